@@ -1,0 +1,67 @@
+/* The expression graph that tracing and the readers build.
+ *
+ * Equal subexpressions are one node, and operands always come before their users. Errors are sticky: after
+ * the first, every call returns ZS_NO_NODE, and `status` with zs_error_message() tells of it. */
+#ifndef ZS_GEOMETRY_GRAPH_H
+#define ZS_GEOMETRY_GRAPH_H
+
+#include "geometry/ops.h"
+#include "zerosieve/core.h"
+
+typedef uint32_t zs_node_id;
+#define ZS_NO_NODE UINT32_MAX
+#define ZS_MAX_NODES (1u << 22)
+
+typedef enum zs_node_kind { ZS_NODE_AXIS, ZS_NODE_NUMBER, ZS_NODE_PARAMETER, ZS_NODE_OPERATION } zs_node_kind;
+
+/* An enclosure in f64, with svna's flags. */
+typedef struct zs_enclosure {
+    double lo, hi;
+    unsigned flags;
+} zs_enclosure;
+
+typedef struct zs_node {
+    uint8_t kind, op;
+    uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
+    bool has_parameters; /* its value can change after the model is made */
+    zs_node_id a, b;     /* operands, with b = a for one; a parameter's default is a */
+    int32_t integer;     /* the exponent of POWI */
+    char *text;          /* a parameter's name, or the exact source of a number that is not a double */
+    zs_enclosure value;  /* of a constant, with parameters at their defaults */
+} zs_node;
+
+typedef struct zs_graph {
+    zs_node *nodes; /* the first three are x, y and z */
+    uint32_t count, capacity;
+    zs_node_id *table; /* open addressing, to find equal nodes */
+    uint32_t table_size;
+    zs_status status;
+} zs_graph;
+
+/* Needs the environment of base/fpenv.h, as do the calls below. Release it even after an error. */
+void zs_graph_init(zs_graph *graph);
+void zs_graph_release(zs_graph *graph);
+
+static inline zs_node_id zs_graph_axis(int axis) {
+    return (zs_node_id)axis;
+}
+
+/* That finite double exactly. */
+zs_node_id zs_graph_number(zs_graph *graph, double value);
+/* The real number spelt by length bytes of source, which lies in [lo, hi]. An end may be infinite. */
+zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi);
+zs_node_id zs_graph_pi(zs_graph *graph);
+/* default_value must be a constant without parameters, and the same each time for one name. */
+zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
+
+/* Any operation but POWI, which POW becomes when its exponent is a known integer. */
+zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
+zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
+
+/* The node of that parameter, or ZS_NO_NODE. */
+zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
+
+/* Encloses one operation on constants. */
+zs_enclosure zs_op_enclose(zs_op op, zs_enclosure a, zs_enclosure b, int integer);
+
+#endif

@@ -1,0 +1,29 @@
+/* What a zs_model holds: a graph and its tape, or a direct callback. */
+#ifndef ZS_GEOMETRY_MODEL_H
+#define ZS_GEOMETRY_MODEL_H
+
+#include <stdatomic.h>
+
+#include "geometry/graph.h"
+#include "geometry/tape.h"
+#include "zerosieve/model.h"
+
+struct zs_model {
+    atomic_int references;
+    int dimension;
+    zs_graph graph;
+    zs_tape tape;
+    struct zs_direct *direct; /* if set, graph and tape are empty */
+};
+
+/* Makes the model whose value is root. Takes the graph over, also on failure, and returns the graph's own
+ * error if it has one. */
+zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root);
+
+/* Whether f depends on that parameter. */
+bool zs_model_uses_parameter(const zs_model *model, const char *name);
+
+/* Another reference, for zs_model_destroy to drop. */
+zs_model *zs_model_retain(const zs_model *model);
+
+#endif

@@ -1,0 +1,52 @@
+/* The tape: a graph as straight-line code.
+ *
+ * Values are numbered x, y, z, then the constants, then one for each instruction. A constant is any
+ * subexpression without an axis. Its enclosure is worked out on the host (zs_tape_constants) and reaches the
+ * code as data, so a parameter changes nothing that is compiled. */
+#ifndef ZS_GEOMETRY_TAPE_H
+#define ZS_GEOMETRY_TAPE_H
+
+#include "geometry/graph.h"
+
+typedef struct zs_tape {
+    uint32_t length, constant_count;
+    zs_node_id *constants; /* the node of each */
+    zs_instruction *code;  /* over values, each written once: for compilers */
+    uint32_t result;       /* a value */
+    /* The same for interpreters, with the instructions' values renumbered into `slots` places that are used
+     * again. No step writes over its own operand. */
+    zs_instruction *steps;
+    uint32_t slots, result_slot;
+    uint8_t axes;     /* of the result */
+    bool polynomial;  /* bare forms can run it */
+    uint64_t cost[4]; /* the costs of ops.h, summed over instructions of 1, 2 and 3 axes */
+} zs_tape;
+
+/* Regroups the expression under root, which adds nodes to graph, and lays it out. */
+zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root);
+void zs_tape_release(zs_tape *tape);
+
+/* The first value after the constants. */
+static inline uint32_t zs_tape_first_result(const zs_tape *tape) {
+    return 3 + tape->constant_count;
+}
+
+/* The cost of evaluating on a lattice of `side` points an axis, each instruction once for each combination
+ * of its own axes. */
+static inline uint64_t zs_tape_cost(const zs_tape *tape, uint64_t side) {
+    return 1 + side * (tape->cost[1] + side * (tape->cost[2] + side * tape->cost[3]));
+}
+
+typedef struct zs_setting {
+    zs_node_id parameter;
+    double value;
+} zs_setting;
+
+/* Encloses each constant, with some parameters set to other values than their defaults. */
+zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs_setting *settings,
+                            size_t setting_count, zs_enclosure *constants);
+
+/* The same function with its sums ordered by the axes that their terms depend on. */
+zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root);
+
+#endif

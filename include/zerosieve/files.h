@@ -1,0 +1,31 @@
+/* Writing cells and meshes. The path's extension picks the format, in any letter case. A file is written
+ * whole or not at all, and one that was there before survives a failure. */
+#ifndef ZEROSIEVE_FILES_H
+#define ZEROSIEVE_FILES_H
+
+#include "zerosieve/engine.h"
+#include "zerosieve/mesh.h"
+
+typedef struct zs_write_options {
+    size_t size;
+    bool ascii;     /* text in place of binary, for formats that have both */
+    int image_size; /* pixels along a picture's longer side; 0 for 1024 */
+} zs_write_options;
+
+static inline zs_write_options zs_default_write_options(void) {
+    zs_write_options options = {sizeof options, false, 0};
+    return options;
+}
+
+/* .vtk (legacy, polygons) or .stl. */
+ZS_API zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options);
+
+/* The active cells of the present level: .csv (integer coordinates), .vtk (legacy: voxels, pixels or
+ * lines), or in 1D and 2D .png (the tree, a colour a level, for which the engine descends again). */
+ZS_API zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options);
+
+/* Say before the work whether those calls know the format and could create the file. They leave nothing. */
+ZS_API zs_status zs_mesh_check_output(const char *path, const zs_write_options *options);
+ZS_API zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_options *options);
+
+#endif

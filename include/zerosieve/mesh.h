@@ -1,0 +1,56 @@
+/* Meshes: the boundary of the solid {f < 0} within the box, as triangles that share their vertices and
+ * wind counter-clockwise seen from outside. */
+#ifndef ZEROSIEVE_MESH_H
+#define ZEROSIEVE_MESH_H
+
+#include "zerosieve/engine.h"
+
+typedef struct zs_mesh zs_mesh;
+
+typedef struct zs_mesh_options {
+    size_t size;
+    bool open;  /* no caps where the solid meets the box or the edge of f's domain */
+    bool plain; /* marching cubes and nothing more; at present every mesh is plain */
+} zs_mesh_options;
+
+static inline zs_mesh_options zs_default_mesh_options(void) {
+    zs_mesh_options options = {sizeof options, false, false};
+    return options;
+}
+
+/* Subdivides from the root to the target level and meshes there, on the engine's device. The engine must be
+ * 3D; its own list is left as it was. A mesh closes only over proven cells, so ZS_ROUNDING_IGNORE counts as
+ * native here. The mesh may outlive the engine, but while both exist one thread at a time may use them.
+ * Release *out with zs_mesh_destroy. */
+ZS_API zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options);
+ZS_API void zs_mesh_destroy(zs_mesh *mesh);
+
+typedef struct zs_mesh_info {
+    uint64_t vertices, triangles;
+    zs_precision vertex_type; /* f32, or f64 where floats are too coarse for the cells */
+    int level;
+    zs_rounding rounding;
+    bool open;
+    uint64_t cells;            /* active at that level; with none and no triangle, the box is proven empty */
+    uint64_t unresolved_cells; /* those where the mesh is not proven to have the surface's topology */
+    bool topology_proven;
+    double ms; /* from level 0 to the indexed mesh in the device's memory, less what setup_ms counts */
+} zs_mesh_info;
+
+/* Valid while the mesh is. */
+ZS_API const zs_mesh_info *zs_mesh_get_info(const zs_mesh *mesh);
+
+/* The subdivision behind the mesh. NULL past its level. Inside cells along the caps count as active. */
+ZS_API const zs_level_stats *zs_mesh_level_stats(const zs_mesh *mesh, int level);
+
+/* The arrays in host memory, owned by the mesh: x, y, z of each vertex as floats or doubles (see
+ * vertex_type), and three vertex indices a triangle. Either output may be NULL. */
+ZS_API zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
+
+/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
+ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
+
+/* The signed volume that the triangles enclose. It is the mesh's, not a bound on the solid's. */
+ZS_API zs_status zs_mesh_volume(zs_mesh *mesh, double *volume);
+
+#endif

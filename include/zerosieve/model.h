@@ -1,0 +1,57 @@
+/* Models: the function f. A model never changes, so threads and engines may share one. */
+#ifndef ZEROSIEVE_MODEL_H
+#define ZEROSIEVE_MODEL_H
+
+#include "zerosieve/core.h"
+#include "zerosieve/expr.h"
+
+typedef struct zs_model zs_model;
+
+typedef zs_expr (*zs_function)(zs_expr x, zs_expr y, zs_expr z, void *user);
+
+/* Calls function once and keeps the expression that it returns. The first mistake made inside the
+ * callback comes back from here. Release *out with zs_model_destroy. */
+ZS_API zs_status zs_model_trace(zs_model **out, zs_function function, void *user);
+
+typedef enum zs_syntax {
+    ZS_SYNTAX_AUTO = 0, /* by the file's extension, or else by the look of the text */
+    ZS_SYNTAX_FORMULA = 1,
+    ZS_SYNTAX_VM = 2
+} zs_syntax;
+
+typedef struct zs_read_options {
+    size_t size;
+    zs_syntax syntax;
+    const char *name; /* what messages call the text; NULL for the file's path, or for nothing */
+    /* "NAME=VALUE" strings, VALUE being a constant formula. Each NAME becomes a parameter with that
+     * default, in place of any definition that the text gives it. One that f does not use is an error. */
+    const char *const *parameters;
+    size_t parameter_count;
+} zs_read_options;
+
+static inline zs_read_options zs_default_read_options(void) {
+    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0};
+    return options;
+}
+
+/* Reads length bytes of UTF-8, or of UTF-16. Borrows its arguments for the call.
+ * Release *out with zs_model_destroy. */
+ZS_API zs_status zs_model_parse(zs_model **out, const char *text, size_t length,
+                                const zs_read_options *options);
+
+/* The same from a file. The path "-" is standard input. */
+ZS_API zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options);
+
+/* Engines made from the model keep it alive, so this may come before or after zs_engine_destroy. */
+ZS_API void zs_model_destroy(zs_model *model);
+
+/* 1, 2 or 3 for the last of x, y and z that f uses; 0 for a constant. */
+ZS_API int zs_model_dimension(const zs_model *model);
+
+/* How many operations one evaluation takes after simplification; 0 for a direct callback. */
+ZS_API size_t zs_model_operations(const zs_model *model);
+
+/* Encloses the value of a constant formula such as "2*pi/3", which must be defined. */
+ZS_API zs_status zs_constant_parse(const char *text, double *lo, double *hi);
+
+#endif

@@ -1,0 +1,13 @@
+/* zerosieve: the cells of a quadtree or octree that may hold a zero of f, and what is built on them.
+ * Direct callbacks over svna forms have a header of their own, <zerosieve/direct.h>. */
+#ifndef ZEROSIEVE_ZEROSIEVE_H
+#define ZEROSIEVE_ZEROSIEVE_H
+
+#include "zerosieve/core.h"
+#include "zerosieve/engine.h"
+#include "zerosieve/expr.h"
+#include "zerosieve/files.h"
+#include "zerosieve/mesh.h"
+#include "zerosieve/model.h"
+
+#endif

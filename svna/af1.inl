@@ -1,0 +1,249 @@
+/* AF1 with an interval beside it: two enclosures of one function, each valid wherever it is defined.
+ *
+ * The form keeps correlations. The interval keeps known signs, so domains are judged on it, and it carries
+ * the flags. They cut each other down at every operation that is not polynomial, and in af1_range. */
+
+typedef struct SV(af1) {
+    SV(form) form;
+    SV(interval) bounds;
+} SV(af1);
+
+SVNA_INLINE SV(af1) SV(af1_of)(SV(form) form, SV(interval) bounds) {
+    SV(af1) z = {form, bounds};
+    return z;
+}
+
+/* Any function with values in x. */
+SVNA_INLINE SV(af1) SV(af1_constant)(SV(interval) x) {
+    return SV(af1_of)(SV(form_constant)(x), x);
+}
+
+SVNA_INLINE SV(af1) SV(af1_number)(SV(real) a) {
+    return SV(af1_of)(SV(form_ball)(a, SVNA_K(0)), SV(interval_of)(a, a));
+}
+
+/* The input that ranges over x, as symbol 0 <= symbol < SVNA_SYMBOLS. */
+SVNA_INLINE SV(af1) SV(af1_variable)(int symbol, SV(interval) x) {
+    SV(form) ball = SV(form_constant)(x);
+    return SV(af1_of)(SV(form_line)(symbol, ball.centre, ball.err, SVNA_K(0)), x);
+}
+
+SVNA_INLINE SV(interval) SV(af1_range)(SV(af1) x) {
+    SV(interval) range = SV(form_range)(x.form);
+    return SV(interval_narrow)(x.bounds, range.lo, range.hi);
+}
+
+SVNA_INLINE SV(mask) SV(af1_is_inside)(SV(af1) x) {
+    SV(mask) negative = SV(either)(SV(lt)(x.bounds.hi, SVNA_K(0)), SV(form_is_inside)(x.form));
+    return SV(both)(negative, SV(invert)(SV(flags_have)(x.bounds.flags, SVNA_MAYBE_UNDEFINED)));
+}
+
+SVNA_INLINE SV(mask) SV(af1_is_outside)(SV(af1) x) {
+    return SV(either)(SV(interval_is_outside)(x.bounds), SV(form_is_outside)(x.form));
+}
+
+/* Pairs a form with bounds, and starts again from the bounds where the form has overflowed or its error
+ * term alone is wider than they are. The new centre is rounded, so its distance to each end is taken. */
+SVNA_INLINE SV(af1) SV(af1_settle)(SV(form) form, SV(interval) bounds) {
+    SV(real) centre = SV(fma)(SVNA_K(0.5), bounds.lo, SV(mul)(SVNA_K(0.5), bounds.hi));
+    SV(real) above = SV(err_add)(bounds.hi, SV(neg)(centre)), below = SV(err_add)(centre, SV(neg)(bounds.lo));
+    SV(real) radius = SV(err_close)(SV(select)(SV(lt)(above, below), below, above));
+    radius = SV(select)(SV(is_finite)(centre), radius, SV(infinity)());
+    SV(mask) keep = SV(le)(form.err, radius);
+    return SV(af1_of)(SV(form_select)(keep, form, SV(form_ball)(centre, radius)), bounds);
+}
+
+SVNA_INLINE SV(af1) SV(af1_neg)(SV(af1) x) {
+    return SV(af1_of)(SV(form_neg)(x.form), SV(interval_neg)(x.bounds));
+}
+
+SVNA_INLINE SV(af1) SV(af1_add)(SV(af1) x, SV(af1) y) {
+    return SV(af1_of)(SV(form_add)(x.form, y.form), SV(interval_add)(x.bounds, y.bounds));
+}
+
+SVNA_INLINE SV(af1) SV(af1_sub)(SV(af1) x, SV(af1) y) {
+    return SV(af1_add)(x, SV(af1_neg)(y));
+}
+
+SVNA_INLINE SV(af1) SV(af1_mul)(SV(af1) x, SV(af1) y) {
+    return SV(af1_of)(SV(form_mul)(x.form, y.form), SV(interval_mul)(x.bounds, y.bounds));
+}
+
+SVNA_INLINE SV(af1) SV(af1_sqr)(SV(af1) x) {
+    return SV(af1_of)(SV(form_sqr)(x.form), SV(interval_sqr)(x.bounds));
+}
+
+/* Encloses g(x) from its chord over t, the part of x's range in g's domain.
+ *
+ * Given:    chord - below <= g <= chord + above on t, for the chord through g's exact end values; below and
+ *           above are open error terms of at most 8 roundings.
+ * Bound:    the line through (lo, at_lo) with slope s = fl(d / w), d = fl(at_hi - at_lo), w = fl(hi - lo),
+ *           misses (hi, at_hi) by less than 4 u |d|, plus eta w if s underflows. Two lines differ most at an
+ *           end, so it is within that and the slack of the chord. Its height is then raised by a shift
+ *           near (above - below) / 2, which leaves max(above - shift, below + shift) and one more rounding.
+ * Rounding: the shift is rounded once, and the terms under it may have been rounded to nearest: 20 units
+ *           of their half sum pay for both. */
+SVNA_INLINE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) below, SV(real) above) {
+    const SV(real) half = SVNA_K(0.5);
+    SV(real) w = SV(sub)(t.hi, t.lo), d = SV(sub)(g.at_hi, g.at_lo);
+    SV(real) slope = SV(select)(SV(lt)(SVNA_K(0), w), SV(div)(d, w), SVNA_K(0));
+    SV(real) value = SV(fma)(half, SV(sub)(above, below), g.at_lo);
+    SV(real) sag = SV(err_mul)(half, SV(err_add)(above, below));
+    SV(real) err = SV(err_add)(SV(err_charge)(sag, 20, sag), g.slack);
+    err = SV(err_charge)(SV(err_charge)(SV(err_fma)(SV(tiny)(), w, err), 4, d), 1, value);
+    return SV(af1_settle)(SV(form_through)(x, t.lo, value, slope, err), g.range);
+}
+
+/* If g'' <= M on an interval of width w, g is at most M w^2 / 8 below its chord, and likewise above it for
+ * -g''. This is that bound for w = width and M = curvature, both upper bounds, in 3 more roundings. The
+ * first product may underflow, so it is guarded before it is multiplied up. */
+SVNA_INLINE SV(real) SV(chord_sag)(SV(real) width, SV(real) curvature) {
+    SV(real) part = SV(err_guard)(SV(err_mul)(curvature, width));
+    return SV(err_mul)(SV(err_mul)(part, width), SVNA_K(0.125));
+}
+
+/* An open error term of one rounding. */
+SVNA_INLINE SV(real) SV(err_width)(SV(interval) t) {
+    return SV(err_add)(t.hi, SV(neg)(t.lo));
+}
+
+/* The ends of a monotone function whose range was rounded outward by one step: less than 2 u of the value
+ * or, for a subnormal, eta. */
+SVNA_INLINE SV(ends) SV(ends_rounded)(SV(interval) range, SV(real) at_lo, SV(real) at_hi) {
+    SV(real) largest = SV(max)(SV(abs)(range.lo), SV(abs)(range.hi));
+    SV(ends) g = {range, at_lo, at_hi, SV(err_charge)(SV(tiny)(), 2, largest)};
+    return g;
+}
+
+/* For a = sqrt(lo) and b = sqrt(hi), the root rises at most (b - a)^2 / (4 (a + b)) above its chord. That
+ * grows with b and shrinks with a, so the outward-rounded roots serve. (b - a) / (a + b) is at least u / 2
+ * or zero, so it does not underflow. */
+SVNA_INLINE SV(af1) SV(af1_sqrt)(SV(af1) x) {
+    SV(interval) t = SV(interval_nonnegative)(SV(af1_range)(x)), root = SV(interval_sqrt)(t);
+    SV(real) rise = SV(err_width)(root);
+    SV(real) ratio = SV(min)(SV(div)(rise, SV(add)(root.lo, root.hi)), SVNA_K(1));
+    SV(real) above = SV(err_mul)(SV(err_mul)(SV(err_charge)(ratio, 3, ratio), SVNA_K(0.25)), rise);
+    return SV(af1_chord)(x.form, t, SV(ends_rounded)(root, root.lo, root.hi), SVNA_K(0), above);
+}
+
+/* 1 / t has curvature 2 m^3 at most, for m the largest |1 / t|: it sags by m (m w)^2 / 4, towards zero.
+ * Across a pole m is infinite, and so is the form's error. */
+SVNA_INLINE SV(af1) SV(af1_reciprocal)(SV(af1) x) {
+    const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
+    SV(interval) t = SV(af1_range)(x), range = SV(interval_div)(SV(interval_of)(one, one), t);
+    SV(real) m = SV(max)(SV(abs)(range.lo), SV(abs)(range.hi));
+    SV(real) sag = SV(chord_sag)(SV(err_mul)(m, SV(err_width)(t)), SV(err_add)(m, m));
+    SV(mask) positive = SV(lt)(zero, t.lo);
+    return SV(af1_chord)(x.form, t, SV(ends_rounded)(range, range.hi, range.lo),
+                         SV(select)(positive, sag, zero), SV(select)(positive, zero, sag));
+}
+
+SVNA_INLINE SV(af1) SV(af1_div)(SV(af1) x, SV(af1) y) {
+    return SV(af1_settle)(SV(form_mul)(x.form, SV(af1_reciprocal)(y).form),
+                          SV(interval_div)(SV(af1_range)(x), SV(af1_range)(y)));
+}
+
+SVNA_INLINE SV(af1) SV(af1_powi)(SV(af1) x, int n) {
+    if (n >= 0) return SV(af1_of)(SV(form_powi)(x.form, n), SV(interval_powi)(x.bounds, n));
+    /* x^n = (1 / x)^(-n - 1) (1 / x), where -n - 1 cannot overflow. */
+    SV(form) inverse = SV(af1_reciprocal)(x).form;
+    SV(form) form = n == -1 ? inverse : SV(form_mul)(SV(form_powi)(inverse, -(n + 1)), inverse);
+    return SV(af1_settle)(form, SV(interval_powi)(SV(af1_range)(x), n));
+}
+
+/* The form of min(x, y), given lo <= x - y <= hi.
+ * For any p + q = 1, p x + q y exceeds the minimum by p (x - y) or by q (y - x), whichever is not negative:
+ * by at most max(p hi, -q lo). p = -lo / (hi - lo) balances the two. Of q = fl(1 - p) and p' = fl(1 - q) the
+ * second is exact (Sterbenz), so they add up to 1. */
+SVNA_INLINE SV(form) SV(form_min_within)(SV(form) x, SV(form) y, SV(real) lo, SV(real) hi) {
+    const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
+    SV(mask) x_wins = SV(le)(hi, zero), decided = SV(either)(x_wins, SV(le)(zero, lo));
+    SV(form) z = SV(form_select)(x_wins, x, y);
+    if (!SV(any)(SV(invert)(decided))) return z;
+    SV(real) p = SV(min)(SV(max)(SV(div)(lo, SV(sub)(lo, hi)), zero), one);
+    SV(real) q = SV(sub)(one, p);
+    p = SV(sub)(one, q);
+    SV(real) over = SV(err_mul)(p, hi), under = SV(err_mul)(q, SV(neg)(lo));
+    SV(real)
+    gap = SV(select)(SV(is_finite)(SV(sub)(hi, lo)), SV(select)(SV(lt)(over, under), under, over),
+                     SV(infinity)());
+    return SV(form_select)(decided, z, SV(form_blend_below)(p, x, q, y, gap));
+}
+
+SVNA_INLINE SV(af1) SV(af1_min)(SV(af1) x, SV(af1) y) {
+    SV(interval) a = SV(af1_range)(x), b = SV(af1_range)(y);
+    SV(interval) d = SV(af1_range)(SV(af1_of)(SV(form_sub)(x.form, y.form), SV(interval_sub)(a, b)));
+    return SV(af1_settle)(SV(form_min_within)(x.form, y.form, d.lo, d.hi), SV(interval_min)(a, b));
+}
+
+SVNA_INLINE SV(af1) SV(af1_max)(SV(af1) x, SV(af1) y) {
+    return SV(af1_neg)(SV(af1_min)(SV(af1_neg)(x), SV(af1_neg)(y)));
+}
+
+/* Where the sign is known the form is exact. Otherwise |t| is farthest below its chord at 0, by
+ * 2 a b / (a + b) for a = -lo and b = hi. The larger of the two over their sum is from 1/2 to 1, and is off
+ * by less than 3 u. */
+SVNA_INLINE SV(af1) SV(af1_abs)(SV(af1) x) {
+    const SV(real) zero = SVNA_K(0);
+    SV(interval) t = SV(af1_range)(x), range = SV(interval_abs)(t);
+    SV(mask) positive = SV(le)(zero, t.lo), decided = SV(either)(positive, SV(le)(t.hi, zero));
+    SV(form) z = SV(form_select)(positive, x.form, SV(form_neg)(x.form));
+    if (SV(any)(SV(invert)(decided))) {
+        SV(real) a = SV(neg)(t.lo), share = SV(div)(range.hi, SV(add)(a, t.hi));
+        share = SV(err_charge)(share, 3, share);
+        SV(ends) g = {range, a, t.hi, zero};
+        SV(real) below = SV(err_mul)(SV(err_add)(share, share), SV(min)(a, t.hi));
+        z = SV(form_select)(decided, z, SV(af1_chord)(x.form, t, g, below, zero).form);
+    }
+    return SV(af1_of)(z, range);
+}
+
+/* The squares may overflow or underflow; max(|x|, |y|) <= hypot <= |x| + |y| then still holds it. */
+SVNA_INLINE SV(af1) SV(af1_hypot)(SV(af1) x, SV(af1) y) {
+    x.bounds = SV(af1_range)(x), y.bounds = SV(af1_range)(y);
+    SV(af1) z = SV(af1_sqrt)(SV(af1_add)(SV(af1_sqr)(x), SV(af1_sqr)(y)));
+    SV(interval) a = SV(interval_abs)(x.bounds), b = SV(interval_abs)(y.bounds);
+    z.bounds = SV(interval_narrow)(z.bounds, SV(max)(a.lo, b.lo), SV(add_up)(a.hi, b.hi));
+    return z;
+}
+
+/* exp'' = exp. */
+SVNA_INLINE SV(af1) SV(af1_exp)(SV(af1) x) {
+    SV(interval) t = SV(af1_range)(x);
+    SV(ends) g = SV(exp_ends)(t);
+    return SV(af1_chord)(x.form, t, g, SV(chord_sag)(SV(err_width)(t), g.range.hi), SVNA_K(0));
+}
+
+/* -log'' <= 1 / lo^2, so the sag is (w / lo)^2 / 8. The quotient is at least u or zero. With lo <= 0 the
+ * slack is infinite. */
+SVNA_INLINE SV(af1) SV(af1_log)(SV(af1) x) {
+    SV(interval) t = SV(af1_range)(x);
+    SV(real) ratio = SV(abs)(SV(div)(SV(err_width)(t), t.lo));
+    SV(real) above = SV(chord_sag)(SV(err_charge)(ratio, 1, ratio), SVNA_K(1));
+    return SV(af1_chord)(x.form, t, SV(log_ends)(t), SVNA_K(0), above);
+}
+
+/* sin and cos have g'' = -g: each lies above its chord by its largest value, and below by its least. */
+SVNA_INLINE SV(af1) SV(af1_wave)(SV(form) x, SV(interval) t, SV(ends) g) {
+    SV(real) w = SV(err_width)(t);
+    return SV(af1_chord)(x, t, g, SV(chord_sag)(w, SV(max)(SV(neg)(g.range.lo), SVNA_K(0))),
+                         SV(chord_sag)(w, SV(max)(g.range.hi, SVNA_K(0))));
+}
+
+SVNA_INLINE SV(af1) SV(af1_sin)(SV(af1) x) {
+    SV(interval) t = SV(af1_range)(x);
+    return SV(af1_wave)(x.form, t, SV(sin_ends)(t));
+}
+
+SVNA_INLINE SV(af1) SV(af1_cos)(SV(af1) x) {
+    SV(interval) t = SV(af1_range)(x);
+    return SV(af1_wave)(x.form, t, SV(cos_ends)(t));
+}
+
+/* The form is exp(b log a) where a > 0 throughout, and the interval alone elsewhere. */
+SVNA_INLINE SV(af1) SV(af1_pow)(SV(af1) a, SV(af1) b) {
+    SV(interval) base = SV(af1_range)(a);
+    SV(form) form = SV(af1_exp)(SV(af1_mul)(b, SV(af1_log)(a))).form;
+    form.err = SV(select)(SV(lt)(SVNA_K(0), base.lo), form.err, SV(nan)());
+    return SV(af1_settle)(form, SV(interval_pow)(base, SV(af1_range)(b)));
+}

@@ -1,0 +1,69 @@
+/* Settings of svna, and what all its number types share. */
+#ifndef SVNA_CONFIG_H
+#define SVNA_CONFIG_H
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||                     \
+    defined(__NO_SIGNED_ZEROS__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "svna needs IEEE 754 arithmetic: build without fast-math"
+#endif
+#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16
+#error "svna needs each operation rounded to its own type: on 32-bit x86, build with -msse2 -mfpmath=sse"
+#endif
+
+/* Define SVNA_ROUNDING as one of these before including svna. */
+#define SVNA_NATIVE 0   /* rigorous: directed rounding in device code, emulated in host code */
+#define SVNA_EMULATED 1 /* rigorous from round-to-nearest alone: the same bits everywhere */
+#define SVNA_IGNORE 2   /* no rounding terms: not rigorous */
+#ifndef SVNA_ROUNDING
+#define SVNA_ROUNDING SVNA_NATIVE
+#endif
+
+#if SVNA_ROUNDING == SVNA_NATIVE && defined(__CUDA_ARCH__)
+#define SVNA_DIRECTED 1
+#else
+#define SVNA_DIRECTED 0
+#endif
+
+/* How many input symbols a form has. */
+#ifndef SVNA_SYMBOLS
+#define SVNA_SYMBOLS 3
+#endif
+#if SVNA_SYMBOLS < 1 || SVNA_SYMBOLS > 32
+#error "SVNA_SYMBOLS must be from 1 to 32"
+#endif
+
+/* The flags of an enclosure. They pass through every operation. */
+#define SVNA_MAYBE_UNDEFINED 1u /* the function may be undefined at some point */
+#define SVNA_NOWHERE_DEFINED 2u /* it is undefined at every point, and the bounds mean nothing */
+#define SVNA_MAYBE_JUMPS 4u     /* it may have a pole or a jump */
+
+#if defined(__CUDACC_RTC__)
+#define SVNA_INLINE static __device__ __forceinline__
+#elif defined(__CUDACC__)
+#define SVNA_INLINE static __host__ __device__ __forceinline__
+#elif defined(__OPTIMIZE__) && !defined(SVNA_NO_FORCED_INLINE)
+#define SVNA_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define SVNA_INLINE static inline __attribute__((unused))
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define SVNA_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define SVNA_UNROLL
+#else
+#define SVNA_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+/* The .inl files are bodies, included once for each number type. Whoever includes them defines
+ *     SVNA_BITS   32 or 64
+ *     SV(name)    the name with that type's prefix
+ * and these two then serve for constants. */
+#define SVNA_PICK(for_f32, for_f64) SVNA_PICK_BITS(SVNA_BITS, for_f32, for_f64)
+#define SVNA_PICK_BITS(bits, a, b) SVNA_PICK_PASTE(bits, a, b)
+#define SVNA_PICK_PASTE(bits, a, b) SVNA_PICK_##bits(a, b)
+#define SVNA_PICK_32(a, b) a
+#define SVNA_PICK_64(a, b) b
+#define SVNA_K(number) SV(splat)((SV(scalar))(number))
+
+#endif
