@@ -58,8 +58,20 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
 
+/* An operation as given: constants are folded, and nothing else is simplified. */
+zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b, int32_t integer);
+
+/* How many times the expression under root uses each node up to root, saturating at 255; root counts once.
+ * The caller frees the array. NULL when out of memory. */
+uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root);
+
 /* The node of that parameter, or ZS_NO_NODE. */
 zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
+
+/* The columns of ops.h. */
+const char *zs_op_name(zs_op op);
+bool zs_op_is_binary(zs_op op);
+unsigned zs_op_cost(zs_op op);
 
 /* Encloses one operation on constants. */
 zs_enclosure zs_op_enclose(zs_op op, zs_enclosure a, zs_enclosure b, int integer);

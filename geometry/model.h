@@ -12,6 +12,8 @@ struct zs_model {
     atomic_int references;
     int dimension;
     zs_graph graph;
+    zs_node_id root; /* f as it was written, before regrouping */
+    uint8_t *uses;   /* see zs_graph_count_uses */
     zs_tape tape;
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };

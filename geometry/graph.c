@@ -1,0 +1,159 @@
+#include "geometry/graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+static zs_node_id fail_memory(zs_graph *graph) {
+    graph->status = ZS_FAIL_MEMORY();
+    return ZS_NO_NODE;
+}
+
+/* A node's identity: its text if it has one, else its value or its operation. */
+static uint64_t hash_node(const zs_node *node, const char *text, size_t length) {
+    uint64_t hash = node->kind;
+    if (text) {
+        for (size_t i = 0; i < length; i++) hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3u;
+    } else if (node->kind == ZS_NODE_NUMBER) {
+        memcpy(&hash, &node->value.lo, sizeof hash);
+    } else {
+        hash = ((uint64_t)node->a << 32 | node->b) +
+               ((uint64_t)(uint32_t)node->integer << 8 | node->op) * 0x2545f4914f6cdd1du;
+    }
+    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15u;
+    return hash >> 32;
+}
+
+static bool same_node(const zs_node *old, const zs_node *node, const char *text, size_t length) {
+    if (old->kind != node->kind || !old->text != !text) return false;
+    if (text) return strncmp(old->text, text, length) == 0 && old->text[length] == '\0';
+    if (node->kind == ZS_NODE_NUMBER) return old->value.lo == node->value.lo;
+    return old->op == node->op && old->a == node->a && old->b == node->b && old->integer == node->integer;
+}
+
+/* The table entry that holds the node, or the empty one where it belongs. */
+static zs_node_id *find_entry(const zs_graph *graph, const zs_node *node, const char *text, size_t length) {
+    for (uint64_t i = hash_node(node, text, length);; i++) {
+        zs_node_id *entry = &graph->table[i & (graph->table_size - 1)];
+        if (*entry == ZS_NO_NODE || same_node(&graph->nodes[*entry], node, text, length)) return entry;
+    }
+}
+
+static bool grow(zs_graph *graph) {
+    const uint32_t capacity = graph->capacity ? 2 * graph->capacity : 64;
+    zs_node *nodes = realloc(graph->nodes, capacity * sizeof *nodes);
+    if (nodes) graph->nodes = nodes;
+    const size_t table_size = 2 * (size_t)capacity;
+    zs_node_id *table = nodes ? malloc(table_size * sizeof *table) : NULL;
+    if (!table) return false;
+    memset(table, 0xff, table_size * sizeof *table);
+    free(graph->table);
+    graph->table = table, graph->table_size = (uint32_t)table_size, graph->capacity = capacity;
+    for (zs_node_id id = 0; id < graph->count; id++) {
+        const char *text = nodes[id].text;
+        *find_entry(graph, &nodes[id], text, text ? strlen(text) : 0) = id;
+    }
+    return true;
+}
+
+static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t length) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    if (graph->count == ZS_MAX_NODES) {
+        graph->status = ZS_FAIL(ZS_LIMIT, "the model has more than %u operations and numbers", ZS_MAX_NODES);
+        return ZS_NO_NODE;
+    }
+    if (graph->count == graph->capacity && !grow(graph)) return fail_memory(graph);
+    zs_node_id *entry = find_entry(graph, &node, text, length);
+    if (*entry != ZS_NO_NODE) return *entry;
+    if (text && !(node.text = strndup(text, length))) return fail_memory(graph);
+    graph->nodes[graph->count] = node;
+    return *entry = graph->count++;
+}
+
+void zs_graph_init(zs_graph *graph) {
+    *graph = (zs_graph){0};
+    for (zs_node_id axis = 0; axis < 3; axis++)
+        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .a = axis, .b = axis},
+               NULL, 0);
+}
+
+void zs_graph_release(zs_graph *graph) {
+    for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
+    free(graph->nodes);
+    free(graph->table);
+    *graph = (zs_graph){0};
+}
+
+zs_node_id zs_graph_number(zs_graph *graph, double value) {
+    if (graph->status == ZS_OK && !isfinite(value))
+        graph->status =
+            ZS_FAIL(ZS_BAD_INPUT, "a number in the model is %s", isnan(value) ? "NaN" : "infinite");
+    if (value == 0) value = 0; /* one zero, without a sign */
+    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {value, value, 0}}, NULL, 0);
+}
+
+zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi) {
+    if (lo == hi) return zs_graph_number(graph, lo);
+    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {lo, hi, 0}}, source, length);
+}
+
+zs_node_id zs_graph_pi(zs_graph *graph) {
+    /* pi = 0x1.921fb54442d18469...p1 */
+    return zs_graph_literal(graph, "pi", 2, 0x1.921fb54442d18p1, 0x1.921fb54442d19p1);
+}
+
+zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const zs_node *fallback = &graph->nodes[default_value];
+    if (fallback->axes || fallback->has_parameters) {
+        graph->status = ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name);
+        return ZS_NO_NODE;
+    }
+    const zs_node node = {.kind = ZS_NODE_PARAMETER,
+                          .has_parameters = true,
+                          .a = default_value,
+                          .b = default_value,
+                          .value = fallback->value};
+    const zs_node_id id = intern(graph, node, name, strlen(name));
+    if (id == ZS_NO_NODE || graph->nodes[id].a == default_value) return id;
+    graph->status = ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name);
+    return ZS_NO_NODE;
+}
+
+zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
+    if (!graph->table) return ZS_NO_NODE;
+    return *find_entry(graph, &(zs_node){.kind = ZS_NODE_PARAMETER}, name, strlen(name));
+}
+
+zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b, int32_t integer) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const zs_node *x = &graph->nodes[a], *y = &graph->nodes[b];
+    zs_node node = {.kind = ZS_NODE_OPERATION,
+                    .op = (uint8_t)op,
+                    .axes = x->axes | y->axes,
+                    .a = a,
+                    .b = b,
+                    .has_parameters = x->has_parameters || y->has_parameters,
+                    .integer = integer};
+    if (!node.axes) {
+        node.value = zs_op_enclose(op, x->value, y->value, integer);
+        if (!node.has_parameters && !node.value.flags && node.value.lo == node.value.hi)
+            return zs_graph_number(graph, node.value.lo);
+    }
+    return intern(graph, node, NULL, 0);
+}
+
+uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root) {
+    uint8_t *uses = calloc((size_t)root + 1, 1);
+    if (!uses) return NULL;
+    uses[root] = 1;
+    for (zs_node_id id = root; id >= 3; id--) {
+        const zs_node *node = &graph->nodes[id];
+        if (!uses[id] || node->kind != ZS_NODE_OPERATION) continue;
+        uses[node->a] += uses[node->a] < UINT8_MAX;
+        if (zs_op_is_binary(node->op)) uses[node->b] += uses[node->b] < UINT8_MAX;
+    }
+    return uses;
+}

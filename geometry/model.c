@@ -1,0 +1,58 @@
+#include "geometry/model.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "zerosieve/direct.h"
+
+zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) {
+    *out = NULL;
+    zs_status status = graph->status;
+    zs_model *model = status == ZS_OK ? calloc(1, sizeof *model) : NULL;
+    if (!model) {
+        zs_graph_release(graph);
+        return status != ZS_OK ? status : ZS_FAIL_MEMORY();
+    }
+    atomic_init(&model->references, 1);
+    model->graph = *graph;
+    *graph = (zs_graph){0};
+    model->uses = zs_graph_count_uses(&model->graph, root);
+    model->root = root;
+    status = model->uses ? zs_tape_build(&model->tape, &model->graph, root) : ZS_FAIL_MEMORY();
+    if (status != ZS_OK) {
+        zs_model_destroy(model);
+        return status;
+    }
+    while (model->tape.axes >> model->dimension) model->dimension++;
+    *out = model;
+    return ZS_OK;
+}
+
+bool zs_model_uses_parameter(const zs_model *model, const char *name) {
+    const zs_node_id id = zs_graph_find_parameter(&model->graph, name);
+    return id <= model->root && model->uses[id];
+}
+
+zs_model *zs_model_retain(const zs_model *model) {
+    zs_model *shared = (zs_model *)model; /* only the count changes */
+    atomic_fetch_add(&shared->references, 1);
+    return shared;
+}
+
+void zs_model_destroy(zs_model *model) {
+    if (!model || atomic_fetch_sub(&model->references, 1) > 1) return;
+    if (model->direct) free((char *)model->direct->cuda_source);
+    free(model->direct);
+    free(model->uses);
+    zs_tape_release(&model->tape);
+    zs_graph_release(&model->graph);
+    free(model);
+}
+
+int zs_model_dimension(const zs_model *model) {
+    return model ? model->dimension : 0;
+}
+
+size_t zs_model_operations(const zs_model *model) {
+    return model ? model->tape.length : 0;
+}

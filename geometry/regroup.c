@@ -1,0 +1,138 @@
+/* Orders the terms of each sum by the axes that they depend on.
+ *
+ * Among the 8 children of a cell, a term in x alone takes 2 values and a term in x and y takes 4. Adding the
+ * terms of few axes first leaves the fewest additions to be done 8 times. Real addition is associative and a
+ * sum is defined where all its terms are, so the function stays the same. Terms in one axis stay as written.
+ */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "geometry/tape.h"
+
+typedef struct term {
+    zs_node_id node; /* ZS_NO_NODE for an empty sum */
+    bool negative;
+} term;
+
+typedef struct regrouping {
+    zs_graph *graph;
+    uint8_t *uses;
+    bool *absorbed;    /* part of a larger sum, and never built by itself */
+    zs_node_id *image; /* each node in the regrouped expression */
+    term *stack;
+} regrouping;
+
+static int axis_count(unsigned axes) {
+    return __builtin_popcount(axes);
+}
+
+static bool is_wide_sum(const zs_node *node) {
+    return node->kind == ZS_NODE_OPERATION && axis_count(node->axes) >= 2 &&
+           (node->op == ZS_OP_ADD || node->op == ZS_OP_SUB || node->op == ZS_OP_NEG);
+}
+
+static void accumulate(zs_graph *graph, term *sum, term next) {
+    if (next.node == ZS_NO_NODE) return;
+    if (sum->node == ZS_NO_NODE) {
+        *sum = next;
+    } else if (sum->negative == next.negative) {
+        sum->node = zs_graph_binary(graph, ZS_OP_ADD, sum->node, next.node);
+    } else {
+        const zs_node_id plus = next.negative ? sum->node : next.node;
+        const zs_node_id minus = next.negative ? next.node : sum->node;
+        *sum = (term){zs_graph_binary(graph, ZS_OP_SUB, plus, minus), false};
+    }
+}
+
+/* Adds the terms of the sum at `top` to the groups of their axes, left to right. Uses the stack from `base`.
+ */
+static void collect(const regrouping *r, term top, term groups[8], term *base, bool spread);
+
+/* A constant times a sum of terms in one axis each, such as 10 (x^2 + y^2 + z^2), is spread over them. */
+static bool spread_factor(const regrouping *r, term t, term groups[8], term *base) {
+    const zs_node node = r->graph->nodes[t.node];
+    if (node.kind != ZS_NODE_OPERATION || node.op != ZS_OP_MUL || r->uses[t.node] != 1) return false;
+    const bool a_is_factor = !r->graph->nodes[node.a].axes;
+    const zs_node_id factor = a_is_factor ? node.a : node.b, sum = a_is_factor ? node.b : node.a;
+    if (r->graph->nodes[factor].axes || r->uses[sum] != 1 || !is_wide_sum(&r->graph->nodes[sum]))
+        return false;
+    term inner[8];
+    for (int axes = 0; axes < 8; axes++) inner[axes] = (term){ZS_NO_NODE, false};
+    collect(r, (term){sum, t.negative}, inner, base, false);
+    for (unsigned axes = 0; axes < 8; axes++)
+        if (inner[axes].node != ZS_NO_NODE && axis_count(axes) != 1) return false;
+    for (int axes = 1; axes < 8; axes *= 2) {
+        if (inner[axes].node == ZS_NO_NODE) continue;
+        inner[axes].node = zs_graph_binary(r->graph, ZS_OP_MUL, r->image[factor], inner[axes].node);
+        accumulate(r->graph, &groups[axes], inner[axes]);
+    }
+    return true;
+}
+
+static void collect(const regrouping *r, term top, term groups[8], term *base, bool spread) {
+    size_t depth = 0;
+    base[depth++] = top;
+    while (depth) {
+        const term t = base[--depth];
+        const zs_node node = r->graph->nodes[t.node];
+        if (t.node == top.node || r->absorbed[t.node]) {
+            if (node.op != ZS_OP_NEG) base[depth++] = (term){node.b, t.negative != (node.op == ZS_OP_SUB)};
+            base[depth++] = (term){node.a, t.negative != (node.op == ZS_OP_NEG)};
+        } else if (!spread || !spread_factor(r, t, groups, base + depth)) {
+            accumulate(r->graph, &groups[node.axes], (term){r->image[t.node], t.negative});
+        }
+    }
+}
+
+static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
+    term groups[8];
+    for (int axes = 0; axes < 8; axes++) groups[axes] = (term){ZS_NO_NODE, false};
+    collect(r, (term){id, false}, groups, r->stack, true);
+    /* Each group joins the first group of more axes that includes its own, and the rest join the last. */
+    static const unsigned order[8] = {0, 1, 2, 4, 3, 5, 6, 7};
+    for (int i = 0; i < 7; i++) {
+        unsigned into = 7;
+        for (int j = 6; j > i; j--)
+            if (groups[order[j]].node != ZS_NO_NODE && (order[j] & order[i]) == order[i]) into = order[j];
+        if (into == 7 && i < 4) {
+            /* With no such group, the small ones still meet each other before the large. */
+            for (int j = 3; j > i; j--)
+                if (groups[order[j]].node != ZS_NO_NODE) into = order[j];
+        }
+        term sum = groups[order[i]];
+        accumulate(r->graph, &sum, groups[into]);
+        groups[into] = sum;
+    }
+    return groups[7].negative ? zs_graph_unary(r->graph, ZS_OP_NEG, groups[7].node) : groups[7].node;
+}
+
+static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
+    const zs_node node = r->graph->nodes[id];
+    if (is_wide_sum(&node)) return regroup_sum(r, id);
+    if (node.kind != ZS_NODE_OPERATION || axis_count(node.axes) < 2) return id;
+    const zs_node_id a = r->image[node.a], b = r->image[node.b];
+    if (zs_op_is_binary(node.op)) return zs_graph_binary(r->graph, node.op, a, b);
+    return zs_graph_operation(r->graph, node.op, a, a, node.integer);
+}
+
+zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
+    const size_t count = (size_t)root + 1;
+    const regrouping r = {graph, zs_graph_count_uses(graph, root), calloc(count, sizeof(bool)),
+                          calloc(count, sizeof(zs_node_id)), calloc(count + 2, sizeof(term))};
+    zs_node_id result = ZS_NO_NODE;
+    if (r.uses && r.absorbed && r.image && r.stack) {
+        for (zs_node_id id = 0; id <= root; id++) {
+            const zs_node *node = &graph->nodes[id];
+            if (!r.uses[id] || !is_wide_sum(node)) continue;
+            r.absorbed[node->a] = r.uses[node->a] == 1 && is_wide_sum(&graph->nodes[node->a]);
+            r.absorbed[node->b] = r.uses[node->b] == 1 && is_wide_sum(&graph->nodes[node->b]);
+        }
+        for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
+            if (r.uses[id] && !r.absorbed[id]) r.image[id] = rebuild(&r, id);
+        if (graph->status == ZS_OK) result = r.image[root];
+    } else {
+        graph->status = ZS_FAIL_MEMORY();
+    }
+    free(r.uses), free(r.absorbed), free(r.image), free(r.stack);
+    return result;
+}

@@ -1,0 +1,78 @@
+/* The identities applied as a graph is built. Each keeps the real function and where it is defined, which
+ * is why x - x and 0 x stay as they are. */
+#include <math.h>
+
+#include "geometry/graph.h"
+
+static bool is_operation(const zs_graph *graph, zs_node_id id, zs_op op) {
+    return graph->nodes[id].kind == ZS_NODE_OPERATION && graph->nodes[id].op == op;
+}
+
+static bool is_double(const zs_graph *graph, zs_node_id id) {
+    return graph->nodes[id].kind == ZS_NODE_NUMBER && !graph->nodes[id].text;
+}
+
+static bool equals(const zs_graph *graph, zs_node_id id, double value) {
+    return is_double(graph, id) && graph->nodes[id].value.lo == value;
+}
+
+zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].a;
+    if (op == ZS_OP_SQR || op == ZS_OP_ABS || op == ZS_OP_COS)
+        while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS)) a = graph->nodes[a].a;
+    return zs_graph_operation(graph, op, a, a, 0);
+}
+
+static zs_node_id commutative(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b) {
+    return zs_graph_operation(graph, op, a < b ? a : b, a < b ? b : a, 0);
+}
+
+static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract) {
+    if (is_operation(graph, b, ZS_OP_NEG)) b = graph->nodes[b].a, subtract = !subtract;
+    if (equals(graph, b, 0)) return a;
+    if (equals(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
+    if (subtract) return zs_graph_operation(graph, ZS_OP_SUB, a, b, 0);
+    if (is_operation(graph, a, ZS_OP_NEG))
+        return zs_graph_operation(graph, ZS_OP_SUB, b, graph->nodes[a].a, 0);
+    return commutative(graph, ZS_OP_ADD, a, b);
+}
+
+static zs_node_id product(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    if (a == b) return zs_graph_unary(graph, ZS_OP_SQR, a);
+    if (equals(graph, a, 1) || equals(graph, b, 1)) return equals(graph, a, 1) ? b : a;
+    if (equals(graph, a, -1) || equals(graph, b, -1))
+        return zs_graph_unary(graph, ZS_OP_NEG, equals(graph, a, -1) ? b : a);
+    return commutative(graph, ZS_OP_MUL, a, b);
+}
+
+/* A constant divisor becomes a factor, which is cheaper and keeps a polynomial one. */
+static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    const zs_node divisor = graph->nodes[b];
+    const bool moderate = fabs(divisor.value.lo) > 0x1p-100 && fabs(divisor.value.hi) < 0x1p100;
+    if (divisor.axes || !graph->nodes[a].axes || !(moderate || divisor.has_parameters))
+        return zs_graph_operation(graph, ZS_OP_DIV, a, b, 0);
+    return product(graph, a, zs_graph_operation(graph, ZS_OP_DIV, zs_graph_number(graph, 1), b, 0));
+}
+
+static zs_node_id power(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    const double n = graph->nodes[b].value.lo;
+    if (!is_double(graph, b)) return zs_graph_operation(graph, ZS_OP_POW, a, b, 0);
+    if (n == 1) return a;
+    if (n == 2) return zs_graph_unary(graph, ZS_OP_SQR, a);
+    if (n == 0.5) return zs_graph_unary(graph, ZS_OP_SQRT, a);
+    if (fabs(n) <= 0x1p30 && n == (int32_t)n) return zs_graph_operation(graph, ZS_OP_POWI, a, a, (int32_t)n);
+    return zs_graph_operation(graph, ZS_OP_POW, a, b, 0);
+}
+
+zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    if (op == ZS_OP_ADD || op == ZS_OP_SUB) return sum(graph, a, b, op == ZS_OP_SUB);
+    if (op == ZS_OP_MUL) return product(graph, a, b);
+    if (op == ZS_OP_DIV) return quotient(graph, a, b);
+    if (op == ZS_OP_POW) return power(graph, a, b);
+    if (op == ZS_OP_MIN || op == ZS_OP_MAX) return a == b ? a : commutative(graph, op, a, b);
+    if (op == ZS_OP_HYPOT) return commutative(graph, op, a, b);
+    return zs_graph_operation(graph, op, a, b, 0);
+}

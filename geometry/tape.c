@@ -1,0 +1,149 @@
+#include "geometry/tape.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+#define UNNUMBERED UINT32_MAX
+
+static bool is_instruction(const zs_node *node) {
+    return node->kind == ZS_NODE_OPERATION && node->axes;
+}
+
+/* Sethi and Ullman's count of the slots that each node takes to compute, as if the graph were a tree. */
+static void count_needs(const zs_graph *graph, zs_node_id root, uint32_t *need) {
+    for (zs_node_id id = 0; id <= root; id++) {
+        const zs_node *node = &graph->nodes[id];
+        if (!is_instruction(node)) continue;
+        const uint32_t a = need[node->a], b = node->a == node->b ? 0 : need[node->b];
+        need[id] = a == b ? a + 1 : a > b ? a : b;
+    }
+}
+
+/* Numbers the constants that instructions read, and counts the instructions. */
+static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint8_t *uses,
+                             uint32_t *value) {
+    for (zs_node_id id = 0; id <= root; id++) {
+        const zs_node *node = &graph->nodes[id];
+        value[id] = id < 3 ? id : UNNUMBERED;
+        const bool live = uses[id] && is_instruction(node);
+        tape->length += live;
+        const zs_node_id operands[2] = {live ? node->a : id, live ? node->b : id};
+        for (int i = 0; i < 2 && (live || id == root); i++) {
+            if (graph->nodes[operands[i]].axes || value[operands[i]] != UNNUMBERED) continue;
+            value[operands[i]] = 3 + tape->constant_count;
+            tape->constants[tape->constant_count++] = operands[i];
+        }
+    }
+}
+
+static bool is_polynomial(const zs_node *node) {
+#define CASE(code, name, shape, cost) node->op == ZS_OP_##code ||
+    return (ZS_POLYNOMIAL_OPS(CASE) false) && node->integer >= 0;
+#undef CASE
+}
+
+/* Depth first, the needier operand before the other, so that few values are alive at once. */
+static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint32_t *need, uint32_t *value,
+                 zs_node_id *stack) {
+    uint32_t emitted = 0;
+    size_t depth = 0;
+    if (value[root] == UNNUMBERED) stack[depth++] = root;
+    while (depth) {
+        const zs_node_id id = stack[depth - 1];
+        const zs_node *node = &graph->nodes[id];
+        const bool b_first = need[node->b] > need[node->a];
+        const zs_node_id first = b_first ? node->b : node->a, second = b_first ? node->a : node->b;
+        if (value[first] == UNNUMBERED || value[second] == UNNUMBERED) {
+            stack[depth++] = value[first] == UNNUMBERED ? first : second;
+            continue;
+        }
+        depth--;
+        value[id] = zs_tape_first_result(tape) + emitted;
+        tape->code[emitted++] = (zs_instruction){node->op,
+                                                 node->axes,
+                                                 graph->nodes[node->a].axes,
+                                                 graph->nodes[node->b].axes,
+                                                 value[id],
+                                                 value[node->a],
+                                                 value[node->b],
+                                                 node->integer};
+        tape->polynomial = tape->polynomial && is_polynomial(node);
+        tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
+    }
+    tape->result = value[root];
+}
+
+/* Fills in steps. last_use and free_slots are scratch, with room for every instruction. */
+static void assign_slots(zs_tape *tape, uint32_t *last_use, uint32_t *free_slots) {
+    const uint32_t first = zs_tape_first_result(tape);
+    for (uint32_t i = 0; i < tape->length; i++) {
+        if (tape->code[i].a >= first) last_use[tape->code[i].a - first] = i;
+        if (tape->code[i].b >= first) last_use[tape->code[i].b - first] = i;
+    }
+    uint32_t free_count = 0;
+    for (uint32_t i = 0; i < tape->length; i++) {
+        const zs_instruction *code = &tape->code[i];
+        zs_instruction *step = &tape->steps[i];
+        *step = *code;
+        step->out = free_count ? free_slots[--free_count] : first + tape->slots++;
+        if (code->a >= first) step->a = tape->steps[code->a - first].out;
+        if (code->b >= first) step->b = tape->steps[code->b - first].out;
+        if (code->a >= first && last_use[code->a - first] == i) free_slots[free_count++] = step->a;
+        if (code->b >= first && last_use[code->b - first] == i && code->b != code->a)
+            free_slots[free_count++] = step->b;
+    }
+    tape->result_slot = tape->result < first ? tape->result : tape->steps[tape->result - first].out;
+}
+
+zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root) {
+    *tape = (zs_tape){.polynomial = true};
+    root = zs_graph_regroup(graph, root);
+    ZS_TRY(graph->status);
+    const size_t count = (size_t)root + 1;
+    uint8_t *uses = zs_graph_count_uses(graph, root);
+    uint32_t *scratch = calloc(3 * count, sizeof *scratch);
+    tape->constants = calloc(count, sizeof *tape->constants);
+    if (uses && scratch && tape->constants) {
+        uint32_t *need = scratch, *value = scratch + count, *stack = scratch + 2 * count;
+        count_needs(graph, root, need);
+        number_constants(tape, graph, root, uses, value);
+        tape->code = calloc(2 * (size_t)tape->length + 1, sizeof *tape->code);
+        if (tape->code) {
+            tape->steps = tape->code + tape->length;
+            tape->axes = graph->nodes[root].axes;
+            emit(tape, graph, root, need, value, stack);
+            assign_slots(tape, need, stack);
+        }
+    }
+    free(uses), free(scratch);
+    if (tape->code) return ZS_OK;
+    zs_tape_release(tape);
+    return ZS_FAIL_MEMORY();
+}
+
+void zs_tape_release(zs_tape *tape) {
+    free(tape->constants);
+    free(tape->code);
+    *tape = (zs_tape){0};
+}
+
+zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs_setting *settings,
+                            size_t setting_count, zs_enclosure *constants) {
+    zs_enclosure *values = NULL;
+    if (setting_count) {
+        if (!(values = calloc(graph->count, sizeof *values))) return ZS_FAIL_MEMORY();
+        for (zs_node_id id = 0; id < graph->count; id++) values[id] = graph->nodes[id].value;
+        for (size_t i = 0; i < setting_count; i++)
+            values[settings[i].parameter] = (zs_enclosure){settings[i].value, settings[i].value, 0};
+        for (zs_node_id id = 0; id < graph->count; id++) {
+            const zs_node *node = &graph->nodes[id];
+            if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
+                values[id] = zs_op_enclose(node->op, values[node->a], values[node->b], node->integer);
+        }
+    }
+    for (uint32_t i = 0; i < tape->constant_count; i++)
+        constants[i] = values ? values[tape->constants[i]] : graph->nodes[tape->constants[i]].value;
+    free(values);
+    return ZS_OK;
+}

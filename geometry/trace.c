@@ -1,0 +1,94 @@
+/* Tracing: the calls of zerosieve/expr.h record into the graph of the callback that is running. */
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "geometry/model.h"
+#include "zerosieve/expr.h"
+
+typedef struct trace {
+    zs_graph graph;
+    uint32_t serial;     /* never 0, so that a zeroed zs_expr belongs to no trace */
+    unsigned long calls; /* to say where a mistake was */
+    char message[256];   /* of the first one: the callback may make other calls that fail */
+} trace;
+
+static _Thread_local trace *current;
+
+static void refuse(const char *call, const char *why) {
+    if (current->graph.status == ZS_OK) current->graph.status = ZS_FAIL(ZS_BAD_INPUT, "%s %s", call, why);
+}
+
+static zs_expr record(zs_node_id node) {
+    current->calls++;
+    if (current->graph.status != ZS_OK && !current->message[0])
+        (void)snprintf(current->message, sizeof current->message, "call %lu of the traced callback: %s",
+                       current->calls, zs_error_message());
+    return (zs_expr){current->serial, node};
+}
+
+static zs_node_id operand(const char *call, zs_expr a) {
+    if (a.trace == current->serial && a.node < current->graph.count) return a.node;
+    refuse(call, "was given an expression that this run of the callback did not make");
+    return ZS_NO_NODE;
+}
+
+static zs_expr apply(const char *call, zs_op op, zs_expr a, zs_expr b) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    const zs_node_id x = operand(call, a), y = operand(call, b);
+    return record(zs_op_is_binary(op) ? zs_graph_binary(&current->graph, op, x, y)
+                                      : zs_graph_unary(&current->graph, op, x));
+}
+
+zs_expr zs_number(double value) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    return record(zs_graph_number(&current->graph, value));
+}
+
+zs_expr zs_pi(void) {
+    return current ? record(zs_graph_pi(&current->graph)) : (zs_expr){0};
+}
+
+zs_expr zs_parameter(const char *name, double default_value) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    if (!name || !*name) {
+        refuse("zs_parameter", "needs a name");
+        return record(ZS_NO_NODE);
+    }
+    return record(zs_graph_parameter(&current->graph, name, zs_graph_number(&current->graph, default_value)));
+}
+
+/* The brackets keep the macros of the same names from expanding. */
+#define DEFINE_UNARY(code, name)                                                                             \
+    zs_expr(zs_##name)(zs_expr a) {                                                                          \
+        return apply("zs_" #name, ZS_OP_##code, a, a);                                                       \
+    }
+#define DEFINE_BINARY(code, name)                                                                            \
+    zs_expr(zs_##name)(zs_expr a, zs_expr b) {                                                               \
+        return apply("zs_" #name, ZS_OP_##code, a, b);                                                       \
+    }
+#define DEFINE_INTEGER(code, name) /* reached through zs_pow */
+#define DEFINE(code, name, shape, cost) DEFINE_##shape(code, name)
+ZS_OPS(DEFINE)
+
+zs_status zs_model_trace(zs_model **out, zs_function function, void *user) {
+    if (out) *out = NULL;
+    if (!out || !function) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_trace was given NULL");
+    static atomic_uint serials;
+    trace t = {.serial = atomic_fetch_add(&serials, 1) | 1u << 31}, *outer = current;
+    zs_graph_init(&t.graph);
+    current = &t;
+    const zs_expr f = function((zs_expr){t.serial, 0}, (zs_expr){t.serial, 1}, (zs_expr){t.serial, 2}, user);
+    current = outer;
+
+    ZS_FPENV_SCOPE;
+    if (t.message[0])
+        zs_error_set("%s", t.message);
+    else if (t.graph.status == ZS_OK && (f.trace != t.serial || f.node >= t.graph.count))
+        t.graph.status =
+            ZS_FAIL(ZS_BAD_INPUT, "the traced callback returned an expression that it did not make");
+    return zs_model_from_graph(out, &t.graph, f.node);
+}

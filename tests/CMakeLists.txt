@@ -1,0 +1,31 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+add_library(MPFR::MPFR INTERFACE IMPORTED)
+target_include_directories(MPFR::MPFR INTERFACE "${MPFR_INCLUDE_DIR}")
+target_link_libraries(MPFR::MPFR INTERFACE "${MPFR_LIBRARY}" "${GMP_LIBRARY}")
+
+set(ZS_SHARED_MODELS "${PROJECT_SOURCE_DIR}/../shared/models" CACHE PATH
+    "Where bear.vm and prospero.vm are; the tests that read them skip without it")
+set(ZS_TEST_ENVIRONMENT "ZS_SHARED_MODELS=${ZS_SHARED_MODELS}" "ZS_SCENES=${PROJECT_SOURCE_DIR}/demos/scenes"
+    "ZEROSIEVE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache")
+
+# zs_add_test(NAME SOURCE... [LIBS LIBRARY...] [CUDA]) makes a test program that sees the library's
+# internals. With CUDA it runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda.
+function(zs_add_test name)
+  cmake_parse_arguments(test "CUDA" "" "LIBS" ${ARGN})
+  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${name} PRIVATE zerosieve_static ${test_LIBS})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${ZS_TEST_ENVIRONMENT}")
+  if(test_CUDA)
+    add_test(NAME ${name}_cuda COMMAND test_${name})
+    set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS cuda
+                         ENVIRONMENT "${ZS_TEST_ENVIRONMENT};ZS_TEST_DEVICE=cuda")
+  endif()
+endfunction()
+
+include(svna.cmake OPTIONAL)
+include(read.cmake OPTIONAL)
+include(cli.cmake OPTIONAL)
