@@ -1,0 +1,20 @@
+#ifndef ZS_BASE_CAPTION_H
+#define ZS_BASE_CAPTION_H
+
+#include <stdio.h>
+
+#include "zerosieve/core.h"
+
+typedef struct zs_caption {
+    char text[80];
+} zs_caption;
+
+/* The title that a file gives itself: what it holds, and a warning if rounding was ignored. */
+static inline zs_caption zs_caption_of(const char *contents, int level, zs_rounding rounding) {
+    zs_caption caption;
+    (void)snprintf(caption.text, sizeof caption.text, "zerosieve %s, level %d%s", contents, level,
+                   rounding == ZS_ROUNDING_IGNORE ? ", rounding ignored: not rigorous" : "");
+    return caption;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
+#include "meshing/write.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "render/quadtree_png.h"
+
+enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16, LARGEST_IMAGE = 16384 };
+
+/* A format holds meshes or cells if it has a writer for them. */
+typedef struct file_format {
+    const char *extension;
+    bool picture;
+    zs_status (*write_mesh)(zs_mesh *mesh, zs_output *file, const zs_write_options *options);
+    zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
+} file_format;
+
+static const file_format formats[] = {
+    {".csv", false, NULL, zs_cells_write_csv},
+    {".png", true, NULL, zs_cells_write_png},
+    {".stl", false, zs_mesh_write_stl, NULL},
+    {".vtk", false, zs_mesh_write_vtk, zs_cells_write_vtk},
+};
+
+/* Not strcasecmp, which follows the caller's locale. */
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    if (!dot || strlen(dot) != strlen(extension)) return false;
+    for (; *dot; dot++, extension++)
+        if ((*dot >= 'A' && *dot <= 'Z' ? *dot - 'A' + 'a' : *dot) != *extension) return false;
+    return true;
+}
+
+typedef struct write_plan {
+    file_format format; /* with no writers for an unknown extension */
+    zs_write_options options;
+} write_plan;
+
+static zs_status plan_file(write_plan *plan, const char *path, const zs_write_options *options) {
+    *plan = (write_plan){.options = zs_default_write_options()};
+    if (!path || !*path) return ZS_FAIL(ZS_BAD_INPUT, "the output file has no name");
+    ZS_TRY(zs_options_merge(&plan->options, options, "zs_write_options"));
+    if (plan->options.image_size == 0) plan->options.image_size = DEFAULT_IMAGE_SIZE;
+    if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > LARGEST_IMAGE)
+        return ZS_FAIL(ZS_BAD_INPUT, "image_size is %d, but must be from %d to %d", plan->options.image_size,
+                       SMALLEST_IMAGE, LARGEST_IMAGE);
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (has_extension(path, formats[i].extension)) plan->format = formats[i];
+    return ZS_OK;
+}
+
+static zs_status plan_mesh(write_plan *plan, const char *path, const zs_write_options *options) {
+    ZS_TRY(plan_file(plan, path, options));
+    if (!plan->format.write_mesh)
+        return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .stl or .vtk for a mesh",
+                       path);
+    return ZS_OK;
+}
+
+static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
+                            const zs_write_options *options) {
+    ZS_TRY(plan_file(plan, path, options));
+    if (dimension < 1 || dimension > 3)
+        return ZS_FAIL(ZS_BAD_INPUT, "the dimension is %d, but must be 1, 2 or 3", dimension);
+    if (!plan->format.write_cells)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "cannot write %.1500s: the extension must be .csv, .png or .vtk for cells", path);
+    if (plan->format.picture && dimension == 3)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "cannot write %.1500s: a picture shows 1D or 2D cells; use .vtk or .csv in 3D", path);
+    return ZS_OK;
+}
+
+zs_status zs_mesh_check_output(const char *path, const zs_write_options *options) {
+    write_plan plan;
+    ZS_TRY(plan_mesh(&plan, path, options));
+    return zs_output_check(path);
+}
+
+zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_options *options) {
+    write_plan plan;
+    ZS_TRY(plan_cells(&plan, path, dimension, options));
+    return zs_output_check(path);
+}
+
+zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options) {
+    if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_write: the mesh is NULL");
+    ZS_FPENV_SCOPE;
+    write_plan plan;
+    zs_output *file;
+    ZS_TRY(plan_mesh(&plan, path, options));
+    ZS_TRY(zs_output_open(&file, path));
+    return zs_output_finish(file, plan.format.write_mesh(mesh, file, &plan.options));
+}
+
+zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options) {
+    if (!engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_cells_write: the engine is NULL");
+    ZS_FPENV_SCOPE;
+    const zs_engine_info *info = zs_engine_get_info(engine);
+    if (info->level < 0)
+        return ZS_FAIL(ZS_BAD_INPUT, "there are no cells to write yet: call zs_engine_descend");
+    write_plan plan;
+    zs_output *file;
+    ZS_TRY(plan_cells(&plan, path, info->dimension, options));
+    ZS_TRY(zs_output_open(&file, path));
+    return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));
+}

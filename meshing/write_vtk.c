@@ -1,0 +1,176 @@
+/* Meshes and cells as legacy VTK, version 3.0, which every reader of that format takes. Keywords are text in
+ * both encodings. Binary numbers are big-endian, and indices and sizes are 32-bit signed integers. */
+#include "meshing/write.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/caption.h"
+#include "base/error.h"
+
+enum { VTK_LINE = 3, VTK_PIXEL = 8, VTK_VOXEL = 11, MOST_CORNERS = 8 };
+
+typedef struct vtk_file {
+    zs_output *file;
+    bool ascii, doubles;
+} vtk_file;
+
+static void put_header(const vtk_file *vtk, zs_caption title, const char *dataset, uint64_t points) {
+    zs_output_text(vtk->file, "# vtk DataFile Version 3.0\n%s\n%s\nDATASET %s\nPOINTS %" PRIu64 " %s\n",
+                   title.text, vtk->ascii ? "ASCII" : "BINARY", dataset, points,
+                   vtk->doubles ? "double" : "float");
+}
+
+/* Text data ends its last line itself. */
+static void end_section(const vtk_file *vtk) {
+    if (!vtk->ascii) zs_output_text(vtk->file, "\n");
+}
+
+/* 9 and 17 digits tell any two floats, or doubles, apart. */
+static inline void put_point(const vtk_file *vtk, const double p[3]) {
+    if (vtk->ascii && vtk->doubles) {
+        zs_output_text(vtk->file, "%.17g %.17g %.17g\n", p[0], p[1], p[2]);
+    } else if (vtk->ascii) {
+        zs_output_text(vtk->file, "%.9g %.9g %.9g\n", (float)p[0], (float)p[1], (float)p[2]);
+    } else if (vtk->doubles) {
+        uint64_t words[3];
+        memcpy(words, p, sizeof words);
+        for (int k = 0; k < 3; k++) words[k] = htobe64(words[k]);
+        memcpy(zs_output_claim(vtk->file, sizeof words), words, sizeof words);
+    } else {
+        unsigned char *record = zs_output_claim(vtk->file, 3 * sizeof(float));
+        for (int k = 0; k < 3; k++, record += sizeof(float)) {
+            const float value = (float)p[k];
+            uint32_t word;
+            memcpy(&word, &value, sizeof word);
+            word = htobe32(word);
+            memcpy(record, &word, sizeof word);
+        }
+    }
+}
+
+static inline void put_integers(const vtk_file *vtk, const uint64_t *values, int count) {
+    if (vtk->ascii) {
+        zs_output_row(vtk->file, values, count, ' ');
+        return;
+    }
+    unsigned char *record = zs_output_claim(vtk->file, (size_t)count * sizeof(uint32_t));
+    for (int k = 0; k < count; k++, record += sizeof(uint32_t)) {
+        const uint32_t word = htobe32((uint32_t)values[k]);
+        memcpy(record, &word, sizeof word);
+    }
+}
+
+static zs_status check_count(uint64_t count, int integers_each, const char *things) {
+    const int most = INT32_MAX / integers_each;
+    if (count <= (uint64_t)most) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT, "legacy VTK holds at most %d %s, and there are %" PRIu64, most, things, count);
+}
+
+/* ---- Meshes. ---- */
+
+zs_status zs_mesh_write_vtk(zs_mesh *mesh, zs_output *file, const zs_write_options *options) {
+    const zs_mesh_info info = *zs_mesh_get_info(mesh);
+    ZS_TRY(check_count(info.vertices, 1, "vertices"));
+    ZS_TRY(check_count(info.triangles, 4, "triangles"));
+    const void *vertices;
+    const uint32_t *triangles;
+    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
+
+    const vtk_file vtk = {file, options->ascii, info.vertex_type == ZS_PRECISION_F64};
+    put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
+    for (uint64_t i = 0; i < info.vertices; i++) {
+        double p[3];
+        for (int k = 0; k < 3; k++)
+            p[k] = vtk.doubles ? ((const double *)vertices)[3 * i + k] : ((const float *)vertices)[3 * i + k];
+        put_point(&vtk, p);
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+    }
+    end_section(&vtk);
+    /* VTK's reader takes a section of no polygons for an error. */
+    if (info.triangles == 0) return ZS_OK;
+
+    zs_output_text(file, "POLYGONS %" PRIu64 " %" PRIu64 "\n", info.triangles, 4 * info.triangles);
+    for (uint64_t i = 0; i < info.triangles; i++) {
+        const uint64_t polygon[4] = {3, triangles[3 * i], triangles[3 * i + 1], triangles[3 * i + 2]};
+        put_integers(&vtk, polygon, 4);
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+    }
+    end_section(&vtk);
+    return ZS_OK;
+}
+
+/* ---- Cells. Each has corners of its own, so that the list streams with no table of shared points. ---- */
+
+typedef struct vtk_grid {
+    vtk_file vtk;
+    zs_engine_info info;
+    double side[3]; /* of a cell */
+} vtk_grid;
+
+/* Floats serve where they place every corner within about a thousandth of a cell. */
+static bool needs_doubles(const vtk_grid *grid) {
+    for (int k = 0; k < grid->info.dimension; k++) {
+        const double reach = fmax(fabs(grid->info.lo[k]), fabs(grid->info.hi[k]));
+        if (reach > 0x1p14 * grid->side[k] || reach > 0x1p100 || grid->side[k] < 0x1p-100) return true;
+    }
+    return false;
+}
+
+/* Where cell number index begins along an axis, cut at the box. */
+static double grid_line(const vtk_grid *grid, int axis, uint64_t index) {
+    const zs_engine_info *info = &grid->info;
+    if (index >> info->level) return info->hi[axis];
+    const double line = info->lo[axis] + (double)index * grid->side[axis];
+    return line < info->hi[axis] ? line : info->hi[axis];
+}
+
+/* VTK orders the corners of a line, a pixel and a voxel alike: x changes fastest. */
+static zs_status put_corners(const zs_cell *cells, size_t count, void *user) {
+    const vtk_grid *grid = user;
+    const int dimension = grid->info.dimension;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t index[3];
+        double ends[3][2] = {{0}};
+        zs_cell_coordinates(cells[i], dimension, index);
+        for (int k = 0; k < dimension; k++)
+            for (int end = 0; end < 2; end++) ends[k][end] = grid_line(grid, k, index[k] + end);
+        for (int corner = 0; corner < 1 << dimension; corner++) {
+            const double p[3] = {ends[0][corner & 1], ends[1][corner >> 1 & 1], ends[2][corner >> 2 & 1]};
+            put_point(&grid->vtk, p);
+        }
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(grid->vtk.file));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {
+    vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *zs_engine_get_info(engine)};
+    const int level = grid.info.level, dimension = grid.info.dimension, corners = 1 << dimension;
+    const uint64_t count = zs_engine_level_stats(engine, level)->cells;
+    ZS_TRY(check_count(count, 1 + corners, "cells"));
+    for (int k = 0; k < dimension; k++) grid.side[k] = ldexp(grid.info.root[k], -level);
+    grid.vtk.doubles = needs_doubles(&grid);
+
+    const vtk_file *vtk = &grid.vtk;
+    put_header(vtk, zs_caption_of("active cells", level, grid.info.rounding), "UNSTRUCTURED_GRID",
+               count * corners);
+    ZS_TRY(zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, put_corners, &grid));
+    end_section(vtk);
+
+    zs_output_text(file, "CELLS %" PRIu64 " %" PRIu64 "\n", count, count * (1 + corners));
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t cell[1 + MOST_CORNERS] = {(uint64_t)corners};
+        for (int corner = 0; corner < corners; corner++) cell[1 + corner] = i * corners + corner;
+        put_integers(vtk, cell, 1 + corners);
+    }
+    end_section(vtk);
+
+    const uint64_t type = dimension == 1 ? VTK_LINE : dimension == 2 ? VTK_PIXEL : VTK_VOXEL;
+    zs_output_text(file, "CELL_TYPES %" PRIu64 "\n", count);
+    for (uint64_t i = 0; i < count; i++) put_integers(vtk, &type, 1);
+    end_section(vtk);
+    return ZS_OK;
+}

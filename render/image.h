@@ -1,0 +1,21 @@
+/* Pictures of at most 256 colours, and writing them as PNG. */
+#ifndef ZS_RENDER_IMAGE_H
+#define ZS_RENDER_IMAGE_H
+
+#include "base/output_file.h"
+
+typedef struct zs_colour {
+    uint8_t red, green, blue;
+} zs_colour;
+
+typedef struct zs_image {
+    int width, height;
+    uint8_t *pixels; /* indices into the palette, a row at a time from the bottom: y points up */
+    int colours;
+    zs_colour palette[256];
+} zs_image;
+
+/* The title goes in a text chunk. */
+zs_status zs_image_write_png(const zs_image *image, const char *title, zs_output *file);
+
+#endif

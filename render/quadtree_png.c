@@ -1,0 +1,186 @@
+/* The subdivision as a picture, painted from the root down.
+ *
+ * In 2D each level paints the children of the active cells above it, so a discarded cell is left in the
+ * colour of the level that proved it empty. In 1D each level has a row, with the root's at the top. The
+ * active cells of the last level come last, in ink. */
+#include "render/quadtree_png.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/caption.h"
+#include "base/error.h"
+#include "render/image.h"
+
+/* The palette has a pair of entries for each pen: its fill, then its border. */
+enum { PEN_PAPER, PEN_INK, PEN_LEVEL_0 };
+
+/* A cell this many pixels wide has room for a border. */
+enum { BORDERED_PIXELS = 4 };
+
+typedef struct tree_picture {
+    zs_image image;
+    int dimension, last_level;
+    double root[2]; /* the root cell's sides in pixels; with cell_size it reaches past the picture */
+    /* What the visitor paints: each cell that it is given, or each one's children. */
+    int level, pen;
+    bool children;
+} tree_picture;
+
+/* The pixels from begin up to end, along one axis. */
+typedef struct span {
+    int begin, end;
+} span;
+
+/* ---- Colours. ---- */
+
+static zs_colour blend(zs_colour a, zs_colour b, double t) {
+    return (zs_colour){(uint8_t)lround(a.red + t * (b.red - a.red)),
+                       (uint8_t)lround(a.green + t * (b.green - a.green)),
+                       (uint8_t)lround(a.blue + t * (b.blue - a.blue))};
+}
+
+/* For t from 0 to 1. It darkens steadily, so levels differ in grey too, and ends light enough for ink to
+ * show. */
+static zs_colour ramp(double t) {
+    static const zs_colour stops[] = {{255, 253, 244}, {254, 238, 176}, {196, 230, 168},
+                                      {128, 208, 196}, {112, 166, 226}, {160, 122, 214}};
+    const int last = (int)(sizeof stops / sizeof *stops) - 1, below = t < 1 ? (int)(t * last) : last - 1;
+    return blend(stops[below], stops[below + 1], t * last - below);
+}
+
+static void add_pen(zs_image *image, zs_colour fill, zs_colour border) {
+    image->palette[image->colours++] = fill;
+    image->palette[image->colours++] = border;
+}
+
+static void choose_colours(zs_image *image, int deepest) {
+    const zs_colour white = {255, 255, 255}, ink = {22, 24, 52};
+    add_pen(image, white, white);
+    add_pen(image, ink, blend(ink, white, 0.35));
+    for (int level = 0; level <= deepest; level++) {
+        const zs_colour fill = ramp(deepest > 1 && level > 0 ? (level - 1.0) / (deepest - 1) : 0);
+        add_pen(image, fill, blend(fill, ink, 0.25));
+    }
+}
+
+/* ---- Painting. ---- */
+
+static int clamp(double value, int lo, int hi) {
+    return value > lo ? (value < hi ? (int)value : hi) : lo;
+}
+
+/* The pixels whose centres lie in the cell, or if those are too few, the `least` that are nearest to it. */
+static span cell_span(uint64_t index, double side, int least, int limit) {
+    const double from = (double)index * side, to = from + side;
+    const span within = {clamp(from + 0.5, 0, limit), clamp(to + 0.5, 0, limit)};
+    if (within.end - within.begin >= least) return within;
+    const int width = least < limit ? least : limit,
+              begin = clamp((from + to - width) / 2 + 0.5, 0, limit - width);
+    return (span){begin, begin + width};
+}
+
+static span level_row(const tree_picture *picture, int level) {
+    const int height = picture->image.height, rows = picture->last_level + 1;
+    return cell_span((uint64_t)(picture->last_level - level), (double)height / rows, 1, height);
+}
+
+/* A border runs along the low sides only, so that neighbours share one line. */
+static void paint_box(zs_image *image, span x, span y, int pen, bool bordered) {
+    for (int row = y.begin; row < y.end && x.begin < x.end; row++) {
+        uint8_t *line = image->pixels + (size_t)row * image->width;
+        memset(line + x.begin, 2 * pen + (bordered && row == y.begin), (size_t)(x.end - x.begin));
+        if (bordered) line[x.begin] = (uint8_t)(2 * pen + 1);
+    }
+}
+
+static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
+    tree_picture *picture = user;
+    zs_image *image = &picture->image;
+    const bool flat = picture->dimension == 1;
+    const double width = ldexp(picture->root[0], -picture->level),
+                 height = ldexp(picture->root[1], -picture->level);
+    const bool bordered = (flat ? width : fmin(width, height)) >= BORDERED_PIXELS;
+    /* A lone cell of ink stays a visible dot however small it is. Children may lie beyond the box. */
+    const int least =
+        picture->children ? 0 : 2 + (image->width > image->height ? image->width : image->height) / 2048;
+    const int shift = picture->children, parts = picture->children ? 1 << picture->dimension : 1;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t index[3];
+        zs_cell_coordinates(cells[i], picture->dimension, index);
+        for (int part = 0; part < parts; part++) {
+            const span x = cell_span(index[0] << shift | (part & 1), width, least, image->width);
+            const span y = flat ? level_row(picture, picture->level)
+                                : cell_span(index[1] << shift | part >> 1, height, least, image->height);
+            paint_box(image, x, y, picture->pen, bordered);
+        }
+    }
+    return ZS_OK;
+}
+
+/* Paints cells of one level: the active ones, or all the children of the level above. */
+static zs_status paint_level(tree_picture *picture, zs_engine *engine, int level, int pen, bool children) {
+    picture->level = level;
+    picture->pen = pen;
+    picture->children = children;
+    ZS_TRY(zs_engine_descend(engine, children ? level - 1 : level));
+    return zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, paint_cells, picture);
+}
+
+static zs_status paint_tree(tree_picture *picture, zs_engine *engine) {
+    zs_image *image = &picture->image;
+    const int last = picture->last_level;
+    if (picture->dimension == 1) {
+        choose_colours(image, last);
+        for (int level = 0; level < last; level++)
+            ZS_TRY(paint_level(picture, engine, level, PEN_LEVEL_0 + level, false));
+    } else {
+        /* The colours are spread over the levels whose cells are large enough to see. */
+        const int deepest = clamp(logb(fmax(picture->root[0], picture->root[1]) / 2), 0, last);
+        choose_colours(image, deepest);
+        paint_box(image, (span){0, image->width}, (span){0, image->height}, PEN_LEVEL_0, false);
+        for (int level = 1; level <= deepest; level++)
+            ZS_TRY(paint_level(picture, engine, level, PEN_LEVEL_0 + level, true));
+    }
+    return paint_level(picture, engine, last, PEN_INK, false);
+}
+
+/* ---- The frame. ---- */
+
+/* The root's side is the better figure, unless the root is padded: a tiny box far from the origin loses its
+ * size when its ends become doubles. */
+static double box_side(const zs_engine_info *info, int axis) {
+    const double side = info->hi[axis] - info->lo[axis];
+    const double doubt = 4 * DBL_EPSILON * fmax(fabs(info->lo[axis]), fabs(info->hi[axis]));
+    return side > 0 && side < info->root[axis] - doubt ? side : info->root[axis];
+}
+
+static void choose_frame(tree_picture *picture, const zs_engine_info *info, int size) {
+    zs_image *image = &picture->image;
+    const double width = box_side(info, 0);
+    if (info->dimension == 1) {
+        image->width = size;
+        image->height = clamp(size / 24.0 * (info->level + 1), 1, size / 2);
+    } else {
+        const double height = box_side(info, 1), longer = fmax(width, height);
+        image->width = clamp(size * (width / longer) + 0.5, 1, size);
+        image->height = clamp(size * (height / longer) + 0.5, 1, size);
+        picture->root[1] = image->height * (info->root[1] / height);
+    }
+    picture->root[0] = image->width * (info->root[0] / width);
+}
+
+zs_status zs_cells_write_png(zs_engine *engine, zs_output *file, const zs_write_options *options) {
+    const zs_engine_info info = *zs_engine_get_info(engine);
+    tree_picture picture = {.dimension = info.dimension, .last_level = info.level};
+    choose_frame(&picture, &info, options->image_size);
+    picture.image.pixels = calloc((size_t)picture.image.width, (size_t)picture.image.height);
+    if (!picture.image.pixels) return ZS_FAIL_MEMORY();
+    const zs_caption title = zs_caption_of("tree of cells", info.level, info.rounding);
+    zs_status status = paint_tree(&picture, engine);
+    if (status == ZS_OK) status = zs_image_write_png(&picture.image, title.text, file);
+    free(picture.image.pixels);
+    return status;
+}
