@@ -1,0 +1,77 @@
+/* zerosieve bound */
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/report.h"
+
+typedef struct bound_job {
+    const zs_model *model;
+    zs_options options;
+    double lo, hi;
+    zs_defined defined;
+} bound_job;
+
+static zs_status bound_once(timing *once, void *user) {
+    bound_job *job = user;
+    const double start = now_ms();
+    TRY(zs_bound(job->model, &job->options, &job->lo, &job->hi, &job->defined));
+    once->ms = now_ms() - start;
+    return ZS_OK;
+}
+
+static void report(const request *r, const bound_job *job, double ms) {
+    static const char *const defined[] = {"everywhere", "maybe", "nowhere"};
+    const zs_options *options = &job->options;
+    if (r->json) {
+        json_begin_object(NULL);
+        json_number("lo", job->lo, ROUND_DOWN);
+        json_number("hi", job->hi, ROUND_UP);
+        json_string("defined", defined[job->defined]);
+        json_string("forms", forms_name(options->forms));
+        json_string("rounding", rounding_name(options->rounding));
+        json_string("precision", precision_name(options->precision));
+        json_string("device", device_name(options->device));
+        json_ms("ms", ms);
+        json_end_object();
+        return;
+    }
+    if (job->defined == ZS_DEFINED_NOWHERE)
+        print_field("bound", "empty");
+    else
+        print_field("bound", "[%s, %s]", decimal_of(job->lo, ROUND_DOWN).text,
+                    decimal_of(job->hi, ROUND_UP).text);
+    print_field("defined", "%s%s", defined[job->defined],
+                job->defined == ZS_DEFINED_MAYBE ? ": f may be undefined in part of the box" : "");
+    print_arithmetic(options->forms, options->rounding);
+    print_field("precision", "%s", precision_name(options->precision));
+    print_field("device", "%s", device_name(options->device));
+    if (r->repeat > 0) print_field("time", "%.3f ms (median of %d)", ms, r->repeat);
+}
+
+static zs_status run_bound(const request *r) {
+    zs_model *model;
+    TRY(load_only_model(&model, r));
+    bound_job job = {.model = model, .options = options_for(r, dimension_of(model, r->engine.box))};
+    /* What auto means to zs_bound, spelled out so that the report can name it. */
+    if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;
+    if (job.options.device == ZS_DEVICE_AUTO) job.options.device = ZS_DEVICE_CPU;
+    timing times;
+    const zs_status status = time_work(&times, bound_once, &job, r->repeat);
+    if (status == ZS_OK) report(r, &job, times.ms);
+    zs_model_destroy(model);
+    return status;
+}
+
+const command bound_command = {
+    "bound",
+    FOR_BOUND,
+    "MODEL --box LO:HI [options]",
+    "enclose the values that f takes in the box",
+    "Prints an interval that holds every value of f in the box, and says whether f is\n"
+    "defined there. It may be wider than the true range. A side of the box may be a\n"
+    "point (LO = HI). The defaults are f64 and the CPU.\n",
+    "  zerosieve bound \"x*exp(-x)\" --box 0:1\n"
+    "  zerosieve bound \"sin(x)\" --box 1e22:1e22 --json\n",
+    run_bound,
+};

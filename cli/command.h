@@ -1,0 +1,27 @@
+/* The commands, each in a file of its own. */
+#ifndef ZS_CLI_COMMAND_H
+#define ZS_CLI_COMMAND_H
+
+#include "cli/options.h"
+
+typedef struct command {
+    const char *name;
+    unsigned bit;         /* FOR_CELLS and so on */
+    const char *usage;    /* what follows its name */
+    const char *summary;  /* one line */
+    const char *details;  /* whole lines, before the options */
+    const char *examples; /* whole lines, after them */
+    zs_status (*run)(const request *r);
+} command;
+
+extern const command cells_command, mesh_command, bound_command, bench_command;
+
+/* Reads the words that follow the command's name. Release *r with request_free, on failure too. */
+zs_status parse_arguments(request *r, const command *c, int count, char **words);
+void request_free(request *r);
+
+/* commands ends with NULL. */
+void print_overview(const command *const *commands);
+void print_help(const command *c);
+
+#endif

@@ -1,0 +1,34 @@
+#include <stdio.h>
+
+#include "cli/command.h"
+
+static const char about_models[] =
+    "MODEL is a formula in x, y and z (in quotes), a .zs file of formula text, a .vm\n"
+    "file, or - for standard input.\n";
+
+void print_overview(const command *const *commands) {
+    printf("usage: zerosieve COMMAND MODEL --box LO:HI [options]\n\n"
+           "Finds every cell of a quadtree or octree that may hold a zero of a function f.\n"
+           "Each cell that it throws away is proven empty, rounding errors included.\n\n"
+           "commands:\n");
+    for (; *commands; commands++) printf("  %-7s %s\n", (*commands)->name, (*commands)->summary);
+    printf("\n%s\nexamples:\n"
+           "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
+           "  zerosieve cells \"y^2 = x^3-x\" --box -2:2 --level 8 -o curve.png\n"
+           "  zerosieve bound \"x*exp(-x)\" --box 0:1\n\n"
+           "zerosieve COMMAND --help lists a command's options; zerosieve --version names\n"
+           "the release. Exit status: 0 done, 2 bad input or a limit, 1 any other failure.\n",
+           about_models);
+}
+
+void print_help(const command *c) {
+    printf("usage: zerosieve %s %s\n\n%s\n%s\noptions:\n", c->name, c->usage, c->details, about_models);
+    for (const option *o = all_options; o->name; o++) {
+        if (!(o->commands & c->bit)) continue;
+        char form[40];
+        (void)snprintf(form, sizeof form, "%s%s%s %s", o->alias ? o->alias : "", o->alias ? ", " : "",
+                       o->name, o->value ? o->value : "");
+        printf("  %-19s %s\n", form, o->help);
+    }
+    printf("\nexamples:\n%s", c->examples);
+}

@@ -1,0 +1,96 @@
+#include "cli/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+static int depth;
+static bool after_value;
+
+static void begin_value(const char *key) {
+    if (after_value) printf(", ");
+    if (key) printf("\"%s\": ", key);
+    after_value = true;
+}
+
+static void open_bracket(const char *key, char bracket) {
+    begin_value(key);
+    putchar(bracket);
+    depth++;
+    after_value = false;
+}
+
+static void close_bracket(char bracket) {
+    putchar(bracket);
+    after_value = --depth > 0;
+    if (depth == 0) putchar('\n');
+}
+
+void json_begin_object(const char *key) {
+    open_bracket(key, '{');
+}
+
+void json_end_object(void) {
+    close_bracket('}');
+}
+
+void json_begin_array(const char *key) {
+    open_bracket(key, '[');
+}
+
+void json_end_array(void) {
+    close_bracket(']');
+}
+
+/* The length of the UTF-8 character at text, or 0 if it is cut short, overlong, a surrogate or too large. */
+static int character_length(const unsigned char *text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text[0] < 0x80) return 1;
+    if (text[0] < 0xc0 || text[0] >= 0xf8) return 0;
+    const int length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    uint32_t code = text[0] & (0x7fu >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (text[i] & 0x3fu);
+    }
+    return code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+void json_string(const char *key, const char *text) {
+    begin_value(key);
+    putchar('"');
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        const int length = character_length(at);
+        if (length == 0)
+            printf("\\ufffd");
+        else if (*at < ' ')
+            printf("\\u%04x", *at);
+        else if (*at == '"' || *at == '\\')
+            printf("\\%c", *at);
+        else
+            printf("%.*s", length, (const char *)at);
+        at += length ? length : 1;
+    }
+    putchar('"');
+}
+
+void json_integer(const char *key, uint64_t value) {
+    begin_value(key);
+    printf("%" PRIu64, value);
+}
+
+void json_null(const char *key) {
+    begin_value(key);
+    printf("null");
+}
+
+void json_number(const char *key, double value, direction toward) {
+    begin_value(key);
+    printf(isfinite(value) ? "%s" : "\"%s\"", decimal_of(value, toward).text);
+}
+
+void json_ms(const char *key, double ms) {
+    begin_value(key);
+    printf("%.4f", ms);
+}

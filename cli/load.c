@@ -1,0 +1,81 @@
+#include "cli/load.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "cli/messages.h"
+
+enum { DEFAULT_LEVEL_3D = 7, DEFAULT_LEVEL = 10 };
+
+static zs_read_options read_options(const request *r, const char *name) {
+    zs_read_options options = zs_default_read_options();
+    options.name = name;
+    options.parameters = r->parameters;
+    options.parameter_count = r->parameter_count;
+    return options;
+}
+
+zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
+    const zs_read_options options = read_options(r, name);
+    return zs_model_parse(out, text, strlen(text), &options);
+}
+
+/* Asked only of words that failed as formulas: whether the user more likely meant a file. */
+static bool looks_like_path(const char *word) {
+    const char *dot = strrchr(word, '.');
+    if (dot && (strcasecmp(dot, ".zs") == 0 || strcasecmp(dot, ".vm") == 0)) return true;
+    if (strpbrk(word, "+*^=<>()|;,#\n")) return false;
+    if (word[0] == '/' || word[0] == '~' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0)
+        return true;
+    /* An extension, and not the digits of a number or a name such as np.pi at the end of a difference. */
+    return dot && dot > word && isalpha((unsigned char)dot[1]) && !strpbrk(dot, " -/") &&
+           !strstr(word, "np.") && !strstr(word, "math.");
+}
+
+/* A formula wins over a file of the same name, so that "x" means the same in every directory. */
+zs_status load_model(zs_model **out, const request *r, const char *word) {
+    if (strcmp(word, "-") != 0) {
+        const zs_status status = parse_model(out, r, word, NULL);
+        if (status == ZS_OK) return ZS_OK;
+        if (access(word, F_OK) != 0) {
+            const int error = errno;
+            if (!looks_like_path(word)) return status;
+            return REFUSE("%s: %s", word, error == ENOENT ? "no such file" : strerror(error));
+        }
+    }
+    const zs_read_options options = read_options(r, NULL);
+    return zs_model_load(out, word, &options);
+}
+
+zs_status load_only_model(zs_model **out, const request *r) {
+    *out = NULL;
+    if (r->model_count == 0)
+        return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", or a .zs or .vm file");
+    if (r->model_count > 1)
+        return REFUSE(
+            "expected one MODEL, but '%.200s' is followed by '%.200s'; put a formula with spaces in quotes",
+            r->models[0], r->models[1]);
+    TRY(load_model(out, r, r->models[0]));
+    if (r->engine.box) return ZS_OK;
+    zs_model_destroy(*out);
+    *out = NULL;
+    return REFUSE("--box is required: say where to look, as in --box -2:2");
+}
+
+int dimension_of(const zs_model *model, const char *box) {
+    int ranges = 0;
+    for (; *box; box++) ranges += *box == ':';
+    /* The engine refuses a box that is malformed. */
+    if (ranges > 1) return ranges < 3 ? ranges : 3;
+    return zs_model_dimension(model) > 0 ? zs_model_dimension(model) : 1;
+}
+
+zs_options options_for(const request *r, int dimension) {
+    zs_options options = r->engine;
+    options.dimension = dimension;
+    if (options.level < 0) options.level = dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
+    return options;
+}

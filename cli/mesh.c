@@ -1,0 +1,92 @@
+/* zerosieve mesh */
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/report.h"
+
+static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
+    const char *topology = mesh->topology_proven ? "proven" : "unproven";
+    clear_progress();
+    if (r->json) {
+        json_begin_object(NULL);
+        json_integer("vertices", mesh->vertices);
+        json_integer("triangles", mesh->triangles);
+        json_number("volume", volume, ROUND_NEAREST);
+        json_integer("cells", mesh->cells);
+        json_integer("unresolved_cells", mesh->unresolved_cells);
+        json_string("topology", topology);
+        json_ms("ms", run->times.ms);
+        json_run(run);
+        json_end_object();
+        return;
+    }
+    print_levels(run);
+    print_field("vertices", "%s", grouped(mesh->vertices).text);
+    print_field("triangles", "%s", grouped(mesh->triangles).text);
+    print_field("volume", "%.7g%s", volume,
+                mesh->open ? ", which means something only if the mesh is closed" : "");
+    print_field("topology", "%s, with %s unresolved cells", topology, grouped(mesh->unresolved_cells).text);
+    print_run(run, r, run->times.ms);
+}
+
+static void explain(const request *r, const zs_mesh_info *mesh) {
+    if (r->engine.rounding != mesh->rounding)
+        note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
+             "--rounding %s",
+             rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
+    if (mesh->triangles > 0) return;
+    if (mesh->cells > 0)
+        note("warning: the mesh is empty, but active cells remain (%s), so a thin part may have been missed; "
+             "try a higher --level or a smaller --box",
+             grouped(mesh->cells).text);
+    else if (mesh->open)
+        note("the mesh is empty: the box is proven empty of the surface f = 0, and --open leaves out any "
+             "caps");
+    else
+        note("the mesh is empty: the box is proven empty, with f < 0 nowhere in it");
+}
+
+static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs_mesh *mesh) {
+    const double start = now_ms();
+    double volume;
+    TRY(zs_mesh_volume(mesh, &volume));
+    if (r->output) TRY(zs_mesh_write(mesh, r->output, &r->write));
+    run->output_ms = now_ms() - start;
+    const zs_mesh_info *info = zs_mesh_get_info(mesh);
+    run->engine = *zs_engine_get_info(engine);
+    run->engine.rounding = info->rounding;
+    report(r, run, info, volume);
+    explain(r, info);
+    return ZS_OK;
+}
+
+static zs_status run_mesh(const request *r) {
+    zs_model *model;
+    TRY(load_only_model(&model, r));
+    const zs_options options = options_for(r, 3);
+    zs_engine *engine = NULL;
+    zs_mesh *mesh = NULL;
+    run_report run;
+    zs_status status = r->output ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
+    if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
+    if (status == ZS_OK) status = finish(r, &run, engine, mesh);
+    zs_mesh_destroy(mesh);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+    return status;
+}
+
+const command mesh_command = {
+    "mesh",
+    FOR_MESH,
+    "MODEL --box LO:HI [options]",
+    "mesh the boundary of the solid f < 0, to STL or VTK",
+    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box.\n"
+    "The default level is 7. -o writes .stl or .vtk; without it the mesh is built and\n"
+    "only its figures are printed.\n",
+    "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
+    "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",
+    run_mesh,
+};

@@ -1,0 +1,97 @@
+#include "cli/messages.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/timing.h"
+
+static char failure[2048];
+
+void set_failure(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failure, sizeof failure, format, arguments);
+    va_end(arguments);
+}
+
+void print_failure(void) {
+    note("%s", failure[0] ? failure : zs_error_message());
+}
+
+void note(const char *format, ...) {
+    char text[2 * sizeof failure];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    clear_progress();
+    (void)fflush(stdout);
+    (void)fprintf(stderr, "zerosieve: %s\n", text);
+}
+
+/* ---- Did you mean. ---- */
+
+enum { LONGEST_WORD = 31 };
+
+static int lesser(int a, int b) {
+    return a < b ? a : b;
+}
+
+static bool alike(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* The fewest insertions, deletions, changes and swaps of neighbours that turn a into b. */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (int i = 0; i <= a_length; i++) cost[i][0] = i;
+    for (int j = 0; j <= b_length; j++) cost[0][j] = j;
+    for (int i = 1; i <= a_length; i++) {
+        for (int j = 1; j <= b_length; j++) {
+            const int change = cost[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]);
+            cost[i][j] = lesser(change, 1 + lesser(cost[i - 1][j], cost[i][j - 1]));
+            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
+                cost[i][j] = lesser(cost[i][j], 1 + cost[i - 2][j - 2]);
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void suggestion_offer(suggestion *s, const char *name) {
+    const size_t typed = strlen(s->word), known = strlen(name);
+    if (typed > LONGEST_WORD || known > LONGEST_WORD) return;
+    const bool shortened = typed >= 3 && typed < known && strncmp(s->word, name, typed) == 0;
+    const int edits = shortened ? 1 : edit_distance(s->word, (int)typed, name, (int)known);
+    if (edits > (typed > 4 ? 2 : 1) || edits >= (int)known || (s->best && edits >= s->edits)) return;
+    s->best = name;
+    s->edits = edits;
+}
+
+/* ---- Progress. ---- */
+
+enum { QUIET_MS = 1000, TERMINAL_PERIOD_MS = 100, LOG_PERIOD_MS = 10000 };
+
+static double next_progress_ms;
+static int progress_columns; /* of the line now on the terminal */
+
+bool show_progress(const zs_progress *progress, void *user) {
+    (void)user;
+    const double now = now_ms();
+    if (next_progress_ms == 0) next_progress_ms = now + QUIET_MS;
+    if (now < next_progress_ms) return true;
+    const bool terminal = isatty(STDERR_FILENO);
+    next_progress_ms = now + (terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
+    const int percent = progress->total ? (int)(100 * (double)progress->done / (double)progress->total) : 100;
+    const int printed = fprintf(stderr, "%szerosieve: level %d of %d, %3d%%%s", terminal ? "\r" : "",
+                                progress->level, progress->last_level, percent, terminal ? " " : "\n");
+    if (terminal && printed > progress_columns) progress_columns = printed;
+    return true;
+}
+
+void clear_progress(void) {
+    if (progress_columns > 0) (void)fprintf(stderr, "\r%*s\r", progress_columns, "");
+    progress_columns = 0;
+}

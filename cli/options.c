@@ -1,0 +1,215 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/messages.h"
+
+enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
+
+/* ---- Words from a list. ---- */
+
+typedef struct choice {
+    const char *option;
+    const char *words[4];       /* in the order of the library's enum, then NULL */
+    const char *unsupported[3]; /* words that are reserved, and no typing mistake */
+} choice;
+
+static const choice forms_choice = {"--forms", {"af1", "interval"}, {"aa"}};
+static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
+static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
+static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
+
+const char *forms_name(zs_forms forms) {
+    return forms_choice.words[forms];
+}
+
+const char *rounding_name(zs_rounding rounding) {
+    return rounding_choice.words[rounding];
+}
+
+const char *precision_name(zs_precision precision) {
+    return precision_choice.words[precision];
+}
+
+const char *device_name(zs_device device) {
+    return device_choice.words[device];
+}
+
+static zs_status parse_choice(const choice *c, const char *text, int *index) {
+    char list[80] = "";
+    suggestion near = {.word = text};
+    for (*index = 0; c->words[*index]; ++*index) {
+        const char *word = c->words[*index], *joint = *index == 0 ? "" : c->words[*index + 1] ? ", " : " or ";
+        if (strcasecmp(text, word) == 0) return ZS_OK;
+        suggestion_offer(&near, word);
+        (void)snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, word);
+    }
+    for (const char *const *word = c->unsupported; *word; word++)
+        if (strcasecmp(text, *word) == 0)
+            return FAIL(ZS_UNSUPPORTED, "%s %s is not supported by this release; use %s", c->option, *word,
+                        list);
+    if (near.best) return REFUSE("%s takes %s, not '%s'; did you mean %s?", c->option, list, text, near.best);
+    return REFUSE("%s takes %s, not '%s'", c->option, list, text);
+}
+
+static zs_status set_forms(request *r, const char *text) {
+    int index;
+    TRY(parse_choice(&forms_choice, text, &index));
+    r->engine.forms = (zs_forms)index;
+    return ZS_OK;
+}
+
+static zs_status set_rounding(request *r, const char *text) {
+    int index;
+    TRY(parse_choice(&rounding_choice, text, &index));
+    r->engine.rounding = (zs_rounding)index;
+    return ZS_OK;
+}
+
+static zs_status set_precision(request *r, const char *text) {
+    int index;
+    TRY(parse_choice(&precision_choice, text, &index));
+    r->engine.precision = (zs_precision)index;
+    return ZS_OK;
+}
+
+static zs_status set_device(request *r, const char *text) {
+    int index;
+    TRY(parse_choice(&device_choice, text, &index));
+    r->engine.device = (zs_device)index;
+    return ZS_OK;
+}
+
+/* ---- Numbers. ---- */
+
+static zs_status parse_integer(const char *name, const char *text, int least, int most, int *out) {
+    char *end;
+    const long value = strtol(text, &end, 10);
+    if (end == text || *end || value < least || value > most)
+        return REFUSE("%s takes a whole number from %d to %d, not '%s'", name, least, most, text);
+    *out = (int)value;
+    return ZS_OK;
+}
+
+/* The engine knows each dimension's limit, and names it. */
+static zs_status set_level(request *r, const char *text) {
+    if (parse_integer("--level", text, 0, INT_MAX, &r->engine.level) == ZS_OK) return ZS_OK;
+    return REFUSE("--level takes a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D, not '%s'", text);
+}
+
+static zs_status set_threads(request *r, const char *text) {
+    return parse_integer("--threads", text, 0, MOST_THREADS, &r->engine.threads);
+}
+
+static zs_status set_repeat(request *r, const char *text) {
+    return parse_integer("--repeat", text, 1, MOST_REPEATS, &r->repeat);
+}
+
+/* The upper end, so that 0.1 divides a side of 1.6 into 16 cells whichever way their doubles fall. */
+static zs_status set_cell(request *r, const char *text) {
+    double lo, hi;
+    const zs_status status = zs_constant_parse(text, &lo, &hi);
+    if (status != ZS_OK) return FAIL(status, "--cell: %s", zs_error_message());
+    if (!(lo > 0 && isfinite(hi))) return REFUSE("--cell takes a positive size, not '%s'", text);
+    r->engine.cell_size = hi;
+    return ZS_OK;
+}
+
+static uint64_t saturate(double count) {
+    return count < 0x1p64 ? (uint64_t)count : UINT64_MAX;
+}
+
+/* A constant formula, so that 1e9 and 2^36 serve. */
+static zs_status set_max_cells(request *r, const char *text) {
+    double lo, hi;
+    if (zs_constant_parse(text, &lo, &hi) != ZS_OK || hi < 1 || floor(hi) < lo)
+        return REFUSE("--max-cells takes a positive whole number such as 5000000, 1e9 or 2^36, not '%s'",
+                      text);
+    r->engine.max_cells = saturate(floor(lo + (hi - lo) / 2 + 0.5));
+    return ZS_OK;
+}
+
+static zs_status set_memory(request *r, const char *text) {
+    static const char units[] = "KMGT";
+    char *end;
+    double bytes = strtod(text, &end);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit) {
+        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
+        end += tolower((unsigned char)end[1]) == 'i' ? 2 : 1;
+    }
+    if (toupper((unsigned char)*end) == 'B') end++;
+    if (*end || !(bytes >= 1 && isfinite(bytes)))
+        return REFUSE("--memory takes a size such as 512M or 8G, not '%s'", text);
+    r->engine.memory = saturate(bytes);
+    return ZS_OK;
+}
+
+/* ---- Text that the library reads, and switches. ---- */
+
+static zs_status set_box(request *r, const char *text) {
+    r->engine.box = text;
+    return ZS_OK;
+}
+
+static zs_status add_parameter(request *r, const char *text) {
+    r->parameters[r->parameter_count++] = text;
+    return ZS_OK;
+}
+
+static zs_status set_output(request *r, const char *text) {
+    r->output = text;
+    return ZS_OK;
+}
+
+#define SWITCH(function, field)                                                                              \
+    static zs_status function(request *r, const char *text) {                                                \
+        (void)text;                                                                                          \
+        r->field = true;                                                                                     \
+        return ZS_OK;                                                                                        \
+    }
+SWITCH(set_open, mesh.open)
+SWITCH(set_plain, mesh.plain)
+SWITCH(set_ascii, write.ascii)
+SWITCH(set_json, json)
+SWITCH(set_help, help)
+
+enum {
+    FOR_WRITERS = FOR_CELLS | FOR_MESH,
+    FOR_GRIDS = FOR_WRITERS | FOR_BENCH,
+    FOR_ALL = FOR_GRIDS | FOR_BOUND
+};
+
+const option all_options[] = {
+    {"--box", NULL, "LO:HI[,...]", FOR_ALL, "one range for every axis, or one for each: -2:2 or -pi:pi,0:1",
+     set_box},
+    {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
+    {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
+    {"--param", NULL, "NAME=VALUE", FOR_ALL, "set a parameter of the model; may be given several times",
+     add_parameter},
+    {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
+    {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
+    {"--open", NULL, NULL, FOR_MESH, "no caps where the solid meets the box or the edge of f's domain",
+     set_open},
+    {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
+     set_plain},
+    {"--json", NULL, NULL, FOR_ALL, "print one JSON object in place of the report", set_json},
+    {"--forms", NULL, "KIND", FOR_ALL, "af1 (default) or interval", set_forms},
+    {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
+     set_rounding},
+    {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},
+    {"--device", NULL, "DEVICE", FOR_ALL, "auto (default), cpu or cuda", set_device},
+    {"--threads", NULL, "N", FOR_ALL, "CPU threads (default: one for each core)", set_threads},
+    {"--max-cells", NULL, "N", FOR_ALL, "stop if a level would keep more cells than this (default 2^36)",
+     set_max_cells},
+    {"--memory", NULL, "SIZE", FOR_ALL, "cap on working memory, such as 512M or 8G", set_memory},
+    {"--repeat", NULL, "N", FOR_ALL, "report the median time of N runs", set_repeat},
+    {"--help", "-h", NULL, FOR_ALL, "show this help", set_help},
+    {NULL, NULL, NULL, 0, NULL, NULL},
+};

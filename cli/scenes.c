@@ -1,0 +1,33 @@
+#include "cli/scenes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A path, then its text, for each file; then NULL. */
+extern const char *const scene_files[];
+
+size_t scene_count(void) {
+    size_t count = 0;
+    while (scene_files[2 * count]) count++;
+    return count;
+}
+
+scene scene_at(size_t index) {
+    static const char box_key[] = "# box: ";
+    scene s = {.text = scene_files[2 * index + 1]};
+    const char *name = strrchr(scene_files[2 * index], '/') + 1, *line = strstr(s.text, box_key);
+    const char *box = line ? line + strlen(box_key) : "";
+    (void)snprintf(s.name, sizeof s.name, "%.*s", (int)strcspn(name, "."), name);
+    (void)snprintf(s.box, sizeof s.box, "%.*s", (int)strcspn(box, "\r\n"), box);
+    return s;
+}
+
+bool scene_named(const char *name, scene *out) {
+    for (size_t i = 0; i < scene_count(); i++) {
+        const scene s = scene_at(i);
+        if (strcmp(s.name, name) != 0) continue;
+        *out = s;
+        return true;
+    }
+    return false;
+}
