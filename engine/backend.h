@@ -1,0 +1,111 @@
+/* What the engine asks of a device. Unless a comment says "host", pointers are to the device's memory. */
+#ifndef ZS_ENGINE_BACKEND_H
+#define ZS_ENGINE_BACKEND_H
+
+#include "engine/lattice.h"
+#include "engine/memory.h"
+#include "geometry/model.h"
+#include "zerosieve/engine.h"
+
+/* The kind of number that a tape runs on: svna's form, af1, interval and value. */
+typedef enum zs_kind { ZS_KIND_FORM, ZS_KIND_AF1, ZS_KIND_INTERVAL, ZS_KIND_VALUE } zs_kind;
+
+typedef struct zs_method {
+    zs_kind kind; /* always af1 for a direct callback */
+    zs_precision precision;
+    zs_rounding rounding;
+} zs_method;
+
+/* The unit of work: a Morton range of parents, and how to evaluate f on their children. */
+typedef struct zs_batch {
+    const zs_cell *parents;
+    uint64_t count;
+    zs_method method;
+    zs_frame frame; /* of the children's level */
+} zs_batch;
+
+/* An array of masks has room for a multiple of this many, and a batch starts at a multiple. */
+enum { ZS_MASK_GROUP = 32 };
+
+typedef struct zs_backend zs_backend;
+
+/* Work may still be running when a call returns, except where the result is on the host. */
+typedef struct zs_backend_ops {
+    void (*destroy)(zs_backend *backend);
+    /* Make the device the calling thread's current one, and undo that. They nest. */
+    void (*enter)(zs_backend *backend);
+    void (*leave)(zs_backend *backend);
+
+    void *(*allocate)(zs_backend *backend, size_t bytes); /* NULL if there is no room */
+    void (*release)(zs_backend *backend, void *data);
+    zs_status (*upload)(zs_backend *backend, void *to, const void *host, size_t bytes);
+    zs_status (*download)(zs_backend *backend, void *host, const void *from, size_t bytes);
+    zs_status (*finish)(zs_backend *backend);
+
+    /* Writes a mask of active children for each parent and, unless it is NULL, one of inside children.
+     * See zs_finish_masks. */
+    zs_status (*classify)(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                          uint8_t *inside);
+    /* Counts the children in the masks into the host's *total. Unless children is NULL, lists them in a new
+     * buffer; first, unless NULL, then gets the place of each parent's first child. */
+    zs_status (*expand)(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
+                        zs_buffer *children, uint32_t *first, uint64_t *total);
+    zs_status (*digest)(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *host_digest);
+    /* The enclosure on each of the 2^dimension children of each parent. */
+    zs_status (*enclose)(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures);
+    /* f at points of `dimension` coordinates each. */
+    zs_status (*evaluate)(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                          double *values);
+} zs_backend_ops;
+
+/* The part that all back ends share. Meshes hold references, so it can outlive its engine. */
+struct zs_backend {
+    const zs_backend_ops *ops;
+    int references;
+    zs_device device;
+    char name[128];
+    int threads;
+    uint64_t batch_cost; /* how much work, in parents times zs_tape_cost, to do between progress reports */
+    zs_memory memory;
+    double startup_ms, setup_ms;
+
+    zs_model *model;
+    int dimension;
+    /* The tape's constants in each precision, on the host, and a number that changes when they do. */
+    zs_constant32 *constants32;
+    zs_constant64 *constants64;
+    unsigned constants_version;
+};
+
+/* Release *out with zs_backend_drop. options->device must not be auto. */
+zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension, const zs_options *options);
+void zs_backend_drop(zs_backend *backend);
+
+zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count);
+
+/* The constants as zs_constant32 or zs_constant64. */
+static inline const void *zs_backend_constants(const zs_backend *backend, zs_precision precision) {
+    return precision == ZS_PRECISION_F32 ? (const void *)backend->constants32 : backend->constants64;
+}
+
+/* Each allocates its own struct, which begins with a zs_backend, and fills in ops, name and the limits. */
+zs_status zs_cpu_create(zs_backend **out, const zs_options *options);
+zs_status zs_cuda_create(zs_backend **out, const zs_options *options);
+
+static inline zs_backend *zs_backend_enter(zs_backend *backend) {
+    backend->ops->enter(backend);
+    return backend;
+}
+
+static inline void zs_backend_leave(zs_backend *const *backend) {
+    (*backend)->ops->leave(*backend);
+}
+
+/* Keeps the back end's device current until the end of the enclosing block. */
+#define ZS_BACKEND_SCOPE(backend) \
+    zs_backend *const zs_entered __attribute__((cleanup(zs_backend_leave), unused)) = zs_backend_enter(backend)
+
+/* A clock that stands still during set-up. */
+double zs_backend_work_ms(const zs_backend *backend);
+
+#endif

@@ -1,0 +1,135 @@
+/* Reading the box, the dimension and the level out of the options. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "engine/grid.h"
+#include "svna/svna.h"
+
+static const char axis_names[] = "xyz";
+
+/* Cuts text at the first separator outside brackets, and returns what follows it, or NULL. */
+static char *split(char *text, char separator) {
+    for (int depth = 0; *text; text++) {
+        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+        if (*text == separator && depth <= 0) return *text = '\0', text + 1;
+    }
+    return NULL;
+}
+
+static zs_status read_end(const char *box, const char *text, zs_enclosure *end) {
+    const zs_status status = zs_constant_parse(text, &end->lo, &end->hi);
+    return status == ZS_OK ? ZS_OK : ZS_FAIL(status, "in the box '%s', at '%s': %s", box, text, zs_error_message());
+}
+
+static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *count) {
+    for (*count = 0; range; ++*count) {
+        if (*count == 3) return ZS_FAIL(ZS_BAD_INPUT, "the box '%s' has more than three ranges", box);
+        char *next = split(range, ','), *hi = split(range, ':');
+        if (!hi || split(hi, ':'))
+            return ZS_FAIL(ZS_BAD_INPUT, "range %d of the box '%s' is not LO:HI; write it like -1.5:1.5 or 0:2,-1:1",
+                           *count + 1, box);
+        ZS_TRY(read_end(box, range, &grid->lo[*count]));
+        ZS_TRY(read_end(box, hi, &grid->hi[*count]));
+        range = next;
+    }
+    for (int axis = 1; axis < 3 && *count == 1; axis++) grid->lo[axis] = grid->lo[0], grid->hi[axis] = grid->hi[0];
+    return ZS_OK;
+}
+
+/* *ranges is how many the box gives, or 1 if it serves any dimension. */
+static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges) {
+    *ranges = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        grid->lo[axis] = (zs_enclosure){options->lo[axis], options->lo[axis], 0};
+        grid->hi[axis] = (zs_enclosure){options->hi[axis], options->hi[axis], 0};
+    }
+    if (!options->box) return ZS_OK;
+    char *copy = strdup(options->box);
+    if (!copy) return ZS_FAIL_MEMORY();
+    const zs_status status = read_ranges(grid, options->box, copy, ranges);
+    free(copy);
+    return status;
+}
+
+static zs_status choose_dimension(zs_grid *grid, int asked, int ranges, int model_dimension) {
+    if (asked < 0 || asked > 3) return ZS_FAIL(ZS_BAD_INPUT, "the dimension is 1, 2 or 3, not %d", asked);
+    if (asked && ranges > 1 && ranges != asked)
+        return ZS_FAIL(ZS_BAD_INPUT, "the box has %d ranges, but the work is in %dD: give 1 or %d", ranges, asked, asked);
+    grid->dimension = asked ? asked : ranges > 1 ? ranges : model_dimension ? model_dimension : 1;
+    if (model_dimension > grid->dimension)
+        return ZS_FAIL(ZS_BAD_INPUT, "the model uses %c, but the box is %dD", axis_names[model_dimension - 1],
+                       grid->dimension);
+    return ZS_OK;
+}
+
+static zs_status check_side(zs_grid *grid, int axis, bool flat_ok) {
+    const zs_enclosure lo = grid->lo[axis], hi = grid->hi[axis];
+    const char name = axis_names[axis];
+    if (!isfinite(lo.lo) || !isfinite(lo.hi) || !isfinite(hi.lo) || !isfinite(hi.hi))
+        return ZS_FAIL(ZS_BAD_INPUT, "the box is not finite along %c", name);
+    if (lo.lo > hi.hi)
+        return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo, hi.hi);
+    grid->root[axis] = zs_op_enclose(ZS_OP_SUB, hi, lo, 0);
+    if (flat_ok) return ZS_OK;
+    if (grid->root[axis].lo <= 0)
+        return ZS_FAIL(ZS_BAD_INPUT, "the box is empty along %c: both ends are %.15g%s", name, lo.lo,
+                       lo.lo == hi.hi ? "" : ", as far as f64 can tell");
+    if (!isfinite(grid->root[axis].hi)) return ZS_FAIL(ZS_LIMIT, "the box is too long along %c for f64", name);
+    return ZS_OK;
+}
+
+/* The cells that a side holds, if its last would be a sliver of less than an eighth; else 0. */
+static double sliver_count(const zs_grid *grid, double cell) {
+    for (int axis = 0; axis < grid->dimension; axis++) {
+        const double cells = svna_f64_div_up(grid->root[axis].hi, cell), whole = ceil(cells) - 1;
+        if (whole >= 1 && cells - whole < 0.125) return whole;
+    }
+    return 0;
+}
+
+/* The longest side, halved until it is small enough, gives the cells. Where another side would then end in
+ * a sliver, too thin to hold distinct vertices, the cells shrink a little until none does. */
+static zs_status fit_cubes(zs_grid *grid, double size) {
+    double longest = 0;
+    for (int axis = 0; axis < grid->dimension; axis++) longest = fmax(longest, grid->root[axis].hi);
+    double cell = longest;
+    /* The allowance is for a size and a side that are equal as typed, but were rounded apart. */
+    for (grid->level = 0; cell > size * (1 + 0x1p-48) && grid->level < 64; grid->level++) cell /= 2;
+    for (int tries = 0; tries < 1000 && sliver_count(grid, cell) > 0; tries++) {
+        cell *= 1 - 1 / (16 * sliver_count(grid, cell));
+        if (ldexp(cell, grid->level) < longest) grid->level++;
+    }
+    if (zs_grid_check_level(grid, grid->level) != ZS_OK || !isfinite(ldexp(cell, grid->level)))
+        return ZS_FAIL(ZS_LIMIT, "cells of size %g are too small for this box: %s", size, zs_error_message());
+    for (int axis = 0; axis < grid->dimension; axis++)
+        grid->root[axis] = (zs_enclosure){ldexp(cell, grid->level), ldexp(cell, grid->level), 0};
+    grid->padded = true;
+    return ZS_OK;
+}
+
+zs_status zs_grid_check_level(const zs_grid *grid, int level) {
+    const int deepest = grid->dimension == 3 ? 21 : grid->dimension == 2 ? 32 : 63;
+    if (level < 0) return ZS_FAIL(ZS_BAD_INPUT, "level %d is negative", level);
+    if (level > deepest)
+        return ZS_FAIL(ZS_LIMIT, "level %d is past the limit of %d in %dD", level, deepest, grid->dimension);
+    return ZS_OK;
+}
+
+zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimension, bool flat_ok) {
+    *grid = (zs_grid){.level = options->level};
+    int ranges = 0;
+    ZS_TRY(read_box(grid, options, &ranges));
+    ZS_TRY(choose_dimension(grid, options->dimension, ranges, model_dimension));
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis < grid->dimension)
+            ZS_TRY(check_side(grid, axis, flat_ok));
+        else
+            grid->lo[axis] = grid->hi[axis] = (zs_enclosure){0};
+    }
+    if (options->cell_size == 0) return zs_grid_check_level(grid, grid->level);
+    if (!(options->cell_size > 0))
+        return ZS_FAIL(ZS_BAD_INPUT, "the cell size must be positive, not %g", options->cell_size);
+    return fit_cubes(grid, options->cell_size);
+}

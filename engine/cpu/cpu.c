@@ -1,0 +1,189 @@
+#include "engine/cpu/cpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+typedef struct cpu_backend {
+    zs_backend base;
+    zs_pool *pool;
+    const zs_instruction_set *set;
+    zs_stencil children, corners, points;
+    void *slots;
+    size_t slots_size;
+} cpu_backend;
+
+zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    if (!cpu->points.side) {
+        zs_stencil_init(&cpu->children, 2, backend->dimension, ZS_STENCIL_ROOM);
+        zs_stencil_init(&cpu->corners, 3, backend->dimension, ZS_STENCIL_ROOM);
+        zs_stencil_init(&cpu->points, 1, backend->dimension, ZS_STENCIL_ROOM);
+    }
+    const zs_interpreter *interpreter =
+        &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][method.rounding == ZS_ROUNDING_IGNORE][method.kind];
+    /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
+    const size_t bytes = (4 + (size_t)backend->model->tape.slots) * ZS_STENCIL_ROOM * interpreter->number_size;
+    const size_t stride = (bytes + 127) / 128 * 128, size = stride * (size_t)backend->threads;
+    if (size > cpu->slots_size) {
+        free(cpu->slots);
+        cpu->slots = zs_host_allocate(size);
+        cpu->slots_size = cpu->slots ? size : 0;
+        if (!cpu->slots) return ZS_FAIL_MEMORY();
+    }
+    *job = (zs_cpu_job){interpreter,
+                        {backend->model, zs_backend_constants(backend, method.precision), backend->dimension,
+                         &cpu->children, &cpu->corners, &cpu->points, cpu->slots},
+                        stride};
+    return ZS_OK;
+}
+
+typedef struct loop {
+    uint64_t count, piece;
+    zs_range_task body;
+    void *context;
+} loop;
+
+static void run_piece(void *context, uint64_t task, int worker) {
+    const loop *l = context;
+    const uint64_t begin = task * l->piece;
+    l->body(l->context, begin, l->count - begin < l->piece ? l->count : begin + l->piece, worker);
+}
+
+void zs_cpu_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body, void *context) {
+    loop l = {count, piece, body, context};
+    zs_pool_run(((cpu_backend *)backend)->pool, run_piece, &l, (count + piece - 1) / piece);
+}
+
+/* Roughly a tenth of a millisecond, in whole runs of the widest interpreter. */
+uint64_t zs_cpu_piece(const zs_backend *backend, int side) {
+    const uint64_t cost = backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, (uint64_t)side) + 50;
+    return (200000 / cost / 128 + 1) * 128;
+}
+
+typedef struct cell_work {
+    zs_cpu_job job;
+    const zs_batch *batch;
+    bool keep_faces;
+    uint8_t *active, *inside;
+    zs_enclosure *enclosures;
+} cell_work;
+
+static void classify_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const cell_work *w = context;
+    const zs_evaluator evaluator = zs_cpu_evaluator(&w->job, worker);
+    w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin, w->keep_faces,
+                                 w->active + begin, w->inside ? w->inside + begin : NULL);
+}
+
+static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside) {
+    cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
+    ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
+    zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), classify_piece, &work);
+    return ZS_OK;
+}
+
+static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const cell_work *w = context;
+    const zs_evaluator evaluator = zs_cpu_evaluator(&w->job, worker);
+    w->job.interpreter->enclose(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
+                                w->enclosures + (begin << evaluator.dimension));
+}
+
+static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
+    cell_work work = {.batch = batch, .enclosures = enclosures};
+    ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
+    zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), enclose_piece, &work);
+    return ZS_OK;
+}
+
+enum { POINT_PIECE = 1024 };
+
+typedef struct point_work {
+    zs_cpu_job job;
+    bool wide;
+    const double *points;
+    double *values;
+} point_work;
+
+static void evaluate_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const point_work *w = context;
+    const zs_evaluator evaluator = zs_cpu_evaluator(&w->job, worker);
+    const size_t count = end - begin, dimension = (size_t)evaluator.dimension;
+    union {
+        float f32[POINT_PIECE];
+        double f64[POINT_PIECE];
+    } columns[4];
+    for (size_t axis = 0; axis < dimension; axis++)
+        for (size_t i = 0; i < count; i++) {
+            const double coordinate = w->points[(begin + i) * dimension + axis];
+            if (w->wide)
+                columns[axis].f64[i] = coordinate;
+            else
+                columns[axis].f32[i] = (float)coordinate;
+        }
+    w->job.interpreter->values(&evaluator, (const void *const[3]){columns, columns + 1, columns + 2}, count, columns + 3);
+    for (size_t i = 0; i < count; i++) w->values[begin + i] = w->wide ? columns[3].f64[i] : columns[3].f32[i];
+}
+
+static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count, double *values) {
+    point_work work = {.wide = method.precision == ZS_PRECISION_F64, .points = points, .values = values};
+    ZS_TRY(zs_cpu_prepare(backend, method, &work.job));
+    zs_cpu_for(backend, count, POINT_PIECE, evaluate_piece, &work);
+    return ZS_OK;
+}
+
+static void destroy(zs_backend *backend) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    zs_pool_destroy(cpu->pool);
+    free(cpu->slots);
+    free(cpu);
+}
+
+static void nothing_to_switch(zs_backend *backend) {
+    (void)backend;
+}
+
+static void *allocate(zs_backend *backend, size_t bytes) {
+    (void)backend;
+    return zs_host_allocate(bytes);
+}
+
+static void release(zs_backend *backend, void *data) {
+    (void)backend;
+    free(data);
+}
+
+static zs_status copy(zs_backend *backend, void *to, const void *from, size_t bytes) {
+    (void)backend;
+    memcpy(to, from, bytes);
+    return ZS_OK;
+}
+
+static zs_status finish(zs_backend *backend) {
+    (void)backend;
+    return ZS_OK;
+}
+
+zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
+    static const zs_backend_ops ops = {destroy, nothing_to_switch, nothing_to_switch, allocate, release, copy, copy,
+                                       finish, classify, zs_cpu_expand, zs_cpu_digest, enclose, evaluate};
+    const zs_instruction_set *set = NULL;
+    ZS_TRY(zs_instruction_set_choose(&set));
+    const int threads = options->threads ? options->threads : zs_pool_available_cores();
+    cpu_backend *cpu = calloc(1, sizeof *cpu);
+    if (cpu) cpu->pool = zs_pool_create(threads);
+    if (!cpu || !cpu->pool) {
+        free(cpu);
+        return ZS_FAIL_MEMORY();
+    }
+    cpu->set = set;
+    cpu->base.ops = &ops;
+    cpu->base.threads = threads;
+    cpu->base.batch_cost = (uint64_t)threads << 27;
+    (void)snprintf(cpu->base.name, sizeof cpu->base.name, "%s, %d thread%s", set->name, threads, threads == 1 ? "" : "s");
+    *out = &cpu->base;
+    return ZS_OK;
+}

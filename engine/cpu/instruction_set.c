@@ -1,0 +1,41 @@
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/error.h"
+#include "engine/cpu/cpu.h"
+
+/* The build compiles simd/interpreters.c once for each of these tables. */
+#define SET(set, name) \
+    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_32_ignore[], zs_##set##_64_emulated[], \
+        zs_##set##_64_ignore[]; \
+    static const zs_instruction_set set = { \
+        name, {{zs_##set##_32_emulated, zs_##set##_32_ignore}, {zs_##set##_64_emulated, zs_##set##_64_ignore}}}
+
+SET(portable, "portable");
+#ifdef __x86_64__
+SET(avx2, "AVX2");
+SET(avx512, "AVX-512");
+#endif
+
+zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
+    const struct {
+        const char *word;
+        const zs_instruction_set *set;
+        bool usable;
+    } sets[] = {
+#ifdef __x86_64__
+        {"avx512", &avx512,
+         __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")},
+        {"avx2", &avx2, __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
+#endif
+        {"portable", &portable, true}};
+    const char *wanted = getenv("ZEROSIEVE_SIMD");
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        if (!sets[i].usable || (wanted && *wanted && strcasecmp(wanted, sets[i].word) != 0)) continue;
+        *set = sets[i].set;
+        return ZS_OK;
+    }
+    return ZS_FAIL(ZS_BAD_INPUT, "ZEROSIEVE_SIMD is '%s', which is not one of avx512, avx2 and portable that this processor has",
+                   wanted);
+}

@@ -1,0 +1,125 @@
+#include "engine/cpu/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/fpenv.h"
+
+typedef struct worker {
+    pthread_t thread;
+    zs_pool *pool;
+    int index;
+} worker;
+
+struct zs_pool {
+    pthread_mutex_t lock;
+    pthread_cond_t wake, idle;
+    zs_task task;
+    void *context;
+    uint64_t count;
+    atomic_uint_fast64_t next;
+    int seats; /* how many more workers may join the present job */
+    int busy;  /* how many are in it */
+    bool closing;
+    int threads, started; /* both count the caller */
+    worker workers[];
+};
+
+static void drain(zs_pool *pool, int index) {
+    for (;;) {
+        const uint64_t task = atomic_fetch_add_explicit(&pool->next, 1, memory_order_relaxed);
+        if (task >= pool->count) return;
+        pool->task(pool->context, task, index);
+    }
+}
+
+static void *work(void *argument) {
+    const worker *self = argument;
+    zs_pool *pool = self->pool;
+    ZS_FPENV_SCOPE;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        if (!pool->seats) {
+            pthread_cond_wait(&pool->wake, &pool->lock);
+            continue;
+        }
+        pool->seats--, pool->busy++;
+        pthread_mutex_unlock(&pool->lock);
+        drain(pool, self->index);
+        pthread_mutex_lock(&pool->lock);
+        pool->seats = 0;
+        if (--pool->busy == 0) pthread_cond_signal(&pool->idle);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+/* The program's signals stay with the program's threads; faults stay with the thread that makes them. */
+static void start_workers(zs_pool *pool, int wanted) {
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS), sigdelset(&blocked, SIGFPE);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    for (; pool->started < wanted; pool->started++) {
+        worker *w = &pool->workers[pool->started];
+        w->pool = pool, w->index = pool->started;
+        if (pthread_create(&w->thread, NULL, work, w) != 0) {
+            pool->threads = pool->started;
+            break;
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+zs_pool *zs_pool_create(int threads) {
+    zs_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(worker));
+    if (!pool) return NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->wake, NULL);
+    pthread_cond_init(&pool->idle, NULL);
+    pool->threads = threads, pool->started = 1;
+    return pool;
+}
+
+void zs_pool_destroy(zs_pool *pool) {
+    if (!pool) return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 1; i < pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
+    pthread_mutex_destroy(&pool->lock);
+    pthread_cond_destroy(&pool->wake);
+    pthread_cond_destroy(&pool->idle);
+    free(pool);
+}
+
+void zs_pool_run(zs_pool *pool, zs_task task, void *context, uint64_t count) {
+    const int wanted = count < (uint64_t)pool->threads ? (int)count : pool->threads;
+    if (wanted <= 1) {
+        for (uint64_t i = 0; i < count; i++) task(context, i, 0);
+        return;
+    }
+    if (pool->started < wanted) start_workers(pool, wanted);
+    pthread_mutex_lock(&pool->lock);
+    pool->task = task, pool->context = context, pool->count = count, pool->seats = wanted - 1;
+    atomic_store(&pool->next, 0);
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->lock);
+    drain(pool, 0);
+    pthread_mutex_lock(&pool->lock);
+    pool->seats = 0; /* nobody waits for a worker that has not woken yet */
+    while (pool->busy) pthread_cond_wait(&pool->idle, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+int zs_pool_available_cores(void) {
+    cpu_set_t set;
+    if (sched_getaffinity(0, sizeof set, &set) == 0) return CPU_COUNT(&set);
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online < 1 ? 1 : online > 1024 ? 1024 : (int)online;
+}

@@ -1,0 +1,104 @@
+/* The interpreter's entry points for a kind of enclosure. */
+
+static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame, const lane_array offsets[3]) {
+    const int vectors = e->children->vectors;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (axis >= e->dimension) continue;
+        NUMBER *slot = K(slot)(e, (uint32_t)axis);
+        for (int second = 0; second < 2; second++)
+            for (int v = 0; v < vectors; v++)
+                *slot++ = K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis, offsets[axis].vectors[v], SVNA_K(second)));
+    }
+    return K(run)(e, e->children);
+}
+
+static void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
+                        bool keep_faces, uint8_t *active, uint8_t *inside) {
+    const int vectors = e->children->vectors, dimension = e->dimension;
+    const uint8_t *order = K(result_order)(e, e->children);
+    for (size_t done = 0, size; done < count; done += size) {
+        lane_array offsets[3];
+        size = load_parents(e, e->children, frame, parents + done, count - done, offsets);
+        const NUMBER *result = K(run_children)(e, frame, offsets);
+        flag_array stays, within;
+        for (int v = 0; v < vectors; v++) {
+            SV(flags) in = SV(flags_splat)(0), out = in;
+            for (int child = 0; child < 1 << dimension; child++) {
+                const NUMBER *f = &result[order[child * vectors + v]];
+                in |= SV(flags_where)(K(is_inside)(*f), 1u << child);
+                out |= SV(flags_where)(K(is_outside)(*f), 1u << child);
+            }
+            stays.vectors[v] = (in | out) ^ SV(flags_splat)((1u << (1 << dimension)) - 1);
+            within.vectors[v] = in;
+        }
+        if (frame->clipped || (keep_faces && near_faces(e, frame, offsets))) {
+            for (size_t i = 0; i < size; i++) {
+                uint64_t index[3];
+                for (int axis = 0; axis < 3; axis++) index[axis] = zs_parent_index(parents[done + i], dimension, axis);
+                unsigned a = (unsigned)stays.lanes[i], b = (unsigned)within.lanes[i];
+                zs_finish_masks(frame, dimension, index, keep_faces, &a, &b);
+                stays.lanes[i] = a, within.lanes[i] = b;
+            }
+        }
+        for (size_t i = 0; i < size; i++) active[done + i] = (uint8_t)stays.lanes[i];
+        for (size_t i = 0; inside && i < size; i++) inside[done + i] = (uint8_t)within.lanes[i];
+    }
+}
+
+static void K(enclose)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
+                       zs_enclosure *enclosures) {
+    const size_t vectors = (size_t)e->children->vectors, children = (size_t)1 << e->dimension;
+    const uint8_t *order = K(result_order)(e, e->children);
+    for (size_t done = 0, size; done < count; done += size) {
+        lane_array offsets[3];
+        size = load_parents(e, e->children, frame, parents + done, count - done, offsets);
+        const NUMBER *result = K(run_children)(e, frame, offsets);
+        for (size_t i = 0; i < size; i++)
+            for (size_t child = 0; child < children; child++)
+                *enclosures++ = lane_enclosure(K(range)(result[order[child * vectors + i / LANES]]), i % LANES);
+    }
+}
+
+/* The stencil of corners fills its room with one vector. */
+static void K(corners)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
+                       uint32_t *negative, uint32_t *doubtful) {
+    const uint8_t *order = K(result_order)(e, e->corners);
+    for (size_t done = 0, size; done < count; done += size) {
+        lane_array offsets[3];
+        size = load_parents(e, e->corners, frame, parents + done, count - done, offsets);
+        for (int axis = 0; axis < 3; axis++)
+            for (int i = 0; i < 3; i++) {
+                const SV(real) offset = SV(add)(offsets[axis].vectors[0], SVNA_K(2 * i - 2));
+                K(slot)(e, (uint32_t)axis)[i] = K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)));
+            }
+        const NUMBER *result = K(run)(e, e->corners);
+        SV(flags) below = SV(flags_splat)(0), above = below;
+        for (int corner = 0; corner < 27; corner++) {
+            below |= SV(flags_where)(K(is_inside)(result[order[corner]]), 1u << corner);
+            above |= SV(flags_where)(K(is_positive)(result[order[corner]]), 1u << corner);
+        }
+        const SV(flags) neither = (below | above) ^ SV(flags_splat)((1u << 27) - 1);
+        for (size_t i = 0; i < size; i++) negative[done + i] = (uint32_t)below[i], doubtful[done + i] = (uint32_t)neither[i];
+    }
+}
+
+static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_probe *probes, size_t count,
+                     zs_enclosure *enclosures) {
+    zs_stencil stencil = *e->points;
+    for (size_t done = 0, size; done < count; done += size) {
+        size = fit_points(&stencil, count - done);
+        for (int axis = 0; axis < 3; axis++) {
+            lane_array offsets, nudges;
+            for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
+                const zs_probe *probe = &probes[done + (i < size ? i : 0)];
+                offsets.lanes[i] = SV(corner_offset)(frame, probe->corner[axis]);
+                nudges.lanes[i] = probe->nudge[axis];
+            }
+            for (int v = 0; v < stencil.vectors; v++)
+                K(slot)(e, (uint32_t)axis)[v] = K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
+        }
+        const NUMBER *result = K(run)(e, &stencil);
+        const uint8_t *order = K(result_order)(e, &stencil);
+        for (size_t i = 0; i < size; i++) enclosures[done + i] = lane_enclosure(K(range)(result[order[i / LANES]]), i % LANES);
+    }
+}

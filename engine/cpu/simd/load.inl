@@ -1,0 +1,56 @@
+/* Getting cells and points into lanes. Lanes past the end of a list repeat its first item. */
+
+enum { MOST_PARENTS = ZS_STENCIL_ROOM / 2 * LANES };
+
+typedef union lane_array {
+    SV(real) vectors[ZS_STENCIL_ROOM];
+    SV(scalar) lanes[ZS_STENCIL_ROOM * LANES];
+} lane_array;
+
+typedef union flag_array {
+    SV(flags) vectors[ZS_STENCIL_ROOM / 2];
+    SV(scalar_bits) lanes[MOST_PARENTS];
+} flag_array;
+
+SVNA_INLINE void decode(const zs_frame *frame, int dimension, const zs_cell *parents, size_t count, lane_array offsets[3]) {
+    for (size_t i = 0; i < count; i++)
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) if (axis < dimension) offsets[axis].lanes[i] =
+            SV(parent_offset)(frame, dimension, zs_parent_index(parents[i], dimension, axis));
+}
+
+/* Takes as many parents as the stencil holds, and returns how many that was. */
+static size_t load_parents(const zs_evaluator *e, const zs_stencil *stencil, const zs_frame *frame,
+                           const zs_cell *restrict parents, size_t count, lane_array *restrict offsets) {
+    const size_t room = (size_t)stencil->vectors * LANES;
+    if (count > room) count = room;
+    if (e->dimension == 3)
+        decode(frame, 3, parents, count, offsets);
+    else if (e->dimension == 2)
+        decode(frame, 2, parents, count, offsets);
+    else
+        decode(frame, 1, parents, count, offsets);
+    for (int axis = 0; axis < e->dimension; axis++)
+        for (size_t i = count; i < room; i++) offsets[axis].lanes[i] = offsets[axis].lanes[0];
+    return count;
+}
+
+/* Whether any of the parents may touch a face of the box, as far as their offsets tell. */
+static bool near_faces(const zs_evaluator *e, const zs_frame *frame, const lane_array offsets[3]) {
+    if (frame->clipped || frame->side > 1u << 22) return true;
+    SV(real) farthest = SVNA_K(0);
+    for (int axis = 0; axis < e->dimension; axis++)
+        for (int v = 0; v < e->children->vectors; v++) farthest = SV(max)(SV(abs)(offsets[axis].vectors[v]), farthest);
+    return SV(any)(SV(le)(SVNA_K((SV(scalar))frame->side - 2), farthest));
+}
+
+static inline zs_enclosure lane_enclosure(SV(interval) range, size_t lane) {
+    return (zs_enclosure){range.lo[lane], range.hi[lane], (unsigned)range.flags[lane]};
+}
+
+/* Shortens a stencil of points to the vectors that the next of `count` points need; returns how many it takes. */
+static inline size_t fit_points(zs_stencil *stencil, size_t count) {
+    if (count >= (size_t)stencil->vectors * LANES) return (size_t)stencil->vectors * LANES;
+    stencil->vectors = (int)((count + LANES - 1) / LANES);
+    memset(stencil->count, stencil->vectors, sizeof stencil->count);
+    return count;
+}

@@ -1,0 +1,147 @@
+/* One level of subdivision: classify the children of each batch of parents, then list those that stay. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "engine/engine.h"
+
+/* Shorter lists say too little about how the next ones will grow. */
+#define TELLING_COUNT 2000000
+
+zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int level, zs_method method) {
+    zs_batch batch = {.parents = parents.keys.data, .count = parents.count, .method = method};
+    zs_grid_frame(&engine->grid, level, method.precision, method.rounding, &batch.frame);
+    return batch;
+}
+
+zs_status zs_descent_seed(zs_backend *backend, zs_cell_list *list) {
+    static const zs_cell key = 0;
+    ZS_TRY(zs_memory_take(backend, 1, sizeof key, &list->keys));
+    list->count = 1;
+    return backend->ops->upload(backend, list->keys.data, &key, sizeof key);
+}
+
+static void release_list(zs_backend *backend, zs_cell_list *list) {
+    zs_memory_give(backend, &list->keys);
+    list->count = 0;
+}
+
+void zs_descent_reset(zs_backend *backend, zs_descent *descent) {
+    release_list(backend, &descent->lists[ZS_LIST_ACTIVE]);
+    release_list(backend, &descent->lists[ZS_LIST_INSIDE]);
+    descent->level = -1;
+}
+
+void zs_level_record_release(zs_backend *backend, zs_level_record *record) {
+    zs_memory_give(backend, &record->active);
+    zs_memory_give(backend, &record->inside);
+    zs_memory_give(backend, &record->first);
+}
+
+static const char *likely_cause(double growth, int dimension) {
+    if (growth < 0.85 * (1 << dimension)) return "the level is too deep for this much surface";
+    return "nearly every cell stays active, so f is likely zero on a whole region, or cannot be told from zero "
+           "at this precision, or has detail far finer than the cells";
+}
+
+/* Refuses a level that the list has passed max_cells at, or will at its present rate of growth. */
+static zs_status check_growth(const zs_engine *engine, const zs_descent *descent, int last_level) {
+    const int level = descent->level;
+    if (level < 1) return ZS_OK;
+    const uint64_t count = descent->stats[level].cells, most = engine->options.max_cells;
+    if (count < TELLING_COUNT) return ZS_OK;
+    const double growth = (double)count / (double)descent->stats[level - 1].cells;
+    const double expected = (double)count * pow(growth, last_level - level);
+    if (expected <= (double)most) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
+                   "the limit of %" PRIu64 " cells: %s",
+                   level, count, growth, last_level, expected, most, likely_cause(growth, engine->grid.dimension));
+}
+
+static zs_status classify(zs_engine *engine, const zs_batch *all, zs_progress progress, bool keep_faces,
+                          const zs_level_record *masks) {
+    zs_backend *backend = engine->backend;
+    const zs_options *options = &engine->options;
+    const uint64_t cost = backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, 2) + 50;
+    const uint64_t size = (backend->batch_cost / cost / 4096 + 1) * 4096;
+    do {
+        zs_batch batch = *all;
+        batch.parents += progress.done;
+        batch.count = all->count - progress.done < size ? all->count - progress.done : size;
+        uint8_t *active = masks->active.data, *inside = masks->inside.data;
+        if (batch.count)
+            ZS_TRY(backend->ops->classify(backend, &batch, keep_faces, active + progress.done,
+                                          inside ? inside + progress.done : NULL));
+        progress.done += batch.count;
+        if (!options->progress) continue;
+        if (progress.done < all->count) ZS_TRY(backend->ops->finish(backend));
+        if (!options->progress(&progress, options->progress_user)) return ZS_FAIL(ZS_CANCELLED, "cancelled");
+    } while (progress.done < all->count);
+    return ZS_OK;
+}
+
+/* Fills in *masks and next[], which the caller releases also on failure. */
+static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int last_level, bool for_mesh,
+                           zs_level_record *masks, zs_cell_list next[2]) {
+    zs_backend *backend = engine->backend;
+    const int level = descent->level + 1;
+    const zs_batch all = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level,
+                                         zs_plan_cells(engine, level, descent->rounding));
+    const bool count_only = for_mesh && level == last_level;
+    if (for_mesh && all.count >= UINT32_MAX / 8)
+        return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
+    masks->parents = all.count;
+    ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->active));
+    if (for_mesh || descent->keep_inside) ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
+    if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
+
+    ZS_TRY(classify(engine, &all, (zs_progress){level, last_level, 0, all.count}, for_mesh, masks));
+    ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
+                                count_only ? NULL : &next[ZS_LIST_ACTIVE].keys, masks->first.data,
+                                &next[ZS_LIST_ACTIVE].count));
+    if (next[ZS_LIST_ACTIVE].count > engine->options.max_cells)
+        return ZS_FAIL(ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s",
+                       next[ZS_LIST_ACTIVE].count, engine->options.max_cells,
+                       likely_cause(level < 5 ? 0 : (double)next[ZS_LIST_ACTIVE].count / (double)all.count,
+                                    engine->grid.dimension));
+    if (descent->keep_inside)
+        ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->inside.data,
+                                    &next[ZS_LIST_INSIDE].keys, NULL, &next[ZS_LIST_INSIDE].count));
+    return backend->ops->finish(backend);
+}
+
+zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record) {
+    zs_backend *backend = engine->backend;
+    const int level = descent->level + 1;
+    ZS_TRY(zs_grid_check_level(&engine->grid, level));
+    ZS_TRY(check_growth(engine, descent, last_level));
+    const double start = zs_backend_work_ms(backend);
+    zs_level_record masks = {0};
+    zs_cell_list next[2] = {0};
+    zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
+    if (status == ZS_OK) status = subdivide(engine, descent, last_level, record != NULL, &masks, next);
+    if (status != ZS_OK) {
+        zs_level_record_release(backend, &masks);
+        release_list(backend, &next[ZS_LIST_ACTIVE]);
+        release_list(backend, &next[ZS_LIST_INSIDE]);
+        if (level > 0)
+            return ZS_FAIL(status, "stopped after level %d (%" PRIu64 " cells), at level %d: %s", level - 1,
+                           descent->stats[level - 1].cells, level, zs_error_message());
+        zs_descent_reset(backend, descent);
+        return status;
+    }
+    descent->stats[level] = (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
+                                             next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
+    if (next[ZS_LIST_ACTIVE].keys.data) {
+        zs_descent_reset(backend, descent);
+        descent->lists[ZS_LIST_ACTIVE] = next[ZS_LIST_ACTIVE];
+        descent->lists[ZS_LIST_INSIDE] = next[ZS_LIST_INSIDE];
+    }
+    descent->level = level;
+    if (record)
+        *record = masks;
+    else
+        zs_level_record_release(backend, &masks);
+    return ZS_OK;
+}

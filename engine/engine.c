@@ -1,0 +1,166 @@
+/* Making an engine, and moving it between levels. */
+#include "engine/engine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "zerosieve/direct.h"
+
+enum { MAX_THREADS = 1024 };
+
+static zs_status check_options(const zs_options *options) {
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_INTERVAL          ? "forms"
+                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE    ? "rounding"
+                          : (unsigned)options->precision > ZS_PRECISION_F64 ? "precision"
+                          : (unsigned)options->device > ZS_DEVICE_CUDA      ? "device"
+                                                                            : NULL;
+    if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
+    if (options->threads < 0 || options->threads > MAX_THREADS)
+        return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d", MAX_THREADS,
+                       options->threads);
+    return ZS_OK;
+}
+
+static zs_status adopt_direct(const zs_direct *direct, zs_options *options) {
+    if (options->precision != ZS_PRECISION_AUTO && options->precision != direct->precision)
+        return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback works only in %s",
+                       direct->precision == ZS_PRECISION_F32 ? "f32" : "f64");
+    options->forms = direct->forms, options->precision = direct->precision, options->rounding = direct->rounding;
+    const bool on_cpu = direct->f32_af1 || direct->f64_af1 || direct->f32_interval || direct->f64_interval;
+    if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
+        return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
+    if (options->device == ZS_DEVICE_CPU && !on_cpu)
+        return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has only CUDA source, so it runs only on a GPU");
+    if (!on_cpu || !direct->cuda_source) options->device = on_cpu ? ZS_DEVICE_CPU : ZS_DEVICE_CUDA;
+    return ZS_OK;
+}
+
+static zs_status start_backend(zs_engine *engine, const zs_model *model) {
+    zs_options *options = &engine->options;
+    if (options->device == ZS_DEVICE_AUTO) {
+        options->device = ZS_DEVICE_CUDA;
+        if (zs_plan_wants_gpu(model, &engine->grid, options) &&
+            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK)
+            return ZS_OK;
+        options->device = ZS_DEVICE_CPU;
+    }
+    return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);
+}
+
+zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
+    ZS_TRY(check_options(&options));
+    if (model->direct) ZS_TRY(adopt_direct(model->direct, &options));
+    if (!options.max_cells) options.max_cells = (uint64_t)1 << 36;
+    zs_grid grid;
+    ZS_TRY(zs_grid_init(&grid, &options, model->dimension, flat_ok));
+    options.box = NULL;
+    zs_engine *engine = calloc(1, sizeof *engine);
+    if (!engine) return ZS_FAIL_MEMORY();
+    engine->options = options;
+    engine->grid = grid;
+    engine->descent.level = -1;
+    engine->descent.rounding = options.rounding;
+    engine->descent.keep_inside = options.keep_inside;
+    zs_status status = start_backend(engine, model);
+    if (status == ZS_OK && !flat_ok) status = zs_plan_bare_forms(engine);
+    if (status == ZS_OK)
+        *out = engine;
+    else
+        zs_engine_destroy(engine);
+    return status;
+}
+
+zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_options *options) {
+    if (out) *out = NULL;
+    if (!out || !model) return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_create was given NULL");
+    ZS_FPENV_SCOPE;
+    zs_options merged = zs_default_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    return zs_engine_open(out, model, merged, false);
+}
+
+void zs_engine_destroy(zs_engine *engine) {
+    if (!engine) return;
+    if (engine->backend) {
+        zs_engine_reset(engine);
+        zs_memory_trim(engine->backend);
+    }
+    zs_backend_drop(engine->backend);
+    free(engine->settings);
+    free(engine);
+}
+
+const zs_engine_info *zs_engine_get_info(zs_engine *engine) {
+    if (!engine) return NULL;
+    ZS_FPENV_SCOPE;
+    const zs_backend *backend = engine->backend;
+    const zs_grid *grid = &engine->grid;
+    engine->info = (zs_engine_info){.dimension = grid->dimension, .target_level = grid->level,
+                                    .level = engine->descent.level, .forms = engine->options.forms,
+                                    .rounding = engine->options.rounding, .device = backend->device,
+                                    .device_name = backend->name, .threads = backend->threads,
+                                    .startup_ms = backend->startup_ms, .setup_ms = backend->setup_ms,
+                                    .peak_memory = backend->memory.peak};
+    for (int axis = 0; axis < grid->dimension; axis++) {
+        engine->info.lo[axis] = zs_enclosure_middle(grid->lo[axis]);
+        engine->info.hi[axis] = zs_enclosure_middle(grid->hi[axis]);
+        engine->info.root[axis] = zs_enclosure_middle(grid->root[axis]);
+    }
+    return &engine->info;
+}
+
+zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double value) {
+    if (!engine || !name) return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_set_parameter was given NULL");
+    ZS_FPENV_SCOPE;
+    const zs_node_id id = zs_graph_find_parameter(&engine->backend->model->graph, name);
+    if (id == ZS_NO_NODE) return ZS_FAIL(ZS_BAD_INPUT, "the model has no parameter '%s'", name);
+    if (!isfinite(value)) return ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not finite", name);
+    zs_setting *settings = calloc(engine->setting_count + 1, sizeof *settings);
+    if (!settings) return ZS_FAIL_MEMORY();
+    size_t count = 0;
+    for (size_t i = 0; i < engine->setting_count; i++)
+        if (engine->settings[i].parameter != id) settings[count++] = engine->settings[i];
+    settings[count++] = (zs_setting){id, value};
+    const zs_status status = zs_backend_set_constants(engine->backend, settings, count);
+    free(status == ZS_OK ? engine->settings : settings);
+    ZS_TRY(status);
+    engine->settings = settings, engine->setting_count = count;
+    zs_engine_reset(engine);
+    return ZS_OK;
+}
+
+static void forget_host_lists(zs_engine *engine) {
+    free(engine->host_lists[ZS_LIST_ACTIVE]);
+    free(engine->host_lists[ZS_LIST_INSIDE]);
+    engine->host_lists[ZS_LIST_ACTIVE] = engine->host_lists[ZS_LIST_INSIDE] = NULL;
+}
+
+void zs_engine_reset(zs_engine *engine) {
+    if (!engine) return;
+    forget_host_lists(engine);
+    zs_descent_reset(engine->backend, &engine->descent);
+}
+
+zs_status zs_engine_descend(zs_engine *engine, int level) {
+    if (!engine) return ZS_FAIL(ZS_BAD_INPUT, "the engine is NULL");
+    if (level == ZS_TARGET_LEVEL) level = engine->grid.level;
+    ZS_TRY(zs_grid_check_level(&engine->grid, level));
+    ZS_FPENV_SCOPE;
+    ZS_BACKEND_SCOPE(engine->backend);
+    if (engine->descent.level > level) zs_engine_reset(engine);
+    while (engine->descent.level < level) {
+        ZS_TRY(zs_descent_step(engine, &engine->descent, level, NULL));
+        forget_host_lists(engine);
+    }
+    return ZS_OK;
+}
+
+zs_status zs_engine_step(zs_engine *engine) {
+    return zs_engine_descend(engine, engine ? engine->descent.level + 1 : 0);
+}
+
+const zs_level_stats *zs_engine_level_stats(const zs_engine *engine, int level) {
+    return engine && level >= 0 && level <= engine->descent.level ? &engine->descent.stats[level] : NULL;
+}

@@ -1,0 +1,76 @@
+/* The engine from the inside, for the folders that build on it. */
+#ifndef ZS_ENGINE_ENGINE_H
+#define ZS_ENGINE_ENGINE_H
+
+#include "engine/backend.h"
+#include "engine/grid.h"
+
+enum { ZS_LEVELS = 64 };
+
+/* Cells of one level in the device's memory. */
+typedef struct zs_cell_list {
+    zs_buffer keys;
+    uint64_t count;
+} zs_cell_list;
+
+/* A walk down the levels. An engine has one, and a mesh makes its own. */
+typedef struct zs_descent {
+    int level;            /* -1 before level 0 */
+    zs_cell_list lists[2]; /* by zs_list */
+    zs_level_stats stats[ZS_LEVELS];
+    zs_rounding rounding;
+    bool keep_inside;
+} zs_descent;
+
+/* How a level came from the one above, for each of its parents: masks of the children that stay and that are
+ * inside, and the place of the first that stays. */
+typedef struct zs_level_record {
+    zs_buffer active, inside, first;
+    uint64_t parents;
+} zs_level_record;
+
+struct zs_engine {
+    zs_backend *backend;
+    zs_options options; /* without box, and with a direct callback's own forms, precision and rounding */
+    zs_grid grid;
+    bool bare_forms; /* the model is a polynomial on which an interval beside the form saves too little */
+    zs_setting *settings;
+    size_t setting_count;
+    zs_descent descent;
+    void *host_lists[2];
+    zs_engine_info info;
+};
+
+/* zs_engine_create for options that are complete. With flat_ok, a side of the box may have length zero. */
+zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok);
+
+/* ---- plan.c: how to do the work. ---- */
+
+zs_status zs_plan_bare_forms(zs_engine *engine);
+bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
+zs_precision zs_plan_precision(const zs_engine *engine, int level);
+/* For the cells of a level; for enclosing f at points; and for approximating it there. */
+zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding);
+zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding);
+zs_method zs_plan_values(const zs_engine *engine, zs_precision precision);
+
+/* ---- descent.c. These need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. ---- */
+
+/* Goes one level down on the way to last_level; on failure it stays where it was.
+ *
+ * With a record, it serves a mesh: inside cells on the box's faces stay in the list, the caller gets the
+ * record's buffers, and at last_level the children are only counted, so the list stays that of their parents. */
+zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record);
+
+/* Gives the lists back and stands before level 0. */
+void zs_descent_reset(zs_backend *backend, zs_descent *descent);
+
+void zs_level_record_release(zs_backend *backend, zs_level_record *record);
+
+/* The list of the one parent whose only child is the root. */
+zs_status zs_descent_seed(zs_backend *backend, zs_cell_list *list);
+
+/* Parents and the frame of their children at `level`, for that method. */
+zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int level, zs_method method);
+
+#endif

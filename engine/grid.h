@@ -1,0 +1,39 @@
+/* The box and its division into cells. */
+#ifndef ZS_ENGINE_GRID_H
+#define ZS_ENGINE_GRID_H
+
+#include "engine/lattice.h"
+#include "geometry/graph.h"
+#include "zerosieve/engine.h"
+
+typedef struct zs_grid {
+    int dimension;
+    int level;                     /* the one that the options ask for */
+    zs_enclosure lo[3], hi[3];     /* the ends of the box */
+    zs_enclosure root[3];          /* the root cell's sides */
+    bool padded;                   /* the root reaches past the box */
+} zs_grid;
+
+/* Reads the box, the dimension and the level. With flat_ok a side may have length zero. */
+zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimension, bool flat_ok);
+
+zs_status zs_grid_check_level(const zs_grid *grid, int level);
+
+/* The length of the shortest cell along an axis, over the largest magnitude of a coordinate there: the least
+ * over the axes. */
+double zs_grid_resolution(const zs_grid *grid, int level);
+
+/* Whether the box is of a size at which f32 has room for products of a few coordinates. */
+bool zs_grid_suits_f32(const zs_grid *grid);
+
+void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding, zs_frame *frame);
+
+/* An enclosure rounded outward to each precision. */
+zs_constant32 zs_constant32_from(zs_enclosure value);
+zs_constant64 zs_constant64_from(zs_enclosure value);
+
+static inline double zs_enclosure_middle(zs_enclosure x) {
+    return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* Cells as integers, and the plain data from which a back end works out their coordinates.
+ * Shared with the kernels that NVRTC compiles, so it includes no system header. */
+#ifndef ZS_ENGINE_LATTICE_H
+#define ZS_ENGINE_LATTICE_H
+
+#include "svna/config.h"
+
+#ifdef __CUDACC_RTC__
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long long uint64_t;
+typedef int int32_t;
+typedef long long int64_t;
+#else
+#include <stdint.h>
+#endif
+
+#define ZS_INLINE SVNA_INLINE
+
+/* Along an axis, cell centres and corners lie at mid + n half for integers n, the "offsets": odd for centres
+ * and even for corners, from -2^L to 2^L. grid.c proves the error bounds. */
+#define ZS_DECLARE_NUMBERS(bits, T) \
+    /* A number as a form and as an interval. */ \
+    typedef struct zs_constant##bits { \
+        T centre, err, lo, hi; \
+        unsigned int flags; \
+    } zs_constant##bits; \
+    typedef struct zs_axis##bits { \
+        T mid, half; \
+        T err, err_slope; /* a computed position is within err + |n| err_slope of the true one */ \
+        T start_offset, end_offset; \
+        zs_constant##bits start, end; /* the box's faces, where the first and last corners lie */ \
+    } zs_axis##bits;
+ZS_DECLARE_NUMBERS(32, float)
+ZS_DECLARE_NUMBERS(64, double)
+#undef ZS_DECLARE_NUMBERS
+
+/* The grid of one level, in one precision. */
+typedef struct zs_frame {
+    uint64_t side;    /* 2^L */
+    uint64_t last[3]; /* the index of the last cell that meets the box */
+    int clipped;      /* a parent may have children past that */
+    union {
+        zs_axis32 f32[3];
+        zs_axis64 f64[3];
+    } axes;
+} zs_frame;
+
+/* Every second bit of key, and every third. */
+ZS_INLINE uint32_t zs_morton_half(uint64_t key) {
+    key &= 0x5555555555555555u;
+    key = (key | key >> 1) & 0x3333333333333333u;
+    key = (key | key >> 2) & 0x0f0f0f0f0f0f0f0fu;
+    key = (key | key >> 4) & 0x00ff00ff00ff00ffu;
+    key = (key | key >> 8) & 0x0000ffff0000ffffu;
+    return (uint32_t)(key | key >> 16);
+}
+
+/* Bits 0, 3, ..., 27. Each product adds copies of word whose bits do not meet. */
+ZS_INLINE uint32_t zs_morton_third_of_word(uint32_t word) {
+    word = ((word & 0x09249249u) * 0x15u >> 4) & 0x081c0e07u; /* in threes, at bits 0, 9, 18 and 27 */
+    return ((word & 0x001c0e07u) * 0x1041u >> 12 & 0x1ffu) | (word >> 18 & 0x200u);
+}
+
+/* The integer coordinate of a parent, whose level is at most 20 in 3D. */
+ZS_INLINE uint64_t zs_parent_index(uint64_t key, int dimension, int axis) {
+    if (axis >= dimension) return 0;
+    if (dimension == 1) return key;
+    if (dimension == 2) return zs_morton_half(key >> axis);
+    return zs_morton_third_of_word((uint32_t)key >> axis) | zs_morton_third_of_word((uint32_t)(key >> 30) >> axis) << 10;
+}
+
+/* Children have the bit 1 << c in a mask, where c has a bit for each axis along which they come second. */
+ZS_INLINE unsigned zs_second_children(int axis) {
+    return axis == 0 ? 0xaau : axis == 1 ? 0xccu : 0xf0u;
+}
+
+/* Turns the verdicts on a parent's children into the masks that a back end stores: children past the box
+ * are dropped, and with keep_faces those inside that touch the box's faces stay in the list. */
+ZS_INLINE void zs_finish_masks(const zs_frame *frame, int dimension, const uint64_t parent[3], int keep_faces,
+                               unsigned *active, unsigned *inside) {
+    unsigned in_box = 0xff, on_face = 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (axis >= dimension) continue;
+        const uint64_t first = 2 * parent[axis], last = frame->last[axis];
+        const unsigned second = zs_second_children(axis);
+        if (first == last) in_box &= ~second;
+        if (first == 0 || first == last) on_face |= ~second;
+        if (first + 1 == last) on_face |= second;
+    }
+    *inside &= in_box;
+    *active = (*active & in_box) | (keep_faces ? *inside & on_face : 0);
+}
+
+/* A key's share of a digest. This mix is part of the command line's contract. */
+ZS_INLINE uint64_t zs_cell_mix(uint64_t key) {
+    key += 0x9e3779b97f4a7c15u;
+    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9u;
+    key = (key ^ key >> 27) * 0x94d049bb133111ebu;
+    return key ^ key >> 31;
+}
+
+ZS_INLINE unsigned zs_popcount(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return (unsigned)__popcll(bits);
+#else
+    return (unsigned)__builtin_popcountll(bits);
+#endif
+}
+
+/* The lowest bit that is set; there must be one. */
+ZS_INLINE unsigned zs_lowest_bit(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return (unsigned)__ffsll((long long)bits) - 1;
+#else
+    return (unsigned)__builtin_ctzll(bits);
+#endif
+}
+
+#endif

@@ -1,0 +1,145 @@
+#include "engine/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "engine/backend.h"
+
+#define MIB ((size_t)1 << 20)
+
+/* The number after key in a small text file; UINT64_MAX if there is none. */
+static uint64_t read_number(const char *path, const char *key) {
+    char text[4096];
+    FILE *file = fopen(path, "re");
+    if (!file) return UINT64_MAX;
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
+    (void)fclose(file);
+    const char *at = strstr(text, key);
+    if (!at) return UINT64_MAX;
+    char *end = NULL;
+    const uint64_t number = strtoull(at + strlen(key), &end, 10);
+    return end == at + strlen(key) ? UINT64_MAX : number;
+}
+
+/* What a container's limit leaves. Its file cache does not count, since that can be dropped. */
+static uint64_t cgroup_room(const char *limit_path, const char *stat_path, const char *used_key) {
+    const uint64_t limit = read_number(limit_path, "");
+    if (limit == UINT64_MAX) return limit;
+    const uint64_t used = read_number(stat_path, used_key);
+    return used == UINT64_MAX ? limit : used < limit ? limit - used : 0;
+}
+
+static uint64_t host_room(void) {
+    const uint64_t kib = read_number("/proc/meminfo", "MemAvailable:");
+    const uint64_t rooms[] = {
+        kib == UINT64_MAX ? kib : kib * 1024,
+        cgroup_room("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon "),
+        cgroup_room("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "total_rss ")};
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++) least = rooms[i] < least ? rooms[i] : least;
+    return least;
+}
+
+void *zs_host_allocate(size_t bytes) {
+    /* A third is left for the arrays that are taken with this one and have not been touched yet. */
+    if (bytes >= 64 * MIB && bytes > host_room() / 3 * 2) return NULL;
+    const bool large = bytes >= MIB;
+    void *data = NULL;
+    if (large) bytes = (bytes + 2 * MIB - 1) / (2 * MIB) * (2 * MIB);
+    if (posix_memalign(&data, large ? 2 * MIB : 64, bytes ? bytes : 1) != 0) return NULL;
+#ifdef MADV_HUGEPAGE
+    if (large) (void)madvise(data, bytes, MADV_HUGEPAGE); /* page faults cost more than filling the pages */
+#endif
+    return data;
+}
+
+static void release(zs_backend *backend, zs_buffer buffer) {
+    backend->ops->release(backend, buffer.data);
+    backend->memory.held -= buffer.size;
+}
+
+void zs_memory_trim(zs_backend *backend) {
+    ZS_BACKEND_SCOPE(backend);
+    zs_memory *memory = &backend->memory;
+    while (memory->spare_count) release(backend, memory->spare[--memory->spare_count]);
+}
+
+void zs_memory_give(zs_backend *backend, zs_buffer *buffer) {
+    zs_memory *memory = &backend->memory;
+    if (!buffer->data) return;
+    if (memory->spare_count == ZS_SPARE_BUFFERS) zs_memory_trim(backend);
+    memory->spare[memory->spare_count++] = *buffer;
+    *buffer = (zs_buffer){0};
+}
+
+static bool take_spare(zs_memory *memory, size_t bytes, zs_buffer *buffer) {
+    const size_t most = memory->cap ? bytes : bytes + bytes / 2;
+    int best = -1;
+    for (int i = 0; i < memory->spare_count; i++) {
+        const size_t size = memory->spare[i].size;
+        if (size >= bytes && size <= most && (best < 0 || size < memory->spare[best].size)) best = i;
+    }
+    if (best < 0) return false;
+    *buffer = memory->spare[best];
+    memory->spare[best] = memory->spare[--memory->spare_count];
+    return true;
+}
+
+static bool fits(const zs_memory *memory, size_t bytes) {
+    return !memory->cap || memory->held + bytes <= memory->cap;
+}
+
+static zs_status take_new(zs_backend *backend, size_t bytes, zs_buffer *buffer) {
+    zs_memory *memory = &backend->memory;
+    /* A little to spare lets the buffer serve again when a parameter has changed the counts. */
+    size_t size = memory->cap ? bytes : bytes + bytes / 16;
+    void *data = fits(memory, size) ? backend->ops->allocate(backend, size) : NULL;
+    if (!data) {
+        zs_memory_trim(backend);
+        size = bytes;
+        if (!fits(memory, size))
+            return ZS_FAIL(ZS_LIMIT, "the work needs at least %.4g MiB, and the memory cap is %.4g MiB",
+                           (double)(memory->held + size) / MIB, (double)memory->cap / MIB);
+        data = backend->ops->allocate(backend, size);
+    }
+    if (!data)
+        return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of %s memory: no room for %.0f MiB beside the %.0f MiB in use",
+                       backend->device == ZS_DEVICE_CUDA ? "GPU" : "host", (double)size / MIB,
+                       (double)memory->held / MIB);
+    *buffer = (zs_buffer){data, size};
+    memory->held += size;
+    if (memory->held > memory->peak) memory->peak = memory->held;
+    return ZS_OK;
+}
+
+zs_status zs_memory_take(zs_backend *backend, uint64_t count, size_t item_size, zs_buffer *buffer) {
+    *buffer = (zs_buffer){0};
+    if (count > SIZE_MAX / 4 / item_size) return ZS_FAIL_MEMORY();
+    const size_t bytes = (count * item_size + 256) / 256 * 256;
+    if (take_spare(&backend->memory, bytes, buffer)) return ZS_OK;
+    ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as allocation */
+    const double start = zs_now_ms();
+    const zs_status status = take_new(backend, bytes, buffer);
+    backend->setup_ms += zs_now_ms() - start;
+    return status;
+}
+
+zs_status zs_memory_on_host(zs_backend *backend, zs_buffer buffer, size_t bytes, void **copy, const void **host) {
+    if (backend->device == ZS_DEVICE_CUDA && !*copy) {
+        ZS_BACKEND_SCOPE(backend);
+        if (!(*copy = zs_host_allocate(bytes)))
+            return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of host memory: no room for %.0f MiB from the GPU", (double)bytes / MIB);
+        const zs_status status = backend->ops->download(backend, *copy, buffer.data, bytes);
+        if (status != ZS_OK) {
+            free(*copy);
+            *copy = NULL;
+            return status;
+        }
+    }
+    *host = backend->device == ZS_DEVICE_CUDA ? *copy : buffer.data;
+    return ZS_OK;
+}
