@@ -47,12 +47,24 @@
 #define SVNA_INLINE static inline __attribute__((unused))
 #endif
 
+/* For long work that is seldom needed: one copy, out of line. */
+#if defined(__CUDACC_RTC__)
+#define SVNA_RARE static __device__ __noinline__
+#elif defined(__CUDACC__)
+#define SVNA_RARE static __host__ __device__ __noinline__
+#else
+#define SVNA_RARE static __attribute__((noinline, unused))
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SVNA_UNROLL _Pragma("unroll")
+#define SVNA_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define SVNA_UNROLL
+#define SVNA_NO_UNROLL
 #else
 #define SVNA_UNROLL _Pragma("GCC unroll 32")
+#define SVNA_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 /* The .inl files are bodies, included once for each number type. Whoever includes them defines
