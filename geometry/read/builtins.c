@@ -1,0 +1,91 @@
+#include "geometry/read/builtins.h"
+
+#define BUILDER(name)                                                                                        \
+    static zs_node_id name(zs_graph *graph, __attribute__((unused)) const zs_builtin *self,                  \
+                           __attribute__((unused)) const zs_node_id *arguments,                              \
+                           __attribute__((unused)) uint32_t count)
+
+BUILDER(unary) {
+    return zs_graph_unary(graph, self->op, arguments[0]);
+}
+
+/* op(op(a, b), c) and so on. */
+BUILDER(fold) {
+    zs_node_id result = arguments[0];
+    for (uint32_t i = 1; i < count; i++) result = zs_graph_binary(graph, self->op, result, arguments[i]);
+    return result;
+}
+
+BUILDER(power) {
+    return zs_builtin_power(graph, arguments[0], arguments[1]);
+}
+
+BUILDER(pi) {
+    return zs_graph_pi(graph);
+}
+
+BUILDER(tau) {
+    const zs_node_id two = zs_graph_number(graph, 2);
+    return zs_graph_binary(graph, ZS_OP_MUL, two, zs_graph_pi(graph));
+}
+
+BUILDER(euler) {
+    return zs_graph_unary(graph, ZS_OP_EXP, zs_graph_number(graph, 1));
+}
+
+/* Of two names equally near to a misspelling, the earlier is suggested. */
+const zs_builtin zs_builtins[] = {
+    {"sqrt", 1, 1, unary, ZS_OP_SQRT},
+    {"sqr", 1, 1, unary, ZS_OP_SQR},
+    {"square", 1, 1, unary, ZS_OP_SQR},
+    {"pow", 2, 2, power, ZS_OP_POW},
+    {"power", 2, 2, power, ZS_OP_POW},
+    {"exp", 1, 1, unary, ZS_OP_EXP},
+    {"log", 1, 1, unary, ZS_OP_LOG},
+    {"ln", 1, 1, unary, ZS_OP_LOG},
+    {"sin", 1, 1, unary, ZS_OP_SIN},
+    {"cos", 1, 1, unary, ZS_OP_COS},
+    {"abs", 1, 1, unary, ZS_OP_ABS},
+    {"fabs", 1, 1, unary, ZS_OP_ABS},
+    {"absolute", 1, 1, unary, ZS_OP_ABS},
+    {"min", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
+    {"fmin", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
+    {"minimum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
+    {"max", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
+    {"fmax", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
+    {"maximum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
+    {"hypot", 2, 3, fold, ZS_OP_HYPOT},
+    {.name = "pi", .build = pi},
+    {.name = "π", .build = pi},
+    {.name = "M_PI", .build = pi},
+    {.name = "tau", .build = tau},
+    {.name = "τ", .build = tau},
+    {.name = "e", .build = euler},
+    {.name = "M_E", .build = euler},
+    {.name = NULL},
+};
+
+static const zs_builtin *find_row(zs_span name) {
+    for (const zs_builtin *row = zs_builtins; row->name; row++)
+        if (zs_span_matches(name, row->name)) return row;
+    return NULL;
+}
+
+const zs_builtin *zs_builtin_find(zs_span name) {
+    const zs_builtin *row = find_row(name);
+    if (row || name.length < 2 || name.text[name.length - 1] != 'f') return row;
+    row = find_row((zs_span){name.text, name.length - 1});
+    return row && row->most ? row : NULL;
+}
+
+static bool is_euler(const zs_graph *graph, zs_node_id id) {
+    const zs_node *node = &graph->nodes[id];
+    if (node->kind != ZS_NODE_OPERATION || node->op != ZS_OP_EXP) return false;
+    const zs_node *operand = &graph->nodes[node->a];
+    return operand->kind == ZS_NODE_NUMBER && operand->value.lo == 1 && operand->value.hi == 1;
+}
+
+zs_node_id zs_builtin_power(zs_graph *graph, zs_node_id base, zs_node_id exponent) {
+    if (graph->status == ZS_OK && is_euler(graph, base)) return zs_graph_unary(graph, ZS_OP_EXP, exponent);
+    return zs_graph_binary(graph, ZS_OP_POW, base, exponent);
+}

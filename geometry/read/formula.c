@@ -1,0 +1,256 @@
+/* Formula text: definitions, and then the model. */
+#include <math.h>
+
+#include "geometry/read/builtins.h"
+#include "geometry/read/parser.h"
+#include "geometry/read/readers.h"
+#include "svna/config.h"
+
+static void release(zs_parser *parser) {
+    zs_program_release(&parser->program);
+    zs_names_release(&parser->arguments);
+    free(parser->pending.items);
+}
+
+static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
+    return zs_source_locate(parser->source, place, zs_program_run(&parser->program, parser->graph, result));
+}
+
+/* With the left side's code emitted, reads a relation and its right side if there is one. */
+static zs_status read_relation(zs_parser *parser) {
+    const zs_token sign = parser->token;
+    if (sign.kind == ZS_TOKEN_END) return ZS_OK;
+    if (sign.kind == ZS_TOKEN_DEFINE)
+        return ZS_FAIL_AT(parser->source, sign.start, "':=' needs a new name on its left, as in r := 1");
+    zs_parser_advance(parser);
+    ZS_TRY(zs_expression_read(parser));
+    if (parser->token.kind != ZS_TOKEN_END)
+        return ZS_FAIL_AT(parser->source, parser->token.start,
+                          "a formula has at most one '=', '<' or '>'; for a < b < c write max(a - b, b - c)");
+    if (sign.kind == ZS_TOKEN_GREATER) ZS_TRY(zs_parser_emit(parser, ZS_STEP_SWAP, 0, 0));
+    return zs_parser_emit(parser, ZS_STEP_OPERATION, ZS_OP_SUB, 2);
+}
+
+static zs_status declare_arguments(zs_parser *parser, const zs_head *head) {
+    const zs_source *source = parser->source;
+    for (zs_token token = zs_token_read(source, head->arguments); token.kind != ZS_TOKEN_CLOSE;
+         token = zs_token_read(source, token.end)) {
+        if (token.kind != ZS_TOKEN_NAME) continue;
+        const zs_span word = zs_token_span(source, token);
+        if (zs_names_find(&parser->arguments, word))
+            return ZS_FAIL_AT(source, token.start, "two arguments are called '%s'", zs_show(word).text);
+        const zs_name name = {word, ZS_NAME_ARGUMENT, parser->arguments.list.count, token.start, false};
+        ZS_TRY(zs_names_add(&parser->arguments, name));
+    }
+    return ZS_OK;
+}
+
+/* Calls the function just defined on the axes: those that its arguments name, or else x, y, z in order. */
+static zs_status call_on_axes(zs_parser *parser, zs_name function, zs_node_id *result) {
+    const uint32_t count = parser->arguments.list.count;
+    uint32_t named = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const int axis = zs_axis_of(parser->arguments.list.items[i].spelling);
+        named += axis >= 0;
+        ZS_TRY(zs_parser_emit(parser, ZS_STEP_NODE, zs_graph_axis(axis >= 0 ? axis : (int)i), 0));
+    }
+    if (count > 3 || (named && named < count))
+        return ZS_FAIL_AT(parser->source, function.place,
+                          "the model ends in '%s', whose arguments are not just the axes; add a line that "
+                          "calls it",
+                          zs_show(function.spelling).text);
+    ZS_TRY(zs_parser_emit(parser, ZS_STEP_CALL, function.value, count));
+    return run(parser, function.place, result);
+}
+
+static zs_status check_new_name(const zs_parser *parser, const zs_statement *statement, const zs_name *old) {
+    const zs_source *source = parser->source;
+    const zs_place place = statement->head.name.start;
+    if (old && old->place != ZS_NOWHERE)
+        return ZS_FAIL_AT(source, place, "'%s' is already defined on line %u%s", zs_show(old->spelling).text,
+                          zs_source_line(source, old->place),
+                          statement->is_last ? "; for an equation write '=='" : "");
+    if (old && statement->head.is_function)
+        return ZS_FAIL_AT(source, place, "'%s' is a function, so it cannot be set as a parameter",
+                          zs_show(old->spelling).text);
+    return ZS_OK;
+}
+
+/* The last statement of a text also gives its result. */
+static zs_status read_definition(zs_parser *parser, const zs_statement *statement, zs_node_id *result) {
+    const zs_source *source = parser->source;
+    const zs_head *head = &statement->head;
+    zs_name name = {zs_token_span(source, head->name), ZS_NAME_VALUE, 0, head->name.start, false};
+    zs_name *parameter = zs_names_find(parser->names, name.spelling);
+    ZS_TRY(check_new_name(parser, statement, parameter));
+    if (head->is_function) ZS_TRY(declare_arguments(parser, head));
+
+    parser->defining = name.spelling;
+    zs_parser_seek(parser, head->sign);
+    ZS_TRY(zs_expression_read(parser));
+    if (parser->token.kind == ZS_TOKEN_EQUALS)
+        return ZS_FAIL_AT(source, parser->token.start,
+                          "a definition has one '='; start a new line or add ';'");
+    ZS_TRY(read_relation(parser));
+    parser->defining = (zs_span){0};
+
+    if (head->is_function) {
+        name.kind = ZS_NAME_FUNCTION;
+        name.value = parser->program.routines.count;
+        ZS_TRY(zs_program_keep(&parser->program, parser->arguments.list.count));
+        if (statement->is_last) ZS_TRY(call_on_axes(parser, name, result));
+        zs_names_release(&parser->arguments);
+    } else {
+        ZS_TRY(run(parser, name.place, &name.value));
+        *result = name.value;
+        if (statement->is_last && (parameter || !parser->graph->nodes[name.value].axes))
+            return ZS_FAIL_AT(source, name.place, "this defines '%s', but no formula in x, y or z follows",
+                              zs_show(name.spelling).text);
+    }
+    if (!parameter) return zs_names_add(parser->names, name);
+    parameter->place = name.place;
+    return ZS_OK;
+}
+
+/* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
+ */
+static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
+    if (!statement->has_head) return false;
+    const zs_span word = zs_token_span(parser->source, statement->head.name);
+    if (zs_is_reserved(word)) return false;
+    if (!statement->is_last || statement->head.sign.kind == ZS_TOKEN_DEFINE) return true;
+    if (zs_names_find(parser->names, word)) return true;
+    const zs_builtin *builtin = zs_builtin_find(word);
+    return !zs_is_axis_word(word) && !(statement->head.is_function && builtin && builtin->most);
+}
+
+/* The axis of a head such as "y(x) =" or "z(x, y) =", which is no product; else -1. */
+static int graphed_axis(const zs_source *source, const zs_statement *statement) {
+    if (!statement->has_head || !statement->head.is_function) return -1;
+    const int axis = zs_axis_of(zs_token_span(source, statement->head.name));
+    for (zs_token token = zs_token_read(source, statement->head.arguments); token.kind != ZS_TOKEN_CLOSE;
+         token = zs_token_read(source, token.end)) {
+        const int argument = zs_axis_of(zs_token_span(source, token));
+        if (token.kind == ZS_TOKEN_NAME && (argument < 0 || argument == axis)) return -1;
+    }
+    return axis;
+}
+
+static zs_status read_model(zs_parser *parser, const zs_statement *statement, zs_node_id *result) {
+    const zs_source *source = parser->source;
+    const int axis = graphed_axis(source, statement);
+    if (axis >= 0) {
+        parser->token = statement->head.sign;
+        ZS_TRY(zs_parser_emit(parser, ZS_STEP_NODE, zs_graph_axis(axis), 0));
+    } else {
+        parser->token = statement->has_head ? statement->head.name : statement->first;
+        ZS_TRY(zs_expression_read(parser));
+    }
+    ZS_TRY(read_relation(parser));
+    if (statement->is_last) return run(parser, statement->first.start, result);
+
+    zs_statement next;
+    ZS_TRY(zs_statement_find(source, statement->end, &next));
+    if (statement->has_head && zs_is_reserved(zs_token_span(source, statement->head.name)))
+        return ZS_FAIL_AT(source, statement->head.name.start,
+                          "%c is an axis and cannot be defined, so this is an equation; a model has one, at "
+                          "its end",
+                          source->text[statement->head.name.start]);
+    return ZS_FAIL_AT(source, next.first.start,
+                      "the model's formula is on line %u, and nothing may follow it; %s",
+                      zs_source_line(source, statement->first.start),
+                      is_definition(parser, &next) ? "put definitions first"
+                                                   : "join formulas with an operator, min or max");
+}
+
+/* "a = x" and then a line "- 1" is more likely one definition than a model that ignores a. */
+static zs_status check_leading_sign(const zs_parser *parser, const zs_statement *definition, zs_token first) {
+    const zs_source *source = parser->source;
+    const bool sign =
+        first.kind == ZS_TOKEN_PLUS || (first.kind == ZS_TOKEN_MINUS && source->text[first.end] == ' ');
+    if (!sign || !definition->has_head || zs_token_read(source, definition->end).start != first.start)
+        return ZS_OK;
+    const zs_name *name = zs_names_find(parser->names, zs_token_span(source, definition->head.name));
+    if (!name || name->used) return ZS_OK;
+    return ZS_FAIL_AT(source, first.start,
+                      "this line is ambiguous; indent it to continue '%s', or end that definition with ';'",
+                      zs_show(name->spelling).text);
+}
+
+static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
+    if (!zs_statement_follows(parser->source, 0))
+        return ZS_FAIL_AT(parser->source, ZS_NOWHERE, "the model is empty: it has no formula");
+    for (zs_statement statement = {0}; !statement.is_last;) {
+        const zs_statement before = statement;
+        ZS_TRY(zs_statement_find(parser->source, before.end, &statement));
+        parser->end = statement.end;
+        if (is_definition(parser, &statement)) {
+            ZS_TRY(read_definition(parser, &statement, result));
+        } else {
+            ZS_TRY(read_model(parser, &statement, result));
+            ZS_TRY(check_leading_sign(parser, &before, statement.first));
+        }
+    }
+    return ZS_OK;
+}
+
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result) {
+    zs_parser parser = {.source = source, .graph = graph, .names = names};
+    const zs_status status = read_statements(&parser, result);
+    release(&parser);
+    return status;
+}
+
+static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
+    const zs_source *source = parser->source;
+    if (!zs_statement_follows(source, place)) return ZS_FAIL_AT(source, place, "a number is missing");
+    zs_statement statement;
+    ZS_TRY(zs_statement_find(source, place, &statement));
+    parser->token = statement.first;
+    parser->end = statement.end;
+    ZS_TRY(zs_expression_read(parser));
+    if (parser->token.kind != ZS_TOKEN_END || !statement.is_last)
+        return ZS_FAIL_AT(source, parser->token.start, "a constant is one expression, such as 2*pi/3");
+    const zs_place start = statement.first.start;
+    ZS_TRY(run(parser, start, result));
+
+    const zs_enclosure value = parser->graph->nodes[*result].value;
+    if (value.flags & SVNA_NOWHERE_DEFINED) return ZS_FAIL_AT(source, start, "this constant is undefined");
+    if (value.flags & SVNA_MAYBE_UNDEFINED)
+        return ZS_FAIL_AT(source, start, "this constant may be undefined: double precision cannot tell");
+    if (!isfinite(value.lo) || !isfinite(value.hi))
+        return ZS_FAIL_AT(source, start, "this constant is not finite in double precision");
+    return ZS_OK;
+}
+
+zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
+                                   zs_node_id *result) {
+    zs_names none = {0};
+    zs_parser parser = {.source = source, .graph = graph, .names = &none, .constant = true};
+    const zs_status status = read_constant(&parser, place, result);
+    release(&parser);
+    return status;
+}
+
+zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, zs_names *names) {
+    const zs_token name = zs_token_read(setting, 0), sign = zs_token_read(setting, name.end);
+    const zs_span word = zs_token_span(setting, name);
+    if (name.kind != ZS_TOKEN_NAME || name.qualified || sign.kind != ZS_TOKEN_EQUALS)
+        return ZS_FAIL_AT(setting, name.kind == ZS_TOKEN_NAME ? sign.start : name.start,
+                          "write a parameter as NAME=VALUE");
+    if (zs_is_reserved(word))
+        return ZS_FAIL_AT(setting, name.start, "%c is an axis and cannot be a parameter", word.text[0]);
+    if (zs_names_find(names, word))
+        return ZS_FAIL_AT(setting, name.start, "'%s' is set twice", zs_show(word).text);
+    zs_node_id value;
+    ZS_TRY(zs_formula_read_constant(setting, sign.end, graph, &value));
+
+    char *terminated = calloc(word.length + 1, 1);
+    if (!terminated) return ZS_FAIL_MEMORY();
+    memcpy(terminated, word.text, word.length);
+    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
+    free(terminated);
+    ZS_TRY(graph->status);
+    const zs_span kept = zs_span_of(graph->nodes[node].text);
+    return zs_names_add(names, (zs_name){kept, ZS_NAME_PARAMETER, node, ZS_NOWHERE, false});
+}

@@ -1,0 +1,99 @@
+/* What the parts of the formula reader share:
+ *   statement.c   finds where a statement ends, and whether it looks like a definition
+ *   scope.c       says what a name means, or what may have been meant
+ *   expression.c  turns an expression into postfix code
+ *   formula.c     reads the statements in order, and picks the model */
+#ifndef ZS_GEOMETRY_READ_PARSER_H
+#define ZS_GEOMETRY_READ_PARSER_H
+
+#include "geometry/read/names.h"
+#include "geometry/read/program.h"
+#include "geometry/read/token.h"
+
+/* How many brackets and operators may wait at once for their right-hand sides. */
+#define ZS_MAX_NESTING (1u << 21)
+
+/* The start of NAME = ... or NAME(A, B) = ... */
+typedef struct zs_head {
+    zs_token name;
+    bool is_function;
+    zs_place arguments; /* just inside the bracket */
+    zs_token sign;      /* = or := */
+} zs_head;
+
+typedef struct zs_statement {
+    zs_token first;
+    zs_place end; /* of its last token */
+    zs_place indent;
+    bool has_head, is_last;
+    zs_head head;
+} zs_statement;
+
+typedef struct zs_parser {
+    const zs_source *source;
+    zs_graph *graph;
+    bool constant; /* x, y and z are errors */
+    zs_program program;
+    zs_names *names;    /* of the whole text */
+    zs_names arguments; /* of the function being defined */
+    zs_span defining;   /* the name being defined, or empty */
+
+    zs_token token, previous;
+    zs_place end;                        /* of the statement; from there on every token is ZS_TOKEN_END */
+    ZS_ARRAY(struct zs_pending) pending; /* expression.c's stack */
+    bool bars_may_nest;                  /* a bar that was taken to close could have opened instead */
+} zs_parser;
+
+static inline zs_token zs_parser_token_after(const zs_parser *parser, zs_place place) {
+    if (place >= parser->end)
+        return (zs_token){.kind = ZS_TOKEN_END, .start = parser->end, .end = parser->end};
+    return zs_token_read(parser->source, place);
+}
+
+static inline void zs_parser_advance(zs_parser *parser) {
+    parser->previous = parser->token;
+    parser->token = zs_parser_token_after(parser, parser->token.end);
+}
+
+/* Goes on from the token after `previous`. */
+static inline void zs_parser_seek(zs_parser *parser, zs_token previous) {
+    parser->token = previous;
+    zs_parser_advance(parser);
+}
+
+static inline zs_status zs_parser_emit(zs_parser *parser, zs_step_kind kind, uint32_t value, uint32_t count) {
+    const zs_status status = zs_program_append(&parser->program, (zs_step){kind, value, count});
+    return zs_source_locate(parser->source, parser->token.start, status);
+}
+
+/* Whether a statement starts at or after place. */
+bool zs_statement_follows(const zs_source *source, zs_place place);
+/* Finds that statement. Fails for a character that is no token and for a bracket that is never closed. */
+zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statement *statement);
+
+/* 0, 1 or 2 for x, y or z in either case, else -1. */
+static inline int zs_axis_of(zs_span word) {
+    const char letter = (char)(word.length == 1 ? zs_lower(word.text[0]) : 0);
+    return letter >= 'x' && letter <= 'z' ? letter - 'x' : -1;
+}
+
+/* Whether word is x, y or z in lower case, which only an argument may redefine. */
+static inline bool zs_is_reserved(zs_span word) {
+    return zs_axis_of(word) >= 0 && word.text[0] >= 'x';
+}
+
+/* Whether every letter of word is an axis. */
+bool zs_is_axis_word(zs_span word);
+/* Looks among the arguments, the text's names, the axes and the built-in names, in that order. A qualified
+ * name can only be built in. */
+bool zs_scope_find(zs_parser *parser, zs_span word, bool qualified, zs_name *meaning);
+bool zs_name_is_function(zs_name meaning);
+/* Sets the message for the current token, a name that means nothing. */
+void zs_scope_explain_unknown(zs_parser *parser);
+/* Sets the message for the current token, a function that no bracket follows. */
+void zs_scope_explain_bare_function(zs_parser *parser);
+
+/* Appends the code of the expression at the current token. Stops at a relation or at the statement's end. */
+zs_status zs_expression_read(zs_parser *parser);
+
+#endif

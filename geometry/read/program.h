@@ -1,0 +1,58 @@
+/* Formula text as postfix code. Running the code builds graph nodes, and expands each call of the text's own
+ * functions in place. A function can call only earlier ones, so the work is known before it starts. */
+#ifndef ZS_GEOMETRY_READ_PROGRAM_H
+#define ZS_GEOMETRY_READ_PROGRAM_H
+
+#include "geometry/graph.h"
+#include "geometry/read/array.h"
+
+/* How many steps one text may have, and how many it may run with every call expanded. */
+#define ZS_MAX_STEPS (1u << 24)
+
+typedef enum zs_step_kind {
+    ZS_STEP_NODE,     /* pushes the node `value` */
+    ZS_STEP_ARGUMENT, /* pushes that argument of the running function */
+    ZS_STEP_SWAP,     /* exchanges the top two nodes */
+    /* These replace the top `count` nodes with a result. */
+    ZS_STEP_OPERATION, /* value is a zs_op */
+    ZS_STEP_BUILTIN,   /* value is an index into zs_builtins */
+    ZS_STEP_CALL       /* value is an index into the routines */
+} zs_step_kind;
+
+typedef struct zs_step {
+    zs_step_kind kind;
+    uint32_t value, count;
+} zs_step;
+
+/* The body of a function. */
+typedef struct zs_routine {
+    uint32_t first, end; /* steps */
+    uint32_t arity;
+    uint32_t work; /* steps with its calls expanded; stops just past ZS_MAX_STEPS */
+} zs_routine;
+
+typedef struct zs_frame {
+    uint32_t next, end; /* steps */
+    uint32_t arguments; /* where they start on the stack */
+} zs_frame;
+
+/* All zero is empty. */
+typedef struct zs_program {
+    ZS_ARRAY(zs_step) steps; /* the routines' steps, then the open code */
+    ZS_ARRAY(zs_routine) routines;
+    ZS_ARRAY(zs_node_id) stack;
+    ZS_ARRAY(zs_frame) callers;
+    uint32_t work; /* steps run so far */
+} zs_program;
+
+/* The messages of these calls have no place. */
+
+/* Appends to the open code. */
+zs_status zs_program_append(zs_program *program, zs_step step);
+/* Makes the open code the next routine. */
+zs_status zs_program_keep(zs_program *program, uint32_t arity);
+/* Runs the open code, which must leave one node, and discards it. */
+zs_status zs_program_run(zs_program *program, zs_graph *graph, zs_node_id *result);
+void zs_program_release(zs_program *program);
+
+#endif

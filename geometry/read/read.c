@@ -1,0 +1,160 @@
+/* The public calls that read text. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/fpenv.h"
+#include "geometry/model.h"
+#include "geometry/read/readers.h"
+
+static zs_status merge_options(zs_read_options *options, const zs_read_options *given) {
+    *options = zs_default_read_options();
+    ZS_TRY(zs_options_merge(options, given, "zs_read_options"));
+    if ((unsigned)options->syntax > ZS_SYNTAX_VM)
+        return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_syntax", (int)options->syntax);
+    for (size_t i = 0; i < options->parameter_count; i++)
+        if (!options->parameters || !options->parameters[i])
+            return ZS_FAIL(ZS_BAD_INPUT, "parameter %zu of the zs_read_options is NULL", i);
+    return ZS_OK;
+}
+
+static zs_syntax syntax_of_name(const char *name) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    if (dot && zs_span_matches(zs_span_of(dot), ".vm")) return ZS_SYNTAX_VM;
+    if (dot && zs_span_matches(zs_span_of(dot), ".zs")) return ZS_SYNTAX_FORMULA;
+    return ZS_SYNTAX_AUTO;
+}
+
+static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *names) {
+    zs_source setting;
+    zs_status status = zs_source_decode(&setting, text, strlen(text), "parameter");
+    if (status == ZS_OK) status = zs_formula_read_parameter(&setting, graph, names);
+    zs_source_release(&setting);
+    return status;
+}
+
+static zs_status read_graph(const zs_source *source, const zs_read_options *options, zs_graph *graph,
+                            zs_names *names, zs_node_id *root) {
+    ZS_TRY(graph->status);
+    for (size_t i = 0; i < options->parameter_count; i++)
+        ZS_TRY(read_parameter(options->parameters[i], graph, names));
+    const zs_syntax syntax =
+        options->syntax == ZS_SYNTAX_AUTO ? syntax_of_name(source->name) : options->syntax;
+    if (syntax == ZS_SYNTAX_VM || (syntax == ZS_SYNTAX_AUTO && zs_vm_recognises(source)))
+        return zs_vm_read(source, graph, root);
+    return zs_formula_read(source, graph, names, root);
+}
+
+static zs_status check_parameters_used(const zs_model *model, const zs_source *source,
+                                       const zs_names *names) {
+    for (uint32_t i = 0; i < names->list.count; i++) {
+        const zs_name *parameter = &names->list.items[i];
+        if (parameter->kind != ZS_NAME_PARAMETER || zs_model_uses_parameter(model, parameter->spelling.text))
+            continue;
+        zs_suggestion suggestion = {.word = parameter->spelling};
+        for (uint32_t j = 0; j < names->list.count && parameter->place == ZS_NOWHERE; j++)
+            if (names->list.items[j].kind == ZS_NAME_VALUE)
+                zs_suggestion_offer(&suggestion, names->list.items[j].spelling);
+        return ZS_FAIL_AT(source, parameter->place, "the model does not use the parameter '%s'%s",
+                          zs_show(parameter->spelling).text, zs_suggestion_hint(&suggestion).text);
+    }
+    return ZS_OK;
+}
+
+static zs_status read_model(zs_model **out, const zs_source *source, const zs_read_options *options) {
+    zs_graph graph;
+    zs_graph_init(&graph);
+    zs_names names = {0};
+    zs_node_id root = ZS_NO_NODE;
+    zs_status status = read_graph(source, options, &graph, &names, &root);
+    if (status == ZS_OK)
+        status = zs_source_locate(source, ZS_NOWHERE, zs_model_from_graph(out, &graph, root));
+    else
+        zs_graph_release(&graph);
+    if (status == ZS_OK) status = check_parameters_used(*out, source, &names);
+    zs_names_release(&names);
+    if (status != ZS_OK) {
+        zs_model_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static zs_status parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
+    ZS_FPENV_SCOPE;
+    zs_source source;
+    zs_status status = zs_source_decode(&source, text, length, options->name);
+    if (status == ZS_OK) status = read_model(out, &source, options);
+    zs_source_release(&source);
+    return status;
+}
+
+zs_status zs_model_parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
+    if (out) *out = NULL;
+    if (!out || (!text && length)) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_parse: out or text is NULL");
+    zs_read_options merged;
+    ZS_TRY(merge_options(&merged, options));
+    return parse(out, text, length, &merged);
+}
+
+static zs_status file_error(const char *path, int number, zs_status status) {
+    const zs_source file = {.name = path};
+    if (number == ENOENT || number == ENOTDIR) return ZS_FAIL_AT(&file, ZS_NOWHERE, "no such file");
+    if (number == EISDIR) return ZS_FAIL_AT(&file, ZS_NOWHERE, "this is a folder, not a file");
+    if (number == ENOMEM) return ZS_FAIL_MEMORY();
+    zs_source_error(&file, ZS_NOWHERE, "cannot be read: %s", strerror(number));
+    return status;
+}
+
+/* Stops one byte past the limit, for the decoder to refuse. The caller frees *text, also on failure. */
+static zs_status read_stream(FILE *file, const char *path, char **text, size_t *length) {
+    for (size_t size = 1 << 16;; size = 2 * size < ZS_MAX_TEXT ? 2 * size : ZS_MAX_TEXT + 1) {
+        char *larger = realloc(*text, size);
+        if (!larger) return ZS_FAIL_MEMORY();
+        *text = larger;
+        *length += fread(*text + *length, 1, size - *length, file);
+        if (*length < size) return ferror(file) ? file_error(path, errno, ZS_IO_ERROR) : ZS_OK;
+        if (*length > ZS_MAX_TEXT) return ZS_OK;
+    }
+}
+
+zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options) {
+    if (out) *out = NULL;
+    if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_load: out or path is NULL");
+    zs_read_options merged;
+    ZS_TRY(merge_options(&merged, options));
+    if (merged.syntax == ZS_SYNTAX_AUTO) merged.syntax = syntax_of_name(path);
+    const bool piped = strcmp(path, "-") == 0;
+    const char *shown = piped ? "<stdin>" : path;
+    if (!merged.name) merged.name = shown;
+
+    FILE *file = piped ? stdin : fopen(path, "rbe");
+    if (!file) return file_error(shown, errno, ZS_BAD_INPUT);
+    char *text = NULL;
+    size_t length = 0;
+    zs_status status = read_stream(file, shown, &text, &length);
+    if (!piped) (void)fclose(file);
+    if (status == ZS_OK) status = parse(out, text, length, &merged);
+    free(text);
+    return status;
+}
+
+zs_status zs_constant_parse(const char *text, double *lo, double *hi) {
+    if (lo) *lo = 0;
+    if (hi) *hi = 0;
+    if (!text || !lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_constant_parse: text, lo or hi is NULL");
+    ZS_FPENV_SCOPE;
+    zs_graph graph;
+    zs_graph_init(&graph);
+    zs_source source = {0};
+    zs_node_id node = ZS_NO_NODE;
+    zs_status status = graph.status;
+    if (status == ZS_OK) status = zs_source_decode(&source, text, strlen(text), NULL);
+    if (status == ZS_OK) status = zs_formula_read_constant(&source, 0, &graph, &node);
+    if (status == ZS_OK) {
+        *lo = graph.nodes[node].value.lo;
+        *hi = graph.nodes[node].value.hi;
+    }
+    zs_source_release(&source);
+    zs_graph_release(&graph);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* The readers. Each adds to a graph and gives the node of its result. They need the environment of
+ * base/fpenv.h. */
+#ifndef ZS_GEOMETRY_READ_READERS_H
+#define ZS_GEOMETRY_READ_READERS_H
+
+#include "geometry/graph.h"
+#include "geometry/read/names.h"
+
+/* names starts with the parameters. The text's own names are added, and borrow from source. */
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result);
+
+/* One expression from place to the end of the source, whose value is a defined and finite constant. */
+zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
+                                   zs_node_id *result);
+
+/* Adds the parameter that a "NAME=VALUE" sets. Its name borrows from the graph. */
+zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, zs_names *names);
+
+zs_status zs_vm_read(const zs_source *source, zs_graph *graph, zs_node_id *result);
+
+/* Whether the first line that is not a comment looks like one of a .vm file. */
+bool zs_vm_recognises(const zs_source *source);
+
+#endif

@@ -1,0 +1,118 @@
+/* Cuts formula text into statements. A semicolon ends one. So does a line break, unless a bracket is open or
+ * an operator joins the two lines. */
+#include "geometry/read/parser.h"
+
+static zs_token first_token(const zs_source *source, zs_place place) {
+    zs_token token = zs_token_read(source, place);
+    while (token.kind == ZS_TOKEN_SEMICOLON) token = zs_token_read(source, token.end);
+    return token;
+}
+
+bool zs_statement_follows(const zs_source *source, zs_place place) {
+    return first_token(source, place).kind != ZS_TOKEN_END;
+}
+
+/* Words that come before a definition in code that people paste. */
+static bool is_declarator(zs_span word) {
+    static const char *const words[] = {"const", "double", "float", "auto", "let", "var"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (zs_span_equals(word, zs_span_of(words[i]))) return true;
+    return false;
+}
+
+static bool read_head(const zs_source *source, zs_token token, zs_head *head) {
+    if (token.kind != ZS_TOKEN_NAME) return false;
+    zs_token next = zs_token_read(source, token.end);
+    while (next.kind == ZS_TOKEN_NAME && !next.starts_line && is_declarator(zs_token_span(source, token))) {
+        token = next;
+        next = zs_token_read(source, token.end);
+    }
+    *head = (zs_head){.name = token, .is_function = next.kind == ZS_TOKEN_OPEN && !next.starts_line};
+    if (head->is_function) {
+        head->arguments = next.end;
+        next = zs_token_read(source, next.end);
+        for (bool more = next.kind != ZS_TOKEN_CLOSE; more;) {
+            if (next.kind != ZS_TOKEN_NAME || next.qualified) return false;
+            next = zs_token_read(source, next.end);
+            more = next.kind == ZS_TOKEN_COMMA;
+            if (more) next = zs_token_read(source, next.end);
+        }
+        if (next.kind != ZS_TOKEN_CLOSE) return false;
+        next = zs_token_read(source, next.end);
+    }
+    head->sign = next;
+    return !token.qualified && (next.kind == ZS_TOKEN_EQUALS || next.kind == ZS_TOKEN_DEFINE);
+}
+
+/* The blanks before place, if nothing else is before it on its line; else 0. */
+static zs_place indent_of(const zs_source *source, zs_place place) {
+    zs_place start = place;
+    while (start > 0 && source->text[start - 1] == ' ') start--;
+    return start == 0 || source->text[start - 1] == '\n' ? place - start : 0;
+}
+
+/* Whether a line that starts with token goes on with a statement that could have ended. After a definition a
+ * sign may also start the model, so there the line must be indented further. */
+static bool continues(const zs_source *source, const zs_statement *statement, zs_token token) {
+    if (token.kind == ZS_TOKEN_PLUS || token.kind == ZS_TOKEN_MINUS) {
+        const zs_span name = zs_token_span(source, statement->head.name);
+        if (!statement->has_head || zs_is_reserved(name)) return true;
+        return indent_of(source, token.start) > statement->indent;
+    }
+    return token.kind == ZS_TOKEN_TIMES || token.kind == ZS_TOKEN_DIVIDE || token.kind == ZS_TOKEN_POWER ||
+           zs_token_is_relation(token);
+}
+
+static bool ends_value(zs_token_kind kind) {
+    return kind == ZS_TOKEN_NUMBER || kind == ZS_TOKEN_FRACTION || kind == ZS_TOKEN_NAME ||
+           kind == ZS_TOKEN_SUPERSCRIPT || kind == ZS_TOKEN_DEGREES || kind == ZS_TOKEN_CLOSE;
+}
+
+/* The open brackets, and the open bars outside them. */
+typedef struct nesting {
+    uint32_t brackets, bars;
+    zs_place outermost; /* bracket */
+    bool after_value;
+} nesting;
+
+static void track(nesting *open, zs_token token) {
+    const bool bar = token.kind == ZS_TOKEN_BAR && !open->brackets;
+    const bool closing_bar = bar && open->bars && open->after_value;
+    if (token.kind == ZS_TOKEN_OPEN && open->brackets++ == 0) open->outermost = token.start;
+    if (token.kind == ZS_TOKEN_CLOSE && open->brackets) open->brackets--;
+    if (bar) open->bars = closing_bar ? open->bars - 1 : open->bars + 1;
+    open->after_value = closing_bar || ends_value(token.kind);
+}
+
+zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statement *statement) {
+    zs_token token = first_token(source, place);
+    if (zs_span_equals(zs_token_span(source, token), zs_span_of("return"))) {
+        const zs_token next = zs_token_read(source, token.end);
+        if (next.kind != ZS_TOKEN_END && next.kind != ZS_TOKEN_SEMICOLON && !zs_token_is_relation(next))
+            token = next;
+    }
+    *statement = (zs_statement){.first = token, .end = token.end};
+    statement->indent = indent_of(source, token.start);
+    statement->has_head = read_head(source, token, &statement->head);
+
+    nesting open = {0};
+    for (uint32_t count = 0; token.kind != ZS_TOKEN_END && token.kind != ZS_TOKEN_SEMICOLON; count++) {
+        const bool complete = open.after_value && !open.brackets && !open.bars;
+        if (token.starts_line && complete && !continues(source, statement, token)) break;
+        if (token.kind == ZS_TOKEN_BAD) {
+            zs_token_explain(source, token);
+            return ZS_BAD_INPUT;
+        }
+        if (count == ZS_MAX_STEPS)
+            return ZS_LIMIT_AT(source, token.start, "this statement is past the limit of %u tokens",
+                               ZS_MAX_STEPS);
+        track(&open, token);
+        statement->end = token.end;
+        token = zs_token_read(source, token.end);
+    }
+    if (open.brackets)
+        return ZS_FAIL_AT(source, open.outermost, "this open bracket '%c' is never closed",
+                          source->text[open.outermost]);
+    statement->is_last = !zs_statement_follows(source, statement->end);
+    return ZS_OK;
+}

@@ -1,0 +1,60 @@
+/* Characters and words of UTF-8 text. Nothing here depends on the locale. */
+#ifndef ZS_GEOMETRY_READ_TEXT_H
+#define ZS_GEOMETRY_READ_TEXT_H
+
+#include <string.h>
+
+#include "zerosieve/core.h"
+
+/* Borrowed bytes, with no terminator. */
+typedef struct zs_span {
+    const char *text;
+    size_t length;
+} zs_span;
+
+static inline zs_span zs_span_of(const char *text) {
+    return (zs_span){text, strlen(text)};
+}
+
+static inline bool zs_span_equals(zs_span a, zs_span b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
+}
+
+/* Whether span is word, with ASCII letters in either case. */
+bool zs_span_matches(zs_span span, const char *word);
+
+static inline bool zs_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline char zs_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool zs_is_ascii_letter(char c) {
+    return zs_lower(c) >= 'a' && zs_lower(c) <= 'z';
+}
+
+/* Whether c is a byte of a character other than its first. */
+static inline bool zs_utf8_continues(char c) {
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+/* U+FFFD, which stands for a byte that is not UTF-8. */
+#define ZS_BAD_CHARACTER 0xFFFDu
+
+/* Reads the first character of length > 0 bytes and returns its size. A bad byte has size 1. */
+size_t zs_utf8_read(const char *text, size_t length, uint32_t *character);
+/* Writes at most four bytes and returns how many. */
+size_t zs_utf8_write(char *out, uint32_t character);
+
+/* Copies text for a message: control characters become '?', and "..." replaces what does not fit. */
+void zs_text_show(char *out, size_t size, zs_span text);
+
+/* The same for one word, to be used as an argument: zs_show(name).text. */
+typedef struct zs_shown {
+    char text[72];
+} zs_shown;
+zs_shown zs_show(zs_span word);
+
+#endif

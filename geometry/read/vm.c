@@ -1,0 +1,164 @@
+/* The .vm format of the Fidget project: one "name operation arguments" a line, and the last is the result. */
+#include "geometry/read/number.h"
+#include "geometry/read/readers.h"
+
+typedef enum form { AXIS, CONSTANT, UNARY, BINARY, LACKING } form;
+
+static const struct operation {
+    const char *name;
+    form form;
+    int code; /* an axis or a zs_op */
+} operations[] = {
+    {"const", CONSTANT, 0},      {"add", BINARY, ZS_OP_ADD},   {"sub", BINARY, ZS_OP_SUB},
+    {"mul", BINARY, ZS_OP_MUL},  {"div", BINARY, ZS_OP_DIV},   {"min", BINARY, ZS_OP_MIN},
+    {"max", BINARY, ZS_OP_MAX},  {"neg", UNARY, ZS_OP_NEG},    {"abs", UNARY, ZS_OP_ABS},
+    {"sqrt", UNARY, ZS_OP_SQRT}, {"square", UNARY, ZS_OP_SQR}, {"sin", UNARY, ZS_OP_SIN},
+    {"cos", UNARY, ZS_OP_COS},   {"exp", UNARY, ZS_OP_EXP},    {"ln", UNARY, ZS_OP_LOG},
+    {"var-x", AXIS, 0},          {"var-y", AXIS, 1},           {"var-z", AXIS, 2},
+    {"floor", LACKING, 0},       {"ceil", LACKING, 0},         {"round", LACKING, 0},
+    {"tan", LACKING, 0},         {"asin", LACKING, 0},         {"acos", LACKING, 0},
+    {"atan", LACKING, 0},        {"atan2", LACKING, 0},        {"mod", LACKING, 0},
+    {"compare", LACKING, 0},     {"and", LACKING, 0},          {"or", LACKING, 0},
+    {"not", LACKING, 0},
+};
+enum { OPERATION_COUNT = sizeof operations / sizeof *operations };
+
+/* One more word than any operation needs, to point at if there are too many. */
+enum { WORDS = 5 };
+
+typedef struct line {
+    zs_span words[WORDS];
+    size_t count; /* of all its words, kept or not */
+    zs_place end; /* of its last word */
+} line;
+
+/* The next line with a word on it, at or after *place. Its count is 0 at the end of the text. */
+static line next_line(const zs_source *source, zs_place *place) {
+    line result = {.count = 0};
+    const char *text = source->text + *place;
+    while (*text && !(*text == '\n' && result.count)) {
+        const size_t length = strcspn(text, *text == '#' ? "\n" : " \n#");
+        if (length && *text != '#') {
+            if (result.count < WORDS) result.words[result.count] = (zs_span){text, length};
+            result.count++;
+            result.end = (zs_place)(text + length - source->text);
+        }
+        text += length ? length : 1;
+    }
+    *place = (zs_place)(text - source->text);
+    return result;
+}
+
+static zs_place place_of(const zs_source *source, zs_span word) {
+    return (zs_place)(word.text - source->text);
+}
+
+static const struct operation *find_operation(zs_span word) {
+    for (size_t i = 0; i < OPERATION_COUNT; i++)
+        if (zs_span_matches(word, operations[i].name)) return &operations[i];
+    return NULL;
+}
+
+bool zs_vm_recognises(const zs_source *source) {
+    zs_place place = 0;
+    const line first = next_line(source, &place);
+    if (first.count < 2 || first.count > 4) return false;
+    for (size_t i = 0; i < first.count; i++)
+        for (size_t j = 0; j < first.words[i].length; j++)
+            if (strchr("=();", first.words[i].text[j])) return false;
+    /* Without a bracket, none of these is valid in a formula. */
+    const zs_span word = first.words[1];
+    return find_operation(word) || (word.length > 4 && memcmp(word.text, "var-", 4) == 0);
+}
+
+static zs_status read_constant(const zs_source *source, zs_graph *graph, zs_span word, zs_node_id *node) {
+    const size_t sign = word.text[0] == '-' || word.text[0] == '+';
+    const zs_span digits = {word.text + sign, word.length - sign};
+    if (!digits.length || zs_number_length(digits.text) != digits.length)
+        return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not a finite number%s", zs_show(word).text,
+                          memchr(word.text, ',', word.length) ? "; write a point for a decimal comma" : "");
+    *node = zs_number_node(graph, digits);
+    if (word.text[0] == '-') *node = zs_graph_unary(graph, ZS_OP_NEG, *node);
+    return ZS_OK;
+}
+
+static zs_status read_operand(const zs_source *source, const zs_names *names, zs_span word,
+                              zs_node_id *node) {
+    const zs_name *name = zs_names_find(names, word);
+    if (!name)
+        return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not defined on an earlier line",
+                          zs_show(word).text);
+    *node = name->value;
+    return ZS_OK;
+}
+
+/* Finds the line's operation, and checks that we have it and that its arguments are all there. */
+static zs_status read_operation(const zs_source *source, const line *words, struct operation *found) {
+    if (words->count < 2)
+        return ZS_FAIL_AT(source, words->end, "an operation is missing after '%s'",
+                          zs_show(words->words[0]).text);
+    const zs_span word = words->words[1];
+    const struct operation *operation = find_operation(word);
+    if (!operation) {
+        zs_suggestion suggestion = {.word = word};
+        for (size_t i = 0; i < OPERATION_COUNT; i++)
+            zs_suggestion_offer(&suggestion, zs_span_of(operations[i].name));
+        return ZS_FAIL_AT(source, place_of(source, word), "unknown operation '%s'%s", zs_show(word).text,
+                          zs_suggestion_hint(&suggestion).text);
+    }
+    if (operation->form == LACKING) {
+        zs_source_error(source, place_of(source, word),
+                        "this release does not support the Fidget operation '%s'", operation->name);
+        return ZS_UNSUPPORTED;
+    }
+    const size_t needed = operation->form == AXIS ? 0 : operation->form == BINARY ? 2 : 1;
+    const size_t given = words->count - 2;
+    if (given != needed)
+        return ZS_FAIL_AT(source, given < needed ? words->end : place_of(source, words->words[2 + needed]),
+                          "'%s' takes %zu argument%s, not %zu", operation->name, needed,
+                          needed == 1 ? "" : "s", given);
+    *found = *operation;
+    return ZS_OK;
+}
+
+static zs_status read_line(const zs_source *source, zs_graph *graph, zs_names *names, const line *words,
+                           zs_node_id *node) {
+    const zs_span name = words->words[0];
+    const zs_place place = place_of(source, name);
+    struct operation operation;
+    ZS_TRY(read_operation(source, words, &operation));
+    zs_node_id a, b;
+    if (operation.form == AXIS) {
+        *node = zs_graph_axis(operation.code);
+    } else if (operation.form == CONSTANT) {
+        ZS_TRY(read_constant(source, graph, words->words[2], node));
+    } else if (operation.form == UNARY) {
+        ZS_TRY(read_operand(source, names, words->words[2], &a));
+        *node = zs_graph_unary(graph, (zs_op)operation.code, a);
+    } else {
+        ZS_TRY(read_operand(source, names, words->words[2], &a));
+        ZS_TRY(read_operand(source, names, words->words[3], &b));
+        *node = zs_graph_binary(graph, (zs_op)operation.code, a, b);
+    }
+    ZS_TRY(zs_source_locate(source, place, graph->status));
+
+    const zs_name *old = zs_names_find(names, name);
+    if (old)
+        return ZS_FAIL_AT(source, place, "'%s' is already defined on line %u", zs_show(name).text,
+                          zs_source_line(source, old->place));
+    if (names->list.count == ZS_MAX_NODES)
+        return ZS_LIMIT_AT(source, place, "the file is past the limit of %u operations", ZS_MAX_NODES);
+    return zs_names_add(names, (zs_name){name, ZS_NAME_VALUE, *node, place, false});
+}
+
+zs_status zs_vm_read(const zs_source *source, zs_graph *graph, zs_node_id *result) {
+    zs_place place = 0;
+    line words = next_line(source, &place);
+    if (!words.count) return ZS_FAIL_AT(source, ZS_NOWHERE, "the model is empty: it has no operations");
+    zs_names names = {0};
+    zs_status status = ZS_OK;
+    for (; status == ZS_OK && words.count; words = next_line(source, &place))
+        status = read_line(source, graph, &names, &words, result);
+    zs_names_release(&names);
+    return status;
+}
