@@ -50,14 +50,25 @@ zs_status load_model(zs_model **out, const request *r, const char *word) {
     return zs_model_load(out, word, &options);
 }
 
+static zs_status refuse_extra_words(const request *r) {
+    if (r->engine.box && !strchr(r->engine.box, ':'))
+        return REFUSE("--box takes LO:HI as one word, as in --box -2:2");
+    for (size_t i = 0; i < r->model_count; i++) {
+        const char *word = r->models[i];
+        if (word[0] == '-' && isalpha((unsigned char)word[1]) && !strchr("xyz", word[1]) &&
+            !strchr(word, '('))
+            return REFUSE("unknown option %.200s; --help lists the options", word);
+    }
+    return REFUSE(
+        "expected one MODEL, but '%.200s' is followed by '%.200s'; put a formula with spaces in quotes",
+        r->models[0], r->models[1]);
+}
+
 zs_status load_only_model(zs_model **out, const request *r) {
     *out = NULL;
     if (r->model_count == 0)
         return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", or a .zs or .vm file");
-    if (r->model_count > 1)
-        return REFUSE(
-            "expected one MODEL, but '%.200s' is followed by '%.200s'; put a formula with spaces in quotes",
-            r->models[0], r->models[1]);
+    if (r->model_count > 1) return refuse_extra_words(r);
     TRY(load_model(out, r, r->models[0]));
     if (r->engine.box) return ZS_OK;
     zs_model_destroy(*out);

@@ -1,8 +1,10 @@
 /* The zerosieve program: picks the command, and turns its outcome into a message and an exit status. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -27,7 +29,8 @@ static zs_status find_command(const char *name, const command **out) {
 
 static zs_status dispatch(int count, char **words) {
     if (count <= 0)
-        return REFUSE("usage: zerosieve COMMAND MODEL --box LO:HI [options]; see zerosieve --help");
+        return REFUSE(
+            "no command\nusage: zerosieve COMMAND MODEL --box LO:HI [options]; see zerosieve --help");
     if (strcmp(words[0], "--version") == 0) {
         printf("zerosieve %s\n", zs_version());
         return ZS_OK;
@@ -71,7 +74,15 @@ static int exit_status(zs_status status) {
     return EXIT_FAILED;
 }
 
+/* A stream that the caller closed would lend its number to the next file opened, and messages would land in
+ * that file. Opened the wrong way round, it still fails as a closed one does. */
+static void occupy_closed_streams(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0) (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     /* A closed pipe and a limit on file size are then errors with a message, like any other failed write. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);

@@ -111,13 +111,12 @@ static zs_status set_repeat(request *r, const char *text) {
     return parse_integer("--repeat", text, 1, MOST_REPEATS, &r->repeat);
 }
 
-/* The upper end, so that 0.1 divides a side of 1.6 into 16 cells whichever way their doubles fall. */
 static zs_status set_cell(request *r, const char *text) {
     double lo, hi;
     const zs_status status = zs_constant_parse(text, &lo, &hi);
     if (status != ZS_OK) return FAIL(status, "--cell: %s", zs_error_message());
     if (!(lo > 0 && isfinite(hi))) return REFUSE("--cell takes a positive size, not '%s'", text);
-    r->engine.cell_size = hi;
+    r->engine.cell_size = lo;
     return ZS_OK;
 }
 

@@ -4,9 +4,9 @@
 #include <zerosieve/zerosieve.h>
 
 int main(void) {
-    const char *heart = "(x^2 + y^2 - 1)^3 = x^2 y^3";
+    const char *heart = "x^2 + (y - sqrt(|x|))^2 = 1";
     zs_options options = zs_default_options();
-    options.box = "-1.6:1.6, -1.4:1.8";
+    options.box = "-1.6:1.6, -1.3:1.9";
     options.level = 9;
 
     zs_model *model = NULL;

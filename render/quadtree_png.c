@@ -17,8 +17,10 @@
 /* The palette has a pair of entries for each pen: its fill, then its border. */
 enum { PEN_PAPER, PEN_INK, PEN_LEVEL_0 };
 
-/* A cell this many pixels wide has room for a border. */
-enum { BORDERED_PIXELS = 4 };
+/* A cell this many pixels wide has room for a border. A line of ink breaks up sooner. */
+enum { BORDERED_PIXELS = 4, BORDERED_INK_PIXELS = 8 };
+
+enum { DEEPEST_2D = 32 };
 
 typedef struct tree_picture {
     zs_image image;
@@ -56,12 +58,15 @@ static void add_pen(zs_image *image, zs_colour fill, zs_colour border) {
     image->palette[image->colours++] = border;
 }
 
-static void choose_colours(zs_image *image, int deepest) {
+/* The ramp runs from `first` at the root to its end at level `deepest`. It starts slowly, because the first
+ * levels cover most of the picture. */
+static void choose_colours(zs_image *image, double first, int deepest) {
     const zs_colour white = {255, 255, 255}, ink = {22, 24, 52};
     add_pen(image, white, white);
-    add_pen(image, ink, blend(ink, white, 0.35));
+    add_pen(image, ink, blend(ink, white, 0.3));
     for (int level = 0; level <= deepest; level++) {
-        const zs_colour fill = ramp(deepest > 1 && level > 0 ? (level - 1.0) / (deepest - 1) : 0);
+        const double depth = level > 0 ? (double)level / deepest : 0;
+        const zs_colour fill = ramp(first + (1 - first) * depth * sqrt(depth));
         add_pen(image, fill, blend(fill, ink, 0.25));
     }
 }
@@ -102,7 +107,8 @@ static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
     const bool flat = picture->dimension == 1;
     const double width = ldexp(picture->root[0], -picture->level),
                  height = ldexp(picture->root[1], -picture->level);
-    const bool bordered = (flat ? width : fmin(width, height)) >= BORDERED_PIXELS;
+    const int room = picture->pen == PEN_INK ? BORDERED_INK_PIXELS : BORDERED_PIXELS;
+    const bool bordered = (flat ? width : fmin(width, height)) >= room;
     /* A lone cell of ink stays a visible dot however small it is. Children may lie beyond the box. */
     const int least =
         picture->children ? 0 : 2 + (image->width > image->height ? image->width : image->height) / 2048;
@@ -133,15 +139,15 @@ static zs_status paint_tree(tree_picture *picture, zs_engine *engine) {
     zs_image *image = &picture->image;
     const int last = picture->last_level;
     if (picture->dimension == 1) {
-        choose_colours(image, last);
+        choose_colours(image, 0.15, last);
         for (int level = 0; level < last; level++)
             ZS_TRY(paint_level(picture, engine, level, PEN_LEVEL_0 + level, false));
     } else {
-        /* The colours are spread over the levels whose cells are large enough to see. */
-        const int deepest = clamp(logb(fmax(picture->root[0], picture->root[1]) / 2), 0, last);
-        choose_colours(image, deepest);
+        /* The colours go to the levels whose cells are 2 pixels or more, however deep this tree is. */
+        const int deepest = clamp(logb(fmax(picture->root[0], picture->root[1]) / 2), 0, DEEPEST_2D);
+        choose_colours(image, 0, deepest);
         paint_box(image, (span){0, image->width}, (span){0, image->height}, PEN_LEVEL_0, false);
-        for (int level = 1; level <= deepest; level++)
+        for (int level = 1; level <= deepest && level <= last; level++)
             ZS_TRY(paint_level(picture, engine, level, PEN_LEVEL_0 + level, true));
     }
     return paint_level(picture, engine, last, PEN_INK, false);
