@@ -1,0 +1,42 @@
+"""Each demo runs and writes what it says. ZS_DEMOS is the folder of their programs."""
+
+import math
+import os
+import subprocess
+from pathlib import Path
+
+from formats import is_closed, read_png, read_stl, read_vtk, volume
+from program import ProgramTest, main
+
+
+class Demos(ProgramTest):
+    def demo(self, name: str, output: str) -> Path:
+        program = Path(os.environ["ZS_DEMOS"], name).resolve()
+        self.printed = subprocess.check_output([program], cwd=self.folder, text=True)
+        self.assertIn(f"wrote {output}", self.printed)
+        return self.folder / output
+
+    def test_hello_sphere(self) -> None:
+        _, triangles = read_stl(self.demo("hello_sphere", "sphere.stl"))
+        self.assertTrue(is_closed(triangles))
+        self.assertAlmostEqual(volume(triangles), 4 * math.pi / 3, delta=0.01)
+
+    def test_quadtree_png(self) -> None:
+        ink = read_png(self.demo("quadtree_png", "quadtree.png")).ink()
+        self.assertIn((512, 96), ink)  # the heart's tip, at (0, -1)
+        self.assertNotIn((512, 416), ink)  # the origin
+
+    def test_octree_vtk(self) -> None:
+        vtk = read_vtk(self.demo("octree_vtk", "octree.vtk"))
+        self.assertIn(f"level 6: {len(vtk.cells)} active cells", self.printed)
+        self.assertLess(max(abs(math.hypot(math.hypot(x, y) - 1, z) - 0.25) for x, y, z in vtk.points), 0.15)
+
+    def test_direct_callback(self) -> None:
+        _, triangles = read_stl(self.demo("direct_callback", "beads.stl"))
+        self.assertTrue(is_closed(triangles))
+        apart = 24 * 4 / 3 * math.pi * 0.15**3  # the beads overlap a little
+        self.assertTrue(0.8 * apart < volume(triangles) < apart, volume(triangles))
+
+
+if __name__ == "__main__":
+    main()
