@@ -13,11 +13,13 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
 }
 #endif
 
-zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension, const zs_options *options) {
+zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension,
+                            const zs_options *options) {
     *out = NULL;
     const double start = zs_now_ms();
     zs_backend *backend = NULL;
-    ZS_TRY(options->device == ZS_DEVICE_CUDA ? zs_cuda_create(&backend, options) : zs_cpu_create(&backend, options));
+    ZS_TRY(options->device == ZS_DEVICE_CUDA ? zs_cuda_create(&backend, options)
+                                             : zs_cpu_create(&backend, options));
     backend->references = 1;
     backend->device = options->device;
     backend->memory.cap = options->memory;
@@ -26,8 +28,9 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
     backend->dimension = dimension;
     backend->constants32 = calloc(model->tape.constant_count + 1, sizeof *backend->constants32);
     backend->constants64 = calloc(model->tape.constant_count + 1, sizeof *backend->constants64);
-    const zs_status status =
-        backend->constants32 && backend->constants64 ? zs_backend_set_constants(backend, NULL, 0) : ZS_FAIL_MEMORY();
+    const zs_status status = backend->constants32 && backend->constants64
+                                 ? zs_backend_set_constants(backend, NULL, 0)
+                                 : ZS_FAIL_MEMORY();
     if (status == ZS_OK)
         *out = backend;
     else

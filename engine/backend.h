@@ -78,7 +78,8 @@ struct zs_backend {
 };
 
 /* Release *out with zs_backend_drop. options->device must not be auto. */
-zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension, const zs_options *options);
+zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension,
+                            const zs_options *options);
 void zs_backend_drop(zs_backend *backend);
 
 zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count);
@@ -102,8 +103,9 @@ static inline void zs_backend_leave(zs_backend *const *backend) {
 }
 
 /* Keeps the back end's device current until the end of the enclosing block. */
-#define ZS_BACKEND_SCOPE(backend) \
-    zs_backend *const zs_entered __attribute__((cleanup(zs_backend_leave), unused)) = zs_backend_enter(backend)
+#define ZS_BACKEND_SCOPE(backend)                                                                            \
+    zs_backend *const zs_entered __attribute__((cleanup(zs_backend_leave), unused)) =                        \
+        zs_backend_enter(backend)
 
 /* A clock that stands still during set-up. */
 double zs_backend_work_ms(const zs_backend *backend);

@@ -20,7 +20,8 @@ static char *split(char *text, char separator) {
 
 static zs_status read_end(const char *box, const char *text, zs_enclosure *end) {
     const zs_status status = zs_constant_parse(text, &end->lo, &end->hi);
-    return status == ZS_OK ? ZS_OK : ZS_FAIL(status, "in the box '%s', at '%s': %s", box, text, zs_error_message());
+    return status == ZS_OK ? ZS_OK
+                           : ZS_FAIL(status, "in the box '%s', at '%s': %s", box, text, zs_error_message());
 }
 
 static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *count) {
@@ -28,13 +29,15 @@ static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *c
         if (*count == 3) return ZS_FAIL(ZS_BAD_INPUT, "the box '%s' has more than three ranges", box);
         char *next = split(range, ','), *hi = split(range, ':');
         if (!hi || split(hi, ':'))
-            return ZS_FAIL(ZS_BAD_INPUT, "range %d of the box '%s' is not LO:HI; write it like -1.5:1.5 or 0:2,-1:1",
+            return ZS_FAIL(ZS_BAD_INPUT,
+                           "range %d of the box '%s' is not LO:HI; write it like -1.5:1.5 or 0:2,-1:1",
                            *count + 1, box);
         ZS_TRY(read_end(box, range, &grid->lo[*count]));
         ZS_TRY(read_end(box, hi, &grid->hi[*count]));
         range = next;
     }
-    for (int axis = 1; axis < 3 && *count == 1; axis++) grid->lo[axis] = grid->lo[0], grid->hi[axis] = grid->hi[0];
+    for (int axis = 1; axis < 3 && *count == 1; axis++)
+        grid->lo[axis] = grid->lo[0], grid->hi[axis] = grid->hi[0];
     return ZS_OK;
 }
 
@@ -56,7 +59,8 @@ static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges)
 static zs_status choose_dimension(zs_grid *grid, int asked, int ranges, int model_dimension) {
     if (asked < 0 || asked > 3) return ZS_FAIL(ZS_BAD_INPUT, "the dimension is 1, 2 or 3, not %d", asked);
     if (asked && ranges > 1 && ranges != asked)
-        return ZS_FAIL(ZS_BAD_INPUT, "the box has %d ranges, but the work is in %dD: give 1 or %d", ranges, asked, asked);
+        return ZS_FAIL(ZS_BAD_INPUT, "the box has %d ranges, but the work is in %dD: give 1 or %d", ranges,
+                       asked, asked);
     grid->dimension = asked ? asked : ranges > 1 ? ranges : model_dimension ? model_dimension : 1;
     if (model_dimension > grid->dimension)
         return ZS_FAIL(ZS_BAD_INPUT, "the model uses %c, but the box is %dD", axis_names[model_dimension - 1],
@@ -70,13 +74,15 @@ static zs_status check_side(zs_grid *grid, int axis, bool flat_ok) {
     if (!isfinite(lo.lo) || !isfinite(lo.hi) || !isfinite(hi.lo) || !isfinite(hi.hi))
         return ZS_FAIL(ZS_BAD_INPUT, "the box is not finite along %c", name);
     if (lo.lo > hi.hi)
-        return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo, hi.hi);
+        return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo,
+                       hi.hi);
     grid->root[axis] = zs_op_enclose(ZS_OP_SUB, hi, lo, 0);
     if (flat_ok) return ZS_OK;
     if (grid->root[axis].lo <= 0)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is empty along %c: both ends are %.15g%s", name, lo.lo,
                        lo.lo == hi.hi ? "" : ", as far as f64 can tell");
-    if (!isfinite(grid->root[axis].hi)) return ZS_FAIL(ZS_LIMIT, "the box is too long along %c for f64", name);
+    if (!isfinite(grid->root[axis].hi))
+        return ZS_FAIL(ZS_LIMIT, "the box is too long along %c for f64", name);
     return ZS_OK;
 }
 

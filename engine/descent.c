@@ -40,7 +40,8 @@ void zs_level_record_release(zs_backend *backend, zs_level_record *record) {
 
 static const char *likely_cause(double growth, int dimension) {
     if (growth < 0.85 * (1 << dimension)) return "the level is too deep for this much surface";
-    return "nearly every cell stays active, so f is likely zero on a whole region, or cannot be told from zero "
+    return "nearly every cell stays active, so f is likely zero on a whole region, or cannot be told from "
+           "zero "
            "at this precision, or has detail far finer than the cells";
 }
 
@@ -53,10 +54,11 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
     const double growth = (double)count / (double)descent->stats[level - 1].cells;
     const double expected = (double)count * pow(growth, last_level - level);
     if (expected <= (double)most) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT,
-                   "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
-                   "the limit of %" PRIu64 " cells: %s",
-                   level, count, growth, last_level, expected, most, likely_cause(growth, engine->grid.dimension));
+    return ZS_FAIL(
+        ZS_LIMIT,
+        "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
+        "the limit of %" PRIu64 " cells: %s",
+        level, count, growth, last_level, expected, most, likely_cause(growth, engine->grid.dimension));
 }
 
 static zs_status classify(zs_engine *engine, const zs_batch *all, zs_progress progress, bool keep_faces,
@@ -93,7 +95,8 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
     masks->parents = all.count;
     ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->active));
-    if (for_mesh || descent->keep_inside) ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
+    if (for_mesh || descent->keep_inside)
+        ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
 
     ZS_TRY(classify(engine, &all, (zs_progress){level, last_level, 0, all.count}, for_mesh, masks));
@@ -131,8 +134,9 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
         zs_descent_reset(backend, descent);
         return status;
     }
-    descent->stats[level] = (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
-                                             next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
+    descent->stats[level] =
+        (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
+                         next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
     if (next[ZS_LIST_ACTIVE].keys.data) {
         zs_descent_reset(backend, descent);
         descent->lists[ZS_LIST_ACTIVE] = next[ZS_LIST_ACTIVE];

@@ -11,15 +11,15 @@
 enum { MAX_THREADS = 1024 };
 
 static zs_status check_options(const zs_options *options) {
-    const char *unknown = (unsigned)options->forms > ZS_FORMS_INTERVAL          ? "forms"
-                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE    ? "rounding"
-                          : (unsigned)options->precision > ZS_PRECISION_F64 ? "precision"
-                          : (unsigned)options->device > ZS_DEVICE_CUDA      ? "device"
-                                                                            : NULL;
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_INTERVAL       ? "forms"
+                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
+                          : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
+                          : (unsigned)options->device > ZS_DEVICE_CUDA       ? "device"
+                                                                             : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
-        return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d", MAX_THREADS,
-                       options->threads);
+        return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d",
+                       MAX_THREADS, options->threads);
     return ZS_OK;
 }
 
@@ -27,7 +27,8 @@ static zs_status adopt_direct(const zs_direct *direct, zs_options *options) {
     if (options->precision != ZS_PRECISION_AUTO && options->precision != direct->precision)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback works only in %s",
                        direct->precision == ZS_PRECISION_F32 ? "f32" : "f64");
-    options->forms = direct->forms, options->precision = direct->precision, options->rounding = direct->rounding;
+    options->forms = direct->forms, options->precision = direct->precision,
+    options->rounding = direct->rounding;
     const bool on_cpu = direct->f32_af1 || direct->f64_af1 || direct->f32_interval || direct->f64_interval;
     if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
@@ -97,11 +98,16 @@ const zs_engine_info *zs_engine_get_info(zs_engine *engine) {
     ZS_FPENV_SCOPE;
     const zs_backend *backend = engine->backend;
     const zs_grid *grid = &engine->grid;
-    engine->info = (zs_engine_info){.dimension = grid->dimension, .target_level = grid->level,
-                                    .level = engine->descent.level, .forms = engine->options.forms,
-                                    .rounding = engine->options.rounding, .device = backend->device,
-                                    .device_name = backend->name, .threads = backend->threads,
-                                    .startup_ms = backend->startup_ms, .setup_ms = backend->setup_ms,
+    engine->info = (zs_engine_info){.dimension = grid->dimension,
+                                    .target_level = grid->level,
+                                    .level = engine->descent.level,
+                                    .forms = engine->options.forms,
+                                    .rounding = engine->options.rounding,
+                                    .device = backend->device,
+                                    .device_name = backend->name,
+                                    .threads = backend->threads,
+                                    .startup_ms = backend->startup_ms,
+                                    .setup_ms = backend->setup_ms,
                                     .peak_memory = backend->memory.peak};
     for (int axis = 0; axis < grid->dimension; axis++) {
         engine->info.lo[axis] = zs_enclosure_middle(grid->lo[axis]);

@@ -15,7 +15,7 @@ typedef struct zs_cell_list {
 
 /* A walk down the levels. An engine has one, and a mesh makes its own. */
 typedef struct zs_descent {
-    int level;            /* -1 before level 0 */
+    int level;             /* -1 before level 0 */
     zs_cell_list lists[2]; /* by zs_list */
     zs_level_stats stats[ZS_LEVELS];
     zs_rounding rounding;
@@ -59,7 +59,8 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision);
 /* Goes one level down on the way to last_level; on failure it stays where it was.
  *
  * With a record, it serves a mesh: inside cells on the box's faces stay in the list, the caller gets the
- * record's buffers, and at last_level the children are only counted, so the list stays that of their parents. */
+ * record's buffers, and at last_level the children are only counted, so the list stays that of their parents.
+ */
 zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record);
 
 /* Gives the lists back and stands before level 0. */

@@ -16,12 +16,14 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
     zs_backend *backend = engine->backend;
     const size_t dimension = (size_t)engine->grid.dimension, most = count < POINT_BATCH ? count : POINT_BATCH;
     const zs_method method = zs_plan_values(engine, f64_unless_asked(engine));
-    if (backend->device == ZS_DEVICE_CPU) return backend->ops->evaluate(backend, method, points, count, values);
+    if (backend->device == ZS_DEVICE_CPU)
+        return backend->ops->evaluate(backend, method, points, count, values);
     ZS_TRY(zs_memory_take(backend, most * dimension, sizeof(double), in));
     ZS_TRY(zs_memory_take(backend, most, sizeof(double), out));
     for (size_t done = 0; done < count; done += most) {
         const size_t size = count - done < most ? count - done : most;
-        ZS_TRY(backend->ops->upload(backend, in->data, points + done * dimension, size * dimension * sizeof(double)));
+        ZS_TRY(backend->ops->upload(backend, in->data, points + done * dimension,
+                                    size * dimension * sizeof(double)));
         ZS_TRY(backend->ops->evaluate(backend, method, in->data, size, out->data));
         ZS_TRY(backend->ops->download(backend, values + done, out->data, size * sizeof(double)));
     }
@@ -29,12 +31,14 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
 }
 
 zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
-    if (!engine || (count && (!points || !values))) return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
+    if (!engine || (count && (!points || !values)))
+        return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
     const size_t dimension = (size_t)engine->grid.dimension;
     for (size_t i = 0; i < count * dimension; i++)
-        if (!isfinite(points[i])) return ZS_FAIL(ZS_BAD_INPUT, "point %zu has a coordinate that is not finite", i / dimension);
+        if (!isfinite(points[i]))
+            return ZS_FAIL(ZS_BAD_INPUT, "point %zu has a coordinate that is not finite", i / dimension);
     zs_buffer in = {0}, out = {0};
     const zs_status status = count ? evaluate_batches(engine, points, count, values, &in, &out) : ZS_OK;
     zs_memory_give(engine->backend, &in);
@@ -42,7 +46,8 @@ zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t cou
     return status;
 }
 
-static zs_status enclose_root(zs_engine *engine, zs_cell_list *seed, zs_buffer *children, zs_enclosure *root) {
+static zs_status enclose_root(zs_engine *engine, zs_cell_list *seed, zs_buffer *children,
+                              zs_enclosure *root) {
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
     zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);
@@ -54,13 +59,15 @@ static zs_status enclose_root(zs_engine *engine, zs_cell_list *seed, zs_buffer *
     return backend->ops->download(backend, root, children->data, sizeof *root);
 }
 
-zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi, zs_defined *defined) {
+zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
+                   zs_defined *defined) {
     if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "zs_bound was given NULL");
     *lo = -INFINITY, *hi = INFINITY, *defined = ZS_DEFINED_MAYBE;
     ZS_FPENV_SCOPE;
     zs_options merged = zs_default_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
-    merged.level = 0, merged.cell_size = 0, merged.threads = 1, merged.cuda_stream = merged.device == ZS_DEVICE_CUDA ? merged.cuda_stream : NULL;
+    merged.level = 0, merged.cell_size = 0, merged.threads = 1,
+    merged.cuda_stream = merged.device == ZS_DEVICE_CUDA ? merged.cuda_stream : NULL;
     zs_engine *engine = NULL;
     ZS_TRY(zs_engine_open(&engine, model, merged, true));
     zs_cell_list seed = {0};
@@ -74,6 +81,8 @@ zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo,
     const bool nowhere = root.flags & SVNA_NOWHERE_DEFINED;
     *lo = nowhere ? INFINITY : root.lo == 0 ? 0 : root.lo; /* one zero, without a sign */
     *hi = nowhere ? -INFINITY : root.hi == 0 ? 0 : root.hi;
-    *defined = nowhere ? ZS_DEFINED_NOWHERE : root.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE : ZS_DEFINED_EVERYWHERE;
+    *defined = nowhere                             ? ZS_DEFINED_NOWHERE
+               : root.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE
+                                                   : ZS_DEFINED_EVERYWHERE;
     return ZS_OK;
 }

@@ -79,7 +79,8 @@ static uint64_t cells_along(const zs_grid *grid, int axis, int level) {
     return cells < (double)all ? (uint64_t)cells : all;
 }
 
-void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding, zs_frame *frame) {
+void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding,
+                   zs_frame *frame) {
     /* The root is the only child of a parent that is not there. */
     *frame = (zs_frame){.side = (uint64_t)1 << level, .clipped = grid->padded || level == 0};
     for (int axis = 0; axis < grid->dimension; axis++) {
@@ -94,9 +95,14 @@ void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_ro
         if (precision == ZS_PRECISION_F64)
             frame->axes.f64[axis] = a;
         else
-            frame->axes.f32[axis] = (zs_axis32){(float)a.mid, (float)a.half, float_up(a.err), float_up(a.err_slope),
-                                                (float)a.start_offset, (float)a.end_offset,
-                                                zs_constant32_from(grid->lo[axis]), zs_constant32_from(grid->hi[axis])};
+            frame->axes.f32[axis] = (zs_axis32){(float)a.mid,
+                                                (float)a.half,
+                                                float_up(a.err),
+                                                float_up(a.err_slope),
+                                                (float)a.start_offset,
+                                                (float)a.end_offset,
+                                                zs_constant32_from(grid->lo[axis]),
+                                                zs_constant32_from(grid->hi[axis])};
     }
 }
 
@@ -126,5 +132,6 @@ bool zs_grid_suits_f32(const zs_grid *grid) {
 void zs_cell_coordinates(zs_cell cell, int dimension, uint64_t coordinates[3]) {
     const int bits = dimension < 1 ? 1 : dimension > 3 ? 3 : dimension;
     for (int axis = 0; axis < 3; axis++)
-        coordinates[axis] = axis < bits ? zs_parent_index(cell >> bits, bits, axis) << 1 | (cell >> axis & 1) : 0;
+        coordinates[axis] =
+            axis < bits ? zs_parent_index(cell >> bits, bits, axis) << 1 | (cell >> axis & 1) : 0;
 }

@@ -8,10 +8,10 @@
 
 typedef struct zs_grid {
     int dimension;
-    int level;                     /* the one that the options ask for */
-    zs_enclosure lo[3], hi[3];     /* the ends of the box */
-    zs_enclosure root[3];          /* the root cell's sides */
-    bool padded;                   /* the root reaches past the box */
+    int level;                 /* the one that the options ask for */
+    zs_enclosure lo[3], hi[3]; /* the ends of the box */
+    zs_enclosure root[3];      /* the root cell's sides */
+    bool padded;               /* the root reaches past the box */
 } zs_grid;
 
 /* Reads the box, the dimension and the level. With flat_ok a side may have length zero. */
@@ -26,7 +26,8 @@ double zs_grid_resolution(const zs_grid *grid, int level);
 /* Whether the box is of a size at which f32 has room for products of a few coordinates. */
 bool zs_grid_suits_f32(const zs_grid *grid);
 
-void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding, zs_frame *frame);
+void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding,
+                   zs_frame *frame);
 
 /* An enclosure rounded outward to each precision. */
 zs_constant32 zs_constant32_from(zs_enclosure value);

@@ -20,17 +20,17 @@ typedef long long int64_t;
 
 /* Along an axis, cell centres and corners lie at mid + n half for integers n, the "offsets": odd for centres
  * and even for corners, from -2^L to 2^L. grid.c proves the error bounds. */
-#define ZS_DECLARE_NUMBERS(bits, T) \
-    /* A number as a form and as an interval. */ \
-    typedef struct zs_constant##bits { \
-        T centre, err, lo, hi; \
-        unsigned int flags; \
-    } zs_constant##bits; \
-    typedef struct zs_axis##bits { \
-        T mid, half; \
-        T err, err_slope; /* a computed position is within err + |n| err_slope of the true one */ \
-        T start_offset, end_offset; \
-        zs_constant##bits start, end; /* the box's faces, where the first and last corners lie */ \
+#define ZS_DECLARE_NUMBERS(bits, T)                                                                          \
+    /* A number as a form and as an interval. */                                                             \
+    typedef struct zs_constant##bits {                                                                       \
+        T centre, err, lo, hi;                                                                               \
+        unsigned int flags;                                                                                  \
+    } zs_constant##bits;                                                                                     \
+    typedef struct zs_axis##bits {                                                                           \
+        T mid, half;                                                                                         \
+        T err, err_slope; /* a computed position is within err + |n| err_slope of the true one */            \
+        T start_offset, end_offset;                                                                          \
+        zs_constant##bits start, end; /* the box's faces, where the first and last corners lie */            \
     } zs_axis##bits;
 ZS_DECLARE_NUMBERS(32, float)
 ZS_DECLARE_NUMBERS(64, double)
@@ -68,7 +68,8 @@ ZS_INLINE uint64_t zs_parent_index(uint64_t key, int dimension, int axis) {
     if (axis >= dimension) return 0;
     if (dimension == 1) return key;
     if (dimension == 2) return zs_morton_half(key >> axis);
-    return zs_morton_third_of_word((uint32_t)key >> axis) | zs_morton_third_of_word((uint32_t)(key >> 30) >> axis) << 10;
+    return zs_morton_third_of_word((uint32_t)key >> axis) |
+           zs_morton_third_of_word((uint32_t)(key >> 30) >> axis) << 10;
 }
 
 /* Children have the bit 1 << c in a mask, where c has a bit for each axis along which they come second. */

@@ -1,13 +1,14 @@
 /* From offsets (see lattice.h) to the operands of a tape, and from its result to a verdict. A body over
  * svna's primitives, so that every back end takes the same steps.
  *
- * Operands are built as af1. KIND_from keeps what one kind of number needs, and the compiler drops the rest. */
+ * Operands are built as af1. KIND_from keeps what one kind of number needs, and the compiler drops the rest.
+ */
 
 typedef SVNA_PICK(zs_constant32, zs_constant64) SV(constant);
 typedef SVNA_PICK(zs_axis32, zs_axis64) SV(axis);
 typedef SV(real) SV(value);
 
-ZS_INLINE const SV(axis) *SV(frame_axis)(const zs_frame *frame, int axis) {
+ZS_INLINE const SV(axis) * SV(frame_axis)(const zs_frame *frame, int axis) {
     return &frame->axes.SVNA_PICK(f32, f64)[axis];
 }
 
@@ -22,34 +23,37 @@ ZS_INLINE SV(scalar) SV(corner_offset)(const zs_frame *frame, uint32_t index) {
     return (SV(scalar))(int32_t)(2 * index - (uint32_t)frame->side);
 }
 
-ZS_INLINE SV(af1) SV(constant_operand)(const SV(constant) *c) {
+ZS_INLINE SV(af1) SV(constant_operand)(const SV(constant) * c) {
     return SV(af1_of)(SV(form_ball)(SV(splat)(c->centre), SV(splat)(c->err)),
                       SV(interval_flagged)(SV(splat)(c->lo), SV(splat)(c->hi), SV(flags_splat)(c->flags)));
 }
 
-ZS_INLINE SV(form) SV(position)(const SV(axis) *axis, SV(real) offset) {
+ZS_INLINE SV(form) SV(position)(const SV(axis) * axis, SV(real) offset) {
     return SV(form_ball)(SV(fma)(offset, SV(splat)(axis->half), SV(splat)(axis->mid)),
                          SV(fma)(SV(abs)(offset), SV(splat)(axis->err_slope), SV(splat)(axis->err)));
 }
 
 /* Only the part within the box matters, and cutting there keeps a face's sign: sqrt(x) on a box from 0. */
-ZS_INLINE SV(interval) SV(span)(const SV(axis) *axis, SV(real) centre, SV(real) radius) {
+ZS_INLINE SV(interval) SV(span)(const SV(axis) * axis, SV(real) centre, SV(real) radius) {
     return SV(interval_narrow)(SV(interval_of)(SV(splat)(axis->start.lo), SV(splat)(axis->end.hi)),
                                SV(sub_down)(centre, radius), SV(add_up)(centre, radius));
 }
 
 /* The coordinate over the first or second child of the parent at that offset. */
-ZS_INLINE SV(af1) SV(child_operand)(const SV(axis) *axis, int symbol, SV(real) parent, SV(real) second) {
+ZS_INLINE SV(af1) SV(child_operand)(const SV(axis) * axis, int symbol, SV(real) parent, SV(real) second) {
     const SV(real) half = SV(splat)(axis->half);
     const SV(form) p = SV(position)(axis, SV(add)(parent, SV(fma)(second, SVNA_K(2), SVNA_K(-1))));
-    return SV(af1_of)(SV(form_line)(symbol, p.centre, half, p.err), SV(span)(axis, p.centre, SV(add_up)(half, p.err)));
+    return SV(af1_of)(SV(form_line)(symbol, p.centre, half, p.err),
+                      SV(span)(axis, p.centre, SV(add_up)(half, p.err)));
 }
 
 /* The coordinate of the corner at that offset, moved by nudge half cells. */
-ZS_INLINE SV(af1) SV(corner_operand)(const SV(axis) *axis, SV(real) offset, SV(real) nudge) {
+ZS_INLINE SV(af1) SV(corner_operand)(const SV(axis) * axis, SV(real) offset, SV(real) nudge) {
     SV(form) p = SV(position)(axis, offset);
-    p = SV(form_select)(SV(le)(offset, SV(splat)(axis->start_offset)), SV(constant_operand)(&axis->start).form, p);
-    p = SV(form_select)(SV(le)(SV(splat)(axis->end_offset), offset), SV(constant_operand)(&axis->end).form, p);
+    p = SV(form_select)(SV(le)(offset, SV(splat)(axis->start_offset)),
+                        SV(constant_operand)(&axis->start).form, p);
+    p = SV(form_select)(SV(le)(SV(splat)(axis->end_offset), offset), SV(constant_operand)(&axis->end).form,
+                        p);
     p.centre = SV(fma)(nudge, SV(splat)(axis->half), p.centre);
     return SV(af1_of)(p, SV(span)(axis, p.centre, p.err));
 }
@@ -104,6 +108,7 @@ ZS_INLINE SV(af1) SV(direct_result)(SV(interval) range) {
     const SV(mask) sane = SV(le)(range.lo, range.hi);
     range.lo = SV(min)(SV(select)(sane, range.lo, SV(neg)(infinity)), SV(largest)());
     range.hi = SV(max)(SV(select)(sane, range.hi, infinity), SV(neg)(SV(largest)()));
-    range.flags = range.flags | SV(flags_where)(SV(flags_have)(range.flags, SVNA_NOWHERE_DEFINED), SVNA_MAYBE_UNDEFINED);
+    range.flags = range.flags |
+                  SV(flags_where)(SV(flags_have)(range.flags, SVNA_NOWHERE_DEFINED), SVNA_MAYBE_UNDEFINED);
     return SV(af1_constant)(range);
 }

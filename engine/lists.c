@@ -9,7 +9,8 @@ enum { VISIT_BATCH = 1 << 20 };
 static zs_status find_list(const zs_engine *engine, zs_list which, bool has_outputs, zs_cell_list *list) {
     if (!engine || !has_outputs) return ZS_FAIL(ZS_BAD_INPUT, "the engine or an output is NULL");
     if ((unsigned)which > ZS_LIST_INSIDE) return ZS_FAIL(ZS_BAD_INPUT, "there is no list %d", (int)which);
-    if (engine->descent.level < 0) return ZS_FAIL(ZS_BAD_INPUT, "the engine has no cells yet: descend or step first");
+    if (engine->descent.level < 0)
+        return ZS_FAIL(ZS_BAD_INPUT, "the engine has no cells yet: descend or step first");
     if (which == ZS_LIST_INSIDE && !engine->descent.keep_inside)
         return ZS_FAIL(ZS_BAD_INPUT, "inside cells are listed only with the option keep_inside");
     *list = engine->descent.lists[which];
@@ -21,7 +22,8 @@ zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells
     zs_cell_list found;
     ZS_TRY(find_list(engine, list, cells && count, &found));
     const void *host = NULL;
-    ZS_TRY(zs_memory_on_host(engine->backend, found.keys, found.count * sizeof(zs_cell), &engine->host_lists[list], &host));
+    ZS_TRY(zs_memory_on_host(engine->backend, found.keys, found.count * sizeof(zs_cell),
+                             &engine->host_lists[list], &host));
     *cells = host, *count = found.count;
     return ZS_OK;
 }

@@ -35,10 +35,10 @@ static uint64_t cgroup_room(const char *limit_path, const char *stat_path, const
 
 static uint64_t host_room(void) {
     const uint64_t kib = read_number("/proc/meminfo", "MemAvailable:");
-    const uint64_t rooms[] = {
-        kib == UINT64_MAX ? kib : kib * 1024,
-        cgroup_room("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon "),
-        cgroup_room("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "total_rss ")};
+    const uint64_t rooms[] = {kib == UINT64_MAX ? kib : kib * 1024,
+                              cgroup_room("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon "),
+                              cgroup_room("/sys/fs/cgroup/memory/memory.limit_in_bytes",
+                                          "/sys/fs/cgroup/memory/memory.stat", "total_rss ")};
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++) least = rooms[i] < least ? rooms[i] : least;
     return least;
@@ -128,11 +128,13 @@ zs_status zs_memory_take(zs_backend *backend, uint64_t count, size_t item_size, 
     return status;
 }
 
-zs_status zs_memory_on_host(zs_backend *backend, zs_buffer buffer, size_t bytes, void **copy, const void **host) {
+zs_status zs_memory_on_host(zs_backend *backend, zs_buffer buffer, size_t bytes, void **copy,
+                            const void **host) {
     if (backend->device == ZS_DEVICE_CUDA && !*copy) {
         ZS_BACKEND_SCOPE(backend);
         if (!(*copy = zs_host_allocate(bytes)))
-            return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of host memory: no room for %.0f MiB from the GPU", (double)bytes / MIB);
+            return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of host memory: no room for %.0f MiB from the GPU",
+                           (double)bytes / MIB);
         const zs_status status = backend->ops->download(backend, *copy, buffer.data, bytes);
         if (status != ZS_OK) {
             free(*copy);

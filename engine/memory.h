@@ -15,14 +15,15 @@ typedef struct zs_buffer {
 enum { ZS_SPARE_BUFFERS = 256 };
 
 typedef struct zs_memory {
-    uint64_t cap;       /* the caller's; 0 for none */
+    uint64_t cap;        /* the caller's; 0 for none */
     uint64_t held, peak; /* spares included */
     zs_buffer spare[ZS_SPARE_BUFFERS];
     int spare_count;
 } zs_memory;
 
 /* Room for count items. The time that a new allocation takes goes into setup_ms. */
-ZS_LINKAGE zs_status zs_memory_take(struct zs_backend *backend, uint64_t count, size_t item_size, zs_buffer *buffer);
+ZS_LINKAGE zs_status zs_memory_take(struct zs_backend *backend, uint64_t count, size_t item_size,
+                                    zs_buffer *buffer);
 
 /* Empties *buffer, which may be empty already. */
 ZS_LINKAGE void zs_memory_give(struct zs_backend *backend, zs_buffer *buffer);
@@ -36,7 +37,7 @@ ZS_LINKAGE void *zs_host_allocate(size_t bytes);
 
 /* The contents of a device's buffer on the host: the buffer itself on the CPU, and otherwise a copy that is
  * made once and kept in *copy, for the caller to free. */
-ZS_LINKAGE zs_status zs_memory_on_host(struct zs_backend *backend, zs_buffer buffer, size_t bytes, void **copy,
-                                       const void **host);
+ZS_LINKAGE zs_status zs_memory_on_host(struct zs_backend *backend, zs_buffer buffer, size_t bytes,
+                                       void **copy, const void **host);
 
 #endif

@@ -23,9 +23,11 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
         zs_stencil_init(&cpu->points, 1, backend->dimension, ZS_STENCIL_ROOM);
     }
     const zs_interpreter *interpreter =
-        &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][method.rounding == ZS_ROUNDING_IGNORE][method.kind];
+        &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][method.rounding == ZS_ROUNDING_IGNORE]
+                               [method.kind];
     /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
-    const size_t bytes = (4 + (size_t)backend->model->tape.slots) * ZS_STENCIL_ROOM * interpreter->number_size;
+    const size_t bytes =
+        (4 + (size_t)backend->model->tape.slots) * ZS_STENCIL_ROOM * interpreter->number_size;
     const size_t stride = (bytes + 127) / 128 * 128, size = stride * (size_t)backend->threads;
     if (size > cpu->slots_size) {
         free(cpu->slots);
@@ -59,7 +61,8 @@ void zs_cpu_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_ta
 
 /* Roughly a tenth of a millisecond, in whole runs of the widest interpreter. */
 uint64_t zs_cpu_piece(const zs_backend *backend, int side) {
-    const uint64_t cost = backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, (uint64_t)side) + 50;
+    const uint64_t cost =
+        backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, (uint64_t)side) + 50;
     return (200000 / cost / 128 + 1) * 128;
 }
 
@@ -74,11 +77,12 @@ typedef struct cell_work {
 static void classify_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     const cell_work *w = context;
     const zs_evaluator evaluator = zs_cpu_evaluator(&w->job, worker);
-    w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin, w->keep_faces,
-                                 w->active + begin, w->inside ? w->inside + begin : NULL);
+    w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
+                                 w->keep_faces, w->active + begin, w->inside ? w->inside + begin : NULL);
 }
 
-static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside) {
+static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                          uint8_t *inside) {
     cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
     zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), classify_piece, &work);
@@ -124,11 +128,13 @@ static void evaluate_piece(void *context, uint64_t begin, uint64_t end, int work
             else
                 columns[axis].f32[i] = (float)coordinate;
         }
-    w->job.interpreter->values(&evaluator, (const void *const[3]){columns, columns + 1, columns + 2}, count, columns + 3);
+    w->job.interpreter->values(&evaluator, (const void *const[3]){columns, columns + 1, columns + 2}, count,
+                               columns + 3);
     for (size_t i = 0; i < count; i++) w->values[begin + i] = w->wide ? columns[3].f64[i] : columns[3].f32[i];
 }
 
-static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count, double *values) {
+static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                          double *values) {
     point_work work = {.wide = method.precision == ZS_PRECISION_F64, .points = points, .values = values};
     ZS_TRY(zs_cpu_prepare(backend, method, &work.job));
     zs_cpu_for(backend, count, POINT_PIECE, evaluate_piece, &work);
@@ -168,8 +174,9 @@ static zs_status finish(zs_backend *backend) {
 }
 
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {destroy, nothing_to_switch, nothing_to_switch, allocate, release, copy, copy,
-                                       finish, classify, zs_cpu_expand, zs_cpu_digest, enclose, evaluate};
+    static const zs_backend_ops ops = {
+        destroy, nothing_to_switch, nothing_to_switch, allocate,      release, copy,    copy,
+        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate};
     const zs_instruction_set *set = NULL;
     ZS_TRY(zs_instruction_set_choose(&set));
     const int threads = options->threads ? options->threads : zs_pool_available_cores();
@@ -183,7 +190,8 @@ zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
     cpu->base.ops = &ops;
     cpu->base.threads = threads;
     cpu->base.batch_cost = (uint64_t)threads << 27;
-    (void)snprintf(cpu->base.name, sizeof cpu->base.name, "%s, %d thread%s", set->name, threads, threads == 1 ? "" : "s");
+    (void)snprintf(cpu->base.name, sizeof cpu->base.name, "%s, %d thread%s", set->name, threads,
+                   threads == 1 ? "" : "s");
     *out = &cpu->base;
     return ZS_OK;
 }

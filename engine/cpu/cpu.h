@@ -12,7 +12,7 @@ enum { ZS_STENCIL_ROOM = 32 };
  * vectors. A value holds one element for each vector and each combination of points along its own axes. */
 typedef struct zs_stencil {
     int side, vectors;
-    uint8_t count[8];                     /* elements, by axes */
+    uint8_t count[8];                      /* elements, by axes */
     uint8_t source[8][8][ZS_STENCIL_ROOM]; /* [axes][an operand's axes][element]: the operand's element */
 } zs_stencil;
 

@@ -31,8 +31,9 @@ ZS_CLONED static void count_piece(void *context, uint64_t begin, uint64_t end, i
 ZS_CLONED static void write_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     (void)worker;
     /* The places of the bits of each half of a mask. */
-    static const uint64_t bits[16][4] = {{0}, {0}, {1}, {0, 1}, {2}, {0, 2}, {1, 2}, {0, 1, 2},
-                                         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint64_t bits[16][4] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                         {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                         {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     const expansion x = *(const expansion *)context;
     uint64_t at = x.starts[begin / PIECE];
     const uint64_t stop = x.starts[begin / PIECE + 1];

@@ -5,11 +5,12 @@
 #include "engine/cpu/cpu.h"
 
 /* The build compiles simd/interpreters.c once for each of these tables. */
-#define SET(set, name) \
-    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_32_ignore[], zs_##set##_64_emulated[], \
-        zs_##set##_64_ignore[]; \
-    static const zs_instruction_set set = { \
-        name, {{zs_##set##_32_emulated, zs_##set##_32_ignore}, {zs_##set##_64_emulated, zs_##set##_64_ignore}}}
+#define SET(set, name)                                                                                       \
+    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_32_ignore[], zs_##set##_64_emulated[],  \
+        zs_##set##_64_ignore[];                                                                              \
+    static const zs_instruction_set set = {                                                                  \
+        name,                                                                                                \
+        {{zs_##set##_32_emulated, zs_##set##_32_ignore}, {zs_##set##_64_emulated, zs_##set##_64_ignore}}}
 
 SET(portable, "portable");
 #ifdef __x86_64__
@@ -36,6 +37,8 @@ zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
         *set = sets[i].set;
         return ZS_OK;
     }
-    return ZS_FAIL(ZS_BAD_INPUT, "ZEROSIEVE_SIMD is '%s', which is not one of avx512, avx2 and portable that this processor has",
-                   wanted);
+    return ZS_FAIL(
+        ZS_BAD_INPUT,
+        "ZEROSIEVE_SIMD is '%s', which is not one of avx512, avx2 and portable that this processor has",
+        wanted);
 }

@@ -1,13 +1,15 @@
 /* The interpreter's entry points for a kind of enclosure. */
 
-static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame, const lane_array offsets[3]) {
+static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
+                                     const lane_array offsets[3]) {
     const int vectors = e->children->vectors;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (axis >= e->dimension) continue;
         NUMBER *slot = K(slot)(e, (uint32_t)axis);
         for (int second = 0; second < 2; second++)
             for (int v = 0; v < vectors; v++)
-                *slot++ = K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis, offsets[axis].vectors[v], SVNA_K(second)));
+                *slot++ = K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
+                                                    offsets[axis].vectors[v], SVNA_K(second)));
     }
     return K(run)(e, e->children);
 }
@@ -34,7 +36,8 @@ static void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_c
         if (frame->clipped || (keep_faces && near_faces(e, frame, offsets))) {
             for (size_t i = 0; i < size; i++) {
                 uint64_t index[3];
-                for (int axis = 0; axis < 3; axis++) index[axis] = zs_parent_index(parents[done + i], dimension, axis);
+                for (int axis = 0; axis < 3; axis++)
+                    index[axis] = zs_parent_index(parents[done + i], dimension, axis);
                 unsigned a = (unsigned)stays.lanes[i], b = (unsigned)within.lanes[i];
                 zs_finish_masks(frame, dimension, index, keep_faces, &a, &b);
                 stays.lanes[i] = a, within.lanes[i] = b;
@@ -55,7 +58,8 @@ static void K(enclose)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
         const NUMBER *result = K(run_children)(e, frame, offsets);
         for (size_t i = 0; i < size; i++)
             for (size_t child = 0; child < children; child++)
-                *enclosures++ = lane_enclosure(K(range)(result[order[child * vectors + i / LANES]]), i % LANES);
+                *enclosures++ =
+                    lane_enclosure(K(range)(result[order[child * vectors + i / LANES]]), i % LANES);
     }
 }
 
@@ -69,7 +73,9 @@ static void K(corners)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
         for (int axis = 0; axis < 3; axis++)
             for (int i = 0; i < 3; i++) {
                 const SV(real) offset = SV(add)(offsets[axis].vectors[0], SVNA_K(2 * i - 2));
-                K(slot)(e, (uint32_t)axis)[i] = K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)));
+                K(slot)
+                (e, (uint32_t)axis)[i] =
+                    K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)));
             }
         const NUMBER *result = K(run)(e, e->corners);
         SV(flags) below = SV(flags_splat)(0), above = below;
@@ -78,7 +84,8 @@ static void K(corners)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
             above |= SV(flags_where)(K(is_positive)(result[order[corner]]), 1u << corner);
         }
         const SV(flags) neither = (below | above) ^ SV(flags_splat)((1u << 27) - 1);
-        for (size_t i = 0; i < size; i++) negative[done + i] = (uint32_t)below[i], doubtful[done + i] = (uint32_t)neither[i];
+        for (size_t i = 0; i < size; i++)
+            negative[done + i] = (uint32_t)below[i], doubtful[done + i] = (uint32_t)neither[i];
     }
 }
 
@@ -95,10 +102,13 @@ static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_prob
                 nudges.lanes[i] = probe->nudge[axis];
             }
             for (int v = 0; v < stencil.vectors; v++)
-                K(slot)(e, (uint32_t)axis)[v] = K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
+                K(slot)
+                (e, (uint32_t)axis)[v] = K(from)(
+                    SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
-        for (size_t i = 0; i < size; i++) enclosures[done + i] = lane_enclosure(K(range)(result[order[i / LANES]]), i % LANES);
+        for (size_t i = 0; i < size; i++)
+            enclosures[done + i] = lane_enclosure(K(range)(result[order[i / LANES]]), i % LANES);
     }
 }

@@ -2,15 +2,17 @@
 
 #define SCALAR(name) SVNA_PICK(svna_f32_##name, svna_f64_##name)
 
-static SCALAR(af1) af1_of_lane(const SV(af1) *x, int lane) {
-    SCALAR(af1) z = {{x->form.centre[lane], {0}, x->form.err[lane], x->form.symbols},
-                     {x->bounds.lo[lane], x->bounds.hi[lane], 0}};
+static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
+    SCALAR(af1)
+    z = {{x->form.centre[lane], {0}, x->form.err[lane], x->form.symbols},
+         {x->bounds.lo[lane], x->bounds.hi[lane], 0}};
     for (int k = 0; k < SVNA_SYMBOLS; k++) z.form.slope[k] = x->form.slope[k][lane];
     return z;
 }
 
 /* axes has ZS_STENCIL_ROOM elements for each axis. */
-static const SV(af1) *run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) *axes, SV(af1) *out) {
+static const SV(af1) *
+    run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
     const zs_direct *direct = e->model->direct;
     const unsigned all = e->model->tape.axes;
     for (int i = 0; i < stencil->count[all]; i++) {
@@ -19,12 +21,14 @@ static const SV(af1) *run_direct(const zs_evaluator *e, const zs_stencil *stenci
             SCALAR(af1) p[3];
             for (int axis = 0; axis < 3; axis++)
                 p[axis] = axis < direct->dimension
-                              ? af1_of_lane(&axes[axis * ZS_STENCIL_ROOM + stencil->source[all][1 << axis][i]], lane)
+                              ? af1_of_lane(
+                                    &axes[axis * ZS_STENCIL_ROOM + stencil->source[all][1 << axis][i]], lane)
                               : SCALAR(af1_number)(0);
             const SCALAR(interval) f =
                 direct->forms == ZS_FORMS_AF1
                     ? SCALAR(af1_range)(direct->SVNA_PICK(f32_af1, f64_af1)(p[0], p[1], p[2], direct->user))
-                    : direct->SVNA_PICK(f32_interval, f64_interval)(p[0].bounds, p[1].bounds, p[2].bounds, direct->user);
+                    : direct->SVNA_PICK(f32_interval, f64_interval)(p[0].bounds, p[1].bounds, p[2].bounds,
+                                                                    direct->user);
             range.lo[lane] = f.lo, range.hi[lane] = f.hi, range.flags[lane] = f.flags;
         }
         out[i] = SV(direct_result)(range);

@@ -60,7 +60,9 @@
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/values.inl"
 
-#define ENCLOSING(kind) sizeof(lane_##kind), lane_##kind##_classify, lane_##kind##_enclose, lane_##kind##_corners, lane_##kind##_probe
+#define ENCLOSING(kind)                                                                                      \
+    sizeof(lane_##kind), lane_##kind##_classify, lane_##kind##_enclose, lane_##kind##_corners,               \
+        lane_##kind##_probe
 
 const zs_interpreter TABLE[] = {
     [ZS_KIND_FORM] = {ENCLOSING(form), NULL},

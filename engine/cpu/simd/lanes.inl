@@ -74,7 +74,7 @@ SVNA_INLINE SV(mask) SV(either)(SV(mask) a, SV(mask) b) {
 }
 
 SVNA_INLINE SV(mask) SV(invert)(SV(mask) a) {
-    return (SV(mask))~a;
+    return (SV(mask)) ~a;
 }
 
 #if VECTOR_BYTES == 64
@@ -131,7 +131,8 @@ SVNA_INLINE SV(flags) SV(flags_where)(SV(mask) where, unsigned int flags) {
 
 SVNA_INLINE SV(mask) SV(flags_have)(SV(flags) flags, unsigned int any_of) {
 #if VECTOR_BYTES == 64
-    return SVNA_PICK(_mm512_test_epi32_mask, _mm512_test_epi64_mask)((__m512i)flags, (__m512i)SV(flags_splat)(any_of));
+    return SVNA_PICK(_mm512_test_epi32_mask, _mm512_test_epi64_mask)((__m512i)flags,
+                                                                     (__m512i)SV(flags_splat)(any_of));
 #else
     return (SV(mask))((flags & (SV(scalar_bits))any_of) != 0);
 #endif
@@ -165,7 +166,8 @@ SVNA_INLINE
 static __attribute__((noinline, const))
 #endif
 SV(real) SV(fma)(SV(real) a, SV(real) b, SV(real) c) {
-    for (int lane = 0; lane < LANES; lane++) c[lane] = SVNA_PICK(__builtin_fmaf, __builtin_fma)(a[lane], b[lane], c[lane]);
+    for (int lane = 0; lane < LANES; lane++)
+        c[lane] = SVNA_PICK(__builtin_fmaf, __builtin_fma)(a[lane], b[lane], c[lane]);
     return c;
 }
 

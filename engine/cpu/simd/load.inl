@@ -12,7 +12,8 @@ typedef union flag_array {
     SV(scalar_bits) lanes[MOST_PARENTS];
 } flag_array;
 
-SVNA_INLINE void decode(const zs_frame *frame, int dimension, const zs_cell *parents, size_t count, lane_array offsets[3]) {
+SVNA_INLINE void decode(const zs_frame *frame, int dimension, const zs_cell *parents, size_t count,
+                        lane_array offsets[3]) {
     for (size_t i = 0; i < count; i++)
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) if (axis < dimension) offsets[axis].lanes[i] =
             SV(parent_offset)(frame, dimension, zs_parent_index(parents[i], dimension, axis));
@@ -39,7 +40,8 @@ static bool near_faces(const zs_evaluator *e, const zs_frame *frame, const lane_
     if (frame->clipped || frame->side > 1u << 22) return true;
     SV(real) farthest = SVNA_K(0);
     for (int axis = 0; axis < e->dimension; axis++)
-        for (int v = 0; v < e->children->vectors; v++) farthest = SV(max)(SV(abs)(offsets[axis].vectors[v]), farthest);
+        for (int v = 0; v < e->children->vectors; v++)
+            farthest = SV(max)(SV(abs)(offsets[axis].vectors[v]), farthest);
     return SV(any)(SV(le)(SVNA_K((SV(scalar))frame->side - 2), farthest));
 }
 
@@ -47,7 +49,8 @@ static inline zs_enclosure lane_enclosure(SV(interval) range, size_t lane) {
     return (zs_enclosure){range.lo[lane], range.hi[lane], (unsigned)range.flags[lane]};
 }
 
-/* Shortens a stencil of points to the vectors that the next of `count` points need; returns how many it takes. */
+/* Shortens a stencil of points to the vectors that the next of `count` points need; returns how many it
+ * takes. */
 static inline size_t fit_points(zs_stencil *stencil, size_t count) {
     if (count >= (size_t)stencil->vectors * LANES) return (size_t)stencil->vectors * LANES;
     stencil->vectors = (int)((count + LANES - 1) / LANES);

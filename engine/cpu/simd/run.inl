@@ -23,26 +23,26 @@ static inline NUMBER *K(operand)(const zs_evaluator *e, uint32_t index, NUMBER *
 #define SYMBOLS_OF(x) 0u
 #endif
 
-#define LOOP(name, shape, a_symbols, b_symbols) \
-    for (int i = 0; i < count; i++) { \
-        NUMBER x = a[from_a[i]], y = b[from_b[i]]; \
-        KNOWING(x, a_symbols), KNOWING(y, b_symbols), (void)y; \
-        out[i] = ZS_CALL_##shape(K(name), x, y, integer); \
+#define LOOP(name, shape, a_symbols, b_symbols)                                                              \
+    for (int i = 0; i < count; i++) {                                                                        \
+        NUMBER x = a[from_a[i]], y = b[from_b[i]];                                                           \
+        KNOWING(x, a_symbols), KNOWING(y, b_symbols), (void)y;                                               \
+        out[i] = ZS_CALL_##shape(K(name), x, y, integer);                                                    \
     }
 
-#define DEFINE(code, name, shape, cost) \
-    static __attribute__((noinline)) void K(name##_step)(NUMBER *restrict out, const NUMBER *a, const NUMBER *b, \
-                                                         const uint8_t *from_a, const uint8_t *from_b, int count, \
-                                                         int integer) { \
-        const unsigned sa = SYMBOLS_OF(*a), sb = SYMBOLS_OF(*b); \
-        (void)integer; \
-        if (cost <= 3 && sa == 0 && sb == 0) { \
-            LOOP(name, shape, 0, 0) \
-        } else if (cost <= 3 && sa == 7 && sb == 7) { \
-            LOOP(name, shape, 7, 7) \
-        } else { \
-            LOOP(name, shape, sa, sb) \
-        } \
+#define DEFINE(code, name, shape, cost)                                                                      \
+    static __attribute__((noinline)) void K(name##_step)(NUMBER *restrict out, const NUMBER *a,              \
+                                                         const NUMBER *b, const uint8_t *from_a,             \
+                                                         const uint8_t *from_b, int count, int integer) {    \
+        const unsigned sa = SYMBOLS_OF(*a), sb = SYMBOLS_OF(*b);                                             \
+        (void)integer;                                                                                       \
+        if (cost <= 3 && sa == 0 && sb == 0) {                                                               \
+            LOOP(name, shape, 0, 0)                                                                          \
+        } else if (cost <= 3 && sa == 7 && sb == 7) {                                                        \
+            LOOP(name, shape, 7, 7)                                                                          \
+        } else {                                                                                             \
+            LOOP(name, shape, sa, sb)                                                                        \
+        }                                                                                                    \
     }
 OPS(DEFINE)
 #undef DEFINE
@@ -63,8 +63,10 @@ static const NUMBER *K(run)(const zs_evaluator *e, const zs_stencil *stencil) {
         const uint8_t *from_a = stencil->source[step->axes][step->a_axes];
         const uint8_t *from_b = stencil->source[step->axes][step->b_axes];
         switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost) \
-    case ZS_OP_##code: K(name##_step)(out, a, b, from_a, from_b, stencil->count[step->axes], step->integer); break;
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        K(name##_step)(out, a, b, from_a, from_b, stencil->count[step->axes], step->integer);                \
+        break;
 #define NEVER(code, name, shape, cost) case ZS_OP_##code:
             OPS(CASE)
             LACKING(NEVER);

@@ -1,0 +1,177 @@
+/* From an engine to an indexed mesh: the order of the steps, and the memory between them. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "meshing/mesher.h"
+
+typedef struct building {
+    zs_engine *engine;
+    zs_backend *backend;
+    const zs_mesher_ops *ops;
+    int level;
+    zs_descent descent;
+    zs_level_record levels[ZS_TREE_LEVELS];
+    zs_tree tree;
+    zs_buffer links, next_links, negative, records, tiles, tables, undefined;
+} building;
+
+/* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
+ * of a cell are in line. Floats serve while that is at most 1/32 of the shortest edge. */
+static zs_status choose_vertex_type(const zs_grid *grid, zs_placement *placement) {
+    const double resolution = zs_grid_resolution(grid, grid->level);
+    bool in_range = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const double size = fmax(fabs(grid->lo[axis].lo), fabs(grid->hi[axis].hi));
+        in_range = in_range && size > 0x1p-80 && size < 0x1p100;
+    }
+    placement->doubles = !in_range || resolution < 0x1p-16;
+    placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
+    if (resolution >= 0x1p-45) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "at level %d the cells are too small, for their distance from the origin, to hold "
+                   "distinct vertices even in f64",
+                   grid->level);
+}
+
+/* Links, with the entry after the last that leads only to itself. */
+static zs_status take_links(building *b, uint32_t count, zs_buffer *links) {
+    const uint32_t none[3] = {count, count, count};
+    ZS_TRY(zs_memory_take(b->backend, (uint64_t)count + 1, sizeof none, links));
+    return b->backend->ops->upload(b->backend, (char *)links->data + count * sizeof none, none, sizeof none);
+}
+
+/* Leaves the blocks as the descent's list, with their links. */
+static zs_status descend(building *b) {
+    static const uint32_t alone[3] = {1, 1, 1};
+    ZS_TRY(take_links(b, 1, &b->links));
+    ZS_TRY(b->backend->ops->upload(b->backend, b->links.data, alone, sizeof alone));
+    for (int level = 0; level <= b->level; level++) {
+        const zs_level_record *record = &b->levels[level];
+        ZS_TRY(zs_descent_step(b->engine, &b->descent, b->level, &b->levels[level]));
+        zs_tree_level *step = &b->tree.levels[level];
+        *step = (zs_tree_level){record->active.data, record->inside.data, record->first.data,
+                                (uint32_t)record->parents, (uint32_t)b->descent.stats[level].cells};
+        if (level == b->level) break;
+        ZS_TRY(take_links(b, step->children, &b->next_links));
+        if (step->children) ZS_TRY(b->ops->link(b->backend, step, b->links.data, b->next_links.data));
+        zs_memory_give(b->backend, &b->links);
+        b->links = b->next_links, b->next_links = (zs_buffer){0};
+    }
+    return ZS_OK;
+}
+
+static zs_status find_signs(building *b, zs_blocks *blocks) {
+    const zs_engine *engine = b->engine;
+    const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
+    const zs_rounding rounding = b->descent.rounding;
+    const zs_batch quick = zs_engine_batch(
+        engine, list, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
+    zs_method method = zs_plan_points(engine, ZS_PRECISION_F64, rounding);
+    if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
+    const zs_batch careful = zs_engine_batch(engine, list, b->level, method);
+
+    b->tree.depth = b->level;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t last = b->tree.last[axis] = (uint32_t)quick.frame.last[axis];
+        blocks->halved |= (~last & 1) << axis;
+        for (int bit = 1; bit < 21; bit++)
+            blocks->last_key |= (uint64_t)(last >> bit & 1) << (3 * (bit - 1) + axis);
+    }
+    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
+    blocks->negative = b->negative.data;
+    return b->ops->sign(b->backend, &quick, &careful, &b->tree, blocks->negative);
+}
+
+static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
+    static const zs_block_record nothing = {0};
+    zs_backend *backend = b->backend;
+    ZS_TRY(zs_memory_take(backend, 1, sizeof(zs_mesh_tables), &b->tables));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + 1, sizeof nothing, &b->records));
+    ZS_TRY(zs_memory_take(backend, blocks->count / ZS_TILE + 2, sizeof(zs_tally), &b->tiles));
+    blocks->tables = b->tables.data, blocks->records = b->records.data, blocks->tiles = b->tiles.data;
+    ZS_TRY(backend->ops->upload(backend, b->tables.data, zs_mesh_tables_get(), sizeof(zs_mesh_tables)));
+    ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
+    ZS_TRY(b->ops->count(backend, blocks, total));
+    if (total->vertices < UINT32_MAX) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " vertices, more than 32-bit indices can number",
+                   total->vertices);
+}
+
+static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
+    zs_backend *backend = b->backend;
+    const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
+    zs_blocks blocks = {.keys = list.keys.data,
+                        .links = b->links.data,
+                        .active = b->levels[b->level].active.data,
+                        .inside = b->levels[b->level].inside.data,
+                        .count = (uint32_t)list.count,
+                        .caps = !mesh->info.open};
+    zs_tally total = {0};
+    if (blocks.count) {
+        ZS_TRY(find_signs(b, &blocks));
+        ZS_TRY(count_output(b, &blocks, &total));
+    }
+    mesh->info.vertices = total.vertices, mesh->info.triangles = total.triangles;
+    mesh->info.cells = mesh->info.unresolved_cells = total.cells;
+    ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
+    ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
+    if (!total.vertices) return ZS_OK;
+
+    if (mesh->info.open && !backend->model->tape.polynomial)
+        ZS_TRY(zs_memory_take(backend, total.vertices, 1, &b->undefined));
+    const zs_precision precision =
+        placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);
+    placement.values =
+        zs_engine_batch(b->engine, (zs_cell_list){0}, b->level, zs_plan_values(b->engine, precision));
+    placement.vertices = mesh->vertices.data, placement.undefined = b->undefined.data,
+    placement.count = total.vertices;
+    bool whole = true;
+    ZS_TRY(b->ops->emit(backend, &blocks, &placement, mesh->triangles.data, &whole));
+    if (!whole)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "the mesh does not close, because f has both signs in a cell that its enclosure "
+                       "proved to have one; a direct callback must enclose f over the whole cell");
+    return b->undefined.data ? zs_mesh_drop_marked(mesh, b->undefined) : ZS_OK;
+}
+
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
+    building b = {
+        .engine = engine, .backend = engine->backend, .ops = &zs_cpu_mesher, .level = engine->grid.level};
+#ifdef ZS_HAVE_CUDA
+    if (b.backend->device == ZS_DEVICE_CUDA) b.ops = &zs_cuda_mesher;
+#endif
+    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !b.backend->model->direct;
+    b.descent.level = -1;
+    b.descent.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
+    zs_placement placement = {0};
+    ZS_TRY(choose_vertex_type(&engine->grid, &placement));
+    if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "at level %d the vertices need f64, and the direct callback works only in f32",
+                       b.level);
+    mesh->info = (zs_mesh_info){.vertex_type = placement.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
+                                .level = b.level,
+                                .rounding = b.descent.rounding,
+                                .open = open};
+
+    const double start = zs_backend_work_ms(b.backend);
+    zs_status status = descend(&b);
+    if (status == ZS_OK) {
+        status = march(&b, mesh, placement);
+        if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
+    }
+    mesh->info.ms = zs_backend_work_ms(b.backend) - start;
+    /* Without an active cell there is no surface but the box's own. */
+    mesh->info.topology_proven = !mesh->info.cells;
+
+    for (int level = 0; level <= b.level; level++) {
+        mesh->stats[level] = b.descent.stats[level];
+        zs_level_record_release(b.backend, &b.levels[level]);
+    }
+    zs_descent_reset(b.backend, &b.descent);
+    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.negative, &b.records,
+                                  &b.tiles, &b.tables,     &b.undefined};
+    for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
+    return status;
+}

@@ -1,0 +1,51 @@
+/* Opening a mesh where the solid meets the edge of f's domain. It is rare enough to do on the host. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "meshing/mesher.h"
+
+/* Closes up both arrays in place. places starts zeroed, with an entry for each vertex. */
+static void close_up(zs_mesh *mesh, const uint8_t *marks, char *vertices, uint32_t *triangles,
+                     uint32_t *places) {
+    uint64_t indices = 0;
+    for (const uint32_t *t = triangles; t < triangles + 3 * mesh->info.triangles; t += 3) {
+        if (marks[t[0]] || marks[t[1]] || marks[t[2]]) continue;
+        for (int corner = 0; corner < 3; corner++) places[triangles[indices++] = t[corner]] = 1;
+    }
+    const size_t size = zs_vertex_size(mesh);
+    uint32_t kept = 0;
+    for (uint64_t v = 0; v < mesh->info.vertices; v++) {
+        if (!places[v]) continue;
+        memmove(vertices + kept * size, vertices + v * size, size);
+        places[v] = kept++;
+    }
+    for (uint64_t i = 0; i < indices; i++) triangles[i] = places[triangles[i]];
+    mesh->info.vertices = kept, mesh->info.triangles = indices / 3;
+}
+
+static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
+    const void *vertices = NULL;
+    const uint32_t *triangles = NULL;
+    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
+    uint32_t *places = calloc(mesh->info.vertices, sizeof *places);
+    if (!places) return ZS_FAIL_MEMORY();
+    close_up(mesh, marks, (char *)vertices, (uint32_t *)triangles, places);
+    free(places);
+    zs_backend *backend = mesh->backend;
+    if (backend->device == ZS_DEVICE_CPU) return ZS_OK;
+    ZS_TRY(backend->ops->upload(backend, mesh->vertices.data, vertices,
+                                mesh->info.vertices * zs_vertex_size(mesh)));
+    ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,
+                                mesh->info.triangles * 3 * sizeof *triangles));
+    return backend->ops->finish(backend);
+}
+
+zs_status zs_mesh_drop_marked(zs_mesh *mesh, zs_buffer marks) {
+    void *copy = NULL;
+    const void *host = NULL;
+    ZS_TRY(zs_memory_on_host(mesh->backend, marks, mesh->info.vertices, &copy, &host));
+    const zs_status status = memchr(host, 1, mesh->info.vertices) ? drop(mesh, host) : ZS_OK;
+    free(copy);
+    return status;
+}

@@ -1,0 +1,71 @@
+/* A mesh as the caller holds it. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "meshing/mesher.h"
+
+zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
+    if (out) *out = NULL;
+    if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
+    zs_mesh_options merged = zs_default_mesh_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
+    if (engine->grid.dimension != 3)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",
+                       engine->grid.dimension);
+    ZS_FPENV_SCOPE;
+    ZS_BACKEND_SCOPE(engine->backend);
+    zs_mesh *mesh = calloc(1, sizeof *mesh);
+    if (!mesh) return ZS_FAIL_MEMORY();
+    mesh->backend = engine->backend;
+    mesh->backend->references++;
+    const zs_status status = zs_mesh_build(mesh, engine, merged.open);
+    if (status == ZS_OK)
+        *out = mesh;
+    else
+        zs_mesh_destroy(mesh);
+    return status;
+}
+
+void zs_mesh_destroy(zs_mesh *mesh) {
+    if (!mesh) return;
+    zs_memory_give(mesh->backend, &mesh->vertices);
+    zs_memory_give(mesh->backend, &mesh->triangles);
+    zs_backend_drop(mesh->backend);
+    free(mesh->host_vertices);
+    free(mesh->host_triangles);
+    free(mesh);
+}
+
+const zs_mesh_info *zs_mesh_get_info(const zs_mesh *mesh) {
+    return mesh ? &mesh->info : NULL;
+}
+
+const zs_level_stats *zs_mesh_level_stats(const zs_mesh *mesh, int level) {
+    return mesh && level >= 0 && level <= mesh->info.level ? &mesh->stats[level] : NULL;
+}
+
+zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
+    if (vertices) *vertices = NULL;
+    if (triangles) *triangles = NULL;
+    if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
+    const void *indices = NULL;
+    if (triangles)
+        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->triangles, mesh->info.triangles * 3 * sizeof(uint32_t),
+                                 &mesh->host_triangles, &indices));
+    if (vertices)
+        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->vertices, mesh->info.vertices * zs_vertex_size(mesh),
+                                 &mesh->host_vertices, vertices));
+    if (triangles) *triangles = indices;
+    return ZS_OK;
+}
+
+zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
+    const bool on_gpu = mesh && mesh->backend->device == ZS_DEVICE_CUDA;
+    if (vertices) *vertices = on_gpu ? mesh->vertices.data : NULL;
+    if (triangles) *triangles = on_gpu ? mesh->triangles.data : NULL;
+    if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
+    return on_gpu ? ZS_OK
+                  : ZS_FAIL(ZS_UNSUPPORTED, "the mesh was made on the CPU, so it is not in GPU memory");
+}

@@ -1,0 +1,58 @@
+/* The steps of meshing that each back end carries out, and what a mesh holds. */
+#ifndef ZS_MESHING_MESHER_H
+#define ZS_MESHING_MESHER_H
+
+#include "engine/engine.h"
+#include "meshing/block.h"
+#include "meshing/tree.h"
+#include "zerosieve/mesh.h"
+
+/* How to turn sites into vertices, in place. */
+typedef struct zs_placement {
+    zs_batch values; /* the method and the frame; it has no parents */
+    double margin;   /* the least distance from an edge's end, over its length */
+    bool doubles;    /* the type of the vertices */
+    void *vertices;
+    uint8_t *undefined; /* unless NULL, gets for each vertex whether f is undefined at an end of its edge */
+    uint64_t count;
+} zs_placement;
+
+/* Pointers to arrays are to the device's memory, and structs are on the host. */
+typedef struct zs_mesher_ops {
+    /* zs_link_children for each parent. */
+    zs_status (*link)(zs_backend *backend, const zs_tree_level *level, const uint32_t *parent_links,
+                      uint32_t *links);
+    /* The negative corners of each block: by `quick` where that proves a sign, and otherwise by `careful`
+     * and zs_corner_is_negative. */
+    zs_status (*sign)(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
+                      const zs_tree *tree, uint32_t *negative);
+    /* Fills in the records, and the tiles with one more for the total. */
+    zs_status (*count)(zs_backend *backend, const zs_blocks *blocks, zs_tally *total);
+    /* zs_block_emit for each block, then the placement. *whole is whether every block was. */
+    zs_status (*emit)(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement,
+                      uint32_t *triangles, bool *whole);
+} zs_mesher_ops;
+
+extern const zs_mesher_ops zs_cpu_mesher, zs_cuda_mesher;
+
+const zs_mesh_tables *zs_mesh_tables_get(void);
+
+struct zs_mesh {
+    zs_backend *backend;
+    zs_buffer vertices, triangles;
+    void *host_vertices, *host_triangles; /* copies from a GPU */
+    zs_mesh_info info;
+    zs_level_stats stats[ZS_TREE_LEVELS];
+};
+
+static inline size_t zs_vertex_size(const zs_mesh *mesh) {
+    return 3 * (mesh->info.vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float));
+}
+
+/* Fills in a mesh that has its back end and nothing else. */
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open);
+
+/* Takes out the triangles at vertices marked in the device's array, and the vertices that none then uses. */
+zs_status zs_mesh_drop_marked(zs_mesh *mesh, zs_buffer marks);
+
+#endif
