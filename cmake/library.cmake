@@ -25,12 +25,27 @@ foreach(set IN LISTS sets)
       string(TOUPPER SVNA_${rounding} mode)
       add_library(${table} OBJECT engine/cpu/simd/interpreters.c)
       target_link_libraries(${table} PRIVATE zs_settings)
-      target_compile_options(${table} PRIVATE ${${set}_flags})
+      target_compile_options(${table} PRIVATE ${${set}_flags} $<$<CONFIG:Release>:-O2>)
       target_compile_definitions(${table} PRIVATE TABLE=${table} LANE_BITS=${bits} SVNA_ROUNDING=${mode})
       list(APPEND objects $<TARGET_OBJECTS:${table}>)
     endforeach()
   endforeach()
 endforeach()
+
+if(ZS_HAVE_CUDA)
+  file(GLOB sources CONFIGURE_DEPENDS engine/cuda/*.c engine/cuda/*.cu meshing/cuda/*.c meshing/cuda/*.cu)
+  target_sources(zs_objects PRIVATE ${sources})
+  target_compile_definitions(zs_settings INTERFACE ZS_HAVE_CUDA)
+  target_link_libraries(zs_settings INTERFACE CUDA::cudart_static stdc++)
+  set_source_files_properties(engine/cuda/compile.c PROPERTIES COMPILE_DEFINITIONS
+                              ZS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+
+  # What NVRTC reads.
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*)
+  zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h engine/lattice.h engine/lattice.inl)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
+  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/vertex.inl)
+endif()
 
 add_library(zerosieve SHARED ${objects})
 add_library(zerosieve_static STATIC ${objects})

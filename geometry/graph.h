@@ -14,12 +14,6 @@ typedef uint32_t zs_node_id;
 
 typedef enum zs_node_kind { ZS_NODE_AXIS, ZS_NODE_NUMBER, ZS_NODE_PARAMETER, ZS_NODE_OPERATION } zs_node_kind;
 
-/* An enclosure in f64, with svna's flags. */
-typedef struct zs_enclosure {
-    double lo, hi;
-    unsigned flags;
-} zs_enclosure;
-
 typedef struct zs_node {
     uint8_t kind, op;
     uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */

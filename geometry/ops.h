@@ -38,6 +38,12 @@ typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
 #define ZS_CALL_BINARY(function, a, b, integer) function(a, b)
 #define ZS_CALL_INTEGER(function, a, b, integer) function(a, integer)
 
+/* An enclosure in f64, with svna's flags. */
+typedef struct zs_enclosure {
+    double lo, hi;
+    unsigned flags;
+} zs_enclosure;
+
 /* One step of a tape. out, a and b number its values or its slots: see zs_tape. */
 typedef struct zs_instruction {
     unsigned char op;

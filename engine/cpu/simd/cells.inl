@@ -1,5 +1,9 @@
 /* The interpreter's entry points for a kind of enclosure. */
 
+static SV(interval) K(whole_range)(const NUMBER *f) {
+    return K(range)(K(load)(f, K(symbols)(f)));
+}
+
 static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
                                      const lane_array offsets[3]) {
     const int vectors = e->children->vectors;
@@ -8,8 +12,8 @@ static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *fram
         NUMBER *slot = K(slot)(e, (uint32_t)axis);
         for (int second = 0; second < 2; second++)
             for (int v = 0; v < vectors; v++)
-                *slot++ = K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
-                                                    offsets[axis].vectors[v], SVNA_K(second)));
+                K(store)(slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
+                                                    offsets[axis].vectors[v], SVNA_K(second))));
     }
     return K(run)(e, e->children);
 }
@@ -22,13 +26,14 @@ static void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_c
         lane_array offsets[3];
         size = load_parents(e, e->children, frame, parents + done, count - done, offsets);
         const NUMBER *result = K(run_children)(e, frame, offsets);
+        const unsigned symbols = K(symbols)(result);
         flag_array stays, within;
         for (int v = 0; v < vectors; v++) {
             SV(flags) in = SV(flags_splat)(0), out = in;
             for (int child = 0; child < 1 << dimension; child++) {
-                const NUMBER *f = &result[order[child * vectors + v]];
-                in |= SV(flags_where)(K(is_inside)(*f), 1u << child);
-                out |= SV(flags_where)(K(is_outside)(*f), 1u << child);
+                const NUMBER f = K(load)(&result[order[child * vectors + v]], symbols);
+                in |= SV(flags_where)(K(is_inside)(f), 1u << child);
+                out |= SV(flags_where)(K(is_outside)(f), 1u << child);
             }
             stays.vectors[v] = (in | out) ^ SV(flags_splat)((1u << (1 << dimension)) - 1);
             within.vectors[v] = in;
@@ -59,7 +64,7 @@ static void K(enclose)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
         for (size_t i = 0; i < size; i++)
             for (size_t child = 0; child < children; child++)
                 *enclosures++ =
-                    lane_enclosure(K(range)(result[order[child * vectors + i / LANES]]), i % LANES);
+                    lane_enclosure(K(whole_range)(&result[order[child * vectors + i / LANES]]), i % LANES);
     }
 }
 
@@ -80,8 +85,9 @@ static void K(corners)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
         const NUMBER *result = K(run)(e, e->corners);
         SV(flags) below = SV(flags_splat)(0), above = below;
         for (int corner = 0; corner < 27; corner++) {
-            below |= SV(flags_where)(K(is_inside)(result[order[corner]]), 1u << corner);
-            above |= SV(flags_where)(K(is_positive)(result[order[corner]]), 1u << corner);
+            const NUMBER f = K(load)(&result[order[corner]], 0);
+            below |= SV(flags_where)(K(is_inside)(f), 1u << corner);
+            above |= SV(flags_where)(K(is_positive)(f), 1u << corner);
         }
         const SV(flags) neither = (below | above) ^ SV(flags_splat)((1u << 27) - 1);
         for (size_t i = 0; i < size; i++)
@@ -109,6 +115,6 @@ static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_prob
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
         for (size_t i = 0; i < size; i++)
-            enclosures[done + i] = lane_enclosure(K(range)(result[order[i / LANES]]), i % LANES);
+            enclosures[done + i] = lane_enclosure(K(whole_range)(&result[order[i / LANES]]), i % LANES);
     }
 }

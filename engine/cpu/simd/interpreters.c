@@ -14,26 +14,28 @@
 #include "svna/formulas.inl"
 #include "engine/lattice.inl"
 
+#include "engine/cpu/simd/slots.inl"
 #include "engine/cpu/simd/direct.inl"
 #include "engine/cpu/simd/load.inl"
 
 /* For each kind: K(name) is its own lane_KIND_name, NUMBER its type, OPS and LACKING the operations that it
- * has and has not, and SYMBOLS its form's set of symbols if it has a form. */
+ * has and has not, and SPECIALISE whether it gets loops for particular sets of symbols. */
 #define K(name) lane_form_##name
 #define NUMBER lane_form
 #define OPS ZS_POLYNOMIAL_OPS
 #define LACKING ZS_OTHER_OPS
-#define SYMBOLS(x) (x).symbols
+#define SPECIALISE 1
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
 #undef K
 #undef NUMBER
-#undef SYMBOLS
+#undef SPECIALISE
 #undef OPS
 #undef LACKING
 
 #define OPS ZS_OPS
 #define LACKING(X)
+#define SPECIALISE 0
 
 #define K(name) lane_interval_##name
 #define NUMBER lane_interval
@@ -41,11 +43,9 @@
 #include "engine/cpu/simd/cells.inl"
 #undef K
 #undef NUMBER
-#undef SYMBOLS
 
 #define K(name) lane_af1_##name
 #define NUMBER lane_af1
-#define SYMBOLS(x) (x).form.symbols
 #define RUN_DIRECT run_direct
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
@@ -53,7 +53,6 @@
 #undef RUN_DIRECT
 #undef K
 #undef NUMBER
-#undef SYMBOLS
 
 #define K(name) lane_value_##name
 #define NUMBER lane_value

@@ -9,46 +9,44 @@ static inline NUMBER *K(slot)(const zs_evaluator *e, uint32_t index) {
 static inline NUMBER *K(operand)(const zs_evaluator *e, uint32_t index, NUMBER *spare) {
     const uint32_t first = zs_tape_first_result(&e->model->tape);
     if (index < 3 || index >= first) return K(slot)(e, index < 3 ? index : index - first + 4);
-    *spare = K(from)(SV(constant_operand)((const SV(constant) *)e->constants + (index - 3)));
+    K(store)(spare, K(from)(SV(constant_operand)((const SV(constant) *)e->constants + (index - 3))));
     return spare;
 }
 
-/* All the elements of a value have the same symbols. Saying so lets the compiler test them once, outside
- * the loop; saying that they are all or none, as they mostly are, leaves it nothing to test. */
-#ifdef SYMBOLS
-#define KNOWING(x, symbols) (SYMBOLS(x) = (symbols))
-#define SYMBOLS_OF(x) SYMBOLS(x)
-#else
-#define KNOWING(x, symbols) (void)(symbols)
-#define SYMBOLS_OF(x) 0u
-#endif
-
-#define LOOP(name, shape, a_symbols, b_symbols)                                                              \
-    for (int i = 0; i < count; i++) {                                                                        \
-        NUMBER x = a[from_a[i]], y = b[from_b[i]];                                                           \
-        KNOWING(x, a_symbols), KNOWING(y, b_symbols), (void)y;                                               \
-        out[i] = ZS_CALL_##shape(K(name), x, y, integer);                                                    \
+/* All the elements of a value have the same symbols, so they are read once, outside the loop. */
+#define LOOP(name, shape, a_symbols, b_symbols) \
+    for (int i = 0; i < count; i++) { \
+        const NUMBER x = K(load)(&a[from_a[i]], a_symbols), y = K(load)(&b[from_b[i]], b_symbols); \
+        K(store)(&out[i], ZS_CALL_##shape(K(name), x, y, integer)), (void)y; \
     }
 
-#define DEFINE(code, name, shape, cost)                                                                      \
-    static __attribute__((noinline)) void K(name##_step)(NUMBER *restrict out, const NUMBER *a,              \
-                                                         const NUMBER *b, const uint8_t *from_a,             \
-                                                         const uint8_t *from_b, int count, int integer) {    \
-        const unsigned sa = SYMBOLS_OF(*a), sb = SYMBOLS_OF(*b);                                             \
-        (void)integer;                                                                                       \
-        if (cost <= 3 && sa == 0 && sb == 0) {                                                               \
-            LOOP(name, shape, 0, 0)                                                                          \
-        } else if (cost <= 3 && sa == 7 && sb == 7) {                                                        \
-            LOOP(name, shape, 7, 7)                                                                          \
-        } else {                                                                                             \
-            LOOP(name, shape, sa, sb)                                                                        \
-        }                                                                                                    \
+/* Bare forms are so cheap that testing the symbols would show, so the usual sets get loops of their own. */
+#define IF_SYMBOLS(name, shape, known_a, known_b) \
+    if (SPECIALISE && SPECIALISE_##shape(known_a, known_b) && sa == (known_a) && sb == (known_b)) { \
+        LOOP(name, shape, known_a, known_b) \
+        return; \
+    }
+#define SPECIALISE_UNARY(a, b) ((a) == (b))
+#define SPECIALISE_BINARY(a, b) 1
+#define SPECIALISE_INTEGER(a, b) 0
+
+#define DEFINE(code, name, shape, cost) \
+    static __attribute__((noinline)) void K(name##_step)(NUMBER *restrict out, const NUMBER *a, const NUMBER *b, \
+                                                         const uint8_t *from_a, const uint8_t *from_b, int count, \
+                                                         int integer) { \
+        const unsigned sa = K(symbols)(a), sb = K(symbols)(b); \
+        (void)integer; \
+        IF_SYMBOLS(name, shape, 0, 0) \
+        IF_SYMBOLS(name, shape, 7, 7) \
+        LOOP(name, shape, sa, sb) \
     }
 OPS(DEFINE)
 #undef DEFINE
+#undef IF_SYMBOLS
+#undef SPECIALISE_UNARY
+#undef SPECIALISE_BINARY
+#undef SPECIALISE_INTEGER
 #undef LOOP
-#undef KNOWING
-#undef SYMBOLS_OF
 
 /* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
 static const NUMBER *K(run)(const zs_evaluator *e, const zs_stencil *stencil) {

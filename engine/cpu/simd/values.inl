@@ -9,11 +9,11 @@ static void K(values)(const zs_evaluator *e, const void *const coordinates[3], s
             memcpy(column.lanes, (const SV(scalar) *)coordinates[axis] + done, size * sizeof(SV(scalar)));
             for (size_t i = size; i < (size_t)stencil.vectors * LANES; i++) column.lanes[i] = column.lanes[0];
             for (int v = 0; v < stencil.vectors; v++)
-                K(slot)(e, (uint32_t)axis)[v] = K(from)(SV(af1_number)(column.vectors[v]));
+                K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(SV(af1_number)(column.vectors[v])));
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
-        for (int v = 0; v < stencil.vectors; v++) column.vectors[v] = K(value)(result[order[v]]);
+        for (int v = 0; v < stencil.vectors; v++) column.vectors[v] = K(value)(K(load)(&result[order[v]], 0));
         memcpy((SV(scalar) *)values + done, column.lanes, size * sizeof(SV(scalar)));
     }
 }

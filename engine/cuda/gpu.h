@@ -1,0 +1,68 @@
+/* The CUDA back end, for the folders that launch their own kernels on it. */
+#ifndef ZS_ENGINE_CUDA_GPU_H
+#define ZS_ENGINE_CUDA_GPU_H
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include "engine/cuda/source.h"
+
+/* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library
+ * loads on machines that have none. Some names are macros for versioned symbols. */
+#define ZS_DRIVER_FUNCTIONS(X) \
+    X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) \
+    X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuLaunchKernel)
+
+typedef struct zs_driver {
+#define ZS_MEMBER(name) __typeof__(name) *name;
+    ZS_DRIVER_FUNCTIONS(ZS_MEMBER)
+#undef ZS_MEMBER
+} zs_driver;
+
+/* A kernel, compiled against the back end's model. */
+typedef struct zs_kernel {
+    struct zs_kernel *next;
+    const zs_kernel_file *file;
+    zs_method method;
+    zs_layout layout;
+    CUmodule module;
+    CUfunction function;
+    CUdeviceptr data; /* its zs_data, if it has one */
+    void *tape;       /* an interpreter's steps and constants */
+    unsigned constants_version;
+} zs_kernel;
+
+typedef struct zs_cuda {
+    zs_backend base;
+    const zs_driver *driver;
+    CUcontext context;
+    cudaStream_t stream;
+    bool owns_stream;
+    int architecture;
+    void *mailbox; /* pinned host memory, for small results */
+    zs_kernel *kernels;
+} zs_cuda;
+
+enum { ZS_MAILBOX_SIZE = 64 };
+
+static inline zs_cuda *zs_cuda_of(zs_backend *backend) {
+    return (zs_cuda *)backend;
+}
+
+/* ZS_OK for cudaSuccess. `doing` finishes the sentence "CUDA failed while ...". */
+zs_status zs_cuda_check(int error, const char *doing);
+
+/* The kernel, compiled or read from the cache if this is its first use, and given the present constants.
+ * The back end owns it. */
+zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method, const zs_kernel **kernel);
+
+/* Queues at least that many threads, in blocks of the ZS_THREADS of kernels/function.cu. */
+zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, const void *const *arguments);
+
+/* ---- Within the back end. ---- */
+
+/* Starts CUDA on the thread's current device, and fills in everything but ops. */
+zs_status zs_cuda_start(zs_cuda *cuda, void *stream);
+void zs_kernels_release(zs_cuda *cuda);
+
+#endif

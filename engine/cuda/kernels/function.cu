@@ -1,0 +1,74 @@
+/* How a kernel sees f. source.c defines the macros that this reads.
+ *
+ *     zs_evaluate(in, sink)
+ * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
+ * stencil, numbered with x fastest. It is generated code, unless it is one of the two below. The host fills
+ * in zs_data. */
+#include "engine/lattice.h"
+#include "engine/lattice.inl"
+#include "geometry/ops.h"
+
+typedef ZS_KIND() zs_number;
+typedef zs_number zs_inputs[3][ZS_SIDE];
+
+enum { ZS_THREADS = 128 };
+
+ZS_INLINE uint64_t zs_thread_index() {
+    return (uint64_t)blockIdx.x * ZS_THREADS + threadIdx.x;
+}
+
+#if defined(ZS_CONSTANTS)
+
+__constant__ SV(constant) zs_data[ZS_CONSTANTS];
+
+ZS_INLINE zs_number zs_constant(int index) {
+    return ZS_KIND(_from)(SV(constant_operand)(&zs_data[index]));
+}
+
+#elif defined(ZS_SLOTS)
+
+#include "engine/cuda/kernels/tape_data.h"
+
+__constant__ zs_tape_data zs_data;
+
+/* The axes come first in slots, and the tape's own after them. */
+ZS_INLINE zs_number zs_operand(const zs_number *slots, unsigned index) {
+    if (index >= 3 && index < zs_data.first_result)
+        return ZS_KIND(_from)(SV(constant_operand)((const SV(constant) *)zs_data.constants + (index - 3)));
+    return slots[index < 3 ? index : index - zs_data.first_result + 3];
+}
+
+template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {
+    zs_number slots[3 + ZS_SLOTS];
+    for (int axis = 0; axis < ZS_DIMENSION; axis++) slots[axis] = in[axis][0];
+#pragma unroll 1
+    for (unsigned i = 0; i < zs_data.length; i++) {
+        const zs_instruction step = zs_data.steps[i];
+        const zs_number a = zs_operand(slots, step.a), b = zs_operand(slots, step.b);
+        zs_number z = a;
+        switch (step.op) {
+#define CASE(code, name, shape, cost) \
+    case ZS_OP_##code: z = ZS_CALL_##shape(ZS_KIND(_##name), a, b, step.integer); break;
+            ZS_ITS_OPS(CASE)
+#undef CASE
+        }
+        slots[step.out - zs_data.first_result + 3] = z;
+    }
+    sink(0, zs_operand(slots, zs_data.result_slot));
+}
+
+#else
+
+__constant__ void *zs_data;
+
+template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {
+    const zs_number x = in[0][0], y = ZS_DIRECT_DIMENSION > 1 ? in[1][0] : SV(af1_number)(0),
+                    z = ZS_DIRECT_DIMENSION > 2 ? in[2][0] : SV(af1_number)(0);
+#if ZS_DIRECT_AF1
+    sink(0, SV(direct_result)(SV(af1_range)(zs_direct_function(x, y, z, zs_data))));
+#else
+    sink(0, SV(direct_result)(zs_direct_function(x.bounds, y.bounds, z.bounds, zs_data)));
+#endif
+}
+
+#endif

@@ -1,0 +1,118 @@
+#include "engine/cuda/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "zerosieve/direct.h"
+
+const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2};
+const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2};
+const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1};
+
+enum {
+    STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, for each layout that is compiled */
+    POINT_COST = 2500,
+    MOST_CONSTANTS = 1500, /* that fit in the 64 KB of constant memory */
+    MOST_SLOTS = 2048      /* of an interpreter, whose threads each keep them in local memory */
+};
+
+zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs_kind kind) {
+    if (model->direct) return ZS_LAYOUT_POINT;
+    const zs_tape *tape = &model->tape;
+    const char *wanted = getenv("ZEROSIEVE_LAYOUT");
+    if (!wanted) wanted = "";
+    if (tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0) return ZS_LAYOUT_INTERPRETED;
+    if (strcmp(wanted, "point") == 0) return ZS_LAYOUT_POINT;
+    if (strcmp(wanted, "stencil") == 0) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
+    const uint64_t lighter = kind == ZS_KIND_VALUE ? 4 : kind == ZS_KIND_INTERVAL ? 2 : 1;
+    if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter) return ZS_LAYOUT_STENCIL;
+    return zs_tape_cost(tape, 1) + tape->length / 4 <= POINT_COST * lighter ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
+}
+
+/* A point of the stencil, by its place along each axis. */
+typedef struct point {
+    int along[3];
+} point;
+
+/* A value at a point. Points that differ only along other axes than its own share the name. */
+static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
+    if (value < 3)
+        zs_text_append(text, "in[%u][%d]", value, p.along[value]);
+    else if (value < zs_tape_first_result(tape))
+        zs_text_append(text, "zs_constant(%u)", value - 3);
+    else
+        zs_text_append(text, "v%u_%d%d%d", value, axes & 1 ? p.along[0] : 0, axes & 2 ? p.along[1] : 0,
+                       axes & 4 ? p.along[2] : 0);
+}
+
+static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instruction *code, point p) {
+    zs_text_append(text, "    const zs_number ");
+    name_value(text, tape, code->out, code->axes, p);
+    zs_text_append(text, " = ZS_KIND(_%s)(", zs_op_name(code->op));
+    name_value(text, tape, code->a, code->a_axes, p);
+    if (zs_op_is_binary(code->op)) {
+        zs_text_append(text, ", ");
+        name_value(text, tape, code->b, code->b_axes, p);
+    }
+    if (code->op == ZS_OP_POWI) zs_text_append(text, ", %d", code->integer);
+    zs_text_append(text, ");\n");
+}
+
+/* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
+static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side) {
+    zs_text_append(text, "template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {\n");
+    const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
+    for (int index = 0; index < points; index++) {
+        const point p = {{index % side, index / side % side, index / side / side}};
+        const unsigned moved = (p.along[0] > 0) | (p.along[1] > 0) << 1 | (p.along[2] > 0) << 2;
+        for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
+            if (!(moved & ~code->axes)) write_instruction(text, tape, code, p);
+        zs_text_append(text, "    sink(%d, ", index);
+        name_value(text, tape, tape->result, tape->axes, p);
+        zs_text_append(text, ");\n");
+    }
+    zs_text_append(text, "}\n");
+}
+
+zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source) {
+    static const char *const kinds[] = {"form", "af1", "interval", "value"};
+    const zs_tape *tape = &model->tape;
+    const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
+    *source = NULL;
+    if (layout == ZS_LAYOUT_INTERPRETED && tape->slots > MOST_SLOTS)
+        return ZS_FAIL(ZS_LIMIT, "the model keeps %u values alive at once, and the GPU has room for %d; use the CPU",
+                       tape->slots, MOST_SLOTS);
+    zs_text text = {0};
+    const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
+    /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
+    zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
+    if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
+    zs_text_append(&text, "#include \"svna/svna.h\"\n");
+    if (model->direct) zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n", model->direct->cuda_source);
+    zs_text_append(&text, "#define SVNA_BITS %d\n#define SV(name) svna_f%d_##name\n", bits, bits);
+    zs_text_append(&text, "#define ZS_KIND(suffix) svna_f%d_%s##suffix\n", bits, kinds[method.kind]);
+    zs_text_append(&text, "#define ZS_DIMENSION %d\n#define ZS_SIDE %d\n", dimension, side);
+    if (model->direct) {
+        zs_text_append(&text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
+        zs_text_append(&text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
+    } else if (layout == ZS_LAYOUT_INTERPRETED) {
+        unsigned slots = 32;
+        while (slots < tape->slots) slots *= 4;
+        zs_text_append(&text, "#define ZS_SLOTS %u\n", slots);
+        zs_text_append(&text, "#define ZS_ITS_OPS %s\n", method.kind == ZS_KIND_FORM ? "ZS_POLYNOMIAL_OPS" : "ZS_OPS");
+    } else {
+        zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
+    }
+    zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
+    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED) write_tape(&text, tape, dimension, side);
+    zs_text_append(&text, "#include \"%s\"\n", file->name);
+    if (text.failed) {
+        free(text.data);
+        return ZS_FAIL_MEMORY();
+    }
+    *source = text.data;
+    return ZS_OK;
+}

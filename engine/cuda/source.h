@@ -1,0 +1,52 @@
+/* From a model and a kernel's file to the source that NVRTC compiles. Needs no GPU. */
+#ifndef ZS_ENGINE_CUDA_SOURCE_H
+#define ZS_ENGINE_CUDA_SOURCE_H
+
+#include "engine/backend.h"
+
+/* A kernel that calls f. Its file defines the kernel zs_kernel, in the terms of kernels/function.cu. */
+typedef struct zs_kernel_file {
+    const char *name;
+    const char *const *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
+    int side;                 /* it wants f on this many points along each axis, and can also do with one */
+} zs_kernel_file;
+
+extern const zs_kernel_file zs_classify_file, zs_enclose_file, zs_evaluate_file;
+extern const char *const zs_engine_kernel_files[];
+
+/* How a kernel runs the tape. All give the same results. */
+typedef enum zs_layout {
+    ZS_LAYOUT_STENCIL,    /* a thread takes all the points, and computes once what they share */
+    ZS_LAYOUT_POINT,      /* a thread takes one point */
+    ZS_LAYOUT_INTERPRETED /* the same, reading the tape as data: quick to compile, and shared by all models */
+} zs_layout;
+
+/* The quickest layout that compiles in about a second or two, unless the environment variable
+ * ZEROSIEVE_LAYOUT (stencil, point or interpreted) asks for one that the tape allows. */
+zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs_kind kind);
+
+/* The caller frees *source. */
+zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source);
+
+/* ---- compile.c ---- */
+
+typedef struct zs_image {
+    char *data; /* a cubin, or PTX for a card that is newer than NVRTC; the owner frees it */
+    size_t size;
+} zs_image;
+
+/* Whether NVRTC's library can be found, without loading more than that takes. */
+zs_status zs_nvrtc_load(void);
+
+/* architecture is 10 major + minor. */
+zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture, zs_image *image);
+
+/* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
+
+/* Everything that an image depends on, as text; NULL when out of memory. The caller frees it. */
+char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture);
+bool zs_cache_read(const char *key, zs_image *image);
+void zs_cache_write(const char *key, zs_image image);
+
+#endif

@@ -1,0 +1,34 @@
+/* Turns each site into its vertex, in place. */
+#include "meshing/block.h"
+#include "meshing/vertex.inl"
+
+extern "C" __global__ void __launch_bounds__(ZS_THREADS)
+    zs_kernel(const zs_frame frame, uint32_t *sites, uint64_t count, double margin, int doubles, uint8_t *undefined) {
+    const uint64_t vertex = zs_thread_index();
+    if (vertex >= count) return;
+    uint32_t *site = sites + vertex * (doubles ? 6 : 3);
+    const uint32_t along = site[0] >> ZS_AXIS_SHIFT, corner[3] = {site[0] & ((1u << ZS_AXIS_SHIFT) - 1), site[1], site[2]};
+    SV(real) from[3], to[3], f_from = 0, f_to = 0;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = SV(corner_position)(&frame, axis, corner[axis]);
+        to[axis] = SV(corner_position)(&frame, axis, corner[axis] + (axis == along));
+    }
+#pragma unroll 1
+    for (int end = 0; end < 2; end++) {
+        zs_inputs in;
+#pragma unroll
+        for (int axis = 0; axis < 3; axis++) in[axis][0] = ZS_KIND(_from)(SV(af1_number)(end ? to[axis] : from[axis]));
+        f_from = f_to;
+        zs_evaluate(in, [&](int, const zs_number &f) { f_to = ZS_KIND(_value)(f); });
+    }
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        const SV(real) position = SV(vertex_between)(from[axis], to[axis], f_from, f_to, (SV(real))margin);
+        if (doubles)
+            site[2 * axis] = __double2loint(position), site[2 * axis + 1] = __double2hiint(position);
+        else
+            site[axis] = __float_as_uint((float)position);
+    }
+    if (undefined) undefined[vertex] = !SV(is_number)(f_from) || !SV(is_number)(f_to);
+}
