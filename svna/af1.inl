@@ -18,6 +18,7 @@ SVNA_INLINE SV(af1) SV(af1_constant)(SV(interval) x) {
     return SV(af1_of)(SV(form_constant)(x), x);
 }
 
+/* a must be finite. */
 SVNA_INLINE SV(af1) SV(af1_number)(SV(real) a) {
     return SV(af1_of)(SV(form_ball)(a, SVNA_K(0)), SV(interval_of)(a, a));
 }
@@ -42,8 +43,8 @@ SVNA_INLINE SV(mask) SV(af1_is_outside)(SV(af1) x) {
     return SV(either)(SV(interval_is_outside)(x.bounds), SV(form_is_outside)(x.form));
 }
 
-/* Pairs a form with bounds, and starts again from the bounds where the form has overflowed or its error
- * term alone is wider than they are. The new centre is rounded, so its distance to each end is taken. */
+/* Pairs a form with bounds, and starts again from the bounds where the form's error term is NaN or is
+ * alone wider than they are. The new centre is rounded, so its distance to each end is taken. */
 SVNA_INLINE SV(af1) SV(af1_settle)(SV(form) form, SV(interval) bounds) {
     SV(real) centre = SV(fma)(SVNA_K(0.5), bounds.lo, SV(mul)(SVNA_K(0.5), bounds.hi));
     SV(real) above = SV(err_add)(bounds.hi, SV(neg)(centre)), below = SV(err_add)(centre, SV(neg)(bounds.lo));
@@ -96,10 +97,12 @@ SVNA_INLINE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(rea
 
 /* If g'' <= M on an interval of width w, g is at most M w^2 / 8 below its chord, and likewise above it for
  * -g''. This is that bound for w = width and M = curvature, both upper bounds, in 3 more roundings. The
- * first product may underflow, so it is guarded before it is multiplied up. */
+ * first product may underflow, so it is guarded before it is multiplied up. An eighth of the width underflows
+ * only where that product is below 32, which tiny pays for; tiny also keeps a sag of zero curvature from
+ * being subnormal, which CPUs are slow at. */
 SVNA_INLINE SV(real) SV(chord_sag)(SV(real) width, SV(real) curvature) {
     SV(real) part = SV(err_guard)(SV(err_mul)(curvature, width));
-    return SV(err_mul)(SV(err_mul)(part, width), SVNA_K(0.125));
+    return SV(err_fma)(part, SV(err_mul)(width, SVNA_K(0.125)), SV(tiny)());
 }
 
 /* An open error term of one rounding. */
@@ -164,9 +167,8 @@ SVNA_INLINE SV(form) SV(form_min_within)(SV(form) x, SV(form) y, SV(real) lo, SV
     SV(real) q = SV(sub)(one, p);
     p = SV(sub)(one, q);
     SV(real) over = SV(err_mul)(p, hi), under = SV(err_mul)(q, SV(neg)(lo));
-    SV(real)
-    gap = SV(select)(SV(is_finite)(SV(sub)(hi, lo)), SV(select)(SV(lt)(over, under), under, over),
-                     SV(infinity)());
+    SV(real) gap = SV(select)(SV(lt)(over, under), under, over);
+    gap = SV(select)(SV(is_finite)(SV(sub)(hi, lo)), gap, SV(infinity)());
     return SV(form_select)(decided, z, SV(form_blend_below)(p, x, q, y, gap));
 }
 

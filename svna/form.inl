@@ -2,8 +2,8 @@
  *
  * A form encloses a function v of the symbols e_k in [-1, 1] when
  *     |v - centre - sum of slope[k] e_k| <= err.
- * `symbols` has a bit for each slope that may be non-zero. It is a plain integer, shared by all lanes, so a
- * compiler that sees the whole expression drops the work on the others.
+ * `symbols` has a bit for each slope that may be non-zero; the others must hold zero. It is a plain integer,
+ * shared by all lanes, so a compiler that sees the whole expression drops the work on the others.
  *
  * Overflow is not tested for on the way. It leaves a field infinite or NaN, no operation here turns such a
  * form back into a finite one, and form_range reads it as "anything". */
@@ -69,9 +69,8 @@ SVNA_INLINE SV(mask) SV(form_is_inside)(SV(form) x) {
 }
 
 SVNA_INLINE SV(form) SV(form_select)(SV(mask) where, SV(form) then, SV(form) otherwise) {
-    SV(form)
-    z = SV(form_ball)(SV(select)(where, then.centre, otherwise.centre),
-                      SV(select)(where, then.err, otherwise.err));
+    SV(real) centre = SV(select)(where, then.centre, otherwise.centre);
+    SV(form) z = SV(form_ball)(centre, SV(select)(where, then.err, otherwise.err));
     z.symbols = then.symbols | otherwise.symbols;
     SVNA_EACH_SYMBOL(k) if (SVNA_HAS(z, k)) z.slope[k] = SV(select)(where, then.slope[k], otherwise.slope[k]);
     return z;
@@ -136,13 +135,15 @@ SVNA_INLINE SV(form) SV(form_mul)(SV(form) x, SV(form) y) {
 /* Given:    x = x0 + dx with |dx| <= r.
  * Bound:    x^2 = x0^2 + 2 x0 dx + dx^2, and dx^2 is within h of h for h = r^2 / 2. If h was rounded to
  *           nearest, r^2 - h passes h by at most 4 SVNA_SYMBOLS + 3 units, which err_close covers.
- * Rounding: once in the centre, and once in each slope: u |2 x0| r for them all. */
+ * Rounding: once in the centre, and once in each slope: u |2 x0| r for them all.
+ * Underflow: what native rounding adds to h moves the centre too, so it pays for nothing where dx = 0. But
+ *           it keeps the centre above 2^12 tiny, and 2^-7 u of that is 16 eta: enough for 32 slopes. */
 SVNA_INLINE SV(form) SV(form_sqr)(SV(form) x) {
     SV(real) r = SV(form_spread)(x), twice = SV(add)(x.centre, x.centre);
     SV(real) h = SV(err_mul_underflow)(SV(err_mul)(SVNA_K(0.5), r), r);
     SV(form) z = SV(form_ball)(SV(fma)(x.centre, x.centre, h), h);
     z.err = SV(err_fma)(SV(abs)(twice), SV(err_guard)(SV(err_charge)(x.err, 1, r)), z.err);
-    z.err = SV(err_close)(SV(err_charge)(z.err, 1, z.centre));
+    z.err = SV(err_close)(SV(err_charge)(z.err, (SV(scalar))(1 + SVNA_DIRECTED * 0x1p-7), z.centre));
     z.symbols = x.symbols;
     SVNA_EACH_SYMBOL(k) if (SVNA_HAS(x, k)) z.slope[k] = SV(mul)(twice, x.slope[k]);
     return z;
@@ -180,12 +181,11 @@ SVNA_INLINE SV(form)
  *           but for underflow, and taking it from the centre rounds once more. As in form_sqr, a gap that
  *           was rounded to nearest falls short by a few units of its half, which err_close covers. */
 SVNA_INLINE SV(form) SV(form_blend_below)(SV(real) p, SV(form) x, SV(real) q, SV(form) y, SV(real) gap) {
-    SV(real) half = SV(err_mul_underflow)(SVNA_K(0.5), gap);
+    SV(real) half = SV(err_mul)(SVNA_K(0.5), gap);
     SV(real) from_x = SV(err_charge)(SV(err_charge)(x.err, 3, SV(form_spread)(x)), 3, x.centre);
     SV(real) from_y = SV(err_charge)(SV(err_charge)(y.err, 3, SV(form_spread)(y)), 3, y.centre);
-    SV(form)
-    z = SV(form_ball)(SV(sub)(SV(fma)(p, x.centre, SV(mul)(q, y.centre)), half),
-                      SV(err_fma)(p, from_x, SV(err_fma)(q, from_y, half)));
+    SV(real) err = SV(err_add)(SV(err_fma)(p, from_x, SV(err_mul_underflow)(q, from_y)), half);
+    SV(form) z = SV(form_ball)(SV(sub)(SV(fma)(p, x.centre, SV(mul)(q, y.centre)), half), err);
     z.err = SV(err_close)(SV(err_charge)(z.err, 1, z.centre));
     z.symbols = x.symbols | y.symbols;
     SVNA_EACH_SYMBOL(k) if (SVNA_HAS(z, k)) z.slope[k] = SV(fma)(p, x.slope[k], SV(mul)(q, y.slope[k]));

@@ -74,7 +74,8 @@ SVNA_INLINE SV(interval) SV(interval_sqr)(SV(interval) x) {
     return SV(interval_flagged)(SV(mul_down)(m.lo, m.lo), SV(mul_up)(m.hi, m.hi), x.flags);
 }
 
-/* A divisor of one sign is made positive; one that only touches zero still bounds one side. */
+/* A divisor of one sign is made positive. One that only touches zero still bounds one side, but the quotient
+ * may have a pole or a jump there all the same, as 1 / x^2 and x / |x| do. */
 SVNA_INLINE SV(interval) SV(interval_div)(SV(interval) x, SV(interval) y) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
     SV(mask) flip = SV(le)(y.hi, zero);
@@ -83,10 +84,9 @@ SVNA_INLINE SV(interval) SV(interval_div)(SV(interval) x, SV(interval) y) {
     SV(real) least = SV(abs)(m.lo);
     lo = SV(div_down)(lo, SV(select)(SV(lt)(lo, zero), least, m.hi));
     hi = SV(div_up)(hi, SV(select)(SV(lt)(zero, hi), least, m.hi));
-    SV(mask) pole = SV(both)(SV(lt)(y.lo, zero), SV(lt)(zero, y.hi)), nowhere = SV(eq)(m.hi, zero);
-    SV(mask) unbounded = SV(either)(pole, nowhere);
-    SV(flags)
-    flags = SV(domain_flags)(SV(eq)(least, zero), nowhere) | SV(flags_where)(pole, SVNA_MAYBE_JUMPS);
+    SV(mask) pole = SV(eq)(least, zero), nowhere = SV(eq)(m.hi, zero);
+    SV(mask) unbounded = SV(either)(SV(both)(SV(lt)(y.lo, zero), SV(lt)(zero, y.hi)), nowhere);
+    SV(flags) flags = SV(domain_flags)(pole, nowhere) | SV(flags_where)(pole, SVNA_MAYBE_JUMPS);
     return SV(interval_flagged)(SV(select)(unbounded, SV(neg)(infinity), lo),
                                 SV(select)(unbounded, infinity, hi), x.flags | y.flags | flags);
 }

@@ -18,16 +18,17 @@ SVNA_INLINE SV(real) SV(signed_power_up)(SV(real) a, SV(real) sign, unsigned int
     return product;
 }
 
-/* 0^0 is 1. */
+/* 0^0 is 1. A negative power takes the reciprocal first: a power that underflowed would look like a pole. */
 SVNA_INLINE SV(interval) SV(interval_powi)(SV(interval) x, int n) {
     const SV(real) one = SVNA_K(1);
     const unsigned int m = SV(magnitude)(n);
     if (m == 0) return SV(interval_flagged)(one, one, x.flags);
     if (!(m & 1)) x = SV(interval_abs)(x);
+    if (n < 0) x = SV(interval_div)(SV(interval_of)(one, one), x);
     /* Now the power increases with x. */
     x.lo = SV(neg)(SV(signed_power_up)(x.lo, SV(neg)(x.lo), m));
     x.hi = SV(signed_power_up)(x.hi, x.hi, m);
-    return n > 0 ? x : SV(interval_div)(SV(interval_of)(one, one), x);
+    return x;
 }
 
 /* The greatest integer not above a. Adding and taking away 2^(p-1) rounds a smaller magnitude to an
@@ -55,13 +56,12 @@ SVNA_INLINE SV(interval) SV(interval_pow)(SV(interval) a, SV(interval) b) {
     SV(mask) negative = SV(lt)(a.lo, zero), counts_negative = SV(both)(negative, holds_integer);
     SV(mask) holds_zero = SV(both)(SV(le)(a.lo, zero), SV(le)(zero, a.hi));
 
-    SV(interval)
-    base = SV(interval_abs)(SV(interval_of)(SV(select)(counts_negative, a.lo, SV(max)(a.lo, zero)),
-                                            SV(select)(counts_negative, a.hi, SV(max)(a.hi, zero))));
+    SV(real) least = SV(select)(counts_negative, SV(neg)(SV(infinity)()), zero);
+    SV(interval) base = SV(interval_abs)(SV(interval_of)(SV(max)(a.lo, least), SV(max)(a.hi, least)));
     SV(mask) only_zero = SV(eq)(base.hi, zero);
     base.hi = SV(select)(only_zero, SV(tiny)(), base.hi);
     SV(interval) size = SV(interval_exp)(SV(interval_mul)(b, SV(interval_log)(base)));
-    size.hi = SV(select)(SV(both)(only_zero, SV(lt)(zero, b.lo)), zero, size.hi);
+    size.hi = SV(select)(only_zero, SV(select)(SV(lt)(zero, b.lo), zero, SVNA_K(1)), size.hi);
     size.lo = SV(min)(size.lo, size.hi);
 
     SV(mask) odd = SV(both)(is_integer, SV(is_odd)(b.lo));
@@ -70,13 +70,11 @@ SVNA_INLINE SV(interval) SV(interval_pow)(SV(interval) a, SV(interval) b) {
 
     SV(mask) pole = SV(both)(holds_zero, SV(lt)(b.lo, zero));
     SV(mask) maybe = SV(either)(pole, SV(both)(negative, SV(invert)(is_integer)));
-    SV(mask)
-    somewhere =
-        SV(either)(SV(either)(SV(lt)(zero, a.hi), counts_negative), SV(both)(holds_zero, SV(le)(zero, b.hi)));
+    SV(mask) at_zero = SV(both)(holds_zero, SV(le)(zero, b.hi));
+    SV(mask) nowhere = SV(invert)(SV(either)(SV(either)(SV(lt)(zero, a.hi), counts_negative), at_zero));
     /* 0^b also jumps from 0 to 1 as b reaches 0. */
     SV(mask) jumps = SV(both)(holds_zero, SV(both)(SV(le)(b.lo, zero), SV(either)(pole, SV(lt)(zero, b.hi))));
-    SV(flags)
-    flags = SV(domain_flags)(maybe, SV(invert)(somewhere)) | SV(flags_where)(jumps, SVNA_MAYBE_JUMPS);
+    SV(flags) flags = SV(domain_flags)(maybe, nowhere) | SV(flags_where)(jumps, SVNA_MAYBE_JUMPS);
     return SV(interval_flagged)(SV(select)(may_be_negative, SV(neg)(size.hi), size.lo),
                                 SV(select)(is_negative, SV(neg)(size.lo), size.hi),
                                 a.flags | b.flags | flags);

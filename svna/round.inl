@@ -174,10 +174,11 @@ SVNA_INLINE SV(real) SV(err_charge)(SV(real) err, SV(scalar) count, SV(real) z) 
 #endif
 }
 
-/* a b, and the price of all the underflows in the centre and coefficients of one operation. */
+/* a b, and the price of all the underflows in the centre and coefficients of one operation. Native rounding
+ * pays 2^12 tiny, for form_sqr's sake. */
 SVNA_INLINE SV(real) SV(err_mul_underflow)(SV(real) a, SV(real) b) {
 #if SVNA_DIRECTED
-    return SV(err_fma)(a, b, SV(tiny)());
+    return SV(err_fma)(a, b, SVNA_K(SVNA_PICK(0x1p-114, 0x1p-1010)));
 #else
     return SV(mul)(a, b); /* err_close pays */
 #endif
