@@ -1,0 +1,87 @@
+# svna's tests: each program runs on each subject, which is one way of building svna (svna_subject.c).
+
+set(svna_dir "${CMAKE_CURRENT_LIST_DIR}")
+set(svna_programs containment accuracy cases)
+set(svna_emulated SVNA_ROUNDING=SVNA_EMULATED)
+
+foreach(program IN LISTS svna_programs)
+  add_library(svna_${program} OBJECT "${svna_dir}/svna_${program}.c")
+  target_link_libraries(svna_${program} PUBLIC svna MPFR::MPFR m)
+endforeach()
+
+add_library(svna_twin STATIC "${svna_dir}/svna_subject.c")
+target_compile_definitions(svna_twin PRIVATE SUBJECT_IS_TWIN SVNA_NO_FORCED_INLINE ${svna_emulated})
+target_link_libraries(svna_twin PUBLIC svna m)
+
+# svna_subject(NAME [INLINED] [SOURCE FILE] [DEFINE MACRO...] [OPTIONS OPTION...] [PROGRAMS PROGRAM...])
+# Forcing every operation inline into one function is slow to compile, so only an INLINED subject does it.
+function(svna_subject name)
+  cmake_parse_arguments(subject "INLINED" "SOURCE" "DEFINE;OPTIONS;PROGRAMS" ${ARGN})
+  if(NOT subject_SOURCE)
+    set(subject_SOURCE svna_subject.c)
+  endif()
+  if(NOT subject_PROGRAMS)
+    set(subject_PROGRAMS ${svna_programs})
+  endif()
+  if(NOT subject_INLINED)
+    list(APPEND subject_DEFINE SVNA_NO_FORCED_INLINE)
+  endif()
+  set(labels svna)
+  if(subject_SOURCE MATCHES "\\.cu$")
+    list(APPEND labels cuda)
+    set(runtime $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+  endif()
+  add_library(svna_${name} STATIC "${svna_dir}/${subject_SOURCE}")
+  target_compile_definitions(svna_${name} PRIVATE ${subject_DEFINE})
+  target_compile_options(svna_${name} PRIVATE ${subject_OPTIONS})
+  target_link_libraries(svna_${name} PUBLIC svna_twin ${runtime})
+  foreach(program IN LISTS subject_PROGRAMS)
+    set(test svna_${program}_${name})
+    add_executable(test_${test})
+    target_link_libraries(test_${test} PRIVATE svna_${program} svna_${name})
+    add_test(NAME ${test} COMMAND test_${test})
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${labels}")
+  endforeach()
+endfunction()
+
+# Contraction needs a fused multiply-add, which x86 has only on request and not on every CPU.
+include(CheckCSourceRuns)
+if(NOT CMAKE_CROSSCOMPILING)
+  check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"fma\"); }" SVNA_HOST_HAS_X86_FMA)
+endif()
+if(SVNA_HOST_HAS_X86_FMA)
+  set(svna_fma -mfma)
+endif()
+
+# The twin is the plain emulated build, so what passes here passes for it too.
+svna_subject(contracted INLINED DEFINE SUBJECT_HAS_TWIN OPTIONS -O2 ${svna_fma} -ffp-contract=fast)
+svna_subject(lanes DEFINE SUBJECT_HAS_TWIN SUBJECT_LANES OPTIONS -O1 -ffp-contract=off)
+svna_subject(ignore DEFINE SVNA_ROUNDING=SVNA_IGNORE OPTIONS -O1)
+svna_subject(directed DEFINE SUBJECT_DIRECTED OPTIONS -O0)
+svna_subject(emulated_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 ${svna_emulated} OPTIONS -O0)
+svna_subject(directed_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 SUBJECT_DIRECTED OPTIONS -O0)
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  svna_subject(cxx SOURCE svna_subject_cxx.cpp PROGRAMS cases DEFINE SUBJECT_HAS_TWIN
+               OPTIONS -O0 -Wall -Wextra -Wshadow)
+  set_target_properties(svna_cxx PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+endif()
+
+# These are compiled wherever there is a toolkit, and skipped where there is no GPU. They ship PTX alone,
+# which spares compiling them for every architecture.
+if(CMAKE_CUDA_COMPILER)
+  svna_subject(gpu_native SOURCE svna_subject_gpu.cu)
+  svna_subject(gpu_emulated SOURCE svna_subject_gpu.cu DEFINE SUBJECT_HAS_TWIN ${svna_emulated})
+  set_target_properties(svna_gpu_native svna_gpu_emulated PROPERTIES CUDA_STANDARD 17
+                        CUDA_ARCHITECTURES 75-virtual)
+endif()
+
+# The long test, on one f32 in 4099. With no argument it takes them all.
+add_executable(test_svna_sweep "${svna_dir}/svna_sweep.c")
+target_compile_options(test_svna_sweep PRIVATE -O2 ${svna_fma} -ffp-contract=off -fno-math-errno)
+target_link_libraries(test_svna_sweep PRIVATE svna m)
+add_test(NAME svna_sweep COMMAND test_svna_sweep 4099)
+set_tests_properties(svna_sweep PROPERTIES LABELS svna)

@@ -1,0 +1,60 @@
+/* One interface to svna however it was built, so that every test runs on every build.
+ * Numbers cross it as doubles, which hold both precisions exactly. */
+#ifndef ZS_TESTS_SVNA_SUBJECT_H
+#define ZS_TESTS_SVNA_SUBJECT_H
+
+/* X(name, OPERANDS): ONE, TWO, or INTEGER for one operand and an int. */
+#define POLYNOMIAL_OPS(X) X(neg, ONE) X(add, TWO) X(sub, TWO) X(mul, TWO) X(sqr, ONE) X(powi, INTEGER)
+#define ALGEBRAIC_OPS(X) X(abs, ONE) X(min, TWO) X(max, TWO) X(div, TWO) X(sqrt, ONE) X(hypot, TWO)
+#define ELEMENTARY_OPS(X) X(exp, ONE) X(log, ONE) X(sin, ONE) X(cos, ONE) X(pow, TWO)
+#define ALL_OPS(X) POLYNOMIAL_OPS(X) ALGEBRAIC_OPS(X) ELEMENTARY_OPS(X)
+
+#define OP_CODE(name, operands) OP_##name,
+typedef enum operation { ALL_OPS(OP_CODE) OP_COUNT, POLYNOMIAL_COUNT = OP_abs } operation;
+#undef OP_CODE
+
+typedef enum question_kind {
+    ASK_INTERVAL,
+    ASK_FORM,
+    ASK_AF1,
+    ASK_VALUE,    /* of the operands' lo, in the result's lo */
+    ASK_ROUNDED,  /* add, sub, mul, div or sqrt of the operands' lo, rounded down into lo and up into hi */
+    ASK_CONSTANT, /* af1_constant of x's bounds */
+    ASK_VARIABLE  /* af1_variable of x's bounds, as symbol n */
+} question_kind;
+
+enum { MOST_SYMBOLS = 32 };
+
+typedef struct enclosure {
+    double lo, hi, centre, err, slope[MOST_SYMBOLS];
+    unsigned int flags, symbols;
+} enclosure;
+
+typedef struct question {
+    question_kind kind;
+    operation op;
+    int bits, n;
+    enclosure x, y;
+} question;
+
+typedef struct answer {
+    enclosure z;
+    double range_lo, range_hi;
+    int inside, outside;
+} answer;
+
+typedef struct subject {
+    int symbols, rigorous;
+    int (*ask)(const question *, answer *); /* fills in a zeroed answer; 0 if there is no device */
+    const struct subject *twin;             /* must give the same bits in every answer; may be NULL */
+} subject;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const subject tested, emulated_twin;
+#ifdef __cplusplus
+}
+#endif
+
+#endif
