@@ -15,7 +15,10 @@
 
 #include "svna/config.h"
 
+/* NVRTC cannot save a macro, so there the includer defines its own SV afterwards. */
+#ifndef __CUDACC_RTC__
 #pragma push_macro("SV")
+#endif
 #undef SV
 
 /* SVNA_ONLY_BITS, 32 or 64, leaves out the other precision and so halves the time to compile. */
@@ -37,6 +40,8 @@
 #undef SVNA_BITS
 #endif
 
+#ifndef __CUDACC_RTC__
 #pragma pop_macro("SV")
+#endif
 
 #endif
