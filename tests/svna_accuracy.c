@@ -60,7 +60,7 @@ static double check_value(const question *q) {
         const double least = fmin(got.z.lo * copysign(1, nearest), fabs(nearest));
         return CHECK(least >= largest(q->bits) * (1 - fmin(margin, 0.5)), "%s", describe(q, &got)), 0;
     }
-    if (fabs(nearest) < tiny(q->bits)) {
+    if (fabs(mpfr_get_d(truth, MPFR_RNDZ)) < tiny(q->bits)) {
         const double least = step(q->bits, 0, 1), allowed = fmin(margin, 0.5) * tiny(q->bits) + least;
         return CHECK(fabs(got.z.lo - nearest) <= allowed, "%s", describe(q, &got)), 0;
     }
