@@ -8,7 +8,7 @@
 
 #define ZS_ARRAY(type)                                                                                       \
     struct {                                                                                                 \
-        type *items; /* NOLINT(bugprone-macro-parentheses): a type */                                        \
+        type *items;                                                                                         \
         uint32_t count, capacity;                                                                            \
     }
 

@@ -164,7 +164,7 @@ static zs_status close_bracket(zs_parser *parser, bool *have_value) {
     if (!top(parser)) return FAIL_HERE(parser, "this '%c' closes no bracket", closer);
     pending open = parser->pending.items[--parser->pending.count];
     const char opener = text[open.place];
-    if (opener != (closer == ')' ? '(' : closer == ']' ? '[' : closer == '}' ? '{' : '|'))
+    if (!zs_brackets_pair(opener, closer))
         return ZS_FAIL_AT(parser->source, open.place, "this '%c' is still open at the next '%c'", opener,
                           closer);
     open.step.count += open.bracket == CALL && *have_value;

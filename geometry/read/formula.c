@@ -136,7 +136,23 @@ static int graphed_axis(const zs_source *source, const zs_statement *statement) 
     return axis;
 }
 
-static zs_status read_model(zs_parser *parser, const zs_statement *statement, zs_node_id *result) {
+/* "a = x" and then a line "- 1" is more likely one definition than a model that ignores a. Only a constant
+ * before a minus with no blank after it gets the benefit of the doubt. */
+static zs_status check_leading_sign(const zs_parser *parser, const zs_statement *before, zs_token first) {
+    const zs_source *source = parser->source;
+    if ((first.kind != ZS_TOKEN_PLUS && first.kind != ZS_TOKEN_MINUS) || !before->has_head) return ZS_OK;
+    if (zs_token_read(source, before->end).kind == ZS_TOKEN_SEMICOLON) return ZS_OK;
+    const zs_name *name = zs_names_find(parser->names, zs_token_span(source, before->head.name));
+    if (!name || name->used) return ZS_OK;
+    const bool constant = name->kind != ZS_NAME_FUNCTION && !parser->graph->nodes[name->value].axes;
+    if (constant && first.kind == ZS_TOKEN_MINUS && source->text[first.end] != ' ') return ZS_OK;
+    return ZS_FAIL_AT(source, first.start,
+                      "this line is ambiguous; indent it to continue '%s', or end that definition with ';'",
+                      zs_show(name->spelling).text);
+}
+
+static zs_status read_model(zs_parser *parser, const zs_statement *before, const zs_statement *statement,
+                            zs_node_id *result) {
     const zs_source *source = parser->source;
     const int axis = graphed_axis(source, statement);
     if (axis >= 0) {
@@ -147,6 +163,7 @@ static zs_status read_model(zs_parser *parser, const zs_statement *statement, zs
         ZS_TRY(zs_expression_read(parser));
     }
     ZS_TRY(read_relation(parser));
+    ZS_TRY(check_leading_sign(parser, before, statement->first));
     if (statement->is_last) return run(parser, statement->first.start, result);
 
     zs_statement next;
@@ -163,20 +180,6 @@ static zs_status read_model(zs_parser *parser, const zs_statement *statement, zs
                                                    : "join formulas with an operator, min or max");
 }
 
-/* "a = x" and then a line "- 1" is more likely one definition than a model that ignores a. */
-static zs_status check_leading_sign(const zs_parser *parser, const zs_statement *definition, zs_token first) {
-    const zs_source *source = parser->source;
-    const bool sign =
-        first.kind == ZS_TOKEN_PLUS || (first.kind == ZS_TOKEN_MINUS && source->text[first.end] == ' ');
-    if (!sign || !definition->has_head || zs_token_read(source, definition->end).start != first.start)
-        return ZS_OK;
-    const zs_name *name = zs_names_find(parser->names, zs_token_span(source, definition->head.name));
-    if (!name || name->used) return ZS_OK;
-    return ZS_FAIL_AT(source, first.start,
-                      "this line is ambiguous; indent it to continue '%s', or end that definition with ';'",
-                      zs_show(name->spelling).text);
-}
-
 static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
     if (!zs_statement_follows(parser->source, 0))
         return ZS_FAIL_AT(parser->source, ZS_NOWHERE, "the model is empty: it has no formula");
@@ -184,12 +187,10 @@ static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
         const zs_statement before = statement;
         ZS_TRY(zs_statement_find(parser->source, before.end, &statement));
         parser->end = statement.end;
-        if (is_definition(parser, &statement)) {
+        if (is_definition(parser, &statement))
             ZS_TRY(read_definition(parser, &statement, result));
-        } else {
-            ZS_TRY(read_model(parser, &statement, result));
-            ZS_TRY(check_leading_sign(parser, &before, statement.first));
-        }
+        else
+            ZS_TRY(read_model(parser, &before, &statement, result));
     }
     return ZS_OK;
 }

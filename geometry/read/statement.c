@@ -37,7 +37,9 @@ static bool read_head(const zs_source *source, zs_token token, zs_head *head) {
             more = next.kind == ZS_TOKEN_COMMA;
             if (more) next = zs_token_read(source, next.end);
         }
-        if (next.kind != ZS_TOKEN_CLOSE) return false;
+        if (next.kind != ZS_TOKEN_CLOSE ||
+            !zs_brackets_pair(source->text[head->arguments - 1], source->text[next.start]))
+            return false;
         next = zs_token_read(source, next.end);
     }
     head->sign = next;

@@ -49,6 +49,11 @@ static inline bool zs_token_is_relation(zs_token token) {
     return token.kind >= ZS_TOKEN_DEFINE && token.kind <= ZS_TOKEN_GREATER;
 }
 
+/* Whether those are the two sides of one shape of bracket, or two bars. */
+static inline bool zs_brackets_pair(char opener, char closer) {
+    return closer == (opener == '(' ? ')' : opener == '[' ? ']' : opener == '{' ? '}' : '|');
+}
+
 /* Sets the message for a ZS_TOKEN_BAD. */
 void zs_token_explain(const zs_source *source, zs_token token);
 

@@ -1,0 +1,31 @@
+/* What the libFuzzer targets ask of any input. */
+#ifndef ZS_TESTS_FUZZ_TARGET_H
+#define ZS_TESTS_FUZZ_TARGET_H
+
+#include <stdlib.h>
+
+#include "geometry/read/text.h"
+#include "zerosieve/model.h"
+
+/* A message is valid UTF-8, and has no control character but the line break. */
+static inline void require_clean_message(void) {
+    const zs_span message = zs_span_of(zs_error_message());
+    if (!message.length) abort();
+    for (size_t i = 0; i < message.length;) {
+        uint32_t c;
+        const size_t size = zs_utf8_read(message.text + i, message.length - i, &c);
+        if ((c < 0x20 && c != '\n') || (c >= 0x7F && c < 0xA0) || (c == ZS_BAD_CHARACTER && size == 1))
+            abort();
+        i += size;
+    }
+}
+
+static inline void try_model(const uint8_t *data, size_t size, const zs_read_options *options) {
+    zs_model *model;
+    const zs_status status = zs_model_parse(&model, (const char *)data, size, options);
+    if (!model != (status != ZS_OK)) abort();
+    if (!model) require_clean_message();
+    zs_model_destroy(model);
+}
+
+#endif
