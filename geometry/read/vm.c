@@ -36,6 +36,7 @@ typedef struct line {
 static line next_line(const zs_source *source, zs_place *place) {
     line result = {.count = 0};
     const char *text = source->text + *place;
+    for (size_t i = 0; i < WORDS; i++) result.words[i] = (zs_span){text, 0};
     while (*text && !(*text == '\n' && result.count)) {
         const size_t length = strcspn(text, *text == '#' ? "\n" : " \n#");
         if (length && *text != '#') {
