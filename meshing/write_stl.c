@@ -12,40 +12,43 @@
 
 enum { HEADER_BYTES = 80, FACET_BYTES = 50 };
 
-/* The normal, then the vertices. */
 typedef struct stl_facet {
-    float v[4][3];
+    float normal[3];
+    const float *corner[3];
 } stl_facet;
 
 /* In doubles, which hold the fourth power of any float, so nothing overflows or underflows. */
 static stl_facet facet_of(const float *vertices, const uint32_t triangle[3]) {
-    stl_facet facet;
-    double a[3], b[3];
-    for (int k = 0; k < 3; k++) memcpy(facet.v[k + 1], vertices + 3 * (size_t)triangle[k], sizeof facet.v[0]);
-    for (int k = 0; k < 3; k++) {
-        a[k] = (double)facet.v[2][k] - facet.v[1][k];
-        b[k] = (double)facet.v[3][k] - facet.v[1][k];
+    const float *p = vertices + 3 * (size_t)triangle[0], *q = vertices + 3 * (size_t)triangle[1],
+                *r = vertices + 3 * (size_t)triangle[2];
+    const double ax = (double)q[0] - p[0], ay = (double)q[1] - p[1], az = (double)q[2] - p[2];
+    const double bx = (double)r[0] - p[0], by = (double)r[1] - p[1], bz = (double)r[2] - p[2];
+    const double x = ay * bz - az * by, y = az * bx - ax * bz, z = ax * by - ay * bx;
+    const double square = x * x + y * y + z * z, scale = square > 0 ? 1 / sqrt(square) : 0;
+    return (stl_facet){{(float)(x * scale), (float)(y * scale), (float)(z * scale)}, {p, q, r}};
+}
+
+static unsigned char *store_vector(unsigned char *at, const float v[3]) {
+    for (int k = 0; k < 3; k++, at += sizeof(float)) {
+        uint32_t word;
+        memcpy(&word, &v[k], sizeof word);
+        word = htole32(word);
+        memcpy(at, &word, sizeof word);
     }
-    const double n[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-    const double square = n[0] * n[0] + n[1] * n[1] + n[2] * n[2], scale = square > 0 ? 1 / sqrt(square) : 0;
-    for (int k = 0; k < 3; k++) facet.v[0][k] = (float)(n[k] * scale);
-    return facet;
+    return at;
 }
 
 static void put_binary(zs_output *file, const stl_facet *facet) {
-    uint32_t words[12];
-    memcpy(words, facet->v, sizeof words);
-    for (int k = 0; k < 12; k++) words[k] = htole32(words[k]);
-    unsigned char *record = zs_output_claim(file, FACET_BYTES);
-    memcpy(record, words, sizeof words);
-    memset(record + sizeof words, 0, FACET_BYTES - sizeof words);
+    unsigned char *at = store_vector(zs_output_claim(file, FACET_BYTES), facet->normal);
+    for (int k = 0; k < 3; k++) at = store_vector(at, facet->corner[k]);
+    at[0] = at[1] = 0;
 }
 
 /* The format asks for exponents. Nine digits tell any two floats apart. */
 static void put_text(zs_output *file, const stl_facet *facet) {
-    const float(*v)[3] = facet->v;
-    zs_output_text(file, "facet normal %.8e %.8e %.8e\n outer loop\n", v[0][0], v[0][1], v[0][2]);
-    for (int k = 1; k <= 3; k++) zs_output_text(file, "  vertex %.8e %.8e %.8e\n", v[k][0], v[k][1], v[k][2]);
+    const float *n = facet->normal, *const *v = facet->corner;
+    zs_output_text(file, "facet normal %.8e %.8e %.8e\n outer loop\n", n[0], n[1], n[2]);
+    for (int k = 0; k < 3; k++) zs_output_text(file, "  vertex %.8e %.8e %.8e\n", v[k][0], v[k][1], v[k][2]);
     zs_output_text(file, " endloop\nendfacet\n");
 }
 
