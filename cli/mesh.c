@@ -26,7 +26,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
     print_field("triangles", "%s", grouped(mesh->triangles).text);
     print_field("volume", "%.7g%s", volume,
                 mesh->open ? ", which means something only if the mesh is closed" : "");
-    print_field("topology", "%s, with %s unresolved cells", topology, grouped(mesh->unresolved_cells).text);
+    print_field("topology", "%s (unresolved cells: %s)", topology, grouped(mesh->unresolved_cells).text);
     print_run(run, r, run->times.ms);
 }
 

@@ -82,7 +82,7 @@ def why_no_gpu() -> str:
     """The program's refusal of --device cuda; empty if it takes it."""
     words = [PROGRAM, "cells", *CIRCLE, "--level", "0", "--device", "cuda"]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
-    return done.stderr if done.returncode == 2 else ""
+    return done.stderr if done.returncode == 2 and "CUDA" in done.stderr else ""
 
 
 def main() -> None:

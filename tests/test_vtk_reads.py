@@ -20,13 +20,13 @@ ENCODINGS = ((), ("--ascii",))
 
 class VtkReads(ProgramTest):
     def load(self, name: str) -> Any:
-        """Fails on any warning or error from VTK."""
+        """Fails on any warning or error from VTK, but for its true remark on an empty file."""
         complaints = vtk.vtkStringOutputWindow()
         vtk.vtkOutputWindow.SetInstance(complaints)
         reader = vtk.vtkSTLReader() if name.endswith(".stl") else vtk.vtkDataSetReader()
         reader.SetFileName(str(self.folder / name))
         reader.Update()
-        self.assertEqual(complaints.GetOutput(), "")
+        self.assertRegex(complaints.GetOutput(), r"\A(Warning: .*\n.*No points read!\s*)?\Z")
         return reader.GetOutput()
 
     def test_the_bear(self) -> None:
