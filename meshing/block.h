@@ -27,6 +27,8 @@ typedef struct zs_mesh_tables {
     struct {
         uint8_t i, j, k, axis;
     } edge[64];
+    /* By the signs of the 12 corners of two cells, one after the other along x: their indices together. */
+    uint8_t pair_indices[4096];
     uint8_t far_axes[64];     /* the axes along which an edge's corner has coordinate 2 */
     uint8_t owner_bit[64][8]; /* the edge's bit in the next block along some of those axes */
 } zs_mesh_tables;
@@ -136,8 +138,15 @@ ZS_INLINE zs_block_record zs_block_count(const zs_blocks *blocks, uint32_t block
     const uint32_t negative = blocks->negative[block];
     const zs_block_shape shape = zs_block_shape_of(blocks, blocks->keys[block]);
     unsigned indices = 0, corner;
-    SVNA_UNROLL for (unsigned cell = 0; cell < 8; cell++) indices +=
-        *zs_cell_case(blocks->tables, negative, shape.in_box, cell);
+    if (shape.last & blocks->halved) {
+        for (unsigned cell = 0; cell < 8; cell++)
+            indices += *zs_cell_case(blocks->tables, negative, shape.in_box, cell);
+    } else {
+        SVNA_UNROLL for (unsigned row = 0; row < 4; row++) {
+            const uint32_t s = negative >> ((row & 1) * 3 + (row >> 1) * 9);
+            indices += blocks->tables->pair_indices[(s & 0x3f) | (s >> 3 & 0xfc0)];
+        }
+    }
     int u, v;
     if (negative & shape.on_faces)
         for (unsigned square = 0; square < 24; square++)

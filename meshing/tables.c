@@ -131,6 +131,11 @@ static void describe_edge(unsigned corner, int axis) {
 static void make_tables(void) {
     for (unsigned signs = 0; signs < 16; signs++) make_cap(signs, tables.cap[signs]);
     for (unsigned signs = 0; signs < 256; signs++) make_cube(signs);
+    for (uint32_t signs = 0; signs < 4096; signs++) {
+        const uint32_t negative = (signs & 0x3f) | (signs & 0xfc0) << 3;
+        tables.pair_indices[signs] =
+            *zs_cell_case(&tables, negative, ~0u, 0) + *zs_cell_case(&tables, negative, ~0u, 1);
+    }
     for (unsigned corner = 0; corner < 27; corner++)
         for (int axis = 0; axis < 3; axis++) describe_edge(corner, axis);
 }

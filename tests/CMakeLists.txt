@@ -29,7 +29,4 @@ endfunction()
 include(svna.cmake OPTIONAL)
 include(read.cmake OPTIONAL)
 include(cli.cmake OPTIONAL)
-
-if(ZS_HAVE_CUDA)
-  zs_add_test(kernels_compile kernels_compile.c)
-endif()
+include(engine.cmake)

@@ -10,14 +10,15 @@
 
 extern const zs_kernel_file zs_corners_file, zs_settle_file, zs_place_file;
 
-static zs_status compile(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method, zs_layout layout) {
+static zs_status compile(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
+                         zs_layout layout) {
     char *source = NULL;
     zs_image image = {0};
     MUST(zs_source_generate(model, dimension, file, method, layout, &source));
     const double start = zs_now_ms();
     const zs_status status = zs_source_compile(source, file, 90, &image);
-    printf("%-34s kind %d, precision %d, rounding %d, layout %d: %zu bytes in %.0f ms\n", file->name, method.kind,
-           method.precision, method.rounding, layout, image.size, zs_now_ms() - start);
+    printf("%-34s kind %d, precision %d, rounding %d, layout %d: %zu bytes in %.0f ms\n", file->name,
+           method.kind, method.precision, method.rounding, layout, image.size, zs_now_ms() - start);
     CHECK((status == ZS_OK) == (image.size > 0), "%s", file->name);
     free(source), free(image.data);
     return status;
@@ -28,13 +29,16 @@ static void compile_all(const char *formula, zs_kind enclosing) {
     static int turn;
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
-    const zs_kernel_file *const files[] = {&zs_classify_file, &zs_enclose_file, &zs_corners_file,
+    const zs_kernel_file *const files[] = {&zs_classify_file, &zs_enclose_file,  &zs_corners_file,
                                            &zs_settle_file,   &zs_evaluate_file, &zs_place_file};
     for (int i = 0; i < (enclosing == ZS_KIND_INTERVAL ? 6 : 4); i++, turn++) {
-        const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE, turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
+        const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE,
+                                  turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
                                   (zs_rounding)(turn / 2 % 3)};
         const bool short_tape = enclosing == ZS_KIND_FORM;
-        const zs_layout layout = i == 1 || i == 5 ? ZS_LAYOUT_INTERPRETED : short_tape && files[i]->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
+        const zs_layout layout = i == 1 || i == 5                   ? ZS_LAYOUT_INTERPRETED
+                                 : short_tape && files[i]->side > 1 ? ZS_LAYOUT_STENCIL
+                                                                    : ZS_LAYOUT_POINT;
         MUST(compile(model, 3, files[i], method, layout));
     }
     zs_model_destroy(model);
@@ -46,7 +50,8 @@ static void test_direct(const char *source, zs_status expected) {
     zs_model *model = NULL;
     MUST(zs_model_direct(&model, &direct));
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE};
-    CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s", zs_error_message());
+    CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s",
+          zs_error_message());
     if (expected != ZS_OK) CHECK(strstr(zs_error_message(), "cuda_source(2)"), "%s", zs_error_message());
     zs_model_destroy(model);
 }
@@ -64,7 +69,8 @@ static void test_cache(void) {
     char folder[] = "/tmp/zerosieve-cache-XXXXXX", path[1024], code[] = "some compiled code";
     if (!CHECK(mkdtemp(folder), "no folder")) return;
     setenv("ZEROSIEVE_CACHE", folder, 1);
-    char *key = zs_cache_key("source", &zs_classify_file, 90), *other = zs_cache_key("source", &zs_classify_file, 80);
+    char *key = zs_cache_key("source", &zs_classify_file, 90),
+         *other = zs_cache_key("source", &zs_classify_file, 80);
     zs_image image;
     CHECK(!zs_cache_read(key, &image), "a hit in an empty cache");
     zs_cache_write(key, (zs_image){code, sizeof code});
@@ -74,7 +80,8 @@ static void test_cache(void) {
 
     only_entry(folder, path);
     FILE *stream = fopen(path, "r+b");
-    CHECK(stream && fseek(stream, -3, SEEK_END) == 0 && fputc('X', stream) != EOF && fclose(stream) == 0, "no entry");
+    CHECK(stream && fseek(stream, -3, SEEK_END) == 0 && fputc('X', stream) != EOF && fclose(stream) == 0,
+          "no entry");
     CHECK(!zs_cache_read(key, &image), "a hit on a damaged entry");
     CHECK(truncate(path, 10) == 0 && !zs_cache_read(key, &image), "a hit on half an entry");
     CHECK(unlink(path) == 0 && rmdir(folder) == 0, "something was left behind");
@@ -84,12 +91,15 @@ static void test_cache(void) {
 int main(void) {
     test_cache();
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
-    const char *every_operation = "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
+    const char *every_operation =
+        "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
     compile_all("(x-2)^2*y - z^3 + 0.1", ZS_KIND_FORM);
     compile_all(every_operation, ZS_KIND_AF1);
     compile_all(every_operation, ZS_KIND_INTERVAL);
-    test_direct("__device__ svna_f32_af1 zs_direct_function(svna_f32_af1 x, svna_f32_af1 y, svna_f32_af1 z, void *) {\n"
-                "    return svna_f32_af1_sub(svna_f32_af1_hypot(x, y), z); }", ZS_OK);
+    test_direct("__device__ svna_f32_af1 zs_direct_function(svna_f32_af1 x, svna_f32_af1 y, svna_f32_af1 z, "
+                "void *) {\n"
+                "    return svna_f32_af1_sub(svna_f32_af1_hypot(x, y), z); }",
+                ZS_OK);
     test_direct("\nthis is not CUDA", ZS_BAD_INPUT);
     return test_result();
 }

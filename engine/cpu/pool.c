@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/fpenv.h"
 
 typedef struct worker {
@@ -22,9 +23,10 @@ struct zs_pool {
     void *context;
     uint64_t count;
     atomic_uint_fast64_t next;
-    int seats; /* how many more workers may join the present job */
-    int busy;  /* how many are in it */
-    bool closing;
+    /* These change only under the lock. They are atomic for the threads that watch them without it. */
+    atomic_int seats; /* how many more workers may join the present job */
+    atomic_int busy;  /* how many are in it */
+    atomic_bool closing;
     int threads, started; /* both count the caller */
     worker workers[];
 };
@@ -37,16 +39,32 @@ static void drain(zs_pool *pool, int index) {
     }
 }
 
+/* Jobs follow each other within microseconds, and waking a thread takes tens of them, so a thread watches for
+ * a moment before it sleeps. Called and returns with the lock held. */
+static void wait_until(zs_pool *pool, bool (*ready)(zs_pool *), pthread_cond_t *signal) {
+    if (ready(pool)) return;
+    pthread_mutex_unlock(&pool->lock);
+    for (const double end = zs_now_ms() + 0.5; !ready(pool) && zs_now_ms() < end;) sched_yield();
+    pthread_mutex_lock(&pool->lock);
+    while (!ready(pool)) pthread_cond_wait(signal, &pool->lock);
+}
+
+static bool is_wanted(zs_pool *pool) {
+    return pool->seats || pool->closing;
+}
+
+static bool is_idle(zs_pool *pool) {
+    return !pool->busy;
+}
+
 static void *work(void *argument) {
     const worker *self = argument;
     zs_pool *pool = self->pool;
     ZS_FPENV_SCOPE;
     pthread_mutex_lock(&pool->lock);
-    while (!pool->closing) {
-        if (!pool->seats) {
-            pthread_cond_wait(&pool->wake, &pool->lock);
-            continue;
-        }
+    for (;;) {
+        wait_until(pool, is_wanted, &pool->wake);
+        if (pool->closing) break;
         pool->seats--, pool->busy++;
         pthread_mutex_unlock(&pool->lock);
         drain(pool, self->index);
@@ -113,7 +131,7 @@ void zs_pool_run(zs_pool *pool, zs_task task, void *context, uint64_t count) {
     drain(pool, 0);
     pthread_mutex_lock(&pool->lock);
     pool->seats = 0; /* nobody waits for a worker that has not woken yet */
-    while (pool->busy) pthread_cond_wait(&pool->idle, &pool->lock);
+    wait_until(pool, is_idle, &pool->idle);
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -36,7 +36,8 @@ char *zs_cache_key(const char *source, const zs_kernel_file *file, int architect
     zs_text_append(&text, "1 sm_%d\n%s", architecture, source);
     const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
     for (int i = 0; i < 2; i++)
-        for (const char *const *entry = lists[i]; entry && *entry; entry++) zs_text_append(&text, "\f%s", *entry);
+        for (const char *const *entry = lists[i]; entry && *entry; entry++)
+            zs_text_append(&text, "\f%s", *entry);
     if (text.failed) free(text.data);
     return text.failed ? NULL : text.data;
 }
@@ -48,21 +49,24 @@ static bool entry_path(const char *key, char path[PATH_MAX]) {
         if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache/zerosieve";
     }
     return folder && *folder &&
-           snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, below, checksum(key, strlen(key))) < PATH_MAX - 8;
+           snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, below, checksum(key, strlen(key))) <
+               PATH_MAX - 8;
 }
 
 /* Code from the cache runs on the GPU, so only the user's own files count. */
 static bool read_entry(FILE *stream, const char *key, zs_image *image) {
     struct stat about;
     header h;
-    if (fstat(fileno(stream), &about) != 0 || about.st_uid != geteuid() || fread(&h, sizeof h, 1, stream) != 1 ||
-        h.key_size != strlen(key) || h.image_size > (uint64_t)about.st_size ||
+    if (fstat(fileno(stream), &about) != 0 || about.st_uid != geteuid() ||
+        fread(&h, sizeof h, 1, stream) != 1 || h.key_size != strlen(key) ||
+        h.image_size > (uint64_t)about.st_size ||
         sizeof h + h.key_size + h.image_size != (uint64_t)about.st_size)
         return false;
     image->size = h.image_size;
     image->data = malloc(h.key_size + h.image_size);
     return image->data && fread(image->data, 1, h.key_size, stream) == h.key_size &&
-           memcmp(image->data, key, h.key_size) == 0 && fread(image->data, 1, h.image_size, stream) == h.image_size &&
+           memcmp(image->data, key, h.key_size) == 0 &&
+           fread(image->data, 1, h.image_size, stream) == h.image_size &&
            checksum(image->data, image->size) == h.checksum;
 }
 
@@ -96,7 +100,8 @@ void zs_cache_write(const char *key, zs_image image) {
     const int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0) return;
     const header h = {strlen(key), image.size, checksum(image.data, image.size)};
-    const bool written = write(file, &h, sizeof h) == sizeof h && write(file, key, h.key_size) == (ssize_t)h.key_size &&
+    const bool written = write(file, &h, sizeof h) == sizeof h &&
+                         write(file, key, h.key_size) == (ssize_t)h.key_size &&
                          write(file, image.data, image.size) == (ssize_t)image.size;
     if (close(file) != 0 || !written || rename(draft, path) != 0) (void)unlink(draft);
 }

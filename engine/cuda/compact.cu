@@ -34,8 +34,8 @@ struct mix {
     }
 };
 
-/* A lane notes its parent's children in shared memory, as lane and child in one byte, and then the warp writes
- * the keys side by side. A warp asks for all its groups before it starts on the first. */
+/* A lane notes its parent's children in shared memory, as lane and child in one byte, and then the warp
+ * writes the keys side by side. A warp asks for all its groups before it starts on the first. */
 __global__ void __launch_bounds__(32 * warps)
     expand(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, uint64_t count,
            const uint64_t *__restrict__ starts, int dimension, uint64_t *__restrict__ children,
@@ -43,7 +43,8 @@ __global__ void __launch_bounds__(32 * warps)
     __shared__ uint8_t notes[warps][256];
     __shared__ cub::WarpScan<unsigned>::TempStorage scratch[warps];
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    const uint64_t first_group = ((uint64_t)blockIdx.x * warps + warp) * groups_a_warp, groups = (count + 31) / 32;
+    const uint64_t first_group = ((uint64_t)blockIdx.x * warps + warp) * groups_a_warp,
+                   groups = (count + 31) / 32;
     if (blockIdx.x == 0 && threadIdx.x == 0) *total = starts[groups];
 
     uint64_t key[groups_a_warp];
@@ -82,22 +83,26 @@ int zs_compact_load(void) {
     return cudaFuncGetAttributes(&attributes, expand);
 }
 
-int zs_compact_scan(cudaStream_t stream, const uint8_t *masks, uint64_t count, uint64_t *starts, void *scratch,
-                    size_t *scratch_size) {
+int zs_compact_scan(cudaStream_t stream, const uint8_t *masks, uint64_t count, uint64_t *starts,
+                    void *scratch, size_t *scratch_size) {
     const uint64_t groups = (count + 31) / 32 + 1;
     if (groups > INT32_MAX) return cudaErrorInvalidValue;
-    const auto sizes = thrust::make_transform_iterator(thrust::counting_iterator<uint64_t>(0), children_in_group{masks, count});
+    const auto sizes = thrust::make_transform_iterator(thrust::counting_iterator<uint64_t>(0),
+                                                       children_in_group{masks, count});
     return cub::DeviceScan::ExclusiveSum(scratch, *scratch_size, sizes, starts, (int)groups, stream);
 }
 
 int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, uint64_t count,
-                      const uint64_t *starts, int dimension, uint64_t *children, uint32_t *first, uint64_t *total) {
+                      const uint64_t *starts, int dimension, uint64_t *children, uint32_t *first,
+                      uint64_t *total) {
     const unsigned blocks = (unsigned)(count / (32 * warps * groups_a_warp) + 1);
-    expand<<<blocks, 32 * warps, 0, stream>>>(parents, masks, count, starts, dimension, children, first, total);
+    expand<<<blocks, 32 * warps, 0, stream>>>(parents, masks, count, starts, dimension, children, first,
+                                              total);
     return cudaGetLastError();
 }
 
-int zs_compact_digest(cudaStream_t stream, const uint64_t *cells, uint64_t count, uint64_t *digest, void *scratch,
-                      size_t *scratch_size) {
-    return cub::DeviceReduce::Sum(scratch, *scratch_size, thrust::make_transform_iterator(cells, mix{}), digest, count, stream);
+int zs_compact_digest(cudaStream_t stream, const uint64_t *cells, uint64_t count, uint64_t *digest,
+                      void *scratch, size_t *scratch_size) {
+    return cub::DeviceReduce::Sum(scratch, *scratch_size, thrust::make_transform_iterator(cells, mix{}),
+                                  digest, count, stream);
 }

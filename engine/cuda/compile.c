@@ -10,10 +10,11 @@
 #include "base/error.h"
 #include "engine/cuda/source.h"
 
-#define FUNCTIONS(X) \
-    X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
-    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) \
-    X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
+#define FUNCTIONS(X)                                                                                         \
+    X(nvrtcVersion)                                                                                          \
+    X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram)      \
+        X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)        \
+            X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 
 static struct {
 #define MEMBER(name) __typeof__(name) *name;
@@ -45,7 +46,8 @@ static void load(void) {
     for (int major = CUDART_VERSION / 1000; major >= 11; major--)
         for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
             char path[1024];
-            (void)snprintf(path, sizeof path, "%slibnvrtc.so.%d%s", folders[i], major, major == 11 ? ".2" : "");
+            (void)snprintf(path, sizeof path, "%slibnvrtc.so.%d%s", folders[i], major,
+                           major == 11 ? ".2" : "");
             if (try_library(path)) return;
         }
     try_library("libnvrtc.so");
@@ -55,7 +57,8 @@ zs_status zs_nvrtc_load(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (nvrtc.loaded) return ZS_OK;
-    return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: NVRTC did not load (%s); install it, or set ZEROSIEVE_NVRTC to its path",
+    return ZS_FAIL(ZS_NO_DEVICE,
+                   "cannot use CUDA: NVRTC did not load (%s); install it, or set ZEROSIEVE_NVRTC to its path",
                    nvrtc.why_not);
 }
 
@@ -81,23 +84,28 @@ static zs_status report(nvrtcProgram program, nvrtcResult result) {
 
 static zs_status build(nvrtcProgram program, int architecture, zs_image *image) {
     const int target = nearest_architecture(architecture);
-    if (!target) return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: this NVRTC is too new for a GPU of architecture sm_%d", architecture);
+    if (!target)
+        return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: this NVRTC is too new for a GPU of architecture sm_%d",
+                       architecture);
     const bool native = target == architecture;
     char option[48];
     (void)snprintf(option, sizeof option, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
     int major = 0, minor = 0;
     (void)nvrtc.nvrtcVersion(&major, &minor);
-    /* Division, roots and subnormals are IEEE by default. From 12.9 NVRTC has a cache that would double ours. */
+    /* Division, roots and subnormals are IEEE by default. From 12.9 NVRTC has a cache that would double ours.
+     */
     const char *const options[] = {option, "--std=c++17", "--fmad=false", "--no-cache"};
     nvrtcResult result = nvrtc.nvrtcCompileProgram(program, 100 * major + minor >= 1209 ? 4 : 3, options);
-    if (result == NVRTC_SUCCESS) result = (native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize)(program, &image->size);
+    if (result == NVRTC_SUCCESS)
+        result = (native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize)(program, &image->size);
     if (result != NVRTC_SUCCESS) return report(program, result);
     if (!(image->data = malloc(image->size))) return ZS_FAIL_MEMORY();
     result = (native ? nvrtc.nvrtcGetCUBIN : nvrtc.nvrtcGetPTX)(program, image->data);
     return result == NVRTC_SUCCESS ? ZS_OK : report(program, result);
 }
 
-zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture, zs_image *image) {
+zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
+                            zs_image *image) {
     enum { MOST_FILES = 128 };
     *image = (zs_image){0};
     ZS_TRY(zs_nvrtc_load());
@@ -108,8 +116,10 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
         for (const char *const *entry = lists[i]; entry && *entry && count < MOST_FILES; entry += 2)
             names[count] = entry[0], texts[count++] = entry[1];
     nvrtcProgram program = NULL;
-    const nvrtcResult result = nvrtc.nvrtcCreateProgram(&program, source, "zerosieve.cu", count, texts, names);
-    if (result != NVRTC_SUCCESS) return ZS_FAIL(ZS_DEVICE_ERROR, "NVRTC failed: %s", nvrtc.nvrtcGetErrorString(result));
+    const nvrtcResult result =
+        nvrtc.nvrtcCreateProgram(&program, source, "zerosieve.cu", count, texts, names);
+    if (result != NVRTC_SUCCESS)
+        return ZS_FAIL(ZS_DEVICE_ERROR, "NVRTC failed: %s", nvrtc.nvrtcGetErrorString(result));
     const zs_status status = build(program, architecture, image);
     (void)nvrtc.nvrtcDestroyProgram(&program);
     if (status != ZS_OK) {

@@ -49,13 +49,16 @@ static zs_status finish(zs_backend *backend) {
 /* CUDA has read pageable memory by the time that this returns. Pinned memory, which only callers of the
  * library might pass, is followed by a download. */
 static zs_status upload(zs_backend *backend, void *to, const void *host, size_t bytes) {
-    return zs_cuda_check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, zs_cuda_of(backend)->stream), "copying to the GPU");
+    return zs_cuda_check(
+        cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, zs_cuda_of(backend)->stream),
+        "copying to the GPU");
 }
 
 static zs_status download(zs_backend *backend, void *host, const void *from, size_t bytes) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     void *to = bytes <= ZS_MAILBOX_SIZE ? cuda->mailbox : host;
-    ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream), "copying from the GPU"));
+    ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream),
+                         "copying from the GPU"));
     ZS_TRY(finish(backend));
     if (to != host) memcpy(host, to, bytes);
     return ZS_OK;
@@ -65,7 +68,8 @@ static uint64_t threads_for(const zs_backend *backend, const zs_kernel *kernel, 
     return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
 }
 
-static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside) {
+static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                          uint8_t *inside) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
     const int keep = keep_faces;
@@ -80,7 +84,8 @@ static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosur
     return zs_kernel_launch(backend, kernel, threads_for(backend, kernel, batch->count), arguments);
 }
 
-static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count, double *values) {
+static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                          double *values) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_evaluate_file, method, &kernel));
     const void *const arguments[] = {&points, &count, &values};
@@ -88,22 +93,27 @@ static zs_status evaluate(zs_backend *backend, zs_method method, const double *p
 }
 
 /* The caller gives back *work, which holds the groups' starts and then CUB's scratch. */
-static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
-                             zs_buffer *children, uint32_t *first, uint64_t *total, zs_buffer *work) {
+static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64_t count,
+                             const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total,
+                             zs_buffer *work) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     const uint64_t groups = (count + ZS_MASK_GROUP - 1) / ZS_MASK_GROUP, most = count << backend->dimension;
     size_t scratch_size = 0;
-    ZS_TRY(zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, NULL, NULL, &scratch_size), "counting cells"));
+    ZS_TRY(zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, NULL, NULL, &scratch_size),
+                         "counting cells"));
     ZS_TRY(zs_memory_take(backend, groups + 2 + scratch_size / sizeof(uint64_t), sizeof(uint64_t), work));
     uint64_t *starts = work->data;
-    ZS_TRY(zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, starts, starts + groups + 1, &scratch_size), "counting cells"));
+    ZS_TRY(
+        zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, starts, starts + groups + 1, &scratch_size),
+                      "counting cells"));
 
     const bool generous = children && !backend->memory.cap && most * sizeof(zs_cell) <= GENEROUS_BYTES;
     if (!generous) ZS_TRY(download(backend, total, starts + groups, sizeof *total));
     if (!children) return ZS_OK;
     ZS_TRY(zs_memory_take(backend, generous ? most : *total, sizeof(zs_cell), children));
-    ZS_TRY(zs_cuda_check(zs_compact_expand(cuda->stream, parents, masks, count, starts, backend->dimension, children->data,
-                                           first, cuda->mailbox), "listing cells"));
+    ZS_TRY(zs_cuda_check(zs_compact_expand(cuda->stream, parents, masks, count, starts, backend->dimension,
+                                           children->data, first, cuda->mailbox),
+                         "listing cells"));
     ZS_TRY(finish(backend));
     *total = *(const uint64_t *)cuda->mailbox;
     return ZS_OK;
@@ -121,18 +131,20 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
     const zs_cuda *cuda = zs_cuda_of(backend);
     size_t size = 0;
     zs_buffer work;
-    ZS_TRY(zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, NULL, NULL, &size), "summing the digest"));
+    ZS_TRY(zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, NULL, NULL, &size),
+                         "summing the digest"));
     ZS_TRY(zs_memory_take(backend, size + sizeof(uint64_t), 1, &work));
     uint64_t *sum = work.data;
-    zs_status status = zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, sum, sum + 1, &size), "summing the digest");
+    zs_status status = zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, sum, sum + 1, &size),
+                                     "summing the digest");
     if (status == ZS_OK) status = download(backend, host_digest, sum, sizeof *sum);
     zs_memory_give(backend, &work);
     return status;
 }
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {destroy, enter, leave, allocate, release, upload, download,
-                                       finish, classify, expand, digest, enclose, evaluate};
+    static const zs_backend_ops ops = {destroy, enter,    leave,  allocate, release, upload,  download,
+                                       finish,  classify, expand, digest,   enclose, evaluate};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;

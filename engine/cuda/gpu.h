@@ -9,9 +9,10 @@
 
 /* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library
  * loads on machines that have none. Some names are macros for versioned symbols. */
-#define ZS_DRIVER_FUNCTIONS(X) \
-    X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) \
-    X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuLaunchKernel)
+#define ZS_DRIVER_FUNCTIONS(X)                                                                               \
+    X(cuCtxGetCurrent)                                                                                       \
+    X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload)         \
+        X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuLaunchKernel)
 
 typedef struct zs_driver {
 #define ZS_MEMBER(name) __typeof__(name) *name;
@@ -54,10 +55,12 @@ zs_status zs_cuda_check(int error, const char *doing);
 
 /* The kernel, compiled or read from the cache if this is its first use, and given the present constants.
  * The back end owns it. */
-zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method, const zs_kernel **kernel);
+zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                        const zs_kernel **kernel);
 
 /* Queues at least that many threads, in blocks of the ZS_THREADS of kernels/function.cu. */
-zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, const void *const *arguments);
+zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
+                           const void *const *arguments);
 
 /* ---- Within the back end. ---- */
 

@@ -13,8 +13,8 @@ static zs_status check_driver(const zs_cuda *cuda, CUresult result, const char *
     if (result == CUDA_SUCCESS) return ZS_OK;
     const char *why = NULL;
     (void)cuda->driver->cuGetErrorString(result, &why);
-    return ZS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR, "CUDA failed while %s: %s",
-                   doing, why ? why : "unknown error");
+    return ZS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR,
+                   "CUDA failed while %s: %s", doing, why ? why : "unknown error");
 }
 
 static zs_status load_image(const zs_cuda *cuda, zs_image image, zs_kernel *kernel) {
@@ -41,22 +41,27 @@ static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel 
 }
 
 static size_t constants_size(const zs_backend *backend, zs_precision precision) {
-    return backend->model->tape.constant_count * (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
+    return backend->model->tape.constant_count *
+           (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }
 
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
-    ZS_TRY(zs_source_generate(backend->model, backend->dimension, kernel->file, kernel->method, kernel->layout, &source));
+    ZS_TRY(zs_source_generate(backend->model, backend->dimension, kernel->file, kernel->method,
+                              kernel->layout, &source));
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
-    ZS_TRY(check_driver(cuda, cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"), "loading a kernel"));
+    ZS_TRY(check_driver(cuda,
+                        cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
+                        "loading a kernel"));
     /* A compiler drops data that nothing reads. */
     const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
     if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(check_driver(cuda, found, "loading a kernel"));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
-    const size_t size = constants_size(backend, kernel->method.precision) + backend->model->tape.length * sizeof(zs_instruction);
+    const size_t size = constants_size(backend, kernel->method.precision) +
+                        backend->model->tape.length * sizeof(zs_instruction);
     return zs_cuda_check(cudaMalloc(&kernel->tape, size + 1), "making room for the tape");
 }
 
@@ -64,13 +69,15 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     const zs_model *model = backend->model;
     const void *constants = zs_backend_constants(backend, kernel->method.precision);
     const size_t size = constants_size(backend, kernel->method.precision);
-    void *data = (void *)kernel->data; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
+    void *data =
+        (void *)kernel->data; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
     if (!data) return ZS_OK;
     if (model->direct) return backend->ops->upload(backend, data, &model->direct->cuda_user, sizeof(void *));
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
     const zs_tape *tape = &model->tape;
     zs_instruction *steps = (zs_instruction *)((char *)kernel->tape + size);
-    const zs_tape_data about = {steps, kernel->tape, tape->length, zs_tape_first_result(tape), tape->result_slot};
+    const zs_tape_data about = {steps, kernel->tape, tape->length, zs_tape_first_result(tape),
+                                tape->result_slot};
     ZS_TRY(backend->ops->upload(backend, kernel->tape, constants, size));
     ZS_TRY(backend->ops->upload(backend, steps, tape->steps, tape->length * sizeof *steps));
     return backend->ops->upload(backend, data, &about, sizeof about);
@@ -87,7 +94,9 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
     zs_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) return ZS_FAIL_MEMORY();
-    *kernel = (zs_kernel){.next = cuda->kernels, .file = file, .method = method,
+    *kernel = (zs_kernel){.next = cuda->kernels,
+                          .file = file,
+                          .method = method,
                           .layout = zs_layout_choose(backend->model, file, method.kind)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);
@@ -99,11 +108,12 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     return status;
 }
 
-zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method, const zs_kernel **kernel) {
+zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                        const zs_kernel **kernel) {
     zs_cuda *cuda = zs_cuda_of(backend);
     zs_kernel *k = cuda->kernels;
-    while (k && (k->file != file || k->method.kind != method.kind || k->method.precision != method.precision ||
-                 k->method.rounding != method.rounding))
+    while (k && (k->file != file || k->method.kind != method.kind ||
+                 k->method.precision != method.precision || k->method.rounding != method.rounding))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));
@@ -115,13 +125,16 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     return ZS_OK;
 }
 
-zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, const void *const *arguments) {
+zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
+                           const void *const *arguments) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     const uint64_t blocks = (threads + THREADS - 1) / THREADS;
     if (!blocks) return ZS_OK;
     if (blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
-    return check_driver(cuda, cuda->driver->cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, THREADS, 1, 1, 0,
-                                                           cuda->stream, (void **)arguments, NULL), "launching a kernel");
+    return check_driver(cuda,
+                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, THREADS, 1, 1,
+                                                     0, cuda->stream, (void **)arguments, NULL),
+                        "launching a kernel");
 }
 
 void zs_kernels_release(zs_cuda *cuda) {

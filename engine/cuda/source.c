@@ -23,12 +23,15 @@ zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs
     const zs_tape *tape = &model->tape;
     const char *wanted = getenv("ZEROSIEVE_LAYOUT");
     if (!wanted) wanted = "";
-    if (tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0) return ZS_LAYOUT_INTERPRETED;
+    if (tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0)
+        return ZS_LAYOUT_INTERPRETED;
     if (strcmp(wanted, "point") == 0) return ZS_LAYOUT_POINT;
     if (strcmp(wanted, "stencil") == 0) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
     const uint64_t lighter = kind == ZS_KIND_VALUE ? 4 : kind == ZS_KIND_INTERVAL ? 2 : 1;
-    if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter) return ZS_LAYOUT_STENCIL;
-    return zs_tape_cost(tape, 1) + tape->length / 4 <= POINT_COST * lighter ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
+    if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
+        return ZS_LAYOUT_STENCIL;
+    return zs_tape_cost(tape, 1) + tape->length / 4 <= POINT_COST * lighter ? ZS_LAYOUT_POINT
+                                                                            : ZS_LAYOUT_INTERPRETED;
 }
 
 /* A point of the stencil, by its place along each axis. */
@@ -62,7 +65,8 @@ static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instr
 
 /* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
 static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side) {
-    zs_text_append(text, "template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {\n");
+    zs_text_append(text,
+                   "template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {\n");
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
         const point p = {{index % side, index / side % side, index / side / side}};
@@ -76,14 +80,15 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
     zs_text_append(text, "}\n");
 }
 
-zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
-                             zs_layout layout, char **source) {
+zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file,
+                             zs_method method, zs_layout layout, char **source) {
     static const char *const kinds[] = {"form", "af1", "interval", "value"};
     const zs_tape *tape = &model->tape;
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     *source = NULL;
     if (layout == ZS_LAYOUT_INTERPRETED && tape->slots > MOST_SLOTS)
-        return ZS_FAIL(ZS_LIMIT, "the model keeps %u values alive at once, and the GPU has room for %d; use the CPU",
+        return ZS_FAIL(ZS_LIMIT,
+                       "the model keeps %u values alive at once, and the GPU has room for %d; use the CPU",
                        tape->slots, MOST_SLOTS);
     zs_text text = {0};
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
@@ -91,7 +96,9 @@ zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kern
     zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
     if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
     zs_text_append(&text, "#include \"svna/svna.h\"\n");
-    if (model->direct) zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n", model->direct->cuda_source);
+    if (model->direct)
+        zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
+                       model->direct->cuda_source);
     zs_text_append(&text, "#define SVNA_BITS %d\n#define SV(name) svna_f%d_##name\n", bits, bits);
     zs_text_append(&text, "#define ZS_KIND(suffix) svna_f%d_%s##suffix\n", bits, kinds[method.kind]);
     zs_text_append(&text, "#define ZS_DIMENSION %d\n#define ZS_SIDE %d\n", dimension, side);
@@ -102,7 +109,8 @@ zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kern
         unsigned slots = 32;
         while (slots < tape->slots) slots *= 4;
         zs_text_append(&text, "#define ZS_SLOTS %u\n", slots);
-        zs_text_append(&text, "#define ZS_ITS_OPS %s\n", method.kind == ZS_KIND_FORM ? "ZS_POLYNOMIAL_OPS" : "ZS_OPS");
+        zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
+                       method.kind == ZS_KIND_FORM ? "ZS_POLYNOMIAL_OPS" : "ZS_OPS");
     } else {
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }

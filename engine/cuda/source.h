@@ -7,8 +7,9 @@
 /* A kernel that calls f. Its file defines the kernel zs_kernel, in the terms of kernels/function.cu. */
 typedef struct zs_kernel_file {
     const char *name;
-    const char *const *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
-    int side;                 /* it wants f on this many points along each axis, and can also do with one */
+    const char *const
+        *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
+    int side;   /* it wants f on this many points along each axis, and can also do with one */
 } zs_kernel_file;
 
 extern const zs_kernel_file zs_classify_file, zs_enclose_file, zs_evaluate_file;
@@ -26,8 +27,8 @@ typedef enum zs_layout {
 zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs_kind kind);
 
 /* The caller frees *source. */
-zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
-                             zs_layout layout, char **source);
+zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file,
+                             zs_method method, zs_layout layout, char **source);
 
 /* ---- compile.c ---- */
 
@@ -40,7 +41,8 @@ typedef struct zs_image {
 zs_status zs_nvrtc_load(void);
 
 /* architecture is 10 major + minor. */
-zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture, zs_image *image);
+zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
+                            zs_image *image);
 
 /* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
 

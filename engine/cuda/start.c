@@ -15,7 +15,8 @@ static bool driver_loaded;
 static void load_driver(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     driver_loaded = library != NULL;
-#define FIND(name) driver_loaded = driver_loaded && (*(void **)&driver.name = dlsym(library, QUOTED(name))) != NULL;
+#define FIND(name)                                                                                           \
+    driver_loaded = driver_loaded && (*(void **)&driver.name = dlsym(library, QUOTED(name))) != NULL;
     ZS_DRIVER_FUNCTIONS(FIND)
 #undef FIND
 }
@@ -23,23 +24,27 @@ static void load_driver(void) {
 zs_status zs_cuda_check(int error, const char *doing) {
     if (error == cudaSuccess) return ZS_OK;
     (void)cudaGetLastError(); /* so that a later launch is not blamed for it */
-    return ZS_FAIL(error == cudaErrorMemoryAllocation ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR, "CUDA failed while %s: %s",
-                   doing, cudaGetErrorString((cudaError_t)error));
+    return ZS_FAIL(error == cudaErrorMemoryAllocation ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR,
+                   "CUDA failed while %s: %s", doing, cudaGetErrorString((cudaError_t)error));
 }
 
 static zs_status usable(cudaError_t error) {
     if (error == cudaSuccess) return ZS_OK;
     (void)cudaGetLastError();
     if (error == cudaErrorInsufficientDriver)
-        return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: the NVIDIA driver is too old for CUDA %d, which zerosieve was built with",
-                       CUDART_VERSION / 1000);
+        return ZS_FAIL(
+            ZS_NO_DEVICE,
+            "cannot use CUDA: the NVIDIA driver is too old for CUDA %d, which zerosieve was built with",
+            CUDART_VERSION / 1000);
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: %s", cudaGetErrorString(error));
 }
 
 zs_status zs_cuda_start(zs_cuda *cuda, void *stream) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
-    if (!driver_loaded) return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: no NVIDIA driver is installed (libcuda.so.1 did not load)");
+    if (!driver_loaded)
+        return ZS_FAIL(ZS_NO_DEVICE,
+                       "cannot use CUDA: no NVIDIA driver is installed (libcuda.so.1 did not load)");
     cuda->driver = &driver;
     int device = 0;
     struct cudaDeviceProp properties;

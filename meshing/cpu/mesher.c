@@ -7,7 +7,7 @@
 #include "meshing/cpu/place.h"
 #include "meshing/mesher.h"
 
-enum { PIECE = 8 * ZS_TILE };
+enum { PIECE = 8 * ZS_TILE, AHEAD = 8 };
 
 typedef struct linking {
     const zs_tree_level *level;

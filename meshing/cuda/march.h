@@ -8,11 +8,13 @@
 #include "meshing/tree.h"
 #include "zerosieve/core.h"
 
-ZS_LINKAGE int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links, uint32_t *links);
+ZS_LINKAGE int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links,
+                             uint32_t *links);
 
 /* Fills in the records, and the tiles with one more for the total. As with CUB, a call without scratch only
  * sets *scratch_size. */
-ZS_LINKAGE int zs_march_count(cudaStream_t stream, const zs_blocks *blocks, void *scratch, size_t *scratch_size);
+ZS_LINKAGE int zs_march_count(cudaStream_t stream, const zs_blocks *blocks, void *scratch,
+                              size_t *scratch_size);
 
 /* Raises *torn if a block was not whole. */
 ZS_LINKAGE int zs_march_emit(cudaStream_t stream, const zs_blocks *blocks, uint32_t *sites, unsigned stride,

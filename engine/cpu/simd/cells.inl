@@ -12,8 +12,9 @@ static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *fram
         NUMBER *slot = K(slot)(e, (uint32_t)axis);
         for (int second = 0; second < 2; second++)
             for (int v = 0; v < vectors; v++)
-                K(store)(slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
-                                                    offsets[axis].vectors[v], SVNA_K(second))));
+                K(store)
+                (slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
+                                                   offsets[axis].vectors[v], SVNA_K(second))));
     }
     return K(run)(e, e->children);
 }
@@ -107,10 +108,9 @@ static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_prob
                 offsets.lanes[i] = SV(corner_offset)(frame, probe->corner[axis]);
                 nudges.lanes[i] = probe->nudge[axis];
             }
-            for (int v = 0; v < stencil.vectors; v++)
-                K(slot)
-                (e, (uint32_t)axis)[v] = K(from)(
-                    SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
+            for (int v = 0; v < stencil.vectors; v++) K(slot)
+            (e, (uint32_t)axis)[v] = K(from)(
+                SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);

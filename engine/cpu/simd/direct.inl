@@ -6,7 +6,8 @@ static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
     SCALAR(af1)
     z = {{x->form.centre[lane], {0}, x->form.err[lane], x->form.symbols},
          {x->bounds.lo[lane], x->bounds.hi[lane], 0}};
-    for (int k = 0; k < SVNA_SYMBOLS; k++) if (x->form.symbols >> k & 1) z.form.slope[k] = x->form.slope[k][lane];
+    for (int k = 0; k < SVNA_SYMBOLS; k++)
+        if (x->form.symbols >> k & 1) z.form.slope[k] = x->form.slope[k][lane];
     return z;
 }
 

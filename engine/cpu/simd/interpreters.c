@@ -24,7 +24,7 @@
 #define NUMBER lane_form
 #define OPS ZS_POLYNOMIAL_OPS
 #define LACKING ZS_OTHER_OPS
-#define SPECIALISE 1
+#define SPECIALISE HAS_FMA
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
 #undef K

@@ -11,6 +11,13 @@
 #define VECTOR_BYTES 16
 #endif
 
+/* Without fused multiply-add each is a call for each lane, and nothing is worth doing for speed. */
+#if defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
+#define HAS_FMA 1
+#else
+#define HAS_FMA 0
+#endif
+
 enum { LANES = VECTOR_BYTES * 8 / SVNA_BITS };
 
 typedef SVNA_PICK(float, double) SV(scalar);
@@ -159,8 +166,7 @@ SVNA_INLINE SV(real) SV(max)(SV(real) a, SV(real) b) {
 
 #else
 
-/* Where the processor has no fused multiply-add this is a call for each lane, and not worth inlining. */
-#if defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
+#if HAS_FMA
 SVNA_INLINE
 #else
 static __attribute__((noinline, const))

@@ -12,27 +12,34 @@ typedef union flag_array {
     SV(scalar_bits) lanes[MOST_PARENTS];
 } flag_array;
 
-SVNA_INLINE void decode(const zs_frame *frame, int dimension, const zs_cell *parents, size_t count,
-                        lane_array offsets[3]) {
-    for (size_t i = 0; i < count; i++)
-        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) if (axis < dimension) offsets[axis].lanes[i] =
-            SV(parent_offset)(frame, dimension, zs_parent_index(parents[i], dimension, axis));
+/* Whole vectors at a time, which the compiler turns into SIMD. */
+SVNA_INLINE void decode(const zs_frame *restrict frame, int dimension, const zs_cell *restrict parents,
+                        int vectors, lane_array *restrict offsets) {
+    for (size_t i = 0; i < (size_t)vectors * LANES; i++) {
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+            if (axis < dimension)
+                offsets[axis].lanes[i] =
+                    SV(parent_offset)(frame, dimension, zs_parent_index(parents[i], dimension, axis));
+        }
+    }
 }
 
 /* Takes as many parents as the stencil holds, and returns how many that was. */
 static size_t load_parents(const zs_evaluator *e, const zs_stencil *stencil, const zs_frame *frame,
-                           const zs_cell *restrict parents, size_t count, lane_array *restrict offsets) {
+                           const zs_cell *parents, size_t count, lane_array offsets[3]) {
     const size_t room = (size_t)stencil->vectors * LANES;
-    if (count > room) count = room;
+    zs_cell padded[MOST_PARENTS];
+    if (count < room) {
+        for (size_t i = 0; i < room; i++) padded[i] = parents[i < count ? i : 0];
+        parents = padded;
+    }
     if (e->dimension == 3)
-        decode(frame, 3, parents, count, offsets);
+        decode(frame, 3, parents, stencil->vectors, offsets);
     else if (e->dimension == 2)
-        decode(frame, 2, parents, count, offsets);
+        decode(frame, 2, parents, stencil->vectors, offsets);
     else
-        decode(frame, 1, parents, count, offsets);
-    for (int axis = 0; axis < e->dimension; axis++)
-        for (size_t i = count; i < room; i++) offsets[axis].lanes[i] = offsets[axis].lanes[0];
-    return count;
+        decode(frame, 1, parents, stencil->vectors, offsets);
+    return count < room ? count : room;
 }
 
 /* Whether any of the parents may touch a face of the box, as far as their offsets tell. */

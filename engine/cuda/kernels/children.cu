@@ -13,7 +13,8 @@ ZS_INLINE void zs_evaluate_children(const zs_frame &frame, uint64_t key, uint64_
         const SV(real) offset = SV(parent_offset)(&frame, ZS_DIMENSION, index[axis]);
 #pragma unroll
         for (int i = 0; i < ZS_SIDE; i++)
-            in[axis][i] = ZS_KIND(_from)(SV(child_operand)(SV(frame_axis)(&frame, axis), axis, offset, i + (own >> axis & 1)));
+            in[axis][i] = ZS_KIND(_from)(
+                SV(child_operand)(SV(frame_axis)(&frame, axis), axis, offset, i + (own >> axis & 1)));
     }
     zs_evaluate(in, [&](int point, const zs_number &f) { sink(point + own, f); });
 }

@@ -14,7 +14,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         if (ZS_KIND(_is_outside)(f)) proven |= 0x100u << child;
     });
 #pragma unroll
-    for (int distance = 1; distance < ZS_THREADS_A_PARENT; distance *= 2) proven |= __shfl_xor_sync(~0u, proven, distance);
+    for (int distance = 1; distance < ZS_THREADS_A_PARENT; distance *= 2)
+        proven |= __shfl_xor_sync(~0u, proven, distance);
     if (parent >= count || threadIdx.x % ZS_THREADS_A_PARENT) return;
 
     unsigned within = proven & 0xff, stays = ~(proven | proven >> 8) & ((1u << ZS_CHILDREN) - 1);

@@ -2,7 +2,8 @@
 #include "engine/cuda/kernels/children.cu"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const uint64_t *__restrict__ parents, uint64_t count, zs_enclosure *enclosures) {
+    zs_kernel(const zs_frame frame, const uint64_t *__restrict__ parents, uint64_t count,
+              zs_enclosure *enclosures) {
     const uint64_t parent = zs_thread_index() / ZS_THREADS_A_PARENT;
     if (parent >= count) return;
     uint64_t index[3];

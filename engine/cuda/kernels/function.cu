@@ -47,8 +47,10 @@ template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink)
         const zs_number a = zs_operand(slots, step.a), b = zs_operand(slots, step.b);
         zs_number z = a;
         switch (step.op) {
-#define CASE(code, name, shape, cost) \
-    case ZS_OP_##code: z = ZS_CALL_##shape(ZS_KIND(_##name), a, b, step.integer); break;
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        z = ZS_CALL_##shape(ZS_KIND(_##name), a, b, step.integer);                                           \
+        break;
             ZS_ITS_OPS(CASE)
 #undef CASE
         }

@@ -4,8 +4,8 @@
 enum { ZS_THREADS_A_BLOCK = ZS_SIDE == 1 ? 32 : 1 };
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const uint64_t *__restrict__ blocks, uint64_t count, uint32_t *__restrict__ negative,
-              uint32_t *__restrict__ doubtful, int *any_doubt) {
+    zs_kernel(const zs_frame frame, const uint64_t *__restrict__ blocks, uint64_t count,
+              uint32_t *__restrict__ negative, uint32_t *__restrict__ doubtful, int *any_doubt) {
     const uint64_t block = zs_thread_index() / ZS_THREADS_A_BLOCK;
     if (block >= count) return;
     const unsigned lane = threadIdx.x % ZS_THREADS_A_BLOCK, own = min(lane, 26u);
@@ -16,7 +16,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         const uint32_t first = 2 * (uint32_t)zs_parent_index(blocks[block], 3, axis) + along[axis];
 #pragma unroll
         for (int i = 0; i < ZS_SIDE; i++)
-            in[axis][i] = ZS_KIND(_from)(SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, first + i), 0));
+            in[axis][i] = ZS_KIND(_from)(
+                SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, first + i), 0));
     }
     uint32_t below = 0, above = 0;
     zs_evaluate(in, [&](int corner, const zs_number &f) {

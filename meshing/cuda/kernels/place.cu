@@ -3,11 +3,13 @@
 #include "meshing/vertex.inl"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, uint32_t *sites, uint64_t count, double margin, int doubles, uint8_t *undefined) {
+    zs_kernel(const zs_frame frame, uint32_t *sites, uint64_t count, double margin, int doubles,
+              uint8_t *undefined) {
     const uint64_t vertex = zs_thread_index();
     if (vertex >= count) return;
     uint32_t *site = sites + vertex * (doubles ? 6 : 3);
-    const uint32_t along = site[0] >> ZS_AXIS_SHIFT, corner[3] = {site[0] & ((1u << ZS_AXIS_SHIFT) - 1), site[1], site[2]};
+    const uint32_t along = site[0] >> ZS_AXIS_SHIFT,
+                   corner[3] = {site[0] & ((1u << ZS_AXIS_SHIFT) - 1), site[1], site[2]};
     SV(real) from[3], to[3], f_from = 0, f_to = 0;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
@@ -18,13 +20,17 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     for (int end = 0; end < 2; end++) {
         zs_inputs in;
 #pragma unroll
-        for (int axis = 0; axis < 3; axis++) in[axis][0] = ZS_KIND(_from)(SV(af1_number)(end ? to[axis] : from[axis]));
+        for (int axis = 0; axis < 3; axis++)
+            in[axis][0] = ZS_KIND(_from)(SV(af1_number)(end ? to[axis] : from[axis]));
         f_from = f_to;
         zs_evaluate(in, [&](int, const zs_number &f) { f_to = ZS_KIND(_value)(f); });
     }
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
-        const SV(real) position = SV(vertex_between)(from[axis], to[axis], f_from, f_to, (SV(real))margin);
+        const SV(real) position =
+            axis == along % ZS_ON_CORNER
+                ? SV(vertex_between)(from[axis], to[axis], f_from, f_to, (SV(real))margin)
+                : from[axis];
         if (doubles)
             site[2 * axis] = __double2loint(position), site[2 * axis + 1] = __double2hiint(position);
         else

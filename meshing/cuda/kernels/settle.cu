@@ -2,8 +2,8 @@
 #include "meshing/tree.h"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const zs_tree *__restrict__ tree, const uint64_t *__restrict__ blocks, uint64_t count,
-              uint32_t *__restrict__ negative, const uint32_t *__restrict__ doubtful) {
+    zs_kernel(const zs_frame frame, const zs_tree *__restrict__ tree, const uint64_t *__restrict__ blocks,
+              uint64_t count, uint32_t *__restrict__ negative, const uint32_t *__restrict__ doubtful) {
     const uint64_t block = zs_thread_index();
     if (block >= count) return;
     for (uint32_t rest = doubtful[block]; rest; rest &= rest - 1) {
@@ -15,8 +15,9 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
             zs_inputs in;
 #pragma unroll
             for (int axis = 0; axis < 3; axis++)
-                in[axis][0] = ZS_KIND(_from)(SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, corner[axis]),
-                                                                nudged ? zs_nudge(tree, axis, corner[axis], SVNA_BITS == 64) : 0));
+                in[axis][0] = ZS_KIND(_from)(
+                    SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, corner[axis]),
+                                       nudged ? zs_nudge(tree, axis, corner[axis], SVNA_BITS == 64) : 0));
             zs_evaluate(in, [&](int, const zs_number &f) { beside = ZS_KIND(_range)(f); });
             if (!nudged) at = beside;
         }

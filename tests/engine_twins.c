@@ -1,0 +1,93 @@
+/* In emulated rounding the cells and the mesh are the same to the byte, whatever runs the model: any number
+ * of threads, any instruction set, and each way of running a tape on the GPU. */
+#include <fenv.h>
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+#include "tests/mesh_check.h"
+
+typedef struct outcome {
+    uint64_t digest, mesh;
+} outcome;
+
+/* Returns false if this processor lacks the instruction set that the environment names. */
+static bool run(const zs_model *model, zs_options options, outcome *out) {
+    zs_engine *engine = NULL;
+    const zs_status status = zs_engine_create(&engine, model, &options);
+    if (status == ZS_BAD_INPUT && strstr(zs_error_message(), "ZEROSIEVE_SIMD")) return false;
+    MUST(status);
+    *out = (outcome){digest_of(engine), 0};
+    if (zs_engine_get_info(engine)->dimension == 3) {
+        zs_mesh *mesh = NULL;
+        MUST(zs_mesh_create(&mesh, engine, NULL));
+        out->mesh = mesh_hash(mesh);
+        zs_mesh_destroy(mesh);
+    }
+    zs_engine_destroy(engine);
+    return true;
+}
+
+static void compare(const char *name, const char *variant, const zs_model *model, zs_options options,
+                    outcome right) {
+    outcome got;
+    if (run(model, options, &got))
+        CHECK(got.digest == right.digest && got.mesh == right.mesh, "%s, %s: other %s", name, variant,
+              got.digest == right.digest ? "mesh" : "cells");
+}
+
+static void compare_in_hostile_environment(const char *name, const zs_model *model, zs_options options,
+                                           outcome right) {
+    fenv_t before;
+    fegetenv(&before);
+    fesetround(FE_UPWARD);
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() | 0x8040u);
+#endif
+    compare(name, "rounding upward and flushing to zero", model, options, right);
+    CHECK(fegetround() == FE_UPWARD, "the caller's rounding mode was changed");
+#ifdef __SSE2__
+    CHECK((_mm_getcsr() & 0xe040u) == 0xc040u, "the caller's flush-to-zero was changed");
+#endif
+    fesetenv(&before);
+}
+
+static void check_twins(const char *name, const char *formula, zs_options options) {
+    zs_model *model = model_of(formula);
+    const zs_device device = options.device;
+    options.rounding = ZS_ROUNDING_EMULATED, options.device = ZS_DEVICE_CPU, options.threads = 1;
+    outcome right;
+    if (!run(model, options, &right)) exit(1);
+    options.device = device, options.threads = 5;
+    static const char *const sets[] = {"portable", "avx2", "avx512"}, *const layouts[] = {"", "point",
+                                                                                          "interpreted"};
+    const char *variable = on_gpu() ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
+    for (int i = 0; i < 3; i++) {
+        setenv(variable, on_gpu() ? layouts[i] : sets[i], 1);
+        compare(name, getenv(variable), model, options, right);
+    }
+    unsetenv(variable);
+    compare_in_hostile_environment(name, model, options, right);
+    zs_model_destroy(model);
+}
+
+int main(void) {
+    need_device();
+    static const char *const names[] = {"sphere", "torus", "quartic", "tangle", "gyroid", "curve"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const scene s = scene_named(names[i]);
+        check_twins(names[i], s.text, options_for(s.box, i == 5 ? 17 : 6));
+    }
+    const char *every_operation =
+        "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
+    zs_options options = options_for("-1.1:2", 5);
+    check_twins("every operation", every_operation, options);
+    options.precision = ZS_PRECISION_F64;
+    check_twins("every operation in f64", every_operation, options);
+    options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13,
+    options.box = "-1:2,0:1,-1:1";
+    check_twins("every operation on intervals", every_operation, options);
+    options = options_for("-2e-22:2e-22", 5), options.precision = ZS_PRECISION_F32;
+    check_twins("subnormals", "x*x+y*y+z*z-1e-44", options);
+    return test_result();
+}
