@@ -1,0 +1,46 @@
+"""What the benchmarks share: running zerosieve, and printing a table."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+QUARTIC = [str(ROOT / "demos/scenes/quartic.zs"), "--box", "-5:5"]
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "--zerosieve", default=str(ROOT / "build/zerosieve"), help="the program (default: build/zerosieve)"
+    )
+    return parser
+
+
+def run_json(command: Sequence[str], **environment: str) -> Any:
+    """Runs a zerosieve command and returns its report. A failure ends the benchmark."""
+    try:
+        done = subprocess.run([*command, "--json"], stdout=subprocess.PIPE, env=os.environ | environment)
+    except OSError as error:
+        sys.exit(f"cannot run {command[0]}: {error.strerror}")
+    if done.returncode != 0:
+        sys.exit(f"status {done.returncode} from: {' '.join(command)}")
+    return json.loads(done.stdout)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Prints Markdown. The first row is the heading, and every column but the first is set to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    print()
+    for row in [rows[0], rule, *rows[1:]]:
+        cells = [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]
+        print("|", " | ".join(cells), "|", flush=True)

@@ -1,0 +1,251 @@
+#!/usr/bin/env python3
+"""Times zerosieve beside cusvna on one GPU, in f32, on cusvna's own two scenes.
+
+The peer's kernel is cusvna_level.cu. It is tried with three forms of the expression, two ways to square
+and several block sizes, and the fastest is reported. Its lists are allocated and its launch sizes known
+before the clock starts, and it never tests the root. Ours is AF1 with native rounding throughout.
+Without cusvna or CuPy (see requirements.txt), only ours is timed.
+"""
+
+from __future__ import annotations
+
+import itertools
+import os
+import statistics
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common import QUARTIC, argument_parser, print_table, run_json
+
+try:
+    import cupy
+    import cusvna
+    import numpy
+    from cupy.cuda import nvrtc
+
+    MISSING = ""
+except ImportError as error:
+    MISSING = str(error)
+
+KERNEL = Path(__file__).with_name("cusvna_level.cu")
+RUNS = 21
+TRIAL_RUNS = 3  # to choose among the peer's kernels
+FIRST_CALL_RUNS = 3
+EXPRESSIONS = ("written", "regrouped", "factored")
+BLOCKS = (64, 128, 256)
+ROUNDING_OPTIONS = {
+    "native": [],
+    "emulated": ["-DCUSVNA_EMULATED_ROUNDING"],
+    "ignore": ["-DCUSVNA_IGNORE_ROUNDING"],
+}
+
+
+class Scene(NamedTuple):
+    name: str
+    dimension: int
+    half_side: float
+    level: int
+
+
+SCENES = (Scene("quartic", 3, 5.0, 12), Scene("curve", 2, 2.0, 22))
+
+
+class Variant(NamedTuple):
+    """One way to compile the peer's kernel."""
+
+    forms: str
+    rounding: str
+    expression: str
+    use_sqr: bool
+
+    def __str__(self) -> str:
+        return f"{self.expression}, {'sqr(x)' if self.use_sqr else 'x*x'}"
+
+
+class Timing(NamedTuple):
+    cells: int
+    level_ms: float
+    descent_ms: float
+
+
+# ---- The peer. ----
+
+
+def compile_kernel(scene: Scene, variant: Variant, architecture: str) -> bytes:
+    """Calls NVRTC directly, because CuPy's own compiler flushes subnormals to zero, which cusvna forbids."""
+    toolkit = cupy.cuda.get_cuda_path() or "/usr/local/cuda"
+    options = [
+        "--std=c++17",
+        f"--gpu-architecture=sm_{architecture}",
+        f"-I{cusvna.get_include()}",
+        f"-I{toolkit}/include",
+        f"-I{toolkit}/include/cccl",
+        "-DNDEBUG",
+        f"-DDIMENSION={scene.dimension}",
+        f"-DEXPRESSION={variant.expression}",
+        f"-DUSE_AA={variant.forms == 'aa':d}",
+        f"-DUSE_SQR={variant.use_sqr:d}",
+        f"-DMAX_BLOCK={max(BLOCKS)}",
+        *ROUNDING_OPTIONS[variant.rounding],
+    ]
+    program = nvrtc.createProgram(KERNEL.read_text(), KERNEL.name, [], [])
+    try:
+        nvrtc.compileProgram(program, options)
+        return bytes(nvrtc.getCUBIN(program)) + b"\0"  # CuPy drops the last byte, as if it ended a string
+    except nvrtc.NVRTCError:
+        sys.exit(f"cannot compile {KERNEL}:\n{nvrtc.getProgramLog(program)}")
+    finally:
+        nvrtc.destroyProgram(program)
+
+
+class Descent:
+    """The peer's list of cells for each level. Making them is also the warm-up."""
+
+    def __init__(self, scene: Scene, cubin: bytes) -> None:
+        with tempfile.NamedTemporaryFile(suffix=".cubin") as file:
+            Path(file.name).write_bytes(cubin)
+            self.kernel = cupy.RawModule(path=file.name).get_function("subdivide")
+        self.scene = scene
+        self.counters = cupy.zeros(scene.level + 1, cupy.uint32)
+        self.lists = [cupy.zeros(1, cupy.uint64)]
+        self.counts = [1]
+        for level in range(1, scene.level + 1):
+            self.lists.append(cupy.empty(self.counts[-1] << scene.dimension, cupy.uint64))
+            self.launch(level, BLOCKS[0])
+            self.counts.append(int(self.counters[level]))
+
+    def launch(self, level: int, block: int) -> None:
+        parents = self.counts[level - 1]
+        arguments = (
+            self.lists[level - 1],
+            numpy.uint32(parents),
+            self.lists[level],
+            self.counters[level:],
+            numpy.float32(-self.scene.half_side),
+            numpy.float32(2 * self.scene.half_side / 2**level),
+        )
+        self.kernel(((parents + block - 1) // block,), (block,), arguments)
+
+    def median_ms(self, first_level: int, block: int, runs: int) -> float:
+        """Queues each run behind the last, the first as a warm-up, so the GPU does not wait for Python."""
+        events = [(cupy.cuda.Event(), cupy.cuda.Event()) for _ in range(1 + runs)]
+        for start, stop in events:
+            self.counters.fill(0)
+            start.record()
+            for level in range(first_level, self.scene.level + 1):
+                self.launch(level, block)
+            stop.record()
+        if int(self.counters[-1]) != self.counts[-1]:  # reading it waits for the GPU
+            sys.exit("the peer's count of cells changed between runs")
+        return float(statistics.median(cupy.cuda.get_elapsed_time(*pair) for pair in events[1:]))
+
+
+def time_peer(scene: Scene, forms: str, rounding: str) -> Timing:
+    """Prints a trial of each variant, and returns the timing of the fastest."""
+    variants = [Variant(forms, rounding, *choice) for choice in itertools.product(EXPRESSIONS, (True, False))]
+    architecture = cupy.cuda.Device().compute_capability
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        cubins = list(pool.map(lambda variant: compile_kernel(scene, variant, architecture), variants))
+
+    heading = f"cusvna {forms} {rounding}, {scene.name} level {scene.level}"
+    rows = [[heading, "cells", *(f"ms, block {block}" for block in BLOCKS)]]
+    trials = []
+    for variant, cubin in zip(variants, cubins):
+        descent = Descent(scene, cubin)
+        times = [descent.median_ms(scene.level, block, TRIAL_RUNS) for block in BLOCKS]
+        rows.append([str(variant), f"{descent.counts[-1]:,}", *(f"{ms:.3f}" for ms in times)])
+        trials += [(ms, block, cubin) for ms, block in zip(times, BLOCKS)]
+    print_table(rows)
+
+    _, block, cubin = min(trials)
+    descent = Descent(scene, cubin)
+    level_ms, descent_ms = (descent.median_ms(first, block, RUNS) for first in (scene.level, 1))
+    return Timing(descent.counts[-1], level_ms, descent_ms)
+
+
+# ---- Ours. ----
+
+
+def bench_rows(program: str, scene: str, precision: str) -> dict[str, Any]:
+    """The deepest row for each kind of work: level, descent and in 3D mesh."""
+    report = run_json([program, "bench", scene, "--device", "cuda", "--precision", precision])
+    return {row["work"]: row | {"device_name": report["device_name"]} for row in report["rows"]}
+
+
+def first_call_ms(program: str, command: str, level: int) -> tuple[float, float]:
+    """Set-up time less CUDA's start-up, in a new process: with an empty kernel cache, then a warm one."""
+    line = [program, command, *QUARTIC, "--level", str(level), "--device", "cuda", "--precision", "f32"]
+    empty: list[float] = []
+    warm: list[float] = []
+    for _ in range(FIRST_CALL_RUNS):
+        with tempfile.TemporaryDirectory() as cache:
+            for times in (empty, warm):
+                report = run_json(line, ZEROSIEVE_CACHE=cache)
+                times.append(report["setup_ms"] - report["startup_ms"])
+    return statistics.median(empty), statistics.median(warm)
+
+
+# ---- The table. ----
+
+
+def ours_alone(work: str, ms: float, cells: int | None = None) -> list[str]:
+    return [work, f"{cells:,}" if cells else "", f"{ms:.3f}", "", "", "", ""]
+
+
+def compared(work: str, ours: Any, peers: Sequence[tuple[str, int, float]]) -> list[list[str]]:
+    alone = ours_alone(work, ours["ms"], ours["cells"])
+    rows = [
+        [*alone[:3], name, f"{cells:,}", f"{ms:.3f}", f"{ms / ours['ms']:.1f}x"] for name, cells, ms in peers
+    ]
+    return rows or [alone]
+
+
+def scene_rows(scene: Scene, ours: dict[str, Any], settings: Sequence[tuple[str, str]]) -> list[list[str]]:
+    if ours["level"]["level"] != scene.level:
+        sys.exit(f"zerosieve bench took {scene.name} to level {ours['level']['level']}, not {scene.level}")
+    peers = [(" ".join(setting), time_peer(scene, *setting)) for setting in settings]
+    levels = [(name, timing.cells, timing.level_ms) for name, timing in peers]
+    descents = [(name, timing.cells, timing.descent_ms) for name, timing in peers]
+    return [
+        *compared(f"{scene.name}, level {scene.level} alone", ours["level"], levels),
+        *compared(f"{scene.name}, levels 0 to {scene.level}", ours["descent"], descents),
+    ]
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--forms", nargs="+", choices=["af1", "aa"], default=["af1"], help="the peer's")
+    parser.add_argument(
+        "--rounding", nargs="+", choices=list(ROUNDING_OPTIONS), default=["native"], help="the peer's"
+    )
+    options = parser.parse_args()
+    program = options.zerosieve
+
+    # Ours goes first, while this process holds nothing on the GPU.
+    ours = {scene.name: bench_rows(program, scene.name, "f32") for scene in SCENES}
+    mesh, f64 = ours["quartic"]["mesh"], bench_rows(program, "curve", "f64")["level"]
+    alone = [
+        ours_alone(f"curve, level {f64['level']} alone, f64", f64["ms"], f64["cells"]),
+        ours_alone(f"quartic, mesh at level {mesh['level']}", mesh["ms"], mesh["cells"]),
+    ]
+    for command, level in (("cells", SCENES[0].level), ("mesh", mesh["level"])):
+        for cache, ms in zip(("empty", "warm"), first_call_ms(program, command, level)):
+            alone.append(ours_alone(f"quartic, first `{command}`, {cache} cache", ms))
+
+    print(f"{mesh['device_name']}: medians of {RUNS} runs, or of {FIRST_CALL_RUNS} for first calls")
+    if MISSING:
+        print(f"cusvna is left out: {MISSING}. See bench/requirements.txt.")
+    else:
+        print(f"cusvna {cusvna.__version__} through CuPy {cupy.__version__}")
+    settings = [] if MISSING else list(itertools.product(options.forms, options.rounding))
+    rows = [row for scene in SCENES for row in scene_rows(scene, ours[scene.name], settings)]
+    heading = ["Work", "our cells", "our ms", "cusvna", "its cells", "its ms", "its ms / ours"]
+    print_table([heading, *rows, *alone])
+
+
+if __name__ == "__main__":
+    main()
