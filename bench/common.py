@@ -26,14 +26,22 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def run_json(command: Sequence[str], **environment: str) -> Any:
-    """Runs a zerosieve command and returns its report. A failure ends the benchmark."""
+    """Runs a zerosieve command and returns its report, with `peak_resident` added, in bytes.
+
+    That is never less than the caller's own peak, which Linux hands down. A failure ends the benchmark.
+    """
     try:
-        done = subprocess.run([*command, "--json"], stdout=subprocess.PIPE, env=os.environ | environment)
+        child = subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE, env=os.environ | environment)
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error.strerror}")
-    if done.returncode != 0:
-        sys.exit(f"status {done.returncode} from: {' '.join(command)}")
-    return json.loads(done.stdout)
+    with child:
+        assert child.stdout
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        sys.exit(f"status {child.returncode} from: {' '.join(command)}")
+    return json.loads(output) | {"peak_resident": 1024 * usage.ru_maxrss}
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
