@@ -26,9 +26,9 @@ function(zs_add_test name)
   endif()
 endfunction()
 
-include(svna.cmake OPTIONAL)
-include(read.cmake OPTIONAL)
-include(cli.cmake OPTIONAL)
+include(svna.cmake)
+include(read.cmake)
+include(cli.cmake)
 
 if(ZS_HAVE_CUDA)
   zs_add_test(kernels_compile kernels_compile.c)
