@@ -1,0 +1,69 @@
+# What the scripts share. The caller sets `root` to the project's folder.
+# shellcheck shell=sh
+
+say() { echo "zerosieve: $*" >&2; }
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+has_program() { command -v "$1" >/dev/null 2>&1; }
+
+# shellcheck disable=SC2086 # CC and CFLAGS may hold several words
+has_header() { echo "#include <$1>" | ${CC:-cc} ${CFLAGS:-} -E -x c - >/dev/null 2>&1; }
+
+has_cuda() { has_program nvcc || [ -x /usr/local/cuda/bin/nvcc ]; }
+
+# Whether the machine has what a Debian package provides. It may have come from anywhere.
+has_package() {
+    case $1 in
+    gcc) has_program "${CC:-cc}" || has_header stddef.h ;;
+    g++) has_program "${CXX:-c++}" ;;
+    libc6-dev) has_header stdio.h ;;
+    libpng-dev) has_header png.h ;;
+    libmpfr-dev) has_header mpfr.h ;;
+    locales) [ -e /usr/share/i18n/locales/de_DE ] ;;
+    python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
+    *) has_program "$1" ;;
+    esac
+}
+
+# install_missing PACKAGE... installs those that the machine lacks, and says so.
+install_missing() {
+    missing=
+    for package; do
+        has_package "$package" || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+
+    has_program apt-get ||
+        fail "this system has no apt-get. Install its equivalents of these Debian packages, then try again:$missing"
+    sudo=
+    if [ "$(id -u)" != 0 ]; then
+        has_program sudo || fail "packages are missing, and so is sudo. As root, run: apt-get update && apt-get install$missing"
+        sudo=sudo
+    fi
+    say "installing${sudo:+ through sudo}:$missing"
+    # One unreachable source fails the update, and need not stop the installation.
+    $sudo apt-get -qq update || say "apt-get update failed; going on with the package lists at hand"
+    # shellcheck disable=SC2086 # a word a package
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends \
+        -o DPkg::Lock::Timeout=120 install $missing >/dev/null ||
+        fail "the installation failed. As root, run: apt-get update && apt-get install$missing"
+}
+
+# Installs what the program needs to build, and any further packages named, in one go.
+install_for_build() {
+    if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
+    install_missing gcc libc6-dev make cmake libpng-dev "$@"
+}
+
+# A job for each core, as far as there is a GiB of free memory for each, in a container too.
+job_count() {
+    cat /proc/meminfo /sys/fs/cgroup/memory.max 2>/dev/null | awk -v jobs="$(nproc 2>/dev/null || echo 1)" '
+        function limit(gib) { if (gib < jobs) jobs = gib < 1 ? 1 : int(gib) }
+        /^MemAvailable:/ { limit($2 / 1048576) }
+        /^[0-9]+$/ { limit($1 / 1073741824) }
+        END { print jobs }'
+}
