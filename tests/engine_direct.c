@@ -69,7 +69,7 @@ static svna_f32_interval liar(svna_f32_interval x, svna_f32_interval y, svna_f32
 }
 
 static svna_f32_interval clueless(svna_f32_interval x, svna_f32_interval y, svna_f32_interval z, void *user) {
-    CHECK(user == &checks_run && z.lo == 0 && z.hi == 0 && x.lo < x.hi && y.lo < y.hi, "wrong arguments");
+    CHECK(user == &checks_run && z.lo == 0 && z.hi == 0 && x.lo >= -2 && y.hi <= 2, "wrong arguments");
     return svna_f32_interval_of(1, NAN);
 }
 

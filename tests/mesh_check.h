@@ -35,7 +35,7 @@ static void *test_allocate(size_t count, size_t size) {
     return data;
 }
 
-static mesh_facts facts_of(zs_mesh *mesh) {
+static inline mesh_facts facts_of(zs_mesh *mesh) {
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
     const void *raw = NULL;
     const uint32_t *t = NULL;
@@ -66,10 +66,11 @@ static mesh_facts facts_of(zs_mesh *mesh) {
             const int u = (k + 1) % 3, v = (k + 2) % 3;
             const double normal = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
             flat = flat && normal == 0;
-            facts.volume += normal * (a[k] - p[0][k]) / 6;
+            facts.volume += normal * (a[k] - p[0][k]);
         }
         facts.faults += flat;
     }
+    facts.volume /= 6;
     qsort(edges, corners, sizeof *edges, by_number);
     for (size_t i = 0; i < corners; i++) {
         facts.faults += i && edges[i] == edges[i - 1];

@@ -65,7 +65,8 @@ static void *work(void *argument) {
     for (;;) {
         wait_until(pool, is_wanted, &pool->wake);
         if (pool->closing) break;
-        pool->seats--, pool->busy++;
+        pool->seats--;
+        pool->busy++;
         pthread_mutex_unlock(&pool->lock);
         drain(pool, self->index);
         pthread_mutex_lock(&pool->lock);

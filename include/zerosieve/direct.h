@@ -2,7 +2,8 @@
  *
  * The function gets the coordinates of a cell as svna forms or intervals and returns an enclosure of f
  * there; the engine's guarantee is then as good as that enclosure. A point is a cell of zero width, and
- * an axis past the dimension is zero. It is called from several threads at once. */
+ * an axis past the dimension is zero. It is called from several threads at once, and at times for cells whose
+ * result is not used; the range of each argument always lies within the box. */
 #ifndef ZEROSIEVE_DIRECT_H
 #define ZEROSIEVE_DIRECT_H
 
