@@ -56,6 +56,14 @@
 #define SVNA_RARE static __attribute__((noinline, unused))
 #endif
 
+/* For a large body that several operations call. An interpreter holds every operation in every kind, and
+ * defines SVNA_SHARE_CODE to get one copy of each. */
+#ifdef SVNA_SHARE_CODE
+#define SVNA_LARGE SVNA_RARE
+#else
+#define SVNA_LARGE SVNA_INLINE
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SVNA_UNROLL _Pragma("unroll")
 #define SVNA_NO_UNROLL _Pragma("unroll 1")

@@ -1,0 +1,54 @@
+/* Every operation, listed once. For each there are value_name, interval_name and af1_name, and for those of
+ * the first list form_name too.
+ *
+ * X(CODE, name, SHAPE, cost)
+ *   SHAPE   UNARY, BINARY, TERNARY, or INTEGER for one operand and an int
+ *   cost    rough instructions for an af1, in tens */
+#ifndef SVNA_OPERATIONS_H
+#define SVNA_OPERATIONS_H
+
+#define SVNA_POLYNOMIAL_OPS(X)                                                                               \
+    X(NEG, neg, UNARY, 0)                                                                                    \
+    X(ADD, add, BINARY, 1)                                                                                   \
+    X(SUB, sub, BINARY, 1)                                                                                   \
+    X(MUL, mul, BINARY, 3)                                                                                   \
+    X(SQR, sqr, UNARY, 2)                                                                                    \
+    X(POWI, powi, INTEGER, 8)
+
+#define SVNA_ALGEBRAIC_OPS(X)                                                                                \
+    X(DIV, div, BINARY, 25)                                                                                  \
+    X(SQRT, sqrt, UNARY, 14)                                                                                 \
+    X(ABS, abs, UNARY, 10)                                                                                   \
+    X(MIN, min, BINARY, 12)                                                                                  \
+    X(MAX, max, BINARY, 12)                                                                                  \
+    X(HYPOT, hypot, BINARY, 22)
+
+/* Functions that are made of pieces, or of other functions. */
+#define SVNA_PIECEWISE_OPS(X)
+
+/* Exponentials, logarithms, powers and the hyperbolic functions. */
+#define SVNA_EXPONENTIAL_OPS(X)                                                                              \
+    X(EXP, exp, UNARY, 16)                                                                                   \
+    X(LOG, log, UNARY, 20)                                                                                   \
+    X(POW, pow, BINARY, 60)
+
+/* Circular functions and their inverses. */
+#define SVNA_CIRCULAR_OPS(X)                                                                                 \
+    X(SIN, sin, UNARY, 25)                                                                                   \
+    X(COS, cos, UNARY, 25)
+
+/* The error function, the gamma function and their kin. */
+#define SVNA_SPECIAL_OPS(X)
+
+#define SVNA_OTHER_OPS(X)                                                                                    \
+    SVNA_ALGEBRAIC_OPS(X)                                                                                    \
+    SVNA_PIECEWISE_OPS(X) SVNA_EXPONENTIAL_OPS(X) SVNA_CIRCULAR_OPS(X) SVNA_SPECIAL_OPS(X)
+#define SVNA_OPS(X) SVNA_POLYNOMIAL_OPS(X) SVNA_OTHER_OPS(X)
+
+/* Calls an operation of any shape: SVNA_CALL_##SHAPE(function, a, b, c, integer). */
+#define SVNA_CALL_UNARY(function, a, b, c, integer) function(a)
+#define SVNA_CALL_BINARY(function, a, b, c, integer) function(a, b)
+#define SVNA_CALL_TERNARY(function, a, b, c, integer) function(a, b, c)
+#define SVNA_CALL_INTEGER(function, a, b, c, integer) function(a, integer)
+
+#endif
