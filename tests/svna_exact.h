@@ -42,7 +42,7 @@ static inline const char *describe(const question *q, const answer *a) {
 
 /* Devices differ in which NaN they make, and in nothing else. */
 static inline int same_bits(double a, double b) {
-    return (isnan(a) && isnan(b)) || !memcmp(&a, &b, sizeof a);
+    return (isnan(a) && isnan(b)) || (a == b && !signbit(a) == !signbit(b));
 }
 
 static inline int same_answer(const answer *a, const answer *b) {
