@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,8 @@ DATABASE = "compile_commands.json"
 def first_commands(build: Path) -> dict[Path, dict[str, str]]:
     commands: dict[Path, dict[str, str]] = {}
     for command in json.loads((build / DATABASE).read_text()):
+        # The -f options steer code generation, and clang refuses those that only gcc has.
+        command["command"] = re.sub(r" -f[a-z]\S*", "", command["command"])
         commands.setdefault(Path(command["file"]).resolve(), command)
     return commands
 
