@@ -56,6 +56,11 @@ typedef struct zs_backend_ops {
     /* f at points of `dimension` coordinates each. */
     zs_status (*evaluate)(zs_backend *backend, zs_method method, const double *points, uint64_t count,
                           double *values);
+    /* Optional: classify and expand in one pass, for a batch that is not empty and has about `expected`
+     * children that stay. It always writes the masks, but may leave *children empty for expand to fill. */
+    zs_status (*classify_and_list)(zs_backend *backend, const zs_batch *batch, bool keep_faces,
+                                   uint8_t *active, uint8_t *inside, uint64_t expected, zs_buffer *children,
+                                   uint32_t *first, uint64_t *total);
 } zs_backend_ops;
 
 /* The part that all back ends share. Meshes hold references, so it can outlive its engine. */
@@ -65,7 +70,7 @@ struct zs_backend {
     zs_device device;
     char name[128];
     int threads;
-    uint64_t batch_cost; /* how much work, in parents times zs_tape_cost, to do between progress reports */
+    uint64_t batch_cost; /* how much work, in parents times zs_model_cost, to do between progress reports */
     zs_memory memory;
     double startup_ms, setup_ms;
 

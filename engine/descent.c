@@ -61,18 +61,30 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
         level, count, growth, last_level, expected, most, likely_cause(growth, engine->grid.dimension));
 }
 
-static zs_status classify(zs_engine *engine, const zs_batch *all, zs_progress progress, bool keep_faces,
-                          const zs_level_record *masks) {
+/* How many children will stay if the list grows as it last did. */
+static uint64_t expected_count(const zs_descent *descent) {
+    if (descent->level < 1 || !descent->stats[descent->level].cells) return 8;
+    const double count = (double)descent->stats[descent->level].cells;
+    return (uint64_t)(count * count / (double)descent->stats[descent->level - 1].cells);
+}
+
+/* Writes the masks, a batch at a time. Unless it is NULL, *next is filled in too if the back end can. */
+static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs_batch *all, int last_level,
+                          bool keep_faces, const zs_level_record *masks, zs_cell_list *next) {
     zs_backend *backend = engine->backend;
     const zs_options *options = &engine->options;
-    const uint64_t cost = backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, 2) + 50;
-    const uint64_t size = (backend->batch_cost / cost / 4096 + 1) * 4096;
+    const uint64_t size = (backend->batch_cost / zs_model_cost(backend->model, 2) / 4096 + 1) * 4096;
+    zs_progress progress = {descent->level + 1, last_level, 0, all->count};
     do {
         zs_batch batch = *all;
         batch.parents += progress.done;
         batch.count = all->count - progress.done < size ? all->count - progress.done : size;
         uint8_t *active = masks->active.data, *inside = masks->inside.data;
-        if (batch.count)
+        if (batch.count && batch.count == all->count && next && backend->ops->classify_and_list)
+            ZS_TRY(backend->ops->classify_and_list(backend, &batch, keep_faces, active, inside,
+                                                   expected_count(descent), &next->keys, masks->first.data,
+                                                   &next->count));
+        else if (batch.count)
             ZS_TRY(backend->ops->classify(backend, &batch, keep_faces, active + progress.done,
                                           inside ? inside + progress.done : NULL));
         progress.done += batch.count;
@@ -99,15 +111,16 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
         ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
 
-    ZS_TRY(classify(engine, &all, (zs_progress){level, last_level, 0, all.count}, for_mesh, masks));
-    ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
-                                count_only ? NULL : &next[ZS_LIST_ACTIVE].keys, masks->first.data,
-                                &next[ZS_LIST_ACTIVE].count));
-    if (next[ZS_LIST_ACTIVE].count > engine->options.max_cells)
-        return ZS_FAIL(ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s",
-                       next[ZS_LIST_ACTIVE].count, engine->options.max_cells,
-                       likely_cause(level < 5 ? 0 : (double)next[ZS_LIST_ACTIVE].count / (double)all.count,
-                                    engine->grid.dimension));
+    zs_cell_list *active = &next[ZS_LIST_ACTIVE];
+    ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only ? NULL : active));
+    if (!active->keys.data)
+        ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
+                                    count_only ? NULL : &active->keys, masks->first.data, &active->count));
+    if (active->count > engine->options.max_cells)
+        return ZS_FAIL(
+            ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s", active->count,
+            engine->options.max_cells,
+            likely_cause(level < 5 ? 0 : (double)active->count / (double)all.count, engine->grid.dimension));
     if (descent->keep_inside)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->inside.data,
                                     &next[ZS_LIST_INSIDE].keys, NULL, &next[ZS_LIST_INSIDE].count));

@@ -93,11 +93,11 @@ zs_status zs_plan_bare_forms(zs_engine *engine) {
 }
 
 /* Starting CUDA and compiling take about a second. The estimate takes a surface the size of the box's own,
- * and a core that does 2 units of zs_tape_cost a nanosecond. */
+ * and a core that does 2 units of zs_model_cost a nanosecond. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
     if (options->cuda_stream) return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
-    const double cost = model->direct ? 2000 : (double)zs_tape_cost(&model->tape, 2) + 50;
+    const double cost = (double)zs_model_cost(model, 2);
     const int threads = options->threads ? options->threads : zs_pool_available_cores();
     return parents * cost / (2e9 * threads) > 1;
 }

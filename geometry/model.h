@@ -25,6 +25,11 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root);
 /* Whether f depends on that parameter. */
 bool zs_model_uses_parameter(const zs_model *model, const char *name);
 
+/* The rough cost of one cell's worth of work on `side` points an axis: zs_tape_cost and what goes with it. */
+static inline uint64_t zs_model_cost(const zs_model *model, int side) {
+    return model->direct ? 2000 : zs_tape_cost(&model->tape, (uint64_t)side) + 50;
+}
+
 /* Another reference, for zs_model_destroy to drop. */
 zs_model *zs_model_retain(const zs_model *model);
 

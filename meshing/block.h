@@ -172,6 +172,16 @@ ZS_INLINE uint32_t zs_block_beyond(const zs_blocks *blocks, uint32_t block, unsi
     return block;
 }
 
+/* Where a block keeps the vertex of one of its crossings. A GPU keeps them in memory that is interleaved
+ * between threads, and there it pays to have no gaps. */
+ZS_INLINE unsigned zs_edge_slot(uint64_t crossings, unsigned bit) {
+#ifdef __CUDA_ARCH__
+    return zs_popcount(crossings << (63 - bit)) - 1;
+#else
+    return (void)crossings, bit;
+#endif
+}
+
 /* The vertex on a corner. Clears *whole if its owner does not have it. */
 ZS_INLINE uint32_t zs_corner_vertex(const zs_blocks *blocks, uint32_t block, unsigned last, unsigned corner,
                                     unsigned *whole) {
@@ -184,7 +194,7 @@ ZS_INLINE uint32_t zs_corner_vertex(const zs_blocks *blocks, uint32_t block, uns
            zs_popcount(owner.corners & ((1u << corner) - 1));
 }
 
-ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_shape shape,
+ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_shape shape, uint64_t crossings,
                             const uint32_t *edge_vertices, uint32_t *indices, unsigned *whole) {
     for (unsigned square = 0; square < 24; square++) {
         unsigned low;
@@ -193,8 +203,9 @@ ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_sh
         for (unsigned n = 1; n <= row[0]; n++) {
             const unsigned corner =
                 low + (row[n] & 1) * zs_corner_stride(u) + (row[n] >> 1 & 1) * zs_corner_stride(v);
-            *indices++ = row[n] < 4 ? zs_corner_vertex(blocks, block, shape.last, corner, whole)
-                                    : edge_vertices[zs_edge_bit(corner, row[n] < 8 ? u : v)];
+            *indices++ =
+                row[n] < 4 ? zs_corner_vertex(blocks, block, shape.last, corner, whole)
+                           : edge_vertices[zs_edge_slot(crossings, zs_edge_bit(corner, row[n] < 8 ? u : v))];
         }
     }
 }
@@ -212,10 +223,11 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     const uint32_t x = 2 * (uint32_t)zs_parent_index(key, 3, 0), y = 2 * (uint32_t)zs_parent_index(key, 3, 1),
                    z = 2 * (uint32_t)zs_parent_index(key, 3, 2);
 
+    const uint64_t crossings = zs_crossings(negative, shape.in_box, shape.in_box);
     uint32_t edge_vertices[ZS_EDGE_BITS], next = zs_first_vertex(blocks, block);
     for (uint64_t rest = record.edges; rest; rest &= rest - 1, sites += stride) {
         const unsigned bit = zs_lowest_bit(rest);
-        edge_vertices[bit] = next++;
+        edge_vertices[zs_edge_slot(crossings, bit)] = next++;
         sites[0] = (x + tables->edge[bit].i) | (uint32_t)tables->edge[bit].axis << ZS_AXIS_SHIFT;
         sites[1] = y + tables->edge[bit].j, sites[2] = z + tables->edge[bit].k;
     }
@@ -228,23 +240,24 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     uint32_t beyond[7];
     SVNA_UNROLL for (unsigned axes = 1; axes < 7; axes++) beyond[axes] = zs_block_beyond(blocks, block, axes);
     unsigned whole = 1;
-    for (uint64_t rest = zs_crossings(negative, shape.in_box, shape.in_box & ~shape.owned); rest;
-         rest &= rest - 1) {
+    for (uint64_t rest = crossings & ~record.edges; rest; rest &= rest - 1) {
         const unsigned bit = zs_lowest_bit(rest), axes = tables->far_axes[bit] & ~shape.last;
         const uint64_t up_to = blocks->records[beyond[axes]].edges << (63 - tables->owner_bit[bit][axes]);
         whole &= (unsigned)(up_to >> 63);
-        edge_vertices[bit] = zs_first_vertex(blocks, beyond[axes]) + zs_popcount(up_to) - 1;
+        edge_vertices[zs_edge_slot(crossings, bit)] =
+            zs_first_vertex(blocks, beyond[axes]) + zs_popcount(up_to) - 1;
     }
 
     SVNA_UNROLL for (unsigned cell = 0; cell < 8; cell++) {
         const uint8_t *row = zs_cell_case(tables, negative, shape.in_box, cell);
-        const uint32_t *vertices = edge_vertices + (cell & 1) + (cell >> 1 & 1) * 3;
-        const unsigned count = row[0];
-        for (unsigned n = 1; n <= count; n += 3, indices += 3)
-            indices[0] = vertices[row[n]], indices[1] = vertices[row[n + 1]],
-            indices[2] = vertices[row[n + 2]];
+        const unsigned count = row[0], offset = (cell & 1) + (cell >> 1 & 1) * 3;
+        for (unsigned n = 1; n <= count; n += 3) {
+            SVNA_UNROLL for (unsigned i = 0; i < 3; i++) *indices++ =
+                edge_vertices[zs_edge_slot(crossings, row[n + i] + offset)];
+        }
     }
-    if (negative & shape.on_faces) zs_emit_caps(blocks, block, shape, edge_vertices, indices, &whole);
+    if (negative & shape.on_faces)
+        zs_emit_caps(blocks, block, shape, crossings, edge_vertices, indices, &whole);
     return whole & 1;
 }
 

@@ -109,12 +109,28 @@ SVNA_INLINE SV(real) SV(form_factor_err)(SV(form) x, SV(real) spread) {
     return SV(err_guard)(SV(err_charge)(SV(err_charge)(x.err, 3, spread), (SV(scalar))0.5, x.centre));
 }
 
+/* The product with a factor y that has no symbols, such as a constant.
+ * Given:    x = x0 + dx with |dx| <= r, and y within y.err of y0.
+ * Bound:    the part that is not affine in the symbols is at most |y0| x.err + (|x0| + r) y.err.
+ * Rounding: once in each field: u |y0| (|x0| + r) for them all. Underflow is paid once. */
+SVNA_INLINE SV(form) SV(form_scale)(SV(form) x, SV(form) y) {
+    SV(real) size = SV(err_add)(SV(form_spread)(x), SV(abs)(x.centre));
+    SV(real) err = SV(err_mul_underflow)(size, SV(err_guard)(SV(err_charge)(y.err, 1, y.centre)));
+    SV(form)
+    z = SV(form_ball)(SV(mul)(x.centre, y.centre), SV(err_close)(SV(err_fma)(SV(abs)(y.centre), x.err, err)));
+    z.symbols = x.symbols;
+    SVNA_EACH_SYMBOL(k) if (SVNA_HAS(x, k)) z.slope[k] = SV(mul)(y.centre, x.slope[k]);
+    return z;
+}
+
 /* Given:    x = x0 + dx and y = y0 + dy, with |dx| <= rx and |dy| <= ry (the spreads).
  * Bound:    x y = x0 y0 + x0 dy + y0 dx + dx dy. The part that is not affine in the symbols is at most
  *           |x0| y.err + |y0| x.err + rx ry.
  * Rounding: u |x0 y0| in the centre, half of it charged to each factor. A slope is rounded twice at most,
  *           so all slopes together are off by less than 3 u (|x0| ry + |y0| rx). Underflow is paid once. */
 SVNA_INLINE SV(form) SV(form_mul)(SV(form) x, SV(form) y) {
+    if (!y.symbols) return SV(form_scale)(x, y);
+    if (!x.symbols) return SV(form_scale)(y, x);
     SV(real) rx = SV(form_spread)(x), ry = SV(form_spread)(y);
     SV(real) err = SV(err_mul_underflow)(rx, ry);
     err = SV(err_fma)(SV(abs)(x.centre), SV(form_factor_err)(y, ry), err);

@@ -61,9 +61,7 @@ void zs_cpu_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_ta
 
 /* Roughly a tenth of a millisecond, in whole runs of the widest interpreter. */
 uint64_t zs_cpu_piece(const zs_backend *backend, int side) {
-    const uint64_t cost =
-        backend->model->direct ? 1000 : zs_tape_cost(&backend->model->tape, (uint64_t)side) + 50;
-    return (200000 / cost / 128 + 1) * 128;
+    return (200000 / zs_model_cost(backend->model, side) / 128 + 1) * 128;
 }
 
 typedef struct cell_work {
@@ -175,8 +173,8 @@ static zs_status finish(zs_backend *backend) {
 
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
     static const zs_backend_ops ops = {
-        destroy, nothing_to_switch, nothing_to_switch, allocate,      release, copy,    copy,
-        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate};
+        destroy, nothing_to_switch, nothing_to_switch, allocate,      release, copy,     copy,
+        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate, NULL};
     const zs_instruction_set *set = NULL;
     ZS_TRY(zs_instruction_set_choose(&set));
     const int threads = options->threads ? options->threads : zs_pool_available_cores();

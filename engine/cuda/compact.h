@@ -14,10 +14,10 @@ ZS_LINKAGE int zs_compact_load(void);
 ZS_LINKAGE int zs_compact_scan(cudaStream_t stream, const uint8_t *masks, uint64_t count, uint64_t *starts,
                                void *scratch, size_t *scratch_size);
 
-/* Lists the children; first may be NULL. Also copies the total to *total, which may be pinned host memory. */
+/* Lists the children; first may be NULL. */
 ZS_LINKAGE int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks,
                                  uint64_t count, const uint64_t *starts, int dimension, uint64_t *children,
-                                 uint32_t *first, uint64_t *total);
+                                 uint32_t *first);
 
 ZS_LINKAGE int zs_compact_digest(cudaStream_t stream, const uint64_t *cells, uint64_t count, uint64_t *digest,
                                  void *scratch, size_t *scratch_size);

@@ -11,8 +11,9 @@
  * loads on machines that have none. Some names are macros for versioned symbols. */
 #define ZS_DRIVER_FUNCTIONS(X)                                                                               \
     X(cuCtxGetCurrent)                                                                                       \
-    X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload)         \
-        X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuLaunchKernel)
+    X(cuCtxPushCurrent)                                                                                      \
+    X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction)      \
+        X(cuModuleGetGlobal) X(cuLaunchKernel)
 
 typedef struct zs_driver {
 #define ZS_MEMBER(name) __typeof__(name) *name;

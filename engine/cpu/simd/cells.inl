@@ -11,10 +11,9 @@ static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *fram
         if (axis >= e->dimension) continue;
         NUMBER *slot = K(slot)(e, (uint32_t)axis);
         for (int second = 0; second < 2; second++)
-            for (int v = 0; v < vectors; v++)
-                K(store)
-                (slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis,
-                                                   offsets[axis].vectors[v], SVNA_K(second))));
+            for (int v = 0; v < vectors; v++) K(store)
+        (slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis, offsets[axis].vectors[v],
+                                           SVNA_K(second))));
     }
     return K(run)(e, e->children);
 }

@@ -29,9 +29,10 @@ SVNA_INLINE NUMBER *K(operand)(const zs_evaluator *e, uint32_t first, uint32_t i
 #define SPECIAL_INTEGER(name, symbols)
 #define SPECIAL_BINARY(name, symbols)                                                                        \
     SPECIAL(name, BINARY, symbols, 0)                                                                        \
-    SPECIAL(name, BINARY, symbols, 1) SPECIAL(name, BINARY, symbols, 2) SPECIAL(name, BINARY, symbols, 3)    \
-        SPECIAL(name, BINARY, symbols, 4) SPECIAL(name, BINARY, symbols, 5)                                  \
-            SPECIAL(name, BINARY, symbols, 6) SPECIAL(name, BINARY, symbols, 7)
+    SPECIAL(name, BINARY, symbols, 1)                                                                        \
+    SPECIAL(name, BINARY, symbols, 2) SPECIAL(name, BINARY, symbols, 3) SPECIAL(name, BINARY, symbols, 4)    \
+        SPECIAL(name, BINARY, symbols, 5) SPECIAL(name, BINARY, symbols, 6)                                  \
+            SPECIAL(name, BINARY, symbols, 7)
 #if SPECIALISE
 #define SPECIALS(name, special)                                                                              \
     switch (8 * sa + sb) {                                                                                   \

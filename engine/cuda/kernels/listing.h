@@ -1,0 +1,18 @@
+/* What the kernel that classifies is told about its tiles, and about listing their children at once. */
+#ifndef ZS_ENGINE_CUDA_KERNELS_LISTING_H
+#define ZS_ENGINE_CUDA_KERNELS_LISTING_H
+
+#include "engine/lattice.h"
+
+enum { ZS_LONGEST_RUN = 512 };
+
+typedef struct zs_listing {
+    unsigned run;       /* parents in a row that each warp takes: up to ZS_LONGEST_RUN, in whole rounds */
+    uint64_t *children; /* NULL to classify only */
+    uint64_t room;      /* a list that is longer is counted, and left incomplete */
+    uint32_t *first;    /* may be NULL */
+    uint64_t *status;   /* zeroed: a counter, then a word for each tile */
+    uint64_t *total;
+} zs_listing;
+
+#endif
