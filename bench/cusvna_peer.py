@@ -10,12 +10,12 @@ Without cusvna or CuPy (see requirements.txt), only ours is timed.
 from __future__ import annotations
 
 import itertools
-import os
 import statistics
 import sys
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,13 +77,12 @@ class Timing(NamedTuple):
 
 def compile_kernel(scene: Scene, variant: Variant, architecture: str) -> bytes:
     """Calls NVRTC directly, because CuPy's own compiler flushes subnormals to zero, which cusvna forbids."""
-    toolkit = cupy.cuda.get_cuda_path() or "/usr/local/cuda"
+    toolkits = [path for path in (cupy.cuda.get_cuda_path(), "/usr/local/cuda") if path]
     options = [
         "--std=c++17",
         f"--gpu-architecture=sm_{architecture}",
         f"-I{cusvna.get_include()}",
-        f"-I{toolkit}/include",
-        f"-I{toolkit}/include/cccl",
+        *(f"-I{toolkit}/{folder}" for toolkit in toolkits for folder in ("include", "include/cccl")),
         "-DNDEBUG",
         f"-DDIMENSION={scene.dimension}",
         f"-DEXPRESSION={variant.expression}",
@@ -148,8 +147,10 @@ def time_peer(scene: Scene, forms: str, rounding: str) -> Timing:
     """Prints a trial of each variant, and returns the timing of the fastest."""
     variants = [Variant(forms, rounding, *choice) for choice in itertools.product(EXPRESSIONS, (True, False))]
     architecture = cupy.cuda.Device().compute_capability
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        cubins = list(pool.map(lambda variant: compile_kernel(scene, variant, architecture), variants))
+    with ProcessPoolExecutor(len(variants), get_context("spawn")) as pool:  # NVRTC takes one thread at a time
+        cubins = list(
+            pool.map(compile_kernel, itertools.repeat(scene), variants, itertools.repeat(architecture))
+        )
 
     heading = f"cusvna {forms} {rounding}, {scene.name} level {scene.level}"
     rows = [[heading, "cells", *(f"ms, block {block}" for block in BLOCKS)]]

@@ -47,14 +47,21 @@ typedef struct zs_frame {
     } axes;
 } zs_frame;
 
-/* Every second bit of key, and every third. */
-ZS_INLINE uint32_t zs_morton_half(uint64_t key) {
-    key &= 0x5555555555555555u;
-    key = (key | key >> 1) & 0x3333333333333333u;
-    key = (key | key >> 2) & 0x0f0f0f0f0f0f0f0fu;
-    key = (key | key >> 4) & 0x00ff00ff00ff00ffu;
-    key = (key | key >> 8) & 0x0000ffff0000ffffu;
-    return (uint32_t)(key | key >> 16);
+/* Every second bit of a word, as the low and the third byte. */
+ZS_INLINE uint32_t zs_morton_half_of_word(uint32_t word) {
+    word &= 0x55555555u;
+    word = (word | word >> 1) & 0x33333333u;
+    word = (word | word >> 2) & 0x0f0f0f0fu;
+    return word | word >> 4;
+}
+
+ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
+    const uint32_t low = zs_morton_half_of_word((uint32_t)key >> axis), high = zs_morton_half_of_word((uint32_t)(key >> 32) >> axis);
+#ifdef __CUDA_ARCH__
+    return __byte_perm(low, high, 0x6420);
+#else
+    return (low & 0xffu) | (low >> 8 & 0xff00u) | (high << 16 & 0xff0000u) | (high << 8 & 0xff000000u);
+#endif
 }
 
 /* Bits 0, 3, ..., 27. Each product adds copies of word whose bits do not meet. */
@@ -67,7 +74,7 @@ ZS_INLINE uint32_t zs_morton_third_of_word(uint32_t word) {
 ZS_INLINE uint64_t zs_parent_index(uint64_t key, int dimension, int axis) {
     if (axis >= dimension) return 0;
     if (dimension == 1) return key;
-    if (dimension == 2) return zs_morton_half(key >> axis);
+    if (dimension == 2) return zs_morton_half(key, axis);
     return zs_morton_third_of_word((uint32_t)key >> axis) |
            zs_morton_third_of_word((uint32_t)(key >> 30) >> axis) << 10;
 }

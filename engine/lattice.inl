@@ -12,10 +12,12 @@ ZS_INLINE const SV(axis) * SV(frame_axis)(const zs_frame *frame, int axis) {
     return &frame->axes.SVNA_PICK(f32, f64)[axis];
 }
 
-/* The offset of a parent's centre, 4 index + 2 - 2^L. It fits in 32 bits in 3D, and in 64 always. */
+/* The offset of a parent's centre, 4 index + 2 - 2^L, in at most two roundings. Past 1D a quarter of it fits
+ * in 32 bits. */
 ZS_INLINE SV(scalar) SV(parent_offset)(const zs_frame *frame, int dimension, uint64_t index) {
-    if (dimension == 3) return (SV(scalar))(int32_t)(4 * (uint32_t)index + 2 - (uint32_t)frame->side);
-    return (SV(scalar))(int64_t)(4 * index + 2 - frame->side);
+    if (dimension == 1) return (SV(scalar))(int64_t)(4 * index + 2 - frame->side);
+    const SV(scalar) quarter = (SV(scalar))(int32_t)((uint32_t)index - (uint32_t)(frame->side >> 2));
+    return 4 * quarter + (SV(scalar))(2 - (int)(frame->side & 3)); /* the product is exact, so fusing is harmless */
 }
 
 /* The offset of a corner in 3D. */

@@ -26,7 +26,7 @@ unsigned zs_op_cost(zs_op op) {
 
 zs_enclosure zs_op_enclose(zs_op op, zs_enclosure a, zs_enclosure b, int integer) {
     const svna_f64_interval x = {a.lo, a.hi, a.flags}, y = {b.lo, b.hi, b.flags};
-    svna_f64_interval z = x;
+    svna_f64_interval z = {0};
     switch (op) {
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code: z = ZS_CALL_##shape(svna_f64_interval_##name, x, y, integer); break;

@@ -127,7 +127,7 @@ ZS_INLINE const uint8_t *zs_cap_case(const zs_blocks *blocks, uint32_t negative,
     const unsigned height = high ? 2 - (blocks->halved >> axis & 1) : 0;
     *corner = height * zs_corner_stride(axis) + (square & 1) * du + (square >> 1 & 1) * dv;
     const uint32_t s = negative >> *corner;
-    const unsigned exists =
+    const uint64_t exists =
         (high ? shape.last : shape.first) >> axis & shape.in_box >> (*corner + du + dv) & 1;
     return blocks->tables
         ->cap[exists * ((s & 1) | (s >> du & 1) << 1 | (s >> dv & 1) << 2 | (s >> (du + dv) & 1) << 3)];

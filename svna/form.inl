@@ -84,18 +84,18 @@ SVNA_INLINE SV(form) SV(form_neg)(SV(form) x) {
 
 /* Each sum z is within u |z| of exact. A slope that only one operand has is copied. */
 SVNA_INLINE SV(form) SV(form_add)(SV(form) x, SV(form) y) {
-    SV(form) z = SV(form_ball)(SV(add)(x.centre, y.centre), SV(err_add)(x.err, y.err));
+    SV(real) err = x.symbols < y.symbols ? SV(err_add_closed)(x.err, y.err) : SV(err_add_closed)(y.err, x.err);
+    SV(form) z = SV(form_ball)(SV(add)(x.centre, y.centre), err);
     z.symbols = x.symbols | y.symbols;
-    z.err = SV(err_charge)(z.err, 1, z.centre);
+    z.err = SV(err_charge)(z.err, SV(err_margin)(), z.centre);
     SVNA_EACH_SYMBOL(k) {
         if (SVNA_HAS(x, k) && SVNA_HAS(y, k)) {
             z.slope[k] = SV(add)(x.slope[k], y.slope[k]);
-            z.err = SV(err_charge)(z.err, 1, z.slope[k]);
+            z.err = SV(err_charge)(z.err, SV(err_margin)(), z.slope[k]);
         } else if (SVNA_HAS(z, k)) {
             z.slope[k] = SVNA_HAS(x, k) ? x.slope[k] : y.slope[k];
         }
     }
-    z.err = SV(err_close)(z.err);
     return z;
 }
 
@@ -153,12 +153,14 @@ SVNA_INLINE SV(form) SV(form_mul)(SV(form) x, SV(form) y) {
  *           nearest, r^2 - h passes h by at most 4 SVNA_SYMBOLS + 3 units, which err_close covers.
  * Rounding: once in the centre, and once in each slope: u |2 x0| r for them all.
  * Underflow: what native rounding adds to h moves the centre too, so it pays for nothing where dx = 0. But
- *           it keeps the centre above 2^12 tiny, and 2^-7 u of that is 16 eta: enough for 32 slopes. */
+ *           it keeps the centre above 2^12 tiny, and 2^-7 u of that is 16 eta: enough for 32 slopes.
+ *           Rounded to nearest, u r may lose eta / 2, and so |x0| eta in all. err_close pays: with its tiny
+ *           if |x0| <= 1, and otherwise with a unit to spare on the term u x0^2. */
 SVNA_INLINE SV(form) SV(form_sqr)(SV(form) x) {
     SV(real) r = SV(form_spread)(x), twice = SV(add)(x.centre, x.centre);
     SV(real) h = SV(err_mul_underflow)(SV(err_mul)(SVNA_K(0.5), r), r);
     SV(form) z = SV(form_ball)(SV(fma)(x.centre, x.centre, h), h);
-    z.err = SV(err_fma)(SV(abs)(twice), SV(err_guard)(SV(err_charge)(x.err, 1, r)), z.err);
+    z.err = SV(err_fma)(SV(abs)(twice), SV(err_charge)(x.err, 1, r), z.err);
     z.err = SV(err_close)(SV(err_charge)(z.err, (SV(scalar))(1 + SVNA_DIRECTED * 0x1p-7), z.centre));
     z.symbols = x.symbols;
     SVNA_EACH_SYMBOL(k) if (SVNA_HAS(x, k)) z.slope[k] = SV(mul)(twice, x.slope[k]);

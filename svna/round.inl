@@ -192,10 +192,25 @@ SVNA_INLINE SV(real) SV(err_guard)(SV(real) err) {
 #endif
 }
 
+/* The factor by which err_close makes up for rounding to nearest. */
+SVNA_INLINE SV(scalar) SV(err_margin)(void) {
+    return (SV(scalar))(1 + !SVNA_DIRECTED * (4 * SVNA_SYMBOLS + 16) * SVNA_PICK(0x1p-23, 0x1p-52));
+}
+
 SVNA_INLINE SV(real) SV(err_close)(SV(real) err) {
 #if SVNA_DIRECTED || SVNA_ROUNDING == SVNA_IGNORE
     return err;
 #else
-    return SV(fma)(err, SVNA_K(1 + (4 * SVNA_SYMBOLS + 16) * SVNA_PICK(0x1p-23, 0x1p-52)), SV(tiny)());
+    return SV(fma)(err, SV(splat)(SV(err_margin)()), SV(tiny)());
+#endif
+}
+
+/* a + b, closed in advance: further terms may be added if each comes multiplied by err_margin. Closing a
+ * is work that cells which share it can share. */
+SVNA_INLINE SV(real) SV(err_add_closed)(SV(real) a, SV(real) b) {
+#if SVNA_DIRECTED || SVNA_ROUNDING == SVNA_IGNORE
+    return SV(err_add)(a, b);
+#else
+    return SV(fma)(b, SV(splat)(SV(err_margin)()), SV(err_close)(a));
 #endif
 }

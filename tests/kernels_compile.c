@@ -44,6 +44,14 @@ static void compile_all(const char *formula, zs_kind enclosing) {
     zs_model_destroy(model);
 }
 
+static void compile_listing(void) {
+    zs_model *model = NULL;
+    MUST(zs_model_parse(&model, "x*y-1", 5, NULL));
+    const zs_method method = {ZS_KIND_FORM, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE};
+    MUST(compile(model, 2, &zs_classify_list_file, method, ZS_LAYOUT_STENCIL));
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -91,6 +99,7 @@ static void test_cache(void) {
 int main(void) {
     test_cache();
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
+    compile_listing();
     const char *every_operation =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
     compile_all("(x-2)^2*y - z^3 + 0.1", ZS_KIND_FORM);

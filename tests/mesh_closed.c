@@ -148,7 +148,6 @@ static void test_noise(void) {
 }
 
 static void test_random_models(uint64_t *state) {
-    setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     long solid = 0;
     const long trials = test_cases(300);
     for (long number = 0; number < trials; number++) {
@@ -174,6 +173,8 @@ int main(void) {
     need_device();
     uint64_t state = test_seed();
     test_scenes();
+    /* On a GPU the rest share the interpreter's kernels, since each compile takes a second. */
+    setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     test_hard_cases();
     test_cell_size(&state);
     test_open();

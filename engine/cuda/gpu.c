@@ -6,10 +6,6 @@
 
 #include "base/error.h"
 #include "engine/cuda/compact.h"
-#include "engine/cuda/kernels/listing.h"
-
-/* Up to this size the next list gets room for every child; past it, for as many as are expected. */
-#define GENEROUS_BYTES ((uint64_t)32 << 20)
 
 static void enter(zs_backend *backend) {
     (void)zs_cuda_of(backend)->driver->cuCtxPushCurrent(zs_cuda_of(backend)->context);
@@ -26,6 +22,7 @@ static void destroy(zs_backend *backend) {
         enter(backend);
         zs_kernels_release(cuda);
         if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
+        if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
         if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
         leave(backend);
     }
@@ -65,68 +62,11 @@ static zs_status download(zs_backend *backend, void *host, const void *from, siz
     return ZS_OK;
 }
 
-static uint64_t threads_for(const zs_backend *backend, const zs_kernel *kernel, uint64_t parents) {
-    return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
-}
-
-/* Long tiles look back less often, and short ones spread a short list over the card. */
-static unsigned run_length(const zs_backend *backend, const zs_kernel *kernel, uint64_t parents) {
-    const uint64_t round = 32 / threads_for(backend, kernel, 1),
-                   most = backend->dimension == 3 ? 8 : ZS_LONGEST_RUN / 32;
-    const uint64_t rounds = parents / (round * 8192) + 1;
-    return (unsigned)(round * (rounds < most ? rounds : most));
-}
-
-static zs_status launch_classify(zs_backend *backend, const zs_kernel *kernel, const zs_batch *batch,
-                                 int keep_faces, uint8_t *active, uint8_t *inside,
-                                 const zs_listing *listing) {
-    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
-                                     &active,       &inside,         listing};
-    return zs_kernel_launch(backend, kernel, (batch->count + listing->run - 1) / listing->run * 32,
-                            arguments);
-}
-
-static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                          uint8_t *inside) {
-    const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
-    const zs_listing listing = {.run = run_length(backend, kernel, batch->count)};
-    return launch_classify(backend, kernel, batch, keep_faces, active, inside, &listing);
-}
-
-static zs_status classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces,
-                                   uint8_t *active, uint8_t *inside, uint64_t expected, zs_buffer *children,
-                                   uint32_t *first, uint64_t *total) {
-    const zs_cuda *cuda = zs_cuda_of(backend);
-    const uint64_t all = batch->count << backend->dimension, likely = expected + expected / 8;
-    const uint64_t room = all * sizeof(zs_cell) <= GENEROUS_BYTES || all < likely ? all : likely;
-    const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
-    if (backend->memory.cap || zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
-        return classify(backend, batch, keep_faces, active, inside); /* the true count may still fit */
-
-    const unsigned run = run_length(backend, kernel, batch->count);
-    const uint64_t words = batch->count / run / 4 + 2;
-    zs_buffer words_buffer;
-    ZS_TRY(zs_memory_take(backend, words, sizeof(uint64_t), &words_buffer));
-    const zs_listing listing = {run, children->data, room, first, words_buffer.data, cuda->mailbox};
-    zs_status status = zs_cuda_check(
-        cudaMemsetAsync(listing.status, 0, words * sizeof(uint64_t), cuda->stream), "listing cells");
-    if (status == ZS_OK)
-        status = launch_classify(backend, kernel, batch, keep_faces, active, inside, &listing);
-    zs_memory_give(backend, &words_buffer);
-    ZS_TRY(status);
-    ZS_TRY(finish(backend));
-    *total = *listing.total;
-    if (*total > room) zs_memory_give(backend, children);
-    return ZS_OK;
-}
-
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
-    return zs_kernel_launch(backend, kernel, threads_for(backend, kernel, batch->count), arguments);
+    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count), arguments);
 }
 
 static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
@@ -185,8 +125,8 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
     static const zs_backend_ops ops = {destroy, enter,    leave,    allocate,         release,
-                                       upload,  download, finish,   classify,         expand,
-                                       digest,  enclose,  evaluate, classify_and_list};
+                                       upload,  download, finish, zs_cuda_classify,         expand,
+                                       digest,  enclose,  evaluate, zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;

@@ -42,6 +42,8 @@ typedef struct zs_cuda {
     bool owns_stream;
     int architecture;
     void *mailbox; /* pinned host memory, for small results */
+    uint64_t *tile_status; /* see zs_listing */
+    uint64_t launches;
     zs_kernel *kernels;
 } zs_cuda;
 
@@ -68,5 +70,13 @@ zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_
 /* Starts CUDA on the thread's current device, and fills in everything but ops. */
 zs_status zs_cuda_start(zs_cuda *cuda, void *stream);
 void zs_kernels_release(zs_cuda *cuda);
+
+static inline uint64_t zs_threads_for_children(const zs_backend *backend, const zs_kernel *kernel, uint64_t parents) {
+    return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
+}
+
+zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside);
+zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                                    uint8_t *inside, uint64_t expected, zs_buffer *children, uint32_t *first, uint64_t *total);
 
 #endif

@@ -8,6 +8,7 @@
 #include "zerosieve/direct.h"
 
 const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2};
+const zs_kernel_file zs_classify_list_file = {"engine/cuda/kernels/classify_list.cu", NULL, 2};
 const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2};
 const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1};
 

@@ -12,7 +12,7 @@ typedef struct zs_kernel_file {
     int side;   /* it wants f on this many points along each axis, and can also do with one */
 } zs_kernel_file;
 
-extern const zs_kernel_file zs_classify_file, zs_enclose_file, zs_evaluate_file;
+extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file;
 extern const char *const zs_engine_kernel_files[];
 
 /* How a kernel runs the tape. All give the same results. */
