@@ -7,9 +7,6 @@
 #include "base/error.h"
 #include "engine/cuda/compact.h"
 
-/* Up to this size the next list gets room for every child, which saves waiting for their count. */
-#define GENEROUS_BYTES ((uint64_t)256 << 20)
-
 static void enter(zs_backend *backend) {
     (void)zs_cuda_of(backend)->driver->cuCtxPushCurrent(zs_cuda_of(backend)->context);
 }
@@ -25,6 +22,7 @@ static void destroy(zs_backend *backend) {
         enter(backend);
         zs_kernels_release(cuda);
         if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
+        if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
         if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
         leave(backend);
     }
@@ -64,24 +62,11 @@ static zs_status download(zs_backend *backend, void *host, const void *from, siz
     return ZS_OK;
 }
 
-static uint64_t threads_for(const zs_backend *backend, const zs_kernel *kernel, uint64_t parents) {
-    return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
-}
-
-static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                          uint8_t *inside) {
-    const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
-    const int keep = keep_faces;
-    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep, &active, &inside};
-    return zs_kernel_launch(backend, kernel, threads_for(backend, kernel, batch->count), arguments);
-}
-
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
-    return zs_kernel_launch(backend, kernel, threads_for(backend, kernel, batch->count), arguments);
+    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count), arguments);
 }
 
 static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
@@ -97,7 +82,7 @@ static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64
                              const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total,
                              zs_buffer *work) {
     const zs_cuda *cuda = zs_cuda_of(backend);
-    const uint64_t groups = (count + ZS_MASK_GROUP - 1) / ZS_MASK_GROUP, most = count << backend->dimension;
+    const uint64_t groups = (count + ZS_MASK_GROUP - 1) / ZS_MASK_GROUP;
     size_t scratch_size = 0;
     ZS_TRY(zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, NULL, NULL, &scratch_size),
                          "counting cells"));
@@ -107,16 +92,12 @@ static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64
         zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, starts, starts + groups + 1, &scratch_size),
                       "counting cells"));
 
-    const bool generous = children && !backend->memory.cap && most * sizeof(zs_cell) <= GENEROUS_BYTES;
-    if (!generous) ZS_TRY(download(backend, total, starts + groups, sizeof *total));
+    ZS_TRY(download(backend, total, starts + groups, sizeof *total));
     if (!children) return ZS_OK;
-    ZS_TRY(zs_memory_take(backend, generous ? most : *total, sizeof(zs_cell), children));
-    ZS_TRY(zs_cuda_check(zs_compact_expand(cuda->stream, parents, masks, count, starts, backend->dimension,
-                                           children->data, first, cuda->mailbox),
-                         "listing cells"));
-    ZS_TRY(finish(backend));
-    *total = *(const uint64_t *)cuda->mailbox;
-    return ZS_OK;
+    ZS_TRY(zs_memory_take(backend, *total, sizeof(zs_cell), children));
+    return zs_cuda_check(zs_compact_expand(cuda->stream, parents, masks, count, starts, backend->dimension,
+                                           children->data, first),
+                         "listing cells");
 }
 
 static zs_status expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
@@ -143,8 +124,9 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
 }
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {destroy, enter,    leave,  allocate, release, upload,  download,
-                                       finish,  classify, expand, digest,   enclose, evaluate};
+    static const zs_backend_ops ops = {destroy, enter,    leave,    allocate,         release,
+                                       upload,  download, finish, zs_cuda_classify,         expand,
+                                       digest,  enclose,  evaluate, zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;
