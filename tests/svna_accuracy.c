@@ -4,6 +4,16 @@
 
 /* ---- Directed rounding is exact. ---- */
 
+/* Infinite operands and poles give the limit. */
+static double exact_rounded(const question *q, double a, double b, mpfr_rnd_t mode) {
+    MPFR_DECL_INIT(x, 64);
+    MPFR_DECL_INIT(y, 64);
+    MPFR_DECL_INIT(z, 128);
+    mpfr_set_d(x, a, MPFR_RNDN), mpfr_set_d(y, b, MPFR_RNDN);
+    row_call(svna_rows[q->op], z, x, y, y, 0, mode);
+    return rounded(q->bits, z, mode);
+}
+
 static void test_rounding(uint64_t *state, int bits, operation op) {
     question q = {.kind = ASK_ROUNDED, .op = op, .bits = bits};
     double a = random_number(state, bits), b = random_number(state, bits);
@@ -20,41 +30,18 @@ static void test_rounding(uint64_t *state, int bits, operation op) {
 
 /* ---- Values. ---- */
 
-/* Any float, or one beside a multiple of pi/2 or of log(2) / 2, where reductions cancel or change over. */
-static double random_argument(uint64_t *state, int bits, operation op) {
-    const int top = ilogb(largest(bits)), shape = random_below(state, 4);
-    const double count = floor(random_near(state, 64, random_below(state, op == OP_exp ? 11 : 50)));
-    const double edge = op == OP_log ? ldexp(sqrt(1 + random_below(state, 2)), random_below(state, 5) - 2)
-                                     : count * (op == OP_exp ? log(2) / 2 : acos(0));
-    if (shape == 0) return step(bits, fit(bits, edge), random_below(state, 9) - 4);
-    if (shape == 1) return random_near(state, bits, random_below(state, op == OP_exp ? 10 : top + 1));
-    return random_number(state, bits);
-}
-
-/* Relative, in u. For exp, log, sin and cos these are the bounds that their enclosures rest on. */
-static double value_tolerance(const question *q) {
-    if (q->op == OP_exp) return 1.98;
-    if (q->op == OP_log) return 2.95;
-    if (q->op == OP_sin || q->op == OP_cos) return 3.8;
-    if (q->op == OP_hypot) return 2;
-    if (q->op == OP_powi) return 2 * abs(q->n);
-    if (q->op == OP_pow) return 2 + (q->x.lo ? 4 * fabs(q->y.lo * log(fabs(q->x.lo))) : 0);
-    return 1;
-}
-
 /* The error in u, or 0 where the result is not a normal number. */
 static double check_value(const question *q) {
-    MPFR_DECL_INIT(x, 64);
-    MPFR_DECL_INIT(y, 64);
     MPFR_DECL_INIT(truth, 128);
     MPFR_DECL_INIT(error, 128);
     const answer got = ask(q);
-    mpfr_set_d(x, q->x.lo, MPFR_RNDN), mpfr_set_d(y, q->y.lo, MPFR_RNDN);
-    if (isnan(q->x.lo) || (ops[q->op].takes == TAKES_TWO && isnan(q->y.lo)) || !is_defined(q->op, x, y, q->n))
-        return CHECK(isnan(got.z.lo), "%s", describe(q, &got)), 0;
+    const row_point p = {q->bits, q->n, {q->x.lo, q->y.lo, q->w.lo}};
+    const double tolerance = row_value_u(svna_rows[q->op], &p);
+    row_exact_at(svna_rows[q->op], truth, &p, MPFR_RNDN);
+    if (mpfr_nan_p(truth)) return CHECK(isnan(got.z.lo), "%s", describe(q, &got)), 0;
+    if (tolerance == INFINITY) return 0;
 
-    exact(truth, q->op, x, y, q->n, MPFR_RNDN);
-    const double nearest = mpfr_get_d(truth, MPFR_RNDN), tolerance = value_tolerance(q);
+    const double nearest = mpfr_get_d(truth, MPFR_RNDN);
     const double margin = tolerance * unit(q->bits);
     if (isinf(got.z.lo) || isinf(nearest)) {
         const double least = fmin(got.z.lo * copysign(1, nearest), fabs(nearest));
@@ -72,21 +59,21 @@ static double check_value(const question *q) {
 }
 
 static void test_values(uint64_t *state, int bits, operation op) {
-    const int is_kernel = op >= OP_exp && op <= OP_cos;
+    const int is_kernel = svna_rows[op]->sweep != NULL;
     question q = {.kind = ASK_VALUE, .op = op, .bits = bits};
-    double worst = 0;
-    for (long i = test_cases(is_kernel ? 10000 : 1000); i--;) {
-        q.x.lo = is_kernel ? random_argument(state, bits, op) : random_number(state, bits);
-        q.y.lo = random_number(state, bits), q.n = random_below(state, 15) - 7;
-        if (!random_below(state, 50)) *(random_below(state, 2) ? &q.x.lo : &q.y.lo) = NAN;
+    double *const operands[] = {&q.x.lo, &q.y.lo, &q.w.lo}, worst = 0;
+    for (long i = subject_cases(is_kernel ? 4000 : 1000); i--;) {
+        for (int k = 0; k < operand_count(op); k++) *operands[k] = random_argument(state, bits, op);
+        q.n = random_below(state, 15) - 7;
+        if (!random_below(state, 50)) *operands[random_below(state, operand_count(op))] = NAN;
         worst = fmax(worst, check_value(&q));
     }
-    if (is_kernel) printf("f%d %s: at most %.3f u\n", bits, ops[op].name, worst);
+    if (is_kernel) printf("f%d %s: at most %.3f u\n", bits, op_names[op], worst);
 }
 
 /* In each binade, the float nearest to a multiple of pi/2. Its mantissa is a denominator of the continued
  * fraction of (the binade's last place) / (pi/2). No random sample would find these. */
-static void test_hardest_angles(int bits) {
+static void test_hardest_angles(int bits, operation op) {
     mpfr_t ratio;
     mpfr_init2(ratio, 1400);
     for (int exponent = 1 - digits(bits); exponent <= ilogb(largest(bits)) + 1 - digits(bits); exponent++) {
@@ -100,9 +87,9 @@ static void test_hardest_angles(int bits) {
             if (next >= 1 / unit(bits)) break;
             earlier = denominator, denominator = next;
         }
-        question q = {.kind = ASK_VALUE, .op = OP_sin, .bits = bits, .x.lo = ldexp(denominator, exponent)};
+        question q = {.kind = ASK_VALUE, .op = op, .bits = bits, .x.lo = ldexp(denominator, exponent)};
         check_value(&q);
-        q.op = OP_cos, q.x.lo = -q.x.lo;
+        q.x.lo = -q.x.lo;
         check_value(&q);
     }
     mpfr_clear(ratio);
@@ -110,87 +97,66 @@ static void test_hardest_angles(int bits) {
 
 /* ---- Ranges. ---- */
 
-/* Whether the interval holds a point (quarter + 4 k) pi/2. */
-static int holds_quarter(const enclosure *x, int quarter) {
-    MPFR_DECL_INIT(half_pi, 1280);
-    MPFR_DECL_INIT(first, 1280);
-    mpfr_const_pi(half_pi, MPFR_RNDN);
-    mpfr_div_2ui(half_pi, half_pi, 1, MPFR_RNDN);
-    mpfr_d_div(first, x->lo, half_pi, MPFR_RNDN);
-    mpfr_sub_si(first, first, quarter, MPFR_RNDN);
-    mpfr_div_2ui(first, first, 2, MPFR_RNDN);
-    mpfr_ceil(first, first);
-    mpfr_mul_2ui(first, first, 2, MPFR_RNDN);
-    mpfr_add_si(first, first, quarter, MPFR_RNDN);
-    mpfr_mul(first, first, half_pi, MPFR_RNDN);
-    return mpfr_cmp_d(first, x->hi) <= 0;
-}
-
-/* The exact range rounded outward, for operands inside the domain. But for the peaks of sin and cos, it is
- * reached where each operand is at an end or as near to zero as it gets. 0 times infinity is passed over. */
-static enclosure exact_range(const question *q) {
-    const double xs[] = {q->x.lo, q->x.hi, fmin(fmax(0, q->x.lo), q->x.hi)};
-    const double ys[] = {q->y.lo, q->y.hi, fmin(fmax(0, q->y.lo), q->y.hi)};
-    enclosure z = {.lo = INFINITY, .hi = -INFINITY};
-    for (int i = 0; i < (ops[q->op].takes == TAKES_TWO ? 9 : 3); i++) {
-        z.lo = fmin(z.lo, exact_rounded(q, xs[i % 3], ys[i / 3], MPFR_RNDD));
-        z.hi = fmax(z.hi, exact_rounded(q, xs[i % 3], ys[i / 3], MPFR_RNDU));
+/* The hull of the values where each operand is at an end or as near to zero as it gets, rounded outward.
+ * Returns 0 if the function is undefined at one of them. A limit that does not exist is passed over. */
+static int corner_range(const row *r, const row_box *box, row_range *z) {
+    static const int corners[] = {0, 3, 9, 27};
+    MPFR_DECL_INIT(value, 128);
+    const int count = row_operands(r);
+    *z = (row_range){INFINITY, -INFINITY, 0, r->range_steps};
+    for (int corner = 0; corner < corners[count]; corner++) {
+        row_point p = {box->bits, box->n, {0}};
+        for (int k = 0, rest = corner; k < count; k++, rest /= 3) {
+            const double choices[] = {box->lo[k], box->hi[k], fmin(fmax(0, box->lo[k]), box->hi[k])};
+            p.x[k] = choices[rest % 3];
+        }
+        const int inexact = row_exact_at(r, value, &p, MPFR_RNDD);
+        if (mpfr_nan_p(value)) {
+            for (int k = 0; k < count; k++) p.x[k] = fit(box->bits, p.x[k]);
+            row_exact_at(r, value, &p, MPFR_RNDD);
+            if (mpfr_nan_p(value)) return 0;
+            continue;
+        }
+        z->lo = fmin(z->lo, rounded(box->bits, value, MPFR_RNDD));
+        if (inexact) mpfr_nextabove(value);
+        z->hi = fmax(z->hi, rounded(box->bits, value, MPFR_RNDU));
     }
-    if (q->op == OP_sin || q->op == OP_cos) {
-        if (holds_quarter(&q->x, q->op == OP_sin ? 1 : 0)) z.hi = 1;
-        if (holds_quarter(&q->x, q->op == OP_sin ? 3 : 2)) z.lo = -1;
-    }
-    return z;
-}
-
-static int is_inside_domain(const question *q) {
-    if (q->op == OP_div) return q->y.lo > 0 || q->y.hi < 0;
-    if (q->op == OP_sqrt) return q->x.lo >= 0;
-    if (q->op == OP_log) return q->x.lo > 0;
-    if (q->op == OP_powi) return q->n >= 0 || q->x.lo > 0 || q->x.hi < 0;
     return 1;
 }
 
-/* How many floats an end may lie beyond the exact one. A kernel errs by up to n of them, then steps n. */
-static int range_tolerance(const question *q) {
-    if (q->op == OP_exp) return 2 * 2;
-    if (q->op == OP_log) return 2 * 3;
-    if (q->op == OP_sin || q->op == OP_cos) return 2 * 4;
-    if (q->op == OP_hypot) return 4;
-    if (q->op == OP_powi) return 4 * abs(q->n);
-    return 0;
-}
-
 static void test_range(uint64_t *state, int bits, operation op) {
+    const row *r = svna_rows[op];
     question q = {.kind = ASK_INTERVAL, .op = op, .bits = bits, .n = random_below(state, 15) - 7};
-    q.x = random_bounds(state, bits);
-    q.y = random_bounds(state, bits);
-    if ((op == OP_sin || op == OP_cos) && random_below(state, 2)) {
-        const double width =
-            random_below(state, 2) ? random_between(state, 0, 7) : random_below(state, 6) * acos(0);
-        q.x.lo = random_argument(state, bits, op), q.x.hi = fit(bits, q.x.lo + width);
-    }
-    if (!is_inside_domain(&q)) return;
+    q.x = random_bounds(state, bits, op);
+    q.y = random_bounds(state, bits, op);
+    q.w = random_bounds(state, bits, op);
+    const row_box box = {bits, q.n, {q.x.lo, q.y.lo, q.w.lo}, {q.x.hi, q.y.hi, q.w.hi}};
     const answer got = ask(&q);
-    const enclosure truth = exact_range(&q);
-    const int out = range_tolerance(&q) + !tested.rigorous, in = tested.rigorous ? 0 : out;
+    if (r->within[0] || r->within[1])
+        CHECK(got.z.flags & SVNA_NOWHERE_DEFINED || (got.z.lo >= r->within[0] && got.z.hi <= r->within[1]),
+              "%s", describe(&q, &got));
+    row_range truth;
+    if (!corner_range(r, &box, &truth) || (r->range && !r->range(&box, &truth))) return;
+    const int out = truth.steps + !tested.rigorous, in = tested.rigorous ? 0 : out;
     CHECK(got.z.lo <= step(bits, truth.lo, in) && got.z.lo >= step(bits, truth.lo, -out) &&
-              got.z.hi >= step(bits, truth.hi, -in) && got.z.hi <= step(bits, truth.hi, out) && !got.z.flags,
-          "%s  not [%a, %a]", describe(&q, &got), truth.lo, truth.hi);
+              got.z.hi >= step(bits, truth.hi, -in) && got.z.hi <= step(bits, truth.hi, out) &&
+              got.z.flags == truth.flags,
+          "%s  not [%a, %a] flags %u", describe(&q, &got), truth.lo, truth.hi, truth.flags);
     CHECK((truth.lo < 0 || got.z.lo >= 0) && (truth.hi > 0 || got.z.hi <= 0), "%s", describe(&q, &got));
-    if (op == OP_sin || op == OP_cos) CHECK(got.z.lo >= -1 && got.z.hi <= 1, "%s", describe(&q, &got));
 }
 
 int main(void) {
     static const operation directed[] = {OP_add, OP_sub, OP_mul, OP_div, OP_sqrt};
     uint64_t state = test_seed();
     for (int bits = 32; bits <= 64; bits += 32) {
-        for (long i = tested.rigorous ? test_cases(50000) : 0; i--;)
+        for (long i = tested.rigorous ? subject_cases(50000) : 0; i--;)
             test_rounding(&state, bits, directed[i % 5]);
-        for (int op = 0; op < OP_COUNT; op++) test_values(&state, bits, (operation)op);
-        test_hardest_angles(bits);
-        for (long i = test_cases(1500); i--;)
-            for (int op = 0; op < OP_pow; op++) test_range(&state, bits, (operation)op);
+        for (operation op = 0; op < OP_COUNT; op++) {
+            if (!is_chosen(op)) continue;
+            test_values(&state, bits, op);
+            if (svna_rows[op]->period == ROW_HALF_PI) test_hardest_angles(bits, op);
+            for (long i = subject_cases(1500); i--;) test_range(&state, bits, op);
+        }
     }
     return test_result();
 }

@@ -15,24 +15,32 @@ SVNA_INLINE SV(interval) SV(rounded)(operation op, SV(real) a, SV(real) b) {
     return SV(interval_of)(SV(sqrt_down)(a), SV(sqrt_up)(a));
 }
 
-#define CALL_ONE(function, part) function(x part)
-#define CALL_TWO(function, part) function(x part, y part)
-#define CALL_INTEGER(function, part) function(x part, q->n)
-#define TRY(name, operands, prefix, part)                                                                    \
-    if (q->op == OP_##name) z part = CALL_##operands(SV(prefix##name), part);
-#define TRY_INTERVAL(name, operands) TRY(name, operands, interval_, .bounds)
-#define TRY_FORM(name, operands) TRY(name, operands, form_, .form)
-#define TRY_AF1(name, operands) TRY(name, operands, af1_, )
-#define TRY_VALUE(name, operands) TRY(name, operands, value_, .bounds.lo)
+/* A function for each operation, since compilers are slow on one that holds them all. */
+#define ANSWER_OPERATION(CODE, name, SHAPE, cost)                                                            \
+    SVNA_RARE void SV(answer_##name)(const question *q, const SV(af1) * x, SV(af1) * z) {                    \
+        if (q->kind == ASK_AF1) *z = SVNA_CALL_##SHAPE(SV(af1_##name), x[0], x[1], x[2], q->n);              \
+        if (q->kind == ASK_INTERVAL)                                                                         \
+            z->bounds = SVNA_CALL_##SHAPE(SV(interval_##name), x[0].bounds, x[1].bounds, x[2].bounds, q->n); \
+        if (q->kind == ASK_VALUE)                                                                            \
+            z->bounds.lo =                                                                                   \
+                SVNA_CALL_##SHAPE(SV(value_##name), x[0].bounds.lo, x[1].bounds.lo, x[2].bounds.lo, q->n);   \
+    }
+SVNA_OPS(ANSWER_OPERATION)
+
+#define TRY(CODE, name, SHAPE, cost)                                                                         \
+    if (q->op == OP_##name) SV(answer_##name)(q, operands, &z);
+#define TRY_FORM(CODE, name, SHAPE, cost)                                                                    \
+    if (q->op == OP_##name)                                                                                  \
+        z.form = SVNA_CALL_##SHAPE(SV(form_##name), x.form, y.form, operands[2].form, q->n);
 
 SVNA_RARE void SV(answer)(const question *q, answer *a) {
-    const SV(af1) x = SV(load)(&q->x), y = SV(load)(&q->y);
+    const SV(af1) x = SV(load)(&q->x), y = SV(load)(&q->y), operands[] = {x, y, SV(load)(&q->w)};
     SV(af1) z = SV(af1_number)(SVNA_K(0));
     switch (q->kind) {
-    case ASK_INTERVAL: ALL_OPS(TRY_INTERVAL) break;
-    case ASK_FORM: POLYNOMIAL_OPS(TRY_FORM) break;
-    case ASK_AF1: ALL_OPS(TRY_AF1) break;
-    case ASK_VALUE: ALL_OPS(TRY_VALUE) break;
+    case ASK_INTERVAL:
+    case ASK_AF1:
+    case ASK_VALUE: SVNA_OPS(TRY) break;
+    case ASK_FORM: SVNA_POLYNOMIAL_OPS(TRY_FORM) break;
     case ASK_ROUNDED: z.bounds = SV(rounded)(q->op, x.bounds.lo, y.bounds.lo); break;
     case ASK_CONSTANT: z = SV(af1_constant)(x.bounds); break;
     case ASK_VARIABLE: z = SV(af1_variable)(q->n, x.bounds); break;

@@ -1,99 +1,18 @@
 /* svna on chosen cases: flags and bounds at the edges of domains, and how error terms shrink. */
 #include "tests/svna_exact.h"
 
-#define INF INFINITY
-
-enum {
-    MAYBE = SVNA_MAYBE_UNDEFINED,
-    NOWHERE = SVNA_MAYBE_UNDEFINED | SVNA_NOWHERE_DEFINED,
-    JUMPS = SVNA_MAYBE_JUMPS,
-    POLE = MAYBE | JUMPS
-};
-
-typedef struct edge_case {
-    operation op;
-    double x[2], y[2]; /* powi's exponent is y[0] */
-    unsigned int flags;
-    double z[2];
-    int steps; /* how many floats beyond z an end may lie */
-} edge_case;
-
-static const edge_case edge_cases[] = {
-    {OP_mul, {0, 0}, {-INF, INF}, 0, {0, 0}, 0},
-    {OP_mul, {0, 1}, {1, INF}, 0, {0, INF}, 0},
-    {OP_abs, {-1, 1}, {0}, 0, {0, 1}, 0},
-    {OP_hypot, {-3, 3}, {0, 4}, 0, {0, 5}, 0},
-
-    {OP_div, {1, 2}, {-1, 1}, POLE, {-INF, INF}, 0},
-    {OP_div, {1, 2}, {0, 4}, POLE, {0.25, INF}, 0},
-    {OP_div, {1, 2}, {-4, 0}, POLE, {-INF, -0.25}, 0},
-    {OP_div, {-1, 1}, {0, 1}, POLE, {-INF, INF}, 0}, /* as in x / |x| */
-    {OP_div, {0, 1}, {-0.0, 1}, POLE, {0, INF}, 0},
-    {OP_div, {1, 2}, {0, 0}, NOWHERE, {0}, 0},
-    {OP_div, {1, INF}, {1, INF}, 0, {0, INF}, 0},
-
-    {OP_powi, {0, 0}, {0}, 0, {1, 1}, 0},
-    {OP_powi, {-2, 1}, {3}, 0, {-8, 1}, 0},
-    {OP_powi, {-2, 1}, {4}, 0, {0, 16}, 0},
-    {OP_powi, {-2, 1}, {-2}, POLE, {0.25, INF}, 0},
-    {OP_powi, {-2, 1}, {-3}, POLE, {-INF, INF}, 0},
-    {OP_powi, {-2, 0}, {-3}, POLE, {-INF, -0.125}, 0},
-    {OP_powi, {0, 0}, {-1}, NOWHERE, {0}, 0},
-
-    {OP_sqrt, {0, 4}, {0}, 0, {0, 2}, 0},
-    {OP_sqrt, {-0.0, -0.0}, {0}, 0, {0, 0}, 0},
-    {OP_sqrt, {-4, 4}, {0}, MAYBE, {0, 2}, 0},
-    {OP_sqrt, {-4, 0}, {0}, MAYBE, {0, 0}, 0},
-    {OP_sqrt, {-4, -1}, {0}, NOWHERE, {0}, 0},
-
-    {OP_exp, {0, 0}, {0}, 0, {1, 1}, 0},
-    {OP_exp, {-INF, 0}, {0}, 0, {0, 1}, 0},
-    {OP_exp, {0, 800}, {0}, 0, {1, INF}, 0},
-    {OP_log, {1, 1}, {0}, 0, {0, 0}, 0},
-    {OP_log, {1, INF}, {0}, 0, {0, INF}, 0},
-    {OP_log, {0, 1}, {0}, MAYBE, {-INF, 0}, 0},
-    {OP_log, {-INF, INF}, {0}, MAYBE, {-INF, INF}, 0},
-    {OP_log, {-1, 0}, {0}, NOWHERE, {0}, 0},
-    {OP_log, {-2, -1}, {0}, NOWHERE, {0}, 0},
-    {OP_sin, {0, 0}, {0}, 0, {0, 0}, 0},
-    {OP_sin, {0, 3}, {0}, 0, {0, 1}, 0},
-    {OP_sin, {-3, -0.0}, {0}, 0, {-1, 0}, 0},
-    {OP_sin, {-INF, 0}, {0}, 0, {-1, 1}, 0},
-    {OP_cos, {0, 0}, {0}, 0, {1, 1}, 0},
-    {OP_cos, {0, -0.0}, {0}, 0, {1, 1}, 0},
-    {OP_cos, {0, 4}, {0}, 0, {-1, 1}, 0},
-
-    {OP_pow, {4, 16}, {0.5, 0.5}, 0, {2, 4}, 24},
-    {OP_pow, {1, 1}, {-INF, INF}, 0, {1, 1}, 0},
-    {OP_pow, {0, 1}, {0.5, 2}, 0, {0, 1}, 0},
-    {OP_pow, {0, 0}, {0, 0}, 0, {1, 1}, 0},
-    {OP_pow, {0, 0}, {1, 2}, 0, {0, 0}, 0},
-    {OP_pow, {0, 0}, {0, 1}, JUMPS, {0, 1}, 0},
-    {OP_pow, {0, 0}, {-1, 1}, POLE, {0, 1}, 0},
-    {OP_pow, {0, 0}, {-1, 0}, POLE, {1, 1}, 0},
-    {OP_pow, {0, 0}, {-2, -1}, NOWHERE, {0}, 0},
-    {OP_pow, {0, 1}, {-1, -1}, POLE, {1, INF}, 0},
-    {OP_pow, {-1, 1}, {0, 0}, 0, {1, 1}, 0},
-    {OP_pow, {-1, 1}, {0.5, 0.5}, MAYBE, {0, 1}, 0},
-    {OP_pow, {-1, 0}, {0.5, 0.5}, MAYBE, {0, 0}, 0},
-    {OP_pow, {-3, -2}, {2, 2}, 0, {4, 9}, 32},
-    {OP_pow, {-3, -2}, {3, 3}, 0, {-27, -8}, 48},
-    {OP_pow, {-1, -1}, {1.5, 3.5}, MAYBE, {-1, 1}, 0},
-    {OP_pow, {-3, -2}, {2.25, 2.75}, NOWHERE, {0}, 0},
-};
-
 static enclosure variable(int bits, int symbol, double lo, double hi) {
     const question q = {.kind = ASK_VARIABLE, .bits = bits, .n = symbol, .x = {.lo = lo, .hi = hi}};
     return ask(&q).z;
 }
 
-static void test_edge(int bits, question_kind kind, const edge_case *c) {
-    question q = {.kind = kind, .op = c->op, .bits = bits, .n = c->op == OP_powi ? (int)c->y[0] : 0};
-    q.x = variable(bits, 0, c->x[0], c->x[1]);
-    if (ops[c->op].takes == TAKES_TWO) q.y = variable(bits, 1, c->y[0], c->y[1]);
+static void test_edge(int bits, question_kind kind, operation op, const row_edge *c) {
+    question q = {.kind = kind, .op = op, .bits = bits, .n = svna_rows[op]->integer ? (int)c->x[1][0] : 0};
+    enclosure *const operands[] = {&q.x, &q.y, &q.w};
+    for (int k = 0; k < operand_count(op); k++) *operands[k] = variable(bits, k, c->x[k][0], c->x[k][1]);
     const answer a = ask(&q);
-    if (c->flags == NOWHERE) {
-        CHECK((a.z.flags & NOWHERE) == NOWHERE && a.outside && !a.inside, "%s", describe(&q, &a));
+    if (c->flags == ROW_NOWHERE) {
+        CHECK((a.z.flags & ROW_NOWHERE) == ROW_NOWHERE && a.outside && !a.inside, "%s", describe(&q, &a));
         return;
     }
     /* Without rounding terms an infinite end may stop at the largest number. */
@@ -102,54 +21,67 @@ static void test_edge(int bits, question_kind kind, const edge_case *c) {
     CHECK(a.z.lo <= step(bits, c->z[0], in) && a.z.lo >= step(bits, c->z[0], -out) &&
               a.z.hi >= step(bits, c->z[1], -in) && a.z.hi <= step(bits, c->z[1], out),
           "%s", describe(&q, &a));
-    CHECK(a.outside == (c->z[0] > 0) && a.inside == (c->z[1] < 0 && !(c->flags & MAYBE)), "%s",
+    CHECK(a.outside == (c->z[0] > 0) && a.inside == (c->z[1] < 0 && !(c->flags & ROW_MAYBE)), "%s",
           describe(&q, &a));
 }
 
-/* Points where the operation is smooth, and its curvature there: the sum of the sizes of its second
- * derivatives. On a box of radius r, the tangent plane misses by at most curvature r^2 / 2. */
-typedef struct smooth_case {
-    operation op;
-    double x, y, curvature;
-    double excess; /* how many times that the error term may be: composite formulas lose correlation */
-} smooth_case;
-
-static const smooth_case smooth_cases[] = {
-    {OP_neg, 1.5, 0, 0, 0},        {OP_add, 1.5, -2, 0, 0},      {OP_sub, 1.5, -2, 0, 0},
-    {OP_abs, -1.5, 0, 0, 0},       {OP_min, 1.5, -2, 0, 0},      {OP_max, 1.5, -2, 0, 0},
-    {OP_mul, 1.5, -2, 2, 1},       {OP_sqr, -1.5, 0, 2, 0.5},    {OP_powi, -1.5, 3, 9, 1},
-    {OP_powi, 1.5, 4, 27, 0.5},    {OP_powi, -1, -1, 2, 0.5},    {OP_powi, 1, -2, 6, 1},
-    {OP_div, 1.5, -1, 5, 1},       {OP_sqrt, 1, 0, 0.25, 0.5},   {OP_hypot, 0.75, 1, 1.568, 1.011},
-    {OP_exp, 1, 0, 2.7183, 0.5},   {OP_log, 1, 0, 1, 0.5},       {OP_log, 0.5, 0, 4, 0.5},
-    {OP_sin, 1, 0, 0.8415, 0.5},   {OP_sin, -2, 0, 0.9093, 0.5}, {OP_cos, 0, 0, 1, 0.5},
-    {OP_cos, 2.5, 0, 0.8012, 0.5}, {OP_pow, 2, 1.5, 7.66, 1},
-};
+/* The sum of the sizes of the second derivatives, by central differences. */
+static double curvature_at(const row *r, const row_point *p) {
+    MPFR_DECL_INIT(sum, 256);
+    MPFR_DECL_INIT(value, 256);
+    const int count = row_operands(r);
+    const double h = 0x1p-20;
+    double curvature = 0;
+    for (int pair = 0; pair < count * count; pair++) {
+        mpfr_set_zero(sum, 1);
+        for (int corner = 0; corner < 4; corner++) {
+            row_point beside = *p;
+            beside.x[pair % count] += corner & 1 ? h : -h, beside.x[pair / count] += corner & 2 ? h : -h;
+            row_exact_at(r, value, &beside, MPFR_RNDN);
+            mpfr_mul_si(value, value, corner == 0 || corner == 3 ? 1 : -1, MPFR_RNDN);
+            mpfr_add(sum, sum, value, MPFR_RNDN);
+        }
+        curvature += fabs(mpfr_get_d(sum, MPFR_RNDN)) / (4 * h * h);
+    }
+    return curvature;
+}
 
 /* The error term falls with the square of the radius, until only rounding is left. */
-static void test_smooth(int bits, question_kind kind, const smooth_case *c) {
-    question q = {.kind = kind, .op = c->op, .bits = bits, .n = (int)c->y};
-    if (kind == ASK_FORM && ((int)c->op >= POLYNOMIAL_COUNT || (c->op == OP_powi && q.n < 0))) return;
+static void test_smooth(int bits, question_kind kind, operation op, const row_smooth *c) {
+    const row *row_of_op = svna_rows[op];
+    question q = {.kind = kind, .op = op, .bits = bits, .n = row_of_op->integer ? (int)c->x[1] : 0};
+    if (kind == ASK_FORM && ((int)op >= POLYNOMIAL_COUNT || q.n < 0)) return;
+    enclosure *const operands[] = {&q.x, &q.y, &q.w};
+    const row_point p = {bits, q.n, {fit(32, c->x[0]), fit(32, c->x[1]), fit(32, c->x[2])}};
+    const double curvature = curvature_at(row_of_op, &p);
+    const double rounding_u = row_of_op->rounding_u ? row_of_op->rounding_u : 32;
     for (int level = 5; level < digits(bits) + 3; level++) {
         const double r = ldexp(1, -level);
-        q.x = variable(bits, 0, fit(bits, c->x - r), fit(bits, c->x + r));
-        q.y = variable(bits, 1, fit(bits, c->y - r), fit(bits, c->y + r));
+        for (int k = 0; k < operand_count(op); k++)
+            *operands[k] = variable(bits, k, fit(bits, p.x[k] - r), fit(bits, p.x[k] + r));
         const answer a = ask(&q);
-        const double rounding = 32 * unit(bits) * fmax(fabs(a.z.centre), 1);
-        const double allowed = c->excess * (1 + 8 * r) * c->curvature * r * r / 2 + rounding;
-        CHECK(a.z.err <= allowed, "%s  over %a", describe(&q, &a), allowed);
+        const double rounding = rounding_u * unit(bits) * fmax(fabs(a.z.centre), 1);
+        const double allowed = c->excess * (1 + 8 * r) * curvature * r * r / 2 + rounding;
+        CHECK(a.z.err <= allowed && !a.z.flags, "%s  over %a", describe(&q, &a), allowed);
+    }
+}
+
+static void test_row(int bits, operation op) {
+    const row *r = svna_rows[op];
+    for (int i = 0; i < r->edges.count; i++) {
+        test_edge(bits, ASK_INTERVAL, op, &r->edges.at[i]);
+        test_edge(bits, ASK_AF1, op, &r->edges.at[i]);
+    }
+    CHECK(r->smooth.count > 0, "%s is smooth nowhere", op_names[op]);
+    for (int i = 0; i < r->smooth.count; i++) {
+        test_smooth(bits, ASK_FORM, op, &r->smooth.at[i]);
+        test_smooth(bits, ASK_AF1, op, &r->smooth.at[i]);
     }
 }
 
 int main(void) {
-    for (int bits = 32; bits <= 64; bits += 32) {
-        for (size_t i = 0; i < sizeof edge_cases / sizeof *edge_cases; i++) {
-            test_edge(bits, ASK_INTERVAL, &edge_cases[i]);
-            test_edge(bits, ASK_AF1, &edge_cases[i]);
-        }
-        for (size_t i = 0; i < sizeof smooth_cases / sizeof *smooth_cases; i++) {
-            test_smooth(bits, ASK_FORM, &smooth_cases[i]);
-            test_smooth(bits, ASK_AF1, &smooth_cases[i]);
-        }
-    }
+    for (int bits = 32; bits <= 64; bits += 32)
+        for (operation op = 0; op < OP_COUNT; op++)
+            if (is_chosen(op)) test_row(bits, op);
     return test_result();
 }

@@ -18,6 +18,7 @@ typedef struct trial {
     uint64_t state;
     int bits;
     question_kind kind;
+    operation op; /* whose special arguments the operands favour */
     double noise[SAMPLES][MOST_SYMBOLS];
     tracked pool[POOL];
     mpfr_t line, edge, above;
@@ -66,7 +67,7 @@ static void random_form(trial *t, tracked *x, int exponent) {
     const int p = digits(t->bits), density = random_below(state, 4);
     const int spread = exponent + 1 - random_below(state, random_below(state, 2) ? 9 : p + 4);
     x->e = (enclosure){.centre = random_below(state, 5) ? random_near(state, t->bits, exponent) : 0};
-    if (!random_below(state, 8)) x->e.centre = random_number(state, t->bits);
+    if (!random_below(state, 6)) x->e.centre = random_argument(state, t->bits, t->op);
     for (int k = 0; k < tested.symbols; k++) {
         if (random_below(state, 3) >= density) continue;
         x->e.symbols |= 1u << k;
@@ -84,7 +85,7 @@ static int is_valid(double lo, double hi) {
 
 /* Values at the ends, zero and integers of an interval. Those of an unbounded one pass every float. */
 static void random_constant(trial *t, tracked *x) {
-    const question q = {.kind = ASK_CONSTANT, .bits = t->bits, .x = random_bounds(&t->state, t->bits)};
+    const question q = {.kind = ASK_CONSTANT, .bits = t->bits, .x = random_bounds(&t->state, t->bits, t->op)};
     x->e = ask(&q).z;
     const double lo = fit(t->bits, q.x.lo), hi = fit(t->bits, q.x.hi);
     for (int s = 0; s < SAMPLES; s++) {
@@ -136,7 +137,8 @@ static int check_sample(trial *t, const question *q, const answer *a, int s, mpf
 }
 
 static int check_invariants(const question *q, const answer *a) {
-    const unsigned int given = q->x.flags | (ops[q->op].takes == TAKES_TWO ? q->y.flags : 0);
+    const int count = operand_count(q->op);
+    const unsigned int given = q->x.flags | (count > 1 ? q->y.flags : 0) | (count > 2 ? q->w.flags : 0);
     int sparse = 1;
     for (int k = 0; k < tested.symbols; k++) sparse = sparse && (a->z.symbols >> k & 1 || !a->z.slope[k]);
     return CHECK(is_valid(a->z.lo, a->z.hi) && is_valid(a->range_lo, a->range_hi), "%s", describe(q, a)) &&
@@ -144,26 +146,30 @@ static int check_invariants(const question *q, const answer *a) {
            CHECK(q->kind == ASK_FORM || (a->z.flags & given) == given, "%s", describe(q, a));
 }
 
-/* z = op(x, y), checked. z is neither x nor y. */
-static int apply(trial *t, operation op, const tracked *x, const tracked *y, tracked *z) {
+/* Sample s of the result is from z to t->above. */
+static void bracket(trial *t, const question *q, const tracked *const x[3], int s, mpfr_ptr z,
+                    mpfr_prec_t precision) {
+    mpfr_set_prec(t->above, precision);
+    const int inexact = row_exact(svna_rows[q->op], t->above, x[0]->value[s], x[1]->value[s], x[2]->value[s],
+                                  q->n, MPFR_RNDD);
+    mpfr_set(z, t->above, MPFR_RNDN);
+    if (inexact) mpfr_nextabove(t->above);
+}
+
+/* z = op(x, y, w), checked. z is none of them. */
+static int apply(trial *t, operation op, const tracked *x, const tracked *y, const tracked *w, tracked *z) {
+    const tracked *const operands[] = {x, y, w};
     static const int powers[] = {0, 1, 2, 3, 3, 4, 5, 6, 7, 12, 101, -1, -2, -3, -4, -7, INT_MAX, INT_MIN};
     const int n = powers[random_below(&t->state, sizeof powers / sizeof *powers)];
-    const question q = {t->kind, op, t->bits, n, x->e, y->e};
+    const question q = {t->kind, op, t->bits, n, x->e, y->e, w->e};
     const answer a = ask(&q);
     z->e = a.z;
     int passed = check_invariants(&q, &a);
-    /* Operations that can meet the edge of a form exactly need all the bits; the others are slow with them.
-     */
-    const mpfr_prec_t precision = op < OP_div && (op != OP_powi || n == 1) ? EXACT_BITS : 256;
-    mpfr_set_prec(t->above, precision);
     for (int s = 0; passed && s < SAMPLES; s++) {
-        mpfr_srcptr u = x->value[s], v = ops[op].takes == TAKES_TWO ? y->value[s] : u;
-        mpfr_set_nan(z->value[s]);
-        if (!mpfr_nan_p(u) && !mpfr_nan_p(v) && is_defined(op, u, v, n)) {
-            const int inexact = exact(t->above, op, u, v, n, MPFR_RNDD);
-            mpfr_set(z->value[s], t->above, MPFR_RNDN);
-            if (inexact) mpfr_nextabove(t->above);
-        }
+        /* All the bits are slow, and needed only where the result meets the edge of its form. */
+        bracket(t, &q, operands, s, z->value[s], 128);
+        if (tested.rigorous && !mpfr_nan_p(t->above) && !form_holds(t, &a.z, s, z->value[s], t->above))
+            bracket(t, &q, operands, s, z->value[s], EXACT_BITS);
         passed = check_sample(t, &q, &a, s, z->value[s], t->above);
         if (mpfr_inf_p(z->value[s])) mpfr_set(z->value[s], t->above, MPFR_RNDN);
     }
@@ -171,12 +177,16 @@ static int apply(trial *t, operation op, const tracked *x, const tracked *y, tra
 }
 
 static void test_operation(trial *t, operation op) {
-    const int exponent = random_exponent(&t->state, t->bits);
+    const int exponent = random_exponent(&t->state, t->bits), count = operand_count(op);
+    const tracked *x[3] = {t->pool, t->pool, t->pool};
+    t->op = op;
     choose_noise(t);
-    random_operand(t, &t->pool[0], exponent);
-    random_operand(t, &t->pool[1], exponent);
-    if (!random_below(&t->state, 16)) t->pool[random_below(&t->state, 2)].e.flags |= SVNA_MAYBE_JUMPS;
-    apply(t, op, &t->pool[0], &t->pool[random_below(&t->state, 16) != 0], &t->pool[2]);
+    for (int k = 0; k < count; k++) {
+        random_operand(t, &t->pool[k], exponent);
+        x[k] = &t->pool[random_below(&t->state, 16) ? k : 0];
+    }
+    if (!random_below(&t->state, 16)) t->pool[random_below(&t->state, count)].e.flags |= SVNA_MAYBE_JUMPS;
+    apply(t, op, x[0], x[1], x[2], &t->pool[3]);
 }
 
 /* Equal slopes, whose products with a centre all underflow, and all the same way. */
@@ -193,7 +203,7 @@ static void test_underflow(trial *t, operation op) {
         if (op == OP_min) x->e.slope[0] = random_near(&t->state, t->bits, exponent + 1);
         sample_form(t, x);
     }
-    apply(t, op, &t->pool[0], &t->pool[1], &t->pool[2]);
+    apply(t, op, &t->pool[0], &t->pool[1], &t->pool[1], &t->pool[2]);
 }
 
 /* The rounding of a square's slope shows only where that of its centre uses up nearly all its own term:
@@ -211,7 +221,7 @@ static void test_sharp_square(trial *t) {
     }
     choose_noise(t);
     sample_form(t, x);
-    apply(t, OP_sqr, x, x, &t->pool[2]);
+    apply(t, OP_sqr, x, x, x, &t->pool[2]);
 }
 
 /* Here operands are correlated, flagged, or have overflowed. */
@@ -222,7 +232,8 @@ static void test_chain(trial *t, int op_count) {
     random_operand(t, &t->pool[1], exponent);
     for (int i = 2; i < POOL; i++) {
         const operation op = (operation)random_below(&t->state, op_count);
-        if (!apply(t, op, &t->pool[i - 1], &t->pool[random_below(&t->state, i)], &t->pool[i])) return;
+        const tracked *y = &t->pool[random_below(&t->state, i)], *w = &t->pool[random_below(&t->state, i)];
+        if (!is_chosen(op) || !apply(t, op, &t->pool[i - 1], y, w, &t->pool[i])) return;
     }
 }
 
@@ -231,7 +242,7 @@ static void test_input(trial *t, question_kind kind) {
     const question q = {.kind = kind,
                         .bits = t->bits,
                         .n = random_below(&t->state, tested.symbols),
-                        .x = random_bounds(&t->state, t->bits)};
+                        .x = random_bounds(&t->state, t->bits, t->op)};
     const answer a = ask(&q);
     const double reach = kind == ASK_VARIABLE ? a.z.slope[q.n] : a.z.err;
     check_invariants(&q, &a);
@@ -249,11 +260,13 @@ static void test_kind(trial *t, question_kind kind) {
     const int op_count = kind == ASK_FORM ? POLYNOMIAL_COUNT : OP_COUNT;
     t->kind = kind;
     /* The cost of a case grows with the number of symbols. */
-    for (long i = test_cases((kind == ASK_FORM ? 6000 : 1800) / (tested.symbols + 3)); i--;) {
-        for (int op = 0; op < op_count; op++) test_operation(t, (operation)op);
-        test_chain(t, op_count);
+    for (long i = subject_cases((kind == ASK_FORM ? 6000 : 1800) / (tested.symbols + 3)); i--;) {
+        for (int op = 0; op < op_count; op++) {
+            if (is_chosen(op)) test_operation(t, (operation)op);
+            if (op % 16 == 0) test_chain(t, op_count);
+        }
     }
-    for (long i = kind == ASK_INTERVAL ? 0 : test_cases(200); i--;) {
+    for (long i = kind == ASK_INTERVAL ? 0 : subject_cases(200); i--;) {
         test_underflow(t, OP_mul), test_underflow(t, OP_sqr), test_sharp_square(t);
         if (kind == ASK_AF1) test_underflow(t, OP_min);
     }
@@ -269,7 +282,7 @@ int main(void) {
         for (int s = 0; s < SAMPLES; s++) mpfr_init2(t.pool[i].value[s], EXACT_BITS);
 
     for (t.bits = 32; t.bits <= 64; t.bits += 32) {
-        for (long i = test_cases(1000); i--;) test_input(&t, i & 1 ? ASK_CONSTANT : ASK_VARIABLE);
+        for (long i = subject_cases(1000); i--;) test_input(&t, i & 1 ? ASK_CONSTANT : ASK_VARIABLE);
         test_kind(&t, ASK_INTERVAL);
         test_kind(&t, ASK_FORM);
         test_kind(&t, ASK_AF1);

@@ -1,9 +1,10 @@
-/* What svna's tests share: the subject under test, awkward numbers, and each operation in MPFR. */
+/* What svna's tests share: the subject under test, and awkward numbers. */
 #ifndef ZS_TESTS_SVNA_EXACT_H
 #define ZS_TESTS_SVNA_EXACT_H
 
 #include "svna/config.h"
 #include "tests/check.h"
+#include "tests/svna_reference.h"
 #include "tests/svna_subject.h"
 
 #include <float.h>
@@ -14,13 +15,28 @@
 /* Holds any sum of doubles, each times a noise value, exactly. */
 enum { EXACT_BITS = 2304 };
 
-enum { TAKES_ONE, TAKES_TWO, TAKES_INTEGER };
-#define OP_ROW(name, operands) {#name, TAKES_##operands},
-static const struct {
-    const char *name;
-    int takes;
-} ops[] = {ALL_OPS(OP_ROW)};
-#undef OP_ROW
+#define OP_NAME(CODE, name, SHAPE, cost) #name,
+static const char *const op_names[] = {SVNA_OPS(OP_NAME)};
+#undef OP_NAME
+
+static inline int operand_count(operation op) {
+    return row_operands(svna_rows[op]);
+}
+
+/* ZS_TEST_OPS, a list such as "sin,cos", leaves out the other operations. */
+static inline int is_chosen(int op) {
+    const char *list = getenv("ZS_TEST_OPS");
+    if (!list || !*list) return 1;
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        if (length == strlen(op_names[op]) && !strncmp(list, op_names[op], length)) return 1;
+    }
+    return 0;
+}
+
+static inline long subject_cases(long quick) {
+    return (test_cases(quick) + tested.thinning - 1) / tested.thinning;
+}
 
 static inline void print_enclosure(const char *name, const enclosure *e) {
     printf("  %s: [%a, %a] flags %u, %a +- %a", name, e->lo, e->hi, e->flags, e->centre, e->err);
@@ -33,9 +49,10 @@ static inline void print_enclosure(const char *name, const enclosure *e) {
 static inline const char *describe(const question *q, const answer *a) {
     static const char *const kinds[] = {"interval", "form",     "af1",     "value",
                                         "rounded",  "constant", "variable"};
-    printf("f%d %s %s, n = %d\n", q->bits, kinds[q->kind], ops[q->op].name, q->n);
+    printf("f%d %s %s, n = %d\n", q->bits, kinds[q->kind], op_names[q->op], q->n);
     print_enclosure("x", &q->x);
-    if (ops[q->op].takes == TAKES_TWO) print_enclosure("y", &q->y);
+    if (operand_count(q->op) > 1) print_enclosure("y", &q->y);
+    if (operand_count(q->op) > 2) print_enclosure("w", &q->w);
     print_enclosure("z", &a->z);
     return "";
 }
@@ -145,63 +162,37 @@ static inline double random_number(uint64_t *state, int bits) {
     return random_below(state, 3) ? edge : fit(bits, step(bits, edge, random_below(state, 5) - 2));
 }
 
+/* The same, or beside a place that the operation's row names. */
+static inline double random_argument(uint64_t *state, int bits, operation op) {
+    const row *r = svna_rows[op];
+    const int shape = random_below(state, 6);
+    double edge;
+    if (shape == 0 && r->special.count) {
+        edge = random_sign(state) * r->special.at[random_below(state, r->special.count)];
+    } else if (shape == 1 && r->period) {
+        edge =
+            r->period * floor(random_near(state, 64, random_below(state, random_below(state, 2) ? 11 : 50)));
+    } else if (shape == 2 && r->sweep) {
+        return random_near(state, bits,
+                           random_below(state, random_below(state, 2) ? 10 : ilogb(largest(bits)) + 1));
+    } else {
+        return random_number(state, bits);
+    }
+    return fit(bits, step(bits, fit(bits, edge), random_below(state, 3) ? random_below(state, 9) - 4 : 0));
+}
+
 /* Bounds alone: a point, narrow, wide or unbounded. */
-static inline enclosure random_bounds(uint64_t *state, int bits) {
-    double a = random_number(state, bits), b = a;
+static inline enclosure random_bounds(uint64_t *state, int bits, operation op) {
+    double a = random_argument(state, bits, op), b = a;
     const int shape = random_below(state, 10);
-    if (shape < 3) b = random_number(state, bits);
+    if (shape < 3) b = random_argument(state, bits, op);
     if (shape == 3) b = fit(bits, a + random_between(state, 0, 7));
     if (shape == 4) b = fit(bits, step(bits, a, 1 + random_below(state, 3)));
     if (shape == 5) b = fit(bits, a * (1 + random_near(state, bits, -random_below(state, digits(bits)))));
+    if (shape == 7) b = fit(bits, a + random_below(state, 6) * svna_rows[op]->period);
     if (shape == 6) b = random_sign(state) * INFINITY;
     if (shape == 6 && !random_below(state, 4)) a = -b;
     return (enclosure){.lo = a < b ? a : b, .hi = a < b ? b : a};
-}
-
-/* ---- The real functions. ---- */
-
-static inline int is_defined(operation op, mpfr_srcptr x, mpfr_srcptr y, int n) {
-    if (op == OP_div) return !mpfr_zero_p(y);
-    if (op == OP_sqrt) return mpfr_sgn(x) >= 0;
-    if (op == OP_log) return mpfr_sgn(x) > 0;
-    if (op == OP_powi) return n >= 0 || !mpfr_zero_p(x);
-    if (op == OP_pow) return mpfr_sgn(x) > 0 || (mpfr_zero_p(x) ? mpfr_sgn(y) >= 0 : mpfr_integer_p(y));
-    return 1;
-}
-
-/* Returns whether z was rounded. */
-static inline int exact(mpfr_ptr z, operation op, mpfr_srcptr x, mpfr_srcptr y, int n, mpfr_rnd_t mode) {
-    switch (op) {
-    case OP_neg: return mpfr_neg(z, x, mode);
-    case OP_add: return mpfr_add(z, x, y, mode);
-    case OP_sub: return mpfr_sub(z, x, y, mode);
-    case OP_mul: return mpfr_mul(z, x, y, mode);
-    case OP_sqr: return mpfr_sqr(z, x, mode);
-    case OP_powi: return mpfr_pow_si(z, x, n, mode);
-    case OP_abs: return mpfr_abs(z, x, mode);
-    case OP_min: return mpfr_min(z, x, y, mode);
-    case OP_max: return mpfr_max(z, x, y, mode);
-    case OP_div: return mpfr_div(z, x, y, mode);
-    case OP_sqrt: return mpfr_sqrt(z, x, mode);
-    case OP_hypot: return mpfr_hypot(z, x, y, mode);
-    case OP_exp: return mpfr_exp(z, x, mode);
-    case OP_log: return mpfr_log(z, x, mode);
-    case OP_sin: return mpfr_sin(z, x, mode);
-    case OP_cos: return mpfr_cos(z, x, mode);
-    case OP_pow: return mpfr_pow(z, x, y, mode);
-    case OP_COUNT: break;
-    }
-    abort();
-}
-
-/* The operation on two numbers, rounded to the question's precision. Infinite operands give the limit. */
-static inline double exact_rounded(const question *q, double a, double b, mpfr_rnd_t mode) {
-    MPFR_DECL_INIT(x, 64);
-    MPFR_DECL_INIT(y, 64);
-    MPFR_DECL_INIT(z, 128);
-    mpfr_set_d(x, a, MPFR_RNDN), mpfr_set_d(y, b, MPFR_RNDN);
-    exact(z, q->op, x, y, q->n, mode);
-    return rounded(q->bits, z, mode);
 }
 
 #endif

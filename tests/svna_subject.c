@@ -43,6 +43,8 @@
 
 #ifdef __CUDACC__
 
+enum { THINNING = 8 };
+
 static __global__ void answer_on_device(question q, answer *a) {
     q.bits == 32 ? svna_f32_answer(&q, a) : svna_f64_answer(&q, a);
 }
@@ -70,6 +72,8 @@ static int ask(const question *q, answer *a) {
 
 #else
 
+enum { THINNING = 1 };
+
 static int ask(const question *q, answer *a) {
     q->bits == 32 ? svna_f32_answer(q, a) : svna_f64_answer(q, a);
     return 1;
@@ -78,9 +82,9 @@ static int ask(const question *q, answer *a) {
 #endif
 
 #if defined(SUBJECT_IS_TWIN)
-const subject emulated_twin = {SVNA_SYMBOLS, 1, ask, 0};
+const subject emulated_twin = {SVNA_SYMBOLS, 1, THINNING, ask, 0};
 #elif defined(SUBJECT_HAS_TWIN)
-const subject tested = {SVNA_SYMBOLS, 1, ask, &emulated_twin};
+const subject tested = {SVNA_SYMBOLS, 1, THINNING, ask, &emulated_twin};
 #else
-const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, ask, 0};
+const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, THINNING, ask, 0};
 #endif

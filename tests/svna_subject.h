@@ -3,15 +3,14 @@
 #ifndef ZS_TESTS_SVNA_SUBJECT_H
 #define ZS_TESTS_SVNA_SUBJECT_H
 
-/* X(name, OPERANDS): ONE, TWO, or INTEGER for one operand and an int. */
-#define POLYNOMIAL_OPS(X) X(neg, ONE) X(add, TWO) X(sub, TWO) X(mul, TWO) X(sqr, ONE) X(powi, INTEGER)
-#define ALGEBRAIC_OPS(X) X(abs, ONE) X(min, TWO) X(max, TWO) X(div, TWO) X(sqrt, ONE) X(hypot, TWO)
-#define ELEMENTARY_OPS(X) X(exp, ONE) X(log, ONE) X(sin, ONE) X(cos, ONE) X(pow, TWO)
-#define ALL_OPS(X) POLYNOMIAL_OPS(X) ALGEBRAIC_OPS(X) ELEMENTARY_OPS(X)
+#include "svna/operations.h"
 
-#define OP_CODE(name, operands) OP_##name,
-typedef enum operation { ALL_OPS(OP_CODE) OP_COUNT, POLYNOMIAL_COUNT = OP_abs } operation;
+#define OP_CODE(CODE, name, SHAPE, cost) OP_##name,
+#define OP_POLYNOMIAL(CODE, name, SHAPE, cost) POLYNOMIAL_##name,
+typedef enum operation { SVNA_OPS(OP_CODE) OP_COUNT } operation;
+enum { SVNA_POLYNOMIAL_OPS(OP_POLYNOMIAL) POLYNOMIAL_COUNT };
 #undef OP_CODE
+#undef OP_POLYNOMIAL
 
 typedef enum question_kind {
     ASK_INTERVAL,
@@ -34,7 +33,7 @@ typedef struct question {
     question_kind kind;
     operation op;
     int bits, n;
-    enclosure x, y;
+    enclosure x, y, w; /* the operands, in order */
 } question;
 
 typedef struct answer {
@@ -45,6 +44,7 @@ typedef struct answer {
 
 typedef struct subject {
     int symbols, rigorous;
+    int thinning;                           /* it is slow to ask, and gets one random case in this many */
     int (*ask)(const question *, answer *); /* fills in a zeroed answer; 0 if there is no device */
     const struct subject *twin;             /* must give the same bits in every answer; may be NULL */
 } subject;
