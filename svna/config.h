@@ -10,6 +10,16 @@
 #error "svna needs each operation rounded to its own type: on 32-bit x86, build with -msse2 -mfpmath=sse"
 #endif
 
+/* nvcc and NVRTC define no macro for --use_fast_math or --ftz=true, which flush f32's subnormals, but their
+ * optimiser can be asked. What is then left is no instruction, and the assembler stops at it. */
+#if defined(__CUDA_ARCH__) && (defined(__NVCC__) || defined(__CUDACC_RTC__))
+extern "C" __device__ int __nvvm_reflect(const char *);
+#define SVNA_NEED_SUBNORMALS                                                                                 \
+    if (__nvvm_reflect("__CUDA_FTZ")) asm volatile("svna_needs_subnormals_so_build_without_fast_math_or_ftz;")
+#else
+#define SVNA_NEED_SUBNORMALS
+#endif
+
 /* Define SVNA_ROUNDING as one of these before including svna. */
 #define SVNA_NATIVE 0   /* rigorous: directed rounding in device code, emulated in host code */
 #define SVNA_EMULATED 1 /* rigorous from round-to-nearest alone: the same bits everywhere */

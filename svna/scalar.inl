@@ -10,7 +10,9 @@ typedef SV(scalar_bits) SV(bits);
 typedef int SV(mask); /* the outcome of a comparison */
 typedef unsigned int SV(flags);
 
+/* Every enclosure passes through splat or neg, so those two check the compiler's settings. */
 SVNA_INLINE SV(real) SV(splat)(SV(scalar) a) {
+    SVNA_PICK(SVNA_NEED_SUBNORMALS, );
     return a;
 }
 
@@ -60,6 +62,7 @@ SVNA_INLINE SV(real) SV(abs)(SV(real) a) {
 }
 
 SVNA_INLINE SV(real) SV(neg)(SV(real) a) {
+    SVNA_PICK(SVNA_NEED_SUBNORMALS, );
     return -a;
 }
 

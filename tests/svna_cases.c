@@ -69,12 +69,12 @@ static void test_smooth(int bits, question_kind kind, operation op, const row_sm
 static void test_row(int bits, operation op) {
     const row *r = svna_rows[op];
     for (int i = 0; i < r->edges.count; i++) {
-        test_edge(bits, ASK_INTERVAL, op, &r->edges.at[i]);
+        if (!tested.is_aa) test_edge(bits, ASK_INTERVAL, op, &r->edges.at[i]);
         test_edge(bits, ASK_AF1, op, &r->edges.at[i]);
     }
     CHECK(r->smooth.count > 0, "%s is smooth nowhere", op_names[op]);
     for (int i = 0; i < r->smooth.count; i++) {
-        test_smooth(bits, ASK_FORM, op, &r->smooth.at[i]);
+        if (!tested.is_aa) test_smooth(bits, ASK_FORM, op, &r->smooth.at[i]);
         test_smooth(bits, ASK_AF1, op, &r->smooth.at[i]);
     }
 }

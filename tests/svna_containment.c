@@ -283,8 +283,7 @@ int main(void) {
 
     for (t.bits = 32; t.bits <= 64; t.bits += 32) {
         for (long i = subject_cases(1000); i--;) test_input(&t, i & 1 ? ASK_CONSTANT : ASK_VARIABLE);
-        test_kind(&t, ASK_INTERVAL);
-        test_kind(&t, ASK_FORM);
+        if (!tested.is_aa) test_kind(&t, ASK_INTERVAL), test_kind(&t, ASK_FORM);
         test_kind(&t, ASK_AF1);
     }
     return test_result();

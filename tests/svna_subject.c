@@ -1,6 +1,7 @@
 /* One build of svna. svna.cmake compiles this as C, as C++ and as CUDA, with svna's own settings and these:
  *     SUBJECT_LANES      on vectors
  *     SUBJECT_DIRECTED   the native GPU formulas, on the CPU
+ *     SUBJECT_AA         AA forms in the place of af1, and nothing else
  *     SUBJECT_HAS_TWIN   compared with the emulated twin
  *     SUBJECT_IS_TWIN    that twin */
 #include "tests/svna_subject.h"
@@ -12,6 +13,15 @@
 
 #ifdef SUBJECT_DIRECTED
 #include "tests/svna_directed.h"
+#endif
+
+#ifdef SUBJECT_AA
+#include "svna/aa.h"
+#define ANSWER_BODY "tests/svna_answer_aa.inl"
+enum { IS_AA = 1 };
+#else
+#define ANSWER_BODY "tests/svna_answer.inl"
+enum { IS_AA = 0 };
 #endif
 
 #ifdef SUBJECT_LANES
@@ -29,7 +39,7 @@
 #include "tests/svna_lanes.inl"
 #include "svna/formulas.inl"
 #endif
-#include "tests/svna_answer.inl"
+#include ANSWER_BODY
 #undef SV
 #undef SVNA_BITS
 
@@ -39,7 +49,7 @@
 #include "tests/svna_lanes.inl"
 #include "svna/formulas.inl"
 #endif
-#include "tests/svna_answer.inl"
+#include ANSWER_BODY
 
 #ifdef __CUDACC__
 
@@ -82,9 +92,9 @@ static int ask(const question *q, answer *a) {
 #endif
 
 #if defined(SUBJECT_IS_TWIN)
-const subject emulated_twin = {SVNA_SYMBOLS, 1, THINNING, ask, 0};
+const subject emulated_twin = {SVNA_SYMBOLS, 1, IS_AA, THINNING, ask, 0};
 #elif defined(SUBJECT_HAS_TWIN)
-const subject tested = {SVNA_SYMBOLS, 1, THINNING, ask, &emulated_twin};
+const subject tested = {SVNA_SYMBOLS, 1, IS_AA, THINNING, ask, &emulated_twin};
 #else
-const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, THINNING, ask, 0};
+const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, IS_AA, THINNING, ask, 0};
 #endif

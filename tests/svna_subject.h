@@ -44,6 +44,7 @@ typedef struct answer {
 
 typedef struct subject {
     int symbols, rigorous;
+    int is_aa;                              /* it answers ASK_AF1, ASK_CONSTANT and ASK_VARIABLE alone */
     int thinning;                           /* it is slow to ask, and gets one random case in this many */
     int (*ask)(const question *, answer *); /* fills in a zeroed answer; 0 if there is no device */
     const struct subject *twin;             /* must give the same bits in every answer; may be NULL */
