@@ -84,7 +84,7 @@ SVNA_INLINE SV(af1) SV(af1_sqr)(SV(af1) x) {
  *           near (above - below) / 2, which leaves max(above - shift, below + shift) and one more rounding.
  * Rounding: the shift is rounded once, and the terms under it may have been rounded to nearest: 20 units
  *           of their half sum pay for both. */
-SVNA_INLINE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) below, SV(real) above) {
+SVNA_LARGE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) below, SV(real) above) {
     const SV(real) half = SVNA_K(0.5);
     SV(real) w = SV(sub)(t.hi, t.lo), d = SV(sub)(g.at_hi, g.at_lo);
     SV(real) slope = SV(select)(SV(lt)(SVNA_K(0), w), SV(div)(d, w), SVNA_K(0));
@@ -121,7 +121,7 @@ SVNA_INLINE SV(ends) SV(ends_rounded)(SV(interval) range, SV(real) at_lo, SV(rea
 /* For a = sqrt(lo) and b = sqrt(hi), the root rises at most (b - a)^2 / (4 (a + b)) above its chord. That
  * grows with b and shrinks with a, so the outward-rounded roots serve. (b - a) / (a + b) is at least u / 2
  * or zero, so it does not underflow. */
-SVNA_INLINE SV(af1) SV(af1_sqrt)(SV(af1) x) {
+SVNA_LARGE SV(af1) SV(af1_sqrt)(SV(af1) x) {
     SV(interval) t = SV(interval_nonnegative)(SV(af1_range)(x)), root = SV(interval_sqrt)(t);
     SV(real) rise = SV(err_width)(root);
     SV(real) ratio = SV(min)(SV(div)(rise, SV(add)(root.lo, root.hi)), SVNA_K(1));
@@ -131,7 +131,7 @@ SVNA_INLINE SV(af1) SV(af1_sqrt)(SV(af1) x) {
 
 /* 1 / t has curvature 2 m^3 at most, for m the largest |1 / t|: it sags by m (m w)^2 / 4, towards zero.
  * Across a pole m is infinite, and so is the form's error. */
-SVNA_INLINE SV(af1) SV(af1_reciprocal)(SV(af1) x) {
+SVNA_LARGE SV(af1) SV(af1_rcp)(SV(af1) x) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
     SV(interval) t = SV(af1_range)(x), range = SV(interval_div)(SV(interval_of)(one, one), t);
     SV(real) m = SV(max)(SV(abs)(range.lo), SV(abs)(range.hi));
@@ -141,15 +141,15 @@ SVNA_INLINE SV(af1) SV(af1_reciprocal)(SV(af1) x) {
                          SV(select)(positive, sag, zero), SV(select)(positive, zero, sag));
 }
 
-SVNA_INLINE SV(af1) SV(af1_div)(SV(af1) x, SV(af1) y) {
-    return SV(af1_settle)(SV(form_mul)(x.form, SV(af1_reciprocal)(y).form),
+SVNA_LARGE SV(af1) SV(af1_div)(SV(af1) x, SV(af1) y) {
+    return SV(af1_settle)(SV(form_mul)(x.form, SV(af1_rcp)(y).form),
                           SV(interval_div)(SV(af1_range)(x), SV(af1_range)(y)));
 }
 
-SVNA_INLINE SV(af1) SV(af1_powi)(SV(af1) x, int n) {
+SVNA_LARGE SV(af1) SV(af1_powi)(SV(af1) x, int n) {
     if (n >= 0) return SV(af1_of)(SV(form_powi)(x.form, n), SV(interval_powi)(x.bounds, n));
     /* x^n = (1 / x)^(-n - 1) (1 / x), where -n - 1 cannot overflow. */
-    SV(form) inverse = SV(af1_reciprocal)(x).form;
+    SV(form) inverse = SV(af1_rcp)(x).form;
     SV(form) form = n == -1 ? inverse : SV(form_mul)(SV(form_powi)(inverse, -(n + 1)), inverse);
     return SV(af1_settle)(form, SV(interval_powi)(SV(af1_range)(x), n));
 }
@@ -172,7 +172,7 @@ SVNA_INLINE SV(form) SV(form_min_within)(SV(form) x, SV(form) y, SV(real) lo, SV
     return SV(form_select)(decided, z, SV(form_blend_below)(p, x, q, y, gap));
 }
 
-SVNA_INLINE SV(af1) SV(af1_min)(SV(af1) x, SV(af1) y) {
+SVNA_LARGE SV(af1) SV(af1_min)(SV(af1) x, SV(af1) y) {
     SV(interval) a = SV(af1_range)(x), b = SV(af1_range)(y);
     SV(interval) d = SV(af1_range)(SV(af1_of)(SV(form_sub)(x.form, y.form), SV(interval_sub)(a, b)));
     return SV(af1_settle)(SV(form_min_within)(x.form, y.form, d.lo, d.hi), SV(interval_min)(a, b));
@@ -185,7 +185,7 @@ SVNA_INLINE SV(af1) SV(af1_max)(SV(af1) x, SV(af1) y) {
 /* Where the sign is known the form is exact. Otherwise |t| is farthest below its chord at 0, by
  * 2 a b / (a + b) for a = -lo and b = hi. The larger of the two over their sum is from 1/2 to 1, and is off
  * by less than 3 u. */
-SVNA_INLINE SV(af1) SV(af1_abs)(SV(af1) x) {
+SVNA_LARGE SV(af1) SV(af1_abs)(SV(af1) x) {
     const SV(real) zero = SVNA_K(0);
     SV(interval) t = SV(af1_range)(x), range = SV(interval_abs)(t);
     SV(mask) positive = SV(le)(zero, t.lo), decided = SV(either)(positive, SV(le)(t.hi, zero));
@@ -201,7 +201,7 @@ SVNA_INLINE SV(af1) SV(af1_abs)(SV(af1) x) {
 }
 
 /* The squares may overflow or underflow; max(|x|, |y|) <= hypot <= |x| + |y| then still holds it. */
-SVNA_INLINE SV(af1) SV(af1_hypot)(SV(af1) x, SV(af1) y) {
+SVNA_LARGE SV(af1) SV(af1_hypot)(SV(af1) x, SV(af1) y) {
     x.bounds = SV(af1_range)(x), y.bounds = SV(af1_range)(y);
     SV(af1) z = SV(af1_sqrt)(SV(af1_add)(SV(af1_sqr)(x), SV(af1_sqr)(y)));
     SV(interval) a = SV(interval_abs)(x.bounds), b = SV(interval_abs)(y.bounds);

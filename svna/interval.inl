@@ -76,7 +76,7 @@ SVNA_INLINE SV(interval) SV(interval_sqr)(SV(interval) x) {
 
 /* A divisor of one sign is made positive. One that only touches zero still bounds one side, but the quotient
  * may have a pole or a jump there all the same, as 1 / x^2 and x / |x| do. */
-SVNA_INLINE SV(interval) SV(interval_div)(SV(interval) x, SV(interval) y) {
+SVNA_LARGE SV(interval) SV(interval_div)(SV(interval) x, SV(interval) y) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
     SV(mask) flip = SV(le)(y.hi, zero);
     SV(real) lo = SV(select)(flip, SV(neg)(x.hi), x.lo), hi = SV(select)(flip, SV(neg)(x.lo), x.hi);
@@ -121,7 +121,7 @@ SVNA_INLINE SV(real) SV(hypot_scale)(SV(real) m, SV(real) * inverse) {
 }
 
 /* Every step is monotone on non-negative numbers and rounds outward, whatever the scale. */
-SVNA_INLINE SV(interval) SV(interval_hypot)(SV(interval) x, SV(interval) y) {
+SVNA_LARGE SV(interval) SV(interval_hypot)(SV(interval) x, SV(interval) y) {
     x = SV(interval_abs)(x), y = SV(interval_abs)(y);
     SV(real) back_lo, back_hi;
     SV(real) scale_lo = SV(hypot_scale)(SV(max)(x.lo, y.lo), &back_lo);
