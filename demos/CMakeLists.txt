@@ -5,3 +5,11 @@ foreach(demo hello_sphere quadtree_png octree_vtk direct_callback)
   target_link_libraries(${demo} PRIVATE zerosieve)
 endforeach()
 target_link_libraries(direct_callback PRIVATE svna)
+
+# This one needs svna's headers alone, and checks its own result.
+if(ZS_HAVE_CUDA)
+  add_executable(svna_kernel svna_kernel.cu)
+  target_link_libraries(svna_kernel PRIVATE svna CUDA::cudart_static)
+  add_test(NAME svna_kernel COMMAND svna_kernel)
+  set_tests_properties(svna_kernel PROPERTIES SKIP_RETURN_CODE 77 LABELS "svna;cuda")
+endif()

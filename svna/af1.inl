@@ -225,11 +225,26 @@ SVNA_INLINE SV(af1) SV(af1_log)(SV(af1) x) {
     return SV(af1_chord)(x.form, t, SV(log_ends)(t), SVNA_K(0), above);
 }
 
-/* sin and cos have g'' = -g: each lies above its chord by its largest value, and below by its least. */
+/* How far g rises above its chord c over a width w, where g'' = -g and g <= peak.
+ * Bound:    d = g - c has -d'' = g, so d <= D = peak w^2 / 8. But also -d'' <= c + D. With c = m + h s for s
+ * in
+ *           [-1, 1], the part due to c is (1 - s^2) (m + h s / 3) w^2 / 8, and (1 - s^2) |s| / 3 < 0.13. So
+ *           max(m, 0) + 0.13 |h| + D serves as a curvature too.
+ * Rounding: a slack is at least tiny and u of each end. The ends' errors take 1.13 of it and the roundings
+ * here less than 6, besides a few u of D. */
+SVNA_INLINE SV(real) SV(wave_sag)(SV(real) w, SV(real) at_lo, SV(real) at_hi, SV(real) slack, SV(real) peak) {
+    peak = SV(max)(peak, SVNA_K(0));
+    SV(real) curvature = SV(max)(SV(mul)(SVNA_K(0.5), SV(add)(at_lo, at_hi)), SVNA_K(0));
+    curvature = SV(fma)(SVNA_K(0.065), SV(abs)(SV(sub)(at_hi, at_lo)), curvature);
+    curvature = SV(fma)(SVNA_K(1.01), SV(chord_sag)(w, peak), SV(fma)(SVNA_K(8), slack, curvature));
+    return SV(chord_sag)(w, SV(min)(curvature, peak));
+}
+
+/* sin and cos, and their negatives, have g'' = -g. */
 SVNA_INLINE SV(af1) SV(af1_wave)(SV(form) x, SV(interval) t, SV(ends) g) {
     SV(real) w = SV(err_width)(t);
-    return SV(af1_chord)(x, t, g, SV(chord_sag)(w, SV(max)(SV(neg)(g.range.lo), SVNA_K(0))),
-                         SV(chord_sag)(w, SV(max)(g.range.hi, SVNA_K(0))));
+    SV(real) below = SV(wave_sag)(w, SV(neg)(g.at_lo), SV(neg)(g.at_hi), g.slack, SV(neg)(g.range.lo));
+    return SV(af1_chord)(x, t, g, below, SV(wave_sag)(w, g.at_lo, g.at_hi, g.slack, g.range.hi));
 }
 
 SVNA_INLINE SV(af1) SV(af1_sin)(SV(af1) x) {

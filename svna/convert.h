@@ -41,21 +41,32 @@ SVNA_INLINE svna_f64_interval svna_f64_interval_from_f32(svna_f32_interval x) {
 
 /* svna_TYPE_from_SOURCE for what generic.h and svna.hpp let stand for a TYPE: itself, or an interval of
  * either precision. */
-#define SVNA_CONVERSION(type, source, source_type, value) \
-    SVNA_INLINE svna_##type svna_##type##_from_##source(svna_##source_type x) { \
-        return value; \
+#define SVNA_CONVERSION(type, source, source_type, value)                                                    \
+    SVNA_INLINE svna_##type svna_##type##_from_##source(svna_##source_type x) {                              \
+        return value;                                                                                        \
     }
 SVNA_CONVERSION(f32_interval, f32, f32_interval, x)
 SVNA_CONVERSION(f64_interval, f64, f64_interval, x)
 
-#define SVNA_FORM_CONVERSIONS(precision, kind) \
-    SVNA_CONVERSION(precision##_##kind, self, precision##_##kind, x) \
-    SVNA_CONVERSION(precision##_##kind, f32, f32_interval, svna_##precision##_##kind##_constant(svna_##precision##_interval_from_f32(x))) \
-    SVNA_CONVERSION(precision##_##kind, f64, f64_interval, svna_##precision##_##kind##_constant(svna_##precision##_interval_from_f64(x)))
+#define SVNA_FORM_CONVERSIONS(precision, kind)                                                               \
+    SVNA_CONVERSION(precision##_##kind, self, precision##_##kind, x)                                         \
+    SVNA_CONVERSION(precision##_##kind, f32, f32_interval,                                                   \
+                    svna_##precision##_##kind##_constant(svna_##precision##_interval_from_f32(x)))           \
+    SVNA_CONVERSION(precision##_##kind, f64, f64_interval,                                                   \
+                    svna_##precision##_##kind##_constant(svna_##precision##_interval_from_f64(x)))
 SVNA_FORM_CONVERSIONS(f32, af1)
 SVNA_FORM_CONVERSIONS(f64, af1)
 SVNA_FORM_CONVERSIONS(f32, aa)
 SVNA_FORM_CONVERSIONS(f64, aa)
+
+/* So that an interval answers what a form does. */
+SVNA_INLINE svna_f32_interval svna_f32_interval_range(svna_f32_interval x) {
+    return x;
+}
+
+SVNA_INLINE svna_f64_interval svna_f64_interval_range(svna_f64_interval x) {
+    return x;
+}
 
 #undef SVNA_CONVERSION
 #undef SVNA_FORM_CONVERSIONS

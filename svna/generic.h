@@ -1,8 +1,8 @@
 /* Type-generic names for C11: svna_add(x, 2.0f), svna_sin(x), svna_certainly_lt(x, 1).
  *
- * Operands are intervals, af1 or AA forms, or numbers, in any order; convert.h says what type results. A number
- * is enclosed, never rounded. Each argument is expanded once and evaluated once, from left to right, which takes
- * gcc's and clang's statement expressions. */
+ * Operands are intervals, af1 or AA forms, or numbers, in any order; convert.h says what type results. A
+ * number is enclosed, never rounded. Each argument is expanded once and evaluated once, from left to right,
+ * which takes gcc's and clang's statement expressions. */
 #ifndef SVNA_GENERIC_H
 #define SVNA_GENERIC_H
 
@@ -74,6 +74,34 @@ void svna_unfit_operands(void);
 
 /* ---- The operations. A macro cannot define a macro, so they are listed again; a test finds any gap. ---- */
 
+#define svna_neg(a) SVNA_UNARY(_neg, a)
+#define svna_add(a, b) SVNA_BINARY(_add, a, b)
+#define svna_sub(a, b) SVNA_BINARY(_sub, a, b)
+#define svna_mul(a, b) SVNA_BINARY(_mul, a, b)
+#define svna_sqr(a) SVNA_UNARY(_sqr, a)
+#define svna_powi(a, n) SVNA_INTEGER(_powi, a, n)
+#define svna_div(a, b) SVNA_BINARY(_div, a, b)
+#define svna_sqrt(a) SVNA_UNARY(_sqrt, a)
+#define svna_abs(a) SVNA_UNARY(_abs, a)
+#define svna_min(a, b) SVNA_BINARY(_min, a, b)
+#define svna_max(a, b) SVNA_BINARY(_max, a, b)
+#define svna_hypot(a, b) SVNA_BINARY(_hypot, a, b)
+#define svna_exp(a) SVNA_UNARY(_exp, a)
+#define svna_log(a) SVNA_UNARY(_log, a)
+#define svna_pow(a, b) SVNA_BINARY(_pow, a, b)
+#define svna_sin(a) SVNA_UNARY(_sin, a)
+#define svna_cos(a) SVNA_UNARY(_cos, a)
+
 /* ---- Other names. ---- */
+
+#define svna_fmin(a, b) svna_min(a, b)
+#define svna_fmax(a, b) svna_max(a, b)
+#define svna_square(a) svna_sqr(a)
+
+/* ---- What can be asked. ---- */
+
+#define svna_range(a) SVNA_UNARY(_range, a)
+#define svna_is_inside(a) SVNA_UNARY(_is_inside, a)
+#define svna_is_outside(a) SVNA_UNARY(_is_outside, a)
 
 #endif
