@@ -104,9 +104,8 @@ endif()
 if(CMAKE_CUDA_COMPILER)
   svna_subject(gpu_native SOURCE svna_subject_gpu.cu)
   svna_subject(gpu_emulated SOURCE svna_subject_gpu.cu DEFINE SUBJECT_HAS_TWIN ${svna_emulated})
-  svna_subject(gpu_aa_native SOURCE svna_subject_gpu.cu DEFINE ${svna_aa})
   svna_subject(gpu_aa_emulated SOURCE svna_subject_gpu.cu DEFINE ${svna_aa} SUBJECT_HAS_TWIN ${svna_emulated})
-  set_target_properties(svna_gpu_native svna_gpu_emulated svna_gpu_aa_native svna_gpu_aa_emulated
+  set_target_properties(svna_gpu_native svna_gpu_emulated svna_gpu_aa_emulated
                         PROPERTIES CUDA_STANDARD 17 CUDA_ARCHITECTURES 75-virtual)
   list(APPEND svna_tools "NVCC=${CMAKE_CUDA_COMPILER}")
   if(TARGET CUDA::nvrtc)

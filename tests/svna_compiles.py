@@ -1,6 +1,6 @@
 """svna's headers compile cleanly as C11, C++17 and CUDA and under NVRTC, and not under fast-math.
 
-CC, CXX, NVCC and NVRTC (the library) name the tools; a test whose tool is not named is skipped. None needs a GPU.
+CC, CXX, NVCC and NVRTC (the library) name the tools; a test without its tool is skipped.
 """
 
 from __future__ import annotations
