@@ -172,9 +172,14 @@ SVNA_INLINE SV(form) SV(form_min_within)(SV(form) x, SV(form) y, SV(real) lo, SV
     return SV(form_select)(decided, z, SV(form_blend_below)(p, x, q, y, gap));
 }
 
+/* The range of x - y, for forms whose values are in a and b. */
+SVNA_INLINE SV(interval) SV(difference_range)(SV(form) x, SV(interval) a, SV(form) y, SV(interval) b) {
+    return SV(af1_range)(SV(af1_of)(SV(form_sub)(x, y), SV(interval_sub)(a, b)));
+}
+
 SVNA_LARGE SV(af1) SV(af1_min)(SV(af1) x, SV(af1) y) {
     SV(interval) a = SV(af1_range)(x), b = SV(af1_range)(y);
-    SV(interval) d = SV(af1_range)(SV(af1_of)(SV(form_sub)(x.form, y.form), SV(interval_sub)(a, b)));
+    SV(interval) d = SV(difference_range)(x.form, a, y.form, b);
     return SV(af1_settle)(SV(form_min_within)(x.form, y.form, d.lo, d.hi), SV(interval_min)(a, b));
 }
 

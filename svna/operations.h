@@ -24,7 +24,28 @@
     X(HYPOT, hypot, BINARY, 22)
 
 /* Functions that are made of pieces, or of other functions. */
-#define SVNA_PIECEWISE_OPS(X)
+#define SVNA_PIECEWISE_OPS(X)                                                                                \
+    X(RCP, rcp, UNARY, 15)                                                                                   \
+    X(FMA, fma, TERNARY, 7)                                                                                  \
+    X(SIGN, sign, UNARY, 4)                                                                                  \
+    X(POSITIVE_PART, positive_part, UNARY, 10)                                                               \
+    X(CLAMP, clamp, TERNARY, 24)                                                                             \
+    X(HYPOT3, hypot3, TERNARY, 28)                                                                           \
+    X(RHYPOT, rhypot, BINARY, 37)                                                                            \
+    X(RNORM3D, rnorm3d, TERNARY, 43)                                                                         \
+    X(LERP, lerp, TERNARY, 35)                                                                               \
+    X(SMOOTHSTEP, smoothstep, TERNARY, 60)                                                                   \
+    X(SMOOTH_MIN, smooth_min, TERNARY, 35)                                                                   \
+    X(SMOOTH_MAX, smooth_max, TERNARY, 35)                                                                   \
+    X(FLOOR, floor, UNARY, 8)                                                                                \
+    X(CEIL, ceil, UNARY, 8)                                                                                  \
+    X(TRUNC, trunc, UNARY, 8)                                                                                \
+    X(ROUND, round, UNARY, 8)                                                                                \
+    X(RINT, rint, UNARY, 8)                                                                                  \
+    X(FRACT, fract, UNARY, 9)                                                                                \
+    X(FMOD, fmod, BINARY, 30)                                                                                \
+    X(MOD, mod, BINARY, 30)                                                                                  \
+    X(REMAINDER, remainder, BINARY, 32)
 
 /* Exponentials, logarithms, powers and the hyperbolic functions. */
 #define SVNA_EXPONENTIAL_OPS(X)                                                                              \
