@@ -65,38 +65,49 @@ SVNA_INLINE SV(af1) SV(af1_fma)(SV(af1) x, SV(af1) y, SV(af1) z) {
 /* ---- lerp(a, b, t) = (1 - t) a + t b, for any t ---- */
 
 /* lerp = start + weight (end - start), from whichever of a and b is nearer. That is exact at t = 0, at t = 1
- * and for a = b. 1 - t is exact from 1/2 to 2^p, and past that the start is a again. Where the difference
- * would overflow, the ends are far from underflow, so they are halved exactly and `scale` is 2. */
+ * and for a = b. 1 - t is exact from 1/2 to 2^p, and past that the start is a again. */
 typedef struct SV(lerp_path) {
-    SV(real) start, end, weight, scale;
+    SV(real) start, end, weight;
 } SV(lerp_path);
 
 SVNA_INLINE SV(lerp_path) SV(lerp_path_of)(SV(real) a, SV(real) b, SV(real) t) {
     SV(mask) from_b = SV(both)(SV(lt)(SVNA_K(0.5), t), SV(le)(t, SVNA_K(SVNA_PICK(0x1p24, 0x1p53))));
-    SV(mask) fits = SV(is_finite)(SV(sub)(b, a));
-    SV(real) shrink = SV(select)(fits, SVNA_K(1), SVNA_K(0.5));
     SV(lerp_path)
-    path = {SV(mul)(SV(select)(from_b, b, a), shrink), SV(mul)(SV(select)(from_b, a, b), shrink),
-            SV(select)(from_b, SV(sub)(SVNA_K(1), t), t), SV(select)(fits, SVNA_K(1), SVNA_K(2))};
+    path = {SV(select)(from_b, b, a), SV(select)(from_b, a, b), SV(select)(from_b, SV(sub)(SVNA_K(1), t), t)};
     return path;
 }
 
+/* 1, or 1/4 for operands so large that a step could overflow where the result does not; and its inverse. */
+SVNA_INLINE SV(real) SV(lerp_scale)(SV(real) a, SV(real) b, SV(real) * inverse) {
+    SV(mask) large = SV(lt)(SVNA_K(SVNA_PICK(0x1p100, 0x1p960)), SV(add)(SV(abs)(a), SV(abs)(b)));
+    *inverse = SV(select)(large, SVNA_K(4), SVNA_K(1));
+    return SV(select)(large, SVNA_K(0.25), SVNA_K(1));
+}
+
 SVNA_INLINE SV(real) SV(value_lerp)(SV(real) a, SV(real) b, SV(real) t) {
-    SV(lerp_path) path = SV(lerp_path_of)(a, b, t);
-    return SV(mul)(SV(fma)(path.weight, SV(sub)(path.end, path.start), path.start), path.scale);
+    SV(real) back, scale = SV(lerp_scale)(a, b, &back);
+    SV(lerp_path) path = SV(lerp_path_of)(SV(mul)(a, scale), SV(mul)(b, scale), t);
+    return SV(mul)(SV(fma)(path.weight, SV(sub)(path.end, path.start), path.start), back);
 }
 
 /* The largest lerp at one t, or its limit at an infinite t. Each operand is at the end that its weight
- * favours. An unbounded one counts for nothing at a weight of zero, and otherwise makes the result infinite,
- * by way of NaN or not. */
+ * favours, and is scaled with rounding that way. An unbounded one counts for nothing at a weight of zero, and
+ * otherwise makes the result infinite, by way of NaN or not. */
 SVNA_LARGE SV(real) SV(largest_lerp)(SV(interval) x, SV(interval) y, SV(real) t) {
-    const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) a = SV(select)(SV(le)(t, one), x.hi, x.lo), b = SV(select)(SV(le)(zero, t), y.hi, y.lo);
+    const SV(real) zero = SVNA_K(0), one = SVNA_K(1), minus_one = SVNA_K(-1);
+    SV(mask) a_rises = SV(le)(t, one), b_rises = SV(le)(zero, t);
+    SV(real) a = SV(select)(a_rises, x.hi, x.lo), b = SV(select)(b_rises, y.hi, y.lo);
+    SV(real) back, scale = SV(lerp_scale)(a, b, &back);
     SV(lerp_path) path = SV(lerp_path_of)(a, b, t);
+    if (SV(any)(SV(lt)(scale, one))) {
+        SV(real) a_sign = SV(select)(a_rises, one, minus_one), b_sign = SV(select)(b_rises, one, minus_one);
+        path = SV(lerp_path_of)(SV(times_sign)(SV(mul_up)(SV(times_sign)(a, a_sign), scale), a_sign),
+                                SV(times_sign)(SV(mul_up)(SV(times_sign)(b, b_sign), scale), b_sign), t);
+    }
     SV(real)
     rise = SV(sub_up)(SV(times_sign)(path.end, path.weight), SV(times_sign)(path.start, path.weight));
     SV(real) z = SV(add_up)(path.start, SV(mul_up)(SV(abs)(path.weight), rise));
-    z = SV(min)(SV(mul_up)(z, path.scale), SV(infinity)());
+    z = SV(min)(SV(mul_up)(z, back), SV(infinity)());
     z = SV(select)(SV(either)(SV(eq)(t, zero), SV(eq)(a, b)), a, z);
     return SV(select)(SV(eq)(t, one), b, z);
 }

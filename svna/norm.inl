@@ -27,7 +27,7 @@ typedef struct SV(norm_bounds) {
     SV(real) scale_lo, scale_hi, back_lo, back_hi;
 } SV(norm_bounds);
 
-/* The square of a scale, for a >= 0, rounded up where sign is 1 and down where it is -1, given that sign. */
+/* (a scale)^2, rounded up for a positive scale and down for a negative one, and given that sign. */
 SVNA_INLINE SV(real) SV(scaled_square_up)(SV(real) a, SV(real) signed_scale) {
     SV(real) scaled = SV(mul_up)(SV(abs)(a), signed_scale);
     return SV(mul_up)(scaled, SV(abs)(scaled));
@@ -76,8 +76,7 @@ SVNA_LARGE SV(af1) SV(af1_hypot3)(SV(af1) x, SV(af1) y, SV(af1) z) {
     x.bounds = SV(af1_range)(x), y.bounds = SV(af1_range)(y), z.bounds = SV(af1_range)(z);
     SV(af1) n = SV(af1_sqrt)(SV(af1_add)(SV(af1_add)(SV(af1_sqr)(x), SV(af1_sqr)(y)), SV(af1_sqr)(z)));
     SV(interval)
-    a = SV(interval_abs)(x.bounds),
-    b = SV(interval_abs)(y.bounds), c = SV(interval_abs)(z.bounds);
+    a = SV(interval_abs)(x.bounds), b = SV(interval_abs)(y.bounds), c = SV(interval_abs)(z.bounds);
     n.bounds = SV(interval_narrow)(n.bounds, SV(max)(SV(max)(a.lo, b.lo), c.lo),
                                    SV(add_up)(SV(add_up)(a.hi, b.hi), c.hi));
     return n;

@@ -91,20 +91,18 @@ typedef struct SV(sawtooth) {
  *
  * The teeth are tallest at the jump nearest to zero, where |a| / b = j and so b <= |a| / j. Every point
  * beyond that jump has b <= |a| / j too. On the way to it, the remainder runs from its value at a corner to
- * no more than that tooth's height. Where the quotient is not countable, the tooth is within 2 u of b.hi. */
+ * no more than that tooth's height. Where the quotient is not countable, that b is within 2 u of b.hi. */
 SVNA_INLINE SV(interval) SV(sawtooth_teeth)(SV(interval) a, SV(interval) b, SV(sawtooth) s, int rounding) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) n = SV(max)(s.first.whole, SV(max)(SV(neg)(s.last.whole), zero)), beyond = one;
-    if (rounding == SVNA_DOWNWARD) beyond = SV(select)(SV(lt)(a.lo, zero), zero, one);
-    if (rounding == SVNA_TO_EVEN) beyond = SVNA_K(0.5);
-    SV(real) tooth = SV(min)(SV(div_up)(SV(interval_abs)(a).hi, SV(abs)(SV(add_down)(n, beyond))), b.hi);
-    tooth = SV(select)(SV(is_countable)(n), tooth, b.hi);
+    SV(real) n = SV(max)(s.first.whole, SV(max)(SV(neg)(s.last.whole), zero));
+    SV(real) steps = SV(add)(n, one), full = b.hi; /* the tooth is |a| / steps, or `full` if that is less */
+    if (rounding == SVNA_DOWNWARD) steps = SV(select)(SV(lt)(a.lo, zero), SV(abs)(n), steps);
+    if (rounding == SVNA_TO_EVEN) steps = SV(add_down)(n, steps), full = SV(mul_up)(full, SVNA_K(0.5));
+    SV(real) tooth = SV(min)(SV(div_up)(SV(interval_abs)(a).hi, steps), full);
+    tooth = SV(select)(SV(is_countable)(n), tooth, full);
     if (rounding == SVNA_DOWNWARD) return SV(interval_of)(zero, tooth);
-    if (rounding == SVNA_TOWARD_ZERO)
-        return SV(interval_of)(SV(max)(SV(min)(a.lo, zero), SV(neg)(tooth)),
-                               SV(min)(SV(max)(a.hi, zero), tooth));
-    tooth = SV(mul_up)(tooth, SVNA_K(0.5));
-    return SV(interval_of)(SV(neg)(tooth), tooth);
+    if (rounding == SVNA_TO_EVEN) return SV(interval_of)(SV(neg)(tooth), tooth);
+    return SV(interval_of)(SV(max)(SV(min)(a.lo, zero), SV(neg)(tooth)), SV(min)(SV(max)(a.hi, zero), tooth));
 }
 
 /* With n and n + k the whole quotients at the corners (a1, b1) and (a2, b2), and r1 and r2 the remainders,

@@ -13,9 +13,9 @@ SVNA_INLINE SV(real) SV(step_cubic)(SV(real) t) {
     return SV(mul)(SV(mul)(SV(fma)(SVNA_K(-2), t, SVNA_K(3)), t), t);
 }
 
-/* 1, or 1/2 where the edges' difference overflows. Finite edges are then large, and halve exactly. */
+/* 1, or 1/2 where the edges' difference may overflow. */
 SVNA_INLINE SV(real) SV(ramp_scale)(SV(real) from, SV(real) to) {
-    return SV(select)(SV(is_finite)(SV(sub)(to, from)), SVNA_K(1), SVNA_K(0.5));
+    return SV(select)(SV(lt)(SV(abs)(SV(sub)(to, from)), SV(largest)()), SVNA_K(1), SVNA_K(0.5));
 }
 
 SVNA_INLINE SV(real) SV(value_smoothstep)(SV(real) from, SV(real) to, SV(real) a) {
@@ -25,10 +25,10 @@ SVNA_INLINE SV(real) SV(value_smoothstep)(SV(real) from, SV(real) to, SV(real) a
 }
 
 /* The ramp for from < a < to, rounded up where sign is 1 and down where it is -1; NaN for infinity over
- * infinity. */
+ * infinity. It grows with a and shrinks with each edge, which says how to round them when scaled. */
 SVNA_INLINE SV(real) SV(ramp_rounded)(SV(real) from, SV(real) to, SV(real) a, SV(real) sign) {
-    SV(real) scale = SV(mul)(SV(ramp_scale)(from, to), sign), start = SV(mul)(from, scale);
-    SV(real) width = SV(abs)(SV(sub_up)(start, SV(mul)(to, scale)));
+    SV(real) scale = SV(mul)(SV(ramp_scale)(from, to), sign), start = SV(mul_down)(from, scale);
+    SV(real) width = SV(abs)(SV(sub_up)(start, SV(mul_down)(to, scale)));
     return SV(abs)(SV(div_up)(SV(sub_up)(SV(mul_up)(a, scale), start), width));
 }
 
@@ -144,7 +144,8 @@ SVNA_INLINE SV(real) SV(blend_gain)(SV(real) e, SV(real) k, SV(real) limit) {
 SVNA_INLINE SV(form)
     SV(form_smooth_min)(SV(form) x, SV(form) y, SV(form) k, SV(interval) d, SV(interval) reach) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) q = SV(sub)(one, SV(blend_weight)(d, reach.hi)), p = SV(sub)(one, q), tilt = SV(sub)(q, p);
+    SV(real) middle = SV(fma)(SVNA_K(0.5), SV(sub)(reach.hi, reach.lo), reach.lo);
+    SV(real) q = SV(sub)(one, SV(blend_weight)(d, middle)), p = SV(sub)(one, q), tilt = SV(sub)(q, p);
     SV(mask) leans = SV(lt)(zero, tilt);
     SV(real) e_over = SV(fma)(SV(neg)(tilt), SV(select)(leans, reach.lo, reach.hi), d.hi);
     SV(real) e_under = SV(fma)(tilt, SV(select)(leans, reach.hi, reach.lo), SV(neg)(d.lo));

@@ -22,7 +22,8 @@ static double sweep_sign(double a) {
 static const row row_sign = {
     .unary = exact_sign,
     .range = stairs_range,
-    ROW_EDGES({{{0, 0}}, 0, {0, 0}, 0}, {{{0, 2}}, ROW_JUMPS, {0, 1}, 0}, {{{-INFINITY, -3}}, 0, {-1, -1}, 0}),
+    ROW_EDGES({{{0, 0}}, 0, {0, 0}, 0}, {{{0, 2}}, ROW_JUMPS, {0, 1}, 0},
+              {{{-INFINITY, -3}}, 0, {-1, -1}, 0}),
     ROW_SMOOTH({{-1.5}, 0}),
     .sweep = sweep_sign,
 };
@@ -99,10 +100,10 @@ static const row row_fract = {
     .sweep = sweep_fract,
 };
 
-/* The least and the greatest size of the whole quotient over a box that holds no b = 0. The bits tell any
- * quotient of doubles from the nearest half. */
+/* Enough to tell any quotient of doubles from the nearest half. */
 enum { QUOTIENT_BITS = 2304 };
 
+/* Also finds the least size of the whole quotient over the box. */
 static int has_one_quotient(const row_box *box, mpfr_rnd_t rounding, mpfr_ptr least) {
     MPFR_DECL_INIT(lo, QUOTIENT_BITS);
     MPFR_DECL_INIT(hi, QUOTIENT_BITS);
@@ -133,7 +134,9 @@ static int sawtooth_range(const row_box *box, row_range *z, mpfr_rnd_t rounding)
     if (mpfr_cmp_d(jump, b) > 0) mpfr_set_d(jump, b, MPFR_RNDN);
     if (rounding == MPFR_RNDN) mpfr_div_2ui(jump, jump, 1, MPFR_RNDN);
     double tooth = box->bits == 32 ? mpfr_get_flt(jump, MPFR_RNDU) : mpfr_get_d(jump, MPFR_RNDU);
-    const double lo = rounding == MPFR_RNDN ? -tooth : rounding == MPFR_RNDD ? 0 : fmax(-tooth, fmin(a_lo, 0));
+    const double lo = rounding == MPFR_RNDN   ? -tooth
+                      : rounding == MPFR_RNDD ? 0
+                                              : fmax(-tooth, fmin(a_lo, 0));
     if (rounding == MPFR_RNDZ) tooth = fmin(tooth, fmax(a_hi, 0));
     *z = (row_range){fmin(z->lo, lo), fmax(z->hi, tooth), ROW_JUMPS, box->lo[1] < box->hi[1] ? 2 : 0};
     return 1;
@@ -170,8 +173,9 @@ static const row row_mod = {
     .within = {0, INFINITY},
     .period = 0.5,
     ROW_EDGES({{{-6, -4}, {-3, -3}}, 0, {0, 2}, 0}, {{{-0.5, 0}, {2, 2}}, ROW_JUMPS, {0, 2}, 0},
-              {{{-0x1p100, -0x1p100}, {3, 3}}, 0, {2, 2}, 0}, {{{-1, -1}, {2, INFINITY}}, 0, {1, INFINITY}, 0},
-              {{{-1, 5}, {-2, 1}}, ROW_POLE, {0, 2}, 0}, {{{1, 2}, {0, 0}}, ROW_NOWHERE, {0}, 0}),
+              {{{-0x1p100, -0x1p100}, {3, 3}}, 0, {2, 2}, 0},
+              {{{-1, -1}, {2, INFINITY}}, 0, {1, INFINITY}, 0}, {{{-1, 5}, {-2, 1}}, ROW_POLE, {0, 2}, 0},
+              {{{1, 2}, {0, 0}}, ROW_NOWHERE, {0}, 0}),
     ROW_SMOOTH({{5, 2}, 0}, {{-5, -2}, 0}, {{-1, 2}, 0}),
 };
 
