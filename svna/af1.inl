@@ -241,11 +241,3 @@ SVNA_INLINE SV(af1) SV(af1_cos)(SV(af1) x) {
     SV(interval) t = SV(af1_range)(x);
     return SV(af1_wave)(x.form, t, SV(cos_ends)(t));
 }
-
-/* The form is exp(b log a) where a > 0 throughout, and the interval alone elsewhere. */
-SVNA_INLINE SV(af1) SV(af1_pow)(SV(af1) a, SV(af1) b) {
-    SV(interval) base = SV(af1_range)(a);
-    SV(form) form = SV(af1_exp)(SV(af1_mul)(b, SV(af1_log)(a))).form;
-    form.err = SV(select)(SV(lt)(SVNA_K(0), base.lo), form.err, SV(nan)());
-    return SV(af1_settle)(form, SV(interval_pow)(base, SV(af1_range)(b)));
-}

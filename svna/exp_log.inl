@@ -16,7 +16,7 @@ SVNA_INLINE SV(real) SV(times_power_of_two)(SV(real) v, SV(real) shifted) {
  *           fit, 0.2 u, Horner's rule, 0.52 u, and the last fma, u: 1.98 u in all.
  * Scaling:  a result that underflows is within 1.98 u tiny + eta / 2 < 2 eta, which is two steps too. One
  *           that overflows stands for 2^128 (2^1024) or more, and infinity steps down as that would. */
-SVNA_INLINE SV(real) SV(exp_kernel)(SV(real) x) {
+SVNA_LARGE SV(real) SV(exp_kernel)(SV(real) x) {
     x = SV(min)(SV(max)(x, SVNA_K(SVNA_PICK(-104.5, -745.5))), SVNA_K(SVNA_PICK(89, 710)));
     SV(real) shifted = SV(fma)(x, SVNA_INVERSE_LOG_2, SV(integer_shift)());
     SV(real) minus_k = SV(sub)(SV(integer_shift)(), shifted);
@@ -29,7 +29,7 @@ SVNA_INLINE SV(real) SV(value_exp)(SV(real) x) {
 }
 
 /* exp(x) stays on the side of 1 that the sign of x gives, so exp(0) is exact. */
-SVNA_INLINE SV(ends) SV(exp_ends)(SV(interval) x) {
+SVNA_LARGE SV(ends) SV(exp_ends)(SV(interval) x) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
     SV(real) at_lo = SV(exp_kernel)(x.lo), at_hi = SV(exp_kernel)(x.hi);
     SV(real) lo = SV(steps_in)(at_lo, SV(exp_steps)), hi = SV(steps_out)(at_hi, SV(exp_steps));
@@ -61,7 +61,7 @@ SVNA_INLINE SV(real) SV(split_exponent)(SV(real) x, SV(real) * e) {
  * Error:    in units of u |L|: the fit, 0.25; Horner's rule, 0.29; two roundings of f^2 P, which is at most
  *           0.196 |L|, 0.392; adding f, 1. The last fma costs u |log(x)|, and all that touches the tail of
  *           log(2) less than 0.01 of that: 2.95 u in all. */
-SVNA_INLINE SV(real) SV(log_kernel)(SV(real) x) {
+SVNA_LARGE SV(real) SV(log_kernel)(SV(real) x) {
     SV(real) e, f = SV(sub)(SV(split_exponent)(x, &e), SVNA_K(1));
     SV(real) small = SV(fma)(f, SV(mul)(f, SV(log_polynomial)(f)), SV(mul)(e, SVNA_LOG_2_TAIL));
     return SV(fma)(e, SVNA_LOG_2_HEAD, SV(add)(f, small));
@@ -71,7 +71,7 @@ SVNA_INLINE SV(real) SV(value_log)(SV(real) x) {
     return SV(select)(SV(lt)(SVNA_K(0), x), SV(select)(SV(is_finite)(x), SV(log_kernel)(x), x), SV(nan)());
 }
 
-SVNA_INLINE SV(ends) SV(log_ends)(SV(interval) x) {
+SVNA_LARGE SV(ends) SV(log_ends)(SV(interval) x) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
     SV(real) at_lo = SV(log_kernel)(x.lo), at_hi = SV(log_kernel)(x.hi);
     SV(mask) positive = SV(lt)(zero, x.lo), bounded = SV(is_finite)(x.hi);

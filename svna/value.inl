@@ -54,12 +54,3 @@ SVNA_INLINE SV(real) SV(value_powi)(SV(real) a, int n) {
         if (m & 1) product = SV(mul)(product, a);
     return product;
 }
-
-SVNA_INLINE SV(real) SV(value_pow)(SV(real) a, SV(real) b) {
-    const SV(real) zero = SVNA_K(0);
-    SV(real) size = SV(value_exp)(SV(mul)(b, SV(value_log)(SV(abs)(a))));
-    SV(real) of_negative = SV(select)(SV(is_odd)(b), SV(neg)(size), size);
-    of_negative = SV(select)(SV(eq)(SV(floor)(b), b), of_negative, SV(nan)());
-    SV(real) of_zero = SV(select)(SV(lt)(zero, b), zero, SV(select)(SV(eq)(b, zero), SVNA_K(1), SV(nan)()));
-    return SV(select)(SV(eq)(a, zero), of_zero, SV(select)(SV(lt)(a, zero), of_negative, size));
-}
