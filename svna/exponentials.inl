@@ -67,7 +67,7 @@ SVNA_INLINE SV(mask) SV(exp10_is_exact)(SV(real) x) {
     return SV(is_integer_from)(x, SVNA_K(0), SVNA_K(SVNA_PICK(6, 15)));
 }
 
-/* Where the result is in range, x log(10) is off by less than 0.0003 u: 1.98 u still. */
+/* Where the result is in range, x log(10) is off by less than 0.001 u: 1.98 u still. */
 SVNA_LARGE SV(real) SV(exp10_kernel)(SV(real) x) {
     x = SV(min)(SV(max)(x, SVNA_K(-400)), SVNA_K(400));
     SV(real) v = SV(exp_twofold_kernel)(SV(twofold_scale)(SV(log_of_10)(), x));

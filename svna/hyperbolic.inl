@@ -116,7 +116,7 @@ SVNA_INLINE SV(af1) SV(af1_tanh)(SV(af1) x) {
 SVNA_LARGE SV(real) SV(area_kernel)(SV(real) a, SV(real) sign) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
     SV(twofold) root = SV(twofold_sqrt)(SV(twofold_add)(SV(twofold_product)(a, a), SV(twofold_number)(sign)));
-    SV(twofold) t = SV(twofold_sum)(SV(max)(a, SV(max)(root.head, zero)), SVNA_K(-1));
+    SV(twofold) t = SV(twofold_sum)(SV(max)(root.head, a), SVNA_K(-1));
     t = SV(twofold_add)(t, SV(twofold_of)(SV(select)(SV(lt)(root.head, a), root.head, a), root.tail));
     SV(mask) large = SV(lt)(SVNA_K(SVNA_PICK(0x1p30, 0x1p60)), a);
     SV(real) v =
@@ -162,8 +162,7 @@ SVNA_INLINE SV(interval) SV(interval_acosh)(SV(interval) x) {
     return SV(acosh_ends)(SV(interval_within)(x, SVNA_K(1), SV(infinity)(), 0)).range;
 }
 
-/* -acosh'' = (x / s) / s^2 for s = sqrt(x^2 - 1), and is largest at lo. The scale is within 4 u of s, or is
- * infinite only for a point. */
+/* -acosh'' = (x / s) / s^2 for s = sqrt(x^2 - 1), and is largest at lo. The scale is within 4 u of s. */
 SVNA_INLINE SV(af1) SV(af1_acosh)(SV(af1) x) {
     const SV(real) one = SVNA_K(1);
     SV(interval) t = SV(interval_within)(SV(af1_range)(x), one, SV(infinity)(), 0);

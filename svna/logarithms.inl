@@ -34,7 +34,7 @@ SVNA_INLINE SV(twofold) SV(log_twofold)(SV(real) x) {
     return SV(log_reduced)(e, SV(sub)(m, SVNA_K(1)), SVNA_K(0));
 }
 
-/* log(1 + t) + doublings log(2), rounded once, for a finite t > -1 whose tail is zero if it is negative.
+/* log(1 + t) + doublings log(2), rounded once, for a finite t > -1 whose tail is zero if t < 0.
  * What the float 1 + t leaves out enters to first order. Near t = 0 that sum is not used, so what is left out
  * is always a few u of the result. */
 SVNA_INLINE SV(real) SV(log1p_twofold)(SV(twofold) t, SV(real) doublings) {

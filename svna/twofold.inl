@@ -1,7 +1,7 @@
 /* Unevaluated sums of two floats, for kernels that need more than one float's precision on the way.
  *
  * A tail is at most a few u of its head, and is rounded a few times. So, but for overflow and underflow, each
- * operation is within 32 u^2 of its result (of |a| + |b| for a sum), which is below 0.000002 u. After
+ * operation is within 100 u^2 of its result (of |a| + |b| for a sum), which is below 0.00001 u. After
  * twofold_add and twofold_ordered_sum the head is the whole, rounded to nearest. */
 
 typedef struct SV(twofold) {
