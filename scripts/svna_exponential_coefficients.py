@@ -47,8 +47,9 @@ def body(form: base.Format) -> str:
 
 def source() -> str:
     single, double = map(body, base.FORMATS)
-    text = f"""/* Written by scripts/svna_exponential_coefficients.py, which proves the figures: edit that, not this.
- * Each constant is within u^2 of its value, relatively. */
+    text = f"""/* Written, and proven, by scripts/svna_exponential_coefficients.py: edit that, not this.
+ * Each constant is within u^2 of its value, relatively. Figures are rounded up to 0.001 u: those of the
+ * logarithm are held to {KERNELS[1].approximation} u and {KERNELS[1].horner} u. */
 
 #if SVNA_BITS == 32
 {single}

@@ -28,15 +28,17 @@ SVNA_INLINE SV(real) SV(value_exp)(SV(real) x) {
     return SV(select)(SV(is_number)(x), SV(exp_kernel)(x), x);
 }
 
-/* exp(x) stays on the side of 1 that the sign of x gives, so exp(0) is exact. */
-SVNA_LARGE SV(ends) SV(exp_ends)(SV(interval) x) {
+/* The ends of an exponential with a base above 1. It stays on the side of 1 that the sign of x gives. */
+SVNA_INLINE SV(ends) SV(exponential_ends)(SV(interval) x, SV(real) at_lo, SV(real) at_hi, SV(scalar_bits) n) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) at_lo = SV(exp_kernel)(x.lo), at_hi = SV(exp_kernel)(x.hi);
-    SV(real) lo = SV(steps_in)(at_lo, SV(exp_steps)), hi = SV(steps_out)(at_hi, SV(exp_steps));
+    SV(real) lo = SV(steps_in)(at_lo, n), hi = SV(steps_out)(at_hi, n);
     lo = SV(select)(SV(le)(zero, x.lo), SV(max)(lo, one), lo);
     hi = SV(select)(SV(le)(x.hi, zero), SV(min)(hi, one), hi);
-    SV(interval) range = SV(interval_flagged)(lo, hi, x.flags);
-    return SV(kernel_ends)(range, at_lo, at_hi, SV(exp_steps), SV(is_finite)(x.lo));
+    return SV(kernel_ends)(SV(interval_flagged)(lo, hi, x.flags), at_lo, at_hi, n, SV(is_finite)(x.lo));
+}
+
+SVNA_LARGE SV(ends) SV(exp_ends)(SV(interval) x) {
+    return SV(exponential_ends)(x, SV(exp_kernel)(x.lo), SV(exp_kernel)(x.hi), SV(exp_steps));
 }
 
 SVNA_INLINE SV(interval) SV(interval_exp)(SV(interval) x) {

@@ -1,5 +1,6 @@
-/* Written by scripts/svna_exponential_coefficients.py, which proves the figures: edit that, not this.
- * Each constant is within u^2 of its value, relatively. */
+/* Written, and proven, by scripts/svna_exponential_coefficients.py: edit that, not this.
+ * Each constant is within u^2 of its value, relatively. Figures are rounded up to 0.001 u: those of the
+ * logarithm are held to 0.0002 u and 0.0002 u. */
 
 #if SVNA_BITS == 32
 

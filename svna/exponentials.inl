@@ -12,15 +12,6 @@ SVNA_LARGE SV(real) SV(exp_twofold_kernel)(SV(twofold) x) {
     return SV(times_power_of_two)(SV(fma)(r, SV(exp_polynomial)(r), SVNA_K(1)), shifted);
 }
 
-/* The ends of an exponential with a base above 1. It stays on the side of 1 that the sign of x gives. */
-SVNA_INLINE SV(ends) SV(exponential_ends)(SV(interval) x, SV(real) at_lo, SV(real) at_hi, SV(scalar_bits) n) {
-    const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) lo = SV(steps_in)(at_lo, n), hi = SV(steps_out)(at_hi, n);
-    lo = SV(select)(SV(le)(zero, x.lo), SV(max)(lo, one), lo);
-    hi = SV(select)(SV(le)(x.hi, zero), SV(min)(hi, one), hi);
-    return SV(kernel_ends)(SV(interval_flagged)(lo, hi, x.flags), at_lo, at_hi, n, SV(is_finite)(x.lo));
-}
-
 /* ---- exp2 ---- */
 
 /* As exp_kernel, with r = (x - k) log(2). The difference is exact and r is rounded by u / 4: 1.98 u. */
@@ -115,10 +106,10 @@ SVNA_LARGE SV(growth) SV(growth_of)(SV(real) x) {
     SV(growth) z;
     z.shifted = SV(fma)(x, SVNA_INVERSE_LOG_2, SV(integer_shift)());
     SV(real) minus_k = SV(sub)(SV(integer_shift)(), z.shifted);
-    SV(twofold) r =
-        SV(twofold_ordered_sum)(SV(fma)(minus_k, SVNA_LOG_2_HEAD, x), SV(mul)(minus_k, SVNA_LOG_2_TAIL));
-    SV(real) small =
-        SV(fma)(r.head, SV(mul)(r.head, SV(expm1_polynomial)(r.head)), SV(fma)(r.tail, r.head, r.tail));
+    SV(twofold)
+    r = SV(twofold_ordered_sum)(SV(fma)(minus_k, SVNA_LOG_2_HEAD, x), SV(mul)(minus_k, SVNA_LOG_2_TAIL));
+    SV(real)
+    small = SV(fma)(r.head, SV(mul)(r.head, SV(expm1_polynomial)(r.head)), SV(fma)(r.tail, r.head, r.tail));
     SV(real) power = SV(add)(SV(max)(minus_k, SVNA_K(SVNA_PICK(-40, -70))), SV(integer_shift)());
     z.one = SV(from_bits)((SV(to_bits)(power) << SVNA_PICK(23, 52)) + SV(to_bits)(SVNA_K(1)));
     z.excess =

@@ -5,7 +5,8 @@
  * Each is a rational function of T = expm1, whose relative change is at most that of T. So each has the
  * 1.2 u of growth_of, and one rounding: 2.2 u. */
 
-/* For E = T + 1, 2 sinh = T + T / E and 2 cosh = T + 2 - T / E. sign is 1 for the first, -1 for the second. */
+/* For E = T + 1, 2 sinh = T + T / E and 2 cosh = T + 2 - T / E. sign is 1 for the first, -1 for the second.
+ */
 SVNA_LARGE SV(real) SV(hyperbolic_kernel)(SV(real) x, SV(real) sign) {
     SV(growth) z = SV(growth_of)(SV(abs)(x));
     SV(twofold) share = SV(twofold_div)(z.excess, SV(twofold_add)(z.excess, SV(twofold_number)(z.one)));
@@ -119,8 +120,8 @@ SVNA_LARGE SV(real) SV(area_kernel)(SV(real) a, SV(real) sign) {
     SV(twofold) t = SV(twofold_sum)(SV(max)(root.head, a), SVNA_K(-1));
     t = SV(twofold_add)(t, SV(twofold_of)(SV(select)(SV(lt)(root.head, a), root.head, a), root.tail));
     SV(mask) large = SV(lt)(SVNA_K(SVNA_PICK(0x1p30, 0x1p60)), a);
-    SV(real) v =
-        SV(log1p_twofold)(SV(twofold_select)(large, SV(twofold_number)(a), t), SV(select)(large, one, zero));
+    SV(real)
+    v = SV(log1p_twofold)(SV(twofold_select)(large, SV(twofold_number)(a), t), SV(select)(large, one, zero));
     return SV(select)(SV(is_finite)(a), v, a);
 }
 
@@ -173,8 +174,8 @@ SVNA_INLINE SV(af1) SV(af1_acosh)(SV(af1) x) {
 /* log1p(2 a / (1 - a)) / 2 for a = |x|. Where the half is subnormal, the logarithm is 2 a exactly. */
 SVNA_LARGE SV(real) SV(atanh_kernel)(SV(real) x) {
     SV(real) a = SV(abs)(x);
-    SV(twofold) t =
-        SV(twofold_div)(SV(twofold_number)(SV(add)(a, a)), SV(twofold_ordered_sum)(SVNA_K(1), SV(neg)(a)));
+    SV(twofold)
+    t = SV(twofold_div)(SV(twofold_number)(SV(add)(a, a)), SV(twofold_ordered_sum)(SVNA_K(1), SV(neg)(a)));
     SV(real) v = SV(mul)(SVNA_K(0.5), SV(log1p_twofold)(t, SVNA_K(0)));
     return SV(times_sign)(SV(select)(SV(lt)(a, SVNA_K(1)), v, SV(infinity)()), x);
 }
@@ -202,5 +203,6 @@ SVNA_INLINE SV(real) SV(atanh_sag)(SV(real) width, SV(real) hi) {
 SVNA_INLINE SV(af1) SV(af1_atanh)(SV(af1) x) {
     SV(interval) t = SV(af1_range)(x);
     SV(real) w = SV(err_width)(t);
-    return SV(af1_chord)(x.form, t, SV(atanh_ends)(t), SV(atanh_sag)(w, t.hi), SV(atanh_sag)(w, SV(neg)(t.lo)));
+    return SV(af1_chord)(x.form, t, SV(atanh_ends)(t), SV(atanh_sag)(w, t.hi),
+                         SV(atanh_sag)(w, SV(neg)(t.lo)));
 }

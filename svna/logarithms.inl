@@ -14,13 +14,13 @@ enum { SV(rounded_once_steps) = 2 };
 SVNA_LARGE SV(twofold) SV(log_reduced)(SV(real) e, SV(real) f, SV(real) extra) {
     const SV(real) one = SVNA_K(1), half = SVNA_K(0.5);
     SV(real) mean = SV(fma)(half, f, one);
-    SV(twofold) w = SV(twofold_div)(SV(twofold_number)(f),
-                                    SV(twofold_of)(mean, SV(fma)(half, f, SV(sub)(one, mean))));
+    SV(twofold)
+    w = SV(twofold_div)(SV(twofold_number)(f), SV(twofold_of)(mean, SV(fma)(half, f, SV(sub)(one, mean))));
     SV(twofold) square = SV(twofold_product)(w.head, w.head), twelfth = SV(twelfth)();
     SV(real) p = SV(log_odd_polynomial)(square.head), factor = SV(fma)(square.head, p, twelfth.head);
     SV(real) factor_tail = SV(add)(SV(fma)(square.head, p, SV(sub)(twelfth.head, factor)), twelfth.tail);
-    SV(twofold) cubic =
-        SV(twofold_mul)(SV(twofold_scale)(square, w.head), SV(twofold_of)(factor, factor_tail));
+    SV(twofold)
+    cubic = SV(twofold_mul)(SV(twofold_scale)(square, w.head), SV(twofold_of)(factor, factor_tail));
     SV(real) quarter = SV(mul)(SVNA_K(0.25), square.head);
     SV(real) tails = SV(fma)(w.tail, SV(fma)(quarter, SV(add)(quarter, one), one), cubic.tail);
     SV(twofold) series = SV(twofold_ordered_sum)(w.head, cubic.head);
@@ -42,7 +42,8 @@ SVNA_INLINE SV(real) SV(log1p_twofold)(SV(twofold) t, SV(real) doublings) {
     SV(real) e, m = SV(split_exponent)(sum.head, &e);
     SV(mask) near = SV(eq)(e, SVNA_K(0));
     SV(real) extra = SV(div)(SV(select)(near, t.tail, SV(add)(sum.tail, t.tail)), sum.head);
-    return SV(log_reduced)(SV(add)(e, doublings), SV(select)(near, t.head, SV(sub)(m, SVNA_K(1))), extra).head;
+    return SV(log_reduced)(SV(add)(e, doublings), SV(select)(near, t.head, SV(sub)(m, SVNA_K(1))), extra)
+        .head;
 }
 
 /* v where x is finite and above the edge of a logarithm's domain, and the limits elsewhere. */

@@ -14,10 +14,12 @@ SVNA_INLINE SV(ends) SV(ends_exact_where)(SV(ends) g, SV(mask) at_lo, SV(mask) a
 
 /* The part of x in [lo, hi], flagged for the rest. Where `open`, lo and hi are outside the domain too. */
 SVNA_INLINE SV(interval) SV(interval_within)(SV(interval) x, SV(real) lo, SV(real) hi, int open) {
-    SV(mask) maybe = open ? SV(either)(SV(le)(x.lo, lo), SV(both)(SV(le)(hi, x.hi), SV(is_finite)(hi)))
-                          : SV(either)(SV(lt)(x.lo, lo), SV(lt)(hi, x.hi));
-    SV(mask) nowhere = open ? SV(either)(SV(le)(x.hi, lo), SV(le)(hi, x.lo))
-                            : SV(either)(SV(lt)(x.hi, lo), SV(lt)(hi, x.lo));
+    SV(mask)
+    maybe = open ? SV(either)(SV(le)(x.lo, lo), SV(both)(SV(le)(hi, x.hi), SV(is_finite)(hi)))
+                 : SV(either)(SV(lt)(x.lo, lo), SV(lt)(hi, x.hi));
+    SV(mask)
+    nowhere = open ? SV(either)(SV(le)(x.hi, lo), SV(le)(hi, x.lo))
+                   : SV(either)(SV(lt)(x.hi, lo), SV(lt)(hi, x.lo));
     return SV(interval_flagged)(SV(min)(SV(max)(x.lo, lo), hi), SV(min)(SV(max)(x.hi, lo), hi),
                                 x.flags | SV(domain_flags)(maybe, nowhere));
 }
@@ -25,8 +27,8 @@ SVNA_INLINE SV(interval) SV(interval_within)(SV(interval) x, SV(real) lo, SV(rea
 /* chord_sag for a curvature of size / scale^2, a quotient that may itself be out of range.
  *
  * Given:    width / scale may fall short by 8 u, and size by 12 u and an underflow. size is not negative.
- * Rounding: the ratio is raised by 16 u, less 2 u for its own roundings; the 6 u left are 12 u of its square,
- *           and one more unit pays for adding tiny. If the ratio underflows, the sag is below tiny / 2. */
+ * Rounding: the ratio is raised by 17 u and rounded twice. The 7 u left over are 14 u of its square, which
+ * pay for size and for adding tiny to it. If the ratio underflows, the sag is below tiny / 2. */
 SVNA_INLINE SV(real) SV(scaled_sag)(SV(real) width, SV(real) scale, SV(real) size) {
     SV(real) ratio = SV(abs)(SV(div)(width, scale));
     return SV(chord_sag)(SV(err_charge)(ratio, 17, ratio), SV(add)(size, SV(tiny)()));

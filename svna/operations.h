@@ -51,21 +51,21 @@
 #define SVNA_EXPONENTIAL_OPS(X)                                                                              \
     X(EXP, exp, UNARY, 16)                                                                                   \
     X(LOG, log, UNARY, 20)                                                                                   \
-    X(EXP2, exp2, UNARY, 18) \
-    X(EXP10, exp10, UNARY, 20) \
-    X(EXPM1, expm1, UNARY, 26) \
-    X(LOG2, log2, UNARY, 32) \
-    X(LOG10, log10, UNARY, 32) \
-    X(LOG1P, log1p, UNARY, 32) \
-    X(SINH, sinh, UNARY, 36) \
-    X(COSH, cosh, UNARY, 34) \
-    X(TANH, tanh, UNARY, 34) \
-    X(ASINH, asinh, UNARY, 46) \
-    X(ACOSH, acosh, UNARY, 46) \
-    X(ATANH, atanh, UNARY, 40) \
-    X(RSQRT, rsqrt, UNARY, 20) \
-    X(CBRT, cbrt, UNARY, 32) \
-    X(RCBRT, rcbrt, UNARY, 34) \
+    X(EXP2, exp2, UNARY, 18)                                                                                 \
+    X(EXP10, exp10, UNARY, 20)                                                                               \
+    X(EXPM1, expm1, UNARY, 26)                                                                               \
+    X(LOG2, log2, UNARY, 32)                                                                                 \
+    X(LOG10, log10, UNARY, 32)                                                                               \
+    X(LOG1P, log1p, UNARY, 32)                                                                               \
+    X(SINH, sinh, UNARY, 36)                                                                                 \
+    X(COSH, cosh, UNARY, 34)                                                                                 \
+    X(TANH, tanh, UNARY, 34)                                                                                 \
+    X(ASINH, asinh, UNARY, 46)                                                                               \
+    X(ACOSH, acosh, UNARY, 46)                                                                               \
+    X(ATANH, atanh, UNARY, 40)                                                                               \
+    X(RSQRT, rsqrt, UNARY, 20)                                                                               \
+    X(CBRT, cbrt, UNARY, 32)                                                                                 \
+    X(RCBRT, rcbrt, UNARY, 34)                                                                               \
     X(POW, pow, BINARY, 90)
 
 /* Circular functions and their inverses. */

@@ -18,17 +18,19 @@ SVNA_INLINE SV(twofold) SV(pow_exponent)(SV(twofold) logarithm, SV(real) b) {
     SV(twofold) y = SV(twofold_scale)(logarithm, b);
     SV(real) size = SV(abs)(y.head), head = SV(times_sign)(SV(max)(size, SV(tiny)()), y.head);
     head = SV(select)(SV(either)(SV(eq)(logarithm.head, zero), SV(eq)(b, zero)), zero, head);
-    return SV(twofold_select)(SV(both)(SV(lt)(SVNA_K(SVNA_PICK(0x1p-60, 0x1p-120)), size), SV(lt)(size, SVNA_K(1000))),
-                              SV(twofold_ordered_sum)(y.head, y.tail), SV(twofold_number)(head));
+    return SV(twofold_select)(
+        SV(both)(SV(lt)(SVNA_K(SVNA_PICK(0x1p-60, 0x1p-120)), size), SV(lt)(size, SVNA_K(1000))),
+        SV(twofold_ordered_sum)(y.head, y.tail), SV(twofold_number)(head));
 }
 
 SVNA_LARGE SV(real) SV(value_pow)(SV(real) a, SV(real) b) {
     const SV(real) zero = SVNA_K(0);
     SV(real) size = SV(exp_twofold_kernel)(SV(pow_exponent)(SV(pow_logarithm)(SV(abs)(a)), b));
     SV(mask) negative = SV(lt)(a, zero);
-    SV(mask) defined = SV(either)(SV(both)(SV(lt)(zero, a), SV(is_number)(b)),
-                                  SV(either)(SV(both)(SV(eq)(a, zero), SV(le)(zero, b)),
-                                             SV(both)(negative, SV(eq)(SV(floor)(b), b))));
+    SV(mask)
+    defined = SV(either)(
+        SV(both)(SV(lt)(zero, a), SV(is_number)(b)),
+        SV(either)(SV(both)(SV(eq)(a, zero), SV(le)(zero, b)), SV(both)(negative, SV(eq)(SV(floor)(b), b))));
     return SV(select)(defined, SV(select)(SV(both)(negative, SV(is_odd)(b)), SV(neg)(size), size), SV(nan)());
 }
 
@@ -39,7 +41,8 @@ SVNA_LARGE SV(real) SV(value_pow)(SV(real) a, SV(real) b) {
 SVNA_INLINE SV(twofold) SV(largest_exponent)(SV(twofold) first, SV(twofold) last, SV(interval) b) {
     SV(twofold) x = SV(pow_exponent)(first, SV(select)(SV(lt)(first.head, SVNA_K(0)), b.lo, b.hi));
     SV(twofold) y = SV(pow_exponent)(last, SV(select)(SV(lt)(last.head, SVNA_K(0)), b.lo, b.hi));
-    SV(mask) less = SV(either)(SV(lt)(x.head, y.head), SV(both)(SV(eq)(x.head, y.head), SV(lt)(x.tail, y.tail)));
+    SV(mask)
+    less = SV(either)(SV(lt)(x.head, y.head), SV(both)(SV(eq)(x.head, y.head), SV(lt)(x.tail, y.tail)));
     return SV(twofold_select)(less, y, x);
 }
 
@@ -83,7 +86,8 @@ SVNA_LARGE SV(interval) SV(interval_pow)(SV(interval) a, SV(interval) b) {
         SV(interval) other = SV(pow_of_negative)(a, n);
         other.lo = SV(select)(counts_rest, SV(min)(other.lo, z.lo), other.lo);
         other.hi = SV(select)(counts_rest, SV(max)(other.hi, z.hi), other.hi);
-        z.lo = SV(select)(counts_negative, other.lo, z.lo), z.hi = SV(select)(counts_negative, other.hi, z.hi);
+        z.lo = SV(select)(counts_negative, other.lo, z.lo),
+        z.hi = SV(select)(counts_negative, other.hi, z.hi);
     }
 
     SV(mask) is_integer = SV(both)(SV(eq)(b.lo, b.hi), SV(eq)(n.lo, n.hi));
@@ -103,6 +107,13 @@ typedef struct SV(plane) {
     SV(real) a0, b0, value, by_a, by_b, err;
 } SV(plane);
 
+/* The middle of x, and the distance to its farther end. A subnormal middle may round to outside x. */
+SVNA_INLINE SV(real) SV(middle_within)(SV(interval) x, SV(real) * radius) {
+    SV(real) middle = SV(min)(SV(max)(SV(form_constant)(x).centre, x.lo), x.hi);
+    *radius = SV(max)(SV(sub_up)(x.hi, middle), SV(sub_up)(middle, x.lo));
+    return middle;
+}
+
 /* The tangent plane of f = a^b at the middle of a box with a >= 0, on which f <= most.
  *
  * Bound:    for radii ra and rb, and |log(a)| <= reach, Taylor's remainder has three terms.
@@ -113,26 +124,28 @@ typedef struct SV(plane) {
  *           it is as tight as a chord. For b >= 2, f / a^2 and f / a increase, and a's upper end divides.
  * Rounding: 3 u of the kernel's value, and one more for the shift; less than 5 u of each slope.
  * Underflow: the value may lose 2 eta. The slopes multiply that by |b0| / a0 and |log(a0)|, and may lose eta
- *           themselves; ra is at most 2 a0. */
+ *           themselves. ra is at most 2 a0, or a0 is zero and the slope is not finite. */
 SVNA_LARGE SV(plane) SV(pow_plane)(SV(interval) a, SV(interval) b, SV(real) most) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1), half = SVNA_K(0.5);
-    const SV(form) base = SV(form_constant)(a), exponent = SV(form_constant)(b);
-    const SV(real) ra = base.err, rb = exponent.err;
-    SV(twofold) logarithm = SV(pow_logarithm)(base.centre);
-    SV(real) v = SV(exp_twofold_kernel)(SV(pow_exponent)(logarithm, exponent.centre));
+    SV(plane) z;
+    SV(real) ra, rb;
+    z.a0 = SV(middle_within)(a, &ra), z.b0 = SV(middle_within)(b, &rb);
+    SV(twofold) logarithm = SV(pow_logarithm)(z.a0);
+    SV(real) v = SV(exp_twofold_kernel)(SV(pow_exponent)(logarithm, z.b0));
 
     SV(mask) varies = SV(lt)(zero, rb);
     SV(real) scale = SV(select)(SV(le)(SVNA_K(2), b.lo), a.hi, a.lo), width = SV(add)(ra, ra);
     SV(real) reach = SV(select)(varies, SV(add)(SV(abs)(logarithm.head), SV(div)(ra, a.lo)), zero);
     SV(interval) bend = SV(interval_mul)(b, SV(interval_sub)(b, SV(interval_of)(one, one)));
     SV(real) below = SV(scaled_sag)(width, scale, SV(mul)(most, SV(max)(SV(neg)(bend.lo), zero)));
-    SV(real) above = SV(err_add)(SV(scaled_sag)(width, scale, SV(mul)(most, SV(max)(bend.hi, zero))),
-                                 SV(scaled_sag)(SV(mul)(SV(add)(rb, rb), reach), one, most));
+    SV(real)
+    above = SV(err_add)(SV(scaled_sag)(width, scale, SV(mul)(most, SV(max)(bend.hi, zero))),
+                        SV(scaled_sag)(SV(mul)(SV(add)(rb, rb), reach), one, most));
     SV(real) twist = SV(fma)(SV(interval_abs)(b).hi, reach, one);
-    twist = SV(mul_up)(SV(mul_up)(SV(err_charge)(twist, 6, twist), most), SV(mul_up)(SV(div_up)(ra, scale), rb));
+    twist =
+        SV(mul_up)(SV(mul_up)(SV(err_charge)(twist, 6, twist), most), SV(mul_up)(SV(div_up)(ra, scale), rb));
 
-    SV(plane) z;
-    z.a0 = base.centre, z.b0 = exponent.centre, z.value = SV(fma)(half, SV(sub)(above, below), v);
+    z.value = SV(fma)(half, SV(sub)(above, below), v);
     z.by_a = SV(div)(SV(mul)(v, z.b0), z.a0), z.by_b = SV(select)(varies, SV(mul)(v, logarithm.head), zero);
     SV(real) sag = SV(err_mul)(half, SV(err_add)(above, below));
     SV(real) moves = SV(err_fma)(SV(abs)(z.by_a), ra, SV(err_mul)(SV(abs)(z.by_b), rb));

@@ -46,7 +46,8 @@ SVNA_LARGE SV(cube_root) SV(cbrt_kernel)(SV(real) x, int reciprocal) {
     } else {
         square = SV(twofold_product)(root.head, root.head);
         z.value = root.head;
-        z.exact = SV(both)(SV(eq)(square.tail, zero), SV(eq)(SV(fma)(root.head, square.head, SV(neg)(y)), zero));
+        z.exact =
+            SV(both)(SV(eq)(square.tail, zero), SV(eq)(SV(fma)(root.head, square.head, SV(neg)(y)), zero));
     }
     SV(mask) ordinary = SV(both)(SV(lt)(zero, a), SV(is_finite)(a));
     z.value = SV(times_power_of_two)(z.value, reciprocal ? SV(sub)(shift, k) : SV(add)(shift, k));
@@ -55,7 +56,7 @@ SVNA_LARGE SV(cube_root) SV(cbrt_kernel)(SV(real) x, int reciprocal) {
     return z;
 }
 
-/* The ends from the kernel at two numbers, in the order of their values. */
+/* The ends from the kernel at x.lo and x.hi, which are given in the order of their results. */
 SVNA_LARGE SV(ends) SV(cube_root_ends)(SV(interval) x, int reciprocal) {
     SV(cube_root) lo = SV(cbrt_kernel)(x.lo, reciprocal), hi = SV(cbrt_kernel)(x.hi, reciprocal);
     SV(ends) g = SV(rising_ends)(x, lo.value, hi.value, SV(rounded_once_steps));
@@ -88,7 +89,9 @@ SVNA_INLINE SV(af1) SV(af1_cbrt)(SV(af1) x) {
 /* It decreases on each side of its pole. An end at zero takes the sign of the side that x is on. */
 SVNA_INLINE SV(ends) SV(rcbrt_ends)(SV(interval) x) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
-    SV(mask) pole = SV(both)(SV(le)(x.lo, zero), SV(le)(zero, x.hi)), nowhere = SV(both)(pole, SV(eq)(x.lo, x.hi));
+    SV(mask)
+    pole = SV(both)(SV(le)(x.lo, zero), SV(le)(zero, x.hi)),
+    nowhere = SV(both)(pole, SV(eq)(x.lo, x.hi));
     SV(mask) across = SV(both)(SV(lt)(x.lo, zero), SV(lt)(zero, x.hi));
     SV(real) first = SV(select)(SV(either)(across, SV(eq)(x.hi, zero)), SV(neg)(zero), x.hi);
     SV(real) last = SV(select)(SV(either)(across, SV(eq)(x.lo, zero)), zero, x.lo);
