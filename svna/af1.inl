@@ -240,21 +240,20 @@ SVNA_INLINE SV(real) SV(wave_sag)(SV(real) w, SV(real) at_lo, SV(real) at_hi, SV
     return SV(chord_sag)(w, SV(min)(curvature, peak));
 }
 
-/* sin and cos, and their negatives, have g'' = -g. */
-SVNA_INLINE SV(af1) SV(af1_wave)(SV(form) x, SV(interval) t, SV(ends) g) {
-    SV(real) w = SV(err_width)(t);
+/* sin and cos, and their negatives, have g'' = -g. w is t's width in radians, of 2 roundings at most. */
+SVNA_INLINE SV(af1) SV(af1_wave)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) w) {
     SV(real) below = SV(wave_sag)(w, SV(neg)(g.at_lo), SV(neg)(g.at_hi), g.slack, SV(neg)(g.range.lo));
     return SV(af1_chord)(x, t, g, below, SV(wave_sag)(w, g.at_lo, g.at_hi, g.slack, g.range.hi));
 }
 
 SVNA_INLINE SV(af1) SV(af1_sin)(SV(af1) x) {
     SV(interval) t = SV(af1_range)(x);
-    return SV(af1_wave)(x.form, t, SV(sin_ends)(t));
+    return SV(af1_wave)(x.form, t, SV(sin_ends)(t), SV(err_width)(t));
 }
 
 SVNA_INLINE SV(af1) SV(af1_cos)(SV(af1) x) {
     SV(interval) t = SV(af1_range)(x);
-    return SV(af1_wave)(x.form, t, SV(cos_ends)(t));
+    return SV(af1_wave)(x.form, t, SV(cos_ends)(t), SV(err_width)(t));
 }
 
 /* The form is exp(b log a) where a > 0 throughout, and the interval alone elsewhere. */

@@ -6,3 +6,4 @@
 #include "svna/value.inl"
 #include "svna/form.inl"
 #include "svna/af1.inl"
+#include "svna/special.inl"

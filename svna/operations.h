@@ -35,10 +35,23 @@
 /* Circular functions and their inverses. */
 #define SVNA_CIRCULAR_OPS(X)                                                                                 \
     X(SIN, sin, UNARY, 25)                                                                                   \
-    X(COS, cos, UNARY, 25)
+    X(COS, cos, UNARY, 25)                                                                                   \
+    X(TAN, tan, UNARY, 30)                                                                                   \
+    X(COT, cot, UNARY, 30)                                                                                   \
+    X(SINPI, sinpi, UNARY, 25)                                                                               \
+    X(COSPI, cospi, UNARY, 25)                                                                               \
+    X(ASIN, asin, UNARY, 28)                                                                                 \
+    X(ACOS, acos, UNARY, 28)                                                                                 \
+    X(ATAN, atan, UNARY, 25)                                                                                 \
+    X(ATAN2, atan2, BINARY, 45)
 
 /* The error function, the gamma function and their kin. */
-#define SVNA_SPECIAL_OPS(X)
+#define SVNA_SPECIAL_OPS(X)                                                                                  \
+    X(ERF, erf, UNARY, 35)                                                                                   \
+    X(ERFC, erfc, UNARY, 32)                                                                                 \
+    X(NORMCDF, normcdf, UNARY, 32)                                                                           \
+    X(TGAMMA, tgamma, UNARY, 55)                                                                             \
+    X(LGAMMA, lgamma, UNARY, 45)
 
 #define SVNA_OTHER_OPS(X)                                                                                    \
     SVNA_ALGEBRAIC_OPS(X)                                                                                    \

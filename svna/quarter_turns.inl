@@ -66,7 +66,7 @@ SVNA_RARE SV(turns) SV(turns_of_huge)(SV(real) x) {
  * Error:    taking k head from x is exact: if k is not 0, both are multiples of u and they differ by less
  *           than 1. The other two terms round by u |r| each. The first of these roundings also costs
  *           u |k tail|, which with the rest of pi/2 is below 0.15 u of any float's remainder. */
-SVNA_INLINE SV(turns) SV(turns_of)(SV(real) x) {
+SVNA_LARGE SV(turns) SV(turns_of)(SV(real) x) {
     SV(real) shifted = SV(fma)(x, SVNA_INVERSE_HALF_PI, SV(integer_shift)());
     SV(real) minus_k = SV(sub)(SV(integer_shift)(), shifted);
     SV(real) r = SV(fma)(minus_k, SVNA_HALF_PI_MIDDLE, SV(fma)(minus_k, SVNA_HALF_PI_HEAD, x));
