@@ -8,14 +8,14 @@
 typedef struct bound_job {
     const zs_model *model;
     zs_options options;
-    double lo, hi;
+    double tolerance, lo, hi;
     zs_defined defined;
 } bound_job;
 
 static zs_status bound_once(timing *once, void *user) {
     bound_job *job = user;
     const double start = now_ms();
-    TRY(zs_bound(job->model, &job->options, &job->lo, &job->hi, &job->defined));
+    TRY(job->tolerance ? zs_bound_within(job->model, &job->options, job->tolerance, &job->lo, &job->hi, &job->defined) : zs_bound(job->model, &job->options, &job->lo, &job->hi, &job->defined));
     once->ms = now_ms() - start;
     return ZS_OK;
 }
@@ -52,10 +52,10 @@ static void report(const request *r, const bound_job *job, double ms) {
 static zs_status run_bound(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    bound_job job = {.model = model, .options = options_for(r, dimension_of(model, r->engine.box))};
+    bound_job job = {.model = model, .tolerance = r->tolerance, .options = options_for(r, dimension_of(model, r->engine.box))};
     /* What auto means to zs_bound, spelled out so that the report can name it. */
     if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;
-    if (job.options.device == ZS_DEVICE_AUTO) job.options.device = ZS_DEVICE_CPU;
+    if (job.options.device == ZS_DEVICE_AUTO || r->tolerance) job.options.device = ZS_DEVICE_CPU;
     timing times;
     const zs_status status = time_work(&times, bound_once, &job, r->repeat);
     if (status == ZS_OK) report(r, &job, times.ms);
@@ -69,9 +69,11 @@ const command bound_command = {
     "MODEL --box LO:HI [options]",
     "enclose the values that f takes in the box",
     "Prints an interval that holds every value of f in the box, and says whether f is\n"
-    "defined there. It may be wider than the true range. A side of the box may be a\n"
-    "point (LO = HI). The defaults are f64 and the CPU.\n",
+    "defined there. It may be wider than the true range, unless --tolerance is given,\n"
+    "which searches on the CPU. A side of the box may be a point (LO = HI). The\n"
+    "defaults are f64 and the CPU.\n",
     "  zerosieve bound \"x*exp(-x)\" --box 0:1\n"
+    "  zerosieve bound \"x*exp(-x)\" --box 0:4 --tolerance 1e-9\n"
     "  zerosieve bound \"sin(x)\" --box 1e22:1e22 --json\n",
     run_bound,
 };

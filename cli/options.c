@@ -20,7 +20,7 @@ typedef struct choice {
     const char *unsupported[3]; /* words that are reserved, and no typing mistake */
 } choice;
 
-static const choice forms_choice = {"--forms", {"af1", "interval"}, {"aa"}};
+static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}};
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
 static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
 static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
@@ -111,13 +111,21 @@ static zs_status set_repeat(request *r, const char *text) {
     return parse_integer("--repeat", text, 1, MOST_REPEATS, &r->repeat);
 }
 
-static zs_status set_cell(request *r, const char *text) {
-    double lo, hi;
-    const zs_status status = zs_constant_parse(text, &lo, &hi);
-    if (status != ZS_OK) return FAIL(status, "--cell: %s", zs_error_message());
-    if (!(lo > 0 && isfinite(hi))) return REFUSE("--cell takes a positive size, not '%s'", text);
-    r->engine.cell_size = lo;
+/* The greatest double that is not above the number. */
+static zs_status parse_positive(const char *name, const char *noun, const char *text, double *value) {
+    double hi;
+    const zs_status status = zs_constant_parse(text, value, &hi);
+    if (status != ZS_OK) return FAIL(status, "%s: %s", name, zs_error_message());
+    if (!(*value > 0 && isfinite(hi))) return REFUSE("%s takes a positive %s, not '%s'", name, noun, text);
     return ZS_OK;
+}
+
+static zs_status set_cell(request *r, const char *text) {
+    return parse_positive("--cell", "size", text, &r->engine.cell_size);
+}
+
+static zs_status set_tolerance(request *r, const char *text) {
+    return parse_positive("--tolerance", "number", text, &r->tolerance);
 }
 
 static uint64_t saturate(double count) {
@@ -190,6 +198,7 @@ const option all_options[] = {
      set_box},
     {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
+    {"--tolerance", NULL, "T", FOR_BOUND, "refine until each end is within T of the true range", set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL, "set a parameter of the model; may be given several times",
      add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
@@ -199,7 +208,7 @@ const option all_options[] = {
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
      set_plain},
     {"--json", NULL, NULL, FOR_ALL, "print one JSON object in place of the report", set_json},
-    {"--forms", NULL, "KIND", FOR_ALL, "af1 (default) or interval", set_forms},
+    {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
     {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},

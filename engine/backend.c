@@ -28,9 +28,10 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
     backend->dimension = dimension;
     backend->constants32 = calloc(model->tape.constant_count + 1, sizeof *backend->constants32);
     backend->constants64 = calloc(model->tape.constant_count + 1, sizeof *backend->constants64);
-    const zs_status status = backend->constants32 && backend->constants64
+    zs_status status = backend->constants32 && backend->constants64
                                  ? zs_backend_set_constants(backend, NULL, 0)
                                  : ZS_FAIL_MEMORY();
+    if (status == ZS_OK && options->forms == ZS_FORMS_AA) status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
     if (status == ZS_OK)
         *out = backend;
     else
@@ -41,6 +42,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend) {
     if (!backend || --backend->references) return;
     zs_memory_trim(backend);
+    zs_tape_release(&backend->aa_tape);
     zs_model_destroy(backend->model);
     free(backend->constants32);
     free(backend->constants64);

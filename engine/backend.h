@@ -14,6 +14,7 @@ typedef struct zs_method {
     zs_kind kind; /* always af1 for a direct callback */
     zs_precision precision;
     zs_rounding rounding;
+    bool aa; /* it runs the back end's aa_tape, on forms with ZS_AA_SYMBOLS */
 } zs_method;
 
 /* The unit of work: a Morton range of parents, and how to evaluate f on their children. */
@@ -75,6 +76,7 @@ struct zs_backend {
     double startup_ms, setup_ms;
 
     zs_model *model;
+    zs_tape aa_tape; /* empty unless AA was asked for and differs from AF1 */
     int dimension;
     /* The tape's constants in each precision, on the host, and a number that changes when they do. */
     zs_constant32 *constants32;
@@ -88,6 +90,10 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend);
 
 zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count);
+
+static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_method method) {
+    return method.aa ? &backend->aa_tape : &backend->model->tape;
+}
 
 /* The constants as zs_constant32 or zs_constant64. */
 static inline const void *zs_backend_constants(const zs_backend *backend, zs_precision precision) {

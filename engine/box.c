@@ -76,7 +76,7 @@ static zs_status check_side(zs_grid *grid, int axis, bool flat_ok) {
     if (lo.lo > hi.hi)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo,
                        hi.hi);
-    grid->root[axis] = zs_op_enclose(ZS_OP_SUB, hi, lo, 0);
+    grid->root[axis] = zs_enclose_binary(ZS_OP_SUB, hi, lo);
     if (flat_ok) return ZS_OK;
     if (grid->root[axis].lo <= 0)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is empty along %c: both ends are %.15g%s", name, lo.lo,

@@ -44,6 +44,9 @@ struct zs_engine {
 /* zs_engine_create for options that are complete. With flat_ok, a side of the box may have length zero. */
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok);
 
+/* Encloses f's range on the box to within tolerance, on the CPU; with ZS_LIMIT, as nearly as it could. */
+zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range);
+
 /* ---- plan.c: how to do the work. ---- */
 
 zs_status zs_plan_bare_forms(zs_engine *engine);

@@ -46,12 +46,9 @@ zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t cou
     return status;
 }
 
-static zs_status enclose_root(zs_engine *engine, zs_cell_list *seed, zs_buffer *children,
-                              zs_enclosure *root) {
+static zs_status enclose_with(zs_engine *engine, zs_method method, zs_cell_list *seed, zs_buffer *children, zs_enclosure *root) {
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
-    zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);
-    method.precision = f64_unless_asked(engine);
     ZS_TRY(zs_descent_seed(backend, seed));
     ZS_TRY(zs_memory_take(backend, 8, sizeof *root, children));
     const zs_batch batch = zs_engine_batch(engine, *seed, 0, method);
@@ -59,30 +56,48 @@ static zs_status enclose_root(zs_engine *engine, zs_cell_list *seed, zs_buffer *
     return backend->ops->download(backend, root, children->data, sizeof *root);
 }
 
-zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
-                   zs_defined *defined) {
-    if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "zs_bound was given NULL");
-    *lo = -INFINITY, *hi = INFINITY, *defined = ZS_DEFINED_MAYBE;
-    ZS_FPENV_SCOPE;
-    zs_options merged = zs_default_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
-    merged.level = 0, merged.cell_size = 0, merged.threads = 1,
-    merged.cuda_stream = merged.device == ZS_DEVICE_CUDA ? merged.cuda_stream : NULL;
-    zs_engine *engine = NULL;
-    ZS_TRY(zs_engine_open(&engine, model, merged, true));
+static zs_status enclose_root(zs_engine *engine, zs_method method, zs_enclosure *root) {
     zs_cell_list seed = {0};
     zs_buffer children = {0};
-    zs_enclosure root = {0};
-    const zs_status status = enclose_root(engine, &seed, &children, &root);
+    const zs_status status = enclose_with(engine, method, &seed, &children, root);
     zs_memory_give(engine->backend, &seed.keys);
     zs_memory_give(engine->backend, &children);
+    return status;
+}
+
+/* tolerance is NULL for a single enclosure. */
+static zs_status enclose_range(const zs_model *model, const zs_options *given, const double *tolerance, zs_enclosure *range) {
+    zs_options options = zs_default_options();
+    ZS_TRY(zs_options_merge(&options, given, "zs_options"));
+    if (tolerance && !(*tolerance > 0)) return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
+    options.level = 0, options.cell_size = 0, options.threads = 1;
+    if (tolerance) options.device = ZS_DEVICE_CPU;
+    if (options.device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;
+    zs_engine *engine = NULL;
+    ZS_TRY(zs_engine_open(&engine, model, options, true));
+    zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);
+    method.precision = f64_unless_asked(engine);
+    const zs_status status = tolerance ? zs_engine_extremes(engine, method, *tolerance, range) : enclose_root(engine, method, range);
     zs_engine_destroy(engine);
-    ZS_TRY(status);
-    const bool nowhere = root.flags & SVNA_NOWHERE_DEFINED;
-    *lo = nowhere ? INFINITY : root.lo == 0 ? 0 : root.lo; /* one zero, without a sign */
-    *hi = nowhere ? -INFINITY : root.hi == 0 ? 0 : root.hi;
-    *defined = nowhere                             ? ZS_DEFINED_NOWHERE
-               : root.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE
-                                                   : ZS_DEFINED_EVERYWHERE;
-    return ZS_OK;
+    return status;
+}
+
+static zs_status bound(const zs_model *model, const zs_options *options, const double *tolerance, double *lo, double *hi, zs_defined *defined) {
+    if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "the model or an output is NULL");
+    ZS_FPENV_SCOPE;
+    zs_enclosure range = {-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED};
+    const zs_status status = enclose_range(model, options, tolerance, &range);
+    const bool nowhere = range.flags & SVNA_NOWHERE_DEFINED;
+    *lo = nowhere ? INFINITY : range.lo == 0 ? 0 : range.lo; /* one zero, without a sign */
+    *hi = nowhere ? -INFINITY : range.hi == 0 ? 0 : range.hi;
+    *defined = nowhere ? ZS_DEFINED_NOWHERE : range.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE : ZS_DEFINED_EVERYWHERE;
+    return status;
+}
+
+zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi, zs_defined *defined) {
+    return bound(model, options, NULL, lo, hi, defined);
+}
+
+zs_status zs_bound_within(const zs_model *model, const zs_options *options, double tolerance, double *lo, double *hi, zs_defined *defined) {
+    return bound(model, options, &tolerance, lo, hi, defined);
 }

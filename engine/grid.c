@@ -35,7 +35,7 @@ zs_constant32 zs_constant32_from(zs_enclosure value) {
 
 static zs_enclosure scaled(zs_enclosure x, int exponent) {
     const double factor = ldexp(1, exponent);
-    return zs_op_enclose(ZS_OP_MUL, x, (zs_enclosure){factor, factor, 0}, 0);
+    return zs_enclose_binary(ZS_OP_MUL, x, (zs_enclosure){factor, factor, 0});
 }
 
 /* The largest power of two that divides a; infinite for 0. */
@@ -57,7 +57,7 @@ static double lowest_bit(double a) {
 static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precision precision) {
     const bool wide = precision == ZS_PRECISION_F64;
     const int digits = wide ? DBL_MANT_DIG : FLT_MANT_DIG;
-    const zs_enclosure true_mid = zs_op_enclose(ZS_OP_ADD, grid->lo[axis], scaled(grid->root[axis], -1), 0);
+    const zs_enclosure true_mid = zs_enclose_binary(ZS_OP_ADD, grid->lo[axis], scaled(grid->root[axis], -1));
     const zs_enclosure true_half = scaled(grid->root[axis], -level - 1);
     zs_axis64 a = {.mid = nearest(true_mid, precision), .half = fabs(nearest(true_half, precision))};
     const double dm = distance_up(true_mid, a.mid), dh = distance_up(true_half, a.half);
@@ -74,7 +74,7 @@ static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precisi
 static uint64_t cells_along(const zs_grid *grid, int axis, int level) {
     const uint64_t all = axis < grid->dimension ? (uint64_t)1 << level : 1;
     if (!grid->padded || all == 1) return all;
-    const double length = zs_op_enclose(ZS_OP_SUB, grid->hi[axis], grid->lo[axis], 0).hi;
+    const double length = zs_enclose_binary(ZS_OP_SUB, grid->hi[axis], grid->lo[axis]).hi;
     const double cells = ceil(ldexp(svna_f64_div_up(length, grid->root[axis].lo), level));
     return cells < (double)all ? (uint64_t)cells : all;
 }

@@ -40,19 +40,19 @@ zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding
     zs_kind kind = engine->bare_forms && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM : ZS_KIND_AF1;
     if (engine->options.forms == ZS_FORMS_INTERVAL && !engine->backend->model->direct)
         kind = ZS_KIND_INTERVAL;
-    return (zs_method){kind, zs_plan_precision(engine, level), rounding};
+    return (zs_method){kind, zs_plan_precision(engine, level), rounding, engine->backend->aa_tape.length > 0};
 }
 
 /* At a point a form is a centre and a radius, which is the cheaper enclosure where it can be had. */
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding) {
-    if (engine->backend->model->direct) return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding};
+    if (engine->backend->model->direct) return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false};
     return (zs_method){forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM : ZS_KIND_INTERVAL, precision,
-                       rounding};
+                       rounding, false};
 }
 
 zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     if (engine->backend->model->direct) return zs_plan_points(engine, precision, engine->options.rounding);
-    return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED};
+    return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false};
 }
 
 /* Whether bare forms keep at most 1% more cells than intervals, at each level from 6 until the list is long
@@ -75,7 +75,7 @@ static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals
  * powers and on squares it saves many, so a short trial on one CPU core decides. */
 zs_status zs_plan_bare_forms(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
-    if (engine->options.forms != ZS_FORMS_AF1 || !model->tape.polynomial || model->tape.length > 500)
+    if (engine->options.forms == ZS_FORMS_INTERVAL || !model->tape.polynomial || model->tape.length > 500)
         return ZS_OK;
     const double start = zs_now_ms();
     zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .bare_forms = true};

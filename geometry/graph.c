@@ -19,7 +19,7 @@ static uint64_t hash_node(const zs_node *node, const char *text, size_t length) 
     } else if (node->kind == ZS_NODE_NUMBER) {
         memcpy(&hash, &node->value.lo, sizeof hash);
     } else {
-        hash = ((uint64_t)node->a << 32 | node->b) +
+        hash = ((uint64_t)node->in[0] << 42 ^ (uint64_t)node->in[1] << 21 ^ node->in[2]) +
                ((uint64_t)(uint32_t)node->integer << 8 | node->op) * 0x2545f4914f6cdd1du;
     }
     hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15u;
@@ -30,7 +30,7 @@ static bool same_node(const zs_node *old, const zs_node *node, const char *text,
     if (old->kind != node->kind || !old->text != !text) return false;
     if (text) return strncmp(old->text, text, length) == 0 && old->text[length] == '\0';
     if (node->kind == ZS_NODE_NUMBER) return old->value.lo == node->value.lo;
-    return old->op == node->op && old->a == node->a && old->b == node->b && old->integer == node->integer;
+    return old->op == node->op && memcmp(old->in, node->in, sizeof old->in) == 0 && old->integer == node->integer;
 }
 
 /* The table entry that holds the node, or the empty one where it belongs. */
@@ -75,7 +75,7 @@ static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t
 void zs_graph_init(zs_graph *graph) {
     *graph = (zs_graph){0};
     for (zs_node_id axis = 0; axis < 3; axis++)
-        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .a = axis, .b = axis},
+        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}},
                NULL, 0);
 }
 
@@ -113,11 +113,10 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
     }
     const zs_node node = {.kind = ZS_NODE_PARAMETER,
                           .has_parameters = true,
-                          .a = default_value,
-                          .b = default_value,
+                          .in = {default_value},
                           .value = fallback->value};
     const zs_node_id id = intern(graph, node, name, strlen(name));
-    if (id == ZS_NO_NODE || graph->nodes[id].a == default_value) return id;
+    if (id == ZS_NO_NODE || graph->nodes[id].in[0] == default_value) return id;
     graph->status = ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name);
     return ZS_NO_NODE;
 }
@@ -127,18 +126,16 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
     return *find_entry(graph, &(zs_node){.kind = ZS_NODE_PARAMETER}, name, strlen(name));
 }
 
-zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b, int32_t integer) {
+zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
-    const zs_node *x = &graph->nodes[a], *y = &graph->nodes[b];
-    zs_node node = {.kind = ZS_NODE_OPERATION,
-                    .op = (uint8_t)op,
-                    .axes = x->axes | y->axes,
-                    .a = a,
-                    .b = b,
-                    .has_parameters = x->has_parameters || y->has_parameters,
-                    .integer = integer};
+    zs_node node = {.kind = ZS_NODE_OPERATION, .op = (uint8_t)op, .integer = integer};
+    zs_enclosure values[3];
+    for (int k = 0; k < 3; k++) {
+        const zs_node *operand = &graph->nodes[node.in[k] = operands[k < zs_op_operands(op) ? k : 0]];
+        node.axes |= operand->axes, node.has_parameters |= operand->has_parameters, values[k] = operand->value;
+    }
     if (!node.axes) {
-        node.value = zs_op_enclose(op, x->value, y->value, integer);
+        node.value = zs_op_enclose(op, values, integer);
         if (!node.has_parameters && !node.value.flags && node.value.lo == node.value.hi)
             return zs_graph_number(graph, node.value.lo);
     }
@@ -152,8 +149,7 @@ uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root) {
     for (zs_node_id id = root; id >= 3; id--) {
         const zs_node *node = &graph->nodes[id];
         if (!uses[id] || node->kind != ZS_NODE_OPERATION) continue;
-        uses[node->a] += uses[node->a] < UINT8_MAX;
-        if (zs_op_is_binary(node->op)) uses[node->b] += uses[node->b] < UINT8_MAX;
+        for (int k = 0; k < zs_op_operands(node->op); k++) uses[node->in[k]] += uses[node->in[k]] < UINT8_MAX;
     }
     return uses;
 }

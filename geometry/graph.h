@@ -18,7 +18,7 @@ typedef struct zs_node {
     uint8_t kind, op;
     uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
     bool has_parameters; /* its value can change after the model is made */
-    zs_node_id a, b;     /* operands, with b = a for one; a parameter's default is a */
+    zs_node_id in[3]; /* operands, the first repeated for those that it does not take; a parameter's default */
     int32_t integer;     /* the exponent of POWI */
     char *text;          /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value;  /* of a constant, with parameters at their defaults */
@@ -51,9 +51,11 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
 /* Any operation but POWI, which POW becomes when its exponent is a known integer. */
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
+/* Of any shape; it reads as many operands as op takes. */
+zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
 
 /* An operation as given: constants are folded, and nothing else is simplified. */
-zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b, int32_t integer);
+zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
 
 /* How many times the expression under root uses each node up to root, saturating at 255; root counts once.
  * The caller frees the array. NULL when out of memory. */
@@ -62,12 +64,16 @@ uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root);
 /* The node of that parameter, or ZS_NO_NODE. */
 zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
 
-/* The columns of ops.h. */
+/* The columns of svna/operations.h. */
 const char *zs_op_name(zs_op op);
-bool zs_op_is_binary(zs_op op);
+int zs_op_operands(zs_op op);
 unsigned zs_op_cost(zs_op op);
 
 /* Encloses one operation on constants. */
-zs_enclosure zs_op_enclose(zs_op op, zs_enclosure a, zs_enclosure b, int integer);
+zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
+
+static inline zs_enclosure zs_enclose_binary(zs_op op, zs_enclosure a, zs_enclosure b) {
+    return zs_op_enclose(op, (zs_enclosure[3]){a, b}, 0);
+}
 
 #endif

@@ -1,14 +1,15 @@
+#define SVNA_SHARE_CODE
 #include "geometry/graph.h"
 #include "svna/svna.h"
 
-enum { UNARY, BINARY, INTEGER };
+enum { UNARY = 1, INTEGER = 1, BINARY = 2, TERNARY = 3 };
 
 static const struct {
     const char *name;
-    uint8_t shape, cost;
+    uint8_t operands, cost;
 } table[] = {
 #define ROW(code, name, shape, cost) {#name, shape, cost},
-    ZS_OPS(ROW)
+    SVNA_OPS(ROW)
 #undef ROW
 };
 
@@ -16,21 +17,21 @@ const char *zs_op_name(zs_op op) {
     return table[op].name;
 }
 
-bool zs_op_is_binary(zs_op op) {
-    return table[op].shape == BINARY;
+int zs_op_operands(zs_op op) {
+    return table[op].operands;
 }
 
 unsigned zs_op_cost(zs_op op) {
     return table[op].cost;
 }
 
-zs_enclosure zs_op_enclose(zs_op op, zs_enclosure a, zs_enclosure b, int integer) {
-    const svna_f64_interval x = {a.lo, a.hi, a.flags}, y = {b.lo, b.hi, b.flags};
-    svna_f64_interval z = {0};
+zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer) {
+    svna_f64_interval x[3], z = {0};
+    for (int i = 0; i < 3; i++) x[i] = (svna_f64_interval){operands[i].lo, operands[i].hi, operands[i].flags};
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
-    case ZS_OP_##code: z = ZS_CALL_##shape(svna_f64_interval_##name, x, y, integer); break;
-        ZS_OPS(CASE)
+#define CASE(code, name, shape, cost) \
+    case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64_interval_##name, x[0], x[1], x[2], integer); break;
+        SVNA_OPS(CASE)
 #undef CASE
     }
     /* A constant does not jump. */

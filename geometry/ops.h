@@ -1,42 +1,20 @@
-/* The operations, listed once. Shared with the kernels that NVRTC compiles, so it includes nothing. */
+/* The operations of a tape, which are svna's. Shared with the kernels that NVRTC compiles. */
 #ifndef ZS_GEOMETRY_OPS_H
 #define ZS_GEOMETRY_OPS_H
 
-/* X(CODE, name, SHAPE, cost)
- *   name    of the enclosures in svna: interval_name, af1_name, value_name, and for a polynomial form_name
- *   SHAPE   UNARY, BINARY, or INTEGER for one operand and an int
- *   cost    rough instructions for an af1, in tens; it steers how a tape is run, never a result */
-#define ZS_POLYNOMIAL_OPS(X)                                                                                 \
-    X(NEG, neg, UNARY, 0)                                                                                    \
-    X(ADD, add, BINARY, 1)                                                                                   \
-    X(SUB, sub, BINARY, 1)                                                                                   \
-    X(MUL, mul, BINARY, 3)                                                                                   \
-    X(SQR, sqr, UNARY, 2)                                                                                    \
-    X(POWI, powi, INTEGER, 8)
-
-#define ZS_OTHER_OPS(X)                                                                                      \
-    X(DIV, div, BINARY, 25)                                                                                  \
-    X(SQRT, sqrt, UNARY, 14)                                                                                 \
-    X(ABS, abs, UNARY, 10)                                                                                   \
-    X(MIN, min, BINARY, 12)                                                                                  \
-    X(MAX, max, BINARY, 12)                                                                                  \
-    X(HYPOT, hypot, BINARY, 22)                                                                              \
-    X(EXP, exp, UNARY, 16)                                                                                   \
-    X(LOG, log, UNARY, 20)                                                                                   \
-    X(SIN, sin, UNARY, 25)                                                                                   \
-    X(COS, cos, UNARY, 25)                                                                                   \
-    X(POW, pow, BINARY, 60)
-
-#define ZS_OPS(X) ZS_POLYNOMIAL_OPS(X) ZS_OTHER_OPS(X)
+#include "svna/operations.h"
 
 #define ZS_OP_CODE(code, name, shape, cost) ZS_OP_##code,
-typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
+typedef enum zs_op { SVNA_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
 
-/* Calls an operation of each shape: ZS_CALL_##SHAPE(function, a, b, integer). */
-#define ZS_CALL_UNARY(function, a, b, integer) function(a)
-#define ZS_CALL_BINARY(function, a, b, integer) function(a, b)
-#define ZS_CALL_INTEGER(function, a, b, integer) function(a, integer)
+/* The operations that most models are made of. Interpreters favour them; no result depends on this. */
+#define ZS_OP_IS_COMMON(op) \
+    ((op) <= ZS_OP_HYPOT || (op) == ZS_OP_HYPOT3 || (op) == ZS_OP_SMOOTH_MIN || (op) == ZS_OP_SMOOTH_MAX || \
+     (op) == ZS_OP_EXP || (op) == ZS_OP_LOG || (op) == ZS_OP_SIN || (op) == ZS_OP_COS)
+
+/* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
+#define ZS_AA_SYMBOLS 12
 
 /* An enclosure in f64, with svna's flags. */
 typedef struct zs_enclosure {
@@ -44,11 +22,15 @@ typedef struct zs_enclosure {
     unsigned flags;
 } zs_enclosure;
 
-/* One step of a tape. out, a and b number its values or its slots: see zs_tape. */
+/* One step of a tape. out and in number its values or its slots: see zs_tape. */
 typedef struct zs_instruction {
     unsigned char op;
-    unsigned char axes, a_axes, b_axes; /* a bit for each axis that the result and each operand depend on */
-    unsigned int out, a, b;             /* b = a for one operand */
+    unsigned char axes, in_axes[3]; /* a bit for each axis that the result and each operand depend on */
+    /* In AA, what then happens to the result's form, in this order: */
+    unsigned char paired; /* it is a min or max, and in[2] is the other of the two on the same operands */
+    unsigned short folded; /* these symbols go into the error term */
+    unsigned char fresh;   /* unless this is 0, the error term becomes that symbol */
+    unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;
 } zs_instruction;
 

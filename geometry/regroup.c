@@ -52,8 +52,8 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
 static bool spread_factor(const regrouping *r, term t, term groups[8], term *base) {
     const zs_node node = r->graph->nodes[t.node];
     if (node.kind != ZS_NODE_OPERATION || node.op != ZS_OP_MUL || r->uses[t.node] != 1) return false;
-    const bool a_is_factor = !r->graph->nodes[node.a].axes;
-    const zs_node_id factor = a_is_factor ? node.a : node.b, sum = a_is_factor ? node.b : node.a;
+    const bool a_is_factor = !r->graph->nodes[node.in[0]].axes;
+    const zs_node_id factor = a_is_factor ? node.in[0] : node.in[1], sum = a_is_factor ? node.in[1] : node.in[0];
     if (r->graph->nodes[factor].axes || r->uses[sum] != 1 || !is_wide_sum(&r->graph->nodes[sum]))
         return false;
     term inner[8];
@@ -76,8 +76,8 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
         const term t = base[--depth];
         const zs_node node = r->graph->nodes[t.node];
         if (t.node == top.node || r->absorbed[t.node]) {
-            if (node.op != ZS_OP_NEG) base[depth++] = (term){node.b, t.negative != (node.op == ZS_OP_SUB)};
-            base[depth++] = (term){node.a, t.negative != (node.op == ZS_OP_NEG)};
+            if (node.op != ZS_OP_NEG) base[depth++] = (term){node.in[1], t.negative != (node.op == ZS_OP_SUB)};
+            base[depth++] = (term){node.in[0], t.negative != (node.op == ZS_OP_NEG)};
         } else if (!spread || !spread_factor(r, t, groups, base + depth)) {
             accumulate(r->graph, &groups[node.axes], (term){r->image[t.node], t.negative});
         }
@@ -110,9 +110,9 @@ static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node node = r->graph->nodes[id];
     if (is_wide_sum(&node)) return regroup_sum(r, id);
     if (node.kind != ZS_NODE_OPERATION || axis_count(node.axes) < 2) return id;
-    const zs_node_id a = r->image[node.a], b = r->image[node.b];
-    if (zs_op_is_binary(node.op)) return zs_graph_binary(r->graph, node.op, a, b);
-    return zs_graph_operation(r->graph, node.op, a, a, node.integer);
+    const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
+    if (node.op == ZS_OP_POWI) return zs_graph_operation(r->graph, node.op, operands, node.integer);
+    return zs_graph_apply(r->graph, node.op, operands);
 }
 
 zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
@@ -124,8 +124,8 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
         for (zs_node_id id = 0; id <= root; id++) {
             const zs_node *node = &graph->nodes[id];
             if (!r.uses[id] || !is_wide_sum(node)) continue;
-            r.absorbed[node->a] = r.uses[node->a] == 1 && is_wide_sum(&graph->nodes[node->a]);
-            r.absorbed[node->b] = r.uses[node->b] == 1 && is_wide_sum(&graph->nodes[node->b]);
+            r.absorbed[node->in[0]] = r.uses[node->in[0]] == 1 && is_wide_sum(&graph->nodes[node->in[0]]);
+            r.absorbed[node->in[1]] = r.uses[node->in[1]] == 1 && is_wide_sum(&graph->nodes[node->in[1]]);
         }
         for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
             if (r.uses[id] && !r.absorbed[id]) r.image[id] = rebuild(&r, id);

@@ -18,23 +18,27 @@ static bool equals(const zs_graph *graph, zs_node_id id, double value) {
 
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
-    if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].a;
+    if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].in[0];
     if (op == ZS_OP_SQR || op == ZS_OP_ABS || op == ZS_OP_COS)
-        while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS)) a = graph->nodes[a].a;
-    return zs_graph_operation(graph, op, a, a, 0);
+        while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS)) a = graph->nodes[a].in[0];
+    return zs_graph_operation(graph, op, &a, 0);
+}
+
+static zs_node_id as_given(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b) {
+    return zs_graph_operation(graph, op, (zs_node_id[]){a, b}, 0);
 }
 
 static zs_node_id commutative(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b) {
-    return zs_graph_operation(graph, op, a < b ? a : b, a < b ? b : a, 0);
+    return as_given(graph, op, a < b ? a : b, a < b ? b : a);
 }
 
 static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract) {
-    if (is_operation(graph, b, ZS_OP_NEG)) b = graph->nodes[b].a, subtract = !subtract;
+    if (is_operation(graph, b, ZS_OP_NEG)) b = graph->nodes[b].in[0], subtract = !subtract;
     if (equals(graph, b, 0)) return a;
     if (equals(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
-    if (subtract) return zs_graph_operation(graph, ZS_OP_SUB, a, b, 0);
+    if (subtract) return as_given(graph, ZS_OP_SUB, a, b);
     if (is_operation(graph, a, ZS_OP_NEG))
-        return zs_graph_operation(graph, ZS_OP_SUB, b, graph->nodes[a].a, 0);
+        return as_given(graph, ZS_OP_SUB, b, graph->nodes[a].in[0]);
     return commutative(graph, ZS_OP_ADD, a, b);
 }
 
@@ -52,18 +56,18 @@ static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const zs_node divisor = graph->nodes[b];
     const bool moderate = fabs(divisor.value.lo) > 0x1p-100 && fabs(divisor.value.hi) < 0x1p100;
     if (divisor.axes || !graph->nodes[a].axes || !(moderate || divisor.has_parameters))
-        return zs_graph_operation(graph, ZS_OP_DIV, a, b, 0);
-    return product(graph, a, zs_graph_operation(graph, ZS_OP_DIV, zs_graph_number(graph, 1), b, 0));
+        return as_given(graph, ZS_OP_DIV, a, b);
+    return product(graph, a, as_given(graph, ZS_OP_DIV, zs_graph_number(graph, 1), b));
 }
 
 static zs_node_id power(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const double n = graph->nodes[b].value.lo;
-    if (!is_double(graph, b)) return zs_graph_operation(graph, ZS_OP_POW, a, b, 0);
+    if (!is_double(graph, b)) return as_given(graph, ZS_OP_POW, a, b);
     if (n == 1) return a;
     if (n == 2) return zs_graph_unary(graph, ZS_OP_SQR, a);
     if (n == 0.5) return zs_graph_unary(graph, ZS_OP_SQRT, a);
-    if (fabs(n) <= 0x1p30 && n == (int32_t)n) return zs_graph_operation(graph, ZS_OP_POWI, a, a, (int32_t)n);
-    return zs_graph_operation(graph, ZS_OP_POW, a, b, 0);
+    if (fabs(n) <= 0x1p30 && n == (int32_t)n) return zs_graph_operation(graph, ZS_OP_POWI, &a, (int32_t)n);
+    return as_given(graph, ZS_OP_POW, a, b);
 }
 
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b) {
@@ -74,5 +78,11 @@ zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b
     if (op == ZS_OP_POW) return power(graph, a, b);
     if (op == ZS_OP_MIN || op == ZS_OP_MAX) return a == b ? a : commutative(graph, op, a, b);
     if (op == ZS_OP_HYPOT) return commutative(graph, op, a, b);
-    return zs_graph_operation(graph, op, a, b, 0);
+    return as_given(graph, op, a, b);
+}
+
+zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands) {
+    if (zs_op_operands(op) == 1) return zs_graph_unary(graph, op, operands[0]);
+    if (zs_op_operands(op) == 2) return zs_graph_binary(graph, op, operands[0], operands[1]);
+    return zs_graph_operation(graph, op, operands, 0);
 }

@@ -15,8 +15,10 @@ static void count_needs(const zs_graph *graph, zs_node_id root, uint32_t *need) 
     for (zs_node_id id = 0; id <= root; id++) {
         const zs_node *node = &graph->nodes[id];
         if (!is_instruction(node)) continue;
-        const uint32_t a = need[node->a], b = node->a == node->b ? 0 : need[node->b];
-        need[id] = a == b ? a + 1 : a > b ? a : b;
+        for (int k = 0; k < zs_op_operands(node->op); k++) {
+            const uint32_t next = need[node->in[k]];
+            need[id] = next == need[id] ? next + 1 : next > need[id] ? next : need[id];
+        }
     }
 }
 
@@ -28,8 +30,8 @@ static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id ro
         value[id] = id < 3 ? id : UNNUMBERED;
         const bool live = uses[id] && is_instruction(node);
         tape->length += live;
-        const zs_node_id operands[2] = {live ? node->a : id, live ? node->b : id};
-        for (int i = 0; i < 2 && (live || id == root); i++) {
+        const zs_node_id *operands = live ? node->in : &id;
+        for (int i = 0; i < (live ? 3 : id == root); i++) {
             if (graph->nodes[operands[i]].axes || value[operands[i]] != UNNUMBERED) continue;
             value[operands[i]] = 3 + tape->constant_count;
             tape->constants[tape->constant_count++] = operands[i];
@@ -39,7 +41,7 @@ static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id ro
 
 static bool is_polynomial(const zs_node *node) {
 #define CASE(code, name, shape, cost) node->op == ZS_OP_##code ||
-    return (ZS_POLYNOMIAL_OPS(CASE) false) && node->integer >= 0;
+    return (SVNA_POLYNOMIAL_OPS(CASE) false) && node->integer >= 0;
 #undef CASE
 }
 
@@ -52,52 +54,48 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
     while (depth) {
         const zs_node_id id = stack[depth - 1];
         const zs_node *node = &graph->nodes[id];
-        const bool b_first = need[node->b] > need[node->a];
-        const zs_node_id first = b_first ? node->b : node->a, second = b_first ? node->a : node->b;
-        if (value[first] == UNNUMBERED || value[second] == UNNUMBERED) {
-            stack[depth++] = value[first] == UNNUMBERED ? first : second;
+        zs_node_id next = ZS_NO_NODE;
+        for (int k = 0; k < 3; k++)
+            if (value[node->in[k]] == UNNUMBERED && (next == ZS_NO_NODE || need[node->in[k]] > need[next])) next = node->in[k];
+        if (next != ZS_NO_NODE) {
+            stack[depth++] = next;
             continue;
         }
         depth--;
         value[id] = zs_tape_first_result(tape) + emitted;
-        tape->code[emitted++] = (zs_instruction){node->op,
-                                                 node->axes,
-                                                 graph->nodes[node->a].axes,
-                                                 graph->nodes[node->b].axes,
-                                                 value[id],
-                                                 value[node->a],
-                                                 value[node->b],
-                                                 node->integer};
+        zs_instruction *code = &tape->code[emitted++];
+        *code = (zs_instruction){.op = node->op, .axes = node->axes, .out = value[id], .integer = node->integer};
+        for (int k = 0; k < 3; k++) code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
+        tape->common = tape->common && ZS_OP_IS_COMMON(node->op);
         tape->polynomial = tape->polynomial && is_polynomial(node);
         tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
     }
     tape->result = value[root];
 }
 
-/* Fills in steps. last_use and free_slots are scratch, with room for every instruction. */
-static void assign_slots(zs_tape *tape, uint32_t *last_use, uint32_t *free_slots) {
+void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     const uint32_t first = zs_tape_first_result(tape);
+    uint32_t *last_use = scratch, *free_slots = scratch + tape->length, free_count = 0;
+    for (uint32_t i = 0; i < tape->length; i++)
+        for (int k = 0; k < 3; k++)
+            if (tape->code[i].in[k] >= first) last_use[tape->code[i].in[k] - first] = i;
+    tape->slots = 0;
     for (uint32_t i = 0; i < tape->length; i++) {
-        if (tape->code[i].a >= first) last_use[tape->code[i].a - first] = i;
-        if (tape->code[i].b >= first) last_use[tape->code[i].b - first] = i;
-    }
-    uint32_t free_count = 0;
-    for (uint32_t i = 0; i < tape->length; i++) {
-        const zs_instruction *code = &tape->code[i];
         zs_instruction *step = &tape->steps[i];
-        *step = *code;
+        *step = tape->code[i];
         step->out = free_count ? free_slots[--free_count] : first + tape->slots++;
-        if (code->a >= first) step->a = tape->steps[code->a - first].out;
-        if (code->b >= first) step->b = tape->steps[code->b - first].out;
-        if (code->a >= first && last_use[code->a - first] == i) free_slots[free_count++] = step->a;
-        if (code->b >= first && last_use[code->b - first] == i && code->b != code->a)
-            free_slots[free_count++] = step->b;
+        for (int k = 0; k < 3; k++) {
+            if (step->in[k] < first) continue;
+            const uint32_t producer = step->in[k] - first;
+            step->in[k] = tape->steps[producer].out;
+            if (last_use[producer] == i) free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
+        }
     }
     tape->result_slot = tape->result < first ? tape->result : tape->steps[tape->result - first].out;
 }
 
 zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root) {
-    *tape = (zs_tape){.polynomial = true};
+    *tape = (zs_tape){.polynomial = true, .common = true};
     root = zs_graph_regroup(graph, root);
     ZS_TRY(graph->status);
     const size_t count = (size_t)root + 1;
@@ -113,7 +111,7 @@ zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root) {
             tape->steps = tape->code + tape->length;
             tape->axes = graph->nodes[root].axes;
             emit(tape, graph, root, need, value, stack);
-            assign_slots(tape, need, stack);
+            zs_tape_assign_slots(tape, scratch);
         }
     }
     free(uses), free(scratch);
@@ -139,7 +137,7 @@ zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs
         for (zs_node_id id = 0; id < graph->count; id++) {
             const zs_node *node = &graph->nodes[id];
             if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
-                values[id] = zs_op_enclose(node->op, values[node->a], values[node->b], node->integer);
+                values[id] = zs_op_enclose(node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]}, node->integer);
         }
     }
     for (uint32_t i = 0; i < tape->constant_count; i++)

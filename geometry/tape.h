@@ -19,12 +19,19 @@ typedef struct zs_tape {
     uint32_t slots, result_slot;
     uint8_t axes;     /* of the result */
     bool polynomial;  /* bare forms can run it */
-    uint64_t cost[4]; /* the costs of ops.h, summed over instructions of 1, 2 and 3 axes */
+    bool common; /* see ZS_OP_IS_COMMON */
+    uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
 } zs_tape;
 
 /* Regroups the expression under root, which adds nodes to graph, and lays it out. */
 zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root);
 void zs_tape_release(zs_tape *tape);
+
+/* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does. */
+zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain);
+
+/* Fills in steps and slots from the code. scratch has two entries for each instruction. */
+void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch);
 
 /* The first value after the constants. */
 static inline uint32_t zs_tape_first_result(const zs_tape *tape) {

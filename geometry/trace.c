@@ -33,12 +33,12 @@ static zs_node_id operand(const char *call, zs_expr a) {
     return ZS_NO_NODE;
 }
 
-static zs_expr apply(const char *call, zs_op op, zs_expr a, zs_expr b) {
+static zs_expr apply(const char *call, zs_op op, const zs_expr *operands) {
     if (!current) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    const zs_node_id x = operand(call, a), y = operand(call, b);
-    return record(zs_op_is_binary(op) ? zs_graph_binary(&current->graph, op, x, y)
-                                      : zs_graph_unary(&current->graph, op, x));
+    zs_node_id nodes[3];
+    for (int k = 0; k < zs_op_operands(op); k++) nodes[k] = operand(call, operands[k]);
+    return record(zs_graph_apply(&current->graph, op, nodes));
 }
 
 zs_expr zs_number(double value) {
@@ -64,15 +64,19 @@ zs_expr zs_parameter(const char *name, double default_value) {
 /* The brackets keep the macros of the same names from expanding. */
 #define DEFINE_UNARY(code, name)                                                                             \
     zs_expr(zs_##name)(zs_expr a) {                                                                          \
-        return apply("zs_" #name, ZS_OP_##code, a, a);                                                       \
+        return apply("zs_" #name, ZS_OP_##code, &a);                                                       \
     }
 #define DEFINE_BINARY(code, name)                                                                            \
     zs_expr(zs_##name)(zs_expr a, zs_expr b) {                                                               \
-        return apply("zs_" #name, ZS_OP_##code, a, b);                                                       \
+        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b});                                                       \
+    }
+#define DEFINE_TERNARY(code, name) \
+    zs_expr(zs_##name)(zs_expr a, zs_expr b, zs_expr c) { \
+        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b, c}); \
     }
 #define DEFINE_INTEGER(code, name) /* reached through zs_pow */
 #define DEFINE(code, name, shape, cost) DEFINE_##shape(code, name)
-ZS_OPS(DEFINE)
+SVNA_OPS(DEFINE)
 
 zs_status zs_model_trace(zs_model **out, zs_function function, void *user) {
     if (out) *out = NULL;

@@ -69,7 +69,8 @@ extern "C" __device__ int __nvvm_reflect(const char *);
 
 /* For a large body that several operations call. An interpreter holds every operation in every kind, and
  * defines SVNA_SHARE_CODE to get one copy of each. */
-#ifdef SVNA_SHARE_CODE
+#if defined(SVNA_LARGE)
+#elif defined(SVNA_SHARE_CODE)
 #define SVNA_LARGE SVNA_RARE
 #else
 #define SVNA_LARGE SVNA_INLINE

@@ -6,6 +6,7 @@
 #include "svna/value.inl"
 #include "svna/form.inl"
 #include "svna/af1.inl"
+#include "svna/symbols.inl"
 #include "svna/predicates.inl"
 #include "svna/composite.inl"
 #include "svna/norm.inl"

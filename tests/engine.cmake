@@ -1,6 +1,8 @@
 # Tests of the engine and the mesher.
 
 zs_add_test(engine_api engine_api.c CUDA)
+zs_add_test(engine_aa engine_aa.c CUDA)
+zs_add_test(engine_extremes engine_extremes.c)
 zs_add_test(engine_direct engine_direct.c CUDA)
 zs_add_test(engine_soundness engine_soundness.c LIBS MPFR::MPFR CUDA)
 zs_add_test(engine_twins engine_twins.c CUDA)

@@ -11,7 +11,7 @@ typedef struct trial {
     zs_engine *engine;
 } trial;
 
-static long points_checked, points_unsure, cells_kept, cells_dropped;
+static long points_checked, points_unsure, cells_kept, cells_dropped, with_symbols;
 
 static void choose_box(uint64_t *state, zs_options *options) {
     static const double scales[] = {1, 1, 1, 1, 1, 1, 4, 1e-3, 1e3, 1e-22, 1e20, 1e-42};
@@ -149,7 +149,7 @@ static void check_verdicts(const trial *t) {
 int main(void) {
     need_device();
     uint64_t state = test_seed();
-    const long trials = test_cases(400);
+    const long trials = test_cases(on_gpu() ? 400 : 1200);
     for (long number = 0; number < trials; number++) {
         /* On a GPU most models share the interpreter's kernels, since each compile takes a second. */
         setenv("ZEROSIEVE_LAYOUT",
@@ -160,15 +160,18 @@ int main(void) {
         trial t = {.number = number, .options = options_for(NULL, 0)};
         t.options.dimension = on_gpu() && number % 29 > 1 ? 3 : 1 + random_below(&state, 3);
         t.options.level = t.options.dimension == 1 ? 7 : t.options.dimension == 2 ? 4 : 3;
-        t.options.forms = random_below(&state, 4) ? ZS_FORMS_AF1 : ZS_FORMS_INTERVAL;
+        t.options.forms = random_below(&state, 4) == 0 ? ZS_FORMS_INTERVAL : random_below(&state, 2) ? ZS_FORMS_AF1 : ZS_FORMS_AA;
         t.options.precision = random_below(&state, 2) ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
         t.options.rounding = random_below(&state, 3) ? ZS_ROUNDING_NATIVE : ZS_ROUNDING_EMULATED;
+        /* Twins show that the emulated interpreters are the CPU's, bit for bit. */
+        if (on_gpu() && number % 29 > 1) t.options.rounding = ZS_ROUNDING_NATIVE;
         t.options.keep_inside = true;
         choose_box(&state, &t.options);
         t.model = make_random_model(&state, t.options.dimension, number % 3 == 0);
         zs_model *model = NULL;
         MUST(zs_model_trace(&model, trace_random_model, &t.model));
         MUST(zs_engine_create(&t.engine, model, &t.options));
+        with_symbols += t.engine->backend->aa_tape.length > 0;
         t.engine->bare_forms = number % 6 == 0; /* the engine's own choice would seldom be the weaker one */
         check_verdicts(&t);
         for (int round = 0; round < 4; round++) check_enclosures(&t, &state);
@@ -179,6 +182,7 @@ int main(void) {
     printf("%ld points, %ld too hard for the reference; %ld cells kept, %ld discarded\n", points_checked,
            points_unsure, cells_kept, cells_dropped);
     CHECK(points_unsure < points_checked / 4, "the reference decides too little");
+    CHECK(with_symbols > trials / 16, "only %ld models had symbols of their own", with_symbols);
     CHECK(cells_kept > trials && cells_dropped > 2 * cells_kept, "the models test too little");
     return test_result();
 }

@@ -5,11 +5,21 @@
 #include <xmmintrin.h>
 #endif
 
+#include "svna/operations.h"
 #include "tests/mesh_check.h"
 
 typedef struct outcome {
     uint64_t digest, mesh;
 } outcome;
+
+/* As an NVIDIA GPU of architecture sm_90 gave them. A change to an enclosure changes them: run this test on a GPU,
+ * where it prints the new rows. */
+static const struct {
+    const char *name;
+    outcome recorded;
+} pinned[] = {
+#include "tests/engine_twins_pinned.inl"
+};
 
 /* Returns false if this processor lacks the instruction set that the environment names. */
 static bool run(const zs_model *model, zs_options options, outcome *out) {
@@ -52,23 +62,46 @@ static void compare_in_hostile_environment(const char *name, const zs_model *mod
     fesetenv(&before);
 }
 
+static void check_pinned(const char *name, outcome got) {
+    size_t i = 0;
+    while (i + 1 < COUNT(pinned) && strcmp(pinned[i].name, name) != 0) i++;
+    CHECK(pinned[i].recorded.digest == got.digest && pinned[i].recorded.mesh == got.mesh, "%s is not as recorded", name);
+}
+
 static void check_twins(const char *name, const char *formula, zs_options options) {
     zs_model *model = model_of(formula);
     const zs_device device = options.device;
-    options.rounding = ZS_ROUNDING_EMULATED, options.device = ZS_DEVICE_CPU, options.threads = 1;
+    options.rounding = ZS_ROUNDING_EMULATED, options.threads = 1;
     outcome right;
     if (!run(model, options, &right)) exit(1);
+    if (on_gpu()) printf("{\"%s\", {0x%016llxu, 0x%016llxu}},\n", name, (unsigned long long)right.digest, (unsigned long long)right.mesh);
+    check_pinned(name, right);
+    options.device = ZS_DEVICE_CPU;
+    compare(name, "on the CPU", model, options, right);
     options.device = device, options.threads = 5;
     static const char *const sets[] = {"portable", "avx2", "avx512"}, *const layouts[] = {"", "point",
                                                                                           "interpreted"};
     const char *variable = on_gpu() ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
-    for (int i = 0; i < 3; i++) {
+    /* A long tape takes too long to compile in another layout. */
+    for (int i = 0; i < (on_gpu() && zs_model_operations(model) > 100 ? 0 : 3); i++) {
         setenv(variable, on_gpu() ? layouts[i] : sets[i], 1);
         compare(name, getenv(variable), model, options, right);
     }
     unsetenv(variable);
     compare_in_hostile_environment(name, model, options, right);
     zs_model_destroy(model);
+}
+
+/* Every operation in one sum, on operands that cross its domain's edges only here and there. */
+static const char *every_operation(void) {
+#define UNARY "(0.45+0.1*x*y)"
+#define BINARY "(x+0.1*z, y+3)"
+#define TERNARY "(x, y+3, z*z)"
+#define TERM(code, name, shape, cost) "+0.03*" #name shape
+    return "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + 1) + min(x, z) * max(x, z) + acosh(x+2.2)"
+        SVNA_PIECEWISE_OPS(TERM) SVNA_CIRCULAR_OPS(TERM) SVNA_SPECIAL_OPS(TERM)
+        "+0.01*(exp2(x)+exp10(y)+expm1(z)+log(x+2)+log2(y+2)+log10(z+2)+log1p(x)+sinh(y)+cosh(z)+tanh(x)+asinh(y)"
+        "+atanh(z/2)+rsqrt(x+2)+cbrt(y)+rcbrt(z+3))";
 }
 
 int main(void) {
@@ -78,15 +111,16 @@ int main(void) {
         const scene s = scene_named(names[i]);
         check_twins(names[i], s.text, options_for(s.box, i == 5 ? 17 : 6));
     }
-    const char *every_operation =
-        "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
-    zs_options options = options_for("-1.1:2", 5);
-    check_twins("every operation", every_operation, options);
-    options.precision = ZS_PRECISION_F64;
-    check_twins("every operation in f64", every_operation, options);
-    options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13,
-    options.box = "-1:2,0:1,-1:1";
-    check_twins("every operation on intervals", every_operation, options);
+    const scene quartic = scene_named("quartic");
+    zs_options options = options_for(quartic.box, 6);
+    options.forms = ZS_FORMS_AA;
+    check_twins("quartic in AA", quartic.text, options);
+    options = options_for("-1.1:2", 5);
+    check_twins("every operation", every_operation(), options);
+    options.precision = ZS_PRECISION_F64, options.forms = ZS_FORMS_AA;
+    check_twins("every operation in f64 AA", every_operation(), options);
+    options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13, options.box = "-1:2,0:1,-1:1";
+    check_twins("every operation on intervals", every_operation(), options);
     options = options_for("-2e-22:2e-22", 5), options.precision = ZS_PRECISION_F32;
     check_twins("subnormals", "x*x+y*y+z*z-1e-44", options);
     return test_result();

@@ -14,7 +14,11 @@ static zs_status compile(const zs_model *model, int dimension, const zs_kernel_f
                          zs_layout layout) {
     char *source = NULL;
     zs_image image = {0};
-    MUST(zs_source_generate(model, dimension, file, method, layout, &source));
+    zs_backend backend = {.model = (zs_model *)model, .dimension = dimension};
+    if (method.aa) MUST(zs_tape_with_symbols(&backend.aa_tape, &model->tape));
+    CHECK(!method.aa || backend.aa_tape.length, "the model has no symbols of its own");
+    MUST(zs_source_generate(&backend, file, method, layout, &source));
+    zs_tape_release(&backend.aa_tape);
     const double start = zs_now_ms();
     const zs_status status = zs_source_compile(source, file, 90, &image);
     printf("%-34s kind %d, precision %d, rounding %d, layout %d: %zu bytes in %.0f ms\n", file->name,
@@ -34,7 +38,7 @@ static void compile_all(const char *formula, zs_kind enclosing) {
     for (int i = 0; i < (enclosing == ZS_KIND_INTERVAL ? 6 : 4); i++, turn++) {
         const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE,
                                   turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
-                                  (zs_rounding)(turn / 2 % 3)};
+                                  (zs_rounding)(turn / 2 % 3), i < 2 && enclosing != ZS_KIND_INTERVAL};
         const bool short_tape = enclosing == ZS_KIND_FORM;
         const zs_layout layout = i == 1 || i == 5                   ? ZS_LAYOUT_INTERPRETED
                                  : short_tape && files[i]->side > 1 ? ZS_LAYOUT_STENCIL
@@ -47,7 +51,7 @@ static void compile_all(const char *formula, zs_kind enclosing) {
 static void compile_listing(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "x*y-1", 5, NULL));
-    const zs_method method = {ZS_KIND_FORM, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE};
+    const zs_method method = {ZS_KIND_FORM, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false};
     MUST(compile(model, 2, &zs_classify_list_file, method, ZS_LAYOUT_STENCIL));
     zs_model_destroy(model);
 }
@@ -57,7 +61,7 @@ static void test_direct(const char *source, zs_status expected) {
     direct.cuda_source = source;
     zs_model *model = NULL;
     MUST(zs_model_direct(&model, &direct));
-    const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE};
+    const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false};
     CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s",
           zs_error_message());
     if (expected != ZS_OK) CHECK(strstr(zs_error_message(), "cuda_source(2)"), "%s", zs_error_message());
@@ -100,11 +104,11 @@ int main(void) {
     test_cache();
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
     compile_listing();
-    const char *every_operation =
-        "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)";
-    compile_all("(x-2)^2*y - z^3 + 0.1", ZS_KIND_FORM);
-    compile_all(every_operation, ZS_KIND_AF1);
-    compile_all(every_operation, ZS_KIND_INTERVAL);
+    const char *mixed =
+        "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";
+    compile_all("(x-2)^2*y - z^3*(x-2)^2 + 0.1", ZS_KIND_FORM);
+    compile_all(mixed, ZS_KIND_AF1);
+    compile_all(mixed, ZS_KIND_INTERVAL);
     test_direct("__device__ svna_f32_af1 zs_direct_function(svna_f32_af1 x, svna_f32_af1 y, svna_f32_af1 z, "
                 "void *) {\n"
                 "    return svna_f32_af1_sub(svna_f32_af1_hypot(x, y), z); }",

@@ -6,6 +6,7 @@
 
 #include "geometry/ops.h"
 #include "tests/support.h"
+#include "tests/svna_reference.h"
 
 enum { EXACT_BITS = 320, MOST_TERMS = 40, FIRST_NUMBER = 3, FIRST_OPERATION = 7 };
 
@@ -15,7 +16,7 @@ typedef struct random_model {
     double numbers[FIRST_OPERATION];
     struct {
         zs_op op;
-        int a, b, integer;
+        int a, b, c, integer;
     } terms[MOST_TERMS];
 } random_model;
 
@@ -27,15 +28,18 @@ static double random_number(uint64_t *state) {
 
 static random_model make_random_model(uint64_t *state, int dimension, bool polynomial) {
 #define CODE(code, name, shape, cost) ZS_OP_##code,
-    static const zs_op polynomial_ops[] = {ZS_OP_ADD, ZS_OP_SUB, ZS_OP_MUL, ZS_POLYNOMIAL_OPS(CODE)},
-                       all_ops[] = {ZS_OPS(CODE)};
+    static const zs_op polynomial_ops[] = {ZS_OP_ADD, ZS_OP_SUB, ZS_OP_MUL, SVNA_POLYNOMIAL_OPS(CODE)},
+                       all_ops[] = {SVNA_OPS(CODE)};
 #undef CODE
+    const bool uncommon = random_below(state, 3);
     random_model m = {.count = FIRST_OPERATION + 2 + random_below(state, 14)};
     for (int i = FIRST_NUMBER; i < FIRST_OPERATION; i++) m.numbers[i] = random_number(state);
     for (int i = FIRST_OPERATION; i < m.count; i++) {
         const bool simple = polynomial || random_below(state, 2);
         m.terms[i].op = simple ? polynomial_ops[random_below(state, COUNT(polynomial_ops))]
                                : all_ops[random_below(state, COUNT(all_ops))];
+        while (!uncommon && !ZS_OP_IS_COMMON(m.terms[i].op)) m.terms[i].op = all_ops[random_below(state, COUNT(all_ops))];
+        m.terms[i].c = FIRST_NUMBER + random_below(state, i - FIRST_NUMBER);
         m.terms[i].integer = random_below(state, 8) - (polynomial ? 0 : 3);
         int operands[2] = {i - 1, random_below(state, i)};
         if (i == FIRST_OPERATION || !random_below(state, 3)) operands[0] = random_below(state, 3);
@@ -59,41 +63,12 @@ static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
     for (int i = FIRST_OPERATION; i < m->count; i++) switch (m->terms[i].op) {
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
-        v[i] = ZS_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], m->terms[i].integer);          \
+        v[i] = SVNA_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], v[m->terms[i].c], m->terms[i].integer);          \
         break;
-            ZS_OPS(CASE)
+            SVNA_OPS(CASE)
 #undef CASE
         }
     return v[m->count - 1];
-}
-
-/* Returns MPFR's ternary value, and leaves NaN where the operation is undefined. */
-static int exact_operation(zs_op op, mpfr_t z, mpfr_t a, mpfr_t b, int integer) {
-    const mpfr_rnd_t near = MPFR_RNDN;
-    const bool pole = (op == ZS_OP_DIV && mpfr_zero_p(b)) || (op == ZS_OP_LOG && mpfr_zero_p(a)) ||
-                      (op == ZS_OP_POWI && integer < 0 && mpfr_zero_p(a)) ||
-                      (op == ZS_OP_POW && mpfr_sgn(b) < 0 && mpfr_zero_p(a));
-    if (pole) return mpfr_set_nan(z), 0;
-    switch (op) {
-    case ZS_OP_NEG: return mpfr_neg(z, a, near);
-    case ZS_OP_ADD: return mpfr_add(z, a, b, near);
-    case ZS_OP_SUB: return mpfr_sub(z, a, b, near);
-    case ZS_OP_MUL: return mpfr_mul(z, a, b, near);
-    case ZS_OP_SQR: return mpfr_sqr(z, a, near);
-    case ZS_OP_POWI: return mpfr_pow_si(z, a, integer, near);
-    case ZS_OP_DIV: return mpfr_div(z, a, b, near);
-    case ZS_OP_SQRT: return mpfr_sqrt(z, a, near);
-    case ZS_OP_ABS: return mpfr_abs(z, a, near);
-    case ZS_OP_MIN: return mpfr_min(z, a, b, near);
-    case ZS_OP_MAX: return mpfr_max(z, a, b, near);
-    case ZS_OP_HYPOT: return mpfr_hypot(z, a, b, near);
-    case ZS_OP_EXP: return mpfr_exp(z, a, near);
-    case ZS_OP_LOG: return mpfr_log(z, a, near);
-    case ZS_OP_SIN: return mpfr_sin(z, a, near);
-    case ZS_OP_COS: return mpfr_cos(z, a, near);
-    case ZS_OP_POW: return mpfr_pow(z, a, b, near);
-    }
-    return 0;
 }
 
 typedef enum exact_outcome { EXACT_VALUE, EXACT_UNDEFINED, EXACT_UNSURE } exact_outcome;
@@ -102,11 +77,10 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
                                            mpfr_prec_t bits) {
     bool needed[MOST_TERMS] = {false};
     needed[m->count - 1] = true;
-#define IS_BINARY(code, name, shape, cost) [ZS_OP_##code] = #shape[0] == 'B',
-    const bool binary[] = {ZS_OPS(IS_BINARY)};
-#undef IS_BINARY
-    for (int i = m->count - 1; i >= FIRST_OPERATION; i--)
-        if (needed[i]) needed[m->terms[i].a] = true, needed[m->terms[i].b] |= binary[m->terms[i].op];
+    for (int i = m->count - 1; i >= FIRST_OPERATION; i--) {
+        const int operands[3] = {m->terms[i].a, m->terms[i].b, m->terms[i].c};
+        for (int k = 0; k < row_operands(svna_rows[m->terms[i].op]); k++) needed[operands[k]] |= needed[i];
+    }
     mpfr_t v[MOST_TERMS];
     exact_outcome outcome = EXACT_VALUE;
     bool rounded[MOST_TERMS] = {false};
@@ -117,11 +91,11 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
         else if (i < FIRST_OPERATION)
             mpfr_set_d(v[i], m->numbers[i], MPFR_RNDN);
         if (i < FIRST_OPERATION || !needed[i] || outcome != EXACT_VALUE) continue;
-        const zs_op op = m->terms[i].op;
-        const int a = m->terms[i].a, b = binary[op] ? m->terms[i].b : a;
+        const row *op = svna_rows[m->terms[i].op];
+        const int a = m->terms[i].a, b = row_operands(op) > 1 ? m->terms[i].b : a, c = row_operands(op) > 2 ? m->terms[i].c : a;
         mpfr_clear_flags();
-        const bool inexact = exact_operation(op, v[i], v[a], v[b], m->terms[i].integer) != 0;
-        rounded[i] = inexact || rounded[a] || rounded[b];
+        const bool inexact = row_exact(op, v[i], v[a], v[b], v[c], m->terms[i].integer, MPFR_RNDN) != 0;
+        rounded[i] = inexact || rounded[a] || rounded[b] || rounded[c];
         /* A rounded result that looks exact has lost a small term, which may decide a sign or a domain. */
         const bool far = mpfr_regular_p(v[i]) && labs((long)mpfr_get_exp(v[i])) > 1500;
         if (mpfr_nan_p(v[i]))

@@ -143,7 +143,6 @@ class BadInput(ProgramTest):
             ("--memory takes", "--memory", "nan"),
             ("--max-cells takes", "--max-cells", "0"),
             ("--max-cells takes", "--max-cells", "2.5"),
-            ("--forms aa is not supported", "--forms", "aa"),
             ("--precision f32x2 is not supported", "--precision", "f32x2"),
             ("did you mean emulated", "--rounding", "emulate"),
             ("auto, cpu or cuda", "--device", "opencl"),

@@ -18,7 +18,8 @@ typedef struct zs_stencil {
 
 /* What one thread needs to run the tape by one method. */
 typedef struct zs_evaluator {
-    const zs_model *model;
+    const zs_tape *tape;
+    const struct zs_direct *direct;
     const void *constants;
     int dimension;
     const zs_stencil *children, *corners, *points;
@@ -31,8 +32,14 @@ typedef struct zs_probe {
     float nudge[3];
 } zs_probe;
 
-/* The interpreter for one instruction set, precision, rounding and kind. The value kind has only `values`,
- * which af1 has too, for direct callbacks. */
+/* A box whose ends the precision holds exactly, and what is found of f on it. */
+typedef struct zs_box {
+    double lo[3], hi[3];
+    zs_enclosure f;
+    double slope[3];
+} zs_box;
+
+/* The interpreter for one instruction set, precision, rounding and kind. An entry is NULL where the engine has no use for it. */
 typedef struct zs_interpreter {
     size_t number_size;
     void (*classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
@@ -47,6 +54,7 @@ typedef struct zs_interpreter {
                   zs_enclosure *enclosures);
     /* The arrays hold floats or doubles by the precision; those of axes past the dimension are not read. */
     void (*values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values);
+    void (*boxes)(const zs_evaluator *e, zs_box *boxes, size_t count);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */
@@ -82,11 +90,13 @@ uint64_t zs_cpu_piece(const zs_backend *backend, int side);
 
 void zs_stencil_init(zs_stencil *stencil, int side, int dimension, int room);
 
+enum { ZS_RIGOROUS, ZS_CARELESS, ZS_WITH_SYMBOLS };
+
 /* The interpreters of the best instruction set that the processor has, or of the one that the environment
- * variable ZEROSIEVE_SIMD names, by [f32 or f64][rigorous or not][kind]. */
+ * variable ZEROSIEVE_SIMD names, by [f32 or f64][variant][kind]. */
 typedef struct zs_instruction_set {
     const char *name;
-    const zs_interpreter *interpreters[2][2];
+    const zs_interpreter *interpreters[2][3];
 } zs_instruction_set;
 zs_status zs_instruction_set_choose(const zs_instruction_set **set);
 

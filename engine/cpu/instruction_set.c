@@ -4,18 +4,18 @@
 #include "base/error.h"
 #include "engine/cpu/cpu.h"
 
-/* The build compiles simd/interpreters.c once for each of these tables. */
-#define SET(set, name)                                                                                       \
-    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_32_ignore[], zs_##set##_64_emulated[],  \
-        zs_##set##_64_ignore[];                                                                              \
-    static const zs_instruction_set set = {                                                                  \
-        name,                                                                                                \
-        {{zs_##set##_32_emulated, zs_##set##_32_ignore}, {zs_##set##_64_emulated, zs_##set##_64_ignore}}}
+/* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding would gain too
+ * little to be worth its own, the rigorous ones serve. */
+#define SET(set, name, careless) \
+    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[], zs_##set##_64_aa[]; \
+    static const zs_instruction_set set = { \
+        name, {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa}, {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}}
 
-SET(portable, "portable");
+SET(portable, "portable", emulated);
 #ifdef __x86_64__
-SET(avx2, "AVX2");
-SET(avx512, "AVX-512");
+extern const zs_interpreter zs_avx2_32_ignore[], zs_avx512_32_ignore[];
+SET(avx2, "AVX2", ignore);
+SET(avx512, "AVX-512", ignore);
 #endif
 
 zs_status zs_instruction_set_choose(const zs_instruction_set **set) {

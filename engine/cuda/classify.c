@@ -13,7 +13,7 @@ enum {
 };
 
 static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
-    return zs_layout_choose(backend->model, &zs_classify_list_file, batch->method.kind) == ZS_LAYOUT_STENCIL &&
+    return zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 

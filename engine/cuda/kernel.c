@@ -48,7 +48,7 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
-    ZS_TRY(zs_source_generate(backend->model, backend->dimension, kernel->file, kernel->method,
+    ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method,
                               kernel->layout, &source));
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
@@ -74,7 +74,7 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     if (!data) return ZS_OK;
     if (model->direct) return backend->ops->upload(backend, data, &model->direct->cuda_user, sizeof(void *));
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
-    const zs_tape *tape = &model->tape;
+    const zs_tape *tape = zs_backend_tape(backend, kernel->method);
     zs_instruction *steps = (zs_instruction *)((char *)kernel->tape + size);
     const zs_tape_data about = {steps, kernel->tape, tape->length, zs_tape_first_result(tape),
                                 tape->result_slot};
@@ -97,7 +97,7 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
                           .method = method,
-                          .layout = zs_layout_choose(backend->model, file, method.kind)};
+                          .layout = zs_layout_choose(backend, file, method)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);
     backend->setup_ms += zs_now_ms() - start;
@@ -113,7 +113,7 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     zs_cuda *cuda = zs_cuda_of(backend);
     zs_kernel *k = cuda->kernels;
     while (k && (k->file != file || k->method.kind != method.kind ||
-                 k->method.precision != method.precision || k->method.rounding != method.rounding))
+                 k->method.precision != method.precision || k->method.rounding != method.rounding || k->method.aa != method.aa))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));

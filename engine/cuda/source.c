@@ -19,16 +19,16 @@ enum {
     MOST_SLOTS = 2048      /* of an interpreter, whose threads each keep them in local memory */
 };
 
-zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs_kind kind) {
-    if (model->direct) return ZS_LAYOUT_POINT;
-    const zs_tape *tape = &model->tape;
+zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
+    if (backend->model->direct) return ZS_LAYOUT_POINT;
+    const zs_tape *tape = zs_backend_tape(backend, method);
     const char *wanted = getenv("ZEROSIEVE_LAYOUT");
     if (!wanted) wanted = "";
     if (tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0)
         return ZS_LAYOUT_INTERPRETED;
     if (strcmp(wanted, "point") == 0) return ZS_LAYOUT_POINT;
     if (strcmp(wanted, "stencil") == 0) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
-    const uint64_t lighter = kind == ZS_KIND_VALUE ? 4 : kind == ZS_KIND_INTERVAL ? 2 : 1;
+    const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
     if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
         return ZS_LAYOUT_STENCIL;
     return zs_tape_cost(tape, 1) + tape->length / 4 <= POINT_COST * lighter ? ZS_LAYOUT_POINT
@@ -51,16 +51,24 @@ static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsig
                        axes & 4 ? p.along[2] : 0);
 }
 
+static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count, point p) {
+    for (int k = 0; k < count; k++) {
+        zs_text_append(text, "%s", k ? ", " : "");
+        name_value(text, tape, code->in[k], code->in_axes[k], p);
+    }
+}
+
 static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instruction *code, point p) {
+    const bool manages = code->paired || code->folded || code->fresh;
     zs_text_append(text, "    const zs_number ");
     name_value(text, tape, code->out, code->axes, p);
-    zs_text_append(text, " = ZS_KIND(_%s)(", zs_op_name(code->op));
-    name_value(text, tape, code->a, code->a_axes, p);
-    if (zs_op_is_binary(code->op)) {
-        zs_text_append(text, ", ");
-        name_value(text, tape, code->b, code->b_axes, p);
-    }
+    zs_text_append(text, " = %sZS_KIND(_%s)(", manages ? "zs_manage_symbols(" : "", zs_op_name(code->op));
+    write_operands(text, tape, code, zs_op_operands(code->op), p);
     if (code->op == ZS_OP_POWI) zs_text_append(text, ", %d", code->integer);
+    if (manages) {
+        zs_text_append(text, "), %d, %d, %d, ", code->paired, code->folded, code->fresh);
+        write_operands(text, tape, code, 3, p);
+    }
     zs_text_append(text, ");\n");
 }
 
@@ -81,10 +89,12 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
     zs_text_append(text, "}\n");
 }
 
-zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file,
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file,
                              zs_method method, zs_layout layout, char **source) {
     static const char *const kinds[] = {"form", "af1", "interval", "value"};
-    const zs_tape *tape = &model->tape;
+    const zs_model *model = backend->model;
+    const zs_tape *tape = zs_backend_tape(backend, method);
+    const int dimension = backend->dimension;
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     *source = NULL;
     if (layout == ZS_LAYOUT_INTERPRETED && tape->slots > MOST_SLOTS)
@@ -96,6 +106,8 @@ zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kern
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
     zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
     if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
+    if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
+    if (layout == ZS_LAYOUT_INTERPRETED && (!tape->common || method.aa)) zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
     zs_text_append(&text, "#include \"svna/svna.h\"\n");
     if (model->direct)
         zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
@@ -111,7 +123,8 @@ zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kern
         while (slots < tape->slots) slots *= 4;
         zs_text_append(&text, "#define ZS_SLOTS %u\n", slots);
         zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
-                       method.kind == ZS_KIND_FORM ? "ZS_POLYNOMIAL_OPS" : "ZS_OPS");
+                       method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS" : "SVNA_OPS");
+        zs_text_append(&text, "#define ZS_ONLY_COMMON %d\n", tape->common);
     } else {
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }

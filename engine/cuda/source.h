@@ -24,10 +24,10 @@ typedef enum zs_layout {
 
 /* The quickest layout that compiles in about a second or two, unless the environment variable
  * ZEROSIEVE_LAYOUT (stencil, point or interpreted) asks for one that the tape allows. */
-zs_layout zs_layout_choose(const zs_model *model, const zs_kernel_file *file, zs_kind kind);
+zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method);
 
-/* The caller frees *source. */
-zs_status zs_source_generate(const zs_model *model, int dimension, const zs_kernel_file *file,
+/* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file,
                              zs_method method, zs_layout layout, char **source);
 
 /* ---- compile.c ---- */

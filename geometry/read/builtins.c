@@ -5,8 +5,16 @@
                            __attribute__((unused)) const zs_node_id *arguments,                              \
                            __attribute__((unused)) uint32_t count)
 
-BUILDER(unary) {
-    return zs_graph_unary(graph, self->op, arguments[0]);
+BUILDER(apply) {
+    return zs_graph_apply(graph, self->op, arguments);
+}
+
+BUILDER(hypotenuse) {
+    return zs_graph_apply(graph, count == 2 ? self->op : self->op == ZS_OP_HYPOT ? ZS_OP_HYPOT3 : ZS_OP_RNORM3D, arguments);
+}
+
+BUILDER(fraction) {
+    return zs_graph_binary(graph, ZS_OP_FMOD, arguments[0], zs_graph_number(graph, 1));
 }
 
 /* op(op(a, b), c) and so on. */
@@ -35,26 +43,51 @@ BUILDER(euler) {
 
 /* Of two names equally near to a misspelling, the earlier is suggested. */
 const zs_builtin zs_builtins[] = {
-    {"sqrt", 1, 1, unary, ZS_OP_SQRT},
-    {"sqr", 1, 1, unary, ZS_OP_SQR},
-    {"square", 1, 1, unary, ZS_OP_SQR},
+    {"sqrt", 1, 1, apply, ZS_OP_SQRT},
+    {"sqr", 1, 1, apply, ZS_OP_SQR},
+    {"square", 1, 1, apply, ZS_OP_SQR},
     {"pow", 2, 2, power, ZS_OP_POW},
     {"power", 2, 2, power, ZS_OP_POW},
-    {"exp", 1, 1, unary, ZS_OP_EXP},
-    {"log", 1, 1, unary, ZS_OP_LOG},
-    {"ln", 1, 1, unary, ZS_OP_LOG},
-    {"sin", 1, 1, unary, ZS_OP_SIN},
-    {"cos", 1, 1, unary, ZS_OP_COS},
-    {"abs", 1, 1, unary, ZS_OP_ABS},
-    {"fabs", 1, 1, unary, ZS_OP_ABS},
-    {"absolute", 1, 1, unary, ZS_OP_ABS},
+    {"exp", 1, 1, apply, ZS_OP_EXP},
+    {"log", 1, 1, apply, ZS_OP_LOG},
+    {"ln", 1, 1, apply, ZS_OP_LOG},
+    {"sin", 1, 1, apply, ZS_OP_SIN},
+    {"cos", 1, 1, apply, ZS_OP_COS},
+    {"abs", 1, 1, apply, ZS_OP_ABS},
+    {"fabs", 1, 1, apply, ZS_OP_ABS},
+    {"absolute", 1, 1, apply, ZS_OP_ABS},
     {"min", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
     {"fmin", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
     {"minimum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
     {"max", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
     {"fmax", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
     {"maximum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
-    {"hypot", 2, 3, fold, ZS_OP_HYPOT},
+    {"hypot", 2, 3, hypotenuse, ZS_OP_HYPOT},
+    {"rhypot", 2, 3, hypotenuse, ZS_OP_RHYPOT},
+    {"norm3d", 3, 3, apply, ZS_OP_HYPOT3},
+    {"modf", 1, 1, fraction, ZS_OP_FMOD},
+    {"remquo", 2, 2, apply, ZS_OP_REMAINDER},
+    {"reciprocal", 1, 1, apply, ZS_OP_RCP},
+    {"sgn", 1, 1, apply, ZS_OP_SIGN},
+    {"frac", 1, 1, apply, ZS_OP_FRACT},
+    {"clip", 3, 3, apply, ZS_OP_CLAMP},
+    {"mix", 3, 3, apply, ZS_OP_LERP},
+    {"smin", 3, 3, apply, ZS_OP_SMOOTH_MIN},
+    {"smax", 3, 3, apply, ZS_OP_SMOOTH_MAX},
+    {"gamma", 1, 1, apply, ZS_OP_TGAMMA},
+    {"arcsin", 1, 1, apply, ZS_OP_ASIN},
+    {"arccos", 1, 1, apply, ZS_OP_ACOS},
+    {"arctan", 1, 1, apply, ZS_OP_ATAN},
+    {"arctan2", 2, 2, apply, ZS_OP_ATAN2},
+    {"arcsinh", 1, 1, apply, ZS_OP_ASINH},
+    {"arccosh", 1, 1, apply, ZS_OP_ACOSH},
+    {"arctanh", 1, 1, apply, ZS_OP_ATANH},
+/* Every operation by its own name, where no row above has it. */
+#define UNARY 1
+#define BINARY 2
+#define TERNARY 3
+#define ROW(code, name, shape, cost) {#name, shape, shape, apply, ZS_OP_##code},
+    SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW) SVNA_SPECIAL_OPS(ROW)
     {.name = "pi", .build = pi},
     {.name = "π", .build = pi},
     {.name = "M_PI", .build = pi},
@@ -81,7 +114,7 @@ const zs_builtin *zs_builtin_find(zs_span name) {
 static bool is_euler(const zs_graph *graph, zs_node_id id) {
     const zs_node *node = &graph->nodes[id];
     if (node->kind != ZS_NODE_OPERATION || node->op != ZS_OP_EXP) return false;
-    const zs_node *operand = &graph->nodes[node->a];
+    const zs_node *operand = &graph->nodes[node->in[0]];
     return operand->kind == ZS_NODE_NUMBER && operand->value.lo == 1 && operand->value.hi == 1;
 }
 

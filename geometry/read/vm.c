@@ -15,9 +15,9 @@ static const struct operation {
     {"sqrt", UNARY, ZS_OP_SQRT}, {"square", UNARY, ZS_OP_SQR}, {"sin", UNARY, ZS_OP_SIN},
     {"cos", UNARY, ZS_OP_COS},   {"exp", UNARY, ZS_OP_EXP},    {"ln", UNARY, ZS_OP_LOG},
     {"var-x", AXIS, 0},          {"var-y", AXIS, 1},           {"var-z", AXIS, 2},
-    {"floor", LACKING, 0},       {"ceil", LACKING, 0},         {"round", LACKING, 0},
-    {"tan", LACKING, 0},         {"asin", LACKING, 0},         {"acos", LACKING, 0},
-    {"atan", LACKING, 0},        {"atan2", LACKING, 0},        {"mod", LACKING, 0},
+    {"floor", UNARY, ZS_OP_FLOOR},       {"ceil", UNARY, ZS_OP_CEIL},         {"round", UNARY, ZS_OP_ROUND},
+    {"tan", UNARY, ZS_OP_TAN},         {"asin", UNARY, ZS_OP_ASIN},         {"acos", UNARY, ZS_OP_ACOS},
+    {"atan", UNARY, ZS_OP_ATAN},        {"atan2", BINARY, ZS_OP_ATAN2},        {"mod", BINARY, ZS_OP_MOD},
     {"compare", LACKING, 0},     {"and", LACKING, 0},          {"or", LACKING, 0},
     {"not", LACKING, 0},
 };

@@ -39,7 +39,8 @@ typedef enum zs_status {
 
 typedef enum zs_forms {
     ZS_FORMS_AF1 = 0, /* a centre, a coefficient per axis and one error term */
-    ZS_FORMS_INTERVAL = 1
+    ZS_FORMS_INTERVAL = 1,
+    ZS_FORMS_AA = 2 /* af1, and a symbol for each nonlinear result that is used again */
 } zs_forms;
 
 typedef enum zs_rounding {

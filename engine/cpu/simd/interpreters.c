@@ -1,39 +1,26 @@
 /* The interpreters of one instruction set, precision and rounding. The build compiles this file once for
  * each, with the compiler's target, LANE_BITS, SVNA_ROUNDING and the TABLE to define. */
-#include <string.h>
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "engine/cpu/simd/prelude.h"
 
-#include "engine/cpu/cpu.h"
-#include "zerosieve/direct.h"
-
-#define SVNA_BITS LANE_BITS
-#define SV(name) lane_##name
-#include "engine/cpu/simd/lanes.inl"
-#include "svna/formulas.inl"
-#include "engine/lattice.inl"
-
-#include "engine/cpu/simd/slots.inl"
 #include "engine/cpu/simd/direct.inl"
-#include "engine/cpu/simd/load.inl"
 
-/* For each kind: K(name) is its own lane_KIND_name, NUMBER its type, OPS and LACKING the operations that it
- * has and has not, and SPECIALISE whether it gets loops for particular sets of symbols. */
+#define FAVOURED HAS_FMA
+
 #define K(name) lane_form_##name
 #define NUMBER lane_form
-#define OPS ZS_POLYNOMIAL_OPS
-#define LACKING ZS_OTHER_OPS
+#define OPS SVNA_POLYNOMIAL_OPS
+#define LACKING SVNA_OTHER_OPS
 #define SPECIALISE HAS_FMA
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/corners.inl"
 #undef K
 #undef NUMBER
 #undef SPECIALISE
 #undef OPS
 #undef LACKING
 
-#define OPS ZS_OPS
+#define OPS SVNA_OPS
 #define LACKING(X)
 #define SPECIALISE 0
 
@@ -41,6 +28,8 @@
 #define NUMBER lane_interval
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/corners.inl"
+#include "engine/cpu/simd/boxes.inl"
 #undef K
 #undef NUMBER
 
@@ -49,6 +38,8 @@
 #define RUN_DIRECT run_direct
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/corners.inl"
+#include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/values.inl"
 #undef RUN_DIRECT
 #undef K
@@ -64,8 +55,8 @@
         lane_##kind##_probe
 
 const zs_interpreter TABLE[] = {
-    [ZS_KIND_FORM] = {ENCLOSING(form), NULL},
-    [ZS_KIND_AF1] = {ENCLOSING(af1), lane_af1_values},
-    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), NULL},
+    [ZS_KIND_FORM] = {ENCLOSING(form), NULL, NULL},
+    [ZS_KIND_AF1] = {ENCLOSING(af1), lane_af1_values, lane_af1_boxes},
+    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), NULL, lane_interval_boxes},
     [ZS_KIND_VALUE] = {.number_size = sizeof(lane_value), .values = lane_value_values},
 };

@@ -13,47 +13,63 @@ SVNA_INLINE NUMBER *K(operand)(const zs_evaluator *e, uint32_t first, uint32_t i
     return spare;
 }
 
+/* An operand's elements, and which of them goes with each element of the result. */
+typedef struct K(source) {
+    const NUMBER *elements;
+    const uint8_t *order;
+} K(source);
+
+SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
+    return K(load)(&source.elements[source.order[element]], symbols);
+}
+
+// clang-format off
 /* All the elements of a value have the same symbols, so they are read once, outside the loop. */
 #define LOOP(name, shape, a_symbols, b_symbols)                                                              \
-    for (int i = 0; i < count; i++) {                                                                        \
-        const NUMBER x = K(load)(&a[from_a[i]], a_symbols), y = K(load)(&b[from_b[i]], b_symbols);           \
-        K(store)(&out[i], ZS_CALL_##shape(K(name), x, y, integer)), (void)y;                                 \
-    }
+    for (int i = 0; i < count; i++)                                                                          \
+        K(store)(&out[i], SVNA_CALL_##shape(K(name), K(fetch)(a, i, a_symbols), K(fetch)(b, i, b_symbols),   \
+                                            K(fetch)(c, i, K(symbols)(c.elements)), integer));
 
 /* Testing the symbols would take as long as a bare form's arithmetic, so each set of them, or each pair of
  * sets, gets a loop of its own. */
-#define SPECIAL(name, shape, a_symbols, b_symbols)                                                           \
-    case 8 * a_symbols + b_symbols:                                                                          \
-        LOOP(name, shape, a_symbols, b_symbols) return;
-#define SPECIAL_UNARY(name, symbols) SPECIAL(name, UNARY, symbols, symbols)
-#define SPECIAL_INTEGER(name, symbols)
-#define SPECIAL_BINARY(name, symbols)                                                                        \
-    SPECIAL(name, BINARY, symbols, 0)                                                                        \
-    SPECIAL(name, BINARY, symbols, 1)                                                                        \
-    SPECIAL(name, BINARY, symbols, 2) SPECIAL(name, BINARY, symbols, 3) SPECIAL(name, BINARY, symbols, 4)    \
-        SPECIAL(name, BINARY, symbols, 5) SPECIAL(name, BINARY, symbols, 6)                                  \
-            SPECIAL(name, BINARY, symbols, 7)
+#define SPECIAL(name, shape, s, t) case 8 * s + t: LOOP(name, shape, s, t) return;
+#define SPECIAL_UNARY(name, s) SPECIAL(name, UNARY, s, s)
+#define SPECIAL_INTEGER(name, s)
+#define SPECIAL_BINARY(name, s)                                                                              \
+    SPECIAL(name, BINARY, s, 0) SPECIAL(name, BINARY, s, 1) SPECIAL(name, BINARY, s, 2)                      \
+    SPECIAL(name, BINARY, s, 3) SPECIAL(name, BINARY, s, 4) SPECIAL(name, BINARY, s, 5)                      \
+    SPECIAL(name, BINARY, s, 6) SPECIAL(name, BINARY, s, 7)
 #if SPECIALISE
 #define SPECIALS(name, special)                                                                              \
     switch (8 * sa + sb) {                                                                                   \
-        special(name, 0) special(name, 1) special(name, 2) special(name, 3) special(name, 4)                 \
-            special(name, 5) special(name, 6) special(name, 7) default : break;                              \
+        special(name, 0) special(name, 1) special(name, 2) special(name, 3)                                  \
+        special(name, 4) special(name, 5) special(name, 6) special(name, 7)                                  \
+        default: break;                                                                                      \
     }
 #else
 #define SPECIALS(name, special)
 #endif
 
-#define DEFINE(code, name, shape, cost)                                                                      \
-    static __attribute__((noinline)) void K(name##_step)(NUMBER *restrict out, const NUMBER *a,              \
-                                                         const NUMBER *b, const uint8_t *from_a,             \
-                                                         const uint8_t *from_b, int count, int integer) {    \
-        const unsigned sa = K(symbols)(a), sb = K(symbols)(b);                                               \
-        (void)integer;                                                                                       \
+#define STEP(function, attributes, name, shape)                                                              \
+    static __attribute__(attributes) void K(function)(NUMBER *restrict out, const K(source) in[3],           \
+                                                      int count, int integer) {                              \
+        const K(source) a = in[0], b = in[1], c = in[2];                                                     \
+        const unsigned sa = K(symbols)(a.elements), sb = K(symbols)(b.elements);                             \
+        (void)integer, (void)sb, (void)c;                                                                    \
         SPECIALS(name, SPECIAL_##shape)                                                                      \
         LOOP(name, shape, sa, sb)                                                                            \
     }
+
+/* A common operation has everything that it calls inlined, and the others share their code. Of the two
+ * functions, the compiler keeps the one that is used. */
+#define DEFINE(code, name, shape, cost)                                                                      \
+    STEP(name##_inlined, (noinline, unused, flatten), name, shape)                                           \
+    STEP(name##_shared, (noinline, unused), name, shape)
 OPS(DEFINE)
+// clang-format on
+
 #undef DEFINE
+#undef STEP
 #undef SPECIALS
 #undef SPECIAL_UNARY
 #undef SPECIAL_INTEGER
@@ -61,36 +77,55 @@ OPS(DEFINE)
 #undef SPECIAL
 #undef LOOP
 
+#ifdef FORM_OF
+/* See zs_instruction. */
+static void K(manage_symbols)(const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
+    for (int i = 0; i < count; i++) {
+        SV(form) z = SV(form_load)(&FORM_OF(out[i]), K(symbols)(&out[i])), operands[3];
+        for (int k = 0; k < 3 && step->paired; k++)
+            operands[k] = FORM_OF(K(fetch)(in[k], i, K(symbols)(in[k].elements)));
+        if (step->paired) z = SV(form_from_other_extremum)(z, operands[0], operands[1], operands[2]);
+        if (step->folded) z = SV(form_fold)(z, step->folded);
+        SV(form_store)(&FORM_OF(out[i]), step->fresh ? SV(form_name_error)(z, step->fresh) : z);
+    }
+}
+#endif
+
 /* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
 static const NUMBER *K(run)(const zs_evaluator *evaluator, const zs_stencil *stencil) {
     const zs_evaluator unchanging = *evaluator, *e = &unchanging;
 #ifdef RUN_DIRECT
-    if (e->model->direct) return RUN_DIRECT(evaluator, stencil, K(slot)(e, 0), K(slot)(e, 3));
+    if (e->direct) return RUN_DIRECT(evaluator, stencil, K(slot)(e, 0), K(slot)(e, 3));
 #endif
-    const zs_tape *tape = &e->model->tape;
+    const zs_tape *tape = e->tape;
     const uint32_t first = zs_tape_first_result(tape);
     for (const zs_instruction *step = tape->steps, *end = step + tape->length; step < end; step++) {
-        NUMBER spare; /* at most one operand is a constant */
-        const NUMBER *a = K(operand)(e, first, step->a, &spare), *b = K(operand)(e, first, step->b, &spare);
-        NUMBER *out = K(slot)(e, step->out - first + 4);
-        const uint8_t *from_a = stencil->source[step->axes][step->a_axes];
-        const uint8_t *from_b = stencil->source[step->axes][step->b_axes];
+        NUMBER spare[3], *out = K(slot)(e, step->out - first + 4);
+        K(source) in[3];
+        SVNA_UNROLL for (int k = 0; k < 3; k++) {
+            if (k == 2 && step->in[2] == step->in[0])
+                in[k] = in[0];
+            else
+                in[k] = (K(source)){K(operand)(e, first, step->in[k], &spare[k]), stencil->source[step->axes][step->in_axes[k]]};
+        }
+        const int count = stencil->count[step->axes];
         switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost)                                                                        \
-    case ZS_OP_##code:                                                                                       \
-        K(name##_step)(out, a, b, from_a, from_b, stencil->count[step->axes], step->integer);                \
-        break;
+#define CASE(code, name, shape, cost) \
+    case ZS_OP_##code: (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count, step->integer); break;
 #define NEVER(code, name, shape, cost) case ZS_OP_##code:
             OPS(CASE)
             LACKING(NEVER);
 #undef CASE
 #undef NEVER
         }
+#ifdef FORM_OF
+        if (step->paired || step->folded || step->fresh) K(manage_symbols)(step, out, in, count);
+#endif
     }
     return K(operand)(e, first, tape->result_slot, K(slot)(e, 3));
 }
 
 /* For each element of a value that depends on every axis, the element of the result. */
 static inline const uint8_t *K(result_order)(const zs_evaluator *e, const zs_stencil *stencil) {
-    return stencil->source[(1 << e->dimension) - 1][e->model->tape.axes];
+    return stencil->source[(1 << e->dimension) - 1][e->tape->axes];
 }

@@ -54,3 +54,11 @@ SVNA_INLINE SV(value) SV(value_load)(const SV(value) * from, unsigned symbols) {
 SVNA_INLINE void SV(value_store)(SV(value) * to, SV(value) x) {
     *to = x;
 }
+
+SVNA_INLINE SV(form) SV(af1_form_within)(SV(af1) x) {
+    return x.form;
+}
+
+SVNA_INLINE SV(form) SV(interval_form_within)(SV(interval) x) {
+    return SV(form_constant)(x);
+}

@@ -17,6 +17,27 @@ ZS_INLINE uint64_t zs_thread_index() {
     return (uint64_t)blockIdx.x * ZS_THREADS + threadIdx.x;
 }
 
+#if SVNA_SYMBOLS > 3
+
+ZS_INLINE SV(form) &zs_form_of(SV(form) &x) {
+    return x;
+}
+
+ZS_INLINE SV(form) &zs_form_of(SV(af1) &x) {
+    return x.form;
+}
+
+/* See zs_instruction. */
+ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded, int fresh, zs_number a, zs_number b, zs_number c) {
+    SV(form) &form = zs_form_of(z);
+    if (paired) form = SV(form_from_other_extremum)(form, zs_form_of(a), zs_form_of(b), zs_form_of(c));
+    if (folded) form = SV(form_fold)(form, folded);
+    if (fresh) form = SV(form_name_error)(form, fresh);
+    return z;
+}
+
+#endif
+
 #if defined(ZS_CONSTANTS)
 
 __constant__ SV(constant) zs_data[ZS_CONSTANTS];
@@ -44,16 +65,20 @@ template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink)
 #pragma unroll 1
     for (unsigned i = 0; i < zs_data.length; i++) {
         const zs_instruction step = zs_data.steps[i];
-        const zs_number a = zs_operand(slots, step.a), b = zs_operand(slots, step.b);
+        const zs_number a = zs_operand(slots, step.in[0]), b = zs_operand(slots, step.in[1]);
         zs_number z = a;
         switch (step.op) {
-#define CASE(code, name, shape, cost)                                                                        \
-    case ZS_OP_##code:                                                                                       \
-        z = ZS_CALL_##shape(ZS_KIND(_##name), a, b, step.integer);                                           \
+#define CASE(code, name, shape, cost) \
+    case ZS_OP_##code: \
+        if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code)) \
+            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, zs_operand(slots, step.in[2]), step.integer); \
         break;
             ZS_ITS_OPS(CASE)
 #undef CASE
         }
+#if SVNA_SYMBOLS > 3
+        z = zs_manage_symbols(z, step.paired, step.folded, step.fresh, a, b, zs_operand(slots, step.in[2]));
+#endif
         slots[step.out - zs_data.first_result + 3] = z;
     }
     sink(0, zs_operand(slots, zs_data.result_slot));

@@ -1,0 +1,28 @@
+/* The interpreter's entry point for boxes that lie on no grid. */
+
+static void K(boxes)(const zs_evaluator *e, zs_box *boxes, size_t count) {
+    zs_stencil stencil = *e->points;
+    for (size_t size; count; boxes += size, count -= size) {
+        size = fit_points(&stencil, count);
+        for (int axis = 0; axis < e->dimension; axis++) {
+            lane_array lo, hi;
+            for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
+                const zs_box *box = &boxes[i < size ? i : 0];
+                lo.lanes[i] = (SV(scalar))box->lo[axis], hi.lanes[i] = (SV(scalar))box->hi[axis];
+            }
+            for (int v = 0; v < stencil.vectors; v++)
+                K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]))));
+        }
+        const NUMBER *result = K(run)(e, &stencil);
+        const uint8_t *order = K(result_order)(e, &stencil);
+        for (size_t i = 0; i < size; i += LANES) {
+            const NUMBER *f = &result[order[i / LANES]];
+            const SV(interval) range = K(whole_range)(f);
+            const SV(form) form = K(form_within)(K(load)(f, K(symbols)(f)));
+            for (size_t lane = 0; lane < LANES && i + lane < size; lane++) {
+                boxes[i + lane].f = lane_enclosure(range, lane);
+                for (int axis = 0; axis < 3; axis++) boxes[i + lane].slope[axis] = form.slope[axis][lane];
+            }
+        }
+    }
+}
