@@ -5,8 +5,7 @@
  * Each is a rational function of T = expm1, whose relative change is at most that of T. So each has the
  * 1.2 u of growth_of, and one rounding: 2.2 u. */
 
-/* For E = T + 1, 2 sinh = T + T / E and 2 cosh = T + 2 - T / E. sign is 1 for the first, -1 for the second.
- */
+/* For E = T + 1, 2 sinh = T + T / E and 2 cosh = T + 2 - T / E. sign is that of T / E. */
 SVNA_LARGE SV(real) SV(hyperbolic_kernel)(SV(real) x, SV(real) sign) {
     SV(growth) z = SV(growth_of)(SV(abs)(x));
     SV(twofold) share = SV(twofold_div)(z.excess, SV(twofold_add)(z.excess, SV(twofold_number)(z.one)));

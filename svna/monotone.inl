@@ -28,7 +28,7 @@ SVNA_INLINE SV(interval) SV(interval_within)(SV(interval) x, SV(real) lo, SV(rea
  *
  * Given:    width / scale may fall short by 8 u, and size by 12 u and an underflow. size is not negative.
  * Rounding: the ratio is raised by 17 u and rounded twice. The 7 u left over are 14 u of its square, which
- * pay for size and for adding tiny to it. If the ratio underflows, the sag is below tiny / 2. */
+ *           pay for size and for adding tiny to it. If the ratio underflows, the sag is below tiny / 2. */
 SVNA_INLINE SV(real) SV(scaled_sag)(SV(real) width, SV(real) scale, SV(real) size) {
     SV(real) ratio = SV(abs)(SV(div)(width, scale));
     return SV(chord_sag)(SV(err_charge)(ratio, 17, ratio), SV(add)(size, SV(tiny)()));
