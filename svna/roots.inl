@@ -89,9 +89,8 @@ SVNA_INLINE SV(af1) SV(af1_cbrt)(SV(af1) x) {
 /* It decreases on each side of its pole. An end at zero takes the sign of the side that x is on. */
 SVNA_INLINE SV(ends) SV(rcbrt_ends)(SV(interval) x) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
-    SV(mask)
-    pole = SV(both)(SV(le)(x.lo, zero), SV(le)(zero, x.hi)),
-    nowhere = SV(both)(pole, SV(eq)(x.lo, x.hi));
+    SV(mask) pole = SV(both)(SV(le)(x.lo, zero), SV(le)(zero, x.hi));
+    SV(mask) nowhere = SV(both)(pole, SV(eq)(x.lo, x.hi));
     SV(mask) across = SV(both)(SV(lt)(x.lo, zero), SV(lt)(zero, x.hi));
     SV(real) first = SV(select)(SV(either)(across, SV(eq)(x.hi, zero)), SV(neg)(zero), x.hi);
     SV(real) last = SV(select)(SV(either)(across, SV(eq)(x.lo, zero)), zero, x.lo);
