@@ -15,7 +15,7 @@
 #define SVNA_STIRLING_CONSTANT SVNA_K(0x1.acfe3ap-2)
 
 /* (a - atan(a)) / a^3, for x = a^2, on [0, 1].
- * The fit is within 0.793 u, the roundings here cost 2.929 u, and |x P' / P| <= 0.342. */
+ * The fit is within 0.793 u, the roundings here cost 2.930 u, and |x P' / P| <= 0.343. */
 SVNA_INLINE SV(real) SV(atan_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.b092fap-10);
     p = SV(fma)(p, x, SVNA_K(0x1.44d7e2p-7));
@@ -31,7 +31,7 @@ SVNA_INLINE SV(real) SV(atan_polynomial)(SV(real) x) {
 }
 
 /* erf(a) / a, for x = a^2, on [0, 1].
- * The fit is within 1.230 u, the roundings here cost 1.482 u, and |x P' / P| <= 0.254. */
+ * The fit is within 1.230 u, the roundings here cost 1.483 u, and |x P' / P| <= 0.255. */
 SVNA_INLINE SV(real) SV(erf_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(0x1.03a052p-14);
     p = SV(fma)(p, x, SVNA_K(-0x1.874dbp-11));
@@ -44,7 +44,7 @@ SVNA_INLINE SV(real) SV(erf_polynomial)(SV(real) x) {
 }
 
 /* (a + 3/4) exp(a^2) erfc(a), for x = (a - 3) / (a + 3), on [-1, 0.5546875].
- * The fit is within 0.567 u, the roundings here cost 1.526 u, and |x P' / P| <= 0.308. */
+ * The fit is within 0.568 u, the roundings here cost 1.527 u, and |x P' / P| <= 0.308. */
 SVNA_INLINE SV(real) SV(erfc_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.89672ap-14);
     p = SV(fma)(p, x, SVNA_K(-0x1.4e2a34p-12));
@@ -61,7 +61,7 @@ SVNA_INLINE SV(real) SV(erfc_polynomial)(SV(real) x) {
 }
 
 /* lgamma(3/2 + x) / (x^2 - 1/4) on [-0.5, 0.5].
- * The fit is within 0.515 u, the roundings here cost 1.215 u, and |x P' / P| <= 0.213. */
+ * The fit is within 0.516 u, the roundings here cost 1.215 u, and |x P' / P| <= 0.213. */
 SVNA_INLINE SV(real) SV(lgamma_low_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.a25ef8p-10);
     p = SV(fma)(p, x, SVNA_K(0x1.4d2e78p-9));
@@ -77,7 +77,7 @@ SVNA_INLINE SV(real) SV(lgamma_low_polynomial)(SV(real) x) {
 }
 
 /* lgamma(5/2 + x) / (x + 1/2) on [-0.5, 0.5].
- * The fit is within 0.068 u, the roundings here cost 1.385 u, and |x P' / P| <= 0.381. */
+ * The fit is within 0.068 u, the roundings here cost 1.385 u, and |x P' / P| <= 0.382. */
 SVNA_INLINE SV(real) SV(lgamma_high_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(0x1.f46caap-14);
     p = SV(fma)(p, x, SVNA_K(-0x1.5d58b6p-12));
@@ -107,7 +107,7 @@ SVNA_INLINE SV(real) SV(stirling_polynomial)(SV(real) x) {
 #define SVNA_STIRLING_CONSTANT SVNA_K(0x1.acfe390c97d69p-2)
 
 /* (a - atan(a)) / a^3, for x = a^2, on [0, 1].
- * The fit is within 0.793 u, the roundings here cost 3.760 u, and |x P' / P| <= 0.353. */
+ * The fit is within 0.794 u, the roundings here cost 3.760 u, and |x P' / P| <= 0.353. */
 SVNA_INLINE SV(real) SV(atan_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.aef7c68c76cebp-18);
     p = SV(fma)(p, x, SVNA_K(0x1.4bf6acef5b0e9p-14));
@@ -135,7 +135,7 @@ SVNA_INLINE SV(real) SV(atan_polynomial)(SV(real) x) {
 }
 
 /* erf(a) / a, for x = a^2, on [0, 1].
- * The fit is within 0.167 u, the roundings here cost 1.482 u, and |x P' / P| <= 0.254. */
+ * The fit is within 0.168 u, the roundings here cost 1.483 u, and |x P' / P| <= 0.255. */
 SVNA_INLINE SV(real) SV(erf_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.ab15c51d25c29p-31);
     p = SV(fma)(p, x, SVNA_K(0x1.d6e3ddfeb015dp-27));
@@ -153,7 +153,7 @@ SVNA_INLINE SV(real) SV(erf_polynomial)(SV(real) x) {
 }
 
 /* (a + 3/4) exp(a^2) erfc(a), for x = (a - 3) / (a + 3), on [-1, 0.8046875].
- * The fit is within 0.069 u, the roundings here cost 1.527 u, and |x P' / P| <= 0.308. */
+ * The fit is within 0.070 u, the roundings here cost 1.528 u, and |x P' / P| <= 0.308. */
 SVNA_INLINE SV(real) SV(erfc_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.9e5d01afbbc73p-32);
     p = SV(fma)(p, x, SVNA_K(-0x1.8707bfd0f4bdcp-29));
@@ -183,7 +183,7 @@ SVNA_INLINE SV(real) SV(erfc_polynomial)(SV(real) x) {
 }
 
 /* lgamma(3/2 + x) / (x^2 - 1/4) on [-0.5, 0.5].
- * The fit is within 0.338 u, the roundings here cost 1.215 u, and |x P' / P| <= 0.213. */
+ * The fit is within 0.339 u, the roundings here cost 1.215 u, and |x P' / P| <= 0.213. */
 SVNA_INLINE SV(real) SV(lgamma_low_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(0x1.78ec4cf30295cp-17);
     p = SV(fma)(p, x, SVNA_K(-0x1.36ef11ea55e1p-16));
@@ -210,7 +210,7 @@ SVNA_INLINE SV(real) SV(lgamma_low_polynomial)(SV(real) x) {
 }
 
 /* lgamma(5/2 + x) / (x + 1/2) on [-0.5, 0.5].
- * The fit is within 0.683 u, the roundings here cost 1.385 u, and |x P' / P| <= 0.381. */
+ * The fit is within 0.684 u, the roundings here cost 1.385 u, and |x P' / P| <= 0.382. */
 SVNA_INLINE SV(real) SV(lgamma_high_polynomial)(SV(real) x) {
     SV(real) p = SVNA_K(-0x1.59405f45df148p-28);
     p = SV(fma)(p, x, SVNA_K(0x1.4c71a152f14c4p-25));

@@ -215,7 +215,7 @@ static const row row_atan2 = {
               {{{-1, 0}, {-2, -1}}, ROW_JUMPS, {-2 * ROW_HALF_PI, 2 * ROW_HALF_PI}, 1},
               {{{0, 1}, {-1, 1}}, ROW_JUMPS, {0, 2 * ROW_HALF_PI}, 1},
               {{{1, INFINITY}, {-INFINITY, INFINITY}}, 0, {0, 2 * ROW_HALF_PI}, 1}),
-    ROW_SMOOTH({{1, 1}, 2.01}, {{0, 2}, 1.01}, {{-1, -2}, 1.01}),
+    ROW_SMOOTH({{1, 1}, 1.01}, {{0, 2}, 1.01}, {{-1, -2}, 1.01}),
 };
 
 #undef ABOVE_HALF_PI
