@@ -191,7 +191,9 @@ def fitted(fit: Fit, form: Format) -> str:
         for i from 0 to {fit.terms - 1} do coeff(p, i);
         {bound}
         t = coeff(p, {fit.terms - 1}); loss = 0;
-        for i from {fit.terms - 2} to 0 by -1 do {{ t = coeff(p, i) + x * t; loss = abs(t) + abs(x) * loss; }};
+        for i from {fit.terms - 2} to 0 by -1 do {{
+            t = coeff(p, i) + x * t; loss = abs(t) + abs(x) * loss;
+        }};
         worst = 0; steepest = 0; width = ({hi} - ({lo})) / {PIECES}; slope = abs(x * diff(p) / p);
         for i from 0 to {PIECES - 1} do {{
             piece = [{lo} + i * width; {lo} + (i + 1) * width];
@@ -251,7 +253,8 @@ def body(form: Format) -> str:
 def source() -> str:
     bodies = [body(form) for form in FORMATS]
     names = [line.split()[1] for line in bodies[0].splitlines() if line.startswith("#define")]
-    text = f"""/* Written by scripts/svna_special_coefficients.py, which proves the figures: edit that, not this. */
+    text = f"""\
+/* Written by scripts/svna_special_coefficients.py, which proves the figures: edit that, not this. */
 
 {"".join(f"#undef {name}{chr(10)}" for name in names)}
 #if SVNA_BITS == 32

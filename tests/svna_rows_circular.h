@@ -43,6 +43,34 @@ static const row row_cos = {
 
 /* ---- tan and cot ---- */
 
+/* MPFR takes milliseconds over a tiny x. There tan(x) / x - 1 and 1 - x cot(x) lie well between x^2 / 4 and
+ * x^2 / 2. Returns the ternary value if both bounds round alike, and otherwise 0. */
+static int tiny_tangent(mpfr_ptr z, mpfr_srcptr x, int is_cot, mpfr_rnd_t mode) {
+    if (!mpfr_regular_p(x) || mpfr_get_exp(x) > -100 || mpfr_get_exp(x) < -1900) return 0;
+    MPFR_DECL_INIT(excess, 32);
+    mpfr_t bound, other;
+    mpfr_init2(bound, 32 - 2 * mpfr_get_exp(x)), mpfr_init2(other, mpfr_get_prec(z));
+    int ternary[2];
+    for (int i = 0; i < 2; i++) {
+        mpfr_sqr(excess, x, MPFR_RNDN), mpfr_div_si(excess, excess, (is_cot ? -2 : 2) * (i + 1L), MPFR_RNDN);
+        mpfr_add_ui(bound, excess, 1, MPFR_RNDN);
+        ternary[i] = (is_cot ? mpfr_div : mpfr_mul)(i ? other : z, bound, x, mode);
+    }
+    const int alike = ternary[0] * ternary[1] > 0 && mpfr_equal_p(z, other);
+    mpfr_clears(bound, other, (mpfr_ptr)0);
+    return alike ? ternary[0] : 0;
+}
+
+static int exact_tan(mpfr_ptr z, mpfr_srcptr x, mpfr_rnd_t mode) {
+    const int ternary = tiny_tangent(z, x, 0, mode);
+    return ternary ? ternary : mpfr_tan(z, x, mode);
+}
+
+static int exact_cot(mpfr_ptr z, mpfr_srcptr x, mpfr_rnd_t mode) {
+    const int ternary = tiny_tangent(z, x, 1, mode);
+    return ternary ? ternary : mpfr_cot(z, x, mode);
+}
+
 static int pole_range(const row_box *box, row_range *z, int quarter) {
     if (row_holds_quarter(box->lo[0], box->hi[0], quarter, 2))
         *z = (row_range){-INFINITY, INFINITY, ROW_POLE, 0};
@@ -54,7 +82,7 @@ static int tan_range(const row_box *box, row_range *z) {
 }
 
 static const row row_tan = {
-    .unary = mpfr_tan,
+    .unary = exact_tan,
     .value_u = 8.06,
     .range_steps = 2 * 9,
     .range = tan_range,
@@ -75,7 +103,7 @@ static double cot_double(double x) {
 }
 
 static const row row_cot = {
-    .unary = mpfr_cot,
+    .unary = exact_cot,
     .value_u = 8.06,
     .range_steps = 2 * 9,
     .range = cot_range,
