@@ -59,15 +59,43 @@ SVNA_FORM_CONVERSIONS(f64, af1)
 SVNA_FORM_CONVERSIONS(f32, aa)
 SVNA_FORM_CONVERSIONS(f64, aa)
 
-/* So that an interval answers what a form does. */
-SVNA_INLINE svna_f32_interval svna_f32_interval_range(svna_f32_interval x) {
-    return x;
-}
+/* So that every type answers every question: an interval those for forms, and a form, by its range, those for
+ * sets. `holds` is `contains`, for a number that has been enclosed. */
+#define SVNA_AS_FORM(precision, real)                                                                        \
+    SVNA_INLINE svna_##precision##_interval svna_##precision##_interval_range(                               \
+        svna_##precision##_interval x) {                                                                     \
+        return x;                                                                                            \
+    }                                                                                                        \
+    SVNA_INLINE real svna_##precision##_interval_radius(svna_##precision##_interval x) {                     \
+        return svna_##precision##_form_constant(x).err;                                                      \
+    }                                                                                                        \
+    SVNA_INLINE int svna_##precision##_interval_holds(svna_##precision##_interval x,                         \
+                                                      svna_##precision##_interval a) {                       \
+        return !svna_##precision##_interval_is_empty(a) && svna_##precision##_interval_subset(a, x);         \
+    }
+SVNA_AS_FORM(f32, float)
+SVNA_AS_FORM(f64, double)
 
-SVNA_INLINE svna_f64_interval svna_f64_interval_range(svna_f64_interval x) {
-    return x;
-}
+#define SVNA_ON_RANGES(result, form, set, name)                                                              \
+    SVNA_INLINE result form##_##name(form x, form y) {                                                       \
+        return set##_##name(form##_range(x), form##_range(y));                                               \
+    }
+#define SVNA_AS_SET(form, set)                                                                               \
+    SVNA_ON_RANGES(set, form, set, hull)                                                                     \
+    SVNA_ON_RANGES(set, form, set, intersect)                                                                \
+    SVNA_ON_RANGES(int, form, set, subset)                                                                   \
+    SVNA_ON_RANGES(int, form, set, holds)                                                                    \
+    SVNA_INLINE int form##_is_empty(form x) {                                                                \
+        return set##_is_empty(x.bounds);                                                                     \
+    }
+SVNA_AS_SET(svna_f32_af1, svna_f32_interval)
+SVNA_AS_SET(svna_f64_af1, svna_f64_interval)
+SVNA_AS_SET(svna_f32_aa, svna_f32_interval)
+SVNA_AS_SET(svna_f64_aa, svna_f64_interval)
 
+#undef SVNA_AS_FORM
+#undef SVNA_ON_RANGES
+#undef SVNA_AS_SET
 #undef SVNA_CONVERSION
 #undef SVNA_FORM_CONVERSIONS
 

@@ -20,3 +20,4 @@
 #include "svna/hyperbolic.inl"
 #include "svna/roots.inl"
 #include "svna/real_power.inl"
+#include "svna/special.inl"

@@ -116,10 +116,33 @@ SVNA_OPS(SVNA_OVERLOAD)
 SVNA_OVERLOAD_BINARY(fmin, _min)
 SVNA_OVERLOAD_BINARY(fmax, _max)
 SVNA_OVERLOAD_UNARY(square, _sqr)
+SVNA_OVERLOAD_TERNARY(norm3d, _hypot3)
+
+SVNA_OF_1 A modf(A a, A *whole) {
+    SVNA_RETURN(_modf, a, whole);
+}
+
+template <class A, class B, class Interval, int t = detail::common<SVNA_BIT(A) | SVNA_BIT(B)>::bit>
+SVNA_INLINE auto remquo(A a, B b, Interval *quotient) {
+    SVNA_RETURN(_remquo, detail::as<t>(a), detail::as<t>(b), quotient);
+}
 
 SVNA_OVERLOAD_UNARY(range, _range)
 SVNA_OVERLOAD_UNARY(is_inside, _is_inside)
 SVNA_OVERLOAD_UNARY(is_outside, _is_outside)
+SVNA_OVERLOAD_UNARY(radius, _radius)
+SVNA_OVERLOAD_UNARY(known_sign, _known_sign)
+SVNA_OVERLOAD_UNARY(is_entire, _is_entire)
+SVNA_OVERLOAD_UNARY(is_empty, _is_empty)
+SVNA_OVERLOAD_UNARY(possibly_zero, _possibly_zero)
+SVNA_OVERLOAD_BINARY(certainly_lt, _certainly_lt)
+SVNA_OVERLOAD_BINARY(certainly_le, _certainly_le)
+SVNA_OVERLOAD_BINARY(certainly_gt, _certainly_gt)
+SVNA_OVERLOAD_BINARY(certainly_ge, _certainly_ge)
+SVNA_OVERLOAD_BINARY(hull, _hull)
+SVNA_OVERLOAD_BINARY(intersect, _intersect)
+SVNA_OVERLOAD_BINARY(subset, _subset)
+SVNA_OVERLOAD_BINARY(contains, _holds)
 
 } // namespace svna
 
