@@ -159,6 +159,31 @@ SVNA_OPS(SVNA_AA_OPERATION)
 SVNA_AA_QUESTION(interval, range, UNARY, SV(interval_from_wide))
 SVNA_AA_QUESTION(mask, is_inside, UNARY, )
 SVNA_AA_QUESTION(mask, is_outside, UNARY, )
+SVNA_AA_QUESTION(interval, interval, UNARY, SV(interval_from_wide))
+SVNA_AA_QUESTION(real, radius, UNARY, )
+SVNA_AA_QUESTION(real, known_sign, UNARY, )
+SVNA_AA_QUESTION(mask, is_entire, UNARY, )
+SVNA_AA_QUESTION(mask, possibly_zero, UNARY, )
+SVNA_AA_QUESTION(mask, certainly_lt, BINARY, )
+SVNA_AA_QUESTION(mask, certainly_le, BINARY, )
+SVNA_AA_QUESTION(mask, certainly_gt, BINARY, )
+SVNA_AA_QUESTION(mask, certainly_ge, BINARY, )
+
+/* ---- Operations with two results. ---- */
+
+SVNA_RARE SV(aa) SV(aa_modf)(SV(aa) a, SV(aa) * whole) {
+    SV(aligned) t;
+    SV(wide_af1) steps;
+    SV(aa_align)(&t, &a, 0, 0);
+    const SV(wide_af1) fraction = SV(wide_af1_modf)(t.x[0], &steps);
+    *whole = SV(aa_gather)(&t, steps, 0);
+    return SV(aa_gather)(&t, fraction, 0);
+}
+
+SVNA_RARE SV(aa) SV(aa_remquo)(SV(aa) a, SV(aa) b, SV(interval) * quotient) {
+    SV(interval_remquo)(SV(aa_range)(a), SV(aa_range)(b), quotient);
+    return SV(aa_remainder)(a, b);
+}
 
 #undef SVNA_AA_CODE
 #undef SVNA_AA_PARAMETERS_UNARY

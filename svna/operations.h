@@ -24,13 +24,49 @@
     X(HYPOT, hypot, BINARY, 22)
 
 /* Functions that are made of pieces, or of other functions. */
-#define SVNA_PIECEWISE_OPS(X)
+#define SVNA_PIECEWISE_OPS(X)                                                                                \
+    X(RCP, rcp, UNARY, 15)                                                                                   \
+    X(FMA, fma, TERNARY, 7)                                                                                  \
+    X(SIGN, sign, UNARY, 4)                                                                                  \
+    X(POSITIVE_PART, positive_part, UNARY, 10)                                                               \
+    X(CLAMP, clamp, TERNARY, 24)                                                                             \
+    X(HYPOT3, hypot3, TERNARY, 28)                                                                           \
+    X(RHYPOT, rhypot, BINARY, 37)                                                                            \
+    X(RNORM3D, rnorm3d, TERNARY, 43)                                                                         \
+    X(LERP, lerp, TERNARY, 35)                                                                               \
+    X(SMOOTHSTEP, smoothstep, TERNARY, 60)                                                                   \
+    X(SMOOTH_MIN, smooth_min, TERNARY, 35)                                                                   \
+    X(SMOOTH_MAX, smooth_max, TERNARY, 35)                                                                   \
+    X(FLOOR, floor, UNARY, 8)                                                                                \
+    X(CEIL, ceil, UNARY, 8)                                                                                  \
+    X(TRUNC, trunc, UNARY, 8)                                                                                \
+    X(ROUND, round, UNARY, 8)                                                                                \
+    X(RINT, rint, UNARY, 8)                                                                                  \
+    X(FRACT, fract, UNARY, 9)                                                                                \
+    X(FMOD, fmod, BINARY, 30)                                                                                \
+    X(MOD, mod, BINARY, 30)                                                                                  \
+    X(REMAINDER, remainder, BINARY, 32)
 
 /* Exponentials, logarithms, powers and the hyperbolic functions. */
 #define SVNA_EXPONENTIAL_OPS(X)                                                                              \
     X(EXP, exp, UNARY, 16)                                                                                   \
     X(LOG, log, UNARY, 20)                                                                                   \
-    X(POW, pow, BINARY, 60)
+    X(EXP2, exp2, UNARY, 18)                                                                                 \
+    X(EXP10, exp10, UNARY, 20)                                                                               \
+    X(EXPM1, expm1, UNARY, 26)                                                                               \
+    X(LOG2, log2, UNARY, 32)                                                                                 \
+    X(LOG10, log10, UNARY, 32)                                                                               \
+    X(LOG1P, log1p, UNARY, 32)                                                                               \
+    X(SINH, sinh, UNARY, 36)                                                                                 \
+    X(COSH, cosh, UNARY, 34)                                                                                 \
+    X(TANH, tanh, UNARY, 34)                                                                                 \
+    X(ASINH, asinh, UNARY, 46)                                                                               \
+    X(ACOSH, acosh, UNARY, 46)                                                                               \
+    X(ATANH, atanh, UNARY, 40)                                                                               \
+    X(RSQRT, rsqrt, UNARY, 20)                                                                               \
+    X(CBRT, cbrt, UNARY, 32)                                                                                 \
+    X(RCBRT, rcbrt, UNARY, 34)                                                                               \
+    X(POW, pow, BINARY, 90)
 
 /* Circular functions and their inverses. */
 #define SVNA_CIRCULAR_OPS(X)                                                                                 \

@@ -27,6 +27,7 @@ int main() {
     test_names();
     test_numbers();
     test_forms();
+    test_questions();
     test_operators();
     test_neighbours();
     return test_result();
