@@ -10,7 +10,7 @@ foreach(program IN LISTS svna_programs)
 endforeach()
 
 # The plain emulated builds, with which others are compared bit for bit.
-set(svna_aa SUBJECT_AA SVNA_SYMBOLS=12) # more inputs than a form holds
+set(svna_aa SUBJECT_AA SVNA_AA_CAPACITY=4 SVNA_SYMBOLS=6) # more inputs than a form holds
 foreach(twin svna_twin svna_aa_twin)
   add_library(${twin} STATIC "${svna_dir}/svna_subject.c")
   target_compile_definitions(${twin} PRIVATE SUBJECT_IS_TWIN SVNA_NO_FORCED_INLINE SVNA_SHARE_CODE ${svna_emulated})
@@ -72,7 +72,7 @@ svna_subject(directed DEFINE SUBJECT_DIRECTED OPTIONS -O0)
 svna_subject(emulated_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 ${svna_emulated} OPTIONS -O0)
 svna_subject(directed_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 SUBJECT_DIRECTED OPTIONS -O0)
 svna_subject(aa_contracted DEFINE ${svna_aa} SUBJECT_HAS_TWIN OPTIONS -O1 ${svna_fma} -ffp-contract=fast)
-svna_subject(aa_directed DEFINE ${svna_aa} SUBJECT_DIRECTED OPTIONS -O0)
+svna_subject(aa_directed DEFINE SUBJECT_AA SVNA_SYMBOLS=12 SUBJECT_DIRECTED OPTIONS -O0)
 svna_subject(aa_ignore PROGRAMS cases DEFINE ${svna_aa} SVNA_ROUNDING=SVNA_IGNORE OPTIONS -O0)
 
 # svna_program(NAME SOURCE) is a test that includes svna itself.
