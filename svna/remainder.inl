@@ -16,14 +16,18 @@ SVNA_INLINE SV(mask) SV(is_countable)(SV(real) n) {
  *
  * A rounded quotient of 2^p or more is an even integer, and the residual of a rounded quotient is a float, so
  * each pass is exact and takes p bits off. A quotient that overflows is taken by b times a power of two,
- * which leaves it above 2^p. */
+ * which leaves it above 2^p.
+ * No quotient reaches 2^277 in f32 or 2^2098 in f64, which bounds the passes and the powers. */
 SVNA_RARE SV(real) SV(shed_multiples)(SV(mask) wanted, SV(real) a, SV(real) b) {
-    SV(real) divisor = b;
-    while (SV(any)(wanted)) {
-        SV(real) n = SV(div)(a, divisor);
-        SV(mask) fits = SV(is_finite)(n);
-        a = SV(select)(SV(both)(wanted, fits), SV(fma)(SV(neg)(n), divisor, a), a);
-        divisor = SV(select)(fits, b, SV(mul)(divisor, SVNA_K(SVNA_PICK(0x1p100, 0x1p960))));
+    const SV(real) leap = SVNA_K(SVNA_PICK(0x1p100, 0x1p960));
+    SVNA_NO_UNROLL for (int pass = 0; pass < SVNA_PICK(12, 40); pass++) {
+        if (!SV(any)(wanted)) break;
+        SV(real) divisor = b, n = SV(div)(a, b);
+        SVNA_NO_UNROLL for (int leaps = 0; leaps < 2; leaps++) {
+            divisor = SV(select)(SV(is_finite)(n), divisor, SV(mul)(divisor, leap));
+            n = SV(div)(a, divisor);
+        }
+        a = SV(select)(wanted, SV(fma)(SV(neg)(n), divisor, a), a);
         wanted = SV(both)(wanted, SV(invert)(SV(is_countable)(SV(div)(a, b))));
     }
     return a;

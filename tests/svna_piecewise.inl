@@ -65,7 +65,8 @@ static void SV(test_comparisons)(void) {
 
 static void SV(test_correlation)(void) {
     const SV(af1) x = SV(input)(0, 2.125, 2.375), y = SV(input)(1, 0.875, 1), one = SV(af1_number)(1);
-    EXPECT(SV(differ_by)(SV(af1_fract)(x), x, -2) && SV(af1_radius)(SV(af1_floor)(x)) == 0);
+    EXPECT(SV(differ_by)(SV(af1_fract)(x), x, -2) && SV(af1_floor)(x).form.err == 0);
+    EXPECT(SV(is)(SV(af1_range)(SV(af1_floor)(x)), 2, 2, 0) && SV(af1_floor)(x).form.slope[0] == 0);
     EXPECT(SV(differ_by)(SV(af1_add)(SV(af1_fmod)(x, y), SV(af1_add)(y, y)), x, 0));
     EXPECT(SV(differ_by)(SV(af1_mod)(SV(af1_neg)(x), SV(af1_neg)(one)), SV(af1_neg)(x), 3));
     EXPECT(SV(differ_by)(SV(af1_remainder)(x, one), x, -2));
