@@ -27,11 +27,31 @@ class Bound(ProgramTest):
             ("exp(x)-exp(x)", "700:800", 0, 0),
             ("x*x*1e60", "1e-30:2e-30", 1, 4),
         ):
-            for choice in ("--precision=f32", "--precision=f64", "--forms=interval", "--rounding=emulated"):
+            for choice in ("--precision=f32", "--forms=aa", "--forms=interval", "--rounding=emulated"):
                 with self.subTest(formula=formula, choice=choice):
                     lo, hi = self.exact_bound(formula, "--box", box, choice)
                     self.assertLessEqual(lo, least)
                     self.assertGreaterEqual(hi, most)
+
+    def test_single_functions_are_within_a_few_ulps(self) -> None:
+        for formula, box, lo, hi, defined in (
+            ("exp(x)", "0:1", 1, math.e, "everywhere"),
+            ("sin(x)", "-4.41:1.21", -1, math.sin(-4.41), "everywhere"),
+            ("abs(x)", "-1:1", 0, 1, "everywhere"),
+            ("sqrt(x)", "-4:4", 0, 2, "maybe"),
+            ("arctan(x)", "0:1", 0, math.pi / 4, "everywhere"),
+            ("mod(x, 3)", "-2:-1", 1, 2, "everywhere"),
+        ):
+            with self.subTest(formula=formula):
+                found = self.report("bound", formula, "--box", box)
+                self.assertEqual((found["lo"], found["defined"]), (lo, defined))
+                self.assertLessEqual(abs(found["hi"] - hi), 8 * math.ulp(hi))
+        self.assertEqual(self.report("bound", "log(x)", "--box", "-2:-1")["defined"], "nowhere")
+
+    def test_tolerance(self) -> None:
+        lo, hi = self.exact_bound("x*(1-x)", "--box", "0.1:0.7", "--tolerance", "1e-9")
+        self.assertTrue(0 <= Decimal("0.09") - lo <= Decimal("1e-9"), lo)
+        self.assertTrue(0 <= hi - Decimal("0.25") <= Decimal("1e-9"), hi)
 
     def test_a_tenth_is_one_tenth(self) -> None:
         lo, hi = self.exact_bound("x", "--box", "0.1:0.1")
