@@ -4,7 +4,7 @@ static SV(interval) K(whole_range)(const NUMBER *f) {
     return K(range)(K(load)(f, K(symbols)(f)));
 }
 
-static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
+static __attribute__((HOT)) const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
                                      const lane_array offsets[3]) {
     const int vectors = e->children->vectors;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
@@ -18,7 +18,7 @@ static const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *fram
     return K(run)(e, e->children);
 }
 
-static void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
+static __attribute__((HOT)) void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
                         bool keep_faces, uint8_t *active, uint8_t *inside) {
     const int vectors = e->children->vectors, dimension = e->dimension;
     const uint8_t *order = K(result_order)(e, e->children);

@@ -15,7 +15,15 @@
 #include <immintrin.h>
 #endif
 
-#define SVNA_LARGE static __attribute__((unused)) /* shared, unless a caller is flattened */
+/* Inlining everything would take minutes to compile, so only the functions marked HOT have their calls inlined. */
+#ifdef SVNA_NO_FORCED_INLINE
+#define HOT noinline
+#else
+#define HOT noinline, flatten
+#define SVNA_NO_FORCED_INLINE
+#endif
+#define SVNA_LARGE static __attribute__((unused))
+
 #include "engine/cpu/cpu.h"
 #if SVNA_SYMBOLS == 3
 #include "zerosieve/direct.h"

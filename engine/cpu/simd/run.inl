@@ -63,7 +63,7 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 /* A common operation has everything that it calls inlined, and the others share their code. Of the two
  * functions, the compiler keeps the one that is used. */
 #define DEFINE(code, name, shape, cost)                                                                      \
-    STEP(name##_inlined, (noinline, unused, flatten), name, shape)                                           \
+    STEP(name##_inlined, (HOT, unused)     , name, shape)                                           \
     STEP(name##_shared, (noinline, unused), name, shape)
 OPS(DEFINE)
 // clang-format on
@@ -79,7 +79,7 @@ OPS(DEFINE)
 
 #ifdef FORM_OF
 /* See zs_instruction. */
-static void K(manage_symbols)(const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
+static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
     for (int i = 0; i < count; i++) {
         SV(form) z = SV(form_load)(&FORM_OF(out[i]), K(symbols)(&out[i])), operands[3];
         for (int k = 0; k < 3 && step->paired; k++)
@@ -92,7 +92,7 @@ static void K(manage_symbols)(const zs_instruction *step, NUMBER *out, const K(s
 #endif
 
 /* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
-static const NUMBER *K(run)(const zs_evaluator *evaluator, const zs_stencil *stencil) {
+static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, const zs_stencil *stencil) {
     const zs_evaluator unchanging = *evaluator, *e = &unchanging;
 #ifdef RUN_DIRECT
     if (e->direct) return RUN_DIRECT(evaluator, stencil, K(slot)(e, 0), K(slot)(e, 3));
