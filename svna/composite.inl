@@ -47,14 +47,18 @@ SVNA_INLINE SV(real) SV(largest_fused)(SV(real) a, SV(interval) y, SV(real) c) {
 /* Above every x y + c, or NaN: the float after the largest of them rounded to nearest. */
 SVNA_INLINE SV(real) SV(above_fused)(SV(interval) x, SV(interval) y, SV(real) c) {
     SV(real) z = SV(value_max)(SV(largest_fused)(x.lo, y, c), SV(largest_fused)(x.hi, y, c));
-    return SV(add_up)(SV(value_max)(z, SV(neg)(SV(largest)())), SVNA_K(SVNA_PICK(0x1p-149, 0x1p-1074)));
+    z = SV(value_max)(z, SV(neg)(SV(largest)()));
+    return SVNA_ROUNDING == SVNA_IGNORE ? z : SV(add_up)(z, SVNA_K(SVNA_PICK(0x1p-149, 0x1p-1074)));
 }
 
 /* Two roundings keep signs and exact results, and one rounding stays close where the sum cancels. */
 SVNA_LARGE SV(interval) SV(interval_fma)(SV(interval) x, SV(interval) y, SV(interval) z) {
     SV(real) below = SV(above_fused)(SV(interval_neg)(x), y, SV(neg)(z.lo));
-    return SV(interval_narrow)(SV(interval_add)(SV(interval_mul)(x, y), z), SV(neg)(below),
-                               SV(above_fused)(x, y, z.hi));
+    SV(interval) sum = SV(interval_add)(SV(interval_mul)(x, y), z);
+#if SVNA_ROUNDING == SVNA_IGNORE
+    sum.lo = SV(neg)(SV(infinity)()), sum.hi = SV(infinity)(); /* rounded to nearest, it may cut too deep */
+#endif
+    return SV(interval_narrow)(sum, SV(neg)(below), SV(above_fused)(x, y, z.hi));
 }
 
 SVNA_INLINE SV(af1) SV(af1_fma)(SV(af1) x, SV(af1) y, SV(af1) z) {
