@@ -51,15 +51,43 @@
 #define SVNA_EXPONENTIAL_OPS(X)                                                                              \
     X(EXP, exp, UNARY, 16)                                                                                   \
     X(LOG, log, UNARY, 20)                                                                                   \
-    X(POW, pow, BINARY, 60)
+    X(EXP2, exp2, UNARY, 18)                                                                                 \
+    X(EXP10, exp10, UNARY, 20)                                                                               \
+    X(EXPM1, expm1, UNARY, 26)                                                                               \
+    X(LOG2, log2, UNARY, 32)                                                                                 \
+    X(LOG10, log10, UNARY, 32)                                                                               \
+    X(LOG1P, log1p, UNARY, 32)                                                                               \
+    X(SINH, sinh, UNARY, 36)                                                                                 \
+    X(COSH, cosh, UNARY, 34)                                                                                 \
+    X(TANH, tanh, UNARY, 34)                                                                                 \
+    X(ASINH, asinh, UNARY, 46)                                                                               \
+    X(ACOSH, acosh, UNARY, 46)                                                                               \
+    X(ATANH, atanh, UNARY, 40)                                                                               \
+    X(RSQRT, rsqrt, UNARY, 20)                                                                               \
+    X(CBRT, cbrt, UNARY, 32)                                                                                 \
+    X(RCBRT, rcbrt, UNARY, 34)                                                                               \
+    X(POW, pow, BINARY, 90)
 
 /* Circular functions and their inverses. */
 #define SVNA_CIRCULAR_OPS(X)                                                                                 \
     X(SIN, sin, UNARY, 25)                                                                                   \
-    X(COS, cos, UNARY, 25)
+    X(COS, cos, UNARY, 25)                                                                                   \
+    X(TAN, tan, UNARY, 30)                                                                                   \
+    X(COT, cot, UNARY, 30)                                                                                   \
+    X(SINPI, sinpi, UNARY, 25)                                                                               \
+    X(COSPI, cospi, UNARY, 25)                                                                               \
+    X(ASIN, asin, UNARY, 28)                                                                                 \
+    X(ACOS, acos, UNARY, 28)                                                                                 \
+    X(ATAN, atan, UNARY, 25)                                                                                 \
+    X(ATAN2, atan2, BINARY, 45)
 
 /* The error function, the gamma function and their kin. */
-#define SVNA_SPECIAL_OPS(X)
+#define SVNA_SPECIAL_OPS(X)                                                                                  \
+    X(ERF, erf, UNARY, 35)                                                                                   \
+    X(ERFC, erfc, UNARY, 32)                                                                                 \
+    X(NORMCDF, normcdf, UNARY, 32)                                                                           \
+    X(TGAMMA, tgamma, UNARY, 55)                                                                             \
+    X(LGAMMA, lgamma, UNARY, 45)
 
 #define SVNA_OTHER_OPS(X)                                                                                    \
     SVNA_ALGEBRAIC_OPS(X)                                                                                    \

@@ -71,6 +71,18 @@ static void test_values(uint64_t *state, int bits, operation op) {
     if (is_kernel) printf("f%d %s: at most %.3f u\n", bits, op_names[op], worst);
 }
 
+/* Powers whose results span the whole range, where the logarithm's error is multiplied most. */
+static void test_large_powers(uint64_t *state, int bits) {
+    question q = {.kind = ASK_VALUE, .op = OP_pow, .bits = bits};
+    double worst = 0;
+    for (long i = subject_cases(4000); i--;) {
+        q.x.lo = fit(bits, random_between(state, 0.6, 1.6));
+        q.y.lo = fit(bits, random_between(state, -1.06, 1.01) * log(largest(bits)) / log(q.x.lo));
+        worst = fmax(worst, check_value(&q));
+    }
+    printf("f%d pow: at most %.3f u\n", bits, worst);
+}
+
 /* In each binade, the float nearest to a multiple of pi/2. Its mantissa is a denominator of the continued
  * fraction of (the binade's last place) / (pi/2). No random sample would find these. */
 static void test_hardest_angles(int bits, operation op) {
@@ -154,6 +166,7 @@ int main(void) {
         for (operation op = 0; op < OP_COUNT; op++) {
             if (!is_chosen(op)) continue;
             test_values(&state, bits, op);
+            if (op == OP_pow) test_large_powers(&state, bits);
             if (svna_rows[op]->period == ROW_HALF_PI) test_hardest_angles(bits, op);
             for (long i = subject_cases(1500); i--;) test_range(&state, bits, op);
         }

@@ -66,12 +66,35 @@ static void test_smooth(int bits, question_kind kind, operation op, const row_sm
     }
 }
 
+/* With a constant exponent or base, a^b is as tight as a chord. */
+static void test_power_of_one_variable(int bits, double a, double b, int base_varies) {
+    question q = {.kind = ASK_AF1, .op = OP_pow, .bits = bits};
+    const double curvature = fabs(pow(a, b) * (base_varies ? b * (b - 1) / (a * a) : log(a) * log(a)));
+    for (int level = 5; level < digits(bits) + 3; level++) {
+        const double r = ldexp(1, -level), ra = base_varies ? r : 0, rb = r - ra;
+        q.x = variable(bits, 0, fit(bits, a - ra), fit(bits, a + ra));
+        q.y = variable(bits, 1, fit(bits, b - rb), fit(bits, b + rb));
+        const answer got = ask(&q);
+        const double allowed = (1 + 8 * r) * curvature * r * r / 4 + 32 * unit(bits) * fabs(got.z.centre);
+        CHECK(got.z.err <= allowed && !got.z.flags, "%s  over %a", describe(&q, &got), allowed);
+    }
+}
+
+static void test_powers(int bits) {
+    static const double of_base[][2] = {{2, 0.375}, {1.5, 2.5}, {3, -1.25}, {-2, 3}, {-1.5, -2}, {-2, 1}};
+    for (size_t i = 0; i < sizeof of_base / sizeof *of_base; i++)
+        test_power_of_one_variable(bits, of_base[i][0], of_base[i][1], 1);
+    test_power_of_one_variable(bits, 3, 1.5, 0);
+    test_power_of_one_variable(bits, 0.25, -2, 0);
+}
+
 static void test_row(int bits, operation op) {
     const row *r = svna_rows[op];
     for (int i = 0; i < r->edges.count; i++) {
         if (!tested.is_aa) test_edge(bits, ASK_INTERVAL, op, &r->edges.at[i]);
         test_edge(bits, ASK_AF1, op, &r->edges.at[i]);
     }
+    if (op == OP_pow) test_powers(bits);
     CHECK(r->smooth.count > 0, "%s is smooth nowhere", op_names[op]);
     for (int i = 0; i < r->smooth.count; i++) {
         if (!tested.is_aa) test_smooth(bits, ASK_FORM, op, &r->smooth.at[i]);

@@ -18,6 +18,7 @@ int main(void) {
     test_names();
     test_numbers();
     test_forms();
+    test_questions();
     test_nesting();
     return test_result();
 }
