@@ -40,8 +40,9 @@ SVNA_INLINE SV(real) SV(value_fma)(SV(real) a, SV(real) b, SV(real) c) {
 
 /* The largest a y + c, rounded to nearest. Zero times an unbounded end is zero. */
 SVNA_INLINE SV(real) SV(largest_fused)(SV(real) a, SV(interval) y, SV(real) c) {
-    SV(real) z = SV(fma)(a, SV(select)(SV(lt)(a, SVNA_K(0)), y.lo, y.hi), c);
-    return SV(select)(SV(eq)(a, SVNA_K(0)), c, z);
+    const SV(real) zero = SVNA_K(0);
+    SV(real) b = SV(select)(SV(lt)(a, zero), y.lo, y.hi);
+    return SV(select)(SV(either)(SV(eq)(a, zero), SV(eq)(b, zero)), c, SV(fma)(a, b, c));
 }
 
 /* Above every x y + c, or NaN: the float after the largest of them rounded to nearest. */
