@@ -3,7 +3,7 @@
 
 The peer's kernel is cusvna_level.cu. It is tried with three forms of the expression, two ways to square
 and several block sizes, and the fastest is reported. Its lists are allocated and its launch sizes known
-before the clock starts, and it never tests the root. Ours is AF1 with native rounding throughout.
+before the clock starts, and it never tests the root. Both sides take the same forms and rounding.
 Without cusvna or CuPy (see requirements.txt), only ours is timed.
 """
 
@@ -171,9 +171,25 @@ def time_peer(scene: Scene, forms: str, rounding: str) -> Timing:
 # ---- Ours. ----
 
 
-def bench_rows(program: str, scene: str, precision: str) -> dict[str, Any]:
+def bench_rows(
+    program: str, scene: str, precision: str, forms: str = "af1", rounding: str = "native"
+) -> dict[str, Any]:
     """The deepest row for each kind of work: level, descent and in 3D mesh."""
-    report = run_json([program, "bench", scene, "--device", "cuda", "--precision", precision])
+    report = run_json(
+        [
+            program,
+            "bench",
+            scene,
+            "--device",
+            "cuda",
+            "--precision",
+            precision,
+            "--forms",
+            forms,
+            "--rounding",
+            rounding,
+        ]
+    )
     return {row["work"]: row | {"device_name": report["device_name"]} for row in report["rows"]}
 
 
@@ -193,59 +209,58 @@ def first_call_ms(program: str, command: str, level: int) -> tuple[float, float]
 # ---- The table. ----
 
 
-def ours_alone(work: str, ms: float, cells: int | None = None) -> list[str]:
-    return [work, f"{cells:,}" if cells else "", f"{ms:.3f}", "", "", "", ""]
+def our_row(work: str, ms: float, cells: int | None = None) -> list[str]:
+    return [work, f"{cells:,}" if cells else "", f"{ms:.3f}", "", "", ""]
 
 
-def compared(work: str, ours: Any, peers: Sequence[tuple[str, int, float]]) -> list[list[str]]:
-    alone = ours_alone(work, ours["ms"], ours["cells"])
-    rows = [
-        [*alone[:3], name, f"{cells:,}", f"{ms:.3f}", f"{ms / ours['ms']:.1f}x"] for name, cells, ms in peers
-    ]
-    return rows or [alone]
-
-
-def scene_rows(scene: Scene, ours: dict[str, Any], settings: Sequence[tuple[str, str]]) -> list[list[str]]:
+def scene_rows(scene: Scene, setting: Sequence[str], ours: dict[str, Any]) -> list[list[str]]:
     if ours["level"]["level"] != scene.level:
         sys.exit(f"zerosieve bench took {scene.name} to level {ours['level']['level']}, not {scene.level}")
-    peers = [(" ".join(setting), time_peer(scene, *setting)) for setting in settings]
-    levels = [(name, timing.cells, timing.level_ms) for name, timing in peers]
-    descents = [(name, timing.cells, timing.descent_ms) for name, timing in peers]
-    return [
-        *compared(f"{scene.name}, level {scene.level} alone", ours["level"], levels),
-        *compared(f"{scene.name}, levels 0 to {scene.level}", ours["descent"], descents),
+    name = f"{scene.name}, {' '.join(setting)}"
+    rows = [
+        our_row(f"{name}, level {scene.level} alone", ours["level"]["ms"], ours["level"]["cells"]),
+        our_row(f"{name}, levels 0 to {scene.level}", ours["descent"]["ms"], ours["descent"]["cells"]),
     ]
+    if not MISSING:
+        peer = time_peer(scene, *setting)
+        for row, work, ms in zip(rows, ("level", "descent"), (peer.level_ms, peer.descent_ms)):
+            row[3:] = [f"{peer.cells:,}", f"{ms:.3f}", f"{ms / ours[work]['ms']:.1f}x"]
+    return rows
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--forms", nargs="+", choices=["af1", "aa"], default=["af1"], help="the peer's")
     parser.add_argument(
-        "--rounding", nargs="+", choices=list(ROUNDING_OPTIONS), default=["native"], help="the peer's"
+        "--also",
+        nargs="+",
+        default=[],
+        choices=[f"{forms}:{rounding}" for forms in ("af1", "aa") for rounding in ROUNDING_OPTIONS],
+        help="other settings than af1:native to time the quartic in",
     )
     options = parser.parse_args()
     program = options.zerosieve
 
     # Ours goes first, while this process holds nothing on the GPU.
-    ours = {scene.name: bench_rows(program, scene.name, "f32") for scene in SCENES}
-    mesh, f64 = ours["quartic"]["mesh"], bench_rows(program, "curve", "f64")["level"]
+    jobs = [(scene, ["af1", "native"]) for scene in SCENES] + [
+        (SCENES[0], s.split(":")) for s in options.also
+    ]
+    ours = [bench_rows(program, scene.name, "f32", *setting) for scene, setting in jobs]
+    mesh, f64 = ours[0]["mesh"], bench_rows(program, "curve", "f64")["level"]
     alone = [
-        ours_alone(f"curve, level {f64['level']} alone, f64", f64["ms"], f64["cells"]),
-        ours_alone(f"quartic, mesh at level {mesh['level']}", mesh["ms"], mesh["cells"]),
+        our_row(f"curve, level {f64['level']} alone, f64", f64["ms"], f64["cells"]),
+        our_row(f"quartic, mesh at level {mesh['level']}", mesh["ms"], mesh["cells"]),
     ]
     for command, level in (("cells", SCENES[0].level), ("mesh", mesh["level"])):
         for cache, ms in zip(("empty", "warm"), first_call_ms(program, command, level)):
-            alone.append(ours_alone(f"quartic, first `{command}`, {cache} cache", ms))
+            alone.append(our_row(f"quartic, first `{command}`, {cache} cache", ms))
 
     print(f"{mesh['device_name']}: medians of {RUNS} runs, or of {FIRST_CALL_RUNS} for first calls")
     if MISSING:
         print(f"cusvna is left out: {MISSING}. See bench/requirements.txt.")
     else:
         print(f"cusvna {cusvna.__version__} through CuPy {cupy.__version__}")
-    settings = [] if MISSING else list(itertools.product(options.forms, options.rounding))
-    rows = [row for scene in SCENES for row in scene_rows(scene, ours[scene.name], settings)]
-    heading = ["Work", "our cells", "our ms", "cusvna", "its cells", "its ms", "its ms / ours"]
-    print_table([heading, *rows, *alone])
+    rows = [row for (scene, setting), timed in zip(jobs, ours) for row in scene_rows(scene, setting, timed)]
+    print_table([["Work", "our cells", "our ms", "cusvna's cells", "its ms", "its ms / ours"], *rows, *alone])
 
 
 if __name__ == "__main__":

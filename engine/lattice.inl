@@ -76,6 +76,41 @@ ZS_INLINE SV(value) SV(value_from)(SV(af1) x) {
     return SV(select)(SV(flags_have)(x.bounds.flags, SVNA_NOWHERE_DEFINED), SV(nan)(), x.form.centre);
 }
 
+/* On a tape, a result has the symbols of all its operands, whichever it needs. So they are known before it is
+ * computed, and the same wherever it is. */
+
+ZS_INLINE SV(form) SV(form_having)(SV(form) x, unsigned symbols) {
+    return x.symbols = symbols, x;
+}
+
+ZS_INLINE SV(af1) SV(af1_having)(SV(af1) x, unsigned symbols) {
+    return x.form.symbols = symbols, x;
+}
+
+ZS_INLINE SV(interval) SV(interval_having)(SV(interval) x, unsigned symbols) {
+    return (void)symbols, x;
+}
+
+ZS_INLINE SV(value) SV(value_having)(SV(value) x, unsigned symbols) {
+    return (void)symbols, x;
+}
+
+ZS_INLINE unsigned SV(form_symbols)(const SV(form) * x) {
+    return x->symbols;
+}
+
+ZS_INLINE unsigned SV(interval_symbols)(const SV(interval) * x) {
+    return (void)x, 0;
+}
+
+ZS_INLINE unsigned SV(af1_symbols)(const SV(af1) * x) {
+    return x->form.symbols;
+}
+
+ZS_INLINE unsigned SV(value_symbols)(const SV(value) * x) {
+    return (void)x, 0;
+}
+
 /* Results. KIND_range, KIND_is_inside and KIND_is_outside serve the three kinds of enclosure. */
 
 ZS_INLINE SV(interval) SV(interval_range)(SV(interval) x) {

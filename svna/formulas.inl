@@ -7,6 +7,9 @@
 #include "svna/form.inl"
 #include "svna/af1.inl"
 #include "svna/symbols.inl"
+
+/* SVNA_ONLY_CORE leaves out what the polynomial and algebraic operations do not need, for a quicker compile. */
+#ifndef SVNA_ONLY_CORE
 #include "svna/predicates.inl"
 #include "svna/composite.inl"
 #include "svna/norm.inl"
@@ -22,3 +25,4 @@
 #include "svna/roots.inl"
 #include "svna/real_power.inl"
 #include "svna/special.inl"
+#endif

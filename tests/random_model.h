@@ -42,6 +42,7 @@ static random_model make_random_model(uint64_t *state, int dimension, bool polyn
         m.terms[i].c = FIRST_NUMBER + random_below(state, i - FIRST_NUMBER);
         m.terms[i].integer = random_below(state, 8) - (polynomial ? 0 : 3);
         int operands[2] = {i - 1, random_below(state, i)};
+        if (i > FIRST_OPERATION + 1 && !random_below(state, 3)) operands[1] = i - 2; /* used twice */
         if (i == FIRST_OPERATION || !random_below(state, 3)) operands[0] = random_below(state, 3);
         for (int k = 0; k < 2; k++)
             if (operands[k] < 3) operands[k] %= dimension;

@@ -157,8 +157,8 @@ int main(void) {
     options.name = "m";
     for (size_t i = 0; i < COUNT(mistakes); i++)
         check_refused(mistakes[i][0], &options, ZS_BAD_INPUT, mistakes[i][1]);
-    check_refused("a var-x\nb floor a", &options, ZS_UNSUPPORTED,
-                  "m:2:3: this release does not support the Fidget operation 'floor'");
+    check_refused("a var-x\nb not a", &options, ZS_UNSUPPORTED,
+                  "m:2:3: this release does not support the Fidget operation 'not'");
     test_parameters();
     test_layout();
     test_misuse();

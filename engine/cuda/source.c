@@ -14,7 +14,7 @@ const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL
 
 enum {
     STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, for each layout that is compiled */
-    POINT_COST = 2500,
+    POINT_COST = 1200,
     MOST_CONSTANTS = 1500, /* that fit in the 64 KB of constant memory */
     MOST_SLOTS = 2048      /* of an interpreter, whose threads each keep them in local memory */
 };
@@ -38,12 +38,13 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
 /* A point of the stencil, by its place along each axis. */
 typedef struct point {
     int along[3];
+    unsigned symbols; /* those that the axes have: all on cells, and none on points */
 } point;
 
 /* A value at a point. Points that differ only along other axes than its own share the name. */
 static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
     if (value < 3)
-        zs_text_append(text, "in[%u][%d]", value, p.along[value]);
+        zs_text_append(text, "zs_known<%u>{in[%u][%d]}", p.symbols & 1u << value, value, p.along[value]);
     else if (value < zs_tape_first_result(tape))
         zs_text_append(text, "zs_constant(%u)", value - 3);
     else
@@ -52,33 +53,43 @@ static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsig
 }
 
 static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count, point p) {
-    for (int k = 0; k < count; k++) {
-        zs_text_append(text, "%s", k ? ", " : "");
-        name_value(text, tape, code->in[k], code->in_axes[k], p);
+    for (int k = 0; k < 3; k++) {
+        name_value(text, tape, code->in[k < count ? k : 0], code->in_axes[k < count ? k : 0], p);
+        zs_text_append(text, "%s", k < 2 ? ", " : ")");
     }
 }
 
 static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instruction *code, point p) {
-    const bool manages = code->paired || code->folded || code->fresh;
-    zs_text_append(text, "    const zs_number ");
+    const bool managed = code->paired || code->folded || code->fresh;
+    zs_text_append(text, "    const auto ");
     name_value(text, tape, code->out, code->axes, p);
-    zs_text_append(text, " = %sZS_KIND(_%s)(", manages ? "zs_manage_symbols(" : "", zs_op_name(code->op));
+    zs_text_append(text, " = ");
+    if (managed) zs_text_append(text, "zs_managed<%d, %d, %d>(", code->paired, code->folded, code->fresh);
+    zs_text_append(text, "zs_do_%s<%d>(", zs_op_name(code->op), code->integer);
     write_operands(text, tape, code, zs_op_operands(code->op), p);
-    if (code->op == ZS_OP_POWI) zs_text_append(text, ", %d", code->integer);
-    if (manages) {
-        zs_text_append(text, "), %d, %d, %d, ", code->paired, code->folded, code->fresh);
-        write_operands(text, tape, code, 3, p);
+    if (managed) zs_text_append(text, ", "), write_operands(text, tape, code, 3, p);
+    zs_text_append(text, ";\n");
+}
+
+static void define_operations(zs_text *text, const zs_tape *tape) {
+#define SHAPE(code, name, shape, cost) #shape,
+    static const char *const shapes[] = {SVNA_OPS(SHAPE)};
+#undef SHAPE
+    bool defined[sizeof shapes / sizeof *shapes] = {false};
+    for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
+        if (!defined[code->op]) zs_text_append(text, "ZS_DEFINE(%s, %s)\n", zs_op_name(code->op), shapes[code->op]);
+        defined[code->op] = true;
     }
-    zs_text_append(text, ");\n");
 }
 
 /* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
-static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side) {
+static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, unsigned symbols) {
+    define_operations(text, tape);
     zs_text_append(text,
                    "template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {\n");
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
-        const point p = {{index % side, index / side % side, index / side / side}};
+        const point p = {{index % side, index / side % side, index / side / side}, symbols};
         const unsigned moved = (p.along[0] > 0) | (p.along[1] > 0) << 1 | (p.along[2] > 0) << 2;
         for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
             if (!(moved & ~code->axes)) write_instruction(text, tape, code, p);
@@ -106,6 +117,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
     zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
     if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
+    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED) zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
     if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
     if (layout == ZS_LAYOUT_INTERPRETED && (!tape->common || method.aa)) zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
     zs_text_append(&text, "#include \"svna/svna.h\"\n");
@@ -129,7 +141,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
-    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED) write_tape(&text, tape, dimension, side);
+    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED) write_tape(&text, tape, dimension, side, file->side == 2 && method.kind <= ZS_KIND_AF1 ? 7 : 0);
     zs_text_append(&text, "#include \"%s\"\n", file->name);
     if (text.failed) {
         free(text.data);

@@ -9,7 +9,7 @@ typedef struct zs_kernel_file {
     const char *name;
     const char *const
         *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
-    int side;   /* it wants f on this many points along each axis, and can also do with one */
+    int side;   /* it wants f on this many points along each axis, and can also do with one; 2 means cells */
 } zs_kernel_file;
 
 extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file;

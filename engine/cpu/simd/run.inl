@@ -27,8 +27,13 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 /* All the elements of a value have the same symbols, so they are read once, outside the loop. */
 #define LOOP(name, shape, a_symbols, b_symbols)                                                              \
     for (int i = 0; i < count; i++)                                                                          \
-        K(store)(&out[i], SVNA_CALL_##shape(K(name), K(fetch)(a, i, a_symbols), K(fetch)(b, i, b_symbols),   \
-                                            K(fetch)(c, i, K(symbols)(c.elements)), integer));
+        K(store)(&out[i], K(having)(SVNA_CALL_##shape(K(name), K(fetch)(a, i, a_symbols),                    \
+                                                      K(fetch)(b, i, b_symbols), K(fetch)(c, i, sc), integer), \
+                                    a_symbols | b_symbols | THIRD_##shape(sc)));
+#define THIRD_UNARY(symbols) 0
+#define THIRD_INTEGER(symbols) 0
+#define THIRD_BINARY(symbols) 0
+#define THIRD_TERNARY(symbols) symbols
 
 /* Testing the symbols would take as long as a bare form's arithmetic, so each set of them, or each pair of
  * sets, gets a loop of its own. */
@@ -54,8 +59,8 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
     static __attribute__(attributes) void K(function)(NUMBER *restrict out, const K(source) in[3],           \
                                                       int count, int integer) {                              \
         const K(source) a = in[0], b = in[1], c = in[2];                                                     \
-        const unsigned sa = K(symbols)(a.elements), sb = K(symbols)(b.elements);                             \
-        (void)integer, (void)sb, (void)c;                                                                    \
+        const unsigned sa = K(symbols)(a.elements), sb = K(symbols)(b.elements), sc = K(symbols)(c.elements); \
+        (void)integer, (void)sc, (void)c;                                                                    \
         SPECIALS(name, SPECIAL_##shape)                                                                      \
         LOOP(name, shape, sa, sb)                                                                            \
     }

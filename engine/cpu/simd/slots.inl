@@ -2,10 +2,6 @@
  * struct through memory in pieces of the wrong width. Slopes that are not among the symbols are not stored.
  */
 
-SVNA_INLINE unsigned SV(form_symbols)(const SV(form) * x) {
-    return x->symbols;
-}
-
 SVNA_INLINE SV(form) SV(form_load)(const SV(form) * from, unsigned symbols) {
     SV(form) x = SV(form_ball)(from->centre, from->err);
     x.symbols = symbols;
@@ -18,20 +14,12 @@ SVNA_INLINE void SV(form_store)(SV(form) * to, SV(form) x) {
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) if (x.symbols >> k & 1) to->slope[k] = x.slope[k];
 }
 
-SVNA_INLINE unsigned SV(interval_symbols)(const SV(interval) * x) {
-    return (void)x, 0;
-}
-
 SVNA_INLINE SV(interval) SV(interval_load)(const SV(interval) * from, unsigned symbols) {
     return (void)symbols, SV(interval_flagged)(from->lo, from->hi, from->flags);
 }
 
 SVNA_INLINE void SV(interval_store)(SV(interval) * to, SV(interval) x) {
     to->lo = x.lo, to->hi = x.hi, to->flags = x.flags;
-}
-
-SVNA_INLINE unsigned SV(af1_symbols)(const SV(af1) * x) {
-    return x->form.symbols;
 }
 
 SVNA_INLINE SV(af1) SV(af1_load)(const SV(af1) * from, unsigned symbols) {
@@ -41,10 +29,6 @@ SVNA_INLINE SV(af1) SV(af1_load)(const SV(af1) * from, unsigned symbols) {
 SVNA_INLINE void SV(af1_store)(SV(af1) * to, SV(af1) x) {
     SV(form_store)(&to->form, x.form);
     SV(interval_store)(&to->bounds, x.bounds);
-}
-
-SVNA_INLINE unsigned SV(value_symbols)(const SV(value) * x) {
-    return (void)x, 0;
 }
 
 SVNA_INLINE SV(value) SV(value_load)(const SV(value) * from, unsigned symbols) {

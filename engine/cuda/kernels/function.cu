@@ -42,9 +42,32 @@ ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded,
 
 __constant__ SV(constant) zs_data[ZS_CONSTANTS];
 
-ZS_INLINE zs_number zs_constant(int index) {
-    return ZS_KIND(_from)(SV(constant_operand)(&zs_data[index]));
+/* Generated code carries each value's symbols in its type. The compiler then prunes an operation once for each
+ * set of them, and not once for each call, which is several times quicker. */
+template <unsigned SYMBOLS> struct zs_known {
+    zs_number number;
+
+    __device__ __forceinline__ operator zs_number() const {
+        return ZS_KIND(_having)(number, SYMBOLS);
+    }
+};
+
+ZS_INLINE zs_known<0> zs_constant(int index) {
+    return {ZS_KIND(_from)(SV(constant_operand)(&zs_data[index]))};
 }
+
+#define ZS_DEFINE(name, shape) \
+    template <int N, unsigned A, unsigned B, unsigned C> \
+    ZS_INLINE zs_known<A | B | C> zs_do_##name(zs_known<A> a, zs_known<B> b, zs_known<C> c) { \
+        return {SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, N)}; \
+    }
+
+#if SVNA_SYMBOLS > 3
+template <int PAIRED, unsigned FOLDED, int FRESH, unsigned Z, unsigned A, unsigned B, unsigned C>
+ZS_INLINE zs_known<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)> zs_managed(zs_known<Z> z, zs_known<A> a, zs_known<B> b, zs_known<C> c) {
+    return {zs_manage_symbols(z, PAIRED, FOLDED, FRESH, a, b, c)};
+}
+#endif
 
 #elif defined(ZS_SLOTS)
 
@@ -66,18 +89,20 @@ template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink)
     for (unsigned i = 0; i < zs_data.length; i++) {
         const zs_instruction step = zs_data.steps[i];
         const zs_number a = zs_operand(slots, step.in[0]), b = zs_operand(slots, step.in[1]);
+        const zs_number c = step.in[2] == step.in[0] ? a : zs_operand(slots, step.in[2]);
         zs_number z = a;
         switch (step.op) {
 #define CASE(code, name, shape, cost) \
     case ZS_OP_##code: \
         if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code)) \
-            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, zs_operand(slots, step.in[2]), step.integer); \
+            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step.integer); \
         break;
             ZS_ITS_OPS(CASE)
 #undef CASE
         }
+        z = ZS_KIND(_having)(z, ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) | (step.paired ? 0 : ZS_KIND(_symbols)(&c)));
 #if SVNA_SYMBOLS > 3
-        z = zs_manage_symbols(z, step.paired, step.folded, step.fresh, a, b, zs_operand(slots, step.in[2]));
+        z = zs_manage_symbols(z, step.paired, step.folded, step.fresh, a, b, c);
 #endif
         slots[step.out - zs_data.first_result + 3] = z;
     }
