@@ -61,11 +61,13 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     if (!engine) return ZS_FAIL_MEMORY();
     engine->options = options;
     engine->grid = grid;
+    engine->kind = ZS_KIND_AF1;
     engine->descent.level = -1;
     engine->descent.rounding = options.rounding;
     engine->descent.keep_inside = options.keep_inside;
     zs_status status = start_backend(engine, model);
-    if (status == ZS_OK && !flat_ok) status = zs_plan_bare_forms(engine);
+    if (status == ZS_OK) status = zs_plan_survey(engine);
+    if (status == ZS_OK && !flat_ok) status = zs_plan_kind(engine);
     if (status == ZS_OK)
         *out = engine;
     else
@@ -134,7 +136,7 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     ZS_TRY(status);
     engine->settings = settings, engine->setting_count = count;
     zs_engine_reset(engine);
-    return ZS_OK;
+    return zs_plan_survey(engine);
 }
 
 static void forget_host_lists(zs_engine *engine) {

@@ -29,11 +29,18 @@ typedef struct zs_level_record {
     uint64_t parents;
 } zs_level_record;
 
+/* What one pass of intervals over the whole box shows, at the parameters' present values. */
+typedef struct zs_survey {
+    bool outgrows_f32; /* a constant is beyond its range, or two results that overflow it meet */
+    bool total;        /* f is defined everywhere */
+} zs_survey;
+
 struct zs_engine {
     zs_backend *backend;
     zs_options options; /* without box, and with a direct callback's own forms, precision and rounding */
     zs_grid grid;
-    bool bare_forms; /* the model is a polynomial on which an interval beside the form saves too little */
+    zs_kind kind; /* what cells take, unless the options ask for intervals */
+    zs_survey survey;
     zs_setting *settings;
     size_t setting_count;
     zs_descent descent;
@@ -49,7 +56,9 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
 
 /* ---- plan.c: how to do the work. ---- */
 
-zs_status zs_plan_bare_forms(zs_engine *engine);
+/* These set the engine's members of the same names. */
+zs_status zs_plan_kind(zs_engine *engine);
+zs_status zs_plan_survey(zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
 zs_precision zs_plan_precision(const zs_engine *engine, int level);
 /* For the cells of a level; for enclosing f at points; and for approximating it there. */

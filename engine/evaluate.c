@@ -74,10 +74,14 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     if (tolerance) options.device = ZS_DEVICE_CPU;
     if (options.device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;
     zs_engine *engine = NULL;
-    ZS_TRY(zs_engine_open(&engine, model, options, true));
+    zs_model *written = NULL;
+    zs_status status = zs_model_as_written(&written, model);
+    if (status == ZS_OK) status = zs_engine_open(&engine, written, options, true);
+    zs_model_destroy(written);
+    ZS_TRY(status);
     zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);
     method.precision = f64_unless_asked(engine);
-    const zs_status status = tolerance ? zs_engine_extremes(engine, method, *tolerance, range) : enclose_root(engine, method, range);
+    status = tolerance ? zs_engine_extremes(engine, method, *tolerance, range) : enclose_root(engine, method, range);
     zs_engine_destroy(engine);
     return status;
 }

@@ -130,14 +130,14 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
     return ZS_OK;
 }
 
-static zs_status find_least(search *s, double most_boxes) {
+static zs_status find_least(search *s, double most) {
     piece pieces[2 * ROUND] = {{.least = -INFINITY}};
     for (int axis = 0; axis < 3; axis++) pieces[0].lo[axis] = s->grid->lo[axis].lo, pieces[0].hi[axis] = s->grid->hi[axis].hi;
     size_t count = 1;
     for (double examined = 0; count; examined += (double)count) {
         ZS_TRY(examine(s, pieces, count));
         /* A piece that cannot be halved may already have put the tolerance out of reach. */
-        const bool hopeless = examined > most_boxes || (s->floor == -INFINITY && examined > 1e4);
+        const bool hopeless = examined > most || (s->floor == -INFINITY && examined > 1e4);
         for (count = 0; s->count && count < (size_t)2 * ROUND && !hopeless && !close_enough(s, s->heap[0].least); count += 2) {
             const piece p = pieces[count] = pieces[count + 1] = pop(s);
             pieces[count].hi[p.split] = pieces[count + 1].lo[p.split] = middle(&p, p.split);
@@ -145,6 +145,12 @@ static zs_status find_least(search *s, double most_boxes) {
     }
     for (size_t i = 0; i < s->count; i++) put_aside(s, &s->heap[i]);
     return ZS_OK;
+}
+
+/* At most half of the boxes examined are in the heap at once, and it has room for at most twice as many. */
+static double most_boxes(const zs_engine *engine) {
+    const double most = fmin(MOST_BOXES, MOST_WORK / (double)zs_model_cost(engine->backend->model, 1) / 3);
+    return engine->options.memory ? fmin(most, (double)engine->options.memory / sizeof(piece)) : most;
 }
 
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range) {
@@ -155,7 +161,7 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
         *s = (search){.grid = &engine->grid, .narrow = method.precision == ZS_PRECISION_F32, .sign = i ? -1 : 1,
                       .tolerance = tolerance, .reached = INFINITY, .floor = INFINITY, .all_flags = ~0u};
         ZS_TRY(zs_cpu_prepare(engine->backend, method, &s->job));
-        const zs_status status = find_least(s, fmin(MOST_BOXES, MOST_WORK / (double)zs_model_cost(engine->backend->model, 1) / 3));
+        const zs_status status = find_least(s, most_boxes(engine));
         free(s->heap);
         ZS_TRY(status);
         met = met && close_enough(s, s->floor);
@@ -165,7 +171,7 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
     const unsigned nowhere = (low->all_flags | high->all_flags) & SVNA_NOWHERE_DEFINED;
     *range = (zs_enclosure){low->floor, -high->floor, (low->some_flags & high->some_flags & SVNA_MAYBE_UNDEFINED) | nowhere};
     if (met || nowhere) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "the range could not be found to within %g: the least value is from about %.9g to %.9g, and the "
-                   "greatest from about %.9g to %.9g. %s", tolerance, low->floor, low->reached, -high->reached, -high->floor,
+    return ZS_FAIL(ZS_LIMIT, "the range could not be found to within %g: the least value is from about %.17g to %.17g, and the "
+                   "greatest from about %.17g to %.17g. %s", tolerance, low->floor, low->reached, -high->reached, -high->floor,
                    isinf(low->floor) || isinf(high->floor) ? "f may be unbounded, or overflow" : "Ask for a larger tolerance or a smaller box");
 }

@@ -1,6 +1,7 @@
 /* The engine's choices: the kind of number, the precision and the device. The first two depend only on the
  * model, the box and the options, so they are the same on every machine. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -11,12 +12,41 @@
  * f32. Down to this cell size they keep no more than a cell or two in a hundred. */
 #define F32_RESOLUTION 0x1p-15
 
-static bool constants_suit_f32(const zs_backend *backend) {
-    for (uint32_t i = 0; i < backend->model->tape.constant_count; i++) {
-        const double size = fmax(fabs(backend->constants64[i].lo), fabs(backend->constants64[i].hi));
-        if (!backend->constants64[i].flags && size != 0 && (size < 0x1p-80 || size > 0x1p80)) return false;
+static bool passes(double end, double limit) {
+    return isfinite(end) && end > limit; /* an infinite end is a pole's, in any precision */
+}
+
+/* One overflow keeps its sign, but a difference or a quotient of two could be anything. */
+static bool overflows_meet(zs_op op, zs_enclosure a, zs_enclosure b) {
+    const double limit = 0x1p126;
+    const bool alike = (passes(a.hi, limit) && passes(b.hi, limit)) || (passes(-a.lo, limit) && passes(-b.lo, limit));
+    const bool opposed = (passes(a.hi, limit) && passes(-b.lo, limit)) || (passes(-a.lo, limit) && passes(b.hi, limit));
+    return op == ZS_OP_SUB ? alike : op == ZS_OP_ADD ? opposed : op == ZS_OP_DIV && (alike || opposed);
+}
+
+zs_status zs_plan_survey(zs_engine *engine) {
+    const zs_backend *backend = engine->backend;
+    const zs_tape *tape = &backend->model->tape;
+    zs_survey survey = engine->survey = (zs_survey){.outgrows_f32 = false};
+    if (backend->model->direct) return ZS_OK;
+    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->slots, sizeof *values);
+    if (!values) return ZS_FAIL_MEMORY();
+    for (int axis = 0; axis < 3; axis++) values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
+    for (uint32_t i = 0; i < tape->constant_count; i++) {
+        const zs_constant64 *c = &backend->constants64[i];
+        const double size = fmax(fabs(c->lo), fabs(c->hi));
+        values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
+        survey.outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
-    return true;
+    for (const zs_instruction *step = tape->steps; step < tape->steps + tape->length; step++) {
+        const zs_enclosure operands[3] = {values[step->in[0]], values[step->in[1]], values[step->in[2]]};
+        survey.outgrows_f32 |= overflows_meet(step->op, operands[0], operands[1]);
+        values[step->out] = zs_op_enclose(step->op, operands, step->integer);
+    }
+    survey.total = !(values[tape->result_slot].flags & SVNA_MAYBE_UNDEFINED);
+    engine->survey = survey;
+    free(values);
+    return ZS_OK;
 }
 
 zs_precision zs_plan_precision(const zs_engine *engine, int level) {
@@ -24,7 +54,7 @@ zs_precision zs_plan_precision(const zs_engine *engine, int level) {
     zs_grid whole_cells = engine->grid;
     whole_cells.padded = false;
     const bool narrow = zs_grid_resolution(&whole_cells, level) >= F32_RESOLUTION &&
-                        zs_grid_suits_f32(&engine->grid) && constants_suit_f32(engine->backend);
+                        zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;
     return narrow ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
 }
 
@@ -37,7 +67,7 @@ static bool forms_can_stand_alone(const zs_backend *backend) {
 }
 
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding) {
-    zs_kind kind = engine->bare_forms && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM : ZS_KIND_AF1;
+    zs_kind kind = engine->kind == ZS_KIND_FORM && !forms_can_stand_alone(engine->backend) ? ZS_KIND_AF1 : engine->kind;
     if (engine->options.forms == ZS_FORMS_INTERVAL && !engine->backend->model->direct)
         kind = ZS_KIND_INTERVAL;
     return (zs_method){kind, zs_plan_precision(engine, level), rounding, engine->backend->aa_tape.length > 0};
@@ -55,36 +85,43 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false};
 }
 
-/* Whether bare forms keep at most 1% more cells than intervals, at each level from 6 until the list is long
- * enough to show the trend: from there on the excess of a form shrinks faster than that of an interval. */
-static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals, bool *forms_hold) {
+/* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long enough
+ * to show the trend: from there on the excess of a form shrinks faster than that of an interval. */
+static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals, bool *forms_win) {
     for (int level = 0; level <= 16; level++) {
-        trial->options.forms = ZS_FORMS_AF1;
+        trial->kind = ZS_KIND_FORM;
         ZS_TRY(zs_descent_step(trial, forms, level, NULL));
-        const uint64_t count = forms->stats[level].cells;
-        trial->options.forms = ZS_FORMS_INTERVAL;
+        trial->kind = ZS_KIND_INTERVAL;
         ZS_TRY(zs_descent_step(trial, intervals, level, NULL));
-        if (level < 6) continue;
-        if (100 * count > 101 * intervals->stats[level].cells) return *forms_hold = false, ZS_OK;
-        if (count >= 4096) break;
+        const uint64_t ours = forms->stats[level].cells, theirs = intervals->stats[level].cells;
+        *forms_win = 10 * ours <= 9 * theirs;
+        if (level >= 6 && (!*forms_win || !ours || ours >= 4096 || theirs >= 65536)) break;
     }
-    return *forms_hold = true, ZS_OK;
+    return ZS_OK;
 }
 
-/* An interval beside each form nearly doubles the work. On most polynomials it saves no cell, but on sums of
- * powers and on squares it saves many, so a short trial on one CPU core decides. */
-zs_status zs_plan_bare_forms(zs_engine *engine) {
+static bool has_parameters(const zs_model *model) {
+    return model->graph.nodes[model->root].has_parameters;
+}
+
+/* An interval beside each form nearly doubles the work, so one of the two goes alone where the other would add
+ * nothing. On a tree that is the interval. On many polynomials it is the form, but not on squares and high
+ * powers, so a short trial on one CPU core decides; it could not speak for other values of a parameter. */
+zs_status zs_plan_kind(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
-    if (engine->options.forms == ZS_FORMS_INTERVAL || !model->tape.polynomial || model->tape.length > 500)
-        return ZS_OK;
+    if (model->direct || engine->options.forms == ZS_FORMS_INTERVAL) return ZS_OK;
+    if (model->tape.tree) return engine->kind = ZS_KIND_INTERVAL, ZS_OK;
+    if (!model->tape.polynomial || model->tape.length > 500 || has_parameters(model)) return ZS_OK;
     const double start = zs_now_ms();
-    zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .bare_forms = true};
+    zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .survey = engine->survey};
     trial.options.device = ZS_DEVICE_CPU;
     trial.options.threads = 1;
     trial.options.max_cells = UINT64_MAX;
     ZS_TRY(zs_backend_create(&trial.backend, model, engine->grid.dimension, &trial.options));
     zs_descent forms = {.level = -1, .rounding = ZS_ROUNDING_EMULATED}, intervals = forms;
-    const zs_status status = race(&trial, &forms, &intervals, &engine->bare_forms);
+    bool forms_win = false;
+    const zs_status status = race(&trial, &forms, &intervals, &forms_win);
+    if (forms_win) engine->kind = ZS_KIND_FORM;
     zs_descent_reset(trial.backend, &forms);
     zs_descent_reset(trial.backend, &intervals);
     zs_backend_drop(trial.backend);

@@ -54,6 +54,9 @@ zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b
 /* Of any shape; it reads as many operands as op takes. */
 zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
 
+/* a (1 / b), which is a / b. */
+zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b);
+
 /* An operation as given: constants are folded, and nothing else is simplified. */
 zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
 

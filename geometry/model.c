@@ -18,7 +18,9 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) 
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->root = root;
-    status = model->uses ? zs_tape_build(&model->tape, &model->graph, root) : ZS_FAIL_MEMORY();
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, root);
+    status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
+    if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
     if (status != ZS_OK) {
         zs_model_destroy(model);
         return status;
@@ -26,6 +28,16 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) 
     while (model->tape.axes >> model->dimension) model->dimension++;
     *out = model;
     return ZS_OK;
+}
+
+zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
+    if (model->direct) return *out = zs_model_retain(model), ZS_OK;
+    zs_model *view = *out = calloc(1, sizeof *view);
+    if (!view) return ZS_FAIL_MEMORY();
+    atomic_init(&view->references, 1);
+    view->owner = zs_model_retain(model);
+    view->dimension = model->dimension, view->graph = model->graph, view->root = model->root, view->uses = model->uses;
+    return zs_tape_build(&view->tape, &view->graph, view->root);
 }
 
 bool zs_model_uses_parameter(const zs_model *model, const char *name) {
@@ -41,11 +53,15 @@ zs_model *zs_model_retain(const zs_model *model) {
 
 void zs_model_destroy(zs_model *model) {
     if (!model || atomic_fetch_sub(&model->references, 1) > 1) return;
-    if (model->direct) free((char *)model->direct->cuda_source);
-    free(model->direct);
-    free(model->uses);
     zs_tape_release(&model->tape);
-    zs_graph_release(&model->graph);
+    if (model->owner) {
+        zs_model_destroy(model->owner);
+    } else {
+        if (model->direct) free((char *)model->direct->cuda_source);
+        free(model->direct);
+        free(model->uses);
+        zs_graph_release(&model->graph);
+    }
     free(model);
 }
 

@@ -15,12 +15,17 @@ struct zs_model {
     zs_node_id root; /* f as it was written, before regrouping */
     uint8_t *uses;   /* see zs_graph_count_uses */
     zs_tape tape;
+    zs_model *owner; /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };
 
 /* Makes the model whose value is root. Takes the graph over, also on failure, and returns the graph's own
  * error if it has one. */
 zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root);
+
+/* The same model with a tape that is not regrouped, for work that is not done on cells and should keep the
+ * cancellations that were written. Destroy *out also on failure. */
+zs_status zs_model_as_written(zs_model **out, const zs_model *model);
 
 /* Whether f depends on that parameter. */
 bool zs_model_uses_parameter(const zs_model *model, const char *name);

@@ -4,6 +4,7 @@
  * terms of few axes first leaves the fewest additions to be done 8 times. Real addition is associative and a
  * sum is defined where all its terms are, so the function stays the same. Terms in one axis stay as written.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -106,11 +107,17 @@ static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
     return groups[7].negative ? zs_graph_unary(r->graph, ZS_OP_NEG, groups[7].node) : groups[7].node;
 }
 
+/* A constant divisor becomes a factor, which is cheaper and keeps a polynomial one. */
+static bool is_plain_divisor(const zs_node *node) {
+    return !node->axes && (node->has_parameters || (fabs(node->value.lo) > 0x1p-100 && fabs(node->value.hi) < 0x1p100));
+}
+
 static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node node = r->graph->nodes[id];
     if (is_wide_sum(&node)) return regroup_sum(r, id);
-    if (node.kind != ZS_NODE_OPERATION || axis_count(node.axes) < 2) return id;
+    if (node.kind != ZS_NODE_OPERATION || !node.axes) return id;
     const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
+    if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]])) return zs_graph_times_reciprocal(r->graph, operands[0], operands[1]);
     if (node.op == ZS_OP_POWI) return zs_graph_operation(r->graph, node.op, operands, node.integer);
     return zs_graph_apply(r->graph, node.op, operands);
 }

@@ -1,6 +1,7 @@
 /* The identities applied as a graph is built. Each keeps the real function and where it is defined, which
  * is why x - x and 0 x stay as they are. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "geometry/graph.h"
 
@@ -51,13 +52,15 @@ static zs_node_id product(zs_graph *graph, zs_node_id a, zs_node_id b) {
     return commutative(graph, ZS_OP_MUL, a, b);
 }
 
-/* A constant divisor becomes a factor, which is cheaper and keeps a polynomial one. */
-static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    const zs_node divisor = graph->nodes[b];
-    const bool moderate = fabs(divisor.value.lo) > 0x1p-100 && fabs(divisor.value.hi) < 0x1p100;
-    if (divisor.axes || !graph->nodes[a].axes || !(moderate || divisor.has_parameters))
-        return as_given(graph, ZS_OP_DIV, a, b);
+zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b) {
     return product(graph, a, as_given(graph, ZS_OP_DIV, zs_graph_number(graph, 1), b));
+}
+
+/* Dividing by a power of two is multiplying by one, with no rounding either way. */
+static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    int exponent = 0;
+    const bool exact = is_double(graph, b) && fabs(frexp(graph->nodes[b].value.lo, &exponent)) == 0.5 && abs(exponent) < 100;
+    return exact ? zs_graph_times_reciprocal(graph, a, b) : as_given(graph, ZS_OP_DIV, a, b);
 }
 
 static zs_node_id power(zs_graph *graph, zs_node_id a, zs_node_id b) {

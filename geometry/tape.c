@@ -45,8 +45,14 @@ static bool is_polynomial(const zs_node *node) {
 #undef CASE
 }
 
+static bool uses_once(const zs_graph *graph, const zs_node *node, const uint8_t *uses) {
+    for (int k = 0; k < 3; k++)
+        if (graph->nodes[node->in[k]].axes && uses[node->in[k]] > 1) return false;
+    return true;
+}
+
 /* Depth first, the needier operand before the other, so that few values are alive at once. */
-static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint32_t *need, uint32_t *value,
+static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint8_t *uses, const uint32_t *need, uint32_t *value,
                  zs_node_id *stack) {
     uint32_t emitted = 0;
     size_t depth = 0;
@@ -66,6 +72,7 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         zs_instruction *code = &tape->code[emitted++];
         *code = (zs_instruction){.op = node->op, .axes = node->axes, .out = value[id], .integer = node->integer};
         for (int k = 0; k < 3; k++) code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
+        tape->tree = tape->tree && uses_once(graph, node, uses);
         tape->common = tape->common && ZS_OP_IS_COMMON(node->op);
         tape->polynomial = tape->polynomial && is_polynomial(node);
         tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
@@ -94,10 +101,8 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     tape->result_slot = tape->result < first ? tape->result : tape->steps[tape->result - first].out;
 }
 
-zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root) {
-    *tape = (zs_tape){.polynomial = true, .common = true};
-    root = zs_graph_regroup(graph, root);
-    ZS_TRY(graph->status);
+zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root) {
+    *tape = (zs_tape){.polynomial = true, .common = true, .tree = true};
     const size_t count = (size_t)root + 1;
     uint8_t *uses = zs_graph_count_uses(graph, root);
     uint32_t *scratch = calloc(3 * count, sizeof *scratch);
@@ -110,7 +115,7 @@ zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root) {
         if (tape->code) {
             tape->steps = tape->code + tape->length;
             tape->axes = graph->nodes[root].axes;
-            emit(tape, graph, root, need, value, stack);
+            emit(tape, graph, root, uses, need, value, stack);
             zs_tape_assign_slots(tape, scratch);
         }
     }

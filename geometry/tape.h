@@ -20,11 +20,12 @@ typedef struct zs_tape {
     uint8_t axes;     /* of the result */
     bool polynomial;  /* bare forms can run it */
     bool common; /* see ZS_OP_IS_COMMON */
+    bool tree; /* no axis or result is used twice, so intervals lose nothing */
     uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
 } zs_tape;
 
-/* Regroups the expression under root, which adds nodes to graph, and lays it out. */
-zs_status zs_tape_build(zs_tape *tape, zs_graph *graph, zs_node_id root);
+/* Lays out the expression under root. */
+zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root);
 void zs_tape_release(zs_tape *tape);
 
 /* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does. */
@@ -53,7 +54,8 @@ typedef struct zs_setting {
 zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs_setting *settings,
                             size_t setting_count, zs_enclosure *constants);
 
-/* The same function with its sums ordered by the axes that their terms depend on. */
+/* The same function, quicker to evaluate on cells but rounded differently: its sums are ordered by the axes
+ * that their terms depend on, and constant divisors are factors. */
 zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root);
 
 #endif

@@ -118,7 +118,7 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
     if (!total.vertices) return ZS_OK;
 
-    if (mesh->info.open && !backend->model->tape.polynomial)
+    if (mesh->info.open && !b->engine->survey.total)
         ZS_TRY(zs_memory_take(backend, total.vertices, 1, &b->undefined));
     const zs_precision precision =
         placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);

@@ -64,11 +64,19 @@ ZS_INLINE int zs_tree_verdict(const zs_tree *tree, uint32_t i, uint32_t j, uint3
     }
 }
 
+enum { ZS_NUDGES = 3 };
+
 /* How many half cells to move from a corner along an axis to look beside it: a fixed direction that no
- * model is likely to hold, turned inward on the box's high faces. */
-ZS_INLINE float zs_nudge(const zs_tree *tree, int axis, uint32_t corner, int in_f64) {
-    const float step = (axis == 0 ? 0.8315f : axis == 1 ? 0.4669f : 0.3011f) * (in_f64 ? 0x1p-14f : 0x1p-6f);
+ * model is likely to hold, turned inward on the box's high faces. Each try goes further. */
+ZS_INLINE float zs_nudge(const zs_tree *tree, int axis, uint32_t corner, int attempt) {
+    const float length = attempt == 0 ? 0x1p-14f : attempt == 1 ? 0x1p-7f : 0x1p-1f;
+    const float step = (axis == 0 ? 0.8315f : axis == 1 ? 0.4669f : 0.3011f) * length;
     return corner > tree->last[axis] ? -step : step;
+}
+
+/* Whether an enclosure beside a corner tells if f is negative there. */
+ZS_INLINE int zs_nudge_tells(double lo, double hi, unsigned flags) {
+    return lo >= 0 || flags & SVNA_NOWHERE_DEFINED || (hi < 0 && !(flags & SVNA_MAYBE_UNDEFINED));
 }
 
 /* Whether a corner counts as negative, from enclosures of f at it and just beside it.

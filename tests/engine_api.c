@@ -155,7 +155,7 @@ static void test_deepest_levels(void) {
 /* From level 6 on, the default keeps at most 2% more cells than intervals do. */
 static void test_forms_against_intervals(void) {
     static const char *const formulas[] = {"x^10+y^10+z^10-1", "(x^2+y^2-1)^2", "(x^2+y^2-1)^2+z^2",
-                                           "x^2+y^2+z^2-1",    "x*y*z",         "hypot(x,y)-abs(z)"};
+                                           "x^2+y^2+z^2-1",    "x*y*z",         "hypot(x,y)-abs(z)", "(x-z-0.3)^4-0.5", "(x-z-0.3)^4-0.5+x/1000", "(0.427-z)^2-0.05-z/999"};
     for (size_t i = 0; i < COUNT(formulas); i++) {
         zs_options options = options_for("-1.7:1.9", 8);
         zs_engine *forms = engine_of(formulas[i], options);
@@ -166,6 +166,33 @@ static void test_forms_against_intervals(void) {
                   formulas[i], level);
         zs_engine_destroy(forms), zs_engine_destroy(intervals);
     }
+}
+
+static zs_expr fourth_power(zs_expr x, zs_expr y, zs_expr z, void *value) {
+    return zs_sub(zs_pow(zs_sub(zs_mul(x, zs_add(x, y)), z), 4), zs_parameter("a", *(double *)value));
+}
+
+static void test_plans(void) {
+    uint64_t digests[2];
+    zs_options options = options_for("-1:1.3", 7);
+    for (int i = 0; i < 2; i++) {
+        zs_model *model = NULL;
+        zs_engine *engine = NULL;
+        MUST(zs_model_trace(&model, fourth_power, &(double){0.5 * i}));
+        MUST(zs_engine_create(&engine, model, &options));
+        MUST(zs_engine_set_parameter(engine, "a", 0));
+        digests[i] = digest_of(engine);
+        zs_engine_destroy(engine), zs_model_destroy(model);
+    }
+    CHECK(digests[0] == digests[1], "the cells depend on a value that the parameter no longer has");
+
+    /* Forms prove this empty and intervals never do, so a trial must not follow them down. */
+    zs_engine *engine = engine_of("(x+y+z)-(x+y+z)+0.001", options);
+    CHECK(cells_at(engine, 2) == 0, "it has no zero");
+    zs_engine_destroy(engine);
+    engine = engine_of("x^9-y^9", options_for("20000:30000", 10));
+    CHECK(cells_at(engine, 10) < 4000, "auto precision let both terms overflow");
+    zs_engine_destroy(engine);
 }
 
 static void test_evaluate(void) {
@@ -300,6 +327,7 @@ int main(void) {
     test_lists();
     test_deepest_levels();
     test_forms_against_intervals();
+    test_plans();
     test_evaluate();
     test_stopping();
     test_options();

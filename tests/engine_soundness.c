@@ -172,7 +172,8 @@ int main(void) {
         MUST(zs_model_trace(&model, trace_random_model, &t.model));
         MUST(zs_engine_create(&t.engine, model, &t.options));
         with_symbols += t.engine->backend->aa_tape.length > 0;
-        t.engine->bare_forms = number % 6 == 0; /* the engine's own choice would seldom be the weaker one */
+        /* The engine would seldom choose these by itself. */
+        if (number % 6 == 0 || number % 2) t.engine->kind = number % 2 ? ZS_KIND_AF1 : ZS_KIND_FORM;
         check_verdicts(&t);
         for (int round = 0; round < 4; round++) check_enclosures(&t, &state);
         zs_engine_destroy(t.engine);

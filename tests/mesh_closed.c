@@ -87,6 +87,12 @@ static void test_hard_cases(void) {
         /* Undefined on a grid plane, with a discarded cell on one side and the solid on the other. */
         {"log(x)", "-2:2", 6, {16, 0.04, 2, 1}},
         {"1/z", "-1:1", 6, {4, 0.02, 2, 1}},
+        /* Zero on a grid plane within the solid, and lost in rounding just beside it. */
+        {"-(x^2-2000*x+1e6)", "999:1001", 5, {8, 1e-6, 2, 1}},
+        {"cos(x)-1", "-0.001:0.001", 5, {8e-9, 1e-6, 2, 1}},
+        {"-x^100", "-1:1", 5, {8, 0, 2, 1}},
+        /* Beyond f32. */
+        {"exp(x)-exp(y)", "90:100,90.3:100.3,0:1", 6, {100 - 9.7 * 9.7 / 2, 0.003, 2, 1}},
         /* Zero on a whole region, which is not solid. */
         {"min(0,hypot(x,y,z)-0.5)", "-1:1", 5, {M_PI / 6, 0.3, 2, 1}},
         {"hypot(x-1e6,y-1e6,z-1e6)-0.001", "999999.998:1000000.002", 6, {4e-9 * M_PI / 3, 0.01, 2, 1}},

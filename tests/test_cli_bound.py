@@ -40,6 +40,9 @@ class Bound(ProgramTest):
             ("abs(x)", "-1:1", 0, 1, "everywhere"),
             ("sqrt(x)", "-4:4", 0, 2, "maybe"),
             ("arctan(x)", "0:1", 0, math.pi / 4, "everywhere"),
+            ("floor(x/10)", "10:15", 1, 1, "everywhere"),
+            ("sqrt(1-x/3)", "0:3", 0, 1, "everywhere"),
+            ("(x-y)+1", "2^60:2^60", 1, 1, "everywhere"),
             ("mod(x, 3)", "-2:-1", 1, 2, "everywhere"),
         ):
             with self.subTest(formula=formula):

@@ -53,10 +53,25 @@ typedef struct doubts {
     size_t count;
 } doubts;
 
+static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
+    for (int axis = 0; axis < 3; axis++) probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
+    return probe;
+}
+
 static void settle(const signing *work, int worker, doubts *d) {
     const zs_evaluator evaluator = zs_cpu_evaluator(&work->job, worker);
     zs_enclosure f[2 * DOUBTS];
     work->job.interpreter->probe(&evaluator, &work->batch->frame, d->probes, 2 * d->count, f);
+    for (int attempt = 1; attempt < ZS_NUDGES; attempt++) {
+        zs_probe again[DOUBTS];
+        zs_enclosure *open[DOUBTS], further[DOUBTS];
+        size_t count = 0;
+        for (size_t i = 1; i < 2 * d->count; i += 2)
+            if (!zs_nudge_tells(f[i].lo, f[i].hi, f[i].flags)) again[count] = beside_corner(work->tree, d->probes[i], attempt), open[count++] = &f[i];
+        if (!count) break;
+        work->job.interpreter->probe(&evaluator, &work->batch->frame, again, count, further);
+        for (size_t i = 0; i < count; i++) *open[i] = further[i];
+    }
     for (size_t i = 0; i < d->count; i++) {
         const zs_enclosure at = f[2 * i], beside = f[2 * i + 1];
         if (zs_corner_is_negative(work->tree, d->probes[2 * i].corner, at.lo, at.hi, at.flags, beside.hi,
@@ -76,10 +91,7 @@ static void careful_piece(void *context, uint64_t begin, uint64_t end, int worke
             if (!zs_block_corner(work->tree, work->batch->parents[block], zs_lowest_bit(rest), probe.corner))
                 continue;
             d.probes[2 * d.count] = probe;
-            for (int axis = 0; axis < 3; axis++)
-                probe.nudge[axis] = zs_nudge(work->tree, axis, probe.corner[axis],
-                                             work->batch->method.precision == ZS_PRECISION_F64);
-            d.probes[2 * d.count + 1] = probe;
+            d.probes[2 * d.count + 1] = beside_corner(work->tree, probe, 0);
             d.blocks[d.count] = block, d.bits[d.count] = (uint8_t)zs_lowest_bit(rest);
             if (++d.count == DOUBTS) settle(work, worker, &d);
         }

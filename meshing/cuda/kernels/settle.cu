@@ -11,15 +11,16 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         if (!zs_block_corner(tree, blocks[block], zs_lowest_bit(rest), corner)) continue;
         SV(interval) at, beside;
 #pragma unroll 1
-        for (int nudged = 0; nudged < 2; nudged++) {
+        for (int nudged = 0; nudged <= ZS_NUDGES; nudged++) {
             zs_inputs in;
 #pragma unroll
             for (int axis = 0; axis < 3; axis++)
                 in[axis][0] = ZS_KIND(_from)(
                     SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, corner[axis]),
-                                       nudged ? zs_nudge(tree, axis, corner[axis], SVNA_BITS == 64) : 0));
+                                       nudged ? zs_nudge(tree, axis, corner[axis], nudged - 1) : 0));
             zs_evaluate(in, [&](int, const zs_number &f) { beside = ZS_KIND(_range)(f); });
             if (!nudged) at = beside;
+            if (nudged && zs_nudge_tells(beside.lo, beside.hi, beside.flags)) break;
         }
         if (zs_corner_is_negative(tree, corner, at.lo, at.hi, at.flags, beside.hi, beside.flags))
             negative[block] |= 1u << zs_lowest_bit(rest);
