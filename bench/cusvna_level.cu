@@ -68,10 +68,6 @@ template <class X, class Y> INLINE auto regrouped(const X &x, const Y &y) {
     return (square(x) - 0.25f) + square(y) + (xy - 0.5f * square(xy));
 }
 
-template <class X, class Y> INLINE auto factored(const X &x, const Y &y) {
-    return (square(x) - 0.25f) + square(y) + x * y * (1.f - 0.5f * x * y);
-}
-
 /* ---- The kernel. ---- */
 
 /* The lower or upper half of a parent along an axis. At the scenes' levels both ends are floats, so the

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times zerosieve beside cusvna on one GPU, in f32, on cusvna's own two scenes.
 
-The peer's kernel is cusvna_level.cu. It is tried with three forms of the expression, two ways to square
-and several block sizes, and the fastest is reported. Its lists are allocated and its launch sizes known
+The peer's kernel is cusvna_level.cu. It is tried with the expression as written and with its sums regrouped, as
+ours are, under two limits on registers and with several block sizes, and the fastest is reported. A further row
+gives both sides the quartic as factored by hand. The peer's lists are allocated and its launch sizes known
 before the clock starts, and it never tests the root. Both sides take the same forms and rounding.
 Without cusvna or CuPy (see requirements.txt), only ours is timed.
 """
@@ -35,8 +36,8 @@ KERNEL = Path(__file__).with_name("cusvna_level.cu")
 RUNS = 21
 TRIAL_RUNS = 3  # to choose among the peer's kernels
 FIRST_CALL_RUNS = 3
-EXPRESSIONS = ("written", "regrouped", "factored")
-BLOCKS = (64, 128, 256)
+BLOCKS = (128, 256, 512)
+FACTORED = "(x^2-9)^2 - 173 + (y^2-9)^2 + x^2*y^2 + (z^2-9)^2 + (x^2+y^2)*z^2 + 6*x*y*z"
 ROUNDING_OPTIONS = {
     "native": [],
     "emulated": ["-DCUSVNA_EMULATED_ROUNDING"],
@@ -54,16 +55,28 @@ class Scene(NamedTuple):
 SCENES = (Scene("quartic", 3, 5.0, 12), Scene("curve", 2, 2.0, 22))
 
 
+class Job(NamedTuple):
+    """What both sides are timed on."""
+
+    scene: Scene
+    forms: str = "af1"
+    rounding: str = "native"
+    factored: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.scene.name}{', factored' if self.factored else ''}, {self.forms} {self.rounding}"
+
+
 class Variant(NamedTuple):
     """One way to compile the peer's kernel."""
 
-    forms: str
-    rounding: str
+    job: Job
     expression: str
     use_sqr: bool
+    max_block: int
 
     def __str__(self) -> str:
-        return f"{self.expression}, {'sqr(x)' if self.use_sqr else 'x*x'}"
+        return f"{self.expression}, {'sqr(x)' if self.use_sqr else 'x*x'}, built for {self.max_block} threads"
 
 
 class Timing(NamedTuple):
@@ -75,7 +88,7 @@ class Timing(NamedTuple):
 # ---- The peer. ----
 
 
-def compile_kernel(scene: Scene, variant: Variant, architecture: str) -> bytes:
+def compile_kernel(variant: Variant, architecture: str) -> bytes:
     """Calls NVRTC directly, because CuPy's own compiler flushes subnormals to zero, which cusvna forbids."""
     toolkits = [path for path in (cupy.cuda.get_cuda_path(), "/usr/local/cuda") if path]
     options = [
@@ -84,12 +97,12 @@ def compile_kernel(scene: Scene, variant: Variant, architecture: str) -> bytes:
         f"-I{cusvna.get_include()}",
         *(f"-I{toolkit}/{folder}" for toolkit in toolkits for folder in ("include", "include/cccl")),
         "-DNDEBUG",
-        f"-DDIMENSION={scene.dimension}",
+        f"-DDIMENSION={variant.job.scene.dimension}",
         f"-DEXPRESSION={variant.expression}",
-        f"-DUSE_AA={variant.forms == 'aa':d}",
+        f"-DUSE_AA={variant.job.forms == 'aa':d}",
         f"-DUSE_SQR={variant.use_sqr:d}",
-        f"-DMAX_BLOCK={max(BLOCKS)}",
-        *ROUNDING_OPTIONS[variant.rounding],
+        f"-DMAX_BLOCK={variant.max_block}",
+        *ROUNDING_OPTIONS[variant.job.rounding],
     ]
     program = nvrtc.createProgram(KERNEL.read_text(), KERNEL.name, [], [])
     try:
@@ -143,22 +156,35 @@ class Descent:
         return float(statistics.median(cupy.cuda.get_elapsed_time(*pair) for pair in events[1:]))
 
 
-def time_peer(scene: Scene, forms: str, rounding: str) -> Timing:
-    """Prints a trial of each variant, and returns the timing of the fastest."""
-    variants = [Variant(forms, rounding, *choice) for choice in itertools.product(EXPRESSIONS, (True, False))]
+def compile_variants(jobs: Sequence[Job], try_sqr: bool) -> dict[Variant, bytes]:
+    variants = [
+        Variant(job, expression, use_sqr, max_block)
+        for job in jobs
+        for expression in (["factored"] if job.factored else ["written", "regrouped"])
+        for use_sqr in ([False, True] if try_sqr else [False])
+        for max_block in BLOCKS[1:]
+    ]
     architecture = cupy.cuda.Device().compute_capability
-    with ProcessPoolExecutor(len(variants), get_context("spawn")) as pool:  # NVRTC takes one thread at a time
-        cubins = list(
-            pool.map(compile_kernel, itertools.repeat(scene), variants, itertools.repeat(architecture))
-        )
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:  # NVRTC takes one thread at a time
+        return dict(zip(variants, pool.map(compile_kernel, variants, itertools.repeat(architecture))))
 
-    heading = f"cusvna {forms} {rounding}, {scene.name} level {scene.level}"
-    rows = [[heading, "cells", *(f"ms, block {block}" for block in BLOCKS)]]
+
+def time_peer(job: Job, cubins: dict[Variant, bytes]) -> Timing:
+    """Prints a trial of each of the job's variants, and returns the timing of the fastest."""
+    scene = job.scene
+    rows = [[f"cusvna: {job}", "cells", *(f"ms, block {block}" for block in BLOCKS)]]
     trials = []
-    for variant, cubin in zip(variants, cubins):
+    for variant, cubin in cubins.items():
+        if variant.job != job:
+            continue
         descent = Descent(scene, cubin)
-        times = [descent.median_ms(scene.level, block, TRIAL_RUNS) for block in BLOCKS]
-        rows.append([str(variant), f"{descent.counts[-1]:,}", *(f"{ms:.3f}" for ms in times)])
+        times = [
+            descent.median_ms(scene.level, block, TRIAL_RUNS)
+            for block in BLOCKS
+            if block <= variant.max_block
+        ]
+        shown = [f"{ms:.3f}" for ms in times] + [""] * (len(BLOCKS) - len(times))
+        rows.append([str(variant), f"{descent.counts[-1]:,}", *shown])
         trials += [(ms, block, cubin) for ms, block in zip(times, BLOCKS)]
     print_table(rows)
 
@@ -171,25 +197,11 @@ def time_peer(scene: Scene, forms: str, rounding: str) -> Timing:
 # ---- Ours. ----
 
 
-def bench_rows(
-    program: str, scene: str, precision: str, forms: str = "af1", rounding: str = "native"
-) -> dict[str, Any]:
+def bench_rows(program: str, job: Job, precision: str = "f32") -> dict[str, Any]:
     """The deepest row for each kind of work: level, descent and in 3D mesh."""
-    report = run_json(
-        [
-            program,
-            "bench",
-            scene,
-            "--device",
-            "cuda",
-            "--precision",
-            precision,
-            "--forms",
-            forms,
-            "--rounding",
-            rounding,
-        ]
-    )
+    model = [FACTORED, *QUARTIC[1:], "--level", str(job.scene.level)] if job.factored else [job.scene.name]
+    arithmetic = ["--precision", precision, "--forms", job.forms, "--rounding", job.rounding]
+    report = run_json([program, "bench", *model, "--device", "cuda", *arithmetic])
     return {row["work"]: row | {"device_name": report["device_name"]} for row in report["rows"]}
 
 
@@ -213,16 +225,16 @@ def our_row(work: str, ms: float, cells: int | None = None) -> list[str]:
     return [work, f"{cells:,}" if cells else "", f"{ms:.3f}", "", "", ""]
 
 
-def scene_rows(scene: Scene, setting: Sequence[str], ours: dict[str, Any]) -> list[list[str]]:
+def job_rows(job: Job, ours: dict[str, Any], cubins: dict[Variant, bytes]) -> list[list[str]]:
+    scene = job.scene
     if ours["level"]["level"] != scene.level:
         sys.exit(f"zerosieve bench took {scene.name} to level {ours['level']['level']}, not {scene.level}")
-    name = f"{scene.name}, {' '.join(setting)}"
     rows = [
-        our_row(f"{name}, level {scene.level} alone", ours["level"]["ms"], ours["level"]["cells"]),
-        our_row(f"{name}, levels 0 to {scene.level}", ours["descent"]["ms"], ours["descent"]["cells"]),
+        our_row(f"{job}, level {scene.level} alone", ours["level"]["ms"], ours["level"]["cells"]),
+        our_row(f"{job}, levels 0 to {scene.level}", ours["descent"]["ms"], ours["descent"]["cells"]),
     ]
-    if not MISSING:
-        peer = time_peer(scene, *setting)
+    if cubins:
+        peer = time_peer(job, cubins)
         for row, work, ms in zip(rows, ("level", "descent"), (peer.level_ms, peer.descent_ms)):
             row[3:] = [f"{peer.cells:,}", f"{ms:.3f}", f"{ms / ours[work]['ms']:.1f}x"]
     return rows
@@ -237,15 +249,18 @@ def main() -> None:
         choices=[f"{forms}:{rounding}" for forms in ("af1", "aa") for rounding in ROUNDING_OPTIONS],
         help="other settings than af1:native to time the quartic in",
     )
+    parser.add_argument(
+        "--try-sqr", action="store_true", help="also try the peer's sqr(x), which is far slower than x*x"
+    )
     options = parser.parse_args()
     program = options.zerosieve
 
     # Ours goes first, while this process holds nothing on the GPU.
-    jobs = [(scene, ["af1", "native"]) for scene in SCENES] + [
-        (SCENES[0], s.split(":")) for s in options.also
-    ]
-    ours = [bench_rows(program, scene.name, "f32", *setting) for scene, setting in jobs]
-    mesh, f64 = ours[0]["mesh"], bench_rows(program, "curve", "f64")["level"]
+    quartic, curve = SCENES
+    jobs = [Job(quartic), Job(quartic, factored=True), Job(curve)]
+    jobs += [Job(quartic, forms, rounding) for forms, rounding in (text.split(":") for text in options.also)]
+    ours = [bench_rows(program, job) for job in jobs]
+    mesh, f64 = ours[0]["mesh"], bench_rows(program, Job(curve), "f64")["level"]
     alone = [
         our_row(f"curve, level {f64['level']} alone, f64", f64["ms"], f64["cells"]),
         our_row(f"quartic, mesh at level {mesh['level']}", mesh["ms"], mesh["cells"]),
@@ -259,7 +274,8 @@ def main() -> None:
         print(f"cusvna is left out: {MISSING}. See bench/requirements.txt.")
     else:
         print(f"cusvna {cusvna.__version__} through CuPy {cupy.__version__}")
-    rows = [row for (scene, setting), timed in zip(jobs, ours) for row in scene_rows(scene, setting, timed)]
+    cubins = {} if MISSING else compile_variants(jobs, options.try_sqr)
+    rows = [row for job, timed in zip(jobs, ours) for row in job_rows(job, timed, cubins)]
     print_table([["Work", "our cells", "our ms", "cusvna's cells", "its ms", "its ms / ours"], *rows, *alone])
 
 

@@ -15,7 +15,9 @@ typedef struct bound_job {
 static zs_status bound_once(timing *once, void *user) {
     bound_job *job = user;
     const double start = now_ms();
-    TRY(job->tolerance ? zs_bound_within(job->model, &job->options, job->tolerance, &job->lo, &job->hi, &job->defined) : zs_bound(job->model, &job->options, &job->lo, &job->hi, &job->defined));
+    TRY(job->tolerance
+            ? zs_bound_within(job->model, &job->options, job->tolerance, &job->lo, &job->hi, &job->defined)
+            : zs_bound(job->model, &job->options, &job->lo, &job->hi, &job->defined));
     once->ms = now_ms() - start;
     return ZS_OK;
 }
@@ -52,7 +54,9 @@ static void report(const request *r, const bound_job *job, double ms) {
 static zs_status run_bound(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    bound_job job = {.model = model, .tolerance = r->tolerance, .options = options_for(r, dimension_of(model, r->engine.box))};
+    bound_job job = {.model = model,
+                     .tolerance = r->tolerance,
+                     .options = options_for(r, dimension_of(model, r->engine.box))};
     /* What auto means to zs_bound, spelled out so that the report can name it. */
     if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;
     if (job.options.device == ZS_DEVICE_AUTO || r->tolerance) job.options.device = ZS_DEVICE_CPU;

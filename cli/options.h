@@ -17,7 +17,7 @@ typedef struct request {
     zs_mesh_options mesh;
     zs_write_options write;
     const char *output; /* or NULL */
-    double tolerance; /* 0 unless it was given */
+    double tolerance;   /* 0 unless it was given */
     int repeat;         /* 0 unless it was given */
     bool json, help;
 } request;

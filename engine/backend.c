@@ -29,9 +29,10 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
     backend->constants32 = calloc(model->tape.constant_count + 1, sizeof *backend->constants32);
     backend->constants64 = calloc(model->tape.constant_count + 1, sizeof *backend->constants64);
     zs_status status = backend->constants32 && backend->constants64
-                                 ? zs_backend_set_constants(backend, NULL, 0)
-                                 : ZS_FAIL_MEMORY();
-    if (status == ZS_OK && options->forms == ZS_FORMS_AA) status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
+                           ? zs_backend_set_constants(backend, NULL, 0)
+                           : ZS_FAIL_MEMORY();
+    if (status == ZS_OK && options->forms == ZS_FORMS_AA)
+        status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
     if (status == ZS_OK)
         *out = backend;
     else

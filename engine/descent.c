@@ -113,7 +113,8 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only ? NULL : active));
-    if (!active->keys.data)
+    const bool listed = active->keys.data != NULL; /* and then finished */
+    if (!listed)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
                                     count_only ? NULL : &active->keys, masks->first.data, &active->count));
     if (active->count > engine->options.max_cells)
@@ -124,7 +125,7 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
     if (descent->keep_inside)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->inside.data,
                                     &next[ZS_LIST_INSIDE].keys, NULL, &next[ZS_LIST_INSIDE].count));
-    return backend->ops->finish(backend);
+    return listed && !descent->keep_inside ? ZS_OK : backend->ops->finish(backend);
 }
 
 zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record) {

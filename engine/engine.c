@@ -11,7 +11,7 @@
 enum { MAX_THREADS = 1024 };
 
 static zs_status check_options(const zs_options *options) {
-    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA       ? "forms"
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA             ? "forms"
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
                           : (unsigned)options->device > ZS_DEVICE_CUDA       ? "device"

@@ -46,7 +46,8 @@ zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t cou
     return status;
 }
 
-static zs_status enclose_with(zs_engine *engine, zs_method method, zs_cell_list *seed, zs_buffer *children, zs_enclosure *root) {
+static zs_status enclose_with(zs_engine *engine, zs_method method, zs_cell_list *seed, zs_buffer *children,
+                              zs_enclosure *root) {
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
     ZS_TRY(zs_descent_seed(backend, seed));
@@ -66,10 +67,12 @@ static zs_status enclose_root(zs_engine *engine, zs_method method, zs_enclosure 
 }
 
 /* tolerance is NULL for a single enclosure. */
-static zs_status enclose_range(const zs_model *model, const zs_options *given, const double *tolerance, zs_enclosure *range) {
+static zs_status enclose_range(const zs_model *model, const zs_options *given, const double *tolerance,
+                               zs_enclosure *range) {
     zs_options options = zs_default_options();
     ZS_TRY(zs_options_merge(&options, given, "zs_options"));
-    if (tolerance && !(*tolerance > 0)) return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
+    if (tolerance && !(*tolerance > 0))
+        return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
     options.level = 0, options.cell_size = 0, options.threads = 1;
     if (tolerance) options.device = ZS_DEVICE_CPU;
     if (options.device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;
@@ -81,12 +84,14 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     ZS_TRY(status);
     zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);
     method.precision = f64_unless_asked(engine);
-    status = tolerance ? zs_engine_extremes(engine, method, *tolerance, range) : enclose_root(engine, method, range);
+    status = tolerance ? zs_engine_extremes(engine, method, *tolerance, range)
+                       : enclose_root(engine, method, range);
     zs_engine_destroy(engine);
     return status;
 }
 
-static zs_status bound(const zs_model *model, const zs_options *options, const double *tolerance, double *lo, double *hi, zs_defined *defined) {
+static zs_status bound(const zs_model *model, const zs_options *options, const double *tolerance, double *lo,
+                       double *hi, zs_defined *defined) {
     if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "the model or an output is NULL");
     ZS_FPENV_SCOPE;
     zs_enclosure range = {-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED};
@@ -94,14 +99,18 @@ static zs_status bound(const zs_model *model, const zs_options *options, const d
     const bool nowhere = range.flags & SVNA_NOWHERE_DEFINED;
     *lo = nowhere ? INFINITY : range.lo == 0 ? 0 : range.lo; /* one zero, without a sign */
     *hi = nowhere ? -INFINITY : range.hi == 0 ? 0 : range.hi;
-    *defined = nowhere ? ZS_DEFINED_NOWHERE : range.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE : ZS_DEFINED_EVERYWHERE;
+    *defined = nowhere                              ? ZS_DEFINED_NOWHERE
+               : range.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE
+                                                    : ZS_DEFINED_EVERYWHERE;
     return status;
 }
 
-zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi, zs_defined *defined) {
+zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
+                   zs_defined *defined) {
     return bound(model, options, NULL, lo, hi, defined);
 }
 
-zs_status zs_bound_within(const zs_model *model, const zs_options *options, double tolerance, double *lo, double *hi, zs_defined *defined) {
+zs_status zs_bound_within(const zs_model *model, const zs_options *options, double tolerance, double *lo,
+                          double *hi, zs_defined *defined) {
     return bound(model, options, &tolerance, lo, hi, defined);
 }

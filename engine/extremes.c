@@ -1,8 +1,8 @@
 /* The least and the greatest value of f in the box, by branch and bound.
  *
  * For the least: the boxes in a heap cover every point where f may be below `reached`, an upper bound on a
- * value that f is known to take. The lowest of their enclosures bounds f from below. The lowest boxes are halved
- * until that bound is within the tolerance of `reached`. The greatest is the least of -f. */
+ * value that f is known to take. The lowest of their enclosures bounds f from below. The lowest boxes are
+ * halved until that bound is within the tolerance of `reached`. The greatest is the least of -f. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ typedef struct search {
     zs_cpu_job job;
     bool narrow; /* coordinates must be floats */
     double sign, tolerance, reached;
-    double floor; /* the least bound among the pieces that were put aside */
+    double floor;                   /* the least bound among the pieces that were put aside */
     unsigned some_flags, all_flags; /* of those pieces */
     piece *heap;
     size_t count, capacity;
@@ -71,7 +71,8 @@ static void put_aside(search *s, const piece *p) {
 }
 
 static void set_side(const search *s, zs_box *box, int axis, double lo, double hi) {
-    const zs_constant32 outer = s->narrow ? zs_constant32_from((zs_enclosure){lo, hi, 0}) : (zs_constant32){0};
+    const zs_constant32 outer =
+        s->narrow ? zs_constant32_from((zs_enclosure){lo, hi, 0}) : (zs_constant32){0};
     box->lo[axis] = s->narrow ? outer.lo : lo, box->hi[axis] = s->narrow ? outer.hi : hi;
 }
 
@@ -89,9 +90,11 @@ static int split_axis(const search *s, const piece *p) {
     int best = -1;
     double longest = 0;
     for (int axis = 0; axis < s->grid->dimension; axis++) {
-        const double mid = middle(p, axis), share = (mid - p->lo[axis]) / (0.5 * s->grid->hi[axis].hi - 0.5 * s->grid->lo[axis].lo);
+        const double mid = middle(p, axis),
+                     share = (mid - p->lo[axis]) / (0.5 * s->grid->hi[axis].hi - 0.5 * s->grid->lo[axis].lo);
         const double grain = s->narrow ? fabs(mid) * 0x1p-24 : 0;
-        if (s->job.first.tape->axes >> axis & 1 && mid - p->lo[axis] > grain && mid < p->hi[axis] && share > longest)
+        if (s->job.first.tape->axes >> axis & 1 && mid - p->lo[axis] > grain && mid < p->hi[axis] &&
+            share > longest)
             best = axis, longest = share;
     }
     return best;
@@ -101,12 +104,14 @@ static int split_axis(const search *s, const piece *p) {
 static zs_status examine(search *s, piece *pieces, size_t count) {
     zs_box whole[2 * ROUND] = {0}, points[4 * ROUND] = {0};
     for (size_t i = 0; i < count; i++)
-        for (int axis = 0; axis < 3; axis++) set_side(s, &whole[i], axis, pieces[i].lo[axis], pieces[i].hi[axis]);
+        for (int axis = 0; axis < 3; axis++)
+            set_side(s, &whole[i], axis, pieces[i].lo[axis], pieces[i].hi[axis]);
     s->job.interpreter->boxes(&s->job.first, whole, count);
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++) {
             set_point(s, &points[2 * i], axis, middle(&pieces[i], axis));
-            set_point(s, &points[2 * i + 1], axis, s->sign * whole[i].slope[axis] < 0 ? pieces[i].hi[axis] : pieces[i].lo[axis]);
+            set_point(s, &points[2 * i + 1], axis,
+                      s->sign * whole[i].slope[axis] < 0 ? pieces[i].hi[axis] : pieces[i].lo[axis]);
         }
     s->job.interpreter->boxes(&s->job.first, points, 2 * count);
 
@@ -114,11 +119,14 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
         piece *p = &pieces[i];
         p->sample = INFINITY;
         for (const zs_box *point = points + 2 * i; point < points + 2 * i + 2; point++)
-            if (!(point->f.flags & SVNA_MAYBE_UNDEFINED)) p->sample = fmin(p->sample, s->sign > 0 ? point->f.hi : -point->f.lo);
+            if (!(point->f.flags & SVNA_MAYBE_UNDEFINED))
+                p->sample = fmin(p->sample, s->sign > 0 ? point->f.hi : -point->f.lo);
         s->reached = fmin(s->reached, p->sample);
         p->flags = whole[i].f.flags;
         /* What held for its parent holds for it. */
-        p->least = p->flags & SVNA_NOWHERE_DEFINED ? INFINITY : fmax(p->least, s->sign > 0 ? whole[i].f.lo : -whole[i].f.hi);
+        p->least = p->flags & SVNA_NOWHERE_DEFINED
+                       ? INFINITY
+                       : fmax(p->least, s->sign > 0 ? whole[i].f.lo : -whole[i].f.hi);
         p->split = split_axis(s, p);
     }
     for (size_t i = 0; i < count; i++) {
@@ -132,13 +140,16 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
 
 static zs_status find_least(search *s, double most) {
     piece pieces[2 * ROUND] = {{.least = -INFINITY}};
-    for (int axis = 0; axis < 3; axis++) pieces[0].lo[axis] = s->grid->lo[axis].lo, pieces[0].hi[axis] = s->grid->hi[axis].hi;
+    for (int axis = 0; axis < 3; axis++)
+        pieces[0].lo[axis] = s->grid->lo[axis].lo, pieces[0].hi[axis] = s->grid->hi[axis].hi;
     size_t count = 1;
     for (double examined = 0; count; examined += (double)count) {
         ZS_TRY(examine(s, pieces, count));
         /* A piece that cannot be halved may already have put the tolerance out of reach. */
         const bool hopeless = examined > most || (s->floor == -INFINITY && examined > 1e4);
-        for (count = 0; s->count && count < (size_t)2 * ROUND && !hopeless && !close_enough(s, s->heap[0].least); count += 2) {
+        for (count = 0;
+             s->count && count < (size_t)2 * ROUND && !hopeless && !close_enough(s, s->heap[0].least);
+             count += 2) {
             const piece p = pieces[count] = pieces[count + 1] = pop(s);
             pieces[count].hi[p.split] = pieces[count + 1].lo[p.split] = middle(&p, p.split);
         }
@@ -158,8 +169,13 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
     bool met = true;
     for (int i = 0; i < 2; i++) {
         search *s = &searches[i];
-        *s = (search){.grid = &engine->grid, .narrow = method.precision == ZS_PRECISION_F32, .sign = i ? -1 : 1,
-                      .tolerance = tolerance, .reached = INFINITY, .floor = INFINITY, .all_flags = ~0u};
+        *s = (search){.grid = &engine->grid,
+                      .narrow = method.precision == ZS_PRECISION_F32,
+                      .sign = i ? -1 : 1,
+                      .tolerance = tolerance,
+                      .reached = INFINITY,
+                      .floor = INFINITY,
+                      .all_flags = ~0u};
         ZS_TRY(zs_cpu_prepare(engine->backend, method, &s->job));
         const zs_status status = find_least(s, most_boxes(engine));
         free(s->heap);
@@ -169,9 +185,14 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
     /* The pieces of each search cover the box, so what either proves of them all holds. */
     const search *low = &searches[0], *high = &searches[1];
     const unsigned nowhere = (low->all_flags | high->all_flags) & SVNA_NOWHERE_DEFINED;
-    *range = (zs_enclosure){low->floor, -high->floor, (low->some_flags & high->some_flags & SVNA_MAYBE_UNDEFINED) | nowhere};
+    *range = (zs_enclosure){low->floor, -high->floor,
+                            (low->some_flags & high->some_flags & SVNA_MAYBE_UNDEFINED) | nowhere};
     if (met || nowhere) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "the range could not be found to within %g: the least value is from about %.17g to %.17g, and the "
-                   "greatest from about %.17g to %.17g. %s", tolerance, low->floor, low->reached, -high->reached, -high->floor,
-                   isinf(low->floor) || isinf(high->floor) ? "f may be unbounded, or overflow" : "Ask for a larger tolerance or a smaller box");
+    return ZS_FAIL(
+        ZS_LIMIT,
+        "the range could not be found to within %g: the least value is from about %.17g to %.17g, and the "
+        "greatest from about %.17g to %.17g. %s",
+        tolerance, low->floor, low->reached, -high->reached, -high->floor,
+        isinf(low->floor) || isinf(high->floor) ? "f may be unbounded, or overflow"
+                                                : "Ask for a larger tolerance or a smaller box");
 }

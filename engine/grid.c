@@ -50,8 +50,8 @@ static double lowest_bit(double a) {
  *         fl(mid + m half), where m is n after at most three roundings: |m - n| <= 3 u |m|, and m = n while
  *         2^L fits in the significand.
  * Bound:  the two differ by at most dm + |n| dh + |m - n| half + u (|mid| + |m| half) + eta. One more dh
- *         covers a cell's radius. The factor 1 + 2^-20 covers |n| and the rounded steps against |m| and the rounding of the bound
- *         itself, here and where it is used; the least normal number covers every underflow.
+ *         covers a cell's radius. The factor 1 + 2^-20 covers |n| and the rounded steps against |m| and the
+ * rounding of the bound itself, here and where it is used; the least normal number covers every underflow.
  * Exact:  if mid and half are exact, all positions are multiples of their lowest bit q. Those up to 2^p q in
  *         magnitude are representable, and then there is no error at all. */
 static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precision precision) {

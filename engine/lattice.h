@@ -56,7 +56,8 @@ ZS_INLINE uint32_t zs_morton_half_of_word(uint32_t word) {
 }
 
 ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
-    const uint32_t low = zs_morton_half_of_word((uint32_t)key >> axis), high = zs_morton_half_of_word((uint32_t)(key >> 32) >> axis);
+    const uint32_t low = zs_morton_half_of_word((uint32_t)key >> axis),
+                   high = zs_morton_half_of_word((uint32_t)(key >> 32) >> axis);
 #ifdef __CUDA_ARCH__
     return __byte_perm(low, high, 0x6420);
 #else

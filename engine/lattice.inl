@@ -17,7 +17,8 @@ ZS_INLINE const SV(axis) * SV(frame_axis)(const zs_frame *frame, int axis) {
 ZS_INLINE SV(scalar) SV(parent_offset)(const zs_frame *frame, int dimension, uint64_t index) {
     if (dimension == 1) return (SV(scalar))(int64_t)(4 * index + 2 - frame->side);
     const SV(scalar) quarter = (SV(scalar))(int32_t)((uint32_t)index - (uint32_t)(frame->side >> 2));
-    return 4 * quarter + (SV(scalar))(2 - (int)(frame->side & 3)); /* the product is exact, so fusing is harmless */
+    return 4 * quarter +
+           (SV(scalar))(2 - (int)(frame->side & 3)); /* the product is exact, so fusing is harmless */
 }
 
 /* The offset of a corner in 3D. */

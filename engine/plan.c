@@ -19,8 +19,10 @@ static bool passes(double end, double limit) {
 /* One overflow keeps its sign, but a difference or a quotient of two could be anything. */
 static bool overflows_meet(zs_op op, zs_enclosure a, zs_enclosure b) {
     const double limit = 0x1p126;
-    const bool alike = (passes(a.hi, limit) && passes(b.hi, limit)) || (passes(-a.lo, limit) && passes(-b.lo, limit));
-    const bool opposed = (passes(a.hi, limit) && passes(-b.lo, limit)) || (passes(-a.lo, limit) && passes(b.hi, limit));
+    const bool alike =
+        (passes(a.hi, limit) && passes(b.hi, limit)) || (passes(-a.lo, limit) && passes(-b.lo, limit));
+    const bool opposed =
+        (passes(a.hi, limit) && passes(-b.lo, limit)) || (passes(-a.lo, limit) && passes(b.hi, limit));
     return op == ZS_OP_SUB ? alike : op == ZS_OP_ADD ? opposed : op == ZS_OP_DIV && (alike || opposed);
 }
 
@@ -31,7 +33,8 @@ zs_status zs_plan_survey(zs_engine *engine) {
     if (backend->model->direct) return ZS_OK;
     zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->slots, sizeof *values);
     if (!values) return ZS_FAIL_MEMORY();
-    for (int axis = 0; axis < 3; axis++) values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
+    for (int axis = 0; axis < 3; axis++)
+        values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const zs_constant64 *c = &backend->constants64[i];
         const double size = fmax(fabs(c->lo), fabs(c->hi));
@@ -67,7 +70,8 @@ static bool forms_can_stand_alone(const zs_backend *backend) {
 }
 
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding) {
-    zs_kind kind = engine->kind == ZS_KIND_FORM && !forms_can_stand_alone(engine->backend) ? ZS_KIND_AF1 : engine->kind;
+    zs_kind kind =
+        engine->kind == ZS_KIND_FORM && !forms_can_stand_alone(engine->backend) ? ZS_KIND_AF1 : engine->kind;
     if (engine->options.forms == ZS_FORMS_INTERVAL && !engine->backend->model->direct)
         kind = ZS_KIND_INTERVAL;
     return (zs_method){kind, zs_plan_precision(engine, level), rounding, engine->backend->aa_tape.length > 0};
@@ -75,7 +79,8 @@ zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding
 
 /* At a point a form is a centre and a radius, which is the cheaper enclosure where it can be had. */
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding) {
-    if (engine->backend->model->direct) return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false};
+    if (engine->backend->model->direct)
+        return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false};
     return (zs_method){forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM : ZS_KIND_INTERVAL, precision,
                        rounding, false};
 }
@@ -85,8 +90,8 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false};
 }
 
-/* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long enough
- * to show the trend: from there on the excess of a form shrinks faster than that of an interval. */
+/* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long
+ * enough to show the trend: from there on the excess of a form shrinks faster than that of an interval. */
 static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals, bool *forms_win) {
     for (int level = 0; level <= 16; level++) {
         trial->kind = ZS_KIND_FORM;
@@ -104,9 +109,10 @@ static bool has_parameters(const zs_model *model) {
     return model->graph.nodes[model->root].has_parameters;
 }
 
-/* An interval beside each form nearly doubles the work, so one of the two goes alone where the other would add
- * nothing. On a tree that is the interval. On many polynomials it is the form, but not on squares and high
- * powers, so a short trial on one CPU core decides; it could not speak for other values of a parameter. */
+/* An interval beside each form nearly doubles the work, so one of the two goes alone where the other would
+ * add nothing. On a tree that is the interval. On many polynomials it is the form, but not on squares and
+ * high powers, so a short trial on one CPU core decides; it could not speak for other values of a parameter.
+ */
 zs_status zs_plan_kind(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
     if (model->direct || engine->options.forms == ZS_FORMS_INTERVAL) return ZS_OK;

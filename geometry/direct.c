@@ -12,7 +12,8 @@ static zs_status check(const zs_direct *d) {
     if (d->precision != ZS_PRECISION_F32 && d->precision != ZS_PRECISION_F64)
         return ZS_FAIL(ZS_BAD_INPUT, "a direct callback's precision is f32 or f64");
     if (d->forms == ZS_FORMS_AA)
-        return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback takes af1 or interval; it may use svna's AA inside");
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "a direct callback takes af1 or interval; it may use svna's AA inside");
     if ((unsigned)d->forms > ZS_FORMS_INTERVAL || (unsigned)d->rounding > ZS_ROUNDING_IGNORE)
         return ZS_FAIL(ZS_BAD_INPUT, "a direct callback's forms or rounding is none of the known values");
     static const char *const names[4] = {"f32_af1", "f64_af1", "f32_interval", "f64_interval"};

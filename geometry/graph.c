@@ -30,7 +30,8 @@ static bool same_node(const zs_node *old, const zs_node *node, const char *text,
     if (old->kind != node->kind || !old->text != !text) return false;
     if (text) return strncmp(old->text, text, length) == 0 && old->text[length] == '\0';
     if (node->kind == ZS_NODE_NUMBER) return old->value.lo == node->value.lo;
-    return old->op == node->op && memcmp(old->in, node->in, sizeof old->in) == 0 && old->integer == node->integer;
+    return old->op == node->op && memcmp(old->in, node->in, sizeof old->in) == 0 &&
+           old->integer == node->integer;
 }
 
 /* The table entry that holds the node, or the empty one where it belongs. */
@@ -75,8 +76,7 @@ static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t
 void zs_graph_init(zs_graph *graph) {
     *graph = (zs_graph){0};
     for (zs_node_id axis = 0; axis < 3; axis++)
-        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}},
-               NULL, 0);
+        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}}, NULL, 0);
 }
 
 void zs_graph_release(zs_graph *graph) {
@@ -111,10 +111,8 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
         graph->status = ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name);
         return ZS_NO_NODE;
     }
-    const zs_node node = {.kind = ZS_NODE_PARAMETER,
-                          .has_parameters = true,
-                          .in = {default_value},
-                          .value = fallback->value};
+    const zs_node node = {
+        .kind = ZS_NODE_PARAMETER, .has_parameters = true, .in = {default_value}, .value = fallback->value};
     const zs_node_id id = intern(graph, node, name, strlen(name));
     if (id == ZS_NO_NODE || graph->nodes[id].in[0] == default_value) return id;
     graph->status = ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name);
@@ -132,7 +130,8 @@ zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *opera
     zs_enclosure values[3];
     for (int k = 0; k < 3; k++) {
         const zs_node *operand = &graph->nodes[node.in[k] = operands[k < zs_op_operands(op) ? k : 0]];
-        node.axes |= operand->axes, node.has_parameters |= operand->has_parameters, values[k] = operand->value;
+        node.axes |= operand->axes, node.has_parameters |= operand->has_parameters,
+            values[k] = operand->value;
     }
     if (!node.axes) {
         node.value = zs_op_enclose(op, values, integer);

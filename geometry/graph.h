@@ -18,10 +18,11 @@ typedef struct zs_node {
     uint8_t kind, op;
     uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
     bool has_parameters; /* its value can change after the model is made */
-    zs_node_id in[3]; /* operands, the first repeated for those that it does not take; a parameter's default */
-    int32_t integer;     /* the exponent of POWI */
-    char *text;          /* a parameter's name, or the exact source of a number that is not a double */
-    zs_enclosure value;  /* of a constant, with parameters at their defaults */
+    zs_node_id
+        in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
+    int32_t integer; /* the exponent of POWI */
+    char *text;      /* a parameter's name, or the exact source of a number that is not a double */
+    zs_enclosure value; /* of a constant, with parameters at their defaults */
 } zs_node;
 
 typedef struct zs_graph {

@@ -36,7 +36,8 @@ zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     if (!view) return ZS_FAIL_MEMORY();
     atomic_init(&view->references, 1);
     view->owner = zs_model_retain(model);
-    view->dimension = model->dimension, view->graph = model->graph, view->root = model->root, view->uses = model->uses;
+    view->dimension = model->dimension, view->graph = model->graph, view->root = model->root,
+    view->uses = model->uses;
     return zs_tape_build(&view->tape, &view->graph, view->root);
 }
 

@@ -15,7 +15,7 @@ struct zs_model {
     zs_node_id root; /* f as it was written, before regrouping */
     uint8_t *uses;   /* see zs_graph_count_uses */
     zs_tape tape;
-    zs_model *owner; /* if set, graph and uses are that model's */
+    zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };
 

@@ -29,7 +29,7 @@ zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer
     svna_f64_interval x[3], z = {0};
     for (int i = 0; i < 3; i++) x[i] = (svna_f64_interval){operands[i].lo, operands[i].hi, operands[i].flags};
     switch (op) {
-#define CASE(code, name, shape, cost) \
+#define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64_interval_##name, x[0], x[1], x[2], integer); break;
         SVNA_OPS(CASE)
 #undef CASE

@@ -9,8 +9,8 @@ typedef enum zs_op { SVNA_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
 
 /* The operations that most models are made of. Interpreters favour them; no result depends on this. */
-#define ZS_OP_IS_COMMON(op) \
-    ((op) <= ZS_OP_HYPOT || (op) == ZS_OP_HYPOT3 || (op) == ZS_OP_SMOOTH_MIN || (op) == ZS_OP_SMOOTH_MAX || \
+#define ZS_OP_IS_COMMON(op)                                                                                  \
+    ((op) <= ZS_OP_HYPOT || (op) == ZS_OP_HYPOT3 || (op) == ZS_OP_SMOOTH_MIN || (op) == ZS_OP_SMOOTH_MAX ||  \
      (op) == ZS_OP_EXP || (op) == ZS_OP_LOG || (op) == ZS_OP_SIN || (op) == ZS_OP_COS)
 
 /* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
@@ -27,9 +27,9 @@ typedef struct zs_instruction {
     unsigned char op;
     unsigned char axes, in_axes[3]; /* a bit for each axis that the result and each operand depend on */
     /* In AA, what then happens to the result's form, in this order: */
-    unsigned char paired; /* it is a min or max, and in[2] is the other of the two on the same operands */
-    unsigned short folded; /* these symbols go into the error term */
-    unsigned char fresh;   /* unless this is 0, the error term becomes that symbol */
+    unsigned char paired;    /* it is a min or max, and in[2] is the other of the two on the same operands */
+    unsigned short folded;   /* these symbols go into the error term */
+    unsigned char fresh;     /* unless this is 0, the error term becomes that symbol */
     unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;
 } zs_instruction;

@@ -54,7 +54,8 @@ static bool spread_factor(const regrouping *r, term t, term groups[8], term *bas
     const zs_node node = r->graph->nodes[t.node];
     if (node.kind != ZS_NODE_OPERATION || node.op != ZS_OP_MUL || r->uses[t.node] != 1) return false;
     const bool a_is_factor = !r->graph->nodes[node.in[0]].axes;
-    const zs_node_id factor = a_is_factor ? node.in[0] : node.in[1], sum = a_is_factor ? node.in[1] : node.in[0];
+    const zs_node_id factor = a_is_factor ? node.in[0] : node.in[1],
+                     sum = a_is_factor ? node.in[1] : node.in[0];
     if (r->graph->nodes[factor].axes || r->uses[sum] != 1 || !is_wide_sum(&r->graph->nodes[sum]))
         return false;
     term inner[8];
@@ -77,7 +78,8 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
         const term t = base[--depth];
         const zs_node node = r->graph->nodes[t.node];
         if (t.node == top.node || r->absorbed[t.node]) {
-            if (node.op != ZS_OP_NEG) base[depth++] = (term){node.in[1], t.negative != (node.op == ZS_OP_SUB)};
+            if (node.op != ZS_OP_NEG)
+                base[depth++] = (term){node.in[1], t.negative != (node.op == ZS_OP_SUB)};
             base[depth++] = (term){node.in[0], t.negative != (node.op == ZS_OP_NEG)};
         } else if (!spread || !spread_factor(r, t, groups, base + depth)) {
             accumulate(r->graph, &groups[node.axes], (term){r->image[t.node], t.negative});
@@ -109,7 +111,8 @@ static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
 
 /* A constant divisor becomes a factor, which is cheaper and keeps a polynomial one. */
 static bool is_plain_divisor(const zs_node *node) {
-    return !node->axes && (node->has_parameters || (fabs(node->value.lo) > 0x1p-100 && fabs(node->value.hi) < 0x1p100));
+    return !node->axes &&
+           (node->has_parameters || (fabs(node->value.lo) > 0x1p-100 && fabs(node->value.hi) < 0x1p100));
 }
 
 static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
@@ -117,7 +120,8 @@ static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     if (is_wide_sum(&node)) return regroup_sum(r, id);
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return id;
     const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
-    if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]])) return zs_graph_times_reciprocal(r->graph, operands[0], operands[1]);
+    if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]]))
+        return zs_graph_times_reciprocal(r->graph, operands[0], operands[1]);
     if (node.op == ZS_OP_POWI) return zs_graph_operation(r->graph, node.op, operands, node.integer);
     return zs_graph_apply(r->graph, node.op, operands);
 }

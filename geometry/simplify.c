@@ -21,7 +21,8 @@ zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].in[0];
     if (op == ZS_OP_SQR || op == ZS_OP_ABS || op == ZS_OP_COS)
-        while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS)) a = graph->nodes[a].in[0];
+        while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS))
+            a = graph->nodes[a].in[0];
     return zs_graph_operation(graph, op, &a, 0);
 }
 
@@ -38,8 +39,7 @@ static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract
     if (equals(graph, b, 0)) return a;
     if (equals(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
     if (subtract) return as_given(graph, ZS_OP_SUB, a, b);
-    if (is_operation(graph, a, ZS_OP_NEG))
-        return as_given(graph, ZS_OP_SUB, b, graph->nodes[a].in[0]);
+    if (is_operation(graph, a, ZS_OP_NEG)) return as_given(graph, ZS_OP_SUB, b, graph->nodes[a].in[0]);
     return commutative(graph, ZS_OP_ADD, a, b);
 }
 
@@ -59,7 +59,8 @@ zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b
 /* Dividing by a power of two is multiplying by one, with no rounding either way. */
 static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
     int exponent = 0;
-    const bool exact = is_double(graph, b) && fabs(frexp(graph->nodes[b].value.lo, &exponent)) == 0.5 && abs(exponent) < 100;
+    const bool exact =
+        is_double(graph, b) && fabs(frexp(graph->nodes[b].value.lo, &exponent)) == 0.5 && abs(exponent) < 100;
     return exact ? zs_graph_times_reciprocal(graph, a, b) : as_given(graph, ZS_OP_DIV, a, b);
 }
 

@@ -17,7 +17,7 @@ typedef struct note {
     uint32_t meeting;     /* its parent in that tree */
     uint32_t skip, depth; /* a farther ancestor, placed so that any is reached in few steps (Myers, 1983) */
     uint32_t uses;
-    bool approximate;     /* its error term holds more than rounding */
+    bool approximate; /* its error term holds more than rounding */
 } note;
 
 static uint32_t common_ancestor(const note *notes, uint32_t a, uint32_t b) {
@@ -66,7 +66,9 @@ static void find_meetings(const zs_tape *tape, note *notes) {
         if (i != last) {
             const note *parent = &notes[notes[i].meeting], *far = &notes[parent->skip];
             notes[i].depth = parent->depth + 1;
-            notes[i].skip = parent->depth - far->depth == far->depth - notes[far->skip].depth ? far->skip : notes[i].meeting;
+            notes[i].skip = parent->depth - far->depth == far->depth - notes[far->skip].depth
+                                ? far->skip
+                                : notes[i].meeting;
         }
         for (int k = 0; k < operands_read(&tape->code[i]); k++) {
             if (tape->code[i].in[k] < first) continue;
@@ -89,7 +91,8 @@ static bool hand_out_symbols(zs_tape *tape, note *notes) {
     for (uint32_t i = 0; i < tape->length; i++) {
         zs_instruction *code = &tape->code[i];
         bool approximate = !is_affine(code) || code->folded;
-        for (int k = 0; k < operands_read(code); k++) approximate |= code->in[k] >= first && notes[code->in[k] - first].approximate;
+        for (int k = 0; k < operands_read(code); k++)
+            approximate |= code->in[k] >= first && notes[code->in[k] - first].approximate;
         spare |= code->folded;
         if (approximate && notes[i].uses > 1 && spare) {
             code->fresh = (unsigned char)__builtin_ctz(spare);

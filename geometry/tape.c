@@ -52,8 +52,8 @@ static bool uses_once(const zs_graph *graph, const zs_node *node, const uint8_t 
 }
 
 /* Depth first, the needier operand before the other, so that few values are alive at once. */
-static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint8_t *uses, const uint32_t *need, uint32_t *value,
-                 zs_node_id *stack) {
+static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint8_t *uses,
+                 const uint32_t *need, uint32_t *value, zs_node_id *stack) {
     uint32_t emitted = 0;
     size_t depth = 0;
     if (value[root] == UNNUMBERED) stack[depth++] = root;
@@ -62,7 +62,8 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         const zs_node *node = &graph->nodes[id];
         zs_node_id next = ZS_NO_NODE;
         for (int k = 0; k < 3; k++)
-            if (value[node->in[k]] == UNNUMBERED && (next == ZS_NO_NODE || need[node->in[k]] > need[next])) next = node->in[k];
+            if (value[node->in[k]] == UNNUMBERED && (next == ZS_NO_NODE || need[node->in[k]] > need[next]))
+                next = node->in[k];
         if (next != ZS_NO_NODE) {
             stack[depth++] = next;
             continue;
@@ -70,8 +71,10 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         depth--;
         value[id] = zs_tape_first_result(tape) + emitted;
         zs_instruction *code = &tape->code[emitted++];
-        *code = (zs_instruction){.op = node->op, .axes = node->axes, .out = value[id], .integer = node->integer};
-        for (int k = 0; k < 3; k++) code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
+        *code =
+            (zs_instruction){.op = node->op, .axes = node->axes, .out = value[id], .integer = node->integer};
+        for (int k = 0; k < 3; k++)
+            code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
         tape->tree = tape->tree && uses_once(graph, node, uses);
         tape->common = tape->common && ZS_OP_IS_COMMON(node->op);
         tape->polynomial = tape->polynomial && is_polynomial(node);
@@ -95,7 +98,8 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
             if (step->in[k] < first) continue;
             const uint32_t producer = step->in[k] - first;
             step->in[k] = tape->steps[producer].out;
-            if (last_use[producer] == i) free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
+            if (last_use[producer] == i)
+                free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
         }
     }
     tape->result_slot = tape->result < first ? tape->result : tape->steps[tape->result - first].out;
@@ -142,7 +146,9 @@ zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs
         for (zs_node_id id = 0; id < graph->count; id++) {
             const zs_node *node = &graph->nodes[id];
             if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
-                values[id] = zs_op_enclose(node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]}, node->integer);
+                values[id] = zs_op_enclose(
+                    node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
+                    node->integer);
         }
     }
     for (uint32_t i = 0; i < tape->constant_count; i++)

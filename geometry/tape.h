@@ -19,8 +19,8 @@ typedef struct zs_tape {
     uint32_t slots, result_slot;
     uint8_t axes;     /* of the result */
     bool polynomial;  /* bare forms can run it */
-    bool common; /* see ZS_OP_IS_COMMON */
-    bool tree; /* no axis or result is used twice, so intervals lose nothing */
+    bool common;      /* see ZS_OP_IS_COMMON */
+    bool tree;        /* no axis or result is used twice, so intervals lose nothing */
     uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
 } zs_tape;
 
@@ -28,7 +28,8 @@ typedef struct zs_tape {
 zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root);
 void zs_tape_release(zs_tape *tape);
 
-/* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does. */
+/* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does.
+ */
 zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain);
 
 /* Fills in steps and slots from the code. scratch has two entries for each instruction. */

@@ -64,15 +64,15 @@ zs_expr zs_parameter(const char *name, double default_value) {
 /* The brackets keep the macros of the same names from expanding. */
 #define DEFINE_UNARY(code, name)                                                                             \
     zs_expr(zs_##name)(zs_expr a) {                                                                          \
-        return apply("zs_" #name, ZS_OP_##code, &a);                                                       \
+        return apply("zs_" #name, ZS_OP_##code, &a);                                                         \
     }
 #define DEFINE_BINARY(code, name)                                                                            \
     zs_expr(zs_##name)(zs_expr a, zs_expr b) {                                                               \
-        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b});                                                       \
+        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b});                                          \
     }
-#define DEFINE_TERNARY(code, name) \
-    zs_expr(zs_##name)(zs_expr a, zs_expr b, zs_expr c) { \
-        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b, c}); \
+#define DEFINE_TERNARY(code, name)                                                                           \
+    zs_expr(zs_##name)(zs_expr a, zs_expr b, zs_expr c) {                                                    \
+        return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b, c});                                       \
     }
 #define DEFINE_INTEGER(code, name) /* reached through zs_pow */
 #define DEFINE(code, name, shape, cost) DEFINE_##shape(code, name)

@@ -15,8 +15,9 @@
 #if defined(__CUDA_ARCH__) && (defined(__NVCC__) || defined(__CUDACC_RTC__))
 extern "C" __device__ int __nvvm_reflect(const char *);
 #define SVNA_NEED_SUBNORMALS                                                                                 \
-    if (__nvvm_reflect("__CUDA_FTZ")) asm volatile("svna_needs_subnormals_so_build_without_fast_math_or_"    \
-                                                   "ftz;")
+    if (__nvvm_reflect("__CUDA_FTZ"))                                                                        \
+    asm volatile("svna_needs_subnormals_so_build_without_fast_math_or_"                                      \
+                 "ftz;")
 #else
 #define SVNA_NEED_SUBNORMALS
 #endif

@@ -84,7 +84,8 @@ SVNA_INLINE SV(form) SV(form_neg)(SV(form) x) {
 
 /* Each sum z is within u |z| of exact. A slope that only one operand has is copied. */
 SVNA_INLINE SV(form) SV(form_add)(SV(form) x, SV(form) y) {
-    SV(real) err = x.symbols < y.symbols ? SV(err_add_closed)(x.err, y.err) : SV(err_add_closed)(y.err, x.err);
+    SV(real)
+    err = x.symbols < y.symbols ? SV(err_add_closed)(x.err, y.err) : SV(err_add_closed)(y.err, x.err);
     SV(form) z = SV(form_ball)(SV(add)(x.centre, y.centre), err);
     z.symbols = x.symbols | y.symbols;
     z.err = SV(err_charge)(z.err, SV(err_margin)(), z.centre);

@@ -8,7 +8,8 @@
 #include "svna/af1.inl"
 #include "svna/symbols.inl"
 
-/* SVNA_ONLY_CORE leaves out what the polynomial and algebraic operations do not need, for a quicker compile. */
+/* SVNA_ONLY_CORE, which the engine defines for polynomials, leaves out what the polynomial and algebraic
+ * operations do not need, for a quicker compile. */
 #ifndef SVNA_ONLY_CORE
 #include "svna/predicates.inl"
 #include "svna/composite.inl"

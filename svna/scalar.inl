@@ -67,22 +67,31 @@ SVNA_INLINE SV(real) SV(neg)(SV(real) a) {
 }
 
 /* min and max return b when a is NaN. b must not be NaN: x86 and CUDA disagree there. They also disagree
- * on which zero is less, so emulated rounding spells the comparison out. */
-SVNA_INLINE SV(real) SV(min)(SV(real) a, SV(real) b) {
-#if defined(__CUDA_ARCH__) && SVNA_ROUNDING != SVNA_EMULATED
-    return SVNA_PICK(fminf, fmin)(a, b);
+ * on which zero is less, so emulated rounding spells the comparison out: in assembly, since CUDA's compiler
+ * would turn it back into its own min and max. */
+#if !defined(__CUDA_ARCH__)
+#define SVNA_EXTREMUM(function, relation, condition) return a relation b ? a : b
+#elif SVNA_ROUNDING != SVNA_EMULATED
+#define SVNA_EXTREMUM(function, relation, condition) return SVNA_PICK(function##f, function)(a, b)
+#elif SVNA_BITS == 32
+#define SVNA_EXTREMUM(function, relation, condition)                                                         \
+    asm("{.reg .pred p; setp." condition ".f32 p, %0, %1; selp.f32 %0, %0, %1, p;}" : "+f"(a) : "f"(b));     \
+    return a
 #else
-    return a < b ? a : b;
+#define SVNA_EXTREMUM(function, relation, condition)                                                         \
+    asm("{.reg .pred p; setp." condition ".f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));     \
+    return a
 #endif
+
+SVNA_INLINE SV(real) SV(min)(SV(real) a, SV(real) b) {
+    SVNA_EXTREMUM(fmin, <, "lt");
 }
 
 SVNA_INLINE SV(real) SV(max)(SV(real) a, SV(real) b) {
-#if defined(__CUDA_ARCH__) && SVNA_ROUNDING != SVNA_EMULATED
-    return SVNA_PICK(fmaxf, fmax)(a, b);
-#else
-    return a > b ? a : b;
-#endif
+    SVNA_EXTREMUM(fmax, >, "gt");
 }
+
+#undef SVNA_EXTREMUM
 
 /* Comparisons are false when either side is NaN. */
 SVNA_INLINE SV(mask) SV(lt)(SV(real) a, SV(real) b) {

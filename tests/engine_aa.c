@@ -34,12 +34,14 @@ static void test_cancellation(void) {
 /* Far more reused results than there are symbols, one after the other and all at once. */
 static void test_many_results(void) {
     zs_text apart = {0}, together = {0};
-    for (int i = 1; i <= 3000; i++) zs_text_append(&apart, "abs(3*sin(x+%d)-2*sin(x+%d)-sin(x+%d))+", i, i, i);
+    for (int i = 1; i <= 3000; i++)
+        zs_text_append(&apart, "abs(3*sin(x+%d)-2*sin(x+%d)-sin(x+%d))+", i, i, i);
     zs_text_append(&apart, "0");
     CHECK(width_of(apart.data, "0:1", ZS_FORMS_AA, ZS_PRECISION_F64) < 1e-10, "symbols are not used again");
     for (int i = 1; i <= 60; i++) zs_text_append(&together, "%s sin(x+%d)", i <= 30 ? "+" : "-", i % 30);
     CHECK(width_of(together.data, "0:1", ZS_FORMS_AA, ZS_PRECISION_F64) <
-              0.8 * width_of(together.data, "0:1", ZS_FORMS_AF1, ZS_PRECISION_F64), "the symbols that there are did nothing");
+              0.8 * width_of(together.data, "0:1", ZS_FORMS_AF1, ZS_PRECISION_F64),
+          "the symbols that there are did nothing");
     free(apart.data), free(together.data);
 }
 

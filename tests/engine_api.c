@@ -154,8 +154,9 @@ static void test_deepest_levels(void) {
 
 /* From level 6 on, the default keeps at most 2% more cells than intervals do. */
 static void test_forms_against_intervals(void) {
-    static const char *const formulas[] = {"x^10+y^10+z^10-1", "(x^2+y^2-1)^2", "(x^2+y^2-1)^2+z^2",
-                                           "x^2+y^2+z^2-1",    "x*y*z",         "hypot(x,y)-abs(z)", "(x-z-0.3)^4-0.5", "(x-z-0.3)^4-0.5+x/1000", "(0.427-z)^2-0.05-z/999"};
+    static const char *const formulas[] = {
+        "x^10+y^10+z^10-1",  "(x^2+y^2-1)^2",   "(x^2+y^2-1)^2+z^2",      "x^2+y^2+z^2-1",         "x*y*z",
+        "hypot(x,y)-abs(z)", "(x-z-0.3)^4-0.5", "(x-z-0.3)^4-0.5+x/1000", "(0.427-z)^2-0.05-z/999"};
     for (size_t i = 0; i < COUNT(formulas); i++) {
         zs_options options = options_for("-1.7:1.9", 8);
         zs_engine *forms = engine_of(formulas[i], options);

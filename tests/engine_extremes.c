@@ -1,7 +1,8 @@
 /* zs_bound_within finds the true range, and says so when it cannot. */
 #include "tests/support.h"
 
-static zs_status range_of(const char *formula, zs_options options, double tolerance, double range[2], zs_defined *defined) {
+static zs_status range_of(const char *formula, zs_options options, double tolerance, double range[2],
+                          zs_defined *defined) {
     zs_model *model = model_of(formula);
     const zs_status status = zs_bound_within(model, &options, tolerance, &range[0], &range[1], defined);
     zs_model_destroy(model);
@@ -34,20 +35,26 @@ static void test_ranges(void) {
             const double tolerance = variant == 2 ? 1e-2 : cases[i].tolerance, noise = 4e-16;
             double r[2];
             zs_defined defined;
-            if (!CHECK(range_of(cases[i].formula, options, tolerance, r, &defined) == ZS_OK, "%s: %s", cases[i].formula, zs_error_message())) continue;
-            CHECK(r[0] <= cases[i].lo + noise && r[0] >= cases[i].lo - tolerance - noise && r[1] >= cases[i].hi - noise &&
-                      r[1] <= cases[i].hi + tolerance + noise, "%s: [%.17g, %.17g]", cases[i].formula, r[0], r[1]);
-            CHECK((defined == ZS_DEFINED_MAYBE) == (strstr(cases[i].formula, "sqrt") != NULL), "%s: %d", cases[i].formula, defined);
+            if (!CHECK(range_of(cases[i].formula, options, tolerance, r, &defined) == ZS_OK, "%s: %s",
+                       cases[i].formula, zs_error_message()))
+                continue;
+            CHECK(r[0] <= cases[i].lo + noise && r[0] >= cases[i].lo - tolerance - noise &&
+                      r[1] >= cases[i].hi - noise && r[1] <= cases[i].hi + tolerance + noise,
+                  "%s: [%.17g, %.17g]", cases[i].formula, r[0], r[1]);
+            CHECK((defined == ZS_DEFINED_MAYBE) == (strstr(cases[i].formula, "sqrt") != NULL), "%s: %d",
+                  cases[i].formula, defined);
         }
 }
 
 static void test_failures(void) {
     double r[2];
     zs_defined defined;
-    CHECK(range_of("1/x", options_for("-1:2", 0), 0.1, r, &defined) == ZS_LIMIT && strstr(zs_error_message(), "unbounded") &&
-              r[0] == -INFINITY && r[1] == INFINITY, "%s", zs_error_message());
-    CHECK(range_of("x*(1-x)+pi", options_for("0:1", 0), 1e-30, r, &defined) == ZS_LIMIT && r[0] <= M_PI && r[1] >= M_PI + 0.25 &&
-              r[1] < M_PI + 0.251, "%s", zs_error_message());
+    CHECK(range_of("1/x", options_for("-1:2", 0), 0.1, r, &defined) == ZS_LIMIT &&
+              strstr(zs_error_message(), "unbounded") && r[0] == -INFINITY && r[1] == INFINITY,
+          "%s", zs_error_message());
+    CHECK(range_of("x*(1-x)+pi", options_for("0:1", 0), 1e-30, r, &defined) == ZS_LIMIT && r[0] <= M_PI &&
+              r[1] >= M_PI + 0.25 && r[1] < M_PI + 0.251,
+          "%s", zs_error_message());
     CHECK(range_of("x", options_for("0:1", 0), NAN, r, &defined) == ZS_BAD_INPUT, "%s", zs_error_message());
     MUST(range_of("log(x*(1-x)-0.3)", options_for("0:1", 0), 0.1, r, &defined));
     CHECK(defined == ZS_DEFINED_NOWHERE && r[0] > r[1], "[%g, %g]", r[0], r[1]);

@@ -12,8 +12,8 @@ typedef struct outcome {
     uint64_t digest, mesh;
 } outcome;
 
-/* As an NVIDIA GPU of architecture sm_90 gave them. A change to an enclosure changes them: run this test on a GPU,
- * where it prints the new rows. */
+/* As an NVIDIA GPU of architecture sm_90 gave them. A change to an enclosure changes them: run this test on a
+ * GPU, which then prints the new rows. */
 static const struct {
     const char *name;
     outcome recorded;
@@ -65,7 +65,9 @@ static void compare_in_hostile_environment(const char *name, const zs_model *mod
 static void check_pinned(const char *name, outcome got) {
     size_t i = 0;
     while (i + 1 < COUNT(pinned) && strcmp(pinned[i].name, name) != 0) i++;
-    CHECK(pinned[i].recorded.digest == got.digest && pinned[i].recorded.mesh == got.mesh, "%s is not as recorded", name);
+    CHECK(pinned[i].recorded.digest == got.digest && pinned[i].recorded.mesh == got.mesh,
+          "now\n{\"%s\", {0x%016llxu, 0x%016llxu}},", name, (unsigned long long)got.digest,
+          (unsigned long long)got.mesh);
 }
 
 static void check_twins(const char *name, const char *formula, zs_options options) {
@@ -74,7 +76,6 @@ static void check_twins(const char *name, const char *formula, zs_options option
     options.rounding = ZS_ROUNDING_EMULATED, options.threads = 1;
     outcome right;
     if (!run(model, options, &right)) exit(1);
-    if (on_gpu()) printf("{\"%s\", {0x%016llxu, 0x%016llxu}},\n", name, (unsigned long long)right.digest, (unsigned long long)right.mesh);
     check_pinned(name, right);
     options.device = ZS_DEVICE_CPU;
     compare(name, "on the CPU", model, options, right);
@@ -98,10 +99,11 @@ static const char *every_operation(void) {
 #define BINARY "(x+0.1*z, y+3)"
 #define TERNARY "(x, y+3, z*z)"
 #define TERM(code, name, shape, cost) "+0.03*" #name shape
-    return "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + 1) + min(x, z) * max(x, z) + acosh(x+2.2)"
-        SVNA_PIECEWISE_OPS(TERM) SVNA_CIRCULAR_OPS(TERM) SVNA_SPECIAL_OPS(TERM)
-        "+0.01*(exp2(x)+exp10(y)+expm1(z)+log(x+2)+log2(y+2)+log10(z+2)+log1p(x)+sinh(y)+cosh(z)+tanh(x)+asinh(y)"
-        "+atanh(z/2)+rsqrt(x+2)+cbrt(y)+rcbrt(z+3))";
+    return "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + 1) + min(x, z) * max(x, z) + "
+           "acosh(x+2.2)" SVNA_PIECEWISE_OPS(TERM) SVNA_CIRCULAR_OPS(TERM)
+               SVNA_SPECIAL_OPS(TERM) "+0.01*(exp2(x)+exp10(y)+expm1(z)+log(x+2)+log2(y+2)+log10(z+2)+log1p("
+                                      "x)+sinh(y)+cosh(z)+tanh(x)+asinh(y)"
+                                      "+atanh(z/2)+rsqrt(x+2)+cbrt(y)+rcbrt(z+3))";
 }
 
 int main(void) {
@@ -119,7 +121,8 @@ int main(void) {
     check_twins("every operation", every_operation(), options);
     options.precision = ZS_PRECISION_F64, options.forms = ZS_FORMS_AA;
     check_twins("every operation in f64 AA", every_operation(), options);
-    options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13, options.box = "-1:2,0:1,-1:1";
+    options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13,
+    options.box = "-1:2,0:1,-1:1";
     check_twins("every operation on intervals", every_operation(), options);
     options = options_for("-2e-22:2e-22", 5), options.precision = ZS_PRECISION_F32;
     check_twins("subnormals", "x*x+y*y+z*z-1e-44", options);

@@ -37,8 +37,8 @@ static void compile_all(const char *formula, zs_kind enclosing) {
                                            &zs_settle_file,   &zs_evaluate_file, &zs_place_file};
     for (int i = 0; i < (enclosing == ZS_KIND_INTERVAL ? 6 : 4); i++, turn++) {
         const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE,
-                                  turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
-                                  (zs_rounding)(turn / 2 % 3), i < 2 && enclosing != ZS_KIND_INTERVAL};
+                                  turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32, (zs_rounding)(turn / 2 % 3),
+                                  i < 2 && enclosing != ZS_KIND_INTERVAL};
         const bool short_tape = enclosing == ZS_KIND_FORM;
         const zs_layout layout = i == 1 || i == 5                   ? ZS_LAYOUT_INTERPRETED
                                  : short_tape && files[i]->side > 1 ? ZS_LAYOUT_STENCIL

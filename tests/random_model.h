@@ -38,7 +38,8 @@ static random_model make_random_model(uint64_t *state, int dimension, bool polyn
         const bool simple = polynomial || random_below(state, 2);
         m.terms[i].op = simple ? polynomial_ops[random_below(state, COUNT(polynomial_ops))]
                                : all_ops[random_below(state, COUNT(all_ops))];
-        while (!uncommon && !ZS_OP_IS_COMMON(m.terms[i].op)) m.terms[i].op = all_ops[random_below(state, COUNT(all_ops))];
+        while (!uncommon && !ZS_OP_IS_COMMON(m.terms[i].op))
+            m.terms[i].op = all_ops[random_below(state, COUNT(all_ops))];
         m.terms[i].c = FIRST_NUMBER + random_below(state, i - FIRST_NUMBER);
         m.terms[i].integer = random_below(state, 8) - (polynomial ? 0 : 3);
         int operands[2] = {i - 1, random_below(state, i)};
@@ -64,7 +65,8 @@ static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
     for (int i = FIRST_OPERATION; i < m->count; i++) switch (m->terms[i].op) {
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
-        v[i] = SVNA_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], v[m->terms[i].c], m->terms[i].integer);          \
+        v[i] = SVNA_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], v[m->terms[i].c],            \
+                                 m->terms[i].integer);                                                       \
         break;
             SVNA_OPS(CASE)
 #undef CASE
@@ -93,7 +95,8 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
             mpfr_set_d(v[i], m->numbers[i], MPFR_RNDN);
         if (i < FIRST_OPERATION || !needed[i] || outcome != EXACT_VALUE) continue;
         const row *op = svna_rows[m->terms[i].op];
-        const int a = m->terms[i].a, b = row_operands(op) > 1 ? m->terms[i].b : a, c = row_operands(op) > 2 ? m->terms[i].c : a;
+        const int a = m->terms[i].a, b = row_operands(op) > 1 ? m->terms[i].b : a,
+                  c = row_operands(op) > 2 ? m->terms[i].c : a;
         mpfr_clear_flags();
         const bool inexact = row_exact(op, v[i], v[a], v[b], v[c], m->terms[i].integer, MPFR_RNDN) != 0;
         rounded[i] = inexact || rounded[a] || rounded[b] || rounded[c];

@@ -50,7 +50,8 @@ static inline uint64_t expression_hash(const zs_graph *graph, zs_node_id root) {
             const uint64_t a = hashes[node->in[0]], b = hashes[node->in[1]];
             const bool any_order = node->op == ZS_OP_ADD || node->op == ZS_OP_MUL || node->op == ZS_OP_MIN ||
                                    node->op == ZS_OP_MAX || node->op == ZS_OP_HYPOT;
-            hash = mixed(mixed(node->op, (uint64_t)node->integer), any_order ? a + b : mixed(mixed(a, b), hashes[node->in[2]]));
+            hash = mixed(mixed(node->op, (uint64_t)node->integer),
+                         any_order ? a + b : mixed(mixed(a, b), hashes[node->in[2]]));
         } else if (node->kind != ZS_NODE_AXIS) {
             hash = mixed(ends[0], ends[1]);
         }

@@ -23,13 +23,13 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
         zs_stencil_init(&cpu->points, 1, backend->dimension, ZS_STENCIL_ROOM);
     }
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const int variant = method.aa ? ZS_WITH_SYMBOLS : method.rounding == ZS_ROUNDING_IGNORE ? ZS_CARELESS : ZS_RIGOROUS;
+    const int variant = method.aa                               ? ZS_WITH_SYMBOLS
+                        : method.rounding == ZS_ROUNDING_IGNORE ? ZS_CARELESS
+                                                                : ZS_RIGOROUS;
     const zs_interpreter *interpreter =
-        &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant]
-                               [method.kind];
+        &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant][method.kind];
     /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
-    const size_t bytes =
-        (4 + (size_t)tape->slots) * ZS_STENCIL_ROOM * interpreter->number_size;
+    const size_t bytes = (4 + (size_t)tape->slots) * ZS_STENCIL_ROOM * interpreter->number_size;
     const size_t stride = (bytes + 127) / 128 * 128, size = stride * (size_t)backend->threads;
     if (size > cpu->slots_size) {
         free(cpu->slots);
@@ -38,8 +38,8 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
         if (!cpu->slots) return ZS_FAIL_MEMORY();
     }
     *job = (zs_cpu_job){interpreter,
-                        {tape, backend->model->direct, zs_backend_constants(backend, method.precision), backend->dimension,
-                         &cpu->children, &cpu->corners, &cpu->points, cpu->slots},
+                        {tape, backend->model->direct, zs_backend_constants(backend, method.precision),
+                         backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots},
                         stride};
     return ZS_OK;
 }

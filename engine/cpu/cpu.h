@@ -39,7 +39,8 @@ typedef struct zs_box {
     double slope[3];
 } zs_box;
 
-/* The interpreter for one instruction set, precision, rounding and kind. An entry is NULL where the engine has no use for it. */
+/* The interpreter for one instruction set, precision, rounding and kind. An entry is NULL where the engine
+ * has no use for it. */
 typedef struct zs_interpreter {
     size_t number_size;
     void (*classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,

@@ -6,10 +6,13 @@
 
 /* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding would gain too
  * little to be worth its own, the rigorous ones serve. */
-#define SET(set, name, careless) \
-    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[], zs_##set##_64_aa[]; \
-    static const zs_instruction_set set = { \
-        name, {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa}, {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}}
+#define SET(set, name, careless)                                                                             \
+    extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[],      \
+        zs_##set##_64_aa[];                                                                                  \
+    static const zs_instruction_set set = {                                                                  \
+        name,                                                                                                \
+        {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa},                               \
+         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}}
 
 SET(portable, "portable", emulated);
 #ifdef __x86_64__

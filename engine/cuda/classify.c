@@ -1,15 +1,15 @@
 /* Launching the kernels that classify. */
-#include <stdlib.h>
-
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
 #include "engine/cuda/kernels/listing.h"
 
 enum {
-    SHORT_COST = 500, /* past this, tiles take so unequally long that waiting for earlier ones costs more than it saves */
+    SHORT_COST = 500, /* past this, tiles take so unequally long that waiting for earlier ones costs more than
+                         it saves */
     MOST_TILES = 1 << 18,
-    GENEROUS_CELLS = 1 << 22 /* up to this, a list gets room for every child; past it, for as many as are expected */
+    GENEROUS_CELLS =
+        1 << 22 /* up to this, a list gets room for every child; past it, for as many as are expected */
 };
 
 static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
@@ -19,25 +19,29 @@ static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
 
 /* Long tiles look back less often, and short ones spread a short list over the card. */
 static unsigned run_length(uint64_t parents) {
-    const uint64_t rounds = parents / (32 * (getenv("ZT1") ? atoi(getenv("ZT1")) : 8192)) + 1, most = getenv("ZT2") ? atoi(getenv("ZT2")) : 8;
+    const uint64_t rounds = (parents >> 18) + 1, most = ZS_LONGEST_RUN / 32;
     return (unsigned)(32 * (rounds < most ? rounds : most));
 }
 
 /* listing is NULL for the plain kernel. */
-static zs_status launch(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active, uint8_t *inside,
-                        const zs_listing *listing) {
+static zs_status launch(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                        uint8_t *inside, const zs_listing *listing) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, listing ? &zs_classify_list_file : &zs_classify_file, batch->method, &kernel));
-    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces, &active, &inside, listing};
+    ZS_TRY(
+        zs_kernel_get(backend, listing ? &zs_classify_list_file : &zs_classify_file, batch->method, &kernel));
+    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
+                                     &active,       &inside,         listing};
     const uint64_t threads = listing ? (batch->count + listing->run - 1) / listing->run * 32
                                      : zs_threads_for_children(backend, kernel, batch->count);
     return zs_kernel_launch(backend, kernel, threads, arguments);
 }
 
 /* A short tape keeps to its one kernel, which saves compiling another. */
-zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside) {
+zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                           uint8_t *inside) {
     const zs_listing no_list = {.run = run_length(batch->count)};
-    return launch(backend, batch, keep_faces, active, inside, lists_at_once(backend, batch) ? &no_list : NULL);
+    return launch(backend, batch, keep_faces, active, inside,
+                  lists_at_once(backend, batch) ? &no_list : NULL);
 }
 
 static zs_status number_launch(zs_cuda *cuda) {
@@ -48,23 +52,26 @@ static zs_status number_launch(zs_cuda *cuda) {
         cuda->base.setup_ms += zs_now_ms() - start;
     }
     cuda->launches %= (1u << 24) - 1;
-    if (!cuda->launches) ZS_TRY(zs_cuda_check(cudaMemsetAsync(cuda->tile_status, 0, size, cuda->stream), "listing cells"));
+    if (!cuda->launches)
+        ZS_TRY(zs_cuda_check(cudaMemsetAsync(cuda->tile_status, 0, size, cuda->stream), "listing cells"));
     cuda->launches++;
     return ZS_OK;
 }
 
-zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                                    uint8_t *inside, uint64_t expected, zs_buffer *children, uint32_t *first, uint64_t *total) {
+zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces,
+                                    uint8_t *active, uint8_t *inside, uint64_t expected, zs_buffer *children,
+                                    uint32_t *first, uint64_t *total) {
     zs_cuda *cuda = zs_cuda_of(backend);
     const unsigned run = run_length(batch->count);
     const uint64_t all = batch->count << backend->dimension, likely = expected + expected / 4;
     const uint64_t room = all <= GENEROUS_CELLS || all < likely ? all : likely;
     /* Where memory is tight, the true count may fit though the guess does not. */
-    if (!lists_at_once(backend, batch) || batch->count > (uint64_t)4 * run * MOST_TILES || backend->memory.cap ||
-        zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
+    if (!lists_at_once(backend, batch) || batch->count > (uint64_t)4 * run * MOST_TILES ||
+        backend->memory.cap || zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
         return zs_cuda_classify(backend, batch, keep_faces, active, inside);
     ZS_TRY(number_launch(cuda));
-    const zs_listing listing = {run, children->data, room, first, cuda->tile_status, cuda->launches, cuda->mailbox};
+    const zs_listing listing = {run,          children->data, room, first, cuda->tile_status, cuda->launches,
+                                cuda->mailbox};
     ZS_TRY(launch(backend, batch, keep_faces, active, inside, &listing));
     ZS_TRY(backend->ops->finish(backend));
     *total = *listing.total;

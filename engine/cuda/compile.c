@@ -13,9 +13,10 @@
 #define FUNCTIONS(X)                                                                                         \
     X(nvrtcVersion)                                                                                          \
     X(nvrtcGetErrorString)                                                                                   \
-    X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram) X(nvrtcDestroyProgram)      \
-        X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize)          \
-            X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
+    X(nvrtcGetNumSupportedArchs)                                                                             \
+    X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)            \
+        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)                \
+            X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 
 static struct {
 #define MEMBER(name) __typeof__(name) *name;

@@ -66,7 +66,8 @@ static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosur
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
-    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count), arguments);
+    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count),
+                            arguments);
 }
 
 static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
@@ -124,9 +125,20 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
 }
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {destroy, enter,    leave,    allocate,         release,
-                                       upload,  download, finish, zs_cuda_classify,         expand,
-                                       digest,  enclose,  evaluate, zs_cuda_classify_and_list};
+    static const zs_backend_ops ops = {destroy,
+                                       enter,
+                                       leave,
+                                       allocate,
+                                       release,
+                                       upload,
+                                       download,
+                                       finish,
+                                       zs_cuda_classify,
+                                       expand,
+                                       digest,
+                                       enclose,
+                                       evaluate,
+                                       zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;

@@ -12,8 +12,9 @@
 #define ZS_DRIVER_FUNCTIONS(X)                                                                               \
     X(cuCtxGetCurrent)                                                                                       \
     X(cuCtxPushCurrent)                                                                                      \
-    X(cuCtxPopCurrent) X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction)      \
-        X(cuModuleGetGlobal) X(cuLaunchKernel)
+    X(cuCtxPopCurrent)                                                                                       \
+    X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal)    \
+        X(cuLaunchKernel)
 
 typedef struct zs_driver {
 #define ZS_MEMBER(name) __typeof__(name) *name;
@@ -41,7 +42,7 @@ typedef struct zs_cuda {
     cudaStream_t stream;
     bool owns_stream;
     int architecture;
-    void *mailbox; /* pinned host memory, for small results */
+    void *mailbox;         /* pinned host memory, for small results */
     uint64_t *tile_status; /* see zs_listing */
     uint64_t launches;
     zs_kernel *kernels;
@@ -71,12 +72,15 @@ zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_
 zs_status zs_cuda_start(zs_cuda *cuda, void *stream);
 void zs_kernels_release(zs_cuda *cuda);
 
-static inline uint64_t zs_threads_for_children(const zs_backend *backend, const zs_kernel *kernel, uint64_t parents) {
+static inline uint64_t zs_threads_for_children(const zs_backend *backend, const zs_kernel *kernel,
+                                               uint64_t parents) {
     return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
 }
 
-zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active, uint8_t *inside);
-zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                                    uint8_t *inside, uint64_t expected, zs_buffer *children, uint32_t *first, uint64_t *total);
+zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                           uint8_t *inside);
+zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces,
+                                    uint8_t *active, uint8_t *inside, uint64_t expected, zs_buffer *children,
+                                    uint32_t *first, uint64_t *total);
 
 #endif

@@ -48,8 +48,7 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
-    ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method,
-                              kernel->layout, &source));
+    ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method, kernel->layout, &source));
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
@@ -112,8 +111,9 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
                         const zs_kernel **kernel) {
     zs_cuda *cuda = zs_cuda_of(backend);
     zs_kernel *k = cuda->kernels;
-    while (k && (k->file != file || k->method.kind != method.kind ||
-                 k->method.precision != method.precision || k->method.rounding != method.rounding || k->method.aa != method.aa))
+    while (k &&
+           (k->file != file || k->method.kind != method.kind || k->method.precision != method.precision ||
+            k->method.rounding != method.rounding || k->method.aa != method.aa))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));

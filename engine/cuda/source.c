@@ -52,7 +52,8 @@ static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsig
                        axes & 4 ? p.along[2] : 0);
 }
 
-static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count, point p) {
+static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count,
+                           point p) {
     for (int k = 0; k < 3; k++) {
         name_value(text, tape, code->in[k < count ? k : 0], code->in_axes[k < count ? k : 0], p);
         zs_text_append(text, "%s", k < 2 ? ", " : ")");
@@ -77,7 +78,8 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
 #undef SHAPE
     bool defined[sizeof shapes / sizeof *shapes] = {false};
     for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
-        if (!defined[code->op]) zs_text_append(text, "ZS_DEFINE(%s, %s)\n", zs_op_name(code->op), shapes[code->op]);
+        if (!defined[code->op])
+            zs_text_append(text, "ZS_DEFINE(%s, %s)\n", zs_op_name(code->op), shapes[code->op]);
         defined[code->op] = true;
     }
 }
@@ -100,8 +102,8 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
     zs_text_append(text, "}\n");
 }
 
-zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file,
-                             zs_method method, zs_layout layout, char **source) {
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source) {
     static const char *const kinds[] = {"form", "af1", "interval", "value"};
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
@@ -117,9 +119,11 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
     zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
     if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
-    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED) zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
+    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED)
+        zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
     if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
-    if (layout == ZS_LAYOUT_INTERPRETED && (!tape->common || method.aa)) zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
+    if (layout == ZS_LAYOUT_INTERPRETED && (!tape->common || method.aa))
+        zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
     zs_text_append(&text, "#include \"svna/svna.h\"\n");
     if (model->direct)
         zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
@@ -141,7 +145,8 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
-    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED) write_tape(&text, tape, dimension, side, file->side == 2 && method.kind <= ZS_KIND_AF1 ? 7 : 0);
+    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
+        write_tape(&text, tape, dimension, side, file->side == 2 && method.kind <= ZS_KIND_AF1 ? 7 : 0);
     zs_text_append(&text, "#include \"%s\"\n", file->name);
     if (text.failed) {
         free(text.data);

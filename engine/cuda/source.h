@@ -27,8 +27,8 @@ typedef enum zs_layout {
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method);
 
 /* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
-zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file,
-                             zs_method method, zs_layout layout, char **source);
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source);
 
 /* ---- compile.c ---- */
 

@@ -10,7 +10,11 @@ BUILDER(apply) {
 }
 
 BUILDER(hypotenuse) {
-    return zs_graph_apply(graph, count == 2 ? self->op : self->op == ZS_OP_HYPOT ? ZS_OP_HYPOT3 : ZS_OP_RNORM3D, arguments);
+    return zs_graph_apply(graph,
+                          count == 2                ? self->op
+                          : self->op == ZS_OP_HYPOT ? ZS_OP_HYPOT3
+                                                    : ZS_OP_RNORM3D,
+                          arguments);
 }
 
 BUILDER(fraction) {
@@ -87,8 +91,8 @@ const zs_builtin zs_builtins[] = {
 #define BINARY 2
 #define TERNARY 3
 #define ROW(code, name, shape, cost) {#name, shape, shape, apply, ZS_OP_##code},
-    SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW) SVNA_SPECIAL_OPS(ROW)
-    {.name = "pi", .build = pi},
+    SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW)
+        SVNA_SPECIAL_OPS(ROW){.name = "pi", .build = pi},
     {.name = "π", .build = pi},
     {.name = "M_PI", .build = pi},
     {.name = "tau", .build = tau},

@@ -145,9 +145,10 @@ typedef enum zs_defined {
 ZS_API zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
                           zs_defined *defined);
 
-/* The same, refined on the CPU by branch and bound until *lo is within tolerance of f's least value and *hi of
- * its greatest. ZS_LIMIT if that cannot be had, as when f is unbounded; the outputs then still enclose f. */
-ZS_API zs_status zs_bound_within(const zs_model *model, const zs_options *options, double tolerance, double *lo,
-                                 double *hi, zs_defined *defined);
+/* The same, refined on the CPU by branch and bound until *lo is within tolerance of f's least value and *hi
+ * of its greatest. ZS_LIMIT if that cannot be had, as when f is unbounded; the outputs then still enclose f.
+ */
+ZS_API zs_status zs_bound_within(const zs_model *model, const zs_options *options, double tolerance,
+                                 double *lo, double *hi, zs_defined *defined);
 
 #endif

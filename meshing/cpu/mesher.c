@@ -54,7 +54,8 @@ typedef struct doubts {
 } doubts;
 
 static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
-    for (int axis = 0; axis < 3; axis++) probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
+    for (int axis = 0; axis < 3; axis++)
+        probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
     return probe;
 }
 
@@ -67,7 +68,8 @@ static void settle(const signing *work, int worker, doubts *d) {
         zs_enclosure *open[DOUBTS], further[DOUBTS];
         size_t count = 0;
         for (size_t i = 1; i < 2 * d->count; i += 2)
-            if (!zs_nudge_tells(f[i].lo, f[i].hi, f[i].flags)) again[count] = beside_corner(work->tree, d->probes[i], attempt), open[count++] = &f[i];
+            if (!zs_nudge_tells(f[i].lo, f[i].hi, f[i].flags))
+                again[count] = beside_corner(work->tree, d->probes[i], attempt), open[count++] = &f[i];
         if (!count) break;
         work->job.interpreter->probe(&evaluator, &work->batch->frame, again, count, further);
         for (size_t i = 0; i < count; i++) *open[i] = further[i];

@@ -1,5 +1,5 @@
-/* The interpreters for tapes with symbols of their own. The build compiles this file once for each instruction
- * set and precision, with the compiler's target, LANE_BITS and the TABLE to define. */
+/* The interpreters for tapes with symbols of their own. The build compiles this file once for each
+ * instruction set and precision, with the compiler's target, LANE_BITS and the TABLE to define. */
 #include "geometry/ops.h"
 
 #define SVNA_SYMBOLS ZS_AA_SYMBOLS

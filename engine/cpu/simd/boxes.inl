@@ -11,7 +11,9 @@ static void K(boxes)(const zs_evaluator *e, zs_box *boxes, size_t count) {
                 lo.lanes[i] = (SV(scalar))box->lo[axis], hi.lanes[i] = (SV(scalar))box->hi[axis];
             }
             for (int v = 0; v < stencil.vectors; v++)
-                K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]))));
+                K(store)
+                (K(slot)(e, (uint32_t)axis) + v,
+                 K(from)(SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]))));
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);

@@ -5,7 +5,7 @@ static SV(interval) K(whole_range)(const NUMBER *f) {
 }
 
 static __attribute__((HOT)) const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
-                                     const lane_array offsets[3]) {
+                                                          const lane_array offsets[3]) {
     const int vectors = e->children->vectors;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (axis >= e->dimension) continue;
@@ -18,8 +18,9 @@ static __attribute__((HOT)) const NUMBER *K(run_children)(const zs_evaluator *e,
     return K(run)(e, e->children);
 }
 
-static __attribute__((HOT)) void K(classify)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
-                        bool keep_faces, uint8_t *active, uint8_t *inside) {
+static __attribute__((HOT)) void K(classify)(const zs_evaluator *e, const zs_frame *frame,
+                                             const zs_cell *parents, size_t count, bool keep_faces,
+                                             uint8_t *active, uint8_t *inside) {
     const int vectors = e->children->vectors, dimension = e->dimension;
     const uint8_t *order = K(result_order)(e, e->children);
     for (size_t done = 0, size; done < count; done += size) {
@@ -67,4 +68,3 @@ static void K(enclose)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
                     lane_enclosure(K(whole_range)(&result[order[child * vectors + i / LANES]]), i % LANES);
     }
 }
-

@@ -1,8 +1,9 @@
 /* The interpreter's entry points for the corners of cells. */
 
 /* The stencil of corners fills its room with one vector. */
-static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
-                       uint32_t *negative, uint32_t *doubtful) {
+static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_frame *frame,
+                                            const zs_cell *parents, size_t count, uint32_t *negative,
+                                            uint32_t *doubtful) {
     const uint8_t *order = K(result_order)(e, e->corners);
     for (size_t done = 0, size; done < count; done += size) {
         lane_array offsets[3];

@@ -12,7 +12,8 @@ static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
 }
 
 /* axes has ZS_STENCIL_ROOM elements for each axis. */
-static __attribute__((noinline)) const SV(af1) *run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
+static __attribute__((noinline)) const SV(af1) *
+    run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
     const zs_direct *direct = e->direct;
     const unsigned all = e->tape->axes;
     for (int i = 0; i < stencil->count[all]; i++) {

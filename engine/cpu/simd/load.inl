@@ -25,8 +25,9 @@ SVNA_INLINE void decode(const zs_frame *restrict frame, int dimension, const zs_
 }
 
 /* Takes as many parents as the stencil holds, and returns how many that was. */
-static __attribute__((HOT)) size_t load_parents(const zs_evaluator *e, const zs_stencil *stencil, const zs_frame *frame,
-                           const zs_cell *parents, size_t count, lane_array offsets[3]) {
+static __attribute__((HOT)) size_t load_parents(const zs_evaluator *e, const zs_stencil *stencil,
+                                                const zs_frame *frame, const zs_cell *parents, size_t count,
+                                                lane_array offsets[3]) {
     const size_t room = (size_t)stencil->vectors * LANES;
     zs_cell padded[MOST_PARENTS];
     if (count < room) {

@@ -15,7 +15,8 @@
 #include <immintrin.h>
 #endif
 
-/* Inlining everything would take minutes to compile, so only the functions marked HOT have their calls inlined. */
+/* Inlining everything would take minutes to compile, so only the functions marked HOT have their calls
+ * inlined. */
 #ifdef SVNA_NO_FORCED_INLINE
 #define HOT noinline
 #else

@@ -84,7 +84,8 @@ OPS(DEFINE)
 
 #ifdef FORM_OF
 /* See zs_instruction. */
-static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
+static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *step, NUMBER *out,
+                                                        const K(source) in[3], int count) {
     for (int i = 0; i < count; i++) {
         SV(form) z = SV(form_load)(&FORM_OF(out[i]), K(symbols)(&out[i])), operands[3];
         for (int k = 0; k < 3 && step->paired; k++)
@@ -111,12 +112,16 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
             if (k == 2 && step->in[2] == step->in[0])
                 in[k] = in[0];
             else
-                in[k] = (K(source)){K(operand)(e, first, step->in[k], &spare[k]), stencil->source[step->axes][step->in_axes[k]]};
+                in[k] = (K(source)){K(operand)(e, first, step->in[k], &spare[k]),
+                                    stencil->source[step->axes][step->in_axes[k]]};
         }
         const int count = stencil->count[step->axes];
         switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost) \
-    case ZS_OP_##code: (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count, step->integer); break;
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
+                                                                                           step->integer);   \
+        break;
 #define NEVER(code, name, shape, cost) case ZS_OP_##code:
             OPS(CASE)
             LACKING(NEVER);

@@ -1,6 +1,7 @@
 /* The interpreter's entry point for values at points. */
 
-static __attribute__((HOT)) void K(values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values) {
+static __attribute__((HOT)) void K(values)(const zs_evaluator *e, const void *const coordinates[3],
+                                           size_t count, void *values) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done);

@@ -1,5 +1,5 @@
-/* For short tapes, in the stencil layout: the masks of each parent's children and, if asked, the list of those
- * that stay.
+/* For short tapes, in the stencil layout: the masks of each parent's children and, if asked, the list of
+ * those that stay.
  *
  * Classifying is bound by arithmetic and listing by memory, so in one kernel each hides the other. A block
  * takes a tile of parents and learns where its children go by looking back over the tiles before it (Merrill
@@ -10,8 +10,8 @@
 
 enum { WARPS = ZS_THREADS / 32 };
 
-/* A tile's word has a count in its low bits: its own, or with SUMMED that of all tiles up to and with it. Above
- * that is the number of the launch, so that the words need no clearing in between. */
+/* A tile's word has a count in its low bits: its own, or with SUMMED that of all tiles up to and with it.
+ * Above that is the number of the launch, so that the words need no clearing in between. */
 #define SUMMED (1ull << 39)
 #define COUNT_BITS (SUMMED - 1)
 
@@ -28,7 +28,8 @@ ZS_INLINE uint64_t look_back(volatile uint64_t *words, uint64_t launch, uint64_t
     uint64_t before = 0, found = 0;
     for (int64_t nearest = (int64_t)tile - 1; !found; nearest -= ZS_THREADS) {
         uint64_t word = SUMMED;
-        while (nearest >= threadIdx.x && (word = words[nearest - threadIdx.x]) >> 40 != launch) __nanosleep(200);
+        while (nearest >= threadIdx.x && (word = words[nearest - threadIdx.x]) >> 40 != launch)
+            __nanosleep(200);
         const unsigned summed = __ballot_sync(~0u, (word & SUMMED) != 0), lane = threadIdx.x % 32;
         const uint64_t sum = warp_sum(summed & ((1u << lane) - 1) ? 0 : word & COUNT_BITS);
         __syncthreads();
@@ -48,7 +49,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     __shared__ uint8_t masks[WARPS][ZS_LONGEST_RUN];
     __shared__ unsigned tile, warp_counts[WARPS];
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    if (threadIdx.x == 0) tile = listing.children ? atomicInc((unsigned *)listing.status, gridDim.x - 1) : blockIdx.x;
+    if (threadIdx.x == 0)
+        tile = listing.children ? atomicInc((unsigned *)listing.status, gridDim.x - 1) : blockIdx.x;
     __syncthreads();
     const uint64_t begin = min(((uint64_t)tile * WARPS + warp) * listing.run, count);
     const unsigned size = (unsigned)min(count - begin, (uint64_t)listing.run);

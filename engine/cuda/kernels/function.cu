@@ -19,16 +19,17 @@ ZS_INLINE uint64_t zs_thread_index() {
 
 #if SVNA_SYMBOLS > 3
 
-ZS_INLINE SV(form) &zs_form_of(SV(form) &x) {
+ZS_INLINE SV(form) & zs_form_of(SV(form) & x) {
     return x;
 }
 
-ZS_INLINE SV(form) &zs_form_of(SV(af1) &x) {
+ZS_INLINE SV(form) & zs_form_of(SV(af1) & x) {
     return x.form;
 }
 
 /* See zs_instruction. */
-ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded, int fresh, zs_number a, zs_number b, zs_number c) {
+ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded, int fresh, zs_number a,
+                                      zs_number b, zs_number c) {
     SV(form) &form = zs_form_of(z);
     if (paired) form = SV(form_from_other_extremum)(form, zs_form_of(a), zs_form_of(b), zs_form_of(c));
     if (folded) form = SV(form_fold)(form, folded);
@@ -42,8 +43,8 @@ ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded,
 
 __constant__ SV(constant) zs_data[ZS_CONSTANTS];
 
-/* Generated code carries each value's symbols in its type. The compiler then prunes an operation once for each
- * set of them, and not once for each call, which is several times quicker. */
+/* Generated code carries each value's symbols in its type. The compiler then prunes an operation once for
+ * each set of them, and not once for each call, which is several times quicker. */
 template <unsigned SYMBOLS> struct zs_known {
     zs_number number;
 
@@ -56,15 +57,16 @@ ZS_INLINE zs_known<0> zs_constant(int index) {
     return {ZS_KIND(_from)(SV(constant_operand)(&zs_data[index]))};
 }
 
-#define ZS_DEFINE(name, shape) \
-    template <int N, unsigned A, unsigned B, unsigned C> \
-    ZS_INLINE zs_known<A | B | C> zs_do_##name(zs_known<A> a, zs_known<B> b, zs_known<C> c) { \
-        return {SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, N)}; \
+#define ZS_DEFINE(name, shape)                                                                               \
+    template <int N, unsigned A, unsigned B, unsigned C>                                                     \
+    ZS_INLINE zs_known<A | B | C> zs_do_##name(zs_known<A> a, zs_known<B> b, zs_known<C> c) {                \
+        return {SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, N)};                                            \
     }
 
 #if SVNA_SYMBOLS > 3
 template <int PAIRED, unsigned FOLDED, int FRESH, unsigned Z, unsigned A, unsigned B, unsigned C>
-ZS_INLINE zs_known<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)> zs_managed(zs_known<Z> z, zs_known<A> a, zs_known<B> b, zs_known<C> c) {
+ZS_INLINE zs_known<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)> zs_managed(zs_known<Z> z, zs_known<A> a,
+                                                                               zs_known<B> b, zs_known<C> c) {
     return {zs_manage_symbols(z, PAIRED, FOLDED, FRESH, a, b, c)};
 }
 #endif
@@ -92,15 +94,16 @@ template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink)
         const zs_number c = step.in[2] == step.in[0] ? a : zs_operand(slots, step.in[2]);
         zs_number z = a;
         switch (step.op) {
-#define CASE(code, name, shape, cost) \
-    case ZS_OP_##code: \
-        if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code)) \
-            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step.integer); \
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code))                                      \
+            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step.integer);                                  \
         break;
             ZS_ITS_OPS(CASE)
 #undef CASE
         }
-        z = ZS_KIND(_having)(z, ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) | (step.paired ? 0 : ZS_KIND(_symbols)(&c)));
+        z = ZS_KIND(_having)(z, ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) |
+                                    (step.paired ? 0 : ZS_KIND(_symbols)(&c)));
 #if SVNA_SYMBOLS > 3
         z = zs_manage_symbols(z, step.paired, step.folded, step.fresh, a, b, c);
 #endif

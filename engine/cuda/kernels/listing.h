@@ -4,15 +4,15 @@
 
 #include "engine/lattice.h"
 
-enum { ZS_LONGEST_RUN = 512 };
+enum { ZS_LONGEST_RUN = 256 };
 
 typedef struct zs_listing {
     unsigned run;       /* parents in a row that each warp takes: up to ZS_LONGEST_RUN, in steps of 32 */
     uint64_t *children; /* NULL to classify only */
     uint64_t room;      /* a list that is longer is counted, and left incomplete */
     uint32_t *first;    /* may be NULL */
-    uint64_t *status; /* a counter at 0, then a word for each tile; see classify_list.cu */
-    uint64_t launch; /* from 1 to below 2^24, and higher than any in those words */
+    uint64_t *status;   /* a counter at 0, then a word for each tile; see classify_list.cu */
+    uint64_t launch;    /* from 1 to below 2^24, and higher than any in those words */
     uint64_t *total;
 } zs_listing;
 

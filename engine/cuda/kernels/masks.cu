@@ -3,7 +3,7 @@
 
 /* The whole warp calls this, and all the threads of a parent get its masks. */
 ZS_INLINE void zs_classify(const zs_frame &frame, uint64_t key, int keep_faces, unsigned *stays,
-                        unsigned *within) {
+                           unsigned *within) {
     uint64_t index[3] = {0, 0, 0};
     unsigned proven = 0; /* inside in the low byte, and outside in the next */
     zs_evaluate_children(frame, key, index, [&](unsigned child, const zs_number &f) {
