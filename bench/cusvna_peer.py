@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Times zerosieve beside cusvna on one GPU, in f32, on cusvna's own two scenes.
 
-The peer's kernel is cusvna_level.cu. It is tried with the expression as written and with its sums regrouped, as
-ours are, under two limits on registers and with several block sizes, and the fastest is reported. A further row
-gives both sides the quartic as factored by hand. The peer's lists are allocated and its launch sizes known
-before the clock starts, and it never tests the root. Both sides take the same forms and rounding.
+The peer's kernel is cusvna_level.cu. It is tried with the expression as written and with its sums regrouped,
+as ours are, under two limits on registers and with several block sizes, and the fastest is reported. A
+further row gives both sides the quartic in a factored form. The peer's lists are allocated and its launch
+sizes known before the clock starts, and it never tests the root. Both sides take the same forms and rounding.
 Without cusvna or CuPy (see requirements.txt), only ours is timed.
 """
 

@@ -125,6 +125,6 @@ int main(void) {
     options.box = "-1:2,0:1,-1:1";
     check_twins("every operation on intervals", every_operation(), options);
     options = options_for("-2e-22:2e-22", 5), options.precision = ZS_PRECISION_F32;
-    check_twins("subnormals", "x*x+y*y+z*z-1e-44", options);
+    check_twins("subnormals", "x*x+y*y+z*z+x*y-1e-44", options);
     return test_result();
 }

@@ -1,1 +1,12 @@
-{"", {0, 0}},
+// clang-format off
+{"sphere", {0xe648c02c51645b1bu, 0x0060be842b50e635u}},
+{"torus", {0x4ec8b3427b5ccea6u, 0xa61b51bd931df9adu}},
+{"quartic", {0x7d4ec4b1b5af9ba7u, 0x8d83681659859ce0u}},
+{"tangle", {0x97e17bd91449cfaau, 0xb7eed70ed7151875u}},
+{"gyroid", {0x71dbd8b4c38804b3u, 0x5791d4ffbf65268du}},
+{"curve", {0xeb085a3823ec649bu, 0x0000000000000000u}},
+{"quartic in AA", {0x58d7730bb1675255u, 0x8d83681659859ce0u}},
+{"every operation", {0xa1ad8ceefd91d2c3u, 0x277563892b9f85afu}},
+{"every operation in f64 AA", {0xb37a83f069b7db82u, 0x2c2d17ee9ee62d25u}},
+{"every operation on intervals", {0x48d90fa74a94d247u, 0xe5309eff1389137du}},
+{"subnormals", {0x7b6a550a5063c94eu, 0x5e46ba6538adf638u}},
