@@ -66,29 +66,24 @@ SVNA_INLINE SV(real) SV(neg)(SV(real) a) {
     return -a;
 }
 
-/* min and max return b when a is NaN. b must not be NaN: x86 and CUDA disagree there. They also disagree
- * on which zero is less, so emulated rounding spells the comparison out: in assembly, since CUDA's compiler
- * would turn it back into its own min and max. */
+/* min and max return b when a is NaN. b must not be NaN: x86 and CUDA disagree there. They also disagree on
+ * which zero is less, so emulated rounding returns b for equal operands. Device code cannot just compare and
+ * select, which CUDA's compiler turns into its own min; nor use inline assembly, around which CUDA 13.0 loses
+ * the fields of structs. */
 #if !defined(__CUDA_ARCH__)
-#define SVNA_EXTREMUM(function, relation, condition) return a relation b ? a : b
-#elif SVNA_ROUNDING != SVNA_EMULATED
-#define SVNA_EXTREMUM(function, relation, condition) return SVNA_PICK(function##f, function)(a, b)
-#elif SVNA_BITS == 32
-#define SVNA_EXTREMUM(function, relation, condition)                                                         \
-    asm("{.reg .pred p; setp." condition ".f32 p, %0, %1; selp.f32 %0, %0, %1, p;}" : "+f"(a) : "f"(b));     \
-    return a
+#define SVNA_EXTREMUM(function, relation) a relation b ? a : b
+#elif SVNA_ROUNDING == SVNA_EMULATED
+#define SVNA_EXTREMUM(function, relation) a == b ? b : SVNA_PICK(function##f, function)(a, b)
 #else
-#define SVNA_EXTREMUM(function, relation, condition)                                                         \
-    asm("{.reg .pred p; setp." condition ".f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));     \
-    return a
+#define SVNA_EXTREMUM(function, relation) SVNA_PICK(function##f, function)(a, b)
 #endif
 
 SVNA_INLINE SV(real) SV(min)(SV(real) a, SV(real) b) {
-    SVNA_EXTREMUM(fmin, <, "lt");
+    return SVNA_EXTREMUM(fmin, <);
 }
 
 SVNA_INLINE SV(real) SV(max)(SV(real) a, SV(real) b) {
-    SVNA_EXTREMUM(fmax, >, "gt");
+    return SVNA_EXTREMUM(fmax, >);
 }
 
 #undef SVNA_EXTREMUM

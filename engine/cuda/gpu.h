@@ -13,8 +13,12 @@
     X(cuCtxGetCurrent)                                                                                       \
     X(cuCtxPushCurrent)                                                                                      \
     X(cuCtxPopCurrent)                                                                                       \
-    X(cuGetErrorString) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal)    \
-        X(cuLaunchKernel)
+    X(cuGetErrorString)                                                                                      \
+    X(cuModuleLoadData)                                                                                      \
+    X(cuModuleUnload)                                                                                        \
+    X(cuModuleGetFunction)                                                                                   \
+    X(cuModuleGetGlobal)                                                                                     \
+    X(cuLaunchKernel)
 
 typedef struct zs_driver {
 #define ZS_MEMBER(name) __typeof__(name) *name;

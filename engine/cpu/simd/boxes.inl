@@ -10,10 +10,10 @@ static void K(boxes)(const zs_evaluator *e, zs_box *boxes, size_t count) {
                 const zs_box *box = &boxes[i < size ? i : 0];
                 lo.lanes[i] = (SV(scalar))box->lo[axis], hi.lanes[i] = (SV(scalar))box->hi[axis];
             }
-            for (int v = 0; v < stencil.vectors; v++)
-                K(store)
-                (K(slot)(e, (uint32_t)axis) + v,
-                 K(from)(SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]))));
+            for (int v = 0; v < stencil.vectors; v++) {
+                const SV(af1) x = SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]));
+                K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(x));
+            }
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
