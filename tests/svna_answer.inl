@@ -46,7 +46,9 @@ SVNA_RARE void SV(answer)(const question *q, answer *a) {
     case ASK_VARIABLE: z = SV(af1_variable)(q->n, x.bounds); break;
     }
 
-    SV(interval) range = SV(af1_range)(z);
+    /* Values and rounded results may be NaN, and are no interval to take a range of. */
+    const int encloses = q->kind != ASK_VALUE && q->kind != ASK_ROUNDED;
+    SV(interval) range = encloses ? SV(af1_range)(z) : z.bounds;
     SV(mask) inside = SV(af1_is_inside)(z), outside = SV(af1_is_outside)(z);
     if (q->kind == ASK_INTERVAL) {
         range = z.bounds;
