@@ -10,6 +10,7 @@ import argparse
 import math
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -218,14 +219,15 @@ def source() -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def write_or_check(output: Path, text: Callable[[], str], description: str | None) -> None:
+    """The command line of each script that writes coefficients."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--check", action="store_true", help="fail if the committed file differs")
     if not parser.parse_args().check:
-        OUTPUT.write_text(source())
-    elif OUTPUT.read_text() != source():
-        sys.exit(f"{OUTPUT} is out of date")
+        output.write_text(text())
+    elif output.read_text() != text():
+        sys.exit(f"{output} is out of date")
 
 
 if __name__ == "__main__":
-    main()
+    write_or_check(OUTPUT, source, __doc__)

@@ -5,9 +5,7 @@ The fits and their proofs are those of svna_coefficients.py, and nothing is writ
 met. With --check, compares with the committed file instead. Needs sollya and clang-format.
 """
 
-import argparse
 import subprocess
-import sys
 
 import svna_coefficients as base
 
@@ -61,14 +59,5 @@ def source() -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if the committed file differs")
-    if not parser.parse_args().check:
-        OUTPUT.write_text(source())
-    elif OUTPUT.read_text() != source():
-        sys.exit(f"{OUTPUT} is out of date")
-
-
 if __name__ == "__main__":
-    main()
+    base.write_or_check(OUTPUT, source, __doc__)

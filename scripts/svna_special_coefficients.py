@@ -6,11 +6,9 @@ gamma function, so it is given a Taylor series whose coefficients and remainder 
 With --check, compares with the committed file instead. Needs sollya and clang-format.
 """
 
-import argparse
 import functools
 import math
 import subprocess
-import sys
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -26,6 +24,7 @@ from svna_coefficients import (
     require,
     sollya,
     split,
+    write_or_check,
 )
 
 OUTPUT = Path(__file__).resolve().parent.parent / "svna" / "special_coefficients.inl"
@@ -269,14 +268,5 @@ def source() -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if the committed file differs")
-    if not parser.parse_args().check:
-        OUTPUT.write_text(source())
-    elif OUTPUT.read_text() != source():
-        sys.exit(f"{OUTPUT} is out of date")
-
-
 if __name__ == "__main__":
-    main()
+    write_or_check(OUTPUT, source, __doc__)
