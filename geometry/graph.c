@@ -141,6 +141,13 @@ zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *opera
     return intern(graph, node, NULL, 0);
 }
 
+zs_node_id zs_graph_link(zs_graph *graph, zs_node_kind kind, const zs_node_id in[3], unsigned axes) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    zs_node node = {.kind = (uint8_t)kind, .axes = (uint8_t)axes, .in = {in[0], in[1], in[2]}};
+    for (int k = 0; k < 3; k++) node.has_parameters |= graph->nodes[in[k]].has_parameters;
+    return intern(graph, node, NULL, 0);
+}
+
 uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root) {
     uint8_t *uses = calloc((size_t)root + 1, 1);
     if (!uses) return NULL;

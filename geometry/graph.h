@@ -12,7 +12,15 @@ typedef uint32_t zs_node_id;
 #define ZS_NO_NODE UINT32_MAX
 #define ZS_MAX_NODES (1u << 22)
 
-typedef enum zs_node_kind { ZS_NODE_AXIS, ZS_NODE_NUMBER, ZS_NODE_PARAMETER, ZS_NODE_OPERATION } zs_node_kind;
+typedef enum zs_node_kind {
+    ZS_NODE_AXIS,
+    ZS_NODE_NUMBER,
+    ZS_NODE_PARAMETER,
+    ZS_NODE_OPERATION,
+    /* Moves that are yet to be made: see shapes/move.h. A model's root reaches neither. */
+    ZS_NODE_MOVED,
+    ZS_NODE_TRIPLE
+} zs_node_kind;
 
 typedef struct zs_node {
     uint8_t kind, op;
@@ -21,6 +29,7 @@ typedef struct zs_node {
     zs_node_id
         in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
     int32_t integer; /* the exponent of POWI */
+    bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
     char *text;      /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value; /* of a constant, with parameters at their defaults */
 } zs_node;
@@ -30,6 +39,7 @@ typedef struct zs_graph {
     uint32_t count, capacity;
     zs_node_id *table; /* open addressing, to find equal nodes */
     uint32_t table_size;
+    uint32_t shape_steps; /* see zs_shape_spend */
     zs_status status;
 } zs_graph;
 
@@ -60,6 +70,9 @@ zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b
 
 /* An operation as given: constants are folded, and nothing else is simplified. */
 zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
+
+/* A node of kind ZS_NODE_MOVED or ZS_NODE_TRIPLE. */
+zs_node_id zs_graph_link(zs_graph *graph, zs_node_kind kind, const zs_node_id in[3], unsigned axes);
 
 /* How many times the expression under root uses each node up to root, saturating at 255; root counts once.
  * The caller frees the array. NULL when out of memory. */
