@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/json.h"
@@ -43,17 +44,21 @@ static zs_status refuse_name(const char *word) {
         "'%.200s' is not one of the scenes that zerosieve bench --help lists, and a MODEL needs --box", word);
 }
 
+/* Neither a file nor a text that could declare a box. */
+static bool is_bare_word(const char *word) {
+    return !strpbrk(word, ":./") && strcmp(word, "-") != 0 && access(word, F_OK) != 0;
+}
+
 static zs_status load_subject(subject *s, const request *r, size_t index) {
     const char *word = r->model_count > 0 ? r->models[index] : NULL;
     if (!word)
         s->scene = scene_at(index);
-    else if (!scene_named(word, &s->scene) && !r->engine.box)
+    else if (!scene_named(word, &s->scene) && !r->engine.box && is_bare_word(word))
         return refuse_name(word);
     s->name = word ? word : s->scene.name;
     TRY(s->scene.text ? parse_model(&s->model, r, s->scene.text, s->name) : load_model(&s->model, r, word));
-    s->options = r->engine;
-    if (!s->options.box) s->options.box = s->scene.box;
-    s->options.dimension = dimension_of(s->model, s->options.box);
+    s->options = declared_options(r, s->model);
+    if (!s->options.box) return refuse_name(s->name);
     s->options.progress = NULL; /* it would be timed too */
     return ZS_OK;
 }
@@ -211,7 +216,7 @@ const command bench_command = {
     "time the benchmark scenes, or your own model, level by level",
     "Times each level alone, the whole descent, and in 3D the mesh. The scenes are\n"
     "sphere, torus, quartic, tangle, gyroid and curve; with none named, all run. A\n"
-    "MODEL needs --box. Times are medians after a warm-up, of 21 runs on a GPU and 5\n"
+    "MODEL needs a box. Times are medians after a warm-up, of 21 runs on a GPU and 5\n"
     "on a CPU. --device auto takes the GPU if there is one, and the default levels\n"
     "suit the device.\n",
     "  zerosieve bench quartic curve\n"

@@ -54,14 +54,14 @@ static void report(const request *r, const bound_job *job, double ms) {
 static zs_status run_bound(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    bound_job job = {.model = model,
-                     .tolerance = r->tolerance,
-                     .options = options_for(r, dimension_of(model, r->engine.box))};
+    bound_job job = {.model = model, .tolerance = r->tolerance};
+    zs_status status = options_for(&job.options, r, model, 0);
+    job.options.level = 0, job.options.cell_size = 0; /* those of the model are for cells */
     /* What auto means to zs_bound, spelled out so that the report can name it. */
     if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;
     if (job.options.device == ZS_DEVICE_AUTO || r->tolerance) job.options.device = ZS_DEVICE_CPU;
     timing times;
-    const zs_status status = time_work(&times, bound_once, &job, r->repeat);
+    if (status == ZS_OK) status = time_work(&times, bound_once, &job, r->repeat);
     if (status == ZS_OK) report(r, &job, times.ms);
     zs_model_destroy(model);
     return status;
@@ -70,7 +70,7 @@ static zs_status run_bound(const request *r) {
 const command bound_command = {
     "bound",
     FOR_BOUND,
-    "MODEL --box LO:HI [options]",
+    "MODEL [--box LO:HI] [options]",
     "enclose the values that f takes in the box",
     "Prints an interval that holds every value of f in the box, and says whether f is\n"
     "defined there. It may be wider than the true range, unless --tolerance is given,\n"

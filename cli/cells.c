@@ -47,9 +47,10 @@ static zs_status subdivide(const request *r, zs_engine *engine) {
 static zs_status run_cells(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    const zs_options options = options_for(r, dimension_of(model, r->engine.box));
+    zs_options options;
     zs_engine *engine = NULL;
-    zs_status status = r->output ? zs_cells_check_output(r->output, options.dimension, &r->write) : ZS_OK;
+    zs_status status = options_for(&options, r, model, 0);
+    if (status == ZS_OK && r->output) status = zs_cells_check_output(r->output, options.dimension, &r->write);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = subdivide(r, engine);
     zs_engine_destroy(engine);
@@ -60,7 +61,7 @@ static zs_status run_cells(const request *r) {
 const command cells_command = {
     "cells",
     FOR_CELLS,
-    "MODEL --box LO:HI [options]",
+    "MODEL [--box LO:HI] [options]",
     "list the cells that may hold a zero of f, in 1D, 2D or 3D",
     "Subdivides the box, and keeps the active cells: those not proven free of zeros\n"
     "of f. The default level is 7 in 3D and 10 in 1D and 2D. -o writes .csv (integer\n"

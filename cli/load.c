@@ -69,24 +69,33 @@ zs_status load_only_model(zs_model **out, const request *r) {
     if (r->model_count == 0)
         return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", or a .zs or .vm file");
     if (r->model_count > 1) return refuse_extra_words(r);
-    TRY(load_model(out, r, r->models[0]));
-    if (r->engine.box) return ZS_OK;
-    zs_model_destroy(*out);
-    *out = NULL;
-    return REFUSE("--box is required: say where to look, as in --box -2:2");
+    return load_model(out, r, r->models[0]);
 }
 
-int dimension_of(const zs_model *model, const char *box) {
+/* The number of ranges in box if there are several, else the model's dimension, which is 1 for a constant. */
+static int dimension_of(const zs_model *model, const char *box) {
     int ranges = 0;
-    for (; *box; box++) ranges += *box == ':';
+    for (; box && *box; box++) ranges += *box == ':';
     /* The engine refuses a box that is malformed. */
     if (ranges > 1) return ranges < 3 ? ranges : 3;
     return zs_model_dimension(model) > 0 ? zs_model_dimension(model) : 1;
 }
 
-zs_options options_for(const request *r, int dimension) {
+zs_options declared_options(const request *r, const zs_model *model) {
     zs_options options = r->engine;
-    options.dimension = dimension;
-    if (options.level < 0) options.level = dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
+    if (!options.box) options.box = zs_model_box(model);
+    options.dimension = dimension_of(model, options.box);
+    if (options.level < 0 && options.cell_size == 0) {
+        options.level = zs_model_level(model);
+        options.cell_size = zs_model_cell_size(model);
+    }
     return options;
+}
+
+zs_status options_for(zs_options *options, const request *r, const zs_model *model, int dimension) {
+    *options = declared_options(r, model);
+    if (dimension) options->dimension = dimension;
+    if (options->level < 0) options->level = options->dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
+    if (options->box) return ZS_OK;
+    return REFUSE("--box is required: say where to look, as in --box -2:2");
 }

@@ -10,13 +10,14 @@ zs_status parse_model(zs_model **out, const request *r, const char *text, const 
 /* Reads a MODEL word: a formula, the path of a file, or "-". */
 zs_status load_model(zs_model **out, const request *r, const char *word);
 
-/* The same for a command that takes exactly one MODEL, and needs a box. */
+/* The same for a command that takes exactly one MODEL. */
 zs_status load_only_model(zs_model **out, const request *r);
 
-/* The number of ranges in box if there are several, else the model's dimension, which is 1 for a constant. */
-int dimension_of(const zs_model *model, const char *box);
+/* The request's options, and what the model declares where they are silent. The box may still be NULL and the
+ * level -1. The dimension is that of the box if it has several ranges, else the model's. */
+zs_options declared_options(const request *r, const zs_model *model);
 
-/* The request's options for that dimension, with its default level if none was given. */
-zs_options options_for(const request *r, int dimension);
+/* The same, complete: it has a box, and the default level if need be. A dimension of 0 is left to them. */
+zs_status options_for(zs_options *options, const request *r, const zs_model *model, int dimension);
 
 #endif

@@ -64,11 +64,12 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
 static zs_status run_mesh(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    const zs_options options = options_for(r, 3);
+    zs_options options;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
     run_report run;
-    zs_status status = r->output ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    zs_status status = options_for(&options, r, model, 3);
+    if (status == ZS_OK && r->output) status = zs_mesh_check_output(r->output, &r->write);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
     if (status == ZS_OK) status = finish(r, &run, engine, mesh);
@@ -81,7 +82,7 @@ static zs_status run_mesh(const request *r) {
 const command mesh_command = {
     "mesh",
     FOR_MESH,
-    "MODEL --box LO:HI [options]",
+    "MODEL [--box LO:HI] [options]",
     "mesh the boundary of the solid f < 0, to STL or VTK",
     "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box.\n"
     "The default level is 7. -o writes .stl or .vtk; without it the mesh is built and\n"

@@ -13,12 +13,9 @@ size_t scene_count(void) {
 }
 
 scene scene_at(size_t index) {
-    static const char box_key[] = "# box: ";
     scene s = {.text = scene_files[2 * index + 1]};
-    const char *name = strrchr(scene_files[2 * index], '/') + 1, *line = strstr(s.text, box_key);
-    const char *box = line ? line + strlen(box_key) : "";
+    const char *name = strrchr(scene_files[2 * index], '/') + 1;
     (void)snprintf(s.name, sizeof s.name, "%.*s", (int)strcspn(name, "."), name);
-    (void)snprintf(s.box, sizeof s.box, "%.*s", (int)strcspn(box, "\r\n"), box);
     return s;
 }
 

@@ -7,7 +7,6 @@
 
 typedef struct scene {
     char name[32];
-    char box[64];     /* from its "# box: " line */
     const char *text; /* the whole file */
 } scene;
 

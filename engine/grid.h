@@ -33,8 +33,4 @@ void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_ro
 zs_constant32 zs_constant32_from(zs_enclosure value);
 zs_constant64 zs_constant64_from(zs_enclosure value);
 
-static inline double zs_enclosure_middle(zs_enclosure x) {
-    return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;
-}
-
 #endif

@@ -83,6 +83,7 @@ void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
     free(graph->nodes);
     free(graph->table);
+    free(graph->parameters);
     *graph = (zs_graph){0};
 }
 
@@ -104,16 +105,27 @@ zs_node_id zs_graph_pi(zs_graph *graph) {
     return zs_graph_literal(graph, "pi", 2, 0x1.921fb54442d18p1, 0x1.921fb54442d19p1);
 }
 
+static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
+    const size_t count = graph->parameter_count;
+    if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
+        zs_node_id *longer = realloc(graph->parameters, (count ? 2 * count : 1) * sizeof *longer);
+        if (!longer) return fail_memory(graph);
+        graph->parameters = longer;
+    }
+    return graph->parameters[graph->parameter_count++] = id;
+}
+
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node *fallback = &graph->nodes[default_value];
-    if (fallback->axes || fallback->has_parameters) {
+    if (fallback->axes) {
         graph->status = ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name);
         return ZS_NO_NODE;
     }
     const zs_node node = {
         .kind = ZS_NODE_PARAMETER, .has_parameters = true, .in = {default_value}, .value = fallback->value};
-    const zs_node_id id = intern(graph, node, name, strlen(name));
+    const zs_node_id next = graph->count, id = intern(graph, node, name, strlen(name));
+    if (id == next) return list_parameter(graph, id);
     if (id == ZS_NO_NODE || graph->nodes[id].in[0] == default_value) return id;
     graph->status = ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name);
     return ZS_NO_NODE;

@@ -39,7 +39,9 @@ typedef struct zs_graph {
     uint32_t count, capacity;
     zs_node_id *table; /* open addressing, to find equal nodes */
     uint32_t table_size;
-    uint32_t shape_steps; /* see zs_shape_spend */
+    uint32_t shape_steps;   /* see zs_shape_spend */
+    zs_node_id *parameters; /* in the order of their nodes */
+    uint32_t parameter_count;
     zs_status status;
 } zs_graph;
 
@@ -56,7 +58,8 @@ zs_node_id zs_graph_number(zs_graph *graph, double value);
 /* The real number spelt by length bytes of source, which lies in [lo, hi]. An end may be infinite. */
 zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi);
 zs_node_id zs_graph_pi(zs_graph *graph);
-/* default_value must be a constant without parameters, and the same each time for one name. */
+/* default_value must be a constant, and the same each time for one name. If it has parameters, this one
+ * follows them until it is set itself. */
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
 
 /* Any operation but POWI, which POW becomes when its exponent is a known integer. */
@@ -88,6 +91,10 @@ unsigned zs_op_cost(zs_op op);
 
 /* Encloses one operation on constants. */
 zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
+
+static inline double zs_enclosure_middle(zs_enclosure x) {
+    return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;
+}
 
 static inline zs_enclosure zs_enclose_binary(zs_op op, zs_enclosure a, zs_enclosure b) {
     return zs_op_enclose(op, (zs_enclosure[3]){a, b}, 0);

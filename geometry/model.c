@@ -41,11 +41,6 @@ zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     return zs_tape_build(&view->tape, &view->graph, view->root);
 }
 
-bool zs_model_uses_parameter(const zs_model *model, const char *name) {
-    const zs_node_id id = zs_graph_find_parameter(&model->graph, name);
-    return id <= model->root && model->uses[id];
-}
-
 zs_model *zs_model_retain(const zs_model *model) {
     zs_model *shared = (zs_model *)model; /* only the count changes */
     atomic_fetch_add(&shared->references, 1);
@@ -61,6 +56,7 @@ void zs_model_destroy(zs_model *model) {
         if (model->direct) free((char *)model->direct->cuda_source);
         free(model->direct);
         free(model->uses);
+        free(model->declared.box);
         zs_graph_release(&model->graph);
     }
     free(model);

@@ -8,6 +8,14 @@
 #include "geometry/tape.h"
 #include "zerosieve/model.h"
 
+/* What a model's text says of where to look, and how closely. All zero is nothing. */
+typedef struct zs_declared {
+    char *box; /* in the form of zs_options.box; owned */
+    bool has_level;
+    int level;
+    double cell_size;
+} zs_declared;
+
 struct zs_model {
     atomic_int references;
     int dimension;
@@ -15,6 +23,7 @@ struct zs_model {
     zs_node_id root; /* f as it was written, before regrouping */
     uint8_t *uses;   /* see zs_graph_count_uses */
     zs_tape tape;
+    zs_declared declared;
     zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };
@@ -26,9 +35,6 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root);
 /* The same model with a tape that is not regrouped, for work that is not done on cells and should keep the
  * cancellations that were written. Destroy *out also on failure. */
 zs_status zs_model_as_written(zs_model **out, const zs_model *model);
-
-/* Whether f depends on that parameter. */
-bool zs_model_uses_parameter(const zs_model *model, const char *name);
 
 /* The rough cost of one cell's worth of work on `side` points an axis: zs_tape_cost and what goes with it. */
 static inline uint64_t zs_model_cost(const zs_model *model, int side) {

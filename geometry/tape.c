@@ -140,11 +140,12 @@ zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs
     zs_enclosure *values = NULL;
     if (setting_count) {
         if (!(values = calloc(graph->count, sizeof *values))) return ZS_FAIL_MEMORY();
-        for (zs_node_id id = 0; id < graph->count; id++) values[id] = graph->nodes[id].value;
-        for (size_t i = 0; i < setting_count; i++)
-            values[settings[i].parameter] = (zs_enclosure){settings[i].value, settings[i].value, 0};
         for (zs_node_id id = 0; id < graph->count; id++) {
             const zs_node *node = &graph->nodes[id];
+            values[id] = node->kind == ZS_NODE_PARAMETER ? values[node->in[0]] : node->value;
+            for (size_t i = 0; node->kind == ZS_NODE_PARAMETER && i < setting_count; i++)
+                if (settings[i].parameter == id)
+                    values[id] = (zs_enclosure){settings[i].value, settings[i].value, 0};
             if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
                 values[id] = zs_op_enclose(
                     node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},

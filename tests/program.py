@@ -24,9 +24,9 @@ SPHERE = ("x^2+y^2+z^2-1", "--box", "-1.5:1.5")
 
 
 def scene_facts(name: str) -> dict[str, str]:
-    """The '# key: value' lines of a scene's file."""
+    """The 'key: value' lines of a scene's file, in comments or not."""
     lines = (SCENES / f"{name}.zs").read_text().splitlines()
-    pairs = (line[2:].partition(": ") for line in lines if line.startswith("# "))
+    pairs = (line.removeprefix("# ").partition(": ") for line in lines)
     return {key: value for key, _, value in pairs if key.isalpha()}
 
 

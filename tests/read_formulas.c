@@ -211,7 +211,9 @@ static void test_parameters(void) {
         zs_model *model;
         MUST(zs_model_parse(&model, texts[i], strlen(texts[i]), &options));
         const zs_graph *graph = &model->graph;
-        if (CHECK(zs_model_uses_parameter(model, "r") && zs_model_uses_parameter(model, "e"), "%s", texts[i]))
+        if (CHECK(model->uses[zs_graph_find_parameter(graph, "r")] &&
+                      model->uses[zs_graph_find_parameter(graph, "e")],
+                  "%s", texts[i]))
             CHECK(graph->nodes[zs_graph_find_parameter(graph, "r")].value.lo == 0.25 &&
                       graph->nodes[zs_graph_find_parameter(graph, "e")].value.hi == -3,
                   "%s", texts[i]);

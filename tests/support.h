@@ -99,8 +99,8 @@ static inline scene scene_named(const char *name) {
     if (!file) printf("cannot read %s\n", path), exit(1);
     s.text[fread(s.text, 1, sizeof s.text - 1, file)] = '\0';
     fclose(file);
-    const char *box = strstr(s.text, "# box: ");
-    if (!box || sscanf(box, "# box: %63s", s.box) != 1) printf("%s has no box\n", path), exit(1);
+    const char *box = strstr(s.text, "\nbox: ");
+    if (!box || sscanf(box, " box: %63s", s.box) != 1) printf("%s has no box\n", path), exit(1);
     s.volume = scene_number(&s, "# volume:"), s.euler = scene_number(&s, "# euler:"),
     s.parts = scene_number(&s, "# parts:");
     return s;

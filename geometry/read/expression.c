@@ -213,7 +213,7 @@ static zs_status emit_meaning(zs_parser *parser, zs_name meaning) {
     }
     if (meaning.kind == ZS_NAME_BUILTIN) return zs_parser_emit(parser, ZS_STEP_BUILTIN, meaning.value, 0);
     if (meaning.kind == ZS_NAME_ARGUMENT) return zs_parser_emit(parser, ZS_STEP_ARGUMENT, meaning.value, 0);
-    if (parser->constant)
+    if (parser->constant || (parser->in_declaration && parser->graph->nodes[meaning.value].axes))
         return FAIL_HERE(parser, "a constant is needed here, so it cannot use %s",
                          zs_show(meaning.spelling).text);
     return emit_node(parser, meaning.value);
@@ -396,10 +396,22 @@ static zs_status read_operator(zs_parser *parser, bool *have_value) {
     }
 }
 
+static bool inside_brackets(const zs_parser *parser) {
+    for (uint32_t i = parser->pending.count; i > 0; i--)
+        if (parser->pending.items[i - 1].binding == BRACKET) return true;
+    return false;
+}
+
+static bool ends_expression(const zs_parser *parser) {
+    const zs_token_kind kind = parser->token.kind;
+    if (kind == ZS_TOKEN_COMMA) return parser->in_box && !inside_brackets(parser);
+    return kind == ZS_TOKEN_END || kind == ZS_TOKEN_COLON || zs_token_is_relation(parser->token);
+}
+
 zs_status zs_expression_read(zs_parser *parser) {
     parser->bars_may_nest = false;
     bool have_value = false;
-    while (!have_value || (parser->token.kind != ZS_TOKEN_END && !zs_token_is_relation(parser->token)))
+    while (!have_value || !ends_expression(parser))
         ZS_TRY(have_value ? read_operator(parser, &have_value) : read_value(parser, &have_value));
     ZS_TRY(reduce(parser, SUM));
     const pending *open = top(parser);

@@ -1,4 +1,4 @@
-/* Formula text: definitions, and then the model. */
+/* Formula text: definitions and parameters, and then the model. */
 #include <math.h>
 
 #include "geometry/read/builtins.h"
@@ -10,10 +10,25 @@ static void release(zs_parser *parser) {
     zs_program_release(&parser->program);
     zs_names_release(&parser->arguments);
     free(parser->pending.items);
+    free(parser->declared_values.items);
 }
 
 static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
     return zs_source_locate(parser->source, place, zs_program_run(&parser->program, parser->graph, result));
+}
+
+zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
+    const zs_source *source = parser->source;
+    ZS_TRY(run(parser, place, result));
+    if (parser->graph->nodes[*result].axes)
+        return ZS_FAIL_AT(source, place, "a constant is needed here, but this depends on x, y or z");
+    const zs_enclosure value = parser->graph->nodes[*result].value;
+    if (value.flags & SVNA_NOWHERE_DEFINED) return ZS_FAIL_AT(source, place, "this constant is undefined");
+    if (value.flags & SVNA_MAYBE_UNDEFINED)
+        return ZS_FAIL_AT(source, place, "this constant may be undefined: double precision cannot tell");
+    if (!isfinite(value.lo) || !isfinite(value.hi))
+        return ZS_FAIL_AT(source, place, "this constant is not finite in double precision");
+    return ZS_OK;
 }
 
 /* With the left side's code emitted, reads a relation and its right side if there is one. */
@@ -69,7 +84,8 @@ static zs_status check_new_name(const zs_parser *parser, const zs_statement *sta
     if (old && old->place != ZS_NOWHERE)
         return ZS_FAIL_AT(source, place, "'%s' is already defined on line %u%s", zs_show(old->spelling).text,
                           zs_source_line(source, old->place),
-                          statement->is_last ? "; for an equation write '=='" : "");
+                          statement->is_last && !statement->is_parameter ? "; for an equation write '=='"
+                                                                         : "");
     if (old && statement->head.is_function)
         return ZS_FAIL_AT(source, place, "'%s' is a function, so it cannot be set as a parameter",
                           zs_show(old->spelling).text);
@@ -112,6 +128,58 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
     return ZS_OK;
 }
 
+/* The name borrows from the graph. */
+static zs_status add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
+                               zs_node_id value) {
+    char *terminated = calloc(word.length + 1, 1);
+    if (!terminated) return ZS_FAIL_MEMORY();
+    memcpy(terminated, word.text, word.length);
+    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
+    free(terminated);
+    ZS_TRY(graph->status);
+    const zs_span kept = zs_span_of(graph->nodes[node].text);
+    return zs_names_add(names, (zs_name){kept, ZS_NAME_PARAMETER, node, place, false});
+}
+
+/* param NAME = VALUE. Where the caller has set NAME, the default goes unused, so it may be
+ * undefined at the values that other parameters were given. */
+static zs_status read_parameter(zs_parser *parser, const zs_statement *statement) {
+    const zs_source *source = parser->source;
+    const zs_head *head = &statement->head;
+    const zs_span word = zs_token_span(source, head->name);
+    const zs_place place = head->name.start;
+    if (zs_is_reserved(word))
+        return ZS_FAIL_AT(source, place, "%c is an axis and cannot be a parameter", word.text[0]);
+    if (!statement->has_head || head->is_function)
+        return ZS_FAIL_AT(source, head->name.end, "a parameter is one name with a default: param %s = 1",
+                          zs_show(word).text);
+    zs_name *set = zs_names_find(parser->names, word);
+    ZS_TRY(check_new_name(parser, statement, set));
+
+    parser->defining = word;
+    parser->in_declaration = true;
+    zs_parser_seek(parser, head->sign);
+    const zs_place start = parser->token.start;
+    ZS_TRY(zs_expression_read(parser));
+    if (parser->token.kind != ZS_TOKEN_END)
+        return ZS_FAIL_AT(source, parser->token.start,
+                          "a parameter has one default; start a new line or add ';'");
+    parser->defining = (zs_span){0};
+    parser->in_declaration = false;
+    zs_node_id value;
+    ZS_TRY(set ? run(parser, start, &value) : zs_parser_run_constant(parser, start, &value));
+    if (statement->is_last)
+        return ZS_FAIL_AT(source, place, "this defines '%s', but no formula in x, y or z follows",
+                          zs_show(word).text);
+    if (set)
+        set->place = place;
+    else
+        ZS_TRY(
+            zs_source_locate(source, place, add_parameter(parser->graph, parser->names, word, place, value)));
+    ZS_TRY(ZS_PUSH(parser->declared_values, value));
+    return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
+}
+
 /* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
  */
 static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
@@ -151,8 +219,9 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
                       zs_show(name->spelling).text);
 }
 
+/* Any further statement starts after `rest`. */
 static zs_status read_model(zs_parser *parser, const zs_statement *before, const zs_statement *statement,
-                            zs_node_id *result) {
+                            zs_place rest, zs_node_id *result) {
     const zs_source *source = parser->source;
     const int axis = graphed_axis(source, statement);
     if (axis >= 0) {
@@ -167,37 +236,67 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
     if (statement->is_last) return run(parser, statement->first.start, result);
 
     zs_statement next;
-    ZS_TRY(zs_statement_find(source, statement->end, &next));
+    ZS_TRY(zs_statement_find(source, parser->names, rest, &next));
     if (statement->has_head && zs_is_reserved(zs_token_span(source, statement->head.name)))
         return ZS_FAIL_AT(source, statement->head.name.start,
                           "%c is an axis and cannot be defined, so this is an equation; a model has one, at "
                           "its end",
                           source->text[statement->head.name.start]);
-    return ZS_FAIL_AT(source, next.first.start,
-                      "the model's formula is on line %u, and nothing may follow it; %s",
-                      zs_source_line(source, statement->first.start),
-                      is_definition(parser, &next) ? "put definitions first"
-                                                   : "join formulas with an operator, min or max");
+    return ZS_FAIL_AT(
+        source, next.first.start, "the model's formula is on line %u, and nothing may follow it; %s",
+        zs_source_line(source, statement->first.start),
+        next.is_parameter || is_definition(parser, &next) ? "put definitions first"
+                                                          : "join formulas with an operator, min or max");
 }
 
 static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
-    if (!zs_statement_follows(parser->source, 0))
-        return ZS_FAIL_AT(parser->source, ZS_NOWHERE, "the model is empty: it has no formula");
+    const zs_source *source = parser->source;
+    zs_place rest = 0;
+    ZS_TRY(zs_declarations_skip(parser, &rest));
+    if (!zs_statement_follows(source, rest))
+        return ZS_FAIL_AT(source, rest ? rest : ZS_NOWHERE, "the model is empty: it has no formula");
     for (zs_statement statement = {0}; !statement.is_last;) {
-        const zs_statement before = statement;
-        ZS_TRY(zs_statement_find(parser->source, before.end, &statement));
-        parser->end = statement.end;
-        if (is_definition(parser, &statement))
+        const zs_statement before = statement.end == rest ? statement : (zs_statement){0};
+        ZS_TRY(zs_statement_find(source, parser->names, rest, &statement));
+        parser->end = rest = statement.end;
+        ZS_TRY(zs_declarations_skip(parser, &rest));
+        if (rest != statement.end) statement.is_last = !zs_statement_follows(source, rest);
+        if (statement.is_parameter)
+            ZS_TRY(read_parameter(parser, &statement));
+        else if (is_definition(parser, &statement))
             ZS_TRY(read_definition(parser, &statement, result));
         else
-            ZS_TRY(read_model(parser, &before, &statement, result));
+            ZS_TRY(read_model(parser, &before, &statement, rest, result));
     }
     return ZS_OK;
 }
 
-zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result) {
+/* Marks as used just those parameters that the text declares, or that f or a declaration depends on. */
+static zs_status mark_parameters(const zs_parser *parser, zs_node_id root) {
+    const zs_graph *graph = parser->graph;
+    if (!graph->parameter_count) return ZS_OK;
+    bool *needed = calloc(graph->count, sizeof *needed);
+    if (!needed) return ZS_FAIL_MEMORY();
+    needed[root] = true;
+    for (uint32_t i = 0; i < parser->declared_values.count; i++)
+        needed[parser->declared_values.items[i]] = true;
+    for (zs_node_id id = graph->count; id-- > 0;)
+        for (int k = 0; k < 3 && needed[id] && graph->nodes[id].has_parameters; k++)
+            needed[graph->nodes[id].in[k]] = true;
+    for (uint32_t i = 0; i < parser->names->list.count; i++) {
+        zs_name *name = &parser->names->list.items[i];
+        if (name->kind == ZS_NAME_PARAMETER) name->used = needed[name->value];
+    }
+    free(needed);
+    return ZS_OK;
+}
+
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
+                          zs_declared *declared) {
     zs_parser parser = {.source = source, .graph = graph, .names = names};
-    const zs_status status = read_statements(&parser, result);
+    zs_status status = read_statements(&parser, result);
+    if (status == ZS_OK) status = zs_declarations_read(&parser, *result, declared);
+    if (status == ZS_OK) status = mark_parameters(&parser, *result);
     release(&parser);
     return status;
 }
@@ -206,22 +305,13 @@ static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *re
     const zs_source *source = parser->source;
     if (!zs_statement_follows(source, place)) return ZS_FAIL_AT(source, place, "a number is missing");
     zs_statement statement;
-    ZS_TRY(zs_statement_find(source, place, &statement));
+    ZS_TRY(zs_statement_find(source, parser->names, place, &statement));
     parser->token = statement.first;
     parser->end = statement.end;
     ZS_TRY(zs_expression_read(parser));
     if (parser->token.kind != ZS_TOKEN_END || !statement.is_last)
         return ZS_FAIL_AT(source, parser->token.start, "a constant is one expression, such as 2*pi/3");
-    const zs_place start = statement.first.start;
-    ZS_TRY(run(parser, start, result));
-
-    const zs_enclosure value = parser->graph->nodes[*result].value;
-    if (value.flags & SVNA_NOWHERE_DEFINED) return ZS_FAIL_AT(source, start, "this constant is undefined");
-    if (value.flags & SVNA_MAYBE_UNDEFINED)
-        return ZS_FAIL_AT(source, start, "this constant may be undefined: double precision cannot tell");
-    if (!isfinite(value.lo) || !isfinite(value.hi))
-        return ZS_FAIL_AT(source, start, "this constant is not finite in double precision");
-    return ZS_OK;
+    return zs_parser_run_constant(parser, statement.first.start, result);
 }
 
 zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
@@ -245,13 +335,5 @@ zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, z
         return ZS_FAIL_AT(setting, name.start, "'%s' is set twice", zs_show(word).text);
     zs_node_id value;
     ZS_TRY(zs_formula_read_constant(setting, sign.end, graph, &value));
-
-    char *terminated = calloc(word.length + 1, 1);
-    if (!terminated) return ZS_FAIL_MEMORY();
-    memcpy(terminated, word.text, word.length);
-    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
-    free(terminated);
-    ZS_TRY(graph->status);
-    const zs_span kept = zs_span_of(graph->nodes[node].text);
-    return zs_names_add(names, (zs_name){kept, ZS_NAME_PARAMETER, node, ZS_NOWHERE, false});
+    return add_parameter(graph, names, word, ZS_NOWHERE, value);
 }

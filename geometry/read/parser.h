@@ -1,11 +1,13 @@
 /* What the parts of the formula reader share:
- *   statement.c   finds where a statement ends, and whether it looks like a definition
- *   scope.c       says what a name means, or what may have been meant
- *   expression.c  turns an expression into postfix code
- *   formula.c     reads the statements in order, and picks the model */
+ *   statement.c     finds where a statement ends, and whether it looks like a definition
+ *   scope.c         says what a name means, or what may have been meant
+ *   expression.c    turns an expression into postfix code
+ *   declarations.c  reads the box, the level and the cell size
+ *   formula.c       reads the statements in order, and picks the model */
 #ifndef ZS_GEOMETRY_READ_PARSER_H
 #define ZS_GEOMETRY_READ_PARSER_H
 
+#include "geometry/model.h"
 #include "geometry/read/names.h"
 #include "geometry/read/program.h"
 #include "geometry/read/token.h"
@@ -26,8 +28,12 @@ typedef struct zs_statement {
     zs_place end; /* of its last token */
     zs_place indent;
     bool has_head, is_last;
+    bool is_parameter;   /* it starts with the keyword "param", and the head comes after that */
+    bool is_declaration; /* it starts with a word and a colon */
     zs_head head;
 } zs_statement;
+
+enum { ZS_DECLARATION_KINDS = 3 };
 
 typedef struct zs_parser {
     const zs_source *source;
@@ -42,6 +48,11 @@ typedef struct zs_parser {
     zs_place end;                        /* of the statement; from there on every token is ZS_TOKEN_END */
     ZS_ARRAY(struct zs_pending) pending; /* expression.c's stack */
     bool bars_may_nest;                  /* a bar that was taken to close could have opened instead */
+
+    zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */
+    ZS_ARRAY(zs_node_id) declared_values;            /* of those, and the parameters that the text declares */
+    bool in_declaration;                             /* a value that depends on an axis is an error */
+    bool in_box;                                     /* a comma outside brackets ends an expression */
 } zs_parser;
 
 static inline zs_token zs_parser_token_after(const zs_parser *parser, zs_place place) {
@@ -68,8 +79,12 @@ static inline zs_status zs_parser_emit(zs_parser *parser, zs_step_kind kind, uin
 
 /* Whether a statement starts at or after place. */
 bool zs_statement_follows(const zs_source *source, zs_place place);
-/* Finds that statement. Fails for a character that is no token and for a bracket that is never closed. */
-zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statement *statement);
+/* Whether it is a declaration. */
+bool zs_statement_declares(const zs_source *source, zs_place place);
+/* Finds that statement. "param" is a keyword unless it is among names. Fails for a character that is no token
+ * and for a bracket that is never closed. */
+zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_place place,
+                            zs_statement *statement);
 
 /* 0, 1 or 2 for x, y or z in either case, else -1. */
 static inline int zs_axis_of(zs_span word) {
@@ -95,5 +110,15 @@ void zs_scope_explain_bare_function(zs_parser *parser);
 
 /* Appends the code of the expression at the current token. Stops at a relation or at the statement's end. */
 zs_status zs_expression_read(zs_parser *parser);
+
+/* Runs the code of the expression at place, whose value must be a defined and finite constant. */
+zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);
+
+/* Sets aside the declarations that follow *place, and moves it past them. */
+zs_status zs_declarations_skip(zs_parser *parser, zs_place *place);
+/* Reads those set aside, for the model whose value is root. Free declared->box also on failure. */
+zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared);
+/* Such as "level: 8" if word starts a declaration, else NULL. */
+const char *zs_declaration_example(zs_span word);
 
 #endif

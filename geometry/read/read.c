@@ -33,7 +33,7 @@ static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *nam
 }
 
 static zs_status read_graph(const zs_source *source, const zs_read_options *options, zs_graph *graph,
-                            zs_names *names, zs_node_id *root) {
+                            zs_names *names, zs_node_id *root, zs_declared *declared) {
     ZS_TRY(graph->status);
     for (size_t i = 0; i < options->parameter_count; i++)
         ZS_TRY(read_parameter(options->parameters[i], graph, names));
@@ -41,21 +41,33 @@ static zs_status read_graph(const zs_source *source, const zs_read_options *opti
         options->syntax == ZS_SYNTAX_AUTO ? syntax_of_name(source->name) : options->syntax;
     if (syntax == ZS_SYNTAX_VM || (syntax == ZS_SYNTAX_AUTO && zs_vm_recognises(source)))
         return zs_vm_read(source, graph, root);
-    return zs_formula_read(source, graph, names, root);
+    return zs_formula_read(source, graph, names, root, declared);
 }
 
-static zs_status check_parameters_used(const zs_model *model, const zs_source *source,
-                                       const zs_names *names) {
+/* The nearest of the text's names, or else the first few of its parameters. */
+static zs_hint hint_at_parameter(const zs_names *names, zs_span word) {
+    zs_suggestion suggestion = {.word = word};
+    zs_hint list = {""};
     for (uint32_t i = 0; i < names->list.count; i++) {
-        const zs_name *parameter = &names->list.items[i];
-        if (parameter->kind != ZS_NAME_PARAMETER || zs_model_uses_parameter(model, parameter->spelling.text))
-            continue;
-        zs_suggestion suggestion = {.word = parameter->spelling};
-        for (uint32_t j = 0; j < names->list.count && parameter->place == ZS_NOWHERE; j++)
-            if (names->list.items[j].kind == ZS_NAME_VALUE)
-                zs_suggestion_offer(&suggestion, names->list.items[j].spelling);
-        return ZS_FAIL_AT(source, parameter->place, "the model does not use the parameter '%s'%s",
-                          zs_show(parameter->spelling).text, zs_suggestion_hint(&suggestion).text);
+        const zs_name *name = &names->list.items[i];
+        if (name->kind == ZS_NAME_FUNCTION || name->place == ZS_NOWHERE) continue;
+        zs_suggestion_offer(&suggestion, name->spelling);
+        const size_t length = strlen(list.text);
+        if (name->kind != ZS_NAME_PARAMETER || strstr(list.text, ", ...")) continue;
+        const bool fits = length + sizeof(zs_shown) + sizeof ", , ..." < sizeof list.text;
+        (void)snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? ", " : "; it has ",
+                       fits ? zs_show(name->spelling).text : "...");
+    }
+    return suggestion.best.text ? zs_suggestion_hint(&suggestion) : list;
+}
+
+static zs_status check_parameters_used(const zs_source *source, const zs_names *names) {
+    for (uint32_t i = 0; i < names->list.count; i++) {
+        const zs_name *name = &names->list.items[i];
+        if (name->kind == ZS_NAME_PARAMETER && !name->used)
+            return ZS_FAIL_AT(source, name->place, "the model does not use the parameter '%s'%s",
+                              zs_show(name->spelling).text,
+                              name->place == ZS_NOWHERE ? hint_at_parameter(names, name->spelling).text : "");
     }
     return ZS_OK;
 }
@@ -65,17 +77,18 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
     zs_graph_init(&graph);
     zs_names names = {0};
     zs_node_id root = ZS_NO_NODE;
-    zs_status status = read_graph(source, options, &graph, &names, &root);
+    zs_declared declared = {0};
+    zs_status status = read_graph(source, options, &graph, &names, &root, &declared);
+    if (status == ZS_OK) status = check_parameters_used(source, &names);
+    zs_names_release(&names);
     if (status == ZS_OK)
         status = zs_source_locate(source, ZS_NOWHERE, zs_model_from_graph(out, &graph, root));
     else
         zs_graph_release(&graph);
-    if (status == ZS_OK) status = check_parameters_used(*out, source, &names);
-    zs_names_release(&names);
-    if (status != ZS_OK) {
-        zs_model_destroy(*out);
-        *out = NULL;
-    }
+    if (status == ZS_OK)
+        (*out)->declared = declared;
+    else
+        free(declared.box);
     return status;
 }
 

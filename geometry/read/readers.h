@@ -3,11 +3,13 @@
 #ifndef ZS_GEOMETRY_READ_READERS_H
 #define ZS_GEOMETRY_READ_READERS_H
 
-#include "geometry/graph.h"
+#include "geometry/model.h"
 #include "geometry/read/names.h"
 
-/* names starts with the parameters. The text's own names are added, and borrow from source. */
-zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result);
+/* names starts with the parameters. The text's own names are added, and borrow from source. A parameter
+ * comes back `used` if the text declares it or depends on it. Free declared->box also on failure. */
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
+                          zs_declared *declared);
 
 /* One expression from place to the end of the source, whose value is a defined and finite constant. */
 zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,

@@ -47,7 +47,7 @@ static zs_place later_definition(const zs_parser *parser, zs_span word) {
     const zs_source *source = parser->source;
     zs_statement statement = {.end = parser->end};
     while (zs_statement_follows(source, statement.end) &&
-           zs_statement_find(source, statement.end, &statement) == ZS_OK)
+           zs_statement_find(source, parser->names, statement.end, &statement) == ZS_OK)
         if (statement.has_head && zs_span_equals(zs_token_span(source, statement.head.name), word))
             return statement.head.name.start;
     return ZS_NOWHERE;
@@ -88,6 +88,29 @@ static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool calle
     return zs_suggestion_hint(&suggestion);
 }
 
+/* For "level 8", "box: 0:1, level: 8" and "parameter r = 1". */
+static bool explain_keyword(const zs_parser *parser, zs_span word) {
+    const zs_source *source = parser->source;
+    const zs_token next = zs_parser_token_after(parser, parser->token.end);
+    const char *example = zs_declaration_example(word);
+    if (example && (next.kind == ZS_TOKEN_COLON || next.kind == ZS_TOKEN_NUMBER)) {
+        zs_source_error(source, parser->token.start,
+                        "unknown name '%s'; did you mean a statement of its own such as '%s'?",
+                        zs_show(word).text, example);
+        return true;
+    }
+    if (next.kind != ZS_TOKEN_NAME || zs_parser_token_after(parser, next.end).kind != ZS_TOKEN_EQUALS)
+        return false;
+    zs_suggestion suggestion = {.word = word};
+    zs_suggestion_offer(&suggestion, zs_span_of("param"));
+    zs_suggestion_offer(&suggestion, zs_span_of("parameter"));
+    if (!suggestion.best.text) return false;
+    zs_source_error(source, parser->token.start, "unknown name '%s'; %s", zs_show(word).text,
+                    zs_span_matches(word, "param") ? "each parameter is a statement of its own"
+                                                   : "did you mean 'param'?");
+    return true;
+}
+
 void zs_scope_explain_unknown(zs_parser *parser) {
     const zs_source *source = parser->source;
     const zs_place place = parser->token.start;
@@ -98,6 +121,7 @@ void zs_scope_explain_unknown(zs_parser *parser) {
                         shown.text);
         return;
     }
+    if (explain_keyword(parser, word)) return;
     const zs_place later = parser->constant ? ZS_NOWHERE : later_definition(parser, word);
     if (later != ZS_NOWHERE) {
         zs_source_error(source, place, "'%s' is used before its definition on line %u", shown.text,

@@ -12,6 +12,24 @@ bool zs_statement_follows(const zs_source *source, zs_place place) {
     return first_token(source, place).kind != ZS_TOKEN_END;
 }
 
+static bool starts_declaration(const zs_source *source, zs_token token) {
+    if (token.kind != ZS_TOKEN_NAME || token.qualified) return false;
+    const zs_token next = zs_token_read(source, token.end);
+    return next.kind == ZS_TOKEN_COLON && !next.starts_line;
+}
+
+bool zs_statement_declares(const zs_source *source, zs_place place) {
+    return starts_declaration(source, first_token(source, place));
+}
+
+/* A text that defines "param" keeps it as its own name. */
+static bool starts_parameter(const zs_source *source, const zs_names *names, zs_token token) {
+    const zs_span word = zs_token_span(source, token);
+    if (!zs_span_matches(word, "param") || token.qualified || zs_names_find(names, word)) return false;
+    const zs_token next = zs_token_read(source, token.end);
+    return next.kind == ZS_TOKEN_NAME && !next.starts_line;
+}
+
 /* Words that come before a definition in code that people paste. */
 static bool is_declarator(zs_span word) {
     static const char *const words[] = {"const", "double", "float", "auto", "let", "var"};
@@ -53,12 +71,12 @@ static zs_place indent_of(const zs_source *source, zs_place place) {
     return start == 0 || source->text[start - 1] == '\n' ? place - start : 0;
 }
 
-/* Whether a line that starts with token goes on with a statement that could have ended. After a definition a
- * sign may also start the model, so there the line must be indented further. */
+/* Whether a line that starts with token goes on with a statement that could have ended. After a definition or
+ * a declaration a sign may also start the model, so there the line must be indented further. */
 static bool continues(const zs_source *source, const zs_statement *statement, zs_token token) {
     if (token.kind == ZS_TOKEN_PLUS || token.kind == ZS_TOKEN_MINUS) {
         const zs_span name = zs_token_span(source, statement->head.name);
-        if (!statement->has_head || zs_is_reserved(name)) return true;
+        if (!statement->is_declaration && (!statement->has_head || zs_is_reserved(name))) return true;
         return indent_of(source, token.start) > statement->indent;
     }
     return token.kind == ZS_TOKEN_TIMES || token.kind == ZS_TOKEN_DIVIDE || token.kind == ZS_TOKEN_POWER ||
@@ -86,16 +104,40 @@ static void track(nesting *open, zs_token token) {
     open->after_value = closing_bar || ends_value(token.kind);
 }
 
-zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statement *statement) {
+static zs_status fail_open(const zs_source *source, nesting open) {
+    return ZS_FAIL_AT(source, open.outermost, "this open bracket '%c' is never closed",
+                      source->text[open.outermost]);
+}
+
+/* For "box = -2:2" and "box -2:2", and for a statement that has run on into a declaration. */
+static zs_status fail_colon(const zs_source *source, const zs_statement *statement, nesting open,
+                            zs_token colon) {
+    const char *example = zs_declaration_example(zs_token_span(source, statement->first));
+    const bool one_line =
+        !memchr(source->text + statement->first.start, '\n', colon.start - statement->first.start);
+    if (example && one_line)
+        return ZS_FAIL_AT(source, statement->first.end,
+                          "a declaration has a colon after its word, as in '%s'", example);
+    if (open.brackets && !one_line) return fail_open(source, open);
+    return ZS_FAIL_AT(
+        source, colon.start,
+        "':' belongs only in a declaration such as 'box: -2:2', which is a statement of its own");
+}
+
+zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_place place,
+                            zs_statement *statement) {
     zs_token token = first_token(source, place);
-    if (zs_span_equals(zs_token_span(source, token), zs_span_of("return"))) {
+    const bool declaration = starts_declaration(source, token);
+    if (!declaration && zs_span_equals(zs_token_span(source, token), zs_span_of("return"))) {
         const zs_token next = zs_token_read(source, token.end);
         if (next.kind != ZS_TOKEN_END && next.kind != ZS_TOKEN_SEMICOLON && !zs_token_is_relation(next))
             token = next;
     }
-    *statement = (zs_statement){.first = token, .end = token.end};
+    *statement = (zs_statement){.first = token, .end = token.end, .is_declaration = declaration};
     statement->indent = indent_of(source, token.start);
-    statement->has_head = read_head(source, token, &statement->head);
+    statement->is_parameter = starts_parameter(source, names, token);
+    statement->has_head = read_head(
+        source, statement->is_parameter ? zs_token_read(source, token.end) : token, &statement->head);
 
     nesting open = {0};
     for (uint32_t count = 0; token.kind != ZS_TOKEN_END && token.kind != ZS_TOKEN_SEMICOLON; count++) {
@@ -105,6 +147,7 @@ zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statemen
             zs_token_explain(source, token);
             return ZS_BAD_INPUT;
         }
+        if (token.kind == ZS_TOKEN_COLON && !declaration) return fail_colon(source, statement, open, token);
         if (count == ZS_MAX_STEPS)
             return ZS_LIMIT_AT(source, token.start, "this statement is past the limit of %u tokens",
                                ZS_MAX_STEPS);
@@ -112,9 +155,7 @@ zs_status zs_statement_find(const zs_source *source, zs_place place, zs_statemen
         statement->end = token.end;
         token = zs_token_read(source, token.end);
     }
-    if (open.brackets)
-        return ZS_FAIL_AT(source, open.outermost, "this open bracket '%c' is never closed",
-                          source->text[open.outermost]);
+    if (open.brackets) return fail_open(source, open);
     statement->is_last = !zs_statement_follows(source, statement->end);
     return ZS_OK;
 }

@@ -19,7 +19,7 @@ static const symbol symbols[] = {
     {"≥", ZS_TOKEN_GREATER},   {"[", ZS_TOKEN_OPEN},    {"]", ZS_TOKEN_CLOSE},    {"{", ZS_TOKEN_OPEN},
     {"}", ZS_TOKEN_CLOSE},     {"|", ZS_TOKEN_BAR},     {"√", ZS_TOKEN_ROOT},     {"°", ZS_TOKEN_DEGREES},
     {";", ZS_TOKEN_SEMICOLON}, {".*", ZS_TOKEN_TIMES},  {"./", ZS_TOKEN_DIVIDE},  {".^", ZS_TOKEN_POWER},
-    {"π", ZS_TOKEN_NAME},
+    {"π", ZS_TOKEN_NAME},      {":", ZS_TOKEN_COLON},
 };
 
 /* After a backslash. Any other command is read as a plain name. */

@@ -23,6 +23,7 @@ typedef enum zs_token_kind {
     ZS_TOKEN_OPEN, /* a bracket of any shape */
     ZS_TOKEN_CLOSE,
     ZS_TOKEN_COMMA,
+    ZS_TOKEN_COLON,
     ZS_TOKEN_DEFINE, /* := is always a definition, */
     ZS_TOKEN_SAME,   /* == is always an equation, */
     ZS_TOKEN_EQUALS, /* and = may be either */

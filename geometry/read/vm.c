@@ -2,7 +2,7 @@
 #include "geometry/read/number.h"
 #include "geometry/read/readers.h"
 
-typedef enum form { AXIS, CONSTANT, UNARY, BINARY, LACKING } form;
+typedef enum form { AXIS, CONSTANT, UNARY, BINARY, COMPARE, AND, OR, NOT } form;
 
 static const struct operation {
     const char *name;
@@ -36,10 +36,10 @@ static const struct operation {
     {"atan", UNARY, ZS_OP_ATAN},
     {"atan2", BINARY, ZS_OP_ATAN2},
     {"mod", BINARY, ZS_OP_MOD},
-    {"compare", LACKING, 0},
-    {"and", LACKING, 0},
-    {"or", LACKING, 0},
-    {"not", LACKING, 0},
+    {"compare", COMPARE, 0},
+    {"and", AND, 0},
+    {"or", OR, 0},
+    {"not", NOT, 0},
 };
 enum { OPERATION_COUNT = sizeof operations / sizeof *operations };
 
@@ -103,17 +103,30 @@ static zs_status read_constant(const zs_source *source, zs_graph *graph, zs_span
     return ZS_OK;
 }
 
+static zs_hint hint_at_operand(const zs_names *names, zs_span word) {
+    if (zs_number_length(word.text + (word.text[0] == '-')))
+        return (zs_hint){"; a number needs a line of its own, with 'const'"};
+    zs_suggestion suggestion = {.word = word};
+    for (uint32_t i = names->list.count; i > 0; i--)
+        zs_suggestion_offer(&suggestion, names->list.items[i - 1].spelling);
+    return zs_suggestion_hint(&suggestion);
+}
+
 static zs_status read_operand(const zs_source *source, const zs_names *names, zs_span word,
                               zs_node_id *node) {
     const zs_name *name = zs_names_find(names, word);
     if (!name)
-        return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not defined on an earlier line",
-                          zs_show(word).text);
+        return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not defined on an earlier line%s",
+                          zs_show(word).text, hint_at_operand(names, word).text);
     *node = name->value;
     return ZS_OK;
 }
 
-/* Finds the line's operation, and checks that we have it and that its arguments are all there. */
+static size_t argument_count(form kind) {
+    return kind == AXIS ? 0 : kind == CONSTANT || kind == UNARY || kind == NOT ? 1 : 2;
+}
+
+/* Finds the line's operation, and checks that its arguments are all there. */
 static zs_status read_operation(const zs_source *source, const line *words, struct operation *found) {
     if (words->count < 2)
         return ZS_FAIL_AT(source, words->end, "an operation is missing after '%s'",
@@ -127,12 +140,7 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
         return ZS_FAIL_AT(source, place_of(source, word), "unknown operation '%s'%s", zs_show(word).text,
                           zs_suggestion_hint(&suggestion).text);
     }
-    if (operation->form == LACKING) {
-        zs_source_error(source, place_of(source, word),
-                        "this release does not support the Fidget operation '%s'", operation->name);
-        return ZS_UNSUPPORTED;
-    }
-    const size_t needed = operation->form == AXIS ? 0 : operation->form == BINARY ? 2 : 1;
+    const size_t needed = argument_count(operation->form);
     const size_t given = words->count - 2;
     if (given != needed)
         return ZS_FAIL_AT(source, given < needed ? words->end : place_of(source, words->words[2 + needed]),
@@ -142,24 +150,47 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
     return ZS_OK;
 }
 
+/* 0 where a is 0, and 1 elsewhere. */
+static zs_node_id truth(zs_graph *graph, zs_node_id a) {
+    return zs_graph_unary(graph, ZS_OP_ABS, zs_graph_unary(graph, ZS_OP_SIGN, a));
+}
+
+/* The logical operations lose nothing by being composed. A rounded end of a - b keeps its sign, so the
+ * intervals of sign(a - b) and of truth(a) are the exact ranges, and they may jump only where they are not
+ * one number. A product with 0 or 1 is exact, and so is lerp at 0 and 1. So `and` and `or` give the interval
+ * of the operand that a chooses, or the hull of both choices. Every operand's flags pass through. */
+static zs_node_id apply(zs_graph *graph, struct operation operation, zs_node_id a, zs_node_id b) {
+    switch (operation.form) {
+    case AXIS: return zs_graph_axis(operation.code);
+    case UNARY: return zs_graph_unary(graph, (zs_op)operation.code, a);
+    case BINARY: return zs_graph_binary(graph, (zs_op)operation.code, a, b);
+    case COMPARE:
+        if (a == b) return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_number(graph, 0), a);
+        return zs_graph_unary(graph, ZS_OP_SIGN, zs_graph_binary(graph, ZS_OP_SUB, a, b));
+    case AND: return zs_graph_binary(graph, ZS_OP_MUL, truth(graph, a), b);
+    case OR: return zs_graph_apply(graph, ZS_OP_LERP, (zs_node_id[]){b, a, truth(graph, a)});
+    case NOT: {
+        const zs_node_id one = zs_graph_number(graph, 1);
+        return zs_graph_binary(graph, ZS_OP_SUB, one, truth(graph, a));
+    }
+    case CONSTANT: break;
+    }
+    return ZS_NO_NODE;
+}
+
 static zs_status read_line(const zs_source *source, zs_graph *graph, zs_names *names, const line *words,
                            zs_node_id *node) {
     const zs_span name = words->words[0];
     const zs_place place = place_of(source, name);
     struct operation operation;
     ZS_TRY(read_operation(source, words, &operation));
-    zs_node_id a, b;
-    if (operation.form == AXIS) {
-        *node = zs_graph_axis(operation.code);
-    } else if (operation.form == CONSTANT) {
+    if (operation.form == CONSTANT) {
         ZS_TRY(read_constant(source, graph, words->words[2], node));
-    } else if (operation.form == UNARY) {
-        ZS_TRY(read_operand(source, names, words->words[2], &a));
-        *node = zs_graph_unary(graph, (zs_op)operation.code, a);
     } else {
-        ZS_TRY(read_operand(source, names, words->words[2], &a));
-        ZS_TRY(read_operand(source, names, words->words[3], &b));
-        *node = zs_graph_binary(graph, (zs_op)operation.code, a, b);
+        zs_node_id operands[2] = {0};
+        for (size_t i = 2; i < words->count; i++)
+            ZS_TRY(read_operand(source, names, words->words[i], &operands[i - 2]));
+        *node = apply(graph, operation, operands[0], operands[1]);
     }
     ZS_TRY(zs_source_locate(source, place, graph->status));
 

@@ -56,6 +56,16 @@ static inline zs_options zs_default_options(void) {
     return options;
 }
 
+/* The defaults, with the box and the level or cell size that the model declares. The box borrows from the
+ * model. To choose another level, also set cell_size to 0; to use lo and hi, set box to NULL. */
+static inline zs_options zs_default_options_for(const zs_model *model) {
+    zs_options options = zs_default_options();
+    options.box = zs_model_box(model);
+    options.cell_size = zs_model_cell_size(model);
+    if (zs_model_level(model) >= 0) options.level = zs_model_level(model);
+    return options;
+}
+
 /* Borrows options for the call. The new engine stands before level 0. Release *out with zs_engine_destroy. */
 ZS_API zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_options *options);
 ZS_API void zs_engine_destroy(zs_engine *engine);

@@ -24,7 +24,8 @@ typedef struct zs_read_options {
     zs_syntax syntax;
     const char *name; /* what messages call the text; NULL for the file's path, or for nothing */
     /* "NAME=VALUE" strings, VALUE being a constant formula. Each NAME becomes a parameter with that
-     * default, in place of any definition that the text gives it. One that f does not use is an error. */
+     * default, in place of any definition that the text gives it. It is an error if the text
+     * neither declares nor uses it. */
     const char *const *parameters;
     size_t parameter_count;
 } zs_read_options;
@@ -50,6 +51,16 @@ ZS_API int zs_model_dimension(const zs_model *model);
 
 /* How many operations one evaluation takes after simplification; 0 for a direct callback. */
 ZS_API size_t zs_model_operations(const zs_model *model);
+
+/* What the model's text declares, or NULL, -1 and 0 where it does not; zs_default_options_for takes all
+ * three. The box is in the form of zs_options.box, with the text's names written out. The model owns it. */
+ZS_API const char *zs_model_box(const zs_model *model);
+ZS_API int zs_model_level(const zs_model *model);
+ZS_API double zs_model_cell_size(const zs_model *model);
+
+/* The name of a parameter, counting from 0, or NULL past the last. The model owns it. Unless default_value is
+ * NULL it gets the default, or a double beside it. */
+ZS_API const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value);
 
 /* Encloses the value of a constant formula such as "2*pi/3", which must be defined. */
 ZS_API zs_status zs_constant_parse(const char *text, double *lo, double *hi);
