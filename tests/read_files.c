@@ -19,7 +19,7 @@ static void check_every_encoding(const char *text, uint64_t expected) {
     static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n"};
     for (size_t unit = 1; unit <= 4; unit *= 2)
         for (unsigned variant = 0; variant < 16; variant++) {
-            const bool big_endian = variant & 4, marked = variant & 8 || unit == 4;
+            const bool big_endian = variant & 4, marked = variant & 8;
             char bytes[1024];
             size_t length = marked ? put(bytes, 0xFEFF, unit, big_endian) : 0;
             for (const char *next = text; *next;) {

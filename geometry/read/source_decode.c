@@ -44,8 +44,15 @@ static uint32_t legacy_character(char byte) {
                                                                         : ZS_BAD_CHARACTER;
 }
 
+/* DOS ends a file with Ctrl-Z. Padding repeats it, and other editors add a line break after it. */
+static size_t before_end_mark(const char *bytes, size_t length) {
+    for (size_t i = length; i > 0 && bytes[i - 1] && strchr("\x1A\r\n \t", bytes[i - 1]); i--)
+        if (bytes[i - 1] == '\x1A') length = i - 1;
+    return length;
+}
+
 static zs_status copy_plain(zs_source *source, const char *bytes, size_t length) {
-    if (length && bytes[length - 1] == '\x1A') length--; /* the end-of-file mark of DOS */
+    length = before_end_mark(bytes, length);
     size_t size = length + 1, used = 0;
     for (size_t i = 0; i < length; i++) size += (unsigned char)bytes[i] < 0x80 ? 0 : 2;
     source->text = malloc(size);
@@ -82,11 +89,15 @@ static const char *wide_encoding(const char *bytes, size_t length) {
     if (starts_with(bytes, length, "\xFF\xFE", 2)) return "UTF-16LE";
     if (starts_with(bytes, length, "\xFE\xFF", 2)) return "UTF-16BE";
     if (length % 2) return NULL;
-    /* With no mark, UTF-16 shows in the zero halves of its ASCII characters, which are a third at least. */
-    size_t zeros[2] = {0, 0};
-    for (size_t i = 0; i < length; i++) zeros[i % 2] += !bytes[i];
-    if (zeros[1] > length / 6 && zeros[1] > 2 * zeros[0]) return "UTF-16LE";
-    if (zeros[0] > length / 6 && zeros[0] > 2 * zeros[1]) return "UTF-16BE";
+    /* With no mark, the zero bytes of ASCII characters tell: UTF-32 has one at the same end of every
+     * character. In UTF-16 a stray zero or two is not enough, unless the text is very short. */
+    size_t zeros[4] = {0};
+    for (size_t i = 0; i < length; i++) zeros[i % 4] += !bytes[i];
+    if (4 * zeros[3] == length && zeros[2] > 2 * zeros[0]) return "UTF-32LE";
+    if (4 * zeros[0] == length && zeros[1] > 2 * zeros[3]) return "UTF-32BE";
+    const size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3], few = length < 24 ? length / 6 : 4;
+    if (odd > few && odd > 2 * even) return "UTF-16LE";
+    if (even > few && even > 2 * odd) return "UTF-16BE";
     return NULL;
 }
 
