@@ -2,6 +2,8 @@
 zs_add_test(read_numbers read_numbers.c LIBS MPFR::MPFR)
 zs_add_test(read_formulas read_formulas.c)
 zs_add_test(read_errors read_errors.c)
+zs_add_test(read_declarations read_declarations.c)
+zs_add_test(read_vm read_vm.c)
 zs_add_test(read_files read_files.c)
 zs_add_test(read_limits read_limits.c)
 zs_add_test(read_damage read_damage.c LIBS -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)

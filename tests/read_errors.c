@@ -86,6 +86,10 @@ static const char *const mistakes[][2] = {
     {"a var-x\nb add a", "2:8: 'add' takes 2 arguments, not 1"},
     {"a var-x\nb neg a a a a", "2:9: 'neg' takes 1 argument, not 4"},
     {"a add a b", "1:7: 'a' is not defined on an earlier line"},
+    {"left var-x\nb neg lfet", "2:7: 'lfet' is not defined on an earlier line; did you mean 'left'?"},
+    {"a var-x\nb add a -1.5", "2:9: '-1.5' is not defined on an earlier line; a number needs"},
+    {"a var-x\nb not a a", "2:9: 'not' takes 1 argument, not 2"},
+    {"a var-x\nb xor a a", "2:3: unknown operation 'xor'"},
     {"a var-x\n\na var-y", "3:1: 'a' is already defined on line 1"},
     {"a const NaN", "1:9: 'NaN' is not a finite number"},
     {"a const -", "not a finite number"},
@@ -157,8 +161,6 @@ int main(void) {
     options.name = "m";
     for (size_t i = 0; i < COUNT(mistakes); i++)
         check_refused(mistakes[i][0], &options, ZS_BAD_INPUT, mistakes[i][1]);
-    check_refused("a var-x\nb not a", &options, ZS_UNSUPPORTED,
-                  "m:2:3: this release does not support the Fidget operation 'not'");
     test_parameters();
     test_layout();
     test_misuse();
