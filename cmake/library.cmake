@@ -21,6 +21,13 @@ set(lane_flags -O2 -ftree-vectorize $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dyn
 set(avx2_flags -mavx2 -mfma)
 set(avx512_flags -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
 foreach(set IN LISTS sets)
+  if(NOT set STREQUAL avx512)
+    add_library(zs_${set}_pruner OBJECT engine/cpu/simd/pruner.c)
+    target_link_libraries(zs_${set}_pruner PRIVATE zs_settings)
+    target_compile_options(zs_${set}_pruner PRIVATE ${${set}_flags} $<$<CONFIG:Release>:-O2>)
+    target_compile_definitions(zs_${set}_pruner PRIVATE PRUNER=zs_${set}_pruner)
+    list(APPEND objects $<TARGET_OBJECTS:zs_${set}_pruner>)
+  endif()
   foreach(bits 32 64)
     set(variants emulated aa)
     if(bits EQUAL 32 AND NOT set STREQUAL portable)
@@ -52,9 +59,28 @@ if(ZS_HAVE_CUDA)
 
   # What NVRTC reads.
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*)
-  zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h engine/lattice.h engine/lattice.inl)
+  zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h engine/lattice.h engine/lattice.inl
+           engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
-  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/vertex.inl)
+  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
+           meshing/vertex.inl)
+
+  # The kernels of engine/cuda/stock.h, for each architecture that gets machine code.
+  add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)
+  set_target_properties(zs_generator PROPERTIES LINKER_LANGUAGE C)
+  add_executable(stock_kernels scripts/stock_kernels.c)
+  target_link_libraries(stock_kernels PRIVATE zs_generator zs_settings)
+  set(stocked ${CMAKE_CUDA_ARCHITECTURES})
+  list(FILTER stocked INCLUDE REGEX "^[0-9]+(-real)?$")
+  if(NOT ZS_STOCK_KERNELS OR ZS_SANITIZE)
+    set(stocked "")
+  endif()
+  set(stock "${CMAKE_CURRENT_BINARY_DIR}/zs_stock_kernels.c")
+  add_custom_command(OUTPUT "${stock}" COMMAND stock_kernels "${stock}" ${stocked} DEPENDS stock_kernels
+                     COMMENT "Compiling the stock kernels" VERBATIM)
+  add_library(zs_stock OBJECT "${stock}")
+  target_link_libraries(zs_stock PRIVATE zs_settings)
+  list(APPEND objects $<TARGET_OBJECTS:zs_stock>)
 endif()
 
 add_library(zerosieve SHARED ${objects})

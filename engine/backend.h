@@ -2,8 +2,8 @@
 #ifndef ZS_ENGINE_BACKEND_H
 #define ZS_ENGINE_BACKEND_H
 
-#include "engine/lattice.h"
 #include "engine/memory.h"
+#include "engine/regions.h"
 #include "geometry/model.h"
 #include "zerosieve/engine.h"
 
@@ -15,7 +15,13 @@ typedef struct zs_method {
     zs_precision precision;
     zs_rounding rounding;
     bool aa; /* it runs the back end's aa_tape, on forms with ZS_AA_SYMBOLS */
+    uint32_t slots; /* unless this is 0, it runs the tapes of regions, which need no more than these */
 } zs_method;
+
+/* Pruning is the same in every rounding. */
+static inline zs_method zs_pruning_method(zs_precision precision) {
+    return (zs_method){ZS_KIND_INTERVAL, precision, ZS_ROUNDING_EMULATED, false, 1};
+}
 
 /* The unit of work: a Morton range of parents, and how to evaluate f on their children. */
 typedef struct zs_batch {
@@ -23,7 +29,12 @@ typedef struct zs_batch {
     uint64_t count;
     zs_method method;
     zs_frame frame; /* of the children's level */
+    zs_regions regions;
+    bool sparing; /* the tape is long or pruned, and runs on as few cells and corners as will do */
 } zs_batch;
+
+/* In zs_tape_cost of one point: a longer tape takes seconds to compile, and is run sparingly. */
+enum { ZS_LONG_TAPE = 1000 };
 
 /* An array of masks has room for a multiple of this many, and a batch starts at a multiple. */
 enum { ZS_MASK_GROUP = 32 };
@@ -57,6 +68,8 @@ typedef struct zs_backend_ops {
     /* f at points of `dimension` coordinates each. */
     zs_status (*evaluate)(zs_backend *backend, zs_method method, const double *points, uint64_t count,
                           double *values);
+    /* Makes the regions of one level. */
+    zs_status (*prune)(zs_backend *backend, zs_precision precision, const zs_prune_job *job);
     /* Optional: classify and expand in one pass, for a batch that is not empty and has about `expected`
      * children that stay. It always writes the masks, but may leave *children empty for expand to fill. */
     zs_status (*classify_and_list)(zs_backend *backend, const zs_batch *batch, bool keep_faces,
@@ -93,6 +106,11 @@ zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settin
 
 static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_method method) {
     return method.aa ? &backend->aa_tape : &backend->model->tape;
+}
+
+/* The whole tape, given where its steps are. */
+static inline zs_program zs_tape_program(const zs_tape *tape, const zs_instruction *steps) {
+    return (zs_program){steps, tape->length, tape->result_slot, tape->slots, tape->axes};
 }
 
 /* The constants as zs_constant32 or zs_constant64. */

@@ -14,6 +14,15 @@ zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int leve
     return batch;
 }
 
+zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, int level, zs_method method) {
+    zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level, method);
+    batch.regions = descent->pruning.regions, batch.sparing = engine->sparing;
+    if (batch.regions.seed)
+        batch.method.slots = 1 + (level > zs_top_level(engine->grid.dimension) ? descent->pruning.slots
+                                                                               : engine->prunable.seed.program.slots);
+    return batch;
+}
+
 zs_status zs_descent_seed(zs_backend *backend, zs_cell_list *list) {
     static const zs_cell key = 0;
     ZS_TRY(zs_memory_take(backend, 1, sizeof key, &list->keys));
@@ -26,9 +35,14 @@ static void release_list(zs_backend *backend, zs_cell_list *list) {
     list->count = 0;
 }
 
+static void release_lists(zs_backend *backend, zs_cell_list lists[2]) {
+    release_list(backend, &lists[ZS_LIST_ACTIVE]);
+    release_list(backend, &lists[ZS_LIST_INSIDE]);
+}
+
 void zs_descent_reset(zs_backend *backend, zs_descent *descent) {
-    release_list(backend, &descent->lists[ZS_LIST_ACTIVE]);
-    release_list(backend, &descent->lists[ZS_LIST_INSIDE]);
+    release_lists(backend, descent->lists);
+    zs_pruning_release(&descent->pruning, backend);
     descent->level = -1;
 }
 
@@ -45,13 +59,19 @@ static const char *likely_cause(double growth, int dimension) {
            "at this precision, or has detail far finer than the cells";
 }
 
+/* How many times longer the list is than the one before. */
+static double last_growth(const zs_descent *descent) {
+    const zs_level_stats *stats = &descent->stats[descent->level];
+    return (double)stats->cells / (double)stats[-1].cells;
+}
+
 /* Refuses a level that the list has passed max_cells at, or will at its present rate of growth. */
 static zs_status check_growth(const zs_engine *engine, const zs_descent *descent, int last_level) {
     const int level = descent->level;
     if (level < 1) return ZS_OK;
     const uint64_t count = descent->stats[level].cells, most = engine->options.max_cells;
     if (count < TELLING_COUNT) return ZS_OK;
-    const double growth = (double)count / (double)descent->stats[level - 1].cells;
+    const double growth = last_growth(descent);
     const double expected = (double)count * pow(growth, last_level - level);
     if (expected <= (double)most) return ZS_OK;
     return ZS_FAIL(
@@ -64,8 +84,27 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
 /* How many children will stay if the list grows as it last did. */
 static uint64_t expected_count(const zs_descent *descent) {
     if (descent->level < 1 || !descent->stats[descent->level].cells) return 8;
-    const double count = (double)descent->stats[descent->level].cells;
-    return (uint64_t)(count * count / (double)descent->stats[descent->level - 1].cells);
+    return (uint64_t)((double)descent->stats[descent->level].cells * last_growth(descent));
+}
+
+/* Makes the regions that classifying `level` reads, unless it has them from an earlier try: its parents', or
+ * near the root its own. */
+static zs_status prune(zs_engine *engine, zs_descent *descent, int level) {
+    zs_pruning *pruning = &descent->pruning;
+    if (!engine->prunable.links.data) return ZS_OK;
+    if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable));
+    const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
+    if (wanted != pruning->regions.depth || !pruning->last.open) return ZS_OK;
+    const zs_method method = zs_pruning_method(zs_plan_precision(engine, wanted));
+    const zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], wanted, method);
+    return zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch);
+}
+
+/* The work for one parent, in the units of zs_model_cost. */
+static uint64_t parent_cost(const zs_engine *engine, const zs_descent *descent) {
+    const zs_prune_tally *tally = &descent->pruning.last;
+    if (!descent->pruning.regions.seed) return zs_model_cost(engine->backend->model, 2);
+    return (tally->cost / (tally->visited + 1) + 50) << engine->grid.dimension;
 }
 
 /* Writes the masks, a batch at a time. Unless it is NULL, *next is filled in too if the back end can. */
@@ -73,7 +112,7 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
                           bool keep_faces, const zs_level_record *masks, zs_cell_list *next) {
     zs_backend *backend = engine->backend;
     const zs_options *options = &engine->options;
-    const uint64_t size = (backend->batch_cost / zs_model_cost(backend->model, 2) / 4096 + 1) * 4096;
+    const uint64_t size = (backend->batch_cost / parent_cost(engine, descent) / 4096 + 1) * 4096;
     zs_progress progress = {descent->level + 1, last_level, 0, all->count};
     do {
         zs_batch batch = *all;
@@ -100,8 +139,7 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
                            zs_level_record *masks, zs_cell_list next[2]) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
-    const zs_batch all = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level,
-                                         zs_plan_cells(engine, level, descent->rounding));
+    const zs_batch all = zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
     const bool count_only = for_mesh && level == last_level;
     if (for_mesh && all.count >= UINT32_MAX / 8)
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
@@ -137,11 +175,11 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
+    if (status == ZS_OK) status = prune(engine, descent, level);
     if (status == ZS_OK) status = subdivide(engine, descent, last_level, record != NULL, &masks, next);
     if (status != ZS_OK) {
         zs_level_record_release(backend, &masks);
-        release_list(backend, &next[ZS_LIST_ACTIVE]);
-        release_list(backend, &next[ZS_LIST_INSIDE]);
+        release_lists(backend, next);
         if (level > 0)
             return ZS_FAIL(status, "stopped after level %d (%" PRIu64 " cells), at level %d: %s", level - 1,
                            descent->stats[level - 1].cells, level, zs_error_message());
@@ -152,7 +190,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
         (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
                          next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
     if (next[ZS_LIST_ACTIVE].keys.data) {
-        zs_descent_reset(backend, descent);
+        release_lists(backend, descent->lists);
         descent->lists[ZS_LIST_ACTIVE] = next[ZS_LIST_ACTIVE];
         descent->lists[ZS_LIST_INSIDE] = next[ZS_LIST_INSIDE];
     }

@@ -15,6 +15,7 @@ static zs_status check_options(const zs_options *options) {
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
                           : (unsigned)options->device > ZS_DEVICE_CUDA       ? "device"
+ : options->flags & ~(uint64_t)ZS_NO_PRUNING ? "flags"
                                                                              : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
@@ -61,12 +62,13 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     if (!engine) return ZS_FAIL_MEMORY();
     engine->options = options;
     engine->grid = grid;
-    engine->kind = ZS_KIND_AF1;
+    engine->kind = options.forms == ZS_FORMS_INTERVAL && !model->direct ? ZS_KIND_INTERVAL : ZS_KIND_AF1;
     engine->descent.level = -1;
     engine->descent.rounding = options.rounding;
     engine->descent.keep_inside = options.keep_inside;
     zs_status status = start_backend(engine, model);
     if (status == ZS_OK) status = zs_plan_survey(engine);
+    if (status == ZS_OK && !flat_ok) status = zs_plan_pruning(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_kind(engine);
     if (status == ZS_OK)
         *out = engine;
@@ -88,6 +90,7 @@ void zs_engine_destroy(zs_engine *engine) {
     if (!engine) return;
     if (engine->backend) {
         zs_engine_reset(engine);
+        zs_prunable_release(&engine->prunable, engine->backend);
         zs_memory_trim(engine->backend);
     }
     zs_backend_drop(engine->backend);

@@ -2,8 +2,8 @@
 #ifndef ZS_ENGINE_ENGINE_H
 #define ZS_ENGINE_ENGINE_H
 
-#include "engine/backend.h"
 #include "engine/grid.h"
+#include "engine/pruning.h"
 
 enum { ZS_LEVELS = 64 };
 
@@ -18,6 +18,7 @@ typedef struct zs_descent {
     int level;             /* -1 before level 0 */
     zs_cell_list lists[2]; /* by zs_list */
     zs_level_stats stats[ZS_LEVELS];
+    zs_pruning pruning;
     zs_rounding rounding;
     bool keep_inside;
 } zs_descent;
@@ -39,7 +40,9 @@ struct zs_engine {
     zs_backend *backend;
     zs_options options; /* without box, and with a direct callback's own forms, precision and rounding */
     zs_grid grid;
-    zs_kind kind; /* what cells take, unless the options ask for intervals */
+    zs_kind kind;         /* what cells take */
+    zs_prunable prunable; /* empty unless the tape is pruned */
+    bool sparing;         /* see zs_batch */
     zs_survey survey;
     zs_setting *settings;
     size_t setting_count;
@@ -57,6 +60,7 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
 /* ---- plan.c: how to do the work. ---- */
 
 /* These set the engine's members of the same names. */
+zs_status zs_plan_pruning(zs_engine *engine); /* prunable and sparing */
 zs_status zs_plan_kind(zs_engine *engine);
 zs_status zs_plan_survey(zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
@@ -79,6 +83,9 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
 void zs_descent_reset(zs_backend *backend, zs_descent *descent);
 
 void zs_level_record_release(zs_backend *backend, zs_level_record *record);
+
+/* The descent's list as the parents of `level`, with their regions. */
+zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, int level, zs_method method);
 
 /* The list of the one parent whose only child is the root. */
 zs_status zs_descent_seed(zs_backend *backend, zs_cell_list *list);

@@ -93,7 +93,7 @@ static int split_axis(const search *s, const piece *p) {
         const double mid = middle(p, axis),
                      share = (mid - p->lo[axis]) / (0.5 * s->grid->hi[axis].hi - 0.5 * s->grid->lo[axis].lo);
         const double grain = s->narrow ? fabs(mid) * 0x1p-24 : 0;
-        if (s->job.first.tape->axes >> axis & 1 && mid - p->lo[axis] > grain && mid < p->hi[axis] &&
+        if (s->job.first.program.axes >> axis & 1 && mid - p->lo[axis] > grain && mid < p->hi[axis] &&
             share > longest)
             best = axis, longest = share;
     }

@@ -106,7 +106,7 @@ void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_ro
     }
 }
 
-static double magnitude(const zs_grid *grid, int axis) {
+double zs_grid_magnitude(const zs_grid *grid, int axis) {
     return fmax(fabs(grid->lo[axis].lo), fabs(grid->hi[axis].hi));
 }
 
@@ -118,14 +118,14 @@ double zs_grid_resolution(const zs_grid *grid, int level) {
             const double before_last = cell * (double)(cells_along(grid, axis, level) - 1);
             cell = fmin(cell, grid->hi[axis].lo - grid->lo[axis].hi - before_last);
         }
-        least = fmin(least, cell / magnitude(grid, axis));
+        least = fmin(least, cell / zs_grid_magnitude(grid, axis));
     }
     return least;
 }
 
 bool zs_grid_suits_f32(const zs_grid *grid) {
     for (int axis = 0; axis < grid->dimension; axis++)
-        if (magnitude(grid, axis) < 0x1p-16 || magnitude(grid, axis) > 0x1p16) return false;
+        if (zs_grid_magnitude(grid, axis) < 0x1p-16 || zs_grid_magnitude(grid, axis) > 0x1p16) return false;
     return true;
 }
 

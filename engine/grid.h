@@ -33,4 +33,7 @@ void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_ro
 zs_constant32 zs_constant32_from(zs_enclosure value);
 zs_constant64 zs_constant64_from(zs_enclosure value);
 
+/* The largest coordinate along an axis, without its sign. */
+double zs_grid_magnitude(const zs_grid *grid, int axis);
+
 #endif

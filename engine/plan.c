@@ -12,6 +12,9 @@
  * f32. Down to this cell size they keep no more than a cell or two in a hundred. */
 #define F32_RESOLUTION 0x1p-15
 
+/* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
+enum { PRUNED_COST = 400 };
+
 static bool passes(double end, double limit) {
     return isfinite(end) && end > limit; /* an infinite end is a pole's, in any precision */
 }
@@ -70,24 +73,21 @@ static bool forms_can_stand_alone(const zs_backend *backend) {
 }
 
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding) {
-    zs_kind kind =
-        engine->kind == ZS_KIND_FORM && !forms_can_stand_alone(engine->backend) ? ZS_KIND_AF1 : engine->kind;
-    if (engine->options.forms == ZS_FORMS_INTERVAL && !engine->backend->model->direct)
-        kind = ZS_KIND_INTERVAL;
-    return (zs_method){kind, zs_plan_precision(engine, level), rounding, engine->backend->aa_tape.length > 0};
+    return (zs_method){engine->kind, zs_plan_precision(engine, level), rounding,
+                       engine->backend->aa_tape.length > 0, 0};
 }
 
 /* At a point a form is a centre and a radius, which is the cheaper enclosure where it can be had. */
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding) {
     if (engine->backend->model->direct)
-        return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false};
+        return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false, 0};
     return (zs_method){forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM : ZS_KIND_INTERVAL, precision,
-                       rounding, false};
+                       rounding, false, 0};
 }
 
 zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     if (engine->backend->model->direct) return zs_plan_points(engine, precision, engine->options.rounding);
-    return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false};
+    return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false, 0};
 }
 
 /* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long
@@ -115,9 +115,11 @@ static bool has_parameters(const zs_model *model) {
  */
 zs_status zs_plan_kind(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
-    if (model->direct || engine->options.forms == ZS_FORMS_INTERVAL) return ZS_OK;
+    if (model->direct || engine->kind == ZS_KIND_INTERVAL) return ZS_OK;
     if (model->tape.tree) return engine->kind = ZS_KIND_INTERVAL, ZS_OK;
-    if (!model->tape.polynomial || model->tape.length > 500 || has_parameters(model)) return ZS_OK;
+    if (engine->sparing || model->tape.length > 500 || has_parameters(model) ||
+        !forms_can_stand_alone(engine->backend))
+        return ZS_OK;
     const double start = zs_now_ms();
     zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .survey = engine->survey};
     trial.options.device = ZS_DEVICE_CPU;
@@ -135,12 +137,34 @@ zs_status zs_plan_kind(zs_engine *engine) {
     return status;
 }
 
+/* Shorter tapes run quicker whole, on all the children of a cell at once. */
+static zs_status find_prunable(const zs_model *model, const zs_options *options, zs_heft *heft, bool *prunable) {
+    *prunable = false;
+    if (model->direct || options->flags & ZS_NO_PRUNING) return ZS_OK;
+    ZS_TRY(zs_tape_heft(&model->tape, heft));
+    *prunable = heft->cost >= PRUNED_COST && heft->choices >= 4 && zs_stays_open(*heft, 3, 0, 0);
+    return ZS_OK;
+}
+
+zs_status zs_plan_pruning(zs_engine *engine) {
+    ZS_BACKEND_SCOPE(engine->backend);
+    const zs_model *model = engine->backend->model;
+    zs_heft heft;
+    bool prunable = false;
+    ZS_TRY(find_prunable(model, &engine->options, &heft, &prunable));
+    engine->sparing = prunable || zs_tape_cost(&model->tape, 1) > ZS_LONG_TAPE;
+    return prunable ? zs_prunable_init(&engine->prunable, engine->backend, heft.cost) : ZS_OK;
+}
+
 /* Starting CUDA and compiling take about a second. The estimate takes a surface the size of the box's own,
  * and a core that does 2 units of zs_model_cost a nanosecond. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
     if (options->cuda_stream) return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
-    const double cost = (double)zs_model_cost(model, 2);
+    zs_heft heft;
+    bool prunable = false;
+    (void)find_prunable(model, options, &heft, &prunable);
+    const double cost = prunable ? 2 * PRUNED_COST : (double)zs_model_cost(model, 2);
     const int threads = options->threads ? options->threads : zs_pool_available_cores();
     return parents * cost / (2e9 * threads) > 1;
 }

@@ -23,13 +23,14 @@ typedef struct zs_enclosure {
 } zs_enclosure;
 
 /* One step of a tape. out and in number its values or its slots: see zs_tape. */
-typedef struct zs_instruction {
+typedef struct __attribute__((aligned(16))) zs_instruction {
     unsigned char op;
     unsigned char axes, in_axes[3]; /* a bit for each axis that the result and each operand depend on */
     /* In AA, what then happens to the result's form, in this order: */
     unsigned char paired;    /* it is a min or max, and in[2] is the other of the two on the same operands */
     unsigned short folded;   /* these symbols go into the error term */
     unsigned char fresh;     /* unless this is 0, the error term becomes that symbol */
+    unsigned char fleeting;  /* of a step: no later one reads it but the next */
     unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;
 } zs_instruction;

@@ -3,7 +3,8 @@
  * Among the 8 children of a cell, a term in x alone takes 2 values and a term in x and y takes 4. Adding the
  * terms of few axes first leaves the fewest additions to be done 8 times. Real addition is associative and a
  * sum is defined where all its terms are, so the function stays the same. Terms in one axis stay as written.
- */
+ *
+ * A long chain of min, or of max, becomes a balanced tree, whose levels a GPU prunes side by side. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ typedef struct term {
 typedef struct regrouping {
     zs_graph *graph;
     uint8_t *uses;
-    bool *absorbed;    /* part of a larger sum, and never built by itself */
+    bool *absorbed;    /* part of a larger sum or chain, and never built by itself */
     zs_node_id *image; /* each node in the regrouped expression */
     term *stack;
 } regrouping;
@@ -109,6 +110,30 @@ static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
     return groups[7].negative ? zs_graph_unary(r->graph, ZS_OP_NEG, groups[7].node) : groups[7].node;
 }
 
+static bool is_extremum(const zs_node *node) {
+    return node->kind == ZS_NODE_OPERATION && node->axes && (node->op == ZS_OP_MIN || node->op == ZS_OP_MAX);
+}
+
+/* The stack grows up from its start, and the operands down from its end. */
+static zs_node_id balance(const regrouping *r, zs_node_id id) {
+    const zs_op op = r->graph->nodes[id].op;
+    term *const end = r->stack + id + 3, *operands = end;
+    size_t depth = 0;
+    r->stack[depth++].node = id;
+    while (depth) {
+        const zs_node_id next = r->stack[--depth].node;
+        if (next == id || r->absorbed[next])
+            for (int k = 0; k < 2; k++) r->stack[depth++].node = r->graph->nodes[next].in[k];
+        else
+            (--operands)->node = r->image[next];
+    }
+    for (size_t count = (size_t)(end - operands); count > 1; count = (count + 1) / 2)
+        for (size_t i = 0; i < count; i += 2)
+            operands[i / 2].node = i + 1 < count ? zs_graph_binary(r->graph, op, operands[i].node, operands[i + 1].node)
+                                                 : operands[i].node;
+    return operands->node;
+}
+
 /* A constant divisor becomes a factor, which is cheaper and keeps a polynomial one. */
 static bool is_plain_divisor(const zs_node *node) {
     return !node->axes &&
@@ -118,6 +143,7 @@ static bool is_plain_divisor(const zs_node *node) {
 static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node node = r->graph->nodes[id];
     if (is_wide_sum(&node)) return regroup_sum(r, id);
+    if (is_extremum(&node)) return balance(r, id);
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return id;
     const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
     if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]]))
@@ -134,9 +160,11 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
     if (r.uses && r.absorbed && r.image && r.stack) {
         for (zs_node_id id = 0; id <= root; id++) {
             const zs_node *node = &graph->nodes[id];
-            if (!r.uses[id] || !is_wide_sum(node)) continue;
-            r.absorbed[node->in[0]] = r.uses[node->in[0]] == 1 && is_wide_sum(&graph->nodes[node->in[0]]);
-            r.absorbed[node->in[1]] = r.uses[node->in[1]] == 1 && is_wide_sum(&graph->nodes[node->in[1]]);
+            for (int k = 0; k < 2 && r.uses[id] && (is_wide_sum(node) || is_extremum(node)); k++) {
+                const zs_node *part = &graph->nodes[node->in[k]];
+                r.absorbed[node->in[k]] = r.uses[node->in[k]] == 1 &&
+                    (is_wide_sum(node) ? is_wide_sum(part) : is_extremum(part) && part->op == node->op);
+            }
         }
         for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
             if (r.uses[id] && !r.absorbed[id]) r.image[id] = rebuild(&r, id);

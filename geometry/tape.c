@@ -93,6 +93,7 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     for (uint32_t i = 0; i < tape->length; i++) {
         zs_instruction *step = &tape->steps[i];
         *step = tape->code[i];
+        step->fleeting = i + 1 == tape->length || last_use[i] == i + 1;
         step->out = free_count ? free_slots[--free_count] : first + tape->slots++;
         for (int k = 0; k < 3; k++) {
             if (step->in[k] < first) continue;

@@ -13,7 +13,7 @@ typedef struct building {
     zs_descent descent;
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
-    zs_buffer links, next_links, negative, records, tiles, tables, undefined;
+    zs_buffer links, next_links, tree_copy, own_corners, negative, records, tiles, tables, undefined;
 } building;
 
 /* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
@@ -22,7 +22,7 @@ static zs_status choose_vertex_type(const zs_grid *grid, zs_placement *placement
     const double resolution = zs_grid_resolution(grid, grid->level);
     bool in_range = true;
     for (int axis = 0; axis < 3; axis++) {
-        const double size = fmax(fabs(grid->lo[axis].lo), fabs(grid->hi[axis].hi));
+        const double size = zs_grid_magnitude(grid, axis);
         in_range = in_range && size > 0x1p-80 && size < 0x1p100;
     }
     placement->doubles = !in_range || resolution < 0x1p-16;
@@ -65,11 +65,10 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
     const zs_engine *engine = b->engine;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     const zs_rounding rounding = b->descent.rounding;
-    const zs_batch quick = zs_engine_batch(
-        engine, list, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
+    const zs_batch quick = zs_descent_batch(engine, &b->descent, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
     zs_method method = zs_plan_points(engine, ZS_PRECISION_F64, rounding);
     if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
-    const zs_batch careful = zs_engine_batch(engine, list, b->level, method);
+    const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, method);
 
     b->tree.depth = b->level;
     for (int axis = 0; axis < 3; axis++) {
@@ -80,7 +79,14 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
     }
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
     blocks->negative = b->negative.data;
-    return b->ops->sign(b->backend, &quick, &careful, &b->tree, blocks->negative);
+    ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
+    ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
+    if (!quick.sparing) return b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, blocks);
+    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
+    zs_blocks alone = *blocks;
+    alone.negative = b->own_corners.data;
+    ZS_TRY(b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, &alone));
+    return b->ops->share(b->backend, &alone, b->tree_copy.data, blocks->negative);
 }
 
 static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
@@ -123,7 +129,7 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     const zs_precision precision =
         placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);
     placement.values =
-        zs_engine_batch(b->engine, (zs_cell_list){0}, b->level, zs_plan_values(b->engine, precision));
+        zs_descent_batch(b->engine, &b->descent, b->level, zs_plan_values(b->engine, precision));
     placement.vertices = mesh->vertices.data, placement.undefined = b->undefined.data,
     placement.count = total.vertices;
     bool whole = true;
@@ -170,7 +176,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
         zs_level_record_release(b.backend, &b.levels[level]);
     }
     zs_descent_reset(b.backend, &b.descent);
-    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.negative, &b.records,
+    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.tree_copy, &b.own_corners, &b.negative, &b.records,
                                   &b.tiles, &b.tables,     &b.undefined};
     for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
     return status;

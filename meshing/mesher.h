@@ -3,13 +3,12 @@
 #define ZS_MESHING_MESHER_H
 
 #include "engine/engine.h"
-#include "meshing/block.h"
-#include "meshing/tree.h"
+#include "meshing/share.h"
 #include "zerosieve/mesh.h"
 
 /* How to turn sites into vertices, in place. */
 typedef struct zs_placement {
-    zs_batch values; /* the method and the frame; it has no parents */
+    zs_batch values; /* the blocks, and how to approximate f in them */
     double margin;   /* the least distance from an edge's end, over its length */
     bool doubles;    /* the type of the vertices */
     void *vertices;
@@ -17,15 +16,17 @@ typedef struct zs_placement {
     uint64_t count;
 } zs_placement;
 
-/* Pointers to arrays are to the device's memory, and structs are on the host. */
+/* Pointers to arrays are to the device's memory, and so is a tree. Other structs are on the host. */
 typedef struct zs_mesher_ops {
     /* zs_link_children for each parent. */
     zs_status (*link)(zs_backend *backend, const zs_tree_level *level, const uint32_t *parent_links,
                       uint32_t *links);
-    /* The negative corners of each block: by `quick` where that proves a sign, and otherwise by `careful`
-     * and zs_corner_is_negative. */
+    /* Fills in the negative corners of each block: by `quick` where that proves a sign, and otherwise by
+     * `careful` and zs_corner_is_negative. With a sparing batch, it evaluates only zs_wanted_corners. */
     zs_status (*sign)(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                      const zs_tree *tree, uint32_t *negative);
+                      const zs_tree *tree, const zs_blocks *blocks);
+    /* zs_shared_corners for each block. */
+    zs_status (*share)(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree, uint32_t *negative);
     /* Fills in the records, and the tiles with one more for the total. */
     zs_status (*count)(zs_backend *backend, const zs_blocks *blocks, zs_tally *total);
     /* zs_block_emit for each block, then the placement. *whole is whether every block was. */

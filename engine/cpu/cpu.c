@@ -15,6 +15,17 @@ typedef struct cpu_backend {
     size_t slots_size;
 } cpu_backend;
 
+/* For each thread, *stride apart. */
+static zs_status make_room(cpu_backend *cpu, size_t bytes, size_t *stride) {
+    *stride = (bytes + 127) / 128 * 128;
+    const size_t size = *stride * (size_t)cpu->base.threads;
+    if (size <= cpu->slots_size) return ZS_OK;
+    free(cpu->slots);
+    cpu->slots = zs_host_allocate(size);
+    cpu->slots_size = cpu->slots ? size : 0;
+    return cpu->slots ? ZS_OK : ZS_FAIL_MEMORY();
+}
+
 zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job) {
     cpu_backend *cpu = (cpu_backend *)backend;
     if (!cpu->points.side) {
@@ -29,18 +40,12 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
     const zs_interpreter *interpreter =
         &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant][method.kind];
     /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
-    const size_t bytes = (4 + (size_t)tape->slots) * ZS_STENCIL_ROOM * interpreter->number_size;
-    const size_t stride = (bytes + 127) / 128 * 128, size = stride * (size_t)backend->threads;
-    if (size > cpu->slots_size) {
-        free(cpu->slots);
-        cpu->slots = zs_host_allocate(size);
-        cpu->slots_size = cpu->slots ? size : 0;
-        if (!cpu->slots) return ZS_FAIL_MEMORY();
-    }
+    const size_t bytes = (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_STENCIL_ROOM * interpreter->number_size;
+    ZS_TRY(make_room(cpu, bytes, &job->stride));
     *job = (zs_cpu_job){interpreter,
-                        {tape, backend->model->direct, zs_backend_constants(backend, method.precision),
+                        {zs_tape_program(tape, tape->steps), zs_tape_first_result(tape), backend->model->direct, zs_backend_constants(backend, method.precision),
                          backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots},
-                        stride};
+job->stride};
     return ZS_OK;
 }
 
@@ -83,6 +88,7 @@ static void classify_piece(void *context, uint64_t begin, uint64_t end, int work
 
 static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                           uint8_t *inside) {
+    if (batch->sparing) return zs_cpu_sift(backend, batch, keep_faces, active, inside);
     cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
     zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), classify_piece, &work);
@@ -141,6 +147,29 @@ static zs_status evaluate(zs_backend *backend, zs_method method, const double *p
     return ZS_OK;
 }
 
+typedef struct prune_work {
+    zs_cpu_job job;
+    zs_pruner *pruner;
+    const zs_prune_job *cells;
+    bool wide;
+} prune_work;
+
+static void prune_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const prune_work *w = context;
+    const zs_evaluator evaluator = zs_cpu_evaluator(&w->job, worker);
+    w->pruner(w->cells, &evaluator, w->wide, begin, end);
+}
+
+static zs_status prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    prune_work work = {.pruner = cpu->set->pruner, .cells = job, .wide = precision == ZS_PRECISION_F64};
+    ZS_TRY(zs_cpu_prepare(backend, zs_pruning_method(precision), &work.job));
+    ZS_TRY(make_room(cpu, zs_prune_scratch(job->longest, work.wide), &work.job.stride));
+    work.job.first.slots = cpu->slots;
+    zs_cpu_for(backend, job->count, 4096 / (job->longest + 16) + 1, prune_piece, &work);
+    return ZS_OK;
+}
+
 static void destroy(zs_backend *backend) {
     cpu_backend *cpu = (cpu_backend *)backend;
     zs_pool_destroy(cpu->pool);
@@ -176,7 +205,7 @@ static zs_status finish(zs_backend *backend) {
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
     static const zs_backend_ops ops = {
         destroy, nothing_to_switch, nothing_to_switch, allocate,      release, copy,     copy,
-        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate, NULL};
+        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate, prune, NULL};
     const zs_instruction_set *set = NULL;
     ZS_TRY(zs_instruction_set_choose(&set));
     const int threads = options->threads ? options->threads : zs_pool_available_cores();

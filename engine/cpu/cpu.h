@@ -18,7 +18,8 @@ typedef struct zs_stencil {
 
 /* What one thread needs to run the tape by one method. */
 typedef struct zs_evaluator {
-    const zs_tape *tape;
+    zs_program program;
+    uint32_t first_result;
     const struct zs_direct *direct;
     const void *constants;
     int dimension;
@@ -56,6 +57,9 @@ typedef struct zs_interpreter {
     /* The arrays hold floats or doubles by the precision; those of axes past the dimension are not read. */
     void (*values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values);
     void (*boxes)(const zs_evaluator *e, zs_box *boxes, size_t count);
+    /* The verdict on one child of each parent, or without `children` those that the parent foresees. */
+    void (*parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, const uint8_t *children,
+                  size_t count, uint32_t *verdicts);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */
@@ -72,6 +76,10 @@ static inline zs_evaluator zs_cpu_evaluator(const zs_cpu_job *job, int worker) {
     evaluator.slots = (char *)evaluator.slots + (size_t)worker * job->stride;
     return evaluator;
 }
+
+/* Gives the evaluator the program of the batch's parent `begin`. Returns the first parent that has another,
+ * or `end`. */
+uint64_t zs_cpu_take_program(zs_evaluator *e, const zs_batch *batch, uint64_t begin, uint64_t end);
 
 /* Runs body over [0, count) in pieces of `piece` items, on all threads. */
 typedef void (*zs_range_task)(void *context, uint64_t begin, uint64_t end, int worker);
@@ -93,14 +101,20 @@ void zs_stencil_init(zs_stencil *stencil, int side, int dimension, int room);
 
 enum { ZS_RIGOROUS, ZS_CARELESS, ZS_WITH_SYMBOLS };
 
+/* Prunes some of a job's cells, with the evaluator's constants, and its slots as scratch. */
+typedef void zs_pruner(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin, uint64_t end);
+
 /* The interpreters of the best instruction set that the processor has, or of the one that the environment
  * variable ZEROSIEVE_SIMD names, by [f32 or f64][variant][kind]. */
 typedef struct zs_instruction_set {
     const char *name;
     const zs_interpreter *interpreters[2][3];
+    zs_pruner *pruner;
 } zs_instruction_set;
 zs_status zs_instruction_set_choose(const zs_instruction_set **set);
 
+zs_status zs_cpu_sift(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                      uint8_t *inside);
 zs_status zs_cpu_expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
                         zs_buffer *children, uint32_t *first, uint64_t *total);
 zs_status zs_cpu_digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *digest);

@@ -6,19 +6,21 @@
 
 /* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding would gain too
  * little to be worth its own, the rigorous ones serve. */
-#define SET(set, name, careless)                                                                             \
+#define SET(set, name, careless, pruner)                                                                           \
     extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[],      \
         zs_##set##_64_aa[];                                                                                  \
     static const zs_instruction_set set = {                                                                  \
         name,                                                                                                \
         {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa},                               \
-         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}}
+         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}, pruner}
 
-SET(portable, "portable", emulated);
+extern zs_pruner zs_portable_pruner, zs_avx2_pruner;
+
+SET(portable, "portable", emulated, zs_portable_pruner);
 #ifdef __x86_64__
 extern const zs_interpreter zs_avx2_32_ignore[], zs_avx512_32_ignore[];
-SET(avx2, "AVX2", ignore);
-SET(avx512, "AVX-512", ignore);
+SET(avx2, "AVX2", ignore, zs_avx2_pruner);
+SET(avx512, "AVX-512", ignore, zs_avx2_pruner);
 #endif
 
 zs_status zs_instruction_set_choose(const zs_instruction_set **set) {

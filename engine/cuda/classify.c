@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
 #include "engine/cuda/kernels/listing.h"
+#include "engine/sift.h"
 
 enum {
     SHORT_COST = 500, /* past this, tiles take so unequally long that waiting for earlier ones costs more than
@@ -13,7 +14,7 @@ enum {
 };
 
 static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
-    return zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
+    return !batch->sparing && zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 
@@ -36,9 +37,23 @@ static zs_status launch(zs_backend *backend, const zs_batch *batch, int keep_fac
     return zs_kernel_launch(backend, kernel, threads, arguments);
 }
 
+static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                      uint8_t *inside) {
+    const int level = zs_parent_level(&batch->frame);
+    zs_method method = batch->method;
+    if (zs_is_settled(batch->regions, backend->dimension, level)) method.slots = 1; /* it runs no tape */
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
+    const unsigned share = zs_parents_a_warp(batch->count);
+    const int foresees = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
+    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count, &share, &foresees, &keep_faces, &active, &inside};
+    return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
+}
+
 /* A short tape keeps to its one kernel, which saves compiling another. */
 zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                            uint8_t *inside) {
+    if (batch->sparing) return sift(backend, batch, keep_faces, active, inside);
     const zs_listing no_list = {.run = run_length(batch->count)};
     return launch(backend, batch, keep_faces, active, inside,
                   lists_at_once(backend, batch) ? &no_list : NULL);

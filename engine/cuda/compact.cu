@@ -1,5 +1,6 @@
 #include "engine/cuda/compact.h"
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <thrust/iterator/counting_iterator.h>
@@ -10,7 +11,7 @@
 
 namespace {
 
-constexpr int warps = 4, groups_a_warp = 4;
+constexpr int warps = 4, groups_a_warp = 4, short_tile = 1024;
 
 struct children_in_group {
     const uint8_t *masks;
@@ -62,11 +63,30 @@ __global__ void __launch_bounds__(32 * warps)
     }
 }
 
+/* Each block counts the masks before its tile for itself. That count rides in the high half of the scan. */
+__global__ void __launch_bounds__(short_tile)
+    expand_short(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, unsigned count,
+                 int dimension, uint64_t *__restrict__ children, uint32_t *__restrict__ first, uint64_t *total) {
+    using scan = cub::BlockScan<uint64_t, short_tile, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ scan::TempStorage scratch;
+    const unsigned parent = blockIdx.x * short_tile + threadIdx.x, mask = parent < count ? masks[parent] : 0;
+    const uint64_t key = parent < count ? parents[parent] << dimension : 0;
+    uint64_t earlier = 0, before, all;
+    for (unsigned group = threadIdx.x; group < blockIdx.x * (short_tile / 32); group += short_tile)
+        earlier += children_in_group{masks, count}(group);
+    scan(scratch).ExclusiveSum(earlier << 32 | zs_popcount(mask), before, all);
+    uint32_t place = (uint32_t)(all >> 32) + (uint32_t)before;
+    if (first && parent < count) first[parent] = place;
+    for (unsigned rest = mask; rest; rest &= rest - 1) children[place++] = key | zs_lowest_bit(rest);
+    if (parent + 1 == count) *total = place;
+}
+
 } // namespace
 
 int zs_compact_load(void) {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, expand);
+    const cudaError_t error = cudaFuncGetAttributes(&attributes, expand);
+    return error == cudaSuccess ? cudaFuncGetAttributes(&attributes, expand_short) : error;
 }
 
 int zs_compact_scan(cudaStream_t stream, const uint8_t *masks, uint64_t count, uint64_t *starts,
@@ -82,6 +102,12 @@ int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_
                       const uint64_t *starts, int dimension, uint64_t *children, uint32_t *first) {
     const unsigned blocks = (unsigned)(count / (32 * warps * groups_a_warp) + 1);
     expand<<<blocks, 32 * warps, 0, stream>>>(parents, masks, count, starts, dimension, children, first);
+    return cudaGetLastError();
+}
+
+int zs_compact_short(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, unsigned count,
+                     int dimension, uint64_t *children, uint32_t *first, uint64_t *total) {
+    expand_short<<<(count + short_tile - 1) / short_tile, short_tile, 0, stream>>>(parents, masks, count, dimension, children, first, total);
     return cudaGetLastError();
 }
 

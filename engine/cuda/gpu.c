@@ -101,8 +101,21 @@ static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64
                          "listing cells");
 }
 
+/* With room for every child, it takes one launch and one wait. */
+static zs_status expand_short(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
+                              zs_buffer *children, uint32_t *first, uint64_t *total) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    ZS_TRY(zs_memory_take(backend, count << backend->dimension, sizeof(zs_cell), children));
+    ZS_TRY(zs_cuda_check(zs_compact_short(cuda->stream, parents, masks, (unsigned)count, backend->dimension, children->data, first, cuda->mailbox), "listing cells"));
+    ZS_TRY(finish(backend));
+    *total = *(const uint64_t *)cuda->mailbox;
+    return ZS_OK;
+}
+
 static zs_status expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
                         zs_buffer *children, uint32_t *first, uint64_t *total) {
+    if (children && count && count <= ZS_SHORT_LIST && !backend->memory.cap)
+        return expand_short(backend, parents, count, masks, children, first, total);
     zs_buffer work = {0};
     const zs_status status = expand_with(backend, parents, count, masks, children, first, total, &work);
     zs_memory_give(backend, &work);
@@ -137,7 +150,7 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
                                        expand,
                                        digest,
                                        enclose,
-                                       evaluate,
+                                       evaluate, zs_cuda_prune,
                                        zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();

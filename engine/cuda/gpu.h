@@ -32,10 +32,11 @@ typedef struct zs_kernel {
     const zs_kernel_file *file;
     zs_method method;
     zs_layout layout;
+    uint32_t slots; /* see zs_interpreter_slots */
     CUmodule module;
     CUfunction function;
     CUdeviceptr data; /* its zs_data, if it has one */
-    void *tape;       /* an interpreter's steps and constants */
+    void *tape;       /* an interpreter's steps, then its constants */
     unsigned constants_version;
 } zs_kernel;
 
@@ -70,7 +71,27 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
                            const void *const *arguments);
 
+/* How many of a sparing batch's parents a warp takes. Alone in a warp, a parent's tape is run without
+ * waiting for others, so a list that cannot fill the card is spread thin. */
+static inline unsigned zs_parents_a_warp(uint64_t parents) {
+    unsigned share = 1;
+    while (share < 32 && parents > (uint64_t)share * 4096) share *= 2;
+    return share;
+}
+
+static inline uint64_t zs_threads_for_sharing(uint64_t parents) {
+    return 32 * ((parents + zs_parents_a_warp(parents) - 1) / zs_parents_a_warp(parents));
+}
+
 /* ---- Within the back end. ---- */
+
+typedef struct zs_launch {
+    uint64_t blocks;
+    unsigned threads, shared; /* of each; the second in bytes */
+} zs_launch;
+
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
+                              const void *const *arguments);
 
 /* Starts CUDA on the thread's current device, and fills in everything but ops. */
 zs_status zs_cuda_start(zs_cuda *cuda, void *stream);
@@ -81,6 +102,7 @@ static inline uint64_t zs_threads_for_children(const zs_backend *backend, const 
     return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
 }
 
+zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job);
 zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                            uint8_t *inside);
 zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces,

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
 #include "engine/cuda/kernels/tape_data.h"
+#include "engine/cuda/stock.h"
 #include "zerosieve/direct.h"
 
 enum { THREADS = 128 };
@@ -17,22 +18,24 @@ static zs_status check_driver(const zs_cuda *cuda, CUresult result, const char *
                    "CUDA failed while %s: %s", doing, why ? why : "unknown error");
 }
 
-static zs_status load_image(const zs_cuda *cuda, zs_image image, zs_kernel *kernel) {
-    const CUresult result = cuda->driver->cuModuleLoadData(&kernel->module, image.data);
+static zs_status load_image(const zs_cuda *cuda, const void *image, zs_kernel *kernel) {
+    const CUresult result = cuda->driver->cuModuleLoadData(&kernel->module, image);
     if (result != CUDA_SUCCESS) kernel->module = NULL;
     return check_driver(cuda, result, "loading a kernel");
 }
 
 /* An entry that this driver refuses, perhaps from a newer NVRTC, is compiled again. */
 static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel *kernel) {
+    const void *stock = zs_stock_find(source, cuda->architecture);
+    if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;
     char *key = zs_cache_key(source, kernel->file, cuda->architecture);
     if (!key) return ZS_FAIL_MEMORY();
     zs_image image;
     zs_status status = ZS_OK;
-    if (!zs_cache_read(key, &image) || load_image(cuda, image, kernel) != ZS_OK) {
+    if (!zs_cache_read(key, &image) || load_image(cuda, image.data, kernel) != ZS_OK) {
         free(image.data);
         status = zs_source_compile(source, kernel->file, cuda->architecture, &image);
-        if (status == ZS_OK) status = load_image(cuda, image, kernel);
+        if (status == ZS_OK) status = load_image(cuda, image.data, kernel);
         if (status == ZS_OK) zs_cache_write(key, image);
     }
     free(image.data);
@@ -74,11 +77,10 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     if (model->direct) return backend->ops->upload(backend, data, &model->direct->cuda_user, sizeof(void *));
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
     const zs_tape *tape = zs_backend_tape(backend, kernel->method);
-    zs_instruction *steps = (zs_instruction *)((char *)kernel->tape + size);
-    const zs_tape_data about = {steps, kernel->tape, tape->length, zs_tape_first_result(tape),
-                                tape->result_slot};
-    ZS_TRY(backend->ops->upload(backend, kernel->tape, constants, size));
+    zs_instruction *steps = kernel->tape;
+    const zs_tape_data about = {zs_tape_program(tape, steps), steps + tape->length, zs_tape_first_result(tape)};
     ZS_TRY(backend->ops->upload(backend, steps, tape->steps, tape->length * sizeof *steps));
+    ZS_TRY(backend->ops->upload(backend, steps + tape->length, constants, size));
     return backend->ops->upload(backend, data, &about, sizeof about);
 }
 
@@ -96,7 +98,7 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
                           .method = method,
-                          .layout = zs_layout_choose(backend, file, method)};
+                          .layout = zs_layout_choose(backend, file, method), .slots = zs_interpreter_slots(backend, method)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);
     backend->setup_ms += zs_now_ms() - start;
@@ -113,7 +115,7 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     zs_kernel *k = cuda->kernels;
     while (k &&
            (k->file != file || k->method.kind != method.kind || k->method.precision != method.precision ||
-            k->method.rounding != method.rounding || k->method.aa != method.aa))
+            k->method.rounding != method.rounding || k->method.aa != method.aa || !k->method.slots != !method.slots || k->slots < zs_interpreter_slots(backend, method)))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));
@@ -125,16 +127,20 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     return ZS_OK;
 }
 
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
+                              const void *const *arguments) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    if (!shape.blocks) return ZS_OK;
+    if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
+    return check_driver(cuda,
+                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)shape.blocks, 1, 1, shape.threads, 1, 1,
+                                                     shape.shared, cuda->stream, (void **)arguments, NULL),
+                        "launching a kernel");
+}
+
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
                            const void *const *arguments) {
-    const zs_cuda *cuda = zs_cuda_of(backend);
-    const uint64_t blocks = (threads + THREADS - 1) / THREADS;
-    if (!blocks) return ZS_OK;
-    if (blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
-    return check_driver(cuda,
-                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, THREADS, 1, 1,
-                                                     0, cuda->stream, (void **)arguments, NULL),
-                        "launching a kernel");
+    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + THREADS - 1) / THREADS, THREADS, 0}, arguments);
 }
 
 void zs_kernels_release(zs_cuda *cuda) {

@@ -7,16 +7,17 @@
 #include "base/text.h"
 #include "zerosieve/direct.h"
 
-const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2};
-const zs_kernel_file zs_classify_list_file = {"engine/cuda/kernels/classify_list.cu", NULL, 2};
-const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2};
-const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1};
+const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2, true};
+const zs_kernel_file zs_classify_list_file = {"engine/cuda/kernels/classify_list.cu", NULL, 2, true};
+const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2, true};
+const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1, false};
+const zs_kernel_file zs_sift_file = {"engine/cuda/kernels/sift.cu", NULL, 1, true};
+const zs_kernel_file zs_prune_file = {"engine/cuda/kernels/prune.cu", NULL, 1, true};
 
 enum {
-    STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, for each layout that is compiled */
-    POINT_COST = 1200,
+    STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
     MOST_CONSTANTS = 1500, /* that fit in the 64 KB of constant memory */
-    MOST_SLOTS = 2048      /* of an interpreter, whose threads each keep them in local memory */
+    MOST_SLOTS = 4096      /* of an interpreter, whose threads each keep them in local memory */
 };
 
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
@@ -24,15 +25,20 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
     const zs_tape *tape = zs_backend_tape(backend, method);
     const char *wanted = getenv("ZEROSIEVE_LAYOUT");
     if (!wanted) wanted = "";
-    if (tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0)
+    if (method.slots || tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0)
         return ZS_LAYOUT_INTERPRETED;
     if (strcmp(wanted, "point") == 0) return ZS_LAYOUT_POINT;
     if (strcmp(wanted, "stencil") == 0) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
     const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
     if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
         return ZS_LAYOUT_STENCIL;
-    return zs_tape_cost(tape, 1) + tape->length / 4 <= POINT_COST * lighter ? ZS_LAYOUT_POINT
-                                                                            : ZS_LAYOUT_INTERPRETED;
+    return zs_tape_cost(tape, 1) <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
+}
+
+uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method) {
+    uint32_t slots = 64;
+    while (slots < (method.slots ? method.slots : zs_backend_tape(backend, method)->slots)) slots *= 4;
+    return slots;
 }
 
 /* A point of the stencil, by its place along each axis. */
@@ -88,7 +94,7 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
 static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, unsigned symbols) {
     define_operations(text, tape);
     zs_text_append(text,
-                   "template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {\n");
+                   "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
         const point p = {{index % side, index / side % side, index / side / side}, symbols};
@@ -107,13 +113,12 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     static const char *const kinds[] = {"form", "af1", "interval", "value"};
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const int dimension = backend->dimension;
+    const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     *source = NULL;
-    if (layout == ZS_LAYOUT_INTERPRETED && tape->slots > MOST_SLOTS)
+    if (layout == ZS_LAYOUT_INTERPRETED && zs_interpreter_slots(backend, method) > MOST_SLOTS)
         return ZS_FAIL(ZS_LIMIT,
-                       "the model keeps %u values alive at once, and the GPU has room for %d; use the CPU",
-                       tape->slots, MOST_SLOTS);
+                       "the model keeps more than %d values alive at once, which the GPU has no room for; use the CPU", MOST_SLOTS);
     zs_text text = {0};
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
@@ -135,9 +140,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
         zs_text_append(&text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
         zs_text_append(&text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
     } else if (layout == ZS_LAYOUT_INTERPRETED) {
-        unsigned slots = 32;
-        while (slots < tape->slots) slots *= 4;
-        zs_text_append(&text, "#define ZS_SLOTS %u\n", slots);
+        zs_text_append(&text, "#define ZS_SLOTS %u\n", zs_interpreter_slots(backend, method));
         zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
                        method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS" : "SVNA_OPS");
         zs_text_append(&text, "#define ZS_ONLY_COMMON %d\n", tape->common);
@@ -146,7 +149,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     }
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
-        write_tape(&text, tape, dimension, side, file->side == 2 && method.kind <= ZS_KIND_AF1 ? 7 : 0);
+        write_tape(&text, tape, dimension, side, file->cells && method.kind <= ZS_KIND_AF1 ? 7 : 0);
     zs_text_append(&text, "#include \"%s\"\n", file->name);
     if (text.failed) {
         free(text.data);

@@ -9,10 +9,11 @@ typedef struct zs_kernel_file {
     const char *name;
     const char *const
         *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
-    int side;   /* it wants f on this many points along each axis, and can also do with one; 2 means cells */
+    int side;   /* it wants f on this many points along each axis, and can also do with one */
+    bool cells; /* those are cells, whose coordinates have symbols */
 } zs_kernel_file;
 
-extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file;
+extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file, zs_sift_file, zs_prune_file;
 extern const char *const zs_engine_kernel_files[];
 
 /* How a kernel runs the tape. All give the same results. */
@@ -25,6 +26,9 @@ typedef enum zs_layout {
 /* The quickest layout that compiles in about a second or two, unless the environment variable
  * ZEROSIEVE_LAYOUT (stencil, point or interpreted) asks for one that the tape allows. */
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method);
+
+/* How many slots an interpreter gets for that method: a few sizes serve all tapes. */
+uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method);
 
 /* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,

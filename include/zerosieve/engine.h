@@ -47,17 +47,24 @@ typedef struct zs_options {
     /* Called on the caller's thread after each batch of cells. Return false to stop with ZS_CANCELLED. */
     bool (*progress)(const zs_progress *progress, void *user);
     void *progress_user;
+    uint64_t flags; /* any of those below */
 } zs_options;
+
+/* Runs the whole model in every cell, however large it is: to measure what pruning gains. */
+#define ZS_NO_PRUNING 1u
 
 static inline zs_options zs_default_options(void) {
     zs_options options = {
         sizeof options,    {-1, -1, -1},   {1, 1, 1}, NULL,  0, 7, 0,    ZS_FORMS_AF1, ZS_ROUNDING_NATIVE,
-        ZS_PRECISION_AUTO, ZS_DEVICE_AUTO, 0,         false, 0, 0, NULL, NULL,         NULL};
+        ZS_PRECISION_AUTO, ZS_DEVICE_AUTO, 0,         false, 0, 0, NULL, NULL,         NULL, 0};
     return options;
 }
 
 /* The defaults, with the box and the level or cell size that the model declares. The box borrows from the
  * model. To choose another level, also set cell_size to 0; to use lo and hi, set box to NULL. */
+/* Runs the whole model in every cell, however large it is: to measure what pruning gains. */
+#define ZS_NO_PRUNING 1u
+
 static inline zs_options zs_default_options_for(const zs_model *model) {
     zs_options options = zs_default_options();
     options.box = zs_model_box(model);

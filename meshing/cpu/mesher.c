@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "engine/cpu/cpu.h"
 #include "meshing/cpu/place.h"
-#include "meshing/mesher.h"
+#include "meshing/cpu/signs.h"
 
-enum { PIECE = 8 * ZS_TILE, AHEAD = 8 };
+enum { PIECE = 8 * ZS_TILE };
 
 typedef struct linking {
     const zs_tree_level *level;
@@ -29,91 +29,23 @@ static zs_status link_level(zs_backend *backend, const zs_tree_level *level, con
     return ZS_OK;
 }
 
-typedef struct signing {
-    zs_cpu_job job;
-    const zs_batch *batch;
+typedef struct sharing {
+    const zs_blocks *blocks;
     const zs_tree *tree;
-    uint32_t *negative, *doubtful;
-} signing;
+    uint32_t *negative;
+} sharing;
 
-static void quick_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const signing *work = context;
-    const zs_evaluator evaluator = zs_cpu_evaluator(&work->job, worker);
-    work->job.interpreter->corners(&evaluator, &work->batch->frame, work->batch->parents + begin, end - begin,
-                                   work->negative + begin, work->doubtful + begin);
+ZS_CLONED static void share_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    (void)worker;
+    const sharing work = *(const sharing *)context;
+    const zs_blocks blocks = *work.blocks;
+    for (uint64_t i = begin; i < end; i++) work.negative[i] = zs_shared_corners(&blocks, work.tree, (uint32_t)i);
 }
 
-enum { DOUBTS = 128 };
-
-/* Corners waiting to fill the lanes: for each, a probe at it and one beside it. */
-typedef struct doubts {
-    zs_probe probes[2 * DOUBTS];
-    uint64_t blocks[DOUBTS];
-    uint8_t bits[DOUBTS];
-    size_t count;
-} doubts;
-
-static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
-    for (int axis = 0; axis < 3; axis++)
-        probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
-    return probe;
-}
-
-static void settle(const signing *work, int worker, doubts *d) {
-    const zs_evaluator evaluator = zs_cpu_evaluator(&work->job, worker);
-    zs_enclosure f[2 * DOUBTS];
-    work->job.interpreter->probe(&evaluator, &work->batch->frame, d->probes, 2 * d->count, f);
-    for (int attempt = 1; attempt < ZS_NUDGES; attempt++) {
-        zs_probe again[DOUBTS];
-        zs_enclosure *open[DOUBTS], further[DOUBTS];
-        size_t count = 0;
-        for (size_t i = 1; i < 2 * d->count; i += 2)
-            if (!zs_nudge_tells(f[i].lo, f[i].hi, f[i].flags))
-                again[count] = beside_corner(work->tree, d->probes[i], attempt), open[count++] = &f[i];
-        if (!count) break;
-        work->job.interpreter->probe(&evaluator, &work->batch->frame, again, count, further);
-        for (size_t i = 0; i < count; i++) *open[i] = further[i];
-    }
-    for (size_t i = 0; i < d->count; i++) {
-        const zs_enclosure at = f[2 * i], beside = f[2 * i + 1];
-        if (zs_corner_is_negative(work->tree, d->probes[2 * i].corner, at.lo, at.hi, at.flags, beside.hi,
-                                  beside.flags))
-            work->negative[d->blocks[i]] |= 1u << d->bits[i];
-    }
-    d->count = 0;
-}
-
-static void careful_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const signing *work = context;
-    doubts d;
-    d.count = 0;
-    for (uint64_t block = begin; block < end; block++)
-        for (uint32_t rest = work->doubtful[block]; rest; rest &= rest - 1) {
-            zs_probe probe = {0};
-            if (!zs_block_corner(work->tree, work->batch->parents[block], zs_lowest_bit(rest), probe.corner))
-                continue;
-            d.probes[2 * d.count] = probe;
-            d.probes[2 * d.count + 1] = beside_corner(work->tree, probe, 0);
-            d.blocks[d.count] = block, d.bits[d.count] = (uint8_t)zs_lowest_bit(rest);
-            if (++d.count == DOUBTS) settle(work, worker, &d);
-        }
-    if (d.count) settle(work, worker, &d);
-}
-
-static zs_status sign_corners(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                              const zs_tree *tree, uint32_t *negative) {
-    zs_buffer doubtful;
-    ZS_TRY(zs_memory_take(backend, quick->count, sizeof(uint32_t), &doubtful));
-    signing work = {.batch = quick, .tree = tree, .negative = negative, .doubtful = doubtful.data};
-    zs_status status = zs_cpu_prepare(backend, quick->method, &work.job);
-    if (status == ZS_OK) {
-        zs_cpu_for(backend, quick->count, zs_cpu_piece(backend, 3), quick_piece, &work);
-        work.batch = careful;
-        status = zs_cpu_prepare(backend, careful->method, &work.job);
-    }
-    if (status == ZS_OK) zs_cpu_for(backend, careful->count, (uint64_t)4 * PIECE, careful_piece, &work);
-    zs_memory_give(backend, &doubtful);
-    return status;
+static zs_status share_corners(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree,
+                               uint32_t *negative) {
+    zs_cpu_for(backend, blocks->count, PIECE, share_piece, &(sharing){blocks, tree, negative});
+    return ZS_OK;
 }
 
 /* Leaves each tile's own tally in the entry after it. */
@@ -165,8 +97,13 @@ ZS_CLONED static void emit_piece(void *context, uint64_t begin, uint64_t end, in
     }
     if (!whole) atomic_store(&work->torn, true);
     /* While the sites are still in the cache. */
-    zs_placer_run(&work->placer, blocks.tiles[begin / ZS_TILE].vertices,
-                  blocks.tiles[(end + ZS_TILE - 1) / ZS_TILE].vertices, worker);
+    zs_evaluator evaluator = zs_cpu_evaluator(&work->placer.job, worker);
+    for (uint64_t next; begin < end; begin = next) {
+        next = zs_cpu_take_program(&evaluator, &work->placer.placement->values, begin, end);
+        zs_placer_run(&work->placer, &evaluator, zs_first_vertex(&blocks, (uint32_t)begin),
+                      next < end ? zs_first_vertex(&blocks, (uint32_t)next)
+                                 : blocks.tiles[(end + ZS_TILE - 1) / ZS_TILE].vertices);
+    }
 }
 
 static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement,
@@ -179,4 +116,4 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
     return ZS_OK;
 }
 
-const zs_mesher_ops zs_cpu_mesher = {link_level, sign_corners, count_blocks, emit_blocks};
+const zs_mesher_ops zs_cpu_mesher = {link_level, zs_cpu_sign_corners, share_corners, count_blocks, emit_blocks};

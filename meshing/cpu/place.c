@@ -29,11 +29,10 @@ zs_status zs_placer_init(zs_placer *placer, zs_backend *backend, const zs_placem
     return ZS_OK;
 }
 
-void zs_placer_run(const zs_placer *placer, uint64_t begin, uint64_t end, int worker) {
-    const zs_evaluator evaluator = zs_cpu_evaluator(&placer->job, worker);
+void zs_placer_run(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t begin, uint64_t end) {
     for (uint64_t first = begin; first < end; first += RUN) {
         const size_t count = end - first < RUN ? end - first : RUN;
-        (in_f64(placer) ? svna_f64_place_run : svna_f32_place_run)(placer, &evaluator, first, count);
+        (in_f64(placer) ? svna_f64_place_run : svna_f32_place_run)(placer, evaluator, first, count);
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct zs_placer {
 } zs_placer;
 
 zs_status zs_placer_init(zs_placer *placer, zs_backend *backend, const zs_placement *placement);
-void zs_placer_run(const zs_placer *placer, uint64_t begin, uint64_t end, int worker);
+void zs_placer_run(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t begin, uint64_t end);
 void zs_placer_release(zs_placer *placer, zs_backend *backend);
 
 #endif

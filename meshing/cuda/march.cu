@@ -25,6 +25,12 @@ __global__ void __launch_bounds__(ZS_TILE)
     if (parent < level.parents) zs_link_children(&level, parent_links, parent, links);
 }
 
+__global__ void __launch_bounds__(ZS_TILE)
+    share_corners(const zs_blocks blocks, const zs_tree *tree, uint32_t *negative) {
+    const uint32_t block = blockIdx.x * ZS_TILE + threadIdx.x;
+    if (block < blocks.count) negative[block] = zs_shared_corners(&blocks, tree, block);
+}
+
 /* Leaves each tile's own tally in its entry. The three counts ride in 16 bits each of one sum. */
 __global__ void __launch_bounds__(ZS_TILE) count_tiles(const zs_blocks blocks) {
     using scan = cub::BlockScan<uint64_t, ZS_TILE, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -71,6 +77,11 @@ __global__ void __launch_bounds__(ZS_TILE)
 int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links,
                   uint32_t *links) {
     link_children<<<tiles_for(level->parents), ZS_TILE, 0, stream>>>(*level, parent_links, links);
+    return cudaGetLastError();
+}
+
+int zs_march_share(cudaStream_t stream, const zs_blocks *blocks, const zs_tree *tree, uint32_t *negative) {
+    share_corners<<<tiles_for(blocks->count), ZS_TILE, 0, stream>>>(*blocks, tree, negative);
     return cudaGetLastError();
 }
 

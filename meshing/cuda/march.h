@@ -4,12 +4,14 @@
 
 #include <cuda_runtime_api.h>
 
-#include "meshing/block.h"
-#include "meshing/tree.h"
+#include "meshing/share.h"
 #include "zerosieve/core.h"
 
 ZS_LINKAGE int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links,
                              uint32_t *links);
+
+ZS_LINKAGE int zs_march_share(cudaStream_t stream, const zs_blocks *blocks, const zs_tree *tree,
+                              uint32_t *negative);
 
 /* Fills in the records, and the tiles with one more for the total. As with CUB, a call without scratch only
  * sets *scratch_size. */

@@ -3,13 +3,8 @@
 
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
+#include "meshing/cuda/files.h"
 #include "meshing/cuda/march.h"
-
-extern const char *const zs_meshing_kernel_files[];
-
-const zs_kernel_file zs_corners_file = {"meshing/cuda/kernels/corners.cu", zs_meshing_kernel_files, 3};
-const zs_kernel_file zs_settle_file = {"meshing/cuda/kernels/settle.cu", zs_meshing_kernel_files, 1};
-const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshing_kernel_files, 1};
 
 static zs_status link_level(zs_backend *backend, const zs_tree_level *level, const uint32_t *parent_links,
                             uint32_t *links) {
@@ -24,40 +19,47 @@ static zs_status take_flag(zs_backend *backend, zs_buffer *flag) {
                          "clearing a flag");
 }
 
-typedef struct sign_scratch {
-    zs_buffer doubtful, flag, tree;
-} sign_scratch;
+static zs_status sign_quickly(zs_backend *backend, const zs_batch *quick, const zs_blocks *blocks,
+                              uint32_t *doubtful, int *any_doubt) {
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, quick->sparing ? &zs_own_corners_file : &zs_corners_file, quick->method, &kernel));
+    if (quick->sparing) {
+        const unsigned share = zs_parents_a_warp(quick->count);
+        const void *const arguments[] = {&quick->frame, &quick->regions, blocks, &share, &doubtful, &any_doubt};
+        return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(quick->count), arguments);
+    }
+    const void *const arguments[] = {&quick->frame, &quick->parents, &quick->count, &blocks->negative, &doubtful, &any_doubt};
+    return zs_kernel_launch(backend, kernel, kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count, arguments);
+}
 
 static zs_status sign_with(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                           const zs_tree *tree, uint32_t *negative, sign_scratch *s) {
-    const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_corners_file, quick->method, &kernel));
-    ZS_TRY(zs_memory_take(backend, quick->count, sizeof(uint32_t), &s->doubtful));
-    ZS_TRY(take_flag(backend, &s->flag));
-    const void *const arguments[] = {&quick->frame, &quick->parents,   &quick->count,
-                                     &negative,     &s->doubtful.data, &s->flag.data};
-    ZS_TRY(zs_kernel_launch(
-        backend, kernel, kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count, arguments));
+                           const zs_tree *tree, const zs_blocks *blocks, zs_buffer *doubtful, zs_buffer *flag) {
+    ZS_TRY(zs_memory_take(backend, quick->count, sizeof(uint32_t), doubtful));
+    ZS_TRY(take_flag(backend, flag));
+    ZS_TRY(sign_quickly(backend, quick, blocks, doubtful->data, flag->data));
     int any_doubt = 0;
-    ZS_TRY(backend->ops->download(backend, &any_doubt, s->flag.data, sizeof any_doubt));
+    ZS_TRY(backend->ops->download(backend, &any_doubt, flag->data, sizeof any_doubt));
     if (!any_doubt) return ZS_OK;
 
+    const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_settle_file, careful->method, &kernel));
-    ZS_TRY(zs_memory_take(backend, 1, sizeof *tree, &s->tree));
-    ZS_TRY(backend->ops->upload(backend, s->tree.data, tree, sizeof *tree));
-    const void *const more[] = {&careful->frame, &s->tree.data, &careful->parents,
-                                &careful->count, &negative,     &s->doubtful.data};
-    return zs_kernel_launch(backend, kernel, careful->count, more);
+    const void *const arguments[] = {&careful->frame, &careful->regions, &tree, &careful->parents,
+                                &careful->count, &blocks->negative, &doubtful->data};
+    return zs_kernel_launch(backend, kernel, careful->count, arguments);
 }
 
 static zs_status sign_corners(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                              const zs_tree *tree, uint32_t *negative) {
-    sign_scratch scratch = {0};
-    const zs_status status = sign_with(backend, quick, careful, tree, negative, &scratch);
-    zs_memory_give(backend, &scratch.doubtful);
-    zs_memory_give(backend, &scratch.flag);
-    zs_memory_give(backend, &scratch.tree);
+                              const zs_tree *tree, const zs_blocks *blocks) {
+    zs_buffer doubtful = {0}, flag = {0};
+    const zs_status status = sign_with(backend, quick, careful, tree, blocks, &doubtful, &flag);
+    zs_memory_give(backend, &doubtful);
+    zs_memory_give(backend, &flag);
     return status;
+}
+
+static zs_status share_corners(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree,
+                               uint32_t *negative) {
+    return zs_cuda_check(zs_march_share(zs_cuda_of(backend)->stream, blocks, tree, negative), "sharing signs");
 }
 
 static zs_status count_blocks(zs_backend *backend, const zs_blocks *blocks, zs_tally *total) {
@@ -82,7 +84,7 @@ static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const z
     ZS_TRY(zs_cuda_check(zs_march_emit(zs_cuda_of(backend)->stream, blocks, p->vertices, doubles ? 6 : 3,
                                        triangles, flag->data),
                          "writing triangles"));
-    const void *const arguments[] = {&p->values.frame, &p->vertices, &p->count,
+    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices, &p->count,
                                      &p->margin,       &doubles,     &p->undefined};
     ZS_TRY(zs_kernel_launch(backend, kernel, p->count, arguments));
     return backend->ops->download(backend, torn, flag->data, sizeof *torn);
@@ -98,4 +100,4 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
     return status;
 }
 
-const zs_mesher_ops zs_cuda_mesher = {link_level, sign_corners, count_blocks, emit_blocks};
+const zs_mesher_ops zs_cuda_mesher = {link_level, sign_corners, share_corners, count_blocks, emit_blocks};

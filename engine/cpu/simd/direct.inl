@@ -15,7 +15,7 @@ static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
 static __attribute__((noinline)) const SV(af1) *
     run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
     const zs_direct *direct = e->direct;
-    const unsigned all = e->tape->axes;
+    const unsigned all = e->program.axes;
     for (int i = 0; i < stencil->count[all]; i++) {
         SV(interval) range = SV(interval_of)(SVNA_K(0), SVNA_K(0));
         for (int lane = 0; lane < LANES; lane++) {

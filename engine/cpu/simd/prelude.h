@@ -35,6 +35,7 @@
 #include "engine/cpu/simd/lanes.inl"
 #include "svna/formulas.inl"
 #include "engine/lattice.inl"
+#include "engine/foresight.inl"
 
 #include "engine/cpu/simd/slots.inl"
 #include "engine/cpu/simd/load.inl"

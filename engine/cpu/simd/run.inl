@@ -103,9 +103,8 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
 #ifdef RUN_DIRECT
     if (e->direct) return RUN_DIRECT(evaluator, stencil, K(slot)(e, 0), K(slot)(e, 3));
 #endif
-    const zs_tape *tape = e->tape;
-    const uint32_t first = zs_tape_first_result(tape);
-    for (const zs_instruction *step = tape->steps, *end = step + tape->length; step < end; step++) {
+    const uint32_t first = e->first_result;
+    for (const zs_instruction *step = e->program.steps, *end = step + e->program.length; step < end; step++) {
         NUMBER spare[3], *out = K(slot)(e, step->out - first + 4);
         K(source) in[3];
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -132,10 +131,10 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
         if (step->paired || step->folded || step->fresh) K(manage_symbols)(step, out, in, count);
 #endif
     }
-    return K(operand)(e, first, tape->result_slot, K(slot)(e, 3));
+    return K(operand)(e, first, e->program.result_slot, K(slot)(e, 3));
 }
 
 /* For each element of a value that depends on every axis, the element of the result. */
 static inline const uint8_t *K(result_order)(const zs_evaluator *e, const zs_stencil *stencil) {
-    return stencil->source[(1 << e->dimension) - 1][e->tape->axes];
+    return stencil->source[(1 << e->dimension) - 1][e->program.axes];
 }

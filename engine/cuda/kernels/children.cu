@@ -16,5 +16,5 @@ ZS_INLINE void zs_evaluate_children(const zs_frame &frame, uint64_t key, uint64_
             in[axis][i] = ZS_KIND(_from)(
                 SV(child_operand)(SV(frame_axis)(&frame, axis), axis, offset, i + (own >> axis & 1)));
     }
-    zs_evaluate(in, [&](int point, const zs_number &f) { sink(point + own, f); });
+    zs_evaluate(zs_whole_program(), in, [&](int point, const zs_number &f) { sink(point + own, f); });
 }

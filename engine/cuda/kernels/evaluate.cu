@@ -8,5 +8,5 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
 #pragma unroll
     for (int axis = 0; axis < ZS_DIMENSION; axis++)
         in[axis][0] = ZS_KIND(_from)(SV(af1_number)((SV(real))points[point * ZS_DIMENSION + axis]));
-    zs_evaluate(in, [&](int, const zs_number &f) { values[point] = ZS_KIND(_value)(f); });
+    zs_evaluate(zs_whole_program(), in, [&](int, const zs_number &f) { values[point] = ZS_KIND(_value)(f); });
 }

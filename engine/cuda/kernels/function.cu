@@ -1,12 +1,11 @@
 /* How a kernel sees f. source.c defines the macros that this reads.
  *
- *     zs_evaluate(in, sink)
+ *     zs_evaluate(program, in, sink)
  * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
- * stencil, numbered with x fastest. It is generated code, unless it is one of the two below. The host fills
- * in zs_data. */
-#include "engine/lattice.h"
+ * stencil, numbered with x fastest. It is generated code, an interpreter or a direct callback. Only an interpreter
+ * reads the program, which comes from zs_program_at. The host fills in zs_data. */
+#include "engine/regions.h"
 #include "engine/lattice.inl"
-#include "geometry/ops.h"
 
 typedef ZS_KIND() zs_number;
 typedef zs_number zs_inputs[3][ZS_SIDE];
@@ -73,50 +72,13 @@ ZS_INLINE zs_known<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)> zs_managed(z
 
 #elif defined(ZS_SLOTS)
 
-#include "engine/cuda/kernels/tape_data.h"
-
-__constant__ zs_tape_data zs_data;
-
-/* The axes come first in slots, and the tape's own after them. */
-ZS_INLINE zs_number zs_operand(const zs_number *slots, unsigned index) {
-    if (index >= 3 && index < zs_data.first_result)
-        return ZS_KIND(_from)(SV(constant_operand)((const SV(constant) *)zs_data.constants + (index - 3)));
-    return slots[index < 3 ? index : index - zs_data.first_result + 3];
-}
-
-template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {
-    zs_number slots[3 + ZS_SLOTS];
-    for (int axis = 0; axis < ZS_DIMENSION; axis++) slots[axis] = in[axis][0];
-#pragma unroll 1
-    for (unsigned i = 0; i < zs_data.length; i++) {
-        const zs_instruction step = zs_data.steps[i];
-        const zs_number a = zs_operand(slots, step.in[0]), b = zs_operand(slots, step.in[1]);
-        const zs_number c = step.in[2] == step.in[0] ? a : zs_operand(slots, step.in[2]);
-        zs_number z = a;
-        switch (step.op) {
-#define CASE(code, name, shape, cost)                                                                        \
-    case ZS_OP_##code:                                                                                       \
-        if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code))                                      \
-            z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step.integer);                                  \
-        break;
-            ZS_ITS_OPS(CASE)
-#undef CASE
-        }
-        z = ZS_KIND(_having)(z, ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) |
-                                    (step.paired ? 0 : ZS_KIND(_symbols)(&c)));
-#if SVNA_SYMBOLS > 3
-        z = zs_manage_symbols(z, step.paired, step.folded, step.fresh, a, b, c);
-#endif
-        slots[step.out - zs_data.first_result + 3] = z;
-    }
-    sink(0, zs_operand(slots, zs_data.result_slot));
-}
+#include "engine/cuda/kernels/interpreter.cu"
 
 #else
 
 __constant__ void *zs_data;
 
-template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink) {
+template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {
     const zs_number x = in[0][0], y = ZS_DIRECT_DIMENSION > 1 ? in[1][0] : SV(af1_number)(0),
                     z = ZS_DIRECT_DIMENSION > 2 ? in[2][0] : SV(af1_number)(0);
 #if ZS_DIRECT_AF1
@@ -127,3 +89,14 @@ template <class Sink> ZS_INLINE void zs_evaluate(const zs_inputs &in, Sink sink)
 }
 
 #endif
+
+#ifndef ZS_SLOTS
+/* The program for a cell that is in its level's list. */
+ZS_INLINE zs_program zs_program_at(zs_regions, uint64_t, int) {
+    return {};
+}
+#endif
+
+ZS_INLINE zs_program zs_whole_program() {
+    return zs_program_at({}, 0, 0);
+}

@@ -2,12 +2,12 @@
 #ifndef ZS_ENGINE_CUDA_KERNELS_TAPE_DATA_H
 #define ZS_ENGINE_CUDA_KERNELS_TAPE_DATA_H
 
-#include "geometry/ops.h"
+#include "engine/regions.h"
 
 typedef struct zs_tape_data {
-    const zs_instruction *steps;
+    zs_program whole;
     const void *constants;
-    unsigned int length, first_result, result_slot;
+    unsigned int first_result;
 } zs_tape_data;
 
 #endif

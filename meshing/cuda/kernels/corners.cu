@@ -20,7 +20,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                 SV(corner_operand)(SV(frame_axis)(&frame, axis), SV(corner_offset)(&frame, first + i), 0));
     }
     uint32_t below = 0, above = 0;
-    zs_evaluate(in, [&](int corner, const zs_number &f) {
+    zs_evaluate(zs_whole_program(), in, [&](int corner, const zs_number &f) {
         if (ZS_KIND(_is_inside)(f)) below |= 1u << corner;
         if (ZS_KIND(_is_positive)(f)) above |= 1u << corner;
     });

@@ -2,8 +2,19 @@
 #include "meshing/block.h"
 #include "meshing/vertex.inl"
 
+/* The key of the block that owns a corner. */
+ZS_INLINE uint64_t owner_of(const zs_frame &frame, const uint32_t corner[3]) {
+    uint64_t key = 0;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t index = min(corner[axis], (uint32_t)frame.last[axis]) / 2;
+        for (int bit = 0; index >> bit; bit++) key |= (index >> bit & 1) << (3 * bit + axis);
+    }
+    return key;
+}
+
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, uint32_t *sites, uint64_t count, double margin, int doubles,
+    zs_kernel(const zs_frame frame, const zs_regions regions, uint32_t *sites, uint64_t count, double margin, int doubles,
               uint8_t *undefined) {
     const uint64_t vertex = zs_thread_index();
     if (vertex >= count) return;
@@ -16,6 +27,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         from[axis] = SV(corner_position)(&frame, axis, corner[axis]);
         to[axis] = SV(corner_position)(&frame, axis, corner[axis] + (axis == along));
     }
+    const zs_program program = regions.seed ? zs_program_at(regions, owner_of(frame, corner), zs_parent_level(&frame)) : zs_whole_program();
 #pragma unroll 1
     for (int end = 0; end < 2; end++) {
         zs_inputs in;
@@ -23,7 +35,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         for (int axis = 0; axis < 3; axis++)
             in[axis][0] = ZS_KIND(_from)(SV(af1_number)(end ? to[axis] : from[axis]));
         f_from = f_to;
-        zs_evaluate(in, [&](int, const zs_number &f) { f_to = ZS_KIND(_value)(f); });
+        zs_evaluate(program, in, [&](int, const zs_number &f) { f_to = ZS_KIND(_value)(f); });
     }
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {

@@ -1,0 +1,33 @@
+/* Launching the kernel that prunes. */
+#include "base/error.h"
+#include "engine/cuda/gpu.h"
+
+enum {
+    MOST_SHARED = 47 << 10, /* that any card gives a block without being asked, less the kernel's own */
+    MOST_SCRATCH = 1 << 27,
+    MOST_BLOCKS = 1 << 16
+};
+
+/* A wave is seldom more than a quarter of its tape. A few cells can do with idle threads. */
+static unsigned team_size(const zs_prune_job *job) {
+    unsigned threads = 32;
+    while (threads < 512 && threads * (job->count > 2048 ? 8 : 2) < job->longest) threads *= 2;
+    return threads;
+}
+
+zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job) {
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_prune_file, zs_pruning_method(precision), &kernel));
+    const uint64_t size = zs_prune_scratch(job->longest, precision == ZS_PRECISION_F64);
+    zs_launch shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job), (unsigned)size};
+    zs_buffer scratch = {0};
+    if (size > MOST_SHARED) {
+        const uint64_t room = backend->memory.cap ? backend->memory.cap / 8 : MOST_SCRATCH;
+        const uint64_t most = (room < MOST_SCRATCH ? room : MOST_SCRATCH) / size + (backend->memory.cap ? 1 : 8);
+        shape.blocks = shape.blocks < most ? shape.blocks : most, shape.shared = 0;
+        ZS_TRY(zs_memory_take(backend, shape.blocks, size, &scratch));
+    }
+    const zs_status status = zs_kernel_launch_as(backend, kernel, shape, (const void *const[]){job, &scratch.data});
+    zs_memory_give(backend, &scratch);
+    return status;
+}

@@ -1,0 +1,81 @@
+/* Which operands of an instruction matter on a cell. A body over svna's scalar primitives.
+ *
+ * Each value v has a window [L, H]. It may be replaced by any g that is defined where v is, equals v where
+ * L <= v <= H, is below L where v is, and is above H where v is. What holds for a window holds for any inside
+ * it, so a value with several users takes the hull of theirs. The result's window is [0, 0], which keeps its
+ * sign. An operand that is dropped is defined on the whole cell, and only operations that are defined for
+ * all values of an operand narrow its window, so the domain stays as it is. */
+
+typedef struct SV(ruling) {
+    int alone;              /* the operand that can stand for the instruction, or -1 */
+    SV(interval) window[3]; /* of each operand that stays */
+} SV(ruling);
+
+ZS_INLINE int SV(is_total)(SV(interval) x) {
+    return !(x.flags & SVNA_MAYBE_UNDEFINED);
+}
+
+ZS_INLINE int SV(is_zero)(SV(interval) x) {
+    return x.lo == 0 && x.hi == 0 && SV(is_total)(x);
+}
+
+/* Whether a can stand for the minimum of a and b, blended over a distance of at most k.
+ * The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H + k, it is
+ * a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less than d / 4. */
+ZS_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
+    return SV(is_total)(b) &&
+           (b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k));
+}
+
+/* A plain minimum passes its window on, since it commutes with holding values to the window. By the argument
+ * above, a blend does not see how far above H + k an operand is. A maximum is the mirror image. */
+ZS_INLINE void SV(rule_on_extremum)(SV(ruling) * ruling, int op, const SV(interval) in[3],
+                                    SV(interval) window) {
+    const int mirrored = op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MAX, plain = op == ZS_OP_MIN || op == ZS_OP_MAX;
+    if (!plain && (!SV(is_total)(in[2]) || in[2].lo < 0)) return;
+    const SV(real) k = plain ? 0 : in[2].hi;
+    const SV(interval) a = mirrored ? SV(interval_neg)(in[0]) : in[0];
+    const SV(interval) b = mirrored ? SV(interval_neg)(in[1]) : in[1];
+    if (mirrored) window = SV(interval_neg)(window);
+    ruling->alone = SV(stands_for_min)(a, b, k, window) ? 0 : SV(stands_for_min)(b, a, k, window) ? 1 : -1;
+    if (!plain) window = SV(interval_of)(-SV(infinity)(), SV(add_up)(window.hi, k));
+    ruling->window[0] = ruling->window[1] = mirrored ? SV(interval_neg)(window) : window;
+}
+
+/* With a constant c as one operand the operation is monotone in the other, whose window is then any interval
+ * around the preimage. */
+ZS_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, SV(interval) window) {
+    if (op == ZS_OP_ADD) return SV(interval_sub)(window, c);
+    if (op == ZS_OP_SUB) return operand ? SV(interval_sub)(c, window) : SV(interval_add)(window, c);
+    if ((c.lo > 0 || c.hi < 0) && SV(is_finite)(SV(sub)(c.hi, c.lo))) return SV(interval_div)(window, c);
+    return SV(interval_of)(-SV(infinity)(), SV(infinity)());
+}
+
+/* `value` encloses the result and `in` the operands; `constants` has a bit for each of those that is one. */
+ZS_INLINE SV(ruling)
+    SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value, SV(interval) window) {
+    const SV(interval) all = SV(interval_of)(-SV(infinity)(), SV(infinity)());
+    SV(ruling) ruling = {-1, {all, all, all}};
+    const int narrow = window.lo > value.lo || window.hi < value.hi;
+    /* Where the value does not go, the window need not either. */
+    window = SV(interval_narrow)(window, value.lo, value.hi);
+    if (op == ZS_OP_POSITIVE_PART) {
+        if (in[0].lo >= 0) ruling.alone = 0;
+    } else if (zs_op_is_choice(op)) {
+        SV(rule_on_extremum)(&ruling, op, in, window);
+    } else if ((op == ZS_OP_ADD || op == ZS_OP_SUB) && SV(is_zero)(in[1])) {
+        ruling.alone = 0;
+    } else if (op == ZS_OP_ADD && SV(is_zero)(in[0])) {
+        ruling.alone = 1;
+    } else if (narrow && op == ZS_OP_NEG) {
+        ruling.window[0] = SV(interval_neg)(window);
+    } else if (narrow && op == ZS_OP_ABS) {
+        const SV(real) reach = SV(max)(window.hi, 0);
+        ruling.window[0] = SV(interval_of)(-reach, reach);
+    } else if (narrow && (op == ZS_OP_ADD || op == ZS_OP_SUB || op == ZS_OP_MUL) && constants & 3) {
+        const int operand = constants & 1;
+        ruling.window[0] = ruling.window[1] = SV(window_before)(op, operand, operand ? in[0] : in[1], window);
+    }
+    if (ruling.alone >= 0) ruling.window[0] = ruling.window[1] = window;
+    return ruling;
+}

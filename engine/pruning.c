@@ -1,0 +1,113 @@
+#include "engine/pruning.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+
+_Static_assert(sizeof(zs_link) == sizeof(zs_instruction), "links and steps share an arena");
+
+/* What a descent starts from, in one upload. */
+typedef struct start {
+    zs_region seed;
+    zs_prune_tally tallies[ZS_PRUNED_LEVELS];
+} start;
+
+static zs_status upload_tape(zs_prunable *to, zs_backend *backend, const zs_tape *tape, zs_link *links) {
+    const size_t size = tape->length * sizeof *links;
+    const double began = zs_now_ms();
+    ZS_TRY(zs_tape_links(tape, links));
+    ZS_TRY(backend->ops->upload(backend, to->links.data, links, size));
+    ZS_TRY(backend->ops->upload(backend, to->steps.data, tape->steps, size));
+    backend->setup_ms += zs_now_ms() - began;
+    return ZS_OK;
+}
+
+zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
+    const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
+    ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_link), &to->links));
+    ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_instruction), &to->steps));
+    to->seed = (zs_region){.program = zs_tape_program(tape, to->steps.data),
+                           .links = to->links.data,
+                           .link_count = tape->length,
+                           .result = zs_tape_first_result(tape) + tape->length - 1,
+                           .cost = cost};
+    zs_link *links = calloc(tape->length, sizeof *links);
+    const zs_status status = links ? upload_tape(to, backend, tape, links) : ZS_FAIL_MEMORY();
+    free(links);
+    return status;
+}
+
+void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
+    zs_memory_give(backend, &tape->links);
+    zs_memory_give(backend, &tape->steps);
+}
+
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape) {
+    ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
+    pruning->regions.seed = pruning->start.data;
+    const uint32_t length = tape->seed.link_count;
+    pruning->last =
+        (zs_prune_tally){.open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
+    return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
+}
+
+/* Room for the worst case while that is small. Together, the children's tapes are seldom more than three times
+ * as long as their parent's. */
+static uint64_t likely_room(const zs_backend *backend, uint64_t open_links) {
+    const uint64_t worst = 2 * open_links << backend->dimension;
+    if (backend->memory.cap) return 0;
+    return worst <= 1u << 21 || backend->dimension == 1 ? worst : 6 * open_links;
+}
+
+/* If the arena proves too small, the tally says how large it must be. */
+static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, zs_buffer *arena,
+                            zs_prune_tally *tally) {
+    for (;;) {
+        ZS_TRY(zs_memory_take(backend, job.room, sizeof(zs_link), arena));
+        job.arena = arena->data;
+        ZS_TRY(backend->ops->prune(backend, precision, &job));
+        ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));
+        if (tally->used <= job.room) return ZS_OK;
+        job.room = tally->used;
+        zs_memory_give(backend, arena);
+        ZS_TRY(backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof *tally));
+    }
+}
+
+zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                            const zs_batch *batch) {
+    const int level = pruning->regions.depth, dimension = backend->dimension, top = zs_top_level(dimension);
+    zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
+    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension, sizeof(zs_region), family));
+    const zs_prune_job job = {.frame = batch->frame,
+                              .regions = pruning->regions,
+                              .keys = batch->parents,
+                              .count = level > top ? batch->count : batch->count << dimension,
+                              .dimension = dimension,
+                              .first_result = zs_tape_first_result(&backend->model->tape),
+                              .longest = pruning->last.longest,
+                              .steps = tape->steps.data,
+                              .children = family->data,
+                              .room = likely_room(backend, pruning->last.open_links),
+                              .tally = &((start *)pruning->start.data)->tallies[level]};
+    zs_prune_tally tally;
+    const zs_status status = fill_arena(backend, batch->method.precision, job, arena, &tally);
+    if (status != ZS_OK) {
+        zs_memory_give(backend, family), zs_memory_give(backend, arena);
+        return ZS_FAIL(status, "while pruning the tape: %s", zs_error_message());
+    }
+    pruning->regions.depth++;
+    pruning->last = tally;
+    if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
+    return ZS_OK;
+}
+
+void zs_pruning_release(zs_pruning *pruning, zs_backend *backend) {
+    zs_memory_give(backend, &pruning->start);
+    for (int level = 0; level < pruning->regions.depth; level++) {
+        zs_memory_give(backend, &pruning->families[level]);
+        zs_memory_give(backend, &pruning->arenas[level]);
+    }
+    *pruning = (zs_pruning){0};
+}

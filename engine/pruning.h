@@ -1,0 +1,42 @@
+/* The regions of one descent, and the memory that holds them. */
+#ifndef ZS_ENGINE_PRUNING_H
+#define ZS_ENGINE_PRUNING_H
+
+#include "engine/backend.h"
+
+/* The model's tape in the device's memory. */
+typedef struct zs_prunable {
+    zs_buffer links, steps;
+    zs_region seed;
+} zs_prunable;
+
+typedef struct zs_pruning {
+    zs_regions regions;
+    zs_buffer start, families[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
+    zs_prune_tally last; /* of the deepest level */
+    uint32_t slots;      /* the most of any program from zs_top_level down */
+} zs_pruning;
+
+/* ---- links.c ---- */
+
+zs_status zs_tape_heft(const zs_tape *tape, zs_heft *heft);
+/* One for each instruction, of which there must be some. The result is the last. */
+zs_status zs_tape_links(const zs_tape *tape, zs_link *links);
+
+/* ---- pruning.c. These need ZS_BACKEND_SCOPE. Release what they fill in also after a failure. ---- */
+
+zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost);
+void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
+
+/* Makes the seed, in a zs_pruning that is all zero. */
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape);
+
+/* Makes the next level's regions. The batch has that level's frame, and its list; or, down to zs_top_level,
+ * the list above it. On failure the tree is as it was. */
+zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                            const zs_batch *batch);
+
+/* Leaves it all zero. */
+void zs_pruning_release(zs_pruning *pruning, zs_backend *backend);
+
+#endif

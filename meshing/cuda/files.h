@@ -1,0 +1,9 @@
+/* The mesher's kernels that call f. */
+#ifndef ZS_MESHING_CUDA_FILES_H
+#define ZS_MESHING_CUDA_FILES_H
+
+#include "engine/cuda/source.h"
+
+extern const zs_kernel_file zs_corners_file, zs_own_corners_file, zs_settle_file, zs_place_file;
+
+#endif
