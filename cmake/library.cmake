@@ -4,7 +4,7 @@ add_library(zs_settings INTERFACE)
 target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/read/*.c engine/*.c engine/cpu/*.c
+file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/field/*.c geometry/read/*.c engine/*.c engine/cpu/*.c
      meshing/*.c meshing/cpu/*.c render/*.c)
 add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
@@ -51,7 +51,8 @@ if(ZS_HAVE_CUDA)
                               ZS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
   # What NVRTC reads.
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*
+       geometry/field/data.h geometry/field/*.inl)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h engine/lattice.h engine/lattice.inl)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
   zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/vertex.inl)

@@ -33,6 +33,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
                            : ZS_FAIL_MEMORY();
     if (status == ZS_OK && options->forms == ZS_FORMS_AA)
         status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
+    if (status == ZS_OK) status = zs_backend_send_fields(backend);
     if (status == ZS_OK)
         *out = backend;
     else
@@ -43,6 +44,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend) {
     if (!backend || --backend->references) return;
     zs_memory_trim(backend);
+    zs_backend_release_fields(backend);
     zs_tape_release(&backend->aa_tape);
     zs_model_destroy(backend->model);
     free(backend->constants32);

@@ -82,6 +82,7 @@ struct zs_backend {
     zs_constant32 *constants32;
     zs_constant64 *constants64;
     unsigned constants_version;
+    struct zs_field_data *fields; /* those of the model's graph; NULL if it has none */
 };
 
 /* Release *out with zs_backend_drop. options->device must not be auto. */
@@ -90,6 +91,10 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend);
 
 zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count);
+
+/* Fill in and release `fields`. */
+zs_status zs_backend_send_fields(zs_backend *backend);
+void zs_backend_release_fields(zs_backend *backend);
 
 static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_method method) {
     return method.aa ? &backend->aa_tape : &backend->model->tape;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "engine/cpu/pool.h"
 #include "engine/engine.h"
+#include "geometry/field/field.h"
 
 /* A coordinate's rounding error, and the few more that a formula adds, are about 2^-21 of its magnitude in
  * f32. Down to this cell size they keep no more than a cell or two in a hundred. */
@@ -44,8 +45,9 @@ zs_status zs_plan_survey(zs_engine *engine) {
     for (const zs_instruction *step = tape->steps; step < tape->steps + tape->length; step++) {
         const zs_enclosure operands[3] = {values[step->in[0]], values[step->in[1]], values[step->in[2]]};
         survey.outgrows_f32 |= overflows_meet(step->op, operands[0], operands[1]);
-        values[step->out] = zs_op_enclose(step->op, operands, step->integer);
+        values[step->out] = zs_graph_enclose(&backend->model->graph, step->op, operands, step->integer);
     }
+    survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
     survey.total = !(values[tape->result_slot].flags & SVNA_MAYBE_UNDEFINED);
     engine->survey = survey;
     free(values);

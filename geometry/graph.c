@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "geometry/field/enclose.h"
+#include "geometry/field/field.h"
 
 static zs_node_id fail_memory(zs_graph *graph) {
     graph->status = ZS_FAIL_MEMORY();
@@ -81,6 +83,8 @@ void zs_graph_init(zs_graph *graph) {
 
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
+    for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);
+    free((void *)graph->fields);
     free(graph->nodes);
     free(graph->table);
     free(graph->parameters);
@@ -136,6 +140,11 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
     return *find_entry(graph, &(zs_node){.kind = ZS_NODE_PARAMETER}, name, strlen(name));
 }
 
+zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer) {
+    return op == ZS_OP_SAMPLE ? zs_field_enclose(&graph->fields[integer]->data, operands)
+                              : zs_op_enclose(op, operands, integer);
+}
+
 zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     zs_node node = {.kind = ZS_NODE_OPERATION, .op = (uint8_t)op, .integer = integer};
@@ -146,7 +155,7 @@ zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *opera
             values[k] = operand->value;
     }
     if (!node.axes) {
-        node.value = zs_op_enclose(op, values, integer);
+        node.value = zs_graph_enclose(graph, op, values, integer);
         if (!node.has_parameters && !node.value.flags && node.value.lo == node.value.hi)
             return zs_graph_number(graph, node.value.lo);
     }

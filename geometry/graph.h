@@ -28,7 +28,7 @@ typedef struct zs_node {
     bool has_parameters; /* its value can change after the model is made */
     zs_node_id
         in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
-    int32_t integer; /* the exponent of POWI */
+    int32_t integer; /* the exponent of POWI, or the field of SAMPLE */
     bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
     char *text;      /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value; /* of a constant, with parameters at their defaults */
@@ -42,6 +42,8 @@ typedef struct zs_graph {
     uint32_t shape_steps;   /* see zs_shape_spend */
     zs_node_id *parameters; /* in the order of their nodes */
     uint32_t parameter_count;
+    struct zs_field **fields; /* those that it samples, with a reference to each */
+    uint32_t field_count;
     zs_status status;
 } zs_graph;
 
@@ -62,7 +64,7 @@ zs_node_id zs_graph_pi(zs_graph *graph);
  * follows them until it is set itself. */
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
 
-/* Any operation but POWI, which POW becomes when its exponent is a known integer. */
+/* Any operation but SAMPLE and POWI, which POW becomes when its exponent is a known integer. */
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
 /* Of any shape; it reads as many operands as op takes. */
@@ -89,8 +91,9 @@ const char *zs_op_name(zs_op op);
 int zs_op_operands(zs_op op);
 unsigned zs_op_cost(zs_op op);
 
-/* Encloses one operation on constants. */
+/* Encloses one operation on constants. Of SAMPLE, only the second can say anything. */
 zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
+zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer);
 
 static inline double zs_enclosure_middle(zs_enclosure x) {
     return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;

@@ -2,14 +2,14 @@
 #include "geometry/graph.h"
 #include "svna/svna.h"
 
-enum { UNARY = 1, INTEGER = 1, BINARY = 2, TERNARY = 3 };
+enum { UNARY = 1, INTEGER = 1, BINARY = 2, TERNARY = 3, FIELD = 3 };
 
 static const struct {
     const char *name;
     uint8_t operands, cost;
 } table[] = {
 #define ROW(code, name, shape, cost) {#name, shape, cost},
-    SVNA_OPS(ROW)
+    ZS_OPS(ROW)
 #undef ROW
 };
 
@@ -33,6 +33,7 @@ zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer
     case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64_interval_##name, x[0], x[1], x[2], integer); break;
         SVNA_OPS(CASE)
 #undef CASE
+    case ZS_OP_SAMPLE: return (zs_enclosure){-svna_f64_infinity(), svna_f64_infinity(), SVNA_MAYBE_UNDEFINED};
     }
     /* A constant does not jump. */
     return (zs_enclosure){z.lo, z.hi, z.flags & ~SVNA_MAYBE_JUMPS};

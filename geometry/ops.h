@@ -1,11 +1,14 @@
-/* The operations of a tape, which are svna's. Shared with the kernels that NVRTC compiles. */
+/* The operations of a tape, which are svna's and one more. Shared with the kernels that NVRTC compiles. */
 #ifndef ZS_GEOMETRY_OPS_H
 #define ZS_GEOMETRY_OPS_H
 
 #include "svna/operations.h"
 
+/* SAMPLE is the graph's field number `integer`, at three grid coordinates: see geometry/field/sample.inl. */
+#define ZS_OPS(X) SVNA_OPS(X) X(SAMPLE, sample, FIELD, 60)
+
 #define ZS_OP_CODE(code, name, shape, cost) ZS_OP_##code,
-typedef enum zs_op { SVNA_OPS(ZS_OP_CODE) } zs_op;
+typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
 
 /* The operations that most models are made of. Interpreters favour them; no result depends on this. */

@@ -147,8 +147,9 @@ zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs
                 if (settings[i].parameter == id)
                     values[id] = (zs_enclosure){settings[i].value, settings[i].value, 0};
             if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
-                values[id] = zs_op_enclose(
-                    node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
+                values[id] = zs_graph_enclose(
+                    graph, node->op,
+                    (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
                     node->integer);
         }
     }

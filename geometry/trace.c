@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "geometry/field/field.h"
 #include "geometry/model.h"
 #include "zerosieve/expr.h"
 
@@ -77,6 +78,24 @@ zs_expr zs_parameter(const char *name, double default_value) {
 #define DEFINE_INTEGER(code, name) /* reached through zs_pow */
 #define DEFINE(code, name, shape, cost) DEFINE_##shape(code, name)
 SVNA_OPS(DEFINE)
+
+static zs_expr apply_field(const char *call, __typeof__(zs_graph_sample) *build, const zs_field *field,
+                           const zs_expr p[3]) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    if (!field) refuse(call, "was given NULL for a field");
+    zs_node_id nodes[3];
+    for (int k = 0; k < 3; k++) nodes[k] = operand(call, p[k]);
+    return record(build(&current->graph, field, nodes));
+}
+
+zs_expr(zs_sample)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
+    return apply_field("zs_sample", zs_graph_sample, field, (zs_expr[]){x, y, z});
+}
+
+zs_expr(zs_field_box)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
+    return apply_field("zs_field_box", zs_graph_field_box, field, (zs_expr[]){x, y, z});
+}
 
 zs_status zs_model_trace(zs_model **out, zs_function function, void *user) {
     if (out) *out = NULL;

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "engine/cuda/source.h"
-#include "tests/check.h"
+#include "tests/field.h"
 #include "zerosieve/direct.h"
 
 extern const zs_kernel_file zs_corners_file, zs_settle_file, zs_place_file;
@@ -56,6 +56,29 @@ static void compile_listing(void) {
     zs_model_destroy(model);
 }
 
+static zs_expr field_twice(zs_expr x, zs_expr y, zs_expr z, void *field) {
+    const zs_expr f = zs_sample(field, zs_mul(x, y), 0.5, z);
+    return zs_sub(f, zs_sqr(f));
+}
+
+static void compile_field(void) {
+    zs_field *field = field_of(ball_distance, 2, true);
+    zs_model *model = traced(field_twice, field);
+    const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
+    MUST(compile(model, 3, &zs_classify_file, (zs_method){.kind = ZS_KIND_AF1, .precision = f32},
+                 ZS_LAYOUT_STENCIL));
+    MUST(compile(
+        model, 3, &zs_enclose_file,
+        (zs_method){.kind = ZS_KIND_AF1, .precision = f64, .rounding = ZS_ROUNDING_EMULATED, .aa = true},
+        ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_corners_file, (zs_method){.kind = ZS_KIND_INTERVAL, .precision = f32},
+                 ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 3, &zs_place_file, (zs_method){.kind = ZS_KIND_VALUE, .precision = f32},
+                 ZS_LAYOUT_POINT));
+    zs_model_destroy(model);
+    zs_field_destroy(field);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -103,6 +126,7 @@ static void test_cache(void) {
 int main(void) {
     test_cache();
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
+    compile_field();
     compile_listing();
     const char *mixed =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";

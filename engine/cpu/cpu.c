@@ -39,7 +39,8 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
     }
     *job = (zs_cpu_job){interpreter,
                         {tape, backend->model->direct, zs_backend_constants(backend, method.precision),
-                         backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots},
+                         backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots,
+                         backend->fields},
                         stride};
     return ZS_OK;
 }

@@ -24,6 +24,7 @@ typedef struct zs_evaluator {
     int dimension;
     const zs_stencil *children, *corners, *points;
     void *slots; /* this thread's */
+    const struct zs_field_data *fields;
 } zs_evaluator;
 
 /* A corner in 3D, and how many half cells to move from it. */

@@ -45,6 +45,16 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }
 
+static zs_status point_at_fields(zs_cuda *cuda, const zs_kernel *kernel) {
+    CUdeviceptr place = 0;
+    const CUresult found = cuda->driver->cuModuleGetGlobal(&place, NULL, kernel->module, "zs_fields");
+    if (found == CUDA_ERROR_NOT_FOUND) return ZS_OK;
+    ZS_TRY(check_driver(cuda, found, "loading a kernel"));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
+    return cuda->base.ops->upload(&cuda->base, (void *)place, (const void *)&cuda->base.fields,
+                                  sizeof(void *));
+}
+
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
@@ -58,6 +68,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     /* A compiler drops data that nothing reads. */
     const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
     if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(check_driver(cuda, found, "loading a kernel"));
+    if (backend->fields) ZS_TRY(point_at_fields(cuda, kernel));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);

@@ -74,7 +74,7 @@ static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instr
 
 static void define_operations(zs_text *text, const zs_tape *tape) {
 #define SHAPE(code, name, shape, cost) #shape,
-    static const char *const shapes[] = {SVNA_OPS(SHAPE)};
+    static const char *const shapes[] = {ZS_OPS(SHAPE)};
 #undef SHAPE
     bool defined[sizeof shapes / sizeof *shapes] = {false};
     for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
@@ -139,11 +139,14 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
         while (slots < tape->slots) slots *= 4;
         zs_text_append(&text, "#define ZS_SLOTS %u\n", slots);
         zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
-                       method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS" : "SVNA_OPS");
+                       method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
+                       : model->graph.field_count  ? "ZS_OPS"
+                                                   : "SVNA_OPS");
         zs_text_append(&text, "#define ZS_ONLY_COMMON %d\n", tape->common);
     } else {
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
+    if (model->graph.field_count) zs_text_append(&text, "#include \"engine/cuda/kernels/field.cu\"\n");
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
         write_tape(&text, tape, dimension, side, file->side == 2 && method.kind <= ZS_KIND_AF1 ? 7 : 0);

@@ -6,6 +6,7 @@
 #include "zerosieve/core.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/expr.h"
+#include "zerosieve/field.h"
 #include "zerosieve/files.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"

@@ -38,5 +38,6 @@
 
 #include "engine/cpu/simd/slots.inl"
 #include "engine/cpu/simd/load.inl"
+#include "engine/cpu/simd/field.inl"
 
 #endif

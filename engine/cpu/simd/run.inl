@@ -82,6 +82,17 @@ OPS(DEFINE)
 #undef SPECIAL
 #undef LOOP
 
+static __attribute__((noinline)) void K(sample_all)(const zs_field_data *field, NUMBER *restrict out,
+                                                    const K(source) in[3], int count) {
+    const unsigned sa = K(symbols)(in[0].elements), sb = K(symbols)(in[1].elements),
+                   sc = K(symbols)(in[2].elements);
+    for (int i = 0; i < count; i++) {
+        const NUMBER z =
+            K(sample)(field, K(fetch)(in[0], i, sa), K(fetch)(in[1], i, sb), K(fetch)(in[2], i, sc));
+        K(store)(&out[i], K(having)(z, sa | sb | sc));
+    }
+}
+
 #ifdef FORM_OF
 /* See zs_instruction. */
 static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *step, NUMBER *out,
@@ -117,6 +128,7 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
         }
         const int count = stencil->count[step->axes];
         switch ((zs_op)step->op) {
+        case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
         (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
