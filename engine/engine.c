@@ -124,6 +124,11 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     ZS_FPENV_SCOPE;
     const zs_node_id id = zs_graph_find_parameter(&engine->backend->model->graph, name);
     if (id == ZS_NO_NODE) return ZS_FAIL(ZS_BAD_INPUT, "the model has no parameter '%s'", name);
+    if (engine->backend->model->graph.nodes[id].fixed)
+        return ZS_FAIL(
+            ZS_UNSUPPORTED,
+            "the parameter '%s' gives a count or a polygon's vertex; read the model again with its new value",
+            name);
     if (!isfinite(value)) return ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not finite", name);
     zs_setting *settings = calloc(engine->setting_count + 1, sizeof *settings);
     if (!settings) return ZS_FAIL_MEMORY();

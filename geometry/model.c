@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 
 zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) {
     *out = NULL;
+    root = zs_graph_make_moves(graph, root);
     zs_status status = graph->status;
     zs_model *model = status == ZS_OK ? calloc(1, sizeof *model) : NULL;
     if (!model) {

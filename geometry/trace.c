@@ -1,4 +1,6 @@
 /* Tracing: the calls of zerosieve/expr.h record into the graph of the callback that is running. */
+#include "geometry/trace.h"
+
 #include <stdio.h>
 
 #include "base/error.h"
@@ -32,6 +34,18 @@ static zs_node_id operand(const char *call, zs_expr a) {
     if (a.trace == current->serial && a.node < current->graph.count) return a.node;
     refuse(call, "was given an expression that this run of the callback did not make");
     return ZS_NO_NODE;
+}
+
+zs_graph *zs_trace_graph(void) {
+    return current ? &current->graph : NULL;
+}
+
+zs_node_id zs_trace_operand(const char *call, zs_expr a) {
+    return operand(call, a);
+}
+
+zs_expr zs_trace_record(zs_node_id node) {
+    return record(node);
 }
 
 static zs_expr apply(const char *call, zs_op op, const zs_expr *operands) {

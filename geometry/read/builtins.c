@@ -1,19 +1,21 @@
 #include "geometry/read/builtins.h"
 
+#include "geometry/shapes/shapes.h"
+
 #define BUILDER(name)                                                                                        \
     static zs_node_id name(zs_graph *graph, __attribute__((unused)) const zs_builtin *self,                  \
                            __attribute__((unused)) const zs_node_id *arguments,                              \
                            __attribute__((unused)) uint32_t count)
 
 BUILDER(apply) {
-    return zs_graph_apply(graph, self->op, arguments);
+    return zs_graph_apply(graph, self->code, arguments);
 }
 
 BUILDER(hypotenuse) {
     return zs_graph_apply(graph,
-                          count == 2                ? self->op
-                          : self->op == ZS_OP_HYPOT ? ZS_OP_HYPOT3
-                                                    : ZS_OP_RNORM3D,
+                          count == 2                  ? self->code
+                          : self->code == ZS_OP_HYPOT ? ZS_OP_HYPOT3
+                                                      : ZS_OP_RNORM3D,
                           arguments);
 }
 
@@ -24,7 +26,7 @@ BUILDER(fraction) {
 /* op(op(a, b), c) and so on. */
 BUILDER(fold) {
     zs_node_id result = arguments[0];
-    for (uint32_t i = 1; i < count; i++) result = zs_graph_binary(graph, self->op, result, arguments[i]);
+    for (uint32_t i = 1; i < count; i++) result = zs_graph_binary(graph, self->code, result, arguments[i]);
     return result;
 }
 
@@ -43,6 +45,10 @@ BUILDER(tau) {
 
 BUILDER(euler) {
     return zs_graph_unary(graph, ZS_OP_EXP, zs_graph_number(graph, 1));
+}
+
+BUILDER(build_shape) {
+    return zs_shape_build(graph, (zs_shape_code)self->code, arguments, count);
 }
 
 /* Of two names equally near to a misspelling, the earlier is suggested. */
@@ -99,7 +105,9 @@ const zs_builtin zs_builtins[] = {
     {.name = "τ", .build = tau},
     {.name = "e", .build = euler},
     {.name = "M_E", .build = euler},
-    {.name = NULL},
+#define SHAPE_ROW(name, fewest, most, stride, kinds, arguments)                                              \
+    {#name, fewest, most, build_shape, ZS_SHAPE_##name},
+    ZS_SHAPES(SHAPE_ROW){.name = NULL},
 };
 
 static const zs_builtin *find_row(zs_span name) {
@@ -125,4 +133,8 @@ static bool is_euler(const zs_graph *graph, zs_node_id id) {
 zs_node_id zs_builtin_power(zs_graph *graph, zs_node_id base, zs_node_id exponent) {
     if (graph->status == ZS_OK && is_euler(graph, base)) return zs_graph_unary(graph, ZS_OP_EXP, exponent);
     return zs_graph_binary(graph, ZS_OP_POW, base, exponent);
+}
+
+const char *zs_builtin_shape_signature(const zs_builtin *builtin) {
+    return builtin->build == build_shape ? zs_shape_signature((zs_shape_code)builtin->code) : NULL;
 }

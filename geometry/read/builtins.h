@@ -13,7 +13,7 @@ struct zs_builtin {
     uint32_t fewest, most; /* arguments; a constant takes none, and is written without brackets */
     /* Fails only through the graph's status. */
     zs_node_id (*build)(zs_graph *graph, const zs_builtin *self, const zs_node_id *arguments, uint32_t count);
-    zs_op op; /* for the builders that several rows share */
+    unsigned code; /* a zs_op or a zs_shape_code, for the builders that several rows share */
 };
 
 /* Ends with a row that has no name. */
@@ -21,6 +21,9 @@ extern const zs_builtin zs_builtins[];
 
 /* Matches in any letter case, and also C's names for float such as sqrtf. NULL if there is none. */
 const zs_builtin *zs_builtin_find(zs_span name);
+
+/* NULL unless it is of the shape library. */
+const char *zs_builtin_shape_signature(const zs_builtin *builtin);
 
 /* base^exponent, as exp(exponent) when the base is the constant e. */
 zs_node_id zs_builtin_power(zs_graph *graph, zs_node_id base, zs_node_id exponent);

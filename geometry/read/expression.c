@@ -153,8 +153,9 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const zs_shown name = zs_show(spelling(parser, zs_token_read(source, call.name)));
     const uint32_t bound = count < fewest ? fewest : most;
     const char *manner = fewest == most ? "" : count < fewest ? "at least " : "at most ";
-    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u", name.text, manner, bound,
-                      bound == 1 ? "" : "s", count);
+    const char *signature = builtin ? zs_builtin_shape_signature(&zs_builtins[index]) : NULL;
+    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u%s%s", name.text, manner, bound,
+                      bound == 1 ? "" : "s", count, signature ? "; write " : "", signature ? signature : "");
 }
 
 /* On entry *have_value says whether a value comes just before the bracket. */

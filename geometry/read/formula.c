@@ -189,6 +189,7 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
     if (!statement->is_last || statement->head.sign.kind == ZS_TOKEN_DEFINE) return true;
     if (zs_names_find(parser->names, word)) return true;
     const zs_builtin *builtin = zs_builtin_find(word);
+    if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
     return !zs_is_axis_word(word) && !(statement->head.is_function && builtin && builtin->most);
 }
 

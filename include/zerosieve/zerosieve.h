@@ -10,5 +10,6 @@
 #include "zerosieve/files.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
+#include "zerosieve/shapes.h"
 
 #endif

@@ -1,0 +1,91 @@
+/* What the builders of shapes are written with. The macros use the variable `graph`. */
+#ifndef ZS_GEOMETRY_SHAPES_BUILD_H
+#define ZS_GEOMETRY_SHAPES_BUILD_H
+
+#include "geometry/shapes/shapes.h"
+
+typedef struct zs_shape_call {
+    zs_shape_code code;
+    const zs_node_id *arguments;
+    uint32_t count;
+} zs_shape_call;
+
+/* A builder starts with a graph that has not failed, and with arguments that fit its row of the table. */
+#define ZS_BUILDER(name) ZS_BUILDER_CALLED(zs_build_##name)
+#define ZS_BUILDER_CALLED(function) zs_node_id function(zs_graph *graph, const zs_shape_call *call)
+#define ZS_DECLARE_BUILDER(name, fewest, most, stride, kinds, arguments) ZS_BUILDER(name);
+ZS_SHAPES(ZS_DECLARE_BUILDER)
+#undef ZS_DECLARE_BUILDER
+
+/* Fails the graph with a message that starts with the call's signature. Returns ZS_NO_NODE. */
+zs_node_id zs_shape_refuse(zs_graph *graph, const zs_shape_call *call, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Counts work that the graph's size does not bound. False once the graph has failed, as past the limit. */
+bool zs_shape_spend(zs_graph *graph, uint32_t steps);
+
+/* Marks a constant, and the parameters in it, as fixed. */
+void zs_shape_fix(zs_graph *graph, zs_node_id constant);
+
+/* The order in which nodes are made decides that of a sum's terms, and so the last bits of a result. C leaves
+ * the order of arguments open, so these macros settle it, and no other call has two that make nodes. */
+#define BINARY(op, a, b) ZS_IN_ORDER(__COUNTER__, ZS_OP_##op, a, b)
+#define ZS_IN_ORDER(n, op, a, b) ZS_IN_ORDER_NAMED(n, op, a, b)
+#define ZS_IN_ORDER_NAMED(n, op, a, b)                                                                       \
+    __extension__({                                                                                          \
+        const zs_node_id left_##n = (a);                                                                     \
+        zs_graph_binary(graph, op, left_##n, (b));                                                           \
+    })
+#define UNARY(op, a) zs_graph_unary(graph, ZS_OP_##op, a)
+#define TERNARY(op, operands) zs_graph_apply(graph, ZS_OP_##op, operands)
+#define NUMBER(value) zs_graph_number(graph, value)
+#define ADD(a, b) BINARY(ADD, a, b)
+#define SUB(a, b) BINARY(SUB, a, b)
+#define MUL(a, b) BINARY(MUL, a, b)
+#define DIV(a, b) BINARY(DIV, a, b)
+#define LEAST(a, b) BINARY(MIN, a, b)
+#define GREATEST(a, b) BINARY(MAX, a, b)
+#define HYPOT(a, b) BINARY(HYPOT, a, b)
+#define HALF(a) MUL(a, NUMBER(0.5))
+#define NEG(a) UNARY(NEG, a)
+#define ABS(a) UNARY(ABS, a)
+
+#define ARGUMENT(index) (call->arguments[index])
+/* One that may be left out. */
+#define ARGUMENT_OR(index, otherwise) ((index) < call->count ? ARGUMENT(index) : NUMBER(otherwise))
+
+enum { AXIS_X, AXIS_Y, AXIS_Z }; /* their nodes */
+
+static inline bool zs_is_zero(const zs_graph *graph, zs_node_id id) {
+    if (graph->status != ZS_OK) return false;
+    const zs_node *node = &graph->nodes[id];
+    return node->kind == ZS_NODE_NUMBER && node->value.lo == 0 && node->value.hi == 0;
+}
+
+/* a b, but 0 if either is the number 0, so that a shape does not come to depend on an axis for nothing. */
+static inline zs_node_id zs_times(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    return zs_is_zero(graph, a) ? a : zs_is_zero(graph, b) ? b : MUL(a, b);
+}
+
+/* a - b, but 0 if they are one constant. */
+static inline zs_node_id zs_minus(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    return graph->status == ZS_OK && a == b && !graph->nodes[a].axes ? NUMBER(0) : SUB(a, b);
+}
+
+static inline zs_node_id zs_dot(zs_graph *graph, const zs_node_id a[3], const zs_node_id b[3]) {
+    zs_node_id sum = zs_times(graph, a[0], b[0]);
+    for (int k = 1; k < 3; k++) sum = ADD(sum, zs_times(graph, a[k], b[k]));
+    return sum;
+}
+
+/* Divides vector by its length, which it returns. Refuses the call with that message if the length is a
+ * constant that may be 0. */
+zs_node_id zs_shape_normalise(zs_graph *graph, const zs_shape_call *call, zs_node_id vector[3],
+                              const char *if_zero);
+
+/* How far a coordinate lies beyond a range of that full size about 0; negative within it. */
+static inline zs_node_id zs_beyond(zs_graph *graph, zs_node_id coordinate, zs_node_id size) {
+    return SUB(ABS(coordinate), HALF(size));
+}
+
+#endif
