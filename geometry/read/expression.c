@@ -143,7 +143,9 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const uint32_t index = call.step.value, count = call.step.count;
     const uint32_t fewest = builtin ? zs_builtins[index].fewest : parser->program.routines.items[index].arity;
     const uint32_t most = builtin ? zs_builtins[index].most : fewest;
+    const char *signature = builtin ? zs_builtin_shape_signature(&zs_builtins[index]) : NULL;
     if (count >= fewest && count <= most) {
+        if (signature) ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, call.name, 0));
         ZS_TRY(emit(parser, call.step));
         return call.exponent == ZS_NO_NODE ? ZS_OK : emit_with(parser, ZS_OP_POW, call.exponent);
     }
@@ -153,7 +155,6 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const zs_shown name = zs_show(spelling(parser, zs_token_read(source, call.name)));
     const uint32_t bound = count < fewest ? fewest : most;
     const char *manner = fewest == most ? "" : count < fewest ? "at least " : "at most ";
-    const char *signature = builtin ? zs_builtin_shape_signature(&zs_builtins[index]) : NULL;
     return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u%s%s", name.text, manner, bound,
                       bound == 1 ? "" : "s", count, signature ? "; write " : "", signature ? signature : "");
 }

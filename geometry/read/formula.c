@@ -14,7 +14,9 @@ static void release(zs_parser *parser) {
 }
 
 static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
-    return zs_source_locate(parser->source, place, zs_program_run(&parser->program, parser->graph, result));
+    const zs_status status = zs_program_run(&parser->program, parser->graph, result);
+    return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
+                            status);
 }
 
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
@@ -286,7 +288,8 @@ static zs_status mark_parameters(const zs_parser *parser, zs_node_id root) {
             needed[graph->nodes[id].in[k]] = true;
     for (uint32_t i = 0; i < parser->names->list.count; i++) {
         zs_name *name = &parser->names->list.items[i];
-        if (name->kind == ZS_NAME_PARAMETER) name->used = needed[name->value];
+        if (name->kind == ZS_NAME_PARAMETER)
+            name->used = needed[name->value] || graph->nodes[name->value].fixed;
     }
     free(needed);
     return ZS_OK;

@@ -43,6 +43,7 @@ static zs_status run_step(zs_program *program, zs_graph *graph, zs_frame *frame)
     const uint32_t top = program->stack.count, operands = top - step.count;
     switch (step.kind) {
     case ZS_STEP_NODE: break;
+    case ZS_STEP_BLAME: program->blame = step.value + 1; return ZS_OK;
     case ZS_STEP_ARGUMENT: result = stack[frame->arguments + step.value]; break;
     case ZS_STEP_SWAP:
         result = stack[top - 2];
@@ -63,6 +64,7 @@ static zs_status run_step(zs_program *program, zs_graph *graph, zs_frame *frame)
     }
     }
     ZS_TRY(graph->status);
+    program->blame = 0;
     program->stack.count = operands;
     return ZS_PUSH(program->stack, result);
 }

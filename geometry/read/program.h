@@ -13,6 +13,7 @@ typedef enum zs_step_kind {
     ZS_STEP_NODE,     /* pushes the node `value` */
     ZS_STEP_ARGUMENT, /* pushes that argument of the running function */
     ZS_STEP_SWAP,     /* exchanges the top two nodes */
+    ZS_STEP_BLAME,    /* a failure of the next step lies at the place `value` */
     /* These replace the top `count` nodes with a result. */
     ZS_STEP_OPERATION, /* value is a zs_op */
     ZS_STEP_BUILTIN,   /* value is an index into zs_builtins */
@@ -42,7 +43,8 @@ typedef struct zs_program {
     ZS_ARRAY(zs_routine) routines;
     ZS_ARRAY(zs_node_id) stack;
     ZS_ARRAY(zs_frame) callers;
-    uint32_t work; /* steps run so far */
+    uint32_t work;  /* steps run so far */
+    uint32_t blame; /* after a failure, 1 more than its place, or 0 if that is not known */
 } zs_program;
 
 /* The messages of these calls have no place. */

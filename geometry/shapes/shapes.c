@@ -92,7 +92,7 @@ static void refuse_argument(zs_graph *graph, const zs_shape_call *call, uint32_t
     }
     const char *name = strchr(row->signature, '(') + 1;
     for (uint32_t i = 0; i < index; i++) name = strchr(name, ' ') + 1;
-    (void)zs_shape_refuse(graph, call, "%.*s %s", (int)strcspn(name, ",[)"), name, why);
+    (void)zs_shape_refuse(graph, call, "%.*s %s", (int)strcspn(name, ",[])"), name, why);
 }
 
 static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t index) {
