@@ -170,8 +170,9 @@ static zs_status step(pass *p) {
     if (done < (node.kind == ZS_NODE_TRIPLE ? 3 : zs_op_operands(node.op))) return visit(p, node.in[done]);
     const zs_node_id *operands = p->results.items + (p->results.count -= (uint32_t)done);
     if (node.kind == ZS_NODE_TRIPLE) return finish(p, triple(p->graph, operands));
-    return finish(p, node.integer ? zs_graph_operation(p->graph, node.op, operands, node.integer)
-                                  : zs_graph_apply(p->graph, node.op, operands));
+    const bool has_integer = node.op == ZS_OP_POWI || node.op == ZS_OP_SAMPLE;
+    return finish(p, has_integer ? zs_graph_operation(p->graph, node.op, operands, node.integer)
+                                 : zs_graph_apply(p->graph, node.op, operands));
 }
 
 static zs_status run(pass *p, zs_node_id *root) {
