@@ -51,6 +51,11 @@ static void test_deep(buffer *text) {
     append(text, "f0(a) = a\n");
     for (int i = 1; i <= DEEP; i++) append(text, "f%d(a) = sin(f%d(a))\n", i, i - 1);
     expect_model("a chain of functions", text, DEEP);
+
+    append(text, "param a0 = 0.1\n");
+    for (int i = 1; i <= DEEP; i++) append(text, "param a%d = sin(a%d)\n", i, i - 1);
+    append(text, "box: 0:a%d\nx", DEEP);
+    expect_model("a chain of parameters", text, 0);
 }
 
 static void test_long(buffer *text) {
@@ -66,6 +71,28 @@ static void test_long(buffer *text) {
     append(text, "_0 var-x\n");
     for (int i = 1; i <= LONG; i++) append(text, "_%x sin _%x\n", i, i - 1);
     expect_model("a million .vm lines", text, LONG);
+}
+
+/* The three ways to write a union of many spheres. Each sphere is four operations, and each but one a min. */
+static void test_unions(buffer *text) {
+    static const struct {
+        const char *name, *first, *before, *after, *last;
+    } ways[] = {{"min(min(a, b), c)", "min(", ",", ")", ""},
+                {"min(a, min(b, c))", "", ",min(", "", ")"},
+                {"min(a, b, c)", "", ",", "", ""}};
+    for (size_t way = 0; way < COUNT(ways); way++) {
+        append(text, "min(");
+        repeat(text, ways[way].first, DEEP - 2);
+        for (int i = 1; i <= DEEP; i++)
+            append(text, "%shypot(x-%d.1,y-%d.2,z)-0.3%s",
+                   i == 1      ? ""
+                   : i == DEEP ? ","
+                               : ways[way].before,
+                   i, i, i == 1 || i == DEEP ? "" : ways[way].after);
+        repeat(text, ways[way].last, DEEP - 2);
+        append(text, ")");
+        expect_model(ways[way].name, text, 5 * DEEP - 1);
+    }
 }
 
 static void test_limits(buffer *text) {
@@ -93,6 +120,7 @@ static void test_limits(buffer *text) {
 static void *run(void *text) {
     test_deep(text);
     test_long(text);
+    test_unions(text);
     test_limits(text);
     return NULL;
 }

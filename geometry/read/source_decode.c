@@ -59,6 +59,10 @@ static zs_status copy_plain(zs_source *source, const char *bytes, size_t length)
     if (!source->text) return ZS_FAIL_MEMORY();
 
     for (size_t i = 0; i < length;) {
+        if (bytes[i] >= ' ' && bytes[i] <= '~') {
+            source->text[used++] = bytes[i++];
+            continue;
+        }
         uint32_t c;
         const size_t taken = zs_utf8_read(bytes + i, length - i, &c);
         if (c == 0) return ZS_FAIL_AT(source, ZS_NOWHERE, "this is not text: it has a zero byte");
