@@ -30,7 +30,7 @@ static zs_status find_command(const char *name, const command **out) {
 static zs_status dispatch(int count, char **words) {
     if (count <= 0)
         return REFUSE(
-            "no command\nusage: zerosieve COMMAND MODEL --box LO:HI [options]; see zerosieve --help");
+            "no command\nusage: zerosieve COMMAND MODEL [--box LO:HI] [options]; see zerosieve --help");
     if (strcmp(words[0], "--version") == 0) {
         printf("zerosieve %s\n", zs_version());
         return ZS_OK;

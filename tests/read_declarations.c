@@ -174,6 +174,7 @@ static const char *const mistakes[][2] = {
     {"level: 7.5; x", "1:8: the level is a whole number"},
     {"level: -1; x", "the level is a whole number"},
     {"level: 64; x", "the level is a whole number"},
+    {"level: 22; z", "1:8: the level is a whole number from 0 to 21 in 3D"},
     {"level: 3:4; x", "1:9: the level is one number"},
     {"cell: 0; x", "1:7: the cell size must be positive"},
     {"cell: 0,5; x", "decimal comma"},

@@ -10,7 +10,6 @@ static const struct {
 } kinds[ZS_DECLARATION_KINDS] = {{"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}};
 
 enum { BOX, LEVEL, CELL };
-enum { DEEPEST_LEVEL = 63 };
 
 static int kind_of(zs_span word) {
     for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)
@@ -109,7 +108,7 @@ static zs_status read_box(zs_parser *parser, unsigned axes, char **box) {
     return status;
 }
 
-static zs_status read_size(zs_parser *parser, int kind, zs_declared *declared) {
+static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declared *declared) {
     zs_place place;
     zs_node_id node;
     ZS_TRY(read_value(parser, &place, &node));
@@ -121,7 +120,8 @@ static zs_status read_size(zs_parser *parser, int kind, zs_declared *declared) {
         declared->cell_size = value.lo;
         return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
     }
-    if (value.lo != value.hi || value.lo != floor(value.lo) || value.lo < 0 || value.lo > DEEPEST_LEVEL)
+    const int deepest = axes >> 2 ? 21 : axes >> 1 ? 32 : 63;
+    if (value.lo != value.hi || value.lo != floor(value.lo) || value.lo < 0 || value.lo > deepest)
         return ZS_FAIL_AT(parser->source, place,
                           "the level is a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D");
     declared->has_level = true;
@@ -138,7 +138,8 @@ zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *
         parser->in_declaration = true;
         parser->in_box = kind == BOX;
         zs_parser_seek(parser, statement->first);
-        ZS_TRY(kind == BOX ? read_box(parser, axes, &declared->box) : read_size(parser, kind, declared));
+        ZS_TRY(kind == BOX ? read_box(parser, axes, &declared->box)
+                           : read_size(parser, kind, axes, declared));
     }
     return ZS_OK;
 }
