@@ -66,7 +66,7 @@ static zs_status read_value(zs_parser *parser, zs_place *place, zs_node_id *valu
     return ZS_PUSH(parser->declared_values, *value);
 }
 
-static zs_status fail_range(const zs_parser *parser) {
+zs_status zs_declarations_fail_range(const zs_parser *parser) {
     return ZS_FAIL_AT(parser->source, parser->token.start,
                       "a range is LO:HI; write the box like -1.5:1.5 or 0:2, -1:1");
 }
@@ -78,14 +78,15 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
         ZS_TRY(read_value(parser, &places[i], &ends[i]));
         const zs_token_kind next = parser->token.kind;
         if (i == 0 ? next != ZS_TOKEN_COLON : next != ZS_TOKEN_COMMA && next != ZS_TOKEN_END)
-            return fail_range(parser);
+            return zs_declarations_fail_range(parser);
         if (text->length) zs_text_append(text, i ? ":" : ",");
         ZS_TRY(zs_source_locate(parser->source, places[i], zs_constant_write(text, parser->graph, ends[i])));
     }
     const zs_enclosure lo = parser->graph->nodes[ends[0]].value, hi = parser->graph->nodes[ends[1]].value;
     if (lo.hi < hi.lo) return ZS_OK;
     return ZS_FAIL_AT(parser->source, places[0], "this range is %s: it goes from %.15g to %.15g",
-                      lo.lo > hi.hi ? "reversed" : "empty", lo.lo, hi.hi);
+                      lo.lo > hi.hi ? "reversed" : "empty", lo.lo + 0, hi.hi + 0); /* no -0 */
+    ;
 }
 
 static zs_status read_ranges(zs_parser *parser, unsigned axes, zs_text *text) {

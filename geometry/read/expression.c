@@ -129,9 +129,13 @@ static zs_status read_comma(zs_parser *parser) {
     const bool decimal = before.kind == ZS_TOKEN_NUMBER && zs_is_digit(text[parser->token.end]) &&
                          before.start + strspn(text + before.start, "0123456789") == parser->token.start;
     pending *call = top(parser);
-    if (!call || call->bracket != CALL)
-        return decimal ? fail_decimal_comma(parser, before.start)
-                       : FAIL_HERE(parser, "a comma belongs only between the arguments of a function");
+    if (!call || call->bracket != CALL) {
+        if (parser->in_box) return zs_declarations_fail_range(parser);
+        if (decimal) return fail_decimal_comma(parser, before.start);
+        const bool defines = !call && zs_parser_token_after(parser, peek(parser).end).kind == ZS_TOKEN_EQUALS;
+        return FAIL_HERE(parser, "a comma belongs only between the arguments of a function%s",
+                         defines ? "; end each definition with ';' or a line break" : "");
+    }
     if (decimal) call->decimal_comma = before.start;
     call->step.count++;
     zs_parser_advance(parser);

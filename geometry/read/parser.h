@@ -118,6 +118,8 @@ zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *
 zs_status zs_declarations_skip(zs_parser *parser, zs_place *place);
 /* Reads those set aside, for the model whose value is root. Free declared->box also on failure. */
 zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared);
+/* For a current token that has no place in a box. */
+zs_status zs_declarations_fail_range(const zs_parser *parser);
 /* Such as "level: 8" if word starts a declaration, else NULL. */
 const char *zs_declaration_example(zs_span word);
 
