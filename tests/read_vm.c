@@ -20,12 +20,22 @@ static zs_model *operation_model(const char *name, int operands) {
     X(ceil, 1, ceil(a))                                                                                      \
     X(round, 1, round(a))                                                                                    \
     X(sin, 1, sin(a))                                                                                        \
-    X(cos, 1, cos(a)) X(tan, 1, tan(a)) X(asin, 1, asin(a)) X(acos, 1, acos(a)) X(atan, 1, atan(a))          \
-        X(exp, 1, exp(a)) X(ln, 1, a > 0 ? log(a) : NAN) X(add, 2, a + b) X(sub, 2, a - b) X(mul, 2, a *b)   \
-            X(div, 2, b != 0 ? a / b : NAN) X(min, 2, fmin(a, b)) X(max, 2, fmax(a, b))                      \
-                X(atan2, 2, atan2(a, b)) X(mod, 2, b != 0 ? a - fabs(b) * floor(a / fabs(b)) : NAN)          \
-                    X(compare, 2, (a > b) - (a < b)) X(and, 2, a == 0 ? a : b) X(or, 2, a != 0 ? a : b)      \
-                        X(not, 1, a == 0)
+    X(cos, 1, cos(a))                                                                                        \
+    X(tan, 1, tan(a))                                                                                        \
+    X(asin, 1, asin(a))                                                                                      \
+    X(acos, 1, acos(a))                                                                                      \
+    X(atan, 1, atan(a))                                                                                      \
+    X(exp, 1, exp(a))                                                                                        \
+    X(ln, 1, a > 0 ? log(a) : NAN)                                                                           \
+    X(add, 2, a + b)                                                                                         \
+    X(sub, 2, a - b)                                                                                         \
+    X(mul, 2, a *b)                                                                                          \
+    X(div, 2, b != 0 ? a / b : NAN)                                                                          \
+    X(min, 2, fmin(a, b))                                                                                    \
+    X(max, 2, fmax(a, b))                                                                                    \
+    X(atan2, 2, atan2(a, b))                                                                                 \
+    X(mod, 2, b != 0 ? a - fabs(b) * floor(a / fabs(b)) : NAN)                                               \
+    X(compare, 2, (a > b) - (a < b)) X(and, 2, a == 0 ? a : b) X(or, 2, a != 0 ? a : b) X(not, 1, a == 0)
 
 #define MEANING(name, operands, value)                                                                       \
     static double meaning_##name(double a, __attribute__((unused)) double b) {                               \
