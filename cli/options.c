@@ -187,6 +187,12 @@ SWITCH(set_ascii, write.ascii)
 SWITCH(set_json, json)
 SWITCH(set_help, help)
 
+static zs_status set_no_prune(request *r, const char *text) {
+    (void)text;
+    r->engine.flags |= ZS_NO_PRUNING;
+    return ZS_OK;
+}
+
 enum {
     FOR_WRITERS = FOR_CELLS | FOR_MESH,
     FOR_GRIDS = FOR_WRITERS | FOR_BENCH,
@@ -213,6 +219,7 @@ const option all_options[] = {
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
     {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},
+    {"--no-prune", NULL, NULL, FOR_GRIDS, "run the whole model in every cell, to see what pruning gains", set_no_prune},
     {"--device", NULL, "DEVICE", FOR_ALL, "auto (default), cpu or cuda", set_device},
     {"--threads", NULL, "N", FOR_ALL, "CPU threads (default: one for each core)", set_threads},
     {"--max-cells", NULL, "N", FOR_ALL, "stop if a level would keep more cells than this (default 2^36)",

@@ -9,7 +9,7 @@
  *     zs_team_raise(p, value), zs_team_lower(p, value)     on scratch memory, from all the team at once
  *     zs_tally_add(p, value), zs_tally_raise(p, value)     from all teams at once; the first returns the old
  *     zs_publish(p, pointer)      a store that several teams may make, of one value
- *     ZS_HAS_OP(op)               whether the tape may hold that operation */
+ *     ZS_ITS_OPS, ZS_HAS_OP(op)   a list of operations, and whether the tape may hold one of them */
 #include "engine/prune_rules.inl"
 
 #ifndef ZS_EACH
@@ -70,7 +70,7 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
             note->value = SVNA_CALL_##shape(SV(interval_##name), a, b, SV(value_of)(p, link.in[2]),          \
                                             SV(integer_of)(p, &link));                                       \
         break;
-                SVNA_OPS(CASE)
+                ZS_ITS_OPS(CASE)
 #undef CASE
             }
             note->below = SV(infinity)(), note->above = -SV(infinity)();

@@ -88,7 +88,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,
-                              .children = family->data,
+                              .fields = backend->fields, .children = family->data,
                               .room = likely_room(backend, pruning->last.open_links),
                               .tally = &((start *)pruning->start.data)->tallies[level]};
     zs_prune_tally tally;

@@ -113,6 +113,7 @@ typedef struct zs_prune_job {
     uint32_t first_result;
     uint32_t longest; /* the most links of any parent */
     const zs_instruction *steps;
+    const struct zs_field_data *fields;
     zs_region *children;
     zs_link *arena; /* for new links and steps, which have one size */
     uint64_t room;

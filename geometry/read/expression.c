@@ -129,9 +129,13 @@ static zs_status read_comma(zs_parser *parser) {
     const bool decimal = before.kind == ZS_TOKEN_NUMBER && zs_is_digit(text[parser->token.end]) &&
                          before.start + strspn(text + before.start, "0123456789") == parser->token.start;
     pending *call = top(parser);
-    if (!call || call->bracket != CALL)
-        return decimal ? fail_decimal_comma(parser, before.start)
-                       : FAIL_HERE(parser, "a comma belongs only between the arguments of a function");
+    if (!call || call->bracket != CALL) {
+        if (parser->in_box) return zs_declarations_fail_range(parser);
+        if (decimal) return fail_decimal_comma(parser, before.start);
+        const bool defines = !call && zs_parser_token_after(parser, peek(parser).end).kind == ZS_TOKEN_EQUALS;
+        return FAIL_HERE(parser, "a comma belongs only between the arguments of a function%s",
+                         defines ? "; end each definition with ';' or a line break" : "");
+    }
     if (decimal) call->decimal_comma = before.start;
     call->step.count++;
     zs_parser_advance(parser);
@@ -143,7 +147,9 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const uint32_t index = call.step.value, count = call.step.count;
     const uint32_t fewest = builtin ? zs_builtins[index].fewest : parser->program.routines.items[index].arity;
     const uint32_t most = builtin ? zs_builtins[index].most : fewest;
+    const char *signature = builtin ? zs_builtin_shape_signature(&zs_builtins[index]) : NULL;
     if (count >= fewest && count <= most) {
+        if (signature) ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, call.name, 0));
         ZS_TRY(emit(parser, call.step));
         return call.exponent == ZS_NO_NODE ? ZS_OK : emit_with(parser, ZS_OP_POW, call.exponent);
     }
@@ -153,8 +159,8 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const zs_shown name = zs_show(spelling(parser, zs_token_read(source, call.name)));
     const uint32_t bound = count < fewest ? fewest : most;
     const char *manner = fewest == most ? "" : count < fewest ? "at least " : "at most ";
-    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u", name.text, manner, bound,
-                      bound == 1 ? "" : "s", count);
+    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u%s%s", name.text, manner, bound,
+                      bound == 1 ? "" : "s", count, signature ? "; write " : "", signature ? signature : "");
 }
 
 /* On entry *have_value says whether a value comes just before the bracket. */

@@ -14,7 +14,9 @@ static void release(zs_parser *parser) {
 }
 
 static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
-    return zs_source_locate(parser->source, place, zs_program_run(&parser->program, parser->graph, result));
+    const zs_status status = zs_program_run(&parser->program, parser->graph, result);
+    return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
+                            status);
 }
 
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
@@ -189,6 +191,7 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
     if (!statement->is_last || statement->head.sign.kind == ZS_TOKEN_DEFINE) return true;
     if (zs_names_find(parser->names, word)) return true;
     const zs_builtin *builtin = zs_builtin_find(word);
+    if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
     return !zs_is_axis_word(word) && !(statement->head.is_function && builtin && builtin->most);
 }
 
@@ -285,7 +288,8 @@ static zs_status mark_parameters(const zs_parser *parser, zs_node_id root) {
             needed[graph->nodes[id].in[k]] = true;
     for (uint32_t i = 0; i < parser->names->list.count; i++) {
         zs_name *name = &parser->names->list.items[i];
-        if (name->kind == ZS_NAME_PARAMETER) name->used = needed[name->value];
+        if (name->kind == ZS_NAME_PARAMETER)
+            name->used = needed[name->value] || graph->nodes[name->value].fixed;
     }
     free(needed);
     return ZS_OK;

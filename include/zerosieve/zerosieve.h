@@ -6,8 +6,10 @@
 #include "zerosieve/core.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/expr.h"
+#include "zerosieve/field.h"
 #include "zerosieve/files.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
+#include "zerosieve/shapes.h"
 
 #endif

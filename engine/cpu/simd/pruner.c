@@ -3,11 +3,14 @@
 #define SVNA_SHARE_CODE
 #define SVNA_ROUNDING SVNA_EMULATED
 #include "engine/cpu/cpu.h"
+#include "geometry/field/data.h"
 #include "svna/svna.h"
 
 #define ZS_TEAM_SIZE 1u
 #define ZS_TEAM_RANK 0u
+#define ZS_ITS_OPS ZS_OPS
 #define ZS_HAS_OP(op) 1
+#define SVNA_CALL_FIELD(function, a, b, c, integer) function(p->job->fields + (integer), a, b, c)
 #define zs_team_sync() (void)0
 #define zs_team_share(value) (value)
 #define zs_team_raise(p, value) (*(p) = *(p) < (value) ? (value) : *(p))
@@ -30,6 +33,8 @@ static void zs_tally_raise(uint32_t *most, uint32_t value) { // NOLINT(readabili
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
 #include "engine/lattice.inl"
+#include "geometry/field/patch.inl"
+#include "geometry/field/sample.inl"
 #include "engine/prune.inl"
 #undef SV
 #undef SVNA_BITS
@@ -37,6 +42,8 @@ static void zs_tally_raise(uint32_t *most, uint32_t value) { // NOLINT(readabili
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
 #include "engine/lattice.inl"
+#include "geometry/field/patch.inl"
+#include "geometry/field/sample.inl"
 #include "engine/prune.inl"
 
 _Static_assert(sizeof(svna_f32_note) + sizeof(zs_turn) <= 64 && sizeof(svna_f64_note) + sizeof(zs_turn) <= 96,

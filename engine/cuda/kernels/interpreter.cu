@@ -88,7 +88,7 @@ ZS_INLINE zs_instruction zs_fetch_step(const zs_instruction *from) {
                 ZS_APPLY(name, shape, sa, sb, ZS_SYMBOLS_OF(c));                                             \
         }                                                                                                    \
         break;
-enum { ZS_OPERANDS_UNARY = 1, ZS_OPERANDS_INTEGER = 1, ZS_OPERANDS_BINARY = 2, ZS_OPERANDS_TERNARY = 3 };
+enum { ZS_OPERANDS_UNARY = 1, ZS_OPERANDS_INTEGER = 1, ZS_OPERANDS_BINARY = 2, ZS_OPERANDS_TERNARY = 3, ZS_OPERANDS_FIELD = 3 };
 
 template <class Sink> ZS_INLINE void zs_evaluate(zs_program program, const zs_inputs &in, Sink sink) {
     zs_slot<zs_number> slots[3 + ZS_SLOTS];
