@@ -94,7 +94,7 @@ static zs_status prune(zs_engine *engine, zs_descent *descent, int level) {
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
-    if (wanted != pruning->regions.depth || !pruning->last.open) return ZS_OK;
+    if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open) return ZS_OK;
     const zs_method method = zs_pruning_method(zs_plan_precision(engine, wanted));
     const zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], wanted, method);
     return zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch);

@@ -77,6 +77,29 @@ ZS_INLINE SV(value) SV(value_from)(SV(af1) x) {
     return SV(select)(SV(flags_have)(x.bounds.flags, SVNA_NOWHERE_DEFINED), SV(nan)(), x.form.centre);
 }
 
+/* Products with a constant, which is seldom near zero. They give what KIND_mul does, sooner. */
+
+ZS_INLINE SV(form) SV(form_times_constant)(SV(form) x, SV(form) c) {
+    return SV(form_scale)(x, c);
+}
+
+/* With a factor that is positive and finite, each end comes from the same end of x, and no product is NaN. */
+ZS_INLINE SV(interval) SV(interval_times_constant)(SV(interval) x, SV(interval) c) {
+    const SV(real) zero = SVNA_K(0);
+    if (SV(any)(SV(lt)(c.hi, zero))) x = SV(interval_neg)(x), c = SV(interval_neg)(c);
+    if (!SV(any)(SV(both)(SV(lt)(zero, c.lo), SV(is_finite)(c.hi)))) return SV(interval_mul)(x, c);
+    return SV(interval_flagged)(SV(mul_down)(x.lo, SV(select)(SV(lt)(zero, x.lo), c.lo, c.hi)),
+                                SV(mul_up)(x.hi, SV(select)(SV(lt)(x.hi, zero), c.lo, c.hi)), x.flags | c.flags);
+}
+
+ZS_INLINE SV(af1) SV(af1_times_constant)(SV(af1) x, SV(af1) c) {
+    return SV(af1_of)(SV(form_scale)(x.form, c.form), SV(interval_times_constant)(x.bounds, c.bounds));
+}
+
+ZS_INLINE SV(value) SV(value_times_constant)(SV(value) x, SV(value) c) {
+    return SV(mul)(x, c);
+}
+
 /* On a tape, a result has the symbols of all its operands, whichever it needs. So they are known before it is
  * computed, and the same wherever it is. */
 

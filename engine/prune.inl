@@ -96,7 +96,7 @@ ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
     unsigned constants = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         in[k] = SV(value_of)(p, link.in[k]);
-        constants |= (unsigned)(link.in[k] >= 3 && link.in[k] < p->first) << k;
+        constants |= (unsigned)zs_value_is_constant(link.in[k], p->first) << k;
     }
     const SV(ruling) ruling =
         SV(rule_on)(link.op, in, constants, note->value, SV(interval_of)(note->below, note->above));
@@ -217,6 +217,12 @@ ZS_INLINE uint8_t SV(axes_of)(const SV(pruner) * p, uint32_t value) {
     return p->job->steps[p->links[p->turns[value - p->first].link].source].axes;
 }
 
+ZS_INLINE unsigned SV(route_of)(const SV(pruner) * p, uint32_t t) {
+    const zs_turn *turn = &p->turns[t];
+    const int op = p->notes[turn->link].fate == ZS_COPY ? ZS_OP_POWI : p->links[turn->link].op;
+    return zs_route(op, 0, turn->in, t ? p->first + t - 1 : ~0u, p->first);
+}
+
 /* Only rank 0 gets the program. The result is the last instruction, if there is any. */
 ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint32_t result,
                                      zs_instruction *steps) {
@@ -244,7 +250,8 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         zs_instruction step = p->job->steps[link->source];
         if (p->notes[turn.link].fate == ZS_COPY || link->op != step.op) step.op = ZS_OP_POWI, step.integer = 1;
         step.paired = 0; /* the other of the pair may be gone, or changed */
-        step.fleeting = turn.last_use <= t + 1, step.out = turn.slot;
+        const int stores = turn.last_use > t + 1 || (t + 1 < length && SV(route_of)(p, t + 1) & ZS_REREADS);
+        step.route = (uint8_t)(SV(route_of)(p, t) | (stores ? ZS_STORES : 0)), step.out = turn.slot;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             step.in[k] = turn.in[k] < p->first ? turn.in[k] : p->turns[turn.in[k] - p->first].slot;
             step.in_axes[k] = SV(axes_of)(p, turn.in[k]);
@@ -293,12 +300,12 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
 /* Makes the region of one of the job's cells, if its parent's is open. scratch: see zs_prune_scratch. */
 ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * constants, uint64_t cell,
                               void *scratch) {
-    const int dimension = job->dimension, level = job->regions.depth;
-    const unsigned children = 1u << dimension;
+    const int dimension = job->dimension, stride = zs_region_stride(dimension), level = job->regions.deepest + stride;
+    const unsigned children = 1u << dimension * stride;
     const uint64_t key = level > zs_top_level(dimension)
                              ? job->keys[cell]
-                             : job->keys[cell >> dimension] << dimension | (cell & (children - 1));
-    zs_region *parent = zs_region_around(job->regions, dimension, key >> dimension, level - 1, 0);
+                             : job->keys[cell >> dimension] << dimension | (cell & ((1u << dimension) - 1));
+    zs_region *parent = zs_region_around(job->regions, dimension, key, level, 0);
     if (parent->brood == ZS_CLOSED) return;
     zs_region region = {parent->program, parent->links, parent->link_count, parent->result, 0,
                         ZS_CLOSED,       parent->cost,  ZS_OUTSIDE,         parent->idle};

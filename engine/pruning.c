@@ -1,5 +1,6 @@
 #include "engine/pruning.h"
 
+#include <stdio.h> //DBG
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -45,19 +46,19 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape) {
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
-    pruning->regions.seed = pruning->start.data;
+    pruning->regions = (zs_regions){pruning->start.data, -1};
     const uint32_t length = tape->seed.link_count;
     pruning->last =
         (zs_prune_tally){.open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
     return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
 }
 
-/* Room for the worst case while that is small. Together, the children's tapes are seldom more than three times
+/* Room for the worst case while that is small. Together, the children's tapes are seldom more than four times
  * as long as their parent's. */
 static uint64_t likely_room(const zs_backend *backend, uint64_t open_links) {
-    const uint64_t worst = 2 * open_links << backend->dimension;
+    const uint64_t worst = 2 * open_links << backend->dimension * zs_region_stride(backend->dimension);
     if (backend->memory.cap) return 0;
-    return worst <= 1u << 21 || backend->dimension == 1 ? worst : 6 * open_links;
+    return worst <= 1u << 21 ? worst : 8 * open_links;
 }
 
 /* If the arena proves too small, the tally says how large it must be. */
@@ -77,9 +78,10 @@ static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prun
 
 zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
                             const zs_batch *batch) {
-    const int level = pruning->regions.depth, dimension = backend->dimension, top = zs_top_level(dimension);
+    const int dimension = backend->dimension, top = zs_top_level(dimension), stride = zs_region_stride(dimension);
+ const int level = pruning->regions.deepest + stride;
     zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
-    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension, sizeof(zs_region), family));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension * stride, sizeof(zs_region), family));
     const zs_prune_job job = {.frame = batch->frame,
                               .regions = pruning->regions,
                               .keys = batch->parents,
@@ -91,13 +93,15 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .fields = backend->fields, .children = family->data,
                               .room = likely_room(backend, pruning->last.open_links),
                               .tally = &((start *)pruning->start.data)->tallies[level]};
+    const double t0=zs_now_ms(); //DBG
     zs_prune_tally tally;
     const zs_status status = fill_arena(backend, batch->method.precision, job, arena, &tally);
     if (status != ZS_OK) {
         zs_memory_give(backend, family), zs_memory_give(backend, arena);
         return ZS_FAIL(status, "while pruning the tape: %s", zs_error_message());
     }
-    pruning->regions.depth++;
+    if (getenv("DBG")) fprintf(stderr, "prune %d: cells %llu used %llu open %u longest %u slots %u meancost %.0f %.3f ms\n", level, tally.visited, tally.used, tally.open, tally.longest, tally.slots, (double)tally.cost/(tally.visited+1e-9), zs_now_ms()-t0); //DBG
+    pruning->regions.deepest = level;
     pruning->last = tally;
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
     return ZS_OK;
@@ -105,7 +109,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
 
 void zs_pruning_release(zs_pruning *pruning, zs_backend *backend) {
     zs_memory_give(backend, &pruning->start);
-    for (int level = 0; level < pruning->regions.depth; level++) {
+    for (int level = 0; level <= pruning->regions.deepest; level++) {
         zs_memory_give(backend, &pruning->families[level]);
         zs_memory_give(backend, &pruning->arenas[level]);
     }

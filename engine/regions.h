@@ -39,24 +39,35 @@ typedef struct zs_region {
     uint32_t brood;             /* its place among the open regions of its level, or ZS_CLOSED */
     uint32_t cost;
     uint16_t verdict; /* of its interval */
-    uint16_t idle;    /* for how many levels pruning has gained nothing, past zs_shallow_level */
+    uint16_t idle;    /* how often in a row pruning has gained nothing, from zs_shallow_level */
 } zs_region;
 
 typedef struct zs_regions {
     zs_region *seed; /* the parent of the root cell; NULL if nothing is pruned */
-    int depth;       /* how many levels have their regions */
+    int deepest;     /* the last level that has its regions */
 } zs_regions;
 
 enum { ZS_PRUNED_LEVELS = 32 };
 
-/* Down to this level the tapes are long and the cells few, so the pruner's intervals classify them. */
+/* Regions are this many levels apart, counted from the root's parent, so that each has at least 4 children
+ * and at most 16. */
+ZS_INLINE int zs_region_stride(int dimension) {
+    return dimension == 3 ? 1 : 2;
+}
+
+ZS_INLINE int zs_has_regions(int dimension, int level) {
+    return (level + 1) % zs_region_stride(dimension) == 0;
+}
+
+/* Down to this level the tapes are long and the cells few. The pruner's intervals classify them, and levels
+ * without regions keep every child. */
 ZS_INLINE int zs_top_level(int dimension) {
-    return 6 - dimension;
+    return dimension == 3 ? 3 : 5;
 }
 
 /* From this level on there are thousands of cells, and a tape of a cell's own must be worth more. */
 ZS_INLINE int zs_shallow_level(int dimension) {
-    return dimension == 3 ? 5 : dimension == 2 ? 7 : 10;
+    return dimension == 3 ? 5 : dimension == 2 ? 7 : 11;
 }
 
 /* The size of a tape, in the costs of svna/operations.h. */
@@ -75,7 +86,7 @@ ZS_INLINE int zs_op_is_choice(int op) {
  * that a cell's verdict does not depend on that. */
 ZS_INLINE int zs_stays_open(zs_heft heft, int dimension, int level, unsigned idle) {
     const int past = level - zs_shallow_level(dimension), doublings = past < 0 ? 0 : past < 2 ? past + 1 : 3;
-    return heft.optional >= 120 && heft.optional >= heft.cost / 2 && level + 1 < ZS_PRUNED_LEVELS &&
+    return heft.optional >= 120 && heft.optional >= heft.cost / 2 && level + 2 < ZS_PRUNED_LEVELS &&
            (uint64_t)heft.choices >> (doublings + (int)idle);
 }
 
@@ -83,10 +94,13 @@ ZS_INLINE int zs_stays_open(zs_heft heft, int dimension, int level, unsigned idl
  * many levels under that region the cell is. */
 ZS_INLINE zs_region *zs_region_around(zs_regions regions, int dimension, uint64_t key, int level, int *below) {
     zs_region *region = regions.seed;
-    int next = 0;
-    for (; next <= level && next < regions.depth && region->brood != ZS_CLOSED; next++)
-        region = region->children + (key >> dimension * (level - next) & ((1u << dimension) - 1));
-    if (below) *below = level + 1 - next;
+    const int stride = zs_region_stride(dimension), last = level < regions.deepest ? level : regions.deepest;
+    int at = -1;
+    while (at + stride <= last && region->brood != ZS_CLOSED) {
+        at += stride;
+        region = region->children + (key >> dimension * (level - at) & ((1u << dimension * stride) - 1));
+    }
+    if (below) *below = level - at;
     return region;
 }
 

@@ -6,7 +6,7 @@
 
 /* Whether parents of that level are enclosed before their children: see foresight.inl. */
 ZS_INLINE int zs_foresees(int dimension, int parent_level) {
-    return parent_level > zs_shallow_level(dimension);
+    return parent_level > zs_shallow_level(dimension) + 1;
 }
 
 /* Whether the pruner has classified the children already. */
@@ -14,10 +14,11 @@ ZS_INLINE int zs_is_settled(zs_regions regions, int dimension, int parent_level)
     return regions.seed && parent_level < zs_top_level(dimension);
 }
 
-ZS_INLINE unsigned zs_settled_verdicts(const zs_region *parent, int dimension) {
+ZS_INLINE unsigned zs_settled_verdicts(zs_regions regions, int dimension, uint64_t key, int parent_level) {
+    if (!zs_has_regions(dimension, parent_level + 1)) return 0;
+    const zs_region *first = zs_region_around(regions, dimension, key << dimension, parent_level + 1, 0);
     unsigned verdicts = 0;
-    for (int child = 0; child < 1 << dimension; child++)
-        verdicts |= (unsigned)parent->children[child].verdict << child;
+    for (int child = 0; child < 1 << dimension; child++) verdicts |= (unsigned)first[child].verdict << child;
     return verdicts;
 }
 

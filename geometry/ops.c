@@ -2,13 +2,11 @@
 #include "geometry/graph.h"
 #include "svna/svna.h"
 
-enum { UNARY = 1, INTEGER = 1, BINARY = 2, TERNARY = 3, FIELD = 3 };
-
 static const struct {
     const char *name;
     uint8_t operands, cost;
 } table[] = {
-#define ROW(code, name, shape, cost) {#name, shape, cost},
+#define ROW(code, name, shape, cost) {#name, ZS_OPERANDS_##shape, cost},
     ZS_OPS(ROW)
 #undef ROW
 };

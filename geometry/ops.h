@@ -2,6 +2,7 @@
 #ifndef ZS_GEOMETRY_OPS_H
 #define ZS_GEOMETRY_OPS_H
 
+#include "svna/config.h"
 #include "svna/operations.h"
 
 /* SAMPLE is the graph's field number `integer`, at three grid coordinates: see geometry/field/sample.inl. */
@@ -10,6 +11,8 @@
 #define ZS_OP_CODE(code, name, shape, cost) ZS_OP_##code,
 typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
+
+enum { ZS_OPERANDS_UNARY = 1, ZS_OPERANDS_INTEGER = 1, ZS_OPERANDS_BINARY = 2, ZS_OPERANDS_TERNARY = 3, ZS_OPERANDS_FIELD = 3 };
 
 /* The operations that most models are made of. Interpreters favour them; no result depends on this. */
 #define ZS_OP_IS_COMMON(op)                                                                                  \
@@ -28,14 +31,43 @@ typedef struct zs_enclosure {
 /* One step of a tape. out and in number its values or its slots: see zs_tape. */
 typedef struct __attribute__((aligned(16))) zs_instruction {
     unsigned char op;
-    unsigned char axes, in_axes[3]; /* a bit for each axis that the result and each operand depend on */
-    /* In AA, what then happens to the result's form, in this order: */
-    unsigned char paired;    /* it is a min or max, and in[2] is the other of the two on the same operands */
-    unsigned short folded;   /* these symbols go into the error term */
-    unsigned char fresh;     /* unless this is 0, the error term becomes that symbol */
-    unsigned char fleeting;  /* of a step: no later one reads it but the next */
+    unsigned char route; /* of a step: see zs_route */
+    unsigned char axes;  /* a bit for each axis that the result depends on */
     unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;
+    unsigned char in_axes[3];
+    /* In AA, what then happens to the result's form, in this order: */
+    unsigned char paired;  /* it is a min or max, and in[2] is the other of the two on the same operands */
+    unsigned short folded; /* these symbols go into the error term */
+    unsigned char fresh;   /* unless this is 0, the error term becomes that symbol */
 } zs_instruction;
+
+SVNA_INLINE int zs_value_is_constant(unsigned value, unsigned first_result) {
+    return value - 3 < first_result - 3;
+}
+
+/* For an interpreter that keeps the latest result at hand, and works on it in place. */
+enum {
+    ZS_REVERSED = 1,      /* it works on the second operand, and the first is the other */
+    ZS_LOADS = 2,         /* the operand that it works on is not the latest result */
+    ZS_WITH_CONSTANT = 4, /* the other operand is one */
+    ZS_REREADS = 8,       /* it needs the latest result in its slot */
+    ZS_STORES = 16        /* a later step needs this one's result in its slot */
+};
+
+#define ZS_OP_IS_REVERSIBLE(op) (((op) >= ZS_OP_ADD && (op) <= ZS_OP_MUL) || (op) == ZS_OP_MIN || (op) == ZS_OP_MAX)
+
+/* All but ZS_STORES, for an instruction that follows the one whose value is `latest`. */
+SVNA_INLINE unsigned zs_route(int op, int paired, const unsigned in[3], unsigned latest, unsigned first_result) {
+#define ZS_COUNT(code, name, shape, cost) op == ZS_OP_##code ? ZS_OPERANDS_##shape:
+    const int operands = paired ? 3 : ZS_OPS(ZS_COUNT) 0;
+#undef ZS_COUNT
+    const int reversed = ZS_OP_IS_REVERSIBLE(op) && !paired && in[0] != latest &&
+                         (in[1] == latest || zs_value_is_constant(in[0], first_result));
+    const unsigned own = reversed ? in[1] : in[0], other = reversed ? in[0] : in[1];
+    const int rereads = (operands > 1 && other == latest) || (operands > 2 && in[2] == latest);
+    return (reversed ? ZS_REVERSED : 0) | (own != latest ? ZS_LOADS : 0) |
+           (zs_value_is_constant(other, first_result) ? ZS_WITH_CONSTANT : 0) | (rereads ? ZS_REREADS : 0);
+}
 
 #endif

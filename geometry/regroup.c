@@ -140,6 +140,29 @@ static bool is_plain_divisor(const zs_node *node) {
            (node->has_parameters || (fabs(node->value.lo) > 0x1p-100 && fabs(node->value.hi) < 0x1p100));
 }
 
+/* A factor that can be multiplied by another such without leaving the range of f32. */
+static bool is_plain_factor(const zs_node *node) {
+    return !node->axes && !node->value.flags && fabs(node->value.lo) > 0x1p-20 && fabs(node->value.hi) < 0x1p20;
+}
+
+/* Splits a negation, or a product with such a factor, into the factor and the rest. */
+static bool take_factor(zs_graph *graph, zs_node_id id, zs_node_id *factor, zs_node_id *rest) {
+    const zs_node node = graph->nodes[id];
+    if (node.kind != ZS_NODE_OPERATION || !node.axes) return false;
+    if (node.op == ZS_OP_NEG) return *rest = node.in[0], *factor = zs_graph_number(graph, -1), true;
+    const int k = !graph->nodes[node.in[1]].axes;
+    *factor = node.in[k], *rest = node.in[!k];
+    return node.op == ZS_OP_MUL && is_plain_factor(&graph->nodes[*factor]);
+}
+
+/* a (b x) is (a b) x. */
+static zs_node_id join_factors(zs_graph *graph, zs_node_id id) {
+    zs_node_id outer, inner, rest;
+    if (id == ZS_NO_NODE || !take_factor(graph, id, &outer, &rest) || !take_factor(graph, rest, &inner, &rest))
+        return id;
+    return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_binary(graph, ZS_OP_MUL, outer, inner), rest);
+}
+
 static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node node = r->graph->nodes[id];
     if (is_wide_sum(&node)) return regroup_sum(r, id);
@@ -168,7 +191,7 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
             }
         }
         for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
-            if (r.uses[id] && !r.absorbed[id]) r.image[id] = rebuild(&r, id);
+            if (r.uses[id] && !r.absorbed[id]) r.image[id] = join_factors(graph, rebuild(&r, id));
         if (graph->status == ZS_OK) result = r.image[root];
     } else {
         graph->status = ZS_FAIL_MEMORY();

@@ -93,7 +93,9 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     for (uint32_t i = 0; i < tape->length; i++) {
         zs_instruction *step = &tape->steps[i];
         *step = tape->code[i];
-        step->fleeting = i + 1 == tape->length || last_use[i] == i + 1;
+        step->route = (uint8_t)zs_route(step->op, step->paired, step->in, i ? step->out - 1 : UNNUMBERED, first);
+        if (step->route & ZS_REREADS) step[-1].route |= ZS_STORES;
+        if (i + 1 < tape->length && last_use[i] > i + 1) step->route |= ZS_STORES;
         step->out = free_count ? free_slots[--free_count] : first + tape->slots++;
         for (int k = 0; k < 3; k++) {
             if (step->in[k] < first) continue;

@@ -58,8 +58,7 @@ static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) 
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
         uint32_t verdicts[RUN];
         if (zs_is_settled(batch->regions, dimension, level)) {
-            verdicts[0] = zs_settled_verdicts(
-                zs_region_around(batch->regions, dimension, batch->parents[begin], level, NULL), dimension);
+            verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {
             next = zs_cpu_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);
             find_verdicts(s, &e, batch->parents + begin, next - begin, verdicts);

@@ -16,7 +16,7 @@ const zs_kernel_file zs_prune_file = {"engine/cuda/kernels/prune.cu", NULL, 1, t
 
 enum {
     STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
-    MOST_CONSTANTS = 1500, /* that fit in the 64 KB of constant memory */
+    MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
     MOST_SLOTS = 4096      /* of an interpreter, whose threads each keep them in local memory */
 };
 

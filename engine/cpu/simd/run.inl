@@ -82,6 +82,18 @@ OPS(DEFINE)
 #undef SPECIAL
 #undef LOOP
 
+/* A product with a constant has a quicker way, which gives the same unless neither factor has symbols. */
+static __attribute__((HOT)) bool K(scale_all)(const zs_instruction *step, NUMBER *restrict out,
+                                              const K(source) in[3], int count) {
+    const K(source) x = in[step->route & ZS_REVERSED];
+    const unsigned symbols = K(symbols)(x.elements);
+    if (SPECIALISE || (!symbols && sizeof(NUMBER) > sizeof(SV(interval)))) return false;
+    const NUMBER c = K(load)(in[!(step->route & ZS_REVERSED)].elements, 0);
+    for (int i = 0; i < count; i++)
+        K(store)(&out[i], K(having)(K(times_constant)(K(fetch)(x, i, symbols), c), symbols));
+    return true;
+}
+
 static __attribute__((noinline)) void K(sample_all)(const zs_field_data *field, NUMBER *restrict out,
                                                     const K(source) in[3], int count) {
     const unsigned sa = K(symbols)(in[0].elements), sb = K(symbols)(in[1].elements),
@@ -108,6 +120,22 @@ static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *st
 }
 #endif
 
+SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
+        switch ((zs_op)step->op) {
+        case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
+                                                                                           step->integer);   \
+        break;
+#define NEVER(code, name, shape, cost) case ZS_OP_##code:
+            OPS(CASE)
+            LACKING(NEVER);
+#undef CASE
+#undef NEVER
+        }
+}
+
 /* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
 static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, const zs_stencil *stencil) {
     const zs_evaluator unchanging = *evaluator, *e = &unchanging;
@@ -126,19 +154,8 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
                                     stencil->source[step->axes][step->in_axes[k]]};
         }
         const int count = stencil->count[step->axes];
-        switch ((zs_op)step->op) {
-        case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
-#define CASE(code, name, shape, cost)                                                                        \
-    case ZS_OP_##code:                                                                                       \
-        (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
-                                                                                           step->integer);   \
-        break;
-#define NEVER(code, name, shape, cost) case ZS_OP_##code:
-            OPS(CASE)
-            LACKING(NEVER);
-#undef CASE
-#undef NEVER
-        }
+        const bool scaled = step->op == ZS_OP_MUL && step->route & ZS_WITH_CONSTANT && K(scale_all)(step, out, in, count);
+        if (!scaled) K(apply_all)(e, step, out, in, count);
 #ifdef FORM_OF
         if (step->paired || step->folded || step->fresh) K(manage_symbols)(step, out, in, count);
 #endif

@@ -6,6 +6,19 @@
 
 enum { WHOLE = 8 }; /* the parent itself, as a task beside its children */
 
+/* With few warps about, each step would wait for memory twice: for itself, and for its constant. So the lanes
+ * first fetch them side by side. */
+ZS_INLINE void warm_up(zs_regions regions, uint64_t key, int level, bool mine, unsigned share) {
+#ifdef ZS_SLOTS
+    const unsigned lane = threadIdx.x % 32, owner = lane % share;
+    key = __shfl_sync(~0u, key, owner);
+    if (!__shfl_sync(~0u, mine, owner)) return;
+    const zs_program program = zs_program_at(regions, key, level);
+    for (unsigned i = lane / share; i < min(program.length, 512u); i += 32 / share)
+        zs_touch_constants(zs_read_only((const zs_step_head *)(program.steps + i)).in);
+#endif
+}
+
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *__restrict__ parents,
               uint64_t count, unsigned share, int foresees, int keep_faces, uint8_t *__restrict__ active,
@@ -18,7 +31,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     const uint64_t own_key = mine ? parents[first + lane] : 0;
     const int level = zs_parent_level(&frame);
     const bool settled = zs_is_settled(regions, ZS_DIMENSION, level);
-    verdicts[lane] = mine && settled ? zs_settled_verdicts(zs_region_around(regions, ZS_DIMENSION, own_key, level, nullptr), ZS_DIMENSION) : 0;
+    verdicts[lane] = mine && settled ? zs_settled_verdicts(regions, ZS_DIMENSION, own_key, level) : 0;
+    if (share <= 8 && !settled) warm_up(regions, own_key, level, mine, share);
     __syncwarp();
 #pragma unroll 1
     for (int pass = settled ? 2 : !foresees; pass < 2; pass++) {
