@@ -8,6 +8,7 @@
 #include "zerosieve/expr.h"
 #include "zerosieve/field.h"
 #include "zerosieve/files.h"
+#include "zerosieve/find_box.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
 #include "zerosieve/shapes.h"

@@ -1,0 +1,117 @@
+/* A point outside the open cube of half-side T is t d, where t >= T is its largest coordinate in size and d is
+ * on a face of the cube of half-side 1. The faces are cut into patches until f is positive over each, for all
+ * t from some T on. The largest T serves for all of them.
+ *
+ * The same holds with coordinates t^w d for a weight 0 < w <= 1 on each axis: t is then the largest |x|^(1/w),
+ * which is still at least T. Weights make x^4 and y^2 grow alike, so that together they outgrow x^3. */
+#include <math.h>
+#include <string.h>
+
+#include "engine/reach/reach.h"
+
+enum {
+    LAST_START = 1000,
+    /* How often a patch has been halved before: */
+    FINE_CUTS = 6,  /* it may raise T, which a coarse patch would overstate */
+    PROBE_CUTS = 8, /* its failure is worth a look at its centre alone */
+    MOST_CUTS = 48  /* it is given up */
+};
+
+typedef struct search {
+    zs_evaluator *e;
+    const zs_program *program;
+    int dimension;
+    double weights[3];
+    int start;           /* T is 2^start */
+    double direction[3]; /* d, where it last failed */
+} search;
+
+typedef struct patch {
+    zs_extent d;
+    int cuts;
+} patch;
+
+static bool is_clear(const search *s, const zs_extent *d, int start) {
+    zs_growth axes[3];
+    for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(d->lo[k], d->hi[k], s->weights[k]);
+    return zs_growth_is_outside(zs_evaluator_run(s->e, s->program, axes, start));
+}
+
+/* Whether the patch is clear from T on, after raising T if that helps. */
+static bool clear_patch(search *s, const patch *p) {
+    if (is_clear(s, &p->d, s->start)) return true;
+    if ((p->cuts < FINE_CUTS && s->dimension > 1) || !is_clear(s, &p->d, LAST_START)) return false;
+    int failed = s->start, passed = LAST_START;
+    for (int stride = 1; passed - failed > 1; stride *= 2) {
+        const int trial = failed + (2 * stride < passed - failed ? stride : (passed - failed) / 2);
+        *(is_clear(s, &p->d, trial) ? &passed : &failed) = trial;
+    }
+    s->start = passed;
+    return true;
+}
+
+static zs_extent centre_of(const zs_extent *d) {
+    zs_extent centre;
+    for (int k = 0; k < 3; k++) centre.lo[k] = centre.hi[k] = 0.5 * (d->lo[k] + d->hi[k]);
+    return centre;
+}
+
+static bool clear_faces(search *s) {
+    zs_evaluator *e = s->e;
+    e->most_work = e->work + 3000000 + 1000 * (uint64_t)s->program->length;
+    patch stack[6 + MOST_CUTS];
+    int count = 0;
+    for (int face = 2 * s->dimension - 1; face >= 0; face--) {
+        patch *p = &stack[count++];
+        *p = (patch){0};
+        for (int k = 0; k < s->dimension; k++) p->d.lo[k] = -1, p->d.hi[k] = 1;
+        p->d.lo[face / 2] = p->d.hi[face / 2] = face % 2 ? -1 : 1;
+    }
+    for (s->start = 0; count;) {
+        patch p = stack[--count];
+        if (clear_patch(s, &p)) continue;
+        const zs_extent centre = centre_of(&p.d);
+        memcpy(s->direction, centre.lo, sizeof centre.lo);
+        if (s->dimension == 1 || p.cuts == MOST_CUTS || e->work > e->most_work) return false;
+        if ((p.cuts == 0 || p.cuts >= PROBE_CUTS) && !is_clear(s, &centre, LAST_START)) return false;
+        int widest = 0;
+        for (int k = 1; k < 3; k++)
+            if (p.d.hi[k] - p.d.lo[k] > p.d.hi[widest] - p.d.lo[widest]) widest = k;
+        p.cuts++;
+        stack[count] = stack[count + 1] = p;
+        stack[count].d.hi[widest] = stack[count + 1].d.lo[widest] = centre.lo[widest];
+        count += 2;
+    }
+    return true;
+}
+
+/* Sets weights inversely as f's degree along each axis, and exactly so for whole degrees. False if that is
+ * nothing new. */
+static bool weigh_axes(search *s) {
+    double degrees[3], product = 1, least = INFINITY, most = 0;
+    for (int k = 0; k < s->dimension; k++) {
+        zs_growth axes[3] = {0};
+        axes[k] = zs_growth_of(1, 1, 1);
+        degrees[k] = zs_evaluator_run(s->e, s->program, axes, LAST_START).lo.degree;
+        product *= degrees[k], least = fmin(least, degrees[k]), most = fmax(most, degrees[k]);
+    }
+    if (least < 0x1p-4 || least == most) return false;
+    int exponent;
+    (void)frexp(product / least, &exponent);
+    for (int k = 0; k < s->dimension; k++) s->weights[k] = ldexp(product / degrees[k], -exponent);
+    return true;
+}
+
+bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, int *start, double direction[3]) {
+    search s = {.e = e, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
+    bool found = clear_faces(&s);
+    memcpy(direction, s.direction, sizeof s.direction);
+    if (!found && program->turns) {
+        e->arcs = ZS_MANY_ARCS;
+        found = clear_faces(&s);
+        e->arcs = ZS_FEW_ARCS;
+    }
+    if (!found && weigh_axes(&s)) found = clear_faces(&s);
+    *start = s.start;
+    return found;
+}

@@ -1,0 +1,45 @@
+/* Encloses programs over regions, and counts the work. */
+#ifndef ZS_ENGINE_REACH_EVALUATOR_H
+#define ZS_ENGINE_REACH_EVALUATOR_H
+
+#include "engine/reach/program.h"
+#include "svna/svna.h"
+
+/* Into how many arcs the angle of a turn is cut. */
+enum { ZS_FEW_ARCS = 16, ZS_MANY_ARCS = 64 };
+
+typedef struct zs_evaluator {
+    const zs_graph *graph;
+    zs_growth *value; /* of each step, in the last run */
+    svna_f64_af1 *forms;
+    int arcs;
+    uint64_t work; /* so far, in units of about one operation on intervals */
+    uint64_t most_work; /* past this, turns are no longer cut into arcs */
+    /* For programs with turns. */
+    struct zs_cases *cases; /* of each step */
+    zs_growth *ring;
+    uint64_t written; /* to the ring, ever */
+} zs_evaluator;
+
+/* Serves that program and any pruned from it. Release it also on failure. */
+zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_program *program);
+void zs_evaluator_release(zs_evaluator *e);
+
+/* Encloses the program for x, y and z in those bounds, and t >= 2^start. */
+zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_growth axes[3], int start);
+
+/* Whether affine forms prove it positive or undefined, for plain bounds. They see through the cancellation in
+ * an expanded polynomial. */
+bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_program *program, const zs_growth axes[3]);
+
+/* Proven positive wherever it is defined. */
+static inline bool zs_growth_is_outside(zs_growth f) {
+    return f.lo.factor > 0 || f.flags & SVNA_NOWHERE_DEFINED;
+}
+
+/* Proven defined, and nowhere positive. */
+static inline bool zs_growth_is_solid(zs_growth f) {
+    return f.hi.factor <= 0 && !(f.flags & SVNA_MAYBE_UNDEFINED);
+}
+
+#endif

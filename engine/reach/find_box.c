@@ -1,0 +1,94 @@
+#include "zerosieve/find_box.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "engine/reach/reach.h"
+
+static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
+    char text[64] = "";
+    for (int k = 0, at = 0; k < dimension; k++)
+        at += snprintf(text + at, sizeof text - (size_t)at, "%s%g", k ? ", " : "",
+                       round(1000 * direction[k]) / 1000 + 0);
+    return ZS_FAIL(ZS_LIMIT, "no box was found that holds %s, which may go on without end in the direction (%s)",
+                   set == ZS_SET_SOLID ? "the whole solid" : "all the zeros of f", text);
+}
+
+/* The double nearest to count 10^exponent. The text has no decimal point for a locale to change. */
+static double decimal(double count, int exponent) {
+    char text[48];
+    (void)snprintf(text, sizeof text, "%.0fe%d", count, exponent);
+    return strtod(text, NULL);
+}
+
+/* A short decimal above `end` by about 1% to 2% of the width. It is several doubles above, so the decimal is
+ * above it too. */
+static double padded(double end, double width) {
+    const double least = end + fmax(0.01 * width, 0x1p-50 * fabs(end));
+    int exponent = (int)floor(log10(width / 80));
+    const double rounded = decimal(ceil(least / decimal(1, exponent)), exponent);
+    return rounded - end >= 0.5 * (least - end) ? rounded + 0 : least;
+}
+
+/* Whether only f64 kept the search from closing in further, as on a point, or a circle in a plane. */
+static bool is_flat(const zs_extent *outer, const zs_extent *inner, int k) {
+    const double width = outer->hi[k] - outer->lo[k];
+    return width <= fmax(0x1p-46 * fabs(outer->hi[k]), 1e-290) ||
+           (width < 1e-30 && inner->hi[k] - inner->lo[k] < 0.25 * width);
+}
+
+/* A flat side becomes as long as the longest other, so that cells have room. */
+static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3], double hi[3]) {
+    double longest = 0;
+    for (int k = 0; k < dimension; k++)
+        if (!is_flat(outer, inner, k)) longest = fmax(longest, outer->hi[k] - outer->lo[k]);
+    for (int k = 0; k < dimension; k++) {
+        const double room = fmax(longest > 0 ? 0.5 * longest : 1, 0x1p-30 * fabs(outer->hi[k]));
+        const double more = is_flat(outer, inner, k) ? room : 0;
+        const double low = outer->lo[k] - more, high = outer->hi[k] + more;
+        lo[k] = 0 - padded(-low, high - low), hi[k] = padded(high, high - low);
+    }
+}
+
+static zs_status search(zs_evaluator *e, const zs_program *program, int dimension, zs_set set, double lo[3],
+                        double hi[3], bool *empty) {
+    int start = 0;
+    double direction[3] = {0};
+    if (!zs_reach_cube(e, program, dimension, &start, direction)) return refuse(set, dimension, direction);
+    zs_extent outer = {0}, inner;
+    for (int k = 0; k < dimension; k++) outer.lo[k] = -ldexp(1, start), outer.hi[k] = ldexp(1, start);
+    ZS_TRY(zs_reach_shrink(e, program, dimension, &outer, &inner));
+    *empty = outer.lo[0] > outer.hi[0];
+    for (int k = 0; k < dimension; k++) lo[k] = -1, hi[k] = 1;
+    if (!*empty) present(&outer, &inner, dimension, lo, hi);
+    return ZS_OK;
+}
+
+zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
+                      bool *empty) {
+    bool unasked;
+    if (!empty) empty = &unasked;
+    *empty = false;
+    if (!lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs lo and hi");
+    for (int k = 0; k < 3; k++) lo[k] = hi[k] = 0;
+    if (!model) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs a model");
+    if (set != ZS_SET_SOLID && set != ZS_SET_ZEROS) return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_set", (int)set);
+    if (dimension == 0) dimension = model->dimension ? model->dimension : 1;
+    if (dimension < 1 || dimension > 3 || dimension < model->dimension)
+        return ZS_FAIL(ZS_BAD_INPUT, "a %dD model has no box of dimension %d", model->dimension, dimension);
+    if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
+
+    ZS_FPENV_SCOPE;
+    zs_program *program = zs_program_create(model, set == ZS_SET_ZEROS);
+    if (!program) return ZS_FAIL_MEMORY();
+    zs_evaluator e;
+    zs_status status = zs_evaluator_init(&e, &model->graph, program);
+    if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
+    if (getenv("FBDEBUG")) printf("[%lu] ", e.work);
+    zs_evaluator_release(&e);
+    free(program);
+    return status;
+}

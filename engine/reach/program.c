@@ -1,0 +1,120 @@
+#include "engine/reach/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "svna/svna.h"
+
+static bool is_operation(const zs_step *step, zs_op op) {
+    return zs_step_has_operands(step) && step->op == op;
+}
+
+enum { SINE = 1, COSINE = 2, WAVE = 4 };
+
+static unsigned trig_kind(const zs_step *step) {
+    if (is_operation(step, ZS_OP_SIN) || is_operation(step, ZS_OP_SINPI)) return SINE;
+    return is_operation(step, ZS_OP_COS) || is_operation(step, ZS_OP_COSPI) ? COSINE : 0;
+}
+
+/* An angle turns a vector if its sine and its cosine are each a factor of more than a wave, which is a product
+ * of sines, cosines and constants. This only chooses where effort goes. marks starts as zeros. */
+static void find_turns(zs_program *program, uint8_t *marks) {
+    zs_step *steps = program->steps;
+    for (uint32_t i = 0; i < program->length; i++) {
+        const zs_step *step = &steps[i];
+        const bool product = is_operation(step, ZS_OP_MUL) || is_operation(step, ZS_OP_FMA);
+        if (step->kind == ZS_STEP_CONSTANT || trig_kind(step)) marks[i] = WAVE;
+        if (is_operation(step, ZS_OP_MUL) || is_operation(step, ZS_OP_NEG))
+            marks[i] = marks[step->in[0]] & marks[step->in[1]] & WAVE;
+        for (int k = 0; k < 2 && product; k++) {
+            const zs_step *factor = &steps[step->in[k]];
+            if (is_operation(factor, ZS_OP_NEG)) factor = &steps[factor->in[0]];
+            if (!(marks[step->in[!k]] & WAVE)) marks[factor->in[0]] |= trig_kind(factor);
+        }
+    }
+    for (zs_step *step = steps; step < steps + program->length; step++)
+        if (trig_kind(step) && marks[step->in[0]] & SINE && marks[step->in[0]] & COSINE)
+            step->kind = ZS_STEP_TURN, program->turns = true;
+}
+
+/* Appends a step whose operands are renumbered by place, and returns its own number. */
+static uint32_t append(zs_program *program, zs_step step, const uint32_t *place) {
+    for (int k = 0; k < 3 && zs_step_has_operands(&step); k++) step.in[k] = place[step.in[k]];
+    if (step.kind == ZS_STEP_AXIS) program->axes |= 1u << step.integer;
+    program->turns |= step.kind == ZS_STEP_TURN;
+    program->steps[program->length] = step;
+    return program->length++;
+}
+
+static zs_step step_of(const zs_graph *graph, zs_node_id id) {
+    const zs_node *node = &graph->nodes[id];
+    if (node->kind == ZS_NODE_AXIS) return (zs_step){.kind = ZS_STEP_AXIS, .integer = (int32_t)id};
+    if (!node->axes) return (zs_step){.kind = ZS_STEP_CONSTANT, .integer = (int32_t)id};
+    return (zs_step){ZS_STEP_OPERATION, node->op, node->integer, {node->in[0], node->in[1], node->in[2]}};
+}
+
+zs_program *zs_program_create(const zs_model *model, bool absolute) {
+    const zs_node_id root = model->root;
+    zs_program *program = calloc(1, zs_program_bytes(root + 2));
+    uint32_t *place = calloc((size_t)root + 2, sizeof *place);
+    if (!program || !place) return free(program), free(place), NULL;
+    /* An entry says whether the node is needed, until it has a place. */
+    place[root] = true;
+    for (zs_node_id id = root; id >= 3; id--)
+        for (int k = 0; k < 3 && place[id] && model->graph.nodes[id].axes; k++)
+            place[model->graph.nodes[id].in[k]] = true;
+    for (zs_node_id id = 0; id <= root; id++)
+        if (place[id]) place[id] = append(program, step_of(&model->graph, id), place);
+    if (absolute) append(program, (zs_step){ZS_STEP_OPERATION, ZS_OP_ABS, 0, {root, root, root}}, place);
+    find_turns(program, memset(place, 0, program->length));
+    free(place);
+    return program;
+}
+
+/* What a step's users ask of it. */
+enum { NOTHING, SIGN, VALUE };
+
+/* The operand that can stand for a minimum or maximum, or -1. The other must be defined throughout. It may go
+ * if it never wins, or if only the sign is asked: min(a, b) has the sign of a where b > 0. */
+static int survivor(const zs_step *step, const zs_growth *value, uint32_t need) {
+    const bool least = is_operation(step, ZS_OP_MIN) || is_operation(step, ZS_OP_SMOOTH_MIN);
+    if (!least && !is_operation(step, ZS_OP_MAX) && !is_operation(step, ZS_OP_SMOOTH_MAX)) return -1;
+    const bool smooth = zs_op_operands(step->op) == 3;
+    const zs_growth *width = &value[step->in[2]];
+    if (smooth && (width->lo.factor < 0 || width->flags & SVNA_MAYBE_UNDEFINED)) return -1;
+    for (int k = 0; k < 2; k++) {
+        const zs_growth *kept = &value[step->in[k]], *other = &value[step->in[!k]];
+        const double worst = least ? kept->hi.factor : -kept->lo.factor;
+        const double rival = least ? other->lo.factor : -other->hi.factor;
+        if (other->flags & SVNA_MAYBE_UNDEFINED) continue;
+        /* smooth_min(a, b, w) is a where a <= b - w. Elsewhere a = b - w + h with h > 0, so for b > w both a
+         * and b exceed min(h, w), which is more than the blend takes off: it is positive, as a is. */
+        const double margin = smooth ? width->hi.factor : 0;
+        if (rival >= svna_f64_add_up(worst, margin) || (need == SIGN && rival > margin)) return k;
+    }
+    return -1;
+}
+
+static bool keeps_signs(const zs_step *step) {
+    return step->op == ZS_OP_MIN || step->op == ZS_OP_MAX || step->op == ZS_OP_NEG || step->op == ZS_OP_ABS;
+}
+
+void zs_program_prune(zs_program *out, const zs_program *program, const zs_growth *value, uint32_t *scratch) {
+    uint32_t *need = memset(scratch, 0, program->length * sizeof *need), *place = scratch + program->length;
+    need[program->length - 1] = SIGN;
+    /* Until a step has a place, that entry names the step that stands for it. */
+    for (uint32_t i = program->length; i-- > 0;) {
+        const zs_step *step = &program->steps[i];
+        place[i] = i;
+        if (need[i] == NOTHING || !zs_step_has_operands(step)) continue;
+        const int kept = survivor(step, value, need[i]);
+        if (kept >= 0) place[i] = step->in[kept];
+        const uint32_t asked = kept >= 0 || keeps_signs(step) ? need[i] : VALUE;
+        for (int k = 0; k < 3; k++)
+            if ((kept < 0 || k == kept) && need[step->in[k]] < asked) need[step->in[k]] = asked;
+    }
+    *out = (zs_program){0};
+    for (uint32_t i = 0; i < program->length; i++)
+        if (need[i] != NOTHING)
+            place[i] = place[i] == i ? append(out, program->steps[i], place) : place[place[i]];
+}

@@ -1,0 +1,44 @@
+/* f as a list of steps, for a search that asks only for its sign and shortens it as regions shrink. */
+#ifndef ZS_ENGINE_REACH_PROGRAM_H
+#define ZS_ENGINE_REACH_PROGRAM_H
+
+#include "engine/reach/growth.h"
+#include "geometry/model.h"
+
+typedef enum zs_step_kind {
+    ZS_STEP_AXIS,
+    ZS_STEP_CONSTANT,
+    ZS_STEP_OPERATION,
+    ZS_STEP_TURN /* a sine or cosine that turns a vector, together with the other of the two */
+} zs_step_kind;
+
+typedef struct zs_step {
+    uint8_t kind, op;
+    int32_t integer; /* an axis, a constant's node in the graph, or the integer of an operation */
+    uint32_t in[3];  /* earlier steps, the first repeated for operands that it does not take */
+} zs_step;
+
+/* The last step is the result. Release it with free. */
+typedef struct zs_program {
+    uint32_t length;
+    unsigned axes; /* a bit for each that it reads */
+    bool turns;    /* whether it may have a ZS_STEP_TURN */
+    zs_step steps[];
+} zs_program;
+
+static inline bool zs_step_has_operands(const zs_step *step) {
+    return step->kind >= ZS_STEP_OPERATION;
+}
+
+/* f as it was written, or |f|. NULL when out of memory. */
+zs_program *zs_program_create(const zs_model *model, bool absolute);
+
+/* Writes a program with the same sign and domain in a region where value[i] plainly encloses step i. `out`
+ * has room for as many steps, and scratch has two entries for each. */
+void zs_program_prune(zs_program *out, const zs_program *program, const zs_growth *value, uint32_t *scratch);
+
+static inline size_t zs_program_bytes(uint32_t length) {
+    return sizeof(zs_program) + length * sizeof(zs_step);
+}
+
+#endif
