@@ -87,7 +87,6 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
     zs_evaluator e;
     zs_status status = zs_evaluator_init(&e, &model->graph, program);
     if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
-    if (getenv("FBDEBUG")) printf("[%lu] ", e.work);
     zs_evaluator_release(&e);
     free(program);
     return status;
