@@ -11,10 +11,9 @@
 
 enum {
     LAST_START = 1000,
-    /* How often a patch has been halved before: */
-    FINE_CUTS = 6,  /* it may raise T, which a coarse patch would overstate */
-    PROBE_CUTS = 8, /* its failure is worth a look at its centre alone */
-    MOST_CUTS = 48  /* it is given up */
+    /* Counts of a patch's halvings. */
+    FINE_CUTS = 12, /* a coarser one would overstate T, and leave the next stage much to do */
+    MOST_CUTS = 48
 };
 
 typedef struct search {
@@ -29,6 +28,7 @@ typedef struct search {
 typedef struct patch {
     zs_extent d;
     int cuts;
+    bool may_raise; /* T, to what it needs */
 } patch;
 
 static bool is_clear(const search *s, const zs_extent *d, int start) {
@@ -37,16 +37,16 @@ static bool is_clear(const search *s, const zs_extent *d, int start) {
     return zs_growth_is_outside(zs_evaluator_run(s->e, s->program, axes, start));
 }
 
-/* Whether the patch is clear from T on, after raising T if that helps. */
-static bool clear_patch(search *s, const patch *p) {
-    if (is_clear(s, &p->d, s->start)) return true;
-    if ((p->cuts < FINE_CUTS && s->dimension > 1) || !is_clear(s, &p->d, LAST_START)) return false;
-    int failed = s->start, passed = LAST_START;
+/* Raises T until the directions d are clear from T / 2^spare on. False if no T will do. */
+static bool raise_start(search *s, const zs_extent *d, int spare) {
+    int failed = s->start - spare, passed = LAST_START;
+    if (is_clear(s, d, failed)) return true;
+    if (!is_clear(s, d, passed)) return false;
     for (int stride = 1; passed - failed > 1; stride *= 2) {
         const int trial = failed + (2 * stride < passed - failed ? stride : (passed - failed) / 2);
-        *(is_clear(s, &p->d, trial) ? &passed : &failed) = trial;
+        *(is_clear(s, d, trial) ? &passed : &failed) = trial;
     }
-    s->start = passed;
+    s->start = passed + spare;
     return true;
 }
 
@@ -58,7 +58,8 @@ static zs_extent centre_of(const zs_extent *d) {
 
 static bool clear_faces(search *s) {
     zs_evaluator *e = s->e;
-    e->most_work = e->work + 3000000 + 1000 * (uint64_t)s->program->length;
+    const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * (uint64_t)s->program->length;
+    e->most_work = e->work + budget;
     patch stack[6 + MOST_CUTS];
     int count = 0;
     for (int face = 2 * s->dimension - 1; face >= 0; face--) {
@@ -67,13 +68,18 @@ static bool clear_faces(search *s) {
         for (int k = 0; k < s->dimension; k++) p->d.lo[k] = -1, p->d.hi[k] = 1;
         p->d.lo[face / 2] = p->d.hi[face / 2] = face % 2 ? -1 : 1;
     }
-    for (s->start = 0; count;) {
+    for (s->start = 1; count;) {
         patch p = stack[--count];
-        if (clear_patch(s, &p)) continue;
+        if (p.may_raise ? raise_start(s, &p.d, 0) : is_clear(s, &p.d, s->start)) continue;
+        /* The patch needs at least the T that its centre does. */
         const zs_extent centre = centre_of(&p.d);
         memcpy(s->direction, centre.lo, sizeof centre.lo);
-        if (s->dimension == 1 || p.cuts == MOST_CUTS || e->work > e->most_work) return false;
-        if ((p.cuts == 0 || p.cuts >= PROBE_CUTS) && !is_clear(s, &centre, LAST_START)) return false;
+        const int before = s->start;
+        if (p.cuts == MOST_CUTS || e->work > e->most_work || !raise_start(s, &centre, 1)) return false;
+        if (s->start > before && is_clear(s, &p.d, s->start)) continue;
+        /* Halves of a patch that would pass have some margin, without which T would be needlessly large. */
+        const bool fine = p.cuts >= FINE_CUTS || e->work + budget / 2 > e->most_work;
+        p.may_raise = fine && is_clear(s, &p.d, LAST_START);
         int widest = 0;
         for (int k = 1; k < 3; k++)
             if (p.d.hi[k] - p.d.lo[k] > p.d.hi[widest] - p.d.lo[widest]) widest = k;
@@ -106,10 +112,14 @@ bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, in
     search s = {.e = e, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
     bool found = clear_faces(&s);
     memcpy(direction, s.direction, sizeof s.direction);
-    if (!found && program->turns) {
+    /* Few arcs may fail, or leave so little margin that T is far too large. */
+    if (program->turns && (!found || s.start > 3)) {
+        search finer = s;
         e->arcs = ZS_MANY_ARCS;
-        found = clear_faces(&s);
-        e->arcs = ZS_FEW_ARCS;
+        if (clear_faces(&finer) && (!found || finer.start < s.start - 1))
+            s = finer, found = true;
+        else
+            e->arcs = ZS_FEW_ARCS;
     }
     if (!found && weigh_axes(&s)) found = clear_faces(&s);
     *start = s.start;

@@ -220,7 +220,7 @@ static bool update_hull(search *s) {
 
 static zs_status run(search *s) {
     const zs_program *program = s->whole;
-    s->e->most_work = s->e->work + 8000000 + 400 * (uint64_t)program->length;
+    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)program->length;
     const int sides = 2 * s->dimension;
     ZS_TRY(make_room(s));
     if (may_meet(s, program, s->outer, s->pruned[0]))
