@@ -36,7 +36,8 @@ static const known solids[] = {
     {"min(x, 5+sqrt(4-x^2-y^2))", {-2, 0, -2, 2}},
     {"asin(x)+acos(y)-9", {-1, 1}},
     /* Fields that fade. */
-    {"0.25-exp(-(x^2+y^2+z^2))-exp(-((x-9)^2+y^2+z^2))", {-1.1774, 10.1774, -1.1774, 1.1774, -1.1774, 1.1774}},
+    {"0.25-exp(-(x^2+y^2+z^2))-exp(-((x-9)^2+y^2+z^2))",
+     {-1.1774, 10.1774, -1.1774, 1.1774, -1.1774, 1.1774}},
     {"0.25-max(0,1-x^2-y^2)^2-max(0,1-(x-3)^2-y^2)^2", {-0.7071, 3.7071, -0.7071, 0.7071}},
     {"exp(-1)-x*exp(-x^2-y^2)", {0.45076, 1, -0.39167, 0.39167}},
     {"1-4/(x^2+y^2+z^2)", {-2, 2}},
@@ -74,7 +75,8 @@ static void check_known(zs_set set, const known *k) {
     zs_model_destroy(model);
 }
 
-static zs_status find(const char *formula, int dimension, zs_set set, double lo[3], double hi[3], bool *empty) {
+static zs_status find(const char *formula, int dimension, zs_set set, double lo[3], double hi[3],
+                      bool *empty) {
     zs_model *model = model_of(formula);
     const zs_status status = zs_find_box(model, dimension, set, lo, hi, empty);
     zs_model_destroy(model);
@@ -177,6 +179,30 @@ static void test_large_union(void) {
     zs_model_destroy(model);
 }
 
+static zs_expr sampled(zs_expr x, zs_expr y, zs_expr z, void *field) {
+    return zs_sample(field, x, y, z);
+}
+
+/* A field keeps its border's values beyond the grid, so its solid is bounded if those are positive. */
+static void test_field(void) {
+    float samples[3][4] = {{1, 1, 1, 1}, {1, -1, -3, 1}, {1, 1, 1, 1}};
+    zs_field_options options = zs_default_field_options();
+    options.counts[0] = 4, options.counts[1] = 3;
+    for (int open = 0; open < 2; open++) {
+        zs_field *field = NULL;
+        zs_model *model = NULL;
+        double lo[3], hi[3];
+        samples[1][0] = open ? -1 : 1;
+        MUST(zs_field_create(&field, samples, &options));
+        MUST(zs_model_trace(&model, sampled, field));
+        if (open)
+            CHECK(zs_find_box(model, 2, ZS_SET_SOLID, lo, hi, NULL) == ZS_LIMIT, "an open field");
+        else
+            check_tight(model, ZS_SET_SOLID, &(known){"a field", {0.5, 2.75, 0.25, 1.75}}, 0.045);
+        zs_model_destroy(model), zs_field_destroy(field);
+    }
+}
+
 static svna_f32_af1 direct_plane(svna_f32_af1 x, svna_f32_af1 y, svna_f32_af1 z, void *user) {
     return (void)y, (void)z, (void)user, x;
 }
@@ -206,6 +232,7 @@ int main(void) {
     test_shared_model("bear.vm");
     test_shared_model("prospero.vm");
     test_large_union();
+    test_field();
     test_mistakes();
     return test_result();
 }

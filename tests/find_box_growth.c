@@ -1,4 +1,5 @@
-/* Every operation's bounds at infinity hold its value, for random bounds, a random t and operands within them.
+/* Every operation's bounds at infinity hold its value, for random bounds, a random t and operands within
+ * them.
  */
 #include "engine/reach/growth.h"
 #include "geometry/graph.h"
@@ -55,10 +56,11 @@ int main(void) {
             else
                 x[k] = random_operand(&state, log_t, &point[k]);
         const zs_enclosure value = zs_op_enclose(op, point, integer);
-        const zs_growth z = zs_growth_apply(op, x, integer, start);
+        const zs_growth z = zs_growth_apply(NULL, op, x, integer, start);
         CHECK(meets(z, log_t, value) && meets(zs_growth_plain(zs_growth_range(z, start)), 0, value),
               "case %ld: %s(%a, %a, %a) is not from %a t^%g to %a t^%g at t = 2^%d", n, zs_op_name(op),
-              point[0].lo, point[1].lo, point[2].lo, z.lo.factor, z.lo.degree, z.hi.factor, z.hi.degree, log_t);
+              point[0].lo, point[1].lo, point[2].lo, z.lo.factor, z.lo.degree, z.hi.factor, z.hi.degree,
+              log_t);
         const zs_growth hull = zs_growth_hull(x[0], x[1], start);
         CHECK(meets(hull, log_t, point[0]) && meets(hull, log_t, point[1]), "case %ld: the hull", n);
     }

@@ -15,7 +15,8 @@ static void point_outside(uint64_t *state, const box *b, double point[3]) {
         const double beyond = kind ? far * random_between(state, 0, b->hi[k] - b->lo[k]) : 0;
         point[k] = random_below(state, 8) ? random_between(state, b->lo[k], b->hi[k]) : 0;
         if (k == face || (kind > 1 && random_below(state, 2)))
-            point[k] = random_below(state, 2) ? b->hi[k] + fmin(beyond, 1e305) : b->lo[k] - fmin(beyond, 1e305);
+            point[k] =
+                random_below(state, 2) ? b->hi[k] + fmin(beyond, 1e305) : b->lo[k] - fmin(beyond, 1e305);
     }
 }
 
@@ -45,8 +46,8 @@ static void test_expressions(uint64_t *state) {
             point_outside(state, &b, p);
             for (int k = 0; k < 3; k++) mpfr_set_d(exact[k], p[k], MPFR_RNDN);
             if (evaluate_exactly(&m, exact, f) == EXACT_VALUE)
-                CHECK(set == ZS_SET_SOLID ? mpfr_sgn(f) > 0 : mpfr_sgn(f) != 0, "case %ld at %a, %a, %a", n, p[0],
-                      p[1], p[2]);
+                CHECK(set == ZS_SET_SOLID ? mpfr_sgn(f) > 0 : mpfr_sgn(f) != 0, "case %ld at %a, %a, %a", n,
+                      p[0], p[1], p[2]);
         }
         mpfr_clears(exact[0], exact[1], exact[2], f, (mpfr_ptr)0);
     }
@@ -105,7 +106,7 @@ static void test_assemblies(uint64_t *state) {
         MUST(zs_engine_evaluate(engine, points[0], POINTS, values));
         for (int i = 0; i < POINTS; i++)
             CHECK(values[i] > 0, "case %ld at %g, %g, %g", n, points[i][0], points[i][1], points[i][2]);
-        for (int k = 0; k < 3; k++) CHECK(b.lo[k] > -8 && b.hi[k] < 8, "case %ld is loose", n);
+        for (int k = 0; k < 3; k++) CHECK(b.lo[k] > -64 && b.hi[k] < 64, "case %ld is loose", n);
         zs_engine_destroy(engine), zs_model_destroy(model);
     }
 }

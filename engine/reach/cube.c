@@ -1,9 +1,10 @@
-/* A point outside the open cube of half-side T is t d, where t >= T is its largest coordinate in size and d is
- * on a face of the cube of half-side 1. The faces are cut into patches until f is positive over each, for all
- * t from some T on. The largest T serves for all of them.
+/* A point outside the open cube of half-side T is t d, where t >= T is its largest coordinate in size and d
+ * is on a face of the cube of half-side 1. The faces are cut into patches until f is positive over each, for
+ * all t from some T on. The largest T serves for all of them.
  *
- * The same holds with coordinates t^w d for a weight 0 < w <= 1 on each axis: t is then the largest |x|^(1/w),
- * which is still at least T. Weights make x^4 and y^2 grow alike, so that together they outgrow x^3. */
+ * The same holds with coordinates t^w d for a weight 0 < w <= 1 on each axis: t is then the largest
+ * |x|^(1/w), which is still at least T. Weights make x^4 and y^2 grow alike, so that together they outgrow
+ * x^3. */
 #include <math.h>
 #include <string.h>
 
@@ -60,6 +61,7 @@ static bool clear_faces(search *s) {
     zs_evaluator *e = s->e;
     const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * (uint64_t)s->program->length;
     e->most_work = e->work + budget;
+    e->narrow = 1.0 / e->arcs;
     patch stack[6 + MOST_CUTS];
     int count = 0;
     for (int face = 2 * s->dimension - 1; face >= 0; face--) {
@@ -108,7 +110,8 @@ static bool weigh_axes(search *s) {
     return true;
 }
 
-bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, int *start, double direction[3]) {
+bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, int *start,
+                   double direction[3]) {
     search s = {.e = e, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
     bool found = clear_faces(&s);
     memcpy(direction, s.direction, sizeof s.direction);

@@ -1,7 +1,7 @@
-/* Where an angle ranges widely, as in a twist, its sine and cosine each span [-1, 1], and intervals let a turned
- * vector vanish. So the angle's range is cut into arcs, and a value that depends on it is enclosed for each
- * arc: its cases. At any point the angle lies in some arc, so the hull of the cases encloses the value, and
- * may stand for every one of them. */
+/* Where an angle ranges widely, as in a twist, its sine and cosine each span [-1, 1], and intervals let a
+ * turned vector vanish. So the angle's range is cut into arcs, and a value that depends on it is enclosed for
+ * each arc: its cases. At any point the angle lies in some arc, so the hull of the cases encloses the value,
+ * and may stand for every one of them. */
 #define SVNA_SHARE_CODE
 #include "engine/reach/evaluator.h"
 
@@ -39,7 +39,7 @@ void zs_evaluator_release(zs_evaluator *e) {
 
 static zs_growth apply(zs_evaluator *e, const zs_step *step, const zs_growth x[3], int start) {
     e->work += 1 + zs_op_cost(step->op) / 16;
-    return zs_growth_apply(step->op, x, step->integer, start);
+    return zs_growth_apply(e->graph, step->op, x, step->integer, start);
 }
 
 /* Adds the next case of step i. */
@@ -55,7 +55,7 @@ static bool cut_angle(zs_evaluator *e, const zs_step *step, uint32_t i, int star
     const bool half_turns = step->op == ZS_OP_SINPI || step->op == ZS_OP_COSPI;
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
     zs_enclosure range = zs_growth_range(e->value[step->in[0]], start);
-    if (range.hi - range.lo < period / e->arcs) return false;
+    if (range.hi - range.lo < period * e->narrow) return false;
     if (range.hi - range.lo > period) range.lo = 0, range.hi = period;
     e->cases[i] = (zs_cases){1, {2 * step->in[0] + half_turns}, e->written};
     zs_enclosure arc = {.hi = range.lo, .flags = range.flags};
@@ -132,8 +132,8 @@ zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_
         else if (!program->turns || e->work > e->most_work ||
                  !((step->kind == ZS_STEP_TURN && cut_angle(e, step, i, start)) ||
                    apply_by_cases(e, step, i, start)))
-            value[i] =
-                apply(e, step, (zs_growth[]){value[step->in[0]], value[step->in[1]], value[step->in[2]]}, start);
+            value[i] = apply(
+                e, step, (zs_growth[]){value[step->in[0]], value[step->in[1]], value[step->in[2]]}, start);
     }
     return value[program->length - 1];
 }
@@ -142,7 +142,8 @@ static svna_f64_af1 constant_form(zs_enclosure x) {
     return svna_f64_af1_constant((svna_f64_interval){x.lo, x.hi, x.flags});
 }
 
-static svna_f64_af1 apply_to_forms(const zs_step *step, const svna_f64_af1 *forms) {
+static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_step *step) {
+    const svna_f64_af1 *forms = e->forms;
     switch (step->op) {
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
@@ -160,7 +161,7 @@ static svna_f64_af1 apply_to_forms(const zs_step *step, const svna_f64_af1 *form
         const svna_f64_interval x = svna_f64_af1_range(forms[step->in[k]]);
         ranges[k] = (zs_enclosure){x.lo, x.hi, x.flags};
     }
-    return constant_form(zs_op_enclose(step->op, ranges, step->integer));
+    return constant_form(zs_graph_enclose(e->graph, step->op, ranges, step->integer));
 }
 
 bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_program *program, const zs_growth axes[3]) {
@@ -169,11 +170,12 @@ bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_program *program, cons
         const zs_step *step = &program->steps[i];
         if (step->kind == ZS_STEP_AXIS) {
             const zs_growth *x = &axes[step->integer];
-            e->forms[i] = svna_f64_af1_variable(step->integer, svna_f64_interval_of(x->lo.factor, x->hi.factor));
+            e->forms[i] =
+                svna_f64_af1_variable(step->integer, svna_f64_interval_of(x->lo.factor, x->hi.factor));
         } else if (step->kind == ZS_STEP_CONSTANT) {
             e->forms[i] = constant_form(e->graph->nodes[step->integer].value);
         } else {
-            e->forms[i] = apply_to_forms(step, e->forms);
+            e->forms[i] = apply_to_forms(e, step);
             e->work += 3;
         }
     }

@@ -13,7 +13,8 @@ typedef struct zs_evaluator {
     zs_growth *value; /* of each step, in the last run */
     svna_f64_af1 *forms;
     int arcs;
-    uint64_t work; /* so far, in units of about one operation on intervals */
+    double narrow;      /* an angle that spans less than this share of a period is not cut */
+    uint64_t work;      /* so far, in units of about one operation on intervals */
     uint64_t most_work; /* past this, turns are no longer cut into arcs */
     /* For programs with turns. */
     struct zs_cases *cases; /* of each step */

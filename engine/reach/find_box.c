@@ -13,7 +13,8 @@ static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
     for (int k = 0, at = 0; k < dimension; k++)
         at += snprintf(text + at, sizeof text - (size_t)at, "%s%g", k ? ", " : "",
                        round(1000 * direction[k]) / 1000 + 0);
-    return ZS_FAIL(ZS_LIMIT, "no box was found that holds %s, which may go on without end in the direction (%s)",
+    return ZS_FAIL(ZS_LIMIT,
+                   "no box was found that holds %s, which may go on without end in the direction (%s)",
                    set == ZS_SET_SOLID ? "the whole solid" : "all the zeros of f", text);
 }
 
@@ -41,7 +42,8 @@ static bool is_flat(const zs_extent *outer, const zs_extent *inner, int k) {
 }
 
 /* A flat side becomes as long as the longest other, so that cells have room. */
-static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3], double hi[3]) {
+static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
+                    double hi[3]) {
     double longest = 0;
     for (int k = 0; k < dimension; k++)
         if (!is_flat(outer, inner, k)) longest = fmax(longest, outer->hi[k] - outer->lo[k]);
@@ -75,7 +77,8 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
     if (!lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs lo and hi");
     for (int k = 0; k < 3; k++) lo[k] = hi[k] = 0;
     if (!model) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs a model");
-    if (set != ZS_SET_SOLID && set != ZS_SET_ZEROS) return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_set", (int)set);
+    if (set != ZS_SET_SOLID && set != ZS_SET_ZEROS)
+        return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_set", (int)set);
     if (dimension == 0) dimension = model->dimension ? model->dimension : 1;
     if (dimension < 1 || dimension > 3 || dimension < model->dimension)
         return ZS_FAIL(ZS_BAD_INPUT, "a %dD model has no box of dimension %d", model->dimension, dimension);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "geometry/graph.h"
 #include "svna/svna.h"
 
 /* Past this a degree is given up, which keeps degrees and their products with `start` finite. */
@@ -124,10 +123,9 @@ static zs_growth reciprocal(zs_growth a) {
     const bool negative = a.lo.factor < 0;
     if (negative) a = negated(a);
     if (a.lo.factor < 0 || a.hi.factor <= 0) return anything();
-    const zs_growth z =
-        between(minus(term_up(svna_f64_div_up(-1, a.hi.factor), -a.hi.degree, -a.hi.degree)),
-                a.lo.factor == 0 ? unbounded
-                                 : term_up(svna_f64_div_up(1, a.lo.factor), -a.lo.degree, -a.lo.degree));
+    const zs_growth z = between(
+        minus(term_up(svna_f64_div_up(-1, a.hi.factor), -a.hi.degree, -a.hi.degree)),
+        a.lo.factor == 0 ? unbounded : term_up(svna_f64_div_up(1, a.lo.factor), -a.lo.degree, -a.lo.degree));
     return negative ? negated(z) : z;
 }
 
@@ -142,7 +140,8 @@ typedef struct power_law {
 /* An upper bound of sign g(a). */
 static zs_term raise_up(power_law g, zs_term a, double sign) {
     if (isinf(a.factor)) return unbounded;
-    const zs_enclosure c = zs_op_enclose(g.op, (zs_enclosure[3]){{a.factor, a.factor, 0}, g.power}, g.integer);
+    const zs_enclosure c =
+        zs_op_enclose(g.op, (zs_enclosure[3]){{a.factor, a.factor, 0}, g.power}, g.integer);
     const zs_enclosure k = zs_enclose_binary(ZS_OP_MUL, (zs_enclosure){a.degree, a.degree, 0}, g.power);
     return term_up(sign > 0 ? c.hi : -c.lo, k.lo, k.hi);
 }
@@ -170,7 +169,8 @@ static zs_growth cube_root(zs_growth a) {
 
 /* A negative base is in the domain only with an integer exponent. */
 static zs_growth real_power(zs_growth a, zs_enclosure p, int start) {
-    if (p.lo == p.hi && fabs(p.lo) <= 0x1p30 && p.lo == floor(p.lo)) return integer_power(a, (int)p.lo, start);
+    if (p.lo == p.hi && fabs(p.lo) <= 0x1p30 && p.lo == floor(p.lo))
+        return integer_power(a, (int)p.lo, start);
     const bool negative = p.hi < 0;
     if (negative) p = (zs_enclosure){-p.hi, -p.lo, 0};
     if (p.lo <= 0 || isinf(p.hi) || (a.lo.factor < 0 && floor(p.hi) >= p.lo)) return anything();
@@ -274,7 +274,7 @@ zs_growth zs_growth_hull(zs_growth a, zs_growth b, int start) {
                        a.flags | b.flags};
 }
 
-zs_growth zs_growth_apply(zs_op op, const zs_growth x[3], int integer, int start) {
+zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3], int integer, int start) {
     const bool plain = zs_growth_is_plain(&x[0]) && zs_growth_is_plain(&x[1]) && zs_growth_is_plain(&x[2]);
     zs_growth z;
     if (!plain && apply_total(op, x, start, &z)) {
@@ -283,11 +283,12 @@ zs_growth zs_growth_apply(zs_op op, const zs_growth x[3], int integer, int start
     }
     zs_enclosure ranges[3];
     for (int i = 0; i < 3; i++)
-        ranges[i] = plain ? (zs_enclosure){x[i].lo.factor, x[i].hi.factor, x[i].flags}
-                          : zs_growth_range(x[i], start);
-    const zs_growth range = zs_growth_plain(zs_op_enclose(op, ranges, integer));
+        ranges[i] =
+            plain ? (zs_enclosure){x[i].lo.factor, x[i].hi.factor, x[i].flags} : zs_growth_range(x[i], start);
+    const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     if (plain) return range;
     /* Both enclose it, so each end may come from either. */
     z = apply_other(op, x, integer, start);
-    return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi), range.flags};
+    return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),
+                       range.flags};
 }

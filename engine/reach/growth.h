@@ -1,14 +1,14 @@
 /* Intervals whose ends are multiples of powers of t, for values at points that run off to infinity.
  *
  * Every bound holds for all real t >= T = 2^start >= 1, wherever the value is defined. With degree 0 at both
- * ends it is a plain interval. The ends have degrees of their own so that x^4 - x^2 + y^2 is seen to grow near
- * the y axis, where x^4 is only known to lie between 0 and a multiple of t^4. */
+ * ends it is a plain interval. The ends have degrees of their own so that x^4 - x^2 + y^2 is seen to grow
+ * near the y axis, where x^4 is only known to lie between 0 and a multiple of t^4. */
 #ifndef ZS_ENGINE_REACH_GROWTH_H
 #define ZS_ENGINE_REACH_GROWTH_H
 
 #include <stdbool.h>
 
-#include "geometry/ops.h"
+#include "geometry/graph.h"
 
 /* factor t^degree. An infinite factor is no bound. Where the factor is 0 or infinite, the degree is 0. */
 typedef struct zs_term {
@@ -40,6 +40,6 @@ zs_enclosure zs_growth_range(zs_growth x, int start);
 zs_growth zs_growth_hull(zs_growth a, zs_growth b, int start);
 
 /* Encloses an operation. One with no rule of its own gets the interval of its operands' ranges. */
-zs_growth zs_growth_apply(zs_op op, const zs_growth x[3], int integer, int start);
+zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3], int integer, int start);
 
 #endif

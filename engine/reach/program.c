@@ -16,8 +16,8 @@ static unsigned trig_kind(const zs_step *step) {
     return is_operation(step, ZS_OP_COS) || is_operation(step, ZS_OP_COSPI) ? COSINE : 0;
 }
 
-/* An angle turns a vector if its sine and its cosine are each a factor of more than a wave, which is a product
- * of sines, cosines and constants. This only chooses where effort goes. marks starts as zeros. */
+/* An angle turns a vector if its sine and its cosine are each a factor of more than a wave, which is a
+ * product of sines, cosines and constants. This only chooses where effort goes. marks starts as zeros. */
 static void find_turns(zs_program *program, uint8_t *marks) {
     zs_step *steps = program->steps;
     for (uint32_t i = 0; i < program->length; i++) {

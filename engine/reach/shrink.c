@@ -1,8 +1,8 @@
 /* Branch and bound on all sides of the box at once.
  *
  * The live cells always cover the solid, so their hull is an answer whenever the work stops. For each side a
- * heap gives the cell that reaches furthest. That cell is halved, and halves proven outside are dropped, until
- * it ends near a point known to be in the solid, or is too small to matter. */
+ * heap gives the cell that reaches furthest. That cell is halved, and halves proven outside are dropped,
+ * until it ends near a point known to be in the solid, or is too small to matter. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,8 @@ typedef struct search {
     zs_extent *outer, *inner;
     cell *cells;
     size_t count, capacity;
-    entry *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
+    entry
+        *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
     size_t heap_counts[6];
     zs_program **kept; /* the pruned programs of cells; there is room for one a cell */
     size_t kept_count, spare_steps;
@@ -96,7 +97,8 @@ static zs_status make_room(search *s) {
 
 static void add_cell(search *s, cell c) {
     for (int side = 0; side < 2 * s->dimension; side++)
-        push(s->heaps[side], &s->heap_counts[side], (entry){reach_of(&c.box, side), c.depth, (uint32_t)s->count});
+        push(s->heaps[side], &s->heap_counts[side],
+             (entry){reach_of(&c.box, side), c.depth, (uint32_t)s->count});
     s->cells[s->count++] = c;
 }
 
@@ -165,7 +167,8 @@ static int longest_axis(const search *s, const cell *c, bool as_share) {
 /* Puts its halves in the place of a cell. If `only_free`, does so only where one of them can be dropped. */
 static bool halve(search *s, uint32_t index, int axis, bool only_free) {
     const cell whole = s->cells[index];
-    cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1}, {.box = whole.box, .depth = whole.depth + 1}};
+    cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
+                      {.box = whole.box, .depth = whole.depth + 1}};
     halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
     for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.program, &halves[i].box, s->pruned[i]);
     if (only_free && halves[0].live && halves[1].live) return false;
@@ -221,6 +224,7 @@ static bool update_hull(search *s) {
 static zs_status run(search *s) {
     const zs_program *program = s->whole;
     s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)program->length;
+    s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
     ZS_TRY(make_room(s));
     if (may_meet(s, program, s->outer, s->pruned[0]))
@@ -237,13 +241,15 @@ static zs_status run(search *s) {
 zs_status zs_reach_shrink(zs_evaluator *e, const zs_program *program, int dimension, zs_extent *outer,
                           zs_extent *inner) {
     for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
-    search s = {.e = e, .whole = program,
-                .dimension = dimension,
-                .outer = outer,
-                .inner = inner,
-                .spare_steps = 1000000 + 24 * (size_t)program->length,
-                .pruned = {malloc(zs_program_bytes(program->length)), malloc(zs_program_bytes(program->length))},
-                .scratch = malloc(2 * sizeof(uint32_t) * program->length)};
+    search s = {
+        .e = e,
+        .whole = program,
+        .dimension = dimension,
+        .outer = outer,
+        .inner = inner,
+        .spare_steps = 1000000 + 24 * (size_t)program->length,
+        .pruned = {malloc(zs_program_bytes(program->length)), malloc(zs_program_bytes(program->length))},
+        .scratch = malloc(2 * sizeof(uint32_t) * program->length)};
     const zs_status status = s.pruned[0] && s.pruned[1] && s.scratch ? run(&s) : ZS_FAIL_MEMORY();
     for (size_t i = 0; i < s.kept_count; i++) free(s.kept[i]);
     for (int side = 0; side < 6; side++) free(s.heaps[side]);
