@@ -1,5 +1,6 @@
 /* zerosieve bound */
 #include "cli/command.h"
+#include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
@@ -54,8 +55,8 @@ static void report(const request *r, const bound_job *job, double ms) {
 static zs_status run_bound(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    bound_job job = {.model = model, .tolerance = r->tolerance};
-    zs_status status = options_for(&job.options, r, model, 0);
+    bound_job job = {.model = model, .options = options_for(r, model, 0), .tolerance = r->tolerance};
+    zs_status status = job.options.box ? ZS_OK : REFUSE(BOX_IS_REQUIRED);
     job.options.level = 0, job.options.cell_size = 0; /* those of the model are for cells */
     /* What auto means to zs_bound, spelled out so that the report can name it. */
     if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
@@ -47,10 +48,11 @@ static zs_status subdivide(const request *r, zs_engine *engine) {
 static zs_status run_cells(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    zs_options options;
+    zs_options options = options_for(r, model, 0);
+    box_text found;
     zs_engine *engine = NULL;
-    zs_status status = options_for(&options, r, model, 0);
-    if (status == ZS_OK && r->output) status = zs_cells_check_output(r->output, options.dimension, &r->write);
+    zs_status status = r->output ? zs_cells_check_output(r->output, options.dimension, &r->write) : ZS_OK;
+    if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_ZEROS);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = subdivide(r, engine);
     zs_engine_destroy(engine);

@@ -92,10 +92,9 @@ zs_options declared_options(const request *r, const zs_model *model) {
     return options;
 }
 
-zs_status options_for(zs_options *options, const request *r, const zs_model *model, int dimension) {
-    *options = declared_options(r, model);
-    if (dimension) options->dimension = dimension;
-    if (options->level < 0) options->level = options->dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
-    if (options->box) return ZS_OK;
-    return REFUSE("--box is required: say where to look, as in --box -2:2");
+zs_options options_for(const request *r, const zs_model *model, int dimension) {
+    zs_options options = declared_options(r, model);
+    if (dimension) options.dimension = dimension;
+    if (options.level < 0) options.level = options.dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
+    return options;
 }

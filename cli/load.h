@@ -17,7 +17,7 @@ zs_status load_only_model(zs_model **out, const request *r);
  * level -1. The dimension is that of the box if it has several ranges, else the model's. */
 zs_options declared_options(const request *r, const zs_model *model);
 
-/* The same, complete: it has a box, and the default level if need be. A dimension of 0 is left to them. */
-zs_status options_for(zs_options *options, const request *r, const zs_model *model, int dimension);
+/* The same, with the default level if need be. A dimension of 0 is left to them. */
+zs_options options_for(const request *r, const zs_model *model, int dimension);
 
 #endif

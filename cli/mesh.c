@@ -1,5 +1,6 @@
 /* zerosieve mesh */
 #include "cli/command.h"
+#include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
@@ -64,12 +65,13 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
 static zs_status run_mesh(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    zs_options options;
+    zs_options options = options_for(r, model, 3);
+    box_text found;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
     run_report run;
-    zs_status status = options_for(&options, r, model, 3);
-    if (status == ZS_OK && r->output) status = zs_mesh_check_output(r->output, &r->write);
+    zs_status status = r->output ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_SOLID);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
     if (status == ZS_OK) status = finish(r, &run, engine, mesh);

@@ -50,6 +50,7 @@ static const known solids[] = {
     {"smooth_min(hypot(x,y)-1,hypot(x,y)-1,2)", {-1.5, 1.5}},
     {"-log(exp(-8*(hypot(x,y)-1))+exp(-8*(hypot(x-5,y)-1)))/8", {-1, 6, -1, 1}},
     {"hypot(x-2*clamp(round(x/2),-3,3),y)-0.5", {-6.5, 6.5, -0.5, 0.5}},
+    {"bend(rectangle(3pi, 1), 3)", {-3.5, 3.5, -0.5, 3}},
     {"h = 2.2y;" TWIST "max(abs(u)-0.3,abs(y)-1,abs(w)-0.4)", {-0.5, 0.5, -1, 1, -0.5, 0.5}},
 };
 
@@ -125,19 +126,58 @@ static void test_empty_and_flat(void) {
     CHECK(lo[2] < -8 && hi[2] > 8 && hi[2] < 9, "and so has a circle: %g", hi[2]);
 }
 
+static double volume_of(const char *formula, zs_options options) {
+    zs_engine *engine = engine_of(formula, options);
+    zs_mesh *mesh = NULL;
+    double volume = 0;
+    MUST(zs_mesh_create(&mesh, engine, NULL));
+    MUST(zs_mesh_volume(mesh, &volume));
+    zs_mesh_destroy(mesh), zs_engine_destroy(engine);
+    return volume;
+}
+
+/* Each bounded shape, moved or combined, gets a box, and meshes to the same volume in it as in a wide one. */
+static void test_shapes(void) {
+    static const char *const shapes[] = {"sphere(1)",
+                                         "box(1,2,3)",
+                                         "rounded_box(1,2,3,0.2)",
+                                         "cylinder(1,3)",
+                                         "cone(1,2)",
+                                         "capsule(0.5,2)",
+                                         "capsule_between(0.5,0,0,0,1,1,2)",
+                                         "torus(1,0.5)",
+                                         "ellipsoid(2,1,0.8)",
+                                         "revolve(polygon(1,0,2,0,1.5,2))",
+                                         "extrude(polygon(0,0,2,0,2,1,1,1,1,2,0,2),1)",
+                                         "intersection(gyroid(3,0.8),box(3,3,3))"};
+    static const char *const uses[] = {"rotate(translate(s,1,0,1),1,1,2,3)",
+                                       "twist(s,1)",
+                                       "bend(s,3)",
+                                       "scale(mirror(s,1,1,0),1,2,1.5)",
+                                       "repeat_polar(translate(s,2,0),3)",
+                                       "shell(offset(s,0.5),0.6)",
+                                       "smooth_union(s,sphere(1),0.5)",
+                                       "morph(s,sphere(1),0.3)",
+                                       "smooth_difference(repeat_linear(s,2,2,0),plane(1,0,0,0),0.2)"};
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        for (size_t j = i % 3; j < COUNT(uses); j += 3) {
+            char text[200];
+            snprintf(text, sizeof text, "s = %s; %s", shapes[i], uses[j]);
+            zs_options options = options_for(NULL, 6);
+            MUST(find(text, 3, ZS_SET_SOLID, options.lo, options.hi, NULL));
+            const double ratio = volume_of(text, options) / volume_of(text, options_for("-5.1:5.1", 7));
+            CHECK(fabs(ratio - 1) < 0.03, "%s: %g", text, ratio);
+        }
+}
+
 static void test_scenes(void) {
     static const char *const names[] = {"sphere", "torus", "quartic", "tangle", "gyroid"};
     for (size_t i = 0; i < COUNT(names); i++) {
         const scene s = scene_named(names[i]);
         zs_options options = options_for(NULL, 7);
         MUST(find(s.text, 3, ZS_SET_SOLID, options.lo, options.hi, NULL));
-        zs_engine *engine = engine_of(s.text, options);
-        zs_mesh *mesh = NULL;
-        double volume = 0;
-        MUST(zs_mesh_create(&mesh, engine, NULL));
-        MUST(zs_mesh_volume(mesh, &volume));
+        const double volume = volume_of(s.text, options);
         CHECK(fabs(volume / s.volume - 1) < 0.02, "%s: %g", names[i], volume);
-        zs_mesh_destroy(mesh), zs_engine_destroy(engine);
     }
 }
 
@@ -229,6 +269,7 @@ int main(void) {
     test_refusals();
     test_empty_and_flat();
     test_scenes();
+    test_shapes();
     test_shared_model("bear.vm");
     test_shared_model("prospero.vm");
     test_large_union();

@@ -17,8 +17,9 @@ enum { MOST_CASES = ZS_MANY_ARCS * ZS_MANY_ARCS, RING = 32 * MOST_CASES };
 enum { MOST_FORMS = 2000 };
 
 typedef struct zs_cases {
-    int count;          /* of angles: none, one or two */
-    uint32_t angles[2]; /* case i + arcs j is for arc i of the first and arc j of the second */
+    int count; /* of angles: none, one or two */
+    uint32_t
+        angles[2]; /* a name for each; case i + arcs j is for arc i of the first and arc j of the second */
     uint64_t at;
 } zs_cases;
 
@@ -57,7 +58,7 @@ static bool cut_angle(zs_evaluator *e, const zs_step *step, uint32_t i, int star
     zs_enclosure range = zs_growth_range(e->value[step->in[0]], start);
     if (range.hi - range.lo < period * e->narrow) return false;
     if (range.hi - range.lo > period) range.lo = 0, range.hi = period;
-    e->cases[i] = (zs_cases){1, {2 * step->in[0] + half_turns}, e->written};
+    e->cases[i] = (zs_cases){1, {3 * step->in[0] + half_turns}, e->written};
     zs_enclosure arc = {.hi = range.lo, .flags = range.flags};
     for (int j = 1; j <= e->arcs; j++) {
         arc.lo = arc.hi;
@@ -65,6 +66,20 @@ static bool cut_angle(zs_evaluator *e, const zs_step *step, uint32_t i, int star
         const zs_growth x = zs_growth_plain(arc);
         add_case(e, i, apply(e, step, (zs_growth[]){x, x, x}, start), start);
     }
+    return true;
+}
+
+/* Across its jump atan2 is near pi or -pi, and its interval holds every angle between: a bent part would seem
+ * to have a copy there. The cases are y >= 0 and y < 0, where atan2(y, x) = -atan2(-y, x). */
+static bool cut_jump(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
+    const zs_enclosure y = zs_growth_range(e->value[step->in[0]], start);
+    const zs_enclosure x = zs_growth_range(e->value[step->in[1]], start);
+    if (y.lo >= 0 || y.hi < 0 || x.hi >= 0) return false;
+    const zs_enclosure above = zs_enclose_binary(ZS_OP_ATAN2, (zs_enclosure){0, y.hi, y.flags}, x);
+    const zs_enclosure mirrored = zs_enclose_binary(ZS_OP_ATAN2, (zs_enclosure){0, -y.lo, y.flags}, x);
+    const zs_enclosure below = {-mirrored.hi, -mirrored.lo, mirrored.flags};
+    e->cases[i] = (zs_cases){1, {3 * i + 2}, e->written};
+    for (int j = 0; j < e->arcs; j++) add_case(e, i, zs_growth_plain(j ? above : below), start);
     return true;
 }
 
@@ -119,6 +134,13 @@ static bool apply_by_cases(zs_evaluator *e, const zs_step *step, uint32_t i, int
     return true;
 }
 
+/* False if the step has none. */
+static bool enclose_cases(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
+    if (step->kind == ZS_STEP_TURN && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step, i, start))
+        return true;
+    return apply_by_cases(e, step, i, start);
+}
+
 zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_growth axes[3], int start) {
     zs_growth *value = e->value;
     e->work += 10;
@@ -129,9 +151,7 @@ zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_
             value[i] = axes[step->integer];
         else if (step->kind == ZS_STEP_CONSTANT)
             value[i] = zs_growth_plain(e->graph->nodes[step->integer].value);
-        else if (!program->turns || e->work > e->most_work ||
-                 !((step->kind == ZS_STEP_TURN && cut_angle(e, step, i, start)) ||
-                   apply_by_cases(e, step, i, start)))
+        else if (!program->turns || e->work > e->most_work || !enclose_cases(e, step, i, start))
             value[i] = apply(
                 e, step, (zs_growth[]){value[step->in[0]], value[step->in[1]], value[step->in[2]]}, start);
     }

@@ -9,31 +9,41 @@ static bool is_operation(const zs_step *step, zs_op op) {
     return zs_step_has_operands(step) && step->op == op;
 }
 
-enum { SINE = 1, COSINE = 2, WAVE = 4 };
+/* A wave is a function of sines, cosines and constants alone. Its entry in `waves` is the step of its one
+ * angle, or one of these. */
+enum { NO_WAVE = -1, NO_ANGLE = -2, SEVERAL_ANGLES = -3 };
+/* What is known of an angle. */
+enum { SINE = 1, COSINE = 2, FACTOR = 4 };
 
 static unsigned trig_kind(const zs_step *step) {
     if (is_operation(step, ZS_OP_SIN) || is_operation(step, ZS_OP_SINPI)) return SINE;
     return is_operation(step, ZS_OP_COS) || is_operation(step, ZS_OP_COSPI) ? COSINE : 0;
 }
 
-/* An angle turns a vector if its sine and its cosine are each a factor of more than a wave, which is a
- * product of sines, cosines and constants. This only chooses where effort goes. marks starts as zeros. */
-static void find_turns(zs_program *program, uint8_t *marks) {
-    zs_step *steps = program->steps;
+static int32_t join_waves(int32_t a, int32_t b) {
+    if (a == NO_WAVE || b == NO_WAVE) return NO_WAVE;
+    return a == NO_ANGLE ? b : b == NO_ANGLE || a == b ? a : SEVERAL_ANGLES;
+}
+
+/* An angle turns a vector if both its sine and its cosine are taken, and a wave of it alone multiplies
+ * something other than a wave. A gyroid has none. This only chooses where effort goes. `marks` starts as
+ * zeros. */
+static void find_turns(zs_program *program, int32_t *waves, uint8_t *marks) {
     for (uint32_t i = 0; i < program->length; i++) {
-        const zs_step *step = &steps[i];
-        const bool product = is_operation(step, ZS_OP_MUL) || is_operation(step, ZS_OP_FMA);
-        if (step->kind == ZS_STEP_CONSTANT || trig_kind(step)) marks[i] = WAVE;
-        if (is_operation(step, ZS_OP_MUL) || is_operation(step, ZS_OP_NEG))
-            marks[i] = marks[step->in[0]] & marks[step->in[1]] & WAVE;
-        for (int k = 0; k < 2 && product; k++) {
-            const zs_step *factor = &steps[step->in[k]];
-            if (is_operation(factor, ZS_OP_NEG)) factor = &steps[factor->in[0]];
-            if (!(marks[step->in[!k]] & WAVE)) marks[factor->in[0]] |= trig_kind(factor);
-        }
+        const zs_step *step = &program->steps[i];
+        const uint32_t *in = step->in;
+        if (!zs_step_has_operands(step))
+            waves[i] = step->kind == ZS_STEP_CONSTANT ? NO_ANGLE : NO_WAVE;
+        else if (trig_kind(step))
+            waves[i] = (int32_t)in[0], marks[in[0]] |= trig_kind(step);
+        else
+            waves[i] = join_waves(join_waves(waves[in[0]], waves[in[1]]), waves[in[2]]);
+        for (int k = 0; k < 2 && (is_operation(step, ZS_OP_MUL) || is_operation(step, ZS_OP_FMA)); k++)
+            if (waves[in[k]] >= 0 && waves[in[!k]] == NO_WAVE) marks[waves[in[k]]] |= FACTOR;
     }
-    for (zs_step *step = steps; step < steps + program->length; step++)
-        if (trig_kind(step) && marks[step->in[0]] & SINE && marks[step->in[0]] & COSINE)
+    for (zs_step *step = program->steps; step < program->steps + program->length; step++)
+        if ((trig_kind(step) && marks[step->in[0]] == (SINE | COSINE | FACTOR)) ||
+            is_operation(step, ZS_OP_ATAN2))
             step->kind = ZS_STEP_TURN, program->turns = true;
 }
 
@@ -57,7 +67,8 @@ zs_program *zs_program_create(const zs_model *model, bool absolute) {
     const zs_node_id root = model->root;
     zs_program *program = calloc(1, zs_program_bytes(root + 2));
     uint32_t *place = calloc((size_t)root + 2, sizeof *place);
-    if (!program || !place) return free(program), free(place), NULL;
+    uint8_t *marks = calloc((size_t)root + 2, 1);
+    if (!program || !place || !marks) return free(program), free(place), free(marks), NULL;
     /* An entry says whether the node is needed, until it has a place. */
     place[root] = true;
     for (zs_node_id id = root; id >= 3; id--)
@@ -66,8 +77,8 @@ zs_program *zs_program_create(const zs_model *model, bool absolute) {
     for (zs_node_id id = 0; id <= root; id++)
         if (place[id]) place[id] = append(program, step_of(&model->graph, id), place);
     if (absolute) append(program, (zs_step){ZS_STEP_OPERATION, ZS_OP_ABS, 0, {root, root, root}}, place);
-    find_turns(program, memset(place, 0, program->length));
-    free(place);
+    find_turns(program, (int32_t *)place, marks);
+    free(place), free(marks);
     return program;
 }
 

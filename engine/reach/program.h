@@ -9,7 +9,7 @@ typedef enum zs_step_kind {
     ZS_STEP_AXIS,
     ZS_STEP_CONSTANT,
     ZS_STEP_OPERATION,
-    ZS_STEP_TURN /* a sine or cosine that turns a vector, together with the other of the two */
+    ZS_STEP_TURN /* a sine or cosine that turns a vector, together with the other of the two; or an atan2 */
 } zs_step_kind;
 
 typedef struct zs_step {

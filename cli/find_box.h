@@ -1,0 +1,17 @@
+/* A box for a command that was given none. */
+#ifndef ZS_CLI_FIND_BOX_H
+#define ZS_CLI_FIND_BOX_H
+
+#include "zerosieve/zerosieve.h"
+
+#define BOX_IS_REQUIRED "--box is required: say where to look, as in --box -2:2"
+
+typedef struct box_text {
+    char text[320];
+} box_text;
+
+/* Unless options has a box, finds one that holds the solid, or failing that the set `least`, and says so.
+ * options->box then points into *found. */
+zs_status find_missing_box(zs_options *options, box_text *found, const zs_model *model, zs_set least);
+
+#endif
