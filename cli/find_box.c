@@ -14,9 +14,10 @@ zs_status find_missing_box(zs_options *options, box_text *found, const zs_model 
     if (status == ZS_LIMIT) {
         char cause[256];
         (void)snprintf(cause, sizeof cause, "%s", zs_error_message());
-        /* With no zero either, as for -1, there is still nothing to say where to look. */
-        if (least == ZS_SET_SOLID || zs_find_box(model, options->dimension, least, lo, hi, &empty) != ZS_OK ||
-            empty)
+        /* Zeros say nothing of where to look if there are none, as for -1, or if they may be meant as planes.
+         */
+        const bool ask = least != ZS_SET_SOLID && options->dimension > 1;
+        if (!ask || zs_find_box(model, options->dimension, least, lo, hi, &empty) != ZS_OK || empty)
             return REFUSE("%s\n" BOX_IS_REQUIRED, cause);
         status = ZS_OK, held = "every zero of f";
     }

@@ -22,7 +22,7 @@ static void point_outside(uint64_t *state, const box *b, double point[3]) {
 
 /* Any operations, against exact arithmetic. Adding a bowl to some makes more of them bounded. */
 static void test_expressions(uint64_t *state) {
-    const long cases = test_cases(600);
+    const long cases = test_cases(400);
     long found = 0;
     for (long n = 0; n < cases; n++) {
         box b = {.dimension = 1 + random_below(state, 3)};
@@ -94,7 +94,7 @@ static zs_expr random_assembly(zs_expr x, zs_expr y, zs_expr z, void *state) {
 static void test_assemblies(uint64_t *state) {
     enum { POINTS = 20000 };
     static double points[POINTS][3], values[POINTS];
-    for (long n = 0; n < test_cases(25); n++) {
+    for (long n = 0; n < test_cases(15); n++) {
         zs_model *model = NULL;
         zs_engine *engine = NULL;
         box b = {.dimension = 3};

@@ -70,6 +70,7 @@ static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
         break;
             SVNA_OPS(CASE)
 #undef CASE
+        case ZS_OP_SAMPLE: break; /* never drawn */
         }
     return v[m->count - 1];
 }

@@ -50,7 +50,7 @@ class FindBoxTest(ProgramTest):
 
     def test_refusals(self):
         for command in ("cells", "mesh"):
-            for model in ("-1", "z", "x^2+z^2-1", "sin(x)*cos(y)+sin(y)*cos(z)+sin(z)*cos(x)"):
+            for model in ("-1", "x", "z", "x^2+z^2-1", "sin(x)*cos(y)+sin(y)*cos(z)+sin(z)*cos(x)"):
                 self.refuse(r"(?s)no box was found.*--box is required", command, model, "-o", "out.vtk")
         self.refuse(r"direction \(0, 0, 1\)", "mesh", "x^2+y^2-1")
         self.refuse("--box is required", "bound", "x^2-1")
