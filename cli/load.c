@@ -19,7 +19,8 @@ static zs_read_options read_options(const request *r, const char *name) {
 }
 
 zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
-    const zs_read_options options = read_options(r, name);
+    zs_read_options options = read_options(r, name);
+    options.folder = ".";
     return zs_model_parse(out, text, strlen(text), &options);
 }
 

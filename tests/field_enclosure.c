@@ -117,6 +117,7 @@ static void check_box(uint64_t *state, bool narrow) {
         if (!random_below(state, 4)) lo[axis] = round(lo[axis]);
         hi[axis] = lo[axis] +
                    width * (random_below(state, 4) ? random_between(state, 0, 1) : random_below(state, 2));
+        if (!random_below(state, 12)) lo[axis] = hi[axis] = random_below(state, 2) ? -1 : MOST_SIDE;
         if (narrow) lo[axis] = (float)lo[axis], hi[axis] = (float)hi[axis];
     }
     const zs_patch64 patch = patch_of(lo, hi, narrow);

@@ -83,6 +83,20 @@ static void test_forms_cancel(void) {
     zs_field_destroy(field);
 }
 
+/* The ball is within a few voxels of each face, where the pyramid's blocks alone would take it in. */
+static void test_beyond_the_grid(zs_field *field) {
+    zs_model *model = traced(field_itself, field);
+    static const char *const boxes[] = {"1.1:9,-9:9,-9:9", "-9:9,-9:-1.1,-9:9", "-9:9,-9:9,1.1:9"};
+    for (size_t i = 0; i < COUNT(boxes); i++) {
+        const zs_options options = options_for(boxes[i], 0);
+        double lo, hi;
+        zs_defined defined;
+        MUST(zs_bound(model, &options, &lo, &hi, &defined));
+        CHECK(lo == (float)ball_distance(1, 0, 0) && hi == (float)ball_distance(1, 1, 1), "[%g, %g]", lo, hi);
+    }
+    zs_model_destroy(model);
+}
+
 static zs_expr two_fields(zs_expr x, zs_expr y, zs_expr z, void *user) {
     zs_field *const *fields = user;
     const zs_expr f = turned(x, y, z, fields[0]);
@@ -198,6 +212,10 @@ static void test_mistakes(void) {
     bad = good, bad.origin[0] = NAN, refuse(samples, bad, ZS_BAD_INPUT, "along x");
     bad = good, bad.type = (zs_sample_type)10, refuse(samples, bad, ZS_BAD_INPUT, "type");
     zs_model *model = NULL;
+    const char *text = "field('/no/such/file.vtk')";
+    CHECK(zs_model_parse(&model, text, strlen(text), NULL) == ZS_BAD_INPUT &&
+              strstr(zs_error_message(), "may not open"),
+          "%s", zs_error_message());
     CHECK(zs_model_trace(&model, field_itself, NULL) == ZS_BAD_INPUT &&
               strstr(zs_error_message(), "zs_sample"),
           "%s", zs_error_message());
@@ -214,6 +232,7 @@ int main(void) {
     test_growth(field_itself, fine, 5, 1.8);
     test_growth(less_offset, faint, 7, 1.01); /* it needs f64 */
     test_forms_cancel();
+    test_beyond_the_grid(ball);
     test_twins(ball);
     test_types_and_constants();
     test_mistakes();

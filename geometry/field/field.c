@@ -18,6 +18,8 @@
     X(I8, int8_t)                                                                                            \
     X(U16, uint16_t) X(I16, int16_t) X(U32, uint32_t) X(I32, int32_t) X(U64, uint64_t) X(I64, int64_t)
 
+enum { FACES = 6 };
+
 #define SAME_TYPE(code, T) ZS_SAMPLE_##code,
 static const zs_sample_type stored_as[] = {ZS_STORED_TYPES(SAME_TYPE)};
 
@@ -139,32 +141,56 @@ static size_t row_start(level l, size_t j, size_t k) {
     return l.start + l.width * l.counts[0] * (j + l.counts[1] * k);
 }
 
-static void merge_row(const double *row, level below, double *blocks) {
-    for (size_t i = 0; i < below.counts[0]; i++) {
-        const double *part = row + i * below.width, lo = part[0], hi = part[below.width > 1];
-        double *block = blocks + i / 2 * ZS_BLOCK_NUMBERS;
-        block[0] = lo < block[0] ? lo : block[0], block[1] = hi > block[1] ? hi : block[1];
-        if (below.width > 1 ? part[2] != 0 : isnan(lo)) block[2] = 1;
-    }
+static void start_blocks(double *blocks, size_t count) {
+    for (double *b = blocks; count; count--, b += ZS_BLOCK_NUMBERS)
+        b[0] = INFINITY, b[1] = -INFINITY, b[2] = 0;
+}
+
+/* Adds a sample or a block, by its width. */
+static void merge(double *block, const double *part, size_t width) {
+    const double lo = part[0], hi = part[width > 1];
+    block[0] = lo < block[0] ? lo : block[0], block[1] = hi > block[1] ? hi : block[1];
+    if (width > 1 ? part[2] != 0 : isnan(lo)) block[2] = 1;
+}
+
+static void write_blocks(const zs_field_data *data, size_t start, double *blocks, size_t count) {
+    for (double *b = blocks; b < blocks + ZS_BLOCK_NUMBERS * count; b += ZS_BLOCK_NUMBERS)
+        if (b[0] > b[1]) b[0] = b[1] = NAN;
+    write_row(data, start, ZS_BLOCK_NUMBERS * count, blocks);
 }
 
 static void build_level(const zs_field_data *data, level below, double *row, double *blocks) {
     const level l = next_level(below);
-    const size_t length = ZS_BLOCK_NUMBERS * l.counts[0];
     for (size_t k = 0; k < l.counts[2]; k++)
         for (size_t j = 0; j < l.counts[1]; j++) {
-            for (double *b = blocks; b < blocks + length; b += ZS_BLOCK_NUMBERS)
-                b[0] = INFINITY, b[1] = -INFINITY, b[2] = 0;
+            start_blocks(blocks, l.counts[0]);
             for (size_t z = 2 * k; z < 2 * k + 2 && z < below.counts[2]; z++)
                 for (size_t y = 2 * j; y < 2 * j + 2 && y < below.counts[1]; y++) {
                     read_row(stored_as[data->type], data->numbers, row_start(below, y, z),
                              below.width * below.counts[0], row);
-                    merge_row(row, below, blocks);
+                    for (size_t i = 0; i < below.counts[0]; i++)
+                        merge(blocks + i / 2 * ZS_BLOCK_NUMBERS, row + i * below.width, below.width);
                 }
-            for (double *b = blocks; b < blocks + length; b += ZS_BLOCK_NUMBERS)
-                if (b[0] > b[1]) b[0] = b[1] = NAN;
-            write_row(data, row_start(l, j, k), length, blocks);
+            write_blocks(data, row_start(l, j, k), blocks, l.counts[0]);
         }
+}
+
+/* Copies the samples, and makes the faces' blocks on the way. */
+static void store(const zs_field_data *data, level l, zs_sample_type type, const void *samples, double *row) {
+    double faces[FACES * ZS_BLOCK_NUMBERS];
+    start_blocks(faces, FACES);
+    for (size_t k = 0; k < l.counts[2]; k++)
+        for (size_t j = 0; j < l.counts[1]; j++) {
+            read_row(type, samples, row_start(l, j, k), l.counts[0], row);
+            write_row(data, row_start(l, j, k), l.counts[0], row);
+            merge(faces, row, 1), merge(faces + ZS_BLOCK_NUMBERS, row + data->last[0], 1);
+            const bool on_face[FACES] = {
+                false, false, j == 0, j == data->last[1], k == 0, k == data->last[2]};
+            for (size_t face = 2; face < FACES; face++)
+                for (size_t i = 0; on_face[face] && i < l.counts[0]; i++)
+                    merge(faces + face * ZS_BLOCK_NUMBERS, row + i, 1);
+        }
+    write_blocks(data, data->faces, faces, FACES);
 }
 
 /* rows has room for two rows of any level. */
@@ -173,15 +199,13 @@ static zs_status fill(zs_field *field, zs_sample_type type, const void *samples,
     const level first = first_level(&field->info);
     level top = first;
     while (level_size(top) > 1) top = next_level(top);
-    field->bytes = next_level(top).start * zs_sample_size(stored_as[field->data.type]);
+    field->data.faces = next_level(top).start;
+    field->bytes =
+        (field->data.faces + (size_t)FACES * ZS_BLOCK_NUMBERS) * zs_sample_size(stored_as[field->data.type]);
     if (!(field->data.numbers = malloc(field->bytes))) return ZS_FAIL_MEMORY();
-    const size_t length = first.counts[0];
-    for (size_t start = 0; start < level_size(first); start += length) {
-        read_row(type, samples, start, length, rows);
-        write_row(&field->data, start, length, rows);
-    }
+    store(&field->data, first, type, samples, rows);
     for (level l = first; level_size(l) > 1; l = next_level(l))
-        build_level(&field->data, l, rows, rows + ZS_BLOCK_NUMBERS * length);
+        build_level(&field->data, l, rows, rows + ZS_BLOCK_NUMBERS * first.counts[0]);
     return ZS_OK;
 }
 

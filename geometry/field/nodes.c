@@ -6,8 +6,7 @@
 #include "base/error.h"
 #include "geometry/field/field.h"
 
-/* The field's place in the graph's table. */
-static int32_t enrol(zs_graph *graph, const zs_field *field) {
+int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
     for (uint32_t i = graph->field_count; i-- > 0;)
         if (graph->fields[i] == field) return (int32_t)i;
     zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
@@ -34,7 +33,7 @@ zs_node_id zs_graph_sample(zs_graph *graph, const zs_field *field, const zs_node
     zs_node_id coordinates[3];
     for (int axis = 0; axis < 3; axis++)
         coordinates[axis] = grid_coordinate(graph, &field->info, axis, p[axis]);
-    return zs_graph_operation(graph, ZS_OP_SAMPLE, coordinates, enrol(graph, field));
+    return zs_graph_operation(graph, ZS_OP_SAMPLE, coordinates, zs_graph_enrol_field(graph, field));
 }
 
 /* The greatest of |p - middle| - half the length, over the axes. */

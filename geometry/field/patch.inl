@@ -44,6 +44,12 @@ SVNA_INLINE SV(real) SV(field_number)(const zs_field_data *field, unsigned long 
     return SV(nan)();
 }
 
+SVNA_INLINE void SV(hull_add_block)(SV(hull) * hull, const zs_field_data *field, unsigned long long at) {
+    SV(hull_add)(hull, SV(field_number)(field, at));
+    SV(hull_add)(hull, SV(field_number)(field, at + 1));
+    hull->has_nan |= SV(field_number)(field, at + 2) != 0;
+}
+
 /* The place of a sample, or of a block within its level. */
 SVNA_INLINE unsigned long long SV(field_place)(const zs_field_data *field, int level, unsigned int i,
                                                unsigned int j, unsigned int k) {
@@ -74,6 +80,15 @@ SVNA_INLINE SV(patch) SV(patch_of_hull)(const zs_field_data *field, SV(hull) hul
     return patch;
 }
 
+/* Far from the grid a window is all on one of its faces, and blocks would reach deep into it. */
+SVNA_INLINE void SV(hull_narrow_to_face)(SV(hull) * hull, const zs_field_data *field, int face) {
+    const unsigned long long at = field->faces + ZS_BLOCK_NUMBERS * (unsigned long long)face;
+    SV(hull) other = SV(hull_empty)();
+    SV(hull_add_block)(&other, field, at);
+    hull->lo = SV(max)(hull->lo, other.lo), hull->hi = SV(min)(hull->hi, other.hi);
+    hull->has_nan &= other.has_nan;
+}
+
 /* From the lowest level of the pyramid at which few blocks cover the window. */
 SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(window) * w) {
     unsigned long long start = 0;
@@ -93,12 +108,15 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(window)
         for (unsigned int j = first[1]; j <= last[1]; j++)
             for (unsigned int i = first[0]; i <= last[0]; i++) {
                 const unsigned long long place = SV(field_place)(field, level, i, j, k);
-                const unsigned long long at = level ? start + ZS_BLOCK_NUMBERS * place : place;
-                SV(hull_add)(&hull, SV(field_number)(field, at));
-                if (!level) continue;
-                SV(hull_add)(&hull, SV(field_number)(field, at + 1));
-                hull.has_nan |= SV(field_number)(field, at + 2) != 0;
+                if (level)
+                    SV(hull_add_block)(&hull, field, start + ZS_BLOCK_NUMBERS * place);
+                else
+                    SV(hull_add)(&hull, SV(field_number)(field, place));
             }
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (w->last[axis] == 0 || w->first[axis] == field->last[axis])
+            SV(hull_narrow_to_face)(&hull, field, 2 * axis + (w->last[axis] != 0));
+    }
     return SV(patch_of_hull)(field, hull);
 }
 

@@ -262,5 +262,5 @@ zs_status zs_field_load(zs_field **out, const char *path, const char *array) {
     if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_field_load was given NULL");
     const zs_status status = load(out, path, array);
     return status == ZS_OK ? ZS_OK
-                           : ZS_FAIL(status, "cannot read the field '%s': %s", path, zs_error_message());
+                           : ZS_FAIL(status, "cannot read the field '%.400s': %s", path, zs_error_message());
 }

@@ -1,5 +1,6 @@
 #include "geometry/read/builtins.h"
 
+#include "geometry/read/fields.h"
 #include "geometry/shapes/shapes.h"
 
 #define BUILDER(name)                                                                                        \
@@ -92,6 +93,8 @@ const zs_builtin zs_builtins[] = {
     {"arcsinh", 1, 1, apply, ZS_OP_ASINH},
     {"arccosh", 1, 1, apply, ZS_OP_ACOSH},
     {"arctanh", 1, 1, apply, ZS_OP_ATANH},
+    {"field", 1, ZS_ANY_NUMBER, zs_builtin_field, 0},
+    {"field_box", 1, ZS_ANY_NUMBER, zs_builtin_field, 1},
 /* Every operation by its own name, where no row above has it. */
 #define UNARY 1
 #define BINARY 2

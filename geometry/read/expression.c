@@ -1,6 +1,7 @@
 /* Expressions to postfix code, by operator precedence. Brackets and operators wait on a stack in the heap, so
  * nesting costs no call stack. The reader alternates between read_value and read_operator. */
 #include "geometry/read/builtins.h"
+#include "geometry/read/fields.h"
 #include "geometry/read/number.h"
 #include "geometry/read/parser.h"
 
@@ -289,6 +290,10 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
         return ZS_BAD_INPUT;
     }
     *have_value = !zs_name_is_function(meaning);
+    if (meaning.kind == ZS_NAME_BUILTIN && zs_builtins[meaning.value].build == zs_builtin_field) {
+        ZS_TRY(begin_call(parser, meaning));
+        return *have_value = true, zs_field_names_read(parser);
+    }
     if (!*have_value) return begin_call(parser, meaning);
     ZS_TRY(emit_meaning(parser, meaning));
     zs_parser_advance(parser);
@@ -311,6 +316,7 @@ static zs_status read_value(zs_parser *parser, bool *have_value) {
     case ZS_TOKEN_NUMBER: return read_number(parser);
     case ZS_TOKEN_FRACTION: return read_fraction(parser);
     case ZS_TOKEN_NAME: return read_name(parser, have_value);
+    case ZS_TOKEN_QUOTED: return zs_token_explain(parser->source, parser->token), ZS_BAD_INPUT;
     case ZS_TOKEN_PLUS: zs_parser_advance(parser); return ZS_OK;
     case ZS_TOKEN_MINUS: return begin(parser, (pending){.binding = PREFIX, .step = operation(ZS_OP_NEG, 1)});
     case ZS_TOKEN_OPEN: return begin(parser, bracket_of(GROUP, (zs_step){0}));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "geometry/read/builtins.h"
+#include "geometry/read/fields.h"
 #include "geometry/read/parser.h"
 #include "geometry/read/readers.h"
 #include "svna/config.h"
@@ -10,6 +11,7 @@ static void release(zs_parser *parser) {
     zs_program_release(&parser->program);
     zs_names_release(&parser->arguments);
     free(parser->pending.items);
+    free(parser->fields.items);
     free(parser->declared_values.items);
 }
 
@@ -192,6 +194,7 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
     if (zs_names_find(parser->names, word)) return true;
     const zs_builtin *builtin = zs_builtin_find(word);
     if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
+    if (builtin && builtin->build == zs_builtin_field) return true;  /* a call has quotation marks */
     return !zs_is_axis_word(word) && !(statement->head.is_function && builtin && builtin->most);
 }
 

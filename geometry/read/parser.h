@@ -3,6 +3,7 @@
  *   scope.c         says what a name means, or what may have been meant
  *   expression.c    turns an expression into postfix code
  *   declarations.c  reads the box, the level and the cell size
+ *   fields.c        loads the files of sampled fields
  *   formula.c       reads the statements in order, and picks the model */
 #ifndef ZS_GEOMETRY_READ_PARSER_H
 #define ZS_GEOMETRY_READ_PARSER_H
@@ -53,6 +54,8 @@ typedef struct zs_parser {
     ZS_ARRAY(zs_node_id) declared_values;            /* of those, and the parameters that the text declares */
     bool in_declaration;                             /* a value that depends on an axis is an error */
     bool in_box;                                     /* a comma outside brackets ends an expression */
+
+    ZS_ARRAY(struct zs_loaded_field) fields;
 } zs_parser;
 
 static inline zs_token zs_parser_token_after(const zs_parser *parser, zs_place place) {

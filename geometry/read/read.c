@@ -96,6 +96,7 @@ static zs_status parse(zs_model **out, const char *text, size_t length, const zs
     ZS_FPENV_SCOPE;
     zs_source source;
     zs_status status = zs_source_decode(&source, text, length, options->name);
+    source.folder = options->folder;
     if (status == ZS_OK) status = read_model(out, &source, options);
     zs_source_release(&source);
     return status;
@@ -146,8 +147,11 @@ zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options 
     size_t length = 0;
     zs_status status = read_stream(file, shown, &text, &length);
     if (!piped) (void)fclose(file);
-    if (status == ZS_OK) status = parse(out, text, length, &merged);
-    free(text);
+    const char *slash = strrchr(path, '/');
+    char *folder = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
+    if (!merged.folder) merged.folder = folder;
+    if (status == ZS_OK) status = folder ? parse(out, text, length, &merged) : ZS_FAIL_MEMORY();
+    free(text), free(folder);
     return status;
 }
 

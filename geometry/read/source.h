@@ -17,7 +17,8 @@ typedef uint32_t zs_place;
 typedef struct zs_source {
     char *text;
     zs_place length;
-    const char *name; /* borrowed; may be NULL */
+    const char *name;   /* borrowed; may be NULL */
+    const char *folder; /* as in zs_read_options */
 } zs_source;
 
 /* Copies bytes of any supported encoding. Release source even after a failure. */

@@ -148,6 +148,14 @@ static zs_token read_latex_command(const zs_source *source, zs_token token) {
     return finish(token, ZS_TOKEN_NAME, word.length);
 }
 
+/* 0 unless text starts with a quotation mark that is closed on its line. */
+static size_t quoted_length(const char *text) {
+    if (*text != '"' && *text != '\'') return 0;
+    size_t length = 1;
+    while ((unsigned char)text[length] >= ' ' && text[length] != *text) length++;
+    return text[length] == *text ? length + 1 : 0;
+}
+
 zs_token zs_token_read(const zs_source *source, zs_place place) {
     zs_token token = {.start = place};
     skip_blanks(source->text, &token);
@@ -160,6 +168,7 @@ zs_token zs_token_read(const zs_source *source, zs_place place) {
     if (end > token.start) return read_name(source, token, end);
     for (size_t i = 0; i < COUNT(symbols); i++)
         if (match(text, symbols[i].text)) return finish(token, symbols[i].kind, strlen(symbols[i].text));
+    if (quoted_length(text)) return finish(token, ZS_TOKEN_QUOTED, quoted_length(text));
     if (text[0] == '\\' && zs_is_ascii_letter(text[1])) return read_latex_command(source, token);
     for (int raised; (raised = superscript_at(text + length)) >= 0;) length += strlen(superscripts[raised]);
     if (length) return finish(token, ZS_TOKEN_SUPERSCRIPT, length);
@@ -172,6 +181,10 @@ zs_token zs_token_read(const zs_source *source, zs_place place) {
 
 void zs_token_explain(const zs_source *source, zs_token token) {
     const char *text = source->text + token.start;
+    if (token.kind == ZS_TOKEN_BAD && strchr("\"'", *text) && token.start && text[-1] == '(') {
+        zs_source_error(source, token.start, "this quotation mark is never closed");
+        return;
+    }
     for (size_t i = 0; i < COUNT(foreign_signs); i++) {
         if (!match(text, foreign_signs[i].text)) continue;
         zs_source_error(source, token.start, "'%s' is not an operator here; %s", foreign_signs[i].text,

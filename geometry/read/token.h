@@ -10,6 +10,7 @@ typedef enum zs_token_kind {
     ZS_TOKEN_NUMBER,
     ZS_TOKEN_FRACTION, /* ½ and the like */
     ZS_TOKEN_NAME,
+    ZS_TOKEN_QUOTED, /* a name of a file or an array, with its quotation marks */
     ZS_TOKEN_PLUS,
     ZS_TOKEN_MINUS,
     ZS_TOKEN_TIMES,
@@ -55,7 +56,7 @@ static inline bool zs_brackets_pair(char opener, char closer) {
     return closer == (opener == '(' ? ')' : opener == '[' ? ']' : opener == '{' ? '}' : '|');
 }
 
-/* Sets the message for a ZS_TOKEN_BAD. */
+/* Sets the message for a ZS_TOKEN_BAD, or a ZS_TOKEN_QUOTED that is out of place. */
 void zs_token_explain(const zs_source *source, zs_token token);
 
 /* The value of a ZS_TOKEN_SUPERSCRIPT; false unless it is an integer of at most 15 digits. */

@@ -28,10 +28,13 @@ typedef struct zs_read_options {
      * neither declares nor uses it. */
     const char *const *parameters;
     size_t parameter_count;
+    /* Where the relative paths of field("FILE") start. With one, the text may read any file that the process
+     * can. With NULL, zs_model_parse opens no file, and zs_model_load takes the folder of its path. */
+    const char *folder;
 } zs_read_options;
 
 static inline zs_read_options zs_default_read_options(void) {
-    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0};
+    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0, NULL};
     return options;
 }
 

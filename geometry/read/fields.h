@@ -1,0 +1,17 @@
+/* Sampled fields in formula text: field("FILE" [, "ARRAY"] [, X, Y, Z]), and field_box with the same
+ * arguments. The file is loaded as the call is read. Its place in the graph's table stands as the first
+ * argument. */
+#ifndef ZS_GEOMETRY_READ_FIELDS_H
+#define ZS_GEOMETRY_READ_FIELDS_H
+
+#include "geometry/read/builtins.h"
+#include "geometry/read/parser.h"
+
+/* The builder of both rows, whose code is 1 for field_box. */
+zs_node_id zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_node_id *arguments,
+                            uint32_t count);
+
+/* Emits the first argument from the names in quotes at the current token, and moves past them. */
+zs_status zs_field_names_read(zs_parser *parser);
+
+#endif
