@@ -48,7 +48,12 @@ zs_status load_model(zs_model **out, const request *r, const char *word) {
         }
     }
     const zs_read_options options = read_options(r, NULL);
-    return zs_model_load(out, word, &options);
+    const zs_status status = zs_model_load(out, word, &options);
+    const char *dot = strrchr(word, '.');
+    if (status == ZS_OK || !dot || strcasecmp(dot, ".vtk") != 0) return status;
+    return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
+                  "\"field('%.200s') > 100\"",
+                  word, word);
 }
 
 static zs_status refuse_extra_words(const request *r) {

@@ -108,6 +108,17 @@ class Fields(ProgramTest):
             volume,
         )
 
+    def test_a_box_is_found(self) -> None:
+        self.save("ball.vtk", ball(33))
+        volume = 4 / 3 * math.pi * 0.7**3
+        for formula, right in (
+            ('field("ball.vtk")', volume),
+            ('max(-field("ball.vtk"), field_box("ball.vtk"))', 8 - volume),
+            ('union(field("ball.vtk"), translate(sphere(0.7), 2, 0, 0))', 2 * volume),
+        ):
+            self.assertAlmostEqual(self.report("mesh", formula)["volume"] / right, 1, delta=0.01, msg=formula)
+        self.refuse("no box was found", "mesh", 'field("ball.vtk") > 0')
+
     def test_mistakes_in_text(self) -> None:
         self.save("f.vtk", RAMP)
         self.save("parts/m.zs", 'r = 1\nr + field("f.vtk")\n')
@@ -119,6 +130,8 @@ class Fields(ProgramTest):
             ("no array 'heat' of one component, only 'ramp'", 'field("f.vtk", "heat")'),
             ("name in quotes", "field(x, y, z)"),
             ("name in quotes", 'field("")'),
+            ("goes in quotes", "field(f.vtk)"),
+            (r"write .field\('f.vtk'\) >", "f.vtk"),
             ("never closed", 'field("f.vtk)'),
             ("three coordinates", 'field("f.vtk", x, y)'),
             ("three coordinates", 'field("f.vtk", x, y, z, x)'),

@@ -56,6 +56,7 @@ static const struct {
     {"≠", "a model is an equation, or an inequality with < or >"},
     {"±", "write an equation that has both branches, such as y^2 = x"},
     {"?", "there are no conditions, so use min, max or abs"},
+    {".vtk", "a file's name goes in quotes, as in field('scan.vtk')"},
     {"'", "leave out the quotation marks"},
     {"\"", "leave out the quotation marks"},
 };
