@@ -6,6 +6,7 @@
  * |x|^(1/w), which is still at least T. Weights make x^4 and y^2 grow alike, so that together they outgrow
  * x^3. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/reach/reach.h"
@@ -19,42 +20,54 @@ enum {
 
 typedef struct search {
     zs_evaluator *e;
-    const zs_program *program;
+    const zs_sign_program *program;
     int dimension;
     double weights[3];
-    int start;           /* T is 2^start */
-    double direction[3]; /* d, where it last failed */
+    int start;              /* T is 2^start */
+    double direction[3];    /* d, where it last failed */
+    zs_sign_program **kept; /* for each count of halvings, the pruned program of the last such patch */
 } search;
 
 typedef struct patch {
     zs_extent d;
+    const zs_sign_program *program;
     int cuts;
     bool may_raise; /* T, to what it needs */
 } patch;
 
-static bool is_clear(const search *s, const zs_extent *d, int start) {
+static bool is_clear(const search *s, const patch *p, int start) {
     zs_growth axes[3];
-    for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(d->lo[k], d->hi[k], s->weights[k]);
-    return zs_growth_is_outside(zs_evaluator_run(s->e, s->program, axes, start));
+    for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(p->d.lo[k], p->d.hi[k], s->weights[k]);
+    return zs_growth_is_outside(zs_evaluator_run(s->e, p->program, axes, start));
 }
 
-/* Raises T until the directions d are clear from T / 2^spare on. False if no T will do. */
-static bool raise_start(search *s, const zs_extent *d, int spare) {
+/* Raises T until the patch is clear from T / 2^spare on. False if no T will do. */
+static bool raise_start(search *s, const patch *p, int spare) {
     int failed = s->start - spare, passed = LAST_START;
-    if (is_clear(s, d, failed)) return true;
-    if (!is_clear(s, d, passed)) return false;
+    if (is_clear(s, p, failed)) return true;
+    if (!is_clear(s, p, passed)) return false;
     for (int stride = 1; passed - failed > 1; stride *= 2) {
         const int trial = failed + (2 * stride < passed - failed ? stride : (passed - failed) / 2);
-        *(is_clear(s, d, trial) ? &passed : &failed) = trial;
+        *(is_clear(s, p, trial) ? &passed : &failed) = trial;
     }
     s->start = passed + spare;
     return true;
 }
 
-static zs_extent centre_of(const zs_extent *d) {
-    zs_extent centre;
-    for (int k = 0; k < 3; k++) centre.lo[k] = centre.hi[k] = 0.5 * (d->lo[k] + d->hi[k]);
-    return centre;
+static patch centre_of(patch p) {
+    for (int k = 0; k < 3; k++) p.d.lo[k] = p.d.hi[k] = 0.5 * (p.d.lo[k] + p.d.hi[k]);
+    return p;
+}
+
+/* Shortens the program of the patch that was last enclosed from T on, which stays right as T rises. Its
+ * descendants are all done before another patch of as many halvings takes the memory. */
+static void prune(search *s, patch *p) {
+    zs_growth *value = s->e->value;
+    for (uint32_t i = 0; i < p->program->length; i++)
+        value[i] = zs_growth_plain(zs_growth_range(value[i], s->start));
+    free(s->kept[p->cuts]);
+    s->kept[p->cuts] = zs_sign_program_keep(zs_evaluator_prune(s->e, p->program, 0), p->program);
+    if (s->kept[p->cuts]) p->program = s->kept[p->cuts];
 }
 
 static bool clear_faces(search *s) {
@@ -66,28 +79,30 @@ static bool clear_faces(search *s) {
     int count = 0;
     for (int face = 2 * s->dimension - 1; face >= 0; face--) {
         patch *p = &stack[count++];
-        *p = (patch){0};
+        *p = (patch){.program = s->program};
         for (int k = 0; k < s->dimension; k++) p->d.lo[k] = -1, p->d.hi[k] = 1;
         p->d.lo[face / 2] = p->d.hi[face / 2] = face % 2 ? -1 : 1;
     }
     for (s->start = 1; count;) {
         patch p = stack[--count];
-        if (p.may_raise ? raise_start(s, &p.d, 0) : is_clear(s, &p.d, s->start)) continue;
+        if (is_clear(s, &p, s->start)) continue;
+        prune(s, &p);
+        if (p.may_raise && raise_start(s, &p, 0)) continue;
         /* The patch needs at least the T that its centre does. */
-        const zs_extent centre = centre_of(&p.d);
-        memcpy(s->direction, centre.lo, sizeof centre.lo);
+        const patch centre = centre_of(p);
+        memcpy(s->direction, centre.d.lo, sizeof centre.d.lo);
         const int before = s->start;
         if (p.cuts == MOST_CUTS || e->work > e->most_work || !raise_start(s, &centre, 1)) return false;
-        if (s->start > before && is_clear(s, &p.d, s->start)) continue;
+        if (s->start > before && is_clear(s, &p, s->start)) continue;
         /* Halves of a patch that would pass have some margin, without which T would be needlessly large. */
         const bool fine = p.cuts >= FINE_CUTS || e->work + budget / 2 > e->most_work;
-        p.may_raise = fine && is_clear(s, &p.d, LAST_START);
+        p.may_raise = fine && is_clear(s, &p, LAST_START);
         int widest = 0;
         for (int k = 1; k < 3; k++)
             if (p.d.hi[k] - p.d.lo[k] > p.d.hi[widest] - p.d.lo[widest]) widest = k;
         p.cuts++;
         stack[count] = stack[count + 1] = p;
-        stack[count].d.hi[widest] = stack[count + 1].d.lo[widest] = centre.lo[widest];
+        stack[count].d.hi[widest] = stack[count + 1].d.lo[widest] = centre.d.lo[widest];
         count += 2;
     }
     return true;
@@ -110,9 +125,10 @@ static bool weigh_axes(search *s) {
     return true;
 }
 
-bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, int *start,
+bool zs_reach_cube(zs_evaluator *e, const zs_sign_program *program, int dimension, int *start,
                    double direction[3]) {
-    search s = {.e = e, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
+    zs_sign_program *kept[MOST_CUTS + 1] = {0};
+    search s = {.e = e, .kept = kept, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
     bool found = clear_faces(&s);
     memcpy(direction, s.direction, sizeof s.direction);
     /* Few arcs may fail, or leave so little margin that T is far too large. */
@@ -125,6 +141,7 @@ bool zs_reach_cube(zs_evaluator *e, const zs_program *program, int dimension, in
             e->arcs = ZS_FEW_ARCS;
     }
     if (!found && weigh_axes(&s)) found = clear_faces(&s);
+    for (int i = 0; i <= MOST_CUTS; i++) free(kept[i]);
     *start = s.start;
     return found;
 }

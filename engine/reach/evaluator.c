@@ -23,22 +23,26 @@ typedef struct zs_cases {
     uint64_t at;
 } zs_cases;
 
-zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_program *program) {
+zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_sign_program *program) {
     *e = (zs_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
     e->value = malloc(program->length * sizeof *e->value);
     e->forms = malloc(MOST_FORMS * sizeof *e->forms);
+    e->scratch = malloc(2 * sizeof *e->scratch * program->length);
+    for (int i = 0; i < 2; i++) e->pruned[i] = malloc(zs_sign_program_bytes(program->length));
+    if (!e->value || !e->forms || !e->scratch || !e->pruned[0] || !e->pruned[1]) return ZS_FAIL_MEMORY();
     if (program->turns) {
         e->cases = malloc(program->length * sizeof *e->cases);
         e->ring = malloc(RING * sizeof *e->ring);
     }
-    return e->value && e->forms && (!program->turns || (e->cases && e->ring)) ? ZS_OK : ZS_FAIL_MEMORY();
+    return !program->turns || (e->cases && e->ring) ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
 void zs_evaluator_release(zs_evaluator *e) {
-    free(e->value), free(e->forms), free(e->cases), free(e->ring);
+    free(e->value), free(e->forms), free(e->scratch), free(e->pruned[0]), free(e->pruned[1]);
+    free(e->cases), free(e->ring);
 }
 
-static zs_growth apply(zs_evaluator *e, const zs_step *step, const zs_growth x[3], int start) {
+static zs_growth apply(zs_evaluator *e, const zs_sign_step *step, const zs_growth x[3], int start) {
     e->work += 1 + zs_op_cost(step->op) / 16;
     return zs_growth_apply(e->graph, step->op, x, step->integer, start);
 }
@@ -52,7 +56,7 @@ static void add_case(zs_evaluator *e, uint32_t i, zs_growth z, int start) {
 
 /* The arcs depend on the angle's enclosure alone, so its sine and its cosine get the same ones. Each starts
  * where the last ended, and together they cover the angle's range or a whole period. */
-static bool cut_angle(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
+static bool cut_angle(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     const bool half_turns = step->op == ZS_OP_SINPI || step->op == ZS_OP_COSPI;
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
     zs_enclosure range = zs_growth_range(e->value[step->in[0]], start);
@@ -71,7 +75,7 @@ static bool cut_angle(zs_evaluator *e, const zs_step *step, uint32_t i, int star
 
 /* Across its jump atan2 is near pi or -pi, and its interval holds every angle between: a bent part would seem
  * to have a copy there. The cases are y >= 0 and y < 0, where atan2(y, x) = -atan2(-y, x). */
-static bool cut_jump(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
+static bool cut_jump(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     const zs_enclosure y = zs_growth_range(e->value[step->in[0]], start);
     const zs_enclosure x = zs_growth_range(e->value[step->in[1]], start);
     if (y.lo >= 0 || y.hi < 0 || x.hi >= 0) return false;
@@ -91,7 +95,7 @@ static int position(const zs_cases *cases, uint32_t angle) {
 
 /* The angles of the operand that has most, and one more if there is room. A minimum or maximum takes no more,
  * since it mostly joins parts that were turned each by itself. */
-static zs_cases choose_angles(const zs_step *step, const zs_cases in[3]) {
+static zs_cases choose_angles(const zs_sign_step *step, const zs_cases in[3]) {
     zs_cases out = in[0];
     for (int k = 1; k < 3; k++)
         if (in[k].count > out.count) out = in[k];
@@ -103,7 +107,7 @@ static zs_cases choose_angles(const zs_step *step, const zs_cases in[3]) {
     return out;
 }
 
-static bool apply_by_cases(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
+static bool apply_by_cases(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     zs_cases in[3];
     for (int k = 0; k < 3; k++) {
         in[k] = e->cases[step->in[k]];
@@ -135,21 +139,22 @@ static bool apply_by_cases(zs_evaluator *e, const zs_step *step, uint32_t i, int
 }
 
 /* False if the step has none. */
-static bool enclose_cases(zs_evaluator *e, const zs_step *step, uint32_t i, int start) {
-    if (step->kind == ZS_STEP_TURN && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step, i, start))
+static bool enclose_cases(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
+    if (step->kind == ZS_SIGN_TURN && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step, i, start))
         return true;
     return apply_by_cases(e, step, i, start);
 }
 
-zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_growth axes[3], int start) {
+zs_growth zs_evaluator_run(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
+                           int start) {
     zs_growth *value = e->value;
     e->work += 10;
     for (uint32_t i = 0; i < program->length; i++) {
-        const zs_step *step = &program->steps[i];
+        const zs_sign_step *step = &program->steps[i];
         if (program->turns) e->cases[i] = (zs_cases){0};
-        if (step->kind == ZS_STEP_AXIS)
+        if (step->kind == ZS_SIGN_AXIS)
             value[i] = axes[step->integer];
-        else if (step->kind == ZS_STEP_CONSTANT)
+        else if (step->kind == ZS_SIGN_CONSTANT)
             value[i] = zs_growth_plain(e->graph->nodes[step->integer].value);
         else if (!program->turns || e->work > e->most_work || !enclose_cases(e, step, i, start))
             value[i] = apply(
@@ -162,7 +167,7 @@ static svna_f64_af1 constant_form(zs_enclosure x) {
     return svna_f64_af1_constant((svna_f64_interval){x.lo, x.hi, x.flags});
 }
 
-static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_step *step) {
+static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_sign_step *step) {
     const svna_f64_af1 *forms = e->forms;
     switch (step->op) {
 #define CASE(code, name, shape, cost)                                                                        \
@@ -184,15 +189,15 @@ static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_step *step) {
     return constant_form(zs_graph_enclose(e->graph, step->op, ranges, step->integer));
 }
 
-bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_program *program, const zs_growth axes[3]) {
+bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3]) {
     if (program->length > MOST_FORMS) return false;
     for (uint32_t i = 0; i < program->length; i++) {
-        const zs_step *step = &program->steps[i];
-        if (step->kind == ZS_STEP_AXIS) {
+        const zs_sign_step *step = &program->steps[i];
+        if (step->kind == ZS_SIGN_AXIS) {
             const zs_growth *x = &axes[step->integer];
             e->forms[i] =
                 svna_f64_af1_variable(step->integer, svna_f64_interval_of(x->lo.factor, x->hi.factor));
-        } else if (step->kind == ZS_STEP_CONSTANT) {
+        } else if (step->kind == ZS_SIGN_CONSTANT) {
             e->forms[i] = constant_form(e->graph->nodes[step->integer].value);
         } else {
             e->forms[i] = apply_to_forms(e, step);

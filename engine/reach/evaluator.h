@@ -12,6 +12,8 @@ typedef struct zs_evaluator {
     const zs_graph *graph;
     zs_growth *value; /* of each step, in the last run */
     svna_f64_af1 *forms;
+    zs_sign_program *pruned[2];
+    uint32_t *scratch;
     int arcs;
     double narrow;      /* an angle that spans less than this share of a period is not cut */
     uint64_t work;      /* so far, in units of about one operation on intervals */
@@ -23,15 +25,23 @@ typedef struct zs_evaluator {
 } zs_evaluator;
 
 /* Serves that program and any pruned from it. Release it also on failure. */
-zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_program *program);
+zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_sign_program *program);
 void zs_evaluator_release(zs_evaluator *e);
 
 /* Encloses the program for x, y and z in those bounds, and t >= 2^start. */
-zs_growth zs_evaluator_run(zs_evaluator *e, const zs_program *program, const zs_growth axes[3], int start);
+zs_growth zs_evaluator_run(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
+                           int start);
+
+/* Prunes the program of the last run, whose values must be plain, into pruned[slot]. */
+static inline const zs_sign_program *zs_evaluator_prune(zs_evaluator *e, const zs_sign_program *program,
+                                                        int slot) {
+    zs_sign_program_prune(e->pruned[slot], program, e->value, e->scratch);
+    return e->pruned[slot];
+}
 
 /* Whether affine forms prove it positive or undefined, for plain bounds. They see through the cancellation in
  * an expanded polynomial. */
-bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_program *program, const zs_growth axes[3]);
+bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3]);
 
 /* Proven positive wherever it is defined. */
 static inline bool zs_growth_is_outside(zs_growth f) {

@@ -55,8 +55,8 @@ static void present(const zs_extent *outer, const zs_extent *inner, int dimensio
     }
 }
 
-static zs_status search(zs_evaluator *e, const zs_program *program, int dimension, zs_set set, double lo[3],
-                        double hi[3], bool *empty) {
+static zs_status search(zs_evaluator *e, const zs_sign_program *program, int dimension, zs_set set,
+                        double lo[3], double hi[3], bool *empty) {
     int start = 0;
     double direction[3] = {0};
     if (!zs_reach_cube(e, program, dimension, &start, direction)) return refuse(set, dimension, direction);
@@ -85,7 +85,7 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
     if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
 
     ZS_FPENV_SCOPE;
-    zs_program *program = zs_program_create(model, set == ZS_SET_ZEROS);
+    zs_sign_program *program = zs_sign_program_create(model, set == ZS_SET_ZEROS);
     if (!program) return ZS_FAIL_MEMORY();
     zs_evaluator e;
     zs_status status = zs_evaluator_init(&e, &model->graph, program);

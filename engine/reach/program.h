@@ -5,40 +5,44 @@
 #include "engine/reach/growth.h"
 #include "geometry/model.h"
 
-typedef enum zs_step_kind {
-    ZS_STEP_AXIS,
-    ZS_STEP_CONSTANT,
-    ZS_STEP_OPERATION,
-    ZS_STEP_TURN /* a sine or cosine that turns a vector, together with the other of the two; or an atan2 */
-} zs_step_kind;
+typedef enum zs_sign_step_kind {
+    ZS_SIGN_AXIS,
+    ZS_SIGN_CONSTANT,
+    ZS_SIGN_OPERATION,
+    ZS_SIGN_TURN /* a sine or cosine that turns a vector, together with the other of the two; or an atan2 */
+} zs_sign_step_kind;
 
-typedef struct zs_step {
+typedef struct zs_sign_step {
     uint8_t kind, op;
     int32_t integer; /* an axis, a constant's node in the graph, or the integer of an operation */
     uint32_t in[3];  /* earlier steps, the first repeated for operands that it does not take */
-} zs_step;
+} zs_sign_step;
 
 /* The last step is the result. Release it with free. */
-typedef struct zs_program {
+typedef struct zs_sign_program {
     uint32_t length;
     unsigned axes; /* a bit for each that it reads */
-    bool turns;    /* whether it may have a ZS_STEP_TURN */
-    zs_step steps[];
-} zs_program;
+    bool turns;    /* whether it may have a ZS_SIGN_TURN */
+    zs_sign_step steps[];
+} zs_sign_program;
 
-static inline bool zs_step_has_operands(const zs_step *step) {
-    return step->kind >= ZS_STEP_OPERATION;
+static inline bool zs_sign_step_has_operands(const zs_sign_step *step) {
+    return step->kind >= ZS_SIGN_OPERATION;
 }
 
 /* f as it was written, or |f|. NULL when out of memory. */
-zs_program *zs_program_create(const zs_model *model, bool absolute);
+zs_sign_program *zs_sign_program_create(const zs_model *model, bool absolute);
 
 /* Writes a program with the same sign and domain in a region where value[i] plainly encloses step i. `out`
  * has room for as many steps, and scratch has two entries for each. */
-void zs_program_prune(zs_program *out, const zs_program *program, const zs_growth *value, uint32_t *scratch);
+void zs_sign_program_prune(zs_sign_program *out, const zs_sign_program *program, const zs_growth *value,
+                           uint32_t *scratch);
 
-static inline size_t zs_program_bytes(uint32_t length) {
-    return sizeof(zs_program) + length * sizeof(zs_step);
+/* A copy of a pruned program, if it is enough shorter than `whole` to be worth the memory; else NULL. */
+zs_sign_program *zs_sign_program_keep(const zs_sign_program *pruned, const zs_sign_program *whole);
+
+static inline size_t zs_sign_program_bytes(uint32_t length) {
+    return sizeof(zs_sign_program) + length * sizeof(zs_sign_step);
 }
 
 #endif

@@ -5,7 +5,6 @@
  * until it ends near a point known to be in the solid, or is too small to matter. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "engine/reach/reach.h"
@@ -16,7 +15,7 @@
 
 typedef struct cell {
     zs_extent box;
-    const zs_program *program;
+    const zs_sign_program *program;
     uint32_t depth;
     uint8_t tried; /* a bit for each side that it has been looked at for */
     bool live;
@@ -29,7 +28,7 @@ typedef struct entry {
 
 typedef struct search {
     zs_evaluator *e;
-    const zs_program *whole;
+    const zs_sign_program *whole;
     int dimension;
     zs_extent *outer, *inner;
     cell *cells;
@@ -37,10 +36,8 @@ typedef struct search {
     entry
         *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
     size_t heap_counts[6];
-    zs_program **kept; /* the pruned programs of cells; there is room for one a cell */
+    zs_sign_program **kept; /* the pruned programs of cells; there is room for one a cell */
     size_t kept_count, spare_steps;
-    zs_program *pruned[2]; /* for the halves in hand */
-    uint32_t *scratch;
 } search;
 
 /* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
@@ -84,7 +81,7 @@ static zs_status make_room(search *s) {
     cell *cells = realloc(s->cells, s->capacity * sizeof *cells);
     if (!cells) return ZS_FAIL_MEMORY();
     s->cells = cells;
-    zs_program **kept = realloc(s->kept, s->capacity * sizeof(zs_program *));
+    zs_sign_program **kept = realloc(s->kept, s->capacity * sizeof(zs_sign_program *));
     if (!kept) return ZS_FAIL_MEMORY();
     s->kept = kept;
     for (int side = 0; side < 2 * s->dimension; side++) {
@@ -102,13 +99,12 @@ static void add_cell(search *s, cell c) {
     s->cells[s->count++] = c;
 }
 
-/* A lasting copy of a pruned program if that is worth its memory, and otherwise the one it came from. */
-static const zs_program *keep(search *s, const zs_program *pruned, const zs_program *whole) {
-    const bool worth = pruned->length < whole->length - whole->length / 8 && pruned->length <= s->spare_steps;
-    zs_program *copy = worth ? malloc(zs_program_bytes(pruned->length)) : NULL;
+/* A lasting copy of a pruned program while there is memory to spare, or else the one it came from. */
+static const zs_sign_program *keep(search *s, const zs_sign_program *pruned, const zs_sign_program *whole) {
+    zs_sign_program *copy = pruned->length <= s->spare_steps ? zs_sign_program_keep(pruned, whole) : NULL;
     if (!copy) return whole;
     s->spare_steps -= pruned->length;
-    return s->kept[s->kept_count++] = memcpy(copy, pruned, zs_program_bytes(pruned->length));
+    return s->kept[s->kept_count++] = copy;
 }
 
 static void add_to_inner(search *s, const zs_extent *box) {
@@ -118,19 +114,18 @@ static void add_to_inner(search *s, const zs_extent *box) {
     }
 }
 
-static zs_growth enclose(search *s, const zs_program *program, const zs_extent *box, zs_growth axes[3]) {
+static zs_growth enclose(search *s, const zs_sign_program *program, const zs_extent *box, zs_growth axes[3]) {
     for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(box->lo[k], box->hi[k], 0);
     return zs_evaluator_run(s->e, program, axes, 0);
 }
 
-/* Whether the solid may meet the box. If so, *pruned is the program for it. */
-static bool may_meet(search *s, const zs_program *program, const zs_extent *box, zs_program *pruned) {
+/* Whether the solid may meet the box. If so, its program is in that slot of the evaluator. */
+static bool may_meet(search *s, const zs_sign_program *program, const zs_extent *box, int slot) {
     zs_growth axes[3];
     const zs_growth f = enclose(s, program, box, axes);
     if (zs_growth_is_outside(f)) return false;
     if (zs_growth_is_solid(f)) add_to_inner(s, box);
-    zs_program_prune(pruned, program, s->e->value, s->scratch);
-    return !zs_evaluator_forms_exclude(s->e, pruned, axes);
+    return !zs_evaluator_forms_exclude(s->e, zs_evaluator_prune(s->e, program, slot), axes);
 }
 
 /* Looks for the solid on the cell's centre line, as deep as would still settle that side. That may be beyond
@@ -170,12 +165,12 @@ static bool halve(search *s, uint32_t index, int axis, bool only_free) {
     cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
                       {.box = whole.box, .depth = whole.depth + 1}};
     halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
-    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.program, &halves[i].box, s->pruned[i]);
+    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.program, &halves[i].box, i);
     if (only_free && halves[0].live && halves[1].live) return false;
     s->cells[index].live = false;
     for (int i = 0; i < 2; i++) {
         if (!halves[i].live) continue;
-        halves[i].program = keep(s, s->pruned[i], whole.program);
+        halves[i].program = keep(s, s->e->pruned[i], whole.program);
         add_cell(s, halves[i]);
     }
     return true;
@@ -222,13 +217,13 @@ static bool update_hull(search *s) {
 }
 
 static zs_status run(search *s) {
-    const zs_program *program = s->whole;
+    const zs_sign_program *program = s->whole;
     s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)program->length;
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
     ZS_TRY(make_room(s));
-    if (may_meet(s, program, s->outer, s->pruned[0]))
-        add_cell(s, (cell){.box = *s->outer, .program = keep(s, s->pruned[0], program), .live = true});
+    if (may_meet(s, program, s->outer, 0))
+        add_cell(s, (cell){.box = *s->outer, .program = keep(s, s->e->pruned[0], program), .live = true});
     for (int side = 0, idle = 0; update_hull(s) && idle < sides && s->e->work < s->e->most_work;
          side = (side + 1) % sides) {
         ZS_TRY(make_room(s));
@@ -238,21 +233,18 @@ static zs_status run(search *s) {
     return ZS_OK;
 }
 
-zs_status zs_reach_shrink(zs_evaluator *e, const zs_program *program, int dimension, zs_extent *outer,
+zs_status zs_reach_shrink(zs_evaluator *e, const zs_sign_program *program, int dimension, zs_extent *outer,
                           zs_extent *inner) {
     for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
-    search s = {
-        .e = e,
-        .whole = program,
-        .dimension = dimension,
-        .outer = outer,
-        .inner = inner,
-        .spare_steps = 1000000 + 24 * (size_t)program->length,
-        .pruned = {malloc(zs_program_bytes(program->length)), malloc(zs_program_bytes(program->length))},
-        .scratch = malloc(2 * sizeof(uint32_t) * program->length)};
-    const zs_status status = s.pruned[0] && s.pruned[1] && s.scratch ? run(&s) : ZS_FAIL_MEMORY();
+    search s = {.e = e,
+                .whole = program,
+                .dimension = dimension,
+                .outer = outer,
+                .inner = inner,
+                .spare_steps = 1000000 + 24 * (size_t)program->length};
+    const zs_status status = run(&s);
     for (size_t i = 0; i < s.kept_count; i++) free(s.kept[i]);
     for (int side = 0; side < 6; side++) free(s.heaps[side]);
-    free(s.cells), free(s.kept), free(s.pruned[0]), free(s.pruned[1]), free(s.scratch);
+    free(s.cells), free(s.kept);
     return status;
 }
