@@ -1,6 +1,4 @@
-/* Every operation's bounds at infinity hold its value, for random bounds, a random t and operands within
- * them.
- */
+/* Every operation's bounds at infinity hold its value, for random bounds, t and operands. */
 #include "engine/reach/growth.h"
 #include "geometry/graph.h"
 #include "svna/svna.h"
