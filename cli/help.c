@@ -6,6 +6,7 @@ static const char about_models[] =
     "MODEL is a formula in x, y and z (in quotes), a .zs file of formula text, a .vm\n"
     "file, or - for standard input. Formula text may have lines such as param r = 1,\n"
     "box: -2:2, and level: 8 or cell: 0.1; options that are given win over them.\n"
+    "field('scan.vtk') in a formula is the grid of values in a legacy VTK file.\n"
     "With no box at all, cells and mesh look for one that holds the whole solid.\n";
 
 void print_overview(const command *const *commands) {

@@ -8,7 +8,7 @@
 typedef struct zs_loaded_field {
     dev_t device;
     ino_t inode;
-    zs_span array; /* its text is NULL for the default */
+    zs_span array; /* empty for the default */
     int32_t place;
 } loaded;
 
@@ -30,13 +30,12 @@ static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_
     const bool exists = stat(path, &about) == 0;
     for (uint32_t i = 0; exists && i < parser->fields.count; i++) {
         const loaded *old = &parser->fields.items[i];
-        if (old->device == about.st_dev && old->inode == about.st_ino && !old->array.text == !array.text &&
-            zs_span_equals(old->array, array))
+        if (old->device == about.st_dev && old->inode == about.st_ino && zs_span_equals(old->array, array))
             return *place = old->place, ZS_OK;
     }
-    char *name = array.text ? strndup(array.text, array.length) : NULL;
+    char *name = array.length ? strndup(array.text, array.length) : NULL;
     zs_field *field = NULL;
-    const zs_status status = array.text && !name ? ZS_FAIL_MEMORY() : zs_field_load(&field, path, name);
+    const zs_status status = array.length && !name ? ZS_FAIL_MEMORY() : zs_field_load(&field, path, name);
     free(name);
     ZS_TRY(status);
     *place = zs_graph_enrol_field(parser->graph, field);
@@ -70,7 +69,7 @@ zs_status zs_field_names_read(zs_parser *parser) {
     if (parser->token.kind != ZS_TOKEN_QUOTED || parser->token.end == start + 2)
         return ZS_FAIL_AT(source, start, "a file's name in quotes belongs here, as in field(\"scan.vtk\")");
     const zs_span file = take_quoted(parser);
-    zs_span array = {0};
+    zs_span array = zs_span_of("");
     if (parser->token.kind == ZS_TOKEN_COMMA &&
         zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_QUOTED) {
         zs_parser_advance(parser);
