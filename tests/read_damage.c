@@ -33,6 +33,7 @@ static const struct sample {
            1),
     SAMPLE("param k = 2; param h = k/3\nbox: -h:h, 0:sin(k)^3\nparam w = 1\nx - k\ncell: w", 1),
     SAMPLE("a var-x\nb not a\nc or a b\nd and c a\ne compare d a", 0),
+    SAMPLE("repeat_polar(twist(translate(extrude(polygon(0, 0, k, 0, 1, 1), 2), 1, 0), 1), 20)", 1),
     SAMPLE("# a model\n_0 var-x\n_1 const -0.1e1\n_2 mul _0 _1 # product\n_3 square _2\n_4 min _3 _0\n", 0),
     SAMPLE("\xFF\xFE\x35\xD8\x65\xDC\xB2\0-\0y\0", 0),
 };

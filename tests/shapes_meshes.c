@@ -68,9 +68,45 @@ static void test_seams(void) {
     }
 }
 
+/* At half its own resolution, a model is one closed part, clear of its box. euler is NaN if it is not known.
+ */
+static void check_model(const char *name, const char *parameter, double euler) {
+    char path[1024];
+    snprintf(path, sizeof path, MODELS "/%s.zs", name);
+    zs_read_options reading = zs_default_read_options();
+    reading.parameters = &parameter, reading.parameter_count = parameter != NULL;
+    zs_model *model;
+    MUST(zs_model_load(&model, path, &reading));
+    zs_options options = options_for(zs_model_box(model), 0);
+    options.cell_size = 2 * zs_model_cell_size(model);
+    zs_engine *engine;
+    MUST(zs_engine_create(&engine, model, &options));
+    uint64_t cells, triangles;
+    const mesh_facts facts = closed_mesh(engine, name, &cells, &triangles);
+    CHECK(facts.parts == 1 && facts.volume > 0 && (isnan(euler) || facts.euler == euler),
+          "%s: Euler number %ld, %ld parts", name, facts.euler, facts.parts);
+    const zs_engine_info *info = zs_engine_get_info(engine);
+    for (int k = 0; k < 3; k++)
+        CHECK(facts.lo[k] > info->lo[k] + 0.5 && facts.hi[k] < info->hi[k] - 0.5, "%s, axis %d", name, k);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+}
+
+static void test_models(void) {
+    check_model("bracket", NULL, -10);
+    check_model("bracket", "leg=70", -10);
+    check_model("gear", NULL, -12);
+    check_model("gear", "teeth=12", 0);
+    check_model("knob", NULL, 2);
+    check_model("lamp", NULL, NAN);
+    check_model("vase", NULL, 2);
+    check_model("vase", "flutes=5", 2);
+}
+
 int main(void) {
     need_device();
     test_volumes();
     test_seams();
+    test_models();
     return test_result();
 }
