@@ -96,7 +96,7 @@ static void test_models(void) {
     check_model("bracket", NULL, -10);
     check_model("bracket", "leg=70", -10);
     check_model("gear", NULL, -12);
-    check_model("gear", "teeth=12", 0);
+    check_model("gear", "teeth=13", 0);
     check_model("knob", NULL, 2);
     check_model("lamp", NULL, NAN);
     check_model("vase", NULL, 2);

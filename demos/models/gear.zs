@@ -34,6 +34,7 @@ wheel = extrude(rotate(outline, |z| tan(helix)/pitch), thickness)
 hub = bore/2 + 3
 rim = root - 1.5module
 shaft = union(circle(bore/2), translate(rectangle(bore/3, bore/4), bore/2, 0))
-# A gear too small for holes has none: they shrink to nothing.
-hole = translate(hypot(x, y), (hub + rim)/2, 0) - min((rim - hub)/2, (hub + rim)/5)
+# With room for a radius of less than 1.5 there are no holes: the radius is then negative.
+room = min((rim - hub)/2, (hub + rim)/5)
+hole = translate(r - |room| sign(room - 1.5), (hub + rim)/2, 0)
 difference(wheel, shaft, repeat_polar(hole, 6))
