@@ -19,7 +19,8 @@ static zs_read_options read_options(const request *r, const char *name) {
 }
 
 zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
-    const zs_read_options options = read_options(r, name);
+    zs_read_options options = read_options(r, name);
+    options.folder = ".";
     return zs_model_parse(out, text, strlen(text), &options);
 }
 
@@ -47,7 +48,12 @@ zs_status load_model(zs_model **out, const request *r, const char *word) {
         }
     }
     const zs_read_options options = read_options(r, NULL);
-    return zs_model_load(out, word, &options);
+    const zs_status status = zs_model_load(out, word, &options);
+    const char *dot = strrchr(word, '.');
+    if (status == ZS_OK || !dot || strcasecmp(dot, ".vtk") != 0) return status;
+    return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
+                  "\"field('%.200s') > 100\"",
+                  word, word);
 }
 
 static zs_status refuse_extra_words(const request *r) {
@@ -92,10 +98,9 @@ zs_options declared_options(const request *r, const zs_model *model) {
     return options;
 }
 
-zs_status options_for(zs_options *options, const request *r, const zs_model *model, int dimension) {
-    *options = declared_options(r, model);
-    if (dimension) options->dimension = dimension;
-    if (options->level < 0) options->level = options->dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
-    if (options->box) return ZS_OK;
-    return REFUSE("--box is required: say where to look, as in --box -2:2");
+zs_options options_for(const request *r, const zs_model *model, int dimension) {
+    zs_options options = declared_options(r, model);
+    if (dimension) options.dimension = dimension;
+    if (options.level < 0) options.level = options.dimension == 3 ? DEFAULT_LEVEL_3D : DEFAULT_LEVEL;
+    return options;
 }
