@@ -7,7 +7,7 @@
 #define ZS_ENGINE_REGIONS_H
 
 #include "engine/lattice.h"
-#include "geometry/ops.h"
+#include "geometry/route.h"
 
 /* What an interpreter runs: see the steps of zs_tape. */
 typedef struct zs_program {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/route.h"
 
 #define UNNUMBERED UINT32_MAX
 
