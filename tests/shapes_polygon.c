@@ -79,8 +79,9 @@ static bool check_outline(const outline *o, int side) {
     char text[32 * MOST], *end = text + sprintf(text, "polygon(");
     double xy[2 * MOST];
     for (size_t i = 0; i < 2 * o->count; i++) {
-        xy[i] = (double)o->at[i / 2][i % 2] / 10;
-        end += sprintf(end, "%lde-1%s", o->at[i / 2][i % 2], i + 1 < 2 * o->count ? ", " : ")");
+        const long tenths = o->at[i / 2][i % 2];
+        xy[i] = (double)tenths / 10;
+        end += sprintf(end, "%lde-1%s", tenths, i + 1 < 2 * o->count ? ", " : ")");
     }
     zs_model *model;
     const zs_status status = zs_model_parse(&model, text, strlen(text), NULL);

@@ -109,8 +109,9 @@ static void check_too_large(buffer *text, const char *words) {
 
 static void test_limits(void) {
     check_refused("repeat_polar(x, 1e9)", NULL, ZS_LIMIT, "count is past the limit of 100000");
-    check_refused("repeat_linear(repeat_linear(sphere(1), 1e5, 1, 0), 1e5, 0, 1)", NULL, ZS_LIMIT,
-                  "the model");
+    if (test_cases(1) > 1) /* it fills the graph, which takes seconds */
+        check_refused("repeat_linear(repeat_linear(sphere(1), 1e5, 1, 0), 1e5, 0, 1)", NULL, ZS_LIMIT,
+                      "the model");
 
     /* The same copies over and over, which add no node. */
     buffer text = {0};

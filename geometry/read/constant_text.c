@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "geometry/read/array.h"
+#include "base/array.h"
 
 /* Exactly, and with no call that depends on the locale. */
 static void write_double(zs_text *text, double value) {

@@ -2,7 +2,7 @@
 #ifndef ZS_GEOMETRY_READ_NAMES_H
 #define ZS_GEOMETRY_READ_NAMES_H
 
-#include "geometry/read/array.h"
+#include "base/array.h"
 #include "geometry/read/source.h"
 
 typedef enum zs_name_kind {

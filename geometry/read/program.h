@@ -4,7 +4,7 @@
 #define ZS_GEOMETRY_READ_PROGRAM_H
 
 #include "geometry/graph.h"
-#include "geometry/read/array.h"
+#include "base/array.h"
 
 /* How many steps one text may have, and how many it may run with every call expanded. */
 #define ZS_MAX_STEPS (1u << 24)

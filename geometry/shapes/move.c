@@ -2,7 +2,7 @@
  * triple of offsets. Any other map is the triple of its three results, twice. */
 #include "geometry/shapes/move.h"
 
-#include "geometry/read/array.h"
+#include "base/array.h"
 #include "geometry/shapes/build.h"
 
 static const zs_node_id axes[3] = {AXIS_X, AXIS_Y, AXIS_Z};
@@ -59,15 +59,16 @@ typedef struct image {
 
 typedef struct task {
     zs_node_id node;
-    int done; /* operands */
+    int done; /* how many of its operands have their results */
+    zs_node_id results[3];
 } task;
 
 typedef struct pass {
     zs_graph *graph;
     ZS_ARRAY(frame) frames; /* from the root to the node in work */
     ZS_ARRAY(task) tasks;
-    ZS_ARRAY(zs_node_id) results;
-    image *images; /* open addressing */
+    zs_node_id result; /* the root's */
+    image *images;     /* open addressing */
     uint32_t image_count, image_room;
 } pass;
 
@@ -133,13 +134,20 @@ static zs_status enter_map(pass *p, zs_node_id rows, zs_node_id offset) {
     return ZS_PUSH(p->frames, next);
 }
 
-/* Pushes the node's result if it is known, and else a task. */
+/* Hands a result to the task that waits for it. */
+static zs_status deliver(pass *p, zs_node_id result) {
+    task *waiting = p->tasks.count ? &p->tasks.items[p->tasks.count - 1] : NULL;
+    *(waiting ? &waiting->results[waiting->done++] : &p->result) = result;
+    return ZS_OK;
+}
+
+/* Delivers the node's result if it is known, and else starts a task. */
 static zs_status visit(pass *p, zs_node_id id) {
     const zs_node *nodes = p->graph->nodes;
-    if (!nodes[id].axes) return ZS_PUSH(p->results, id);
-    if (nodes[id].kind == ZS_NODE_AXIS) return ZS_PUSH(p->results, nodes[current_point(p)].in[id]);
+    if (!nodes[id].axes) return deliver(p, id);
+    if (nodes[id].kind == ZS_NODE_AXIS) return deliver(p, nodes[current_point(p)].in[id]);
     const image *known = find_image(p, id, current_point(p));
-    return known->point ? ZS_PUSH(p->results, known->result) : ZS_PUSH(p->tasks, ((task){id, 0}));
+    return known->point ? deliver(p, known->result) : ZS_PUSH(p->tasks, (task){.node = id});
 }
 
 static zs_status finish(pass *p, zs_node_id result) {
@@ -148,39 +156,38 @@ static zs_status finish(pass *p, zs_node_id result) {
     const zs_node_id id = p->tasks.items[--p->tasks.count].node, point = current_point(p);
     *find_image(p, id, point) = (image){id, point, result};
     p->image_count++;
-    return ZS_PUSH(p->results, result);
+    return deliver(p, result);
 }
 
-static zs_status step_moved(pass *p, const zs_node *node, int done) {
-    if (done == 0) return visit(p, node->in[1]);
-    const zs_node_id last = p->results.items[--p->results.count];
-    if (done == 2) {
-        p->frames.count--;
-        return finish(p, last);
+/* The map comes first, in the frame outside, and then the shape in the new one. */
+static zs_status step_moved(pass *p, const zs_node *node, const task *t) {
+    if (t->done == 0) return visit(p, node->in[1]);
+    if (t->done == 1) {
+        ZS_TRY(node->in[1] == node->in[2] ? enter_point(p, t->results[0])
+                                          : enter_map(p, node->in[1], node->in[2]));
+        return visit(p, node->in[0]);
     }
-    ZS_TRY(node->in[1] == node->in[2] ? enter_point(p, last) : enter_map(p, last, node->in[2]));
-    return visit(p, node->in[0]);
+    p->frames.count--;
+    return finish(p, t->results[1]);
 }
 
 static zs_status step(pass *p) {
-    task *top = &p->tasks.items[p->tasks.count - 1];
-    const zs_node node = p->graph->nodes[top->node];
-    const int done = top->done++;
-    if (node.kind == ZS_NODE_MOVED) return step_moved(p, &node, done);
-    if (done < (node.kind == ZS_NODE_TRIPLE ? 3 : zs_op_operands(node.op))) return visit(p, node.in[done]);
-    const zs_node_id *operands = p->results.items + (p->results.count -= (uint32_t)done);
-    if (node.kind == ZS_NODE_TRIPLE) return finish(p, triple(p->graph, operands));
-    const bool has_integer = node.op == ZS_OP_POWI || node.op == ZS_OP_SAMPLE;
-    return finish(p, has_integer ? zs_graph_operation(p->graph, node.op, operands, node.integer)
-                                 : zs_graph_apply(p->graph, node.op, operands));
+    const task t = p->tasks.items[p->tasks.count - 1];
+    const zs_node node = p->graph->nodes[t.node];
+    if (node.kind == ZS_NODE_MOVED) return step_moved(p, &node, &t);
+    if (t.done < (node.kind == ZS_NODE_TRIPLE ? 3 : zs_op_operands(node.op)))
+        return visit(p, node.in[t.done]);
+    if (node.kind == ZS_NODE_TRIPLE) return finish(p, triple(p->graph, t.results));
+    if (node.op == ZS_OP_POWI || node.op == ZS_OP_SAMPLE)
+        return finish(p, zs_graph_operation(p->graph, node.op, t.results, node.integer));
+    return finish(p, zs_graph_apply(p->graph, node.op, t.results));
 }
 
-static zs_status run(pass *p, zs_node_id *root) {
+static zs_status run(pass *p, zs_node_id root) {
     ZS_TRY(grow_images(p));
     ZS_TRY(enter_point(p, triple(p->graph, axes)));
-    ZS_TRY(visit(p, *root));
+    ZS_TRY(visit(p, root));
     while (p->tasks.count) ZS_TRY(step(p));
-    *root = p->results.items[0];
     return ZS_OK;
 }
 
@@ -188,7 +195,7 @@ zs_node_id zs_graph_make_moves(zs_graph *graph, zs_node_id root) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     if (!graph->shape_steps) return root;
     pass p = {.graph = graph};
-    graph->status = run(&p, &root);
-    free(p.frames.items), free(p.tasks.items), free(p.results.items), free(p.images);
-    return graph->status == ZS_OK ? root : ZS_NO_NODE;
+    graph->status = run(&p, root);
+    free(p.frames.items), free(p.tasks.items), free(p.images);
+    return graph->status == ZS_OK ? p.result : ZS_NO_NODE;
 }

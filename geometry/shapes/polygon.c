@@ -65,7 +65,7 @@ static bool read_outline(zs_graph *graph, const zs_shape_call *call, zs_outline 
         const zs_node *node = &graph->nodes[ARGUMENT(i)];
         if (node->axes) (void)zs_shape_refuse(graph, call, "vertex %u depends on x, y or z", i / 2 + 1);
         zs_outline_vertex *vertex = &outline->vertices[i / 2];
-        *(i % 2 ? &vertex->y : &vertex->x) = node->value.lo / 2 + node->value.hi / 2;
+        *(i % 2 ? &vertex->y : &vertex->x) = zs_enclosure_middle(node->value);
         vertex->index = i / 2;
         zs_shape_fix(graph, ARGUMENT(i));
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "geometry/read/array.h"
+#include "base/array.h"
 #include "geometry/shapes/build.h"
 #include "svna/config.h"
 

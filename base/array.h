@@ -1,6 +1,6 @@
 /* Arrays that grow at the end. All zero is empty; free(array.items) releases one. */
-#ifndef ZS_GEOMETRY_READ_ARRAY_H
-#define ZS_GEOMETRY_READ_ARRAY_H
+#ifndef ZS_BASE_ARRAY_H
+#define ZS_BASE_ARRAY_H
 
 #include <stdlib.h>
 
