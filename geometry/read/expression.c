@@ -123,20 +123,6 @@ static zs_status fail_decimal_comma(const zs_parser *parser, zs_place start) {
                       right.text);
 }
 
-static const char *shape_signature(zs_step call) {
-    return call.kind == ZS_STEP_BUILTIN ? zs_builtin_shape_signature(&zs_builtins[call.value]) : NULL;
-}
-
-/* The signature of the shape whose argument the open square brackets start, as in box([1, 2, 3]); or NULL. */
-static const char *shape_given_list(const zs_parser *parser) {
-    for (uint32_t i = parser->pending.count; i > 0; i--) {
-        const pending *open = &parser->pending.items[i - 1];
-        if (open->bracket == CALL) return shape_signature(open->step);
-        if (open->binding != BRACKET || parser->source->text[open->place] != '[') break;
-    }
-    return NULL;
-}
-
 static zs_status read_comma(zs_parser *parser) {
     ZS_TRY(reduce(parser, SUM));
     const zs_token before = parser->previous;
