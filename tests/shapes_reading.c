@@ -8,6 +8,8 @@ static void test_errors(void) {
         {"rotate(x, 1, 2, 3)", "rotate(shape, angle[, ax, ay, az]): it cannot take 4 arguments"},
         {"polygon(0, 0, 1, 0, 1, 1, 0)", "it cannot take 7 arguments"},
         {"sphere(0,5)", "decimal comma"},
+        {"translate(x, [1,0,0])", "there are no lists; write translate(shape, dx, dy[, dz])"},
+        {"polygon([[0, 0], [1, 0], [0, 1]])", "there are no lists; write polygon("},
         {"spere(1)", "did you mean 'sphere'?"},
         {"union(sphere(1),\n  cylinder(1, -2))",
          "line 2, column 3: cylinder(radius, height): height must be positive"},

@@ -123,6 +123,20 @@ static zs_status fail_decimal_comma(const zs_parser *parser, zs_place start) {
                       right.text);
 }
 
+static const char *shape_signature(zs_step call) {
+    return call.kind == ZS_STEP_BUILTIN ? zs_builtin_shape_signature(&zs_builtins[call.value]) : NULL;
+}
+
+/* The signature of the shape whose argument the open square brackets start, as in box([1, 2, 3]); or NULL. */
+static const char *shape_given_list(const zs_parser *parser) {
+    for (uint32_t i = parser->pending.count; i > 0; i--) {
+        const pending *open = &parser->pending.items[i - 1];
+        if (open->bracket == CALL) return shape_signature(open->step);
+        if (open->binding != BRACKET || parser->source->text[open->place] != '[') break;
+    }
+    return NULL;
+}
+
 static zs_status read_comma(zs_parser *parser) {
     ZS_TRY(reduce(parser, SUM));
     const zs_token before = parser->previous;
@@ -132,6 +146,9 @@ static zs_status read_comma(zs_parser *parser) {
     pending *call = top(parser);
     if (!call || call->bracket != CALL) {
         if (parser->in_box) return zs_declarations_fail_range(parser);
+        const char *signature = call ? shape_given_list(parser) : NULL;
+        if (signature)
+            return ZS_FAIL_AT(parser->source, call->place, "there are no lists; write %s", signature);
         if (decimal) return fail_decimal_comma(parser, before.start);
         const bool defines = !call && zs_parser_token_after(parser, peek(parser).end).kind == ZS_TOKEN_EQUALS;
         return FAIL_HERE(parser, "a comma belongs only between the arguments of a function%s",
@@ -148,7 +165,7 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const uint32_t index = call.step.value, count = call.step.count;
     const uint32_t fewest = builtin ? zs_builtins[index].fewest : parser->program.routines.items[index].arity;
     const uint32_t most = builtin ? zs_builtins[index].most : fewest;
-    const char *signature = builtin ? zs_builtin_shape_signature(&zs_builtins[index]) : NULL;
+    const char *signature = shape_signature(call.step);
     if (count >= fewest && count <= most) {
         if (signature) ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, call.name, 0));
         ZS_TRY(emit(parser, call.step));
