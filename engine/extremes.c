@@ -70,14 +70,14 @@ static void put_aside(search *s, const piece *p) {
     s->some_flags |= p->flags, s->all_flags &= p->flags;
 }
 
-static void set_side(const search *s, zs_box *box, int axis, double lo, double hi) {
+static void set_side(const search *s, zs_free_box *box, int axis, double lo, double hi) {
     const zs_constant32 outer =
         s->narrow ? zs_constant32_from((zs_enclosure){lo, hi, 0}) : (zs_constant32){0};
     box->lo[axis] = s->narrow ? outer.lo : lo, box->hi[axis] = s->narrow ? outer.hi : hi;
 }
 
 /* A box that holds a point of the true box, near `at`. A face may lie between two doubles. */
-static void set_point(const search *s, zs_box *box, int axis, double at) {
+static void set_point(const search *s, zs_free_box *box, int axis, double at) {
     set_side(s, box, axis, fmin(at, s->grid->hi[axis].lo), fmax(at, s->grid->lo[axis].hi));
 }
 
@@ -102,7 +102,7 @@ static int split_axis(const search *s, const piece *p) {
 
 /* Encloses f on each piece, then at its centre and at the corner that its slopes point to. */
 static zs_status examine(search *s, piece *pieces, size_t count) {
-    zs_box whole[2 * ROUND] = {0}, points[4 * ROUND] = {0};
+    zs_free_box whole[2 * ROUND] = {0}, points[4 * ROUND] = {0};
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             set_side(s, &whole[i], axis, pieces[i].lo[axis], pieces[i].hi[axis]);
@@ -118,7 +118,7 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
     for (size_t i = 0; i < count; i++) {
         piece *p = &pieces[i];
         p->sample = INFINITY;
-        for (const zs_box *point = points + 2 * i; point < points + 2 * i + 2; point++)
+        for (const zs_free_box *point = points + 2 * i; point < points + 2 * i + 2; point++)
             if (!(point->f.flags & SVNA_MAYBE_UNDEFINED))
                 p->sample = fmin(p->sample, s->sign > 0 ? point->f.hi : -point->f.lo);
         s->reached = fmin(s->reached, p->sample);

@@ -35,7 +35,7 @@ zs_status zs_plan_survey(zs_engine *engine) {
     const zs_tape *tape = &backend->model->tape;
     zs_survey survey = engine->survey = (zs_survey){.outgrows_f32 = false};
     if (backend->model->direct) return ZS_OK;
-    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->slots, sizeof *values);
+    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
     if (!values) return ZS_FAIL_MEMORY();
     for (int axis = 0; axis < 3; axis++)
         values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
@@ -45,13 +45,13 @@ zs_status zs_plan_survey(zs_engine *engine) {
         values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
         survey.outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
-    for (const zs_instruction *step = tape->steps; step < tape->steps + tape->length; step++) {
+    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
         const zs_enclosure operands[3] = {values[step->in[0]], values[step->in[1]], values[step->in[2]]};
         survey.outgrows_f32 |= overflows_meet(step->op, operands[0], operands[1]);
         values[step->out] = zs_graph_enclose(&backend->model->graph, step->op, operands, step->integer);
     }
     survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
-    survey.total = !(values[tape->result_slot].flags & SVNA_MAYBE_UNDEFINED);
+    survey.total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
     engine->survey = survey;
     free(values);
     return ZS_OK;

@@ -202,7 +202,7 @@ ZS_INLINE uint32_t SV(assign_slots)(const SV(pruner) * p, uint32_t length) {
     uint32_t slots = 0, spares = 0;
     for (uint32_t t = 0; t < length; t++) {
         const uint32_t in[3] = {turns[t].in[0], turns[t].in[1], turns[t].in[2]};
-        turns[t].slot = spares ? turns[--spares].spare : p->first + slots++;
+        turns[t].slot = spares ? turns[--spares].spare : 3 + slots++;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             if (in[k] < p->first || (k > 0 && in[k] == in[0]) || (k > 1 && in[k] == in[1])) continue;
             const zs_turn *operand = &turns[in[k] - p->first];
@@ -237,7 +237,7 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         }
     }
     zs_team_sync();
-    zs_program program = {steps, length, result, 0, 0};
+    zs_program program = {steps, length, zs_operand_for(result), 0, 0};
     if (ZS_TEAM_RANK == 0) {
         program.slots = SV(assign_slots)(p, length);
         program.axes = SV(axes_of)(p, length ? p->first + length - 1 : result);
@@ -253,7 +253,7 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         const int stores = turn.last_use > t + 1 || (t + 1 < length && SV(route_of)(p, t + 1) & ZS_REREADS);
         step.route = (uint8_t)(SV(route_of)(p, t) | (stores ? ZS_STORES : 0)), step.out = turn.slot;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
-            step.in[k] = turn.in[k] < p->first ? turn.in[k] : p->turns[turn.in[k] - p->first].slot;
+            step.in[k] = turn.in[k] < p->first ? zs_operand_for(turn.in[k]) : p->turns[turn.in[k] - p->first].slot;
             step.in_axes[k] = SV(axes_of)(p, turn.in[k]);
         }
         steps[t] = step;

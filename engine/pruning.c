@@ -27,7 +27,7 @@ static zs_status upload_tape(zs_prunable *to, zs_backend *backend, const zs_tape
 zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
     const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
     ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_link), &to->links));
-    ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_instruction), &to->steps));
+    ZS_TRY(zs_memory_take(backend, tape->length + 1, sizeof(zs_instruction), &to->steps));
     to->seed = (zs_region){.program = zs_tape_program(tape, to->steps.data),
                            .links = to->links.data,
                            .link_count = tape->length,
@@ -65,7 +65,7 @@ static uint64_t likely_room(const zs_backend *backend, uint64_t open_links) {
 static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, zs_buffer *arena,
                             zs_prune_tally *tally) {
     for (;;) {
-        ZS_TRY(zs_memory_take(backend, job.room, sizeof(zs_link), arena));
+        ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
         job.arena = arena->data;
         ZS_TRY(backend->ops->prune(backend, precision, &job));
         ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));

@@ -97,16 +97,19 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
         step->route = (uint8_t)zs_route(step->op, step->paired, step->in, i ? step->out - 1 : UNNUMBERED, first);
         if (step->route & ZS_REREADS) step[-1].route |= ZS_STORES;
         if (i + 1 < tape->length && last_use[i] > i + 1) step->route |= ZS_STORES;
-        step->out = free_count ? free_slots[--free_count] : first + tape->slots++;
+        step->out = free_count ? free_slots[--free_count] : 3 + tape->slots++;
         for (int k = 0; k < 3; k++) {
-            if (step->in[k] < first) continue;
+            if (step->in[k] < first) {
+                step->in[k] = zs_operand_for(step->in[k]);
+                continue;
+            }
             const uint32_t producer = step->in[k] - first;
             step->in[k] = tape->steps[producer].out;
             if (last_use[producer] == i)
                 free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
         }
     }
-    tape->result_slot = tape->result < first ? tape->result : tape->steps[tape->result - first].out;
+    tape->result_slot = tape->result < first ? zs_operand_for(tape->result) : tape->steps[tape->result - first].out;
 }
 
 zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root) {

@@ -14,7 +14,7 @@ typedef struct zs_tape {
     zs_instruction *code;  /* over values, each written once: for compilers */
     uint32_t result;       /* a value */
     /* The same for interpreters, with the instructions' values renumbered into `slots` places that are used
-     * again. No step writes over its own operand. */
+     * again: see route.h. No step writes over its own operand. */
     zs_instruction *steps;
     uint32_t slots, result_slot;
     uint8_t axes;     /* of the result */

@@ -43,7 +43,7 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
     const size_t bytes = (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_STENCIL_ROOM * interpreter->number_size;
     ZS_TRY(make_room(cpu, bytes, &job->stride));
     *job = (zs_cpu_job){interpreter,
-                        {zs_tape_program(tape, tape->steps), zs_tape_first_result(tape), backend->model->direct, zs_backend_constants(backend, method.precision),
+                        {zs_tape_program(tape, tape->steps), backend->model->direct, zs_backend_constants(backend, method.precision),
                          backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots, backend->fields},
 job->stride};
     return ZS_OK;

@@ -19,7 +19,6 @@ typedef struct zs_stencil {
 /* What one thread needs to run the tape by one method. */
 typedef struct zs_evaluator {
     zs_program program;
-    uint32_t first_result;
     const struct zs_direct *direct;
     const void *constants;
     int dimension;
@@ -35,11 +34,11 @@ typedef struct zs_probe {
 } zs_probe;
 
 /* A box whose ends the precision holds exactly, and what is found of f on it. */
-typedef struct zs_box {
+typedef struct zs_free_box {
     double lo[3], hi[3];
     zs_enclosure f;
     double slope[3];
-} zs_box;
+} zs_free_box;
 
 /* The interpreter for one instruction set, precision, rounding and kind. An entry is NULL where the engine
  * has no use for it. */
@@ -57,7 +56,7 @@ typedef struct zs_interpreter {
                   zs_enclosure *enclosures);
     /* The arrays hold floats or doubles by the precision; those of axes past the dimension are not read. */
     void (*values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values);
-    void (*boxes)(const zs_evaluator *e, zs_box *boxes, size_t count);
+    void (*boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count);
     /* The verdict on one child of each parent, or without `children` those that the parent foresees. */
     void (*parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, const uint8_t *children,
                   size_t count, uint32_t *verdicts);

@@ -17,6 +17,7 @@
     X(cuModuleLoadData)                                                                                      \
     X(cuModuleUnload)                                                                                        \
     X(cuModuleGetFunction)                                                                                   \
+    X(cuFuncSetAttribute) \
     X(cuModuleGetGlobal)                                                                                     \
     X(cuLaunchKernel)
 
@@ -33,6 +34,7 @@ typedef struct zs_kernel {
     zs_method method;
     zs_layout layout;
     uint32_t slots; /* see zs_interpreter_slots */
+    unsigned most_shared; /* the bytes of shared memory that a launch may ask for */
     CUmodule module;
     CUfunction function;
     CUdeviceptr data; /* its zs_data, if it has one */
@@ -47,6 +49,7 @@ typedef struct zs_cuda {
     cudaStream_t stream;
     bool owns_stream;
     int architecture;
+    size_t most_shared; /* of a block */
     void *mailbox;         /* pinned host memory, for small results */
     uint64_t *tile_status; /* see zs_listing */
     uint64_t launches;

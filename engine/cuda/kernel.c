@@ -68,6 +68,10 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     ZS_TRY(check_driver(cuda,
                         cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
                         "loading a kernel"));
+    if (kernel->file == &zs_prune_file) {
+        kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
+        ZS_TRY(check_driver(cuda, cuda->driver->cuFuncSetAttribute(kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)kernel->most_shared), "loading a kernel"));
+    }
     /* A compiler drops data that nothing reads. */
     const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
     if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(check_driver(cuda, found, "loading a kernel"));
@@ -75,7 +79,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);
-    return zs_cuda_check(cudaMalloc(&kernel->tape, size + 1), "making room for the tape");
+    return zs_cuda_check(cudaMalloc(&kernel->tape, size + sizeof(zs_instruction)), "making room for the tape");
 }
 
 static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
@@ -89,7 +93,7 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
     const zs_tape *tape = zs_backend_tape(backend, kernel->method);
     zs_instruction *steps = kernel->tape;
-    const zs_tape_data about = {zs_tape_program(tape, steps), steps + tape->length, zs_tape_first_result(tape)};
+    const zs_tape_data about = {zs_tape_program(tape, steps), steps + tape->length};
     ZS_TRY(backend->ops->upload(backend, steps, tape->steps, tape->length * sizeof *steps));
     ZS_TRY(backend->ops->upload(backend, steps + tape->length, constants, size));
     return backend->ops->upload(backend, data, &about, sizeof about);

@@ -3,7 +3,6 @@
 #include "engine/cuda/gpu.h"
 
 enum {
-    MOST_SHARED = 47 << 10, /* that any card gives a block without being asked, less the kernel's own */
     MOST_SCRATCH = 1 << 27,
     MOST_BLOCKS = 1 << 16
 };
@@ -11,7 +10,7 @@ enum {
 /* A wave is seldom more than a quarter of its tape. A few cells can do with idle threads. */
 static unsigned team_size(const zs_prune_job *job) {
     unsigned threads = 32;
-    while (threads < 512 && threads * (job->count > 2048 ? 8 : 2) < job->longest) threads *= 2;
+    while (threads < 1024 && threads * (job->count > 2048 ? 8 : 2) < job->longest) threads *= 2;
     return threads;
 }
 
@@ -21,7 +20,7 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
     const uint64_t size = zs_prune_scratch(job->longest, precision == ZS_PRECISION_F64);
     zs_launch shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job), (unsigned)size};
     zs_buffer scratch = {0};
-    if (size > MOST_SHARED) {
+    if (size > kernel->most_shared) {
         const uint64_t room = backend->memory.cap ? backend->memory.cap / 8 : MOST_SCRATCH;
         const uint64_t most = (room < MOST_SCRATCH ? room : MOST_SCRATCH) / size + (backend->memory.cap ? 1 : 8);
         shape.blocks = shape.blocks < most ? shape.blocks : most, shape.shared = 0;

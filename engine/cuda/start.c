@@ -51,6 +51,7 @@ zs_status zs_cuda_start(zs_cuda *cuda, void *stream) {
     ZS_TRY(usable(cudaGetDevice(&device)));
     ZS_TRY(usable(cudaFree(NULL))); /* makes the context */
     ZS_TRY(usable(cudaGetDeviceProperties(&properties, device)));
+    cuda->most_shared = properties.sharedMemPerBlockOptin;
     cuda->architecture = 10 * properties.major + properties.minor;
     (void)snprintf(cuda->base.name, sizeof cuda->base.name, "%.127s", properties.name);
     if (driver.cuCtxGetCurrent(&cuda->context) != CUDA_SUCCESS || !cuda->context)

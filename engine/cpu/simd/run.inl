@@ -1,15 +1,14 @@
 /* Runs a tape on one kind of number, over all the elements of a stencil. */
 
-/* Slots 0 to 2 hold the axes, slot 3 a result that the tape does not compute, and the rest the tape's. */
+/* Slots 0 to 2 hold the axes, and the rest the tape's values; or slot 3 a result that it does not compute. */
 static inline NUMBER *K(slot)(const zs_evaluator *e, uint32_t index) {
     return (NUMBER *)e->slots + (size_t)index * ZS_STENCIL_ROOM;
 }
 
-/* Where a value of the tape is, given the first after the constants. A constant is spread over *spare. */
-SVNA_INLINE NUMBER *K(operand)(const zs_evaluator *e, uint32_t first, uint32_t index, NUMBER *spare) {
-    if (index >= first) return K(slot)(e, index - first + 4);
-    if (index < 3) return K(slot)(e, index);
-    K(store)(spare, K(from)(SV(constant_operand)((const SV(constant) *)e->constants + (index - 3))));
+/* Where an operand is. A constant is spread over *spare. */
+SVNA_INLINE NUMBER *K(operand)(const zs_evaluator *e, uint32_t operand, NUMBER *spare) {
+    if (!zs_operand_is_constant(operand)) return K(slot)(e, operand);
+    K(store)(spare, K(from)(SV(constant_operand)((const SV(constant) *)e->constants + ~operand)));
     return spare;
 }
 
@@ -142,15 +141,14 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
 #ifdef RUN_DIRECT
     if (e->direct) return RUN_DIRECT(evaluator, stencil, K(slot)(e, 0), K(slot)(e, 3));
 #endif
-    const uint32_t first = e->first_result;
     for (const zs_instruction *step = e->program.steps, *end = step + e->program.length; step < end; step++) {
-        NUMBER spare[3], *out = K(slot)(e, step->out - first + 4);
+        NUMBER spare[3], *out = K(slot)(e, step->out);
         K(source) in[3];
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             if (k == 2 && step->in[2] == step->in[0])
                 in[k] = in[0];
             else
-                in[k] = (K(source)){K(operand)(e, first, step->in[k], &spare[k]),
+                in[k] = (K(source)){K(operand)(e, step->in[k], &spare[k]),
                                     stencil->source[step->axes][step->in_axes[k]]};
         }
         const int count = stencil->count[step->axes];
@@ -160,7 +158,7 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
         if (step->paired || step->folded || step->fresh) K(manage_symbols)(step, out, in, count);
 #endif
     }
-    return K(operand)(e, first, e->program.result_slot, K(slot)(e, 3));
+    return K(operand)(e, e->program.result_slot, K(slot)(e, 3));
 }
 
 /* For each element of a value that depends on every axis, the element of the result. */

@@ -95,6 +95,20 @@ template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in
 ZS_INLINE zs_program zs_program_at(zs_regions, uint64_t, int) {
     return {};
 }
+
+template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink);
+
+/* The same for N inputs of one point each; sink gets the number of the input. */
+template <int N, class Sink> ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
+#pragma unroll 1
+    for (int n = 0; n < N; n++) {
+        zs_inputs one;
+#pragma unroll
+        for (int k = 0; k < N; k++)
+            for (int axis = 0; axis < ZS_DIMENSION && (k == 0 || k == n); axis++) one[axis][0] = in[k][axis][0];
+        zs_evaluate(program, one, [&](int, const zs_number &f) { sink(n, f); });
+    }
+}
 #endif
 
 ZS_INLINE zs_program zs_whole_program() {

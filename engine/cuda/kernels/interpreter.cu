@@ -59,26 +59,31 @@ template <class T> ZS_INLINE T zs_read_only(const T *from) {
     return u.value;
 }
 
-ZS_INLINE zs_number zs_constant(unsigned value) {
-    const SV(constant) c = zs_read_only((const SV(constant) *)zs_data.constants + value - 3);
+ZS_INLINE const SV(constant) * zs_constant_at(unsigned operand) {
+    return (const SV(constant) *)zs_data.constants - 1 - (int)operand;
+}
+
+ZS_INLINE zs_number zs_constant(unsigned operand) {
+    const SV(constant) c = zs_read_only(zs_constant_at(operand));
     return ZS_KIND(_from)(SV(constant_operand)(&c));
 }
 
-/* Brings those of two operands that are constants into the cache. */
-ZS_INLINE void zs_touch_constants(const unsigned *in) {
+/* The first 16 bytes of a step, which are all that most need. */
+struct zs_step_head {
+    unsigned code; /* the operation, and in the next byte the route */
+    unsigned out, in[2];
+
+    __device__ __forceinline__ bool has(unsigned route) const {
+        return code & route << 8;
+    }
+};
+
+/* Starts fetching a step and its constants into the cache. */
+ZS_INLINE void zs_touch_step(const zs_instruction *step) {
+    const zs_step_head head = zs_read_only((const zs_step_head *)step);
 #pragma unroll
     for (int k = 0; k < 2; k++)
-        if (zs_value_is_constant(in[k], zs_data.first_result))
-            asm volatile("prefetch.global.L1 [%0];" : : "l"((const SV(constant) *)zs_data.constants + in[k] - 3));
-}
-
-/* The axes come first in the slots, and the tape's own after them. */
-ZS_INLINE zs_number zs_variable(const zs_slot<zs_number> *slots, unsigned value) {
-    return zs_usual(slots[value < 3 ? value : value + 3 - zs_data.first_result].load());
-}
-
-ZS_INLINE zs_number zs_operand(const zs_slot<zs_number> *slots, unsigned value) {
-    return zs_usual(zs_value_is_constant(value, zs_data.first_result) ? zs_constant(value) : zs_variable(slots, value));
+        if (zs_operand_is_constant(head.in[k])) asm volatile("prefetch.global.L1 [%0];" : : "l"(zs_constant_at(head.in[k])));
 }
 
 template <int OP> ZS_INLINE zs_number zs_apply(zs_number a, zs_number b, zs_number c, const zs_instruction *step) {
@@ -98,46 +103,51 @@ template <int OP> ZS_INLINE zs_number zs_apply_in_order(zs_number a, zs_number b
     }
 }
 
-/* The first 16 bytes of a step, which are all that most need. */
-struct zs_step_head {
-    unsigned op : 8, route : 24;
-    unsigned out, in[2];
-};
+#define ZS_EACH_POINT _Pragma("unroll") for (int n = 0; n < N; n++)
 
-template <int OP, int OPERANDS>
-ZS_INLINE zs_number zs_run_step(zs_number a, const zs_slot<zs_number> *slots, zs_step_head head,
-                                const zs_instruction *step) {
-    if constexpr (ZS_OP_IS_REVERSIBLE(OP)) {
-        const bool reversed = head.route & ZS_REVERSED;
-        const unsigned other = reversed ? head.in[0] : head.in[1];
-        if (!zs_commutes || OP > ZS_OP_MUL) {
-            const zs_number b = head.route & ZS_WITH_CONSTANT ? zs_constant(other) : zs_variable(slots, other);
-            return zs_apply_in_order<OP>(a, zs_usual(b), reversed);
-        }
-        if (!(head.route & ZS_WITH_CONSTANT)) return zs_apply_in_order<OP>(a, zs_variable(slots, other), reversed);
-        return OP == ZS_OP_MUL ? ZS_KIND(_times_constant)(a, zs_constant(other))
-                               : zs_apply_in_order<OP>(a, zs_constant(other), reversed);
-    } else {
-        return zs_apply<OP>(a, OPERANDS > 1 ? zs_operand(slots, head.in[1]) : a,
-                            OPERANDS > 2 ? zs_operand(slots, step->in[2]) : a, step);
+/* It runs one tape on N points at once, which then share the cost of reading it. */
+template <int N> struct zs_machine {
+    zs_slot<zs_number> (*slots)[N];
+    zs_number z[N];
+
+    __device__ __forceinline__ zs_number variable(unsigned operand, int n) const {
+        return zs_usual(slots[operand][n].load());
     }
-}
 
-template <class Sink> ZS_INLINE void zs_evaluate(zs_program program, const zs_inputs &in, Sink sink) {
-    zs_slot<zs_number> slots[3 + ZS_SLOTS];
-#pragma unroll
-    for (int axis = 0; axis < ZS_DIMENSION; axis++) slots[axis].store(in[axis][0]);
-    zs_number z = zs_operand(slots, program.length ? 0 : program.result_slot);
-#pragma unroll 1
-    for (const zs_instruction *step = program.steps; program.length; program.length--, step++) {
-        const zs_step_head head = zs_read_only((const zs_step_head *)step);
-        if (head.route & ZS_LOADS) z = zs_operand(slots, head.route & ZS_REVERSED ? head.in[1] : head.in[0]);
-        const zs_number a = zs_usual(z);
-        switch (head.op) {
+    __device__ __forceinline__ zs_number operand(unsigned operand, int n) const {
+        return zs_operand_is_constant(operand) ? zs_usual(zs_constant(operand)) : variable(operand, n);
+    }
+
+    template <int OP, int OPERANDS>
+    __device__ __forceinline__ void run(zs_step_head head, const zs_instruction *step) {
+        const bool reversed = head.has(ZS_REVERSED);
+        const unsigned other = ZS_OP_IS_REVERSIBLE(OP) && reversed ? head.in[0] : head.in[1];
+        if constexpr (!ZS_OP_IS_REVERSIBLE(OP)) {
+            ZS_EACH_POINT z[n] = zs_apply<OP>(z[n], OPERANDS > 1 ? operand(other, n) : z[n],
+                                              OPERANDS > 2 ? operand(step->in[2], n) : z[n], step);
+        } else if constexpr (!zs_commutes || OP > ZS_OP_MUL) {
+            ZS_EACH_POINT z[n] = zs_apply_in_order<OP>(z[n], operand(other, n), reversed);
+        } else if (head.has(ZS_WITH_CONSTANT)) {
+            const zs_number c = zs_constant(other);
+            ZS_EACH_POINT z[n] = OP == ZS_OP_MUL ? ZS_KIND(_times_constant)(z[n], c) : zs_apply_in_order<OP>(z[n], c, reversed);
+        } else {
+            ZS_EACH_POINT z[n] = zs_apply_in_order<OP>(z[n], variable(other, n), reversed);
+        }
+    }
+
+    __device__ __forceinline__ void take_step(zs_step_head head, const zs_instruction *step) {
+        const unsigned own = head.has(ZS_REVERSED) ? head.in[1] : head.in[0];
+        if (head.has(ZS_LOADS)) ZS_EACH_POINT z[n] = variable(own, n);
+        if (head.has(ZS_LOADS_CONSTANT)) ZS_EACH_POINT z[n] = zs_constant(own);
+        ZS_EACH_POINT z[n] = zs_usual(z[n]);
+#if SVNA_SYMBOLS > 3
+        const zs_number a = z[0];
+#endif
+        switch (head.code & 0xff) {
 #define ZS_CASE(code, name, shape, cost)                                                                     \
     case ZS_OP_##code:                                                                                       \
         if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code))                                      \
-            z = zs_run_step<ZS_OP_##code, ZS_OPERANDS_##shape>(a, slots, head, step);                        \
+            run<ZS_OP_##code, ZS_OPERANDS_##shape>(head, step);                                              \
         else                                                                                                 \
             __builtin_unreachable();                                                                         \
         break;
@@ -145,11 +155,36 @@ template <class Sink> ZS_INLINE void zs_evaluate(zs_program program, const zs_in
         default: __builtin_unreachable();
         }
 #if SVNA_SYMBOLS > 3
+        static_assert(N == 1, "only cells have symbols");
         const bool paired = step->paired;
-        z = zs_manage_symbols(z, paired, step->folded, step->fresh, a, paired ? zs_operand(slots, head.in[1]) : a,
-                              paired ? zs_operand(slots, step->in[2]) : a);
+        z[0] = zs_manage_symbols(z[0], paired, step->folded, step->fresh, a, paired ? operand(head.in[1], 0) : a,
+                                 paired ? operand(step->in[2], 0) : a);
 #endif
-        if (head.route & ZS_STORES) slots[head.out + 3 - zs_data.first_result].store(z);
+        if (head.has(ZS_STORES)) ZS_EACH_POINT slots[head.out][n].store(z[n]);
     }
-    sink(0, zs_usual(z));
+};
+
+/* Each step is fetched while the one before it runs. Every array of steps has room for one past its end. */
+template <int N, class Sink> ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
+    zs_slot<zs_number> slots[3 + ZS_SLOTS][N];
+    zs_machine<N> machine = {slots};
+#pragma unroll
+    for (int axis = 0; axis < ZS_DIMENSION; axis++) ZS_EACH_POINT slots[axis][n].store(in[n][axis][0]);
+    if (!program.length) {
+        ZS_EACH_POINT machine.z[n] = machine.operand(program.result_slot, n);
+    } else {
+        zs_step_head next = zs_read_only((const zs_step_head *)program.steps);
+        unsigned i = 0;
+#pragma unroll 1
+        do {
+            const zs_step_head head = next;
+            next = zs_read_only((const zs_step_head *)(program.steps + i + 1));
+            machine.take_step(head, program.steps + i);
+        } while (++i < program.length);
+    }
+    ZS_EACH_POINT sink(n, zs_usual(machine.z[n]));
+}
+
+template <class Sink> ZS_INLINE void zs_evaluate(zs_program program, const zs_inputs &in, Sink sink) {
+    zs_evaluate_each<1>(program, &in, sink);
 }

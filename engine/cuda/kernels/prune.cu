@@ -1,7 +1,7 @@
 /* The regions of one level. A block of up to MOST_THREADS is the team of engine/prune.inl, and takes one cell
  * after another. Its scratch is in shared memory, unless the host gives it some elsewhere. */
 
-enum { MOST_THREADS = 512 };
+enum { MOST_THREADS = 1024 };
 
 #define ZS_TEAM_SIZE blockDim.x
 #define ZS_TEAM_RANK threadIdx.x

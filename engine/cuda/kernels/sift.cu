@@ -15,7 +15,7 @@ ZS_INLINE void warm_up(zs_regions regions, uint64_t key, int level, bool mine, u
     if (!__shfl_sync(~0u, mine, owner)) return;
     const zs_program program = zs_program_at(regions, key, level);
     for (unsigned i = lane / share; i < min(program.length, 512u); i += 32 / share)
-        zs_touch_constants(zs_read_only((const zs_step_head *)(program.steps + i)).in);
+        zs_touch_step(program.steps + i);
 #endif
 }
 

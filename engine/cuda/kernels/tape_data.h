@@ -7,7 +7,6 @@
 typedef struct zs_tape_data {
     zs_program whole;
     const void *constants;
-    unsigned int first_result;
 } zs_tape_data;
 
 #endif

@@ -28,15 +28,13 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         to[axis] = SV(corner_position)(&frame, axis, corner[axis] + (axis == along));
     }
     const zs_program program = regions.seed ? zs_program_at(regions, owner_of(frame, corner), zs_parent_level(&frame)) : zs_whole_program();
-#pragma unroll 1
-    for (int end = 0; end < 2; end++) {
-        zs_inputs in;
+    zs_inputs ends[2];
 #pragma unroll
-        for (int axis = 0; axis < 3; axis++)
-            in[axis][0] = ZS_KIND(_from)(SV(af1_number)(end ? to[axis] : from[axis]));
-        f_from = f_to;
-        zs_evaluate(program, in, [&](int, const zs_number &f) { f_to = ZS_KIND(_value)(f); });
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis][0] = ZS_KIND(_from)(SV(af1_number)(from[axis]));
+        ends[1][axis][0] = ZS_KIND(_from)(SV(af1_number)(to[axis]));
     }
+    zs_evaluate_each<2>(program, ends, [&](int, const zs_number &f) { f_from = f_to, f_to = ZS_KIND(_value)(f); });
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         const SV(real) position =
