@@ -14,7 +14,7 @@ typedef struct zs_method {
     zs_kind kind; /* always af1 for a direct callback */
     zs_precision precision;
     zs_rounding rounding;
-    bool aa; /* it runs the back end's aa_tape, on forms with ZS_AA_SYMBOLS */
+    bool aa;        /* it runs the back end's aa_tape, on forms with ZS_AA_SYMBOLS */
     uint32_t slots; /* unless this is 0, it runs the tapes of regions, which need no more than these */
 } zs_method;
 

@@ -18,8 +18,9 @@ zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, in
     zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level, method);
     batch.regions = descent->pruning.regions, batch.sparing = engine->sparing;
     if (batch.regions.seed)
-        batch.method.slots = 1 + (level > zs_top_level(engine->grid.dimension) ? descent->pruning.slots
-                                                                               : engine->prunable.seed.program.slots);
+        batch.method.slots =
+            1 + (level > zs_top_level(engine->grid.dimension) ? descent->pruning.slots
+                                                              : engine->prunable.seed.program.slots);
     return batch;
 }
 
@@ -94,7 +95,8 @@ static zs_status prune(zs_engine *engine, zs_descent *descent, int level) {
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
-    if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open) return ZS_OK;
+    if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
+        return ZS_OK;
     const zs_method method = zs_pruning_method(zs_plan_precision(engine, wanted));
     const zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], wanted, method);
     return zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch);
@@ -139,7 +141,8 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
                            zs_level_record *masks, zs_cell_list next[2]) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
-    const zs_batch all = zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
+    const zs_batch all =
+        zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
     const bool count_only = for_mesh && level == last_level;
     if (for_mesh && all.count >= UINT32_MAX / 8)
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");

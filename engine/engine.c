@@ -15,7 +15,7 @@ static zs_status check_options(const zs_options *options) {
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
                           : (unsigned)options->device > ZS_DEVICE_CUDA       ? "device"
- : options->flags & ~(uint64_t)ZS_NO_PRUNING ? "flags"
+                          : options->flags & ~(uint64_t)ZS_NO_PRUNING        ? "flags"
                                                                              : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)

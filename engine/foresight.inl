@@ -1,7 +1,7 @@
 /* What the enclosure on a parent says of its children. A body over svna's primitives.
  *
- * On small cells a form is close to f, so it settles most children: they are proven empty, or f has both signs
- * in them and no enclosure could discard them. Only the rest are worth a run of a long tape. */
+ * On small cells a form is close to f, so it settles most children: they are proven empty, or f has both
+ * signs in them and no enclosure could discard them. Only the rest are worth a run of a long tape. */
 
 /* The coordinate over the whole parent at that offset. A position's error covers that of one half cell in the
  * radius, so twice it covers two. */
@@ -21,11 +21,11 @@ ZS_INLINE SV(flags) SV(interval_foresee)(SV(interval) f, int dimension) {
 }
 
 /* Given:    on a child, the symbol of each axis is within 1/2 of 1/2 or of -1/2.
- * Bound:    f is within tilt + doubt of c = centre + the sum of +-slope / 2, where tilt is half the sum of the
- *           axes' |slope|, and doubt is the error term with the other symbols.
- * Rounding: c is rounded three times, each by at most u (|centre| + spread); a fourth unit covers their growth,
- *           and tiny their underflows and that of halving. If that sum overflows, nothing is proven.
- * That a child is crossed need not be exact, since it only keeps the child. */
+ * Bound:    f is within tilt + doubt of c = centre + the sum of +-slope / 2, where tilt is half the sum of
+ * the axes' |slope|, and doubt is the error term with the other symbols. Rounding: c is rounded three times,
+ * each by at most u (|centre| + spread); a fourth unit covers their growth, and tiny their underflows and
+ * that of halving. If that sum overflows, nothing is proven. That a child is crossed need not be exact, since
+ * it only keeps the child. */
 ZS_INLINE SV(flags) SV(af1_foresee)(SV(af1) f, int dimension) {
     const SV(form) form = f.form;
     SV(real) tilt = SVNA_K(0), doubt = SV(err_add)(form.err, SV(tiny)());
@@ -47,8 +47,8 @@ ZS_INLINE SV(flags) SV(af1_foresee)(SV(af1) f, int dimension) {
         }
         verdicts |= SV(flags_where)(SV(both)(defined, SV(lt)(radius, SV(neg)(c))), ZS_INSIDE << child);
         verdicts |= SV(flags_where)(SV(lt)(radius, c), ZS_OUTSIDE << child);
-        verdicts |= SV(flags_where)(SV(both)(defined, SV(lt)(SV(add)(SV(abs)(c), doubt), tilt)),
-                                    ZS_CROSSED << child);
+        verdicts |=
+            SV(flags_where)(SV(both)(defined, SV(lt)(SV(add)(SV(abs)(c), doubt), tilt)), ZS_CROSSED << child);
     }
     return verdicts;
 }

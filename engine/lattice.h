@@ -22,7 +22,7 @@ typedef long long int64_t;
  * and even for corners, from -2^L to 2^L. grid.c proves the error bounds. */
 #define ZS_DECLARE_NUMBERS(bits, T)                                                                          \
     /* A number as a form and as an interval. */                                                             \
-    typedef struct __attribute__((aligned(16))) zs_constant##bits {                                               \
+    typedef struct __attribute__((aligned(16))) zs_constant##bits {                                          \
         T centre, err, lo, hi;                                                                               \
         unsigned int flags;                                                                                  \
     } zs_constant##bits;                                                                                     \

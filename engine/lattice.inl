@@ -89,7 +89,8 @@ ZS_INLINE SV(interval) SV(interval_times_constant)(SV(interval) x, SV(interval) 
     if (SV(any)(SV(lt)(c.hi, zero))) x = SV(interval_neg)(x), c = SV(interval_neg)(c);
     if (!SV(any)(SV(both)(SV(lt)(zero, c.lo), SV(is_finite)(c.hi)))) return SV(interval_mul)(x, c);
     return SV(interval_flagged)(SV(mul_down)(x.lo, SV(select)(SV(lt)(zero, x.lo), c.lo, c.hi)),
-                                SV(mul_up)(x.hi, SV(select)(SV(lt)(x.hi, zero), c.lo, c.hi)), x.flags | c.flags);
+                                SV(mul_up)(x.hi, SV(select)(SV(lt)(x.hi, zero), c.lo, c.hi)),
+                                x.flags | c.flags);
 }
 
 ZS_INLINE SV(af1) SV(af1_times_constant)(SV(af1) x, SV(af1) c) {

@@ -21,8 +21,8 @@ zs_status zs_tape_heft(const zs_tape *tape, zs_heft *heft) {
     return ZS_OK;
 }
 
-/* An instruction's wave, operation and place, from the top bits down. Threads that run side by side then mostly
- * have the same operation. */
+/* An instruction's wave, operation and place, from the top bits down. Threads that run side by side then
+ * mostly have the same operation. */
 enum { PLACE_BITS = 28, WAVE_SHIFT = PLACE_BITS + 8 };
 
 static int by_rank(const void *a, const void *b) {

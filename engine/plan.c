@@ -140,7 +140,8 @@ zs_status zs_plan_kind(zs_engine *engine) {
 }
 
 /* Shorter tapes run quicker whole, on all the children of a cell at once. */
-static zs_status find_prunable(const zs_model *model, const zs_options *options, zs_heft *heft, bool *prunable) {
+static zs_status find_prunable(const zs_model *model, const zs_options *options, zs_heft *heft,
+                               bool *prunable) {
     *prunable = false;
     if (model->direct || options->flags & ZS_NO_PRUNING) return ZS_OK;
     ZS_TRY(zs_tape_heft(&model->tape, heft));

@@ -248,12 +248,14 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         const zs_turn turn = p->turns[t];
         const zs_link *link = &p->links[turn.link];
         zs_instruction step = p->job->steps[link->source];
-        if (p->notes[turn.link].fate == ZS_COPY || link->op != step.op) step.op = ZS_OP_POWI, step.integer = 1;
+        if (p->notes[turn.link].fate == ZS_COPY || link->op != step.op)
+            step.op = ZS_OP_POWI, step.integer = 1;
         step.paired = 0; /* the other of the pair may be gone, or changed */
         const int stores = turn.last_use > t + 1 || (t + 1 < length && SV(route_of)(p, t + 1) & ZS_REREADS);
         step.route = (uint8_t)(SV(route_of)(p, t) | (stores ? ZS_STORES : 0)), step.out = turn.slot;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
-            step.in[k] = turn.in[k] < p->first ? zs_operand_for(turn.in[k]) : p->turns[turn.in[k] - p->first].slot;
+            step.in[k] =
+                turn.in[k] < p->first ? zs_operand_for(turn.in[k]) : p->turns[turn.in[k] - p->first].slot;
             step.in_axes[k] = SV(axes_of)(p, turn.in[k]);
         }
         steps[t] = step;
@@ -261,8 +263,9 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
     return program;
 }
 
-/* Changes *region, which starts as its parent's, to the tape that the notes describe, if that is much shorter.
- * Otherwise it shares the parent's, which saves memory and keeps neighbours together in SIMD lanes. */
+/* Changes *region, which starts as its parent's, to the tape that the notes describe, if that is much
+ * shorter. Otherwise it shares the parent's, which saves memory and keeps neighbours together in SIMD lanes.
+ */
 ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, zs_region *region) {
     const zs_prune_job *job = p->job;
     const int top = zs_top_level(job->dimension);
@@ -290,7 +293,8 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, zs_region *region)
 
 ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int axis, int *in_box) {
     if (axis >= job->dimension) return SV(interval_of)(0, 0);
-    const uint64_t parent = zs_parent_index(key >> job->dimension, job->dimension, axis), second = key >> axis & 1;
+    const uint64_t parent = zs_parent_index(key >> job->dimension, job->dimension, axis),
+                   second = key >> axis & 1;
     *in_box &= 2 * parent + second <= job->frame.last[axis];
     return SV(child_operand)(SV(frame_axis)(&job->frame, axis), axis,
                              SV(parent_offset)(&job->frame, job->dimension, parent), (SV(real))second)
@@ -300,7 +304,8 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
 /* Makes the region of one of the job's cells, if its parent's is open. scratch: see zs_prune_scratch. */
 ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * constants, uint64_t cell,
                               void *scratch) {
-    const int dimension = job->dimension, stride = zs_region_stride(dimension), level = job->regions.deepest + stride;
+    const int dimension = job->dimension, stride = zs_region_stride(dimension),
+              level = job->regions.deepest + stride;
     const unsigned children = 1u << dimension * stride;
     const uint64_t key = level > zs_top_level(dimension)
                              ? job->keys[cell]
@@ -313,8 +318,16 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     const SV(interval) x = SV(cell_side)(job, key, 0, &in_box), y = SV(cell_side)(job, key, 1, &in_box),
                        z = SV(cell_side)(job, key, 2, &in_box);
     SV(note) *notes = (SV(note) *)scratch;
-    const SV(pruner) p = {job, constants, region.links, region.link_count,
-                          job->first_result, x, y, z, notes, (zs_turn *)(notes + region.link_count + 1)};
+    const SV(pruner) p = {job,
+                          constants,
+                          region.links,
+                          region.link_count,
+                          job->first_result,
+                          x,
+                          y,
+                          z,
+                          notes,
+                          (zs_turn *)(notes + region.link_count + 1)};
     int open = 0;
     if (in_box) {
         SV(enclose_links)(&p);

@@ -20,8 +20,9 @@ ZS_INLINE int SV(is_zero)(SV(interval) x) {
 }
 
 /* Whether a can stand for the minimum of a and b, blended over a distance of at most k.
- * The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H + k, it is
- * a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less than d / 4. */
+ * The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H + k, it
+ * is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less than d / 4.
+ */
 ZS_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
     return SV(is_total)(b) &&
            (b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k));
@@ -31,7 +32,8 @@ ZS_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(
  * above, a blend does not see how far above H + k an operand is. A maximum is the mirror image. */
 ZS_INLINE void SV(rule_on_extremum)(SV(ruling) * ruling, int op, const SV(interval) in[3],
                                     SV(interval) window) {
-    const int mirrored = op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MAX, plain = op == ZS_OP_MIN || op == ZS_OP_MAX;
+    const int mirrored = op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MAX,
+              plain = op == ZS_OP_MIN || op == ZS_OP_MAX;
     if (!plain && (!SV(is_total)(in[2]) || in[2].lo < 0)) return;
     const SV(real) k = plain ? 0 : in[2].hi;
     const SV(interval) a = mirrored ? SV(interval_neg)(in[0]) : in[0];
@@ -52,8 +54,8 @@ ZS_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, SV
 }
 
 /* `value` encloses the result and `in` the operands; `constants` has a bit for each of those that is one. */
-ZS_INLINE SV(ruling)
-    SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value, SV(interval) window) {
+ZS_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value,
+                                 SV(interval) window) {
     const SV(interval) all = SV(interval_of)(-SV(infinity)(), SV(infinity)());
     SV(ruling) ruling = {-1, {all, all, all}};
     const int narrow = window.lo > value.lo || window.hi < value.hi;

@@ -1,6 +1,5 @@
 #include "engine/pruning.h"
 
-#include <stdio.h> //DBG
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -48,8 +47,8 @@ zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_pr
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     pruning->regions = (zs_regions){pruning->start.data, -1};
     const uint32_t length = tape->seed.link_count;
-    pruning->last =
-        (zs_prune_tally){.open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
+    pruning->last = (zs_prune_tally){
+        .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
     return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
 }
 
@@ -78,10 +77,12 @@ static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prun
 
 zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
                             const zs_batch *batch) {
-    const int dimension = backend->dimension, top = zs_top_level(dimension), stride = zs_region_stride(dimension);
- const int level = pruning->regions.deepest + stride;
+    const int dimension = backend->dimension, top = zs_top_level(dimension),
+              stride = zs_region_stride(dimension);
+    const int level = pruning->regions.deepest + stride;
     zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
-    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension * stride, sizeof(zs_region), family));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension * stride, sizeof(zs_region),
+                          family));
     const zs_prune_job job = {.frame = batch->frame,
                               .regions = pruning->regions,
                               .keys = batch->parents,
@@ -90,17 +91,16 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,
-                              .fields = backend->fields, .children = family->data,
+                              .fields = backend->fields,
+                              .children = family->data,
                               .room = likely_room(backend, pruning->last.open_links),
                               .tally = &((start *)pruning->start.data)->tallies[level]};
-    const double t0=zs_now_ms(); //DBG
     zs_prune_tally tally;
     const zs_status status = fill_arena(backend, batch->method.precision, job, arena, &tally);
     if (status != ZS_OK) {
         zs_memory_give(backend, family), zs_memory_give(backend, arena);
         return ZS_FAIL(status, "while pruning the tape: %s", zs_error_message());
     }
-    if (getenv("DBG")) fprintf(stderr, "prune %d: cells %llu used %llu open %u longest %u slots %u meancost %.0f %.3f ms\n", level, tally.visited, tally.used, tally.open, tally.longest, tally.slots, (double)tally.cost/(tally.visited+1e-9), zs_now_ms()-t0); //DBG
     pruning->regions.deepest = level;
     pruning->last = tally;
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;

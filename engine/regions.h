@@ -82,8 +82,8 @@ ZS_INLINE int zs_op_is_choice(int op) {
            op == ZS_OP_POSITIVE_PART;
 }
 
-/* Whether the children of a cell with such a tape are pruned. It does not ask how deep the descent will go, so
- * that a cell's verdict does not depend on that. */
+/* Whether the children of a cell with such a tape are pruned. It does not ask how deep the descent will go,
+ * so that a cell's verdict does not depend on that. */
 ZS_INLINE int zs_stays_open(zs_heft heft, int dimension, int level, unsigned idle) {
     const int past = level - zs_shallow_level(dimension), doublings = past < 0 ? 0 : past < 2 ? past + 1 : 3;
     return heft.optional >= 120 && heft.optional >= heft.cost / 2 && level + 2 < ZS_PRUNED_LEVELS &&
@@ -92,7 +92,8 @@ ZS_INLINE int zs_stays_open(zs_heft heft, int dimension, int level, unsigned idl
 
 /* The smallest region around a cell that is, or was, in its level's list. Unless it is NULL, *below gets how
  * many levels under that region the cell is. */
-ZS_INLINE zs_region *zs_region_around(zs_regions regions, int dimension, uint64_t key, int level, int *below) {
+ZS_INLINE zs_region *zs_region_around(zs_regions regions, int dimension, uint64_t key, int level,
+                                      int *below) {
     zs_region *region = regions.seed;
     const int stride = zs_region_stride(dimension), last = level < regions.deepest ? level : regions.deepest;
     int at = -1;

@@ -11,7 +11,13 @@
 typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
 
-enum { ZS_OPERANDS_UNARY = 1, ZS_OPERANDS_INTEGER = 1, ZS_OPERANDS_BINARY = 2, ZS_OPERANDS_TERNARY = 3, ZS_OPERANDS_FIELD = 3 };
+enum {
+    ZS_OPERANDS_UNARY = 1,
+    ZS_OPERANDS_INTEGER = 1,
+    ZS_OPERANDS_BINARY = 2,
+    ZS_OPERANDS_TERNARY = 3,
+    ZS_OPERANDS_FIELD = 3
+};
 
 /* The operations that most models are made of. Interpreters favour them; no result depends on this. */
 #define ZS_OP_IS_COMMON(op)                                                                                  \
@@ -30,8 +36,8 @@ typedef struct zs_enclosure {
 /* One step of a tape. out and in number its values or its slots: see zs_tape. */
 typedef struct __attribute__((aligned(16))) zs_instruction {
     unsigned char op;
-    unsigned char route; /* of a step: see zs_route */
-    unsigned char axes;  /* a bit for each axis that the result depends on */
+    unsigned char route;     /* of a step: see zs_route */
+    unsigned char axes;      /* a bit for each axis that the result depends on */
     unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;
     unsigned char in_axes[3];

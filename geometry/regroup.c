@@ -129,8 +129,9 @@ static zs_node_id balance(const regrouping *r, zs_node_id id) {
     }
     for (size_t count = (size_t)(end - operands); count > 1; count = (count + 1) / 2)
         for (size_t i = 0; i < count; i += 2)
-            operands[i / 2].node = i + 1 < count ? zs_graph_binary(r->graph, op, operands[i].node, operands[i + 1].node)
-                                                 : operands[i].node;
+            operands[i / 2].node = i + 1 < count
+                                       ? zs_graph_binary(r->graph, op, operands[i].node, operands[i + 1].node)
+                                       : operands[i].node;
     return operands->node;
 }
 
@@ -142,7 +143,8 @@ static bool is_plain_divisor(const zs_node *node) {
 
 /* A factor that can be multiplied by another such without leaving the range of f32. */
 static bool is_plain_factor(const zs_node *node) {
-    return !node->axes && !node->value.flags && fabs(node->value.lo) > 0x1p-20 && fabs(node->value.hi) < 0x1p20;
+    return !node->axes && !node->value.flags && fabs(node->value.lo) > 0x1p-20 &&
+           fabs(node->value.hi) < 0x1p20;
 }
 
 /* Splits a negation, or a product with such a factor, into the factor and the rest. */
@@ -158,7 +160,8 @@ static bool take_factor(zs_graph *graph, zs_node_id id, zs_node_id *factor, zs_n
 /* a (b x) is (a b) x. */
 static zs_node_id join_factors(zs_graph *graph, zs_node_id id) {
     zs_node_id outer, inner, rest;
-    if (id == ZS_NO_NODE || !take_factor(graph, id, &outer, &rest) || !take_factor(graph, rest, &inner, &rest))
+    if (id == ZS_NO_NODE || !take_factor(graph, id, &outer, &rest) ||
+        !take_factor(graph, rest, &inner, &rest))
         return id;
     return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_binary(graph, ZS_OP_MUL, outer, inner), rest);
 }
@@ -186,7 +189,8 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
             const zs_node *node = &graph->nodes[id];
             for (int k = 0; k < 2 && r.uses[id] && (is_wide_sum(node) || is_extremum(node)); k++) {
                 const zs_node *part = &graph->nodes[node->in[k]];
-                r.absorbed[node->in[k]] = r.uses[node->in[k]] == 1 &&
+                r.absorbed[node->in[k]] =
+                    r.uses[node->in[k]] == 1 &&
                     (is_wide_sum(node) ? is_wide_sum(part) : is_extremum(part) && part->op == node->op);
             }
         }

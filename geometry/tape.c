@@ -94,7 +94,8 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     for (uint32_t i = 0; i < tape->length; i++) {
         zs_instruction *step = &tape->steps[i];
         *step = tape->code[i];
-        step->route = (uint8_t)zs_route(step->op, step->paired, step->in, i ? step->out - 1 : UNNUMBERED, first);
+        step->route =
+            (uint8_t)zs_route(step->op, step->paired, step->in, i ? step->out - 1 : UNNUMBERED, first);
         if (step->route & ZS_REREADS) step[-1].route |= ZS_STORES;
         if (i + 1 < tape->length && last_use[i] > i + 1) step->route |= ZS_STORES;
         step->out = free_count ? free_slots[--free_count] : 3 + tape->slots++;
@@ -109,7 +110,8 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
                 free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
         }
     }
-    tape->result_slot = tape->result < first ? zs_operand_for(tape->result) : tape->steps[tape->result - first].out;
+    tape->result_slot =
+        tape->result < first ? zs_operand_for(tape->result) : tape->steps[tape->result - first].out;
 }
 
 zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root) {

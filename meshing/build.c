@@ -65,7 +65,8 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
     const zs_engine *engine = b->engine;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     const zs_rounding rounding = b->descent.rounding;
-    const zs_batch quick = zs_descent_batch(engine, &b->descent, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
+    const zs_batch quick = zs_descent_batch(
+        engine, &b->descent, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
     zs_method method = zs_plan_points(engine, ZS_PRECISION_F64, rounding);
     if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, method);
@@ -176,8 +177,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
         zs_level_record_release(b.backend, &b.levels[level]);
     }
     zs_descent_reset(b.backend, &b.descent);
-    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.tree_copy, &b.own_corners, &b.negative, &b.records,
-                                  &b.tiles, &b.tables,     &b.undefined};
+    zs_buffer *const scratch[] = {&b.links,   &b.next_links, &b.tree_copy, &b.own_corners, &b.negative,
+                                  &b.records, &b.tiles,      &b.tables,    &b.undefined};
     for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
     return status;
 }

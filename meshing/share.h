@@ -1,6 +1,6 @@
-/* Corner signs where f is dear, or differs in its enclosures from region to region. Most corners have the sign
- * of a discarded cell beside them. Each of the rest is evaluated once, by the block that owns it, and the
- * others copy that. Both back ends run this code. */
+/* Corner signs where f is dear, or differs in its enclosures from region to region. Most corners have the
+ * sign of a discarded cell beside them. Each of the rest is evaluated once, by the block that owns it, and
+ * the others copy that. Both back ends run this code. */
 #ifndef ZS_MESHING_SHARE_H
 #define ZS_MESHING_SHARE_H
 
@@ -21,14 +21,25 @@ ZS_INLINE uint32_t zs_known_corners(const zs_blocks *blocks, uint32_t block, zs_
     return known;
 }
 
-/* The corners at which the block must evaluate f. */
-ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, uint32_t block, uint32_t *negative) {
-    const zs_block_shape shape = zs_block_shape_of(blocks, blocks->keys[block]);
-    return shape.owned & shape.in_box & ~zs_known_corners(blocks, block, shape, negative);
+/* The corners at which the block must evaluate f, by a tape of that length. Past some length it is quicker to
+ * search the tree for a discarded cell first, which changes no sign. */
+ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
+                                     uint32_t length, uint32_t *negative) {
+    const uint64_t key = blocks->keys[block];
+    const zs_block_shape shape = zs_block_shape_of(blocks, key);
+    uint32_t wanted = shape.owned & shape.in_box & ~zs_known_corners(blocks, block, shape, negative);
+    for (uint32_t rest = length > 150 ? wanted : 0; rest; rest &= rest - 1) {
+        const unsigned bit = zs_lowest_bit(rest);
+        uint32_t corner[3];
+        zs_block_corner(tree, key, bit, corner);
+        const int verdict = zs_corner_verdict(tree, corner);
+        wanted ^= (uint32_t)(verdict != 0) << bit, *negative |= (uint32_t)(verdict < 0) << bit;
+    }
+    return wanted;
 }
 
-/* All of a block's negative corners, from those that each block has found. If a block on the way to a corner's
- * owner is not in the list, then it was discarded, and has that corner too. */
+/* All of a block's negative corners, from those that each block has found. If a block on the way to a
+ * corner's owner is not in the list, then it was discarded, and has that corner too. */
 ZS_INLINE uint32_t zs_shared_corners(const zs_blocks *blocks, const zs_tree *tree, uint32_t block) {
     const uint64_t key = blocks->keys[block];
     const zs_block_shape shape = zs_block_shape_of(blocks, key);

@@ -64,6 +64,24 @@ ZS_INLINE int zs_tree_verdict(const zs_tree *tree, uint32_t i, uint32_t j, uint3
     }
 }
 
+/* That of a discarded cell around a corner, or 0 if all are active. */
+ZS_INLINE int zs_corner_verdict(const zs_tree *tree, const uint32_t corner[3]) {
+    SVNA_NO_UNROLL for (unsigned back = 0; back < 8; back++) {
+        /* Below 0 an index wraps, and is then past the last too. */
+        const uint32_t i = corner[0] - (~back & 1), j = corner[1] - (~back >> 1 & 1),
+                       k = corner[2] - (~back >> 2 & 1);
+        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
+        const int verdict = zs_tree_verdict(tree, i, j, k);
+        if (verdict) return verdict;
+    }
+    return 0;
+}
+
+/* Whether an enclosure at a corner leaves no need to look beside it. */
+ZS_INLINE int zs_sign_is_proven(double lo, double hi, unsigned flags) {
+    return !(flags & SVNA_MAYBE_UNDEFINED) && (hi < 0 || lo > 0);
+}
+
 enum { ZS_NUDGES = 3 };
 
 /* How many half cells to move from a corner along an axis to look beside it: a fixed direction that no
@@ -89,18 +107,11 @@ ZS_INLINE int zs_corner_is_negative(const zs_tree *tree, const uint32_t corner[3
                                     unsigned flags, double beside_hi, unsigned beside_flags) {
     const int defined = !(flags & SVNA_MAYBE_UNDEFINED);
     const int beside = beside_hi < 0 && !(beside_flags & SVNA_MAYBE_UNDEFINED);
-    if (defined && (hi < 0 || lo > 0)) return hi < 0;
+    if (zs_sign_is_proven(lo, hi, flags)) return hi < 0;
     if (defined && lo == 0 && hi == 0) return beside;
     if (!beside && (lo >= 0 || flags & SVNA_NOWHERE_DEFINED)) return 0;
-    for (unsigned back = 0; back < 8; back++) {
-        /* Below 0 an index wraps, and is then past the last too. */
-        const uint32_t i = corner[0] - (back & 1), j = corner[1] - (back >> 1 & 1),
-                       k = corner[2] - (back >> 2);
-        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
-        const int verdict = zs_tree_verdict(tree, i, j, k);
-        if (verdict) return verdict < 0;
-    }
-    return beside;
+    const int verdict = zs_corner_verdict(tree, corner);
+    return verdict ? verdict < 0 : beside;
 }
 
 /* The integer coordinates of one of a block's corners. Returns 0 if it is past the box. */

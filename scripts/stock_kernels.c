@@ -36,7 +36,8 @@ static zs_status write_row(FILE *out, size_t row, int architecture) {
     zs_model model = {.tape.common = true};
     const zs_backend backend = {.model = &model, .dimension = wanted[row].dimension};
     char *source = NULL;
-    ZS_TRY(zs_source_generate(&backend, wanted[row].file, wanted[row].method, ZS_LAYOUT_INTERPRETED, &source));
+    ZS_TRY(
+        zs_source_generate(&backend, wanted[row].file, wanted[row].method, ZS_LAYOUT_INTERPRETED, &source));
     zs_image image;
     const zs_status status = zs_source_compile(source, wanted[row].file, architecture, &image);
     if (status == ZS_OK) {
@@ -58,7 +59,8 @@ int main(int argc, char **argv) {
             status = write_row(out, row, (int)strtol(argv[i], NULL, 10));
     (void)fputs("{0}};\n", out);
     if (fclose(out) == 0 && status == ZS_OK) return 0;
-    (void)fprintf(stderr, "stock_kernels: %s\n", status == ZS_OK ? "cannot write the table" : zs_error_message());
+    (void)fprintf(stderr, "stock_kernels: %s\n",
+                  status == ZS_OK ? "cannot write the table" : zs_error_message());
     (void)remove(argv[1]);
     return 1;
 }

@@ -4,11 +4,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "engine/cuda/source.h"
+#include "meshing/cuda/files.h"
 #include "tests/field.h"
 #include "zerosieve/direct.h"
-
-extern const zs_kernel_file zs_corners_file, zs_settle_file, zs_place_file;
 
 static zs_status compile(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
                          zs_layout layout) {
@@ -38,7 +36,7 @@ static void compile_all(const char *formula, zs_kind enclosing) {
     for (int i = 0; i < (enclosing == ZS_KIND_INTERVAL ? 6 : 4); i++, turn++) {
         const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE,
                                   turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32, (zs_rounding)(turn / 2 % 3),
-                                  i < 2 && enclosing != ZS_KIND_INTERVAL};
+                                  i < 2 && enclosing != ZS_KIND_INTERVAL, 0};
         const bool short_tape = enclosing == ZS_KIND_FORM;
         const zs_layout layout = i == 1 || i == 5                   ? ZS_LAYOUT_INTERPRETED
                                  : short_tape && files[i]->side > 1 ? ZS_LAYOUT_STENCIL
@@ -51,7 +49,7 @@ static void compile_all(const char *formula, zs_kind enclosing) {
 static void compile_listing(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "x*y-1", 5, NULL));
-    const zs_method method = {ZS_KIND_FORM, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false};
+    const zs_method method = {ZS_KIND_FORM, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 0};
     MUST(compile(model, 2, &zs_classify_list_file, method, ZS_LAYOUT_STENCIL));
     zs_model_destroy(model);
 }
@@ -79,12 +77,23 @@ static void compile_field(void) {
     zs_field_destroy(field);
 }
 
+/* The build compiles these in f32 as stock kernels. */
+static void compile_sparing(void) {
+    zs_model *model = NULL;
+    MUST(zs_model_parse(&model, "min(x*y, z) - 1", 15, NULL));
+    const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
+    MUST(compile(model, 1, &zs_sift_file, method, ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 3, &zs_own_corners_file, method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_prune_file, zs_pruning_method(ZS_PRECISION_F64), ZS_LAYOUT_INTERPRETED));
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
     zs_model *model = NULL;
     MUST(zs_model_direct(&model, &direct));
-    const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false};
+    const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 0};
     CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s",
           zs_error_message());
     if (expected != ZS_OK) CHECK(strstr(zs_error_message(), "cuda_source(2)"), "%s", zs_error_message());
@@ -128,6 +137,7 @@ int main(void) {
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
     compile_field();
     compile_listing();
+    compile_sparing();
     const char *mixed =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";
     compile_all("(x-2)^2*y - z^3*(x-2)^2 + 0.1", ZS_KIND_FORM);

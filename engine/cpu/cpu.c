@@ -40,12 +40,14 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
     const zs_interpreter *interpreter =
         &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant][method.kind];
     /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
-    const size_t bytes = (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_STENCIL_ROOM * interpreter->number_size;
+    const size_t bytes = (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_STENCIL_ROOM *
+                         interpreter->number_size;
     ZS_TRY(make_room(cpu, bytes, &job->stride));
     *job = (zs_cpu_job){interpreter,
-                        {zs_tape_program(tape, tape->steps), backend->model->direct, zs_backend_constants(backend, method.precision),
-                         backend->dimension, &cpu->children, &cpu->corners, &cpu->points, cpu->slots, backend->fields},
-job->stride};
+                        {zs_tape_program(tape, tape->steps), backend->model->direct,
+                         zs_backend_constants(backend, method.precision), backend->dimension, &cpu->children,
+                         &cpu->corners, &cpu->points, cpu->slots, backend->fields},
+                        job->stride};
     return ZS_OK;
 }
 
@@ -204,8 +206,8 @@ static zs_status finish(zs_backend *backend) {
 
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
     static const zs_backend_ops ops = {
-        destroy, nothing_to_switch, nothing_to_switch, allocate,      release, copy,     copy,
-        finish,  classify,          zs_cpu_expand,     zs_cpu_digest, enclose, evaluate, prune, NULL};
+        destroy,  nothing_to_switch, nothing_to_switch, allocate, release,  copy,  copy, finish,
+        classify, zs_cpu_expand,     zs_cpu_digest,     enclose,  evaluate, prune, NULL};
     const zs_instruction_set *set = NULL;
     ZS_TRY(zs_instruction_set_choose(&set));
     const int threads = options->threads ? options->threads : zs_pool_available_cores();

@@ -58,8 +58,8 @@ typedef struct zs_interpreter {
     void (*values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values);
     void (*boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count);
     /* The verdict on one child of each parent, or without `children` those that the parent foresees. */
-    void (*parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, const uint8_t *children,
-                  size_t count, uint32_t *verdicts);
+    void (*parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
+                  const uint8_t *children, size_t count, uint32_t *verdicts);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */
@@ -102,7 +102,8 @@ void zs_stencil_init(zs_stencil *stencil, int side, int dimension, int room);
 enum { ZS_RIGOROUS, ZS_CARELESS, ZS_WITH_SYMBOLS };
 
 /* Prunes some of a job's cells, with the evaluator's constants, and its slots as scratch. */
-typedef void zs_pruner(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin, uint64_t end);
+typedef void zs_pruner(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin,
+                       uint64_t end);
 
 /* The interpreters of the best instruction set that the processor has, or of the one that the environment
  * variable ZEROSIEVE_SIMD names, by [f32 or f64][variant][kind]. */

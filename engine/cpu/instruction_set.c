@@ -6,13 +6,14 @@
 
 /* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding would gain too
  * little to be worth its own, the rigorous ones serve. */
-#define SET(set, name, careless, pruner)                                                                           \
+#define SET(set, name, careless, pruner)                                                                     \
     extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[],      \
         zs_##set##_64_aa[];                                                                                  \
     static const zs_instruction_set set = {                                                                  \
         name,                                                                                                \
         {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa},                               \
-         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}}, pruner}
+         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}},                                \
+        pruner}
 
 extern zs_pruner zs_portable_pruner, zs_avx2_pruner;
 

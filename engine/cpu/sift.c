@@ -14,7 +14,8 @@ uint64_t zs_cpu_take_program(zs_evaluator *e, const zs_batch *batch, uint64_t be
     for (uint64_t next = begin; next < end;) {
         int below = 0;
         const zs_cell key = batch->parents[next];
-        const zs_program *program = &zs_region_around(batch->regions, e->dimension, key, level, &below)->program;
+        const zs_program *program =
+            &zs_region_around(batch->regions, e->dimension, key, level, &below)->program;
         if (next == begin) e->program = *program;
         if (program->steps != e->program.steps || program->length != e->program.length ||
             program->result_slot != e->program.result_slot)
@@ -44,8 +45,10 @@ static void find_verdicts(const sifting *s, const zs_evaluator *e, const zs_cell
     uint32_t found[8 * RUN];
     size_t open = 0;
     for (size_t i = 0; i < count; i++)
-        for (unsigned rest = zs_open_children(frame, e->dimension, parents[i], verdicts[i]); rest; rest &= rest - 1)
-            keys[open] = parents[i], children[open] = (uint8_t)zs_lowest_bit(rest), owners[open++] = (uint8_t)i;
+        for (unsigned rest = zs_open_children(frame, e->dimension, parents[i], verdicts[i]); rest;
+             rest &= rest - 1)
+            keys[open] = parents[i], children[open] = (uint8_t)zs_lowest_bit(rest),
+            owners[open++] = (uint8_t)i;
     if (open) s->job.interpreter->parts(e, frame, keys, children, open, found);
     for (size_t i = 0; i < open; i++) verdicts[owners[i]] |= found[i];
 }

@@ -14,7 +14,8 @@ enum {
 };
 
 static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
-    return !batch->sparing && zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
+    return !batch->sparing &&
+           zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 
@@ -46,7 +47,8 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
     ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
     const unsigned share = zs_parents_a_warp(batch->count);
     const int foresees = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
-    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count, &share, &foresees, &keep_faces, &active, &inside};
+    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count, &share,
+                                     &foresees,     &keep_faces,     &active,         &inside};
     return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
 }
 

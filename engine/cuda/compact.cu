@@ -66,7 +66,8 @@ __global__ void __launch_bounds__(32 * warps)
 /* Each block counts the masks before its tile for itself. That count rides in the high half of the scan. */
 __global__ void __launch_bounds__(short_tile)
     expand_short(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, unsigned count,
-                 int dimension, uint64_t *__restrict__ children, uint32_t *__restrict__ first, uint64_t *total) {
+                 int dimension, uint64_t *__restrict__ children, uint32_t *__restrict__ first,
+                 uint64_t *total) {
     using scan = cub::BlockScan<uint64_t, short_tile, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ scan::TempStorage scratch;
     const unsigned parent = blockIdx.x * short_tile + threadIdx.x, mask = parent < count ? masks[parent] : 0;
@@ -107,7 +108,8 @@ int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_
 
 int zs_compact_short(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, unsigned count,
                      int dimension, uint64_t *children, uint32_t *first, uint64_t *total) {
-    expand_short<<<(count + short_tile - 1) / short_tile, short_tile, 0, stream>>>(parents, masks, count, dimension, children, first, total);
+    expand_short<<<(count + short_tile - 1) / short_tile, short_tile, 0, stream>>>(
+        parents, masks, count, dimension, children, first, total);
     return cudaGetLastError();
 }
 

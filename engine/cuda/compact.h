@@ -21,8 +21,9 @@ ZS_LINKAGE int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, c
 
 /* Both of the above at once, for 1 to ZS_SHORT_LIST parents. */
 enum { ZS_SHORT_LIST = 1 << 17 };
-ZS_LINKAGE int zs_compact_short(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, unsigned count,
-                                int dimension, uint64_t *children, uint32_t *first, uint64_t *total);
+ZS_LINKAGE int zs_compact_short(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks,
+                                unsigned count, int dimension, uint64_t *children, uint32_t *first,
+                                uint64_t *total);
 
 ZS_LINKAGE int zs_compact_digest(cudaStream_t stream, const uint64_t *cells, uint64_t count, uint64_t *digest,
                                  void *scratch, size_t *scratch_size);

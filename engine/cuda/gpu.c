@@ -102,11 +102,13 @@ static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64
 }
 
 /* With room for every child, it takes one launch and one wait. */
-static zs_status expand_short(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
-                              zs_buffer *children, uint32_t *first, uint64_t *total) {
+static zs_status expand_short(zs_backend *backend, const zs_cell *parents, uint64_t count,
+                              const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     ZS_TRY(zs_memory_take(backend, count << backend->dimension, sizeof(zs_cell), children));
-    ZS_TRY(zs_cuda_check(zs_compact_short(cuda->stream, parents, masks, (unsigned)count, backend->dimension, children->data, first, cuda->mailbox), "listing cells"));
+    ZS_TRY(zs_cuda_check(zs_compact_short(cuda->stream, parents, masks, (unsigned)count, backend->dimension,
+                                          children->data, first, cuda->mailbox),
+                         "listing cells"));
     ZS_TRY(finish(backend));
     *total = *(const uint64_t *)cuda->mailbox;
     return ZS_OK;
@@ -138,20 +140,10 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
 }
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {destroy,
-                                       enter,
-                                       leave,
-                                       allocate,
-                                       release,
-                                       upload,
-                                       download,
-                                       finish,
-                                       zs_cuda_classify,
-                                       expand,
-                                       digest,
-                                       enclose,
-                                       evaluate, zs_cuda_prune,
-                                       zs_cuda_classify_and_list};
+    static const zs_backend_ops ops = {
+        destroy, enter,    leave,    allocate,         release,
+        upload,  download, finish,   zs_cuda_classify, expand,
+        digest,  enclose,  evaluate, zs_cuda_prune,    zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;

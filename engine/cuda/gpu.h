@@ -17,7 +17,7 @@
     X(cuModuleLoadData)                                                                                      \
     X(cuModuleUnload)                                                                                        \
     X(cuModuleGetFunction)                                                                                   \
-    X(cuFuncSetAttribute) \
+    X(cuFuncSetAttribute)                                                                                    \
     X(cuModuleGetGlobal)                                                                                     \
     X(cuLaunchKernel)
 
@@ -33,7 +33,7 @@ typedef struct zs_kernel {
     const zs_kernel_file *file;
     zs_method method;
     zs_layout layout;
-    uint32_t slots; /* see zs_interpreter_slots */
+    uint32_t slots;       /* see zs_interpreter_slots */
     unsigned most_shared; /* the bytes of shared memory that a launch may ask for */
     CUmodule module;
     CUfunction function;
@@ -49,7 +49,7 @@ typedef struct zs_cuda {
     cudaStream_t stream;
     bool owns_stream;
     int architecture;
-    size_t most_shared; /* of a block */
+    size_t most_shared;    /* of a block */
     void *mailbox;         /* pinned host memory, for small results */
     uint64_t *tile_status; /* see zs_listing */
     uint64_t launches;

@@ -70,7 +70,11 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
                         "loading a kernel"));
     if (kernel->file == &zs_prune_file) {
         kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
-        ZS_TRY(check_driver(cuda, cuda->driver->cuFuncSetAttribute(kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)kernel->most_shared), "loading a kernel"));
+        ZS_TRY(check_driver(cuda,
+                            cuda->driver->cuFuncSetAttribute(kernel->function,
+                                                             CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                             (int)kernel->most_shared),
+                            "loading a kernel"));
     }
     /* A compiler drops data that nothing reads. */
     const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
@@ -79,7 +83,8 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);
-    return zs_cuda_check(cudaMalloc(&kernel->tape, size + sizeof(zs_instruction)), "making room for the tape");
+    return zs_cuda_check(cudaMalloc(&kernel->tape, size + sizeof(zs_instruction)),
+                         "making room for the tape");
 }
 
 static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
@@ -113,7 +118,8 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
                           .method = method,
-                          .layout = zs_layout_choose(backend, file, method), .slots = zs_interpreter_slots(backend, method)};
+                          .layout = zs_layout_choose(backend, file, method),
+                          .slots = zs_interpreter_slots(backend, method)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);
     backend->setup_ms += zs_now_ms() - start;
@@ -130,7 +136,8 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     zs_kernel *k = cuda->kernels;
     while (k &&
            (k->file != file || k->method.kind != method.kind || k->method.precision != method.precision ||
-            k->method.rounding != method.rounding || k->method.aa != method.aa || !k->method.slots != !method.slots || k->slots < zs_interpreter_slots(backend, method)))
+            k->method.rounding != method.rounding || k->method.aa != method.aa ||
+            !k->method.slots != !method.slots || k->slots < zs_interpreter_slots(backend, method)))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));
@@ -148,14 +155,16 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
     if (!shape.blocks) return ZS_OK;
     if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
     return check_driver(cuda,
-                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)shape.blocks, 1, 1, shape.threads, 1, 1,
-                                                     shape.shared, cuda->stream, (void **)arguments, NULL),
+                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)shape.blocks, 1, 1,
+                                                     shape.threads, 1, 1, shape.shared, cuda->stream,
+                                                     (void **)arguments, NULL),
                         "launching a kernel");
 }
 
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
                            const void *const *arguments) {
-    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + THREADS - 1) / THREADS, THREADS, 0}, arguments);
+    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + THREADS - 1) / THREADS, THREADS, 0},
+                               arguments);
 }
 
 void zs_kernels_release(zs_cuda *cuda) {

@@ -2,15 +2,13 @@
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
 
-enum {
-    MOST_SCRATCH = 1 << 27,
-    MOST_BLOCKS = 1 << 16
-};
+enum { MOST_SCRATCH = 1 << 27, MOST_BLOCKS = 1 << 16 };
 
-/* A wave is seldom more than a quarter of its tape. A few cells can do with idle threads. */
+/* A wave is seldom more than a quarter of its tape. Threads may stand idle while the card has them to spare.
+ */
 static unsigned team_size(const zs_prune_job *job) {
     unsigned threads = 32;
-    while (threads < 1024 && threads * (job->count > 2048 ? 8 : 2) < job->longest) threads *= 2;
+    while (threads < 1024 && threads * (job->count * threads > 1u << 16 ? 8 : 2) < job->longest) threads *= 2;
     return threads;
 }
 
@@ -22,11 +20,13 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
     zs_buffer scratch = {0};
     if (size > kernel->most_shared) {
         const uint64_t room = backend->memory.cap ? backend->memory.cap / 8 : MOST_SCRATCH;
-        const uint64_t most = (room < MOST_SCRATCH ? room : MOST_SCRATCH) / size + (backend->memory.cap ? 1 : 8);
+        const uint64_t most =
+            (room < MOST_SCRATCH ? room : MOST_SCRATCH) / size + (backend->memory.cap ? 1 : 8);
         shape.blocks = shape.blocks < most ? shape.blocks : most, shape.shared = 0;
         ZS_TRY(zs_memory_take(backend, shape.blocks, size, &scratch));
     }
-    const zs_status status = zs_kernel_launch_as(backend, kernel, shape, (const void *const[]){job, &scratch.data});
+    const zs_status status =
+        zs_kernel_launch_as(backend, kernel, shape, (const void *const[]){job, &scratch.data});
     zs_memory_give(backend, &scratch);
     return status;
 }

@@ -93,8 +93,9 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
 /* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
 static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, unsigned symbols) {
     define_operations(text, tape);
-    zs_text_append(text,
-                   "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
+    zs_text_append(
+        text,
+        "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
         const point p = {{index % side, index / side % side, index / side / side}, symbols};
@@ -117,8 +118,10 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     *source = NULL;
     if (layout == ZS_LAYOUT_INTERPRETED && zs_interpreter_slots(backend, method) > MOST_SLOTS)
-        return ZS_FAIL(ZS_LIMIT,
-                       "the model keeps more than %d values alive at once, which the GPU has no room for; use the CPU", MOST_SLOTS);
+        return ZS_FAIL(
+            ZS_LIMIT,
+            "the model keeps more than %d values alive at once, which the GPU has no room for; use the CPU",
+            MOST_SLOTS);
     zs_text text = {0};
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */

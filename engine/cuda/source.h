@@ -13,7 +13,8 @@ typedef struct zs_kernel_file {
     bool cells; /* those are cells, whose coordinates have symbols */
 } zs_kernel_file;
 
-extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file, zs_sift_file, zs_prune_file;
+extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file,
+    zs_sift_file, zs_prune_file;
 extern const char *const zs_engine_kernel_files[];
 
 /* How a kernel runs the tape. All give the same results. */

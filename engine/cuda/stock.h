@@ -16,7 +16,8 @@ extern const zs_stock_kernel zs_stock_kernels[]; /* ends in a row of zeros */
 /* A cubin also runs on the later cards of its major version. NULL if there is none. */
 static inline const void *zs_stock_find(const char *source, int architecture) {
     for (const zs_stock_kernel *k = zs_stock_kernels; k->source; k++)
-        if (k->architecture / 10 == architecture / 10 && k->architecture <= architecture && strcmp(k->source, source) == 0)
+        if (k->architecture / 10 == architecture / 10 && k->architecture <= architecture &&
+            strcmp(k->source, source) == 0)
             return k->cubin;
     return NULL;
 }

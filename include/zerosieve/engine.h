@@ -54,9 +54,25 @@ typedef struct zs_options {
 #define ZS_NO_PRUNING 1u
 
 static inline zs_options zs_default_options(void) {
-    zs_options options = {
-        sizeof options,    {-1, -1, -1},   {1, 1, 1}, NULL,  0, 7, 0,    ZS_FORMS_AF1, ZS_ROUNDING_NATIVE,
-        ZS_PRECISION_AUTO, ZS_DEVICE_AUTO, 0,         false, 0, 0, NULL, NULL,         NULL, 0};
+    zs_options options = {sizeof options,
+                          {-1, -1, -1},
+                          {1, 1, 1},
+                          NULL,
+                          0,
+                          7,
+                          0,
+                          ZS_FORMS_AF1,
+                          ZS_ROUNDING_NATIVE,
+                          ZS_PRECISION_AUTO,
+                          ZS_DEVICE_AUTO,
+                          0,
+                          false,
+                          0,
+                          0,
+                          NULL,
+                          NULL,
+                          NULL,
+                          0};
     return options;
 }
 

@@ -39,7 +39,8 @@ ZS_CLONED static void share_piece(void *context, uint64_t begin, uint64_t end, i
     (void)worker;
     const sharing work = *(const sharing *)context;
     const zs_blocks blocks = *work.blocks;
-    for (uint64_t i = begin; i < end; i++) work.negative[i] = zs_shared_corners(&blocks, work.tree, (uint32_t)i);
+    for (uint64_t i = begin; i < end; i++)
+        work.negative[i] = zs_shared_corners(&blocks, work.tree, (uint32_t)i);
 }
 
 static zs_status share_corners(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree,
@@ -116,4 +117,5 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
     return ZS_OK;
 }
 
-const zs_mesher_ops zs_cpu_mesher = {link_level, zs_cpu_sign_corners, share_corners, count_blocks, emit_blocks};
+const zs_mesher_ops zs_cpu_mesher = {link_level, zs_cpu_sign_corners, share_corners, count_blocks,
+                                     emit_blocks};

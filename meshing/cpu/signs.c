@@ -1,8 +1,9 @@
 #include "meshing/cpu/signs.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "engine/cpu/cpu.h"
-#include "svna/config.h"
 
 typedef struct signing {
     zs_cpu_job job;
@@ -32,19 +33,22 @@ typedef struct corners {
 typedef void corner_task(const signing *work, const zs_evaluator *evaluator, const corners *c);
 
 /* Hands the task those corners of the blocks that are marked as doubtful, which it may mark again. */
-ZS_CLONED static void for_marked(const signing *work, uint64_t begin, uint64_t end, int worker, corner_task *task) {
+ZS_CLONED static void for_marked(const signing *work, uint64_t begin, uint64_t end, int worker,
+                                 corner_task *task) {
     zs_evaluator evaluator = zs_cpu_evaluator(&work->job, worker);
     corners c;
     c.count = 0;
     for (uint64_t block = begin, same_program = begin; block < end; block++) {
         uint32_t rest = work->doubtful[block];
         if (!rest) continue;
-        if (c.count && (block >= same_program || c.count + 27 > CORNERS)) task(work, &evaluator, &c), c.count = 0;
+        if (c.count && (block >= same_program || c.count + 27 > CORNERS))
+            task(work, &evaluator, &c), c.count = 0;
         if (block >= same_program) same_program = zs_cpu_take_program(&evaluator, work->batch, block, end);
         for (work->doubtful[block] = 0; rest; rest &= rest - 1) {
             c.probes[c.count] = (zs_probe){0};
             c.blocks[c.count] = (uint32_t)block, c.bits[c.count] = (uint8_t)zs_lowest_bit(rest);
-            c.count += zs_block_corner(work->tree, work->batch->parents[block], zs_lowest_bit(rest), c.probes[c.count].corner);
+            c.count += zs_block_corner(work->tree, work->batch->parents[block], zs_lowest_bit(rest),
+                                       c.probes[c.count].corner);
         }
     }
     if (c.count) task(work, &evaluator, &c);
@@ -54,16 +58,24 @@ static void try_quickly(const signing *work, const zs_evaluator *evaluator, cons
     zs_enclosure f[CORNERS];
     work->job.interpreter->probe(evaluator, &work->batch->frame, c->probes, c->count, f);
     for (size_t i = 0; i < c->count; i++) {
-        const uint32_t defined = !(f[i].flags & SVNA_MAYBE_UNDEFINED), negative = defined & (f[i].hi < 0);
-        work->blocks->negative[c->blocks[i]] |= negative << c->bits[i];
-        work->doubtful[c->blocks[i]] |= (uint32_t) !(negative | (defined & (f[i].lo > 0))) << c->bits[i];
+        const uint32_t bit = 1u << c->bits[i];
+        if (!zs_sign_is_proven(f[i].lo, f[i].hi, f[i].flags))
+            work->doubtful[c->blocks[i]] |= bit;
+        else if (f[i].hi < 0)
+            work->blocks->negative[c->blocks[i]] |= bit;
     }
 }
 
 static void sparing_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     const signing *work = context;
-    for (uint32_t block = (uint32_t)begin; block < end; block++)
-        work->doubtful[block] = zs_wanted_corners(work->blocks, block, &work->blocks->negative[block]);
+    zs_evaluator evaluator = work->job.first;
+    for (uint64_t block = begin, next; block < end;) {
+        next = zs_cpu_take_program(&evaluator, work->batch, block, end);
+        for (; block < next; block++)
+            work->doubtful[block] =
+                zs_wanted_corners(work->blocks, work->tree, (uint32_t)block, evaluator.program.length,
+                                  &work->blocks->negative[block]);
+    }
     for_marked(work, begin, end, worker, try_quickly);
 }
 
@@ -77,20 +89,22 @@ static void settle(const signing *work, const zs_evaluator *evaluator, const cor
     const zs_frame *frame = &work->batch->frame;
     zs_enclosure at[CORNERS], beside[CORNERS];
     work->job.interpreter->probe(evaluator, frame, c->probes, c->count, at);
+    memcpy(beside, at, c->count * sizeof *at);
     for (int attempt = 0; attempt < ZS_NUDGES; attempt++) {
         zs_probe again[CORNERS];
         zs_enclosure *open[CORNERS], further[CORNERS];
         size_t count = 0;
         for (size_t i = 0; i < c->count; i++)
-            if (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags))
+            if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
+                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags)))
                 again[count] = beside_corner(work->tree, c->probes[i], attempt), open[count++] = &beside[i];
         if (!count) break;
         work->job.interpreter->probe(evaluator, frame, again, count, further);
         for (size_t i = 0; i < count; i++) *open[i] = further[i];
     }
     for (size_t i = 0; i < c->count; i++)
-        if (zs_corner_is_negative(work->tree, c->probes[i].corner, at[i].lo, at[i].hi, at[i].flags, beside[i].hi,
-                                  beside[i].flags))
+        if (zs_corner_is_negative(work->tree, c->probes[i].corner, at[i].lo, at[i].hi, at[i].flags,
+                                  beside[i].hi, beside[i].flags))
             work->blocks->negative[c->blocks[i]] |= 1u << c->bits[i];
 }
 

@@ -3,6 +3,7 @@
 extern const char *const zs_meshing_kernel_files[];
 
 const zs_kernel_file zs_corners_file = {"meshing/cuda/kernels/corners.cu", zs_meshing_kernel_files, 3, false};
-const zs_kernel_file zs_own_corners_file = {"meshing/cuda/kernels/own_corners.cu", zs_meshing_kernel_files, 1, false};
+const zs_kernel_file zs_own_corners_file = {"meshing/cuda/kernels/own_corners.cu", zs_meshing_kernel_files, 1,
+                                            false};
 const zs_kernel_file zs_settle_file = {"meshing/cuda/kernels/settle.cu", zs_meshing_kernel_files, 1, false};
 const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshing_kernel_files, 1, false};

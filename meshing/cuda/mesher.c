@@ -19,32 +19,37 @@ static zs_status take_flag(zs_backend *backend, zs_buffer *flag) {
                          "clearing a flag");
 }
 
-static zs_status sign_quickly(zs_backend *backend, const zs_batch *quick, const zs_blocks *blocks,
-                              uint32_t *doubtful, int *any_doubt) {
+static zs_status sign_quickly(zs_backend *backend, const zs_batch *quick, const zs_tree *tree,
+                              const zs_blocks *blocks, uint32_t *doubtful, int *any_doubt) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, quick->sparing ? &zs_own_corners_file : &zs_corners_file, quick->method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, quick->sparing ? &zs_own_corners_file : &zs_corners_file, quick->method,
+                         &kernel));
     if (quick->sparing) {
         const unsigned share = zs_parents_a_warp(quick->count);
-        const void *const arguments[] = {&quick->frame, &quick->regions, blocks, &share, &doubtful, &any_doubt};
+        const void *const arguments[] = {&quick->frame, &quick->regions, blocks,    &tree,
+                                         &share,        &doubtful,       &any_doubt};
         return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(quick->count), arguments);
     }
-    const void *const arguments[] = {&quick->frame, &quick->parents, &quick->count, &blocks->negative, &doubtful, &any_doubt};
-    return zs_kernel_launch(backend, kernel, kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count, arguments);
+    const void *const arguments[] = {&quick->frame,     &quick->parents, &quick->count,
+                                     &blocks->negative, &doubtful,       &any_doubt};
+    return zs_kernel_launch(
+        backend, kernel, kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count, arguments);
 }
 
 static zs_status sign_with(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                           const zs_tree *tree, const zs_blocks *blocks, zs_buffer *doubtful, zs_buffer *flag) {
+                           const zs_tree *tree, const zs_blocks *blocks, zs_buffer *doubtful,
+                           zs_buffer *flag) {
     ZS_TRY(zs_memory_take(backend, quick->count, sizeof(uint32_t), doubtful));
     ZS_TRY(take_flag(backend, flag));
-    ZS_TRY(sign_quickly(backend, quick, blocks, doubtful->data, flag->data));
+    ZS_TRY(sign_quickly(backend, quick, tree, blocks, doubtful->data, flag->data));
     int any_doubt = 0;
     ZS_TRY(backend->ops->download(backend, &any_doubt, flag->data, sizeof any_doubt));
     if (!any_doubt) return ZS_OK;
 
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_settle_file, careful->method, &kernel));
-    const void *const arguments[] = {&careful->frame, &careful->regions, &tree, &careful->parents,
-                                &careful->count, &blocks->negative, &doubtful->data};
+    const void *const arguments[] = {&careful->frame, &careful->regions, &tree,          &careful->parents,
+                                     &careful->count, &blocks->negative, &doubtful->data};
     return zs_kernel_launch(backend, kernel, careful->count, arguments);
 }
 
@@ -59,7 +64,8 @@ static zs_status sign_corners(zs_backend *backend, const zs_batch *quick, const 
 
 static zs_status share_corners(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree,
                                uint32_t *negative) {
-    return zs_cuda_check(zs_march_share(zs_cuda_of(backend)->stream, blocks, tree, negative), "sharing signs");
+    return zs_cuda_check(zs_march_share(zs_cuda_of(backend)->stream, blocks, tree, negative),
+                         "sharing signs");
 }
 
 static zs_status count_blocks(zs_backend *backend, const zs_blocks *blocks, zs_tally *total) {
@@ -85,7 +91,7 @@ static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const z
                                        triangles, flag->data),
                          "writing triangles"));
     const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices, &p->count,
-                                     &p->margin,       &doubles,     &p->undefined};
+                                     &p->margin,       &doubles,           &p->undefined};
     ZS_TRY(zs_kernel_launch(backend, kernel, p->count, arguments));
     return backend->ops->download(backend, torn, flag->data, sizeof *torn);
 }

@@ -33,5 +33,6 @@
 
 const zs_interpreter TABLE[] = {
     [ZS_KIND_FORM] = {sizeof(lane_form), lane_form_classify, lane_form_enclose, .boxes = NULL},
-    [ZS_KIND_AF1] = {sizeof(lane_af1), lane_af1_classify, lane_af1_enclose, .boxes = lane_af1_boxes, .parts = lane_af1_parts},
+    [ZS_KIND_AF1] = {sizeof(lane_af1), lane_af1_classify, lane_af1_enclose, .boxes = lane_af1_boxes,
+                     .parts = lane_af1_parts},
 };

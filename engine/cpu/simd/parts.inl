@@ -1,7 +1,8 @@
 /* The interpreter's entry point for single cells, one to a lane. */
 
-static __attribute__((HOT)) void K(parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
-                                          const uint8_t *children, size_t count, uint32_t *verdicts) {
+static __attribute__((HOT)) void K(parts)(const zs_evaluator *e, const zs_frame *frame,
+                                          const zs_cell *parents, const uint8_t *children, size_t count,
+                                          uint32_t *verdicts) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done < MOST_PARENTS ? count - done : MOST_PARENTS);

@@ -50,6 +50,8 @@ _Static_assert(sizeof(svna_f32_note) + sizeof(zs_turn) <= 64 && sizeof(svna_f64_
                "see zs_prune_scratch");
 
 void PRUNER(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin, uint64_t end) {
-    for (uint64_t cell = begin; cell < end && !wide; cell++) svna_f32_prune_cell(job, e->constants, cell, e->slots);
-    for (uint64_t cell = begin; cell < end && wide; cell++) svna_f64_prune_cell(job, e->constants, cell, e->slots);
+    for (uint64_t cell = begin; cell < end && !wide; cell++)
+        svna_f32_prune_cell(job, e->constants, cell, e->slots);
+    for (uint64_t cell = begin; cell < end && wide; cell++)
+        svna_f64_prune_cell(job, e->constants, cell, e->slots);
 }

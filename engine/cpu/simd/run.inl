@@ -119,20 +119,21 @@ static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *st
 }
 #endif
 
-SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step, NUMBER *out, const K(source) in[3], int count) {
-        switch ((zs_op)step->op) {
-        case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
+SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step, NUMBER *out,
+                              const K(source) in[3], int count) {
+    switch ((zs_op)step->op) {
+    case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
         (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
                                                                                            step->integer);   \
         break;
 #define NEVER(code, name, shape, cost) case ZS_OP_##code:
-            OPS(CASE)
-            LACKING(NEVER);
+        OPS(CASE)
+        LACKING(NEVER);
 #undef CASE
 #undef NEVER
-        }
+    }
 }
 
 /* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
@@ -152,7 +153,8 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
                                     stencil->source[step->axes][step->in_axes[k]]};
         }
         const int count = stencil->count[step->axes];
-        const bool scaled = step->op == ZS_OP_MUL && step->route & ZS_WITH_CONSTANT && K(scale_all)(step, out, in, count);
+        const bool scaled =
+            step->op == ZS_OP_MUL && step->route & ZS_WITH_CONSTANT && K(scale_all)(step, out, in, count);
         if (!scaled) K(apply_all)(e, step, out, in, count);
 #ifdef FORM_OF
         if (step->paired || step->folded || step->fresh) K(manage_symbols)(step, out, in, count);

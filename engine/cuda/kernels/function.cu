@@ -2,8 +2,8 @@
  *
  *     zs_evaluate(program, in, sink)
  * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
- * stencil, numbered with x fastest. It is generated code, an interpreter or a direct callback. Only an interpreter
- * reads the program, which comes from zs_program_at. The host fills in zs_data. */
+ * stencil, numbered with x fastest. It is generated code, an interpreter or a direct callback. Only an
+ * interpreter reads the program, which comes from zs_program_at. The host fills in zs_data. */
 #include "engine/regions.h"
 #include "engine/lattice.inl"
 
@@ -99,13 +99,15 @@ ZS_INLINE zs_program zs_program_at(zs_regions, uint64_t, int) {
 template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink);
 
 /* The same for N inputs of one point each; sink gets the number of the input. */
-template <int N, class Sink> ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
+template <int N, class Sink>
+ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
 #pragma unroll 1
     for (int n = 0; n < N; n++) {
         zs_inputs one;
 #pragma unroll
         for (int k = 0; k < N; k++)
-            for (int axis = 0; axis < ZS_DIMENSION && (k == 0 || k == n); axis++) one[axis][0] = in[k][axis][0];
+            for (int axis = 0; axis < ZS_DIMENSION && (k == 0 || k == n); axis++)
+                one[axis][0] = in[k][axis][0];
         zs_evaluate(program, one, [&](int, const zs_number &f) { sink(n, f); });
     }
 }

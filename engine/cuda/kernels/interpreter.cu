@@ -1,11 +1,12 @@
-/* zs_evaluate for a tape that is data. The latest result stays in registers, and each step works on it in place:
- * see zs_route. Other values wait in ZS_SLOTS slots of local memory. */
+/* zs_evaluate for a tape that is data. The latest result stays in registers, and each step works on it in
+ * place: see zs_route. Other values wait in ZS_SLOTS slots of local memory. */
 #include "engine/cuda/kernels/tape_data.h"
 
 __constant__ zs_tape_data zs_data;
 
 ZS_INLINE zs_program zs_program_at(zs_regions regions, uint64_t key, int level) {
-    return regions.seed ? zs_region_around(regions, ZS_DIMENSION, key, level, nullptr)->program : zs_data.whole;
+    return regions.seed ? zs_region_around(regions, ZS_DIMENSION, key, level, nullptr)->program
+                        : zs_data.whole;
 }
 
 /* Testing a form's symbols costs as much as it saves. So where the bits need not be a CPU's, every form has
@@ -83,10 +84,12 @@ ZS_INLINE void zs_touch_step(const zs_instruction *step) {
     const zs_step_head head = zs_read_only((const zs_step_head *)step);
 #pragma unroll
     for (int k = 0; k < 2; k++)
-        if (zs_operand_is_constant(head.in[k])) asm volatile("prefetch.global.L1 [%0];" : : "l"(zs_constant_at(head.in[k])));
+        if (zs_operand_is_constant(head.in[k]))
+            asm volatile("prefetch.global.L1 [%0];" : : "l"(zs_constant_at(head.in[k])));
 }
 
-template <int OP> ZS_INLINE zs_number zs_apply(zs_number a, zs_number b, zs_number c, const zs_instruction *step) {
+template <int OP>
+ZS_INLINE zs_number zs_apply(zs_number a, zs_number b, zs_number c, const zs_instruction *step) {
     zs_number z = a;
 #define ZS_APPLY(code, name, shape, cost)                                                                    \
     if constexpr (OP == ZS_OP_##code) z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step->integer);
@@ -129,16 +132,16 @@ template <int N> struct zs_machine {
             ZS_EACH_POINT z[n] = zs_apply_in_order<OP>(z[n], operand(other, n), reversed);
         } else if (head.has(ZS_WITH_CONSTANT)) {
             const zs_number c = zs_constant(other);
-            ZS_EACH_POINT z[n] = OP == ZS_OP_MUL ? ZS_KIND(_times_constant)(z[n], c) : zs_apply_in_order<OP>(z[n], c, reversed);
+            ZS_EACH_POINT z[n] = OP == ZS_OP_MUL ? ZS_KIND(_times_constant)(z[n], c)
+                                                 : zs_apply_in_order<OP>(z[n], c, reversed);
         } else {
             ZS_EACH_POINT z[n] = zs_apply_in_order<OP>(z[n], variable(other, n), reversed);
         }
     }
 
     __device__ __forceinline__ void take_step(zs_step_head head, const zs_instruction *step) {
-        const unsigned own = head.has(ZS_REVERSED) ? head.in[1] : head.in[0];
-        if (head.has(ZS_LOADS)) ZS_EACH_POINT z[n] = variable(own, n);
-        if (head.has(ZS_LOADS_CONSTANT)) ZS_EACH_POINT z[n] = zs_constant(own);
+        if (head.has(ZS_LOADS))
+            ZS_EACH_POINT z[n] = operand(head.has(ZS_REVERSED) ? head.in[1] : head.in[0], n);
         ZS_EACH_POINT z[n] = zs_usual(z[n]);
 #if SVNA_SYMBOLS > 3
         const zs_number a = z[0];
@@ -157,15 +160,16 @@ template <int N> struct zs_machine {
 #if SVNA_SYMBOLS > 3
         static_assert(N == 1, "only cells have symbols");
         const bool paired = step->paired;
-        z[0] = zs_manage_symbols(z[0], paired, step->folded, step->fresh, a, paired ? operand(head.in[1], 0) : a,
-                                 paired ? operand(step->in[2], 0) : a);
+        z[0] = zs_manage_symbols(z[0], paired, step->folded, step->fresh, a,
+                                 paired ? operand(head.in[1], 0) : a, paired ? operand(step->in[2], 0) : a);
 #endif
         if (head.has(ZS_STORES)) ZS_EACH_POINT slots[head.out][n].store(z[n]);
     }
 };
 
 /* Each step is fetched while the one before it runs. Every array of steps has room for one past its end. */
-template <int N, class Sink> ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
+template <int N, class Sink>
+ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
     zs_slot<zs_number> slots[3 + ZS_SLOTS][N];
     zs_machine<N> machine = {slots};
 #pragma unroll

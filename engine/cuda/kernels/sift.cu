@@ -36,7 +36,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     __syncwarp();
 #pragma unroll 1
     for (int pass = settled ? 2 : !foresees; pass < 2; pass++) {
-        const unsigned tasks = pass ? zs_open_children(&frame, ZS_DIMENSION, own_key, verdicts[lane]) : 1u << WHOLE;
+        const unsigned tasks =
+            pass ? zs_open_children(&frame, ZS_DIMENSION, own_key, verdicts[lane]) : 1u << WHOLE;
         zs_spread_tasks(mine ? tasks : 0, [&](unsigned owner, unsigned child) {
             const uint64_t key = parents[first + owner];
             zs_inputs in;

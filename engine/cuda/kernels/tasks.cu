@@ -1,7 +1,7 @@
 /* Spreading uneven work over the lanes of a warp. */
 
-/* The whole warp calls this. Each lane has a task for each bit of its mask, and work(lane, bit) is called once
- * for each of them, 32 at a time. */
+/* The whole warp calls this. Each lane has a task for each bit of its mask, and work(lane, bit) is called
+ * once for each of them, 32 at a time. */
 template <class Work> ZS_INLINE void zs_spread_tasks(unsigned mask, Work work) {
     const unsigned lane = threadIdx.x % 32;
     unsigned up_to = __popc(mask);

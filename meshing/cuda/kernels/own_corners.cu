@@ -1,16 +1,23 @@
-/* As corners.cu, for a sparing batch: f is enclosed only at zs_wanted_corners. A warp takes `share` blocks. */
+/* As corners.cu, for a sparing batch: f is enclosed only at zs_wanted_corners. A warp takes `share` blocks.
+ */
 #include "engine/cuda/kernels/tasks.cu"
 #include "meshing/share.h"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const zs_regions regions, const zs_blocks blocks, unsigned share,
-              uint32_t *__restrict__ doubtful, int *any_doubt) {
+    zs_kernel(const zs_frame frame, const zs_regions regions, const zs_blocks blocks,
+              const zs_tree *__restrict__ tree, unsigned share, uint32_t *__restrict__ doubtful,
+              int *any_doubt) {
     __shared__ uint32_t below[ZS_THREADS], open[ZS_THREADS];
     const unsigned lane = threadIdx.x % 32, warp_start = threadIdx.x - lane;
     const uint64_t first = zs_thread_index() / 32 * share;
     const bool mine = lane < share && first + lane < blocks.count;
     uint32_t known = 0;
-    const uint32_t wanted = mine ? zs_wanted_corners(&blocks, (uint32_t)first + lane, &known) : 0;
+    uint32_t wanted = 0;
+    if (mine) {
+        const uint32_t block = (uint32_t)first + lane;
+        const uint32_t length = zs_program_at(regions, blocks.keys[block], zs_parent_level(&frame)).length;
+        wanted = zs_wanted_corners(&blocks, tree, block, length, &known);
+    }
     below[threadIdx.x] = known, open[threadIdx.x] = 0;
     __syncwarp();
     zs_spread_tasks(wanted, [&](unsigned owner, unsigned corner) {

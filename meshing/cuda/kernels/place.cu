@@ -14,8 +14,8 @@ ZS_INLINE uint64_t owner_of(const zs_frame &frame, const uint32_t corner[3]) {
 }
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const zs_regions regions, uint32_t *sites, uint64_t count, double margin, int doubles,
-              uint8_t *undefined) {
+    zs_kernel(const zs_frame frame, const zs_regions regions, uint32_t *sites, uint64_t count, double margin,
+              int doubles, uint8_t *undefined) {
     const uint64_t vertex = zs_thread_index();
     if (vertex >= count) return;
     uint32_t *site = sites + vertex * (doubles ? 6 : 3);
@@ -27,14 +27,17 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         from[axis] = SV(corner_position)(&frame, axis, corner[axis]);
         to[axis] = SV(corner_position)(&frame, axis, corner[axis] + (axis == along));
     }
-    const zs_program program = regions.seed ? zs_program_at(regions, owner_of(frame, corner), zs_parent_level(&frame)) : zs_whole_program();
+    const zs_program program = regions.seed
+                                   ? zs_program_at(regions, owner_of(frame, corner), zs_parent_level(&frame))
+                                   : zs_whole_program();
     zs_inputs ends[2];
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         ends[0][axis][0] = ZS_KIND(_from)(SV(af1_number)(from[axis]));
         ends[1][axis][0] = ZS_KIND(_from)(SV(af1_number)(to[axis]));
     }
-    zs_evaluate_each<2>(program, ends, [&](int, const zs_number &f) { f_from = f_to, f_to = ZS_KIND(_value)(f); });
+    zs_evaluate_each<2>(program, ends,
+                        [&](int, const zs_number &f) { f_from = f_to, f_to = ZS_KIND(_value)(f); });
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         const SV(real) position =
