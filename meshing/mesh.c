@@ -30,11 +30,8 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
 
 void zs_mesh_destroy(zs_mesh *mesh) {
     if (!mesh) return;
-    zs_memory_give(mesh->backend, &mesh->vertices);
-    zs_memory_give(mesh->backend, &mesh->triangles);
+    zs_mesh_release_arrays(mesh);
     zs_backend_drop(mesh->backend);
-    free(mesh->host_vertices);
-    free(mesh->host_triangles);
     free(mesh);
 }
 
@@ -58,6 +55,17 @@ zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **
         ZS_TRY(zs_memory_on_host(mesh->backend, mesh->vertices, mesh->info.vertices * zs_vertex_size(mesh),
                                  &mesh->host_vertices, vertices));
     if (triangles) *triangles = indices;
+    return ZS_OK;
+}
+
+zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
+    if (normals) *normals = NULL;
+    if (!mesh || !normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_normals was given NULL");
+    if (!mesh->normals.data) return ZS_OK;
+    const void *host = NULL;
+    ZS_TRY(zs_memory_on_host(mesh->backend, mesh->normals, mesh->info.vertices * 3 * sizeof(float),
+                             &mesh->host_normals, &host));
+    *normals = host;
     return ZS_OK;
 }
 

@@ -40,8 +40,8 @@ const zs_mesh_tables *zs_mesh_tables_get(void);
 
 struct zs_mesh {
     zs_backend *backend;
-    zs_buffer vertices, triangles;
-    void *host_vertices, *host_triangles; /* copies from a GPU */
+    zs_buffer vertices, normals, triangles;
+    void *host_vertices, *host_normals, *host_triangles; /* copies from a GPU */
     zs_mesh_info info;
     zs_level_stats stats[ZS_TREE_LEVELS];
 };
@@ -52,6 +52,12 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
 
 /* Fills in a mesh that has its back end and nothing else. */
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open);
+
+/* These need ZS_BACKEND_SCOPE. The new arrays are the caller's, on the host, and are copied; normals may be
+ * NULL. After a failure the mesh is fit only to be destroyed. */
+zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *normals, uint64_t vertex_count,
+                          const uint32_t *triangles, uint64_t triangle_count);
+void zs_mesh_release_arrays(zs_mesh *mesh);
 
 /* Takes out the triangles at vertices marked in the device's array, and the vertices that none then uses. */
 zs_status zs_mesh_drop_marked(zs_mesh *mesh, zs_buffer marks);

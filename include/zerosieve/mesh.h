@@ -9,12 +9,17 @@ typedef struct zs_mesh zs_mesh;
 
 typedef struct zs_mesh_options {
     size_t size;
-    bool open;  /* no caps where the solid meets the box or the edge of f's domain */
-    bool plain; /* marching cubes and nothing more; at present every mesh is plain */
+    bool open;       /* no caps where the solid meets the box or the edge of f's domain */
+    bool plain;      /* marching cubes and nothing more: no root finding, normals or proof */
+    uint64_t flags;  /* any of those below */
+    double simplify; /* if positive, fewer triangles within this distance of the full mesh */
 } zs_mesh_options;
 
+/* Keeps edges and corners. Not with plain. */
+#define ZS_MESH_SHARP 1u
+
 static inline zs_mesh_options zs_default_mesh_options(void) {
-    zs_mesh_options options = {sizeof options, false, false};
+    zs_mesh_options options = {sizeof options, false, false, 0, 0};
     return options;
 }
 
@@ -49,6 +54,10 @@ ZS_API zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint
 
 /* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
 ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
+
+/* A unit normal for each vertex, as three floats in host memory that the mesh owns. A plain mesh has none,
+ * and sets *normals to NULL. */
+ZS_API zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals);
 
 /* The signed volume that the triangles enclose. It is the mesh's, not a bound on the solid's. */
 ZS_API zs_status zs_mesh_volume(zs_mesh *mesh, double *volume);
