@@ -40,7 +40,7 @@ typedef struct zs_options {
     int threads;        /* of the CPU back end; 0 for every core that the process may use */
     bool keep_inside;   /* also list the cells that each level proves inside */
     uint64_t max_cells; /* ZS_LIMIT for a list that passes this, or is bound to; 0 for 2^36 */
-    uint64_t memory;    /* cap on the bytes of lists and meshes; 0 for what is free */
+    uint64_t memory;    /* cap on the bytes of lists, meshes and pruned tapes; 0 for what is free */
     /* A cudaStream_t of the current device for all GPU work, or NULL. With one, auto takes the GPU.
      * It must outlive the engine and its meshes. Every call returns with its work finished. */
     void *cuda_stream;
