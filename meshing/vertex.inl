@@ -1,12 +1,16 @@
-/* Where a vertex lies on its edge. A body over svna's scalar primitives, run by both back ends. */
+/* Where a vertex lies on its edge, and its normal. A body over svna's scalar primitives, run by both back ends.
+ */
 
-/* The point between from and to where the line through f's values at them is zero: at least `margin` of the
- * way from either end, and half-way if a value is undefined. Only the magnitudes count, because an end whose
- * sign was settled by other means has a value near 0 of any sign. */
-ZS_INLINE SV(real)
-    SV(vertex_between)(SV(real) from, SV(real) to, SV(real) f_from, SV(real) f_to, SV(real) margin) {
-    SV(real) t = SV(div)(SV(abs)(f_from), SV(add)(SV(abs)(f_from), SV(abs)(f_to)));
-    t = SV(select)(SV(is_number)(t), t, SVNA_K(0.5));
+/* The share of the way from one point to another at which the line through f's values there is zero; a half if
+ * a value is undefined. Only the magnitudes count, because an end whose sign was settled by other means has a
+ * value near 0 of any sign. */
+ZS_INLINE SV(real) SV(crossing)(SV(real) f_from, SV(real) f_to) {
+    const SV(real) t = SV(div)(SV(abs)(f_from), SV(add)(SV(abs)(f_from), SV(abs)(f_to)));
+    return SV(select)(SV(is_number)(t), t, SVNA_K(0.5));
+}
+
+/* That share of the way, but at least `margin` from either end. */
+ZS_INLINE SV(real) SV(point_between)(SV(real) from, SV(real) to, SV(real) t, SV(real) margin) {
     t = SV(min)(SV(max)(t, margin), SV(sub)(SVNA_K(1), margin));
     return SV(add)(from, SV(mul)(t, SV(sub)(to, from)));
 }
@@ -14,4 +18,77 @@ ZS_INLINE SV(real)
 ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t index) {
     return SV(corner_operand)(SV(frame_axis)(frame, axis), SV(corner_offset)(frame, index), SVNA_K(0))
         .form.centre;
+}
+
+/* A search for where an edge leaves the solid. The solid is on one side of the bracket and not on the other, so
+ * it also finds a jump or the edge of f's domain. Places are shares of the edge. */
+typedef struct SV(search) {
+    SV(real) lo, hi, f_lo, f_hi;
+    int tries, aside; /* aside: see search_offset */
+} SV(search);
+
+#undef ZS_BRACKET
+#define ZS_BRACKET SVNA_K(0x1p-11)
+
+ZS_INLINE SV(search) SV(search_start)(zs_site site, SV(real) f_from, SV(real) f_to) {
+    const int aside = f_from == 0 && f_to == 0;
+    const SV(search) search = {0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside};
+    return search;
+}
+
+ZS_INLINE int SV(search_is_done)(const SV(search) * s) {
+    return SV(sub)(s->hi, s->lo) <= ZS_BRACKET;
+}
+
+/* Where f is 0 at both ends, the edge may lie in the surface. The search then runs beside it, on the side that
+ * gave those corners their signs. This is how far along an axis. */
+ZS_INLINE SV(real) SV(search_offset)(const zs_frame *frame, zs_site site, int axis) {
+    if ((uint32_t)axis == site.along) return 0;
+    return SV(mul)(zs_nudge_within((uint32_t)frame->last[axis], axis, site.corner[axis], 1), SV(frame_axis)(frame, axis)->half);
+}
+
+/* False position, which a smooth f needs two or three tries of, and then halving by turns: so 25 tries are enough
+ * however f is scaled. Keeping away from the ends makes the try after a near miss close the bracket. */
+ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
+    const SV(real) width = SV(sub)(s->hi, s->lo), least = SV(mul)(SVNA_K(0.5), ZS_BRACKET);
+    const SV(real) share = s->tries > 2 && s->tries % 2 ? SVNA_K(0.5) : SV(crossing)(s->f_lo, s->f_hi);
+    return SV(add)(s->lo, SV(min)(SV(max)(SV(mul)(share, width), least), SV(sub)(width, least)));
+}
+
+ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
+    const int low = (f < 0) == (site.negative != 0);
+    s->lo = low ? t : s->lo, s->f_lo = low ? f : s->f_lo;
+    s->hi = low ? s->hi : t, s->f_hi = low ? s->f_hi : f;
+    s->tries++;
+}
+
+ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
+    site->undefined = !s->aside && !SV(is_number)(site->negative ? s->f_hi : s->f_lo) && site->along != ZS_ON_CORNER;
+    return SV(add)(s->lo, SV(mul)(SV(crossing)(s->f_lo, s->f_hi), SV(sub)(s->hi, s->lo)));
+}
+
+/* Scaled by its largest part first, so that no square overflows. Returns 0 if it has no direction. */
+ZS_INLINE int SV(normalise)(SV(real) v[3]) {
+    const SV(real) largest = SV(max)(SV(max)(SV(abs)(v[0]), SV(abs)(v[1])), SV(abs)(v[2]));
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) v[axis] = SV(div)(v[axis], largest);
+    const SV(real) length = SV(sqrt)(SV(add)(SV(add)(SV(mul)(v[0], v[0]), SV(mul)(v[1], v[1])), SV(mul)(v[2], v[2])));
+    const SV(real) scale = SV(div)(SVNA_K(1), length);
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) v[axis] = SV(mul)(v[axis], scale);
+    return SV(is_number)(length);
+}
+
+/* Turns f's gradient at a vertex into its unit normal. A cap's corner takes that of the box. Where the gradient
+ * is none, or is not that of a surface which the edge passes outward, the edge's direction serves. */
+ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, SV(real) n[3]) {
+    if (site.along == ZS_ON_CORNER) {
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++)
+            n[axis] = (SV(real))((site.corner[axis] > frame->last[axis]) - (site.corner[axis] == 0));
+        SV(normalise)(n);
+        return;
+    }
+    const SV(real) outward = site.negative ? SVNA_K(1) : SVNA_K(-1);
+    const int usable = SV(normalise)(n) && !site.undefined;
+    const SV(real) rise = SV(mul)(outward, site.along == 0 ? n[0] : site.along == 1 ? n[1] : n[2]);
+    if (usable && rise != 0 && rise > SVNA_K(-0.5)) return;
+    SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) n[axis] = axis == site.along ? outward : SVNA_K(0);
 }
