@@ -4,6 +4,7 @@
 
 #include "engine/backend.h"
 #include "engine/cpu/pool.h"
+#include "engine/fill.h"
 
 /* The most SIMD vectors that one value of the tape takes. */
 enum { ZS_STENCIL_ROOM = 32 };
@@ -60,6 +61,9 @@ typedef struct zs_interpreter {
     /* The verdict on one child of each parent, or without `children` those that the parent foresees. */
     void (*parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
                   const uint8_t *children, size_t count, uint32_t *verdicts);
+    /* The fill of one child of each parent. Bit 3 + k of its number marks a cut along axis k. */
+    void (*fills)(const zs_evaluator *e, const zs_frame *frame, const zs_cuts *cuts, const zs_cell *parents,
+                  const uint8_t *children, size_t count, zs_fill *fills);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */

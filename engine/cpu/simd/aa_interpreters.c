@@ -30,9 +30,10 @@
 #include "engine/cpu/simd/cells.inl"
 #include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/parts.inl"
+#include "engine/cpu/simd/fills.inl"
 
 const zs_interpreter TABLE[] = {
     [ZS_KIND_FORM] = {sizeof(lane_form), lane_form_classify, lane_form_enclose, .boxes = NULL},
     [ZS_KIND_AF1] = {sizeof(lane_af1), lane_af1_classify, lane_af1_enclose, .boxes = lane_af1_boxes,
-                     .parts = lane_af1_parts},
+                     .parts = lane_af1_parts, .fills = lane_af1_fills},
 };

@@ -42,6 +42,7 @@
 #include "engine/cpu/simd/corners.inl"
 #include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/parts.inl"
+#include "engine/cpu/simd/fills.inl"
 #include "engine/cpu/simd/values.inl"
 #undef RUN_DIRECT
 #undef K
@@ -57,8 +58,8 @@
         lane_##kind##_probe
 
 const zs_interpreter TABLE[] = {
-    [ZS_KIND_FORM] = {ENCLOSING(form), NULL, NULL, NULL},
-    [ZS_KIND_AF1] = {ENCLOSING(af1), lane_af1_values, lane_af1_boxes, lane_af1_parts},
-    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), NULL, lane_interval_boxes, lane_interval_parts},
+    [ZS_KIND_FORM] = {ENCLOSING(form), NULL, NULL, NULL, NULL},
+    [ZS_KIND_AF1] = {ENCLOSING(af1), lane_af1_values, lane_af1_boxes, lane_af1_parts, lane_af1_fills},
+    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), NULL, lane_interval_boxes, lane_interval_parts, NULL},
     [ZS_KIND_VALUE] = {.number_size = sizeof(lane_value), .values = lane_value_values},
 };

@@ -1,29 +1,38 @@
 /* The interpreter's entry point for single cells, one to a lane. */
 
+/* f on one child of each parent, or without `children` on the parent. They are also copied into *child. */
+static __attribute__((HOT)) const NUMBER *K(run_parts)(const zs_evaluator *e, const zs_frame *frame,
+                                                       const zs_stencil *stencil, const zs_cell *parents,
+                                                       const uint8_t *children, size_t size,
+                                                       flag_array *child) {
+    lane_array offsets[3];
+    load_parents(e, stencil, frame, parents, size, offsets);
+    for (size_t i = 0; children && i < size; i++) child->lanes[i] = children[i];
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const SV(axis) *along = SV(frame_axis)(frame, axis);
+        for (int v = 0; axis < e->dimension && v < stencil->vectors; v++) {
+            const SV(real) offset = offsets[axis].vectors[v];
+            const SV(real) second =
+                SV(select)(SV(flags_have)(child->vectors[v], 1u << axis), SVNA_K(1), SVNA_K(0));
+            NUMBER *slot = K(slot)(e, (uint32_t)axis) + v;
+            if (children)
+                K(store)(slot, K(from)(SV(child_operand)(along, axis, offset, second)));
+            else
+                K(store)(slot, K(from)(SV(parent_operand)(along, axis, offset)));
+        }
+    }
+    return K(run)(e, stencil);
+}
+
 static __attribute__((HOT)) void K(parts)(const zs_evaluator *e, const zs_frame *frame,
                                           const zs_cell *parents, const uint8_t *children, size_t count,
                                           uint32_t *verdicts) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done < MOST_PARENTS ? count - done : MOST_PARENTS);
-        lane_array offsets[3];
-        load_parents(e, &stencil, frame, parents + done, size, offsets);
         flag_array child = {0};
-        for (size_t i = 0; children && i < size; i++) child.lanes[i] = children[done + i];
-        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            const SV(axis) *along = SV(frame_axis)(frame, axis);
-            for (int v = 0; axis < e->dimension && v < stencil.vectors; v++) {
-                const SV(real) offset = offsets[axis].vectors[v];
-                const SV(real) second =
-                    SV(select)(SV(flags_have)(child.vectors[v], 1u << axis), SVNA_K(1), SVNA_K(0));
-                NUMBER *slot = K(slot)(e, (uint32_t)axis) + v;
-                if (children)
-                    K(store)(slot, K(from)(SV(child_operand)(along, axis, offset, second)));
-                else
-                    K(store)(slot, K(from)(SV(parent_operand)(along, axis, offset)));
-            }
-        }
-        const NUMBER *result = K(run)(e, &stencil);
+        const NUMBER *result =
+            K(run_parts)(e, frame, &stencil, parents + done, children ? children + done : NULL, size, &child);
         const uint8_t *order = K(result_order)(e, &stencil);
         flag_array found;
         for (int v = 0; v < stencil.vectors; v++) {
