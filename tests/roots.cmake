@@ -1,0 +1,4 @@
+# Tests of automatic derivatives and of the root finder.
+
+zs_add_test(gradient gradient.c LIBS MPFR::MPFR)
+target_compile_options(test_gradient PRIVATE -O0)
