@@ -29,15 +29,15 @@ foreach(set IN LISTS sets)
     list(APPEND objects $<TARGET_OBJECTS:zs_${set}_pruner>)
   endif()
   foreach(bits 32 64)
-    set(variants emulated aa)
+    set(variants emulated aa gradient)
     if(bits EQUAL 32 AND NOT set STREQUAL portable)
       list(APPEND variants ignore)
     endif()
     foreach(variant IN LISTS variants)
       set(table zs_${set}_${bits}_${variant})
       set(mode $<IF:$<STREQUAL:${variant},ignore>,SVNA_IGNORE,SVNA_EMULATED>)
-      if(variant STREQUAL aa)
-        add_library(${table} OBJECT engine/cpu/simd/aa_interpreters.c)
+      if(variant MATCHES "aa|gradient")
+        add_library(${table} OBJECT engine/cpu/simd/${variant}_interpreters.c)
       else()
         add_library(${table} OBJECT engine/cpu/simd/interpreters.c)
       endif()
@@ -61,9 +61,10 @@ if(ZS_HAVE_CUDA)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*
        geometry/*.inl geometry/field/data.h geometry/field/*.inl)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h geometry/route.h engine/lattice.h engine/lattice.inl
-           engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h)
+           engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h
+           engine/parts.h engine/gradients.inl)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
-  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
+  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h meshing/site.h meshing/proof.h
            meshing/vertex.inl)
 
   # The kernels of engine/cuda/stock.h, for each architecture that gets machine code.

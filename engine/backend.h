@@ -7,8 +7,16 @@
 #include "geometry/model.h"
 #include "zerosieve/engine.h"
 
-/* The kind of number that a tape runs on: svna's form, af1, interval and value. */
-typedef enum zs_kind { ZS_KIND_FORM, ZS_KIND_AF1, ZS_KIND_INTERVAL, ZS_KIND_VALUE } zs_kind;
+/* The kind of number that a tape runs on: svna's form, af1, interval and value, or one of those of
+ * geometry/gradient.inl. */
+typedef enum zs_kind {
+    ZS_KIND_FORM,
+    ZS_KIND_AF1,
+    ZS_KIND_INTERVAL,
+    ZS_KIND_VALUE,
+    ZS_KIND_SLOPE,
+    ZS_KIND_SLOPES
+} zs_kind;
 
 typedef struct zs_method {
     zs_kind kind; /* always af1 for a direct callback */

@@ -93,7 +93,8 @@ static uint64_t expected_count(const zs_descent *descent) {
 static zs_status prune(zs_engine *engine, zs_descent *descent, int level) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
-    if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable));
+    if (level == 0)
+        ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->keeps_values));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
     if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
         return ZS_OK;

@@ -1,5 +1,5 @@
 /* The two kinds of geometry/gradient.inl as operands of a tape: what lattice.inl has for the other kinds. The
- * includer has included that file and foresight.inl. */
+ * includer has included foresight.inl and parts.h. */
 #include "geometry/gradient.inl"
 
 /* An operand is an axis, whose form has that one symbol, or a constant, whose form has none. */
@@ -13,7 +13,8 @@ ZS_INLINE SV(slope) SV(slope_from)(SV(af1) x) {
 ZS_INLINE SV(slopes) SV(slopes_from)(SV(af1) x) {
     SV(slopes) z;
     z.f = x.bounds, z.symbols = x.form.symbols;
-    SVNA_UNROLL for (int k = 0; k < 3; k++) z.d[k] = SV(interval_of)(SVNA_K(z.symbols >> k & 1), SVNA_K(z.symbols >> k & 1));
+    SVNA_UNROLL for (int k = 0; k < 3; k++) z.d[k] =
+        SV(interval_of)(SVNA_K(z.symbols >> k & 1), SVNA_K(z.symbols >> k & 1));
     return z;
 }
 
@@ -32,11 +33,13 @@ ZS_GRADIENT_KIND(slopes)
 #undef ZS_GRADIENT_KIND
 
 ZS_INLINE SV(slope) SV(point_operand)(int axis, SV(real) position) {
-    return SV(slope_from)(SV(af1_of)(SV(form_line)(axis, position, SVNA_K(0), SVNA_K(0)), SV(interval_of)(position, position)));
+    return SV(slope_from)(
+        SV(af1_of)(SV(form_line)(axis, position, SVNA_K(0), SVNA_K(0)), SV(interval_of)(position, position)));
 }
 
 ZS_INLINE SV(interval) SV(interval_where)(SV(mask) where, SV(interval) then, SV(interval) otherwise) {
-    return SV(interval_of)(SV(select)(where, then.lo, otherwise.lo), SV(select)(where, then.hi, otherwise.hi));
+    return SV(interval_of)(SV(select)(where, then.lo, otherwise.lo),
+                           SV(select)(where, then.hi, otherwise.hi));
 }
 
 /* The coordinate over a part (see parts.h) of the parent at that offset. */
@@ -44,8 +47,11 @@ ZS_INLINE SV(slopes) SV(part_operand)(const SV(axis) * axis, int symbol, SV(real
     const int shift = 4 * symbol;
     const SV(real) second = SV(select)(SV(flags_have)(part, ZS_PART_SECOND << shift), SVNA_K(1), SVNA_K(0));
     SV(af1) x = SV(child_operand)(axis, symbol, parent, second);
-    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_WHOLE << shift), SV(parent_operand)(axis, symbol, parent).bounds, x.bounds);
-    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_LOW_FACE << shift), SV(constant_operand)(&axis->start).bounds, x.bounds);
-    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_HIGH_FACE << shift), SV(constant_operand)(&axis->end).bounds, x.bounds);
+    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_WHOLE << shift),
+                                  SV(parent_operand)(axis, symbol, parent).bounds, x.bounds);
+    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_LOW_FACE << shift),
+                                  SV(constant_operand)(&axis->start).bounds, x.bounds);
+    x.bounds = SV(interval_where)(SV(flags_have)(part, ZS_PART_HIGH_FACE << shift),
+                                  SV(constant_operand)(&axis->end).bounds, x.bounds);
     return SV(slopes_from)(x);
 }

@@ -117,7 +117,8 @@ ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
 }
 
 ZS_INLINE void SV(decide_links)(const SV(pruner) * p, uint32_t result) {
-    if (ZS_TEAM_RANK == 0) SV(use)(p, result, SV(interval_of)(0, 0), 1);
+    const SV(real) reach = p->job->keeps_values ? SV(infinity)() : 0;
+    if (ZS_TEAM_RANK == 0) SV(use)(p, result, SV(interval_of)(-reach, reach), 1);
     zs_team_sync();
     for (uint32_t end = p->count, begin; end; end = begin) {
         begin = p->links[end - 1].begin;
@@ -296,9 +297,15 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
     const uint64_t parent = zs_parent_index(key >> job->dimension, job->dimension, axis),
                    second = key >> axis & 1;
     *in_box &= 2 * parent + second <= job->frame.last[axis];
-    return SV(child_operand)(SV(frame_axis)(&job->frame, axis), axis,
-                             SV(parent_offset)(&job->frame, job->dimension, parent), (SV(real))second)
-        .bounds;
+    const SV(axis) *along = SV(frame_axis)(&job->frame, axis);
+    const SV(interval) side =
+        SV(child_operand)(along, axis, SV(parent_offset)(&job->frame, job->dimension, parent),
+                          (SV(real))second)
+            .bounds;
+    if (!job->keeps_values) return side;
+    /* A kink on the cell's face must keep both its sides. */
+    return SV(interval_narrow)(SV(interval_of)(along->start.lo, along->end.hi),
+                               SV(sub_down)(side.lo, SV(tiny)()), SV(add_up)(side.hi, SV(tiny)()));
 }
 
 /* Makes the region of one of the job's cells, if its parent's is open. scratch: see zs_prune_scratch. */

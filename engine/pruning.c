@@ -43,7 +43,9 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
     zs_memory_give(backend, &tape->steps);
 }
 
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape) {
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                           bool keeps_values) {
+    pruning->keeps_values = keeps_values;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     pruning->regions = (zs_regions){pruning->start.data, -1};
     const uint32_t length = tape->seed.link_count;
@@ -88,6 +90,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .keys = batch->parents,
                               .count = level > top ? batch->count : batch->count << dimension,
                               .dimension = dimension,
+                              .keeps_values = pruning->keeps_values,
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,

@@ -2,7 +2,7 @@
  * which any cell finds its tape by its key. Shared with the kernels that NVRTC compiles.
  *
  * The tape of a region has f's sign, and is defined where f is, at every point of the closed cell that lies
- * in the box. Its other values may differ from f's. */
+ * in the box. Its other values may differ from f's, unless the descent keeps them. */
 #ifndef ZS_ENGINE_REGIONS_H
 #define ZS_ENGINE_REGIONS_H
 
@@ -123,8 +123,8 @@ typedef struct zs_prune_job {
     zs_frame frame; /* of that level */
     zs_regions regions;
     const uint64_t *keys;
-    uint64_t count; /* of cells: the keys, or down to zs_top_level all their children */
-    int dimension;
+    uint64_t count;              /* of cells: the keys, or down to zs_top_level all their children */
+    int dimension, keeps_values; /* see zs_pruning */
     uint32_t first_result;
     uint32_t longest; /* the most links of any parent */
     const zs_instruction *steps;

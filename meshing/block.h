@@ -12,10 +12,10 @@
 #ifndef ZS_MESHING_BLOCK_H
 #define ZS_MESHING_BLOCK_H
 
-#include "engine/lattice.h"
+#include "meshing/site.h"
 
 enum { ZS_TILE = 128 }; /* blocks: their vertices and triangles can be counted in 16 bits */
-enum { ZS_EDGE_BITS = 62, ZS_AXIS_SHIFT = 30, ZS_ON_CORNER = 3 };
+enum { ZS_EDGE_BITS = 62 };
 
 typedef struct zs_mesh_tables {
     /* By the cell's k and its corners' signs: how many indices, then each as an edge of cell (0, 0, k). */
@@ -50,6 +50,7 @@ typedef struct zs_blocks {
     const uint32_t *links; /* for each, the next block along x, y and z */
     const uint8_t *active, *inside;
     uint32_t *negative; /* corners */
+    float *slack;       /* see zs_proof; NULL if there is none, or no proof */
     zs_block_record *records;
     zs_tally *tiles; /* for each tile, the sum of those before it */
     const zs_mesh_tables *tables;
@@ -210,8 +211,7 @@ ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_sh
     }
 }
 
-/* Writes the block's triangles, and for each of its vertices a site: the integer coordinates of its corner,
- * with its edge's axis or ZS_ON_CORNER in the top bits of the first. Sites lie `stride` words apart. Returns
+/* Writes the block's triangles, and for each of its vertices a site. Sites lie `stride` words apart. Returns
  * 0 if a neighbour lacks a vertex that it should own, which only a wrong enclosure can bring about. */
 ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32_t *sites, unsigned stride,
                                  uint32_t *indices) {
@@ -228,13 +228,15 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     for (uint64_t rest = record.edges; rest; rest &= rest - 1, sites += stride) {
         const unsigned bit = zs_lowest_bit(rest);
         edge_vertices[zs_edge_slot(crossings, bit)] = next++;
-        sites[0] = (x + tables->edge[bit].i) | (uint32_t)tables->edge[bit].axis << ZS_AXIS_SHIFT;
-        sites[1] = y + tables->edge[bit].j, sites[2] = z + tables->edge[bit].k;
+        const uint32_t i = tables->edge[bit].i, j = tables->edge[bit].j, k = tables->edge[bit].k;
+        const zs_site site = {
+            {x + i, y + j, z + k}, tables->edge[bit].axis, negative >> (i + 3 * j + 9 * k) & 1, 0};
+        zs_site_store(site, sites);
     }
     for (uint32_t rest = record.corners; rest; rest &= rest - 1, sites += stride) {
         const unsigned corner = zs_lowest_bit(rest);
-        sites[0] = (x + corner % 3) | (uint32_t)ZS_ON_CORNER << ZS_AXIS_SHIFT;
-        sites[1] = y + corner / 3 % 3, sites[2] = z + corner / 9;
+        const zs_site site = {{x + corner % 3, y + corner / 3 % 3, z + corner / 9}, ZS_ON_CORNER, 1, 0};
+        zs_site_store(site, sites);
     }
 
     uint32_t beyond[7];

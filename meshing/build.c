@@ -10,16 +10,17 @@ typedef struct building {
     zs_backend *backend;
     const zs_mesher_ops *ops;
     int level;
+    bool refined, differentiated; /* the second for normals and the proof */
     zs_descent descent;
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
-    zs_buffer links, next_links, tree_copy, own_corners, negative, records, tiles, tables, undefined;
+    zs_buffer links, next_links, tree_copy, own_corners, negative, slack, records, tiles, tables, undefined;
 } building;
 
 /* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
  * of a cell are in line. Floats serve while that is at most 1/32 of the shortest edge. */
-static zs_status choose_vertex_type(const zs_grid *grid, zs_placement *placement) {
-    const double resolution = zs_grid_resolution(grid, grid->level);
+static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement *placement) {
+    const double resolution = zs_grid_resolution(grid, level);
     bool in_range = true;
     for (int axis = 0; axis < 3; axis++) {
         const double size = zs_grid_magnitude(grid, axis);
@@ -31,7 +32,7 @@ static zs_status choose_vertex_type(const zs_grid *grid, zs_placement *placement
     return ZS_FAIL(ZS_LIMIT,
                    "at level %d the cells are too small, for their distance from the origin, to hold "
                    "distinct vertices even in f64",
-                   grid->level);
+                   level);
 }
 
 /* Links, with the entry after the last that leads only to itself. */
@@ -79,7 +80,8 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
             blocks->last_key |= (uint64_t)(last >> bit & 1) << (3 * (bit - 1) + axis);
     }
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
-    blocks->negative = b->negative.data;
+    if (b->differentiated) ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(float), &b->slack));
+    blocks->negative = b->negative.data, blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
     if (!quick.sparing) return b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, blocks);
@@ -105,6 +107,37 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
                    total->vertices);
 }
 
+static zs_batch gradient_batch(const building *b, zs_kind kind, zs_precision precision,
+                               zs_rounding rounding) {
+    return zs_descent_batch(b->engine, &b->descent, b->level,
+                            (zs_method){kind, precision, rounding, false, 0});
+}
+
+static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
+    zs_backend *backend = b->backend;
+    placement.count = mesh->info.vertices, placement.refined = b->refined;
+    if (mesh->info.open && !b->engine->survey.total)
+        ZS_TRY(zs_memory_take(backend, placement.count, 1, &b->undefined));
+    const zs_precision precision =
+        placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);
+    placement.values =
+        zs_descent_batch(b->engine, &b->descent, b->level, zs_plan_values(b->engine, precision));
+    placement.vertices = mesh->vertices.data, placement.normals = mesh->normals.data;
+    placement.undefined = b->undefined.data;
+    bool whole = true;
+    ZS_TRY(b->ops->emit(backend, blocks, &placement, mesh->triangles.data, &whole));
+    if (!whole)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "the mesh does not close, because f has both signs in a cell that its enclosure "
+                       "proved to have one; a direct callback must enclose f over the whole cell");
+    if (b->differentiated) {
+        placement.values = gradient_batch(b, ZS_KIND_SLOPE, precision, ZS_ROUNDING_EMULATED);
+        ZS_TRY(b->ops->shade(backend, blocks, &placement));
+        ZS_TRY(backend->ops->finish(backend));
+    }
+    return b->undefined.data ? zs_mesh_drop_marked(mesh, b->undefined) : ZS_OK;
+}
+
 static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     zs_backend *backend = b->backend;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
@@ -123,36 +156,30 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     mesh->info.cells = mesh->info.unresolved_cells = total.cells;
     ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
-    if (!total.vertices) return ZS_OK;
-
-    if (mesh->info.open && !b->engine->survey.total)
-        ZS_TRY(zs_memory_take(backend, total.vertices, 1, &b->undefined));
-    const zs_precision precision =
-        placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);
-    placement.values =
-        zs_descent_batch(b->engine, &b->descent, b->level, zs_plan_values(b->engine, precision));
-    placement.vertices = mesh->vertices.data, placement.undefined = b->undefined.data,
-    placement.count = total.vertices;
-    bool whole = true;
-    ZS_TRY(b->ops->emit(backend, &blocks, &placement, mesh->triangles.data, &whole));
-    if (!whole)
-        return ZS_FAIL(ZS_BAD_INPUT,
-                       "the mesh does not close, because f has both signs in a cell that its enclosure "
-                       "proved to have one; a direct callback must enclose f over the whole cell");
-    return b->undefined.data ? zs_mesh_drop_marked(mesh, b->undefined) : ZS_OK;
+    if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
+    if (b->differentiated && total.cells) {
+        const zs_batch batch =
+            gradient_batch(b, ZS_KIND_SLOPES, zs_plan_precision(b->engine, b->level), b->descent.rounding);
+        ZS_TRY(zs_mesh_prove(mesh, b->ops, &batch, b->tree_copy.data, &blocks));
+    }
+    return total.vertices ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
-zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
-    building b = {
-        .engine = engine, .backend = engine->backend, .ops = &zs_cpu_mesher, .level = engine->grid.level};
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level) {
+    building b = {.engine = engine,
+                  .backend = engine->backend,
+                  .ops = &zs_cpu_mesher,
+                  .level = level,
+                  .refined = !options->plain};
 #ifdef ZS_HAVE_CUDA
     if (b.backend->device == ZS_DEVICE_CUDA) b.ops = &zs_cuda_mesher;
 #endif
     const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !b.backend->model->direct;
     b.descent.level = -1;
+    b.descent.keeps_values = b.differentiated = b.refined && !b.backend->model->direct;
     b.descent.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
     zs_placement placement = {0};
-    ZS_TRY(choose_vertex_type(&engine->grid, &placement));
+    ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
     if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "at level %d the vertices need f64, and the direct callback works only in f32",
@@ -160,7 +187,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
     mesh->info = (zs_mesh_info){.vertex_type = placement.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
                                 .level = b.level,
                                 .rounding = b.descent.rounding,
-                                .open = open};
+                                .open = options->open};
+    mesh->grid = *zs_engine_get_info(engine);
 
     const double start = zs_backend_work_ms(b.backend);
     zs_status status = descend(&b);
@@ -169,16 +197,15 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open) {
         if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
     }
     mesh->info.ms = zs_backend_work_ms(b.backend) - start;
-    /* Without an active cell there is no surface but the box's own. */
-    mesh->info.topology_proven = !mesh->info.cells;
+    mesh->info.topology_proven = !mesh->info.unresolved_cells;
 
-    for (int level = 0; level <= b.level; level++) {
-        mesh->stats[level] = b.descent.stats[level];
-        zs_level_record_release(b.backend, &b.levels[level]);
+    for (int i = 0; i <= level; i++) {
+        mesh->stats[i] = b.descent.stats[i];
+        zs_level_record_release(b.backend, &b.levels[i]);
     }
     zs_descent_reset(b.backend, &b.descent);
-    zs_buffer *const scratch[] = {&b.links,   &b.next_links, &b.tree_copy, &b.own_corners, &b.negative,
-                                  &b.records, &b.tiles,      &b.tables,    &b.undefined};
+    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.tree_copy, &b.own_corners, &b.negative,
+                                  &b.slack, &b.records,    &b.tiles,     &b.tables,      &b.undefined};
     for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
     return status;
 }

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "meshing/mesher.h"
 
-/* Closes up both arrays in place. places starts zeroed, with an entry for each vertex. */
-static void close_up(zs_mesh *mesh, const uint8_t *marks, char *vertices, uint32_t *triangles,
+/* Closes up the arrays in place. places starts zeroed, with an entry for each vertex. */
+static void close_up(zs_mesh *mesh, const uint8_t *marks, char *vertices, float *normals, uint32_t *triangles,
                      uint32_t *places) {
     uint64_t indices = 0;
     for (const uint32_t *t = triangles; t < triangles + 3 * mesh->info.triangles; t += 3) {
@@ -18,6 +18,7 @@ static void close_up(zs_mesh *mesh, const uint8_t *marks, char *vertices, uint32
     for (uint64_t v = 0; v < mesh->info.vertices; v++) {
         if (!places[v]) continue;
         memmove(vertices + kept * size, vertices + v * size, size);
+        if (normals) memmove(normals + 3 * (size_t)kept, normals + 3 * v, 3 * sizeof *normals);
         places[v] = kept++;
     }
     for (uint64_t i = 0; i < indices; i++) triangles[i] = places[triangles[i]];
@@ -28,9 +29,11 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
+    const float *normals = NULL;
+    ZS_TRY(zs_mesh_normals(mesh, &normals));
     uint32_t *places = calloc(mesh->info.vertices, sizeof *places);
     if (!places) return ZS_FAIL_MEMORY();
-    close_up(mesh, marks, (char *)vertices, (uint32_t *)triangles, places);
+    close_up(mesh, marks, (char *)vertices, (float *)normals, (uint32_t *)triangles, places);
     free(places);
     zs_backend *backend = mesh->backend;
     if (backend->device == ZS_DEVICE_CPU) return ZS_OK;
@@ -38,6 +41,9 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
                                 mesh->info.vertices * zs_vertex_size(mesh)));
     ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,
                                 mesh->info.triangles * 3 * sizeof *triangles));
+    if (normals)
+        ZS_TRY(backend->ops->upload(backend, mesh->normals.data, normals,
+                                    mesh->info.vertices * 3 * sizeof *normals));
     return backend->ops->finish(backend);
 }
 

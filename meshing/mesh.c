@@ -5,6 +5,48 @@
 #include "base/fpenv.h"
 #include "meshing/mesher.h"
 
+static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
+    zs_mesh *mesh = calloc(1, sizeof *mesh);
+    if (!mesh) return ZS_FAIL_MEMORY();
+    mesh->backend = engine->backend;
+    mesh->backend->references++;
+    const zs_status status = zs_mesh_build(mesh, engine, options, level);
+    if (status == ZS_OK)
+        *out = mesh;
+    else
+        zs_mesh_destroy(mesh);
+    return status;
+}
+
+/* A surface's cells grow four times a level. */
+static bool may_deepen(const zs_mesh *mesh) {
+    return !mesh->info.topology_proven && mesh->info.level + 1 < ZS_TREE_LEVELS &&
+           4 * mesh->info.cells <= ZS_MESH_AUTO_CELLS;
+}
+
+/* A limit that a deeper level meets ends the search, and is no failure. */
+static zs_status deepen(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
+    while (may_deepen(*mesh)) {
+        zs_mesh *deeper = NULL;
+        const zs_status status = create_at(&deeper, engine, options, (*mesh)->info.level + 1);
+        if (status != ZS_OK) return status == ZS_LIMIT ? ZS_OK : status;
+        deeper->info.ms += (*mesh)->info.ms;
+        zs_mesh_destroy(*mesh);
+        *mesh = deeper;
+    }
+    return ZS_OK;
+}
+
+static zs_status check_auto_level(const zs_engine *engine, const zs_mesh_options *options) {
+    if (!(options->flags & ZS_MESH_AUTO_LEVEL)) return ZS_OK;
+    if (options->plain)
+        return ZS_FAIL(ZS_BAD_INPUT, "an automatic level needs the proof, which a plain mesh skips");
+    if (engine->grid.padded) return ZS_FAIL(ZS_BAD_INPUT, "give an automatic level or a cell size, not both");
+    if (engine->backend->model->direct)
+        return ZS_FAIL(ZS_UNSUPPORTED, "an automatic level needs gradients, which a direct callback lacks");
+    return ZS_OK;
+}
+
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
@@ -16,11 +58,10 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
                        engine->grid.dimension);
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
-    zs_mesh *mesh = calloc(1, sizeof *mesh);
-    if (!mesh) return ZS_FAIL_MEMORY();
-    mesh->backend = engine->backend;
-    mesh->backend->references++;
-    const zs_status status = zs_mesh_build(mesh, engine, merged.open);
+    ZS_TRY(check_auto_level(engine, &merged));
+    zs_mesh *mesh = NULL;
+    zs_status status = create_at(&mesh, engine, &merged, engine->grid.level);
+    if (status == ZS_OK && merged.flags & ZS_MESH_AUTO_LEVEL) status = deepen(&mesh, engine, &merged);
     if (status == ZS_OK)
         *out = mesh;
     else
@@ -31,6 +72,8 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
 void zs_mesh_destroy(zs_mesh *mesh) {
     if (!mesh) return;
     zs_mesh_release_arrays(mesh);
+    zs_memory_give(mesh->backend, &mesh->unresolved);
+    free(mesh->host_unresolved);
     zs_backend_drop(mesh->backend);
     free(mesh);
 }

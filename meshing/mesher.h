@@ -3,6 +3,7 @@
 #define ZS_MESHING_MESHER_H
 
 #include "engine/engine.h"
+#include "meshing/proof.h"
 #include "meshing/share.h"
 #include "zerosieve/mesh.h"
 
@@ -12,7 +13,9 @@ typedef struct zs_placement {
     double margin;   /* the least distance from an edge's end, over its length */
     bool doubles;    /* the type of the vertices */
     void *vertices;
-    uint8_t *undefined; /* unless NULL, gets for each vertex whether f is undefined at an end of its edge */
+    bool refined;       /* they are found by a search along their edges */
+    uint8_t *undefined; /* unless NULL, gets for each vertex whether f is undefined just outside it */
+    void *normals;      /* unless NULL, gets the sites, for `shade` to turn into normals */
     uint64_t count;
 } zs_placement;
 
@@ -32,6 +35,11 @@ typedef struct zs_mesher_ops {
     /* zs_block_emit for each block, then the placement. *whole is whether every block was. */
     zs_status (*emit)(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement,
                       uint32_t *triangles, bool *whole);
+    /* The normals, by a placement whose method is that for gradients. */
+    zs_status (*shade)(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement);
+    /* Fills in the proof's masks. */
+    zs_status (*prove)(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
+                       const zs_blocks *blocks, const zs_proof *proof);
 } zs_mesher_ops;
 
 extern const zs_mesher_ops zs_cpu_mesher, zs_cuda_mesher;
@@ -42,7 +50,10 @@ struct zs_mesh {
     zs_backend *backend;
     zs_buffer vertices, normals, triangles;
     void *host_vertices, *host_normals, *host_triangles; /* copies from a GPU */
+    zs_buffer unresolved; /* their keys, if there are any and a proof was tried */
+    void *host_unresolved;
     zs_mesh_info info;
+    zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
 };
 
@@ -51,7 +62,11 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
 }
 
 /* Fills in a mesh that has its back end and nothing else. */
-zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, bool open);
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level);
+
+/* Sets what the mesh knows of its unresolved and stray cells. */
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch, const zs_tree *tree,
+                        const zs_blocks *blocks);
 
 /* These need ZS_BACKEND_SCOPE. The new arrays are the caller's, on the host, and are copied; normals may be
  * NULL. After a failure the mesh is fit only to be destroyed. */

@@ -2,16 +2,17 @@
  * approximation of implicit curves and surfaces", 2004). Both back ends run this code.
  *
  * Let L be trilinear in each cell, with f's values at the corners, and let G enclose f's gradient on a closed
- * cell, with both sides of any kink. L's partials are means of difference quotients along the cell's edges, so
- * its gradient is in G too. Suppose that in each active cell any two vectors of G have a positive inner product.
- * At any point, a gradient of f is in the G of every cell there, so f, L and every mix of the two increase along
- * it. In a discarded cell no mix has a zero. So 0 is a regular value of all the mixes, and the zeros of f and of
- * L are isotopic. The same test on the box's faces and edges, with the partials along them, carries the caps along.
+ * cell, with both sides of any kink. L's partials are means of difference quotients along the cell's edges,
+ * so its gradient is in G too. Suppose that in each active cell any two vectors of G have a positive inner
+ * product. At any point, a gradient of f is in the G of every cell there, so f, L and every mix of the two
+ * increase along it. In a discarded cell no mix has a zero. So 0 is a regular value of all the mixes, and the
+ * zeros of f and of L are isotopic. The same test on the box's faces and edges, with the partials along them,
+ * carries the caps along.
  *
- * The test also makes L monotone along some axis, so its zeros in a cell are one disc for each loop on the faces.
- * The mesh has the same loops, except that it may join the other two corners of a face whose signs alternate.
- * That face lies across the monotone axis, and if the faces opposite it have one sign each, either choice gives
- * one disc in the two cells.
+ * The test also makes L monotone along some axis, so its zeros in a cell are one disc for each loop on the
+ * faces. The mesh has the same loops, except that it may join the other two corners of a face whose signs
+ * alternate. That face lies across the monotone axis, and if the faces opposite it have one sign each, either
+ * choice gives one disc in the two cells.
  *
  * Where a corner's sign is not proven, f is within some `slack` of 0. L then takes a value of the mesh's sign
  * that is as near 0 as we like, and G is widened by what that can do to a difference quotient. */
@@ -22,8 +23,8 @@
 #include "meshing/block.h"
 #include "meshing/tree.h"
 
-/* Round 0 tries a whole block, which is mostly enough. Round 1 tries each cell, and the rest the 26 faces, edges
- * and corners that a cell may share with the box. */
+/* Round 0 tries a whole block, which is mostly enough. Round 1 tries each cell, and the rest the 26 faces,
+ * edges and corners that a cell may share with the box. */
 enum { ZS_PROOF_ROUNDS = 28 };
 
 typedef struct zs_proof {
@@ -33,7 +34,8 @@ typedef struct zs_proof {
 } zs_proof;
 
 ZS_INLINE unsigned zs_cells_of_corners(uint32_t low_corners) {
-    return (low_corners & 3) | (low_corners >> 1 & 0xc) | (low_corners >> 5 & 0x30) | (low_corners >> 6 & 0xc0);
+    return (low_corners & 3) | (low_corners >> 1 & 0xc) | (low_corners >> 5 & 0x30) |
+           (low_corners >> 6 & 0xc0);
 }
 
 ZS_INLINE unsigned zs_cells_to_prove(const zs_blocks *blocks, uint32_t block) {
@@ -70,7 +72,8 @@ ZS_INLINE unsigned zs_cells_in_round(const zs_blocks *blocks, zs_block_shape sha
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
         const unsigned second = zs_second_children(axis);
         if (faces % 3 == 1) cells &= shape.first >> axis & 1 ? ~second : 0;
-        if (faces % 3 == 2) cells &= !(shape.last >> axis & 1) ? 0 : blocks->halved >> axis & 1 ? ~second : second;
+        if (faces % 3 == 2)
+            cells &= !(shape.last >> axis & 1) ? 0 : blocks->halved >> axis & 1 ? ~second : second;
     }
     return cells;
 }
@@ -85,11 +88,12 @@ ZS_INLINE unsigned zs_part_in_round(unsigned cell, int round) {
 }
 
 /* A part passes if no mix has a zero in it, or by the test above along the axes in which it extends.
- * Bound:    a cell that the box cuts is at least 1/8 as long as the others, so in units of a cell a difference
- *           quotient moves by at most 2 slack 8; one more covers the error in `half`.
- * Rounding: the ends move outward by 2^-50 of their size, and the two sums have only terms of one sign, so 2^-40
- *           of the one and 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
-ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part, double slack) {
+ * Bound:    a cell that the box cuts is at least 1/8 as long as the others, so in units of a cell a
+ * difference quotient moves by at most 2 slack 8; one more covers the error in `half`. Rounding: the ends
+ * move outward by 2^-50 of their size, and the two sums have only terms of one sign, so 2^-40 of the one and
+ * 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
+ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
+                             double slack) {
     if (bounds->f.flags & (SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)) return 0;
     if (bounds->f.lo > slack || bounds->f.hi < -slack) return 1;
     double gain = 0, loss = 0;
@@ -112,9 +116,11 @@ ZS_INLINE int zs_block_has_surface(const zs_blocks *blocks, uint32_t block) {
     return negative && negative != in_box;
 }
 
-/* A block's unresolved cells if no sign changes in it or in the 26 around it. A crease leaves cells unresolved
- * only beside the mesh, so these are where a wall, a gap or a whole part may be missing from it. */
-ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block, unsigned unresolved) {
+/* A block's unresolved cells if no sign changes in it or in the 26 around it. A crease leaves cells
+ * unresolved only beside the mesh, so these are where a wall, a gap or a whole part may be missing from it.
+ */
+ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
+                                  unsigned unresolved) {
     if (!unresolved || zs_block_has_surface(blocks, block)) return 0;
     const uint64_t key = blocks->keys[block];
     SVNA_NO_UNROLL for (unsigned way = 0; way < 27; way++) {

@@ -28,21 +28,23 @@ static zs_status bound_strays(zs_mesh *mesh, zs_buffer list) {
 }
 
 /* Counting first spares the usual, empty list its memory. */
-static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const uint8_t *masks, zs_buffer *list,
-                            uint64_t *count) {
+static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const uint8_t *masks,
+                            zs_buffer *list, uint64_t *count) {
     ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, masks, NULL, NULL, count));
-    return *count ? backend->ops->expand(backend, blocks->keys, blocks->count, masks, list, NULL, count) : ZS_OK;
+    return *count ? backend->ops->expand(backend, blocks->keys, blocks->count, masks, list, NULL, count)
+                  : ZS_OK;
 }
 
 enum { UNRESOLVED, STRAY, STRAY_LIST, BUFFERS };
 
-static zs_status prove_with(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch, const zs_tree *tree,
-                            const zs_blocks *blocks, zs_buffer buffers[BUFFERS]) {
+static zs_status prove_with(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch,
+                            const zs_tree *tree, const zs_blocks *blocks, zs_buffer buffers[BUFFERS]) {
     zs_backend *backend = mesh->backend;
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &buffers[UNRESOLVED]));
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &buffers[STRAY]));
     zs_proof proof = {blocks->slack, buffers[UNRESOLVED].data, buffers[STRAY].data, {0}};
-    for (int axis = 0; axis < 3; axis++) proof.half[axis] = ldexp(mesh->grid.root[axis], -mesh->info.level - 1);
+    for (int axis = 0; axis < 3; axis++)
+        proof.half[axis] = ldexp(mesh->grid.root[axis], -mesh->info.level - 1);
     ZS_TRY(ops->prove(backend, batch, tree, blocks, &proof));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
@@ -64,7 +66,9 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (!mesh->unresolved.data)
-        return ZS_FAIL(ZS_UNSUPPORTED, "a plain mesh, or one of a direct callback, has no proof and so no list of unresolved cells");
+        return ZS_FAIL(
+            ZS_UNSUPPORTED,
+            "a plain mesh, or one of a direct callback, has no proof and so no list of unresolved cells");
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved, mesh->info.unresolved_cells * sizeof **cells,
                              &mesh->host_unresolved, &host));

@@ -1,12 +1,13 @@
-/* A site: the three words that stand in a vertex's place until it has its coordinates. Both back ends run this
- * code. */
+/* A site: the three words that stand in a vertex's place until it has its coordinates. Both back ends run
+ * this code. */
 #ifndef ZS_MESHING_SITE_H
 #define ZS_MESHING_SITE_H
 
 #include "engine/lattice.h"
 
 /* The words are the integer coordinates of a corner. Their top bits hold, in turn: the axis of the edge from
- * it, or ZS_ON_CORNER; whether the corner is negative; and whether f proved undefined just outside the vertex.
+ * it, or ZS_ON_CORNER; whether the corner is negative; and whether f proved undefined just outside the
+ * vertex.
  */
 enum { ZS_SITE_SHIFT = 30, ZS_ON_CORNER = 3 };
 
@@ -17,7 +18,9 @@ typedef struct zs_site {
 ZS_INLINE zs_site zs_site_from(const uint32_t *words) {
     const uint32_t low = (1u << ZS_SITE_SHIFT) - 1;
     const zs_site site = {{words[0] & low, words[1] & low, words[2] & low},
-                          words[0] >> ZS_SITE_SHIFT, words[1] >> ZS_SITE_SHIFT, words[2] >> ZS_SITE_SHIFT};
+                          words[0] >> ZS_SITE_SHIFT,
+                          words[1] >> ZS_SITE_SHIFT,
+                          words[2] >> ZS_SITE_SHIFT};
     return site;
 }
 

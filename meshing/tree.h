@@ -50,18 +50,35 @@ ZS_INLINE void zs_link_children(const zs_tree_level *level, const uint32_t *pare
     }
 }
 
+/* Which child holds a cell that is `shift` levels further down. */
+ZS_INLINE unsigned zs_child_on_path(uint32_t i, uint32_t j, uint32_t k, int shift) {
+    return (i >> shift & 1) | (j >> shift & 1) << 1 | (k >> shift & 1) << 2;
+}
+
 /* -1 if the cell or one above it was proven inside, 1 if outside, and 0 if it is active. */
 ZS_INLINE int zs_tree_verdict(const zs_tree *tree, uint32_t i, uint32_t j, uint32_t k) {
     uint32_t place = 0;
     for (int level = 0;; level++) {
         const int shift = tree->depth - level;
-        const unsigned child = (i >> shift & 1) | (j >> shift & 1) << 1 | (k >> shift & 1) << 2;
+        const unsigned child = zs_child_on_path(i, j, k, shift);
         const unsigned active = tree->levels[level].active[place];
         if (tree->levels[level].inside[place] >> child & 1) return -1;
         if (!(active >> child & 1)) return 1;
         if (!shift) return 0;
         place = zs_child_place(active, tree->levels[level].first[place], child);
     }
+}
+
+/* The place of the block that holds a cell, or the length of their list if it is not there. */
+ZS_INLINE uint32_t zs_tree_block(const zs_tree *tree, uint32_t i, uint32_t j, uint32_t k) {
+    uint32_t place = 0;
+    for (int level = 0; level < tree->depth; level++) {
+        const unsigned child = zs_child_on_path(i, j, k, tree->depth - level),
+                       active = tree->levels[level].active[place];
+        if (!(active >> child & 1)) return tree->levels[tree->depth].parents;
+        place = zs_child_place(active, tree->levels[level].first[place], child);
+    }
+    return place;
 }
 
 /* That of a discarded cell around a corner, or 0 if all are active. */
@@ -82,14 +99,25 @@ ZS_INLINE int zs_sign_is_proven(double lo, double hi, unsigned flags) {
     return !(flags & SVNA_MAYBE_UNDEFINED) && (hi < 0 || lo > 0);
 }
 
+/* How far f may be from 0 at a corner whose sign is not proven, rounded up to a float. */
+ZS_INLINE float zs_corner_slack(double lo, double hi, unsigned flags) {
+    const double size = hi > -lo ? hi : -lo;
+    if (zs_sign_is_proven(lo, hi, flags) || size == 0) return 0;
+    return (float)(size * (1 + 0x1p-22)) + 0x1p-126f;
+}
+
 enum { ZS_NUDGES = 3 };
 
 /* How many half cells to move from a corner along an axis to look beside it: a fixed direction that no
  * model is likely to hold, turned inward on the box's high faces. Each try goes further. */
-ZS_INLINE float zs_nudge(const zs_tree *tree, int axis, uint32_t corner, int attempt) {
+ZS_INLINE float zs_nudge_within(uint32_t last, int axis, uint32_t corner, int attempt) {
     const float length = attempt == 0 ? 0x1p-14f : attempt == 1 ? 0x1p-7f : 0x1p-1f;
     const float step = (axis == 0 ? 0.8315f : axis == 1 ? 0.4669f : 0.3011f) * length;
-    return corner > tree->last[axis] ? -step : step;
+    return corner > last ? -step : step;
+}
+
+ZS_INLINE float zs_nudge(const zs_tree *tree, int axis, uint32_t corner, int attempt) {
+    return zs_nudge_within(tree->last[axis], axis, corner, attempt);
 }
 
 /* Whether an enclosure beside a corner tells if f is negative there. */

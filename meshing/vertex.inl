@@ -1,9 +1,10 @@
-/* Where a vertex lies on its edge, and its normal. A body over svna's scalar primitives, run by both back ends.
+/* Where a vertex lies on its edge, and its normal. A body over svna's scalar primitives, run by both back
+ * ends.
  */
 
-/* The share of the way from one point to another at which the line through f's values there is zero; a half if
- * a value is undefined. Only the magnitudes count, because an end whose sign was settled by other means has a
- * value near 0 of any sign. */
+/* The share of the way from one point to another at which the line through f's values there is zero; a half
+ * if a value is undefined. Only the magnitudes count, because an end whose sign was settled by other means
+ * has a value near 0 of any sign. */
 ZS_INLINE SV(real) SV(crossing)(SV(real) f_from, SV(real) f_to) {
     const SV(real) t = SV(div)(SV(abs)(f_from), SV(add)(SV(abs)(f_from), SV(abs)(f_to)));
     return SV(select)(SV(is_number)(t), t, SVNA_K(0.5));
@@ -20,8 +21,8 @@ ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t
         .form.centre;
 }
 
-/* A search for where an edge leaves the solid. The solid is on one side of the bracket and not on the other, so
- * it also finds a jump or the edge of f's domain. Places are shares of the edge. */
+/* A search for where an edge leaves the solid. The solid is on one side of the bracket and not on the other,
+ * so it also finds a jump or the edge of f's domain. Places are shares of the edge. */
 typedef struct SV(search) {
     SV(real) lo, hi, f_lo, f_hi;
     int tries, aside; /* aside: see search_offset */
@@ -32,7 +33,8 @@ typedef struct SV(search) {
 
 ZS_INLINE SV(search) SV(search_start)(zs_site site, SV(real) f_from, SV(real) f_to) {
     const int aside = f_from == 0 && f_to == 0;
-    const SV(search) search = {0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside};
+    const SV(search) search = {
+        0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside};
     return search;
 }
 
@@ -40,15 +42,17 @@ ZS_INLINE int SV(search_is_done)(const SV(search) * s) {
     return SV(sub)(s->hi, s->lo) <= ZS_BRACKET;
 }
 
-/* Where f is 0 at both ends, the edge may lie in the surface. The search then runs beside it, on the side that
- * gave those corners their signs. This is how far along an axis. */
+/* Where f is 0 at both ends, the edge may lie in the surface. The search then runs beside it, on the side
+ * that gave those corners their signs. This is how far along an axis. */
 ZS_INLINE SV(real) SV(search_offset)(const zs_frame *frame, zs_site site, int axis) {
     if ((uint32_t)axis == site.along) return 0;
-    return SV(mul)(zs_nudge_within((uint32_t)frame->last[axis], axis, site.corner[axis], 1), SV(frame_axis)(frame, axis)->half);
+    return SV(mul)(zs_nudge_within((uint32_t)frame->last[axis], axis, site.corner[axis], 1),
+                   SV(frame_axis)(frame, axis)->half);
 }
 
-/* False position, which a smooth f needs two or three tries of, and then halving by turns: so 25 tries are enough
- * however f is scaled. Keeping away from the ends makes the try after a near miss close the bracket. */
+/* False position, which a smooth f needs two or three tries of, and then halving by turns: so 25 tries are
+ * enough however f is scaled. Keeping away from the ends makes the try after a near miss close the bracket.
+ */
 ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
     const SV(real) width = SV(sub)(s->hi, s->lo), least = SV(mul)(SVNA_K(0.5), ZS_BRACKET);
     const SV(real) share = s->tries > 2 && s->tries % 2 ? SVNA_K(0.5) : SV(crossing)(s->f_lo, s->f_hi);
@@ -63,7 +67,8 @@ ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(rea
 }
 
 ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
-    site->undefined = !s->aside && !SV(is_number)(site->negative ? s->f_hi : s->f_lo) && site->along != ZS_ON_CORNER;
+    site->undefined =
+        !s->aside && !SV(is_number)(site->negative ? s->f_hi : s->f_lo) && site->along != ZS_ON_CORNER;
     return SV(add)(s->lo, SV(mul)(SV(crossing)(s->f_lo, s->f_hi), SV(sub)(s->hi, s->lo)));
 }
 
@@ -71,18 +76,20 @@ ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
 ZS_INLINE int SV(normalise)(SV(real) v[3]) {
     const SV(real) largest = SV(max)(SV(max)(SV(abs)(v[0]), SV(abs)(v[1])), SV(abs)(v[2]));
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) v[axis] = SV(div)(v[axis], largest);
-    const SV(real) length = SV(sqrt)(SV(add)(SV(add)(SV(mul)(v[0], v[0]), SV(mul)(v[1], v[1])), SV(mul)(v[2], v[2])));
+    const SV(real) length =
+        SV(sqrt)(SV(add)(SV(add)(SV(mul)(v[0], v[0]), SV(mul)(v[1], v[1])), SV(mul)(v[2], v[2])));
     const SV(real) scale = SV(div)(SVNA_K(1), length);
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) v[axis] = SV(mul)(v[axis], scale);
     return SV(is_number)(length);
 }
 
-/* Turns f's gradient at a vertex into its unit normal. A cap's corner takes that of the box. Where the gradient
- * is none, or is not that of a surface which the edge passes outward, the edge's direction serves. */
+/* Turns f's gradient at a vertex into its unit normal. A cap's corner takes that of the box. Where the
+ * gradient is none, or is not that of a surface which the edge passes outward, the edge's direction serves.
+ */
 ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, SV(real) n[3]) {
     if (site.along == ZS_ON_CORNER) {
-        SVNA_UNROLL for (int axis = 0; axis < 3; axis++)
-            n[axis] = (SV(real))((site.corner[axis] > frame->last[axis]) - (site.corner[axis] == 0));
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) n[axis] =
+            (SV(real))((site.corner[axis] > frame->last[axis]) - (site.corner[axis] == 0));
         SV(normalise)(n);
         return;
     }

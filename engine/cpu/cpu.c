@@ -34,7 +34,8 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
         zs_stencil_init(&cpu->points, 1, backend->dimension, ZS_STENCIL_ROOM);
     }
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const int variant = method.aa                               ? ZS_WITH_SYMBOLS
+    const int variant = method.kind >= ZS_KIND_SLOPE            ? ZS_WITH_GRADIENTS
+                        : method.aa                             ? ZS_WITH_SYMBOLS
                         : method.rounding == ZS_ROUNDING_IGNORE ? ZS_CARELESS
                                                                 : ZS_RIGOROUS;
     const zs_interpreter *interpreter =

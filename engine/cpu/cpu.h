@@ -4,6 +4,7 @@
 
 #include "engine/backend.h"
 #include "engine/cpu/pool.h"
+#include "engine/parts.h"
 #include "engine/fill.h"
 
 /* The most SIMD vectors that one value of the tape takes. */
@@ -64,6 +65,11 @@ typedef struct zs_interpreter {
     /* The fill of one child of each parent. Bit 3 + k of its number marks a cut along axis k. */
     void (*fills)(const zs_evaluator *e, const zs_frame *frame, const zs_cuts *cuts, const zs_cell *parents,
                   const uint8_t *children, size_t count, zs_fill *fills);
+    /* In 3D: turns points, given as for values, into the gradients there. */
+    void (*gradients)(const zs_evaluator *e, void *const coordinates[3], size_t count);
+    /* In 3D: encloses f and its gradient on one part of each parent. */
+    void (*bound_parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
+                        const uint16_t *parts, size_t count, zs_part_bounds *bounds);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */
@@ -103,7 +109,7 @@ uint64_t zs_cpu_piece(const zs_backend *backend, int side);
 
 void zs_stencil_init(zs_stencil *stencil, int side, int dimension, int room);
 
-enum { ZS_RIGOROUS, ZS_CARELESS, ZS_WITH_SYMBOLS };
+enum { ZS_RIGOROUS, ZS_CARELESS, ZS_WITH_SYMBOLS, ZS_WITH_GRADIENTS };
 
 /* Prunes some of a job's cells, with the evaluator's constants, and its slots as scratch. */
 typedef void zs_pruner(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin,
@@ -113,7 +119,7 @@ typedef void zs_pruner(const zs_prune_job *job, const zs_evaluator *e, bool wide
  * variable ZEROSIEVE_SIMD names, by [f32 or f64][variant][kind]. */
 typedef struct zs_instruction_set {
     const char *name;
-    const zs_interpreter *interpreters[2][3];
+    const zs_interpreter *interpreters[2][4];
     zs_pruner *pruner;
 } zs_instruction_set;
 zs_status zs_instruction_set_choose(const zs_instruction_set **set);

@@ -8,11 +8,11 @@
  * little to be worth its own, the rigorous ones serve. */
 #define SET(set, name, careless, pruner)                                                                     \
     extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[],      \
-        zs_##set##_64_aa[];                                                                                  \
+        zs_##set##_64_aa[], zs_##set##_32_gradient[], zs_##set##_64_gradient[];                              \
     static const zs_instruction_set set = {                                                                  \
         name,                                                                                                \
-        {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa},                               \
-         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa}},                                \
+        {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa, zs_##set##_32_gradient},       \
+         {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa, zs_##set##_64_gradient}},        \
         pruner}
 
 extern zs_pruner zs_portable_pruner, zs_avx2_pruner;

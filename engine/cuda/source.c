@@ -32,7 +32,8 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
     const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
     if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
         return ZS_LAYOUT_STENCIL;
-    return zs_tape_cost(tape, 1) <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
+    const uint64_t heavier = method.kind == ZS_KIND_SLOPES ? 3 : 1;
+    return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
 }
 
 uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method) {
@@ -111,7 +112,7 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
 
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source) {
-    static const char *const kinds[] = {"form", "af1", "interval", "value"};
+    static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
     const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
@@ -152,10 +153,13 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     } else {
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
+    zs_text_append(&text, "#define ZS_GRADIENTS %d\n#define ZS_FIELDS %d\n", method.kind >= ZS_KIND_SLOPE,
+                   model->graph.field_count > 0);
     if (model->graph.field_count) zs_text_append(&text, "#include \"engine/cuda/kernels/field.cu\"\n");
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
-        write_tape(&text, tape, dimension, side, file->cells && method.kind <= ZS_KIND_AF1 ? 7 : 0);
+        write_tape(&text, tape, dimension, side,
+                   (file->cells && method.kind <= ZS_KIND_AF1) || method.kind >= ZS_KIND_SLOPE ? 7 : 0);
     zs_text_append(&text, "#include \"%s\"\n", file->name);
     if (text.failed) {
         free(text.data);

@@ -17,6 +17,10 @@ typedef struct zs_mesh_options {
 
 /* Keeps edges and corners. Not with plain. */
 #define ZS_MESH_SHARP 1u
+/* Goes deeper than the target level, a level at a time, until the topology is proven or the next level would
+ * have more than ZS_MESH_AUTO_CELLS active cells. Not with plain, or with a cell size. */
+#define ZS_MESH_AUTO_LEVEL 2u
+#define ZS_MESH_AUTO_CELLS 6000000u
 
 static inline zs_mesh_options zs_default_mesh_options(void) {
     zs_mesh_options options = {sizeof options, false, false, 0, 0};
@@ -40,6 +44,10 @@ typedef struct zs_mesh_info {
     uint64_t unresolved_cells; /* those where the mesh is not proven to have the surface's topology */
     bool topology_proven;
     double ms; /* from level 0 to the indexed mesh in the device's memory, less what setup_ms counts */
+    /* The unresolved cells that are at least two cells from any change of sign, and a box around them. A
+     * wall, a gap or a whole part may be missing there. */
+    uint64_t stray_cells;
+    double stray_lo[3], stray_hi[3];
 } zs_mesh_info;
 
 /* Valid while the mesh is. */
@@ -56,8 +64,12 @@ ZS_API zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint
 ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
 
 /* A unit normal for each vertex, as three floats in host memory that the mesh owns. A plain mesh has none,
- * and sets *normals to NULL. */
+ * nor has one of a direct callback; they set *normals to NULL. */
 ZS_API zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals);
+
+/* The keys of the unresolved cells, in Morton order and in host memory that the mesh owns. ZS_UNSUPPORTED
+ * where there are some and no proof was tried: in a plain mesh, or one of a direct callback. */
+ZS_API zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_t *count);
 
 /* The signed volume that the triangles enclose. It is the mesh's, not a bound on the solid's. */
 ZS_API zs_status zs_mesh_volume(zs_mesh *mesh, double *volume);

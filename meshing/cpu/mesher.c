@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/cpu/cpu.h"
 #include "meshing/cpu/place.h"
+#include "meshing/cpu/prove.h"
 #include "meshing/cpu/signs.h"
 
 enum { PIECE = 8 * ZS_TILE };
@@ -98,13 +99,7 @@ ZS_CLONED static void emit_piece(void *context, uint64_t begin, uint64_t end, in
     }
     if (!whole) atomic_store(&work->torn, true);
     /* While the sites are still in the cache. */
-    zs_evaluator evaluator = zs_cpu_evaluator(&work->placer.job, worker);
-    for (uint64_t next; begin < end; begin = next) {
-        next = zs_cpu_take_program(&evaluator, &work->placer.placement->values, begin, end);
-        zs_placer_run(&work->placer, &evaluator, zs_first_vertex(&blocks, (uint32_t)begin),
-                      next < end ? zs_first_vertex(&blocks, (uint32_t)next)
-                                 : blocks.tiles[(end + ZS_TILE - 1) / ZS_TILE].vertices);
-    }
+    zs_placer_run(&work->placer, &blocks, begin, end, worker);
 }
 
 static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement,
@@ -117,5 +112,18 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
     return ZS_OK;
 }
 
-const zs_mesher_ops zs_cpu_mesher = {link_level, zs_cpu_sign_corners, share_corners, count_blocks,
-                                     emit_blocks};
+static void shade_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const emitting *work = context;
+    zs_placer_run(&work->placer, work->blocks, begin, end, worker);
+}
+
+static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement) {
+    emitting work = {.blocks = blocks};
+    ZS_TRY(zs_placer_init(&work.placer, backend, placement));
+    zs_cpu_for(backend, blocks->count, PIECE, shade_piece, &work);
+    zs_placer_release(&work.placer, backend);
+    return ZS_OK;
+}
+
+const zs_mesher_ops zs_cpu_mesher = {
+    link_level, zs_cpu_sign_corners, share_corners, count_blocks, emit_blocks, shade, zs_cpu_prove};

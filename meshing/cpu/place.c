@@ -29,10 +29,19 @@ zs_status zs_placer_init(zs_placer *placer, zs_backend *backend, const zs_placem
     return ZS_OK;
 }
 
-void zs_placer_run(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t begin, uint64_t end) {
-    for (uint64_t first = begin; first < end; first += RUN) {
-        const size_t count = end - first < RUN ? end - first : RUN;
-        (in_f64(placer) ? svna_f64_place_run : svna_f32_place_run)(placer, evaluator, first, count);
+void zs_placer_run(const zs_placer *placer, const zs_blocks *blocks, uint64_t begin, uint64_t end,
+                   int worker) {
+    const zs_batch *batch = &placer->placement->values;
+    void (*const place)(const zs_placer *, const zs_evaluator *, uint64_t, size_t) =
+        batch->method.kind == ZS_KIND_SLOPE ? (in_f64(placer) ? svna_f64_shade_run : svna_f32_shade_run)
+                                            : (in_f64(placer) ? svna_f64_place_run : svna_f32_place_run);
+    zs_evaluator evaluator = zs_cpu_evaluator(&placer->job, worker);
+    for (uint64_t next; begin < end; begin = next) {
+        next = zs_cpu_take_program(&evaluator, batch, begin, end);
+        const uint64_t last = next < end ? zs_first_vertex(blocks, (uint32_t)next)
+                                         : blocks->tiles[(end + ZS_TILE - 1) / ZS_TILE].vertices;
+        for (uint64_t first = zs_first_vertex(blocks, (uint32_t)begin); first < last; first += RUN)
+            place(placer, &evaluator, first, last - first < RUN ? last - first : RUN);
     }
 }
 

@@ -13,7 +13,9 @@ typedef struct zs_placer {
 } zs_placer;
 
 zs_status zs_placer_init(zs_placer *placer, zs_backend *backend, const zs_placement *placement);
-void zs_placer_run(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t begin, uint64_t end);
+/* The vertices of some whole tiles of blocks; or, by the method for gradients, their normals. */
+void zs_placer_run(const zs_placer *placer, const zs_blocks *blocks, uint64_t begin, uint64_t end,
+                   int worker);
 void zs_placer_release(zs_placer *placer, zs_backend *backend);
 
 #endif

@@ -34,10 +34,13 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
             const size_t i = open[n], along = e->sites[i].along;
             tried[n] = SV(search_next)(&searches[i]);
             SVNA_UNROLL for (int axis = 0; axis < 3; axis++) points[axis][n] = e->ends[axis][i];
-            for (int axis = 0; axis < 3 && searches[i].aside; axis++) points[axis][n] += SV(search_offset)(frame, e->sites[i], axis);
-            points[along][n] = SV(point_between)(e->ends[along][i], e->ends[along][e->count + i], tried[n], 0);
+            for (int axis = 0; axis < 3 && searches[i].aside; axis++)
+                points[axis][n] += SV(search_offset)(frame, e->sites[i], axis);
+            points[along][n] =
+                SV(point_between)(e->ends[along][i], e->ends[along][e->count + i], tried[n], 0);
         }
-        placer->job.interpreter->values(evaluator, (const void *const[3]){points[0], points[1], points[2]}, count, f);
+        placer->job.interpreter->values(evaluator, (const void *const[3]){points[0], points[1], points[2]},
+                                        count, f);
         size_t left = 0;
         for (size_t n = 0; n < count; n++) {
             const uint16_t i = open[n];
@@ -67,7 +70,8 @@ ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator 
             e.ends[axis][count + i] = positions[axis * stride + site.corner[axis] + (axis == site.along)];
         }
     }
-    placer->job.interpreter->values(evaluator, (const void *const[3]){e.ends[0], e.ends[1], e.ends[2]}, 2 * count, e.f);
+    placer->job.interpreter->values(evaluator, (const void *const[3]){e.ends[0], e.ends[1], e.ends[2]},
+                                    2 * count, e.f);
     if (placement->refined) {
         SV(find_roots)(placer, evaluator, &e);
     } else {
@@ -83,10 +87,12 @@ ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator 
         ends[i] = SV(point_between)(ends[i], ends[count + i], e.shares[i], margin);
     }
     for (size_t i = 0; doubles && i < count; i++)
-        memcpy(vertices + i * size, (double[3]){e.ends[0][i], e.ends[1][i], e.ends[2][i]}, 3 * sizeof(double));
+        memcpy(vertices + i * size, (double[3]){e.ends[0][i], e.ends[1][i], e.ends[2][i]},
+               3 * sizeof(double));
     for (size_t i = 0; !doubles && i < count; i++)
         for (size_t axis = 0; axis < 3; axis++)
-            memcpy(vertices + (3 * i + axis) * sizeof(float), &(float){(float)e.ends[axis][i]}, sizeof(float));
+            memcpy(vertices + (3 * i + axis) * sizeof(float), &(float){(float)e.ends[axis][i]},
+                   sizeof(float));
     for (size_t i = 0; placement->undefined && i < count; i++)
         placement->undefined[first + i] = (uint8_t)e.sites[i].undefined;
     for (size_t i = 0; placement->normals && i < count; i++)
@@ -97,12 +103,13 @@ ZS_CLONED static void SV(shade_run)(const zs_placer *placer, const zs_evaluator 
                                     size_t count) {
     const zs_placement *placement = placer->placement;
     SV(real) columns[3][RUN];
-    for (size_t i = 0; i < count; i++)
-        SVNA_UNROLL for (size_t axis = 0; axis < 3; axis++) {
+    for (size_t i = 0; i < count; i++) SVNA_UNROLL for (size_t axis = 0; axis < 3; axis++) {
             const size_t at = 3 * (first + i) + axis;
-            columns[axis][i] = placement->doubles ? (SV(real))((const double *)placement->vertices)[at] : ((const float *)placement->vertices)[at];
+            columns[axis][i] = placement->doubles ? (SV(real))((const double *)placement->vertices)[at]
+                                                  : ((const float *)placement->vertices)[at];
         }
-    placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]}, count);
+    placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]},
+                                       count);
     char *normals = (char *)placement->normals + first * 3 * sizeof(float);
     for (size_t i = 0; i < count; i++, normals += 3 * sizeof(float)) {
         uint32_t words[3];

@@ -18,8 +18,8 @@ typedef struct run {
     uint32_t first, count;
     zs_block_shape shapes[RUN];
     float slack[RUN];
-    uint8_t cells[RUN];  /* still to be tried in the rounds to come */
-    uint8_t whole[RUN];  /* it passed round 0 */
+    uint8_t cells[RUN]; /* still to be tried in the rounds to come */
+    uint8_t whole[RUN]; /* it passed round 0 */
 } run;
 
 ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evaluator, run *r, int round) {
@@ -27,19 +27,25 @@ ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evalua
     uint16_t parts[8 * RUN], tasks[8 * RUN];
     size_t count = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        unsigned rest = !round ? r->cells[i] != 0 : round == 1 && r->whole[i] ? 0 : r->cells[i] & zs_cells_in_round(work->blocks, r->shapes[i], round);
+        unsigned rest = !round ? r->cells[i] != 0
+                        : round == 1 && r->whole[i]
+                            ? 0
+                            : r->cells[i] & zs_cells_in_round(work->blocks, r->shapes[i], round);
         for (; rest; rest &= rest - 1, count++) {
-            keys[count] = work->blocks->keys[r->first + i], tasks[count] = (uint16_t)(8 * i + zs_lowest_bit(rest));
+            keys[count] = work->blocks->keys[r->first + i],
+            tasks[count] = (uint16_t)(8 * i + zs_lowest_bit(rest));
             parts[count] = (uint16_t)zs_part_in_round(zs_lowest_bit(rest), round);
         }
     }
     for (size_t done = 0; done < count; done += RUN) {
         zs_part_bounds bounds[RUN];
         const size_t size = count - done < RUN ? count - done : RUN;
-        work->job.interpreter->bound_parts(evaluator, &work->batch->frame, keys + done, parts + done, size, bounds);
+        work->job.interpreter->bound_parts(evaluator, &work->batch->frame, keys + done, parts + done, size,
+                                           bounds);
         for (size_t n = 0; n < size; n++) {
             const unsigned i = tasks[done + n] / 8;
-            const unsigned passes = (unsigned)zs_part_passes(work->proof, &bounds[n], parts[done + n], r->slack[i]);
+            const unsigned passes =
+                (unsigned)zs_part_passes(work->proof, &bounds[n], parts[done + n], r->slack[i]);
             if (round)
                 r->cells[i] &= (uint8_t) ~(!passes << tasks[done + n] % 8);
             else
@@ -60,10 +66,12 @@ ZS_CLONED static void prove_piece(void *context, uint64_t begin, uint64_t end, i
         for (uint32_t i = 0, block = r.first; i < r.count; i++, block++) {
             r.shapes[i] = zs_block_shape_of(blocks, blocks->keys[block]);
             r.slack[i] = zs_block_slack(blocks, work->proof, block), r.whole[i] = 0;
-            r.cells[i] = (uint8_t)(zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]));
+            r.cells[i] =
+                (uint8_t)(zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]));
             faces |= r.shapes[i].first | r.shapes[i].last;
         }
-        for (int round = 0; round < (faces ? ZS_PROOF_ROUNDS : 2); round++) play_round(work, &evaluator, &r, round);
+        for (int round = 0; round < (faces ? ZS_PROOF_ROUNDS : 2); round++)
+            play_round(work, &evaluator, &r, round);
         for (uint32_t i = 0, block = r.first; i < r.count; i++, block++) {
             const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~(unsigned)r.cells[i];
             work->proof->unresolved[block] = (uint8_t)unresolved;
@@ -72,8 +80,8 @@ ZS_CLONED static void prove_piece(void *context, uint64_t begin, uint64_t end, i
     }
 }
 
-zs_status zs_cpu_prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree, const zs_blocks *blocks,
-                       const zs_proof *proof) {
+zs_status zs_cpu_prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
+                       const zs_blocks *blocks, const zs_proof *proof) {
     proving work = {.batch = batch, .blocks = blocks, .tree = tree, .proof = proof};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
     zs_cpu_for(backend, blocks->count, (uint64_t)4 * RUN, prove_piece, &work);

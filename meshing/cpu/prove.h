@@ -5,7 +5,7 @@
 #include "meshing/mesher.h"
 
 /* The `prove` of zs_mesher_ops. */
-zs_status zs_cpu_prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree, const zs_blocks *blocks,
-                       const zs_proof *proof);
+zs_status zs_cpu_prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
+                       const zs_blocks *blocks, const zs_proof *proof);
 
 #endif

@@ -1,5 +1,6 @@
 #include "meshing/cpu/signs.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -102,6 +103,10 @@ static void settle(const signing *work, const zs_evaluator *evaluator, const cor
         work->job.interpreter->probe(evaluator, frame, again, count, further);
         for (size_t i = 0; i < count; i++) *open[i] = further[i];
     }
+    for (size_t i = 0; work->blocks->slack && i < c->count; i++) {
+        float *most = &work->blocks->slack[c->blocks[i]];
+        *most = fmaxf(*most, zs_corner_slack(at[i].lo, at[i].hi, at[i].flags));
+    }
     for (size_t i = 0; i < c->count; i++)
         if (zs_corner_is_negative(work->tree, c->probes[i].corner, at[i].lo, at[i].hi, at[i].flags,
                                   beside[i].hi, beside[i].flags))
@@ -109,7 +114,9 @@ static void settle(const signing *work, const zs_evaluator *evaluator, const cor
 }
 
 static void careful_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    for_marked(context, begin, end, worker, settle);
+    const signing *work = context;
+    if (work->blocks->slack) memset(work->blocks->slack + begin, 0, (end - begin) * sizeof(float));
+    for_marked(work, begin, end, worker, settle);
 }
 
 zs_status zs_cpu_sign_corners(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,

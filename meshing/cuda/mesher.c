@@ -42,14 +42,18 @@ static zs_status sign_with(zs_backend *backend, const zs_batch *quick, const zs_
     ZS_TRY(zs_memory_take(backend, quick->count, sizeof(uint32_t), doubtful));
     ZS_TRY(take_flag(backend, flag));
     ZS_TRY(sign_quickly(backend, quick, tree, blocks, doubtful->data, flag->data));
+    if (blocks->slack)
+        ZS_TRY(zs_cuda_check(
+            cudaMemsetAsync(blocks->slack, 0, quick->count * sizeof(float), zs_cuda_of(backend)->stream),
+            "clearing a list"));
     int any_doubt = 0;
     ZS_TRY(backend->ops->download(backend, &any_doubt, flag->data, sizeof any_doubt));
     if (!any_doubt) return ZS_OK;
 
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_settle_file, careful->method, &kernel));
-    const void *const arguments[] = {&careful->frame, &careful->regions, &tree,          &careful->parents,
-                                     &careful->count, &blocks->negative, &doubtful->data};
+    const void *const arguments[] = {&careful->frame, &careful->regions, &tree,           &careful->parents,
+                                     &careful->count, &blocks->negative, &doubtful->data, &blocks->slack};
     return zs_kernel_launch(backend, kernel, careful->count, arguments);
 }
 
@@ -84,14 +88,14 @@ static zs_status count_blocks(zs_backend *backend, const zs_blocks *blocks, zs_t
 static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const zs_placement *p,
                            uint32_t *triangles, int *torn, zs_buffer *flag) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_place_file, p->values.method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, p->refined ? &zs_refine_file : &zs_place_file, p->values.method, &kernel));
     ZS_TRY(take_flag(backend, flag));
     const int doubles = p->doubles;
     ZS_TRY(zs_cuda_check(zs_march_emit(zs_cuda_of(backend)->stream, blocks, p->vertices, doubles ? 6 : 3,
                                        triangles, flag->data),
                          "writing triangles"));
-    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices, &p->count,
-                                     &p->margin,       &doubles,           &p->undefined};
+    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices,  &p->count,
+                                     &p->margin,       &doubles,           &p->undefined, &p->normals};
     ZS_TRY(zs_kernel_launch(backend, kernel, p->count, arguments));
     return backend->ops->download(backend, torn, flag->data, sizeof *torn);
 }
@@ -106,4 +110,24 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
     return status;
 }
 
-const zs_mesher_ops zs_cuda_mesher = {link_level, sign_corners, share_corners, count_blocks, emit_blocks};
+static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_placement *p) {
+    (void)blocks;
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_shade_file, p->values.method, &kernel));
+    const int doubles = p->doubles;
+    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices,
+                                     &p->count,        &doubles,           &p->normals};
+    return zs_kernel_launch(backend, kernel, p->count, arguments);
+}
+
+static zs_status prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
+                       const zs_blocks *blocks, const zs_proof *proof) {
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_prove_file, batch->method, &kernel));
+    const unsigned share = zs_parents_a_warp(batch->count);
+    const void *const arguments[] = {&batch->frame, &batch->regions, blocks, &tree, proof, &share};
+    return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
+}
+
+const zs_mesher_ops zs_cuda_mesher = {link_level,  sign_corners, share_corners, count_blocks,
+                                      emit_blocks, shade,        prove};

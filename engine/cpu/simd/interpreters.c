@@ -54,12 +54,13 @@
 #include "engine/cpu/simd/values.inl"
 
 #define ENCLOSING(kind)                                                                                      \
-    sizeof(lane_##kind), lane_##kind##_classify, lane_##kind##_enclose, lane_##kind##_corners,               \
-        lane_##kind##_probe
+    .number_size = sizeof(lane_##kind), .classify = lane_##kind##_classify,                                  \
+    .enclose = lane_##kind##_enclose, .corners = lane_##kind##_corners, .probe = lane_##kind##_probe
 
 const zs_interpreter TABLE[] = {
-    [ZS_KIND_FORM] = {ENCLOSING(form), NULL, NULL, NULL, NULL},
-    [ZS_KIND_AF1] = {ENCLOSING(af1), lane_af1_values, lane_af1_boxes, lane_af1_parts, lane_af1_fills},
-    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), NULL, lane_interval_boxes, lane_interval_parts, NULL},
+    [ZS_KIND_FORM] = {ENCLOSING(form)},
+    [ZS_KIND_AF1] = {ENCLOSING(af1), .values = lane_af1_values, .boxes = lane_af1_boxes,
+                     .parts = lane_af1_parts, .fills = lane_af1_fills},
+    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), .boxes = lane_interval_boxes, .parts = lane_interval_parts},
     [ZS_KIND_VALUE] = {.number_size = sizeof(lane_value), .values = lane_value_values},
 };

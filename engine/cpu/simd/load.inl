@@ -44,7 +44,7 @@ static __attribute__((HOT)) size_t load_parents(const zs_evaluator *e, const zs_
 }
 
 /* Whether any of the parents may touch a face of the box, as far as their offsets tell. */
-static bool near_faces(const zs_evaluator *e, const zs_frame *frame, const lane_array offsets[3]) {
+static inline bool near_faces(const zs_evaluator *e, const zs_frame *frame, const lane_array offsets[3]) {
     if (frame->clipped || frame->side > 1u << 22) return true;
     SV(real) farthest = SVNA_K(0);
     for (int axis = 0; axis < e->dimension; axis++)
@@ -64,4 +64,10 @@ static inline size_t fit_points(zs_stencil *stencil, size_t count) {
     stencil->vectors = (int)((count + LANES - 1) / LANES);
     memset(stencil->count, stencil->vectors, sizeof stencil->count);
     return count;
+}
+
+static inline void load_column(const zs_stencil *stencil, const SV(scalar) * from, size_t count,
+                               lane_array *column) {
+    memcpy(column->lanes, from, count * sizeof *from);
+    for (size_t i = count; i < (size_t)stencil->vectors * LANES; i++) column->lanes[i] = column->lanes[0];
 }

@@ -7,8 +7,7 @@ static __attribute__((HOT)) void K(values)(const zs_evaluator *e, const void *co
         size = fit_points(&stencil, count - done);
         lane_array column;
         for (int axis = 0; axis < e->dimension; axis++) {
-            memcpy(column.lanes, (const SV(scalar) *)coordinates[axis] + done, size * sizeof(SV(scalar)));
-            for (size_t i = size; i < (size_t)stencil.vectors * LANES; i++) column.lanes[i] = column.lanes[0];
+            load_column(&stencil, (const SV(scalar) *)coordinates[axis] + done, size, &column);
             for (int v = 0; v < stencil.vectors; v++)
                 K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(SV(af1_number)(column.vectors[v])));
         }

@@ -6,6 +6,14 @@
  * interpreter reads the program, which comes from zs_program_at. The host fills in zs_data. */
 #include "engine/regions.h"
 #include "engine/lattice.inl"
+#if ZS_GRADIENTS
+#include "engine/foresight.inl"
+#include "engine/parts.h"
+#include "engine/gradients.inl"
+#if ZS_FIELDS
+#include "geometry/field/gradient.inl"
+#endif
+#endif
 
 typedef ZS_KIND() zs_number;
 typedef zs_number zs_inputs[3][ZS_SIDE];

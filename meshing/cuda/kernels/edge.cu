@@ -27,7 +27,8 @@ struct zs_edge {
     }
 
     /* Writes the vertex that lies that share of the way along it. */
-    __device__ __forceinline__ void store(zs_site site, SV(real) share, double margin, int doubles, uint32_t *words) const {
+    __device__ __forceinline__ void store(zs_site site, SV(real) share, double margin, int doubles,
+                                          uint32_t *words) const {
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) {
             const SV(real) position = axis == site.along % ZS_ON_CORNER

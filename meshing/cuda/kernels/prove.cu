@@ -1,5 +1,5 @@
-/* The unresolved and the stray cells of each block. A warp takes `share` blocks, and spreads each round's parts
- * over its lanes. */
+/* The unresolved and the stray cells of each block. A warp takes `share` blocks, and spreads each round's
+ * parts over its lanes. */
 #include "engine/cuda/kernels/tasks.cu"
 #include "meshing/proof.h"
 
@@ -21,23 +21,28 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     for (int round = 0; round < rounds; round++) {
         failed[threadIdx.x] = 0;
         __syncwarp();
-        const unsigned tasks = !round ? cells != 0 : round == 1 && whole ? 0 : cells & zs_cells_in_round(&blocks, shape, round);
+        const unsigned tasks = !round                ? cells != 0
+                               : round == 1 && whole ? 0
+                                                     : cells & zs_cells_in_round(&blocks, shape, round);
         zs_spread_tasks(tasks, [&](unsigned owner, unsigned cell) {
             const uint64_t key = blocks.keys[first + owner];
             const unsigned part = zs_part_in_round(cell, round);
             zs_inputs in;
 #pragma unroll
             for (int axis = 0; axis < 3; axis++)
-                in[axis][0] = SV(part_operand)(SV(frame_axis)(&frame, axis), axis,
-                                               SV(parent_offset)(&frame, 3, zs_parent_index(key, 3, axis)), part);
-            zs_evaluate(zs_program_at(regions, key, zs_parent_level(&frame)), in, [&](int, const zs_number &f) {
-                zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}};
+                in[axis][0] =
+                    SV(part_operand)(SV(frame_axis)(&frame, axis), axis,
+                                     SV(parent_offset)(&frame, 3, zs_parent_index(key, 3, axis)), part);
+            zs_evaluate(zs_program_at(regions, key, zs_parent_level(&frame)), in,
+                        [&](int, const zs_number &f) {
+                            zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}};
 #pragma unroll
-                for (int axis = 0; axis < 3; axis++)
-                    if (f.symbols >> axis & 1) bounds.lo[axis] = f.d[axis].lo, bounds.hi[axis] = f.d[axis].hi;
-                if (!zs_part_passes(&proof, &bounds, part, slack[warp_start + owner]))
-                    atomicOr(&failed[warp_start + owner], 1u << cell);
-            });
+                            for (int axis = 0; axis < 3; axis++)
+                                if (f.symbols >> axis & 1)
+                                    bounds.lo[axis] = f.d[axis].lo, bounds.hi[axis] = f.d[axis].hi;
+                            if (!zs_part_passes(&proof, &bounds, part, slack[warp_start + owner]))
+                                atomicOr(&failed[warp_start + owner], 1u << cell);
+                        });
         });
         if (round)
             cells &= ~failed[threadIdx.x];

@@ -4,7 +4,7 @@
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const zs_regions regions, const zs_tree *__restrict__ tree,
               const uint64_t *__restrict__ blocks, uint64_t count, uint32_t *__restrict__ negative,
-              const uint32_t *__restrict__ doubtful) {
+              const uint32_t *__restrict__ doubtful, float *slack) {
     const uint64_t block = zs_thread_index();
     if (block >= count) return;
     for (uint32_t rest = doubtful[block]; rest; rest &= rest - 1) {
@@ -26,6 +26,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                        : zs_sign_is_proven(at.lo, at.hi, at.flags))
                 break;
         }
+        if (slack) slack[block] = max(slack[block], zs_corner_slack(at.lo, at.hi, at.flags));
         if (zs_corner_is_negative(tree, corner, at.lo, at.hi, at.flags, beside.hi, beside.flags))
             negative[block] |= 1u << zs_lowest_bit(rest);
     }
