@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digits.h"
 #include "base/error.h"
 
 enum { BUFFER_SIZE = 1 << 18, MOST_LINKS = 40, MOST_NAME_TRIES = 1000 };
@@ -180,6 +181,17 @@ unsigned char *zs_output_claim(zs_output *file, size_t size) {
     return file->buffer + file->used - size;
 }
 
+char *zs_output_room(zs_output *file) {
+    if (BUFFER_SIZE - file->used < ZS_OUTPUT_PIECE) flush(file);
+    return (char *)file->buffer + file->used;
+}
+
+void zs_output_advance(zs_output *file, const char *end) {
+    const size_t used = (size_t)(end - (char *)file->buffer);
+    assert(used - file->used <= ZS_OUTPUT_PIECE);
+    file->used = used;
+}
+
 void zs_output_bytes(zs_output *file, const void *bytes, size_t size) {
     for (size_t done = 0; done < size; done += ZS_OUTPUT_PIECE) {
         const size_t piece = size - done < ZS_OUTPUT_PIECE ? size - done : ZS_OUTPUT_PIECE;
@@ -203,12 +215,9 @@ void zs_output_text(zs_output *file, const char *format, ...) {
 
 void zs_output_row(zs_output *file, const uint64_t *values, int count, char separator) {
     for (int i = 0; i < count; i++) {
-        size_t digits = 1;
-        for (uint64_t rest = values[i]; rest >= 10; rest /= 10) digits++;
-        unsigned char *text = zs_output_claim(file, digits + 1);
-        text[digits] = i + 1 < count ? (unsigned char)separator : '\n';
-        for (uint64_t rest = values[i]; digits > 0; rest /= 10)
-            text[--digits] = (unsigned char)('0' + rest % 10);
+        char *at = zs_put_integer(zs_output_room(file), values[i]);
+        *at = (char)(i + 1 < count ? separator : '\n');
+        zs_output_advance(file, at + 1);
     }
 }
 

@@ -32,6 +32,10 @@ zs_status zs_output_status(const zs_output *file);
 /* The next size bytes of the file, for the caller to fill before its next call. Never NULL. */
 unsigned char *zs_output_claim(zs_output *file, size_t size);
 
+/* The same where the size is not known beforehand: room for ZS_OUTPUT_PIECE bytes, and then their end. */
+char *zs_output_room(zs_output *file);
+void zs_output_advance(zs_output *file, const char *end);
+
 void zs_output_bytes(zs_output *file, const void *bytes, size_t size);
 
 /* As printf in the "C" locale, whatever the caller's is. */

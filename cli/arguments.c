@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -63,6 +64,11 @@ static bool asks_for_help(int count, char **words) {
     return false;
 }
 
+static bool names_units(const char *path) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && (strcasecmp(dot, ".3mf") == 0 || strcasecmp(dot, ".svg") == 0);
+}
+
 zs_status parse_arguments(request *r, const command *c, int count, char **words) {
     *r = (request){.models = calloc((size_t)count + 1, sizeof *r->models),
                    .parameters = calloc((size_t)count + 1, sizeof *r->parameters),
@@ -89,6 +95,8 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
     }
     if (r->engine.level >= 0 && r->engine.cell_size > 0) return REFUSE("give --level or --cell, not both");
     if (r->write.ascii && !r->output) return REFUSE("--ascii needs a file to write: add -o FILE");
+    if (r->write.units != ZS_UNITS_MILLIMETRE && !names_units(r->output))
+        note("note: --units has no effect here: only .3mf and .svg files name their units");
     return ZS_OK;
 }
 

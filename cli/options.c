@@ -16,7 +16,7 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 typedef struct choice {
     const char *option;
-    const char *words[4];       /* in the order of the library's enum, then NULL */
+    const char *words[7];       /* in the order of the library's enum, then NULL */
     const char *unsupported[3]; /* words that are reserved, and no typing mistake */
 } choice;
 
@@ -24,6 +24,7 @@ static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
 static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
 static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
+static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}, {NULL}};
 
 const char *forms_name(zs_forms forms) {
     return forms_choice.words[forms];
@@ -83,6 +84,22 @@ static zs_status set_device(request *r, const char *text) {
     int index;
     TRY(parse_choice(&device_choice, text, &index));
     r->engine.device = (zs_device)index;
+    return ZS_OK;
+}
+
+static zs_status set_units(request *r, const char *text) {
+    static const char *const in_full[][4] = {{"millimetre", "millimeter", "millimetres", "millimeters"},
+                                             {"micron", "microns", "micrometre", "micrometer"},
+                                             {"centimetre", "centimeter", "centimetres", "centimeters"},
+                                             {"metre", "meter", "metres", "meters"},
+                                             {"inch", "inches"},
+                                             {"foot", "feet"}};
+    for (int unit = 0; units_choice.words[unit]; unit++)
+        for (int i = 0; i < 4 && in_full[unit][i]; i++)
+            if (strcasecmp(text, in_full[unit][i]) == 0) text = units_choice.words[unit];
+    int index;
+    TRY(parse_choice(&units_choice, text, &index));
+    r->write.units = (zs_units)index;
     return ZS_OK;
 }
 
@@ -210,6 +227,8 @@ const option all_options[] = {
      add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
     {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
+    {"--units", NULL, "UNIT", FOR_MESH, "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft",
+     set_units},
     {"--open", NULL, NULL, FOR_MESH, "no caps where the solid meets the box or the edge of f's domain",
      set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",

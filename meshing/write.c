@@ -1,6 +1,7 @@
 /* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
 #include "meshing/write.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -12,17 +13,29 @@ enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16, LARGEST_IMAGE = 16384 };
 /* A format holds meshes or cells if it has a writer for them. */
 typedef struct file_format {
     const char *extension;
-    bool picture;
-    zs_status (*write_mesh)(zs_mesh *mesh, zs_output *file, const zs_write_options *options);
+    bool picture, normals;
+    zs_mesh_writer *write_mesh;
     zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
 } file_format;
 
 static const file_format formats[] = {
-    {".csv", false, NULL, zs_cells_write_csv},
-    {".png", true, NULL, zs_cells_write_png},
-    {".stl", false, zs_mesh_write_stl, NULL},
-    {".vtk", false, zs_mesh_write_vtk, zs_cells_write_vtk},
+    {.extension = ".3mf", .write_mesh = zs_mesh_write_3mf},
+    {.extension = ".csv", .write_cells = zs_cells_write_csv},
+    {.extension = ".obj", .normals = true, .write_mesh = zs_mesh_write_obj},
+    {.extension = ".ply", .normals = true, .write_mesh = zs_mesh_write_ply},
+    {.extension = ".png", .picture = true, .write_cells = zs_cells_write_png},
+    {.extension = ".stl", .write_mesh = zs_mesh_write_stl},
+    {.extension = ".vtk",
+     .normals = true,
+     .write_mesh = zs_mesh_write_vtk,
+     .write_cells = zs_cells_write_vtk},
 };
+
+zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things) {
+    if (count <= most) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there are %" PRIu64, format, most, things,
+                   count);
+}
 
 /* Not strcasecmp, which follows the caller's locale. */
 static bool has_extension(const char *path, const char *extension) {
@@ -46,6 +59,8 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
     if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > LARGEST_IMAGE)
         return ZS_FAIL(ZS_BAD_INPUT, "image_size is %d, but must be from %d to %d", plan->options.image_size,
                        SMALLEST_IMAGE, LARGEST_IMAGE);
+    if ((unsigned)plan->options.units > ZS_UNITS_FOOT)
+        return ZS_FAIL(ZS_BAD_INPUT, "the option units has none of its known values");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (has_extension(path, formats[i].extension)) plan->format = formats[i];
     return ZS_OK;
@@ -54,8 +69,9 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
 static zs_status plan_mesh(write_plan *plan, const char *path, const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
     if (!plan->format.write_mesh)
-        return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .stl or .vtk for a mesh",
-                       path);
+        return ZS_FAIL(
+            ZS_BAD_INPUT,
+            "cannot write %.1500s: the extension must be .3mf, .obj, .ply, .stl or .vtk for a mesh", path);
     return ZS_OK;
 }
 
@@ -91,8 +107,12 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_mesh(&plan, path, options));
+    zs_mesh_view view = {.info = *zs_mesh_get_info(mesh)};
+    view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
+    ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
+    if (plan.format.normals) ZS_TRY(zs_mesh_normals(mesh, &view.normals));
     ZS_TRY(zs_output_open(&file, path));
-    return zs_output_finish(file, plan.format.write_mesh(mesh, file, &plan.options));
+    return zs_output_finish(file, plan.format.write_mesh(&view, file, &plan.options));
 }
 
 zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options) {

@@ -28,12 +28,12 @@ static void end_section(const vtk_file *vtk) {
     if (!vtk->ascii) zs_output_text(vtk->file, "\n");
 }
 
-/* 9 and 17 digits tell any two floats, or doubles, apart. */
 static inline void put_point(const vtk_file *vtk, const double p[3]) {
-    if (vtk->ascii && vtk->doubles) {
-        zs_output_text(vtk->file, "%.17g %.17g %.17g\n", p[0], p[1], p[2]);
-    } else if (vtk->ascii) {
-        zs_output_text(vtk->file, "%.9g %.9g %.9g\n", (float)p[0], (float)p[1], (float)p[2]);
+    if (vtk->ascii) {
+        const void *numbers =
+            vtk->doubles ? (const void *)p : (float[3]){(float)p[0], (float)p[1], (float)p[2]};
+        char *at = zs_put_vector(zs_output_room(vtk->file), numbers, vtk->doubles, 0, "", " ", " ");
+        zs_output_advance(vtk->file, zs_put_text(at, "\n"));
     } else if (vtk->doubles) {
         uint64_t words[3];
         memcpy(words, p, sizeof words);
@@ -64,31 +64,33 @@ static inline void put_integers(const vtk_file *vtk, const uint64_t *values, int
 }
 
 static zs_status check_count(uint64_t count, int integers_each, const char *things) {
-    const int most = INT32_MAX / integers_each;
-    if (count <= (uint64_t)most) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "legacy VTK holds at most %d %s, and there are %" PRIu64, most, things, count);
+    return zs_check_count("legacy VTK", count, (uint64_t)(INT32_MAX / integers_each), things);
 }
 
 /* ---- Meshes. ---- */
 
-zs_status zs_mesh_write_vtk(zs_mesh *mesh, zs_output *file, const zs_write_options *options) {
-    const zs_mesh_info info = *zs_mesh_get_info(mesh);
-    ZS_TRY(check_count(info.vertices, 1, "vertices"));
-    ZS_TRY(check_count(info.triangles, 4, "triangles"));
-    const void *vertices;
-    const uint32_t *triangles;
-    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
-
-    const vtk_file vtk = {file, options->ascii, info.vertex_type == ZS_PRECISION_F64};
-    put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
-    for (uint64_t i = 0; i < info.vertices; i++) {
+/* The array is of the file's type. */
+static zs_status put_vectors(const vtk_file *vtk, const void *array, uint64_t count) {
+    for (uint64_t i = 0; i < count; i++) {
         double p[3];
         for (int k = 0; k < 3; k++)
-            p[k] = vtk.doubles ? ((const double *)vertices)[3 * i + k] : ((const float *)vertices)[3 * i + k];
-        put_point(&vtk, p);
-        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+            p[k] = vtk->doubles ? ((const double *)array)[3 * i + k] : ((const float *)array)[3 * i + k];
+        put_point(vtk, p);
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(vtk->file));
     }
-    end_section(&vtk);
+    end_section(vtk);
+    return ZS_OK;
+}
+
+zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
+    const zs_mesh_info info = mesh->info;
+    const uint32_t *triangles = mesh->triangles;
+    ZS_TRY(check_count(info.vertices, 1, "vertices"));
+    ZS_TRY(check_count(info.triangles, 4, "triangles"));
+
+    const vtk_file vtk = {file, options->ascii, mesh->doubles};
+    put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
+    ZS_TRY(put_vectors(&vtk, mesh->vertices, info.vertices));
     /* VTK's reader takes a section of no polygons for an error. */
     if (info.triangles == 0) return ZS_OK;
 
@@ -99,7 +101,10 @@ zs_status zs_mesh_write_vtk(zs_mesh *mesh, zs_output *file, const zs_write_optio
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
     end_section(&vtk);
-    return ZS_OK;
+    if (!mesh->normals) return ZS_OK;
+
+    zs_output_text(file, "POINT_DATA %" PRIu64 "\nNORMALS normals float\n", info.vertices);
+    return put_vectors(&(vtk_file){file, options->ascii, false}, mesh->normals, info.vertices);
 }
 
 /* ---- Cells. Each has corners of its own, so that the list streams with no table of shared points. ---- */

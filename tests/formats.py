@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import struct
+import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 Point = tuple[float, ...]
 Colour = tuple[int, ...]
@@ -47,17 +49,82 @@ def read_stl(path: Path) -> tuple[list[Point], list[tuple[Point, ...]]]:
 
 
 @dataclass
-class Vtk:
+class Indexed:
+    points: list[Point]
+    normals: list[Point]
+    cells: list[tuple[int, ...]]
+
+    def shapes(self) -> list[tuple[Point, ...]]:
+        return [tuple(self.points[i] for i in cell) for cell in self.cells]
+
+
+def read_ply(path: Path) -> Indexed:
+    head, body = path.read_bytes().split(b"end_header\n", 1)
+    magic, encoding, *lines = (x.split() for x in head.decode("ascii").splitlines() if x[:8] != "comment ")
+    vertex, *properties, face, indices = lines
+    assert magic == ["ply"] and encoding[::2] == ["format", "1.0"]
+    assert vertex[:2] == ["element", "vertex"] and face[:2] == ["element", "face"]
+    assert indices == ["property", "list", "uchar", "int", "vertex_indices"]
+    assert [name for _, _, name in properties] in (["x", "y", "z"], ["x", "y", "z", "nx", "ny", "nz"])
+    codes, count = "".join({"float": "f", "double": "d"}[kind] for _, kind, _ in properties), int(vertex[2])
+    if encoding[1] == "ascii":
+        rows = [row.split() for row in body.splitlines()]
+        assert all(len(row) == len(codes) for row in rows[:count])
+        points = [tuple(to_f32(w) if c == "f" else float(w) for c, w in zip(codes, r)) for r in rows[:count]]
+        faces = [tuple(map(int, row)) for row in rows[count:]]
+    else:
+        order = {"binary_little_endian": "<", "binary_big_endian": ">"}[encoding[1]]
+        size = count * struct.calcsize(order + codes)
+        points = list(struct.iter_unpack(order + codes, body[:size]))
+        faces = list(struct.iter_unpack(order + "B3i", body[size:]))
+    assert len(points) == count and [row[0] for row in faces] == [3] * int(face[2])
+    return Indexed([p[:3] for p in points], [p[3:] for p in points if p[3:]], [row[1:] for row in faces])
+
+
+def read_obj(path: Path, number: Callable[[str], float] = to_f32) -> Indexed:
+    mesh = Indexed([], [], [])
+    for keyword, *words in (line.split() for line in path.read_text("ascii").splitlines()):
+        if keyword == "v":
+            mesh.points.append(tuple(map(number, words)))
+        elif keyword == "vn":
+            mesh.normals.append(tuple(map(to_f32, words)))
+        elif keyword != "#":
+            indices = [int(word.split("/")[0]) for word in words]
+            assert keyword == "f" and words == [f"{i}//{i}" if mesh.normals else str(i) for i in indices]
+            assert min(indices) > 0
+            mesh.cells.append(tuple(i - 1 for i in indices))
+    return mesh
+
+
+def read_3mf(path: Path, number: Callable[[str], float] = to_f32) -> tuple[str, list[str], Indexed]:
+    """The unit, the types of the objects, and the mesh, found by way of the package's relationship."""
+    with zipfile.ZipFile(path) as package:
+        assert package.testzip() is None
+        types = ElementTree.fromstring(package.read("[Content_Types].xml"))
+        assert {name.rpartition(".")[2] for name in package.namelist()[1:]} == {
+            default.attrib["Extension"] for default in types
+        }
+        (start,) = ElementTree.fromstring(package.read("_rels/.rels"))
+        model = ElementTree.fromstring(package.read(start.attrib["Target"].removeprefix("/")))
+
+    def every(tag: str) -> list[dict[str, str]]:
+        return [
+            e.attrib for e in model.iter("{http://schemas.microsoft.com/3dmanufacturing/core/2015/02}" + tag)
+        ]
+
+    assert [item["objectid"] for item in every("item")] == [thing["id"] for thing in every("object")]
+    points = [tuple(number(vertex[axis]) for axis in "xyz") for vertex in every("vertex")]
+    cells = [tuple(int(triangle[f"v{k}"]) for k in "123") for triangle in every("triangle")]
+    return model.attrib["unit"], [thing["type"] for thing in every("object")], Indexed(points, [], cells)
+
+
+@dataclass
+class Vtk(Indexed):
     title: str
     encoding: str
     dataset: str
     point_type: str = ""
-    points: list[Point] = field(default_factory=list)
-    cells: list[tuple[int, ...]] = field(default_factory=list)
     cell_types: list[int] = field(default_factory=list)
-
-    def shapes(self) -> list[tuple[Point, ...]]:
-        return [tuple(self.points[i] for i in cell) for cell in self.cells]
 
 
 def read_vtk(path: Path) -> Vtk:
@@ -65,7 +132,7 @@ def read_vtk(path: Path) -> Vtk:
         version, title, encoding, dataset = (file.readline().decode("ascii").rstrip("\n") for _ in range(4))
         assert version == "# vtk DataFile Version 3.0" and len(title) < 256
         assert encoding in ("ASCII", "BINARY") and dataset.startswith("DATASET ")
-        vtk = Vtk(title, encoding, dataset.split()[1])
+        vtk = Vtk([], [], [], title, encoding, dataset.split()[1])
 
         def numbers(code: str, count: int) -> list[Any]:
             if encoding == "BINARY":
@@ -84,6 +151,15 @@ def read_vtk(path: Path) -> Vtk:
             if keyword == "POINTS":
                 vtk.point_type = rest[0]
                 vtk.points = groups(numbers({"float": "f", "double": "d"}[rest[0]], 3 * int(count)), 3)
+            elif keyword == "POINT_DATA":
+                assert int(count) == len(vtk.points) and next(file) == b"NORMALS normals float\n"
+                vtk.normals = groups(numbers("f", 3 * int(count)), 3)
+            elif keyword == "LINES":
+                values, at = numbers("i", int(rest[0])), 0
+                for _ in range(int(count)):
+                    vtk.cells.append(tuple(values[at + 1 : at + 1 + values[at]]))
+                    at += 1 + values[at]
+                assert at == len(values)
             elif keyword == "CELL_TYPES":
                 vtk.cell_types = numbers("i", int(count))
             else:

@@ -6,7 +6,20 @@ import itertools
 import math
 from pathlib import Path
 
-from formats import Png, cross, dot, is_closed, read_csv, read_png, read_stl, read_vtk, volume
+from formats import (
+    Png,
+    cross,
+    dot,
+    is_closed,
+    read_3mf,
+    read_csv,
+    read_obj,
+    read_ply,
+    read_png,
+    read_stl,
+    read_vtk,
+    volume,
+)
 from program import CIRCLE, SPHERE, ProgramTest, main
 
 FAR_SPHERE = ("hypot(x-1e6,y-1e6,z-1e6)-0.001", "--box", "999999.998:1000000.002", "--level", "4")
@@ -32,6 +45,35 @@ class Meshes(FileTest):
             self.assertEqual((vtk.encoding, vtk.dataset, vtk.point_type), (encoding, "POLYDATA", "float"))
             self.assertEqual(len(vtk.points), self.figures["vertices"])
             self.assertEqual(vtk.shapes(), triangles)
+            ply = read_ply(self.write("mesh.ply", *words, *extra))
+            self.assertEqual((ply.points, ply.normals, ply.cells), (vtk.points, vtk.normals, vtk.cells))
+            self.assertEqual(b"format ascii" in (self.folder / "mesh.ply").read_bytes(), bool(extra))
+        self.assertEqual(read_obj(self.write("mesh.obj", *words)), ply)
+        self.assertEqual(read_3mf(self.write("mesh.3MF", *words))[2].shapes(), triangles)
+
+    def test_3mf_names_its_units(self) -> None:
+        words = ("mesh", *SPHERE, "--level", "2")
+        unit, _, mesh = read_3mf(self.write("a.3mf", *words))
+        self.assertEqual(unit, "millimeter")
+        for unit, *names in (
+            ("millimeter", "mm", "Millimetre"),
+            ("micron", "um", "micron"),
+            ("centimeter", "cm", "centimeters"),
+            ("meter", "m", "metre"),
+            ("inch", "in", "inches"),
+            ("foot", "ft", "feet"),
+        ):
+            for name in names:
+                self.assertEqual(
+                    read_3mf(self.write("a.3mf", *words, "--units", name)), (unit, ["model"], mesh)
+                )
+        self.refuse("mm, um, cm, m, in or ft", *words, "--units", "furlong", "-o", "a.3mf")
+        self.assertIn("no effect", self.succeed(*words, "--units", "in", "-o", "a.stl").stderr)
+
+    def test_3mf_with_a_boundary_is_a_surface(self) -> None:
+        for model, kind in (("z-0.1", "surface"), ("hypot(x,y,z)-0.7", "model")):
+            path = self.write("a.3mf", "mesh", model, "--box", "-1:1", "--level", "3", "--open")
+            self.assertEqual(read_3mf(path)[1], [kind])
 
     def test_stl_normals_are_unit_and_outward_at_any_scale(self) -> None:
         for size in ("1", "1e-15", "1e15"):
@@ -52,11 +94,21 @@ class Meshes(FileTest):
         )
         self.refuse(r"too coarse.*\.vtk", "mesh", *FAR_SPHERE, "-o", "far.stl")
         self.assertEqual(self.listing(), ["far.vtk"])
+        for other in (
+            read_ply(self.write("far.ply", "mesh", *FAR_SPHERE)),
+            read_ply(self.write("far.ply", "mesh", *FAR_SPHERE, "--ascii")),
+            read_obj(self.write("far.obj", "mesh", *FAR_SPHERE), float),
+            read_3mf(self.write("far.3mf", "mesh", *FAR_SPHERE), float)[2],
+        ):
+            self.assertEqual(other.shapes(), binary.shapes())
 
     def test_an_empty_mesh_is_a_valid_file(self) -> None:
         for extra in ((), ("--ascii",)):
             self.assertEqual(read_stl(self.write("none.stl", "mesh", "1", "--box", "0:1", *extra)), ([], []))
             self.assertEqual(read_vtk(self.write("none.vtk", "mesh", "1", "--box", "0:1", *extra)).points, [])
+            self.assertEqual(read_ply(self.write("none.ply", "mesh", "1", "--box", "0:1", *extra)).points, [])
+        self.assertEqual(read_obj(self.write("none.obj", "mesh", "1", "--box", "0:1")).points, [])
+        self.assertEqual(read_3mf(self.write("none.3mf", "mesh", "1", "--box", "0:1"))[1], [])
 
 
 class Cells(FileTest):

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/output_file.h"
+#include "meshing/write.h"
 #include "tests/check.h"
 #include "zerosieve/zerosieve.h"
 
@@ -50,16 +50,18 @@ static int files_here(void) {
 }
 
 static uint64_t hash_every_format(zs_engine *engine, zs_mesh *mesh) {
+    static const char *const meshes[] = {"mesh.3mf", "mesh.obj", "mesh.ply", "mesh.stl", "mesh.vtk"};
     zs_write_options options = zs_default_write_options();
     uint64_t sum = 0;
     for (int ascii = 0; ascii < 2; ascii++) {
         options.ascii = ascii;
-        MUST(zs_mesh_write(mesh, "mesh.stl", &options));
-        MUST(zs_mesh_write(mesh, "mesh.vtk", &options));
+        for (size_t i = 0; i < sizeof meshes / sizeof *meshes; i++) {
+            MUST(zs_mesh_write(mesh, meshes[i], &options));
+            sum += take_hash(meshes[i]);
+        }
         MUST(zs_cells_write(engine, "cells.vtk", &options));
         MUST(zs_cells_write(engine, "cells.png", &options));
-        sum +=
-            take_hash("mesh.stl") + take_hash("mesh.vtk") + take_hash("cells.vtk") + take_hash("cells.png");
+        sum += take_hash("cells.vtk") + take_hash("cells.png");
     }
     return sum;
 }
@@ -99,6 +101,9 @@ static void test_misuse(zs_engine *engine, zs_mesh *mesh) {
     huge.image_size = 1 << 20;
     CHECK(zs_cells_write(engine, "a.png", &huge) == ZS_BAD_INPUT, "a huge picture");
     CHECK(zs_mesh_write(mesh, "a.stl", &unset) == ZS_BAD_INPUT, "options with no size");
+    zs_write_options furlongs = zs_default_write_options();
+    memset(&furlongs.units, 1, sizeof furlongs.units);
+    CHECK(zs_mesh_write(mesh, "a.3mf", &furlongs) == ZS_BAD_INPUT, "unknown units");
     CHECK(zs_mesh_write(mesh, NULL, NULL) == ZS_BAD_INPUT, "no path");
     CHECK(zs_mesh_write(NULL, "a.stl", NULL) == ZS_BAD_INPUT, "no mesh");
     CHECK(zs_cells_write(NULL, "a.csv", NULL) == ZS_BAD_INPUT, "no engine");
@@ -107,6 +112,26 @@ static void test_misuse(zs_engine *engine, zs_mesh *mesh) {
     CHECK(zs_cells_write(engine, "a.csv", NULL) == ZS_BAD_INPUT, "no level");
     MUST(zs_mesh_check_output("a.stl", NULL));
     CHECK(files_here() == 0, "%d files are left", files_here());
+}
+
+/* The writers refuse before they read an array. */
+static void test_limits(void) {
+    static const struct {
+        zs_mesh_writer *write;
+        uint64_t vertices, triangles;
+    } cases[] = {{zs_mesh_write_3mf, 25000000, 50000000},
+                 {zs_mesh_write_ply, 1u << 31, 0},
+                 {zs_mesh_write_stl, 4, (uint64_t)1 << 32},
+                 {zs_mesh_write_vtk, 1u << 31, 0},
+                 {zs_mesh_write_vtk, 4, 1u << 29}};
+    const zs_write_options options = zs_default_write_options();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const zs_mesh_view mesh = {.info = {.vertices = cases[i].vertices, .triangles = cases[i].triangles}};
+        zs_output *file;
+        MUST(zs_output_open(&file, "huge"));
+        CHECK(zs_output_finish(file, cases[i].write(&mesh, file, &options)) == ZS_LIMIT && files_here() == 0,
+              "case %zu", i);
+    }
 }
 
 static void test_kill(void) {
@@ -142,6 +167,7 @@ int main(int argc, char **argv) {
     zs_mesh_destroy(mesh);
     zs_engine_destroy(space);
     zs_engine_destroy(plane);
+    test_limits();
     test_kill();
     if (chdir("..") == 0) (void)rmdir(folder);
     return test_result();

@@ -6,18 +6,30 @@
 #include "zerosieve/engine.h"
 #include "zerosieve/mesh.h"
 
+/* The length that 1 in the model stands for. */
+typedef enum zs_units {
+    ZS_UNITS_MILLIMETRE = 0,
+    ZS_UNITS_MICRON = 1,
+    ZS_UNITS_CENTIMETRE = 2,
+    ZS_UNITS_METRE = 3,
+    ZS_UNITS_INCH = 4,
+    ZS_UNITS_FOOT = 5
+} zs_units;
+
 typedef struct zs_write_options {
     size_t size;
     bool ascii;     /* text in place of binary, for formats that have both */
     int image_size; /* pixels along a picture's longer side; 0 for 1024 */
+    zs_units units; /* for formats that name them; no coordinate is scaled */
 } zs_write_options;
 
 static inline zs_write_options zs_default_write_options(void) {
-    zs_write_options options = {sizeof options, false, 0};
+    zs_write_options options = {sizeof options, false, 0, ZS_UNITS_MILLIMETRE};
     return options;
 }
 
-/* .vtk (legacy, polygons) or .stl. */
+/* .3mf, .obj, .ply, .stl or .vtk (legacy, polygons). ZS_LIMIT for counts past the format's, and
+ * ZS_UNSUPPORTED for STL if the vertices are doubles. */
 ZS_API zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options);
 
 /* The active cells of the present level: .csv (integer coordinates), .vtk (legacy: voxels, pixels or
