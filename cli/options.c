@@ -212,7 +212,7 @@ static zs_status set_no_prune(request *r, const char *text) {
 
 enum {
     FOR_WRITERS = FOR_CELLS | FOR_MESH,
-    FOR_GRIDS = FOR_WRITERS | FOR_BENCH,
+    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH,
     FOR_ALL = FOR_GRIDS | FOR_BOUND
 };
 
@@ -221,7 +221,7 @@ const option all_options[] = {
      set_box},
     {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
-    {"--tolerance", NULL, "T", FOR_BOUND, "refine until each end is within T of the true range",
+    {"--tolerance", NULL, "T", FOR_BOUND | FOR_MEASURE, "refine until each end is within T of the true value",
      set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL, "set a parameter of the model; may be given several times",
      add_parameter},

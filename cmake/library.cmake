@@ -64,7 +64,7 @@ if(ZS_HAVE_CUDA)
            engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
   zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
-           meshing/vertex.inl)
+           meshing/vertex.inl meshing/census.h engine/fill.h engine/fill.inl)
 
   # The kernels of engine/cuda/stock.h, for each architecture that gets machine code.
   add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)

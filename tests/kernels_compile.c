@@ -88,6 +88,19 @@ static void compile_sparing(void) {
     zs_model_destroy(model);
 }
 
+static void compile_census(void) {
+    zs_model *model = NULL;
+    MUST(zs_model_parse(&model, "s = x*x; s*s - s", 16, NULL));
+    const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
+    MUST(compile(model, 3, &zs_census_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, false, 0},
+                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 1, &zs_census_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0},
+                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 2, &zs_census_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_EMULATED, false, 1},
+                 ZS_LAYOUT_INTERPRETED));
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -96,6 +109,7 @@ static void test_direct(const char *source, zs_status expected) {
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 0};
     CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s",
           zs_error_message());
+    if (expected == ZS_OK) MUST(compile(model, 3, &zs_census_file, method, ZS_LAYOUT_POINT));
     if (expected != ZS_OK) CHECK(strstr(zs_error_message(), "cuda_source(2)"), "%s", zs_error_message());
     zs_model_destroy(model);
 }
@@ -138,6 +152,7 @@ int main(void) {
     compile_field();
     compile_listing();
     compile_sparing();
+    compile_census();
     const char *mixed =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";
     compile_all("(x-2)^2*y - z^3*(x-2)^2 + 0.1", ZS_KIND_FORM);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from program import CIRCLE, PROGRAM, SPHERE, ProgramTest, main
 
-COMMANDS = ("cells", "mesh", "bound", "bench")
+COMMANDS = ("cells", "mesh", "measure", "bound", "bench")
 
 
 class Help(ProgramTest):

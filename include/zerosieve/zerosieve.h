@@ -9,6 +9,7 @@
 #include "zerosieve/field.h"
 #include "zerosieve/files.h"
 #include "zerosieve/find_box.h"
+#include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
 #include "zerosieve/shapes.h"

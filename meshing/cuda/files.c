@@ -7,3 +7,4 @@ const zs_kernel_file zs_own_corners_file = {"meshing/cuda/kernels/own_corners.cu
                                             false};
 const zs_kernel_file zs_settle_file = {"meshing/cuda/kernels/settle.cu", zs_meshing_kernel_files, 1, false};
 const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshing_kernel_files, 1, false};
+const zs_kernel_file zs_census_file = {"meshing/cuda/kernels/census.cu", zs_meshing_kernel_files, 1, true};

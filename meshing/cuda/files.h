@@ -4,6 +4,7 @@
 
 #include "engine/cuda/source.h"
 
-extern const zs_kernel_file zs_corners_file, zs_own_corners_file, zs_settle_file, zs_place_file;
+extern const zs_kernel_file zs_corners_file, zs_own_corners_file, zs_settle_file, zs_place_file,
+    zs_census_file;
 
 #endif
