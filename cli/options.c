@@ -145,6 +145,10 @@ static zs_status set_tolerance(request *r, const char *text) {
     return parse_positive("--tolerance", "number", text, &r->tolerance);
 }
 
+static zs_status set_simplify(request *r, const char *text) {
+    return parse_positive("--simplify", "distance", text, &r->mesh.simplify);
+}
+
 static uint64_t saturate(double count) {
     return count < 0x1p64 ? (uint64_t)count : UINT64_MAX;
 }
@@ -233,6 +237,8 @@ const option all_options[] = {
      set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
      set_plain},
+    {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
+     set_simplify},
     {"--json", NULL, NULL, FOR_ALL, "print one JSON object in place of the report", set_json},
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "meshing/edit/edit.h"
 #include "meshing/mesher.h"
 
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
@@ -10,6 +11,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
+    ZS_TRY(zs_mesh_check_edits(&merged));
     if (engine->grid.dimension != 3)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",
@@ -20,7 +22,8 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     if (!mesh) return ZS_FAIL_MEMORY();
     mesh->backend = engine->backend;
     mesh->backend->references++;
-    const zs_status status = zs_mesh_build(mesh, engine, merged.open);
+    zs_status status = zs_mesh_build(mesh, engine, merged.open);
+    if (status == ZS_OK) status = zs_mesh_edit(mesh, engine, &merged);
     if (status == ZS_OK)
         *out = mesh;
     else

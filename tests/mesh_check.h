@@ -9,6 +9,7 @@ typedef struct mesh_facts {
     /* Edges twice in one direction, triangles without area, vertices that coincide, are not finite or unused.
      */
     uint64_t faults;
+    uint64_t pinches; /* in a closed mesh, fans beyond the one disc that each vertex should have */
     long euler, parts;
     double volume, lo[3], hi[3];
 } mesh_facts;
@@ -33,6 +34,23 @@ static void *test_allocate(size_t count, size_t size) {
     void *data = calloc(count + 1, size);
     if (!data) exit(1);
     return data;
+}
+
+/* Joins each corner to the next one round its vertex, across an edge, and counts the sets. */
+static uint64_t count_fans(const uint32_t *t, size_t corners) {
+    uint64_t(*sides)[2] = test_allocate(corners, sizeof *sides), fans = 0;
+    uint32_t *parents = test_allocate(corners, sizeof *parents);
+    for (uint32_t i = 0; i < corners; i++)
+        sides[i][0] = (uint64_t)t[i] << 32 | t[i % 3 == 2 ? i - 2 : i + 1], sides[i][1] = parents[i] = i;
+    qsort(sides, corners, sizeof *sides, by_number);
+    for (uint32_t i = 0; i < corners; i++) {
+        const uint64_t back = (uint64_t)t[i] << 32 | t[i % 3 ? i - 1 : i + 2];
+        const uint64_t *next = bsearch(&back, sides, corners, sizeof *sides, by_number);
+        if (next) parents[part_of(parents, i)] = part_of(parents, (uint32_t)next[1]);
+    }
+    for (uint32_t i = 0; i < corners; i++) fans += parents[i] == i;
+    free(sides), free(parents);
+    return fans;
 }
 
 static inline mesh_facts facts_of(zs_mesh *mesh) {
@@ -81,6 +99,7 @@ static inline mesh_facts facts_of(zs_mesh *mesh) {
         facts.faults += !used[v] || (v && !by_position(p[v - 1], p[v]));
         facts.parts += parents[v] == v;
     }
+    facts.pinches = count_fans(t, corners) - vertices;
     facts.euler = (long)vertices - (long)(corners + facts.open_edges) / 2 + (long)info->triangles;
     free(p), free(parents), free(used), free(edges);
     return facts;

@@ -1,0 +1,164 @@
+#include "meshing/edit/overlay.h"
+
+#include <string.h>
+
+#include "base/array.h"
+
+/* An entry is a full edge, named by a corner, times 8, plus its start, its end, or SIDE + the side crossed.
+ */
+enum { START, END, SIDE, KIND_BITS = 3, KIND_MASK = 7 };
+
+typedef struct entry_list {
+    uint32_t *entries, count;
+} entry_list;
+
+typedef ZS_ARRAY(uint32_t) number_array;
+
+struct zs_overlay {
+    const zs_surface *surface;
+    uint32_t *full;    /* the vertices of the full mesh, by corner */
+    entry_list *lists; /* by triangle */
+    /* The rest serves one collapse, and is zero or empty between them. Triangle i of the fan lies between the
+     * spokes i and i + 1, which run from ring[0] to ring[i] and ring[i + 1]. */
+    uint32_t *spokes; /* by full edge: a bit for each that it crosses */
+    uint8_t *homes;   /* by vertex: its triangle in the fan */
+    number_array fan[ZS_MOST_AROUND], edges, placed;
+};
+
+static zs_status set_list(entry_list *list, const uint32_t *entries, uint32_t count) {
+    free(list->entries);
+    *list = (entry_list){0};
+    if (!count) return ZS_OK;
+    list->entries = malloc(count * sizeof *entries);
+    if (!list->entries) return ZS_FAIL_MEMORY();
+    memcpy(list->entries, entries, count * sizeof *entries);
+    list->count = count;
+    return ZS_OK;
+}
+
+zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
+    zs_overlay *o = *out = calloc(1, sizeof *o);
+    if (!o) return ZS_FAIL_MEMORY();
+    const size_t corners = 3 * (size_t)s->triangle_count;
+    o->surface = s;
+    o->full = malloc(corners * sizeof *o->full), o->lists = calloc(s->triangle_count, sizeof *o->lists);
+    o->spokes = calloc(corners, sizeof *o->spokes), o->homes = calloc(s->vertex_count, sizeof *o->homes);
+    if (!o->full || !o->lists || !o->spokes || !o->homes) return ZS_FAIL_MEMORY();
+    memcpy(o->full, s->vertices, corners * sizeof *o->full);
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        uint32_t entries[6], count = 0;
+        for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {
+            const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)];
+            if (from > to && zs_surface_side(s, to, from) != ZS_NONE)
+                continue; /* the other triangle has it */
+            entries[count++] = side << KIND_BITS | START, entries[count++] = side << KIND_BITS | END;
+        }
+        ZS_TRY(set_list(&o->lists[t], entries, count));
+    }
+    return ZS_OK;
+}
+
+void zs_overlay_destroy(zs_overlay *o) {
+    if (!o) return;
+    for (uint32_t t = 0; o->lists && t < o->surface->triangle_count; t++) free(o->lists[t].entries);
+    for (int i = 0; i < ZS_MOST_AROUND; i++) free(o->fan[i].items);
+    free(o->full), free(o->lists), free(o->spokes), free(o->homes), free(o->edges.items),
+        free(o->placed.items);
+    free(o);
+}
+
+typedef struct collapse {
+    const zs_star *star;
+    vec origin, ring[ZS_MOST_AROUND]; /* ring[0], and the ring from there */
+    int last;                         /* the fan's triangles are 1 to this */
+    double limit;                     /* the tolerance squared */
+} collapse;
+
+static vec from_origin(const zs_overlay *o, const collapse *c, uint32_t vertex) {
+    return vec_sub(o->surface->points[vertex], c->origin);
+}
+
+/* The triangle of the fan for a vertex that is gone, or 0 if none is near enough. */
+static int find_home(const collapse *c, vec p, int likely) {
+    if (point_over_triangle(p, c->ring[likely], c->ring[likely + 1]) <= c->limit) return likely;
+    for (int i = 1; i <= c->last; i++)
+        if (i != likely && point_over_triangle(p, c->ring[i], c->ring[i + 1]) <= c->limit) return i;
+    int home = c->last;
+    double least = point_to_segment(p, c->ring[c->last + 1]);
+    for (int i = 1; i <= c->last; i++) {
+        const double spoke = point_to_segment(p, c->ring[i]),
+                     rim = point_to_segment(vec_sub(p, c->ring[i]), vec_sub(c->ring[i + 1], c->ring[i]));
+        if (spoke < least) least = spoke, home = i;
+        if (rim < least) least = rim, home = i;
+    }
+    return least <= c->limit ? home : 0;
+}
+
+/* The side of a fan's triangle that is `turn` after its first spoke, as an entry. */
+static uint32_t crossing(const collapse *c, uint32_t edge, int triangle, uint32_t turn) {
+    return edge << KIND_BITS | (SIDE + (c->star->corners[triangle] + turn) % 3);
+}
+
+/* Moves what the star's i-th triangle lists into the fan, but for crossings of the sides that go. An edge
+ * then crosses a spoke if it has an odd number of entries before it. */
+static zs_status deal_out(zs_overlay *o, const collapse *c, int i, bool *within) {
+    const zs_star *star = c->star;
+    const entry_list list = o->lists[star->corners[i] / 3];
+    const int heir = i < 1 ? 1 : i > c->last ? c->last : i; /* which has the same outer side */
+    const uint32_t outer = SIDE + zs_corner_after(star->corners[i]) % 3;
+    for (uint32_t n = 0; n < list.count; n++) {
+        uint32_t entry = list.entries[n];
+        const uint32_t edge = entry >> KIND_BITS, kind = entry & KIND_MASK;
+        int home = heir;
+        if (kind >= SIDE) {
+            if (kind != outer) continue;
+            entry = crossing(c, edge, heir, (uint32_t)(1 + i - heir));
+        } else {
+            const uint32_t vertex = o->full[kind == START ? edge : zs_corner_after(edge)];
+            if (vertex != star->ring[i] && vertex != star->ring[i + 1]) {
+                if (!o->homes[vertex]) {
+                    ZS_TRY(ZS_PUSH(o->placed, vertex));
+                    o->homes[vertex] = (uint8_t)find_home(c, from_origin(o, c, vertex), heir);
+                }
+                home = o->homes[vertex];
+                if (!home) return *within = false, ZS_OK;
+            }
+        }
+        ZS_TRY(ZS_PUSH(o->fan[home], entry));
+        if (!o->spokes[edge]) ZS_TRY(ZS_PUSH(o->edges, edge));
+        o->spokes[edge] ^= UINT32_MAX << home << 1;
+    }
+    return ZS_OK;
+}
+
+static zs_status cross_spokes(zs_overlay *o, const collapse *c, uint32_t edge, bool *within) {
+    const vec p = from_origin(o, c, o->full[edge]), q = from_origin(o, c, o->full[zs_corner_after(edge)]);
+    for (uint32_t rest = o->spokes[edge]; rest; rest &= rest - 1) {
+        const int spoke = (int)zs_lowest_bit(rest);
+        if (!(segment_to_segment(p, q, c->ring[spoke]) <= c->limit)) return *within = false, ZS_OK;
+        ZS_TRY(ZS_PUSH(o->fan[spoke - 1], crossing(c, edge, spoke - 1, 2)));
+        ZS_TRY(ZS_PUSH(o->fan[spoke], crossing(c, edge, spoke, 0)));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_overlay_collapse(zs_overlay *o, const zs_star *star, double tolerance, bool *within) {
+    collapse c;
+    c.star = star, c.origin = o->surface->points[star->ring[0]];
+    c.last = star->count - 2, c.limit = tolerance * tolerance;
+    for (int i = 0; i < star->count; i++) c.ring[i] = from_origin(o, &c, star->ring[i]);
+    *within = find_home(&c, from_origin(o, &c, star->centre), 1); /* the likeliest to fail */
+    for (int i = 0; *within && i < star->count; i++) ZS_TRY(deal_out(o, &c, i, within));
+    for (uint32_t n = 0; n < o->edges.count; n++) {
+        const uint32_t edge = o->edges.items[n];
+        if (*within && o->spokes[edge]) ZS_TRY(cross_spokes(o, &c, edge, within));
+        o->spokes[edge] = 0;
+    }
+    for (uint32_t n = 0; n < o->placed.count; n++) o->homes[o->placed.items[n]] = 0;
+    o->edges.count = o->placed.count = 0;
+    for (int i = 0; i < star->count; i++) {
+        if (*within) ZS_TRY(set_list(&o->lists[star->corners[i] / 3], o->fan[i].items, o->fan[i].count));
+        o->fan[i].count = 0;
+    }
+    return ZS_OK;
+}

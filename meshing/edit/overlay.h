@@ -1,0 +1,34 @@
+/* How the full mesh lies over a simplified one, kept through collapses so as to bound the distance between
+ * them both ways. The bound is against the full mesh itself, so errors do not add up.
+ *
+ * Each edge of the full mesh is routed over the triangles of the simple one. A triangle T lists the ends of
+ * full edges that lie in it, and the full edges that cross each of its sides. A route that comes in goes out,
+ * so each edge is listed an even number of times. With d the tolerance, two things are kept true:
+ *   1. An end that T lists is within d of T.
+ *   2. An edge that crosses a side has a point within d of that side.
+ *
+ * Join the points of (2) for a side ab by chords across the full triangles. Counted modulo 2, they make a
+ * path from a to b on the full mesh, within d of ab because the points within d of a segment are a convex
+ * set. The paths of T's sides bound a region R of the full mesh, and the regions of all triangles sum to the
+ * whole of it.
+ *
+ * Full to simple: in each full triangle, R lies in the hull of points of (1) and (2), so it is within d of T.
+ * Simple to full: project R on T's plane. A point p of T is either under a point of R, which is then within d
+ * of p, or it is swept when the projected paths are drawn straight back to their sides. Then p lies between
+ * the foot of a path's point g and g's nearest point on the side, and is no further from g than that is. */
+#ifndef ZS_MESHING_EDIT_OVERLAY_H
+#define ZS_MESHING_EDIT_OVERLAY_H
+
+#include "meshing/edit/surface.h"
+
+typedef struct zs_overlay zs_overlay;
+
+/* Takes the surface as it now is for the full mesh, and borrows it. Destroy *out after a failure too. */
+zs_status zs_overlay_create(zs_overlay **out, const zs_surface *surface);
+void zs_overlay_destroy(zs_overlay *overlay);
+
+/* Sets *within to whether the star's collapse keeps to the tolerance, which must not be less than any before.
+ * If so the overlay has taken the step, and the caller must collapse the star. */
+zs_status zs_overlay_collapse(zs_overlay *overlay, const zs_star *star, double tolerance, bool *within);
+
+#endif

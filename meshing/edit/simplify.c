@@ -1,0 +1,150 @@
+/* Simplifying by collapses of a vertex into a neighbour. Vertices never move, so they stay distinct and on
+ * the surface, and keep their normals. This file chooses the collapses; overlay.h bounds their distance. */
+#include "meshing/edit/simplify.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "meshing/edit/overlay.h"
+
+#define LEAST_COSINE 0.5 /* of the angle by which a collapse turns a triangle */
+#define THIN 0.01        /* a triangle's height over its longest side */
+enum { MOST_TRIES = 4 }; /* of the neighbours of one vertex */
+enum { STAGES = 3 };     /* each with 4 times the tolerance of the one before */
+
+/* A vertex waits a pass after a neighbour goes, so that triangles grow evenly. */
+enum { SETTLED, DUE, WAITING };
+
+typedef struct simplifier {
+    zs_surface *surface;
+    zs_overlay *overlay;
+    vec *outward;    /* by vertex: the mean normal of the full mesh's triangles there */
+    uint8_t *states; /* by vertex */
+} simplifier;
+
+static void find_outward(simplifier *z) {
+    const zs_surface *s = z->surface;
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        const uint32_t *v = zs_surface_triangle(s, t);
+        const vec normal = triangle_normal(s->points[v[0]], s->points[v[1]], s->points[v[2]]);
+        for (int k = 0; k < 3; k++) z->outward[v[k]] = vec_add(z->outward[v[k]], normal);
+    }
+    for (uint32_t v = 0; v < s->vertex_count; v++) z->outward[v] = vec_unit(z->outward[v]);
+}
+
+/* A star's triangles as they are. */
+typedef struct star_shape {
+    vec normals[ZS_MOST_AROUND];
+    double thinnest; /* of THIN and theirs, squared */
+} star_shape;
+
+static double thinness_squared(vec normal, vec a, vec b, vec c) {
+    const double longest = longest_side_squared(a, b, c);
+    return vec_square(normal) / (longest * longest);
+}
+
+/* No triangle of the fan from the star's ring[start] is thinner than before, turns far, or faces into the
+ * full mesh. The last test stops many small turns from adding up to a flip. */
+static bool fan_is_sound(const simplifier *z, const zs_star *star, const star_shape *shape, int start) {
+    const vec *points = z->surface->points;
+    const uint32_t a = star->ring[start];
+    for (int i = 0; i < star->count; i++) {
+        const uint32_t b = star->ring[i], c = star->ring[i + 1];
+        if (b == a || c == a) continue;
+        const vec normal = triangle_normal(points[a], points[b], points[c]), old = shape->normals[i];
+        const double along = vec_dot(normal, old);
+        if (!(along > 0 &&
+              along * along > LEAST_COSINE * LEAST_COSINE * vec_square(normal) * vec_square(old)) ||
+            thinness_squared(normal, points[a], points[b], points[c]) < shape->thinnest ||
+            vec_dot(normal, vec_add(z->outward[a], vec_add(z->outward[b], z->outward[c]))) <= 0)
+            return false;
+    }
+    return true;
+}
+
+/* The price of each collapse: the mean squared distance of the neighbour from the star's planes, and a little
+ * for the edge's length, which decides where the surface is flat. */
+static void price_collapses(const zs_surface *s, const zs_star *star, star_shape *shape, double *prices) {
+    const vec centre = s->points[star->centre];
+    double total = 0;
+    shape->thinnest = THIN * THIN;
+    for (int i = 0; i < star->count; i++) {
+        const vec b = s->points[star->ring[i]], c = s->points[star->ring[i + 1]];
+        shape->normals[i] = triangle_normal(centre, b, c);
+        const double thinness = thinness_squared(shape->normals[i], centre, b, c);
+        if (thinness < shape->thinnest) shape->thinnest = thinness;
+        total += vec_square(shape->normals[i]);
+    }
+    for (int j = 0; j < star->count; j++) {
+        const vec step = vec_sub(s->points[star->ring[j]], centre);
+        prices[j] = 1e-6 * total * vec_square(step);
+        for (int i = 0; i < star->count; i++) {
+            const double height = vec_dot(shape->normals[i], step);
+            prices[j] += height * height;
+        }
+    }
+}
+
+static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bool *gone) {
+    zs_star star, turned;
+    star_shape shape;
+    double prices[ZS_MOST_AROUND];
+    *gone = false;
+    if (!zs_surface_star(z->surface, vertex, &star)) return ZS_OK;
+    price_collapses(z->surface, &star, &shape, prices);
+    for (int left = star.count, tries = 0; left && tries < MOST_TRIES && !*gone; left--) {
+        int best = 0;
+        for (int i = 1; i < star.count; i++)
+            if (prices[i] < prices[best]) best = i;
+        prices[best] = INFINITY;
+        if (!fan_is_sound(z, &star, &shape, best)) continue;
+        zs_star_turn(&star, best, &turned);
+        if (!zs_surface_may_collapse(z->surface, &turned)) continue;
+        tries++;
+        ZS_TRY(zs_overlay_collapse(z->overlay, &turned, tolerance, gone));
+    }
+    if (!*gone) return ZS_OK;
+    zs_surface_collapse(z->surface, &turned);
+    for (int i = 0; i < star.count; i++) z->states[star.ring[i]] = WAITING;
+    return ZS_OK;
+}
+
+static zs_status collapse_all(simplifier *z, double tolerance) {
+    memset(z->states, DUE, z->surface->vertex_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t v = 0; v < z->surface->vertex_count; v++) {
+            if (z->states[v] != DUE) continue;
+            bool gone;
+            z->states[v] = SETTLED;
+            ZS_TRY(try_vertex(z, v, tolerance, &gone));
+            changed |= gone;
+        }
+        for (uint32_t v = 0; v < z->surface->vertex_count; v++) z->states[v] = z->states[v] ? DUE : SETTLED;
+    }
+    return ZS_OK;
+}
+
+static zs_status simplify(simplifier *z, const zs_grid *grid, double distance) {
+    const zs_surface *s = z->surface;
+    ZS_TRY(zs_overlay_create(&z->overlay, s));
+    z->outward = calloc(s->vertex_count, sizeof *z->outward), z->states = malloc(s->vertex_count);
+    if (!z->outward || !z->states) return ZS_FAIL_MEMORY();
+    find_outward(z);
+    /* A distance comes from differences of vertices, each shorter than twice the box's longest side, in some
+     * twenty roundings of 2^-53 of that. So it is wrong by less than 2^-46 of the side. */
+    const double side = ldexp(zs_cell_side(grid) / s->unit, grid->level);
+    const double tolerance = fmin(distance / s->unit, 2 * side) - 0x1p-46 * side;
+    for (int stage = 1; tolerance > 0 && stage <= STAGES; stage++)
+        ZS_TRY(collapse_all(z, ldexp(tolerance, 2 * (stage - STAGES))));
+    return ZS_OK;
+}
+
+zs_status zs_surface_simplify(zs_surface *surface, const zs_grid *grid, double distance) {
+    simplifier z = {.surface = surface};
+    const zs_status status = simplify(&z, grid, distance);
+    zs_overlay_destroy(z.overlay);
+    free(z.outward), free(z.states);
+    return status;
+}

@@ -1,0 +1,164 @@
+#include "meshing/edit/surface.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+double zs_cell_side(const zs_grid *grid) {
+    return ldexp(fmax(grid->root[0].hi, fmax(grid->root[1].hi, grid->root[2].hi)), -grid->level);
+}
+
+static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
+    if (triangles > ZS_MOST_EDITED)
+        return ZS_FAIL(ZS_LIMIT,
+                       "the mesh has %" PRIu64 " triangles, and at most %d can be sharpened or simplified",
+                       triangles, ZS_MOST_EDITED);
+    s->vertex_count = (uint32_t)vertices, s->triangle_count = (uint32_t)triangles;
+    s->points = calloc(vertices, sizeof *s->points);
+    s->normals = normals ? calloc(3 * vertices, sizeof *s->normals) : NULL;
+    s->first = malloc(vertices * sizeof *s->first);
+    s->vertices = malloc(3 * triangles * sizeof *s->vertices);
+    s->next = malloc(3 * triangles * sizeof *s->next);
+    if (!s->points || (normals && !s->normals) || !s->first || !s->vertices || !s->next)
+        return ZS_FAIL_MEMORY();
+    memset(s->first, 0xff, vertices * sizeof *s->first);
+    memset(s->vertices, 0xff, 3 * triangles * sizeof *s->vertices);
+    return ZS_OK;
+}
+
+void zs_surface_release(zs_surface *s) {
+    free(s->points), free(s->normals), free(s->first), free(s->vertices), free(s->next);
+    *s = (zs_surface){0};
+}
+
+static void attach(zs_surface *s, uint32_t corner, uint32_t vertex) {
+    s->vertices[corner] = vertex;
+    s->next[corner] = s->first[vertex], s->first[vertex] = corner;
+}
+
+static void remove_triangle(zs_surface *s, uint32_t triangle) {
+    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3 && s->vertices[corner] != ZS_NONE;
+         corner++) {
+        uint32_t *link = &s->first[s->vertices[corner]];
+        while (*link != corner) link = &s->next[*link];
+        *link = s->next[corner], s->vertices[corner] = ZS_NONE;
+    }
+}
+
+void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
+    remove_triangle(s, triangle);
+    attach(s, 3 * triangle, a), attach(s, 3 * triangle + 1, b), attach(s, 3 * triangle + 2, c);
+}
+
+zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
+    const void *vertices = NULL;
+    const float *normals = NULL;
+    const uint32_t *triangles = NULL;
+    *s = (zs_surface){.unit = ldexp(1, ilogb(zs_cell_side(grid)))};
+    ZS_TRY(zs_mesh_normals(mesh, &normals));
+    ZS_TRY(allocate(s, mesh->info.vertices, mesh->info.triangles, normals));
+    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
+    const bool doubles = mesh->info.vertex_type == ZS_PRECISION_F64;
+    for (size_t i = 0; i < 3 * (size_t)s->vertex_count; i++)
+        s->points[i / 3].at[i % 3] =
+            (doubles ? ((const double *)vertices)[i] : ((const float *)vertices)[i]) / s->unit;
+    if (normals) memcpy(s->normals, normals, 3 * sizeof *normals * s->vertex_count);
+    for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++) attach(s, corner, triangles[corner]);
+    return ZS_OK;
+}
+
+zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_vertices,
+                          uint32_t more_triangles) {
+    const size_t vertices = from->vertex_count, triangles = from->triangle_count;
+    *s = (zs_surface){.unit = from->unit};
+    ZS_TRY(allocate(s, vertices + more_vertices, triangles + more_triangles, from->normals));
+    memcpy(s->points, from->points, vertices * sizeof *s->points);
+    if (from->normals) memcpy(s->normals, from->normals, 3 * vertices * sizeof *s->normals);
+    memcpy(s->first, from->first, vertices * sizeof *s->first);
+    memcpy(s->vertices, from->vertices, 3 * triangles * sizeof *s->vertices);
+    memcpy(s->next, from->next, 3 * triangles * sizeof *s->next);
+    return ZS_OK;
+}
+
+static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, void *vertices, float *normals,
+                       uint32_t *triangles) {
+    size_t kept = 0, indices = 0;
+    for (size_t v = 0; v < s->vertex_count; v++) {
+        if (s->first[v] == ZS_NONE) continue;
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double coordinate = s->points[v].at[axis] * s->unit;
+            if (mesh->info.vertex_type == ZS_PRECISION_F64)
+                ((double *)vertices)[3 * kept + axis] = coordinate;
+            else
+                ((float *)vertices)[3 * kept + axis] = (float)coordinate;
+            if (s->normals) normals[3 * kept + axis] = s->normals[3 * v + axis];
+        }
+        places[v] = (uint32_t)kept++;
+    }
+    for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++)
+        if (s->vertices[corner] != ZS_NONE) triangles[indices++] = places[s->vertices[corner]];
+    return zs_mesh_replace(mesh, vertices, s->normals ? normals : NULL, kept, triangles, indices / 3);
+}
+
+zs_status zs_surface_store(const zs_surface *s, zs_mesh *mesh) {
+    uint32_t *places = malloc(s->vertex_count * sizeof *places);
+    void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
+    float *normals = malloc(3 * sizeof *normals * s->vertex_count);
+    uint32_t *triangles = malloc(3 * sizeof *triangles * s->triangle_count);
+    const zs_status status = places && vertices && normals && triangles
+                                 ? store(s, mesh, places, vertices, normals, triangles)
+                                 : ZS_FAIL_MEMORY();
+    free(places), free(vertices), free(normals), free(triangles);
+    return status;
+}
+
+uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to) {
+    uint32_t corner = s->first[from];
+    while (corner != ZS_NONE && s->vertices[zs_corner_after(corner)] != to) corner = s->next[corner];
+    return corner;
+}
+
+bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
+    uint32_t corners[ZS_MOST_AROUND], starts[ZS_MOST_AROUND];
+    int count = 0;
+    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
+        if (count == ZS_MOST_AROUND) return false;
+        corners[count] = corner, starts[count++] = s->vertices[zs_corner_after(corner)];
+    }
+    if (count < 3) return false;
+    star->centre = vertex, star->count = count, star->ring[0] = starts[0];
+    for (int i = 0; i < count; i++) {
+        int found = 0;
+        while (found < count && starts[found] != star->ring[i]) found++;
+        if (found == count) return false;
+        starts[found] = ZS_NONE;
+        star->corners[i] = corners[found], star->ring[i + 1] = s->vertices[zs_corner_before(corners[found])];
+    }
+    return star->ring[count] == star->ring[0];
+}
+
+void zs_star_turn(const zs_star *star, int start, zs_star *turned) {
+    turned->centre = star->centre, turned->count = star->count;
+    for (int i = 0, from = start; i < star->count; i++, from = from + 1 == star->count ? 0 : from + 1)
+        turned->ring[i] = star->ring[from], turned->corners[i] = star->corners[from];
+    turned->ring[star->count] = star->ring[start];
+}
+
+bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star) {
+    for (uint32_t corner = s->first[star->ring[0]]; corner != ZS_NONE; corner = s->next[corner]) {
+        const uint32_t a = s->vertices[zs_corner_after(corner)], b = s->vertices[zs_corner_before(corner)];
+        if (star->count == 3 && a == star->ring[2] && b == star->ring[1]) return false; /* a tetrahedron */
+        for (int i = 2; i < star->count - 1; i++)
+            if (star->ring[i] == a || star->ring[i] == b) return false;
+    }
+    return true;
+}
+
+void zs_surface_collapse(zs_surface *s, const zs_star *star) {
+    remove_triangle(s, star->corners[0] / 3);
+    remove_triangle(s, star->corners[star->count - 1] / 3);
+    for (int i = 1; i < star->count - 1; i++) attach(s, star->corners[i], star->ring[0]);
+    s->first[star->centre] = ZS_NONE;
+}
