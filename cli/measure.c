@@ -66,7 +66,6 @@ static void report_json(const run_report *run, const zs_measure_info *info) {
 }
 
 static void report_text(const request *r, const run_report *run, const zs_measure_info *info) {
-    static const char *const labels[] = {"centre x", "centre y", "centre z"};
     const zs_bracket volume = info->volume;
     const double width = volume.hi - volume.lo;
     print_levels(run);
@@ -77,8 +76,11 @@ static void report_text(const request *r, const run_report *run, const zs_measur
         print_field("width", "%.3g: the solid may be empty, or thinner than a cell", width);
     else
         print_field("centre", "none: the solid is proven empty");
-    for (int axis = 0; axis < run->engine.dimension && volume.hi > 0; axis++)
-        print_field(labels[axis], "%s", text_of(info->centre[axis]).text);
+    for (int axis = 0; axis < run->engine.dimension && volume.hi > 0; axis++) {
+        char label[] = "centre x";
+        label[sizeof label - 2] = (char)('x' + axis);
+        print_field(label, "%s", text_of(info->centre[axis]).text);
+    }
     print_run(run, r, run->times.ms);
 }
 

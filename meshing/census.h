@@ -9,7 +9,7 @@
  * axis; in 1D the second "axis" takes the high half of the index. For the wobble, see zs_run_add. */
 enum { ZS_SURE, ZS_DOUBT, ZS_WOBBLE, ZS_SURE_MOMENT, ZS_DOUBT_MOMENT = ZS_SURE_MOMENT + 3, ZS_SUMS = 9 };
 
-/* A term is below 2^56, so this many fit in a word. A census has room for 2^32 runs. */
+/* A term is below 2^56, so this many fit in a word. A census has room for fewer than 2^32 runs. */
 enum { ZS_RUN_CELLS = 256 };
 
 typedef struct zs_run {

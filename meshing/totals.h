@@ -6,8 +6,8 @@
 #include "meshing/census.h"
 #include "zerosieve/measure.h"
 
-/* Each counts at most 2^32 cells into a census on the host, which starts at zero. The batch's `parents` are
- * the cells themselves, of the frame's level. */
+/* Each counts fewer than 2^32 cells into a census on the host, which starts at zero. The batch's `parents`
+ * are the cells themselves, of the frame's level. */
 zs_status zs_cpu_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,
                         zs_census *census);
 zs_status zs_cuda_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,

@@ -22,7 +22,7 @@ static inline zs_measure_options zs_default_measure_options(void) {
  * list is left as it was. ZS_ROUNDING_IGNORE counts as native here, except in a direct callback.
  *
  * If the target level was measured but the tolerance cannot be reached, the status is ZS_LIMIT and *out still
- * holds the best brackets. So release *out with zs_measure_destroy, on failure too. It owes nothing to the
+ * holds the best brackets. So release *out with zs_measure_destroy, on failure too. It may outlive the
  * engine. */
 ZS_API zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measure_options *options);
 ZS_API void zs_measure_destroy(zs_measure *measure);
