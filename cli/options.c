@@ -215,7 +215,7 @@ static zs_status set_no_prune(request *r, const char *text) {
 }
 
 enum {
-    FOR_WRITERS = FOR_CELLS | FOR_MESH,
+    FOR_WRITERS = FOR_CELLS | FOR_MESH | FOR_CONTOUR,
     FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH,
     FOR_ALL = FOR_GRIDS | FOR_BOUND
 };
@@ -231,10 +231,10 @@ const option all_options[] = {
      add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
     {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
-    {"--units", NULL, "UNIT", FOR_MESH, "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft",
-     set_units},
-    {"--open", NULL, NULL, FOR_MESH, "no caps where the solid meets the box or the edge of f's domain",
-     set_open},
+    {"--units", NULL, "UNIT", FOR_MESH | FOR_CONTOUR,
+     "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft", set_units},
+    {"--open", NULL, NULL, FOR_MESH | FOR_CONTOUR,
+     "no caps where the solid meets the box or the edge of f's domain", set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
      set_plain},
     {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",

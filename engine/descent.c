@@ -88,9 +88,7 @@ static uint64_t expected_count(const zs_descent *descent) {
     return (uint64_t)((double)descent->stats[descent->level].cells * last_growth(descent));
 }
 
-/* Makes the regions that classifying `level` reads, unless it has them from an earlier try: its parents', or
- * near the root its own. */
-static zs_status prune(zs_engine *engine, zs_descent *descent, int level) {
+zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable));
@@ -178,7 +176,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
-    if (status == ZS_OK) status = prune(engine, descent, level);
+    if (status == ZS_OK) status = zs_descent_prune(engine, descent, level);
     if (status == ZS_OK) status = subdivide(engine, descent, last_level, record != NULL, &masks, next);
     if (status != ZS_OK) {
         zs_level_record_release(backend, &masks);

@@ -79,6 +79,10 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision);
  */
 zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record);
 
+/* The first part of a step. Makes the regions that classifying `level` reads, unless it has them from an
+ * earlier try: its parents', or near the root its own. */
+zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level);
+
 /* Gives the lists back and stands before level 0. */
 void zs_descent_reset(zs_backend *backend, zs_descent *descent);
 

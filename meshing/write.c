@@ -10,11 +10,12 @@
 
 enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16, LARGEST_IMAGE = 16384 };
 
-/* A format holds meshes or cells if it has a writer for them. */
+/* A format holds meshes, contours or cells if it has a writer for them. */
 typedef struct file_format {
     const char *extension;
     bool picture, normals;
     zs_mesh_writer *write_mesh;
+    zs_contour_writer *write_contour;
     zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
 } file_format;
 
@@ -25,9 +26,11 @@ static const file_format formats[] = {
     {.extension = ".ply", .normals = true, .write_mesh = zs_mesh_write_ply},
     {.extension = ".png", .picture = true, .write_cells = zs_cells_write_png},
     {.extension = ".stl", .write_mesh = zs_mesh_write_stl},
+    {.extension = ".svg", .write_contour = zs_contour_write_svg},
     {.extension = ".vtk",
      .normals = true,
      .write_mesh = zs_mesh_write_vtk,
+     .write_contour = zs_contour_write_vtk,
      .write_cells = zs_cells_write_vtk},
 };
 
@@ -75,6 +78,13 @@ static zs_status plan_mesh(write_plan *plan, const char *path, const zs_write_op
     return ZS_OK;
 }
 
+static zs_status plan_contour(write_plan *plan, const char *path, const zs_write_options *options) {
+    ZS_TRY(plan_file(plan, path, options));
+    if (plan->format.write_contour) return ZS_OK;
+    return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .svg or .vtk for a contour",
+                   path);
+}
+
 static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
                             const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
@@ -92,6 +102,12 @@ static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
 zs_status zs_mesh_check_output(const char *path, const zs_write_options *options) {
     write_plan plan;
     ZS_TRY(plan_mesh(&plan, path, options));
+    return zs_output_check(path);
+}
+
+zs_status zs_contour_check_output(const char *path, const zs_write_options *options) {
+    write_plan plan;
+    ZS_TRY(plan_contour(&plan, path, options));
     return zs_output_check(path);
 }
 
@@ -113,6 +129,16 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     if (plan.format.normals) ZS_TRY(zs_mesh_normals(mesh, &view.normals));
     ZS_TRY(zs_output_open(&file, path));
     return zs_output_finish(file, plan.format.write_mesh(&view, file, &plan.options));
+}
+
+zs_status zs_contour_write(const zs_contour *contour, const char *path, const zs_write_options *options) {
+    if (!contour) return ZS_FAIL(ZS_BAD_INPUT, "zs_contour_write: the contour is NULL");
+    ZS_FPENV_SCOPE;
+    write_plan plan;
+    zs_output *file;
+    ZS_TRY(plan_contour(&plan, path, options));
+    ZS_TRY(zs_output_open(&file, path));
+    return zs_output_finish(file, plan.format.write_contour(contour, file, &plan.options));
 }
 
 zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options) {

@@ -36,6 +36,10 @@ static inline char *zs_put_vector(char *at, const void *array, bool doubles, uin
 typedef zs_status zs_mesh_writer(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options);
 zs_mesh_writer zs_mesh_write_3mf, zs_mesh_write_obj, zs_mesh_write_ply, zs_mesh_write_stl, zs_mesh_write_vtk;
 
+typedef zs_status zs_contour_writer(const zs_contour *contour, zs_output *file,
+                                    const zs_write_options *options);
+zs_contour_writer zs_contour_write_svg, zs_contour_write_vtk;
+
 /* The engine stands at a level. */
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options);
 zs_status zs_cells_write_csv(zs_engine *engine, zs_output *file, const zs_write_options *options);

@@ -1,5 +1,6 @@
-/* Meshes and cells as legacy VTK, version 3.0, which every reader of that format takes. Keywords are text in
- * both encodings. Binary numbers are big-endian, and indices and sizes are 32-bit signed integers. */
+/* Meshes, contours and cells as legacy VTK, version 3.0, which every reader of that format takes. Keywords
+ * are text in both encodings. Binary numbers are big-endian, and indices and sizes are 32-bit signed
+ * integers. */
 #include "meshing/write.h"
 
 #include <endian.h>
@@ -105,6 +106,35 @@ zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_
 
     zs_output_text(file, "POINT_DATA %" PRIu64 "\nNORMALS normals float\n", info.vertices);
     return put_vectors(&(vtk_file){file, options->ascii, false}, mesh->normals, info.vertices);
+}
+
+/* ---- Contours. A closed line ends with its first point again. ---- */
+
+zs_status zs_contour_write_vtk(const zs_contour *contour, zs_output *file, const zs_write_options *options) {
+    const zs_contour_info *info = zs_contour_get_info(contour);
+    const uint64_t integers = info->polylines + info->vertices + info->loops;
+    ZS_TRY(check_count(integers, 1, "indices"));
+    const vtk_file vtk = {file, options->ascii, true};
+    put_header(&vtk, zs_caption_of("contour", info->level, info->rounding), "POLYDATA", info->vertices);
+    uint64_t count;
+    bool closed;
+    for (uint64_t line = 0; line < info->polylines; line++) {
+        const double *p = zs_contour_polyline(contour, line, &count, NULL);
+        for (uint64_t i = 0; i < count; i++) put_point(&vtk, (double[3]){p[2 * i], p[2 * i + 1], 0});
+        ZS_TRY(zs_output_status(file));
+    }
+    end_section(&vtk);
+    if (info->polylines == 0) return ZS_OK;
+
+    zs_output_text(file, "LINES %" PRIu64 " %" PRIu64 "\n", info->polylines, integers);
+    for (uint64_t line = 0, first = 0; zs_contour_polyline(contour, line, &count, &closed);
+         line++, first += count) {
+        put_integers(&vtk, &(uint64_t){count + closed}, 1);
+        for (uint64_t i = 0; i < count + closed; i++)
+            put_integers(&vtk, &(uint64_t){first + (i < count ? i : 0)}, 1);
+    }
+    end_section(&vtk);
+    return ZS_OK;
 }
 
 /* ---- Cells. Each has corners of its own, so that the list streams with no table of shared points. ---- */

@@ -1,6 +1,7 @@
 # Tests of the program, the files that it writes and the demos.
 
-set(ZS_VTK_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH "A Python that has vtk; vtk_reads skips without it")
+set(ZS_VTK_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH
+    "A Python that has vtk, trimesh and lib3mf; vtk_reads and readers skip without them")
 
 # zs_add_python_test(NAME [PYTHON PATH] [CUDA]) runs test_NAME.py. CUDA is as for zs_add_test.
 function(zs_add_python_test name)

@@ -1,8 +1,9 @@
-/* Writing cells and meshes. The path's extension picks the format, in any letter case. A file is written
- * whole or not at all, and one that was there before survives a failure. */
+/* Writing cells, meshes and contours. The path's extension picks the format, in any letter case. A file is
+ * written whole or not at all, and one that was there before survives a failure. */
 #ifndef ZEROSIEVE_FILES_H
 #define ZEROSIEVE_FILES_H
 
+#include "zerosieve/contour.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/mesh.h"
 
@@ -32,12 +33,17 @@ static inline zs_write_options zs_default_write_options(void) {
  * ZS_UNSUPPORTED for STL if the vertices are doubles. */
 ZS_API zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options);
 
+/* .svg or .vtk (legacy, lines). */
+ZS_API zs_status zs_contour_write(const zs_contour *contour, const char *path,
+                                  const zs_write_options *options);
+
 /* The active cells of the present level: .csv (integer coordinates), .vtk (legacy: voxels, pixels or
  * lines), or in 1D and 2D .png (the tree, a colour a level, for which the engine descends again). */
 ZS_API zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options);
 
 /* Say before the work whether those calls know the format and could create the file. They leave nothing. */
 ZS_API zs_status zs_mesh_check_output(const char *path, const zs_write_options *options);
+ZS_API zs_status zs_contour_check_output(const char *path, const zs_write_options *options);
 ZS_API zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_options *options);
 
 #endif

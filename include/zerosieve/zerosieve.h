@@ -3,6 +3,7 @@
 #ifndef ZEROSIEVE_ZEROSIEVE_H
 #define ZEROSIEVE_ZEROSIEVE_H
 
+#include "zerosieve/contour.h"
 #include "zerosieve/core.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/expr.h"

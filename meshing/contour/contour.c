@@ -1,0 +1,122 @@
+/* A contour as the caller holds it, and the order of the steps that make it. */
+#include "base/fpenv.h"
+#include "meshing/contour/tracer.h"
+#include "zerosieve/direct.h"
+
+/* An engine on the CPU with the same function, grid and choices. Release it also after a failure. */
+static zs_status open_host(zs_engine *host, const zs_engine *engine) {
+    *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
+    host->options.device = ZS_DEVICE_CPU;
+    const zs_direct *direct = engine->backend->model->direct;
+    if (direct && !direct->f32_af1 && !direct->f64_af1 && !direct->f32_interval && !direct->f64_interval)
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "a contour is placed on the CPU, and the direct callback has only CUDA source");
+    ZS_TRY(zs_backend_create(&host->backend, engine->backend->model, 2, &host->options));
+    ZS_TRY(zs_backend_set_constants(host->backend, engine->settings, engine->setting_count));
+    return zs_plan_pruning(host);
+}
+
+static void close_host(zs_engine *host) {
+    if (host->backend) zs_prunable_release(&host->prunable, host->backend);
+    zs_backend_drop(host->backend);
+}
+
+static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_contour *contour) {
+    ZS_TRY(zs_tracer_follow(t, engine, descent));
+    for (int level = 0; level <= t->level; level++) contour->stats[level] = descent->stats[level];
+    for (uint32_t i = 0; i < t->square_count; i++)
+        contour->info.cells += !((zs_square *)t->squares.data)[i].inside;
+    ZS_TRY(zs_tracer_sign(t));
+    ZS_TRY(zs_tracer_march(t));
+    ZS_TRY(zs_tracer_place(t));
+    return zs_tracer_join(t, contour);
+}
+
+static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *host, bool open) {
+    zs_descent descent = {.level = -1, .rounding = contour->info.rounding};
+    zs_tracer t = {.host = host, .open = open, .level = contour->info.level, .follower = descent};
+    const double start = zs_backend_work_ms(engine->backend);
+    const zs_status status = trace(&t, engine, &descent, contour);
+    contour->info.ms = zs_backend_work_ms(engine->backend) - start;
+
+    zs_descent_reset(engine->backend, &descent);
+    zs_descent_reset(host->backend, &t.follower);
+    for (int level = 0; level <= t.level; level++) zs_level_record_release(host->backend, &t.levels[level]);
+    zs_memory_give(host->backend, &t.links);
+    zs_memory_give(host->backend, &t.squares);
+    zs_memory_give(host->backend, &t.nodes);
+    return status;
+}
+
+zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool apart) {
+    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !engine->backend->model->direct;
+    contour->info.open = open, contour->info.level = engine->grid.level;
+    contour->info.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
+    for (int axis = 0; axis < 2; axis++) {
+        contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
+        contour->info.hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);
+    }
+    if (!apart) return build_with(contour, engine, engine, open);
+    zs_engine host;
+    zs_status status = open_host(&host, engine);
+    if (status == ZS_OK) status = build_with(contour, engine, &host, open);
+    close_host(&host);
+    return status;
+}
+
+static zs_status check_grid(const zs_grid *grid) {
+    if (grid->dimension != 2)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "a contour needs a 2D engine, and this one is %dD: set the option dimension to 2",
+                       grid->dimension);
+    if (grid->level >= ZS_TREE_LEVELS)
+        return ZS_FAIL(ZS_LIMIT, "a contour is made at level %d at most, not %d", ZS_TREE_LEVELS - 1,
+                       grid->level);
+    if (zs_grid_resolution(grid, grid->level) >= 0x1p-45) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "cells of level %d are too small to hold distinct vertices so far from the origin",
+                   grid->level);
+}
+
+zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contour_options *options) {
+    if (out) *out = NULL;
+    if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_contour_create was given NULL");
+    zs_contour_options merged = zs_default_contour_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_contour_options"));
+    if (merged.flags & ~(uint64_t)ZS_CONTOUR_OPEN)
+        return ZS_FAIL(ZS_BAD_INPUT, "the option flags has none of its known values");
+    ZS_FPENV_SCOPE;
+    ZS_BACKEND_SCOPE(engine->backend);
+    ZS_TRY(check_grid(&engine->grid));
+    zs_contour *contour = calloc(1, sizeof *contour);
+    if (!contour) return ZS_FAIL_MEMORY();
+    const zs_status status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
+                                              engine->backend->device != ZS_DEVICE_CPU);
+    if (status == ZS_OK)
+        *out = contour;
+    else
+        zs_contour_destroy(contour);
+    return status;
+}
+
+void zs_contour_destroy(zs_contour *contour) {
+    if (!contour) return;
+    free(contour->vertices), free(contour->polylines.items), free(contour);
+}
+
+const zs_contour_info *zs_contour_get_info(const zs_contour *contour) {
+    return contour ? &contour->info : NULL;
+}
+
+const zs_level_stats *zs_contour_level_stats(const zs_contour *contour, int level) {
+    return contour && level >= 0 && level <= contour->info.level ? &contour->stats[level] : NULL;
+}
+
+const double *zs_contour_polyline(const zs_contour *contour, uint64_t index, uint64_t *vertices,
+                                  bool *closed) {
+    const zs_polyline *line =
+        contour && index < contour->polylines.count ? &contour->polylines.items[index] : NULL;
+    if (vertices) *vertices = line ? line->count : 0;
+    if (closed) *closed = line && line->closed;
+    return line ? contour->vertices[line->first] : NULL;
+}

@@ -1,0 +1,55 @@
+/* From nodes that each know the next to polylines. */
+#include <string.h>
+
+#include "meshing/contour/tracer.h"
+
+static bool lies_between(const double a[2], const double b[2], const double c[2]) {
+    return (a[0] == b[0] && b[0] == c[0]) || (a[1] == b[1] && b[1] == c[1]);
+}
+
+/* Leaves out the inner vertices of runs along an axis, such as caps. Returns how many stay. */
+static uint32_t straighten(double (*p)[2], uint32_t count, bool closed) {
+    const double first[2] = {p[0][0], p[0][1]};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_end = !closed && (i == 0 || i + 1 == count);
+        if (is_end || !lies_between(p[kept ? kept - 1 : count - 1], p[i], i + 1 < count ? p[i + 1] : first))
+            memmove(p[kept++], p[i], sizeof *p);
+    }
+    return kept;
+}
+
+/* Triangles from a vertex, so that a loop far from the origin loses no digits. */
+static double area_within(double (*p)[2], uint32_t count) {
+    double sum = 0;
+    for (uint32_t i = 2; i < count; i++)
+        sum += (p[i - 1][0] - p[0][0]) * (p[i][1] - p[0][1]) - (p[i - 1][1] - p[0][1]) * (p[i][0] - p[0][0]);
+    return sum / 2;
+}
+
+/* Takes the nodes from start on, and marks them as dropped. */
+static zs_status walk(zs_contour_node *nodes, uint32_t start, zs_contour *contour) {
+    zs_contour_info *info = &contour->info;
+    double(*p)[2] = contour->vertices + info->vertices;
+    uint32_t count = 0, at = start;
+    for (; at != ZS_NO_VERTEX && !nodes[at].dropped; at = nodes[at].next)
+        memcpy(p[count++], nodes[at].p, sizeof *p), nodes[at].dropped = true;
+    if (count < 2) return ZS_OK;
+    const zs_polyline line = {(uint32_t)info->vertices, straighten(p, count, at == start), at == start};
+    info->vertices += line.count, info->polylines++, info->loops += line.closed;
+    if (line.closed) info->area += area_within(p, line.count);
+    return ZS_PUSH(contour->polylines, line);
+}
+
+zs_status zs_tracer_join(const zs_tracer *t, zs_contour *contour) {
+    zs_contour_node *nodes = t->nodes.data;
+    contour->vertices = zs_host_allocate(((size_t)t->node_count + 1) * sizeof *contour->vertices);
+    if (!contour->vertices) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < t->node_count; i++)
+        if (!nodes[i].dropped && nodes[i].next != ZS_NO_VERTEX) nodes[nodes[i].next].reached = true;
+    /* Once those with a beginning are taken, only loops are left. */
+    for (int loops = 0; loops < 2; loops++)
+        for (uint32_t i = 0; i < t->node_count; i++)
+            if (!nodes[i].dropped && (loops || !nodes[i].reached)) ZS_TRY(walk(nodes, i, contour));
+    return ZS_OK;
+}

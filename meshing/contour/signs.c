@@ -1,0 +1,58 @@
+/* The signs of the squares' corners, by the rule for meshes. */
+#include "meshing/contour/tracer.h"
+#include "meshing/cpu/probe.h"
+
+static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs_interpreter *interpreter,
+                             const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {
+    zs_square *squares = t->squares.data;
+    while (begin < end) {
+        zs_probe probes[ZS_PROBED_CORNERS];
+        zs_square *owners[ZS_PROBED_CORNERS];
+        uint8_t bits[ZS_PROBED_CORNERS];
+        size_t count = 0;
+        for (; begin < end && count + 4 <= ZS_PROBED_CORNERS; begin++) {
+            zs_square *square = &squares[begin];
+            if (square->inside) square->negative = 15;
+            for (unsigned k = 0; k < 4 && !square->inside; k++) {
+                if (zs_corner_owner(t, square, k)) continue;
+                probes[count] = (zs_probe){.corner = {square->at[0] + zs_corner_is_high(k, 0),
+                                                      square->at[1] + zs_corner_is_high(k, 1)}};
+                owners[count] = square, bits[count++] = (uint8_t)(1u << k);
+            }
+        }
+        zs_enclosure f[ZS_PROBED_CORNERS], beside[ZS_PROBED_CORNERS];
+        zs_cpu_probe_corners(interpreter, evaluator, &batch->frame, &t->tree, probes, count, f, beside);
+        for (size_t i = 0; i < count; i++) {
+            if (zs_corner_is_negative(&t->tree, probes[i].corner, f[i].lo, f[i].hi, f[i].flags, beside[i].hi,
+                                      beside[i].flags))
+                owners[i]->negative |= bits[i];
+            if (!zs_sign_is_proven(f[i].lo, f[i].hi, f[i].flags)) owners[i]->doubtful |= bits[i];
+        }
+    }
+}
+
+/* If a cell on the way to a corner's owner is not listed, then it was discarded, and has that corner too. */
+static void borrow_corners(const zs_tracer *t, uint32_t place) {
+    zs_square *squares = t->squares.data, *square = &squares[place];
+    for (unsigned k = 1; k < 4; k++) {
+        unsigned axes = zs_corner_owner(t, square, k);
+        if (!axes) continue;
+        const uint32_t owner = zs_square_after(t, place, axes);
+        if (owner < t->square_count) {
+            square->negative |= (squares[owner].negative >> zs_corner_in_owner(k, axes) & 1) << k;
+            square->doubtful |= (squares[owner].doubtful >> zs_corner_in_owner(k, axes) & 1) << k;
+            continue;
+        }
+        if (zs_square_after(t, place, axes & 1) == t->square_count) axes = 1;
+        if (zs_tree_verdict(&t->tree, square->at[0] + (axes & 1), square->at[1] + (axes >> 1), 0) < 0)
+            square->negative |= 1u << k;
+    }
+}
+
+zs_status zs_tracer_sign(zs_tracer *t) {
+    zs_method method = zs_plan_points(t->host, ZS_PRECISION_F64, t->follower.rounding);
+    if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
+    ZS_TRY(zs_tracer_run(t, method, sign_own_corners));
+    for (uint32_t place = 0; place < t->square_count; place++) borrow_corners(t, place);
+    return ZS_OK;
+}

@@ -1,0 +1,91 @@
+"""The contour command and its files. ZS_SHARED_MODELS is the folder that holds prospero.vm."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+from formats import Point, read_vtk
+from program import CIRCLE, ProgramTest, main
+
+PROSPERO = Path(os.environ.get("ZS_SHARED_MODELS", "."), "prospero.vm").resolve()
+WASHER = ("abs(hypot(x-10,y-30)-15)-5", "--box", "-20:40,0:80", "--cell", "0.25")
+
+
+def area(loop: Sequence[Point]) -> float:
+    return sum(loop[i - 1][0] * p[1] - loop[i - 1][1] * p[0] for i, p in enumerate(loop)) / 2
+
+
+class Contour(ProgramTest):
+    def svg(self, *words: str) -> tuple[dict[str, str], list[tuple[Point, ...]]]:
+        """The attributes of the page and its path, and the lines; a closed one ends with its first point."""
+        self.figures = self.report("contour", *words, "-o", "a.svg")
+        page = ElementTree.parse(self.folder / "a.svg").getroot()
+        paths = page.findall("{http://www.w3.org/2000/svg}path")
+        self.assertLessEqual(len(paths), 1)
+        attributes = page.attrib | (paths[0].attrib if paths else {})
+        lines = []
+        for text in attributes.get("d", "").split("M")[1:]:
+            self.assertRegex(text, r"\A[^LZ ]+ L[^LZ]+(Z )?\Z")
+            points = [(float(x), float(y)) for x, y in re.findall(r"([-+.e\d]+),([-+.e\d]+)", text)]
+            lines.append(tuple(points + points[: "Z" in text]))
+        return attributes, lines
+
+    def test_both_formats_hold_the_same_loops(self) -> None:
+        page, drawn = self.svg(*WASHER)
+        self.assertEqual((page["width"], page["height"], page["viewBox"]), ("60mm", "80mm", "0 0 60 80"))
+        self.assertEqual((self.figures["loops"], self.figures["dimension"]), (2, 2))
+        self.assertAlmostEqual(self.figures["area"], 300 * math.pi, delta=0.01)
+        for extra in ((), ("--ascii",)):
+            self.succeed("contour", *WASHER, "-o", "a.vtk", *extra)
+            vtk = read_vtk(self.folder / "a.vtk")
+            self.assertEqual((vtk.point_type, len(set(vtk.points))), ("double", self.figures["vertices"]))
+            self.assertEqual([tuple((x + 20, 80 - y) for x, y, _ in loop) for loop in vtk.shapes()], drawn)
+            self.assertEqual(sorted(round(area(loop) / math.pi) for loop in vtk.shapes()), [-100, 400])
+
+    def test_true_size(self) -> None:
+        for unit, width in (("um", "0.004mm"), ("cm", "4cm"), ("m", "4000mm"), ("in", "4in"), ("ft", "48in")):
+            page, _ = self.svg(*CIRCLE, "--level", "3", "--units", unit)
+            self.assertEqual((page["width"], page["viewBox"]), (width, "0 0 4 4"))
+
+    def test_caps(self) -> None:
+        words = ("y-1", "--box", "0:2,0:4", "--level", "5")
+        page, (loop,) = self.svg(*words)
+        self.assertEqual({(x, round(y, 5)) for x, y in loop}, {(0, 4), (2, 4), (2, 3), (0, 3)})
+        self.assertEqual((len(loop), page["fill-rule"]), (5, "evenodd"))
+        page, (line,) = self.svg(*words, "--open")
+        self.assertEqual(([x for x, _ in line], page["fill"]), ([2, 0], "none"))
+        self.assertEqual((self.figures["loops"], self.figures["polylines"]), (0, 1))
+
+    def test_an_empty_contour_says_why(self) -> None:
+        for model, reason in (("1", "proven"), ("x^2+y^2", "active cells remain")):
+            self.assertIn(reason, self.succeed("contour", model, "--box", "-1:1", "-o", "a.vtk").stderr)
+            self.assertEqual(read_vtk(self.folder / "a.vtk").points, [])
+            self.assertEqual(self.svg(model, "--box", "-1:1")[1], [])
+
+    def test_a_box_is_found(self) -> None:
+        self.assertAlmostEqual(self.report("contour", "hypot(x-5,y)-1")["area"], math.pi, delta=1e-4)
+
+    def test_refusals(self) -> None:
+        self.refuse("uses z", "contour", "x+y+z", "--box", "0:1", "-o", "a.svg")
+        self.refuse(r"\.svg or \.vtk", "contour", *CIRCLE, "-o", "a.stl")
+        self.refuse("level 21 at most", "contour", *CIRCLE, "--level", "22", "-o", "a.svg")
+        self.assertEqual(self.listing(), [])
+
+    def test_pruning_changes_no_loop(self) -> None:
+        if not PROSPERO.exists():
+            self.skipTest(f"there is no {PROSPERO}")
+        words = ("contour", str(PROSPERO), "--box", "-1:1", "--level", "9")
+        pruned, whole = self.report(*words), self.report(*words, "--no-prune")
+        self.assertGreater(pruned["loops"], 50)
+        self.assertEqual(pruned["loops"], whole["loops"])
+        # Where a side is crossed three times, other values of f may lead to another of the crossings.
+        self.assertAlmostEqual(pruned["area"], whole["area"], places=4)
+
+
+if __name__ == "__main__":
+    main()
