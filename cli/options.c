@@ -16,7 +16,7 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 typedef struct choice {
     const char *option;
-    const char *words[4];       /* in the order of the library's enum, then NULL */
+    const char *words[7];       /* in the order of the library's enum, then NULL */
     const char *unsupported[3]; /* words that are reserved, and no typing mistake */
 } choice;
 
@@ -24,6 +24,7 @@ static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
 static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
 static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
+static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}, {NULL}};
 
 const char *forms_name(zs_forms forms) {
     return forms_choice.words[forms];
@@ -86,6 +87,22 @@ static zs_status set_device(request *r, const char *text) {
     return ZS_OK;
 }
 
+static zs_status set_units(request *r, const char *text) {
+    static const char *const in_full[][4] = {{"millimetre", "millimeter", "millimetres", "millimeters"},
+                                             {"micron", "microns", "micrometre", "micrometer"},
+                                             {"centimetre", "centimeter", "centimetres", "centimeters"},
+                                             {"metre", "meter", "metres", "meters"},
+                                             {"inch", "inches"},
+                                             {"foot", "feet"}};
+    for (int unit = 0; units_choice.words[unit]; unit++)
+        for (int i = 0; i < 4 && in_full[unit][i]; i++)
+            if (strcasecmp(text, in_full[unit][i]) == 0) text = units_choice.words[unit];
+    int index;
+    TRY(parse_choice(&units_choice, text, &index));
+    r->write.units = (zs_units)index;
+    return ZS_OK;
+}
+
 /* ---- Numbers. ---- */
 
 static zs_status parse_integer(const char *name, const char *text, int least, int most, int *out) {
@@ -126,6 +143,10 @@ static zs_status set_cell(request *r, const char *text) {
 
 static zs_status set_tolerance(request *r, const char *text) {
     return parse_positive("--tolerance", "number", text, &r->tolerance);
+}
+
+static zs_status set_simplify(request *r, const char *text) {
+    return parse_positive("--simplify", "distance", text, &r->mesh.simplify);
 }
 
 static uint64_t saturate(double count) {
@@ -194,8 +215,8 @@ static zs_status set_no_prune(request *r, const char *text) {
 }
 
 enum {
-    FOR_WRITERS = FOR_CELLS | FOR_MESH,
-    FOR_GRIDS = FOR_WRITERS | FOR_BENCH,
+    FOR_WRITERS = FOR_CELLS | FOR_MESH | FOR_CONTOUR,
+    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH,
     FOR_ALL = FOR_GRIDS | FOR_BOUND
 };
 
@@ -204,16 +225,20 @@ const option all_options[] = {
      set_box},
     {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
-    {"--tolerance", NULL, "T", FOR_BOUND, "refine until each end is within T of the true range",
+    {"--tolerance", NULL, "T", FOR_BOUND | FOR_MEASURE, "refine until each end is within T of the true value",
      set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL, "set a parameter of the model; may be given several times",
      add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
     {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
-    {"--open", NULL, NULL, FOR_MESH, "no caps where the solid meets the box or the edge of f's domain",
-     set_open},
+    {"--units", NULL, "UNIT", FOR_MESH | FOR_CONTOUR,
+     "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft", set_units},
+    {"--open", NULL, NULL, FOR_MESH | FOR_CONTOUR,
+     "no caps where the solid meets the box or the edge of f's domain", set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
      set_plain},
+    {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
+     set_simplify},
     {"--json", NULL, NULL, FOR_ALL, "print one JSON object in place of the report", set_json},
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",

@@ -2,10 +2,10 @@
 
 add_library(zs_settings INTERFACE)
 target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ${CMAKE_DL_LIBS})
+target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/field/*.c geometry/read/*.c geometry/shapes/*.c
-     engine/*.c engine/cpu/*.c engine/reach/*.c meshing/*.c meshing/cpu/*.c render/*.c)
+     engine/*.c engine/cpu/*.c engine/reach/*.c meshing/*.c meshing/contour/*.c meshing/cpu/*.c meshing/edit/*.c render/*.c)
 add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
@@ -64,8 +64,8 @@ if(ZS_HAVE_CUDA)
            engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h
            engine/parts.h engine/gradients.inl)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
-  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h meshing/site.h meshing/proof.h
-           meshing/vertex.inl)
+  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
+           meshing/site.h meshing/proof.h meshing/vertex.inl meshing/census.h engine/fill.h engine/fill.inl)
 
   # The kernels of engine/cuda/stock.h, for each architecture that gets machine code.
   add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)

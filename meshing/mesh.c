@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "meshing/edit/edit.h"
 #include "meshing/mesher.h"
 
 static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
@@ -52,6 +53,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
+    ZS_TRY(zs_mesh_check_edits(&merged));
     if (engine->grid.dimension != 3)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",
@@ -62,6 +64,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     zs_mesh *mesh = NULL;
     zs_status status = create_at(&mesh, engine, &merged, engine->grid.level);
     if (status == ZS_OK && merged.flags & ZS_MESH_AUTO_LEVEL) status = deepen(&mesh, engine, &merged);
+    if (status == ZS_OK) status = zs_mesh_edit(mesh, engine, &merged);
     if (status == ZS_OK)
         *out = mesh;
     else

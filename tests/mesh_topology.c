@@ -55,7 +55,7 @@ static void test_never_proven(void) {
     static const char *const formulas[] = {
         "x^2+y^2-z^2", "x^2+y^2+z^2",      "hypot(x,y,z)-1",
         "x+y-2",       "x+y+z-3",          "min(hypot(x-0.5,y,z),hypot(x+0.5,y,z))-0.5",
-        "z-sqrt(x)",   "floor(z+0.3)+0.5", "((hypot(x,y,z)+1e17)-1e17)-0.5"};
+        "z-sqrt(x)",   "floor(z+0.3)+0.5", "(abs(hypot(x,y,z)+1e17)-1e17)-0.5"};
     for (size_t i = 0; i < COUNT(formulas); i++)
         CHECK(!mesh_with(formulas[i], "-1:1", 5, 0).info.topology_proven, "%s", formulas[i]);
 }

@@ -1,24 +1,41 @@
-/* Writing cells and meshes. The path's extension picks the format, in any letter case. A file is written
- * whole or not at all, and one that was there before survives a failure. */
+/* Writing cells, meshes and contours. The path's extension picks the format, in any letter case. A file is
+ * written whole or not at all, and one that was there before survives a failure. */
 #ifndef ZEROSIEVE_FILES_H
 #define ZEROSIEVE_FILES_H
 
+#include "zerosieve/contour.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/mesh.h"
+
+/* The length that 1 in the model stands for. */
+typedef enum zs_units {
+    ZS_UNITS_MILLIMETRE = 0,
+    ZS_UNITS_MICRON = 1,
+    ZS_UNITS_CENTIMETRE = 2,
+    ZS_UNITS_METRE = 3,
+    ZS_UNITS_INCH = 4,
+    ZS_UNITS_FOOT = 5
+} zs_units;
 
 typedef struct zs_write_options {
     size_t size;
     bool ascii;     /* text in place of binary, for formats that have both */
     int image_size; /* pixels along a picture's longer side; 0 for 1024 */
+    zs_units units; /* for formats that name them; no coordinate is scaled */
 } zs_write_options;
 
 static inline zs_write_options zs_default_write_options(void) {
-    zs_write_options options = {sizeof options, false, 0};
+    zs_write_options options = {sizeof options, false, 0, ZS_UNITS_MILLIMETRE};
     return options;
 }
 
-/* .vtk (legacy, polygons) or .stl. */
+/* .3mf, .obj, .ply, .stl or .vtk (legacy, polygons). ZS_LIMIT for counts past the format's, and
+ * ZS_UNSUPPORTED for STL if the vertices are doubles. */
 ZS_API zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options);
+
+/* .svg or .vtk (legacy, lines). */
+ZS_API zs_status zs_contour_write(const zs_contour *contour, const char *path,
+                                  const zs_write_options *options);
 
 /* The active cells of the present level: .csv (integer coordinates), .vtk (legacy: voxels, pixels or
  * lines), or in 1D and 2D .png (the tree, a colour a level, for which the engine descends again). */
@@ -26,6 +43,7 @@ ZS_API zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_wr
 
 /* Say before the work whether those calls know the format and could create the file. They leave nothing. */
 ZS_API zs_status zs_mesh_check_output(const char *path, const zs_write_options *options);
+ZS_API zs_status zs_contour_check_output(const char *path, const zs_write_options *options);
 ZS_API zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_options *options);
 
 #endif

@@ -3,12 +3,14 @@
 #ifndef ZEROSIEVE_ZEROSIEVE_H
 #define ZEROSIEVE_ZEROSIEVE_H
 
+#include "zerosieve/contour.h"
 #include "zerosieve/core.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/expr.h"
 #include "zerosieve/field.h"
 #include "zerosieve/files.h"
 #include "zerosieve/find_box.h"
+#include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
 #include "zerosieve/shapes.h"

@@ -10,3 +10,4 @@ const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshin
 const zs_kernel_file zs_refine_file = {"meshing/cuda/kernels/refine.cu", zs_meshing_kernel_files, 1, false};
 const zs_kernel_file zs_shade_file = {"meshing/cuda/kernels/shade.cu", zs_meshing_kernel_files, 1, false};
 const zs_kernel_file zs_prove_file = {"meshing/cuda/kernels/prove.cu", zs_meshing_kernel_files, 1, false};
+const zs_kernel_file zs_census_file = {"meshing/cuda/kernels/census.cu", zs_meshing_kernel_files, 1, true};
