@@ -13,6 +13,7 @@ typedef enum bracket { GROUP, BARS, RADICAND, CALL, NUMERATOR, DENOMINATOR } bra
 typedef struct zs_pending {
     uint8_t binding, bracket;
     bool base_is_e;         /* of a power */
+    bool hides_shape;       /* of a group: it follows `name`, a value that is called as a shape is */
     zs_step step;           /* emitted when it is complete; a call counts its arguments here */
     zs_place place;         /* of the bracket or the operator */
     zs_place name;          /* of a called function */
@@ -137,6 +138,17 @@ static const char *shape_given_list(const zs_parser *parser) {
     return NULL;
 }
 
+static const zs_builtin *shape_named(const zs_parser *parser, zs_place name) {
+    const zs_builtin *builtin = zs_builtin_find(spelling(parser, zs_token_read(parser->source, name)));
+    return builtin && zs_builtin_shape_signature(builtin) ? builtin : NULL;
+}
+
+static zs_status fail_hidden_shape(const zs_parser *parser, zs_place name) {
+    return ZS_FAIL_AT(parser->source, name, "your own '%s' hides %s; rename it, or write '*' for a product",
+                      zs_show(spelling(parser, zs_token_read(parser->source, name))).text,
+                      zs_builtin_shape_signature(shape_named(parser, name)));
+}
+
 static zs_status read_comma(zs_parser *parser) {
     ZS_TRY(reduce(parser, SUM));
     const zs_token before = parser->previous;
@@ -146,6 +158,7 @@ static zs_status read_comma(zs_parser *parser) {
     pending *call = top(parser);
     if (!call || call->bracket != CALL) {
         if (parser->in_box) return zs_declarations_fail_range(parser);
+        if (call && call->hides_shape) return fail_hidden_shape(parser, call->name);
         const char *signature = call ? shape_given_list(parser) : NULL;
         if (signature)
             return ZS_FAIL_AT(parser->source, call->place, "there are no lists; write %s", signature);
@@ -167,18 +180,20 @@ static zs_status end_call(zs_parser *parser, pending call) {
     const uint32_t most = builtin ? zs_builtins[index].most : fewest;
     const char *signature = shape_signature(call.step);
     if (count >= fewest && count <= most) {
+        parser->calls_shapes |= signature != NULL;
         if (signature) ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, call.name, 0));
         ZS_TRY(emit(parser, call.step));
         return call.exponent == ZS_NO_NODE ? ZS_OK : emit_with(parser, ZS_OP_POW, call.exponent);
     }
-    if (count > most && call.decimal_comma != ZS_NOWHERE)
-        return fail_decimal_comma(parser, call.decimal_comma);
+    const bool decimal = count > most && call.decimal_comma != ZS_NOWHERE;
+    if (decimal && !signature) return fail_decimal_comma(parser, call.decimal_comma);
     const zs_source *source = parser->source;
     const zs_shown name = zs_show(spelling(parser, zs_token_read(source, call.name)));
     const uint32_t bound = count < fewest ? fewest : most;
     const char *manner = fewest == most ? "" : count < fewest ? "at least " : "at most ";
-    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u%s%s", name.text, manner, bound,
-                      bound == 1 ? "" : "s", count, signature ? "; write " : "", signature ? signature : "");
+    return ZS_FAIL_AT(source, call.name, "'%s' takes %s%u argument%s, not %u%s%s%s", name.text, manner, bound,
+                      bound == 1 ? "" : "s", count, signature ? "; write " : "", signature ? signature : "",
+                      decimal ? ", with a point for any decimal comma" : "");
 }
 
 /* On entry *have_value says whether a value comes just before the bracket. */
@@ -191,6 +206,9 @@ static zs_status close_bracket(zs_parser *parser, bool *have_value) {
     if (!zs_brackets_pair(opener, closer))
         return ZS_FAIL_AT(parser->source, open.place, "this '%c' is still open at the next '%c'", opener,
                           closer);
+    /* After "sphere = sphere(1)", sphere(2) would be twice that value, which has the same radius. */
+    if (open.hides_shape && parser->calls_shapes && shape_named(parser, open.name)->fewest == 1)
+        return fail_hidden_shape(parser, open.name);
     open.step.count += open.bracket == CALL && *have_value;
     *have_value = open.bracket != NUMERATOR;
     zs_parser_advance(parser);
@@ -298,8 +316,19 @@ static zs_status begin_call(zs_parser *parser, zs_name function) {
     return begin(parser, call);
 }
 
+/* At the bracket after a value that has the name of a shape. */
+static zs_status begin_hiding_product(zs_parser *parser) {
+    pending group = bracket_of(GROUP, (zs_step){0});
+    group.hides_shape = true, group.name = parser->previous.start;
+    ZS_TRY(begin_product(parser, false));
+    return begin(parser, group);
+}
+
 static zs_status read_name(zs_parser *parser, bool *have_value) {
     const zs_span word = spelling(parser, parser->token);
+    const pending *open = top(parser);
+    if (open && shape_signature(open->step) && peek(parser).kind == ZS_TOKEN_EQUALS)
+        return FAIL_HERE(parser, "arguments are not named; write %s", shape_signature(open->step));
     zs_name meaning;
     if (!zs_scope_find(parser, word, parser->token.qualified, &meaning)) {
         if (!parser->token.qualified && zs_is_axis_word(word)) return read_axis_word(parser);
@@ -314,7 +343,10 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
     if (!*have_value) return begin_call(parser, meaning);
     ZS_TRY(emit_meaning(parser, meaning));
     zs_parser_advance(parser);
-    return ZS_OK;
+    const bool opens =
+        parser->token.kind == ZS_TOKEN_OPEN && parser->source->text[parser->token.start] == '(';
+    if (!opens || !shape_named(parser, parser->previous.start)) return ZS_OK;
+    return *have_value = false, begin_hiding_product(parser);
 }
 
 static zs_status missing_value(const zs_parser *parser) {

@@ -71,6 +71,19 @@ static bool hint_at_split(zs_parser *parser, zs_span word, zs_hint *hint) {
     return false;
 }
 
+/* What other modellers call our shapes. */
+static const char *our_word_for(zs_span word) {
+    static const char *const words[][2] = {{"cube", "box"},
+                                           {"cuboid", "box"},
+                                           {"subtract", "difference"},
+                                           {"move", "translate"},
+                                           {"linear_extrude", "extrude"},
+                                           {"rotate_extrude", "revolve"}};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (zs_span_matches(word, words[i][0])) return words[i][1];
+    return NULL;
+}
+
 /* Suggests functions before a bracket, and values elsewhere. */
 static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool called) {
     zs_suggestion suggestion = {.word = word};
@@ -81,6 +94,10 @@ static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool calle
             if (!parser->token.qualified && (zs_name_is_function(name) == called || word.length > 3))
                 zs_suggestion_offer(&suggestion, name.spelling);
         }
+    if (called && !suggestion.best.text && our_word_for(word)) {
+        suggestion.best = zs_span_of(our_word_for(word));
+        return zs_suggestion_hint(&suggestion);
+    }
     const bool ascii = (unsigned char)word.text[0] < 0x80;
     for (const zs_builtin *row = zs_builtins; row->name && ascii; row++)
         if ((row->most > 0) == called || word.length > 3)
