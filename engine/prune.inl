@@ -196,7 +196,8 @@ ZS_INLINE void SV(write_links)(const SV(pruner) * p, zs_link *links) {
     }
 }
 
-/* As zs_tape_assign_slots does. Returns how many there are. */
+/* As zs_tape_assign_slots does. Returns how many there are, which is no more than the parent's tape takes:
+ * wherever a value is alive, it or one of its aliases was. */
 ZS_INLINE uint32_t SV(assign_slots)(const SV(pruner) * p, uint32_t length) {
     zs_turn *turns = p->turns;
     uint32_t slots = 0, spares = 0;
@@ -272,7 +273,9 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, zs_region *region)
     zs_heft heft;
     const uint32_t length = SV(weigh)(p, &heft);
     const int gains = heft.cost < (length > 1024 ? region->cost / 2 : region->cost - region->cost / 4);
-    const int needs_steps = level >= top && (gains || region->program.length != region->link_count);
+    /* Above the top a tape gets steps only if it is too long for each cell there to make a copy. */
+    const int needs_steps =
+        (level >= top || length > 1 << 14) && (gains || region->program.length != region->link_count);
     region->idle = gains ? 0 : region->idle + (level >= zs_shallow_level(job->dimension));
     const int open = level < top || zs_stays_open(heft, job->dimension, level, region->idle);
     if (!gains && !needs_steps) return open;

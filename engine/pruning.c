@@ -53,18 +53,21 @@ zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_pr
 }
 
 /* Room for the worst case while that is small. Together, the children's tapes are seldom more than four times
- * as long as their parent's. */
-static uint64_t likely_room(const zs_backend *backend, uint64_t open_links) {
-    const uint64_t worst = 2 * open_links << backend->dimension * zs_region_stride(backend->dimension);
+ * as long as their parent's. Where pruning gains nothing, many regions share one long tape and no room is
+ * used, so a large guess must be borne out by the last level's use. */
+static uint64_t likely_room(const zs_backend *backend, const zs_prune_tally *last) {
+    const uint64_t worst = 2 * last->open_links << backend->dimension * zs_region_stride(backend->dimension);
+    const uint64_t borne_out = last->used + (1u << 19);
     if (backend->memory.cap) return 0;
-    return worst <= 1u << 21 ? worst : 8 * open_links;
+    return worst <= 1u << 21 ? worst : 8 * (last->open_links < borne_out ? last->open_links : borne_out);
 }
 
-/* If the arena proves too small, the tally says how large it must be. */
+/* If the arena proves too small, or there is no memory for the guess, the tally says how large it must be. */
 static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, zs_buffer *arena,
                             zs_prune_tally *tally) {
+    if (zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena) != ZS_OK) job.room = 0;
     for (;;) {
-        ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
+        if (!arena->data) ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
         job.arena = arena->data;
         ZS_TRY(backend->ops->prune(backend, precision, &job));
         ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));
@@ -93,14 +96,15 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .steps = tape->steps.data,
                               .fields = backend->fields,
                               .children = family->data,
-                              .room = likely_room(backend, pruning->last.open_links),
+                              .room = likely_room(backend, &pruning->last),
                               .tally = &((start *)pruning->start.data)->tallies[level]};
     zs_prune_tally tally;
     const zs_status status = fill_arena(backend, batch->method.precision, job, arena, &tally);
     if (status != ZS_OK) {
         zs_memory_give(backend, family), zs_memory_give(backend, arena);
-        return ZS_FAIL(status, "while pruning the tape: %s", zs_error_message());
+        return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }
+    if (!tally.used) zs_memory_give(backend, arena);
     pruning->regions.deepest = level;
     pruning->last = tally;
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;

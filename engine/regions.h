@@ -32,7 +32,7 @@ enum { ZS_INSIDE = 1, ZS_OUTSIDE = 1 << 8, ZS_CROSSED = 1 << 16 };
 #define ZS_CLOSED 0xffffffffu
 
 typedef struct zs_region {
-    zs_program program; /* the model's own above zs_top_level */
+    zs_program program; /* above zs_top_level it may be an ancestor's, longer than the links */
     const zs_link *links;
     uint32_t link_count, result;
     struct zs_region *children; /* only those that are in their level's list are filled in */

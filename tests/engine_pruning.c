@@ -100,6 +100,8 @@ static zs_options choose_options(long trial, uint64_t *state) {
     if (!random_below(state, 4)) options.box = "-1:0.7", options.cell_size = ldexp(2.3, -options.level);
     if (options.dimension == 3 && arithmetic < 2 && trial % 3 == 0) /* deep enough for foresight */
         options.box = "-10:11", options.level = 9, options.cell_size = 0;
+    if (options.dimension == 3 && trial % 7 == 0)
+        options.level = random_below(state, 5), options.cell_size = 0;
     options.keep_inside = true;
     return options;
 }
@@ -161,13 +163,91 @@ static void test_long_union(const char *join, bool left) {
     free(text.data);
 }
 
+/* In AA, on a tape that is pruned of its far parts. */
+static void test_symbols(uint64_t *state, const char *near) {
+    zs_text text = {0};
+    zs_text_append(&text, "min(%s", near);
+    for (int i = 0; i < 30; i++) zs_text_append(&text, ", hypot(x - %d, y) - 1", 20 + i);
+    zs_text_append(&text, ")");
+    zs_model *model = model_of(text.data);
+    zs_options options = options_for("-1:1", 8);
+    options.forms = ZS_FORMS_AA, options.precision = ZS_PRECISION_F32;
+    options.rounding = ZS_ROUNDING_EMULATED, options.keep_inside = true;
+    zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
+    for (int level = 0; level < 8 && CHECK(cells_at(engine, level), "%s: no cells", near); level++)
+        check_step(-1, engine, whole, state);
+    CHECK(engine->prunable.links.data && engine->backend->aa_tape.length, "%s tests nothing", near);
+    zs_engine_destroy(engine), zs_engine_destroy(whole);
+    zs_model_destroy(model);
+    free(text.data);
+}
+
+/* Once the far parts are gone pruning gains no more, and the regions share one long tape. */
+static void test_shared_tape(void) {
+    enum { WAVES = 4500 };
+    zs_text text = {0};
+    zs_text_append(&text, "min(hypot(x, y, z) - 0.7");
+    for (int i = 0; i < WAVES; i++) zs_text_append(&text, " + sin(x + %d*y/900)/%d", i + 1, 10 * WAVES);
+    for (int i = 0; i < 2 * WAVES; i++) zs_text_append(&text, ", hypot(x - %d, y, z) - 1", 20 + i);
+    zs_text_append(&text, ")");
+    zs_model *model = model_of(text.data);
+    const zs_options options = options_for("-1:1", 3);
+    zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
+    check_meshes(-1, engine, whole);
+    const zs_prune_tally *tally = &engine->descent.pruning.last;
+    CHECK(cells_at(engine, 3) && tally->cost / tally->visited < engine->prunable.seed.cost / 2, "no gain");
+    const uint64_t peak = zs_engine_get_info(engine)->peak_memory;
+    CHECK(peak < 250 << 20, "%llu MiB", (unsigned long long)(peak >> 20));
+    zs_engine_destroy(engine), zs_engine_destroy(whole);
+    zs_model_destroy(model);
+    free(text.data);
+}
+
+static bool cancel_every_third(const zs_progress *progress, void *calls) {
+    (void)progress;
+    return ++*(int *)calls % 3 != 0;
+}
+
+/* A descent that is stopped, by its caller or for want of memory, and is then taken up again. */
+static void test_going_on(uint64_t *state, int dimension) {
+    char *text = random_scene(state, dimension, false);
+    zs_model *model = model_of(text);
+    zs_options options = options_for("-1:1", dimension == 3 ? 6 : 11);
+    options.dimension = dimension;
+    zs_engine *plain = start(model, options, true);
+    const uint64_t digest = digest_of(plain);
+    int calls = 0;
+    options.progress = cancel_every_third, options.progress_user = &calls;
+    zs_engine *engine = start(model, options, true);
+    zs_status status = ZS_CANCELLED;
+    for (uint64_t tries = 1; status != ZS_OK && tries < 1000; tries++) {
+        engine->backend->memory.cap = engine->backend->memory.peak + 64 * tries * tries;
+        status = zs_engine_descend(engine, ZS_TARGET_LEVEL);
+        CHECK(status == ZS_OK || status == ZS_CANCELLED || status == ZS_LIMIT, "%s", zs_error_message());
+    }
+    CHECK(status == ZS_OK && digest_of(engine) == digest, "other cells in %dD", dimension);
+    zs_engine_reset(engine);
+    zs_memory_trim(engine->backend);
+    CHECK(engine->backend->memory.held == engine->prunable.links.size + engine->prunable.steps.size,
+          "memory is lost in %dD", dimension);
+    zs_engine_destroy(engine), zs_engine_destroy(plain);
+    zs_model_destroy(model);
+    free(text);
+}
+
 int main(void) {
     need_device();
     test_undefined_branch();
     test_long_union("min(%s, %s)", true);
     test_long_union("-max(-(%s), -(%s))", false);
     test_long_union("smooth_min(%s, %s, 0.1)", true);
+    test_shared_tape();
     uint64_t state = test_seed();
+    /* A decided choice must still fold its symbol, which the other wave takes next. */
+    test_symbols(&state, "min(sin(900*x), sin(900*x) + 5) - min(sin(900*y), sin(900*y) + 5) - 0.5");
+    /* A pruned step no longer reads the other of its pair. */
+    test_symbols(&state, "min(x, 0.7*y - 0.1) + 30*max(x, 0.7*y - 0.1) - 0.5");
+    for (int dimension = 1; dimension <= 3; dimension++) test_going_on(&state, dimension);
     const long trials = test_cases(60);
     for (long trial = 0; trial < trials; trial++) run_trial(trial, &state);
     printf("%ld of %ld tapes were halved; %ld verdicts, %ld where f is undefined\n", pruned_trials, trials,

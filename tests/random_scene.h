@@ -47,10 +47,16 @@ static char *random_scene(uint64_t *state, int dimension, bool total) {
                                         "-smooth_max(-p%d, -p%d, 0.05 + 0.02*x)",
                                         "min(abs(p%d) - 0.04, p%d)",
                                         "min(p%d + 0.01, 0.02 - (-2*p%d))",
-                                        "min(positive_part(p%d + 0.05) - 0.05, p%d)"};
+                                        "min(positive_part(p%d + 0.05) - 0.05, p%d)",
+                                        "min(2*min(p%d, 0.1) - 0.02, -0.5*max(-0.2, -p%d))",
+                                        "smooth_min(max(p%d, -0.02), min(p%d, 0.3), 0.25)",
+                                        "sides(p%d, p%d)",
+                                        "cancel(p%d, p%d)"};
     enum { MOST_PARTS = 40 };
     zs_text text = {0};
-    zs_text_append(&text, "param grow = 0.01\n");
+    zs_text_append(&text, "param grow = 0.01\n"
+                          "sides(a, b) = min(a, b) - 0.05*min(max(a, b), 0.5)\n"
+                          "cancel(a, b) = 3*min(a, b) - 2*min(a, b + 0.01)\n");
     int loose[MOST_PARTS], count = 14 + random_below(state, MOST_PARTS - 14), names = count;
     for (int i = 0; i < count; i++) {
         zs_text_append(&text, "p%d = ", loose[i] = i);
