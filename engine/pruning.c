@@ -45,7 +45,8 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape) {
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
-    pruning->regions = (zs_regions){pruning->start.data, -1};
+    pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension)};
+    pruning->allowance = zs_pruning_allowance(backend->memory.cap);
     const uint32_t length = tape->seed.link_count;
     pruning->last = (zs_prune_tally){
         .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
@@ -62,20 +63,30 @@ static uint64_t likely_room(const zs_backend *backend, const zs_prune_tally *las
     return worst <= 1u << 21 ? worst : 8 * (last->open_links < borne_out ? last->open_links : borne_out);
 }
 
-/* If the arena proves too small, or there is no memory for the guess, the tally says how large it must be. */
-static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, zs_buffer *arena,
-                            zs_prune_tally *tally) {
+/* If the arena proves too small, or there is no memory for the guess, the tally says how large it must be. It
+ * is left unfinished if that is more than `most`. */
+static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, uint64_t most,
+                            zs_buffer *arena, zs_prune_tally *tally) {
+    if (job.room > most) job.room = most;
     if (zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena) != ZS_OK) job.room = 0;
     for (;;) {
         if (!arena->data) ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
         job.arena = arena->data;
         ZS_TRY(backend->ops->prune(backend, precision, &job));
         ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));
-        if (tally->used <= job.room) return ZS_OK;
+        if (tally->used <= job.room || tally->used > most) return ZS_OK;
         job.room = tally->used;
         zs_memory_give(backend, arena);
         ZS_TRY(backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof *tally));
     }
+}
+
+/* Cells further down keep the tapes that their regions have. */
+static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
+    pruning->last.open = 0;
+    if (pruning->regions.deepest < pruning->regions.settled)
+        pruning->regions.settled = pruning->regions.deepest, pruning->slots = tape->seed.program.slots;
+    return ZS_OK;
 }
 
 zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
@@ -84,8 +95,10 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
               stride = zs_region_stride(dimension);
     const int level = pruning->regions.deepest + stride;
     zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
-    ZS_TRY(zs_memory_take(backend, (uint64_t)pruning->last.open << dimension * stride, sizeof(zs_region),
-                          family));
+    const uint64_t family_size = sizeof(zs_region) * pruning->last.open << dimension * stride;
+    if (family_size > pruning->allowance) return end_pruning(pruning, tape);
+    const uint64_t most = (pruning->allowance - family_size) / sizeof(zs_link);
+    ZS_TRY(zs_memory_take(backend, family_size, 1, family));
     const zs_prune_job job = {.frame = batch->frame,
                               .regions = pruning->regions,
                               .keys = batch->parents,
@@ -99,14 +112,15 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .room = likely_room(backend, &pruning->last),
                               .tally = &((start *)pruning->start.data)->tallies[level]};
     zs_prune_tally tally;
-    const zs_status status = fill_arena(backend, batch->method.precision, job, arena, &tally);
-    if (status != ZS_OK) {
+    const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &tally);
+    if (status != ZS_OK || tally.used > most) {
         zs_memory_give(backend, family), zs_memory_give(backend, arena);
+        if (status == ZS_OK) return end_pruning(pruning, tape);
         return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }
     if (!tally.used) zs_memory_give(backend, arena);
     pruning->regions.deepest = level;
-    pruning->last = tally;
+    pruning->last = tally, pruning->allowance -= family_size + tally.used * sizeof(zs_link);
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
     return ZS_OK;
 }

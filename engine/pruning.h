@@ -15,6 +15,7 @@ typedef struct zs_pruning {
     zs_buffer start, families[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
     zs_prune_tally last; /* of the deepest level */
     uint32_t slots;      /* the most of any program from zs_top_level down */
+    uint64_t allowance;  /* the bytes that further levels may take */
 } zs_pruning;
 
 /* ---- links.c ---- */
@@ -25,6 +26,12 @@ zs_status zs_tape_links(const zs_tape *tape, zs_link *links);
 
 /* ---- pruning.c. These need ZS_BACKEND_SCOPE. Release what they fill in also after a failure. ---- */
 
+/* How much memory the tapes of one descent may take: a quarter of the caller's cap, and at most 2 GiB. */
+static inline uint64_t zs_pruning_allowance(uint64_t cap) {
+    const uint64_t most = (uint64_t)1 << 31;
+    return cap && cap / 4 < most ? cap / 4 : most;
+}
+
 zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost);
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 
@@ -32,7 +39,8 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape);
 
 /* Makes the next level's regions. The batch has that level's frame, and its list; or, down to zs_top_level,
- * the list above it. On failure the tree is as it was. */
+ * the list above it. If they would pass the allowance, pruning ends there. On failure the tree is as it was.
+ */
 zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
                             const zs_batch *batch);
 

@@ -45,6 +45,7 @@ typedef struct zs_region {
 typedef struct zs_regions {
     zs_region *seed; /* the parent of the root cell; NULL if nothing is pruned */
     int deepest;     /* the last level that has its regions */
+    int settled;     /* down to this level they have the verdicts: zs_top_level, unless memory ran out */
 } zs_regions;
 
 enum { ZS_PRUNED_LEVELS = 32 };

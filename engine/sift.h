@@ -10,8 +10,8 @@ ZS_INLINE int zs_foresees(int dimension, int parent_level) {
 }
 
 /* Whether the pruner has classified the children already. */
-ZS_INLINE int zs_is_settled(zs_regions regions, int dimension, int parent_level) {
-    return regions.seed && parent_level < zs_top_level(dimension);
+ZS_INLINE int zs_is_settled(zs_regions regions, int parent_level) {
+    return regions.seed && parent_level < regions.settled;
 }
 
 ZS_INLINE unsigned zs_settled_verdicts(zs_regions regions, int dimension, uint64_t key, int parent_level) {

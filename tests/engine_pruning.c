@@ -219,6 +219,7 @@ static void test_going_on(uint64_t *state, int dimension) {
     int calls = 0;
     options.progress = cancel_every_third, options.progress_user = &calls;
     zs_engine *engine = start(model, options, true);
+    while (zs_engine_step(engine) == ZS_CANCELLED) continue; /* which fixes what pruning may take */
     zs_status status = ZS_CANCELLED;
     for (uint64_t tries = 1; status != ZS_OK && tries < 1000; tries++) {
         engine->backend->memory.cap = engine->backend->memory.peak + 64 * tries * tries;
@@ -231,6 +232,29 @@ static void test_going_on(uint64_t *state, int dimension) {
     CHECK(engine->backend->memory.held == engine->prunable.links.size + engine->prunable.steps.size,
           "memory is lost in %dD", dimension);
     zs_engine_destroy(engine), zs_engine_destroy(plain);
+    zs_model_destroy(model);
+    free(text);
+}
+
+/* Under a tight cap pruning ends early, at one level or another, and the work goes on. */
+static void test_little_memory(uint64_t *state, int dimension) {
+    char *text = random_scene(state, dimension, false);
+    zs_model *model = model_of(text);
+    zs_options options = options_for("-1:1", dimension == 3 ? 5 : 8);
+    options.dimension = dimension, options.keep_inside = true;
+    zs_engine *whole = start(model, options, false);
+    int ended_early = 0;
+    for (options.memory = 1 << 17; options.memory < 1 << 24; options.memory += options.memory / 2) {
+        zs_engine *engine = start(model, options, true);
+        for (int level = 0; level < options.level && cells_at(engine, level); level++)
+            check_step(-1, engine, whole, state);
+        const zs_regions regions = engine->descent.pruning.regions;
+        ended_early += regions.seed && regions.settled < zs_top_level(dimension);
+        if (dimension == 3 && options.memory > 1 << 19) check_meshes(-1, engine, whole);
+        zs_engine_destroy(engine);
+    }
+    CHECK(ended_early, "pruning never ran short in %dD", dimension);
+    zs_engine_destroy(whole);
     zs_model_destroy(model);
     free(text);
 }
@@ -248,6 +272,7 @@ int main(void) {
     /* A pruned step no longer reads the other of its pair. */
     test_symbols(&state, "min(x, 0.7*y - 0.1) + 30*max(x, 0.7*y - 0.1) - 0.5");
     for (int dimension = 1; dimension <= 3; dimension++) test_going_on(&state, dimension);
+    for (int dimension = 2; dimension <= 3; dimension++) test_little_memory(&state, dimension);
     const long trials = test_cases(60);
     for (long trial = 0; trial < trials; trial++) run_trial(trial, &state);
     printf("%ld of %ld tapes were halved; %ld verdicts, %ld where f is undefined\n", pruned_trials, trials,

@@ -60,7 +60,7 @@ static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) 
     const int dimension = e.dimension, level = zs_parent_level(&batch->frame);
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
         uint32_t verdicts[RUN];
-        if (zs_is_settled(batch->regions, dimension, level)) {
+        if (zs_is_settled(batch->regions, level)) {
             verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {
             next = zs_cpu_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);

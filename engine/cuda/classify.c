@@ -42,7 +42,7 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
                       uint8_t *inside) {
     const int level = zs_parent_level(&batch->frame);
     zs_method method = batch->method;
-    if (zs_is_settled(batch->regions, backend->dimension, level)) method.slots = 1; /* it runs no tape */
+    if (zs_is_settled(batch->regions, level)) method.slots = 1; /* it runs no tape */
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
     const unsigned share = zs_parents_a_warp(batch->count);

@@ -78,9 +78,6 @@ static inline zs_options zs_default_options(void) {
 
 /* The defaults, with the box and the level or cell size that the model declares. The box borrows from the
  * model. To choose another level, also set cell_size to 0; to use lo and hi, set box to NULL. */
-/* Runs the whole model in every cell, however large it is: to measure what pruning gains. */
-#define ZS_NO_PRUNING 1u
-
 static inline zs_options zs_default_options_for(const zs_model *model) {
     zs_options options = zs_default_options();
     options.box = zs_model_box(model);

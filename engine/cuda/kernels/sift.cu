@@ -30,7 +30,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     const bool mine = lane < share && first + lane < count;
     const uint64_t own_key = mine ? parents[first + lane] : 0;
     const int level = zs_parent_level(&frame);
-    const bool settled = zs_is_settled(regions, ZS_DIMENSION, level);
+    const bool settled = zs_is_settled(regions, level);
     verdicts[lane] = mine && settled ? zs_settled_verdicts(regions, ZS_DIMENSION, own_key, level) : 0;
     if (share <= 8 && !settled) warm_up(regions, own_key, level, mine, share);
     __syncwarp();
