@@ -93,8 +93,15 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
         else
             r->models[r->model_count++] = words[at];
     }
-    if (r->engine.level >= 0 && r->engine.cell_size > 0) return REFUSE("give --level or --cell, not both");
-    if (r->write.ascii && !r->output) return REFUSE("--ascii needs a file to write: add -o FILE");
+    const bool automatic = r->mesh.flags & ZS_MESH_AUTO_LEVEL;
+    if (automatic && c->bit != FOR_MESH)
+        return REFUSE("--level auto is for mesh; give %s a whole number", c->name);
+    if (r->mesh.plain && (automatic || r->unresolved))
+        return REFUSE("%s needs the proof, which --plain skips", automatic ? "--level auto" : "--unresolved");
+    if ((r->engine.level >= 0 || automatic) && r->engine.cell_size > 0)
+        return REFUSE("give --level or --cell, not both");
+    if (r->write.ascii && !r->output && !r->unresolved)
+        return REFUSE("--ascii needs a file to write: add -o FILE");
     if (r->write.units != ZS_UNITS_MILLIMETRE && !names_units(r->output))
         note("note: --units has no effect here: only .3mf and .svg files name their units");
     return ZS_OK;

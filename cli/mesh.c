@@ -16,6 +16,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
         json_number("volume", volume, ROUND_NEAREST);
         json_integer("cells", mesh->cells);
         json_integer("unresolved_cells", mesh->unresolved_cells);
+        json_integer("stray_cells", mesh->stray_cells);
         json_string("topology", topology);
         json_ms("ms", run->times.ms);
         json_run(run);
@@ -27,7 +28,10 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
     print_field("triangles", "%s", grouped(mesh->triangles).text);
     print_field("volume", "%.7g%s", volume,
                 mesh->open ? ", which means something only if the mesh is closed" : "");
-    print_field("topology", "%s (unresolved cells: %s)", topology, grouped(mesh->unresolved_cells).text);
+    if (mesh->topology_proven)
+        print_field("topology", "proven");
+    else
+        print_field("topology", "unproven (unresolved cells: %s)", grouped(mesh->unresolved_cells).text);
     print_run(run, r, run->times.ms);
 }
 
@@ -36,8 +40,19 @@ static void explain(const request *r, const zs_mesh_info *mesh) {
         note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
              "--rounding %s",
              rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
-    if (mesh->triangles > 0) return;
-    if (mesh->cells > 0)
+    if (r->mesh.flags & ZS_MESH_AUTO_LEVEL && !mesh->topology_proven)
+        note("note: --level auto stopped at level %d with the topology unproven; no level proves a sharp "
+             "edge, or a surface that touches itself or the box",
+             mesh->level);
+    if (mesh->stray_cells)
+        note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
+             "surface, within "
+             "%g:%g,%g:%g,%g:%g; try a higher --level or a smaller --box, or look at them with --unresolved "
+             "FILE.vtk",
+             grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
+             mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
+    if (mesh->triangles > 0 || mesh->stray_cells) return;
+    if (!mesh->topology_proven)
         note("warning: the mesh is empty, but active cells remain (%s), so a thin part may have been missed; "
              "try a higher --level or a smaller --box",
              grouped(mesh->cells).text);
@@ -53,6 +68,7 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     double volume;
     TRY(zs_mesh_volume(mesh, &volume));
     if (r->output) TRY(zs_mesh_write(mesh, r->output, &r->write));
+    if (r->unresolved) TRY(zs_mesh_write_unresolved(mesh, r->unresolved, &r->write));
     run->output_ms = now_ms() - start;
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
     run->engine = *zs_engine_get_info(engine);
@@ -71,6 +87,7 @@ static zs_status run_mesh(const request *r) {
     zs_mesh *mesh = NULL;
     run_report run;
     zs_status status = r->output ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    if (status == ZS_OK && r->unresolved) status = zs_cells_check_output(r->unresolved, 3, &r->write);
     if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_SOLID);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
@@ -85,10 +102,11 @@ const command mesh_command = {
     "mesh",
     FOR_MESH,
     "MODEL [--box LO:HI] [options]",
-    "mesh the boundary of the solid f < 0, to STL or VTK",
-    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box.\n"
-    "The default level is 7. -o writes .stl or .vtk; without it the mesh is built and\n"
-    "only its figures are printed.\n",
+    "mesh the boundary of the solid f < 0, to STL, 3MF, PLY, OBJ or VTK",
+    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box,\n"
+    "and says whether its topology is proven. The default level is 7; --level auto\n"
+    "goes deeper until it is proven, up to about 6 million cells. -o writes .stl, .3mf,\n"
+    ".ply, .obj or .vtk; without it only the mesh's figures are printed.\n",
     "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
     "  zerosieve mesh part.zs --param r=2 -o part.stl\n"
     "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",

@@ -116,6 +116,9 @@ static zs_status parse_integer(const char *name, const char *text, int least, in
 
 /* The engine knows each dimension's limit, and names it. */
 static zs_status set_level(request *r, const char *text) {
+    r->mesh.flags &= ~(uint64_t)ZS_MESH_AUTO_LEVEL;
+    if (strcasecmp(text, "auto") == 0)
+        return r->mesh.flags |= ZS_MESH_AUTO_LEVEL, r->engine.level = -1, ZS_OK;
     if (parse_integer("--level", text, 0, INT_MAX, &r->engine.level) == ZS_OK) return ZS_OK;
     return REFUSE("--level takes a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D, not '%s'", text);
 }
@@ -220,6 +223,14 @@ enum {
     FOR_ALL = FOR_GRIDS | FOR_BOUND
 };
 
+static zs_status set_unresolved(request *r, const char *text) {
+    const size_t length = strlen(text);
+    if (length < 4 || strcasecmp(text + length - 4, ".vtk") != 0)
+        return REFUSE("--unresolved takes a .vtk file, not '%s'", text);
+    r->unresolved = text;
+    return ZS_OK;
+}
+
 const option all_options[] = {
     {"--box", NULL, "LO:HI[,...]", FOR_ALL, "one range for every axis, or one for each: -2:2 or -pi:pi,0:1",
      set_box},
@@ -235,10 +246,12 @@ const option all_options[] = {
      "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft", set_units},
     {"--open", NULL, NULL, FOR_MESH | FOR_CONTOUR,
      "no caps where the solid meets the box or the edge of f's domain", set_open},
-    {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone, as every mesh is at present",
+    {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone: no root finding, normals or proof",
      set_plain},
     {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
      set_simplify},
+    {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the topology is not proven, as .vtk",
+     set_unresolved},
     {"--json", NULL, NULL, FOR_ALL, "print one JSON object in place of the report", set_json},
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",

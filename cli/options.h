@@ -16,9 +16,10 @@ typedef struct request {
     zs_options engine; /* with level -1 unless it was given */
     zs_mesh_options mesh;
     zs_write_options write;
-    const char *output; /* or NULL */
-    double tolerance;   /* 0 unless it was given */
-    int repeat;         /* 0 unless it was given */
+    const char *output;     /* or NULL */
+    const char *unresolved; /* the file for those cells, or NULL */
+    double tolerance;       /* 0 unless it was given */
+    int repeat;             /* 0 unless it was given */
     bool json, help;
 } request;
 

@@ -189,6 +189,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
                                 .rounding = b.descent.rounding,
                                 .open = options->open};
     mesh->grid = *zs_engine_get_info(engine);
+    mesh->grid.level = level, mesh->grid.rounding = b.descent.rounding;
 
     const double start = zs_backend_work_ms(b.backend);
     zs_status status = descend(&b);

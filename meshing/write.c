@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "meshing/mesher.h"
 #include "render/quadtree_png.h"
 
 enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16, LARGEST_IMAGE = 16384 };
@@ -129,6 +130,22 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     if (plan.format.normals) ZS_TRY(zs_mesh_normals(mesh, &view.normals));
     ZS_TRY(zs_output_open(&file, path));
     return zs_output_finish(file, plan.format.write_mesh(&view, file, &plan.options));
+}
+
+zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_write_options *options) {
+    if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_write_unresolved: the mesh is NULL");
+    ZS_FPENV_SCOPE;
+    write_plan plan;
+    ZS_TRY(plan_file(&plan, path, options));
+    if (!has_extension(path, ".vtk"))
+        return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .vtk for unresolved cells",
+                       path);
+    const zs_cell *cells = NULL;
+    uint64_t count = 0;
+    zs_output *file;
+    ZS_TRY(zs_mesh_unresolved_cells(mesh, &cells, &count));
+    ZS_TRY(zs_output_open(&file, path));
+    return zs_output_finish(file, zs_unresolved_write_vtk(&mesh->grid, cells, count, file, &plan.options));
 }
 
 zs_status zs_contour_write(const zs_contour *contour, const char *path, const zs_write_options *options) {

@@ -44,4 +44,8 @@ zs_contour_writer zs_contour_write_svg, zs_contour_write_vtk;
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options);
 zs_status zs_cells_write_csv(zs_engine *engine, zs_output *file, const zs_write_options *options);
 
+/* Cells of that grid and level. */
+zs_status zs_unresolved_write_vtk(const zs_engine_info *info, const zs_cell *cells, uint64_t count,
+                                  zs_output *file, const zs_write_options *options);
+
 #endif

@@ -181,18 +181,19 @@ static zs_status put_corners(const zs_cell *cells, size_t count, void *user) {
     return ZS_OK;
 }
 
-zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {
-    vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *zs_engine_get_info(engine)};
+/* The cells are the engine's list, or without an engine those given. */
+static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine, const zs_cell *cells,
+                            uint64_t count) {
+    zs_output *file = grid.vtk.file;
     const int level = grid.info.level, dimension = grid.info.dimension, corners = 1 << dimension;
-    const uint64_t count = zs_engine_level_stats(engine, level)->cells;
     ZS_TRY(check_count(count, 1 + corners, "cells"));
     for (int k = 0; k < dimension; k++) grid.side[k] = ldexp(grid.info.root[k], -level);
     grid.vtk.doubles = needs_doubles(&grid);
 
     const vtk_file *vtk = &grid.vtk;
-    put_header(vtk, zs_caption_of("active cells", level, grid.info.rounding), "UNSTRUCTURED_GRID",
-               count * corners);
-    ZS_TRY(zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, put_corners, &grid));
+    put_header(vtk, zs_caption_of(title, level, grid.info.rounding), "UNSTRUCTURED_GRID", count * corners);
+    ZS_TRY(engine ? zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, put_corners, &grid)
+                  : put_corners(cells, count, &grid));
     end_section(vtk);
 
     zs_output_text(file, "CELLS %" PRIu64 " %" PRIu64 "\n", count, count * (1 + corners));
@@ -208,4 +209,16 @@ zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_
     for (uint64_t i = 0; i < count; i++) put_integers(vtk, &type, 1);
     end_section(vtk);
     return ZS_OK;
+}
+
+zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {
+    const vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *zs_engine_get_info(engine)};
+    return write_grid(grid, "active cells", engine, NULL,
+                      zs_engine_level_stats(engine, grid.info.level)->cells);
+}
+
+zs_status zs_unresolved_write_vtk(const zs_engine_info *info, const zs_cell *cells, uint64_t count,
+                                  zs_output *file, const zs_write_options *options) {
+    const vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *info};
+    return write_grid(grid, "unresolved cells", NULL, cells, count);
 }

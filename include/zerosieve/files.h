@@ -37,6 +37,9 @@ ZS_API zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_o
 ZS_API zs_status zs_contour_write(const zs_contour *contour, const char *path,
                                   const zs_write_options *options);
 
+/* The cells of zs_mesh_unresolved_cells, as .vtk. */
+ZS_API zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_write_options *options);
+
 /* The active cells of the present level: .csv (integer coordinates), .vtk (legacy: voxels, pixels or
  * lines), or in 1D and 2D .png (the tree, a colour a level, for which the engine descends again). */
 ZS_API zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_options *options);

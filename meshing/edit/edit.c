@@ -6,7 +6,7 @@
 #include "meshing/edit/simplify.h"
 
 zs_status zs_mesh_check_edits(const zs_mesh_options *options) {
-    if (options->flags & ~(uint64_t)ZS_MESH_SHARP)
+    if (options->flags & ~(uint64_t)(ZS_MESH_SHARP | ZS_MESH_AUTO_LEVEL))
         return ZS_FAIL(ZS_BAD_INPUT, "the mesh option flags, 0x%" PRIx64 ", has a bit that is not known",
                        options->flags);
     if (options->flags & ZS_MESH_SHARP && options->plain)
