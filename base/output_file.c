@@ -26,7 +26,7 @@ struct zs_output {
     int error; /* the errno of the first write that failed */
     locale_t locale;
     size_t used;
-    unsigned char buffer[BUFFER_SIZE];
+    unsigned char buffer[BUFFER_SIZE + ZS_OUTPUT_PIECE];
 };
 
 /* ---- Creating the file. Functions that return an int give 0 or an errno. ---- */
@@ -163,27 +163,30 @@ zs_status zs_output_check(const char *path) {
 
 /* ---- Writing. ---- */
 
-static void flush(zs_output *file) {
-    for (size_t done = 0; done < file->used && !file->error;) {
-        const ssize_t written = write(file->fd, file->buffer + done, file->used - done);
+/* Writes the first bytes of the buffer. */
+static void flush(zs_output *file, size_t size) {
+    for (size_t done = 0; done < size && !file->error;) {
+        const ssize_t written = write(file->fd, file->buffer + done, size - done);
         if (written > 0)
             done += (size_t)written;
         else if (written == 0 || errno != EINTR)
             file->error = written == 0 ? EIO : errno;
     }
-    file->used = 0;
+    file->used -= size;
+    memmove(file->buffer, file->buffer + size, file->used);
+}
+
+/* The system is quickest with writes of whole, aligned blocks. */
+char *zs_output_room(zs_output *file) {
+    if (file->used >= BUFFER_SIZE) flush(file, BUFFER_SIZE);
+    return (char *)file->buffer + file->used;
 }
 
 unsigned char *zs_output_claim(zs_output *file, size_t size) {
     assert(size <= ZS_OUTPUT_PIECE);
-    if (BUFFER_SIZE - file->used < size) flush(file);
+    unsigned char *room = (unsigned char *)zs_output_room(file);
     file->used += size;
-    return file->buffer + file->used - size;
-}
-
-char *zs_output_room(zs_output *file) {
-    if (BUFFER_SIZE - file->used < ZS_OUTPUT_PIECE) flush(file);
-    return (char *)file->buffer + file->used;
+    return room;
 }
 
 void zs_output_advance(zs_output *file, const char *end) {
@@ -242,7 +245,7 @@ static int publish(zs_output *file) {
 
 zs_status zs_output_finish(zs_output *file, zs_status status) {
     if (status == ZS_OK) {
-        flush(file);
+        flush(file, file->used);
         if (!file->error) file->error = publish(file);
         status = zs_output_status(file);
     }

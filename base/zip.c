@@ -1,4 +1,4 @@
-/* The records are those of PKWARE's APPNOTE.TXT, section 4.3. Their numbers are little-endian. */
+/* The records are those of PKWARE's APPNOTE.TXT. Their numbers are little-endian. */
 #include "base/zip.h"
 
 #include <assert.h>

@@ -3,55 +3,84 @@
 #include "meshing/write.h"
 
 #include <endian.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/caption.h"
 #include "base/error.h"
+#include "engine/cpu/cpu.h"
 
-enum { HEADER_BYTES = 80, FACET_BYTES = 50, RUN = 16 };
+enum { HEADER_BYTES = 80, FACET_BYTES = 50, RUN = 16, LANES = 4 };
 _Static_assert(RUN <= ZS_OUTPUT_PIECE / FACET_BYTES, "a run of facets is one piece of the file");
 
-typedef struct stl_facet {
-    float normal[3];
-    const float *corner[3];
-} stl_facet;
+typedef float floats __attribute__((vector_size(LANES * sizeof(float))));
+typedef double doubles __attribute__((vector_size(LANES * sizeof(double))));
 
-/* In doubles, which hold the fourth power of any float, so nothing overflows or underflows. */
-static inline stl_facet facet_of(const float *vertices, const uint32_t triangle[3]) {
-    const float *p = vertices + 3 * (size_t)triangle[0], *q = vertices + 3 * (size_t)triangle[1],
-                *r = vertices + 3 * (size_t)triangle[2];
-    const double ax = (double)q[0] - p[0], ay = (double)q[1] - p[1], az = (double)q[2] - p[2];
-    const double bx = (double)r[0] - p[0], by = (double)r[1] - p[1], bz = (double)r[2] - p[2];
-    const double x = ay * bz - az * by, y = az * bx - ax * bz, z = ax * by - ay * bx;
-    const double square = x * x + y * y + z * z, scale = square > 0 ? 1 / sqrt(square) : 0;
-    return (stl_facet){{(float)(x * scale), (float)(y * scale), (float)(z * scale)}, {p, q, r}};
+/* A triangle in each lane. */
+typedef struct stl_facets {
+    floats normal[3];
+    const float *corner[3][LANES];
+} stl_facets;
+
+/* The triangles from `first` on, of which the last fills any lanes past the end. The normals are worked out
+ * in doubles, which hold the fourth power of any float, so nothing overflows or underflows. */
+SVNA_INLINE void find_facets(stl_facets *f, const zs_mesh_view *mesh, uint64_t first) {
+    doubles p[3][3], n[3], scale;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const float **c = f->corner[k];
+        SVNA_UNROLL for (uint64_t lane = 0; lane < LANES; lane++) {
+            const uint64_t i = first + lane < mesh->info.triangles ? first + lane : mesh->info.triangles - 1;
+            c[lane] = (const float *)mesh->vertices + 3 * (size_t)mesh->triangles[3 * i + k];
+        }
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+            p[k][axis] = (doubles){c[0][axis], c[1][axis], c[2][axis], c[3][axis]};
+        }
+    }
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        n[axis] = (p[1][u] - p[0][u]) * (p[2][v] - p[0][v]) - (p[1][v] - p[0][v]) * (p[2][u] - p[0][u]);
+    }
+    const doubles square = n[0] * n[0] + n[1] * n[1] + n[2] * n[2] + DBL_MIN;
+    for (int lane = 0; lane < LANES; lane++) scale[lane] = 1 / sqrt(square[lane]);
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) f->normal[axis] =
+        __builtin_convertvector(n[axis] * scale, floats);
 }
 
-static char *store_vector(char *at, const float v[3]) {
-    uint32_t words[3];
-    memcpy(words, v, sizeof words);
-    for (int k = 0; k < 3; k++) words[k] = htole32(words[k]);
-    return (char *)memcpy(at, words, sizeof words) + sizeof words;
+SVNA_INLINE char *store_floats(char *at, const float *values, size_t count) {
+    memcpy(at, values, count * sizeof *values);
+    for (size_t k = 0; BYTE_ORDER != LITTLE_ENDIAN && k < count; k++) {
+        uint32_t word;
+        memcpy(&word, &values[k], sizeof word);
+        memcpy(at + k * sizeof word, &(uint32_t){htole32(word)}, sizeof word);
+    }
+    return at + count * sizeof *values;
+}
+
+/* Fills a whole run, even past the last triangle. */
+ZS_CLONED static void store_run(char *restrict at, const zs_mesh_view *mesh, uint64_t first) {
+    for (uint64_t i = first; i < first + RUN; i += LANES) {
+        stl_facets f;
+        find_facets(&f, mesh, i);
+        SVNA_UNROLL for (int lane = 0; lane < LANES; lane++) {
+            SVNA_UNROLL for (int k = 0; k < 3; k++) at = store_floats(at, &(float){f.normal[k][lane]}, 1);
+            SVNA_UNROLL for (int k = 0; k < 3; k++) at = store_floats(at, f.corner[k][lane], 3);
+            *at++ = 0, *at++ = 0;
+        }
+    }
 }
 
 static zs_status put_binary(const zs_mesh_view *mesh, zs_output *file) {
     const zs_mesh_info info = mesh->info;
-    const float *vertices = mesh->vertices;
-    const uint32_t *triangles = mesh->triangles, count = htole32((uint32_t)info.triangles);
     ZS_TRY(zs_check_count("binary STL", info.triangles, UINT32_MAX, "triangles"));
     zs_output_text(file, "%-*.*s", HEADER_BYTES, HEADER_BYTES,
                    zs_caption_of("mesh", info.level, info.rounding).text);
-    zs_output_bytes(file, &count, sizeof count);
+    zs_output_bytes(file, &(uint32_t){htole32((uint32_t)info.triangles)}, sizeof(uint32_t));
     for (uint64_t first = 0; first < info.triangles; first += RUN) {
         char *at = zs_output_room(file);
-        for (uint64_t i = first; i < first + RUN && i < info.triangles; i++) {
-            const stl_facet facet = facet_of(vertices, triangles + 3 * i);
-            at = store_vector(at, facet.normal);
-            for (int k = 0; k < 3; k++) at = store_vector(at, facet.corner[k]);
-            *at++ = 0, *at++ = 0;
-        }
-        zs_output_advance(file, at);
+        store_run(at, mesh, first);
+        zs_output_advance(file,
+                          at + FACET_BYTES * (info.triangles - first < RUN ? info.triangles - first : RUN));
         if (first % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
     return ZS_OK;
@@ -65,11 +94,14 @@ static char *text_vector(char *at, const float v[3]) {
 
 static zs_status put_text(const zs_mesh_view *mesh, zs_output *file) {
     zs_output_text(file, "solid zerosieve\n");
+    stl_facets f;
     for (uint64_t i = 0; i < mesh->info.triangles; i++) {
-        const stl_facet facet = facet_of(mesh->vertices, mesh->triangles + 3 * i);
-        char *at = text_vector(zs_put_text(zs_output_room(file), "facet normal"), facet.normal);
+        const int lane = (int)(i % LANES);
+        if (lane == 0) find_facets(&f, mesh, i);
+        char *at = zs_put_text(zs_output_room(file), "facet normal");
+        at = text_vector(at, (float[3]){f.normal[0][lane], f.normal[1][lane], f.normal[2][lane]});
         at = zs_put_text(at, "\n outer loop");
-        for (int k = 0; k < 3; k++) at = text_vector(zs_put_text(at, "\n  vertex"), facet.corner[k]);
+        for (int k = 0; k < 3; k++) at = text_vector(zs_put_text(at, "\n  vertex"), f.corner[k][lane]);
         zs_output_advance(file, zs_put_text(at, "\n endloop\nendfacet\n"));
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
