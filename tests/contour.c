@@ -216,7 +216,7 @@ static void test_random_models(void) {
         char *text = random_scene(&state, 2, i % 2);
         zs_options options = plane(boxes[random_below(&state, COUNT(boxes))], 2 + random_below(&state, 7));
         if (i % 5 == 0) options.cell_size = random_between(&state, 0.01, 0.1);
-        options.threads = 1 + i % 3;
+        options.threads = 1 + (int)(i % 3);
         zs_engine *engine = engine_of(text, options);
         MUST(zs_engine_set_parameter(engine, "grow", i % 3 ? 0 : 0.0625));
         pruned += engine->prunable.links.data != NULL;

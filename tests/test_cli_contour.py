@@ -74,6 +74,8 @@ class Contour(ProgramTest):
         self.refuse("uses z", "contour", "x+y+z", "--box", "0:1", "-o", "a.svg")
         self.refuse(r"\.svg or \.vtk", "contour", *CIRCLE, "-o", "a.stl")
         self.refuse("level 21 at most", "contour", *CIRCLE, "--level", "22", "-o", "a.svg")
+        for box in ("-1e-320:1e-320", "-1e300:1e300"):
+            self.refuse("1e-100 and 1e100", "contour", "x+y", "--box", box, "-o", "a.svg")
         self.assertEqual(self.listing(), [])
 
     def test_pruning_changes_no_loop(self) -> None:

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "meshing/mesher.h"
 #include "meshing/write.h"
 #include "tests/check.h"
 #include "zerosieve/zerosieve.h"
@@ -114,6 +115,34 @@ static void test_misuse(zs_engine *engine, zs_mesh *mesh) {
     CHECK(files_here() == 0, "%d files are left", files_here());
 }
 
+static void check_holds(zs_mesh *mesh, const char *path, bool ascii, const void *bytes, size_t size) {
+    zs_write_options options = zs_default_write_options();
+    options.ascii = ascii;
+    MUST(zs_mesh_write(mesh, path, &options));
+    char contents[1024];
+    const int fd = open(path, O_RDONLY);
+    const ssize_t length = read(fd, contents, sizeof contents);
+    CHECK(length > 0 && memmem(contents, (size_t)length, bytes, size), "%s, ascii %d", path, ascii);
+    (void)close(fd);
+    (void)unlink(path);
+}
+
+static void test_normals(zs_mesh *mesh) {
+    static const float vertices[] = {0.1f, 0, 0, 0, 2, 0, 0, 0, 3},
+                       normals[] = {1, 0, 0, 0, 0.6f, -0.8f, 0, 0, 1};
+    static const char obj[] = "v 0 0 3\nvn 1 0 0\nvn 0 0.6 -0.8\nvn 0 0 1\nf 1//1 2//2 3//3\n",
+                      ply[] = "end_header\n0.1 0 0 1 0 0\n0 2 0 0 0.6 -0.8\n0 0 3 0 0 1\n3 0 1 2\n",
+                      vtk[] = "POINT_DATA 3\nNORMALS normals float\n1 0 0\n0 0.6 -0.8\n0 0 1\n",
+                      binary_vtk[] = "NORMALS normals float\n\x3f\x80\0\0\0";
+    static const float binary_ply[] = {0, 2, 0, 0, 0.6f, -0.8f};
+    MUST(zs_mesh_replace(mesh, vertices, normals, 3, (const uint32_t[]){0, 1, 2}, 1));
+    check_holds(mesh, "a.obj", false, obj, sizeof obj - 1);
+    check_holds(mesh, "a.ply", true, ply, sizeof ply - 1);
+    check_holds(mesh, "a.ply", false, binary_ply, sizeof binary_ply);
+    check_holds(mesh, "a.vtk", true, vtk, sizeof vtk - 1);
+    check_holds(mesh, "a.vtk", false, binary_vtk, sizeof binary_vtk);
+}
+
 /* The writers refuse before they read an array. */
 static void test_limits(void) {
     static const struct {
@@ -164,6 +193,7 @@ int main(int argc, char **argv) {
     test_environment(plane, mesh, locale);
     test_pictures(plane);
     test_misuse(plane, mesh);
+    test_normals(mesh);
     zs_mesh_destroy(mesh);
     zs_engine_destroy(space);
     zs_engine_destroy(plane);

@@ -72,6 +72,10 @@ static zs_status check_grid(const zs_grid *grid) {
     if (grid->level >= ZS_TREE_LEVELS)
         return ZS_FAIL(ZS_LIMIT, "a contour is made at level %d at most, not %d", ZS_TREE_LEVELS - 1,
                        grid->level);
+    for (int axis = 0; axis < 2; axis++)
+        if (zs_grid_magnitude(grid, axis) < 1e-100 || zs_grid_magnitude(grid, axis) > 1e100)
+            return ZS_FAIL(ZS_LIMIT,
+                           "the box of a contour must reach between 1e-100 and 1e100 from the origin");
     if (zs_grid_resolution(grid, grid->level) >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "cells of level %d are too small to hold distinct vertices so far from the origin",
