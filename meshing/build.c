@@ -107,12 +107,6 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
                    total->vertices);
 }
 
-static zs_batch gradient_batch(const building *b, zs_kind kind, zs_precision precision,
-                               zs_rounding rounding) {
-    return zs_descent_batch(b->engine, &b->descent, b->level,
-                            (zs_method){kind, precision, rounding, false, 0});
-}
-
 static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
     zs_backend *backend = b->backend;
     placement.count = mesh->info.vertices, placement.refined = b->refined;
@@ -131,7 +125,7 @@ static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_p
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
     if (b->differentiated) {
-        placement.values = gradient_batch(b, ZS_KIND_SLOPE, precision, ZS_ROUNDING_EMULATED);
+        placement.values.method.kind = ZS_KIND_SLOPE;
         ZS_TRY(b->ops->shade(backend, blocks, &placement));
         ZS_TRY(backend->ops->finish(backend));
     }
@@ -157,11 +151,9 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
     if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
-    if (b->differentiated && total.cells) {
-        const zs_batch batch =
-            gradient_batch(b, ZS_KIND_SLOPES, zs_plan_precision(b->engine, b->level), b->descent.rounding);
-        ZS_TRY(zs_mesh_prove(mesh, b->ops, &batch, b->tree_copy.data, &blocks));
-    }
+    if (b->differentiated && total.cells)
+        ZS_TRY(
+            zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks}));
     return total.vertices ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 

@@ -64,9 +64,17 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
 /* Fills in a mesh that has its back end and nothing else. */
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level);
 
+/* What a mesh is being made from, once its corners have their signs. */
+typedef struct zs_meshing {
+    const zs_engine *engine;
+    const zs_descent *descent;
+    const zs_mesher_ops *ops;
+    const zs_tree *tree; /* in the device's memory */
+    const zs_blocks *blocks;
+} zs_meshing;
+
 /* Sets what the mesh knows of its unresolved and stray cells. */
-zs_status zs_mesh_prove(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch, const zs_tree *tree,
-                        const zs_blocks *blocks);
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing);
 
 /* These need ZS_BACKEND_SCOPE. The new arrays are the caller's, on the host, and are copied; normals may be
  * NULL. After a failure the mesh is fit only to be destroyed. */

@@ -5,18 +5,48 @@
 #include "base/error.h"
 #include "meshing/mesher.h"
 
-static zs_status bound_strays(zs_mesh *mesh, zs_buffer list) {
+enum { MOST_DEEPER = 4 };
+
+/* Loose enclosures leave strays that a closer look clears, so the list is subdivided while that is cheap
+ * beside the mesh. Sets how many levels it went down. The caller gives the list back, also on failure. */
+static zs_status look_closer(const zs_engine *engine, const zs_descent *descent, uint64_t budget,
+                             zs_cell_list *list, int *deeper) {
+    zs_backend *backend = engine->backend;
+    for (int level = descent->level + 1;
+         list->count && list->count <= budget && *deeper < MOST_DEEPER && level < ZS_TREE_LEVELS; level++) {
+        zs_batch batch =
+            zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
+        batch.parents = list->keys.data, batch.count = list->count;
+        zs_buffer masks;
+        zs_cell_list next = {0};
+        ZS_TRY(zs_memory_take(backend, list->count + ZS_MASK_GROUP, 1, &masks));
+        zs_status status = backend->ops->classify(backend, &batch, false, masks.data, NULL);
+        if (status == ZS_OK)
+            status = backend->ops->expand(backend, batch.parents, batch.count, masks.data, &next.keys, NULL,
+                                          &next.count);
+        zs_memory_give(backend, &masks), zs_memory_give(backend, &list->keys);
+        *list = next, ++*deeper;
+        ZS_TRY(status);
+    }
+    return ZS_OK;
+}
+
+/* The strays are the cells of the mesh's level that hold those of the list. */
+static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
     void *copy = NULL;
     const void *host = NULL;
-    ZS_TRY(zs_memory_on_host(mesh->backend, list, mesh->info.stray_cells * sizeof(zs_cell), &copy, &host));
+    ZS_TRY(zs_memory_on_host(mesh->backend, list.keys, list.count * sizeof(zs_cell), &copy, &host));
+    const zs_cell *keys = host;
     uint64_t least[3] = {UINT64_MAX, UINT64_MAX, UINT64_MAX}, most[3] = {0};
-    for (uint64_t i = 0; i < mesh->info.stray_cells; i++) {
+    for (uint64_t i = 0; i < list.count; i++) {
+        if (i && !((keys[i] ^ keys[i - 1]) >> 3 * deeper)) continue;
         uint64_t index[3];
-        zs_cell_coordinates(((const zs_cell *)host)[i], 3, index);
+        zs_cell_coordinates(keys[i] >> 3 * deeper, 3, index);
         for (int axis = 0; axis < 3; axis++) {
             if (index[axis] < least[axis]) least[axis] = index[axis];
             if (index[axis] > most[axis]) most[axis] = index[axis];
         }
+        mesh->info.stray_cells++;
     }
     free(copy);
     for (int axis = 0; axis < 3; axis++) {
@@ -35,28 +65,37 @@ static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const 
                   : ZS_OK;
 }
 
-enum { UNRESOLVED, STRAY, STRAY_LIST, BUFFERS };
+typedef struct scratch {
+    zs_buffer unresolved, stray;
+    zs_cell_list strays;
+} scratch;
 
-static zs_status prove_with(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch,
-                            const zs_tree *tree, const zs_blocks *blocks, zs_buffer buffers[BUFFERS]) {
+static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     zs_backend *backend = mesh->backend;
-    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &buffers[UNRESOLVED]));
-    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &buffers[STRAY]));
-    zs_proof proof = {blocks->slack, buffers[UNRESOLVED].data, buffers[STRAY].data, {0}};
-    for (int axis = 0; axis < 3; axis++)
-        proof.half[axis] = ldexp(mesh->grid.root[axis], -mesh->info.level - 1);
-    ZS_TRY(ops->prove(backend, batch, tree, blocks, &proof));
+    const zs_blocks *blocks = m->blocks;
+    const int level = mesh->info.level;
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->unresolved));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->stray));
+    zs_proof proof = {blocks->slack, s->unresolved.data, s->stray.data, {0}};
+    for (int axis = 0; axis < 3; axis++) proof.half[axis] = ldexp(mesh->grid.root[axis], -level - 1);
+    const zs_method method = {ZS_KIND_SLOPES, zs_plan_precision(m->engine, level), m->descent->rounding,
+                              false, 0};
+    const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, method);
+    ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
-    ZS_TRY(list_cells(backend, blocks, proof.stray, &buffers[STRAY_LIST], &mesh->info.stray_cells));
-    return mesh->info.stray_cells ? bound_strays(mesh, buffers[STRAY_LIST]) : ZS_OK;
+    ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
+    int deeper = 0;
+    ZS_TRY(look_closer(m->engine, m->descent, mesh->info.cells / 4 + 20000, &s->strays, &deeper));
+    return s->strays.count ? count_strays(mesh, s->strays, deeper) : ZS_OK;
 }
 
-zs_status zs_mesh_prove(zs_mesh *mesh, const zs_mesher_ops *ops, const zs_batch *batch, const zs_tree *tree,
-                        const zs_blocks *blocks) {
-    zs_buffer buffers[BUFFERS] = {0};
-    const zs_status status = prove_with(mesh, ops, batch, tree, blocks, buffers);
-    for (int i = 0; i < BUFFERS; i++) zs_memory_give(mesh->backend, &buffers[i]);
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {
+    scratch s = {0};
+    const zs_status status = prove_with(mesh, meshing, &s);
+    zs_memory_give(mesh->backend, &s.unresolved);
+    zs_memory_give(mesh->backend, &s.stray);
+    zs_memory_give(mesh->backend, &s.strays.keys);
     return status;
 }
 
