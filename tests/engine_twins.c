@@ -124,6 +124,10 @@ int main(void) {
     options.precision = ZS_PRECISION_F32, options.forms = ZS_FORMS_INTERVAL, options.cell_size = 0.13,
     options.box = "-1:2,0:1,-1:1";
     check_twins("every operation on intervals", every_operation(), options);
+    check_twins(
+        "pruned",
+        "repeat_polar(translate(difference(rounded_box(0.3, 0.2, 0.5, 0.05), sphere(0.17)), 0.7, 0, 0), 11)",
+        options_for("-0.8:0.9", 8));
     options = options_for("-2e-22:2e-22", 5), options.precision = ZS_PRECISION_F32;
     check_twins("subnormals", "x*x+y*y+z*z+x*y-1e-44", options);
     return test_result();

@@ -101,6 +101,18 @@ static void compile_census(void) {
     zs_model_destroy(model);
 }
 
+static void compile_gradients(const char *formula) {
+    zs_model *model = NULL;
+    MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
+    zs_method method = {ZS_KIND_VALUE, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
+    MUST(compile(model, 3, &zs_refine_file, method, ZS_LAYOUT_POINT));
+    method.kind = ZS_KIND_SLOPE;
+    MUST(compile(model, 3, &zs_shade_file, method, ZS_LAYOUT_POINT));
+    method.kind = ZS_KIND_SLOPES;
+    MUST(compile(model, 3, &zs_prove_file, method, ZS_LAYOUT_POINT));
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -152,6 +164,8 @@ int main(void) {
     compile_field();
     compile_listing();
     compile_sparing();
+    compile_gradients("x^3*y - z^2");
+    compile_gradients("min(hypot(x, y), tanh(z)) - 0.5");
     compile_census();
     const char *mixed =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";

@@ -115,8 +115,13 @@ static inline uint64_t mesh_hash(zs_mesh *mesh) {
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     MUST(zs_mesh_arrays(mesh, &vertices, &triangles));
-    const uint64_t hash =
+    uint64_t hash =
         bytes_hash(1, vertices, info->vertices * (info->vertex_type == ZS_PRECISION_F64 ? 24 : 12));
+    const float *normals = NULL;
+    MUST(zs_mesh_normals(mesh, &normals));
+    for (uint64_t i = 0; normals && i < 3 * info->vertices; i++)
+        hash = bytes_hash(hash, &(float){normals[i] + 0.0f}, sizeof(float)); /* zero has one sign */
+    hash = bytes_hash(hash, (uint64_t[]){info->unresolved_cells, info->stray_cells}, 2 * sizeof(uint64_t));
     return bytes_hash(hash, triangles, info->triangles * 12);
 }
 

@@ -68,6 +68,8 @@ static void test_strays(void) {
     const outcome fin =
         mesh_with("min(hypot(x+0.5,y,z)-0.3, max(abs(x)-0.6,abs(y)-0.1,abs(z-0.01)-0.001))", "-1:1", 6, 0);
     CHECK(fin.info.stray_cells && fin.info.stray_hi[0] >= 0.6, "a fin on a ball");
+    CHECK(!mesh_with(scene_named("tangle").text, "-4:4", 5, 0).info.stray_cells,
+          "loose enclosures are no warning");
     CHECK(mesh_with("max(hypot(x,y,z)-0.7, 0.001-abs(x-0.01))", "-1:1", 6, 0).info.stray_cells, "a slit");
     static const char *const creased[] = {
         "box(1,1,1)", "rotate(rotate(box(1.1,0.9,1),0.4),0.7,1,2,0)",
