@@ -15,7 +15,7 @@ typedef struct command {
 } command;
 
 extern const command cells_command, mesh_command, contour_command, measure_command, bound_command,
-    bench_command;
+    roots_command, bench_command;
 
 /* Reads the words that follow the command's name. Release *r with request_free, on failure too. */
 zs_status parse_arguments(request *r, const command *c, int count, char **words);

@@ -14,4 +14,7 @@ typedef struct box_text {
  * and says so. options->box then points into *found. */
 zs_status find_missing_box(zs_options *options, box_text *found, const zs_model *model, zs_set least);
 
+/* The same for a box that holds every zero of one of the equations, and so all their common roots. */
+zs_status find_box_of_roots(zs_options *options, box_text *found, zs_model *const *equations, size_t count);
+
 #endif

@@ -18,10 +18,16 @@ static zs_read_options read_options(const request *r, const char *name) {
     return options;
 }
 
-zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
+/* Here and below, a count asks for up to three equations in place of one model. */
+static zs_status parse(zs_model **out, size_t *count, const request *r, const char *text, const char *name) {
     zs_read_options options = read_options(r, name);
     options.folder = ".";
-    return zs_model_parse(out, text, strlen(text), &options);
+    return count ? zs_equations_parse(out, count, text, strlen(text), &options)
+                 : zs_model_parse(out, text, strlen(text), &options);
+}
+
+zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
+    return parse(out, NULL, r, text, name);
 }
 
 /* Asked only of words that failed as formulas: whether the user more likely meant a file. */
@@ -37,9 +43,9 @@ static bool looks_like_path(const char *word) {
 }
 
 /* A formula wins over a file of the same name, so that "x" means the same in every directory. */
-zs_status load_model(zs_model **out, const request *r, const char *word) {
+static zs_status load(zs_model **out, size_t *count, const request *r, const char *word) {
     if (strcmp(word, "-") != 0) {
-        const zs_status status = parse_model(out, r, word, NULL);
+        const zs_status status = parse(out, count, r, word, NULL);
         if (status == ZS_OK) return ZS_OK;
         if (access(word, F_OK) != 0) {
             const int error = errno;
@@ -48,12 +54,17 @@ zs_status load_model(zs_model **out, const request *r, const char *word) {
         }
     }
     const zs_read_options options = read_options(r, NULL);
-    const zs_status status = zs_model_load(out, word, &options);
+    const zs_status status =
+        count ? zs_equations_load(out, count, word, &options) : zs_model_load(out, word, &options);
     const char *dot = strrchr(word, '.');
     if (status == ZS_OK || !dot || strcasecmp(dot, ".vtk") != 0) return status;
     return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
                   "\"field('%.200s') > 100\"",
                   word, word);
+}
+
+zs_status load_model(zs_model **out, const request *r, const char *word) {
+    return load(out, NULL, r, word);
 }
 
 static zs_status refuse_extra_words(const request *r) {
@@ -70,12 +81,21 @@ static zs_status refuse_extra_words(const request *r) {
         r->models[0], r->models[1]);
 }
 
-zs_status load_only_model(zs_model **out, const request *r) {
+static zs_status load_only(zs_model **out, size_t *count, const request *r) {
     *out = NULL;
     if (r->model_count == 0)
         return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", or a .zs or .vm file");
     if (r->model_count > 1) return refuse_extra_words(r);
-    return load_model(out, r, r->models[0]);
+    return load(out, count, r, r->models[0]);
+}
+
+zs_status load_only_model(zs_model **out, const request *r) {
+    return load_only(out, NULL, r);
+}
+
+zs_status load_equations(equations *out, const request *r) {
+    *out = (equations){0};
+    return load_only(out->models, &out->count, r);
 }
 
 /* The number of ranges in box if there are several, else the model's dimension, which is 1 for a constant. */

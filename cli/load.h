@@ -13,6 +13,14 @@ zs_status load_model(zs_model **out, const request *r, const char *word);
 /* The same for a command that takes exactly one MODEL. */
 zs_status load_only_model(zs_model **out, const request *r);
 
+typedef struct equations {
+    zs_model *models[3];
+    size_t count;
+} equations;
+
+/* The same for a MODEL that may hold several equations. */
+zs_status load_equations(equations *out, const request *r);
+
 /* The request's options, and what the model declares where they are silent. The box may still be NULL and the
  * level -1. The dimension is that of the box if it has several ranges, else the model's. */
 zs_options declared_options(const request *r, const zs_model *model);

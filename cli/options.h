@@ -5,7 +5,15 @@
 #include "zerosieve/zerosieve.h"
 
 /* A bit for each command. */
-enum { FOR_CELLS = 1, FOR_MESH = 2, FOR_BOUND = 4, FOR_BENCH = 8, FOR_MEASURE = 32, FOR_CONTOUR = 64 };
+enum {
+    FOR_CELLS = 1,
+    FOR_MESH = 2,
+    FOR_BOUND = 4,
+    FOR_BENCH = 8,
+    FOR_MEASURE = 32,
+    FOR_CONTOUR = 64,
+    FOR_ROOTS = 128
+};
 
 /* What the user asked for. Its strings are those of argv. */
 typedef struct request {

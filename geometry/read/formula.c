@@ -88,8 +88,9 @@ static zs_status check_new_name(const zs_parser *parser, const zs_statement *sta
     if (old && old->place != ZS_NOWHERE)
         return ZS_FAIL_AT(source, place, "'%s' is already defined on line %u%s", zs_show(old->spelling).text,
                           zs_source_line(source, old->place),
-                          statement->is_last && !statement->is_parameter ? "; for an equation write '=='"
-                                                                         : "");
+                          (statement->is_last || parser->choice) && !statement->is_parameter
+                              ? "; for an equation write '=='"
+                              : "");
     if (old && statement->head.is_function)
         return ZS_FAIL_AT(source, place, "'%s' is a function, so it cannot be set as a parameter",
                           zs_show(old->spelling).text);
@@ -184,13 +185,23 @@ static zs_status read_parameter(zs_parser *parser, const zs_statement *statement
     return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
 }
 
+/* Among several equations, any statement may be one. Until the first of them, though, a head may give a new
+ * meaning to a word with capitals, as in "X = x - 1". */
+static bool may_be_equation(const zs_parser *parser, const zs_statement *statement, zs_span word) {
+    if (statement->is_last || !parser->choice) return statement->is_last;
+    for (size_t i = 0; i < word.length && !parser->choice->count; i++)
+        if (zs_lower(word.text[i]) != word.text[i]) return false;
+    return true;
+}
+
 /* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
  */
 static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
     if (!statement->has_head) return false;
     const zs_span word = zs_token_span(parser->source, statement->head.name);
     if (zs_is_reserved(word)) return false;
-    if (!statement->is_last || statement->head.sign.kind == ZS_TOKEN_DEFINE) return true;
+    if (!may_be_equation(parser, statement, word) || statement->head.sign.kind == ZS_TOKEN_DEFINE)
+        return true;
     if (zs_names_find(parser->names, word)) return true;
     const zs_builtin *builtin = zs_builtin_find(word);
     if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
@@ -225,6 +236,19 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
                       zs_show(name->spelling).text);
 }
 
+/* Those that are not wanted are run too, so that the whole text is checked and its parameters count as used.
+ */
+static zs_status run_equation(zs_parser *parser, zs_place place, zs_node_id *result) {
+    zs_equation_choice *choice = parser->choice;
+    if (choice->count == 3)
+        return ZS_FAIL_AT(parser->source, place,
+                          "this is a fourth equation; there may be three, in x, y and z");
+    zs_node_id value;
+    ZS_TRY(run(parser, place, &value));
+    if (choice->count++ == choice->wanted) *result = value;
+    return ZS_PUSH(parser->declared_values, value);
+}
+
 /* Any further statement starts after `rest`. */
 static zs_status read_model(zs_parser *parser, const zs_statement *before, const zs_statement *statement,
                             zs_place rest, zs_node_id *result) {
@@ -239,6 +263,7 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
     }
     ZS_TRY(read_relation(parser));
     ZS_TRY(check_leading_sign(parser, before, statement->first));
+    if (parser->choice) return run_equation(parser, statement->first.start, result);
     if (statement->is_last) return run(parser, statement->first.start, result);
 
     zs_statement next;
@@ -267,10 +292,18 @@ static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
         parser->end = rest = statement.end;
         ZS_TRY(zs_declarations_skip(parser, &rest));
         if (rest != statement.end) statement.is_last = !zs_statement_follows(source, rest);
+        const bool defines = is_definition(parser, &statement);
+        const bool after_equation = parser->choice && parser->choice->count;
+        zs_node_id unwanted;
+        if (after_equation && statement.is_last && defines &&
+            !zs_names_find(parser->names, zs_token_span(source, statement.head.name)))
+            return ZS_FAIL_AT(source, statement.head.name.start,
+                              "this defines '%s' after the last equation; put definitions first",
+                              zs_show(zs_token_span(source, statement.head.name)).text);
         if (statement.is_parameter)
             ZS_TRY(read_parameter(parser, &statement));
-        else if (is_definition(parser, &statement))
-            ZS_TRY(read_definition(parser, &statement, result));
+        else if (defines)
+            ZS_TRY(read_definition(parser, &statement, after_equation ? &unwanted : result));
         else
             ZS_TRY(read_model(parser, &before, &statement, rest, result));
     }
@@ -299,8 +332,8 @@ static zs_status mark_parameters(const zs_parser *parser, zs_node_id root) {
 }
 
 zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
-                          zs_declared *declared) {
-    zs_parser parser = {.source = source, .graph = graph, .names = names};
+                          zs_declared *declared, zs_equation_choice *choice) {
+    zs_parser parser = {.source = source, .graph = graph, .names = names, .choice = choice};
     zs_status status = read_statements(&parser, result);
     if (status == ZS_OK) status = zs_declarations_read(&parser, *result, declared);
     if (status == ZS_OK) status = mark_parameters(&parser, *result);

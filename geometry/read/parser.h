@@ -52,11 +52,12 @@ typedef struct zs_parser {
     bool calls_shapes;                   /* so far */
 
     zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */
-    ZS_ARRAY(zs_node_id) declared_values;            /* of those, and the parameters that the text declares */
+    ZS_ARRAY(zs_node_id) declared_values;            /* of those, of declared parameters, and of equations */
     bool in_declaration;                             /* a value that depends on an axis is an error */
     bool in_box;                                     /* a comma outside brackets ends an expression */
 
     ZS_ARRAY(struct zs_loaded_field) fields;
+    struct zs_equation_choice *choice; /* NULL unless several equations may follow each other */
 } zs_parser;
 
 static inline zs_token zs_parser_token_after(const zs_parser *parser, zs_place place) {

@@ -5,6 +5,7 @@
 #include "base/fpenv.h"
 #include "geometry/model.h"
 #include "geometry/read/readers.h"
+#include "zerosieve/roots.h"
 
 static zs_status merge_options(zs_read_options *options, const zs_read_options *given) {
     *options = zs_default_read_options();
@@ -33,7 +34,8 @@ static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *nam
 }
 
 static zs_status read_graph(const zs_source *source, const zs_read_options *options, zs_graph *graph,
-                            zs_names *names, zs_node_id *root, zs_declared *declared) {
+                            zs_names *names, zs_node_id *root, zs_declared *declared,
+                            zs_equation_choice *choice) {
     ZS_TRY(graph->status);
     for (size_t i = 0; i < options->parameter_count; i++)
         ZS_TRY(read_parameter(options->parameters[i], graph, names));
@@ -41,7 +43,7 @@ static zs_status read_graph(const zs_source *source, const zs_read_options *opti
         options->syntax == ZS_SYNTAX_AUTO ? syntax_of_name(source->name) : options->syntax;
     if (syntax == ZS_SYNTAX_VM || (syntax == ZS_SYNTAX_AUTO && zs_vm_recognises(source)))
         return zs_vm_read(source, graph, root);
-    return zs_formula_read(source, graph, names, root, declared);
+    return zs_formula_read(source, graph, names, root, declared, choice);
 }
 
 /* The nearest of the text's names, or else the first few of its parameters. */
@@ -72,13 +74,14 @@ static zs_status check_parameters_used(const zs_source *source, const zs_names *
     return ZS_OK;
 }
 
-static zs_status read_model(zs_model **out, const zs_source *source, const zs_read_options *options) {
+static zs_status read_model(zs_model **out, const zs_source *source, const zs_read_options *options,
+                            zs_equation_choice *choice) {
     zs_graph graph;
     zs_graph_init(&graph);
     zs_names names = {0};
     zs_node_id root = ZS_NO_NODE;
     zs_declared declared = {0};
-    zs_status status = read_graph(source, options, &graph, &names, &root, &declared);
+    zs_status status = read_graph(source, options, &graph, &names, &root, &declared, choice);
     if (status == ZS_OK) status = check_parameters_used(source, &names);
     zs_names_release(&names);
     if (status == ZS_OK)
@@ -92,12 +95,32 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
     return status;
 }
 
-static zs_status parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
+/* Each model owns a graph, so the text is read once for each. A .vm file, or a text that ends in a
+ * definition, counts no equation and is one. */
+static zs_status read_equations(zs_model *out[3], size_t *count, const zs_source *source,
+                                const zs_read_options *options) {
+    for (bool more = true; more;) {
+        zs_equation_choice choice = {.wanted = *count};
+        const zs_status status = read_model(&out[*count], source, options, &choice);
+        if (status != ZS_OK) {
+            for (; *count; out[*count] = NULL) zs_model_destroy(out[--*count]);
+            return status;
+        }
+        more = ++*count < choice.count;
+    }
+    return ZS_OK;
+}
+
+/* With a count, there may be several equations. */
+static zs_status parse(zs_model **out, size_t *count, const char *text, size_t length,
+                       const zs_read_options *options) {
     ZS_FPENV_SCOPE;
     zs_source source;
     zs_status status = zs_source_decode(&source, text, length, options->name);
     source.folder = options->folder;
-    if (status == ZS_OK) status = read_model(out, &source, options);
+    if (status == ZS_OK)
+        status =
+            count ? read_equations(out, count, &source, options) : read_model(out, &source, options, NULL);
     zs_source_release(&source);
     return status;
 }
@@ -107,7 +130,18 @@ zs_status zs_model_parse(zs_model **out, const char *text, size_t length, const 
     if (!out || (!text && length)) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_parse: out or text is NULL");
     zs_read_options merged;
     ZS_TRY(merge_options(&merged, options));
-    return parse(out, text, length, &merged);
+    return parse(out, NULL, text, length, &merged);
+}
+
+zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, size_t length,
+                             const zs_read_options *options) {
+    if (out) out[0] = out[1] = out[2] = NULL;
+    if (count) *count = 0;
+    if (!out || !count || (!text && length))
+        return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_parse: out, count or text is NULL");
+    zs_read_options merged;
+    ZS_TRY(merge_options(&merged, options));
+    return parse(out, count, text, length, &merged);
 }
 
 static zs_status file_error(const char *path, int number, zs_status status) {
@@ -131,9 +165,7 @@ static zs_status read_stream(FILE *file, const char *path, char **text, size_t *
     }
 }
 
-zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options) {
-    if (out) *out = NULL;
-    if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_load: out or path is NULL");
+static zs_status load(zs_model **out, size_t *count, const char *path, const zs_read_options *options) {
     zs_read_options merged;
     ZS_TRY(merge_options(&merged, options));
     if (merged.syntax == ZS_SYNTAX_AUTO) merged.syntax = syntax_of_name(path);
@@ -150,9 +182,24 @@ zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options 
     const char *slash = strrchr(path, '/');
     char *folder = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
     if (!merged.folder) merged.folder = folder;
-    if (status == ZS_OK) status = folder ? parse(out, text, length, &merged) : ZS_FAIL_MEMORY();
+    if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
     free(text), free(folder);
     return status;
+}
+
+zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options) {
+    if (out) *out = NULL;
+    if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_load: out or path is NULL");
+    return load(out, NULL, path, options);
+}
+
+zs_status zs_equations_load(zs_model *out[3], size_t *count, const char *path,
+                            const zs_read_options *options) {
+    if (out) out[0] = out[1] = out[2] = NULL;
+    if (count) *count = 0;
+    if (!out || !count || !path)
+        return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_load: out, count or path is NULL");
+    return load(out, count, path, options);
 }
 
 zs_status zs_constant_parse(const char *text, double *lo, double *hi) {

@@ -6,10 +6,16 @@
 #include "geometry/model.h"
 #include "geometry/read/names.h"
 
+/* For a text that may hold several equations: which one is the result, and how many there were. */
+typedef struct zs_equation_choice {
+    size_t wanted, count;
+} zs_equation_choice;
+
 /* names starts with the parameters. The text's own names are added, and borrow from source. A parameter
- * comes back `used` if the text declares it or depends on it. Free declared->box also on failure. */
+ * comes back `used` if the text declares it or depends on it. Free declared->box also on failure.
+ * choice is NULL for a model. */
 zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
-                          zs_declared *declared);
+                          zs_declared *declared, zs_equation_choice *choice);
 
 /* One expression from place to the end of the source, whose value is a defined and finite constant. */
 zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,

@@ -1,0 +1,44 @@
+/* One equation f = 0, and the ways of enclosing f on a box. */
+#ifndef ZS_ROOTS_EQUATION_H
+#define ZS_ROOTS_EQUATION_H
+
+#include "geometry/model.h"
+#include "roots/box.h"
+
+typedef struct zs_equation {
+    const zs_graph *graph;
+    zs_tape tape;            /* as it was written */
+    svna_f64_slopes *values; /* of the tape, from its last run */
+    struct zs_pieces *pieces;
+    struct zs_polynomial *polynomial; /* or NULL */
+    bool finitely_many_roots;         /* it was found to be a polynomial other than 0 */
+    uint64_t work;                    /* operations so far */
+} zs_equation;
+
+/* Borrows the model. Release the equation also on failure. */
+zs_status zs_equation_init(zs_equation *equation, const zs_model *model);
+void zs_equation_release(zs_equation *equation);
+
+zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
+svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
+
+/* One operation. `integer` is as in an instruction. */
+zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer);
+
+/* ---- pieces.c ---- */
+
+zs_status zs_pieces_init(zs_equation *equation);
+
+/* Whether f is proven to have no zero in the box, though its range may hold 0: it leaps over 0 at a pole or a
+ * jump, or only underflows. */
+bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box);
+
+/* ---- polynomial.c ---- */
+
+/* Sets `polynomial` if f is one in a single unknown, of a degree that is worth expanding. */
+zs_status zs_polynomial_init(zs_equation *equation);
+
+/* Narrows f and its derivative on the box, from its expansion about the centre. */
+void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box *centre, svna_f64_slopes *f);
+
+#endif

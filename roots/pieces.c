@@ -1,0 +1,239 @@
+/* Enclosures with gaps: each value of the tape, wherever it is defined, lies in one of a few intervals. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "roots/equation.h"
+
+enum { MOST_PIECES = 4, MOST_ORDER = 1000 };
+
+/* A function that lies in factor (x - anchor)^order. */
+typedef struct power {
+    zs_range factor;
+    int64_t order;
+} power;
+
+typedef struct zs_pieces {
+    zs_range at[MOST_PIECES + 1]; /* in order, apart, and without flags */
+    int count;
+    bool never_zero;
+    bool zero_at_anchor; /* exactly, at the box's simplest point */
+    power power;
+} pieces;
+
+zs_status zs_pieces_init(zs_equation *equation) {
+    equation->pieces = calloc(zs_tape_first_result(&equation->tape) + equation->tape.length, sizeof(pieces));
+    return equation->pieces ? ZS_OK : ZS_FAIL_MEMORY();
+}
+
+static void close_gap(pieces *p, int i) {
+    p->at[i].hi = fmax(p->at[i].hi, p->at[i + 1].hi);
+    for (p->count--, i++; i < p->count; i++) p->at[i] = p->at[i + 1];
+}
+
+/* With one piece too many, the narrowest gap closes. */
+static void include(pieces *p, zs_range x) {
+    if (svna_f64_interval_is_empty(x)) return;
+    int place = p->count++;
+    for (; place > 0 && p->at[place - 1].lo > x.lo; place--) p->at[place] = p->at[place - 1];
+    p->at[place] = svna_f64_interval_of(x.lo, x.hi);
+    int narrowest = 0;
+    for (int i = 0; i + 1 < p->count; i++) {
+        if (p->at[i].hi >= p->at[i + 1].lo)
+            close_gap(p, i--);
+        else if (p->at[i + 1].lo - p->at[i].hi < p->at[narrowest + 1].lo - p->at[narrowest].hi)
+            narrowest = i;
+    }
+    if (p->count > MOST_PIECES) close_gap(p, narrowest);
+}
+
+/* The integers of `steps` one by one, or all together if they are many. */
+static pieces integers_of(zs_range steps) {
+    pieces p = {0};
+    if (!(zs_width(steps) < MOST_PIECES)) include(&p, steps);
+    for (int i = 0; zs_width(steps) < MOST_PIECES && i <= (int)zs_width(steps); i++)
+        include(&p, svna_f64_interval_add(zs_point(steps.lo), zs_point(i)));
+    return p;
+}
+
+/* a - n |b| for each whole quotient n, within `whole`. */
+static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a, zs_range b, zs_range whole) {
+    b = svna_f64_interval_abs(b);
+    const pieces n = integers_of(rounding(svna_f64_interval_div(a, b)));
+    for (int i = 0; i < n.count; i++)
+        include(z, svna_f64_interval_intersect(svna_f64_interval_sub(a, svna_f64_interval_mul(n.at[i], b)),
+                                               whole));
+}
+
+/* Each side of 0 of one operand, on which svna bounds one side of the pole. */
+static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
+                          int operand) {
+    for (int side = 0; side < 2; side++) {
+        zs_range half[3] = {x[0], x[1], x[2]};
+        half[operand] = svna_f64_interval_intersect(x[operand], side ? (zs_range){0, INFINITY, 0}
+                                                                     : (zs_range){-INFINITY, 0, 0});
+        include(z, zs_equation_apply(equation, step->op, half, step->integer));
+    }
+}
+
+/* The result of an operation that has a pole or a jump on x, and the range `whole`. False if no gap is known.
+ */
+static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
+                          zs_range whole) {
+    const zs_range a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
+    const zs_op op = step->op;
+    if (op == ZS_OP_DIV || op == ZS_OP_RCP || op == ZS_OP_POWI || op == ZS_OP_POW || op == ZS_OP_RCBRT) {
+        include_sides(equation, z, step, x, op == ZS_OP_DIV);
+    } else if ((op == ZS_OP_TAN || op == ZS_OP_COT) && zs_width(a) < 3 &&
+               svna_f64_interval_is_entire(whole)) {
+        /* Such a range holds one pole, and on each side of it tan rises and cot falls. */
+        const bool rises = op == ZS_OP_TAN;
+        const zs_range upper = rises ? svna_f64_interval_tan(first) : svna_f64_interval_cot(last);
+        const zs_range lower = rises ? svna_f64_interval_tan(last) : svna_f64_interval_cot(first);
+        if (upper.flags || lower.flags) return false;
+        include(z, (zs_range){upper.lo, INFINITY, 0}), include(z, (zs_range){-INFINITY, lower.hi, 0});
+    } else if (op == ZS_OP_SIGN || op == ZS_OP_FLOOR || op == ZS_OP_CEIL || op == ZS_OP_TRUNC ||
+               op == ZS_OP_ROUND || op == ZS_OP_RINT) {
+        const pieces steps = integers_of(whole);
+        for (int i = 0; i < steps.count; i++) include(z, steps.at[i]);
+    } else if (op == ZS_OP_FRACT || op == ZS_OP_MOD) {
+        include_teeth(z, svna_f64_interval_floor, a, op == ZS_OP_MOD ? x[1] : zs_point(1), whole);
+    } else if (op == ZS_OP_FMOD || op == ZS_OP_REMAINDER) {
+        include_teeth(z, op == ZS_OP_FMOD ? svna_f64_interval_trunc : svna_f64_interval_rint, a, x[1], whole);
+    } else if (op == ZS_OP_ATAN2 && a.lo < 0 && a.hi >= 0) {
+        /* The angles below the axis mirror those above it. */
+        include(z, svna_f64_interval_atan2((zs_range){0, a.hi, 0}, x[1]));
+        include(z, svna_f64_interval_neg(svna_f64_interval_atan2((zs_range){0, -a.lo, 0}, x[1])));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* What follows from the operation itself, however its result underflows. */
+static bool cannot_be_zero(const zs_instruction *step, const pieces *a, const pieces *b) {
+    switch (step->op) {
+    case ZS_OP_EXP:
+    case ZS_OP_EXP2:
+    case ZS_OP_EXP10:
+    case ZS_OP_ERFC:
+    case ZS_OP_NORMCDF:
+    case ZS_OP_RCP: return true;
+    case ZS_OP_MUL: return a->never_zero && b->never_zero;
+    case ZS_OP_POWI: return a->never_zero || step->integer <= 0;
+    case ZS_OP_NEG:
+    case ZS_OP_ABS:
+    case ZS_OP_SQR:
+    case ZS_OP_SQRT:
+    case ZS_OP_POW:
+    case ZS_OP_DIV: return a->never_zero;
+    default: return false;
+    }
+}
+
+static bool is_size_of(const zs_tape *tape, uint32_t size, uint32_t value) {
+    const uint32_t first = zs_tape_first_result(tape);
+    return size >= first && tape->code[size - first].op == ZS_OP_ABS &&
+           tape->code[size - first].in[0] == value;
+}
+
+/* a / |a| or |a| / a, as a sign is often written. */
+static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *step, zs_range whole) {
+    if (step->op != ZS_OP_DIV ||
+        !(is_size_of(tape, step->in[0], step->in[1]) || is_size_of(tape, step->in[1], step->in[0])))
+        return false;
+    for (int sign = -1; sign <= 1; sign += 2) include(z, svna_f64_interval_intersect(zs_point(sign), whole));
+    return true;
+}
+
+static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step) {
+    const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
+    const pieces *c = &equation->pieces[step->in[2]];
+    const int operands = zs_op_operands(step->op);
+    z->never_zero = cannot_be_zero(step, a, b);
+    if (include_signs(&equation->tape, z, step, equation->values[step->out].f)) return;
+    for (int i = 0; i < a->count; i++)
+        for (int j = 0; j < (operands > 1 ? b->count : 1); j++)
+            for (int k = 0; k < (operands > 2 ? c->count : 1); k++) {
+                const zs_range x[3] = {a->at[i], b->at[j], c->at[k]};
+                const zs_range whole = zs_equation_apply(equation, step->op, x, step->integer);
+                if (svna_f64_interval_is_empty(whole)) continue;
+                if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole))
+                    include(z, whole);
+            }
+}
+
+/* ---- Beside an anchor at which f is undefined, as 1 / x - 1 / x^2 and sin(x) / x are at 0. Only the other
+ * points count then, and powers of the distance from the anchor cancel. ---- */
+
+static power raised(power a, int n) {
+    return (power){svna_f64_interval_powi(a.factor, n), a.order * n};
+}
+
+static power sum_of(power a, power b, zs_range offset) {
+    const power lower = a.order < b.order ? a : b, higher = a.order < b.order ? b : a;
+    const zs_range rest = svna_f64_interval_powi(offset, (int)(higher.order - lower.order));
+    return (power){svna_f64_interval_add(lower.factor, svna_f64_interval_mul(higher.factor, rest)),
+                   lower.order};
+}
+
+/* What the operands' powers say, or a factor that is flagged. */
+static power power_of_result(const zs_instruction *step, power a, power b, zs_range offset) {
+    switch (step->op) {
+    case ZS_OP_NEG: return (power){svna_f64_interval_neg(a.factor), a.order};
+    case ZS_OP_ADD: return sum_of(a, b, offset);
+    case ZS_OP_SUB: return sum_of(a, (power){svna_f64_interval_neg(b.factor), b.order}, offset);
+    case ZS_OP_MUL: return (power){svna_f64_interval_mul(a.factor, b.factor), a.order + b.order};
+    case ZS_OP_DIV: return (power){svna_f64_interval_div(a.factor, b.factor), a.order - b.order};
+    case ZS_OP_SQR: return raised(a, 2);
+    case ZS_OP_RCP: return raised(a, -1);
+    case ZS_OP_POWI: return raised(a, step->integer);
+    default: return (power){{0, 0, SVNA_MAYBE_UNDEFINED}, 0};
+    }
+}
+
+/* Sets z's power, and narrows z by it. A continuous function that is 0 at the anchor is its mean slope times
+ * the offset. Any other is at least its own range times the power 0. step is NULL for x and the constants. */
+static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_instruction *step,
+                            zs_range offset) {
+    pieces *all = equation->pieces, *z = &all[value];
+    const svna_f64_slopes *v = &equation->values[value];
+    power p = {{0, 0, SVNA_MAYBE_UNDEFINED}, 0};
+    if (step) p = power_of_result(step, all[step->in[0]].power, all[step->in[1]].power, offset);
+    const bool known = !p.factor.flags && llabs(p.order) <= MOST_ORDER;
+    if (z->zero_at_anchor && !v->f.flags && !(known && p.order > 0))
+        p = (power){svna_f64_interval_of(v->d[0].lo, v->d[0].hi), 1};
+    else if (!known)
+        p = (power){z->count ? svna_f64_interval_of(z->at[0].lo, z->at[z->count - 1].hi) : zs_point(1), 0};
+    z->power = p;
+    z->never_zero |= !svna_f64_interval_possibly_zero(p.factor);
+    if (p.order < 0) return;
+    const zs_range range = svna_f64_interval_mul(p.factor, svna_f64_interval_powi(offset, (int)p.order));
+    const pieces before = *z;
+    z->count = 0;
+    for (int i = 0; i < before.count; i++) include(z, svna_f64_interval_intersect(before.at[i], range));
+}
+
+bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box) {
+    const zs_tape *tape = &equation->tape;
+    const uint32_t first = zs_tape_first_result(tape), count = first + tape->length;
+    const zs_box anchor = zs_box_simplest(box);
+    const bool punctured =
+        tape->axes == 1 && svna_f64_interval_is_empty(zs_equation_range(equation, &anchor));
+    for (uint32_t i = 0; i < count; i++)
+        equation->pieces[i] = (pieces){.zero_at_anchor = punctured && zs_is_zero(equation->values[i].f)};
+    zs_equation_slopes(equation, box);
+    for (uint32_t i = 0; i < count; i++) {
+        pieces *z = &equation->pieces[i];
+        const zs_instruction *step = i < first ? NULL : &tape->code[i - first];
+        if (step)
+            include_result(equation, z, step);
+        else
+            include(z, equation->values[i].f);
+        if (punctured)
+            narrow_by_power(equation, i, step, svna_f64_interval_sub(box->side[0], anchor.side[0]));
+        bool holds_zero = false;
+        for (int j = 0; j < z->count; j++) holds_zero |= svna_f64_interval_possibly_zero(z->at[j]);
+        z->never_zero |= !holds_zero;
+    }
+    return equation->pieces[tape->result].never_zero;
+}
