@@ -28,7 +28,10 @@ zs_place_text zs_describe_place(const zs_system *system, const zs_box *box) {
 ORDER_BY(by_x, 0)
 ORDER_BY(by_y, 1)
 ORDER_BY(by_z, 2)
-static int (*const by_axis[3])(const void *, const void *) = {by_x, by_y, by_z};
+
+static void order_along(zs_cluster *c, uint32_t count, int axis) {
+    qsort(c, count, sizeof *c, axis == 0 ? by_x : axis == 1 ? by_y : by_z);
+}
 
 /* How far an unproven cluster attracts others along an axis: rounding errors break the fringe of a multiple
  * root into specks. */
@@ -77,7 +80,7 @@ static void absorb(zs_system *system, int64_t i, int axis, int step) {
 static bool sweep(zs_system *system, int axis, int step) {
     zs_cluster *c = system->clusters.items;
     const uint32_t count = system->clusters.count;
-    qsort(c, count, sizeof *c, by_axis[axis]);
+    order_along(c, count, axis);
     for (int64_t i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step)
         if (!is_absorbed(&c[i])) absorb(system, i, axis, step);
     system->clusters.count = 0;
@@ -164,7 +167,7 @@ static zs_status refuse_if_wide(zs_system *system, const zs_box *box) {
 /* Clusters that overlap along an axis are ordered by the next. */
 static void sort(zs_cluster *c, uint32_t count, int axis) {
     if (axis == 3 || count < 2) return;
-    qsort(c, count, sizeof *c, by_axis[axis]);
+    order_along(c, count, axis);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         for (double hi = c[first].box.side[axis].hi; end < count && c[end].box.side[axis].lo <= hi; end++)
             hi = fmax(hi, c[end].box.side[axis].hi);

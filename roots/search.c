@@ -4,7 +4,7 @@
 
 #include "roots/system.h"
 
-enum { MOST_UNPROVEN = 1 << 15, DEFAULT_WORK = 1 << 26 };
+enum { MOST_UNPROVEN = 1 << 15, TRIES_BETWEEN_CHECKS = 1 << 14, LEAST_PATIENCE = 4, DEFAULT_WORK = 1 << 26 };
 
 /* Off centre, so that round numbers seldom fall on a cut. */
 #define CUT 0.4903926402016152
@@ -14,6 +14,14 @@ typedef struct search {
     ZS_ARRAY(zs_box) waiting;
     uint64_t tried, most_boxes;
     uint32_t unproven;
+    /* In one unknown the search runs from left to right. */
+    struct {
+        double x;
+        uint64_t tried;
+    } checkpoint;
+    uint32_t finds;   /* roots since then */
+    uint64_t stalls;  /* checks in a row with no progress */
+    zs_range skipped; /* the last stretch that was kept without being searched */
 } search;
 
 /* The longest side that is worth cutting, or -1. In a system, the rounding error of the largest coordinate
@@ -81,19 +89,28 @@ static zs_status refuse_if_level(zs_system *system, const zs_box *box) {
                    zs_describe_place(system, &(zs_box){{x}}).text);
 }
 
-static zs_status keep(search *s, zs_box box) {
-    zs_system *system = s->system;
-    if (zs_newton_prove(system, &box))
-        return ZS_PUSH(system->clusters, ((zs_cluster){box, ZS_ROOT_UNIQUE, true}));
-    ZS_TRY(refuse_if_level(system, &box));
-    if (++s->unproven <= MOST_UNPROVEN)
-        return ZS_PUSH(system->clusters, ((zs_cluster){box, ZS_ROOT_POSSIBLE, false}));
-    const zs_box centre = zs_box_part_way(&box, 0.5);
+static zs_status refuse_crowd(const zs_system *system, const zs_box *box) {
+    const zs_box centre = zs_box_part_way(box, 0.5);
     return ZS_FAIL(ZS_LIMIT,
                    "the roots cannot be isolated near %s: there seems to be a whole %s of solutions, or more "
-                   "roots than f64 "
-                   "can tell apart",
+                   "roots than f64 can tell apart",
                    zs_describe_place(system, &centre).text, zs_describe_continuum(system));
+}
+
+/* Whether the box is no speck of the last cluster's fringe, in one unknown. */
+static bool stands_apart(const zs_system *system, const zs_box *box) {
+    if (!system->clusters.count) return true;
+    const zs_range last = system->clusters.items[system->clusters.count - 1].box.side[0];
+    return box->side[0].lo - last.hi > 0x1p20 * (zs_width(last) + zs_width(box->side[0]));
+}
+
+static zs_status keep(search *s, zs_box box) {
+    zs_system *system = s->system;
+    const bool unique = zs_newton_prove(system, &box);
+    if (!unique) ZS_TRY(refuse_if_level(system, &box));
+    if (!unique && ++s->unproven > MOST_UNPROVEN) return refuse_crowd(system, &box);
+    s->finds += unique || stands_apart(system, &box);
+    return ZS_PUSH(system->clusters, ((zs_cluster){box, unique ? ZS_ROOT_UNIQUE : ZS_ROOT_POSSIBLE, unique}));
 }
 
 static zs_status count_try(search *s, const zs_box *box) {
@@ -124,10 +141,44 @@ static zs_status examine(search *s, zs_box box) {
     return ZS_PUSH(s->waiting, box);
 }
 
+/* Where terms cancel, as in tan(x) - 1 / cos(x), a short stretch may need endless boxes. Once the search has
+ * long been crawling without finding anything new, it keeps what lies just ahead as possible, and more each
+ * time. */
+static zs_status check_progress(search *s, double x) {
+    zs_system *system = s->system;
+    if (s->tried - s->checkpoint.tried < TRIES_BETWEEN_CHECKS) return ZS_OK;
+    const double side = zs_width(system->box.side[0]), gained = x - s->checkpoint.x;
+    const bool crawls = gained < 0x1p-14 * side;
+    if (crawls && s->finds > 256 && gained < 0x1p-30 * fmin(fabs(x), side))
+        return refuse_crowd(system, &(zs_box){{zs_point(x)}});
+    s->stalls = crawls && !s->finds ? s->stalls + 1 : 0;
+    const double start = s->checkpoint.x == s->skipped.hi ? s->skipped.lo : x;
+    const double end = fmin(x + fmax(4 * gained, x - start), system->box.side[0].hi);
+    const bool skips =
+        s->stalls > LEAST_PATIENCE + s->most_boxes / 16 / TRIES_BETWEEN_CHECKS && end - start < 0x1p-8 * side;
+    s->checkpoint.x = skips ? end : x, s->checkpoint.tried = s->tried, s->finds = 0;
+    if (!skips) return ZS_OK;
+    s->skipped = (zs_range){start, end, 0}, s->unproven++;
+    return ZS_PUSH(system->clusters, ((zs_cluster){{{s->skipped}}, ZS_ROOT_POSSIBLE, false}));
+}
+
+static zs_status examine_next(search *s) {
+    zs_box box = s->waiting.items[--s->waiting.count];
+    if (s->system->dimension == 1) {
+        ZS_TRY(check_progress(s, fmax(box.side[0].lo, s->skipped.hi)));
+        if (box.side[0].hi <= s->skipped.hi) return ZS_OK;
+        box.side[0].lo = fmax(box.side[0].lo, s->skipped.hi);
+    }
+    return examine(s, box);
+}
+
 zs_status zs_search(zs_system *system, uint64_t most_boxes) {
-    search s = {.system = system, .most_boxes = most_boxes};
+    search s = {.system = system,
+                .most_boxes = most_boxes,
+                .checkpoint.x = system->box.side[0].lo,
+                .skipped.hi = -INFINITY};
     zs_status status = examine(&s, system->box);
-    while (status == ZS_OK && s.waiting.count) status = examine(&s, s.waiting.items[--s.waiting.count]);
+    while (status == ZS_OK && s.waiting.count) status = examine_next(&s);
     free(s.waiting.items);
     return status;
 }

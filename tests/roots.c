@@ -1,6 +1,5 @@
 /* The root finder's C API, on seeded random problems whose roots are known. */
 #include <fenv.h>
-#include <stdarg.h>
 
 #include "tests/field.h"
 #include "tests/random_model.h"
@@ -9,13 +8,8 @@ typedef struct text {
     char data[4000];
 } text;
 
-__attribute__((format(printf, 2, 3))) static void append(text *t, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t length = strlen(t->data);
-    (void)vsnprintf(t->data + length, sizeof t->data - length, format, arguments);
-    va_end(arguments);
-}
+#define APPEND(t, ...)                                                                                       \
+    (void)snprintf((t).data + strlen((t).data), sizeof(t).data - strlen((t).data), __VA_ARGS__)
 
 static zs_roots *roots_of(const char *equations, const char *box) {
     zs_model *models[3];
@@ -54,7 +48,7 @@ static void test_polynomial(uint64_t *state) {
         for (int j = i; j > 0; j--) c[j] -= (place - 8) / 4.0 * c[j - 1];
     }
     text t = {""};
-    for (int j = 0; j <= degree; j++) append(&t, "+(%a)*x^%d", c[j], degree - j);
+    for (int j = 0; j <= degree; j++) APPEND(t, "+(%a)*x^%d", c[j], degree - j);
     zs_roots *roots = roots_of(t.data, "-2:2");
     size_t count = 0;
     for (int place = 0; place < PLACES; place++) {
@@ -80,13 +74,13 @@ static void test_system(uint64_t *state, int n) {
         values[i][0] = (random_below(state, 9) - 6) / 4.0,
         values[i][1] = values[i][0] + (1 + random_below(state, 8)) / 8.0;
         shear[i] = i ? (random_below(state, 9) - 4) / 4.0 : 0;
-        append(&t, "u%d = %c + %g*%s; g%d = (u%d - %g)*(u%d - %g);", i, "xyz"[i], shear[i],
+        APPEND(t, "u%d = %c + %g*%s; g%d = (u%d - %g)*(u%d - %g);", i, "xyz"[i], shear[i],
                i == 2 ? "u0*u1" : "x^2", i, i, values[i][0], i, values[i][1]);
     }
     for (int i = 0; i < n; i++) {
-        append(&t, "0 = sinh(g%d)", i);
-        for (int j = i + 1; j < n; j++) append(&t, " + %.3f*g%d", random_between(state, -2, 2), j);
-        append(&t, ";");
+        APPEND(t, "0 = sinh(g%d)", i);
+        for (int j = i + 1; j < n; j++) APPEND(t, " + %.3f*g%d", random_between(state, -2, 2), j);
+        APPEND(t, ";");
     }
     zs_roots *roots = roots_of(t.data, "-5:5");
     CHECK(zs_roots_count(roots) == 1u << n, "%s", t.data);

@@ -81,6 +81,10 @@ class Roots(ProgramTest):
         self.expect("(x^2-1)/(x-1)", "-3:3", "u", [-1])
         self.expect("y=floor(x); y=x-0.5", "0:3", "uuu", [(x, math.floor(x)) for x in halves])
 
+    def test_a_stretch_where_terms_cancel_does_not_spoil_the_rest(self) -> None:
+        self.expect("1/sin(x)-1/x-(1-2/pi)", "-1:4", "pu", [0, PI / 2], 1e-4)
+        self.expect("sqrt(x^2-2x+1)*(x-3)", "-5:5", "eu", [1, 3], 1e-3)
+
     def test_edges_of_the_domain(self) -> None:
         self.expect("sqrt(x)", "-1:1", "e", [0])
         self.expect("sqrt(1-x^2)", "-2:2", "ee", [-1, 1])
@@ -111,6 +115,7 @@ class Roots(ProgramTest):
     def test_many_roots_and_extreme_scales(self) -> None:
         self.expect("sin(1/x)", "0.001:1", "u" * 318, [1 / (k * PI) for k in range(318, 0, -1)])
         self.expect("sin(x)", "0:3140", "u" * 1000, [k * PI for k in range(1000)])
+        self.expect("sin(1/x)^2", "1e-4:1000", "p" * 3183, [1 / (k * PI) for k in range(3183, 0, -1)])
         grid = [(i * PI, j * PI) for i in range(-3, 4) for j in range(-3, 4)]
         self.expect("sin(x); sin(y)", "-10:10", "u" * 49, grid)
         self.expect("exp(x)-2", "-1e300:1e300", "u", [math.log(2)])
@@ -136,7 +141,8 @@ class Roots(ProgramTest):
             self.refuse(model, "-1:1", "whole interval")
         for model in ("x^2+y^2=1; 2x^2+2y^2=2", "x-y; 2x-2y", "x*y; x*(x-1)", "x^2+y^2+z^2=1; z; z^2"):
             self.refuse(model, "-2:2", "whole curve")
-        self.refuse("sin(1/x)", "0:1", "more roots than f64 can tell apart")
+        for box in ("0:1", "1e-14:1"):
+            self.refuse("sin(1/x)", box, "more roots than f64 can tell apart")
         self.refuse("tgamma(x)-2", "-2:5", "no known bounds")
         self.refuse("sin(x)", "0:1000", "after 100 boxes", "--max-cells", "100")
 
