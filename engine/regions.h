@@ -15,6 +15,10 @@ typedef struct zs_program {
     uint32_t length, result_slot, slots, axes;
 } zs_program;
 
+ZS_INLINE int zs_same_program(const zs_program *a, const zs_program *b) {
+    return a->steps == b->steps && a->length == b->length && a->result_slot == b->result_slot;
+}
+
 /* An instruction as the pruner reads it. Links are ordered in waves, whose members do not depend on each
  * other, and their values are numbered in that order. */
 typedef struct __attribute__((aligned(16))) zs_link {

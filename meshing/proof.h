@@ -66,9 +66,20 @@ ZS_INLINE float zs_block_slack(const zs_blocks *blocks, const zs_proof *proof, u
     return slack;
 }
 
-/* Those cells of a block that have the part of that round, from round 1 on. */
-ZS_INLINE unsigned zs_cells_in_round(const zs_blocks *blocks, zs_block_shape shape, int round) {
-    unsigned cells = 0xff, faces = (unsigned)round - 1;
+/* A block's standing has a bit for each cell that has not failed yet, and this one for the block as a whole.
+ */
+enum { ZS_WHOLE_BLOCK = 1 << 8 };
+
+ZS_INLINE unsigned zs_first_standing(const zs_blocks *blocks, uint32_t block) {
+    const unsigned cells = zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]);
+    return cells ? cells | ZS_WHOLE_BLOCK : 0;
+}
+
+/* The bits of a block's standing that have a part to be tried in that round. */
+ZS_INLINE unsigned zs_tasks_in_round(const zs_blocks *blocks, uint64_t key, unsigned standing, int round) {
+    if (round < 2) return !round ? standing & ZS_WHOLE_BLOCK : standing & ZS_WHOLE_BLOCK ? 0 : standing;
+    const zs_block_shape shape = zs_block_shape_of(blocks, key);
+    unsigned cells = standing & 0xff, faces = (unsigned)round - 1;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
         const unsigned second = zs_second_children(axis);
         if (faces % 3 == 1) cells &= shape.first >> axis & 1 ? ~second : 0;
@@ -133,6 +144,13 @@ ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, 
         if (other != blocks->count && zs_block_has_surface(blocks, other)) return 0;
     }
     return unresolved;
+}
+
+ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_tree *tree, const zs_proof *proof,
+                               uint32_t block, unsigned standing) {
+    const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~standing;
+    proof->unresolved[block] = (uint8_t)unresolved;
+    proof->stray[block] = (uint8_t)zs_stray_cells(blocks, tree, block, unresolved);
 }
 
 #endif

@@ -86,7 +86,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     if (!mesh->info.unresolved_cells) return ZS_OK;
     ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
     int deeper = 0;
-    ZS_TRY(look_closer(m->engine, m->descent, mesh->info.cells / 4 + 20000, &s->strays, &deeper));
+    ZS_TRY(look_closer(m->engine, m->descent, mesh->info.cells / 16 + 20000, &s->strays, &deeper));
     return s->strays.count ? count_strays(mesh, s->strays, deeper) : ZS_OK;
 }
 

@@ -244,7 +244,7 @@ static void test_little_memory(uint64_t *state, int dimension) {
     options.dimension = dimension, options.keep_inside = true;
     zs_engine *whole = start(model, options, false);
     int ended_early = 0;
-    for (options.memory = 1 << 17; options.memory < 1 << 24; options.memory += options.memory / 2) {
+    for (options.memory = 3 << 16; options.memory < 1 << 24; options.memory += options.memory / 2) {
         zs_engine *engine = start(model, options, true);
         for (int level = 0; level < options.level && cells_at(engine, level); level++)
             check_step(-1, engine, whole, state);

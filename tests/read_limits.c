@@ -40,7 +40,7 @@ static void test_deep(buffer *text) {
     static const struct {
         const char *before, *after;
         size_t operations;
-    } nests[] = {{"(", ")", 0}, {"sin(", ")", DEEP}, {"min(y,", ")", DEEP},         {"y^", "", DEEP},
+    } nests[] = {{"(", ")", 0}, {"sin(", ")", DEEP}, {"atan2(y,", ")", DEEP},       {"y^", "", DEEP},
                  {"-", "", 0},  {"√", "", DEEP},     {"|y-", "|", 2 * (size_t)DEEP}};
     for (size_t i = 0; i < COUNT(nests); i++) {
         repeat(text, nests[i].before, DEEP);

@@ -67,7 +67,7 @@ class Cells(ProgramTest):
 class Mesh(ProgramTest):
     def test_json(self) -> None:
         found = self.report("mesh", *SPHERE, "--level", "5", "--plain", "--repeat", "2")
-        own = {"vertices", "triangles", "volume", "cells", "unresolved_cells", "topology", "ms"}
+        own = {"vertices", "triangles", "volume", "cells", "unresolved_cells", "stray_cells", "topology", "ms"}
         self.assertEqual(set(found), RUN_FIELDS | own)
         self.assertIn(found["topology"], ("proven", "unproven"))
         self.assertIn(f"{found['triangles']:,}", self.succeed("mesh", *SPHERE, "--level", "5").stdout)
@@ -100,7 +100,7 @@ class Mesh(ProgramTest):
         plate = "max(max(abs(x),abs(y))-0.5,abs(z-0.03)-0.002)"
         done = self.succeed("mesh", plate, "--box", "-1:1", "--level", "5", "--json")
         self.assertGreaterEqual(json.loads(done.stdout)["unresolved_cells"], 256)
-        self.assertRegex(done.stderr, "warning.*thin part may have been missed")
+        self.assertRegex(done.stderr, "warning.*part may have been missed: 324 cells.*,0:0.0625;")
         self.assertNotIn("proven", done.stderr)
 
     def test_rounding_is_never_ignored(self) -> None:

@@ -17,9 +17,7 @@ uint64_t zs_cpu_take_program(zs_evaluator *e, const zs_batch *batch, uint64_t be
         const zs_program *program =
             &zs_region_around(batch->regions, e->dimension, key, level, &below)->program;
         if (next == begin) e->program = *program;
-        if (program->steps != e->program.steps || program->length != e->program.length ||
-            program->result_slot != e->program.result_slot)
-            return next;
+        if (!zs_same_program(program, &e->program)) return next;
         while (next < end && !((batch->parents[next] ^ key) >> e->dimension * below)) next++;
     }
     return end;

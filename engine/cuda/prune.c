@@ -19,11 +19,15 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
     zs_launch shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job), (unsigned)size};
     zs_buffer scratch = {0};
     if (size > kernel->most_shared) {
-        const uint64_t room = backend->memory.cap ? backend->memory.cap / 8 : MOST_SCRATCH;
-        const uint64_t most =
-            (room < MOST_SCRATCH ? room : MOST_SCRATCH) / size + (backend->memory.cap ? 1 : 8);
-        shape.blocks = shape.blocks < most ? shape.blocks : most, shape.shared = 0;
-        ZS_TRY(zs_memory_take(backend, shape.blocks, size, &scratch));
+        /* One size where it can be, so that every level uses the same buffer. */
+        const uint64_t usual = backend->memory.cap && backend->memory.cap / 8 < MOST_SCRATCH
+                                   ? backend->memory.cap / 8
+                                   : MOST_SCRATCH;
+        const uint64_t needed = shape.blocks * size, room = needed < usual / 8 ? needed
+                                                            : size > usual     ? size
+                                                                               : usual;
+        shape.blocks = shape.blocks < room / size ? shape.blocks : room / size, shape.shared = 0;
+        ZS_TRY(zs_memory_take(backend, room, 1, &scratch));
     }
     const zs_status status =
         zs_kernel_launch_as(backend, kernel, shape, (const void *const[]){job, &scratch.data});

@@ -16,10 +16,8 @@ typedef struct proving {
 /* What is known of at most RUN blocks that have one program. */
 typedef struct run {
     uint32_t first, count;
-    zs_block_shape shapes[RUN];
     float slack[RUN];
-    uint8_t cells[RUN]; /* still to be tried in the rounds to come */
-    uint8_t whole[RUN]; /* it passed round 0 */
+    unsigned standings[RUN];
 } run;
 
 ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evaluator, run *r, int round) {
@@ -27,13 +25,11 @@ ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evalua
     uint16_t parts[8 * RUN], tasks[8 * RUN];
     size_t count = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        unsigned rest = !round ? r->cells[i] != 0
-                        : round == 1 && r->whole[i]
-                            ? 0
-                            : r->cells[i] & zs_cells_in_round(work->blocks, r->shapes[i], round);
+        unsigned rest =
+            zs_tasks_in_round(work->blocks, work->blocks->keys[r->first + i], r->standings[i], round);
         for (; rest; rest &= rest - 1, count++) {
             keys[count] = work->blocks->keys[r->first + i],
-            tasks[count] = (uint16_t)(8 * i + zs_lowest_bit(rest));
+            tasks[count] = (uint16_t)(16 * i + zs_lowest_bit(rest));
             parts[count] = (uint16_t)zs_part_in_round(zs_lowest_bit(rest), round);
         }
     }
@@ -43,13 +39,9 @@ ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evalua
         work->job.interpreter->bound_parts(evaluator, &work->batch->frame, keys + done, parts + done, size,
                                            bounds);
         for (size_t n = 0; n < size; n++) {
-            const unsigned i = tasks[done + n] / 8;
-            const unsigned passes =
-                (unsigned)zs_part_passes(work->proof, &bounds[n], parts[done + n], r->slack[i]);
-            if (round)
-                r->cells[i] &= (uint8_t) ~(!passes << tasks[done + n] % 8);
-            else
-                r->whole[i] = (uint8_t)passes;
+            const unsigned i = tasks[done + n] / 16, bit = tasks[done + n] % 16;
+            if (!zs_part_passes(work->proof, &bounds[n], parts[done + n], r->slack[i]))
+                r->standings[i] &= ~(1u << bit);
         }
     }
 }
@@ -64,19 +56,15 @@ ZS_CLONED static void prove_piece(void *context, uint64_t begin, uint64_t end, i
         r.first = (uint32_t)begin, r.count = (uint32_t)(next - begin);
         unsigned faces = 0;
         for (uint32_t i = 0, block = r.first; i < r.count; i++, block++) {
-            r.shapes[i] = zs_block_shape_of(blocks, blocks->keys[block]);
-            r.slack[i] = zs_block_slack(blocks, work->proof, block), r.whole[i] = 0;
-            r.cells[i] =
-                (uint8_t)(zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]));
-            faces |= r.shapes[i].first | r.shapes[i].last;
+            const zs_block_shape shape = zs_block_shape_of(blocks, blocks->keys[block]);
+            r.slack[i] = zs_block_slack(blocks, work->proof, block),
+            r.standings[i] = zs_first_standing(blocks, block);
+            faces |= shape.first | shape.last;
         }
         for (int round = 0; round < (faces ? ZS_PROOF_ROUNDS : 2); round++)
             play_round(work, &evaluator, &r, round);
-        for (uint32_t i = 0, block = r.first; i < r.count; i++, block++) {
-            const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~(unsigned)r.cells[i];
-            work->proof->unresolved[block] = (uint8_t)unresolved;
-            work->proof->stray[block] = (uint8_t)zs_stray_cells(blocks, work->tree, block, unresolved);
-        }
+        for (uint32_t i = 0; i < r.count; i++)
+            zs_record_proof(blocks, work->tree, work->proof, r.first + i, r.standings[i]);
     }
 }
 

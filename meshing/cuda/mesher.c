@@ -96,7 +96,8 @@ static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const z
                          "writing triangles"));
     const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices,  &p->count,
                                      &p->margin,       &doubles,           &p->undefined, &p->normals};
-    ZS_TRY(zs_kernel_launch(backend, kernel, p->count, arguments));
+    const bool in_pairs = !p->refined && kernel->layout == ZS_LAYOUT_INTERPRETED; /* see place.cu */
+    ZS_TRY(zs_kernel_launch(backend, kernel, in_pairs ? (p->count + 1) / 2 : p->count, arguments));
     return backend->ops->download(backend, torn, flag->data, sizeof *torn);
 }
 

@@ -4,17 +4,11 @@
 #include "engine/foresight.inl"
 #include "engine/sift.h"
 
-enum { WHOLE = 8 }; /* the parent itself, as a task beside its children */
-
 /* With few warps about, each step would wait for memory twice: for itself, and for its constant. So the lanes
  * first fetch them side by side. */
-ZS_INLINE void warm_up(zs_regions regions, uint64_t key, int level, bool mine, unsigned share) {
+ZS_INLINE void warm_up(zs_program program, unsigned share) {
 #ifdef ZS_SLOTS
-    const unsigned lane = threadIdx.x % 32, owner = lane % share;
-    key = __shfl_sync(~0u, key, owner);
-    if (!__shfl_sync(~0u, mine, owner)) return;
-    const zs_program program = zs_program_at(regions, key, level);
-    for (unsigned i = lane / share; i < min(program.length, 512u); i += 32 / share)
+    for (unsigned i = threadIdx.x % 32 / share; i < min(program.length, 512u); i += 32 / share)
         zs_touch_step(program.steps + i);
 #endif
 }
@@ -23,23 +17,22 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *__restrict__ parents,
               uint64_t count, unsigned share, int foresees, int keep_faces, uint8_t *__restrict__ active,
               uint8_t *__restrict__ inside) {
-    __shared__ unsigned all_verdicts[ZS_THREADS];
-    const unsigned lane = threadIdx.x % 32;
-    unsigned *verdicts = all_verdicts + (threadIdx.x - lane);
-    const uint64_t first = zs_thread_index() / 32 * share;
-    const bool mine = lane < share && first + lane < count;
-    const uint64_t own_key = mine ? parents[first + lane] : 0;
+    ZS_ITEM_WORDS(unsigned, verdicts);
+    const zs_portion portion(share, count);
+    parents += portion.first;
     const int level = zs_parent_level(&frame);
     const bool settled = zs_is_settled(regions, level);
-    verdicts[lane] = mine && settled ? zs_settled_verdicts(regions, ZS_DIMENSION, own_key, level) : 0;
-    if (share <= 8 && !settled) warm_up(regions, own_key, level, mine, share);
-    __syncwarp();
+    ZS_OWN_ITEMS(item, portion)
+    verdicts[item] = settled ? zs_settled_verdicts(regions, ZS_DIMENSION, parents[item], level) : 0;
+    if (share <= 8 && !settled && portion.first + threadIdx.x % share < count)
+        warm_up(zs_program_at(regions, parents[threadIdx.x % share], level), share);
 #pragma unroll 1
     for (int pass = settled ? 2 : !foresees; pass < 2; pass++) {
-        const unsigned tasks =
-            pass ? zs_open_children(&frame, ZS_DIMENSION, own_key, verdicts[lane]) : 1u << WHOLE;
-        zs_spread_tasks(mine ? tasks : 0, [&](unsigned owner, unsigned child) {
-            const uint64_t key = parents[first + owner];
+        const auto tasks = [&](unsigned item) {
+            return pass ? zs_open_children(&frame, ZS_DIMENSION, parents[item], verdicts[item]) : 1;
+        };
+        zs_spread_tasks(portion, tasks, [&](unsigned owner, unsigned child) {
+            const uint64_t key = parents[owner];
             zs_inputs in;
 #pragma unroll
             for (int axis = 0; axis < ZS_DIMENSION; axis++) {
@@ -56,7 +49,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
             });
         });
     }
-    if (mine)
-        zs_store_verdicts(&frame, ZS_DIMENSION, own_key, keep_faces, verdicts[lane], active + first + lane,
-                          inside ? inside + first + lane : nullptr);
+    ZS_OWN_ITEMS(item, portion)
+    zs_store_verdicts(&frame, ZS_DIMENSION, parents[item], keep_faces, verdicts[item],
+                      active + portion.first + item, inside ? inside + portion.first + item : nullptr);
 }

@@ -6,25 +6,25 @@
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const zs_regions regions, const zs_blocks blocks,
               const zs_tree *__restrict__ tree, const zs_proof proof, unsigned share) {
-    __shared__ unsigned failed[ZS_THREADS];
-    __shared__ float slack[ZS_THREADS];
-    const unsigned lane = threadIdx.x % 32, warp_start = threadIdx.x - lane;
-    const uint64_t first = zs_thread_index() / 32 * share;
-    const bool mine = lane < share && first + lane < blocks.count;
-    const uint32_t block = mine ? (uint32_t)first + lane : 0;
-    const zs_block_shape shape = zs_block_shape_of(&blocks, blocks.keys[block]);
-    const unsigned all = mine ? zs_cells_to_prove(&blocks, block) : 0;
-    unsigned cells = all & ~zs_ambiguous_cells(blocks.negative[block]), whole = 0;
-    slack[threadIdx.x] = zs_block_slack(&blocks, &proof, block);
-    const int rounds = __any_sync(~0u, cells && (shape.first | shape.last)) ? ZS_PROOF_ROUNDS : 2;
+    ZS_ITEM_WORDS(unsigned, cells);
+    ZS_ITEM_WORDS(float, slack);
+    const zs_portion portion(share, blocks.count);
+    const uint32_t first = (uint32_t)portion.first;
+    unsigned faces = 0;
+    ZS_OWN_ITEMS(item, portion) {
+        const uint32_t block = first + item;
+        const zs_block_shape shape = zs_block_shape_of(&blocks, blocks.keys[block]);
+        cells[item] = zs_first_standing(&blocks, block);
+        slack[item] = zs_block_slack(&blocks, &proof, block);
+        faces |= shape.first | shape.last;
+    }
+    const int rounds = __any_sync(~0u, faces) ? ZS_PROOF_ROUNDS : 2;
 #pragma unroll 1
     for (int round = 0; round < rounds; round++) {
-        failed[threadIdx.x] = 0;
-        __syncwarp();
-        const unsigned tasks = !round                ? cells != 0
-                               : round == 1 && whole ? 0
-                                                     : cells & zs_cells_in_round(&blocks, shape, round);
-        zs_spread_tasks(tasks, [&](unsigned owner, unsigned cell) {
+        const auto tasks = [&](unsigned item) {
+            return zs_tasks_in_round(&blocks, blocks.keys[first + item], cells[item], round);
+        };
+        zs_spread_tasks(portion, tasks, [&](unsigned owner, unsigned cell) {
             const uint64_t key = blocks.keys[first + owner];
             const unsigned part = zs_part_in_round(cell, round);
             zs_inputs in;
@@ -40,16 +40,10 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                             for (int axis = 0; axis < 3; axis++)
                                 if (f.symbols >> axis & 1)
                                     bounds.lo[axis] = f.d[axis].lo, bounds.hi[axis] = f.d[axis].hi;
-                            if (!zs_part_passes(&proof, &bounds, part, slack[warp_start + owner]))
-                                atomicOr(&failed[warp_start + owner], 1u << cell);
+                            if (!zs_part_passes(&proof, &bounds, part, slack[owner]))
+                                atomicAnd(&cells[owner], ~(1u << cell));
                         });
         });
-        if (round)
-            cells &= ~failed[threadIdx.x];
-        else
-            whole = !failed[threadIdx.x];
     }
-    if (!mine) return;
-    proof.unresolved[block] = (uint8_t)(all & ~cells);
-    proof.stray[block] = (uint8_t)zs_stray_cells(&blocks, tree, block, all & ~cells);
+    ZS_OWN_ITEMS(item, portion) zs_record_proof(&blocks, tree, &proof, first + item, cells[item]);
 }
