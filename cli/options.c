@@ -211,6 +211,12 @@ SWITCH(set_ascii, write.ascii)
 SWITCH(set_json, json)
 SWITCH(set_help, help)
 
+static zs_status set_sharp(request *r, const char *text) {
+    (void)text;
+    r->mesh.flags |= ZS_MESH_SHARP;
+    return ZS_OK;
+}
+
 static zs_status set_no_prune(request *r, const char *text) {
     (void)text;
     r->engine.flags |= ZS_NO_PRUNING;
@@ -248,6 +254,7 @@ const option all_options[] = {
      "no caps where the solid meets the box or the edge of f's domain", set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone: no root finding, normals or proof",
      set_plain},
+    {"--sharp", NULL, NULL, FOR_MESH, "keep edges and corners", set_sharp},
     {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
      set_simplify},
     {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the topology is not proven, as .vtk",

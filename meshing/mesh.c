@@ -53,7 +53,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
-    ZS_TRY(zs_mesh_check_edits(&merged));
+    ZS_TRY(zs_mesh_check_edits(engine, &merged));
     if (engine->grid.dimension != 3)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",

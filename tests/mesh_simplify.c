@@ -19,6 +19,7 @@ static void test_models(void) {
         {"sin(9999*x*y+7777*y*z+5555*z*x*x+1)", "1:2", 3, false, 0.05, 0.9},
         /* A distance greater than the parts and their holes. */
         {"union(torus(1, 0.2), sphere(0.2))", "-1.5:1.5", 5, false, 1e300, 0.1},
+        {"max(abs(hypot(x, y, z + 1) - 1.2) - 0.05, -z - 0.3)", "-1.2:1.2", 5, false, 0.4, 0.2},
         {"hypot(x-1e6,y-1e6,z-1e6)-0.001", "999999.998:1000000.002", 5, false, 2e-5, 0.3},
         {"hypot(x,y,z)-1e-40", "-2e-40:2e-40", 5, false, 2e-42, 0.3},
     };
@@ -36,7 +37,7 @@ static void test_models(void) {
         check_within(name, &full, &simple, cases[i].distance);
         CHECK(simple.info.triangles <= cases[i].most_left * (double)full.info.triangles, "%s", name);
         CHECK(simple.facts.open_edges == full.facts.open_edges, "%s: the border changed", name);
-        CHECK(cases[i].open || simple.facts.volume > 0, "%s is inside out", name);
+        CHECK(cases[i].open || simple.facts.volume >= full.facts.volume / 4, "%s has lost its body", name);
         CHECK(mesh_hash(simple.mesh) == mesh_hash(again.mesh), "%s is not repeatable", name);
         release(&full), release(&simple), release(&again);
         zs_engine_destroy(engine);

@@ -5,7 +5,7 @@
 
 #include "meshing/mesher.h"
 
-zs_status zs_mesh_check_edits(const zs_mesh_options *options);
+zs_status zs_mesh_check_edits(const zs_engine *engine, const zs_mesh_options *options);
 
 /* Takes the steps that the options ask for, and adds their time to the mesh's. */
 zs_status zs_mesh_edit(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options);

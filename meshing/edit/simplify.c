@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "meshing/edit/overlay.h"
+#include "meshing/edit/parts.h"
 
 #define LEAST_COSINE 0.5 /* of the angle by which a collapse turns a triangle */
 #define THIN 0.01        /* a triangle's height over its longest side */
@@ -21,12 +22,15 @@ typedef struct simplifier {
     zs_overlay *overlay;
     vec *outward;    /* by vertex: the mean normal of the full mesh's triangles there */
     uint8_t *states; /* by vertex */
+    zs_parts parts;  /* of the full mesh */
+    double *growth;  /* by part: what its volume has gained since */
 } simplifier;
 
 static void find_outward(simplifier *z) {
     const zs_surface *s = z->surface;
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         const uint32_t *v = zs_surface_triangle(s, t);
+        if (v[0] == ZS_NONE) continue;
         const vec normal = triangle_normal(s->points[v[0]], s->points[v[1]], s->points[v[2]]);
         for (int k = 0; k < 3; k++) z->outward[v[k]] = vec_add(z->outward[v[k]], normal);
     }
@@ -86,6 +90,14 @@ static void price_collapses(const zs_surface *s, const zs_star *star, star_shape
     }
 }
 
+/* What a part's volume gains by the collapse into ring[start]. */
+static double growth_of(const zs_surface *s, const zs_star *star, const star_shape *shape, int start) {
+    const vec step = vec_sub(s->points[star->ring[start]], s->points[star->centre]);
+    double growth = 0;
+    for (int i = 0; i < star->count; i++) growth += vec_dot(shape->normals[i], step);
+    return growth;
+}
+
 static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bool *gone) {
     zs_star star, turned;
     star_shape shape;
@@ -93,12 +105,17 @@ static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bo
     *gone = false;
     if (!zs_surface_star(z->surface, vertex, &star)) return ZS_OK;
     price_collapses(z->surface, &star, &shape, prices);
+    const uint32_t part = z->parts.of[vertex];
+    const double volume = z->parts.volumes[part];
+    double growth = 0;
     for (int left = star.count, tries = 0; left && tries < MOST_TRIES && !*gone; left--) {
         int best = 0;
         for (int i = 1; i < star.count; i++)
             if (prices[i] < prices[best]) best = i;
         prices[best] = INFINITY;
         if (!fan_is_sound(z, &star, &shape, best)) continue;
+        growth = z->growth[part] + growth_of(z->surface, &star, &shape, best);
+        if (z->surface->closed && !zs_part_keeps_body(volume, volume + growth)) continue;
         zs_star_turn(&star, best, &turned);
         if (!zs_surface_may_collapse(z->surface, &turned)) continue;
         tries++;
@@ -106,6 +123,7 @@ static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bo
     }
     if (!*gone) return ZS_OK;
     zs_surface_collapse(z->surface, &turned);
+    z->growth[part] = growth;
     for (int i = 0; i < star.count; i++) z->states[star.ring[i]] = WAITING;
     return ZS_OK;
 }
@@ -126,25 +144,27 @@ static zs_status collapse_all(simplifier *z, double tolerance) {
     return ZS_OK;
 }
 
-static zs_status simplify(simplifier *z, const zs_grid *grid, double distance) {
+static zs_status simplify(simplifier *z, double distance) {
     const zs_surface *s = z->surface;
     ZS_TRY(zs_overlay_create(&z->overlay, s));
+    ZS_TRY(zs_parts_find(&z->parts, s));
     z->outward = calloc(s->vertex_count, sizeof *z->outward), z->states = malloc(s->vertex_count);
-    if (!z->outward || !z->states) return ZS_FAIL_MEMORY();
+    z->growth = calloc(s->vertex_count, sizeof *z->growth);
+    if (!z->growth || !z->outward || !z->states) return ZS_FAIL_MEMORY();
     find_outward(z);
     /* A distance comes from differences of vertices, each shorter than twice the box's longest side, in some
      * twenty roundings of 2^-53 of that. So it is wrong by less than 2^-46 of the side. */
-    const double side = ldexp(zs_cell_side(grid) / s->unit, grid->level);
-    const double tolerance = fmin(distance / s->unit, 2 * side) - 0x1p-46 * side;
+    const double tolerance = fmin(distance / s->unit, 2 * s->root) - 0x1p-46 * s->root;
     for (int stage = 1; tolerance > 0 && stage <= STAGES; stage++)
         ZS_TRY(collapse_all(z, ldexp(tolerance, 2 * (stage - STAGES))));
     return ZS_OK;
 }
 
-zs_status zs_surface_simplify(zs_surface *surface, const zs_grid *grid, double distance) {
+zs_status zs_surface_simplify(zs_surface *surface, double distance) {
     simplifier z = {.surface = surface};
-    const zs_status status = simplify(&z, grid, distance);
+    const zs_status status = simplify(&z, distance);
     zs_overlay_destroy(z.overlay);
-    free(z.outward), free(z.states);
+    zs_parts_release(&z.parts);
+    free(z.growth), free(z.outward), free(z.states);
     return status;
 }

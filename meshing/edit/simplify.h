@@ -5,6 +5,6 @@
 
 /* Takes out vertices, while every point of the result and of the full mesh is within `distance` of the other.
  */
-zs_status zs_surface_simplify(zs_surface *surface, const zs_grid *grid, double distance);
+zs_status zs_surface_simplify(zs_surface *surface, double distance);
 
 #endif

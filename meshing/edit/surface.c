@@ -6,10 +6,6 @@
 
 #include "base/error.h"
 
-double zs_cell_side(const zs_grid *grid) {
-    return ldexp(fmax(grid->root[0].hi, fmax(grid->root[1].hi, grid->root[2].hi)), -grid->level);
-}
-
 static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
     if (triangles > ZS_MOST_EDITED)
         return ZS_FAIL(ZS_LIMIT,
@@ -56,14 +52,19 @@ zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
     const void *vertices = NULL;
     const float *normals = NULL;
     const uint32_t *triangles = NULL;
-    *s = (zs_surface){.unit = ldexp(1, ilogb(zs_cell_side(grid)))};
+    const double root = fmax(grid->root[0].hi, fmax(grid->root[1].hi, grid->root[2].hi));
+    const double cell = ldexp(root, -mesh->info.level), unit = ldexp(1, ilogb(cell));
+    *s = (zs_surface){.root = root / unit,
+                      .cell = cell / unit,
+                      .unit = unit,
+                      .closed = !mesh->info.open,
+                      .doubles = mesh->info.vertex_type == ZS_PRECISION_F64};
     ZS_TRY(zs_mesh_normals(mesh, &normals));
     ZS_TRY(allocate(s, mesh->info.vertices, mesh->info.triangles, normals));
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
-    const bool doubles = mesh->info.vertex_type == ZS_PRECISION_F64;
     for (size_t i = 0; i < 3 * (size_t)s->vertex_count; i++)
         s->points[i / 3].at[i % 3] =
-            (doubles ? ((const double *)vertices)[i] : ((const float *)vertices)[i]) / s->unit;
+            (s->doubles ? ((const double *)vertices)[i] : ((const float *)vertices)[i]) / s->unit;
     if (normals) memcpy(s->normals, normals, 3 * sizeof *normals * s->vertex_count);
     for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++) attach(s, corner, triangles[corner]);
     return ZS_OK;
@@ -72,7 +73,11 @@ zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
 zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_vertices,
                           uint32_t more_triangles) {
     const size_t vertices = from->vertex_count, triangles = from->triangle_count;
-    *s = (zs_surface){.unit = from->unit};
+    *s = (zs_surface){.root = from->root,
+                      .cell = from->cell,
+                      .unit = from->unit,
+                      .closed = from->closed,
+                      .doubles = from->doubles};
     ZS_TRY(allocate(s, vertices + more_vertices, triangles + more_triangles, from->normals));
     memcpy(s->points, from->points, vertices * sizeof *s->points);
     if (from->normals) memcpy(s->normals, from->normals, 3 * vertices * sizeof *s->normals);
@@ -89,7 +94,7 @@ static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, voi
         if (s->first[v] == ZS_NONE) continue;
         for (size_t axis = 0; axis < 3; axis++) {
             const double coordinate = s->points[v].at[axis] * s->unit;
-            if (mesh->info.vertex_type == ZS_PRECISION_F64)
+            if (s->doubles)
                 ((double *)vertices)[3 * kept + axis] = coordinate;
             else
                 ((float *)vertices)[3 * kept + axis] = (float)coordinate;

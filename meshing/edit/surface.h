@@ -18,7 +18,9 @@ typedef struct zs_surface {
     uint32_t *vertices; /* by corner; ZS_NONE in a triangle that is gone */
     uint32_t *next;     /* by corner: another at the same vertex, or ZS_NONE */
     uint32_t vertex_count, triangle_count;
-    double unit; /* a power of two near the cells' size, so that products neither overflow nor vanish */
+    double root, cell; /* the longest sides of the root and of a cell, over `unit` */
+    double unit;       /* a power of two near the cells' size, so that products neither overflow nor vanish */
+    bool closed, doubles; /* as the mesh is */
 } zs_surface;
 
 static inline uint32_t zs_corner_after(uint32_t corner) {
@@ -37,9 +39,6 @@ static inline vec zs_surface_normal(const zs_surface *s, uint32_t vertex) {
 static inline const uint32_t *zs_surface_triangle(const zs_surface *s, uint32_t triangle) {
     return s->vertices + 3 * (size_t)triangle;
 }
-
-/* The longest side of a cell. */
-double zs_cell_side(const zs_grid *grid);
 
 /* Release the surface after a failure too. */
 zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid);

@@ -1,0 +1,117 @@
+/* Finding where a draft passes through itself. The facets go into a hash table by the bins of space that
+ * their boxes meet, and each triangle is tried against those in its own bins. */
+#include "meshing/edit/draft.h"
+
+typedef struct bounds {
+    vec lo, hi;
+} bounds;
+
+typedef struct entry {
+    uint32_t facet, next; /* next is 1 + a place among the entries, or 0 */
+} entry;
+
+typedef struct bin_table {
+    zs_draft *draft;
+    bounds *boxes; /* by facet */
+    ZS_ARRAY(entry) entries;
+    uint32_t *heads, mask;
+} bin_table;
+
+static bounds bounds_of(const zs_surface *s, const uint32_t *v) {
+    bounds box = {s->points[v[0]], s->points[v[0]]};
+    for (int k = 1; k < 3; k++)
+        for (int axis = 0; axis < 3; axis++) {
+            const double coordinate = s->points[v[k]].at[axis];
+            if (coordinate < box.lo.at[axis]) box.lo.at[axis] = coordinate;
+            if (coordinate > box.hi.at[axis]) box.hi.at[axis] = coordinate;
+        }
+    return box;
+}
+
+static bool overlap(const bounds *a, const bounds *b) {
+    bool apart = false;
+    for (int axis = 0; axis < 3; axis++)
+        apart |= (a->hi.at[axis] < b->lo.at[axis]) | (b->hi.at[axis] < a->lo.at[axis]);
+    return !apart;
+}
+
+/* Whether a side of triangle a goes through the inside of b. A side with a vertex of b cannot. */
+static bool pierces(const zs_surface *s, const uint32_t *a, const uint32_t *b) {
+    const vec origin = s->points[b[0]], u = vec_sub(s->points[b[1]], origin),
+              v = vec_sub(s->points[b[2]], origin);
+    const vec normal = vec_cross(u, v);
+    vec ends[3];
+    double heights[3];
+    for (int k = 0; k < 3; k++) {
+        ends[k] = vec_sub(s->points[a[k]], origin);
+        heights[k] = a[k] == b[0] || a[k] == b[1] || a[k] == b[2] ? 0 : vec_dot(ends[k], normal);
+    }
+    for (int k = 0, before = 2; k < 3; before = k++) {
+        if (!(heights[k] * heights[before] < 0)) continue;
+        const vec met =
+            vec_step(ends[k], heights[k] / (heights[k] - heights[before]), vec_sub(ends[before], ends[k]));
+        if (point_over_triangle(met, u, v) < INFINITY) return true;
+    }
+    return false;
+}
+
+static void try_bin(const bin_table *table, uint32_t head, uint32_t triangle, const bounds *box) {
+    const zs_draft *d = table->draft;
+    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->facet_of[triangle];
+    for (uint32_t next = head; next; next = table->entries.items[next - 1].next) {
+        const uint32_t place = table->entries.items[next - 1].facet;
+        if (place + 1 == own || !overlap(box, &table->boxes[place])) continue;
+        zs_facet *facet = &d->facets.items[place];
+        const uint32_t *other = zs_surface_triangle(&d->surface, facet->triangle);
+        if (!pierces(&d->surface, v, other) && !pierces(&d->surface, other, v)) continue;
+        facet->crosses = true;
+        if (own) d->facets.items[own - 1].crosses = true;
+    }
+}
+
+/* Tries a triangle against the facets that are in the table, and enters it if it has one. Bins are two cells
+ * wide, and their sides miss the grid's planes, in which many vertices lie. */
+static zs_status visit(bin_table *table, uint32_t triangle) {
+    const zs_draft *d = table->draft;
+    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->facet_of[triangle];
+    if (v[0] == ZS_NONE) return ZS_OK;
+    const bounds box = bounds_of(&d->surface, v);
+    if (own) table->boxes[own - 1] = box;
+    const double scale = 0.5 / d->surface.cell;
+    uint64_t lo[3], hi[3];
+    for (int axis = 0; axis < 3; axis++) {
+        lo[axis] = (uint64_t)((box.lo.at[axis] - d->features->lo.at[axis]) * scale + 1.01);
+        hi[axis] = (uint64_t)((box.hi.at[axis] - d->features->lo.at[axis]) * scale + 1.01);
+    }
+    for (uint64_t z = lo[2]; z <= hi[2]; z++)
+        for (uint64_t y = lo[1]; y <= hi[1]; y++)
+            for (uint64_t x = lo[0]; x <= hi[0]; x++) {
+                uint32_t *head = &table->heads[(x * 0x9e3779b97f4a7c15u + y * 0xbf58476d1ce4e5b9u +
+                                                z * 0x94d049bb133111ebu) >>
+                                                   32 &
+                                               table->mask];
+                try_bin(table, *head, triangle, &box);
+                if (!own) continue;
+                ZS_TRY(ZS_PUSH(table->entries, ((entry){own - 1, *head})));
+                *head = table->entries.count;
+            }
+    return ZS_OK;
+}
+
+static zs_status visit_all(bin_table *table) {
+    const zs_draft *d = table->draft;
+    for (uint32_t n = 0; n < d->facets.count; n++) ZS_TRY(visit(table, d->facets.items[n].triangle));
+    for (uint32_t t = 0; t < d->surface.triangle_count; t++)
+        if (!d->facet_of[t]) ZS_TRY(visit(table, t));
+    return ZS_OK;
+}
+
+zs_status zs_draft_find_crossings(zs_draft *d) {
+    bin_table table = {.draft = d};
+    while (table.mask < 2 * d->facets.count) table.mask = 2 * table.mask + 1;
+    table.heads = calloc((size_t)table.mask + 1, sizeof *table.heads);
+    table.boxes = calloc((size_t)d->facets.count + 1, sizeof *table.boxes);
+    const zs_status status = table.heads && table.boxes ? visit_all(&table) : ZS_FAIL_MEMORY();
+    free(table.heads), free(table.boxes), free(table.entries.items);
+    return status;
+}
