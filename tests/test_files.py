@@ -49,6 +49,12 @@ class Meshes(FileTest):
             self.assertEqual((ply.points, ply.normals, ply.cells), (vtk.points, vtk.normals, vtk.cells))
             self.assertEqual(b"format ascii" in (self.folder / "mesh.ply").read_bytes(), bool(extra))
         self.assertEqual(read_obj(self.write("mesh.obj", *words)), ply)
+        self.assertEqual(len(ply.normals), len(ply.points))
+        for (x, y, z), normal in zip(ply.points, ply.normals):
+            self.assertAlmostEqual(
+                dot(normal, (x - 0.1, 4 * y, z)) / math.hypot(x - 0.1, 4 * y, z), 1, places=5
+            )
+        self.assertEqual(read_obj(self.write("mesh.obj", *words, "--plain")).normals, [])
         self.assertEqual(read_3mf(self.write("mesh.3MF", *words))[2].shapes(), triangles)
 
     def test_3mf_names_its_units(self) -> None:

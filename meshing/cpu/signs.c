@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "engine/cpu/cpu.h"
+#include "meshing/cpu/probe.h"
 
 typedef struct signing {
     zs_cpu_job job;
@@ -21,7 +21,7 @@ static void quick_piece(void *context, uint64_t begin, uint64_t end, int worker)
                                    work->blocks->negative + begin, work->doubtful + begin);
 }
 
-enum { CORNERS = 512 };
+enum { CORNERS = ZS_PROBED_CORNERS };
 
 /* Corners waiting to fill the lanes. */
 typedef struct corners {
@@ -80,29 +80,10 @@ static void sparing_piece(void *context, uint64_t begin, uint64_t end, int worke
     for_marked(work, begin, end, worker, try_quickly);
 }
 
-static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
-    for (int axis = 0; axis < 3; axis++)
-        probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
-    return probe;
-}
-
 static void settle(const signing *work, const zs_evaluator *evaluator, const corners *c) {
-    const zs_frame *frame = &work->batch->frame;
     zs_enclosure at[CORNERS], beside[CORNERS];
-    work->job.interpreter->probe(evaluator, frame, c->probes, c->count, at);
-    memcpy(beside, at, c->count * sizeof *at);
-    for (int attempt = 0; attempt < ZS_NUDGES; attempt++) {
-        zs_probe again[CORNERS];
-        zs_enclosure *open[CORNERS], further[CORNERS];
-        size_t count = 0;
-        for (size_t i = 0; i < c->count; i++)
-            if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
-                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags)))
-                again[count] = beside_corner(work->tree, c->probes[i], attempt), open[count++] = &beside[i];
-        if (!count) break;
-        work->job.interpreter->probe(evaluator, frame, again, count, further);
-        for (size_t i = 0; i < count; i++) *open[i] = further[i];
-    }
+    zs_cpu_probe_corners(work->job.interpreter, evaluator, &work->batch->frame, work->tree, c->probes,
+                         c->count, at, beside);
     for (size_t i = 0; work->blocks->slack && i < c->count; i++) {
         float *most = &work->blocks->slack[c->blocks[i]];
         *most = fmaxf(*most, zs_corner_slack(at[i].lo, at[i].hi, at[i].flags));
