@@ -23,6 +23,7 @@ endfunction()
 
 zs_add_python_test(cli)
 zs_add_python_test(cli_models)
+zs_add_python_test(cli_features)
 zs_add_python_test(cli_commands CUDA)
 zs_add_python_test(cli_bound CUDA)
 zs_add_python_test(files CUDA)
