@@ -26,15 +26,16 @@ ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t
 typedef struct SV(search) {
     SV(real) lo, hi, f_lo, f_hi;
     int tries, aside; /* aside: see search_offset */
+    int level;        /* -1 or 1 once f has been seen to be constant next to the low or the high end */
 } SV(search);
 
 #undef ZS_BRACKET
 #define ZS_BRACKET SVNA_K(0x1p-11)
 
 ZS_INLINE SV(search) SV(search_start)(zs_site site, SV(real) f_from, SV(real) f_to) {
-    const int aside = f_from == 0 && f_to == 0;
+    const int aside = f_from == f_to;
     const SV(search) search = {
-        0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside};
+        0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside, 0};
     return search;
 }
 
@@ -42,8 +43,8 @@ ZS_INLINE int SV(search_is_done)(const SV(search) * s) {
     return SV(sub)(s->hi, s->lo) <= ZS_BRACKET;
 }
 
-/* Where f is 0 at both ends, the edge may lie in the surface. The search then runs beside it, on the side
- * that gave those corners their signs. This is how far along an axis. */
+/* Where f is the same at both ends, the edge may lie in the surface. The search then runs beside it, on the
+ * side that gave those corners their signs. This is how far along an axis. */
 ZS_INLINE SV(real) SV(search_offset)(const zs_frame *frame, zs_site site, int axis) {
     if ((uint32_t)axis == site.along) return 0;
     return SV(mul)(zs_nudge_within((uint32_t)frame->last[axis], axis, site.corner[axis], 1),
@@ -59,8 +60,12 @@ ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
     return SV(add)(s->lo, SV(min)(SV(max)(SV(mul)(share, width), least), SV(sub)(width, least)));
 }
 
+/* Where f keeps an end's value, a stretch of the edge may lie in a face of the solid, with f 0 or nearly so.
+ * All of it then has that end's side, and the vertex goes just past it, on the face that the edge crosses. */
 ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
-    const int low = (f < 0) == (site.negative != 0);
+    const int level = (f == s->f_hi) - (f == s->f_lo);
+    const int low = level ? level < 0 : (f < 0) == (site.negative != 0);
+    if (level) s->level = level;
     s->lo = low ? t : s->lo, s->f_lo = low ? f : s->f_lo;
     s->hi = low ? s->hi : t, s->f_hi = low ? s->f_hi : f;
     s->tries++;
@@ -69,6 +74,7 @@ ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(rea
 ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
     site->undefined =
         !s->aside && !SV(is_number)(site->negative ? s->f_hi : s->f_lo) && site->along != ZS_ON_CORNER;
+    if (s->level) return s->level < 0 ? s->hi : s->lo;
     return SV(add)(s->lo, SV(mul)(SV(crossing)(s->f_lo, s->f_hi), SV(sub)(s->hi, s->lo)));
 }
 

@@ -64,12 +64,31 @@ static void test_turned_cubes(uint64_t *state) {
     printf("%ld of %ld turned cubes are right\n", right, trials);
 }
 
+/* Faces on grid planes, edges through grid points, and edges that run along the grid. */
+static void test_aligned_cubes(void) {
+    static const char *const cubes[] = {"box(1, 1, 1)", "max(abs(x), abs(y), abs(z)) - 0.5"};
+    static const char *const boxes[] = {"-1:1", "-0.8:0.8", "-0.7:0.9", "-1:1,-0.83:0.9,-0.9:0.77",
+                                        "-0.5:1.5"};
+    static const int angles[] = {0, 45, 30, 1};
+    for (size_t i = 0; i < COUNT(cubes) * COUNT(angles); i++)
+        for (size_t b = 0; b < COUNT(boxes); b++) {
+            const int angle = angles[i / 2];
+            if (angle && (b == 2 || b == 4)) continue; /* it would not fit */
+            const double c = cos(angle * M_PI / 180), s = sin(angle * M_PI / 180);
+            char formula[128];
+            snprintf(formula, sizeof formula, "rotate_z(%s, radians(%d))", cubes[i % 2], angle);
+            check_cube(formula, (const vec[3]){{{c, s, 0}}, {{-s, c, 0}}, {{0, 0, 1}}}, boxes[b], 6,
+                       1.6 / 64);
+        }
+}
+
 /* The middles of all triangles must be near the surface or in the box's faces, which a chamfer's are not. */
 static void test_solids(void) {
     static const struct {
         const char *formula;
         double volume, cells; /* the latter is the greatest |f| at a middle, over the cell's side */
     } cases[] = {
+        {"cylinder(0.7, 1)", 0.49 * M_PI, 0.02},
         {"rotate(cylinder(0.6, 1), 1, 1, 2, 3)", 0.36 * M_PI, 0.02},
         {"rotate(difference(box(1, 1, 1), translate(box(1, 1, 1), 0.5, 0.5, 0.5)), 2, 3, 1, 2)", 0.875,
          0.002},
@@ -160,6 +179,7 @@ int main(void) {
     setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     uint64_t state = test_seed();
     test_turned_cubes(&state);
+    test_aligned_cubes();
     test_solids();
     test_smooth();
     test_with_other_options();
