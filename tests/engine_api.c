@@ -246,6 +246,26 @@ static void test_stopping(void) {
     zs_engine_destroy(engine);
 }
 
+/* The structs as they first were. Their padding may hold anything, so no later field may lie in it. */
+static void check_shorter_options(zs_engine *engine) {
+    struct {
+        size_t size;
+        bool open, plain;
+    } meshing;
+    struct {
+        size_t size;
+        bool ascii;
+        int image_size;
+    } writing;
+    memset(&meshing, 0xff, sizeof meshing), memset(&writing, 0xff, sizeof writing);
+    meshing.size = sizeof meshing, meshing.open = meshing.plain = false;
+    writing.size = sizeof writing, writing.ascii = false, writing.image_size = 0;
+    zs_mesh *mesh = NULL;
+    MUST(zs_mesh_create(&mesh, engine, (const zs_mesh_options *)&meshing));
+    MUST(zs_mesh_check_output("shorter.3mf", (const zs_write_options *)&writing));
+    zs_mesh_destroy(mesh);
+}
+
 static void test_options(void) {
     zs_model *model = model_of("x+z");
     zs_engine *engine = NULL;
@@ -264,6 +284,7 @@ static void test_options(void) {
     const zs_engine_info *info = zs_engine_get_info(engine);
     CHECK(info->target_level == 3 && info->forms == ZS_FORMS_AF1 && info->device == ZS_DEVICE_CPU, "level %d",
           info->target_level);
+    check_shorter_options(engine);
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     MUST(zs_engine_step(engine));
