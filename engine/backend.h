@@ -38,7 +38,8 @@ typedef struct zs_batch {
     zs_method method;
     zs_frame frame; /* of the children's level */
     zs_regions regions;
-    bool sparing; /* the tape is long or pruned, and runs on as few cells and corners as will do */
+    zs_foreseen foreseen; /* only ever given to a GPU */
+    bool sparing;         /* the tape is long or pruned, and runs on as few cells and corners as will do */
 } zs_batch;
 
 /* In zs_tape_cost of one point: a longer tape takes seconds to compile, and is run sparingly. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "engine/engine.h"
+#include "engine/sift.h"
 
 /* Shorter lists say too little about how the next ones will grow. */
 #define TELLING_COUNT 2000000
@@ -41,9 +42,15 @@ static void release_lists(zs_backend *backend, zs_cell_list lists[2]) {
     release_list(backend, &lists[ZS_LIST_INSIDE]);
 }
 
+static void forget_words(zs_backend *backend, zs_descent *descent) {
+    release_list(backend, &descent->earlier);
+    zs_memory_give(backend, &descent->words);
+}
+
 void zs_descent_reset(zs_backend *backend, zs_descent *descent) {
     release_lists(backend, descent->lists);
     zs_pruning_release(&descent->pruning, backend);
+    forget_words(backend, descent);
     descent->level = -1;
 }
 
@@ -119,6 +126,7 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
         zs_batch batch = *all;
         batch.parents += progress.done;
         batch.count = all->count - progress.done < size ? all->count - progress.done : size;
+        if (batch.foreseen.next_words) batch.foreseen.next_words += progress.done << engine->grid.dimension;
         uint8_t *active = masks->active.data, *inside = masks->inside.data;
         if (batch.count && batch.count == all->count && next && backend->ops->classify_and_list)
             ZS_TRY(backend->ops->classify_and_list(backend, &batch, keep_faces, active, inside,
@@ -135,13 +143,21 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
     return ZS_OK;
 }
 
-/* Fills in *masks and next[], which the caller releases also on failure. */
+/* The words repay their memory where tapes stay long. They round differently from a parent's own enclosure,
+ * so emulated rounding does without. */
+static bool keeps_words(const zs_engine *engine, const zs_descent *descent, int level) {
+    const int dimension = engine->grid.dimension;
+    return engine->backend->device == ZS_DEVICE_CUDA && descent->rounding != ZS_ROUNDING_EMULATED &&
+           engine->sparing && engine->kind == ZS_KIND_AF1 && !engine->options.memory &&
+           zs_foresees(dimension, level) && parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
+}
+
+/* Fills in *masks, next[] and *words, which the caller releases also on failure. */
 static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int last_level, bool for_mesh,
-                           zs_level_record *masks, zs_cell_list next[2]) {
+                           zs_level_record *masks, zs_cell_list next[2], zs_buffer *words) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
-    const zs_batch all =
-        zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
+    zs_batch all = zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
     const bool count_only = for_mesh && level == last_level;
     if (for_mesh && all.count >= UINT32_MAX / 8)
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
@@ -150,6 +166,11 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
     if (for_mesh || descent->keep_inside)
         ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
+
+    if (!count_only && keeps_words(engine, descent, level))
+        ZS_TRY(zs_memory_take(backend, all.count << engine->grid.dimension, sizeof(uint32_t), words));
+    all.foreseen =
+        (zs_foreseen){descent->earlier.keys.data, descent->words.data, descent->earlier.count, words->data};
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only ? NULL : active));
@@ -176,12 +197,15 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     const double start = zs_backend_work_ms(backend);
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};
+    zs_buffer words = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
     if (status == ZS_OK) status = zs_descent_prune(engine, descent, level);
-    if (status == ZS_OK) status = subdivide(engine, descent, last_level, record != NULL, &masks, next);
+    if (status == ZS_OK)
+        status = subdivide(engine, descent, last_level, record != NULL, &masks, next, &words);
     if (status != ZS_OK) {
         zs_level_record_release(backend, &masks);
         release_lists(backend, next);
+        zs_memory_give(backend, &words);
         if (level > 0)
             return ZS_FAIL(status, "stopped after level %d (%" PRIu64 " cells), at level %d: %s", level - 1,
                            descent->stats[level - 1].cells, level, zs_error_message());
@@ -191,6 +215,11 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     descent->stats[level] =
         (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
                          next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
+    forget_words(backend, descent);
+    if (words.data) {
+        descent->words = words, descent->earlier = descent->lists[ZS_LIST_ACTIVE];
+        descent->lists[ZS_LIST_ACTIVE] = (zs_cell_list){0};
+    }
     if (next[ZS_LIST_ACTIVE].keys.data) {
         release_lists(backend, descent->lists);
         descent->lists[ZS_LIST_ACTIVE] = next[ZS_LIST_ACTIVE];

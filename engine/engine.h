@@ -19,6 +19,8 @@ typedef struct zs_descent {
     zs_cell_list lists[2]; /* by zs_list */
     zs_level_stats stats[ZS_LEVELS];
     zs_pruning pruning;
+    zs_cell_list earlier; /* the list before, while there are words that it foresaw: see zs_foreseen */
+    zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
     bool keeps_values; /* see zs_pruning */

@@ -114,6 +114,16 @@ ZS_INLINE int zs_parent_level(const zs_frame *frame) {
     return (int)zs_lowest_bit(frame->side) - 1;
 }
 
+/* What the enclosures of one level's cells foresaw of their children (see foresight.inl), so that the next
+ * level need not enclose those cells again. There is a word for each child of each parent, and 0 says
+ * nothing. */
+typedef struct zs_foreseen {
+    const uint64_t *parents; /* of the level before; NULL if it kept no words */
+    const uint32_t *words;
+    uint64_t count;
+    uint32_t *next_words; /* for this level's; may be NULL */
+} zs_foreseen;
+
 /* What pruning one level came to. */
 typedef struct zs_prune_tally {
     unsigned long long used;       /* of the arena; if that is more than it has, the level is unfinished */

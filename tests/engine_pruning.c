@@ -259,6 +259,27 @@ static void test_little_memory(uint64_t *state, int dimension) {
     free(text);
 }
 
+/* A tape that stays long, deep enough for parents to be enclosed first, and on a GPU for that to be recalled.
+ */
+static void test_long_tape(uint64_t *state) {
+    zs_text text = {0};
+    zs_text_append(&text, "param grow = 0\nsqrt(x + 0.9) - 1 - grow");
+    for (int i = 0; i < 40; i++)
+        zs_text_append(&text, " + 0.02*sin(%.3f*x + %.3f*y)", random_between(state, -40, 40),
+                       random_between(state, -40, 40));
+    zs_model *model = model_of(text.data);
+    zs_options options = options_for("-1:1", 13);
+    options.keep_inside = true;
+    zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
+    for (int level = 0; level < options.level && cells_at(engine, level); level++)
+        check_step(-2, engine, whole, state);
+    CHECK(engine->sparing && !engine->descent.words.data == !on_gpu(), "the tape was not run sparingly");
+    CHECK(digest_of(engine) == digest_of(whole), "stepping and descending differ");
+    zs_engine_destroy(engine), zs_engine_destroy(whole);
+    zs_model_destroy(model);
+    free(text.data);
+}
+
 int main(void) {
     need_device();
     test_undefined_branch();
@@ -273,6 +294,7 @@ int main(void) {
     test_symbols(&state, "min(x, 0.7*y - 0.1) + 30*max(x, 0.7*y - 0.1) - 0.5");
     for (int dimension = 1; dimension <= 3; dimension++) test_going_on(&state, dimension);
     for (int dimension = 2; dimension <= 3; dimension++) test_little_memory(&state, dimension);
+    test_long_tape(&state);
     const long trials = test_cases(60);
     for (long trial = 0; trial < trials; trial++) run_trial(trial, &state);
     printf("%ld of %ld tapes were halved; %ld verdicts, %ld where f is undefined\n", pruned_trials, trials,

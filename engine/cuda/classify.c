@@ -47,8 +47,9 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
     ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
     const unsigned share = zs_parents_a_warp(batch->count);
     const int foresees = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
-    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count, &share,
-                                     &foresees,     &keep_faces,     &active,         &inside};
+    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->foreseen, &batch->parents,
+                                     &batch->count, &share,          &foresees,        &keep_faces,
+                                     &active,       &inside};
     return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
 }
 

@@ -79,7 +79,7 @@ zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_
 static inline unsigned zs_parents_a_warp(uint64_t parents) {
     unsigned share = 1;
     while (share < 32 && parents > (uint64_t)share * 4096) share *= 2;
-    return parents > 1u << 19 ? 64 : share; /* which leaves fewer lanes idle in its last round */
+    return share;
 }
 
 static inline uint64_t zs_threads_for_sharing(uint64_t parents) {

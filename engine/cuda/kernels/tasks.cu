@@ -1,27 +1,21 @@
 /* Spreading uneven work over the lanes of a warp. */
 
-/* A warp takes `share` items of a list, a power of two up to ZS_MOST_SHARE. Each lane minds one or two. */
-enum { ZS_MOST_SHARE = 64 };
-
+/* A warp takes `share` items of a list, at most one for each lane. */
 struct zs_portion {
-    uint64_t first;      /* the warp's */
-    unsigned own, count; /* the lane's, counted from there */
+    uint64_t first; /* the warp's */
+    unsigned own;   /* the lane's, counted from there */
+    bool has_own;
 
-    __device__ __forceinline__ zs_portion(unsigned share, uint64_t items) {
-        const unsigned each = share > 32 ? 2 : 1;
-        first = zs_thread_index() / 32 * share, own = threadIdx.x % 32 * each;
-        count = own >= share || first + own >= items ? 0 : (unsigned)min((uint64_t)each, items - first - own);
-    }
+    __device__ __forceinline__ zs_portion(unsigned share, uint64_t items)
+        : first(zs_thread_index() / 32 * share), own(threadIdx.x % 32),
+          has_own(own < share && first + own < items) {}
 };
 
 /* The whole warp calls this. Each item has a task for each bit of mask(item), and work(item, bit) is called
  * once for each of them, 32 at a time. */
 template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion portion, Mask mask, Work work) {
-    const unsigned lane = threadIdx.x % 32;
-    uint64_t masks = 0;
-#pragma unroll 1
-    for (unsigned i = 0; i < portion.count; i++) masks |= (uint64_t)(unsigned)mask(portion.own + i) << 32 * i;
-    unsigned up_to = __popcll(masks);
+    const unsigned lane = portion.own, tasks = portion.has_own ? mask(lane) : 0;
+    unsigned up_to = __popc(tasks);
 #pragma unroll
     for (unsigned distance = 1; distance < 32; distance *= 2) {
         const unsigned before = __shfl_up_sync(~0u, up_to, distance);
@@ -35,12 +29,11 @@ template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion port
 #pragma unroll
         for (unsigned step = 16; step; step /= 2)
             if (__shfl_sync(~0u, up_to, owner + step - 1) <= task) owner += step;
-        uint64_t rest = __shfl_sync(~0u, masks, owner);
-        const unsigned first = __shfl_sync(~0u, up_to, owner) - __popcll(rest);
-        const unsigned item = __shfl_sync(~0u, portion.own, owner);
+        unsigned rest = __shfl_sync(~0u, tasks, owner);
+        const unsigned first = __shfl_sync(~0u, up_to, owner) - __popc(rest);
         if (task < total) {
             for (unsigned skipped = first; skipped < task; skipped++) rest &= rest - 1;
-            work(item + zs_lowest_bit(rest) / 32, zs_lowest_bit(rest) % 32);
+            work(owner, zs_lowest_bit(rest));
         }
         __syncwarp();
     }
@@ -48,8 +41,7 @@ template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion port
 
 /* A word of shared memory for each of the warp's items. */
 #define ZS_ITEM_WORDS(type, name)                                                                            \
-    __shared__ type name##_of_block[ZS_THREADS / 32][ZS_MOST_SHARE];                                         \
+    __shared__ type name##_of_block[ZS_THREADS / 32][32];                                                    \
     type *const name = name##_of_block[threadIdx.x / 32]
 
-#define ZS_OWN_ITEMS(item, portion)                                                                          \
-    _Pragma("unroll 1") for (unsigned item = (portion).own; item < (portion).own + (portion).count; item++)
+#define ZS_IF_OWN(item, portion) if (const unsigned item = (portion).own; (portion).has_own)

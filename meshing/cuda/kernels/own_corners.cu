@@ -35,7 +35,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                 atomicOr(&open[owner], 1u << corner);
         });
     });
-    ZS_OWN_ITEMS(item, portion) {
+    ZS_IF_OWN(item, portion) {
         blocks.negative[first + item] = below[item], doubtful[first + item] = open[item];
         if (open[item]) *any_doubt = 1;
     }

@@ -11,7 +11,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     const zs_portion portion(share, blocks.count);
     const uint32_t first = (uint32_t)portion.first;
     unsigned faces = 0;
-    ZS_OWN_ITEMS(item, portion) {
+    ZS_IF_OWN(item, portion) {
         const uint32_t block = first + item;
         const zs_block_shape shape = zs_block_shape_of(&blocks, blocks.keys[block]);
         cells[item] = zs_first_standing(&blocks, block);
@@ -45,5 +45,5 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                         });
         });
     }
-    ZS_OWN_ITEMS(item, portion) zs_record_proof(&blocks, tree, &proof, first + item, cells[item]);
+    ZS_IF_OWN(item, portion) zs_record_proof(&blocks, tree, &proof, first + item, cells[item]);
 }
