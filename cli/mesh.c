@@ -48,7 +48,7 @@ static void explain(const request *r, const zs_mesh_info *mesh) {
         note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
              "surface, within "
              "%g:%g,%g:%g,%g:%g; try a higher --level or a smaller --box, or look at them with --unresolved "
-             "FILE.vtk",
+             "FILE.vtk. Faces that coincide in a union or a difference also cause this",
              grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
              mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
     if (mesh->triangles > 0 || mesh->stray_cells) return;

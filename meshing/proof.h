@@ -99,7 +99,7 @@ ZS_INLINE unsigned zs_part_in_round(unsigned cell, int round) {
 }
 
 /* A part passes if no mix has a zero in it, or by the test above along the axes in which it extends.
- * Bound:    a cell that the box cuts is at least 1/8 as long as the others, so in units of a cell a
+ * Bound:    a cell that the box cuts is at least 1/8 as long as `half` says, so in units of a cell a
  * difference quotient moves by at most 2 slack 8; one more covers the error in `half`. Rounding: the ends
  * move outward by 2^-50 of their size, and the two sums have only terms of one sign, so 2^-40 of the one and
  * 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
@@ -121,19 +121,41 @@ ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds
     return gain > loss * (1 + 0x1p-40) + 0x1p-1000;
 }
 
-ZS_INLINE int zs_block_has_surface(const zs_blocks *blocks, uint32_t block) {
-    const uint32_t in_box = zs_block_shape_of(blocks, blocks->keys[block]).in_box;
-    const uint32_t negative = blocks->negative[block] & in_box;
-    return negative && negative != in_box;
+/* Whether some face of a cell has all its corners in the set. */
+ZS_INLINE unsigned zs_fills_a_face(uint32_t corners) {
+    const uint32_t x = corners & corners >> 1 & ~zs_corner_plane(0, 2),
+                   y = corners & corners >> 3 & ~zs_corner_plane(1, 2);
+    return ((x & y & x >> 3) | (x & x >> 9) | (y & y >> 9)) != 0;
 }
 
-/* A block's unresolved cells if no sign changes in it or in the 26 around it. A crease leaves cells
- * unresolved only beside the mesh, so these are where a wall, a gap or a whole part may be missing from it.
- */
+enum { ZS_INNER_SIDE = 1, ZS_OUTER_SIDE = 2, ZS_BOTH_SIDES = 3 };
+
+/* The sides of the surface that are more than specks in a block. */
+ZS_INLINE unsigned zs_block_sides(const zs_blocks *blocks, uint32_t block) {
+    const uint32_t in_box = zs_block_shape_of(blocks, blocks->keys[block]).in_box,
+                   negative = blocks->negative[block];
+    return zs_fills_a_face(negative & in_box) * ZS_INNER_SIDE |
+           zs_fills_a_face(~negative & in_box) * ZS_OUTER_SIDE;
+}
+
+/* The cells that have all their corners in the set. */
+ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
+    corners &= corners >> 1, corners &= corners >> 3;
+    return zs_cells_of_corners(corners & corners >> 9);
+}
+
+/* A block's unresolved cells that hold no triangle, unless it and the 26 around it show both sides. A crease
+ * leaves cells unresolved only beside the mesh of something thick, so these are where a wall, a gap or a
+ * whole part may be missing, or have left only specks. */
 ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
                                   unsigned unresolved) {
-    if (!unresolved || zs_block_has_surface(blocks, block)) return 0;
+    if (!unresolved) return 0;
     const uint64_t key = blocks->keys[block];
+    const uint32_t negative = blocks->negative[block];
+    unresolved &=
+        zs_filled_cells(negative & ~zs_block_shape_of(blocks, key).on_faces) | zs_filled_cells(~negative);
+    unsigned sides = zs_block_sides(blocks, block);
+    if (!unresolved || sides == ZS_BOTH_SIDES) return 0;
     SVNA_NO_UNROLL for (unsigned way = 0; way < 27; way++) {
         /* Below 0 an index wraps, and is then past the last too. */
         const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % 3 - 1),
@@ -141,7 +163,8 @@ ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, 
                        k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / 9 - 1);
         if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
         const uint32_t other = zs_tree_block(tree, i, j, k);
-        if (other != blocks->count && zs_block_has_surface(blocks, other)) return 0;
+        if (other != blocks->count) sides |= zs_block_sides(blocks, other);
+        if (sides == ZS_BOTH_SIDES) return 0;
     }
     return unresolved;
 }

@@ -77,7 +77,10 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->unresolved));
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->stray));
     zs_proof proof = {blocks->slack, s->unresolved.data, s->stray.data, {0}};
-    for (int axis = 0; axis < 3; axis++) proof.half[axis] = ldexp(mesh->grid.root[axis], -level - 1);
+    /* A box that is one cell thick may be any amount thinner than a whole cell. */
+    for (int axis = 0; axis < 3; axis++)
+        proof.half[axis] =
+            fmin(ldexp(mesh->grid.root[axis], -level), mesh->grid.hi[axis] - mesh->grid.lo[axis]) / 2;
     const zs_method method = {ZS_KIND_SLOPES, zs_plan_precision(m->engine, level), m->descent->rounding,
                               false, 0};
     const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, method);

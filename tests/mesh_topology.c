@@ -71,8 +71,16 @@ static void test_strays(void) {
     CHECK(!mesh_with(scene_named("tangle").text, "-4:4", 5, 0).info.stray_cells,
           "loose enclosures are no warning");
     CHECK(mesh_with("max(hypot(x,y,z)-0.7, 0.001-abs(x-0.01))", "-1:1", 6, 0).info.stray_cells, "a slit");
+    const outcome shell = mesh_with("abs(hypot(x,y,z)-0.7)-0.004", "-1:1", 5, 0);
+    CHECK(shell.info.triangles && shell.info.stray_cells > 500, "a shell that leaves only specks");
+    CHECK(mesh_with("0.004-abs(hypot(x,y,z)-0.7)", "-1:1", 5, 0).info.stray_cells > 500, "such a gap");
     static const char *const creased[] = {
-        "box(1,1,1)", "rotate(rotate(box(1.1,0.9,1),0.4),0.7,1,2,0)",
+        "box(2,2,2)",
+        "cylinder(0.5,2)",
+        "cone(0.6,1.6)",
+        "box(1.5,1.5,0.04)",
+        "box(1,1,1)",
+        "rotate(rotate(box(1.1,0.9,1),0.4),0.7,1,2,0)",
         "difference(box(1.2,1.2,1),cylinder(0.3,2),translate(sphere(0.5),0.6,0.6,0.5))"};
     for (size_t i = 0; i < COUNT(creased); i++) {
         const outcome o = mesh_with(creased[i], "-1:1", 6, 0);

@@ -14,6 +14,7 @@ class FeaturesTest(ProgramTest):
         self.assertEqual((self.folder / "cube.stl").stat().st_size, 84 + 12 * 50)
 
     def test_refusals(self) -> None:
+        self.refuse("give each its own file", "mesh", *CUBE, "--unresolved", "cube.vtk", "-o", "cube.vtk")
         self.refuse("both sharp and plain", "mesh", *CUBE, "--sharp", "--plain", "-o", "cube.stl")
         for distance in ("0", "-1", "fine"):
             self.refuse("--simplify", "mesh", *CUBE, "--simplify", distance, "-o", "cube.stl")
