@@ -103,6 +103,10 @@ class Mesh(ProgramTest):
         self.assertRegex(done.stderr, "warning.*part may have been missed: 324 cells.*,0:0.0625;")
         self.assertNotIn("proven", done.stderr)
 
+    def test_the_proof_allows_for_a_box_thinner_than_a_cell(self) -> None:
+        found = self.report("mesh", "x-0.1+1000*z*(y-0.1)", "--box", "-1:1,-1:1,0:0.0001", "--cell", "0.25")
+        self.assertEqual(found["topology"], "proven")
+
     def test_rounding_is_never_ignored(self) -> None:
         done = self.succeed("mesh", *SPHERE, "--level", "4", "--rounding", "ignore", "--json")
         self.assertEqual(json.loads(done.stdout)["rounding"], "native")
