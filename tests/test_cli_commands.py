@@ -67,7 +67,16 @@ class Cells(ProgramTest):
 class Mesh(ProgramTest):
     def test_json(self) -> None:
         found = self.report("mesh", *SPHERE, "--level", "5", "--plain", "--repeat", "2")
-        own = {"vertices", "triangles", "volume", "cells", "unresolved_cells", "stray_cells", "topology", "ms"}
+        own = {
+            "vertices",
+            "triangles",
+            "volume",
+            "cells",
+            "unresolved_cells",
+            "stray_cells",
+            "topology",
+            "ms",
+        }
         self.assertEqual(set(found), RUN_FIELDS | own)
         self.assertIn(found["topology"], ("proven", "unproven"))
         self.assertIn(f"{found['triangles']:,}", self.succeed("mesh", *SPHERE, "--level", "5").stdout)
