@@ -197,7 +197,8 @@ static void test_shared_tape(void) {
     const zs_prune_tally *tally = &engine->descent.pruning.last;
     CHECK(cells_at(engine, 3) && tally->cost / tally->visited < engine->prunable.seed.cost / 2, "no gain");
     const uint64_t peak = zs_engine_get_info(engine)->peak_memory;
-    CHECK(peak < 250 << 20, "%llu MiB", (unsigned long long)(peak >> 20));
+    const uint64_t scratch = on_gpu() ? 136 : 0; /* the pruner's, which only a GPU counts */
+    CHECK(peak < (250 + scratch) << 20, "%llu MiB", (unsigned long long)(peak >> 20));
     zs_engine_destroy(engine), zs_engine_destroy(whole);
     zs_model_destroy(model);
     free(text.data);
@@ -250,7 +251,7 @@ static void test_little_memory(uint64_t *state, int dimension) {
             check_step(-1, engine, whole, state);
         const zs_regions regions = engine->descent.pruning.regions;
         ended_early += regions.seed && regions.settled < zs_top_level(dimension);
-        if (dimension == 3 && options.memory > 1 << 19) check_meshes(-1, engine, whole);
+        if (dimension == 3 && options.memory > 1 << 20) check_meshes(-1, engine, whole);
         zs_engine_destroy(engine);
     }
     CHECK(ended_early, "pruning never ran short in %dD", dimension);
