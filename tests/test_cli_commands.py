@@ -103,6 +103,13 @@ class Mesh(ProgramTest):
         tube = self.report("mesh", *CIRCLE, "--level", "6", "--open")
         self.assertTrue(0 < tube["triangles"] < capped["triangles"])
 
+    def test_level_auto_stops_at_a_proof(self) -> None:
+        found = self.report("mesh", "torus(0.7, 0.02)", "--box", "-1:1", "--level", "auto")
+        self.assertEqual((found["topology"], found["unresolved_cells"]), ("proven", 0))
+        self.assertGreater(found["level"], 7)
+        before = self.report("mesh", "torus(0.7, 0.02)", "--box", "-1:1", "--level", str(found["level"] - 1))
+        self.assertEqual(before["topology"], "unproven")
+
     def test_an_empty_mesh_says_why(self) -> None:
         self.assertIn("proven empty", self.succeed("mesh", "x^2+y^2+z^2+1", "--box", "-1:1").stderr)
         self.assertIn("--open", self.succeed("mesh", "-1", "--box", "-1:1", "--level", "3", "--open").stderr)
