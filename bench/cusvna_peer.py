@@ -201,13 +201,14 @@ def bench_rows(program: str, job: Job, precision: str = "f32") -> dict[str, Any]
     """The deepest row for each kind of work: level, descent and in 3D mesh."""
     model = [FACTORED, *QUARTIC[1:], "--level", str(job.scene.level)] if job.factored else [job.scene.name]
     arithmetic = ["--precision", precision, "--forms", job.forms, "--rounding", job.rounding]
-    report = run_json([program, "bench", *model, "--device", "cuda", *arithmetic])
+    report = run_json([program, "bench", *model, "--device", "cuda", "--plain", *arithmetic])
     return {row["work"]: row | {"device_name": report["device_name"]} for row in report["rows"]}
 
 
 def first_call_ms(program: str, command: str, level: int) -> tuple[float, float]:
     """Set-up time less CUDA's start-up, in a new process: with an empty kernel cache, then a warm one."""
     line = [program, command, *QUARTIC, "--level", str(level), "--device", "cuda", "--precision", "f32"]
+    line += ["--plain"] if command == "mesh" else []
     empty: list[float] = []
     warm: list[float] = []
     for _ in range(FIRST_CALL_RUNS):

@@ -41,7 +41,8 @@ static void explain(const request *r, const zs_mesh_info *mesh) {
              "--rounding %s",
              rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
     if (r->mesh.flags & ZS_MESH_AUTO_LEVEL && !mesh->topology_proven)
-        note("note: --level auto stopped at level %d with the topology unproven; no level proves a right-angled edge, or a surface that touches itself or the box",
+        note("note: --level auto stopped at level %d with the topology unproven; no level proves a "
+             "right-angled edge, or a surface that touches itself or the box",
              mesh->level);
     if (mesh->stray_cells)
         note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "

@@ -144,9 +144,27 @@ ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
     return zs_cells_of_corners(corners & corners >> 9);
 }
 
-/* A block's unresolved cells that hold no triangle, unless it and the 26 around it show both sides. A crease
- * leaves cells unresolved only beside the mesh of something thick, so these are where a wall, a gap or a
- * whole part may be missing, or have left only specks. */
+/* The sides that the blocks within `reach` of one show, as far as it takes to find both. */
+ZS_INLINE unsigned zs_sides_around(const zs_blocks *blocks, const zs_tree *tree, uint64_t key,
+                                   unsigned reach) {
+    const unsigned width = 2 * reach + 1;
+    unsigned sides = 0;
+    SVNA_NO_UNROLL for (unsigned way = 0; way < width * width * width; way++) {
+        /* Below 0 an index wraps, and is then past the last too. */
+        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % width - reach),
+                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / width % width - reach),
+                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / width / width - reach);
+        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
+        const uint32_t other = zs_tree_block(tree, i, j, k);
+        if (other != blocks->count) sides |= zs_block_sides(blocks, other);
+        if (sides == ZS_BOTH_SIDES) break;
+    }
+    return sides;
+}
+
+/* A block's unresolved cells that hold no triangle, unless the blocks up to two away show both sides. A
+ * crease, even an acute one, leaves cells unresolved only beside the mesh of something thick, so these are
+ * where a wall, a gap or a whole part may be missing, or have left only specks. */
 ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
                                   unsigned unresolved) {
     if (!unresolved) return 0;
@@ -154,18 +172,9 @@ ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, 
     const uint32_t negative = blocks->negative[block];
     unresolved &=
         zs_filled_cells(negative & ~zs_block_shape_of(blocks, key).on_faces) | zs_filled_cells(~negative);
-    unsigned sides = zs_block_sides(blocks, block);
-    if (!unresolved || sides == ZS_BOTH_SIDES) return 0;
-    SVNA_NO_UNROLL for (unsigned way = 0; way < 27; way++) {
-        /* Below 0 an index wraps, and is then past the last too. */
-        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % 3 - 1),
-                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / 3 % 3 - 1),
-                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / 9 - 1);
-        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
-        const uint32_t other = zs_tree_block(tree, i, j, k);
-        if (other != blocks->count) sides |= zs_block_sides(blocks, other);
-        if (sides == ZS_BOTH_SIDES) return 0;
-    }
+    if (!unresolved || zs_block_sides(blocks, block) == ZS_BOTH_SIDES) return 0;
+    for (unsigned reach = 1; reach <= 2; reach++)
+        if (zs_sides_around(blocks, tree, key, reach) == ZS_BOTH_SIDES) return 0;
     return unresolved;
 }
 
