@@ -1,7 +1,7 @@
 """Times writing the quartic's mesh in each format, beside writing as many raw bytes to the same folder.
 
-Each time is the least of several runs, to a new file. A format's leaves out what the program reports as output
-with no file, which is reading the mesh back and finding its volume.
+Each time is the least of several runs, to a new file. A format's leaves out what the program reports as
+output with no file, which is reading the mesh back and finding its volume.
 """
 
 from __future__ import annotations

@@ -75,7 +75,7 @@ ZS_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned cons
         const SV(real) reach = SV(max)(window.hi, 0);
         ruling.window[0] = SV(interval_of)(-reach, reach);
     } else if (narrow && (op == ZS_OP_ADD || op == ZS_OP_SUB || op == ZS_OP_MUL) && constants & 3) {
-        const int operand = constants & 1;
+        const int operand = (constants & 1) != 0;
         ruling.window[0] = ruling.window[1] = SV(window_before)(op, operand, operand ? in[0] : in[1], window);
     }
     if (ruling.alone >= 0) ruling.window[0] = ruling.window[1] = window;

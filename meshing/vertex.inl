@@ -35,7 +35,8 @@ typedef struct SV(search) {
 ZS_INLINE SV(search) SV(search_start)(zs_site site, SV(real) f_from, SV(real) f_to) {
     const int aside = f_from == f_to;
     const SV(search) search = {
-        0, site.along != ZS_ON_CORNER, aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside, 0};
+        0, SVNA_K(site.along != ZS_ON_CORNER), aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside,
+        0};
     return search;
 }
 

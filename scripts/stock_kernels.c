@@ -22,6 +22,7 @@ static const struct {
     {&zs_refine_file, 3, {ZS_KIND_VALUE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_shade_file, 3, {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_prove_file, 3, {ZS_KIND_SLOPES, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_census_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
 };
 
 /* As an array that is aligned for a cubin, and ends in a zero. */

@@ -119,9 +119,14 @@ static inline uint64_t mesh_hash(zs_mesh *mesh) {
         bytes_hash(1, vertices, info->vertices * (info->vertex_type == ZS_PRECISION_F64 ? 24 : 12));
     const float *normals = NULL;
     MUST(zs_mesh_normals(mesh, &normals));
-    for (uint64_t i = 0; normals && i < 3 * info->vertices; i++)
-        hash = bytes_hash(hash, &(float){normals[i] + 0.0f}, sizeof(float)); /* zero has one sign */
-    hash = bytes_hash(hash, (uint64_t[]){info->unresolved_cells, info->stray_cells}, 2 * sizeof(uint64_t));
+    for (uint64_t i = 0; normals && i < 3 * info->vertices; i++) {
+        const float part = normals[i] + 0.0f; /* zero has one sign */
+        unsigned char bytes[sizeof part];
+        memcpy(bytes, &part, sizeof part);
+        hash = bytes_hash(hash, bytes, sizeof bytes);
+    }
+    hash = bytes_hash(hash, &info->unresolved_cells, sizeof info->unresolved_cells);
+    hash = bytes_hash(hash, &info->stray_cells, sizeof info->stray_cells);
     return bytes_hash(hash, triangles, info->triangles * 12);
 }
 

@@ -23,7 +23,7 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
     const zs_frame *frame = &placer->placement->values.frame;
     SV(search) searches[RUN];
     SV(real) points[3][RUN], tried[RUN], f[RUN];
-    uint16_t open[RUN];
+    uint16_t open[RUN] = {0};
     size_t count = 0;
     for (size_t i = 0; i < e->count; i++) {
         searches[i] = SV(search_start)(e->sites[i], e->f[i], e->f[e->count + i]);

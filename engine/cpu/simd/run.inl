@@ -86,7 +86,8 @@ static __attribute__((HOT)) bool K(scale_all)(const zs_instruction *step, NUMBER
                                               const K(source) in[3], int count) {
     const K(source) x = in[step->route & ZS_REVERSED];
     const unsigned symbols = K(symbols)(x.elements);
-    if (SPECIALISE || (!symbols && sizeof(NUMBER) > sizeof(SV(interval)))) return false;
+    const size_t size = sizeof(NUMBER);
+    if (SPECIALISE || (!symbols && size > sizeof(SV(interval)))) return false;
     const NUMBER c = K(load)(in[!(step->route & ZS_REVERSED)].elements, 0);
     for (int i = 0; i < count; i++)
         K(store)(&out[i], K(having)(K(times_constant)(K(fetch)(x, i, symbols), c), symbols));
