@@ -36,7 +36,7 @@ static void check_ball(const char *formula, const char *box, double centre, bool
         const double radius = hypot(hypot(p[0], p[1]), p[2]);
         off = fmax(off, fabs(radius - 0.5));
         askew = fmax(askew, 1 - (p[0] * n[0] + p[1] * n[1] + p[2] * n[2]) / radius);
-        stretched = fmax(stretched, fabs(hypot(hypot(n[0], n[1]), n[2]) - 1));
+        stretched = fmax(stretched, fabs(hypot(hypot((double)n[0], n[1]), n[2]) - 1));
     }
     CHECK(off < 1e-4 && stretched < 1e-6 && askew < (smooth ? 1e-6 : 1.01),
           "%s: %g off, normals %g askew and %g stretched", formula, off, askew, stretched);
