@@ -8,7 +8,9 @@
 
 #define SVNA_ONLY_BITS 64
 #define SVNA_SHARE_CODE
+#ifndef SVNA_NO_FORCED_INLINE
 #define SVNA_NO_FORCED_INLINE
+#endif
 #include "svna/svna.h"
 
 #define SVNA_BITS 64

@@ -1,6 +1,8 @@
 /* Automatic derivatives against difference quotients in MPFR, for every operation. */
 #define SVNA_SHARE_CODE
+#ifndef SVNA_NO_FORCED_INLINE
 #define SVNA_NO_FORCED_INLINE
+#endif
 #include "geometry/field/field.h"
 #include "geometry/graph.h"
 #include "svna/svna.h"
