@@ -6,6 +6,7 @@ import random
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ def time_fidget(program: str, models: Path, options: list[str], gpu: bool) -> No
 
 def time_unions(program: str, options: list[str]) -> None:
     rows = [["Spheres, level 9", "Triangles", "Reading, ms", "Mesh, ms", "Whole process, ms"]]
-    for count in (1000, 10000):
+    for count, plain in product((1000, 10000), (["--plain"], [])):
         with tempfile.NamedTemporaryFile("w", suffix=".zs") as file:
             file.write(union_of_spheres(count))
             file.flush()
@@ -58,10 +59,10 @@ def time_unions(program: str, options: list[str]) -> None:
                 start = time.perf_counter()
                 run_json([program, "bound", file.name, "--forms", "interval"])
                 read = time.perf_counter()
-                mesh = run_json([program, "mesh", file.name, "--level", "9", "--plain", *options])
+                mesh = run_json([program, "mesh", file.name, "--level", "9", *plain, *options])
                 runs.append((1e3 * (read - start), mesh["ms"], 1e3 * (time.perf_counter() - read)))
         medians = [f"{statistics.median(column):.1f}" for column in zip(*runs)]
-        rows.append([f"{count:,}", f"{mesh['triangles']:,}", *medians])
+        rows.append([" ".join([f"{count:,}", *plain]), f"{mesh['triangles']:,}", *medians])
     print_table(rows)
 
 

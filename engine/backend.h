@@ -2,6 +2,8 @@
 #ifndef ZS_ENGINE_BACKEND_H
 #define ZS_ENGINE_BACKEND_H
 
+#include <math.h>
+
 #include "engine/memory.h"
 #include "engine/regions.h"
 #include "geometry/model.h"
@@ -124,7 +126,7 @@ static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_metho
 
 /* The whole tape, given where its steps are. */
 static inline zs_program zs_tape_program(const zs_tape *tape, const zs_instruction *steps) {
-    return (zs_program){steps, tape->length, tape->result_slot, tape->slots, tape->axes};
+    return (zs_program){steps, tape->length, tape->result_slot, tape->slots, tape->axes, (double)INFINITY};
 }
 
 /* The constants as zs_constant32 or zs_constant64. */

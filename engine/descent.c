@@ -98,8 +98,7 @@ static uint64_t expected_count(const zs_descent *descent) {
 zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
-    if (level == 0)
-        ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->keeps_values));
+    if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->breadth));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
     if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
         return ZS_OK;

@@ -23,7 +23,7 @@ typedef struct zs_descent {
     zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
-    bool keeps_values; /* see zs_pruning */
+    double breadth; /* see zs_pruning */
 } zs_descent;
 
 /* How a level came from the one above, for each of its parents: masks of the children that stay and that are

@@ -116,8 +116,7 @@ ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
         SV(use)(p, link.in[2], ruling.window[2], certain);
 }
 
-ZS_INLINE void SV(decide_links)(const SV(pruner) * p, uint32_t result) {
-    const SV(real) reach = p->job->keeps_values ? SV(infinity)() : 0;
+ZS_INLINE void SV(decide_links)(const SV(pruner) * p, uint32_t result, SV(real) reach) {
     if (ZS_TEAM_RANK == 0) SV(use)(p, result, SV(interval_of)(-reach, reach), 1);
     zs_team_sync();
     for (uint32_t end = p->count, begin; end; end = begin) {
@@ -239,7 +238,7 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         }
     }
     zs_team_sync();
-    zs_program program = {steps, length, zs_operand_for(result), 0, 0};
+    zs_program program = {steps, length, zs_operand_for(result), 0, 0, 0};
     if (ZS_TEAM_RANK == 0) {
         program.slots = SV(assign_slots)(p, length);
         program.axes = SV(axes_of)(p, length ? p->first + length - 1 : result);
@@ -268,7 +267,7 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
 /* Changes *region, which starts as its parent's, to the tape that the notes describe, if that is much
  * shorter. Otherwise it shares the parent's, which saves memory and keeps neighbours together in SIMD lanes.
  */
-ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, zs_region *region) {
+ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, SV(real) reach, zs_region *region) {
     const zs_prune_job *job = p->job;
     const int top = zs_top_level(job->dimension);
     zs_heft heft;
@@ -291,7 +290,7 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, zs_region *region)
     if (needs_steps)
         region->program = SV(write_steps)(p, length, result, (zs_instruction *)(links + (open ? length : 0)));
     region->links = links, region->link_count = length, region->result = SV(new_value)(p, result);
-    region->cost = heft.cost;
+    region->cost = heft.cost, region->program.reach = reach;
     return open;
 }
 
@@ -305,10 +304,17 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
         SV(child_operand)(along, axis, SV(parent_offset)(&job->frame, job->dimension, parent),
                           (SV(real))second)
             .bounds;
-    if (!job->keeps_values) return side;
+    if (job->breadth == 0) return side;
     /* A kink on the cell's face must keep both its sides. */
     return SV(interval_narrow)(SV(interval_of)(along->start.lo, along->end.hi),
                                SV(sub_down)(side.lo, SV(tiny)()), SV(add_up)(side.hi, SV(tiny)()));
+}
+
+/* Any reach is sound that is no more than the parent's. That is a number of this precision or of a narrower
+ * one, since precision never falls on the way down, so rounding cannot pass it. */
+ZS_INLINE SV(real) SV(choose_reach)(double breadth, SV(interval) f, double most) {
+    const double wanted = breadth == 0 ? 0 : breadth * (double)SV(sub)(f.hi, f.lo);
+    return (SV(real))(wanted < most ? wanted : most);
 }
 
 /* Makes the region of one of the job's cells, if its parent's is open. scratch: see zs_prune_scratch. */
@@ -346,8 +352,10 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     }
     const int listed = region.verdict != ZS_OUTSIDE || level > zs_top_level(dimension);
     if (listed) {
-        SV(decide_links)(&p, region.result);
-        open = SV(adopt_tape)(&p, level, &region);
+        const SV(real) reach =
+            SV(choose_reach)(job->breadth, SV(value_of)(&p, region.result), parent->program.reach);
+        SV(decide_links)(&p, region.result, reach);
+        open = SV(adopt_tape)(&p, level, reach, &region);
     }
     zs_team_sync(); /* before the scratch is used again */
     if (ZS_TEAM_RANK != 0) return;

@@ -3,8 +3,9 @@
  * Each value v has a window [L, H]. It may be replaced by any g that is defined where v is, equals v where
  * L <= v <= H, is below L where v is, and is above H where v is. What holds for a window holds for any inside
  * it, so a value with several users takes the hull of theirs. The result's window is [0, 0], which keeps its
- * sign, or else everything. An operand that is dropped is defined on the whole cell, and only operations that
- * are defined for all values of an operand narrow its window, so the domain stays as it is. */
+ * sign, or a wider one around that. An operand that is dropped is defined on the whole cell, and only
+ * operations that are defined for all values of an operand narrow its window, so the domain stays as it is.
+ */
 
 typedef struct SV(ruling) {
     int alone;              /* the operand that can stand for the instruction, or -1 */

@@ -44,8 +44,8 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
 }
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
-                           bool keeps_values) {
-    pruning->keeps_values = keeps_values;
+                           double breadth) {
+    pruning->breadth = breadth;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension)};
     pruning->allowance = zs_pruning_allowance(backend->memory.cap);
@@ -106,7 +106,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .keys = batch->parents,
                               .count = level > top ? batch->count : batch->count << dimension,
                               .dimension = dimension,
-                              .keeps_values = pruning->keeps_values,
+                              .breadth = ldexp(pruning->breadth, level),
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,

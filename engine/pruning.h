@@ -12,7 +12,9 @@ typedef struct zs_prunable {
 
 typedef struct zs_pruning {
     zs_regions regions;
-    bool keeps_values; /* the tapes equal f on and around their cells, so they have its gradient too */
+    /* With 0 the tapes keep only f's sign. Otherwise they keep its values, on and just around their cells, up
+     * to a reach of this many times its range over a region, and twice as many on each level down. */
+    double breadth;
     zs_buffer start, families[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
     zs_prune_tally last; /* of the deepest level */
     uint32_t slots;      /* the most of any program from zs_top_level down */
@@ -37,8 +39,7 @@ zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 
 /* Makes the seed, in a zs_pruning that is all zero. */
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
-                           bool keeps_values);
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth);
 
 /* Makes the next level's regions. The batch has that level's frame, and its list; or, down to zs_top_level,
  * the list above it. If they would pass the allowance, pruning ends there. On failure the tree is as it was.

@@ -2,7 +2,7 @@
  * which any cell finds its tape by its key. Shared with the kernels that NVRTC compiles.
  *
  * The tape of a region has f's sign, and is defined where f is, at every point of the closed cell that lies
- * in the box. Its other values may differ from f's, unless the descent keeps them. */
+ * in the box. Beyond its program's reach, its values may differ from f's. */
 #ifndef ZS_ENGINE_REGIONS_H
 #define ZS_ENGINE_REGIONS_H
 
@@ -13,10 +13,12 @@
 typedef struct zs_program {
     const zs_instruction *steps;
     uint32_t length, result_slot, slots, axes;
+    double reach; /* it equals f wherever either is no further than this from 0 */
 } zs_program;
 
 ZS_INLINE int zs_same_program(const zs_program *a, const zs_program *b) {
-    return a->steps == b->steps && a->length == b->length && a->result_slot == b->result_slot;
+    return a->steps == b->steps && a->length == b->length && a->result_slot == b->result_slot &&
+           a->reach == b->reach;
 }
 
 /* An instruction as the pruner reads it. Links are ordered in waves, whose members do not depend on each
@@ -138,8 +140,9 @@ typedef struct zs_prune_job {
     zs_frame frame; /* of that level */
     zs_regions regions;
     const uint64_t *keys;
-    uint64_t count;              /* of cells: the keys, or down to zs_top_level all their children */
-    int dimension, keeps_values; /* see zs_pruning */
+    uint64_t count; /* of cells: the keys, or down to zs_top_level all their children */
+    int dimension;
+    double breadth; /* see zs_pruning; for this level */
     uint32_t first_result;
     uint32_t longest; /* the most links of any parent */
     const zs_instruction *steps;

@@ -154,10 +154,11 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     if (b->differentiated && total.cells)
         ZS_TRY(
             zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks}));
-    return total.vertices ? place(b, mesh, &blocks, placement) : ZS_OK;
+    return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
-zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level) {
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                        bool all_values) {
     building b = {.engine = engine,
                   .backend = engine->backend,
                   .ops = &zs_cpu_mesher,
@@ -168,7 +169,11 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
 #endif
     const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !b.backend->model->direct;
     b.descent.level = -1;
-    b.descent.keeps_values = b.differentiated = b.refined && !b.backend->model->direct;
+    b.differentiated = b.refined && !b.backend->model->direct;
+    /* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only
+     * those in active cells, which are mostly within a few cells' worth of f's range. */
+    const bool narrow = !all_values && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
+    b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
     b.descent.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
     zs_placement placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));

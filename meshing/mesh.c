@@ -6,17 +6,29 @@
 #include "meshing/edit/edit.h"
 #include "meshing/mesher.h"
 
-static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
+static zs_status try_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level,
+                        bool all_values) {
     zs_mesh *mesh = calloc(1, sizeof *mesh);
     if (!mesh) return ZS_FAIL_MEMORY();
     mesh->backend = engine->backend;
     mesh->backend->references++;
-    const zs_status status = zs_mesh_build(mesh, engine, options, level);
+    const zs_status status = zs_mesh_build(mesh, engine, options, level, all_values);
     if (status == ZS_OK)
         *out = mesh;
     else
         zs_mesh_destroy(mesh);
     return status;
+}
+
+static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
+    ZS_TRY(try_at(out, engine, options, level, false));
+    if (!(*out)->beyond_reach) return ZS_OK;
+    const double spent = (*out)->info.ms;
+    zs_mesh_destroy(*out);
+    *out = NULL;
+    ZS_TRY(try_at(out, engine, options, level, true));
+    (*out)->info.ms += spent;
+    return ZS_OK;
 }
 
 /* A surface's cells grow four times a level. */

@@ -52,6 +52,7 @@ struct zs_mesh {
     void *host_vertices, *host_normals, *host_triangles; /* copies from a GPU */
     zs_buffer unresolved; /* their keys, if there are any and a proof was tried */
     void *host_unresolved;
+    uint64_t beyond_reach; /* blocks that the proof failed in because the tapes kept too few values */
     zs_mesh_info info;
     zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
@@ -61,8 +62,10 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
     return 3 * (mesh->info.vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float));
 }
 
-/* Fills in a mesh that has its back end and nothing else. */
-zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level);
+/* Fills in a mesh that has its back end and nothing else. Without all_values, it may stop short with
+ * beyond_reach set. */
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                        bool all_values);
 
 /* What a mesh is being made from, once its corners have their signs. */
 typedef struct zs_meshing {

@@ -29,6 +29,7 @@ enum { ZS_PROOF_ROUNDS = 28 };
 
 typedef struct zs_proof {
     const float *slack;          /* the greatest among the corners that each block settled; may be NULL */
+    uint8_t *beyond;             /* for each block, whether a cell failed for want of reach */
     uint8_t *unresolved, *stray; /* for each block, masks of cells; see zs_stray_cells */
     double half[3];              /* of a cell's sides, roughly; any metric that all cells share will do */
 } zs_proof;
@@ -66,18 +67,19 @@ ZS_INLINE float zs_block_slack(const zs_blocks *blocks, const zs_proof *proof, u
     return slack;
 }
 
-/* A block's standing has a bit for each cell that has not failed yet, and this one for the block as a whole.
- */
-enum { ZS_WHOLE_BLOCK = 1 << 8 };
+/* A block's standing has a bit for each cell that has not failed yet, one for the block as a whole, and one
+ * while no cell has had values beyond its tape's reach. */
+enum { ZS_WHOLE_BLOCK = 1 << 8, ZS_WITHIN_REACH = 1 << 9 };
 
 ZS_INLINE unsigned zs_first_standing(const zs_blocks *blocks, uint32_t block) {
     const unsigned cells = zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]);
-    return cells ? cells | ZS_WHOLE_BLOCK : 0;
+    return ZS_WITHIN_REACH | (cells ? cells | ZS_WHOLE_BLOCK : 0);
 }
 
 /* The bits of a block's standing that have a part to be tried in that round. */
 ZS_INLINE unsigned zs_tasks_in_round(const zs_blocks *blocks, uint64_t key, unsigned standing, int round) {
-    if (round < 2) return !round ? standing & ZS_WHOLE_BLOCK : standing & ZS_WHOLE_BLOCK ? 0 : standing;
+    if (round < 2)
+        return !round ? standing & ZS_WHOLE_BLOCK : standing & ZS_WHOLE_BLOCK ? 0 : standing & 0xff;
     const zs_block_shape shape = zs_block_shape_of(blocks, key);
     unsigned cells = standing & 0xff, faces = (unsigned)round - 1;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
@@ -119,6 +121,17 @@ ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds
             loss += -lo * hi;
     }
     return gain > loss * (1 + 0x1p-40) + 0x1p-1000;
+}
+
+/* The bits that a block's standing loses by the part of that bit. A pruned tape has f's gradient only where
+ * its values are within its reach. Its sign is f's everywhere, and it is further from 0 than a slack within
+ * reach if f is. */
+ZS_INLINE unsigned zs_part_losses(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
+                                  double slack, double reach, unsigned bit) {
+    if (!(slack < reach) || !zs_part_passes(proof, bounds, part, slack)) return 1u << bit;
+    const double lo = bounds->f.lo, hi = bounds->f.hi;
+    if (lo > slack || hi < -slack || (-reach < lo && hi < reach) || reach > 0x1p1023) return 0;
+    return 1u << bit | (1u << bit == ZS_WHOLE_BLOCK ? 0 : ZS_WITHIN_REACH);
 }
 
 /* Whether some face of a cell has all its corners in the set. */
@@ -181,6 +194,7 @@ ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, 
 ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_tree *tree, const zs_proof *proof,
                                uint32_t block, unsigned standing) {
     const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~standing;
+    proof->beyond[block] = !(standing & ZS_WITHIN_REACH);
     proof->unresolved[block] = (uint8_t)unresolved;
     proof->stray[block] = (uint8_t)zs_stray_cells(blocks, tree, block, unresolved);
 }

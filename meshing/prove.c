@@ -66,7 +66,7 @@ static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const 
 }
 
 typedef struct scratch {
-    zs_buffer unresolved, stray;
+    zs_buffer beyond, unresolved, stray;
     zs_cell_list strays;
 } scratch;
 
@@ -76,7 +76,8 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     const int level = mesh->info.level;
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->unresolved));
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->stray));
-    zs_proof proof = {blocks->slack, s->unresolved.data, s->stray.data, {0}};
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->beyond));
+    zs_proof proof = {blocks->slack, s->beyond.data, s->unresolved.data, s->stray.data, {0}};
     /* A box that is one cell thick may be any amount thinner than a whole cell. */
     for (int axis = 0; axis < 3; axis++)
         proof.half[axis] =
@@ -87,6 +88,10 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
+    if (isfinite(m->descent->breadth))
+        ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.beyond, NULL, NULL,
+                                    &mesh->beyond_reach));
+    if (mesh->beyond_reach) return ZS_OK;
     ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
     int deeper = 0;
     ZS_TRY(look_closer(m->engine, m->descent, mesh->info.cells / 16 + 20000, &s->strays, &deeper));
@@ -96,6 +101,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
 zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {
     scratch s = {0};
     const zs_status status = prove_with(mesh, meshing, &s);
+    zs_memory_give(mesh->backend, &s.beyond);
     zs_memory_give(mesh->backend, &s.unresolved);
     zs_memory_give(mesh->backend, &s.stray);
     zs_memory_give(mesh->backend, &s.strays.keys);

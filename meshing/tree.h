@@ -99,10 +99,12 @@ ZS_INLINE int zs_sign_is_proven(double lo, double hi, unsigned flags) {
     return !(flags & SVNA_MAYBE_UNDEFINED) && (hi < 0 || lo > 0);
 }
 
-/* How far f may be from 0 at a corner whose sign is not proven, rounded up to a float. */
-ZS_INLINE float zs_corner_slack(double lo, double hi, unsigned flags) {
+/* How far f may be from 0 at a corner whose sign is not proven, rounded up to a float. An enclosure speaks
+ * for f only within the reach of its tape. */
+ZS_INLINE float zs_corner_slack(double lo, double hi, unsigned flags, double reach) {
     const double size = hi > -lo ? hi : -lo;
     if (zs_sign_is_proven(lo, hi, flags) || size == 0) return 0;
+    if (!(size < reach)) return 0x1.fffffep127f * (float)(2 + size); /* which overflows to infinity */
     return (float)(size * (1 + 0x1p-22)) + 0x1p-126f;
 }
 

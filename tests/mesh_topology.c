@@ -50,6 +50,17 @@ static void test_proven(void) {
                   7, 0, 60, 30);
 }
 
+/* In a very long tape only values near 0 are kept at first. One flat part makes that too few for the steep
+ * ones. */
+static void test_long_unions(void) {
+    const char *grid =
+        "repeat_linear(repeat_linear(repeat_linear(sphere(0.3), 8, 1, 0, 0), 8, 0, 1, 0), 8, 0, 0, 1)";
+    char formula[256];
+    expect_proven(grid, "-1.1:8", 8, 0, 1024, 512);
+    snprintf(formula, sizeof formula, "min(%s, 0.2)", grid);
+    expect_proven(formula, "-1.1:8", 8, 0, 1024, 512);
+}
+
 /* Where the surface is singular, or touches the box, no level can tell. */
 static void test_never_proven(void) {
     static const char *const formulas[] = {
@@ -129,6 +140,7 @@ int main(void) {
     need_device();
     if (on_gpu()) setenv("ZEROSIEVE_LAYOUT", "interpreted", 1); /* the twins cover the other layouts */
     test_proven();
+    test_long_unions();
     test_never_proven();
     test_strays();
     uint64_t state = test_seed();

@@ -40,8 +40,8 @@ ZS_CLONED static void play_round(const proving *work, const zs_evaluator *evalua
                                            bounds);
         for (size_t n = 0; n < size; n++) {
             const unsigned i = tasks[done + n] / 16, bit = tasks[done + n] % 16;
-            if (!zs_part_passes(work->proof, &bounds[n], parts[done + n], r->slack[i]))
-                r->standings[i] &= ~(1u << bit);
+            r->standings[i] &= ~zs_part_losses(work->proof, &bounds[n], parts[done + n], r->slack[i],
+                                               evaluator->program.reach, bit);
         }
     }
 }

@@ -86,7 +86,7 @@ static void settle(const signing *work, const zs_evaluator *evaluator, const cor
                          c->count, at, beside);
     for (size_t i = 0; work->blocks->slack && i < c->count; i++) {
         float *most = &work->blocks->slack[c->blocks[i]];
-        *most = fmaxf(*most, zs_corner_slack(at[i].lo, at[i].hi, at[i].flags));
+        *most = fmaxf(*most, zs_corner_slack(at[i].lo, at[i].hi, at[i].flags, evaluator->program.reach));
     }
     for (size_t i = 0; i < c->count; i++)
         if (zs_corner_is_negative(work->tree, c->probes[i].corner, at[i].lo, at[i].hi, at[i].flags,

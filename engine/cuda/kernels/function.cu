@@ -101,7 +101,7 @@ template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in
 #ifndef ZS_SLOTS
 /* The program for a cell that is in its level's list. */
 ZS_INLINE zs_program zs_program_at(zs_regions, uint64_t, int) {
-    return {};
+    return {nullptr, 0, 0, 0, 0, (double)SV(infinity)()};
 }
 
 template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink);

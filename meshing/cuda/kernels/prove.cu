@@ -33,16 +33,16 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                 in[axis][0] =
                     SV(part_operand)(SV(frame_axis)(&frame, axis), axis,
                                      SV(parent_offset)(&frame, 3, zs_parent_index(key, 3, axis)), part);
-            zs_evaluate(zs_program_at(regions, key, zs_parent_level(&frame)), in,
-                        [&](int, const zs_number &f) {
-                            zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}};
+            const zs_program program = zs_program_at(regions, key, zs_parent_level(&frame));
+            zs_evaluate(program, in, [&](int, const zs_number &f) {
+                zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}};
 #pragma unroll
-                            for (int axis = 0; axis < 3; axis++)
-                                if (f.symbols >> axis & 1)
-                                    bounds.lo[axis] = f.d[axis].lo, bounds.hi[axis] = f.d[axis].hi;
-                            if (!zs_part_passes(&proof, &bounds, part, slack[owner]))
-                                atomicAnd(&cells[owner], ~(1u << cell));
-                        });
+                for (int axis = 0; axis < 3; axis++)
+                    if (f.symbols >> axis & 1) bounds.lo[axis] = f.d[axis].lo, bounds.hi[axis] = f.d[axis].hi;
+                const unsigned losses =
+                    zs_part_losses(&proof, &bounds, part, slack[owner], program.reach, cell);
+                if (losses) atomicAnd(&cells[owner], ~losses);
+            });
         });
     }
     ZS_IF_OWN(item, portion) zs_record_proof(&blocks, tree, &proof, first + item, cells[item]);

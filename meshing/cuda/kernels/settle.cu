@@ -26,7 +26,11 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                        : zs_sign_is_proven(at.lo, at.hi, at.flags))
                 break;
         }
-        if (slack) slack[block] = max(slack[block], zs_corner_slack(at.lo, at.hi, at.flags));
+        if (slack)
+            slack[block] =
+                max(slack[block],
+                    zs_corner_slack(at.lo, at.hi, at.flags,
+                                    zs_program_at(regions, blocks[block], zs_parent_level(&frame)).reach));
         if (zs_corner_is_negative(tree, corner, at.lo, at.hi, at.flags, beside.hi, beside.flags))
             negative[block] |= 1u << zs_lowest_bit(rest);
     }
