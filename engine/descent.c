@@ -18,10 +18,14 @@ zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int leve
 zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, int level, zs_method method) {
     zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level, method);
     batch.regions = descent->pruning.regions, batch.sparing = engine->sparing;
-    if (batch.regions.seed)
-        batch.method.slots =
-            1 + (level > zs_top_level(engine->grid.dimension) ? descent->pruning.slots
-                                                              : engine->prunable.seed.program.slots);
+    if (!batch.regions.seed) return batch;
+    /* A caller may look further down than the descent went, where the pruner has left no verdicts. */
+    const int dimension = engine->grid.dimension, top = zs_top_level(dimension),
+              deepest = batch.regions.deepest;
+    if (level >= deepest + zs_region_stride(dimension) && deepest < batch.regions.settled)
+        batch.regions.settled = deepest;
+    batch.method.slots =
+        1 + (level > top && deepest >= top ? descent->pruning.slots : engine->prunable.seed.program.slots);
     return batch;
 }
 

@@ -141,6 +141,12 @@ int main(void) {
     if (on_gpu()) setenv("ZEROSIEVE_LAYOUT", "interpreted", 1); /* the twins cover the other layouts */
     test_proven();
     test_long_unions();
+    for (int level = 0; level <= 4;
+         level++) /* the closer look passes the levels that the pruner classifies */
+        CHECK(mesh_with("translate(repeat_linear(sphere(0.01), 30, 0.05, 0.01, 0), -0.7, 0.03, 0.07)", "-1:1",
+                        level, 0)
+                  .info.stray_cells,
+              "specks at level %d", level);
     test_never_proven();
     test_strays();
     uint64_t state = test_seed();
