@@ -252,3 +252,12 @@ zs_status zs_output_finish(zs_output *file, zs_status status) {
     release(file);
     return status;
 }
+
+/* Not strcasecmp, which follows the caller's locale. */
+bool zs_path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    if (!dot || strlen(dot) != strlen(extension)) return false;
+    for (; *dot; dot++, extension++)
+        if ((*dot >= 'A' && *dot <= 'Z' ? *dot - 'A' + 'a' : *dot) != *extension) return false;
+    return true;
+}

@@ -16,6 +16,9 @@ typedef struct zs_output zs_output;
 /* The most bytes of one claim or one formatted text. */
 enum { ZS_OUTPUT_PIECE = 1024 };
 
+/* In any letter case; extension is in lower case, with its dot. */
+bool zs_path_has_extension(const char *path, const char *extension);
+
 /* ZS_BAD_INPUT if the file cannot be created. Borrows path until zs_output_finish, which releases *out. */
 zs_status zs_output_open(zs_output **out, const char *path);
 

@@ -221,5 +221,5 @@ const command bench_command = {
     "suit the device.\n",
     "  zerosieve bench quartic curve\n"
     "  zerosieve bench part.vm --box -1:1 --level 8 --device cpu --json\n",
-    run_bench,
+    .run = run_bench,
 };

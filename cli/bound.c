@@ -80,5 +80,5 @@ const command bound_command = {
     "  zerosieve bound \"x*exp(-x)\" --box 0:1\n"
     "  zerosieve bound \"x*exp(-x)\" --box 0:4 --tolerance 1e-9\n"
     "  zerosieve bound \"sin(x)\" --box 1e22:1e22 --json\n",
-    run_bound,
+    .run = run_bound,
 };

@@ -70,5 +70,5 @@ const command cells_command = {
     "coordinates), .vtk, or in 1D and 2D .png (the tree, a colour for each level).\n",
     "  zerosieve cells \"y^2 = x^3-x\" --box -2:2 --level 8 -o curve.png\n"
     "  zerosieve cells \"x^2+y^2+z^2-r^2\" --param r=0.9 --box -1:1 -o sphere.vtk\n",
-    run_cells,
+    .run = run_cells,
 };

@@ -12,7 +12,12 @@ typedef struct command {
     const char *details;  /* whole lines, before the options */
     const char *examples; /* whole lines, after them */
     zs_status (*run)(const request *r);
+    const option *options; /* those that are not in all_options, or NULL */
+    size_t own_size;       /* of what they fill in */
 } command;
+
+/* Walks all_options and then the command's own: start with NULL, which also marks the end. */
+const option *next_option(const command *c, const option *o);
 
 extern const command cells_command, mesh_command, contour_command, measure_command, bound_command,
     roots_command, bench_command;

@@ -104,5 +104,5 @@ const command contour_command = {
     "at true size, or .vtk; without it only the figures are printed.\n",
     "  zerosieve contour \"abs(hypot(x,y)-20)-5\" --cell 0.1 -o washer.svg\n"
     "  zerosieve contour \"y^2 = x^3-x\" --box -2:2 --open -o curve.vtk\n",
-    run_contour,
+    .run = run_contour,
 };

@@ -26,7 +26,7 @@ void print_overview(const command *const *commands) {
 
 void print_help(const command *c) {
     printf("usage: zerosieve %s %s\n\n%s\n%s\noptions:\n", c->name, c->usage, c->details, about_models);
-    for (const option *o = all_options; o->name; o++) {
+    for (const option *o = NULL; (o = next_option(c, o));) {
         if (!(o->commands & c->bit)) continue;
         char form[40];
         (void)snprintf(form, sizeof form, "%s%s%s %s", o->alias ? o->alias : "", o->alias ? ", " : "",

@@ -133,5 +133,5 @@ const command measure_command = {
     "  zerosieve measure \"x^2+y^2+z^2-1\" --level 9\n"
     "  zerosieve measure \"x^4+y^4 < 1\" --box -2:2 --tolerance 1e-8\n"
     "  zerosieve measure part.zs --param r=2 --json\n",
-    run_measure,
+    .run = run_measure,
 };

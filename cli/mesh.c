@@ -110,5 +110,5 @@ const command mesh_command = {
     "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
     "  zerosieve mesh part.zs --param r=2 -o part.stl\n"
     "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",
-    run_mesh,
+    .run = run_mesh,
 };

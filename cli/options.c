@@ -14,12 +14,6 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 /* ---- Words from a list. ---- */
 
-typedef struct choice {
-    const char *option;
-    const char *words[7];       /* in the order of the library's enum, then NULL */
-    const char *unsupported[3]; /* words that are reserved, and no typing mistake */
-} choice;
-
 static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}};
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
 static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
@@ -42,7 +36,7 @@ const char *device_name(zs_device device) {
     return device_choice.words[device];
 }
 
-static zs_status parse_choice(const choice *c, const char *text, int *index) {
+zs_status parse_choice(const choice *c, const char *text, int *index) {
     char list[80] = "";
     suggestion near = {.word = text};
     for (*index = 0; c->words[*index]; ++*index) {
@@ -105,7 +99,7 @@ static zs_status set_units(request *r, const char *text) {
 
 /* ---- Numbers. ---- */
 
-static zs_status parse_integer(const char *name, const char *text, int least, int most, int *out) {
+zs_status parse_integer(const char *name, const char *text, int least, int most, int *out) {
     char *end;
     const long value = strtol(text, &end, 10);
     if (end == text || *end || value < least || value > most)
@@ -131,8 +125,7 @@ static zs_status set_repeat(request *r, const char *text) {
     return parse_integer("--repeat", text, 1, MOST_REPEATS, &r->repeat);
 }
 
-/* The greatest double that is not above the number. */
-static zs_status parse_positive(const char *name, const char *noun, const char *text, double *value) {
+zs_status parse_positive(const char *name, const char *noun, const char *text, double *value) {
     double hi;
     const zs_status status = zs_constant_parse(text, value, &hi);
     if (status != ZS_OK) return FAIL(status, "%s: %s", name, zs_error_message());
@@ -150,6 +143,19 @@ static zs_status set_tolerance(request *r, const char *text) {
 
 static zs_status set_simplify(request *r, const char *text) {
     return parse_positive("--simplify", "distance", text, &r->mesh.simplify);
+}
+
+/* WxH, or one number for a square. */
+static zs_status set_size(request *r, const char *text) {
+    char *end;
+    const long width = strtol(text, &end, 10);
+    const size_t cross = strncmp(end, "×", strlen("×")) == 0 ? strlen("×") : strspn(end, "xX*,") == 1;
+    const long height = cross ? strtol(end + cross, &end, 10) : width;
+    if (*end || width < 1 || height < 1 || width > ZS_MOST_PIXELS_A_SIDE || height > ZS_MOST_PIXELS_A_SIDE)
+        return REFUSE("--size takes a width and a height from 1 to %d pixels, as in 1024x768, not '%s'",
+                      ZS_MOST_PIXELS_A_SIDE, text);
+    r->width = (int)width, r->height = (int)height;
+    return ZS_OK;
 }
 
 static uint64_t saturate(double count) {
@@ -225,8 +231,10 @@ static zs_status set_no_prune(request *r, const char *text) {
 
 enum {
     FOR_WRITERS = FOR_CELLS | FOR_MESH | FOR_CONTOUR,
-    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH,
-    FOR_ALL = FOR_GRIDS | FOR_BOUND
+    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH | FOR_PLOT,
+    FOR_RAYS = FOR_RENDER | FOR_VIEW,
+    FOR_ALL = FOR_GRIDS | FOR_BOUND | FOR_RAYS,
+    FOR_REPORTS = (FOR_ALL | FOR_ROOTS) & ~FOR_VIEW
 };
 
 static zs_status set_unresolved(request *r, const char *text) {
@@ -246,7 +254,9 @@ const option all_options[] = {
      set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL | FOR_ROOTS,
      "set a parameter of the model; may be given several times", add_parameter},
-    {"--output", "-o", "FILE", FOR_WRITERS, "write this file; its extension picks the format", set_output},
+    {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER,
+     "write this file; its extension picks the format", set_output},
+    {"--size", NULL, "WxH", FOR_PLOT | FOR_RAYS, "the picture's width and height in pixels", set_size},
     {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
     {"--units", NULL, "UNIT", FOR_MESH | FOR_CONTOUR,
      "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft", set_units},
@@ -259,19 +269,19 @@ const option all_options[] = {
      set_simplify},
     {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the topology is not proven, as .vtk",
      set_unresolved},
-    {"--json", NULL, NULL, FOR_ALL | FOR_ROOTS, "print one JSON object in place of the report", set_json},
+    {"--json", NULL, NULL, FOR_REPORTS, "print one JSON object in place of the report", set_json},
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
     {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},
-    {"--no-prune", NULL, NULL, FOR_GRIDS, "run the whole model in every cell, to see what pruning gains",
-     set_no_prune},
+    {"--no-prune", NULL, NULL, FOR_GRIDS | FOR_RAYS,
+     "run the whole model in every cell, to see what pruning gains", set_no_prune},
     {"--device", NULL, "DEVICE", FOR_ALL | FOR_ROOTS, "auto (default), cpu or cuda", set_device},
     {"--threads", NULL, "N", FOR_ALL, "CPU threads (default: one for each core)", set_threads},
     {"--max-cells", NULL, "N", FOR_ALL | FOR_ROOTS,
      "stop if a level would keep more cells than this (default 2^36)", set_max_cells},
     {"--memory", NULL, "SIZE", FOR_ALL, "cap on working memory, such as 512M or 8G", set_memory},
-    {"--repeat", NULL, "N", FOR_ALL | FOR_ROOTS, "report the median time of N runs", set_repeat},
+    {"--repeat", NULL, "N", FOR_REPORTS, "report the median time of N runs", set_repeat},
     {"--help", "-h", NULL, FOR_ALL | FOR_ROOTS, "show this help", set_help},
-    {NULL, NULL, NULL, 0, NULL, NULL},
+    {NULL, NULL, NULL, END_OF_ALL_OPTIONS, NULL, NULL},
 };

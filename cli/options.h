@@ -1,4 +1,4 @@
-/* The options of the command line, listed once: parsing, help and suggestions all read this table. */
+/* The options of the command line, listed once: parsing, help and suggestions all read these tables. */
 #ifndef ZS_CLI_OPTIONS_H
 #define ZS_CLI_OPTIONS_H
 
@@ -12,7 +12,10 @@ enum {
     FOR_BENCH = 8,
     FOR_MEASURE = 32,
     FOR_CONTOUR = 64,
-    FOR_ROOTS = 128
+    FOR_ROOTS = 128,
+    FOR_PLOT = 256,
+    FOR_RENDER = 512,
+    FOR_VIEW = 1024
 };
 
 /* What the user asked for. Its strings are those of argv. */
@@ -28,7 +31,9 @@ typedef struct request {
     const char *unresolved; /* the file for those cells, or NULL */
     double tolerance;       /* 0 unless it was given */
     int repeat;             /* 0 unless it was given */
+    int width, height;      /* of a picture; 0 unless they were given */
     bool json, help;
+    void *own; /* what the command's own options fill in; it starts as zeros */
 } request;
 
 typedef struct option {
@@ -39,8 +44,23 @@ typedef struct option {
     zs_status (*apply)(request *r, const char *value);
 } option;
 
-/* Ends with a NULL name. */
+/* Those that commands share. A table ends with a NULL name, and this one with these `commands` too. */
 extern const option all_options[];
+enum { END_OF_ALL_OPTIONS = 1 };
+
+/* ---- Reading values. `name` is the option's. ---- */
+
+typedef struct choice {
+    const char *option;
+    const char *words[7];       /* in the order of the library's enum, then NULL */
+    const char *unsupported[3]; /* words that are reserved, and no typing mistake */
+} choice;
+
+zs_status parse_choice(const choice *c, const char *text, int *index);
+zs_status parse_integer(const char *name, const char *text, int least, int most, int *out);
+
+/* The greatest double that is not above a constant formula. */
+zs_status parse_positive(const char *name, const char *noun, const char *text, double *value);
 
 /* The words for the library's choices, as the options take them and reports print them. */
 const char *forms_name(zs_forms forms);

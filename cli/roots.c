@@ -117,5 +117,5 @@ const command roots_command = {
     "unless --max-cells says how many boxes to try.\n",
     "  zerosieve roots \"tan(x) = x\" --box 1:8\n"
     "  zerosieve roots \"x^2+y^2 = 1; y = x^2\" --box -2:2 --json\n",
-    run_roots,
+    .run = run_roots,
 };

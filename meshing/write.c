@@ -41,15 +41,6 @@ zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, cons
                    count);
 }
 
-/* Not strcasecmp, which follows the caller's locale. */
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    if (!dot || strlen(dot) != strlen(extension)) return false;
-    for (; *dot; dot++, extension++)
-        if ((*dot >= 'A' && *dot <= 'Z' ? *dot - 'A' + 'a' : *dot) != *extension) return false;
-    return true;
-}
-
 typedef struct write_plan {
     file_format format; /* with no writers for an unknown extension */
     zs_write_options options;
@@ -66,7 +57,7 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
     if ((unsigned)plan->options.units > ZS_UNITS_FOOT)
         return ZS_FAIL(ZS_BAD_INPUT, "the option units has none of its known values");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        if (has_extension(path, formats[i].extension)) plan->format = formats[i];
+        if (zs_path_has_extension(path, formats[i].extension)) plan->format = formats[i];
     return ZS_OK;
 }
 
@@ -137,7 +128,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     ZS_FPENV_SCOPE;
     write_plan plan;
     ZS_TRY(plan_file(&plan, path, options));
-    if (!has_extension(path, ".vtk"))
+    if (!zs_path_has_extension(path, ".vtk"))
         return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .vtk for unresolved cells",
                        path);
     const zs_cell *cells = NULL;

@@ -1,8 +1,9 @@
-/* Pictures of at most 256 colours, and writing them as PNG. */
+/* Pictures of at most 256 colours, and writing those and others as PNG. */
 #ifndef ZS_RENDER_IMAGE_H
 #define ZS_RENDER_IMAGE_H
 
 #include "base/output_file.h"
+#include "zerosieve/picture.h"
 
 typedef struct zs_colour {
     uint8_t red, green, blue;
@@ -17,5 +18,6 @@ typedef struct zs_image {
 
 /* The title goes in a text chunk. */
 zs_status zs_image_write_png(const zs_image *image, const char *title, zs_output *file);
+zs_status zs_picture_write_png(const zs_picture *picture, zs_output *file);
 
 #endif

@@ -13,6 +13,7 @@
 #include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
+#include "zerosieve/picture.h"
 #include "zerosieve/roots.h"
 #include "zerosieve/shapes.h"
 
