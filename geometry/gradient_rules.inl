@@ -227,6 +227,11 @@ RULE(LARGE, log, INVERSE(a))
 RULE(LARGE, log2, G(over)(ABOUT(1.44269504088896340736), a))
 RULE(LARGE, log10, G(over)(ABOUT(0.43429448190325182765), a))
 RULE(LARGE, log1p, INVERSE(P(add)(EXACTLY(1), a)))
+
+SVNA_LARGE GRADIENT G(logaddexp)(GRADIENT x, GRADIENT y) {
+    return G(between)(P(logaddexp)(x.f, y.f), x, y, INVERSE(P(add)(EXACTLY(1), P(exp)(P(sub)(x.f, y.f)))));
+}
+
 RULE(LARGE, sinh, P(cosh)(a))
 RULE(LARGE, cosh, P(sinh)(a))
 RULE(LARGE, tanh, P(sqr)(INVERSE(P(cosh)(a))))

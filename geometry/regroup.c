@@ -166,11 +166,26 @@ static zs_node_id join_factors(zs_graph *graph, zs_node_id id) {
     return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_binary(graph, ZS_OP_MUL, outer, inner), rest);
 }
 
+static bool is_operation(const zs_node *node, zs_op op) {
+    return node->kind == ZS_NODE_OPERATION && node->op == op;
+}
+
+/* log(exp(a) + exp(b)) is a common way to blend two shapes, and is much tighter as one operation. */
+static zs_node_id join_exponentials(const regrouping *r, const zs_node *logarithm) {
+    const zs_node *nodes = r->graph->nodes, *sum = &nodes[logarithm->in[0]];
+    if (logarithm->op != ZS_OP_LOG || !is_operation(sum, ZS_OP_ADD)) return ZS_NO_NODE;
+    const zs_node *a = &nodes[sum->in[0]], *b = &nodes[sum->in[1]];
+    if (!is_operation(a, ZS_OP_EXP) || !is_operation(b, ZS_OP_EXP)) return ZS_NO_NODE;
+    return zs_graph_binary(r->graph, ZS_OP_LOGADDEXP, r->image[a->in[0]], r->image[b->in[0]]);
+}
+
 static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node node = r->graph->nodes[id];
     if (is_wide_sum(&node)) return regroup_sum(r, id);
     if (is_extremum(&node)) return balance(r, id);
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return id;
+    const zs_node_id blend = join_exponentials(r, &node);
+    if (blend != ZS_NO_NODE) return blend;
     const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
     if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]]))
         return zs_graph_times_reciprocal(r->graph, operands[0], operands[1]);

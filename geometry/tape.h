@@ -56,7 +56,7 @@ zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs
                             size_t setting_count, zs_enclosure *constants);
 
 /* The same function, quicker to evaluate on cells but rounded differently: its sums are ordered by the axes
- * that their terms depend on, and constant divisors are factors. */
+ * that their terms depend on, constant divisors are factors, and exponential blends are one operation. */
 zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root);
 
 #endif

@@ -22,6 +22,7 @@
 #include "svna/exponential_coefficients.inl"
 #include "svna/exponentials.inl"
 #include "svna/logarithms.inl"
+#include "svna/log_sum.inl"
 #include "svna/hyperbolic.inl"
 #include "svna/roots.inl"
 #include "svna/real_power.inl"

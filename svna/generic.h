@@ -115,6 +115,7 @@ void svna_unfit_operands(void);
 #define svna_log2(a) SVNA_UNARY(_log2, a)
 #define svna_log10(a) SVNA_UNARY(_log10, a)
 #define svna_log1p(a) SVNA_UNARY(_log1p, a)
+#define svna_logaddexp(a, b) SVNA_BINARY(_logaddexp, a, b)
 #define svna_sinh(a) SVNA_UNARY(_sinh, a)
 #define svna_cosh(a) SVNA_UNARY(_cosh, a)
 #define svna_tanh(a) SVNA_UNARY(_tanh, a)

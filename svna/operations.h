@@ -57,6 +57,7 @@
     X(LOG2, log2, UNARY, 32)                                                                                 \
     X(LOG10, log10, UNARY, 32)                                                                               \
     X(LOG1P, log1p, UNARY, 32)                                                                               \
+    X(LOGADDEXP, logaddexp, BINARY, 45)                                                                      \
     X(SINH, sinh, UNARY, 36)                                                                                 \
     X(COSH, cosh, UNARY, 34)                                                                                 \
     X(TANH, tanh, UNARY, 34)                                                                                 \

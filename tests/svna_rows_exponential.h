@@ -274,6 +274,53 @@ static const row row_rcbrt = {
 
 /* ---- pow. ---- */
 
+/* max(a, b) + S, with each part rounded the same way at more than twice the precision. A bound that is not
+ * the nearest is still on the right side, and the result is never exact unless an operand is infinite. */
+static int exact_logaddexp(mpfr_ptr z, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
+    if (mpfr_inf_p(a) || mpfr_inf_p(b)) return mpfr_max(z, a, b, mode);
+    mpfr_srcptr most = mpfr_less_p(a, b) ? b : a, least = most == a ? b : a;
+    const mpfr_rnd_t way = mode == MPFR_RNDU ? MPFR_RNDU : MPFR_RNDD;
+    const mpfr_flags_t flags = mpfr_flags_save();
+    mpfr_t bulge;
+    mpfr_init2(bulge, mpfr_get_prec(z) + 128);
+    mpfr_sub(bulge, least, most, way), mpfr_exp(bulge, bulge, way), mpfr_log1p(bulge, bulge, way);
+    mpfr_flags_restore(flags, MPFR_FLAGS_ALL);
+    const int ternary = mpfr_add(z, most, bulge, mode);
+    mpfr_clear(bulge);
+    return ternary ? ternary : way == MPFR_RNDU ? 1 : -1;
+}
+
+/* The bulge's error, with that of rounding the distance, in u of the result. */
+static double bulge_share(int bits, double a, double b) {
+    const double distance = fmin(fabs(a - b), 800), bulge = log1p(exp(-distance));
+    return (12 + distance) * (bulge + (bits == 32 ? FLT_MIN : DBL_MIN)) / fabs(fmax(a, b) + bulge);
+}
+
+static double logaddexp_value_u(const row_point *p) {
+    const double share = bulge_share(p->bits, p->x[0], p->x[1]);
+    return share < 0x1p20 ? 1.01 + share : INFINITY;
+}
+
+static int logaddexp_range(const row_box *box, row_range *z) {
+    const double share =
+        fmax(bulge_share(box->bits, box->lo[0], box->lo[1]), bulge_share(box->bits, box->hi[0], box->hi[1]));
+    z->steps += share < 4096 ? (int)ceil(3 * share) : 0;
+    return share < 4096;
+}
+
+static const row row_logaddexp = {
+    .binary = exact_logaddexp,
+    .value_u_at = logaddexp_value_u,
+    .range_steps = 1,
+    .range = logaddexp_range,
+    ROW_SPECIAL(0.6931471805599453, 16.635532333438686, 36.7368005696771, 88, 710),
+    ROW_EDGES({{{-INFINITY, INFINITY}, {2, 3}}, 0, {2, INFINITY}, 0},
+              {{{1000, 2000}, {-INFINITY, 0}}, 0, {1000, 2000}, 1},
+              {{{-4096, -2048}, {-1024, -1000}}, 0, {-1024, -1000}, 1}),
+    ROW_SMOOTH({{1, 1.25}, 0.6}, {{-1, 2}, 0.6}, {{3, 1}, 0.7}),
+    .rounding_u = 64,
+};
+
 /* Corners give the range, and there are no flags, for a positive base or one integer exponent off its pole.
  * The edge cases hold the rest. */
 static int pow_range(const row_box *box, row_range *z) {

@@ -245,6 +245,7 @@ static zs_growth apply_other(zs_op op, const zs_growth x[3], int integer, int st
     case ZS_OP_RHYPOT: return reciprocal(length(x, 2, start));
     case ZS_OP_RNORM3D: return reciprocal(length(x, 3, start));
     case ZS_OP_EXP: return exponential(x[0], start);
+    case ZS_OP_LOGADDEXP: return sum(greater(x[0], x[1], start), numbers(0, 0.7), start);
     case ZS_OP_SMOOTH_MIN: return blend(x[0], x[1], x[2], start);
     case ZS_OP_SMOOTH_MAX: return negated(blend(negated(x[0]), negated(x[1]), x[2], start));
     case ZS_OP_LERP:

@@ -60,6 +60,7 @@ ZS_API zs_expr zs_expm1(zs_expr a);
 ZS_API zs_expr zs_log2(zs_expr a);
 ZS_API zs_expr zs_log10(zs_expr a);
 ZS_API zs_expr zs_log1p(zs_expr a);
+ZS_API zs_expr zs_logaddexp(zs_expr a, zs_expr b);
 ZS_API zs_expr zs_sinh(zs_expr a);
 ZS_API zs_expr zs_cosh(zs_expr a);
 ZS_API zs_expr zs_tanh(zs_expr a);
@@ -144,6 +145,7 @@ static inline zs_expr zs_expr_itself(zs_expr a) {
 #define zs_log2(a) zs_log2(ZS_LIFT(a))
 #define zs_log10(a) zs_log10(ZS_LIFT(a))
 #define zs_log1p(a) zs_log1p(ZS_LIFT(a))
+#define zs_logaddexp(a, b) zs_logaddexp(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_sinh(a) zs_sinh(ZS_LIFT(a))
 #define zs_cosh(a) zs_cosh(ZS_LIFT(a))
 #define zs_tanh(a) zs_tanh(ZS_LIFT(a))
