@@ -7,3 +7,7 @@ set_target_properties(zerosieve_program PROPERTIES OUTPUT_NAME zerosieve
 set(scenes sphere torus quartic tangle gyroid curve)
 list(TRANSFORM scenes REPLACE ".+" "demos/scenes/\\0.zs")
 zs_embed(zerosieve_program scene_files ${scenes})
+
+set(objects gyroid heart kummer barth tetrahedral twisted_box metaballs)
+list(TRANSFORM objects REPLACE ".+" "demos/gallery/\\0.zs")
+zs_embed(zerosieve_program gallery_files ${objects})

@@ -18,12 +18,15 @@ const option *next_option(const command *c, const option *o) {
     return o->commands == END_OF_ALL_OPTIONS ? c->options : NULL;
 }
 
-/* The option that word is, with or without "=VALUE"; or NULL. */
+/* The option that word is, with or without "=VALUE", and the command's own if there are two; or NULL. */
 static const option *find_option(const command *c, const char *word) {
     const size_t length = strcspn(word, "=");
+    const option *found = NULL;
     for (const option *o = NULL; (o = next_option(c, o));)
-        if (is_named(o->name, word, length) || is_named(o->alias, word, length)) return o;
-    return NULL;
+        if ((is_named(o->name, word, length) || is_named(o->alias, word, length)) &&
+            (!found || o->commands & c->bit))
+            found = o;
+    return found;
 }
 
 /* Formulas may begin with minus signs too. So a word is taken for a mistyped option only if it is two dashes
@@ -53,7 +56,7 @@ static zs_status refuse_unknown(const command *c, const char *word) {
 /* Applies the option at words[*at], and moves *at to the last word that it takes. */
 static zs_status apply_option(request *r, const command *c, const option *o, char **words, int count,
                               int *at) {
-    const char *name = o->alias && words[*at][1] != '-' ? o->alias : o->name;
+    const char *name = is_named(o->alias, words[*at], strcspn(words[*at], "=")) ? o->alias : o->name;
     const char *equals = strchr(words[*at], '=');
     if (!(o->commands & c->bit))
         return REFUSE("%s is not an option of %s; see zerosieve %s --help", name, c->name, c->name);

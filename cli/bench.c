@@ -5,13 +5,15 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/gallery.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
 #include "cli/scenes.h"
+#include "cli/stage.h"
 
-enum { GPU_RUNS = 21, CPU_RUNS = 5 };
+enum { GPU_RUNS = 21, CPU_RUNS = 5, GPU_FRAMES = 10, CPU_FRAMES = 1 };
 
 /* A scene or a MODEL, and what was measured on it. */
 typedef struct subject {
@@ -21,6 +23,8 @@ typedef struct subject {
     zs_options options;
     timing descent, meshing;
     zs_mesh_info mesh; /* in 3D */
+    bool is_gallery;
+    gallery_times pictures;
 } subject;
 
 typedef struct benchmark {
@@ -38,7 +42,8 @@ static zs_status refuse_name(const char *word) {
         const scene s = scene_at(i);
         suggestion near = {.word = word};
         suggestion_offer(&near, s.name);
-        if (near.best) return REFUSE("unknown scene '%s'; did you mean %s?", word, s.name);
+        suggestion_offer(&near, GALLERY_NAME);
+        if (near.best) return REFUSE("unknown scene '%s'; did you mean %s?", word, near.best);
     }
     return REFUSE(
         "'%.200s' is not one of the scenes that zerosieve bench --help lists, and a MODEL needs --box", word);
@@ -51,6 +56,7 @@ static bool is_bare_word(const char *word) {
 
 static zs_status load_subject(subject *s, const request *r, size_t index) {
     const char *word = r->model_count > 0 ? r->models[index] : NULL;
+    if (word && strcmp(word, GALLERY_NAME) == 0) return s->name = word, s->is_gallery = true, ZS_OK;
     if (!word)
         s->scene = scene_at(index);
     else if (!scene_named(word, &s->scene) && !r->engine.box && is_bare_word(word))
@@ -119,12 +125,27 @@ static zs_status measure_mesh(benchmark *b, subject *s) {
     return status;
 }
 
+static zs_status measure_gallery(benchmark *b, subject *s) {
+    const int runs = b->request->repeat;
+    zs_status status = ZS_NO_DEVICE;
+    if (b->device != ZS_DEVICE_CPU)
+        status = time_gallery(&s->pictures, b->request, ZS_DEVICE_CUDA, runs ? runs : GPU_FRAMES);
+    if (b->device == ZS_DEVICE_AUTO) b->device = status == ZS_NO_DEVICE ? ZS_DEVICE_CPU : ZS_DEVICE_CUDA;
+    if (b->device == ZS_DEVICE_CPU)
+        status = time_gallery(&s->pictures, b->request, ZS_DEVICE_CPU, runs ? runs : CPU_FRAMES);
+    (void)snprintf(b->device_name, sizeof b->device_name, "%s", s->pictures.device_name);
+    return status;
+}
+
 /* ---- Reporting. ---- */
 
 static void print_heading(const benchmark *b) {
     print_field("device", "%s (%s)", device_name(b->device), b->device_name);
     print_arithmetic(b->request->engine.forms, b->request->engine.rounding);
-    print_field("times", "the median of %d after a warm-up", run_count(b));
+    if (b->count == 1 && b->subjects->is_gallery)
+        print_field("times", "the median frame from t = 0 to 9, after a warm-up");
+    else
+        print_field("times", "the median of %d after a warm-up", run_count(b));
     printf("\n%-12s %-8s %5s %10s %15s %15s %11s\n", "scene", "work", "level", "precision", "active cells",
            "triangles", "ms");
 }
@@ -155,7 +176,30 @@ static void put_row(const benchmark *b, const subject *s, const char *work, cons
     json_end_object();
 }
 
+static void put_picture_row(const benchmark *b, const subject *s, int row) {
+    const char *work = mode_name(s->pictures.rows[row].mode),
+               *method = method_name(s->pictures.rows[row].method),
+               *precision = precision_name(s->pictures.precision);
+    if (!b->request->json) {
+        printf("%-12s %-7s %-6s %10s %43.3f\n", s->name, work, method, precision, s->pictures.rows[row].ms);
+        return;
+    }
+    json_begin_object(NULL);
+    json_string("scene", s->name);
+    json_string("work", work);
+    json_string("method", method);
+    json_string("device", device_name(b->device));
+    json_string("forms", forms_name(b->request->engine.forms));
+    json_string("rounding", rounding_name(b->request->engine.rounding));
+    json_string("precision", precision);
+    json_null("level"), json_null("cells"), json_null("triangles");
+    json_ms("ms", s->pictures.rows[row].ms);
+    json_end_object();
+}
+
 static void put_rows(const benchmark *b, const subject *s) {
+    for (int row = 0; row < GALLERY_ROWS && s->is_gallery; row++) put_picture_row(b, s, row);
+    if (s->is_gallery) return;
     const zs_level_stats *levels = s->descent.levels;
     for (int level = 0; level <= s->descent.level; level++)
         put_row(b, s, "level", &levels[level], NULL, levels[level].ms);
@@ -171,7 +215,7 @@ static zs_status run_subjects(benchmark *b) {
     for (size_t i = 0; i < b->count; i++) TRY(load_subject(&b->subjects[i], r, i));
     for (size_t i = 0; i < b->count; i++) {
         subject *s = &b->subjects[i];
-        TRY(measure_descent(b, s));
+        TRY(s->is_gallery ? measure_gallery(b, s) : measure_descent(b, s));
         if (s->options.dimension == 3) {
             TRY(measure_mesh(b, s));
             meshed = true;
@@ -218,7 +262,7 @@ const command bench_command = {
     "sphere, torus, quartic, tangle, gyroid and curve; with none named, all run. A\n"
     "MODEL needs a box. Times are medians after a warm-up, of 21 runs on a GPU and 5\n"
     "on a CPU. --device auto takes the GPU if there is one, and the default levels\n"
-    "suit the device.\n",
+    "suit the device. The name gallery times the ray tracer on seven moving objects.\n",
     "  zerosieve bench quartic curve\n"
     "  zerosieve bench part.vm --box -1:1 --level 8 --device cpu --json\n",
     .run = run_bench,

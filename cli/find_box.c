@@ -5,7 +5,7 @@
 #include "cli/decimal.h"
 #include "cli/messages.h"
 
-static const char *write_box(box_text *found, int dimension, const double lo[3], const double hi[3]) {
+const char *write_box(box_text *found, int dimension, const double lo[3], const double hi[3]) {
     for (int k = 0, at = 0; k < dimension; k++)
         at += snprintf(found->text + at, sizeof found->text - (size_t)at, "%s%s:%s", k ? "," : "",
                        decimal_of(lo[k], ROUND_NEAREST).text, decimal_of(hi[k], ROUND_NEAREST).text);

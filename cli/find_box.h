@@ -10,6 +10,9 @@ typedef struct box_text {
     char text[320];
 } box_text;
 
+/* In the form that --box takes. Returns found->text. */
+const char *write_box(box_text *found, int dimension, const double lo[3], const double hi[3]);
+
 /* Unless options has a box, finds one that holds the solid, or failing that, in 2D and 3D, the set `least`,
  * and says so. options->box then points into *found. */
 zs_status find_missing_box(zs_options *options, box_text *found, const zs_model *model, zs_set least);

@@ -29,7 +29,8 @@ void print_help(const command *c) {
     for (const option *o = NULL; (o = next_option(c, o));) {
         if (!(o->commands & c->bit)) continue;
         char form[40];
-        (void)snprintf(form, sizeof form, "%s%s%s %s", o->alias ? o->alias : "", o->alias ? ", " : "",
+        const bool has_letter = o->alias && o->alias[1] != '-';
+        (void)snprintf(form, sizeof form, "%s%s%s %s", has_letter ? o->alias : "", has_letter ? ", " : "",
                        o->name, o->value ? o->value : "");
         printf("  %-19s %s\n", form, o->help);
     }

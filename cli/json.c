@@ -94,3 +94,9 @@ void json_ms(const char *key, double ms) {
     begin_value(key);
     printf("%.4f", ms);
 }
+
+void json_vector(const char *key, const double *values, int count) {
+    json_begin_array(key);
+    for (int k = 0; k < count; k++) json_number(NULL, values[k], ROUND_NEAREST);
+    json_end_array();
+}

@@ -20,6 +20,8 @@ void json_null(const char *key);
 /* An infinity becomes the string "inf" or "-inf". */
 void json_number(const char *key, double value, direction toward);
 
+void json_vector(const char *key, const double *values, int count);
+
 /* A time, to a tenth of a microsecond. */
 void json_ms(const char *key, double ms);
 

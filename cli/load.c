@@ -13,6 +13,7 @@ enum { DEFAULT_LEVEL_3D = 7, DEFAULT_LEVEL = 10 };
 static zs_read_options read_options(const request *r, const char *name) {
     zs_read_options options = zs_default_read_options();
     options.name = name;
+    options.flags = r->read_flags;
     options.parameters = r->parameters;
     options.parameter_count = r->parameter_count;
     return options;

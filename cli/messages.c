@@ -19,6 +19,7 @@ void set_failure(const char *format, ...) {
 
 void print_failure(void) {
     note("%s", failure[0] ? failure : zs_error_message());
+    failure[0] = 0;
 }
 
 void note(const char *format, ...) {
@@ -85,8 +86,11 @@ bool show_progress(const zs_progress *progress, void *user) {
     const bool terminal = isatty(STDERR_FILENO);
     next_progress_ms = now + (terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
     const int percent = progress->total ? (int)(100 * (double)progress->done / (double)progress->total) : 100;
-    const int printed = fprintf(stderr, "%szerosieve: level %d of %d, %3d%%%s", terminal ? "\r" : "",
-                                progress->level, progress->last_level, percent, terminal ? " " : "\n");
+    char work[48] = "rendering";
+    if (progress->level >= 0)
+        (void)snprintf(work, sizeof work, "level %d of %d", progress->level, progress->last_level);
+    const int printed = fprintf(stderr, "%szerosieve: %s, %3d%%%s", terminal ? "\r" : "", work, percent,
+                                terminal ? " " : "\n");
     if (terminal && printed > progress_columns) progress_columns = printed;
     return true;
 }

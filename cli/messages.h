@@ -18,7 +18,7 @@
 
 void set_failure(const char *format, ...) PRINTF_LIKE;
 
-/* Prints the cause that set_failure was given, or else the library's. */
+/* Prints the cause that set_failure was given, or else the library's, and forgets it. */
 void print_failure(void);
 
 void note(const char *format, ...) PRINTF_LIKE;

@@ -246,7 +246,7 @@ static zs_status set_unresolved(request *r, const char *text) {
 }
 
 const option all_options[] = {
-    {"--box", NULL, "LO:HI[,...]", FOR_ALL | FOR_ROOTS,
+    {"--box", NULL, "LO:HI[,...]", FOR_GRIDS | FOR_BOUND | FOR_ROOTS,
      "one range for every axis, or one for each: -2:2 or -pi:pi,0:1", set_box},
     {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},

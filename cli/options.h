@@ -24,6 +24,7 @@ typedef struct request {
     size_t model_count;
     const char **parameters;
     size_t parameter_count;
+    uint64_t read_flags;
     zs_options engine; /* with level -1 unless it was given */
     zs_mesh_options mesh;
     zs_write_options write;

@@ -58,12 +58,6 @@ void print_run(const run_report *run, const request *r, double ms) {
     if (r->output) print_field("wrote", "%s", r->output);
 }
 
-static void json_vector(const char *key, const double *values, int count) {
-    json_begin_array(key);
-    for (int k = 0; k < count; k++) json_number(NULL, values[k], ROUND_NEAREST);
-    json_end_array();
-}
-
 void json_run(const run_report *run) {
     const zs_engine_info *info = &run->engine;
     json_integer("dimension", (uint64_t)info->dimension);

@@ -6,7 +6,7 @@ target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB:
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/field/*.c geometry/read/*.c geometry/shapes/*.c
      engine/*.c engine/cpu/*.c engine/reach/*.c meshing/*.c meshing/contour/*.c meshing/cpu/*.c meshing/edit/*.c render/*.c
-     roots/*.c)
+     render/rays/*.c roots/*.c)
 add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
@@ -51,22 +51,28 @@ foreach(set IN LISTS sets)
 endforeach()
 
 if(ZS_HAVE_CUDA)
-  file(GLOB sources CONFIGURE_DEPENDS engine/cuda/*.c engine/cuda/*.cu meshing/cuda/*.c meshing/cuda/*.cu)
+  file(GLOB sources CONFIGURE_DEPENDS engine/cuda/*.c engine/cuda/*.cu meshing/cuda/*.c meshing/cuda/*.cu
+       render/rays/cuda/*.c render/rays/cuda/*.cu)
   target_sources(zs_objects PRIVATE ${sources})
   target_compile_definitions(zs_settings INTERFACE ZS_HAVE_CUDA)
   target_link_libraries(zs_settings INTERFACE CUDA::cudart_static stdc++)
   set_source_files_properties(engine/cuda/compile.c PROPERTIES COMPILE_DEFINITIONS
                               ZS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
+  set_source_files_properties(render/rays/cuda/develop.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+
   # What NVRTC reads.
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*
        geometry/*.inl geometry/field/data.h geometry/field/*.inl)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h geometry/route.h engine/lattice.h engine/lattice.inl
            engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h
-           engine/parts.h engine/gradients.inl)
+           engine/parts.h engine/gradients.inl engine/reading.h engine/reading.inl)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/cuda/kernels/*)
   zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
            meshing/site.h meshing/proof.h meshing/vertex.inl meshing/census.h engine/fill.h engine/fill.inl)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" render/rays/cuda/kernels/*)
+  zs_embed(zs_objects zs_ray_kernel_files ${files} render/rays/view.h render/rays/march.inl render/rays/ray.inl
+           render/rays/tree.inl)
 
   # The kernels of engine/cuda/stock.h, for each architecture that gets machine code.
   add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)

@@ -10,7 +10,7 @@
 
 enum { MAX_THREADS = 1024 };
 
-static zs_status check_options(const zs_options *options) {
+zs_status zs_options_check(const zs_options *options) {
     const char *unknown = (unsigned)options->forms > ZS_FORMS_AA             ? "forms"
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
@@ -52,7 +52,7 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
 }
 
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
-    ZS_TRY(check_options(&options));
+    ZS_TRY(zs_options_check(&options));
     if (model->direct) ZS_TRY(adopt_direct(model->direct, &options));
     if (!options.max_cells) options.max_cells = (uint64_t)1 << 36;
     zs_grid grid;

@@ -54,6 +54,9 @@ struct zs_engine {
     zs_engine_info info;
 };
 
+/* Checks all but the box and the level. */
+zs_status zs_options_check(const zs_options *options);
+
 /* zs_engine_create for options that are complete. With flat_ok, a side of the box may have length zero. */
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok);
 
@@ -72,6 +75,8 @@ zs_precision zs_plan_precision(const zs_engine *engine, int level);
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding);
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding);
 zs_method zs_plan_values(const zs_engine *engine, zs_precision precision);
+/* For segments of rays, the shortest of which is that fraction of the largest coordinate. */
+zs_method zs_plan_rays(const zs_engine *engine, double resolution);
 
 /* ---- descent.c. These need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. ---- */
 

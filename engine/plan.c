@@ -57,13 +57,17 @@ zs_status zs_plan_survey(zs_engine *engine) {
     return ZS_OK;
 }
 
-zs_precision zs_plan_precision(const zs_engine *engine, int level) {
+static zs_precision precision_for(const zs_engine *engine, double resolution) {
     if (engine->options.precision != ZS_PRECISION_AUTO) return engine->options.precision;
+    const bool narrow =
+        resolution >= F32_RESOLUTION && zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;
+    return narrow ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
+}
+
+zs_precision zs_plan_precision(const zs_engine *engine, int level) {
     zs_grid whole_cells = engine->grid;
     whole_cells.padded = false;
-    const bool narrow = zs_grid_resolution(&whole_cells, level) >= F32_RESOLUTION &&
-                        zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;
-    return narrow ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
+    return precision_for(engine, zs_grid_resolution(&whole_cells, level));
 }
 
 /* Bare forms have no flags, so they cannot say that a constant may be undefined. */
@@ -90,6 +94,16 @@ zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rou
 zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     if (engine->backend->model->direct) return zs_plan_points(engine, precision, engine->options.rounding);
     return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false, 0};
+}
+
+/* A ray needs a form to find its window, even where intervals are exact. A hit may be as much as an eighth of
+ * its tolerance out, so f32 goes further than for cells. */
+zs_method zs_plan_rays(const zs_engine *engine, double resolution) {
+    const zs_kind kind = engine->options.forms == ZS_FORMS_INTERVAL                   ? ZS_KIND_INTERVAL
+                         : !engine->sparing && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM
+                                                                                      : ZS_KIND_AF1;
+    return (zs_method){kind, precision_for(engine, 4 * resolution), engine->options.rounding,
+                       engine->backend->aa_tape.length > 0, 0};
 }
 
 /* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long

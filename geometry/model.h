@@ -11,6 +11,8 @@
 /* What a model's text says of where to look, and how closely. All zero is nothing. */
 typedef struct zs_declared {
     char *box; /* in the form of zs_options.box; owned */
+    bool has_colour;
+    uint32_t colour;
     bool has_level;
     int level;
     double cell_size;

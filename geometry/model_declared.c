@@ -22,3 +22,7 @@ const char *zs_model_parameter(const zs_model *model, size_t index, double *defa
     if (default_value) *default_value = zs_enclosure_middle(node->value);
     return node->text;
 }
+
+int64_t zs_model_colour(const zs_model *model) {
+    return model && model->declared.has_colour ? (int64_t)model->declared.colour : -1;
+}

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "meshing/cuda/files.h"
+#include "render/rays/cuda/files.h"
 
 /* What the default options ask for, on a tape of common operations. */
 static const struct {
@@ -13,6 +14,10 @@ static const struct {
     int dimension;
     zs_method method;
 } wanted[] = {
+    {&zs_leaves_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_walk_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_march_tree_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_normals_file, 3, {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_prune_file, 3, {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_sift_file, 2, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
     {&zs_sift_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "meshing/cuda/files.h"
+#include "render/rays/cuda/files.h"
 #include "tests/field.h"
 #include "zerosieve/direct.h"
 
@@ -113,6 +114,26 @@ static void compile_gradients(const char *formula) {
     zs_model_destroy(model);
 }
 
+/* The build compiles the interpreters for a tree in f32 as stock kernels. */
+static void compile_rays(void) {
+    zs_model *model = NULL;
+    MUST(zs_model_parse(&model, "s = x*y; s*s - s - z", 20, NULL));
+    const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
+    MUST(compile(model, 3, &zs_march_box_file, (zs_method){ZS_KIND_FORM, f32, ZS_ROUNDING_NATIVE, false, 0},
+                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_march_box_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0},
+                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_march_tree_file,
+                 (zs_method){ZS_KIND_INTERVAL, f64, ZS_ROUNDING_IGNORE, false, 1}, ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 3, &zs_walk_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 1},
+                 ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 3, &zs_leaves_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, true, 0},
+                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_normals_file, (zs_method){ZS_KIND_SLOPE, f64, ZS_ROUNDING_EMULATED, false, 0},
+                 ZS_LAYOUT_POINT));
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -161,6 +182,7 @@ static void test_cache(void) {
 int main(void) {
     test_cache();
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
+    compile_rays();
     compile_field();
     compile_listing();
     compile_sparing();

@@ -147,7 +147,7 @@ static void test_parameters(void) {
 static const char *const mistakes[][2] = {
     {"bx: 0:1; x", "1:1: unknown declaration 'bx'; did you mean 'box'?"},
     {"x\nlevels: 3", "2:1: unknown declaration 'levels'; did you mean 'level'?"},
-    {"size: 3; x", "there are box:, level: and cell:"},
+    {"size: 3; x", "there are box:, level:, cell: and colour:"},
     {"box = -1:1; x", "1:4: a declaration has a colon after its word, as in 'box: -2:2'"},
     {"box -1:1; x", "1:4: a declaration has a colon"},
     {"level 8; x", "1:1: unknown name 'level'; did you mean a statement of its own such as 'level: 8'?"},

@@ -6,6 +6,7 @@
 #include "engine/cpu/pool.h"
 #include "engine/parts.h"
 #include "engine/fill.h"
+#include "engine/reading.h"
 
 /* The most SIMD vectors that one value of the tape takes. */
 enum { ZS_STENCIL_ROOM = 32 };
@@ -70,6 +71,11 @@ typedef struct zs_interpreter {
     /* In 3D: encloses f and its gradient on one part of each parent. */
     void (*bound_parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
                         const uint16_t *parts, size_t count, zs_part_bounds *bounds);
+    /* In 3D: a reading of each segment, and of each child of each parent. Both are of the precision. */
+    void (*read_segments)(const zs_evaluator *e, const zs_frame *frame, const double slack[3],
+                          const void *segments, size_t count, void *readings);
+    void (*read_children)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
+                          void *readings);
 } zs_interpreter;
 
 /* An interpreter with room for every thread. Valid until the next zs_cpu_prepare on the back end. */

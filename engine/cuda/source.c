@@ -7,28 +7,32 @@
 #include "base/text.h"
 #include "zerosieve/direct.h"
 
-const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2, true};
-const zs_kernel_file zs_classify_list_file = {"engine/cuda/kernels/classify_list.cu", NULL, 2, true};
-const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2, true};
-const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1, false};
-const zs_kernel_file zs_sift_file = {"engine/cuda/kernels/sift.cu", NULL, 1, true};
-const zs_kernel_file zs_prune_file = {"engine/cuda/kernels/prune.cu", NULL, 1, true};
+const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2, ZS_ON_CELLS};
+const zs_kernel_file zs_classify_list_file = {"engine/cuda/kernels/classify_list.cu", NULL, 2, ZS_ON_CELLS};
+const zs_kernel_file zs_enclose_file = {"engine/cuda/kernels/enclose.cu", NULL, 2, ZS_ON_CELLS};
+const zs_kernel_file zs_evaluate_file = {"engine/cuda/kernels/evaluate.cu", NULL, 1, ZS_AT_POINTS};
+const zs_kernel_file zs_sift_file = {"engine/cuda/kernels/sift.cu", NULL, 1, ZS_ON_CELLS};
+const zs_kernel_file zs_prune_file = {"engine/cuda/kernels/prune.cu", NULL, 1, ZS_ON_CELLS};
 
 enum {
     STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
     MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
-    MOST_SLOTS = 4096      /* of an interpreter, whose threads each keep them in local memory */
+    MOST_UNCOMMON = 6,
+    MOST_SLOTS = 4096 /* of an interpreter, whose threads each keep them in local memory */
 };
+
+static bool layout_is_asked(const char *name) {
+    const char *wanted = getenv("ZEROSIEVE_LAYOUT");
+    return wanted && strcmp(wanted, name) == 0;
+}
 
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
     if (backend->model->direct) return ZS_LAYOUT_POINT;
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const char *wanted = getenv("ZEROSIEVE_LAYOUT");
-    if (!wanted) wanted = "";
-    if (method.slots || tape->constant_count > MOST_CONSTANTS || strcmp(wanted, "interpreted") == 0)
+    if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_asked("interpreted"))
         return ZS_LAYOUT_INTERPRETED;
-    if (strcmp(wanted, "point") == 0) return ZS_LAYOUT_POINT;
-    if (strcmp(wanted, "stencil") == 0) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
+    if (layout_is_asked("point")) return ZS_LAYOUT_POINT;
+    if (layout_is_asked("stencil")) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
     const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
     if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
         return ZS_LAYOUT_STENCIL;
@@ -45,13 +49,15 @@ uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method) {
 /* A point of the stencil, by its place along each axis. */
 typedef struct point {
     int along[3];
-    unsigned symbols; /* those that the axes have: all on cells, and none on points */
+    zs_inputs inputs;
 } point;
 
 /* A value at a point. Points that differ only along other axes than its own share the name. */
 static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
     if (value < 3)
-        zs_text_append(text, "zs_known<%u>{in[%u][%d]}", p.symbols & 1u << value, value, p.along[value]);
+        zs_text_append(text, "zs_known<%u>{in[%u][%d]}",
+                       p.inputs == ZS_ON_CELLS ? 1u << value : p.inputs == ZS_ON_SEGMENTS, value,
+                       p.along[value]);
     else if (value < zs_tape_first_result(tape))
         zs_text_append(text, "zs_constant(%u)", value - 3);
     else
@@ -92,14 +98,14 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
 }
 
 /* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
-static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, unsigned symbols) {
+static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
     define_operations(text, tape);
     zs_text_append(
         text,
         "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
-        const point p = {{index % side, index / side % side, index / side / side}, symbols};
+        const point p = {{index % side, index / side % side, index / side / side}, inputs};
         const unsigned moved = (p.along[0] > 0) | (p.along[1] > 0) << 1 | (p.along[2] > 0) << 2;
         for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
             if (!(moved & ~code->axes)) write_instruction(text, tape, code, p);
@@ -108,6 +114,24 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
         zs_text_append(text, ");\n");
     }
     zs_text_append(text, "}\n");
+}
+
+/* An interpreter has the common operations, and only those others that the tape does, since each takes long
+ * to compile. Past a few, or where the environment asks for it, one with all of them serves every model.
+ * Returns whether it is that one. */
+static bool choose_operations(zs_text *text, const zs_tape *tape) {
+    bool has[ZS_OP_SAMPLE + 1] = {false};
+    int others = 0;
+    for (uint32_t i = 0; i < tape->length && !tape->common; i++) {
+        const int op = tape->code[i].op;
+        others += !has[op] && !ZS_OP_IS_COMMON(op), has[op] = true;
+    }
+    const bool all = others > (layout_is_asked("interpreted") ? 0 : MOST_UNCOMMON);
+    zs_text_append(text, "#define ZS_HAS_OP(op) (%s", all ? "1" : "ZS_OP_IS_COMMON(op)");
+    for (int op = 0; op <= ZS_OP_SAMPLE && !all; op++)
+        if (has[op] && !ZS_OP_IS_COMMON(op)) zs_text_append(text, " || (op) == %d", op);
+    zs_text_append(text, ")\n");
+    return all;
 }
 
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
@@ -131,7 +155,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED)
         zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
     if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
-    if (layout == ZS_LAYOUT_INTERPRETED && (!tape->common || method.aa))
+    if (layout == ZS_LAYOUT_INTERPRETED && (choose_operations(&text, tape) || method.aa))
         zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
     zs_text_append(&text, "#include \"svna/svna.h\"\n");
     if (model->direct)
@@ -149,7 +173,8 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
                        method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
                        : model->graph.field_count  ? "ZS_OPS"
                                                    : "SVNA_OPS");
-        zs_text_append(&text, "#define ZS_ONLY_COMMON %d\n", tape->common);
+        zs_text_append(&text, "#define ZS_INPUT_SYMBOLS %d\n",
+                       file->inputs == ZS_ON_SEGMENTS ? 1 : dimension);
     } else {
         zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
@@ -159,7 +184,9 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
         write_tape(&text, tape, dimension, side,
-                   (file->cells && method.kind <= ZS_KIND_AF1) || method.kind >= ZS_KIND_SLOPE ? 7 : 0);
+                   method.kind >= ZS_KIND_SLOPE ? ZS_ON_CELLS
+                   : method.kind <= ZS_KIND_AF1 ? file->inputs
+                                                : ZS_AT_POINTS);
     zs_text_append(&text, "#include \"%s\"\n", file->name);
     if (text.failed) {
         free(text.data);

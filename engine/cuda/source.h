@@ -4,13 +4,16 @@
 
 #include "engine/backend.h"
 
+/* What f is taken on. A cell's coordinates have a symbol each, and a segment's share the first. */
+typedef enum zs_inputs { ZS_AT_POINTS, ZS_ON_CELLS, ZS_ON_SEGMENTS } zs_inputs;
+
 /* A kernel that calls f. Its file defines the kernel zs_kernel, in the terms of kernels/function.cu. */
 typedef struct zs_kernel_file {
     const char *name;
     const char *const
         *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
     int side;   /* it wants f on this many points along each axis, and can also do with one */
-    bool cells; /* those are cells, whose coordinates have symbols */
+    zs_inputs inputs;
 } zs_kernel_file;
 
 extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file,

@@ -1,5 +1,5 @@
-/* "box:", "level:" and "cell:". They are set aside as they are met and read last, so they may stand anywhere
- * and use every name of the text. */
+/* "box:", "level:", "cell:" and "colour:". They are set aside as they are met and read last, so they may
+ * stand anywhere and use every name of the text. */
 #include <math.h>
 
 #include "geometry/read/constant_text.h"
@@ -7,14 +7,15 @@
 
 static const struct {
     const char *word, *example;
-} kinds[ZS_DECLARATION_KINDS] = {{"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}};
+} kinds[ZS_DECLARATION_KINDS] = {
+    {"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}, {"colour", "colour: 0.9, 0.6, 0.3"}};
 
-enum { BOX, LEVEL, CELL };
+enum { BOX, LEVEL, CELL, COLOUR };
 
 static int kind_of(zs_span word) {
     for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)
         if (zs_span_matches(word, kinds[kind].word)) return kind;
-    return -1;
+    return zs_span_matches(word, "color") ? COLOUR : -1;
 }
 
 const char *zs_declaration_example(zs_span word) {
@@ -33,14 +34,14 @@ static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
         return ZS_FAIL_AT(source, place, "unknown declaration '%s'%s", zs_show(word).text,
                           suggestion.best.text
                               ? zs_suggestion_hint(&suggestion).text
-                              : "; there are box:, level: and cell:, and param NAME = VALUE");
+                              : "; there are box:, level:, cell: and colour:, and param NAME = VALUE");
     }
     const zs_statement *old = &parser->declarations[kind];
     if (old->is_declaration)
         return ZS_FAIL_AT(source, place, "the %s is already declared on line %u", kinds[kind].word,
                           zs_source_line(source, old->first.start));
     const zs_statement *rival = &parser->declarations[kind == LEVEL ? CELL : LEVEL];
-    if (kind != BOX && rival->is_declaration)
+    if ((kind == LEVEL || kind == CELL) && rival->is_declaration)
         return ZS_FAIL_AT(source, place, "declare a level or a cell size, not both; the other is on line %u",
                           zs_source_line(source, rival->first.start));
     parser->declarations[kind] = *statement;
@@ -130,6 +131,34 @@ static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declar
     return ZS_OK;
 }
 
+/* Red, green and blue from 0 to 1, or all three as one number. */
+static zs_status read_colour(zs_parser *parser, zs_declared *declared) {
+    const zs_place start = parser->token.start;
+    double values[3] = {0};
+    int count = 0;
+    for (; count < 3 && (!count || parser->token.kind == ZS_TOKEN_COMMA); count++) {
+        if (zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_END) break;
+        zs_place place;
+        zs_node_id node;
+        ZS_TRY(read_value(parser, &place, &node));
+        values[count] = zs_enclosure_middle(parser->graph->nodes[node].value);
+    }
+    bool valid =
+        parser->token.kind == ZS_TOKEN_END && (count == 3 || (count == 1 && values[0] == floor(values[0])));
+    for (int k = 0; k < count && valid; k++) {
+        valid = values[k] >= 0 && values[k] <= (count == 1 ? 0xffffff : 1);
+        if (valid)
+            declared->colour =
+                declared->colour << 8 | (uint32_t)lround(count == 1 ? values[k] : 255 * values[k]);
+    }
+    declared->has_colour = valid;
+    if (valid) return ZS_OK;
+    return ZS_FAIL_AT(parser->source, start,
+                      "a colour is red, green and blue from 0 to 1, as in '%s', or is written 0xe6994d, "
+                      "since '#' starts a comment",
+                      kinds[COLOUR].example);
+}
+
 zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared) {
     const unsigned axes = parser->graph->nodes[root].axes;
     for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++) {
@@ -139,8 +168,9 @@ zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *
         parser->in_declaration = true;
         parser->in_box = kind == BOX;
         zs_parser_seek(parser, statement->first);
-        ZS_TRY(kind == BOX ? read_box(parser, axes, &declared->box)
-                           : read_size(parser, kind, axes, declared));
+        ZS_TRY(kind == BOX      ? read_box(parser, axes, &declared->box)
+               : kind == COLOUR ? read_colour(parser, declared)
+                                : read_size(parser, kind, axes, declared));
     }
     return ZS_OK;
 }

@@ -329,6 +329,7 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
     const pending *open = top(parser);
     if (open && shape_signature(open->step) && peek(parser).kind == ZS_TOKEN_EQUALS)
         return FAIL_HERE(parser, "arguments are not named; write %s", shape_signature(open->step));
+    ZS_TRY(zs_parser_admit_time(parser, word));
     zs_name meaning;
     if (!zs_scope_find(parser, word, parser->token.qualified, &meaning)) {
         if (!parser->token.qualified && zs_is_axis_word(word)) return read_axis_word(parser);

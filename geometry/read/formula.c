@@ -146,6 +146,17 @@ static zs_status add_parameter(zs_graph *graph, zs_names *names, zs_span word, z
     return zs_names_add(names, (zs_name){kept, ZS_NAME_PARAMETER, node, place, false});
 }
 
+zs_status zs_parser_admit_time(zs_parser *parser, zs_span word) {
+    zs_name meaning;
+    if (!parser->source->has_time || parser->token.qualified || word.length != 1 || word.text[0] != 't' ||
+        zs_scope_find(parser, word, false, &meaning) ||
+        (parser->defining.length == 1 && parser->defining.text[0] == 't'))
+        return ZS_OK;
+    const zs_node_id zero = zs_graph_number(parser->graph, 0);
+    ZS_TRY(add_parameter(parser->graph, parser->names, word, parser->token.start, zero));
+    return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
+}
+
 /* param NAME = VALUE. Where the caller has set NAME, the default goes unused, so it may be
  * undefined at the values that other parameters were given. */
 static zs_status read_parameter(zs_parser *parser, const zs_statement *statement) {

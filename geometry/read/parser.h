@@ -34,7 +34,7 @@ typedef struct zs_statement {
     zs_head head;
 } zs_statement;
 
-enum { ZS_DECLARATION_KINDS = 3 };
+enum { ZS_DECLARATION_KINDS = 4 };
 
 typedef struct zs_parser {
     const zs_source *source;
@@ -118,6 +118,9 @@ zs_status zs_expression_read(zs_parser *parser);
 
 /* Runs the code of the expression at place, whose value must be a defined and finite constant. */
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);
+
+/* Makes the current token, which is spelt `word`, a parameter if it is the time: see ZS_READ_TIME. */
+zs_status zs_parser_admit_time(zs_parser *parser, zs_span word);
 
 /* Sets aside the declarations that follow *place, and moves it past them. */
 zs_status zs_declarations_skip(zs_parser *parser, zs_place *place);

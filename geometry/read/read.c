@@ -12,6 +12,8 @@ static zs_status merge_options(zs_read_options *options, const zs_read_options *
     ZS_TRY(zs_options_merge(options, given, "zs_read_options"));
     if ((unsigned)options->syntax > ZS_SYNTAX_VM)
         return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_syntax", (int)options->syntax);
+    if (options->flags & ~(uint64_t)(ZS_READ_TIME | ZS_READ_SPARE_PARAMETERS))
+        return ZS_FAIL(ZS_BAD_INPUT, "the zs_read_options have flags that are not known");
     for (size_t i = 0; i < options->parameter_count; i++)
         if (!options->parameters || !options->parameters[i])
             return ZS_FAIL(ZS_BAD_INPUT, "parameter %zu of the zs_read_options is NULL", i);
@@ -74,6 +76,15 @@ static zs_status check_parameters_used(const zs_source *source, const zs_names *
     return ZS_OK;
 }
 
+/* They stay among the nodes, where nothing reaches them. */
+static void drop_spare_parameters(zs_graph *graph, const zs_names *names) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < graph->parameter_count; i++)
+        if (zs_names_find(names, zs_span_of(graph->nodes[graph->parameters[i]].text))->used)
+            graph->parameters[kept++] = graph->parameters[i];
+    graph->parameter_count = kept;
+}
+
 static zs_status read_model(zs_model **out, const zs_source *source, const zs_read_options *options,
                             zs_equation_choice *choice) {
     zs_graph graph;
@@ -82,7 +93,10 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
     zs_node_id root = ZS_NO_NODE;
     zs_declared declared = {0};
     zs_status status = read_graph(source, options, &graph, &names, &root, &declared, choice);
-    if (status == ZS_OK) status = check_parameters_used(source, &names);
+    if (status == ZS_OK && options->flags & ZS_READ_SPARE_PARAMETERS)
+        drop_spare_parameters(&graph, &names);
+    else if (status == ZS_OK)
+        status = check_parameters_used(source, &names);
     zs_names_release(&names);
     if (status == ZS_OK)
         status = zs_source_locate(source, ZS_NOWHERE, zs_model_from_graph(out, &graph, root));
@@ -117,7 +131,7 @@ static zs_status parse(zs_model **out, size_t *count, const char *text, size_t l
     ZS_FPENV_SCOPE;
     zs_source source;
     zs_status status = zs_source_decode(&source, text, length, options->name);
-    source.folder = options->folder;
+    source.folder = options->folder, source.has_time = options->flags & ZS_READ_TIME;
     if (status == ZS_OK)
         status =
             count ? read_equations(out, count, &source, options) : read_model(out, &source, options, NULL);

@@ -19,6 +19,7 @@ typedef struct zs_source {
     zs_place length;
     const char *name;   /* borrowed; may be NULL */
     const char *folder; /* as in zs_read_options */
+    bool has_time;      /* see ZS_READ_TIME */
 } zs_source;
 
 /* Copies bytes of any supported encoding. Release source even after a failure. */

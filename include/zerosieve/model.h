@@ -31,10 +31,16 @@ typedef struct zs_read_options {
     /* Where the relative paths of field("FILE") start. With one, the text may read any file that the process
      * can. With NULL, zs_model_parse opens no file, and zs_model_load takes the folder of its path. */
     const char *folder;
+    uint64_t flags; /* any of those below */
 } zs_read_options;
 
+/* A t that the text uses without defining it is a parameter, the time, whose default is 0. */
+#define ZS_READ_TIME 1u
+/* Those of `parameters` that the text has no use for are passed over. */
+#define ZS_READ_SPARE_PARAMETERS 2u
+
 static inline zs_read_options zs_default_read_options(void) {
-    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0, NULL};
+    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0, NULL, 0};
     return options;
 }
 
@@ -64,6 +70,9 @@ ZS_API double zs_model_cell_size(const zs_model *model);
 /* The name of a parameter, counting from 0, or NULL past the last. The model owns it. Unless default_value is
  * NULL it gets the default, or a double beside it. */
 ZS_API const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value);
+
+/* The colour that the text declares, as 0xRRGGBB, or -1. */
+ZS_API int64_t zs_model_colour(const zs_model *model);
 
 /* Encloses the value of a constant formula such as "2*pi/3", which must be defined. */
 ZS_API zs_status zs_constant_parse(const char *text, double *lo, double *hi);

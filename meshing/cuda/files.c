@@ -2,12 +2,19 @@
 
 extern const char *const zs_meshing_kernel_files[];
 
-const zs_kernel_file zs_corners_file = {"meshing/cuda/kernels/corners.cu", zs_meshing_kernel_files, 3, false};
+const zs_kernel_file zs_corners_file = {"meshing/cuda/kernels/corners.cu", zs_meshing_kernel_files, 3,
+                                        ZS_AT_POINTS};
 const zs_kernel_file zs_own_corners_file = {"meshing/cuda/kernels/own_corners.cu", zs_meshing_kernel_files, 1,
-                                            false};
-const zs_kernel_file zs_settle_file = {"meshing/cuda/kernels/settle.cu", zs_meshing_kernel_files, 1, false};
-const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshing_kernel_files, 1, false};
-const zs_kernel_file zs_refine_file = {"meshing/cuda/kernels/refine.cu", zs_meshing_kernel_files, 1, false};
-const zs_kernel_file zs_shade_file = {"meshing/cuda/kernels/shade.cu", zs_meshing_kernel_files, 1, false};
-const zs_kernel_file zs_prove_file = {"meshing/cuda/kernels/prove.cu", zs_meshing_kernel_files, 1, false};
-const zs_kernel_file zs_census_file = {"meshing/cuda/kernels/census.cu", zs_meshing_kernel_files, 1, true};
+                                            ZS_AT_POINTS};
+const zs_kernel_file zs_settle_file = {"meshing/cuda/kernels/settle.cu", zs_meshing_kernel_files, 1,
+                                       ZS_AT_POINTS};
+const zs_kernel_file zs_place_file = {"meshing/cuda/kernels/place.cu", zs_meshing_kernel_files, 1,
+                                      ZS_AT_POINTS};
+const zs_kernel_file zs_refine_file = {"meshing/cuda/kernels/refine.cu", zs_meshing_kernel_files, 1,
+                                       ZS_AT_POINTS};
+const zs_kernel_file zs_shade_file = {"meshing/cuda/kernels/shade.cu", zs_meshing_kernel_files, 1,
+                                      ZS_AT_POINTS};
+const zs_kernel_file zs_prove_file = {"meshing/cuda/kernels/prove.cu", zs_meshing_kernel_files, 1,
+                                      ZS_AT_POINTS};
+const zs_kernel_file zs_census_file = {"meshing/cuda/kernels/census.cu", zs_meshing_kernel_files, 1,
+                                       ZS_ON_CELLS};

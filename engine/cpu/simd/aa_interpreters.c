@@ -15,6 +15,7 @@
 #define FORM_OF(x) (x)
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/readings.inl"
 #undef K
 #undef NUMBER
 #undef OPS
@@ -28,12 +29,15 @@
 #define FORM_OF(x) (x).form
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/readings.inl"
 #include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/parts.inl"
 #include "engine/cpu/simd/fills.inl"
 
 const zs_interpreter TABLE[] = {
-    [ZS_KIND_FORM] = {sizeof(lane_form), lane_form_classify, lane_form_enclose, .boxes = NULL},
+    [ZS_KIND_FORM] = {sizeof(lane_form), lane_form_classify, lane_form_enclose,
+                      .read_segments = lane_form_read_segments, .read_children = lane_form_read_children},
     [ZS_KIND_AF1] = {sizeof(lane_af1), lane_af1_classify, lane_af1_enclose, .boxes = lane_af1_boxes,
-                     .parts = lane_af1_parts, .fills = lane_af1_fills},
+                     .parts = lane_af1_parts, .fills = lane_af1_fills,
+                     .read_segments = lane_af1_read_segments, .read_children = lane_af1_read_children},
 };

@@ -13,6 +13,7 @@
 #define SPECIALISE HAS_FMA
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/readings.inl"
 #include "engine/cpu/simd/corners.inl"
 #undef K
 #undef NUMBER
@@ -28,6 +29,7 @@
 #define NUMBER lane_interval
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/readings.inl"
 #include "engine/cpu/simd/corners.inl"
 #include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/parts.inl"
@@ -39,6 +41,7 @@
 #define RUN_DIRECT run_direct
 #include "engine/cpu/simd/run.inl"
 #include "engine/cpu/simd/cells.inl"
+#include "engine/cpu/simd/readings.inl"
 #include "engine/cpu/simd/corners.inl"
 #include "engine/cpu/simd/boxes.inl"
 #include "engine/cpu/simd/parts.inl"
@@ -55,7 +58,8 @@
 
 #define ENCLOSING(kind)                                                                                      \
     .number_size = sizeof(lane_##kind), .classify = lane_##kind##_classify,                                  \
-    .enclose = lane_##kind##_enclose, .corners = lane_##kind##_corners, .probe = lane_##kind##_probe
+    .enclose = lane_##kind##_enclose, .corners = lane_##kind##_corners, .probe = lane_##kind##_probe,        \
+    .read_segments = lane_##kind##_read_segments, .read_children = lane_##kind##_read_children
 
 const zs_interpreter TABLE[] = {
     [ZS_KIND_FORM] = {ENCLOSING(form)},

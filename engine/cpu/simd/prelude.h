@@ -36,6 +36,7 @@
 #include "svna/formulas.inl"
 #include "engine/lattice.inl"
 #include "engine/foresight.inl"
+#include "engine/reading.inl"
 
 #include "engine/cpu/simd/slots.inl"
 #include "engine/cpu/simd/load.inl"

@@ -15,7 +15,7 @@ constexpr bool zs_is_free = SVNA_ROUNDING != SVNA_EMULATED && SVNA_SYMBOLS == 3;
 constexpr bool zs_commutes = zs_is_free || sizeof(zs_number) == sizeof(SV(real));
 
 ZS_INLINE zs_number zs_usual(zs_number x) {
-    return zs_is_free ? ZS_KIND(_having)(x, (1 << ZS_DIMENSION) - 1) : x;
+    return zs_is_free ? ZS_KIND(_having)(x, (1 << ZS_INPUT_SYMBOLS) - 1) : x;
 }
 
 /* A number in memory, aligned for wide loads. */
@@ -31,7 +31,24 @@ template <class Number> struct alignas(sizeof(Number) > 8 ? 16 : sizeof(Number))
     }
 };
 
-#if SVNA_SYMBOLS == 3 && SVNA_BITS == 32
+#if SVNA_SYMBOLS == 3 && SVNA_BITS == 32 && ZS_INPUT_SYMBOLS == 1
+template <> struct zs_slot<SV(af1)> {
+    float4 line;
+    float2 rest;
+
+    __device__ __forceinline__ void store(SV(af1) x) {
+        line = {x.form.centre, x.form.slope[0], x.bounds.lo, x.bounds.hi};
+        rest = {x.form.err, __uint_as_float(x.bounds.flags | (zs_is_free ? 0 : x.form.symbols << 8))};
+    }
+
+    __device__ __forceinline__ SV(af1) load() const {
+        const float4 a = line;
+        const float2 b = rest;
+        const unsigned bits = __float_as_uint(b.y);
+        return {{a.x, {a.y, 0, 0}, b.x, bits >> 8 & 1}, {a.z, a.w, zs_is_free ? bits : bits & 0xff}};
+    }
+};
+#elif SVNA_SYMBOLS == 3 && SVNA_BITS == 32
 /* With its flags and symbols in one word, it takes two loads. */
 template <> struct zs_slot<SV(af1)> {
     float4 line, rest;
@@ -149,7 +166,7 @@ template <int N> struct zs_machine {
         switch (head.code & 0xff) {
 #define ZS_CASE(code, name, shape, cost)                                                                     \
     case ZS_OP_##code:                                                                                       \
-        if constexpr (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(ZS_OP_##code))                                      \
+        if constexpr (ZS_HAS_OP(ZS_OP_##code))                                                               \
             run<ZS_OP_##code, ZS_OPERANDS_##shape>(head, step);                                              \
         else                                                                                                 \
             __builtin_unreachable();                                                                         \

@@ -5,7 +5,6 @@ enum { MOST_THREADS = 1024 };
 
 #define ZS_TEAM_SIZE blockDim.x
 #define ZS_TEAM_RANK threadIdx.x
-#define ZS_HAS_OP(op) (!ZS_ONLY_COMMON || ZS_OP_IS_COMMON(op))
 #define zs_team_sync __syncthreads
 #define zs_tally_add atomicAdd
 #define zs_tally_raise atomicMax

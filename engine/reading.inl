@@ -1,0 +1,46 @@
+/* From segments to the operands of a tape, and from its result to a reading. A body over svna's primitives,
+ * after lattice.inl. */
+
+typedef SVNA_PICK(zs_segment32, zs_segment64) SV(segment);
+typedef SVNA_PICK(zs_reading32, zs_reading64) SV(reading);
+
+/* One coordinate along a segment. All three have the first symbol. */
+ZS_INLINE SV(af1)
+    SV(segment_operand)(const SV(axis) * axis, SV(real) centre, SV(real) radius, SV(real) slack) {
+    return SV(af1_of)(SV(form_line)(0, centre, radius, slack),
+                      SV(span)(axis, centre, SV(add_up)(SV(abs)(radius), slack)));
+}
+
+/* KIND_affine is the form of a reading, in the symbols that are kept. */
+
+ZS_INLINE SV(form) SV(form_affine)(SV(form) f, unsigned kept) {
+    return f.symbols & ~kept ? SV(form_fold)(f, ~kept) : f;
+}
+
+ZS_INLINE SV(form) SV(af1_affine)(SV(af1) f, unsigned kept) {
+    return SV(form_affine)(f.form, kept);
+}
+
+ZS_INLINE SV(form) SV(interval_affine)(SV(interval) f, unsigned kept) {
+    return (void)f, (void)kept, SV(form_ball)(SVNA_K(0), SV(infinity)());
+}
+
+ZS_INLINE SV(flags) SV(facts_from)(SV(mask) inside, SV(mask) outside, SV(flags) flags) {
+    return SV(flags_where)(SV(either)(inside, outside), ZS_NO_ZERO) |
+           SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)),
+                           ZS_UNBROKEN);
+}
+
+ZS_INLINE SV(flags) SV(form_facts)(SV(form) f) {
+    return SV(facts_from)(SV(form_is_inside)(f), SV(form_is_outside)(f), SV(flags_splat)(0));
+}
+
+/* A point where f is undefined is no zero, so unlike a cell that is inside, this need not be defined. */
+ZS_INLINE SV(flags) SV(interval_facts)(SV(interval) f) {
+    return SV(facts_from)(SV(lt)(f.hi, SVNA_K(0)), SV(interval_is_outside)(f), f.flags);
+}
+
+ZS_INLINE SV(flags) SV(af1_facts)(SV(af1) f) {
+    return SV(facts_from)(SV(either)(SV(lt)(f.bounds.hi, SVNA_K(0)), SV(form_is_inside)(f.form)),
+                          SV(af1_is_outside)(f), f.bounds.flags);
+}

@@ -1,0 +1,100 @@
+/* What a camera sees of a box. */
+#include <string.h>
+
+#include "render/rays/scene.h"
+#include "svna/svna.h"
+
+void zs_level_direction(const double up[3], double across[3]) {
+    const int axis = fabs(up[0]) > 0.9;
+    for (int k = 0; k < 3; k++) across[k] = (k == axis) - up[axis] * up[k];
+    zs_normalise(across);
+}
+
+zs_lens zs_lens_of(const zs_render_options *options, const double forward[3]) {
+    zs_lens b;
+    memcpy(b.forward, forward, sizeof b.forward);
+    zs_normalise(b.forward);
+    zs_cross(b.forward, options->up, b.right);
+    if (zs_length(b.right) < 1e-9)
+        zs_level_direction(options->up, b.right); /* it looks straight up or down */
+    zs_normalise(b.right);
+    zs_cross(b.forward, b.right, b.down);
+    b.half_height = svna_f64_value_tan(options->degrees * (M_PI / 360)); /* the same bits on every machine */
+    return b;
+}
+
+/* Samples step round the pixel by the reciprocals of the plastic number and its square, which leaves any
+ * number of them evenly spread. */
+zs_view zs_view_of(const zs_render_options *options, int sample) {
+    zs_view view = {.width = options->width, .height = options->height};
+    double forward[3];
+    zs_subtract(options->target, options->eye, forward);
+    const zs_lens b = zs_lens_of(options, forward);
+    const double pixel = 2 * b.half_height / options->height;
+    const double x = fmod(0.5 + sample * 0.7548776662466927, 1) - options->width / 2.0,
+                 y = fmod(0.5 + sample * 0.5698402909980532, 1) - options->height / 2.0;
+    double behind[3];
+    zs_cross(b.right, options->up, behind);
+    for (int k = 0; k < 3; k++) {
+        view.eye[k] = options->eye[k], view.up[k] = options->up[k];
+        view.right[k] = pixel * b.right[k], view.down[k] = pixel * b.down[k];
+        view.corner[k] = b.forward[k] + x * view.right[k] + y * view.down[k];
+        view.light[k] = zs_length(options->light) > 0 ? options->light[k]
+                                                      : 0.55 * behind[k] - 0.6 * b.right[k] + options->up[k];
+    }
+    zs_normalise(view.light);
+    if (!(options->flags & ZS_RENDER_NO_FLOOR))
+        view.clearance = fmax(zs_dot(view.eye, view.up) - options->floor, 0);
+    return view;
+}
+
+zs_bounds zs_object_box(const zs_object *object) {
+    zs_bounds box;
+    for (int k = 0; k < 3; k++) {
+        box.lo[k] = zs_enclosure_middle(object->engine->grid.lo[k]);
+        box.hi[k] = zs_enclosure_middle(object->engine->grid.hi[k]);
+    }
+    return box;
+}
+
+zs_bounds zs_scene_boxes(const zs_scene *scene) {
+    zs_bounds all = zs_no_bounds();
+    for (int i = 0; i < scene->count; i++) {
+        const zs_bounds box = zs_object_box(scene->objects[i]);
+        zs_bounds_include(&all, &box);
+    }
+    return all;
+}
+
+double zs_pixel_size(const zs_view *view, const zs_bounds *box) {
+    double offset[3];
+    for (int k = 0; k < 3; k++) offset[k] = box->lo[k] / 2 + box->hi[k] / 2 - view->eye[k];
+    return fmax(zs_length(offset), zs_bounds_diagonal(box) / 8) * zs_length(view->down);
+}
+
+void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) {
+    const double *const axes[2] = {view->right, view->down}, size[2] = {view->width, view->height};
+    double forward[3], lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
+    zs_cross(view->right, view->down, forward);
+    zs_normalise(forward);
+    int ahead = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        zs_corner_from(box, corner, view->eye, offset);
+        const double depth = zs_dot(offset, forward);
+        ahead += depth > 0;
+        for (int k = 0; k < 2 && depth > 0; k++) {
+            const double place =
+                (zs_dot(offset, axes[k]) / depth - zs_dot(view->corner, axes[k])) / zs_dot(axes[k], axes[k]);
+            lo[k] = fmin(lo[k], place), hi[k] = fmax(hi[k], place);
+        }
+    }
+    int first[2], count[2];
+    for (int k = 0; k < 2; k++) {
+        if (ahead && ahead < 8) lo[k] = 0, hi[k] = size[k]; /* it reaches past the eye */
+        first[k] = (int)fmin(fmax(lo[k] - 2, 0), size[k]);
+        count[k] = (int)fmin(fmax(hi[k] + 3, first[k]), size[k]) - first[k];
+    }
+    layer->left = first[0], layer->top = first[1];
+    layer->width = count[1] ? count[0] : 0, layer->height = count[0] ? count[1] : 0;
+}

@@ -1,0 +1,177 @@
+/* A camera and a floor that suit the objects. They go by coarse active cells, which are found on the CPU and
+ * with the default options, so that no choice of arithmetic or device moves them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "render/rays/scene.h"
+
+enum { FIRST_LEVEL = 4, LAST_LEVEL = 20, ENOUGH_ACROSS = 24, ENOUGH_CELLS = 4000 };
+
+/* The share of the picture's width or height that the objects take. */
+#define FILL 0.92
+
+typedef struct cover {
+    zs_bounds *boxes;
+    size_t count;
+} cover;
+
+static zs_bounds bounds_of(const zs_bounds *boxes, size_t count) {
+    zs_bounds all = zs_no_bounds();
+    for (size_t i = 0; i < count; i++) zs_bounds_include(&all, &boxes[i]);
+    return all;
+}
+
+static zs_status list_boxes(zs_engine *engine, int level, cover *found) {
+    const zs_cell *cells = NULL;
+    uint64_t count = 0;
+    ZS_TRY(zs_engine_descend(engine, level));
+    ZS_TRY(zs_engine_cells(engine, ZS_LIST_ACTIVE, &cells, &count));
+    free(found->boxes);
+    if (!(found->boxes = calloc(count + 1, sizeof *found->boxes))) return ZS_FAIL_MEMORY();
+    const zs_engine_info *info = zs_engine_get_info(engine);
+    for (found->count = 0; found->count < count; found->count++) {
+        uint64_t index[3];
+        zs_cell_coordinates(cells[found->count], 3, index);
+        for (int k = 0; k < 3; k++) {
+            found->boxes[found->count].lo[k] = info->lo[k] + ldexp((double)index[k], -level) * info->root[k];
+            found->boxes[found->count].hi[k] =
+                info->lo[k] + ldexp((double)index[k] + 1, -level) * info->root[k];
+        }
+    }
+    return ZS_OK;
+}
+
+static bool is_fine_enough(const cover *found) {
+    const zs_bounds all = bounds_of(found->boxes, found->count);
+    return found->count >= ENOUGH_CELLS ||
+           zs_bounds_diagonal(&all) >= ENOUGH_ACROSS * zs_bounds_diagonal(found->boxes);
+}
+
+/* The active cells in a box, on the first level where they are many or are small beside their extent. There
+ * are none if the surface is no more than a point. The caller frees them, also on failure. */
+static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bounds *box, cover *found) {
+    const double start = zs_now_ms();
+    zs_options options = zs_default_options();
+    memcpy(options.lo, box->lo, sizeof options.lo), memcpy(options.hi, box->hi, sizeof options.hi);
+    options.dimension = 3, options.device = ZS_DEVICE_CPU, options.threads = scene->options.threads;
+    zs_engine *engine = NULL;
+    zs_status status = zs_engine_open(&engine, model, options, false);
+    for (int level = FIRST_LEVEL; status == ZS_OK; level++) {
+        status = list_boxes(engine, level, found);
+        if (status != ZS_OK || !found->count || is_fine_enough(found)) break;
+        if (level < LAST_LEVEL) continue;
+        found->count = 0;
+        break;
+    }
+    zs_engine_destroy(engine);
+    scene->other_setup_ms += zs_now_ms() - start;
+    return status;
+}
+
+static bool has_time(const zs_model *model) {
+    const char *name;
+    for (size_t i = 0; (name = zs_model_parameter(model, i, NULL)); i++)
+        if (strcmp(name, "t") == 0) return true;
+    return false;
+}
+
+/* Where the surface moves, or there is none to go by, the box stands for it. */
+static zs_status find_cover(zs_scene *scene, zs_object *object) {
+    if (object->cover) return ZS_OK;
+    const zs_model *model = object->engine->backend->model;
+    const zs_bounds box = zs_object_box(object);
+    cover found = {calloc(1, sizeof box), 0};
+    if (!found.boxes) return ZS_FAIL_MEMORY();
+    const zs_status status = has_time(model) ? ZS_OK : find_cells(scene, model, &box, &found);
+    if (status != ZS_OK) return free(found.boxes), status;
+    if (!found.count) found.boxes[found.count++] = box;
+    object->cover = found.boxes, object->cover_count = found.count;
+    return ZS_OK;
+}
+
+static double least_along(const zs_object *object, const double origin[3], const double direction[3]) {
+    double least = INFINITY;
+    for (size_t i = 0; i < object->cover_count; i++)
+        least = fmin(least, zs_least_along(&object->cover[i], origin, direction));
+    return least;
+}
+
+/* Two sides of the view lean out by `slope` along `side`, and touch the objects. They meet at *along it from
+ * the origin, and the result is how far forward. */
+static double fit_between(const zs_scene *scene, const double origin[3], const double forward[3],
+                          const double side[3], double slope, double *along) {
+    double least[2] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2 * scene->count; i++) {
+        double inward[3];
+        for (int k = 0; k < 3; k++) inward[k] = slope * forward[k] + (i % 2 ? -side[k] : side[k]);
+        least[i % 2] = fmin(least[i % 2], least_along(scene->objects[i / 2], origin, inward));
+    }
+    *along = (least[0] - least[1]) / 2;
+    return (least[0] + least[1]) / (2 * slope);
+}
+
+/* From the front, a little to the right and above. */
+zs_status zs_place_camera(zs_scene *scene, zs_render_options *options) {
+    zs_bounds all = zs_no_bounds();
+    for (int i = 0; i < scene->count; i++) {
+        ZS_TRY(find_cover(scene, scene->objects[i]));
+        const zs_bounds own = bounds_of(scene->objects[i]->cover, scene->objects[i]->cover_count);
+        zs_bounds_include(&all, &own);
+    }
+    double across[3], front[3], forward[3], middle[3], right, down;
+    zs_level_direction(options->up, across);
+    zs_cross(across, options->up, front);
+    for (int k = 0; k < 3; k++) {
+        middle[k] = all.lo[k] / 2 + all.hi[k] / 2;
+        forward[k] = -(front[k] + 0.55 * across[k] + 0.55 * options->up[k]);
+    }
+    const zs_lens lens = zs_lens_of(options, forward);
+    const double high = FILL * lens.half_height, wide = high * options->width / options->height;
+    const double nearest = fmin(fit_between(scene, middle, lens.forward, lens.right, wide, &right),
+                                fit_between(scene, middle, lens.forward, lens.down, high, &down));
+    const double distance = fmax(-nearest, 0.6 * zs_bounds_diagonal(&all));
+    for (int k = 0; k < 3; k++) {
+        options->target[k] = middle[k] + right * lens.right[k] + down * lens.down[k];
+        options->eye[k] = options->target[k] - distance * lens.forward[k];
+    }
+    return ZS_OK;
+}
+
+/* An object must seem to stand on the floor, so its lowest cells are looked into again. */
+static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[3]) {
+    static const double zero[3] = {0, 0, 0};
+    if (object->floor_up[0] == up[0] && object->floor_up[1] == up[1] && object->floor_up[2] == up[2])
+        return ZS_OK;
+    ZS_TRY(find_cover(scene, object));
+    const zs_bounds all = bounds_of(object->cover, object->cover_count);
+    double lowest = least_along(object, zero, up);
+    if (object->cover_count > 1) {
+        const double limit = lowest + 2 * zs_bounds_diagonal(object->cover);
+        zs_bounds base = zs_no_bounds();
+        for (size_t i = 0; i < object->cover_count; i++)
+            if (zs_least_along(&object->cover[i], zero, up) <= limit)
+                zs_bounds_include(&base, &object->cover[i]);
+        cover found = {NULL, 0};
+        const zs_status status = find_cells(scene, object->engine->backend->model, &base, &found);
+        double closer = limit;
+        for (size_t i = 0; i < found.count && status == ZS_OK; i++)
+            closer = fmin(closer, zs_least_along(&found.boxes[i], zero, up));
+        if (found.count) lowest = fmax(lowest, closer);
+        free(found.boxes);
+        ZS_TRY(status);
+    }
+    object->floor = lowest - 0x1p-10 * zs_bounds_diagonal(&all); /* so that a flat base is not lost in it */
+    memcpy(object->floor_up, up, sizeof object->floor_up);
+    return ZS_OK;
+}
+
+zs_status zs_place_floor(zs_scene *scene, zs_render_options *options) {
+    options->floor = INFINITY, options->flags |= ZS_RENDER_FLOOR_AT;
+    for (int i = 0; i < scene->count; i++) {
+        ZS_TRY(find_floor(scene, scene->objects[i], options->up));
+        options->floor = fmin(options->floor, scene->objects[i]->floor);
+    }
+    return ZS_OK;
+}

@@ -1,0 +1,90 @@
+/* The choices for one object in one picture. None depends on the device. */
+#include <float.h>
+
+#include "base/error.h"
+#include "render/rays/scene.h"
+
+/* Times along a ray must be finer than its tolerance. */
+static double most_pieces(zs_precision precision) {
+    return precision == ZS_PRECISION_F32 ? 0x1p20 : 0x1p44;
+}
+
+static double longest_side(const zs_bounds *box) {
+    return fmax(fmax(box->hi[0] - box->lo[0], box->hi[1] - box->lo[1]), box->hi[2] - box->lo[2]);
+}
+
+static zs_status choose_method(zs_object *object, const zs_bounds *box, bool asked) {
+    const zs_engine *engine = object->engine;
+    const double diagonal = zs_bounds_diagonal(box), magnitude = zs_bounds_magnitude(box);
+    double *tolerance = &object->pass.tolerance;
+    *tolerance = fmin(*tolerance, diagonal);
+    object->method = zs_plan_rays(engine, *tolerance / magnitude);
+    const double finest = diagonal / most_pieces(object->method.precision);
+    if (*tolerance < finest && asked)
+        return ZS_FAIL(
+            ZS_LIMIT, "a tolerance of %g is too fine for this box in %s, which can go down to %.2g",
+            *tolerance, object->method.precision == ZS_PRECISION_F32 ? "f32" : "f64", 1.05 * finest);
+    *tolerance = fmax(*tolerance, finest);
+    return ZS_OK;
+}
+
+/* A leaf is worth its reading if some rays cross it: it is a few pixels wide, and there are fewer than rays.
+ * The count is rounded so that the tree outlasts small moves of the camera. */
+static zs_status plant_tree(zs_object *object, const zs_bounds *box, double pixel, bool afresh) {
+    zs_engine *engine = object->engine;
+    const zs_layer *layer = &object->pass.layer;
+    const int level =
+        ilogb(fmin(fmax(longest_side(box) / (3 * pixel), 1 << (zs_top_level(3) + 1)), 1 << ZS_DEEPEST_LEAF));
+    const uint64_t most_parents = (uint64_t)1 << ilogb((double)layer->width * layer->height / 8 + 4096);
+    if (afresh) zs_tree_store_release(&object->store, engine->backend);
+    ZS_TRY(zs_tree_store_fill(&object->store, engine, object->method, level, most_parents));
+    object->pass.tree = object->store.tree;
+    object->method =
+        zs_descent_batch(engine, &object->store.descent, object->pass.tree.level, object->method).method;
+    return ZS_OK;
+}
+
+/* See next_segment in ray.inl. The last factor pays for rounding this, to either precision. */
+static double slack_of(const zs_frame *frame, zs_method method, int k) {
+    const double side = (double)frame->side;
+    if (method.rounding == ZS_ROUNDING_IGNORE) return 0;
+    if (method.precision == ZS_PRECISION_F64) {
+        const zs_axis64 *a = &frame->axes.f64[k];
+        return (0x1p-49 * (fabs(a->mid) + side * a->half) + a->err + side * a->err_slope + DBL_MIN) *
+               (1 + 0x1p-20);
+    }
+    const zs_axis32 *a = &frame->axes.f32[k];
+    return (float)((0x1p-20 * (fabsf(a->mid) + side * a->half) + a->err + side * a->err_slope + FLT_MIN) *
+                   (1 + 0x1p-20));
+}
+
+zs_status zs_object_plan(zs_object *object, const zs_render_options *options, const zs_view *view) {
+    zs_engine *engine = object->engine;
+    zs_pass *pass = &object->pass;
+    const zs_bounds box = zs_object_box(object);
+    const double pixel = zs_pixel_size(view, &box);
+    *pass = (zs_pass){.view = *view,
+                      .tolerance = options->tolerance > 0 ? options->tolerance : pixel / 2,
+                      .most_steps = (uint32_t)options->most_steps,
+                      .windows = options->method == ZS_MARCH_WINDOW};
+    ZS_TRY(choose_method(object, &box, options->tolerance > 0));
+    zs_layer_cover(&pass->layer, view, &box);
+    pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
+    if (engine->sparing) ZS_TRY(plant_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
+    object->empty = engine->sparing && !pass->tree.level;
+    if (object->empty) pass->layer.width = pass->layer.height = 0;
+    zs_grid_frame(&engine->grid, pass->tree.level, object->method.precision, object->method.rounding,
+                  &pass->frame);
+    for (int k = 0; k < 3; k++) {
+        pass->layer.albedo[k] = object->albedo[k];
+        pass->lo[k] = box.lo[k], pass->hi[k] = box.hi[k];
+        pass->density[k] = (double)pass->frame.side / (box.hi[k] - box.lo[k]);
+        pass->slack[k] = slack_of(&pass->frame, object->method, k);
+        const double half = object->method.precision == ZS_PRECISION_F32 ? pass->frame.axes.f32[k].half
+                                                                         : pass->frame.axes.f64[k].half;
+        if (!(half > 0 && pass->density[k] * pass->tolerance < 0x1p60))
+            return ZS_FAIL(ZS_LIMIT, "the box is too thin or too large along %c for this precision",
+                           "xyz"[k]);
+    }
+    return ZS_OK;
+}

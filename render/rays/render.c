@@ -1,0 +1,219 @@
+/* One picture: the passes over each object, and what comes of them. */
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "render/rays/scene.h"
+
+double zs_scene_setup_ms(const zs_scene *scene) {
+    double ms = scene->other_setup_ms;
+    for (int i = 0; i < scene->count; i++) ms += scene->objects[i]->engine->backend->setup_ms;
+    return ms;
+}
+
+zs_status zs_scene_report(const zs_scene *scene, double share) {
+    zs_progress progress = scene->progress;
+    progress.done += (uint64_t)(1000 * share);
+    const zs_options *options = &scene->options;
+    return !options->progress || options->progress(&progress, options->progress_user)
+               ? ZS_OK
+               : ZS_FAIL(ZS_CANCELLED, "cancelled");
+}
+
+/* Keeps a buffer that is large enough. Work in other queues will use it, and all of those are idle. */
+static zs_status make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size) {
+    if (buffer->data && buffer->size >= count * item_size) return ZS_OK;
+    zs_memory_give(backend, buffer);
+    zs_memory_trim(backend);
+    return zs_memory_take(backend, count, item_size, buffer);
+}
+
+static zs_status load_film(zs_scene *scene, const zs_render_options *options) {
+    zs_backend *backend = zs_scene_backend(scene);
+    zs_buffer *buffers = scene->buffers;
+    const uint64_t pixels = (uint64_t)options->width * (uint64_t)options->height;
+    const bool shadows = options->mode == ZS_RENDER_SHADED && !(options->flags & ZS_RENDER_NO_SHADOWS);
+    if (shadows) ZS_TRY(make_room(backend, &buffers[ZS_FILM_SPOTS], pixels, sizeof(zs_spot)));
+    ZS_TRY(make_room(backend, &buffers[ZS_FILM_SUMS], pixels, 3 * sizeof(float)));
+    ZS_TRY(make_room(backend, &buffers[ZS_FILM_DEPTHS], pixels, sizeof(double)));
+    ZS_TRY(make_room(backend, &buffers[ZS_FILM_PIXELS], pixels, 3));
+    if (!buffers[ZS_FILM_TALLY].data) {
+        ZS_TRY(zs_memory_take(backend, 1, sizeof scene->tally, &buffers[ZS_FILM_TALLY]));
+        ZS_TRY(
+            backend->ops->upload(backend, buffers[ZS_FILM_TALLY].data, &scene->tally, sizeof scene->tally));
+        ZS_TRY(backend->ops->finish(backend));
+    }
+    zs_film *film = &scene->film;
+    const zs_bounds all = zs_scene_boxes(scene);
+    for (int k = 0; k < 3; k++) film->centre[k] = all.lo[k] / 2 + all.hi[k] / 2;
+    film->radius = zs_bounds_diagonal(&all) / 2;
+    film->mode = options->mode, film->layer_count = scene->count;
+    film->spots = shadows ? buffers[ZS_FILM_SPOTS].data : NULL, film->sums = buffers[ZS_FILM_SUMS].data;
+    film->depths = buffers[ZS_FILM_DEPTHS].data, film->pixels = buffers[ZS_FILM_PIXELS].data;
+    return ZS_OK;
+}
+
+static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) {
+    const zs_view view = zs_view_of(options, 0);
+    for (int i = 0; i < scene->count; i++) {
+        zs_object *object = scene->objects[i];
+        zs_layer *layer = &object->pass.layer;
+        ZS_TRY(zs_object_plan(object, options, &view));
+        ZS_TRY(make_room(zs_scene_backend(scene), &object->hits,
+                         (uint64_t)layer->width * (uint64_t)layer->height, sizeof(zs_hit)));
+        layer->hits = object->hits.data, object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;
+        scene->film.layers[i] = *layer;
+    }
+    return ZS_OK;
+}
+
+static zs_status take_sample(zs_scene *scene, const zs_ray_ops *ops, const zs_render_options *options) {
+    zs_film *film = &scene->film;
+    film->view = zs_view_of(options, film->samples++);
+    for (int i = 0; i < scene->count; i++) {
+        zs_object *object = scene->objects[i];
+        object->pass.view = film->view;
+        ZS_TRY(ops->march(scene, object, &object->pass));
+        scene->progress.done += 1000;
+    }
+    for (int i = 0; i < scene->count && film->mode != ZS_RENDER_STEPS; i++) {
+        ZS_TRY(ops->find_normals(scene, scene->objects[i]));
+        scene->progress.done += 1000;
+    }
+    if (film->spots) ZS_TRY(ops->aim(scene));
+    for (int i = 0; i < scene->count && film->spots; i++) {
+        zs_pass shadows = scene->objects[i]->pass;
+        shadows.spots = film->spots, shadows.tolerance *= ZS_SHADOW_TOLERANCE;
+        if (!scene->objects[i]->empty) ZS_TRY(ops->march(scene, scene->objects[i], &shadows));
+        scene->progress.done += 1000;
+    }
+    ZS_TRY(ops->develop(scene));
+    return zs_scene_report(scene, 0);
+}
+
+static void describe(zs_scene *scene, zs_ray_tally before) {
+    const zs_backend *backend = zs_scene_backend(scene);
+    zs_scene_info *info = &scene->info;
+    *info = (zs_scene_info){.samples = scene->film.samples,
+                            .steps = scene->tally.steps - before.steps,
+                            .hits = scene->tally.hits - before.hits,
+                            .exhausted = scene->tally.exhausted - before.exhausted,
+                            .forms = scene->options.forms,
+                            .rounding = scene->options.rounding,
+                            .device = backend->device,
+                            .device_name = backend->name};
+    for (int i = 0; i < scene->count; i++) {
+        const zs_object *object = scene->objects[i];
+        info->tolerance = fmax(info->tolerance, object->pass.tolerance);
+        if (object->method.precision > info->precision) info->precision = object->method.precision;
+        info->peak_memory += object->engine->backend->memory.peak;
+    }
+}
+
+static zs_status expose(zs_scene *scene, const zs_render_options *options) {
+    zs_backend *backend = zs_scene_backend(scene);
+    const zs_ray_ops *ops = zs_ray_ops_of(backend);
+    ZS_TRY(load_film(scene, options));
+    ZS_TRY(plan_layers(scene, options));
+    if (ops->prepare) ZS_TRY(ops->prepare(scene));
+    const int passes = 1 + (options->mode != ZS_RENDER_STEPS) + (scene->film.spots != NULL);
+    scene->progress =
+        (zs_progress){-1, -1, 0, (uint64_t)(1000 * passes * scene->count) * (uint64_t)options->samples};
+    for (int sample = 0; sample < options->samples; sample++) ZS_TRY(take_sample(scene, ops, options));
+    const zs_ray_tally before = scene->tally;
+    ZS_TRY(backend->ops->download(backend, &scene->tally, scene->buffers[ZS_FILM_TALLY].data, sizeof before));
+    describe(scene, before);
+    return ZS_OK;
+}
+
+static zs_status make_picture(zs_scene *scene, const zs_render_options *options) {
+    ZS_BACKEND_SCOPE(zs_scene_backend(scene));
+    zs_film *film = &scene->film;
+    free(scene->host_pixels), free(scene->host_depths);
+    scene->host_pixels = scene->host_depths = NULL;
+    if (!(options->flags & ZS_RENDER_ACCUMULATE) || film->view.width != options->width ||
+        film->view.height != options->height)
+        film->samples = 0;
+    const zs_status status = film->samples < 1 << 22
+                                 ? expose(scene, options)
+                                 : ZS_FAIL(ZS_LIMIT, "the picture has all the samples that it can sum");
+    if (status == ZS_OK) return ZS_OK;
+    for (int i = 0; i < scene->count; i++) {
+        zs_backend *backend = scene->objects[i]->engine->backend;
+        (void)backend->ops->finish(backend);
+    }
+    zs_scene_release_film(scene);
+    return status;
+}
+
+/* Starting CUDA and compiling take a second or two. A core takes about 4 ns for each unit of a tape's cost
+ * along a ray, and for a long tape little more than for one of a few hundred. */
+static bool wants_gpu(const zs_scene *scene, const zs_render_options *options) {
+    const zs_view view = zs_view_of(options, 0);
+    double work = 0;
+    for (int i = 0; i < scene->count; i++) {
+        const zs_bounds box = zs_object_box(scene->objects[i]);
+        zs_layer layer;
+        zs_layer_cover(&layer, &view, &box);
+        work += (double)layer.width * layer.height *
+                fmin((double)zs_model_cost(scene->objects[i]->engine->backend->model, 1), 600);
+    }
+    return 4e-9 * work * options->samples * (double)options->frames / zs_scene_backend(scene)->threads > 2;
+}
+
+/* A GPU that cannot start, or has no compiler, leaves the work to the CPU. */
+static zs_status make_first_picture(zs_scene *scene, const zs_render_options *options) {
+    if (wants_gpu(scene, options) && zs_scene_move(scene, ZS_DEVICE_CUDA) == ZS_OK) {
+        const zs_status status = make_picture(scene, options);
+        if (status != ZS_NO_DEVICE) return status;
+    }
+    ZS_TRY(zs_scene_move(scene, ZS_DEVICE_CPU));
+    return make_picture(scene, options);
+}
+
+zs_status zs_scene_render(zs_scene *scene, const zs_render_options *options) {
+    if (!scene) return ZS_FAIL(ZS_BAD_INPUT, "the scene is NULL");
+    ZS_FPENV_SCOPE;
+    const double start = zs_now_ms() - zs_scene_setup_ms(scene);
+    zs_render_options settled;
+    ZS_TRY(zs_scene_settle(scene, options, &settled));
+    ZS_TRY((scene->options.device == ZS_DEVICE_AUTO ? make_first_picture : make_picture)(scene, &settled));
+    scene->info.setup_ms = zs_scene_setup_ms(scene);
+    scene->info.ms = fmax(zs_now_ms() - scene->info.setup_ms - start, 0) + scene->setting_ms;
+    scene->setting_ms = 0;
+    return ZS_OK;
+}
+
+static zs_status fetch(zs_scene *scene, int buffer, size_t pixel_size, void **copy, const void **host) {
+    const zs_view *view = &scene->film.view;
+    if (!scene->film.samples) return ZS_FAIL(ZS_BAD_INPUT, "the scene has no picture: render one first");
+    return zs_memory_on_host(zs_scene_backend(scene), scene->buffers[buffer],
+                             (size_t)view->width * (size_t)view->height * pixel_size, copy, host);
+}
+
+zs_status zs_scene_picture(zs_scene *scene, const zs_picture **picture) {
+    if (picture) *picture = NULL;
+    if (!scene || !picture) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_picture was given NULL");
+    const void *pixels = NULL;
+    ZS_TRY(fetch(scene, ZS_FILM_PIXELS, 3, &scene->host_pixels, &pixels));
+    scene->picture = (zs_picture){scene->film.view.width, scene->film.view.height, pixels,
+                                  scene->options.rounding == ZS_ROUNDING_IGNORE
+                                      ? "zerosieve rays, rounding ignored: not rigorous"
+                                      : "zerosieve rays"};
+    *picture = &scene->picture;
+    return ZS_OK;
+}
+
+zs_status zs_scene_depths(zs_scene *scene, const double **depths) {
+    if (depths) *depths = NULL;
+    if (!scene || !depths) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_depths was given NULL");
+    const void *host = NULL;
+    ZS_TRY(fetch(scene, ZS_FILM_DEPTHS, sizeof(double), &scene->host_depths, &host));
+    *depths = host;
+    return ZS_OK;
+}
+
+const zs_scene_info *zs_scene_get_info(const zs_scene *scene) {
+    return scene && scene->film.samples ? &scene->info : NULL;
+}

@@ -1,0 +1,182 @@
+/* A scene's objects, and the device that they are on. */
+#include "render/rays/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "zerosieve/find_box.h"
+
+zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
+    if (!out) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_create was given NULL");
+    *out = NULL;
+    zs_options merged = zs_default_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_TRY(zs_options_check(&merged));
+    merged.dimension = 3, merged.level = 0, merged.cell_size = 0, merged.keep_inside = false,
+    merged.box = NULL;
+    if (merged.device == ZS_DEVICE_AUTO && merged.cuda_stream) merged.device = ZS_DEVICE_CUDA;
+    if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();
+    (*out)->options = merged;
+    return ZS_OK;
+}
+
+void zs_scene_release_film(zs_scene *scene) {
+    free(scene->host_pixels), free(scene->host_depths);
+    scene->host_pixels = scene->host_depths = NULL;
+    scene->film.samples = 0;
+    if (!scene->count) return;
+    zs_backend *backend = zs_scene_backend(scene);
+    for (int i = 0; i < ZS_FILM_BUFFERS; i++) zs_memory_give(backend, &scene->buffers[i]);
+    for (int i = 0; i < scene->count; i++) zs_memory_give(backend, &scene->objects[i]->hits);
+}
+
+static void close_engine(zs_object *object) {
+    if (!object->engine) return;
+    zs_backend *backend = object->engine->backend;
+    zs_tree_store_release(&object->store, backend);
+    if (zs_ray_ops_of(backend)->release) zs_ray_ops_of(backend)->release(object);
+    zs_engine_destroy(object->engine);
+    object->engine = NULL;
+}
+
+static void destroy_object(zs_object *object) {
+    close_engine(object);
+    free(object->box);
+    free(object->cover);
+    free(object);
+}
+
+void zs_scene_destroy(zs_scene *scene) {
+    if (!scene) return;
+    zs_scene_release_film(scene);
+    for (int i = 0; i < scene->count; i++) destroy_object(scene->objects[i]);
+    free(scene);
+}
+
+static zs_status open_engine(zs_engine **out, const zs_object *object, const zs_model *model,
+                             zs_options options) {
+    memcpy(options.lo, object->given.lo, sizeof options.lo),
+        memcpy(options.hi, object->given.hi, sizeof options.hi);
+    options.box = object->box;
+    if (options.device == ZS_DEVICE_AUTO) options.device = ZS_DEVICE_CPU;
+    return zs_engine_open(out, model, options, false);
+}
+
+static zs_status choose_box(zs_object *object, const zs_model *model, const zs_object_options *options) {
+    bool has_ends = false;
+    for (int k = 0; k < 3; k++) {
+        object->given.lo[k] = options->lo[k], object->given.hi[k] = options->hi[k];
+        has_ends |= options->lo[k] != 0 || options->hi[k] != 0;
+    }
+    const char *text = options->box ? options->box : has_ends ? NULL : zs_model_box(model);
+    if (text) return (object->box = strdup(text)) ? ZS_OK : ZS_FAIL_MEMORY();
+    if (has_ends || zs_find_box(model, 3, ZS_SET_SOLID, object->given.lo, object->given.hi, NULL) == ZS_OK)
+        return ZS_OK;
+    return zs_find_box(model, 3, ZS_SET_ZEROS, object->given.lo, object->given.hi, NULL);
+}
+
+/* The camera works in f64, and needs room for a picture's pixels across each side. */
+static zs_status check_box(const zs_object *object) {
+    const zs_bounds box = zs_object_box(object);
+    const double magnitude = zs_bounds_magnitude(&box);
+    for (int k = 0; k < 3; k++)
+        if (!(box.hi[k] - box.lo[k] > 0x1p-36 * magnitude && magnitude > 1e-100 && magnitude < 1e100))
+            return ZS_FAIL(ZS_LIMIT, "to be ray traced, a box must reach from 1e-100 to 1e100 of the origin, "
+                                     "and each side must be at least 1.5e-11 of that");
+    return ZS_OK;
+}
+
+static zs_status choose_colour(zs_object *object, const zs_model *model, int64_t colour, int number) {
+    static const int32_t palette[] = {0xe39b4b, 0x4f94dc, 0x62b870, 0xdc5a5a,
+                                      0x9d7bd6, 0x48b8b5, 0xdcc750, 0xde85b4};
+    if (colour < -1 || colour > 0xffffff) return ZS_FAIL(ZS_BAD_INPUT, "a colour is 0xRRGGBB, or -1");
+    if (colour < 0) colour = zs_model_colour(model);
+    if (colour < 0) colour = palette[(size_t)number % (sizeof palette / sizeof *palette)];
+    for (int k = 0; k < 3; k++) {
+        const float value = (float)(colour >> (16 - 8 * k) & 0xff) / 255;
+        object->albedo[k] = value * value;
+    }
+    return ZS_OK;
+}
+
+zs_status zs_scene_add(zs_scene *scene, const zs_model *model, const zs_object_options *options) {
+    if (!scene || !model) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_add was given NULL");
+    ZS_FPENV_SCOPE;
+    zs_object_options merged = zs_default_object_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_object_options"));
+    if (model->direct)
+        return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback has no gradient, so it cannot be ray traced");
+    if (scene->count == ZS_MOST_OBJECTS)
+        return ZS_FAIL(ZS_LIMIT, "a scene holds at most %d objects; join some into one model",
+                       ZS_MOST_OBJECTS);
+    zs_object *object = calloc(1, sizeof *object);
+    if (!object) return ZS_FAIL_MEMORY();
+    zs_status status = choose_colour(object, model, merged.colour, scene->count);
+    if (status == ZS_OK) status = choose_box(object, model, &merged);
+    if (status == ZS_OK) status = open_engine(&object->engine, object, model, scene->options);
+    if (status == ZS_OK) status = check_box(object);
+    if (status == ZS_OK)
+        scene->objects[scene->count++] = object;
+    else
+        destroy_object(object);
+    return status;
+}
+
+static zs_node_id parameter_of(const zs_object *object, const char *name) {
+    return zs_graph_find_parameter(&object->engine->backend->model->graph, name);
+}
+
+/* Every object is asked first, so that a refusal changes none. */
+zs_status zs_scene_set_parameter(zs_scene *scene, const char *name, double value) {
+    if (!scene || !name) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_set_parameter was given NULL");
+    const double start = zs_now_ms();
+    bool found = false;
+    for (int i = 0; i < scene->count; i++) {
+        zs_engine *engine = scene->objects[i]->engine;
+        const zs_node_id id = parameter_of(scene->objects[i], name);
+        found |= id != ZS_NO_NODE;
+        if (id != ZS_NO_NODE && engine->backend->model->graph.nodes[id].fixed)
+            return zs_engine_set_parameter(engine, name, value);
+    }
+    if (!found) return ZS_FAIL(ZS_BAD_INPUT, "no object of the scene has a parameter '%s'", name);
+    for (int i = 0; i < scene->count; i++)
+        if (parameter_of(scene->objects[i], name) != ZS_NO_NODE)
+            ZS_TRY(zs_engine_set_parameter(scene->objects[i]->engine, name, value));
+    scene->setting_ms += zs_now_ms() - start;
+    return ZS_OK;
+}
+
+static zs_status open_twin(zs_engine **twin, const zs_object *object, zs_options options) {
+    const zs_engine *engine = object->engine;
+    const zs_model *model = engine->backend->model;
+    ZS_TRY(open_engine(twin, object, model, options));
+    for (const zs_setting *s = engine->settings; s && s < engine->settings + engine->setting_count; s++)
+        ZS_TRY(zs_engine_set_parameter(*twin, model->graph.nodes[s->parameter].text, s->value));
+    return ZS_OK;
+}
+
+zs_status zs_scene_move(zs_scene *scene, zs_device device) {
+    zs_options options = scene->options;
+    options.device = device;
+    zs_engine *twins[ZS_MOST_OBJECTS] = {NULL};
+    zs_status status = ZS_OK;
+    if (zs_scene_backend(scene)->device != device) {
+        for (int i = 0; i < scene->count && status == ZS_OK; i++)
+            status = open_twin(&twins[i], scene->objects[i], options);
+        zs_scene_release_film(scene);
+    }
+    for (int i = 0; i < scene->count && twins[i]; i++) {
+        if (status != ZS_OK) {
+            zs_engine_destroy(twins[i]);
+            continue;
+        }
+        scene->other_setup_ms += scene->objects[i]->engine->backend->setup_ms;
+        close_engine(scene->objects[i]);
+        scene->objects[i]->engine = twins[i];
+    }
+    if (status == ZS_OK) scene->options = options;
+    return status;
+}

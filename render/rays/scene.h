@@ -1,0 +1,158 @@
+/* A scene from the inside. */
+#ifndef ZS_RENDER_RAYS_SCENE_H
+#define ZS_RENDER_RAYS_SCENE_H
+
+#include "engine/engine.h"
+#include "render/rays/film.h"
+#include "render/rays/space.h"
+
+/* What holds a zs_ray_tree, and what it was made for. */
+typedef struct zs_tree_store {
+    zs_ray_tree tree;
+    zs_descent descent;
+    zs_level_record records[ZS_DEEPEST_LEAF];
+    zs_buffer leaves;
+    bool made;
+    unsigned constants_version;
+    int deepest;
+    uint64_t most_parents;
+    zs_precision precision;
+} zs_tree_store;
+
+typedef struct zs_object {
+    zs_engine *engine;
+    char *box; /* the text that `given` is read from, or NULL */
+    zs_bounds given;
+    zs_bounds *cover; /* boxes that hold its surface, once they are wanted: see framing.c */
+    size_t cover_count;
+    double floor_up[3], floor; /* the last floor that was found for it */
+    float albedo[3];
+    zs_tree_store store;
+    /* For the picture in work: */
+    zs_pass pass;
+    zs_method method;
+    bool empty;     /* its tree proves that there is nothing to hit */
+    zs_buffer hits; /* the first object's back end holds it, like the film */
+    void *event;    /* the GPU's mark in its stream */
+} zs_object;
+
+/* The work of a picture on one kind of device. Each object has a queue of its own. */
+typedef struct zs_ray_ops {
+    /* Fills in the readings of all the children of a batch. */
+    zs_status (*read_leaves)(zs_backend *backend, const zs_batch *batch, void *readings);
+    zs_status (*march)(zs_scene *scene, zs_object *object, const zs_pass *pass);
+    zs_status (*find_normals)(zs_scene *scene, zs_object *object);
+    /* These run in the first object's queue after the work of all, and before any more of it. */
+    zs_status (*aim)(zs_scene *scene);
+    zs_status (*develop)(zs_scene *scene);
+    /* Optional: sets up for the scene's passes, and gives back what that took. */
+    zs_status (*prepare)(zs_scene *scene);
+    void (*release)(zs_object *object);
+} zs_ray_ops;
+
+extern const zs_ray_ops zs_cpu_ray_ops, zs_cuda_ray_ops;
+
+enum { ZS_FILM_SPOTS, ZS_FILM_SUMS, ZS_FILM_DEPTHS, ZS_FILM_PIXELS, ZS_FILM_TALLY, ZS_FILM_BUFFERS };
+
+struct zs_scene {
+    zs_options options; /* the device is auto until the first picture, and the objects are then on the CPU */
+    int count;
+    zs_object *objects[ZS_MOST_OBJECTS];
+    zs_film film; /* with no samples unless it holds a whole picture */
+    zs_buffer buffers[ZS_FILM_BUFFERS];
+    zs_ray_tally tally; /* as the last picture left it */
+    void *host_pixels, *host_depths;
+    zs_progress progress; /* in thousandths of a pass, before the present one */
+    zs_picture picture;
+    zs_scene_info info;
+    double setting_ms;     /* spent on parameters since the last picture */
+    double other_setup_ms; /* what the present engines do not count */
+};
+
+static inline zs_backend *zs_scene_backend(const zs_scene *scene) {
+    return scene->objects[0]->engine->backend;
+}
+
+static inline const zs_ray_ops *zs_ray_ops_of(const zs_backend *backend) {
+#ifdef ZS_HAVE_CUDA
+    if (backend->device == ZS_DEVICE_CUDA) return &zs_cuda_ray_ops;
+#endif
+    return (void)backend, &zs_cpu_ray_ops;
+}
+
+static inline size_t zs_reading_size(zs_precision precision) {
+    return precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
+}
+
+/* The same method for gradients at points. */
+static inline zs_method zs_normal_method(zs_method method) {
+    return (zs_method){ZS_KIND_SLOPE, method.precision, ZS_ROUNDING_EMULATED, false, method.slots};
+}
+
+/* ---- scene.c ---- */
+
+/* Puts all the objects on that device, or on failure leaves them where they were. */
+zs_status zs_scene_move(zs_scene *scene, zs_device device);
+
+/* Gives back the buffers of the last picture. */
+void zs_scene_release_film(zs_scene *scene);
+
+/* ---- render.c ---- */
+
+double zs_scene_setup_ms(const zs_scene *scene);
+
+/* Tells the caller that this share of the present pass is done. ZS_CANCELLED if it asks to stop. */
+zs_status zs_scene_report(const zs_scene *scene, double share);
+
+/* ---- plan.c. It needs ZS_BACKEND_SCOPE. ---- */
+
+/* Shadow rays have this many times the tolerance, and start as far off the surface. */
+enum { ZS_SHADOW_TOLERANCE = 4 };
+
+/* Fills in the object's method, and its pass but for the hits and the tally. It makes a tree where one is
+ * wanted. */
+zs_status zs_object_plan(zs_object *object, const zs_render_options *options, const zs_view *view);
+
+/* ---- settle.c ---- */
+
+/* Merges and checks the caller's options, and fills in what they leave to the scene. */
+zs_status zs_scene_settle(zs_scene *scene, const zs_render_options *given, zs_render_options *options);
+
+/* ---- framing.c. `up` must be a unit vector. ---- */
+
+zs_status zs_place_camera(zs_scene *scene, zs_render_options *options);
+zs_status zs_place_floor(zs_scene *scene, zs_render_options *options);
+
+/* ---- camera.c ---- */
+
+typedef struct zs_lens {
+    double forward[3], right[3], down[3];
+    double half_height; /* of the picture, at a distance of 1 */
+} zs_lens;
+
+zs_lens zs_lens_of(const zs_render_options *options, const double forward[3]);
+
+/* A unit vector along the floor: x, unless that is nearly up. */
+void zs_level_direction(const double up[3], double across[3]);
+
+/* For settled options, and the sample of that number. */
+zs_view zs_view_of(const zs_render_options *options, int sample);
+
+zs_bounds zs_object_box(const zs_object *object);
+zs_bounds zs_scene_boxes(const zs_scene *scene);
+
+/* The width of a pixel at the box's middle. */
+double zs_pixel_size(const zs_view *view, const zs_bounds *box);
+
+/* Sets the layer's pixels to those that may see the box, in any sample. */
+void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box);
+
+/* ---- tree.c. These need ZS_BACKEND_SCOPE. ---- */
+
+/* Makes the tree unless the store has it already: with leaves no deeper than `deepest`, and where it can, no
+ * more parents of leaves than most_parents. */
+zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method method, int deepest,
+                             uint64_t most_parents);
+void zs_tree_store_release(zs_tree_store *store, zs_backend *backend);
+
+#endif

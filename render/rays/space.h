@@ -1,0 +1,68 @@
+/* Vectors and boxes on the host. Nothing here calls a library function that machines round differently. */
+#ifndef ZS_RENDER_RAYS_SPACE_H
+#define ZS_RENDER_RAYS_SPACE_H
+
+#include "render/rays/view.h"
+
+static inline double zs_length(const double v[3]) {
+    const double size = fmax(fmax(fabs(v[0]), fabs(v[1])), fabs(v[2]));
+    if (!(size > 0)) return 0;
+    const double scaled[3] = {v[0] / size, v[1] / size, v[2] / size};
+    return size * sqrt(zs_dot(scaled, scaled));
+}
+
+static inline void zs_normalise(double v[3]) {
+    const double length = zs_length(v);
+    for (int k = 0; k < 3; k++) v[k] /= length;
+}
+
+static inline void zs_cross(const double a[3], const double b[3], double product[3]) {
+    for (int k = 0; k < 3; k++)
+        product[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
+}
+
+static inline void zs_subtract(const double a[3], const double b[3], double difference[3]) {
+    for (int k = 0; k < 3; k++) difference[k] = a[k] - b[k];
+}
+
+typedef struct zs_bounds {
+    double lo[3], hi[3];
+} zs_bounds;
+
+static inline zs_bounds zs_no_bounds(void) {
+    return (zs_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline void zs_bounds_include(zs_bounds *all, const zs_bounds *part) {
+    for (int k = 0; k < 3; k++)
+        all->lo[k] = fmin(all->lo[k], part->lo[k]), all->hi[k] = fmax(all->hi[k], part->hi[k]);
+}
+
+static inline double zs_bounds_diagonal(const zs_bounds *bounds) {
+    double sides[3];
+    zs_subtract(bounds->hi, bounds->lo, sides);
+    return zs_length(sides);
+}
+
+/* The largest coordinate, without its sign. */
+static inline double zs_bounds_magnitude(const zs_bounds *bounds) {
+    double most = 0;
+    for (int k = 0; k < 3; k++) most = fmax(most, fmax(fabs(bounds->lo[k]), fabs(bounds->hi[k])));
+    return most;
+}
+
+/* The way to one of a box's eight corners. */
+static inline void zs_corner_from(const zs_bounds *box, int corner, const double origin[3],
+                                  double offset[3]) {
+    for (int k = 0; k < 3; k++) offset[k] = (corner >> k & 1 ? box->hi[k] : box->lo[k]) - origin[k];
+}
+
+/* The least product of a direction with the way from origin to a point of the box. */
+static inline double zs_least_along(const zs_bounds *box, const double origin[3], const double direction[3]) {
+    double least = 0;
+    for (int k = 0; k < 3; k++)
+        least += ((direction[k] > 0 ? box->lo[k] : box->hi[k]) - origin[k]) * direction[k];
+    return least;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* Making the tree that tree.inl walks. */
+#include "base/error.h"
+#include "render/rays/scene.h"
+
+void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
+    zs_descent_reset(backend, &store->descent);
+    for (int level = 0; level < ZS_DEEPEST_LEAF; level++)
+        zs_level_record_release(backend, &store->records[level]);
+    zs_memory_give(backend, &store->leaves);
+    store->made = false, store->tree = (zs_ray_tree){0};
+}
+
+/* Whether a level of pruning took less than an eighth off the mean tape. A picture runs each tape too few
+ * times to repay more such levels. While the regions are few, they may only be larger than all the parts. */
+static bool has_stalled(const zs_prune_tally *before, const zs_prune_tally *after) {
+    return after->visited != before->visited && after->visited >= 128 &&
+           (double)after->cost * (double)before->visited >
+               0.875 * (double)before->cost * (double)after->visited;
+}
+
+/* Down to the parents of the leaves. Those must be at least at the level where regions have their programs.
+ */
+static zs_status descend(zs_tree_store *store, zs_engine *engine) {
+    zs_descent *descent = &store->descent;
+    for (int level = 0; level < store->deepest; level++) {
+        if (level > zs_top_level(3) && 4 * descent->lists[ZS_LIST_ACTIVE].count > store->most_parents) break;
+        const zs_prune_tally before = descent->pruning.last;
+        ZS_TRY(zs_descent_step(engine, descent, store->deepest, &store->records[level]));
+        store->tree.masks[level] = store->records[level].active.data;
+        store->tree.first[level] = store->records[level].first.data;
+        if (level >= zs_top_level(3) && has_stalled(&before, &descent->pruning.last))
+            descent->pruning.last.open = 0;
+        if (!descent->stats[level].cells) return ZS_OK;
+    }
+    store->tree.level = descent->level + 1;
+    return zs_descent_prune(engine, descent, store->tree.level);
+}
+
+static zs_status grow(zs_tree_store *store, zs_engine *engine, zs_method method) {
+    zs_backend *backend = engine->backend;
+    store->descent = (zs_descent){.level = -1, .rounding = method.rounding};
+    ZS_TRY(descend(store, engine));
+    if (!store->tree.level) return ZS_OK;
+    const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
+    ZS_TRY(zs_memory_take(backend, 8 * batch.count, zs_reading_size(method.precision), &store->leaves));
+    store->tree.parents = batch.parents, store->tree.leaves = store->leaves.data,
+    store->tree.regions = batch.regions;
+    return zs_ray_ops_of(backend)->read_leaves(backend, &batch, store->leaves.data);
+}
+
+zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method method, int deepest,
+                             uint64_t most_parents) {
+    zs_backend *backend = engine->backend;
+    if (store->made && store->constants_version == backend->constants_version && store->deepest == deepest &&
+        store->most_parents == most_parents && store->precision == method.precision)
+        return ZS_OK;
+    zs_tree_store_release(store, backend);
+    store->constants_version = backend->constants_version, store->deepest = deepest;
+    store->most_parents = most_parents, store->precision = method.precision;
+    const zs_status status = grow(store, engine, method);
+    store->made = status == ZS_OK;
+    return status;
+}
