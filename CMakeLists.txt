@@ -39,6 +39,7 @@ target_include_directories(svna INTERFACE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(svna INTERFACE m)
 
 include(cmake/library.cmake)
+include(cmake/plot.cmake)
 
 add_subdirectory(cli)
 if(ZS_TESTS)

@@ -20,7 +20,7 @@ typedef struct command {
 const option *next_option(const command *c, const option *o);
 
 extern const command cells_command, mesh_command, contour_command, measure_command, bound_command,
-    roots_command, bench_command;
+    roots_command, plot_command, bench_command;
 
 /* Reads the words that follow the command's name. Release *r with request_free, on failure too. */
 zs_status parse_arguments(request *r, const command *c, int count, char **words);

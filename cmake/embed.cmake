@@ -1,4 +1,4 @@
-# zs_embed(TARGET SYMBOL FILE...) builds text files, named from the project's root, into TARGET as
+# zs_embed(TARGET SYMBOL FILE...) builds files, named in full or from the project's root, into TARGET as
 #     const char *const SYMBOL[] = {name, text, name, text, ..., NULL};
 # The same file, run as a script, writes that source.
 
@@ -8,7 +8,8 @@ if(CMAKE_SCRIPT_MODE_FILE)
   set(table "")
   set(index 0)
   foreach(file IN LISTS files)
-    file(READ "${ROOT}/${file}" hex HEX)
+    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${ROOT}" OUTPUT_VARIABLE path)
+    file(READ "${path}" hex HEX)
     string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
     string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")
     string(APPEND arrays "static const unsigned char text${index}[] = {\n${bytes}0};\n")
@@ -21,7 +22,7 @@ endif()
 
 function(zs_embed target symbol)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c")
-  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE paths)
+  list(TRANSFORM ARGN REPLACE "^[^/].*" "${PROJECT_SOURCE_DIR}/\\0" OUTPUT_VARIABLE paths)
   string(REPLACE ";" "|" files "${ARGN}")
   add_custom_command(
     OUTPUT "${output}"

@@ -14,6 +14,7 @@ typedef struct zs_declared {
     bool has_level;
     int level;
     double cell_size;
+    zs_relation relation;
 } zs_declared;
 
 struct zs_model {

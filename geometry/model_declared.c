@@ -14,6 +14,10 @@ double zs_model_cell_size(const zs_model *model) {
     return model ? model->declared.cell_size : 0;
 }
 
+zs_relation zs_model_relation(const zs_model *model) {
+    return model ? model->declared.relation : ZS_RELATION_NONE;
+}
+
 const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value) {
     if (default_value) *default_value = 0;
     if (!model || index >= model->graph.parameter_count) return NULL;

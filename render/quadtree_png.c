@@ -12,7 +12,6 @@
 
 #include "base/caption.h"
 #include "base/error.h"
-#include "render/image.h"
 
 /* The palette has a pair of entries for each pen: its fill, then its border. */
 enum { PEN_PAPER, PEN_INK, PEN_LEVEL_0 };
@@ -135,7 +134,8 @@ static zs_status paint_level(tree_picture *picture, zs_engine *engine, int level
     return zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, paint_cells, picture);
 }
 
-static zs_status paint_tree(tree_picture *picture, zs_engine *engine) {
+/* In 2D the colours go to the levels down to `deepest`, however deep this tree is. */
+static zs_status paint_tree(tree_picture *picture, zs_engine *engine, int deepest) {
     zs_image *image = &picture->image;
     const int last = picture->last_level;
     if (picture->dimension == 1) {
@@ -143,8 +143,6 @@ static zs_status paint_tree(tree_picture *picture, zs_engine *engine) {
         for (int level = 0; level < last; level++)
             ZS_TRY(paint_level(picture, engine, level, PEN_LEVEL_0 + level, false));
     } else {
-        /* The colours go to the levels whose cells are 2 pixels or more, however deep this tree is. */
-        const int deepest = clamp(logb(fmax(picture->root[0], picture->root[1]) / 2), 0, DEEPEST_2D);
         choose_colours(image, 0, deepest);
         paint_box(image, (span){0, image->width}, (span){0, image->height}, PEN_LEVEL_0, false);
         for (int level = 1; level <= deepest && level <= last; level++)
@@ -157,36 +155,61 @@ static zs_status paint_tree(tree_picture *picture, zs_engine *engine) {
 
 /* The root's side is the better figure, unless the root is padded: a tiny box far from the origin loses its
  * size when its ends become doubles. */
-static double box_side(const zs_engine_info *info, int axis) {
+double zs_box_side(const zs_engine_info *info, int axis) {
     const double side = info->hi[axis] - info->lo[axis];
     const double doubt = 4 * DBL_EPSILON * fmax(fabs(info->lo[axis]), fabs(info->hi[axis]));
     return side > 0 && side < info->root[axis] - doubt ? side : info->root[axis];
 }
 
-static void choose_frame(tree_picture *picture, const zs_engine_info *info, int size) {
-    zs_image *image = &picture->image;
-    const double width = box_side(info, 0);
+static void choose_size(zs_image *image, const zs_engine_info *info, int size) {
     if (info->dimension == 1) {
         image->width = size;
         image->height = clamp(size / 24.0 * (info->level + 1), 1, size / 2);
     } else {
-        const double height = box_side(info, 1), longer = fmax(width, height);
+        const double width = zs_box_side(info, 0), height = zs_box_side(info, 1),
+                     longer = fmax(width, height);
         image->width = clamp(size * (width / longer) + 0.5, 1, size);
         image->height = clamp(size * (height / longer) + 0.5, 1, size);
-        picture->root[1] = image->height * (info->root[1] / height);
     }
-    picture->root[0] = image->width * (info->root[0] / width);
+}
+
+/* The root cell's side in pixels. */
+static double root_side(const zs_image *image, const zs_engine_info *info, int axis) {
+    if (axis >= info->dimension) return 0;
+    return (axis ? image->height : image->width) * (info->root[axis] / zs_box_side(info, axis));
+}
+
+int zs_tree_deepest_colour(double root_pixels) {
+    return clamp(logb(root_pixels / 2), 0, DEEPEST_2D);
+}
+
+zs_colour zs_tree_colour(int level, int deepest) {
+    zs_image image = {0};
+    choose_colours(&image, 0, deepest);
+    return image.palette[(size_t)2 * (level < 0 ? PEN_INK : PEN_LEVEL_0 + level)];
+}
+
+zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest) {
+    const zs_engine_info info = *zs_engine_get_info(engine);
+    tree_picture picture = {.image = {.width = image->width, .height = image->height},
+                            .dimension = info.dimension,
+                            .last_level = info.level,
+                            .root = {root_side(image, &info, 0), root_side(image, &info, 1)}};
+    picture.image.pixels = calloc((size_t)image->width, (size_t)image->height);
+    const zs_status status = picture.image.pixels ? paint_tree(&picture, engine, deepest) : ZS_FAIL_MEMORY();
+    *image = picture.image;
+    return status;
 }
 
 zs_status zs_cells_write_png(zs_engine *engine, zs_output *file, const zs_write_options *options) {
     const zs_engine_info info = *zs_engine_get_info(engine);
-    tree_picture picture = {.dimension = info.dimension, .last_level = info.level};
-    choose_frame(&picture, &info, options->image_size);
-    picture.image.pixels = calloc((size_t)picture.image.width, (size_t)picture.image.height);
-    if (!picture.image.pixels) return ZS_FAIL_MEMORY();
+    zs_image image = {0};
+    choose_size(&image, &info, options->image_size);
     const zs_caption title = zs_caption_of("tree of cells", info.level, info.rounding);
-    zs_status status = paint_tree(&picture, engine);
-    if (status == ZS_OK) status = zs_image_write_png(&picture.image, title.text, file);
-    free(picture.image.pixels);
+    const int deepest =
+        zs_tree_deepest_colour(fmax(root_side(&image, &info, 0), root_side(&image, &info, 1)));
+    zs_status status = zs_tree_paint(&image, engine, deepest);
+    if (status == ZS_OK) status = zs_image_write_png(&image, title.text, file);
+    free(image.pixels);
     return status;
 }

@@ -3,7 +3,7 @@
 #define ZS_ROOTS_SYSTEM_H
 
 #include "base/array.h"
-#include "roots/equation.h"
+#include "geometry/equation.h"
 #include "zerosieve/roots.h"
 
 /* A box that may hold roots. */

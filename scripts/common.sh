@@ -22,6 +22,8 @@ has_package() {
     g++) has_program "${CXX:-c++}" ;;
     libc6-dev) has_header stdio.h ;;
     libpng-dev) has_header png.h ;;
+    libstb-dev) has_header stb/stb_truetype.h ;;
+    fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
     locales) [ -e /usr/share/i18n/locales/de_DE ] ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
@@ -57,6 +59,8 @@ install_missing() {
 install_for_build() {
     if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
     install_missing gcc libc6-dev make cmake libpng-dev "$@"
+    # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
+    (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
 }
 
 # A job for each core, as far as there is a GiB of free memory for each, in a container too.

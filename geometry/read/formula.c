@@ -38,6 +38,10 @@ zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *
 /* With the left side's code emitted, reads a relation and its right side if there is one. */
 static zs_status read_relation(zs_parser *parser) {
     const zs_token sign = parser->token;
+    const bool unequal = sign.kind == ZS_TOKEN_LESS || sign.kind == ZS_TOKEN_GREATER;
+    parser->relation = sign.kind == ZS_TOKEN_END ? ZS_RELATION_NONE
+                       : unequal                 ? ZS_RELATION_INEQUALITY
+                                                 : ZS_RELATION_EQUATION;
     if (sign.kind == ZS_TOKEN_END) return ZS_OK;
     if (sign.kind == ZS_TOKEN_DEFINE)
         return ZS_FAIL_AT(parser->source, sign.start, "':=' needs a new name on its left, as in r := 1");
@@ -336,6 +340,7 @@ zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *na
     zs_parser parser = {.source = source, .graph = graph, .names = names, .choice = choice};
     zs_status status = read_statements(&parser, result);
     if (status == ZS_OK) status = zs_declarations_read(&parser, *result, declared);
+    if (status == ZS_OK) declared->relation = choice ? ZS_RELATION_NONE : parser.relation;
     if (status == ZS_OK) status = mark_parameters(&parser, *result);
     release(&parser);
     return status;

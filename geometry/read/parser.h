@@ -49,6 +49,7 @@ typedef struct zs_parser {
     zs_place end;                        /* of the statement; from there on every token is ZS_TOKEN_END */
     ZS_ARRAY(struct zs_pending) pending; /* expression.c's stack */
     bool bars_may_nest;                  /* a bar that was taken to close could have opened instead */
+    zs_relation relation;                /* of the latest statement that could have one */
     bool calls_shapes;                   /* so far */
 
     zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */

@@ -61,6 +61,16 @@ ZS_API const char *zs_model_box(const zs_model *model);
 ZS_API int zs_model_level(const zs_model *model);
 ZS_API double zs_model_cell_size(const zs_model *model);
 
+typedef enum zs_relation {
+    ZS_RELATION_NONE = 0,
+    ZS_RELATION_EQUATION = 1,  /* a = b */
+    ZS_RELATION_INEQUALITY = 2 /* a < b or a > b, strict or not */
+} zs_relation;
+
+/* How the last statement of the model's text was written. It does not change f. Models from
+ * zs_equations_parse, from .vm files and from callbacks have none. */
+ZS_API zs_relation zs_model_relation(const zs_model *model);
+
 /* The name of a parameter, counting from 0, or NULL past the last. The model owns it. Unless default_value is
  * NULL it gets the default, or a double beside it. */
 ZS_API const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value);

@@ -14,6 +14,7 @@
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
 #include "zerosieve/picture.h"
+#include "zerosieve/plot.h"
 #include "zerosieve/roots.h"
 #include "zerosieve/shapes.h"
 

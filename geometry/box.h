@@ -1,6 +1,6 @@
-/* Boxes, and the numbers that the root finder works in. */
-#ifndef ZS_ROOTS_BOX_H
-#define ZS_ROOTS_BOX_H
+/* Boxes, and the numbers that work on the host is done in: roots, and the poles of plots. */
+#ifndef ZS_GEOMETRY_BOX_H
+#define ZS_GEOMETRY_BOX_H
 
 #include <float.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "roots/equation.h"
+#include "geometry/equation.h"
 
-enum { MOST_PIECES = 4, MOST_ORDER = 1000 };
+enum { MOST_PIECES = ZS_MOST_PIECES, MOST_ORDER = 1000 };
 
 /* A function that lies in factor (x - anchor)^order. */
 typedef struct power {
@@ -145,16 +145,84 @@ static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *
     return true;
 }
 
-static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step) {
+/* ---- Functions that svna's intervals say too little of. ---- */
+
+static zs_range part_of(zs_range x, double lo, double hi) {
+    return svna_f64_interval_intersect(x, (zs_range){lo, hi, 0});
+}
+
+static zs_range applied(zs_equation *equation, zs_op op, zs_range a, zs_range b) {
+    return zs_equation_apply(equation, op, (const zs_range[3]){a, b, a}, 0);
+}
+
+/* Below 1/2, by reflection: gamma(a) = pi / (sinpi(a) gamma(1 - a)), and lgamma(a) = log |gamma(a)|. */
+static void include_gamma(zs_equation *equation, pieces *z, zs_op op, zs_range a) {
+    const zs_range pi = {0x1.921fb54442d18p1, 0x1.921fb54442d19p1, 0}, left = part_of(a, -INFINITY, 0.5);
+    if (a.hi > 0.5) include(z, applied(equation, op, part_of(a, 0.5, INFINITY), a));
+    const zs_range sine = applied(equation, ZS_OP_SINPI, left, left);
+    const zs_range mirrored = applied(equation, op, svna_f64_interval_sub(zs_point(1), left), left);
+    for (int side = 0; side < 2; side++) {
+        const zs_range half = side ? part_of(sine, 0, 1) : part_of(sine, -1, 0);
+        const zs_range ratio = svna_f64_interval_div(pi, half);
+        if (op == ZS_OP_TGAMMA)
+            include(z, svna_f64_interval_div(ratio, mirrored));
+        else
+            include(z, svna_f64_interval_sub(
+                           applied(equation, ZS_OP_LOG, svna_f64_interval_abs(ratio), ratio), mirrored));
+    }
+}
+
+static bool is_log_of(const zs_tape *tape, uint32_t logarithm, uint32_t value) {
+    const uint32_t first = zs_tape_first_result(tape);
+    return logarithm >= first && tape->code[logarithm - first].op == ZS_OP_LOG &&
+           tape->code[logarithm - first].in[0] == value;
+}
+
+/* a log a falls from its limit 0 while 0 < a < 1 / e, and so a^a falls from 1. Neither is defined for
+ * -1 < a < 0. */
+static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction *step) {
+    const bool product = step->op == ZS_OP_MUL,
+               power_of_itself = step->op == ZS_OP_POW && step->in[0] == step->in[1];
+    const bool first = product && is_log_of(&equation->tape, step->in[0], step->in[1]);
+    if (!power_of_itself && !first && !(product && is_log_of(&equation->tape, step->in[1], step->in[0])))
+        return false;
+    const zs_range a = equation->values[step->in[first]].f, end = zs_point(a.hi);
+    if (!(a.lo > -1 && a.lo <= 0 && a.hi > 0 && a.hi < 0.25)) return false;
+    const zs_range least = product ? svna_f64_interval_mul(end, applied(equation, ZS_OP_LOG, end, end))
+                                   : applied(equation, ZS_OP_POW, end, end);
+    include(z, (zs_range){least.lo, product ? 0 : 1, 0});
+    return true;
+}
+
+/* A base below 0 has only whole exponents, which are taken one by one if they are few. */
+static bool include_powers(zs_equation *equation, pieces *z, zs_range base, zs_range exponent) {
+    if (!(base.lo < 0 && zs_width(exponent) < MOST_PIECES && zs_magnitude(exponent) < MOST_ORDER))
+        return false;
+    if (base.hi >= 0) include(z, applied(equation, ZS_OP_POW, part_of(base, 0, INFINITY), exponent));
+    const zs_range below = part_of(base, -INFINITY, 0), x[3] = {below, below, below};
+    for (int n = (int)ceil(exponent.lo); n <= exponent.hi; n++)
+        include(z, zs_equation_apply(equation, ZS_OP_POWI, x, n));
+    return true;
+}
+
+static bool include_special(zs_equation *equation, pieces *z, zs_op op, const zs_range x[3]) {
+    if (op == ZS_OP_POW) return include_powers(equation, z, x[0], x[1]);
+    if ((op != ZS_OP_TGAMMA && op != ZS_OP_LGAMMA) || x[0].lo > 0) return false;
+    return include_gamma(equation, z, op, x[0]), true;
+}
+
+static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step, bool thorough) {
     const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
     const pieces *c = &equation->pieces[step->in[2]];
     const int operands = zs_op_operands(step->op);
     z->never_zero = cannot_be_zero(step, a, b);
     if (include_signs(&equation->tape, z, step, equation->values[step->out].f)) return;
+    if (thorough && include_limit(equation, z, step)) return;
     for (int i = 0; i < a->count; i++)
         for (int j = 0; j < (operands > 1 ? b->count : 1); j++)
             for (int k = 0; k < (operands > 2 ? c->count : 1); k++) {
                 const zs_range x[3] = {a->at[i], b->at[j], c->at[k]};
+                if (thorough && include_special(equation, z, step->op, x)) continue;
                 const zs_range whole = zs_equation_apply(equation, step->op, x, step->integer);
                 if (svna_f64_interval_is_empty(whole)) continue;
                 if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole))
@@ -163,7 +231,8 @@ static void include_result(zs_equation *equation, pieces *z, const zs_instructio
 }
 
 /* ---- Beside an anchor at which f is undefined, as 1 / x - 1 / x^2 and sin(x) / x are at 0. Only the other
- * points count then, and powers of the distance from the anchor cancel. ---- */
+ * points count then, and powers of the distance from the anchor cancel. The anchor is a value of one axis, so
+ * in 2D a line across the box. ---- */
 
 static power raised(power a, int n) {
     return (power){svna_f64_interval_powi(a.factor, n), a.order * n};
@@ -193,7 +262,7 @@ static power power_of_result(const zs_instruction *step, power a, power b, zs_ra
 
 /* Sets z's power, and narrows z by it. A continuous function that is 0 at the anchor is its mean slope times
  * the offset. Any other is at least its own range times the power 0. step is NULL for x and the constants. */
-static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_instruction *step,
+static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_instruction *step, int axis,
                             zs_range offset) {
     pieces *all = equation->pieces, *z = &all[value];
     const svna_f64_slopes *v = &equation->values[value];
@@ -201,7 +270,7 @@ static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_inst
     if (step) p = power_of_result(step, all[step->in[0]].power, all[step->in[1]].power, offset);
     const bool known = !p.factor.flags && llabs(p.order) <= MOST_ORDER;
     if (z->zero_at_anchor && !v->f.flags && !(known && p.order > 0))
-        p = (power){svna_f64_interval_of(v->d[0].lo, v->d[0].hi), 1};
+        p = (power){svna_f64_interval_of(v->d[axis].lo, v->d[axis].hi), 1};
     else if (!known)
         p = (power){z->count ? svna_f64_interval_of(z->at[0].lo, z->at[z->count - 1].hi) : zs_point(1), 0};
     z->power = p;
@@ -213,27 +282,48 @@ static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_inst
     for (int i = 0; i < before.count; i++) include(z, svna_f64_interval_intersect(before.at[i], range));
 }
 
-bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box) {
+/* Whether f is undefined wherever that axis has its simplest value in the box. */
+static bool is_punctured(zs_equation *equation, const zs_box *box, int axis) {
+    zs_box anchor = *box;
+    anchor.side[axis] = zs_box_simplest(box).side[axis];
+    return svna_f64_interval_is_empty(zs_equation_range(equation, &anchor));
+}
+
+/* axis is -1, or that for which is_punctured has just said yes. */
+static const pieces *run(zs_equation *equation, const zs_box *box, int axis, bool thorough) {
     const zs_tape *tape = &equation->tape;
     const uint32_t first = zs_tape_first_result(tape), count = first + tape->length;
     const zs_box anchor = zs_box_simplest(box);
-    const bool punctured =
-        tape->axes == 1 && svna_f64_interval_is_empty(zs_equation_range(equation, &anchor));
     for (uint32_t i = 0; i < count; i++)
-        equation->pieces[i] = (pieces){.zero_at_anchor = punctured && zs_is_zero(equation->values[i].f)};
+        equation->pieces[i] = (pieces){.zero_at_anchor = axis >= 0 && zs_is_zero(equation->values[i].f)};
     zs_equation_slopes(equation, box);
     for (uint32_t i = 0; i < count; i++) {
         pieces *z = &equation->pieces[i];
         const zs_instruction *step = i < first ? NULL : &tape->code[i - first];
         if (step)
-            include_result(equation, z, step);
+            include_result(equation, z, step, thorough);
         else
             include(z, equation->values[i].f);
-        if (punctured)
-            narrow_by_power(equation, i, step, svna_f64_interval_sub(box->side[0], anchor.side[0]));
+        if (axis >= 0)
+            narrow_by_power(equation, i, step, axis,
+                            svna_f64_interval_sub(box->side[axis], anchor.side[axis]));
         bool holds_zero = false;
         for (int j = 0; j < z->count; j++) holds_zero |= svna_f64_interval_possibly_zero(z->at[j]);
         z->never_zero |= !holds_zero;
     }
-    return equation->pieces[tape->result].never_zero;
+    return &equation->pieces[tape->result];
+}
+
+bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box) {
+    const bool punctured = equation->tape.axes == 1 && is_punctured(equation, box, 0);
+    return run(equation, box, punctured ? 0 : -1, false)->never_zero;
+}
+
+zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box) {
+    int axis = 2;
+    while (axis >= 0 && !(equation->tape.axes >> axis & 1 && is_punctured(equation, box, axis))) axis--;
+    const pieces *f = run(equation, box, axis, true);
+    zs_ranges ranges = {.count = f->count, .never_zero = f->never_zero};
+    for (int i = 0; i < f->count; i++) ranges.at[i] = f->at[i];
+    return ranges;
 }

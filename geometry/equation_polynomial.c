@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "roots/equation.h"
+#include "geometry/equation.h"
 
 enum { MOST_DEGREE = 128, MOST_COEFFICIENTS = 1 << 18 };
 

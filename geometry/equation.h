@@ -1,9 +1,9 @@
 /* One equation f = 0, and the ways of enclosing f on a box. */
-#ifndef ZS_ROOTS_EQUATION_H
-#define ZS_ROOTS_EQUATION_H
+#ifndef ZS_GEOMETRY_EQUATION_H
+#define ZS_GEOMETRY_EQUATION_H
 
 #include "geometry/model.h"
-#include "roots/box.h"
+#include "geometry/box.h"
 
 typedef struct zs_equation {
     const zs_graph *graph;
@@ -19,13 +19,16 @@ typedef struct zs_equation {
 zs_status zs_equation_init(zs_equation *equation, const zs_model *model);
 void zs_equation_release(zs_equation *equation);
 
+/* Gives some parameters other values than their defaults. */
+zs_status zs_equation_set(zs_equation *equation, const zs_setting *settings, size_t count);
+
 zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
 
 /* One operation. `integer` is as in an instruction. */
 zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer);
 
-/* ---- pieces.c ---- */
+/* ---- equation_pieces.c ---- */
 
 zs_status zs_pieces_init(zs_equation *equation);
 
@@ -33,7 +36,19 @@ zs_status zs_pieces_init(zs_equation *equation);
  * jump, or only underflows. */
 bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box);
 
-/* ---- polynomial.c ---- */
+enum { ZS_MOST_PIECES = 4 };
+
+/* Every value that f takes in a box lies in one of these. With none, it is defined nowhere there. */
+typedef struct zs_ranges {
+    zs_range at[ZS_MOST_PIECES];
+    int count;
+    bool never_zero; /* even if one of them holds 0 */
+} zs_ranges;
+
+/* It takes more trouble than zs_pieces_miss_zero: over a 0 / 0 along any axis, and over special functions. */
+zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box);
+
+/* ---- equation_polynomial.c ---- */
 
 /* Sets `polynomial` if f is one in a single unknown, of a degree that is worth expanding. */
 zs_status zs_polynomial_init(zs_equation *equation);

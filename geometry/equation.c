@@ -1,4 +1,4 @@
-#include "roots/equation.h"
+#include "geometry/equation.h"
 
 #include <stdlib.h>
 
@@ -24,6 +24,21 @@ zs_status zs_equation_init(zs_equation *equation, const zs_model *model) {
         equation->values[3 + i] = svna_f64_slopes_constant((zs_range){c.lo, c.hi, c.flags});
     }
     ZS_TRY(zs_pieces_init(equation));
+    return zs_polynomial_init(equation);
+}
+
+zs_status zs_equation_set(zs_equation *equation, const zs_setting *settings, size_t count) {
+    if (!count) return ZS_OK;
+    const zs_tape *tape = &equation->tape;
+    zs_enclosure *c = calloc((size_t)tape->constant_count + 1, sizeof *c);
+    if (!c) return ZS_FAIL_MEMORY();
+    const zs_status status = zs_tape_constants(tape, equation->graph, settings, count, c);
+    for (uint32_t i = 0; i < tape->constant_count && status == ZS_OK; i++)
+        equation->values[3 + i] = svna_f64_slopes_constant((zs_range){c[i].lo, c[i].hi, c[i].flags});
+    free(c);
+    ZS_TRY(status);
+    free(equation->polynomial);
+    equation->polynomial = NULL, equation->finitely_many_roots = false;
     return zs_polynomial_init(equation);
 }
 

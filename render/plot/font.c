@@ -1,0 +1,144 @@
+#include "render/plot/font.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+int zs_utf8_next(const char **at) {
+    static const int least[] = {0, 0x80, 0x800, 0x10000};
+    const int lead = (unsigned char)*(*at)++;
+    if (lead < 0x80) return lead;
+    if (lead < 0xc0 || lead >= 0xf8) return -1;
+    const int more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+    int code = lead & (0x3f >> more);
+    for (int i = 0; i < more; i++) {
+        if (((unsigned char)**at & 0xc0) != 0x80) return -1;
+        code = code << 6 | ((unsigned char)*(*at)++ & 0x3f);
+    }
+    return code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? -1 : code;
+}
+
+static bool is_letter(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+bool zs_label_slants(const zs_label *label, size_t byte) {
+    const char *at = label->text + byte;
+    return label->formula && strchr("fxy", *at) && !is_letter(at[1]) && !(byte && is_letter(at[-1]));
+}
+
+#ifndef ZS_HAVE_FONT
+
+zs_status zs_font_check(void) {
+    return ZS_FAIL(ZS_UNSUPPORTED,
+                   "this zerosieve was built without a font, so a plot with axes can be written as "
+                   ".svg but not as .png; install libstb-dev and fonts-dejavu-core, and build again");
+}
+
+double zs_text_width(const char *text, double size) {
+    double width = 0;
+    for (; *text; width += 0.6 * size) zs_utf8_next(&text);
+    return width;
+}
+
+zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user) {
+    (void)label, (void)draw, (void)user;
+    return zs_font_check();
+}
+
+#else
+
+#ifndef __clang_analyzer__ /* it would report on the library's own code */
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#endif
+#include <stb_truetype.h>
+
+extern const char *const zs_font_file[]; /* its name and its bytes: see cmake/embed.cmake */
+
+static bool open_font(stbtt_fontinfo *font) {
+    *font = (stbtt_fontinfo){0};
+    return stbtt_InitFont(font, (const unsigned char *)zs_font_file[1], 0);
+}
+
+zs_status zs_font_check(void) {
+    stbtt_fontinfo font;
+    return open_font(&font)
+               ? ZS_OK
+               : ZS_FAIL(ZS_UNSUPPORTED, "the built-in font %s is not TrueType", zs_font_file[0]);
+}
+
+/* In the font's units, up to the character at `next`. */
+static int advance_of(const stbtt_fontinfo *font, int code, const char *next) {
+    int advance = 0;
+    stbtt_GetCodepointHMetrics(font, code, &advance, NULL);
+    return *next ? advance + stbtt_GetCodepointKernAdvance(font, code, zs_utf8_next(&next)) : advance;
+}
+
+double zs_text_width(const char *text, double size) {
+    stbtt_fontinfo font;
+    if (!open_font(&font)) return 0;
+    double width = 0;
+    while (*text) {
+        const int code = zs_utf8_next(&text);
+        width += advance_of(&font, code, text);
+    }
+    return width * stbtt_ScaleForMappingEmToPixels(&font, (float)size);
+}
+
+/* Slants and turns a point of an outline, and takes it into the outline's bounds. */
+static void place_point(short *x, short *y, bool slanted, bool upward, int lo[2], int hi[2]) {
+    const int along = *x + (slanted ? *y / 5 - 100 : 0),
+              point[2] = {upward ? -*y : along, upward ? along : *y};
+    *x = (short)point[0], *y = (short)point[1];
+    for (int k = 0; k < 2; k++)
+        lo[k] = point[k] < lo[k] ? point[k] : lo[k], hi[k] = point[k] > hi[k] ? point[k] : hi[k];
+}
+
+/* The caller frees the glyph's coverage. */
+static zs_status rasterise(zs_glyph *glyph, const stbtt_fontinfo *font, int code, double scale,
+                           const double origin[2], bool slanted, bool upward) {
+    stbtt_vertex *outline = NULL;
+    const int count = stbtt_GetCodepointShape(font, code, &outline);
+    int lo[2] = {0, 0}, hi[2] = {0, 0};
+    for (int i = 0; i < count; i++) {
+        place_point(&outline[i].x, &outline[i].y, slanted, upward, lo, hi);
+        if (outline[i].type >= STBTT_vcurve)
+            place_point(&outline[i].cx, &outline[i].cy, slanted, upward, lo, hi);
+        if (outline[i].type == STBTT_vcubic)
+            place_point(&outline[i].cx1, &outline[i].cy1, slanted, upward, lo, hi);
+    }
+    *glyph = (zs_glyph){(int)floor(origin[0] + lo[0] * scale) - 1, (int)floor(origin[1] - hi[1] * scale) - 1,
+                        (int)((hi[0] - lo[0]) * scale) + 4, (int)((hi[1] - lo[1]) * scale) + 4, NULL};
+    glyph->coverage = calloc((size_t)glyph->width, (size_t)glyph->height);
+    stbtt__bitmap bitmap = {glyph->width, glyph->height, glyph->width, glyph->coverage};
+    if (glyph->coverage && count > 0)
+        stbtt_Rasterize(&bitmap, 0.2f, outline, count, (float)scale, (float)scale,
+                        (float)(origin[0] - glyph->left), (float)(origin[1] - glyph->top), 0, 0, 1, NULL);
+    stbtt_FreeShape(font, outline);
+    return glyph->coverage ? ZS_OK : ZS_FAIL_MEMORY();
+}
+
+zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user) {
+    stbtt_fontinfo font;
+    if (!open_font(&font)) return zs_font_check();
+    const double scale = stbtt_ScaleForMappingEmToPixels(&font, (float)label->size);
+    double along = -label->anchor * zs_text_width(label->text, label->size);
+    for (const char *at = label->text; *at;) {
+        const bool slanted = zs_label_slants(label, (size_t)(at - label->text));
+        const int code = zs_utf8_next(&at);
+        /* A baseline on a pixel's edge keeps the text sharp. */
+        const double origin[2] = {label->upward ? round(label->x) : label->x + along,
+                                  label->upward ? label->y - along : round(label->y)};
+        zs_glyph glyph;
+        ZS_TRY(rasterise(&glyph, &font, code, scale, origin, slanted, label->upward));
+        draw(&glyph, user);
+        free(glyph.coverage);
+        along += advance_of(&font, code, at) * scale;
+    }
+    return ZS_OK;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The font that is built into the library, if there is one. Text is UTF-8, and sizes are in pixels. */
+#ifndef ZS_RENDER_PLOT_FONT_H
+#define ZS_RENDER_PLOT_FONT_H
+
+#include "zerosieve/core.h"
+
+typedef struct zs_label {
+    char text[512];
+    double x, y;   /* a point of its baseline, from the picture's top left corner */
+    double size;   /* of an em */
+    double anchor; /* how far through the text that point is: 0, 0.5 or 1 */
+    bool upward;   /* turned to read from the bottom up */
+    bool formula;  /* its variables are slanted */
+} zs_label;
+
+/* The character at *at, which moves past it; or -1 if that is not UTF-8. *at must not be at the end. */
+int zs_utf8_next(const char **at);
+
+/* Whether the label's character at that byte is slanted. */
+bool zs_label_slants(const zs_label *label, size_t byte);
+
+/* ZS_UNSUPPORTED if there is none. */
+zs_status zs_font_check(void);
+
+/* With no font, an estimate. */
+double zs_text_width(const char *text, double size);
+
+/* A glyph's coverage from 0 to 255, in rows from the top. */
+typedef struct zs_glyph {
+    int left, top, width, height;
+    uint8_t *coverage;
+} zs_glyph;
+
+/* Hands each glyph of the label to draw. */
+zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user);
+
+#endif

@@ -1,0 +1,182 @@
+/* The graph of f, column by column. Nothing is joined up from samples: each column is inked wherever an
+ * enclosure of f on it lies, so no spike is lost, and a pole or a jump leaves a gap. */
+#include "render/plot/probe.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+enum { SAMPLES = 512, MOST_HALVINGS = 24, MOST_BOXES = 256 };
+#define MOST_WORK 4e7     /* in the units of zs_equation */
+#define FARTHEST 0x1p1020 /* so that the height of the view is finite */
+
+typedef struct stroke {
+    int column;
+    double lo, hi;
+} stroke;
+
+typedef struct tracing {
+    zs_equation equation;
+    double tolerance;      /* an enclosure may be this much taller than the graph */
+    double floor, ceiling; /* nothing beyond these is shown */
+    int column;
+    ZS_ARRAY(stroke) strokes;
+} tracing;
+
+static zs_box box_on(zs_range x) {
+    return (zs_box){{x, zs_point(0), zs_point(0)}};
+}
+
+/* About f(x), or NaN. */
+static double value_at(zs_equation *equation, double x) {
+    const zs_box point = box_on(zs_point(x));
+    const zs_ranges f = zs_probe_enclose(equation, &point, &(svna_f64_slopes){0});
+    return f.count == 1 && zs_magnitude(f.at[0]) < FARTHEST ? zs_part_way(f.at[0], 0.5) : NAN;
+}
+
+/* ---- Tracing. ---- */
+
+static zs_status add_stroke(tracing *t, zs_range y) {
+    stroke *last = t->strokes.count ? &t->strokes.items[t->strokes.count - 1] : NULL;
+    if (!last || last->column != t->column || y.lo > last->hi || y.hi < last->lo)
+        return ZS_PUSH(t->strokes, ((stroke){t->column, y.lo, y.hi}));
+    last->lo = fmin(last->lo, y.lo), last->hi = fmax(last->hi, y.hi);
+    return ZS_OK;
+}
+
+/* Whether halving x could take visible ink away. A continuous f takes every value between those at the ends.
+ */
+static bool is_loose(tracing *t, zs_range x, const zs_ranges *f, bool continuous) {
+    double height = 0;
+    for (int i = 0; i < f->count; i++)
+        height += fmax(fmin(f->at[i].hi, t->ceiling) - fmax(f->at[i].lo, t->floor), 0);
+    if (height <= t->tolerance) return false;
+    return !continuous ||
+           !(height <= t->tolerance + fabs(value_at(&t->equation, x.hi) - value_at(&t->equation, x.lo)));
+}
+
+/* Breadth first, so that a column's effort is spread evenly over what is loose in it. */
+static zs_status trace_column(tracing *t, zs_range column, uint64_t work_limit) {
+    struct {
+        zs_range x;
+        int halvings;
+    } queue[MOST_BOXES] = {{column, 0}};
+    for (int next = 0, end = 1; next < end; next++) {
+        const uint64_t before = t->equation.work;
+        const zs_range x = queue[next].x;
+        const zs_box box = box_on(x);
+        svna_f64_slopes slopes;
+        const zs_ranges f = zs_probe_enclose(&t->equation, &box, &slopes);
+        const uint64_t promised = (t->equation.work - before) * (uint64_t)(end - next + 1);
+        const double middle = zs_part_way(x, 0.5);
+        if (end + 2 <= MOST_BOXES && queue[next].halvings < MOST_HALVINGS && x.lo < middle && middle < x.hi &&
+            t->equation.work + promised < work_limit && is_loose(t, x, &f, !slopes.f.flags)) {
+            queue[end].x = (zs_range){x.lo, middle, 0}, queue[end++].halvings = queue[next].halvings + 1;
+            queue[end].x = (zs_range){middle, x.hi, 0}, queue[end++].halvings = queue[next].halvings + 1;
+            continue;
+        }
+        for (int i = 0; i < f.count; i++) ZS_TRY(add_stroke(t, f.at[i]));
+    }
+    return ZS_OK;
+}
+
+/* ---- The vertical range. ---- */
+
+static int compare_numbers(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* Where most of the graph lies, with room around it: what to show if it runs off to infinity. The samples'
+ * own range is *seen. */
+static zs_range usual_range(zs_equation *equation, zs_range box, zs_range *seen) {
+    double values[SAMPLES];
+    int count = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        values[count] = value_at(equation, zs_part_way(box, (i + 0.382) / SAMPLES));
+        count += !isnan(values[count]);
+    }
+    if (!count) return *seen = (zs_range){-1, 1, 0};
+    qsort(values, (size_t)count, sizeof *values, compare_numbers);
+    *seen = (zs_range){values[0], values[count - 1], 0};
+    const double lo = values[count / 10], hi = values[count - 1 - count / 10];
+    return hi > lo ? (zs_range){lo - (hi - lo) * 0.75, hi + (hi - lo) * 0.75, 0} : *seen;
+}
+
+/* All of the graph on each side where it is bounded, and the enclosures as far as they stay near it. */
+static zs_range choose_view(const zs_plot *plot, const tracing *t, zs_range usual) {
+    double lo = INFINITY, hi = -INFINITY;
+    for (uint32_t i = 0; i < t->strokes.count; i++)
+        lo = fmin(lo, t->strokes.items[i].lo), hi = fmax(hi, t->strokes.items[i].hi);
+    if (!(fabs(lo) < FARTHEST)) lo = usual.lo;
+    if (!(fabs(hi) < FARTHEST)) hi = usual.hi;
+    if (plot->info.mode != ZS_PLOT_GRAPH) lo = fmin(lo, 0), hi = fmax(hi, 0);
+    const double size = fmax(fabs(lo), fabs(hi)), height = hi - lo;
+    if (size < 0x1p-1000) return (zs_range){-1, 1, 0};
+    if (!(height > 0x1p-46 * size)) return (zs_range){lo - size / 2, hi + size / 2, 0};
+    zs_range view = {lo, hi, 0};
+    for (int i = 0; i < plot->info.piece_count; i++) {
+        const zs_plot_piece *p = &plot->pieces[i];
+        const double reach = fabs(p->slope) + p->error;
+        if (p->broken) continue;
+        view.lo = fmin(view.lo, fmax(isfinite(reach) ? p->centre - reach : p->least, lo - height / 4));
+        view.hi = fmax(view.hi, fmin(isfinite(reach) ? p->centre + reach : p->most, hi + height / 4));
+    }
+    return (zs_range){view.lo - height / 20, view.hi + height / 20, 0};
+}
+
+/* ---- The raster. ---- */
+
+/* Interval arithmetic places each stroke among the rows, which are closed. */
+static void ink_strokes(zs_raster *raster, const tracing *t, zs_range bottom, zs_range row_height) {
+    for (uint32_t i = 0; i < t->strokes.count; i++) {
+        const stroke *s = &t->strokes.items[i];
+        const zs_range rows =
+            svna_f64_interval_div(svna_f64_interval_sub((zs_range){s->lo, s->hi, 0}, bottom), row_height);
+        const double first = fmax(ceil(rows.lo) - 1, 0), last = fmin(floor(rows.hi), raster->count[1] - 1);
+        if (first > last) continue;
+        for (int row = (int)first; row <= (int)last; row++)
+            raster->cells[(size_t)row * raster->count[0] + s->column] = ZS_MAY_BE_ZERO;
+    }
+}
+
+static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level) {
+    zs_raster *raster = &plot->graph;
+    const bool framed = grid->dimension == 2;
+    zs_range seen = {grid->lo[1].lo, grid->hi[1].hi, 0};
+    const zs_range usual =
+        framed ? seen : usual_range(&t->equation, (zs_range){grid->lo[0].lo, grid->hi[0].hi, 0}, &seen);
+    t->floor = framed ? seen.lo : -INFINITY, t->ceiling = framed ? seen.hi : INFINITY;
+    t->tolerance =
+        fmax(fmin(zs_width(seen), zs_width(usual)) / 2 / raster->count[1], 0x1p-48 * zs_magnitude(usual));
+    for (t->column = 0; t->column < raster->count[0]; t->column++)
+        ZS_TRY(trace_column(t, zs_probe_span(grid, 0, level, t->column, t->column + 1),
+                            t->equation.work + (uint64_t)(MOST_WORK / raster->count[0])));
+    zs_range bottom = {grid->lo[1].lo, grid->lo[1].hi, 0}, height = {grid->root[1].lo, grid->root[1].hi, 0};
+    if (!framed) {
+        const zs_range view = choose_view(plot, t, usual);
+        plot->info.lo[1] = view.lo, plot->info.hi[1] = view.hi, plot->side[1] = zs_width(view);
+        bottom = zs_point(view.lo), height = svna_f64_interval_sub(zs_point(view.hi), bottom);
+    }
+    ink_strokes(raster, t, bottom, svna_f64_interval_mul(height, zs_point(ldexp(1, -level))));
+    return ZS_OK;
+}
+
+zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
+    /* Only a graph with a pixel a cell is tied to the engine's level. */
+    const int longer =
+        plot->options.width > plot->options.height ? plot->options.width : plot->options.height;
+    const int level = zs_plot_has_pixel_cells(plot) ? plot->raster_level : zs_plot_level_for(longer);
+    zs_raster *raster = &plot->graph;
+    *raster = zs_raster_of(plot, engine, level);
+    if (plot->dimension == 1) raster->count[1] = 1 << level, raster->share[1] = ldexp(1, -level);
+    raster->cells = calloc((size_t)raster->count[0], (size_t)raster->count[1]);
+    if (!raster->cells) return ZS_FAIL_MEMORY();
+    tracing t = {0};
+    zs_status status = zs_probe_open(&t.equation, engine);
+    if (status == ZS_OK) status = zs_plot_find_pieces(plot, &t.equation, &engine->grid);
+    if (status == ZS_OK) status = trace(plot, &t, &engine->grid, level);
+    zs_equation_release(&t.equation);
+    free(t.strokes.items);
+    return status;
+}

@@ -1,0 +1,94 @@
+/* The colours differ in lightness as well as in hue, so that they survive printing in grey. */
+#include "render/plot/key.h"
+
+#include <stdio.h>
+
+#include "render/quadtree_png.h"
+
+enum {
+    NEGATIVE = 1 << ZS_MAY_BE_NEGATIVE,
+    POSITIVE = 1 << ZS_MAY_BE_POSITIVE,
+    BOTH = 1 << (ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_POSITIVE),
+    ZERO = 1 << ZS_MAY_BE_ZERO | 1 << ZS_ANY_SIGN,
+    UNDEFINED = 1
+};
+
+zs_key zs_key_of(const zs_plot *plot, zs_meaning meaning) {
+    static const zs_key keys[] = {
+        [ZS_MEANS_GRAPH] = {"f(x)", ZS_SWATCH_LINE, {18, 52, 110}, {18, 52, 110}, ZERO},
+        [ZS_MEANS_ENCLOSURE] = {"affine enclosure", ZS_SWATCH_PATCH, {253, 229, 190}, {214, 128, 32}, 0},
+        [ZS_MEANS_BROKEN_ENCLOSURE] =
+            {"may hold a pole, jump or gap", ZS_SWATCH_PATCH, {236, 236, 240}, {160, 160, 172}, 0},
+        [ZS_MEANS_ROOT] = {"f may be 0", ZS_SWATCH_DOT, {200, 48, 40}, {200, 48, 40}, ZERO},
+        [ZS_MEANS_REGION] =
+            {"f < 0", ZS_SWATCH_PATCH, {168, 203, 238}, {168, 203, 238}, NEGATIVE | BOTH | ZERO},
+        [ZS_MEANS_CURVE] = {"f may be 0", ZS_SWATCH_LINE, {18, 52, 110}, {18, 52, 110}, ZERO},
+        [ZS_MEANS_NEGATIVE] = {"negative", ZS_SWATCH_PATCH, {126, 176, 226}, {126, 176, 226}, NEGATIVE},
+        [ZS_MEANS_POSITIVE] = {"positive", ZS_SWATCH_PATCH, {253, 224, 184}, {253, 224, 184}, POSITIVE},
+        [ZS_MEANS_UNDECIDED] = {"undecided", ZS_SWATCH_PATCH, {34, 36, 60}, {34, 36, 60}, ZERO},
+        [ZS_MEANS_BREAK] = {"pole or jump", ZS_SWATCH_PATCH, {196, 92, 170}, {196, 92, 170}, BOTH},
+        [ZS_MEANS_UNDEFINED] = {"undefined", ZS_SWATCH_PATCH, {240, 240, 242}, {200, 200, 206}, UNDEFINED},
+    };
+    zs_key key = keys[meaning];
+    if (meaning == ZS_MEANS_ENCLOSURE && !plot->affine)
+        (void)snprintf(key.text, sizeof key.text, "interval enclosure");
+    if (zs_plot_is_bare(plot) && plot->info.mode != ZS_PLOT_SIGNS && key.signs)
+        key.fill = (zs_colour){0, 0, 0};
+    return key;
+}
+
+static bool has_signs(const zs_raster *raster, unsigned signs) {
+    for (size_t i = 0; i < (size_t)raster->count[0] * (size_t)raster->count[1]; i++)
+        if (signs >> raster->cells[i] & 1) return true;
+    return false;
+}
+
+static bool has_piece(const zs_plot *plot, bool broken) {
+    for (int i = 0; i < plot->info.piece_count; i++)
+        if (plot->pieces[i].broken == broken && plot->pieces[i].least <= plot->pieces[i].most) return true;
+    return false;
+}
+
+static int list_levels(zs_key *keys, const zs_plot *plot) {
+    const int last = plot->info.level < plot->tree_colours ? plot->info.level : plot->tree_colours;
+    int count = 0;
+    if (plot->dimension == 2 && last > 0)
+        keys[count++] = (zs_key){.text = "empty at level", .swatch = ZS_SWATCH_NONE};
+    for (int level = 1; plot->dimension == 2 && level <= last; level++) {
+        keys[count] = (zs_key){.fill = zs_tree_colour(level, plot->tree_colours), .edge = {170, 170, 176}};
+        const bool more = level == last && last < plot->info.level;
+        (void)snprintf(keys[count++].text, sizeof keys->text, "%d%s", level, more ? "+" : "");
+    }
+    const zs_colour ink = zs_tree_colour(-1, plot->tree_colours);
+    keys[count] = (zs_key){.fill = ink, .edge = ink};
+    (void)snprintf(keys[count++].text, sizeof keys->text, "active");
+    return count;
+}
+
+static bool is_listed(const zs_plot *plot, zs_meaning meaning) {
+    const zs_plot_mode mode = plot->info.mode;
+    switch (meaning) {
+    case ZS_MEANS_GRAPH: return plot->graph.cells && (mode != ZS_PLOT_GRAPH || plot->info.piece_count);
+    case ZS_MEANS_ENCLOSURE: return has_piece(plot, false);
+    case ZS_MEANS_BROKEN_ENCLOSURE: return has_piece(plot, true);
+    case ZS_MEANS_ROOT: return plot->dimension == 1 && (mode == ZS_PLOT_CURVE || mode == ZS_PLOT_REGION);
+    case ZS_MEANS_REGION: return mode == ZS_PLOT_REGION;
+    case ZS_MEANS_CURVE: return plot->dimension == 2 && mode == ZS_PLOT_REGION;
+    case ZS_MEANS_NEGATIVE:
+    case ZS_MEANS_POSITIVE:
+    case ZS_MEANS_UNDECIDED: return mode == ZS_PLOT_SIGNS;
+    case ZS_MEANS_BREAK:
+    case ZS_MEANS_UNDEFINED:
+        return mode == ZS_PLOT_SIGNS && has_signs(&plot->signs, zs_key_of(plot, meaning).signs);
+    }
+    return false;
+}
+
+int zs_keys_list(zs_key keys[ZS_MOST_KEYS], const zs_plot *plot) {
+    int count = plot->info.mode == ZS_PLOT_TREE ? list_levels(keys, plot) : 0;
+    for (zs_meaning meaning = ZS_MEANS_GRAPH; meaning <= ZS_MEANS_UNDEFINED; meaning++)
+        if (is_listed(plot, meaning)) keys[count++] = zs_key_of(plot, meaning);
+    if (!plot->rigorous)
+        keys[count++] = (zs_key){.text = "rounding ignored: not rigorous", .swatch = ZS_SWATCH_NONE};
+    return count;
+}

@@ -1,0 +1,62 @@
+/* A plot from the inside: what is found of f, before any of it is drawn. */
+#ifndef ZS_RENDER_PLOT_PLOT_H
+#define ZS_RENDER_PLOT_PLOT_H
+
+#include "base/caption.h"
+#include "engine/engine.h"
+#include "render/image.h"
+#include "zerosieve/plot.h"
+
+enum { ZS_ANY_SIGN = ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_ZERO | ZS_MAY_BE_POSITIVE };
+enum { ZS_PLOT_WIDTH = 960, ZS_PLOT_TITLE = 512 };
+
+/* A byte a cell, a row at a time from the bottom. */
+typedef struct zs_raster {
+    uint8_t *cells;
+    int count[2];    /* columns and rows */
+    double share[2]; /* of the box's side that one cell takes; the last may reach past the box */
+} zs_raster;
+
+struct zs_plot {
+    zs_plot_info info;
+    zs_plot_options options; /* with no default left to choose, but for the size */
+    char title[ZS_PLOT_TITLE];
+    zs_caption caption;
+    int dimension;
+    bool rigorous, affine;
+    double side[2]; /* hi - lo, which the ends of a deep zoom lose */
+    zs_level_stats stats[ZS_LEVELS];
+
+    int raster_level;
+    zs_raster signs;
+    zs_raster graph; /* ZS_MAY_BE_ZERO where the graph of f may pass; 1D has it in every mode but the tree */
+    zs_plot_piece *pieces;
+    zs_image tree;
+    int tree_colours; /* the last level that has one */
+
+    zs_picture picture; /* it owns the pixels */
+};
+
+static inline bool zs_plot_is_bare(const zs_plot *plot) {
+    return plot->options.flags & ZS_PLOT_BARE;
+}
+
+static inline bool zs_plot_has_pixel_cells(const zs_plot *plot) {
+    return zs_plot_is_bare(plot) && !plot->options.width;
+}
+
+/* ---- These need ZS_FPENV_SCOPE. The plot owns what they allocate, also on failure. ---- */
+
+/* The shape of a raster of the engine's cells at that level, with no bytes yet. */
+zs_raster zs_raster_of(const zs_plot *plot, const zs_engine *engine, int level);
+
+/* signs.c: descends, and fills in stats, the level and the times. Unless `wanted` is false, signs too. */
+zs_status zs_plot_find_signs(zs_plot *plot, zs_engine *engine, bool wanted);
+
+/* breaks.c: takes from the signs what poles, jumps and the edge of the domain put there. */
+zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine);
+
+/* graph.c: fills in graph and pieces, and in 1D the vertical range. */
+zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine);
+
+#endif

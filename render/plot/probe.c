@@ -1,0 +1,50 @@
+#include "render/plot/probe.h"
+
+#include "base/error.h"
+
+zs_status zs_probe_open(zs_equation *equation, const zs_engine *engine) {
+    ZS_TRY(zs_equation_init(equation, engine->backend->model));
+    return zs_equation_set(equation, engine->settings, engine->setting_count);
+}
+
+/* The fractions of the root are exact, and the rest is interval arithmetic. */
+zs_range zs_probe_span(const zs_grid *grid, int axis, int level, int begin, int end) {
+    if (axis >= grid->dimension) return zs_point(0);
+    const zs_range start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
+                   root = {grid->root[axis].lo, grid->root[axis].hi, 0};
+    const zs_range part = {ldexp(begin, -level), ldexp(end, -level), 0};
+    return svna_f64_interval_narrow((zs_range){start.lo, grid->hi[axis].hi, 0},
+                                    svna_f64_add_down(start.lo, svna_f64_interval_mul(part, root).lo),
+                                    svna_f64_add_up(start.hi, svna_f64_interval_mul(part, root).hi));
+}
+
+/* Given:  f is defined and continuous on the box, so f(p) - f(q) lies in the sum of d[k] (p[k] - q[k]).
+ * Bound:  q is the centre. Along an axis where d keeps its sign, the extremes lie on the two faces, so each
+ *         bound takes q and p on its own face, and that term vanishes. */
+static double bound_from_slopes(zs_equation *equation, const zs_box *box, const svna_f64_slopes *f,
+                                bool upper) {
+    zs_box from = zs_box_part_way(box, 0.5);
+    zs_range change = zs_point(0);
+    for (int k = 0; k < 2; k++) {
+        const zs_range slope = svna_f64_interval_of(f->d[k].lo, f->d[k].hi), side = box->side[k];
+        if (slope.lo >= 0 || slope.hi <= 0)
+            from.side[k] = zs_point((slope.lo >= 0) == upper ? side.hi : side.lo);
+        else
+            change = svna_f64_interval_add(
+                change, svna_f64_interval_mul(slope, svna_f64_interval_sub(side, from.side[k])));
+    }
+    const zs_range bound = svna_f64_interval_add(zs_equation_range(equation, &from), change);
+    return bound.flags ? NAN : upper ? bound.hi : bound.lo;
+}
+
+zs_ranges zs_probe_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes) {
+    *slopes = zs_equation_slopes(equation, box);
+    if (svna_f64_interval_is_empty(slopes->f)) return (zs_ranges){.never_zero = true};
+    if (slopes->f.flags) return zs_pieces_enclose(equation, box);
+    const zs_box centre = zs_box_part_way(box, 0.5);
+    if (equation->polynomial) zs_polynomial_narrow(equation, box, &centre, slopes);
+    const double lo = bound_from_slopes(equation, box, slopes, false),
+                 hi = bound_from_slopes(equation, box, slopes, true);
+    const zs_range f = svna_f64_interval_narrow(slopes->f, lo, hi);
+    return (zs_ranges){{f}, 1, f.lo > 0 || f.hi < 0};
+}

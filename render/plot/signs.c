@@ -1,0 +1,101 @@
+/* The signs of f in the raster's cells, from one descent that goes on below them.
+ *
+ * The raster starts positive, each level's inside cells make it negative, and the last active cells make it
+ * undecided. A cell of the raster with no active part has one verdict throughout: its parts are closed and
+ * connected, and an inside part cannot share a point with an outside one. So any part speaks for all of it.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "render/plot/paint.h"
+#include "render/plot/plot.h"
+
+/* Below the raster, a longer list is not divided: the first on the way to a level that was asked for. */
+enum { MOST_ASKED_CELLS = 1 << 23, MOST_REFINED_CELLS = 1 << 20 };
+
+typedef struct painting {
+    zs_plot *plot;
+    zs_engine *engine;
+    zs_descent descent;
+    zs_buffer raster; /* empty if no signs are wanted */
+} painting;
+
+static size_t size_of(const zs_raster *raster) {
+    return (size_t)raster->count[0] * (size_t)raster->count[1];
+}
+
+static zs_status paint(const painting *p, zs_list which, uint8_t value) {
+    const zs_cell_list *list = &p->descent.lists[which];
+    if (!list->count || !p->raster.data) return ZS_OK;
+    const int above = p->plot->raster_level - p->descent.level;
+    const zs_paint_job job = {.keys = list->keys.data,
+                              .count = list->count,
+                              .dimension = p->plot->dimension,
+                              .above = above > 0 ? above : 0,
+                              .below = above < 0 ? -above : 0,
+                              .columns = (uint32_t)p->plot->signs.count[0],
+                              .rows = (uint32_t)p->plot->signs.count[1],
+                              .raster = p->raster.data,
+                              .value = value};
+    return zs_paint_cells(p->engine->backend, &job);
+}
+
+static zs_status start_raster(painting *p) {
+    zs_backend *backend = p->engine->backend;
+    const size_t size = size_of(&p->plot->signs);
+    ZS_TRY(zs_memory_take(backend, size, 1, &p->raster));
+    return zs_paint_all(backend, p->raster.data, size, ZS_MAY_BE_POSITIVE);
+}
+
+static zs_status step(painting *p, int last_level) {
+    ZS_TRY(zs_descent_step(p->engine, &p->descent, last_level, NULL));
+    return paint(p, ZS_LIST_INSIDE, ZS_MAY_BE_NEGATIVE);
+}
+
+static zs_status descend(painting *p) {
+    zs_plot *plot = p->plot;
+    const zs_descent *descent = &p->descent;
+    const uint64_t *count = &descent->lists[ZS_LIST_ACTIVE].count;
+    while (descent->level < plot->raster_level) ZS_TRY(step(p, plot->raster_level));
+    while (descent->level < p->engine->grid.level && *count <= MOST_ASKED_CELLS)
+        ZS_TRY(step(p, descent->level + 1));
+    plot->info.level = descent->level, plot->info.cells = *count;
+    memcpy(plot->stats, descent->stats, sizeof plot->stats);
+    const int deepest = plot->raster_level + (p->raster.data ? plot->options.refinement : 0);
+    while (descent->level < deepest && *count && *count <= MOST_REFINED_CELLS) {
+        /* The caller's limits end the refinement, and not the plot. */
+        const zs_status status = step(p, descent->level + 1);
+        if (status == ZS_LIMIT) break;
+        ZS_TRY(status);
+    }
+    return paint(p, ZS_LIST_ACTIVE, ZS_ANY_SIGN);
+}
+
+static zs_status run(painting *p, bool wanted) {
+    zs_backend *backend = p->engine->backend;
+    zs_plot *plot = p->plot;
+    const double start = zs_backend_work_ms(backend);
+    if (wanted) ZS_TRY(start_raster(p));
+    ZS_TRY(descend(p));
+    ZS_TRY(backend->ops->finish(backend));
+    plot->info.ms = zs_backend_work_ms(backend) - start;
+    if (!wanted) return ZS_OK;
+    const double finished = zs_now_ms();
+    plot->signs.cells = zs_host_allocate(size_of(&plot->signs));
+    if (!plot->signs.cells) return ZS_FAIL_MEMORY();
+    ZS_TRY(backend->ops->download(backend, plot->signs.cells, p->raster.data, size_of(&plot->signs)));
+    plot->info.output_ms = zs_now_ms() - finished;
+    return ZS_OK;
+}
+
+zs_status zs_plot_find_signs(zs_plot *plot, zs_engine *engine, bool wanted) {
+    ZS_BACKEND_SCOPE(engine->backend);
+    painting p = {
+        plot, engine, {.level = -1, .rounding = engine->options.rounding, .keep_inside = wanted}, {0}};
+    const zs_status status = run(&p, wanted);
+    zs_descent_reset(engine->backend, &p.descent);
+    zs_memory_give(engine->backend, &p.raster);
+    return status;
+}
