@@ -93,7 +93,7 @@ static zs_status find_set(const zs_model *model, zs_set set, double lo[3], doubl
 static zs_status choose_box(zs_options *options, box_text *box, const zs_model *model, zs_plot_mode mode) {
     double lo[3], hi[3];
     bool solid = false, zeros = false;
-    if (options->dimension == 2 && mode != ZS_PLOT_CURVE) TRY(find_set(model, ZS_SET_SOLID, lo, hi, &solid));
+    if (options->dimension == 2 && mode == ZS_PLOT_REGION) TRY(find_set(model, ZS_SET_SOLID, lo, hi, &solid));
     if (options->dimension == 2 && !solid) TRY(find_set(model, ZS_SET_ZEROS, lo, hi, &zeros));
     const double margin = solid || zeros ? fmax(hi[0] - lo[0], hi[1] - lo[1]) / 16 : 0;
     if (!(margin > 1e-280 && margin < 1e280)) {

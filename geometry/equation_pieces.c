@@ -17,8 +17,18 @@ typedef struct zs_pieces {
     int count;
     bool never_zero;
     bool zero_at_anchor; /* exactly, at the box's simplest point */
+    bool used;           /* as an operand, while branches are counted */
     power power;
 } pieces;
+
+/* Which points of the box one run speaks for. */
+typedef struct scope {
+    bool thorough;
+    int open_axis,
+        open_end;  /* not those on that axis' low face (-1) or high face (1), unless open_end is 0 */
+    uint32_t held; /* only those at which this value is in `hold`, unless it is 0 */
+    zs_range hold;
+} scope;
 
 zs_status zs_pieces_init(zs_equation *equation) {
     equation->pieces = calloc(zs_tape_first_result(&equation->tape) + equation->tape.length, sizeof(pieces));
@@ -46,6 +56,14 @@ static void include(pieces *p, zs_range x) {
     if (p->count > MOST_PIECES) close_gap(p, narrowest);
 }
 
+static void narrow(pieces *f, const pieces *other) {
+    const pieces before = *f;
+    f->count = 0, f->never_zero |= other->never_zero;
+    for (int i = 0; i < before.count; i++)
+        for (int j = 0; j < other->count; j++)
+            include(f, svna_f64_interval_intersect(before.at[i], other->at[j]));
+}
+
 /* The integers of `steps` one by one, or all together if they are many. */
 static pieces integers_of(zs_range steps) {
     pieces p = {0};
@@ -55,10 +73,28 @@ static pieces integers_of(zs_range steps) {
     return p;
 }
 
-/* a - n |b| for each whole quotient n, within `whole`. */
-static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a, zs_range b, zs_range whole) {
+/* What a step function needs to see of a, which never reaches its low end (-1) or its high end (1). Steps lie
+ * at multiples of 1/2, so the double next to one stands for all the numbers between the two. */
+static zs_range short_of(zs_range a, int end) {
+    double *open = end < 0 ? &a.lo : &a.hi;
+    if (end && a.lo < a.hi && fabs(*open) < 0x1p50 && 2 * *open == floor(2 * *open))
+        *open = nextafter(*open, end < 0 ? a.hi : a.lo);
+    return a;
+}
+
+/* The end of a piece of a value that is not reached. A continuous value that rises strictly toward the open
+ * face is below its value there, and so below its bound. */
+static int unreached_end(const scope *s, const svna_f64_slopes *v, zs_range piece) {
+    const zs_range slope = v->d[s->open_axis];
+    const int end = v->f.flags ? 0 : slope.lo > 0 ? s->open_end : slope.hi < 0 ? -s->open_end : 0;
+    return (end < 0 ? piece.lo == v->f.lo : piece.hi == v->f.hi) ? end : 0;
+}
+
+/* a - n |b| for each whole quotient n, within `whole`. The quotient misses the same end as a. */
+static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a, zs_range b, zs_range whole,
+                          int open) {
     b = svna_f64_interval_abs(b);
-    const pieces n = integers_of(rounding(svna_f64_interval_div(a, b)));
+    const pieces n = integers_of(rounding(short_of(svna_f64_interval_div(a, b), open)));
     for (int i = 0; i < n.count; i++)
         include(z, svna_f64_interval_intersect(svna_f64_interval_sub(a, svna_f64_interval_mul(n.at[i], b)),
                                                whole));
@@ -78,7 +114,7 @@ static void include_sides(zs_equation *equation, pieces *z, const zs_instruction
 /* The result of an operation that has a pole or a jump on x, and the range `whole`. False if no gap is known.
  */
 static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
-                          zs_range whole) {
+                          zs_range whole, int open) {
     const zs_range a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
     const zs_op op = step->op;
     if (op == ZS_OP_DIV || op == ZS_OP_RCP || op == ZS_OP_POWI || op == ZS_OP_POW || op == ZS_OP_RCBRT) {
@@ -93,12 +129,14 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
         include(z, (zs_range){upper.lo, INFINITY, 0}), include(z, (zs_range){-INFINITY, lower.hi, 0});
     } else if (op == ZS_OP_SIGN || op == ZS_OP_FLOOR || op == ZS_OP_CEIL || op == ZS_OP_TRUNC ||
                op == ZS_OP_ROUND || op == ZS_OP_RINT) {
-        const pieces steps = integers_of(whole);
+        const zs_range within[3] = {short_of(a, open), a, a};
+        const pieces steps = integers_of(open ? zs_equation_apply(equation, op, within, 0) : whole);
         for (int i = 0; i < steps.count; i++) include(z, steps.at[i]);
     } else if (op == ZS_OP_FRACT || op == ZS_OP_MOD) {
-        include_teeth(z, svna_f64_interval_floor, a, op == ZS_OP_MOD ? x[1] : zs_point(1), whole);
+        include_teeth(z, svna_f64_interval_floor, a, op == ZS_OP_MOD ? x[1] : zs_point(1), whole, open);
     } else if (op == ZS_OP_FMOD || op == ZS_OP_REMAINDER) {
-        include_teeth(z, op == ZS_OP_FMOD ? svna_f64_interval_trunc : svna_f64_interval_rint, a, x[1], whole);
+        include_teeth(z, op == ZS_OP_FMOD ? svna_f64_interval_trunc : svna_f64_interval_rint, a, x[1], whole,
+                      open);
     } else if (op == ZS_OP_ATAN2 && a.lo < 0 && a.hi >= 0) {
         /* The angles below the axis mirror those above it. */
         include(z, svna_f64_interval_atan2((zs_range){0, a.hi, 0}, x[1]));
@@ -211,21 +249,22 @@ static bool include_special(zs_equation *equation, pieces *z, zs_op op, const zs
     return include_gamma(equation, z, op, x[0]), true;
 }
 
-static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step, bool thorough) {
+static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step, const scope *s) {
     const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
     const pieces *c = &equation->pieces[step->in[2]];
     const int operands = zs_op_operands(step->op);
     z->never_zero = cannot_be_zero(step, a, b);
     if (include_signs(&equation->tape, z, step, equation->values[step->out].f)) return;
-    if (thorough && include_limit(equation, z, step)) return;
+    if (s->thorough && include_limit(equation, z, step)) return;
     for (int i = 0; i < a->count; i++)
         for (int j = 0; j < (operands > 1 ? b->count : 1); j++)
             for (int k = 0; k < (operands > 2 ? c->count : 1); k++) {
                 const zs_range x[3] = {a->at[i], b->at[j], c->at[k]};
-                if (thorough && include_special(equation, z, step->op, x)) continue;
+                if (s->thorough && include_special(equation, z, step->op, x)) continue;
                 const zs_range whole = zs_equation_apply(equation, step->op, x, step->integer);
                 if (svna_f64_interval_is_empty(whole)) continue;
-                if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole))
+                const int open = unreached_end(s, &equation->values[step->in[0]], x[0]);
+                if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole, open))
                     include(z, whole);
             }
 }
@@ -275,11 +314,12 @@ static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_inst
         p = (power){z->count ? svna_f64_interval_of(z->at[0].lo, z->at[z->count - 1].hi) : zs_point(1), 0};
     z->power = p;
     z->never_zero |= !svna_f64_interval_possibly_zero(p.factor);
-    if (p.order < 0) return;
-    const zs_range range = svna_f64_interval_mul(p.factor, svna_f64_interval_powi(offset, (int)p.order));
-    const pieces before = *z;
-    z->count = 0;
-    for (int i = 0; i < before.count; i++) include(z, svna_f64_interval_intersect(before.at[i], range));
+    pieces sides = {0};
+    for (int side = 0; side < 2; side++) {
+        const zs_range half = side ? part_of(offset, 0, INFINITY) : part_of(offset, -INFINITY, 0);
+        include(&sides, svna_f64_interval_mul(p.factor, svna_f64_interval_powi(half, (int)p.order)));
+    }
+    narrow(z, &sides);
 }
 
 /* Whether f is undefined wherever that axis has its simplest value in the box. */
@@ -290,7 +330,7 @@ static bool is_punctured(zs_equation *equation, const zs_box *box, int axis) {
 }
 
 /* axis is -1, or that for which is_punctured has just said yes. */
-static const pieces *run(zs_equation *equation, const zs_box *box, int axis, bool thorough) {
+static const pieces *run(zs_equation *equation, const zs_box *box, int axis, const scope *s) {
     const zs_tape *tape = &equation->tape;
     const uint32_t first = zs_tape_first_result(tape), count = first + tape->length;
     const zs_box anchor = zs_box_simplest(box);
@@ -300,8 +340,10 @@ static const pieces *run(zs_equation *equation, const zs_box *box, int axis, boo
     for (uint32_t i = 0; i < count; i++) {
         pieces *z = &equation->pieces[i];
         const zs_instruction *step = i < first ? NULL : &tape->code[i - first];
-        if (step)
-            include_result(equation, z, step, thorough);
+        if (step && i == s->held)
+            include(z, s->hold);
+        else if (step)
+            include_result(equation, z, step, s);
         else
             include(z, equation->values[i].f);
         if (axis >= 0)
@@ -316,14 +358,76 @@ static const pieces *run(zs_equation *equation, const zs_box *box, int axis, boo
 
 bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box) {
     const bool punctured = equation->tape.axes == 1 && is_punctured(equation, box, 0);
-    return run(equation, box, punctured ? 0 : -1, false)->never_zero;
+    return run(equation, box, punctured ? 0 : -1, &(scope){0})->never_zero;
+}
+
+/* ---- Branches. Pieces that are combined pair by pair make values that f never takes, where two of them
+ * belong to the same jump: floor(x) + fract(x) would be 0 or 2 at x = 1. So the sides of a jump are run one
+ * at a time. ---- */
+
+static const pieces *run_on(zs_equation *equation, const zs_box *box, scope s) {
+    int axis = 2;
+    while (axis >= 0 && !(equation->tape.axes >> axis & 1 && is_punctured(equation, box, axis))) axis--;
+    s.thorough = true;
+    return run(equation, box, axis, &s);
+}
+
+static void unite(pieces *all, const pieces *part) {
+    for (int i = 0; i < part->count; i++) include(all, part->at[i]);
+    all->never_zero &= part->never_zero;
+}
+
+/* Before the axis' simplest value, at it, and after it. */
+static void narrow_by_sides(zs_equation *equation, pieces *f, const zs_box *box, int axis) {
+    const zs_range whole = box->side[axis];
+    const double at = zs_box_simplest(box).side[axis].lo;
+    pieces all = {.never_zero = true};
+    for (int side = -1; side <= 1; side++) {
+        zs_box part = *box;
+        part.side[axis] = (zs_range){side < 0 ? whole.lo : at, side > 0 ? whole.hi : at, 0};
+        if (!side || part.side[axis].lo < part.side[axis].hi)
+            unite(&all, run_on(equation, &part, (scope){.open_axis = axis, .open_end = -side}));
+    }
+    narrow(f, &all);
+}
+
+static void narrow_by_cases(zs_equation *equation, pieces *f, const zs_box *box, uint32_t value,
+                            pieces cases) {
+    pieces all = {.never_zero = true};
+    for (int i = 0; i < cases.count; i++)
+        unite(&all, run_on(equation, box, (scope){.held = value, .hold = cases.at[i]}));
+    narrow(f, &all);
+}
+
+/* Of the last run: how many steps made gaps of their own, and the first value with gaps that was used again,
+ * or 0. */
+static int count_branches(zs_equation *equation, uint32_t *shared) {
+    int branches = 0;
+    for (const zs_instruction *step = equation->tape.code; step < equation->tape.code + equation->tape.length;
+         step++) {
+        bool inherits = false;
+        for (int k = 0; k < zs_op_operands(step->op); k++) {
+            pieces *operand = &equation->pieces[step->in[k]];
+            if (operand->count < 2) continue;
+            if (operand->used && (!*shared || step->in[k] < *shared)) *shared = step->in[k];
+            operand->used = inherits = true;
+        }
+        branches += !inherits && equation->pieces[step->out].count > 1;
+    }
+    return branches;
 }
 
 zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box) {
-    int axis = 2;
-    while (axis >= 0 && !(equation->tape.axes >> axis & 1 && is_punctured(equation, box, axis))) axis--;
-    const pieces *f = run(equation, box, axis, true);
-    zs_ranges ranges = {.count = f->count, .never_zero = f->never_zero};
-    for (int i = 0; i < f->count; i++) ranges.at[i] = f->at[i];
+    pieces f = *run_on(equation, box, (scope){0});
+    uint32_t shared = 0;
+    const int branches = count_branches(equation, &shared);
+    if (shared) narrow_by_cases(equation, &f, box, shared, equation->pieces[shared]);
+    for (int axis = 0; axis < 3 && branches > 1; axis++)
+        if (equation->tape.axes >> axis & 1) narrow_by_sides(equation, &f, box, axis);
+    zs_ranges ranges = {.count = f.count};
+    bool holds_zero = false;
+    for (int i = 0; i < f.count; i++)
+        ranges.at[i] = f.at[i], holds_zero |= svna_f64_interval_possibly_zero(f.at[i]);
+    ranges.never_zero = f.never_zero || !holds_zero;
     return ranges;
 }

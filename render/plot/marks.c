@@ -5,7 +5,7 @@
 /* In the page's unit. */
 #define CURVE_WIDTH 2.2
 #define EDGE_WIDTH 1.3
-#define POINT_RADIUS 3.0
+#define POINT_RADIUS 1.4 /* in widths of the curve */
 #define ROOT_RADIUS 4.5
 
 #define FAR_AWAY 1e5 /* pixels: where floats, and readers of SVG, still place a line well */
@@ -88,9 +88,9 @@ static bool is_ringed_by_blanks(const zs_raster *raster, unsigned values, int co
 }
 
 /* Specks that are joined to nothing become dots, which the eye does not take for dust. */
-static void add_points(const drawing *d, const zs_raster *raster, zs_meaning meaning) {
+static void add_points(const drawing *d, const zs_raster *raster, zs_meaning meaning, double width) {
     const zs_key key = zs_key_of(d->plot, meaning);
-    const double radius = POINT_RADIUS * d->page.unit;
+    const double radius = POINT_RADIUS * width * d->page.unit;
     int reach[2];
     for (int axis = 0; axis < 2; axis++)
         reach[axis] = (int)fmin(fmax(radius / 2 / cell_pixels(d, raster, axis), 2), 64);
@@ -107,7 +107,7 @@ static void add_points(const drawing *d, const zs_raster *raster, zs_meaning mea
 
 static void add_curve(const drawing *d, const zs_raster *raster, zs_meaning meaning, double width) {
     add_ink(d, raster, meaning, width);
-    add_points(d, raster, meaning);
+    add_points(d, raster, meaning, width);
 }
 
 /* Where cells are large enough to count. */
@@ -136,7 +136,7 @@ static void add_signs(const drawing *d) {
 
 static void add_tree(const drawing *d) {
     const zs_image *tree = &d->plot->tree;
-    /* The levels that are coloured fit in a page of the palette, but for a deep tree in 1D. */
+    /* add_cells tells 32 values apart, so the palette is taken a page at a time. */
     uint8_t *page = malloc((size_t)tree->width * (size_t)tree->height);
     if (!page) d->figure->status = ZS_FAIL_MEMORY();
     const zs_raster raster = {page, {tree->width, tree->height}, {1.0 / tree->width, 1.0 / tree->height}};

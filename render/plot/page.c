@@ -140,7 +140,7 @@ static double place_of(const zs_page *page, int axis, double at) {
 /* Across the axis at that part of its length, between two places along the other. At an end it is on the
  * frame. */
 static void add_rule(zs_figure *figure, const zs_page *page, int axis, double at, double from, double to) {
-    const double width = rule_width(page), outward = at < 1e-6 ? -1 : at > 1 - 1e-6 ? 1 : 0;
+    const double width = rule_width(page), outward = at < 3e-4 ? -1 : at > 1 - 3e-4 ? 1 : 0;
     const double start = round(place_of(page, axis, at) + ((axis ? -outward : outward) - 1) * width / 2);
     if (axis)
         zs_figure_rectangle(figure, from, start, to, start + width);

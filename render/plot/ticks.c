@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define MINUS "−"
-#define SLACK 1e-6 /* of the axis: a tick this far past an end counts as on it */
+#define SLACK 3e-4 /* of the axis: a tick this far past an end counts as on it */
 
 enum { LONGEST_LABEL = 6 }; /* digits */
 
