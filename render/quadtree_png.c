@@ -24,6 +24,7 @@ enum { DEEPEST_2D = 32 };
 typedef struct tree_picture {
     zs_image image;
     int dimension, last_level;
+    bool exact;     /* a cell is a pixel, and is not widened */
     double root[2]; /* the root cell's sides in pixels; with cell_size it reaches past the picture */
     /* What the visitor paints: each cell that it is given, or each one's children. */
     int level, pen;
@@ -109,8 +110,9 @@ static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
     const int room = picture->pen == PEN_INK ? BORDERED_INK_PIXELS : BORDERED_PIXELS;
     const bool bordered = (flat ? width : fmin(width, height)) >= room;
     /* A lone cell of ink stays a visible dot however small it is. Children may lie beyond the box. */
-    const int least =
-        picture->children ? 0 : 2 + (image->width > image->height ? image->width : image->height) / 2048;
+    const int least = picture->children || picture->exact
+                          ? 0
+                          : 2 + (image->width > image->height ? image->width : image->height) / 2048;
     const int shift = picture->children, parts = picture->children ? 1 << picture->dimension : 1;
     for (size_t i = 0; i < count; i++) {
         uint64_t index[3];
@@ -189,12 +191,14 @@ zs_colour zs_tree_colour(int level, int deepest) {
     return image.palette[(size_t)2 * (level < 0 ? PEN_INK : PEN_LEVEL_0 + level)];
 }
 
-zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest) {
+zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest, bool exact) {
     const zs_engine_info info = *zs_engine_get_info(engine);
     tree_picture picture = {.image = {.width = image->width, .height = image->height},
                             .dimension = info.dimension,
                             .last_level = info.level,
+                            .exact = exact,
                             .root = {root_side(image, &info, 0), root_side(image, &info, 1)}};
+    if (exact) picture.root[0] = picture.root[1] = ldexp(1, info.level);
     picture.image.pixels = calloc((size_t)image->width, (size_t)image->height);
     const zs_status status = picture.image.pixels ? paint_tree(&picture, engine, deepest) : ZS_FAIL_MEMORY();
     *image = picture.image;
@@ -208,7 +212,7 @@ zs_status zs_cells_write_png(zs_engine *engine, zs_output *file, const zs_write_
     const zs_caption title = zs_caption_of("tree of cells", info.level, info.rounding);
     const int deepest =
         zs_tree_deepest_colour(fmax(root_side(&image, &info, 0), root_side(&image, &info, 1)));
-    zs_status status = zs_tree_paint(&image, engine, deepest);
+    zs_status status = zs_tree_paint(&image, engine, deepest, false);
     if (status == ZS_OK) status = zs_image_write_png(&image, title.text, file);
     free(image.pixels);
     return status;

@@ -9,8 +9,8 @@
 zs_status zs_cells_write_png(zs_engine *engine, zs_output *file, const zs_write_options *options);
 
 /* The same into an image that has its width and height. The caller frees its pixels, also on failure. In 2D
- * the levels down to `deepest` have colours. */
-zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest);
+ * the levels down to `deepest` have colours. With `exact` a cell of the last level is one pixel. */
+zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest, bool exact);
 
 /* The last level whose cells are 2 pixels or more. */
 int zs_tree_deepest_colour(double root_pixels);

@@ -141,6 +141,10 @@ static void check_stated_answers(void) {
     add_point(t, 0, 0);
     for (int i = -9999; i <= 9999; i++) add_point(t, 1 + i * i / 25e6, i / 5e3 * (1 + i * i / 25e6));
     finish(t, "an isolated point", 2);
+
+    t = start("(x-y)*exp(-x^2-y^2)", "-40:41", ZS_PLOT_AUTO);
+    for (int i = -4000; i <= 4100; i++) add_point(t, i / 100.0, i / 100.0);
+    finish(t, "a factor that underflows", 1);
 }
 
 static void check_slanting_breaks(void) {

@@ -55,6 +55,11 @@ class Plot(ProgramTest):
         self.assertEqual((report["cells"], report["undecided"]), (self.report("cells", *words)["cells"], 1))
         self.assertEqual(self.box_of(self.svg(*words, "--bare")), [0, 0, 16, 16])
 
+    def test_a_bare_tree_has_the_active_cells_in_ink(self) -> None:
+        report = self.report("plot", *CIRCLE, "--level", "6", "--mode", "tree", "--bare", "-o", "a.png")
+        ink = sum(row.count((22, 24, 52)) for row in read_figure(self.folder / "a.png"))
+        self.assertEqual(ink, report["cells"])
+
     def test_the_mode_follows_the_formula(self) -> None:
         for mode, dimension, *words in (
             ("graph", 1, "sin(x)"),

@@ -1,6 +1,7 @@
 /* Poles, jumps and the edge of the domain keep cells active that hold no zero. Here those cells are looked at
  * again with enclosures in several pieces, and cut up where that is not enough (Tupper, "Reliable
- * two-dimensional graphing methods for mathematical formulae with two free variables", 2001).
+ * two-dimensional graphing methods for mathematical formulae with two free variables", 2001). Where the
+ * engine has left a whole area undecided, all of it is.
  *
  * The work is shared out by tiles before it starts, so the result does not depend on the threads. */
 #include "render/plot/probe.h"
@@ -118,7 +119,7 @@ static void sweep(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
     if (t->equation->work >= t->work_limit || !count_of(raster, b, ZS_ANY_SIGN)) return;
     const zs_box around = box_of(t->all, b, NEAR), box = box_of(t->all, b, 0);
-    if (!zs_equation_range(t->equation, &around).flags) return;
+    if (!t->all->plot->thick && !zs_equation_range(t->equation, &around).flags) return;
     svna_f64_slopes slopes;
     const zs_ranges f = zs_probe_enclose(t->equation, &box, &slopes);
     const unsigned signs = signs_of(&f);
@@ -171,7 +172,6 @@ static void settle_tile(void *context, uint64_t index, int worker) {
 /* A pole is an undefined point, which the survey knows of. These jump where they are defined. */
 static bool may_break(const zs_engine *engine) {
     const zs_model *model = engine->backend->model;
-    if (model->direct) return false; /* it has no tape to look into */
     if (!engine->survey.total) return true;
     for (uint32_t i = 0; i < model->tape.length; i++) {
         const zs_op op = model->tape.code[i].op;
@@ -195,7 +195,8 @@ static zs_status settle(settling *s, const zs_engine *engine, int threads) {
 }
 
 zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine) {
-    if (!may_break(engine)) return ZS_OK;
+    if (engine->backend->model->direct) return ZS_OK; /* it has no tape to look into */
+    if (!plot->thick && !may_break(engine)) return ZS_OK;
     settling s = {.plot = plot,
                   .grid = &engine->grid,
                   .marks_undefined = plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total};

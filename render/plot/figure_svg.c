@@ -7,6 +7,10 @@
 /* Some readers refuse a very long attribute. */
 enum { SLABS_A_PATH = 20000 };
 
+/* Figures that are pasted into one page share their names, so this one says what it clips to. */
+#define CLIP_NAME "box-%d-%d-%d-%d"
+#define CLIP_NUMBERS(area) (area).left, (area).top, (area).width, (area).height
+
 static void write_character(zs_output *file, char c) {
     const char *entity = c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : NULL;
     zs_output_bytes(file, entity ? entity : &c, entity ? strlen(entity) : 1);
@@ -42,7 +46,9 @@ static void write_path(zs_output *file, const zs_figure *figure, const zs_layer 
                        2 * layer->pen);
     }
     if (layer->style == ZS_STYLE_TILES) zs_output_text(file, " shape-rendering=\"crispEdges\"");
-    zs_output_text(file, "%s d=\"", layer->clipped ? " clip-path=\"url(#box)\"" : "");
+    if (layer->clipped)
+        zs_output_text(file, " clip-path=\"url(#" CLIP_NAME ")\"", CLIP_NUMBERS(figure->area));
+    zs_output_text(file, " d=\"");
     for (uint32_t i = first; i < layer->end && i < first + SLABS_A_PATH; i++) {
         if (i > first && (i - first) % 8 == 0) zs_output_text(file, "\n");
         write_slab(file, &figure->slabs.items[i]);
@@ -73,11 +79,11 @@ void zs_figure_write_svg(const zs_figure *figure, const char *title, zs_output *
                    "%d\">\n<title>",
                    figure->width, figure->height, figure->width, figure->height);
     for (; *title; title++) write_character(file, *title);
-    zs_output_text(
-        file,
-        "</title>\n<clipPath id=\"box\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/></clipPath>\n"
-        "<rect width=\"%d\" height=\"%d\" fill=\"#ffffff\"/>\n",
-        a.left, a.top, a.width, a.height, figure->width, figure->height);
+    zs_output_text(file,
+                   "</title>\n<clipPath id=\"" CLIP_NAME
+                   "\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/></clipPath>\n"
+                   "<rect width=\"%d\" height=\"%d\" fill=\"#ffffff\"/>\n",
+                   CLIP_NUMBERS(a), CLIP_NUMBERS(a), figure->width, figure->height);
     for (uint32_t i = 0; i < figure->layers.count; i++) {
         const zs_layer *layer = &figure->layers.items[i];
         for (uint32_t first = layer->first; first < layer->end && zs_output_status(file) == ZS_OK;

@@ -52,9 +52,8 @@ static bool has_piece(const zs_plot *plot, bool broken) {
 static int list_levels(zs_key *keys, const zs_plot *plot) {
     const int last = plot->info.level < plot->tree_colours ? plot->info.level : plot->tree_colours;
     int count = 0;
-    if (plot->dimension == 2 && last > 0)
-        keys[count++] = (zs_key){.text = "empty at level", .swatch = ZS_SWATCH_NONE};
-    for (int level = 1; plot->dimension == 2 && level <= last; level++) {
+    if (last > 0) keys[count++] = (zs_key){.text = "empty at level", .swatch = ZS_SWATCH_NONE};
+    for (int level = 1; level <= last; level++) {
         keys[count] = (zs_key){.fill = zs_tree_colour(level, plot->tree_colours), .edge = {170, 170, 176}};
         const bool more = level == last && last < plot->info.level;
         (void)snprintf(keys[count++].text, sizeof keys->text, "%d%s", level, more ? "+" : "");
@@ -85,7 +84,7 @@ static bool is_listed(const zs_plot *plot, zs_meaning meaning) {
 }
 
 int zs_keys_list(zs_key keys[ZS_MOST_KEYS], const zs_plot *plot) {
-    int count = plot->info.mode == ZS_PLOT_TREE ? list_levels(keys, plot) : 0;
+    int count = plot->info.mode == ZS_PLOT_TREE && plot->dimension == 2 ? list_levels(keys, plot) : 0;
     for (zs_meaning meaning = ZS_MEANS_GRAPH; meaning <= ZS_MEANS_UNDEFINED; meaning++)
         if (is_listed(plot, meaning)) keys[count++] = zs_key_of(plot, meaning);
     if (!plot->rigorous)

@@ -25,6 +25,14 @@ enum {
 
 /* ---- Where things go. ---- */
 
+/* The box's height over its width, or 0 if it may be stretched: if its sides are not alike in kind or in
+ * size. */
+static double true_shape(const zs_plot *plot) {
+    const double ratio = plot->side[1] / plot->side[0];
+    return plot->dimension == 2 && plot->info.mode != ZS_PLOT_GRAPH && ratio > 0.199 && ratio < 3.01 ? ratio
+                                                                                                     : 0;
+}
+
 static double widest_label(const zs_ticks *ticks, double unit) {
     double widest = 0;
     for (int i = 0; i < ticks->count; i++)
@@ -37,7 +45,8 @@ static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
     zs_ticks *ticks = &page->ticks[axis];
     const double length = (axis ? page->area.height : page->area.width) / page->unit;
     const char *name = !axis ? "x" : plot->dimension == 1 || plot->info.mode == ZS_PLOT_GRAPH ? "f(x)" : "y";
-    for (int steps = (int)fmin(fmax(length / (axis ? 52 : 68), 3), ZS_MOST_STEPS);; steps--) {
+    for (int steps = (int)fmin(fmax(length / (axis && !true_shape(plot) ? 52 : 68), 3), ZS_MOST_STEPS);;
+         steps--) {
         if (axis && plot->dimension == 1 && plot->info.mode == ZS_PLOT_TREE)
             zs_ticks_of_levels(ticks, plot->info.level, steps);
         else
@@ -65,14 +74,6 @@ static int key_row(const zs_page *page, int first, double *width) {
     do *width += key_width(page, end++);
     while (end < page->key_count && *width + key_width(page, end) <= page->width - MARGIN * page->unit);
     return end;
-}
-
-/* The box's height over its width, or 0 if it may be stretched: if its sides are not alike in kind or in
- * size. */
-static double true_shape(const zs_plot *plot) {
-    const double ratio = plot->side[1] / plot->side[0];
-    return plot->dimension == 2 && plot->info.mode != ZS_PLOT_GRAPH && ratio > 0.199 && ratio < 3.01 ? ratio
-                                                                                                     : 0;
 }
 
 /* Centres the box in the room that the margins leave. A picture with no height yet gets what the box needs.

@@ -129,7 +129,7 @@ static zs_status paint_tree(zs_plot *plot, zs_engine *engine) {
                                                                               : ZS_PLOT_WIDTH);
     zs_page_lay_out(&page, plot);
     plot->tree.width = page.area.width, plot->tree.height = page.area.height;
-    return zs_tree_paint(&plot->tree, engine, plot->tree_colours);
+    return zs_tree_paint(&plot->tree, engine, plot->tree_colours, zs_plot_has_pixel_cells(plot));
 }
 
 static zs_status work_on_host(zs_plot *plot, zs_engine *engine) {

@@ -29,6 +29,7 @@ struct zs_plot {
 
     int raster_level;
     zs_raster signs;
+    bool thick;      /* the undecided cells fill an area, as where f underflows */
     zs_raster graph; /* ZS_MAY_BE_ZERO where the graph of f may pass; 1D has it in every mode but the tree */
     zs_plot_piece *pieces;
     zs_image tree;

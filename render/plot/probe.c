@@ -46,5 +46,7 @@ zs_ranges zs_probe_enclose(zs_equation *equation, const zs_box *box, svna_f64_sl
     const double lo = bound_from_slopes(equation, box, slopes, false),
                  hi = bound_from_slopes(equation, box, slopes, true);
     const zs_range f = svna_f64_interval_narrow(slopes->f, lo, hi);
-    return (zs_ranges){{f}, 1, f.lo > 0 || f.hi < 0};
+    if (f.lo > 0 || f.hi < 0) return (zs_ranges){{f}, 1, true};
+    const bool underflows = fmin(-f.lo, f.hi) < DBL_MIN;
+    return (zs_ranges){{f}, 1, underflows && zs_pieces_miss_zero(equation, box)};
 }

@@ -15,6 +15,8 @@
 /* Below the raster, a longer list is not divided: the first on the way to a level that was asked for. */
 enum { MOST_ASKED_CELLS = 1 << 23, MOST_REFINED_CELLS = 1 << 20 };
 
+enum { TELLING_LEVEL = 7, TELLING_CELLS = 64 };
+
 typedef struct painting {
     zs_plot *plot;
     zs_engine *engine;
@@ -70,6 +72,9 @@ static zs_status descend(painting *p) {
         if (status == ZS_LIMIT) break;
         ZS_TRY(status);
     }
+    /* A curve's list grows by half of the children, and an area's by all. */
+    plot->thick = descent->level >= TELLING_LEVEL && *count >= TELLING_CELLS &&
+                  4 * *count > 3 * (descent->stats[descent->level - 1].cells << plot->dimension);
     return paint(p, ZS_LIST_ACTIVE, ZS_ANY_SIGN);
 }
 
