@@ -154,6 +154,9 @@ static void check_slanting_breaks(void) {
             add_point(t, (i + 0.5) / 1e4, (M_PI_4 + k * M_PI) / ((i + 0.5) / 1e4));
     finish(t, "tan(x*y)=1", 12);
 
+    t = start("1/sin(9x*y)", "-3:3", ZS_PLOT_AUTO);
+    finish(t, "poles all over", 0);
+
     t = start("atan2(y,x)=hypot(x,y)-1", "-4.5:4.6", ZS_PLOT_AUTO);
     for (int i = 1; i < 9999; i++) {
         const double radius = (M_PI + 1) * i / 9999;

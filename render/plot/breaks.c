@@ -1,9 +1,10 @@
 /* Poles, jumps and the edge of the domain keep cells active that hold no zero. Here those cells are looked at
  * again with enclosures in several pieces, and cut up where that is not enough (Tupper, "Reliable
- * two-dimensional graphing methods for mathematical formulae with two free variables", 2001). Where the
- * engine has left a whole area undecided, all of it is.
+ * two-dimensional graphing methods", 2001). Where the engine has left a whole area undecided, all of it is
+ * looked at.
  *
- * The work is shared out by tiles before it starts, so the result does not depend on the threads. */
+ * Each round shares out the work that is left among the tiles that want more, before it starts. So the result
+ * does not depend on the threads. */
 #include "render/plot/probe.h"
 
 #include <stdlib.h>
@@ -16,14 +17,19 @@ enum {
     NEAR = 2,           /* cells: enclosures are loose this close to a break, so they are looked at too */
     MOST_HALVINGS = 12, /* of a cell, along each axis */
     MOST_BOXES = 400,   /* in one cell */
+    MOST_ROUNDS = 4,
     MOST_THREADS = 16
 };
-#define MOST_WORK 6e7 /* in the units of zs_equation: some seconds on one core */
+
+/* In the units of zs_equation, of which a core does some tens of millions a second. */
+#define WORK_ON_BREAKS 2e8
+#define WORK_ON_AREAS 3e7
 
 typedef struct settling {
     zs_plot *plot;
     const zs_grid *grid;
-    bool marks_undefined;
+    int tile_count;
+    int *wanting; /* for each tile, its undecided cells; or 0 once it has had all the work that it can use */
     double work_a_cell;
     zs_equation equations[MOST_THREADS];
 } settling;
@@ -40,6 +46,11 @@ typedef struct tile {
     int doubtful_count;
     block doubtful[TILE * TILE]; /* the cells that are left to cut up */
 } tile;
+
+/* One look at a box runs the tape several times, so a long tape must not start on too little. */
+static bool is_spent(const zs_equation *equation, uint64_t work_limit) {
+    return equation->work + 4 * (uint64_t)equation->tape.length >= work_limit;
+}
 
 static zs_box box_of(const settling *s, block b, int margin) {
     const int level = s->plot->raster_level;
@@ -95,7 +106,7 @@ static unsigned search_cell(zs_equation *equation, zs_box cell, uint64_t work_li
     part stack[2 * MOST_HALVINGS + 1] = {{cell, {0, 0}}};
     unsigned signs = 0;
     for (int count = 1, boxes = 0; count > 0; boxes++) {
-        if (boxes == MOST_BOXES || equation->work >= work_limit) return ZS_ANY_SIGN;
+        if (boxes == MOST_BOXES || is_spent(equation, work_limit)) return ZS_ANY_SIGN;
         part p = stack[--count];
         svna_f64_slopes slopes;
         const zs_ranges f = zs_probe_enclose(equation, &p.box, &slopes);
@@ -117,11 +128,12 @@ static unsigned search_cell(zs_equation *equation, zs_box cell, uint64_t work_li
 /* Clears whole blocks where it can, and lists the undecided cells that remain near a break. */
 static void sweep(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
-    if (t->equation->work >= t->work_limit || !count_of(raster, b, ZS_ANY_SIGN)) return;
+    if (is_spent(t->equation, t->work_limit) || !count_of(raster, b, ZS_ANY_SIGN)) return;
     const zs_box around = box_of(t->all, b, NEAR), box = box_of(t->all, b, 0);
-    if (!t->all->plot->thick && !zs_equation_range(t->equation, &around).flags) return;
+    if (b.side > 1 && !t->all->plot->thick && !zs_equation_range(t->equation, &around).flags) return;
     svna_f64_slopes slopes;
     const zs_ranges f = zs_probe_enclose(t->equation, &box, &slopes);
+    if (zs_is_zero(slopes.f)) return; /* throughout */
     const unsigned signs = signs_of(&f);
     if (f.never_zero && (b.side == 1 || signs != (ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_POSITIVE)))
         replace(raster, b, ZS_ANY_SIGN, signs);
@@ -134,7 +146,7 @@ static void sweep(tile *t, block b) {
 /* The engine's "outside" is either positive or undefined. */
 static void mark_undefined(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
-    if (t->equation->work >= t->work_limit || !count_of(raster, b, ZS_MAY_BE_POSITIVE)) return;
+    if (is_spent(t->equation, t->work_limit) || !count_of(raster, b, ZS_MAY_BE_POSITIVE)) return;
     const zs_box box = box_of(t->all, b, 0);
     const zs_range f = zs_equation_range(t->equation, &box);
     if (svna_f64_interval_is_empty(f))
@@ -147,24 +159,38 @@ static int tiles_along(const zs_raster *raster, int axis) {
     return (raster->count[axis] + TILE - 1) / TILE;
 }
 
+static block block_of_tile(const zs_raster *raster, int index) {
+    return (block){index % tiles_along(raster, 0) * TILE, index / tiles_along(raster, 0) * TILE, TILE};
+}
+
 static void settle_tile(void *context, uint64_t index, int worker) {
     settling *s = context;
+    if (!s->wanting[index]) return;
     const zs_raster *raster = &s->plot->signs;
-    const int across = tiles_along(raster, 0);
-    const block whole = {(int)index % across * TILE, (int)index / across * TILE, TILE};
+    const block whole = block_of_tile(raster, (int)index);
     zs_equation *equation = &s->equations[worker];
     tile t;
     t.all = s, t.equation = equation, t.doubtful_count = 0;
-    t.work_limit = equation->work + (uint64_t)(s->work_a_cell * count_of(raster, whole, ZS_ANY_SIGN));
+    t.work_limit = equation->work + (uint64_t)(s->work_a_cell * s->wanting[index]);
     sweep(&t, whole);
-    for (int i = 0; i < t.doubtful_count && equation->work < t.work_limit; i++) {
-        const uint64_t share = (t.work_limit - equation->work) / (uint64_t)(t.doubtful_count - i);
-        const block cell = t.doubtful[i];
-        replace(raster, cell, ZS_ANY_SIGN, search_cell(equation, box_of(s, cell, 0), equation->work + share));
+    bool ran_out = false;
+    for (int i = 0; i < t.doubtful_count && !is_spent(equation, t.work_limit); i++) {
+        const uint64_t limit =
+            equation->work + (t.work_limit - equation->work) / (uint64_t)(t.doubtful_count - i);
+        replace(raster, t.doubtful[i], ZS_ANY_SIGN,
+                search_cell(equation, box_of(s, t.doubtful[i], 0), limit));
+        ran_out |= is_spent(equation, limit);
     }
-    if (!s->marks_undefined) return;
-    t.work_limit = equation->work + (uint64_t)(MOST_WORK / across / tiles_along(raster, 1));
-    mark_undefined(&t, whole);
+    s->wanting[index] =
+        ran_out || is_spent(equation, t.work_limit) ? count_of(raster, whole, ZS_ANY_SIGN) : 0;
+}
+
+static void mark_tile(void *context, uint64_t index, int worker) {
+    settling *s = context;
+    tile t;
+    t.all = s, t.equation = &s->equations[worker];
+    t.work_limit = t.equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count);
+    mark_undefined(&t, block_of_tile(&s->plot->signs, (int)index));
 }
 
 /* ---- The whole raster. ---- */
@@ -183,13 +209,29 @@ static bool may_break(const zs_engine *engine) {
     return false;
 }
 
-static zs_status settle(settling *s, const zs_engine *engine, int threads) {
+static void run_rounds(settling *s, zs_pool *pool, double work) {
     const zs_raster *raster = &s->plot->signs;
+    for (int i = 0; i < s->tile_count; i++)
+        s->wanting[i] = count_of(raster, block_of_tile(raster, i), ZS_ANY_SIGN);
+    s->work_a_cell = 0;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        double left = work, cells = 0;
+        for (int i = 0; i < MOST_THREADS; i++) left -= (double)s->equations[i].work;
+        for (int i = 0; i < s->tile_count; i++) cells += s->wanting[i];
+        /* A tile starts again from the top, so it gains only from a larger share. */
+        if (cells == 0 || left / cells <= s->work_a_cell) return;
+        s->work_a_cell = left / cells;
+        zs_pool_run(pool, settle_tile, s, (uint64_t)s->tile_count);
+    }
+}
+
+static zs_status settle(settling *s, const zs_engine *engine, int threads) {
     for (int i = 0; i < threads; i++) ZS_TRY(zs_probe_open(&s->equations[i], engine));
     zs_pool *pool = zs_pool_create(threads);
     if (!pool) return ZS_FAIL_MEMORY();
-    s->work_a_cell = MOST_WORK / (count_of(raster, (block){0, 0, ZS_MOST_PIXELS_A_SIDE}, ZS_ANY_SIGN) + 1);
-    zs_pool_run(pool, settle_tile, s, (uint64_t)tiles_along(raster, 0) * (uint64_t)tiles_along(raster, 1));
+    run_rounds(s, pool, may_break(engine) ? WORK_ON_BREAKS : WORK_ON_AREAS);
+    if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total)
+        zs_pool_run(pool, mark_tile, s, (uint64_t)s->tile_count);
     zs_pool_destroy(pool);
     return ZS_OK;
 }
@@ -199,7 +241,9 @@ zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine) {
     if (!plot->thick && !may_break(engine)) return ZS_OK;
     settling s = {.plot = plot,
                   .grid = &engine->grid,
-                  .marks_undefined = plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total};
+                  .tile_count = tiles_along(&plot->signs, 0) * tiles_along(&plot->signs, 1)};
+    s.wanting = calloc((size_t)s.tile_count, sizeof *s.wanting);
+    if (!s.wanting) return ZS_FAIL_MEMORY();
     const int cores = engine->options.threads ? engine->options.threads : zs_pool_available_cores();
     /* Each thread has a copy of the tape, and a very long one would get too little work to repay that. */
     const int threads = engine->backend->model->tape.length > 100000 ? 1
@@ -207,5 +251,6 @@ zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine) {
                                                                      : MOST_THREADS;
     const zs_status status = settle(&s, engine, threads);
     for (int i = 0; i < threads; i++) zs_equation_release(&s.equations[i]);
+    free(s.wanting);
     return status;
 }
