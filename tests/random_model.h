@@ -83,7 +83,8 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
     needed[m->count - 1] = true;
     for (int i = m->count - 1; i >= FIRST_OPERATION; i--) {
         const int operands[3] = {m->terms[i].a, m->terms[i].b, m->terms[i].c};
-        for (int k = 0; k < row_operands(svna_rows[m->terms[i].op]); k++) needed[operands[k]] |= needed[i];
+        for (int k = 0; k < 3 && k < row_operands(svna_rows[m->terms[i].op]); k++)
+            needed[operands[k]] |= needed[i];
     }
     mpfr_t v[MOST_TERMS];
     exact_outcome outcome = EXACT_VALUE;

@@ -18,7 +18,7 @@ HAVE_FONT = os.environ.get("ZS_HAVE_FONT") != "OFF"
 needs_font = unittest.skipUnless(HAVE_FONT, "built without a font")
 
 
-def read_figure(path: Path) -> list[list[tuple[int, ...]]]:
+def read_figure(path: Path) -> list[list[tuple[int, int, int]]]:
     """The rows of an RGB picture from the top, each of which is filtered by the row above."""
     data, packed, at = path.read_bytes(), b"", 8
     width, height = struct.unpack_from(">2I", data, 16)

@@ -137,7 +137,7 @@ static void add_signs(const drawing *d) {
 static void add_tree(const drawing *d) {
     const zs_image *tree = &d->plot->tree;
     /* add_cells tells 32 values apart, so the palette is taken a page at a time. */
-    uint8_t *page = malloc((size_t)tree->width * (size_t)tree->height);
+    uint8_t *page = calloc((size_t)tree->width, (size_t)tree->height);
     if (!page) d->figure->status = ZS_FAIL_MEMORY();
     const zs_raster raster = {page, {tree->width, tree->height}, {1.0 / tree->width, 1.0 / tree->height}};
     for (int colour = 0; page && colour < tree->colours; colour++) {
