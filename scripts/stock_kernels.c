@@ -47,7 +47,7 @@ static zs_status write_row(FILE *out, size_t row, int architecture) {
     char *source = NULL;
     ZS_TRY(
         zs_source_generate(&backend, wanted[row].file, wanted[row].method, ZS_LAYOUT_INTERPRETED, &source));
-    zs_image image;
+    zs_kernel_image image;
     const zs_status status = zs_source_compile(source, wanted[row].file, architecture, &image);
     if (status == ZS_OK) {
         (void)fputs("{(const char *)", out), write_bytes(out, source, strlen(source));

@@ -12,7 +12,7 @@
 static zs_status compile(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
                          zs_layout layout) {
     char *source = NULL;
-    zs_image image = {0};
+    zs_kernel_image image = {0};
     zs_backend backend = {.model = (zs_model *)model, .dimension = dimension};
     if (method.aa) MUST(zs_tape_with_symbols(&backend.aa_tape, &model->tape));
     CHECK(!method.aa || backend.aa_tape.length, "the model has no symbols of its own");
@@ -162,9 +162,9 @@ static void test_cache(void) {
     setenv("ZEROSIEVE_CACHE", folder, 1);
     char *key = zs_cache_key("source", &zs_classify_file, 90),
          *other = zs_cache_key("source", &zs_classify_file, 80);
-    zs_image image;
+    zs_kernel_image image;
     CHECK(!zs_cache_read(key, &image), "a hit in an empty cache");
-    zs_cache_write(key, (zs_image){code, sizeof code});
+    zs_cache_write(key, (zs_kernel_image){code, sizeof code});
     CHECK(zs_cache_read(key, &image) && image.size == sizeof code && strcmp(image.data, code) == 0, "no hit");
     free(image.data);
     CHECK(!zs_cache_read(other, &image), "a hit for another card");

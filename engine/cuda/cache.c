@@ -54,7 +54,7 @@ static bool entry_path(const char *key, char path[PATH_MAX]) {
 }
 
 /* Code from the cache runs on the GPU, so only the user's own files count. */
-static bool read_entry(FILE *stream, const char *key, zs_image *image) {
+static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
     struct stat about;
     header h;
     if (fstat(fileno(stream), &about) != 0 || about.st_uid != geteuid() ||
@@ -70,8 +70,8 @@ static bool read_entry(FILE *stream, const char *key, zs_image *image) {
            checksum(image->data, image->size) == h.checksum;
 }
 
-bool zs_cache_read(const char *key, zs_image *image) {
-    *image = (zs_image){0};
+bool zs_cache_read(const char *key, zs_kernel_image *image) {
+    *image = (zs_kernel_image){0};
     char path[PATH_MAX];
     FILE *stream = entry_path(key, path) ? fopen(path, "rbe") : NULL;
     if (!stream) return false;
@@ -79,7 +79,7 @@ bool zs_cache_read(const char *key, zs_image *image) {
     (void)fclose(stream);
     if (!found) {
         free(image->data);
-        *image = (zs_image){0};
+        *image = (zs_kernel_image){0};
     }
     return found;
 }
@@ -92,7 +92,7 @@ static void make_folders(char *path) {
     }
 }
 
-void zs_cache_write(const char *key, zs_image image) {
+void zs_cache_write(const char *key, zs_kernel_image image) {
     char path[PATH_MAX], draft[PATH_MAX + 8];
     if (!entry_path(key, path)) return;
     make_folders(path);

@@ -91,7 +91,7 @@ static zs_status report(nvrtcProgram program, nvrtcResult result) {
     return result == NVRTC_ERROR_COMPILATION ? ZS_BAD_INPUT : ZS_DEVICE_ERROR;
 }
 
-static zs_status build(nvrtcProgram program, int architecture, zs_image *image) {
+static zs_status build(nvrtcProgram program, int architecture, zs_kernel_image *image) {
     const int target = nearest_architecture(architecture);
     if (!target)
         return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: this NVRTC is too new for a GPU of architecture sm_%d",
@@ -114,9 +114,9 @@ static zs_status build(nvrtcProgram program, int architecture, zs_image *image) 
 }
 
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
-                            zs_image *image) {
+                            zs_kernel_image *image) {
     enum { MOST_FILES = 128 };
-    *image = (zs_image){0};
+    *image = (zs_kernel_image){0};
     ZS_TRY(zs_nvrtc_load());
     const char *names[MOST_FILES], *texts[MOST_FILES];
     int count = 0;
@@ -133,7 +133,7 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
     (void)nvrtc.nvrtcDestroyProgram(&program);
     if (status != ZS_OK) {
         free(image->data);
-        *image = (zs_image){0};
+        *image = (zs_kernel_image){0};
     }
     return status;
 }

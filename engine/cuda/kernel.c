@@ -30,7 +30,7 @@ static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel 
     if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;
     char *key = zs_cache_key(source, kernel->file, cuda->architecture);
     if (!key) return ZS_FAIL_MEMORY();
-    zs_image image;
+    zs_kernel_image image;
     zs_status status = ZS_OK;
     if (!zs_cache_read(key, &image) || load_image(cuda, image.data, kernel) != ZS_OK) {
         free(image.data);

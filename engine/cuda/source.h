@@ -40,23 +40,23 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
 
 /* ---- compile.c ---- */
 
-typedef struct zs_image {
+typedef struct zs_kernel_image {
     char *data; /* a cubin, or PTX for a card that is newer than NVRTC; the owner frees it */
     size_t size;
-} zs_image;
+} zs_kernel_image;
 
 /* Whether NVRTC's library can be found, without loading more than that takes. */
 zs_status zs_nvrtc_load(void);
 
 /* architecture is 10 major + minor. */
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
-                            zs_image *image);
+                            zs_kernel_image *image);
 
 /* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
 
 /* Everything that an image depends on, as text; NULL when out of memory. The caller frees it. */
 char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture);
-bool zs_cache_read(const char *key, zs_image *image);
-void zs_cache_write(const char *key, zs_image image);
+bool zs_cache_read(const char *key, zs_kernel_image *image);
+void zs_cache_write(const char *key, zs_kernel_image image);
 
 #endif
