@@ -1,6 +1,6 @@
 /* zerosieve render */
-#include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static zs_status frame_path(const shoot *s, int frame, path *out) {
     const char *name = s->request->output, *mark = strrchr(name, '%'), *dot = strrchr(name, '.');
     const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
     int length;
-    if (!own->frames || !dot)
+    if (!own->frames || !dot || strchr(dot, '/'))
         length = snprintf(out->text, sizeof out->text, "%s", name);
     else if (mark && digits <= 2 && mark[1 + digits] == 'd')
         length = snprintf(out->text, sizeof out->text, "%.*s%0*d%s", (int)(mark - name), name,
@@ -103,12 +103,24 @@ static void report_json(const shoot *s, const zs_scene_info *info, double ms) {
     json_end_object();
 }
 
+/* With enough digits to place it well within a pixel. */
+static number_text camera_number(const zs_render_options *o, double value) {
+    const double distance =
+        hypot(hypot(o->eye[0] - o->target[0], o->eye[1] - o->target[1]), o->eye[2] - o->target[2]);
+    const double digits = 7 + log10(1 + fabs(value) / (distance * fmin(o->degrees, 1)));
+    number_text number;
+    (void)snprintf(number.text, sizeof number.text, "%.*g", (int)fmin(digits, 17), value);
+    return number;
+}
+
 static void report_text(const shoot *s, const zs_scene_info *info, double ms) {
     const zs_render_options *o = &s->stage.options;
     print_field("picture", "%d x %d, %s, %d sample%s", o->width, o->height, mode_name(o->mode), o->samples,
                 o->samples > 1 ? "s" : "");
-    print_field("camera", "--camera %.7g,%.7g,%.7g --look-at %.7g,%.7g,%.7g", o->eye[0], o->eye[1], o->eye[2],
-                o->target[0], o->target[1], o->target[2]);
+    number_text at[6];
+    for (int k = 0; k < 6; k++) at[k] = camera_number(o, k < 3 ? o->eye[k] : o->target[k - 3]);
+    print_field("camera", "--camera %s,%s,%s --look-at %s,%s,%s", at[0].text, at[1].text, at[2].text,
+                at[3].text, at[4].text, at[5].text);
     print_field("rays", "%s hits in %s steps of the %s, to within %.3g in %s", grouped(s->hits).text,
                 grouped(s->steps).text, o->method == ZS_MARCH_WINDOW ? "root window" : "sign test",
                 info->tolerance, precision_name(info->precision));
@@ -133,6 +145,7 @@ static zs_status shoot_all(shoot *s) {
         TRY(frame_path(s, s->frames - 1, &file));
         TRY(zs_picture_check_output(file.text));
     }
+    if (!(s->frames / s->rate < 1e100)) return REFUSE("--fps is too small");
     zs_options engine = r->engine;
     engine.progress = show_frames, engine.progress_user = s;
     TRY(set_stage(&s->stage, r, &engine, (s->frames - 1) / s->rate));

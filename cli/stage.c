@@ -19,13 +19,26 @@ static bool has_parameter(const zs_model *model, const char *name, size_t length
     return false;
 }
 
-/* With a time, t starts there. */
+/* The name in NAME=VALUE. */
+static const char *name_in(const char *setting, size_t *length) {
+    const char *name = setting + strspn(setting, " 	");
+    return *length = strcspn(name, "= 	"), name;
+}
+
+static bool sets_time(const char *setting) {
+    size_t length;
+    return *name_in(setting, &length) == 't' && length == 1;
+}
+
+/* With a time, t has that value. */
 static zs_status load_at(zs_model **model, const request *r, size_t index, const double *time) {
     char setting[48];
     request own = *r;
-    own.read_flags = ZS_READ_TIME | (r->model_count > 1 || time ? ZS_READ_SPARE_PARAMETERS : 0);
+    own.read_flags = ZS_READ_TIME | (r->model_count > 1 ? ZS_READ_SPARE_PARAMETERS : 0);
     if (!(own.parameters = calloc(r->parameter_count + 1, sizeof *own.parameters))) return FAIL_MEMORY();
-    memcpy(own.parameters, r->parameters, r->parameter_count * sizeof *own.parameters);
+    own.parameter_count = 0;
+    for (size_t i = 0; i < r->parameter_count; i++)
+        if (!time || !sets_time(r->parameters[i])) own.parameters[own.parameter_count++] = r->parameters[i];
     if (time) {
         (void)snprintf(setting, sizeof setting, "t=%a", *time);
         own.parameters[own.parameter_count++] = setting;
@@ -54,7 +67,7 @@ static zs_status find_moving_box(const request *r, size_t index, double start, d
     if (strcmp(r->models[index], "-") == 0)
         return REFUSE("no box is looked for around a moving model from standard input\n" BOX_IS_REQUIRED);
     double lo[3] = {INFINITY, INFINITY, INFINITY}, hi[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < BOX_TIMES; i++)
+    for (int i = 0; i < (duration > 0 ? BOX_TIMES : 1); i++)
         TRY(widen_for_time(r, index, start + duration * i / (BOX_TIMES - 1), lo, hi));
     if (lo[0] > hi[0]) return REFUSE("the solid is empty at every time that was tried\n" BOX_IS_REQUIRED);
     for (int k = 0; k < 3; k++) {
@@ -62,8 +75,13 @@ static zs_status find_moving_box(const request *r, size_t index, double start, d
         lo[k] = floor((lo[k] - margin) / unit) / (1 / unit),
         hi[k] = ceil((hi[k] + margin) / unit) / (1 / unit);
     }
-    note("note: found a box that holds the model at %d times from t = %g to %g; using --box %s", BOX_TIMES,
-         start, start + duration, write_box(found, 3, lo, hi));
+    write_box(found, 3, lo, hi);
+    if (duration > 0)
+        note("note: found a box that holds the model at %d times from t = %g to %g; using --box %s",
+             BOX_TIMES, start, start + duration, found->text);
+    else
+        note("note: found a box that is proven to hold the model at t = %g; using --box %s", start,
+             found->text);
     return ZS_OK;
 }
 
@@ -77,9 +95,9 @@ static zs_status add_object(stage *s, const request *r, size_t index, const zs_m
     if (own->box_count) where.box = own->boxes[own->box_count == r->model_count ? index : own->box_count - 1];
     double time = 0;
     const bool moves = has_parameter(model, "t", 1, &time);
-    if (moves && !s->animated) s->animated = true, s->time = time;
+    if (moves && !s->animated) s->animated = true, s->time = own->has_time ? own->time : time;
     box_text found;
-    if (!where.box && moves && duration > 0) {
+    if (!where.box && moves && (duration > 0 || own->has_time)) {
         TRY(find_moving_box(r, index, s->time, duration, &found));
         where.box = found.text;
     }
@@ -91,8 +109,10 @@ static zs_status add_object(stage *s, const request *r, size_t index, const zs_m
 /* Each --param must serve one model at least. */
 static zs_status check_parameters(const request *r, zs_model *const *models) {
     for (size_t p = 0; p < r->parameter_count; p++) {
-        const char *name = r->parameters[p] + strspn(r->parameters[p], " \t");
-        const size_t length = strcspn(name, "= \t");
+        size_t length;
+        const char *name = name_in(r->parameters[p], &length);
+        if (sets_time(name) && ((const stage_request *)r->own)->has_time)
+            return REFUSE("give --time or --param t, not both");
         bool used = false;
         for (size_t i = 0; i < r->model_count; i++) used |= has_parameter(models[i], name, length, NULL);
         if (!used) return REFUSE("no model uses the parameter '%.*s'", (int)length, name);
@@ -116,16 +136,16 @@ static zs_status check_counts(const request *r) {
 }
 
 static zs_status add_objects(stage *s, const request *r, zs_model **models, double duration) {
-    const stage_request *own = r->own;
     for (size_t i = 0; i < r->model_count; i++) {
-        const zs_status status = load_at(&models[i], r, i, own->has_time ? &own->time : NULL);
+        const zs_status status = load_at(&models[i], r, i, NULL);
         if (status != ZS_OK && r->model_count > 1 && !strpbrk(r->models[i], "./"))
             note("note: each word is a model of its own; put a formula with spaces in quotes");
         TRY(status);
     }
     TRY(check_parameters(r, models));
     for (size_t i = 0; i < r->model_count; i++) TRY(add_object(s, r, i, models[i], duration));
-    return ZS_OK;
+    const stage_request *own = r->own;
+    return own->has_time && s->animated ? zs_scene_set_parameter(s->scene, "t", s->time) : ZS_OK;
 }
 
 static zs_status aim_camera(stage *s, const request *r) {

@@ -1,10 +1,11 @@
 # Each demo is built as a user's program would be: plain C, against the shared library.
 # tests/test_demos.py runs them and checks the files that they write.
-foreach(demo hello_sphere quadtree_png octree_vtk direct_callback)
+foreach(demo hello_sphere quadtree_png octree_vtk direct_callback plot_enclosures plot_signs ray_surface ray_gallery)
   add_executable(${demo} ${demo}.c)
   target_link_libraries(${demo} PRIVATE zerosieve)
 endforeach()
 target_link_libraries(direct_callback PRIVATE svna)
+target_compile_definitions(ray_gallery PRIVATE GALLERY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/gallery")
 
 # This one needs svna's headers alone, and checks its own result.
 if(ZS_HAVE_CUDA)

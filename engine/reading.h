@@ -17,7 +17,7 @@ enum {
         T centre[3], radius[3];                                                                              \
     } zs_segment##bits;                                                                                      \
     /* Where f is defined, it is within doubt of centre + the sum of slope[k] e_k. A segment has one e, and  \
-     * a cell one for each axis. A field that is not finite means that only the facts are known. */                  \
+     * a cell one for each axis. A field that is not finite means that only the facts are known. */          \
     typedef struct __attribute__((aligned(8))) zs_reading##bits {                                            \
         T centre, slope[3], doubt;                                                                           \
         unsigned int facts;                                                                                  \

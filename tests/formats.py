@@ -184,7 +184,7 @@ class Png:
 
 
 def read_png(path: Path) -> Png:
-    """Of PNG's many kinds, unfiltered 8-bit palettes."""
+    """Of PNG's many kinds, 8-bit palettes and 8-bit RGB, unfiltered or filtered against the row above."""
     data = path.read_bytes()
     assert data[:8] == b"\x89PNG\r\n\x1a\n"
     chunks: dict[bytes, bytes] = {}
@@ -196,11 +196,19 @@ def read_png(path: Path) -> Png:
         chunks[kind] = chunks.get(kind, b"") + body
         at += 12 + size
     width, height, *kind_of_image = struct.unpack(">2I5B", chunks[b"IHDR"])
-    assert kind_of_image == [8, 3, 0, 0, 0] and b"IEND" in chunks
-    palette = groups(chunks[b"PLTE"], 3)
-    lines = groups(zlib.decompress(chunks[b"IDAT"]), width + 1)
-    assert len(lines) == height and all(line[0] == 0 for line in lines)
-    rows = [[palette[index] for index in line[1:]] for line in reversed(lines)]
+    assert kind_of_image in ([8, 3, 0, 0, 0], [8, 2, 0, 0, 0]) and b"IEND" in chunks
+    palette = groups(chunks.get(b"PLTE", b""), 3)
+    size = width if palette else 3 * width
+    data, line, rows = zlib.decompress(chunks[b"IDAT"]), bytes(size), []
+    assert len(data) == height * (size + 1)
+    for at in range(0, len(data), size + 1):
+        assert data[at] in (0, 2)
+        stored = data[at + 1 : at + 1 + size]
+        line = bytes((a + b) & 255 for a, b in zip(stored, line)) if data[at] else stored
+        rows.append(
+            [palette[index] for index in line] if palette else list(zip(line[::3], line[1::3], line[2::3]))
+        )
+    rows.reverse()
     return Png(width, height, chunks[b"tEXt"].decode("latin-1"), rows)
 
 

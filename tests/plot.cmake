@@ -1,10 +1,4 @@
-# Tests of plots, and their demos.
-
-foreach(demo plot_enclosures plot_signs)
-  add_executable(${demo} "${PROJECT_SOURCE_DIR}/demos/${demo}.c")
-  target_link_libraries(${demo} PRIVATE zerosieve)
-  set_target_properties(${demo} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/demos")
-endforeach()
+# Tests of plots.
 
 zs_add_test(plot_cases plot_cases.c CUDA)
 zs_add_test(plot_api plot_api.c CUDA)

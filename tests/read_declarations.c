@@ -1,4 +1,4 @@
-/* param, box:, level: and cell: in formula text, and the calls that hand them on. */
+/* param, box:, level:, cell: and colour: in formula text, and the calls that hand them on. */
 #include "tests/read.h"
 #include "tests/support.h"
 
@@ -45,6 +45,46 @@ static void test_declared(void) {
     CHECK(!zs_model_box(NULL) && zs_model_level(NULL) == -1 && zs_model_cell_size(NULL) == 0 &&
               !zs_model_parameter(NULL, 0, NULL),
           "no model");
+}
+
+static void test_colours(void) {
+    static const struct {
+        const char *text;
+        int64_t colour;
+    } cases[] = {{"x", -1},
+                 {"colour: 0x4f94dc; x", 0x4f94dc},
+                 {"x\nColor: 1, 0.5, 0", 0xff8000},
+                 {"g = 1/5; colour: g, g, g; level: 3; x", 0x333333},
+                 {"colour = 2; colour*x", -1}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        zs_model *model = model_of(cases[i].text);
+        CHECK(zs_model_colour(model) == cases[i].colour, "%s", cases[i].text);
+        zs_model_destroy(model);
+    }
+}
+
+static void test_time_and_spares(void) {
+    static const struct {
+        const char *text, *parameters; /* their names, in order */
+    } cases[] = {{"x - 2t", "t"},
+                 {"f(a) = a*t; f(x) + r", "rt"},
+                 {"t = 2; x - t", ""},
+                 {"f(t) = t^2; f(x)", ""},
+                 {"param t = 3; x", "t"}};
+    zs_read_options options = zs_default_read_options();
+    options.parameters = (const char *const[]){"r=1", "q=2"}, options.parameter_count = 2;
+    options.flags = ZS_READ_TIME | ZS_READ_SPARE_PARAMETERS;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        zs_model *model = NULL;
+        MUST(zs_model_parse(&model, cases[i].text, strlen(cases[i].text), &options));
+        char names[8] = "";
+        for (size_t k = 0; k < 7 && zs_model_parameter(model, k, NULL); k++)
+            names[k] = *zs_model_parameter(model, k, NULL);
+        CHECK(strcmp(names, cases[i].parameters) == 0, "%s has %s", cases[i].text, names);
+        zs_model_destroy(model);
+    }
+    check_refused("a = t; t = 2; x - a", &options, ZS_BAD_INPUT, "already defined");
+    check_refused("x - t", NULL, ZS_BAD_INPUT, "unknown name 't'");
 }
 
 /* An end that is written out and read again has the enclosure of the constant itself. */
@@ -148,6 +188,9 @@ static const char *const mistakes[][2] = {
     {"bx: 0:1; x", "1:1: unknown declaration 'bx'; did you mean 'box'?"},
     {"x\nlevels: 3", "2:1: unknown declaration 'levels'; did you mean 'level'?"},
     {"size: 3; x", "there are box:, level:, cell: and colour:"},
+    {"colour: #ff0000\nx", "a colour is red, green and blue"},
+    {"colour: 255, 0, 0; x", "from 0 to 1"},
+    {"colour: 1, 0; x", "a colour is"},
     {"box = -1:1; x", "1:4: a declaration has a colon after its word, as in 'box: -2:2'"},
     {"box -1:1; x", "1:4: a declaration has a colon"},
     {"level 8; x", "1:1: unknown name 'level'; did you mean a statement of its own such as 'level: 8'?"},
@@ -215,6 +258,8 @@ static void test_mistakes(void) {
 
 int main(void) {
     test_declared();
+    test_colours();
+    test_time_and_spares();
     test_exact_ends();
     test_parameters();
     test_mistakes();

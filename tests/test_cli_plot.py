@@ -2,10 +2,8 @@
 
 import math
 import os
-import struct
 import subprocess
 import unittest
-import zlib
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,20 +17,8 @@ needs_font = unittest.skipUnless(HAVE_FONT, "built without a font")
 
 
 def read_figure(path: Path) -> list[list[tuple[int, int, int]]]:
-    """The rows of an RGB picture from the top, each of which is filtered by the row above."""
-    data, packed, at = path.read_bytes(), b"", 8
-    width, height = struct.unpack_from(">2I", data, 16)
-    while at < len(data):
-        size, kind = struct.unpack_from(">I4s", data, at)
-        packed += data[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
-        at += 12 + size
-    raw, above, rows = zlib.decompress(packed), bytes(3 * width), []
-    for row in range(height):
-        kind, *line = raw[row * (3 * width + 1) : (row + 1) * (3 * width + 1)]
-        assert kind == 2
-        above = bytes((a + b) % 256 for a, b in zip(line, above))
-        rows.append(list(zip(above[::3], above[1::3], above[2::3])))
-    return rows
+    """The rows from the top."""
+    return read_png(path).rows[::-1]
 
 
 class Plot(ProgramTest):

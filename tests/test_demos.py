@@ -26,6 +26,18 @@ class Demos(ProgramTest):
         self.assertIn((512, 96), ink)  # the heart's tip, at (0, -1)
         self.assertNotIn((512, 416), ink)  # the origin
 
+    def test_ray_surface(self) -> None:
+        rows = read_png(self.demo("ray_surface", "surface.png")).rows
+        blue = sum(b > r + 40 for row in rows for r, _, b in row)
+        self.assertTrue(0.2 < blue / (640 * 480) < 0.5, blue)
+
+    def test_ray_gallery(self) -> None:
+        rows = read_png(self.demo("ray_gallery", "gallery.png")).rows
+        # The heart, the Kummer surface and the twisted box.
+        for (x, y), strongest in {(735, 230): 0, (870, 370): 2, (165, 390): 1}.items():
+            self.assertEqual(max(rows[y][x]), rows[y][x][strongest])
+            self.assertGreater(max(rows[y][x]) - min(rows[y][x]), 40)
+
     def test_octree_vtk(self) -> None:
         vtk = read_vtk(self.demo("octree_vtk", "octree.vtk"))
         self.assertIn(f"level 6: {len(vtk.cells)} active cells", self.printed)

@@ -22,6 +22,14 @@ const char *zs_declaration_example(zs_span word) {
     return kind_of(word) < 0 ? NULL : kinds[kind_of(word)].example;
 }
 
+static zs_status fail_colour(const zs_source *source, zs_place place) {
+    return ZS_FAIL_AT(
+        source, place,
+        "a colour is red, green and blue from 0 to 1, as in '%s', or is written 0xe6994d, since '#' "
+        "starts a comment",
+        kinds[COLOUR].example);
+}
+
 static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
     const zs_source *source = parser->source;
     const zs_place place = statement->first.start;
@@ -36,6 +44,8 @@ static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
                               ? zs_suggestion_hint(&suggestion).text
                               : "; there are box:, level:, cell: and colour:, and param NAME = VALUE");
     }
+    const zs_place value = statement->first.end + (zs_place)strspn(source->text + statement->first.end, " :");
+    if (kind == COLOUR && source->text[value] == '#') return fail_colour(source, value);
     const zs_statement *old = &parser->declarations[kind];
     if (old->is_declaration)
         return ZS_FAIL_AT(source, place, "the %s is already declared on line %u", kinds[kind].word,
@@ -152,11 +162,7 @@ static zs_status read_colour(zs_parser *parser, zs_declared *declared) {
                 declared->colour << 8 | (uint32_t)lround(count == 1 ? values[k] : 255 * values[k]);
     }
     declared->has_colour = valid;
-    if (valid) return ZS_OK;
-    return ZS_FAIL_AT(parser->source, start,
-                      "a colour is red, green and blue from 0 to 1, as in '%s', or is written 0xe6994d, "
-                      "since '#' starts a comment",
-                      kinds[COLOUR].example);
+    return valid ? ZS_OK : fail_colour(parser->source, start);
 }
 
 zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared) {
@@ -166,7 +172,7 @@ zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *
         if (!statement->is_declaration) continue;
         parser->end = statement->end;
         parser->in_declaration = true;
-        parser->in_box = kind == BOX;
+        parser->in_box = kind == BOX, parser->in_colour = kind == COLOUR;
         zs_parser_seek(parser, statement->first);
         ZS_TRY(kind == BOX      ? read_box(parser, axes, &declared->box)
                : kind == COLOUR ? read_colour(parser, declared)

@@ -466,7 +466,7 @@ static bool inside_brackets(const zs_parser *parser) {
 
 static bool ends_expression(const zs_parser *parser) {
     const zs_token_kind kind = parser->token.kind;
-    if (kind == ZS_TOKEN_COMMA) return parser->in_box && !inside_brackets(parser);
+    if (kind == ZS_TOKEN_COMMA) return (parser->in_box || parser->in_colour) && !inside_brackets(parser);
     return kind == ZS_TOKEN_END || kind == ZS_TOKEN_COLON || zs_token_is_relation(parser->token);
 }
 

@@ -55,7 +55,7 @@ typedef struct zs_parser {
     zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */
     ZS_ARRAY(zs_node_id) declared_values;            /* of those, of declared parameters, and of equations */
     bool in_declaration;                             /* a value that depends on an axis is an error */
-    bool in_box;                                     /* a comma outside brackets ends an expression */
+    bool in_box, in_colour;                          /* a comma outside brackets ends an expression */
 
     ZS_ARRAY(struct zs_loaded_field) fields;
     struct zs_equation_choice *choice; /* NULL unless several equations may follow each other */

@@ -97,7 +97,7 @@ static inline zs_render_options zs_default_render_options(void) {
 }
 
 /* Fills in the eye, the target and the floor where the options leave them to the scene, as a picture would.
- * They suit the parameters' defaults; a model with a parameter t is taken to fill its box. */
+ * A model with a parameter t, or with one that has been set, is taken to fill its box. */
 ZS_API zs_status zs_scene_frame(zs_scene *scene, zs_render_options *options);
 
 /* Makes a picture in the device's memory. NULL stands for the default options. */

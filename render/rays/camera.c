@@ -66,10 +66,12 @@ zs_bounds zs_scene_boxes(const zs_scene *scene) {
     return all;
 }
 
-double zs_pixel_size(const zs_view *view, const zs_bounds *box) {
+double zs_pixel_size(const zs_render_options *options, const zs_view *view, const zs_bounds *box) {
     double offset[3];
     for (int k = 0; k < 3; k++) offset[k] = box->lo[k] / 2 + box->hi[k] / 2 - view->eye[k];
-    return fmax(zs_length(offset), zs_bounds_diagonal(box) / 8) * zs_length(view->down);
+    const double to_box = fmax(zs_length(offset), zs_bounds_diagonal(box) / 8);
+    zs_subtract(options->target, options->eye, offset);
+    return fmin(to_box, zs_length(offset)) * zs_length(view->down);
 }
 
 void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) {

@@ -104,12 +104,12 @@ static zs_status run_tiles(const zs_scene *scene, const zs_object *object, const
     ZS_TRY(zs_cpu_prepare(backend, method, &w.job));
     const size_t size = method.precision == ZS_PRECISION_F32 ? sizeof(svna_f32_tile) : sizeof(svna_f64_tile);
     zs_buffer tiles;
-    ZS_TRY(zs_memory_take(backend, (uint64_t)backend->threads, size, &tiles));
+    ZS_TRY(zs_memory_take(zs_scene_backend(scene), (uint64_t)backend->threads, size, &tiles));
     w.tiles = tiles.data;
     const int rows = (zs_pass_height(pass) + TILE_HEIGHT - 1) / TILE_HEIGHT;
     w.tile_count = (uint64_t)rows * (uint64_t)tiles_across(pass);
     zs_cpu_for(backend, w.tile_count, 1, run_tile, &w);
-    zs_memory_give(backend, &tiles);
+    zs_memory_give(zs_scene_backend(scene), &tiles);
     return w.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 

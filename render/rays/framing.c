@@ -49,23 +49,34 @@ static bool is_fine_enough(const cover *found) {
            zs_bounds_diagonal(&all) >= ENOUGH_ACROSS * zs_bounds_diagonal(found->boxes);
 }
 
+/* *settled is false if even the last level's are too coarse. */
+static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bounds box, cover *found,
+                            bool *settled) {
+    zs_options options = zs_default_options();
+    memcpy(options.lo, box.lo, sizeof options.lo), memcpy(options.hi, box.hi, sizeof options.hi);
+    options.dimension = 3, options.device = ZS_DEVICE_CPU, options.threads = scene->options.threads;
+    zs_engine *engine = NULL;
+    zs_status status = zs_engine_open(&engine, model, options, false);
+    *settled = false;
+    for (int level = FIRST_LEVEL; level <= LAST_LEVEL && status == ZS_OK && !*settled; level++) {
+        status = list_boxes(engine, level, found);
+        *settled = status == ZS_OK && (!found->count || is_fine_enough(found));
+    }
+    zs_engine_destroy(engine);
+    return status;
+}
+
 /* The active cells in a box, on the first level where they are many or are small beside their extent. There
  * are none if the surface is no more than a point. The caller frees them, also on failure. */
 static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bounds *box, cover *found) {
     const double start = zs_now_ms();
-    zs_options options = zs_default_options();
-    memcpy(options.lo, box->lo, sizeof options.lo), memcpy(options.hi, box->hi, sizeof options.hi);
-    options.dimension = 3, options.device = ZS_DEVICE_CPU, options.threads = scene->options.threads;
-    zs_engine *engine = NULL;
-    zs_status status = zs_engine_open(&engine, model, options, false);
-    for (int level = FIRST_LEVEL; status == ZS_OK; level++) {
-        status = list_boxes(engine, level, found);
-        if (status != ZS_OK || !found->count || is_fine_enough(found)) break;
-        if (level < LAST_LEVEL) continue;
-        found->count = 0;
-        break;
+    bool settled = false;
+    zs_status status = descend_in(scene, model, *box, found, &settled);
+    if (status == ZS_OK && !settled) {
+        const zs_bounds within = bounds_of(found->boxes, found->count);
+        if (zs_bounds_suit_rays(&within)) status = descend_in(scene, model, within, found, &settled);
     }
-    zs_engine_destroy(engine);
+    if (!settled) found->count = 0;
     scene->other_setup_ms += zs_now_ms() - start;
     return status;
 }
@@ -84,7 +95,8 @@ static zs_status find_cover(zs_scene *scene, zs_object *object) {
     const zs_bounds box = zs_object_box(object);
     cover found = {calloc(1, sizeof box), 0};
     if (!found.boxes) return ZS_FAIL_MEMORY();
-    const zs_status status = has_time(model) ? ZS_OK : find_cells(scene, model, &box, &found);
+    const zs_status status =
+        has_time(model) || object->engine->setting_count ? ZS_OK : find_cells(scene, model, &box, &found);
     if (status != ZS_OK) return free(found.boxes), status;
     if (!found.count) found.boxes[found.count++] = box;
     object->cover = found.boxes, object->cover_count = found.count;
@@ -154,7 +166,9 @@ static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[
             if (zs_least_along(&object->cover[i], zero, up) <= limit)
                 zs_bounds_include(&base, &object->cover[i]);
         cover found = {NULL, 0};
-        const zs_status status = find_cells(scene, object->engine->backend->model, &base, &found);
+        const zs_status status = zs_bounds_suit_rays(&base)
+                                     ? find_cells(scene, object->engine->backend->model, &base, &found)
+                                     : ZS_OK;
         double closer = limit;
         for (size_t i = 0; i < found.count && status == ZS_OK; i++)
             closer = fmin(closer, zs_least_along(&found.boxes[i], zero, up));

@@ -62,7 +62,7 @@ zs_status zs_object_plan(zs_object *object, const zs_render_options *options, co
     zs_engine *engine = object->engine;
     zs_pass *pass = &object->pass;
     const zs_bounds box = zs_object_box(object);
-    const double pixel = zs_pixel_size(view, &box);
+    const double pixel = zs_pixel_size(options, view, &box);
     *pass = (zs_pass){.view = *view,
                       .tolerance = options->tolerance > 0 ? options->tolerance : pixel / 2,
                       .most_steps = (uint32_t)options->most_steps,

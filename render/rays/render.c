@@ -21,6 +21,17 @@ zs_status zs_scene_report(const zs_scene *scene, double share) {
                : ZS_FAIL(ZS_CANCELLED, "cancelled");
 }
 
+/* The objects share one cap on memory: this gives one of them all that the others leave. */
+static zs_backend *with_the_rest(const zs_scene *scene, int index) {
+    uint64_t left = scene->options.memory;
+    for (int i = 0; i < scene->count && left; i++) {
+        const uint64_t held = i == index ? 0 : scene->objects[i]->engine->backend->memory.held;
+        left = held < left ? left - held : 1;
+    }
+    scene->objects[index]->engine->backend->memory.cap = left;
+    return scene->objects[index]->engine->backend;
+}
+
 /* Keeps a buffer that is large enough. Work in other queues will use it, and all of those are idle. */
 static zs_status make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size) {
     if (buffer->data && buffer->size >= count * item_size) return ZS_OK;
@@ -30,7 +41,7 @@ static zs_status make_room(zs_backend *backend, zs_buffer *buffer, uint64_t coun
 }
 
 static zs_status load_film(zs_scene *scene, const zs_render_options *options) {
-    zs_backend *backend = zs_scene_backend(scene);
+    zs_backend *backend = with_the_rest(scene, 0);
     zs_buffer *buffers = scene->buffers;
     const uint64_t pixels = (uint64_t)options->width * (uint64_t)options->height;
     const bool shadows = options->mode == ZS_RENDER_SHADED && !(options->flags & ZS_RENDER_NO_SHADOWS);
@@ -59,8 +70,9 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
     for (int i = 0; i < scene->count; i++) {
         zs_object *object = scene->objects[i];
         zs_layer *layer = &object->pass.layer;
+        (void)with_the_rest(scene, i);
         ZS_TRY(zs_object_plan(object, options, &view));
-        ZS_TRY(make_room(zs_scene_backend(scene), &object->hits,
+        ZS_TRY(make_room(with_the_rest(scene, 0), &object->hits,
                          (uint64_t)layer->width * (uint64_t)layer->height, sizeof(zs_hit)));
         layer->hits = object->hits.data, object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;
         scene->film.layers[i] = *layer;

@@ -78,15 +78,12 @@ static zs_status choose_box(zs_object *object, const zs_model *model, const zs_o
     return zs_find_box(model, 3, ZS_SET_ZEROS, object->given.lo, object->given.hi, NULL);
 }
 
-/* The camera works in f64, and needs room for a picture's pixels across each side. */
 static zs_status check_box(const zs_object *object) {
     const zs_bounds box = zs_object_box(object);
-    const double magnitude = zs_bounds_magnitude(&box);
-    for (int k = 0; k < 3; k++)
-        if (!(box.hi[k] - box.lo[k] > 0x1p-36 * magnitude && magnitude > 1e-100 && magnitude < 1e100))
-            return ZS_FAIL(ZS_LIMIT, "to be ray traced, a box must reach from 1e-100 to 1e100 of the origin, "
-                                     "and each side must be at least 1.5e-11 of that");
-    return ZS_OK;
+    if (zs_bounds_suit_rays(&box)) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "to be ray traced, a box must reach from 1e-100 to 1e100 of the origin, and each "
+                   "side must be at least 1.5e-11 of that");
 }
 
 static zs_status choose_colour(zs_object *object, const zs_model *model, int64_t colour, int number) {
@@ -142,9 +139,13 @@ zs_status zs_scene_set_parameter(zs_scene *scene, const char *name, double value
             return zs_engine_set_parameter(engine, name, value);
     }
     if (!found) return ZS_FAIL(ZS_BAD_INPUT, "no object of the scene has a parameter '%s'", name);
-    for (int i = 0; i < scene->count; i++)
-        if (parameter_of(scene->objects[i], name) != ZS_NO_NODE)
-            ZS_TRY(zs_engine_set_parameter(scene->objects[i]->engine, name, value));
+    for (int i = 0; i < scene->count; i++) {
+        zs_object *object = scene->objects[i];
+        if (parameter_of(object, name) == ZS_NO_NODE) continue;
+        ZS_TRY(zs_engine_set_parameter(object->engine, name, value));
+        free(object->cover);
+        object->cover = NULL, memset(object->floor_up, 0, sizeof object->floor_up);
+    }
     scene->setting_ms += zs_now_ms() - start;
     return ZS_OK;
 }

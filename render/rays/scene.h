@@ -141,8 +141,9 @@ zs_view zs_view_of(const zs_render_options *options, int sample);
 zs_bounds zs_object_box(const zs_object *object);
 zs_bounds zs_scene_boxes(const zs_scene *scene);
 
-/* The width of a pixel at the box's middle. */
-double zs_pixel_size(const zs_view *view, const zs_bounds *box);
+/* The width of a pixel at the box's middle, or at the target if that is nearer: the box may be far larger
+ * than what is looked at. */
+double zs_pixel_size(const zs_render_options *options, const zs_view *view, const zs_bounds *box);
 
 /* Sets the layer's pixels to those that may see the box, in any sample. */
 void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box);

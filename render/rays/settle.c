@@ -30,7 +30,7 @@ static zs_status check_options(const zs_render_options *o) {
         !is_plain(&o->floor, 1))
         return ZS_FAIL(ZS_BAD_INPUT, "the camera, the light and the floor need finite numbers below 1e150");
     if (!(zs_length(o->up) > 0)) return ZS_FAIL(ZS_BAD_INPUT, "the direction of up is zero");
-    if (!(o->degrees >= 1e-9 && o->degrees <= 170))
+    if (!(o->degrees > 0.999e-9 && o->degrees <= 170))
         return ZS_FAIL(ZS_BAD_INPUT, "the angle of view is from 1e-9 to 170 degrees, not %g", o->degrees);
     if (!(o->tolerance >= 0 && o->tolerance < 1e150))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive and finite, not %g", o->tolerance);

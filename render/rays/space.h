@@ -51,6 +51,14 @@ static inline double zs_bounds_magnitude(const zs_bounds *bounds) {
     return most;
 }
 
+/* The camera works in f64, and needs room for a picture's pixels across each side. */
+static inline int zs_bounds_suit_rays(const zs_bounds *box) {
+    const double magnitude = zs_bounds_magnitude(box);
+    for (int k = 0; k < 3; k++)
+        if (!(box->hi[k] - box->lo[k] > 0x1p-36 * magnitude)) return 0;
+    return magnitude > 1e-100 && magnitude < 1e100;
+}
+
 /* The way to one of a box's eight corners. */
 static inline void zs_corner_from(const zs_bounds *box, int corner, const double origin[3],
                                   double offset[3]) {
