@@ -197,6 +197,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     const int level = descent->level + 1;
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
     ZS_TRY(check_growth(engine, descent, last_level));
+    ZS_TRY(zs_precision_choose(engine, level, &descent->stats[level].precision));
     const double start = zs_backend_work_ms(backend);
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};

@@ -83,7 +83,10 @@ zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_opti
     ZS_FPENV_SCOPE;
     zs_options merged = zs_default_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
-    return zs_engine_open(out, model, merged, false);
+    ZS_TRY(zs_engine_open(out, model, merged, false));
+    const zs_status status = zs_precision_start(*out);
+    if (status != ZS_OK) zs_engine_destroy(*out), *out = NULL;
+    return status;
 }
 
 void zs_engine_destroy(zs_engine *engine) {
@@ -94,6 +97,7 @@ void zs_engine_destroy(zs_engine *engine) {
         zs_memory_trim(engine->backend);
     }
     zs_backend_drop(engine->backend);
+    zs_watch_destroy(engine->f32_watch);
     free(engine->settings);
     free(engine);
 }

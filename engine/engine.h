@@ -39,6 +39,9 @@ typedef struct zs_survey {
     bool total;        /* f is defined everywhere */
 } zs_survey;
 
+/* Finds the level at which one precision has to give way to a wider one. */
+typedef struct zs_watch zs_watch;
+
 struct zs_engine {
     zs_backend *backend;
     zs_options options; /* without box, and with a direct callback's own forms, precision and rounding */
@@ -47,6 +50,7 @@ struct zs_engine {
     zs_prunable prunable; /* empty unless the tape is pruned */
     bool sparing;         /* see zs_batch */
     zs_survey survey;
+    zs_watch *f32_watch; /* without one, auto precision goes by rule */
     zs_setting *settings;
     size_t setting_count;
     zs_descent descent;
@@ -70,13 +74,33 @@ zs_status zs_plan_pruning(zs_engine *engine); /* prunable and sparing */
 zs_status zs_plan_kind(zs_engine *engine);
 zs_status zs_plan_survey(zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
-zs_precision zs_plan_precision(const zs_engine *engine, int level);
 /* For the cells of a level; for enclosing f at points; and for approximating it there. */
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding);
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding);
 zs_method zs_plan_values(const zs_engine *engine, zs_precision precision);
 /* For segments of rays, the shortest of which is that fraction of the largest coordinate. */
 zs_method zs_plan_rays(const zs_engine *engine, double resolution);
+
+/* ---- precision.c. These need ZS_FPENV_SCOPE. ---- */
+
+/* Gives an engine with auto precision its watch. Those that serve rays, bounds and trials do without. */
+zs_status zs_precision_start(zs_engine *engine);
+
+/* The precision of a whole level; it never falls on the way down. Levels may be asked for in any order. The
+ * first time costs some work on the host, which counts as set-up, and fails only for want of memory. */
+zs_status zs_precision_choose(const zs_engine *engine, int level, zs_precision *precision);
+/* The same, with f64 for a failure, which a descent reports when it comes to that level. */
+zs_precision zs_plan_precision(const zs_engine *engine, int level);
+/* Without looking at f, for lengths down to that fraction of the largest coordinate. */
+zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution);
+
+/* Serves any two precisions in which the CPU encloses cells, and follows the engine's parameters.
+ * `resolution` is the least zs_grid_resolution at which `narrow` does for an ordinary model. */
+zs_status zs_watch_create(zs_watch **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
+                          double resolution);
+void zs_watch_destroy(zs_watch *watch);
+/* Whether `narrow` has run out at that level or above it. */
+zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown);
 
 /* ---- descent.c. These need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. ---- */
 

@@ -1,5 +1,5 @@
-/* The engine's choices: the kind of number, the precision and the device. The first two depend only on the
- * model, the box and the options, so they are the same on every machine. */
+/* The engine's choices: the kind of number, pruning and the device. The first two depend only on the model,
+ * the box and the options, so they are the same on every machine. So does the precision: see precision.c. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,10 +8,6 @@
 #include "engine/cpu/pool.h"
 #include "engine/engine.h"
 #include "geometry/field/field.h"
-
-/* A coordinate's rounding error, and the few more that a formula adds, are about 2^-21 of its magnitude in
- * f32. Down to this cell size they keep no more than a cell or two in a hundred. */
-#define F32_RESOLUTION 0x1p-15
 
 /* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
 enum { PRUNED_COST = 400 };
@@ -57,19 +53,6 @@ zs_status zs_plan_survey(zs_engine *engine) {
     return ZS_OK;
 }
 
-static zs_precision precision_for(const zs_engine *engine, double resolution) {
-    if (engine->options.precision != ZS_PRECISION_AUTO) return engine->options.precision;
-    const bool narrow =
-        resolution >= F32_RESOLUTION && zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;
-    return narrow ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
-}
-
-zs_precision zs_plan_precision(const zs_engine *engine, int level) {
-    zs_grid whole_cells = engine->grid;
-    whole_cells.padded = false;
-    return precision_for(engine, zs_grid_resolution(&whole_cells, level));
-}
-
 /* Bare forms have no flags, so they cannot say that a constant may be undefined. */
 static bool forms_can_stand_alone(const zs_backend *backend) {
     if (!backend->model->tape.polynomial) return false;
@@ -102,7 +85,7 @@ zs_method zs_plan_rays(const zs_engine *engine, double resolution) {
     const zs_kind kind = engine->options.forms == ZS_FORMS_INTERVAL                   ? ZS_KIND_INTERVAL
                          : !engine->sparing && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM
                                                                                       : ZS_KIND_AF1;
-    return (zs_method){kind, precision_for(engine, 4 * resolution), engine->options.rounding,
+    return (zs_method){kind, zs_precision_by_rule(engine, 4 * resolution), engine->options.rounding,
                        engine->backend->aa_tape.length > 0, 0};
 }
 

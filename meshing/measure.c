@@ -35,6 +35,9 @@ static zs_method choose_method(const measuring *m) {
     if (engine->options.precision == ZS_PRECISION_AUTO &&
         zs_grid_resolution(&whole_cells, level) < F32_RESOLUTION)
         method.precision = ZS_PRECISION_F64;
+    /* Planes are some 2^6 times closer than cells are wide, so a model that cancels needs f64 that much
+     * sooner. */
+    if (method.precision == ZS_PRECISION_F32) method.precision = zs_plan_precision(engine, level + 6);
     method.kind = ZS_KIND_AF1;
     return method;
 }

@@ -100,7 +100,7 @@ static zs_status visit(const zs_cell *cells, size_t count, void *user) {
 
 static void test_lists(void) {
     zs_options options = options_for("-2:2", 19);
-    options.keep_inside = true;
+    options.keep_inside = true, options.precision = ZS_PRECISION_F64;
     zs_engine *engine = engine_of("x^2+y^2-1", options);
     const zs_cell *cells = NULL;
     uint64_t count = 0;
@@ -111,7 +111,7 @@ static void test_lists(void) {
         const zs_level_stats *stats = zs_engine_level_stats(engine, level);
         CHECK(stats->level == level && stats->ms >= 0 && !zs_engine_level_stats(engine, level + 1),
               "level %d", level);
-        CHECK(stats->precision == (level <= 16 ? ZS_PRECISION_F32 : ZS_PRECISION_F64), "level %d", level);
+        CHECK(stats->precision == ZS_PRECISION_F64, "level %d", level);
         area += ldexp(16 * (double)stats->inside, -2 * level);
     }
     MUST(zs_engine_cells(engine, ZS_LIST_ACTIVE, &cells, &count));

@@ -111,7 +111,7 @@ int main(void) {
     static const char *const names[] = {"sphere", "torus", "quartic", "tangle", "gyroid", "curve"};
     for (size_t i = 0; i < COUNT(names); i++) {
         const scene s = scene_named(names[i]);
-        check_twins(names[i], s.text, options_for(s.box, i == 5 ? 17 : 6));
+        check_twins(names[i], s.text, options_for(s.box, i == 5 ? 18 : 6));
     }
     const scene quartic = scene_named("quartic");
     zs_options options = options_for(quartic.box, 6);

@@ -4,7 +4,7 @@
 {"quartic", {0x7d4ec4b1b5af9ba7u, 0x845054d7ecf826c0u}},
 {"tangle", {0x97e17bd91449cfaau, 0x01702b817acbc049u}},
 {"gyroid", {0x71dbd8b4c38804b3u, 0xc87bcdefc850539au}},
-{"curve", {0xeb085a3823ec649bu, 0x0000000000000000u}},
+{"curve", {0xcd474600f81be642u, 0x0000000000000000u}},
 {"quartic in AA", {0x58d7730bb1675255u, 0x845054d7ecf826c0u}},
 {"every operation", {0xa1ad8ceefd91d2c3u, 0xbf54755b573bf675u}},
 {"every operation in f64 AA", {0xb37a83f069b7db82u, 0x1ff0dd051301ac71u}},

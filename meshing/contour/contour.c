@@ -6,6 +6,7 @@
 /* An engine on the CPU with the same function, grid and choices. Release it also after a failure. */
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
+    host->f32_watch = engine->f32_watch; /* borrowed, so that both prune in one precision */
     host->options.device = ZS_DEVICE_CPU;
     const zs_direct *direct = engine->backend->model->direct;
     if (direct && !direct->f32_af1 && !direct->f64_af1 && !direct->f32_interval && !direct->f64_interval)
