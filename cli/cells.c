@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/explain.h"
 #include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -41,6 +42,7 @@ static zs_status subdivide(const request *r, zs_engine *engine) {
     if (r->output) TRY(zs_cells_write(engine, r->output, &r->write));
     run.output_ms = now_ms() - start;
     run.engine = *zs_engine_get_info(engine);
+    TRY(explain_level(r, engine, run.times.level));
     report(r, &run, digest);
     return ZS_OK;
 }

@@ -1,5 +1,6 @@
 /* zerosieve contour */
 #include "cli/command.h"
+#include "cli/explain.h"
 #include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -68,6 +69,7 @@ static zs_status trace(const request *r, contour_job *job) {
     const zs_contour_info *info = zs_contour_get_info(job->contour);
     run.engine = *zs_engine_get_info(job->engine);
     run.engine.rounding = info->rounding;
+    TRY(explain_level(r, job->engine, run.times.level));
     report(r, &run, info);
     explain(r, info);
     return ZS_OK;

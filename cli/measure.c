@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/explain.h"
 #include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -94,6 +95,7 @@ static zs_status measure(const request *r, measure_job *job) {
         return FAIL(status, "%s\nthe best bracket on the %s is %s", zs_error_message(),
                     measure_names[run.engine.dimension], text_of(info->volume).text);
     run.engine.rounding = info->rounding;
+    TRY(explain_level(r, job->engine, run.times.level));
     clear_progress();
     if (r->json)
         report_json(&run, info);

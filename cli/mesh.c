@@ -1,5 +1,6 @@
 /* zerosieve mesh */
 #include "cli/command.h"
+#include "cli/explain.h"
 #include "cli/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -73,6 +74,7 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
     run->engine = *zs_engine_get_info(engine);
     run->engine.rounding = info->rounding;
+    TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
     explain(r, info);
     return ZS_OK;

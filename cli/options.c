@@ -32,6 +32,15 @@ const char *precision_name(zs_precision precision) {
     return precision_choice.words[precision];
 }
 
+number_text precision_text(zs_precision precision, zs_float_format format) {
+    number_text out;
+    if (format.exponent_bits)
+        (void)snprintf(out.text, sizeof out.text, "e%dm%d", format.exponent_bits, format.fraction_bits);
+    else
+        (void)snprintf(out.text, sizeof out.text, "%s", precision_name(precision));
+    return out;
+}
+
 const char *device_name(zs_device device) {
     return device_choice.words[device];
 }
@@ -72,6 +81,34 @@ static zs_status set_precision(request *r, const char *text) {
     TRY(parse_choice(&precision_choice, text, &index));
     r->engine.precision = (zs_precision)index;
     return ZS_OK;
+}
+
+/* For bound, which also takes eEmM and the usual names of some such formats. */
+static zs_status set_precision_or_format(request *r, const char *text) {
+    static const char *const names[][2] = {{"f16", "e5m10"}, {"bf16", "e8m7"}, {"tf32", "e8m10"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcasecmp(text, names[i][0]) == 0) text = names[i][1];
+    r->format = (zs_float_format){0, 0};
+    if (tolower((unsigned char)text[0]) != 'e' || !isdigit((unsigned char)text[1]))
+        return set_precision(r, text);
+    char *end;
+    const long exponent = strtol(text + 1, &end, 10);
+    const bool has_fraction = tolower((unsigned char)end[0]) == 'm' && isdigit((unsigned char)end[1]);
+    const long fraction = has_fraction ? strtol(end + 1, &end, 10) : 0;
+    if (*end || exponent < 2 || exponent > 11 || fraction < 1 || fraction > 52)
+        return REFUSE(
+            "--precision takes eEmM with 2 to 11 bits of exponent and 1 to 52 of fraction, as in e8m7, "
+            "not '%s'",
+            text);
+    r->format = (zs_float_format){(int)exponent, (int)fraction};
+    r->engine.precision = ZS_PRECISION_AUTO;
+    return ZS_OK;
+}
+
+static zs_status set_precision_alone(request *r, const char *text) {
+    TRY(set_precision_or_format(r, text));
+    return r->format.exponent_bits ? REFUSE("--precision %s is a narrow format, which only bound takes", text)
+                                   : ZS_OK;
 }
 
 static zs_status set_device(request *r, const char *text) {
@@ -216,6 +253,7 @@ SWITCH(set_plain, mesh.plain)
 SWITCH(set_ascii, write.ascii)
 SWITCH(set_json, json)
 SWITCH(set_help, help)
+SWITCH(set_explain, explain)
 
 static zs_status set_sharp(request *r, const char *text) {
     (void)text;
@@ -273,7 +311,11 @@ const option all_options[] = {
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
-    {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},
+    {"--precision", NULL, "TYPE", FOR_ALL & ~FOR_BOUND, "auto (default), f32 or f64", set_precision_alone},
+    {"--precision", NULL, "TYPE", FOR_BOUND,
+     "f64 (default), f32, or a narrow format: f16, bf16, tf32 or eEmM", set_precision_or_format},
+    {"--explain", NULL, NULL, FOR_WRITERS | FOR_MEASURE | FOR_BOUND,
+     "say which operations make the enclosures wide", set_explain},
     {"--no-prune", NULL, NULL, FOR_GRIDS | FOR_RAYS,
      "run the whole model in every cell, to see what pruning gains", set_no_prune},
     {"--device", NULL, "DEVICE", FOR_ALL | FOR_ROOTS, "auto (default), cpu or cuda", set_device},

@@ -2,6 +2,7 @@
 #ifndef ZS_CLI_OPTIONS_H
 #define ZS_CLI_OPTIONS_H
 
+#include "cli/decimal.h"
 #include "zerosieve/zerosieve.h"
 
 /* A bit for each command. */
@@ -33,7 +34,8 @@ typedef struct request {
     double tolerance;       /* 0 unless it was given */
     int repeat;             /* 0 unless it was given */
     int width, height;      /* of a picture; 0 unless they were given */
-    bool json, help;
+    zs_float_format format; /* all zero unless --precision named one */
+    bool json, help, explain;
     void *own; /* what the command's own options fill in; it starts as zeros */
 } request;
 
@@ -68,5 +70,8 @@ const char *forms_name(zs_forms forms);
 const char *rounding_name(zs_rounding rounding);
 const char *precision_name(zs_precision precision);
 const char *device_name(zs_device device);
+
+/* The name of the format, unless that is all zero, or else of the precision. */
+number_text precision_text(zs_precision precision, zs_float_format format);
 
 #endif

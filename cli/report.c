@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cli/decimal.h"
+#include "cli/explain.h"
 #include "cli/json.h"
 
 void print_field(const char *label, const char *format, ...) {
@@ -56,6 +57,7 @@ void print_run(const run_report *run, const request *r, double ms) {
                 run->output_ms);
     print_field("memory", "%s", size_text(info->peak_memory).text);
     if (r->output) print_field("wrote", "%s", r->output);
+    print_explanation();
 }
 
 void json_run(const run_report *run) {
@@ -86,4 +88,5 @@ void json_run(const run_report *run) {
         json_end_object();
     }
     json_end_array();
+    json_explanation();
 }

@@ -67,6 +67,9 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
 /* Encloses f's range on the box to within tolerance, on the CPU; with ZS_LIMIT, as nearly as it could. */
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range);
 
+/* An enclosure as zs_bound gives it. */
+void zs_bound_report(zs_enclosure range, double *lo, double *hi, zs_defined *defined);
+
 /* ---- plan.c: how to do the work. ---- */
 
 /* These set the engine's members of the same names. */

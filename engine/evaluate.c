@@ -90,18 +90,22 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     return status;
 }
 
-static zs_status bound(const zs_model *model, const zs_options *options, const double *tolerance, double *lo,
-                       double *hi, zs_defined *defined) {
-    if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "the model or an output is NULL");
-    ZS_FPENV_SCOPE;
-    zs_enclosure range = {-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED};
-    const zs_status status = enclose_range(model, options, tolerance, &range);
+void zs_bound_report(zs_enclosure range, double *lo, double *hi, zs_defined *defined) {
     const bool nowhere = range.flags & SVNA_NOWHERE_DEFINED;
     *lo = nowhere ? INFINITY : range.lo == 0 ? 0 : range.lo; /* one zero, without a sign */
     *hi = nowhere ? -INFINITY : range.hi == 0 ? 0 : range.hi;
     *defined = nowhere                              ? ZS_DEFINED_NOWHERE
                : range.flags & SVNA_MAYBE_UNDEFINED ? ZS_DEFINED_MAYBE
                                                     : ZS_DEFINED_EVERYWHERE;
+}
+
+static zs_status bound(const zs_model *model, const zs_options *options, const double *tolerance, double *lo,
+                       double *hi, zs_defined *defined) {
+    if (!model || !lo || !hi || !defined) return ZS_FAIL(ZS_BAD_INPUT, "the model or an output is NULL");
+    ZS_FPENV_SCOPE;
+    zs_enclosure range = {-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED};
+    const zs_status status = enclose_range(model, options, tolerance, &range);
+    zs_bound_report(range, lo, hi, defined);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "zerosieve/contour.h"
 #include "zerosieve/core.h"
 #include "zerosieve/engine.h"
+#include "zerosieve/explain.h"
 #include "zerosieve/expr.h"
 #include "zerosieve/field.h"
 #include "zerosieve/files.h"
