@@ -116,8 +116,10 @@ static uint8_t active_children(const zs_scout *scout, const zs_batch *batch, siz
     return active;
 }
 
-/* An overflow or a pole leaves no widths to compare. */
+/* A negative cell stays only for the edge of f's domain, which its width says nothing of. An overflow or a
+ * pole leaves no widths to compare. */
 static double rounding_share(zs_enclosure narrow, zs_enclosure wide) {
+    if (narrow.hi < 0) return verdict_of(wide) != 0;
     const double width = width_of(narrow);
     return width > 0 && isfinite(width) ? fmax(1 - width_of(wide) / width, -1) : 0;
 }

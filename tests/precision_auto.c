@@ -44,6 +44,7 @@ static void test_choices(void) {
     check_choice("x^6-12*x^5+60*x^4-160*x^3+240*x^2-192*x+64+y^2-0.01", "1:3.1,-1:1.1", 13);
     check_choice("hypot(x-1000.1,y-1000.1)-1", "998.3:1002.1", 13);
     check_choice("hypot(x-30000.1,y,z)-1", "29998.3:30002.1,-2:2,-2:2", 7);
+    check_choice("sqrt(1-((x+1000.1)-1000)^2-y^2)-5", "-2:2", 14); /* the edge of a domain, and no zero */
     check_choice("floor(((x+1e4)-1e4)*3+y)-0.5", "-1:1", 14);
     check_choice("min(hypot(x,y)-1,hypot((x+1e5)-1e5-1.5,y)-0.05)", "-2:2", 14); /* only a twentieth of it */
     check_choice("(x+1e9)-1e9+y+5", "-1:1", 8);                                  /* it has no zero */
@@ -61,6 +62,9 @@ static void test_choices(void) {
 
     engine = engine_in("exp(40*(x^2+y^2+z^2))-exp(10)", "-1:1", ZS_PRECISION_AUTO);
     CHECK(first_wide(engine, 10) > 10, "overflows on large cells ended f32");
+    zs_engine_destroy(engine);
+    engine = engine_in("sqrt(1-x^2-y^2)-1e9", "-2:2", ZS_PRECISION_AUTO);
+    CHECK(first_wide(engine, 12) > 12, "the rounding of a value far from 0 ended f32");
     zs_engine_destroy(engine);
 }
 
