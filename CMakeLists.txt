@@ -40,6 +40,7 @@ target_link_libraries(svna INTERFACE m)
 
 include(cmake/library.cmake)
 include(cmake/plot.cmake)
+include(cmake/words.cmake)
 
 add_subdirectory(cli)
 if(ZS_TESTS)

@@ -16,7 +16,7 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}};
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
-static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
+static const choice precision_choice = {"--precision", {"auto", "f32", "f64", "f32x2", "f64x2"}, {NULL}};
 static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
 static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}, {NULL}};
 
@@ -273,7 +273,8 @@ const option all_options[] = {
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
-    {"--precision", NULL, "TYPE", FOR_ALL, "auto (default), f32 or f64", set_precision},
+    {"--precision", NULL, "TYPE", FOR_ALL,
+     "auto (default), f32 or f64; for cells and bound also f32x2 or f64x2", set_precision},
     {"--no-prune", NULL, NULL, FOR_GRIDS | FOR_RAYS,
      "run the whole model in every cell, to see what pruning gains", set_no_prune},
     {"--device", NULL, "DEVICE", FOR_ALL | FOR_ROOTS, "auto (default), cpu or cuda", set_device},

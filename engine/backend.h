@@ -28,8 +28,14 @@ typedef struct zs_method {
     uint32_t slots; /* unless this is 0, it runs the tapes of regions, which need no more than these */
 } zs_method;
 
-/* Pruning is the same in every rounding. */
+/* These run only the back ends' classify and enclose, on intervals or af1: see engine/words/. */
+static inline bool zs_is_double_word(zs_precision precision) {
+    return precision == ZS_PRECISION_F32X2 || precision == ZS_PRECISION_F64X2;
+}
+
+/* Pruning is the same in every rounding. What f64 proves of a cell holds for double words too. */
 static inline zs_method zs_pruning_method(zs_precision precision) {
+    if (zs_is_double_word(precision)) precision = ZS_PRECISION_F64;
     return (zs_method){ZS_KIND_INTERVAL, precision, ZS_ROUNDING_EMULATED, false, 1};
 }
 
@@ -105,6 +111,7 @@ struct zs_backend {
     /* The tape's constants in each precision, on the host, and a number that changes when they do. */
     zs_constant32 *constants32;
     zs_constant64 *constants64;
+    void *word_constants; /* af1 numbers of the one double-word precision that the engine may use, or NULL */
     unsigned constants_version;
     struct zs_field_data *fields; /* those of the model's graph; NULL if it has none */
 };
@@ -129,8 +136,9 @@ static inline zs_program zs_tape_program(const zs_tape *tape, const zs_instructi
     return (zs_program){steps, tape->length, tape->result_slot, tape->slots, tape->axes, (double)INFINITY};
 }
 
-/* The constants as zs_constant32 or zs_constant64. */
+/* The constants as zs_constant32, zs_constant64 or double words. */
 static inline const void *zs_backend_constants(const zs_backend *backend, zs_precision precision) {
+    if (zs_is_double_word(precision)) return backend->word_constants;
     return precision == ZS_PRECISION_F32 ? (const void *)backend->constants32 : backend->constants64;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/backend.h"
 #include "engine/grid.h"
 #include "svna/svna.h"
 
@@ -18,8 +19,8 @@ static char *split(char *text, char separator) {
     return NULL;
 }
 
-static zs_status read_end(const char *box, const char *text, zs_enclosure *end) {
-    const zs_status status = zs_constant_parse(text, &end->lo, &end->hi);
+static zs_status read_end(const char *box, const char *text, zs_enclosure *end, zs_fine *fine) {
+    const zs_status status = zs_constant_enclose(text, end, fine);
     return status == ZS_OK ? ZS_OK
                            : ZS_FAIL(status, "in the box '%s', at '%s': %s", box, text, zs_error_message());
 }
@@ -32,12 +33,14 @@ static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *c
             return ZS_FAIL(ZS_BAD_INPUT,
                            "range %d of the box '%s' is not LO:HI; write it like -1.5:1.5 or 0:2,-1:1",
                            *count + 1, box);
-        ZS_TRY(read_end(box, range, &grid->lo[*count]));
-        ZS_TRY(read_end(box, hi, &grid->hi[*count]));
+        ZS_TRY(read_end(box, range, &grid->lo[*count], &grid->fine_lo[*count]));
+        ZS_TRY(read_end(box, hi, &grid->hi[*count], &grid->fine_hi[*count]));
         range = next;
     }
-    for (int axis = 1; axis < 3 && *count == 1; axis++)
+    for (int axis = 1; axis < 3 && *count == 1; axis++) {
         grid->lo[axis] = grid->lo[0], grid->hi[axis] = grid->hi[0];
+        grid->fine_lo[axis] = grid->fine_lo[0], grid->fine_hi[axis] = grid->fine_hi[0];
+    }
     return ZS_OK;
 }
 
@@ -47,6 +50,8 @@ static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges)
     for (int axis = 0; axis < 3; axis++) {
         grid->lo[axis] = (zs_enclosure){options->lo[axis], options->lo[axis], 0};
         grid->hi[axis] = (zs_enclosure){options->hi[axis], options->hi[axis], 0};
+        grid->fine_lo[axis] = zs_fine_from(grid->lo[axis]),
+        grid->fine_hi[axis] = zs_fine_from(grid->hi[axis]);
     }
     if (!options->box) return ZS_OK;
     char *copy = strdup(options->box);
@@ -68,7 +73,21 @@ static zs_status choose_dimension(zs_grid *grid, int asked, int ranges, int mode
     return ZS_OK;
 }
 
-static zs_status check_side(zs_grid *grid, int axis, bool flat_ok) {
+static void narrow(zs_enclosure *x, zs_fine fine) {
+    const zs_enclosure other = zs_fine_enclosure(fine);
+    x->lo = fmax(x->lo, other.lo), x->hi = fmin(x->hi, other.hi);
+}
+
+/* Where f64 knows a side's length only roughly, f64x2 says what it is. */
+static void refine_side(zs_grid *grid, int axis) {
+    zs_enclosure *root = &grid->root[axis];
+    if (root->hi - root->lo <= 0x1p-20 * root->lo) return;
+    narrow(&grid->lo[axis], grid->fine_lo[axis]), narrow(&grid->hi[axis], grid->fine_hi[axis]);
+    grid->past_f64 |= grid->hi[axis].lo <= grid->lo[axis].hi;
+    narrow(root, grid->fine_root[axis]);
+}
+
+static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, bool flat_ok) {
     const zs_enclosure lo = grid->lo[axis], hi = grid->hi[axis];
     const char name = axis_names[axis];
     if (!isfinite(lo.lo) || !isfinite(lo.hi) || !isfinite(hi.lo) || !isfinite(hi.hi))
@@ -77,10 +96,20 @@ static zs_status check_side(zs_grid *grid, int axis, bool flat_ok) {
         return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo,
                        hi.hi);
     grid->root[axis] = zs_enclose_binary(ZS_OP_SUB, hi, lo);
+    grid->fine_root[axis] = zs_fine_binary(ZS_OP_SUB, grid->fine_hi[axis], grid->fine_lo[axis]);
+    const bool finely = precision == ZS_PRECISION_AUTO ? !flat_ok : zs_is_double_word(precision);
+    if (finely) refine_side(grid, axis);
+    grid->side[axis] = grid->root[axis];
+    if (grid->root[axis].hi < 0)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "the box is reversed along %c: near %.15g, its start is %.3g above its end", name,
+                       lo.lo, -grid->root[axis].hi);
     if (flat_ok) return ZS_OK;
     if (grid->root[axis].lo <= 0)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is empty along %c: both ends are %.15g%s", name, lo.lo,
-                       lo.lo == hi.hi ? "" : ", as far as f64 can tell");
+                       lo.lo == hi.hi ? ""
+                       : finely       ? ", as far as f64x2 can tell"
+                                      : ", as far as f64 can tell");
     if (!isfinite(grid->root[axis].hi))
         return ZS_FAIL(ZS_LIMIT, "the box is too long along %c for f64", name);
     return ZS_OK;
@@ -109,8 +138,10 @@ static zs_status fit_cubes(zs_grid *grid, double size) {
     }
     if (zs_grid_check_level(grid, grid->level) != ZS_OK || !isfinite(ldexp(cell, grid->level)))
         return ZS_FAIL(ZS_LIMIT, "cells of size %g are too small for this box: %s", size, zs_error_message());
-    for (int axis = 0; axis < grid->dimension; axis++)
+    for (int axis = 0; axis < grid->dimension; axis++) {
         grid->root[axis] = (zs_enclosure){ldexp(cell, grid->level), ldexp(cell, grid->level), 0};
+        grid->fine_root[axis] = zs_fine_from(grid->root[axis]);
+    }
     grid->padded = true;
     return ZS_OK;
 }
@@ -130,7 +161,7 @@ zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimen
     ZS_TRY(choose_dimension(grid, options->dimension, ranges, model_dimension));
     for (int axis = 0; axis < 3; axis++) {
         if (axis < grid->dimension)
-            ZS_TRY(check_side(grid, axis, flat_ok));
+            ZS_TRY(check_side(grid, axis, options->precision, flat_ok));
         else
             grid->lo[axis] = grid->hi[axis] = (zs_enclosure){0};
     }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/engine.h"
 #include "engine/sift.h"
+#include "engine/words/words.h"
 
 /* Shorter lists say too little about how the next ones will grow. */
 #define TELLING_COUNT 2000000
@@ -123,7 +124,8 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
                           bool keep_faces, const zs_level_record *masks, zs_cell_list *next) {
     zs_backend *backend = engine->backend;
     const zs_options *options = &engine->options;
-    const uint64_t size = (backend->batch_cost / parent_cost(engine, descent) / 4096 + 1) * 4096;
+    const uint64_t budget = backend->batch_cost / zs_words_slowdown(all->method.precision);
+    const uint64_t size = (budget / parent_cost(engine, descent) / 4096 + 1) * 4096;
     zs_progress progress = {descent->level + 1, last_level, 0, all->count};
     do {
         zs_batch batch = *all;
@@ -160,7 +162,9 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
                            zs_level_record *masks, zs_cell_list next[2], zs_buffer *words) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
-    zs_batch all = zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
+    zs_method method = zs_plan_cells(engine, level, descent->rounding);
+    method.precision = zs_words_precision(engine, descent, level, method.precision);
+    zs_batch all = zs_descent_batch(engine, descent, level, method);
     const bool count_only = for_mesh && level == last_level;
     if (for_mesh && all.count >= UINT32_MAX / 8)
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
@@ -170,7 +174,7 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
         ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
 
-    if (!count_only && keeps_words(engine, descent, level))
+    if (!count_only && !zs_is_double_word(method.precision) && keeps_words(engine, descent, level))
         ZS_TRY(zs_memory_take(backend, all.count << engine->grid.dimension, sizeof(uint32_t), words));
     all.foreseen =
         (zs_foreseen){descent->earlier.keys.data, descent->words.data, descent->earlier.count, words->data};
@@ -218,6 +222,8 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     descent->stats[level] =
         (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
                          next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
+    descent->stats[level].precision =
+        zs_words_precision(engine, descent, level, descent->stats[level].precision);
     forget_words(backend, descent);
     if (words.data) {
         descent->words = words, descent->earlier = descent->lists[ZS_LIST_ACTIVE];

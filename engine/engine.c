@@ -6,17 +6,18 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "zerosieve/direct.h"
 
 enum { MAX_THREADS = 1024 };
 
 zs_status zs_options_check(const zs_options *options) {
-    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA             ? "forms"
-                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE ? "rounding"
-                          : (unsigned)options->precision > ZS_PRECISION_F64  ? "precision"
-                          : (unsigned)options->device > ZS_DEVICE_CUDA       ? "device"
-                          : options->flags & ~(uint64_t)ZS_NO_PRUNING        ? "flags"
-                                                                             : NULL;
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
+                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
+                          : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
+                          : (unsigned)options->device > ZS_DEVICE_CUDA        ? "device"
+                          : options->flags & ~(uint64_t)ZS_NO_PRUNING         ? "flags"
+                                                                              : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d",
@@ -66,7 +67,9 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     engine->descent.level = -1;
     engine->descent.rounding = options.rounding;
     engine->descent.keep_inside = options.keep_inside;
+    engine->descent.widens = true;
     zs_status status = start_backend(engine, model);
+    if (status == ZS_OK) status = zs_words_plan(engine, !flat_ok);
     if (status == ZS_OK) status = zs_plan_survey(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_pruning(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_kind(engine);
@@ -144,6 +147,7 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     ZS_TRY(status);
     engine->settings = settings, engine->setting_count = count;
     zs_engine_reset(engine);
+    ZS_TRY(zs_words_plan(engine, true));
     return zs_plan_survey(engine);
 }
 

@@ -23,6 +23,7 @@ typedef struct zs_descent {
     zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
+    bool widens;    /* it only lists cells, so auto may take double words */
     double breadth; /* see zs_pruning */
 } zs_descent;
 
@@ -47,6 +48,7 @@ struct zs_engine {
     zs_prunable prunable; /* empty unless the tape is pruned */
     bool sparing;         /* see zs_batch */
     zs_survey survey;
+    int word_level; /* from here on, auto takes f64x2 for a descent that widens */
     zs_setting *settings;
     size_t setting_count;
     zs_descent descent;

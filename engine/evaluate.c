@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "engine/engine.h"
+#include "engine/words/words.h"
 
 enum { POINT_BATCH = 1 << 20 };
 
@@ -33,6 +34,7 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
 zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
     if (!engine || (count && (!points || !values)))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
+    ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "values at points"));
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
     const size_t dimension = (size_t)engine->grid.dimension;
@@ -73,6 +75,7 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     ZS_TRY(zs_options_merge(&options, given, "zs_options"));
     if (tolerance && !(*tolerance > 0))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
+    if (tolerance) ZS_TRY(zs_words_refuse(NULL, options.precision, "bounds with a tolerance"));
     options.level = 0, options.cell_size = 0, options.threads = 1;
     if (tolerance) options.device = ZS_DEVICE_CPU;
     if (options.device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;

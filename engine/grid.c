@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "engine/words/words.h"
 #include "svna/svna.h"
 
 static float float_up(double a) {
@@ -74,7 +75,7 @@ static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precisi
 static uint64_t cells_along(const zs_grid *grid, int axis, int level) {
     const uint64_t all = axis < grid->dimension ? (uint64_t)1 << level : 1;
     if (!grid->padded || all == 1) return all;
-    const double length = zs_enclose_binary(ZS_OP_SUB, grid->hi[axis], grid->lo[axis]).hi;
+    const double length = grid->side[axis].hi;
     const double cells = ceil(ldexp(svna_f64_div_up(length, grid->root[axis].lo), level));
     return cells < (double)all ? (uint64_t)cells : all;
 }
@@ -86,6 +87,10 @@ void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_ro
     for (int axis = 0; axis < grid->dimension; axis++) {
         const uint64_t cells = cells_along(grid, axis, level);
         frame->last[axis] = cells - 1;
+        if (zs_is_double_word(precision)) {
+            zs_word_axis(grid, axis, level, precision, frame);
+            continue;
+        }
         zs_axis64 a = place_axis(grid, axis, level, precision);
         if (rounding == ZS_ROUNDING_IGNORE && isfinite(a.err)) a.err = a.err_slope = 0;
         a.start_offset = -(double)frame->side;

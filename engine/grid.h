@@ -3,7 +3,7 @@
 #define ZS_ENGINE_GRID_H
 
 #include "engine/lattice.h"
-#include "geometry/graph.h"
+#include "geometry/fine.h"
 #include "zerosieve/engine.h"
 
 typedef struct zs_grid {
@@ -12,6 +12,9 @@ typedef struct zs_grid {
     zs_enclosure lo[3], hi[3]; /* the ends of the box */
     zs_enclosure root[3];      /* the root cell's sides */
     bool padded;               /* the root reaches past the box */
+    zs_enclosure side[3];      /* the box's own sides */
+    zs_fine fine_lo[3], fine_hi[3], fine_root[3];
+    bool past_f64; /* only f64x2 tells the ends of some side apart */
 } zs_grid;
 
 /* Reads the box, the dimension and the level. With flat_ok a side may have length zero. */

@@ -31,7 +31,12 @@ typedef long long int64_t;
         T err, err_slope; /* a computed position is within err + |n| err_slope of the true one */            \
         T start_offset, end_offset;                                                                          \
         zs_constant##bits start, end; /* the box's faces, where the first and last corners lie */            \
-    } zs_axis##bits;
+    } zs_axis##bits;                                                                                         \
+    /* In double words, high word first. Cell i has its centre at start + (2 i + 1) half. */                 \
+    typedef struct zs_axis##bits##x2 {                                                                       \
+        T start[2], start_err, half[2], half_err;                                                            \
+        T lo[2], hi[2]; /* the box lies between these */                                                     \
+    } zs_axis##bits##x2;
 ZS_DECLARE_NUMBERS(32, float)
 ZS_DECLARE_NUMBERS(64, double)
 #undef ZS_DECLARE_NUMBERS
@@ -44,6 +49,8 @@ typedef struct zs_frame {
     union {
         zs_axis32 f32[3];
         zs_axis64 f64[3];
+        zs_axis32x2 f32x2[3];
+        zs_axis64x2 f64x2[3];
     } axes;
 } zs_frame;
 

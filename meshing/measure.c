@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "meshing/totals.h"
 
 /* The planes around the surface are about the square of this apart, and f32's rounding adds some 2^-21. */
@@ -128,6 +129,7 @@ static zs_status run(measuring *m, double tolerance, bool *usable) {
 zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measure_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_measure_create was given NULL");
+    ZS_TRY(zs_words_refuse_for(engine, "measures"));
     ZS_FPENV_SCOPE;
     zs_measure_options merged = zs_default_measure_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_measure_options"));

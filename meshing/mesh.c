@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "meshing/edit/edit.h"
 #include "meshing/mesher.h"
 
@@ -63,6 +64,7 @@ static zs_status check_auto_level(const zs_engine *engine, const zs_mesh_options
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
+    ZS_TRY(zs_words_refuse_for(engine, "meshes"));
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
     ZS_TRY(zs_mesh_check_edits(engine, &merged));

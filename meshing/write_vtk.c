@@ -10,6 +10,7 @@
 
 #include "base/caption.h"
 #include "base/error.h"
+#include "engine/words/words.h"
 
 enum { VTK_LINE = 3, VTK_PIXEL = 8, VTK_VOXEL = 11, MOST_CORNERS = 8 };
 
@@ -212,6 +213,7 @@ static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine,
 }
 
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {
+    ZS_TRY(zs_words_refuse(&engine->grid, ZS_PRECISION_F64, "VTK files"));
     const vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *zs_engine_get_info(engine)};
     return write_grid(grid, "active cells", engine, NULL,
                       zs_engine_level_stats(engine, grid.info.level)->cells);

@@ -1,6 +1,7 @@
 /* The public calls of the root finder. */
 #include "base/fpenv.h"
 #include "engine/grid.h"
+#include "engine/words/words.h"
 #include "roots/system.h"
 
 struct zs_roots {
@@ -21,6 +22,7 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
     options.level = 0, options.cell_size = 0;
     zs_grid grid;
     ZS_TRY(zs_grid_init(&grid, &options, used, false));
+    ZS_TRY(zs_words_refuse(&grid, options.precision, "roots"));
     if ((size_t)grid.dimension != count)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "there %s %zu equation%s in %s; roots need as many equations as unknowns%s",

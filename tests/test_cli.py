@@ -143,7 +143,7 @@ class BadInput(ProgramTest):
             ("--memory takes", "--memory", "nan"),
             ("--max-cells takes", "--max-cells", "0"),
             ("--max-cells takes", "--max-cells", "2.5"),
-            ("--precision f32x2 is not supported", "--precision", "f32x2"),
+            ("f32x2 or f64x2", "--precision", "f128"),
             ("did you mean emulated", "--rounding", "emulate"),
             ("auto, cpu or cuda", "--device", "opencl"),
             ("--ascii needs", "--ascii"),

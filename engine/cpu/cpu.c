@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/cpu/words.h"
 
 typedef struct cpu_backend {
     zs_backend base;
@@ -28,6 +29,8 @@ static zs_status make_room(cpu_backend *cpu, size_t bytes, size_t *stride) {
 
 zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job) {
     cpu_backend *cpu = (cpu_backend *)backend;
+    if (zs_is_double_word(method.precision))
+        return ZS_FAIL(ZS_UNSUPPORTED, "this work is not supported in double words");
     if (!cpu->points.side) {
         zs_stencil_init(&cpu->children, 2, backend->dimension, ZS_STENCIL_ROOM);
         zs_stencil_init(&cpu->corners, 3, backend->dimension, ZS_STENCIL_ROOM);
@@ -91,6 +94,9 @@ static void classify_piece(void *context, uint64_t begin, uint64_t end, int work
 
 static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                           uint8_t *inside) {
+    if (zs_is_double_word(batch->method.precision))
+        return zs_cpu_run_words(backend, ((cpu_backend *)backend)->set, batch, keep_faces, active, inside,
+                                NULL);
     if (batch->sparing) return zs_cpu_sift(backend, batch, keep_faces, active, inside);
     cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
@@ -106,6 +112,8 @@ static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worke
 }
 
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
+    if (zs_is_double_word(batch->method.precision))
+        return zs_cpu_run_words(backend, ((cpu_backend *)backend)->set, batch, false, NULL, NULL, enclosures);
     cell_work work = {.batch = batch, .enclosures = enclosures};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
     zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), enclose_piece, &work);

@@ -53,9 +53,23 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
     return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
 }
 
+zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                            uint8_t *inside, zs_enclosure *enclosures) {
+    zs_method method = batch->method;
+    if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_AF1;
+    if (zs_is_settled(batch->regions, zs_parent_level(&batch->frame))) method.slots = 1; /* it runs no tape */
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_words_file, method, &kernel));
+    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count,
+                                     &keep_faces,   &active,         &inside,         &enclosures};
+    return zs_kernel_launch(backend, kernel, batch->count << backend->dimension, arguments);
+}
+
 /* A short tape keeps to its one kernel, which saves compiling another. */
 zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                            uint8_t *inside) {
+    if (zs_is_double_word(batch->method.precision))
+        return zs_cuda_run_words(backend, batch, keep_faces, active, inside, NULL);
     if (batch->sparing) return sift(backend, batch, keep_faces, active, inside);
     const zs_listing no_list = {.run = run_length(batch->count)};
     return launch(backend, batch, keep_faces, active, inside,

@@ -115,7 +115,7 @@ static zs_status build(nvrtcProgram program, int architecture, zs_kernel_image *
 
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
                             zs_kernel_image *image) {
-    enum { MOST_FILES = 128 };
+    enum { MOST_FILES = 256 };
     *image = (zs_kernel_image){0};
     ZS_TRY(zs_nvrtc_load());
     const char *names[MOST_FILES], *texts[MOST_FILES];

@@ -63,6 +63,8 @@ static zs_status download(zs_backend *backend, void *host, const void *from, siz
 }
 
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
+    if (zs_is_double_word(batch->method.precision))
+        return zs_cuda_run_words(backend, batch, 0, NULL, NULL, enclosures);
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};

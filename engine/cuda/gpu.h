@@ -106,6 +106,9 @@ static inline uint64_t zs_threads_for_children(const zs_backend *backend, const 
 }
 
 zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job);
+/* In double words: classify or enclose, whichever has its outputs not NULL. */
+zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                            uint8_t *inside, zs_enclosure *enclosures);
 zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                            uint8_t *inside);
 zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, bool keep_faces,

@@ -6,6 +6,7 @@
 #include "engine/cuda/gpu.h"
 #include "engine/cuda/kernels/tape_data.h"
 #include "engine/cuda/stock.h"
+#include "engine/words/words.h"
 #include "zerosieve/direct.h"
 
 enum { THREADS = 128 };
@@ -44,6 +45,8 @@ static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel 
 }
 
 static size_t constants_size(const zs_backend *backend, zs_precision precision) {
+    if (zs_is_double_word(precision))
+        return backend->model->tape.constant_count * zs_word_number_size(precision);
     return backend->model->tape.constant_count *
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }

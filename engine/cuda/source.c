@@ -27,6 +27,7 @@ static bool layout_is_asked(const char *name) {
 }
 
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
+    if (zs_is_double_word(method.precision)) return ZS_LAYOUT_INTERPRETED;
     if (backend->model->direct) return ZS_LAYOUT_POINT;
     const zs_tape *tape = zs_backend_tape(backend, method);
     if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_asked("interpreted"))
@@ -41,7 +42,7 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
 }
 
 uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method) {
-    uint32_t slots = 64;
+    uint32_t slots = zs_is_double_word(method.precision) ? 16 : 64;
     while (slots < (method.slots ? method.slots : zs_backend_tape(backend, method)->slots)) slots *= 4;
     return slots;
 }
@@ -137,6 +138,7 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source) {
     static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
+    if (zs_is_double_word(method.precision)) return zs_word_source_generate(backend, file, method, source);
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
     const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */

@@ -4,8 +4,9 @@
 
 #include "engine/backend.h"
 
-/* What f is taken on. A cell's coordinates have a symbol each, and a segment's share the first. */
-typedef enum zs_inputs { ZS_AT_POINTS, ZS_ON_CELLS, ZS_ON_SEGMENTS } zs_inputs;
+/* What f is taken on. A cell's coordinates have a symbol each, and a segment's share the first. A kernel
+ * in double words makes its own, in the terms of word_source.c. */
+typedef enum zs_inputs { ZS_AT_POINTS, ZS_ON_CELLS, ZS_ON_SEGMENTS, ZS_IN_DOUBLE_WORDS } zs_inputs;
 
 /* A kernel that calls f. Its file defines the kernel zs_kernel, in the terms of kernels/function.cu. */
 typedef struct zs_kernel_file {
@@ -17,7 +18,7 @@ typedef struct zs_kernel_file {
 } zs_kernel_file;
 
 extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file,
-    zs_sift_file, zs_prune_file;
+    zs_sift_file, zs_prune_file, zs_words_file;
 extern const char *const zs_engine_kernel_files[];
 
 /* How a kernel runs the tape. All give the same results. */
@@ -37,6 +38,10 @@ uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method);
 /* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source);
+
+/* What that does for a method in double words. */
+zs_status zs_word_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                                  char **source);
 
 /* ---- compile.c ---- */
 

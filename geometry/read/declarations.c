@@ -2,6 +2,7 @@
  * stand anywhere and use every name of the text. */
 #include <math.h>
 
+#include "geometry/fine.h"
 #include "geometry/read/constant_text.h"
 #include "geometry/read/parser.h"
 
@@ -85,9 +86,12 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
     }
     const zs_enclosure lo = parser->graph->nodes[ends[0]].value, hi = parser->graph->nodes[ends[1]].value;
     if (lo.hi < hi.lo) return ZS_OK;
+    zs_fine fine[2];
+    ZS_TRY(zs_fine_constants(parser->graph, ends, 2, NULL, 0, fine));
+    const zs_enclosure side = zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, fine[1], fine[0]));
+    if (side.lo > 0) return ZS_OK;
     return ZS_FAIL_AT(parser->source, places[0], "this range is %s: it goes from %.15g to %.15g",
-                      lo.lo > hi.hi ? "reversed" : "empty", lo.lo + 0, hi.hi + 0); /* no -0 */
-    ;
+                      side.hi < 0 ? "reversed" : "empty", lo.lo + 0, hi.hi + 0); /* no -0 */
 }
 
 static zs_status read_ranges(zs_parser *parser, unsigned axes, zs_text *text) {

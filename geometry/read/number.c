@@ -5,9 +5,9 @@
 
 /* A double has at most 767 significant decimal digits. So none lies strictly between two neighbouring
  * numbers of 800 digits, and later digits matter only by being zero or not. */
-enum { DECIMAL_DIGITS = 800, HEX_DIGITS = 16 };
+enum { DECIMAL_DIGITS = 800, HEX_DIGITS = 48 };
 
-/* 10^800 < 2^2658. After the checks of range, f > -1125, and the dividend needs 64 + 1125 * 7/3 < 2700 bits.
+/* 10^800 < 2^2658. After the checks of range, f > -1125, and the dividend needs 162 + 1125 * 7/3 < 2800 bits.
  */
 enum { LIMBS = 88 };
 
@@ -102,8 +102,10 @@ static int64_t read_exponent(const char *text, const char *end) {
     return negative ? -value : value;
 }
 
-/* The bits of the lower bound. n starts at zero, and comes back saying whether that bound is inexact. */
-static uint64_t lower_bound(zs_span literal, big *n) {
+typedef enum extent { IN_RANGE, ZERO_OR_TINY, HUGE_NUMBER } extent;
+
+/* Makes the literal n 2^twos. n starts at zero, and has at least `bits` bits if anything is dropped. */
+static extent read_scaled(zs_span literal, int bits, big *n, int64_t *twos) {
     const bool hex = literal.length > 2 && zs_lower(literal.text[1]) == 'x';
     const uint32_t base = hex ? 16 : 10;
     const char *text = literal.text + (hex ? 2 : 0), *end = literal.text + literal.length;
@@ -120,26 +122,45 @@ static uint64_t lower_bound(zs_span literal, big *n) {
             scale += !fraction;
         }
     }
-    if (!digits) return 0;
+    if (!digits) return ZERO_OR_TINY;
     const int64_t exponent = text < end ? read_exponent(text + 1, end) : 0;
-    if (hex) return round_down(n, 4 * scale + exponent);
+    if (hex) return *twos = 4 * scale + exponent, IN_RANGE;
 
     const int64_t tens = scale + exponent;
     if (digits + tens > 309 || digits + tens < -324) {
         n->inexact = true;
-        return tens + digits > 0 ? LARGEST_DOUBLE_BITS : 0;
+        return tens + digits > 0 ? HUGE_NUMBER : ZERO_OR_TINY;
     }
-    /* 5 < 2^(7/3), so this leaves the quotient at least 63 bits. */
-    const int64_t missing = tens < 0 ? 65 + -tens * 7 / 3 - big_bits(n) : 0,
+    /* 5 < 2^(7/3), so this leaves the quotient at least that many bits. */
+    const int64_t missing = tens < 0 ? bits + 2 + -tens * 7 / 3 - big_bits(n) : 0,
                   shift = missing > 0 ? missing : 0;
     big_scale(n, 2, shift);
     big_scale(n, 5, tens);
-    return round_down(n, tens - shift);
+    return *twos = tens - shift, IN_RANGE;
+}
+
+/* Where decimal digits were dropped, they are worth less than 10^-799 of the value, so less than one more
+ * unit. */
+bool zs_number_leading_bits(zs_span literal, zs_leading_bits *bits) {
+    big n = {.count = 0};
+    int64_t twos = 0;
+    if (read_scaled(literal, 32 * ZS_LEADING_LIMBS, &n, &twos) != IN_RANGE) return false;
+    const int excess = big_bits(&n) - 32 * ZS_LEADING_LIMBS;
+    if (twos + excess < -2000 || twos + excess > 2000) return false;
+    big_scale(&n, 2, -excess);
+    memcpy(bits->limbs, n.limbs, sizeof bits->limbs);
+    bits->twos = (int)(twos + excess), bits->inexact = n.inexact;
+    return true;
 }
 
 void zs_number_enclose(zs_span literal, double *lo, double *hi) {
     big n = {.count = 0};
-    const uint64_t below = lower_bound(literal, &n), above = below + n.inexact;
+    int64_t twos = 0;
+    const extent where = read_scaled(literal, 63, &n, &twos);
+    const uint64_t below = where == IN_RANGE      ? round_down(&n, twos)
+                           : where == HUGE_NUMBER ? LARGEST_DOUBLE_BITS
+                                                  : 0;
+    const uint64_t above = below + n.inexact;
     memcpy(lo, &below, sizeof *lo);
     memcpy(hi, &above, sizeof *hi);
 }

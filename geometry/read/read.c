@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/fpenv.h"
+#include "geometry/fine.h"
 #include "geometry/model.h"
 #include "geometry/read/readers.h"
 #include "zerosieve/roots.h"
@@ -216,11 +217,7 @@ zs_status zs_equations_load(zs_model *out[3], size_t *count, const char *path,
     return load(out, count, path, options);
 }
 
-zs_status zs_constant_parse(const char *text, double *lo, double *hi) {
-    if (lo) *lo = 0;
-    if (hi) *hi = 0;
-    if (!text || !lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_constant_parse: text, lo or hi is NULL");
-    ZS_FPENV_SCOPE;
+zs_status zs_constant_enclose(const char *text, zs_enclosure *value, zs_fine *fine) {
     zs_graph graph;
     zs_graph_init(&graph);
     zs_source source = {0};
@@ -228,11 +225,20 @@ zs_status zs_constant_parse(const char *text, double *lo, double *hi) {
     zs_status status = graph.status;
     if (status == ZS_OK) status = zs_source_decode(&source, text, strlen(text), NULL);
     if (status == ZS_OK) status = zs_formula_read_constant(&source, 0, &graph, &node);
-    if (status == ZS_OK) {
-        *lo = graph.nodes[node].value.lo;
-        *hi = graph.nodes[node].value.hi;
-    }
+    if (status == ZS_OK && fine) status = zs_fine_constants(&graph, &node, 1, NULL, 0, fine);
+    if (status == ZS_OK) *value = (zs_enclosure){graph.nodes[node].value.lo, graph.nodes[node].value.hi, 0};
     zs_source_release(&source);
     zs_graph_release(&graph);
+    return status;
+}
+
+zs_status zs_constant_parse(const char *text, double *lo, double *hi) {
+    if (lo) *lo = 0;
+    if (hi) *hi = 0;
+    if (!text || !lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_constant_parse: text, lo or hi is NULL");
+    ZS_FPENV_SCOPE;
+    zs_enclosure value = {0};
+    const zs_status status = zs_constant_enclose(text, &value, NULL);
+    *lo = value.lo, *hi = value.hi;
     return status;
 }

@@ -50,7 +50,14 @@ typedef enum zs_rounding {
     ZS_ROUNDING_IGNORE = 2    /* not rigorous: for pictures only */
 } zs_rounding;
 
-typedef enum zs_precision { ZS_PRECISION_AUTO = 0, ZS_PRECISION_F32 = 1, ZS_PRECISION_F64 = 2 } zs_precision;
+typedef enum zs_precision {
+    ZS_PRECISION_AUTO = 0,
+    ZS_PRECISION_F32 = 1,
+    ZS_PRECISION_F64 = 2,
+    /* Double words, for lists of cells and for zs_bound; other work returns ZS_UNSUPPORTED. */
+    ZS_PRECISION_F32X2 = 3, /* two floats: about 46 bits, with the range of one */
+    ZS_PRECISION_F64X2 = 4  /* two doubles: about 104 bits */
+} zs_precision;
 
 /* The cause and place of the last failure on this thread. Valid until the thread's next failing call. */
 ZS_API const char *zs_error_message(void);

@@ -1,5 +1,6 @@
 /* A contour as the caller holds it, and the order of the steps that make it. */
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "meshing/contour/tracer.h"
 #include "zerosieve/direct.h"
 
@@ -85,6 +86,7 @@ static zs_status check_grid(const zs_grid *grid) {
 zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contour_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_contour_create was given NULL");
+    ZS_TRY(zs_words_refuse_for(engine, "contours"));
     zs_contour_options merged = zs_default_contour_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_contour_options"));
     if (merged.flags & ~(uint64_t)ZS_CONTOUR_OPEN)

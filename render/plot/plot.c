@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "render/plot/font.h"
 #include "render/plot/page.h"
 #include "render/quadtree_png.h"
@@ -176,6 +177,7 @@ static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *o
 zs_status zs_plot_create(zs_plot **out, zs_engine *engine, const zs_plot_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_plot_create was given NULL");
+    ZS_TRY(zs_words_refuse_for(engine, "plots"));
     ZS_FPENV_SCOPE;
     zs_plot *plot = calloc(1, sizeof *plot);
     if (!plot) return ZS_FAIL_MEMORY();

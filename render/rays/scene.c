@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/words/words.h"
 #include "zerosieve/find_box.h"
 
 zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
@@ -15,6 +16,7 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     zs_options merged = zs_default_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
     ZS_TRY(zs_options_check(&merged));
+    ZS_TRY(zs_words_refuse(NULL, merged.precision, "rays"));
     merged.dimension = 3, merged.level = 0, merged.cell_size = 0, merged.keep_inside = false,
     merged.box = NULL;
     if (merged.device == ZS_DEVICE_AUTO && merged.cuda_stream) merged.device = ZS_DEVICE_CUDA;

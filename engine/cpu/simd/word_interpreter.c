@@ -1,0 +1,33 @@
+/* The double-word interpreter of one precision. The build compiles this file with and without fused
+ * multiply-add instructions, and defines SVNA_ONLY_BITS and the name of the INTERPRETER. */
+#define SVNA_SHARE_CODE
+#include "engine/cpu/words.h"
+#include "engine/words/run.h"
+#include "svna/words.h"
+
+#define SVNA_BITS SVNA_ONLY_BITS
+#define SV(name) SVNA_PICK(svna_f32_##name, svna_f64_##name)
+#define SW(name) SVNA_PICK(svna_f32x2_##name, svna_f64x2_##name)
+#define ZS_HAS_OP(op) 1
+
+#define SK(name) SW(interval_##name)
+#define ZS_NUMBER SW(interval)
+#define ZS_PART(x) (x).bounds
+#include "engine/words/run.inl"
+#include "engine/cpu/simd/word_children.inl"
+#undef SK
+#undef ZS_NUMBER
+#undef ZS_PART
+
+#define SK(name) SW(af1_##name)
+#define ZS_NUMBER SW(af1)
+#define ZS_PART(x) (x)
+#include "engine/words/run.inl"
+#include "engine/cpu/simd/word_children.inl"
+
+zs_word_interpreter INTERPRETER;
+
+void INTERPRETER(const zs_evaluator *e, const zs_frame *frame, zs_kind kind, zs_cell parent,
+                 zs_enclosure *children) {
+    (kind == ZS_KIND_INTERVAL ? SW(interval_children) : SW(af1_children))(e, frame, parent, children);
+}

@@ -1,0 +1,42 @@
+/* Classifies or encloses in double words, a thread a child. word_source.c defines the macros. */
+#include "engine/cuda/kernels/tape_data.h"
+#include "engine/words/run.h"
+#include "engine/words/run.inl"
+
+__constant__ zs_tape_data zs_data;
+
+enum { ZS_CHILDREN = 1 << ZS_DIMENSION };
+
+ZS_INLINE zs_enclosure zs_enclose_child(const zs_frame &frame, zs_regions regions, uint64_t key,
+                                        unsigned child) {
+    ZS_NUMBER slots[3 + ZS_SLOTS];
+    for (int axis = 0; axis < ZS_DIMENSION; axis++)
+        slots[axis] =
+            SK(coordinate)(&frame, axis, 2 * zs_parent_index(key, ZS_DIMENSION, axis) + (child >> axis & 1));
+    const zs_program program =
+        regions.seed ? zs_region_around(regions, ZS_DIMENSION, key, zs_parent_level(&frame), nullptr)->program
+                     : zs_data.whole;
+    return SK(run)(program, (const SW(af1) *)zs_data.constants, slots);
+}
+
+/* It writes enclosures if they are not null, and otherwise masks. */
+extern "C" __global__ void zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *parents,
+                                     uint64_t count, int keep_faces, uint8_t *active, uint8_t *inside,
+                                     zs_enclosure *enclosures) {
+    const uint64_t thread = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x, parent = thread / ZS_CHILDREN;
+    const unsigned child = thread % ZS_CHILDREN;
+    const int level = zs_parent_level(&frame);
+    unsigned verdicts = 0;
+    if (parent < count && zs_is_settled(regions, level)) {
+        verdicts = zs_settled_verdicts(regions, ZS_DIMENSION, parents[parent], level);
+    } else if (parent < count) {
+        const zs_enclosure f = zs_enclose_child(frame, regions, parents[parent], child);
+        if (enclosures) enclosures[thread] = f;
+        verdicts = zs_enclosure_verdict(f) << child;
+    }
+    for (int distance = 1; distance < ZS_CHILDREN; distance *= 2)
+        verdicts |= __shfl_xor_sync(~0u, verdicts, distance);
+    if (parent < count && !child && !enclosures)
+        zs_store_verdicts(&frame, ZS_DIMENSION, parents[parent], keep_faces, verdicts, active + parent,
+                          inside ? inside + parent : nullptr);
+}
