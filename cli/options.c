@@ -16,7 +16,7 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}};
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
-static const choice precision_choice = {"--precision", {"auto", "f32", "f64"}, {"f32x2", "f64x2"}};
+static const choice precision_choice = {"--precision", {"auto", "f32", "f64", "f32x2", "f64x2"}, {NULL}};
 static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
 static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}, {NULL}};
 
@@ -311,9 +311,9 @@ const option all_options[] = {
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},
     {"--rounding", NULL, "MODE", FOR_ALL, "native (default), emulated, or ignore, which is not rigorous",
      set_rounding},
-    {"--precision", NULL, "TYPE", FOR_ALL & ~FOR_BOUND, "auto (default), f32 or f64", set_precision_alone},
+    {"--precision", NULL, "TYPE", FOR_ALL & ~FOR_BOUND, "auto (default), f32 or f64; for cells also f32x2 or f64x2", set_precision_alone},
     {"--precision", NULL, "TYPE", FOR_BOUND,
-     "f64 (default), f32, or a narrow format: f16, bf16, tf32 or eEmM", set_precision_or_format},
+     "f64 (default), f32, f32x2, f64x2, or narrow: f16, bf16, tf32 or eEmM", set_precision_or_format},
     {"--explain", NULL, NULL, FOR_WRITERS | FOR_MEASURE | FOR_BOUND,
      "say which operations make the enclosures wide", set_explain},
     {"--no-prune", NULL, NULL, FOR_GRIDS | FOR_RAYS,

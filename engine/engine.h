@@ -23,6 +23,7 @@ typedef struct zs_descent {
     zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
+    bool widens;    /* it only lists cells, so auto may take double words */
     double breadth; /* see zs_pruning */
 } zs_descent;
 
@@ -51,6 +52,7 @@ struct zs_engine {
     bool sparing;         /* see zs_batch */
     zs_survey survey;
     zs_watch *f32_watch; /* without one, auto precision goes by rule */
+    int word_level; /* from here on, auto takes f64x2 for a descent that widens */
     zs_setting *settings;
     size_t setting_count;
     zs_descent descent;
