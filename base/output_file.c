@@ -15,6 +15,7 @@
 
 #include "base/digits.h"
 #include "base/error.h"
+#include "base/heartbeat.h"
 
 enum { BUFFER_SIZE = 1 << 18, MOST_LINKS = 40, MOST_NAME_TRIES = 1000 };
 
@@ -224,9 +225,14 @@ void zs_output_row(zs_output *file, const uint64_t *values, int count, char sepa
     }
 }
 
-zs_status zs_output_status(const zs_output *file) {
+static zs_status failure_of(const zs_output *file) {
     if (!file->error) return ZS_OK;
     return ZS_FAIL(ZS_IO_ERROR, "writing %.1500s failed: %s", file->path, strerror(file->error));
+}
+
+zs_status zs_output_status(const zs_output *file) {
+    ZS_TRY(failure_of(file));
+    return zs_heartbeat();
 }
 
 /* ---- Putting it in place. ---- */
@@ -247,7 +253,7 @@ zs_status zs_output_finish(zs_output *file, zs_status status) {
     if (status == ZS_OK) {
         flush(file, file->used);
         if (!file->error) file->error = publish(file);
-        status = zs_output_status(file);
+        status = failure_of(file);
     }
     release(file);
     return status;

@@ -29,7 +29,7 @@ zs_status zs_output_check(const char *path);
  * or the file's own ZS_IO_ERROR. */
 zs_status zs_output_finish(zs_output *file, zs_status status);
 
-/* ZS_IO_ERROR once a write has failed, so that a long loop can end early. */
+/* ZS_IO_ERROR once a write has failed, or what a heartbeat says, so that a long loop can end early. */
 zs_status zs_output_status(const zs_output *file);
 
 /* The next size bytes of the file, for the caller to fill before its next call. Never NULL. */

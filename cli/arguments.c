@@ -89,7 +89,7 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
     if (!r->models || !r->parameters || !r->own) return FAIL_MEMORY();
     if (r->help) return ZS_OK; /* whatever else is wrong with the line */
     r->engine.level = -1;
-    r->engine.progress = show_progress;
+    r->engine.progress = r->write.progress = show_progress;
 
     bool options_ended = false;
     for (int at = 0; at < count; at++) {

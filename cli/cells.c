@@ -8,6 +8,7 @@
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/process.h"
 #include "cli/report.h"
 
 static void report(const request *r, const run_report *run, uint64_t digest) {
@@ -34,7 +35,7 @@ static void report(const request *r, const run_report *run, uint64_t digest) {
 }
 
 static zs_status subdivide(const request *r, zs_engine *engine) {
-    run_report run;
+    run_report run = {.in_pieces = false};
     TRY(time_descent(&run.times, engine, r->repeat));
     const double start = now_ms();
     uint64_t digest;
@@ -42,6 +43,7 @@ static zs_status subdivide(const request *r, zs_engine *engine) {
     if (r->output) TRY(zs_cells_write(engine, r->output, &r->write));
     run.output_ms = now_ms() - start;
     run.engine = *zs_engine_get_info(engine);
+    run.in_pieces = run.engine.listless;
     TRY(explain_level(r, engine, run.times.level));
     report(r, &run, digest);
     return ZS_OK;
@@ -53,7 +55,9 @@ static zs_status run_cells(const request *r) {
     zs_options options = options_for(r, model, 0);
     box_text found;
     zs_engine *engine = NULL;
-    zs_status status = r->output ? zs_cells_check_output(r->output, options.dimension, &r->write) : ZS_OK;
+    zs_status status = r->output && !process_follows()
+                           ? zs_cells_check_output(r->output, options.dimension, &r->write)
+                           : ZS_OK;
     if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_ZEROS);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = subdivide(r, engine);

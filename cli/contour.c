@@ -61,7 +61,7 @@ static void explain(const request *r, const zs_contour_info *contour) {
 }
 
 static zs_status trace(const request *r, contour_job *job) {
-    run_report run;
+    run_report run = {.in_pieces = false};
     TRY(time_work(&run.times, trace_once, job, r->repeat));
     const double start = now_ms();
     if (r->output) TRY(zs_contour_write(job->contour, r->output, &r->write));

@@ -80,6 +80,11 @@ void json_integer(const char *key, uint64_t value) {
     printf("%" PRIu64, value);
 }
 
+void json_bool(const char *key, bool value) {
+    begin_value(key);
+    printf("%s", value ? "true" : "false");
+}
+
 void json_null(const char *key) {
     begin_value(key);
     printf("null");

@@ -3,6 +3,7 @@
 #ifndef ZS_CLI_JSON_H
 #define ZS_CLI_JSON_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "cli/decimal.h"
@@ -15,6 +16,7 @@ void json_end_array(void);
 /* Bytes that are not UTF-8 become U+FFFD. */
 void json_string(const char *key, const char *text);
 void json_integer(const char *key, uint64_t value);
+void json_bool(const char *key, bool value);
 void json_null(const char *key);
 
 /* An infinity becomes the string "inf" or "-inf". */

@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "cli/process.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_REFUSED = 2 };
 
@@ -36,6 +37,18 @@ static zs_status find_command(const char *name, const command **out) {
     return REFUSE("unknown command '%s'; a command comes first, and zerosieve --help lists them", name);
 }
 
+/* Three commands can go in pieces, and so be shared among ranks. Rank 0 runs the others alone. */
+static zs_status run(const command *c, request *r) {
+    if (!(c->bit & (FOR_CELLS | FOR_MESH | FOR_MEASURE))) return process_follows() ? ZS_OK : c->run(r);
+    r->engine.flags |= ZS_IN_PIECES, r->engine.team = process_team();
+    r->mesh.keep_beside = r->output;
+    if (!r->engine.threads) r->engine.threads = process_threads();
+    if (process_follows()) r->explain = false;
+    if (process_team() && r->model_count && strcmp(r->models[0], "-") == 0)
+        return REFUSE("only one rank could read a model from standard input; give a file that all can read");
+    return c->run(r);
+}
+
 static zs_status dispatch(int count, char **words) {
     if (count <= 0)
         return REFUSE(
@@ -57,7 +70,7 @@ static zs_status dispatch(int count, char **words) {
     if (status == ZS_OK && r.help)
         print_help(c);
     else if (status == ZS_OK)
-        status = c->run(&r);
+        status = run(c, &r);
     request_free(&r);
     return status;
 }
@@ -92,11 +105,11 @@ static void occupy_closed_streams(void) {
 
 int main(int argc, char **argv) {
     occupy_closed_streams();
+    process_start(&argc, &argv);
     /* A closed pipe and a limit on file size are then errors with a message, like any other failed write. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     zs_status status = dispatch(argc - 1, argv + 1);
     if (status == ZS_OK) status = finish_output();
-    if (status != ZS_OK) print_failure();
-    return exit_status(status);
+    return process_end(exit_status(status));
 }

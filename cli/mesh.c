@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/process.h"
 #include "cli/report.h"
 
 static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
@@ -73,7 +74,7 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     run->output_ms = now_ms() - start;
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
     run->engine = *zs_engine_get_info(engine);
-    run->engine.rounding = info->rounding;
+    run->engine.rounding = info->rounding, run->in_pieces = info->in_pieces;
     TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
     explain(r, info);
@@ -87,9 +88,10 @@ static zs_status run_mesh(const request *r) {
     box_text found;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
-    run_report run;
-    zs_status status = r->output ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
-    if (status == ZS_OK && r->unresolved) status = zs_cells_check_output(r->unresolved, 3, &r->write);
+    run_report run = {.in_pieces = false};
+    zs_status status = r->output && !process_follows() ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    if (status == ZS_OK && r->unresolved && !process_follows())
+        status = zs_cells_check_output(r->unresolved, 3, &r->write);
     if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_SOLID);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);

@@ -9,6 +9,7 @@
 #include "cli/timing.h"
 
 static char failure[2048];
+static bool quiet;
 
 void set_failure(const char *format, ...) {
     va_list arguments;
@@ -17,12 +18,22 @@ void set_failure(const char *format, ...) {
     va_end(arguments);
 }
 
-void print_failure(void) {
-    note("%s", failure[0] ? failure : zs_error_message());
+void print_failure(int rank) {
+    const char *cause = failure[0] ? failure : zs_error_message();
+    quiet = false;
+    if (rank < 0)
+        note("%s", cause);
+    else
+        note("rank %d: %s", rank, cause);
     failure[0] = 0;
 }
 
+void keep_quiet(void) {
+    quiet = true;
+}
+
 void note(const char *format, ...) {
+    if (quiet) return;
     char text[2 * sizeof failure];
     va_list arguments;
     va_start(arguments, format);
@@ -82,15 +93,17 @@ bool show_progress(const zs_progress *progress, void *user) {
     (void)user;
     const double now = now_ms();
     if (next_progress_ms == 0) next_progress_ms = now + QUIET_MS;
-    if (now < next_progress_ms) return true;
+    if (quiet || now < next_progress_ms) return true;
     const bool terminal = isatty(STDERR_FILENO);
     next_progress_ms = now + (terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
     const int percent = progress->total ? (int)(100 * (double)progress->done / (double)progress->total) : 100;
     char work[48] = "rendering";
     if (progress->level >= 0)
         (void)snprintf(work, sizeof work, "level %d of %d", progress->level, progress->last_level);
-    const int printed = fprintf(stderr, "%szerosieve: %s, %3d%%%s", terminal ? "\r" : "", work, percent,
-                                terminal ? " " : "\n");
+    const size_t end = strlen(work);
+    (void)snprintf(work + end, sizeof work - end, ", %3d%%", percent);
+    const int printed = fprintf(stderr, "%szerosieve: %-*s%s", terminal ? "\r" : "", terminal ? 22 : 0,
+                                progress->level < -1 ? "writing" : work, terminal ? " " : "\n");
     if (terminal && printed > progress_columns) progress_columns = printed;
     return true;
 }

@@ -18,8 +18,12 @@
 
 void set_failure(const char *format, ...) PRINTF_LIKE;
 
-/* Prints the cause that set_failure was given, or else the library's, and forgets it. */
-void print_failure(void);
+/* Prints the cause that set_failure was given, or else the library's, and forgets it. It names the rank
+ * unless that is negative. */
+void print_failure(int rank);
+
+/* No notes and no progress from now on, but a failure is still printed. */
+void keep_quiet(void);
 
 void note(const char *format, ...) PRINTF_LIKE;
 

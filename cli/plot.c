@@ -191,7 +191,7 @@ static void explain(const request *r, const zs_engine_info *engine, const zs_plo
 }
 
 static zs_status draw(const request *r, plot_job *job) {
-    run_report run;
+    run_report run = {.in_pieces = false};
     TRY(time_work(&run.times, plot_once, job, r->repeat));
     const double start = now_ms();
     if (r->output) TRY(zs_plot_write(job->plot, r->output));

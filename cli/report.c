@@ -7,6 +7,7 @@
 #include "cli/decimal.h"
 #include "cli/explain.h"
 #include "cli/json.h"
+#include "cli/process.h"
 
 void print_field(const char *label, const char *format, ...) {
     va_list arguments;
@@ -55,7 +56,8 @@ void print_run(const run_report *run, const request *r, double ms) {
     print_field("device", "%s (%s)", device_name(info->device), info->device_name);
     print_field("time", "%.3f ms%s, plus %.1f ms of set-up and %.1f ms of output", ms, runs, info->setup_ms,
                 run->output_ms);
-    print_field("memory", "%s", size_text(info->peak_memory).text);
+    print_field("memory", "%s%s", size_text(info->peak_memory).text, run->in_pieces ? ", in pieces" : "");
+    if (run->in_pieces && process_team()) print_field("ranks", "%d", process_team()->members);
     if (r->output) print_field("wrote", "%s", r->output);
     print_explanation();
 }
@@ -77,6 +79,8 @@ void json_run(const run_report *run) {
     json_ms("setup_ms", info->setup_ms);
     json_ms("output_ms", run->output_ms);
     json_integer("peak_memory", info->peak_memory);
+    json_bool("in_pieces", run->in_pieces);
+    json_integer("ranks", run->in_pieces && process_team() ? (uint64_t)process_team()->members : 1);
     json_begin_array("levels");
     for (int level = 0; level <= run->times.level; level++) {
         const zs_level_stats *stats = &run->times.levels[level];

@@ -10,6 +10,7 @@ typedef struct run_report {
     zs_engine_info engine;
     timing times;
     double output_ms;
+    bool in_pieces;
 } run_report;
 
 /* A line of a text report: a label, and printf's text. */

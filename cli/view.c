@@ -214,7 +214,7 @@ static void watch_files(viewer *v) {
     if (v->seen == v->loaded || v->seen != before) return;
     v->loaded = v->seen;
     v->faulty = reload(v) != ZS_OK;
-    if (v->faulty) print_failure();
+    if (v->faulty) print_failure(-1);
     note(v->faulty ? "keeping the last good picture" : "reloaded");
 }
 

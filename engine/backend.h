@@ -145,6 +145,7 @@ static inline const void *zs_backend_constants(const zs_backend *backend, zs_pre
 /* Each allocates its own struct, which begins with a zs_backend, and fills in ops, name and the limits. */
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options);
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options);
+uint64_t zs_cuda_free_memory(zs_backend *backend);
 
 static inline zs_backend *zs_backend_enter(zs_backend *backend) {
     backend->ops->enter(backend);

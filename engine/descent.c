@@ -3,12 +3,10 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 #include "engine/engine.h"
 #include "engine/sift.h"
 #include "engine/words/words.h"
-
-/* Shorter lists say too little about how the next ones will grow. */
-#define TELLING_COUNT 2000000
 
 zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int level, zs_method method) {
     zs_batch batch = {.parents = parents.keys.data, .count = parents.count, .method = method};
@@ -78,15 +76,24 @@ static double last_growth(const zs_descent *descent) {
     return (double)stats->cells / (double)stats[-1].cells;
 }
 
+/* Asking for the free memory takes a while, so small work does not. */
+static zs_status check_room(const zs_engine *engine, double cells) {
+    const double bytes = cells * engine->cell_bytes;
+    if (bytes < 0x1p28 || bytes <= (double)zs_memory_room(engine->backend)) return ZS_OK;
+    engine->backend->memory.refused = true;
+    return ZS_FAIL(ZS_OUT_OF_MEMORY, "the work would need about %.0f MiB, more than there is room for",
+                   bytes / 0x1p20);
+}
+
 /* Refuses a level that the list has passed max_cells at, or will at its present rate of growth. */
 static zs_status check_growth(const zs_engine *engine, const zs_descent *descent, int last_level) {
     const int level = descent->level;
     if (level < 1) return ZS_OK;
     const uint64_t count = descent->stats[level].cells, most = engine->options.max_cells;
-    if (count < TELLING_COUNT) return ZS_OK;
+    if (count < ZS_TELLING_COUNT) return ZS_OK;
     const double growth = last_growth(descent);
     const double expected = (double)count * pow(growth, last_level - level);
-    if (expected <= (double)most) return ZS_OK;
+    if (expected <= (double)most) return check_room(engine, expected);
     return ZS_FAIL(
         ZS_LIMIT,
         "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
@@ -143,7 +150,7 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
         progress.done += batch.count;
         if (!options->progress) continue;
         if (progress.done < all->count) ZS_TRY(backend->ops->finish(backend));
-        if (!options->progress(&progress, options->progress_user)) return ZS_FAIL(ZS_CANCELLED, "cancelled");
+        ZS_TRY(zs_heartbeat_report(progress));
     } while (progress.done < all->count);
     return ZS_OK;
 }
@@ -157,8 +164,16 @@ static bool keeps_words(const zs_engine *engine, const zs_descent *descent, int 
            zs_foresees(dimension, level) && parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
 }
 
+/* Below the last level that is clipped, only a halo has cells that are not the descent's own. */
+static zs_status count_own(zs_backend *backend, const zs_subtrees *only, const zs_batch *all,
+                           const uint8_t *active, uint64_t *own) {
+    uint64_t range[2];
+    ZS_TRY(zs_subtrees_find(backend, only, all->parents, all->count, zs_parent_level(&all->frame), range));
+    return zs_masks_count(backend, active, NULL, range, own);
+}
+
 /* Fills in *masks, next[] and *words, which the caller releases also on failure. */
-static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int last_level, bool for_mesh,
+static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_level, bool for_mesh,
                            zs_level_record *masks, zs_cell_list next[2], zs_buffer *words) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
@@ -166,6 +181,7 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
     method.precision = zs_words_precision(engine, descent, level, method.precision);
     zs_batch all = zs_descent_batch(engine, descent, level, method);
     const bool count_only = for_mesh && level == last_level;
+    backend->memory.refused |= for_mesh && all.count >= UINT32_MAX / 8;
     if (for_mesh && all.count >= UINT32_MAX / 8)
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
     masks->parents = all.count;
@@ -180,11 +196,17 @@ static zs_status subdivide(zs_engine *engine, const zs_descent *descent, int las
         (zs_foreseen){descent->earlier.keys.data, descent->words.data, descent->earlier.count, words->data};
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
-    ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only ? NULL : active));
+    const zs_subtrees *only = descent->only;
+    const bool clips = only && level <= zs_subtrees_depth(only);
+    ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only || clips ? NULL : active));
+    uint64_t *own = &descent->own_cells[level];
+    if (clips) ZS_TRY(zs_subtrees_clip(backend, only, &all, masks->active.data, masks->inside.data, own));
     const bool listed = active->keys.data != NULL; /* and then finished */
     if (!listed)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
                                     count_only ? NULL : &active->keys, masks->first.data, &active->count));
+    if (!clips) *own = active->count;
+    if (!clips && only && only->halo >= 0) ZS_TRY(count_own(backend, only, &all, masks->active.data, own));
     if (active->count > engine->options.max_cells)
         return ZS_FAIL(
             ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s", active->count,
@@ -201,6 +223,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     const int level = descent->level + 1;
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
     ZS_TRY(check_growth(engine, descent, last_level));
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, last_level);
     ZS_TRY(zs_precision_choose(engine, level, &descent->stats[level].precision));
     const double start = zs_backend_work_ms(backend);
     zs_level_record masks = {0};
@@ -208,6 +231,11 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     zs_buffer words = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
     if (status == ZS_OK) status = zs_descent_prune(engine, descent, level);
+    if (status == ZS_OK && descent->only && descent->only->halo >= 0 && descent->pruning.starved) {
+        /* Pieces must have the same tapes where they meet, so all their regions must fit. */
+        backend->memory.refused = true;
+        status = ZS_FAIL(ZS_LIMIT, "the pruned tapes need more than their quarter of the memory cap");
+    }
     if (status == ZS_OK)
         status = subdivide(engine, descent, last_level, record != NULL, &masks, next, &words);
     if (status != ZS_OK) {

@@ -6,18 +6,19 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "engine/division.h"
 #include "engine/words/words.h"
 #include "zerosieve/direct.h"
 
 enum { MAX_THREADS = 1024 };
 
 zs_status zs_options_check(const zs_options *options) {
-    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
-                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
-                          : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
-                          : (unsigned)options->device > ZS_DEVICE_CUDA        ? "device"
-                          : options->flags & ~(uint64_t)ZS_NO_PRUNING         ? "flags"
-                                                                              : NULL;
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA                       ? "forms"
+                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE           ? "rounding"
+                          : (unsigned)options->precision > ZS_PRECISION_F64X2          ? "precision"
+                          : (unsigned)options->device > ZS_DEVICE_CUDA                 ? "device"
+                          : options->flags & ~(uint64_t)(ZS_NO_PRUNING | ZS_IN_PIECES) ? "flags"
+                                                                                       : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d",
@@ -68,7 +69,8 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     engine->descent.rounding = options.rounding;
     engine->descent.keep_inside = options.keep_inside;
     engine->descent.widens = true;
-    zs_status status = start_backend(engine, model);
+    zs_status status = zs_team_adopt(engine);
+    if (status == ZS_OK) status = start_backend(engine, model);
     if (status == ZS_OK) status = zs_words_plan(engine, !flat_ok);
     if (status == ZS_OK) status = zs_plan_survey(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_pruning(engine);
@@ -120,7 +122,8 @@ const zs_engine_info *zs_engine_get_info(zs_engine *engine) {
                                     .threads = backend->threads,
                                     .startup_ms = backend->startup_ms,
                                     .setup_ms = backend->setup_ms,
-                                    .peak_memory = backend->memory.peak};
+                                    .peak_memory = backend->memory.peak,
+                                    .listless = engine->listless};
     for (int axis = 0; axis < grid->dimension; axis++) {
         engine->info.lo[axis] = zs_enclosure_middle(grid->lo[axis]);
         engine->info.hi[axis] = zs_enclosure_middle(grid->hi[axis]);
@@ -165,6 +168,7 @@ void zs_engine_reset(zs_engine *engine) {
     if (!engine) return;
     forget_host_lists(engine);
     zs_descent_reset(engine->backend, &engine->descent);
+    engine->listless = false;
 }
 
 zs_status zs_engine_descend(zs_engine *engine, int level) {
@@ -173,12 +177,15 @@ zs_status zs_engine_descend(zs_engine *engine, int level) {
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
-    if (engine->descent.level > level) zs_engine_reset(engine);
-    while (engine->descent.level < level) {
-        ZS_TRY(zs_descent_step(engine, &engine->descent, level, NULL));
-        forget_host_lists(engine);
-    }
-    return ZS_OK;
+    if (engine->descent.level == level) return ZS_OK;
+    if (engine->descent.level > level || engine->listless) zs_engine_reset(engine);
+    zs_status status = ZS_OK;
+    if (zs_whole_begin(engine, zs_list_cell_bytes(engine)))
+        while (engine->descent.level < level && status == ZS_OK) {
+            status = zs_descent_step(engine, &engine->descent, level, NULL);
+            if (status == ZS_OK) forget_host_lists(engine);
+        }
+    return zs_whole_end(engine, status) ? zs_count_in_pieces(engine, level) : status;
 }
 
 zs_status zs_engine_step(zs_engine *engine) {

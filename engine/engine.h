@@ -4,8 +4,13 @@
 
 #include "engine/grid.h"
 #include "engine/pruning.h"
+#include "engine/subtrees.h"
 
-enum { ZS_LEVELS = 64 };
+enum {
+    ZS_LEVELS = 64,
+    ZS_VISIT_BATCH = 1 << 20,
+    ZS_TELLING_COUNT = 2000000 /* shorter lists say too little about how the next ones will grow */
+};
 
 /* Cells of one level in the device's memory. */
 typedef struct zs_cell_list {
@@ -23,8 +28,10 @@ typedef struct zs_descent {
     zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
-    bool widens;    /* it only lists cells, so auto may take double words */
-    double breadth; /* see zs_pruning */
+    bool widens;                   /* it only lists cells, so auto may take double words */
+    double breadth;                /* see zs_pruning */
+    const zs_subtrees *only;       /* NULL for the whole box */
+    uint64_t own_cells[ZS_LEVELS]; /* those of stats that are theirs */
 } zs_descent;
 
 /* How a level came from the one above, for each of its parents: masks of the children that stay and that are
@@ -52,10 +59,15 @@ struct zs_engine {
     bool sparing;         /* see zs_batch */
     zs_survey survey;
     zs_watch *f32_watch; /* without one, auto precision goes by rule */
-    int word_level; /* from here on, auto takes f64x2 for a descent that widens */
+    int word_level;      /* from here on, auto takes f64x2 for a descent that widens */
     zs_setting *settings;
     size_t setting_count;
     zs_descent descent;
+    bool listless;   /* the descent has only the figures of its levels */
+    uint64_t digest; /* of the last of those */
+    zs_team team;
+    double cell_bytes; /* unless it is 0, descents give up if so many for each cell of their last level would
+                          not fit */
     void *host_lists[2];
     zs_engine_info info;
 };
@@ -72,6 +84,11 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
 /* An enclosure as zs_bound gives it. */
 void zs_bound_report(zs_enclosure range, double *lo, double *hi, zs_defined *defined);
 
+/* A key, and the lists and masks above it, which are the longer the less a level grows. */
+static inline double zs_list_cell_bytes(const zs_engine *engine) {
+    return (engine->grid.dimension == 3 ? 11 : 15) * (engine->descent.keep_inside ? 2 : 1);
+}
+
 /* ---- plan.c: how to do the work. ---- */
 
 /* These set the engine's members of the same names. */
@@ -79,6 +96,8 @@ zs_status zs_plan_pruning(zs_engine *engine); /* prunable and sparing */
 zs_status zs_plan_kind(zs_engine *engine);
 zs_status zs_plan_survey(zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
+/* The rounding of work that must be a proof. */
+zs_rounding zs_plan_rigour(const zs_engine *engine);
 /* For the cells of a level; for enclosing f at points; and for approximating it there. */
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding);
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding);

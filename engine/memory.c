@@ -57,6 +57,15 @@ void *zs_host_allocate(size_t bytes) {
     return data;
 }
 
+uint64_t zs_memory_room(zs_backend *backend) {
+    const zs_memory *memory = &backend->memory;
+    if (memory->cap) return memory->cap;
+#ifdef ZS_HAVE_CUDA
+    if (backend->device == ZS_DEVICE_CUDA) return memory->held + zs_cuda_free_memory(backend) / 10 * 9;
+#endif
+    return memory->held + host_room() / 3 * 2;
+}
+
 static void release(zs_backend *backend, zs_buffer buffer) {
     backend->ops->release(backend, buffer.data);
     backend->memory.held -= buffer.size;
@@ -77,7 +86,7 @@ void zs_memory_give(zs_backend *backend, zs_buffer *buffer) {
 }
 
 static bool take_spare(zs_memory *memory, size_t bytes, zs_buffer *buffer) {
-    const size_t most = memory->cap ? bytes : bytes + bytes / 2;
+    const size_t most = memory->cap && !memory->hoard ? bytes : bytes + bytes / 2;
     int best = -1;
     for (int i = 0; i < memory->spare_count; i++) {
         const size_t size = memory->spare[i].size;
@@ -96,7 +105,8 @@ static bool fits(const zs_memory *memory, size_t bytes) {
 static zs_status take_new(zs_backend *backend, size_t bytes, zs_buffer *buffer) {
     zs_memory *memory = &backend->memory;
     /* A little to spare lets the buffer serve again when a parameter has changed the counts. */
-    size_t size = memory->cap ? bytes : bytes + bytes / 16;
+    size_t size = memory->cap && !memory->hoard ? bytes : bytes + bytes / 16;
+    if (memory->hoard && memory->held + size > memory->hoard) zs_memory_trim(backend);
     void *data = fits(memory, size) ? backend->ops->allocate(backend, size) : NULL;
     if (!data) {
         zs_memory_trim(backend);
@@ -125,6 +135,7 @@ zs_status zs_memory_take(zs_backend *backend, uint64_t count, size_t item_size, 
     const double start = zs_now_ms();
     const zs_status status = take_new(backend, bytes, buffer);
     backend->setup_ms += zs_now_ms() - start;
+    backend->memory.refused |= status != ZS_OK;
     return status;
 }
 

@@ -17,6 +17,8 @@ enum { ZS_SPARE_BUFFERS = 256 };
 typedef struct zs_memory {
     uint64_t cap;        /* the caller's; 0 for none */
     uint64_t held, peak; /* spares included */
+    uint64_t hoard;      /* unless it is 0, the spares go before more than this is held */
+    bool refused;        /* there was no room for something, since this was last cleared */
     zs_buffer spare[ZS_SPARE_BUFFERS];
     int spare_count;
 } zs_memory;
@@ -27,6 +29,9 @@ ZS_LINKAGE zs_status zs_memory_take(struct zs_backend *backend, uint64_t count, 
 
 /* Empties *buffer, which may be empty already. */
 ZS_LINKAGE void zs_memory_give(struct zs_backend *backend, zs_buffer *buffer);
+
+/* How many bytes the work may take: the cap, or else what is held and most of what is free. */
+ZS_LINKAGE uint64_t zs_memory_room(struct zs_backend *backend);
 
 /* Releases the spares. */
 ZS_LINKAGE void zs_memory_trim(struct zs_backend *backend);

@@ -61,6 +61,11 @@ static bool forms_can_stand_alone(const zs_backend *backend) {
     return true;
 }
 
+zs_rounding zs_plan_rigour(const zs_engine *engine) {
+    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !engine->backend->model->direct;
+    return upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
+}
+
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding) {
     return (zs_method){engine->kind, zs_plan_precision(engine, level), rounding,
                        engine->backend->aa_tape.length > 0, 0};

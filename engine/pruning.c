@@ -85,7 +85,7 @@ static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prun
 
 /* Cells further down keep the tapes that their regions have. */
 static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
-    pruning->last.open = 0;
+    pruning->last.open = 0, pruning->starved = true;
     if (pruning->regions.deepest < pruning->regions.settled)
         pruning->regions.settled = pruning->regions.deepest, pruning->slots = tape->seed.program.slots;
     return ZS_OK;
@@ -119,6 +119,8 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
     if (status != ZS_OK || tally.used > most) {
         zs_memory_give(backend, family), zs_memory_give(backend, arena);
         if (status == ZS_OK) return end_pruning(pruning, tape);
+        (void)backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof tally);
+        if (status == ZS_CANCELLED) return status;
         return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }
     if (!tally.used) zs_memory_give(backend, arena);

@@ -19,6 +19,7 @@ typedef struct zs_pruning {
     zs_prune_tally last; /* of the deepest level */
     uint32_t slots;      /* the most of any program from zs_top_level down */
     uint64_t allowance;  /* the bytes that further levels may take */
+    bool starved;        /* it ended for want of them */
 } zs_pruning;
 
 /* ---- links.c ---- */

@@ -58,6 +58,7 @@ typedef struct zs_blocks {
     uint64_t last_key; /* of the last block along all three axes */
     unsigned halved;   /* the axes along which the box holds only one cell of that block */
     int caps;
+    uint64_t own[2]; /* in a piece, the blocks before and from these are its halo, whose rim is torn */
 } zs_blocks;
 
 /* How the box cuts a block. */
@@ -260,7 +261,7 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     }
     if (negative & shape.on_faces)
         zs_emit_caps(blocks, block, shape, crossings, edge_vertices, indices, &whole);
-    return whole & 1;
+    return (whole | (block < blocks->own[0]) | (block >= blocks->own[1])) & 1;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 #include "meshing/mesher.h"
 
 typedef struct building {
@@ -103,8 +104,27 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
     ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
     ZS_TRY(b->ops->count(backend, blocks, total));
     if (total->vertices < UINT32_MAX) return ZS_OK;
+    backend->memory.refused = true;
     return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " vertices, more than 32-bit indices can number",
                    total->vertices);
+}
+
+/* Where a block's output starts; for the one after the last, the totals. */
+static zs_status output_before(const building *b, const zs_blocks *blocks, uint64_t block, zs_tally *before) {
+    if (block == blocks->count) return ZS_OK;
+    zs_block_record record;
+    ZS_TRY(b->backend->ops->download(b->backend, before, blocks->tiles + block / ZS_TILE, sizeof *before));
+    ZS_TRY(b->backend->ops->download(b->backend, &record, blocks->records + block, sizeof record));
+    before->vertices += record.first_vertex, before->triangles += record.first_triangle;
+    return ZS_OK;
+}
+
+static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks) {
+    const zs_tally all = {mesh->info.vertices, mesh->info.triangles, 0};
+    zs_tally range[2] = {mesh->only ? all : (zs_tally){0}, all};
+    for (int end = 0; end < 2 && mesh->only; end++)
+        ZS_TRY(output_before(b, blocks, blocks->own[end], &range[end]));
+    return zs_mesh_drop(mesh, b->undefined, range);
 }
 
 static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
@@ -129,7 +149,7 @@ static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_p
         ZS_TRY(b->ops->shade(backend, blocks, &placement));
         ZS_TRY(backend->ops->finish(backend));
     }
-    return b->undefined.data ? zs_mesh_drop_marked(mesh, b->undefined) : ZS_OK;
+    return trim(b, mesh, blocks);
 }
 
 static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
@@ -140,12 +160,17 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
                         .active = b->levels[b->level].active.data,
                         .inside = b->levels[b->level].inside.data,
                         .count = (uint32_t)list.count,
-                        .caps = !mesh->info.open};
+                        .caps = !mesh->info.open,
+                        .own = {0, list.count}};
+    const bool has_halo = mesh->only && mesh->only->level < b->level;
+    if (has_halo)
+        ZS_TRY(zs_subtrees_find(backend, mesh->only, blocks.keys, list.count, b->level - 1, blocks.own));
     zs_tally total = {0};
     if (blocks.count) {
         ZS_TRY(find_signs(b, &blocks));
         ZS_TRY(count_output(b, &blocks, &total));
     }
+    if (has_halo) ZS_TRY(zs_masks_count(backend, blocks.active, blocks.inside, blocks.own, &total.cells));
     mesh->info.vertices = total.vertices, mesh->info.triangles = total.triangles;
     mesh->info.cells = mesh->info.unresolved_cells = total.cells;
     ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
@@ -167,14 +192,14 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
 #ifdef ZS_HAVE_CUDA
     if (b.backend->device == ZS_DEVICE_CUDA) b.ops = &zs_cuda_mesher;
 #endif
-    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !b.backend->model->direct;
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
     b.descent.level = -1;
     b.differentiated = b.refined && !b.backend->model->direct;
     /* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only
      * those in active cells, which are mostly within a few cells' worth of f's range. */
     const bool narrow = !all_values && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
     b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
-    b.descent.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
+    b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
     zs_placement placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
     if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
@@ -198,7 +223,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
 
     for (int i = 0; i <= level; i++) {
-        mesh->stats[i] = b.descent.stats[i];
+        mesh->stats[i] = b.descent.stats[i], mesh->stats[i].cells = b.descent.own_cells[i];
         zs_level_record_release(b.backend, &b.levels[i]);
     }
     zs_descent_reset(b.backend, &b.descent);

@@ -1,4 +1,5 @@
-/* Opening a mesh where the solid meets the edge of f's domain. It is rare enough to do on the host. */
+/* Taking triangles out of a mesh: where the solid meets the edge of f's domain, and those of a piece's halo.
+ * It is done on the host. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,26 +7,28 @@
 #include "meshing/mesher.h"
 
 /* Closes up the arrays in place. places starts zeroed, with an entry for each vertex. */
-static void close_up(zs_mesh *mesh, const uint8_t *marks, char *vertices, float *normals, uint32_t *triangles,
-                     uint32_t *places) {
+static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[2], char *vertices,
+                     float *normals, uint32_t *triangles, uint32_t *places) {
     uint64_t indices = 0;
-    for (const uint32_t *t = triangles; t < triangles + 3 * mesh->info.triangles; t += 3) {
-        if (marks[t[0]] || marks[t[1]] || marks[t[2]]) continue;
+    for (const uint32_t *t = triangles + 3 * range[0].triangles; t < triangles + 3 * range[1].triangles;
+         t += 3) {
+        if (marks && (marks[t[0]] || marks[t[1]] || marks[t[2]])) continue;
         for (int corner = 0; corner < 3; corner++) places[triangles[indices++] = t[corner]] = 1;
     }
     const size_t size = zs_vertex_size(mesh);
     uint32_t kept = 0;
-    for (uint64_t v = 0; v < mesh->info.vertices; v++) {
+    for (uint64_t v = range[0].vertices; v < mesh->info.vertices; v++) {
         if (!places[v]) continue;
         memmove(vertices + kept * size, vertices + v * size, size);
         if (normals) memmove(normals + 3 * (size_t)kept, normals + 3 * v, 3 * sizeof *normals);
         places[v] = kept++;
+        if (v < range[1].vertices) mesh->own_vertices = kept;
     }
     for (uint64_t i = 0; i < indices; i++) triangles[i] = places[triangles[i]];
     mesh->info.vertices = kept, mesh->info.triangles = indices / 3;
 }
 
-static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
+static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[2]) {
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
@@ -33,10 +36,10 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
     ZS_TRY(zs_mesh_normals(mesh, &normals));
     uint32_t *places = calloc(mesh->info.vertices, sizeof *places);
     if (!places) return ZS_FAIL_MEMORY();
-    close_up(mesh, marks, (char *)vertices, (float *)normals, (uint32_t *)triangles, places);
+    close_up(mesh, marks, range, (char *)vertices, (float *)normals, (uint32_t *)triangles, places);
     free(places);
     zs_backend *backend = mesh->backend;
-    if (backend->device == ZS_DEVICE_CPU) return ZS_OK;
+    if (backend->device == ZS_DEVICE_CPU || mesh->only) return ZS_OK; /* a piece is read only on the host */
     ZS_TRY(backend->ops->upload(backend, mesh->vertices.data, vertices,
                                 mesh->info.vertices * zs_vertex_size(mesh)));
     ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,
@@ -47,11 +50,12 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks) {
     return backend->ops->finish(backend);
 }
 
-zs_status zs_mesh_drop_marked(zs_mesh *mesh, zs_buffer marks) {
+zs_status zs_mesh_drop(zs_mesh *mesh, zs_buffer marks, const zs_tally range[2]) {
     void *copy = NULL;
     const void *host = NULL;
-    ZS_TRY(zs_memory_on_host(mesh->backend, marks, mesh->info.vertices, &copy, &host));
-    const zs_status status = memchr(host, 1, mesh->info.vertices) ? drop(mesh, host) : ZS_OK;
+    if (marks.data) ZS_TRY(zs_memory_on_host(mesh->backend, marks, mesh->info.vertices, &copy, &host));
+    const bool any = mesh->only || (host && memchr(host, 1, mesh->info.vertices));
+    const zs_status status = any ? drop(mesh, host, range) : ZS_OK;
     free(copy);
     return status;
 }

@@ -1,9 +1,13 @@
 /* Measuring: a descent that counts the inside cells of each level, and the fills of the last active ones. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
+#include "engine/division.h"
 #include "engine/words/words.h"
 #include "meshing/totals.h"
 
@@ -23,6 +27,8 @@ typedef struct measuring {
     zs_descent descent;
     zs_totals inside; /* of all levels so far */
     zs_measure *result;
+    int level;     /* of the work in pieces */
+    zs_totals sum; /* of those that are done */
 } measuring;
 
 /* Forms, whatever kind the engine classifies with. Levels above the target only count, so they borrow its
@@ -61,6 +67,8 @@ static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
     if (!rules.evaluates && cells.method.slots) cells.method.slots = 1;
     zs_census_rules_cut(&rules, &engine->grid, &cells);
     const zs_cell_list list = m->descent.lists[which];
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, m->descent.level,
+                       m->descent.level);
     for (uint64_t done = 0; done < list.count; done += cells.count) {
         cells.parents = (const zs_cell *)list.keys.data + done;
         cells.count = list.count - done < CENSUS_CELLS ? list.count - done : CENSUS_CELLS;
@@ -73,7 +81,6 @@ static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
 
 static zs_status step(measuring *m, int last_level) {
     ZS_TRY(zs_descent_step(m->engine, &m->descent, last_level, NULL));
-    m->result->stats[m->descent.level] = m->descent.stats[m->descent.level];
     return add_list(m, ZS_LIST_INSIDE, &m->inside);
 }
 
@@ -81,19 +88,98 @@ static zs_bracket common_part(zs_bracket a, zs_bracket b) {
     return (zs_bracket){fmax(a.lo, b.lo), fmin(a.hi, b.hi)};
 }
 
-static zs_status measure_level(measuring *m) {
-    zs_totals totals = m->inside;
-    ZS_TRY(add_list(m, ZS_LIST_ACTIVE, &totals));
+static void narrow(measuring *m, const zs_totals *totals, int level) {
     zs_measure_info *info = &m->result->info;
     const zs_measure_info before = *info;
-    zs_totals_bracket(&totals, &m->engine->grid, &info->volume, info->centre);
-    info->level = m->descent.level;
-    if (before.level < 0) return ZS_OK;
+    zs_totals_bracket(totals, &m->engine->grid, &info->volume, info->centre);
+    info->level = level;
+    if (before.level < 0) return;
     info->volume = common_part(info->volume, before.volume);
     /* Brackets on a centre that does not exist need not meet. */
     for (int axis = 0; axis < 3 && before.volume.lo > 0; axis++)
         info->centre[axis] = common_part(info->centre[axis], before.centre[axis]);
+}
+
+/* Goes on from the descent's present level. */
+static zs_status measure_whole(measuring *m, int level, int last_level) {
+    while (m->descent.level < level) ZS_TRY(step(m, last_level));
+    zs_totals totals = m->inside;
+    ZS_TRY(add_list(m, ZS_LIST_ACTIVE, &totals));
+    memcpy(m->result->stats, m->descent.stats, sizeof m->descent.stats);
+    narrow(m, &totals, level);
     return ZS_OK;
+}
+
+/* ---- In pieces. Every cell, inside or active, belongs to exactly one of them. ---- */
+
+static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+    measuring *m = context;
+    m->descent =
+        (zs_descent){.level = -1, .rounding = m->result->info.rounding, .keep_inside = true, .only = only};
+    m->inside = (zs_totals){.occupied = false};
+    while (m->descent.level < m->level) ZS_TRY(step(m, m->level));
+    zs_parcel_take_stats(parcel, &m->descent);
+    parcel->parts[0] = &m->inside, parcel->sizes[0] = sizeof m->inside;
+    return add_list(m, ZS_LIST_ACTIVE, &m->inside);
+}
+
+static void release_piece(void *context) {
+    measuring *m = context;
+    zs_descent_reset(m->engine->backend, &m->descent);
+}
+
+static zs_status take_piece(void *context, const zs_parcel *parcel) {
+    measuring *m = context;
+    zs_totals_merge(&m->sum, parcel->parts[0]);
+    return ZS_OK;
+}
+
+static double cell_bytes(const zs_engine *engine) {
+    return engine->grid.dimension == 3 ? 22 : 30;
+}
+
+/* Starts from the root, so it foresees for itself whether last_level is out of reach. */
+static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
+    zs_engine *engine = m->engine;
+    const zs_level_stats *known = &m->result->stats[level > 0 ? level - 1 : 0];
+    if (level > 1 && known->cells >= ZS_TELLING_COUNT) {
+        const double expected = (double)known->cells * pow((double)known->cells / (double)known[-1].cells,
+                                                           last_level - known->level);
+        if (expected > (double)engine->options.max_cells)
+            return ZS_FAIL(ZS_LIMIT,
+                           "level %d would have about %.2g cells, past the limit of %" PRIu64 " cells",
+                           last_level, expected, engine->options.max_cells);
+    }
+    ZS_TRY(zs_grid_check_level(&engine->grid, level));
+    m->level = level, m->sum = (zs_totals){.occupied = false}, m->result->info.in_pieces = true;
+    zs_division division = {engine,
+                            level,
+                            m->result->info.rounding,
+                            false,
+                            0,
+                            cell_bytes(engine),
+                            make_piece,
+                            release_piece,
+                            take_piece,
+                            m,
+                            {{0}}};
+    ZS_TRY(zs_divide(&division));
+    ZS_TRY(zs_team_tell(engine, &m->sum, sizeof m->sum));
+    memcpy(m->result->stats, division.stats, sizeof division.stats);
+    narrow(m, &m->sum, level);
+    return ZS_OK;
+}
+
+/* ---- Choosing levels. ---- */
+
+static zs_status measure_level(measuring *m, int level, int last_level) {
+    if (!m->result->info.in_pieces) {
+        const zs_status status =
+            zs_whole_begin(m->engine, cell_bytes(m->engine)) ? measure_whole(m, level, last_level) : ZS_OK;
+        if (!zs_whole_end(m->engine, status)) return status;
+        release_piece(m);
+    }
+    return measure_in_pieces(m, level, last_level);
 }
 
 static double width_of(zs_bracket b) {
@@ -106,11 +192,10 @@ static zs_status refine(measuring *m, double tolerance) {
     const zs_measure_info *info = &m->result->info;
     if (isinf(info->volume.hi)) return ZS_FAIL(ZS_LIMIT, "the volume may be too large for f64");
     for (double width = width_of(info->volume), shrink = 4; width > tolerance;) {
-        if (!m->descent.lists[ZS_LIST_ACTIVE].count)
+        if (!m->result->stats[info->level].cells)
             return ZS_FAIL(ZS_LIMIT, "all that is left is the rounding of f64");
         const double levels = ceil((log2(width) - log2(tolerance)) / log2(shrink));
-        ZS_TRY(step(m, m->descent.level + (int)fmin(fmax(levels, 1), ZS_LEVELS)));
-        ZS_TRY(measure_level(m));
+        ZS_TRY(measure_level(m, info->level + 1, info->level + (int)fmin(fmax(levels, 1), ZS_LEVELS)));
         shrink = fmax(width / width_of(info->volume), 2);
         width = width_of(info->volume);
     }
@@ -120,8 +205,7 @@ static zs_status refine(measuring *m, double tolerance) {
 /* *usable is whether the result holds brackets, as it does after ZS_OK. */
 static zs_status run(measuring *m, double tolerance, bool *usable) {
     const int target = m->engine->grid.level;
-    while (m->descent.level < target) ZS_TRY(step(m, target));
-    ZS_TRY(measure_level(m));
+    ZS_TRY(measure_level(m, target, target));
     const zs_status status = tolerance > 0 ? refine(m, tolerance) : ZS_OK;
     *usable = status == ZS_OK || status == ZS_LIMIT || status == ZS_OUT_OF_MEMORY;
     if (status == ZS_OK || !*usable) return status;
@@ -141,11 +225,8 @@ zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measur
                        merged.tolerance);
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
-    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !backend->model->direct;
     measuring m = {.engine = engine,
-                   .descent = {.level = -1,
-                               .rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding,
-                               .keep_inside = true},
+                   .descent = {.level = -1, .rounding = zs_plan_rigour(engine), .keep_inside = true},
                    .result = calloc(1, sizeof(zs_measure))};
     if (!m.result) return ZS_FAIL_MEMORY();
     m.result->info = (zs_measure_info){.level = -1, .rounding = m.descent.rounding};

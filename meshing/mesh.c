@@ -3,16 +3,23 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
+#include "engine/division.h"
 #include "engine/words/words.h"
 #include "meshing/edit/edit.h"
 #include "meshing/mesher.h"
 
+zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine) {
+    if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();
+    (*out)->backend = engine->backend;
+    engine->backend->references++;
+    return ZS_OK;
+}
+
 static zs_status try_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level,
                         bool all_values) {
-    zs_mesh *mesh = calloc(1, sizeof *mesh);
-    if (!mesh) return ZS_FAIL_MEMORY();
-    mesh->backend = engine->backend;
-    mesh->backend->references++;
+    zs_mesh *mesh = NULL;
+    ZS_TRY(zs_mesh_start(&mesh, engine));
     const zs_status status = zs_mesh_build(mesh, engine, options, level, all_values);
     if (status == ZS_OK)
         *out = mesh;
@@ -61,6 +68,34 @@ static zs_status check_auto_level(const zs_engine *engine, const zs_mesh_options
     return ZS_OK;
 }
 
+static zs_status create_whole(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
+    ZS_TRY(create_at(mesh, engine, options, engine->grid.level));
+    if (options->flags & ZS_MESH_AUTO_LEVEL) ZS_TRY(deepen(mesh, engine, options));
+    return zs_mesh_edit(*mesh, engine, options);
+}
+
+/* The caller destroys *mesh on failure. */
+static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
+    const char *whole_only = options->flags & ZS_MESH_SHARP        ? "sharpening"
+                             : options->simplify > 0               ? "simplifying"
+                             : options->flags & ZS_MESH_AUTO_LEVEL ? "an automatic level"
+                                                                   : NULL;
+    if (whole_only && engine->team.members > 1)
+        return ZS_FAIL(ZS_UNSUPPORTED, "%s needs the whole mesh in one place, so it cannot be shared out",
+                       whole_only);
+    const bool tries = zs_whole_begin(engine, whole_only ? 0 : zs_mesh_cell_bytes(options)) || whole_only;
+    const zs_status status = tries ? create_whole(mesh, engine, options) : ZS_OK;
+    const bool divides = zs_whole_end(engine, status);
+    if (divides && !whole_only) {
+        ZS_TRY(zs_mesh_start(mesh, engine));
+        return zs_mesh_in_pieces(*mesh, engine, options);
+    }
+    if (divides && status != ZS_OK && engine->backend->memory.refused)
+        return ZS_FAIL(status, "%s; %s needs the whole mesh in memory", zs_error_message(), whole_only);
+    ZS_TRY(status);
+    return options->visit ? zs_mesh_visit(*mesh, options->visit, options->visit_user) : ZS_OK;
+}
+
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
@@ -76,9 +111,9 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     ZS_BACKEND_SCOPE(engine->backend);
     ZS_TRY(check_auto_level(engine, &merged));
     zs_mesh *mesh = NULL;
-    zs_status status = create_at(&mesh, engine, &merged, engine->grid.level);
-    if (status == ZS_OK && merged.flags & ZS_MESH_AUTO_LEVEL) status = deepen(&mesh, engine, &merged);
-    if (status == ZS_OK) status = zs_mesh_edit(mesh, engine, &merged);
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
+                       engine->grid.level);
+    const zs_status status = create(&mesh, engine, &merged);
     if (status == ZS_OK)
         *out = mesh;
     else
@@ -91,6 +126,7 @@ void zs_mesh_destroy(zs_mesh *mesh) {
     zs_mesh_release_arrays(mesh);
     zs_memory_give(mesh->backend, &mesh->unresolved);
     free(mesh->host_unresolved);
+    for (int i = 0; i < ZS_SPILLS; i++) zs_spill_close(&mesh->spills[i]);
     zs_backend_drop(mesh->backend);
     free(mesh);
 }
@@ -103,10 +139,22 @@ const zs_level_stats *zs_mesh_level_stats(const zs_mesh *mesh, int level) {
     return mesh && level >= 0 && level <= mesh->info.level ? &mesh->stats[level] : NULL;
 }
 
+static zs_status check_kept(const zs_mesh *mesh) {
+    if (!mesh->info.in_pieces || mesh->spills[ZS_SPILL_VERTICES].data) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "the mesh was made in pieces, and its arrays were not kept: see the option keep_beside");
+}
+
 zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
     if (vertices) *vertices = NULL;
     if (triangles) *triangles = NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
+    ZS_TRY(check_kept(mesh));
+    if (mesh->info.in_pieces) {
+        if (vertices) *vertices = mesh->spills[ZS_SPILL_VERTICES].data;
+        if (triangles) *triangles = mesh->spills[ZS_SPILL_TRIANGLES].data;
+        return ZS_OK;
+    }
     const void *indices = NULL;
     if (triangles)
         ZS_TRY(zs_memory_on_host(mesh->backend, mesh->triangles, mesh->info.triangles * 3 * sizeof(uint32_t),
@@ -121,7 +169,8 @@ zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **
 zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
     if (normals) *normals = NULL;
     if (!mesh || !normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_normals was given NULL");
-    if (!mesh->normals.data) return ZS_OK;
+    ZS_TRY(check_kept(mesh));
+    if (!mesh->normals.data) return *normals = mesh->spills[ZS_SPILL_NORMALS].data, ZS_OK;
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(mesh->backend, mesh->normals, mesh->info.vertices * 3 * sizeof(float),
                              &mesh->host_normals, &host));
@@ -130,10 +179,11 @@ zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
 }
 
 zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
-    const bool on_gpu = mesh && mesh->backend->device == ZS_DEVICE_CUDA;
+    const bool on_gpu = mesh && mesh->backend->device == ZS_DEVICE_CUDA && !mesh->info.in_pieces;
     if (vertices) *vertices = on_gpu ? mesh->vertices.data : NULL;
     if (triangles) *triangles = on_gpu ? mesh->triangles.data : NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
     return on_gpu ? ZS_OK
-                  : ZS_FAIL(ZS_UNSUPPORTED, "the mesh was made on the CPU, so it is not in GPU memory");
+                  : ZS_FAIL(ZS_UNSUPPORTED,
+                            "the mesh was made on the CPU or in pieces, so it is not in GPU memory");
 }

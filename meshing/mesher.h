@@ -2,6 +2,7 @@
 #ifndef ZS_MESHING_MESHER_H
 #define ZS_MESHING_MESHER_H
 
+#include "base/spill.h"
 #include "engine/engine.h"
 #include "meshing/proof.h"
 #include "meshing/share.h"
@@ -46,6 +47,8 @@ extern const zs_mesher_ops zs_cpu_mesher, zs_cuda_mesher;
 
 const zs_mesh_tables *zs_mesh_tables_get(void);
 
+enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILLS };
+
 struct zs_mesh {
     zs_backend *backend;
     zs_buffer vertices, normals, triangles;
@@ -56,7 +59,36 @@ struct zs_mesh {
     zs_mesh_info info;
     zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
+    /* Of a piece: see joiner.h. Its figures are those of its own blocks. */
+    const zs_subtrees *only;
+    uint64_t own_vertices;
+    /* Of a mesh that was made in pieces, which has none of the buffers. */
+    bool is_followers; /* it is on a member of a team that is not the first */
+    zs_spill spills[ZS_SPILLS];
+    double volume;
 };
+
+/* An empty mesh on the engine's back end. */
+zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine);
+
+/* Roughly, for each active cell: a vertex, its normal, two triangles, and a share of the blocks and the tree.
+ */
+static inline double zs_mesh_cell_bytes(const zs_mesh_options *options) {
+    return options->plain ? 52 : 66;
+}
+
+/* Fills in a mesh as zs_mesh_start gave it. */
+zs_status zs_mesh_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options);
+zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user);
+
+static inline void zs_vertex_at(const void *vertices, bool doubles, uint64_t vertex, double p[3]) {
+    SVNA_UNROLL for (uint64_t k = 0; k < 3; k++) p[k] =
+        doubles ? ((const double *)vertices)[3 * vertex + k] : ((const float *)vertices)[3 * vertex + k];
+}
+
+/* The signed volume of the tetrahedra from a point to each triangle. */
+double zs_sum_tetrahedra(const void *vertices, bool doubles, const uint32_t *triangles, uint64_t count,
+                         const double apex[3]);
 
 static inline size_t zs_vertex_size(const zs_mesh *mesh) {
     return 3 * (mesh->info.vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float));
@@ -85,7 +117,8 @@ zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *norm
                           const uint32_t *triangles, uint64_t triangle_count);
 void zs_mesh_release_arrays(zs_mesh *mesh);
 
-/* Takes out the triangles at vertices marked in the device's array, and the vertices that none then uses. */
-zs_status zs_mesh_drop_marked(zs_mesh *mesh, zs_buffer marks);
+/* Keeps the triangles in a range that have no vertex marked in the device's array, if there is one, and the
+ * vertices that they use. */
+zs_status zs_mesh_drop(zs_mesh *mesh, zs_buffer marks, const zs_tally range[2]);
 
 #endif

@@ -65,6 +65,17 @@ static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const 
                   : ZS_OK;
 }
 
+/* A halo's cells are another piece's to judge. */
+static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_t *masks) {
+    static const uint8_t zeros[1 << 14] = {0};
+    const uint64_t ends[2][2] = {{0, blocks->own[0]}, {blocks->own[1], blocks->count}};
+    for (int i = 0; i < 2; i++)
+        for (uint64_t at = ends[i][0]; at < ends[i][1]; at += sizeof zeros)
+            ZS_TRY(backend->ops->upload(backend, masks + at, zeros,
+                                        ends[i][1] - at < sizeof zeros ? ends[i][1] - at : sizeof zeros));
+    return ZS_OK;
+}
+
 typedef struct scratch {
     zs_buffer beyond, unresolved, stray;
     zs_cell_list strays;
@@ -86,6 +97,8 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
                               false, 0};
     const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, method);
     ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
+    ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
+    ZS_TRY(clear_halo(backend, blocks, proof.stray));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (isfinite(m->descent->breadth))
@@ -113,6 +126,8 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (count) *count = 0;
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
     if (!mesh->info.unresolved_cells) return ZS_OK;
+    if (mesh->info.in_pieces && mesh->host_unresolved)
+        return *cells = mesh->host_unresolved, *count = mesh->info.unresolved_cells, ZS_OK;
     if (!mesh->unresolved.data)
         return ZS_FAIL(
             ZS_UNSUPPORTED,

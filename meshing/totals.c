@@ -111,6 +111,19 @@ void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame
     totals->occupied = true;
 }
 
+void zs_totals_merge(zs_totals *totals, const zs_totals *other) {
+    if (!other->occupied) return;
+    totals->sure = plus(totals->sure, other->sure), totals->doubt = plus(totals->doubt, other->doubt);
+    for (int axis = 0; axis < 3; axis++) {
+        totals->sure_moment[axis] = plus(totals->sure_moment[axis], other->sure_moment[axis]);
+        totals->doubt_moment[axis] = plus(totals->doubt_moment[axis], other->doubt_moment[axis]);
+        totals->wobble[axis] = plus(totals->wobble[axis], other->wobble[axis]);
+        const zs_enclosure a = totals->extent[axis], b = other->extent[axis];
+        totals->extent[axis] = totals->occupied ? between(fmin(a.lo, b.lo), fmax(a.hi, b.hi)) : b;
+    }
+    totals->occupied = true;
+}
+
 /* The cells as they were cut differ from the true box within a skin at each far face: see padded_side. This
  * is plus or minus the volume of those skins within the extent. */
 static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {

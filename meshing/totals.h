@@ -26,6 +26,9 @@ void zs_census_rules_cut(zs_census_rules *rules, const zs_grid *grid, const zs_b
 
 void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, const zs_census *census);
 
+/* Adds the totals of other cells. */
+void zs_totals_merge(zs_totals *totals, const zs_totals *other);
+
 /* The cells of the totals must hold the whole solid. */
 void zs_totals_bracket(const zs_totals *totals, const zs_grid *grid, zs_bracket *volume,
                        zs_bracket centre[3]);

@@ -3,23 +3,17 @@
 #include "base/fpenv.h"
 #include "meshing/mesher.h"
 
-static inline double coordinate(const void *vertices, bool doubles, uint32_t vertex, int axis) {
-    const size_t at = 3 * (size_t)vertex + (size_t)axis;
-    return doubles ? ((const double *)vertices)[at] : ((const float *)vertices)[at];
-}
-
-/* The point is a vertex, so a mesh far from the origin loses no digits. Sums of a few thousand terms keep the
+/* The apex is a vertex, so a mesh far from the origin loses no digits. Sums of a few thousand terms keep the
  * rounding from growing with the whole count. */
-static __attribute__((noinline)) double sum_tetrahedra(const void *vertices, bool doubles,
-                                                       const uint32_t *triangles, uint64_t count) {
+__attribute__((noinline)) double zs_sum_tetrahedra(const void *vertices, bool doubles,
+                                                   const uint32_t *triangles, uint64_t count,
+                                                   const double apex[3]) {
     double total = 0, part = 0;
     for (uint64_t t = 0; t < count; t++) {
         double p[3][3];
         SVNA_UNROLL for (int corner = 0; corner < 3; corner++) {
-            SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-                p[corner][axis] = coordinate(vertices, doubles, triangles[3 * t + corner], axis) -
-                                  coordinate(vertices, doubles, 0, axis);
-            }
+            zs_vertex_at(vertices, doubles, triangles[3 * t + corner], p[corner]);
+            SVNA_UNROLL for (int axis = 0; axis < 3; axis++) p[corner][axis] -= apex[axis];
         }
         part += p[0][0] * (p[1][1] * p[2][2] - p[1][2] * p[2][1]) +
                 p[0][1] * (p[1][2] * p[2][0] - p[1][0] * p[2][2]) +
@@ -32,11 +26,14 @@ static __attribute__((noinline)) double sum_tetrahedra(const void *vertices, boo
 zs_status zs_mesh_volume(zs_mesh *mesh, double *volume) {
     if (!volume) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_volume was given NULL");
     *volume = 0;
+    if (mesh && mesh->info.in_pieces) return *volume = mesh->volume, ZS_OK;
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
     ZS_FPENV_SCOPE;
-    *volume =
-        sum_tetrahedra(vertices, mesh->info.vertex_type == ZS_PRECISION_F64, triangles, mesh->info.triangles);
+    const bool doubles = mesh->info.vertex_type == ZS_PRECISION_F64;
+    double apex[3] = {0, 0, 0};
+    if (mesh->info.vertices) zs_vertex_at(vertices, doubles, 0, apex);
+    *volume = zs_sum_tetrahedra(vertices, doubles, triangles, mesh->info.triangles, apex);
     return ZS_OK;
 }

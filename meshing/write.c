@@ -6,10 +6,16 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
 #include "meshing/mesher.h"
 #include "render/quadtree_png.h"
 
-enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16, LARGEST_IMAGE = 16384 };
+enum {
+    DEFAULT_IMAGE_SIZE = 1024,
+    SMALLEST_IMAGE = 16,
+    LARGEST_IMAGE = 16384,
+    WRITING = -2 /* for a level */
+};
 
 /* A format holds meshes, contours or cells if it has a writer for them. */
 typedef struct file_format {
@@ -109,12 +115,27 @@ zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_
     return zs_output_check(path);
 }
 
+typedef struct spilled_writing {
+    const zs_mesh *mesh;
+    const zs_write_options *options;
+} spilled_writing;
+
+/* What has been read of a mesh's files need not stay in memory. */
+static bool beat_and_forget(const zs_progress *progress, void *user) {
+    const spilled_writing *w = user;
+    for (int i = 0; i < ZS_SPILLS; i++) zs_spill_forget(&w->mesh->spills[i]);
+    return !w->options->progress || w->options->progress(progress, w->options->progress_user);
+}
+
 zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options *options) {
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_write: the mesh is NULL");
     ZS_FPENV_SCOPE;
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_mesh(&plan, path, options));
+    if (mesh->is_followers) return ZS_OK;
+    spilled_writing writing = {mesh, &plan.options};
+    ZS_HEARTBEAT_SCOPE(beat_and_forget, &writing, WRITING, WRITING);
     zs_mesh_view view = {.info = *zs_mesh_get_info(mesh)};
     view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
     ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
@@ -131,6 +152,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     if (!zs_path_has_extension(path, ".vtk"))
         return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .vtk for unresolved cells",
                        path);
+    if (mesh->is_followers) return ZS_OK;
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     zs_output *file;
@@ -158,6 +180,8 @@ zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_opt
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_cells(&plan, path, info->dimension, options));
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, WRITING, WRITING);
+    /* The other members of a team go through the same steps, and are given no cells. */
+    ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path));
     return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));
 }

@@ -1,6 +1,8 @@
 /* Cells as CSV: a header, then the integer coordinates of a cell on each row, in Morton order. */
 #include "meshing/write.h"
 
+#include "base/error.h"
+
 typedef struct csv_table {
     zs_output *file;
     int dimension;
@@ -9,6 +11,7 @@ typedef struct csv_table {
 static zs_status write_rows(const zs_cell *cells, size_t count, void *user) {
     const csv_table *table = user;
     for (size_t i = 0; i < count; i++) {
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(table->file));
         uint64_t index[3];
         zs_cell_coordinates(cells[i], table->dimension, index);
         zs_output_row(table->file, index, table->dimension, ',');

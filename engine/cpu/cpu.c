@@ -100,8 +100,7 @@ static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_
     if (batch->sparing) return zs_cpu_sift(backend, batch, keep_faces, active, inside);
     cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
-    zs_cpu_for(backend, batch->count, zs_cpu_piece(backend, 2), classify_piece, &work);
-    return ZS_OK;
+    return zs_cpu_run(backend, batch->count, zs_cpu_piece(backend, 2), classify_piece, &work);
 }
 
 static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
@@ -177,8 +176,7 @@ static zs_status prune(zs_backend *backend, zs_precision precision, const zs_pru
     ZS_TRY(zs_cpu_prepare(backend, zs_pruning_method(precision), &work.job));
     ZS_TRY(make_room(cpu, zs_prune_scratch(job->longest, work.wide), &work.job.stride));
     work.job.first.slots = cpu->slots;
-    zs_cpu_for(backend, job->count, 4096 / (job->longest + 16) + 1, prune_piece, &work);
-    return ZS_OK;
+    return zs_cpu_run(backend, job->count, 4096 / (job->longest + 16) + 1, prune_piece, &work);
 }
 
 static void destroy(zs_backend *backend) {

@@ -101,6 +101,9 @@ uint64_t zs_cpu_take_program(zs_evaluator *e, const zs_batch *batch, uint64_t be
 typedef void (*zs_range_task)(void *context, uint64_t begin, uint64_t end, int worker);
 void zs_cpu_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body, void *context);
 
+/* The same, with a heartbeat. After ZS_CANCELLED some of the pieces have not been run. */
+zs_status zs_cpu_run(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body, void *context);
+
 /* How many parents make a piece worth handing to a thread, when the tape runs on `side` points an axis. */
 uint64_t zs_cpu_piece(const zs_backend *backend, int side);
 

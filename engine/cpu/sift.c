@@ -75,6 +75,5 @@ zs_status zs_cpu_sift(zs_backend *backend, const zs_batch *batch, bool keep_face
     sifting s = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &s.job));
     const uint64_t share = batch->count / (8 * (uint64_t)backend->threads) + 1;
-    zs_cpu_for(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, &s);
-    return ZS_OK;
+    return zs_cpu_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, &s);
 }

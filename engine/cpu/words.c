@@ -75,7 +75,7 @@ zs_status zs_cpu_run_words(zs_backend *backend, const zs_instruction_set *set, c
                       active,
                       inside,
                       enclosures};
-    zs_cpu_for(backend, batch->count, 16, run_piece, &work);
+    const zs_status status = zs_cpu_run(backend, batch->count, 16, run_piece, &work);
     free(first.slots);
-    return ZS_OK;
+    return status;
 }

@@ -35,6 +35,12 @@ static void *allocate(zs_backend *backend, size_t bytes) {
     return zs_cuda_check(cudaMalloc(&data, bytes), "allocating") == ZS_OK ? data : NULL;
 }
 
+uint64_t zs_cuda_free_memory(zs_backend *backend) {
+    ZS_BACKEND_SCOPE(backend);
+    size_t room = 0, all = 0;
+    return zs_cuda_check(cudaMemGetInfo(&room, &all), "asking for its memory") == ZS_OK ? room : 0;
+}
+
 static void release(zs_backend *backend, void *data) {
     (void)backend;
     (void)cudaFree(data);
@@ -150,7 +156,8 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
     if (!cuda) return ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;
     cuda->base.batch_cost = (uint64_t)1 << 36;
-    const zs_status status = zs_cuda_start(cuda, options->cuda_stream);
+    const zs_status status = zs_cuda_start(cuda, options->cuda_stream,
+                                           options->team && !options->cuda_stream ? options->team->gpu : -1);
     if (status == ZS_OK)
         *out = &cuda->base;
     else

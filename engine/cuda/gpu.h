@@ -96,8 +96,9 @@ typedef struct zs_launch {
 zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
                               const void *const *arguments);
 
-/* Starts CUDA on the thread's current device, and fills in everything but ops. */
-zs_status zs_cuda_start(zs_cuda *cuda, void *stream);
+/* Starts CUDA on the thread's current device, or makes `gpu` that unless it is negative, and fills in
+ * everything but ops. */
+zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu);
 void zs_kernels_release(zs_cuda *cuda);
 
 static inline uint64_t zs_threads_for_children(const zs_backend *backend, const zs_kernel *kernel,

@@ -39,7 +39,7 @@ static zs_status usable(cudaError_t error) {
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: %s", cudaGetErrorString(error));
 }
 
-zs_status zs_cuda_start(zs_cuda *cuda, void *stream) {
+zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
     if (!driver_loaded)
@@ -48,6 +48,11 @@ zs_status zs_cuda_start(zs_cuda *cuda, void *stream) {
     cuda->driver = &driver;
     int device = 0;
     struct cudaDeviceProp properties;
+    if (gpu >= 0) {
+        int count = 0;
+        ZS_TRY(usable(cudaGetDeviceCount(&count)));
+        ZS_TRY(usable(cudaSetDevice(count ? gpu % count : 0)));
+    }
     ZS_TRY(usable(cudaGetDevice(&device)));
     ZS_TRY(usable(cudaFree(NULL))); /* makes the context */
     ZS_TRY(usable(cudaGetDeviceProperties(&properties, device)));

@@ -8,6 +8,7 @@
 
 #include "zerosieve/core.h"
 #include "zerosieve/model.h"
+#include "zerosieve/team.h"
 
 typedef struct zs_engine zs_engine;
 
@@ -18,7 +19,8 @@ typedef enum zs_device { ZS_DEVICE_AUTO = 0, ZS_DEVICE_CPU = 1, ZS_DEVICE_CUDA =
 
 typedef struct zs_progress {
     int level, last_level; /* the level in work, and the one asked for */
-    uint64_t done, total;  /* parents of that level classified so far, and in all */
+    uint64_t done,
+        total; /* parents of that level classified so far, and in all; for work in pieces, a share */
 } zs_progress;
 
 typedef struct zs_options {
@@ -44,14 +46,20 @@ typedef struct zs_options {
     /* A cudaStream_t of the current device for all GPU work, or NULL. With one, auto takes the GPU.
      * It must outlive the engine and its meshes. Every call returns with its work finished. */
     void *cuda_stream;
-    /* Called on the caller's thread after each batch of cells. Return false to stop with ZS_CANCELLED. */
+    /* Called on the caller's thread after each batch of cells, and many times a second during other long
+     * work, except compiling. Return false to stop with ZS_CANCELLED. */
     bool (*progress)(const zs_progress *progress, void *user);
     void *progress_user;
-    uint64_t flags; /* any of those below */
+    uint64_t flags;      /* any of those below */
+    const zs_team *team; /* to share the work with, or NULL; with one, all work is in pieces */
 } zs_options;
 
 /* Runs the whole model in every cell, however large it is: to measure what pruning gains. */
 #define ZS_NO_PRUNING 1u
+/* Descents, meshes and measures that do not fit in memory go subtree by subtree, in place of failing. Such a
+ * level's list is not held: it can be visited and written, each time by working it out again, but not had
+ * whole. */
+#define ZS_IN_PIECES 2u
 
 static inline zs_options zs_default_options(void) {
     zs_options options = {sizeof options,
@@ -72,7 +80,8 @@ static inline zs_options zs_default_options(void) {
                           NULL,
                           NULL,
                           NULL,
-                          0};
+                          0,
+                          NULL};
     return options;
 }
 
@@ -104,6 +113,7 @@ typedef struct zs_engine_info {
     double startup_ms;       /* starting CUDA or the threads */
     double setup_ms;         /* so far: start-up, compilation and allocation */
     uint64_t peak_memory;    /* so far: the most bytes held for lists and meshes */
+    bool listless;           /* the present level was done in pieces */
 } zs_engine_info;
 
 /* Valid until the next call that takes the engine. */
@@ -139,7 +149,8 @@ ZS_API const zs_level_stats *zs_engine_level_stats(const zs_engine *engine, int 
 
 typedef enum zs_list { ZS_LIST_ACTIVE = 0, ZS_LIST_INSIDE = 1 } zs_list;
 
-/* The whole list in host memory. The engine owns it, until its level next changes. */
+/* The whole list in host memory. The engine owns it, until its level next changes. ZS_LIMIT if the level was
+ * done in pieces. */
 ZS_API zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count);
 
 /* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */

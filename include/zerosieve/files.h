@@ -22,10 +22,14 @@ typedef struct zs_write_options {
     bool ascii;     /* text in place of binary, for formats that have both */
     int image_size; /* pixels along a picture's longer side; 0 for 1024 */
     zs_units units; /* for formats that name them; no coordinate is scaled */
+    /* Called many times a second while a mesh or cells are written, with -2 for the levels. Return false to
+     * stop with ZS_CANCELLED. */
+    bool (*progress)(const zs_progress *progress, void *user);
+    void *progress_user;
 } zs_write_options;
 
 static inline zs_write_options zs_default_write_options(void) {
-    zs_write_options options = {sizeof options, false, 0, ZS_UNITS_MILLIMETRE};
+    zs_write_options options = {sizeof options, false, 0, ZS_UNITS_MILLIMETRE, NULL, NULL};
     return options;
 }
 

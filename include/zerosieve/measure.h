@@ -40,6 +40,7 @@ typedef struct zs_measure_info {
     int level; /* the last that was measured */
     zs_rounding rounding;
     double ms; /* all the work from level 0, less what setup_ms counts */
+    bool in_pieces;
 } zs_measure_info;
 
 /* Valid while the measure is. */

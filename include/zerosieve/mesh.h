@@ -7,12 +7,33 @@
 
 typedef struct zs_mesh zs_mesh;
 
+/* Some vertices, or some triangles, in host memory that is valid during the visit. Vertices are numbered in
+ * the order in which they come, and a triangle uses only those that came before it. */
+typedef struct zs_mesh_batch {
+    zs_precision vertex_type;
+    uint64_t first_vertex, vertex_count;
+    const void *vertices;
+    const float *normals; /* or NULL */
+    uint64_t triangle_count;
+    const uint64_t *triangles;
+} zs_mesh_batch;
+
+/* A status other than ZS_OK ends the work and is returned. */
+typedef zs_status (*zs_mesh_visitor)(const zs_mesh_batch *batch, void *user);
+
 typedef struct zs_mesh_options {
     size_t size;
     bool open;       /* no caps where the solid meets the box or the edge of f's domain */
     bool plain;      /* marching cubes and nothing more: no root finding, normals or proof */
     uint64_t flags;  /* any of those below */
     double simplify; /* if positive, fewer triangles within this distance of the full mesh */
+    /* Unless NULL, gets the whole mesh. One that is made in pieces (see ZS_IN_PIECES) comes as it is made. */
+    zs_mesh_visitor visit;
+    void *visit_user;
+    /* A mesh that is made in pieces has only its figures, unless this is a path: then it also has its arrays,
+     * in nameless files of that path's folder. Sharpening, simplifying and an automatic level cannot go in
+     * pieces. */
+    const char *keep_beside;
 } zs_mesh_options;
 
 /* Keeps edges and corners. Not with plain. */
@@ -23,7 +44,7 @@ typedef struct zs_mesh_options {
 #define ZS_MESH_AUTO_CELLS 6000000u
 
 static inline zs_mesh_options zs_default_mesh_options(void) {
-    zs_mesh_options options = {sizeof options, false, false, 0, 0};
+    zs_mesh_options options = {sizeof options, false, false, 0, 0, NULL, NULL, NULL};
     return options;
 }
 
@@ -48,6 +69,7 @@ typedef struct zs_mesh_info {
      * look did not clear; and a box around them. A wall, a gap or a whole part may be missing there. */
     uint64_t stray_cells;
     double stray_lo[3], stray_hi[3];
+    bool in_pieces;
 } zs_mesh_info;
 
 /* Valid while the mesh is. */

@@ -19,5 +19,6 @@
 #include "zerosieve/render.h"
 #include "zerosieve/roots.h"
 #include "zerosieve/shapes.h"
+#include "zerosieve/team.h"
 
 #endif

@@ -1,5 +1,6 @@
 /* A contour as the caller holds it, and the order of the steps that make it. */
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
 #include "engine/words/words.h"
 #include "meshing/contour/tracer.h"
 #include "zerosieve/direct.h"
@@ -51,9 +52,10 @@ static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *h
 }
 
 zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool apart) {
-    const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !engine->backend->model->direct;
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
+                       engine->grid.level);
     contour->info.open = open, contour->info.level = engine->grid.level;
-    contour->info.rounding = upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
+    contour->info.rounding = zs_plan_rigour(engine);
     for (int axis = 0; axis < 2; axis++) {
         contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
         contour->info.hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);

@@ -89,6 +89,5 @@ zs_status zs_tracer_run(const zs_tracer *t, zs_method method, zs_square_task *ta
     running r = {
         .tracer = t, .batch = zs_descent_batch(t->host, &t->follower, t->level, method), .task = task};
     ZS_TRY(zs_cpu_prepare(t->host->backend, r.batch.method, &r.job));
-    zs_cpu_for(t->host->backend, r.batch.count, 512, run_piece, &r);
-    return ZS_OK;
+    return zs_cpu_run(t->host->backend, r.batch.count, 512, run_piece, &r);
 }

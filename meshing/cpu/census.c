@@ -62,7 +62,7 @@ zs_status zs_cpu_census(zs_backend *backend, const zs_batch *cells, const zs_cen
     c.censuses = calloc((size_t)backend->threads, sizeof *c.censuses);
     if (!c.censuses) return ZS_FAIL_MEMORY();
     const uint64_t runs = rules->evaluates && cells->sparing ? 1 : 16;
-    zs_cpu_for(backend, cells->count, runs * ZS_RUN_CELLS, count_piece, &c);
+    const zs_status status = zs_cpu_run(backend, cells->count, runs * ZS_RUN_CELLS, count_piece, &c);
     for (const zs_census *part = c.censuses; part < c.censuses + backend->threads; part++) {
         for (int cut = 0; cut < 8; cut++)
             for (int i = 0; i < 2 * ZS_SUMS; i++)
@@ -70,5 +70,5 @@ zs_status zs_cpu_census(zs_backend *backend, const zs_batch *cells, const zs_cen
         for (int i = 0; i < 6; i++) ZS_CENSUS_RAISE(census->reach[i], part->reach[i]);
     }
     free(c.censuses);
-    return ZS_OK;
+    return status;
 }

@@ -106,10 +106,10 @@ static zs_status emit_blocks(zs_backend *backend, const zs_blocks *blocks, const
                              uint32_t *triangles, bool *whole) {
     emitting work = {.blocks = blocks, .triangles = triangles};
     ZS_TRY(zs_placer_init(&work.placer, backend, placement));
-    zs_cpu_for(backend, blocks->count, PIECE, emit_piece, &work);
+    const zs_status status = zs_cpu_run(backend, blocks->count, PIECE, emit_piece, &work);
     zs_placer_release(&work.placer, backend);
     *whole = !atomic_load(&work.torn);
-    return ZS_OK;
+    return status;
 }
 
 static void shade_piece(void *context, uint64_t begin, uint64_t end, int worker) {
@@ -120,9 +120,9 @@ static void shade_piece(void *context, uint64_t begin, uint64_t end, int worker)
 static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement) {
     emitting work = {.blocks = blocks};
     ZS_TRY(zs_placer_init(&work.placer, backend, placement));
-    zs_cpu_for(backend, blocks->count, PIECE, shade_piece, &work);
+    const zs_status status = zs_cpu_run(backend, blocks->count, PIECE, shade_piece, &work);
     zs_placer_release(&work.placer, backend);
-    return ZS_OK;
+    return status;
 }
 
 const zs_mesher_ops zs_cpu_mesher = {

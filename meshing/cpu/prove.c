@@ -72,6 +72,5 @@ zs_status zs_cpu_prove(zs_backend *backend, const zs_batch *batch, const zs_tree
                        const zs_blocks *blocks, const zs_proof *proof) {
     proving work = {.batch = batch, .blocks = blocks, .tree = tree, .proof = proof};
     ZS_TRY(zs_cpu_prepare(backend, batch->method, &work.job));
-    zs_cpu_for(backend, blocks->count, (uint64_t)4 * RUN, prove_piece, &work);
-    return ZS_OK;
+    return zs_cpu_run(backend, blocks->count, (uint64_t)4 * RUN, prove_piece, &work);
 }

@@ -108,13 +108,13 @@ zs_status zs_cpu_sign_corners(zs_backend *backend, const zs_batch *quick, const 
     zs_status status = zs_cpu_prepare(backend, quick->method, &work.job);
     if (status == ZS_OK) {
         if (quick->sparing)
-            zs_cpu_for(backend, quick->count, CORNERS, sparing_piece, &work);
+            status = zs_cpu_run(backend, quick->count, CORNERS, sparing_piece, &work);
         else
-            zs_cpu_for(backend, quick->count, zs_cpu_piece(backend, 3), quick_piece, &work);
+            status = zs_cpu_run(backend, quick->count, zs_cpu_piece(backend, 3), quick_piece, &work);
         work.batch = careful;
-        status = zs_cpu_prepare(backend, careful->method, &work.job);
+        if (status == ZS_OK) status = zs_cpu_prepare(backend, careful->method, &work.job);
     }
-    if (status == ZS_OK) zs_cpu_for(backend, careful->count, 4096, careful_piece, &work);
+    if (status == ZS_OK) status = zs_cpu_run(backend, careful->count, 4096, careful_piece, &work);
     zs_memory_give(backend, &doubtful);
     return status;
 }

@@ -2,6 +2,8 @@
  * their boxes meet, and each triangle is tried against those in its own bins. */
 #include "meshing/edit/draft.h"
 
+#include "base/heartbeat.h"
+
 typedef struct bounds {
     vec lo, hi;
 } bounds;
@@ -72,6 +74,7 @@ static void try_bin(const bin_table *table, uint32_t head, uint32_t triangle, co
 /* Tries a triangle against the facets that are in the table, and enters it if it has one. Bins are two cells
  * wide, and their sides miss the grid's planes, in which many vertices lie. */
 static zs_status visit(bin_table *table, uint32_t triangle) {
+    ZS_TRY(zs_heartbeat_at(triangle));
     const zs_draft *d = table->draft;
     const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->facet_of[triangle];
     if (v[0] == ZS_NONE) return ZS_OK;

@@ -1,6 +1,8 @@
 /* Cutting triangles at their feature points. That only subdivides, so the topology stays as it is. */
 #include "meshing/edit/draft.h"
 
+#include "base/heartbeat.h"
+
 /* The draft's vertex for a place in the list of features, or ZS_NONE if it is not to be used. */
 static uint32_t vertex_of(const zs_draft *d, uint32_t place) {
     return place == ZS_NONE || d->features->list.items[place].given_up ? ZS_NONE
@@ -93,7 +95,10 @@ zs_status zs_draft_cut(zs_draft *d, const zs_surface *plain, const zs_features *
         for (size_t axis = 0; axis < 3; axis++) s->normals[3 * v + axis] = (float)feature->normal.at[axis];
     }
     uint32_t next = plain->triangle_count;
-    for (uint32_t t = 0; t < plain->triangle_count; t++) ZS_TRY(cut_triangle(d, t, &next));
+    for (uint32_t t = 0; t < plain->triangle_count; t++) {
+        ZS_TRY(zs_heartbeat_at(t));
+        ZS_TRY(cut_triangle(d, t, &next));
+    }
     return ZS_OK;
 }
 

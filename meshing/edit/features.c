@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/heartbeat.h"
+
 /* In cells. The tip of a right-angled corner can be more than two from every grid point inside it. */
 #define CREASE_REACH 2.5
 #define CORNER_REACH 4.0
@@ -198,7 +200,10 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
     f->on_side = malloc(3 * size), f->in_triangle = malloc(size);
     if (!f->on_side || !f->in_triangle) return ZS_FAIL_MEMORY();
     memset(f->on_side, 0xff, 3 * size), memset(f->in_triangle, 0xff, size);
-    for (uint32_t t = 0; t < s->triangle_count; t++) ZS_TRY(find_in_triangle(f, s, t));
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        ZS_TRY(zs_heartbeat_at(t));
+        ZS_TRY(find_in_triangle(f, s, t));
+    }
     if (!f->list.count) return ZS_OK;
     ZS_TRY(find_strays(f, s, engine));
     ZS_TRY(find_loners(f, s));

@@ -2,6 +2,8 @@
  * corner twice. The pieces then still lie in the right faces, but some are folded over in them. */
 #include "meshing/edit/draft.h"
 
+#include "base/heartbeat.h"
+
 /* A triangle's cost. */
 enum { GOOD = 0, POOR = 1, UNFIT = 100 };
 
@@ -122,6 +124,7 @@ zs_status zs_draft_mend(zs_draft *d) {
     for (int pass = 0; pass < MOST_PASSES && changed; pass++) {
         changed = false;
         for (uint32_t n = 0, count = d->facets.count; n < count; n++) {
+            ZS_TRY(zs_heartbeat_at(n));
             const uint32_t triangle = d->facets.items[n].triangle;
             const int cost = cost_now(d, triangle);
             if (cost == GOOD) continue;

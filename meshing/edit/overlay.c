@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/heartbeat.h"
 
 /* An entry is a full edge, named by a corner, times 8, plus its start, its end, or SIDE + the side crossed.
  */
@@ -46,6 +47,7 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
     if (!o->full || !o->lists || !o->spokes || !o->homes) return ZS_FAIL_MEMORY();
     memcpy(o->full, s->vertices, corners * sizeof *o->full);
     for (uint32_t t = 0; t < s->triangle_count; t++) {
+        ZS_TRY(zs_heartbeat_at(t));
         if (*zs_surface_triangle(s, t) == ZS_NONE) continue;
         uint32_t entries[6], count = 0;
         for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 #include "meshing/edit/overlay.h"
 #include "meshing/edit/parts.h"
 
@@ -130,11 +131,13 @@ static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bo
 
 static zs_status collapse_all(simplifier *z, double tolerance) {
     memset(z->states, DUE, z->surface->vertex_count);
+    uint32_t tried = 0;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t v = 0; v < z->surface->vertex_count; v++) {
             if (z->states[v] != DUE) continue;
             bool gone;
+            ZS_TRY(zs_heartbeat_at(tried++));
             z->states[v] = SETTLED;
             ZS_TRY(try_vertex(z, v, tolerance, &gone));
             changed |= gone;
