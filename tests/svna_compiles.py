@@ -31,6 +31,9 @@ __global__ void f(svna::f32_af1 *x, svna::f64_interval *y) {
     *y = svna::range(1 - svna::sqr(svna_f64_aa_variable(&counter, *y)));
 }
 """
+WORDS = """#include "svna/words.h"
+PLACE void f(svna_f32x2_real *x) { *x = svna_f32x2_value_exp(*x); }
+"""
 SUM_KERNEL = PLAIN + "__global__ void f(svna_f32_interval *x) { x[0] = svna_f32_interval_add(x[1], x[2]); }\n"
 
 
@@ -79,6 +82,12 @@ class Compiles(unittest.TestCase):
             self.assertEqual(
                 self.errors("CC", ".c", '#include "svna/aa.h"\n', "-std=c11", *settings, *STRICT), ""
             )
+
+    def test_double_words(self) -> None:
+        self.assertEqual(self.errors("CC", ".c", WORDS, "-std=c11", "-DPLACE=", *STRICT), "")
+        self.assertEqual(self.errors("CXX", ".cpp", WORDS, "-std=c++17", "-DPLACE=", *STRICT), "")
+        options = ("-std=c++17", "-ptx", "-DPLACE=__global__", "-DSVNA_ONLY_BITS=32", "-Werror=all-warnings")
+        self.assertEqual(self.errors("NVCC", ".cu", WORDS, *options), "")
 
     def test_two_kinds_of_form_do_not_mix(self) -> None:
         self.assertIn("too many arguments", self.errors("CC", ".c", GENERIC, "-DOTHER=y", *STRICT))

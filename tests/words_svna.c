@@ -109,7 +109,7 @@ typedef struct promise {
     bool relative; /* else they are of the largest of 1, the result and the operands */
 } promise;
 
-static promise promise_of(int op, int n) {
+static promise promise_of(int op, int n, double size) {
     switch (op) {
     case ZS_OP_NEG:
     case ZS_OP_ABS:
@@ -140,7 +140,14 @@ static promise promise_of(int op, int n) {
     case ZS_OP_LOG: return (promise){28, 64, true};
     case ZS_OP_SIN:
     case ZS_OP_COS: return (promise){24, 56, true};
-    default: return (promise){512, 1024, false};
+    case ZS_OP_EXP2:
+    case ZS_OP_EXP10:
+    case ZS_OP_POW:
+    case ZS_OP_CBRT:
+    case ZS_OP_RCBRT: return (promise){48 * (1 + fabs(log(size))), 96 * (1 + fabs(log(size))), true};
+    case ZS_OP_TAN:
+    case ZS_OP_COT: return (promise){64, 128, true};
+    default: return (promise){64, 128, false};
     }
 }
 
@@ -174,8 +181,8 @@ static void test_accuracy(quiz *z, int op) {
             CHECK(isnan(a->value.hi) && a->interval.flags & SVNA_NOWHERE_DEFINED, ABOUT, OF(z, q));
             continue;
         }
-        const promise p = promise_of(op, q->n);
         double scale = fabs(mpfr_get_d(least, MPFR_RNDN));
+        const promise p = promise_of(op, q->n, scale);
         if (z->bits == 32 && (scale > 0x1p100 || (scale != 0 && scale < 0x1p-90))) continue;
         for (int k = 0; k < row_operands(svna_rows[op]) && !p.relative; k++)
             scale = fmax(fmax(scale, 1), fabs(q->x[k].centre.hi));
