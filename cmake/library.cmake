@@ -63,7 +63,8 @@ if(ZS_HAVE_CUDA)
 
   # What NVRTC reads.
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl engine/cuda/kernels/*
-       geometry/*.inl geometry/field/data.h geometry/field/*.inl svna/words/*.inl engine/words/run.*)
+       geometry/*.inl geometry/field/data.h geometry/field/*.inl svna/words/*.inl engine/words/*.inl
+       engine/words/run.h)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/ops.h geometry/route.h engine/lattice.h engine/lattice.inl
            engine/regions.h engine/prune.inl engine/prune_rules.inl engine/foresight.inl engine/sift.h
            engine/parts.h engine/gradients.inl engine/reading.h engine/reading.inl)

@@ -159,6 +159,35 @@ static void test_like_f64(const char *formula, zs_options options, zs_precision 
           formula, (int)counts[0], (int)counts[1]);
 }
 
+/* A polynomial that takes bare forms, far enough from the origin for f32x2's rounding to decide some cells.
+ */
+static void test_bare_forms(void) {
+    zs_options options = options_for("0x1p33-2:0x1p33+2.1", 8);
+    options.rounding = ZS_ROUNDING_EMULATED;
+    const char *formula = "a = x - 0x1p33; b = y - 0x1p33; a^4 - 2*a^2 + b^3 - a*b - b + 0.3";
+    uint64_t digests[2];
+    zs_engine *engines[2];
+    for (int i = 0; i < 2; i++) {
+        options.precision = i ? ZS_PRECISION_F64X2 : ZS_PRECISION_F32X2;
+        engines[i] = engine_of(formula, options);
+        engines[i]->kind = ZS_KIND_FORM;
+        digests[i] = digest_of(engines[i]);
+    }
+    options.box = "-2:2.1", options.precision = ZS_PRECISION_F64;
+    zs_engine *plain = engine_of("x^4 - 2*x^2 + y^3 - x*y - y + 0.3", options);
+    plain->kind = ZS_KIND_FORM;
+    CHECK(digest_of(plain) == digests[1], "f64x2 should keep the cells that f64 does at the origin");
+    const zs_cell *cells[2];
+    uint64_t counts[2];
+    for (int i = 0; i < 2; i++) MUST(zs_engine_cells(engines[i], ZS_LIST_ACTIVE, &cells[i], &counts[i]));
+    for (uint64_t i = 0; i < counts[1]; i++)
+        CHECK(list_has(cells[0], counts[0], cells[1][i]), "f32x2 loses a cell");
+    CHECK(counts[0] > counts[1] && counts[0] < counts[1] + counts[1] / 10 &&
+              digests[0] == 0x7a097e4c88cd8b7fu,
+          "%d and %d cells, 0x%016llxu", (int)counts[0], (int)counts[1], (unsigned long long)digests[0]);
+    zs_engine_destroy(engines[0]), zs_engine_destroy(engines[1]), zs_engine_destroy(plain);
+}
+
 static int first_level_in_f64x2(zs_engine *engine, uint64_t most_cells) {
     CHECK(cells_at(engine, ZS_TARGET_LEVEL) - 1 < most_cells, "%llu cells",
           (unsigned long long)cells_at(engine, ZS_TARGET_LEVEL));
@@ -247,6 +276,7 @@ int main(void) {
     zs_options cut = options_for("-1.1:1.1,-1.1:0.53,0:0.8", 0);
     cut.cell_size = 0.05;
     test_like_f64("x^2 + y^2 + z^2 + x*y*z/(2 + z) - 1", cut, ZS_PRECISION_F32X2, false);
+    test_bare_forms();
     test_auto();
     test_refusals();
     test_kernel_compiles();

@@ -56,7 +56,6 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
 zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
                             uint8_t *inside, zs_enclosure *enclosures) {
     zs_method method = batch->method;
-    if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_AF1;
     if (zs_is_settled(batch->regions, zs_parent_level(&batch->frame))) method.slots = 1; /* it runs no tape */
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_words_file, method, &kernel));

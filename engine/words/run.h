@@ -1,4 +1,4 @@
-/* What run.inl and its callers share. NVRTC compiles it too. */
+/* What ends.inl, run.inl and their callers share. NVRTC compiles it too. */
 #ifndef ZS_ENGINE_WORDS_RUN_H
 #define ZS_ENGINE_WORDS_RUN_H
 

@@ -10,6 +10,6 @@ static void SK(children)(const zs_evaluator *e, const zs_frame *frame, zs_cell p
                 SK(coordinate)(frame, axis, 2 * zs_parent_index(parent, dimension, axis) + second);
     for (int child = 0; child < 1 << dimension; child++) {
         for (int axis = 0; axis < dimension; axis++) slots[axis] = coordinates[axis][child >> axis & 1];
-        children[child] = SK(run)(e->program, e->constants, slots);
+        children[child] = SW(enclosure)(SK(run)(e->program, e->constants, slots));
     }
 }

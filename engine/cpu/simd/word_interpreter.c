@@ -9,6 +9,20 @@
 #define SV(name) SVNA_PICK(svna_f32_##name, svna_f64_##name)
 #define SW(name) SVNA_PICK(svna_f32x2_##name, svna_f64x2_##name)
 #define ZS_HAS_OP(op) 1
+#include "engine/words/ends.inl"
+
+#define SK(name) SW(form_##name)
+#define ZS_NUMBER SW(form)
+#define ZS_PART(x) (x).form
+#define ZS_ITS_OPS SVNA_POLYNOMIAL_OPS
+#include "engine/words/run.inl"
+#include "engine/cpu/simd/word_children.inl"
+#undef SK
+#undef ZS_NUMBER
+#undef ZS_PART
+#undef ZS_ITS_OPS
+
+#define ZS_ITS_OPS SVNA_OPS
 
 #define SK(name) SW(interval_##name)
 #define ZS_NUMBER SW(interval)
@@ -29,5 +43,10 @@ zs_word_interpreter INTERPRETER;
 
 void INTERPRETER(const zs_evaluator *e, const zs_frame *frame, zs_kind kind, zs_cell parent,
                  zs_enclosure *children) {
-    (kind == ZS_KIND_INTERVAL ? SW(interval_children) : SW(af1_children))(e, frame, parent, children);
+    if (kind == ZS_KIND_FORM)
+        SW(form_children)(e, frame, parent, children);
+    else if (kind == ZS_KIND_INTERVAL)
+        SW(interval_children)(e, frame, parent, children);
+    else
+        SW(af1_children)(e, frame, parent, children);
 }

@@ -1,22 +1,34 @@
 /* Classifies or encloses in double words, a thread a child. word_source.c defines the macros. */
 #include "engine/cuda/kernels/tape_data.h"
 #include "engine/words/run.h"
+#include "engine/words/ends.inl"
 #include "engine/words/run.inl"
 
 __constant__ zs_tape_data zs_data;
 
 enum { ZS_CHILDREN = 1 << ZS_DIMENSION };
 
-ZS_INLINE zs_enclosure zs_enclose_child(const zs_frame &frame, zs_regions regions, uint64_t key,
-                                        unsigned child) {
+/* Made anew, so that the compiler sees that it has no symbols. */
+ZS_INLINE ZS_NUMBER zs_constant(int index) {
+    const SW(af1) *c = (const SW(af1) *)zs_data.constants + index;
+    return ZS_PART(SW(af1_of)(SW(form_ball)(SW(ball_of)(c->form.centre, c->form.err)), c->bounds));
+}
+
+ZS_INLINE SW(interval)
+    zs_child_range(const zs_frame &frame, zs_regions regions, uint64_t key, unsigned child) {
     ZS_NUMBER slots[3 + ZS_SLOTS];
+#pragma unroll
     for (int axis = 0; axis < ZS_DIMENSION; axis++)
         slots[axis] =
             SK(coordinate)(&frame, axis, 2 * zs_parent_index(key, ZS_DIMENSION, axis) + (child >> axis & 1));
+#ifdef ZS_WRITTEN_OUT
+    ZS_WRITTEN_OUT
+#else
     const zs_program program =
         regions.seed ? zs_region_around(regions, ZS_DIMENSION, key, zs_parent_level(&frame), nullptr)->program
                      : zs_data.whole;
     return SK(run)(program, (const SW(af1) *)zs_data.constants, slots);
+#endif
 }
 
 /* It writes enclosures if they are not null, and otherwise masks. */
@@ -30,7 +42,7 @@ extern "C" __global__ void zs_kernel(const zs_frame frame, const zs_regions regi
     if (parent < count && zs_is_settled(regions, level)) {
         verdicts = zs_settled_verdicts(regions, ZS_DIMENSION, parents[parent], level);
     } else if (parent < count) {
-        const zs_enclosure f = zs_enclose_child(frame, regions, parents[parent], child);
+        const zs_enclosure f = SW(enclosure)(zs_child_range(frame, regions, parents[parent], child));
         if (enclosures) enclosures[thread] = f;
         verdicts = zs_enclosure_verdict(f) << child;
     }
