@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "engine/cpu/pool.h"
 #include "engine/engine.h"
+#include "engine/words/words.h"
 #include "geometry/field/field.h"
 
 /* A coordinate's rounding error, and the few more that a formula adds, are about 2^-21 of its magnitude in
@@ -185,5 +186,6 @@ bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_opti
     (void)find_prunable(model, options, &heft, &prunable);
     const double cost = prunable ? 2 * PRUNED_COST : (double)zs_model_cost(model, 2);
     const int threads = options->threads ? options->threads : zs_pool_available_cores();
-    return parents * cost / (2e9 * threads) > 1;
+    const uint64_t slowdown = zs_words_slowdown(grid->past_f64 ? ZS_PRECISION_F64X2 : options->precision);
+    return parents * cost * (double)slowdown / (2e9 * threads) > 1;
 }
