@@ -160,7 +160,7 @@ ZS_API void zs_cell_coordinates(zs_cell cell, int dimension, uint64_t coordinate
 /* ---- f itself. ---- */
 
 /* Approximates f at count points of `dimension` coordinates each, both arrays in host memory. The value is
- * NaN where f is undefined. Works in f64 unless the options say f32. */
+ * NaN where f is undefined. Works in f64 unless the options say f32; double words are ZS_UNSUPPORTED. */
 ZS_API zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values);
 
 typedef enum zs_defined {
@@ -170,8 +170,8 @@ typedef enum zs_defined {
 } zs_defined;
 
 /* Encloses the values that f takes in the box of the options, whose sides may have length zero. Works in
- * f64 unless the options say f32, and on the CPU unless they say CUDA. Where f is defined nowhere the
- * enclosure is empty: *lo is +infinity and *hi is -infinity. */
+ * f64 unless the options name a precision, and on the CPU unless they say CUDA. Where f is defined nowhere
+ * the enclosure is empty: *lo is +infinity and *hi is -infinity. */
 ZS_API zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
                           zs_defined *defined);
 
