@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "engine/cpu/pool.h"
 #include "engine/engine.h"
+#include "engine/words/words.h"
 #include "geometry/field/field.h"
 
 /* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
@@ -173,5 +174,6 @@ bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_opti
     (void)find_prunable(model, options, &heft, &prunable);
     const double cost = prunable ? 2 * PRUNED_COST : (double)zs_model_cost(model, 2);
     const int threads = options->threads ? options->threads : zs_pool_available_cores();
-    return parents * cost / (2e9 * threads) > 1;
+    const uint64_t slowdown = zs_words_slowdown(grid->past_f64 ? ZS_PRECISION_F64X2 : options->precision);
+    return parents * cost * (double)slowdown / (2e9 * threads) > 1;
 }
