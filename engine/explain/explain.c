@@ -8,6 +8,7 @@
 #include "base/fpenv.h"
 #include "engine/explain/format.h"
 #include "engine/scout.h"
+#include "engine/words/words.h"
 #include "geometry/excerpt.h"
 
 enum { LARGEST_CAUSES = 16, MOST_CAUSES = 2 * LARGEST_CAUSES };
@@ -200,6 +201,7 @@ zs_status zs_explain_cells(zs_explanation **out, zs_engine *engine, int level) {
     if (model->direct)
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "a direct callback does not show its operations, so they cannot be explained");
+    ZS_TRY(zs_words_refuse_for(engine, "explanations"));
     ZS_FPENV_SCOPE;
     if (level == ZS_TARGET_LEVEL) level = engine->grid.level;
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
@@ -228,7 +230,8 @@ zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs
     zs_arithmetic arithmetic = {engine->kind, f32_or_f64(engine->options.precision), {0, 0}};
     if (format) arithmetic.precision = ZS_PRECISION_F64, arithmetic.format = *format;
     sample root = {.count = 1, .weights = {1}};
-    const zs_status status = explain(out, engine, arithmetic, &root, false);
+    zs_status status = zs_words_refuse(NULL, engine->options.precision, "explanations");
+    if (status == ZS_OK) status = explain(out, engine, arithmetic, &root, false);
     zs_engine_destroy(engine);
     return status;
 }
