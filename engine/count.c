@@ -40,7 +40,8 @@ static void release(void *context) {
     c->copy = NULL;
 }
 
-static zs_status take(void *context, const zs_parcel *parcel) {
+static zs_status take(void *context, const zs_parcel *parcel, double done_share) {
+    (void)done_share;
     counting *c = context;
     if (!c->visit) return c->sum += *(const uint64_t *)parcel->parts[0], ZS_OK;
     const uint64_t count = parcel->sizes[0] / sizeof(zs_cell);

@@ -63,8 +63,12 @@ void zs_level_record_release(zs_backend *backend, zs_level_record *record) {
     zs_memory_give(backend, &record->first);
 }
 
+static bool fills_space(double growth, int dimension) {
+    return growth >= 0.85 * (1 << dimension);
+}
+
 static const char *likely_cause(double growth, int dimension) {
-    if (growth < 0.85 * (1 << dimension)) return "the level is too deep for this much surface";
+    if (!fills_space(growth, dimension)) return "the level is too deep for this much surface";
     return "nearly every cell stays active, so f is likely zero on a whole region, or cannot be told from "
            "zero "
            "at this precision, or has detail far finer than the cells";
@@ -76,10 +80,17 @@ static double last_growth(const zs_descent *descent) {
     return (double)stats->cells / (double)stats[-1].cells;
 }
 
-/* Asking for the free memory takes a while, so small work does not. */
-static zs_status check_room(const zs_engine *engine, double cells) {
+/* Asking for the free memory takes a while, so small work does not. A list that fills space is more likely a
+ * mistake than work to be waited for, so it goes in pieces only under a cap. */
+static zs_status check_room(const zs_engine *engine, double cells, double growth) {
     const double bytes = cells * engine->cell_bytes;
     if (bytes < 0x1p28 || bytes <= (double)zs_memory_room(engine->backend)) return ZS_OK;
+    const int dimension = engine->grid.dimension;
+    if (fills_space(growth, dimension) && !engine->options.memory)
+        return ZS_FAIL(ZS_LIMIT,
+                       "there would be about %.2g cells, more than memory holds: %s; with a memory cap it "
+                       "goes on in pieces",
+                       cells, likely_cause(growth, dimension));
     engine->backend->memory.refused = true;
     return ZS_FAIL(ZS_OUT_OF_MEMORY, "the work would need about %.0f MiB, more than there is room for",
                    bytes / 0x1p20);
@@ -93,7 +104,7 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
     if (count < ZS_TELLING_COUNT) return ZS_OK;
     const double growth = last_growth(descent);
     const double expected = (double)count * pow(growth, last_level - level);
-    if (expected <= (double)most) return check_room(engine, expected);
+    if (expected <= (double)most) return check_room(engine, expected, growth);
     return ZS_FAIL(
         ZS_LIMIT,
         "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
@@ -186,7 +197,8 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
         return ZS_FAIL(ZS_LIMIT, "the mesh would have more vertices than 32-bit indices can number");
     masks->parents = all.count;
     ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->active));
-    if (for_mesh || descent->keep_inside)
+    const bool keep_faces = for_mesh || descent->keep_faces;
+    if (keep_faces || descent->keep_inside)
         ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
 
@@ -198,7 +210,8 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     const zs_subtrees *only = descent->only;
     const bool clips = only && level <= zs_subtrees_depth(only);
-    ZS_TRY(classify(engine, descent, &all, last_level, for_mesh, masks, count_only || clips ? NULL : active));
+    ZS_TRY(
+        classify(engine, descent, &all, last_level, keep_faces, masks, count_only || clips ? NULL : active));
     uint64_t *own = &descent->own_cells[level];
     if (clips) ZS_TRY(zs_subtrees_clip(backend, only, &all, masks->active.data, masks->inside.data, own));
     const bool listed = active->keys.data != NULL; /* and then finished */

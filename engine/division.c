@@ -81,7 +81,11 @@ static zs_status copy_list(const dividing *w, const zs_descent *descent, chart *
 /* Goes at least a level below `within`. The caller frees the keys, also on failure. */
 static zs_status measure(const dividing *w, const zs_subtrees *within, chart *c) {
     zs_engine *engine = w->d->engine;
-    zs_descent descent = {.level = -1, .rounding = w->d->rounding, .widens = w->d->widens, .only = within};
+    zs_descent descent = {.level = -1,
+                          .rounding = w->d->rounding,
+                          .widens = w->d->widens,
+                          .keep_faces = w->d->halo > 0,
+                          .only = within};
     const uint64_t wanted = (uint64_t)fmax(MEASURED_CELLS, within ? 0 : 256.0 * engine->team.members);
     const int least = within ? within->level + 1 : 0;
     zs_status status = ZS_OK;
@@ -125,7 +129,7 @@ static zs_status accept_parcel(dividing *w, int from, const label *l) {
     }
     w->taken_cells = (double)d->stats[d->level].cells, w->done += l->weight;
     ZS_TRY(check_total(w, w->done));
-    return d->take(d->context, &l->parcel);
+    return d->take(d->context, &l->parcel, w->done);
 }
 
 static zs_status deliver(dividing *w, const label *l) {

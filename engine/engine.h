@@ -28,6 +28,7 @@ typedef struct zs_descent {
     zs_buffer words;
     zs_rounding rounding;
     bool keep_inside;
+    bool keep_faces;               /* inside cells on the box's faces stay, as they do for a mesh */
     bool widens;                   /* it only lists cells, so auto may take double words */
     double breadth;                /* see zs_pruning */
     const zs_subtrees *only;       /* NULL for the whole box */

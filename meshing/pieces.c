@@ -112,7 +112,18 @@ static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
         sum->stray_cells += part->stray_cells;
 }
 
-static zs_status take(void *context, const zs_parcel *parcel) {
+/* A mesh that is bound to be too large for its file is refused before it fills the disk. */
+static zs_status check_size(const assembly *a, double done) {
+    const double vertices = (double)a->joiner.vertices;
+    if (!a->options->keep_beside || vertices < ZS_TELLING_COUNT || vertices / done < 1.5 * UINT32_MAX)
+        return ZS_OK;
+    return ZS_FAIL(
+        ZS_LIMIT,
+        "the mesh would have about %.2g vertices, more than the 32-bit indices of any file can number",
+        vertices / done);
+}
+
+static zs_status take(void *context, const zs_parcel *parcel, double done) {
     assembly *a = context;
     const figures *f = parcel->parts[FIGURES];
     const zs_mesh_piece piece = {parcel->parts[VERTICES],  f->has_normals ? parcel->parts[NORMALS] : NULL,
@@ -127,7 +138,8 @@ static zs_status take(void *context, const zs_parcel *parcel) {
     if (!a->joiner.vertices && piece.vertex_count) zs_vertex_at(piece.vertices, doubles, 0, a->apex);
     a->mesh->volume +=
         zs_sum_tetrahedra(piece.vertices, doubles, piece.triangles, piece.triangle_count, a->apex);
-    return zs_joiner_add(&a->joiner, &piece);
+    ZS_TRY(zs_joiner_add(&a->joiner, &piece));
+    return check_size(a, done);
 }
 
 static zs_status assemble(assembly *a) {

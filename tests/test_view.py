@@ -93,7 +93,7 @@ class Window(ProgramTest):
         return self.until(lambda: re.search(pattern, self.xdo("getwindowname", self.window)))
 
     def screen(self):
-        """As Png.rows. After an XWD file's header and colours come the pixels, as blue, green, red and a spare."""
+        """As Png.rows. An XWD file has a header, colours, and pixels as blue, green, red and a spare."""
         data = (self.folder / "Xvfb_screen0").read_bytes()
         header = struct.unpack_from(">25I", data)
         rows = (

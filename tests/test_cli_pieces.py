@@ -1,0 +1,95 @@
+"""--memory: work in pieces writes what the whole writes. Ctrl-C leaves no file."""
+
+import signal
+import subprocess
+from collections import Counter
+
+from formats import is_closed, read_ply, read_stl
+from program import DEVICE, PROGRAM, SPHERE, ProgramTest, main
+
+CAP = ("--memory", "400K")
+
+
+class Pieces(ProgramTest):
+    def test_cells_files_are_the_same(self):
+        for model, level, name in (
+            (SPHERE, "8", "a.csv"),
+            (SPHERE, "8", "a.vtk"),
+            (("y^2=x^3-x", "--box", "-2:2"), "15", "a.png"),
+        ):
+            whole = self.report("cells", *model, "--level", level, "-o", name)
+            expected = (self.folder / name).read_bytes()
+            capped = self.report("cells", *model, "--level", level, "-o", name, *CAP)
+            self.assertEqual((whole["in_pieces"], capped["in_pieces"]), (False, True))
+            self.assertEqual(capped["digest"], whole["digest"])
+            self.assertLessEqual(capped["peak_memory"], 400 * 1024)
+            self.assertTrue((self.folder / name).read_bytes() == expected, name)
+
+    def test_a_mesh_is_closed_and_has_the_same_triangles(self):
+        whole = self.report("mesh", *SPHERE, "--level", "7", "-o", "whole.stl")
+        for name in ("a.stl", "a.ply"):
+            capped = self.report("mesh", *SPHERE, "--level", "7", "-o", name, *CAP)
+            self.assertTrue(capped["in_pieces"])
+            self.assertEqual((capped["vertices"], capped["topology"]), (whole["vertices"], "proven"))
+        self.assertEqual(self.listing(), ["a.ply", "a.stl", "whole.stl"])
+        expected = Counter(read_stl(self.folder / "whole.stl")[1])
+        self.assertTrue(Counter(read_stl(self.folder / "a.stl")[1]) == expected)
+        triangles = read_ply(self.folder / "a.ply").shapes()
+        self.assertTrue(Counter(triangles) == expected and is_closed(triangles))
+
+    def test_a_tolerance_is_reached_at_the_same_level(self):
+        words = ("measure", *SPHERE, "--level", "4", "--tolerance", "1e-3")
+        whole, capped = self.report(*words), self.report(*words, *CAP)
+        self.assertTrue(capped["in_pieces"])
+        self.assertEqual(capped["level"], whole["level"])
+        self.assertAlmostEqual(capped["volume"]["lo"], whole["volume"]["lo"], 10)
+        self.assertLess(capped["volume"]["lo"], 4.18879020)
+        self.assertGreater(capped["volume"]["hi"], 4.18879021)
+
+    def test_what_cannot_go_in_pieces_says_so(self):
+        words = ("mesh", *SPHERE, "--level", "8", "--device", DEVICE, "-o", "a.stl")
+        self.refuse("sharpening needs the whole mesh", *words, "--sharp", *CAP)
+        self.refuse("memory", *words, "--memory", "1K")
+        self.assertEqual(self.listing(), [])
+
+    def test_hopeless_work_is_refused_early(self):
+        on = ("--box", "-1:1", "--device", DEVICE)
+        self.refuse(
+            "would have about .* vertices",
+            "mesh",
+            "x^2+y^2+z^2-0.8",
+            *on,
+            "--level",
+            "16",
+            "--memory",
+            "64M",
+            "-o",
+            "a.ply",
+        )
+        self.refuse("zero on a whole region", "cells", "sin(x)^2+cos(x)^2-1+0*y*z", *on, "--level", "12")
+        self.assertEqual(self.listing(), [])
+
+    def test_ctrl_c_leaves_no_file(self):
+        for command, name in (("mesh", "a.ply"), ("cells", "a.csv")):
+            words = [
+                PROGRAM,
+                command,
+                *SPHERE,
+                "--level",
+                "14",
+                "--device",
+                DEVICE,
+                "-o",
+                name,
+                "--memory=4M",
+            ]
+            with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True) as job:
+                progress = job.stderr.readline()
+                job.send_signal(signal.SIGINT)
+                self.assertEqual(job.wait(), -signal.SIGINT)
+            self.assertRegex(progress, r"level \d+ of 14, +\d+%")
+            self.assertEqual(self.listing(), [])
+
+
+if __name__ == "__main__":
+    main()
