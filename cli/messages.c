@@ -103,7 +103,10 @@ bool show_progress(const zs_progress *progress, void *user) {
     const size_t end = strlen(work);
     (void)snprintf(work + end, sizeof work - end, ", %3d%%", percent);
     const int printed = fprintf(stderr, "%szerosieve: %-*s%s", terminal ? "\r" : "", terminal ? 22 : 0,
-                                progress->level < -1 ? "writing" : work, terminal ? " " : "\n");
+                                progress->level == -2   ? "writing"
+                                : progress->level == -3 ? "searching"
+                                                        : work,
+                                terminal ? " " : "\n");
     if (terminal && printed > progress_columns) progress_columns = printed;
     return true;
 }

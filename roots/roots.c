@@ -1,5 +1,6 @@
 /* The public calls of the root finder. */
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
 #include "engine/grid.h"
 #include "engine/words/words.h"
 #include "roots/system.h"
@@ -63,6 +64,7 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
     ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
     zs_system system = {0};
     ZS_TRY(read_box(&system, equations, count, merged));
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -3, -3);
     const zs_status status = solve(out, &system, equations, merged.max_cells);
     for (int i = 0; i < 3; i++) zs_equation_release(&system.equations[i]);
     free(system.clusters.items);

@@ -2,6 +2,7 @@
  * proof drops a box; the rules for stopping decide how large the kept ones are. */
 #include <inttypes.h>
 
+#include "base/heartbeat.h"
 #include "roots/system.h"
 
 enum { MOST_UNPROVEN = 1 << 15, TRIES_BETWEEN_CHECKS = 1 << 14, LEAST_PATIENCE = 4, DEFAULT_WORK = 1 << 26 };
@@ -163,6 +164,7 @@ static zs_status check_progress(search *s, double x) {
 }
 
 static zs_status examine_next(search *s) {
+    ZS_TRY(zs_heartbeat());
     zs_box box = s->waiting.items[--s->waiting.count];
     if (s->system->dimension == 1) {
         ZS_TRY(check_progress(s, fmax(box.side[0].lo, s->skipped.hi)));

@@ -76,6 +76,25 @@ static void check_file(void) {
     zs_engine_destroy(engine);
 }
 
+/* Work on the host that takes seconds, and calls back by the clock alone. */
+static bool stop_off_levels(const zs_progress *progress, void *user) {
+    (void)user;
+    return progress->level >= 0;
+}
+
+static void check_host_work(void) {
+    zs_options options = options_for("-10:10", 10);
+    options.progress = stop_off_levels, options.dimension = 2;
+    zs_engine *engine = engine_of("tan(x^2+y^2)-floor(3*x*y)", options);
+    zs_plot *plot = NULL;
+    CHECK(zs_plot_create(&plot, engine, NULL) == ZS_CANCELLED && !plot, "a plot");
+    zs_engine_destroy(engine);
+    zs_model *equations[] = {model_of("sin(40*x*y)+cos(30*x)"), model_of("sin(50*y+x^2)")};
+    zs_roots *roots = NULL;
+    CHECK(zs_roots_find(&roots, equations, 2, &options) == ZS_CANCELLED && !roots, "roots");
+    zs_model_destroy(equations[0]), zs_model_destroy(equations[1]);
+}
+
 int main(void) {
     need_device();
     for (work kind = 0; kind < WORKS; kind++) {
@@ -83,5 +102,6 @@ int main(void) {
         if (kind != SHARP_MESH) check_work(kind, 400000);
     }
     check_file();
+    check_host_work();
     return test_result();
 }

@@ -28,8 +28,8 @@ ZS_API zs_status zs_equations_load(zs_model *out[3], size_t *count, const char *
 
 /* Finds disjoint boxes that hold every point of the options' box where all `count` models are 0, with
  * parameters at their defaults. It works on this thread, in f64, and of the options reads only the box, the
- * dimension and max_cells: the most boxes to try, or 0 for some seconds' worth. Borrows its arguments for the
- * call. Release *out with zs_roots_destroy.
+ * dimension, progress and max_cells: the most boxes to try, or 0 for some seconds' worth. Borrows its
+ * arguments for the call. Release *out with zs_roots_destroy.
  *
  * ZS_LIMIT if the roots cannot be isolated, as when they form a curve. ZS_UNSUPPORTED for a direct callback.
  */

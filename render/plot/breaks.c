@@ -7,9 +7,11 @@
  * does not depend on the threads. */
 #include "render/plot/probe.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 #include "engine/cpu/pool.h"
 
 enum {
@@ -32,7 +34,13 @@ typedef struct settling {
     int *wanting; /* for each tile, its undecided cells; or 0 once it has had all the work that it can use */
     double work_a_cell;
     zs_equation equations[MOST_THREADS];
+    atomic_bool cancelled;
 } settling;
+
+static bool is_cancelled(settling *s, int worker) {
+    if (worker == 0 && !s->cancelled && zs_heartbeat() != ZS_OK) s->cancelled = true;
+    return s->cancelled;
+}
 
 /* A square of cells, which may reach past the raster. */
 typedef struct block {
@@ -165,6 +173,7 @@ static block block_of_tile(const zs_raster *raster, int index) {
 
 static void settle_tile(void *context, uint64_t index, int worker) {
     settling *s = context;
+    if (is_cancelled(s, worker)) return;
     if (!s->wanting[index]) return;
     const zs_raster *raster = &s->plot->signs;
     const block whole = block_of_tile(raster, (int)index);
@@ -177,6 +186,7 @@ static void settle_tile(void *context, uint64_t index, int worker) {
     for (int i = 0; i < t.doubtful_count && !is_spent(equation, t.work_limit); i++) {
         const uint64_t limit =
             equation->work + (t.work_limit - equation->work) / (uint64_t)(t.doubtful_count - i);
+        if (i % 16 == 0 && is_cancelled(s, worker)) return;
         replace(raster, t.doubtful[i], ZS_ANY_SIGN,
                 search_cell(equation, box_of(s, t.doubtful[i], 0), limit));
         ran_out |= is_spent(equation, limit);
@@ -187,6 +197,7 @@ static void settle_tile(void *context, uint64_t index, int worker) {
 
 static void mark_tile(void *context, uint64_t index, int worker) {
     settling *s = context;
+    if (is_cancelled(s, worker)) return;
     tile t;
     t.all = s, t.equation = &s->equations[worker];
     t.work_limit = t.equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count);
@@ -233,7 +244,7 @@ static zs_status settle(settling *s, const zs_engine *engine, int threads) {
     if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total)
         zs_pool_run(pool, mark_tile, s, (uint64_t)s->tile_count);
     zs_pool_destroy(pool);
-    return ZS_OK;
+    return s->cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
 zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine) {

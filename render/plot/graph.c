@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/heartbeat.h"
 
 enum { SAMPLES = 512, MOST_HALVINGS = 24, MOST_BOXES = 256 };
 #define MOST_WORK 4e7     /* in the units of zs_equation */
@@ -57,6 +58,7 @@ static bool is_loose(tracing *t, zs_range x, const zs_ranges *f, bool continuous
 
 /* Breadth first, so that a column's effort is spread evenly over what is loose in it. */
 static zs_status trace_column(tracing *t, zs_range column, uint64_t work_limit) {
+    ZS_TRY(zs_heartbeat());
     struct {
         zs_range x;
         int halvings;

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
 #include "engine/words/words.h"
 #include "render/plot/font.h"
 #include "render/plot/page.h"
@@ -135,6 +136,7 @@ static zs_status paint_tree(zs_plot *plot, zs_engine *engine) {
 
 static zs_status work_on_host(zs_plot *plot, zs_engine *engine) {
     const zs_plot_mode mode = plot->info.mode;
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, -1, -1);
     if (mode == ZS_PLOT_TREE) return paint_tree(plot, engine);
     if (mode != ZS_PLOT_GRAPH) ZS_TRY(zs_plot_settle_breaks(plot, engine));
     const bool beside = plot->dimension == 1 && !zs_plot_is_bare(plot) && !engine->backend->model->direct;
