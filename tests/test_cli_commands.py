@@ -8,7 +8,7 @@ from program import CIRCLE, DEVICE, SCENES, SPHERE, ProgramTest, main, scene_fac
 
 RUN_FIELDS = {
     *("dimension", "level", "box", "root", "forms", "rounding", "device", "device_name", "levels"),
-    *("startup_ms", "setup_ms", "output_ms", "peak_memory"),
+    *("startup_ms", "setup_ms", "output_ms", "peak_memory", "in_pieces", "ranks"),
 }
 
 
