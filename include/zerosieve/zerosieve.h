@@ -19,6 +19,7 @@
 #include "zerosieve/render.h"
 #include "zerosieve/roots.h"
 #include "zerosieve/shapes.h"
+#include "zerosieve/solve.h"
 #include "zerosieve/team.h"
 
 #endif
