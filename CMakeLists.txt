@@ -42,6 +42,7 @@ include(cmake/library.cmake)
 include(cmake/plot.cmake)
 include(cmake/explain.cmake)
 include(cmake/words.cmake)
+include(cmake/solver.cmake)
 
 add_subdirectory(cli)
 if(ZS_TESTS)

@@ -269,7 +269,7 @@ static zs_status set_no_prune(request *r, const char *text) {
 
 enum {
     FOR_WRITERS = FOR_CELLS | FOR_MESH | FOR_CONTOUR,
-    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH | FOR_PLOT,
+    FOR_GRIDS = FOR_WRITERS | FOR_MEASURE | FOR_BENCH | FOR_PLOT | FOR_SOLVE,
     FOR_RAYS = FOR_RENDER | FOR_VIEW,
     FOR_ALL = FOR_GRIDS | FOR_BOUND | FOR_RAYS,
     FOR_REPORTS = (FOR_ALL | FOR_ROOTS) & ~FOR_VIEW
@@ -292,10 +292,12 @@ const option all_options[] = {
      set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL | FOR_ROOTS,
      "set a parameter of the model; may be given several times", add_parameter},
-    {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER,
+    {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER | FOR_SOLVE,
      "write this file; its extension picks the format", set_output},
-    {"--size", NULL, "WxH", FOR_PLOT | FOR_RAYS, "the picture's width and height in pixels", set_size},
-    {"--ascii", NULL, NULL, FOR_WRITERS, "write text, where the format is otherwise binary", set_ascii},
+    {"--size", NULL, "WxH", FOR_PLOT | FOR_RAYS | FOR_SOLVE, "the picture's width and height in pixels",
+     set_size},
+    {"--ascii", NULL, NULL, FOR_WRITERS | FOR_SOLVE, "write text, where the format is otherwise binary",
+     set_ascii},
     {"--units", NULL, "UNIT", FOR_MESH | FOR_CONTOUR,
      "what 1 is in .3mf and .svg: mm (default), um, cm, m, in or ft", set_units},
     {"--open", NULL, NULL, FOR_MESH | FOR_CONTOUR,

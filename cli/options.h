@@ -16,7 +16,8 @@ enum {
     FOR_ROOTS = 128,
     FOR_PLOT = 256,
     FOR_RENDER = 512,
-    FOR_VIEW = 1024
+    FOR_VIEW = 1024,
+    FOR_SOLVE = 2048
 };
 
 /* What the user asked for. Its strings are those of argv. */

@@ -103,7 +103,7 @@ typedef enum zs_solve_method {
         0, /* full multigrid on a whole box with a constant k, and otherwise conjugate gradients */
     ZS_SOLVE_V_CYCLES = 1,
     ZS_SOLVE_FULL_MULTIGRID = 2,     /* one pass up from the coarsest grid, and then V-cycles */
-    ZS_SOLVE_CONJUGATE_GRADIENTS = 3 /* with a V-cycle as the preconditioner */
+    ZS_SOLVE_CONJUGATE_GRADIENTS = 3 /* the same pass, and then V-cycles as the preconditioner */
 } zs_solve_method;
 
 typedef enum zs_norm { ZS_NORM_L2 = 0, ZS_NORM_L1 = 1, ZS_NORM_MAX = 2 } zs_norm;
@@ -176,6 +176,9 @@ typedef struct zs_solution_info {
 
 /* Valid while the solution is. */
 ZS_API const zs_solution_info *zs_solution_get_info(const zs_solution *solution);
+
+/* The subdivision behind the solution. NULL past its level. */
+ZS_API const zs_level_stats *zs_solution_level_stats(const zs_solution *solution, int level);
 
 /* Copies u at the centres of counts[] cells from cell first[] on, with x running fastest and z slowest, and
  * NaN for cells that have no value. NULL for both means all the cells of the box. */

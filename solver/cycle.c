@@ -1,0 +1,176 @@
+/* V-cycles, full multigrid and conjugate gradients, and when to stop. */
+#include "base/heartbeat.h"
+#include "solver/solver.h"
+
+enum {
+    SWEEPS = 2,   /* before and after each correction */
+    PATIENCE = 10 /* cycles without progress */
+};
+
+static uint64_t runs_of(const zs_solver *solver, int depth) {
+    return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) / (uint64_t)solver->runner.run;
+}
+
+void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, int sweeps) {
+    /* Over-relaxing smooths better, and the more so the more axes are halved (Yavneh, 1996). */
+    static const double relaxations[] = {1, 1.05, 1.17, 1.26};
+    const zs_stage *stage = &solver->rungs[depth].stage;
+    zs_sweep_job job = {*stage, .u = u, .b = b, .relaxation = relaxations[__builtin_popcount(stage->halved)]};
+    for (int half = 0; half < 2 * sweeps; half++) {
+        job.colour = half % 2;
+        zs_run_relax(&solver->runner, &job, runs_of(solver, depth) / 2);
+    }
+}
+
+/* To the next rung's b, or from its u. */
+static void transfer(zs_solver *solver, int depth, double *u, const double *b, bool whole) {
+    const zs_rung *fine = &solver->rungs[depth], *coarse = fine + 1;
+    const zs_transfer_job job = {fine->stage, coarse->stage, u, b ? coarse->b : coarse->u, b, whole};
+    const uint64_t items = runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1);
+    (b ? zs_run_gather : zs_run_interpolate)(&solver->runner, &job, items);
+}
+
+static void solve_last_rung(zs_solver *solver) {
+    zs_runner *runner = &solver->runner;
+    zs_network *network = solver->network;
+    const zs_rung *rung = &solver->rungs[solver->rung_count - 1];
+    zs_runner_download(runner, network->vector, rung->b, network->slot_count * sizeof(double));
+    if (runner->status == ZS_OK) runner->status = zs_network_solve(network);
+    zs_runner_upload(runner, rung->u, network->vector, network->slot_count * sizeof(double));
+}
+
+static void clear(zs_solver *solver, int depth, double *vector) {
+    zs_runner_fill(&solver->runner, vector, zs_slots_in(&solver->runner, solver->rungs[depth].stage.count),
+                   0);
+}
+
+static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
+    const zs_rung *coarse = &solver->rungs[depth + 1];
+
+    zs_solver_smooth(solver, depth, u, b, SWEEPS);
+    transfer(solver, depth, u, b, false);
+    if (depth + 2 == solver->rung_count) {
+        solve_last_rung(solver);
+    } else {
+        clear(solver, depth + 1, coarse->u);
+        /* Each grid misplaces the boundary a little. A second visit from the finest keeps that from adding
+         * up. */
+        for (int visit = 0; visit < (depth ? 1 : 2); visit++)
+            v_cycle(solver, depth + 1, coarse->u, coarse->b);
+    }
+    transfer(solver, depth, u, NULL, false);
+    zs_solver_smooth(solver, depth, u, b, SWEEPS);
+}
+
+/* Each grid starts from the solution of the one below. */
+static void full_cycle(zs_solver *solver) {
+    zs_rung *rungs = solver->rungs;
+    for (int depth = 0; depth + 1 < solver->rung_count; depth++)
+        transfer(solver, depth, NULL, rungs[depth].b, true);
+    solve_last_rung(solver);
+    for (int depth = solver->rung_count - 1; depth--;) {
+        transfer(solver, depth, rungs[depth].u, NULL, true);
+        v_cycle(solver, depth, rungs[depth].u, rungs[depth].b);
+    }
+}
+
+/* Flexible conjugate gradients (Notay, 2000), since a cycle is neither symmetric nor quite linear. The
+ * residual is worked out afresh after each step, so the one that is tested is the true one. */
+typedef struct krylov {
+    double *residual, *guess, *direction, *product;
+    double energy; /* of the last direction; 0 before the first */
+} krylov;
+
+static void krylov_step(zs_solver *solver, krylov *k) {
+    zs_runner *runner = &solver->runner;
+    const uint64_t runs = runs_of(solver, 0);
+    clear(solver, 0, k->guess);
+    v_cycle(solver, 0, k->guess, k->residual);
+    const double keep =
+        k->energy > 0
+            ? -zs_run_dot(runner, &(zs_vector_job){.to = k->guess, .from = k->product}, runs).sum[0] /
+                  k->energy
+            : 0;
+    zs_run_combine(runner, &(zs_vector_job){k->direction, k->guess, keep, 1}, runs);
+    const zs_tally sums = zs_run_product(
+        runner, &(zs_sweep_job){solver->rungs->stage, k->direction, k->product, .b = k->residual}, runs);
+    k->energy = sums.sum[0];
+    if (k->energy != 0)
+        zs_run_combine(runner, &(zs_vector_job){solver->rungs->u, k->direction, 1, sums.sum[1] / k->energy},
+                       runs);
+}
+
+static double residual_norm(zs_solver *solver, double *out) {
+    const zs_rung *rung = solver->rungs;
+    const zs_tally norms = zs_run_residual(
+        &solver->runner, &(zs_sweep_job){rung->stage, rung->u, out, .b = rung->b}, runs_of(solver, 0));
+    if (isnan(norms.sum[0]) || (norms.most > 0 && norms.sum[1] == 0)) return NAN;
+    return solver->options.norm == ZS_NORM_L1   ? norms.sum[0]
+           : solver->options.norm == ZS_NORM_L2 ? sqrt(norms.sum[1])
+                                                : norms.most;
+}
+
+static zs_status check_progress(const zs_solver *solver, double best, int best_cycle) {
+    const zs_solution_info *info = &solver->info;
+    const double tolerance = solver->options.tolerance;
+    const char *advice =
+        info->method == ZS_SOLVE_CONJUGATE_GRADIENTS ? "" : "; conjugate gradients may do better";
+    if (!(info->residual < 1e12))
+        return ZS_FAIL(ZS_LIMIT,
+                       "the solver did not converge: the relative residual grew to %.3g in %d cycles%s",
+                       info->residual, info->cycles, advice);
+    if (info->cycles - best_cycle >= PATIENCE && best < 1e-4)
+        return ZS_FAIL(ZS_LIMIT,
+                       "the solver did not converge to the tolerance of %.3g: the relative residual stalls "
+                       "at %.3g after %d cycles, "
+                       "most likely at the rounding error of u; give a larger tolerance",
+                       tolerance, best, best_cycle);
+    if ((uint64_t)info->cycles >= solver->options.max_cycles)
+        return ZS_FAIL(ZS_LIMIT,
+                       "the solver did not converge to the tolerance of %.3g: the relative residual is %.3g "
+                       "at the limit of %d cycle%s%s",
+                       tolerance, info->residual, info->cycles, info->cycles == 1 ? "" : "s", advice);
+    const double share = fmax(log(info->residual) / log(tolerance), 0);
+    return zs_heartbeat_report((zs_progress){info->level, info->level, (uint64_t)(1000 * share), 1000});
+}
+
+zs_status zs_solver_iterate(zs_solver *solver) {
+    zs_runner *runner = &solver->runner;
+    zs_solution_info *info = &solver->info;
+    const zs_rung *rung = solver->rungs;
+    const bool simple = !solver->has_surface && zs_sampler_is_constant(&solver->conductivity);
+    info->method = solver->options.method != ZS_SOLVE_AUTO ? solver->options.method
+                   : simple                                ? ZS_SOLVE_FULL_MULTIGRID
+                                                           : ZS_SOLVE_CONJUGATE_GRADIENTS;
+    krylov k = {0};
+    if (info->method == ZS_SOLVE_CONJUGATE_GRADIENTS) {
+        k.residual = zs_runner_vector(runner, rung->stage.count),
+        k.guess = zs_runner_vector(runner, rung->stage.count);
+        k.direction = zs_runner_vector(runner, rung->stage.count),
+        k.product = zs_runner_vector(runner, rung->stage.count);
+    }
+    const double first = residual_norm(solver, k.residual);
+    ZS_TRY(runner->status);
+    if (!isfinite(first))
+        return ZS_FAIL(
+            ZS_LIMIT,
+            "the source or the boundary values are too large or too small for f64; use other units");
+    double best = 1;
+    for (int best_cycle = 0; first > 0;) {
+        if (info->cycles == 0 && info->method != ZS_SOLVE_V_CYCLES)
+            full_cycle(solver);
+        else if (k.residual)
+            krylov_step(solver, &k);
+        else
+            v_cycle(solver, 0, rung->u, rung->b);
+        info->residual = residual_norm(solver, k.residual) / first, info->cycles++;
+        ZS_TRY(runner->status);
+        ZS_TRY(ZS_PUSH(solver->residuals, info->residual));
+        if (info->residual <= solver->options.tolerance) break;
+        if (info->residual < 0.8 * best) best = info->residual, best_cycle = info->cycles;
+        ZS_TRY(check_progress(solver, best, best_cycle));
+    }
+    zs_runner_give(runner, k.residual), zs_runner_give(runner, k.guess), zs_runner_give(runner, k.direction),
+        zs_runner_give(runner, k.product);
+    return ZS_OK;
+}

@@ -1,0 +1,115 @@
+/* Making the grids of the hierarchy. Unless a comment says otherwise, an item is a cell of a stored brick. */
+
+/* An item is a brick. It finds its neighbours. */
+ZS_KERNEL(connect, zs_stage_job) {
+    const zs_stage *stage = &job->stage;
+    zs_brick brick = {{0}, job->owns[item], 0, 0, 0};
+    for (int side = 0; side < 2 * dimension; side++) {
+        const int axis = side / 2;
+        const uint32_t last = (stage->cells[axis] - 1) >> zs_brick_bits(dimension);
+        uint32_t at[3] = {0, 0, 0};
+        for (int k = 0; k < dimension; k++) at[k] = zs_key_along(dimension, stage->keys[item], k);
+        const bool wraps = at[axis] == (side & 1 ? last : 0);
+        at[axis] = wraps ? last - at[axis] : side & 1 ? at[axis] + 1 : at[axis] - 1;
+        brick.beside[side] = wraps && !(stage->periodic >> axis & 1)
+                                 ? stage->count
+                                 : zs_key_find(stage->keys, stage->count, zs_key_at(dimension, at));
+    }
+    stage->bricks[item] = brick;
+    if (brick.own != ZS_NO_INDEX) stage->owners[brick.own] = (uint32_t)item;
+}
+
+/* An item is a brick. It finds its parent. */
+ZS_KERNEL(adopt, zs_stage_job) {
+    zs_brick *brick = &job->stage.bricks[item];
+    uint32_t at[3] = {0, 0, 0}, corner = 0;
+    for (int axis = 0; axis < dimension; axis++) {
+        const uint32_t along = zs_key_along(dimension, job->stage.keys[item], axis),
+                       halved = job->stage.halved >> axis & 1;
+        at[axis] = along >> halved, corner |= (along & halved) << axis;
+    }
+    brick->parent = zs_key_find(job->other.keys, job->other.count, zs_key_at(dimension, at));
+    brick->corner = corner;
+}
+
+/* Whether some of a coarse cell's children cannot reach each other within it. Bit c of onward[k] says that
+ * child c has a link to its sibling along axis k. */
+ZS_INLINE bool falls_apart(unsigned present, const unsigned onward[3]) {
+    unsigned reached = present & (0u - present), before = 0;
+    while (reached != before) {
+        before = reached;
+        for (int k = 0; k < 3; k++)
+            reached |= (reached & onward[k]) << (1 << k) | (reached >> (1 << k) & onward[k]);
+    }
+    return reached != present;
+}
+
+/* A coarse link is the sum of the fine ones across that side, halved if its cells are twice as far apart. So
+ * a wall or a gap keeps its conductance, however thin it is. Tallies the cells, and those that join what was
+ * apart. */
+ZS_KERNEL(coarsen, zs_stage_job) {
+    const zs_stage *stage = &job->stage, *fine = &job->other;
+    const zs_spot spot = zs_stored_spot(stage, dimension, item);
+    uint32_t cell[3] = {0, 0, 0};
+    for (int axis = 0; axis < dimension; axis++)
+        cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis) << (fine->halved >> axis & 1);
+    const zs_spot first = zs_spot_find(fine->keys, fine->count, dimension, cell);
+    zs_row sum = {{0}, {0}};
+    unsigned present = 0, onward[3] = {0, 0, 0};
+    for (unsigned child = 0; child < 8 && first.brick < fine->count; child++) {
+        if (child & ~fine->halved) continue;
+        zs_spot at = first;
+        for (int axis = 0; axis < dimension; axis++) at.at[axis] += (int)(child >> axis & 1);
+        const double share = zs_is_plain(fine, at) ? 1 : fine->shares[zs_place_of(fine, dimension, at, 1, 0)];
+        if (share == 0) continue;
+        const zs_row row = zs_row_of(fine, dimension, at);
+        present |= 1u << child;
+        for (int side = 0; side < 2 * dimension; side++) {
+            const int axis = side / 2;
+            if (!(fine->halved >> axis & 1))
+                sum.links[side] += row.links[side];
+            else if ((child >> axis & 1) == (side & 1u))
+                sum.links[side] += 0.5 * row.links[side];
+            else if (side & 1 && row.links[side] > 0)
+                onward[axis] |= 1u << child;
+        }
+        for (int axis = 0; axis < dimension; axis++) sum.sinks[axis] += share * row.sinks[axis];
+    }
+    for (int side = 0; side < 2 * dimension; side++)
+        *zs_link_at(stage, dimension, spot, side) = sum.links[side];
+    for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, spot, axis) = sum.sinks[axis];
+    tally->sum[0] += present != 0, tally->sum[1] += falls_apart(present, onward);
+}
+
+/* Works out the diagonal and the share. */
+ZS_KERNEL(settle, zs_stage_job) {
+    const zs_spot spot = zs_stored_spot(&job->stage, dimension, item);
+    const zs_row row = zs_row_of(&job->stage, dimension, spot);
+    const unsigned second = (spot.at[0] & 1) | (spot.at[1] & 1) << 1 | (spot.at[2] & 1) << 2;
+    const double diagonal = zs_row_diagonal(&row);
+    job->stage.diagonals[item] = diagonal;
+    job->stage.shares[item] = diagonal > 0 ? zs_row_share(&row, job->stage.halved, second) : 0;
+}
+
+/* A link need not be read if it is the usual one, or if the cell beyond it is always 0. All the items that
+ * write to a brick write the same. */
+ZS_KERNEL(compare, zs_stage_job) {
+    const zs_stage *stage = &job->stage;
+    if (stage->diagonals[item] == 0) return;
+    const zs_spot spot = zs_stored_spot(stage, dimension, item);
+    UNROLLED for (int side = 0; side < 2 * dimension; side++) {
+        if (*zs_link_at(stage, dimension, spot, side) == stage->weights[side / 2]) continue;
+        const zs_spot next = zs_spot_beside(stage, dimension, spot, side);
+        if (next.brick == stage->count) continue;
+        if (zs_is_plain(stage, next) || stage->diagonals[zs_place_of(stage, dimension, next, 1, 0)] > 0)
+            stage->bricks[spot.brick].uneven = 1;
+    }
+}
+
+ZS_KERNEL(mark, zs_stage_job) {
+    const zs_row row = zs_row_of(&job->stage, dimension, zs_stored_spot(&job->stage, dimension, item));
+    unsigned mark = zs_row_diagonal(&row) > 0 ? ZS_MARK_PRESENT : 0;
+    for (int axis = 0; axis < dimension; axis++)
+        mark |= (row.links[2 * axis + 1] > 0 ? 1u << axis : 0) | (row.sinks[axis] > 0 ? ZS_MARK_SINK : 0);
+    job->marks[item] = (uint8_t)mark;
+}

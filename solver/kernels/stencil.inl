@@ -1,0 +1,174 @@
+/* Smoothing, residuals and sums of vectors. An item is a run of cells. */
+
+#ifdef __CUDACC__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+#define EACH_LANE(lane) UNROLLED for (int lane = 0; lane < RUN; lane++)
+
+ZS_INLINE run load(const double *at) {
+    return *(const run *)at;
+}
+
+ZS_INLINE void store(double *at, run value) {
+    *(run *)at = value;
+}
+
+ZS_INLINE run all_of(double value) {
+    const run lanes = {LANES(value, value, value, value)};
+    return lanes;
+}
+
+ZS_INLINE run run_of(const double values[RUN]) {
+    const run lanes = {LANES(values[0], values[1], values[2], values[3])};
+    return lanes;
+}
+
+ZS_INLINE double total_of(run lanes) {
+    double total = lanes[0] + lanes[1];
+    UNROLLED for (int j = 2; j < RUN; j += 2) total += lanes[j] + lanes[j + 1];
+    return total;
+}
+
+/* A run, by its offset among the cells of its colour in its brick. */
+typedef struct run_place {
+    uint32_t brick;
+    unsigned colour, offset;
+} run_place;
+
+ZS_INLINE uint64_t slot_of_run(int dimension, uint32_t brick, run_place place) {
+    return (uint64_t)brick * zs_brick_cells(dimension) +
+           (place.colour * (zs_brick_cells(dimension) / 2) + place.offset);
+}
+
+ZS_INLINE run_place run_at(int dimension, uint64_t slot) {
+    const unsigned half = zs_brick_cells(dimension) / 2;
+    const run_place place = {(uint32_t)(slot / half / 2), (unsigned)(slot / half % 2),
+                             (unsigned)(slot % half)};
+    return place;
+}
+
+/* The sum of link times u over the neighbours, all of which have the other colour. */
+ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const double *u) {
+    const zs_brick *brick = &stage->bricks[place.brick];
+    const int side = zs_brick_side(dimension), row = side / 2, cells = zs_brick_cells(dimension);
+    const int along[3] = {(int)(place.offset % row), (int)(place.offset / row % side),
+                          (int)(place.offset / row / side)};
+    const bool odd = (place.colour + along[1] + along[2]) & 1; /* its x */
+    const double *other = u + ((1 - place.colour) * (cells / 2) + place.offset);
+    const double *here = other + (uint64_t)place.brick * cells;
+
+    /* Along x, one neighbour has the cell's own offset, and the other the next or the one before. */
+    const bool leaves = along[0] == (odd ? row - RUN : 0);
+    const double *end = leaves ? other + (uint64_t)brick->beside[odd] * cells + (odd ? RUN - row : row - 1)
+                               : here + (odd ? RUN : -1);
+    run near[6] = {load(here)}, next = all_of(*end), before = next;
+    UNROLLED for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
+    near[1] = odd ? next : before;
+    UNROLLED for (int axis = 1; axis < dimension; axis++) {
+        const int stride = axis == 1 ? row : row * side, back = stride * (side - 1);
+        near[2 * axis] =
+            load(along[axis] == 0 ? other + (uint64_t)brick->beside[2 * axis] * cells + back : here - stride);
+        near[2 * axis + 1] =
+            load(along[axis] == side - 1 ? other + (uint64_t)brick->beside[2 * axis + 1] * cells - back
+                                         : here + stride);
+    }
+
+    run sum = all_of(0);
+    if (!brick->uneven) {
+        UNROLLED for (int axis = 0; axis < dimension; axis++) sum =
+            sum + all_of(stage->weights[axis]) * (near[2 * axis] + near[2 * axis + 1]);
+        return sum;
+    }
+    const double *links =
+        stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->own * cells * 2 * dimension;
+    UNROLLED for (int k = 0; k < 2 * dimension; k++) sum =
+        sum + load(links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells) * near[k];
+    return sum;
+}
+
+/* Coefficients are selected and not multiplied by 0, so that cells with no equation stay at 0 whatever they
+ * meet. */
+ZS_INLINE run where_present(run diagonal, run value) {
+    EACH_LANE(j) value[j] = diagonal[j] > 0 ? value[j] : 0;
+    return value;
+}
+
+ZS_INLINE run inverse_of(run diagonal) {
+    run inverse = diagonal;
+    EACH_LANE(j) inverse[j] = 1 / (diagonal[j] > 0 ? diagonal[j] : HUGE_VAL);
+    return inverse;
+}
+
+ZS_INLINE run diagonal_of(const zs_stage *stage, int dimension, run_place place) {
+    const uint32_t own = stage->bricks[place.brick].own;
+    return own == ZS_NO_INDEX ? all_of(stage->plain_diagonal)
+                              : load(stage->diagonals + slot_of_run(dimension, own, place));
+}
+
+ZS_INLINE run inverse_at(const zs_stage *stage, int dimension, run_place place) {
+    return stage->bricks[place.brick].own == ZS_NO_INDEX ? all_of(stage->plain_inverse)
+                                                         : inverse_of(diagonal_of(stage, dimension, place));
+}
+
+/* A u. It means nothing in a cell with no equation. */
+ZS_INLINE run apply(const zs_stage *stage, int dimension, run_place place, const double *u) {
+    const run own = load(u + slot_of_run(dimension, place.brick, place)),
+              pulled = pull(stage, dimension, place, u);
+    return diagonal_of(stage, dimension, place) * own - pulled;
+}
+
+/* Over-relaxes the cells of one colour. */
+ZS_KERNEL(relax, zs_sweep_job) {
+    const unsigned runs = zs_brick_cells(dimension) / 2 / RUN;
+    const run_place place = {(uint32_t)(item / runs), (unsigned)job->colour, (unsigned)(item % runs) * RUN};
+    const uint64_t slot = slot_of_run(dimension, place.brick, place);
+    const run old = load(job->u + slot), b = load(job->b + slot);
+    const run balanced =
+        (b + pull(&job->stage, dimension, place, job->u)) * inverse_at(&job->stage, dimension, place);
+    store(job->u + slot, old + all_of(job->relaxation) * (balanced - old));
+}
+
+/* out = b - A u, unless out is NULL. Tallies the three norms of that over the diagonal; the L2 norm is
+ * squared. */
+ZS_KERNEL(residual, zs_sweep_job) {
+    const run_place place = run_at(dimension, item * RUN);
+    const run b = load(job->b + item * RUN), r = b - apply(&job->stage, dimension, place, job->u);
+    if (job->out) store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), r));
+    run scaled = r * inverse_at(&job->stage, dimension, place);
+    EACH_LANE(j) scaled[j] = fabs(scaled[j]);
+    double most = scaled[0];
+    EACH_LANE(j) most = scaled[j] > most ? scaled[j] : most;
+    const zs_tally norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};
+    zs_tally_add(tally, norms);
+}
+
+/* out = A u. Tallies u . out and u . b. */
+ZS_KERNEL(product, zs_sweep_job) {
+    const run_place place = run_at(dimension, item * RUN);
+    const run u = load(job->u + item * RUN), b = load(job->b + item * RUN),
+              out = apply(&job->stage, dimension, place, job->u);
+    store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), out));
+    tally->sum[0] += total_of(u * out), tally->sum[1] += total_of(u * b);
+}
+
+ZS_KERNEL(dot, zs_vector_job) {
+    tally->sum[0] += total_of(load(job->to + item * RUN) * load(job->from + item * RUN));
+}
+
+/* to = keep to + add from */
+ZS_KERNEL(combine, zs_vector_job) {
+    double *to = job->to + item * RUN;
+    store(to, all_of(job->keep) * load(to) + all_of(job->add) * load(job->from + item * RUN));
+}
+
+/* to = add */
+ZS_KERNEL(clear, zs_vector_job) {
+    store(job->to + item * RUN, all_of(job->add));
+}
+
+/* An item is a tally. */
+ZS_KERNEL(fold, zs_fold_job) {
+    zs_tally_add(tally, job->tallies[item]);
+}

@@ -1,0 +1,60 @@
+/* What is asked of whole parts of the solid, and of the solution. */
+
+ZS_INLINE double volume_in(const zs_parts_job *job, int dimension, const zs_fragment *fragment,
+                           uint64_t slot) {
+    const zs_spot spot = zs_spot_of(dimension, slot);
+    if (job->parts && !zs_is_plain(&job->body.stage, spot) &&
+        job->parts[zs_place_of(&job->body.stage, dimension, spot, 1, 0)] != fragment->part)
+        return 0;
+    return volume_of(&job->body, dimension, spot, job->centres_only);
+}
+
+/* An item is a fragment. It adds up the vector and its magnitude. */
+ZS_KERNEL(weigh, zs_parts_job) {
+    zs_fragment fragment = job->fragments[item];
+    const uint64_t first = (uint64_t)fragment.brick * zs_brick_cells(dimension);
+    fragment.sum = fragment.magnitude = fragment.volume = 0;
+    for (uint64_t slot = first; slot < first + zs_brick_cells(dimension); slot++) {
+        const double volume = volume_in(job, dimension, &fragment, slot);
+        if (volume == 0) continue;
+        const double amount = job->vector[slot] * (job->extensive ? 1 : volume);
+        fragment.sum += amount, fragment.magnitude += fabs(amount), fragment.volume += volume;
+    }
+    job->fragments[item] = fragment;
+}
+
+/* An item is a cell of a fragment's brick. It takes the shift from the vector; NaN hides the cell. */
+ZS_KERNEL(shift, zs_parts_job) {
+    const zs_fragment *fragment = &job->fragments[item / zs_brick_cells(dimension)];
+    const uint64_t slot =
+        (uint64_t)fragment->brick * zs_brick_cells(dimension) + item % zs_brick_cells(dimension);
+    const double volume = volume_in(job, dimension, fragment, slot);
+    if (volume > 0) job->vector[slot] -= fragment->shift * (job->extensive ? volume : 1);
+}
+
+/* A cell that holds less of the solid than this has an equation, but its value is not shown. */
+#define LEAST_VOLUME_SHOWN 1e-4
+
+/* An item is a slot. Tallies the volume, the vector's integral, and its least and greatest value. */
+ZS_KERNEL(range, zs_parts_job) {
+    const double volume = volume_of(&job->body, dimension, zs_spot_of(dimension, item), job->centres_only),
+                 value = job->vector[item];
+    const zs_tally one = {{volume, volume * value}, value, value};
+    if (volume > LEAST_VOLUME_SHOWN && !isnan(value)) zs_tally_add(tally, one);
+}
+
+/* An item is a cell of a stored brick. */
+ZS_KERNEL(hide, zs_parts_job) {
+    if (!(job->body.volumes[item] > LEAST_VOLUME_SHOWN))
+        job->vector[zs_slot_of(dimension, zs_stored_spot(&job->body.stage, dimension, item))] = NAN;
+}
+
+/* An item is a cell of the window. */
+ZS_KERNEL(window, zs_window_job) {
+    const uint64_t row = item / job->counts[0];
+    const uint32_t cell[3] = {(uint32_t)(job->first[0] + item % job->counts[0]),
+                              (uint32_t)(job->first[1] + row % job->counts[1]),
+                              (uint32_t)(job->first[2] + row / job->counts[1])};
+    const zs_spot spot = zs_spot_find(job->keys, job->count, dimension, cell);
+    job->values[item] = spot.brick < job->count ? job->u[zs_slot_of(dimension, spot)] : NAN;
+}

@@ -1,0 +1,129 @@
+/* Moving between a grid and the next coarser one. An item is a run of each colour, in each of the rows that
+ * make one coarse row. Lane j of those runs holds the cells at an even x and at the x after it. */
+
+typedef struct family {
+    uint32_t brick;
+    int first[3]; /* the fine cell, within that */
+} family;
+
+ZS_INLINE family family_of(int dimension, unsigned halved, uint64_t item) {
+    const int bits = zs_brick_bits(dimension);
+    const unsigned runs = zs_brick_side(dimension) / 2 / RUN;
+    family f = {0, {(int)(item % runs) * 2 * RUN, 0, 0}};
+    item /= runs;
+    UNROLLED for (int axis = 1; axis < dimension; axis++) {
+        const int shift = (int)(halved >> axis & 1);
+        f.first[axis] = (int)(item & ((1u << (bits - shift)) - 1)) << shift;
+        item >>= bits - shift;
+    }
+    f.brick = (uint32_t)item;
+    return f;
+}
+
+/* The run of its cells that are that far along each axis, by a bit each. */
+ZS_INLINE run_place child_run(int dimension, family f, unsigned child) {
+    const unsigned side = zs_brick_side(dimension), y = f.first[1] + (child >> 1 & 1),
+                   z = f.first[2] + (child >> 2);
+    const run_place place = {f.brick, (child + y + z) & 1, ((z * side + y) * side + f.first[0]) / 2};
+    return place;
+}
+
+ZS_INLINE zs_spot parent_spot(const zs_stage *fine, int dimension, unsigned halved, family f, int lane,
+                              int odd) {
+    const zs_brick *brick = &fine->bricks[f.brick];
+    zs_spot spot = {brick->parent, {f.first[0] + 2 * lane + odd, f.first[1], f.first[2]}};
+    UNROLLED for (int axis = 0; axis < dimension; axis++) spot.at[axis] =
+        (spot.at[axis] + (int)(brick->corner >> axis & 1) * zs_brick_side(dimension)) >> (halved >> axis & 1);
+    return spot;
+}
+
+ZS_INLINE void gather_family(const zs_transfer_job *job, int dimension, unsigned halved, uint64_t item) {
+    const family f = family_of(dimension, halved, item);
+    const uint32_t own = job->fine.bricks[f.brick].own;
+    run sums[2] = {all_of(0), all_of(0)};
+    UNROLLED for (unsigned child = 0; child < 8; child++) {
+        if (child & ~(halved | 1)) continue;
+        const run_place place = child_run(dimension, f, child);
+        run r = load(job->b + slot_of_run(dimension, f.brick, place));
+        if (!job->whole) r = r - apply(&job->fine, dimension, place, job->u);
+        if (own != ZS_NO_INDEX) r = r * load(job->fine.shares + slot_of_run(dimension, own, place));
+        sums[child & 1] = sums[child & 1] + r;
+    }
+    if (halved & 1) sums[0] = sums[0] + sums[1];
+    UNROLLED for (int odd = 0; odd < 2; odd++) {
+        if (odd && halved & 1) continue;
+        EACH_LANE(j)
+        job->coarse_vector[zs_slot_of(dimension, parent_spot(&job->fine, dimension, halved, f, j, odd))] =
+            sums[odd][j];
+    }
+}
+
+/* Restriction: each coarse cell gets the sum of its children's shares of b - A u. */
+ZS_KERNEL(gather, zs_transfer_job) {
+    const unsigned every = (1u << dimension) - 1;
+    if (job->fine.halved == every)
+        gather_family(job, dimension, every, item);
+    else
+        gather_family(job, dimension, job->fine.halved & every, item);
+}
+
+/* Coarse values, and how much they change over a quarter of a cell toward each side. */
+typedef struct coarse_lanes {
+    double middle[RUN], tilts[6][RUN];
+} coarse_lanes;
+
+/* A weak link says little about the slope within a cell, and a missing one nothing. */
+ZS_INLINE void read_coarse(const zs_transfer_job *job, int dimension, unsigned halved, zs_spot spot, int lane,
+                           coarse_lanes *lanes) {
+    const zs_stage *coarse = &job->coarse;
+    const double middle = job->coarse_vector[zs_slot_of(dimension, spot)];
+    const bool plain = zs_is_plain(coarse, spot);
+    lanes->middle[lane] = middle;
+    UNROLLED for (int side = 0; side < 2 * dimension; side++) {
+        if (!(halved >> side / 2 & 1)) continue;
+        double part = 0.25;
+        if (!plain) {
+            const double link = *zs_link_at(coarse, dimension, spot, side),
+                         opposite = *zs_link_at(coarse, dimension, spot, side ^ 1);
+            part = link < opposite ? 0.25 * link / opposite : link > 0 ? 0.25 : 0;
+        }
+        const double beside =
+            job->coarse_vector[zs_slot_of(dimension, zs_spot_beside(coarse, dimension, spot, side))];
+        lanes->tilts[side][lane] = part * (beside - middle);
+    }
+}
+
+ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, unsigned halved, uint64_t item) {
+    const family f = family_of(dimension, halved, item);
+    const uint32_t own = job->fine.bricks[f.brick].own;
+    coarse_lanes lanes = {{0}, {{0}}};
+    UNROLLED for (int odd = 0; odd < 2; odd++) {
+        if (!odd || !(halved & 1))
+            EACH_LANE(j)
+            read_coarse(job, dimension, halved, parent_spot(&job->fine, dimension, halved, f, j, odd), j,
+                        &lanes);
+        UNROLLED for (unsigned rows = 0; rows < 4; rows++) {
+            const unsigned child = 2 * rows + odd;
+            if (child & ~(halved | 1)) continue;
+            const run_place place = child_run(dimension, f, child);
+            run value = run_of(lanes.middle);
+            UNROLLED for (int axis = 0; axis < dimension; axis++) if (halved >> axis & 1) value =
+                value + run_of(lanes.tilts[2 * axis + (child >> axis & 1)]);
+            if (own != ZS_NO_INDEX) {
+                const run shares = load(job->fine.shares + slot_of_run(dimension, own, place));
+                value = job->whole ? where_present(shares, value) : value * shares;
+            }
+            double *u = job->u + slot_of_run(dimension, f.brick, place);
+            store(u, job->whole ? value : load(u) + value);
+        }
+    }
+}
+
+/* Adds the coarse vector to u, linearly interpolated; or if it is whole, sets u to that. */
+ZS_KERNEL(interpolate, zs_transfer_job) {
+    const unsigned every = (1u << dimension) - 1;
+    if (job->fine.halved == every)
+        interpolate_family(job, dimension, every, item);
+    else
+        interpolate_family(job, dimension, job->fine.halved & every, item);
+}

@@ -1,0 +1,220 @@
+/* Which bricks there are. Down to the bricks' own level, the engine's inside cells are whole bricks. Those
+ * that are still active there are doubtful, and the deeper levels say what each of their cells is. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/heartbeat.h"
+#include "solver/solver.h"
+
+/* A cube of bricks that are inside, or one that is doubtful. */
+typedef struct block {
+    uint64_t first;    /* key */
+    int levels;        /* above the bricks' */
+    uint32_t doubtful; /* its index among those, or ZS_NO_INDEX */
+} block;
+
+typedef struct layout {
+    zs_solver *solver;
+    int dimension, brick_level;
+    uint32_t extent[3]; /* of the box, in bricks */
+    zs_descent descent;
+    ZS_ARRAY(block) blocks;
+    double bricks; /* in them */
+    uint64_t *doubtful;
+    uint32_t doubtful_count;
+    uint8_t *states; /* of their cells */
+} layout;
+
+static zs_status add_blocks(layout *l, const zs_cell *cells, uint64_t count, int levels, bool doubtful) {
+    for (uint64_t i = 0; i < count; i++) {
+        const block b = {cells[i] << levels * l->dimension, levels, doubtful ? (uint32_t)i : ZS_NO_INDEX};
+        double bricks = 1;
+        for (int axis = 0; axis < l->dimension; axis++)
+            bricks *= fmax(
+                fmin(ldexp(1, levels), (double)l->extent[axis] - zs_key_along(l->dimension, b.first, axis)),
+                0);
+        l->bricks += bricks;
+        ZS_TRY(ZS_PUSH(l->blocks, b));
+    }
+    return ZS_OK;
+}
+
+/* Refuses early what cannot fit even with only u and b, and with a brick's coefficients where the surface may
+ * be. */
+static zs_status check_size(const layout *l) {
+    const zs_engine *engine = l->solver->engine;
+    const double each = zs_brick_cells(l->dimension), cells = l->bricks * each, mib = 0x1p20;
+    const double bytes = sizeof(double) * (2 * cells + 3.0 * l->dimension * l->doubtful_count * each);
+    if (cells > (double)engine->options.max_cells || l->bricks > INT32_MAX)
+        return ZS_FAIL(
+            ZS_LIMIT,
+            "the solid takes at least %.4g cells at level %d, which is past the limit of %.4g cells", cells,
+            engine->grid.level, fmin((double)engine->options.max_cells, INT32_MAX * each));
+    if (bytes < 256 * mib && !engine->options.memory) return ZS_OK;
+    const double room = (double)zs_memory_room(engine->backend);
+    if (bytes <= room) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "solving at level %d needs more than %.4g MiB, and %s %.4g MiB; try a lower level",
+                   engine->grid.level, bytes / mib,
+                   engine->options.memory ? "the memory cap is" : "there is room for", room / mib);
+}
+
+static void paint(layout *l, const zs_cell *cells, uint64_t count, int levels, uint8_t state) {
+    const int side = 1 << levels, depth = l->dimension == 3 ? side : 1;
+    for (uint64_t i = 0; i < count; i++) {
+        uint32_t cell[3] = {0};
+        uint64_t coordinates[3];
+        zs_cell_coordinates(cells[i], l->dimension, coordinates);
+        for (int axis = 0; axis < l->dimension; axis++) cell[axis] = (uint32_t)coordinates[axis] << levels;
+        const zs_spot first = zs_spot_find(l->doubtful, l->doubtful_count, l->dimension, cell);
+        for (int z = 0; z < depth; z++)
+            for (int y = 0; y < side; y++)
+                for (int x = 0; x < side; x++)
+                    l->states[zs_slot_of(
+                        l->dimension,
+                        (zs_spot){first.brick, {first.at[0] + x, first.at[1] + y, first.at[2] + z}})] = state;
+    }
+}
+
+static zs_cell *fetch_list(layout *l, zs_list list) {
+    const zs_cell_list *cells = &l->descent.lists[list];
+    return zs_runner_fetch(&l->solver->runner, cells->keys.data, cells->count, sizeof(zs_cell));
+}
+
+static zs_status take_level(layout *l, int level, int last_level) {
+    zs_solver *solver = l->solver;
+    const uint64_t inside = l->descent.lists[ZS_LIST_INSIDE].count,
+                   active = l->descent.lists[ZS_LIST_ACTIVE].count;
+    zs_cell *cells = fetch_list(l, ZS_LIST_INSIDE);
+    if (cells && level <= l->brick_level)
+        solver->runner.status = add_blocks(l, cells, inside, l->brick_level - level, false);
+    if (cells && level > l->brick_level) paint(l, cells, inside, last_level - level, ZS_CENTRE_INSIDE);
+    free(cells);
+    if (level == l->brick_level) l->doubtful = fetch_list(l, ZS_LIST_ACTIVE);
+    ZS_TRY(solver->runner.status);
+    if (level == l->brick_level) ZS_TRY(add_blocks(l, l->doubtful, active, 0, true));
+    if (level == l->brick_level) l->doubtful_count = (uint32_t)active;
+    ZS_TRY(check_size(l));
+    if (level == l->brick_level && !(l->states = calloc(active + 1, (size_t)zs_brick_cells(l->dimension))))
+        return ZS_FAIL_MEMORY();
+    if (level < last_level) return ZS_OK;
+    solver->active = fetch_list(l, ZS_LIST_ACTIVE), solver->active_count = active;
+    if (solver->active) paint(l, solver->active, active, 0, ZS_NOT_PROVEN);
+    return solver->runner.status;
+}
+
+/* ---- From blocks to a list. ---- */
+
+/* Cells next to the box's faces have other links, and so have those before a last cell that is narrow. */
+static bool is_at_a_face(const layout *l, uint64_t key) {
+    bool near = false;
+    for (int axis = 0; axis < l->dimension; axis++) {
+        const uint32_t along = zs_key_along(l->dimension, key, axis);
+        near |= along == 0 ||
+                ((along + 1) << zs_brick_bits(l->dimension)) + 1 >= l->solver->body.spacing.cells[axis];
+    }
+    return near;
+}
+
+static bool is_in_the_box(const layout *l, uint64_t key) {
+    for (int axis = 0; axis < l->dimension; axis++)
+        if (zs_key_along(l->dimension, key, axis) >= l->extent[axis]) return false;
+    return true;
+}
+
+/* Until they are numbered, stored bricks that are not mixed have this for `own`. */
+enum { TO_BE_STORED = INT32_MAX };
+
+static void add_inside(const layout *l, zs_rung *rung, uint64_t key, int levels) {
+    if (!is_in_the_box(l, key)) return;
+    for (uint64_t child = 0; levels && child < 1u << l->dimension; child++)
+        add_inside(l, rung, key + (child << (levels - 1) * l->dimension), levels - 1);
+    if (levels) return;
+    const bool stored = !zs_sampler_is_constant(&l->solver->conductivity) || is_at_a_face(l, key);
+    rung->keys[rung->stage.count] = key,
+    rung->owns[rung->stage.count++] = stored ? TO_BE_STORED : ZS_NO_INDEX;
+}
+
+/* The states of the mixed bricks move to the front. */
+static void add_doubtful(const layout *l, zs_rung *rung, block b) {
+    const size_t size = (size_t)zs_brick_cells(l->dimension);
+    const uint8_t *states = l->states + b.doubtful * size;
+    const bool alike = memcmp(states, states + 1, size - 1) == 0;
+    if (alike && states[0] == ZS_CENTRE_INSIDE) add_inside(l, rung, b.first, 0);
+    if ((alike && states[0] != ZS_NOT_PROVEN) || !is_in_the_box(l, b.first)) return;
+    memmove(l->states + rung->stage.stored * size, states, size);
+    rung->keys[rung->stage.count] = b.first, rung->owns[rung->stage.count++] = rung->stage.stored++;
+}
+
+/* A brick is not plain beside a cell that is not proven inside. */
+static void store_neighbours(const layout *l, zs_rung *rung, uint32_t brick) {
+    const int side = zs_brick_side(l->dimension), layer = zs_brick_cells(l->dimension) / side;
+    for (int face = 0; face < 2 * l->dimension; face++) {
+        uint32_t at[3] = {0};
+        for (int axis = 0; axis < l->dimension; axis++)
+            at[axis] = zs_key_along(l->dimension, rung->keys[brick], axis);
+        at[face / 2] += face & 1 ? 1 : UINT32_MAX;
+        if (at[face / 2] >= l->extent[face / 2]) continue;
+        const uint32_t next = zs_key_find(rung->keys, rung->stage.count, zs_key_at(l->dimension, at));
+        for (int i = 0; i < layer && next < rung->stage.count && rung->owns[next] == ZS_NO_INDEX; i++) {
+            zs_spot spot = zs_layer_spot(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
+            spot.brick = rung->owns[brick];
+            if (l->states[zs_slot_of(l->dimension, spot)] != ZS_CENTRE_INSIDE)
+                rung->owns[next] = TO_BE_STORED;
+        }
+    }
+}
+
+static zs_status list_bricks(layout *l) {
+    zs_rung *rung = l->solver->rungs;
+    rung->keys = malloc(((size_t)l->bricks + 1) * sizeof *rung->keys);
+    rung->owns = malloc(((size_t)l->bricks + 1) * sizeof *rung->owns);
+    if (!rung->keys || !rung->owns) return ZS_FAIL_MEMORY();
+    if (l->blocks.count) qsort(l->blocks.items, l->blocks.count, sizeof(block), zs_keys_compare);
+    for (uint32_t i = 0; i < l->blocks.count; i++) {
+        const block b = l->blocks.items[i];
+        if (b.doubtful == ZS_NO_INDEX)
+            add_inside(l, rung, b.first, b.levels);
+        else
+            add_doubtful(l, rung, b);
+        ZS_TRY(zs_heartbeat_at(i));
+    }
+    const uint32_t mixed = l->solver->body.mixed = rung->stage.stored;
+    for (uint32_t i = 0; i < rung->stage.count; i++)
+        if (rung->owns[i] < mixed) store_neighbours(l, rung, i);
+    for (uint32_t i = 0; i < rung->stage.count; i++)
+        if (rung->owns[i] == TO_BE_STORED) rung->owns[i] = rung->stage.stored++;
+    return rung->stage.count
+               ? ZS_OK
+               : ZS_FAIL(ZS_BAD_INPUT, "there is nothing to solve on: f is proven not to be negative "
+                                       "anywhere in the box; the model -1 is the whole box");
+}
+
+static zs_status lay_out(layout *l) {
+    zs_solver *solver = l->solver;
+    const int last_level = solver->engine->grid.level;
+    for (int level = 0; level <= last_level; level++) {
+        ZS_TRY(zs_descent_step(solver->engine, &l->descent, last_level, NULL));
+        solver->stats[level] = l->descent.stats[level];
+        ZS_TRY(take_level(l, level, last_level));
+    }
+    ZS_TRY(list_bricks(l));
+    zs_runner *runner = &solver->runner;
+    solver->body.states = zs_runner_take(runner, zs_slots_in(runner, solver->rungs->stage.stored), 1);
+    zs_runner_upload(runner, solver->body.states, l->states, zs_slots_in(runner, solver->body.mixed));
+    return runner->status;
+}
+
+zs_status zs_solver_lay_out(zs_solver *solver) {
+    const int bits = zs_brick_bits(solver->dimension), level = solver->engine->grid.level;
+    layout l = {.solver = solver,
+                .dimension = solver->dimension,
+                .brick_level = level > bits ? level - bits : 0,
+                .descent = {.level = -1, .rounding = zs_plan_rigour(solver->engine), .keep_inside = true}};
+    for (int axis = 0; axis < 3; axis++)
+        l.extent[axis] = ((solver->body.spacing.cells[axis] - 1) >> bits) + 1;
+    const zs_status status = lay_out(&l);
+    zs_descent_reset(solver->engine->backend, &l.descent);
+    free(l.blocks.items), free(l.doubtful), free(l.states);
+    return status;
+}

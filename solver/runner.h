@@ -1,0 +1,67 @@
+/* Running the solver's kernels on a back end, and owning its buffers there. A failure is sticky: later calls
+ * do nothing and give NULL or zeros, so one look at `status` is enough before the host relies on a result. */
+#ifndef ZS_SOLVER_RUNNER_H
+#define ZS_SOLVER_RUNNER_H
+
+#include "base/array.h"
+#include "engine/backend.h"
+#include "solver/jobs.h"
+
+typedef struct zs_runner {
+    zs_backend *backend;
+    int dimension;
+    int run; /* ZS_CPU_RUN or ZS_GPU_RUN */
+    zs_status status;
+    ZS_ARRAY(zs_buffer) buffers;
+    zs_buffer tallies;
+} zs_runner;
+
+/* All these need ZS_BACKEND_SCOPE. Release the runner also after a failure. */
+zs_runner zs_runner_on(zs_backend *backend);
+void zs_runner_release(zs_runner *runner);
+
+/* Keeps the first failure, and returns it. */
+zs_status zs_runner_note(zs_runner *runner, zs_status status);
+
+/* Room that lasts until it is given back or kept, or else as long as the runner. */
+void *zs_runner_take(zs_runner *runner, uint64_t count, size_t item_size);
+void zs_runner_give(zs_runner *runner, const void *data);
+zs_buffer zs_runner_keep(zs_runner *runner, const void *data);
+
+/* The same, filled with a copy of the host's items. */
+void *zs_runner_send(zs_runner *runner, const void *host, uint64_t count, size_t item_size);
+
+void zs_runner_upload(zs_runner *runner, void *to, const void *host, size_t bytes);
+void zs_runner_download(zs_runner *runner, void *host, const void *from, size_t bytes);
+
+/* A copy on the host, for the caller to free. */
+void *zs_runner_fetch(zs_runner *runner, const void *from, uint64_t count, size_t item_size);
+
+/* Without a tally, the work may still be running when this returns. */
+zs_tally zs_runner_launch(zs_runner *runner, zs_solver_kernel kernel, const void *job, uint64_t items);
+
+/* zs_run_relax(runner, &job, items) and so on. */
+#define ZS_DECLARE_RUN(name, type, tallies)                                                                  \
+    static inline zs_tally zs_run_##name(zs_runner *runner, const type *job, uint64_t items) {               \
+        return zs_runner_launch(runner, ZS_SOLVER_##name, job, items);                                       \
+    }
+ZS_SOLVER_KERNELS(ZS_DECLARE_RUN)
+#undef ZS_DECLARE_RUN
+
+static inline uint64_t zs_slots_in(const zs_runner *runner, uint32_t bricks) {
+    return (uint64_t)bricks * (uint64_t)zs_brick_cells(runner->dimension);
+}
+
+/* Sets count doubles, which are a whole number of runs. */
+void zs_runner_fill(zs_runner *runner, double *to, uint64_t count, double value);
+
+/* A vector of zeros for so many bricks. */
+double *zs_runner_vector(zs_runner *runner, uint32_t bricks);
+
+/* runner_cpu.c. Each ZS_CPU_PIECE of items, which is whole bricks, has a tally of its own, unless those are
+ * NULL. */
+enum { ZS_CPU_PIECE = 4096 };
+zs_status zs_solver_cpu_run(zs_backend *backend, zs_solver_kernel kernel, const void *job, uint64_t items,
+                            zs_tally *tallies);
+
+#endif
