@@ -6,6 +6,18 @@ enum { RUN = ZS_CPU_RUN };
 #define LANES(a, b, c, d) a, b, c, d
 typedef double run __attribute__((vector_size(RUN * sizeof(double))));
 
+typedef int64_t mask __attribute__((vector_size(sizeof(run))));
+
+ZS_INLINE run if_positive(run test, run a, run b) {
+    const mask positive = (mask)(test > 0);
+    return (run)((positive & (mask)a) | (~positive & (mask)b));
+}
+
+/* The processor does not foresee the jump from half a brick to the next. */
+ZS_INLINE void fetch_soon(const double *at, int ahead) {
+    __builtin_prefetch(at + ahead);
+}
+
 #include "solver/kernels/all.inl"
 
 typedef struct work {

@@ -20,6 +20,14 @@ struct alignas(8 * RUN) run {
 LANE_BY_LANE(+)
 LANE_BY_LANE(-)
 LANE_BY_LANE(*)
+LANE_BY_LANE(/)
+
+ZS_INLINE run if_positive(run test, run a, run b) {
+    for (int lane = 0; lane < RUN; lane++) a[lane] = test[lane] > 0 ? a[lane] : b[lane];
+    return a;
+}
+
+ZS_INLINE void fetch_soon(const double *, int) {}
 
 #include "solver/kernels/all.inl"
 

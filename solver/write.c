@@ -3,6 +3,7 @@
  * the memory does. */
 #include <endian.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/digits.h"
 #include "base/error.h"

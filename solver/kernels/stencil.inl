@@ -11,6 +11,12 @@ ZS_INLINE run load(const double *at) {
     return *(const run *)at;
 }
 
+/* For an array that is read brick after brick. */
+ZS_INLINE run stream(const double *at, int dimension) {
+    fetch_soon(at, zs_brick_cells(dimension));
+    return load(at);
+}
+
 ZS_INLINE void store(double *at, run value) {
     *(run *)at = value;
 }
@@ -63,7 +69,7 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     const bool leaves = along[0] == (odd ? row - RUN : 0);
     const double *end = leaves ? other + (uint64_t)brick->beside[odd] * cells + (odd ? RUN - row : row - 1)
                                : here + (odd ? RUN : -1);
-    run near[6] = {load(here)}, next = all_of(*end), before = next;
+    run near[6] = {stream(here, dimension)}, next = all_of(*end), before = next;
     UNROLLED for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
     near[1] = odd ? next : before;
     UNROLLED for (int axis = 1; axis < dimension; axis++) {
@@ -83,33 +89,29 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     }
     const double *links =
         stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->own * cells * 2 * dimension;
-    UNROLLED for (int k = 0; k < 2 * dimension; k++) sum =
-        sum + load(links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells) * near[k];
+    UNROLLED for (int k = 0; k < 2 * dimension; k++) {
+        const double *link = links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells;
+        fetch_soon(link, 2 * dimension * cells);
+        sum = sum + load(link) * near[k];
+    }
     return sum;
 }
 
-/* Coefficients are selected and not multiplied by 0, so that cells with no equation stay at 0 whatever they
- * meet. */
+/* Selecting, and not multiplying by 0, keeps cells with no equation at 0 whatever they meet. */
 ZS_INLINE run where_present(run diagonal, run value) {
-    EACH_LANE(j) value[j] = diagonal[j] > 0 ? value[j] : 0;
-    return value;
-}
-
-ZS_INLINE run inverse_of(run diagonal) {
-    run inverse = diagonal;
-    EACH_LANE(j) inverse[j] = 1 / (diagonal[j] > 0 ? diagonal[j] : HUGE_VAL);
-    return inverse;
+    return if_positive(diagonal, value, all_of(0));
 }
 
 ZS_INLINE run diagonal_of(const zs_stage *stage, int dimension, run_place place) {
     const uint32_t own = stage->bricks[place.brick].own;
     return own == ZS_NO_INDEX ? all_of(stage->plain_diagonal)
-                              : load(stage->diagonals + slot_of_run(dimension, own, place));
+                              : stream(stage->diagonals + slot_of_run(dimension, own, place), dimension);
 }
 
 ZS_INLINE run inverse_at(const zs_stage *stage, int dimension, run_place place) {
-    return stage->bricks[place.brick].own == ZS_NO_INDEX ? all_of(stage->plain_inverse)
-                                                         : inverse_of(diagonal_of(stage, dimension, place));
+    if (stage->bricks[place.brick].own == ZS_NO_INDEX) return all_of(stage->plain_inverse);
+    const run diagonal = diagonal_of(stage, dimension, place);
+    return where_present(diagonal, all_of(1) / if_positive(diagonal, diagonal, all_of(1)));
 }
 
 /* A u. It means nothing in a cell with no equation. */
@@ -124,7 +126,7 @@ ZS_KERNEL(relax, zs_sweep_job) {
     const unsigned runs = zs_brick_cells(dimension) / 2 / RUN;
     const run_place place = {(uint32_t)(item / runs), (unsigned)job->colour, (unsigned)(item % runs) * RUN};
     const uint64_t slot = slot_of_run(dimension, place.brick, place);
-    const run old = load(job->u + slot), b = load(job->b + slot);
+    const run old = stream(job->u + slot, dimension), b = stream(job->b + slot, dimension);
     const run balanced =
         (b + pull(&job->stage, dimension, place, job->u)) * inverse_at(&job->stage, dimension, place);
     store(job->u + slot, old + all_of(job->relaxation) * (balanced - old));
@@ -134,10 +136,11 @@ ZS_KERNEL(relax, zs_sweep_job) {
  * squared. */
 ZS_KERNEL(residual, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
-    const run b = load(job->b + item * RUN), r = b - apply(&job->stage, dimension, place, job->u);
+    const run b = stream(job->b + item * RUN, dimension),
+              r = b - apply(&job->stage, dimension, place, job->u);
     if (job->out) store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), r));
     run scaled = r * inverse_at(&job->stage, dimension, place);
-    EACH_LANE(j) scaled[j] = fabs(scaled[j]);
+    scaled = if_positive(scaled, scaled, all_of(0) - scaled);
     double most = scaled[0];
     EACH_LANE(j) most = scaled[j] > most ? scaled[j] : most;
     const zs_tally norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};

@@ -44,9 +44,10 @@ ZS_INLINE void gather_family(const zs_transfer_job *job, int dimension, unsigned
     UNROLLED for (unsigned child = 0; child < 8; child++) {
         if (child & ~(halved | 1)) continue;
         const run_place place = child_run(dimension, f, child);
-        run r = load(job->b + slot_of_run(dimension, f.brick, place));
+        run r = stream(job->b + slot_of_run(dimension, f.brick, place), dimension);
         if (!job->whole) r = r - apply(&job->fine, dimension, place, job->u);
-        if (own != ZS_NO_INDEX) r = r * load(job->fine.shares + slot_of_run(dimension, own, place));
+        if (own != ZS_NO_INDEX)
+            r = r * stream(job->fine.shares + slot_of_run(dimension, own, place), dimension);
         sums[child & 1] = sums[child & 1] + r;
     }
     if (halved & 1) sums[0] = sums[0] + sums[1];
@@ -98,10 +99,8 @@ ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, uns
     const uint32_t own = job->fine.bricks[f.brick].own;
     coarse_lanes lanes = {{0}, {{0}}};
     UNROLLED for (int odd = 0; odd < 2; odd++) {
-        if (!odd || !(halved & 1))
-            EACH_LANE(j)
-            read_coarse(job, dimension, halved, parent_spot(&job->fine, dimension, halved, f, j, odd), j,
-                        &lanes);
+        if (!odd || !(halved & 1)) EACH_LANE(j)
+        read_coarse(job, dimension, halved, parent_spot(&job->fine, dimension, halved, f, j, odd), j, &lanes);
         UNROLLED for (unsigned rows = 0; rows < 4; rows++) {
             const unsigned child = 2 * rows + odd;
             if (child & ~(halved | 1)) continue;
@@ -110,11 +109,11 @@ ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, uns
             UNROLLED for (int axis = 0; axis < dimension; axis++) if (halved >> axis & 1) value =
                 value + run_of(lanes.tilts[2 * axis + (child >> axis & 1)]);
             if (own != ZS_NO_INDEX) {
-                const run shares = load(job->fine.shares + slot_of_run(dimension, own, place));
+                const run shares = stream(job->fine.shares + slot_of_run(dimension, own, place), dimension);
                 value = job->whole ? where_present(shares, value) : value * shares;
             }
             double *u = job->u + slot_of_run(dimension, f.brick, place);
-            store(u, job->whole ? value : load(u) + value);
+            store(u, job->whole ? value : stream(u, dimension) + value);
         }
     }
 }
