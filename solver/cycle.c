@@ -22,12 +22,14 @@ void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, 
     }
 }
 
-/* To the next rung's b, or from its u. */
-static void transfer(zs_solver *solver, int depth, double *u, const double *b, bool whole) {
+/* Gathers into the next rung's b, or interpolates from its u. */
+static void transfer(zs_solver *solver, zs_solver_kernel kernel, int depth, double *u, const double *b,
+                     bool whole) {
     const zs_rung *fine = &solver->rungs[depth], *coarse = fine + 1;
-    const zs_transfer_job job = {fine->stage, coarse->stage, u, b ? coarse->b : coarse->u, b, whole};
-    const uint64_t items = runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1);
-    (b ? zs_run_gather : zs_run_interpolate)(&solver->runner, &job, items);
+    const zs_transfer_job job = {
+        fine->stage, coarse->stage, u, kernel == ZS_SOLVER_gather ? coarse->b : coarse->u, b, whole};
+    zs_runner_launch(&solver->runner, kernel, &job,
+                     runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1));
 }
 
 static void solve_last_rung(zs_solver *solver) {
@@ -48,7 +50,7 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_rung *coarse = &solver->rungs[depth + 1];
 
     zs_solver_smooth(solver, depth, u, b, SWEEPS);
-    transfer(solver, depth, u, b, false);
+    transfer(solver, ZS_SOLVER_gather, depth, u, b, false);
     if (depth + 2 == solver->rung_count) {
         solve_last_rung(solver);
     } else {
@@ -58,7 +60,7 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
         for (int visit = 0; visit < (depth ? 1 : 2); visit++)
             v_cycle(solver, depth + 1, coarse->u, coarse->b);
     }
-    transfer(solver, depth, u, NULL, false);
+    transfer(solver, ZS_SOLVER_interpolate, depth, u, b, false);
     zs_solver_smooth(solver, depth, u, b, SWEEPS);
 }
 
@@ -66,10 +68,10 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
 static void full_cycle(zs_solver *solver) {
     zs_rung *rungs = solver->rungs;
     for (int depth = 0; depth + 1 < solver->rung_count; depth++)
-        transfer(solver, depth, NULL, rungs[depth].b, true);
+        transfer(solver, ZS_SOLVER_gather, depth, NULL, rungs[depth].b, true);
     solve_last_rung(solver);
     for (int depth = solver->rung_count - 1; depth--;) {
-        transfer(solver, depth, rungs[depth].u, NULL, true);
+        transfer(solver, ZS_SOLVER_interpolate, depth, rungs[depth].u, rungs[depth].b, true);
         v_cycle(solver, depth, rungs[depth].u, rungs[depth].b);
     }
 }

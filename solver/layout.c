@@ -94,7 +94,7 @@ static zs_status take_level(layout *l, int level, int last_level) {
     ZS_TRY(solver->runner.status);
     if (level == l->brick_level) ZS_TRY(add_blocks(l, l->doubtful, active, 0, true));
     if (level == l->brick_level) l->doubtful_count = (uint32_t)active;
-    ZS_TRY(check_size(l));
+    if (level <= l->brick_level && inside + active) ZS_TRY(check_size(l));
     if (level == l->brick_level && !(l->states = calloc(active + 1, (size_t)zs_brick_cells(l->dimension))))
         return ZS_FAIL_MEMORY();
     if (level < last_level) return ZS_OK;
@@ -105,34 +105,28 @@ static zs_status take_level(layout *l, int level, int last_level) {
 
 /* ---- From blocks to a list. ---- */
 
-/* Cells next to the box's faces have other links, and so have those before a last cell that is narrow. */
-static bool is_at_a_face(const layout *l, uint64_t key) {
-    bool near = false;
-    for (int axis = 0; axis < l->dimension; axis++) {
-        const uint32_t along = zs_key_along(l->dimension, key, axis);
-        near |= along == 0 ||
-                ((along + 1) << zs_brick_bits(l->dimension)) + 1 >= l->solver->body.spacing.cells[axis];
-    }
-    return near;
-}
-
-static bool is_in_the_box(const layout *l, uint64_t key) {
-    for (int axis = 0; axis < l->dimension; axis++)
-        if (zs_key_along(l->dimension, key, axis) >= l->extent[axis]) return false;
-    return true;
-}
-
 /* Until they are numbered, stored bricks that are not mixed have this for `own`. */
 enum { TO_BE_STORED = INT32_MAX };
 
+/* Cells next to the box's faces have other links, and so have those before a last cell that is narrow. A
+ * block with none of those is listed at once. */
 static void add_inside(const layout *l, zs_rung *rung, uint64_t key, int levels) {
-    if (!is_in_the_box(l, key)) return;
-    for (uint64_t child = 0; levels && child < 1u << l->dimension; child++)
-        add_inside(l, rung, key + (child << (levels - 1) * l->dimension), levels - 1);
-    if (levels) return;
-    const bool stored = !zs_sampler_is_constant(&l->solver->conductivity) || is_at_a_face(l, key);
-    rung->keys[rung->stage.count] = key,
-    rung->owns[rung->stage.count++] = stored ? TO_BE_STORED : ZS_NO_INDEX;
+    bool at_a_face = false;
+    for (int axis = 0; axis < l->dimension; axis++) {
+        const uint32_t along = zs_key_along(l->dimension, key, axis);
+        if (along >= l->extent[axis]) return;
+        at_a_face |= along == 0 || ((along + (1u << levels)) << zs_brick_bits(l->dimension)) + 1 >=
+                                       l->solver->body.spacing.cells[axis];
+    }
+    if (levels && at_a_face) {
+        for (uint64_t child = 0; child < 1u << l->dimension; child++)
+            add_inside(l, rung, key + (child << (levels - 1) * l->dimension), levels - 1);
+        return;
+    }
+    const uint32_t own =
+        at_a_face || !zs_sampler_is_constant(&l->solver->conductivity) ? TO_BE_STORED : ZS_NO_INDEX;
+    for (uint64_t i = 0; i < (uint64_t)1 << levels * l->dimension; i++)
+        rung->keys[rung->stage.count] = key + i, rung->owns[rung->stage.count++] = own;
 }
 
 /* The states of the mixed bricks move to the front. */
@@ -141,7 +135,9 @@ static void add_doubtful(const layout *l, zs_rung *rung, block b) {
     const uint8_t *states = l->states + b.doubtful * size;
     const bool alike = memcmp(states, states + 1, size - 1) == 0;
     if (alike && states[0] == ZS_CENTRE_INSIDE) add_inside(l, rung, b.first, 0);
-    if ((alike && states[0] != ZS_NOT_PROVEN) || !is_in_the_box(l, b.first)) return;
+    if (alike && states[0] != ZS_NOT_PROVEN) return;
+    for (int axis = 0; axis < l->dimension; axis++)
+        if (zs_key_along(l->dimension, b.first, axis) >= l->extent[axis]) return;
     memmove(l->states + rung->stage.stored * size, states, size);
     rung->keys[rung->stage.count] = b.first, rung->owns[rung->stage.count++] = rung->stage.stored++;
 }

@@ -111,7 +111,7 @@ static zs_status open_border(zs_solver *solver, int place) {
                         ZS_NOT_NEGATIVE);
 }
 
-zs_status zs_solver_open(zs_solver *solver, const zs_solve_options *options) {
+static zs_status open_solver(zs_solver *solver, const zs_solve_options *options) {
     const zs_engine *engine = solver->engine;
     const zs_spacing *spacing = &solver->body.spacing;
     zs_solution_info *info = &solver->info;
@@ -140,6 +140,14 @@ zs_status zs_solver_open(zs_solver *solver, const zs_solve_options *options) {
     ZS_TRY(zs_shape_open(&solver->shape, engine));
     solver->runner = zs_runner_on(engine->backend);
     return solver->runner.status;
+}
+
+zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options) {
+    ZS_TRY(open_solver(solver, options));
+    ZS_TRY(zs_solver_lay_out(solver));
+    ZS_TRY(zs_solver_assemble(solver));
+    ZS_TRY(zs_solver_balance(solver));
+    return zs_solver_coarsen(solver);
 }
 
 void zs_solver_release(zs_solver *solver) {

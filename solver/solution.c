@@ -50,11 +50,7 @@ static zs_status survey(zs_solver *solver) {
 static zs_status solve(zs_solver *solver, const zs_solve_options *options) {
     const zs_backend *backend = solver->engine->backend;
     const double start = zs_backend_work_ms(backend);
-    ZS_TRY(zs_solver_open(solver, options));
-    ZS_TRY(zs_solver_lay_out(solver));
-    ZS_TRY(zs_solver_assemble(solver));
-    ZS_TRY(zs_solver_balance(solver));
-    ZS_TRY(zs_solver_coarsen(solver));
+    ZS_TRY(zs_solver_prepare(solver, options));
     solver->info.assembly_ms = zs_backend_work_ms(backend) - start;
     ZS_TRY(zs_solver_iterate(solver));
     find_inflows(solver);

@@ -63,8 +63,9 @@ static inline double zs_cell_volume(const zs_solver *solver) {
            (solver->dimension == 3 ? solver->info.spacing[2] : 1);
 }
 
-/* problem.c: checks the options, and opens the samplers of a solver that has its engine. */
-zs_status zs_solver_open(zs_solver *solver, const zs_solve_options *options);
+/* problem.c: for a solver that has only its engine, checks the options and takes every step before the last.
+ */
+zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options);
 void zs_solver_release(zs_solver *solver);
 
 /* layout.c: descends, and makes the first rung's bricks, the body's states and the list of active cells. */

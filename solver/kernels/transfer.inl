@@ -94,6 +94,21 @@ ZS_INLINE void read_coarse(const zs_transfer_job *job, int dimension, unsigned h
     }
 }
 
+/* In a solution, the rest of a cell's value comes from what its sinks are tied to, which is b over their sum.
+ * That sum is had by subtracting, so weak sinks are passed over. */
+ZS_INLINE run with_boundary_values(const zs_transfer_job *job, int dimension, run_place place, run shares,
+                                   run value) {
+    const uint32_t own = job->fine.bricks[place.brick].own;
+    const run strong = if_positive(shares, all_of(0.999) - shares, all_of(0));
+    run sinks = diagonal_of(&job->fine, dimension, place);
+    UNROLLED for (int side = 0; side < 2 * dimension; side++) sinks =
+        sinks - load(job->fine.links + slot_of_run(dimension, 0, place) +
+                     ((uint64_t)own * 2 * dimension + side) * zs_brick_cells(dimension));
+    const run tied = load(job->b + slot_of_run(dimension, place.brick, place)) /
+                     if_positive(sinks, sinks, all_of(HUGE_VAL));
+    return if_positive(strong, tied + shares * (value - tied), where_present(shares, value));
+}
+
 ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, unsigned halved, uint64_t item) {
     const family f = family_of(dimension, halved, item);
     const uint32_t own = job->fine.bricks[f.brick].own;
@@ -110,7 +125,8 @@ ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, uns
                 value + run_of(lanes.tilts[2 * axis + (child >> axis & 1)]);
             if (own != ZS_NO_INDEX) {
                 const run shares = stream(job->fine.shares + slot_of_run(dimension, own, place), dimension);
-                value = job->whole ? where_present(shares, value) : value * shares;
+                value =
+                    job->whole ? with_boundary_values(job, dimension, place, shares, value) : value * shares;
             }
             double *u = job->u + slot_of_run(dimension, f.brick, place);
             store(u, job->whole ? value : stream(u, dimension) + value);
