@@ -57,7 +57,7 @@ static zs_status make_room(zs_joiner *j, uint64_t more) {
     for (uint64_t at = 0; at < j->table_size; at++)
         if (j->loans[at].number) *find(&larger, j->loans[at].place) = j->loans[at];
     free(j->loans);
-    *j = larger;
+    j->loans = larger.loans, j->table_size = larger.table_size;
     return ZS_OK;
 }
 
@@ -83,7 +83,8 @@ static inline __attribute__((always_inline)) zs_status add_vertices(zs_joiner *j
                 continue;
             }
             s->numbers[v] = j->vertices + count;
-            if (!own) *loan = (zs_loan){{place[0], place[1], place[2]}, s->numbers[v] + 1}, j->loan_count++;
+            if (loan && !own)
+                *loan = (zs_loan){{place[0], place[1], place[2]}, s->numbers[v] + 1}, j->loan_count++;
             memcpy((char *)s->vertices + count * size, place, size);
             if (piece->normals) memcpy(s->normals + 3 * count, piece->normals + 3 * v, 3 * sizeof(float));
             count++;

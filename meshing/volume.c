@@ -24,9 +24,9 @@ __attribute__((noinline)) double zs_sum_tetrahedra(const void *vertices, bool do
 }
 
 zs_status zs_mesh_volume(zs_mesh *mesh, double *volume) {
-    if (!volume) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_volume was given NULL");
-    *volume = 0;
-    if (mesh && mesh->info.in_pieces) return *volume = mesh->volume, ZS_OK;
+    if (volume) *volume = 0;
+    if (!mesh || !volume) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_volume was given NULL");
+    if (mesh->info.in_pieces) return *volume = mesh->volume, ZS_OK;
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));

@@ -46,13 +46,14 @@ static void test_same_bytes(void) {
     zs_options options = options_for(NULL, 0);
     options.rounding = ZS_ROUNDING_EMULATED;
     static const char *const sets[] = {"", "portable", "avx2"}, *const layouts[] = {"", "interpreted"};
-    const char *variable = on_gpu() ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
+    const bool gpu = on_gpu();
+    const char *variable = gpu ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
     int variants = 2;
 #ifdef __x86_64__
-    variants += !on_gpu() && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    variants += !gpu && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
     for (int i = 0; i < variants; i++) {
-        setenv(variable, on_gpu() ? layouts[i] : sets[i], 1);
+        setenv(variable, gpu ? layouts[i] : sets[i], 1);
         options.threads = 1 + 2 * i;
         const uint64_t digest = digest_with(options);
         CHECK(digest == pinned, "variant %d: now 0x%016llxu", i, (unsigned long long)digest);
