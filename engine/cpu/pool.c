@@ -10,10 +10,17 @@
 #include "base/clock.h"
 #include "base/fpenv.h"
 
+/* A mesh or a scene keeps its pool, and a program may keep thousands of those. So a thread that has had no
+ * work for this long ends, and the next job starts it again. */
+enum { IDLE_MS = 250 };
+
+typedef enum worker_state { ABSENT, RUNNING, ENDED } worker_state;
+
 typedef struct worker {
     pthread_t thread;
     zs_pool *pool;
     int index;
+    worker_state state; /* changes under the lock */
 } worker;
 
 struct zs_pool {
@@ -27,7 +34,7 @@ struct zs_pool {
     atomic_int seats; /* how many more workers may join the present job */
     atomic_int busy;  /* how many are in it */
     atomic_bool closing;
-    int threads, started; /* both count the caller */
+    int threads, running; /* both count the caller */
     worker workers[];
 };
 
@@ -40,13 +47,18 @@ static void drain(zs_pool *pool, int index) {
 }
 
 /* Jobs follow each other within microseconds, and waking a thread takes tens of them, so a thread watches for
- * a moment before it sleeps. Called and returns with the lock held. */
-static void wait_until(zs_pool *pool, bool (*ready)(zs_pool *), pthread_cond_t *signal) {
-    if (ready(pool)) return;
+ * a moment before it sleeps. Called and returns with the lock held. False after IDLE_MS. */
+static bool wait_until(zs_pool *pool, bool (*ready)(zs_pool *), pthread_cond_t *signal) {
+    if (ready(pool)) return true;
     pthread_mutex_unlock(&pool->lock);
     for (const double end = zs_now_ms() + 0.5; !ready(pool) && zs_now_ms() < end;) sched_yield();
     pthread_mutex_lock(&pool->lock);
-    while (!ready(pool)) pthread_cond_wait(signal, &pool->lock);
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    const long nanoseconds = end.tv_nsec + IDLE_MS * 1000000L;
+    end.tv_sec += nanoseconds / 1000000000, end.tv_nsec = nanoseconds % 1000000000;
+    while (!ready(pool) && pthread_cond_timedwait(signal, &pool->lock, &end) == 0) continue;
+    return ready(pool);
 }
 
 static bool is_wanted(zs_pool *pool) {
@@ -58,13 +70,11 @@ static bool is_idle(zs_pool *pool) {
 }
 
 static void *work(void *argument) {
-    const worker *self = argument;
+    worker *self = argument;
     zs_pool *pool = self->pool;
     ZS_FPENV_SCOPE;
     pthread_mutex_lock(&pool->lock);
-    for (;;) {
-        wait_until(pool, is_wanted, &pool->wake);
-        if (pool->closing) break;
+    while (wait_until(pool, is_wanted, &pool->wake) && !pool->closing) {
         pool->seats--;
         pool->busy++;
         pthread_mutex_unlock(&pool->lock);
@@ -73,23 +83,26 @@ static void *work(void *argument) {
         pool->seats = 0;
         if (--pool->busy == 0) pthread_cond_signal(&pool->idle);
     }
+    self->state = ENDED, pool->running--;
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-/* The program's signals stay with the program's threads; faults stay with the thread that makes them. */
+/* The program's signals stay with the program's threads; faults stay with the thread that makes them.
+ * Called with the lock held, which a thread that has ended needs no more. */
 static void start_workers(zs_pool *pool, int wanted) {
     sigset_t blocked, before;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS), sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    for (; pool->started < wanted; pool->started++) {
-        worker *w = &pool->workers[pool->started];
-        w->pool = pool, w->index = pool->started;
-        if (pthread_create(&w->thread, NULL, work, w) != 0) {
-            pool->threads = pool->started;
-            break;
-        }
+    for (int i = 1; i < pool->threads && pool->running < wanted; i++) {
+        worker *w = &pool->workers[i];
+        if (w->state == RUNNING) continue;
+        if (w->state == ENDED) pthread_join(w->thread, NULL);
+        w->pool = pool, w->index = i;
+        w->state = pthread_create(&w->thread, NULL, work, w) == 0 ? RUNNING : ABSENT;
+        if (w->state == ABSENT) break;
+        pool->running++;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -98,9 +111,13 @@ zs_pool *zs_pool_create(int threads) {
     zs_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(worker));
     if (!pool) return NULL;
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->wake, NULL);
-    pthread_cond_init(&pool->idle, NULL);
-    pool->threads = threads, pool->started = 1;
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&pool->wake, &steady);
+    pthread_cond_init(&pool->idle, &steady);
+    pthread_condattr_destroy(&steady);
+    pool->threads = threads, pool->running = 1;
     return pool;
 }
 
@@ -109,8 +126,13 @@ void zs_pool_destroy(zs_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
     pthread_cond_broadcast(&pool->wake);
+    for (int i = 1; i < pool->threads; i++) {
+        if (pool->workers[i].state == ABSENT) continue;
+        pthread_mutex_unlock(&pool->lock);
+        pthread_join(pool->workers[i].thread, NULL);
+        pthread_mutex_lock(&pool->lock);
+    }
     pthread_mutex_unlock(&pool->lock);
-    for (int i = 1; i < pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
     pthread_mutex_destroy(&pool->lock);
     pthread_cond_destroy(&pool->wake);
     pthread_cond_destroy(&pool->idle);
@@ -123,8 +145,8 @@ void zs_pool_run(zs_pool *pool, zs_task task, void *context, uint64_t count) {
         for (uint64_t i = 0; i < count; i++) task(context, i, 0);
         return;
     }
-    if (pool->started < wanted) start_workers(pool, wanted);
     pthread_mutex_lock(&pool->lock);
+    if (pool->running < wanted) start_workers(pool, wanted);
     pool->task = task, pool->context = context, pool->count = count, pool->seats = wanted - 1;
     atomic_store(&pool->next, 0);
     pthread_cond_broadcast(&pool->wake);
@@ -132,7 +154,7 @@ void zs_pool_run(zs_pool *pool, zs_task task, void *context, uint64_t count) {
     drain(pool, 0);
     pthread_mutex_lock(&pool->lock);
     pool->seats = 0; /* nobody waits for a worker that has not woken yet */
-    wait_until(pool, is_idle, &pool->idle);
+    while (!wait_until(pool, is_idle, &pool->idle)) continue;
     pthread_mutex_unlock(&pool->lock);
 }
 
