@@ -18,9 +18,11 @@
 #ifndef __CUDACC_RTC__
 #pragma push_macro("SV")
 #pragma push_macro("SW")
+#pragma push_macro("SK")
 #endif
 #undef SV
 #undef SW
+#undef SK
 
 /* SV names a thing of one word, and SW of two. */
 #if !defined(SVNA_ONLY_BITS) || SVNA_ONLY_BITS == 32
@@ -44,6 +46,7 @@
 #endif
 
 #ifndef __CUDACC_RTC__
+#pragma pop_macro("SK")
 #pragma pop_macro("SW")
 #pragma pop_macro("SV")
 #endif

@@ -112,19 +112,19 @@ SVNA_RARE SVNA_KIND SK(other_leg)(SVNA_KIND x) {
     return SK(sqrt)(SK(mul)(SK(plus)(SK(neg)(x), 1), SK(plus)(x, 1)));
 }
 
-#define SVNA_UNARY(name, formula)                                                                            \
+#define SVNA_WORD_UNARY(name, formula)                                                                       \
     SVNA_RARE SVNA_KIND SK(name)(SVNA_KIND x) {                                                              \
         unsigned int flags = 0;                                                                              \
         const SV(interval) a = SK(take_operand)(&x, &flags);                                                 \
         return SK(refined)(formula, SV(interval_##name)(a), flags);                                          \
     }
-#define SVNA_BINARY(name, formula)                                                                           \
+#define SVNA_WORD_BINARY(name, formula)                                                                      \
     SVNA_RARE SVNA_KIND SK(name)(SVNA_KIND x, SVNA_KIND y) {                                                 \
         unsigned int flags = 0;                                                                              \
         const SV(interval) a = SK(take_operand)(&x, &flags), b = SK(take_operand)(&y, &flags);               \
         return SK(refined)(formula, SV(interval_##name)(a, b), flags);                                       \
     }
-#define SVNA_TERNARY(name, formula)                                                                          \
+#define SVNA_WORD_TERNARY(name, formula)                                                                     \
     SVNA_RARE SVNA_KIND SK(name)(SVNA_KIND x, SVNA_KIND y, SVNA_KIND z) {                                    \
         unsigned int flags = 0;                                                                              \
         const SV(interval) a = SK(take_operand)(&x, &flags), b = SK(take_operand)(&y, &flags);               \
@@ -132,53 +132,53 @@ SVNA_RARE SVNA_KIND SK(other_leg)(SVNA_KIND x) {
         return SK(refined)(formula, SV(interval_##name)(a, b, c), flags);                                    \
     }
 
-SVNA_BINARY(hypot, SK(sqrt)(SK(add)(SK(sqr)(x), SK(sqr)(y))))
-SVNA_TERNARY(hypot3, SK(length)(x, y, z))
-SVNA_BINARY(rhypot, SK(rcp)(SK(hypot)(x, y)))
-SVNA_TERNARY(rnorm3d, SK(rcp)(SK(hypot3)(x, y, z)))
-SVNA_TERNARY(fma, SK(add)(SK(mul)(x, y), z))
-SVNA_TERNARY(lerp, SK(add)(SK(mul)(SK(plus)(SK(neg)(z), 1), x), SK(mul)(z, y)))
-SVNA_TERNARY(smoothstep, SK(smooth_step)(SK(div)(SK(sub)(z, x), SK(sub)(y, x))))
-SVNA_TERNARY(smooth_min, SK(smooth_least)(x, y, z))
-SVNA_TERNARY(smooth_max, SK(neg)(SK(smooth_least)(SK(neg)(x), SK(neg)(y), z)))
+SVNA_WORD_BINARY(hypot, SK(sqrt)(SK(add)(SK(sqr)(x), SK(sqr)(y))))
+SVNA_WORD_TERNARY(hypot3, SK(length)(x, y, z))
+SVNA_WORD_BINARY(rhypot, SK(rcp)(SK(hypot)(x, y)))
+SVNA_WORD_TERNARY(rnorm3d, SK(rcp)(SK(hypot3)(x, y, z)))
+SVNA_WORD_TERNARY(fma, SK(add)(SK(mul)(x, y), z))
+SVNA_WORD_TERNARY(lerp, SK(add)(SK(mul)(SK(plus)(SK(neg)(z), 1), x), SK(mul)(z, y)))
+SVNA_WORD_TERNARY(smoothstep, SK(smooth_step)(SK(div)(SK(sub)(z, x), SK(sub)(y, x))))
+SVNA_WORD_TERNARY(smooth_min, SK(smooth_least)(x, y, z))
+SVNA_WORD_TERNARY(smooth_max, SK(neg)(SK(smooth_least)(SK(neg)(x), SK(neg)(y), z)))
 
-SVNA_UNARY(fract, SK(sub)(x, SK(floor)(x)))
-SVNA_BINARY(fmod, SK(sub)(x, SK(mul)(y, SK(trunc)(SK(div)(x, y)))))
-SVNA_BINARY(mod, SK(sub)(x, SK(mul)(SK(abs)(y), SK(floor)(SK(div)(x, SK(abs)(y))))))
-SVNA_BINARY(remainder, SK(sub)(x, SK(mul)(y, SK(rint)(SK(div)(x, y)))))
+SVNA_WORD_UNARY(fract, SK(sub)(x, SK(floor)(x)))
+SVNA_WORD_BINARY(fmod, SK(sub)(x, SK(mul)(y, SK(trunc)(SK(div)(x, y)))))
+SVNA_WORD_BINARY(mod, SK(sub)(x, SK(mul)(SK(abs)(y), SK(floor)(SK(div)(x, SK(abs)(y))))))
+SVNA_WORD_BINARY(remainder, SK(sub)(x, SK(mul)(y, SK(rint)(SK(div)(x, y)))))
 
-SVNA_UNARY(exp2, SK(exp)(SK(mul)(x, SK(known)(SW(log_two)()))))
-SVNA_UNARY(exp10, SK(exp)(SK(mul)(x, SK(known)(SW(log_ten)()))))
-SVNA_UNARY(expm1, SK(plus)(SK(exp)(x), -1))
-SVNA_UNARY(log2, SK(div)(SK(log)(x), SK(known)(SW(log_two)())))
-SVNA_UNARY(log10, SK(div)(SK(log)(x), SK(known)(SW(log_ten)())))
-SVNA_UNARY(log1p, SK(log)(SK(plus)(x, 1)))
-SVNA_BINARY(logaddexp, SK(log_of_sum)(x, y))
-SVNA_UNARY(sinh, SK(times)(SK(sub)(SK(exp)(x), SK(exp)(SK(neg)(x))), 0.5f))
-SVNA_UNARY(cosh, SK(times)(SK(add)(SK(exp)(x), SK(exp)(SK(neg)(x))), 0.5f))
-SVNA_UNARY(tanh, SK(plus)(SK(times)(SK(rcp)(SK(plus)(SK(exp)(SK(times)(x, 2)), 1)), -2), 1))
-SVNA_UNARY(asinh, SK(mirrored)(SK(log)(SK(add)(SK(mirrored)(x, x), SK(hypot)(x, SK(number)(1)))), x))
-SVNA_UNARY(acosh, SK(log)(SK(add)(x, SK(mul)(SK(sqrt)(SK(plus)(x, -1)), SK(sqrt)(SK(plus)(x, 1))))))
-SVNA_UNARY(atanh, SK(times)(SK(sub)(SK(log)(SK(plus)(x, 1)), SK(log)(SK(plus)(SK(neg)(x), 1))), 0.5f))
-SVNA_UNARY(rsqrt, SK(rcp)(SK(sqrt)(x)))
-SVNA_UNARY(cbrt, SK(cube_root)(x))
-SVNA_UNARY(rcbrt, SK(rcp)(SK(cube_root)(x)))
-SVNA_BINARY(pow, SK(real_power)(x, y))
+SVNA_WORD_UNARY(exp2, SK(exp)(SK(mul)(x, SK(known)(SW(log_two)()))))
+SVNA_WORD_UNARY(exp10, SK(exp)(SK(mul)(x, SK(known)(SW(log_ten)()))))
+SVNA_WORD_UNARY(expm1, SK(plus)(SK(exp)(x), -1))
+SVNA_WORD_UNARY(log2, SK(div)(SK(log)(x), SK(known)(SW(log_two)())))
+SVNA_WORD_UNARY(log10, SK(div)(SK(log)(x), SK(known)(SW(log_ten)())))
+SVNA_WORD_UNARY(log1p, SK(log)(SK(plus)(x, 1)))
+SVNA_WORD_BINARY(logaddexp, SK(log_of_sum)(x, y))
+SVNA_WORD_UNARY(sinh, SK(times)(SK(sub)(SK(exp)(x), SK(exp)(SK(neg)(x))), 0.5f))
+SVNA_WORD_UNARY(cosh, SK(times)(SK(add)(SK(exp)(x), SK(exp)(SK(neg)(x))), 0.5f))
+SVNA_WORD_UNARY(tanh, SK(plus)(SK(times)(SK(rcp)(SK(plus)(SK(exp)(SK(times)(x, 2)), 1)), -2), 1))
+SVNA_WORD_UNARY(asinh, SK(mirrored)(SK(log)(SK(add)(SK(mirrored)(x, x), SK(hypot)(x, SK(number)(1)))), x))
+SVNA_WORD_UNARY(acosh, SK(log)(SK(add)(x, SK(mul)(SK(sqrt)(SK(plus)(x, -1)), SK(sqrt)(SK(plus)(x, 1))))))
+SVNA_WORD_UNARY(atanh, SK(times)(SK(sub)(SK(log)(SK(plus)(x, 1)), SK(log)(SK(plus)(SK(neg)(x), 1))), 0.5f))
+SVNA_WORD_UNARY(rsqrt, SK(rcp)(SK(sqrt)(x)))
+SVNA_WORD_UNARY(cbrt, SK(cube_root)(x))
+SVNA_WORD_UNARY(rcbrt, SK(rcp)(SK(cube_root)(x)))
+SVNA_WORD_BINARY(pow, SK(real_power)(x, y))
 
-SVNA_UNARY(tan, SK(div)(SK(sin)(x), SK(cos)(x)))
-SVNA_UNARY(cot, SK(div)(SK(cos)(x), SK(sin)(x)))
-SVNA_UNARY(sinpi, SK(sin)(SK(mul)(x, SK(known)(SW(pi)()))))
-SVNA_UNARY(cospi, SK(cos)(SK(mul)(x, SK(known)(SW(pi)()))))
-SVNA_UNARY(asin, SK(direction)(x, SK(other_leg)(x)))
-SVNA_UNARY(acos, SK(direction)(SK(other_leg)(x), x))
-SVNA_UNARY(atan, SK(direction)(x, SK(number)(1)))
-SVNA_BINARY(atan2, SK(direction)(x, y))
+SVNA_WORD_UNARY(tan, SK(div)(SK(sin)(x), SK(cos)(x)))
+SVNA_WORD_UNARY(cot, SK(div)(SK(cos)(x), SK(sin)(x)))
+SVNA_WORD_UNARY(sinpi, SK(sin)(SK(mul)(x, SK(known)(SW(pi)()))))
+SVNA_WORD_UNARY(cospi, SK(cos)(SK(mul)(x, SK(known)(SW(pi)()))))
+SVNA_WORD_UNARY(asin, SK(direction)(x, SK(other_leg)(x)))
+SVNA_WORD_UNARY(acos, SK(direction)(SK(other_leg)(x), x))
+SVNA_WORD_UNARY(atan, SK(direction)(x, SK(number)(1)))
+SVNA_WORD_BINARY(atan2, SK(direction)(x, y))
 
 /* These have the precision of one word, and a form without slopes. */
-#define SVNA_ONE_WORD(code, name, shape, cost) SVNA_UNARY(name, SK(no_formula)())
+#define SVNA_ONE_WORD(code, name, shape, cost) SVNA_WORD_UNARY(name, SK(no_formula)())
 SVNA_SPECIAL_OPS(SVNA_ONE_WORD)
 
 #undef SVNA_ONE_WORD
-#undef SVNA_UNARY
-#undef SVNA_BINARY
-#undef SVNA_TERNARY
+#undef SVNA_WORD_UNARY
+#undef SVNA_WORD_BINARY
+#undef SVNA_WORD_TERNARY
