@@ -6,8 +6,9 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "geometry/field/field.h"
+#include "geometry/graph_copy.h"
 #include "geometry/model.h"
-#include "zerosieve/expr.h"
+#include "zerosieve/shapes.h"
 
 typedef struct trace {
     zs_graph graph;
@@ -109,6 +110,17 @@ zs_expr(zs_sample)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
 
 zs_expr(zs_field_box)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
     return apply_field("zs_field_box", zs_graph_field_box, field, (zs_expr[]){x, y, z});
+}
+
+zs_expr(zs_model_at)(const zs_model *model, zs_expr x, zs_expr y, zs_expr z) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    if (!model || model->direct) {
+        refuse(__func__, model ? "cannot take a direct callback" : "was given NULL for a model");
+        return record(ZS_NO_NODE);
+    }
+    const zs_node_id p[3] = {operand(__func__, x), operand(__func__, y), operand(__func__, z)};
+    return record(zs_graph_copy(&current->graph, &model->graph, model->root, p));
 }
 
 zs_status zs_model_trace(zs_model **out, zs_function function, void *user) {

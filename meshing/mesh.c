@@ -187,3 +187,11 @@ zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint
                   : ZS_FAIL(ZS_UNSUPPORTED,
                             "the mesh was made on the CPU or in pieces, so it is not in GPU memory");
 }
+
+zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals) {
+    if (!normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_device_normals was given NULL");
+    *normals = NULL;
+    ZS_TRY(zs_mesh_device_arrays(mesh, NULL, NULL));
+    *normals = mesh->normals.data;
+    return ZS_OK;
+}

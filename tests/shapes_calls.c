@@ -166,10 +166,49 @@ static void test_parameters(void) {
     zs_engine_destroy(engine);
 }
 
+/* Twice, at coordinates that have moves in them, and moved again as a whole. */
+static zs_expr reusing(zs_expr x, zs_expr y, zs_expr z, void *part) {
+    const zs_expr bent = zs_translate(zs_sqr(x), 0.5, 0, 0);
+    return zs_translate(zs_union(zs_model_at(part, y, bent, 0.25), zs_model_at(part, x, y, z)), 0, 0, 0.125);
+}
+
+static void test_model_at(void) {
+    zs_model *part = model_of("param r = 0.7; param s = r/2; param n = 3;"
+                              "repeat_polar(translate(sphere(s), r, 0), n) + x^3/n/100");
+    zs_engine *engine = traced_engine(reusing, part), *alone = NULL;
+    const zs_options options = twin_options();
+    MUST(zs_engine_create(&alone, part, &options));
+    zs_model_destroy(part);
+    for (int i = -20; i <= 20; i++) {
+        if (i == 0) MUST(zs_engine_set_parameter(engine, "r", 0.9));
+        if (i == 0) MUST(zs_engine_set_parameter(alone, "r", 0.9));
+        const double x = i / 9.0, y = sin(i), z = cos(i);
+        const double expected =
+            fmin(value_at(alone, y, (x - 0.5) * (x - 0.5), 0.25), value_at(alone, x, y, z - 0.125));
+        CHECK(fabs(value_at(engine, x, y, z) - expected) < 1e-12, "point %d", i);
+    }
+    CHECK(zs_engine_set_parameter(engine, "n", 4) == ZS_UNSUPPORTED, "a count stays fixed");
+    zs_engine_destroy(engine), zs_engine_destroy(alone);
+
+    zs_model *model;
+    CHECK(zs_model_trace(&model, reusing, NULL) == ZS_BAD_INPUT && strstr(zs_error_message(), "NULL"), "%s",
+          zs_error_message());
+
+    /* One tenth stays one tenth, which no double is. */
+    part = model_of("0.1");
+    MUST(zs_model_trace(&model, reusing, part));
+    double lo, hi;
+    zs_defined defined;
+    MUST(zs_bound(model, NULL, &lo, &hi, &defined));
+    CHECK(lo < 0.1 && hi == 0.1, "[%a, %a]", lo, hi);
+    zs_model_destroy(model), zs_model_destroy(part);
+}
+
 int main(void) {
     need_device();
     test_twins();
     test_mistakes();
     test_parameters();
+    test_model_at();
     return test_result();
 }

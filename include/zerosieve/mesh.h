@@ -89,6 +89,9 @@ ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, con
  * nor has one of a direct callback; they set *normals to NULL. */
 ZS_API zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals);
 
+/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
+ZS_API zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals);
+
 /* The keys of the unresolved cells, in Morton order and in host memory that the mesh owns. ZS_UNSUPPORTED
  * where there are some and no proof was tried: in a plain mesh, or one of a direct callback. */
 ZS_API zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_t *count);

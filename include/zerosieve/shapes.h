@@ -10,6 +10,7 @@
 #define ZEROSIEVE_SHAPES_H
 
 #include "zerosieve/expr.h"
+#include "zerosieve/model.h"
 
 ZS_API zs_expr zs_sphere(zs_expr radius);
 ZS_API zs_expr zs_box(zs_expr width, zs_expr depth, zs_expr height);
@@ -79,6 +80,10 @@ ZS_API zs_expr zs_extrude(zs_expr shape, zs_expr height);
 /* About z: the shape's x becomes the distance from the axis, and its y the height. */
 ZS_API zs_expr zs_revolve(zs_expr shape);
 
+/* Another model's f at (x, y, z), such as a part from a file. Its parameters become this model's, and its box
+ * and other declarations do not. Borrows the model, which may not be a direct callback, for the call. */
+ZS_API zs_expr zs_model_at(const zs_model *model, zs_expr x, zs_expr y, zs_expr z);
+
 /* That many degrees, exactly: zs_radians(90) is a right angle, which M_PI / 2 is not. */
 ZS_API zs_expr zs_radians(zs_expr degrees);
 
@@ -125,6 +130,7 @@ ZS_API zs_expr zs_radians(zs_expr degrees);
 #define zs_repeat_polar(a, b) zs_repeat_polar(ZS_LIFT(a), b)
 #define zs_extrude(a, b) zs_extrude(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_revolve(a) zs_revolve(ZS_LIFT(a))
+#define zs_model_at(model, x, y, z) zs_model_at(model, ZS_LIFT(x), ZS_LIFT(y), ZS_LIFT(z))
 #define zs_radians(a) zs_radians(ZS_LIFT(a))
 #endif
 

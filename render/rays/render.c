@@ -197,9 +197,13 @@ zs_status zs_scene_render(zs_scene *scene, const zs_render_options *options) {
     return ZS_OK;
 }
 
+static zs_status check_rendered(const zs_scene *scene) {
+    return scene->film.samples ? ZS_OK : ZS_FAIL(ZS_BAD_INPUT, "the scene has no picture: render one first");
+}
+
 static zs_status fetch(zs_scene *scene, int buffer, size_t pixel_size, void **copy, const void **host) {
     const zs_view *view = &scene->film.view;
-    if (!scene->film.samples) return ZS_FAIL(ZS_BAD_INPUT, "the scene has no picture: render one first");
+    ZS_TRY(check_rendered(scene));
     return zs_memory_on_host(zs_scene_backend(scene), scene->buffers[buffer],
                              (size_t)view->width * (size_t)view->height * pixel_size, copy, host);
 }
@@ -223,6 +227,18 @@ zs_status zs_scene_depths(zs_scene *scene, const double **depths) {
     const void *host = NULL;
     ZS_TRY(fetch(scene, ZS_FILM_DEPTHS, sizeof(double), &scene->host_depths, &host));
     *depths = host;
+    return ZS_OK;
+}
+
+zs_status zs_scene_device_arrays(zs_scene *scene, const uint8_t **pixels, const double **depths) {
+    if (pixels) *pixels = NULL;
+    if (depths) *depths = NULL;
+    if (!scene) return ZS_FAIL(ZS_BAD_INPUT, "the scene is NULL");
+    ZS_TRY(check_rendered(scene));
+    if (zs_scene_backend(scene)->device != ZS_DEVICE_CUDA)
+        return ZS_FAIL(ZS_UNSUPPORTED, "the picture was made on the CPU, so it is not in GPU memory");
+    if (pixels) *pixels = scene->buffers[ZS_FILM_PIXELS].data;
+    if (depths) *depths = scene->buffers[ZS_FILM_DEPTHS].data;
     return ZS_OK;
 }
 
