@@ -30,5 +30,11 @@ void request_free(request *r);
 /* commands ends with NULL. */
 void print_overview(const command *const *commands);
 void print_help(const command *c);
+void print_man_page(const command *const *commands);
+/* shell is bash, zsh or fish. */
+zs_status print_completion(const command *const *commands, const char *shell);
+
+/* What help and the man page both say, in whole lines. */
+extern const char about_zerosieve[], about_models[];
 
 #endif

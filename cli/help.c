@@ -2,7 +2,11 @@
 
 #include "cli/command.h"
 
-static const char about_models[] =
+const char about_zerosieve[] =
+    "Finds every cell of a quadtree or octree that may hold a zero of a function f.\n"
+    "Each cell that it throws away is proven empty, rounding errors included.\n";
+
+const char about_models[] =
     "MODEL is a formula in x, y and z (in quotes), a .zs file of formula text, a .vm\n"
     "file, or - for standard input. Formula text may have lines such as param r = 1,\n"
     "box: -2:2, and level: 8 or cell: 0.1; options that are given win over them.\n"
@@ -10,17 +14,15 @@ static const char about_models[] =
     "With no box, cells, mesh and measure look for one that holds the whole solid.\n";
 
 void print_overview(const command *const *commands) {
-    printf("usage: zerosieve COMMAND MODEL [--box LO:HI] [options]\n\n"
-           "Finds every cell of a quadtree or octree that may hold a zero of a function f.\n"
-           "Each cell that it throws away is proven empty, rounding errors included.\n\n"
-           "commands:\n");
+    printf("usage: zerosieve COMMAND MODEL [--box LO:HI] [options]\n\n%s\ncommands:\n", about_zerosieve);
     for (; *commands; commands++) printf("  %-7s %s\n", (*commands)->name, (*commands)->summary);
     printf("\n%s\nexamples:\n"
            "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
            "  zerosieve cells \"y^2 = x^3-x\" --box -2:2 --level 8 -o curve.png\n"
            "  zerosieve bound \"x*exp(-x)\" --box 0:1\n\n"
            "zerosieve COMMAND --help lists a command's options; zerosieve --version names\n"
-           "the release. Exit status: 0 done, 2 bad input or a limit, 1 any other failure.\n",
+           "the release; --man and --completion SHELL print a man page and a shell's script.\n"
+           "Exit status: 0 done, 2 bad input or a limit, 1 any other failure.\n",
            about_models);
 }
 

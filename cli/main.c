@@ -33,6 +33,7 @@ static zs_status find_command(const char *name, const command **out) {
     }
     suggestion_offer(&near, "--help");
     suggestion_offer(&near, "--version");
+    suggestion_offer(&near, "--completion");
     if (near.best) return REFUSE("unknown command '%s'; did you mean %s?", name, near.best);
     return REFUSE("unknown command '%s'; a command comes first, and zerosieve --help lists them", name);
 }
@@ -57,6 +58,8 @@ static zs_status dispatch(int count, char **words) {
         printf("zerosieve %s\n", zs_version());
         return ZS_OK;
     }
+    if (strcmp(words[0], "--man") == 0) return print_man_page(commands), ZS_OK;
+    if (strcmp(words[0], "--completion") == 0) return print_completion(commands, count == 2 ? words[1] : "");
     const bool help =
         strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
     if (help && count == 1) {

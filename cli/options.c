@@ -45,7 +45,16 @@ const char *device_name(zs_device device) {
     return device_choice.words[device];
 }
 
+static const choice *last_choice;
+
+const char *const *option_words(const option *o, request *scratch) {
+    last_choice = NULL;
+    if (o->value) (void)o->apply(scratch, "");
+    return last_choice ? last_choice->words : NULL;
+}
+
 zs_status parse_choice(const choice *c, const char *text, int *index) {
+    last_choice = c;
     char list[80] = "";
     suggestion near = {.word = text};
     for (*index = 0; c->words[*index]; ++*index) {

@@ -59,6 +59,10 @@ typedef struct choice {
     const char *unsupported[3]; /* words that are reserved, and no typing mistake */
 } choice;
 
+/* The words that an option chooses among, ending in NULL; or NULL if it has no list. It finds out by applying
+ * the option to a request that is then good only for request_free. */
+const char *const *option_words(const option *o, request *scratch);
+
 zs_status parse_choice(const choice *c, const char *text, int *index);
 zs_status parse_integer(const char *name, const char *text, int least, int most, int *out);
 
