@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(zs_commands OBJECT ${sources})
-target_link_libraries(zs_commands PUBLIC zerosieve_static)
+target_link_libraries(zs_commands PUBLIC zs_settings)
 
 set(scenes sphere torus quartic tangle gyroid curve)
 list(TRANSFORM scenes REPLACE ".+" "demos/scenes/\\0.zs")
@@ -10,15 +10,24 @@ set(objects gyroid heart kummer barth tetrahedral twisted_box metaballs)
 list(TRANSFORM objects REPLACE ".+" "demos/gallery/\\0.zs")
 zs_embed(zs_commands gallery_files ${objects})
 
+# The program at the top of the build folder has the library inside it, so it can be copied anywhere. The one
+# that is installed uses the shared library.
 function(zs_program target name process)
   add_executable(${target} ${process})
-  target_link_libraries(${target} PRIVATE zs_commands ${ARGN})
+  add_executable(${target}_installed EXCLUDE_FROM_ALL ${process})
+  target_link_libraries(${target} PRIVATE zs_commands zerosieve_static ${ARGN})
+  target_link_libraries(${target}_installed PRIVATE $<TARGET_OBJECTS:zs_commands> zerosieve ${CMAKE_DL_LIBS} ${ARGN})
+  add_dependencies(${target}_installed zs_commands)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  set_target_properties(${target}_installed PROPERTIES OUTPUT_NAME ${name})
+  if(ZS_INSTALL)
+    set_target_properties(${target}_installed PROPERTIES EXCLUDE_FROM_ALL OFF)
+  endif()
 endfunction()
 
 zs_program(zerosieve_program zerosieve process/alone.c)
 
-option(ZS_MPI "Also build zerosieve-mpi, if MPI is installed" ON)
+option(ZS_MPI "Also build zerosieve-mpi, if MPI is installed" ${PROJECT_IS_TOP_LEVEL})
 if(ZS_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()

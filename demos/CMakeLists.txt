@@ -7,6 +7,15 @@ endforeach()
 target_link_libraries(direct_callback PRIVATE svna)
 target_compile_definitions(ray_gallery PRIVATE GALLERY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/gallery")
 
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_executable(operators operators.cpp)
+  target_link_libraries(operators PRIVATE zerosieve)
+  set_target_properties(operators PROPERTIES CXX_STANDARD 17)
+endif()
+
 # This one needs svna's headers alone, and checks its own result.
 if(ZS_HAVE_CUDA)
   add_executable(svna_kernel svna_kernel.cu)

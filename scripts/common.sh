@@ -25,6 +25,8 @@ has_package() {
     libstb-dev) has_header stb/stb_truetype.h ;;
     fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
+    groff-base) has_program groff ;;
+    dpkg-dev) has_program dpkg-shlibdeps ;;
     xvfb) has_program Xvfb ;;
     libsdl2-2.0-0) PATH=$PATH:/sbin ldconfig -p | grep -q libSDL2-2.0.so.0 ;;
     locales) [ -e /usr/share/i18n/locales/de_DE ] ;;

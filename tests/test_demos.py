@@ -21,6 +21,14 @@ class Demos(ProgramTest):
         self.assertTrue(is_closed(triangles))
         self.assertAlmostEqual(volume(triangles), 4 * math.pi / 3, delta=0.01)
 
+    def test_operators(self) -> None:
+        if not Path(os.environ["ZS_DEMOS"], "operators").exists():
+            self.skipTest("needs a C++ compiler")
+        _, triangles = read_stl(self.demo("operators", "ring.stl"))
+        self.assertIn("= -0.25", self.printed)
+        self.assertTrue(is_closed(triangles))
+        self.assertTrue(0.05 < volume(triangles) - math.pi**2 / 8 < 0.2)  # what the bead adds to the torus
+
     def test_quadtree_png(self) -> None:
         ink = read_png(self.demo("quadtree_png", "quadtree.png")).ink()
         self.assertIn((512, 96), ink)  # the heart's tip, at (0, -1)

@@ -1,6 +1,7 @@
 /* NVRTC, loaded when a kernel is first missing from the cache. */
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <nvrtc.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -33,6 +34,18 @@ static struct {
     char why_not[512];
 } nvrtc;
 
+/* NVRTC opens its second library by name alone, and so misses it in a folder that the loader does not search,
+ * as in NVIDIA's Python wheel. Once it is loaded, the name finds it. */
+static void load_builtins(const char *path) {
+    const char *slash = strrchr(path, '/');
+    int major = 0, minor = 0;
+    if (!slash || nvrtc.nvrtcVersion(&major, &minor) != NVRTC_SUCCESS) return;
+    char beside[PATH_MAX];
+    (void)snprintf(beside, sizeof beside, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path, major,
+                   minor);
+    (void)dlopen(beside, RTLD_NOW | RTLD_LOCAL);
+}
+
 static bool try_library(const char *path) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     bool complete = library != NULL;
@@ -41,6 +54,7 @@ static bool try_library(const char *path) {
 #undef FIND
     if (!complete && !nvrtc.why_not[0]) (void)snprintf(nvrtc.why_not, sizeof nvrtc.why_not, "%s", dlerror());
     if (!complete && library) dlclose(library);
+    if (complete) load_builtins(path);
     return nvrtc.loaded = complete;
 }
 

@@ -1,0 +1,154 @@
+"""The calls that subdivide."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import warnings
+from collections.abc import Sequence
+from ctypes import byref
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _convert as convert
+from . import _structs as c
+from ._calls import Handle, Turns
+from ._errors import ResultWarning
+from ._library import lib
+from ._model import Model, ModelLike
+from ._options import Job, Options
+from ._results import Cells, Contour, Interval, Measure, Mesh
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def open_engine(job: Job) -> Handle:
+    engine = Handle(lib.zs_engine_destroy, job.turns)
+    job.turns.call(lib.zs_engine_create, engine.out, job.model._handle, byref(job.options))
+    return engine
+
+
+def _open_in_pieces(job: Job) -> Handle:
+    job.options.flags |= c.ZS_IN_PIECES
+    return open_engine(job)
+
+
+def _doubt_about(mesh: c.zs_mesh_info) -> str:
+    advice = "try a higher level or a smaller box"
+    if mesh.stray_cells:
+        place = ", ".join(f"({lo:g}, {hi:g})" for lo, hi in zip(mesh.stray_lo, mesh.stray_hi))
+        return (
+            f"a thin wall, gap or part may have been missed: {mesh.stray_cells:,} cells away from the mesh "
+            f"may hold surface, within {place}; {advice}. Faces that coincide also cause this"
+        )
+    if not mesh.triangles and not mesh.topology_proven:
+        return f"the mesh is empty, but {mesh.cells:,} active cells may hold a thin part; {advice}"
+    return ""
+
+
+class Engine:
+    """A 3D model, a box and a device, kept ready to be meshed or measured many times as parameters change."""
+
+    def __init__(self, model: ModelLike, **options: Unpack[Options]) -> None:
+        self._auto_level = isinstance(options.get("level"), str) and options["level"] == "auto"
+        job = Job(model, {**options, "level": None} if self._auto_level else options, 3)
+        if self._auto_level and options.get("cell") is None:
+            job.options.cell_size = 0
+        self._turns, self._handle = job.turns, _open_in_pieces(job.complete())
+
+    def set(self, /, **params: float) -> None:
+        """Gives parameters new values. Nothing is compiled again, and the box stays as it is."""
+        for name, value in params.items():
+            setting = convert.text("a name", name), convert.real(name, value)
+            self._turns.call(lib.zs_engine_set_parameter, self._handle, *setting)
+
+    def mesh(
+        self, *, open: bool = False, plain: bool = False, sharp: bool = False, simplify: float | None = None
+    ) -> Mesh:
+        """As `zerosieve.mesh`."""
+        return self._mesh(open, plain, sharp, simplify)
+
+    def _mesh(self, open: bool, plain: bool, sharp: bool, simplify: float | None) -> Mesh:
+        options = c.zs_mesh_options(
+            open=open,
+            plain=plain,
+            flags=bool(sharp) * c.ZS_MESH_SHARP | self._auto_level * c.ZS_MESH_AUTO_LEVEL,
+            simplify=convert.positive("simplify", simplify),
+            keep_beside=os.fsencode(os.path.join(tempfile.gettempdir(), "mesh")),
+        )
+        mesh = Handle(lib.zs_mesh_destroy, self._turns)
+        self._turns.call(lib.zs_mesh_create, mesh.out, self._handle, byref(options))
+        result: Mesh = self._turns.read(
+            lambda: Mesh(mesh, self._turns, lib.zs_engine_get_info(self._handle)[0])
+        )
+        if doubt := _doubt_about(result._info):
+            warnings.warn(doubt, ResultWarning, stacklevel=3)
+        return result
+
+    def measure(self, *, tolerance: float | None = None) -> Measure:
+        """As `zerosieve.measure`."""
+        return _measure(self._handle, self._turns, 3, tolerance)
+
+
+def _measure(engine: Handle, turns: Turns, dimension: int, tolerance: float | None) -> Measure:
+    options = c.zs_measure_options(tolerance=convert.positive("tolerance", tolerance))
+    handle = Handle(lib.zs_measure_destroy)
+    turns.call(lib.zs_measure_create, handle.out, engine, byref(options))
+    info = lib.zs_measure_get_info(handle)[0]
+    centre = tuple(Interval(axis.lo, axis.hi) for axis in info.centre[:dimension])
+    return Measure(Interval(info.volume.lo, info.volume.hi), centre, info.level)
+
+
+def cells(model: ModelLike, **options: Unpack[Options]) -> Cells:
+    """Subdivides the box, and keeps the cells that are not proven free of zeros of f."""
+    job = Job(model, options).complete(or_zeros=True)
+    engine = _open_in_pieces(job)
+    job.turns.call(lib.zs_engine_descend, engine, c.ZS_TARGET_LEVEL)
+    return Cells(engine, job.turns)
+
+
+def mesh(
+    model: ModelLike,
+    *,
+    open: bool = False,
+    plain: bool = False,
+    sharp: bool = False,
+    simplify: float | None = None,
+    **options: Unpack[Options],
+) -> Mesh:
+    """Meshes the boundary of the solid f < 0 within the box.
+
+    `open` leaves off the caps at the box, `plain` is marching cubes alone, `sharp` keeps edges and corners,
+    and `simplify` gives fewer triangles within that distance. `level="auto"` goes on until the topology is
+    proven.
+    """
+    return Engine(model, **options)._mesh(open, plain, sharp, simplify)
+
+
+def contour(model: ModelLike, *, open: bool = False, **options: Unpack[Options]) -> Contour:
+    """Outlines the region f < 0 of a 2D model. `open` leaves off the caps at the box."""
+    job = Job(model, options, 2).complete()
+    engine, handle = open_engine(job), Handle(lib.zs_contour_destroy)
+    own = c.zs_contour_options(flags=bool(open) * c.ZS_CONTOUR_OPEN)
+    job.turns.call(lib.zs_contour_create, handle.out, engine, byref(own))
+    return Contour(handle, job.turns, lib.zs_engine_get_info(engine)[0])
+
+
+def measure(model: ModelLike, *, tolerance: float | None = None, **options: Unpack[Options]) -> Measure:
+    """Brackets the volume of f < 0 within the box; with a tolerance, until the bracket is that narrow."""
+    job = Job(model, options).complete()
+    return _measure(_open_in_pieces(job), job.turns, job.options.dimension, tolerance)
+
+
+def evaluate(model: Model, coordinates: Sequence[ArrayLike]) -> NDArray[np.float64]:
+    axes = np.broadcast_arrays(*(np.asarray(axis, np.float64) for axis in coordinates))
+    points, values = np.ascontiguousarray(np.stack(axes, -1)), np.empty(axes[0].shape)
+    job = Job(model, {"box": (-1, 1), "level": 0, "device": "cpu"}, len(axes))
+    if values.size:
+        job.turns.call(
+            lib.zs_engine_evaluate, open_engine(job), points.ctypes.data, values.size, values.ctypes.data
+        )
+    return values[()]

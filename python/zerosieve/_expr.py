@@ -1,0 +1,271 @@
+"""Expressions: a record of the calls of expr.h and shapes.h, which a model later makes within a trace."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from typing import TYPE_CHECKING, Any, Callable, NoReturn, Union
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+Operand = Union["Expr", float]
+
+NO_BRANCHES = (
+    "an expression has no truth value: zerosieve calls your function once, with x, y and z standing for all "
+    "points, so it cannot branch on them. In place of `if`, `and`, `or`, max(), min() or np.where, use "
+    "zerosieve.minimum, maximum, clip, abs or sign, or join shapes and inequalities with |, & and -"
+)
+NO_NUMBER = (
+    "an expression is not a number: in place of float() or the math module, use the functions of NumPy or "
+    "zerosieve, such as np.sin"
+)
+
+
+class Expr:
+    """A real function of x, y and z, built with operators, NumPy's ufuncs and zerosieve's functions.
+
+    A comparison gives a Model: `a < b` is the region where it holds, and `a == b` the set where it does.
+    """
+
+    __slots__ = ("_arguments", "_call")
+
+    def __init__(self, call: str, *arguments: Any) -> None:
+        """Private. `call` is the name of a C function without zs_."""
+        self._call = call
+        self._arguments = arguments
+
+    def __repr__(self) -> str:
+        return f"<Expr {_spell(self, 4)}>"
+
+    def __reduce__(self) -> Any:
+        """The axes are known by their identity, so they are pickled by name."""
+        return self._call if self._call in ("x", "y", "z") else (Expr, (self._call, *self._arguments))
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(NO_BRANCHES)
+
+    def __float__(self) -> NoReturn:
+        raise TypeError(NO_NUMBER)
+
+    __int__ = __float__
+
+    def __neg__(self) -> Expr:
+        return Expr("neg", self)
+
+    def __pos__(self) -> Expr:
+        return self
+
+    def __abs__(self) -> Expr:
+        return Expr("abs", self)
+
+    def __floor__(self) -> Expr:
+        return Expr("floor", self)
+
+    def __ceil__(self) -> Expr:
+        return Expr("ceil", self)
+
+    def __trunc__(self) -> Expr:
+        return Expr("trunc", self)
+
+    def __round__(self) -> Expr:
+        return Expr("rint", self)
+
+    def __add__(self, other: Operand) -> Expr:
+        return _operate("add", self, other)
+
+    def __radd__(self, other: Operand) -> Expr:
+        return _operate("add", other, self)
+
+    def __sub__(self, other: Operand) -> Expr:
+        return _operate("subtract", self, other)
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return _operate("subtract", other, self)
+
+    def __mul__(self, other: Operand) -> Expr:
+        return _operate("multiply", self, other)
+
+    def __rmul__(self, other: Operand) -> Expr:
+        return _operate("multiply", other, self)
+
+    def __truediv__(self, other: Operand) -> Expr:
+        return _operate("divide", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return _operate("divide", other, self)
+
+    def __floordiv__(self, other: Operand) -> Expr:
+        return _operate("floor_divide", self, other)
+
+    def __rfloordiv__(self, other: Operand) -> Expr:
+        return _operate("floor_divide", other, self)
+
+    def __mod__(self, other: Operand) -> Expr:
+        return _operate("remainder", self, other)
+
+    def __rmod__(self, other: Operand) -> Expr:
+        return _operate("remainder", other, self)
+
+    def __pow__(self, other: Operand) -> Expr:
+        return _operate("power", self, other)
+
+    def __rpow__(self, other: Operand) -> Expr:
+        return _operate("power", other, self)
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise TypeError("in Python a power is written x**2; ^ is for formula text")
+
+    __rxor__ = __xor__
+
+    def __lt__(self, other: Operand) -> Model:
+        return _relate(self, other, "inequality")
+
+    def __gt__(self, other: Operand) -> Model:
+        return _relate(other, self, "inequality")
+
+    __le__, __ge__ = __lt__, __gt__
+
+    def __eq__(self, other: object) -> Model:  # type: ignore[override]
+        return _relate(self, other, "equation") if _is_operand(other) else NotImplemented
+
+    def __ne__(self, other: object) -> bool:
+        if _is_operand(other):
+            raise TypeError(NO_BRANCHES)
+        return NotImplemented
+
+    __hash__ = object.__hash__
+
+    def __or__(self, other: Model | Expr) -> Model:
+        return _relate(self, 0, "inequality") | other
+
+    def __and__(self, other: Model | Expr) -> Model:
+        return _relate(self, 0, "inequality") & other
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        build = UFUNCS.get(ufunc.__name__)
+        if build is None or method != "__call__" or keywords:
+            raise TypeError(_no_such(ufunc.__name__ if build is None else f"this use of {ufunc.__name__}"))
+        return elementwise(build, *inputs)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+        if function in (np.where, np.select, np.piecewise):
+            raise TypeError(NO_BRANCHES)
+        return (
+            function.__wrapped__(*arguments, **keywords)
+            if hasattr(function, "__wrapped__")
+            else NotImplemented
+        )
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """On an array of objects, np.sqrt calls each one's sqrt()."""
+        if name not in UFUNCS:
+            raise AttributeError(f"an expression has no attribute '{name}'")
+        return lambda *others: UFUNCS[name](self, *map(lift, others))
+
+    def clip(self, min: Operand | None = None, max: Operand | None = None, out: None = None) -> Expr:
+        """What np.clip calls."""
+        above = self if min is None else Expr("max", self, lift(min))
+        return above if max is None else Expr("min", above, lift(max))
+
+    def round(self, decimals: int = 0, out: None = None) -> Expr:
+        """What np.round calls."""
+        return Expr("rint", self * 10**decimals) / 10**decimals if decimals else Expr("rint", self)
+
+
+x, y, z = Expr("x"), Expr("y"), Expr("z")
+pi = Expr("pi")
+
+
+def _spell(argument: Any, depth: int) -> str:
+    if not isinstance(argument, Expr):
+        return repr(argument) if isinstance(argument, (int, float)) else "..."
+    if argument._call == "parameter":
+        return str(argument._arguments[0].decode())
+    if argument._call == "number":
+        return repr(argument._arguments[0])
+    inside = ", ".join(_spell(one, depth - 1) for one in argument._arguments) if depth else "..."
+    return f"{argument._call}({inside})" if argument._arguments else argument._call
+
+
+def _no_such(name: str) -> str:
+    return f"zerosieve has no enclosure for {name}; docs/python.md lists the ufuncs that take expressions"
+
+
+def _is_operand(value: object) -> bool:
+    return isinstance(value, (Expr, numbers.Real))
+
+
+def lift(value: Any) -> Expr:
+    """An expression, or a number as one."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, numbers.Real):
+        return Expr("number", float(value))
+    hint = getattr(value, "_not_an_operand", "")
+    raise TypeError(hint or f"expected an expression or a number, not {type(value).__name__}")
+
+
+def elementwise(build: Callable[..., Any], *operands: Any) -> Any:
+    """Arrays and lists among the operands broadcast, and give an array of expressions."""
+    if not any(isinstance(operand, (np.ndarray, list, tuple)) for operand in operands):
+        return build(*map(lift, operands))
+    arrays = [np.asarray(operand, dtype=object) for operand in operands]
+    return np.frompyfunc(lambda *items: build(*map(lift, items)), len(arrays), 1)(*arrays)
+
+
+def _operate(ufunc: str, a: Any, b: Any) -> Expr:
+    if not all(_is_operand(one) or isinstance(one, np.ndarray) for one in (a, b)):
+        return NotImplemented  # type: ignore[no-any-return]
+    result: Expr = elementwise(UFUNCS[ufunc], a, b)
+    return result
+
+
+def _relate(a: Any, b: Any, relation: str) -> Model:
+    from ._model import Model
+
+    return Model._of(Expr("sub", lift(a), lift(b)), relation)
+
+
+def _python_mod(a: Expr, b: Expr) -> Expr:
+    """Python's remainder has the sign of b, and the library's is never negative."""
+    if b._call == "number" and b._arguments[0] > 0:
+        return Expr("mod", a, b)
+    sign = Expr("sign", b)
+    return sign * Expr("mod", a * sign, b)
+
+
+def _calling(call: str) -> Callable[..., Expr]:
+    return lambda *operands: Expr(call, *operands)
+
+
+# By their names in NumPy and scipy.special. fmin and fmax are left out: they pass over NaN, and here what is
+# undefined stays so.
+_SAME = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p logaddexp sin cos tan sinh cosh tanh hypot"
+_ALSO_SAME = "floor ceil trunc rint sign fmod erf erfc exp10"
+_RENAMED = {
+    **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
+    **{"add": "add", "subtract": "sub", "multiply": "mul", "divide": "div", "true_divide": "div"},
+    **{"negative": "neg", "reciprocal": "rcp", "square": "sqr", "power": "pow", "float_power": "pow"},
+    **{"absolute": "abs", "fabs": "abs", "minimum": "min", "maximum": "max", "clip": "clamp"},
+    **{"radians": "radians", "deg2rad": "radians", "gamma": "tgamma", "gammaln": "lgamma", "ndtr": "normcdf"},
+}
+UFUNCS: dict[str, Callable[..., Any]] = {
+    **{name: _calling(name) for name in f"{_SAME} {_ALSO_SAME}".split()},
+    **{name: _calling(call) for name, call in _RENAMED.items()},
+    "positive": operator.pos,
+    "conjugate": operator.pos,
+    "degrees": lambda a: a * 180 / pi,
+    "rad2deg": lambda a: a * 180 / pi,
+    "less": operator.lt,
+    "less_equal": operator.le,
+    "greater": operator.gt,
+    "greater_equal": operator.ge,
+    "equal": operator.eq,
+    "remainder": _python_mod,
+    "floor_divide": lambda a, b: Expr("floor", a / b),
+}

@@ -1,0 +1,129 @@
+"""The solids, outlines and combinations of docs/shapes.md. Moves are methods of Model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._errors import BadInputError
+from ._expr import Expr, Operand, lift
+from ._model import Model, ModelLike, shape_of
+from ._trace import checked
+
+
+def _shape(call: str, *sizes: Operand) -> Model:
+    return Model._of(checked(call, *map(lift, sizes)))
+
+
+def _point(name: str, point: Sequence[Operand]) -> Sequence[Operand]:
+    if len(point) != 3:
+        raise BadInputError(f"{name} must have three coordinates, not {len(point)}")
+    return point
+
+
+def sphere(radius: Operand) -> Model:
+    return _shape("sphere", radius)
+
+
+def box(width: Operand, depth: Operand, height: Operand) -> Model:
+    """Of those full lengths along x, y and z."""
+    return _shape("box", width, depth, height)
+
+
+def rounded_box(width: Operand, depth: Operand, height: Operand, radius: Operand) -> Model:
+    """Of that size overall."""
+    return _shape("rounded_box", width, depth, height, radius)
+
+
+def cylinder(radius: Operand, height: Operand) -> Model:
+    """Along z, from -height/2 to height/2."""
+    return _shape("cylinder", radius, height)
+
+
+def cone(radius: Operand, height: Operand, top_radius: Operand = 0) -> Model:
+    """Its base is at z = -height/2."""
+    return _shape("cone", radius, height, top_radius)
+
+
+def capsule(radius: Operand, length: Operand) -> Model:
+    """Along z. The length is that of the straight part."""
+    return _shape("capsule", radius, length)
+
+
+def capsule_between(radius: Operand, start: Sequence[Operand], end: Sequence[Operand]) -> Model:
+    """About the segment between two points."""
+    return _shape("capsule_between", radius, *_point("start", start), *_point("end", end))
+
+
+def torus(ring_radius: Operand, tube_radius: Operand) -> Model:
+    """About z."""
+    return _shape("torus", ring_radius, tube_radius)
+
+
+def ellipsoid(x_radius: Operand, y_radius: Operand, z_radius: Operand) -> Model:
+    return _shape("ellipsoid", x_radius, y_radius, z_radius)
+
+
+def plane(normal: Sequence[Operand], distance: Operand = 0) -> Model:
+    """All that lies behind the plane at that distance along its outward normal."""
+    return _shape("plane", *_point("normal", normal), distance)
+
+
+def circle(radius: Operand) -> Model:
+    return _shape("circle", radius)
+
+
+def rectangle(width: Operand, depth: Operand) -> Model:
+    return _shape("rectangle", width, depth)
+
+
+def polygon(vertices: ArrayLike) -> Model:
+    """From (x, y) pairs, either way round an outline that does not meet itself."""
+    array = np.array(vertices, np.float64, order="C")
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise BadInputError(f"a polygon takes (x, y) pairs, not an array of shape {array.shape}")
+    return Model._of(checked("polygon", array))
+
+
+def gyroid(period: Operand, thickness: Operand) -> Model:
+    """A sheet that fills space, at least that thick."""
+    return _shape("gyroid", period, thickness)
+
+
+def schwarz_p(period: Operand, thickness: Operand) -> Model:
+    """A sheet that fills space, at least that thick."""
+    return _shape("schwarz_p", period, thickness)
+
+
+def diamond(period: Operand, thickness: Operand) -> Model:
+    """A sheet that fills space, at least that thick."""
+    return _shape("diamond", period, thickness)
+
+
+def _combine(name: str, shapes: Sequence[Any], blend: Operand | None) -> Model:
+    if len(shapes) == 1 and isinstance(shapes[0], Iterable) and not isinstance(shapes[0], str):
+        shapes = list(shapes[0])
+    if not shapes:
+        raise BadInputError(f"{name} needs at least one shape")
+    parts = tuple(map(shape_of, shapes))
+    if blend is None:
+        return Model._of(Expr(f"{name}_of", parts))
+    return Model._of(checked(f"smooth_{name}_of", parts, lift(blend)))
+
+
+def union(*shapes: ModelLike | Iterable[ModelLike], blend: Operand | None = None) -> Model:
+    """Of the shapes, or of one list of them. A blend rounds the seams over that distance."""
+    return _combine("union", shapes, blend)
+
+
+def intersection(*shapes: ModelLike | Iterable[ModelLike], blend: Operand | None = None) -> Model:
+    """Of the shapes, or of one list of them. A blend rounds the seams over that distance."""
+    return _combine("intersection", shapes, blend)
+
+
+def difference(*shapes: ModelLike | Iterable[ModelLike], blend: Operand | None = None) -> Model:
+    """The first shape less all the others. A blend rounds the seams over that distance."""
+    return _combine("difference", shapes, blend)

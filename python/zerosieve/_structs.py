@@ -1,0 +1,185 @@
+"""The structs of the C headers. A test holds their layouts and defaults to the compiler's."""
+
+from __future__ import annotations
+
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    c_bool,
+    c_char_p,
+    c_double,
+    c_int,
+    c_int64,
+    c_size_t,
+    c_uint64,
+    c_void_p,
+    sizeof,
+)
+from typing import Any
+
+Vector = c_double * 3
+
+
+def fields(**types: Any) -> list[tuple[str, Any]]:
+    return list(types.items())
+
+
+class OptionStruct(Structure):
+    """Starts as its zs_default_*() function would have it."""
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(size=sizeof(self), **{**getattr(self, "defaults", {}), **values})
+
+
+class zs_progress(Structure):
+    _fields_ = fields(level=c_int, last_level=c_int, done=c_uint64, total=c_uint64)
+
+
+# C also passes `user`, which every Linux calling convention lets a function ignore. See _calls.py for why.
+ProgressCallback = CFUNCTYPE(c_bool, POINTER(zs_progress))
+
+# A zs_expr is two 32-bit integers, which travel in one register. ctypes lets no callback return a struct.
+zs_expr = c_uint64
+TracedCallback = CFUNCTYPE(zs_expr, zs_expr, zs_expr, zs_expr, c_void_p)
+
+# fmt: off
+
+
+class zs_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, lo=Vector, hi=Vector, box=c_char_p, dimension=c_int, level=c_int, cell_size=c_double,
+        forms=c_int, rounding=c_int, precision=c_int, device=c_int, threads=c_int, keep_inside=c_bool,
+        max_cells=c_uint64, memory=c_uint64, cuda_stream=c_void_p, progress=ProgressCallback,
+        progress_user=c_void_p, flags=c_uint64, team=c_void_p)
+    defaults = {"lo": (-1, -1, -1), "hi": (1, 1, 1), "level": 7}
+
+
+class zs_read_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, syntax=c_int, name=c_char_p, parameters=POINTER(c_char_p), parameter_count=c_size_t,
+        folder=c_char_p, flags=c_uint64)
+
+
+class zs_write_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, ascii=c_bool, image_size=c_int, units=c_int, progress=ProgressCallback,
+        progress_user=c_void_p)
+
+
+class zs_engine_info(Structure):
+    _fields_ = fields(
+        dimension=c_int, target_level=c_int, level=c_int, lo=Vector, hi=Vector, root=Vector, forms=c_int,
+        rounding=c_int, device=c_int, device_name=c_char_p, threads=c_int, startup_ms=c_double,
+        setup_ms=c_double)
+
+
+class zs_level_stats(Structure):
+    _fields_ = fields(level=c_int, precision=c_int, cells=c_uint64, inside=c_uint64, ms=c_double)
+
+
+class zs_mesh_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, open=c_bool, plain=c_bool, flags=c_uint64, simplify=c_double, visit=c_void_p,
+        visit_user=c_void_p, keep_beside=c_char_p)
+
+
+class zs_mesh_info(Structure):
+    _fields_ = fields(
+        vertices=c_uint64, triangles=c_uint64, vertex_type=c_int, level=c_int, rounding=c_int, open=c_bool,
+        cells=c_uint64, unresolved_cells=c_uint64, topology_proven=c_bool, ms=c_double, stray_cells=c_uint64,
+        stray_lo=Vector, stray_hi=Vector)
+
+
+class zs_contour_options(OptionStruct):
+    _fields_ = fields(size=c_size_t, flags=c_uint64)
+
+
+class zs_contour_info(Structure):
+    _fields_ = fields(vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double)
+
+
+class zs_measure_options(OptionStruct):
+    _fields_ = fields(size=c_size_t, tolerance=c_double)
+
+
+class zs_bracket(Structure):
+    _fields_ = fields(lo=c_double, hi=c_double)
+
+
+class zs_measure_info(Structure):
+    _fields_ = fields(volume=zs_bracket, centre=zs_bracket * 3, level=c_int)
+
+
+class zs_root(Structure):
+    _fields_ = fields(lo=Vector, hi=Vector, status=c_int)
+
+
+class zs_field_options(OptionStruct):
+    _fields_ = fields(size=c_size_t, type=c_int, counts=c_size_t * 3, origin=Vector, spacing=Vector)
+    defaults = {"counts": (1, 1, 1), "spacing": (1, 1, 1)}
+
+
+class zs_picture(Structure):
+    _fields_ = fields(width=c_int, height=c_int, pixels=c_void_p)
+
+
+class zs_plot_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, mode=c_int, width=c_int, height=c_int, pieces=c_int, refinement=c_int, reserved=c_int,
+        title=c_char_p, flags=c_uint64)
+    defaults = {"pieces": -1, "refinement": -1}
+
+
+class zs_plot_info(Structure):
+    _fields_ = fields(
+        mode=c_int, level=c_int, cells=c_uint64, lo=c_double * 2, hi=c_double * 2, columns=c_int, rows=c_int,
+        signs=c_void_p)
+
+
+class zs_object_options(OptionStruct):
+    _fields_ = fields(size=c_size_t, lo=Vector, hi=Vector, box=c_char_p, colour=c_int64)
+    defaults = {"colour": -1}
+
+
+class zs_render_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, width=c_int, height=c_int, mode=c_int, method=c_int, samples=c_int, most_steps=c_int,
+        eye=Vector, target=Vector, up=Vector, degrees=c_double, light=Vector, floor=c_double,
+        tolerance=c_double, frames=c_uint64, flags=c_uint64)
+    defaults = {"width": 1024, "height": 768, "samples": 1, "up": (0, 0, 1), "degrees": 35, "frames": 1}
+
+
+class zs_scene_info(Structure):
+    _fields_ = fields(
+        samples=c_int, steps=c_uint64, hits=c_uint64, exhausted=c_uint64, tolerance=c_double, precision=c_int,
+        ms=c_double, forms=c_int, rounding=c_int, device=c_int)
+
+
+# fmt: on
+
+ZS_IN_PIECES = 2
+ZS_MESH_SHARP, ZS_MESH_AUTO_LEVEL = 1, 2
+ZS_CONTOUR_OPEN = 1
+ZS_PLOT_BARE = 1
+ZS_RENDER_NO_SHADOWS, ZS_RENDER_NO_FLOOR, ZS_RENDER_FLOOR_AT = 1, 2, 4
+ZS_READ_SPARE_PARAMETERS = 2
+ZS_SET_SOLID, ZS_SET_ZEROS = 0, 1
+ZS_LIST_ACTIVE = 0
+ZS_TARGET_LEVEL = -1
+
+# The words of each enum, in order, by the prefix of its constants.
+WORDS = {
+    "FORMS": ("af1", "interval", "aa"),
+    "ROUNDING": ("native", "emulated", "ignore"),
+    "PRECISION": ("auto", "f32", "f64", "f32x2", "f64x2"),
+    "DEVICE": ("auto", "cpu", "cuda"),
+    "DEFINED": ("everywhere", "maybe", "nowhere"),
+    "ROOT": ("possible", "exists", "unique"),
+    "RELATION": ("none", "equation", "inequality"),
+    "PLOT": ("auto", "graph", "curve", "region", "signs", "tree"),
+    "RENDER": ("shaded", "normals", "steps"),
+    "MARCH": ("window", "sign"),
+    "SAMPLE": ("f32", "f64", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"),
+}
+UNITS = ("mm", "um", "cm", "m", "in", "ft")
