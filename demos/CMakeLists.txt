@@ -1,10 +1,13 @@
 # Each demo is built as a user's program would be: plain C, against the shared library.
 # tests/test_demos.py runs them and checks the files that they write.
-foreach(demo hello_sphere quadtree_png octree_vtk direct_callback plot_enclosures plot_signs ray_surface ray_gallery)
+foreach(demo hello_sphere quadtree_png octree_vtk direct_callback plot_enclosures plot_signs ray_surface ray_gallery
+             heat_sink potential_flow)
   add_executable(${demo} ${demo}.c)
   target_link_libraries(${demo} PRIVATE zerosieve)
 endforeach()
 target_link_libraries(direct_callback PRIVATE svna)
+target_link_libraries(potential_flow PRIVATE m)
+target_compile_definitions(heat_sink PRIVATE MODELS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models")
 target_compile_definitions(ray_gallery PRIVATE GALLERY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/gallery")
 
 include(CheckLanguage)

@@ -2,10 +2,7 @@
 #include "base/heartbeat.h"
 #include "solver/solver.h"
 
-enum {
-    SWEEPS = 2,   /* before and after each correction */
-    PATIENCE = 10 /* cycles without progress */
-};
+enum { PATIENCE = 10 }; /* cycles without progress */
 
 static uint64_t runs_of(const zs_solver *solver, int depth) {
     return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) / (uint64_t)solver->runner.run;
@@ -49,7 +46,9 @@ static void clear(zs_solver *solver, int depth, double *vector) {
 static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_rung *coarse = &solver->rungs[depth + 1];
 
-    zs_solver_smooth(solver, depth, u, b, SWEEPS);
+    /* Before the correction and after it. A sweep does less where it smooths along one axis only. */
+    const int sweeps = __builtin_popcount(solver->rungs[depth].stage.halved) == 1 ? 3 : 2;
+    zs_solver_smooth(solver, depth, u, b, sweeps);
     transfer(solver, ZS_SOLVER_gather, depth, u, b, false);
     if (depth + 2 == solver->rung_count) {
         solve_last_rung(solver);
@@ -61,7 +60,7 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
             v_cycle(solver, depth + 1, coarse->u, coarse->b);
     }
     transfer(solver, ZS_SOLVER_interpolate, depth, u, b, false);
-    zs_solver_smooth(solver, depth, u, b, SWEEPS);
+    zs_solver_smooth(solver, depth, u, b, sweeps);
 }
 
 /* Each grid starts from the solution of the one below. */

@@ -47,10 +47,15 @@ __device__ zs_tally block_total(zs_tally tally) {
     return tally;
 }
 
+/* It lets a kernel point to its argument without making a copy for each thread. */
+#if CUDART_VERSION < 11070
+#define __grid_constant__
+#endif
+
 #define DEFINE_KERNEL(name, type, has_tally)                                                                 \
     template <int dimension>                                                                                 \
     __global__ void __launch_bounds__(ZS_GPU_PIECE)                                                          \
-        name##_kernel(const type job, uint64_t items, zs_tally *tallies) {                                   \
+        name##_kernel(const __grid_constant__ type job, uint64_t items, zs_tally *tallies) {                 \
         const uint64_t item = (uint64_t)blockIdx.x * ZS_GPU_PIECE + threadIdx.x;                             \
         zs_tally tally = zs_tally_empty();                                                                   \
         if (item < items) zs_kernel_##name(&job, dimension, item, &tally);                                   \

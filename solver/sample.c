@@ -72,12 +72,14 @@ static void eliminate(double equations[4][5]) {
                 equations[row][column] -= equations[row][i] / equations[i][i] * equations[i][column];
 }
 
-static double fit(cursor *c, const double along[3], const int64_t home[3], double slope[3]) {
+/* To the cells within that reach of home. Where those lie in one plane, it reaches further. */
+static double fit(cursor *c, const double along[3], const int64_t home[3], int reach, double slope[3]) {
+    const int side = 2 * reach + 1;
     const int dimension = c->solution->info.dimension;
     double equations[4][5] = {{0}};
-    for (int n = 0; n < (dimension == 3 ? 27 : 9); n++) {
-        const int64_t cell[3] = {home[0] + n % 3 - 1, home[1] + n / 3 % 3 - 1,
-                                 dimension == 3 ? home[2] + n / 9 - 1 : 0};
+    for (int n = 0; n < side * side * (dimension == 3 ? side : 1); n++) {
+        const int64_t cell[3] = {home[0] + n % side - reach, home[1] + n / side % side - reach,
+                                 dimension == 3 ? home[2] + n / side / side - reach : 0};
         double terms[5] = {1, 0, 0, 0, value_of(c, cell)}, square = 0.25;
         if (isnan(terms[4])) continue;
         for (int axis = 0; axis < dimension; axis++)
@@ -90,6 +92,8 @@ static double fit(cursor *c, const double along[3], const int64_t home[3], doubl
     /* A slope that the cells say nothing of, as across a thin wall, comes out as 0. */
     for (int axis = 1; axis < 4; axis++) equations[axis][axis] += 1e-9 * equations[0][0];
     eliminate(equations);
+    for (int axis = 1; axis <= dimension && reach == 1; axis++)
+        if (equations[axis][axis] < 1e-6 * equations[0][0]) return fit(c, along, home, 2, slope);
     for (int axis = 0; axis < dimension; axis++)
         slope[axis] = equations[1 + axis][4] / equations[1 + axis][1 + axis];
     return equations[0][4] / equations[0][0];
@@ -108,7 +112,7 @@ double zs_solution_at(const zs_solution *solution, const double *point, double g
     }
     gradient[0] = gradient[1] = gradient[2] = 0;
     double value = interpolate(&c, along, home, gradient);
-    if (isnan(value)) value = fit(&c, along, home, gradient);
+    if (isnan(value)) value = fit(&c, along, home, 1, gradient);
     for (int axis = 0; axis < info->dimension; axis++) gradient[axis] /= info->spacing[axis];
     return value;
 }

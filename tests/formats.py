@@ -125,6 +125,7 @@ class Vtk(Indexed):
     dataset: str
     point_type: str = ""
     cell_types: list[int] = field(default_factory=list)
+    cell_data: dict[str, list[float]] = field(default_factory=dict)
 
 
 def read_vtk(path: Path) -> Vtk:
@@ -154,6 +155,12 @@ def read_vtk(path: Path) -> Vtk:
             elif keyword == "POINT_DATA":
                 assert int(count) == len(vtk.points) and next(file) == b"NORMALS normals float\n"
                 vtk.normals = groups(numbers("f", 3 * int(count)), 3)
+            elif keyword == "CELL_DATA":
+                kind, name, *layout = next(file).decode("ascii").split()
+                assert [kind, *layout] == ["SCALARS", "double", "1"] and next(
+                    file
+                ) == b"LOOKUP_TABLE default\n"
+                vtk.cell_data[name] = numbers("d", int(count))
             elif keyword == "LINES":
                 values, at = numbers("i", int(rest[0])), 0
                 for _ in range(int(count)):

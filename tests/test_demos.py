@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -45,6 +46,17 @@ class Demos(ProgramTest):
         for (x, y), strongest in {(735, 230): 0, (870, 370): 2, (165, 390): 1}.items():
             self.assertEqual(max(rows[y][x]), rows[y][x][strongest])
             self.assertGreater(max(rows[y][x]) - min(rows[y][x]), 40)
+
+    def test_heat_sink(self) -> None:
+        self.assertGreater(len({*sum(read_png(self.demo("heat_sink", "heat_sink.png")).rows, [])}), 200)
+        watts, coolest, hottest = map(float, re.findall(r"\d+\.\d", self.printed))
+        self.assertEqual(watts, 19.2)
+        self.assertTrue(coolest < 25 + watts / (2.5e-5 * 17300) < hottest < coolest + 5)  # 17,300 mm² cool it
+
+    def test_potential_flow(self) -> None:
+        self.assertGreater(len({*sum(read_png(self.demo("potential_flow", "flow.png")).rows, [])}), 200)
+        speed = float(re.findall(r"\d+\.\d+", self.printed)[0])
+        self.assertTrue(1.1 < speed < 1.5, speed)  # the obstacle blocks a third of the channel
 
     def test_octree_vtk(self) -> None:
         vtk = read_vtk(self.demo("octree_vtk", "octree.vtk"))

@@ -26,7 +26,8 @@ def struct_checks(name, kind):
         yield f"offsetof({name}, {field}) == {place.offset} && sizeof((({name} *)0)->{field}) == {place.size}"
         is_double = int(field_type is ctypes.c_double)
         yield f"_Generic((({name} *)0)->{field}, double: 1, default: 0) == {is_double}"
-        if is_options:
+        # Structs within a struct have padding, whose bytes are anything.
+        if is_options and not hasattr(getattr(field_type, "_type_", field_type), "_fields_"):
             default = "".join(f"\\x{byte:02x}" for byte in bytes(kind())[place.offset :][: place.size])
             made = f"(char *)({name}[]){{zs_default_{name[3:]}()}} + {place.offset}"
             yield f'memcmp({made}, "{default}", {place.size}) == 0'
@@ -48,6 +49,8 @@ class Abi(ProgramTest):
             checks += [f"ZS_{prefix}_{word.upper()} == {index}" for index, word in enumerate(words)]
         units = ("MILLIMETRE", "MICRON", "CENTIMETRE", "METRE", "INCH", "FOOT")
         checks += [f"ZS_UNITS_{unit} == {index}" for index, unit in enumerate(units)]
+        methods = ("AUTO", "V_CYCLES", "FULL_MULTIGRID", "CONJUGATE_GRADIENTS")
+        checks += [f"ZS_SOLVE_{method} == {index}" for index, method in enumerate(methods)]
         checks.append(f"sizeof(zs_expr) == {ctypes.sizeof(zs._structs.zs_expr)}")
         self.assertGreater(len(checks), 300)
         body = "".join(f"assert({check});\n" for check in checks)

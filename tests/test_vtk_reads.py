@@ -63,6 +63,24 @@ class VtkReads(ProgramTest):
                     self.assertEqual(each.GetNumberOfTuples(), found["cells"])
                     self.assertEqual(each.GetRange(), (16.0**-dimension,) * 2)
 
+    def test_solutions(self) -> None:
+        for shape, extra in ((shape, extra) for shape in ("-1", "sphere(0.9)") for extra in ENCODINGS):
+            with self.subTest(shape=shape, extra=extra):
+                problem = ("--box", "-1:1", "--level", "4", "--dirichlet", "x+2y+3z")
+                found = self.report("solve", shape, *problem, "-o", "u.vtk", *extra)
+                data = self.load("u.vtk")
+                if shape != "-1":
+                    centres = vtk.vtkCellCenters()
+                    centres.SetInputData(data)
+                    centres.Update()
+                    data = centres.GetOutput()
+                self.assertEqual(data.GetNumberOfPoints(), found["unknowns"])
+                for i in range(found["unknowns"]):
+                    x, y, z = data.GetPoint(i)
+                    self.assertAlmostEqual(
+                        data.GetPointData().GetArray("u").GetValue(i), x + 2 * y + 3 * z, 5
+                    )
+
     def test_doubles(self) -> None:
         far = ("hypot(x-1e6,y,z)-0.001", "--box", "999999.998:1000000.002,-0.002:0.002,-0.002:0.002")
         for command in ("mesh", "cells"):

@@ -39,6 +39,7 @@ from ._shapes import (
     box, capsule, capsule_between, circle, cone, cylinder, diamond, difference, ellipsoid, gyroid,
     intersection, plane, polygon, rectangle, rounded_box, schwarz_p, sphere, torus, union,
 )
+from ._solve import Boundary, Solution, solve
 from ._library import lib as _lib
 
 __version__: str = _lib.zs_version().decode()
@@ -56,5 +57,5 @@ __all__ = [
     "Model", "Bound", "Root", "bound", "find_box", "roots", "Picture", "Plot", "Rendering", "plot", "render",
     "Cells", "Contour", "Interval", "Level", "Measure", "Mesh", "box", "capsule", "capsule_between", "circle",
     "cone", "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
-    "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union",
+    "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
 ]

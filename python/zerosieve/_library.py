@@ -96,6 +96,14 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_scene_depths": (STATUS, "pp"),
     "zs_scene_device_arrays": (STATUS, "ppp"),
     "zs_scene_get_info": (POINTER(c.zs_scene_info), "p"),
+    "zs_solve_grid": (STATUS, "pp"),
+    "zs_solution_create": (STATUS, "ppp"),
+    "zs_solution_destroy": (None, "p"),
+    "zs_solution_get_info": (POINTER(c.zs_solution_info), "p"),
+    "zs_solution_read": (STATUS, "pppp"),
+    "zs_solution_sample": (STATUS, "ppspp"),
+    "zs_solution_draw": (STATUS, "ppp"),
+    "zs_solution_write": (STATUS, "ptp"),
 }
 
 for _name, (_result, _letters) in PROTOTYPES.items():

@@ -42,11 +42,13 @@ class Picture:
         self._turns.call(self._fetch, self._handle, byref(picture))
         return picture
 
+    def _pixels_of(self, picture: c.zs_picture) -> NDArray[np.uint8]:
+        return host_array(self._handle, picture.pixels, (picture.height, picture.width, 3), np.uint8)
+
     @cached_property
     def pixels(self) -> NDArray[np.uint8]:
         """Red, green and blue, by row from the top and then by column. It is read-only."""
-        picture = self._picture()[0]
-        return host_array(self._handle, picture.pixels, (picture.height, picture.width, 3), np.uint8)
+        return self._pixels_of(self._picture()[0])
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)
@@ -114,7 +116,7 @@ class Rendering(Picture):
         return DeviceArray(self._handle, address.value, self._shape, np.float64)
 
 
-def _width_and_height(size: int | Sequence[int]) -> tuple[int, int]:
+def width_and_height(size: int | Sequence[int]) -> tuple[int, int]:
     if np.shape(size) not in ((), (2,)):
         raise BadInputError(f"size must be (width, height), or one number for both; not {size!r}")
     width, height = (convert.integer("size", side, 1) for side in np.resize(size, 2).tolist())
@@ -158,7 +160,7 @@ def plot(
         mode = {"inequality": "region", "equation": "curve"}.get(job.model._relation, mode)
     own = c.zs_plot_options(mode=c.WORDS["PLOT"].index(mode), flags=bool(bare) * c.ZS_PLOT_BARE)
     if size is not None:
-        own.width, own.height = _width_and_height(size)
+        own.width, own.height = width_and_height(size)
     own.title = None if title is None else convert.text("title", title)
     own.pieces = -1 if pieces is None else convert.integer("pieces", pieces)
     own.refinement = -1 if refine is None else convert.integer("refine", refine)
@@ -227,7 +229,7 @@ def render(
         tolerance=convert.positive("tolerance", tolerance),
         flags=(not shadows) * c.ZS_RENDER_NO_SHADOWS | (floor is False) * c.ZS_RENDER_NO_FLOOR,
     )
-    view.width, view.height = _width_and_height(size)
+    view.width, view.height = width_and_height(size)
     if not isinstance(floor, bool):
         view.floor, view.flags = convert.real("floor", floor), view.flags | c.ZS_RENDER_FLOOR_AT
 

@@ -156,6 +156,37 @@ class zs_scene_info(Structure):
         ms=c_double, forms=c_int, rounding=c_int, device=c_int)
 
 
+class zs_quantity(Structure):
+    _fields_ = fields(kind=c_int, number=c_double, data=c_void_p, count=c_size_t, function=c_void_p)
+
+
+class zs_condition(Structure):
+    _fields_ = fields(kind=c_int, value=zs_quantity, transfer=zs_quantity)
+
+
+class zs_solve_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, source=zs_quantity, conductivity=zs_quantity, conditions=zs_condition * 7,
+        otherwise=zs_condition, exact=POINTER(zs_quantity), tolerance=c_double, norm=c_int, method=c_int,
+        max_cycles=c_uint64)
+    defaults = {"conductivity": zs_quantity(number=1), "tolerance": 1e-8}
+
+
+class zs_solution_info(Structure):
+    _fields_ = fields(
+        dimension=c_int, level=c_int, counts=c_uint64 * 3, lo=Vector, hi=Vector, spacing=Vector,
+        unknowns=c_uint64, method=c_int, cycles=c_int, residual=c_double, residuals=POINTER(c_double),
+        least=c_double, greatest=c_double, mean=c_double, areas=c_double * 7, inflows=c_double * 7,
+        floating_parts=c_uint64, imbalance=c_double, max_error=c_double, ms=c_double)
+
+
+class zs_slice_options(OptionStruct):
+    _fields_ = fields(
+        size=c_size_t, at=c_double, axis=c_int, isolines=c_int, streamlines=c_int, width=c_int, height=c_int,
+        title=c_char_p)
+    defaults = {"at": float("nan"), "axis": 2, "isolines": 12}
+
+
 # fmt: on
 
 ZS_IN_PIECES = 2
@@ -181,5 +212,9 @@ WORDS = {
     "RENDER": ("shaded", "normals", "steps"),
     "MARCH": ("window", "sign"),
     "SAMPLE": ("f32", "f64", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"),
+    "QUANTITY": ("number", "formula", "model", "callback", "array"),
+    "CONDITION": ("none", "dirichlet", "neumann", "robin", "periodic"),
+    "NORM": ("l2", "l1", "max"),
 }
+SOLVE_METHODS = ("auto", "v", "fmg", "cg")
 UNITS = ("mm", "um", "cm", "m", "in", "ft")
