@@ -21,9 +21,7 @@ int main(void) {
     zs_solution *solution = NULL;
     const zs_picture *picture = NULL;
     zs_status status = zs_model_load(&model, MODELS_FOLDER "/heat_sink.zs", NULL);
-    zs_options options = zs_default_options();
-    options.box = zs_model_box(model);
-    options.cell_size = zs_model_cell_size(model);
+    const zs_options options = zs_default_options_for(model);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
     if (status == ZS_OK) status = zs_solution_create(&solution, engine, &problem);
     if (status == ZS_OK) status = zs_solution_draw(solution, &slice, &picture);

@@ -159,11 +159,10 @@ ZS_INLINE double zs_row_share(const zs_row *row, unsigned halved, unsigned secon
     double drop = 1;
     for (int axis = 0; axis < 3; axis++) {
         const double low = row->links[2 * axis], high = row->links[2 * axis + 1];
-        if (!(halved >> axis & 1) || low + high == 0) continue;
-        const double part = row->sinks[axis] / (2 * (low > high ? low : high));
-        drop += (second >> axis & 1 ? low : high) > 0 ? part : -fmin(part, 0.5);
+        if (halved >> axis & 1 && (second >> axis & 1 ? low : high) > 0)
+            drop += row->sinks[axis] / (2 * (low > high ? low : high));
     }
-    return 1 / fmax(drop, 0.5);
+    return 1 / drop;
 }
 
 /* Point smoothing only works along the axes with the strongest links, so only those are halved. */

@@ -2,7 +2,7 @@
 #include "base/heartbeat.h"
 #include "solver/solver.h"
 
-enum { PATIENCE = 10 }; /* cycles without progress */
+enum { PATIENCE = 10 /* cycles without progress */, FEW_BRICKS = 64 };
 
 static uint64_t runs_of(const zs_solver *solver, int depth) {
     return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) / (uint64_t)solver->runner.run;
@@ -46,8 +46,10 @@ static void clear(zs_solver *solver, int depth, double *vector) {
 static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_rung *coarse = &solver->rungs[depth + 1];
 
-    /* Before the correction and after it. A sweep does less where it smooths along one axis only. */
-    const int sweeps = __builtin_popcount(solver->rungs[depth].stage.halved) == 1 ? 3 : 2;
+    /* Before the correction and after it. A sweep does less where it smooths along one axis only. A small
+     * grid is mostly boundary, where interpolation is worst, and costs next to nothing. */
+    const zs_stage *stage = &solver->rungs[depth].stage;
+    const int sweeps = __builtin_popcount(stage->halved) == 1 || stage->count <= FEW_BRICKS ? 3 : 2;
     zs_solver_smooth(solver, depth, u, b, sweeps);
     transfer(solver, ZS_SOLVER_gather, depth, u, b, false);
     if (depth + 2 == solver->rung_count) {

@@ -27,6 +27,7 @@ typedef struct domain {
 } domain;
 
 static int deeper;
+static bool prints;
 
 static void check_order(const domain *d, const char *kind, zs_solve_options problem, const char *exact) {
     const double wanted = strcmp(d->shape, "-1") == 0 ? 10 : 5;
@@ -40,7 +41,7 @@ static void check_order(const domain *d, const char *kind, zs_solve_options prob
         mean = fmin(mean, result.mean_fall);
     }
     const double fall = sqrt(errors[0] / errors[2]);
-    if (deeper)
+    if (prints)
         printf("%-14s %-9s error %.2e, falls %.2f and %.2f; residual falls %.0f a cycle, and at least %.1f\n",
                d->name, kind, errors[2], errors[0] / errors[1], errors[1] / errors[2], mean, slowest);
     CHECK(fall > 3.1 && fall < 5 && errors[2] < 5e-3, "%s, %s: errors %g, %g, %g", d->name, kind, errors[0],
@@ -82,7 +83,7 @@ static void check_periodic(void) {
 
 int main(int argc, char **argv) {
     need_device();
-    deeper = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
+    prints = argc > 1, deeper = prints ? (int)strtol(argv[1], NULL, 10) : 0;
     const char *disc = "x^2 + y^2 - 1", *ball = "x^2 + y^2 + z^2 - 1";
     const domain domains[] = {
         {"square", "-1", "0:1,0:1", &plane, .level = 5},

@@ -75,7 +75,7 @@ class Solve(ProgramTest):
             ("did not converge.*stalls", "--source", "1", "--tolerance", "1e-30"),
             (r"conductivity must be positive.*at \(", "--conductivity", "x"),
             ("source must be finite, but is undefined", "--source", "sqrt(x)"),
-            ("--source.*column 3", "--source", "1+*2"),
+            ("--source:1:3: ", "--source", "1+*2"),
             ("'left' is not a place", "--dirichlet", "left:1"),
             ("xmin has two conditions", "--dirichlet", "xmin:1", "--neumann", "x:0"),
             ("both apply everywhere", "--dirichlet", "1", "--neumann", "0"),

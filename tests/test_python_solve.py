@@ -60,7 +60,7 @@ class Solve(ProgramTest):
         before = first.pixels.copy()
         solution.draw(streamlines=8)
         first.save(self.folder / "first.png")
-        self.assertTrue((np.array(read_png(self.folder / "first.png").rows) == before).all())
+        self.assertTrue((np.array(read_png(self.folder / "first.png").rows[::-1]) == before).all())
         self.assertEqual(solution._repr_png_()[:4], b"\x89PNG")
 
     def test_errors(self):

@@ -45,17 +45,17 @@ class _Slice(Picture):
     def __init__(self, solution: Handle, turns: Turns, options: c.zs_slice_options) -> None:
         super().__init__(solution, turns, None)
 
-        def draw() -> NDArray[np.uint8]:
+        def draw() -> tuple[NDArray[np.uint8], bytes]:
             drawn = POINTER(c.zs_picture)()
             check(lib.zs_solution_draw(solution, byref(options), byref(drawn)))
-            return self._pixels_of(drawn[0]).copy()
+            return self._pixels_of(drawn[0]).copy(), drawn[0].title
 
-        self.pixels = turns.read(draw)
+        self.pixels, self._title = turns.read(draw)
         self.pixels.flags.writeable = False
 
     def _picture(self) -> Any:
         height, width, _ = self.pixels.shape
-        return pointer(c.zs_picture(width, height, self.pixels.ctypes.data))
+        return pointer(c.zs_picture(width, height, self.pixels.ctypes.data, self._title))
 
 
 class Solution(Result):

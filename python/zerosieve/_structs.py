@@ -121,7 +121,7 @@ class zs_field_options(OptionStruct):
 
 
 class zs_picture(Structure):
-    _fields_ = fields(width=c_int, height=c_int, pixels=c_void_p)
+    _fields_ = fields(width=c_int, height=c_int, pixels=c_void_p, title=c_char_p)
 
 
 class zs_plot_options(OptionStruct):

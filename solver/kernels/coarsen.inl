@@ -44,9 +44,19 @@ ZS_INLINE bool falls_apart(unsigned present, const unsigned onward[3]) {
     return reached != present;
 }
 
-/* A coarse link is the sum of the fine ones across that side, halved if its cells are twice as far apart. So
- * a wall or a gap keeps its conductance, however thin it is. Tallies the cells, and those that join what was
- * apart. */
+/* A link out of a coarse cell, along a halved axis. Each end moves half a cell further off, toward its
+ * sibling, unless it has none. Both ends work out the same bits. */
+ZS_INLINE double stretched_link(const zs_stage *fine, int dimension, zs_spot at, const zs_row *row,
+                                int side) {
+    const double link = row->links[side];
+    const zs_spot next = zs_spot_beside(fine, dimension, at, side);
+    if (link == 0 || zs_is_plain(fine, at) || zs_is_plain(fine, next)) return 0.5 * link;
+    const int siblings = (row->links[side ^ 1] > 0) + (*zs_link_at(fine, dimension, next, side) > 0);
+    return link / (1 + 0.5 * siblings);
+}
+
+/* A coarse link is the sum of the fine ones across that side. So a wall or a gap keeps its conductance,
+ * however thin it is. Tallies the cells, and those that join what was apart. */
 ZS_KERNEL(coarsen, zs_stage_job) {
     const zs_stage *stage = &job->stage, *fine = &job->other;
     const zs_spot spot = zs_stored_spot(stage, dimension, item);
@@ -69,7 +79,7 @@ ZS_KERNEL(coarsen, zs_stage_job) {
             if (!(fine->halved >> axis & 1))
                 sum.links[side] += row.links[side];
             else if ((child >> axis & 1) == (side & 1u))
-                sum.links[side] += 0.5 * row.links[side];
+                sum.links[side] += stretched_link(fine, dimension, at, &row, side);
             else if (side & 1 && row.links[side] > 0)
                 onward[axis] |= 1u << child;
         }
