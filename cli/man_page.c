@@ -65,6 +65,7 @@ void print_man_page(const command *const *commands) {
     puts(".SH EXIT STATUS\n0 when done, 2 for bad input or a limit, and 1 for any other failure.\n"
          ".SH ENVIRONMENT\n"
          ".TP\n.B ZEROSIEVE_CACHE\nThe folder of compiled GPU kernels; empty for none.\n"
+         ".TP\n.B ZEROSIEVE_CACHE_MIB\nThe most that it holds; 512 by default.\n"
          ".TP\n.B ZEROSIEVE_NVRTC\nThe path of NVRTC's library, if it is not found by itself.\n"
          ".SH SEE ALSO\nThe manual, in share/doc/zerosieve under the prefix of the installation.");
 }

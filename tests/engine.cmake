@@ -15,4 +15,5 @@ set_tests_properties(engine_soundness_cuda engine_twins_cuda engine_pruning_cuda
 set_tests_properties(engine_api_cuda PROPERTIES RUN_SERIAL ON) # it fills the card
 if(ZS_HAVE_CUDA)
   zs_add_test(kernels_compile kernels_compile.c)
+  zs_add_test(kernel_cache kernel_cache.c)
 endif()

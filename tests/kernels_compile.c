@@ -1,7 +1,5 @@
-/* Every generated kernel compiles under NVRTC, in each layout and mode; and the cache. Needs no GPU. */
-#include <dirent.h>
+/* Every generated kernel compiles under NVRTC, in each layout and mode. Needs no GPU. */
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "meshing/cuda/files.h"
@@ -147,41 +145,8 @@ static void test_direct(const char *source, zs_status expected) {
     zs_model_destroy(model);
 }
 
-static void only_entry(const char *folder, char path[1024]) {
-    DIR *dir = opendir(folder);
-    int entries = 0;
-    for (const struct dirent *entry; dir && (entry = readdir(dir));)
-        if (entry->d_name[0] != '.') entries++, snprintf(path, 1024, "%s/%s", folder, entry->d_name);
-    if (dir) closedir(dir);
-    if (!CHECK(entries == 1, "%d entries", entries)) exit(1);
-}
-
-static void test_cache(void) {
-    char folder[] = "/tmp/zerosieve-cache-XXXXXX", path[1024], code[] = "some compiled code";
-    if (!CHECK(mkdtemp(folder), "no folder")) return;
-    setenv("ZEROSIEVE_CACHE", folder, 1);
-    char *key = zs_cache_key("source", &zs_classify_file, 90),
-         *other = zs_cache_key("source", &zs_classify_file, 80);
-    zs_kernel_image image;
-    CHECK(!zs_cache_read(key, &image), "a hit in an empty cache");
-    zs_cache_write(key, (zs_kernel_image){code, sizeof code});
-    CHECK(zs_cache_read(key, &image) && image.size == sizeof code && strcmp(image.data, code) == 0, "no hit");
-    free(image.data);
-    CHECK(!zs_cache_read(other, &image), "a hit for another card");
-
-    only_entry(folder, path);
-    FILE *stream = fopen(path, "r+b");
-    CHECK(stream && fseek(stream, -3, SEEK_END) == 0 && fputc('X', stream) != EOF && fclose(stream) == 0,
-          "no entry");
-    CHECK(!zs_cache_read(key, &image), "a hit on a damaged entry");
-    CHECK(truncate(path, 10) == 0 && !zs_cache_read(key, &image), "a hit on half an entry");
-    CHECK(unlink(path) == 0 && rmdir(folder) == 0, "something was left behind");
-    free(key), free(other);
-}
-
 int main(void) {
-    test_cache();
-    if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), checks_failed ? 1 : TEST_SKIPPED;
+    if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), TEST_SKIPPED;
     compile_rays();
     compile_field();
     compile_listing();

@@ -3,7 +3,8 @@
  *
  * An entry is a header, the whole key and the image. The key is compared in full, so a name that collides is
  * only a miss; a checksum makes a damaged image one too; and entries appear by rename, so processes may share
- * the folder. */
+ * the folder. An entry's time is that of its last use, and the oldest go when the folder is too large. */
+#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -11,10 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "engine/cuda/source.h"
+
+enum { DEFAULT_MIB = 512, NAME_DIGITS = 16, DRAFT_SECONDS = 3600 };
 
 typedef struct header {
     uint64_t key_size, image_size, checksum;
@@ -53,11 +58,15 @@ static bool entry_path(const char *key, char path[PATH_MAX]) {
                PATH_MAX - 8;
 }
 
-/* Code from the cache runs on the GPU, so only the user's own files count. */
+static bool is_own_file(const struct stat *about) {
+    return S_ISREG(about->st_mode) && about->st_uid == geteuid();
+}
+
+/* Code from the cache runs on the GPU, so only files that nobody else could have written count. */
 static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
     struct stat about;
     header h;
-    if (fstat(fileno(stream), &about) != 0 || about.st_uid != geteuid() ||
+    if (fstat(fileno(stream), &about) != 0 || !is_own_file(&about) || about.st_mode & (S_IWGRP | S_IWOTH) ||
         fread(&h, sizeof h, 1, stream) != 1 || h.key_size != strlen(key) ||
         h.image_size > (uint64_t)about.st_size ||
         sizeof h + h.key_size + h.image_size != (uint64_t)about.st_size)
@@ -73,9 +82,13 @@ static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
 bool zs_cache_read(const char *key, zs_kernel_image *image) {
     *image = (zs_kernel_image){0};
     char path[PATH_MAX];
-    FILE *stream = entry_path(key, path) ? fopen(path, "rbe") : NULL;
+    /* Without O_NONBLOCK, a pipe of that name would never open. */
+    const int file = entry_path(key, path) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    FILE *stream = file < 0 ? NULL : fdopen(file, "rb");
+    if (!stream && file >= 0) (void)close(file);
     if (!stream) return false;
     const bool found = read_entry(stream, key, image);
+    if (found) (void)futimens(file, NULL);
     (void)fclose(stream);
     if (!found) {
         free(image->data);
@@ -83,6 +96,54 @@ bool zs_cache_read(const char *key, zs_kernel_image *image) {
     }
     return found;
 }
+
+/* ---- Keeping it small. ---- */
+
+typedef struct entry {
+    struct timespec used;
+    uint64_t size;
+    char name[NAME_DIGITS + sizeof ".kernel"];
+} entry;
+
+static uint64_t most_bytes(void) {
+    const char *text = getenv("ZEROSIEVE_CACHE_MIB");
+    char *end = NULL;
+    const long mib = text ? strtol(text, &end, 10) : 0;
+    return (uint64_t)(text && end != text && !*end && mib >= 0 && mib <= INT_MAX ? mib : DEFAULT_MIB) << 20;
+}
+
+static int newest_first(const void *a, const void *b) {
+    const struct timespec x = ((const entry *)a)->used, y = ((const entry *)b)->used;
+    return x.tv_sec != y.tv_sec ? (x.tv_sec < y.tv_sec) - (x.tv_sec > y.tv_sec)
+                                : (x.tv_nsec < y.tv_nsec) - (x.tv_nsec > y.tv_nsec);
+}
+
+/* The folder may be one that holds other things, so only our own names are touched. An old draft is that of a
+ * process that was killed. */
+static void trim(DIR *folder) {
+    ZS_ARRAY(entry) entries = {0};
+    for (const struct dirent *item; (item = readdir(folder));) {
+        const char *name = item->d_name, *end = name + strspn(name, "0123456789abcdef");
+        struct stat about;
+        if (end != name + NAME_DIGITS || strncmp(end, ".kernel", 7) != 0 ||
+            fstatat(dirfd(folder), name, &about, AT_SYMLINK_NOFOLLOW) != 0 || !is_own_file(&about))
+            continue;
+        if (end[7] == '.' && strlen(end) == strlen(".kernel.XXXXXX") &&
+            time(NULL) - about.st_mtime > DRAFT_SECONDS)
+            (void)unlinkat(dirfd(folder), name, 0);
+        if (end[7]) continue;
+        entry e = {about.st_mtim, .size = (uint64_t)about.st_size};
+        memcpy(e.name, name, sizeof e.name);
+        if (ZS_PUSH(entries, e) != ZS_OK) break;
+    }
+    if (entries.count) qsort(entries.items, entries.count, sizeof(entry), newest_first);
+    const uint64_t most = most_bytes();
+    for (uint64_t i = 0, total = 0; i < entries.count; i++)
+        if ((total += entries.items[i].size) > most) (void)unlinkat(dirfd(folder), entries.items[i].name, 0);
+    free(entries.items);
+}
+
+/* ---- Writing. ---- */
 
 static void make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -104,4 +165,7 @@ void zs_cache_write(const char *key, zs_kernel_image image) {
                          write(file, key, h.key_size) == (ssize_t)h.key_size &&
                          write(file, image.data, image.size) == (ssize_t)image.size;
     if (close(file) != 0 || !written || rename(draft, path) != 0) (void)unlink(draft);
+    *strrchr(path, '/') = '\0';
+    DIR *folder = opendir(path);
+    if (folder) trim(folder), (void)closedir(folder);
 }
