@@ -1,6 +1,8 @@
 #include "render/plot/font.h"
 
 #include <math.h>
+#include <setjmp.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +52,31 @@ zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyp
 
 #else
 
+/* stb_truetype drops a glyph, or crashes, when it is refused memory. So a refusal jumps out of it, and all
+ * that one glyph took is freed together. */
+typedef union block {
+    union block *earlier;
+    max_align_t alignment;
+} block;
+
+typedef struct scratch {
+    block *last;
+    jmp_buf refused;
+} scratch;
+
+static void *take_scratch(size_t size, scratch *room) {
+    block *taken = calloc(1, sizeof *taken + size);
+    if (!taken) longjmp(room->refused, 1);
+    taken->earlier = room->last, room->last = taken;
+    return taken + 1;
+}
+
+static void clear_scratch(scratch *room) {
+    for (block *earlier; room->last; room->last = earlier) earlier = room->last->earlier, free(room->last);
+}
+
+#define STBTT_malloc(size, room) take_scratch(size, room)
+#define STBTT_free(data, room) ((void)(data), (void)(room))
 #ifndef __clang_analyzer__ /* it would report on the library's own code */
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
@@ -97,9 +124,11 @@ static void place_point(short *x, short *y, bool slanted, bool upward, int lo[2]
         lo[k] = point[k] < lo[k] ? point[k] : lo[k], hi[k] = point[k] > hi[k] ? point[k] : hi[k];
 }
 
-/* The caller frees the glyph's coverage. */
+/* The glyph's coverage lies in the font's scratch. */
 static zs_status rasterise(zs_glyph *glyph, const stbtt_fontinfo *font, int code, double scale,
                            const double origin[2], bool slanted, bool upward) {
+    scratch *room = font->userdata;
+    if (setjmp(room->refused)) return ZS_FAIL_MEMORY();
     stbtt_vertex *outline = NULL;
     const int count = stbtt_GetCodepointShape(font, code, &outline);
     int lo[2] = {0, 0}, hi[2] = {0, 0};
@@ -112,18 +141,19 @@ static zs_status rasterise(zs_glyph *glyph, const stbtt_fontinfo *font, int code
     }
     *glyph = (zs_glyph){(int)floor(origin[0] + lo[0] * scale) - 1, (int)floor(origin[1] - hi[1] * scale) - 1,
                         (int)((hi[0] - lo[0]) * scale) + 4, (int)((hi[1] - lo[1]) * scale) + 4, NULL};
-    glyph->coverage = calloc((size_t)glyph->width, (size_t)glyph->height);
+    glyph->coverage = take_scratch((size_t)glyph->width * (size_t)glyph->height, room);
     stbtt__bitmap bitmap = {glyph->width, glyph->height, glyph->width, glyph->coverage};
-    if (glyph->coverage && count > 0)
+    if (count > 0)
         stbtt_Rasterize(&bitmap, 0.2f, outline, count, (float)scale, (float)scale,
-                        (float)(origin[0] - glyph->left), (float)(origin[1] - glyph->top), 0, 0, 1, NULL);
-    stbtt_FreeShape(font, outline);
-    return glyph->coverage ? ZS_OK : ZS_FAIL_MEMORY();
+                        (float)(origin[0] - glyph->left), (float)(origin[1] - glyph->top), 0, 0, 1, room);
+    return ZS_OK;
 }
 
 zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user) {
     stbtt_fontinfo font;
     if (!open_font(&font)) return zs_font_check();
+    scratch room = {NULL};
+    font.userdata = &room;
     const double scale = stbtt_ScaleForMappingEmToPixels(&font, (float)label->size);
     double along = -label->anchor * zs_text_width(label->text, label->size);
     for (const char *at = label->text; *at;) {
@@ -133,9 +163,10 @@ zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyp
         const double origin[2] = {label->upward ? round(label->x) : label->x + along,
                                   label->upward ? label->y - along : round(label->y)};
         zs_glyph glyph;
-        ZS_TRY(rasterise(&glyph, &font, code, scale, origin, slanted, label->upward));
-        draw(&glyph, user);
-        free(glyph.coverage);
+        const zs_status status = rasterise(&glyph, &font, code, scale, origin, slanted, label->upward);
+        if (status == ZS_OK) draw(&glyph, user);
+        clear_scratch(&room);
+        ZS_TRY(status);
         along += advance_of(&font, code, at) * scale;
     }
     return ZS_OK;
