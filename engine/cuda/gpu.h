@@ -11,6 +11,7 @@
  * loads on machines that have none. Some names are macros for versioned symbols. */
 #define ZS_DRIVER_FUNCTIONS(X)                                                                               \
     X(cuCtxGetCurrent)                                                                                       \
+    X(cuCtxSetCurrent)                                                                                       \
     X(cuCtxPushCurrent)                                                                                      \
     X(cuCtxPopCurrent)                                                                                       \
     X(cuGetErrorString)                                                                                      \

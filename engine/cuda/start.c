@@ -39,20 +39,9 @@ static zs_status usable(cudaError_t error) {
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: %s", cudaGetErrorString(error));
 }
 
-zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_driver);
-    if (!driver_loaded)
-        return ZS_FAIL(ZS_NO_DEVICE,
-                       "cannot use CUDA: no NVIDIA driver is installed (libcuda.so.1 did not load)");
-    cuda->driver = &driver;
+static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     int device = 0;
     struct cudaDeviceProp properties;
-    if (gpu >= 0) {
-        int count = 0;
-        ZS_TRY(usable(cudaGetDeviceCount(&count)));
-        ZS_TRY(usable(cudaSetDevice(count ? gpu % count : 0)));
-    }
     ZS_TRY(usable(cudaGetDevice(&device)));
     ZS_TRY(usable(cudaFree(NULL))); /* makes the context */
     ZS_TRY(usable(cudaGetDeviceProperties(&properties, device)));
@@ -68,4 +57,24 @@ zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu) {
     ZS_TRY(usable(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking)));
     cuda->owns_stream = true;
     return ZS_OK;
+}
+
+zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_driver);
+    if (!driver_loaded)
+        return ZS_FAIL(ZS_NO_DEVICE,
+                       "cannot use CUDA: no NVIDIA driver is installed (libcuda.so.1 did not load)");
+    cuda->driver = &driver;
+    if (gpu < 0) return start_on_current_device(cuda, stream);
+    int count = 0;
+    CUcontext callers = NULL;
+    ZS_TRY(usable(cudaGetDeviceCount(&count)));
+    (void)driver.cuCtxGetCurrent(&callers);
+    zs_status status = usable(cudaSetDevice(count ? gpu % count : 0));
+    if (status == ZS_OK) status = start_on_current_device(cuda, stream);
+    /* The runtime's current device is that of the current context. Setting it back by its number would make a
+     * context on a card that the caller may never use. */
+    (void)driver.cuCtxSetCurrent(callers);
+    return status;
 }
