@@ -63,15 +63,10 @@ void zs_level_record_release(zs_backend *backend, zs_level_record *record) {
     zs_memory_give(backend, &record->first);
 }
 
-static bool fills_space(double growth, int dimension) {
-    return growth >= 0.85 * (1 << dimension);
-}
-
-static const char *likely_cause(double growth, int dimension) {
-    if (!fills_space(growth, dimension)) return "the level is too deep for this much surface";
+const char *zs_likely_cause(double growth, int dimension) {
+    if (!zs_fills_space(growth, dimension)) return "the level is too deep for this much surface";
     return "nearly every cell stays active, so f is likely zero on a whole region, or cannot be told from "
-           "zero "
-           "at this precision, or has detail far finer than the cells";
+           "zero at this precision, or has detail far finer than the cells";
 }
 
 /* How many times longer the list is than the one before. */
@@ -86,11 +81,11 @@ static zs_status check_room(const zs_engine *engine, double cells, double growth
     const double bytes = cells * engine->cell_bytes;
     if (bytes < 0x1p28 || bytes <= (double)zs_memory_room(engine->backend)) return ZS_OK;
     const int dimension = engine->grid.dimension;
-    if (fills_space(growth, dimension) && !engine->options.memory)
+    if (zs_fills_space(growth, dimension) && !engine->options.memory)
         return ZS_FAIL(ZS_LIMIT,
-                       "there would be about %.2g cells, more than memory holds: %s; with a memory cap it "
-                       "goes on in pieces",
-                       cells, likely_cause(growth, dimension));
+                       "there would be about %.2g cells, more than memory holds: %s; with a memory cap and a "
+                       "limit on cells it goes on in pieces",
+                       cells, zs_likely_cause(growth, dimension));
     engine->backend->memory.refused = true;
     return ZS_FAIL(ZS_OUT_OF_MEMORY, "the work would need about %.0f MiB, more than there is room for",
                    bytes / 0x1p20);
@@ -109,7 +104,7 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
         ZS_LIMIT,
         "level %d has %" PRIu64 " cells and grew %.1f times, so level %d would have about %.2g, past "
         "the limit of %" PRIu64 " cells: %s",
-        level, count, growth, last_level, expected, most, likely_cause(growth, engine->grid.dimension));
+        level, count, growth, last_level, expected, most, zs_likely_cause(growth, engine->grid.dimension));
 }
 
 /* How many children will stay if the list grows as it last did. */
@@ -221,10 +216,10 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
     if (!clips) *own = active->count;
     if (!clips && only && only->halo >= 0) ZS_TRY(count_own(backend, only, &all, masks->active.data, own));
     if (active->count > engine->options.max_cells)
-        return ZS_FAIL(
-            ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s", active->count,
-            engine->options.max_cells,
-            likely_cause(level < 5 ? 0 : (double)active->count / (double)all.count, engine->grid.dimension));
+        return ZS_FAIL(ZS_LIMIT, "%" PRIu64 " cells are past the limit of %" PRIu64 " cells: %s",
+                       active->count, engine->options.max_cells,
+                       zs_likely_cause(level < 5 ? 0 : (double)active->count / (double)all.count,
+                                       engine->grid.dimension));
     if (descent->keep_inside)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->inside.data,
                                     &next[ZS_LIST_INSIDE].keys, NULL, &next[ZS_LIST_INSIDE].count));

@@ -14,7 +14,8 @@
 
 enum {
     MEASURED_CELLS = 8192, /* of the short descent, and at least 256 for each member */
-    LEAST_ROUNDS = 4
+    LEAST_ROUNDS = 4,
+    MOST_FILLING_CELLS = 1 << 27
 };
 
 /* Larger pieces are no quicker, and take longer to allocate. */
@@ -102,14 +103,21 @@ static zs_status measure(const dividing *w, const zs_subtrees *within, chart *c)
 
 /* ---- Parcels. ---- */
 
-/* Refuses early, as a whole descent does, if the cells so far point past the limit. */
+/* Refuses early, as a whole descent does, if the cells so far point past the limit. Memory no longer stops a
+ * list that still fills space at its last level, so that has a lower limit unless the caller has set one. */
 static zs_status check_total(const dividing *w, double share) {
-    const double most = (double)w->d->engine->options.max_cells, expected = w->taken_cells / share;
-    if (w->taken_cells <= most && (w->taken_cells < ZS_TELLING_COUNT || expected <= 2 * most)) return ZS_OK;
+    const zs_division *d = w->d;
+    const double expected = fmax(w->taken_cells / share, w->taken_cells);
+    const double growth = d->level ? w->taken_cells / fmax((double)d->stats[d->level - 1].cells, 1) : 0;
+    const bool hopeless =
+        d->engine->options.max_cells == ZS_DEFAULT_MAX_CELLS && zs_fills_space(growth, w->backend->dimension);
+    const uint64_t most = hopeless ? MOST_FILLING_CELLS : d->engine->options.max_cells;
+    if (w->taken_cells <= (double)most && (w->taken_cells < ZS_TELLING_COUNT || expected <= 2 * (double)most))
+        return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
-                   "level %d would have about %.2g cells, past the limit of %" PRIu64
-                   " cells: it is too deep for this much surface, or f is zero on a whole region",
-                   w->d->level, fmax(expected, w->taken_cells), w->d->engine->options.max_cells);
+                   "level %d would have about %.2g cells, past the limit of %" PRIu64 " cells: %s%s",
+                   d->level, expected, most, zs_likely_cause(growth, w->backend->dimension),
+                   hopeless ? "; to go on all the same, set the limit on cells" : "");
 }
 
 /* What goes before a parcel's parts. One with no weight ends a share. */

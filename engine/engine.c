@@ -56,7 +56,7 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
     ZS_TRY(zs_options_check(&options));
     if (model->direct) ZS_TRY(adopt_direct(model->direct, &options));
-    if (!options.max_cells) options.max_cells = (uint64_t)1 << 36;
+    if (!options.max_cells) options.max_cells = ZS_DEFAULT_MAX_CELLS;
     zs_grid grid;
     ZS_TRY(zs_grid_init(&grid, &options, model->dimension, flat_ok));
     options.box = NULL;

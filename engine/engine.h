@@ -12,6 +12,14 @@ enum {
     ZS_TELLING_COUNT = 2000000 /* shorter lists say too little about how the next ones will grow */
 };
 
+#define ZS_DEFAULT_MAX_CELLS ((uint64_t)1 << 36)
+
+/* Of a list that is that many times as long as the one before. */
+static inline bool zs_fills_space(double growth, int dimension) {
+    return growth >= 0.85 * (1 << dimension);
+}
+const char *zs_likely_cause(double growth, int dimension);
+
 /* Cells of one level in the device's memory. */
 typedef struct zs_cell_list {
     zs_buffer keys;

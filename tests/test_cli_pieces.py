@@ -69,6 +69,13 @@ class Pieces(ProgramTest):
         self.refuse("zero on a whole region", "cells", "sin(x)^2+cos(x)^2-1+0*y*z", *on, "--level", "12")
         self.assertEqual(self.listing(), [])
 
+    def test_zero_everywhere_and_undecidable_end_with_the_cause(self):
+        on = ("--box", "-1:1,-1:1,-1:1", "--device", DEVICE, "--memory", "64M")
+        for command, model in (("mesh", "0"), ("cells", "0"), ("cells", "sin(1e30 x)"), ("measure", "x-x")):
+            self.refuse("zero on a whole region.*set the limit", command, model, *on, "--level", "11")
+        whole = ("0", "--box", "-1:1,-1:1", "--level", "15", "--memory", "64M", "--max-cells", "2^30")
+        self.assertEqual(self.report("cells", *whole)["cells"], 2**30)
+
     def test_ctrl_c_leaves_no_file(self):
         for command, name in (("mesh", "a.ply"), ("cells", "a.csv")):
             words = [
