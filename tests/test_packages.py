@@ -16,7 +16,7 @@ from manual import ROOT, first_example, installing, shell
 from program import ProgramTest, main
 
 FULL = bool(os.environ.get("ZS_TEST_FULL_BUILDS"))
-QUICK = "" if FULL else "-DZS_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0"
+QUICK = "" if FULL else "-DZS_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-DSVNA_NO_FORCED_INLINE"
 TORUS = """\
 import numpy as np, trimesh, zerosieve as zs
 def torus(x, y, z): return np.hypot(np.hypot(x, y) - 1, z) - 0.25
@@ -35,6 +35,7 @@ class Packages(ProgramTest):
             "CMAKE_ARGS": QUICK,
             "CMAKE_BUILD_PARALLEL_LEVEL": os.cpu_count(),
             "PYTHONPATH": "",
+            "SKBUILD_BUILD_DIR": "build",  # so that ccache sees the same relative paths each time
         }
         if shutil.which("ccache") and "CMAKE_C_COMPILER_LAUNCHER" not in os.environ:
             cls.environment.update(CMAKE_C_COMPILER_LAUNCHER="ccache", CCACHE_DIR=scratch.name)

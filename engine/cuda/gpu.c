@@ -7,13 +7,19 @@
 #include "base/error.h"
 #include "engine/cuda/compact.h"
 
+/* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
+ * caller's flags and traps too. */
 static void enter(zs_backend *backend) {
-    (void)zs_cuda_of(backend)->driver->cuCtxPushCurrent(zs_cuda_of(backend)->context);
+    zs_cuda *cuda = zs_cuda_of(backend);
+    if (cuda->entries++ == 0) cuda->callers = zs_fpenv_enter();
+    (void)cuda->driver->cuCtxPushCurrent(cuda->context);
 }
 
 static void leave(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
     CUcontext popped = NULL;
-    (void)zs_cuda_of(backend)->driver->cuCtxPopCurrent(&popped);
+    (void)cuda->driver->cuCtxPopCurrent(&popped);
+    if (--cuda->entries == 0) zs_fpenv_leave(&cuda->callers);
 }
 
 static void destroy(zs_backend *backend) {

@@ -5,6 +5,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include "base/fpenv.h"
 #include "engine/cuda/source.h"
 
 /* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library
@@ -55,6 +56,8 @@ typedef struct zs_cuda {
     uint64_t *tile_status; /* see zs_listing */
     uint64_t launches;
     zs_kernel *kernels;
+    int entries;    /* scopes that are open */
+    fenv_t callers; /* from before the first of those */
 } zs_cuda;
 
 enum { ZS_MAILBOX_SIZE = 64 };

@@ -51,7 +51,7 @@ static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     if (driver.cuCtxGetCurrent(&cuda->context) != CUDA_SUCCESS || !cuda->context)
         return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: the driver gave no context");
     ZS_TRY(usable((cudaError_t)zs_compact_load()));
-    ZS_TRY(usable(cudaMallocHost(&cuda->mailbox, ZS_MAILBOX_SIZE)));
+    ZS_TRY(zs_cuda_check(cudaMallocHost(&cuda->mailbox, ZS_MAILBOX_SIZE), "starting"));
     cuda->stream = stream;
     if (stream) return ZS_OK;
     ZS_TRY(usable(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking)));

@@ -177,6 +177,7 @@ class Expr:
 
 x, y, z = Expr("x"), Expr("y"), Expr("z")
 pi = Expr("pi")
+_PLAIN = (Expr, int, float)
 
 
 def _spell(argument: Any, depth: int) -> str:
@@ -219,9 +220,13 @@ def elementwise(build: Callable[..., Any], *operands: Any) -> Any:
 
 
 def _operate(ufunc: str, a: Any, b: Any) -> Expr:
+    result: Expr
+    if type(a) in _PLAIN and type(b) in _PLAIN:  # the rest takes several times as long
+        result = UFUNCS[ufunc](*[one if type(one) is Expr else Expr("number", float(one)) for one in (a, b)])
+        return result
     if not all(_is_operand(one) or isinstance(one, np.ndarray) for one in (a, b)):
         return NotImplemented  # type: ignore[no-any-return]
-    result: Expr = elementwise(UFUNCS[ufunc], a, b)
+    result = elementwise(UFUNCS[ufunc], a, b)
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ctypes import c_double, c_size_t, c_void_p
+from functools import cache
 from typing import Any, Callable, TypeVar
 
 import numpy as np
@@ -14,11 +15,14 @@ from ._library import check, lib
 from ._structs import TracedCallback, zs_expr
 
 T = TypeVar("T")
+_READY = object()  # what lies under it on the stack has all its operands
 
 
-def _operands(expr: Expr) -> list[Expr]:
-    spread = (one if isinstance(one, tuple) else (one,) for one in expr._arguments)
-    return [operand for group in spread for operand in group if isinstance(operand, Expr)]
+@cache
+def _function(call: str) -> Callable[..., int]:
+    function = lib[f"zs_{call}"]
+    function.restype = zs_expr
+    return function
 
 
 def _call(expr: Expr, made: dict[int, int]) -> int:
@@ -26,16 +30,15 @@ def _call(expr: Expr, made: dict[int, int]) -> int:
     for one in expr._arguments:
         if isinstance(one, Expr):
             arguments.append(zs_expr(made[id(one)]))
+        elif isinstance(one, float):
+            arguments.append(c_double(one))
         elif isinstance(one, tuple):  # of shapes
             arguments += [(zs_expr * len(one))(*(made[id(shape)] for shape in one)), c_size_t(len(one))]
         elif isinstance(one, np.ndarray):  # of vertices
             arguments += [c_void_p(one.ctypes.data), c_size_t(len(one))]
-        else:  # a double, or else an int, a name, a field or a model
-            arguments.append(c_double(one) if isinstance(one, float) else getattr(one, "_handle", one))
-    function = getattr(lib, f"zs_{expr._call}")
-    function.restype = zs_expr
-    result: int = function(*arguments)
-    return result
+        else:  # an int, a name, a field or a model
+            arguments.append(getattr(one, "_handle", one))
+    return _function(expr._call)(*arguments)
 
 
 def fold(root: Expr, visit: Callable[[Expr, dict[int, T]], T], made: dict[int, T]) -> T:
@@ -43,15 +46,17 @@ def fold(root: Expr, visit: Callable[[Expr, dict[int, T]], T], made: dict[int, T
 
     It goes from left to right, and without recursion: a sum may have any number of terms.
     """
-    waiting = [root]
+    waiting: list[Any] = [root]
     while waiting:
-        expr = waiting.pop()
-        if id(expr) not in made:
-            missing = [operand for operand in _operands(expr) if id(operand) not in made]
-            if missing:
-                waiting += [expr, *reversed(missing)]
-            else:
-                made[id(expr)] = visit(expr, made)
+        item = waiting.pop()
+        if item is _READY:
+            expr = waiting.pop()
+            made[id(expr)] = visit(expr, made)
+        elif isinstance(item, Expr):
+            if id(item) not in made:
+                waiting += (item, _READY, *item._arguments[::-1])
+        elif isinstance(item, tuple):
+            waiting += item[::-1]
     return made[id(root)]
 
 
