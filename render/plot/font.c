@@ -28,7 +28,7 @@ static bool is_letter(char c) {
 
 bool zs_label_slants(const zs_label *label, size_t byte) {
     const char *at = label->text + byte;
-    return label->formula && strchr("fxy", *at) && !is_letter(at[1]) && !(byte && is_letter(at[-1]));
+    return label->formula && strchr("fuxyz", *at) && !is_letter(at[1]) && !(byte && is_letter(at[-1]));
 }
 
 #ifndef ZS_HAVE_FONT
