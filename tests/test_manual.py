@@ -20,7 +20,7 @@ from program import DEVICE, PROGRAM, ProgramTest, main
 
 BUILD = Path(os.environ["ZS_BUILD"])
 MODELS = Path(os.environ["ZS_SHARED_MODELS"])
-FOR_GPU = re.compile(r'--device cuda|device="cuda"|cupy|cusvna')
+FOR_GPU = re.compile(r'--device cuda|device="cuda"|cupy|cusvna|_speed \d+ cuda')
 
 # What another test runs: install.md in tests/test_install.py and test_packages.py, and these in .ci/run.
 RUN_BY_CI = ("scripts/demo", "scripts/test")
@@ -77,7 +77,7 @@ def why_not(line):
         ("cusvna", has_module("cusvna"), "cusvna"),
         ("flying_edges", has_module("vtk"), "VTK"),
         ("pyamg", has_module("pyamg"), "PyAMG"),
-        (r"prospero\.vm|large_models", (MODELS / "prospero.vm").exists(), "the shared models"),
+        (r"(prospero|bear)\.vm|large_models", (MODELS / "prospero.vm").exists(), "the shared models"),
         ("mpirun", shutil.which("mpirun") and (BUILD / "zerosieve-mpi").exists(), "MPI"),
         ("zerosieve view", shutil.which("Xvfb") and find_library("SDL2-2.0"), "Xvfb and SDL2"),
     ):
@@ -93,7 +93,8 @@ class Manual(ProgramTest):
         for part in ("demos", "include", "svna", "bench"):
             (self.root / part).symlink_to(ROOT / part)
         (self.root / "build").symlink_to(BUILD)
-        (self.root / "prospero.vm").symlink_to(MODELS / "prospero.vm")
+        for name in ("prospero.vm", "bear.vm"):
+            (self.root / name).symlink_to(MODELS / name)
         shutil.copy(ROOT / "demos/models/gear.zs", self.root / "part.zs")
         head = 1000 - 90 * np.linalg.norm(np.indices((16, 16, 16)) - 7.5, axis=0)
         header = "# vtk DataFile Version 3.0\nhead\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 16 16 16\n"
@@ -153,6 +154,8 @@ class Manual(ProgramTest):
 
     def run_zs(self, example):
         (self.root / f"example.{example.language}").write_text(example.text)
+        if example.page == "tutorial.md":
+            (self.root / "part.zs").write_text(example.text)
         report = self.shell(f"zerosieve cells example.{example.language} --json 2>/dev/null")
         self.assertGreater(json.loads(report)["cells"], 0)
 
