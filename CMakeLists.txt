@@ -5,6 +5,7 @@ project(zerosieve VERSION 0.1.0 LANGUAGES C
 set(ZS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where a toolkit is found")
 set(ZS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(ZS_STOCK_KERNELS "Compile the GPU's interpreters now, and not when they are first used" ON)
+option(ZS_AVX "On x86, also build the interpreters for AVX2 and AVX-512" ON)
 option(ZS_WERROR "Treat warnings as errors" OFF)
 option(ZS_TESTS "Build the tests and demos" ${PROJECT_IS_TOP_LEVEL})
 option(ZS_INSTALL "Build the program, and install it with the libraries" ${PROJECT_IS_TOP_LEVEL})

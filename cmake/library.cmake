@@ -14,8 +14,9 @@ set(objects $<TARGET_OBJECTS:zs_objects>)
 
 # The interpreters, once for each instruction set, precision and variant.
 set(sets portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(ZS_AVX AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND sets avx2 avx512)
+  set_source_files_properties(engine/cpu/instruction_set.c engine/cpu/words.c PROPERTIES COMPILE_DEFINITIONS ZS_HAVE_AVX)
 endif()
 # -O3 would only copy the loops that are already specialised, and take twice as long.
 set(lane_flags -O2 -ftree-vectorize $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

@@ -1,7 +1,7 @@
 """FetchContent and pip, from a copy of the sources that is gone by the time that the result runs.
 
-Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation, and for pip as
-on a machine with no CUDA Toolkit.
+Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation or AVX, and for
+pip as on a machine with no CUDA Toolkit.
 """
 
 import math
@@ -16,7 +16,7 @@ from manual import ROOT, first_example, installing, shell
 from program import ProgramTest, main
 
 FULL = bool(os.environ.get("ZS_TEST_FULL_BUILDS"))
-QUICK = "" if FULL else "-DZS_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-DSVNA_NO_FORCED_INLINE"
+QUICK = "" if FULL else "-DZS_CUDA=OFF -DZS_AVX=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0"
 TORUS = """\
 import numpy as np, trimesh, zerosieve as zs
 def torus(x, y, z): return np.hypot(np.hypot(x, y) - 1, z) - 0.25

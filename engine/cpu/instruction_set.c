@@ -18,7 +18,7 @@
 extern zs_pruner zs_portable_pruner, zs_avx2_pruner;
 
 SET(portable, "portable", emulated, zs_portable_pruner);
-#ifdef __x86_64__
+#ifdef ZS_HAVE_AVX
 extern const zs_interpreter zs_avx2_32_ignore[], zs_avx512_32_ignore[];
 SET(avx2, "AVX2", ignore, zs_avx2_pruner);
 SET(avx512, "AVX-512", ignore, zs_avx2_pruner);
@@ -30,7 +30,7 @@ zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
         const zs_instruction_set *set;
         bool usable;
     } sets[] = {
-#ifdef __x86_64__
+#ifdef ZS_HAVE_AVX
         {"avx512", &avx512,
          __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
              __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")},
@@ -43,8 +43,8 @@ zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
         *set = sets[i].set;
         return ZS_OK;
     }
-    return ZS_FAIL(
-        ZS_BAD_INPUT,
-        "ZEROSIEVE_SIMD is '%s', which is not one of avx512, avx2 and portable that this processor has",
-        wanted);
+    return ZS_FAIL(ZS_BAD_INPUT,
+                   "ZEROSIEVE_SIMD is '%s', which is not one of avx512, avx2 and portable that this build "
+                   "and processor have",
+                   wanted);
 }

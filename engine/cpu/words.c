@@ -13,7 +13,7 @@ extern zs_word_interpreter zs_portable_32_words, zs_portable_64_words, zs_avx2_3
 /* All that they want of an instruction set is its fused multiply-add. */
 static zs_word_interpreter *interpreter_for(const zs_instruction_set *set, zs_precision precision) {
     const bool floats = precision == ZS_PRECISION_F32X2;
-#ifdef __x86_64__
+#ifdef ZS_HAVE_AVX
     if (strcmp(set->name, "portable") != 0) return floats ? zs_avx2_32_words : zs_avx2_64_words;
 #endif
     (void)set;
