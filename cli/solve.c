@@ -113,13 +113,15 @@ static void report_text(const request *r, const solve_job *job, const run_report
     print_run(run, r, run->times.ms);
 }
 
-static void warn_of_idle_conditions(const request *r, const solve_job *job) {
+static void add_notes(const request *r, const solve_job *job) {
     const solve_request *asked = r->own;
     for (int place = 0; place < ZS_BOUNDARIES; place++)
         if (asked->conditions[place].kind && !is_met(job, place))
             note("warning: the condition on %s has no effect: the solid %s", boundary_words[place],
                  place == ZS_BOUNDARY_SURFACE ? "fills the box" : "does not reach that face of the box");
     const zs_solution_info *info = zs_solution_get_info(job->solution);
+    if (info->residual > 1e-8 && !(r->tolerance > 0))
+        note("note: the rounding of f64 allows no smaller residual than %.2g on this grid", info->residual);
     if (info->cycles == 0) note("note: the source and all the boundary values are 0, and so is u");
 }
 
@@ -200,7 +202,7 @@ static zs_status solve(const request *r, const zs_model *model, solve_job *job) 
         report_json(job, &run);
     else
         report_text(r, job, &run);
-    warn_of_idle_conditions(r, job);
+    add_notes(r, job);
     return ZS_OK;
 }
 

@@ -54,6 +54,9 @@ typedef struct zs_spot {
     int at[3];
 } zs_spot;
 
+/* The dimension, in a form from which an analyser can see that it is at most 3. */
+#define ZS_AXES(dimension) ((dimension) == 3 ? 3 : 2)
+
 ZS_INLINE int zs_brick_bits(int dimension) {
     return dimension == 3 ? 3 : 4;
 }
@@ -147,7 +150,7 @@ ZS_INLINE zs_row zs_row_of(const zs_stage *stage, int dimension, zs_spot spot) {
 
 ZS_INLINE double zs_row_diagonal(const zs_row *row) {
     double sum = 0;
-    for (int axis = 0; axis < 3; axis++)
+    for (size_t axis = 0; axis < 3; axis++)
         sum += row->links[2 * axis] + row->links[2 * axis + 1] + row->sinks[axis];
     return sum;
 }
@@ -157,7 +160,7 @@ ZS_INLINE double zs_row_diagonal(const zs_row *row) {
  * comes second. */
 ZS_INLINE double zs_row_share(const zs_row *row, unsigned halved, unsigned second) {
     double drop = 1;
-    for (int axis = 0; axis < 3; axis++) {
+    for (size_t axis = 0; axis < 3; axis++) {
         const double low = row->links[2 * axis], high = row->links[2 * axis + 1];
         if (halved >> axis & 1 && (second >> axis & 1 ? low : high) > 0)
             drop += row->sinks[axis] / (2 * (low > high ? low : high));
@@ -199,7 +202,7 @@ ZS_INLINE uint64_t zs_spread_bits(uint64_t x, int dimension) {
 
 ZS_INLINE uint64_t zs_key_at(int dimension, const uint32_t at[3]) {
     uint64_t key = 0;
-    for (int axis = 0; axis < dimension; axis++) key |= zs_spread_bits(at[axis], dimension) << axis;
+    for (int axis = 0; axis < ZS_AXES(dimension); axis++) key |= zs_spread_bits(at[axis], dimension) << axis;
     return key;
 }
 
@@ -225,7 +228,7 @@ ZS_INLINE uint32_t zs_key_find(const uint64_t *keys, uint32_t count, uint64_t ke
 ZS_INLINE zs_spot zs_spot_find(const uint64_t *keys, uint32_t count, int dimension, const uint32_t cell[3]) {
     zs_spot spot = {0, {0, 0, 0}};
     uint32_t brick[3] = {0, 0, 0};
-    for (int axis = 0; axis < dimension; axis++) {
+    for (int axis = 0; axis < ZS_AXES(dimension); axis++) {
         brick[axis] = cell[axis] >> zs_brick_bits(dimension);
         spot.at[axis] = (int)(cell[axis] & (zs_brick_side(dimension) - 1));
     }

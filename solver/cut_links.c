@@ -79,7 +79,7 @@ static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_cross
     facet.area = area_across(spacing, cell, axis) / spacing->step[axis],
     facet.distance = 0.5 * halves * spacing->step[axis];
     facet.across[axis] = facet.turn & 1 ? 1 : -1;
-    for (int k = 0; k < cutter->dimension; k++) {
+    for (int k = 0; k < ZS_AXES(cutter->dimension); k++) {
         const double from = cutter->points[(size_t)c->inside * cutter->dimension + k],
                      to = cutter->points[(size_t)c->outside * cutter->dimension + k];
         facet.point[k] = from + c->t * (to - from),

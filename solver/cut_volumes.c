@@ -56,7 +56,7 @@ static void list_crossings(zs_cutter *cutter) {
     for (uint32_t i = 0; i < cutter->count; i++) {
         const uint32_t inside = signs_of(cutter, i), first = i * (uint32_t)points_each(cutter);
         cutter->first_crossing[i] = count;
-        for (int axis = 0; axis < cutter->dimension; axis++)
+        for (int axis = 0; axis < ZS_AXES(cutter->dimension); axis++)
             for (uint32_t edges = crossed_edges(cutter->dimension, inside, axis); edges; edges &= edges - 1) {
                 const uint32_t n = (uint32_t)__builtin_ctz(edges), low = first + n,
                                high = low + (uint32_t)strides[axis];
@@ -168,7 +168,7 @@ static void measure_cell(zs_cutter *cutter, uint64_t index) {
     const zs_spacing *spacing = &cutter->solver->body.spacing;
     const uint32_t *cell = cutter->cells[index];
     const zs_crossing *crossing = &cutter->crossings[cutter->first_crossing[index]];
-    cut c = {cutter->dimension, signs_of(cutter, index), .widths = {1, 1, 1}};
+    cut c = {ZS_AXES(cutter->dimension), signs_of(cutter, index), .widths = {1, 1, 1}};
     zs_cut_result *result = &cutter->results[index];
     *result = (zs_cut_result){
         .cell = {zs_cutter_slot(cutter, cell), .centre_inside = is_inside(&c, points_each(cutter) / 2)}};

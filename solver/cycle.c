@@ -3,6 +3,7 @@
 #include "solver/solver.h"
 
 enum { PATIENCE = 10 /* cycles without progress */, FEW_BRICKS = 64 };
+#define MOST_ROUNDING 1e-4 /* as a relative residual */
 
 static uint64_t runs_of(const zs_solver *solver, int depth) {
     return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) / (uint64_t)solver->runner.run;
@@ -113,6 +114,19 @@ static double residual_norm(zs_solver *solver, double *out) {
                                                 : norms.most;
 }
 
+/* A small residual is not enough. Where u is far from 0 or k varies much, b is large beside the heat that
+ * flows, and so that heat must balance too. With the default tolerance it is also done once rounding is all
+ * that is left, since the residual that rounding leaves grows with the grid. */
+static bool is_done(zs_solver *solver, double before) {
+    const double residual = solver->info.residual, tolerance = solver->options.tolerance;
+    const bool stalled = solver->may_stall && residual > before / 2 && residual < MOST_ROUNDING;
+    if (!(residual <= tolerance || stalled)) return false;
+    const zs_rung *rung = solver->rungs;
+    const zs_tally heat = zs_run_balance(&solver->runner, &(zs_sweep_job){rung->stage, rung->u, .b = rung->b},
+                                         runs_of(solver, 0));
+    return heat.sum[0] <= (residual <= tolerance ? sqrt(tolerance) * heat.sum[1] : 0);
+}
+
 static zs_status check_progress(const zs_solver *solver, double best, int best_cycle) {
     const zs_solution_info *info = &solver->info;
     const double tolerance = solver->options.tolerance;
@@ -122,18 +136,26 @@ static zs_status check_progress(const zs_solver *solver, double best, int best_c
         return ZS_FAIL(ZS_LIMIT,
                        "the solver did not converge: the relative residual grew to %.3g in %d cycles%s",
                        info->residual, info->cycles, advice);
-    if (info->cycles - best_cycle >= PATIENCE && best < 1e-4)
+    const bool stalls = info->cycles - best_cycle >= PATIENCE && best < MOST_ROUNDING,
+               ends = (uint64_t)info->cycles >= solver->options.max_cycles;
+    if ((stalls || ends) && info->residual <= tolerance)
+        return ZS_FAIL(
+            ZS_LIMIT,
+            "the solver did not converge: the relative residual is %.3g, but after %d cycles the heat "
+            "that enters the cells does not yet balance what leaves%s",
+            info->residual, info->cycles, advice);
+    if (stalls)
         return ZS_FAIL(ZS_LIMIT,
                        "the solver did not converge to the tolerance of %.3g: the relative residual stalls "
                        "at %.3g after %d cycles, "
                        "most likely at the rounding error of u; give a larger tolerance",
                        tolerance, best, best_cycle);
-    if ((uint64_t)info->cycles >= solver->options.max_cycles)
+    if (ends)
         return ZS_FAIL(ZS_LIMIT,
                        "the solver did not converge to the tolerance of %.3g: the relative residual is %.3g "
                        "at the limit of %d cycle%s%s",
                        tolerance, info->residual, info->cycles, info->cycles == 1 ? "" : "s", advice);
-    const double share = fmax(log(info->residual) / log(tolerance), 0);
+    const double share = fmin(fmax(log(info->residual) / log(tolerance), 0), 1);
     return zs_heartbeat_report((zs_progress){info->level, info->level, (uint64_t)(1000 * share), 1000});
 }
 
@@ -166,10 +188,12 @@ zs_status zs_solver_iterate(zs_solver *solver) {
             krylov_step(solver, &k);
         else
             v_cycle(solver, 0, rung->u, rung->b);
+        const double before = info->cycles ? info->residual : 1;
         info->residual = residual_norm(solver, k.residual) / first, info->cycles++;
+        const bool done = is_done(solver, before);
         ZS_TRY(runner->status);
         ZS_TRY(ZS_PUSH(solver->residuals, info->residual));
-        if (info->residual <= solver->options.tolerance) break;
+        if (done) break;
         if (info->residual < 0.8 * best) best = info->residual, best_cycle = info->cycles;
         ZS_TRY(check_progress(solver, best, best_cycle));
     }

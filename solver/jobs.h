@@ -146,7 +146,7 @@ typedef struct zs_face_job {
 /* The cells of one brick that belong to one connected part of the solid. */
 typedef struct zs_fragment {
     uint32_t brick, part;
-    double sum, magnitude, volume, shift;
+    double sum, magnitude, largest, volume, shift;
 } zs_fragment;
 
 typedef struct zs_parts_job {
@@ -174,6 +174,7 @@ typedef struct zs_fold_job {
 #define ZS_SOLVER_KERNELS(X)                                                                                 \
     X(relax, zs_sweep_job, false)                                                                            \
     X(residual, zs_sweep_job, true)                                                                          \
+    X(balance, zs_sweep_job, true)                                                                           \
     X(product, zs_sweep_job, true)                                                                           \
     X(dot, zs_vector_job, true)                                                                              \
     X(combine, zs_vector_job, false)                                                                         \

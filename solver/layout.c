@@ -95,7 +95,8 @@ static zs_status take_level(layout *l, int level, int last_level) {
     if (level == l->brick_level) ZS_TRY(add_blocks(l, l->doubtful, active, 0, true));
     if (level == l->brick_level) l->doubtful_count = (uint32_t)active;
     if (level <= l->brick_level && inside + active) ZS_TRY(check_size(l));
-    if (level == l->brick_level && !(l->states = calloc(active + 1, (size_t)zs_brick_cells(l->dimension))))
+    const size_t brick_count = (size_t)l->doubtful_count + 1;
+    if (level == l->brick_level && !(l->states = calloc(brick_count, (size_t)zs_brick_cells(l->dimension))))
         return ZS_FAIL_MEMORY();
     if (level < last_level) return ZS_OK;
     solver->active = fetch_list(l, ZS_LIST_ACTIVE), solver->active_count = active;
@@ -163,8 +164,8 @@ static void store_neighbours(const layout *l, zs_rung *rung, uint32_t brick) {
 
 static zs_status list_bricks(layout *l) {
     zs_rung *rung = l->solver->rungs;
-    rung->keys = malloc(((size_t)l->bricks + 1) * sizeof *rung->keys);
-    rung->owns = malloc(((size_t)l->bricks + 1) * sizeof *rung->owns);
+    rung->keys = calloc((size_t)l->bricks + 1, sizeof *rung->keys);
+    rung->owns = calloc((size_t)l->bricks + 1, sizeof *rung->owns);
     if (!rung->keys || !rung->owns) return ZS_FAIL_MEMORY();
     if (l->blocks.count) qsort(l->blocks.items, l->blocks.count, sizeof(block), zs_keys_compare);
     for (uint32_t i = 0; i < l->blocks.count; i++) {
@@ -177,7 +178,7 @@ static zs_status list_bricks(layout *l) {
     }
     const uint32_t mixed = l->solver->body.mixed = rung->stage.stored;
     for (uint32_t i = 0; i < rung->stage.count; i++)
-        if (rung->owns[i] < mixed) store_neighbours(l, rung, i);
+        if (l->states && rung->owns[i] < mixed) store_neighbours(l, rung, i);
     for (uint32_t i = 0; i < rung->stage.count; i++)
         if (rung->owns[i] == TO_BE_STORED) rung->owns[i] = rung->stage.stored++;
     return rung->stage.count
@@ -189,11 +190,12 @@ static zs_status list_bricks(layout *l) {
 static zs_status lay_out(layout *l) {
     zs_solver *solver = l->solver;
     const int last_level = solver->engine->grid.level;
-    for (int level = 0; level <= last_level; level++) {
+    int level = 0;
+    do {
         ZS_TRY(zs_descent_step(solver->engine, &l->descent, last_level, NULL));
         solver->stats[level] = l->descent.stats[level];
         ZS_TRY(take_level(l, level, last_level));
-    }
+    } while (level++ < last_level);
     ZS_TRY(list_bricks(l));
     zs_runner *runner = &solver->runner;
     solver->body.states = zs_runner_take(runner, zs_slots_in(runner, solver->rungs->stage.stored), 1);

@@ -129,6 +129,8 @@ static zs_status weigh(zs_solver *solver, const zs_parts_job *job) {
         const zs_fragment *fragment = &solver->fragments.items[i];
         zs_floating_part *part = &solver->floating.items[fragment->part];
         part->sum += fragment->sum, part->magnitude += fragment->magnitude, part->volume += fragment->volume;
+        part->largest = fmax(part->largest, fragment->largest);
+        if (solver->surface_sizes) part->surface_size += solver->surface_sizes[fragment->brick];
     }
     return solver->runner.status;
 }
@@ -150,10 +152,14 @@ static zs_status take_means(zs_solver *solver, const zs_parts_job *job) {
 }
 
 /* Data that balance exactly still miss by the error of the sums. That is allowed to be of first order, as it
- * is at a jump. */
+ * is at a jump: a cell in the width of the part, or of the patch of boundary that has most of the data. In a
+ * thin part, source and flux cancel within each cell, so the surface's own magnitude counts too. */
 static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) {
-    const double share = part->sum == 0 ? 0 : fabs(part->sum) / part->magnitude;
-    const double allowed = fmin(0.25, pow(part->volume, -1.0 / solver->dimension));
+    const double magnitude = fmax(part->magnitude, part->surface_size);
+    const double share = part->sum == 0 ? 0 : fabs(part->sum) / magnitude;
+    const double allowed =
+        fmin(0.25, fmax(pow(part->volume, -1.0 / solver->dimension),
+                        pow(2 * part->largest / magnitude, 1.0 / (solver->dimension - 1))));
     solver->info.floating_parts++, solver->info.imbalance = fmax(solver->info.imbalance, share);
     if (!(share > allowed)) return ZS_OK;
     char name[128] = "the solid";

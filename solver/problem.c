@@ -49,6 +49,7 @@ zs_status zs_solve_grid(const zs_engine *engine, uint64_t counts[3]) {
 static zs_status check_options(zs_solve_options *options) {
     if ((unsigned)options->norm > ZS_NORM_MAX || (unsigned)options->method > ZS_SOLVE_CONJUGATE_GRADIENTS)
         return ZS_FAIL(ZS_BAD_INPUT, "the solver's norm or method has none of its known values");
+    if (options->tolerance == 0) options->tolerance = 1e-8;
     if (!(options->tolerance > 0 && options->tolerance < 1))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance is a relative residual between 0 and 1, not %g",
                        options->tolerance);
@@ -79,7 +80,7 @@ static zs_status find_periodic_axes(zs_solver *solver) {
         if (spacing->cells[axis] % (uint32_t)side || spacing->last[axis] != 1)
             return ZS_FAIL(ZS_UNSUPPORTED,
                            "a periodic axis needs a multiple of %d whole cells, and %c has %.6g; give a "
-                           "level of %d or more",
+                           "level of %d or more, and no cell size",
                            side, 'x' + axis, spacing->cells[axis] - 1 + spacing->last[axis],
                            zs_brick_bits(solver->dimension));
         solver->rungs[0].stage.periodic |= 1u << axis;
@@ -119,6 +120,7 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     solver->options = zs_default_solve_options();
     ZS_TRY(zs_options_merge(&solver->options, options, "zs_solve_options"));
     options = &solver->options;
+    solver->may_stall = options->tolerance == 0;
     ZS_TRY(check_options(&solver->options));
     ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "solutions"));
     ZS_TRY(find_spacing(engine, &solver->body.spacing));
@@ -161,6 +163,6 @@ void zs_solver_release(zs_solver *solver) {
     for (int depth = 0; depth < ZS_MOST_RUNGS; depth++)
         free(solver->rungs[depth].keys), free(solver->rungs[depth].owns);
     zs_network_destroy(solver->network);
-    free(solver->active), free(solver->floating.items), free(solver->fragments.items),
-        free(solver->residuals.items);
+    free(solver->surface_sizes), free(solver->active), free(solver->floating.items),
+        free(solver->fragments.items), free(solver->residuals.items);
 }

@@ -20,8 +20,7 @@ static double value_of(cursor *c, const int64_t cell[3]) {
         if (cell[axis] < 0 || cell[axis] >= solution->spacing.cells[axis]) return NAN;
     for (int axis = 0; axis < 3; axis++) {
         moved |= c->brick_at[axis] != cell[axis] >> bits;
-        c->brick_at[axis] = cell[axis] >> bits,
-        spot.at[axis] = (int)(cell[axis] - (c->brick_at[axis] << bits));
+        c->brick_at[axis] = cell[axis] >> bits, spot.at[axis] = (int)(cell[axis] % zs_brick_side(dimension));
     }
     if (moved)
         c->brick = zs_spot_find(solution->keys, solution->bricks, dimension,
@@ -39,7 +38,7 @@ static double offset_of(const zs_spacing *spacing, int axis, int64_t cell, const
 /* Slopes are by the step, here and below. */
 static double interpolate(cursor *c, const double along[3], const int64_t home[3], double slope[3]) {
     const zs_spacing *spacing = &c->solution->spacing;
-    const int dimension = c->solution->info.dimension;
+    const int dimension = ZS_AXES(c->solution->info.dimension);
     int64_t first[3] = {0};
     double onward[3] = {0}, apart[3] = {1, 1, 1}, sum = 0;
     for (int axis = 0; axis < dimension; axis++) {
@@ -75,7 +74,7 @@ static void eliminate(double equations[4][5]) {
 /* To the cells within that reach of home. Where those lie in one plane, it reaches further. */
 static double fit(cursor *c, const double along[3], const int64_t home[3], int reach, double slope[3]) {
     const int side = 2 * reach + 1;
-    const int dimension = c->solution->info.dimension;
+    const int dimension = ZS_AXES(c->solution->info.dimension);
     double equations[4][5] = {{0}};
     for (int n = 0; n < side * side * (dimension == 3 ? side : 1); n++) {
         const int64_t cell[3] = {home[0] + n % side - reach, home[1] + n / side % side - reach,
@@ -122,7 +121,7 @@ zs_status zs_solution_sample(zs_solution *solution, const double *points, size_t
     if (!solution || (count && !points)) return ZS_FAIL(ZS_BAD_INPUT, "zs_solution_sample was given NULL");
     ZS_FPENV_SCOPE;
     ZS_TRY(zs_solution_fetch(solution));
-    const size_t each = (size_t)solution->info.dimension;
+    const size_t each = (size_t)ZS_AXES(solution->info.dimension);
     for (size_t i = 0; i < count; i++) {
         double gradient[3];
         const double value = zs_solution_at(solution, points + i * each, gradient);

@@ -69,6 +69,11 @@ static zs_status set_normal(const zs_sampler *sampler, zs_engine *engine, const 
 }
 
 static zs_status open_model(zs_sampler *sampler, const zs_model *model, const zs_engine *engine) {
+    if (zs_model_relation(model) != ZS_RELATION_NONE)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "%s must be a value, and not a comparison; for 1 where a < b and 0 elsewhere, write "
+                       "max(sign(b - a), 0)",
+                       sampler->name);
     if (model->dimension > sampler->dimension)
         return ZS_FAIL(ZS_BAD_INPUT, "%s uses z, but the problem is 2D; give the box three ranges",
                        sampler->name);
@@ -148,6 +153,23 @@ static zs_status open_array(zs_sampler *sampler) {
     return ZS_OK;
 }
 
+/* A solution has NaN in slivers and beyond its solid, and may come back as the data of the next. */
+static double value_at(const zs_sampler *sampler, uint64_t index) {
+    const double *values = sampler->quantity.data;
+    if (!isnan(values[index])) return values[index];
+    double sum = 0, count = 0;
+    for (unsigned beside = 0; beside < 27; beside++) {
+        uint64_t at = 0, stride = 1;
+        bool exists = true;
+        for (unsigned axis = 0, steps = beside; axis < 3; stride *= sampler->counts[axis++], steps /= 3) {
+            const uint64_t along = index / stride % sampler->counts[axis] + steps % 3 - 1;
+            exists = exists && along < sampler->counts[axis], at += along * stride;
+        }
+        if (exists && !isnan(values[at])) sum += values[at], count++;
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
 /* In the solid a cell has its own value. A boundary lies between the centres or beyond them, so there it is
  * linear. */
 static double look_up(const zs_sampler *sampler, const double *point) {
@@ -164,7 +186,6 @@ static double look_up(const zs_sampler *sampler, const double *point) {
         if (linear)
             onward[axis] = (point[axis] - from) / (zs_cell_point(spacing, axis, cell + 1, 0.5) - from);
     }
-    const double *values = (const double *)sampler->quantity.data + first;
     double sum = 0;
     for (unsigned corner = 0; corner < (linear ? 8u : 1u); corner++) {
         double weight = 1;
@@ -172,7 +193,7 @@ static double look_up(const zs_sampler *sampler, const double *point) {
         for (int axis = 0; axis < 3; axis++)
             weight *= corner >> axis & 1 ? onward[axis] : 1 - onward[axis],
                 offset += (corner >> axis & 1) * strides[axis];
-        if (weight != 0) sum += weight * values[offset];
+        if (weight != 0) sum += weight * value_at(sampler, first + offset);
     }
     return sum;
 }
@@ -261,7 +282,7 @@ static void run_on_host(zs_sampler *sampler, zs_runner *runner, zs_samples sampl
     const bool on_face = sampler->place != ZS_IN_THE_SOLID;
     const zs_samples host = {.points = zs_runner_fetch(runner, samples.points, count * each, sizeof(double)),
                              .wanted = zs_runner_fetch(runner, samples.wanted, count, 1),
-                             .values = malloc(count * (on_face ? 1 + each : 1) * sizeof(double))};
+                             .values = calloc(count * (on_face ? 1 + each : 1), sizeof(double))};
     if (runner->status == ZS_OK)
         runner->status = host.values
                              ? evaluate_wanted(sampler, host, count, on_face ? host.values + count : NULL)

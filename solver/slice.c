@@ -101,7 +101,7 @@ static zs_status sample(zs_slice *slice) {
     ZS_TRY(zs_solution_fetch(slice->solution));
     slice->pixels =
         zs_host_allocate((size_t)slice->area.width * (size_t)slice->area.height * sizeof *slice->pixels);
-    double *scratch = malloc(16 * (size_t)slice->area.width * sizeof *scratch);
+    double *scratch = calloc(16 * (size_t)slice->area.width, sizeof *scratch);
     zs_status status = slice->pixels && scratch ? ZS_OK : ZS_FAIL_MEMORY();
     for (int y = 0; y < slice->area.height && status == ZS_OK; y++) status = sample_row(slice, y, scratch);
     free(scratch);

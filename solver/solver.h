@@ -25,13 +25,14 @@ typedef struct zs_border {
 
 /* A connected part of the solid that no boundary ties to a value. */
 typedef struct zs_floating_part {
-    double sum, magnitude, volume;
+    double sum, magnitude, largest, volume, surface_size;
     uint32_t brick; /* one that it meets */
 } zs_floating_part;
 
 typedef struct zs_solver {
     zs_engine *engine;
     zs_solve_options options;
+    bool may_stall; /* the tolerance is the default */
     zs_runner runner;
     int dimension;
     zs_engine *shape; /* see zs_shape_open */
@@ -48,6 +49,7 @@ typedef struct zs_solver {
     /* What assembly met. Sums are in the units of b. */
     bool has_surface, has_loose_surface; /* a piece of it that has no sink */
     double sinks, sources, surface_sinks, surface_supply;
+    double *surface_sizes; /* on the host, if there is a surface: for each brick, its supplies' magnitude */
 
     ZS_ARRAY(zs_floating_part) floating;
     ZS_ARRAY(zs_fragment) fragments; /* of those */

@@ -117,6 +117,7 @@ static zs_status add_patches(batch *b) {
         patch->supply += exchange.supply;
         solver->has_surface = true, solver->has_loose_surface |= exchange.sink == 0;
         solver->surface_sinks += exchange.sink, solver->surface_supply += exchange.supply;
+        solver->surface_sizes[zs_spot_of(solver->dimension, facet->slot).brick] += fabs(exchange.supply);
         solver->info.areas[ZS_BOUNDARY_SURFACE] += dirichlet ? NAN : facet->area * zs_cell_volume(solver);
     }
     zs_runner_upload(&solver->runner, b->sent, b->patches, count * sizeof *b->patches);
@@ -149,11 +150,12 @@ static zs_status add_batch(batch *b, const zs_cell *cells, uint64_t count) {
 zs_status zs_solver_cut(zs_solver *solver) {
     static const double generic[3] = {0.831, 0.577, 0.673};
     if (!solver->active_count) return ZS_OK;
-    batch *b = malloc(sizeof *b);
+    solver->surface_sizes = calloc(solver->body.stage.count, sizeof *solver->surface_sizes);
+    batch *b = solver->surface_sizes ? malloc(sizeof *b) : NULL;
     if (!b) return ZS_FAIL_MEMORY();
     b->cutter.solver = solver, b->cutter.dimension = solver->dimension;
     const double ulp = solver->shape->options.precision == ZS_PRECISION_F32 ? 0x1p-23 : 0x1p-52;
-    for (int axis = 0; axis < solver->dimension; axis++) {
+    for (int axis = 0; axis < ZS_AXES(solver->dimension); axis++) {
         const double step = solver->info.spacing[axis],
                      seen = 16 * ulp * zs_grid_magnitude(&solver->engine->grid, axis);
         b->cutter.nudges[axis] = generic[axis] * fmin(fmax(0x1p-26 * step, seen), step / 64);

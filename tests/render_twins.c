@@ -50,7 +50,7 @@ static void test_same_bytes(void) {
     const char *variable = gpu ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
     int variants = 2;
 #ifdef __x86_64__
-    variants += !gpu && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (!gpu && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) variants = 3;
 #endif
     for (int i = 0; i < variants; i++) {
         setenv(variable, gpu ? layouts[i] : sets[i], 1);

@@ -156,7 +156,7 @@ static void check_refusals(void) {
     REFUSED(p.conditions[ZS_BOUNDARY_Z_MAX] = neumann("0"), ZS_BAD_INPUT, "zmax has a condition");
     REFUSED((p.conditions[0].kind = ZS_CONDITION_PERIODIC, p.conditions[1] = neumann("0")), ZS_BAD_INPUT,
             "xmin is periodic");
-    REFUSED(p.tolerance = 0, ZS_BAD_INPUT, "tolerance");
+    REFUSED(p.tolerance = -1, ZS_BAD_INPUT, "tolerance");
     REFUSED(p.tolerance = 1e-18, ZS_LIMIT, "stalls");
     REFUSED(p.max_cycles = 2, ZS_LIMIT, "limit of 2 cycles");
     REFUSED(p.size = 1000000, ZS_BAD_INPUT, "zs_solve_options");

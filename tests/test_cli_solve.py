@@ -49,6 +49,31 @@ class Solve(ProgramTest):
             self.assertLessEqual(found["residual"], 1e-10)
             self.assertAlmostEqual(found["max"], 0.0736, 3)  # from the series for the square
 
+    def test_heat_balances_far_from_zero(self):
+        """Copper against foam, in kelvin."""
+        layers = ("--conductivity", "0.03 + 400max(sign(0.5 - x), 0)", "--neumann", "0")
+        found = self.report("solve", *SQUARE, *layers, "--dirichlet", "x:294-x")["boundaries"]
+        for place, sign in (("xmin", 1), ("xmax", -1)):
+            self.assertAlmostEqual(sign * found[place]["inflow"] * (0.5 / 400.03 + 0.5 / 0.03), 1, 3)
+
+    def test_only_the_default_tolerance_yields_to_rounding(self):
+        bar = ("-1", "--box", "0:100,0:1", "--level", "7", "--neumann", "0", "--dirichlet", "xmin:0")
+        words = (*bar, "--source", "1", "--exact", "100x - x^2/2")
+        self.assertLess(self.report("solve", *words)["max_error"], 0.08)  # h²/8, of 5,000
+        self.assertIn("rounding of f64 allows", self.succeed("solve", *words).stderr)
+        self.refuse("stalls", "solve", *words, "--tolerance", "1e-8")
+
+    def test_fluxes_that_balance_are_taken(self):
+        inlet = ("-1", "--neumann", "xmin:max(sign(0.05-abs(y-0.5)),0)", "--neumann", "xmax:-0.1")
+        hole = ("1/64-max(abs(x-0.5),abs(y-0.5))", "--neumann", "surface:1", "--neumann", "-1/32")
+        thin = ("abs(y-0.5)-0.002", "--source", "500", "--neumann", "surface:-1")
+        for words in (inlet, hole, thin):
+            for level in ("6", "7", "8"):
+                found = self.report("solve", "--neumann", "0", *words, *SQUARE[1:3], "--level", level)
+                self.assertEqual(found["floating_parts"], 1)
+        leak = ("--neumann", "0", *inlet, "--neumann", "xmax:-0.12")
+        self.refuse("incompatible", "solve", *leak, *SQUARE[1:3], "--level", "8")
+
     def test_vtk(self):
         for encoding in ((), ("--ascii",)):
             found = self.report("solve", *DISC, "--dirichlet", "x+2y", "-o", "disc.vtk", *encoding)
@@ -76,6 +101,7 @@ class Solve(ProgramTest):
             (r"conductivity must be positive.*at \(", "--conductivity", "x"),
             ("source must be finite, but is undefined", "--source", "sqrt(x)"),
             ("--source:1:3: ", "--source", "1+*2"),
+            ("must be a value, and not a comparison", "--source", "x<0.5"),
             ("'left' is not a place", "--dirichlet", "left:1"),
             ("xmin has two conditions", "--dirichlet", "xmin:1", "--neumann", "x:0"),
             ("both apply everywhere", "--dirichlet", "1", "--neumann", "0"),

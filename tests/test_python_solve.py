@@ -47,6 +47,13 @@ class Solve(ProgramTest):
         with self.assertRaisesRegex(zs.BadInputError, r"shape \(32, 16\), but the grid has \(16, 32\)"):
             zs.solve(-1, source=x.T, **grid)
 
+    def test_a_solution_is_data_for_the_next(self):
+        disc = {"box": (-1.1, 1.1), "level": 7, "device": DEVICE}
+        first = zs.solve(zs.circle(1), source=4, robin=(1, 0), **disc)  # 3 - r²
+        second = zs.solve(zs.circle(1), source=first.u, robin=(1, first.u), **disc)
+        self.assertAlmostEqual(second(0, 0), 2 + 5 / 4 + 3 / 4 - 1 / 16, 2)
+        self.assertWarnsRegex(zs.ResultWarning, "xmin", zs.solve, zs.circle(1), dirichlet={"xmin": 1}, **disc)
+
     def test_periodic_in_3d(self):
         wave = np.sin(2 * zs.pi * zs.x) * np.cos(2 * zs.pi * zs.z)
         cube = {"box": (0, 1), "level": 5, "device": DEVICE}
@@ -71,6 +78,7 @@ class Solve(ProgramTest):
             (zs.BadInputError, "two conditions", {"dirichlet": {"xmin": 1}, "periodic": "x"}),
             (zs.BadInputError, "a place must be", {"dirichlet": {"left": 1}}),
             (zs.BadInputError, "periodic must be", {"periodic": "w"}),
+            (zs.BadInputError, "not a comparison", {"source": zs.x < 0.5}),
             (TypeError, "a pair", {"robin": 1}),
             (TypeError, "real numbers", {"source": np.ones((32, 32), complex)}),
         ):

@@ -29,7 +29,7 @@ typedef enum zs_quantity_kind {
     ZS_QUANTITY_CALLBACK = 3, /* data is the function's `user` */
     /* data is `count` doubles in host memory: one for each cell of zs_solve_grid, with x running fastest and
      * z slowest. In a condition of one face it may instead be one for each cell of that face, in that order.
-     */
+     * NaN stands for the mean of the values around it. */
     ZS_QUANTITY_ARRAY = 4
 } zs_quantity_kind;
 
@@ -115,7 +115,8 @@ typedef struct zs_solve_options {
     zs_condition conditions[ZS_BOUNDARIES]; /* by zs_boundary */
     zs_condition otherwise;                 /* wherever those are NONE; if it is NONE too, u = 0 */
     const zs_quantity *exact;               /* a solution to compare with, or NULL */
-    /* The relative residual to reach, with each equation divided by its diagonal. Default 1e-8. */
+    /* The relative residual to reach, with each equation divided by its diagonal. The default, 0, is 1e-8, or
+     * as near to that as the rounding of u allows. */
     double tolerance;
     zs_norm norm;
     zs_solve_method method;
@@ -131,7 +132,7 @@ static inline zs_solve_options zs_default_solve_options(void) {
                                 {none, none, none, none, none, none, none},
                                 none,
                                 NULL,
-                                1e-8,
+                                0,
                                 ZS_NORM_L2,
                                 ZS_SOLVE_AUTO,
                                 0};

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from typing import TYPE_CHECKING, Any, Callable, NoReturn, Union
+from typing import TYPE_CHECKING, Any, Callable, NoReturn, Union, cast
 
 import numpy as np
 
@@ -220,14 +220,12 @@ def elementwise(build: Callable[..., Any], *operands: Any) -> Any:
 
 
 def _operate(ufunc: str, a: Any, b: Any) -> Expr:
-    result: Expr
     if type(a) in _PLAIN and type(b) in _PLAIN:  # the rest takes several times as long
-        result = UFUNCS[ufunc](*[one if type(one) is Expr else Expr("number", float(one)) for one in (a, b)])
-        return result
+        operands = [one if type(one) is Expr else Expr("number", float(one)) for one in (a, b)]
+        return cast(Expr, UFUNCS[ufunc](*operands))
     if not all(_is_operand(one) or isinstance(one, np.ndarray) for one in (a, b)):
         return NotImplemented  # type: ignore[no-any-return]
-    result = elementwise(UFUNCS[ufunc], a, b)
-    return result
+    return cast(Expr, elementwise(UFUNCS[ufunc], a, b))
 
 
 def _relate(a: Any, b: Any, relation: str) -> Model:

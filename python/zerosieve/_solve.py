@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import warnings
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, addressof, byref, c_uint64, create_string_buffer, pointer
 from functools import cached_property
@@ -15,7 +16,7 @@ from . import _convert as convert
 from . import _structs as c
 from ._calls import Handle, Turns
 from ._engine import open_engine
-from ._errors import BadInputError
+from ._errors import BadInputError, ResultWarning
 from ._library import check, lib
 from ._model import ModelLike, as_model, is_file
 from ._options import Job, Options
@@ -171,6 +172,10 @@ class _Problem:
             kind, address = "formula", addressof(kept)
         else:
             kept = as_model(value)
+            if kept._relation != "none":
+                raise BadInputError(
+                    f"{name} must be a value, and not a comparison or a shape; a shape has `.value`"
+                )
             address = kept._handle._as_parameter_.value
             self.dimension = max(self.dimension, kept.dimension)
         self._kept.append(kept)
@@ -219,7 +224,7 @@ def solve(
     robin: Pair | Mapping[str, Pair] | None = None,
     periodic: str = "",
     exact: Quantity | None = None,
-    tolerance: float = 1e-8,
+    tolerance: float | None = None,
     norm: str = "l2",
     method: str = "auto",
     max_cycles: int = 0,
@@ -256,4 +261,12 @@ def solve(
     problem.check_arrays(tuple(counts[: job.options.dimension]))
     solution = Handle(lib.zs_solution_destroy, job.turns)
     job.turns.call(lib.zs_solution_create, solution.out, engine, byref(own))
-    return Solution(solution, job.turns, lib.zs_engine_get_info(engine)[0])
+    result = Solution(solution, job.turns, lib.zs_engine_get_info(engine)[0])
+    for place, condition in zip(_PLACES, own.conditions):
+        if (
+            c.WORDS["CONDITION"][condition.kind] not in ("none", "periodic")
+            and place not in result.boundaries
+        ):
+            doubt = f"the condition on {place} has no effect: the solid has no boundary there"
+            warnings.warn(doubt, ResultWarning, stacklevel=2)
+    return result

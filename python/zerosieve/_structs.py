@@ -169,7 +169,7 @@ class zs_solve_options(OptionStruct):
         size=c_size_t, source=zs_quantity, conductivity=zs_quantity, conditions=zs_condition * 7,
         otherwise=zs_condition, exact=POINTER(zs_quantity), tolerance=c_double, norm=c_int, method=c_int,
         max_cycles=c_uint64)
-    defaults = {"conductivity": zs_quantity(number=1), "tolerance": 1e-8}
+    defaults = {"conductivity": zs_quantity(number=1)}
 
 
 class zs_solution_info(Structure):

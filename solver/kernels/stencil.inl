@@ -72,7 +72,7 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     run near[6] = {stream(here, dimension)}, next = all_of(*end), before = next;
     UNROLLED for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
     near[1] = odd ? next : before;
-    UNROLLED for (int axis = 1; axis < dimension; axis++) {
+    UNROLLED for (int64_t axis = 1; axis < dimension; axis++) {
         const int stride = axis == 1 ? row : row * side, back = stride * (side - 1);
         near[2 * axis] =
             load(along[axis] == 0 ? other + (uint64_t)brick->beside[2 * axis] * cells + back : here - stride);
@@ -83,7 +83,7 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
 
     run sum = all_of(0);
     if (!brick->uneven) {
-        UNROLLED for (int axis = 0; axis < dimension; axis++) sum =
+        UNROLLED for (int64_t axis = 0; axis < dimension; axis++) sum =
             sum + all_of(stage->weights[axis]) * (near[2 * axis] + near[2 * axis + 1]);
         return sum;
     }
@@ -114,6 +114,21 @@ ZS_INLINE run inverse_at(const zs_stage *stage, int dimension, run_place place) 
     return where_present(diagonal, all_of(1) / if_positive(diagonal, diagonal, all_of(1)));
 }
 
+/* The sum of a cell's links, which is its diagonal less its sinks. */
+ZS_INLINE run links_of(const zs_stage *stage, int dimension, run_place place) {
+    const uint32_t own = stage->bricks[place.brick].own;
+    if (own == ZS_NO_INDEX) return all_of(stage->plain_diagonal);
+    run sum = all_of(0);
+    UNROLLED for (int side = 0; side < 2 * dimension; side++) sum =
+        sum + load(stage->links + slot_of_run(dimension, 0, place) +
+                   ((uint64_t)own * 2 * dimension + side) * zs_brick_cells(dimension));
+    return sum;
+}
+
+ZS_INLINE run size_of(run value) {
+    return if_positive(value, value, all_of(0) - value);
+}
+
 /* A u. It means nothing in a cell with no equation. */
 ZS_INLINE run apply(const zs_stage *stage, int dimension, run_place place, const double *u) {
     const run own = load(u + slot_of_run(dimension, place.brick, place)),
@@ -139,12 +154,23 @@ ZS_KERNEL(residual, zs_sweep_job) {
     const run b = stream(job->b + item * RUN, dimension),
               r = b - apply(&job->stage, dimension, place, job->u);
     if (job->out) store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), r));
-    run scaled = r * inverse_at(&job->stage, dimension, place);
-    scaled = if_positive(scaled, scaled, all_of(0) - scaled);
+    run scaled = size_of(r * inverse_at(&job->stage, dimension, place));
     double most = scaled[0];
     EACH_LANE(j) most = scaled[j] > most ? scaled[j] : most;
     const zs_tally norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};
     zs_tally_add(tally, norms);
+}
+
+/* Tallies the heat that the cells leave unbalanced, less what rounding u explains; and the heat that they
+ * pass on through their links. */
+ZS_KERNEL(balance, zs_sweep_job) {
+    const run_place place = run_at(dimension, item * RUN);
+    const run u = load(job->u + item * RUN), pulled = pull(&job->stage, dimension, place, job->u),
+              diagonal = diagonal_of(&job->stage, dimension, place);
+    const run unbalanced = size_of(load(job->b + item * RUN) - (diagonal * u - pulled)),
+              passed = size_of(links_of(&job->stage, dimension, place) * u - pulled);
+    tally->sum[0] += total_of(where_present(diagonal, unbalanced - all_of(0x1p-50) * diagonal * size_of(u)));
+    tally->sum[1] += total_of(where_present(diagonal, passed));
 }
 
 /* out = A u. Tallies u . out and u . b. */

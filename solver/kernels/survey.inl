@@ -13,12 +13,13 @@ ZS_INLINE double volume_in(const zs_parts_job *job, int dimension, const zs_frag
 ZS_KERNEL(weigh, zs_parts_job) {
     zs_fragment fragment = job->fragments[item];
     const uint64_t first = (uint64_t)fragment.brick * zs_brick_cells(dimension);
-    fragment.sum = fragment.magnitude = fragment.volume = 0;
+    fragment.sum = fragment.magnitude = fragment.largest = fragment.volume = 0;
     for (uint64_t slot = first; slot < first + zs_brick_cells(dimension); slot++) {
         const double volume = volume_in(job, dimension, &fragment, slot);
         if (volume == 0) continue;
         const double amount = job->vector[slot] * (job->extensive ? 1 : volume);
         fragment.sum += amount, fragment.magnitude += fabs(amount), fragment.volume += volume;
+        fragment.largest = fmax(fragment.largest, fabs(amount));
     }
     job->fragments[item] = fragment;
 }

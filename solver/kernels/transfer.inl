@@ -98,12 +98,8 @@ ZS_INLINE void read_coarse(const zs_transfer_job *job, int dimension, unsigned h
  * That sum is had by subtracting, so weak sinks are passed over. */
 ZS_INLINE run with_boundary_values(const zs_transfer_job *job, int dimension, run_place place, run shares,
                                    run value) {
-    const uint32_t own = job->fine.bricks[place.brick].own;
     const run strong = if_positive(shares, all_of(0.999) - shares, all_of(0));
-    run sinks = diagonal_of(&job->fine, dimension, place);
-    UNROLLED for (int side = 0; side < 2 * dimension; side++) sinks =
-        sinks - load(job->fine.links + slot_of_run(dimension, 0, place) +
-                     ((uint64_t)own * 2 * dimension + side) * zs_brick_cells(dimension));
+    const run sinks = diagonal_of(&job->fine, dimension, place) - links_of(&job->fine, dimension, place);
     const run tied = load(job->b + slot_of_run(dimension, place.brick, place)) /
                      if_positive(sinks, sinks, all_of(HUGE_VAL));
     return if_positive(strong, tied + shares * (value - tied), where_present(shares, value));
