@@ -2,7 +2,7 @@
 
 file(GLOB sources CONFIGURE_DEPENDS solver/*.c)
 target_sources(zs_objects PRIVATE ${sources})
-# No vector crosses a call that is not inlined, so it does not matter how one would be passed.
+# No vector leaves that file, so it does not matter how other code would pass one.
 set_source_files_properties(solver/runner_cpu.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 if(ZS_HAVE_CUDA)
   target_sources(zs_objects PRIVATE solver/runner_cuda.cu)

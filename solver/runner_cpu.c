@@ -2,6 +2,13 @@
 #include "engine/cpu/cpu.h"
 #include "solver/runner.h"
 
+/* A copy for AVX2 passes vectors in another way than the rest of this file, so it must call nothing that
+ * takes or gives one. That holds only where inlining is forced. */
+#if !defined(__OPTIMIZE__) || defined(SVNA_NO_FORCED_INLINE)
+#undef ZS_CLONED
+#define ZS_CLONED
+#endif
+
 enum { RUN = ZS_CPU_RUN };
 #define LANES(a, b, c, d) a, b, c, d
 typedef double run __attribute__((vector_size(RUN * sizeof(double))));

@@ -204,9 +204,11 @@ static void test_shared_tape(void) {
     free(text.data);
 }
 
+/* It gives up in the end. Calls also come by the clock, so on a slow machine a level would never be finished.
+ */
 static bool cancel_every_third(const zs_progress *progress, void *calls) {
     (void)progress;
-    return ++*(int *)calls % 3 != 0;
+    return ++*(int *)calls % 3 != 0 || *(int *)calls > 60;
 }
 
 /* A descent that is stopped, by its caller or for want of memory, and is then taken up again. */
