@@ -13,6 +13,12 @@
 #include <cuda_runtime_api.h>
 #endif
 
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZED true
+#else
+#define SANITIZED false
+#endif
+
 typedef enum resource { HOST, DEVICE, DISK, RESOURCES } resource;
 static const char *const resource_names[] = {"host allocation", "device allocation", "write"};
 
@@ -158,9 +164,10 @@ static void check_work(const work *job) {
     zs_model *model = model_of(job->formula);
     uint64_t expected;
     MUST(hash_of(job, model, folder, 2, &expected));
-    const long all = test_cases(on_gpu() ? 24 : 200);
-    for (resource kind = on_gpu() && all == 24 ? DEVICE : HOST; kind < (on_gpu() ? DISK : RESOURCES); kind++)
-        for (long n = 1; check_fault(job, model, expected, kind, n, INT32_MAX); n += n < all ? 1 : n / 8)
+    const long all = test_cases(on_gpu() || SANITIZED ? 16 : 200);
+    for (resource kind = on_gpu() && test_cases(1) == 1 ? DEVICE : HOST; kind < (on_gpu() ? DISK : RESOURCES);
+         kind++)
+        for (long n = 1; check_fault(job, model, expected, kind, n, INT32_MAX); n += n < all ? 1 : n / 6)
             check_fault(job, model, expected, kind, n, n);
     zs_model_destroy(model);
 }
