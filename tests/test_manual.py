@@ -119,7 +119,7 @@ class Manual(ProgramTest):
             elif lacking := why_not(line):
                 print(f"not run without {lacking}: {line}")
             elif "zerosieve view" in line:
-                self.run_viewer(line)
+                self.run_viewer(line.partition(" #")[0])
             else:
                 self.shell(line)
 
