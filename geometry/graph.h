@@ -70,6 +70,8 @@ zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b
 /* Of any shape; it reads as many operands as op takes. */
 zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
 
+/* An operation of a node again, on other operands. It may be SAMPLE or POWI, which take the integer. */
+zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
 /* a (1 / b), which is a / b. */
 zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b);
 

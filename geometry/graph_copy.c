@@ -18,11 +18,9 @@ static zs_node_id copy_node(zs_graph *graph, const zs_graph *from, const zs_node
                    ? zs_graph_literal(graph, node->text, strlen(node->text), node->value.lo, node->value.hi)
                    : zs_graph_number(graph, node->value.lo);
     if (node->kind == ZS_NODE_PARAMETER) return zs_graph_parameter(graph, node->text, in[0]);
-    if (node->op == ZS_OP_SAMPLE)
-        return zs_graph_operation(graph, node->op, in,
-                                  zs_graph_enrol_field(graph, from->fields[node->integer]));
-    if (node->op == ZS_OP_POWI) return zs_graph_operation(graph, node->op, in, node->integer);
-    return zs_graph_apply(graph, node->op, in);
+    const int32_t integer =
+        node->op == ZS_OP_SAMPLE ? zs_graph_enrol_field(graph, from->fields[node->integer]) : node->integer;
+    return zs_graph_reapply(graph, node->op, in, integer);
 }
 
 zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3]) {

@@ -189,9 +189,7 @@ static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
     const zs_node_id operands[3] = {r->image[node.in[0]], r->image[node.in[1]], r->image[node.in[2]]};
     if (node.op == ZS_OP_DIV && is_plain_divisor(&r->graph->nodes[operands[1]]))
         return zs_graph_times_reciprocal(r->graph, operands[0], operands[1]);
-    if (node.op == ZS_OP_POWI || node.op == ZS_OP_SAMPLE)
-        return zs_graph_operation(r->graph, node.op, operands, node.integer);
-    return zs_graph_apply(r->graph, node.op, operands);
+    return zs_graph_reapply(r->graph, node.op, operands, node.integer);
 }
 
 zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {

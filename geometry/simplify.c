@@ -90,3 +90,8 @@ zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands)
     if (zs_op_operands(op) == 2) return zs_graph_binary(graph, op, operands[0], operands[1]);
     return zs_graph_operation(graph, op, operands, 0);
 }
+
+zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
+    if (op == ZS_OP_POWI || op == ZS_OP_SAMPLE) return zs_graph_operation(graph, op, operands, integer);
+    return zs_graph_apply(graph, op, operands);
+}

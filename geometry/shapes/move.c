@@ -178,9 +178,7 @@ static zs_status step(pass *p) {
     if (t.done < (node.kind == ZS_NODE_TRIPLE ? 3 : zs_op_operands(node.op)))
         return visit(p, node.in[t.done]);
     if (node.kind == ZS_NODE_TRIPLE) return finish(p, triple(p->graph, t.results));
-    if (node.op == ZS_OP_POWI || node.op == ZS_OP_SAMPLE)
-        return finish(p, zs_graph_operation(p->graph, node.op, t.results, node.integer));
-    return finish(p, zs_graph_apply(p->graph, node.op, t.results));
+    return finish(p, zs_graph_reapply(p->graph, node.op, t.results, node.integer));
 }
 
 static zs_status run(pass *p, zs_node_id root) {
