@@ -168,16 +168,17 @@ static bool cannot_be_zero(const zs_instruction *step, const pieces *a, const pi
     }
 }
 
-static bool is_size_of(const zs_tape *tape, uint32_t size, uint32_t value) {
+/* Whether the value `result` is op(operand). */
+static bool is_result_of(const zs_tape *tape, uint32_t result, zs_op op, uint32_t operand) {
     const uint32_t first = zs_tape_first_result(tape);
-    return size >= first && tape->code[size - first].op == ZS_OP_ABS &&
-           tape->code[size - first].in[0] == value;
+    return result >= first && tape->code[result - first].op == op &&
+           tape->code[result - first].in[0] == operand;
 }
 
 /* a / |a| or |a| / a, as a sign is often written. */
 static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *step, zs_range whole) {
-    if (step->op != ZS_OP_DIV ||
-        !(is_size_of(tape, step->in[0], step->in[1]) || is_size_of(tape, step->in[1], step->in[0])))
+    if (step->op != ZS_OP_DIV || !(is_result_of(tape, step->in[0], ZS_OP_ABS, step->in[1]) ||
+                                   is_result_of(tape, step->in[1], ZS_OP_ABS, step->in[0])))
         return false;
     for (int sign = -1; sign <= 1; sign += 2) include(z, svna_f64_interval_intersect(zs_point(sign), whole));
     return true;
@@ -210,19 +211,14 @@ static void include_gamma(zs_equation *equation, pieces *z, zs_op op, zs_range a
     }
 }
 
-static bool is_log_of(const zs_tape *tape, uint32_t logarithm, uint32_t value) {
-    const uint32_t first = zs_tape_first_result(tape);
-    return logarithm >= first && tape->code[logarithm - first].op == ZS_OP_LOG &&
-           tape->code[logarithm - first].in[0] == value;
-}
-
 /* a log a falls from its limit 0 while 0 < a < 1 / e, and so a^a falls from 1. Neither is defined for
  * -1 < a < 0. */
 static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction *step) {
     const bool product = step->op == ZS_OP_MUL,
                power_of_itself = step->op == ZS_OP_POW && step->in[0] == step->in[1];
-    const bool first = product && is_log_of(&equation->tape, step->in[0], step->in[1]);
-    if (!power_of_itself && !first && !(product && is_log_of(&equation->tape, step->in[1], step->in[0])))
+    const bool first = product && is_result_of(&equation->tape, step->in[0], ZS_OP_LOG, step->in[1]);
+    if (!power_of_itself && !first &&
+        !(product && is_result_of(&equation->tape, step->in[1], ZS_OP_LOG, step->in[0])))
         return false;
     const zs_range a = equation->values[step->in[first]].f, end = zs_point(a.hi);
     if (!(a.lo > -1 && a.lo <= 0 && a.hi > 0 && a.hi < 0.25)) return false;

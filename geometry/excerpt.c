@@ -92,7 +92,7 @@ static void put_infix(writer *w, uint32_t a, const char *sign, uint32_t b, int d
 }
 
 static bool is_reciprocal_constant(const writer *w, const zs_node *node) {
-    if (node->axes || node->kind != ZS_NODE_OPERATION || node->op != ZS_OP_DIV) return false;
+    if (node->axes || !zs_node_is(node, ZS_OP_DIV)) return false;
     const zs_node *top = &w->graph->nodes[node->in[0]];
     return top->kind == ZS_NODE_NUMBER && !top->text && top->value.lo == 1;
 }

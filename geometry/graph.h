@@ -34,6 +34,10 @@ typedef struct zs_node {
     zs_enclosure value; /* of a constant, with parameters at their defaults */
 } zs_node;
 
+static inline bool zs_node_is(const zs_node *node, zs_op op) {
+    return node->kind == ZS_NODE_OPERATION && node->op == op;
+}
+
 typedef struct zs_graph {
     zs_node *nodes; /* the first three are x, y and z */
     uint32_t count, capacity;

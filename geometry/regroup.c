@@ -53,7 +53,7 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
 /* A constant times a sum of terms in one axis each, such as 10 (x^2 + y^2 + z^2), is spread over them. */
 static bool spread_factor(const regrouping *r, term t, term groups[8], term *base) {
     const zs_node node = r->graph->nodes[t.node];
-    if (node.kind != ZS_NODE_OPERATION || node.op != ZS_OP_MUL || r->uses[t.node] != 1) return false;
+    if (!zs_node_is(&node, ZS_OP_MUL) || r->uses[t.node] != 1) return false;
     const bool a_is_factor = !r->graph->nodes[node.in[0]].axes;
     const zs_node_id factor = a_is_factor ? node.in[0] : node.in[1],
                      sum = a_is_factor ? node.in[1] : node.in[0];
@@ -166,16 +166,12 @@ static zs_node_id join_factors(zs_graph *graph, zs_node_id id) {
     return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_binary(graph, ZS_OP_MUL, outer, inner), rest);
 }
 
-static bool is_operation(const zs_node *node, zs_op op) {
-    return node->kind == ZS_NODE_OPERATION && node->op == op;
-}
-
 /* log(exp(a) + exp(b)) is a common way to blend two shapes, and is much tighter as one operation. */
 static zs_node_id join_exponentials(const regrouping *r, const zs_node *logarithm) {
     const zs_node *nodes = r->graph->nodes, *sum = &nodes[logarithm->in[0]];
-    if (logarithm->op != ZS_OP_LOG || !is_operation(sum, ZS_OP_ADD)) return ZS_NO_NODE;
+    if (logarithm->op != ZS_OP_LOG || !zs_node_is(sum, ZS_OP_ADD)) return ZS_NO_NODE;
     const zs_node *a = &nodes[sum->in[0]], *b = &nodes[sum->in[1]];
-    if (!is_operation(a, ZS_OP_EXP) || !is_operation(b, ZS_OP_EXP)) return ZS_NO_NODE;
+    if (!zs_node_is(a, ZS_OP_EXP) || !zs_node_is(b, ZS_OP_EXP)) return ZS_NO_NODE;
     return zs_graph_binary(r->graph, ZS_OP_LOGADDEXP, r->image[a->in[0]], r->image[b->in[0]]);
 }
 

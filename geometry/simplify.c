@@ -6,7 +6,7 @@
 #include "geometry/graph.h"
 
 static bool is_operation(const zs_graph *graph, zs_node_id id, zs_op op) {
-    return graph->nodes[id].kind == ZS_NODE_OPERATION && graph->nodes[id].op == op;
+    return zs_node_is(&graph->nodes[id], op);
 }
 
 static bool is_double(const zs_graph *graph, zs_node_id id) {

@@ -23,7 +23,7 @@ static void refuse(const char *call, const char *why) {
     if (current->graph.status == ZS_OK) current->graph.status = ZS_FAIL(ZS_BAD_INPUT, "%s %s", call, why);
 }
 
-static zs_expr record(zs_node_id node) {
+zs_expr zs_trace_record(zs_node_id node) {
     current->calls++;
     if (current->graph.status != ZS_OK && !current->message[0])
         (void)snprintf(current->message, sizeof current->message, "call %lu of the traced callback: %s",
@@ -31,7 +31,7 @@ static zs_expr record(zs_node_id node) {
     return (zs_expr){current->serial, node};
 }
 
-static zs_node_id operand(const char *call, zs_expr a) {
+zs_node_id zs_trace_operand(const char *call, zs_expr a) {
     if (a.trace == current->serial && a.node < current->graph.count) return a.node;
     refuse(call, "was given an expression that this run of the callback did not make");
     return ZS_NO_NODE;
@@ -41,30 +41,22 @@ zs_graph *zs_trace_graph(void) {
     return current ? &current->graph : NULL;
 }
 
-zs_node_id zs_trace_operand(const char *call, zs_expr a) {
-    return operand(call, a);
-}
-
-zs_expr zs_trace_record(zs_node_id node) {
-    return record(node);
-}
-
 static zs_expr apply(const char *call, zs_op op, const zs_expr *operands) {
     if (!current) return (zs_expr){0};
     ZS_FPENV_SCOPE;
     zs_node_id nodes[3];
-    for (int k = 0; k < zs_op_operands(op); k++) nodes[k] = operand(call, operands[k]);
-    return record(zs_graph_apply(&current->graph, op, nodes));
+    for (int k = 0; k < zs_op_operands(op); k++) nodes[k] = zs_trace_operand(call, operands[k]);
+    return zs_trace_record(zs_graph_apply(&current->graph, op, nodes));
 }
 
 zs_expr zs_number(double value) {
     if (!current) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    return record(zs_graph_number(&current->graph, value));
+    return zs_trace_record(zs_graph_number(&current->graph, value));
 }
 
 zs_expr zs_pi(void) {
-    return current ? record(zs_graph_pi(&current->graph)) : (zs_expr){0};
+    return current ? zs_trace_record(zs_graph_pi(&current->graph)) : (zs_expr){0};
 }
 
 zs_expr zs_parameter(const char *name, double default_value) {
@@ -72,9 +64,10 @@ zs_expr zs_parameter(const char *name, double default_value) {
     ZS_FPENV_SCOPE;
     if (!name || !*name) {
         refuse("zs_parameter", "needs a name");
-        return record(ZS_NO_NODE);
+        return zs_trace_record(ZS_NO_NODE);
     }
-    return record(zs_graph_parameter(&current->graph, name, zs_graph_number(&current->graph, default_value)));
+    return zs_trace_record(
+        zs_graph_parameter(&current->graph, name, zs_graph_number(&current->graph, default_value)));
 }
 
 /* The brackets keep the macros of the same names from expanding. */
@@ -100,8 +93,8 @@ static zs_expr apply_field(const char *call, __typeof__(zs_graph_sample) *build,
     ZS_FPENV_SCOPE;
     if (!field) refuse(call, "was given NULL for a field");
     zs_node_id nodes[3];
-    for (int k = 0; k < 3; k++) nodes[k] = operand(call, p[k]);
-    return record(build(&current->graph, field, nodes));
+    for (int k = 0; k < 3; k++) nodes[k] = zs_trace_operand(call, p[k]);
+    return zs_trace_record(build(&current->graph, field, nodes));
 }
 
 zs_expr(zs_sample)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
@@ -117,10 +110,11 @@ zs_expr(zs_model_at)(const zs_model *model, zs_expr x, zs_expr y, zs_expr z) {
     ZS_FPENV_SCOPE;
     if (!model || model->direct) {
         refuse(__func__, model ? "cannot take a direct callback" : "was given NULL for a model");
-        return record(ZS_NO_NODE);
+        return zs_trace_record(ZS_NO_NODE);
     }
-    const zs_node_id p[3] = {operand(__func__, x), operand(__func__, y), operand(__func__, z)};
-    return record(zs_graph_copy(&current->graph, &model->graph, model->root, p));
+    const zs_node_id p[3] = {zs_trace_operand(__func__, x), zs_trace_operand(__func__, y),
+                             zs_trace_operand(__func__, z)};
+    return zs_trace_record(zs_graph_copy(&current->graph, &model->graph, model->root, p));
 }
 
 zs_status zs_model_trace(zs_model **out, zs_function function, void *user) {

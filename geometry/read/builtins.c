@@ -96,10 +96,7 @@ const zs_builtin zs_builtins[] = {
     {"field", 1, ZS_ANY_NUMBER, zs_builtin_field, 0},
     {"field_box", 1, ZS_ANY_NUMBER, zs_builtin_field, 1},
 /* Every operation by its own name, where no row above has it. */
-#define UNARY 1
-#define BINARY 2
-#define TERNARY 3
-#define ROW(code, name, shape, cost) {#name, shape, shape, apply, ZS_OP_##code},
+#define ROW(code, name, shape, cost) {#name, ZS_OPERANDS_##shape, ZS_OPERANDS_##shape, apply, ZS_OP_##code},
     SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW)
         SVNA_SPECIAL_OPS(ROW){.name = "pi", .build = pi},
     {.name = "π", .build = pi},
@@ -128,7 +125,7 @@ const zs_builtin *zs_builtin_find(zs_span name) {
 
 static bool is_euler(const zs_graph *graph, zs_node_id id) {
     const zs_node *node = &graph->nodes[id];
-    if (node->kind != ZS_NODE_OPERATION || node->op != ZS_OP_EXP) return false;
+    if (!zs_node_is(node, ZS_OP_EXP)) return false;
     const zs_node *operand = &graph->nodes[node->in[0]];
     return operand->kind == ZS_NODE_NUMBER && operand->value.lo == 1 && operand->value.hi == 1;
 }

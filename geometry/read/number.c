@@ -168,6 +168,5 @@ void zs_number_enclose(zs_span literal, double *lo, double *hi) {
 zs_node_id zs_number_node(zs_graph *graph, zs_span literal) {
     double lo, hi;
     zs_number_enclose(literal, &lo, &hi);
-    return lo == hi ? zs_graph_number(graph, lo)
-                    : zs_graph_literal(graph, literal.text, literal.length, lo, hi);
+    return zs_graph_literal(graph, literal.text, literal.length, lo, hi);
 }
