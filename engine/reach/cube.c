@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct search {
-    zs_evaluator *e;
+    zs_sign_evaluator *e;
     const zs_sign_program *program;
     int dimension;
     double weights[3];
@@ -38,7 +38,7 @@ typedef struct patch {
 static bool is_clear(const search *s, const patch *p, int start) {
     zs_growth axes[3];
     for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(p->d.lo[k], p->d.hi[k], s->weights[k]);
-    return zs_growth_is_outside(zs_evaluator_run(s->e, p->program, axes, start));
+    return zs_growth_is_outside(zs_sign_evaluator_run(s->e, p->program, axes, start));
 }
 
 /* Raises T until the patch is clear from T / 2^spare on. False if no T will do. */
@@ -66,12 +66,12 @@ static void prune(search *s, patch *p) {
     for (uint32_t i = 0; i < p->program->length; i++)
         value[i] = zs_growth_plain(zs_growth_range(value[i], s->start));
     free(s->kept[p->cuts]);
-    s->kept[p->cuts] = zs_sign_program_keep(zs_evaluator_prune(s->e, p->program, 0), p->program);
+    s->kept[p->cuts] = zs_sign_program_keep(zs_sign_evaluator_prune(s->e, p->program, 0), p->program);
     if (s->kept[p->cuts]) p->program = s->kept[p->cuts];
 }
 
 static bool clear_faces(search *s) {
-    zs_evaluator *e = s->e;
+    zs_sign_evaluator *e = s->e;
     const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * (uint64_t)s->program->length;
     e->most_work = e->work + budget;
     e->narrow = 1.0 / e->arcs;
@@ -115,7 +115,7 @@ static bool weigh_axes(search *s) {
     for (int k = 0; k < s->dimension; k++) {
         zs_growth axes[3] = {0};
         axes[k] = zs_growth_of(1, 1, 1);
-        degrees[k] = zs_evaluator_run(s->e, s->program, axes, LAST_START).lo.degree;
+        degrees[k] = zs_sign_evaluator_run(s->e, s->program, axes, LAST_START).lo.degree;
         product *= degrees[k], least = fmin(least, degrees[k]), most = fmax(most, degrees[k]);
     }
     if (least < 0x1p-4 || least == most) return false;
@@ -125,7 +125,7 @@ static bool weigh_axes(search *s) {
     return true;
 }
 
-bool zs_reach_cube(zs_evaluator *e, const zs_sign_program *program, int dimension, int *start,
+bool zs_reach_cube(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, int *start,
                    double direction[3]) {
     zs_sign_program *kept[MOST_CUTS + 1] = {0};
     search s = {.e = e, .kept = kept, .program = program, .dimension = dimension, .weights = {1, 1, 1}};

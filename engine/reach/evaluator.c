@@ -23,8 +23,9 @@ typedef struct zs_cases {
     uint64_t at;
 } zs_cases;
 
-zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_sign_program *program) {
-    *e = (zs_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
+zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph,
+                                 const zs_sign_program *program) {
+    *e = (zs_sign_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
     e->value = malloc(program->length * sizeof *e->value);
     e->forms = malloc(MOST_FORMS * sizeof *e->forms);
     e->scratch = malloc(2 * sizeof *e->scratch * program->length);
@@ -37,18 +38,18 @@ zs_status zs_evaluator_init(zs_evaluator *e, const zs_graph *graph, const zs_sig
     return !program->turns || (e->cases && e->ring) ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
-void zs_evaluator_release(zs_evaluator *e) {
+void zs_sign_evaluator_release(zs_sign_evaluator *e) {
     free(e->value), free(e->forms), free(e->scratch), free(e->pruned[0]), free(e->pruned[1]);
     free(e->cases), free(e->ring);
 }
 
-static zs_growth apply(zs_evaluator *e, const zs_sign_step *step, const zs_growth x[3], int start) {
+static zs_growth apply(zs_sign_evaluator *e, const zs_sign_step *step, const zs_growth x[3], int start) {
     e->work += 1 + zs_op_cost(step->op) / 16;
     return zs_growth_apply(e->graph, step->op, x, step->integer, start);
 }
 
 /* Adds the next case of step i. */
-static void add_case(zs_evaluator *e, uint32_t i, zs_growth z, int start) {
+static void add_case(zs_sign_evaluator *e, uint32_t i, zs_growth z, int start) {
     e->value[i] = e->written == e->cases[i].at ? z : zs_growth_hull(e->value[i], z, start);
     e->ring[e->written++ % RING] = z;
     e->work++;
@@ -56,7 +57,7 @@ static void add_case(zs_evaluator *e, uint32_t i, zs_growth z, int start) {
 
 /* The arcs depend on the angle's enclosure alone, so its sine and its cosine get the same ones. Each starts
  * where the last ended, and together they cover the angle's range or a whole period. */
-static bool cut_angle(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
+static bool cut_angle(zs_sign_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     const bool half_turns = step->op == ZS_OP_SINPI || step->op == ZS_OP_COSPI;
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
     zs_enclosure range = zs_growth_range(e->value[step->in[0]], start);
@@ -75,7 +76,7 @@ static bool cut_angle(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int
 
 /* Across its jump atan2 is near pi or -pi, and its interval holds every angle between: a bent part would seem
  * to have a copy there. The cases are y >= 0 and y < 0, where atan2(y, x) = -atan2(-y, x). */
-static bool cut_jump(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
+static bool cut_jump(zs_sign_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     const zs_enclosure y = zs_growth_range(e->value[step->in[0]], start);
     const zs_enclosure x = zs_growth_range(e->value[step->in[1]], start);
     if (y.lo >= 0 || y.hi < 0 || x.hi >= 0) return false;
@@ -107,7 +108,7 @@ static zs_cases choose_angles(const zs_sign_step *step, const zs_cases in[3]) {
     return out;
 }
 
-static bool apply_by_cases(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
+static bool apply_by_cases(zs_sign_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     zs_cases in[3];
     for (int k = 0; k < 3; k++) {
         in[k] = e->cases[step->in[k]];
@@ -139,14 +140,14 @@ static bool apply_by_cases(zs_evaluator *e, const zs_sign_step *step, uint32_t i
 }
 
 /* False if the step has none. */
-static bool enclose_cases(zs_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
+static bool enclose_cases(zs_sign_evaluator *e, const zs_sign_step *step, uint32_t i, int start) {
     if (step->kind == ZS_SIGN_TURN && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step, i, start))
         return true;
     return apply_by_cases(e, step, i, start);
 }
 
-zs_growth zs_evaluator_run(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
-                           int start) {
+zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
+                                int start) {
     zs_growth *value = e->value;
     e->work += 10;
     for (uint32_t i = 0; i < program->length; i++) {
@@ -167,7 +168,7 @@ static svna_f64_af1 constant_form(zs_enclosure x) {
     return svna_f64_af1_constant((svna_f64_interval){x.lo, x.hi, x.flags});
 }
 
-static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_sign_step *step) {
+static svna_f64_af1 apply_to_forms(const zs_sign_evaluator *e, const zs_sign_step *step) {
     const svna_f64_af1 *forms = e->forms;
     switch (step->op) {
 #define CASE(code, name, shape, cost)                                                                        \
@@ -189,7 +190,8 @@ static svna_f64_af1 apply_to_forms(const zs_evaluator *e, const zs_sign_step *st
     return constant_form(zs_graph_enclose(e->graph, step->op, ranges, step->integer));
 }
 
-bool zs_evaluator_forms_exclude(zs_evaluator *e, const zs_sign_program *program, const zs_growth axes[3]) {
+bool zs_sign_evaluator_forms_exclude(zs_sign_evaluator *e, const zs_sign_program *program,
+                                     const zs_growth axes[3]) {
     if (program->length > MOST_FORMS) return false;
     for (uint32_t i = 0; i < program->length; i++) {
         const zs_sign_step *step = &program->steps[i];

@@ -55,7 +55,7 @@ static void present(const zs_extent *outer, const zs_extent *inner, int dimensio
     }
 }
 
-static zs_status search(zs_evaluator *e, const zs_sign_program *program, int dimension, zs_set set,
+static zs_status search(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, zs_set set,
                         double lo[3], double hi[3], bool *empty) {
     int start = 0;
     double direction[3] = {0};
@@ -87,10 +87,10 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
     ZS_FPENV_SCOPE;
     zs_sign_program *program = zs_sign_program_create(model, set == ZS_SET_ZEROS);
     if (!program) return ZS_FAIL_MEMORY();
-    zs_evaluator e;
-    zs_status status = zs_evaluator_init(&e, &model->graph, program);
+    zs_sign_evaluator e;
+    zs_status status = zs_sign_evaluator_init(&e, &model->graph, program);
     if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
-    zs_evaluator_release(&e);
+    zs_sign_evaluator_release(&e);
     free(program);
     return status;
 }

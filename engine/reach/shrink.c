@@ -27,7 +27,7 @@ typedef struct entry {
 } entry;
 
 typedef struct search {
-    zs_evaluator *e;
+    zs_sign_evaluator *e;
     const zs_sign_program *whole;
     int dimension;
     zs_extent *outer, *inner;
@@ -116,7 +116,7 @@ static void add_to_inner(search *s, const zs_extent *box) {
 
 static zs_growth enclose(search *s, const zs_sign_program *program, const zs_extent *box, zs_growth axes[3]) {
     for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(box->lo[k], box->hi[k], 0);
-    return zs_evaluator_run(s->e, program, axes, 0);
+    return zs_sign_evaluator_run(s->e, program, axes, 0);
 }
 
 /* Whether the solid may meet the box. If so, its program is in that slot of the evaluator. */
@@ -125,7 +125,7 @@ static bool may_meet(search *s, const zs_sign_program *program, const zs_extent 
     const zs_growth f = enclose(s, program, box, axes);
     if (zs_growth_is_outside(f)) return false;
     if (zs_growth_is_solid(f)) add_to_inner(s, box);
-    return !zs_evaluator_forms_exclude(s->e, zs_evaluator_prune(s->e, program, slot), axes);
+    return !zs_sign_evaluator_forms_exclude(s->e, zs_sign_evaluator_prune(s->e, program, slot), axes);
 }
 
 /* Looks for the solid on the cell's centre line, as deep as would still settle that side. That may be beyond
@@ -233,8 +233,8 @@ static zs_status run(search *s) {
     return ZS_OK;
 }
 
-zs_status zs_reach_shrink(zs_evaluator *e, const zs_sign_program *program, int dimension, zs_extent *outer,
-                          zs_extent *inner) {
+zs_status zs_reach_shrink(zs_sign_evaluator *e, const zs_sign_program *program, int dimension,
+                          zs_extent *outer, zs_extent *inner) {
     for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
     search s = {.e = e,
                 .whole = program,

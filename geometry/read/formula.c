@@ -8,7 +8,7 @@
 #include "svna/config.h"
 
 static void release(zs_parser *parser) {
-    zs_program_release(&parser->program);
+    zs_postfix_release(&parser->program);
     zs_names_release(&parser->arguments);
     free(parser->pending.items);
     free(parser->fields.items);
@@ -16,7 +16,7 @@ static void release(zs_parser *parser) {
 }
 
 static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
-    const zs_status status = zs_program_run(&parser->program, parser->graph, result);
+    const zs_status status = zs_postfix_run(&parser->program, parser->graph, result);
     return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
                             status);
 }
@@ -122,7 +122,7 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
     if (head->is_function) {
         name.kind = ZS_NAME_FUNCTION;
         name.value = parser->program.routines.count;
-        ZS_TRY(zs_program_keep(&parser->program, parser->arguments.list.count));
+        ZS_TRY(zs_postfix_keep(&parser->program, parser->arguments.list.count));
         if (statement->is_last) ZS_TRY(call_on_axes(parser, name, result));
         zs_names_release(&parser->arguments);
     } else {

@@ -10,7 +10,7 @@
 
 #include "geometry/model.h"
 #include "geometry/read/names.h"
-#include "geometry/read/program.h"
+#include "geometry/read/postfix.h"
 #include "geometry/read/token.h"
 
 /* How many brackets and operators may wait at once for their right-hand sides. */
@@ -40,7 +40,7 @@ typedef struct zs_parser {
     const zs_source *source;
     zs_graph *graph;
     bool constant; /* x, y and z are errors */
-    zs_program program;
+    zs_postfix program;
     zs_names *names;    /* of the whole text */
     zs_names arguments; /* of the function being defined */
     zs_span defining;   /* the name being defined, or empty */
@@ -79,7 +79,7 @@ static inline void zs_parser_seek(zs_parser *parser, zs_token previous) {
 }
 
 static inline zs_status zs_parser_emit(zs_parser *parser, zs_step_kind kind, uint32_t value, uint32_t count) {
-    const zs_status status = zs_program_append(&parser->program, (zs_step){kind, value, count});
+    const zs_status status = zs_postfix_append(&parser->program, (zs_step){kind, value, count});
     return zs_source_locate(parser->source, parser->token.start, status);
 }
 

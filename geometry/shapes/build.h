@@ -56,7 +56,7 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 
 enum { AXIS_X, AXIS_Y, AXIS_Z }; /* their nodes */
 
-static inline bool zs_is_zero(const zs_graph *graph, zs_node_id id) {
+static inline bool zs_shape_is_zero(const zs_graph *graph, zs_node_id id) {
     if (graph->status != ZS_OK) return false;
     const zs_node *node = &graph->nodes[id];
     return node->kind == ZS_NODE_NUMBER && node->value.lo == 0 && node->value.hi == 0;
@@ -64,7 +64,7 @@ static inline bool zs_is_zero(const zs_graph *graph, zs_node_id id) {
 
 /* a b, but 0 if either is the number 0, so that a shape does not come to depend on an axis for nothing. */
 static inline zs_node_id zs_times(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    return zs_is_zero(graph, a) ? a : zs_is_zero(graph, b) ? b : MUL(a, b);
+    return zs_shape_is_zero(graph, a) ? a : zs_shape_is_zero(graph, b) ? b : MUL(a, b);
 }
 
 /* a - b, but 0 if they are one constant. */
@@ -72,7 +72,7 @@ static inline zs_node_id zs_minus(zs_graph *graph, zs_node_id a, zs_node_id b) {
     return graph->status == ZS_OK && a == b && !graph->nodes[a].axes ? NUMBER(0) : SUB(a, b);
 }
 
-static inline zs_node_id zs_dot(zs_graph *graph, const zs_node_id a[3], const zs_node_id b[3]) {
+static inline zs_node_id zs_shape_dot(zs_graph *graph, const zs_node_id a[3], const zs_node_id b[3]) {
     zs_node_id sum = zs_times(graph, a[0], b[0]);
     for (int k = 1; k < 3; k++) sum = ADD(sum, zs_times(graph, a[k], b[k]));
     return sum;

@@ -14,7 +14,7 @@ static zs_node_id triple(zs_graph *graph, const zs_node_id items[3]) {
 }
 
 static void apply(zs_graph *graph, const zs_map *map, const zs_node_id point[3], zs_node_id result[3]) {
-    for (int i = 0; i < 3; i++) result[i] = ADD(zs_dot(graph, map->rows[i], point), map->offset[i]);
+    for (int i = 0; i < 3; i++) result[i] = ADD(zs_shape_dot(graph, map->rows[i], point), map->offset[i]);
 }
 
 zs_node_id zs_graph_move(zs_graph *graph, zs_node_id shape, const zs_map *map) {
@@ -24,7 +24,7 @@ zs_node_id zs_graph_move(zs_graph *graph, zs_node_id shape, const zs_map *map) {
         unsigned in_entries = graph->nodes[map->offset[i]].axes, in_point = 0;
         for (int j = 0; j < 3; j++) {
             in_entries |= graph->nodes[map->rows[i][j]].axes;
-            if (!zs_is_zero(graph, map->rows[i][j])) in_point |= 1u << j;
+            if (!zs_shape_is_zero(graph, map->rows[i][j])) in_point |= 1u << j;
         }
         varying |= in_entries;
         if (graph->nodes[shape].axes >> i & 1) used |= in_entries | in_point;
@@ -100,7 +100,7 @@ static zs_map product(zs_graph *graph, const zs_map *second, const zs_map *first
     zs_map result;
     for (int j = 0; j < 3; j++) {
         const zs_node_id column[3] = {first->rows[0][j], first->rows[1][j], first->rows[2][j]};
-        for (int i = 0; i < 3; i++) result.rows[i][j] = zs_dot(graph, second->rows[i], column);
+        for (int i = 0; i < 3; i++) result.rows[i][j] = zs_shape_dot(graph, second->rows[i], column);
     }
     apply(graph, second, first->offset, result.offset);
     return result;

@@ -34,7 +34,7 @@ static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const
     }
     const zs_node_id length = zs_shape_normalise(graph, call, along, "two vertices cannot be told apart");
     *side = SUB(zs_times(graph, along[1], point[0]), zs_times(graph, along[0], point[1]));
-    const zs_node_id from_middle = SUB(zs_dot(graph, along, point), HALF(length));
+    const zs_node_id from_middle = SUB(zs_shape_dot(graph, along, point), HALF(length));
     return HYPOT(*side, GREATEST(zs_beyond(graph, from_middle, length), zero));
 }
 

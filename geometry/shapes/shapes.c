@@ -65,7 +65,7 @@ zs_node_id zs_shape_normalise(zs_graph *graph, const zs_shape_call *call, zs_nod
                               const char *if_zero) {
     int zeros = 0, other = 0;
     for (int k = 0; k < 3; k++) {
-        if (zs_is_zero(graph, vector[k]))
+        if (zs_shape_is_zero(graph, vector[k]))
             zeros++;
         else
             other = k;
@@ -79,7 +79,7 @@ zs_node_id zs_shape_normalise(zs_graph *graph, const zs_shape_call *call, zs_nod
         return length;
     }
     for (int k = 0; k < 3; k++)
-        if (!zs_is_zero(graph, vector[k])) vector[k] = DIV(vector[k], length);
+        if (!zs_shape_is_zero(graph, vector[k])) vector[k] = DIV(vector[k], length);
     return length;
 }
 

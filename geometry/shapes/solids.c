@@ -93,7 +93,8 @@ ZS_BUILDER(capsule_between) {
         const int i = (k + 1) % 3, j = (k + 2) % 3;
         across[k] = SUB(zs_times(graph, along[i], point[j]), zs_times(graph, along[j], point[i]));
     }
-    const zs_node_id past_end = GREATEST(zs_beyond(graph, zs_dot(graph, along, point), length), NUMBER(0));
+    const zs_node_id past_end =
+        GREATEST(zs_beyond(graph, zs_shape_dot(graph, along, point), length), NUMBER(0));
     return SUB(HYPOT(TERNARY(HYPOT3, across), past_end), ARGUMENT(0));
 }
 
@@ -110,7 +111,7 @@ ZS_BUILDER(ellipsoid) {
 ZS_BUILDER(plane) {
     zs_node_id normal[3] = {ARGUMENT(0), ARGUMENT(1), ARGUMENT(2)};
     (void)zs_shape_normalise(graph, call, normal, "the normal must not be zero");
-    return SUB(zs_dot(graph, normal, (zs_node_id[]){AXIS_X, AXIS_Y, AXIS_Z}), ARGUMENT(3));
+    return SUB(zs_shape_dot(graph, normal, (zs_node_id[]){AXIS_X, AXIS_Y, AXIS_Z}), ARGUMENT(3));
 }
 
 /* Sheets about the zeros of a wave g. The gradient of each g below is at most sqrt(3) long, so
@@ -138,7 +139,8 @@ static zs_node_id sheet(zs_graph *graph, const waves *w, zs_node_id g, zs_node_i
  */
 ZS_BUILDER(gyroid) {
     const waves w = waves_of(graph, ARGUMENT(0));
-    return sheet(graph, &w, zs_dot(graph, w.sin, (zs_node_id[]){w.cos[1], w.cos[2], w.cos[0]}), ARGUMENT(1));
+    return sheet(graph, &w, zs_shape_dot(graph, w.sin, (zs_node_id[]){w.cos[1], w.cos[2], w.cos[0]}),
+                 ARGUMENT(1));
 }
 
 ZS_BUILDER(schwarz_p) {

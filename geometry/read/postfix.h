@@ -1,7 +1,7 @@
 /* Formula text as postfix code. Running the code builds graph nodes, and expands each call of the text's own
  * functions in place. A function can call only earlier ones, so the work is known before it starts. */
-#ifndef ZS_GEOMETRY_READ_PROGRAM_H
-#define ZS_GEOMETRY_READ_PROGRAM_H
+#ifndef ZS_GEOMETRY_READ_POSTFIX_H
+#define ZS_GEOMETRY_READ_POSTFIX_H
 
 #include "geometry/graph.h"
 #include "base/array.h"
@@ -32,29 +32,29 @@ typedef struct zs_routine {
     uint32_t work; /* steps with its calls expanded; stops just past ZS_MAX_STEPS */
 } zs_routine;
 
-typedef struct zs_frame {
+typedef struct zs_call_frame {
     uint32_t next, end; /* steps */
     uint32_t arguments; /* where they start on the stack */
-} zs_frame;
+} zs_call_frame;
 
 /* All zero is empty. */
-typedef struct zs_program {
+typedef struct zs_postfix {
     ZS_ARRAY(zs_step) steps; /* the routines' steps, then the open code */
     ZS_ARRAY(zs_routine) routines;
     ZS_ARRAY(zs_node_id) stack;
-    ZS_ARRAY(zs_frame) callers;
+    ZS_ARRAY(zs_call_frame) callers;
     uint32_t work;  /* steps run so far */
     uint32_t blame; /* after a failure, 1 more than its place, or 0 if that is not known */
-} zs_program;
+} zs_postfix;
 
 /* The messages of these calls have no place. */
 
 /* Appends to the open code. */
-zs_status zs_program_append(zs_program *program, zs_step step);
+zs_status zs_postfix_append(zs_postfix *program, zs_step step);
 /* Makes the open code the next routine. */
-zs_status zs_program_keep(zs_program *program, uint32_t arity);
+zs_status zs_postfix_keep(zs_postfix *program, uint32_t arity);
 /* Runs the open code, which must leave one node, and discards it. */
-zs_status zs_program_run(zs_program *program, zs_graph *graph, zs_node_id *result);
-void zs_program_release(zs_program *program);
+zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_node_id *result);
+void zs_postfix_release(zs_postfix *program);
 
 #endif

@@ -1,4 +1,4 @@
-#include "geometry/read/program.h"
+#include "geometry/read/postfix.h"
 
 #include "geometry/read/builtins.h"
 
@@ -7,11 +7,11 @@ static zs_status too_many_steps(void) {
                    ZS_MAX_STEPS);
 }
 
-static uint32_t open_start(const zs_program *program) {
+static uint32_t open_start(const zs_postfix *program) {
     return program->routines.count ? program->routines.items[program->routines.count - 1].end : 0;
 }
 
-static uint32_t open_work(const zs_program *program) {
+static uint32_t open_work(const zs_postfix *program) {
     uint32_t work = 0;
     for (uint32_t i = open_start(program); i < program->steps.count; i++) {
         const zs_step step = program->steps.items[i];
@@ -21,11 +21,11 @@ static uint32_t open_work(const zs_program *program) {
     return work;
 }
 
-zs_status zs_program_append(zs_program *program, zs_step step) {
+zs_status zs_postfix_append(zs_postfix *program, zs_step step) {
     return program->steps.count < ZS_MAX_STEPS ? ZS_PUSH(program->steps, step) : too_many_steps();
 }
 
-zs_status zs_program_keep(zs_program *program, uint32_t arity) {
+zs_status zs_postfix_keep(zs_postfix *program, uint32_t arity) {
     const zs_routine routine = {open_start(program), program->steps.count, arity, open_work(program)};
     return ZS_PUSH(program->routines, routine);
 }
@@ -37,7 +37,7 @@ static zs_node_id operate(zs_graph *graph, zs_step step, const zs_node_id *opera
     return zs_graph_binary(graph, op, operands[0], operands[1]);
 }
 
-static zs_status run_step(zs_program *program, zs_graph *graph, zs_frame *frame) {
+static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *frame) {
     const zs_step step = program->steps.items[frame->next++];
     zs_node_id *stack = program->stack.items, result = step.value;
     const uint32_t top = program->stack.count, operands = top - step.count;
@@ -59,7 +59,7 @@ static zs_status run_step(zs_program *program, zs_graph *graph, zs_frame *frame)
     case ZS_STEP_CALL: {
         const zs_routine callee = program->routines.items[step.value];
         ZS_TRY(ZS_PUSH(program->callers, *frame));
-        *frame = (zs_frame){callee.first, callee.end, operands};
+        *frame = (zs_call_frame){callee.first, callee.end, operands};
         return ZS_OK;
     }
     }
@@ -69,10 +69,10 @@ static zs_status run_step(zs_program *program, zs_graph *graph, zs_frame *frame)
     return ZS_PUSH(program->stack, result);
 }
 
-zs_status zs_program_run(zs_program *program, zs_graph *graph, zs_node_id *result) {
+zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_node_id *result) {
     program->work += open_work(program);
     if (program->work > ZS_MAX_STEPS) return too_many_steps();
-    zs_frame frame = {open_start(program), program->steps.count, 0};
+    zs_call_frame frame = {open_start(program), program->steps.count, 0};
     program->stack.count = 0;
     for (;;) {
         while (frame.next < frame.end) ZS_TRY(run_step(program, graph, &frame));
@@ -87,10 +87,10 @@ zs_status zs_program_run(zs_program *program, zs_graph *graph, zs_node_id *resul
     return ZS_OK;
 }
 
-void zs_program_release(zs_program *program) {
+void zs_postfix_release(zs_postfix *program) {
     free(program->steps.items);
     free(program->routines.items);
     free(program->stack.items);
     free(program->callers.items);
-    *program = (zs_program){0};
+    *program = (zs_postfix){0};
 }
