@@ -51,8 +51,7 @@ SVNA_INLINE SV(real) SV(slope_or_steep)(SV(real) a) {
 }
 
 /* The derivative along one direction, askew to the axes. Kinks are settled as they would be a little that
- * way.
- */
+ * way. */
 SVNA_INLINE SV(real) SV(slope_lean)(SV(slope) x) {
     return SV(fma)(x.d[2], SVNA_K(0.4302), SV(fma)(x.d[1], SVNA_K(0.7549), x.d[0]));
 }

@@ -10,8 +10,7 @@ SVNA_INLINE int zs_value_is_constant(unsigned value, unsigned first_result) {
 }
 
 /* A step's operand is a slot, of which the first three hold the axes, or the complement of a constant's
- * number.
- */
+ * number. */
 SVNA_INLINE int zs_operand_is_constant(unsigned operand) {
     return (int)operand < 0;
 }

@@ -232,11 +232,10 @@ SVNA_INLINE SV(af1) SV(af1_log)(SV(af1) x) {
 
 /* How far g rises above its chord c over a width w, where g'' = -g and g <= peak.
  * Bound:    d = g - c has -d'' = g, so d <= D = peak w^2 / 8. But also -d'' <= c + D. With c = m + h s for s
- * in
- *           [-1, 1], the part due to c is (1 - s^2) (m + h s / 3) w^2 / 8, and (1 - s^2) |s| / 3 < 0.13. So
- *           max(m, 0) + 0.13 |h| + D serves as a curvature too.
+ *           in [-1, 1], the part due to c is (1 - s^2) (m + h s / 3) w^2 / 8, and (1 - s^2) |s| / 3 < 0.13.
+ *           So max(m, 0) + 0.13 |h| + D serves as a curvature too.
  * Rounding: a slack is at least tiny and u of each end. The ends' errors take 1.13 of it and the roundings
- * here less than 6, besides a few u of D. */
+ *           here less than 6, besides a few u of D. */
 SVNA_INLINE SV(real) SV(wave_sag)(SV(real) w, SV(real) at_lo, SV(real) at_hi, SV(real) slack, SV(real) peak) {
     peak = SV(max)(peak, SVNA_K(0));
     SV(real) curvature = SV(max)(SV(mul)(SVNA_K(0.5), SV(add)(at_lo, at_hi)), SVNA_K(0));

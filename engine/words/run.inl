@@ -1,6 +1,8 @@
 /* The interpreter for double words, which both back ends run, a cell at a time. A body for one kind of
- * number. The includer defines: SK(name)        the kind's functions, and ZS_NUMBER its type ZS_PART(x) what
- * it keeps of an af1 ZS_ITS_OPS      the operations that it has, and ZS_HAS_OP(op) those that can come */
+ * number. The includer defines
+ *     SK(name), ZS_NUMBER         the kind's functions, and its type
+ *     ZS_PART(x)                  what it keeps of an af1
+ *     ZS_ITS_OPS, ZS_HAS_OP(op)   the operations that it has, and whether the tape may hold one of them */
 
 ZS_INLINE const ZS_NUMBER *SK(operand)(unsigned operand, const SW(af1) * constants, const ZS_NUMBER *slots) {
     return zs_operand_is_constant(operand) ? &ZS_PART(constants[~operand]) : &slots[operand];

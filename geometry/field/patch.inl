@@ -186,12 +186,12 @@ SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(
 /* For a window of n[axis] <= NEAR samples. Its knots along an axis are a, b and any integer between them.
  * Bound:    they cut the box into pieces on which f is multilinear, and so extreme at knots. With missing
  *           samples, f's domain is made of closed voxels, faces, edges and points of the grid. What the box
- * has of each is made of such pieces too, and a knot's value is NaN just where f is undefined. Rounding: let
- * the samples be at most S in size and D apart. Reading one is off by u S. Each of the three lerps passes its
- * operands' errors on as a mean, and adds u D for the difference, u D for the product and u S for the sum.
- * That is u (4 S + 6 D) to first order, which is charged as u (6 S + 8 D) to pay for the higher orders and
- * for rounding this bound; tiny pays for underflows. Nothing overflows while S is below 2^-10 of the largest
- * number. */
+ *           has of each is made of such pieces too, and a knot's value is NaN just where f is undefined.
+ * Rounding: let the samples be at most S in size and D apart. Reading one is off by u S. Each of the three
+ *           lerps passes its operands' errors on as a mean, and adds u D for the difference, u D for the
+ *           product and u S for the sum. That is u (4 S + 6 D) to first order, which is charged as
+ *           u (6 S + 8 D) to pay for the higher orders and for rounding this bound; tiny pays for underflows.
+ *           Nothing overflows while S is below 2^-10 of the largest number. */
 SVNA_INLINE SV(patch)
     SV(patch_near)(const zs_field_data *field, const SV(window) * w, const int n[3], unsigned int sloped) {
     SV(real) v[NEAR * NEAR * NEAR] = {0};

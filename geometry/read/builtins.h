@@ -1,4 +1,5 @@
-/* The functions and constants that formula text knows. A new one is a row of the table in builtins.c. */
+/* The functions and constants that formula text knows: the table in builtins.c, which takes most of its rows
+ * from svna/operations.h and geometry/shapes/shapes.h. */
 #ifndef ZS_GEOMETRY_READ_BUILTINS_H
 #define ZS_GEOMETRY_READ_BUILTINS_H
 

@@ -2,7 +2,7 @@
  *   statement.c     finds where a statement ends, and whether it looks like a definition
  *   scope.c         says what a name means, or what may have been meant
  *   expression.c    turns an expression into postfix code
- *   declarations.c  reads the box, the level and the cell size
+ *   declarations.c  reads the box, the level, the cell size and the colour
  *   fields.c        loads the files of sampled fields
  *   formula.c       reads the statements in order, and picks the model */
 #ifndef ZS_GEOMETRY_READ_PARSER_H

@@ -5,7 +5,7 @@
  *   The library never prints, exits or aborts.
  * - Option structs start from their zs_default_*() function, which records the size that the caller was
  *   compiled with. Later releases only append fields, and never in what was padding. NULL stands for the
- * defaults.
+ *   defaults.
  * - Structs that the library returns by pointer belong to it, and may also grow at the end.
  * - Every zs_*_destroy accepts NULL. */
 #ifndef ZEROSIEVE_CORE_H
