@@ -1,0 +1,66 @@
+"""Checks that includes point one way, for scripts/lint. Paths are relative to the repository's root."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# A folder of the library may include itself and those of earlier layers.
+LAYERS = [
+    ["svna"],
+    ["include"],
+    ["base"],
+    ["geometry"],
+    ["engine"],
+    ["meshing", "roots", "render"],
+    ["solver"],
+]
+PUBLIC = {"svna", "include"}
+LIBRARY = {folder for layer in LAYERS for folder in layer}
+
+MAY_INCLUDE = {
+    **{folder: set().union(*LAYERS[:rank]) for rank, layer in enumerate(LAYERS) for folder in layer},
+    **dict.fromkeys(["cli", "demos", "python"], PUBLIC),
+    **dict.fromkeys(["bench", "scripts"], LIBRARY),
+    "tests": LIBRARY | {"cli"},
+}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
+
+
+def folder_of(path: Path) -> str:
+    return Path(os.path.relpath(path)).parts[0]
+
+
+def mistakes(file: Path) -> Iterator[str]:
+    own = folder_of(file)
+    if own not in MAY_INCLUDE:
+        yield f"{file}: give {own} its place in scripts/include_direction.py"
+        return
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+        if not (match := INCLUDE.match(line)):
+            continue
+        bracket, name = match.groups()
+        # The compiler's order. What is in none of these is the system's.
+        places = [*([file.parent] if bracket == '"' else []), Path("include"), Path()]
+        header = next((place / name for place in places if (place / name).is_file()), None)
+        if header and folder_of(header) not in {own, *MAY_INCLUDE[own]}:
+            allowed = ", ".join([own, *sorted(MAY_INCLUDE[own])])
+            yield f"{file}:{number}: includes {name}, but may include only from {allowed}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="+")
+    found = [mistake for file in parser.parse_args().files for mistake in mistakes(file)]
+    for mistake in found:
+        print(mistake)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
