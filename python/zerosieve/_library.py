@@ -89,7 +89,6 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_scene_create": (STATUS, "pp"),
     "zs_scene_destroy": (None, "p"),
     "zs_scene_add": (STATUS, "ppp"),
-    "zs_scene_set_parameter": (STATUS, "ptd"),
     "zs_scene_frame": (STATUS, "pp"),
     "zs_scene_render": (STATUS, "pp"),
     "zs_scene_picture": (STATUS, "pp"),
