@@ -97,6 +97,15 @@ class Abi(ProgramTest):
             name = re.sub("^smooth_(?=union|intersection|difference)|_of$", "", name)
             self.assertTrue(name in spelt_otherwise or hasattr(zs, name) or hasattr(zs.Model, name), name)
 
+    def test_every_call_on_expressions_has_its_macro(self):
+        names = re.findall(r"^ZS_API zs_expr (zs_\w+)\([^)]*zs_expr \w", HEADERS, re.M)
+        self.assertGreater(len(names), 100)
+        self.assertEqual([name for name in names if f"#define {name}(" not in HEADERS], [])
+
+    def test_every_public_name_is_exported(self):
+        names = {name for name in vars(zs) if not name.startswith("_")}
+        self.assertEqual(names - {"abs", "round"}, set(zs.__all__))
+
     def test_version(self):
         self.assertEqual(self.run_program("--version").stdout, f"zerosieve {zs.__version__}\n")
 
