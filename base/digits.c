@@ -43,8 +43,8 @@ typedef struct decimal {
 
 /* Given: the bits of a finite IEEE number, and the widths of its fields.
  * Bound: after scaling, a unit in the last place is from 10 to 100, so the interval is at least 7 wide and
- * its ends are below 2^60. They are computed to within 2^-50, and moved inward by 2^-20. That also covers the
- * rounding to a double of a float's ends, which are below 2^31. */
+ *        its ends are below 2^60. They are computed to within 2^-50, and moved inward by 2^-20. That also
+ *        covers the rounding to a double of a float's ends, which are below 2^31. */
 static inline decimal shortest(uint64_t bits, int fraction_bits, int exponent_bits) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, list_powers);

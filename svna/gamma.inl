@@ -34,7 +34,7 @@ SVNA_LARGE SV(gamma_parts) SV(gamma_parts_of)(SV(real) x) {
 
 /* Given:    x > 0. Beyond the clamp gamma overflows, as it does there, and steps down as in exp_kernel.
  * Error:    |core| is below log(2) from 2 on and below 0.122 before, so it is off by 2.15 u at most. Then
- * come the exponential, 1.98 u, and the product or quotient, 1.01 u: 5.14 u in all. */
+ *           come the exponential, 1.98 u, and the product or quotient, 1.01 u: 5.14 u in all. */
 SVNA_LARGE SV(real) SV(tgamma_kernel)(SV(real) x) {
     SV(gamma_parts) z = SV(gamma_parts_of)(SV(min)(x, SVNA_K(SVNA_PICK(36, 172))));
     SV(real) e = SV(exp_kernel)(z.core);

@@ -9,8 +9,8 @@ enum { SV(bulge_steps) = 12 };
 /* Given:    t >= 0. NaN counts as infinity.
  * Method:   for e = exp(-t) and w = fl(1 + e), c = e - (w - 1) is exact, and S = log(w) + log(1 + c / w).
  * Error:    in units of u S. The exponential's 1.98 passes on no larger. |c| is at most u and at most e, so
- * log(w) is at most 2 S. Its kernel then costs 5.9, and taking c for c / w costs 2. The square of c costs
- * 0.73 and the last sum 1: 11.7 in all. An e that underflows is S itself, within 2 eta. */
+ *           log(w) is at most 2 S. Its kernel then costs 5.9, and taking c for c / w costs 2. The square of c
+ *           costs 0.73 and the last sum 1: 11.7 in all. An e that underflows is S itself, within 2 eta. */
 SVNA_LARGE SV(real) SV(bulge)(SV(real) t) {
     const SV(real) one = SVNA_K(1), e = SV(min)(SV(exp_kernel)(SV(neg)(t)), one), w = SV(add)(one, e);
     return SV(abs)(SV(add)(SV(log_kernel)(w), SV(sub)(e, SV(sub)(w, one))));
@@ -38,9 +38,9 @@ SVNA_INLINE SV(real) SV(blend_excess)(SV(real) p, SV(real) q, SV(real) d, SV(rea
 /* Given:    x - y is in d, at whose ends the bulges are at_lo and at_hi; nowhere in d is it above `peak`.
  * Bound:    for any p, q >= 0 that add up to 1, as in form_min_within, the result exceeds p x + q y by
  *           h(d) = max(q d, -p d) + S(|d|). That is positive and convex, so it is largest at an end, and no
- * further below its chord than its curvature allows. With s = 1 / (1 + exp(|d|)), that is s (1 - s), which is
- * at most 1/4 and at most S. The p that is taken makes the chord level. An operand of weight zero is left
- * out, so it may be unbounded. */
+ *           further below its chord than its curvature allows. With s = 1 / (1 + exp(|d|)), that is
+ *           s (1 - s), which is at most 1/4 and at most S. The p that is taken makes the chord level. An
+ *           operand of weight zero is left out, so it may be unbounded. */
 SVNA_INLINE SV(form) SV(form_logaddexp)(SV(form) x, SV(form) y, SV(interval) d, SV(real) at_lo,
                                         SV(real) at_hi, SV(real) peak) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
