@@ -90,6 +90,7 @@ static zs_status solve(const request *r, roots_job *job) {
     TRY(find_box_of_roots(&job->options, &found, job->system.models, job->system.count));
     timing times;
     TRY(time_work(&times, find_once, job, r->repeat));
+    clear_progress();
     if (r->json)
         report_json(job, times.ms);
     else

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
+import os
+import pty
+import subprocess
 from fractions import Fraction
 from typing import Any
 
-from program import ProgramTest, main
+from program import PROGRAM, ProgramTest, main
 
 PI = Fraction("3.14159265358979323846264338327950288")
 
@@ -172,6 +176,24 @@ class Roots(ProgramTest):
         self.assertIn("2 unique", self.succeed("roots", "y=x^2; x^2+y^2=1").stdout)
         self.assertIn("none", self.succeed("roots", "x^2+1").stdout)
         self.assertIn("--box is required", self.run_program("roots", "sin(x)").stderr)
+
+    def on_a_terminal(self, *words: str) -> bytes:
+        """What a run that succeeds puts there as standard error."""
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        shown = b""
+        with subprocess.Popen([PROGRAM, *words], stdout=subprocess.DEVNULL, stderr=theirs) as job:
+            os.close(theirs)
+            with contextlib.suppress(OSError):  # the other end has closed
+                while more := os.read(ours, 4096):
+                    shown += more
+        self.assertEqual(job.returncode, 0, shown)
+        return shown
+
+    def test_progress_is_taken_off_the_terminal(self) -> None:
+        runs = (("roots", "sin(30000*x)", "--box", "0.1:1", "--repeat", str(n)) for n in (1, 6, 36))
+        shown = next(filter(None, (self.on_a_terminal(*words) for words in runs)), b"")
+        self.assertRegex(shown, rb"searching +\r +\r$")
 
 
 if __name__ == "__main__":
