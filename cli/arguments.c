@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "cli/syntax.h"
 
 static bool is_named(const char *name, const char *word, size_t length) {
     return name && strlen(name) == length && strncmp(name, word, length) == 0;
@@ -73,11 +73,6 @@ static bool asks_for_help(int count, char **words) {
     return false;
 }
 
-static bool names_units(const char *path) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && (strcasecmp(dot, ".3mf") == 0 || strcasecmp(dot, ".svg") == 0);
-}
-
 zs_status parse_arguments(request *r, const command *c, int count, char **words) {
     *r = (request){.models = calloc((size_t)count + 1, sizeof *r->models),
                    .parameters = calloc((size_t)count + 1, sizeof *r->parameters),
@@ -114,7 +109,8 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
         return REFUSE("give --level or --cell, not both");
     if (r->write.ascii && !r->output && !r->unresolved)
         return REFUSE("--ascii needs a file to write: add -o FILE");
-    if (r->write.units != ZS_UNITS_MILLIMETRE && !names_units(r->output))
+    if (r->write.units != ZS_UNITS_MILLIMETRE && !has_extension(r->output, ".3mf") &&
+        !has_extension(r->output, ".svg"))
         note("note: --units has no effect here: only .3mf and .svg files name their units");
     return ZS_OK;
 }

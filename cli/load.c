@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "cli/messages.h"
+#include "cli/syntax.h"
 
 enum { DEFAULT_LEVEL_3D = 7, DEFAULT_LEVEL = 10 };
 
@@ -33,12 +33,12 @@ zs_status parse_model(zs_model **out, const request *r, const char *text, const 
 
 /* Asked only of words that failed as formulas: whether the user more likely meant a file. */
 static bool looks_like_path(const char *word) {
-    const char *dot = strrchr(word, '.');
-    if (dot && (strcasecmp(dot, ".zs") == 0 || strcasecmp(dot, ".vm") == 0)) return true;
+    if (has_extension(word, ".zs") || has_extension(word, ".vm")) return true;
     if (strpbrk(word, "+*^=<>()|;,#\n")) return false;
     if (word[0] == '/' || word[0] == '~' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0)
         return true;
     /* An extension, and not the digits of a number or a name such as np.pi at the end of a difference. */
+    const char *dot = strrchr(word, '.');
     return dot && dot > word && isalpha((unsigned char)dot[1]) && !strpbrk(dot, " -/") &&
            !strstr(word, "np.") && !strstr(word, "math.");
 }
@@ -57,8 +57,7 @@ static zs_status load(zs_model **out, size_t *count, const request *r, const cha
     const zs_read_options options = read_options(r, NULL);
     const zs_status status =
         count ? zs_equations_load(out, count, word, &options) : zs_model_load(out, word, &options);
-    const char *dot = strrchr(word, '.');
-    if (status == ZS_OK || !dot || strcasecmp(dot, ".vtk") != 0) return status;
+    if (status == ZS_OK || !has_extension(word, ".vtk")) return status;
     return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
                   "\"field('%.200s') > 100\"",
                   word, word);

@@ -2,8 +2,6 @@
 #include "cli/solve.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 #include "cli/command.h"
 #include "cli/find_box.h"
@@ -11,6 +9,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
+#include "cli/syntax.h"
 
 /* From so many cells in the box on, a GPU repays its start. */
 #define CELLS_FOR_A_GPU 0x1p24
@@ -128,8 +127,7 @@ static void add_notes(const request *r, const solve_job *job) {
 /* ---- The work. ---- */
 
 static bool wants_picture(const request *r) {
-    const char *dot = r->output ? strrchr(r->output, '.') : NULL;
-    return dot && strcasecmp(dot, ".png") == 0;
+    return has_extension(r->output, ".png");
 }
 
 static zs_status check_output(const request *r, int dimension) {

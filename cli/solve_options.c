@@ -7,6 +7,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/solve.h"
+#include "cli/syntax.h"
 
 const choice method_choice = {"--method", {"auto", "v", "fmg", "cg"}, {NULL}};
 const choice norm_choice = {"--norm", {"l2", "l1", "max"}, {NULL}};
@@ -187,15 +188,6 @@ static zs_status read_quantity(problem *p, const request *r, const char *text, c
     return ZS_OK;
 }
 
-/* The first one outside brackets, or NULL. */
-static const char *comma_in(const char *text) {
-    for (int depth = 0; *text; text++) {
-        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
-        if (*text == ',' && depth == 0) return text;
-    }
-    return NULL;
-}
-
 static zs_status read_condition(problem *p, const request *r, typed_condition typed,
                                 zs_condition *condition) {
     condition->kind = typed.kind;
@@ -204,8 +196,9 @@ static zs_status read_condition(problem *p, const request *r, typed_condition ty
         return read_quantity(p, r, typed.text,
                              typed.kind == ZS_CONDITION_DIRICHLET ? "--dirichlet" : "--neumann",
                              &condition->value);
-    const char *comma = comma_in(typed.text);
-    if (!comma) return REFUSE("--robin takes two formulas, A,G, for k du/dn + A u = G, not '%s'", typed.text);
+    const char *comma = typed.text + length_to_comma(typed.text);
+    if (!*comma)
+        return REFUSE("--robin takes two formulas, A,G, for k du/dn + A u = G, not '%s'", typed.text);
     char *transfer = strndup(typed.text, (size_t)(comma - typed.text));
     const zs_status status =
         transfer ? read_quantity(p, r, transfer, "--robin A", &condition->transfer) : FAIL_MEMORY();
@@ -229,13 +222,6 @@ static zs_status read_conditions(problem *p, const request *r) {
     return status;
 }
 
-static bool has_parameter(const zs_model *model, const char *word, size_t length) {
-    const char *name;
-    for (size_t i = 0; (name = zs_model_parameter(model, i, NULL)); i++)
-        if (strlen(name) == length && strncmp(name, word, length) == 0) return true;
-    return false;
-}
-
 zs_status read_problem(problem *p, const request *r, const zs_model *shape) {
     *p = (problem){.options = zs_default_solve_options()};
     p->options.norm = own(r)->norm, p->options.method = own(r)->method,
@@ -247,13 +233,13 @@ zs_status read_problem(problem *p, const request *r, const zs_model *shape) {
     TRY(read_quantity(p, r, own(r)->exact, "--exact", &p->exact));
     TRY(read_conditions(p, r));
     for (size_t i = 0; i < r->parameter_count; i++) {
-        const char *word = r->parameters[i] + strspn(r->parameters[i], " ");
-        const size_t length = strcspn(word, " =");
-        bool used = has_parameter(shape, word, length);
-        for (int k = 0; k < p->model_count; k++) used |= has_parameter(p->models[k], word, length);
+        size_t length;
+        const char *name = name_in(r->parameters[i], &length);
+        bool used = has_parameter(shape, name, length, NULL);
+        for (int k = 0; k < p->model_count; k++) used |= has_parameter(p->models[k], name, length, NULL);
         if (!used)
             return REFUSE("--param %.*s: neither the model nor any formula uses that name", (int)length,
-                          word);
+                          name);
     }
     return ZS_OK;
 }

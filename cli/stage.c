@@ -8,22 +8,10 @@
 #include "cli/decimal.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/syntax.h"
 
 /* A moving model's box is looked for at this many times. */
 enum { BOX_TIMES = 13 };
-
-static bool has_parameter(const zs_model *model, const char *name, size_t length, double *value) {
-    const char *own;
-    for (size_t i = 0; (own = zs_model_parameter(model, i, value)); i++)
-        if (strlen(own) == length && strncmp(own, name, length) == 0) return true;
-    return false;
-}
-
-/* The name in NAME=VALUE. */
-static const char *name_in(const char *setting, size_t *length) {
-    const char *name = setting + strspn(setting, " 	");
-    return *length = strcspn(name, "= 	"), name;
-}
 
 static bool sets_time(const char *setting) {
     size_t length;

@@ -9,6 +9,7 @@
 
 #include "cli/messages.h"
 #include "cli/stage.h"
+#include "cli/syntax.h"
 
 enum { MOST_SAMPLES = 65536, MOST_FRAMES = 1000000 };
 
@@ -41,9 +42,7 @@ static zs_status parse_number(const char *name, const char *text, double *value)
 static zs_status parse_vector(const char *name, const char *text, given_vector *vector) {
     const char *part = text;
     for (int k = 0; k < 3; k++) {
-        size_t length = 0;
-        for (int depth = 0; part[length] && (part[length] != ',' || depth); length++)
-            depth += (part[length] == '(') - (part[length] == ')');
+        const size_t length = length_to_comma(part);
         char number[256];
         if (!length || length >= sizeof number || (part[length] == ',') != (k < 2))
             return REFUSE("%s takes three numbers, as in 4,-6,2.5, not '%.200s'", name, text);

@@ -39,6 +39,10 @@ class Render(ProgramTest):
         again = self.picture(*SPHERE, *SMALL, "--camera", eye, "--look-at", target)
         self.assertEqual(again.rows, read_png(self.folder / "first.png").rows)
 
+    def test_a_vector_may_have_commas_in_any_brackets(self):
+        report = self.report("render", *SPHERE, *SMALL, "--camera", "max(1,4),max[2,5],max{3,6}")
+        self.assertEqual(report["camera"], [4, 5, 6])
+
     def test_the_window_takes_fewer_steps(self):
         window, sign = (
             self.report("render", *SPHERE, *SMALL, "--tolerance", "1e-4", "--method", m)
