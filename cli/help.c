@@ -11,7 +11,7 @@ const char about_models[] =
     "file, or - for standard input. Formula text may have lines such as param r = 1,\n"
     "box: -2:2, and level: 8 or cell: 0.1; options that are given win over them.\n"
     "field('scan.vtk') in a formula is the grid of values in a legacy VTK file.\n"
-    "With no box, cells, mesh and measure look for one that holds the whole solid.\n";
+    "With no box, every command but bound and bench looks for one.\n";
 
 void print_overview(const command *const *commands) {
     printf("usage: zerosieve COMMAND MODEL [--box LO:HI] [options]\n\n%s\ncommands:\n", about_zerosieve);
