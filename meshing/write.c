@@ -10,12 +10,7 @@
 #include "meshing/mesher.h"
 #include "render/quadtree_png.h"
 
-enum {
-    DEFAULT_IMAGE_SIZE = 1024,
-    SMALLEST_IMAGE = 16,
-    LARGEST_IMAGE = 16384,
-    WRITING = -2 /* for a level */
-};
+enum { DEFAULT_IMAGE_SIZE = 1024, SMALLEST_IMAGE = 16 };
 
 /* A format holds meshes, contours or cells if it has a writer for them. */
 typedef struct file_format {
@@ -57,9 +52,9 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
     if (!path || !*path) return ZS_FAIL(ZS_BAD_INPUT, "the output file has no name");
     ZS_TRY(zs_options_merge(&plan->options, options, "zs_write_options"));
     if (plan->options.image_size == 0) plan->options.image_size = DEFAULT_IMAGE_SIZE;
-    if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > LARGEST_IMAGE)
+    if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > ZS_MOST_PIXELS_A_SIDE)
         return ZS_FAIL(ZS_BAD_INPUT, "image_size is %d, but must be from %d to %d", plan->options.image_size,
-                       SMALLEST_IMAGE, LARGEST_IMAGE);
+                       SMALLEST_IMAGE, ZS_MOST_PIXELS_A_SIDE);
     if ((unsigned)plan->options.units > ZS_UNITS_FOOT)
         return ZS_FAIL(ZS_BAD_INPUT, "the option units has none of its known values");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
@@ -135,7 +130,7 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     ZS_TRY(plan_mesh(&plan, path, options));
     if (mesh->is_followers) return ZS_OK;
     spilled_writing writing = {mesh, &plan.options};
-    ZS_HEARTBEAT_SCOPE(beat_and_forget, &writing, WRITING, WRITING);
+    ZS_HEARTBEAT_SCOPE(beat_and_forget, &writing, ZS_WRITING, ZS_WRITING);
     zs_mesh_view view = {.info = *zs_mesh_get_info(mesh)};
     view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
     ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
@@ -180,7 +175,7 @@ zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_opt
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_cells(&plan, path, info->dimension, options));
-    ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, WRITING, WRITING);
+    ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
     /* The other members of a team go through the same steps, and are given no cells. */
     ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path));
     return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));

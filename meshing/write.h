@@ -10,6 +10,9 @@
 /* How often a long loop asks whether the file has failed. */
 enum { ZS_RECORDS_PER_CHECK = 4096 };
 
+/* What progress gives for its levels while a file is written. */
+enum { ZS_WRITING = -2 };
+
 /* A mesh in host memory. */
 typedef struct zs_mesh_view {
     zs_mesh_info info;

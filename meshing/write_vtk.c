@@ -1,46 +1,27 @@
-/* Meshes, contours and cells as legacy VTK, version 3.0, which every reader of that format takes. Keywords
- * are text in both encodings. Binary numbers are big-endian, and indices and sizes are 32-bit signed
- * integers. */
+/* Meshes, contours and cells as legacy VTK. */
 #include "meshing/write.h"
 
-#include <endian.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/caption.h"
 #include "base/error.h"
 #include "engine/words/words.h"
+#include "meshing/vtk_file.h"
 
-enum { VTK_LINE = 3, VTK_PIXEL = 8, VTK_VOXEL = 11, MOST_CORNERS = 8 };
+enum { MOST_CORNERS = 8 };
 
-typedef struct vtk_file {
-    zs_output *file;
-    bool ascii, doubles;
-} vtk_file;
-
-static void put_header(const vtk_file *vtk, zs_caption title, const char *dataset, uint64_t points) {
-    zs_output_text(vtk->file, "# vtk DataFile Version 3.0\n%s\n%s\nDATASET %s\nPOINTS %" PRIu64 " %s\n",
-                   title.text, vtk->ascii ? "ASCII" : "BINARY", dataset, points,
-                   vtk->doubles ? "double" : "float");
+static void put_header(const zs_vtk_file *vtk, zs_caption title, const char *dataset, uint64_t points) {
+    zs_vtk_begin(vtk, title, dataset);
+    zs_output_text(vtk->file, "POINTS %" PRIu64 " %s\n", points, vtk->doubles ? "double" : "float");
 }
 
-/* Text data ends its last line itself. */
-static void end_section(const vtk_file *vtk) {
-    if (!vtk->ascii) zs_output_text(vtk->file, "\n");
-}
-
-static inline void put_point(const vtk_file *vtk, const double p[3]) {
-    if (vtk->ascii) {
-        const void *numbers =
-            vtk->doubles ? (const void *)p : (float[3]){(float)p[0], (float)p[1], (float)p[2]};
-        char *at = zs_put_vector(zs_output_room(vtk->file), numbers, vtk->doubles, 0, "", " ", " ");
+static inline void put_point(const zs_vtk_file *vtk, const double p[3]) {
+    if (vtk->doubles) {
+        zs_vtk_put_doubles(vtk, p, 3);
+    } else if (vtk->ascii) {
+        const float numbers[3] = {(float)p[0], (float)p[1], (float)p[2]};
+        char *at = zs_put_vector(zs_output_room(vtk->file), numbers, false, 0, "", " ", " ");
         zs_output_advance(vtk->file, zs_put_text(at, "\n"));
-    } else if (vtk->doubles) {
-        uint64_t words[3];
-        memcpy(words, p, sizeof words);
-        for (int k = 0; k < 3; k++) words[k] = htobe64(words[k]);
-        memcpy(zs_output_claim(vtk->file, sizeof words), words, sizeof words);
     } else {
         unsigned char *record = zs_output_claim(vtk->file, 3 * sizeof(float));
         for (int k = 0; k < 3; k++, record += sizeof(float)) {
@@ -53,26 +34,10 @@ static inline void put_point(const vtk_file *vtk, const double p[3]) {
     }
 }
 
-static inline void put_integers(const vtk_file *vtk, const uint64_t *values, int count) {
-    if (vtk->ascii) {
-        zs_output_row(vtk->file, values, count, ' ');
-        return;
-    }
-    unsigned char *record = zs_output_claim(vtk->file, (size_t)count * sizeof(uint32_t));
-    for (int k = 0; k < count; k++, record += sizeof(uint32_t)) {
-        const uint32_t word = htobe32((uint32_t)values[k]);
-        memcpy(record, &word, sizeof word);
-    }
-}
-
-static zs_status check_count(uint64_t count, int integers_each, const char *things) {
-    return zs_check_count("legacy VTK", count, (uint64_t)(INT32_MAX / integers_each), things);
-}
-
 /* ---- Meshes. ---- */
 
 /* The array is of the file's type. */
-static zs_status put_vectors(const vtk_file *vtk, const void *array, uint64_t count) {
+static zs_status put_vectors(const zs_vtk_file *vtk, const void *array, uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
         double p[3];
         for (int k = 0; k < 3; k++)
@@ -80,17 +45,17 @@ static zs_status put_vectors(const vtk_file *vtk, const void *array, uint64_t co
         put_point(vtk, p);
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(vtk->file));
     }
-    end_section(vtk);
+    zs_vtk_end_section(vtk);
     return ZS_OK;
 }
 
 zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     const zs_mesh_info info = mesh->info;
     const uint32_t *triangles = mesh->triangles;
-    ZS_TRY(check_count(info.vertices, 1, "vertices"));
-    ZS_TRY(check_count(info.triangles, 4, "triangles"));
+    ZS_TRY(zs_vtk_check_count(info.vertices, 1, "vertices"));
+    ZS_TRY(zs_vtk_check_count(info.triangles, 4, "triangles"));
 
-    const vtk_file vtk = {file, options->ascii, mesh->doubles};
+    const zs_vtk_file vtk = {file, options->ascii, mesh->doubles};
     put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
     ZS_TRY(put_vectors(&vtk, mesh->vertices, info.vertices));
     /* VTK's reader takes a section of no polygons for an error. */
@@ -99,14 +64,14 @@ zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_
     zs_output_text(file, "POLYGONS %" PRIu64 " %" PRIu64 "\n", info.triangles, 4 * info.triangles);
     for (uint64_t i = 0; i < info.triangles; i++) {
         const uint64_t polygon[4] = {3, triangles[3 * i], triangles[3 * i + 1], triangles[3 * i + 2]};
-        put_integers(&vtk, polygon, 4);
+        zs_vtk_put_integers(&vtk, polygon, 4);
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
-    end_section(&vtk);
+    zs_vtk_end_section(&vtk);
     if (!mesh->normals) return ZS_OK;
 
     zs_output_text(file, "POINT_DATA %" PRIu64 "\nNORMALS normals float\n", info.vertices);
-    return put_vectors(&(vtk_file){file, options->ascii, false}, mesh->normals, info.vertices);
+    return put_vectors(&(zs_vtk_file){file, options->ascii, false}, mesh->normals, info.vertices);
 }
 
 /* ---- Contours. A closed line ends with its first point again. ---- */
@@ -114,8 +79,8 @@ zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_
 zs_status zs_contour_write_vtk(const zs_contour *contour, zs_output *file, const zs_write_options *options) {
     const zs_contour_info *info = zs_contour_get_info(contour);
     const uint64_t integers = info->polylines + info->vertices + info->loops;
-    ZS_TRY(check_count(integers, 1, "indices"));
-    const vtk_file vtk = {file, options->ascii, true};
+    ZS_TRY(zs_vtk_check_count(integers, 1, "indices"));
+    const zs_vtk_file vtk = {file, options->ascii, true};
     put_header(&vtk, zs_caption_of("contour", info->level, info->rounding), "POLYDATA", info->vertices);
     uint64_t count;
     bool closed;
@@ -124,24 +89,24 @@ zs_status zs_contour_write_vtk(const zs_contour *contour, zs_output *file, const
         for (uint64_t i = 0; i < count; i++) put_point(&vtk, (double[3]){p[2 * i], p[2 * i + 1], 0});
         ZS_TRY(zs_output_status(file));
     }
-    end_section(&vtk);
+    zs_vtk_end_section(&vtk);
     if (info->polylines == 0) return ZS_OK;
 
     zs_output_text(file, "LINES %" PRIu64 " %" PRIu64 "\n", info->polylines, integers);
     for (uint64_t line = 0, first = 0; zs_contour_polyline(contour, line, &count, &closed);
          line++, first += count) {
-        put_integers(&vtk, &(uint64_t){count + closed}, 1);
+        zs_vtk_put_integers(&vtk, &(uint64_t){count + closed}, 1);
         for (uint64_t i = 0; i < count + closed; i++)
-            put_integers(&vtk, &(uint64_t){first + (i < count ? i : 0)}, 1);
+            zs_vtk_put_integers(&vtk, &(uint64_t){first + (i < count ? i : 0)}, 1);
     }
-    end_section(&vtk);
+    zs_vtk_end_section(&vtk);
     return ZS_OK;
 }
 
 /* ---- Cells. Each has corners of its own, so that the list streams with no table of shared points. ---- */
 
 typedef struct vtk_grid {
-    vtk_file vtk;
+    zs_vtk_file vtk;
     zs_engine_info info;
     double side[3]; /* of a cell */
 } vtk_grid;
@@ -187,28 +152,28 @@ static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine,
                             uint64_t count) {
     zs_output *file = grid.vtk.file;
     const int level = grid.info.level, dimension = grid.info.dimension, corners = 1 << dimension;
-    ZS_TRY(check_count(count, 1 + corners, "cells"));
+    ZS_TRY(zs_vtk_check_count(count, 1 + corners, "cells"));
     for (int k = 0; k < dimension; k++) grid.side[k] = ldexp(grid.info.root[k], -level);
     grid.vtk.doubles = needs_doubles(&grid);
 
-    const vtk_file *vtk = &grid.vtk;
+    const zs_vtk_file *vtk = &grid.vtk;
     put_header(vtk, zs_caption_of(title, level, grid.info.rounding), "UNSTRUCTURED_GRID", count * corners);
     ZS_TRY(engine ? zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, put_corners, &grid)
                   : put_corners(cells, count, &grid));
-    end_section(vtk);
+    zs_vtk_end_section(vtk);
 
     zs_output_text(file, "CELLS %" PRIu64 " %" PRIu64 "\n", count, count * (1 + corners));
     for (uint64_t i = 0; i < count; i++) {
         uint64_t cell[1 + MOST_CORNERS] = {(uint64_t)corners};
         for (int corner = 0; corner < corners; corner++) cell[1 + corner] = i * corners + corner;
-        put_integers(vtk, cell, 1 + corners);
+        zs_vtk_put_integers(vtk, cell, 1 + corners);
     }
-    end_section(vtk);
+    zs_vtk_end_section(vtk);
 
-    const uint64_t type = dimension == 1 ? VTK_LINE : dimension == 2 ? VTK_PIXEL : VTK_VOXEL;
+    const uint64_t type = dimension == 1 ? ZS_VTK_LINE : dimension == 2 ? ZS_VTK_PIXEL : ZS_VTK_VOXEL;
     zs_output_text(file, "CELL_TYPES %" PRIu64 "\n", count);
-    for (uint64_t i = 0; i < count; i++) put_integers(vtk, &type, 1);
-    end_section(vtk);
+    for (uint64_t i = 0; i < count; i++) zs_vtk_put_integers(vtk, &type, 1);
+    zs_vtk_end_section(vtk);
     return ZS_OK;
 }
 

@@ -1,63 +1,34 @@
 /* A solution as a file. In legacy VTK a whole box of equal cells is a grid of values at their centres. Any
  * other solid is its cells, as voxels or pixels that share their corners, so the file follows the solid as
  * the memory does. */
-#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/digits.h"
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "base/output_file.h"
+#include "meshing/vtk_file.h"
 #include "render/plot/font.h"
 #include "solver/solution.h"
-
-enum { VTK_PIXEL = 8, VTK_VOXEL = 11, WRITING = -2 /* for a level */ };
 
 /* Corners come in bricks as cells do: each is the low corner of the cell in its slot. */
 typedef struct writer {
     const zs_solution *solution;
     int dimension;
-    zs_output *file;
-    bool ascii;
+    zs_vtk_file vtk;
     uint64_t *keys; /* of the corners' bricks */
     uint32_t count;
     uint64_t *used, *before; /* a bit for each slot, and how many are set before each word */
     uint64_t cells, corners;
 } writer;
 
-static void put_doubles(const writer *w, const double *values, int count) {
-    for (int k = 0; k < count; k++) {
-        if (w->ascii) {
-            zs_output_advance(w->file, zs_put_text(zs_put_double(zs_output_room(w->file), values[k]),
-                                                   k + 1 < count ? " " : "\n"));
-            continue;
-        }
-        uint64_t word;
-        memcpy(&word, &values[k], sizeof word);
-        word = htobe64(word);
-        memcpy(zs_output_claim(w->file, sizeof word), &word, sizeof word);
-    }
-}
-
-static void put_integers(const writer *w, const uint64_t *values, int count) {
-    if (w->ascii) zs_output_row(w->file, values, count, ' ');
-    for (int k = 0; k < count && !w->ascii; k++)
-        memcpy(zs_output_claim(w->file, 4), &(uint32_t){htobe32((uint32_t)values[k])}, 4);
-}
-
-/* Binary data does not end its own line. */
-static const char *line_end(const writer *w) {
-    return w->ascii ? "" : "\n";
-}
-
 static zs_status write_grid(const writer *w) {
     const zs_solution *solution = w->solution;
     const zs_solution_info *info = &solution->info;
     const double *h = info->spacing;
-    zs_output_text(w->file,
-                   "DATASET STRUCTURED_POINTS\nDIMENSIONS %" PRIu64 " %" PRIu64 " %" PRIu64
+    zs_vtk_begin(&w->vtk, solution->caption, "STRUCTURED_POINTS");
+    zs_output_text(w->vtk.file,
+                   "DIMENSIONS %" PRIu64 " %" PRIu64 " %" PRIu64
                    "\nORIGIN %.17g %.17g %.17g\nSPACING %.17g %.17g %.17g\n"
                    "POINT_DATA %" PRIu64 "\nSCALARS u double 1\nLOOKUP_TABLE default\n",
                    info->counts[0], info->counts[1], info->counts[2], info->lo[0] + h[0] / 2,
@@ -70,9 +41,9 @@ static zs_status write_grid(const writer *w) {
             for (cell[0] = 0; cell[0] < info->counts[0]; cell[0]++, spot.at[0]++) {
                 if (cell[0] % (uint32_t)zs_brick_side(w->dimension) == 0)
                     spot = zs_spot_find(solution->keys, solution->bricks, w->dimension, cell);
-                put_doubles(w, &solution->host_u[zs_slot_of(w->dimension, spot)], 1);
+                zs_vtk_put_doubles(&w->vtk, &solution->host_u[zs_slot_of(w->dimension, spot)], 1);
             }
-            ZS_TRY(zs_output_status(w->file));
+            ZS_TRY(zs_output_status(w->vtk.file));
         }
     return ZS_OK;
 }
@@ -118,12 +89,12 @@ static void visit_corners(writer *w, const uint32_t beyond[8], zs_spot cell, pas
         row[1 + corner] =
             w->before[slot / 64] + (uint64_t)__builtin_popcountll(w->used[slot / 64] & (bit - 1));
     }
-    if (what == PUT_CORNERS_OF_CELLS) put_integers(w, row, 1 + corners);
+    if (what == PUT_CORNERS_OF_CELLS) zs_vtk_put_integers(&w->vtk, row, 1 + corners);
 }
 
 static zs_status visit_cells(writer *w, pass what) {
     const uint64_t each = (uint64_t)zs_brick_cells(w->dimension),
-                   type = w->dimension == 3 ? VTK_VOXEL : VTK_PIXEL;
+                   type = w->dimension == 3 ? ZS_VTK_VOXEL : ZS_VTK_PIXEL;
     for (uint32_t brick = 0; brick < w->solution->bricks; brick++) {
         uint32_t beyond[8] = {0};
         for (unsigned corner = 0; corner < 1u << w->dimension; corner++)
@@ -131,13 +102,13 @@ static zs_status visit_cells(writer *w, pass what) {
         for (uint64_t slot = brick * each; slot < (brick + 1) * each; slot++) {
             if (isnan(w->solution->host_u[slot])) continue;
             if (what == PUT_VALUES)
-                put_doubles(w, &w->solution->host_u[slot], 1);
+                zs_vtk_put_doubles(&w->vtk, &w->solution->host_u[slot], 1);
             else if (what == PUT_TYPES)
-                put_integers(w, &type, 1);
+                zs_vtk_put_integers(&w->vtk, &type, 1);
             else
                 visit_corners(w, beyond, zs_spot_of(w->dimension, slot), what);
         }
-        ZS_TRY(zs_output_status(w->file));
+        ZS_TRY(zs_output_status(w->vtk.file));
     }
     return ZS_OK;
 }
@@ -152,46 +123,47 @@ static zs_status put_corners(const writer *w, uint64_t words) {
                 point[axis] = fmin(info->lo[axis] +
                                        zs_cell_along(w->keys, w->dimension, spot, axis) * info->spacing[axis],
                                    info->hi[axis]);
-            put_doubles(w, point, 3);
+            zs_vtk_put_doubles(&w->vtk, point, 3);
         }
-        if (word % 64 == 0) ZS_TRY(zs_output_status(w->file));
+        if (word % 64 == 0) ZS_TRY(zs_output_status(w->vtk.file));
     }
     return ZS_OK;
 }
 
 static zs_status write_cells(writer *w) {
-    const uint64_t integers = w->cells * (1 + (1u << w->dimension));
-    if (integers > INT32_MAX)
-        return ZS_FAIL(ZS_LIMIT, "legacy VTK holds at most %d cells, and there are %" PRIu64,
-                       INT32_MAX / (1 + (1 << w->dimension)), w->cells);
+    const int integers_each = 1 + (1 << w->dimension);
+    ZS_TRY(zs_vtk_check_count(w->cells, integers_each, "cells"));
     ZS_TRY(list_corner_bricks(w));
     ZS_TRY(visit_cells(w, MARK_CORNERS));
     const uint64_t words = (uint64_t)(w->before - w->used);
     for (uint64_t word = 0; word < words; word++)
         w->before[word] = w->corners, w->corners += (uint64_t)__builtin_popcountll(w->used[word]);
-    zs_output_text(w->file, "DATASET UNSTRUCTURED_GRID\nPOINTS %" PRIu64 " double\n", w->corners);
+    zs_vtk_begin(&w->vtk, w->solution->caption, "UNSTRUCTURED_GRID");
+    zs_output_text(w->vtk.file, "POINTS %" PRIu64 " double\n", w->corners);
     ZS_TRY(put_corners(w, words));
-    zs_output_text(w->file, "%sCELLS %" PRIu64 " %" PRIu64 "\n", line_end(w), w->cells, integers);
+    zs_vtk_end_section(&w->vtk);
+    zs_output_text(w->vtk.file, "CELLS %" PRIu64 " %" PRIu64 "\n", w->cells,
+                   w->cells * (uint64_t)integers_each);
     ZS_TRY(visit_cells(w, PUT_CORNERS_OF_CELLS));
-    zs_output_text(w->file, "%sCELL_TYPES %" PRIu64 "\n", line_end(w), w->cells);
+    zs_vtk_end_section(&w->vtk);
+    zs_output_text(w->vtk.file, "CELL_TYPES %" PRIu64 "\n", w->cells);
     ZS_TRY(visit_cells(w, PUT_TYPES));
-    zs_output_text(w->file, "%sCELL_DATA %" PRIu64 "\nSCALARS u double 1\nLOOKUP_TABLE default\n",
-                   line_end(w), w->cells);
+    zs_vtk_end_section(&w->vtk);
+    zs_output_text(w->vtk.file, "CELL_DATA %" PRIu64 "\nSCALARS u double 1\nLOOKUP_TABLE default\n",
+                   w->cells);
     return visit_cells(w, PUT_VALUES);
 }
 
 static zs_status write_vtk(const zs_solution *solution, zs_output *file, bool ascii) {
     const zs_solution_info *info = &solution->info;
     const double *last = solution->spacing.last;
-    writer w = {solution, info->dimension, file, .ascii = ascii};
+    writer w = {solution, info->dimension, .vtk = {file, ascii, true}};
     for (uint64_t slot = 0; slot < solution->bricks * (uint64_t)zs_brick_cells(w.dimension); slot++)
         w.cells += !isnan(solution->host_u[slot]);
-    zs_output_text(file, "# vtk DataFile Version 3.0\n%s\n%s\n", solution->caption.text,
-                   ascii ? "ASCII" : "BINARY");
     const bool is_grid =
         w.cells == info->counts[0] * info->counts[1] * info->counts[2] && last[0] * last[1] * last[2] == 1;
     const zs_status status = is_grid ? write_grid(&w) : write_cells(&w);
-    zs_output_text(file, "%s", line_end(&w));
+    zs_vtk_end_section(&w.vtk);
     free(w.keys), free(w.used);
     return status;
 }
@@ -220,7 +192,7 @@ zs_status zs_solution_write(zs_solution *solution, const char *path, const zs_wr
     zs_write_options merged;
     ZS_TRY(plan_file(path, options, &merged));
     ZS_FPENV_SCOPE;
-    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, WRITING, WRITING);
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_WRITING, ZS_WRITING);
     if (zs_path_has_extension(path, ".png")) {
         zs_slice_options slice = zs_default_slice_options();
         slice.width = merged.image_size, slice.height = merged.image_size / 4 * 3;
