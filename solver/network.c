@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/heartbeat.h"
-#include "solver/sets.h"
+#include "meshing/sets.h"
 
 enum { LARGEST_FACTOR = 192 };
 

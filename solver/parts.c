@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/heartbeat.h"
-#include "solver/sets.h"
+#include "meshing/sets.h"
 #include "solver/solver.h"
 
 /* The members of the sets are the stored cells, and after them the bricks, of which the plain ones count. */

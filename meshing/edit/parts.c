@@ -3,23 +3,15 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-
-static uint32_t name_of(uint32_t *of, uint32_t v) {
-    while (of[v] != v) v = of[v] = of[of[v]];
-    return v;
-}
+#include "meshing/sets.h"
 
 zs_status zs_parts_find(zs_parts *parts, const zs_surface *s) {
-    uint32_t *of = parts->of = calloc(s->vertex_count, sizeof *of);
+    uint32_t *of = parts->of = zs_sets_create(s->vertex_count);
     parts->volumes = calloc(s->vertex_count, sizeof *parts->volumes);
     if (!of || !parts->volumes) return ZS_FAIL_MEMORY();
-    for (uint32_t v = 0; v < s->vertex_count; v++) of[v] = v;
-    for (uint32_t side = 0; side < 3 * s->triangle_count; side++) {
-        if (s->vertices[side] == ZS_NONE) continue;
-        const uint32_t a = name_of(of, s->vertices[side]),
-                       b = name_of(of, s->vertices[zs_corner_after(side)]);
-        of[a < b ? b : a] = a < b ? a : b;
-    }
+    for (uint32_t side = 0; side < 3 * s->triangle_count; side++)
+        if (s->vertices[side] != ZS_NONE)
+            zs_sets_join(of, s->vertices[side], s->vertices[zs_corner_after(side)]);
     for (uint32_t v = 0; v < s->vertex_count; v++) of[v] = of[of[v]];
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         const uint32_t *v = zs_surface_triangle(s, t);

@@ -1,7 +1,7 @@
 /* Disjoint sets of the numbers from 0, in an array that starts as those numbers. A set is named by its least
  * member. */
-#ifndef ZS_SOLVER_SETS_H
-#define ZS_SOLVER_SETS_H
+#ifndef ZS_MESHING_SETS_H
+#define ZS_MESHING_SETS_H
 
 #include "engine/memory.h"
 
