@@ -167,8 +167,7 @@ static void add_bar(zs_figure *figure, const zs_slice *slice, const zs_page *pag
     zs_page bar = {figure->width, figure->height, page->area, .unit = page->unit};
     zs_ticks_choose(&bar.ticks[1], "u", slice->least, slice->greatest - slice->least,
                     (int)fmin(fmax(bar.area.height / (60 * bar.unit), 2), ZS_MOST_STEPS));
-    for (int i = 0; i < bar.ticks[1].count; i++)
-        bar.label_width = fmax(bar.label_width, zs_text_width(bar.ticks[1].list[i].text, 17 * bar.unit));
+    bar.label_width = zs_widest_label(&bar.ticks[1], bar.unit);
     bar.area.width = (int)(BAR_WIDTH * bar.unit);
     bar.area.left = (int)fmin(page->area.left + page->area.width + bar.label_width + 76 * bar.unit,
                               figure->width - bar.area.width - BAR_MARGIN * bar.unit / 4);

@@ -166,9 +166,8 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
 
 zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
     /* Only a graph with a pixel a cell is tied to the engine's level. */
-    const int longer =
-        plot->options.width > plot->options.height ? plot->options.width : plot->options.height;
-    const int level = zs_plot_has_pixel_cells(plot) ? plot->raster_level : zs_plot_level_for(longer);
+    const int level =
+        zs_plot_has_pixel_cells(plot) ? plot->raster_level : zs_plot_level_for(zs_plot_longer_side(plot));
     zs_raster *raster = &plot->graph;
     *raster = zs_raster_of(plot, engine, level);
     if (plot->dimension == 1) raster->count[1] = 1 << level, raster->share[1] = ldexp(1, -level);

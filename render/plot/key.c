@@ -38,7 +38,7 @@ zs_key zs_key_of(const zs_plot *plot, zs_meaning meaning) {
 }
 
 static bool has_signs(const zs_raster *raster, unsigned signs) {
-    for (size_t i = 0; i < (size_t)raster->count[0] * (size_t)raster->count[1]; i++)
+    for (size_t i = 0; i < zs_raster_size(raster); i++)
         if (signs >> raster->cells[i] & 1) return true;
     return false;
 }

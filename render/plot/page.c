@@ -33,7 +33,7 @@ static double true_shape(const zs_plot *plot) {
                                                                                                      : 0;
 }
 
-static double widest_label(const zs_ticks *ticks, double unit) {
+double zs_widest_label(const zs_ticks *ticks, double unit) {
     double widest = 0;
     for (int i = 0; i < ticks->count; i++)
         widest = fmax(widest, zs_text_width(ticks->list[i].text, TICK_TEXT * unit));
@@ -51,12 +51,12 @@ static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
             zs_ticks_of_levels(ticks, plot->info.level, steps);
         else
             zs_ticks_choose(ticks, name, plot->info.lo[axis], plot->side[axis], steps);
-        if (axis || steps == 2 || widest_label(ticks, 1) + 16 < length / steps) break;
+        if (axis || steps == 2 || zs_widest_label(ticks, 1) + 16 < length / steps) break;
     }
     /* A direct callback in 1D has no graph to measure. */
     if (axis && plot->dimension == 1 && !plot->graph.cells && plot->info.mode != ZS_PLOT_TREE)
         ticks->count = 0, ticks->title[0] = '\0';
-    if (axis) page->label_width = widest_label(ticks, page->unit);
+    if (axis) page->label_width = zs_widest_label(ticks, page->unit);
 }
 
 /* With the gap after it. */

@@ -19,6 +19,9 @@ typedef struct zs_page {
 /* A bare plot gets no ticks or keys. */
 void zs_page_lay_out(zs_page *page, const zs_plot *plot);
 
+/* In pixels, on a page with that unit. */
+double zs_widest_label(const zs_ticks *ticks, double unit);
+
 /* What goes under the plot itself, and what goes around it. */
 void zs_page_add_grid(zs_figure *figure, const zs_page *page, const zs_plot *plot);
 void zs_page_add_surround(zs_figure *figure, const zs_page *page, const zs_plot *plot);

@@ -104,9 +104,7 @@ static zs_status choose_frame(zs_plot *plot, zs_engine *engine) {
         plot->info.lo[axis] = used ? info.lo[axis] : 0, plot->info.hi[axis] = used ? info.hi[axis] : 1;
         plot->side[axis] = used ? zs_box_side(&info, axis) : 1;
     }
-    const zs_plot_options *o = &plot->options;
-    const int level = info.target_level,
-              fine = zs_plot_level_for(o->width > o->height ? o->width : o->height);
+    const int level = info.target_level, fine = zs_plot_level_for(zs_plot_longer_side(plot));
     if (zs_plot_has_pixel_cells(plot) && level > DEEPEST_RASTER)
         return ZS_FAIL(ZS_LIMIT,
                        "a bare plot has a pixel a cell, so level %d is past the limit of %d; give it a size "
@@ -123,8 +121,7 @@ static zs_status choose_frame(zs_plot *plot, zs_engine *engine) {
 static zs_status paint_tree(zs_plot *plot, zs_engine *engine) {
     ZS_TRY(zs_engine_descend(engine, plot->info.level));
     zs_page page;
-    const int longer =
-        plot->options.width > plot->options.height ? plot->options.width : plot->options.height;
+    const int longer = zs_plot_longer_side(plot);
     /* The legend is laid out first, so the box is taken to be as large as the picture. */
     plot->tree_colours = zs_tree_deepest_colour(zs_plot_has_pixel_cells(plot) ? ldexp(1, plot->raster_level)
                                                 : longer                      ? longer
@@ -147,7 +144,7 @@ static void publish_signs(zs_plot *plot) {
     zs_plot_info *info = &plot->info;
     info->signs = plot->signs.cells, info->columns = plot->signs.count[0], info->rows = plot->signs.count[1];
     uint64_t undecided = 0;
-    for (size_t i = 0; i < (size_t)info->columns * (size_t)info->rows; i++)
+    for (size_t i = 0; i < zs_raster_size(&plot->signs); i++)
         undecided += plot->signs.cells[i] == ZS_ANY_SIGN;
     info->undecided = undecided;
 }

@@ -17,6 +17,10 @@ typedef struct zs_raster {
     double share[2]; /* of the box's side that one cell takes; the last may reach past the box */
 } zs_raster;
 
+static inline size_t zs_raster_size(const zs_raster *raster) {
+    return (size_t)raster->count[0] * (size_t)raster->count[1];
+}
+
 struct zs_plot {
     zs_plot_info info;
     zs_plot_options options; /* with no default left to choose, but for the size */
@@ -44,6 +48,11 @@ static inline bool zs_plot_is_bare(const zs_plot *plot) {
 
 static inline bool zs_plot_has_pixel_cells(const zs_plot *plot) {
     return zs_plot_is_bare(plot) && !plot->options.width;
+}
+
+/* In pixels; 0 if no size was given. */
+static inline int zs_plot_longer_side(const zs_plot *plot) {
+    return plot->options.width > plot->options.height ? plot->options.width : plot->options.height;
 }
 
 /* ---- These need ZS_FPENV_SCOPE. The plot owns what they allocate, also on failure. ---- */

@@ -24,10 +24,6 @@ typedef struct painting {
     zs_buffer raster; /* empty if no signs are wanted */
 } painting;
 
-static size_t size_of(const zs_raster *raster) {
-    return (size_t)raster->count[0] * (size_t)raster->count[1];
-}
-
 static zs_status paint(const painting *p, zs_list which, uint8_t value) {
     const zs_cell_list *list = &p->descent.lists[which];
     if (!list->count || !p->raster.data) return ZS_OK;
@@ -46,7 +42,7 @@ static zs_status paint(const painting *p, zs_list which, uint8_t value) {
 
 static zs_status start_raster(painting *p) {
     zs_backend *backend = p->engine->backend;
-    const size_t size = size_of(&p->plot->signs);
+    const size_t size = zs_raster_size(&p->plot->signs);
     ZS_TRY(zs_memory_take(backend, size, 1, &p->raster));
     return zs_paint_all(backend, p->raster.data, size, ZS_MAY_BE_POSITIVE);
 }
@@ -88,9 +84,9 @@ static zs_status run(painting *p, bool wanted) {
     plot->info.ms = zs_backend_work_ms(backend) - start;
     if (!wanted) return ZS_OK;
     const double finished = zs_now_ms();
-    plot->signs.cells = zs_host_allocate(size_of(&plot->signs));
+    plot->signs.cells = zs_host_allocate(zs_raster_size(&plot->signs));
     if (!plot->signs.cells) return ZS_FAIL_MEMORY();
-    ZS_TRY(backend->ops->download(backend, plot->signs.cells, p->raster.data, size_of(&plot->signs)));
+    ZS_TRY(backend->ops->download(backend, plot->signs.cells, p->raster.data, zs_raster_size(&plot->signs)));
     plot->info.output_ms = zs_now_ms() - finished;
     return ZS_OK;
 }
