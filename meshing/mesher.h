@@ -79,6 +79,8 @@ static inline double zs_mesh_cell_bytes(const zs_mesh_options *options) {
 
 /* Fills in a mesh as zs_mesh_start gave it. */
 zs_status zs_mesh_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options);
+
+/* Hands a mesh that was made whole to the visitor, in batches. */
 zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user);
 
 static inline void zs_vertex_at(const void *vertices, bool doubles, uint64_t vertex, double p[3]) {

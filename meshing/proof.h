@@ -102,9 +102,9 @@ ZS_INLINE unsigned zs_part_in_round(unsigned cell, int round) {
 
 /* A part passes if no mix has a zero in it, or by the test above along the axes in which it extends.
  * Bound:    a cell that the box cuts is at least 1/8 as long as `half` says, so in units of a cell a
- * difference quotient moves by at most 2 slack 8; one more covers the error in `half`. Rounding: the ends
- * move outward by 2^-50 of their size, and the two sums have only terms of one sign, so 2^-40 of the one and
- * 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
+ *           difference quotient moves by at most 2 slack 8; one more covers the error in `half`.
+ * Rounding: the ends move outward by 2^-50 of their size, and the two sums have only terms of one sign, so
+ *           2^-40 of the one and 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
 ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
                              double slack) {
     if (bounds->f.flags & (SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)) return 0;

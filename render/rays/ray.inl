@@ -53,10 +53,10 @@ ZS_INLINE SV(real) SV(segment_end)(const SV(ray) * ray) {
 
 /* The next segment. Its e runs from -1 to 1 exactly as the time runs from `at` to its end.
  * Given:    B = N half and A = |mid| + B. The frame is within err + N err_slope of the true grid.
- * Bound:    the path is within 6.1 u B of its line. The origin adds u B + u A, the step 2 u B over the whole
- * box, the middle time 2 u B, the half length u B, the radius u B, and the centre u A: less than 16 u A in
- *           all. With the frame's error, and the least normal number for underflows, that is the pass's
- * slack. */
+ * Bound:    the path is within 6.1 u B of its line. The origin adds u B + u A, the step 2 u B over the
+ *           whole box, the middle time 2 u B, the half length u B, the radius u B, and the centre u A: less
+ *           than 16 u A in all. With the frame's error, and the least normal number for underflows, that is
+ *           the pass's slack. */
 ZS_INLINE SV(segment) SV(next_segment)(const SV(ray) * ray) {
     const SV(real) to = SV(segment_end)(ray), middle = (ray->at + to) / 2, half = (to - ray->at) / 2;
     SV(segment) segment;
@@ -77,7 +77,8 @@ typedef struct SV(window) {
 /* Given:    f is within doubt of centre + slope e, where e runs from -1 to 1 between the two times.
  * Bound:    a zero has e within w = doubt / |slope| of q = -centre / slope.
  * Rounding: q, w and their sum are off by less than 4 u (|q| + w) together. Turning e into a time rounds
- * three times by u of a length of at most 2 in e, and once by u of the time. The margins are more than these.
+ *           three times by u of a length of at most 2 in e, and once by u of the time. The margins are more
+ *           than these.
  * If anything is not finite, both comparisons fail and the window is the whole. Nothing else rests on
  * `crossed` than that a search ends sooner. */
 ZS_INLINE SV(window) SV(root_window)(SV(real) from, SV(real) to, SV(real) centre, SV(real) slope,

@@ -6,8 +6,9 @@
 /* The window of a leaf's form, on the path between two times at which it is in that leaf.
  * Given:    along an axis, the leaf's e is 2 (p - index) - 1 at the path's position p.
  * Rounding: p is off by 3.01 u N, by u N each for the middle time and the product, and by a few u for the
- * rest. So e is off by less than (11 N + 5) u, and the sums add less than 11 u of the slopes and 4 u of the
- *           centre. The factor on the doubt pays for rounding this bound, and tiny for underflows. */
+ *           rest. So e is off by less than (11 N + 5) u, and the sums add less than 11 u of the slopes and
+ *           4 u of the centre. The factor on the doubt pays for rounding this bound, and tiny for
+ *           underflows. */
 ZS_INLINE SV(window) SV(leaf_window)(const SV(walk) * walk, const SV(reading) * leaf, const uint32_t index[3],
                                      uint32_t side, SV(real) from, SV(real) to) {
     const SV(real) u = SV(unit)(), middle = (from + to) / 2;

@@ -73,7 +73,7 @@ typedef struct zs_pass {
     zs_frame frame;      /* of the leaves, or of the root */
     double lo[3], hi[3]; /* the box, to the nearest doubles */
     double density[3];   /* the frame's cells in a unit of length */
-    double slack[3];     /* see march.inl; the precision holds these exactly */
+    double slack[3];     /* see ray.inl; the precision holds these exactly */
     double tolerance;
     uint32_t most_steps;
     int windows;    /* the method is the root window */
