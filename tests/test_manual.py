@@ -15,7 +15,7 @@ from ctypes.util import find_library
 from pathlib import Path
 
 from manual import PAGES, ROOT, examples, first_example, shell
-from package import np
+from package import np, zs
 from program import DEVICE, PROGRAM, ProgramTest, main
 
 BUILD = Path(os.environ["ZS_BUILD"])
@@ -212,6 +212,37 @@ class Manual(ProgramTest):
                         re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
                     ]
                     self.assertIn(anchor, anchors, f"{page.name}: {target}")
+
+
+class References(ProgramTest):
+    def expect_named(self, names, text):
+        """Each of them is in a span of code."""
+        spans = " ".join(re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", text)))
+        self.assertEqual(set(names) - set(re.findall(r"[\w-]+", spans)), set())
+
+    def test_every_function_of_c_is_under_its_header(self):
+        page = (ROOT / "docs/c_reference.md").read_text()
+        sections = dict(re.findall(r"(?ms)^## \[(\w+\.h)\](.*?)(?=^## |\Z)", page))
+        for header in (ROOT / "include/zerosieve").glob("*.h"):
+            declared = re.findall(r"(?m)^(?:ZS_API|static inline) [^(]*\b(zs_\w+)\(", header.read_text())
+            listed = re.findall(
+                r"`(zs_\w+)`", "".join(re.findall(r"(?m)^\|[^|]*", sections.get(header.name, "")))
+            )
+            self.assertEqual(set(listed), set(declared) - {"zs_expr_itself"}, header.name)  # a macro's helper
+
+    def test_every_name_of_python(self):
+        self.expect_named(zs.__all__, (ROOT / "docs/python.md").read_text())
+
+    def test_every_command_and_option(self):
+        page = (ROOT / "docs/cli.md").read_text()
+        commands = re.findall(
+            r"(?m)^  ([a-z]+) +[a-z]", self.run_program("--help").stdout.split("examples:")[0]
+        )
+        self.assertIn("solve", commands)
+        for command in commands:
+            self.assertRegex(page, rf"(?m)^### .*\b{command}\b")
+            text = self.run_program(command, "--help").stdout
+            self.expect_named(re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", text), page)
 
 
 if __name__ == "__main__":
