@@ -5,11 +5,13 @@ target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include"
 target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/field/*.c geometry/read/*.c geometry/shapes/*.c
-     engine/*.c engine/cpu/*.c engine/reach/*.c meshing/*.c meshing/contour/*.c meshing/cpu/*.c meshing/edit/*.c render/*.c
+     engine/*.c engine/cpu/*.c engine/reach/*.c files/*.c meshing/*.c meshing/contour/*.c meshing/cpu/*.c meshing/edit/*.c render/*.c
      render/rays/*.c roots/*.c)
 add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
+# Loops that choose between floats are vectorised only if no comparison can trap. Results are the same.
+set_source_files_properties(meshing/cpu/place.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set(objects $<TARGET_OBJECTS:zs_objects>)
 
 # The interpreters, once for each instruction set, precision and variant.

@@ -17,6 +17,7 @@ LAYERS = [
     ["geometry"],
     ["engine"],
     ["meshing", "roots", "render"],
+    ["files"],
     ["solver"],
 ]
 PUBLIC = {"svna", "include"}

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "meshing/vtk_file.h"
+#include "files/vtk_file.h"
 #include "render/plot/font.h"
 #include "solver/solution.h"
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "meshing/mesher.h"
-#include "meshing/write.h"
+#include "files/write.h"
 #include "tests/check.h"
 #include "zerosieve/zerosieve.h"
 

@@ -1,12 +1,12 @@
 /* Meshes, contours and cells as legacy VTK. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/error.h"
 #include "engine/words/words.h"
-#include "meshing/vtk_file.h"
+#include "files/vtk_file.h"
 
 enum { MOST_CORNERS = 8 };
 

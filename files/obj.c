@@ -1,5 +1,5 @@
 /* Meshes as Wavefront OBJ, which is always text and counts from 1. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include "base/caption.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 /* Meshes as 3MF, by its core specification: a ZIP archive in the Open Packaging Conventions, with the types
  * of its parts, a relationship that names the model, and the model as XML. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include <inttypes.h>
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/caption.h"
-#include "meshing/write.h"
+#include "files/write.h"
 
 enum { ZS_VTK_LINE = 3, ZS_VTK_PIXEL = 8, ZS_VTK_VOXEL = 11 };
 

@@ -4,7 +4,7 @@
 
 #include "base/caption.h"
 #include "base/error.h"
-#include "meshing/write.h"
+#include "files/write.h"
 
 /* SVG has no microns, metres or feet. */
 static const struct page_unit {

@@ -1,6 +1,6 @@
 /* Meshes as STL. The binary form is an 80-byte header that must not begin with "solid", a 32-bit count, and
  * 50 bytes a triangle: the unit normal and three vertices as little-endian floats, and two zero bytes. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include <endian.h>
 #include <float.h>

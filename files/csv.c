@@ -1,5 +1,5 @@
 /* Cells as CSV: a header, then the integer coordinates of a cell on each row, in Morton order. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* Meshes as PLY: a header in text, then a record for each vertex and for each face. The format allows either
  * byte order, so binary numbers are the machine's own. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include <endian.h>
 #include <inttypes.h>

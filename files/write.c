@@ -1,5 +1,5 @@
 /* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
-#include "meshing/write.h"
+#include "files/write.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -151,6 +151,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     zs_output *file;
+    ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
     ZS_TRY(zs_mesh_unresolved_cells(mesh, &cells, &count));
     ZS_TRY(zs_output_open(&file, path));
     return zs_output_finish(file, zs_unresolved_write_vtk(&mesh->grid, cells, count, file, &plan.options));
