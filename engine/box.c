@@ -147,7 +147,7 @@ static zs_status fit_cubes(zs_grid *grid, double size) {
 }
 
 zs_status zs_grid_check_level(const zs_grid *grid, int level) {
-    const int deepest = grid->dimension == 3 ? 21 : grid->dimension == 2 ? 32 : 63;
+    const int deepest = zs_deepest_level(grid->dimension);
     if (level < 0) return ZS_FAIL(ZS_BAD_INPUT, "level %d is negative", level);
     if (level > deepest)
         return ZS_FAIL(ZS_LIMIT, "level %d is past the limit of %d in %dD", level, deepest, grid->dimension);

@@ -26,13 +26,14 @@ zs_status zs_options_check(const zs_options *options) {
     return ZS_OK;
 }
 
-static zs_status adopt_direct(const zs_direct *direct, zs_options *options) {
+static zs_status adopt_direct(const zs_model *model, zs_options *options) {
+    const zs_direct *direct = model->direct;
     if (options->precision != ZS_PRECISION_AUTO && options->precision != direct->precision)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback works only in %s",
                        direct->precision == ZS_PRECISION_F32 ? "f32" : "f64");
     options->forms = direct->forms, options->precision = direct->precision,
     options->rounding = direct->rounding;
-    const bool on_cpu = direct->f32_af1 || direct->f64_af1 || direct->f32_interval || direct->f64_interval;
+    const bool on_cpu = zs_model_runs_on_cpu(model);
     if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
     if (options->device == ZS_DEVICE_CPU && !on_cpu)
@@ -55,7 +56,7 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
 
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
     ZS_TRY(zs_options_check(&options));
-    if (model->direct) ZS_TRY(adopt_direct(model->direct, &options));
+    if (model->direct) ZS_TRY(adopt_direct(model, &options));
     if (!options.max_cells) options.max_cells = ZS_DEFAULT_MAX_CELLS;
     zs_grid grid;
     ZS_TRY(zs_grid_init(&grid, &options, model->dimension, flat_ok));

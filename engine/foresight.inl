@@ -22,10 +22,10 @@ ZS_INLINE SV(flags) SV(interval_foresee)(SV(interval) f, int dimension) {
 
 /* Given:    on a child, the symbol of each axis is within 1/2 of 1/2 or of -1/2.
  * Bound:    f is within tilt + doubt of c = centre + the sum of +-slope / 2, where tilt is half the sum of
- * the axes' |slope|, and doubt is the error term with the other symbols. Rounding: c is rounded three times,
- * each by at most u (|centre| + spread); a fourth unit covers their growth, and tiny their underflows and
- * that of halving. If that sum overflows, nothing is proven. That a child is crossed need not be exact, since
- * it only keeps the child. */
+ *           the axes' |slope|, and doubt is the error term with the other symbols.
+ * Rounding: c is rounded three times, each by at most u (|centre| + spread); a fourth unit covers their
+ *           growth, and tiny their underflows and that of halving. If that sum overflows, nothing is
+ *           proven. That a child is crossed need not be exact, since it only keeps the child. */
 ZS_INLINE SV(flags) SV(af1_foresee)(SV(af1) f, int dimension) {
     const SV(form) form = f.form;
     SV(real) tilt = SVNA_K(0), doubt = SV(err_add)(form.err, SV(tiny)());

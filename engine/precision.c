@@ -105,8 +105,7 @@ static zs_status look(zs_watch *watch, int level, bool *crowded) {
 /* Rounding gets worse on the way down. What is gone a level later was an accident of large cells, such as an
  * overflow, and is no reason to leave a precision for good. */
 static zs_status judge(zs_watch *watch, int level, bool *outgrown) {
-    static const int deepest[] = {0, 63, 32, 21};
-    const int last = deepest[watch->engine->grid.dimension];
+    const int last = zs_deepest_level(watch->engine->grid.dimension);
     if (watch->version != watch->engine->backend->constants_version) forget(watch);
     if (!watch->scout) ZS_TRY(send_scout(watch));
     for (int at = watch->first; at <= level && at <= last && !*outgrown; at++) {

@@ -52,3 +52,8 @@ zs_status zs_model_direct(zs_model **out, const zs_direct *direct) {
     *out = model;
     return ZS_OK;
 }
+
+bool zs_model_runs_on_cpu(const zs_model *model) {
+    const zs_direct *direct = model->direct;
+    return !direct || direct->f32_af1 || direct->f64_af1 || direct->f32_interval || direct->f64_interval;
+}

@@ -44,6 +44,14 @@ static inline uint64_t zs_model_cost(const zs_model *model, int side) {
     return model->direct ? 2000 : zs_tape_cost(&model->tape, (uint64_t)side) + 50;
 }
 
+/* False for a direct callback that has only CUDA source. */
+bool zs_model_runs_on_cpu(const zs_model *model);
+
+/* The deepest level whose cells have keys of 64 bits. */
+static inline int zs_deepest_level(int dimension) {
+    return dimension == 3 ? 21 : dimension == 2 ? 32 : 63;
+}
+
 /* Another reference, for zs_model_destroy to drop. */
 zs_model *zs_model_retain(const zs_model *model);
 

@@ -13,16 +13,11 @@
 
 /* ---- Models. ---- */
 
-static bool runs_on_cpu(const zs_model *model) {
-    const zs_direct *direct = model->direct;
-    return !direct || direct->f32_af1 || direct->f64_af1 || direct->f32_interval || direct->f64_interval;
-}
-
 static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dimension, int threads,
                                 void *stream) {
     zs_options options = zs_default_options();
     options.dimension = dimension, options.level = 0, options.threads = threads, options.cuda_stream = stream;
-    options.device = stream || !runs_on_cpu(model) ? ZS_DEVICE_CUDA : ZS_DEVICE_CPU;
+    options.device = stream || !zs_model_runs_on_cpu(model) ? ZS_DEVICE_CUDA : ZS_DEVICE_CPU;
     return zs_engine_open(out, model, options, true);
 }
 

@@ -95,10 +95,6 @@ static int level_past_noise(double size, double noise) {
     return level;
 }
 
-static int deepest_level(const zs_grid *grid) {
-    return grid->dimension == 3 ? 21 : grid->dimension == 2 ? 32 : 63;
-}
-
 /* Makes the constants. Given f64's noise, it also moves word_level up to where that matters, unless f64x2
  * does little better or cannot tell f from zero either. */
 static zs_status prepare(zs_engine *engine, zs_precision precision, double noise) {
@@ -143,7 +139,8 @@ zs_status zs_words_plan(zs_engine *engine, bool descends) {
     ZS_TRY(sample_in_f64(engine, &coarse));
     engine->word_level = level_past_grid(&engine->grid);
     /* f64 may only understate f's size, so this is the earliest that its noise can matter. */
-    const int deepest = deepest_level(&engine->grid), noisy = level_past_noise(coarse.size, coarse.noise);
+    const int deepest = zs_deepest_level(engine->grid.dimension),
+              noisy = level_past_noise(coarse.size, coarse.noise);
     if (noisy > deepest && engine->word_level > deepest) return ZS_OK;
     return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->word_level ? coarse.noise : 0);
 }

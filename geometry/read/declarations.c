@@ -136,7 +136,7 @@ static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declar
         declared->cell_size = value.lo;
         return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
     }
-    const int deepest = axes >> 2 ? 21 : axes >> 1 ? 32 : 63;
+    const int deepest = zs_deepest_level(axes >> 2 ? 3 : axes >> 1 ? 2 : 1);
     if (value.lo != value.hi || value.lo != floor(value.lo) || value.lo < 0 || value.lo > deepest)
         return ZS_FAIL_AT(parser->source, place,
                           "the level is a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D");

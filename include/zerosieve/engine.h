@@ -18,9 +18,10 @@ typedef uint64_t zs_cell;
 typedef enum zs_device { ZS_DEVICE_AUTO = 0, ZS_DEVICE_CPU = 1, ZS_DEVICE_CUDA = 2 } zs_device;
 
 typedef struct zs_progress {
-    int level, last_level; /* the level in work, and the one asked for */
-    uint64_t done,
-        total; /* parents of that level classified so far, and in all; for work in pieces, a share */
+    /* The level in work, and the one asked for. Both are negative in work that has no levels. */
+    int level, last_level;
+    /* Parents of that level classified so far, and in all; for work in pieces, a share. */
+    uint64_t done, total;
 } zs_progress;
 
 typedef struct zs_options {

@@ -10,8 +10,7 @@ static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
     host->f32_watch = engine->f32_watch; /* borrowed, so that both prune in one precision */
     host->options.device = ZS_DEVICE_CPU;
-    const zs_direct *direct = engine->backend->model->direct;
-    if (direct && !direct->f32_af1 && !direct->f64_af1 && !direct->f32_interval && !direct->f64_interval)
+    if (!zs_model_runs_on_cpu(engine->backend->model))
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "a contour is placed on the CPU, and the direct callback has only CUDA source");
     ZS_TRY(zs_backend_create(&host->backend, engine->backend->model, 2, &host->options));
