@@ -72,10 +72,11 @@ ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
 #endif
 }
 
-/* Bits 0, 3, ..., 27. Each product adds copies of word whose bits do not meet. */
-ZS_INLINE uint32_t zs_morton_third_of_word(uint32_t word) {
-    word = ((word & 0x09249249u) * 0x15u >> 4) & 0x081c0e07u; /* in threes, at bits 0, 9, 18 and 27 */
-    return ((word & 0x001c0e07u) * 0x1041u >> 12 & 0x1ffu) | (word >> 18 & 0x200u);
+/* Bits axis, axis + 3, ..., axis + 24, appended to `higher`. Each product adds copies whose bits do not meet:
+ * the first gathers them in threes, and the second puts those at the top. */
+ZS_INLINE uint32_t zs_morton_append_third(uint32_t higher, uint32_t word, int axis) {
+    word = (word & 0x01249249u << axis) * 0x15u & 0x01c0e070u << axis;
+    return higher << 9 | word * (0x1041u << (7 - axis)) >> 23;
 }
 
 /* The integer coordinate of a parent, whose level is at most 20 in 3D. */
@@ -83,8 +84,9 @@ ZS_INLINE uint64_t zs_parent_index(uint64_t key, int dimension, int axis) {
     if (axis >= dimension) return 0;
     if (dimension == 1) return key;
     if (dimension == 2) return zs_morton_half(key, axis);
-    return zs_morton_third_of_word((uint32_t)key >> axis) |
-           zs_morton_third_of_word((uint32_t)(key >> 30) >> axis) << 10;
+    const uint32_t top = (((uint32_t)(key >> 32) & 9u << (22 + axis)) * (5u << (6 - axis))) >> 30;
+    return zs_morton_append_third(zs_morton_append_third(top, (uint32_t)(key >> 27), axis), (uint32_t)key,
+                                  axis);
 }
 
 /* Children have the bit 1 << c in a mask, where c has a bit for each axis along which they come second. */

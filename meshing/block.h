@@ -17,16 +17,18 @@
 enum { ZS_TILE = 128 }; /* blocks: their vertices and triangles can be counted in 16 bits */
 enum { ZS_EDGE_BITS = 62 };
 
-typedef struct zs_mesh_tables {
+typedef struct __attribute__((aligned(4))) zs_edge_place {
+    uint8_t i, j, k, axis;
+} zs_edge_place;
+
+typedef struct __attribute__((aligned(16))) zs_mesh_tables {
     /* By the cell's k and its corners' signs: how many indices, then each as an edge of cell (0, 0, k). */
     uint8_t cube[2][256][16];
     /* By the signs of a square's corners (u, v), at bit u + 2 v: how many indices, then each as a corner, or
      * as 4 + a corner for the edge from it along u, or 8 + a corner for that along v. They face along u x v.
      */
     uint8_t cap[16][16];
-    struct {
-        uint8_t i, j, k, axis;
-    } edge[64];
+    zs_edge_place edge[64];
     /* By the signs of the 12 corners of two cells, one after the other along x: their indices together. */
     uint8_t pair_indices[4096];
     uint8_t far_axes[64];     /* the axes along which an edge's corner has coordinate 2 */
@@ -34,7 +36,7 @@ typedef struct zs_mesh_tables {
 } zs_mesh_tables;
 
 /* The vertices that a block owns, edges first, and where its output starts within its tile. */
-typedef struct zs_block_record {
+typedef struct __attribute__((aligned(16))) zs_block_record {
     uint64_t edges;
     uint32_t corners;
     uint16_t first_vertex, first_triangle;
@@ -163,8 +165,12 @@ ZS_INLINE unsigned zs_block_active_cells(const zs_blocks *blocks, uint32_t block
     return zs_popcount(blocks->active[block] & ~(unsigned)blocks->inside[block]);
 }
 
+ZS_INLINE uint32_t zs_record_first_vertex(const zs_blocks *blocks, uint32_t block, zs_block_record record) {
+    return (uint32_t)blocks->tiles[block / ZS_TILE].vertices + record.first_vertex;
+}
+
 ZS_INLINE uint32_t zs_first_vertex(const zs_blocks *blocks, uint32_t block) {
-    return (uint32_t)blocks->tiles[block / ZS_TILE].vertices + blocks->records[block].first_vertex;
+    return zs_record_first_vertex(blocks, block, blocks->records[block]);
 }
 
 /* The block that is next along each of `axes`. */
@@ -212,6 +218,39 @@ ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_sh
     }
 }
 
+/* The site on an edge of the block whose first corner is at x, y, z. */
+ZS_INLINE zs_site zs_edge_site(zs_edge_place edge, uint32_t x, uint32_t y, uint32_t z, uint32_t negative) {
+    const zs_site site = {{x + edge.i, y + edge.j, z + edge.k},
+                          edge.axis,
+                          negative >> (edge.i + 3 * edge.j + 9 * edge.k) & 1,
+                          0};
+    return site;
+}
+
+/* The vertex on one of a block's own edges, given the first. Clears *whole if that edge has none. */
+ZS_INLINE uint32_t zs_edge_vertex(uint64_t edges, uint32_t first, unsigned bit, unsigned *whole) {
+    const uint64_t up_to = edges << (63 - bit);
+    *whole &= (unsigned)(up_to >> 63);
+    return first + zs_popcount(up_to) - 1;
+}
+
+/* A row's edges, each plus an offset. A CPU moves 16 bytes at once, of which the last is the next row's. */
+ZS_INLINE void zs_copy_case(uint8_t *edges, const uint8_t *row, uint8_t offset) {
+#ifdef __CUDACC__
+    for (unsigned n = 0; n < row[0]; n++) edges[n] = row[n + 1] + offset;
+#else
+    uint8_t bytes __attribute__((vector_size(16)));
+    __builtin_memcpy(&bytes, row + 1, sizeof bytes);
+    bytes += offset;
+    __builtin_memcpy(edges, &bytes, sizeof bytes);
+#endif
+}
+
+/* Whether a block is within a piece, where its neighbours must have their vertices. */
+ZS_INLINE unsigned zs_block_is_own(const zs_blocks *blocks, uint32_t block) {
+    return (block >= blocks->own[0]) & (block < blocks->own[1]);
+}
+
 /* Writes the block's triangles, and for each of its vertices a site. Sites lie `stride` words apart. Returns
  * 0 if a neighbour lacks a vertex that it should own, which only a wrong enclosure can bring about. */
 ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32_t *sites, unsigned stride,
@@ -229,10 +268,7 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     for (uint64_t rest = record.edges; rest; rest &= rest - 1, sites += stride) {
         const unsigned bit = zs_lowest_bit(rest);
         edge_vertices[zs_edge_slot(crossings, bit)] = next++;
-        const uint32_t i = tables->edge[bit].i, j = tables->edge[bit].j, k = tables->edge[bit].k;
-        const zs_site site = {
-            {x + i, y + j, z + k}, tables->edge[bit].axis, negative >> (i + 3 * j + 9 * k) & 1, 0};
-        zs_site_store(site, sites);
+        zs_site_store(zs_edge_site(tables->edge[bit], x, y, z, negative), sites);
     }
     for (uint32_t rest = record.corners; rest; rest &= rest - 1, sites += stride) {
         const unsigned corner = zs_lowest_bit(rest);
@@ -245,23 +281,26 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
     unsigned whole = 1;
     for (uint64_t rest = crossings & ~record.edges; rest; rest &= rest - 1) {
         const unsigned bit = zs_lowest_bit(rest), axes = tables->far_axes[bit] & ~shape.last;
-        const uint64_t up_to = blocks->records[beyond[axes]].edges << (63 - tables->owner_bit[bit][axes]);
-        whole &= (unsigned)(up_to >> 63);
         edge_vertices[zs_edge_slot(crossings, bit)] =
-            zs_first_vertex(blocks, beyond[axes]) + zs_popcount(up_to) - 1;
+            zs_edge_vertex(blocks->records[beyond[axes]].edges, zs_first_vertex(blocks, beyond[axes]),
+                           tables->owner_bit[bit][axes], &whole);
     }
 
+    /* The cells' rows are joined first, so that only one loop has a length that cannot be predicted. */
+    uint8_t edges[8 * 16];
+    unsigned count = 0;
     SVNA_UNROLL for (unsigned cell = 0; cell < 8; cell++) {
         const uint8_t *row = zs_cell_case(tables, negative, shape.in_box, cell);
-        const unsigned count = row[0], offset = (cell & 1) + (cell >> 1 & 1) * 3;
-        for (unsigned n = 1; n <= count; n += 3) {
-            SVNA_UNROLL for (unsigned i = 0; i < 3; i++) *indices++ =
-                edge_vertices[zs_edge_slot(crossings, row[n + i] + offset)];
-        }
+        zs_copy_case(edges + count, row, (uint8_t)((cell & 1) + (cell >> 1 & 1) * 3));
+        count += row[0];
+    }
+    for (unsigned n = 0; n < count; n += 3) {
+        SVNA_UNROLL for (unsigned i = 0; i < 3; i++) *indices++ =
+            edge_vertices[zs_edge_slot(crossings, edges[n + i])];
     }
     if (negative & shape.on_faces)
         zs_emit_caps(blocks, block, shape, crossings, edge_vertices, indices, &whole);
-    return (whole | (block < blocks->own[0]) | (block >= blocks->own[1])) & 1;
+    return whole | !zs_block_is_own(blocks, block);
 }
 
 #endif

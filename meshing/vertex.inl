@@ -65,8 +65,8 @@ ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
  * All of it then has that end's side, and the vertex goes just past it, on the face that the edge crosses. */
 ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
     const int level = (f == s->f_hi) - (f == s->f_lo);
-    const int low = level ? level < 0 : (f < 0) == (site.negative != 0);
-    if (level) s->level = level;
+    const int low = (level < 0) | (!level & ((f < 0) == (site.negative != 0)));
+    s->level = level ? level : s->level;
     s->lo = low ? t : s->lo, s->f_lo = low ? f : s->f_lo;
     s->hi = low ? s->hi : t, s->f_hi = low ? s->f_hi : f;
     s->tries++;
@@ -90,10 +90,11 @@ ZS_INLINE int SV(normalise)(SV(real) v[3]) {
     return SV(is_number)(length);
 }
 
-/* Turns f's gradient at a vertex into its unit normal. A cap's corner takes that of the box. Where the
- * gradient is none, or is not that of a surface which the edge passes outward, the edge's direction serves.
+/* Turns f's gradient at a vertex, and what normalise said of it, into the unit normal. A cap's corner takes
+ * that of the box. Where the gradient is none, or is not that of a surface which the edge passes outward, the
+ * edge's direction serves.
  */
-ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, SV(real) n[3]) {
+ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, int directed, SV(real) n[3]) {
     if (site.along == ZS_ON_CORNER) {
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) n[axis] =
             (SV(real))((site.corner[axis] > frame->last[axis]) - (site.corner[axis] == 0));
@@ -101,7 +102,7 @@ ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, SV(real) n[3
         return;
     }
     const SV(real) outward = site.negative ? SVNA_K(1) : SVNA_K(-1);
-    const int usable = SV(normalise)(n) && !site.undefined;
+    const int usable = directed && !site.undefined;
     const SV(real) rise = SV(mul)(outward, site.along == 0 ? n[0] : site.along == 1 ? n[1] : n[2]);
     if (usable && rise != 0 && rise > SVNA_K(-0.5)) return;
     SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) n[axis] = axis == site.along ? outward : SVNA_K(0);

@@ -33,8 +33,9 @@ SVNA_INLINE SV(real) SV(sub)(SV(real) a, SV(real) b) {
 
 SVNA_INLINE SV(real) SV(mul)(SV(real) a, SV(real) b) {
     SV(real) product = SVNA_PRIMITIVE(a * b, __fmul_rn(a, b), __dmul_rn(a, b));
-    /* A compiler cannot fuse a product whose origin it does not see. */
-#if defined(__CUDA_ARCH__)
+    /* A compiler cannot fuse a product whose origin it does not see. Nor can it vectorise the loop, so a file
+     * that is sure to be built with -ffp-contract=off may say so. */
+#if defined(__CUDA_ARCH__) || defined(SVNA_NEVER_CONTRACTED)
 #elif defined(__SSE2__)
     __asm__("" : "+x"(product));
 #elif defined(__aarch64__)

@@ -44,8 +44,8 @@ zs_status zs_cpu_prepare(zs_backend *backend, zs_method method, zs_cpu_job *job)
     const zs_interpreter *interpreter =
         &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant][method.kind];
     /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
-    const size_t bytes = (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_STENCIL_ROOM *
-                         interpreter->number_size;
+    const size_t bytes =
+        (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_SLOT_STRIDE * interpreter->number_size;
     ZS_TRY(make_room(cpu, bytes, &job->stride));
     *job = (zs_cpu_job){interpreter,
                         {zs_tape_program(tape, tape->steps), backend->model->direct,

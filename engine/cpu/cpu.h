@@ -11,6 +11,9 @@
 /* The most SIMD vectors that one value of the tape takes. */
 enum { ZS_STENCIL_ROOM = 32 };
 
+/* From one slot to the next. Were it even, all slots would start in the same few sets of the cache. */
+enum { ZS_SLOT_STRIDE = ZS_STENCIL_ROOM + 1 };
+
 /* The points at which one run of the tape evaluates f: `side` along each axis, in each lane of `vectors` SIMD
  * vectors. A value holds one element for each vector and each combination of points along its own axes. */
 typedef struct zs_stencil {

@@ -1,3 +1,4 @@
+#define SVNA_NEVER_CONTRACTED /* as all of the library is built */
 #include "meshing/cpu/place.h"
 
 #include <string.h>

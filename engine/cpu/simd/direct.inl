@@ -11,7 +11,7 @@ static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
     return z;
 }
 
-/* axes has ZS_STENCIL_ROOM elements for each axis. */
+/* axes has ZS_SLOT_STRIDE elements for each axis. */
 static __attribute__((noinline)) const SV(af1) *
     run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
     const zs_direct *direct = e->direct;
@@ -21,10 +21,10 @@ static __attribute__((noinline)) const SV(af1) *
         for (int lane = 0; lane < LANES; lane++) {
             SCALAR(af1) p[3];
             for (int axis = 0; axis < 3; axis++)
-                p[axis] = axis < direct->dimension
-                              ? af1_of_lane(
-                                    &axes[axis * ZS_STENCIL_ROOM + stencil->source[all][1 << axis][i]], lane)
-                              : SCALAR(af1_number)(0);
+                p[axis] =
+                    axis < direct->dimension
+                        ? af1_of_lane(&axes[axis * ZS_SLOT_STRIDE + stencil->source[all][1 << axis][i]], lane)
+                        : SCALAR(af1_number)(0);
             const SCALAR(interval) f =
                 direct->forms == ZS_FORMS_AF1
                     ? SCALAR(af1_range)(direct->SVNA_PICK(f32_af1, f64_af1)(p[0], p[1], p[2], direct->user))

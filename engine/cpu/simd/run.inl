@@ -2,7 +2,7 @@
 
 /* Slots 0 to 2 hold the axes, and the rest the tape's values; or slot 3 a result that it does not compute. */
 static inline NUMBER *K(slot)(const zs_evaluator *e, uint32_t index) {
-    return (NUMBER *)e->slots + (size_t)index * ZS_STENCIL_ROOM;
+    return (NUMBER *)e->slots + (size_t)index * ZS_SLOT_STRIDE;
 }
 
 /* Where an operand is. A constant is spread over *spare. */
@@ -145,13 +145,13 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
 #endif
     for (const zs_instruction *step = e->program.steps, *end = step + e->program.length; step < end; step++) {
         NUMBER spare[3], *out = K(slot)(e, step->out);
+        /* Copying a whole source that was just written in halves would stall the processor. */
+        const NUMBER *first = K(operand)(e, step->in[0], &spare[0]);
         K(source) in[3];
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
-            if (k == 2 && step->in[2] == step->in[0])
-                in[k] = in[0];
-            else
-                in[k] = (K(source)){K(operand)(e, step->in[k], &spare[k]),
-                                    stencil->source[step->axes][step->in_axes[k]]};
+            const bool same = k != 1 && step->in[k] == step->in[0];
+            in[k] = (K(source)){same ? first : K(operand)(e, step->in[k], &spare[k]),
+                                stencil->source[step->axes][step->in_axes[k]]};
         }
         const int count = stencil->count[step->axes];
         const bool scaled =

@@ -18,7 +18,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         SV(real) n[3];
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) n[axis] = f.symbols >> axis & 1 ? f.d[axis] : 0;
-        SV(normal_from)(&frame, site, n);
+        SV(normal_from)(&frame, site, SV(normalise)(n), n);
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) normals[3 * vertex + axis] = __float_as_uint((float)n[axis]);
     });
