@@ -12,7 +12,23 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-QUARTIC = [str(ROOT / "demos/scenes/quartic.zs"), "--box", "-5:5"]
+MODELS = Path(os.environ.get("ZS_SHARED_MODELS", ROOT.parent / "shared/models"))  # prospero.vm and bear.vm
+
+
+def scene(name: str) -> str:
+    return str(ROOT / f"demos/scenes/{name}.zs")
+
+
+QUARTIC = [scene("quartic"), "--box", "-5:5"]
+
+
+def helper_program(name: str) -> str:
+    """One of this folder's C programs."""
+    return str(Path(os.environ.get("ZS_BUILD", ROOT / "build"), "tests", name))
+
+
+def descent_ms(report: Any) -> float:
+    return float(sum(level["ms"] for level in report["levels"]))
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:

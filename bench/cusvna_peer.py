@@ -200,6 +200,8 @@ def time_peer(job: Job, cubins: dict[Variant, bytes]) -> Timing:
 def bench_rows(program: str, job: Job, precision: str = "f32") -> dict[str, Any]:
     """The deepest row for each kind of work: level, descent and in 3D mesh."""
     model = [FACTORED, *QUARTIC[1:], "--level", str(job.scene.level)] if job.factored else [job.scene.name]
+    if not job.factored and job.scene not in SCENES:
+        model += ["--level", str(job.scene.level)]
     arithmetic = ["--precision", precision, "--forms", job.forms, "--rounding", job.rounding]
     report = run_json([program, "bench", *model, "--device", "cuda", "--plain", *arithmetic])
     return {row["work"]: row | {"device_name": report["device_name"]} for row in report["rows"]}
@@ -253,11 +255,12 @@ def main() -> None:
     parser.add_argument(
         "--try-sqr", action="store_true", help="also try the peer's sqr(x), which is far slower than x*x"
     )
+    parser.add_argument("--level", type=int, default=63, help="go no deeper than this")
     options = parser.parse_args()
     program = options.zerosieve
 
     # Ours goes first, while this process holds nothing on the GPU.
-    quartic, curve = SCENES
+    quartic, curve = (scene._replace(level=min(scene.level, options.level)) for scene in SCENES)
     jobs = [Job(quartic), Job(quartic, factored=True), Job(curve)]
     jobs += [Job(quartic, forms, rounding) for forms, rounding in (text.split(":") for text in options.also)]
     ours = [bench_rows(program, job) for job in jobs]
@@ -266,7 +269,7 @@ def main() -> None:
         our_row(f"curve, level {f64['level']} alone, f64", f64["ms"], f64["cells"]),
         our_row(f"quartic, mesh at level {mesh['level']}", mesh["ms"], mesh["cells"]),
     ]
-    for command, level in (("cells", SCENES[0].level), ("mesh", mesh["level"])):
+    for command, level in (("cells", quartic.level), ("mesh", mesh["level"])):
         for cache, ms in zip(("empty", "warm"), first_call_ms(program, command, level)):
             alone.append(our_row(f"quartic, first `{command}`, {cache} cache", ms))
 

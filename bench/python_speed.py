@@ -5,14 +5,13 @@ It needs the package installed, and the program mesh_speed that scripts/test bui
 
 from __future__ import annotations
 
-import argparse
 import statistics
 import subprocess
 import time
 from typing import Any
 
 import zerosieve as zs
-from common import QUARTIC, ROOT, print_table
+from common import QUARTIC, argument_parser, helper_program, print_table
 
 Run = tuple[float, ...]  # as mesh_speed prints it
 
@@ -36,12 +35,12 @@ def from_python(level: int, device: str, count: int) -> list[Run]:
 
 
 def from_c(level: int, device: str, count: int) -> list[Run]:
-    words = [str(ROOT / "build/tests/mesh_speed"), QUARTIC[0], str(level), device, str(count)]
+    words = [helper_program("mesh_speed"), QUARTIC[0], str(level), device, str(count)]
     return [tuple(map(float, line.split())) for line in subprocess.check_output(words).splitlines()]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--level", type=int, help="default: 11 on a GPU and 9 on a CPU")
     parser.add_argument("--repeat", type=int, default=7, help="runs in each of three rounds")

@@ -9,16 +9,17 @@
 #include <strings.h>
 
 #include "cli/messages.h"
+#include "cli/syntax.h"
 
 enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
 /* ---- Words from a list. ---- */
 
-static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}, {NULL}};
-static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}, {NULL}};
-static const choice precision_choice = {"--precision", {"auto", "f32", "f64", "f32x2", "f64x2"}, {NULL}};
-static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}, {NULL}};
-static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}, {NULL}};
+static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}};
+static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}};
+static const choice precision_choice = {"--precision", {"auto", "f32", "f64", "f32x2", "f64x2"}};
+static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}};
+static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}};
 
 const char *forms_name(zs_forms forms) {
     return forms_choice.words[forms];
@@ -63,10 +64,6 @@ zs_status parse_choice(const choice *c, const char *text, int *index) {
         suggestion_offer(&near, word);
         (void)snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, word);
     }
-    for (const char *const *word = c->unsupported; *word; word++)
-        if (strcasecmp(text, *word) == 0)
-            return FAIL(ZS_UNSUPPORTED, "%s %s is not supported by this release; use %s", c->option, *word,
-                        list);
     if (near.best) return REFUSE("%s takes %s, not '%s'; did you mean %s?", c->option, list, text, near.best);
     return REFUSE("%s takes %s, not '%s'", c->option, list, text);
 }
@@ -74,21 +71,21 @@ zs_status parse_choice(const choice *c, const char *text, int *index) {
 static zs_status set_forms(request *r, const char *text) {
     int index;
     TRY(parse_choice(&forms_choice, text, &index));
-    r->engine.forms = (zs_forms)index;
+    r->engine.forms = (zs_forms)index, r->given |= GIVEN_FORMS;
     return ZS_OK;
 }
 
 static zs_status set_rounding(request *r, const char *text) {
     int index;
     TRY(parse_choice(&rounding_choice, text, &index));
-    r->engine.rounding = (zs_rounding)index;
+    r->engine.rounding = (zs_rounding)index, r->given |= GIVEN_ROUNDING;
     return ZS_OK;
 }
 
 static zs_status set_precision(request *r, const char *text) {
     int index;
     TRY(parse_choice(&precision_choice, text, &index));
-    r->engine.precision = (zs_precision)index;
+    r->engine.precision = (zs_precision)index, r->given |= GIVEN_PRECISION;
     return ZS_OK;
 }
 
@@ -285,9 +282,7 @@ enum {
 };
 
 static zs_status set_unresolved(request *r, const char *text) {
-    const size_t length = strlen(text);
-    if (length < 4 || strcasecmp(text + length - 4, ".vtk") != 0)
-        return REFUSE("--unresolved takes a .vtk file, not '%s'", text);
+    if (!has_extension(text, ".vtk")) return REFUSE("--unresolved takes a .vtk file, not '%s'", text);
     r->unresolved = text;
     return ZS_OK;
 }
@@ -301,7 +296,7 @@ const option all_options[] = {
      set_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL | FOR_ROOTS,
      "set a parameter of the model; may be given several times", add_parameter},
-    {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER | FOR_SOLVE,
+    {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER | FOR_SOLVE | FOR_BENCH,
      "write this file; its extension picks the format", set_output},
     {"--size", NULL, "WxH", FOR_PLOT | FOR_RAYS | FOR_SOLVE, "the picture's width and height in pixels",
      set_size},

@@ -20,6 +20,8 @@ enum {
     FOR_SOLVE = 2048
 };
 
+enum { GIVEN_FORMS = 1, GIVEN_ROUNDING = 2, GIVEN_PRECISION = 4 };
+
 /* What the user asked for. Its strings are those of argv. */
 typedef struct request {
     const char **models; /* the words that are not options */
@@ -36,6 +38,7 @@ typedef struct request {
     int repeat;             /* 0 unless it was given */
     int width, height;      /* of a picture; 0 unless they were given */
     zs_float_format format; /* all zero unless --precision named one */
+    unsigned given;         /* those options, where it matters that they were typed */
     bool json, help, explain;
     void *own; /* what the command's own options fill in; it starts as zeros */
 } request;
@@ -56,8 +59,7 @@ enum { END_OF_ALL_OPTIONS = 1 };
 
 typedef struct choice {
     const char *option;
-    const char *words[7];       /* in the order of the library's enum, then NULL */
-    const char *unsupported[3]; /* words that are reserved, and no typing mistake */
+    const char *words[7]; /* in the order of the library's enum, then NULL */
 } choice;
 
 /* The words that an option chooses among, ending in NULL; or NULL if it has no list. It finds out by applying

@@ -20,7 +20,7 @@ typedef struct plot_request {
     const char *title;
 } plot_request;
 
-static const choice mode_choice = {"--mode", {"auto", "graph", "curve", "region", "signs", "tree"}, {NULL}};
+static const choice mode_choice = {"--mode", {"auto", "graph", "curve", "region", "signs", "tree"}};
 
 static plot_request *own(const request *r) {
     return r->own;

@@ -9,8 +9,8 @@
 #include "cli/solve.h"
 #include "cli/syntax.h"
 
-const choice method_choice = {"--method", {"auto", "v", "fmg", "cg"}, {NULL}};
-const choice norm_choice = {"--norm", {"l2", "l1", "max"}, {NULL}};
+const choice method_choice = {"--method", {"auto", "v", "fmg", "cg"}};
+const choice norm_choice = {"--norm", {"l2", "l1", "max"}};
 const char *const boundary_words[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", "surface"};
 const char *const condition_words[] = {NULL, "dirichlet", "neumann", "robin", "periodic"};
 

@@ -13,8 +13,8 @@
 
 enum { MOST_SAMPLES = 65536, MOST_FRAMES = 1000000 };
 
-static const choice mode_choice = {"--mode", {"shaded", "normals", "steps"}, {NULL}};
-static const choice method_choice = {"--method", {"window", "sign"}, {NULL}};
+static const choice mode_choice = {"--mode", {"shaded", "normals", "steps"}};
+static const choice method_choice = {"--method", {"window", "sign"}};
 
 const char *mode_name(zs_render_mode mode) {
     return mode_choice.words[mode];

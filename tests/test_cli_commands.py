@@ -3,6 +3,8 @@
 import json
 import math
 import os
+from itertools import product
+from xml.etree import ElementTree
 
 from program import CIRCLE, DEVICE, SCENES, SPHERE, ProgramTest, main, scene_facts
 
@@ -188,6 +190,47 @@ class Bench(ProgramTest):
     def test_mistakes_are_found_before_any_work(self) -> None:
         self.refuse("did you mean quartic", "bench", "sphere", "quatric")
         self.refuse("needs --box", "bench", "x^2+y^2-1")
+        self.refuse("is a .svg file", "bench", "sphere", "-o", "times.png")
+        self.refuse("No such file", "bench", "sphere", "-o", "absent/times.svg")
+        self.refuse("no levels", "bench", "gallery", "-o", "times.svg")
+        self.refuse("absent/all.py", "bench", "sphere", "--peers", "absent")
+
+    def test_all_varies_what_is_not_given(self) -> None:
+        def settings(*words):
+            rows = self.report("bench", "curve", "--all", "--level", "3", "--repeat", "1", *words)["rows"]
+            return [
+                (row["forms"], row["rounding"], row["precision"]) for row in rows if row["work"] == "descent"
+            ]
+
+        self.assertEqual(
+            settings("--forms", "af1", "--rounding", "native"),
+            [("af1", "native", "f32"), ("af1", "native", "f64")],
+        )
+        if DEVICE == "cpu":  # on a GPU each is a compile
+            every = product(("af1", "interval", "aa"), ("native", "emulated", "ignore"), ("f32", "f64"))
+            self.assertEqual(settings(), list(every))
+
+    def test_the_plot_has_a_line_for_each_setting(self) -> None:
+        (self.folder / "a<&b.zs").write_text("box: -2:2\nx^2+y^2-1")
+        words = ("curve", "a<&b.zs", "--all", "--forms", "af1", "--rounding", "native", "--level", "5")
+        self.succeed("bench", *words, "--repeat", "1", "-o", "times.svg")
+        plot = ElementTree.parse(self.folder / "times.svg")
+        self.assertEqual(
+            [len(line.get("points").split()) for line in plot.iterfind(".//{*}polyline")], [6] * 4
+        )
+        self.assertLessEqual(
+            {f"a<&b.zs, {DEVICE}", "af1, native, f64"}, {text.text for text in plot.iterfind(".//{*}text")}
+        )
+        self.assertEqual(self.listing(), ["a<&b.zs", "times.svg"])
+
+    def test_what_the_peers_print_is_in_the_report(self) -> None:
+        printed = "## one\n\nA remark\n| Work | ms |\n|---|--:|\n| 1, plain | 1,234.5 |\n\n## two\n"
+        (self.folder / "all.py").write_text(f"import sys\nprint({printed!r}, *sys.argv[3:], sep='')")
+        words = ("bench", "curve", "--level", "2", "--repeat", "1", "--peers", ".")
+        self.assertIn(printed, self.succeed(*words).stdout)
+        one = {"name": "one", "tables": [[["Work", "ms"], ["1, plain", 1234.5]]], "remarks": ["A remark"]}
+        two = {"name": "two", "tables": [], "remarks": [f"--device{DEVICE}--level2"]}
+        self.assertEqual(self.report(*words)["peers"], [one, two])
 
 
 if __name__ == "__main__":

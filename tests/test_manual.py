@@ -118,6 +118,8 @@ class Manual(ProgramTest):
                 self.assertRegex((ROOT / ".ci/run").read_text(), f"(?m)^{line.split()[0]}\\b")
             elif lacking := why_not(line):
                 print(f"not run without {lacking}: {line}")
+            elif "--peers" in line:  # at full size it takes most of an hour
+                self.shell(f"{line.partition(' #')[0]} --level 4 --repeat 1 --device cpu")
             elif "zerosieve view" in line:
                 self.run_viewer(line.partition(" #")[0])
             else:

@@ -1,6 +1,4 @@
-#include "cli/gallery.h"
-
-#include <stdio.h>
+#include "cli/bench/gallery.h"
 
 #include "cli/load.h"
 #include "cli/messages.h"
@@ -51,9 +49,7 @@ static zs_status time_rows(gallery_times *out, const request *r, screening *s) {
         TRY(time_work(&times, time_moment, s, TIMES));
         out->rows[row].ms = times.ms;
     }
-    const zs_scene_info *info = zs_scene_get_info(s->scene);
-    out->precision = info->precision;
-    (void)snprintf(out->device_name, sizeof out->device_name, "%s", info->device_name);
+    out->precision = zs_scene_get_info(s->scene)->precision;
     return ZS_OK;
 }
 

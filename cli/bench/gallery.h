@@ -1,6 +1,6 @@
 /* The ray tracer's benchmark: the files of demos/gallery, built into the program. */
-#ifndef ZS_CLI_GALLERY_H
-#define ZS_CLI_GALLERY_H
+#ifndef ZS_CLI_BENCH_GALLERY_H
+#define ZS_CLI_BENCH_GALLERY_H
 
 #include "cli/options.h"
 
@@ -16,7 +16,6 @@ typedef struct gallery_times {
         double ms;
     } rows[GALLERY_ROWS];
     zs_precision precision;
-    char device_name[128];
 } gallery_times;
 
 /* Each time is the median over t = 0 to 9 of the median of `runs` frames, which include setting t. */

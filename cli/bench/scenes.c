@@ -1,4 +1,4 @@
-#include "cli/scenes.h"
+#include "cli/bench/scenes.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The named scenes: the files of demos/scenes, built into the program. */
-#ifndef ZS_CLI_SCENES_H
-#define ZS_CLI_SCENES_H
+#ifndef ZS_CLI_BENCH_SCENES_H
+#define ZS_CLI_BENCH_SCENES_H
 
 #include <stdbool.h>
 #include <stddef.h>

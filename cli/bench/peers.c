@@ -1,0 +1,146 @@
+#include "cli/bench/peers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/json.h"
+#include "cli/messages.h"
+
+/* ---- Running. ---- */
+
+static void script_in(const char *folder, char script[PATH_MAX]) {
+    (void)snprintf(script, PATH_MAX, "%s%s/all.py", *folder == '-' ? "./" : "", folder);
+}
+
+zs_status peers_check(const char *folder) {
+    char script[PATH_MAX];
+    script_in(folder, script);
+    if (access(script, R_OK) == 0) return ZS_OK;
+    return REFUSE("--peers takes the folder bench of zerosieve's source, but cannot read %.1500s: %s", script,
+                  strerror(errno));
+}
+
+/* Returns an errno. */
+static int start(pid_t *child, const char *folder, const request *r, int output) {
+    char script[PATH_MAX], program[PATH_MAX] = "", level[16];
+    script_in(folder, script);
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return errno;
+    (void)snprintf(level, sizeof level, "%d", r->engine.level);
+    const char *const words[] = {"python3",
+                                 script,
+                                 "--zerosieve",
+                                 program,
+                                 "--device",
+                                 device_name(r->engine.device),
+                                 r->engine.level >= 0 ? "--level" : NULL,
+                                 level,
+                                 NULL};
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error) return error;
+    error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!error) error = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
+    (void)posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static zs_status collect(char **text, int input, bool shown) {
+    enum { STEP = 4096 };
+    for (size_t size = 0;;) {
+        char *longer = realloc(*text, size + STEP + 1);
+        if (!longer) return FAIL_MEMORY();
+        *text = longer;
+        const ssize_t got = read(input, longer + size, STEP);
+        longer[size + (size_t)(got > 0 ? got : 0)] = '\0';
+        if (got <= 0) return got ? FAIL(ZS_IO_ERROR, "cannot read from python3: %s", strerror(errno)) : ZS_OK;
+        if (shown) (void)fputs(longer + size, stdout), (void)fflush(stdout);
+        size += (size_t)got;
+    }
+}
+
+zs_status peers_run(char **text, const char *folder, const request *r) {
+    int ends[2], ending = 0;
+    pid_t child = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0) return FAIL(ZS_IO_ERROR, "cannot run python3: %s", strerror(errno));
+    const int error = start(&child, folder, r, ends[1]);
+    (void)close(ends[1]);
+    const zs_status status = error ? FAIL(ZS_IO_ERROR, "cannot run python3: %s", strerror(error))
+                                   : collect(text, ends[0], !r->json);
+    (void)close(ends[0]);
+    if (!error && (waitpid(child, &ending, 0) < 0 || ending) && status == ZS_OK)
+        return FAIL(ZS_IO_ERROR, "a script of %.1500s failed", folder);
+    return status;
+}
+
+/* ---- From Markdown to JSON. Each line has been made a string. ---- */
+
+static const char *next_line(const char *line) {
+    return line + strlen(line) + 1;
+}
+
+static bool is_heading(const char *line) {
+    return strncmp(line, "## ", 3) == 0;
+}
+
+/* A cell is a number if it is only that, apart from commas between its digits. */
+static void json_cell(const char *start, size_t length) {
+    char cell[256], digits[256], *end;
+    while (length && *start == ' ') start++, length--;
+    while (length && start[length - 1] == ' ') length--;
+    (void)snprintf(cell, sizeof cell, "%.*s", (int)length, start);
+    size_t count = 0;
+    for (const char *c = cell; *c; c++)
+        if (*c != ',') digits[count++] = *c;
+    digits[count] = '\0';
+    const double number = strtod(digits, &end);
+    if (count && !*end && isfinite(number))
+        json_number(NULL, number, ROUND_NEAREST);
+    else
+        json_string(NULL, cell);
+}
+
+/* Returns the line after the table. The second line is the rule. */
+static const char *json_table(const char *line, const char *end) {
+    json_begin_array(NULL);
+    for (int number = 0; line < end && *line == '|'; line = next_line(line), number++) {
+        if (number == 1) continue;
+        json_begin_array(NULL);
+        for (const char *bar = line, *next; (next = strchr(bar + 1, '|')); bar = next)
+            json_cell(bar + 1, (size_t)(next - bar - 1));
+        json_end_array();
+    }
+    json_end_array();
+    return line;
+}
+
+static void json_section(const char *heading, const char *end) {
+    json_begin_object(NULL);
+    json_string("name", heading + 3);
+    json_begin_array("tables");
+    for (const char *line = next_line(heading); line < end && !is_heading(line);)
+        line = *line == '|' ? json_table(line, end) : next_line(line);
+    json_end_array();
+    json_begin_array("remarks");
+    for (const char *line = next_line(heading); line < end && !is_heading(line); line = next_line(line))
+        if (*line && *line != '|') json_string(NULL, line);
+    json_end_array();
+    json_end_object();
+}
+
+void json_peers(char *text) {
+    const char *end = text + strlen(text);
+    for (char *c = text; c < end; c++)
+        if (*c == '\n') *c = '\0';
+    json_begin_array("peers");
+    for (const char *line = text; line < end; line = next_line(line))
+        if (is_heading(line)) json_section(line, end);
+    json_end_array();
+}
