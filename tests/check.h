@@ -10,7 +10,11 @@
 /* The exit status that CTest reports as "skipped". */
 enum { TEST_SKIPPED = 77 };
 
+#ifdef CHECKS_BY_THREAD /* the test then adds them up */
+static _Thread_local long checks_run, checks_failed;
+#else
 static long checks_run, checks_failed;
+#endif
 
 static inline uint64_t test_setting(const char *name, uint64_t otherwise) {
     const char *text = getenv(name);
@@ -22,7 +26,9 @@ static inline uint64_t test_seed(void) {
 }
 
 static inline long test_cases(long quick) {
-    return quick * (long)test_setting("ZS_TEST_SCALE", 1);
+    const char *text = getenv("ZS_TEST_SCALE");
+    const long cases = text && *text ? (long)((double)quick * strtod(text, NULL)) : quick;
+    return cases > 1 ? cases : 1;
 }
 
 /* CHECK(condition, format, ...) prints the first failures, and yields the condition. */

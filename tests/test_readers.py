@@ -19,7 +19,7 @@ from formats import volume
 from program import ProgramTest, main, skip
 
 SEED = int(os.environ.get("ZS_TEST_SEED") or 1)
-MODELS = 6 * int(os.environ.get("ZS_TEST_SCALE") or 1)
+MODELS = max(1, int(6 * float(os.environ.get("ZS_TEST_SCALE") or 1)))
 STYLES = (("--plain",), (), ("--sharp",))
 STL = (("a.stl",), ("a.stl", "--ascii"))
 INDEXED = (("a.ply",), ("a.ply", "--ascii"), ("a.obj",))
