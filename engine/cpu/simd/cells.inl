@@ -1,7 +1,7 @@
 /* The interpreter's entry points for the children of cells. */
 
-static SV(interval) K(whole_range)(const NUMBER *f) {
-    return K(range)(K(load)(f, K(symbols)(f)));
+static SV(interval) K(whole_range)(const NUMBER *result, int element) {
+    return K(range)(K(load)(&result[element], K(symbols)(result)));
 }
 
 static __attribute__((HOT)) const NUMBER *K(run_children)(const zs_evaluator *e, const zs_frame *frame,
@@ -65,6 +65,6 @@ static void K(enclose)(const zs_evaluator *e, const zs_frame *frame, const zs_ce
         for (size_t i = 0; i < size; i++)
             for (size_t child = 0; child < children; child++)
                 *enclosures++ =
-                    lane_enclosure(K(whole_range)(&result[order[child * vectors + i / LANES]]), i % LANES);
+                    lane_enclosure(K(whole_range)(result, order[child * vectors + i / LANES]), i % LANES);
     }
 }

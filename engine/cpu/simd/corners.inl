@@ -47,6 +47,6 @@ static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_prob
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
         for (size_t i = 0; i < size; i++)
-            enclosures[done + i] = lane_enclosure(K(whole_range)(&result[order[i / LANES]]), i % LANES);
+            enclosures[done + i] = lane_enclosure(K(whole_range)(result, order[i / LANES]), i % LANES);
     }
 }

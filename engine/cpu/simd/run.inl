@@ -23,8 +23,8 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 }
 
 // clang-format off
-/* All the elements of a value have the same symbols, so they are read once, outside the loop. */
-#define LOOP(name, shape, a_symbols, b_symbols)                                                              \
+/* All the elements of a value have the same symbols, and only the first is sure to hold them. */
+#define LOOP(store, name, shape, a_symbols, b_symbols)                                                       \
     for (int i = 0; i < count; i++)                                                                          \
         K(store)(&out[i], K(having)(SVNA_CALL_##shape(K(name), K(fetch)(a, i, a_symbols),                    \
                                                       K(fetch)(b, i, b_symbols), K(fetch)(c, i, sc), integer), \
@@ -35,8 +35,12 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 #define THIRD_TERNARY(symbols) symbols
 
 /* Testing the symbols would take as long as a bare form's arithmetic, so each set of them, or each pair of
- * sets, gets a loop of its own. */
-#define SPECIAL(name, shape, s, t) case 8 * s + t: LOOP(name, shape, s, t) return;
+ * sets, gets a loop of its own. These loops are bound by their stores. */
+#define SPECIAL(name, shape, s, t)                                                                           \
+    case 8 * s + t:                                                                                          \
+        LOOP(store_numbers, name, shape, s, t)                                                               \
+        out->symbols = s | t;                                                                                \
+        return;
 #define SPECIAL_UNARY(name, s) SPECIAL(name, UNARY, s, s)
 #define SPECIAL_INTEGER(name, s)
 #define SPECIAL_BINARY(name, s)                                                                              \
@@ -61,7 +65,7 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
         const unsigned sa = K(symbols)(a.elements), sb = K(symbols)(b.elements), sc = K(symbols)(c.elements); \
         (void)integer, (void)sc, (void)c;                                                                    \
         SPECIALS(name, SPECIAL_##shape)                                                                      \
-        LOOP(name, shape, sa, sb)                                                                            \
+        LOOP(store, name, shape, sa, sb)                                                                     \
     }
 
 /* A common operation has everything that it calls inlined, and the others share their code. Of the two

@@ -9,9 +9,13 @@ SVNA_INLINE SV(form) SV(form_load)(const SV(form) * from, unsigned symbols) {
     return x;
 }
 
-SVNA_INLINE void SV(form_store)(SV(form) * to, SV(form) x) {
-    to->centre = x.centre, to->err = x.err, to->symbols = x.symbols;
+SVNA_INLINE void SV(form_store_numbers)(SV(form) * to, SV(form) x) {
+    to->centre = x.centre, to->err = x.err;
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) if (x.symbols >> k & 1) to->slope[k] = x.slope[k];
+}
+
+SVNA_INLINE void SV(form_store)(SV(form) * to, SV(form) x) {
+    SV(form_store_numbers)(to, x), to->symbols = x.symbols;
 }
 
 SVNA_INLINE SV(interval) SV(interval_load)(const SV(interval) * from, unsigned symbols) {
