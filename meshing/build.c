@@ -12,6 +12,7 @@ typedef struct building {
     const zs_mesher_ops *ops;
     int level;
     bool refined, differentiated; /* the second for normals and the proof */
+    bool doubles;                 /* the type of the vertices */
     zs_descent descent;
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
@@ -34,6 +35,31 @@ static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement
                    "at level %d the cells are too small, for their distance from the origin, to hold "
                    "distinct vertices even in f64",
                    level);
+}
+
+/* The descent may still change the precision of the level. */
+static zs_mesh_methods methods_of(const building *b) {
+    const zs_engine *engine = b->engine;
+    const zs_rounding rounding = b->descent.rounding;
+    const zs_precision precision = zs_plan_precision(engine, b->level);
+    zs_mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
+                         .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
+                         .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
+                         .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0},
+                         .sparing = engine->sparing,
+                         .refined = b->refined,
+                         .differentiated = b->differentiated};
+    if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
+    m.normals = m.values, m.normals.kind = ZS_KIND_SLOPE;
+    return m;
+}
+
+/* Pruned tapes are taken to need few slots, as most do by the last level. */
+static void announce(const building *b) {
+    zs_mesh_methods m = methods_of(b);
+    if (b->engine->prunable.links.data)
+        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
+    b->ops->expect(b->backend, &m);
 }
 
 /* Links, with the entry after the last that leads only to itself. */
@@ -66,12 +92,9 @@ static zs_status descend(building *b) {
 static zs_status find_signs(building *b, zs_blocks *blocks) {
     const zs_engine *engine = b->engine;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
-    const zs_rounding rounding = b->descent.rounding;
-    const zs_batch quick = zs_descent_batch(
-        engine, &b->descent, b->level, zs_plan_points(engine, zs_plan_precision(engine, b->level), rounding));
-    zs_method method = zs_plan_points(engine, ZS_PRECISION_F64, rounding);
-    if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
-    const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, method);
+    const zs_mesh_methods methods = methods_of(b);
+    const zs_batch quick = zs_descent_batch(engine, &b->descent, b->level, methods.quick);
+    const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, methods.careful);
 
     b->tree.depth = b->level;
     for (int axis = 0; axis < 3; axis++) {
@@ -132,10 +155,8 @@ static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_p
     placement.count = mesh->info.vertices, placement.refined = b->refined;
     if (mesh->info.open && !b->engine->survey.total)
         ZS_TRY(zs_memory_take(backend, placement.count, 1, &b->undefined));
-    const zs_precision precision =
-        placement.doubles ? ZS_PRECISION_F64 : zs_plan_precision(b->engine, b->level);
-    placement.values =
-        zs_descent_batch(b->engine, &b->descent, b->level, zs_plan_values(b->engine, precision));
+    const zs_mesh_methods methods = methods_of(b);
+    placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.values);
     placement.vertices = mesh->vertices.data, placement.normals = mesh->normals.data;
     placement.undefined = b->undefined.data;
     bool whole = true;
@@ -145,7 +166,7 @@ static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_p
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
     if (b->differentiated) {
-        placement.values.method.kind = ZS_KIND_SLOPE;
+        placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.normals);
         ZS_TRY(b->ops->shade(backend, blocks, &placement));
         ZS_TRY(backend->ops->finish(backend));
     }
@@ -177,8 +198,8 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
     if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
     if (b->differentiated && total.cells)
-        ZS_TRY(
-            zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks}));
+        ZS_TRY(zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks,
+                                                 methods_of(b).proof}));
     return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
@@ -202,6 +223,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
     zs_placement placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
+    b.doubles = placement.doubles;
     if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "at level %d the vertices need f64, and the direct callback works only in f32",
@@ -214,11 +236,13 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     mesh->grid.level = level, mesh->grid.rounding = b.descent.rounding;
 
     const double start = zs_backend_work_ms(b.backend);
+    if (b.ops->expect) announce(&b);
     zs_status status = descend(&b);
     if (status == ZS_OK) {
         status = march(&b, mesh, placement);
         if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
     }
+    if (b.ops->expect) b.ops->expect(b.backend, NULL);
     mesh->info.ms = zs_backend_work_ms(b.backend) - start;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
 

@@ -20,6 +20,15 @@ typedef struct zs_placement {
     uint64_t count;
 } zs_placement;
 
+/* How each step evaluates f. */
+typedef struct zs_mesh_methods {
+    zs_method quick, careful;     /* for signs */
+    zs_method values;             /* for vertices */
+    zs_method normals, proof;     /* if it is differentiated */
+    bool sparing;                 /* as a batch is */
+    bool refined, differentiated; /* as a placement is; and it gets normals and the proof */
+} zs_mesh_methods;
+
 /* Pointers to arrays are to the device's memory, and so is a tree. Other structs are on the host. */
 typedef struct zs_mesher_ops {
     /* zs_link_children for each parent. */
@@ -41,13 +50,16 @@ typedef struct zs_mesher_ops {
     /* Fills in the proof's masks. */
     zs_status (*prove)(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
                        const zs_blocks *blocks, const zs_proof *proof);
+    /* May be NULL. Says what is to come, so that it can be compiled at once; or with NULL, that it is over.
+     */
+    void (*expect)(zs_backend *backend, const zs_mesh_methods *methods);
 } zs_mesher_ops;
 
 extern const zs_mesher_ops zs_cpu_mesher, zs_cuda_mesher;
 
 const zs_mesh_tables *zs_mesh_tables_get(void);
 
-enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILLS };
+enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILL_UNRESOLVED, ZS_SPILLS };
 
 struct zs_mesh {
     zs_backend *backend;
@@ -108,6 +120,7 @@ typedef struct zs_meshing {
     const zs_mesher_ops *ops;
     const zs_tree *tree; /* in the device's memory */
     const zs_blocks *blocks;
+    zs_method method; /* for the proof */
 } zs_meshing;
 
 /* Sets what the mesh knows of its unresolved and stray cells. */

@@ -93,9 +93,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     for (int axis = 0; axis < 3; axis++)
         proof.half[axis] =
             fmin(ldexp(mesh->grid.root[axis], -level), mesh->grid.hi[axis] - mesh->grid.lo[axis]) / 2;
-    const zs_method method = {ZS_KIND_SLOPES, zs_plan_precision(m->engine, level), m->descent->rounding,
-                              false, 0};
-    const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, method);
+    const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, m->method);
     ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
     ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
     ZS_TRY(clear_halo(backend, blocks, proof.stray));
@@ -126,8 +124,9 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (count) *count = 0;
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
     if (!mesh->info.unresolved_cells) return ZS_OK;
-    if (mesh->info.in_pieces && mesh->host_unresolved)
-        return *cells = mesh->host_unresolved, *count = mesh->info.unresolved_cells, ZS_OK;
+    const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
+    const zs_cell *joined = spill->size ? spill->data : mesh->host_unresolved;
+    if (mesh->info.in_pieces && joined) return *cells = joined, *count = mesh->info.unresolved_cells, ZS_OK;
     if (!mesh->unresolved.data)
         return ZS_FAIL(
             ZS_UNSUPPORTED,

@@ -9,6 +9,7 @@ zs_add_test(engine_pruning engine_pruning.c CUDA)
 zs_add_test(engine_tightness engine_tightness.c)
 zs_add_test(engine_twins engine_twins.c CUDA)
 zs_add_test(mesh_closed mesh_closed.c LIBS MPFR::MPFR CUDA)
+zs_add_test(random_sweep random_sweep.c LIBS MPFR::MPFR CUDA)
 zs_add_test(mesh_surface mesh_surface.c CUDA)
 zs_add_test(mesh_topology mesh_topology.c CUDA)
 set_tests_properties(engine_soundness_cuda engine_twins_cuda engine_pruning_cuda PROPERTIES COST 300) # they compile the most
@@ -16,4 +17,5 @@ set_tests_properties(engine_api_cuda PROPERTIES RUN_SERIAL ON) # it fills the ca
 if(ZS_HAVE_CUDA)
   zs_add_test(kernels_compile kernels_compile.c)
   zs_add_test(kernel_cache kernel_cache.c)
+  zs_add_test(tuning tuning.c)
 endif()

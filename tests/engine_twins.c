@@ -1,10 +1,11 @@
 /* In emulated rounding the cells and the mesh are the same to the byte, whatever runs the model: any number
- * of threads, any instruction set, and each way of running a tape on the GPU. */
+ * of threads, any instruction set, and each layout and launch shape on the GPU. */
 #include <fenv.h>
 #ifdef __SSE2__
 #include <xmmintrin.h>
 #endif
 
+#include "engine/cuda/tuning.h"
 #include "svna/operations.h"
 #include "tests/mesh_check.h"
 
@@ -62,6 +63,27 @@ static void compare_in_hostile_environment(const char *name, const zs_model *mod
     fesetenv(&before);
 }
 
+static void compare_shapes(const char *name, const zs_model *model, zs_options options, outcome right) {
+    for (char shape[] = "0"; *shape < '0' + ZS_MOST_SHAPES; ++*shape) {
+        setenv("ZEROSIEVE_SHAPE", shape, 1);
+        compare(name, "in each launch shape", model, options, right);
+    }
+    unsetenv("ZEROSIEVE_SHAPE");
+}
+
+/* Only lists of millions fill a GPU's longest tiles. */
+static void check_long_lists(const char *name, int level) {
+    const scene s = scene_named(name);
+    zs_model *model = model_of(s.text);
+    zs_options options = options_for(s.box, level);
+    options.rounding = ZS_ROUNDING_EMULATED, options.device = ZS_DEVICE_CPU;
+    outcome right;
+    if (!run(model, options, &right)) exit(1);
+    options.device = ZS_DEVICE_CUDA;
+    compare_shapes(name, model, options, right);
+    zs_model_destroy(model);
+}
+
 static void check_pinned(const char *name, outcome got) {
     size_t i = 0;
     while (i + 1 < COUNT(pinned) && strcmp(pinned[i].name, name) != 0) i++;
@@ -89,6 +111,7 @@ static void check_twins(const char *name, const char *formula, zs_options option
         compare(name, getenv(variable), model, options, right);
     }
     unsetenv(variable);
+    if (on_gpu()) compare_shapes(name, model, options, right);
     compare_in_hostile_environment(name, model, options, right);
     zs_model_destroy(model);
 }
@@ -113,6 +136,7 @@ int main(void) {
         const scene s = scene_named(names[i]);
         check_twins(names[i], s.text, options_for(s.box, i == 5 ? 18 : 6));
     }
+    if (on_gpu()) check_long_lists("tangle", 11), check_long_lists("curve", 22);
     const scene quartic = scene_named("quartic");
     zs_options options = options_for(quartic.box, 6);
     options.forms = ZS_FORMS_AA;

@@ -1,7 +1,9 @@
 /* Every generated kernel compiles under NVRTC, in each layout and mode. Needs no GPU. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "engine/cpu/pool.h"
 #include "meshing/cuda/files.h"
 #include "render/rays/cuda/files.h"
 #include "tests/field.h"
@@ -145,6 +147,45 @@ static void test_direct(const char *source, zs_status expected) {
     zs_model_destroy(model);
 }
 
+static bool is_cached(const zs_backend *backend, struct zs_agenda_item item) {
+    char *source = NULL;
+    MUST(zs_source_generate(backend, item.file, item.method,
+                            zs_layout_choose(backend, item.file, item.method), &source));
+    char *key = zs_cache_key(source, item.file, 90);
+    zs_kernel_image image;
+    const bool found = zs_cache_read(key, &image);
+    free(source), free(key), free(image.data);
+    return found;
+}
+
+/* The others reach the cache, even when the one in hand fails, and its message reaches this thread. */
+static void compile_together(void) {
+    char folder[] = "together-XXXXXX";
+    if (!mkdtemp(folder)) exit(1);
+    setenv("ZEROSIEVE_CACHE", folder, 1);
+    const zs_backend backend = {.model = model_of("x*y-z"), .dimension = 3};
+    const zs_agenda agenda = {{{&zs_place_file, {.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}},
+                               {&zs_shade_file, {.kind = ZS_KIND_SLOPE, .precision = ZS_PRECISION_F32}}},
+                              2};
+    zs_kernel_image image;
+    for (int i = 0; i < 2; i++) {
+        const zs_agenda some = {{agenda.kernels[0], agenda.kernels[1]}, i + 1};
+        const char *source = i ? "__global__ void nothing() {}" : "#error in_hand";
+        const zs_status status =
+            zs_source_compile_beside(&backend, &some, source, &zs_classify_file, 90, &image);
+        CHECK(i ? status == ZS_OK && image.size
+                : status == ZS_BAD_INPUT && strstr(zs_error_message(), "in_hand"),
+              "status %d", status);
+        for (int k = 0; k < 2; k++)
+            CHECK(is_cached(&backend, agenda.kernels[k]) == (k <= i && zs_pool_available_cores() > 1),
+                  "kernel %d in round %d", k, i);
+        free(image.data);
+    }
+    setenv("ZEROSIEVE_CACHE_MIB", "0", 1), zs_cache_write("any", (zs_kernel_image){folder, 1});
+    CHECK(rmdir(folder) == 0, "a file was left");
+    zs_model_destroy(backend.model);
+}
+
 int main(void) {
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), TEST_SKIPPED;
     compile_rays();
@@ -164,5 +205,6 @@ int main(void) {
                 "    return svna_f32_af1_sub(svna_f32_af1_hypot(x, y), z); }",
                 ZS_OK);
     test_direct("\nthis is not CUDA", ZS_BAD_INPUT);
+    compile_together();
     return test_result();
 }

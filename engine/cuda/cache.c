@@ -25,7 +25,7 @@ typedef struct header {
     uint64_t key_size, image_size, checksum;
 } header;
 
-static uint64_t checksum(const char *data, size_t size) {
+uint64_t zs_cache_checksum(const char *data, size_t size) {
     uint64_t sum = size;
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = 0;
@@ -54,8 +54,13 @@ static bool entry_path(const char *key, char path[PATH_MAX]) {
         if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache/zerosieve";
     }
     return folder && *folder &&
-           snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, below, checksum(key, strlen(key))) <
-               PATH_MAX - 8;
+           snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, below,
+                    zs_cache_checksum(key, strlen(key))) < PATH_MAX - 8;
+}
+
+bool zs_cache_is_on(void) {
+    char path[PATH_MAX];
+    return entry_path("", path);
 }
 
 static bool is_own_file(const struct stat *about) {
@@ -76,7 +81,7 @@ static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
     return image->data && fread(image->data, 1, h.key_size, stream) == h.key_size &&
            memcmp(image->data, key, h.key_size) == 0 &&
            fread(image->data, 1, h.image_size, stream) == h.image_size &&
-           checksum(image->data, image->size) == h.checksum;
+           zs_cache_checksum(image->data, image->size) == h.checksum;
 }
 
 bool zs_cache_read(const char *key, zs_kernel_image *image) {
@@ -160,7 +165,7 @@ void zs_cache_write(const char *key, zs_kernel_image image) {
     (void)snprintf(draft, sizeof draft, "%s.XXXXXX", path);
     const int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0) return;
-    const header h = {strlen(key), image.size, checksum(image.data, image.size)};
+    const header h = {strlen(key), image.size, zs_cache_checksum(image.data, image.size)};
     const bool written = write(file, &h, sizeof h) == sizeof h &&
                          write(file, key, h.key_size) == (ssize_t)h.key_size &&
                          write(file, image.data, image.size) == (ssize_t)image.size;

@@ -8,7 +8,7 @@
 enum {
     SHORT_COST = 500, /* past this, tiles take so unequally long that waiting for earlier ones costs more than
                          it saves */
-    MOST_TILES = 1 << 18,
+    MOST_TILES = 1 << 20,
     GENEROUS_CELLS =
         1 << 22 /* up to this, a list gets room for every child; past it, for as many as are expected */
 };
@@ -19,23 +19,33 @@ static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 
-/* Long tiles look back less often, and short ones spread a short list over the card. */
-static unsigned run_length(uint64_t parents) {
-    const uint64_t rounds = (parents >> 18) + 1, most = ZS_LONGEST_RUN / 32;
-    return (unsigned)(32 * (rounds < most ? rounds : most));
+static zs_status launch_plain(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                              uint8_t *inside) {
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
+    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count,
+                                     &keep_faces,   &active,         &inside};
+    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count),
+                            arguments);
 }
 
-/* listing is NULL for the plain kernel. */
-static zs_status launch(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
-                        uint8_t *inside, const zs_listing *listing) {
+/* Long tiles look back less often, and short ones spread a short list over the card. */
+static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                              uint8_t *inside, zs_listing listing) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(
-        zs_kernel_get(backend, listing ? &zs_classify_list_file : &zs_classify_file, batch->method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, &zs_classify_list_file, batch->method, &kernel));
+    const uint64_t run = 32 * ((batch->count >> 18) + 1);
+    listing.run = run < ZS_LONGEST_RUN ? (unsigned)run : ZS_LONGEST_RUN;
+    static const unsigned tuned_warps[] = {1, 2, ZS_LISTING_WARPS};
+    const unsigned warps = run < ZS_LONGEST_RUN
+                               ? ZS_LISTING_WARPS
+                               : tuned_warps[zs_kernel_shape(backend, kernel, 3, batch->count)];
+    const unsigned tile = warps * listing.run;
+    const zs_launch launch = {(batch->count + tile - 1) / tile, 32 * warps,
+                              zs_listing_bytes(tile, backend->dimension, listing.children != NULL)};
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
-                                     &active,       &inside,         listing};
-    const uint64_t threads = listing ? (batch->count + listing->run - 1) / listing->run * 32
-                                     : zs_threads_for_children(backend, kernel, batch->count);
-    return zs_kernel_launch(backend, kernel, threads, arguments);
+                                     &active,       &inside,         &listing};
+    return zs_kernel_launch_as(backend, kernel, launch, arguments);
 }
 
 static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
@@ -70,9 +80,8 @@ zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep
     if (zs_is_double_word(batch->method.precision))
         return zs_cuda_run_words(backend, batch, keep_faces, active, inside, NULL);
     if (batch->sparing) return sift(backend, batch, keep_faces, active, inside);
-    const zs_listing no_list = {.run = run_length(batch->count)};
-    return launch(backend, batch, keep_faces, active, inside,
-                  lists_at_once(backend, batch) ? &no_list : NULL);
+    if (!lists_at_once(backend, batch)) return launch_plain(backend, batch, keep_faces, active, inside);
+    return launch_tiles(backend, batch, keep_faces, active, inside, (zs_listing){0});
 }
 
 static zs_status number_launch(zs_cuda *cuda) {
@@ -93,17 +102,16 @@ zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, 
                                     uint8_t *active, uint8_t *inside, uint64_t expected, zs_buffer *children,
                                     uint32_t *first, uint64_t *total) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    const unsigned run = run_length(batch->count);
     const uint64_t all = batch->count << backend->dimension, likely = expected + expected / 4;
     const uint64_t room = all <= GENEROUS_CELLS || all < likely ? all : likely;
     /* Where memory is tight, the true count may fit though the guess does not. */
-    if (!lists_at_once(backend, batch) || batch->count > (uint64_t)4 * run * MOST_TILES ||
+    if (!lists_at_once(backend, batch) || batch->count > (uint64_t)ZS_LONGEST_RUN * MOST_TILES ||
         backend->memory.cap || zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
         return zs_cuda_classify(backend, batch, keep_faces, active, inside);
     ZS_TRY(number_launch(cuda));
-    const zs_listing listing = {run,          children->data, room, first, cuda->tile_status, cuda->launches,
-                                cuda->mailbox};
-    ZS_TRY(launch(backend, batch, keep_faces, active, inside, &listing));
+    const zs_listing listing = {
+        0, children->data, room, first, cuda->tile_status, cuda->launches, cuda->mailbox};
+    ZS_TRY(launch_tiles(backend, batch, keep_faces, active, inside, listing));
     ZS_TRY(backend->ops->finish(backend));
     *total = *listing.total;
     if (*total > room) zs_memory_give(backend, children);

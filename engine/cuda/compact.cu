@@ -7,7 +7,6 @@
 #include <thrust/iterator/transform_iterator.h>
 
 #include "engine/lattice.h"
-#include "engine/cuda/kernels/warp_list.cu"
 
 namespace {
 
@@ -35,12 +34,42 @@ struct mix {
     }
 };
 
+constexpr unsigned warp_stage = 256; /* keys of shared memory that a warp needs */
+
+/* A warp writes the children of 32 parents side by side. Each lane gives its parent's key, shifted to make
+ * room for a child, and its mask. Returns how many children the warp wrote at `children`, and sets *place to
+ * where the lane's own start among them. */
+__device__ __forceinline__ unsigned list_in_warp(uint64_t key, unsigned mask, int dimension, uint64_t *stage,
+                                                 uint64_t *__restrict__ children, unsigned *place) {
+    const unsigned lane = threadIdx.x % 32, own = __popc(mask);
+    unsigned through = own;
+#pragma unroll
+    for (unsigned distance = 1; distance < 32; distance *= 2) {
+        const unsigned below = __shfl_up_sync(~0u, through, distance);
+        if (lane >= distance) through += below;
+    }
+    const unsigned size = __shfl_sync(~0u, through, 31);
+    uint64_t *next = stage + (*place = through - own);
+#pragma unroll
+    for (unsigned child = 0; child < 8; child++)
+        if (child < 1u << dimension && mask >> child & 1) *next++ = key | child;
+    __syncwarp();
+    children += lane;
+#pragma unroll
+    for (unsigned i = 0; i < warp_stage; i += 32) {
+        if (i >= 32u << dimension || (i == 160 && size <= i)) break;
+        if (i + lane < size) children[i] = stage[i + lane];
+    }
+    __syncwarp();
+    return size;
+}
+
 /* A warp asks for all its groups before it starts on the first. */
 __global__ void __launch_bounds__(32 * warps)
     expand(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, uint64_t count,
            const uint64_t *__restrict__ starts, int dimension, uint64_t *__restrict__ children,
            uint32_t *__restrict__ first) {
-    __shared__ uint64_t stage[warps][ZS_WARP_STAGE];
+    __shared__ uint64_t stage[warps][warp_stage];
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     const uint64_t first_group = ((uint64_t)blockIdx.x * warps + warp) * groups_a_warp;
     if (32 * first_group >= count) return;
@@ -57,7 +86,7 @@ __global__ void __launch_bounds__(32 * warps)
         const uint64_t parent = 32 * (first_group + g) + lane;
         unsigned place;
         const unsigned written =
-            zs_warp_list(key[g], mask[g], dimension, stage[warp], children + start, &place);
+            list_in_warp(key[g], mask[g], dimension, stage[warp], children + start, &place);
         if (first && parent < count) first[parent] = (uint32_t)start + place;
         start += written;
     }

@@ -7,6 +7,7 @@
 
 #include "base/fpenv.h"
 #include "engine/cuda/source.h"
+#include "engine/cuda/tuning.h"
 
 /* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library
  * loads on machines that have none. Some names are macros for versioned symbols. */
@@ -29,6 +30,12 @@ typedef struct zs_driver {
 #undef ZS_MEMBER
 } zs_driver;
 
+typedef struct zs_stopwatch {
+    zs_tuning tuning;
+    cudaEvent_t start, stop;
+    bool wanted, running; /* the next launch is to be timed, and the last one was */
+} zs_stopwatch;
+
 /* A kernel, compiled against the back end's model. */
 typedef struct zs_kernel {
     struct zs_kernel *next;
@@ -42,6 +49,7 @@ typedef struct zs_kernel {
     CUdeviceptr data; /* its zs_data, if it has one */
     void *tape;       /* an interpreter's steps, then its constants */
     unsigned constants_version;
+    zs_stopwatch *stopwatch;
 } zs_kernel;
 
 typedef struct zs_cuda {
@@ -56,8 +64,9 @@ typedef struct zs_cuda {
     uint64_t *tile_status; /* see zs_listing */
     uint64_t launches;
     zs_kernel *kernels;
-    int entries;    /* scopes that are open */
-    fenv_t callers; /* from before the first of those */
+    zs_agenda agenda; /* compiled beside the next kernel that is missing */
+    int entries;      /* scopes that are open */
+    fenv_t callers;   /* from before the first of those */
 } zs_cuda;
 
 enum { ZS_MAILBOX_SIZE = 64 };
@@ -74,9 +83,13 @@ zs_status zs_cuda_check(int error, const char *doing);
 zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method,
                         const zs_kernel **kernel);
 
-/* Queues at least that many threads, in blocks of the ZS_THREADS of kernels/function.cu. */
+/* Queues at least that many threads, in blocks of up to the ZS_THREADS of kernels/function.cu. */
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
                            const void *const *arguments);
+
+/* The same in blocks of one of three sizes, of which the first is the likeliest to be best. */
+zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
+                                 uint64_t threads, const void *const *arguments);
 
 /* How many of a sparing batch's parents a warp takes. Alone in a warp, a parent's tape is run without
  * waiting for others, so a list that cannot fill the card is spread thin. */
@@ -99,6 +112,11 @@ typedef struct zs_launch {
 
 zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
                               const void *const *arguments);
+
+/* Which of its shapes the kernel's next launch is to have: see tuning.h. */
+unsigned zs_kernel_shape(zs_backend *backend, const zs_kernel *kernel, unsigned shapes, uint64_t work);
+
+zs_status zs_driver_check(const zs_cuda *cuda, CUresult result, const char *doing);
 
 /* Starts CUDA on the thread's current device, or makes `gpu` that unless it is negative, and fills in
  * everything but ops. */

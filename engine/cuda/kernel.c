@@ -1,4 +1,4 @@
-/* Getting a kernel onto the card, keeping its constants current, and launching it. */
+/* Getting a kernel onto the card, and keeping its constants current. */
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -9,24 +9,14 @@
 #include "engine/words/words.h"
 #include "zerosieve/direct.h"
 
-enum { THREADS = 128 };
-
-static zs_status check_driver(const zs_cuda *cuda, CUresult result, const char *doing) {
-    if (result == CUDA_SUCCESS) return ZS_OK;
-    const char *why = NULL;
-    (void)cuda->driver->cuGetErrorString(result, &why);
-    return ZS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR,
-                   "CUDA failed while %s: %s", doing, why ? why : "unknown error");
-}
-
 static zs_status load_image(const zs_cuda *cuda, const void *image, zs_kernel *kernel) {
     const CUresult result = cuda->driver->cuModuleLoadData(&kernel->module, image);
     if (result != CUDA_SUCCESS) kernel->module = NULL;
-    return check_driver(cuda, result, "loading a kernel");
+    return zs_driver_check(cuda, result, "loading a kernel");
 }
 
 /* An entry that this driver refuses, perhaps from a newer NVRTC, is compiled again. */
-static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel *kernel) {
+static zs_status load_source(zs_cuda *cuda, const char *source, zs_kernel *kernel) {
     const void *stock = zs_stock_find(source, cuda->architecture);
     if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;
     char *key = zs_cache_key(source, kernel->file, cuda->architecture);
@@ -35,7 +25,9 @@ static zs_status load_source(const zs_cuda *cuda, const char *source, zs_kernel 
     zs_status status = ZS_OK;
     if (!zs_cache_read(key, &image) || load_image(cuda, image.data, kernel) != ZS_OK) {
         free(image.data);
-        status = zs_source_compile(source, kernel->file, cuda->architecture, &image);
+        status = zs_source_compile_beside(&cuda->base, &cuda->agenda, source, kernel->file,
+                                          cuda->architecture, &image);
+        cuda->agenda.count = 0;
         if (status == ZS_OK) status = load_image(cuda, image.data, kernel);
         if (status == ZS_OK) zs_cache_write(key, image);
     }
@@ -55,7 +47,7 @@ static zs_status point_at_fields(zs_cuda *cuda, const zs_kernel *kernel) {
     CUdeviceptr place = 0;
     const CUresult found = cuda->driver->cuModuleGetGlobal(&place, NULL, kernel->module, "zs_fields");
     if (found == CUDA_ERROR_NOT_FOUND) return ZS_OK;
-    ZS_TRY(check_driver(cuda, found, "loading a kernel"));
+    ZS_TRY(zs_driver_check(cuda, found, "loading a kernel"));
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
     return cuda->base.ops->upload(&cuda->base, (void *)place, (const void *)&cuda->base.fields,
                                   sizeof(void *));
@@ -65,23 +57,24 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
     ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method, kernel->layout, &source));
+    zs_tuning_name(&kernel->stopwatch->tuning, backend->name, source);
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
-    ZS_TRY(check_driver(cuda,
-                        cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
-                        "loading a kernel"));
-    if (kernel->file == &zs_prune_file) {
+    ZS_TRY(zs_driver_check(cuda,
+                           cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
+                           "loading a kernel"));
+    if (kernel->file == &zs_prune_file || kernel->file == &zs_classify_list_file) {
         kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
-        ZS_TRY(check_driver(cuda,
-                            cuda->driver->cuFuncSetAttribute(kernel->function,
-                                                             CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                                             (int)kernel->most_shared),
-                            "loading a kernel"));
+        ZS_TRY(zs_driver_check(
+            cuda,
+            cuda->driver->cuFuncSetAttribute(
+                kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)kernel->most_shared),
+            "loading a kernel"));
     }
     /* A compiler drops data that nothing reads. */
     const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
-    if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(check_driver(cuda, found, "loading a kernel"));
+    if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(zs_driver_check(cuda, found, "loading a kernel"));
     if (backend->fields) ZS_TRY(point_at_fields(cuda, kernel));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
@@ -110,6 +103,9 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
 static void release(const zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->module) (void)cuda->driver->cuModuleUnload(kernel->module);
     if (kernel->tape) (void)cudaFree(kernel->tape);
+    if (kernel->stopwatch->start) (void)cudaEventDestroy(kernel->stopwatch->start);
+    if (kernel->stopwatch->stop) (void)cudaEventDestroy(kernel->stopwatch->stop);
+    free(kernel->stopwatch);
     free(kernel);
 }
 
@@ -117,9 +113,11 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     zs_backend *backend = &cuda->base;
     ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
     zs_kernel *kernel = malloc(sizeof *kernel);
-    if (!kernel) return ZS_FAIL_MEMORY();
+    zs_stopwatch *stopwatch = calloc(1, sizeof *stopwatch);
+    if (!kernel || !stopwatch) return free(kernel), free(stopwatch), ZS_FAIL_MEMORY();
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
+                          .stopwatch = stopwatch,
                           .method = method,
                           .layout = zs_layout_choose(backend, file, method),
                           .slots = zs_interpreter_slots(backend, method)};
@@ -150,24 +148,6 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     k->constants_version = backend->constants_version;
     *kernel = k;
     return ZS_OK;
-}
-
-zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
-                              const void *const *arguments) {
-    const zs_cuda *cuda = zs_cuda_of(backend);
-    if (!shape.blocks) return ZS_OK;
-    if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
-    return check_driver(cuda,
-                        cuda->driver->cuLaunchKernel(kernel->function, (unsigned)shape.blocks, 1, 1,
-                                                     shape.threads, 1, 1, shape.shared, cuda->stream,
-                                                     (void **)arguments, NULL),
-                        "launching a kernel");
-}
-
-zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
-                           const void *const *arguments) {
-    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + THREADS - 1) / THREADS, THREADS, 0},
-                               arguments);
 }
 
 void zs_kernels_release(zs_cuda *cuda) {

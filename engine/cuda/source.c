@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/cuda/flat.h"
 #include "zerosieve/direct.h"
 
 const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2, ZS_ON_CELLS};
@@ -98,12 +99,8 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
     }
 }
 
-/* Point by point, each value where it is first needed. Only numbers that we made go into the text. */
-static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
-    define_operations(text, tape);
-    zs_text_append(
-        text,
-        "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
+/* Point by point, each value where it is first needed. */
+static void write_calls(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
         const point p = {{index % side, index / side % side, index / side / side}, inputs};
@@ -114,6 +111,20 @@ static void write_tape(zs_text *text, const zs_tape *tape, int dimension, int si
         name_value(text, tape, tape->result, tape->axes, p);
         zs_text_append(text, ");\n");
     }
+}
+
+/* Only numbers that we made go into the text. */
+static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int dimension, int side,
+                       zs_inputs inputs) {
+    const bool flat = method.kind == ZS_KIND_FORM && !method.aa;
+    if (!flat) define_operations(text, tape);
+    zs_text_append(
+        text,
+        "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
+    if (flat)
+        zs_flat_write(text, tape, method.rounding, dimension, side, inputs);
+    else
+        write_calls(text, tape, dimension, side, inputs);
     zs_text_append(text, "}\n");
 }
 
@@ -185,7 +196,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     if (model->graph.field_count) zs_text_append(&text, "#include \"engine/cuda/kernels/field.cu\"\n");
     zs_text_append(&text, "#include \"engine/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
-        write_tape(&text, tape, dimension, side,
+        write_tape(&text, tape, method, dimension, side,
                    method.kind >= ZS_KIND_SLOPE ? ZS_ON_CELLS
                    : method.kind <= ZS_KIND_AF1 ? file->inputs
                                                 : ZS_AT_POINTS);

@@ -57,10 +57,29 @@ zs_status zs_nvrtc_load(void);
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
                             zs_kernel_image *image);
 
+/* ---- together.c ---- */
+
+enum { ZS_LONGEST_AGENDA = 5 };
+
+/* Kernels that a job is likely to want. A wrong guess costs only time. */
+typedef struct zs_agenda {
+    struct zs_agenda_item {
+        const zs_kernel_file *file;
+        zs_method method;
+    } kernels[ZS_LONGEST_AGENDA];
+    int count;
+} zs_agenda;
+
+/* zs_source_compile. Meanwhile other cores put those of the agenda in the cache, if they are missing. */
+zs_status zs_source_compile_beside(const zs_backend *backend, const zs_agenda *others, const char *source,
+                                   const zs_kernel_file *file, int architecture, zs_kernel_image *image);
+
 /* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
 
 /* Everything that an image depends on, as text; NULL when out of memory. The caller frees it. */
 char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture);
+uint64_t zs_cache_checksum(const char *data, size_t size);
+bool zs_cache_is_on(void);
 bool zs_cache_read(const char *key, zs_kernel_image *image);
 void zs_cache_write(const char *key, zs_kernel_image image);
 

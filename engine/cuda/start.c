@@ -28,6 +28,14 @@ zs_status zs_cuda_check(int error, const char *doing) {
                    "CUDA failed while %s: %s", doing, cudaGetErrorString((cudaError_t)error));
 }
 
+zs_status zs_driver_check(const zs_cuda *cuda, CUresult result, const char *doing) {
+    if (result == CUDA_SUCCESS) return ZS_OK;
+    const char *why = NULL;
+    (void)cuda->driver->cuGetErrorString(result, &why);
+    return ZS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR,
+                   "CUDA failed while %s: %s", doing, why ? why : "unknown error");
+}
+
 static zs_status usable(cudaError_t error) {
     if (error == cudaSuccess) return ZS_OK;
     (void)cudaGetLastError();

@@ -126,4 +126,4 @@ static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_pl
 }
 
 const zs_mesher_ops zs_cpu_mesher = {
-    link_level, zs_cpu_sign_corners, share_corners, count_blocks, emit_blocks, shade, zs_cpu_prove};
+    link_level, zs_cpu_sign_corners, share_corners, count_blocks, emit_blocks, shade, zs_cpu_prove, NULL};

@@ -5,10 +5,6 @@
 
 namespace {
 
-/* A tile's output is gathered in shared memory and written side by side, if it has no more words than this.
- */
-constexpr unsigned staged_sites = 3 * 6 * ZS_TILE, staged_indices = 3 * 11 * ZS_TILE;
-
 unsigned tiles_for(uint32_t count) {
     return (count + ZS_TILE - 1) / ZS_TILE;
 }
@@ -49,29 +45,6 @@ __global__ void __launch_bounds__(ZS_TILE) count_tiles(const zs_blocks blocks) {
     if (threadIdx.x == 0) blocks.tiles[blockIdx.x] = {all & 0xffff, all >> 16 & 0xffff, all >> 32};
 }
 
-__global__ void __launch_bounds__(ZS_TILE)
-    emit_tiles(const zs_blocks blocks, uint32_t *sites, unsigned stride, uint32_t *indices, int *torn) {
-    __shared__ uint32_t site_stage[staged_sites], index_stage[staged_indices];
-    const zs_tally start = blocks.tiles[blockIdx.x], end = blocks.tiles[blockIdx.x + 1];
-    const unsigned site_words = (unsigned)(end.vertices - start.vertices) * stride;
-    const unsigned index_words = (unsigned)(end.triangles - start.triangles) * 3;
-    const bool stage_sites = stride == 3 && site_words <= staged_sites,
-               stage_indices = index_words <= staged_indices;
-    sites += start.vertices * stride, indices += start.triangles * 3;
-
-    const uint32_t block = blockIdx.x * ZS_TILE + threadIdx.x;
-    if (block < blocks.count) {
-        const zs_block_record record = blocks.records[block];
-        if (!zs_block_emit(&blocks, block, (stage_sites ? site_stage : sites) + record.first_vertex * stride,
-                           stride, (stage_indices ? index_stage : indices) + record.first_triangle * 3))
-            *torn = 1;
-    }
-    __syncthreads();
-    for (unsigned i = threadIdx.x; stage_sites && i < site_words; i += ZS_TILE) sites[i] = site_stage[i];
-    for (unsigned i = threadIdx.x; stage_indices && i < index_words; i += ZS_TILE)
-        indices[i] = index_stage[i];
-}
-
 } // namespace
 
 int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links,
@@ -92,10 +65,4 @@ int zs_march_count(cudaStream_t stream, const zs_blocks *blocks, void *scratch, 
     if (error != cudaSuccess) return error;
     return cub::DeviceScan::ExclusiveScan(scratch, *scratch_size, blocks->tiles, blocks->tiles, add_tallies{},
                                           zs_tally{}, entries, stream);
-}
-
-int zs_march_emit(cudaStream_t stream, const zs_blocks *blocks, uint32_t *sites, unsigned stride,
-                  uint32_t *triangles, int *torn) {
-    emit_tiles<<<tiles_for(blocks->count), ZS_TILE, 0, stream>>>(*blocks, sites, stride, triangles, torn);
-    return cudaGetLastError();
 }

@@ -6,6 +6,14 @@
 #include "meshing/cuda/files.h"
 #include "meshing/cuda/march.h"
 
+static const zs_kernel_file *corners_file(bool sparing) {
+    return sparing ? &zs_own_corners_file : &zs_corners_file;
+}
+
+static const zs_kernel_file *placing_file(bool refined) {
+    return refined ? &zs_refine_file : &zs_place_file;
+}
+
 static zs_status link_level(zs_backend *backend, const zs_tree_level *level, const uint32_t *parent_links,
                             uint32_t *links) {
     return zs_cuda_check(zs_march_link(zs_cuda_of(backend)->stream, level, parent_links, links),
@@ -22,8 +30,7 @@ static zs_status take_flag(zs_backend *backend, zs_buffer *flag) {
 static zs_status sign_quickly(zs_backend *backend, const zs_batch *quick, const zs_tree *tree,
                               const zs_blocks *blocks, uint32_t *doubtful, int *any_doubt) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, quick->sparing ? &zs_own_corners_file : &zs_corners_file, quick->method,
-                         &kernel));
+    ZS_TRY(zs_kernel_get(backend, corners_file(quick->sparing), quick->method, &kernel));
     if (quick->sparing) {
         const unsigned share = zs_parents_a_warp(quick->count);
         const void *const arguments[] = {&quick->frame, &quick->regions, blocks,    &tree,
@@ -88,7 +95,7 @@ static zs_status count_blocks(zs_backend *backend, const zs_blocks *blocks, zs_t
 static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const zs_placement *p,
                            uint32_t *triangles, int *torn, zs_buffer *flag) {
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, p->refined ? &zs_refine_file : &zs_place_file, p->values.method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, placing_file(p->refined), p->values.method, &kernel));
     ZS_TRY(take_flag(backend, flag));
     const int doubles = p->doubles;
     ZS_TRY(zs_cuda_check(zs_march_emit(zs_cuda_of(backend)->stream, blocks, p->vertices, doubles ? 6 : 3,
@@ -130,5 +137,17 @@ static zs_status prove(zs_backend *backend, const zs_batch *batch, const zs_tree
     return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
 }
 
+static void expect(zs_backend *backend, const zs_mesh_methods *m) {
+    zs_agenda *agenda = &zs_cuda_of(backend)->agenda;
+    agenda->count = 0;
+    if (!m) return;
+    *agenda = (zs_agenda){{{corners_file(m->sparing), m->quick},
+                           {&zs_settle_file, m->careful},
+                           {placing_file(m->refined), m->values},
+                           {&zs_prove_file, m->proof},
+                           {&zs_shade_file, m->normals}},
+                          m->differentiated ? 5 : 3};
+}
+
 const zs_mesher_ops zs_cuda_mesher = {link_level,  sign_corners, share_corners, count_blocks,
-                                      emit_blocks, shade,        prove};
+                                      emit_blocks, shade,        prove,         expect};

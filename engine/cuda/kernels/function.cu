@@ -18,10 +18,10 @@
 typedef ZS_KIND() zs_number;
 typedef zs_number zs_inputs[3][ZS_SIDE];
 
-enum { ZS_THREADS = 128 };
+enum { ZS_THREADS = 128 }; /* the most in a block, which has whole warps */
 
 ZS_INLINE uint64_t zs_thread_index() {
-    return (uint64_t)blockIdx.x * ZS_THREADS + threadIdx.x;
+    return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
 }
 
 #if SVNA_SYMBOLS > 3

@@ -4,7 +4,12 @@
 
 #include "engine/lattice.h"
 
-enum { ZS_LONGEST_RUN = 256 };
+enum { ZS_LONGEST_RUN = 256, ZS_LISTING_WARPS = 4 }; /* the second is the most in a block */
+
+/* The shared memory that a tile needs. */
+ZS_INLINE unsigned zs_listing_bytes(unsigned parents, int dimension, int lists) {
+    return parents * (10 + (lists ? 2u << dimension : 0));
+}
 
 typedef struct zs_listing {
     unsigned run;       /* parents in a row that each warp takes: up to ZS_LONGEST_RUN, in steps of 32 */

@@ -29,9 +29,12 @@ static zs_status launch(const zs_object *object, const zs_kernel_file *file, con
     ZS_TRY(zs_kernel_get(backend, file,
                          file == &zs_normals_file ? zs_normal_method(object->method) : object->method,
                          &kernel));
-    const unsigned threads = file == &zs_march_tree_file ? 32 : ZS_TILE_THREADS;
-    return zs_kernel_launch_as(backend, kernel, (zs_launch){zs_tile_count(pass) / (threads / 32), threads, 0},
-                               (const void *const[]){pass, &left});
+    const void *const arguments[] = {pass, &left};
+    if (file == &zs_march_tree_file)
+        return zs_kernel_launch_as(backend, kernel, (zs_launch){zs_tile_count(pass), 32, 0}, arguments);
+    /* A block holds its registers until its slowest warp is done, so few are mostly best. */
+    return zs_kernel_launch_among(backend, kernel, (const unsigned[]){64, 32, 128},
+                                  32 * (uint64_t)zs_tile_count(pass), arguments);
 }
 
 static zs_status march(zs_scene *scene, zs_object *object, const zs_pass *pass) {

@@ -1,11 +1,11 @@
 /* Rays that search the whole of their way through the box, one to a thread. */
 #include "render/rays/cuda/kernels/ray.cu"
 
-extern "C" __global__ void __launch_bounds__(ZS_TILE_THREADS) zs_kernel(const zs_pass pass) {
+extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_pass pass) {
     int x, y;
     SV(ray) ray;
     zs_ray_tally tally = {};
-    if (zs_tile_pixel(&pass, blockIdx.x * 2 + threadIdx.x / 32, threadIdx.x % 32, &x, &y) &&
+    if (zs_tile_pixel(&pass, (unsigned)(zs_thread_index() / 32), threadIdx.x % 32, &x, &y) &&
         SV(ray_cast)(&ray, &pass, x, y, false)) {
         unsigned outcome = SV(ray_seek)(&ray, &pass, false);
 #pragma unroll 1

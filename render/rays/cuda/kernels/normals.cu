@@ -1,11 +1,11 @@
 /* The normal at each of an object's hits. */
 #include "render/rays/cuda/kernels/tiles.h"
 
-extern "C" __global__ void __launch_bounds__(ZS_TILE_THREADS) zs_kernel(const zs_pass pass) {
+extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_pass pass) {
     const zs_layer &layer = pass.layer;
     const zs_ray_tree &tree = pass.tree;
     int x, y;
-    if (!zs_tile_pixel(&pass, blockIdx.x * 2 + threadIdx.x / 32, threadIdx.x % 32, &x, &y)) return;
+    if (!zs_tile_pixel(&pass, (unsigned)(zs_thread_index() / 32), threadIdx.x % 32, &x, &y)) return;
     zs_hit &hit = layer.hits[(uint64_t)y * layer.width + x];
     if (hit.outcome != ZS_HIT) return;
     double direction[3], point[3];

@@ -5,8 +5,7 @@
 
 #include "render/rays/view.h"
 
-/* A block holds its registers until its slowest warp is done, so it has only two. */
-enum { ZS_TILE_THREADS = 64, ZS_PATCH_TILES = 16, ZS_PATCH_WIDTH = 32, ZS_PATCH_HEIGHT = 16 };
+enum { ZS_PATCH_TILES = 16, ZS_PATCH_WIDTH = 32, ZS_PATCH_HEIGHT = 16 };
 
 ZS_INLINE unsigned zs_patches_across(const zs_pass *pass) {
     return ((unsigned)zs_pass_width(pass) + ZS_PATCH_WIDTH - 1) / ZS_PATCH_WIDTH;

@@ -2,9 +2,9 @@
  * march_tree.cu. */
 #include "render/rays/cuda/kernels/ray.cu"
 
-extern "C" __global__ void __launch_bounds__(ZS_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_pass pass, uint32_t *__restrict__ left) {
-    const unsigned tile = blockIdx.x * 2 + threadIdx.x / 32;
+    const unsigned tile = (unsigned)(zs_thread_index() / 32);
     int x, y;
     SV(ray) ray;
     zs_ray_tally tally = {};
