@@ -15,7 +15,8 @@
 enum {
     MEASURED_CELLS = 8192, /* of the short descent, and at least 256 for each member */
     LEAST_ROUNDS = 4,
-    MOST_FILLING_CELLS = 1 << 27
+    MOST_FILLING_CELLS = 1 << 27,
+    MOST_BLIND_CELLS = 1 << 22 /* a mesh spends a hundred times as long on each cell */
 };
 
 /* Larger pieces are no quicker, and take longer to allocate. */
@@ -27,6 +28,7 @@ typedef struct chart {
     int level;
     uint64_t count, shares;
     double yield; /* how many cells of the last level each is expected to have */
+    bool blind;   /* it is for a mesh, and has every cell of its level */
     zs_cell *keys;
 } chart;
 
@@ -37,6 +39,7 @@ typedef struct dividing {
     double piece_cells; /* how many a piece should have */
     double done, step;  /* the share of the work that is behind, and that of the present piece */
     double taken_cells;
+    bool blind;                 /* as the first chart is */
     double (*times)[ZS_LEVELS]; /* of each member */
     zs_options callers;
 } dividing;
@@ -66,11 +69,22 @@ void zs_parcel_take_stats(zs_parcel *parcel, const zs_descent *descent) {
 
 /* ---- Measuring. ---- */
 
+static double cells_in_level(const zs_grid *grid, int level) {
+    zs_frame frame;
+    zs_grid_frame(grid, level, ZS_PRECISION_F64, ZS_ROUNDING_NATIVE, &frame);
+    double cells = 1;
+    for (int axis = 0; axis < grid->dimension; axis++) cells *= (double)frame.last[axis] + 1;
+    return cells;
+}
+
 static zs_status copy_list(const dividing *w, const zs_descent *descent, chart *c) {
     const zs_cell_list list = descent->lists[ZS_LIST_ACTIVE];
     const double before = descent->level ? (double)descent->stats[descent->level - 1].cells : 1;
-    *c = (chart){descent->level, list.count, 1,
+    *c = (chart){descent->level,
+                 list.count,
+                 1,
                  pow(fmax((double)list.count / fmax(before, 1), 1), w->d->level - descent->level),
+                 w->d->halo && (double)list.count == cells_in_level(&w->d->engine->grid, descent->level),
                  calloc(list.count + 1, sizeof *c->keys)};
     if (!c->keys) return ZS_FAIL_MEMORY();
     if (list.count)
@@ -111,7 +125,9 @@ static zs_status check_total(const dividing *w, double share) {
     const double growth = d->level ? w->taken_cells / fmax((double)d->stats[d->level - 1].cells, 1) : 0;
     const bool hopeless =
         d->engine->options.max_cells == ZS_DEFAULT_MAX_CELLS && zs_fills_space(growth, w->backend->dimension);
-    const uint64_t most = hopeless ? MOST_FILLING_CELLS : d->engine->options.max_cells;
+    const uint64_t most = !hopeless  ? d->engine->options.max_cells
+                          : w->blind ? MOST_BLIND_CELLS
+                                     : MOST_FILLING_CELLS;
     if (w->taken_cells <= (double)most && (w->taken_cells < ZS_TELLING_COUNT || expected <= 2 * (double)most))
         return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
@@ -262,6 +278,8 @@ static zs_status run_shares(dividing *w, chart *c) {
     const zs_subtrees root = {0, 0, 0, -1};
     ZS_TRY(zs_team_agree(engine, w->d->level));
     ZS_TRY(share_chart(w, c));
+    w->blind = c->blind;
+    if (c->blind) c->yield *= 8; /* a small first piece, for a quick refusal */
     for (uint64_t share = 0; share < c->shares; share++) {
         const int member = (int)(share % (uint64_t)engine->team.members);
         if (member == engine->team.member) {

@@ -91,6 +91,8 @@ static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
 
 static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *parcel) {
     if (!parcel->sizes[UNRESOLVED]) return ZS_OK;
+    zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
+    if (spill->open) return zs_spill_append(spill, parcel->parts[UNRESOLVED], parcel->sizes[UNRESOLVED]);
     const size_t before = mesh->info.unresolved_cells * sizeof(zs_cell);
     char *longer = realloc(mesh->host_unresolved, before + parcel->sizes[UNRESOLVED]);
     if (!longer) return ZS_FAIL_MEMORY();

@@ -73,10 +73,16 @@ class Pieces(ProgramTest):
         on = ("--box", "-1:1,-1:1,-1:1", "--device", DEVICE, "--memory", "64M")
         for command, model in (("mesh", "0"), ("cells", "0"), ("cells", "sin(1e30 x)"), ("measure", "x-x")):
             self.refuse("zero on a whole region.*set the limit", command, model, *on, "--level", "11")
+        for model in ("0", "sin(1e30 x)"):
+            self.refuse("limit of 4194304 cells.*set the limit", "mesh", model, *on, "--level", "8")
         whole = ("0", "--box", "-1:1,-1:1", "--level", "14", "--memory", "64M", "--max-cells", "2^28")
         self.assertEqual(self.report("cells", *whole)["cells"], 2**28)
 
     def test_ctrl_c_leaves_no_file(self):
+        # A shell's background job ignores the signal, and its children would too.
+        self.addCleanup(
+            signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
+        )
         for command, name in (("mesh", "a.ply"), ("cells", "a.csv")):
             words = [
                 PROGRAM,

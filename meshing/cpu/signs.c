@@ -80,7 +80,7 @@ static void sparing_piece(void *context, uint64_t begin, uint64_t end, int worke
     for_marked(work, begin, end, worker, try_quickly);
 }
 
-static void settle(const signing *work, const zs_evaluator *evaluator, const corners *c) {
+ZS_CLONED static void settle(const signing *work, const zs_evaluator *evaluator, const corners *c) {
     zs_enclosure at[CORNERS], beside[CORNERS];
     zs_cpu_probe_corners(work->job.interpreter, evaluator, &work->batch->frame, work->tree, c->probes,
                          c->count, at, beside);
