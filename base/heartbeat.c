@@ -26,6 +26,14 @@ zs_status zs_heartbeat_report(zs_progress progress) {
     return goes_on ? ZS_OK : ZS_FAIL(ZS_CANCELLED, "cancelled");
 }
 
+bool zs_heartbeat_is_due(void) {
+    static _Thread_local double due_ms;
+    const double now = zs_now_ms();
+    if (now < due_ms) return false;
+    due_ms = now + PERIOD_MS;
+    return true;
+}
+
 zs_status zs_heartbeat(void) {
     return present.callback && zs_now_ms() >= present.due_ms ? zs_heartbeat_report(present.progress) : ZS_OK;
 }

@@ -32,4 +32,7 @@ static inline zs_status zs_heartbeat_at(uint64_t turn) {
 /* A beat at once, with news, which later beats repeat. */
 zs_status zs_heartbeat_report(zs_progress progress);
 
+/* True once in each period on a thread, whatever scopes come and go. */
+bool zs_heartbeat_is_due(void);
+
 #endif

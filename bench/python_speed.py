@@ -43,11 +43,12 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--level", type=int, help="default: 11 on a GPU and 9 on a CPU")
-    parser.add_argument("--repeat", type=int, default=7, help="runs in each of three rounds")
+    parser.add_argument("--repeat", type=int, default=7, help="runs in each round")
+    parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     level = options.level or (11 if options.device == "cuda" else 9)
     runs: tuple[list[Run], list[Run]] = [], []
-    for _ in range(3):
+    for _ in range(options.rounds):
         for timed, measure in zip(runs, (from_c, from_python)):
             timed += measure(level, options.device, options.repeat + 1)[1:]  # the first warms up
     c, python = ([statistics.median(column) for column in zip(*timed)] for timed in runs)

@@ -178,7 +178,10 @@ static zs_status start_engine(zs_engine **engine, const zs_model *model, zs_opti
         return ZS_OK;
     zs_engine *on_gpu;
     options.device = ZS_DEVICE_CUDA;
-    if (zs_engine_create(&on_gpu, model, &options) == ZS_OK) zs_engine_destroy(*engine), *engine = on_gpu;
+    if (zs_engine_create(&on_gpu, model, &options) != ZS_OK) return ZS_OK;
+    if (zs_engine_step(on_gpu) == ZS_NO_DEVICE) return zs_engine_destroy(on_gpu), ZS_OK; /* it has no NVRTC */
+    zs_engine_reset(on_gpu);
+    zs_engine_destroy(*engine), *engine = on_gpu;
     return ZS_OK;
 }
 

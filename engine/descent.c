@@ -75,11 +75,11 @@ static double last_growth(const zs_descent *descent) {
     return (double)stats->cells / (double)stats[-1].cells;
 }
 
-/* Asking for the free memory takes a while, so small work does not. A list that fills space is more likely a
+/* A list that fills space is more likely a
  * mistake than work to be waited for, so it goes in pieces only under a cap. */
 static zs_status check_room(const zs_engine *engine, double cells, double growth) {
     const double bytes = cells * engine->cell_bytes;
-    if (bytes < 0x1p28 || bytes <= (double)zs_memory_room(engine->backend)) return ZS_OK;
+    if (zs_memory_has_room(engine->backend, bytes)) return ZS_OK;
     const int dimension = engine->grid.dimension;
     if (zs_fills_space(growth, dimension) && !engine->options.memory)
         return ZS_FAIL(ZS_LIMIT,
@@ -156,6 +156,7 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
         progress.done += batch.count;
         if (!options->progress) continue;
         if (progress.done < all->count) ZS_TRY(backend->ops->finish(backend));
+        if (options->flags & ZS_RARE_PROGRESS && !zs_heartbeat_is_due()) continue;
         ZS_TRY(zs_heartbeat_report(progress));
     } while (progress.done < all->count);
     return ZS_OK;

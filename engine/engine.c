@@ -9,16 +9,20 @@
 #include "engine/division.h"
 #include "engine/words/words.h"
 #include "zerosieve/direct.h"
+#ifdef ZS_HAVE_CUDA
+#include "engine/cuda/source.h"
+#endif
 
 enum { MAX_THREADS = 1024 };
 
 zs_status zs_options_check(const zs_options *options) {
-    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA                       ? "forms"
-                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE           ? "rounding"
-                          : (unsigned)options->precision > ZS_PRECISION_F64X2          ? "precision"
-                          : (unsigned)options->device > ZS_DEVICE_CUDA                 ? "device"
-                          : options->flags & ~(uint64_t)(ZS_NO_PRUNING | ZS_IN_PIECES) ? "flags"
-                                                                                       : NULL;
+    const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
+                          : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
+                          : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
+                          : (unsigned)options->device > ZS_DEVICE_CUDA        ? "device"
+                          : options->flags & ~(uint64_t)(ZS_NO_PRUNING | ZS_IN_PIECES | ZS_RARE_PROGRESS)
+                              ? "flags"
+                              : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d",
@@ -42,13 +46,23 @@ static zs_status adopt_direct(const zs_model *model, zs_options *options) {
     return ZS_OK;
 }
 
+/* A GPU without NVRTC has few of the kernels that a job may need. A caller's stream leaves no choice. */
+static bool can_compile(const zs_options *options) {
+#ifdef ZS_HAVE_CUDA
+    if (zs_nvrtc_load() == ZS_OK) return true;
+#endif
+    return options->cuda_stream != NULL;
+}
+
 static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     zs_options *options = &engine->options;
     if (options->device == ZS_DEVICE_AUTO) {
         options->device = ZS_DEVICE_CUDA;
         if (zs_plan_wants_gpu(model, &engine->grid, options) &&
-            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK)
+            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK &&
+            can_compile(options))
             return ZS_OK;
+        zs_backend_drop(engine->backend);
         options->device = ZS_DEVICE_CPU;
     }
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);

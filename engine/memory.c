@@ -66,6 +66,13 @@ uint64_t zs_memory_room(zs_backend *backend) {
     return memory->held + host_room() / 3 * 2;
 }
 
+bool zs_memory_has_room(zs_backend *backend, double bytes) {
+    zs_memory *memory = &backend->memory;
+    if (bytes < 256 * MIB || (!memory->cap && bytes < (double)memory->last_room / 2)) return true;
+    memory->last_room = zs_memory_room(backend);
+    return bytes <= (double)memory->last_room;
+}
+
 static void release(zs_backend *backend, zs_buffer buffer) {
     backend->ops->release(backend, buffer.data);
     backend->memory.held -= buffer.size;

@@ -18,6 +18,7 @@ typedef struct zs_memory {
     uint64_t cap;        /* the caller's; 0 for none */
     uint64_t held, peak; /* spares included */
     uint64_t hoard;      /* unless it is 0, the spares go before more than this is held */
+    uint64_t last_room;  /* what zs_memory_has_room last found */
     bool refused;        /* there was no room for something, since this was last cleared */
     zs_buffer spare[ZS_SPARE_BUFFERS];
     int spare_count;
@@ -32,6 +33,10 @@ ZS_LINKAGE void zs_memory_give(struct zs_backend *backend, zs_buffer *buffer);
 
 /* How many bytes the work may take: the cap, or else what is held and most of what is free. */
 ZS_LINKAGE uint64_t zs_memory_room(struct zs_backend *backend);
+
+/* Whether that is enough. Asking the system takes a while, so it is not asked about a small amount, or about
+ * half of what it last had. An allocation can fail in any case. */
+ZS_LINKAGE bool zs_memory_has_room(struct zs_backend *backend, double bytes);
 
 /* Releases the spares. */
 ZS_LINKAGE void zs_memory_trim(struct zs_backend *backend);

@@ -2,6 +2,7 @@
  * good. */
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "tests/support.h"
 
 static const char *const formula = "max(x^2+y^2+z^2-0.8, abs(z)-0.5)";
@@ -59,6 +60,20 @@ static void check_work(work kind, uint64_t memory) {
     zs_engine_destroy(engine);
 }
 
+/* However short each descent is, a run of them is heard from. */
+static void check_rare(void) {
+    fuse f = {0, 3};
+    zs_options options = options_for("-1:1", 3);
+    options.progress = burn, options.progress_user = &f, options.flags = ZS_RARE_PROGRESS;
+    zs_engine *engine = engine_of(formula, options);
+    const double start = zs_now_ms();
+    uint64_t result = 0;
+    zs_status status = ZS_OK;
+    while (status == ZS_OK) status = run(CELLS, engine, &result);
+    CHECK(status == ZS_CANCELLED && zs_now_ms() - start >= 39, "three calls came within two periods");
+    zs_engine_destroy(engine);
+}
+
 /* The cells of a level in pieces are made again while they are written. */
 static void check_file(void) {
     fuse f = {0, 0};
@@ -102,6 +117,7 @@ int main(void) {
         if (kind != SHARP_MESH) check_work(kind, 400000);
     }
     check_file();
+    check_rare();
     check_host_work();
     return test_result();
 }

@@ -131,6 +131,17 @@ class Mesh(ProgramTest):
         self.assertRegex(done.stderr, "rigorous .* instead")
 
 
+class Devices(ProgramTest):
+    def test_auto_takes_a_gpu_only_if_it_can_compile(self) -> None:
+        if DEVICE != "cuda":
+            self.skipTest("needs a GPU")
+        words = ("cells", str(SCENES / "gyroid.zs"), "--level", "11", "--threads", "1", "--device", "auto")
+        self.assertEqual(self.report(*words)["device"], "cuda")
+        self.assertEqual(
+            self.report(*words, env={**os.environ, "ZEROSIEVE_NVRTC": "absent"})["device"], "cpu"
+        )
+
+
 class Bench(ProgramTest):
     def test_every_scene_by_default(self) -> None:
         rows = self.report("bench", "--level", "4", "--repeat", "1")["rows"]

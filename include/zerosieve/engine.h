@@ -61,6 +61,8 @@ typedef struct zs_options {
  * level's list is not held: it can be visited and written, each time by working it out again, but not had
  * whole. */
 #define ZS_IN_PIECES 2u
+/* For a progress callback that is dear, and only there to cancel: quick levels pass without a call. */
+#define ZS_RARE_PROGRESS 4u
 
 static inline zs_options zs_default_options(void) {
     zs_options options = {sizeof options,

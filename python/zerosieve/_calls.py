@@ -50,6 +50,7 @@ class Turns:
     """Gives one thread at a time the C objects that belong together, such as an engine and its meshes."""
 
     def __init__(self, report: Callable[[Progress], object] | None = None) -> None:
+        self.reports = report is not None
         self._lock = threading.Lock()
         self._thread: int | None = None
         self._process = os.getpid()

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 def open_engine(job: Job) -> Handle:
     engine = Handle(lib.zs_engine_destroy, job.turns)
+    if not job.turns.reports:
+        job.options.flags |= c.ZS_RARE_PROGRESS
     job.turns.call(lib.zs_engine_create, engine.out, job.model._handle, byref(job.options))
     return engine
 

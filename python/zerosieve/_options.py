@@ -65,7 +65,7 @@ def set_box(options: Any, box: Box) -> int:
         ranges = np.empty(0)
     if ranges.shape not in ((1, 2), (2, 2), (3, 2)):
         raise BadInputError(f"box must be (lo, hi), one such pair for each axis, or text; not {box!r}")
-    for axis, (lo, hi) in enumerate(np.resize(ranges, (3, 2))):
+    for axis, (lo, hi) in enumerate((3 * ranges.tolist())[:3]):
         options.lo[axis], options.hi[axis] = lo, hi
     return len(ranges)
 

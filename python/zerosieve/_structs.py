@@ -190,6 +190,7 @@ class zs_slice_options(OptionStruct):
 # fmt: on
 
 ZS_IN_PIECES = 2
+ZS_RARE_PROGRESS = 4
 ZS_MESH_SHARP, ZS_MESH_AUTO_LEVEL = 1, 2
 ZS_CONTOUR_OPEN = 1
 ZS_PLOT_BARE = 1
