@@ -92,6 +92,6 @@ int main(void) {
         }
         check_model(model, &state, trial);
     }
-    CHECK(crossings > 10000, "only %ld rays crossed a surface", crossings);
+    CHECK(crossings > 50 * test_cases(200), "only %ld rays crossed a surface", crossings);
     return test_result();
 }
