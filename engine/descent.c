@@ -75,8 +75,8 @@ static double last_growth(const zs_descent *descent) {
     return (double)stats->cells / (double)stats[-1].cells;
 }
 
-/* A list that fills space is more likely a
- * mistake than work to be waited for, so it goes in pieces only under a cap. */
+/* A list that fills space is more likely a mistake than work to be waited for, so it goes in pieces only
+ * under a cap. */
 static zs_status check_room(const zs_engine *engine, double cells, double growth) {
     const double bytes = cells * engine->cell_bytes;
     if (zs_memory_has_room(engine->backend, bytes)) return ZS_OK;

@@ -167,7 +167,8 @@ static void check_work(const work *job) {
     const long all = test_cases(on_gpu() || SANITIZED ? 16 : 200);
     for (resource kind = on_gpu() && test_cases(1) == 1 ? DEVICE : HOST; kind < (on_gpu() ? DISK : RESOURCES);
          kind++)
-        for (long n = 1; check_fault(job, model, expected, kind, n, INT32_MAX); n += n < all ? 1 : 1 + n / 7)
+        for (long n = 1; check_fault(job, model, expected, kind, n, INT32_MAX);
+             n += n < all || n < 6 ? 1 : n / 6)
             check_fault(job, model, expected, kind, n, n);
     zs_model_destroy(model);
 }

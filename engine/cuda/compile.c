@@ -1,4 +1,4 @@
-/* NVRTC, loaded when a kernel is first missing from the cache. */
+/* NVRTC, loaded when a kernel is first missing from the cache, or an automatic device chooses a GPU. */
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <limits.h>
