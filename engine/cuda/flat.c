@@ -5,24 +5,42 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef unsigned flat_real;
 typedef double flat_scalar;
 
+/* A variable, and where its value is in the text. One that another displaces is only written again. */
+typedef struct memo {
+    flat_real variable;
+    size_t at;
+} memo;
+enum { MEMOS = 4096 };
+
 static _Thread_local struct {
     zs_text *text;
+    memo *memos;
     flat_real last;
     bool directed;
 } scribe;
 
-/* Gives a new variable the value of printf's text. */
+/* A variable with the value of printf's text. A third of all values are repeats, which the compiler would
+ * take its time to find. */
 __attribute__((format(printf, 1, 2))) static flat_real state(const char *format, ...) {
     char value[96];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
-    zs_text_append(scribe.text, "    const auto t%u = %s;\n", ++scribe.last, value);
+    zs_text *text = scribe.text;
+    if (text->failed) return 0;
+    const size_t length = strlen(value);
+    memo *known = &scribe.memos[zs_cache_checksum(value, length) % MEMOS];
+    if (known->variable && strncmp(text->data + known->at, value, length) == 0 &&
+        text->data[known->at + length] == ';')
+        return known->variable;
+    zs_text_append(text, "    const SV(real) t%u = %s;\n", ++scribe.last, value);
+    *known = (memo){scribe.last, text->length - length - strlen(";\n")};
     return scribe.last;
 }
 
@@ -112,8 +130,12 @@ static size_t place_of(uint32_t value, unsigned axes, const int along[3]) {
 void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int dimension, int side,
                    zs_inputs inputs) {
     flat_form *values = calloc(27 * ((size_t)zs_tape_first_result(tape) + tape->length), sizeof *values);
-    text->failed |= !values;
-    if (!values) return;
+    scribe.memos = calloc(MEMOS, sizeof *scribe.memos);
+    text->failed |= !values || !scribe.memos;
+    if (text->failed) {
+        free(values), free(scribe.memos);
+        return;
+    }
     scribe.text = text, scribe.last = 0, scribe.directed = rounding == ZS_ROUNDING_NATIVE;
     zs_text_append(text, "    const SV(real) t0 = 0;\n");
     for (int axis = 0; axis < dimension; axis++)
@@ -138,5 +160,5 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
         zs_text_append(text, "    sink(%d, zs_number{t%u, {t%u, t%u, t%u}, t%u, %u});\n", index, f.centre,
                        f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
     }
-    free(values);
+    free(values), free(scribe.memos);
 }
