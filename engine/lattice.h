@@ -76,7 +76,12 @@ ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
  * the first gathers them in threes, and the second puts those at the top. */
 ZS_INLINE uint32_t zs_morton_append_third(uint32_t higher, uint32_t word, int axis) {
     word = (word & 0x01249249u << axis) * 0x15u & 0x01c0e070u << axis;
-    return higher << 9 | word * (0x1041u << (7 - axis)) >> 23;
+    word *= 0x1041u << (7 - axis);
+#ifdef __CUDA_ARCH__
+    return __funnelshift_l(word, higher, 9);
+#else
+    return higher << 9 | word >> 23;
+#endif
 }
 
 /* The integer coordinate of a parent, whose level is at most 20 in 3D. */

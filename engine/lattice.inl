@@ -45,7 +45,8 @@ ZS_INLINE SV(interval) SV(span)(const SV(axis) * axis, SV(real) centre, SV(real)
 /* The coordinate over the first or second child of the parent at that offset. */
 ZS_INLINE SV(af1) SV(child_operand)(const SV(axis) * axis, int symbol, SV(real) parent, SV(real) second) {
     const SV(real) half = SV(splat)(axis->half);
-    const SV(form) p = SV(position)(axis, SV(add)(parent, SV(fma)(second, SVNA_K(2), SVNA_K(-1))));
+    const SV(real) step = SV(select)(SV(eq)(second, SVNA_K(0)), SVNA_K(-1), SVNA_K(1));
+    const SV(form) p = SV(position)(axis, SV(add)(parent, step));
     return SV(af1_of)(SV(form_line)(symbol, p.centre, half, p.err),
                       SV(span)(axis, p.centre, SV(add_up)(half, p.err)));
 }

@@ -36,13 +36,11 @@ static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int ke
     ZS_TRY(zs_kernel_get(backend, &zs_classify_list_file, batch->method, &kernel));
     const uint64_t run = 32 * ((batch->count >> 18) + 1);
     listing.run = run < ZS_LONGEST_RUN ? (unsigned)run : ZS_LONGEST_RUN;
-    static const unsigned tuned_warps[] = {1, 2, ZS_LISTING_WARPS};
-    const unsigned warps = run < ZS_LONGEST_RUN
-                               ? ZS_LISTING_WARPS
-                               : tuned_warps[zs_kernel_shape(backend, kernel, 3, batch->count)];
+    const unsigned warps =
+        ZS_LISTING_WARPS >> (run < ZS_LONGEST_RUN ? 0 : zs_kernel_shape(backend, kernel, 3, batch->count));
     const unsigned tile = warps * listing.run;
     const zs_launch launch = {(batch->count + tile - 1) / tile, 32 * warps,
-                              zs_listing_bytes(tile, backend->dimension, listing.children != NULL)};
+                              warps * ZS_STAGE_BYTES(backend->dimension)};
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
                                      &active,       &inside,         &listing};
     return zs_kernel_launch_as(backend, kernel, launch, arguments);

@@ -6,6 +6,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include "engine/cuda/kernels/warp.h"
 #include "engine/lattice.h"
 
 namespace {
@@ -42,13 +43,7 @@ constexpr unsigned warp_stage = 256; /* keys of shared memory that a warp needs 
 __device__ __forceinline__ unsigned list_in_warp(uint64_t key, unsigned mask, int dimension, uint64_t *stage,
                                                  uint64_t *__restrict__ children, unsigned *place) {
     const unsigned lane = threadIdx.x % 32, own = __popc(mask);
-    unsigned through = own;
-#pragma unroll
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-        const unsigned below = __shfl_up_sync(~0u, through, distance);
-        if (lane >= distance) through += below;
-    }
-    const unsigned size = __shfl_sync(~0u, through, 31);
+    const unsigned through = zs_warp_sum_through(own), size = __shfl_sync(~0u, through, 31);
     uint64_t *next = stage + (*place = through - own);
 #pragma unroll
     for (unsigned child = 0; child < 8; child++)

@@ -62,7 +62,7 @@ typedef struct zs_cuda {
     size_t most_shared;    /* of a block */
     void *mailbox;         /* pinned host memory, for small results */
     uint64_t *tile_status; /* see zs_listing */
-    uint64_t launches;
+    unsigned launches;
     zs_kernel *kernels;
     zs_agenda agenda; /* compiled beside the next kernel that is missing */
     int entries;      /* scopes that are open */

@@ -64,7 +64,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     ZS_TRY(zs_driver_check(cuda,
                            cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
                            "loading a kernel"));
-    if (kernel->file == &zs_prune_file || kernel->file == &zs_classify_list_file) {
+    if (kernel->file == &zs_prune_file) {
         kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
         ZS_TRY(zs_driver_check(
             cuda,

@@ -6,18 +6,16 @@
 
 enum { ZS_LONGEST_RUN = 256, ZS_LISTING_WARPS = 4 }; /* the second is the most in a block */
 
-/* The shared memory that a tile needs. */
-ZS_INLINE unsigned zs_listing_bytes(unsigned parents, int dimension, int lists) {
-    return parents * (10 + (lists ? 2u << dimension : 0));
-}
+/* The shared memory that each warp needs. */
+#define ZS_STAGE_BYTES(dimension) (ZS_LONGEST_RUN * (10 + (2u << (dimension))))
 
 typedef struct zs_listing {
     unsigned run;       /* parents in a row that each warp takes: up to ZS_LONGEST_RUN, in steps of 32 */
     uint64_t *children; /* NULL to classify only */
     uint64_t room;      /* a list that is longer is counted, and left incomplete */
     uint32_t *first;    /* may be NULL */
-    uint64_t *status;   /* a counter at 0, then a word for each tile; see classify_list.cu */
-    uint64_t launch;    /* from 1 to below 2^24, and higher than any in those words */
+    uint64_t *status;   /* a counter at 0, then a word for each tile; see look_back.cu */
+    unsigned launch;    /* from 1 to below 2^24, and higher than any in those words */
     uint64_t *total;
 } zs_listing;
 
