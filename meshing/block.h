@@ -15,6 +15,10 @@
 #include "meshing/site.h"
 
 enum { ZS_TILE = 128 }; /* blocks: their vertices and triangles can be counted in 16 bits */
+
+ZS_INLINE uint32_t zs_tiles_for(uint64_t blocks) {
+    return (uint32_t)((blocks + ZS_TILE - 1) / ZS_TILE);
+}
 enum { ZS_EDGE_BITS = 62 };
 
 typedef struct __attribute__((aligned(4))) zs_edge_place {

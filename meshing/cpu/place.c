@@ -39,8 +39,8 @@ void zs_placer_run(const zs_placer *placer, const zs_blocks *blocks, uint64_t be
     zs_evaluator evaluator = zs_cpu_evaluator(&placer->job, worker);
     for (uint64_t next; begin < end; begin = next) {
         next = zs_cpu_take_program(&evaluator, batch, begin, end);
-        const uint64_t last = next < end ? zs_first_vertex(blocks, (uint32_t)next)
-                                         : blocks->tiles[(end + ZS_TILE - 1) / ZS_TILE].vertices;
+        const uint64_t last =
+            next < end ? zs_first_vertex(blocks, (uint32_t)next) : blocks->tiles[zs_tiles_for(end)].vertices;
         for (uint64_t first = zs_first_vertex(blocks, (uint32_t)begin); first < last; first += RUN)
             place(placer, &evaluator, first, last - first < RUN ? last - first : RUN);
     }

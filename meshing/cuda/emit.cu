@@ -123,7 +123,6 @@ __global__ void __launch_bounds__(ZS_TILE, 8)
 
 int zs_march_emit(cudaStream_t stream, const zs_blocks *blocks, uint32_t *sites, unsigned stride,
                   uint32_t *triangles, int *torn) {
-    emit_tiles<<<(blocks->count + ZS_TILE - 1) / ZS_TILE, ZS_TILE, 0, stream>>>(*blocks, sites, stride,
-                                                                                triangles, torn);
+    emit_tiles<<<zs_tiles_for(blocks->count), ZS_TILE, 0, stream>>>(*blocks, sites, stride, triangles, torn);
     return cudaGetLastError();
 }

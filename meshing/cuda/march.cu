@@ -5,10 +5,6 @@
 
 namespace {
 
-unsigned tiles_for(uint32_t count) {
-    return (count + ZS_TILE - 1) / ZS_TILE;
-}
-
 struct add_tallies {
     __host__ __device__ zs_tally operator()(const zs_tally &a, const zs_tally &b) const {
         return {a.vertices + b.vertices, a.triangles + b.triangles, a.cells + b.cells};
@@ -49,17 +45,17 @@ __global__ void __launch_bounds__(ZS_TILE) count_tiles(const zs_blocks blocks) {
 
 int zs_march_link(cudaStream_t stream, const zs_tree_level *level, const uint32_t *parent_links,
                   uint32_t *links) {
-    link_children<<<tiles_for(level->parents), ZS_TILE, 0, stream>>>(*level, parent_links, links);
+    link_children<<<zs_tiles_for(level->parents), ZS_TILE, 0, stream>>>(*level, parent_links, links);
     return cudaGetLastError();
 }
 
 int zs_march_share(cudaStream_t stream, const zs_blocks *blocks, const zs_tree *tree, uint32_t *negative) {
-    share_corners<<<tiles_for(blocks->count), ZS_TILE, 0, stream>>>(*blocks, tree, negative);
+    share_corners<<<zs_tiles_for(blocks->count), ZS_TILE, 0, stream>>>(*blocks, tree, negative);
     return cudaGetLastError();
 }
 
 int zs_march_count(cudaStream_t stream, const zs_blocks *blocks, void *scratch, size_t *scratch_size) {
-    const int entries = (int)tiles_for(blocks->count) + 1; /* the last tile is empty */
+    const int entries = (int)zs_tiles_for(blocks->count) + 1; /* the last tile is empty */
     if (scratch) count_tiles<<<entries, ZS_TILE, 0, stream>>>(*blocks);
     const cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) return error;

@@ -88,8 +88,7 @@ static zs_status count_blocks(zs_backend *backend, const zs_blocks *blocks, zs_t
     const int error = zs_march_count(stream, blocks, scratch.data, &size);
     zs_memory_give(backend, &scratch);
     ZS_TRY(zs_cuda_check(error, "counting triangles"));
-    return backend->ops->download(backend, total, blocks->tiles + (blocks->count + ZS_TILE - 1) / ZS_TILE,
-                                  sizeof *total);
+    return backend->ops->download(backend, total, blocks->tiles + zs_tiles_for(blocks->count), sizeof *total);
 }
 
 static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const zs_placement *p,
