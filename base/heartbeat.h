@@ -32,7 +32,8 @@ static inline zs_status zs_heartbeat_at(uint64_t turn) {
 /* A beat at once, with news, which later beats repeat. */
 zs_status zs_heartbeat_report(zs_progress progress);
 
-/* True once in each period on a thread, whatever scopes come and go. */
+/* True once in each period on a thread, whatever scopes come and go. Beats cannot use this clock: the calls
+ * of an inner scope would keep those of an outer one from ever being due. */
 bool zs_heartbeat_is_due(void);
 
 #endif
