@@ -11,9 +11,6 @@
 #include "cli/report.h"
 #include "cli/syntax.h"
 
-/* From so many cells in the box on, a GPU repays its start. */
-#define CELLS_FOR_A_GPU 0x1p24
-
 typedef struct solve_job {
     zs_engine *engine;
     problem problem;
@@ -167,31 +164,14 @@ static int dimension_for(const request *r, const zs_model *model, const problem 
     return names_z || dimension == 3 ? 3 : 2;
 }
 
-/* The engine's own choice of device goes by the size of the surface, and solving by the volume. */
-static zs_status start_engine(zs_engine **engine, const zs_model *model, zs_options options) {
-    TRY(zs_engine_create(engine, model, &options));
-    uint64_t counts[3];
-    TRY(zs_solve_grid(*engine, counts));
-    const double cells = (double)counts[0] * (double)counts[1] * (double)counts[2];
-    if (options.device != ZS_DEVICE_AUTO || zs_engine_get_info(*engine)->device == ZS_DEVICE_CUDA ||
-        cells < CELLS_FOR_A_GPU)
-        return ZS_OK;
-    zs_engine *on_gpu;
-    options.device = ZS_DEVICE_CUDA;
-    if (zs_engine_create(&on_gpu, model, &options) != ZS_OK) return ZS_OK;
-    if (zs_engine_step(on_gpu) == ZS_NO_DEVICE) return zs_engine_destroy(on_gpu), ZS_OK; /* it has no NVRTC */
-    zs_engine_reset(on_gpu);
-    zs_engine_destroy(*engine), *engine = on_gpu;
-    return ZS_OK;
-}
-
 static zs_status solve(const request *r, const zs_model *model, solve_job *job) {
     TRY(read_problem(&job->problem, r, model));
     zs_options options = options_for(r, model, dimension_for(r, model, &job->problem));
     TRY(check_output(r, options.dimension));
     box_text found;
     TRY(find_missing_box(&options, &found, model, ZS_SET_SOLID));
-    TRY(start_engine(&job->engine, model, options));
+    options.flags |= ZS_FOR_SOLVING;
+    TRY(zs_engine_create(&job->engine, model, &options));
     run_report run = {.output_ms = 0};
     TRY(time_work(&run.times, solve_once, job, r->repeat));
     const double start = now_ms();

@@ -16,13 +16,13 @@
 enum { MAX_THREADS = 1024 };
 
 zs_status zs_options_check(const zs_options *options) {
+    const uint64_t flags = ZS_NO_PRUNING | ZS_IN_PIECES | ZS_RARE_PROGRESS | ZS_FOR_SOLVING;
     const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
                           : (unsigned)options->device > ZS_DEVICE_CUDA        ? "device"
-                          : options->flags & ~(uint64_t)(ZS_NO_PRUNING | ZS_IN_PIECES | ZS_RARE_PROGRESS)
-                              ? "flags"
-                              : NULL;
+                          : options->flags & ~flags                           ? "flags"
+                                                                              : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
     if (options->threads < 0 || options->threads > MAX_THREADS)
         return ZS_FAIL(ZS_BAD_INPUT, "the number of threads is at most %d and not negative; it is %d",
@@ -58,11 +58,9 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     zs_options *options = &engine->options;
     if (options->device == ZS_DEVICE_AUTO) {
         options->device = ZS_DEVICE_CUDA;
-        if (zs_plan_wants_gpu(model, &engine->grid, options) &&
-            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK &&
-            can_compile(options))
+        if (zs_plan_wants_gpu(model, &engine->grid, options) && can_compile(options) &&
+            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK)
             return ZS_OK;
-        zs_backend_drop(engine->backend);
         options->device = ZS_DEVICE_CPU;
     }
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);

@@ -135,11 +135,13 @@ class Devices(ProgramTest):
     def test_auto_takes_a_gpu_only_if_it_can_compile(self) -> None:
         if DEVICE != "cuda":
             self.skipTest("needs a GPU")
-        words = ("cells", str(SCENES / "gyroid.zs"), "--level", "11", "--threads", "1", "--device", "auto")
-        self.assertEqual(self.report(*words)["device"], "cuda")
-        self.assertEqual(
-            self.report(*words, env={**os.environ, "ZEROSIEVE_NVRTC": "absent"})["device"], "cpu"
-        )
+        without = {**os.environ, "ZEROSIEVE_NVRTC": "absent"}
+        for words in (
+            ("cells", str(SCENES / "gyroid.zs"), "--level", "11", "--threads", "1"),
+            ("solve", "x^2+y^2+z^2 < 0.01", "--box", "-1:1", "--level", "8", "--source", "1"),
+        ):
+            self.assertEqual(self.report(*words, "--device", "auto")["device"], "cuda")
+            self.assertEqual(self.report(*words, "--device", "auto", env=without)["device"], "cpu")
 
 
 class Bench(ProgramTest):

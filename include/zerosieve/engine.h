@@ -63,6 +63,8 @@ typedef struct zs_options {
 #define ZS_IN_PIECES 2u
 /* For a progress callback that is dear, and only there to cancel: quick levels pass without a call. */
 #define ZS_RARE_PROGRESS 4u
+/* For an engine that is to solve: ZS_DEVICE_AUTO then goes by the box's volume too, not just the surface. */
+#define ZS_FOR_SOLVING 8u
 
 static inline zs_options zs_default_options(void) {
     zs_options options = {sizeof options,

@@ -256,6 +256,7 @@ def solve(
     job = Job(model, options)
     if job.options.dimension < 2:
         job.options.dimension = problem.dimension
+    job.options.flags |= c.ZS_FOR_SOLVING
     engine, counts = open_engine(job.complete()), (c_uint64 * 3)()
     job.turns.call(lib.zs_solve_grid, engine, counts)
     problem.check_arrays(tuple(counts[: job.options.dimension]))
