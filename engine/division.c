@@ -69,14 +69,6 @@ void zs_parcel_take_stats(zs_parcel *parcel, const zs_descent *descent) {
 
 /* ---- Measuring. ---- */
 
-static double cells_in_level(const zs_grid *grid, int level) {
-    zs_frame frame;
-    zs_grid_frame(grid, level, ZS_PRECISION_F64, ZS_ROUNDING_NATIVE, &frame);
-    double cells = 1;
-    for (int axis = 0; axis < grid->dimension; axis++) cells *= (double)frame.last[axis] + 1;
-    return cells;
-}
-
 static zs_status copy_list(const dividing *w, const zs_descent *descent, chart *c) {
     const zs_cell_list list = descent->lists[ZS_LIST_ACTIVE];
     const double before = descent->level ? (double)descent->stats[descent->level - 1].cells : 1;
@@ -84,7 +76,7 @@ static zs_status copy_list(const dividing *w, const zs_descent *descent, chart *
                  list.count,
                  1,
                  pow(fmax((double)list.count / fmax(before, 1), 1), w->d->level - descent->level),
-                 w->d->halo && (double)list.count == cells_in_level(&w->d->engine->grid, descent->level),
+                 w->d->halo && (double)list.count == zs_grid_cells(&w->d->engine->grid, descent->level),
                  calloc(list.count + 1, sizeof *c->keys)};
     if (!c->keys) return ZS_FAIL_MEMORY();
     if (list.count)

@@ -80,6 +80,12 @@ static uint64_t cells_along(const zs_grid *grid, int axis, int level) {
     return cells < (double)all ? (uint64_t)cells : all;
 }
 
+double zs_grid_cells(const zs_grid *grid, int level) {
+    double cells = 1;
+    for (int axis = 0; axis < grid->dimension; axis++) cells *= (double)cells_along(grid, axis, level);
+    return cells;
+}
+
 void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding,
                    zs_frame *frame) {
     /* The root is the only child of a parent that is not there. */

@@ -22,6 +22,9 @@ zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimen
 
 zs_status zs_grid_check_level(const zs_grid *grid, int level);
 
+/* How many cells of that level the box has, in whole or in part. */
+double zs_grid_cells(const zs_grid *grid, int level);
+
 /* The length of the shortest cell along an axis, over the largest magnitude of a coordinate there: the least
  * over the axes. */
 double zs_grid_resolution(const zs_grid *grid, int level);

@@ -164,17 +164,11 @@ zs_status zs_plan_pruning(zs_engine *engine) {
     return prunable ? zs_prunable_init(&engine->prunable, engine->backend, heft.cost) : ZS_OK;
 }
 
-static double cells_in_box(const zs_grid *grid) {
-    double cells = 1;
-    for (int axis = 0; axis < grid->dimension; axis++)
-        cells *= round(ldexp(grid->side[axis].hi / grid->root[axis].hi, grid->level));
-    return cells;
-}
-
 /* Starting CUDA and compiling take about a second. The estimate takes a surface the size of the box's own,
  * and a core that does 2 units of zs_model_cost a nanosecond. Solving repays the start from 2^24 cells. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
-    if (options->cuda_stream || (options->flags & ZS_FOR_SOLVING && cells_in_box(grid) >= 0x1p24))
+    if (options->cuda_stream ||
+        (options->flags & ZS_FOR_SOLVING && zs_grid_cells(grid, grid->level) >= 0x1p24))
         return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
     zs_heft heft;

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
+#include "engine/engine.h"
 #include "tests/support.h"
 
 #define REFUSES(call, status, words)                                                                         \
@@ -196,6 +197,29 @@ static void test_plans(void) {
     zs_engine_destroy(engine);
 }
 
+/* Solving takes a GPU from 256^3 cells, and a cell that the box only cuts counts too. */
+static void test_device_for_solving(void) {
+    static const struct {
+        const char *box;
+        uint64_t flags;
+        double cells;
+        bool gpu;
+    } rows[] = {{"0:256,0:256,0:256", ZS_FOR_SOLVING, 256 * 256 * 256, true},
+                {"0:256,0:256,0:255.25", ZS_FOR_SOLVING, 256 * 256 * 256, true},
+                {"0:256,0:256,0:255", ZS_FOR_SOLVING, 256 * 256 * 255, false},
+                {"0:256,0:256,0:256", 0, 256 * 256 * 256, false}};
+    zs_model *model = model_of("x+y+z");
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        zs_options options = options_for(rows[i].box, 0);
+        options.cell_size = 1, options.flags = rows[i].flags;
+        zs_grid grid;
+        MUST(zs_grid_init(&grid, &options, 3, false));
+        CHECK(zs_grid_cells(&grid, grid.level) == rows[i].cells, "row %zu", i);
+        CHECK(zs_plan_wants_gpu(model, &grid, &options) == rows[i].gpu, "row %zu", i);
+    }
+    zs_model_destroy(model);
+}
+
 static void test_evaluate(void) {
     enum { POINTS = 3001 };
     static double points[POINTS][2], values[POINTS];
@@ -350,6 +374,7 @@ int main(void) {
     test_deepest_levels();
     test_forms_against_intervals();
     test_plans();
+    test_device_for_solving();
     test_evaluate();
     test_stopping();
     test_options();
