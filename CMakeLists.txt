@@ -28,6 +28,7 @@ if(NOT PNG_FOUND)
                       "libpng-devel on Fedora, or libpng from conda-forge")
 endif()
 find_package(ZLIB REQUIRED)
+include(cmake/mpfr.cmake)
 
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 # These come after the flags of a project that includes this one, which may ask for fast maths, or name no

@@ -2,9 +2,9 @@
 
 add_library(zs_settings INTERFACE)
 target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB::ZLIB MPFR::MPFR ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/field/*.c geometry/read/*.c geometry/shapes/*.c
+file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c geometry/algebra/*.c geometry/exact/*.c geometry/field/*.c geometry/read/*.c geometry/shapes/*.c
      engine/*.c engine/cpu/*.c engine/reach/*.c files/*.c meshing/*.c meshing/contour/*.c meshing/cpu/*.c meshing/edit/*.c render/*.c
      render/rays/*.c roots/*.c)
 add_library(zs_objects OBJECT ${sources})

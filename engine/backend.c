@@ -29,7 +29,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
     backend->constants32 = calloc(model->tape.constant_count + 1, sizeof *backend->constants32);
     backend->constants64 = calloc(model->tape.constant_count + 1, sizeof *backend->constants64);
     zs_status status = backend->constants32 && backend->constants64
-                           ? zs_backend_set_constants(backend, NULL, 0)
+                           ? zs_backend_set_constants(backend, &(zs_settings){0})
                            : ZS_FAIL_MEMORY();
     if (status == ZS_OK && options->forms == ZS_FORMS_AA)
         status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
@@ -53,11 +53,12 @@ void zs_backend_drop(zs_backend *backend) {
     backend->ops->destroy(backend);
 }
 
-zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count) {
+zs_status zs_backend_set_constants(zs_backend *backend, const zs_settings *settings) {
     const zs_model *model = backend->model;
     zs_enclosure *values = calloc(model->tape.constant_count + 1, sizeof *values);
     if (!values) return ZS_FAIL_MEMORY();
-    const zs_status status = zs_tape_constants(&model->tape, &model->graph, settings, setting_count, values);
+    const zs_status status = zs_constants_enclose(&model->graph, settings, model->tape.constants,
+                                                  model->tape.constant_count, values, &backend->undecided);
     for (uint32_t i = 0; i < model->tape.constant_count && status == ZS_OK; i++) {
         backend->constants32[i] = zs_constant32_from(values[i]);
         backend->constants64[i] = zs_constant64_from(values[i]);

@@ -113,6 +113,7 @@ struct zs_backend {
     zs_constant64 *constants64;
     void *word_constants; /* af1 numbers of the one double-word precision that the engine may use, or NULL */
     unsigned constants_version;
+    bool undecided;               /* some constant may be on a jump: see zs_settings */
     struct zs_field_data *fields; /* those of the model's graph; NULL if it has none */
 };
 
@@ -121,7 +122,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
                             const zs_options *options);
 void zs_backend_drop(zs_backend *backend);
 
-zs_status zs_backend_set_constants(zs_backend *backend, const zs_setting *settings, size_t setting_count);
+zs_status zs_backend_set_constants(zs_backend *backend, const zs_settings *settings);
 
 /* Fill in and release `fields`. */
 zs_status zs_backend_send_fields(zs_backend *backend);

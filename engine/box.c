@@ -48,8 +48,10 @@ static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *c
 static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges) {
     *ranges = 1;
     for (int axis = 0; axis < 3; axis++) {
-        grid->lo[axis] = (zs_enclosure){options->lo[axis], options->lo[axis], 0};
-        grid->hi[axis] = (zs_enclosure){options->hi[axis], options->hi[axis], 0};
+        const double lo = options->lo[axis] == -ZS_UNSET_END ? -1 : options->lo[axis];
+        const double hi = options->hi[axis] == ZS_UNSET_END && lo <= 0 ? 1 : options->hi[axis];
+        grid->lo[axis] = (zs_enclosure){lo, lo, 0};
+        grid->hi[axis] = (zs_enclosure){hi, hi, 0};
         grid->fine_lo[axis] = zs_fine_from(grid->lo[axis]),
         grid->fine_hi[axis] = zs_fine_from(grid->hi[axis]);
     }
@@ -59,6 +61,12 @@ static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges)
     const zs_status status = read_ranges(grid, options->box, copy, ranges);
     free(copy);
     return status;
+}
+
+bool zs_box_is_unset(const zs_options *options) {
+    for (int axis = 0; axis < 3; axis++)
+        if (options->lo[axis] != -ZS_UNSET_END || options->hi[axis] != ZS_UNSET_END) return false;
+    return !options->box;
 }
 
 static zs_status choose_dimension(zs_grid *grid, int asked, int ranges, int model_dimension) {

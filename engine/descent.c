@@ -11,6 +11,7 @@
 zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int level, zs_method method) {
     zs_batch batch = {.parents = parents.keys.data, .count = parents.count, .method = method};
     zs_grid_frame(&engine->grid, level, method.precision, method.rounding, &batch.frame);
+    batch.frame.shallow = engine->backend->model->is_nonstrict ? 0x1p20f * (float)SVNA_NONSTRICT_STEP : 0;
     return batch;
 }
 

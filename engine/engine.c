@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "engine/division.h"
+#include "engine/reach/find_box.h"
 #include "engine/words/words.h"
 #include "zerosieve/direct.h"
 #ifdef ZS_HAVE_CUDA
@@ -66,17 +67,12 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);
 }
 
-zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
-    ZS_TRY(zs_options_check(&options));
-    if (model->direct) ZS_TRY(adopt_direct(model, &options));
-    if (!options.max_cells) options.max_cells = ZS_DEFAULT_MAX_CELLS;
-    zs_grid grid;
-    ZS_TRY(zs_grid_init(&grid, &options, model->dimension, flat_ok));
-    options.box = NULL;
+static zs_status open_on(zs_engine **out, const zs_model *model, zs_options options, const zs_grid *grid,
+                         bool flat_ok) {
     zs_engine *engine = calloc(1, sizeof *engine);
     if (!engine) return ZS_FAIL_MEMORY();
     engine->options = options;
-    engine->grid = grid;
+    engine->grid = *grid;
     engine->kind = options.forms == ZS_FORMS_INTERVAL && !model->direct ? ZS_KIND_INTERVAL : ZS_KIND_AF1;
     engine->descent.level = -1;
     engine->descent.rounding = options.rounding;
@@ -93,6 +89,71 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     else
         zs_engine_destroy(engine);
     return status;
+}
+
+static zs_status find_grid(zs_grid *grid, const zs_model *model, zs_options options,
+                           const zs_settings *settings) {
+    ZS_TRY(zs_reach_default_box(&options, model, settings));
+    return zs_grid_init(grid, &options, model->dimension, false);
+}
+
+zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
+    ZS_TRY(zs_options_check(&options));
+    if (model->direct) ZS_TRY(adopt_direct(model, &options));
+    if (!options.max_cells) options.max_cells = ZS_DEFAULT_MAX_CELLS;
+    if (zs_box_is_unset(&options) && !flat_ok) options.box = zs_model_box(model);
+    const bool finds_box = zs_box_is_unset(&options) && !flat_ok;
+    zs_grid grid;
+    ZS_TRY(finds_box ? find_grid(&grid, model, options, &(zs_settings){0})
+                     : zs_grid_init(&grid, &options, model->dimension, flat_ok));
+    options.box = NULL;
+    ZS_TRY(open_on(out, model, options, &grid, flat_ok));
+    (*out)->finds_box = finds_box;
+    return ZS_OK;
+}
+
+/* Takes the settings' items over, also on failure. */
+static zs_status adopt_settings(zs_engine *engine, zs_settings settings) {
+    const zs_status status = zs_backend_set_constants(engine->backend, &settings);
+    free(status == ZS_OK ? engine->settings.items : settings.items);
+    ZS_TRY(status);
+    engine->settings = settings;
+    ZS_TRY(zs_words_plan(engine, true));
+    return zs_plan_survey(engine);
+}
+
+/* A copy with room for one more item, less that of `dropped`. Its items are NULL when out of memory. */
+static zs_settings settings_without(const zs_settings *old, zs_node_id dropped) {
+    zs_settings settings = {calloc(old->count + 1, sizeof *old->items), 0, old->on_jumps};
+    for (size_t i = 0; i < old->count && settings.items; i++)
+        if (old->items[i].parameter != dropped) settings.items[settings.count++] = old->items[i];
+    return settings;
+}
+
+zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings) {
+    if (!settings->count && !settings->on_jumps && !engine->settings.on_jumps) return ZS_OK;
+    const zs_settings copy = settings_without(settings, ZS_NO_NODE);
+    return copy.items ? adopt_settings(engine, copy) : ZS_FAIL_MEMORY();
+}
+
+zs_status zs_engine_open_twin(zs_engine **out, const zs_engine *engine, const zs_model *model,
+                              zs_device device) {
+    zs_options options = engine->options;
+    options.device = device;
+    options.team = NULL;
+    if (device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;
+    ZS_TRY(open_on(out, model, options, &engine->grid, false));
+    return zs_engine_follow(*out, &engine->settings);
+}
+
+zs_status zs_engine_take_jumps(zs_engine *engine, bool on_jumps) {
+    if (engine->settings.on_jumps == on_jumps || (on_jumps && !engine->backend->undecided)) return ZS_OK;
+    return zs_engine_follow(engine, &(zs_settings){engine->settings.items, engine->settings.count, on_jumps});
+}
+
+zs_status zs_engine_leave_jumps(zs_engine *engine, zs_status status) {
+    const zs_status left = zs_engine_take_jumps(engine, false);
+    return status == ZS_OK ? left : status;
 }
 
 zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_options *options) {
@@ -114,9 +175,10 @@ void zs_engine_destroy(zs_engine *engine) {
         zs_prunable_release(&engine->prunable, engine->backend);
         zs_memory_trim(engine->backend);
     }
+    zs_engine_destroy(engine->plain);
     zs_backend_drop(engine->backend);
     zs_watch_destroy(engine->f32_watch);
-    free(engine->settings);
+    free(engine->settings.items);
     free(engine);
 }
 
@@ -156,19 +218,21 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
             "the parameter '%s' gives a count or a polygon's vertex; read the model again with its new value",
             name);
     if (!isfinite(value)) return ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not finite", name);
-    zs_setting *settings = calloc(engine->setting_count + 1, sizeof *settings);
-    if (!settings) return ZS_FAIL_MEMORY();
-    size_t count = 0;
-    for (size_t i = 0; i < engine->setting_count; i++)
-        if (engine->settings[i].parameter != id) settings[count++] = engine->settings[i];
-    settings[count++] = (zs_setting){id, value};
-    const zs_status status = zs_backend_set_constants(engine->backend, settings, count);
-    free(status == ZS_OK ? engine->settings : settings);
-    ZS_TRY(status);
-    engine->settings = settings, engine->setting_count = count;
+    zs_settings settings = settings_without(&engine->settings, id);
+    if (!settings.items) return ZS_FAIL_MEMORY();
+    settings.items[settings.count++] = (zs_setting){id, value};
+    zs_grid grid = engine->grid;
+    const zs_status status =
+        engine->finds_box ? find_grid(&grid, engine->backend->model, engine->options, &settings) : ZS_OK;
+    if (status != ZS_OK) {
+        free(settings.items);
+        return status;
+    }
     zs_engine_reset(engine);
-    ZS_TRY(zs_words_plan(engine, true));
-    return zs_plan_survey(engine);
+    engine->grid = grid;
+    zs_engine_destroy(engine->plain);
+    engine->plain = NULL;
+    return adopt_settings(engine, settings);
 }
 
 static void forget_host_lists(zs_engine *engine) {

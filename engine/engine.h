@@ -69,8 +69,9 @@ struct zs_engine {
     zs_survey survey;
     zs_watch *f32_watch; /* without one, auto precision goes by rule */
     int word_level;      /* from here on, auto takes f64x2 for a descent that widens */
-    zs_setting *settings;
-    size_t setting_count;
+    zs_settings settings;
+    bool finds_box;   /* the options have none, so it follows the parameters */
+    zs_engine *plain; /* a twin for the values of a model that is nonstrict, once they are wanted */
     zs_descent descent;
     bool listless;   /* the descent has only the figures of its levels */
     uint64_t digest; /* of the last of those */
@@ -86,6 +87,21 @@ zs_status zs_options_check(const zs_options *options);
 
 /* zs_engine_create for options that are complete. With flat_ok, a side of the box may have length zero. */
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok);
+
+/* Another engine on the same grid, with the same parameters. Its model must have the same nodes for those.
+ * Destroy *out also on failure. */
+zs_status zs_engine_open_twin(zs_engine **out, const zs_engine *engine, const zs_model *model,
+                              zs_device device);
+/* Reads the constants by a copy of those settings from now on. */
+zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings);
+
+/* Meshes, outlines, pictures and solutions take an undecided constant to be on its jump. They call the first
+ * of these before their work, and pass its status through the second. */
+zs_status zs_engine_take_jumps(zs_engine *engine, bool on_jumps);
+zs_status zs_engine_leave_jumps(zs_engine *engine, zs_status status);
+
+/* As zs_engine_evaluate, but negative throughout the solid, also where a <= b holds with a = b. */
+zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size_t count, double *values);
 
 /* Encloses f's range on the box to within tolerance, on the CPU; with ZS_LIMIT, as nearly as it could. */
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range);

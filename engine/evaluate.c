@@ -31,9 +31,7 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
     return ZS_OK;
 }
 
-zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
-    if (!engine || (count && (!points || !values)))
-        return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
+zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size_t count, double *values) {
     ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "values at points"));
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
@@ -46,6 +44,27 @@ zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t cou
     zs_memory_give(engine->backend, &in);
     zs_memory_give(engine->backend, &out);
     return status;
+}
+
+static zs_status open_plain(zs_engine *engine) {
+    ZS_FPENV_SCOPE;
+    zs_model *written = NULL;
+    zs_engine *twin = NULL;
+    zs_status status = zs_model_as_written(&written, engine->backend->model);
+    if (status == ZS_OK) status = zs_engine_open_twin(&twin, engine, written, engine->backend->device);
+    zs_model_destroy(written);
+    if (status == ZS_OK)
+        engine->plain = twin;
+    else
+        zs_engine_destroy(twin);
+    return status;
+}
+
+zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
+    if (!engine || (count && (!points || !values)))
+        return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
+    if (engine->backend->model->is_nonstrict && !engine->plain) ZS_TRY(open_plain(engine));
+    return zs_engine_evaluate_solid(engine->plain ? engine->plain : engine, points, count, values);
 }
 
 static zs_status enclose_with(zs_engine *engine, zs_method method, zs_cell_list *seed, zs_buffer *children,

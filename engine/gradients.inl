@@ -32,14 +32,11 @@ ZS_GRADIENT_KIND(slope)
 ZS_GRADIENT_KIND(slopes)
 #undef ZS_GRADIENT_KIND
 
-ZS_INLINE SV(slope) SV(point_operand)(int axis, SV(real) position) {
-    return SV(slope_from)(
-        SV(af1_of)(SV(form_line)(axis, position, SVNA_K(0), SVNA_K(0)), SV(interval_of)(position, position)));
-}
-
-ZS_INLINE SV(interval) SV(interval_where)(SV(mask) where, SV(interval) then, SV(interval) otherwise) {
-    return SV(interval_of)(SV(select)(where, then.lo, otherwise.lo),
-                           SV(select)(where, then.hi, otherwise.hi));
+/* A coordinate of a point that may be off by `error`, a power of two. */
+ZS_INLINE SV(slope) SV(point_operand)(int axis, SV(real) position, SV(scalar) error) {
+    SV(slope) x = SV(slope_input)(position, axis);
+    x.d[axis] = SV(splat)(error);
+    return x;
 }
 
 /* The coordinate over a part (see parts.h) of the parent at that offset. */

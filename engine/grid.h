@@ -17,6 +17,8 @@ typedef struct zs_grid {
     bool past_f64; /* only f64x2 tells the ends of some side apart */
 } zs_grid;
 
+bool zs_box_is_unset(const zs_options *options);
+
 /* Reads the box, the dimension and the level. With flat_ok a side may have length zero. */
 zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimension, bool flat_ok);
 

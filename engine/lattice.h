@@ -46,6 +46,7 @@ typedef struct zs_frame {
     uint64_t side;    /* 2^L */
     uint64_t last[3]; /* the index of the last cell that meets the box */
     int clipped;      /* a parent may have children past that */
+    float shallow;    /* see zs_doubt_shallow in meshing/tree.h; 0 unless a mesher sets it */
     union {
         zs_axis32 f32[3];
         zs_axis64 f64[3];

@@ -156,6 +156,21 @@ ZS_INLINE SV(mask) SV(af1_is_positive)(SV(af1) x) {
     return SV(af1_is_inside)(SV(af1_neg)(x));
 }
 
+/* Inside, and proven below -shallow. Only intervals meet a tape for which that is not 0. */
+ZS_INLINE SV(mask) SV(form_is_deep)(SV(form) x, float shallow) {
+    (void)shallow;
+    return SV(form_is_inside)(x);
+}
+
+ZS_INLINE SV(mask) SV(interval_is_deep)(SV(interval) x, float shallow) {
+    return SV(both)(SV(interval_is_inside)(x), SV(lt)(x.hi, SVNA_K(-shallow)));
+}
+
+ZS_INLINE SV(mask) SV(af1_is_deep)(SV(af1) x, float shallow) {
+    (void)shallow;
+    return SV(af1_is_inside)(x);
+}
+
 /* Values come from plain numbers, or from the af1 of a direct callback. */
 ZS_INLINE SV(real) SV(value_value)(SV(value) x) {
     return x;

@@ -102,17 +102,18 @@ ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
         SV(rule_on)(link.op, in, constants, note->value, SV(interval_of)(note->below, note->above));
     if (ruling.alone >= 0) {
         note->fate = link.managed ? ZS_COPY : ZS_ALIAS;
-        note->target = ruling.alone ? link.in[1] : link.in[0];
+        note->target = ruling.alone == 0 ? link.in[0] : ruling.alone == 1 ? link.in[1] : link.in[2];
         SV(use)(p, note->target, ruling.window[0], note->certain);
         return;
     }
     note->fate = ZS_KEPT;
     /* A repeat is an operand that the operation does not take, or has the same window as the first, unless it
-     * is the distance of a blend. */
+     * is the distance of a blend or a branch of a selection. */
     const int certain = note->certain && !zs_op_is_choice(link.op);
     SV(use)(p, link.in[0], ruling.window[0], certain);
-    if (link.in[1] != link.in[0]) SV(use)(p, link.in[1], ruling.window[1], certain);
-    if (link.in[2] != link.in[0] || link.op == ZS_OP_SMOOTH_MIN || link.op == ZS_OP_SMOOTH_MAX)
+    const int selects = link.op == ZS_OP_SELECT;
+    if (link.in[1] != link.in[0] || selects) SV(use)(p, link.in[1], ruling.window[1], certain);
+    if (link.in[2] != link.in[0] || selects || link.op == ZS_OP_SMOOTH_MIN || link.op == ZS_OP_SMOOTH_MAX)
         SV(use)(p, link.in[2], ruling.window[2], certain);
 }
 

@@ -3,9 +3,9 @@
  * Each value v has a window [L, H]. It may be replaced by any g that is defined where v is, equals v where
  * L <= v <= H, is below L where v is, and is above H where v is. What holds for a window holds for any inside
  * it, so a value with several users takes the hull of theirs. The result's window is [0, 0], which keeps its
- * sign, or a wider one around that. An operand that is dropped is defined on the whole cell, and only
- * operations that are defined for all values of an operand narrow its window, so the domain stays as it is.
- */
+ * sign, or a wider one around that. An operand is dropped only where its domain does not bear on the
+ * result's, and only operations that are defined for all values of an operand narrow its window, so the
+ * domain stays as it is. */
 
 typedef struct SV(ruling) {
     int alone;              /* the operand that can stand for the instruction, or -1 */
@@ -20,13 +20,43 @@ ZS_INLINE int SV(is_zero)(SV(interval) x) {
     return x.lo == 0 && x.hi == 0 && SV(is_total)(x);
 }
 
-/* Whether a can stand for the minimum of a and b, blended over a distance of at most k.
- * The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H + k, it
- * is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less than d / 4.
+/* Whether a can stand for the minimum of a and b, blended over a distance of at most k, where both are
+ * defined. The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H
+ * + k, it is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less
+ * than d / 4.
  */
+ZS_INLINE int SV(outweighs)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
+    return b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k);
+}
+
+/* A minimum is undefined where b is. */
 ZS_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
-    return SV(is_total)(b) &&
-           (b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k));
+    return SV(is_total)(b) && SV(outweighs)(a, b, k, window);
+}
+
+/* min_defined is a where b is undefined, and b where a is. */
+ZS_INLINE int SV(stands_for_min_defined)(SV(interval) a, SV(interval) b, SV(interval) window) {
+    return b.flags & SVNA_NOWHERE_DEFINED || (SV(is_total)(a) && SV(outweighs)(a, b, 0, window));
+}
+
+/* Each result of these operations is an operand or a constant, so they pass their windows on. A condition
+ * matters only by its sign. nonstrict never raises a value, and keeps those above 0. */
+ZS_INLINE void SV(rule_on_choice)(SV(ruling) * ruling, int op, const SV(interval) in[3],
+                                  SV(interval) window) {
+    ruling->window[0] = ruling->window[1] = ruling->window[2] = window;
+    if (op == ZS_OP_SELECT) {
+        ruling->alone = SV(interval_is_inside)(in[0]) ? 1 : SV(interval_never_holds)(in[0]) ? 2 : -1;
+        ruling->window[0] = SV(interval_of)(0, 0);
+    } else if (op == ZS_OP_MIN_DEFINED) {
+        ruling->alone = SV(stands_for_min_defined)(in[0], in[1], window)   ? 0
+                        : SV(stands_for_min_defined)(in[1], in[0], window) ? 1
+                                                                           : -1;
+    } else if (op == ZS_OP_EXTEND) {
+        if (SV(is_total)(in[0])) ruling->alone = 0;
+    } else {
+        if (in[0].lo > 0 || in[0].hi < (SV(real)) - SVNA_NONSTRICT_STEP) ruling->alone = 0;
+        ruling->window[0].hi = SV(max)(window.hi, 0);
+    }
 }
 
 /* A plain minimum passes its window on, since it commutes with holding values to the window. By the argument
@@ -64,6 +94,8 @@ ZS_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned cons
     window = SV(interval_narrow)(window, value.lo, value.hi);
     if (op == ZS_OP_POSITIVE_PART) {
         if (in[0].lo >= 0) ruling.alone = 0;
+    } else if (op >= ZS_OP_SELECT && op <= ZS_OP_NONSTRICT) {
+        SV(rule_on_choice)(&ruling, op, in, window);
     } else if (zs_op_is_choice(op)) {
         SV(rule_on_extremum)(&ruling, op, in, window);
     } else if ((op == ZS_OP_ADD || op == ZS_OP_SUB) && SV(is_zero)(in[1])) {

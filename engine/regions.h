@@ -86,7 +86,7 @@ typedef struct zs_heft {
 
 ZS_INLINE int zs_op_is_choice(int op) {
     return op == ZS_OP_MIN || op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MIN || op == ZS_OP_SMOOTH_MAX ||
-           op == ZS_OP_POSITIVE_PART;
+           op == ZS_OP_POSITIVE_PART || op == ZS_OP_SELECT || op == ZS_OP_MIN_DEFINED;
 }
 
 /* Whether the children of a cell with such a tape are pruned. It does not ask how deep the descent will go,

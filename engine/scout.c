@@ -50,8 +50,7 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
     scout->weights[0] = 1;
     ZS_TRY(
         zs_backend_create(&trial->backend, engine->backend->model, trial->grid.dimension, &trial->options));
-    if (!engine->setting_count) return ZS_OK;
-    return zs_backend_set_constants(trial->backend, engine->settings, engine->setting_count);
+    return zs_backend_set_constants(trial->backend, &engine->settings);
 }
 
 void zs_scout_destroy(zs_scout *scout) {

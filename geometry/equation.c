@@ -27,12 +27,13 @@ zs_status zs_equation_init(zs_equation *equation, const zs_model *model) {
     return zs_polynomial_init(equation);
 }
 
-zs_status zs_equation_set(zs_equation *equation, const zs_setting *settings, size_t count) {
-    if (!count) return ZS_OK;
+zs_status zs_equation_set(zs_equation *equation, const zs_settings *settings) {
+    if (!settings->count && !settings->on_jumps) return ZS_OK;
     const zs_tape *tape = &equation->tape;
     zs_enclosure *c = calloc((size_t)tape->constant_count + 1, sizeof *c);
     if (!c) return ZS_FAIL_MEMORY();
-    const zs_status status = zs_tape_constants(tape, equation->graph, settings, count, c);
+    const zs_status status =
+        zs_constants_enclose(equation->graph, settings, tape->constants, tape->constant_count, c, NULL);
     for (uint32_t i = 0; i < tape->constant_count && status == ZS_OK; i++)
         equation->values[3 + i] = svna_f64_slopes_constant((zs_range){c[i].lo, c[i].hi, c[i].flags});
     free(c);

@@ -20,7 +20,7 @@ zs_status zs_equation_init(zs_equation *equation, const zs_model *model);
 void zs_equation_release(zs_equation *equation);
 
 /* Gives some parameters other values than their defaults. */
-zs_status zs_equation_set(zs_equation *equation, const zs_setting *settings, size_t count);
+zs_status zs_equation_set(zs_equation *equation, const zs_settings *settings);
 
 zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);

@@ -245,10 +245,43 @@ static bool include_special(zs_equation *equation, pieces *z, zs_op op, const zs
     return include_gamma(equation, z, op, x[0]), true;
 }
 
+/* ---- Operations that may be defined where an operand is not. ---- */
+
+static void include_all(pieces *z, const pieces *part) {
+    for (int i = 0; i < part->count; i++) include(z, part->at[i]);
+    z->never_zero &= part->never_zero;
+}
+
+static bool may_be_undefined(const zs_equation *equation, uint32_t value) {
+    return equation->values[value].f.flags & SVNA_MAYBE_UNDEFINED || !equation->pieces[value].count;
+}
+
+static bool include_choice(const zs_equation *equation, pieces *z, const zs_instruction *step) {
+    if (step->op != ZS_OP_SELECT && step->op != ZS_OP_EXTEND && step->op != ZS_OP_MIN_DEFINED) return false;
+    const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
+    const bool partial = may_be_undefined(equation, step->in[0]);
+    z->never_zero = true;
+    if (step->op == ZS_OP_SELECT) {
+        if (a->count && a->at[0].lo < 0) include_all(z, b);
+        if (partial || a->at[a->count - 1].hi >= 0) include_all(z, &equation->pieces[step->in[2]]);
+    } else if (step->op == ZS_OP_EXTEND) {
+        include_all(z, a);
+        if (partial) include(z, (zs_range){DBL_MAX, INFINITY, 0});
+    } else {
+        z->never_zero = a->never_zero && b->never_zero;
+        for (int i = 0; i < a->count; i++)
+            for (int j = 0; j < b->count; j++) include(z, svna_f64_interval_min(a->at[i], b->at[j]));
+        if (partial) include_all(z, b);
+        if (may_be_undefined(equation, step->in[1])) include_all(z, a);
+    }
+    return true;
+}
+
 static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step, const scope *s) {
     const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
     const pieces *c = &equation->pieces[step->in[2]];
     const int operands = zs_op_operands(step->op);
+    if (include_choice(equation, z, step)) return;
     z->never_zero = cannot_be_zero(step, a, b);
     if (include_signs(&equation->tape, z, step, equation->values[step->out].f)) return;
     if (s->thorough && include_limit(equation, z, step)) return;
@@ -368,11 +401,6 @@ static const pieces *run_on(zs_equation *equation, const zs_box *box, scope s) {
     return run(equation, box, axis, &s);
 }
 
-static void unite(pieces *all, const pieces *part) {
-    for (int i = 0; i < part->count; i++) include(all, part->at[i]);
-    all->never_zero &= part->never_zero;
-}
-
 /* Before the axis' simplest value, at it, and after it. */
 static void narrow_by_sides(zs_equation *equation, pieces *f, const zs_box *box, int axis) {
     const zs_range whole = box->side[axis];
@@ -382,7 +410,7 @@ static void narrow_by_sides(zs_equation *equation, pieces *f, const zs_box *box,
         zs_box part = *box;
         part.side[axis] = (zs_range){side < 0 ? whole.lo : at, side > 0 ? whole.hi : at, 0};
         if (!side || part.side[axis].lo < part.side[axis].hi)
-            unite(&all, run_on(equation, &part, (scope){.open_axis = axis, .open_end = -side}));
+            include_all(&all, run_on(equation, &part, (scope){.open_axis = axis, .open_end = -side}));
     }
     narrow(f, &all);
 }
@@ -391,7 +419,7 @@ static void narrow_by_cases(zs_equation *equation, pieces *f, const zs_box *box,
                             pieces cases) {
     pieces all = {.never_zero = true};
     for (int i = 0; i < cases.count; i++)
-        unite(&all, run_on(equation, box, (scope){.held = value, .hold = cases.at[i]}));
+        include_all(&all, run_on(equation, box, (scope){.held = value, .hold = cases.at[i]}));
     narrow(f, &all);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ZS_GEOMETRY_FINE_H
 #define ZS_GEOMETRY_FINE_H
 
+#include "geometry/exact/constants.h"
 #include "geometry/tape.h"
 
 /* Each end is the sum of two doubles, as in svna/words.h, high word first. */
@@ -24,9 +25,9 @@ static inline zs_fine zs_fine_binary(zs_op op, zs_fine a, zs_fine b) {
     return zs_fine_op(op, (zs_fine[3]){a, b}, 0);
 }
 
-/* Encloses `count` constant nodes, with some parameters set to other values than their defaults. */
-zs_status zs_fine_constants(const zs_graph *graph, const zs_node_id *nodes, size_t count,
-                            const zs_setting *settings, size_t setting_count, zs_fine *values);
+/* Encloses `count` constant nodes. */
+zs_status zs_fine_constants(const zs_graph *graph, const zs_settings *settings, const zs_node_id *nodes,
+                            size_t count, zs_fine *values);
 
 /* zs_constant_parse, with a fine enclosure too unless `fine` is NULL. */
 zs_status zs_constant_enclose(const char *text, zs_enclosure *value, zs_fine *fine);

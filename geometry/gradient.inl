@@ -2,9 +2,10 @@
  * geometry/field/gradient.inl adds the operation SAMPLE.
  *
  * A slope approximates a value and its gradient. f is NaN where it is undefined. At a kink the gradient is
- * that of one side, and the same side for every operation.
+ * that of one side, and the same side for every operation. The caller scales the gradients of the axes to the
+ * distance by which the point may be off, so a gradient is the change over that distance.
  *
- * Slopes enclose them on a box. If f is flagged neither SVNA_MAYBE_UNDEFINED nor SVNA_MAYBE_JUMPS, then
+ * Slopes enclose them on a box. If f has no flag, then
  *     f(p) - f(q) is in the sum of d[k] (p[k] - q[k])     for all p and q in the closed box,
  * and where d is finite it holds Clarke's generalised gradient of f on that box. A kink that the box only
  * touches counts with both its sides. The flags of d mean nothing, and no bound is NaN.
@@ -20,6 +21,10 @@ typedef struct SV(slopes) {
     SV(interval) f, d[3];
     unsigned int symbols;
 } SV(slopes);
+
+/* A flag of slopes, in the place of SVNA_MAYBE_JUMPS for the step of nonstrict. With no other flag, the
+ * partials are those of the function that has a - e for each nonstrict(a), for any small enough e > 0. */
+#define ZS_NONSTRICT_STEPS 8u
 
 #define EACH_PARTIAL(k, symbols) SVNA_UNROLL for (int k = 0; k < 3; k++) if ((symbols) >> k & 1)
 
@@ -56,13 +61,54 @@ SVNA_INLINE SV(real) SV(slope_lean)(SV(slope) x) {
     return SV(fma)(x.d[2], SVNA_K(0.4302), SV(fma)(x.d[1], SVNA_K(0.7549), x.d[0]));
 }
 
-/* The gradient of the lesser operand, with f as given. */
-SVNA_INLINE SV(slope) SV(slope_of_least)(SV(real) f, SV(slope) x, SV(slope) y) {
-    SV(mask) first = SV(lt)(x.f, y.f), tie = SV(eq)(x.f, y.f);
-    if (SV(any)(tie)) first = SV(either)(first, SV(both)(tie, SV(le)(SV(slope_lean)(x), SV(slope_lean)(y))));
+SVNA_INLINE SV(real) SV(slope_steepness)(SV(slope) x) {
+    SV(real) sum = SVNA_K(0);
+    EACH_PARTIAL(k, x.symbols) sum = SV(add)(sum, SV(abs)(x.d[k]));
+    return sum;
+}
+
+/* The value f, with x's gradient where `first` and else y's. */
+SVNA_INLINE SV(slope) SV(slope_where)(SV(real) f, SV(mask) first, SV(slope) x, SV(slope) y) {
     x.f = f, x.symbols |= y.symbols;
     EACH_PARTIAL(k, x.symbols) x.d[k] = SV(select)(first, x.d[k], y.d[k]);
     return x;
+}
+
+/* The gradient of the lesser operand, with f as given. But an operand that is far steeper than the other
+ * passes it within a very short way of its own zero. So where they meet within the point's error, the steep
+ * one is taken: either it makes the surface, or the point is on the crease between the two.
+ *
+ * The kinks of max(a, 0) + min(a, 0) must still cancel, as in the distance to a box. So a plain 0 does not
+ * give way. */
+SVNA_INLINE SV(slope) SV(slope_of_least)(SV(real) f, SV(slope) x, SV(slope) y) {
+    SV(mask) first = SV(lt)(x.f, y.f), tie = SV(eq)(x.f, y.f);
+    if (SV(any)(tie)) first = SV(either)(first, SV(both)(tie, SV(le)(SV(slope_lean)(x), SV(slope_lean)(y))));
+    const SV(real) a = SV(slope_steepness)(x), b = SV(slope_steepness)(y);
+    SV(real) gap = SV(abs)(SV(sub)(x.f, y.f));
+    if (!x.symbols || !y.symbols)
+        gap = SV(select)(SV(eq)(x.symbols ? y.f : x.f, SVNA_K(0)), SV(infinity)(), gap);
+    const SV(mask) x_steep = SV(both)(SV(lt)(gap, a), SV(lt)(SV(mul)(SVNA_K(4), b), a));
+    const SV(mask) y_steep = SV(both)(SV(lt)(gap, b), SV(lt)(SV(mul)(SVNA_K(4), a), b));
+    first = SV(either)(SV(both)(first, SV(invert)(SV(both)(y_steep, SV(is_finite)(b)))),
+                       SV(both)(x_steep, SV(is_finite)(a)));
+    return SV(slope_where)(f, first, x, y);
+}
+
+/* The value f, with the gradient of the operand that the condition c selects. */
+SVNA_INLINE SV(slope) SV(slope_of_selected)(SV(real) f, SV(real) c, SV(slope) x, SV(slope) y) {
+    return SV(slope_where)(f, SV(lt)(c, SVNA_K(0)), x, y);
+}
+
+/* f, which equals `extended` wherever it is defined. */
+SVNA_INLINE SV(real) SV(slope_where_defined)(SV(real) extended, SV(real) f) {
+    (void)extended;
+    return f;
+}
+
+/* f is nonstrict(a). */
+SVNA_INLINE SV(real) SV(slope_lowered)(SV(real) f, SV(real) a) {
+    (void)a;
+    return f;
 }
 
 /* The unit vector along v, whose length is f. */
@@ -115,9 +161,9 @@ SVNA_INLINE SV(interval) SV(slopes_or_steep)(SV(interval) a) {
                            SV(select)(nowhere, SV(infinity)(), a.hi));
 }
 
-/* Unless one operand is the lesser throughout, the gradient is a mean of theirs. */
-SVNA_INLINE SV(slopes) SV(slopes_of_least)(SV(interval) f, SV(slopes) x, SV(slopes) y) {
-    const SV(mask) first = SV(lt)(x.f.hi, y.f.lo), second = SV(lt)(y.f.hi, x.f.lo);
+/* The value f, with x's gradient where `first`, y's where `second`, and else any mean of the two. */
+SVNA_INLINE SV(slopes)
+    SV(slopes_where)(SV(interval) f, SV(mask) first, SV(mask) second, SV(slopes) x, SV(slopes) y) {
     x.f = f, x.symbols |= y.symbols;
     EACH_PARTIAL(k, x.symbols) {
         const SV(interval) a = x.d[k], b = y.d[k];
@@ -125,6 +171,31 @@ SVNA_INLINE SV(slopes) SV(slopes_of_least)(SV(interval) f, SV(slopes) x, SV(slop
                                  SV(select)(first, a.hi, SV(select)(second, b.hi, SV(max)(a.hi, b.hi))));
     }
     return x;
+}
+
+/* An operand that is the greater throughout may jump without the result doing so. */
+SVNA_INLINE SV(slopes) SV(slopes_of_least)(SV(interval) f, SV(slopes) x, SV(slopes) y) {
+    const SV(mask) first = SV(lt)(x.f.hi, y.f.lo), second = SV(lt)(y.f.hi, x.f.lo);
+    const unsigned int jumps = SVNA_MAYBE_JUMPS | ZS_NONSTRICT_STEPS;
+    f.flags = (x.f.flags & ~SV(flags_where)(second, jumps)) | (y.f.flags & ~SV(flags_where)(first, jumps));
+    return SV(slopes_where)(f, first, second, x, y);
+}
+
+#ifndef SVNA_ONLY_CORE
+SVNA_INLINE SV(slopes) SV(slopes_of_selected)(SV(interval) f, SV(interval) c, SV(slopes) x, SV(slopes) y) {
+    return SV(slopes_where)(f, SV(interval_is_inside)(c), SV(interval_never_holds)(c), x, y);
+}
+#endif
+
+SVNA_INLINE SV(interval) SV(slopes_where_defined)(SV(interval) extended, SV(interval) f) {
+    f.flags = extended.flags | (f.flags & SV(flags_splat)(SVNA_MAYBE_UNDEFINED | SVNA_NOWHERE_DEFINED));
+    return f;
+}
+
+SVNA_INLINE SV(interval) SV(slopes_lowered)(SV(interval) f, SV(interval) a) {
+    const SV(mask) moves = SV(both)(SV(le)(a.lo, SVNA_K(0)), SV(lt)(SVNA_K(-SVNA_NONSTRICT_STEP), a.hi));
+    f.flags = a.flags | SV(flags_where)(moves, ZS_NONSTRICT_STEPS);
+    return f;
 }
 
 /* Above x / hypot(x, y, z) for all x <= a, and |y| and |z| within b and c. It is 1 if the origin is among

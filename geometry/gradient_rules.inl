@@ -217,6 +217,28 @@ SVNA_INLINE GRADIENT G(remainder)(GRADIENT x, GRADIENT y) {
     return G(leftover)(P(remainder)(x.f, y.f), x, y);
 }
 
+/* ---- Choices ---- */
+
+SVNA_INLINE GRADIENT G(select)(GRADIENT c, GRADIENT x, GRADIENT y) {
+    return G(of_selected)(P(select)(c.f, x.f, y.f), c.f, x, y);
+}
+
+/* min(x, -1) is a condition that holds wherever x is defined. */
+SVNA_INLINE GRADIENT G(extend)(GRADIENT x) {
+    return G(of_selected)(P(extend)(x.f), P(min)(x.f, EXACTLY(-1)), x, G(constant)(EXACTLY(0)));
+}
+
+SVNA_LARGE GRADIENT G(min_defined)(GRADIENT x, GRADIENT y) {
+    GRADIENT z = G(min)(G(extend)(x), G(extend)(y));
+    z.f = G(where_defined)(z.f, P(min_defined)(x.f, y.f));
+    return z;
+}
+
+SVNA_INLINE GRADIENT G(nonstrict)(GRADIENT x) {
+    x.f = G(lowered)(P(nonstrict)(x.f), x.f);
+    return x;
+}
+
 /* ---- Exponentials, logarithms and powers ---- */
 
 RULE(LARGE, exp, f)

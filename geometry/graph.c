@@ -1,12 +1,16 @@
 #include "geometry/graph.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "geometry/field/enclose.h"
+#include "geometry/exact/constants.h"
 #include "geometry/field/field.h"
+#include "svna/config.h"
+
+static const zs_enclosure any_number = {-INFINITY, INFINITY, 0};
 
 static zs_node_id fail_memory(zs_graph *graph) {
     graph->status = ZS_FAIL_MEMORY();
@@ -78,12 +82,16 @@ static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t
 void zs_graph_init(zs_graph *graph) {
     *graph = (zs_graph){0};
     for (zs_node_id axis = 0; axis < 3; axis++)
-        intern(graph, (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}}, NULL, 0);
+        intern(
+            graph,
+            (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}, .range = any_number},
+            NULL, 0);
 }
 
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
     for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);
+    zs_constant_forget(graph);
     free((void *)graph->fields);
     free(graph->nodes);
     free(graph->table);
@@ -96,17 +104,30 @@ zs_node_id zs_graph_number(zs_graph *graph, double value) {
         graph->status =
             ZS_FAIL(ZS_BAD_INPUT, "a number in the model is %s", isnan(value) ? "NaN" : "infinite");
     if (value == 0) value = 0; /* one zero, without a sign */
-    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {value, value, 0}}, NULL, 0);
+    return intern(graph,
+                  (zs_node){.kind = ZS_NODE_NUMBER, .value = {value, value, 0}, .range = {value, value, 0}},
+                  NULL, 0);
 }
 
 zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi) {
     if (lo == hi) return zs_graph_number(graph, lo);
-    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {lo, hi, 0}}, source, length);
+    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {lo, hi, 0}, .range = {lo, hi, 0}},
+                  source, length);
 }
 
 zs_node_id zs_graph_pi(zs_graph *graph) {
     /* pi = 0x1.921fb54442d18469...p1 */
     return zs_graph_literal(graph, "pi", 2, 0x1.921fb54442d18p1, 0x1.921fb54442d19p1);
+}
+
+zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag) {
+    char text[80];
+    const int length = snprintf(text, sizeof text, "%c%u %a %a", ZS_UNKNOWN_MARK, tag, lo, hi);
+    return zs_graph_literal(graph, text, (size_t)length, lo, hi);
+}
+
+zs_node_id zs_graph_undefined(zs_graph *graph) {
+    return zs_graph_unary(graph, ZS_OP_SQRT, zs_graph_number(graph, -1));
 }
 
 static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
@@ -126,8 +147,12 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
         graph->status = ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name);
         return ZS_NO_NODE;
     }
-    const zs_node node = {
-        .kind = ZS_NODE_PARAMETER, .has_parameters = true, .in = {default_value}, .value = fallback->value};
+    const zs_node node = {.kind = ZS_NODE_PARAMETER,
+                          .has_parameters = true,
+                          .undecided = fallback->undecided,
+                          .in = {default_value},
+                          .value = fallback->value,
+                          .range = {-INFINITY, INFINITY, fallback->range.flags & SVNA_MAYBE_UNDEFINED}};
     const zs_node_id next = graph->count, id = intern(graph, node, name, strlen(name));
     if (id == next) return list_parameter(graph, id);
     if (id == ZS_NO_NODE || graph->nodes[id].in[0] == default_value) return id;
@@ -140,32 +165,49 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
     return *find_entry(graph, &(zs_node){.kind = ZS_NODE_PARAMETER}, name, strlen(name));
 }
 
-zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer) {
-    return op == ZS_OP_SAMPLE ? zs_field_enclose(&graph->fields[integer]->data, operands)
-                              : zs_op_enclose(op, operands, integer);
+/* Works out what follows from the operands, for an operation that the graph does not have yet. */
+static zs_status describe(zs_graph *graph, zs_node *node) {
+    zs_enclosure ranges[3];
+    node->has_nonstrict = node->op == ZS_OP_NONSTRICT;
+    for (int k = 0; k < 3; k++) {
+        const zs_node *operand = &graph->nodes[node->in[k]];
+        node->axes |= operand->axes;
+        node->has_parameters |= operand->has_parameters;
+        node->has_nonstrict |= operand->has_nonstrict && (k > 0 || node->op != ZS_OP_SELECT);
+        node->undecided |= operand->undecided;
+        ranges[k] = operand->range;
+    }
+    if (!node->axes) ZS_TRY(zs_constant_fold(graph, node));
+    if (!node->axes && !node->has_parameters)
+        node->range = node->value;
+    else if (node->op == ZS_OP_POW && node->integer == ZS_REAL_ROOT)
+        node->range = (zs_enclosure){-1, 1, SVNA_MAYBE_UNDEFINED};
+    else
+        node->range = zs_graph_enclose(graph, node->op, ranges, node->integer);
+    return ZS_OK;
 }
 
 zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     zs_node node = {.kind = ZS_NODE_OPERATION, .op = (uint8_t)op, .integer = integer};
-    zs_enclosure values[3];
-    for (int k = 0; k < 3; k++) {
-        const zs_node *operand = &graph->nodes[node.in[k] = operands[k < zs_op_operands(op) ? k : 0]];
-        node.axes |= operand->axes, node.has_parameters |= operand->has_parameters,
-            values[k] = operand->value;
-    }
-    if (!node.axes) {
-        node.value = zs_graph_enclose(graph, op, values, integer);
-        if (!node.has_parameters && !node.value.flags && node.value.lo == node.value.hi)
-            return zs_graph_number(graph, node.value.lo);
-    }
-    return intern(graph, node, NULL, 0);
+    for (int k = 0; k < 3; k++) node.in[k] = operands[k < zs_op_operands(op) ? k : 0];
+    const zs_node_id known = *find_entry(graph, &node, NULL, 0);
+    if (known != ZS_NO_NODE) return known;
+    graph->status = describe(graph, &node);
+    const bool is_double =
+        !node.axes && !node.has_parameters && !node.value.flags && node.value.lo == node.value.hi;
+    return is_double ? zs_graph_number(graph, node.value.lo) : intern(graph, node, NULL, 0);
 }
 
+/* A moved shape has the range of the shape, and is undefined also where its map is. */
 zs_node_id zs_graph_link(zs_graph *graph, zs_node_kind kind, const zs_node_id in[3], unsigned axes) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     zs_node node = {.kind = (uint8_t)kind, .axes = (uint8_t)axes, .in = {in[0], in[1], in[2]}};
-    for (int k = 0; k < 3; k++) node.has_parameters |= graph->nodes[in[k]].has_parameters;
+    node.range = graph->nodes[in[0]].range;
+    for (int k = 0; k < 3; k++) {
+        node.has_parameters |= graph->nodes[in[k]].has_parameters;
+        node.range.flags |= graph->nodes[in[k]].range.flags & SVNA_MAYBE_UNDEFINED;
+    }
     return intern(graph, node, NULL, 0);
 }
 

@@ -26,13 +26,20 @@ typedef struct zs_node {
     uint8_t kind, op;
     uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
     bool has_parameters; /* its value can change after the model is made */
+    bool has_nonstrict;  /* it has that operation outside the conditions of its selections */
+    bool undecided;      /* a constant that may be on a jump, or one made from such: see exact/constants.h */
     zs_node_id
         in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
-    int32_t integer; /* the exponent of POWI, or the field of SAMPLE */
+    int32_t integer; /* the exponent of POWI, the field of SAMPLE, or ZS_REAL_ROOT */
     bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
     char *text;      /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value; /* of a constant, with parameters at their defaults */
+    zs_enclosure range; /* at any point, for any values of the parameters */
 } zs_node;
+
+/* Marks the constant POW of -1 to an exponent as the real root: 1 or -1 for a fraction with an odd
+ * denominator, and undefined for any other number. */
+enum { ZS_REAL_ROOT = 1 };
 
 static inline bool zs_node_is(const zs_node *node, zs_op op) {
     return node->kind == ZS_NODE_OPERATION && node->op == op;
@@ -48,6 +55,7 @@ typedef struct zs_graph {
     uint32_t parameter_count;
     struct zs_field **fields; /* those that it samples, with a reference to each */
     uint32_t field_count;
+    struct zs_constants *constants; /* while it is built: those that have needed high precision */
     zs_status status;
 } zs_graph;
 
@@ -64,6 +72,12 @@ zs_node_id zs_graph_number(zs_graph *graph, double value);
 /* The real number spelt by length bytes of source, which lies in [lo, hi]. An end may be infinite. */
 zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi);
 zs_node_id zs_graph_pi(zs_graph *graph);
+/* Some number from lo to hi, which may be another at each point. Those with other tags are other numbers. Its
+ * text starts with the mark. */
+#define ZS_UNKNOWN_MARK '?'
+zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag);
+/* A constant that is defined nowhere. */
+zs_node_id zs_graph_undefined(zs_graph *graph);
 /* default_value must be a constant, and the same each time for one name. If it has parameters, this one
  * follows them until it is set itself. */
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
@@ -96,10 +110,15 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
 const char *zs_op_name(zs_op op);
 int zs_op_operands(zs_op op);
 unsigned zs_op_cost(zs_op op);
+/* sign, or a rounding to integers. */
+bool zs_op_is_stair(zs_op op);
 
-/* Encloses one operation on constants. Of SAMPLE, only the second can say anything. */
+/* Encloses one operation on constants, which do not jump. Of SAMPLE, only the second can say anything. */
 zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
 zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer);
+/* The same on functions, with all of svna's flags. */
+zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const zs_enclosure operands[3],
+                                         int integer);
 
 static inline double zs_enclosure_middle(zs_enclosure x) {
     return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;

@@ -1,10 +1,20 @@
-/* Using one model in another. */
+/* Copies of expressions, in another graph or with changes. */
 #ifndef ZS_GEOMETRY_GRAPH_COPY_H
 #define ZS_GEOMETRY_GRAPH_COPY_H
 
-#include "geometry/graph.h"
+#include "geometry/exact/constants.h"
 
 /* Copies the expression under a model's root in `from`, with p in the place of x, y and z. */
 zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3]);
+
+/* The same with the axes as they are, and with numbers for the parameters. */
+zs_node_id zs_graph_copy_with(zs_graph *graph, const zs_graph *from, zs_node_id root,
+                              const zs_settings *settings);
+
+/* What is to stand for the node `old`, given its operation on what stands for its operands. */
+typedef zs_node_id zs_rewriter(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context);
+
+/* Asks that of each node under root, operands first. */
+zs_node_id zs_graph_rewrite(zs_graph *graph, zs_node_id root, zs_rewriter *rewriter, void *context);
 
 #endif

@@ -6,9 +6,10 @@
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 
-zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) {
+zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     *out = NULL;
-    root = zs_graph_make_moves(graph, root);
+    f.node = zs_graph_make_moves(graph, f.node);
+    const zs_node_id root = zs_graph_plain_value(graph, f.node), solid = zs_graph_solid(graph, f.node);
     zs_status status = graph->status;
     zs_model *model = status == ZS_OK ? calloc(1, sizeof *model) : NULL;
     if (!model) {
@@ -20,7 +21,11 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root) 
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->root = root;
-    const zs_node_id regrouped = zs_graph_regroup(&model->graph, root);
+    model->solid = solid;
+    model->written = f;
+    model->is_nonstrict = solid != root;
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, solid);
+    zs_constant_forget(&model->graph);
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
     if (status != ZS_OK) {
@@ -40,6 +45,8 @@ zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     view->owner = zs_model_retain(model);
     view->dimension = model->dimension, view->graph = model->graph, view->root = model->root,
     view->uses = model->uses;
+    view->solid = model->root;
+    view->written = model->written;
     return zs_tape_build(&view->tape, &view->graph, view->root);
 }
 

@@ -4,7 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "geometry/graph.h"
+#include "geometry/exact/constants.h"
+#include "geometry/logic.h"
 #include "geometry/tape.h"
 #include "zerosieve/model.h"
 
@@ -16,24 +17,26 @@ typedef struct zs_declared {
     bool has_level;
     int level;
     double cell_size;
-    zs_relation relation;
 } zs_declared;
 
 struct zs_model {
     atomic_int references;
     int dimension;
     zs_graph graph;
-    zs_node_id root; /* f as it was written, before regrouping */
-    uint8_t *uses;   /* see zs_graph_count_uses */
-    zs_tape tape;
+    zs_value written;  /* f as it was written, for other models to take in */
+    zs_node_id root;   /* its values: see zs_graph_plain_value */
+    uint8_t *uses;     /* of that: see zs_graph_count_uses */
+    zs_node_id solid;  /* see zs_graph_solid */
+    zs_tape tape;      /* of that, regrouped */
+    bool is_nonstrict; /* the tape may be below 0 where f is 0 */
     zs_declared declared;
     zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };
 
-/* Makes the model whose value is root. Takes the graph over, also on failure, and returns the graph's own
+/* Makes the model whose function is f. Takes the graph over, also on failure, and returns the graph's own
  * error if it has one. */
-zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_node_id root);
+zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f);
 
 /* The same model with a tape that is not regrouped, for work that is not done on cells and should keep the
  * cancellations that were written. Destroy *out also on failure. */

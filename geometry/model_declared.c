@@ -15,7 +15,10 @@ double zs_model_cell_size(const zs_model *model) {
 }
 
 zs_relation zs_model_relation(const zs_model *model) {
-    return model ? model->declared.relation : ZS_RELATION_NONE;
+    const zs_sense sense = model ? model->written.sense : ZS_SENSE_NUMBER;
+    return sense == ZS_SENSE_EQUATION     ? ZS_RELATION_EQUATION
+           : sense == ZS_SENSE_INEQUALITY ? ZS_RELATION_INEQUALITY
+                                          : ZS_RELATION_NONE;
 }
 
 const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value) {

@@ -1,4 +1,6 @@
 #define SVNA_SHARE_CODE
+#include "geometry/field/enclose.h"
+#include "geometry/field/field.h"
 #include "geometry/graph.h"
 #include "svna/svna.h"
 
@@ -23,7 +25,11 @@ unsigned zs_op_cost(zs_op op) {
     return table[op].cost;
 }
 
-zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer) {
+bool zs_op_is_stair(zs_op op) {
+    return op == ZS_OP_SIGN || (op >= ZS_OP_FLOOR && op <= ZS_OP_RINT);
+}
+
+static zs_enclosure enclose(zs_op op, const zs_enclosure operands[3], int integer) {
     svna_f64_interval x[3], z = {0};
     for (int i = 0; i < 3; i++) x[i] = (svna_f64_interval){operands[i].lo, operands[i].hi, operands[i].flags};
     switch (op) {
@@ -33,6 +39,24 @@ zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer
 #undef CASE
     case ZS_OP_SAMPLE: return (zs_enclosure){-svna_f64_infinity(), svna_f64_infinity(), SVNA_MAYBE_UNDEFINED};
     }
-    /* A constant does not jump. */
-    return (zs_enclosure){z.lo, z.hi, z.flags & ~SVNA_MAYBE_JUMPS};
+    return (zs_enclosure){z.lo, z.hi, z.flags};
+}
+
+static zs_enclosure without_jumps(zs_enclosure x) {
+    x.flags &= ~SVNA_MAYBE_JUMPS;
+    return x;
+}
+
+zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer) {
+    return without_jumps(enclose(op, operands, integer));
+}
+
+zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const zs_enclosure operands[3],
+                                         int integer) {
+    return op == ZS_OP_SAMPLE ? zs_field_enclose(&graph->fields[integer]->data, operands)
+                              : enclose(op, operands, integer);
+}
+
+zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer) {
+    return without_jumps(zs_graph_enclose_with_jumps(graph, op, operands, integer));
 }

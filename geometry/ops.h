@@ -23,7 +23,7 @@ enum {
 #define ZS_OP_IS_COMMON(op)                                                                                  \
     ((op) <= ZS_OP_HYPOT || (op) == ZS_OP_HYPOT3 || (op) == ZS_OP_SMOOTH_MIN || (op) == ZS_OP_SMOOTH_MAX ||  \
      (op) == ZS_OP_EXP || (op) == ZS_OP_LOG || (op) == ZS_OP_LOGADDEXP || (op) == ZS_OP_SIN ||               \
-     (op) == ZS_OP_COS)
+     (op) == ZS_OP_COS || ((op) >= ZS_OP_EXTEND && (op) <= ZS_OP_NONSTRICT))
 
 /* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
 #define ZS_AA_SYMBOLS 12

@@ -111,7 +111,8 @@ static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
 }
 
 static bool is_extremum(const zs_node *node) {
-    return node->kind == ZS_NODE_OPERATION && node->axes && (node->op == ZS_OP_MIN || node->op == ZS_OP_MAX);
+    return node->kind == ZS_NODE_OPERATION && node->axes &&
+           (node->op == ZS_OP_MIN || node->op == ZS_OP_MAX || node->op == ZS_OP_MIN_DEFINED);
 }
 
 /* The stack grows up from its start, and the operands down from its end. */

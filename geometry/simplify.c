@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "geometry/exact/constants.h"
 #include "geometry/graph.h"
+#include "svna/config.h"
 
 static bool is_operation(const zs_graph *graph, zs_node_id id, zs_op op) {
     return zs_node_is(&graph->nodes[id], op);
@@ -20,6 +22,9 @@ static bool equals(const zs_graph *graph, zs_node_id id, double value) {
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].in[0];
+    const zs_enclosure range = graph->nodes[a].range;
+    if (op == ZS_OP_EXTEND && !(range.flags & SVNA_MAYBE_UNDEFINED)) return a;
+    if (op == ZS_OP_NONSTRICT && (is_operation(graph, a, ZS_OP_NONSTRICT) || range.lo > 0)) return a;
     if (op == ZS_OP_SQR || op == ZS_OP_ABS || op == ZS_OP_COS)
         while (is_operation(graph, a, ZS_OP_NEG) || is_operation(graph, a, ZS_OP_ABS))
             a = graph->nodes[a].in[0];
@@ -66,6 +71,7 @@ static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
 
 static zs_node_id power(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const double n = graph->nodes[b].value.lo;
+    if (graph->nodes[a].range.lo < 0) zs_constant_doubt_integer(graph, b);
     if (!is_double(graph, b)) return as_given(graph, ZS_OP_POW, a, b);
     if (n == 1) return a;
     if (n == 2) return zs_graph_unary(graph, ZS_OP_SQR, a);
@@ -80,18 +86,30 @@ zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b
     if (op == ZS_OP_MUL) return product(graph, a, b);
     if (op == ZS_OP_DIV) return quotient(graph, a, b);
     if (op == ZS_OP_POW) return power(graph, a, b);
-    if (op == ZS_OP_MIN || op == ZS_OP_MAX) return a == b ? a : commutative(graph, op, a, b);
+    if (op == ZS_OP_MIN || op == ZS_OP_MAX || op == ZS_OP_MIN_DEFINED)
+        return a == b ? a : commutative(graph, op, a, b);
     if (op == ZS_OP_HYPOT) return commutative(graph, op, a, b);
     return as_given(graph, op, a, b);
 }
 
+/* A condition that is settled for all points and parameters leaves one branch. */
+static zs_node_id selection(zs_graph *graph, const zs_node_id *operands) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const zs_enclosure condition = graph->nodes[operands[0]].range;
+    if (operands[1] == operands[2] || (condition.hi < 0 && !condition.flags)) return operands[1];
+    if (condition.lo >= 0 || condition.flags & SVNA_NOWHERE_DEFINED) return operands[2];
+    return zs_graph_operation(graph, ZS_OP_SELECT, operands, 0);
+}
+
 zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands) {
+    if (op == ZS_OP_SELECT) return selection(graph, operands);
     if (zs_op_operands(op) == 1) return zs_graph_unary(graph, op, operands[0]);
     if (zs_op_operands(op) == 2) return zs_graph_binary(graph, op, operands[0], operands[1]);
     return zs_graph_operation(graph, op, operands, 0);
 }
 
 zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
-    if (op == ZS_OP_POWI || op == ZS_OP_SAMPLE) return zs_graph_operation(graph, op, operands, integer);
+    if (op == ZS_OP_POWI || op == ZS_OP_SAMPLE || integer)
+        return zs_graph_operation(graph, op, operands, integer);
     return zs_graph_apply(graph, op, operands);
 }

@@ -143,27 +143,3 @@ void zs_tape_release(zs_tape *tape) {
     free(tape->code);
     *tape = (zs_tape){0};
 }
-
-zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs_setting *settings,
-                            size_t setting_count, zs_enclosure *constants) {
-    zs_enclosure *values = NULL;
-    if (setting_count) {
-        if (!(values = calloc(graph->count, sizeof *values))) return ZS_FAIL_MEMORY();
-        for (zs_node_id id = 0; id < graph->count; id++) {
-            const zs_node *node = &graph->nodes[id];
-            values[id] = node->kind == ZS_NODE_PARAMETER ? values[node->in[0]] : node->value;
-            for (size_t i = 0; node->kind == ZS_NODE_PARAMETER && i < setting_count; i++)
-                if (settings[i].parameter == id)
-                    values[id] = (zs_enclosure){settings[i].value, settings[i].value, 0};
-            if (node->kind == ZS_NODE_OPERATION && node->has_parameters && !node->axes)
-                values[id] = zs_graph_enclose(
-                    graph, node->op,
-                    (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
-                    node->integer);
-        }
-    }
-    for (uint32_t i = 0; i < tape->constant_count; i++)
-        constants[i] = values ? values[tape->constants[i]] : graph->nodes[tape->constants[i]].value;
-    free(values);
-    return ZS_OK;
-}

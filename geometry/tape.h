@@ -1,7 +1,7 @@
 /* The tape: a graph as straight-line code.
  *
  * Values are numbered x, y, z, then the constants, then one for each instruction. A constant is any
- * subexpression without an axis. Its enclosure is worked out on the host (zs_tape_constants) and reaches the
+ * subexpression without an axis. Its enclosure is worked out on the host (exact/constants.h) and reaches the
  * code as data, so a parameter changes nothing that is compiled. */
 #ifndef ZS_GEOMETRY_TAPE_H
 #define ZS_GEOMETRY_TAPE_H
@@ -45,15 +45,6 @@ static inline uint32_t zs_tape_first_result(const zs_tape *tape) {
 static inline uint64_t zs_tape_cost(const zs_tape *tape, uint64_t side) {
     return 1 + side * (tape->cost[1] + side * (tape->cost[2] + side * tape->cost[3]));
 }
-
-typedef struct zs_setting {
-    zs_node_id parameter;
-    double value;
-} zs_setting;
-
-/* Encloses each constant, with some parameters set to other values than their defaults. */
-zs_status zs_tape_constants(const zs_tape *tape, const zs_graph *graph, const zs_setting *settings,
-                            size_t setting_count, zs_enclosure *constants);
 
 /* The same function, quicker to evaluate on cells but rounded differently: its sums are ordered by the axes
  * that their terms depend on, constant divisors are factors, and exponential blends are one operation. */

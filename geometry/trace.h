@@ -2,14 +2,14 @@
 #ifndef ZS_GEOMETRY_TRACE_H
 #define ZS_GEOMETRY_TRACE_H
 
-#include "geometry/graph.h"
+#include "geometry/logic.h"
 #include "zerosieve/expr.h"
 
 /* NULL outside a callback, where the others must not be called. */
 zs_graph *zs_trace_graph(void);
 /* Fails the graph, in the name of that call, if this trace did not make the expression. */
-zs_node_id zs_trace_operand(const char *call, zs_expr a);
+zs_value zs_trace_operand(const char *call, zs_expr a);
 /* Ends a call, also one that has failed. */
-zs_expr zs_trace_record(zs_node_id node);
+zs_expr zs_trace_record(zs_value value);
 
 #endif

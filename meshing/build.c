@@ -30,6 +30,8 @@ static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement
     }
     placement->doubles = !in_range || resolution < 0x1p-16;
     placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
+    const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
+    placement->error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
     if (resolution >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "at level %d the cells are too small, for their distance from the origin, to hold "

@@ -113,7 +113,10 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     zs_mesh *mesh = NULL;
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);
-    const zs_status status = create(&mesh, engine, &merged);
+    ZS_TRY(zs_engine_take_jumps(engine, true));
+    zs_status status = create(&mesh, engine, &merged);
+    if (status == ZS_OK && engine->settings.on_jumps) mesh->info.topology_proven = false;
+    status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK)
         *out = mesh;
     else

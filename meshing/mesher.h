@@ -12,6 +12,7 @@
 typedef struct zs_placement {
     zs_batch values; /* the blocks, and how to approximate f in them */
     double margin;   /* the least distance from an edge's end, over its length */
+    double error;    /* a power of two, above the distance by which a vertex may be off the surface */
     bool doubles;    /* the type of the vertices */
     void *vertices;
     bool refined;       /* they are found by a search along their edges */

@@ -94,6 +94,13 @@ ZS_INLINE int zs_corner_verdict(const zs_tree *tree, const uint32_t corner[3]) {
     return 0;
 }
 
+/* The solid of a <= b takes in the regions where a = b, but not mere sheets, curves and points of those. A
+ * corner that lies in either is negative by the step of nonstrict alone, so its sign is not taken as proven,
+ * and the look beside it decides. This gives the upper end of such an enclosure, and any other as it is. */
+ZS_INLINE double zs_doubt_shallow(const zs_frame *frame, double hi) {
+    return hi < 0 && hi >= (double)-frame->shallow ? 0 : hi;
+}
+
 /* Whether an enclosure at a corner leaves no need to look beside it. */
 ZS_INLINE int zs_sign_is_proven(double lo, double hi, unsigned flags) {
     return !(flags & SVNA_MAYBE_UNDEFINED) && (hi < 0 || lo > 0);

@@ -1,9 +1,12 @@
 /* The public calls of the root finder. */
+#include <string.h>
+
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "engine/grid.h"
 #include "engine/words/words.h"
 #include "roots/system.h"
+#include "zerosieve/find_box.h"
 
 struct zs_roots {
     size_t count;
@@ -21,6 +24,15 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
         if (equations[i]->dimension > used) used = equations[i]->dimension;
     }
     options.level = 0, options.cell_size = 0;
+    if (zs_box_is_unset(&options)) options.box = zs_model_box(equations[0]);
+    for (size_t i = 0; i < count && (size_t)used == count && zs_box_is_unset(&options); i++) {
+        double lo[3], hi[3];
+        const zs_status status = zs_find_box(equations[i], used, ZS_SET_ZEROS, lo, hi, NULL);
+        if (status == ZS_LIMIT) continue;
+        ZS_TRY(status);
+        memcpy(options.lo, lo, sizeof lo);
+        memcpy(options.hi, hi, sizeof hi);
+    }
     zs_grid grid;
     ZS_TRY(zs_grid_init(&grid, &options, used, false));
     ZS_TRY(zs_words_refuse(&grid, options.precision, "roots"));
@@ -63,8 +75,8 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
     zs_options merged = zs_default_options();
     ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
     zs_system system = {0};
-    ZS_TRY(read_box(&system, equations, count, merged));
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -3, -3);
+    ZS_TRY(read_box(&system, equations, count, merged));
     const zs_status status = solve(out, &system, equations, merged.max_cells);
     for (int i = 0; i < 3; i++) zs_equation_release(&system.equations[i]);
     free(system.clusters.items);

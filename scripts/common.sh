@@ -62,7 +62,7 @@ install_missing() {
 # Installs what the program needs to build, and any further packages named, in one go.
 install_for_build() {
     if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
-    install_missing gcc libc6-dev make cmake libpng-dev "$@"
+    install_missing gcc libc6-dev make cmake libpng-dev libmpfr-dev "$@"
     # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
 }

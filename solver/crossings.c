@@ -31,7 +31,7 @@ zs_status zs_cutter_search(zs_cutter *cutter) {
     }
     for (int step = 0; count; step++) {
         for (uint32_t i = 0; i < count; i++) place_trial(cutter, i, step);
-        ZS_TRY(zs_engine_evaluate(cutter->solver->shape, cutter->trials, count, cutter->trial_values));
+        ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->trials, count, cutter->trial_values));
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++) {
             zs_crossing *c = &cutter->crossings[cutter->open[i]];

@@ -115,8 +115,8 @@ static void fill_results(void *context, uint64_t begin, uint64_t end, int worker
 
 zs_status zs_cut_links(zs_cutter *cutter) {
     zs_cutter_for(cutter, cutter->count, place_points);
-    ZS_TRY(zs_engine_evaluate(cutter->solver->shape, cutter->points,
-                              (size_t)cutter->count * points_each(cutter), cutter->values));
+    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
+                                    (size_t)cutter->count * points_each(cutter), cutter->values));
     list_crossings(cutter);
     ZS_TRY(zs_cutter_search(cutter));
     zs_cutter_for(cutter, cutter->count, fill_results);

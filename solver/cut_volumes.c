@@ -197,8 +197,8 @@ static void measure_cells(void *cutter, uint64_t begin, uint64_t end, int worker
 
 zs_status zs_cut_volumes(zs_cutter *cutter) {
     zs_cutter_for(cutter, cutter->count, place_points);
-    ZS_TRY(zs_engine_evaluate(cutter->solver->shape, cutter->points,
-                              (size_t)cutter->count * points_each(cutter), cutter->values));
+    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
+                                    (size_t)cutter->count * points_each(cutter), cutter->values));
     list_crossings(cutter);
     ZS_TRY(zs_cutter_search(cutter));
     zs_cutter_for(cutter, cutter->count, measure_cells);

@@ -24,7 +24,7 @@ static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dime
 zs_status zs_shape_open(zs_engine **out, const zs_engine *engine) {
     ZS_TRY(
         open_evaluator(out, engine->backend->model, engine->grid.dimension, engine->options.threads, NULL));
-    return zs_backend_set_constants((*out)->backend, engine->settings, engine->setting_count);
+    return zs_backend_set_constants((*out)->backend, &engine->settings);
 }
 
 static int degree_of(const zs_node *node, const uint8_t *degrees) {
@@ -60,14 +60,14 @@ static zs_status set_normal(const zs_sampler *sampler, zs_engine *engine, const 
         if (sampler->normal[axis] != ZS_NO_NODE)
             settings[count++] =
                 (zs_setting){sampler->normal[axis], axis < sampler->dimension ? normal[axis] : 0};
-    return zs_backend_set_constants(engine->backend, settings, count);
+    return zs_backend_set_constants(engine->backend, &(zs_settings){settings, count, false});
 }
 
 static zs_status open_model(zs_sampler *sampler, const zs_model *model, const zs_engine *engine) {
     if (zs_model_relation(model) != ZS_RELATION_NONE)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "%s must be a value, and not a comparison; for 1 where a < b and 0 elsewhere, write "
-                       "max(sign(b - a), 0)",
+                       "if(a < b, 1, 0)",
                        sampler->name);
     if (model->dimension > sampler->dimension)
         return ZS_FAIL(ZS_BAD_INPUT, "%s uses z, but the problem is 2D; give the box three ranges",

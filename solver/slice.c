@@ -79,7 +79,7 @@ static zs_status sample_row(zs_slice *slice, int y, double *scratch) {
             points[i * each + across] +=
                 (slice->options.at < info->hi[across] ? 1e-6 : -1e-6) * info->spacing[across];
     }
-    ZS_TRY(zs_engine_evaluate(solution->shape, points, count, f));
+    ZS_TRY(zs_engine_evaluate_solid(solution->shape, points, count, f));
     for (int x = 0; x < slice->area.width; x++, f += 4) {
         zs_slice_pixel *pixel = &slice->pixels[(size_t)y * (size_t)slice->area.width + (size_t)x];
         *pixel = (zs_slice_pixel){NAN, 0, (float)((f[0] < 0) + (f[1] < 0) + (f[2] < 0) + (f[3] < 0)) / 4};

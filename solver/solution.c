@@ -86,7 +86,9 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
     zs_solver *solver = calloc(1, sizeof *solver);
     if (!solver) return ZS_FAIL_MEMORY();
     solver->engine = engine;
-    zs_status status = solve(solver, options);
+    zs_status status = zs_engine_take_jumps(engine, true);
+    if (status == ZS_OK) status = solve(solver, options);
+    status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK && !(*out = malloc(sizeof **out))) status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) take_over(*out, solver);
     zs_solver_release(solver);

@@ -67,7 +67,8 @@ static zs_status find_normals(batch *b, size_t count) {
         memcpy(cutter->trials + i * each, b->points + i / (2 * each) * each, each * sizeof(double));
         cutter->trials[i * each + side / 2] += (side & 1 ? 0x1p-8 : -0x1p-8) * steps[side / 2];
     }
-    ZS_TRY(zs_engine_evaluate(cutter->solver->shape, cutter->trials, count * 2 * each, cutter->trial_values));
+    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->trials, count * 2 * each,
+                                    cutter->trial_values));
     for (size_t i = 0; i < count; i++) {
         const double *f = cutter->trial_values + i * 2 * each;
         double slope[3] = {0};

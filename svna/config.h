@@ -44,10 +44,13 @@ extern "C" __device__ int __nvvm_reflect(const char *);
 #error "SVNA_SYMBOLS must be from 1 to 32"
 #endif
 
-/* The flags of an enclosure. They pass through every operation. */
+/* The flags of an enclosure. They pass through every operation but those of choice.inl. */
 #define SVNA_MAYBE_UNDEFINED 1u /* the function may be undefined at some point */
 #define SVNA_NOWHERE_DEFINED 2u /* it is undefined at every point, and the bounds mean nothing */
 #define SVNA_MAYBE_JUMPS 4u     /* it may have a pole or a jump */
+
+/* How far nonstrict lowers 0. It is normal in f32, with room to be scaled. */
+#define SVNA_NONSTRICT_STEP 0x1p-100
 
 #if defined(__CUDACC_RTC__)
 #define SVNA_INLINE static __device__ __forceinline__

@@ -13,6 +13,7 @@
 #ifndef SVNA_ONLY_CORE
 #include "svna/predicates.inl"
 #include "svna/composite.inl"
+#include "svna/choice.inl"
 #include "svna/norm.inl"
 #include "svna/smooth.inl"
 #include "svna/stairs.inl"

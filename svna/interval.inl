@@ -17,6 +17,12 @@ SVNA_INLINE SV(interval) SV(interval_of)(SV(real) lo, SV(real) hi) {
     return SV(interval_flagged)(lo, hi, SV(flags_splat)(0));
 }
 
+SVNA_INLINE SV(interval) SV(interval_where)(SV(mask) where, SV(interval) then, SV(interval) otherwise) {
+    const SV(flags) differing = (then.flags ^ otherwise.flags) & SV(flags_where)(where, ~0u);
+    return SV(interval_flagged)(SV(select)(where, then.lo, otherwise.lo),
+                                SV(select)(where, then.hi, otherwise.hi), otherwise.flags ^ differing);
+}
+
 /* The flags of an operation that may be undefined where `maybe`, and is so throughout where `nowhere`. */
 SVNA_INLINE SV(flags) SV(domain_flags)(SV(mask) maybe, SV(mask) nowhere) {
     return SV(flags_where)(maybe, SVNA_MAYBE_UNDEFINED) |

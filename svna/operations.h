@@ -47,6 +47,13 @@
     X(MOD, mod, BINARY, 30)                                                                                  \
     X(REMAINDER, remainder, BINARY, 32)
 
+/* What conditions are made of. */
+#define SVNA_CHOICE_OPS(X)                                                                                   \
+    X(SELECT, select, TERNARY, 14)                                                                           \
+    X(EXTEND, extend, UNARY, 2)                                                                              \
+    X(MIN_DEFINED, min_defined, BINARY, 15)                                                                  \
+    X(NONSTRICT, nonstrict, UNARY, 3)
+
 /* Exponentials, logarithms, powers and the hyperbolic functions. */
 #define SVNA_EXPONENTIAL_OPS(X)                                                                              \
     X(EXP, exp, UNARY, 16)                                                                                   \
@@ -92,7 +99,7 @@
 
 #define SVNA_OTHER_OPS(X)                                                                                    \
     SVNA_ALGEBRAIC_OPS(X)                                                                                    \
-    SVNA_PIECEWISE_OPS(X) SVNA_EXPONENTIAL_OPS(X) SVNA_CIRCULAR_OPS(X) SVNA_SPECIAL_OPS(X)
+    SVNA_PIECEWISE_OPS(X) SVNA_CHOICE_OPS(X) SVNA_EXPONENTIAL_OPS(X) SVNA_CIRCULAR_OPS(X) SVNA_SPECIAL_OPS(X)
 #define SVNA_OPS(X) SVNA_POLYNOMIAL_OPS(X) SVNA_OTHER_OPS(X)
 
 /* Calls an operation of any shape: SVNA_CALL_##SHAPE(function, a, b, c, integer). */

@@ -1,10 +1,4 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
-add_library(MPFR::MPFR INTERFACE IMPORTED)
-target_include_directories(MPFR::MPFR INTERFACE "${MPFR_INCLUDE_DIR}")
-target_link_libraries(MPFR::MPFR INTERFACE "${MPFR_LIBRARY}" "${GMP_LIBRARY}")
 
 set(ZS_SHARED_MODELS "${PROJECT_SOURCE_DIR}/../shared/models" CACHE PATH
     "Where bear.vm and prospero.vm are; the tests that read them skip without it")

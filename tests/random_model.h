@@ -10,7 +10,8 @@
 
 enum { EXACT_BITS = 320, MOST_TERMS = 40, FIRST_NUMBER = 3, FIRST_OPERATION = 7 };
 
-/* Terms are x, y, z, four numbers, then operations on earlier terms. The last is f. */
+/* Terms are x, y, z, four numbers, then operations on earlier terms. The last is f. A model keeps nonstrict
+ * exactly only in the condition of a choice, so here that operation stands for select(nonstrict(a), b, c). */
 typedef struct random_model {
     int count;
     double numbers[FIRST_OPERATION];
@@ -26,19 +27,27 @@ static double random_number(uint64_t *state) {
     return pick < (int)COUNT(special) ? special[pick] : random_between(state, -3, 3);
 }
 
+/* Those that make a value undefined in a region, and those that may define it again. */
+static zs_op random_partial_op(uint64_t *state, bool uncommon) {
+    static const zs_op ops[] = {ZS_OP_SQRT, ZS_OP_SQRT, ZS_OP_MIN_DEFINED, ZS_OP_EXTEND, ZS_OP_MIN,
+                                ZS_OP_MAX,  ZS_OP_LOG,  ZS_OP_SELECT,      ZS_OP_SELECT, ZS_OP_NONSTRICT};
+    return ops[random_below(state, uncommon ? (int)COUNT(ops) : 7)];
+}
+
 static random_model make_random_model(uint64_t *state, int dimension, bool polynomial) {
 #define CODE(code, name, shape, cost) ZS_OP_##code,
     static const zs_op polynomial_ops[] = {ZS_OP_ADD, ZS_OP_SUB, ZS_OP_MUL, SVNA_POLYNOMIAL_OPS(CODE)},
                        all_ops[] = {SVNA_OPS(CODE)};
 #undef CODE
-    const bool uncommon = random_below(state, 3);
+    const bool uncommon = random_below(state, 3), partial = !polynomial && !random_below(state, 3);
     random_model m = {.count = FIRST_OPERATION + 2 + random_below(state, 14)};
     for (int i = FIRST_NUMBER; i < FIRST_OPERATION; i++) m.numbers[i] = random_number(state);
     for (int i = FIRST_OPERATION; i < m.count; i++) {
         const bool simple = polynomial || random_below(state, 2);
         m.terms[i].op = simple ? polynomial_ops[random_below(state, COUNT(polynomial_ops))]
                                : all_ops[random_below(state, COUNT(all_ops))];
-        while (!uncommon && !ZS_OP_IS_COMMON(m.terms[i].op))
+        if (partial && !simple && random_below(state, 4)) m.terms[i].op = random_partial_op(state, uncommon);
+        while (!uncommon && (!ZS_OP_IS_COMMON(m.terms[i].op) || m.terms[i].op == ZS_OP_NONSTRICT))
             m.terms[i].op = all_ops[random_below(state, COUNT(all_ops))];
         m.terms[i].c = FIRST_NUMBER + random_below(state, i - FIRST_NUMBER);
         m.terms[i].integer = random_below(state, 8) - (polynomial ? 0 : 3);
@@ -58,11 +67,16 @@ static random_model make_random_model(uint64_t *state, int dimension, bool polyn
 
 #define zs_powi(a, n) zs_pow(a, n)
 
+static int term_operands(zs_op op) {
+    return op == ZS_OP_NONSTRICT ? 3 : row_operands(svna_rows[op]);
+}
+
 static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
     const random_model *m = user;
     zs_expr v[MOST_TERMS] = {x, y, z};
     for (int i = FIRST_NUMBER; i < FIRST_OPERATION; i++) v[i] = zs_number(m->numbers[i]);
-    for (int i = FIRST_OPERATION; i < m->count; i++) switch (m->terms[i].op) {
+    for (int i = FIRST_OPERATION; i < m->count; i++) {
+        switch (m->terms[i].op) {
 #define CASE(code, name, shape, cost)                                                                        \
     case ZS_OP_##code:                                                                                       \
         v[i] = SVNA_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], v[m->terms[i].c],            \
@@ -72,6 +86,8 @@ static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
 #undef CASE
         case ZS_OP_SAMPLE: break; /* never drawn */
         }
+        if (m->terms[i].op == ZS_OP_NONSTRICT) v[i] = zs_select(v[i], v[m->terms[i].b], v[m->terms[i].c]);
+    }
     return v[m->count - 1];
 }
 
@@ -83,8 +99,7 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
     needed[m->count - 1] = true;
     for (int i = m->count - 1; i >= FIRST_OPERATION; i--) {
         const int operands[3] = {m->terms[i].a, m->terms[i].b, m->terms[i].c};
-        for (int k = 0; k < 3 && k < row_operands(svna_rows[m->terms[i].op]); k++)
-            needed[operands[k]] |= needed[i];
+        for (int k = 0; k < 3 && k < term_operands(m->terms[i].op); k++) needed[operands[k]] |= needed[i];
     }
     mpfr_t v[MOST_TERMS];
     exact_outcome outcome = EXACT_VALUE;
@@ -96,19 +111,21 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
         else if (i < FIRST_OPERATION)
             mpfr_set_d(v[i], m->numbers[i], MPFR_RNDN);
         if (i < FIRST_OPERATION || !needed[i] || outcome != EXACT_VALUE) continue;
-        const row *op = svna_rows[m->terms[i].op];
-        const int a = m->terms[i].a, b = row_operands(op) > 1 ? m->terms[i].b : a,
-                  c = row_operands(op) > 2 ? m->terms[i].c : a;
+        const zs_op op = m->terms[i].op;
+        const int a = m->terms[i].a, b = term_operands(op) > 1 ? m->terms[i].b : a,
+                  c = term_operands(op) > 2 ? m->terms[i].c : a;
         mpfr_clear_flags();
-        const bool inexact = row_exact(op, v[i], v[a], v[b], v[c], m->terms[i].integer, MPFR_RNDN) != 0;
+        bool inexact = row_exact(svna_rows[op], v[i], v[a], v[b], v[c], m->terms[i].integer, MPFR_RNDN) != 0;
+        if (op == ZS_OP_NONSTRICT) inexact = exact_select(v[i], v[i], v[b], v[c], MPFR_RNDN) != 0;
         rounded[i] = inexact || rounded[a] || rounded[b] || rounded[c];
         /* A rounded result that looks exact has lost a small term, which may decide a sign or a domain. */
-        const bool far = mpfr_regular_p(v[i]) && labs((long)mpfr_get_exp(v[i])) > 1500;
-        if (mpfr_nan_p(v[i]))
-            outcome = EXACT_UNDEFINED;
-        else if (far || mpfr_overflow_p() || mpfr_underflow_p() || (rounded[i] && mpfr_min_prec(v[i]) < 64))
+        const bool extended = mpfr_regular_p(v[i]) && mpfr_get_exp(v[i]) == 2001;
+        const bool far = mpfr_regular_p(v[i]) && labs((long)mpfr_get_exp(v[i])) > 1500 && !extended;
+        if (mpfr_nan_p(v[i])) continue;
+        if (far || mpfr_overflow_p() || mpfr_underflow_p() || (rounded[i] && mpfr_min_prec(v[i]) < 64))
             outcome = EXACT_UNSURE;
     }
+    if (outcome == EXACT_VALUE && mpfr_nan_p(v[m->count - 1])) outcome = EXACT_UNDEFINED;
     if (outcome == EXACT_VALUE) mpfr_set(f, v[m->count - 1], MPFR_RNDN);
     for (int i = 0; i < m->count; i++) mpfr_clear(v[i]);
     return outcome;

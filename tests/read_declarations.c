@@ -195,7 +195,7 @@ static const char *const mistakes[][2] = {
     {"box -1:1; x", "1:4: a declaration has a colon"},
     {"level 8; x", "1:1: unknown name 'level'; did you mean a statement of its own such as 'level: 8'?"},
     {"box: 0:1, level: 8; x", "1:11: unknown name 'level'; did you mean a statement"},
-    {"x + y box: 0:1", "1:10: ':' belongs only in a declaration"},
+    {"x + y box: 0:1", "1:10: ':' belongs only in c ? a : b, or in a declaration"},
     {"sin(x\nbox: 0:1", "1:4: this open bracket"},
     {"box: 0:1\nbox: 0:2\nx", "2:1: the box is already declared on line 1"},
     {"level: 3\ncell: 1\nx", "2:1: declare a level or a cell size, not both"},

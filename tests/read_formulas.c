@@ -1,5 +1,6 @@
 /* What formula text means. Plain text is compared with graphs built directly, and every other way of writing
  * with plain text. */
+#include "geometry/read/powers.h"
 #include "tests/read.h"
 
 enum { SUM, PRODUCT, PREFIX, POWER, ATOM };
@@ -55,7 +56,8 @@ static term random_term(zs_graph *graph, uint64_t *state, int depth) {
         const term b = random_term(graph, state, random_below(state, depth));
         append(&out.text, "%s", shapes[i].between);
         write_operand(&out, b, shapes[i].right);
-        out.node = zs_graph_binary(graph, shapes[i].op, a.node, b.node);
+        out.node = shapes[i].op == ZS_OP_POW ? zs_text_power(graph, a.node, b.node)
+                                             : zs_graph_binary(graph, shapes[i].op, a.node, b.node);
     } else {
         out.node = zs_graph_unary(graph, shapes[i].op, a.node);
     }

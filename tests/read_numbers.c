@@ -133,11 +133,18 @@ static void test_constants(void) {
         CHECK(lo <= good[i].value && good[i].value <= hi && hi - lo <= 1e-13 * fabs(good[i].value),
               "%s gives [%a, %a]", good[i].text, lo, hi);
     }
-    static const char *const bad[][2] = {
-        {"", "a number is missing"}, {"2x", "cannot use x"},       {"0*Z", "cannot use Z"},
-        {"1/0", "undefined"},        {"sqrt(-1)", "is undefined"}, {"1/(0.1-0.1)", "may be undefined"},
-        {"1e400", "not finite"},     {"1=2", "one expression"},    {"1;2", "one expression"},
-        {"inf", "unknown name"},     {"0,5", "decimal comma"}};
+    static const char *const bad[][2] = {{"", "a number is missing"},
+                                         {"2x", "cannot use x"},
+                                         {"0*Z", "cannot use Z"},
+                                         {"1/0", "undefined"},
+                                         {"sqrt(-1)", "is undefined"},
+                                         {"1/(0.1-0.1)", "is undefined"},
+                                         {"1/(sin(1)^2+cos(1)^2-1)", "may be undefined"},
+                                         {"1e400", "not finite"},
+                                         {"1=2", "one expression"},
+                                         {"1;2", "one expression"},
+                                         {"inf", "unknown name"},
+                                         {"0,5", "decimal comma"}};
     for (size_t i = 0; i < COUNT(bad); i++) {
         check_failure(zs_constant_parse(bad[i][0], &lo, &hi), ZS_BAD_INPUT, bad[i][1]);
         CHECK(lo == 0 && hi == 0, "%s", bad[i][0]);

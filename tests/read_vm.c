@@ -1,5 +1,5 @@
 /* What each .vm operation means, and the enclosures of those that are composed. */
-#include "svna/svna.h"
+#include "svna/config.h"
 #include "tests/read.h"
 #include "tests/support.h"
 
@@ -72,19 +72,13 @@ static void test_values(const struct operation *operation) {
 }
 
 /* The interval of the model's expression, with the flags that zs_bound does not give. */
-static svna_f64_interval interval_of(const zs_model *model, const zs_options *box) {
-    svna_f64_interval v[16] = {{box->lo[0], box->hi[0], 0}, {box->lo[1], box->hi[1], 0}};
+static zs_enclosure interval_of(const zs_model *model, const zs_options *box) {
+    zs_enclosure v[16] = {{box->lo[0], box->hi[0], 0}, {box->lo[1], box->hi[1], 0}};
     if (model->root >= COUNT(v)) exit(1);
     for (zs_node_id id = 3; id <= model->root; id++) {
         const zs_node *node = &model->graph.nodes[id];
-        const svna_f64_interval a = v[node->in[0]], b = v[node->in[1]], c = v[node->in[2]];
-        v[id] = (svna_f64_interval){node->value.lo, node->value.hi, 0};
-        if (node->kind != ZS_NODE_OPERATION) continue;
-        v[id] = node->op == ZS_OP_SIGN  ? svna_f64_interval_sign(a)
-                : node->op == ZS_OP_ABS ? svna_f64_interval_abs(a)
-                : node->op == ZS_OP_SUB ? svna_f64_interval_sub(a, b)
-                : node->op == ZS_OP_MUL ? svna_f64_interval_mul(a, b)
-                                        : svna_f64_interval_lerp(a, b, c);
+        const zs_enclosure operands[3] = {v[node->in[0]], v[node->in[1]], v[node->in[2]]};
+        v[id] = node->axes ? zs_graph_enclose_with_jumps(&model->graph, node->op, operands, 0) : node->value;
     }
     return v[model->root];
 }
@@ -134,6 +128,9 @@ static void test_ranges(const struct operation *operation, uint64_t *state) {
 
 /* Also where the other operand alone would settle the result. */
 static void test_undefined(const struct operation *operation) {
+    if (operation->meaning == meaning_and || operation->meaning == meaning_or ||
+        operation->meaning == meaning_not)
+        return;
     static const char *const operands[] = {"u", "u u", "u zero", "zero u", "u one", "one u"};
     for (size_t i = operation->operands == 2; i < (operation->operands == 2 ? COUNT(operands) : 1); i++) {
         char text[128];
@@ -155,7 +152,36 @@ static void test_undefined(const struct operation *operation) {
     }
 }
 
+/* The operand that is not taken does not count, and an undefined one is not 0. */
+static void test_choices(void) {
+    static const struct {
+        const char *lines;
+        double value; /* at x = -1 */
+    } cases[] = {{"f and zero u", 0},
+                 {"f and u one", 1},
+                 {"f and one u", NAN},
+                 {"f or one u", 1},
+                 {"f or u one", NAN},
+                 {"f or zero u", NAN},
+                 {"f not u", 0},
+                 {"x neg x\nx add x x", 2},
+                 {"far const inf\nf min far x", -1},
+                 {"far const inf\nnear neg far\nf max x near", -1},
+                 {"c max x zero\nn not c\na and c u\nb and n x\nf or a b", -1}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char text[256];
+        (void)snprintf(text, sizeof text, "x var-x\nu sqrt x\nzero const 0\none const 1\n%s", cases[i].lines);
+        zs_engine *engine = engine_of(text, options_for("-1:1", 0));
+        double value;
+        MUST(zs_engine_evaluate(engine, (double[]){-1}, 1, &value));
+        CHECK(isnan(cases[i].value) ? isnan(value) : value == cases[i].value, "%s is %g", cases[i].lines,
+              value);
+        zs_engine_destroy(engine);
+    }
+}
+
 int main(void) {
+    test_choices();
     uint64_t state = test_seed();
     for (size_t i = 0; i < COUNT(operations); i++) {
         test_values(&operations[i]);

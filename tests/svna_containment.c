@@ -143,7 +143,8 @@ static int check_invariants(const question *q, const answer *a) {
     for (int k = 0; k < tested.symbols; k++) sparse = sparse && (a->z.symbols >> k & 1 || !a->z.slope[k]);
     return CHECK(is_valid(a->z.lo, a->z.hi) && is_valid(a->range_lo, a->range_hi), "%s", describe(q, a)) &&
            CHECK(sparse && !(a->z.err < 0), "%s", describe(q, a)) &&
-           CHECK(q->kind == ASK_FORM || (a->z.flags & given) == given, "%s", describe(q, a));
+           CHECK(q->kind == ASK_FORM || svna_rows[q->op]->takes_undefined || (a->z.flags & given) == given,
+                 "%s", describe(q, a));
 }
 
 /* Sample s of the result is from z to t->above. */
@@ -176,6 +177,14 @@ static int apply(trial *t, operation op, const tracked *x, const tracked *y, con
     return passed;
 }
 
+/* Makes an operand undefined at some of its samples, or at all. */
+static void puncture(trial *t, tracked *x) {
+    const int everywhere = !random_below(&t->state, 4);
+    x->e.flags |= everywhere ? ROW_NOWHERE : ROW_MAYBE;
+    for (int s = 0; s < SAMPLES; s++)
+        if (everywhere || random_below(&t->state, 2)) mpfr_set_nan(x->value[s]);
+}
+
 static void test_operation(trial *t, operation op) {
     const int exponent = random_exponent(&t->state, t->bits), count = operand_count(op);
     const tracked *x[3] = {t->pool, t->pool, t->pool};
@@ -183,6 +192,8 @@ static void test_operation(trial *t, operation op) {
     choose_noise(t);
     for (int k = 0; k < count; k++) {
         random_operand(t, &t->pool[k], exponent);
+        if (t->kind != ASK_FORM && !random_below(&t->state, svna_rows[op]->takes_undefined ? 2 : 32))
+            puncture(t, &t->pool[k]);
         x[k] = &t->pool[random_below(&t->state, 16) ? k : 0];
     }
     if (!random_below(&t->state, 16)) t->pool[random_below(&t->state, count)].e.flags |= SVNA_MAYBE_JUMPS;

@@ -8,6 +8,7 @@
 #include "tests/svna_row.h"
 
 #include "tests/svna_rows_algebraic.h"
+#include "tests/svna_rows_choice.h"
 #include "tests/svna_rows_piecewise.h"
 #include "tests/svna_rows_exponential.h"
 #include "tests/svna_rows_circular.h"

@@ -59,6 +59,7 @@ typedef struct row {
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*integer)(mpfr_ptr, mpfr_srcptr, long, mpfr_rnd_t);
+    int takes_undefined; /* it is handed an undefined operand, as NaN, and may then be defined */
 
     /* The relative error allowed to value_NAME, in u. value_u_at replaces it, and gives infinity where
      * nothing is promised. */
@@ -112,12 +113,13 @@ static inline int row_operands(const row *r) {
     return r->ternary ? 3 : r->binary ? 2 : 1;
 }
 
-/* z = the operation, or NaN where it or an operand is undefined. Returns the ternary value. Operands that it
+/* z = the operation, or NaN where it is undefined. Returns the ternary value. Operands that it
  * does not take may be NULL, and z is none of them. */
 static inline int row_exact(const row *r, mpfr_ptr z, mpfr_srcptr a, mpfr_srcptr b, mpfr_srcptr c, int n,
                             mpfr_rnd_t mode) {
     const int count = row_operands(r);
-    if (!mpfr_nan_p(a) && (count < 2 || !mpfr_nan_p(b)) && (count < 3 || !mpfr_nan_p(c))) {
+    if (r->takes_undefined ||
+        (!mpfr_nan_p(a) && (count < 2 || !mpfr_nan_p(b)) && (count < 3 || !mpfr_nan_p(c)))) {
         mpfr_clear_divby0();
         const int ternary = row_call(r, z, a, b, c, n, mode);
         if (!mpfr_divby0_p()) return ternary;

@@ -138,7 +138,7 @@ static void test_zooms(void) {
     zs_engine *engine = engine_of("x^2 + y^2 - 1 + x*y - 0.48", options);
     digest += digest_of(engine);
     zs_engine_destroy(engine);
-    CHECK(digest == 0x9aa2204a43e3036cu, "0x%016llxu", (unsigned long long)digest);
+    CHECK(digest == 0x1c4806a97eda47fcu, "0x%016llxu", (unsigned long long)digest);
     options.rounding = ZS_ROUNDING_NATIVE;
     check_zoom(functions[0], "1e-26", options);
 }

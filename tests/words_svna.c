@@ -228,7 +228,7 @@ static void test_flags(quiz *z) {
             for (int k = 0; k < 3; k++)
                 q.x[k] =
                     (affine){.err = INFINITY, .bounds = {{(float)e->x[k][0], 0}, {(float)e->x[k][1], 0}, 0}};
-            q.x[i / 2 % row_operands(r)].bounds.flags = i % 2 ? ROW_POLE : 0;
+            q.x[i / 2 % row_operands(r)].bounds.flags = i % 2 && !r->takes_undefined ? ROW_POLE : 0;
             add_question(z, q);
         }
     }
@@ -236,7 +236,8 @@ static void test_flags(quiz *z) {
     const answer *a = z->answers;
     for (int op = 0; op < OPS; op++)
         for (int i = 0; i < 2 * svna_rows[op]->edges.count; i++, a++) {
-            const unsigned flags = svna_rows[op]->edges.at[i / 2].flags | (i % 2 ? ROW_POLE : 0);
+            const unsigned flags = svna_rows[op]->edges.at[i / 2].flags |
+                                   (i % 2 && !svna_rows[op]->takes_undefined ? ROW_POLE : 0);
             const unsigned moot = flags & SVNA_NOWHERE_DEFINED ? SVNA_MAYBE_JUMPS : 0;
             CHECK((a->interval.flags | moot) == (flags | moot) && a->af1.bounds.flags == a->interval.flags,
                   "f%dx2 %s, edge %d: %llu and %llu", z->bits, names[op], i / 2, a->interval.flags,
@@ -256,7 +257,7 @@ static void test_twins(quiz *z) {
         if (!isnan(word)) memcpy(&bits, &word, sizeof bits);
         digest ^= bits, digest = random_bits(&digest);
     }
-    const uint64_t pinned = z->bits == 32 ? 0x5a80a7025a6fab39u : 0xb4757cea78761293u;
+    const uint64_t pinned = z->bits == 32 ? 0x4f6aa727bd700096u : 0xfca10ff9b4810533u;
     CHECK(digest == pinned, "f%dx2: 0x%016llxu", z->bits, (unsigned long long)digest);
 }
 

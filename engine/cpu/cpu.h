@@ -69,8 +69,8 @@ typedef struct zs_interpreter {
     /* The fill of one child of each parent. Bit 3 + k of its number marks a cut along axis k. */
     void (*fills)(const zs_evaluator *e, const zs_frame *frame, const zs_cuts *cuts, const zs_cell *parents,
                   const uint8_t *children, size_t count, zs_fill *fills);
-    /* In 3D: turns points, given as for values, into the gradients there. */
-    void (*gradients)(const zs_evaluator *e, void *const coordinates[3], size_t count);
+    /* In 3D: turns points, given as for values, into the gradients there times `error`: see point_operand. */
+    void (*gradients)(const zs_evaluator *e, void *const coordinates[3], size_t count, double error);
     /* In 3D: encloses f and its gradient on one part of each parent. */
     void (*bound_parts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
                         const uint16_t *parts, size_t count, zs_part_bounds *bounds);

@@ -92,7 +92,8 @@ static bool clear_faces(search *s) {
         const patch centre = centre_of(p);
         memcpy(s->direction, centre.d.lo, sizeof centre.d.lo);
         const int before = s->start;
-        if (p.cuts == MOST_CUTS || e->work > e->most_work || !raise_start(s, &centre, 1)) return false;
+        if (p.cuts == MOST_CUTS || e->cancelled || e->work > e->most_work || !raise_start(s, &centre, 1))
+            return false;
         if (s->start > before && is_clear(s, &p, s->start)) continue;
         /* Halves of a patch that would pass have some margin, without which T would be needlessly large. */
         const bool fine = p.cuts >= FINE_CUTS || e->work + budget / 2 > e->most_work;

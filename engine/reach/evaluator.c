@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 
 /* Cases are written round a ring. Those too old to be sure of their place give way to their hull. */
 enum { MOST_CASES = ZS_MANY_ARCS * ZS_MANY_ARCS, RING = 32 * MOST_CASES };
@@ -101,7 +102,7 @@ static zs_cases choose_angles(const zs_sign_step *step, const zs_cases in[3]) {
     for (int k = 1; k < 3; k++)
         if (in[k].count > out.count) out = in[k];
     const bool joins = step->op == ZS_OP_MIN || step->op == ZS_OP_MAX || step->op == ZS_OP_SMOOTH_MIN ||
-                       step->op == ZS_OP_SMOOTH_MAX;
+                       step->op == ZS_OP_SMOOTH_MAX || step->op == ZS_OP_MIN_DEFINED;
     for (int k = 0; k < 3 && !joins; k++)
         if (out.count == 1 && in[k].count == 1 && in[k].angles[0] != out.angles[0])
             out.angles[out.count++] = in[k].angles[0];
@@ -149,6 +150,11 @@ static bool enclose_cases(zs_sign_evaluator *e, const zs_sign_step *step, uint32
 zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
                                 int start) {
     zs_growth *value = e->value;
+    if (e->cancelled) return zs_growth_plain((zs_enclosure){-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED});
+    if (e->work >= e->next_beat) {
+        e->cancelled = zs_heartbeat() != ZS_OK;
+        e->next_beat = e->work + 10000;
+    }
     e->work += 10;
     for (uint32_t i = 0; i < program->length; i++) {
         const zs_sign_step *step = &program->steps[i];

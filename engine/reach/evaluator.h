@@ -18,6 +18,8 @@ typedef struct zs_sign_evaluator {
     double narrow;      /* an angle that spans less than this share of a period is not cut */
     uint64_t work;      /* so far, in units of about one operation on intervals */
     uint64_t most_work; /* past this, turns are no longer cut into arcs */
+    uint64_t next_beat; /* the work at which to ask whether the caller has cancelled */
+    bool cancelled;     /* from then on, runs say nothing */
     /* For programs with turns. */
     struct zs_cases *cases; /* of each step */
     zs_growth *ring;

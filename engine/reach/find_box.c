@@ -1,4 +1,4 @@
-#include "zerosieve/find_box.h"
+#include "engine/reach/find_box.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,7 +6,10 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "base/heartbeat.h"
 #include "engine/reach/reach.h"
+#include "geometry/algebra/algebra.h"
+#include "geometry/graph_copy.h"
 
 static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
     char text[64] = "";
@@ -59,18 +62,39 @@ static zs_status search(zs_sign_evaluator *e, const zs_sign_program *program, in
                         double lo[3], double hi[3], bool *empty) {
     int start = 0;
     double direction[3] = {0};
-    if (!zs_reach_cube(e, program, dimension, &start, direction)) return refuse(set, dimension, direction);
+    if (!zs_reach_cube(e, program, dimension, &start, direction))
+        return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
     zs_extent outer = {0}, inner;
     for (int k = 0; k < dimension; k++) outer.lo[k] = -ldexp(1, start), outer.hi[k] = ldexp(1, start);
     ZS_TRY(zs_reach_shrink(e, program, dimension, &outer, &inner));
+    if (e->cancelled) return ZS_CANCELLED;
     *empty = outer.lo[0] > outer.hi[0];
     for (int k = 0; k < dimension; k++) lo[k] = -1, hi[k] = 1;
     if (!*empty) present(&outer, &inner, dimension, lo, hi);
     return ZS_OK;
 }
 
-zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
-                      bool *empty) {
+static zs_status search_graph(const zs_graph *graph, zs_node_id root, int dimension, zs_set set, double lo[3],
+                              double hi[3], bool *empty) {
+    ZS_TRY(graph->status);
+    zs_sign_program *program = zs_sign_program_create(graph, root, set == ZS_SET_ZEROS);
+    if (!program) return ZS_FAIL_MEMORY();
+    zs_sign_evaluator e;
+    zs_status status = zs_sign_evaluator_init(&e, graph, program);
+    if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
+    zs_sign_evaluator_release(&e);
+    free(program);
+    return status;
+}
+
+static bool has_stairs(const zs_tape *tape) {
+    for (uint32_t i = 0; i < tape->length; i++)
+        if (zs_op_is_stair(tape->code[i].op) || tape->code[i].op == ZS_OP_FRACT) return true;
+    return false;
+}
+
+zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
+                        double lo[3], double hi[3], bool *empty) {
     bool unasked;
     if (!empty) empty = &unasked;
     *empty = false;
@@ -85,12 +109,42 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
     if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
 
     ZS_FPENV_SCOPE;
-    zs_sign_program *program = zs_sign_program_create(model, set == ZS_SET_ZEROS);
-    if (!program) return ZS_FAIL_MEMORY();
-    zs_sign_evaluator e;
-    zs_status status = zs_sign_evaluator_init(&e, &model->graph, program);
-    if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
-    zs_sign_evaluator_release(&e);
-    free(program);
+    const zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
+    if (!settings->count && !has_stairs(&model->tape))
+        return search_graph(&model->graph, root, dimension, set, lo, hi, empty);
+    zs_graph own;
+    zs_graph_init(&own);
+    const zs_node_id bounded =
+        zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
+    const zs_status status = search_graph(&own, bounded, dimension, set, lo, hi, empty);
+    zs_graph_release(&own);
     return status;
+}
+
+zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
+                      bool *empty) {
+    return zs_reach_find(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
+}
+
+zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
+                           double hi[3], bool *empty) {
+    zs_options merged = zs_default_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -1, -1);
+    return zs_find_box(model, merged.dimension, set, lo, hi, empty);
+}
+
+zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings) {
+    ZS_HEARTBEAT_SCOPE(options->progress, options->progress_user, -1, -1);
+    const int dimension = options->dimension ? options->dimension : model->dimension;
+    double lo[3], hi[3];
+    bool empty = false;
+    zs_status status = zs_reach_find(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
+    if (status == ZS_LIMIT && dimension > 1)
+        status = zs_reach_find(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
+    for (int k = 0; k < dimension && status == ZS_OK && !empty; k++) {
+        options->lo[k] = lo[k];
+        options->hi[k] = hi[k];
+    }
+    return status == ZS_CANCELLED || status == ZS_OUT_OF_MEMORY ? status : ZS_OK;
 }

@@ -2,6 +2,7 @@
  * the greater of two terms by one term. Lower bounds are upper bounds of the negation. */
 #include "engine/reach/growth.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "svna/svna.h"
@@ -251,6 +252,7 @@ static zs_growth apply_other(zs_op op, const zs_growth x[3], int integer, int st
     case ZS_OP_LERP:
         return sum(product(sum(numbers(1, 1), negated(x[2]), start), x[0], start), product(x[2], x[1], start),
                    start);
+    case ZS_OP_NONSTRICT: return sum(x[0], numbers(-SVNA_NONSTRICT_STEP, 0), start);
     case ZS_OP_FLOOR: /* each is within 1 of its operand */
     case ZS_OP_CEIL:
     case ZS_OP_TRUNC:
@@ -275,6 +277,21 @@ zs_growth zs_growth_hull(zs_growth a, zs_growth b, int start) {
                        a.flags | b.flags};
 }
 
+/* Each of these is one of its operands, or a number beyond every float. */
+static zs_growth apply_choice(zs_op op, const zs_growth x[3], int start) {
+    const bool partial[2] = {x[0].flags & SVNA_MAYBE_UNDEFINED, x[1].flags & SVNA_MAYBE_UNDEFINED};
+    if (op == ZS_OP_EXTEND)
+        return partial[0] ? zs_growth_hull(x[0], numbers(DBL_MAX, INFINITY), start) : x[0];
+    if (op == ZS_OP_MIN_DEFINED) {
+        if (!partial[0] && !partial[1]) return lesser(x[0], x[1], start);
+        const zs_growth either = zs_growth_hull(x[0], x[1], start);
+        return between(either.lo, partial[0] && partial[1] ? either.hi : x[partial[0]].hi);
+    }
+    const zs_enclosure condition = zs_growth_range(x[0], start);
+    if (condition.lo >= 0 || condition.flags & SVNA_NOWHERE_DEFINED) return x[2];
+    return condition.hi < 0 && !partial[0] ? x[1] : zs_growth_hull(x[1], x[2], start);
+}
+
 zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3], int integer, int start) {
     const bool plain = zs_growth_is_plain(&x[0]) && zs_growth_is_plain(&x[1]) && zs_growth_is_plain(&x[2]);
     zs_growth z;
@@ -289,7 +306,8 @@ zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3],
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     if (plain) return range;
     /* Both enclose it, so each end may come from either. */
-    z = apply_other(op, x, integer, start);
+    const bool chooses = op == ZS_OP_SELECT || op == ZS_OP_EXTEND || op == ZS_OP_MIN_DEFINED;
+    z = chooses ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),
                        range.flags};
 }

@@ -64,8 +64,7 @@ static zs_sign_step step_of(const zs_graph *graph, zs_node_id id) {
         ZS_SIGN_OPERATION, node->op, node->integer, {node->in[0], node->in[1], node->in[2]}};
 }
 
-zs_sign_program *zs_sign_program_create(const zs_model *model, bool absolute) {
-    const zs_node_id root = model->root;
+zs_sign_program *zs_sign_program_create(const zs_graph *graph, zs_node_id root, bool absolute) {
     zs_sign_program *program = calloc(1, zs_sign_program_bytes(root + 2));
     uint32_t *place = calloc((size_t)root + 2, sizeof *place);
     uint8_t *marks = calloc((size_t)root + 2, 1);
@@ -73,10 +72,10 @@ zs_sign_program *zs_sign_program_create(const zs_model *model, bool absolute) {
     /* An entry says whether the node is needed, until it has a place. */
     place[root] = true;
     for (zs_node_id id = root; id >= 3; id--)
-        for (int k = 0; k < 3 && place[id] && model->graph.nodes[id].axes; k++)
-            place[model->graph.nodes[id].in[k]] = true;
+        for (int k = 0; k < 3 && place[id] && graph->nodes[id].axes; k++)
+            place[graph->nodes[id].in[k]] = true;
     for (zs_node_id id = 0; id <= root; id++)
-        if (place[id]) place[id] = append(program, step_of(&model->graph, id), place);
+        if (place[id]) place[id] = append(program, step_of(graph, id), place);
     if (absolute) append(program, (zs_sign_step){ZS_SIGN_OPERATION, ZS_OP_ABS, 0, {root, root, root}}, place);
     find_turns(program, (int32_t *)place, marks);
     free(place), free(marks);
@@ -86,9 +85,23 @@ zs_sign_program *zs_sign_program_create(const zs_model *model, bool absolute) {
 /* What a step's users ask of it. */
 enum { NOTHING, SIGN, VALUE };
 
-/* The operand that can stand for a minimum or maximum, or -1. The other must be defined throughout. It may go
- * if it never wins, or if only the sign is asked: min(a, b) has the sign of a where b > 0. */
+/* The operand that a choice is proven to take, or -1. */
+static int chosen(const zs_sign_step *step, const zs_growth *value) {
+    const zs_growth *first = &value[step->in[0]];
+    const bool defined = !(first->flags & SVNA_MAYBE_UNDEFINED),
+               nowhere = first->flags & SVNA_NOWHERE_DEFINED;
+    if (step->op == ZS_OP_EXTEND) return defined ? 0 : -1;
+    if (step->op == ZS_OP_SELECT)
+        return nowhere || first->lo.factor >= 0 ? 2 : defined && first->hi.factor < 0 ? 1 : -1;
+    return nowhere ? 1 : value[step->in[1]].flags & SVNA_NOWHERE_DEFINED ? 0 : -1;
+}
+
+/* The operand that can stand for a choice, a minimum or a maximum, or -1. The other must be defined
+ * throughout. It may go if it never wins, or if only the sign is asked: min(a, b) has the sign of a where b >
+ * 0. */
 static int survivor(const zs_sign_step *step, const zs_growth *value, uint32_t need) {
+    if (step->op == ZS_OP_SELECT || step->op == ZS_OP_EXTEND || step->op == ZS_OP_MIN_DEFINED)
+        return chosen(step, value);
     const bool least = is_operation(step, ZS_OP_MIN) || is_operation(step, ZS_OP_SMOOTH_MIN);
     if (!least && !is_operation(step, ZS_OP_MAX) && !is_operation(step, ZS_OP_SMOOTH_MAX)) return -1;
     const bool smooth = zs_op_operands(step->op) == 3;
@@ -108,7 +121,8 @@ static int survivor(const zs_sign_step *step, const zs_growth *value, uint32_t n
 }
 
 static bool keeps_signs(const zs_sign_step *step) {
-    return step->op == ZS_OP_MIN || step->op == ZS_OP_MAX || step->op == ZS_OP_NEG || step->op == ZS_OP_ABS;
+    return step->op == ZS_OP_MIN || step->op == ZS_OP_MAX || step->op == ZS_OP_NEG || step->op == ZS_OP_ABS ||
+           step->op == ZS_OP_EXTEND || step->op == ZS_OP_MIN_DEFINED;
 }
 
 void zs_sign_program_prune(zs_sign_program *out, const zs_sign_program *program, const zs_growth *value,

@@ -31,7 +31,7 @@ static inline bool zs_sign_step_has_operands(const zs_sign_step *step) {
 }
 
 /* f as it was written, or |f|. NULL when out of memory. */
-zs_sign_program *zs_sign_program_create(const zs_model *model, bool absolute);
+zs_sign_program *zs_sign_program_create(const zs_graph *graph, zs_node_id root, bool absolute);
 
 /* Writes a program with the same sign and domain in a region where value[i] plainly encloses step i. `out`
  * has room for as many steps, and scratch has two entries for each. */

@@ -224,7 +224,8 @@ static zs_status run(search *s) {
     ZS_TRY(make_room(s));
     if (may_meet(s, program, s->outer, 0))
         add_cell(s, (cell){.box = *s->outer, .program = keep(s, s->e->pruned[0], program), .live = true});
-    for (int side = 0, idle = 0; update_hull(s) && idle < sides && s->e->work < s->e->most_work;
+    for (int side = 0, idle = 0;
+         update_hull(s) && idle < sides && !s->e->cancelled && s->e->work < s->e->most_work;
          side = (side + 1) % sides) {
         ZS_TRY(make_room(s));
         idle = refine(s, side) ? 0 : idle + 1;

@@ -103,11 +103,10 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
     if (!backend->word_constants)
         backend->word_constants = calloc(tape->constant_count + 1, zs_word_number_size(precision));
     zs_fine *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
-    const zs_status status =
-        !values || !backend->word_constants
-            ? ZS_FAIL_MEMORY()
-            : zs_fine_constants(&backend->model->graph, tape->constants, tape->constant_count,
-                                engine->settings, engine->setting_count, values + 3);
+    const zs_status status = !values || !backend->word_constants
+                                 ? ZS_FAIL_MEMORY()
+                                 : zs_fine_constants(&backend->model->graph, &engine->settings,
+                                                     tape->constants, tape->constant_count, values + 3);
     if (status == ZS_OK)
         zs_word_constants(precision, values + 3, tape->constant_count, backend->word_constants);
     if (status == ZS_OK && noise > 0) {

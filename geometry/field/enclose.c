@@ -35,5 +35,5 @@ zs_enclosure zs_field_enclose(const zs_field_data *field, const zs_enclosure p[3
     svna_f64_interval x[3];
     for (int k = 0; k < 3; k++) x[k] = svna_f64_interval_flagged(p[k].lo, p[k].hi, p[k].flags);
     const svna_f64_interval z = svna_f64_interval_sample(field, x[0], x[1], x[2]);
-    return (zs_enclosure){z.lo, z.hi, z.flags & ~SVNA_MAYBE_JUMPS};
+    return (zs_enclosure){z.lo, z.hi, z.flags};
 }

@@ -1,54 +1,70 @@
 #include "geometry/read/builtins.h"
 
 #include "geometry/read/fields.h"
-#include "geometry/shapes/shapes.h"
+#include "geometry/read/powers.h"
+#include "geometry/shapes/build.h"
 
 #define BUILDER(name)                                                                                        \
-    static zs_node_id name(zs_graph *graph, __attribute__((unused)) const zs_builtin *self,                  \
-                           __attribute__((unused)) const zs_node_id *arguments,                              \
-                           __attribute__((unused)) uint32_t count)
+    zs_value name(zs_graph *graph, __attribute__((unused)) const zs_builtin *self,                           \
+                  __attribute__((unused)) const zs_value *arguments, __attribute__((unused)) uint32_t count)
+#define RESULT(node) ((zs_value){node, zs_sense_of_arithmetic(arguments, count)})
 
-BUILDER(apply) {
-    return zs_graph_apply(graph, self->code, arguments);
+static BUILDER(apply) {
+    return zs_value_apply(graph, self->code, arguments);
 }
 
-BUILDER(hypotenuse) {
-    return zs_graph_apply(graph,
-                          count == 2                  ? self->code
-                          : self->code == ZS_OP_HYPOT ? ZS_OP_HYPOT3
-                                                      : ZS_OP_RNORM3D,
-                          arguments);
+static BUILDER(hypotenuse) {
+    const zs_op of_three = self->code == ZS_OP_HYPOT ? ZS_OP_HYPOT3 : ZS_OP_RNORM3D;
+    return zs_value_apply(graph, count == 2 ? self->code : of_three, arguments);
 }
 
-BUILDER(fraction) {
-    return zs_graph_binary(graph, ZS_OP_FMOD, arguments[0], zs_graph_number(graph, 1));
+static BUILDER(fraction) {
+    return RESULT(BINARY(FMOD, arguments[0].node, NUMBER(1)));
 }
 
 /* op(op(a, b), c) and so on. */
-BUILDER(fold) {
-    zs_node_id result = arguments[0];
-    for (uint32_t i = 1; i < count; i++) result = zs_graph_binary(graph, self->code, result, arguments[i]);
-    return result;
+static BUILDER(fold) {
+    zs_node_id result = arguments[0].node;
+    for (uint32_t i = 1; i < count; i++)
+        result = zs_graph_binary(graph, self->code, result, arguments[i].node);
+    return RESULT(result);
 }
 
-BUILDER(power) {
-    return zs_builtin_power(graph, arguments[0], arguments[1]);
+static BUILDER(power) {
+    return RESULT(zs_text_power(graph, arguments[0].node, arguments[1].node));
 }
 
-BUILDER(pi) {
-    return zs_graph_pi(graph);
+static BUILDER(reciprocal_of) {
+    return RESULT(DIV(NUMBER(1), zs_graph_unary(graph, self->code, arguments[0].node)));
 }
 
-BUILDER(tau) {
-    const zs_node_id two = zs_graph_number(graph, 2);
-    return zs_graph_binary(graph, ZS_OP_MUL, two, zs_graph_pi(graph));
+/* 0 below the edge, and 1 from there on. */
+static BUILDER(edge_step) {
+    const zs_node_id beyond = zs_logic_compare(graph, ZS_GREATER, arguments[0].node, arguments[1].node).node;
+    return RESULT(LEAST(ADD(UNARY(SIGN, beyond), NUMBER(1)), NUMBER(1)));
 }
 
-BUILDER(euler) {
-    return zs_graph_unary(graph, ZS_OP_EXP, zs_graph_number(graph, 1));
+/* Some languages take a number as true where it is not 0, and a shape holds where it is negative. */
+BUILDER(zs_builtin_if) {
+    if (arguments[0].sense == ZS_SENSE_NUMBER && graph->status == ZS_OK)
+        graph->status = ZS_FAIL(
+            ZS_BAD_INPUT, "this chooses by a number, and needs a condition such as a < 0, a == 0 or a != 0");
+    return zs_value_apply(graph, ZS_OP_SELECT, arguments);
 }
 
-BUILDER(build_shape) {
+static BUILDER(pi) {
+    return RESULT(zs_graph_pi(graph));
+}
+
+static BUILDER(tau) {
+    return RESULT(MUL(NUMBER(2), zs_graph_pi(graph)));
+}
+
+static BUILDER(euler) {
+    return RESULT(UNARY(EXP, NUMBER(1)));
+}
+
+static BUILDER(build_shape) {
     return zs_shape_build(graph, (zs_shape_code)self->code, arguments, count);
 }
 
@@ -107,7 +123,18 @@ const zs_builtin zs_builtins[] = {
     {.name = "M_E", .build = euler},
 #define SHAPE_ROW(name, fewest, most, stride, kinds, arguments)                                              \
     {#name, fewest, most, build_shape, ZS_SHAPE_##name},
-    ZS_SHAPES(SHAPE_ROW){.name = NULL},
+    ZS_SHAPES(SHAPE_ROW)
+    /* From here on the names are later than the first release. */
+    {"if", 3, 3, zs_builtin_if, 0},
+    {"sec", 1, 1, reciprocal_of, ZS_OP_COS},
+    {"csc", 1, 1, reciprocal_of, ZS_OP_SIN},
+    {"cosec", 1, 1, reciprocal_of, ZS_OP_SIN},
+    {"sech", 1, 1, reciprocal_of, ZS_OP_COSH},
+    {"csch", 1, 1, reciprocal_of, ZS_OP_SINH},
+    {"coth", 1, 1, reciprocal_of, ZS_OP_TANH},
+    {"step", 2, 2, edge_step, 0},
+    {"where", 3, 3, zs_builtin_if, 0},
+    SVNA_CHOICE_OPS(ROW){.name = NULL},
 };
 
 static const zs_builtin *find_row(zs_span name) {
@@ -123,16 +150,12 @@ const zs_builtin *zs_builtin_find(zs_span name) {
     return row && row->most ? row : NULL;
 }
 
-static bool is_euler(const zs_graph *graph, zs_node_id id) {
-    const zs_node *node = &graph->nodes[id];
-    if (!zs_node_is(node, ZS_OP_EXP)) return false;
-    const zs_node *operand = &graph->nodes[node->in[0]];
-    return operand->kind == ZS_NODE_NUMBER && operand->value.lo == 1 && operand->value.hi == 1;
+bool zs_builtin_is_original(const zs_builtin *builtin) {
+    return builtin < find_row(zs_span_of("if"));
 }
 
-zs_node_id zs_builtin_power(zs_graph *graph, zs_node_id base, zs_node_id exponent) {
-    if (graph->status == ZS_OK && is_euler(graph, base)) return zs_graph_unary(graph, ZS_OP_EXP, exponent);
-    return zs_graph_binary(graph, ZS_OP_POW, base, exponent);
+bool zs_builtin_chooses(const zs_builtin *builtin) {
+    return builtin->build == zs_builtin_if || (builtin->build == apply && builtin->code == ZS_OP_SELECT);
 }
 
 const char *zs_builtin_shape_signature(const zs_builtin *builtin) {

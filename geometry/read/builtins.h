@@ -3,7 +3,7 @@
 #ifndef ZS_GEOMETRY_READ_BUILTINS_H
 #define ZS_GEOMETRY_READ_BUILTINS_H
 
-#include "geometry/graph.h"
+#include "geometry/logic.h"
 #include "geometry/read/text.h"
 
 #define ZS_ANY_NUMBER UINT32_MAX
@@ -13,7 +13,7 @@ struct zs_builtin {
     const char *name;
     uint32_t fewest, most; /* arguments; a constant takes none, and is written without brackets */
     /* Fails only through the graph's status. */
-    zs_node_id (*build)(zs_graph *graph, const zs_builtin *self, const zs_node_id *arguments, uint32_t count);
+    zs_value (*build)(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
     unsigned code; /* a zs_op or a zs_shape_code, for the builders that several rows share */
 };
 
@@ -26,7 +26,14 @@ const zs_builtin *zs_builtin_find(zs_span name);
 /* NULL unless it is of the shape library. */
 const char *zs_builtin_shape_signature(const zs_builtin *builtin);
 
-/* base^exponent, as exp(exponent) when the base is the constant e. */
-zs_node_id zs_builtin_power(zs_graph *graph, zs_node_id base, zs_node_id exponent);
+/* Whether the first release had the name. A model may define any later one also where a built-in name would
+ * make an equation, as in a last statement "sec(x) = 1/cos(x)". */
+bool zs_builtin_is_original(const zs_builtin *builtin);
+
+/* Whether its first argument is a condition that chooses between the others. */
+bool zs_builtin_chooses(const zs_builtin *builtin);
+
+/* The builder of if(c, a, b), and of c ? a : b. */
+zs_value zs_builtin_if(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
 
 #endif

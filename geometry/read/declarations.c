@@ -73,7 +73,7 @@ zs_status zs_declarations_skip(zs_parser *parser, zs_place *place) {
 static zs_status read_value(zs_parser *parser, zs_place *place, zs_node_id *value) {
     zs_parser_advance(parser);
     *place = parser->token.start;
-    ZS_TRY(zs_expression_read(parser));
+    ZS_TRY(zs_expression_read(parser, false));
     ZS_TRY(zs_parser_run_constant(parser, *place, value));
     return ZS_PUSH(parser->declared_values, *value);
 }
@@ -97,7 +97,7 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
     const zs_enclosure lo = parser->graph->nodes[ends[0]].value, hi = parser->graph->nodes[ends[1]].value;
     if (lo.hi < hi.lo) return ZS_OK;
     zs_fine fine[2];
-    ZS_TRY(zs_fine_constants(parser->graph, ends, 2, NULL, 0, fine));
+    ZS_TRY(zs_fine_constants(parser->graph, &(zs_settings){0}, ends, 2, fine));
     const zs_enclosure side = zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, fine[1], fine[0]));
     if (side.lo > 0) return ZS_OK;
     return ZS_FAIL_AT(parser->source, places[0], "this range is %s: it goes from %.15g to %.15g",

@@ -8,8 +8,7 @@
 #include "geometry/read/parser.h"
 
 /* The builder of both rows, whose code is 1 for field_box. */
-zs_node_id zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_node_id *arguments,
-                            uint32_t count);
+zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
 
 /* Emits the first argument from the names in quotes at the current token, and moves past them. */
 zs_status zs_field_names_read(zs_parser *parser);

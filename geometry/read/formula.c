@@ -3,7 +3,7 @@
 
 #include "geometry/read/builtins.h"
 #include "geometry/read/fields.h"
-#include "geometry/read/parser.h"
+#include "geometry/read/pending.h"
 #include "geometry/read/readers.h"
 #include "svna/config.h"
 
@@ -15,7 +15,7 @@ static void release(zs_parser *parser) {
     free(parser->declared_values.items);
 }
 
-static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
+static zs_status run(zs_parser *parser, zs_place place, zs_value *result) {
     const zs_status status = zs_postfix_run(&parser->program, parser->graph, result);
     return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
                             status);
@@ -23,35 +23,20 @@ static zs_status run(zs_parser *parser, zs_place place, zs_node_id *result) {
 
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
     const zs_source *source = parser->source;
-    ZS_TRY(run(parser, place, result));
+    zs_value constant;
+    ZS_TRY(zs_parser_need_number(parser, place));
+    ZS_TRY(run(parser, place, &constant));
+    *result = constant.node;
     if (parser->graph->nodes[*result].axes)
         return ZS_FAIL_AT(source, place, "a constant is needed here, but this depends on x, y or z");
     const zs_enclosure value = parser->graph->nodes[*result].value;
     if (value.flags & SVNA_NOWHERE_DEFINED) return ZS_FAIL_AT(source, place, "this constant is undefined");
     if (value.flags & SVNA_MAYBE_UNDEFINED)
-        return ZS_FAIL_AT(source, place, "this constant may be undefined: double precision cannot tell");
+        return ZS_FAIL_AT(source, place,
+                          "this constant may be undefined: no precision that was tried can tell");
     if (!isfinite(value.lo) || !isfinite(value.hi))
         return ZS_FAIL_AT(source, place, "this constant is not finite in double precision");
     return ZS_OK;
-}
-
-/* With the left side's code emitted, reads a relation and its right side if there is one. */
-static zs_status read_relation(zs_parser *parser) {
-    const zs_token sign = parser->token;
-    const bool unequal = sign.kind == ZS_TOKEN_LESS || sign.kind == ZS_TOKEN_GREATER;
-    parser->relation = sign.kind == ZS_TOKEN_END ? ZS_RELATION_NONE
-                       : unequal                 ? ZS_RELATION_INEQUALITY
-                                                 : ZS_RELATION_EQUATION;
-    if (sign.kind == ZS_TOKEN_END) return ZS_OK;
-    if (sign.kind == ZS_TOKEN_DEFINE)
-        return ZS_FAIL_AT(parser->source, sign.start, "':=' needs a new name on its left, as in r := 1");
-    zs_parser_advance(parser);
-    ZS_TRY(zs_expression_read(parser));
-    if (parser->token.kind != ZS_TOKEN_END)
-        return ZS_FAIL_AT(parser->source, parser->token.start,
-                          "a formula has at most one '=', '<' or '>'; for a < b < c write max(a - b, b - c)");
-    if (sign.kind == ZS_TOKEN_GREATER) ZS_TRY(zs_parser_emit(parser, ZS_STEP_SWAP, 0, 0));
-    return zs_parser_emit(parser, ZS_STEP_OPERATION, ZS_OP_SUB, 2);
 }
 
 static zs_status declare_arguments(zs_parser *parser, const zs_head *head) {
@@ -62,14 +47,17 @@ static zs_status declare_arguments(zs_parser *parser, const zs_head *head) {
         const zs_span word = zs_token_span(source, token);
         if (zs_names_find(&parser->arguments, word))
             return ZS_FAIL_AT(source, token.start, "two arguments are called '%s'", zs_show(word).text);
-        const zs_name name = {word, ZS_NAME_ARGUMENT, parser->arguments.list.count, token.start, false};
+        const zs_name name = {.spelling = word,
+                              .kind = ZS_NAME_ARGUMENT,
+                              .value = parser->arguments.list.count,
+                              .place = token.start};
         ZS_TRY(zs_names_add(&parser->arguments, name));
     }
     return ZS_OK;
 }
 
 /* Calls the function just defined on the axes: those that its arguments name, or else x, y, z in order. */
-static zs_status call_on_axes(zs_parser *parser, zs_name function, zs_node_id *result) {
+static zs_status call_on_axes(zs_parser *parser, zs_name function, zs_value *result) {
     const uint32_t count = parser->arguments.list.count;
     uint32_t named = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -102,21 +90,22 @@ static zs_status check_new_name(const zs_parser *parser, const zs_statement *sta
 }
 
 /* The last statement of a text also gives its result. */
-static zs_status read_definition(zs_parser *parser, const zs_statement *statement, zs_node_id *result) {
+static zs_status read_definition(zs_parser *parser, const zs_statement *statement, zs_value *result) {
     const zs_source *source = parser->source;
     const zs_head *head = &statement->head;
-    zs_name name = {zs_token_span(source, head->name), ZS_NAME_VALUE, 0, head->name.start, false};
+    zs_name name = {
+        .spelling = zs_token_span(source, head->name), .kind = ZS_NAME_VALUE, .place = head->name.start};
     zs_name *parameter = zs_names_find(parser->names, name.spelling);
     ZS_TRY(check_new_name(parser, statement, parameter));
     if (head->is_function) ZS_TRY(declare_arguments(parser, head));
 
     parser->defining = name.spelling;
     zs_parser_seek(parser, head->sign);
-    ZS_TRY(zs_expression_read(parser));
+    ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind == ZS_TOKEN_EQUALS)
-        return ZS_FAIL_AT(source, parser->token.start,
-                          "a definition has one '='; start a new line or add ';'");
-    ZS_TRY(read_relation(parser));
+        return ZS_FAIL_AT(
+            source, parser->token.start,
+            "a definition has one '='; start a new line or add ';', or write '==' for an equation");
     parser->defining = (zs_span){0};
 
     if (head->is_function) {
@@ -126,8 +115,9 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
         if (statement->is_last) ZS_TRY(call_on_axes(parser, name, result));
         zs_names_release(&parser->arguments);
     } else {
-        ZS_TRY(run(parser, name.place, &name.value));
-        *result = name.value;
+        ZS_TRY(run(parser, name.place, result));
+        name.value = result->node;
+        name.sense = (uint8_t)result->sense;
         if (statement->is_last && (parameter || !parser->graph->nodes[name.value].axes))
             return ZS_FAIL_AT(source, name.place, "this defines '%s', but no formula in x, y or z follows",
                               zs_show(name.spelling).text);
@@ -147,7 +137,8 @@ static zs_status add_parameter(zs_graph *graph, zs_names *names, zs_span word, z
     free(terminated);
     ZS_TRY(graph->status);
     const zs_span kept = zs_span_of(graph->nodes[node].text);
-    return zs_names_add(names, (zs_name){kept, ZS_NAME_PARAMETER, node, place, false});
+    return zs_names_add(
+        names, (zs_name){.spelling = kept, .kind = ZS_NAME_PARAMETER, .value = node, .place = place});
 }
 
 zs_status zs_parser_admit_time(zs_parser *parser, zs_span word) {
@@ -180,23 +171,23 @@ static zs_status read_parameter(zs_parser *parser, const zs_statement *statement
     parser->in_declaration = true;
     zs_parser_seek(parser, head->sign);
     const zs_place start = parser->token.start;
-    ZS_TRY(zs_expression_read(parser));
+    ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END)
         return ZS_FAIL_AT(source, parser->token.start,
                           "a parameter has one default; start a new line or add ';'");
     parser->defining = (zs_span){0};
     parser->in_declaration = false;
-    zs_node_id value;
-    ZS_TRY(set ? run(parser, start, &value) : zs_parser_run_constant(parser, start, &value));
+    zs_value value;
+    ZS_TRY(set ? run(parser, start, &value) : zs_parser_run_constant(parser, start, &value.node));
     if (statement->is_last)
         return ZS_FAIL_AT(source, place, "this defines '%s', but no formula in x, y or z follows",
                           zs_show(word).text);
     if (set)
         set->place = place;
     else
-        ZS_TRY(
-            zs_source_locate(source, place, add_parameter(parser->graph, parser->names, word, place, value)));
-    ZS_TRY(ZS_PUSH(parser->declared_values, value));
+        ZS_TRY(zs_source_locate(source, place,
+                                add_parameter(parser->graph, parser->names, word, place, value.node)));
+    ZS_TRY(ZS_PUSH(parser->declared_values, value.node));
     return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
 }
 
@@ -207,6 +198,21 @@ static bool may_be_equation(const zs_parser *parser, const zs_statement *stateme
     for (size_t i = 0; i < word.length && !parser->choice->count; i++)
         if (zs_lower(word.text[i]) != word.text[i]) return false;
     return true;
+}
+
+/* Whether the right side uses an argument, or later text uses the function. */
+static bool serves_as_function(const zs_source *source, const zs_statement *statement) {
+    const zs_head *head = &statement->head;
+    for (zs_token token = zs_token_read(source, head->sign.end); token.kind != ZS_TOKEN_END;
+         token = zs_token_read(source, token.end)) {
+        if (token.kind != ZS_TOKEN_NAME) continue;
+        const zs_span word = zs_token_span(source, token);
+        if (token.start < statement->end
+                ? (zs_is_axis_word(word) && word.length > 1) || zs_head_has_argument(source, head, word)
+                : zs_span_equals(word, zs_token_span(source, head->name)))
+            return true;
+    }
+    return false;
 }
 
 /* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
@@ -221,7 +227,10 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
     const zs_builtin *builtin = zs_builtin_find(word);
     if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
     if (builtin && builtin->build == zs_builtin_field) return true;  /* a call has quotation marks */
-    return !zs_is_axis_word(word) && !(statement->head.is_function && builtin && builtin->most);
+    if (zs_is_axis_word(word)) return false;
+    if (!statement->head.is_function || !(builtin ? builtin->most : zs_is_logarithm_with_base(word)))
+        return true;
+    return !(builtin && zs_builtin_is_original(builtin)) && serves_as_function(parser->source, statement);
 }
 
 /* The axis of a head such as "y(x) =" or "z(x, y) =", which is no product; else -1. */
@@ -253,20 +262,20 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
 
 /* Those that are not wanted are run too, so that the whole text is checked and its parameters count as used.
  */
-static zs_status run_equation(zs_parser *parser, zs_place place, zs_node_id *result) {
+static zs_status run_equation(zs_parser *parser, zs_place place, zs_value *result) {
     zs_equation_choice *choice = parser->choice;
     if (choice->count == 3)
         return ZS_FAIL_AT(parser->source, place,
                           "this is a fourth equation; there may be three, in x, y and z");
-    zs_node_id value;
+    zs_value value;
     ZS_TRY(run(parser, place, &value));
-    if (choice->count++ == choice->wanted) *result = value;
-    return ZS_PUSH(parser->declared_values, value);
+    if (choice->count++ == choice->wanted) *result = (zs_value){value.node, ZS_SENSE_NUMBER};
+    return ZS_PUSH(parser->declared_values, value.node);
 }
 
 /* Any further statement starts after `rest`. */
 static zs_status read_model(zs_parser *parser, const zs_statement *before, const zs_statement *statement,
-                            zs_place rest, zs_node_id *result) {
+                            zs_place rest, zs_value *result) {
     const zs_source *source = parser->source;
     const int axis = graphed_axis(source, statement);
     if (axis >= 0) {
@@ -274,9 +283,8 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
         ZS_TRY(zs_parser_emit(parser, ZS_STEP_NODE, zs_graph_axis(axis), 0));
     } else {
         parser->token = statement->has_head ? statement->head.name : statement->first;
-        ZS_TRY(zs_expression_read(parser));
     }
-    ZS_TRY(read_relation(parser));
+    ZS_TRY(zs_expression_read(parser, axis >= 0));
     ZS_TRY(check_leading_sign(parser, before, statement->first));
     if (parser->choice) return run_equation(parser, statement->first.start, result);
     if (statement->is_last) return run(parser, statement->first.start, result);
@@ -295,7 +303,7 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
                                                           : "join formulas with an operator, min or max");
 }
 
-static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
+static zs_status read_statements(zs_parser *parser, zs_value *result) {
     const zs_source *source = parser->source;
     zs_place rest = 0;
     ZS_TRY(zs_declarations_skip(parser, &rest));
@@ -309,7 +317,7 @@ static zs_status read_statements(zs_parser *parser, zs_node_id *result) {
         if (rest != statement.end) statement.is_last = !zs_statement_follows(source, rest);
         const bool defines = is_definition(parser, &statement);
         const bool after_equation = parser->choice && parser->choice->count;
-        zs_node_id unwanted;
+        zs_value unwanted;
         if (after_equation && statement.is_last && defines &&
             !zs_names_find(parser->names, zs_token_span(source, statement.head.name)))
             return ZS_FAIL_AT(source, statement.head.name.start,
@@ -346,13 +354,12 @@ static zs_status mark_parameters(const zs_parser *parser, zs_node_id root) {
     return ZS_OK;
 }
 
-zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_value *result,
                           zs_declared *declared, zs_equation_choice *choice) {
     zs_parser parser = {.source = source, .graph = graph, .names = names, .choice = choice};
     zs_status status = read_statements(&parser, result);
-    if (status == ZS_OK) status = zs_declarations_read(&parser, *result, declared);
-    if (status == ZS_OK) declared->relation = choice ? ZS_RELATION_NONE : parser.relation;
-    if (status == ZS_OK) status = mark_parameters(&parser, *result);
+    if (status == ZS_OK) status = zs_declarations_read(&parser, result->node, declared);
+    if (status == ZS_OK) status = mark_parameters(&parser, result->node);
     release(&parser);
     return status;
 }
@@ -364,7 +371,7 @@ static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *re
     ZS_TRY(zs_statement_find(source, parser->names, place, &statement));
     parser->token = statement.first;
     parser->end = statement.end;
-    ZS_TRY(zs_expression_read(parser));
+    ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END || !statement.is_last)
         return ZS_FAIL_AT(source, parser->token.start, "a constant is one expression, such as 2*pi/3");
     return zs_parser_run_constant(parser, statement.first.start, result);

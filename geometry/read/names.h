@@ -19,6 +19,7 @@ typedef struct zs_name {
     uint32_t value;
     zs_place place; /* of its definition, or ZS_NOWHERE */
     bool used;
+    uint8_t sense; /* the zs_sense of a value */
 } zs_name;
 
 /* All zero is empty. */

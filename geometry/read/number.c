@@ -139,20 +139,6 @@ static extent read_scaled(zs_span literal, int bits, big *n, int64_t *twos) {
     return *twos = tens - shift, IN_RANGE;
 }
 
-/* Where decimal digits were dropped, they are worth less than 10^-799 of the value, so less than one more
- * unit. */
-bool zs_number_leading_bits(zs_span literal, zs_leading_bits *bits) {
-    big n = {.count = 0};
-    int64_t twos = 0;
-    if (read_scaled(literal, 32 * ZS_LEADING_LIMBS, &n, &twos) != IN_RANGE) return false;
-    const int excess = big_bits(&n) - 32 * ZS_LEADING_LIMBS;
-    if (twos + excess < -2000 || twos + excess > 2000) return false;
-    big_scale(&n, 2, -excess);
-    memcpy(bits->limbs, n.limbs, sizeof bits->limbs);
-    bits->twos = (int)(twos + excess), bits->inexact = n.inexact;
-    return true;
-}
-
 void zs_number_enclose(zs_span literal, double *lo, double *hi) {
     big n = {.count = 0};
     int64_t twos = 0;

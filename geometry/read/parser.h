@@ -2,6 +2,8 @@
  *   statement.c     finds where a statement ends, and whether it looks like a definition
  *   scope.c         says what a name means, or what may have been meant
  *   expression.c    turns an expression into postfix code
+ *   calls.c         reads the calls in it
+ *   conditions.c    reads the comparisons and connectives in it
  *   declarations.c  reads the box, the level, the cell size and the colour
  *   fields.c        loads the files of sampled fields
  *   formula.c       reads the statements in order, and picks the model */
@@ -9,6 +11,7 @@
 #define ZS_GEOMETRY_READ_PARSER_H
 
 #include "geometry/model.h"
+#include "geometry/read/connectives.h"
 #include "geometry/read/names.h"
 #include "geometry/read/postfix.h"
 #include "geometry/read/token.h"
@@ -47,10 +50,10 @@ typedef struct zs_parser {
 
     zs_token token, previous;
     zs_place end;                        /* of the statement; from there on every token is ZS_TOKEN_END */
-    ZS_ARRAY(struct zs_pending) pending; /* expression.c's stack */
+    ZS_ARRAY(struct zs_pending) pending; /* see pending.h */
     bool bars_may_nest;                  /* a bar that was taken to close could have opened instead */
-    zs_relation relation;                /* of the latest statement that could have one */
-    bool calls_shapes;                   /* so far */
+    zs_bar_state bars;
+    bool calls_shapes; /* so far */
 
     zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */
     ZS_ARRAY(zs_node_id) declared_values;            /* of those, of declared parameters, and of equations */
@@ -92,6 +95,9 @@ bool zs_statement_declares(const zs_source *source, zs_place place);
 zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_place place,
                             zs_statement *statement);
 
+/* In either case, if it is an axis. */
+bool zs_head_has_argument(const zs_source *source, const zs_head *head, zs_span word);
+
 /* 0, 1 or 2 for x, y or z in either case, else -1. */
 static inline int zs_axis_of(zs_span word) {
     const char letter = (char)(word.length == 1 ? zs_lower(word.text[0]) : 0);
@@ -114,8 +120,13 @@ void zs_scope_explain_unknown(zs_parser *parser);
 /* Sets the message for the current token, a function that no bracket follows. */
 void zs_scope_explain_bare_function(zs_parser *parser);
 
-/* Appends the code of the expression at the current token. Stops at a relation or at the statement's end. */
-zs_status zs_expression_read(zs_parser *parser);
+/* Whether word is one such as log_2, log₂ or log_b. */
+bool zs_is_logarithm_with_base(zs_span word);
+
+/* Appends the code of the expression at the current token, whose first value may have been emitted already.
+ * Stops at the statement's end, at the colon or comma of a declaration, or at an '=' that makes no equation.
+ */
+zs_status zs_expression_read(zs_parser *parser, bool have_value);
 
 /* Runs the code of the expression at place, whose value must be a defined and finite constant. */
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);

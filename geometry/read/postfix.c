@@ -1,6 +1,7 @@
 #include "geometry/read/postfix.h"
 
 #include "geometry/read/builtins.h"
+#include "geometry/read/powers.h"
 
 static zs_status too_many_steps(void) {
     return ZS_FAIL(ZS_LIMIT, "with its functions expanded, the model is past the limit of %u steps",
@@ -30,46 +31,56 @@ zs_status zs_postfix_keep(zs_postfix *program, uint32_t arity) {
     return ZS_PUSH(program->routines, routine);
 }
 
-static zs_node_id operate(zs_graph *graph, zs_step step, const zs_node_id *operands) {
-    const zs_op op = (zs_op)step.value;
-    if (step.count == 1) return zs_graph_unary(graph, op, operands[0]);
-    if (op == ZS_OP_POW) return zs_builtin_power(graph, operands[0], operands[1]);
-    return zs_graph_binary(graph, op, operands[0], operands[1]);
+/* The result of a step that takes operands, other than a call. */
+static zs_value operate(zs_graph *graph, zs_step step, const zs_value *x) {
+    const zs_sense arithmetic = zs_sense_of_arithmetic(x, step.count);
+    switch (step.kind) {
+    case ZS_STEP_BUILTIN:
+        return zs_builtins[step.value].build(graph, &zs_builtins[step.value], x, step.count);
+    case ZS_STEP_ROOT: return (zs_value){zs_text_root(graph, x[0].node, x[1].node), arithmetic};
+    case ZS_STEP_LOGARITHM: return (zs_value){zs_text_logarithm(graph, x[0].node, x[1].node), arithmetic};
+    case ZS_STEP_IF: return zs_builtin_if(graph, NULL, x, 3);
+    case ZS_STEP_AND: return zs_logic_and(graph, x[0], x[1]);
+    case ZS_STEP_OR: return zs_logic_or(graph, x[0], x[1]);
+    case ZS_STEP_NOT: return zs_logic_not(graph, x[0]);
+    case ZS_STEP_CHAIN:
+    case ZS_STEP_COMPARISON: return zs_logic_compare(graph, (zs_comparison)step.value, x[0].node, x[1].node);
+    default: break;
+    }
+    if (step.value == ZS_OP_POW) return (zs_value){zs_text_power(graph, x[0].node, x[1].node), arithmetic};
+    return zs_value_apply(graph, (zs_op)step.value, x);
 }
 
 static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *frame) {
     const zs_step step = program->steps.items[frame->next++];
-    zs_node_id *stack = program->stack.items, result = step.value;
-    const uint32_t top = program->stack.count, operands = top - step.count;
-    switch (step.kind) {
-    case ZS_STEP_NODE: break;
-    case ZS_STEP_BLAME: program->blame = step.value + 1; return ZS_OK;
-    case ZS_STEP_ARGUMENT: result = stack[frame->arguments + step.value]; break;
-    case ZS_STEP_SWAP:
-        result = stack[top - 2];
-        stack[top - 2] = stack[top - 1];
-        stack[top - 1] = result;
+    if (step.kind == ZS_STEP_NODE)
+        return ZS_PUSH(program->stack, ((zs_value){step.value, (zs_sense)step.count}));
+    if (step.kind == ZS_STEP_BLAME) {
+        program->blame = step.value + 1;
         return ZS_OK;
-    case ZS_STEP_OPERATION: result = operate(graph, step, stack + operands); break;
-    case ZS_STEP_BUILTIN: {
-        const zs_builtin *builtin = &zs_builtins[step.value];
-        result = builtin->build(graph, builtin, step.count ? stack + operands : NULL, step.count);
-        break;
     }
-    case ZS_STEP_CALL: {
+    const zs_value *stack = program->stack.items;
+    const uint32_t operands = program->stack.count - step.count;
+    if (step.kind == ZS_STEP_CALL) {
         const zs_routine callee = program->routines.items[step.value];
         ZS_TRY(ZS_PUSH(program->callers, *frame));
         *frame = (zs_call_frame){callee.first, callee.end, operands};
         return ZS_OK;
     }
-    }
+    const zs_value result = step.kind == ZS_STEP_ARGUMENT
+                                ? stack[frame->arguments + step.value]
+                                : operate(graph, step, step.count ? stack + operands : NULL);
     ZS_TRY(graph->status);
     program->blame = 0;
+    if (step.kind == ZS_STEP_CHAIN) {
+        program->stack.items[operands] = result;
+        return ZS_OK;
+    }
     program->stack.count = operands;
     return ZS_PUSH(program->stack, result);
 }
 
-zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_node_id *result) {
+zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_value *result) {
     program->work += open_work(program);
     if (program->work > ZS_MAX_STEPS) return too_many_steps();
     zs_call_frame frame = {open_start(program), program->steps.count, 0};

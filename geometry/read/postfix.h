@@ -3,21 +3,29 @@
 #ifndef ZS_GEOMETRY_READ_POSTFIX_H
 #define ZS_GEOMETRY_READ_POSTFIX_H
 
-#include "geometry/graph.h"
+#include "geometry/logic.h"
 #include "base/array.h"
 
 /* How many steps one text may have, and how many it may run with every call expanded. */
 #define ZS_MAX_STEPS (1u << 24)
 
 typedef enum zs_step_kind {
-    ZS_STEP_NODE,     /* pushes the node `value` */
+    ZS_STEP_NODE,     /* pushes the node `value`, whose zs_sense is `count` */
     ZS_STEP_ARGUMENT, /* pushes that argument of the running function */
-    ZS_STEP_SWAP,     /* exchanges the top two nodes */
     ZS_STEP_BLAME,    /* a failure of the next step lies at the place `value` */
-    /* These replace the top `count` nodes with a result. */
+    ZS_STEP_CHAIN,    /* as COMPARISON, and pushes the second operand again, for the next of a < b < c */
+    /* These replace the top `count` values with a result. */
     ZS_STEP_OPERATION, /* value is a zs_op */
+    ZS_STEP_ROOT,      /* of a degree and a radicand */
+    ZS_STEP_LOGARITHM, /* of a base and an operand */
     ZS_STEP_BUILTIN,   /* value is an index into zs_builtins */
-    ZS_STEP_CALL       /* value is an index into the routines */
+    ZS_STEP_CALL,      /* value is an index into the routines */
+    ZS_STEP_IF,
+    /* The same, and the result is a condition. */
+    ZS_STEP_COMPARISON, /* value is a zs_comparison */
+    ZS_STEP_AND,
+    ZS_STEP_OR,
+    ZS_STEP_NOT
 } zs_step_kind;
 
 typedef struct zs_step {
@@ -41,7 +49,7 @@ typedef struct zs_call_frame {
 typedef struct zs_postfix {
     ZS_ARRAY(zs_step) steps; /* the routines' steps, then the open code */
     ZS_ARRAY(zs_routine) routines;
-    ZS_ARRAY(zs_node_id) stack;
+    ZS_ARRAY(zs_value) stack;
     ZS_ARRAY(zs_call_frame) callers;
     uint32_t work;  /* steps run so far */
     uint32_t blame; /* after a failure, 1 more than its place, or 0 if that is not known */
@@ -54,7 +62,7 @@ zs_status zs_postfix_append(zs_postfix *program, zs_step step);
 /* Makes the open code the next routine. */
 zs_status zs_postfix_keep(zs_postfix *program, uint32_t arity);
 /* Runs the open code, which must leave one node, and discards it. */
-zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_node_id *result);
+zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_value *result);
 void zs_postfix_release(zs_postfix *program);
 
 #endif

@@ -37,7 +37,7 @@ static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *nam
 }
 
 static zs_status read_graph(const zs_source *source, const zs_read_options *options, zs_graph *graph,
-                            zs_names *names, zs_node_id *root, zs_declared *declared,
+                            zs_names *names, zs_value *root, zs_declared *declared,
                             zs_equation_choice *choice) {
     ZS_TRY(graph->status);
     for (size_t i = 0; i < options->parameter_count; i++)
@@ -45,7 +45,7 @@ static zs_status read_graph(const zs_source *source, const zs_read_options *opti
     const zs_syntax syntax =
         options->syntax == ZS_SYNTAX_AUTO ? syntax_of_name(source->name) : options->syntax;
     if (syntax == ZS_SYNTAX_VM || (syntax == ZS_SYNTAX_AUTO && zs_vm_recognises(source)))
-        return zs_vm_read(source, graph, root);
+        return zs_vm_read(source, graph, &root->node);
     return zs_formula_read(source, graph, names, root, declared, choice);
 }
 
@@ -91,7 +91,7 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
     zs_graph graph;
     zs_graph_init(&graph);
     zs_names names = {0};
-    zs_node_id root = ZS_NO_NODE;
+    zs_value root = {ZS_NO_NODE, ZS_SENSE_NUMBER};
     zs_declared declared = {0};
     zs_status status = read_graph(source, options, &graph, &names, &root, &declared, choice);
     if (status == ZS_OK && options->flags & ZS_READ_SPARE_PARAMETERS)
@@ -180,6 +180,31 @@ static zs_status read_stream(FILE *file, const char *path, char **text, size_t *
     }
 }
 
+/* Replaces the message for a file that did not read as a model, if its name says what else it is. */
+static void explain_other_format(const char *path) {
+    static const char *const meshes = "a mesh of triangles", *const cad = "a CAD file",
+                             *const pictures = "a picture";
+    const struct {
+        const char *ending, *kind;
+    } formats[] = {{".stl", meshes},  {".obj", meshes},   {".ply", meshes},   {".3mf", meshes},
+                   {".off", meshes},  {".glb", meshes},   {".gltf", meshes},  {".step", cad},
+                   {".stp", cad},     {".iges", cad},     {".igs", cad},      {".dxf", cad},
+                   {".scad", cad},    {".png", pictures}, {".jpg", pictures}, {".jpeg", pictures},
+                   {".svg", pictures}};
+    const zs_source file = {.name = path};
+    const char *dot = strrchr(path, '.');
+    if (dot && zs_span_matches(zs_span_of(dot), ".vtk"))
+        zs_source_error(&file, ZS_NOWHERE,
+                        "this is a VTK file, and not a model; to use its samples, write a "
+                        "formula such as field('FILE.vtk') < 0");
+    for (size_t i = 0; dot && i < sizeof formats / sizeof *formats; i++)
+        if (zs_span_matches(zs_span_of(dot), formats[i].ending))
+            zs_source_error(&file, ZS_NOWHERE,
+                            "this is %s, which cannot be read as a model; give a formula, "
+                            "or a .zs or .vm file",
+                            formats[i].kind);
+}
+
 static zs_status load(zs_model **out, size_t *count, const char *path, const zs_read_options *options) {
     zs_read_options merged;
     ZS_TRY(merge_options(&merged, options));
@@ -198,6 +223,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     char *folder = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
     if (!merged.folder) merged.folder = folder;
     if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
+    if (status == ZS_BAD_INPUT) explain_other_format(shown);
     free(text), free(folder);
     return status;
 }
@@ -217,17 +243,22 @@ zs_status zs_equations_load(zs_model *out[3], size_t *count, const char *path,
     return load(out, count, path, options);
 }
 
+zs_status zs_constant_read(zs_graph *graph, const char *text, zs_node_id *result) {
+    zs_source source;
+    zs_status status = zs_source_decode(&source, text, strlen(text), NULL);
+    if (status == ZS_OK) status = zs_formula_read_constant(&source, 0, graph, result);
+    zs_source_release(&source);
+    return status;
+}
+
 zs_status zs_constant_enclose(const char *text, zs_enclosure *value, zs_fine *fine) {
     zs_graph graph;
     zs_graph_init(&graph);
-    zs_source source = {0};
     zs_node_id node = ZS_NO_NODE;
     zs_status status = graph.status;
-    if (status == ZS_OK) status = zs_source_decode(&source, text, strlen(text), NULL);
-    if (status == ZS_OK) status = zs_formula_read_constant(&source, 0, &graph, &node);
-    if (status == ZS_OK && fine) status = zs_fine_constants(&graph, &node, 1, NULL, 0, fine);
+    if (status == ZS_OK) status = zs_constant_read(&graph, text, &node);
+    if (status == ZS_OK && fine) status = zs_fine_constants(&graph, &(zs_settings){0}, &node, 1, fine);
     if (status == ZS_OK) *value = (zs_enclosure){graph.nodes[node].value.lo, graph.nodes[node].value.hi, 0};
-    zs_source_release(&source);
     zs_graph_release(&graph);
     return status;
 }

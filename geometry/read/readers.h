@@ -14,12 +14,15 @@ typedef struct zs_equation_choice {
 /* names starts with the parameters. The text's own names are added, and borrow from source. A parameter
  * comes back `used` if the text declares it or depends on it. Free declared->box also on failure.
  * choice is NULL for a model. */
-zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_node_id *result,
+zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_value *result,
                           zs_declared *declared, zs_equation_choice *choice);
 
 /* One expression from place to the end of the source, whose value is a defined and finite constant. */
 zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
                                    zs_node_id *result);
+
+/* The same from a whole text. */
+zs_status zs_constant_read(zs_graph *graph, const char *text, zs_node_id *result);
 
 /* Adds the parameter that a "NAME=VALUE" sets. Its name borrows from the graph. */
 zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, zs_names *names);

@@ -13,6 +13,15 @@ bool zs_is_axis_word(zs_span word) {
     return true;
 }
 
+bool zs_is_logarithm_with_base(zs_span word) {
+    if (word.length < 4 || !zs_span_matches((zs_span){word.text, 3}, "log")) return false;
+    if (word.text[3] == '_') return true;
+    uint32_t c = 0x2080;
+    for (size_t i = 3; i < word.length && c >= 0x2080 && c <= 0x2089;)
+        i += zs_utf8_read(word.text + i, word.length - i, &c);
+    return c >= 0x2080 && c <= 0x2089 && word.length <= 3 + 3 * 15;
+}
+
 static bool find_own(zs_parser *parser, zs_span word, zs_name *meaning) {
     zs_name *name = zs_names_find(&parser->arguments, word);
     if (!name) name = zs_names_find(parser->names, word);

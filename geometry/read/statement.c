@@ -47,6 +47,7 @@ static bool read_head(const zs_source *source, zs_token token, zs_head *head) {
     }
     *head = (zs_head){.name = token, .is_function = next.kind == ZS_TOKEN_OPEN && !next.starts_line};
     if (head->is_function) {
+        const zs_token opener = next;
         head->arguments = next.end;
         next = zs_token_read(source, next.end);
         for (bool more = next.kind != ZS_TOKEN_CLOSE; more;) {
@@ -55,13 +56,38 @@ static bool read_head(const zs_source *source, zs_token token, zs_head *head) {
             more = next.kind == ZS_TOKEN_COMMA;
             if (more) next = zs_token_read(source, next.end);
         }
-        if (next.kind != ZS_TOKEN_CLOSE ||
-            !zs_brackets_pair(source->text[head->arguments - 1], source->text[next.start]))
-            return false;
+        if (!zs_tokens_pair(source, opener, next)) return false;
         next = zs_token_read(source, next.end);
     }
     head->sign = next;
     return !token.qualified && (next.kind == ZS_TOKEN_EQUALS || next.kind == ZS_TOKEN_DEFINE);
+}
+
+bool zs_head_has_argument(const zs_source *source, const zs_head *head, zs_span word) {
+    if (!head->is_function) return false;
+    for (zs_token token = zs_token_read(source, head->arguments); token.kind != ZS_TOKEN_CLOSE;
+         token = zs_token_read(source, token.end)) {
+        const zs_span argument = zs_token_span(source, token);
+        if (zs_span_equals(argument, word) ||
+            (zs_axis_of(word) >= 0 && zs_axis_of(word) == zs_axis_of(argument)))
+            return true;
+    }
+    return false;
+}
+
+/* As in "float sphere(vec3 p) {" and "def sphere(x, y, z):". */
+static bool starts_foreign_function(const zs_source *source, const zs_names *names, zs_token token) {
+    static const char *const words[] = {"float", "double",   "int",    "void",   "vec2",  "vec3",
+                                        "vec4",  "half",     "static", "inline", "highp", "mediump",
+                                        "def",   "function", "fn",     "module"};
+    const zs_span word = zs_token_span(source, token);
+    bool is_keyword = false;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        is_keyword |= zs_span_equals(word, zs_span_of(words[i]));
+    if (!is_keyword || zs_names_find(names, word)) return false;
+    int count = 0;
+    for (; token.kind == ZS_TOKEN_NAME; count++) token = zs_token_read(source, token.end);
+    return count > 1 && token.kind == ZS_TOKEN_OPEN;
 }
 
 /* The blanks before place, if nothing else is before it on its line; else 0. */
@@ -80,33 +106,61 @@ static bool continues(const zs_source *source, const zs_statement *statement, zs
         return indent_of(source, token.start) > statement->indent;
     }
     return token.kind == ZS_TOKEN_TIMES || token.kind == ZS_TOKEN_DIVIDE || token.kind == ZS_TOKEN_POWER ||
-           zs_token_is_relation(token);
+           token.kind == ZS_TOKEN_MODULO || token.kind == ZS_TOKEN_AND || token.kind == ZS_TOKEN_OR ||
+           token.kind == ZS_TOKEN_QUESTION || zs_token_is_relation(token);
 }
 
-static bool ends_value(zs_token_kind kind) {
-    return kind == ZS_TOKEN_NUMBER || kind == ZS_TOKEN_FRACTION || kind == ZS_TOKEN_NAME ||
-           kind == ZS_TOKEN_SUPERSCRIPT || kind == ZS_TOKEN_DEGREES || kind == ZS_TOKEN_CLOSE;
-}
-
-/* The open brackets, and the open bars outside them. */
+/* The open brackets, the open bars outside them, and the choices that wait for their colons. */
 typedef struct nesting {
-    uint32_t brackets, bars;
-    zs_place outermost; /* bracket */
+    uint32_t brackets, bars, questions;
+    zs_token outermost; /* bracket */
+    zs_token previous;
+    zs_bar_state bar_state;
     bool after_value;
 } nesting;
 
-static void track(nesting *open, zs_token token) {
-    const bool bar = token.kind == ZS_TOKEN_BAR && !open->brackets;
-    const bool closing_bar = bar && open->bars && open->after_value;
-    if (token.kind == ZS_TOKEN_OPEN && open->brackets++ == 0) open->outermost = token.start;
-    if (token.kind == ZS_TOKEN_CLOSE && open->brackets) open->brackets--;
-    if (bar) open->bars = closing_bar ? open->bars - 1 : open->bars + 1;
-    open->after_value = closing_bar || ends_value(token.kind);
+/* Gives a token the kind of the connective that it spells, where that could decide where the statement ends.
+ */
+static zs_status spell(const zs_source *source, const zs_names *names, const zs_statement *statement,
+                       nesting *open, zs_token *token) {
+    if (open->brackets || statement->is_declaration) return ZS_OK;
+    if (token->kind == ZS_TOKEN_BAR && open->after_value && !open->bars)
+        return zs_connective_from_bars(source, &open->bar_state, open->previous, token);
+    const zs_token_kind kind = zs_connective_spelt(source, *token);
+    if (kind == token->kind) return ZS_OK;
+    const zs_span word = zs_token_span(source, *token);
+    zs_head head;
+    if (!zs_names_find(names, word) &&
+        !(statement->has_head && zs_head_has_argument(source, &statement->head, word)) &&
+        !(token->starts_line && read_head(source, *token, &head) && kind != ZS_TOKEN_NOT))
+        token->kind = kind;
+    return ZS_OK;
 }
 
-static zs_status fail_open(const zs_source *source, nesting open) {
-    return ZS_FAIL_AT(source, open.outermost, "this open bracket '%c' is never closed",
-                      source->text[open.outermost]);
+static void track(nesting *open, zs_token token, bool defines) {
+    const bool bar = token.kind == ZS_TOKEN_BAR && !open->brackets;
+    const bool closing_bar = bar && open->bars && open->after_value;
+    if (zs_token_opens(token) && open->brackets++ == 0) open->outermost = token;
+    if (zs_token_closes(token) && open->brackets) open->brackets--;
+    if (bar) open->bars = closing_bar ? open->bars - 1 : open->bars + 1;
+    if (token.kind == ZS_TOKEN_QUESTION) open->questions++;
+    if (token.kind == ZS_TOKEN_COLON && open->questions) open->questions--;
+    open->bar_state.compared |= zs_token_is_relation(token) && !defines;
+    open->after_value = closing_bar || zs_token_ends_value(token);
+    open->previous = token;
+}
+
+/* The statement ends at `end`. */
+static zs_status fail_open(const zs_source *source, nesting open, zs_token end) {
+    for (zs_token token = end; end.kind == ZS_TOKEN_SEMICOLON && token.kind != ZS_TOKEN_END;
+         token = zs_token_read(source, token.end)) {
+        open.brackets += zs_token_opens(token) - zs_token_closes(token);
+        if (!open.brackets)
+            return ZS_FAIL_AT(source, end.start,
+                              "';' ends a statement, so it cannot be inside brackets; commas part arguments");
+    }
+    return ZS_FAIL_AT(source, open.outermost.start, "this open bracket '%s' is never closed",
+                      zs_show(zs_token_span(source, open.outermost)).text);
 }
 
 /* For "box = -2:2" and "box -2:2", and for a statement that has run on into a declaration. */
@@ -118,10 +172,10 @@ static zs_status fail_colon(const zs_source *source, const zs_statement *stateme
     if (example && one_line)
         return ZS_FAIL_AT(source, statement->first.end,
                           "a declaration has a colon after its word, as in '%s'", example);
-    if (open.brackets && !one_line) return fail_open(source, open);
-    return ZS_FAIL_AT(
-        source, colon.start,
-        "':' belongs only in a declaration such as 'box: -2:2', which is a statement of its own");
+    if (open.brackets && !one_line) return fail_open(source, open, colon);
+    return ZS_FAIL_AT(source, colon.start,
+                      "':' belongs only in c ? a : b, or in a declaration such as 'box: -2:2', which is a "
+                      "statement of its own");
 }
 
 zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_place place,
@@ -139,23 +193,31 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
     statement->has_head = read_head(
         source, statement->is_parameter ? zs_token_read(source, token.end) : token, &statement->head);
 
+    if (!statement->has_head && starts_foreign_function(source, names, token))
+        return ZS_FAIL_AT(source, token.start,
+                          "this is a function in another language, such as GLSL, C or Python; write it as "
+                          "name(x, y, z) = formula, with no types, vectors or braces");
+    const bool defines = statement->has_head && !zs_is_reserved(zs_token_span(source, statement->head.name));
+
     nesting open = {0};
     for (uint32_t count = 0; token.kind != ZS_TOKEN_END && token.kind != ZS_TOKEN_SEMICOLON; count++) {
-        const bool complete = open.after_value && !open.brackets && !open.bars;
+        ZS_TRY(spell(source, names, statement, &open, &token));
+        const bool complete = open.after_value && !open.brackets && !open.bars && !open.questions;
         if (token.starts_line && complete && !continues(source, statement, token)) break;
         if (token.kind == ZS_TOKEN_BAD) {
             zs_token_explain(source, token);
             return ZS_BAD_INPUT;
         }
-        if (token.kind == ZS_TOKEN_COLON && !declaration) return fail_colon(source, statement, open, token);
+        if (token.kind == ZS_TOKEN_COLON && !declaration && !open.questions)
+            return fail_colon(source, statement, open, token);
         if (count == ZS_MAX_STEPS)
             return ZS_LIMIT_AT(source, token.start, "this statement is past the limit of %u tokens",
                                ZS_MAX_STEPS);
-        track(&open, token);
+        track(&open, token, defines && token.start == statement->head.sign.start);
         statement->end = token.end;
         token = zs_token_read(source, token.end);
     }
-    if (open.brackets) return fail_open(source, open);
+    if (open.brackets) return fail_open(source, open, token);
     statement->is_last = !zs_statement_follows(source, statement->end);
     return ZS_OK;
 }

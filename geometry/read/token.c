@@ -11,22 +11,86 @@ typedef struct symbol {
 
 /* The first that matches is taken. */
 static const symbol symbols[] = {
-    {"+", ZS_TOKEN_PLUS},      {"-", ZS_TOKEN_MINUS},   {"(", ZS_TOKEN_OPEN},     {")", ZS_TOKEN_CLOSE},
-    {",", ZS_TOKEN_COMMA},     {"**", ZS_TOKEN_POWER},  {"*", ZS_TOKEN_TIMES},    {"^", ZS_TOKEN_POWER},
-    {"//", ZS_TOKEN_BAD},      {"/*", ZS_TOKEN_BAD},    {"/", ZS_TOKEN_DIVIDE},   {"==", ZS_TOKEN_SAME},
-    {"=", ZS_TOKEN_EQUALS},    {":=", ZS_TOKEN_DEFINE}, {"<>", ZS_TOKEN_BAD},     {"<=", ZS_TOKEN_LESS},
-    {"<", ZS_TOKEN_LESS},      {"≤", ZS_TOKEN_LESS},    {">=", ZS_TOKEN_GREATER}, {">", ZS_TOKEN_GREATER},
-    {"≥", ZS_TOKEN_GREATER},   {"[", ZS_TOKEN_OPEN},    {"]", ZS_TOKEN_CLOSE},    {"{", ZS_TOKEN_OPEN},
-    {"}", ZS_TOKEN_CLOSE},     {"|", ZS_TOKEN_BAR},     {"√", ZS_TOKEN_ROOT},     {"°", ZS_TOKEN_DEGREES},
-    {";", ZS_TOKEN_SEMICOLON}, {".*", ZS_TOKEN_TIMES},  {"./", ZS_TOKEN_DIVIDE},  {".^", ZS_TOKEN_POWER},
-    {"π", ZS_TOKEN_NAME},      {":", ZS_TOKEN_COLON},
+    {"+", ZS_TOKEN_PLUS},
+    {"-", ZS_TOKEN_MINUS},
+    {"(", ZS_TOKEN_OPEN},
+    {")", ZS_TOKEN_CLOSE},
+    {",", ZS_TOKEN_COMMA},
+    {"**", ZS_TOKEN_POWER},
+    {"*", ZS_TOKEN_TIMES},
+    {"^", ZS_TOKEN_POWER},
+    {"//", ZS_TOKEN_BAD},
+    {"/*", ZS_TOKEN_BAD},
+    {"/", ZS_TOKEN_DIVIDE},
+    {"==", ZS_TOKEN_SAME},
+    {"=", ZS_TOKEN_EQUALS},
+    {":=", ZS_TOKEN_DEFINE},
+    {"<>", ZS_TOKEN_UNEQUAL},
+    {"<=", ZS_TOKEN_LESS_EQUAL},
+    {"<", ZS_TOKEN_LESS},
+    {"≤", ZS_TOKEN_LESS_EQUAL},
+    {">=", ZS_TOKEN_GREATER_EQUAL},
+    {">", ZS_TOKEN_GREATER},
+    {"≥", ZS_TOKEN_GREATER_EQUAL},
+    {"[", ZS_TOKEN_OPEN},
+    {"]", ZS_TOKEN_CLOSE},
+    {"{", ZS_TOKEN_OPEN},
+    {"}", ZS_TOKEN_CLOSE},
+    {"|", ZS_TOKEN_BAR},
+    {"√", ZS_TOKEN_ROOT},
+    {"°", ZS_TOKEN_DEGREES},
+    {";", ZS_TOKEN_SEMICOLON},
+    {".*", ZS_TOKEN_TIMES},
+    {"./", ZS_TOKEN_DIVIDE},
+    {".^", ZS_TOKEN_POWER},
+    {"π", ZS_TOKEN_NAME},
+    {":", ZS_TOKEN_COLON},
+    {"?", ZS_TOKEN_QUESTION},
+    {"%", ZS_TOKEN_MODULO},
+    {"&&", ZS_TOKEN_AND},
+    {"&", ZS_TOKEN_AND},
+    {"∧", ZS_TOKEN_AND},
+    {"∨", ZS_TOKEN_OR},
+    {"!=", ZS_TOKEN_UNEQUAL},
+    {"~=", ZS_TOKEN_UNEQUAL},
+    {"≠", ZS_TOKEN_UNEQUAL},
+    {"!", ZS_TOKEN_NOT},
+    {"~", ZS_TOKEN_NOT},
+    {"¬", ZS_TOKEN_NOT},
+    {"∛", ZS_TOKEN_CUBE_ROOT},
+    {"⌊", ZS_TOKEN_FLOOR_OPEN},
+    {"⌋", ZS_TOKEN_FLOOR_CLOSE},
+    {"⌈", ZS_TOKEN_CEIL_OPEN},
+    {"⌉", ZS_TOKEN_CEIL_CLOSE},
 };
 
 /* After a backslash. Any other command is read as a plain name. */
 static const symbol latex_commands[] = {
-    {"cdot", ZS_TOKEN_TIMES}, {"times", ZS_TOKEN_TIMES}, {"div", ZS_TOKEN_DIVIDE},  {"le", ZS_TOKEN_LESS},
-    {"leq", ZS_TOKEN_LESS},   {"ge", ZS_TOKEN_GREATER},  {"geq", ZS_TOKEN_GREATER}, {"frac", ZS_TOKEN_FRAC},
-    {"dfrac", ZS_TOKEN_FRAC}, {"tfrac", ZS_TOKEN_FRAC},
+    {"cdot", ZS_TOKEN_TIMES},
+    {"times", ZS_TOKEN_TIMES},
+    {"div", ZS_TOKEN_DIVIDE},
+    {"bmod", ZS_TOKEN_MODULO},
+    {"lt", ZS_TOKEN_LESS},
+    {"le", ZS_TOKEN_LESS_EQUAL},
+    {"leq", ZS_TOKEN_LESS_EQUAL},
+    {"gt", ZS_TOKEN_GREATER},
+    {"ge", ZS_TOKEN_GREATER_EQUAL},
+    {"geq", ZS_TOKEN_GREATER_EQUAL},
+    {"ne", ZS_TOKEN_UNEQUAL},
+    {"neq", ZS_TOKEN_UNEQUAL},
+    {"land", ZS_TOKEN_AND},
+    {"wedge", ZS_TOKEN_AND},
+    {"lor", ZS_TOKEN_OR},
+    {"vee", ZS_TOKEN_OR},
+    {"lnot", ZS_TOKEN_NOT},
+    {"neg", ZS_TOKEN_NOT},
+    {"lfloor", ZS_TOKEN_FLOOR_OPEN},
+    {"rfloor", ZS_TOKEN_FLOOR_CLOSE},
+    {"lceil", ZS_TOKEN_CEIL_OPEN},
+    {"rceil", ZS_TOKEN_CEIL_CLOSE},
+    {"frac", ZS_TOKEN_FRAC},
+    {"dfrac", ZS_TOKEN_FRAC},
+    {"tfrac", ZS_TOKEN_FRAC},
 };
 
 static const char *const latex_blanks[] = {"\\left", "\\right", "\\,", "\\;", "\\!"};
@@ -48,14 +112,7 @@ static const struct {
 } foreign_signs[] = {
     {"//", "write floor(x/2), or # for a comment"},
     {"/*", "a comment starts with #"},
-    {"%", "write mod(a, b), or # for a comment"},
-    {"&&", "the intersection of a < 0 and b < 0 is max(a, b)"},
-    {"&", "the intersection of a < 0 and b < 0 is max(a, b)"},
-    {"!=", "a model is an equation, or an inequality with < or >"},
-    {"<>", "a model is an equation, or an inequality with < or >"},
-    {"≠", "a model is an equation, or an inequality with < or >"},
     {"±", "write an equation that has both branches, such as y^2 = x"},
-    {"?", "there are no conditions, so use min, max or abs"},
     {".vtk", "a file's name goes in quotes, as in field('scan.vtk')"},
     {"'", "leave out the quotation marks"},
     {"\"", "leave out the quotation marks"},
@@ -178,6 +235,13 @@ zs_token zs_token_read(const zs_source *source, zs_place place) {
             return finish(token, ZS_TOKEN_FRACTION, strlen(fractions[i].text));
     uint32_t c;
     return finish(token, ZS_TOKEN_BAD, zs_utf8_read(text, source->length - token.start, &c));
+}
+
+bool zs_tokens_pair(const zs_source *source, zs_token opener, zs_token closer) {
+    if (opener.kind == ZS_TOKEN_BAR) return closer.kind == ZS_TOKEN_BAR;
+    if (opener.kind != ZS_TOKEN_OPEN) return closer.kind == opener.kind + 1;
+    const char first = source->text[opener.start];
+    return source->text[closer.start] == (first == '(' ? ')' : first == '[' ? ']' : '}');
 }
 
 void zs_token_explain(const zs_source *source, zs_token token) {

@@ -1,8 +1,9 @@
 /* The .vm format of the Fidget project: one "name operation arguments" a line, and the last is the result. */
+#include "geometry/logic.h"
 #include "geometry/read/number.h"
 #include "geometry/read/readers.h"
 
-typedef enum form { AXIS, CONSTANT, UNARY, BINARY, COMPARE, AND, OR, NOT } form;
+typedef enum form { AXIS, CONSTANT, UNARY, BINARY, COMPARE, AND, OR, NOT, HASH } form;
 
 static const struct operation {
     const char *name;
@@ -40,6 +41,8 @@ static const struct operation {
     {"and", AND, 0},
     {"or", OR, 0},
     {"not", NOT, 0},
+    {"rand", HASH, 0},
+    {"mix", HASH, 0},
 };
 enum { OPERATION_COUNT = sizeof operations / sizeof *operations };
 
@@ -92,9 +95,25 @@ bool zs_vm_recognises(const zs_source *source) {
     return find_operation(word) || (word.length > 4 && memcmp(word.text, "var-", 4) == 0);
 }
 
+/* Infinities are no nodes. They are read where they leave the other operand of min or max as it is. */
+#define PLUS_INFINITY (ZS_NO_NODE - 1)
+#define MINUS_INFINITY (ZS_NO_NODE - 2)
+
+static bool is_infinite(zs_node_id node) {
+    return node == PLUS_INFINITY || node == MINUS_INFINITY;
+}
+
 static zs_status read_constant(const zs_source *source, zs_graph *graph, zs_span word, zs_node_id *node) {
     const size_t sign = word.text[0] == '-' || word.text[0] == '+';
     const zs_span digits = {word.text + sign, word.length - sign};
+    if (zs_span_matches(digits, "inf") || zs_span_matches(digits, "infinity")) {
+        *node = word.text[0] == '-' ? MINUS_INFINITY : PLUS_INFINITY;
+        return ZS_OK;
+    }
+    if (zs_span_matches(digits, "nan")) {
+        *node = zs_graph_undefined(graph);
+        return ZS_OK;
+    }
     if (!digits.length || zs_number_length(digits.text) != digits.length)
         return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not a finite number%s", zs_show(word).text,
                           memchr(word.text, ',', word.length) ? "; write a point for a decimal comma" : "");
@@ -140,6 +159,11 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
         return ZS_FAIL_AT(source, place_of(source, word), "unknown operation '%s'%s", zs_show(word).text,
                           zs_suggestion_hint(&suggestion).text);
     }
+    if (operation->form == HASH)
+        return ZS_FAIL_AT(
+            source, place_of(source, word),
+            "Fidget's '%s' is not read: it hashes the bits of a float, so it is no function of real numbers",
+            operation->name);
     const size_t needed = argument_count(operation->form);
     const size_t given = words->count - 2;
     if (given != needed)
@@ -150,15 +174,45 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
     return ZS_OK;
 }
 
-/* 0 where a is 0, and 1 elsewhere. */
-static zs_node_id truth(zs_graph *graph, zs_node_id a) {
-    return zs_graph_unary(graph, ZS_OP_ABS, zs_graph_unary(graph, ZS_OP_SIGN, a));
+/* `then` where a is 0, and `otherwise` elsewhere, also where a is undefined. */
+static zs_node_id if_zero(zs_graph *graph, zs_node_id a, zs_node_id then, zs_node_id otherwise) {
+    const zs_node_id zero = zs_graph_number(graph, 0), one = zs_graph_number(graph, 1);
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const zs_node test = graph->nodes[a];
+    if (zs_node_is(&test, ZS_OP_SELECT) && test.in[1] == one && test.in[2] == zero) /* a is a `not` */
+        return zs_graph_apply(graph, ZS_OP_SELECT, (zs_node_id[]){test.in[0], otherwise, then});
+    return zs_logic_select(graph, (zs_value){a, ZS_SENSE_EQUATION}, (zs_value){.node = then},
+                           (zs_value){.node = otherwise})
+        .node;
 }
 
-/* The logical operations lose nothing by being composed. A rounded end of a - b keeps its sign, so the
- * intervals of sign(a - b) and of truth(a) are the exact ranges, and they may jump only where they are not
- * one number. A product with 0 or 1 is exact, and so is lerp at 0 and 1. So `and` and `or` give the interval
- * of the operand that a chooses, or the hull of both choices. Every operand's flags pass through. */
+/* Fidget writes "a if c, else b" as or(and(c, a), and(not(c), b)). As one choice it has no jump where a is 0.
+ */
+static zs_node_id either(zs_graph *graph, zs_node_id a, zs_node_id b) {
+    const zs_node_id zero = zs_graph_number(graph, 0);
+    const zs_node first = graph->nodes[a], second = graph->nodes[b];
+    if (zs_node_is(&first, ZS_OP_SELECT) && zs_node_is(&second, ZS_OP_SELECT) &&
+        first.in[0] == second.in[0]) {
+        if (first.in[1] == zero && second.in[2] == zero)
+            return zs_graph_apply(graph, ZS_OP_SELECT,
+                                  (zs_node_id[]){first.in[0], second.in[1], first.in[2]});
+        if (first.in[2] == zero && second.in[1] == zero)
+            return zs_graph_apply(graph, ZS_OP_SELECT,
+                                  (zs_node_id[]){first.in[0], first.in[1], second.in[2]});
+    }
+    return if_zero(graph, a, b, a);
+}
+
+/* ZS_NO_NODE for an operation on an infinity that is not read. */
+static zs_node_id apply_to_infinity(struct operation operation, zs_node_id a, zs_node_id b) {
+    if (operation.form == UNARY && operation.code == ZS_OP_NEG)
+        return a == PLUS_INFINITY ? MINUS_INFINITY : PLUS_INFINITY;
+    if (operation.form != BINARY || (operation.code != ZS_OP_MIN && operation.code != ZS_OP_MAX))
+        return ZS_NO_NODE;
+    const zs_node_id neutral = operation.code == ZS_OP_MIN ? PLUS_INFINITY : MINUS_INFINITY;
+    return a == neutral ? b : b == neutral ? a : is_infinite(a) ? a : b;
+}
+
 static zs_node_id apply(zs_graph *graph, struct operation operation, zs_node_id a, zs_node_id b) {
     switch (operation.form) {
     case AXIS: return zs_graph_axis(operation.code);
@@ -167,12 +221,13 @@ static zs_node_id apply(zs_graph *graph, struct operation operation, zs_node_id 
     case COMPARE:
         if (a == b) return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_number(graph, 0), a);
         return zs_graph_unary(graph, ZS_OP_SIGN, zs_graph_binary(graph, ZS_OP_SUB, a, b));
-    case AND: return zs_graph_binary(graph, ZS_OP_MUL, truth(graph, a), b);
-    case OR: return zs_graph_apply(graph, ZS_OP_LERP, (zs_node_id[]){b, a, truth(graph, a)});
+    case AND: return if_zero(graph, a, zs_graph_number(graph, 0), b);
+    case OR: return either(graph, a, b);
     case NOT: {
         const zs_node_id one = zs_graph_number(graph, 1);
-        return zs_graph_binary(graph, ZS_OP_SUB, one, truth(graph, a));
+        return if_zero(graph, a, one, zs_graph_number(graph, 0));
     }
+    case HASH:
     case CONSTANT: break;
     }
     return ZS_NO_NODE;
@@ -190,17 +245,24 @@ static zs_status read_line(const zs_source *source, zs_graph *graph, zs_names *n
         zs_node_id operands[2] = {0};
         for (size_t i = 2; i < words->count; i++)
             ZS_TRY(read_operand(source, names, words->words[i], &operands[i - 2]));
-        *node = apply(graph, operation, operands[0], operands[1]);
+        const bool infinite = is_infinite(operands[0]) || is_infinite(operands[1]);
+        *node = infinite ? apply_to_infinity(operation, operands[0], operands[1])
+                         : apply(graph, operation, operands[0], operands[1]);
+        if (infinite && *node == ZS_NO_NODE)
+            return ZS_FAIL_AT(source, place, "'const inf' is read only in min, max and neg, not in '%s'",
+                              operation.name);
     }
     ZS_TRY(zs_source_locate(source, place, graph->status));
 
-    const zs_name *old = zs_names_find(names, name);
-    if (old)
-        return ZS_FAIL_AT(source, place, "'%s' is already defined on line %u", zs_show(name).text,
-                          zs_source_line(source, old->place));
+    zs_name *old = zs_names_find(names, name);
+    if (old) { /* later lines mean the later definition */
+        old->value = *node;
+        return ZS_OK;
+    }
     if (names->list.count == ZS_MAX_NODES)
         return ZS_LIMIT_AT(source, place, "the file is past the limit of %u operations", ZS_MAX_NODES);
-    return zs_names_add(names, (zs_name){name, ZS_NAME_VALUE, *node, place, false});
+    return zs_names_add(names,
+                        (zs_name){.spelling = name, .kind = ZS_NAME_VALUE, .value = *node, .place = place});
 }
 
 zs_status zs_vm_read(const zs_source *source, zs_graph *graph, zs_node_id *result) {
@@ -212,5 +274,7 @@ zs_status zs_vm_read(const zs_source *source, zs_graph *graph, zs_node_id *resul
     for (; status == ZS_OK && words.count; words = next_line(source, &place))
         status = read_line(source, graph, &names, &words, result);
     zs_names_release(&names);
+    if (status == ZS_OK && is_infinite(*result))
+        return ZS_FAIL_AT(source, ZS_NOWHERE, "the model is 'const inf' everywhere");
     return status;
 }

@@ -6,8 +6,9 @@
 
 typedef struct zs_shape_call {
     zs_shape_code code;
-    const zs_node_id *arguments;
+    const zs_value *arguments;
     uint32_t count;
+    zs_sense *sense; /* of the result, which a builder may change */
 } zs_shape_call;
 
 /* A builder starts with a graph that has not failed, and with arguments that fit its row of the table. */
@@ -50,7 +51,7 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 #define NEG(a) UNARY(NEG, a)
 #define ABS(a) UNARY(ABS, a)
 
-#define ARGUMENT(index) (call->arguments[index])
+#define ARGUMENT(index) (call->arguments[index].node)
 /* One that may be left out. */
 #define ARGUMENT_OR(index, otherwise) ((index) < call->count ? ARGUMENT(index) : NUMBER(otherwise))
 

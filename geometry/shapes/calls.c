@@ -16,21 +16,22 @@ typedef struct operands {
 } operands;
 
 static zs_status build(zs_graph *graph, const char *call, zs_shape_code code, operands given,
-                       zs_node_id *result) {
+                       zs_value *result) {
     ZS_TRY(graph->status);
     if (!given.count) return ZS_FAIL(ZS_BAD_INPUT, "%s was given an empty array", call);
     if (!given.expressions && !given.numbers) return ZS_FAIL(ZS_BAD_INPUT, "%s was given NULL", call);
     if (given.count > ZS_MAX_NODES)
         return ZS_FAIL(ZS_LIMIT, "%s was given more than %u values", call, ZS_MAX_NODES);
-    zs_node_id *nodes = calloc(given.count + 1, sizeof *nodes);
-    if (!nodes) return ZS_FAIL_MEMORY();
+    zs_value *values = calloc(given.count + 1, sizeof *values);
+    if (!values) return ZS_FAIL_MEMORY();
     uint32_t count = 0;
     for (; count < given.count; count++)
-        nodes[count] = given.numbers ? zs_graph_number(graph, given.numbers[count])
-                                     : zs_trace_operand(call, given.expressions[count]);
-    if (given.last) nodes[count++] = zs_trace_operand(call, *given.last);
-    *result = zs_shape_build(graph, code, nodes, count);
-    free(nodes);
+        values[count] = given.numbers
+                            ? (zs_value){zs_graph_number(graph, given.numbers[count]), ZS_SENSE_NUMBER}
+                            : zs_trace_operand(call, given.expressions[count]);
+    if (given.last) values[count++] = zs_trace_operand(call, *given.last);
+    *result = zs_shape_build(graph, code, values, count);
+    free(values);
     return graph->status;
 }
 
@@ -38,7 +39,7 @@ static zs_expr record(const char *call, zs_shape_code code, operands given) {
     zs_graph *graph = zs_trace_graph();
     if (!graph) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    zs_node_id result = ZS_NO_NODE;
+    zs_value result = {ZS_NO_NODE, ZS_SENSE_NUMBER};
     graph->status = build(graph, call, code, given, &result);
     return zs_trace_record(result);
 }

@@ -1,44 +1,68 @@
 /* Shapes made from the values of others. */
 #include "geometry/shapes/build.h"
 
-/* op(op(a, b), c) and so on, with the shapes after the first turned inside out if `cut`. A smooth op takes
- * the last argument as its third operand. */
-static zs_node_id fold(zs_graph *graph, const zs_shape_call *call, zs_op op, bool cut) {
-    const bool smooth = zs_op_operands(op) == 3;
-    const zs_node_id blend = ARGUMENT(call->count - 1);
-    if (smooth && graph->nodes[blend].axes)
+typedef zs_value join(zs_graph *graph, zs_value a, zs_value b);
+
+static zs_value cut(zs_graph *graph, zs_value a, zs_value b) {
+    return zs_logic_and(graph, a, zs_logic_not(graph, b));
+}
+
+/* A shape by itself is a solid too. */
+static zs_value first_shape(const zs_shape_call *call) {
+    const zs_value first = call->arguments[0];
+    return (zs_value){first.node, first.sense == ZS_SENSE_NUMBER ? ZS_SENSE_SOLID : first.sense};
+}
+
+static zs_node_id fold(zs_graph *graph, const zs_shape_call *call, join *step) {
+    zs_value result = first_shape(call);
+    for (uint32_t i = 1; i < call->count; i++) result = step(graph, result, call->arguments[i]);
+    *call->sense = result.sense;
+    return result.node;
+}
+
+/* From left to right. The last argument is the distance of the blend. */
+static zs_node_id blend(zs_graph *graph, const zs_shape_call *call) {
+    const zs_node_id distance = ARGUMENT(call->count - 1);
+    if (graph->nodes[distance].axes)
         return zs_shape_refuse(graph, call, "the last argument is blend, which cannot depend on x, y or z");
-    if (smooth && graph->nodes[blend].value.hi < 0)
+    if (graph->nodes[distance].value.hi < 0)
         return zs_shape_refuse(graph, call, "blend must not be negative");
-    zs_node_id result = ARGUMENT(0);
-    for (uint32_t i = 1; i < call->count - smooth; i++)
-        result =
-            zs_graph_apply(graph, op, (zs_node_id[]){result, cut ? NEG(ARGUMENT(i)) : ARGUMENT(i), blend});
-    return result;
+    zs_value result = first_shape(call);
+    for (uint32_t i = 1; i < call->count - 1; i++) {
+        zs_value next = call->arguments[i];
+        if (call->code == ZS_SHAPE_smooth_difference) next = zs_logic_not(graph, next);
+        result.node =
+            call->code == ZS_SHAPE_smooth_union
+                ? zs_graph_smooth_union(graph, result.node, next.node, distance)
+                : zs_graph_apply(graph, ZS_OP_SMOOTH_MAX, (zs_node_id[]){result.node, next.node, distance});
+        result.sense = zs_sense_of_solid(result.sense, next.sense);
+    }
+    *call->sense = result.sense;
+    return result.node;
 }
 
 ZS_BUILDER(union) {
-    return fold(graph, call, ZS_OP_MIN, false);
+    return fold(graph, call, zs_logic_or);
 }
 
 ZS_BUILDER(intersection) {
-    return fold(graph, call, ZS_OP_MAX, false);
+    return fold(graph, call, zs_logic_and);
 }
 
 ZS_BUILDER(difference) {
-    return fold(graph, call, ZS_OP_MAX, true);
+    return fold(graph, call, cut);
 }
 
 ZS_BUILDER(smooth_union) {
-    return fold(graph, call, ZS_OP_SMOOTH_MIN, false);
+    return blend(graph, call);
 }
 
 ZS_BUILDER(smooth_intersection) {
-    return fold(graph, call, ZS_OP_SMOOTH_MAX, false);
+    return blend(graph, call);
 }
 
 ZS_BUILDER(smooth_difference) {
-    return fold(graph, call, ZS_OP_SMOOTH_MAX, true);
+    return blend(graph, call);
 }
 
 ZS_BUILDER(offset) {
@@ -50,5 +74,6 @@ ZS_BUILDER(shell) {
 }
 
 ZS_BUILDER(morph) {
-    return TERNARY(LERP, call->arguments);
+    *call->sense = zs_sense_of_solid(call->arguments[0].sense, call->arguments[1].sense);
+    return zs_value_apply(graph, ZS_OP_LERP, call->arguments).node;
 }

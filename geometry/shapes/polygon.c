@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/exact/constants.h"
 #include "geometry/shapes/build.h"
 #include "geometry/shapes/outline.h"
 
@@ -24,13 +25,13 @@ typedef struct chain {
 } chain;
 
 /* Returns the distance to the edge, and stores the signed one to its line, which is negative on the left. */
-static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const zs_node_id from[2],
-                               const zs_node_id to[2], zs_node_id *side) {
+static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const zs_value from[2],
+                               const zs_value to[2], zs_node_id *side) {
     const zs_node_id zero = NUMBER(0);
     zs_node_id along[3] = {zero, zero, zero}, point[3] = {zero, zero, zero};
     for (int k = 0; k < 2; k++) {
-        along[k] = zs_minus(graph, to[k], from[k]);
-        point[k] = SUB(zs_graph_axis(k), from[k]);
+        along[k] = zs_minus(graph, to[k].node, from[k].node);
+        point[k] = SUB(zs_graph_axis(k), from[k].node);
     }
     const zs_node_id length = zs_shape_normalise(graph, call, along, "two vertices cannot be told apart");
     *side = SUB(zs_times(graph, along[1], point[0]), zs_times(graph, along[0], point[1]));
@@ -65,7 +66,7 @@ static bool read_outline(zs_graph *graph, const zs_shape_call *call, zs_outline 
         const zs_node *node = &graph->nodes[ARGUMENT(i)];
         if (node->axes) (void)zs_shape_refuse(graph, call, "vertex %u depends on x, y or z", i / 2 + 1);
         zs_outline_vertex *vertex = &outline->vertices[i / 2];
-        *(i % 2 ? &vertex->y : &vertex->x) = zs_enclosure_middle(node->value);
+        *(i % 2 ? &vertex->y : &vertex->x) = zs_enclosure_middle(zs_constant_on_jumps(graph, ARGUMENT(i)));
         vertex->index = i / 2;
         zs_shape_fix(graph, ARGUMENT(i));
     }
@@ -87,7 +88,8 @@ static zs_node_id signed_distance(zs_graph *graph, const zs_shape_call *call, co
     zs_node_id distance = ZS_NO_NODE;
     for (uint32_t i = 0; i < outline->count; i++) {
         const size_t from = index_of(outline, i), to = index_of(outline, i + 1);
-        const zs_node_id next = measure_edge(graph, call, &ARGUMENT(2 * from), &ARGUMENT(2 * to), &sides[i]);
+        const zs_node_id next =
+            measure_edge(graph, call, &call->arguments[2 * from], &call->arguments[2 * to], &sides[i]);
         distance = i ? LEAST(distance, next) : next;
     }
     const zs_node_id steep = MUL(join_sides(graph, outline, sides, chains), NUMBER(STEEP));

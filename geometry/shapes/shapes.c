@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "geometry/exact/constants.h"
 #include "geometry/shapes/build.h"
 #include "svna/config.h"
 
@@ -100,7 +101,7 @@ static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t 
     if (node->axes) return;
     const char *kinds = rows[call->code].kinds;
     const int kind = index < strlen(kinds) ? kinds[index] : '.';
-    const zs_enclosure value = node->value;
+    const zs_enclosure value = zs_constant_on_jumps(graph, ARGUMENT(index));
     if (kind == 's' && graph->nodes[ARGUMENT(call->count - 1)].axes)
         refuse_argument(graph, call, index, "must come first");
     else if (value.flags & SVNA_NOWHERE_DEFINED)
@@ -113,11 +114,22 @@ static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t 
         refuse_argument(graph, call, index, "must not be negative");
 }
 
-zs_node_id zs_shape_build(zs_graph *graph, zs_shape_code code, const zs_node_id *arguments, uint32_t count) {
+/* What is done to a shape keeps its sense, but for making a solid of a plain formula. */
+static zs_sense usual_sense(const zs_shape_call *call) {
+    if (call->code == ZS_SHAPE_radians) return ZS_SENSE_NUMBER;
+    if (rows[call->code].kinds[0] != 's') return ZS_SENSE_SHAPE;
+    return call->arguments[0].sense == ZS_SENSE_NUMBER ? ZS_SENSE_SOLID : call->arguments[0].sense;
+}
+
+zs_value zs_shape_build(zs_graph *graph, zs_shape_code code, const zs_value *arguments, uint32_t count) {
     const struct row *row = &rows[code];
-    const zs_shape_call call = {code, arguments, count};
+    zs_value result = {ZS_NO_NODE, ZS_SENSE_SHAPE};
+    const zs_shape_call call = {code, arguments, count, &result.sense};
     if (count < row->fewest || count > row->most || (count - row->fewest) % row->stride)
-        return zs_shape_refuse(graph, &call, "it cannot take %u arguments", count);
+        (void)zs_shape_refuse(graph, &call, "it cannot take %u arguments", count);
     for (uint32_t i = 0; i < count && graph->status == ZS_OK; i++) check_argument(graph, &call, i);
-    return graph->status == ZS_OK ? row->build(graph, &call) : ZS_NO_NODE;
+    if (graph->status != ZS_OK) return result;
+    result.sense = usual_sense(&call);
+    result.node = row->build(graph, &call);
+    return result;
 }

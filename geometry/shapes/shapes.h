@@ -3,7 +3,7 @@
 #ifndef ZS_GEOMETRY_SHAPES_SHAPES_H
 #define ZS_GEOMETRY_SHAPES_SHAPES_H
 
-#include "geometry/graph.h"
+#include "geometry/logic.h"
 
 /* X(name, fewest, most, stride, kinds, arguments). A call has fewest arguments, or more in steps of stride.
  * kinds has a letter for each of the first few, which is checked if that argument is a constant:
@@ -58,6 +58,6 @@ const char *zs_shape_signature(zs_shape_code code);
 
 /* Checks the arguments and builds the shape. Fails only through the graph's status. The result may hold
  * moves that zs_graph_make_moves has yet to make. */
-zs_node_id zs_shape_build(zs_graph *graph, zs_shape_code code, const zs_node_id *arguments, uint32_t count);
+zs_value zs_shape_build(zs_graph *graph, zs_shape_code code, const zs_value *arguments, uint32_t count);
 
 #endif

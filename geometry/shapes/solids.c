@@ -46,13 +46,13 @@ ZS_BUILDER(box) {
 
 ZS_BUILDER(rounded_box) {
     const zs_node_id radius = ARGUMENT(3);
-    zs_node_id core[3];
+    zs_value core[3] = {{0}};
     for (int k = 0; k < 3; k++) {
-        core[k] = SUB(ARGUMENT(k), MUL(radius, NUMBER(2)));
-        if (graph->status == ZS_OK && !graph->nodes[core[k]].axes && graph->nodes[core[k]].value.hi < 0)
+        const zs_node_id side = core[k].node = SUB(ARGUMENT(k), MUL(radius, NUMBER(2)));
+        if (graph->status == ZS_OK && !graph->nodes[side].axes && graph->nodes[side].value.hi < 0)
             return zs_shape_refuse(graph, call, "radius must be at most half of the shortest side");
     }
-    return SUB(zs_build_box(graph, &(zs_shape_call){call->code, core, 3}), radius);
+    return SUB(zs_build_box(graph, &(zs_shape_call){call->code, core, 3, call->sense}), radius);
 }
 
 ZS_BUILDER(cylinder) {

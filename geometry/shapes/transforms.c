@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "geometry/exact/constants.h"
 #include "geometry/shapes/build.h"
 #include "geometry/shapes/move.h"
 
@@ -153,9 +154,10 @@ ZS_BUILDER(revolve) {
 
 /* A repeat's count, or 0 with the call refused. */
 static uint32_t copies_of(zs_graph *graph, const zs_shape_call *call) {
-    const zs_node count = graph->nodes[ARGUMENT(1)];
-    const double n = count.value.lo;
-    if (count.axes || n != count.value.hi || n != floor(n) || n < 1)
+    const bool varies = graph->nodes[ARGUMENT(1)].axes;
+    const zs_enclosure count = varies ? (zs_enclosure){0} : zs_constant_on_jumps(graph, ARGUMENT(1));
+    const double n = count.lo;
+    if (n != count.hi || n != floor(n) || n < 1)
         (void)zs_shape_refuse(graph, call, "count must be exactly a whole number, 1 or more");
     else if (n > MAX_COPIES)
         graph->status = ZS_FAIL(ZS_LIMIT, "%s: count is past the limit of %d", zs_shape_signature(call->code),
@@ -166,18 +168,18 @@ static uint32_t copies_of(zs_graph *graph, const zs_shape_call *call) {
 
 ZS_BUILDER(repeat_linear) {
     const uint32_t count = copies_of(graph, call);
-    zs_node_id all = ARGUMENT(0);
+    zs_value all = {ARGUMENT(0), *call->sense};
     for (uint32_t i = 1; i < count && graph->status == ZS_OK; i++)
-        all = LEAST(all, shifted(graph, call, 2, i));
-    return graph->status == ZS_OK ? all : ZS_NO_NODE;
+        all = zs_logic_or(graph, all, (zs_value){shifted(graph, call, 2, i), all.sense});
+    return graph->status == ZS_OK ? all.node : ZS_NO_NODE;
 }
 
 ZS_BUILDER(repeat_polar) {
     const uint32_t count = copies_of(graph, call);
-    zs_node_id all = ARGUMENT(0);
+    zs_value all = {ARGUMENT(0), *call->sense};
     for (uint32_t i = 1; i < count && graph->status == ZS_OK; i++) {
         const turn t = turn_by_halves(graph, DIV(NUMBER(2 * i), NUMBER(count)));
-        all = LEAST(all, turned_about(graph, ARGUMENT(0), t, AXIS_Z));
+        all = zs_logic_or(graph, all, (zs_value){turned_about(graph, ARGUMENT(0), t, AXIS_Z), all.sense});
     }
-    return graph->status == ZS_OK ? all : ZS_NO_NODE;
+    return graph->status == ZS_OK ? all.node : ZS_NO_NODE;
 }

@@ -26,7 +26,10 @@ typedef struct zs_progress {
 
 typedef struct zs_options {
     size_t size;
-    double lo[3], hi[3]; /* the box; -1 to 1 by default */
+    /* The box. If no end is set, it is the one that the model declares, or else is found as by zs_find_box,
+     * and found again when a parameter is set. Where none can be found, and for bounds, an unset end is -1
+     * or 1. */
+    double lo[3], hi[3];
     /* In place of lo and hi: "LO:HI[,LO:HI[,LO:HI]]", with constant formulas that keep their exact value. */
     const char *box;
     /* 1, 2 or 3. With 0, the number of ranges in box if there are several, else the model's. */
@@ -66,10 +69,13 @@ typedef struct zs_options {
 /* For an engine that is to solve: ZS_DEVICE_AUTO then goes by the box's volume too, not just the surface. */
 #define ZS_FOR_SOLVING 8u
 
+/* The size of an end of the box that has not been set. It is the double just above 1. */
+#define ZS_UNSET_END 1.0000000000000002
+
 static inline zs_options zs_default_options(void) {
     zs_options options = {sizeof options,
-                          {-1, -1, -1},
-                          {1, 1, 1},
+                          {-ZS_UNSET_END, -ZS_UNSET_END, -ZS_UNSET_END},
+                          {ZS_UNSET_END, ZS_UNSET_END, ZS_UNSET_END},
                           NULL,
                           0,
                           7,

@@ -16,8 +16,18 @@ typedef struct zs_expr {
 ZS_API zs_expr zs_number(double value);
 /* The real number pi, not a double near it. */
 ZS_API zs_expr zs_pi(void);
+/* The exact value of a constant formula, such as "0.1" or "1/3". */
+ZS_API zs_expr zs_constant(const char *text);
 /* A number that zs_engine_set_parameter can change later. One name has one default. Copies name. */
 ZS_API zs_expr zs_parameter(const char *name, double default_value);
+
+/* Conditions, which are also shapes. zs_intersection and zs_union join them, and zs_select chooses by them.
+ * A comparison has the value a - b, and is false where that is undefined; zs_not is true there. */
+ZS_API zs_expr zs_less(zs_expr a, zs_expr b);
+ZS_API zs_expr zs_less_equal(zs_expr a, zs_expr b);
+ZS_API zs_expr zs_equal(zs_expr a, zs_expr b);
+ZS_API zs_expr zs_not_equal(zs_expr a, zs_expr b); /* its value is -|a - b| */
+ZS_API zs_expr zs_not(zs_expr condition);
 
 /* docs/functions.md defines each of these, and says where it is defined. */
 ZS_API zs_expr zs_neg(zs_expr a);
@@ -52,6 +62,10 @@ ZS_API zs_expr zs_fract(zs_expr a);
 ZS_API zs_expr zs_fmod(zs_expr a, zs_expr b);
 ZS_API zs_expr zs_mod(zs_expr a, zs_expr b);
 ZS_API zs_expr zs_remainder(zs_expr a, zs_expr b);
+ZS_API zs_expr zs_select(zs_expr a, zs_expr b, zs_expr c);
+ZS_API zs_expr zs_extend(zs_expr a);
+ZS_API zs_expr zs_min_defined(zs_expr a, zs_expr b);
+ZS_API zs_expr zs_nonstrict(zs_expr a);
 ZS_API zs_expr zs_exp(zs_expr a);
 ZS_API zs_expr zs_log(zs_expr a);
 ZS_API zs_expr zs_exp2(zs_expr a);
@@ -105,6 +119,11 @@ static inline zs_expr zs_expr_itself(zs_expr a) {
 #define ZS_LIFT(a) _Generic((a), zs_expr : zs_expr_itself, default : zs_number)(a)
 #endif
 
+#define zs_less(a, b) zs_less(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_less_equal(a, b) zs_less_equal(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_equal(a, b) zs_equal(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_not_equal(a, b) zs_not_equal(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_not(condition) zs_not(ZS_LIFT(condition))
 #define zs_neg(a) zs_neg(ZS_LIFT(a))
 #define zs_add(a, b) zs_add(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_sub(a, b) zs_sub(ZS_LIFT(a), ZS_LIFT(b))
@@ -137,6 +156,10 @@ static inline zs_expr zs_expr_itself(zs_expr a) {
 #define zs_fmod(a, b) zs_fmod(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_mod(a, b) zs_mod(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_remainder(a, b) zs_remainder(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_select(a, b, c) zs_select(ZS_LIFT(a), ZS_LIFT(b), ZS_LIFT(c))
+#define zs_extend(a) zs_extend(ZS_LIFT(a))
+#define zs_min_defined(a, b) zs_min_defined(ZS_LIFT(a), ZS_LIFT(b))
+#define zs_nonstrict(a) zs_nonstrict(ZS_LIFT(a))
 #define zs_exp(a) zs_exp(ZS_LIFT(a))
 #define zs_log(a) zs_log(ZS_LIFT(a))
 #define zs_exp2(a) zs_exp2(ZS_LIFT(a))

@@ -2,8 +2,7 @@
 #ifndef ZEROSIEVE_FIND_BOX_H
 #define ZEROSIEVE_FIND_BOX_H
 
-#include "zerosieve/core.h"
-#include "zerosieve/model.h"
+#include "zerosieve/engine.h"
 
 typedef enum zs_set {
     ZS_SET_SOLID = 0, /* f <= 0 */
@@ -19,5 +18,9 @@ typedef enum zs_set {
  * callback. */
 ZS_API zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
                              bool *empty);
+
+/* The same in the options' dimension, with their progress callback to cancel it. No other option counts. */
+ZS_API zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
+                                  double hi[3], bool *empty);
 
 #endif

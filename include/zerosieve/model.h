@@ -73,8 +73,8 @@ typedef enum zs_relation {
     ZS_RELATION_INEQUALITY = 2 /* a < b or a > b, strict or not */
 } zs_relation;
 
-/* How the last statement of the model's text was written. It does not change f. Models from
- * zs_equations_parse, from .vm files and from callbacks have none. */
+/* Whether f is an equation or an inequality, alone or joined with others. Models from zs_equations_parse and
+ * from .vm files have none. */
 ZS_API zs_relation zs_model_relation(const zs_model *model);
 
 /* The name of a parameter, counting from 0, or NULL past the last. The model owns it. Unless default_value is

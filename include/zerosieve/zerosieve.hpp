@@ -36,6 +36,10 @@ ZS_TERNARY(hypot, zs_hypot3)
 ZS_UNARY(fabs, zs_abs)
 ZS_BINARY(fmin, zs_min)
 ZS_BINARY(fmax, zs_max)
+ZS_BINARY(less, zs_less)
+ZS_BINARY(less_equal, zs_less_equal)
+ZS_BINARY(equal, zs_equal)
+ZS_BINARY(not_equal, zs_not_equal)
 
 namespace detail {
 
@@ -51,7 +55,8 @@ template <class... Wanted, class... Given> expr call(zs_expr (*function)(Wanted.
         return detail::call(zs_##name, arguments...);                                                        \
     }
 // clang-format off
-ZS_SHAPE(pi) ZS_SHAPE(parameter) ZS_SHAPE(radians) ZS_SHAPE(model_at) ZS_SHAPE(sample) ZS_SHAPE(field_box)
+ZS_SHAPE(pi) ZS_SHAPE(constant)
+ZS_SHAPE(parameter) ZS_SHAPE(radians) ZS_SHAPE(model_at) ZS_SHAPE(sample) ZS_SHAPE(field_box)
 ZS_SHAPE(sphere) ZS_SHAPE(box) ZS_SHAPE(rounded_box) ZS_SHAPE(cylinder) ZS_SHAPE(cone) ZS_SHAPE(capsule)
 ZS_SHAPE(capsule_between) ZS_SHAPE(torus) ZS_SHAPE(ellipsoid) ZS_SHAPE(plane) ZS_SHAPE(circle)
 ZS_SHAPE(rectangle) ZS_SHAPE(polygon) ZS_SHAPE(gyroid) ZS_SHAPE(schwarz_p) ZS_SHAPE(diamond)
@@ -90,14 +95,18 @@ ZS_SHAPE(extrude) ZS_SHAPE(revolve)
 
 } // namespace zs
 
-/* zs_expr is global, so its operators are too. | is the union of shapes and & their intersection; - always
- * subtracts values, and zs::difference cuts one shape from another. */
+/* zs_expr is global, so its operators are too. | is the union of shapes, & their intersection and ~ the
+ * complement; - always subtracts values, and zs::difference cuts one shape from another. */
 inline zs::expr operator+(zs::expr a) {
     return a;
 }
 
 inline zs::expr operator-(zs::expr a) {
     return zs_neg(a);
+}
+
+inline zs::expr operator~(zs::expr a) {
+    return zs_not(a);
 }
 
 #define ZS_OPERATOR(sign, assigning, function)                                                               \

@@ -14,7 +14,7 @@ static zs_status open_host(zs_engine *host, const zs_engine *engine) {
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "a contour is placed on the CPU, and the direct callback has only CUDA source");
     ZS_TRY(zs_backend_create(&host->backend, engine->backend->model, 2, &host->options));
-    ZS_TRY(zs_backend_set_constants(host->backend, engine->settings, engine->setting_count));
+    ZS_TRY(zs_backend_set_constants(host->backend, &engine->settings));
     return zs_plan_pruning(host);
 }
 
@@ -98,8 +98,11 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     ZS_TRY(check_grid(&engine->grid));
     zs_contour *contour = calloc(1, sizeof *contour);
     if (!contour) return ZS_FAIL_MEMORY();
-    const zs_status status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
-                                              engine->backend->device != ZS_DEVICE_CPU);
+    zs_status status = zs_engine_take_jumps(engine, true);
+    if (status == ZS_OK)
+        status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
+                                  engine->backend->device != ZS_DEVICE_CPU);
+    status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK)
         *out = contour;
     else

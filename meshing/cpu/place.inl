@@ -168,8 +168,8 @@ ZS_CLONED static void SV(shade_run)(const zs_placer *placer, const zs_evaluator 
             columns[axis][i] = placement->doubles ? (SV(real))((const double *)placement->vertices)[at]
                                                   : ((const float *)placement->vertices)[at];
         }
-    placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]},
-                                       count);
+    placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]}, count,
+                                       placement->error);
     int directed[RUN];
     for (size_t i = 0; i < count; i++) {
         SV(real) n[3] = {columns[0][i], columns[1][i], columns[2][i]};

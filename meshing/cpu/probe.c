@@ -12,6 +12,7 @@ void zs_cpu_probe_corners(const zs_interpreter *interpreter, const zs_evaluator 
                           const zs_frame *frame, const zs_tree *tree, const zs_probe *corners, size_t count,
                           zs_enclosure *at, zs_enclosure *beside) {
     interpreter->probe(evaluator, frame, corners, count, at);
+    for (size_t i = 0; i < count; i++) at[i].hi = zs_doubt_shallow(frame, at[i].hi);
     memcpy(beside, at, count * sizeof *at);
     for (int attempt = 0; attempt < ZS_NUDGES; attempt++) {
         zs_probe again[ZS_PROBED_CORNERS];

@@ -60,7 +60,7 @@ static void try_quickly(const signing *work, const zs_evaluator *evaluator, cons
     work->job.interpreter->probe(evaluator, &work->batch->frame, c->probes, c->count, f);
     for (size_t i = 0; i < c->count; i++) {
         const uint32_t bit = 1u << c->bits[i];
-        if (!zs_sign_is_proven(f[i].lo, f[i].hi, f[i].flags))
+        if (!zs_sign_is_proven(f[i].lo, zs_doubt_shallow(&work->batch->frame, f[i].hi), f[i].flags))
             work->doubtful[c->blocks[i]] |= bit;
         else if (f[i].hi < 0)
             work->blocks->negative[c->blocks[i]] |= bit;

@@ -122,8 +122,8 @@ static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_pl
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_shade_file, p->values.method, &kernel));
     const int doubles = p->doubles;
-    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices,
-                                     &p->count,        &doubles,           &p->normals};
+    const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices, &p->count,
+                                     &doubles,         &p->error,          &p->normals};
     return zs_kernel_launch(backend, kernel, p->count, arguments);
 }
 

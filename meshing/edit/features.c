@@ -131,7 +131,7 @@ static zs_status find_strays(zs_features *f, const zs_surface *s, zs_engine *eng
                      feature->aside);
         memcpy(samples + 3 * i, vec_scale(s->unit, sample).at, sizeof sample.at);
     }
-    const zs_status status = zs_engine_evaluate(engine, samples, count, values);
+    const zs_status status = zs_engine_evaluate_solid(engine, samples, count, values);
     for (size_t i = 0; status == ZS_OK && i < f->list.count; i++) {
         zs_feature *feature = &f->list.items[i];
         bool in[SAMPLES];

@@ -24,11 +24,11 @@ from ._expr import Expr, pi, x, y, z
 from ._field import Field
 from ._files import get_include
 from ._functions import (
-    acos, acosh, asin, asinh, atan, atan2, atanh, cbrt, ceil, clip, cos, cosh, cospi, cot, erf, erfc,
-    exp, exp10, exp2, expm1, floor, fma, fmod, fract, hypot, ieee_remainder, lerp, lgamma, log, log10, log1p,
-    log2, logaddexp, maximum, minimum, mod, normcdf, parameter, positive_part, radians, rcbrt, rcp, rhypot,
-    rint, rnorm3d, rsqrt, sign, sin, sinh, sinpi, smooth_max, smooth_min, smoothstep, sqr, sqrt, tan,
-    tanh, tgamma, trunc,
+    acos, acosh, asin, asinh, atan, atan2, atanh, cbrt, ceil, clip, cos, cosh, cospi, cot, erf, erfc, exp,
+    exp10, exp2, expm1, floor, fma, fmod, fract, hypot, ieee_remainder, lerp, lgamma, log, log10, log1p, log2,
+    logaddexp, maximum, minimum, mod, normcdf, parameter, positive_part, radians, rcbrt, rcp, rhypot, rint,
+    rnorm3d, rsqrt, sign, sin, sinh, sinpi, smooth_max, smooth_min, smoothstep, sqr, sqrt, tan, tanh, tgamma,
+    trunc, nonstrict, min_defined, extend, select,
 )
 from ._functions import abs as abs, round as round
 from ._model import Model
@@ -54,8 +54,9 @@ __all__ = [
     "log", "log10", "log1p", "log2", "logaddexp", "maximum", "minimum", "mod", "normcdf", "parameter",
     "positive_part", "radians", "rcbrt", "rcp", "rhypot", "rint", "rnorm3d", "rsqrt", "sign", "sin", "sinh",
     "sinpi", "smooth_max", "smooth_min", "smoothstep", "sqr", "sqrt", "tan", "tanh", "tgamma", "trunc",
-    "Model", "Bound", "Root", "bound", "find_box", "roots", "Picture", "Plot", "Rendering", "plot", "render",
-    "Cells", "Contour", "Interval", "Level", "Measure", "Mesh", "box", "capsule", "capsule_between", "circle",
-    "cone", "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
-    "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
+    "nonstrict", "min_defined", "extend", "select", "Model", "Bound", "Root", "bound", "find_box", "roots",
+    "Picture", "Plot", "Rendering", "plot", "render", "Cells", "Contour", "Interval", "Level", "Measure",
+    "Mesh", "box", "capsule", "capsule_between", "circle", "cone", "cylinder", "diamond", "difference",
+    "ellipsoid", "gyroid", "intersection", "plane", "polygon", "rectangle", "rounded_box", "schwarz_p",
+    "sphere", "torus", "union", "Boundary", "Solution", "solve",
 ]

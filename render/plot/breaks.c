@@ -214,7 +214,8 @@ static bool may_break(const zs_engine *engine) {
         const zs_op op = model->tape.code[i].op;
         if (op == ZS_OP_SIGN || op == ZS_OP_FLOOR || op == ZS_OP_CEIL || op == ZS_OP_TRUNC ||
             op == ZS_OP_ROUND || op == ZS_OP_RINT || op == ZS_OP_FRACT || op == ZS_OP_FMOD ||
-            op == ZS_OP_MOD || op == ZS_OP_REMAINDER || op == ZS_OP_ATAN2 || op == ZS_OP_POW)
+            op == ZS_OP_MOD || op == ZS_OP_REMAINDER || op == ZS_OP_ATAN2 || op == ZS_OP_POW ||
+            op == ZS_OP_SELECT)
             return true;
     }
     return false;

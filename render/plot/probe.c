@@ -4,7 +4,7 @@
 
 zs_status zs_probe_open(zs_equation *equation, const zs_engine *engine) {
     ZS_TRY(zs_equation_init(equation, engine->backend->model));
-    return zs_equation_set(equation, engine->settings, engine->setting_count);
+    return zs_equation_set(equation, &engine->settings);
 }
 
 /* The fractions of the root are exact, and the rest is interval arithmetic. */

@@ -78,7 +78,8 @@ static void SV(find_tile_normals)(const work *w, rectangle r, int worker) {
             zs_normal_place(pass, directions[i], layer->hits[item].depth, point);
             for (int k = 0; k < 3; k++) columns[k][i] = (SV(real))point[k];
         }
-        w->job.interpreter->gradients(&e, (void *const[3]){columns[0], columns[1], columns[2]}, end - begin);
+        w->job.interpreter->gradients(&e, (void *const[3]){columns[0], columns[1], columns[2]}, end - begin,
+                                      pass->point_error);
         for (size_t i = 0; i < end - begin; i++)
             zs_normal_towards(directions[i], (const double[3]){columns[0][i], columns[1][i], columns[2][i]},
                               layer->hits[turns[begin + i].item].normal);

@@ -96,7 +96,7 @@ static zs_status find_cover(zs_scene *scene, zs_object *object) {
     cover found = {calloc(1, sizeof box), 0};
     if (!found.boxes) return ZS_FAIL_MEMORY();
     const zs_status status =
-        has_time(model) || object->engine->setting_count ? ZS_OK : find_cells(scene, model, &box, &found);
+        has_time(model) || object->engine->settings.count ? ZS_OK : find_cells(scene, model, &box, &found);
     if (status != ZS_OK) return free(found.boxes), status;
     if (!found.count) found.boxes[found.count++] = box;
     object->cover = found.boxes, object->cover_count = found.count;

@@ -68,6 +68,7 @@ zs_status zs_object_plan(zs_object *object, const zs_render_options *options, co
                       .most_steps = (uint32_t)options->most_steps,
                       .windows = options->method == ZS_MARCH_WINDOW};
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
+    pass->point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_cover(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
     if (engine->sparing) ZS_TRY(plant_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));

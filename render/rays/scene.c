@@ -156,7 +156,8 @@ static zs_status open_twin(zs_engine **twin, const zs_object *object, zs_options
     const zs_engine *engine = object->engine;
     const zs_model *model = engine->backend->model;
     ZS_TRY(open_engine(twin, object, model, options));
-    for (const zs_setting *s = engine->settings; s && s < engine->settings + engine->setting_count; s++)
+    for (const zs_setting *s = engine->settings.items;
+         s && s < engine->settings.items + engine->settings.count; s++)
         ZS_TRY(zs_engine_set_parameter(*twin, model->graph.nodes[s->parameter].text, s->value));
     return ZS_OK;
 }

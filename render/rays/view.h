@@ -75,6 +75,7 @@ typedef struct zs_pass {
     double density[3];   /* the frame's cells in a unit of length */
     double slack[3];     /* see ray.inl; the precision holds these exactly */
     double tolerance;
+    double point_error; /* a power of two near the tolerance, by which gradients are scaled */
     uint32_t most_steps;
     int windows;    /* the method is the root window */
     zs_spot *spots; /* for shadow rays; NULL for the eye's */

@@ -12,12 +12,14 @@
 #define SVNA_KIND SW(interval)
 #define SK(name) SW(interval_##name)
 #include "svna/words/composite.inl"
+#include "svna/words/choice.inl"
 #undef SK
 #undef SVNA_KIND
 
 #define SVNA_KIND SW(af1)
 #define SK(name) SW(af1_##name)
 #include "svna/words/composite.inl"
+#include "svna/words/choice.inl"
 #undef SK
 #undef SVNA_KIND
 

@@ -47,6 +47,18 @@ SVNA_INLINE SW(real) SW(value_max)(SW(real) a, SW(real) b) {
     return SV(is_number)(a.hi) ? SW(max)(a, b) : a;
 }
 
+SVNA_INLINE SW(real) SW(value_select)(SW(real) c, SW(real) a, SW(real) b) {
+    return c.hi < 0 ? a : b;
+}
+
+SVNA_INLINE SW(real) SW(value_extend)(SW(real) a) {
+    return SV(is_number)(a.hi) ? a : SW(of)(SV(infinity)());
+}
+
+SVNA_INLINE SW(real) SW(value_min_defined)(SW(real) a, SW(real) b) {
+    return SV(is_number)(b.hi) ? SW(min)(SW(value_extend)(a), b) : a;
+}
+
 /* The rest take the middle of their interval at that point. Where an operand is not finite, or the interval
  * is unbounded or in doubt, they give what one word does. */
 #define SVNA_PARAMETERS_UNARY SW(real) a
@@ -71,6 +83,7 @@ SVNA_INLINE SW(real) SW(value_max)(SW(real) a, SW(real) b) {
 SVNA_BY_INTERVAL(POWI, powi, INTEGER, 0)
 SVNA_BY_INTERVAL(HYPOT, hypot, BINARY, 0)
 SVNA_PIECEWISE_OPS(SVNA_BY_INTERVAL)
+SVNA_BY_INTERVAL(NONSTRICT, nonstrict, UNARY, 0)
 SVNA_EXPONENTIAL_OPS(SVNA_BY_INTERVAL)
 SVNA_CIRCULAR_OPS(SVNA_BY_INTERVAL)
 SVNA_SPECIAL_OPS(SVNA_BY_INTERVAL)

@@ -19,7 +19,7 @@ static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_fram
         SV(flags) below = SV(flags_splat)(0), above = below;
         for (int corner = 0; corner < 27; corner++) {
             const NUMBER f = K(load)(&result[order[corner]], 0);
-            below |= SV(flags_where)(K(is_inside)(f), 1u << corner);
+            below |= SV(flags_where)(K(is_deep)(f, frame->shallow), 1u << corner);
             above |= SV(flags_where)(K(is_positive)(f), 1u << corner);
         }
         const SV(flags) neither = (below | above) ^ SV(flags_splat)((1u << 27) - 1);

@@ -31,7 +31,7 @@ SLOTS(slopes, interval, lane_interval_of(SVNA_K(0), SVNA_K(0)))
 #include "engine/cpu/simd/run.inl"
 
 static __attribute__((HOT)) void find_gradients(const zs_evaluator *e, void *const coordinates[3],
-                                                size_t count) {
+                                                size_t count, double error) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done);
@@ -40,7 +40,7 @@ static __attribute__((HOT)) void find_gradients(const zs_evaluator *e, void *con
             load_column(&stencil, (const lane_scalar *)coordinates[axis] + done, size, &column);
             for (int v = 0; v < stencil.vectors; v++)
                 lane_slope_store(lane_slope_slot(e, (uint32_t)axis) + v,
-                                 lane_point_operand(axis, column.vectors[v]));
+                                 lane_point_operand(axis, column.vectors[v], (lane_scalar)error));
         }
         const lane_slope *result = lane_slope_run(e, &stencil);
         const uint8_t *order = lane_slope_result_order(e, &stencil);

@@ -21,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     }
     uint32_t below = 0, above = 0;
     zs_evaluate(zs_whole_program(), in, [&](int corner, const zs_number &f) {
-        if (ZS_KIND(_is_inside)(f)) below |= 1u << corner;
+        if (ZS_KIND(_is_deep)(f, frame.shallow)) below |= 1u << corner;
         if (ZS_KIND(_is_positive)(f)) above |= 1u << corner;
     });
     if (ZS_SIDE == 1) below = __ballot_sync(~0u, below), above = __ballot_sync(~0u, above);

@@ -29,7 +29,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         }
         zs_evaluate(zs_program_at(regions, key, zs_parent_level(&frame)), in, [&](int, const zs_number &f) {
             const SV(interval) range = ZS_KIND(_range)(f);
-            if (SV(interval_is_inside)(range))
+            if (SV(interval_is_deep)(range, frame.shallow))
                 atomicOr(&below[owner], 1u << corner);
             else if (!SV(interval_is_positive)(range))
                 atomicOr(&open[owner], 1u << corner);

@@ -21,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                                        nudged ? zs_nudge(tree, axis, corner[axis], nudged - 1) : 0));
             zs_evaluate(zs_program_at(regions, blocks[block], zs_parent_level(&frame)), in,
                         [&](int, const zs_number &f) { beside = ZS_KIND(_range)(f); });
-            if (!nudged) at = beside;
+            if (!nudged) at = beside, at.hi = (SV(real))zs_doubt_shallow(&frame, at.hi);
             if (nudged ? zs_nudge_tells(beside.lo, beside.hi, beside.flags)
                        : zs_sign_is_proven(at.lo, at.hi, at.flags))
                 break;

@@ -13,7 +13,8 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_pass
     zs_normal_place(&pass, direction, hit.depth, point);
     zs_inputs in;
 #pragma unroll
-    for (int k = 0; k < 3; k++) in[k][0] = SV(point_operand)(k, (SV(real))point[k]);
+    for (int k = 0; k < 3; k++)
+        in[k][0] = SV(point_operand)(k, (SV(real))point[k], (SV(real))pass.point_error);
     zs_evaluate(zs_program_at(tree.regions, tree.regions.seed ? tree.parents[hit.parent] : 0, tree.level - 1),
                 in, [&](int, const zs_number &f) {
                     double gradient[3];

@@ -1,0 +1,34 @@
+/* What algebra on a graph can show and enclosures cannot: that terms cancel exactly. These calls add nodes to
+ * the graph, and fail only through its status. */
+#ifndef ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
+#define ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
+
+#include "geometry/graph.h"
+
+/* ---- remainders.c ---- */
+
+/* The same function, with each sum such as x - floor(x) held to the bounds that its roundings leave it, and
+ * with narrower ranges for the noise that is made of those. */
+zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root);
+
+/* ---- derivative.c. A node is a function of `variable` and of the nodes that do not depend on that. ---- */
+
+zs_node_id zs_graph_substitute(zs_graph *graph, zs_node_id root, zs_node_id variable, zs_node_id value);
+
+/* ZS_NO_NODE also if the variable passes through an operation with a kink or a jump. */
+zs_node_id zs_graph_derivative(zs_graph *graph, zs_node_id root, zs_node_id variable);
+
+/* ---- limits.c ---- */
+
+enum { ZS_MOST_LIMITS = 8 };
+
+/* For a quotient that is 0 / 0 on some surfaces, finds a function for each that encloses it, and is bounded
+ * beside that surface. It does so on any box on which that function has no flags. Returns how many. */
+int zs_graph_find_limits(zs_graph *graph, zs_node_id numerator, zs_node_id denominator,
+                         zs_node_id limits[ZS_MOST_LIMITS]);
+
+/* A function that encloses that under root, with each difference such as g(x + 1e-6) - g(x) taken from g's
+ * derivatives. It is defined at the same points. */
+zs_node_id zs_graph_expand_differences(zs_graph *graph, zs_node_id root);
+
+#endif

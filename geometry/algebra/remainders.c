@@ -1,0 +1,156 @@
+/* In x - floor(x), and in x - 2 round(x / 2), the parts grow without bound and the sum does not. Noise is
+ * made of such remainders, by curves that ease them and by blends between values. A cell across a jump sees
+ * their whole ranges however small it is, so those are worked out closely too. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "geometry/algebra/algebra.h"
+#include "geometry/algebra/expansion.h"
+#include "geometry/graph_copy.h"
+#include "geometry/shapes/build.h"
+
+enum { SLICES = 1024, MOST_CURVES = 1024 };
+
+/* What the rounding adds to its operand, or the range of any other atom. */
+static zs_enclosure range_of_atom(const zs_node *atom) {
+    if (atom->kind != ZS_NODE_OPERATION || !zs_op_is_stair(atom->op) || atom->op == ZS_OP_SIGN)
+        return atom->range;
+    const double reach = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
+    return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -reach, atom->op == ZS_OP_FLOOR ? 0 : reach, 0};
+}
+
+/* A rounding that was too large to expand is one summand, and stands for itself. */
+static zs_enclosure range_of(const zs_expander *expander, const zs_expansion *e) {
+    zs_enclosure sum = {0, 0, 0};
+    for (uint32_t i = 0; i < e->count; i++) {
+        const double near = mpq_get_d(e->summands[i].coefficient); /* rounded towards 0 */
+        zs_enclosure term = {nextafter(near, -INFINITY), nextafter(near, INFINITY), 0};
+        for (int k = 0; k < ZS_MOST_FACTORS && e->summands[i].monomial.factors[k].power; k++) {
+            const zs_node_id id = e->summands[i].monomial.factors[k].atom;
+            const zs_node *atom = &expander->graph->nodes[id];
+            const zs_enclosure range[3] = {expander->known[id]->count > 1 ? range_of_atom(atom)
+                                                                          : atom->range};
+            term = zs_enclose_binary(
+                ZS_OP_MUL, term, zs_op_enclose(ZS_OP_POWI, range, e->summands[i].monomial.factors[k].power));
+        }
+        sum = zs_enclose_binary(ZS_OP_ADD, sum, term);
+    }
+    return sum;
+}
+
+static bool is_bounded(zs_enclosure x) {
+    return isfinite(x.lo) && isfinite(x.hi);
+}
+
+static zs_node_id held(zs_graph *graph, zs_node_id node, zs_enclosure range) {
+    zs_node_id operands[3] = {node, NUMBER(range.lo)};
+    operands[2] = NUMBER(range.hi);
+    return TERNARY(CLAMP, operands);
+}
+
+/* ---- Blends. ---- */
+
+static bool is_difference(const zs_graph *graph, zs_node_id id, zs_node_id subtrahend) {
+    return zs_node_is(&graph->nodes[id], ZS_OP_SUB) && graph->nodes[id].in[1] == subtrahend;
+}
+
+/* a + t (b - a) and (1 - t) a + t b are lerp(a, b, t), whose interval counts a and t once. */
+static zs_node_id as_blend(zs_graph *graph, zs_node_id id) {
+    const zs_node_id one = NUMBER(1);
+    if (graph->status != ZS_OK || !zs_node_is(&graph->nodes[id], ZS_OP_ADD)) return id;
+    for (int i = 0; i < 8; i++) {
+        const zs_node_id first = graph->nodes[id].in[i & 1];
+        const zs_node a = graph->nodes[first], b = graph->nodes[graph->nodes[id].in[!(i & 1)]];
+        const zs_node_id t = b.in[i >> 1 & 1], other = b.in[!(i >> 1 & 1)], rest = a.in[i >> 2];
+        if (!zs_node_is(&b, ZS_OP_MUL) || !is_bounded(graph->nodes[t].range)) continue;
+        if (is_difference(graph, other, first))
+            return TERNARY(LERP, ((zs_node_id[]){first, graph->nodes[other].in[0], t}));
+        if (zs_node_is(&a, ZS_OP_MUL) && is_difference(graph, rest, t) && graph->nodes[rest].in[0] == one)
+            return TERNARY(LERP, ((zs_node_id[]){a.in[!(i >> 2)], other, t}));
+    }
+    return id;
+}
+
+/* ---- Curves: functions of one remainder alone, which are enclosed on each of many slices of its range. ----
+ */
+
+typedef struct curve {
+    zs_node_id remainder;
+    zs_enclosure slices[SLICES];
+} curve;
+
+typedef struct search {
+    zs_expander expander;
+    bool *rounded;  /* for each node, whether it is arithmetic on a rounding */
+    curve **curves; /* for each node that is one */
+    int curve_count;
+} search;
+
+/* NULL past the limit or without memory, which only leaves a range wider. */
+static curve *new_curve(search *s, zs_node_id id, zs_node_id remainder) {
+    curve *c = s->curves[id] = s->curve_count++ < MOST_CURVES ? malloc(sizeof *c) : NULL;
+    if (c) c->remainder = remainder;
+    return c;
+}
+
+static void slice(search *s, zs_node_id remainder, zs_enclosure range) {
+    curve *c = new_curve(s, remainder, remainder);
+    for (int i = 0; c && i < SLICES; i++) {
+        const double end = fmin(range.lo + (range.hi - range.lo) * (i + 1) / SLICES, range.hi);
+        c->slices[i] = (zs_enclosure){i ? c->slices[i - 1].hi : range.lo, i + 1 < SLICES ? end : range.hi, 0};
+    }
+}
+
+/* The range of a polynomial in curves of one remainder, and an unbounded one for any other node. */
+static zs_enclosure follow_curve(search *s, zs_node_id id) {
+    const zs_node *nodes = s->expander.graph->nodes, *node = &nodes[id];
+    const curve *a = s->curves[node->in[0]], *b = s->curves[node->in[1]];
+    const bool alone = a && b ? a->remainder == b->remainder
+                              : (a && !nodes[node->in[1]].axes) || (b && !nodes[node->in[0]].axes);
+    curve *c = alone && node->op <= ZS_OP_DIV ? new_curve(s, id, (a ? a : b)->remainder) : NULL;
+    zs_enclosure hull = {INFINITY, -INFINITY, 0};
+    for (int i = 0; c && i < SLICES; i++) {
+        const zs_enclosure operands[3] = {a ? a->slices[i] : nodes[node->in[0]].range,
+                                          b ? b->slices[i] : nodes[node->in[1]].range};
+        const zs_enclosure z = c->slices[i] = zs_op_enclose(node->op, operands, node->integer);
+        hull = (zs_enclosure){fmin(hull.lo, z.lo), fmax(hull.hi, z.hi), hull.flags | z.flags};
+    }
+    return hull;
+}
+
+static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
+    search *s = context;
+    const zs_node node = graph->nodes[old];
+    const zs_enclosure plain = graph->nodes[rebuilt].range;
+    if (node.kind != ZS_NODE_OPERATION || !node.axes) return rebuilt;
+    if (node.op == ZS_OP_FRACT) slice(s, old, (zs_enclosure){0, 1, 0});
+    const zs_enclosure close = follow_curve(s, old);
+    if (is_bounded(close) && !close.flags)
+        return close.hi - close.lo < 0.9 * (plain.hi - plain.lo) ? held(graph, rebuilt, close) : rebuilt;
+
+    s->rounded[old] = zs_op_is_stair(node.op) ||
+                      (node.op <= ZS_OP_DIV && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
+    if (!s->rounded[old] || (node.op != ZS_OP_ADD && node.op != ZS_OP_SUB) || is_bounded(plain))
+        return as_blend(graph, rebuilt);
+    const zs_expansion *sum = zs_expand(&s->expander, old);
+    const zs_enclosure range = sum ? range_of(&s->expander, sum) : node.range;
+    if (!is_bounded(range) || range.flags) return rebuilt;
+    if (!s->curves[old]) slice(s, old, range);
+    return held(graph, rebuilt, range);
+}
+
+zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root) {
+    const uint32_t count = graph->count;
+    search s = {{.graph = graph, .atoms = ZS_ATOMS_WITH_OFFSETS},
+                calloc(count, sizeof(bool)),
+                (curve **)calloc(count, sizeof(curve *)),
+                0};
+    if (!s.rounded || !s.curves) graph->status = ZS_FAIL_MEMORY();
+    const zs_node_id result = zs_graph_rewrite(graph, root, bound, &s);
+    zs_expander_release(&s.expander);
+    for (uint32_t i = 0; s.curves && i < count; i++) free(s.curves[i]);
+    free((void *)s.curves);
+    free(s.rounded);
+    return result;
+}
