@@ -117,7 +117,9 @@ static uint64_t expected_count(const zs_descent *descent) {
 zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
-    if (level == 0) ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->breadth));
+    if (level == 0)
+        ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->breadth,
+                                zs_pruning_allowance(&engine->options)));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
     if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
         return ZS_OK;
@@ -244,7 +246,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     if (status == ZS_OK && descent->only && descent->only->halo >= 0 && descent->pruning.starved) {
         /* Pieces must have the same tapes where they meet, so all their regions must fit. */
         backend->memory.refused = true;
-        status = ZS_FAIL(ZS_LIMIT, "the pruned tapes need more than their quarter of the memory cap");
+        status = ZS_FAIL(ZS_LIMIT, "the pruned tapes need more than their share of the memory");
     }
     if (status == ZS_OK)
         status = subdivide(engine, descent, last_level, record != NULL, &masks, next, &words);

@@ -148,7 +148,7 @@ static zs_status find_prunable(const zs_model *model, const zs_options *options,
     *prunable = false;
     if (model->direct || options->flags & ZS_NO_PRUNING) return ZS_OK;
     /* The pruner's own copy of the tape, and its scratch, must fit as well. */
-    if (zs_prune_scratch(model->tape.length, true) * 2 > zs_pruning_allowance(options->memory)) return ZS_OK;
+    if (zs_prune_scratch(model->tape.length, true) * 2 > zs_pruning_allowance(options)) return ZS_OK;
     ZS_TRY(zs_tape_heft(&model->tape, heft));
     *prunable = heft->cost >= PRUNED_COST && heft->choices >= 4 && zs_stays_open(*heft, 3, 0, 0);
     return ZS_OK;

@@ -43,12 +43,12 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
     zs_memory_give(backend, &tape->steps);
 }
 
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
-                           double breadth) {
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
+                           uint64_t allowance) {
     pruning->breadth = breadth;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension)};
-    pruning->allowance = zs_pruning_allowance(backend->memory.cap);
+    pruning->allowance = allowance;
     const uint32_t length = tape->seed.link_count;
     pruning->last = (zs_prune_tally){
         .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};

@@ -30,9 +30,12 @@ zs_status zs_tape_links(const zs_tape *tape, zs_link *links);
 
 /* ---- pruning.c. These need ZS_BACKEND_SCOPE. Release what they fill in also after a failure. ---- */
 
-/* How much memory the tapes of one descent may take: a quarter of the caller's cap, and at most 2 GiB. */
-static inline uint64_t zs_pruning_allowance(uint64_t cap) {
+/* How much memory the tapes of one descent may take before pruning ends early: a quarter of the caller's cap,
+ * and at most 2 GiB. Ending early changes the verdicts and the proof below, so work that can go in pieces is
+ * not held to the quarter. Its tapes compete for the whole cap, and the work is split if they do not fit. */
+static inline uint64_t zs_pruning_allowance(const zs_options *options) {
     const uint64_t most = (uint64_t)1 << 31;
+    const uint64_t cap = options->flags & ZS_IN_PIECES ? 0 : options->memory;
     return cap && cap / 4 < most ? cap / 4 : most;
 }
 
@@ -40,7 +43,8 @@ zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 
 /* Makes the seed, in a zs_pruning that is all zero. */
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth);
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
+                           uint64_t allowance);
 
 /* Makes the next level's regions. The batch has that level's frame, and its list; or, down to zs_top_level,
  * the list above it. If they would pass the allowance, pruning ends there. On failure the tree is as it was.

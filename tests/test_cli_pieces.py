@@ -1,5 +1,6 @@
 """--memory: work in pieces writes what the whole writes. Ctrl-C leaves no file."""
 
+import random
 import signal
 import subprocess
 from collections import Counter
@@ -11,6 +12,21 @@ CAP = ("--memory", "400K")
 
 
 class Pieces(ProgramTest):
+    def test_a_cap_does_not_end_pruning_early(self):
+        """The tapes of a blend stay long, and take more than a quarter of these caps."""
+        chance, shapes = random.Random(3), ("sphere(0.2)", "box(0.3,0.4,0.25)")
+        places = [",".join(f"{chance.uniform(-1, 1):.2f}" for _ in range(3)) for _ in range(25)]
+        parts = ",".join(f"translate({shapes[i % 2]},{place})" for i, place in enumerate(places))
+        words = ("mesh", f"smooth_union({parts},0.2)", "--cell", "0.015", "--unresolved", "a.vtk")
+        keys = ("cells", "triangles", "unresolved_cells")
+        whole = self.report(*words)
+        expected = (self.folder / "a.vtk").read_bytes()
+        self.assertGreater(whole["unresolved_cells"], 10000)
+        for cap in ("16M", "8M", "4M"):
+            capped = self.report(*words, "--memory", cap)
+            self.assertEqual([capped[key] for key in keys], [whole[key] for key in keys], cap)
+            self.assertTrue((self.folder / "a.vtk").read_bytes() == expected, cap)
+
     def test_cells_files_are_the_same(self):
         for model, level, name in (
             (SPHERE, "8", "a.csv"),
