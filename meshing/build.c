@@ -205,6 +205,12 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
+/* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only those
+ * in active cells, which are mostly within a few cells' worth of f's range. */
+bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options) {
+    return !options->plain && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
+}
+
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
                         bool all_values) {
     building b = {.engine = engine,
@@ -218,9 +224,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
     b.descent.level = -1;
     b.differentiated = b.refined && !b.backend->model->direct;
-    /* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only
-     * those in active cells, which are mostly within a few cells' worth of f's range. */
-    const bool narrow = !all_values && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
+    const bool narrow = !all_values && zs_mesh_starts_narrow(engine, options);
     b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
     b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
     zs_placement placement = {0};

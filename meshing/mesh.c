@@ -16,11 +16,11 @@ zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine) {
     return ZS_OK;
 }
 
-static zs_status try_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level,
-                        bool all_values) {
+static zs_status try_at(zs_mesh **out, zs_mesh_builder *build, zs_engine *engine,
+                        const zs_mesh_options *options, int level, bool all_values) {
     zs_mesh *mesh = NULL;
     ZS_TRY(zs_mesh_start(&mesh, engine));
-    const zs_status status = zs_mesh_build(mesh, engine, options, level, all_values);
+    const zs_status status = build(mesh, engine, options, level, all_values);
     if (status == ZS_OK)
         *out = mesh;
     else
@@ -28,15 +28,37 @@ static zs_status try_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options 
     return status;
 }
 
-static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
-    ZS_TRY(try_at(out, engine, options, level, false));
-    if (!(*out)->beyond_reach) return ZS_OK;
-    const double spent = (*out)->info.ms;
-    zs_mesh_destroy(*out);
-    *out = NULL;
-    ZS_TRY(try_at(out, engine, options, level, true));
-    (*out)->info.ms += spent;
+/* Replaces *mesh with a second try, whose time includes that of the first. */
+static zs_status try_again(zs_mesh **mesh, zs_mesh_builder *build, zs_engine *engine,
+                           const zs_mesh_options *options, int level) {
+    const double spent = (*mesh)->info.ms;
+    const bool all_values = (*mesh)->beyond_reach > 0;
+    zs_mesh_destroy(*mesh);
+    *mesh = NULL;
+    ZS_TRY(try_at(mesh, build, engine, options, level, all_values));
+    (*mesh)->info.ms += spent;
     return ZS_OK;
+}
+
+static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
+    ZS_TRY(try_at(out, zs_mesh_build, engine, options, level, false));
+    return (*out)->beyond_reach ? try_again(out, zs_mesh_build, engine, options, level) : ZS_OK;
+}
+
+/* Pieces make the same tries as the whole, so that they have its tapes and its proof. A visitor cannot forget
+ * a try that stopped short, so for a visitor the first try is a dry run, which only counts. */
+static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
+    const int level = engine->grid.level;
+    bool dry_run = options->visit && zs_mesh_starts_narrow(engine, options);
+    ZS_TRY(zs_team_tell(engine, &dry_run, sizeof dry_run));
+    zs_mesh_options first = *options;
+    if (dry_run) {
+        first.visit = NULL;
+        first.keep_beside = NULL;
+    }
+    ZS_TRY(try_at(out, zs_mesh_build_in_pieces, engine, &first, level, false));
+    if (!dry_run && !(*out)->beyond_reach) return ZS_OK;
+    return try_again(out, zs_mesh_build_in_pieces, engine, options, level);
 }
 
 /* A surface's cells grow four times a level. */
@@ -86,10 +108,7 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     const bool tries = zs_whole_begin(engine, whole_only ? 0 : zs_mesh_cell_bytes(options)) || whole_only;
     const zs_status status = tries ? create_whole(mesh, engine, options) : ZS_OK;
     const bool divides = zs_whole_end(engine, status);
-    if (divides && !whole_only) {
-        ZS_TRY(zs_mesh_start(mesh, engine));
-        return zs_mesh_in_pieces(*mesh, engine, options);
-    }
+    if (divides && !whole_only) return create_in_pieces(mesh, engine, options);
     if (divides && status != ZS_OK && engine->backend->memory.refused)
         return ZS_FAIL(status, "%s; %s needs the whole mesh in memory", zs_error_message(), whole_only);
     ZS_TRY(status);

@@ -62,6 +62,15 @@ const zs_mesh_tables *zs_mesh_tables_get(void);
 
 enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILL_UNRESOLVED, ZS_SPILLS };
 
+/* The stray cells that are left after subdividing them some more levels, from 0 to ZS_STRAY_DEPTHS - 1. */
+enum { ZS_STRAY_DEPTHS = 5 };
+typedef struct zs_strays {
+    uint64_t listed;     /* active cells of that deeper level */
+    uint64_t cells;      /* cells of the mesh's level that hold them */
+    double lo[3], hi[3]; /* a box around those */
+    bool is_last;        /* they were subdivided no further */
+} zs_strays;
+
 struct zs_mesh {
     zs_backend *backend;
     zs_buffer vertices, normals, triangles;
@@ -69,6 +78,7 @@ struct zs_mesh {
     zs_buffer unresolved; /* their keys, if there are any and a proof was tried */
     void *host_unresolved;
     uint64_t beyond_reach; /* blocks that the proof failed in because the tapes kept too few values */
+    zs_strays strays[ZS_STRAY_DEPTHS]; /* a mesh that is made whole fills in only the last that it reaches */
     zs_mesh_info info;
     zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
@@ -90,9 +100,6 @@ static inline double zs_mesh_cell_bytes(const zs_mesh_options *options) {
     return options->plain ? 52 : 66;
 }
 
-/* Fills in a mesh as zs_mesh_start gave it. */
-zs_status zs_mesh_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options);
-
 /* Hands a mesh that was made whole to the visitor, in batches. */
 zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user);
 
@@ -109,10 +116,14 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
     return 3 * (mesh->info.vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float));
 }
 
-/* Fills in a mesh that has its back end and nothing else. Without all_values, it may stop short with
- * beyond_reach set. */
-zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
-                        bool all_values);
+/* Fills in a mesh as zs_mesh_start gave it. Without all_values, it may stop short with beyond_reach set. */
+typedef zs_status zs_mesh_builder(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                                  bool all_values);
+zs_mesh_builder zs_mesh_build, zs_mesh_build_in_pieces;
+
+/* Whether, without all_values, the pruned tapes keep only f's values near 0. Only then can a build stop
+ * short. */
+bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options);
 
 /* What a mesh is being made from, once its corners have their signs. */
 typedef struct zs_meshing {
@@ -126,6 +137,9 @@ typedef struct zs_meshing {
 
 /* Sets what the mesh knows of its unresolved and stray cells. */
 zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing);
+
+/* Sets the info's stray cells from `strays`, at the depth that the mesh's size allows. */
+void zs_mesh_report_strays(zs_mesh *mesh);
 
 /* These need ZS_BACKEND_SCOPE. The new arrays are the caller's, on the host, and are copied; normals may be
  * NULL. After a failure the mesh is fit only to be destroyed. */

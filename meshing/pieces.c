@@ -15,14 +15,17 @@ enum { FIGURES, VERTICES, NORMALS, TRIANGLES, UNRESOLVED };
 typedef struct figures {
     zs_mesh_info info;
     zs_engine_info grid;
-    uint64_t own_vertices;
+    uint64_t own_vertices, beyond_reach;
     bool has_normals;
+    zs_strays strays[ZS_STRAY_DEPTHS];
 } figures;
 
 typedef struct assembly {
     zs_mesh *mesh;
     zs_engine *engine;
     const zs_mesh_options *options;
+    int level;
+    bool all_values;
     zs_mesh *piece;
     figures figures; /* the piece's */
     zs_joiner joiner;
@@ -35,10 +38,15 @@ static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel)
     ZS_TRY(zs_mesh_start(&a->piece, a->engine));
     zs_mesh *piece = a->piece;
     piece->only = only;
-    ZS_TRY(zs_mesh_build(piece, a->engine, a->options, a->engine->grid.level, true));
+    ZS_TRY(zs_mesh_build(piece, a->engine, a->options, a->level, a->all_values));
     memcpy(parcel->stats, piece->stats, sizeof piece->stats);
-    a->figures = (figures){piece->info, piece->grid, piece->own_vertices, piece->normals.data != NULL};
+    a->figures = (figures){piece->info, piece->grid, piece->own_vertices, piece->beyond_reach,
+                           .has_normals = piece->normals.data != NULL};
+    memcpy(a->figures.strays, piece->strays, sizeof piece->strays);
     a->figures.grid.device_name = NULL;
+    parcel->parts[FIGURES] = &a->figures;
+    parcel->sizes[FIGURES] = sizeof a->figures;
+    if (piece->beyond_reach) return ZS_OK;
     const uint32_t *triangles = NULL;
     const float *normals = NULL;
     const zs_cell *unresolved = NULL;
@@ -46,7 +54,6 @@ static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel)
     ZS_TRY(zs_mesh_arrays(piece, &parcel->parts[VERTICES], &triangles));
     ZS_TRY(zs_mesh_normals(piece, &normals));
     if (piece->unresolved.data) ZS_TRY(zs_mesh_unresolved_cells(piece, &unresolved, &unresolved_count));
-    parcel->parts[FIGURES] = &a->figures, parcel->sizes[FIGURES] = sizeof a->figures;
     parcel->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
     parcel->parts[NORMALS] = normals,
     parcel->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
@@ -101,17 +108,20 @@ static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *parcel) {
     return ZS_OK;
 }
 
-static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
-    for (int axis = 0; axis < 3 && part->stray_cells; axis++) {
-        sum->stray_lo[axis] =
-            sum->stray_cells ? fmin(sum->stray_lo[axis], part->stray_lo[axis]) : part->stray_lo[axis];
-        sum->stray_hi[axis] =
-            sum->stray_cells ? fmax(sum->stray_hi[axis], part->stray_hi[axis]) : part->stray_hi[axis];
+static void add_strays(zs_strays *sum, const zs_strays *part) {
+    for (int axis = 0; axis < 3 && part->cells; axis++) {
+        sum->lo[axis] = sum->cells ? fmin(sum->lo[axis], part->lo[axis]) : part->lo[axis];
+        sum->hi[axis] = sum->cells ? fmax(sum->hi[axis], part->hi[axis]) : part->hi[axis];
     }
+    sum->listed += part->listed;
+    sum->cells += part->cells;
+    sum->is_last |= part->is_last;
+}
+
+static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->vertex_type = part->vertex_type, sum->level = part->level, sum->rounding = part->rounding,
     sum->open = part->open;
-    sum->cells += part->cells, sum->unresolved_cells += part->unresolved_cells,
-        sum->stray_cells += part->stray_cells;
+    sum->cells += part->cells, sum->unresolved_cells += part->unresolved_cells;
 }
 
 /* A mesh that is bound to be too large for its file is refused before it fills the disk. */
@@ -128,6 +138,8 @@ static zs_status check_size(const assembly *a, double done) {
 static zs_status take(void *context, const zs_parcel *parcel, double done) {
     assembly *a = context;
     const figures *f = parcel->parts[FIGURES];
+    a->mesh->beyond_reach += f->beyond_reach;
+    if (a->mesh->beyond_reach) return ZS_OK; /* the whole mesh will be made again */
     const zs_mesh_piece piece = {parcel->parts[VERTICES],  f->has_normals ? parcel->parts[NORMALS] : NULL,
                                  parcel->parts[TRIANGLES], f->info.vertices,
                                  f->own_vertices,          f->info.triangles};
@@ -136,6 +148,8 @@ static zs_status take(void *context, const zs_parcel *parcel, double done) {
                        f->info.level);
     ZS_TRY(add_unresolved(a->mesh, parcel));
     add_figures(&a->mesh->info, &f->info);
+    for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
+        add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
     a->mesh->grid = f->grid, a->joiner.vertex_type = f->info.vertex_type, a->has_normals = f->has_normals;
     if (!a->joiner.vertices && piece.vertex_count) zs_vertex_at(piece.vertices, doubles, 0, a->apex);
     a->mesh->volume +=
@@ -150,19 +164,14 @@ static zs_status assemble(assembly *a) {
     const bool keeps = a->options->keep_beside && !engine->team.member;
     for (int i = 0; i < ZS_SPILLS && keeps; i++)
         ZS_TRY(zs_spill_open(&mesh->spills[i], a->options->keep_beside));
-    zs_division division = {engine,
-                            engine->grid.level,
-                            zs_plan_rigour(engine),
-                            false,
-                            HALO_LEVELS,
-                            zs_mesh_cell_bytes(a->options),
-                            make,
-                            release,
-                            take,
-                            a,
-                            {{0}}};
+    zs_division division = {engine, a->level,    zs_plan_rigour(engine),
+                            false,  HALO_LEVELS, zs_mesh_cell_bytes(a->options),
+                            make,   release,     take,
+                            a,      {{0}}};
     ZS_TRY(zs_divide(&division));
     zs_memory_trim(engine->backend);
+    ZS_TRY(zs_team_tell(engine, &mesh->beyond_reach, sizeof mesh->beyond_reach));
+    if (mesh->beyond_reach) return ZS_OK;
     /* Where f's domain opens a mesh, the owner of a borrowed vertex may have no use for it. */
     if (a->joiner.loan_count && !(mesh->info.open && !engine->survey.total))
         return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
@@ -173,12 +182,14 @@ static zs_status assemble(assembly *a) {
     memcpy(mesh->stats, division.stats, sizeof mesh->stats);
     mesh->info.vertices = a->joiner.vertices, mesh->info.triangles = a->joiner.triangles;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
+    zs_mesh_report_strays(mesh);
     ZS_TRY(zs_team_tell(engine, &mesh->info, sizeof mesh->info));
     return zs_team_tell(engine, &mesh->volume, sizeof mesh->volume);
 }
 
-zs_status zs_mesh_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options) {
-    assembly a = {mesh, engine, options, .joiner = {.visit = keep_batch, .user = &a}};
+zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                                  bool all_values) {
+    assembly a = {mesh, engine, options, level, all_values, .joiner = {.visit = keep_batch, .user = &a}};
     const double start = zs_backend_work_ms(engine->backend);
     mesh->info.in_pieces = true, mesh->is_followers = engine->team.member > 0;
     const zs_status status = assemble(&a);

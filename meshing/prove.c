@@ -1,38 +1,14 @@
 /* The proof of a mesh's topology: running it, and listing what it leaves open. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "meshing/mesher.h"
 
-enum { MOST_DEEPER = 4 };
-
-/* Loose enclosures leave strays that a closer look clears, so the list is subdivided while that is cheap
- * beside the mesh. Sets how many levels it went down. The caller gives the list back, also on failure. */
-static zs_status look_closer(const zs_engine *engine, const zs_descent *descent, uint64_t budget,
-                             zs_cell_list *list, int *deeper) {
-    zs_backend *backend = engine->backend;
-    for (int level = descent->level + 1;
-         list->count && list->count <= budget && *deeper < MOST_DEEPER && level < ZS_TREE_LEVELS; level++) {
-        zs_batch batch =
-            zs_descent_batch(engine, descent, level, zs_plan_cells(engine, level, descent->rounding));
-        batch.parents = list->keys.data, batch.count = list->count;
-        zs_buffer masks;
-        zs_cell_list next = {0};
-        ZS_TRY(zs_memory_take(backend, list->count + ZS_MASK_GROUP, 1, &masks));
-        zs_status status = backend->ops->classify(backend, &batch, false, masks.data, NULL);
-        if (status == ZS_OK)
-            status = backend->ops->expand(backend, batch.parents, batch.count, masks.data, &next.keys, NULL,
-                                          &next.count);
-        zs_memory_give(backend, &masks), zs_memory_give(backend, &list->keys);
-        *list = next, ++*deeper;
-        ZS_TRY(status);
-    }
-    return ZS_OK;
-}
-
-/* The strays are the cells of the mesh's level that hold those of the list. */
+/* The strays are the cells of the mesh's level that hold those of the list, which is `deeper` levels down. */
 static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
+    zs_strays *strays = &mesh->strays[deeper];
     void *copy = NULL;
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(mesh->backend, list.keys, list.count * sizeof(zs_cell), &copy, &host));
@@ -46,15 +22,66 @@ static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
             if (index[axis] < least[axis]) least[axis] = index[axis];
             if (index[axis] > most[axis]) most[axis] = index[axis];
         }
-        mesh->info.stray_cells++;
+        strays->cells++;
     }
     free(copy);
     for (int axis = 0; axis < 3; axis++) {
         const double lo = mesh->grid.lo[axis], side = ldexp(mesh->grid.root[axis], -mesh->info.level);
-        mesh->info.stray_lo[axis] = lo + (double)least[axis] * side;
-        mesh->info.stray_hi[axis] = fmin(lo + (double)(most[axis] + 1) * side, mesh->grid.hi[axis]);
+        strays->lo[axis] = lo + (double)least[axis] * side;
+        strays->hi[axis] = fmin(lo + (double)(most[axis] + 1) * side, mesh->grid.hi[axis]);
     }
     return ZS_OK;
+}
+
+/* Whether the strays at that depth are cheap to subdivide, beside the mesh. */
+static bool may_look_closer(const zs_mesh *mesh, int deeper) {
+    return deeper + 1 < ZS_STRAY_DEPTHS && mesh->info.level + deeper + 1 < ZS_TREE_LEVELS &&
+           mesh->strays[deeper].listed <= mesh->info.cells / 16 + 20000;
+}
+
+/* Replaces the list with its active children, which are of that level. */
+static zs_status subdivide(const zs_meshing *m, int level, zs_cell_list *list) {
+    zs_backend *backend = m->engine->backend;
+    zs_batch batch =
+        zs_descent_batch(m->engine, m->descent, level, zs_plan_cells(m->engine, level, m->descent->rounding));
+    batch.parents = list->keys.data;
+    batch.count = list->count;
+    zs_buffer masks;
+    zs_cell_list next = {0};
+    ZS_TRY(zs_memory_take(backend, list->count + ZS_MASK_GROUP, 1, &masks));
+    zs_status status = backend->ops->classify(backend, &batch, false, masks.data, NULL);
+    if (status == ZS_OK)
+        status = backend->ops->expand(backend, batch.parents, batch.count, masks.data, &next.keys, NULL,
+                                      &next.count);
+    zs_memory_give(backend, &masks);
+    zs_memory_give(backend, &list->keys);
+    *list = next;
+    return status;
+}
+
+/* Loose enclosures leave strays that a closer look clears, so the list is subdivided while that is cheap. A
+ * piece counts its strays at every depth, since the joined mesh may have too many to go as deep. The caller
+ * gives the list back, also on failure. */
+static zs_status look_closer(zs_mesh *mesh, const zs_meshing *m, zs_cell_list *list) {
+    for (int deeper = 0; list->count; deeper++) {
+        zs_strays *strays = &mesh->strays[deeper];
+        strays->listed = list->count;
+        strays->is_last = !may_look_closer(mesh, deeper);
+        if (strays->is_last || mesh->only) ZS_TRY(count_strays(mesh, *list, deeper));
+        if (strays->is_last) break;
+        ZS_TRY(subdivide(m, mesh->info.level + deeper + 1, list));
+    }
+    zs_mesh_report_strays(mesh);
+    return ZS_OK;
+}
+
+void zs_mesh_report_strays(zs_mesh *mesh) {
+    int deeper = 0;
+    while (!mesh->strays[deeper].is_last && may_look_closer(mesh, deeper)) deeper++;
+    const zs_strays *strays = &mesh->strays[deeper];
+    mesh->info.stray_cells = strays->cells;
+    memcpy(mesh->info.stray_lo, strays->lo, sizeof strays->lo);
+    memcpy(mesh->info.stray_hi, strays->hi, sizeof strays->hi);
 }
 
 /* Counting first spares the usual, empty list its memory. */
@@ -97,6 +124,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
     ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
     ZS_TRY(clear_halo(backend, blocks, proof.stray));
+    ZS_TRY(clear_halo(backend, blocks, proof.beyond));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (isfinite(m->descent->breadth))
@@ -104,9 +132,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
                                     &mesh->beyond_reach));
     if (mesh->beyond_reach) return ZS_OK;
     ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
-    int deeper = 0;
-    ZS_TRY(look_closer(m->engine, m->descent, mesh->info.cells / 16 + 20000, &s->strays, &deeper));
-    return s->strays.count ? count_strays(mesh, s->strays, deeper) : ZS_OK;
+    return look_closer(mesh, m, &s->strays);
 }
 
 zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {

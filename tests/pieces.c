@@ -233,6 +233,18 @@ static void check_random_spheres(uint64_t *state) {
     check_workload(&(workload){formula, "0:2", 3, .level = 7}, 2 << 20, 3);
 }
 
+/* Eight thin rings, repeated so many times about z, over a floor. */
+static void check_rings(int copies, const char *floor, const char *box) {
+    char formula[256];
+    snprintf(formula, sizeof formula,
+             "union(repeat_polar(repeat_linear(translate(torus(0.04,0.015),0.2,0,0),8,0.1,0,0.1),%d),%s)",
+             copies, floor);
+    const workload w = {formula, box, 3, .level = 6};
+    const outcome whole = work_out(&w, 0, 0), shared = work_out(&w, 0, 2);
+    CHECK(whole.mesh.stray_cells > 0, "%d copies", copies);
+    compare(&w, &shared, &whole, "rings in a team");
+}
+
 static void check_refusals(void) {
     zs_options options = options_for("-1:1", 8);
     options.memory = 900000;
@@ -266,6 +278,11 @@ int main(void) {
         check_workload(&workloads[i], 1000000, 1 + (int)(i + 1) % MOST_MEMBERS);
     uint64_t state = test_seed();
     for (long i = 0; i < test_cases(1); i++) check_random_spheres(&state);
+    /* A piece could afford to look at these strays more closely than the whole can. */
+    check_rings(30, "z+0.9", "-1:1");
+    /* So long a tape is first pruned to the values near 0. The steep floor has others, and needs a second
+     * try. */
+    check_rings(50, "atan(300*(z+0.9))", "-1:3");
     check_refusals();
     return test_result();
 }
