@@ -5,6 +5,9 @@
 
 #include "zerosieve/engine.h"
 
+/* What progress gives for its levels during a search by branch and bound. */
+enum { ZS_SEARCHING = -3 };
+
 typedef struct zs_pulse {
     bool (*callback)(const zs_progress *progress, void *user); /* may be NULL */
     void *user;

@@ -7,12 +7,14 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/heartbeat.h"
 #include "engine/cpu/cpu.h"
 #include "engine/engine.h"
 #include "svna/svna.h"
 
 enum { ROUND = 32, MOST_BOXES = 1 << 22 };
-#define MOST_WORK 4e9 /* boxes times zs_model_cost, for each extreme: some seconds */
+enum { BEAT_WORK = 1 << 22 }; /* boxes times zs_model_cost between two heartbeats: some milliseconds */
+#define MOST_WORK 4e9         /* boxes times zs_model_cost, for each extreme: some seconds */
 
 typedef struct piece {
     double lo[3], hi[3];
@@ -24,6 +26,7 @@ typedef struct piece {
 typedef struct search {
     const zs_grid *grid;
     zs_cpu_job job;
+    size_t boxes_per_beat;
     bool narrow; /* coordinates must be floats */
     double sign, tolerance, reached;
     double floor;                   /* the least bound among the pieces that were put aside */
@@ -100,20 +103,29 @@ static int split_axis(const search *s, const piece *p) {
     return best;
 }
 
+static zs_status enclose_boxes(const search *s, zs_free_box *boxes, size_t count) {
+    for (size_t done = 0; done < count; done += s->boxes_per_beat) {
+        const size_t size = count - done < s->boxes_per_beat ? count - done : s->boxes_per_beat;
+        s->job.interpreter->boxes(&s->job.first, boxes + done, size);
+        ZS_TRY(zs_heartbeat());
+    }
+    return ZS_OK;
+}
+
 /* Encloses f on each piece, then at its centre and at the corner that its slopes point to. */
 static zs_status examine(search *s, piece *pieces, size_t count) {
     zs_free_box whole[2 * ROUND] = {0}, points[4 * ROUND] = {0};
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             set_side(s, &whole[i], axis, pieces[i].lo[axis], pieces[i].hi[axis]);
-    s->job.interpreter->boxes(&s->job.first, whole, count);
+    ZS_TRY(enclose_boxes(s, whole, count));
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++) {
             set_point(s, &points[2 * i], axis, middle(&pieces[i], axis));
             set_point(s, &points[2 * i + 1], axis,
                       s->sign * whole[i].slope[axis] < 0 ? pieces[i].hi[axis] : pieces[i].lo[axis]);
         }
-    s->job.interpreter->boxes(&s->job.first, points, 2 * count);
+    ZS_TRY(enclose_boxes(s, points, 2 * count));
 
     for (size_t i = 0; i < count; i++) {
         piece *p = &pieces[i];
@@ -165,11 +177,15 @@ static double most_boxes(const zs_engine *engine) {
 }
 
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range) {
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_SEARCHING, ZS_SEARCHING);
+    /* A multiple of 8 boxes fills the lanes of any SIMD vector of doubles. */
+    const size_t boxes_per_beat = 8 * (1 + BEAT_WORK / 8 / zs_model_cost(engine->backend->model, 1));
     search searches[2];
     bool met = true;
     for (int i = 0; i < 2; i++) {
         search *s = &searches[i];
         *s = (search){.grid = &engine->grid,
+                      .boxes_per_beat = boxes_per_beat,
                       .narrow = method.precision == ZS_PRECISION_F32,
                       .sign = i ? -1 : 1,
                       .tolerance = tolerance,

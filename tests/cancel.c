@@ -110,6 +110,21 @@ static void check_host_work(void) {
     zs_model_destroy(equations[0]), zs_model_destroy(equations[1]);
 }
 
+/* This f is 1 everywhere, so the search would try millions of boxes and then give up. */
+static void check_bound(void) {
+    fuse f = {0, 2};
+    zs_options options = options_for("-1:1", 0);
+    options.progress = burn;
+    options.progress_user = &f;
+    zs_model *model = model_of("sin(9*x*y+z)^2+cos(9*x*y+z)^2");
+    double lo = 0, hi = 0;
+    zs_defined defined = ZS_DEFINED_EVERYWHERE;
+    const zs_status status = zs_bound_within(model, &options, 1e-12, &lo, &hi, &defined);
+    CHECK(status == ZS_CANCELLED && f.calls == 2, "status %d after %ld calls", status, f.calls);
+    CHECK(lo <= 1 && hi >= 1, "a cancelled bound is from %g to %g", lo, hi);
+    zs_model_destroy(model);
+}
+
 int main(void) {
     need_device();
     for (work kind = 0; kind < WORKS; kind++) {
@@ -119,5 +134,6 @@ int main(void) {
     check_file();
     check_rare();
     check_host_work();
+    check_bound();
     return test_result();
 }

@@ -63,6 +63,9 @@ class Calls(ProgramTest):
         zs.cells(torus, level=6, progress=seen.append, **CPU)
         self.assertEqual((seen[-1].level, seen[-1].last_level), (6, 6))
         self.assertRaises(ZeroDivisionError, zs.mesh, torus, progress=lambda _: 1 / 0, **CPU)
+        flat = np.sin(9 * x * y + z) ** 2 + np.cos(9 * x * y + z) ** 2
+        with self.assertRaises(ZeroDivisionError):
+            zs.bound(flat, box=(-1, 1), tolerance=1e-12, progress=lambda _: 1 / 0)
         engine = zs.Engine(torus, progress=lambda _: engine.mesh(), **CPU)
         self.assertRaisesRegex(zs.Error, "progress function", engine.mesh)
 
