@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/zip.h"
 #include "engine/lattice.h"
+#include "meshing/mesher.h"
 
 #define DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define MODEL_PART "3D/3dmodel.model"
@@ -85,6 +86,29 @@ static zs_status put_object(zs_zip *zip, const zs_mesh_view *mesh, const zs_outp
     return ZS_OK;
 }
 
+/* The specification wants the part in the positive octant once its transform is applied. So the item moves it
+ * along each axis on which it reaches below 0, until it just touches 0. A shift is written in the vertices'
+ * own type, and so has the digits of the coordinate that it cancels. */
+static zs_status put_item(zs_zip *zip, const zs_mesh_view *mesh, const zs_output *file) {
+    double shift[3] = {0, 0, 0};
+    for (uint64_t i = 0; i < mesh->info.vertices; i++) {
+        double p[3];
+        zs_vertex_at(mesh->vertices, mesh->doubles, i, p);
+        for (int axis = 0; axis < 3; axis++)
+            if (-p[axis] > shift[axis]) shift[axis] = -p[axis];
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+    }
+    put_text(zip, "<item objectid=\"1\" transform=\"1 0 0 0 1 0 0 0 1");
+    for (int axis = 0; axis < 3; axis++) {
+        char number[1 + ZS_NUMBER_TEXT] = " ";
+        const char *end = mesh->doubles ? zs_put_double(number + 1, shift[axis])
+                                        : zs_put_float(number + 1, (float)shift[axis]);
+        zs_zip_bytes(zip, number, (size_t)(end - number));
+    }
+    put_text(zip, "\"/>");
+    return ZS_OK;
+}
+
 /* An object must have triangles, so an empty mesh is a model with nothing to build. */
 static zs_status put_model(zs_zip *zip, const zs_mesh_view *mesh, const zs_output *file, zs_units units) {
     put_text(zip, DECLARATION "<model unit=\""), put_text(zip, unit_names[units]);
@@ -95,7 +119,7 @@ static zs_status put_model(zs_zip *zip, const zs_mesh_view *mesh, const zs_outpu
     put_text(zip, "</metadata>\n<resources>\n");
     if (mesh->info.triangles) ZS_TRY(put_object(zip, mesh, file));
     put_text(zip, "</resources>\n<build>");
-    if (mesh->info.triangles) put_text(zip, "<item objectid=\"1\"/>");
+    if (mesh->info.triangles) ZS_TRY(put_item(zip, mesh, file));
     put_text(zip, "</build>\n</model>\n");
     return ZS_OK;
 }

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
+import zipfile
 from pathlib import Path
 
 from formats import (
@@ -75,6 +77,20 @@ class Meshes(FileTest):
                 )
         self.refuse("mm, um, cm, m, in or ft", *words, "--units", "furlong", "-o", "a.3mf")
         self.assertIn("no effect", self.succeed(*words, "--units", "in", "-o", "a.stl").stderr)
+
+    def test_3mf_is_moved_into_the_positive_octant(self) -> None:
+        """The ball reaches below 0 along x and z. Far from the origin its vertices are doubles."""
+        for x, reach in ((-3, 3.7), (-1e6, 1000000.7)):
+            box = f"{x - 1}:{x + 1},4:6,-1:1"
+            path = self.write("a.3mf", "mesh", f"hypot(x+{-x},y-5,z)-0.7", "--box", box, "--level", "4")
+            with zipfile.ZipFile(path) as package:
+                (transform,) = re.findall(
+                    b'<item objectid="1" transform="(.*?)"', package.read("3D/3dmodel.model")
+                )
+            matrix = [float(word) for word in transform.split()]
+            least = [min(column) for column in zip(*read_3mf(path, float)[2].points)]
+            self.assertEqual(matrix, [1, 0, 0, 0, 1, 0, 0, 0, 1, -least[0], 0, -least[2]])
+            self.assertAlmostEqual(least[0], -reach, delta=1e-3)
 
     def test_3mf_with_a_boundary_is_a_surface(self) -> None:
         for model, kind in (("z-0.1", "surface"), ("hypot(x,y,z)-0.7", "model")):

@@ -144,6 +144,7 @@ class Readers(ProgramTest):
             points = [tuple(vertex.Coordinates) for vertex in mesh.GetVertices()]
             triangles = [tuple(points[i] for i in face.Indices) for face in mesh.GetTriangleIndices()]
             self.check(len(set(points)), len(triangles), volume(triangles))
+            self.assertGreaterEqual(min(model.GetOutbox().MinCoordinate), 0, self.case)
 
     @unittest.skipUnless(lib3mf, "this Python has no lib3mf")
     def test_lib3mf_takes_empty_and_open_meshes(self) -> None:
