@@ -17,7 +17,7 @@
 #include "base/error.h"
 #include "base/heartbeat.h"
 
-enum { BUFFER_SIZE = 1 << 18, MOST_LINKS = 40, MOST_NAME_TRIES = 1000 };
+enum { BUFFER_SIZE = 1 << 18, MOST_NAME_TRIES = 1000 };
 
 struct zs_output {
     const char *path;      /* as the caller gave it, for messages */
@@ -32,33 +32,6 @@ struct zs_output {
 
 /* ---- Creating the file. Functions that return an int give 0 or an errno. ---- */
 
-static size_t directory_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
-/* Writes the path of name in the directory that holds file. out may be file. */
-static int path_beside(char out[PATH_MAX], const char *file, const char *name) {
-    const size_t kept = directory_length(file), length = strlen(name);
-    if (kept + length >= PATH_MAX) return ENAMETOOLONG;
-    memmove(out, file, kept);
-    memcpy(out + kept, name, length + 1);
-    return 0;
-}
-
-/* Unlike realpath, this also follows a link to a file that does not exist yet. */
-static int follow_links(char target[PATH_MAX], const char *path) {
-    int error = path_beside(target, "", path);
-    for (int links = 0; !error; links++) {
-        char next[PATH_MAX];
-        const ssize_t length = readlink(target, next, sizeof next - 1);
-        if (length < 0) break;
-        next[length] = '\0';
-        error = links == MOST_LINKS ? ELOOP : path_beside(target, next[0] == '/' ? "" : target, next);
-    }
-    return error;
-}
-
 /* A nameless file can be given a name only through this path. */
 static void descriptor_path(char out[32], int fd) {
     (void)snprintf(out, 32, "/proc/self/fd/%d", fd);
@@ -67,7 +40,7 @@ static void descriptor_path(char out[32], int fd) {
 static int open_nameless(zs_output *file) {
 #ifdef O_TMPFILE
     char directory[PATH_MAX], handle[32];
-    if (path_beside(directory, file->target, ".")) return ENAMETOOLONG;
+    if (zs_path_beside(directory, file->target, ".")) return ENAMETOOLONG;
     const int fd = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (fd < 0) return errno;
     descriptor_path(handle, fd);
@@ -87,7 +60,7 @@ static int name_draft(zs_output *file) {
     for (int tries = 0; error == EEXIST && tries < MOST_NAME_TRIES; tries++) {
         char name[64], handle[32];
         (void)snprintf(name, sizeof name, ".zerosieve-%ld-%u.part", (long)getpid(), serial++);
-        error = path_beside(file->draft, file->target, name);
+        error = zs_path_beside(file->draft, file->target, name);
         if (error) break;
         if (file->fd >= 0) {
             descriptor_path(handle, file->fd);
@@ -120,7 +93,7 @@ static int create(zs_output *file, bool only_checking) {
         file->fd = open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
         return file->fd < 0 ? errno : 0;
     }
-    int error = follow_links(file->target, file->path);
+    int error = zs_path_follow_links(file->target, file->path);
     if (!error && open_nameless(file)) error = name_draft(file);
     if (!error && exists) inherit_permissions(file->fd, &old);
     return error;
@@ -151,7 +124,9 @@ static zs_status start(zs_output **out, const char *path, bool only_checking) {
                    error == ENOENT ? "no such directory" : strerror(error));
 }
 
-zs_status zs_output_open(zs_output **out, const char *path) {
+zs_status zs_output_open(zs_output **out, const char *path, const zs_input_files *inputs) {
+    *out = NULL;
+    ZS_TRY(zs_input_files_check_output(inputs, path));
     return start(out, path, false);
 }
 
@@ -257,13 +232,4 @@ zs_status zs_output_finish(zs_output *file, zs_status status) {
     }
     release(file);
     return status;
-}
-
-/* Not strcasecmp, which follows the caller's locale. */
-bool zs_path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    if (!dot || strlen(dot) != strlen(extension)) return false;
-    for (; *dot; dot++, extension++)
-        if ((*dot >= 'A' && *dot <= 'Z' ? *dot - 'A' + 'a' : *dot) != *extension) return false;
-    return true;
 }

@@ -9,20 +9,19 @@
 #ifndef ZS_BASE_OUTPUT_FILE_H
 #define ZS_BASE_OUTPUT_FILE_H
 
-#include "zerosieve/core.h"
+#include "base/inputs.h"
+#include "base/path.h"
 
 typedef struct zs_output zs_output;
 
 /* The most bytes of one claim or one formatted text. */
 enum { ZS_OUTPUT_PIECE = 1024 };
 
-/* In any letter case; extension is in lower case, with its dot. */
-bool zs_path_has_extension(const char *path, const char *extension);
+/* ZS_BAD_INPUT if the file cannot be created, or is one of the inputs, which may be NULL. Borrows path until
+ * zs_output_finish, which releases *out. */
+zs_status zs_output_open(zs_output **out, const char *path, const zs_input_files *inputs);
 
-/* ZS_BAD_INPUT if the file cannot be created. Borrows path until zs_output_finish, which releases *out. */
-zs_status zs_output_open(zs_output **out, const char *path);
-
-/* Whether zs_output_open would succeed. It leaves nothing, and does not open a device or a pipe. */
+/* Whether the file could be created. It leaves nothing, and does not open a device or a pipe. */
 zs_status zs_output_check(const char *path);
 
 /* Puts the file in place if status is ZS_OK and every write succeeded, and else discards it. Returns status,

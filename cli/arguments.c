@@ -103,8 +103,6 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
         return REFUSE("--level auto is for mesh; give %s a whole number", c->name);
     if (r->mesh.plain && (automatic || r->unresolved))
         return REFUSE("%s needs the proof, which --plain skips", automatic ? "--level auto" : "--unresolved");
-    if (r->output && r->unresolved && !strcmp(r->output, r->unresolved))
-        return REFUSE("-o and --unresolved both name '%s'; give each its own file", r->output);
     if ((r->engine.level >= 0 || automatic) && r->engine.cell_size > 0)
         return REFUSE("give --level or --cell, not both");
     if (r->write.ascii && !r->output && !r->unresolved)

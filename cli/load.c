@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/messages.h"
+#include "cli/outputs.h"
 #include "cli/syntax.h"
 
 enum { DEFAULT_LEVEL_3D = 7, DEFAULT_LEVEL = 10 };
@@ -27,8 +28,23 @@ static zs_status parse(zs_model **out, size_t *count, const request *r, const ch
                  : zs_model_parse(out, text, strlen(text), &options);
 }
 
+/* Every model of every command comes through here before any work. A refusal destroys the models. */
+static zs_status protect_inputs(zs_model **models, size_t *count, const request *r) {
+    const size_t loaded = count ? *count : 1;
+    zs_status status = ZS_OK;
+    for (size_t i = 0; i < loaded && status == ZS_OK; i++) status = check_distinct_outputs(r, models[i]);
+    if (status == ZS_OK) return ZS_OK;
+    for (size_t i = 0; i < loaded; i++) {
+        zs_model_destroy(models[i]);
+        models[i] = NULL;
+    }
+    if (count) *count = 0;
+    return status;
+}
+
 zs_status parse_model(zs_model **out, const request *r, const char *text, const char *name) {
-    return parse(out, NULL, r, text, name);
+    TRY(parse(out, NULL, r, text, name));
+    return protect_inputs(out, NULL, r);
 }
 
 /* Asked only of words that failed as formulas: whether the user more likely meant a file. */
@@ -47,7 +63,7 @@ static bool looks_like_path(const char *word) {
 static zs_status load(zs_model **out, size_t *count, const request *r, const char *word) {
     if (strcmp(word, "-") != 0) {
         const zs_status status = parse(out, count, r, word, NULL);
-        if (status == ZS_OK) return ZS_OK;
+        if (status == ZS_OK) return protect_inputs(out, count, r);
         if (access(word, F_OK) != 0) {
             const int error = errno;
             if (!looks_like_path(word)) return status;
@@ -57,7 +73,8 @@ static zs_status load(zs_model **out, size_t *count, const request *r, const cha
     const zs_read_options options = read_options(r, NULL);
     const zs_status status =
         count ? zs_equations_load(out, count, word, &options) : zs_model_load(out, word, &options);
-    if (status == ZS_OK || !has_extension(word, ".vtk")) return status;
+    if (status == ZS_OK) return protect_inputs(out, count, r);
+    if (!has_extension(word, ".vtk")) return status;
     return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
                   "\"field('%.200s') > 100\"",
                   word, word);

@@ -1,4 +1,5 @@
-/* From MODEL and the options to a model and an engine. */
+/* From MODEL and the options to a model and an engine. Each way of reading a model also refuses a request
+ * that would write over one of the model's files, or write one file twice. */
 #ifndef ZS_CLI_LOAD_H
 #define ZS_CLI_LOAD_H
 

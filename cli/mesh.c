@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/outputs.h"
 #include "cli/process.h"
 #include "cli/report.h"
 
@@ -70,6 +71,8 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     double volume;
     TRY(zs_mesh_volume(mesh, &volume));
     if (r->output) TRY(zs_mesh_write(mesh, r->output, &r->write));
+    /* Where a file system ignores letter case, two names show that they are one only once the file exists. */
+    if (r->unresolved) TRY(check_distinct_outputs(r, NULL));
     if (r->unresolved) TRY(zs_mesh_write_unresolved(mesh, r->unresolved, &r->write));
     run->output_ms = now_ms() - start;
     const zs_mesh_info *info = zs_mesh_get_info(mesh);

@@ -34,6 +34,8 @@ typedef struct request {
     zs_write_options write;
     const char *output;     /* or NULL */
     const char *unresolved; /* the file for those cells, or NULL */
+    char **frames;          /* the numbered files that `output` stands for, if there are any */
+    size_t frame_count;
     double tolerance;       /* 0 unless it was given */
     int repeat;             /* 0 unless it was given */
     int width, height;      /* of a picture; 0 unless they were given */

@@ -27,9 +27,9 @@ typedef struct path {
 } path;
 
 /* With --frames the number takes the place of %d or %04d, or else goes before the extension. */
-static zs_status frame_path(const shoot *s, int frame, path *out) {
-    const stage_request *own = s->request->own;
-    const char *name = s->request->output, *mark = strrchr(name, '%'), *dot = strrchr(name, '.');
+static zs_status frame_path(const request *r, int frame, path *out) {
+    const stage_request *own = r->own;
+    const char *name = r->output, *mark = strrchr(name, '%'), *dot = strrchr(name, '.');
     const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
     int length;
     if (!own->frames || !dot || strchr(dot, '/'))
@@ -41,6 +41,17 @@ static zs_status frame_path(const shoot *s, int frame, path *out) {
         length = snprintf(out->text, sizeof out->text, "%.*s_%0*d%s", (int)(dot - name), name, DEFAULT_DIGITS,
                           frame, dot);
     return (size_t)length < sizeof out->text ? ZS_OK : REFUSE("the name of the output is too long");
+}
+
+/* The caller frees the names and their list, also on failure. */
+static zs_status name_frames(request *r, int frames) {
+    if (!(r->frames = calloc((size_t)frames, sizeof *r->frames))) return FAIL_MEMORY();
+    for (int frame = 0; frame < frames; frame++) {
+        path file;
+        TRY(frame_path(r, frame, &file));
+        if (!(r->frames[r->frame_count++] = strdup(file.text))) return FAIL_MEMORY();
+    }
+    return zs_picture_check_output(r->frames[frames - 1]);
 }
 
 static bool show_frames(const zs_progress *progress, void *user) {
@@ -66,11 +77,9 @@ static zs_status shoot_frame(timing *once, void *user) {
     s->steps += info->steps, s->hits += info->hits, s->exhausted += info->exhausted;
     const double start = now_ms();
     if (s->request->output) {
-        path file;
         const zs_picture *picture;
-        TRY(frame_path(s, s->frame, &file));
         TRY(zs_scene_picture(s->stage.scene, &picture));
-        TRY(zs_picture_write(picture, file.text));
+        TRY(zs_picture_write(picture, s->request->frames[s->frame]));
     }
     s->output_ms += now_ms() - start, s->frame++;
     return ZS_OK;
@@ -130,21 +139,14 @@ static void report_text(const shoot *s, const zs_scene_info *info, double ms) {
                 s->frames > 1 || s->request->repeat > 1 ? " for the median frame" : "", info->setup_ms,
                 s->output_ms);
     print_field("memory", "%s", size_text(info->peak_memory).text);
-    path first, last;
-    if (s->request->output && frame_path(s, 0, &first) == ZS_OK &&
-        frame_path(s, s->frames - 1, &last) == ZS_OK)
-        print_field("wrote", "%s%s%s", first.text, s->frames > 1 ? " to " : "",
-                    s->frames > 1 ? last.text : "");
+    if (s->request->output)
+        print_field("wrote", "%s%s%s", s->request->frames[0], s->frames > 1 ? " to " : "",
+                    s->frames > 1 ? s->request->frames[s->frames - 1] : "");
 }
 
 static zs_status shoot_all(shoot *s) {
     const request *r = s->request;
     const stage_request *own = r->own;
-    if (r->output) {
-        path file;
-        TRY(frame_path(s, s->frames - 1, &file));
-        TRY(zs_picture_check_output(file.text));
-    }
     if (!(s->frames / s->rate < 1e100)) return REFUSE("--fps is too small");
     zs_options engine = r->engine;
     engine.progress = show_frames, engine.progress_user = s;
@@ -163,11 +165,15 @@ static zs_status shoot_all(shoot *s) {
     return ZS_OK;
 }
 
-static zs_status run_render(const request *r) {
-    const stage_request *own = r->own;
-    shoot s = {r, .frames = own->frames ? own->frames : 1, .rate = own->rate > 0 ? own->rate : DEFAULT_RATE};
-    const zs_status status = shoot_all(&s);
+static zs_status run_render(const request *given) {
+    request r = *given;
+    const stage_request *own = r.own;
+    shoot s = {&r, .frames = own->frames ? own->frames : 1, .rate = own->rate > 0 ? own->rate : DEFAULT_RATE};
+    zs_status status = r.output ? name_frames(&r, s.frames) : ZS_OK;
+    if (status == ZS_OK) status = shoot_all(&s);
     zs_scene_destroy(s.stage.scene);
+    for (size_t i = 0; i < r.frame_count; i++) free(r.frames[i]);
+    free((void *)r.frames);
     return status;
 }
 

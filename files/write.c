@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
+#include "meshing/contour/tracer.h"
 #include "meshing/mesher.h"
 #include "render/quadtree_png.h"
 
@@ -135,7 +136,7 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
     ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
     if (plan.format.normals) ZS_TRY(zs_mesh_normals(mesh, &view.normals));
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, &mesh->backend->model->inputs));
     return zs_output_finish(file, plan.format.write_mesh(&view, file, &plan.options));
 }
 
@@ -153,7 +154,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     zs_output *file;
     ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
     ZS_TRY(zs_mesh_unresolved_cells(mesh, &cells, &count));
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, &mesh->backend->model->inputs));
     return zs_output_finish(file, zs_unresolved_write_vtk(&mesh->grid, cells, count, file, &plan.options));
 }
 
@@ -163,7 +164,7 @@ zs_status zs_contour_write(const zs_contour *contour, const char *path, const zs
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_contour(&plan, path, options));
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, &contour->inputs));
     return zs_output_finish(file, plan.format.write_contour(contour, file, &plan.options));
 }
 
@@ -178,6 +179,6 @@ zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_opt
     ZS_TRY(plan_cells(&plan, path, info->dimension, options));
     ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
     /* The other members of a team go through the same steps, and are given no cells. */
-    ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path));
+    ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path, &engine->backend->model->inputs));
     return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/field/field.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 
@@ -28,6 +29,8 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     zs_constant_forget(&model->graph);
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
+    for (uint32_t i = 0; i < model->graph.field_count && status == ZS_OK; i++)
+        status = zs_input_files_merge(&model->inputs, &model->graph.fields[i]->inputs);
     if (status != ZS_OK) {
         zs_model_destroy(model);
         return status;
@@ -59,6 +62,7 @@ zs_model *zs_model_retain(const zs_model *model) {
 void zs_model_destroy(zs_model *model) {
     if (!model || atomic_fetch_sub(&model->references, 1) > 1) return;
     zs_tape_release(&model->tape);
+    zs_input_files_release(&model->inputs);
     if (model->owner) {
         zs_model_destroy(model->owner);
     } else {

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/inputs.h"
 #include "geometry/exact/constants.h"
 #include "geometry/logic.h"
 #include "geometry/tape.h"
@@ -30,6 +31,7 @@ struct zs_model {
     zs_tape tape;      /* of that, regrouped */
     bool is_nonstrict; /* the tape may be below 0 where f is 0 */
     zs_declared declared;
+    zs_input_files inputs;    /* the files of its text and of its fields */
     zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
 };

@@ -17,6 +17,6 @@ zs_status zs_picture_write(const zs_picture *picture, const char *path) {
     if (!picture) return ZS_FAIL(ZS_BAD_INPUT, "the picture is NULL");
     ZS_TRY(check_name(path));
     zs_output *file = NULL;
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, NULL));
     return zs_output_finish(file, zs_picture_write_png(picture, file));
 }

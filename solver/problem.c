@@ -94,7 +94,9 @@ static zs_status open_sampler(zs_solver *solver, zs_sampler *sampler, zs_quantit
         (zs_sampler){.quantity = quantity, .rule = rule, .place = place, .spacing = solver->body.spacing};
     (void)snprintf(sampler->name, sizeof sampler->name, "the %s%s%s", noun, place < 0 ? "" : " on ",
                    place < 0 ? "" : boundary_names[place]);
-    return zs_sampler_open(sampler, solver->engine);
+    ZS_TRY(zs_sampler_open(sampler, solver->engine));
+    return sampler->host ? zs_input_files_merge(&solver->inputs, &sampler->host->backend->model->inputs)
+                         : ZS_OK;
 }
 
 static zs_status open_border(zs_solver *solver, int place) {
@@ -122,6 +124,7 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     options = &solver->options;
     solver->may_stall = options->tolerance == 0;
     ZS_TRY(check_options(&solver->options));
+    ZS_TRY(zs_input_files_merge(&solver->inputs, &engine->backend->model->inputs));
     ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "solutions"));
     ZS_TRY(find_spacing(engine, &solver->body.spacing));
     ZS_TRY(find_periodic_axes(solver));

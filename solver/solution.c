@@ -67,6 +67,7 @@ static void take_over(zs_solution *solution, zs_solver *solver) {
                               .shape = solver->shape,
                               .bricks = rung->stage.count,
                               .keys = rung->keys,
+                              .inputs = solver->inputs,
                               .device_keys = zs_runner_keep(&solver->runner, rung->stage.keys),
                               .u = zs_runner_keep(&solver->runner, rung->u)};
     solution->info.residuals = solver->residuals.items;
@@ -74,6 +75,7 @@ static void take_over(zs_solution *solution, zs_solver *solver) {
     memcpy(solution->stats, solver->stats, sizeof solution->stats);
     solution->backend->references++;
     solver->shape = NULL, solver->residuals.items = NULL, rung->keys = NULL;
+    solver->inputs = (zs_input_files){0};
 }
 
 zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solve_options *options) {
@@ -91,6 +93,7 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
     status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK && !(*out = malloc(sizeof **out))) status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) take_over(*out, solver);
+    zs_input_files_release(&solver->inputs);
     zs_solver_release(solver);
     free(solver);
     return status;
@@ -102,6 +105,7 @@ void zs_solution_destroy(zs_solution *solution) {
         zs_memory_give(solution->backend, &solution->device_keys);
     zs_backend_drop(solution->backend);
     zs_engine_destroy(solution->shape);
+    zs_input_files_release(&solution->inputs);
     free(solution->keys), free(solution->copy), free((void *)solution->info.residuals),
         free((void *)solution->picture.pixels);
     free(solution);

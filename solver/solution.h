@@ -20,6 +20,7 @@ struct zs_solution {
     void *copy;
     zs_picture picture; /* it owns the pixels */
     zs_caption caption;
+    zs_input_files inputs; /* of the shape's model and of every quantity's */
 };
 
 /* Makes u readable on the host. */

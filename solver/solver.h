@@ -57,6 +57,7 @@ typedef struct zs_solver {
 
     ZS_ARRAY(double) residuals;
     zs_solution_info info;
+    zs_input_files inputs; /* for the solution */
     zs_level_stats stats[ZS_LEVELS];
 } zs_solver;
 

@@ -191,6 +191,7 @@ zs_status zs_solution_write(zs_solution *solution, const char *path, const zs_wr
     if (!solution) return ZS_FAIL(ZS_BAD_INPUT, "the solution is NULL");
     zs_write_options merged;
     ZS_TRY(plan_file(path, options, &merged));
+    ZS_TRY(zs_input_files_check_output(&solution->inputs, path));
     ZS_FPENV_SCOPE;
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_WRITING, ZS_WRITING);
     if (zs_path_has_extension(path, ".png")) {
@@ -202,6 +203,6 @@ zs_status zs_solution_write(zs_solution *solution, const char *path, const zs_wr
     }
     ZS_TRY(zs_solution_fetch(solution));
     zs_output *file = NULL;
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, NULL));
     return zs_output_finish(file, write_vtk(solution, file, merged.ascii));
 }

@@ -28,6 +28,7 @@ zs_add_python_test(cli_commands CUDA)
 zs_add_python_test(cli_bound CUDA)
 zs_add_python_test(files CUDA)
 zs_add_python_test(files_whole)
+zs_add_python_test(files_distinct)
 zs_add_python_test(vtk_reads PYTHON "${ZS_VTK_PYTHON}" CUDA)
 zs_add_python_test(demos)
 

@@ -9,6 +9,7 @@ import warnings
 from formats import is_closed, read_png, read_stl
 from package import np, torus, zs
 from program import DEVICE, ProgramTest, main
+from test_fields import ball
 
 TORUS = ("hypot(hypot(x,y)-1,z)-0.25", "--box", "-1.5:1.5")
 HERE = {"device": DEVICE}
@@ -171,6 +172,47 @@ class Results(ProgramTest):
         self.assertAlmostEqual(far.depths[16, 16], 7, 3)
         self.assertEqual(far.depths[0, 0], math.inf)
         self.assertWarnsRegex(zs.ResultWarning, "ran out", zs.render, torus, size=16, max_steps=1, **HERE)
+
+    def test_no_result_replaces_an_input(self):
+        scan, text = self.folder / "scan.vtk", self.folder / "part.zs"
+        scan.write_bytes(ball(5))
+        text.write_text("sphere(0.5)\n")
+        for name in ("scan.png", "scan.svg"):
+            (self.folder / name).symlink_to(scan)
+        (self.folder / "part.stl").symlink_to(text)
+        field, small = zs.Field.load(scan), {"box": (-1, 1), "level": 3, **HERE}
+        flat = field(zs.x, zs.y, 0)
+        heat = zs.solve("x^2+y^2-1", source=flat, **small)
+        for result, name in (
+            (zs.mesh(field() < 0, **small), "scan.vtk"),
+            (zs.mesh(zs.Model(f'field("{scan}")').translate(0.1), **small), "scan.vtk"),
+            (zs.mesh(text, **small), "part.stl"),
+            (zs.cells(flat, **small), "scan.vtk"),
+            (zs.contour(flat, **small), "scan.svg"),
+            (zs.plot(flat, **small), "scan.svg"),
+            (zs.render("sphere(0.1)", field(), size=16, box=(-1, 1), **HERE), "scan.png"),
+            (heat, "scan.vtk"),
+            (heat, "scan.png"),
+            (heat.draw(), "scan.png"),
+        ):
+            with self.subTest(repr(result)):
+                self.assertRaisesRegex(
+                    zs.BadInputError,
+                    f"{name}: it is the same file as the input",
+                    result.save,
+                    self.folder / name,
+                )
+        self.assertEqual((scan.read_bytes(), text.read_text()), (ball(5), "sphere(0.5)\n"))
+
+    def test_an_input_that_is_gone_hinders_nothing(self):
+        """The system may give its inode to the next new file."""
+        scan = self.folder / "scan.vtk"
+        scan.write_bytes(ball(5))
+        mesh = zs.mesh(f'field("{scan}")', box=(-1, 1), level=3, **HERE)
+        scan.unlink()
+        for _ in range(2):
+            mesh.save(self.folder / "ball.stl")
+        self.assertEqual(len(read_stl(self.folder / "ball.stl")[1]), len(mesh.triangles))
 
     def test_models_show_themselves(self):
         for model in (torus, zs.gyroid(9, 1), zs.circle(1), np.tan):

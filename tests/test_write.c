@@ -157,7 +157,7 @@ static void test_limits(void) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const zs_mesh_view mesh = {.info = {.vertices = cases[i].vertices, .triangles = cases[i].triangles}};
         zs_output *file;
-        MUST(zs_output_open(&file, "huge"));
+        MUST(zs_output_open(&file, "huge", NULL));
         CHECK(zs_output_finish(file, cases[i].write(&mesh, file, &options)) == ZS_LIMIT && files_here() == 0,
               "case %zu", i);
     }
@@ -170,7 +170,7 @@ static void test_kill(void) {
     const pid_t child = fork();
     if (child == 0) {
         zs_output *file;
-        if (zs_output_open(&file, "killed.csv") != ZS_OK) _exit(1);
+        if (zs_output_open(&file, "killed.csv", NULL) != ZS_OK) _exit(1);
         for (uint64_t i = 0; i < 200000; i++) zs_output_row(file, &i, 1, ',');
         (void)raise(SIGKILL);
     }

@@ -239,6 +239,7 @@ zs_field *zs_field_retain(const zs_field *field) {
 void zs_field_destroy(zs_field *field) {
     if (!field || atomic_fetch_sub(&field->references, 1) > 1) return;
     free((void *)field->data.numbers);
+    zs_input_files_release(&field->inputs);
     free(field);
 }
 

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/inputs.h"
 #include "geometry/field/data.h"
 #include "geometry/graph.h"
 #include "zerosieve/field.h"
@@ -16,7 +17,8 @@ struct zs_field {
     atomic_int references;
     zs_field_info info;
     zs_field_data data;
-    size_t bytes; /* of data.numbers */
+    size_t bytes;          /* of data.numbers */
+    zs_input_files inputs; /* the file that it was loaded from, if any */
 };
 
 /* Another reference, for zs_field_destroy to drop. */

@@ -260,7 +260,10 @@ static zs_status load(zs_field **out, const char *path, const char *array) {
 zs_status zs_field_load(zs_field **out, const char *path, const char *array) {
     if (out) *out = NULL;
     if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_field_load was given NULL");
-    const zs_status status = load(out, path, array);
-    return status == ZS_OK ? ZS_OK
-                           : ZS_FAIL(status, "cannot read the field '%.400s': %s", path, zs_error_message());
+    zs_status status = load(out, path, array);
+    if (status == ZS_OK) status = zs_input_files_add(&(*out)->inputs, path);
+    if (status == ZS_OK) return ZS_OK;
+    zs_field_destroy(*out);
+    *out = NULL;
+    return ZS_FAIL(status, "cannot read the field '%.400s': %s", path, zs_error_message());
 }

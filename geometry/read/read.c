@@ -205,6 +205,20 @@ static void explain_other_format(const char *path) {
                             formats[i].kind);
 }
 
+/* Tells each model which file it was read from. On failure it destroys them. */
+static zs_status remember_file(zs_model **out, size_t *count, const char *path) {
+    const size_t models = count ? *count : 1;
+    zs_status status = ZS_OK;
+    for (size_t i = 0; i < models && status == ZS_OK; i++) status = zs_input_files_add(&out[i]->inputs, path);
+    if (status == ZS_OK) return ZS_OK;
+    for (size_t i = 0; i < models; i++) {
+        zs_model_destroy(out[i]);
+        out[i] = NULL;
+    }
+    if (count) *count = 0;
+    return status;
+}
+
 static zs_status load(zs_model **out, size_t *count, const char *path, const zs_read_options *options) {
     zs_read_options merged;
     ZS_TRY(merge_options(&merged, options));
@@ -225,7 +239,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
     if (status == ZS_BAD_INPUT) explain_other_format(shown);
     free(text), free(folder);
-    return status;
+    return status == ZS_OK ? remember_file(out, count, piped ? "/dev/stdin" : path) : status;
 }
 
 zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options) {

@@ -1,5 +1,6 @@
 /* Writing cells, meshes and contours. The path's extension picks the format, in any letter case. A file is
- * written whole or not at all, and one that was there before survives a failure. */
+ * written whole or not at all, and one that was there before survives a failure. A result is never written
+ * over a file that its model was loaded from or samples: that is ZS_BAD_INPUT. */
 #ifndef ZEROSIEVE_FILES_H
 #define ZEROSIEVE_FILES_H
 
@@ -52,5 +53,9 @@ ZS_API zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_wr
 ZS_API zs_status zs_mesh_check_output(const char *path, const zs_write_options *options);
 ZS_API zs_status zs_contour_check_output(const char *path, const zs_write_options *options);
 ZS_API zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_options *options);
+
+/* Says before the work whether two of the paths lead to one file, or one of them to a file that the model was
+ * loaded from or samples, by any spelling or link. The outputs need not exist yet, and model may be NULL. */
+ZS_API zs_status zs_check_distinct_outputs(const zs_model *model, const char *const *paths, size_t count);
 
 #endif

@@ -12,7 +12,8 @@ typedef struct zs_picture {
     const char *title;     /* for the file; it says so if rounding was ignored */
 } zs_picture;
 
-/* Writes a picture that the library gave as .png, whole or not at all. */
+/* Writes a picture that the library gave as .png, whole or not at all. A picture does not know its
+ * models: to keep it from replacing one of their files, ask zs_check_distinct_outputs first. */
 ZS_API zs_status zs_picture_write(const zs_picture *picture, const char *path);
 
 /* Says before the work whether that call knows the format and could create the file. It leaves nothing. */

@@ -98,7 +98,8 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     ZS_TRY(check_grid(&engine->grid));
     zs_contour *contour = calloc(1, sizeof *contour);
     if (!contour) return ZS_FAIL_MEMORY();
-    zs_status status = zs_engine_take_jumps(engine, true);
+    zs_status status = zs_input_files_merge(&contour->inputs, &engine->backend->model->inputs);
+    if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
     if (status == ZS_OK)
         status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
                                   engine->backend->device != ZS_DEVICE_CPU);
@@ -112,6 +113,7 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
 
 void zs_contour_destroy(zs_contour *contour) {
     if (!contour) return;
+    zs_input_files_release(&contour->inputs);
     free(contour->vertices), free(contour->polylines.items), free(contour);
 }
 

@@ -18,6 +18,7 @@ struct zs_contour {
     zs_level_stats stats[ZS_TREE_LEVELS];
     double (*vertices)[2];
     ZS_ARRAY(zs_polyline) polylines;
+    zs_input_files inputs; /* the model's */
 };
 
 /* A listed cell of the last level: active, or inside and at the box's edge. Its corners are numbered

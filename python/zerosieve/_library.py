@@ -85,6 +85,7 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_plot_get_info": (POINTER(c.zs_plot_info), "p"),
     "zs_plot_get_picture": (STATUS, "pp"),
     "zs_plot_write": (STATUS, "pt"),
+    "zs_check_distinct_outputs": (STATUS, "pps"),
     "zs_picture_write": (STATUS, "pt"),
     "zs_scene_create": (STATUS, "pp"),
     "zs_scene_destroy": (None, "p"),

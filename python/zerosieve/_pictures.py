@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from ctypes import POINTER, byref, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_void_p
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from ._arrays import DeviceArray, host_array
 from ._calls import Handle, Turns
 from ._engine import open_engine
 from ._errors import BadInputError, Error, LimitError, ResultWarning
-from ._library import lib
+from ._library import check, lib
 from ._model import Model, ModelLike, share_params
 from ._options import Box, CommonOptions, Job, Options, common_options, found_box, search_box, set_box
 
@@ -34,8 +34,9 @@ _ANYWHERE = (-10, 10)  # what is shown of a model that has no bounds
 class Picture:
     """Pixels that NumPy, Matplotlib and Jupyter take as they are."""
 
-    def __init__(self, handle: Handle, turns: Turns, fetch: Any) -> None:
+    def __init__(self, handle: Handle, turns: Turns, fetch: Any, models: Sequence[Model] = ()) -> None:
         self._handle, self._turns, self._fetch = handle, turns, fetch
+        self._models = models  # whose files it must not replace
 
     def _picture(self) -> Any:
         picture = POINTER(c.zs_picture)()
@@ -55,7 +56,10 @@ class Picture:
 
     def save(self, path: convert.Path) -> None:
         """Writes .png, whole or not at all."""
-        self._turns.call(lib.zs_picture_write, self._picture(), convert.path(path))
+        name = convert.path(path)
+        for model in self._models:
+            check(lib.zs_check_distinct_outputs(model._handle, byref(c_char_p(name)), 1))
+        self._turns.call(lib.zs_picture_write, self._picture(), name)
 
     def _repr_png_(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
@@ -84,8 +88,10 @@ class Plot(Picture):
 class Rendering(Picture):
     """A ray-traced picture, with the camera that it had."""
 
-    def __init__(self, scene: Handle, turns: Turns, view: c.zs_render_options) -> None:
-        super().__init__(scene, turns, lib.zs_scene_picture)
+    def __init__(
+        self, scene: Handle, turns: Turns, view: c.zs_render_options, models: Sequence[Model]
+    ) -> None:
+        super().__init__(scene, turns, lib.zs_scene_picture, models)
         info = lib.zs_scene_get_info(scene)[0]
         self._shape = view.height, view.width
         self.camera, self.look_at = tuple(view.eye), tuple(view.target)
@@ -236,7 +242,8 @@ def render(
     common, turns = common_options(options)
     scene = Handle(lib.zs_scene_destroy, turns)
     turns.call(lib.zs_scene_create, scene.out, byref(common))
-    for model, colour in zip(share_params(models, options.get("params")), colours or [None] * len(models)):
+    objects = share_params(models, options.get("params"))
+    for model, colour in zip(objects, colours or [None] * len(models)):
         _add_object(scene, turns, model, options.get("box"), colour)
     if camera is None or look_at is None:
         turns.call(lib.zs_scene_frame, scene, byref(view))
@@ -248,7 +255,7 @@ def render(
     if tuple(view.eye) == tuple(view.target):
         raise BadInputError("the camera is at the point that it looks at")
     turns.call(lib.zs_scene_render, scene, byref(view))
-    picture = Rendering(scene, turns, view)
+    picture = Rendering(scene, turns, view, objects)
     if picture.exhausted_rays:
         doubt = f"{picture.exhausted_rays:,} rays ran out of steps, and the eye's are drawn in magenta"
         warnings.warn(f"{doubt}; raise max_steps or tolerance", ResultWarning, stacklevel=2)

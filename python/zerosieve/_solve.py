@@ -18,7 +18,7 @@ from ._calls import Handle, Turns
 from ._engine import open_engine
 from ._errors import BadInputError, ResultWarning
 from ._library import check, lib
-from ._model import ModelLike, as_model, is_file
+from ._model import Model, ModelLike, as_model, is_file
 from ._options import Job, Options
 from ._pictures import Picture, width_and_height
 from ._results import Result
@@ -43,8 +43,10 @@ class Boundary(NamedTuple):
 class _Slice(Picture):
     """A solution keeps only its latest picture, so this has a copy."""
 
-    def __init__(self, solution: Handle, turns: Turns, options: c.zs_slice_options) -> None:
-        super().__init__(solution, turns, None)
+    def __init__(
+        self, solution: Handle, turns: Turns, options: c.zs_slice_options, models: Sequence[Model]
+    ) -> None:
+        super().__init__(solution, turns, None, models)
 
         def draw() -> tuple[NDArray[np.uint8], bytes]:
             drawn = POINTER(c.zs_picture)()
@@ -62,8 +64,11 @@ class _Slice(Picture):
 class Solution(Result):
     """u at the centres of the cells. It is an approximation, and not a bound."""
 
-    def __init__(self, solution: Handle, turns: Turns, engine: c.zs_engine_info) -> None:
+    def __init__(
+        self, solution: Handle, turns: Turns, engine: c.zs_engine_info, models: Sequence[Model]
+    ) -> None:
         super().__init__(solution, turns, engine)
+        self._models = models
         info = lib.zs_solution_get_info(solution)[0]
         self.shape: tuple[int, ...] = tuple(info.counts[: info.dimension])
         self.spacing: tuple[float, ...] = tuple(info.spacing[: info.dimension])
@@ -139,7 +144,7 @@ class Solution(Result):
         )
         if size is not None:
             options.width, options.height = width_and_height(size)
-        return _Slice(self._handle, self._turns, options)
+        return _Slice(self._handle, self._turns, options, self._models)
 
     def save(self, path: convert.Path, *, ascii: bool = False) -> None:
         """Writes .vtk, or the default picture as .png, whole or not at all."""
@@ -152,6 +157,7 @@ class _Problem:
     def __init__(self) -> None:
         self.options = c.zs_solve_options()
         self.dimension = 2  # the least that the quantities and the places need
+        self.models: list[Model] = []
         self._kept: list[object] = []
         self._arrays: list[tuple[str, tuple[int, ...], int]] = []
 
@@ -176,6 +182,7 @@ class _Problem:
                 raise BadInputError(
                     f"{name} must be a value, and not a comparison or a shape; a shape has `.value`"
                 )
+            self.models.append(kept)
             address = kept._handle._as_parameter_.value
             self.dimension = max(self.dimension, kept.dimension)
         self._kept.append(kept)
@@ -262,7 +269,7 @@ def solve(
     problem.check_arrays(tuple(counts[: job.options.dimension]))
     solution = Handle(lib.zs_solution_destroy, job.turns)
     job.turns.call(lib.zs_solution_create, solution.out, engine, byref(own))
-    result = Solution(solution, job.turns, lib.zs_engine_get_info(engine)[0])
+    result = Solution(solution, job.turns, lib.zs_engine_get_info(engine)[0], [job.model, *problem.models])
     for place, condition in zip(_PLACES, own.conditions):
         if (
             c.WORDS["CONDITION"][condition.kind] not in ("none", "periodic")

@@ -156,6 +156,7 @@ static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *o
     ZS_TRY(check_options(&plot->options));
     ZS_TRY(take_title(plot, plot->options.title));
     plot->options.title = NULL;
+    ZS_TRY(zs_input_files_merge(&plot->inputs, &engine->backend->model->inputs));
     plot->dimension = engine->grid.dimension;
     if (plot->dimension == 3) return ZS_FAIL(ZS_BAD_INPUT, "a plot is 1D or 2D, but the engine is 3D");
     ZS_TRY(choose_mode(plot, engine->backend->model));
@@ -196,6 +197,7 @@ void zs_plot_destroy(zs_plot *plot) {
     free(plot->pieces);
     free(plot->tree.pixels);
     free((uint8_t *)plot->picture.pixels);
+    zs_input_files_release(&plot->inputs);
     free(plot);
 }
 

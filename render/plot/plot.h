@@ -39,7 +39,8 @@ struct zs_plot {
     zs_image tree;
     int tree_colours; /* the last level that has one */
 
-    zs_picture picture; /* it owns the pixels */
+    zs_picture picture;    /* it owns the pixels */
+    zs_input_files inputs; /* the model's */
 };
 
 static inline bool zs_plot_is_bare(const zs_plot *plot) {

@@ -105,7 +105,7 @@ zs_status zs_plot_write(zs_plot *plot, const char *path) {
     ZS_TRY(check_format(path, plot->options.flags));
     ZS_FPENV_SCOPE;
     zs_output *file = NULL;
-    ZS_TRY(zs_output_open(&file, path));
+    ZS_TRY(zs_output_open(&file, path, &plot->inputs));
     return zs_output_finish(file, zs_path_has_extension(path, ".svg") ? write_svg(plot, file)
                                                                       : write_png(plot, file));
 }
