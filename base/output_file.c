@@ -26,6 +26,7 @@ struct zs_output {
     int fd;
     int error; /* the errno of the first write that failed */
     locale_t locale;
+    uint64_t flushed; /* bytes that have left the buffer */
     size_t used;
     unsigned char buffer[BUFFER_SIZE + ZS_OUTPUT_PIECE];
 };
@@ -148,8 +149,13 @@ static void flush(zs_output *file, size_t size) {
         else if (written == 0 || errno != EINTR)
             file->error = written == 0 ? EIO : errno;
     }
+    file->flushed += size;
     file->used -= size;
     memmove(file->buffer, file->buffer + size, file->used);
+}
+
+uint64_t zs_output_size(const zs_output *file) {
+    return file->flushed + file->used;
 }
 
 /* The system is quickest with writes of whole, aligned blocks. */

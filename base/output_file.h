@@ -31,6 +31,9 @@ zs_status zs_output_finish(zs_output *file, zs_status status);
 /* ZS_IO_ERROR once a write has failed, or what a heartbeat says, so that a long loop can end early. */
 zs_status zs_output_status(const zs_output *file);
 
+/* How many bytes the file has been given so far. */
+uint64_t zs_output_size(const zs_output *file);
+
 /* The next size bytes of the file, for the caller to fill before its next call. Never NULL. */
 unsigned char *zs_output_claim(zs_output *file, size_t size);
 

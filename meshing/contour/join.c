@@ -3,17 +3,14 @@
 
 #include "meshing/contour/tracer.h"
 
-static bool lies_between(const double a[2], const double b[2], const double c[2]) {
-    return (a[0] == b[0] && b[0] == c[0]) || (a[1] == b[1] && b[1] == c[1]);
-}
-
 /* Leaves out the inner vertices of runs along an axis, such as caps. Returns how many stay. */
 static uint32_t straighten(double (*p)[2], uint32_t count, bool closed) {
     const double first[2] = {p[0][0], p[0][1]};
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const bool is_end = !closed && (i == 0 || i + 1 == count);
-        if (is_end || !lies_between(p[kept ? kept - 1 : count - 1], p[i], i + 1 < count ? p[i + 1] : first))
+        if (is_end ||
+            !zs_are_along_an_axis(p[kept ? kept - 1 : count - 1], p[i], i + 1 < count ? p[i + 1] : first))
             memmove(p[kept++], p[i], sizeof *p);
     }
     return kept;

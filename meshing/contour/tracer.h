@@ -13,6 +13,11 @@ typedef struct zs_polyline {
     bool closed;
 } zs_polyline;
 
+/* Whether three points lie on one line that runs along x or y. */
+static inline bool zs_are_along_an_axis(const double a[2], const double b[2], const double c[2]) {
+    return (a[0] == b[0] && b[0] == c[0]) || (a[1] == b[1] && b[1] == c[1]);
+}
+
 struct zs_contour {
     zs_contour_info info;
     zs_level_stats stats[ZS_TREE_LEVELS];

@@ -2,10 +2,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/svg.h"
 #include "render/plot/figure.h"
 
-/* Some readers refuse a very long attribute. */
-enum { SLABS_A_PATH = 20000 };
+enum { SLABS_A_PATH = 20000, MOST_SLAB_BYTES = 128 };
+_Static_assert(SLABS_A_PATH <= ZS_SVG_PATH_BYTES / MOST_SLAB_BYTES, "a path is short enough for libxml2");
 
 /* Figures that are pasted into one page share their names, so this one says what it clips to. */
 #define CLIP_NAME "box-%d-%d-%d-%d"
@@ -34,7 +35,8 @@ static void write_paint(zs_output *file, const char *name, zs_colour colour) {
     zs_output_text(file, " %s=\"#%02x%02x%02x\"", name, colour.red, colour.green, colour.blue);
 }
 
-static void write_path(zs_output *file, const zs_figure *figure, const zs_layer *layer, uint32_t first) {
+static void write_path(zs_svg *svg, const zs_figure *figure, const zs_layer *layer, uint32_t first) {
+    zs_output *file = svg->file;
     zs_output_text(file, "<path");
     if (layer->style == ZS_STYLE_OUTLINE)
         zs_output_text(file, " fill=\"none\"");
@@ -53,7 +55,7 @@ static void write_path(zs_output *file, const zs_figure *figure, const zs_layer 
         if (i > first && (i - first) % 8 == 0) zs_output_text(file, "\n");
         write_slab(file, &figure->slabs.items[i]);
     }
-    zs_output_text(file, "\"/>\n");
+    zs_svg_end_path(svg);
 }
 
 static void write_label(zs_output *file, const zs_label *label) {
@@ -84,11 +86,12 @@ void zs_figure_write_svg(const zs_figure *figure, const char *title, zs_output *
                    "\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/></clipPath>\n"
                    "<rect width=\"%d\" height=\"%d\" fill=\"#ffffff\"/>\n",
                    CLIP_NUMBERS(a), CLIP_NUMBERS(a), figure->width, figure->height);
+    zs_svg svg = {file, 0};
     for (uint32_t i = 0; i < figure->layers.count; i++) {
         const zs_layer *layer = &figure->layers.items[i];
         for (uint32_t first = layer->first; first < layer->end && zs_output_status(file) == ZS_OK;
              first += SLABS_A_PATH)
-            write_path(file, figure, layer, first);
+            write_path(&svg, figure, layer, first);
     }
     zs_output_text(file, "<g font-family=\"DejaVu Sans, Verdana, sans-serif\" xml:space=\"preserve\"");
     write_paint(file, "fill", ZS_TEXT_COLOUR);
