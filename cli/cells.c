@@ -60,6 +60,7 @@ static zs_status run_cells(const request *r) {
                            : ZS_OK;
     if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_ZEROS);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
+    if (status == ZS_OK) status = zs_engine_plan_output(engine, ZS_CONTENT_CELLS, r->output, &r->write);
     if (status == ZS_OK) status = subdivide(r, engine);
     zs_engine_destroy(engine);
     zs_model_destroy(model);

@@ -97,6 +97,9 @@ static zs_status run_mesh(const request *r) {
         status = zs_cells_check_output(r->unresolved, 3, &r->write);
     if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_SOLID);
     if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
+    if (status == ZS_OK) status = zs_engine_plan_output(engine, ZS_CONTENT_MESH, r->output, &r->write);
+    if (status == ZS_OK)
+        status = zs_engine_plan_output(engine, ZS_CONTENT_UNRESOLVED_CELLS, r->unresolved, &r->write);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
     if (status == ZS_OK) status = finish(r, &run, engine, mesh);
     zs_mesh_destroy(mesh);

@@ -172,6 +172,7 @@ static zs_status solve(const request *r, const zs_model *model, solve_job *job) 
     TRY(find_missing_box(&options, &found, model, ZS_SET_SOLID));
     options.flags |= ZS_FOR_SOLVING;
     TRY(zs_engine_create(&job->engine, model, &options));
+    TRY(zs_engine_plan_output(job->engine, ZS_CONTENT_SOLUTION, r->output, &r->write));
     run_report run = {.output_ms = 0};
     TRY(time_work(&run.times, solve_once, job, r->repeat));
     const double start = now_ms();

@@ -9,7 +9,7 @@ typedef struct counting {
     zs_engine *engine;
     int level;
     zs_descent descent;
-    uint64_t digest, sum;
+    uint64_t digest, sum, cells;
     zs_cell_visitor visit; /* NULL to count */
     void *user, *copy;
     zs_list list;
@@ -40,10 +40,16 @@ static void release(void *context) {
     c->copy = NULL;
 }
 
-static zs_status take(void *context, const zs_parcel *parcel, double done_share) {
-    (void)done_share;
+static zs_status add_up(counting *c, const zs_parcel *parcel) {
+    c->sum += *(const uint64_t *)parcel->parts[0];
+    c->cells += parcel->stats[c->level].cells;
+    return c->level == c->engine->grid.level ? zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells)
+                                             : ZS_OK;
+}
+
+static zs_status take(void *context, const zs_parcel *parcel) {
     counting *c = context;
-    if (!c->visit) return c->sum += *(const uint64_t *)parcel->parts[0], ZS_OK;
+    if (!c->visit) return add_up(c, parcel);
     const uint64_t count = parcel->sizes[0] / sizeof(zs_cell);
     for (uint64_t done = 0; done < count; done += ZS_VISIT_BATCH)
         ZS_TRY(c->visit((const zs_cell *)parcel->parts[0] + done,

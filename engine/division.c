@@ -145,7 +145,7 @@ static zs_status accept_parcel(dividing *w, int from, const label *l) {
     }
     w->taken_cells = (double)d->stats[d->level].cells, w->done += l->weight;
     ZS_TRY(check_total(w, w->done));
-    return d->take(d->context, &l->parcel, w->done);
+    return d->take(d->context, &l->parcel);
 }
 
 static zs_status deliver(dividing *w, const label *l) {

@@ -26,8 +26,8 @@ typedef struct zs_division {
      */
     zs_status (*make)(void *context, const zs_subtrees *only, zs_parcel *parcel);
     void (*release)(void *context);
-    /* On member 0, for each piece in Morton order, with the share of the work that is then done. */
-    zs_status (*take)(void *context, const zs_parcel *parcel, double done);
+    /* On member 0, for each piece in Morton order. */
+    zs_status (*take)(void *context, const zs_parcel *parcel);
     void *context;
 
     /* The sums over all pieces, on all members. A time is that of the member that took the longest. */

@@ -256,6 +256,11 @@ zs_status zs_engine_descend(zs_engine *engine, int level) {
     ZS_BACKEND_SCOPE(engine->backend);
     if (engine->descent.level == level) return ZS_OK;
     if (engine->descent.level > level || engine->listless) zs_engine_reset(engine);
+    bool looks_too_large = false;
+    if (level == engine->grid.level && !engine->team.member)
+        ZS_TRY(zs_forecast_cells(engine, &looks_too_large));
+    /* Counting in pieces ends as soon as it has passed the file's limit. */
+    if (looks_too_large && engine->options.flags & ZS_IN_PIECES) return zs_count_in_pieces(engine, level);
     zs_status status = ZS_OK;
     if (zs_whole_begin(engine, zs_list_cell_bytes(engine)))
         while (engine->descent.level < level && status == ZS_OK) {

@@ -4,6 +4,7 @@
 
 #include "engine/grid.h"
 #include "engine/pruning.h"
+#include "engine/size_limit.h"
 #include "engine/subtrees.h"
 
 enum {
@@ -54,6 +55,7 @@ typedef struct zs_level_record {
 typedef struct zs_survey {
     bool outgrows_f32; /* a constant is beyond its range, or two results that overflow it meet */
     bool total;        /* f is defined everywhere */
+    bool continuous;   /* it has no pole or jump */
 } zs_survey;
 
 /* Finds the level at which one precision has to give way to a wider one. */
@@ -78,6 +80,7 @@ struct zs_engine {
     zs_team team;
     double cell_bytes; /* unless it is 0, descents give up if so many for each cell of their last level would
                           not fit */
+    zs_size_check *size_checks[ZS_CONTENTS]; /* of the files that results are planned for, or NULL */
     void *host_lists[2];
     zs_engine_info info;
 };

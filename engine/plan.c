@@ -49,6 +49,7 @@ zs_status zs_plan_survey(zs_engine *engine) {
     }
     survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
     survey.total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
+    survey.continuous = !(values[tape->result].flags & SVNA_MAYBE_JUMPS);
     engine->survey = survey;
     free(values);
     return ZS_OK;

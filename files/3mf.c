@@ -35,15 +35,14 @@ static const char *const unit_names[] = {
 enum { VERTEX_MARKUP = 25, TRIANGLE_MARKUP = 30, INDEX_TEXT = 8, OTHER_MARKUP = 2048 };
 
 /* This also keeps both counts below the specification's 2^31. */
-static zs_status check_size(const zs_mesh_view *mesh) {
-    const uint64_t vertex = VERTEX_MARKUP + 3 * (mesh->doubles ? ZS_NUMBER_TEXT : ZS_FLOAT_TEXT);
-    const uint64_t bytes =
-        mesh->info.vertices * vertex + mesh->info.triangles * (TRIANGLE_MARKUP + 3 * INDEX_TEXT);
+zs_status zs_3mf_check_mesh(const zs_counts *counts) {
+    const uint64_t vertex = VERTEX_MARKUP + 3 * (counts->doubles ? ZS_NUMBER_TEXT : ZS_FLOAT_TEXT);
+    const uint64_t bytes = counts->vertices * vertex + counts->triangles * (TRIANGLE_MARKUP + 3 * INDEX_TEXT);
     if (bytes + OTHER_MARKUP <= ZS_ZIP_BYTES) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
-                   "3MF is written up to 4 GB of XML, which %" PRIu64
-                   " triangles could pass; write .ply or .stl",
-                   mesh->info.triangles);
+                   "3MF is written up to 4 GB of XML, and there would be at least %" PRIu64
+                   " triangles, which could pass that; write .ply or .stl",
+                   counts->triangles);
 }
 
 /* Whether every edge is also run the other way: then a mix of each cancels, and otherwise it all but surely
@@ -125,7 +124,8 @@ static zs_status put_model(zs_zip *zip, const zs_mesh_view *mesh, const zs_outpu
 }
 
 zs_status zs_mesh_write_3mf(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    ZS_TRY(check_size(mesh));
+    const zs_counts counts = zs_counts_of(mesh);
+    ZS_TRY(zs_3mf_check_mesh(&counts));
     zs_zip *zip;
     ZS_TRY(zs_zip_open(&zip, file));
     zs_zip_part(zip, "[Content_Types].xml"), put_text(zip, content_types);

@@ -65,8 +65,13 @@ put_records(zs_mesh_view mesh, zs_output *file, uint64_t count, uint64_t run,
     return ZS_OK;
 }
 
+zs_status zs_ply_check_mesh(const zs_counts *counts) {
+    return zs_check_count("PLY", counts->vertices, INT32_MAX, "vertices");
+}
+
 zs_status zs_mesh_write_ply(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    ZS_TRY(zs_check_count("PLY", mesh->info.vertices, INT32_MAX, "vertices"));
+    const zs_counts counts = zs_counts_of(mesh);
+    ZS_TRY(zs_ply_check_mesh(&counts));
     put_header(mesh, file, options->ascii);
     if (options->ascii) {
         ZS_TRY(put_records(*mesh, file, mesh->info.vertices, 1, text_vertex));

@@ -72,7 +72,6 @@ ZS_CLONED static void store_run(char *restrict at, const zs_mesh_view *mesh, uin
 
 static zs_status put_binary(const zs_mesh_view *mesh, zs_output *file) {
     const zs_mesh_info info = mesh->info;
-    ZS_TRY(zs_check_count("binary STL", info.triangles, UINT32_MAX, "triangles"));
     zs_output_text(file, "%-*.*s", HEADER_BYTES, HEADER_BYTES,
                    zs_caption_of("mesh", info.level, info.rounding).text);
     zs_output_bytes(file, &(uint32_t){htole32((uint32_t)info.triangles)}, sizeof(uint32_t));
@@ -109,10 +108,20 @@ static zs_status put_text(const zs_mesh_view *mesh, zs_output *file) {
     return ZS_OK;
 }
 
+zs_status zs_text_stl_check_mesh(const zs_counts *counts) {
+    if (!counts->doubles) return ZS_OK;
+    return ZS_FAIL(ZS_UNSUPPORTED,
+                   "STL holds only 32-bit floats, which are too coarse for cells of this size "
+                   "at this place; write .3mf, .obj, .ply or .vtk, which hold doubles");
+}
+
+zs_status zs_stl_check_mesh(const zs_counts *counts) {
+    ZS_TRY(zs_text_stl_check_mesh(counts));
+    return zs_check_count("binary STL", counts->triangles, UINT32_MAX, "triangles");
+}
+
 zs_status zs_mesh_write_stl(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    if (mesh->doubles)
-        return ZS_FAIL(ZS_UNSUPPORTED,
-                       "STL holds only 32-bit floats, which are too coarse for cells of this size "
-                       "at this place; write .3mf, .obj, .ply or .vtk, which hold doubles");
+    const zs_counts counts = zs_counts_of(mesh);
+    ZS_TRY(options->ascii ? zs_text_stl_check_mesh(&counts) : zs_stl_check_mesh(&counts));
     return options->ascii ? put_text(mesh, file) : put_binary(mesh, file);
 }

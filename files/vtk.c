@@ -49,11 +49,16 @@ static zs_status put_vectors(const zs_vtk_file *vtk, const void *array, uint64_t
     return ZS_OK;
 }
 
+zs_status zs_vtk_check_mesh(const zs_counts *counts) {
+    ZS_TRY(zs_vtk_check_count(counts->triangles, 4, "triangles"));
+    return zs_vtk_check_count(counts->vertices, 1, "vertices");
+}
+
 zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     const zs_mesh_info info = mesh->info;
     const uint32_t *triangles = mesh->triangles;
-    ZS_TRY(zs_vtk_check_count(info.vertices, 1, "vertices"));
-    ZS_TRY(zs_vtk_check_count(info.triangles, 4, "triangles"));
+    const zs_counts counts = zs_counts_of(mesh);
+    ZS_TRY(zs_vtk_check_mesh(&counts));
 
     const zs_vtk_file vtk = {file, options->ascii, mesh->doubles};
     put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
@@ -147,12 +152,16 @@ static zs_status put_corners(const zs_cell *cells, size_t count, void *user) {
     return ZS_OK;
 }
 
+zs_status zs_vtk_check_cells(const zs_counts *counts) {
+    return zs_vtk_check_count(counts->cells, 1 + (1 << counts->dimension), "cells");
+}
+
 /* The cells are the engine's list, or without an engine those given. */
 static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine, const zs_cell *cells,
                             uint64_t count) {
     zs_output *file = grid.vtk.file;
     const int level = grid.info.level, dimension = grid.info.dimension, corners = 1 << dimension;
-    ZS_TRY(zs_vtk_check_count(count, 1 + corners, "cells"));
+    ZS_TRY(zs_vtk_check_cells(&(zs_counts){.cells = count, .dimension = dimension}));
     for (int k = 0; k < dimension; k++) grid.side[k] = ldexp(grid.info.root[k], -level);
     grid.vtk.doubles = needs_doubles(&grid);
 
@@ -177,8 +186,12 @@ static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine,
     return ZS_OK;
 }
 
+zs_status zs_vtk_check_grid(const zs_grid *grid) {
+    return zs_words_refuse(grid, ZS_PRECISION_F64, "VTK files");
+}
+
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {
-    ZS_TRY(zs_words_refuse(&engine->grid, ZS_PRECISION_F64, "VTK files"));
+    ZS_TRY(zs_vtk_check_grid(&engine->grid));
     const vtk_grid grid = {.vtk = {file, options->ascii, false}, .info = *zs_engine_get_info(engine)};
     return write_grid(grid, "active cells", engine, NULL,
                       zs_engine_level_stats(engine, grid.info.level)->cells);

@@ -20,27 +20,40 @@ typedef struct file_format {
     zs_mesh_writer *write_mesh;
     zs_contour_writer *write_contour;
     zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
+    zs_size_check *check_mesh, *check_text_mesh; /* the second only if text has other limits */
+    zs_size_check *check_cells;                  /* for those of a solution too */
 } file_format;
 
+/* Every file's indices have 32 bits, which the mesher sees to. */
+static zs_status check_nothing_more(const zs_counts *counts) {
+    (void)counts;
+    return ZS_OK;
+}
+
 static const file_format formats[] = {
-    {.extension = ".3mf", .write_mesh = zs_mesh_write_3mf},
+    {.extension = ".3mf", .write_mesh = zs_mesh_write_3mf, .check_mesh = zs_3mf_check_mesh},
     {.extension = ".csv", .write_cells = zs_cells_write_csv},
-    {.extension = ".obj", .normals = true, .write_mesh = zs_mesh_write_obj},
-    {.extension = ".ply", .normals = true, .write_mesh = zs_mesh_write_ply},
+    {.extension = ".obj", .normals = true, .write_mesh = zs_mesh_write_obj, .check_mesh = check_nothing_more},
+    {.extension = ".ply", .normals = true, .write_mesh = zs_mesh_write_ply, .check_mesh = zs_ply_check_mesh},
     {.extension = ".png", .picture = true, .write_cells = zs_cells_write_png},
-    {.extension = ".stl", .write_mesh = zs_mesh_write_stl},
+    {.extension = ".stl",
+     .write_mesh = zs_mesh_write_stl,
+     .check_mesh = zs_stl_check_mesh,
+     .check_text_mesh = zs_text_stl_check_mesh},
     {.extension = ".svg", .write_contour = zs_contour_write_svg},
     {.extension = ".vtk",
      .normals = true,
      .write_mesh = zs_mesh_write_vtk,
      .write_contour = zs_contour_write_vtk,
-     .write_cells = zs_cells_write_vtk},
+     .write_cells = zs_cells_write_vtk,
+     .check_mesh = zs_vtk_check_mesh,
+     .check_cells = zs_vtk_check_cells},
 };
 
 zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things) {
     if (count <= most) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there are %" PRIu64, format, most, things,
-                   count);
+    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there would be at least %" PRIu64, format,
+                   most, things, count);
 }
 
 typedef struct write_plan {
@@ -109,6 +122,23 @@ zs_status zs_cells_check_output(const char *path, int dimension, const zs_write_
     write_plan plan;
     ZS_TRY(plan_cells(&plan, path, dimension, options));
     return zs_output_check(path);
+}
+
+zs_status zs_engine_plan_output(zs_engine *engine, zs_content content, const char *path,
+                                const zs_write_options *options) {
+    if (!engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_plan_output: the engine is NULL");
+    if ((unsigned)content >= ZS_CONTENTS)
+        return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_content", (int)content);
+    write_plan plan = {0};
+    if (path) ZS_TRY(plan_file(&plan, path, options));
+    const file_format *format = &plan.format;
+    if (content != ZS_CONTENT_MESH)
+        engine->size_checks[content] = format->check_cells;
+    else if (plan.options.ascii && format->check_text_mesh)
+        engine->size_checks[content] = format->check_text_mesh;
+    else
+        engine->size_checks[content] = format->check_mesh;
+    return content == ZS_CONTENT_CELLS && format->check_cells ? zs_vtk_check_grid(&engine->grid) : ZS_OK;
 }
 
 typedef struct spilled_writing {

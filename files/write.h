@@ -5,6 +5,8 @@
 
 #include "base/digits.h"
 #include "base/output_file.h"
+#include "engine/grid.h"
+#include "engine/size_limit.h"
 #include "zerosieve/files.h"
 
 /* How often a long loop asks whether the file has failed. */
@@ -25,6 +27,15 @@ typedef struct zs_mesh_view {
 /* ZS_LIMIT if the count is past what the format holds. */
 zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things);
 
+/* The limits of each format. Its writer checks them too. */
+zs_size_check zs_3mf_check_mesh, zs_ply_check_mesh, zs_stl_check_mesh, zs_text_stl_check_mesh,
+    zs_vtk_check_mesh, zs_vtk_check_cells;
+
+static inline zs_counts zs_counts_of(const zs_mesh_view *mesh) {
+    return (zs_counts){
+        .vertices = mesh->info.vertices, .triangles = mesh->info.triangles, .doubles = mesh->doubles};
+}
+
 /* The three numbers of one of an array's floats or doubles, each after its own text. */
 static inline char *zs_put_vector(char *at, const void *array, bool doubles, uint64_t index, const char *x,
                                   const char *y, const char *z) {
@@ -42,6 +53,9 @@ zs_mesh_writer zs_mesh_write_3mf, zs_mesh_write_obj, zs_mesh_write_ply, zs_mesh_
 typedef zs_status zs_contour_writer(const zs_contour *contour, zs_output *file,
                                     const zs_write_options *options);
 zs_contour_writer zs_contour_write_svg, zs_contour_write_vtk;
+
+/* Refuses a box whose ends VTK's doubles cannot tell apart. */
+zs_status zs_vtk_check_grid(const zs_grid *grid);
 
 /* The engine stands at a level. */
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options);

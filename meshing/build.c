@@ -21,14 +21,17 @@ typedef struct building {
 
 /* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
  * of a cell are in line. Floats serve while that is at most 1/32 of the shortest edge. */
-static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement *placement) {
-    const double resolution = zs_grid_resolution(grid, level);
-    bool in_range = true;
+bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
     for (int axis = 0; axis < 3; axis++) {
         const double size = zs_grid_magnitude(grid, axis);
-        in_range = in_range && size > 0x1p-80 && size < 0x1p100;
+        if (!(size > 0x1p-80 && size < 0x1p100)) return true;
     }
-    placement->doubles = !in_range || resolution < 0x1p-16;
+    return zs_grid_resolution(grid, level) < 0x1p-16;
+}
+
+static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement *placement) {
+    const double resolution = zs_grid_resolution(grid, level);
+    placement->doubles = zs_mesh_needs_doubles(grid, level);
     placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
     const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
     placement->error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);

@@ -128,8 +128,7 @@ static void release_piece(void *context) {
     zs_descent_reset(m->engine->backend, &m->descent);
 }
 
-static zs_status take_piece(void *context, const zs_parcel *parcel, double done) {
-    (void)done;
+static zs_status take_piece(void *context, const zs_parcel *parcel) {
     measuring *m = context;
     zs_totals_merge(&m->sum, parcel->parts[0]);
     return ZS_OK;

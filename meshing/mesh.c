@@ -45,11 +45,14 @@ static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_optio
     return (*out)->beyond_reach ? try_again(out, zs_mesh_build, engine, options, level) : ZS_OK;
 }
 
-/* Pieces make the same tries as the whole, so that they have its tapes and its proof. A visitor cannot forget
- * a try that stopped short, so for a visitor the first try is a dry run, which only counts. */
-static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
+/* Pieces make the same tries as the whole, so that they have its tapes and its proof. The first is a dry run,
+ * which only counts, in two cases. A mesh that looks too large for its file must not fill the disk before it
+ * is refused. And a visitor cannot forget a try that stopped short. */
+static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options,
+                                  bool looks_too_large) {
     const int level = engine->grid.level;
-    bool dry_run = options->visit && zs_mesh_starts_narrow(engine, options);
+    bool dry_run = (looks_too_large && engine->size_checks[ZS_CONTENT_MESH]) ||
+                   (options->visit && zs_mesh_starts_narrow(engine, options));
     ZS_TRY(zs_team_tell(engine, &dry_run, sizeof dry_run));
     zs_mesh_options first = *options;
     if (dry_run) {
@@ -105,10 +108,14 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     if (whole_only && engine->team.members > 1)
         return ZS_FAIL(ZS_UNSUPPORTED, "%s needs the whole mesh in one place, so it cannot be shared out",
                        whole_only);
+    bool looks_too_large = false;
+    ZS_TRY(zs_mesh_forecast_size(engine, options, &looks_too_large));
+    if (looks_too_large && !whole_only && engine->options.flags & ZS_IN_PIECES)
+        return create_in_pieces(mesh, engine, options, true);
     const bool tries = zs_whole_begin(engine, whole_only ? 0 : zs_mesh_cell_bytes(options)) || whole_only;
     const zs_status status = tries ? create_whole(mesh, engine, options) : ZS_OK;
     const bool divides = zs_whole_end(engine, status);
-    if (divides && !whole_only) return create_in_pieces(mesh, engine, options);
+    if (divides && !whole_only) return create_in_pieces(mesh, engine, options, false);
     if (divides && status != ZS_OK && engine->backend->memory.refused)
         return ZS_FAIL(status, "%s; %s needs the whole mesh in memory", zs_error_message(), whole_only);
     ZS_TRY(status);

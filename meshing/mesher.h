@@ -125,6 +125,16 @@ zs_mesh_builder zs_mesh_build, zs_mesh_build_in_pieces;
  * short. */
 bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options);
 
+/* Whether floats are too coarse for the vertices at that level. */
+bool zs_mesh_needs_doubles(const zs_grid *grid, int level);
+
+/* Fails if a mesh with at least those counts cannot be written to the file that is planned, or be kept. */
+zs_status zs_mesh_check_size(const zs_engine *engine, const zs_mesh_options *options, uint64_t vertices,
+                             uint64_t triangles);
+
+/* zs_forecast_size for a mesh. In a team, only member 0 looks. */
+zs_status zs_mesh_forecast_size(zs_engine *engine, const zs_mesh_options *options, bool *looks_too_large);
+
 /* What a mesh is being made from, once its corners have their signs. */
 typedef struct zs_meshing {
     const zs_engine *engine;

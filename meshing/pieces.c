@@ -86,8 +86,6 @@ static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
     zs_spill *spills = a->mesh->spills;
     if (a->options->visit) ZS_TRY(a->options->visit(batch, a->options->visit_user));
     if (!a->options->keep_beside) return ZS_OK;
-    if (batch->first_vertex + batch->vertex_count >= UINT32_MAX)
-        return ZS_FAIL(ZS_LIMIT, "the mesh has more vertices than the 32-bit indices of any file can number");
     ZS_TRY(zs_spill_append(&spills[ZS_SPILL_VERTICES], batch->vertices,
                            batch->vertex_count * zs_vertex_size(a->mesh)));
     if (batch->normals)
@@ -124,18 +122,7 @@ static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->cells += part->cells, sum->unresolved_cells += part->unresolved_cells;
 }
 
-/* A mesh that is bound to be too large for its file is refused before it fills the disk. */
-static zs_status check_size(const assembly *a, double done) {
-    const double vertices = (double)a->joiner.vertices;
-    if (!a->options->keep_beside || vertices < ZS_TELLING_COUNT || vertices / done < 1.5 * UINT32_MAX)
-        return ZS_OK;
-    return ZS_FAIL(
-        ZS_LIMIT,
-        "the mesh would have about %.2g vertices, more than the 32-bit indices of any file can number",
-        vertices / done);
-}
-
-static zs_status take(void *context, const zs_parcel *parcel, double done) {
+static zs_status take(void *context, const zs_parcel *parcel) {
     assembly *a = context;
     const figures *f = parcel->parts[FIGURES];
     a->mesh->beyond_reach += f->beyond_reach;
@@ -155,7 +142,8 @@ static zs_status take(void *context, const zs_parcel *parcel, double done) {
     a->mesh->volume +=
         zs_sum_tetrahedra(piece.vertices, doubles, piece.triangles, piece.triangle_count, a->apex);
     ZS_TRY(zs_joiner_add(&a->joiner, &piece));
-    return check_size(a, done);
+    ZS_TRY(zs_check_cell_count(a->engine, ZS_CONTENT_UNRESOLVED_CELLS, a->mesh->info.unresolved_cells));
+    return zs_mesh_check_size(a->engine, a->options, a->joiner.vertices, a->joiner.triangles);
 }
 
 static zs_status assemble(assembly *a) {

@@ -19,7 +19,8 @@ typedef struct layout {
     uint32_t extent[3]; /* of the box, in bricks */
     zs_descent descent;
     ZS_ARRAY(block) blocks;
-    double bricks; /* in them */
+    double bricks;       /* in them */
+    double inside_cells; /* of the last level, counted only if a file is planned */
     uint64_t *doubtful;
     uint32_t doubtful_count;
     uint8_t *states; /* of their cells */
@@ -59,6 +60,29 @@ static zs_status check_size(const layout *l) {
                    engine->options.memory ? "the memory cap is" : "there is room for", room / mib);
 }
 
+/* Refuses a solution that is bound to pass the limit of its file. A whole box of equal cells has none, since
+ * it is written as a grid. `inside` is the present level's list, which is `levels` above the last. */
+static zs_status check_file_size(layout *l, const zs_cell *inside, int levels) {
+    const zs_engine *engine = l->solver->engine;
+    const zs_spacing *spacing = &l->solver->body.spacing;
+    if (!engine->size_checks[ZS_CONTENT_SOLUTION]) return ZS_OK;
+    const double side = ldexp(1, levels);
+    for (uint64_t i = 0; i < l->descent.lists[ZS_LIST_INSIDE].count; i++) {
+        uint64_t index[3];
+        zs_cell_coordinates(inside[i], l->dimension, index);
+        double cells = 1;
+        for (int axis = 0; axis < l->dimension; axis++)
+            cells *= fmax(fmin(side, spacing->cells[axis] - side * (double)index[axis]), 0);
+        l->inside_cells += cells;
+    }
+    const double undecided = (double)l->descent.lists[ZS_LIST_ACTIVE].count * pow(side, l->dimension);
+    const double all = (double)spacing->cells[0] * spacing->cells[1] * spacing->cells[2];
+    const bool may_be_a_grid =
+        l->inside_cells + undecided >= all && spacing->last[0] * spacing->last[1] * spacing->last[2] == 1;
+    return may_be_a_grid ? ZS_OK
+                         : zs_check_cell_count(engine, ZS_CONTENT_SOLUTION, zs_count_of(l->inside_cells));
+}
+
 static void paint(layout *l, const zs_cell *cells, uint64_t count, int levels, uint8_t state) {
     const int side = 1 << levels, depth = l->dimension == 3 ? side : 1;
     for (uint64_t i = 0; i < count; i++) {
@@ -89,6 +113,8 @@ static zs_status take_level(layout *l, int level, int last_level) {
     if (cells && level <= l->brick_level)
         solver->runner.status = add_blocks(l, cells, inside, l->brick_level - level, false);
     if (cells && level > l->brick_level) paint(l, cells, inside, last_level - level, ZS_CENTRE_INSIDE);
+    if (cells && solver->runner.status == ZS_OK)
+        solver->runner.status = check_file_size(l, cells, last_level - level);
     free(cells);
     if (level == l->brick_level) l->doubtful = fetch_list(l, ZS_LIST_ACTIVE);
     ZS_TRY(solver->runner.status);

@@ -132,7 +132,7 @@ static zs_status put_corners(const writer *w, uint64_t words) {
 
 static zs_status write_cells(writer *w) {
     const int integers_each = 1 + (1 << w->dimension);
-    ZS_TRY(zs_vtk_check_count(w->cells, integers_each, "cells"));
+    ZS_TRY(zs_vtk_check_cells(&(zs_counts){.cells = w->cells, .dimension = w->dimension}));
     ZS_TRY(list_corner_bricks(w));
     ZS_TRY(visit_cells(w, MARK_CORNERS));
     const uint64_t words = (uint64_t)(w->before - w->used);

@@ -1,6 +1,7 @@
 # Tests of work in pieces, teams, MPI and cancelling.
 
 zs_add_test(pieces pieces.c CUDA)
+zs_add_test(size_limits size_limits.c CUDA)
 zs_add_test(cancel cancel.c CUDA)
 zs_add_python_test(cli_pieces CUDA)
 

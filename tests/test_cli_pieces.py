@@ -1,6 +1,7 @@
 """--memory: work in pieces writes what the whole writes. Ctrl-C leaves no file."""
 
 import random
+import resource
 import signal
 import subprocess
 from collections import Counter
@@ -71,7 +72,7 @@ class Pieces(ProgramTest):
     def test_hopeless_work_is_refused_early(self):
         on = ("--box", "-1:1", "--device", DEVICE)
         self.refuse(
-            "would have about .* vertices",
+            "PLY holds at most .* vertices",
             "mesh",
             "x^2+y^2+z^2-0.8",
             *on,
@@ -83,6 +84,30 @@ class Pieces(ProgramTest):
             "a.ply",
         )
         self.refuse("zero on a whole region", "cells", "sin(x)^2+cos(x)^2-1+0*y*z", *on, "--level", "12")
+        self.assertEqual(self.listing(), [])
+
+    def test_what_cannot_fit_its_file_is_refused_before_it_is_spooled(self):
+        """No file, named or not, may grow past a megabyte."""
+
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+        ball, ripples = ("x^2+y^2+z^2-1",), ("sin(99x)+sin(99y)-0.5", "--box", "-1:1", "--memory", "1G")
+        for pattern, command, model, level, *rest in (
+            ("VTK holds at most 536870911 triangles", "mesh", ball, "14", "--plain", "-o", "a.vtk"),
+            ("VTK holds at most 536870911 triangles", "mesh", ball, "14", "--open", "-o", "a.vtk"),
+            ("VTK holds at most 536870911 triangles", "mesh", ("-1", "--box", "0:1"), "13", "-o", "a.vtk"),
+            ("3MF is written up to 4 GB", "mesh", ball, "12", "-o", "a.3mf"),
+            ("STL holds at most 4294967295 triangles", "mesh", ball, "15", "-o", "a.stl"),
+            ("STL holds only 32-bit floats", "mesh", ball, "18", "--ascii", "-o", "a.stl"),
+            ("32-bit indices", "mesh", ball, "16", "-o", "a.obj"),
+            ("VTK holds at most 238609294 cells", "cells", ball, "15", "-o", "a.vtk"),
+            ("VTK holds at most 429496729 cells", "cells", ("x^2+y^2-1",), "30", "-o", "a.vtk"),
+            ("VTK holds at most 238609294 cells", "solve", ball, "10", "-o", "a.vtk"),
+            ("cross the cells' sides at least", "contour", ripples, "21", "-o", "a.vtk"),
+        ):
+            words = (command, *model, "--level", level, *rest, "--device", DEVICE)
+            self.refuse(pattern, *words, preexec_fn=limit_files)
         self.assertEqual(self.listing(), [])
 
     def test_zero_everywhere_and_undecidable_end_with_the_cause(self):

@@ -58,4 +58,17 @@ ZS_API zs_status zs_cells_check_output(const char *path, int dimension, const zs
  * loaded from or samples, by any spelling or link. The outputs need not exist yet, and model may be NULL. */
 ZS_API zs_status zs_check_distinct_outputs(const zs_model *model, const char *const *paths, size_t count);
 
+typedef enum zs_content {
+    ZS_CONTENT_CELLS = 0, /* of the target level */
+    ZS_CONTENT_MESH = 1,
+    ZS_CONTENT_UNRESOLVED_CELLS = 2,
+    ZS_CONTENT_SOLUTION = 3
+} zs_content;
+
+/* Tells the engine that its results of that kind will be written to path, or with NULL that they will not.
+ * The call that makes one then fails as writing it would, but as soon as the result is proven not to fit the
+ * format. Only the path's extension is looked at. */
+ZS_API zs_status zs_engine_plan_output(zs_engine *engine, zs_content content, const char *path,
+                                       const zs_write_options *options);
+
 #endif

@@ -23,7 +23,27 @@ static void close_host(zs_engine *host) {
     zs_backend_drop(host->backend);
 }
 
+/* A file's limit is on the vertices that are left once straight runs are joined, which nothing foretells. But
+ * every crossing of a cell's side is first a node, and those must be numbered and fit in memory. */
+static zs_status check_nodes(double nodes, const void *context) {
+    const zs_tracer *t = context;
+    const bool can_be_numbered = nodes < ZS_NO_VERTEX;
+    if (can_be_numbered && zs_memory_has_room(t->host->backend, nodes * sizeof(zs_contour_node)))
+        return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "at level %d the contour would cross the cells' sides at least %.0f times, more than %s; "
+                   "try a lower level",
+                   t->level, nodes, can_be_numbered ? "there is memory for" : "32-bit indices can number");
+}
+
+static zs_status check_proven_nodes(const zs_sign_changes *changes, const void *context) {
+    return check_nodes((changes->along[0] + changes->along[1]) * changes->lines_per_column, context);
+}
+
 static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_contour *contour) {
+    bool looks_too_large = false;
+    ZS_TRY(zs_forecast_size(engine, &(zs_size_forecast){false, check_nodes, check_proven_nodes, t},
+                            &looks_too_large));
     ZS_TRY(zs_tracer_follow(t, engine, descent));
     for (int level = 0; level <= t->level; level++) contour->stats[level] = descent->stats[level];
     for (uint32_t i = 0; i < t->square_count; i++)
