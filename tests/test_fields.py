@@ -57,6 +57,12 @@ class Fields(ProgramTest):
             RAMP.replace(GRID, "DIMENSIONS 3 3 3\nORIGIN 0.75 1.5 2\nSPACING 0.5 1 2\n").replace(
                 "POINT_", "CELL_"
             ),
+            RAMP.replace("\n", "\r"),
+            RAMP.replace("a title", "").replace("\n", "\r"),
+            RAMP.replace("\n", "\r\r\n"),
+            RAMP.replace(" default", ""),
+            RAMP.replace("default", "my table"),
+            binary.replace("\n", "\r").encode() + struct.pack(">8f", *range(8)),
             binary.encode() + struct.pack(">8f", *range(8)),
             binary.replace("\n", "\r\n").encode() + struct.pack(">8f", *range(8)) + b"\r\n",
         ]
@@ -152,6 +158,8 @@ class Fields(ProgramTest):
             ("no DIMENSIONS", RAMP.replace("DIMENSIONS 2 2 2", "")),
             ("line 5, the grid cannot have -2 points along y", RAMP.replace("2 2 2", "2 -2 2")),
             ("8 values, but its grid has 12 points", RAMP.replace("2 2 2", "2 3 2")),
+            ("line 11, 'trois' is where", RAMP.replace(" 3 4", " trois 4").replace("\n", "\r")),
+            ("'é' is where the number of a variant's type", RAMP + "FIELD f 1\nv 1 1 variant\né 1\n"),
             ("along z", RAMP.replace("0.5 1 2", "0.5 1 0")),
             ("line 11, '3,5' is where a number", RAMP.replace(" 3 4", " 3,5 4")),
             ("integer below 2.53", RAMP.replace("float", "long").replace(" 7", " 9007199254740993")),

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+import struct
 from typing import Any
 
 from program import ProgramTest, main, skip
+from test_fields import HEAD, RAMP
 
 try:
     import vtk
@@ -95,6 +97,11 @@ class FieldsFromVtk(ProgramTest):
         data = grid.GetPointData()
         grid.GetFieldData().AddArray(array("Double", "TIME", 1))
         grid.GetFieldData().AddArray(array("String", "notes", 200))
+        mixed = vtk.vtkVariantArray()
+        mixed.SetName("mixed")
+        for value in (3, "two words", "", 2.5):
+            mixed.InsertNextValue(vtk.vtkVariant(value))
+        grid.GetFieldData().AddArray(mixed)
         grid.GetCellData().SetScalars(array("Short", "of cells", CELLS))
         data.SetVectors(array("Float", "flow", components=3))
         data.GetVectors().SetComponentName(0, "east")
@@ -117,6 +124,40 @@ class FieldsFromVtk(ProgramTest):
         table.Build()
         data.GetScalars().SetLookupTable(table)
         self.check(grid, {"": data.GetScalars(), "a Int 5% é": expected["a Int 5% é"]})
+
+    def test_text_that_vtk_reads(self) -> None:
+        """Other programs write these. VTK's own reader says what they hold."""
+        body = RAMP[len(HEAD) :]
+        variants = "FIELD notes 1\nv 1 3 variant\n6 1\n13 a%20b\n11 2.5\n"
+        binary = RAMP.replace("ASCII", "BINARY").replace("0 1 2 3 4 5 6 7\n", "").encode()
+        for name, contents in (
+            ("ramp", RAMP.replace("default\n", "default ")),
+            ("ramp", HEAD + body.replace("\n", " ")),
+            ("ramp", HEAD + body.replace(" ", "\n")),
+            ("ramp", HEAD + variants + body),
+            ("ramp", RAMP + "PEDIGREE_IDS ids variant\n" + "6 1\n" * 8),
+            ("ramp", binary + struct.pack(">8f", *range(8)) + b"\n" + variants.encode()),
+            ("ramp", RAMP + "LOOKUP_TABLE mine 1 0 0 0 1\n"),
+            ("ramp", RAMP.replace("float", "float32")),
+            ("ramp", RAMP.replace("float", "int32")),
+            ("other", RAMP + "FIELD f 2 none 1 0 int other 1 8 short 9 8 7 6 5 4 3 1\n"),
+            (
+                "other",
+                RAMP + "VECTORS v float " + "1 " * 24 + "COLOR_SCALARS other 1 0 1 0 1 0.2 0.4 0.6 1\n",
+            ),
+            ("température", RAMP.replace("ramp", "température")),
+            ("密度 é", RAMP + "FIELD f 1\n密度%20é 1 8 int\n9 8 7 6 5 4 3 1\n"),
+        ):
+            with self.subTest(contents):
+                path = self.folder / "f.vtk"
+                path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+                reader = vtk.vtkStructuredPointsReader()
+                reader.SetFileName(str(path))
+                reader.ReadAllColorScalarsOn()
+                reader.Update()
+                values = reader.GetOutput().GetPointData().GetArray(name)
+                middle = self.report("bound", f'field("f.vtk", "{name}", 1.25, 2.5, 4)', "--box", "0:1")["lo"]
+                self.assertAlmostEqual(middle, sum(map(values.GetTuple1, range(8))) / 8, 12)
 
 
 if __name__ == "__main__":

@@ -27,10 +27,11 @@ typedef struct reader {
     zs_vtk_array best;
     section best_section;
     int best_rank;   /* 0 for none */
-    char names[200]; /* of the arrays that could serve, for a message */
+    char names[300]; /* of the arrays that could serve, for a message */
 } reader;
 
 static zs_status read_header(zs_vtk_stream *s) {
+    ZS_TRY(zs_vtk_find_line_end(s));
     /* A byte-order mark or the # may be joined to the first word. */
     bool is_vtk = false;
     for (int i = 0; i < 3 && !is_vtk && zs_vtk_word_in_line(s); i++) is_vtk = zs_vtk_is(s, "DataFile");
@@ -43,17 +44,19 @@ static zs_status read_header(zs_vtk_stream *s) {
     if (!zs_vtk_word(s) || !zs_vtk_is(s, "DATASET") || !zs_vtk_word(s))
         return zs_vtk_fail(s, "DATASET STRUCTURED_POINTS should follow");
     if (!zs_vtk_is(s, "STRUCTURED_POINTS"))
-        return zs_vtk_fail(s, "the dataset is %.40s, and a field needs STRUCTURED_POINTS", s->word);
+        return zs_vtk_fail(s, "the dataset is %s, and a field needs STRUCTURED_POINTS",
+                           ZS_VTK_SHOWN(s->word));
     s->binary = binary;
     return ZS_OK;
 }
 
-/* A name in a file has %XX for each byte that is a space, a quote, a % or not ASCII. */
+/* VTK writes %XX for each byte of a name that is a space, a quote, a % or not ASCII. Other writers leave
+ * UTF-8 as it is. */
 static bool is_named(const char *spelt, const char *name) {
     if (strcmp(spelt, name) == 0) return true;
     for (; *spelt && *name; name++) {
         const bool escaped = spelt[0] == '%' && strspn(spelt + 1, "0123456789abcdefABCDEF") >= 2;
-        const long c = escaped ? strtol((char[]){spelt[1], spelt[2], '\0'}, NULL, 16) : *spelt;
+        const long c = escaped ? strtol((char[]){spelt[1], spelt[2], '\0'}, NULL, 16) : (unsigned char)*spelt;
         if (c != (unsigned char)*name) return false;
         spelt += escaped ? 3 : 1;
     }
@@ -64,9 +67,11 @@ static bool is_named(const char *spelt, const char *name) {
  * last. */
 static void consider(reader *r, bool scalars) {
     const zs_vtk_array *array = &r->array;
-    if (r->section == DATASET || array->components != 1 || array->encoding == ZS_VTK_STRINGS) return;
+    if (r->section == DATASET || array->components != 1 || !zs_vtk_has_numbers(array)) return;
     const size_t used = strlen(r->names);
-    (void)snprintf(r->names + used, sizeof r->names - used, "%s'%.40s'", used ? ", " : "", array->name);
+    if (used + sizeof ", ''" + sizeof(zs_shown) <= sizeof r->names)
+        (void)snprintf(r->names + used, sizeof r->names - used, "%s'%s'", used ? ", " : "",
+                       ZS_VTK_SHOWN(array->name));
     if (r->wanted && !is_named(array->name, r->wanted)) return;
     const int rank = 4 * (scalars || strncmp(array->name, "vtk", 3) != 0) + 2 * (int)r->section + scalars;
     if (rank > r->best_rank) r->best = *array, r->best_rank = rank, r->best_section = r->section;
@@ -80,11 +85,11 @@ static zs_status start_array(reader *r, uint64_t components) {
     return ZS_OK;
 }
 
-/* Passes over the next word and its line if it is that keyword, and otherwise stays. */
-static zs_status take_line(zs_vtk_stream *s, const char *keyword, bool *taken) {
+/* Passes over the next word if it is that keyword, and otherwise stays. */
+static zs_status take_keyword(zs_vtk_stream *s, const char *keyword, bool *taken) {
     const zs_vtk_place before = s->at;
     *taken = zs_vtk_word(s) && zs_vtk_is(s, keyword);
-    return *taken ? (zs_vtk_end_line(s), ZS_OK) : zs_vtk_seek(s, before);
+    return *taken ? ZS_OK : zs_vtk_seek(s, before);
 }
 
 /* An array may be followed by METADATA, which ends at an empty line. A component's name may be empty too. */
@@ -92,7 +97,8 @@ static zs_status skip_values(reader *r) {
     zs_vtk_stream *s = &r->s;
     ZS_TRY(zs_vtk_skip_array(s, &r->array));
     bool has_metadata = false;
-    ZS_TRY(take_line(s, "METADATA", &has_metadata));
+    ZS_TRY(take_keyword(s, "METADATA", &has_metadata));
+    if (has_metadata) zs_vtk_end_line(s);
     while (has_metadata && zs_vtk_word_in_line(s)) {
         const uint64_t names = zs_vtk_is(s, "COMPONENT_NAMES") ? r->array.components : 0;
         for (uint64_t i = 0; i <= names && s->at.offset < s->size; i++) zs_vtk_end_line(s);
@@ -101,26 +107,36 @@ static zs_status skip_values(reader *r) {
 }
 
 static zs_status finish_array(reader *r, bool scalars) {
-    zs_vtk_end_line(&r->s);
     ZS_TRY(skip_values(r));
     consider(r, scalars);
     return ZS_OK;
 }
 
+/* The count is optional. It is the word after the type on the same line, or any word before LOOKUP_TABLE. */
+static zs_status read_components(zs_vtk_stream *s, uint64_t *components) {
+    const zs_vtk_place after_type = s->at;
+    const bool is_in_line = zs_vtk_word_in_line(s);
+    const bool has_word = (is_in_line || zs_vtk_word(s)) && !zs_vtk_is(s, "LOOKUP_TABLE");
+    const bool is_given = has_word && (is_in_line || (zs_vtk_word(s) && zs_vtk_is(s, "LOOKUP_TABLE")));
+    ZS_TRY(zs_vtk_seek(s, after_type));
+    return is_given ? zs_vtk_count(s, "a count of components", components) : ZS_OK;
+}
+
+/* A name on a later line is told from the first value by not being a number. */
+static zs_status skip_table_name(zs_vtk_stream *s) {
+    const zs_vtk_place after_keyword = s->at;
+    if (zs_vtk_word_in_line(s) || (!s->binary && zs_vtk_word(s) && !zs_vtk_is_number(s))) return ZS_OK;
+    return zs_vtk_seek(s, after_keyword);
+}
+
 static zs_status read_scalars(reader *r) {
     ZS_TRY(start_array(r, 1));
     ZS_TRY(zs_vtk_type(&r->s, &r->array));
-    const zs_vtk_place after_type = r->s.at;
-    if (zs_vtk_word_in_line(&r->s) && !zs_vtk_is(&r->s, "LOOKUP_TABLE"))
-        ZS_TRY(zs_vtk_word_as_count(&r->s, "a count of components", &r->array.components));
-    else
-        ZS_TRY(zs_vtk_seek(&r->s, after_type));
+    ZS_TRY(read_components(&r->s, &r->array.components));
     bool has_table = false;
-    ZS_TRY(take_line(&r->s, "LOOKUP_TABLE", &has_table));
-    if (!has_table) zs_vtk_end_line(&r->s);
-    ZS_TRY(skip_values(r));
-    consider(r, true);
-    return ZS_OK;
+    ZS_TRY(take_keyword(&r->s, "LOOKUP_TABLE", &has_table));
+    if (has_table) ZS_TRY(skip_table_name(&r->s));
+    return finish_array(r, true);
 }
 
 static zs_status read_field_arrays(reader *r) {
@@ -159,7 +175,7 @@ static zs_status read_attribute(reader *r) {
         ZS_TRY(zs_vtk_type(s, &r->array));
         return finish_array(r, false);
     }
-    return zs_vtk_fail(s, "'%.40s' is where a keyword should be%s", s->word,
+    return zs_vtk_fail(s, "'%s' is where a keyword should be%s", ZS_VTK_SHOWN(s->word),
                        r->array.name[0] ? "; the array before it may have more values than its count" : "");
 }
 
@@ -193,7 +209,8 @@ static zs_status read_part(reader *r) {
         return zs_vtk_count(s, "a count", &r->tuples);
     }
     if (r->section != DATASET) return read_attribute(r);
-    return zs_vtk_fail(s, "'%.40s' is where DIMENSIONS, ORIGIN, SPACING or POINT_DATA should be", s->word);
+    return zs_vtk_fail(s, "'%s' is where DIMENSIONS, ORIGIN, SPACING or POINT_DATA should be",
+                       ZS_VTK_SHOWN(s->word));
 }
 
 /* The values of cells are samples at their centres. */
@@ -211,8 +228,8 @@ static zs_status place_samples(const reader *r, zs_field_options *options) {
     ZS_TRY(zs_field_check(options));
     const size_t total = options->counts[0] * options->counts[1] * options->counts[2];
     if (r->best.tuples == total) return ZS_OK;
-    return ZS_FAIL(ZS_BAD_INPUT, "its array '%.40s' has %llu values, but its grid has %zu %s", r->best.name,
-                   (unsigned long long)r->best.tuples, total,
+    return ZS_FAIL(ZS_BAD_INPUT, "its array '%s' has %llu values, but its grid has %zu %s",
+                   ZS_VTK_SHOWN(r->best.name), (unsigned long long)r->best.tuples, total,
                    r->best_section == CELL_DATA ? "cells" : "points");
 }
 
@@ -232,7 +249,7 @@ static zs_status read_file(reader *r, zs_field **out) {
 zs_status zs_field_read_vtk(zs_field **out, FILE *file, uint64_t size, const char *array) {
     ZS_FPENV_SCOPE;
     *out = NULL;
-    reader r = {.s = {.file = file, .size = size, .numbers = newlocale(LC_ALL_MASK, "C", NULL), .at.line = 1},
+    reader r = {.s = {.file = file, .size = size, .numbers = newlocale(LC_ALL_MASK, "C", NULL)},
                 .wanted = array,
                 .spacing = {1, 1, 1}};
     if (!r.s.numbers) return ZS_FAIL_MEMORY();

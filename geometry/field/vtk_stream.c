@@ -28,8 +28,17 @@ zs_status zs_vtk_seek(zs_vtk_stream *s, zs_vtk_place place) {
 
 static int next_byte(zs_vtk_stream *s) {
     const int c = s->at.offset < s->size ? getc_unlocked(s->file) : EOF;
-    s->at.offset += c != EOF, s->at.line += c == '\n';
+    s->at.offset += c != EOF, s->at.line += c == s->line_end;
     return c;
+}
+
+/* A file that was converted twice ends its lines in CR CR LF. */
+zs_status zs_vtk_find_line_end(zs_vtk_stream *s) {
+    int c = next_byte(s);
+    while (c != '\r' && c != '\n' && c != EOF) c = next_byte(s);
+    while (c == '\r') c = next_byte(s);
+    s->line_end = c == '\n' ? '\n' : '\r';
+    return zs_vtk_seek(s, (zs_vtk_place){0, 1});
 }
 
 static bool is_space(int c) {
@@ -39,13 +48,13 @@ static bool is_space(int c) {
 /* A word that is too long is cut, and ends in a mark that no number or keyword has. */
 static bool read_word(zs_vtk_stream *s, bool in_line) {
     int c = next_byte(s);
-    while (is_space(c) && !(in_line && c == '\n')) c = next_byte(s);
+    while (is_space(c) && !(in_line && c == s->line_end)) c = next_byte(s);
     size_t length = 0;
     for (; c != EOF && !is_space(c) && length < ZS_VTK_WORD - 1; c = next_byte(s))
-        s->word[length++] = (char)(c > ' ' && c < 0x7f ? c : '?');
+        s->word[length++] = (char)(c ? c : '?');
     s->word[length] = '\0';
     if (length == ZS_VTK_WORD - 1) s->word[length - 1] = '?';
-    if (c == '\n') (void)ungetc(c, s->file), s->at.offset--, s->at.line--;
+    if (c == s->line_end) (void)ungetc(c, s->file), s->at.offset--, s->at.line--;
     return length > 0;
 }
 
@@ -58,16 +67,22 @@ bool zs_vtk_word_in_line(zs_vtk_stream *s) {
 }
 
 void zs_vtk_end_line(zs_vtk_stream *s) {
-    for (int c = 0; c != '\n' && c != EOF;) c = next_byte(s);
+    for (int c = 0; c != s->line_end && c != EOF;) c = next_byte(s);
 }
 
 bool zs_vtk_is(const zs_vtk_stream *s, const char *keyword) {
     return strcasecmp_l(s->word, keyword, s->numbers) == 0;
 }
 
+bool zs_vtk_is_number(const zs_vtk_stream *s) {
+    char *end = NULL;
+    (void)strtod_l(s->word, &end, s->numbers);
+    return s->word[0] && !*end;
+}
+
 static zs_status unexpected(const zs_vtk_stream *s, const char *what) {
     if (!s->word[0]) return zs_vtk_fail(s, "the file ends where %s should be", what);
-    return zs_vtk_fail(s, "'%.40s' is where %s should be", s->word, what);
+    return zs_vtk_fail(s, "'%s' is where %s should be", ZS_VTK_SHOWN(s->word), what);
 }
 
 static zs_status word_as_number(const zs_vtk_stream *s, const char *what, bool narrow, double *number) {
@@ -98,16 +113,35 @@ zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
     static const struct {
         const char *name;
         zs_sample_type type;
-    } types[] = {
-        {"float", ZS_SAMPLE_F32},         {"double", ZS_SAMPLE_F64},        {"unsigned_char", ZS_SAMPLE_U8},
-        {"char", ZS_SAMPLE_I8},           {"signed_char", ZS_SAMPLE_I8},    {"unsigned_short", ZS_SAMPLE_U16},
-        {"short", ZS_SAMPLE_I16},         {"unsigned_int", ZS_SAMPLE_U32},  {"int", ZS_SAMPLE_I32},
-        {"vtkIdType", ZS_SAMPLE_I32},     {"unsigned_long", ZS_SAMPLE_U64}, {"long", ZS_SAMPLE_I64},
-        {"vtktypeuint64", ZS_SAMPLE_U64}, {"vtktypeint64", ZS_SAMPLE_I64}};
+    } types[] = {{"float", ZS_SAMPLE_F32},
+                 {"double", ZS_SAMPLE_F64},
+                 {"unsigned_char", ZS_SAMPLE_U8},
+                 {"char", ZS_SAMPLE_I8},
+                 {"signed_char", ZS_SAMPLE_I8},
+                 {"unsigned_short", ZS_SAMPLE_U16},
+                 {"short", ZS_SAMPLE_I16},
+                 {"unsigned_int", ZS_SAMPLE_U32},
+                 {"int", ZS_SAMPLE_I32},
+                 {"vtkIdType", ZS_SAMPLE_I32},
+                 {"unsigned_long", ZS_SAMPLE_U64},
+                 {"long", ZS_SAMPLE_I64},
+                 {"vtktypeuint64", ZS_SAMPLE_U64},
+                 {"vtktypeint64", ZS_SAMPLE_I64},
+                 /* VTK looks only at how a type begins, so it takes these spellings of other writers too. */
+                 {"float32", ZS_SAMPLE_F32},
+                 {"float64", ZS_SAMPLE_F64},
+                 {"integer", ZS_SAMPLE_I32},
+                 {"int8", ZS_SAMPLE_I8},
+                 {"int16", ZS_SAMPLE_I16},
+                 {"int32", ZS_SAMPLE_I32},
+                 {"int64", ZS_SAMPLE_I64},
+                 {"long_long", ZS_SAMPLE_I64},
+                 {"unsigned_long_long", ZS_SAMPLE_U64}};
     zs_vtk_word(s);
     array->type = ZS_SAMPLE_U8;
     array->encoding = zs_vtk_is(s, "bit")                                     ? ZS_VTK_BITS
                       : zs_vtk_is(s, "string") || zs_vtk_is(s, "utf8_string") ? ZS_VTK_STRINGS
+                      : zs_vtk_is(s, "variant")                               ? ZS_VTK_VARIANTS
                                                                               : ZS_VTK_NUMBERS;
     if (array->encoding != ZS_VTK_NUMBERS) return ZS_OK;
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
@@ -116,8 +150,8 @@ zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
 }
 
 static zs_status cut_short(const zs_vtk_stream *s, const zs_vtk_array *array) {
-    return zs_vtk_fail(s, "the file is too short for the %.0f values of '%.40s'",
-                       (double)array->tuples * (double)array->components, array->name);
+    return zs_vtk_fail(s, "the file is too short for the %.0f values of '%s'",
+                       (double)array->tuples * (double)array->components, ZS_VTK_SHOWN(array->name));
 }
 
 static zs_status skip_bytes(zs_vtk_stream *s, const zs_vtk_array *array, uint64_t bytes) {
@@ -142,14 +176,36 @@ static uint64_t binary_size(const zs_vtk_array *array) {
     return array->encoding == ZS_VTK_BITS ? (count + 7) / 8 : count * zs_sample_size(array->type);
 }
 
+/* An empty string leaves nothing after its type. */
+static zs_status skip_variant(zs_vtk_stream *s) {
+    enum { VTK_STRING = 13 };
+    uint64_t type = 0;
+    ZS_TRY(zs_vtk_count(s, "the number of a variant's type", &type));
+    read_word(s, type == VTK_STRING);
+    return ZS_OK;
+}
+
+/* Numbers in text may begin on the header's own line. Anything else there is passed over. */
+static zs_status find_values(zs_vtk_stream *s, const zs_vtk_array *array) {
+    const zs_vtk_place header_end = s->at;
+    const bool are_words = array->encoding == ZS_VTK_VARIANTS || (!s->binary && zs_vtk_has_numbers(array));
+    const bool begin_here = are_words && zs_vtk_word_in_line(s) && (zs_vtk_is_number(s) || !array->tuples);
+    ZS_TRY(zs_vtk_seek(s, header_end));
+    if (!begin_here) zs_vtk_end_line(s);
+    return ZS_OK;
+}
+
 zs_status zs_vtk_skip_array(zs_vtk_stream *s, zs_vtk_array *array) {
+    ZS_TRY(find_values(s, array));
     array->start = s->at;
     const double room = (double)(s->size - s->at.offset) * (s->binary ? 8 : 1);
     if ((double)array->tuples * (double)array->components > room) return cut_short(s, array);
-    if (s->binary && array->encoding != ZS_VTK_STRINGS) return skip_bytes(s, array, binary_size(array));
+    if (s->binary && zs_vtk_has_numbers(array)) return skip_bytes(s, array, binary_size(array));
     for (uint64_t left = array->tuples * array->components; left; left--) {
         if (array->encoding == ZS_VTK_STRINGS)
             ZS_TRY(skip_string(s, array));
+        else if (array->encoding == ZS_VTK_VARIANTS)
+            ZS_TRY(skip_variant(s));
         else if (!zs_vtk_word(s))
             return cut_short(s, array);
     }
