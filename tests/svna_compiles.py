@@ -31,6 +31,23 @@ __global__ void f(svna::f32_af1 *x, svna::f64_interval *y) {
     *y = svna::range(1 - svna::sqr(svna_f64_aa_variable(&counter, *y)));
 }
 """
+UNQUALIFIED = """#include "svna/svna.hpp"
+#include "tests/svna_unqualified.hpp"
+template <class T> PLACE void use(T *x) {
+    apply_all(x[0], x[1], x[2], x + 3);
+    x[0] = blend(x[0], user::torus(x[0], x[1], x[2]));
+}
+ENTRY void f(float *a, double *b, svna::f32_af1 *c, svna::f64_interval *d) {
+    use(a);
+    use(b);
+    c[0] = blend(c[0], user::torus(c[0], c[1], c[2])) + int(user::may_cross(*c));
+    d[0] = blend(d[0], d[1]);
+}
+"""
+STANDARD = (
+    "#include <algorithm>\n#include <cmath>\n#include <complex>\n#include <cstdlib>\nusing namespace std;\n"
+)
+ON_DEVICE = ("-DPLACE=__device__", "-DENTRY=__global__", "-DSVNA_SHARE_CODE")
 WORDS = """#include "svna/words.h"
 PLACE void f(svna_f32x2_real *x) { *x = svna_f32x2_value_exp(*x); }
 """
@@ -68,6 +85,21 @@ class Compiles(unittest.TestCase):
 
     def test_cxx17(self) -> None:
         self.assertEqual(self.errors("CXX", ".cpp", OPERATORS, "-std=c++17", "-DOTHER=0.1", *STRICT), "")
+
+    def test_unqualified_calls(self) -> None:
+        """The standard library's names may be in sight, from before svna's or after."""
+        for source in (
+            UNQUALIFIED,
+            STANDARD + UNQUALIFIED,
+            '#include "svna/svna.hpp"\n' + STANDARD + UNQUALIFIED,
+        ):
+            for standard in ("-std=c++17", "-std=c++20"):
+                self.assertEqual(self.errors("CXX", ".cpp", source, standard, "-DENTRY=", *STRICT), "")
+
+    def test_unqualified_calls_on_a_device(self) -> None:
+        options = ("-std=c++17", "-ptx", "-Werror=all-warnings", *ON_DEVICE)
+        self.assertEqual(self.errors("NVCC", ".cu", UNQUALIFIED, *options), "")
+        self.assertEqual(self.nvrtc_errors(UNQUALIFIED, *ON_DEVICE), "")
 
     def test_settings(self) -> None:
         for settings in (
