@@ -75,7 +75,7 @@ if(ZS_HAVE_CUDA)
   zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/block.h meshing/tree.h meshing/share.h
            meshing/site.h meshing/proof.h meshing/vertex.inl meshing/census.h engine/fill.h engine/fill.inl)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" render/rays/cuda/kernels/*)
-  zs_embed(zs_objects zs_ray_kernel_files ${files} render/rays/view.h render/rays/march.inl render/rays/ray.inl
+  zs_embed(zs_objects zs_ray_kernel_files ${files} render/rays/view.h render/rays/normal.h render/rays/march.inl render/rays/ray.inl
            render/rays/tree.inl)
 
   # The kernels of engine/cuda/stock.h.

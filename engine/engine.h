@@ -55,7 +55,7 @@ typedef struct zs_level_record {
 typedef struct zs_survey {
     bool outgrows_f32; /* a constant is beyond its range, or two results that overflow it meet */
     bool total;        /* f is defined everywhere */
-    bool continuous;   /* it has no pole or jump */
+    bool may_break;    /* f may have a pole or a jump in the box, or be undefined in a part of it */
 } zs_survey;
 
 /* Finds the level at which one precision has to give way to a wider one. */
@@ -145,6 +145,9 @@ zs_status zs_precision_choose(const zs_engine *engine, int level, zs_precision *
 zs_precision zs_plan_precision(const zs_engine *engine, int level);
 /* Without looking at f, for lengths down to that fraction of the largest coordinate. */
 zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution);
+
+/* For an engine without a watch: whether f32 has run out at that level. */
+zs_status zs_precision_probe(const zs_engine *engine, int level, bool *outgrown);
 
 /* Serves any two precisions in which the CPU encloses cells, and follows the engine's parameters.
  * `resolution` is the least zs_grid_resolution at which `narrow` does for an ordinary model. */

@@ -45,11 +45,12 @@ zs_status zs_plan_survey(zs_engine *engine) {
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
         const zs_enclosure operands[3] = {values[step->in[0]], values[step->in[1]], values[step->in[2]]};
         survey.outgrows_f32 |= overflows_meet(step->op, operands[0], operands[1]);
-        values[step->out] = zs_graph_enclose(&backend->model->graph, step->op, operands, step->integer);
+        values[step->out] =
+            zs_graph_enclose_with_jumps(&backend->model->graph, step->op, operands, step->integer);
     }
     survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
     survey.total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
-    survey.continuous = !(values[tape->result].flags & SVNA_MAYBE_JUMPS);
+    survey.may_break = values[tape->result].flags;
     engine->survey = survey;
     free(values);
     return ZS_OK;

@@ -131,6 +131,14 @@ zs_status zs_precision_start(zs_engine *engine) {
     return zs_watch_create(&engine->f32_watch, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, F32_RESOLUTION);
 }
 
+zs_status zs_precision_probe(const zs_engine *engine, int level, bool *outgrown) {
+    zs_watch *watch = NULL;
+    ZS_TRY(zs_watch_create(&watch, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, F32_RESOLUTION));
+    const zs_status status = zs_watch_outgrown(watch, level, outgrown);
+    zs_watch_destroy(watch);
+    return status;
+}
+
 /* A matter of exponents, not of digits. A mesh's gradients and values need the room as well as its cells. */
 static bool fits_f32(const zs_engine *engine) {
     return zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;

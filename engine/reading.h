@@ -8,7 +8,10 @@
 /* What is proven of f on a set. */
 enum {
     ZS_NO_ZERO = 1,
-    ZS_UNBROKEN = 2 /* it is defined and continuous throughout */
+    ZS_UNBROKEN = 2,       /* it is defined and continuous throughout */
+    ZS_DEFINED = 4,        /* it is defined throughout */
+    ZS_NEGATIVE = 8,       /* it is negative wherever it is defined */
+    ZS_NEVER_NEGATIVE = 16 /* it is negative nowhere */
 };
 
 #define ZS_DECLARE_READINGS(bits, T)                                                                         \

@@ -25,22 +25,27 @@ ZS_INLINE SV(form) SV(interval_affine)(SV(interval) f, unsigned kept) {
     return (void)f, (void)kept, SV(form_ball)(SVNA_K(0), SV(infinity)());
 }
 
-ZS_INLINE SV(flags) SV(facts_from)(SV(mask) inside, SV(mask) outside, SV(flags) flags) {
-    return SV(flags_where)(SV(either)(inside, outside), ZS_NO_ZERO) |
+ZS_INLINE SV(flags)
+    SV(facts_from)(SV(mask) negative, SV(mask) positive, SV(mask) not_negative, SV(flags) flags) {
+    return SV(flags_where)(negative, ZS_NO_ZERO | ZS_NEGATIVE) |
+           SV(flags_where)(positive, ZS_NO_ZERO | ZS_NEVER_NEGATIVE) |
+           SV(flags_where)(not_negative, ZS_NEVER_NEGATIVE) |
+           SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_UNDEFINED)), ZS_DEFINED) |
            SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)),
                            ZS_UNBROKEN);
 }
 
 ZS_INLINE SV(flags) SV(form_facts)(SV(form) f) {
-    return SV(facts_from)(SV(form_is_inside)(f), SV(form_is_outside)(f), SV(flags_splat)(0));
+    const SV(mask) positive = SV(form_is_outside)(f);
+    return SV(facts_from)(SV(form_is_inside)(f), positive, positive, SV(flags_splat)(0));
 }
 
-/* A point where f is undefined is no zero, so unlike a cell that is inside, this need not be defined. */
 ZS_INLINE SV(flags) SV(interval_facts)(SV(interval) f) {
-    return SV(facts_from)(SV(lt)(f.hi, SVNA_K(0)), SV(interval_is_outside)(f), f.flags);
+    return SV(facts_from)(SV(lt)(f.hi, SVNA_K(0)), SV(interval_is_outside)(f), SV(le)(SVNA_K(0), f.lo),
+                          f.flags);
 }
 
 ZS_INLINE SV(flags) SV(af1_facts)(SV(af1) f) {
     return SV(facts_from)(SV(either)(SV(lt)(f.bounds.hi, SVNA_K(0)), SV(form_is_inside)(f.form)),
-                          SV(af1_is_outside)(f), f.bounds.flags);
+                          SV(af1_is_outside)(f), SV(le)(SVNA_K(0), f.bounds.lo), f.bounds.flags);
 }

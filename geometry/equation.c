@@ -13,37 +13,32 @@ typedef zs_patch64 svna_f64_patch;
 
 #include "geometry/field/gradient.inl"
 
-zs_status zs_equation_init(zs_equation *equation, const zs_model *model) {
-    *equation = (zs_equation){.graph = &model->graph};
+zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
+                              const zs_settings *settings) {
+    *equation = (zs_equation){.graph = graph, .root = root, .settings = *settings};
     const zs_tape *tape = &equation->tape;
-    ZS_TRY(zs_tape_build(&equation->tape, &model->graph, model->root));
+    ZS_TRY(zs_tape_build(&equation->tape, graph, root));
     equation->values = calloc(zs_tape_first_result(tape) + tape->length, sizeof *equation->values);
-    if (!equation->values) return ZS_FAIL_MEMORY();
-    for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const zs_enclosure c = model->graph.nodes[tape->constants[i]].value;
-        equation->values[3 + i] = svna_f64_slopes_constant((zs_range){c.lo, c.hi, c.flags});
-    }
-    ZS_TRY(zs_pieces_init(equation));
-    return zs_polynomial_init(equation);
-}
-
-zs_status zs_equation_set(zs_equation *equation, const zs_settings *settings) {
-    if (!settings->count && !settings->on_jumps) return ZS_OK;
-    const zs_tape *tape = &equation->tape;
     zs_enclosure *c = calloc((size_t)tape->constant_count + 1, sizeof *c);
-    if (!c) return ZS_FAIL_MEMORY();
-    const zs_status status =
-        zs_constants_enclose(equation->graph, settings, tape->constants, tape->constant_count, c, NULL);
+    const zs_status status = c && equation->values ? zs_constants_enclose(graph, settings, tape->constants,
+                                                                          tape->constant_count, c, NULL)
+                                                   : ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tape->constant_count && status == ZS_OK; i++)
         equation->values[3 + i] = svna_f64_slopes_constant((zs_range){c[i].lo, c[i].hi, c[i].flags});
     free(c);
-    ZS_TRY(status);
-    free(equation->polynomial);
-    equation->polynomial = NULL, equation->finitely_many_roots = false;
-    return zs_polynomial_init(equation);
+    return status;
+}
+
+zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings) {
+    ZS_TRY(zs_equation_lay_out(equation, &model->graph, model->root, settings));
+    ZS_TRY(zs_pieces_init(equation));
+    ZS_TRY(zs_polynomial_init(equation));
+    return zs_quotients_init(equation);
 }
 
 void zs_equation_release(zs_equation *equation) {
+    zs_equation_lower_precision(equation);
+    zs_quotients_release(equation);
     zs_tape_release(&equation->tape);
     free(equation->values);
     free(equation->pieces);
@@ -66,18 +61,24 @@ static void operate(zs_equation *equation, zs_op op, const svna_f64_slopes *cons
 
 static const svna_f64_slopes *run(zs_equation *equation) {
     svna_f64_slopes *v = equation->values;
+    struct zs_quotient *quotient = equation->quotients;
     equation->work += 4;
     for (uint32_t i = 0; i < equation->tape.length; i++) {
         const zs_instruction *step = &equation->tape.code[i];
         const svna_f64_slopes *const x[3] = {&v[step->in[0]], &v[step->in[1]], &v[step->in[2]]};
         operate(equation, step->op, x, step->integer, &v[step->out]);
+        if (quotient) quotient = zs_quotient_narrow(equation, quotient, step->out);
     }
     return &v[equation->tape.result];
 }
 
 zs_range zs_equation_range(zs_equation *equation, const zs_box *box) {
     for (int k = 0; k < 3; k++) equation->values[k] = svna_f64_slopes_constant(box->side[k]);
-    return run(equation)->f;
+    const zs_range f = run(equation)->f;
+    bool is_precise = equation->precise;
+    for (int k = 0; k < 3; k++)
+        is_precise &= box->side[k].lo == box->side[k].hi || !(equation->tape.axes >> k & 1);
+    return is_precise ? zs_precise_value(equation, box, f) : f;
 }
 
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box) {

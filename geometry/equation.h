@@ -7,20 +7,25 @@
 
 typedef struct zs_equation {
     const zs_graph *graph;
+    zs_node_id root;
+    zs_settings settings;    /* borrowed */
     zs_tape tape;            /* as it was written */
     svna_f64_slopes *values; /* of the tape, from its last run */
     struct zs_pieces *pieces;
-    struct zs_polynomial *polynomial; /* or NULL */
-    bool finitely_many_roots;         /* it was found to be a polynomial other than 0 */
-    uint64_t work;                    /* operations so far */
+    struct zs_polynomial *polynomial;   /* or NULL */
+    struct zs_quotient *quotients;      /* a list of those that have limits, in the order of the tape */
+    struct zs_precision_state *precise; /* NULL until the precision is raised */
+    bool is_for_picture; /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
+    bool finitely_many_roots; /* it was found to be a polynomial other than 0 */
+    uint64_t work;            /* operations so far */
 } zs_equation;
 
 /* Borrows the model. Release the equation also on failure. */
-zs_status zs_equation_init(zs_equation *equation, const zs_model *model);
+zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings);
+/* The same for any node, and only for its range and slopes. */
+zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
+                              const zs_settings *settings);
 void zs_equation_release(zs_equation *equation);
-
-/* Gives some parameters other values than their defaults. */
-zs_status zs_equation_set(zs_equation *equation, const zs_settings *settings);
 
 zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
@@ -49,10 +54,39 @@ typedef struct zs_ranges {
  * that coincide. */
 zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box);
 
+/* ---- equation_enclose.c ---- */
+
+/* Encloses f on a box as closely as one look can, in pieces where it may be broken. *slopes gets its flags
+ * and derivatives. */
+zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes);
+
+/* ---- equation_limits.c ---- */
+
+zs_status zs_quotients_init(zs_equation *equation);
+void zs_quotients_release(zs_equation *equation);
+/* Narrows a value that has just been worked out, if it is the quotient's. Returns the next quotient to wait
+ * for. */
+struct zs_quotient *zs_quotient_narrow(zs_equation *equation, struct zs_quotient *quotient, uint32_t value);
+
+/* ---- equation_precise.c ---- */
+
+/* From then on, values at points and the expansions of a polynomial lose no digits where terms cancel. */
+zs_status zs_equation_raise_precision(zs_equation *equation);
+void zs_equation_lower_precision(zs_equation *equation);
+/* Narrows f's range at a point. */
+zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f);
+/* Narrows the polynomial's coefficients about that centre. */
+void zs_precise_shift(zs_equation *equation, double centre, zs_range *coefficients);
+
 /* ---- equation_polynomial.c ---- */
+
+enum { ZS_MOST_DEGREE = 128 };
 
 /* Sets `polynomial` if f is one in a single unknown, of a degree that is worth expanding. */
 zs_status zs_polynomial_init(zs_equation *equation);
+
+/* At least the true one. */
+int zs_polynomial_degree(const zs_equation *equation);
 
 /* Narrows f and its derivative on the box, from its expansion about the centre. */
 void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box *centre, svna_f64_slopes *f);

@@ -375,6 +375,11 @@ static const pieces *run(zs_equation *equation, const zs_box *box, int axis, con
             include_result(equation, z, step, s);
         else
             include(z, equation->values[i].f);
+        if (equation->quotients && step) { /* a limit may have narrowed the plain range */
+            pieces plain = {0};
+            include(&plain, equation->values[i].f);
+            narrow(z, &plain);
+        }
         if (axis >= 0)
             narrow_by_power(equation, i, step, axis,
                             svna_f64_interval_sub(box->side[axis], anchor.side[axis]));

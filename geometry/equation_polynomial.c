@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "geometry/equation.h"
 
-enum { MOST_DEGREE = 128, MOST_COEFFICIENTS = 1 << 18 };
+enum { MOST_COEFFICIENTS = 1 << 18 };
 
 /* One for each value of the tape. The coefficients follow in the same allocation. */
 typedef struct zs_polynomial {
@@ -14,7 +14,7 @@ typedef struct zs_polynomial {
     zs_range *c;
 } polynomial;
 
-/* Past MOST_DEGREE if the result is no polynomial. */
+/* Past ZS_MOST_DEGREE if the result is no polynomial. */
 static int64_t degree_of(const zs_instruction *step, int64_t a, int64_t b) {
     switch (step->op) {
     case ZS_OP_NEG:
@@ -39,7 +39,7 @@ zs_status zs_polynomial_init(zs_equation *equation) {
     for (uint32_t i = first; i < count && total <= MOST_COEFFICIENTS; i++) {
         const zs_instruction *step = &tape->code[i - first];
         const int64_t degree = degree_of(step, p[step->in[0]].degree, p[step->in[1]].degree);
-        p[i].degree = degree <= MOST_DEGREE ? (int)degree : MOST_COEFFICIENTS;
+        p[i].degree = degree <= ZS_MOST_DEGREE ? (int)degree : MOST_COEFFICIENTS;
         total += (size_t)p[i].degree + 1;
     }
     if (total > MOST_COEFFICIENTS) return free(p), ZS_OK;
@@ -49,6 +49,10 @@ zs_status zs_polynomial_init(zs_equation *equation) {
     zs_range *next = (zs_range *)(p + count);
     for (uint32_t i = 0; i < count; next += p[i++].degree + 1) p[i].c = next, *next = equation->values[i].f;
     return ZS_OK;
+}
+
+int zs_polynomial_degree(const zs_equation *equation) {
+    return equation->polynomial[equation->tape.result].degree;
 }
 
 static zs_range coefficient(polynomial p, int i) {
@@ -90,6 +94,8 @@ void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box
     const polynomial *p = equation->polynomial, result = p[equation->tape.result];
     p[axis].c[0] = centre->side[axis], p[axis].c[1] = zs_point(1);
     for (uint32_t i = 0; i < equation->tape.length; i++) expand(equation, &equation->tape.code[i]);
+    if (equation->precise && centre->side[axis].lo == centre->side[axis].hi)
+        zs_precise_shift(equation, centre->side[axis].lo, result.c);
     const zs_range offset = svna_f64_interval_sub(box->side[axis], centre->side[axis]);
     zs_range value = zs_point(0), slope = value;
     for (int i = result.degree; i >= 0; i--) {

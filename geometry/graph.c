@@ -88,6 +88,20 @@ void zs_graph_init(zs_graph *graph) {
             NULL, 0);
 }
 
+void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
+    *graph = (zs_graph){0};
+    for (const zs_node *node = from->nodes; node < from->nodes + from->count; node++) {
+        zs_node copy = *node;
+        copy.text = NULL;
+        intern(graph, copy, node->text, node->text ? strlen(node->text) : 0);
+    }
+    for (uint32_t i = 0; i < from->field_count; i++) zs_graph_enrol_field(graph, from->fields[i]);
+    graph->parameters = calloc(2 * (size_t)from->parameter_count + 1, sizeof *graph->parameters);
+    if (!graph->parameters) fail_memory(graph);
+    for (uint32_t i = 0; i < from->parameter_count && graph->parameters; i++)
+        graph->parameters[graph->parameter_count++] = from->parameters[i];
+}
+
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
     for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);

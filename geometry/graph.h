@@ -61,6 +61,8 @@ typedef struct zs_graph {
 
 /* Needs the environment of base/fpenv.h, as do the calls below. Release it even after an error. */
 void zs_graph_init(zs_graph *graph);
+/* The same for a copy of another graph, whose nodes keep their numbers. */
+void zs_graph_clone(zs_graph *graph, const zs_graph *from);
 void zs_graph_release(zs_graph *graph);
 
 static inline zs_node_id zs_graph_axis(int axis) {

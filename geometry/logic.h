@@ -12,7 +12,8 @@
 typedef enum zs_sense {
     ZS_SENSE_NUMBER,
     ZS_SENSE_SHAPE, /* made of the library's shapes alone, so 0 on no region */
-    ZS_SENSE_SOLID, /* a formula that is used as a shape, or arithmetic on a shape or an inequality */
+    ZS_SENSE_SOLID, /* a formula that is used as a shape */
+    ZS_SENSE_MIXED, /* arithmetic on a shape or an inequality */
     ZS_SENSE_INEQUALITY,
     ZS_SENSE_EQUATION
 } zs_sense;
@@ -29,8 +30,13 @@ static inline bool zs_sense_is_solid(zs_sense sense) {
 /* The sense of arithmetic on some values. */
 static inline zs_sense zs_sense_of_arithmetic(const zs_value *operands, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (zs_sense_is_solid(operands[i].sense)) return ZS_SENSE_SOLID;
+        if (zs_sense_is_solid(operands[i].sense)) return ZS_SENSE_MIXED;
     return ZS_SENSE_NUMBER;
+}
+
+/* The sense of a value that is used as a shape. */
+static inline zs_sense zs_sense_as_shape(zs_sense sense) {
+    return sense == ZS_SENSE_NUMBER || sense == ZS_SENSE_MIXED ? ZS_SENSE_SOLID : sense;
 }
 
 /* The sense of a solid that is made of two. */

@@ -152,13 +152,13 @@ static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks)
     zs_tally range[2] = {mesh->only ? all : (zs_tally){0}, all};
     for (int end = 0; end < 2 && mesh->only; end++)
         ZS_TRY(output_before(b, blocks, blocks->own[end], &range[end]));
-    return zs_mesh_drop(mesh, b->undefined, range);
+    return zs_mesh_drop(mesh, b->engine, b->undefined, range);
 }
 
 static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
     zs_backend *backend = b->backend;
     placement.count = mesh->info.vertices, placement.refined = b->refined;
-    if (mesh->info.open && !b->engine->survey.total)
+    if (mesh->info.open && b->engine->survey.may_break)
         ZS_TRY(zs_memory_take(backend, placement.count, 1, &b->undefined));
     const zs_mesh_methods methods = methods_of(b);
     placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.values);

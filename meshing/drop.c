@@ -1,9 +1,10 @@
-/* Taking triangles out of a mesh: where the solid meets the edge of f's domain, and those of a piece's halo.
- * It is done on the host. */
+/* Taking triangles out of a mesh: those of an open mesh at a pole, a jump or the edge of f's domain, and
+ * those of a piece's halo. It is done on the host. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "engine/breaks.h"
 #include "meshing/mesher.h"
 
 /* Closes up the arrays in place. places starts zeroed, with an entry for each vertex. */
@@ -50,12 +51,34 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[
     return backend->ops->finish(backend);
 }
 
-zs_status zs_mesh_drop(zs_mesh *mesh, zs_buffer marks, const zs_tally range[2]) {
+typedef struct vertex_array {
+    const void *vertices;
+    bool doubles;
+} vertex_array;
+
+static bool read_vertex(const void *context, uint64_t index, double vertex[3]) {
+    const vertex_array *array = context;
+    for (int k = 0; k < 3; k++)
+        vertex[k] = array->doubles ? ((const double *)array->vertices)[3 * index + k]
+                                   : ((const float *)array->vertices)[3 * index + k];
+    return true;
+}
+
+static zs_status mark_breaks(zs_mesh *mesh, const zs_engine *engine, uint8_t *marks) {
+    vertex_array array = {NULL, mesh->info.vertex_type == ZS_PRECISION_F64};
+    const uint32_t *triangles = NULL;
+    ZS_TRY(zs_mesh_arrays(mesh, &array.vertices, &triangles));
+    return zs_mark_breaks(engine, mesh->info.level, read_vertex, &array, mesh->info.vertices, marks);
+}
+
+zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined, const zs_tally range[2]) {
     void *copy = NULL;
-    const void *host = NULL;
-    if (marks.data) ZS_TRY(zs_memory_on_host(mesh->backend, marks, mesh->info.vertices, &copy, &host));
-    const bool any = mesh->only || (host && memchr(host, 1, mesh->info.vertices));
-    const zs_status status = any ? drop(mesh, host, range) : ZS_OK;
+    const void *marks = NULL;
+    if (undefined.data)
+        ZS_TRY(zs_memory_on_host(mesh->backend, undefined, mesh->info.vertices, &copy, &marks));
+    zs_status status = marks ? mark_breaks(mesh, engine, (uint8_t *)marks) : ZS_OK;
+    if (status == ZS_OK && (mesh->only || (marks && memchr(marks, 1, mesh->info.vertices))))
+        status = drop(mesh, marks, range);
     free(copy);
     return status;
 }

@@ -157,8 +157,8 @@ zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *norm
                           const uint32_t *triangles, uint64_t triangle_count);
 void zs_mesh_release_arrays(zs_mesh *mesh);
 
-/* Keeps the triangles in a range that have no vertex marked in the device's array, if there is one, and the
- * vertices that they use. */
-zs_status zs_mesh_drop(zs_mesh *mesh, zs_buffer marks, const zs_tally range[2]);
+/* Keeps the triangles in a range, and the vertices that they use. If the device has an array that marks the
+ * vertices at the edge of f's domain, the triangles at those and at poles and jumps go too. */
+zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined, const zs_tally range[2]);
 
 #endif

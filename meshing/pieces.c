@@ -160,8 +160,8 @@ static zs_status assemble(assembly *a) {
     zs_memory_trim(engine->backend);
     ZS_TRY(zs_team_tell(engine, &mesh->beyond_reach, sizeof mesh->beyond_reach));
     if (mesh->beyond_reach) return ZS_OK;
-    /* Where f's domain opens a mesh, the owner of a borrowed vertex may have no use for it. */
-    if (a->joiner.loan_count && !(mesh->info.open && !engine->survey.total))
+    /* Where a break in f opens a mesh, the owner of a borrowed vertex may have no use for it. */
+    if (a->joiner.loan_count && !(mesh->info.open && engine->survey.may_break))
         return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
                                         "differently; use emulated rounding, or one kind of device");
     if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_SPILL_NORMALS]);

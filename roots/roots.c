@@ -50,9 +50,9 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
 }
 
 static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equations, uint64_t most_boxes) {
-    for (int i = 0; i < system->dimension; i++) ZS_TRY(zs_equation_init(&system->equations[i], equations[i]));
-    ZS_TRY(zs_search(system, most_boxes));
-    ZS_TRY(zs_clusters_settle(system));
+    for (int i = 0; i < system->dimension; i++)
+        ZS_TRY(zs_equation_init(&system->equations[i], equations[i], &(zs_settings){0}));
+    ZS_TRY(zs_system_solve(system, most_boxes));
     zs_roots *roots = *out = calloc(1, sizeof *roots + system->clusters.count * sizeof *roots->items);
     if (!roots) return ZS_FAIL_MEMORY();
     roots->count = system->clusters.count;

@@ -5,7 +5,7 @@
 #include "base/heartbeat.h"
 #include "roots/system.h"
 
-enum { MOST_UNPROVEN = 1 << 15, TRIES_BETWEEN_CHECKS = 1 << 14, LEAST_PATIENCE = 4, DEFAULT_WORK = 1 << 26 };
+enum { MOST_UNPROVEN = 1 << 15, TRIES_BETWEEN_CHECKS = 1 << 14, LEAST_PATIENCE = 4 };
 
 /* Off centre, so that round numbers seldom fall on a cut. */
 #define CUT 0.4903926402016152
@@ -13,7 +13,7 @@ enum { MOST_UNPROVEN = 1 << 15, TRIES_BETWEEN_CHECKS = 1 << 14, LEAST_PATIENCE =
 typedef struct search {
     zs_system *system;
     ZS_ARRAY(zs_box) waiting;
-    uint64_t tried, most_boxes;
+    uint64_t tried, most_boxes, work_limit;
     uint32_t unproven;
     /* In one unknown the search runs from left to right. */
     struct {
@@ -116,8 +116,8 @@ static zs_status keep(search *s, zs_box box) {
 
 static zs_status count_try(search *s, const zs_box *box) {
     const zs_system *system = s->system;
-    const uint64_t work = system->equations[0].work + system->equations[1].work + system->equations[2].work;
-    if (s->most_boxes ? s->tried < s->most_boxes : work < DEFAULT_WORK) return s->tried++, ZS_OK;
+    if (s->most_boxes ? s->tried < s->most_boxes : zs_system_work(system) < s->work_limit)
+        return s->tried++, ZS_OK;
     const zs_box centre = zs_box_part_way(box, 0.5);
     return ZS_FAIL(ZS_LIMIT,
                    "the search for roots stopped near %s, after %" PRIu64 " boxes and %" PRIu32
@@ -174,12 +174,13 @@ static zs_status examine_next(search *s) {
     return examine(s, box);
 }
 
-zs_status zs_search(zs_system *system, uint64_t most_boxes) {
+zs_status zs_search(zs_system *system, const zs_box *box, uint64_t most_boxes, uint64_t work_limit) {
     search s = {.system = system,
                 .most_boxes = most_boxes,
-                .checkpoint.x = system->box.side[0].lo,
+                .work_limit = work_limit,
+                .checkpoint.x = box->side[0].lo,
                 .skipped.hi = -INFINITY};
-    zs_status status = examine(&s, system->box);
+    zs_status status = examine(&s, *box);
     while (status == ZS_OK && s.waiting.count) status = examine_next(&s);
     free(s.waiting.items);
     return status;

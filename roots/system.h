@@ -13,12 +13,18 @@ typedef struct zs_cluster {
     bool judged; /* no more can be proven of it */
 } zs_cluster;
 
+typedef ZS_ARRAY(zs_cluster) zs_clusters;
+
 typedef struct zs_system {
     int dimension;
     zs_equation equations[3];
-    zs_box box;                    /* where to look, rounded outward */
-    ZS_ARRAY(zs_cluster) clusters; /* they hold every root of the part that has been searched */
+    zs_box box;           /* where to look, rounded outward */
+    zs_clusters clusters; /* they hold every root of the part that has been searched */
 } zs_system;
+
+static inline uint64_t zs_system_work(const zs_system *system) {
+    return system->equations[0].work + system->equations[1].work + system->equations[2].work;
+}
 
 /* The longest side, as a part of that side of the system's box. */
 static inline double zs_system_extent(const zs_system *system, const zs_box *box) {
@@ -56,8 +62,16 @@ bool zs_newton_prove(zs_system *system, zs_box *box);
 
 /* ---- search.c ---- */
 
-/* Fills in the clusters. It tries most_boxes at most, or with 0 does a fixed amount of work. */
-zs_status zs_search(zs_system *system, uint64_t most_boxes);
+enum { ZS_DEFAULT_ROOT_WORK = 1 << 26 };
+
+/* Adds the clusters in a part of the system's box. It tries most_boxes at most, or with 0 stops when the
+ * system's work reaches the limit. */
+zs_status zs_search(zs_system *system, const zs_box *box, uint64_t most_boxes, uint64_t work_limit);
+
+/* ---- refine.c ---- */
+
+/* Searches and settles, first in f64 and then, where that is not enough, in high precision. */
+zs_status zs_system_solve(zs_system *system, uint64_t most_boxes);
 
 /* ---- clusters.c ---- */
 

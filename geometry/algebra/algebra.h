@@ -5,6 +5,15 @@
 
 #include "geometry/graph.h"
 
+/* Larger graphs are left as they are. */
+enum { ZS_MOST_STUDIED_NODES = 1 << 14 };
+
+/* ---- large_terms.c ---- */
+
+/* The same function, with the sums multiplied out in which large constant terms cancel. It is meant for
+ * coordinates up to that magnitude. */
+zs_node_id zs_graph_cancel_large_terms(zs_graph *graph, zs_node_id root, double magnitude);
+
 /* ---- remainders.c ---- */
 
 /* The same function, with each sum such as x - floor(x) held to the bounds that its roundings leave it, and
@@ -21,6 +30,9 @@ zs_node_id zs_graph_derivative(zs_graph *graph, zs_node_id root, zs_node_id vari
 /* ---- limits.c ---- */
 
 enum { ZS_MOST_LIMITS = 8 };
+
+/* The value a, undefined also where b is. */
+zs_node_id zs_graph_defined_with(zs_graph *graph, zs_node_id a, zs_node_id b);
 
 /* For a quotient that is 0 / 0 on some surfaces, finds a function for each that encloses it, and is bounded
  * beside that surface. It does so on any box on which that function has no flags. Returns how many. */

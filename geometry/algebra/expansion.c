@@ -8,7 +8,7 @@
 #include "geometry/exact/precise.h"
 #include "geometry/shapes/build.h"
 
-enum { MOST_SUMMANDS = 256, MOST_POWER = 64, MOST_DEPTH = 200, MOST_WORK = 1 << 18, MOST_BITS = 4096 };
+enum { MOST_SUMMANDS = 256, MOST_POWER = 128, MOST_DEPTH = 200, MOST_WORK = 1 << 18, MOST_BITS = 4096 };
 
 /* ---- Arithmetic. Each step gives a new expansion, or NULL if that would be too large or there is no memory.
  * ---- */
@@ -138,7 +138,7 @@ static zs_node_id integer_node(zs_graph *graph, mpz_srcptr n) {
     return node;
 }
 
-static zs_node_id summand_node(zs_graph *graph, const zs_summand *summand) {
+zs_node_id zs_summand_node(zs_graph *graph, const zs_summand *summand) {
     zs_node_id node = DIV(integer_node(graph, mpq_numref(summand->coefficient)),
                           integer_node(graph, mpq_denref(summand->coefficient)));
     for (int k = 0; k < ZS_MOST_FACTORS && summand->monomial.factors[k].power; k++)
@@ -150,7 +150,7 @@ static zs_node_id summand_node(zs_graph *graph, const zs_summand *summand) {
 zs_node_id zs_expansion_node(zs_graph *graph, const zs_expansion *expansion) {
     zs_node_id node = NUMBER(0);
     for (uint32_t i = 0; i < expansion->count; i++)
-        node = ADD(node, summand_node(graph, &expansion->summands[i]));
+        node = ADD(node, zs_summand_node(graph, &expansion->summands[i]));
     return node;
 }
 

@@ -10,7 +10,8 @@
 #include "geometry/graph_copy.h"
 #include "geometry/shapes/build.h"
 
-enum { MOST_ORDER = 4, MOST_NODES = 1 << 14, MOST_SMALL_STEPS = 4 };
+enum { MOST_ORDER = 4, MOST_SMALL_STEPS = 4 };
+#define SMALL_STEP 0x1p-7
 
 /* The place where a variable has that value. */
 typedef struct anchor {
@@ -18,7 +19,7 @@ typedef struct anchor {
 } anchor;
 
 static bool vanishes(zs_expander *expander, zs_node_id node, anchor at) {
-    if (node == ZS_NO_NODE || expander->graph->count > MOST_NODES) return false;
+    if (node == ZS_NO_NODE || expander->graph->count > ZS_MOST_STUDIED_NODES) return false;
     const zs_expansion *there =
         zs_expand(expander, zs_graph_substitute(expander->graph, node, at.variable, at.value));
     return there && !there->count;
@@ -31,10 +32,34 @@ static zs_node_id on_the_way(zs_graph *graph, zs_node_id node, anchor at, zs_nod
     return zs_graph_substitute(graph, node, at.variable, point);
 }
 
-/* The value a, undefined also where b is. */
-static zs_node_id only_with(zs_graph *graph, zs_node_id a, zs_node_id b) {
+zs_node_id zs_graph_defined_with(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const bool partial = graph->status == ZS_OK && graph->nodes[b].range.flags;
     return partial ? ADD(a, MUL(NUMBER(0), b)) : a;
+}
+
+/* A function F whose first n - 1 derivatives are 0 at the anchor, as it is itself. With d the way from there
+ * to the point, F = d^n / n! (leading + rest) by Taylor's theorem, if F is smooth all the way. `rest` is
+ * undefined where it may not be. */
+typedef struct series {
+    int order;          /* n; 0 if there is no such series */
+    zs_node_id leading; /* the n-th derivative at the anchor */
+    zs_node_id rest;    /* d / (n + 1) times the next, somewhere on the way */
+} series;
+
+/* For a node that vanishes at the anchor. It stops at that order, even if the function vanishes further. */
+static series series_of(zs_expander *expander, zs_node_id node, anchor at, int most_order) {
+    zs_graph *graph = expander->graph;
+    zs_node_id derivative = zs_graph_derivative(graph, node, at.variable);
+    int order = 1;
+    for (; order < most_order && vanishes(expander, derivative, at); order++)
+        derivative = zs_graph_derivative(graph, derivative, at.variable);
+    const zs_node_id next =
+        derivative == ZS_NO_NODE ? derivative : zs_graph_derivative(graph, derivative, at.variable);
+    if (next == ZS_NO_NODE) return (series){0};
+    const zs_node_id leading = zs_graph_substitute(graph, derivative, at.variable, at.value);
+    return (series){order, leading,
+                    MUL(DIV(SUB(at.variable, at.value), NUMBER(order + 1)),
+                        on_the_way(graph, zs_graph_defined_with(graph, next, node), at, node))};
 }
 
 /* ---- 0 / 0. ---- */
@@ -47,27 +72,20 @@ typedef struct quotient {
     int count;
 } quotient;
 
-/* Given:  the numerator N, the denominator D and their first n - 1 derivatives are 0 at the anchor. Both are
- * smooth on the way from there to the point, and the n-th derivative of D is not 0 on it. Bound:  by Cauchy's
- * mean value theorem, N / D is the quotient of the n-th derivatives somewhere on the way. */
+/* Where both series have one order, the factors d^n / n! cancel. */
 static void try_anchor(quotient *q, zs_node_id variable, zs_node_id value) {
     zs_graph *graph = q->expander.graph;
     const anchor at = {variable, value};
-    zs_node_id top = q->numerator, bottom = q->denominator;
-    if (q->count == ZS_MOST_LIMITS || !vanishes(&q->expander, bottom, at)) return;
+    if (q->count == ZS_MOST_LIMITS || !vanishes(&q->expander, q->denominator, at) ||
+        !vanishes(&q->expander, q->numerator, at))
+        return;
     for (int i = 0; i < q->count; i++)
         if (vanishes(&q->expander, SUB(q->anchors[i].variable, q->anchors[i].value), at)) return;
-    for (int order = 1; order <= MOST_ORDER && vanishes(&q->expander, top, at); order++) {
-        top = zs_graph_derivative(graph, top, variable);
-        bottom = zs_graph_derivative(graph, bottom, variable);
-        if (top == ZS_NO_NODE || bottom == ZS_NO_NODE) return;
-        if (vanishes(&q->expander, bottom, at)) continue;
-        const zs_node_id limit = DIV(top, bottom);
-        q->limits[q->count] =
-            on_the_way(graph, only_with(graph, limit, ADD(q->numerator, q->denominator)), at, 0);
-        q->anchors[q->count++] = at;
-        return;
-    }
+    const series bottom = series_of(&q->expander, q->denominator, at, MOST_ORDER);
+    const series top = bottom.order ? series_of(&q->expander, q->numerator, at, bottom.order) : bottom;
+    if (!bottom.order || top.order != bottom.order) return;
+    q->limits[q->count] = DIV(ADD(top.leading, top.rest), ADD(bottom.leading, bottom.rest));
+    q->anchors[q->count++] = at;
 }
 
 /* Where a sum is linear in an axis, the value of that at which it is 0. */
@@ -124,9 +142,8 @@ static zs_node_id note_without_step(zs_graph *graph, zs_node_id old, zs_node_id 
     return d->without[old] = old == d->step ? NUMBER(0) : rebuilt;
 }
 
-/* Given:  a sum S of the step h, whose first n - 1 derivatives by h are 0 at h = 0, as it is itself.
- * Bound:  S = h^n / n! (S_n(0) + h S_(n+1)(t h) / (n + 1)) for some t from 0 to 1, if S is smooth for all of
- * them. The choice takes that formula alone only where it is shown to be, with the last term below 1. */
+/* The choice takes the series alone only where it is proven to hold, has a rest below 1, and the step is
+ * still small. */
 static zs_node_id expand_difference(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
     differences *d = context;
     const zs_node node = graph->nodes[old];
@@ -135,19 +152,12 @@ static zs_node_id expand_difference(zs_graph *graph, zs_node_id old, zs_node_id 
         return rebuilt;
     const zs_expansion *without = zs_expand(&d->expander, d->without[old]);
     if (!without || without->count) return rebuilt;
-    const anchor at = {d->step, NUMBER(0)};
-    zs_node_id leading = zs_graph_derivative(graph, old, d->step), factor = d->step;
-    int order = 1;
-    while (order < MOST_ORDER && vanishes(&d->expander, leading, at)) {
-        leading = zs_graph_derivative(graph, leading, d->step);
-        factor = MUL(factor, DIV(d->step, NUMBER(++order)));
-    }
-    const zs_node_id next = leading == ZS_NO_NODE ? leading : zs_graph_derivative(graph, leading, d->step);
-    if (next == ZS_NO_NODE) return rebuilt;
-    const zs_node_id rest =
-        MUL(DIV(d->step, NUMBER(order + 1)), on_the_way(graph, only_with(graph, next, old), at, old));
-    zs_node_id choice[3] = {SUB(ABS(rest), NUMBER(1)), ZS_NO_NODE, rebuilt};
-    choice[1] = MUL(factor, ADD(zs_graph_substitute(graph, leading, at.variable, at.value), rest));
+    const series s = series_of(&d->expander, old, (anchor){d->step, NUMBER(0)}, MOST_ORDER);
+    if (!s.order) return rebuilt;
+    zs_node_id choice[3] = {SUB(ABS(s.rest), NUMBER(1)), ADD(s.leading, s.rest), rebuilt};
+    if (graph->status == ZS_OK && graph->nodes[d->step].has_parameters)
+        choice[0] = zs_graph_binary(graph, ZS_OP_MAX, choice[0], SUB(ABS(d->step), NUMBER(2 * SMALL_STEP)));
+    for (int n = 1; n <= s.order; n++) choice[1] = MUL(choice[1], DIV(d->step, NUMBER(n)));
     return TERNARY(SELECT, choice);
 }
 
@@ -156,7 +166,7 @@ static zs_node_id find_step(const zs_graph *graph, zs_node_id first, zs_node_id 
     for (zs_node_id id = first; id <= last; id++) {
         const zs_node *node = &graph->nodes[id];
         const double size = fmax(fabs(node->value.lo), fabs(node->value.hi));
-        if (!node->axes && !node->has_parameters && size > 0 && size <= 0x1p-7) return id;
+        if (!node->axes && size > 0 && size <= SMALL_STEP) return id;
     }
     return ZS_NO_NODE;
 }
@@ -164,7 +174,8 @@ static zs_node_id find_step(const zs_graph *graph, zs_node_id first, zs_node_id 
 zs_node_id zs_graph_expand_differences(zs_graph *graph, zs_node_id root) {
     const zs_node_id last = root;
     differences d = {.expander = {.graph = graph, .atoms = ZS_ATOMS_NORMALISED}, .step = 2};
-    for (int i = 0; i < MOST_SMALL_STEPS && graph->status == ZS_OK && graph->count <= MOST_NODES; i++) {
+    for (int i = 0; i < MOST_SMALL_STEPS && graph->status == ZS_OK && graph->count <= ZS_MOST_STUDIED_NODES;
+         i++) {
         d.step = find_step(graph, d.step + 1, last);
         if (d.step == ZS_NO_NODE) break;
         d.without = calloc((size_t)root + 1, sizeof *d.without);

@@ -10,7 +10,7 @@ static zs_value cut(zs_graph *graph, zs_value a, zs_value b) {
 /* A shape by itself is a solid too. */
 static zs_value first_shape(const zs_shape_call *call) {
     const zs_value first = call->arguments[0];
-    return (zs_value){first.node, first.sense == ZS_SENSE_NUMBER ? ZS_SENSE_SOLID : first.sense};
+    return (zs_value){first.node, zs_sense_as_shape(first.sense)};
 }
 
 static zs_node_id fold(zs_graph *graph, const zs_shape_call *call, join *step) {

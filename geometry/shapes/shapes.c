@@ -118,7 +118,7 @@ static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t 
 static zs_sense usual_sense(const zs_shape_call *call) {
     if (call->code == ZS_SHAPE_radians) return ZS_SENSE_NUMBER;
     if (rows[call->code].kinds[0] != 's') return ZS_SENSE_SHAPE;
-    return call->arguments[0].sense == ZS_SENSE_NUMBER ? ZS_SENSE_SOLID : call->arguments[0].sense;
+    return zs_sense_as_shape(call->arguments[0].sense);
 }
 
 zs_value zs_shape_build(zs_graph *graph, zs_shape_code code, const zs_value *arguments, uint32_t count) {

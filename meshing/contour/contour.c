@@ -1,9 +1,9 @@
 /* A contour as the caller holds it, and the order of the steps that make it. */
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
+#include "engine/breaks.h"
 #include "engine/words/words.h"
 #include "meshing/contour/tracer.h"
-#include "zerosieve/direct.h"
 
 /* An engine on the CPU with the same function, grid and choices. Release it also after a failure. */
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
@@ -40,6 +40,23 @@ static zs_status check_proven_nodes(const zs_sign_changes *changes, const void *
     return check_nodes((changes->along[0] + changes->along[1]) * changes->lines_per_column, context);
 }
 
+static bool read_node(const void *nodes, uint64_t index, double vertex[3]) {
+    const zs_contour_node *node = (const zs_contour_node *)nodes + index;
+    vertex[0] = node->p[0];
+    vertex[1] = node->p[1];
+    return !node->dropped;
+}
+
+static zs_status drop_breaks(const zs_tracer *t, const zs_engine *engine) {
+    zs_contour_node *nodes = t->nodes.data;
+    uint8_t *marks = calloc((size_t)t->node_count + 1, 1);
+    if (!marks) return ZS_FAIL_MEMORY();
+    const zs_status status = zs_mark_breaks(engine, t->level, read_node, nodes, t->node_count, marks);
+    for (uint32_t i = 0; i < t->node_count; i++) nodes[i].dropped |= marks[i];
+    free(marks);
+    return status;
+}
+
 static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_contour *contour) {
     bool looks_too_large = false;
     ZS_TRY(zs_forecast_size(engine, &(zs_size_forecast){false, check_nodes, check_proven_nodes, t},
@@ -51,6 +68,7 @@ static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_
     ZS_TRY(zs_tracer_sign(t));
     ZS_TRY(zs_tracer_march(t));
     ZS_TRY(zs_tracer_place(t));
+    if (t->open && engine->survey.may_break) ZS_TRY(drop_breaks(t, engine));
     return zs_tracer_join(t, contour);
 }
 

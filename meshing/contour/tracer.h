@@ -45,7 +45,7 @@ typedef struct zs_square {
 typedef struct zs_contour_node {
     double p[2];
     uint32_t next;
-    bool dropped; /* it is a cap's, in an open contour; or a polyline has taken it */
+    bool dropped; /* it is on a cap or a break, in an open contour; or a polyline has taken it */
     bool reached; /* from a node that is not dropped */
 } zs_contour_node;
 

@@ -1,11 +1,10 @@
 /* The affine forms of f on equal pieces of the x axis. */
-#include "render/plot/probe.h"
-
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "geometry/field/enclose.h"
 #include "geometry/field/field.h"
+#include "render/plot/plot.h"
 
 typedef zs_patch64 svna_f64_patch;
 #define svna_f64_patch_on zs_field_patch64

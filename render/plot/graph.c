@@ -1,11 +1,11 @@
 /* The graph of f, column by column. Nothing is joined up from samples: each column is inked wherever an
  * enclosure of f on it lies, so no spike is lost, and a pole or a jump leaves a gap. */
-#include "render/plot/probe.h"
-
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/heartbeat.h"
+#include "geometry/picture_model.h"
+#include "render/plot/plot.h"
 
 enum { SAMPLES = 512, MOST_HALVINGS = 24, MOST_BOXES = 256 };
 #define MOST_WORK 4e7     /* in the units of zs_equation */
@@ -31,7 +31,7 @@ static zs_box box_on(zs_range x) {
 /* About f(x), or NaN. */
 static double value_at(zs_equation *equation, double x) {
     const zs_box point = box_on(zs_point(x));
-    const zs_ranges f = zs_probe_enclose(equation, &point, &(svna_f64_slopes){0});
+    const zs_ranges f = zs_equation_enclose(equation, &point, &(svna_f64_slopes){0});
     return f.count == 1 && zs_magnitude(f.at[0]) < FARTHEST ? zs_part_way(f.at[0], 0.5) : NAN;
 }
 
@@ -68,7 +68,7 @@ static zs_status trace_column(tracing *t, zs_range column, uint64_t work_limit) 
         const zs_range x = queue[next].x;
         const zs_box box = box_on(x);
         svna_f64_slopes slopes;
-        const zs_ranges f = zs_probe_enclose(&t->equation, &box, &slopes);
+        const zs_ranges f = zs_equation_enclose(&t->equation, &box, &slopes);
         const uint64_t promised = (t->equation.work - before) * (uint64_t)(end - next + 1);
         const double middle = zs_part_way(x, 0.5);
         if (end + 2 <= MOST_BOXES && queue[next].halvings < MOST_HALVINGS && x.lo < middle && middle < x.hi &&
@@ -103,6 +103,18 @@ static zs_range usual_range(zs_equation *equation, zs_range box, zs_range *seen)
     *seen = (zs_range){values[0], values[count - 1], 0};
     const double lo = values[count / 10], hi = values[count - 1 - count / 10];
     return hi > lo ? (zs_range){lo - (hi - lo) * 0.75, hi + (hi - lo) * 0.75, 0} : *seen;
+}
+
+/* Whether rounding errors would show, beside the values that the samples span. */
+static bool is_noisy(zs_equation *equation, zs_range box, double height) {
+    int noisy = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        const zs_box point = box_on(zs_point(zs_part_way(box, (i + 0.382) / SAMPLES)));
+        const zs_range f = zs_equation_range(equation, &point);
+        noisy +=
+            !svna_f64_interval_is_empty(f) && zs_width(f) > fmax(0x1p-14 * height, 0x1p-48 * zs_magnitude(f));
+    }
+    return noisy > 1;
 }
 
 /* All of the graph on each side where it is bounded, and the enclosures as far as they stay near it. */
@@ -146,13 +158,17 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
     zs_raster *raster = &plot->graph;
     const bool framed = grid->dimension == 2;
     zs_range seen = {grid->lo[1].lo, grid->hi[1].hi, 0};
-    const zs_range usual =
-        framed ? seen : usual_range(&t->equation, (zs_range){grid->lo[0].lo, grid->hi[0].hi, 0}, &seen);
+    const zs_range box = {grid->lo[0].lo, grid->hi[0].hi, 0};
+    zs_range usual = framed ? seen : usual_range(&t->equation, box, &seen);
+    if (is_noisy(&t->equation, box, zs_width(usual))) {
+        ZS_TRY(zs_equation_raise_precision(&t->equation));
+        if (!framed) usual = usual_range(&t->equation, box, &seen);
+    }
     t->floor = framed ? seen.lo : -INFINITY, t->ceiling = framed ? seen.hi : INFINITY;
     t->tolerance =
         fmax(fmin(zs_width(seen), zs_width(usual)) / 2 / raster->count[1], 0x1p-48 * zs_magnitude(usual));
     for (t->column = 0; t->column < raster->count[0]; t->column++)
-        ZS_TRY(trace_column(t, zs_probe_span(grid, 0, level, t->column, t->column + 1),
+        ZS_TRY(trace_column(t, zs_grid_span(grid, 0, level, t->column, t->column + 1),
                             t->equation.work + (uint64_t)(MOST_WORK / raster->count[0])));
     zs_range bottom = {grid->lo[1].lo, grid->lo[1].hi, 0}, height = {grid->root[1].lo, grid->root[1].hi, 0};
     if (!framed) {
@@ -174,10 +190,18 @@ zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
     raster->cells = calloc((size_t)raster->count[0], (size_t)raster->count[1]);
     if (!raster->cells) return ZS_FAIL_MEMORY();
     tracing t = {0};
-    zs_status status = zs_probe_open(&t.equation, engine);
+    zs_model *model = NULL;
+    /* The forms of pieces are shown as the engine would find them. */
+    zs_status status = plot->options.pieces ? ZS_OK
+                                            : zs_model_for_pictures(&model, engine->backend->model,
+                                                                    zs_grid_magnitude(&engine->grid, 0));
+    if (status == ZS_OK)
+        status = zs_equation_init(&t.equation, model ? model : engine->backend->model, &engine->settings);
+    t.equation.is_for_picture = true;
     if (status == ZS_OK) status = zs_plot_find_pieces(plot, &t.equation, &engine->grid);
     if (status == ZS_OK) status = trace(plot, &t, &engine->grid, level);
     zs_equation_release(&t.equation);
+    zs_model_destroy(model);
     free(t.strokes.items);
     return status;
 }

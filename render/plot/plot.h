@@ -3,11 +3,10 @@
 #define ZS_RENDER_PLOT_PLOT_H
 
 #include "base/caption.h"
-#include "engine/engine.h"
+#include "engine/breaks.h"
 #include "render/image.h"
 #include "zerosieve/plot.h"
 
-enum { ZS_ANY_SIGN = ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_ZERO | ZS_MAY_BE_POSITIVE };
 enum { ZS_PLOT_WIDTH = 960, ZS_PLOT_TITLE = 512 };
 
 /* A byte a cell, a row at a time from the bottom. */
@@ -66,6 +65,9 @@ zs_status zs_plot_find_signs(zs_plot *plot, zs_engine *engine, bool wanted);
 
 /* breaks.c: takes from the signs what poles, jumps and the edge of the domain put there. */
 zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine);
+
+/* enclosures.c: fills in pieces. */
+zs_status zs_plot_find_pieces(zs_plot *plot, const zs_equation *equation, const zs_grid *grid);
 
 /* graph.c: fills in graph and pieces, and in 1D the vertical range. */
 zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine);

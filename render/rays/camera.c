@@ -74,21 +74,31 @@ double zs_pixel_size(const zs_render_options *options, const zs_view *view, cons
     return fmin(to_box, zs_length(offset)) * zs_length(view->down);
 }
 
-void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) {
-    const double *const axes[2] = {view->right, view->down}, size[2] = {view->width, view->height};
-    double forward[3], lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
+double zs_project(const zs_view *view, const double point[3], double place[2]) {
+    const double *const axes[2] = {view->right, view->down};
+    double forward[3], offset[3];
     zs_cross(view->right, view->down, forward);
     zs_normalise(forward);
+    zs_subtract(point, view->eye, offset);
+    const double depth = zs_dot(offset, forward);
+    for (int k = 0; k < 2; k++)
+        place[k] =
+            (zs_dot(offset, axes[k]) / depth - zs_dot(view->corner, axes[k])) / zs_dot(axes[k], axes[k]);
+    return depth;
+}
+
+void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) {
+    const double size[2] = {view->width, view->height};
+    double lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
     int ahead = 0;
     for (int corner = 0; corner < 8; corner++) {
-        double offset[3];
-        zs_corner_from(box, corner, view->eye, offset);
-        const double depth = zs_dot(offset, forward);
-        ahead += depth > 0;
-        for (int k = 0; k < 2 && depth > 0; k++) {
-            const double place =
-                (zs_dot(offset, axes[k]) / depth - zs_dot(view->corner, axes[k])) / zs_dot(axes[k], axes[k]);
-            lo[k] = fmin(lo[k], place), hi[k] = fmax(hi[k], place);
+        double point[3], place[2];
+        zs_corner_from(box, corner, (const double[3]){0, 0, 0}, point);
+        if (!(zs_project(view, point, place) > 0)) continue;
+        ahead++;
+        for (int k = 0; k < 2; k++) {
+            lo[k] = fmin(lo[k], place[k]);
+            hi[k] = fmax(hi[k], place[k]);
         }
     }
     int first[2], count[2];

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "render/rays/normal.h"
 #include "render/rays/scene.h"
 #include "svna/svna.h"
 

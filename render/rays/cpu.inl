@@ -20,7 +20,7 @@ static MARCHER void SV(march_tile)(const work *w, rectangle r, int worker) {
     const zs_pass *pass = w->pass;
     SV(tile) *tile = (SV(tile) *)w->tiles + worker;
     zs_evaluator e = zs_cpu_evaluator(&w->job, worker);
-    zs_ray_tally tally = {0, 0, 0};
+    zs_ray_tally tally = {0};
     size_t count = 0;
     for (int y = r.top; y < r.bottom; y++)
         for (int x = r.left; x < r.right; x++) {
@@ -51,6 +51,8 @@ static MARCHER void SV(march_tile)(const work *w, rectangle r, int worker) {
     __atomic_fetch_add(&pass->tally->steps, tally.steps, __ATOMIC_RELAXED);
     __atomic_fetch_add(&pass->tally->hits, tally.hits, __ATOMIC_RELAXED);
     __atomic_fetch_add(&pass->tally->exhausted, tally.exhausted, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&pass->tally->suspects, tally.suspects, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&pass->tally->touches, tally.touches, __ATOMIC_RELAXED);
 }
 
 static void SV(find_tile_normals)(const work *w, rectangle r, int worker) {
@@ -80,8 +82,10 @@ static void SV(find_tile_normals)(const work *w, rectangle r, int worker) {
         }
         w->job.interpreter->gradients(&e, (void *const[3]){columns[0], columns[1], columns[2]}, end - begin,
                                       pass->point_error);
-        for (size_t i = 0; i < end - begin; i++)
-            zs_normal_towards(directions[i], (const double[3]){columns[0][i], columns[1][i], columns[2][i]},
-                              layer->hits[turns[begin + i].item].normal);
+        for (size_t i = 0; i < end - begin; i++) {
+            const int item = (int)turns[begin + i].item;
+            zs_set_normal(pass, item % layer->width, item / layer->width, directions[i],
+                          (const double[3]){columns[0][i], columns[1][i], columns[2][i]});
+        }
     }
 }

@@ -39,8 +39,10 @@ ZS_INLINE zs_sight zs_film_look(const zs_film *film, int x, int y) {
         const zs_layer *layer = &film->layers[i];
         const int column = x - layer->left, row = y - layer->top;
         if (column < 0 || column >= layer->width || row < 0 || row >= layer->height) continue;
-        const zs_hit hit = layer->hits[(uint64_t)row * layer->width + column];
+        const uint64_t pixel = (uint64_t)row * layer->width + column;
+        zs_hit hit = layer->hits[pixel];
         sight.steps += hit.steps;
+        if (layer->wires && layer->wires[pixel].depth + layer->bias < hit.depth) hit = layer->wires[pixel];
         if (!(hit.depth < sight.depth)) continue;
         sight.depth = hit.depth, sight.layer = i, sight.exhausted = hit.outcome == ZS_EXHAUSTED;
         SVNA_UNROLL for (int k = 0; k < 3; k++) sight.normal[k] = hit.normal[k];

@@ -57,6 +57,7 @@ static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bou
     options.dimension = 3, options.device = ZS_DEVICE_CPU, options.threads = scene->options.threads;
     zs_engine *engine = NULL;
     zs_status status = zs_engine_open(&engine, model, options, false);
+    if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
     *settled = false;
     for (int level = FIRST_LEVEL; level <= LAST_LEVEL && status == ZS_OK && !*settled; level++) {
         status = list_boxes(engine, level, found);

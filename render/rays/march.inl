@@ -1,20 +1,39 @@
-/* The search along a ray for its first zero. A body over svna's scalar primitives, run by both back ends.
+/* The search along a ray for its first hit. A body over svna's scalar primitives, run by both back ends.
  *
  * A back end repeats: ray_seek, and while that says ZS_MARCHING, a reading of next_segment for ray_take. The
- * ray moves only over what a reading has proven free of zeros; the lengths that it tries are guesses. */
+ * lengths that a ray tries are guesses. One that sees zeros moves only over what a reading has proven free of
+ * them. One that sees a solid's boundary also straddles what is too short for the precision to settle, and
+ * hits there if it comes out on the other side. */
 #include "engine/reading.inl"
 #include "render/rays/ray.inl"
 #include "render/rays/tree.inl"
 
+/* Whether a pass that resumes has a ray for that pixel. */
+ZS_INLINE int SV(ray_is_resumed)(const zs_pass *pass, uint32_t pixel) {
+    const uint32_t state = pass->suspects[pixel].state;
+    if (state != ZS_CONFIRMED) return state == ZS_RESUMED;
+    if (pass->spots) pass->spots[pixel].shadow = ZS_HIT;
+    pass->suspects[pixel].state = ZS_CLEARED;
+    return 0;
+}
+
 /* The ray of a pass's pixel, unless it misses the box. Its record is started either way. */
 ZS_INLINE int SV(ray_cast)(SV(ray) * ray, const zs_pass *pass, int x, int y, int has_tree) {
+    const uint32_t pixel = ray->pixel = (uint32_t)y * (uint32_t)zs_pass_width(pass) + (uint32_t)x;
+    if (pass->resumes && !SV(ray_is_resumed)(pass, pixel)) return 0;
+    if (pass->suspects && !pass->resumes) pass->suspects[pixel].state = ZS_CLEARED;
     zs_entry entry;
     const int enters = zs_pass_enter(pass, x, y, &entry);
-    ray->pixel = (uint32_t)y * (uint32_t)zs_pass_width(pass) + (uint32_t)x;
     if (enters) SV(ray_start)(ray, pass, &entry, has_tree);
+    if (enters && pass->resumes) ray->at = ray->walk.resume = (SV(real))pass->suspects[pixel].time;
     if (!pass->spots) {
-        const zs_hit hit = {enters ? entry.depth : ZS_FAR, 0, ZS_MISSED, {0, 0, 0}, 0};
-        pass->layer.hits[ray->pixel] = hit;
+        const zs_hit hit = {enters ? entry.depth : ZS_FAR,
+                            pass->resumes ? pass->layer.hits[pixel].steps : 0,
+                            ZS_MISSED,
+                            0,
+                            {0, 0, 0},
+                            0};
+        pass->layer.hits[pixel] = hit;
     }
     return enters;
 }
@@ -23,7 +42,15 @@ ZS_INLINE unsigned SV(ray_seek)(SV(ray) * ray, const zs_pass *pass, int has_tree
     const unsigned outcome = ray->at < ray->stop ? ZS_MARCHING
                              : has_tree          ? SV(walk_on)(ray, pass)
                                                  : ZS_MISSED;
+    /* A face of the solid may lie in the face of the box. */
+    if (outcome == ZS_MISSED && SV(ray_arrives)(ray, pass, ZS_RAY_OUTSIDE)) return ZS_HIT;
     return outcome == ZS_MARCHING && ray->steps >= pass->most_steps ? ZS_EXHAUSTED : outcome;
+}
+
+/* Whether the reading of the next segment takes a ray over it, and tells it nothing new. */
+ZS_INLINE int SV(ray_only_passes)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
+    const unsigned side = SV(side_of)(pass, f->facts);
+    return side && (pass->sees == ZS_SEES_ZEROS || (ray->notes & ~(unsigned)ZS_RAY_TOUCHED) == side);
 }
 
 /* Moves over the next segment. */
@@ -40,23 +67,65 @@ ZS_INLINE SV(real) SV(lengthening)(const SV(ray) * ray, const zs_pass *pass, con
     return SV(min)(SV(max)(SV(sqrt)(room) / 2, (1 + plain) / 2), 4);
 }
 
-/* Acts on the reading of the next segment. At a hit, the ray is left at the best guess of the zero. */
+/* The length of segment that is not divided further. Within a stretch that rounding blurs, it grows with the
+ * stretch. */
+ZS_INLINE SV(real) SV(shortest)(const SV(ray) * ray, const zs_pass *pass) {
+    if (ray->fine_steps > pass->most_fine_steps) return 1;
+    const SV(real) blurred = ray->notes & ZS_RAY_STRADDLES ? SV(min)((ray->at - ray->since) / 2, 1) : 0;
+    return SV(max)(blurred, (SV(real))pass->finest);
+}
+
+/* Ends a ray on a segment from `from` that cannot be settled, or takes it over that. A stretch of many
+ * tolerances is no matter of rounding, so it counts as a hit. */
+ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real) from, unsigned facts) {
+    const SV(real) to = SV(segment_end)(ray);
+    if (!(ray->notes & ZS_RAY_STRADDLES)) ray->since = from;
+    ray->notes |= ZS_RAY_STRADDLES | (facts & ZS_UNBROKEN ? 0 : ZS_RAY_AT_BREAK);
+    if (!(ray->notes & ZS_RAY_PAST_BREAK) &&
+        (pass->sees & ZS_SEES_ZEROS || ray->fine_steps > pass->most_fine_steps))
+        ray->notes |= ZS_RAY_UNPROVEN;
+    if (pass->sees == ZS_SEES_ZEROS || to - ray->since > 32) {
+        ray->at = ray->since;
+        return ZS_HIT;
+    }
+    ray->at = to;
+    ray->length = SV(shortest)(ray, pass);
+    return ZS_MARCHING;
+}
+
+/* Acts on the reading of the next segment. At a hit, the ray is left at the best guess of its place. */
 ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
     const SV(real) to = SV(segment_end)(ray), length = SV(min)(to - ray->at, ray->length);
-    if (f->facts & ZS_NO_ZERO) {
+    const unsigned side = SV(side_of)(pass, f->facts);
+    if (side) {
         const SV(real) grown = length * SV(lengthening)(ray, pass, f);
         SV(ray_pass)(ray);
         ray->length = SV(max)(grown, ray->length), ray->suspicious = 0;
-        return ZS_MARCHING;
+        if (length > 1) {
+            ray->fine_steps = 0;
+            ray->notes &= ~(unsigned)ZS_RAY_PAST_BREAK;
+        }
+        return SV(ray_arrives)(ray, pass, side) ? ZS_HIT : ZS_MARCHING;
     }
     ray->steps++, ray->suspicious = 1;
     if (!pass->windows && length > 1) return ray->length = SV(max)(length / 2, 1), ZS_MARCHING;
-    const SV(window) window = SV(root_window)(ray->at, to, f->centre, f->slope[0], f->doubt, f->facts);
+    const SV(window) window = SV(root_window)(pass, ray->at, to, f->centre, f->slope[0], f->doubt, f->facts);
+    if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
     const SV(real) from = SV(min)(window.from, to), left = window.to - from;
-    if (length <= 1 || SV(is_decisive)(&window, pass))
-        return ray->at = window.crossed ? window.zero : from, ZS_HIT;
+    ray->fine_steps += length <= 1;
+    const SV(real) shortest = SV(shortest)(ray, pass);
+    const int is_shortest = length <= shortest;
+    /* Where the window is much of the segment, the gradient turns within it, as it does near a multiple zero.
+     */
+    if (window.crossed &&
+        (is_shortest || (SV(is_decisive)(&window, pass) && (pass->spots || 4 * left <= length)))) {
+        ray->at = window.zero;
+        ray->notes &= ~(unsigned)ZS_RAY_AT_BREAK;
+        return ZS_HIT;
+    }
+    if (is_shortest) return SV(ray_straddle)(ray, pass, from, f->facts);
     ray->at = from;
-    ray->length = SV(max)(left <= length / 2 ? left : left / 2, 1);
+    ray->length = SV(max)(left <= length / 2 ? left : left / 2, length > 1 ? 1 : shortest);
     return ZS_MARCHING;
 }
 
@@ -64,13 +133,25 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
  * do. */
 ZS_INLINE void SV(ray_finish)(const SV(ray) * ray, const zs_pass *pass, unsigned outcome,
                               zs_ray_tally *tally) {
+    const int is_suspect = pass->suspects && ray->notes & ZS_RAY_UNPROVEN;
+    if (pass->suspects) {
+        pass->suspects[ray->pixel].time = (double)ray->at;
+        pass->suspects[ray->pixel].state = is_suspect ? ZS_SUSPECTED : ZS_CLEARED;
+    }
     tally->steps += ray->steps, tally->exhausted += outcome == ZS_EXHAUSTED;
+    tally->suspects += (unsigned)is_suspect;
+    tally->touches += (ray->notes & ZS_RAY_TOUCHED) != 0;
     if (pass->spots) {
-        if (outcome != ZS_MISSED) pass->spots[ray->pixel].shadow = ZS_HIT;
+        if (outcome != ZS_MISSED && !is_suspect) pass->spots[ray->pixel].shadow = ZS_HIT;
         return;
     }
     zs_hit *hit = &pass->layer.hits[ray->pixel];
     hit->depth = outcome == ZS_MISSED ? ZS_FAR : hit->depth + (double)ray->at * pass->tolerance;
-    hit->steps = ray->steps, hit->outcome = outcome;
-    hit->parent = ray->walk.parent, tally->hits += outcome == ZS_HIT;
+    hit->steps += ray->steps;
+    hit->outcome = (uint16_t)outcome;
+    hit->gradient = ray->notes & ZS_RAY_AT_BREAK ? ZS_GRADIENT_AT_BREAK
+                    : ray->fine_steps > 1        ? ZS_GRADIENT_TURNING
+                                                 : ZS_GRADIENT_STEADY;
+    hit->parent = ray->walk.parent;
+    tally->hits += outcome == ZS_HIT && !is_suspect;
 }

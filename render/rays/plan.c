@@ -9,10 +9,6 @@ static double most_pieces(zs_precision precision) {
     return precision == ZS_PRECISION_F32 ? 0x1p20 : 0x1p44;
 }
 
-static double longest_side(const zs_bounds *box) {
-    return fmax(fmax(box->hi[0] - box->lo[0], box->hi[1] - box->lo[1]), box->hi[2] - box->lo[2]);
-}
-
 static zs_status choose_method(zs_object *object, const zs_bounds *box, bool asked) {
     const zs_engine *engine = object->engine;
     const double diagonal = zs_bounds_diagonal(box), magnitude = zs_bounds_magnitude(box);
@@ -33,8 +29,8 @@ static zs_status choose_method(zs_object *object, const zs_bounds *box, bool ask
 static zs_status plant_tree(zs_object *object, const zs_bounds *box, double pixel, bool afresh) {
     zs_engine *engine = object->engine;
     const zs_layer *layer = &object->pass.layer;
-    const int level =
-        ilogb(fmin(fmax(longest_side(box) / (3 * pixel), 1 << (zs_top_level(3) + 1)), 1 << ZS_DEEPEST_LEAF));
+    const int level = ilogb(fmin(fmax(zs_bounds_longest_side(box) / (3 * pixel), 1 << (zs_top_level(3) + 1)),
+                                 1 << ZS_DEEPEST_LEAF));
     const uint64_t most_parents = (uint64_t)1 << ilogb((double)layer->width * layer->height / 8 + 4096);
     if (afresh) zs_tree_store_release(&object->store, engine->backend);
     ZS_TRY(zs_tree_store_fill(&object->store, engine, object->method, level, most_parents));
@@ -58,7 +54,25 @@ static double slack_of(const zs_frame *frame, zs_method method, int k) {
                    (1 + 0x1p-20));
 }
 
-zs_status zs_object_plan(zs_object *object, const zs_render_options *options, const zs_view *view) {
+static unsigned what_rays_see(zs_sense sense) {
+    if (sense == ZS_SENSE_MIXED) return ZS_SEES_ZEROS | ZS_SEES_BOUNDARY;
+    return zs_sense_is_solid(sense) ? ZS_SEES_BOUNDARY : ZS_SEES_ZEROS;
+}
+
+/* A zero that f only touches, or a multiple one, is placed well within the tolerance, since the gradient is
+ * that of the surface only very near it. A solid is looked into more closely still, to tell a thin wall from
+ * two faces that cancel. */
+static void choose_finest(zs_object *object, const zs_bounds *box) {
+    zs_pass *pass = &object->pass;
+    const double shortest =
+        fmax(zs_bounds_diagonal(box), zs_bounds_magnitude(box)) / most_pieces(object->method.precision);
+    const double wanted = pass->sees & ZS_SEES_ZEROS ? 0x1p-7 : object->study.may_be_thin ? 0 : 0x1p-12;
+    pass->finest = fmin(ldexp(2, ilogb(fmax(shortest / pass->tolerance, wanted))), 1);
+    pass->most_fine_steps = (uint32_t)(pass->sees == ZS_SEES_ZEROS ? 12 : 32 - 3 * ilogb(pass->finest));
+}
+
+zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_options *options,
+                         const zs_view *view) {
     zs_engine *engine = object->engine;
     zs_pass *pass = &object->pass;
     const zs_bounds box = zs_object_box(object);
@@ -66,8 +80,12 @@ zs_status zs_object_plan(zs_object *object, const zs_render_options *options, co
     *pass = (zs_pass){.view = *view,
                       .tolerance = options->tolerance > 0 ? options->tolerance : pixel / 2,
                       .most_steps = (uint32_t)options->most_steps,
+                      .sees = what_rays_see(engine->backend->model->written.sense),
                       .windows = options->method == ZS_MARCH_WINDOW};
+    ZS_TRY(zs_engine_take_jumps(engine, true));
+    ZS_TRY(zs_object_study(scene, object, view, pixel));
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
+    choose_finest(object, &box);
     pass->point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_cover(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;

@@ -6,6 +6,22 @@
  * the path that crosses every plane at exactly that time, and is straight in between. It has no gaps, it is
  * in just the cells that the times say, and it stays within 3.01 u N of the line. */
 
+#ifndef ZS_RAY_NOTES
+#define ZS_RAY_NOTES
+enum {
+    /* The side of the solid that a ray was last proven to be on. With neither, it has only just started. */
+    ZS_RAY_OUTSIDE = 1,
+    ZS_RAY_INSIDE = 2,
+    ZS_RAY_STRADDLES =
+        4, /* it has moved over a stretch whose side no reading tells, and has yet to see the far side */
+    ZS_RAY_AT_BREAK = 8, /* f may be broken on that stretch, or at the hit */
+    ZS_RAY_UNPROVEN =
+        16, /* the hit is not proven to be a zero; or that stretch counts as a hit unless f is broken on it */
+    ZS_RAY_TOUCHED = 32,   /* see zs_ray_tally */
+    ZS_RAY_PAST_BREAK = 64 /* it has passed no long segment since it straddled one */
+};
+#endif
+
 /* The part that only a walk through a tree needs. */
 typedef struct SV(walk) {
     SV(real) start[3], speed[3], pace[3]; /* g, v and 1 / v */
@@ -17,10 +33,13 @@ typedef struct SV(ray) {
     SV(real) origin[3], step[3]; /* in the model's coordinates */
     SV(real) at;                 /* there is no zero before this time */
     SV(real) stop;               /* of the stretch that is being searched */
-    SV(real) length;             /* of the next segment; at least 1 */
+    SV(real) length;             /* of the next segment */
     uint32_t steps;
     uint32_t suspicious; /* the last segment was not proven free */
     uint32_t pixel;      /* its place among those of the pass */
+    uint32_t fine_steps; /* see zs_pass */
+    uint32_t notes;
+    SV(real) since; /* the start of the stretch that it straddles */
     SV(walk) walk;
 } SV(ray);
 
@@ -44,7 +63,34 @@ ZS_INLINE void SV(ray_start)(SV(ray) * ray, const zs_pass *pass, const zs_entry 
     }
     ray->at = 0, ray->stop = has_tree ? 0 : walk->end;
     ray->length = SV(max)(walk->end / 4, 1);
-    ray->steps = ray->suspicious = 0;
+    ray->steps = ray->suspicious = ray->fine_steps = ray->notes = 0;
+    ray->since = 0;
+}
+
+/* The side on which those facts put a set, or 0 if a ray cannot pass over it. To a ray that sees only zeros,
+ * all that is free of them is outside. */
+ZS_INLINE unsigned SV(side_of)(const zs_pass *pass, unsigned facts) {
+    if (pass->sees == ZS_SEES_ZEROS) return facts & ZS_NO_ZERO ? ZS_RAY_OUTSIDE : 0;
+    if (facts & ZS_NEVER_NEGATIVE)
+        return facts & ZS_NO_ZERO || pass->sees == ZS_SEES_BOUNDARY ? ZS_RAY_OUTSIDE : 0;
+    return facts & ZS_NEGATIVE && facts & ZS_DEFINED ? ZS_RAY_INSIDE : 0;
+}
+
+/* Tells a ray on which side the stretch just ahead is, unless that is 0. Returns whether it has thereby
+ * crossed the solid's boundary, and then leaves it there. */
+ZS_INLINE int SV(ray_arrives)(SV(ray) * ray, const zs_pass *pass, unsigned side) {
+    if (!side || pass->sees == ZS_SEES_ZEROS) return 0;
+    const unsigned straddles = ray->notes & ZS_RAY_STRADDLES;
+    if ((straddles && (ray->notes & ZS_RAY_INSIDE) != (side & ZS_RAY_INSIDE)) ||
+        (ray->notes & (ZS_RAY_UNPROVEN | ZS_RAY_AT_BREAK)) == ZS_RAY_UNPROVEN) {
+        ray->at = ray->since;
+        return 1;
+    }
+    if (straddles) ray->fine_steps = 0;
+    if (ray->notes & ZS_RAY_AT_BREAK) ray->notes |= ZS_RAY_PAST_BREAK;
+    if (straddles) ray->notes |= ZS_RAY_TOUCHED;
+    ray->notes = side | (ray->notes & (ZS_RAY_TOUCHED | ZS_RAY_PAST_BREAK));
+    return 0;
 }
 
 ZS_INLINE SV(real) SV(segment_end)(const SV(ray) * ray) {
@@ -70,8 +116,9 @@ ZS_INLINE SV(segment) SV(next_segment)(const SV(ray) * ray) {
 /* The times at which f may be zero. */
 typedef struct SV(window) {
     SV(real) from, to;
-    SV(real) zero; /* where the form's line has its own, if `crossed` */
-    int crossed;   /* f changes sign within the window, so it does hold a zero */
+    SV(real) zero;   /* where the form's line has its own, if `crossed` */
+    int crossed;     /* f changes sign within the window, so it does hold what the ray sees */
+    unsigned before; /* the side of the solid that the times before it are on; 0 if there are none */
 } SV(window);
 
 /* Given:    f is within doubt of centre + slope e, where e runs from -1 to 1 between the two times.
@@ -81,16 +128,19 @@ typedef struct SV(window) {
  *           than these.
  * If anything is not finite, both comparisons fail and the window is the whole. Nothing else rests on
  * `crossed` than that a search ends sooner. */
-ZS_INLINE SV(window) SV(root_window)(SV(real) from, SV(real) to, SV(real) centre, SV(real) slope,
-                                     SV(real) doubt, unsigned facts) {
+ZS_INLINE SV(window) SV(root_window)(const zs_pass *pass, SV(real) from, SV(real) to, SV(real) centre,
+                                     SV(real) slope, SV(real) doubt, unsigned facts) {
     const SV(real) u = SV(unit)(), half = (to - from) / 2;
     const SV(real) q = SV(is_finite)(slope) ? -centre / slope : SV(nan)(), w = doubt / SV(abs)(slope);
     const SV(real) reach = SV(fma)(8 * u, SV(abs)(q) + w + 1, w), first = q - reach, last = q + reach;
-    const int cut_before = first > -1, cut_after = last < 1;
-    SV(window) window = {from, to, from, 0};
+    /* The edge of f's domain bounds a solid too, and may be anywhere. */
+    const int applies = pass->sees == ZS_SEES_ZEROS || facts & ZS_DEFINED;
+    const int cut_before = applies && first > -1, cut_after = applies && last < 1;
+    SV(window) window = {from, to, from, 0, 0};
+    if (cut_before) window.before = slope > 0 ? ZS_RAY_INSIDE : ZS_RAY_OUTSIDE;
     if (cut_before) window.from = SV(max)(SV(fma)(SV(min)(first, 2) + 1, half, from) * (1 - 4 * u), from);
     if (cut_after) window.to = SV(min)(SV(fma)(SV(max)(last, -2) + 1, half, from) * (1 + 4 * u), to);
-    window.crossed = cut_before && cut_after && facts & ZS_UNBROKEN;
+    window.crossed = cut_before && cut_after && (facts & ZS_UNBROKEN || pass->sees != ZS_SEES_ZEROS);
     if (window.crossed) window.zero = SV(fma)(q + 1, half, from);
     return window;
 }

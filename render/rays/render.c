@@ -71,35 +71,88 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
         zs_object *object = scene->objects[i];
         zs_layer *layer = &object->pass.layer;
         (void)with_the_rest(scene, i);
-        ZS_TRY(zs_object_plan(object, options, &view));
-        ZS_TRY(make_room(with_the_rest(scene, 0), &object->hits,
-                         (uint64_t)layer->width * (uint64_t)layer->height, sizeof(zs_hit)));
+        ZS_TRY(zs_object_plan(scene, object, options, &view));
+        zs_backend *holder = with_the_rest(scene, 0);
+        const uint64_t pixels = (uint64_t)layer->width * (uint64_t)layer->height;
+        ZS_TRY(make_room(holder, &object->hits, pixels, sizeof(zs_hit)));
+        if (object->pass.sees == ZS_SEES_ZEROS && object->engine->survey.may_break) {
+            ZS_TRY(make_room(holder, &object->suspects,
+                             scene->film.spots ? (uint64_t)view.width * (uint64_t)view.height : pixels,
+                             sizeof(zs_suspect)));
+            object->pass.suspects = object->suspects.data;
+        }
+        if (object->wire_points.count && pixels) {
+            ZS_TRY(make_room(holder, &object->wire_hits, pixels, sizeof(zs_hit)));
+            layer->wires = object->wire_hits.data;
+        }
         layer->hits = object->hits.data, object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;
         scene->film.layers[i] = *layer;
     }
     return ZS_OK;
 }
 
+static zs_status read_tally(zs_scene *scene) {
+    zs_backend *backend = zs_scene_backend(scene);
+    return backend->ops->download(backend, &scene->tally, scene->buffers[ZS_FILM_TALLY].data,
+                                  sizeof scene->tally);
+}
+
+static zs_pass pass_of(const zs_object *object, zs_spot *spots) {
+    zs_pass pass = object->pass;
+    pass.spots = spots;
+    if (spots) pass.tolerance *= ZS_SHADOW_TOLERANCE;
+    return pass;
+}
+
+/* Waits for the passes that can have suspects, if there are any such. */
+static zs_status await_suspects(zs_scene *scene, bool *any) {
+    const unsigned long long before = scene->tally.suspects;
+    bool possible = false;
+    for (int i = 0; i < scene->count; i++) {
+        zs_backend *backend = scene->objects[i]->engine->backend;
+        possible |= scene->objects[i]->pass.suspects != NULL;
+        if (scene->objects[i]->pass.suspects) ZS_TRY(backend->ops->finish(backend));
+    }
+    if (possible) ZS_TRY(read_tally(scene));
+    *any = scene->tally.suspects != before;
+    return ZS_OK;
+}
+
+/* The eye's rays against every object, or with spots the shadow rays. */
+static zs_status march_all(zs_scene *scene, const zs_ray_ops *ops, zs_spot *spots) {
+    for (int i = 0; i < scene->count; i++) {
+        const zs_pass pass = pass_of(scene->objects[i], spots);
+        if (!scene->objects[i]->empty) ZS_TRY(ops->march(scene, scene->objects[i], &pass));
+        scene->progress.done += 1000;
+    }
+    for (;;) {
+        bool any = false;
+        ZS_TRY(await_suspects(scene, &any));
+        if (!any) return ZS_OK;
+        for (int i = 0; i < scene->count; i++) {
+            zs_pass pass = pass_of(scene->objects[i], spots);
+            if (!pass.suspects || scene->objects[i]->empty) continue;
+            ZS_TRY(zs_examine_suspects(scene, scene->objects[i], &pass, &any));
+            pass.resumes = 1;
+            if (any) ZS_TRY(ops->march(scene, scene->objects[i], &pass));
+        }
+    }
+}
+
 static zs_status take_sample(zs_scene *scene, const zs_ray_ops *ops, const zs_render_options *options) {
     zs_film *film = &scene->film;
     film->view = zs_view_of(options, film->samples++);
     for (int i = 0; i < scene->count; i++) {
-        zs_object *object = scene->objects[i];
-        object->pass.view = film->view;
-        ZS_TRY(ops->march(scene, object, &object->pass));
-        scene->progress.done += 1000;
+        scene->objects[i]->pass.view = film->view;
+        if (scene->objects[i]->pass.layer.wires) ZS_TRY(zs_draw_wires(scene, scene->objects[i]));
     }
+    ZS_TRY(march_all(scene, ops, NULL));
     for (int i = 0; i < scene->count && film->mode != ZS_RENDER_STEPS; i++) {
         ZS_TRY(ops->find_normals(scene, scene->objects[i]));
         scene->progress.done += 1000;
     }
     if (film->spots) ZS_TRY(ops->aim(scene));
-    for (int i = 0; i < scene->count && film->spots; i++) {
-        zs_pass shadows = scene->objects[i]->pass;
-        shadows.spots = film->spots, shadows.tolerance *= ZS_SHADOW_TOLERANCE;
-        if (!scene->objects[i]->empty) ZS_TRY(ops->march(scene, scene->objects[i], &shadows));
-        scene->progress.done += 1000;
-    }
+    if (film->spots) ZS_TRY(march_all(scene, ops, film->spots));
     ZS_TRY(ops->develop(scene));
     return zs_scene_report(scene, 0);
 }
@@ -109,7 +162,7 @@ static void describe(zs_scene *scene, zs_ray_tally before) {
     zs_scene_info *info = &scene->info;
     *info = (zs_scene_info){.samples = scene->film.samples,
                             .steps = scene->tally.steps - before.steps,
-                            .hits = scene->tally.hits - before.hits,
+                            .hits = scene->tally.hits - before.hits + scene->host_hits,
                             .exhausted = scene->tally.exhausted - before.exhausted,
                             .forms = scene->options.forms,
                             .rounding = scene->options.rounding,
@@ -132,11 +185,19 @@ static zs_status expose(zs_scene *scene, const zs_render_options *options) {
     const int passes = 1 + (options->mode != ZS_RENDER_STEPS) + (scene->film.spots != NULL);
     scene->progress =
         (zs_progress){-1, -1, 0, (uint64_t)(1000 * passes * scene->count) * (uint64_t)options->samples};
-    for (int sample = 0; sample < options->samples; sample++) ZS_TRY(take_sample(scene, ops, options));
     const zs_ray_tally before = scene->tally;
-    ZS_TRY(backend->ops->download(backend, &scene->tally, scene->buffers[ZS_FILM_TALLY].data, sizeof before));
+    scene->host_hits = 0;
+    for (int sample = 0; sample < options->samples; sample++) ZS_TRY(take_sample(scene, ops, options));
+    ZS_TRY(read_tally(scene));
     describe(scene, before);
-    return ZS_OK;
+    bool changed = false;
+    const bool many_touches =
+        scene->tally.touches - before.touches > 16 + scene->info.hits / 64; /* any outline has a few */
+    for (int i = 0; i < scene->count && many_touches; i++)
+        ZS_TRY(zs_object_reconsider(scene->objects[i], &changed));
+    if (!changed) return ZS_OK;
+    scene->film.samples = 0;
+    return expose(scene, options);
 }
 
 static zs_status make_picture(zs_scene *scene, const zs_render_options *options) {

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "engine/words/words.h"
+#include "geometry/picture_model.h"
 #include "zerosieve/find_box.h"
 
 zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
@@ -32,7 +33,11 @@ void zs_scene_release_film(zs_scene *scene) {
     if (!scene->count) return;
     zs_backend *backend = zs_scene_backend(scene);
     for (int i = 0; i < ZS_FILM_BUFFERS; i++) zs_memory_give(backend, &scene->buffers[i]);
-    for (int i = 0; i < scene->count; i++) zs_memory_give(backend, &scene->objects[i]->hits);
+    for (int i = 0; i < scene->count; i++) {
+        zs_memory_give(backend, &scene->objects[i]->hits);
+        zs_memory_give(backend, &scene->objects[i]->suspects);
+        zs_memory_give(backend, &scene->objects[i]->wire_hits);
+    }
 }
 
 static void close_engine(zs_object *object) {
@@ -48,6 +53,8 @@ static void destroy_object(zs_object *object) {
     close_engine(object);
     free(object->box);
     free(object->cover);
+    free(object->study.settings.items);
+    free(object->wire_points.items);
     free(object);
 }
 
@@ -88,6 +95,18 @@ static zs_status check_box(const zs_object *object) {
                    "side must be at least 1.5e-11 of that");
 }
 
+/* Gives the object another engine if its model has a better form for its box. */
+static zs_status take_picture_model(zs_object *object, zs_options options) {
+    const zs_bounds box = zs_object_box(object);
+    zs_model *model = NULL;
+    ZS_TRY(zs_model_for_pictures(&model, object->engine->backend->model, zs_bounds_magnitude(&box)));
+    const bool differs = model != object->engine->backend->model;
+    if (differs) close_engine(object);
+    const zs_status status = differs ? open_engine(&object->engine, object, model, options) : ZS_OK;
+    zs_model_destroy(model);
+    return status;
+}
+
 static zs_status choose_colour(zs_object *object, const zs_model *model, int64_t colour, int number) {
     static const int32_t palette[] = {0xe39b4b, 0x4f94dc, 0x62b870, 0xdc5a5a,
                                       0x9d7bd6, 0x48b8b5, 0xdcc750, 0xde85b4};
@@ -117,6 +136,7 @@ zs_status zs_scene_add(zs_scene *scene, const zs_model *model, const zs_object_o
     if (status == ZS_OK) status = choose_box(object, model, &merged);
     if (status == ZS_OK) status = open_engine(&object->engine, object, model, scene->options);
     if (status == ZS_OK) status = check_box(object);
+    if (status == ZS_OK) status = take_picture_model(object, scene->options);
     if (status == ZS_OK)
         scene->objects[scene->count++] = object;
     else

@@ -2,6 +2,7 @@
 #ifndef ZS_RENDER_RAYS_SCENE_H
 #define ZS_RENDER_RAYS_SCENE_H
 
+#include "base/array.h"
 #include "engine/engine.h"
 #include "render/rays/film.h"
 #include "render/rays/space.h"
@@ -19,6 +20,18 @@ typedef struct zs_tree_store {
     zs_precision precision;
 } zs_tree_store;
 
+/* What the host has found out about an object, and the pixels' size and the parameters at which it did. */
+typedef struct zs_study {
+    int level;            /* whose cells are about a pixel wide; 0 before the first study */
+    zs_settings settings; /* its items are owned */
+    bool needs_f64, has_wires;
+    bool may_be_thin; /* it may have walls that f32 cannot tell from nothing */
+} zs_study;
+
+typedef struct zs_point3 {
+    double at[3];
+} zs_point3;
+
 typedef struct zs_object {
     zs_engine *engine;
     char *box; /* the text that `given` is read from, or NULL */
@@ -28,12 +41,15 @@ typedef struct zs_object {
     double floor_up[3], floor; /* the last floor that was found for it */
     float albedo[3];
     zs_tree_store store;
+    zs_study study;
     /* For the picture in work: */
     zs_pass pass;
     zs_method method;
-    bool empty;     /* its tree proves that there is nothing to hit */
-    zs_buffer hits; /* the first object's back end holds it, like the film */
-    void *event;    /* the GPU's mark in its stream */
+    bool empty;                    /* its tree proves that there is nothing to hit */
+    zs_buffer hits;                /* the first object's back end holds it, like the film */
+    zs_buffer suspects, wire_hits; /* and these */
+    ZS_ARRAY(zs_point3) wire_points;
+    void *event; /* the GPU's mark in its stream */
 } zs_object;
 
 /* The work of a picture on one kind of device. Each object has a queue of its own. */
@@ -60,7 +76,8 @@ struct zs_scene {
     zs_object *objects[ZS_MOST_OBJECTS];
     zs_film film; /* with no samples unless it holds a whole picture */
     zs_buffer buffers[ZS_FILM_BUFFERS];
-    zs_ray_tally tally; /* as the last picture left it */
+    zs_ray_tally tally; /* as it was last read */
+    uint64_t host_hits; /* those of the picture in work that the tally does not have */
     void *host_pixels, *host_depths;
     zs_progress progress; /* in thousandths of a pass, before the present one */
     zs_picture picture;
@@ -111,7 +128,34 @@ enum { ZS_SHADOW_TOLERANCE = 4 };
 
 /* Fills in the object's method, and its pass but for the hits and the tally. It makes a tree where one is
  * wanted. */
-zs_status zs_object_plan(zs_object *object, const zs_render_options *options, const zs_view *view);
+zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_options *options,
+                         const zs_view *view);
+
+/* ---- study.c ---- */
+
+/* Brings the object's study up to date, and with it the engine's precision and the points of its wires. */
+zs_status zs_object_study(zs_scene *scene, zs_object *object, const zs_view *view, double pixel);
+
+/* After a picture in which many rays only touched a solid: whether this one may be too thin for f32. If so,
+ * it is looked into more closely from now on, and *changed is set. */
+zs_status zs_object_reconsider(zs_object *object, bool *changed);
+
+/* ---- suspects.c. It needs ZS_BACKEND_SCOPE. ---- */
+
+/* Confirms or resumes each suspected ray of a pass that has ended. *any gets whether there was one. */
+zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass *pass, bool *any);
+
+/* ---- wires.c ---- */
+
+/* Finds the parts of an object that are thinner than a pixel of that size. It says in the study whether there
+ * are any, and lists points along those in view. */
+zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view *view, double pixel,
+                        double thinnest_radius);
+
+/* ---- wire_hits.c. It needs ZS_BACKEND_SCOPE. ---- */
+
+/* Fills in the layer's wires from those points, for the pass's view. */
+zs_status zs_draw_wires(zs_scene *scene, zs_object *object);
 
 /* ---- settle.c ---- */
 
@@ -144,6 +188,10 @@ zs_bounds zs_scene_boxes(const zs_scene *scene);
 /* The width of a pixel at the box's middle, or at the target if that is nearer: the box may be far larger
  * than what is looked at. */
 double zs_pixel_size(const zs_render_options *options, const zs_view *view, const zs_bounds *box);
+
+/* Where a point appears, in pixels from the ray of the first. Returns its distance along the line of sight;
+ * unless that is positive, the place means nothing. */
+double zs_project(const zs_view *view, const double point[3], double place[2]);
 
 /* Sets the layer's pixels to those that may see the box, in any sample. */
 void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box);

@@ -16,11 +16,6 @@ static inline void zs_normalise(double v[3]) {
     for (int k = 0; k < 3; k++) v[k] /= length;
 }
 
-static inline void zs_cross(const double a[3], const double b[3], double product[3]) {
-    for (int k = 0; k < 3; k++)
-        product[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
-}
-
 static inline void zs_subtract(const double a[3], const double b[3], double difference[3]) {
     for (int k = 0; k < 3; k++) difference[k] = a[k] - b[k];
 }
@@ -42,6 +37,10 @@ static inline double zs_bounds_diagonal(const zs_bounds *bounds) {
     double sides[3];
     zs_subtract(bounds->hi, bounds->lo, sides);
     return zs_length(sides);
+}
+
+static inline double zs_bounds_longest_side(const zs_bounds *box) {
+    return fmax(fmax(box->hi[0] - box->lo[0], box->hi[1] - box->lo[1]), box->hi[2] - box->lo[2]);
 }
 
 /* The largest coordinate, without its sign. */

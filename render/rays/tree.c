@@ -27,6 +27,7 @@ static zs_status descend(zs_tree_store *store, zs_engine *engine) {
         const zs_prune_tally before = descent->pruning.last;
         ZS_TRY(zs_descent_step(engine, descent, store->deepest, &store->records[level]));
         store->tree.masks[level] = store->records[level].active.data;
+        store->tree.inside[level] = store->records[level].inside.data;
         store->tree.first[level] = store->records[level].first.data;
         if (level >= zs_top_level(3) && has_stalled(&before, &descent->pruning.last))
             descent->pruning.last.open = 0;

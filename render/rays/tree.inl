@@ -9,8 +9,8 @@
  *           rest. So e is off by less than (11 N + 5) u, and the sums add less than 11 u of the slopes and
  *           4 u of the centre. The factor on the doubt pays for rounding this bound, and tiny for
  *           underflows. */
-ZS_INLINE SV(window) SV(leaf_window)(const SV(walk) * walk, const SV(reading) * leaf, const uint32_t index[3],
-                                     uint32_t side, SV(real) from, SV(real) to) {
+ZS_INLINE SV(window) SV(leaf_window)(const zs_pass *pass, const SV(walk) * walk, const SV(reading) * leaf,
+                                     const uint32_t index[3], uint32_t side, SV(real) from, SV(real) to) {
     const SV(real) u = SV(unit)(), middle = (from + to) / 2;
     SV(real) centre = leaf->centre, slope = 0, tilt = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -23,11 +23,12 @@ ZS_INLINE SV(window) SV(leaf_window)(const SV(walk) * walk, const SV(reading) * 
     const SV(real) rounding = (tilt * (SV(real))(12 * side + 20) + 5 * SV(abs)(leaf->centre)) * u;
     const SV(real) doubt = (leaf->doubt + rounding + SV(tiny)()) * (1 + 8 * u);
     /* A ray that runs beside the slab has no slope to divide by. */
-    if (SV(is_finite)(centre) && SV(abs)(centre) > (SV(abs)(slope) + doubt) * (1 + 4 * u)) {
-        const SV(window) none = {to, from, from, 0};
+    if (SV(is_finite)(centre) && SV(abs)(centre) > (SV(abs)(slope) + doubt) * (1 + 4 * u) &&
+        (pass->sees == ZS_SEES_ZEROS || leaf->facts & ZS_DEFINED)) {
+        const SV(window) none = {to, from, from, 0, (unsigned)(centre < 0 ? ZS_RAY_INSIDE : ZS_RAY_OUTSIDE)};
         return none;
     }
-    return SV(root_window)(from, to, centre, slope, doubt, leaf->facts);
+    return SV(root_window)(pass, from, to, centre, slope, doubt, leaf->facts);
 }
 
 /* Moves on to the next stretch that may hold a zero. A cell's exit is the least time of its far planes, and a
@@ -51,8 +52,12 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
         const uint32_t place = places[level];
         if (level + 1 == tree->level) {
             const SV(reading) leaf = ((const SV(reading) *)tree->leaves)[8 * (uint64_t)place + child];
-            if (!(leaf.facts & ZS_NO_ZERO)) {
-                const SV(window) window = SV(leaf_window)(walk, &leaf, index, 1u << tree->level, at, exit);
+            const unsigned side = SV(side_of)(pass, leaf.facts);
+            if (SV(ray_arrives)(ray, pass, side)) return ZS_HIT;
+            if (!side) {
+                const SV(window) window =
+                    SV(leaf_window)(pass, walk, &leaf, index, 1u << tree->level, at, exit);
+                if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
                 if (window.from < window.to) {
                     const int decided = SV(is_decisive)(&window, pass);
                     walk->resume = exit, walk->parent = place, ray->steps += (uint32_t)decided;
@@ -69,6 +74,10 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
                 SVNA_UNROLL for (int k = 0; k < 3; k++) cell[k] = index[k];
                 continue;
             }
+            if (pass->sees != ZS_SEES_ZEROS &&
+                SV(ray_arrives)(ray, pass,
+                                tree->inside[level + 1][place] >> child & 1 ? ZS_RAY_INSIDE : ZS_RAY_OUTSIDE))
+                return ZS_HIT;
         }
         for (at = exit; level > 0 && exits[level] <= at; level--)
             SVNA_UNROLL for (int k = 0; k < 3; k++) cell[k] /= 2;

@@ -24,13 +24,30 @@ typedef struct zs_view {
 /* How a ray fares against one object. */
 enum { ZS_MISSED, ZS_HIT, ZS_EXHAUSTED, ZS_MARCHING };
 
+/* The gradient turns within a tolerance near a multiple zero, and says nothing of a jump or the edge of f's
+ * domain. */
+enum { ZS_GRADIENT_STEADY, ZS_GRADIENT_TURNING, ZS_GRADIENT_AT_BREAK };
+
 typedef struct __attribute__((aligned(16))) zs_hit {
     double depth; /* from the eye; ZS_FAR if it missed */
     uint32_t steps;
-    uint32_t outcome;
+    uint16_t outcome;
+    uint16_t gradient; /* how far f's gradient can be trusted to be the surface's normal */
     float normal[3];
     uint32_t parent; /* in a tree, the place in its last list of the cell that was hit */
 } zs_hit;
+
+/* What stops a ray, as a mask: a zero of f, or a passage into or out of the solid. */
+enum { ZS_SEES_ZEROS = 1, ZS_SEES_BOUNDARY = 2 };
+
+/* A ray that has stopped without proof of a zero may be at a pole or a jump. The host then confirms the hit,
+ * or has the ray resumed further on: see suspects.c. */
+enum { ZS_CLEARED, ZS_SUSPECTED, ZS_CONFIRMED, ZS_RESUMED };
+
+typedef struct zs_suspect {
+    double time; /* at which it stopped, or is to resume */
+    uint32_t state;
+} zs_suspect;
 
 /* Where a pixel's shadow ray starts. */
 typedef struct __attribute__((aligned(16))) zs_spot {
@@ -43,6 +60,7 @@ typedef struct __attribute__((aligned(16))) zs_spot {
 typedef struct zs_layer {
     int left, top, width, height; /* the pixels that may see its box */
     zs_hit *hits;                 /* for those, a row at a time */
+    const zs_hit *wires;          /* the same for what is thinner than a pixel; NULL if nothing is */
     double bias;                  /* how far off its surface a shadow ray starts */
     float albedo[3];
 } zs_layer;
@@ -55,14 +73,18 @@ typedef struct zs_ray_tree {
     /* For each cell in the list of the level above: a mask of its listed children, and the first's place. */
     const uint8_t *masks[ZS_DEEPEST_LEAF];
     const uint32_t *first[ZS_DEEPEST_LEAF];
-    const uint64_t *parents; /* the last list, whose children are the leaves */
-    const void *leaves;      /* a reading for each */
+    const uint8_t *inside[ZS_DEEPEST_LEAF]; /* a mask of its children that lie in the solid */
+    const uint64_t *parents;                /* the last list, whose children are the leaves */
+    const void *leaves;                     /* a reading for each */
     zs_regions regions;
 } zs_ray_tree;
 
 /* Running totals. */
 typedef struct zs_ray_tally {
     unsigned long long steps, hits, exhausted; /* hits are those of the eye's rays */
+    unsigned long long suspects;
+    unsigned long long
+        touches; /* rays that met a possible zero, and had the solid on both sides of it or on neither */
 } zs_ray_tally;
 
 /* One kind of ray against one object. */
@@ -76,14 +98,24 @@ typedef struct zs_pass {
     double slack[3];     /* see ray.inl; the precision holds these exactly */
     double tolerance;
     double point_error; /* a power of two near the tolerance, by which gradients are scaled */
+    double finest;      /* the length of the shortest segment, in tolerances */
     uint32_t most_steps;
-    int windows;    /* the method is the root window */
-    zs_spot *spots; /* for shadow rays; NULL for the eye's */
+    uint32_t most_fine_steps; /* on segments of a tolerance or less that are not proven free, in one place */
+    unsigned sees;
+    zs_suspect *suspects; /* for each pixel of the pass; NULL if every hit stands */
+    int resumes;          /* it casts only the rays that the host has looked into */
+    int windows;          /* the method is the root window */
+    zs_spot *spots;       /* for shadow rays; NULL for the eye's */
     zs_ray_tally *tally;
 } zs_pass;
 
 ZS_INLINE double zs_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+ZS_INLINE void zs_cross(const double a[3], const double b[3], double product[3]) {
+    SVNA_UNROLL for (int k = 0; k < 3; k++) product[k] =
+        a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
 }
 
 ZS_INLINE void zs_pixel_direction(const zs_view *view, int x, int y, double direction[3]) {
@@ -152,25 +184,6 @@ ZS_INLINE int zs_pass_enter(const zs_pass *pass, int x, int y, zs_entry *entry) 
     entry->depth = near;
     entry->length = to_floor - near < 0x1p60 * pass->tolerance ? (to_floor - near) / pass->tolerance : 0x1p60;
     return 1;
-}
-
-/* Where a hit's normal is taken: a little before it, since a surface that f only touches has no gradient. */
-ZS_INLINE void zs_normal_place(const zs_pass *pass, const double direction[3], double depth,
-                               double point[3]) {
-    SVNA_UNROLL for (int k = 0; k < 3; k++) {
-        const double p = pass->view.eye[k] + (depth - pass->tolerance / 16) * direction[k];
-        point[k] = p < pass->lo[k] ? pass->lo[k] : p < pass->hi[k] ? p : pass->hi[k];
-    }
-}
-
-/* The unit normal on the eye's side. Where the gradient says nothing, the surface faces the eye. */
-ZS_INLINE void zs_normal_towards(const double direction[3], const double gradient[3], float normal[3]) {
-    const double size = fabs(gradient[0]) + fabs(gradient[1]) + fabs(gradient[2]);
-    const int known = size > 1e-300 && size < 1e300;
-    double n[3];
-    SVNA_UNROLL for (int k = 0; k < 3; k++) n[k] = known ? gradient[k] * (1 / size) : direction[k];
-    const double scale = (zs_dot(n, direction) > 0 ? -1 : 1) / sqrt(zs_dot(n, n));
-    SVNA_UNROLL for (int k = 0; k < 3; k++) normal[k] = (float)(n[k] * scale);
 }
 
 #endif

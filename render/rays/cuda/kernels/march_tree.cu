@@ -71,7 +71,7 @@ extern "C" __global__ void __launch_bounds__(32)
         if (live && outcome == ZS_MARCHING) {
             const SV(reading) reading = zs_read_next(
                 pass, ray, zs_program_at(tree.regions, tree.parents[ray.walk.parent], tree.level - 1));
-            passed = reading.facts & ZS_NO_ZERO;
+            passed = SV(ray_only_passes)(&ray, &pass, &reading);
             outcome = SV(ray_take)(&ray, &pass, &reading);
         }
         const unsigned stops = __ballot_sync(~0u, !passed || place == team - 1);

@@ -1,5 +1,6 @@
 /* The normal at each of an object's hits. */
 #include "render/rays/cuda/kernels/tiles.h"
+#include "render/rays/normal.h"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_pass pass) {
     const zs_layer &layer = pass.layer;
@@ -20,6 +21,6 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_pass
                     double gradient[3];
 #pragma unroll
                     for (int k = 0; k < 3; k++) gradient[k] = f.symbols >> k & 1 ? f.d[k] : 0;
-                    zs_normal_towards(direction, gradient, hit.normal);
+                    zs_set_normal(&pass, x, y, direction, gradient);
                 });
 }

@@ -20,6 +20,8 @@ ZS_INLINE SV(reading) zs_read_next(const zs_pass &pass, const SV(ray) & ray, zs_
 /* The whole warp calls this. */
 ZS_INLINE void zs_add_tallies(const zs_pass &pass, zs_ray_tally own) {
     if (own.exhausted) atomicAdd(&pass.tally->exhausted, own.exhausted);
+    if (own.suspects) atomicAdd(&pass.tally->suspects, own.suspects);
+    if (own.touches) atomicAdd(&pass.tally->touches, own.touches);
     if (!__any_sync(~0u, own.steps)) return;
     unsigned long long both = own.steps << 8 | own.hits; /* a warp finishes at most 32 rays */
 #pragma unroll

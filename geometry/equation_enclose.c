@@ -1,22 +1,5 @@
-#include "render/plot/probe.h"
-
-#include "base/error.h"
-
-zs_status zs_probe_open(zs_equation *equation, const zs_engine *engine) {
-    ZS_TRY(zs_equation_init(equation, engine->backend->model));
-    return zs_equation_set(equation, &engine->settings);
-}
-
-/* The fractions of the root are exact, and the rest is interval arithmetic. */
-zs_range zs_probe_span(const zs_grid *grid, int axis, int level, int begin, int end) {
-    if (axis >= grid->dimension) return zs_point(0);
-    const zs_range start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
-                   root = {grid->root[axis].lo, grid->root[axis].hi, 0};
-    const zs_range part = {ldexp(begin, -level), ldexp(end, -level), 0};
-    return svna_f64_interval_narrow((zs_range){start.lo, grid->hi[axis].hi, 0},
-                                    svna_f64_add_down(start.lo, svna_f64_interval_mul(part, root).lo),
-                                    svna_f64_add_up(start.hi, svna_f64_interval_mul(part, root).hi));
-}
+/* The closest enclosure of f on one box: by its slopes where it is continuous, and else in pieces. */
+#include "geometry/equation.h"
 
 /* Given:  f is defined and continuous on the box, so f(p) - f(q) lies in the sum of d[k] (p[k] - q[k]).
  * Bound:  q is the centre. Along an axis where d keeps its sign, the extremes lie on the two faces, so each
@@ -25,7 +8,7 @@ static double bound_from_slopes(zs_equation *equation, const zs_box *box, const 
                                 bool upper) {
     zs_box from = zs_box_part_way(box, 0.5);
     zs_range change = zs_point(0);
-    for (int k = 0; k < 2; k++) {
+    for (int k = 0; k < 3; k++) {
         const zs_range slope = svna_f64_interval_of(f->d[k].lo, f->d[k].hi), side = box->side[k];
         if (slope.lo >= 0 || slope.hi <= 0)
             from.side[k] = zs_point((slope.lo >= 0) == upper ? side.hi : side.lo);
@@ -37,7 +20,7 @@ static double bound_from_slopes(zs_equation *equation, const zs_box *box, const 
     return bound.flags ? NAN : upper ? bound.hi : bound.lo;
 }
 
-zs_ranges zs_probe_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes) {
+zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes) {
     *slopes = zs_equation_slopes(equation, box);
     if (svna_f64_interval_is_empty(slopes->f)) return (zs_ranges){.never_zero = true};
     if (slopes->f.flags) return zs_pieces_enclose(equation, box);

@@ -1,0 +1,187 @@
+#include "engine/breaks.h"
+
+#include "base/error.h"
+#include "base/heartbeat.h"
+
+enum {
+    MOST_HALVINGS = 12, /* of a cell, along each axis */
+    MOST_BOXES = 400,   /* in one cell */
+    VERTICES_A_TASK = 1024
+};
+
+zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine) {
+    const zs_model *model = engine->backend->model;
+    const int cores = engine->options.threads ? engine->options.threads : zs_pool_available_cores();
+    /* Each thread has a copy of the tape, and a very long one would get too little work to repay that. */
+    *examiners = (zs_examiners){.threads = model->tape.length > 100000 ? 1
+                                           : cores < ZS_MOST_EXAMINERS ? cores
+                                                                       : ZS_MOST_EXAMINERS};
+    for (int i = 0; i < examiners->threads; i++) {
+        ZS_TRY(zs_equation_init(&examiners->equations[i], model, &engine->settings));
+        examiners->equations[i].is_for_picture = true;
+    }
+    examiners->pool = zs_pool_create(examiners->threads);
+    return examiners->pool ? ZS_OK : ZS_FAIL_MEMORY();
+}
+
+void zs_examiners_release(zs_examiners *examiners) {
+    if (examiners->pool) zs_pool_destroy(examiners->pool);
+    for (int i = 0; i < examiners->threads; i++) zs_equation_release(&examiners->equations[i]);
+}
+
+bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {
+    if (worker == 0 && !examiners->cancelled && zs_heartbeat() != ZS_OK) examiners->cancelled = true;
+    return examiners->cancelled;
+}
+
+/* The fractions of the root are exact, and the rest is interval arithmetic. */
+zs_range zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end) {
+    if (axis >= grid->dimension) return zs_point(0);
+    const zs_range start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
+                   root = {grid->root[axis].lo, grid->root[axis].hi, 0};
+    const zs_range part = {ldexp((double)begin, -level), ldexp((double)end, -level), 0};
+    return svna_f64_interval_narrow((zs_range){start.lo, grid->hi[axis].hi, 0},
+                                    svna_f64_add_down(start.lo, svna_f64_interval_mul(part, root).lo),
+                                    svna_f64_add_up(start.hi, svna_f64_interval_mul(part, root).hi));
+}
+
+/* ---- Within one cell. ---- */
+
+unsigned zs_signs_of(const zs_ranges *f) {
+    unsigned signs = f->never_zero ? 0 : ZS_ANY_SIGN;
+    for (int i = 0; i < f->count; i++)
+        signs |= (f->at[i].lo < 0 ? ZS_MAY_BE_NEGATIVE : 0) | (f->at[i].hi > 0 ? ZS_MAY_BE_POSITIVE : 0);
+    return signs;
+}
+
+typedef struct part {
+    zs_box box;
+    int halvings[3];
+} part;
+
+/* Where f is smooth, the axis along which it changes most. At a break, the one that was halved least. -1 if
+ * the box is a point. */
+static int axis_to_halve(const zs_equation *equation, const part *p, const svna_f64_slopes *f) {
+    int best = -1;
+    double most = 0;
+    for (int k = 0; k < 3; k++) {
+        const zs_range side = p->box.side[k];
+        if (!(equation->tape.axes >> k & 1) || zs_width(side) <= 8 * DBL_EPSILON * zs_magnitude(side))
+            continue;
+        const double change = f->f.flags ? 0 : zs_magnitude(f->d[k]) * zs_width(side);
+        if (best >= 0 && (change < most || (change == most && p->halvings[k] >= p->halvings[best]))) continue;
+        best = k;
+        most = change;
+    }
+    return best;
+}
+
+/* Depth first, since one part that stays undecided at the bottom decides for the cell. */
+unsigned zs_search_signs(zs_equation *equation, zs_box cell, uint64_t work_limit) {
+    part stack[3 * MOST_HALVINGS + 1] = {{cell, {0}}};
+    unsigned signs = 0;
+    for (int count = 1, boxes = 0; count > 0; boxes++) {
+        if (boxes == MOST_BOXES || zs_work_is_spent(equation, work_limit)) return ZS_ANY_SIGN;
+        part p = stack[--count];
+        svna_f64_slopes slopes;
+        const zs_ranges f = zs_equation_enclose(equation, &p.box, &slopes);
+        if (f.never_zero) {
+            signs |= zs_signs_of(&f);
+            continue;
+        }
+        const int axis = axis_to_halve(equation, &p, &slopes);
+        if (axis < 0 || p.halvings[axis]++ == MOST_HALVINGS) return ZS_ANY_SIGN;
+        const double middle = zs_part_way(p.box.side[axis], 0.5);
+        stack[count] = stack[count + 1] = p;
+        stack[count].box.side[axis].lo = stack[count + 1].box.side[axis].hi = middle;
+        count += 2;
+    }
+    return signs;
+}
+
+/* ---- Vertices. ---- */
+
+typedef struct marking {
+    zs_examiners examiners;
+    const zs_grid *grid;
+    int level;
+    zs_vertex_reader *read;
+    const void *vertices;
+    uint64_t count;
+    uint8_t *marks;
+} marking;
+
+/* It runs along one axis from a corner. */
+typedef struct edge {
+    int64_t corner[3];
+    int along;
+} edge;
+
+/* A vertex is further from the ends of its edge than rounding takes it from the edge itself. */
+static edge edge_of(const marking *m, const double vertex[3]) {
+    edge e = {{0}, 0};
+    double places[3] = {0}, furthest = -1;
+    for (int k = 0; k < m->grid->dimension; k++) {
+        const double lo = zs_enclosure_middle(m->grid->lo[k]),
+                     cell = ldexp(zs_enclosure_middle(m->grid->root[k]), -m->level);
+        const double place = places[k] = (vertex[k] - lo) / cell,
+                     to_end = fabs(zs_enclosure_middle(m->grid->hi[k]) - vertex[k]) / cell;
+        const double to_plane = fabs(place - round(place)), distance = fmin(to_plane, to_end);
+        e.corner[k] =
+            (int64_t)(to_end < to_plane ? ceil(place) : round(place)); /* the box may cut the last cell */
+        if (distance <= furthest) continue;
+        furthest = distance;
+        e.along = k;
+    }
+    e.corner[e.along] = (int64_t)floor(places[e.along]);
+    return e;
+}
+
+/* The last block of 2^size cells a side that was looked at, and whether f may be broken in it. */
+typedef struct block {
+    int size;
+    int64_t at[3];
+    bool may_break;
+} block;
+
+static bool may_break_near(const marking *m, zs_equation *equation, block *b, edge e) {
+    bool same = true;
+    for (int k = 0; k < 3; k++) same &= b->at[k] == e.corner[k] >> b->size;
+    if (same) return b->may_break;
+    zs_box box;
+    for (int k = 0; k < 3; k++) {
+        b->at[k] = e.corner[k] >> b->size;
+        box.side[k] = zs_grid_span(m->grid, k, m->level, b->at[k] << b->size, (b->at[k] + 1) << b->size);
+    }
+    return b->may_break = zs_equation_range(equation, &box).flags != 0;
+}
+
+static void mark_some(void *context, uint64_t task, int worker) {
+    marking *m = context;
+    zs_equation *equation = &m->examiners.equations[worker];
+    block blocks[2] = {{.size = 5, .at = {-1}}, {.size = 2, .at = {-1}}};
+    for (uint64_t i = task * VERTICES_A_TASK; i < (task + 1) * VERTICES_A_TASK && i < m->count; i++) {
+        double vertex[3];
+        if (m->marks[i] || !m->read(m->vertices, i, vertex)) continue;
+        const edge e = edge_of(m, vertex);
+        if (!may_break_near(m, equation, &blocks[0], e) || !may_break_near(m, equation, &blocks[1], e))
+            continue;
+        if (zs_examiners_cancelled(&m->examiners, worker)) return;
+        zs_box box;
+        for (int k = 0; k < 3; k++)
+            box.side[k] = zs_grid_span(m->grid, k, m->level, e.corner[k], e.corner[k] + (k == e.along));
+        m->marks[i] = zs_equation_range(equation, &box).flags &&
+                      zs_search_signs(equation, box, UINT64_MAX) != ZS_ANY_SIGN;
+    }
+}
+
+zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *read, const void *vertices,
+                         uint64_t count, uint8_t *marks) {
+    marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
+    m.marks = marks;
+    const zs_status status = zs_examiners_init(&m.examiners, engine);
+    if (status == ZS_OK)
+        zs_pool_run(m.examiners.pool, mark_some, &m, (count + VERTICES_A_TASK - 1) / VERTICES_A_TASK);
+    zs_examiners_release(&m.examiners);
+    return status == ZS_OK && m.examiners.cancelled ? ZS_CANCELLED : status;
+}

@@ -1,0 +1,135 @@
+/* What the host finds out about an object before its rays are cast: whether it needs f64, and where it has
+ * wires. That takes longer than a GPU's picture, so it is repeated only when the answer may have changed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "geometry/equation.h"
+#include "render/rays/scene.h"
+
+static double value_of(const zs_graph *graph, const zs_settings *settings, zs_node_id parameter) {
+    const zs_setting *setting = zs_setting_of(settings, parameter);
+    return setting ? setting->value : zs_enclosure_middle(graph->nodes[parameter].value);
+}
+
+/* Time may pass by a unit at first, and then double. Any other parameter may change by a factor of two. */
+static bool has_moved_far(const zs_engine *engine, const zs_settings *earlier) {
+    const zs_graph *graph = &engine->backend->model->graph;
+    for (uint32_t i = 0; i < graph->parameter_count; i++) {
+        const zs_node_id parameter = graph->parameters[i];
+        const double was = value_of(graph, earlier, parameter),
+                     is = value_of(graph, &engine->settings, parameter);
+        const double least = strcmp(graph->nodes[parameter].text, "t") == 0;
+        if (fabs(is - was) > fmax(fmin(fabs(was), fabs(is)), least)) return true;
+    }
+    return false;
+}
+
+/* The least radius in the model, or with only_moving among those that have parameters. A radius is a positive
+ * constant that is compared with a length, or with a sum of squares. */
+static zs_status find_thinnest_radius(const zs_engine *engine, bool only_moving, double *thinnest) {
+    const zs_model *model = engine->backend->model;
+    const zs_node *nodes = model->graph.nodes;
+    *thinnest = INFINITY;
+    for (zs_node_id id = 0; id <= model->root; id++) {
+        if (!model->uses[id] || !zs_node_is(&nodes[id], ZS_OP_SUB)) continue;
+        const int k = nodes[nodes[id].in[0]].axes != 0;
+        const zs_node *radius = &nodes[nodes[id].in[k]], *length = &nodes[nodes[id].in[!k]];
+        if (radius->axes || (only_moving && !radius->has_parameters) || !length->axes ||
+            length->range.lo != 0)
+            continue;
+        zs_enclosure value = radius->value;
+        if (radius->has_parameters)
+            ZS_TRY(zs_constants_enclose(&model->graph, &engine->settings, &nodes[id].in[k], 1, &value, NULL));
+        const bool is_squared = zs_node_is(length, ZS_OP_ADD) && zs_node_is(&nodes[length->in[1]], ZS_OP_SQR);
+        if (value.lo > 0) *thinnest = fmin(*thinnest, is_squared ? sqrt(value.lo) : value.lo);
+    }
+    return ZS_OK;
+}
+
+/* Beside a 0 / 0 both terms cancel, in a layer that is too thin for a sample of the cells to find. */
+static zs_status find_indeterminate(const zs_engine *engine, bool *found) {
+    zs_equation equation;
+    const zs_status status = zs_equation_init(&equation, engine->backend->model, &engine->settings);
+    *found = equation.quotients != NULL;
+    zs_equation_release(&equation);
+    return status;
+}
+
+static zs_status study_precision(zs_object *object) {
+    zs_engine *engine = object->engine;
+    zs_study *study = &object->study;
+    study->needs_f64 = false;
+    if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
+    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &study->needs_f64));
+    return study->needs_f64 ? ZS_OK : zs_precision_probe(engine, study->level - 1, &study->needs_f64);
+}
+
+static zs_status remember_settings(zs_study *study, const zs_settings *settings) {
+    free(study->settings.items);
+    study->settings = (zs_settings){calloc(settings->count + 1, sizeof *settings->items), 0, false};
+    if (!study->settings.items) return ZS_FAIL_MEMORY();
+    for (size_t i = 0; i < settings->count; i++)
+        study->settings.items[study->settings.count++] = settings->items[i];
+    return ZS_OK;
+}
+
+static zs_status update(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
+    zs_engine *engine = object->engine;
+    zs_study *study = &object->study;
+    const zs_bounds box = zs_object_box(object);
+    const int level = ilogb(fmin(fmax(zs_bounds_longest_side(&box) / pixel, 4), 0x1p20));
+    const bool is_stale = level != study->level || has_moved_far(engine, &study->settings);
+    engine->options.precision = scene->options.precision;
+    if (is_stale) {
+        study->level = level;
+        study->may_be_thin = false;
+        ZS_TRY(remember_settings(study, &engine->settings));
+        ZS_TRY(study_precision(object));
+    }
+    if ((study->needs_f64 || study->may_be_thin) && engine->options.precision == ZS_PRECISION_AUTO)
+        engine->options.precision = ZS_PRECISION_F64;
+    const bool is_due = is_stale || study->has_wires;
+    double radius = INFINITY;
+    if (is_due || engine->settings.count) ZS_TRY(find_thinnest_radius(engine, !is_due, &radius));
+    if (!is_due && !(radius < 2 * pixel)) return ZS_OK;
+    const double start = zs_now_ms();
+    const bool had_wires = study->has_wires;
+    const zs_status status = zs_find_wires(scene, object, view, pixel, radius);
+    if (!had_wires) scene->other_setup_ms += zs_now_ms() - start;
+    return status;
+}
+
+zs_status zs_object_study(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
+    const zs_status status = update(scene, object, view, pixel);
+    if (status != ZS_OK) object->study.level = 0;
+    return status;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A wall that f32 cannot tell from nothing comes of a constant that small, of two that near together, or of a
+ * factor as large as the reciprocal. Faces that are only flush need none of these. */
+zs_status zs_object_reconsider(zs_object *object, bool *changed) {
+    const zs_backend *backend = object->engine->backend;
+    if (object->pass.sees == ZS_SEES_ZEROS || object->study.may_be_thin) return ZS_OK;
+    const uint32_t count = backend->model->tape.constant_count + 1;
+    double *sizes = calloc(count, sizeof *sizes);
+    if (!sizes) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 1; i < count; i++)
+        sizes[i] = backend->constants64[i - 1].flags ? 0 : fabs(backend->constants64[i - 1].lo);
+    qsort(sizes, count, sizeof *sizes, compare_doubles);
+    const zs_bounds box = zs_object_box(object);
+    const double thin = 0x1p-16 * fmax(zs_bounds_magnitude(&box), 1);
+    bool may_be_thin = sizes[count - 1] > 0x1p15;
+    for (uint32_t i = 1; i < count; i++) {
+        const double gap = sizes[i] - sizes[i - 1];
+        may_be_thin |= gap > 0x1p-44 * sizes[i] && gap < thin;
+    }
+    free(sizes);
+    object->study.may_be_thin = may_be_thin;
+    *changed |= may_be_thin;
+    return ZS_OK;
+}

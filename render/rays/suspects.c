@@ -1,0 +1,160 @@
+/* Rays that have stopped without proof of a zero, where f may be broken. The host looks into the octree cells
+ * along such a ray, as a plot does into its pixels, and takes it on through those that it proves free of
+ * zeros. Neighbouring rays pass the same cells, so each thread keeps its verdicts. */
+#include <stdlib.h>
+
+#include "base/heartbeat.h"
+#include "engine/breaks.h"
+#include "render/rays/scene.h"
+
+enum {
+    VERDICTS = 1 << 14,
+    RAYS_A_TASK = 4096,
+    NEAR = 16,      /* in tolerances: the farthest from a break that it may stop a ray */
+    FINEST_CELL = 8 /* the parts of a tolerance that the smallest cell may span */
+};
+
+typedef enum verdict { UNKNOWN, FREE, UNBROKEN, UNDECIDED } verdict;
+
+typedef struct cell {
+    int64_t index[3];
+    int level;
+    verdict verdict;
+} cell;
+
+typedef struct examination {
+    zs_examiners examiners;
+    const zs_pass *pass;
+    const zs_grid *grid;
+    zs_suspect *suspects;
+    uint64_t count;
+    int deepest;
+    /* Each cell is proven this much wider. That covers the device's path, which is within the pass's slack of
+     * the line, and the steps by which a ray is put into the next cell. */
+    double margins[3];
+    cell *cells; /* VERDICTS for each thread */
+} examination;
+
+static zs_box box_around(const examination *e, const cell *c, double reach) {
+    zs_box box;
+    for (int k = 0; k < 3; k++) {
+        const zs_range span = zs_grid_span(e->grid, k, c->level, c->index[k], c->index[k] + 1);
+        const double wider = e->margins[k] + reach;
+        box.side[k] =
+            (zs_range){fmax(span.lo - wider, e->grid->lo[k].lo), fmin(span.hi + wider, e->grid->hi[k].hi), 0};
+    }
+    return box;
+}
+
+static verdict judge(const examination *e, cell c, int worker) {
+    const uint64_t hash = zs_cell_mix(
+        zs_cell_mix(zs_cell_mix((uint64_t)c.index[0] * 64 + (uint64_t)c.level) + (uint64_t)c.index[1]) +
+        (uint64_t)c.index[2]);
+    cell *kept = &e->cells[(size_t)worker * VERDICTS + hash % VERDICTS];
+    bool same = kept->verdict != UNKNOWN && kept->level == c.level;
+    for (int k = 0; k < 3; k++) same &= kept->index[k] == c.index[k];
+    if (same) return kept->verdict;
+    zs_equation *equation = (zs_equation *)&e->examiners.equations[worker];
+    const zs_box own = box_around(e, &c, 0), around = box_around(e, &c, NEAR * e->pass->tolerance);
+    c.verdict = zs_equation_enclose(equation, &own, &(svna_f64_slopes){0}).never_zero ? FREE
+                : zs_equation_range(equation, &around).flags                          ? UNDECIDED
+                                                                                      : UNBROKEN;
+    *kept = c;
+    return c.verdict;
+}
+
+/* The time at which a ray leaves the largest free cell that it is in at that time; or that same time, if it
+ * is in none, or is far from any break. */
+static double leave_free_cell(const examination *e, const zs_entry *entry, double time, int worker) {
+    const double side = (double)e->pass->frame.side;
+    for (cell c = {.level = 0}; c.level <= e->deepest; c.level++) {
+        const double count = ldexp(1, c.level);
+        double exit = INFINITY;
+        for (int k = 0; k < 3; k++) {
+            const double index =
+                fmin(floor((entry->start[k] + time * entry->speed[k]) / side * count), count - 1);
+            exit = fmin(exit, ((index + 1) / count * side - entry->start[k]) / entry->speed[k]);
+            c.index[k] = (int64_t)(entry->mirrored >> k & 1 ? count - 1 - index : index);
+        }
+        const verdict v = judge(e, c, worker);
+        if (v == FREE) return fmax(exit, time) * (1 + 0x1p-50) + DBL_MIN;
+        if (v == UNBROKEN) break;
+    }
+    return time;
+}
+
+static void examine(const examination *e, uint64_t pixel, int worker) {
+    const zs_pass *pass = e->pass;
+    zs_suspect *suspect = &e->suspects[pixel];
+    zs_entry entry;
+    const uint64_t width = (uint64_t)zs_pass_width(pass);
+    suspect->state = ZS_CONFIRMED;
+    if (!zs_pass_enter(pass, (int)(pixel % width), (int)(pixel / width), &entry)) return;
+    double end = entry.length, time = suspect->time;
+    for (int k = 0; k < 3; k++) end = fmin(end, ((double)pass->frame.side - entry.start[k]) / entry.speed[k]);
+    for (double before = -1; time > before && time < end;) {
+        before = time;
+        time = leave_free_cell(e, &entry, time, worker);
+    }
+    /* A shorter way might be lost in the device's rounding, and the hit is then within its tolerance anyway.
+     */
+    if (time >= end)
+        *suspect = (zs_suspect){2 * end + 1, ZS_RESUMED};
+    else if (time > suspect->time + pass->finest)
+        *suspect = (zs_suspect){time, ZS_RESUMED};
+}
+
+static void examine_some(void *context, uint64_t task, int worker) {
+    examination *e = context;
+    for (uint64_t i = task * RAYS_A_TASK; i < (task + 1) * RAYS_A_TASK && i < e->count; i++)
+        if (e->suspects[i].state == ZS_SUSPECTED && !zs_examiners_cancelled(&e->examiners, worker))
+            examine(e, i, worker);
+}
+
+static zs_status examine_all(examination *e, const zs_object *object) {
+    const zs_pass *pass = e->pass;
+    const zs_bounds box = zs_object_box(object);
+    e->deepest = ilogb(FINEST_CELL * zs_bounds_longest_side(&box) / pass->tolerance) + 1;
+    for (int k = 0; k < 3; k++) e->margins[k] = 2 * pass->slack[k] + 0x1p-46 * zs_grid_magnitude(e->grid, k);
+    zs_status status = zs_examiners_init(&e->examiners, object->engine);
+    if (status == ZS_OK && !(e->cells = calloc((size_t)e->examiners.threads * VERDICTS, sizeof *e->cells)))
+        status = ZS_FAIL_MEMORY();
+    if (status == ZS_OK)
+        zs_pool_run(e->examiners.pool, examine_some, e, (e->count + RAYS_A_TASK - 1) / RAYS_A_TASK);
+    free(e->cells);
+    zs_examiners_release(&e->examiners);
+    return status == ZS_OK && e->examiners.cancelled ? ZS_CANCELLED : status;
+}
+
+static uint64_t count_in_state(const examination *e, uint32_t state) {
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < e->count; i++) count += e->suspects[i].state == state;
+    return count;
+}
+
+zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass *pass, bool *any) {
+    zs_backend *backend = zs_scene_backend(scene);
+    zs_pass on_host = *pass;
+    examination e = {.pass = &on_host,
+                     .grid = &object->engine->grid,
+                     .count = (uint64_t)zs_pass_width(pass) * (uint64_t)zs_pass_height(pass)};
+    ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
+    void *copies[2] = {NULL, NULL};
+    const void *suspects = NULL, *spots = NULL;
+    zs_status status =
+        zs_memory_on_host(backend, object->suspects, e.count * sizeof(zs_suspect), &copies[0], &suspects);
+    e.suspects = (zs_suspect *)suspects;
+    *any = status == ZS_OK && count_in_state(&e, ZS_SUSPECTED);
+    if (*any && pass->spots)
+        status = zs_memory_on_host(backend, scene->buffers[ZS_FILM_SPOTS], e.count * sizeof(zs_spot),
+                                   &copies[1], &spots);
+    on_host.spots = (zs_spot *)spots;
+    if (*any && status == ZS_OK) status = examine_all(&e, object);
+    if (*any && status == ZS_OK && !pass->spots) scene->host_hits += count_in_state(&e, ZS_CONFIRMED);
+    if (*any && status == ZS_OK && copies[0])
+        status = backend->ops->upload(backend, pass->suspects, copies[0], e.count * sizeof(zs_suspect));
+    if (status == ZS_OK) status = backend->ops->finish(backend);
+    free(copies[0]);
+    free(copies[1]);
+    return status;
+}

@@ -1,0 +1,253 @@
+/* Finding wires: the parts of an object that are so thin in two directions that most rays pass them by.
+ *
+ * A descent on the CPU keeps the cells that a plane does not account for, which leaves creases, wires, and
+ * sheets at which f has no slope. wire_blocks.c tells those apart. The cells of wires in view are then
+ * divided to a quarter of a pixel, and each is searched for a point of the object. All this only adds to what
+ * rays find. */
+#include "base/heartbeat.h"
+#include "engine/breaks.h"
+#include "render/rays/scene.h"
+#include "render/rays/wire_blocks.h"
+
+enum {
+    PRUNED_LEVEL = 5,   /* the engine descends this far by itself, and prunes */
+    MOST_ACROSS = 2048, /* cells, at the level where wires are told from the rest */
+    MOST_CELLS = 1 << 22,
+    PARENTS_A_BATCH = 1 << 11
+};
+
+typedef ZS_ARRAY(zs_cell) cell_list;
+
+typedef struct search {
+    zs_object *object;
+    const zs_view *view;
+    double thinnest_radius;
+    zs_engine *engine;
+    zs_descent descent;
+    zs_method method;
+    zs_equation equation;
+    zs_wire_blocks blocks;
+    int level; /* of the children */
+    cell_list parents, children;
+    zs_batch batch;
+    char *readings; /* of the batch's children */
+} search;
+
+/* ---- One level. ---- */
+
+typedef struct child {
+    zs_cell key;
+    uint64_t index[3];
+    zs_reading64 f;
+    double tilt;
+    unsigned sign; /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
+    bool is_in_box;
+} child;
+
+static child child_of(const search *s, size_t number) {
+    child c = {.key = s->batch.parents[number / 8] << 3 | number % 8, .is_in_box = true};
+    if (s->method.precision == ZS_PRECISION_F64) {
+        c.f = ((const zs_reading64 *)s->readings)[number];
+    } else {
+        const zs_reading32 *f = (const zs_reading32 *)s->readings + number;
+        c.f = (zs_reading64){f->centre, {f->slope[0], f->slope[1], f->slope[2]}, f->doubt, f->facts};
+    }
+    zs_cell_coordinates(c.key, 3, c.index);
+    for (int k = 0; k < 3; k++) {
+        c.tilt += fabs(c.f.slope[k]);
+        c.is_in_box &= c.index[k] <= s->batch.frame.last[k];
+    }
+    const unsigned outside = s->object->pass.sees & ZS_SEES_ZEROS ? ZS_NO_ZERO : ZS_NEVER_NEGATIVE;
+    c.sign = c.f.facts & ZS_NEGATIVE ? ZS_HOLDS_NEGATIVE : c.f.facts & outside ? ZS_HOLDS_POSITIVE : 0;
+    return c;
+}
+
+/* Whether f is nearly a plane, and both of its sides reach further into the cell than it departs from that.
+ */
+static bool is_plain(const child *c) {
+    return c->f.facts & ZS_DEFINED && c->tilt - fabs(c->f.centre) > 4 * c->f.doubt &&
+           c->tilt > 8 * c->f.doubt;
+}
+
+/* Lists those of a parent's children that stay. */
+typedef zs_status sifter(search *s, const child children[8]);
+
+static zs_status descend(search *s, sifter *sift) {
+    s->batch = zs_descent_batch(s->engine, &s->descent, ++s->level, s->method);
+    const cell_list parents = s->children;
+    s->children = s->parents;
+    s->children.count = 0;
+    s->parents = parents;
+    for (size_t done = 0; done < parents.count; done += PARENTS_A_BATCH) {
+        ZS_TRY(zs_heartbeat());
+        s->batch.parents = parents.items + done;
+        s->batch.count = parents.count - done < PARENTS_A_BATCH ? parents.count - done : PARENTS_A_BATCH;
+        ZS_TRY(zs_cpu_ray_ops.read_leaves(s->engine->backend, &s->batch, s->readings));
+        for (size_t parent = 0; parent < s->batch.count; parent++) {
+            child children[8];
+            for (size_t i = 0; i < 8; i++) children[i] = child_of(s, 8 * parent + i);
+            ZS_TRY(sift(s, children));
+        }
+    }
+    return ZS_OK;
+}
+
+static zs_status sift_for_wires(search *s, const child children[8]) {
+    for (const child *c = children; c < children + 8; c++) {
+        const bool stays = c->is_in_box && !c->sign && !is_plain(c),
+                   is_last = s->level == s->blocks.last_level;
+        unsigned holds = c->is_in_box ? c->sign : 0;
+        if (c->is_in_box && !is_last && is_plain(c)) holds |= ZS_HOLDS_NEGATIVE | ZS_HOLDS_POSITIVE;
+        if (stays && is_last && !isfinite(c->f.doubt)) holds |= ZS_HOLDS_POLE;
+        if (stays && is_last && 16 * c->f.doubt >= c->tilt) holds |= ZS_HOLDS_CURVED;
+        ZS_TRY(zs_wire_blocks_note(&s->blocks, c->key, s->level, holds, stays));
+        if (stays) ZS_TRY(ZS_PUSH(s->children, c->key));
+    }
+    return ZS_OK;
+}
+
+/* ---- Placing them. ---- */
+
+/* How many pixels wide a child looks, or 0 if it is out of view. *point gets its centre, within the object's
+ * box. */
+static double look_at(const search *s, const child *c, zs_point3 *point) {
+    const zs_bounds box = zs_object_box(s->object);
+    const double side = ldexp(s->engine->grid.root[0].hi, -s->level);
+    for (int k = 0; k < 3; k++) {
+        const double centre = s->engine->grid.lo[k].lo + ((double)c->index[k] + 0.5) * side;
+        point->at[k] = fmin(fmax(centre, box.lo[k]), box.hi[k]);
+        if (fabs(point->at[k] - centre) > side / 2) return 0;
+    }
+    double place[2];
+    const double depth = zs_project(s->view, point->at, place),
+                 pixels = side / (depth * zs_length(s->view->down));
+    const double half[2] = {s->view->width / 2.0, s->view->height / 2.0}, margin = 2 * pixels + 1;
+    return depth > side && fabs(place[0] - half[0]) < half[0] + margin &&
+                   fabs(place[1] - half[1]) < half[1] + margin
+               ? pixels
+               : 0;
+}
+
+/* For a child of the deepest level in which no sign change is proven. In a solid that is mostly two faces
+ * that cancel. */
+static bool stands_unproven(search *s, const child *c) {
+    if (s->object->pass.sees == ZS_SEES_BOUNDARY)
+        return s->thinnest_radius < ldexp(s->engine->grid.root[0].hi, 2 - s->level);
+    if (c->f.facts & ZS_UNBROKEN) return true;
+    zs_box cell;
+    for (int k = 0; k < 3; k++)
+        cell.side[k] =
+            zs_grid_span(&s->engine->grid, k, s->level, (int64_t)c->index[k], (int64_t)c->index[k] + 1);
+    return isfinite(c->f.doubt) &&
+           !zs_equation_enclose(&s->equation, &cell, &(svna_f64_slopes){0}).never_zero;
+}
+
+static bool holds_part_of_object(const search *s, const child *c) {
+    const unsigned sees = s->object->pass.sees;
+    if (c->sign) return c->sign == ZS_HOLDS_NEGATIVE && c->f.facts & ZS_DEFINED && sees & ZS_SEES_BOUNDARY;
+    return c->f.facts & (sees == ZS_SEES_ZEROS ? ZS_UNBROKEN : ZS_DEFINED) &&
+           c->tilt - fabs(c->f.centre) > c->f.doubt;
+}
+
+/* Once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is followed. */
+static zs_status sift_for_points(search *s, const child children[8]) {
+    const bool is_deepest = s->level == zs_deepest_level(3);
+    const child *best = NULL;
+    zs_point3 best_point = {{0}};
+    for (const child *c = children; c < children + 8; c++) {
+        zs_point3 point;
+        const double pixels =
+            c->is_in_box && (!c->sign || holds_part_of_object(s, c)) ? look_at(s, c, &point) : 0;
+        if (pixels >= 0.125 && !is_deepest) {
+            if (!c->sign && (pixels < 4 || !is_plain(c))) ZS_TRY(ZS_PUSH(s->children, c->key));
+        } else if (pixels > 0 && holds_part_of_object(s, c)) {
+            return ZS_PUSH(s->object->wire_points, point);
+        } else if (pixels > 0 && (!best || fabs(c->f.centre) < fabs(best->f.centre))) {
+            best = c;
+            best_point = point;
+        }
+    }
+    if (!best) return ZS_OK;
+    if (!is_deepest) return ZS_PUSH(s->children, best->key);
+    return stands_unproven(s, best) ? ZS_PUSH(s->object->wire_points, best_point) : ZS_OK;
+}
+
+/* ---- The search. ---- */
+
+/* Its cells are cubes. They start a little before the box, so that no face or axis of a model lies between
+ * two. */
+static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
+    const zs_bounds box = zs_object_box(s->object);
+    const zs_engine *own = s->object->engine;
+    zs_options options = zs_default_options();
+    options.cell_size = fmin(fmax(1.25 * pixel, zs_bounds_longest_side(&box) / MOST_ACROSS),
+                             zs_bounds_longest_side(&box) / 8);
+    for (int k = 0; k < 3; k++) {
+        options.lo[k] = box.lo[k] - (0.29 + 0.13 * k) * options.cell_size;
+        options.hi[k] = box.hi[k];
+    }
+    options.dimension = 3;
+    options.device = ZS_DEVICE_CPU;
+    options.threads = scene->options.threads;
+    if (s->object->study.needs_f64) options.precision = ZS_PRECISION_F64;
+    ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));
+    ZS_TRY(zs_engine_follow(s->engine, &own->settings));
+    s->method = zs_plan_rays(s->engine, options.cell_size / zs_bounds_magnitude(&box) / 4);
+    return ZS_OK;
+}
+
+/* The engine's own descent, which leaves the pruned tapes that serve all deeper levels. */
+static zs_status start(search *s) {
+    s->level = s->blocks.level - 1 < PRUNED_LEVEL ? s->blocks.level - 1 : PRUNED_LEVEL;
+    s->descent.rounding = s->method.rounding;
+    for (int level = 0; level <= s->level; level++)
+        ZS_TRY(zs_descent_step(s->engine, &s->descent, s->level + 1, NULL));
+    const zs_cell_list list = s->descent.lists[ZS_LIST_ACTIVE];
+    for (uint64_t i = 0; i < list.count; i++)
+        ZS_TRY(ZS_PUSH(s->children, ((const zs_cell *)list.keys.data)[i]));
+    return list.count ? zs_descent_prune(s->engine, &s->descent, s->level + 1) : ZS_OK;
+}
+
+static bool goes_on(const search *s) {
+    return s->children.count && s->children.count < MOST_CELLS;
+}
+
+/* A wire is found if some part of it is a block or two clear of anything thick. Small blocks take several
+ * times as long, so they are for models that name a thin radius. */
+static zs_status run(search *s, double pixel) {
+    const int last = s->engine->grid.level, block_levels = s->thinnest_radius < 2 * pixel ? 2 : 4;
+    s->blocks = (zs_wire_blocks){.level = last > block_levels ? last - block_levels : 1, .last_level = last};
+    ZS_TRY(start(s));
+    while (s->level < last && goes_on(s)) {
+        ZS_TRY(descend(s, sift_for_wires));
+        ZS_TRY(zs_wire_blocks_filter(&s->blocks, s->level, s->children.items, &s->children.count));
+    }
+    if (!goes_on(s)) return ZS_OK;
+    s->object->study.has_wires = true;
+    s->method.precision = ZS_PRECISION_F64;
+    ZS_TRY(zs_equation_init(&s->equation, s->engine->backend->model, &s->engine->settings));
+    while (goes_on(s)) ZS_TRY(descend(s, sift_for_points));
+    return ZS_OK;
+}
+
+zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view *view, double pixel,
+                        double thinnest_radius) {
+    ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
+    object->study.has_wires = false;
+    object->wire_points.count = 0;
+    search s = {.object = object,
+                .view = view,
+                .thinnest_radius = thinnest_radius,
+                .descent.level = -1,
+                .readings = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};
+    zs_status status = s.readings ? open_engine(&s, scene, pixel) : ZS_FAIL_MEMORY();
+    if (status == ZS_OK) status = run(&s, pixel);
+    if (s.engine) zs_descent_reset(s.engine->backend, &s.descent);
+    zs_equation_release(&s.equation);
+    zs_engine_destroy(s.engine);
+    zs_wire_blocks_release(&s.blocks);
+    free(s.readings);
+    free(s.parents.items);
+    free(s.children.items);
+    return status;
+}
