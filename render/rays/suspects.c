@@ -11,7 +11,7 @@ enum {
     VERDICTS = 1 << 14,
     RAYS_A_TASK = 4096,
     NEAR = 16,      /* in tolerances: the farthest from a break that it may stop a ray */
-    FINEST_CELL = 8 /* the parts of a tolerance that the smallest cell may span */
+    FINEST_CELL = 2 /* the parts of a tolerance that the smallest cell may span */
 };
 
 typedef enum verdict { UNKNOWN, FREE, UNBROKEN, UNDECIDED } verdict;
@@ -56,9 +56,8 @@ static verdict judge(const examination *e, cell c, int worker) {
     if (same) return kept->verdict;
     zs_equation *equation = (zs_equation *)&e->examiners.equations[worker];
     const zs_box own = box_around(e, &c, 0), around = box_around(e, &c, NEAR * e->pass->tolerance);
-    c.verdict = zs_equation_enclose(equation, &own, &(svna_f64_slopes){0}).never_zero ? FREE
-                : zs_equation_range(equation, &around).flags                          ? UNDECIDED
-                                                                                      : UNBROKEN;
+    const zs_range f = zs_equation_range(equation, &around);
+    c.verdict = f.lo > 0 || f.hi < 0 ? FREE : !f.flags ? UNBROKEN : zs_equation_enclose(equation, &own, &(svna_f64_slopes){0}).never_zero ? FREE : UNDECIDED;
     *kept = c;
     return c.verdict;
 }

@@ -1,6 +1,9 @@
 #include "render/rays/wire_blocks.h"
 
-enum { BLOCKS_TO_JUNCTION = 2 }; /* a wire is followed this far into the blocks near a surface */
+enum {
+    BLOCKS_TO_JUNCTION = 2, /* a wire is followed this far into the blocks near a surface */
+    MOST_WIRE_WIDTH = 11 /* in cells; three of the smallest blocks have 12 */
+};
 
 typedef struct zs_wire_block {
     zs_cell key;
@@ -74,13 +77,13 @@ static bool has_both_signs(unsigned holds) {
     return holds & ZS_HOLDS_NEGATIVE && holds & ZS_HOLDS_POSITIVE;
 }
 
-/* A sheet through three blocks by three has at least the square of their side in cells. */
+/* A wire has a few cells for each that it is long, and a sheet has as many as it is wide. */
 static bool is_crowded(const zs_wire_blocks *s, const block *b) {
     const int side = 3 << (s->last_level - s->level);
     block *around[27];
     int cells = 0;
     for (int i = list_around(s, b, around); i-- > 0;) cells += around[i]->cells;
-    return cells > side * (side - 1);
+    return cells > MOST_WIRE_WIDTH * side;
 }
 
 /* The edge of a sheet has few cells around it too, but its neighbour has many. */

@@ -20,6 +20,7 @@ typedef ZS_ARRAY(zs_cell) cell_list;
 
 typedef struct search {
     zs_object *object;
+    zs_bounds box;
     const zs_view *view;
     double thinnest_radius;
     zs_engine *engine;
@@ -29,6 +30,8 @@ typedef struct search {
     zs_wire_blocks blocks;
     int level; /* of the children */
     cell_list parents, children;
+    bool is_trial; /* it follows one path from each cell, to drop those with nothing in them before they are divided */
+    cell_list proven; /* those that it has passed */
     zs_batch batch;
     char *readings; /* of the batch's children */
 } search;
@@ -108,24 +111,24 @@ static zs_status sift_for_wires(search *s, const child children[8]) {
 
 /* ---- Placing them. ---- */
 
-/* How many pixels wide a child looks, or 0 if it is out of view. *point gets its centre, within the object's
- * box. */
-static double look_at(const search *s, const child *c, zs_point3 *point) {
-    const zs_bounds box = zs_object_box(s->object);
+/* Whether a child meets the object's box. If so, *point gets the point of that nearest to its centre. */
+static bool find_point(const search *s, const child *c, zs_point3 *point) {
     const double side = ldexp(s->engine->grid.root[0].hi, -s->level);
     for (int k = 0; k < 3; k++) {
         const double centre = s->engine->grid.lo[k].lo + ((double)c->index[k] + 0.5) * side;
-        point->at[k] = fmin(fmax(centre, box.lo[k]), box.hi[k]);
-        if (fabs(point->at[k] - centre) > side / 2) return 0;
+        point->at[k] = fmin(fmax(centre, s->box.lo[k]), s->box.hi[k]);
+        if (fabs(point->at[k] - centre) > side / 2) return false;
     }
+    return true;
+}
+
+/* How many pixels wide a child at that point looks, or 0 if it is out of view. */
+static double apparent_size(const search *s, const zs_point3 *point) {
     double place[2];
-    const double depth = zs_project(s->view, point->at, place),
-                 pixels = side / (depth * zs_length(s->view->down));
+    const double side = ldexp(s->engine->grid.root[0].hi, -s->level), depth = zs_project(s->view, point->at, place);
+    const double pixels = side / (depth * zs_length(s->view->down));
     const double half[2] = {s->view->width / 2.0, s->view->height / 2.0}, margin = 2 * pixels + 1;
-    return depth > side && fabs(place[0] - half[0]) < half[0] + margin &&
-                   fabs(place[1] - half[1]) < half[1] + margin
-               ? pixels
-               : 0;
+    return depth > side && fabs(place[0] - half[0]) < half[0] + margin && fabs(place[1] - half[1]) < half[1] + margin ? pixels : 0;
 }
 
 /* For a child of the deepest level in which no sign change is proven. In a solid that is mostly two faces
@@ -149,19 +152,23 @@ static bool holds_part_of_object(const search *s, const child *c) {
            c->tilt - fabs(c->f.centre) > c->f.doubt;
 }
 
-/* Once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is followed. */
+/* A trial lists the cell that it started from, and the search after it lists the point. */
+static zs_status take_point(search *s, const child *c, zs_point3 point) {
+    return s->is_trial ? ZS_PUSH(s->proven, c->key >> 3 * (s->level - s->blocks.last_level)) : ZS_PUSH(s->object->wire_points, point);
+}
+
+/* In a trial, and once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is followed. */
 static zs_status sift_for_points(search *s, const child children[8]) {
     const bool is_deepest = s->level == zs_deepest_level(3);
     const child *best = NULL;
-    zs_point3 best_point = {{0}};
+    zs_point3 point, best_point = {{0}};
     for (const child *c = children; c < children + 8; c++) {
-        zs_point3 point;
-        const double pixels =
-            c->is_in_box && (!c->sign || holds_part_of_object(s, c)) ? look_at(s, c, &point) : 0;
+        if (!c->is_in_box || (c->sign && !holds_part_of_object(s, c)) || !find_point(s, c, &point)) continue;
+        const double pixels = s->is_trial ? DBL_MIN : apparent_size(s, &point);
         if (pixels >= 0.125 && !is_deepest) {
             if (!c->sign && (pixels < 4 || !is_plain(c))) ZS_TRY(ZS_PUSH(s->children, c->key));
         } else if (pixels > 0 && holds_part_of_object(s, c)) {
-            return ZS_PUSH(s->object->wire_points, point);
+            return take_point(s, c, point);
         } else if (pixels > 0 && (!best || fabs(c->f.centre) < fabs(best->f.centre))) {
             best = c;
             best_point = point;
@@ -169,7 +176,7 @@ static zs_status sift_for_points(search *s, const child children[8]) {
     }
     if (!best) return ZS_OK;
     if (!is_deepest) return ZS_PUSH(s->children, best->key);
-    return stands_unproven(s, best) ? ZS_PUSH(s->object->wire_points, best_point) : ZS_OK;
+    return stands_unproven(s, best) ? take_point(s, best, best_point) : ZS_OK;
 }
 
 /* ---- The search. ---- */
@@ -177,7 +184,7 @@ static zs_status sift_for_points(search *s, const child children[8]) {
 /* Its cells are cubes. They start a little before the box, so that no face or axis of a model lies between
  * two. */
 static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
-    const zs_bounds box = zs_object_box(s->object);
+    const zs_bounds box = s->box;
     const zs_engine *own = s->object->engine;
     zs_options options = zs_default_options();
     options.cell_size = fmin(fmax(1.25 * pixel, zs_bounds_longest_side(&box) / MOST_ACROSS),
@@ -223,10 +230,13 @@ static zs_status run(search *s, double pixel) {
         ZS_TRY(zs_wire_blocks_filter(&s->blocks, s->level, s->children.items, &s->children.count));
     }
     if (!goes_on(s)) return ZS_OK;
-    s->object->study.has_wires = true;
     s->method.precision = ZS_PRECISION_F64;
     ZS_TRY(zs_equation_init(&s->equation, s->engine->backend->model, &s->engine->settings));
-    while (goes_on(s)) ZS_TRY(descend(s, sift_for_points));
+    for (s->is_trial = true; goes_on(s);) ZS_TRY(descend(s, sift_for_points));
+    s->object->study.has_wires = s->proven.count > 0;
+    s->level = last;
+    for (uint32_t i = 0; i < s->proven.count; i++) ZS_TRY(ZS_PUSH(s->children, s->proven.items[i]));
+    for (s->is_trial = false; goes_on(s);) ZS_TRY(descend(s, sift_for_points));
     return ZS_OK;
 }
 
@@ -236,7 +246,7 @@ zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view 
     object->study.has_wires = false;
     object->wire_points.count = 0;
     search s = {.object = object,
-                .view = view,
+                .box = zs_object_box(object), .view = view,
                 .thinnest_radius = thinnest_radius,
                 .descent.level = -1,
                 .readings = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};
@@ -247,6 +257,7 @@ zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view 
     zs_engine_destroy(s.engine);
     zs_wire_blocks_release(&s.blocks);
     free(s.readings);
+    free(s.proven.items);
     free(s.parents.items);
     free(s.children.items);
     return status;
