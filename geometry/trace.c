@@ -8,6 +8,7 @@
 #include "geometry/field/field.h"
 #include "geometry/graph_copy.h"
 #include "geometry/model.h"
+#include "geometry/read/powers.h"
 #include "geometry/read/readers.h"
 #include "zerosieve/shapes.h"
 
@@ -76,15 +77,32 @@ zs_expr zs_pi(void) {
     return current ? record_number(zs_graph_pi(&current->graph)) : (zs_expr){0};
 }
 
+static zs_expr record_parameter(const char *call, const char *name, zs_node_id default_value) {
+    if (!name || !*name) {
+        refuse(call, "needs a name");
+        return record_number(ZS_NO_NODE);
+    }
+    return record_number(zs_graph_parameter(&current->graph, name, default_value));
+}
+
 zs_expr zs_parameter(const char *name, double default_value) {
     if (!current) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    if (!name || !*name) {
-        refuse("zs_parameter", "needs a name");
-        return record_number(ZS_NO_NODE);
-    }
-    return record_number(
-        zs_graph_parameter(&current->graph, name, zs_graph_number(&current->graph, default_value)));
+    return record_parameter(__func__, name, zs_graph_number(&current->graph, default_value));
+}
+
+zs_expr(zs_parameter_of)(const char *name, zs_expr default_value) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    return record_parameter(__func__, name, zs_trace_operand(__func__, default_value).node);
+}
+
+zs_expr(zs_real_pow)(zs_expr a, zs_expr b) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    const zs_value operands[2] = {zs_trace_operand(__func__, a), zs_trace_operand(__func__, b)};
+    const zs_node_id power = zs_text_power(&current->graph, operands[0].node, operands[1].node);
+    return zs_trace_record((zs_value){power, zs_sense_of_arithmetic(operands, 2)});
 }
 
 /* The brackets keep the macros of the same names from expanding. */

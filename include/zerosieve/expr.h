@@ -20,6 +20,12 @@ ZS_API zs_expr zs_pi(void);
 ZS_API zs_expr zs_constant(const char *text);
 /* A number that zs_engine_set_parameter can change later. One name has one default. Copies name. */
 ZS_API zs_expr zs_parameter(const char *name, double default_value);
+/* The same with any constant as its default, such as zs_constant("1/3"). */
+ZS_API zs_expr zs_parameter_of(const char *name, zs_expr default_value);
+
+/* a^b as in formula text: an exponent that is a quotient of integers, and has an odd denominator in lowest
+ * terms, takes the real root of a negative base. With any other exponent it is zs_pow. */
+ZS_API zs_expr zs_real_pow(zs_expr a, zs_expr b);
 
 /* Conditions, which are also shapes. zs_intersection and zs_union join them, and zs_select chooses by them.
  * A comparison has the value a - b, and is false where that is undefined; zs_not is true there. */
@@ -119,6 +125,8 @@ static inline zs_expr zs_expr_itself(zs_expr a) {
 #define ZS_LIFT(a) _Generic((a), zs_expr : zs_expr_itself, default : zs_number)(a)
 #endif
 
+#define zs_parameter_of(name, default_value) zs_parameter_of(name, ZS_LIFT(default_value))
+#define zs_real_pow(a, b) zs_real_pow(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_less(a, b) zs_less(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_less_equal(a, b) zs_less_equal(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_equal(a, b) zs_equal(ZS_LIFT(a), ZS_LIFT(b))
