@@ -93,6 +93,7 @@ class Abi(ProgramTest):
             "hypot3",
         }
         spelt_otherwise |= {"remainder", "scale_xyz", "model_at", "sample", "field_box"}
+        spelt_otherwise |= {"real_pow", "less", "less_equal", "equal", "not_equal", "not"}
         for name in re.findall(r"^ZS_API zs_expr zs_(\w+)\(", HEADERS, re.M):
             name = re.sub("^smooth_(?=union|intersection|difference)|_of$", "", name)
             self.assertTrue(name in spelt_otherwise or hasattr(zs, name) or hasattr(zs.Model, name), name)

@@ -21,6 +21,9 @@ ENDLESS = {
     "mesh": lambda: zs.mesh(torus, level=14, memory="64M", **CPU),
     "measure": lambda: zs.measure(torus, level=18, memory="64M", max_cells=2**50, **CPU),
     "render": lambda: zs.render(zs.gyroid(1, 0.1), box=(-9, 9), samples=1000, **CPU),
+    "bound": lambda: zs.bound(
+        np.sin(9 * x * y + z) ** 2 + np.cos(9 * x * y + z) ** 2, box=(-1, 1), tolerance=1e-12, max_cells=2**40
+    ),
     "roots": lambda: zs.roots(
         [np.sin(999 * x * y), np.sin(999 * (x + z)), np.sin(999 * y)], box=(1, 9), max_cells=2**40
     ),
@@ -68,6 +71,23 @@ class Calls(ProgramTest):
             zs.bound(flat, box=(-1, 1), tolerance=1e-12, progress=lambda _: 1 / 0)
         engine = zs.Engine(torus, progress=lambda _: engine.mesh(), **CPU)
         self.assertRaisesRegex(zs.Error, "progress function", engine.mesh)
+
+    def test_the_search_for_a_box_can_be_stopped(self):
+        angles = np.linspace(0, 2 * np.pi, 20000, endpoint=False)
+        outline = zs.polygon(np.stack([np.cos(angles), np.sin(angles)], 1))
+
+        def interrupt(progress):
+            self.assertLess(progress.level, 0)
+            signal.raise_signal(signal.SIGALRM)
+
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, ring))
+        for call in (zs.find_box, zs.contour, zs.plot):
+            self.assertRaises(Alarm, call, outline, progress=interrupt)
+
+    def test_stream_0_is_a_stream(self):
+        for given, passed in ((None, None), (0, 1), (2, 2), (2**40, 2**40)):
+            self.assertEqual(zs._options.common_options({"cuda_stream": given})[0].cuda_stream, passed)
+        self.assertIsNone(zs._options.common_options({})[0].cuda_stream)
 
     def test_threads_share_models_and_engines(self):
         model = zs.Model(torus)

@@ -1,5 +1,6 @@
 """Models from Python: they mean what NumPy and formula text mean, and mistakes explain themselves."""
 
+import copy
 import math
 import operator
 import pickle
@@ -164,25 +165,41 @@ class Meaning(ProgramTest):
         ):
             self.same(pickle.loads(pickle.dumps(model)), model(*POINTS))
 
+    def test_deep_models_are_pickled_and_copied(self):
+        for count in (500, 50000):
+            chain = x < 0
+            for k in range(1, count):
+                chain = chain | (x < k)
+            for twin in (pickle.loads(pickle.dumps(chain)), copy.deepcopy(chain), copy.copy(chain)):
+                self.assertEqual(twin(0), 1 - count)
+        nested = zs.Model("x - r", {"r": 1})
+        for _ in range(1500):
+            nested = zs.Model(-nested(x))
+        self.assertEqual(pickle.loads(pickle.dumps(nested))(3), 2)
+        doubled = zs.union([x, y], blend=0.5).value
+        for _ in range(60):
+            doubled = doubled + doubled
+        self.assertLess(len(pickle.dumps(doubled)), 5000)
+        self.assertEqual(zs.Model(pickle.loads(pickle.dumps(doubled)))(1, 9), 2**60)
+        self.assertEqual(copy.deepcopy(zs.Model(zs.Field([1, 3])()))(0.5), 2)
+
 
 class Mistakes(ProgramTest):
     def test_what_cannot_be_traced(self):
         ball = zs.sphere(1)
         for words, functions in {
-            "zerosieve.minimum": (
+            "no truth value": (
                 lambda x: x if x > 0 else -x,
                 lambda x: 1 if x == 0 else x,
                 lambda x: 1 if x != 0 else x,
                 lambda x: x or 1,
                 lambda x: 0 < x < 1,
                 lambda x, y: max(x, y),
-                lambda x: np.where(x > 0, x, 0),
-                lambda x: np.where(x > 0, 1, 0),
-                lambda x, y: np.maximum([x, y], 0),
+                lambda x, y: np.array([x, y]) > 0,
             ),
             "np.sin": (lambda x: math.sin(x), lambda x: float(x), lambda x: np.array([x], float)),
             r"x\*\*2": (lambda x: x ^ 2,),
-            "no enclosure for fmin": (lambda x: np.fmin(x, 1),),
+            "no enclosure for nextafter": (lambda x: np.nextafter(x, 1),),
             "cut or subtract": (lambda x: ball - x, lambda x: x - ball, lambda: ball - 0.1),
             r"\.value": (
                 lambda: ball + ball,
@@ -190,7 +207,6 @@ class Mistakes(ProgramTest):
                 lambda: np.sin(ball),
                 lambda: zs.sin(ball),
             ),
-            "no inside": (lambda x, y: (x == y) | (x == -y),),
             "returned None": (lambda x: None,),
             "not str": (lambda: zs.sphere("1"),),
         }.items():

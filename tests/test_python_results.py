@@ -6,7 +6,8 @@ import math
 import unittest
 import warnings
 
-from formats import is_closed, read_png, read_stl
+from formats import is_closed, read_png, read_stlfrom fractions import Fraction
+
 from package import np, torus, zs
 from program import DEVICE, ProgramTest, main
 from test_fields import ball
@@ -106,6 +107,15 @@ class Results(ProgramTest):
         del engine
         self.assertAlmostEqual(second.volume / first.volume, 1.5**3, 1)
         self.assertTrue(bracket.lo < 4.5 * math.pi < bracket.hi)
+
+    def test_a_found_box_follows_the_parameters(self):
+        engine = zs.Engine(zs.sphere(zs.parameter("r", 1)), level=5, **HERE)
+        for radius in (3, Fraction(16, 3), 0.25):
+            engine.set(r=radius)
+            self.assertAlmostEqual(engine.mesh().volume / radius**3, 4 / 3 * math.pi, 1)
+        engine = zs.Engine("param a = 1; x^2 + y^2 + a z^2 - 1", level=5, **HERE)
+        self.assertRaisesRegex(zs.LimitError, "give one", engine.set, a=0)
+        self.assertAlmostEqual(engine.mesh().volume, 4 / 3 * math.pi, 1)
 
     def test_contour_and_measure(self):
         washer = zs.circle(2) - zs.circle(1)
@@ -269,6 +279,8 @@ class Results(ProgramTest):
         array = np.from_dlpack(OnHost(source, address(source), (2, 3), np.uint32))
         self.assertEqual((address(array), array.tolist()), (address(source), [[0, 1, 2], [3, 4, 5]]))
         self.assertEqual(array.__dlpack_device__(), (1, 7))
+        self.assertFalse(array.flags.writeable)
+        self.assertIn('"dltensor"', repr(OnHost(source, address(source), (6,), np.uint32).__dlpack__()))
         self.assertRaises(BufferError, OnHost(source, address(source), (6,), np.uint32).__dlpack__, copy=True)
 
     @unittest.skipUnless(DEVICE == "cuda", "for a GPU")

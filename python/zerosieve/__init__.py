@@ -15,12 +15,14 @@ docs/python.md is the manual.
 # isort: off
 from ._arrays import DeviceArray
 from ._calls import Progress
+from ._choices import select, where
 from ._engine import Engine, cells, contour, measure, mesh
 from ._errors import (
     Error, BadInputError, LimitError, UnsupportedError, OutOfMemoryError, DeviceError, NoDeviceError,
     FileError, ResultWarning,
 )
 from ._expr import Expr, pi, x, y, z
+from ._expr_array import ExprArray, array
 from ._field import Field
 from ._files import get_include
 from ._functions import (
@@ -28,7 +30,7 @@ from ._functions import (
     exp10, exp2, expm1, floor, fma, fmod, fract, hypot, ieee_remainder, lerp, lgamma, log, log10, log1p, log2,
     logaddexp, maximum, minimum, mod, normcdf, parameter, positive_part, radians, rcbrt, rcp, rhypot, rint,
     rnorm3d, rsqrt, sign, sin, sinh, sinpi, smooth_max, smooth_min, smoothstep, sqr, sqrt, tan, tanh, tgamma,
-    trunc, nonstrict, min_defined, extend, select,
+    trunc, nonstrict, min_defined, extend, constant,
 )
 from ._functions import abs as abs, round as round
 from ._model import Model
@@ -41,6 +43,9 @@ from ._shapes import (
 )
 from ._solve import Boundary, Solution, solve
 from ._library import lib as _lib
+from ._object_loops import install as _install_object_loops
+
+_install_object_loops()
 
 __version__: str = _lib.zs_version().decode()
 
@@ -54,9 +59,9 @@ __all__ = [
     "log", "log10", "log1p", "log2", "logaddexp", "maximum", "minimum", "mod", "normcdf", "parameter",
     "positive_part", "radians", "rcbrt", "rcp", "rhypot", "rint", "rnorm3d", "rsqrt", "sign", "sin", "sinh",
     "sinpi", "smooth_max", "smooth_min", "smoothstep", "sqr", "sqrt", "tan", "tanh", "tgamma", "trunc",
-    "nonstrict", "min_defined", "extend", "select", "Model", "Bound", "Root", "bound", "find_box", "roots",
-    "Picture", "Plot", "Rendering", "plot", "render", "Cells", "Contour", "Interval", "Level", "Measure",
-    "Mesh", "box", "capsule", "capsule_between", "circle", "cone", "cylinder", "diamond", "difference",
-    "ellipsoid", "gyroid", "intersection", "plane", "polygon", "rectangle", "rounded_box", "schwarz_p",
-    "sphere", "torus", "union", "Boundary", "Solution", "solve",
+    "nonstrict", "min_defined", "extend", "constant", "select", "where", "array", "ExprArray", "Model",
+    "Bound", "Root", "bound", "find_box", "roots", "Picture", "Plot", "Rendering", "plot", "render", "Cells",
+    "Contour", "Interval", "Level", "Measure", "Mesh", "box", "capsule", "capsule_between", "circle", "cone",
+    "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
+    "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
 ]

@@ -11,15 +11,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from ._errors import DeviceError
 
-# From dlpack.h: kDLCUDA, and where DLTensor.device lies in each kind of capsule, in bytes.
+# From dlpack.h: kDLCUDA, and where DLTensor.device lies in each kind of capsule, in bytes. Only the versioned
+# kind has flags.
 _CUDA = 2
-_DEVICE_OFFSETS = {b"dltensor": 8, b"dltensor_versioned": 40}
+_VERSIONED = b"dltensor_versioned"
+_DEVICE_OFFSETS = {b"dltensor": 8, _VERSIONED: 40}
+_FLAGS_OFFSET, _READ_ONLY = 24, 1
 _CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9
 
 _capsule_name = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", ctypes.pythonapi))
-_capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
+capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
 
 
 class _Memory:
@@ -53,7 +54,7 @@ def _gpu_of(address: int) -> int:
 
 
 class DeviceArray:
-    """An array in a GPU's memory, for the `from_dlpack` of CuPy, PyTorch or JAX. Do not write to it."""
+    """A read-only array in a GPU's memory, for the `from_dlpack` of CuPy, PyTorch or JAX."""
 
     def __init__(self, owner: object, address: int | None, shape: tuple[int, ...], dtype: DTypeLike) -> None:
         self.shape = shape
@@ -82,6 +83,8 @@ class DeviceArray:
 
         NumPy makes the capsule, from an array at the GPU's address that it never reads, and the device is
         then corrected. So the deleter is NumPy's, in C, which any thread may call at any time.
+
+        A consumer that asks for no version, as JAX does, gets the old capsule, which has no read-only flag.
         """
         device = self.__dlpack_device__()
         if copy or (dl_device is not None and tuple(dl_device) != device):
@@ -95,7 +98,10 @@ class DeviceArray:
         except TypeError:  # before NumPy 2.1
             capsule = stand_in.__dlpack__()
         name = _capsule_name(capsule)
-        at = _capsule_pointer(capsule, name) + _DEVICE_OFFSETS[name]
+        start = capsule_pointer(capsule, name)
+        if name == _VERSIONED:
+            c_uint64.from_address(start + _FLAGS_OFFSET).value |= _READ_ONLY
+        at = start + _DEVICE_OFFSETS[name]
         ctypes.cast(at, POINTER(c_int32 * 2))[0] = device
         ctypes.cast(at - 8, POINTER(c_uint64))[0] = self._address  # DLTensor.data, which is 0 if it is empty
         return capsule

@@ -6,6 +6,9 @@ import numbers
 import operator
 import os
 from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Union
 
 import numpy as np
@@ -14,6 +17,8 @@ from ._errors import BadInputError
 
 Path = Union[str, "os.PathLike[str]"]
 Triple = tuple[float, float, float]
+Number = Union[float, Fraction, Decimal]
+NUMBERS = (numbers.Real, Decimal)
 
 
 def integer(name: str, value: Any, least: int = 0, most: int = 2**31 - 1) -> int:
@@ -29,9 +34,34 @@ def integer(name: str, value: Any, least: int = 0, most: int = 2**31 - 1) -> int
 
 
 def real(name: str, value: Any) -> float:
-    if not isinstance(value, numbers.Real):
+    if not isinstance(value, NUMBERS):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return float(value)
+
+
+def exact_text(value: Any) -> str | None:
+    """Formula text for a number that no double equals, and None for anything else.
+
+    A Fraction is written as a quotient and a Decimal as a decimal, which matters in an exponent.
+    """
+    if isinstance(value, Decimal):
+        return str(value) if value.is_finite() and value != Decimal.from_float(float(value)) else None
+    if isinstance(value, numbers.Rational):
+        ratio = int(value.numerator), int(value.denominator)
+    elif isinstance(value, np.longdouble) and np.isfinite(value):
+        ratio = value.as_integer_ratio()
+    else:
+        return None
+    with suppress(OverflowError):
+        if (ratio[0] / ratio[1]).as_integer_ratio() == ratio:
+            return None
+    # Python limits the digits of str(int), but not those of a Decimal.
+    return "/".join(str(Decimal(part)) for part in ratio[: 1 if ratio[1] == 1 else 2])
+
+
+def formula(name: str, value: Any) -> str:
+    """Formula text for exactly that number. A double is written in hex, and text stays as it is."""
+    return value if isinstance(value, str) else exact_text(value) or real(name, value).hex()
 
 
 def positive(name: str, value: Any) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import tempfile
 import warnings
@@ -18,7 +19,7 @@ from ._calls import Handle, Turns
 from ._errors import ResultWarning
 from ._library import lib
 from ._model import Model, ModelLike
-from ._options import Job, Options
+from ._options import Job, Options, found_box
 from ._results import Cells, Contour, Interval, Measure, Mesh
 
 if TYPE_CHECKING:
@@ -54,18 +55,41 @@ def _doubt_about(mesh: c.zs_mesh_info) -> str:
 class Engine:
     """A 3D model, a box and a device, kept ready to be meshed or measured many times as parameters change."""
 
+    _settable = True
+
     def __init__(self, model: ModelLike, **options: Unpack[Options]) -> None:
         self._auto_level = isinstance(options.get("level"), str) and options["level"] == "auto"
         job = Job(model, {**options, "level": None} if self._auto_level else options, 3)
         if self._auto_level and options.get("cell") is None:
             job.options.cell_size = 0
-        self._turns, self._handle = job.turns, _open_in_pieces(job.complete())
+        job.complete()
+        self._follows_solid = self._settable and not job.has_box and bool(job.model.params)
+        if self._follows_solid:  # C finds a box that is not set again whenever a parameter changes
+            unset = c.zs_options()
+            job.options.lo, job.options.hi = unset.lo, unset.hi
+        self._job, self._turns, self._handle = job, job.turns, _open_in_pieces(job)
+        self._values: dict[str, convert.Number | str] = {}
 
-    def set(self, /, **params: float) -> None:
-        """Gives parameters new values. Nothing is compiled again, and the box stays as it is."""
+    def set(self, /, **params: convert.Number | str) -> None:
+        """Gives parameters new values. A box that was found is found again, and any other stays as it is.
+
+        For doubles nothing is compiled again. Other values, such as Fraction(1, 3), start the engine anew.
+        """
+        job = self._job
+        anew = any(isinstance(value, str) or convert.exact_text(value) for value in params.values())
+        if anew or self._follows_solid:
+            model = Model(job.model, {**self._values, **params})
+            if self._follows_solid:
+                found_box(self._turns, model, 3, or_zeros=False)  # which refuses a solid that has no bounds
+        if anew:
+            job = copy.copy(job)
+            job.model = model
+            self._job, self._handle, self._values = job, open_engine(job), {}
+            return
         for name, value in params.items():
             setting = convert.text("a name", name), convert.real(name, value)
             self._turns.call(lib.zs_engine_set_parameter, self._handle, *setting)
+            self._values[name] = value
 
     def mesh(
         self, *, open: bool = False, plain: bool = False, sharp: bool = False, simplify: float | None = None
@@ -93,6 +117,12 @@ class Engine:
     def measure(self, *, tolerance: float | None = None) -> Measure:
         """As `zerosieve.measure`."""
         return _measure(self._handle, self._turns, 3, tolerance)
+
+
+class _EngineForOneMesh(Engine):
+    """Its parameters never change, so one search for its box is enough."""
+
+    _settable = False
 
 
 def _measure(engine: Handle, turns: Turns, dimension: int, tolerance: float | None) -> Measure:
@@ -127,7 +157,7 @@ def mesh(
     and `simplify` gives fewer triangles within that distance. `level="auto"` goes on until the topology is
     proven.
     """
-    return Engine(model, **options)._mesh(open, plain, sharp, simplify)
+    return _EngineForOneMesh(model, **options)._mesh(open, plain, sharp, simplify)
 
 
 def contour(model: ModelLike, *, open: bool = False, **options: Unpack[Options]) -> Contour:

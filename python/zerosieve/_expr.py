@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import numbers
 import operator
+from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Callable, NoReturn, Union, cast
 
 import numpy as np
 
+from ._convert import NUMBERS, exact_text
+from ._expr_array import broadcast
+
 if TYPE_CHECKING:
     from ._model import Model
 
-Operand = Union["Expr", float]
+Operand = Union["Expr", float, Fraction, Decimal]
 
 NO_BRANCHES = (
     "an expression has no truth value: zerosieve calls your function once, with x, y and z standing for all "
-    "points, so it cannot branch on them. In place of `if`, `and`, `or`, max(), min() or np.where, use "
-    "zerosieve.minimum, maximum, clip, abs or sign, or join shapes and inequalities with |, & and -"
+    "points, so it cannot branch on them. In place of `if`, use np.where; in place of `and`, `or`, `not` and "
+    "a < b < c, use &, | and ~; and in place of max() and min(), use np.maximum and np.minimum. To compare "
+    "an array of expressions, make it with zerosieve.array"
 )
 NO_NUMBER = (
     "an expression is not a number: in place of float() or the math module, use the functions of NumPy or "
@@ -42,7 +47,15 @@ class Expr:
 
     def __reduce__(self) -> Any:
         """The axes are known by their identity, so they are pickled by name."""
-        return self._call if self._call in ("x", "y", "z") else (Expr, (self._call, *self._arguments))
+        from ._pickling import flatten, rebuild
+
+        return self._call if self._call in ("x", "y", "z") else (rebuild, (flatten(self),))
+
+    def __copy__(self) -> Expr:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Expr:
+        return self
 
     def __bool__(self) -> NoReturn:
         raise TypeError(NO_BRANCHES)
@@ -70,8 +83,11 @@ class Expr:
     def __trunc__(self) -> Expr:
         return Expr("trunc", self)
 
-    def __round__(self) -> Expr:
-        return Expr("rint", self)
+    def __round__(self, ndigits: int | None = None) -> Expr:
+        if not ndigits:
+            return Expr("rint", self)
+        scale: int = 10 ** abs(operator.index(ndigits))
+        return Expr("rint", self * scale) / scale if ndigits > 0 else Expr("rint", self / scale) * scale
 
     def __add__(self, other: Operand) -> Expr:
         return _operate("add", self, other)
@@ -121,43 +137,50 @@ class Expr:
     __rxor__ = __xor__
 
     def __lt__(self, other: Operand) -> Model:
-        return _relate(self, other, "inequality")
+        return _compare("less", self, other)
+
+    def __le__(self, other: Operand) -> Model:
+        return _compare("less_equal", self, other)
 
     def __gt__(self, other: Operand) -> Model:
-        return _relate(other, self, "inequality")
+        return _compare("less", other, self)
 
-    __le__, __ge__ = __lt__, __gt__
+    def __ge__(self, other: Operand) -> Model:
+        return _compare("less_equal", other, self)
 
     def __eq__(self, other: object) -> Model:  # type: ignore[override]
-        return _relate(self, other, "equation") if _is_operand(other) else NotImplemented
+        return _compare("equal", self, other) if _is_operand(other) else NotImplemented
 
-    def __ne__(self, other: object) -> bool:
-        if _is_operand(other):
-            raise TypeError(NO_BRANCHES)
-        return NotImplemented
+    def __ne__(self, other: object) -> Model:  # type: ignore[override]
+        return _compare("not_equal", self, other) if _is_operand(other) else NotImplemented
 
     __hash__ = object.__hash__
 
     def __or__(self, other: Model | Expr) -> Model:
-        return _relate(self, 0, "inequality") | other
+        return _as_shape(self) | other
+
+    def __ror__(self, other: Model | Expr) -> Model:
+        return _as_shape(self).__ror__(other)
 
     def __and__(self, other: Model | Expr) -> Model:
-        return _relate(self, 0, "inequality") & other
+        return _as_shape(self) & other
+
+    def __rand__(self, other: Model | Expr) -> Model:
+        return _as_shape(self).__rand__(other)
+
+    def __invert__(self) -> Model:
+        return ~_as_shape(self)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
-        build = UFUNCS.get(ufunc.__name__)
-        if build is None or method != "__call__" or keywords:
-            raise TypeError(_no_such(ufunc.__name__ if build is None else f"this use of {ufunc.__name__}"))
-        return elementwise(build, *inputs)
+        from ._dispatch import apply_ufunc
+
+        return apply_ufunc(ufunc, method, inputs, keywords)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-        if function in (np.where, np.select, np.piecewise):
-            raise TypeError(NO_BRANCHES)
-        return (
-            function.__wrapped__(*arguments, **keywords)
-            if hasattr(function, "__wrapped__")
-            else NotImplemented
-        )
+        from ._dispatch import CHOICES
+
+        implementation = CHOICES.get(function) or getattr(function, "__wrapped__", None)
+        return implementation(*arguments, **keywords) if implementation else NotImplemented
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         """On an array of objects, np.sqrt calls each one's sqrt()."""
@@ -167,23 +190,24 @@ class Expr:
 
     def clip(self, min: Operand | None = None, max: Operand | None = None, out: None = None) -> Expr:
         """What np.clip calls."""
-        above = self if min is None else Expr("max", self, lift(min))
-        return above if max is None else Expr("min", above, lift(max))
+        above = self if min is None else elementwise(UFUNCS["maximum"], self, min)
+        return cast(Expr, above if max is None else elementwise(UFUNCS["minimum"], above, max))
 
     def round(self, decimals: int = 0, out: None = None) -> Expr:
         """What np.round calls."""
-        return Expr("rint", self * 10**decimals) / 10**decimals if decimals else Expr("rint", self)
+        return round(self, decimals)
 
 
 x, y, z = Expr("x"), Expr("y"), Expr("z")
 pi = Expr("pi")
 _PLAIN = (Expr, int, float)
+_WHOLE_DOUBLES = 2**53  # every integer up to this size is a double
 
 
 def _spell(argument: Any, depth: int) -> str:
     if not isinstance(argument, Expr):
         return repr(argument) if isinstance(argument, (int, float)) else "..."
-    if argument._call == "parameter":
+    if argument._call in ("parameter", "parameter_of", "constant"):
         return str(argument._arguments[0].decode())
     if argument._call == "number":
         return repr(argument._arguments[0])
@@ -191,47 +215,49 @@ def _spell(argument: Any, depth: int) -> str:
     return f"{argument._call}({inside})" if argument._arguments else argument._call
 
 
-def _no_such(name: str) -> str:
-    return f"zerosieve has no enclosure for {name}; docs/python.md lists the ufuncs that take expressions"
-
-
 def _is_operand(value: object) -> bool:
-    return isinstance(value, (Expr, numbers.Real))
+    return isinstance(value, (Expr, np.ndarray, *NUMBERS))
 
 
 def lift(value: Any) -> Expr:
-    """An expression, or a number as one."""
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value[()]
+    """An expression, or a number as one with exactly that value."""
+    kind = type(value)
+    if kind is float or (
+        kind is int and abs(value) <= _WHOLE_DOUBLES
+    ):  # the rest takes several times as long
+        return Expr("number", float(value))
     if isinstance(value, Expr):
         return value
-    if isinstance(value, numbers.Real):
-        return Expr("number", float(value))
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return lift(value.item())
+    if isinstance(value, NUMBERS):
+        text = exact_text(value)
+        return Expr("constant", text.encode()) if text else Expr("number", float(value))
     hint = getattr(value, "_not_an_operand", "")
     raise TypeError(hint or f"expected an expression or a number, not {type(value).__name__}")
 
 
 def elementwise(build: Callable[..., Any], *operands: Any) -> Any:
     """Arrays and lists among the operands broadcast, and give an array of expressions."""
-    if not any(isinstance(operand, (np.ndarray, list, tuple)) for operand in operands):
-        return build(*map(lift, operands))
-    arrays = [np.asarray(operand, dtype=object) for operand in operands]
-    return np.frompyfunc(lambda *items: build(*map(lift, items)), len(arrays), 1)(*arrays)
+    return broadcast(lambda *items: build(*map(lift, items)), *operands)
 
 
 def _operate(ufunc: str, a: Any, b: Any) -> Expr:
     if type(a) in _PLAIN and type(b) in _PLAIN:  # the rest takes several times as long
-        operands = [one if type(one) is Expr else Expr("number", float(one)) for one in (a, b)]
-        return cast(Expr, UFUNCS[ufunc](*operands))
-    if not all(_is_operand(one) or isinstance(one, np.ndarray) for one in (a, b)):
+        return cast(Expr, UFUNCS[ufunc](lift(a), lift(b)))
+    if not (_is_operand(a) and _is_operand(b)):
         return NotImplemented  # type: ignore[no-any-return]
     return cast(Expr, elementwise(UFUNCS[ufunc], a, b))
 
 
-def _relate(a: Any, b: Any, relation: str) -> Model:
+def _as_shape(expr: Expr) -> Model:
     from ._model import Model
 
-    return Model._of(Expr("sub", lift(a), lift(b)), relation)
+    return Model._of(expr)
+
+
+def _compare(call: str, a: Any, b: Any) -> Model:
+    return cast("Model", elementwise(lambda a, b: _as_shape(Expr(call, a, b)), a, b))
 
 
 def _python_mod(a: Expr, b: Expr) -> Expr:
@@ -246,14 +272,14 @@ def _calling(call: str) -> Callable[..., Expr]:
     return lambda *operands: Expr(call, *operands)
 
 
-# By their names in NumPy and scipy.special. fmin and fmax are left out: they pass over NaN, and here what is
-# undefined stays so.
+# By their names in NumPy and scipy.special.
 _SAME = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p logaddexp sin cos tan sinh cosh tanh hypot"
 _ALSO_SAME = "floor ceil trunc rint sign fmod erf erfc exp10"
 _RENAMED = {
     **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
     **{"add": "add", "subtract": "sub", "multiply": "mul", "divide": "div", "true_divide": "div"},
-    **{"negative": "neg", "reciprocal": "rcp", "square": "sqr", "power": "pow", "float_power": "pow"},
+    **{"negative": "neg", "reciprocal": "rcp", "square": "sqr", "fmin": "min_defined"},
+    **{"power": "real_pow", "float_power": "real_pow"},
     **{"absolute": "abs", "fabs": "abs", "minimum": "min", "maximum": "max", "clip": "clamp"},
     **{"radians": "radians", "deg2rad": "radians", "gamma": "tgamma", "gammaln": "lgamma", "ndtr": "normcdf"},
 }
@@ -269,6 +295,8 @@ UFUNCS: dict[str, Callable[..., Any]] = {
     "greater": operator.gt,
     "greater_equal": operator.ge,
     "equal": operator.eq,
+    "not_equal": operator.ne,
+    "fmax": lambda a, b: -Expr("min_defined", -a, -b),
     "remainder": _python_mod,
     "floor_divide": lambda a, b: Expr("floor", a / b),
 }

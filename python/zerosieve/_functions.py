@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, Callable
 
 from . import _convert as convert
-from ._expr import Expr, Operand, elementwise
+from ._expr import Expr, Operand, elementwise, lift
 
 Unary = Callable[[Operand], Expr]
 Binary = Callable[[Operand, Operand], Expr]
@@ -24,9 +24,16 @@ def _function(call: str, count: int, name: str = "") -> Any:
     return function
 
 
-def parameter(name: str, default: float) -> Expr:
-    """A number that `Engine.set` or a call's `params` can change, with nothing compiled again."""
-    return Expr("parameter", convert.text("name", name), convert.real("default", default))
+def constant(value: convert.Number | str) -> Expr:
+    """Exactly that number, or the value of a constant formula such as "0.1" or "sqrt(2)/3"."""
+    return Expr("constant", convert.text("value", value)) if isinstance(value, str) else lift(value)
+
+
+def parameter(name: str, default: convert.Number | str) -> Expr:
+    """A number that `Engine.set` or a call's `params` can change. Its default is as for `constant`."""
+    if not isinstance(default, (str, *convert.NUMBERS)):
+        raise TypeError(f"the value of {name} must be a number, not {default!r}")
+    return Expr("parameter_of", convert.text("name", name), constant(default))
 
 
 def _fold(call: str, first: Any, others: tuple[Any, ...]) -> Expr:
@@ -102,7 +109,6 @@ logaddexp: Binary = _function("logaddexp", 2)
 rhypot: Binary = _function("rhypot", 2)
 fmod: Binary = _function("fmod", 2)
 mod: Binary = _function("mod", 2)
-select: Ternary = _function("select", 3)
 extend: Unary = _function("extend", 1)
 min_defined: Binary = _function("min_defined", 2)
 nonstrict: Unary = _function("nonstrict", 1)

@@ -39,7 +39,7 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_model_cell_size": (c_double, "p"),
     "zs_model_relation": (c_int, "p"),
     "zs_model_parameter": (c_char_p, "psp"),
-    "zs_find_box": (STATUS, "piippp"),
+    "zs_find_box_with": (STATUS, "ppippp"),
     "zs_field_create": (STATUS, "ppp"),
     "zs_field_load": (STATUS, "ptt"),
     "zs_field_destroy": (None, "p"),

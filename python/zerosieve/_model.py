@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import numbers
 import os
 from collections.abc import Mapping, Sequence
 from ctypes import byref, c_char_p, c_double
@@ -17,12 +16,14 @@ from . import _convert as convert
 from ._calls import Handle
 from ._errors import BadInputError
 from ._expr import NO_BRANCHES, Expr, Operand, lift, x, y, z
+from ._expr_array import broadcast
+from ._functions import parameter
 from ._library import check, lib
 from ._structs import WORDS, ZS_READ_SPARE_PARAMETERS, zs_read_options
 from ._trace import checked, fold, trace
 
-ModelLike = Union["Model", Expr, float, str, "os.PathLike[str]", Callable[..., Any]]
-Params = Mapping[str, Union[float, str]]
+ModelLike = Union["Model", Expr, convert.Number, str, "os.PathLike[str]", Callable[..., Any]]
+Params = Mapping[str, Union[convert.Number, str]]
 
 
 def is_file(source: object) -> bool:
@@ -33,12 +34,10 @@ def is_file(source: object) -> bool:
 
 
 def read_options(source: object, params: Params) -> zs_read_options:
-    """A number is written in hex, so that it is that double exactly."""
-    values = {
-        name: value if isinstance(value, str) else convert.real(name, value).hex()
+    settings = [
+        convert.text("a parameter", f"{name}={convert.formula(name, value)}")
         for name, value in params.items()
-    }
-    settings = [convert.text("a parameter", f"{name}={value}") for name, value in values.items()]
+    ]
     return zs_read_options(
         parameters=(c_char_p * len(settings))(*settings),
         parameter_count=len(settings),
@@ -79,13 +78,13 @@ class Model:
     """A function f of x, y and z, and the solid or region where it is negative. It never changes.
 
     The source is a Python function of up to three arguments, an expression, formula text, or the path of a
-    .zs or .vm file. `params` gives its parameters other values; for text and files, these may be constant
-    formulas.
+    .zs or .vm file. `params` gives its parameters other values, which are numbers or constant formulas.
     """
 
+    _is_shape = False  # whether a comparison, a shape or an operation on shapes made it in Python
     _not_an_operand = (
         "this takes an expression, and was given a shape or a comparison. A shape's `.value` is its f; "
-        "shapes are joined with |, & and -, and grown with .offset()"
+        "shapes are joined with |, & and -, and grown with .offset(); np.where(condition, 1, 0) is a number"
     )
 
     def __init__(self, source: ModelLike, params: Params | None = None) -> None:
@@ -93,28 +92,27 @@ class Model:
         self._params: Params = dict(params or {})
         self._expr: Expr | None = None
         self._made: Handle | None = None
-        self._relation = "none"
         if callable(source) and not isinstance(source, Model):
             source = call_on_axes(source)
-            if not isinstance(source, (Model, Expr, numbers.Real, np.ndarray)):
+            if not isinstance(source, (Model, Expr, np.ndarray, *convert.NUMBERS)):
                 raise TypeError(f"the function returned {source!r}, and not an expression or a shape")
         if isinstance(source, Model):
-            self._text, self._expr, self._relation = source._text, source._expr, source._relation
+            self._text, self._expr, self._is_shape = source._text, source._expr, source._is_shape
             self._made = None if params else source._made
             self._params = {**source._params, **self._params}
         elif isinstance(source, (str, os.PathLike)):
             self._text = Path(source).expanduser().absolute() if is_file(source) else source
         else:
             self._expr = lift(source)
-        if self._text is not None:
-            self._relation = WORDS["RELATION"][lib.zs_model_relation(self._handle)]
+        if self._expr is None:
+            self._made = self._handle  # so that a mistake in the text is raised here
         elif params:
-            self._expr = _with_defaults(self.value, params)
+            self._expr = _with_defaults(self._expr, params)
 
     @classmethod
-    def _of(cls, expr: Expr, relation: str = "inequality") -> Model:
+    def _of(cls, expr: Expr) -> Model:
         model = cls(expr)
-        model._relation = relation
+        model._is_shape = True
         return model
 
     @classmethod
@@ -131,8 +129,22 @@ class Model:
             self._made = _read(self._text, self._params) if self._expr is None else trace(self._expr)
         return self._made
 
+    @property
+    def _root(self) -> Expr:
+        """f as it was written, which tells C whether it is a number, a solid or an equation."""
+        return Expr("model_at", self, x, y, z) if self._expr is None else self._expr
+
+    @property
+    def _relation(self) -> str:
+        """C's word for how f was written, except that a shape made in Python counts as an inequality."""
+        word = WORDS["RELATION"][lib.zs_model_relation(self._handle)]
+        return "inequality" if word == "none" and self._is_shape else word
+
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_made": None}
+
+    def __deepcopy__(self, memo: Any) -> Model:
+        return self
 
     def __repr__(self) -> str:
         return f"<Model in {self.dimension}D, {lib.zs_model_operations(self._handle):,} operations>"
@@ -159,7 +171,7 @@ class Model:
     @property
     def value(self) -> Expr:
         """f, as an expression to compute with."""
-        return Expr("model_at", self, x, y, z) if self._expr is None else self._expr
+        return _as_number(self._root)
 
     @overload
     def __call__(self, first: Expr, /, *point: Operand) -> Expr: ...
@@ -170,7 +182,7 @@ class Model:
         if not max(self.dimension, 1) <= len(point) <= 3:
             raise TypeError(f"a model in {self.dimension}D cannot take {len(point)} coordinates")
         if any(isinstance(one, Expr) for one in point):
-            return Expr("model_at", self, *map(lift, (*point, 0, 0)[:3]))
+            return _as_number(Expr("model_at", self, *map(lift, (*point, 0, 0)[:3])))
         from ._engine import evaluate
 
         return evaluate(self, point)
@@ -178,25 +190,25 @@ class Model:
     # ---- Joining. ----
 
     def __or__(self, other: ModelLike) -> Model:
-        return Model._of(Expr("union", shape_of(self), shape_of(other)))
+        return _join("union", self, other)
 
     def __and__(self, other: ModelLike) -> Model:
-        return Model._of(Expr("intersection", shape_of(self), shape_of(other)))
+        return _join("intersection", self, other)
 
     def __sub__(self, other: Model) -> Model:
         return _difference(self, other)
 
     def __ror__(self, other: ModelLike) -> Model:
-        return Model(other) | self
+        return _join("union", other, self)
 
     def __rand__(self, other: ModelLike) -> Model:
-        return Model(other) & self
+        return _join("intersection", other, self)
 
     def __rsub__(self, other: Model) -> Model:
         return _difference(other, self)
 
     def __invert__(self) -> Model:
-        return Model._of(-shape_of(self))
+        return Model._of(Expr("not", self._root))
 
     def __bool__(self) -> NoReturn:
         raise TypeError(NO_BRANCHES)
@@ -204,10 +216,17 @@ class Model:
     def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise TypeError(self._not_an_operand)
 
-    __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __neg__ = __abs__ = __array_ufunc__ = _refuse
+    __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __neg__ = __abs__ = _refuse
 
-    def __array_function__(self, function: Any, *others: Any) -> NoReturn:
-        raise TypeError(NO_BRANCHES if function is np.where else self._not_an_operand)
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        from ._dispatch import apply_ufunc
+
+        return apply_ufunc(ufunc, method, inputs, keywords)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+        from ._dispatch import CHOICES
+
+        return CHOICES.get(function, self._refuse)(*arguments, **keywords)
 
     # ---- The operations of docs/shapes.md. Angles are radians. ----
 
@@ -215,8 +234,7 @@ class Model:
         return self._made_by(call, *map(lift, arguments))
 
     def _made_by(self, call: str, *arguments: Any) -> Model:
-        relation = "equation" if self._relation == "equation" else "inequality"
-        return Model._of(checked(call, self.value, *arguments), relation)
+        return Model._of(checked(call, self._root, *arguments))
 
     def translate(self, dx: Operand | Sequence[Operand] = 0, dy: Operand = 0, dz: Operand = 0) -> Model:
         """By those distances, or by one vector."""
@@ -316,9 +334,9 @@ def _with_defaults(root: Expr, params: Params) -> Expr:
     unused = set(params)
 
     def remake(expr: Expr, made: dict[int, Expr]) -> Expr:
-        if expr._call == "parameter" and (name := expr._arguments[0].decode()) in params:
+        if expr._call in ("parameter", "parameter_of") and (name := expr._arguments[0].decode()) in params:
             unused.discard(name)
-            return Expr("parameter", expr._arguments[0], convert.real(name, params[name]))
+            return parameter(name, params[name])
         return Expr(expr._call, *(renew(one, made) for one in expr._arguments))
 
     def renew(argument: Any, made: dict[int, Expr]) -> Any:
@@ -336,15 +354,25 @@ def _with_defaults(root: Expr, params: Params) -> Expr:
     return result
 
 
+def _as_number(expr: Expr) -> Expr:
+    """Arithmetic makes C forget that it was a comparison, and adding 0 costs no operation."""
+    return expr + 0
+
+
 def shape_of(source: ModelLike) -> Expr:
-    model = as_model(source)
-    if model._relation == "equation":
-        raise TypeError("an equation has no inside to join; write it with <, or multiply the two functions")
-    return model.value
+    """True is all of space, and False is nothing."""
+    if isinstance(source, (bool, np.bool_)):
+        return lift(-1 if source else 1)
+    return as_model(source)._root
+
+
+def _join(call: str, a: Any, b: Any) -> Model:
+    joined: Model = broadcast(lambda a, b: Model._of(Expr(call, shape_of(a), shape_of(b))), a, b)
+    return joined
 
 
 def _difference(a: Any, b: Any) -> Model:
-    if any(isinstance(one, (Expr, numbers.Real)) for one in (a, b)):
+    if any(isinstance(one, (Expr, *convert.NUMBERS)) for one in (a, b)):
         raise TypeError(
             "between a shape and an expression or a number, - could cut or subtract. To cut, write the "
             "expression as `f < 0`; to subtract, take the shape's `.value`; to grow it, use .offset()"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from ctypes import byref, c_double, c_int, c_size_t, c_void_p
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
 from . import _convert as convert
 from . import _structs as c
-from ._calls import Handle
+from ._calls import Handle, Progress, Turns
 from ._errors import BadInputError, LimitError
 from ._library import check, lib
 from ._model import Model, ModelLike, Params, as_model, call_on_axes, is_file, read_options, share_params
@@ -86,7 +86,7 @@ def roots(equations: ModelLike | Sequence[ModelLike], **options: Unpack[CommonOp
     for model in models:
         if not job.has_box and max(one.dimension for one in models) == count:
             with suppress(LimitError):
-                set_box(job.options, search_box(model, count, c.ZS_SET_ZEROS) or (-1, 1))
+                set_box(job.options, search_box(job.turns, model, count, c.ZS_SET_ZEROS) or (-1, 1))
                 job.has_box = True
     if not job.has_box:
         raise LimitError("no box was found that holds every root; give one, as in box=(-2, 2)")
@@ -100,8 +100,13 @@ def roots(equations: ModelLike | Sequence[ModelLike], **options: Unpack[CommonOp
 
 
 def find_box(
-    model: ModelLike, *, zeros: bool = False, params: Params | None = None
+    model: ModelLike,
+    *,
+    zeros: bool = False,
+    params: Params | None = None,
+    progress: Callable[[Progress], object] | None = None,
 ) -> tuple[tuple[float, float], ...] | None:
     """A box that is proven to hold the whole solid, or every zero; None if there is proven to be nothing."""
     ready = as_model(model, params)
-    return search_box(ready, max(ready.dimension, 1), c.ZS_SET_ZEROS if zeros else c.ZS_SET_SOLID)
+    which = c.ZS_SET_ZEROS if zeros else c.ZS_SET_SOLID
+    return search_box(Turns(progress), ready, max(ready.dimension, 1), which)

@@ -14,10 +14,12 @@ from . import _convert as convert
 from . import _structs as c
 from ._calls import Progress, Turns
 from ._errors import BadInputError, LimitError
-from ._library import check, lib
+from ._library import lib
 from ._model import Model, ModelLike, Params, as_model
 
-Box = Union[str, Sequence[float], Sequence[Sequence[float]], "np.ndarray[Any, Any]"]
+Box = Union[str, Sequence[convert.Number], Sequence[Sequence[convert.Number]], "np.ndarray[Any, Any]"]
+
+_CUDA_STREAM_LEGACY = 1  # CUDA's handle for stream 0; to the library, a null pointer means no stream
 
 
 class CommonOptions(TypedDict, total=False):
@@ -32,7 +34,7 @@ class CommonOptions(TypedDict, total=False):
     threads: int
     max_cells: int
     memory: int | str
-    cuda_stream: int
+    cuda_stream: int | None
     progress: Callable[[Progress], object] | None
 
 
@@ -61,30 +63,41 @@ def set_box(options: Any, box: Box) -> int:
         return min(box.count(":"), 3)
     try:
         ranges = np.array(box, np.float64, ndmin=2)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         ranges = np.empty(0)
     if ranges.shape not in ((1, 2), (2, 2), (3, 2)):
         raise BadInputError(f"box must be (lo, hi), one such pair for each axis, or text; not {box!r}")
+    ends = np.array(box, object, ndmin=2)
+    # Only text can give C an end that is no double, or the double that stands for an end that is not set.
+    if any(map(convert.exact_text, ends.flat)) or (abs(ranges) == c.ZS_UNSET_END).any():
+        texts = (":".join(convert.formula("an end of the box", end) for end in pair) for pair in ends)
+        return set_box(options, ",".join(texts))
     for axis, (lo, hi) in enumerate((3 * ranges.tolist())[:3]):
         options.lo[axis], options.hi[axis] = lo, hi
     return len(ranges)
 
 
-def search_box(model: Model, dimension: int, which: int) -> tuple[tuple[float, float], ...] | None:
+def search_box(
+    turns: Turns, model: Model, dimension: int, which: int
+) -> tuple[tuple[float, float], ...] | None:
     """zs_find_box, with None for a set that is proven empty."""
     lo, hi, empty = c.Vector(), c.Vector(), c_bool()
-    check(lib.zs_find_box(model._handle, dimension, which, lo, hi, byref(empty)))
+    options = c.zs_options(dimension=dimension, progress=turns.callback)
+    turns.call(lib.zs_find_box_with, model._handle, byref(options), which, lo, hi, byref(empty))
     return None if empty else tuple(zip(lo[:dimension], hi[:dimension]))
 
 
-def found_box(model: Model, dimension: int, or_zeros: bool) -> Box:
-    """Around the solid; or, if that has none and the work is on the zeros, around them."""
+def found_box(turns: Turns, model: Model, dimension: int, or_zeros: bool) -> Box:
+    """Around the solid; or, if that has none and the work is on the zeros, around them.
+
+    An engine can find its own box, but where there is none it takes -1 to 1, and this refuses.
+    """
     try:
-        return search_box(model, dimension, c.ZS_SET_SOLID) or (-1, 1)
+        return search_box(turns, model, dimension, c.ZS_SET_SOLID) or (-1, 1)
     except LimitError as error:
         cause = f"{error}; give one, as in box=(-2, 2)"
     try:
-        if or_zeros and dimension > 1 and (zeros := search_box(model, dimension, c.ZS_SET_ZEROS)):
+        if or_zeros and dimension > 1 and (zeros := search_box(turns, model, dimension, c.ZS_SET_ZEROS)):
             return zeros
     except LimitError:
         pass
@@ -106,7 +119,8 @@ def common_options(given: Any, allowed: type = CommonOptions) -> tuple[c.zs_opti
     options.threads = convert.integer("threads", given.get("threads", 0))
     options.max_cells = convert.integer("max_cells", given.get("max_cells", 0), most=2**64 - 1)
     options.memory = _bytes_of(given.get("memory", 0))
-    options.cuda_stream = convert.integer("cuda_stream", given.get("cuda_stream", 0), most=2**64 - 1)
+    if (stream := given.get("cuda_stream")) is not None:
+        options.cuda_stream = convert.integer("cuda_stream", stream, most=2**64 - 1) or _CUDA_STREAM_LEGACY
     return options, turns
 
 
@@ -139,7 +153,7 @@ class Job:
         """Finds a box and picks a level, where there is still none."""
         dimension = self.options.dimension
         if not self.has_box:
-            set_box(self.options, found_box(self.model, dimension, or_zeros))
+            set_box(self.options, found_box(self.turns, self.model, dimension, or_zeros))
         if self.options.level < 0:
             self.options.level = level or (7 if dimension == 3 else 10)
         return self

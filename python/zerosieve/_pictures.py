@@ -129,11 +129,11 @@ def width_and_height(size: int | Sequence[int]) -> tuple[int, int]:
     return width, height
 
 
-def _plot_box(model: Model, mode: str) -> Box:
+def _plot_box(turns: Turns, model: Model, mode: str) -> Box:
     """Around the whole of a bounded region or curve, with a margin."""
     for which in (c.ZS_SET_SOLID, c.ZS_SET_ZEROS)[mode != "region" :] if model.dimension == 2 else ():
         with suppress(LimitError):
-            if ranges := search_box(model, 2, which):
+            if ranges := search_box(turns, model, 2, which):
                 margin = max(hi - lo for lo, hi in ranges) / 16
                 return [(lo - margin, hi + margin) for lo, hi in ranges]
     return _ANYWHERE
@@ -162,7 +162,7 @@ def plot(
     mode = c.WORDS["PLOT"][convert.choice("mode", mode, c.WORDS["PLOT"])]
     if mode == "auto" and pieces and job.model.dimension == 1:
         mode = "graph"
-    if mode == "auto":  # a traced model cannot tell C how it was written
+    if mode == "auto":  # the mode decides which box is looked for
         mode = {"inequality": "region", "equation": "curve"}.get(job.model._relation, mode)
     own = c.zs_plot_options(mode=c.WORDS["PLOT"].index(mode), flags=bool(bare) * c.ZS_PLOT_BARE)
     if size is not None:
@@ -171,7 +171,7 @@ def plot(
     own.pieces = -1 if pieces is None else convert.integer("pieces", pieces)
     own.refinement = -1 if refine is None else convert.integer("refine", refine)
     if not job.has_box:
-        set_box(job.options, _plot_box(job.model, mode))
+        set_box(job.options, _plot_box(job.turns, job.model, mode))
         job.has_box = True
     smooth = lib.zs_plot_level_for(max(own.width, own.height))
     job.complete(level=10 if bare and size is None else {"signs": 6, "tree": 8}.get(mode, smooth))
@@ -191,7 +191,7 @@ def _colour(colour: int | str) -> int:
 def _add_object(scene: Handle, turns: Turns, model: Model, box: Box | None, colour: int | str | None) -> None:
     own = c.zs_object_options(colour=-1 if colour is None else _colour(colour))
     if box is None and not lib.zs_model_box(model._handle):
-        box = found_box(model, 3, or_zeros=True)
+        box = found_box(turns, model, 3, or_zeros=True)
     if box is not None and set_box(own, box) == 2:
         raise BadInputError("a picture is 3D, but the box has 2 ranges")
     turns.call(lib.zs_scene_add, scene, model._handle, byref(own))

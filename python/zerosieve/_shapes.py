@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _convert as convert
 from ._errors import BadInputError
 from ._expr import Expr, Operand, lift
 from ._model import Model, ModelLike, shape_of
@@ -85,6 +86,10 @@ def polygon(vertices: ArrayLike) -> Model:
     array = np.array(vertices, np.float64, order="C")
     if array.ndim != 2 or array.shape[1] != 2:
         raise BadInputError(f"a polygon takes (x, y) pairs, not an array of shape {array.shape}")
+    coordinates = np.array(vertices, object).ravel()
+    if any(map(convert.exact_text, coordinates)):  # zs_polygon takes only doubles
+        listed = ",".join(convert.formula("a coordinate", one) for one in coordinates)
+        return Model._of(Model(f"polygon({listed})")._root)
     return Model._of(checked("polygon", array))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 import warnings
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, addressof, byref, c_uint64, create_string_buffer, pointer
@@ -164,7 +163,7 @@ class _Problem:
     def quantity(self, name: str, value: Quantity, place: int = -1) -> c.zs_quantity:
         kind, count = "model", 0
         kept: Any
-        if isinstance(value, numbers.Real):
+        if isinstance(value, convert.NUMBERS):
             return c.zs_quantity(number=float(value))
         if isinstance(value, (np.ndarray, list)):
             if np.asarray(value).dtype.kind not in "biuf":

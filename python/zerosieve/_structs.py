@@ -19,6 +19,7 @@ from ctypes import (
 from typing import Any
 
 Vector = c_double * 3
+ZS_UNSET_END = 1 + 2**-52
 
 
 def fields(**types: Any) -> list[tuple[str, Any]]:
@@ -52,7 +53,7 @@ class zs_options(OptionStruct):
         forms=c_int, rounding=c_int, precision=c_int, device=c_int, threads=c_int, keep_inside=c_bool,
         max_cells=c_uint64, memory=c_uint64, cuda_stream=c_void_p, progress=ProgressCallback,
         progress_user=c_void_p, flags=c_uint64, team=c_void_p)
-    defaults = {"lo": (-1 - 2**-52,) * 3, "hi": (1 + 2**-52,) * 3, "level": 7}
+    defaults = {"lo": (-ZS_UNSET_END,) * 3, "hi": (ZS_UNSET_END,) * 3, "level": 7}
 
 
 class zs_read_options(OptionStruct):

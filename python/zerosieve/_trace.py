@@ -15,6 +15,7 @@ from ._library import check, lib
 from ._structs import TracedCallback, zs_expr
 
 T = TypeVar("T")
+_LITERALS = ("number", "constant")
 _READY = object()  # what lies under it on the stack has all its operands
 
 
@@ -41,10 +42,13 @@ def _call(expr: Expr, made: dict[int, int]) -> int:
     return _function(expr._call)(*arguments)
 
 
-def fold(root: Expr, visit: Callable[[Expr, dict[int, T]], T], made: dict[int, T]) -> T:
+def fold(
+    root: Expr, visit: Callable[[Any, dict[int, T]], T], made: dict[int, T], into_models: bool = False
+) -> T:
     """Visits each expression under root once, after its operands, whose results `made` holds by their id.
 
-    It goes from left to right, and without recursion: a sum may have any number of terms.
+    It goes from left to right, and without recursion: a sum may have any number of terms. With into_models it
+    also visits each model that an expression calls, after that model's own expression.
     """
     waiting: list[Any] = [root]
     while waiting:
@@ -57,6 +61,8 @@ def fold(root: Expr, visit: Callable[[Expr, dict[int, T]], T], made: dict[int, T
                 waiting += (item, _READY, *item._arguments[::-1])
         elif isinstance(item, tuple):
             waiting += item[::-1]
+        elif into_models and hasattr(item, "_expr") and id(item) not in made:
+            waiting += (item, _READY, item._expr)
     return made[id(root)]
 
 
@@ -92,8 +98,8 @@ def checked(call: str, *arguments: Any) -> Expr:
     def stand_in(one: Any) -> Any:
         if isinstance(one, tuple):
             return tuple(map(stand_in, one))
-        return x if isinstance(one, Expr) and one._call != "number" else one
+        return x if isinstance(one, Expr) and one._call not in _LITERALS else one
 
-    if all(one._call == "number" for one in arguments[1:] if isinstance(one, Expr)):
+    if all(one._call in _LITERALS for one in arguments[1:] if isinstance(one, Expr)):
         trace(Expr(call, *map(stand_in, arguments)), only_check=True)
     return Expr(call, *arguments)
