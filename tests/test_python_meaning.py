@@ -1,4 +1,4 @@
-"""Conditions, choices and exact numbers from Python: each has its closed form, and agrees with formula text."""
+"""Conditions, choices and exact numbers from Python, against closed forms and formula text."""
 
 import math
 import pickle

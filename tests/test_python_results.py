@@ -5,9 +5,9 @@ import gc
 import math
 import unittest
 import warnings
+from fractions import Fraction
 
-from formats import is_closed, read_png, read_stlfrom fractions import Fraction
-
+from formats import is_closed, read_png, read_stl
 from package import np, torus, zs
 from program import DEVICE, ProgramTest, main
 from test_fields import ball

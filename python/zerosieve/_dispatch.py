@@ -48,7 +48,9 @@ def apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords:
     name = ufunc.__name__
     if method == "__call__" and not keywords:
         if ufunc in _LOGIC:
-            return broadcast(_LOGIC[ufunc], *inputs)
+            # The operators of NumPy's scalars would call this ufunc again.
+            operands = (one.item() if isinstance(one, np.generic) else one for one in inputs)
+            return broadcast(_LOGIC[ufunc], *operands)
         if name in UFUNCS:
             return elementwise(UFUNCS[name], *inputs)
     if method == "reduce" and ufunc in (np.logical_and, np.logical_or):
