@@ -2,7 +2,7 @@
 
 For such an array NumPy asks the items nothing, and runs the ufunc's loop over objects. Some of those loops
 cannot serve: np.maximum takes the truth of a >= b, np.sqrt calls a method that the numbers in the array lack,
-and np.logaddexp has none. So this module gives those ufuncs new loops over objects, through NumPy's C API.
+and np.logaddexp has none. So this module gives those ufuncs new loops over objects, in their C structs.
 They keep every result that NumPy gave before, and the loops for all other types stay as they are.
 """
 
@@ -11,7 +11,7 @@ from __future__ import annotations
 import ctypes
 import operator
 import sys
-from ctypes import POINTER, PYFUNCTYPE, byref, c_char, c_char_p, c_int, c_void_p, py_object
+from ctypes import POINTER, PYFUNCTYPE, c_char, c_char_p, c_int, c_void_p, py_object
 from typing import Any, Callable
 
 import numpy as np
@@ -20,9 +20,12 @@ from ._arrays import capsule_pointer
 from ._expr import UFUNCS, Expr, lift
 from ._structs import fields
 
-# From NumPy's headers: two type numbers, and the places of two functions in the table of its ufunc API.
+# From NumPy's headers: two type numbers, and the place of PyUFunc_RegisterLoopForType in its ufunc API.
 _OBJECT, _VOID = 17, 20
-_REGISTER_LOOP_FOR_TYPE, _REPLACE_LOOP_BY_SIGNATURE = 2, 30
+_REGISTER_LOOP_FOR_TYPE = 2
+_CALL_INFO = b"numpy_1.24_ufunc_call_info"
+
+Loop = tuple[int, Any]  # the addresses of a C function and of its data, which may be None
 
 
 class _Ufunc(ctypes.Structure):
@@ -61,28 +64,49 @@ def _table(kind: Any, items: Any) -> Any:
     return ctypes.cast(_immortal((kind * len(items))(*items)), POINTER(kind))
 
 
+def _store_loops(target: _Ufunc, loops: list[Loop]) -> None:
+    target.functions = _table(c_void_p, [function for function, _ in loops])
+    target.data = _table(c_void_p, [data for _, data in loops])
+
+
+def _replace_cached_loop(ufunc: Any, old: Loop, new: Loop) -> None:
+    """From NumPy 2.5 on, the method that runs a loop has a copy of its two addresses, side by side.
+
+    PyUFunc_ReplaceLoopBySignature would change only the first, and the new function would crash on the old
+    data. Here both change or neither does.
+    """
+    try:
+        _, info = ufunc._resolve_dtypes_and_context((np.dtype(object),) * ufunc.nargs)
+        context: Any = (c_void_p * 2).from_address(capsule_pointer(info, _CALL_INFO))[1]
+    except (AttributeError, TypeError, ValueError):
+        return
+    method = (py_object * 2).from_address(context)[1]
+    words = (c_void_p * (type(method).__basicsize__ // ctypes.sizeof(c_void_p))).from_address(id(method))
+    for place in range(len(words) - 1):
+        if (words[place], words[place + 1]) == old:
+            words[place], words[place + 1] = new
+
+
 def _set_loop(api: Any, ufunc: np.ufunc, function: Callable[..., Any]) -> None:
     """The loop is the one that np.frompyfunc makes, so that it runs in C and passes exceptions on."""
     target, source = _struct_of(ufunc), _struct_of(_immortal(np.frompyfunc(function, ufunc.nin, 1)))
     if target is None or source is None:
         return
-    loop, count = source.functions[0], target.ntypes
-    signature = _immortal((c_int * ufunc.nargs)(*[_OBJECT] * ufunc.nargs))
-    data = target.data[:count] if target.data else [None] * count
+    new, count = (source.functions[0], source.data[0]), target.ntypes
+    loops = [(target.functions[i], target.data[i] if target.data else None) for i in range(count)]
     letters = "O" * ufunc.nin + "->O"
     if letters in ufunc.types:
-        data[ufunc.types.index(letters)] = source.data[0]
-        target.data = _table(c_void_p, data)
-        replace = PYFUNCTYPE(c_int, py_object, c_void_p, c_void_p, c_void_p)(api[_REPLACE_LOOP_BY_SIGNATURE])
-        replace(ufunc, loop, signature, byref(c_void_p()))
+        index = ufunc.types.index(letters)
+        _replace_cached_loop(ufunc, loops[index], new)
+        _store_loops(target, [*loops[:index], new, *loops[index + 1 :]])
         return
-    target.functions = _table(c_void_p, [*target.functions[:count], loop])
-    target.data = _table(c_void_p, [*data, source.data[0]])
-    target.types = _table(c_char, [*target.types[: count * ufunc.nargs], *[_OBJECT] * ufunc.nargs])
+    signature = [_OBJECT] * ufunc.nargs
+    _store_loops(target, [*loops, new])
+    target.types = _table(c_char, [*target.types[: count * ufunc.nargs], *signature])
     target.ntypes = count + 1
     # This call tells NumPy's dispatcher of the signature. Of the built-in types, it files only under void.
     register = PYFUNCTYPE(c_int, py_object, c_int, c_void_p, c_void_p, c_void_p)(api[_REGISTER_LOOP_FOR_TYPE])
-    register(ufunc, _VOID, loop, signature, source.data[0])
+    register(ufunc, _VOID, new[0], _table(c_int, signature), new[1])
 
 
 def _extreme(name: str, keeps_first: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:

@@ -90,7 +90,9 @@ def polygon(vertices: ArrayLike) -> Model:
     if any(map(convert.exact_text, coordinates)):  # zs_polygon takes only doubles
         listed = ",".join(convert.formula("a coordinate", one) for one in coordinates)
         return Model._of(Model(f"polygon({listed})")._root)
-    return Model._of(checked("polygon", array))
+    outline = Model._of(Expr("polygon", array))
+    outline._made = outline._handle  # Checking it takes as long as making it, so the result is kept.
+    return outline
 
 
 def gyroid(period: Operand, thickness: Operand) -> Model:
