@@ -83,12 +83,15 @@ static void check_damage(void) {
     CHECK(get("key") == 0 && visit_files(-1) == 1, "a folder in the entry's place");
 }
 
-/* A key holds all the text that a kernel is made of, so one from another release or card never matches. */
+/* A key holds all the text that a kernel is made of, so one from another release, compiler or card never
+ * matches. */
 static void check_stale(void) {
     zs_kernel_file edited = zs_classify_file;
     edited.files = (const char *const[]){"more.h", "/* a later release */", NULL};
     char *keys[] = {zs_cache_key("a", &zs_classify_file, 90), zs_cache_key("a", &zs_classify_file, 80),
                     zs_cache_key("b", &zs_classify_file, 90), zs_cache_key("a", &edited, 90)};
+    CHECK(strstr(keys[0], zs_nvrtc_version()), "the key does not name the compiler");
+    CHECK(zs_nvrtc_load() != ZS_OK || strtol(zs_nvrtc_version(), NULL, 10) >= 11, "%s", zs_nvrtc_version());
     put(keys[0], 'c', 20);
     for (int i = 0; i < 4; i++) CHECK(get(keys[i]) == (i ? 0 : 'c'), "key %d", i), free(keys[i]);
 

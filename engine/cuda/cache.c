@@ -38,7 +38,7 @@ uint64_t zs_cache_checksum(const char *data, size_t size) {
 char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture) {
     zs_text text = {0};
     /* The first number changes with the options in compile.c. */
-    zs_text_append(&text, "1 sm_%d\n%s", architecture, source);
+    zs_text_append(&text, "1 sm_%d NVRTC %s\n%s", architecture, zs_nvrtc_version(), source);
     const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
     for (int i = 0; i < 2; i++)
         for (const char *const *entry = lists[i]; entry && *entry; entry++)

@@ -1,4 +1,5 @@
-/* NVRTC, loaded when a kernel is first missing from the cache, or an automatic device chooses a GPU. */
+/* NVRTC, loaded when the first kernel that is not in stock is wanted, or an automatic device chooses a GPU.
+ */
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "engine/cuda/source.h"
@@ -31,19 +33,29 @@ static struct {
     FUNCTIONS(MEMBER)
 #undef MEMBER
     bool loaded;
-    char why_not[512];
+    int major, minor;
+    char why_not[512], version[64];
 } nvrtc;
 
 /* NVRTC opens its second library by name alone, and so misses it in a folder that the loader does not search,
  * as in NVIDIA's Python wheel. Once it is loaded, the name finds it. */
 static void load_builtins(const char *path) {
     const char *slash = strrchr(path, '/');
-    int major = 0, minor = 0;
-    if (!slash || nvrtc.nvrtcVersion(&major, &minor) != NVRTC_SUCCESS) return;
+    if (!slash) return;
     char beside[PATH_MAX];
-    (void)snprintf(beside, sizeof beside, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path, major,
-                   minor);
+    (void)snprintf(beside, sizeof beside, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path,
+                   nvrtc.major, nvrtc.minor);
     (void)dlopen(beside, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* NVRTC does not report its patch level, so the size of its library stands in for that. */
+static void read_version(void) {
+    Dl_info place;
+    struct stat about;
+    const bool sized = dladdr(*(void **)&nvrtc.nvrtcVersion, &place) && stat(place.dli_fname, &about) == 0;
+    (void)nvrtc.nvrtcVersion(&nvrtc.major, &nvrtc.minor);
+    (void)snprintf(nvrtc.version, sizeof nvrtc.version, "%d.%d of %lld bytes", nvrtc.major, nvrtc.minor,
+                   sized ? (long long)about.st_size : 0);
 }
 
 static bool try_library(const char *path) {
@@ -54,7 +66,7 @@ static bool try_library(const char *path) {
 #undef FIND
     if (!complete && !nvrtc.why_not[0]) (void)snprintf(nvrtc.why_not, sizeof nvrtc.why_not, "%s", dlerror());
     if (!complete && library) dlclose(library);
-    if (complete) load_builtins(path);
+    if (complete) read_version(), load_builtins(path);
     return nvrtc.loaded = complete;
 }
 
@@ -85,6 +97,10 @@ zs_status zs_nvrtc_load(void) {
                    nvrtc.why_not);
 }
 
+const char *zs_nvrtc_version(void) {
+    return zs_nvrtc_load() == ZS_OK ? nvrtc.version : "none";
+}
+
 /* The card's own architecture if NVRTC knows it, else the newest below it; 0 if there is none. */
 static int nearest_architecture(int architecture) {
     int known[128], count = 0, best = 0;
@@ -113,12 +129,11 @@ static zs_status build(nvrtcProgram program, int architecture, zs_kernel_image *
     const bool native = target == architecture;
     char option[48];
     (void)snprintf(option, sizeof option, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
-    int major = 0, minor = 0;
-    (void)nvrtc.nvrtcVersion(&major, &minor);
     /* Division, roots and subnormals are IEEE by default. From 12.9 NVRTC has a cache that would double ours.
      */
     const char *const options[] = {option, "--std=c++17", "--fmad=false", "--no-cache"};
-    nvrtcResult result = nvrtc.nvrtcCompileProgram(program, 100 * major + minor >= 1209 ? 4 : 3, options);
+    nvrtcResult result =
+        nvrtc.nvrtcCompileProgram(program, 100 * nvrtc.major + nvrtc.minor >= 1209 ? 4 : 3, options);
     if (result == NVRTC_SUCCESS)
         result = (native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize)(program, &image->size);
     if (result != NVRTC_SUCCESS) return report(program, result);

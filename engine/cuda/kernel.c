@@ -15,7 +15,7 @@ static zs_status load_image(const zs_cuda *cuda, const void *image, zs_kernel *k
     return zs_driver_check(cuda, result, "loading a kernel");
 }
 
-/* An entry that this driver refuses, perhaps from a newer NVRTC, is compiled again. */
+/* An entry that this driver refuses is compiled again. */
 static zs_status load_source(zs_cuda *cuda, const char *source, zs_kernel *kernel) {
     const void *stock = zs_stock_find(source, cuda->architecture);
     if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;

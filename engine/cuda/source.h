@@ -53,6 +53,9 @@ typedef struct zs_kernel_image {
 /* Whether NVRTC's library can be found, without loading more than that takes. */
 zs_status zs_nvrtc_load(void);
 
+/* Text that tells NVRTC's releases apart, or "none" if it does not load. */
+const char *zs_nvrtc_version(void);
+
 /* architecture is 10 major + minor. */
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
                             zs_kernel_image *image);
