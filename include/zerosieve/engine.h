@@ -46,9 +46,10 @@ typedef struct zs_options {
     int threads;        /* of the CPU back end; 0 for every core that the process may use */
     bool keep_inside;   /* also list the cells that each level proves inside */
     uint64_t max_cells; /* ZS_LIMIT for a list that passes this, or is bound to; 0 for 2^36 */
-    uint64_t memory;    /* cap on the bytes of lists, meshes and pruned tapes; 0 for what is free */
-    /* A cudaStream_t of the current device for all GPU work, or NULL. With one, auto takes the GPU.
-     * It must outlive the engine and its meshes. Every call returns with its work finished. */
+    uint64_t memory;    /* cap on the bytes of lists, meshes, tapes and scratch; 0 for what is free */
+    /* A cudaStream_t of the current device for all GPU work. With NULL, the work keeps in order with the
+     * legacy default stream. With any other, such as cudaStreamLegacy, auto takes the GPU. It must outlive
+     * the engine and its meshes. Every call returns with its work finished. */
     void *cuda_stream;
     /* Called on the caller's thread after each batch of cells, and many times a second during other long
      * work, except compiling. Return false to stop with ZS_CANCELLED. */
