@@ -22,16 +22,25 @@ static void leave(zs_backend *backend) {
     if (--cuda->entries == 0) zs_fpenv_leave(&cuda->callers);
 }
 
+static zs_status finish(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    ZS_TRY(zs_cuda_check(cudaStreamSynchronize(cuda->stream), "running a kernel"));
+    cuda->outbox_used = 0;
+    return ZS_OK;
+}
+
 static void destroy(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
     if (cuda->context) {
         enter(backend);
+        if (cuda->outbox_used) (void)cudaStreamSynchronize(cuda->stream);
         zs_kernels_release(cuda);
         if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
         if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
         if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
         leave(backend);
     }
+    free(cuda->outbox);
     free(cuda);
 }
 
@@ -52,16 +61,19 @@ static void release(zs_backend *backend, void *data) {
     (void)cudaFree(data);
 }
 
-static zs_status finish(zs_backend *backend) {
-    return zs_cuda_check(cudaStreamSynchronize(zs_cuda_of(backend)->stream), "running a kernel");
-}
-
-/* CUDA has read pageable memory by the time that this returns. Pinned memory, which only callers of the
- * library might pass, is followed by a download. */
+/* An asynchronous copy may read its source at any time until the stream has caught up, and callers reuse
+ * theirs at once. So a small one is sent from the outbox, and a large one is waited for. The outbox is not
+ * pinned, which leaves the driver free to send a few bytes along with its commands. */
 static zs_status upload(zs_backend *backend, void *to, const void *host, size_t bytes) {
-    return zs_cuda_check(
-        cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, zs_cuda_of(backend)->stream),
-        "copying to the GPU");
+    zs_cuda *cuda = zs_cuda_of(backend);
+    const bool waits = bytes > ZS_OUTBOX_SIZE - cuda->outbox_used;
+    if (!waits && bytes) {
+        host = memcpy(cuda->outbox + cuda->outbox_used, host, bytes);
+        cuda->outbox_used += bytes;
+    }
+    ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cuda->stream),
+                         "copying to the GPU"));
+    return waits ? finish(backend) : ZS_OK;
 }
 
 static zs_status download(zs_backend *backend, void *host, const void *from, size_t bytes) {
@@ -159,7 +171,7 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
         upload,  download, finish,   zs_cuda_classify, expand,
         digest,  enclose,  evaluate, zs_cuda_prune,    zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
-    if (!cuda) return ZS_FAIL_MEMORY();
+    if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) return free(cuda), ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;
     cuda->base.batch_cost = (uint64_t)1 << 36;
     const zs_status status = zs_cuda_start(cuda, options->cuda_stream,

@@ -52,6 +52,8 @@ typedef struct zs_kernel {
     zs_stopwatch *stopwatch;
 } zs_kernel;
 
+enum { ZS_MAILBOX_SIZE = 64, ZS_OUTBOX_SIZE = 1 << 20 };
+
 typedef struct zs_cuda {
     zs_backend base;
     const zs_driver *driver;
@@ -59,8 +61,10 @@ typedef struct zs_cuda {
     cudaStream_t stream;
     bool owns_stream;
     int architecture;
-    size_t most_shared;    /* of a block */
-    void *mailbox;         /* pinned host memory, for small results */
+    size_t most_shared; /* of a block */
+    void *mailbox;      /* pinned host memory, for small results */
+    char *outbox;       /* copies of what queued uploads may have yet to read */
+    size_t outbox_used;
     uint64_t *tile_status; /* see zs_listing */
     unsigned launches;
     zs_kernel *kernels;
@@ -68,8 +72,6 @@ typedef struct zs_cuda {
     int entries;      /* scopes that are open */
     fenv_t callers;   /* from before the first of those */
 } zs_cuda;
-
-enum { ZS_MAILBOX_SIZE = 64 };
 
 static inline zs_cuda *zs_cuda_of(zs_backend *backend) {
     return (zs_cuda *)backend;
