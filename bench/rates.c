@@ -65,7 +65,7 @@ static zs_status issue_on_gpu(zs_backend *backend, char *memory, double *amount)
     ZS_TRY(zs_kernel_get(backend, &file, (zs_method){.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32},
                          &kernel));
     *amount = (double)warps * RATE_CHAINS * RATE_STEPS;
-    return zs_kernel_launch(backend, kernel, 32 * warps,
+    return zs_kernel_launch(backend, kernel, 32 * warps, (zs_effort){0},
                             (const void *const[]){&factor, (const void *)&memory});
 }
 #else

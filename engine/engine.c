@@ -11,7 +11,7 @@
 #include "engine/words/words.h"
 #include "zerosieve/direct.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/source.h"
+#include "engine/cuda/gpu.h"
 #endif
 
 enum { MAX_THREADS = 1024 };
@@ -55,13 +55,22 @@ static bool can_compile(const zs_options *options) {
     return options->cuda_stream != NULL;
 }
 
+static bool has_room(zs_backend *gpu, const zs_options *options) {
+#ifdef ZS_HAVE_CUDA
+    if (zs_cuda_has_room_for_frames(gpu)) return true;
+#endif
+    return (void)gpu, options->cuda_stream != NULL;
+}
+
 static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     zs_options *options = &engine->options;
     if (options->device == ZS_DEVICE_AUTO) {
         options->device = ZS_DEVICE_CUDA;
         if (zs_plan_wants_gpu(model, &engine->grid, options) && can_compile(options) &&
-            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK)
+            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK &&
+            has_room(engine->backend, options))
             return ZS_OK;
+        zs_backend_drop(engine->backend);
         options->device = ZS_DEVICE_CPU;
     }
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);

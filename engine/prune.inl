@@ -369,6 +369,7 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     if (listed) {
         zs_tally_add(&tally->visited, 1), zs_tally_add(&tally->cost, region.cost);
         zs_tally_raise(&tally->slots, region.program.slots);
+        if (!open) zs_tally_raise(&tally->longest_closed, region.link_count);
     }
     zs_region *family = job->children + (uint64_t)parent->brood * children;
     family[key & (children - 1)] = region;

@@ -47,9 +47,9 @@ zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_pr
                            uint64_t allowance) {
     pruning->breadth = breadth;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
-    pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension)};
-    pruning->allowance = allowance;
     const uint32_t length = tape->seed.link_count;
+    pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension), length};
+    pruning->allowance = allowance;
     pruning->last = (zs_prune_tally){
         .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
     return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
@@ -124,7 +124,10 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
         return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }
     if (!tally.used) zs_memory_give(backend, arena);
+    if (tally.longest_closed < pruning->last.longest_closed)
+        tally.longest_closed = pruning->last.longest_closed;
     pruning->regions.deepest = level;
+    pruning->regions.longest = tally.longest > tally.longest_closed ? tally.longest : tally.longest_closed;
     pruning->last = tally, pruning->allowance -= family_size + tally.used * sizeof(zs_link);
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
     return ZS_OK;

@@ -49,9 +49,10 @@ typedef struct zs_region {
 } zs_region;
 
 typedef struct zs_regions {
-    zs_region *seed; /* the parent of the root cell; NULL if nothing is pruned */
-    int deepest;     /* the last level that has its regions */
-    int settled;     /* down to this level they have the verdicts: zs_top_level, unless memory ran out */
+    zs_region *seed;  /* the parent of the root cell; NULL if nothing is pruned */
+    int deepest;      /* the last level that has its regions */
+    int settled;      /* down to this level they have the verdicts: zs_top_level, unless memory ran out */
+    uint32_t longest; /* the most links of a region that has no smaller ones */
 } zs_regions;
 
 enum { ZS_PRUNED_LEVELS = 32 };
@@ -131,8 +132,9 @@ typedef struct zs_prune_tally {
     unsigned long long used;       /* of the arena; if that is more than it has, the level is unfinished */
     unsigned long long open_links; /* the links of all the open regions */
     unsigned long long visited, cost;
-    uint32_t open, longest; /* how many regions are open, and the most links of one */
-    uint32_t slots;         /* the most of any program */
+    uint32_t open, longest;  /* how many regions are open, and the most links of one */
+    uint32_t slots;          /* the most of any program */
+    uint32_t longest_closed; /* the most links of a region that is not open */
 } zs_prune_tally;
 
 /* The work of making one level's regions. All pointers are to the device's memory. */

@@ -18,4 +18,8 @@ if(ZS_HAVE_CUDA)
   zs_add_test(kernels_compile kernels_compile.c)
   zs_add_test(kernel_cache kernel_cache.c)
   zs_add_test(tuning tuning.c)
+  zs_add_test(gpu_frames gpu_frames.c CUDA)
+  zs_add_test(gpu_slices gpu_slices.c CUDA)
+  zs_add_test(gpu_streams gpu_streams.c CUDA)
+  set_tests_properties(gpu_frames_cuda PROPERTIES RUN_SERIAL ON) # it measures the whole card's memory
 endif()

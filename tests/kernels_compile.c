@@ -134,6 +134,24 @@ static void compile_rays(void) {
     zs_model_destroy(model);
 }
 
+/* Each kind of number has the room that the host allows it, in a large frame. */
+static void compile_large_frames(void) {
+    zs_model *model = model_of("s = x*y; s*s - s - z");
+    const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
+    const struct zs_agenda_item kernels[] = {
+        {&zs_sift_file, {.kind = ZS_KIND_AF1, .precision = f64, .aa = true}},
+        {&zs_classify_file, {.kind = ZS_KIND_FORM, .precision = f32}},
+        {&zs_place_file, {.kind = ZS_KIND_VALUE, .precision = f64}},
+        {&zs_shade_file, {.kind = ZS_KIND_SLOPE, .precision = f64}},
+        {&zs_prove_file, {.kind = ZS_KIND_SLOPES, .precision = f64}}};
+    for (size_t i = 0; i < COUNT(kernels); i++) {
+        zs_method method = kernels[i].method;
+        method.slots = 5000;
+        MUST(compile(model, 3, kernels[i].file, method, ZS_LAYOUT_INTERPRETED));
+    }
+    zs_model_destroy(model);
+}
+
 static void test_direct(const char *source, zs_status expected) {
     zs_direct direct = zs_default_direct();
     direct.cuda_source = source;
@@ -188,6 +206,7 @@ static void compile_together(void) {
 
 int main(void) {
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), TEST_SKIPPED;
+    compile_large_frames();
     compile_rays();
     compile_field();
     compile_listing();

@@ -29,7 +29,7 @@ static zs_status launch(zs_backend *backend, zs_method method, const question *q
     ZS_TRY(zs_memory_take(backend, count, sizeof *answers, &buffers[1]));
     ZS_TRY(backend->ops->upload(backend, buffers[0].data, questions, count * sizeof *questions));
     const void *const arguments[] = {(const void *)&buffers[0].data, &count, (const void *)&buffers[1].data};
-    ZS_TRY(zs_kernel_launch(backend, kernel, count, arguments));
+    ZS_TRY(zs_kernel_launch(backend, kernel, count, (zs_effort){0}, arguments));
     return backend->ops->download(backend, answers, buffers[1].data, count * sizeof *answers);
 }
 

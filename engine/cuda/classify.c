@@ -26,7 +26,7 @@ static zs_status launch_plain(zs_backend *backend, const zs_batch *batch, int ke
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count,
                                      &keep_faces,   &active,         &inside};
     return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count),
-                            arguments);
+                            (zs_effort){.runs = 1}, arguments);
 }
 
 /* Long tiles look back less often, and short ones spread a short list over the card. */
@@ -41,9 +41,10 @@ static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int ke
     const unsigned tile = warps * listing.run;
     const zs_launch launch = {(batch->count + tile - 1) / tile, 32 * warps,
                               warps * ZS_STAGE_BYTES(backend->dimension)};
+    listing.tiles = (unsigned)launch.blocks;
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
                                      &active,       &inside,         &listing};
-    return zs_kernel_launch_as(backend, kernel, launch, arguments);
+    return zs_kernel_launch_as(backend, kernel, launch, (zs_effort){.runs = listing.run / 32}, arguments);
 }
 
 static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
@@ -53,12 +54,13 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
     if (zs_is_settled(batch->regions, level)) method.slots = 1; /* it runs no tape */
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
-    const unsigned share = zs_parents_a_warp(batch->count);
+    unsigned share = 0;
     const int foresees = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->foreseen, &batch->parents,
                                      &batch->count, &share,          &foresees,        &keep_faces,
                                      &active,       &inside};
-    return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
+    return zs_kernel_launch_sharing(backend, kernel, batch, 1 + (1u << backend->dimension), &share,
+                                    arguments);
 }
 
 zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
@@ -69,7 +71,8 @@ zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep
     ZS_TRY(zs_kernel_get(backend, &zs_words_file, method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count,
                                      &keep_faces,   &active,         &inside,         &enclosures};
-    return zs_kernel_launch(backend, kernel, batch->count << backend->dimension, arguments);
+    return zs_kernel_launch(backend, kernel, batch->count << backend->dimension,
+                            (zs_effort){1, batch->regions}, arguments);
 }
 
 /* A short tape keeps to its one kernel, which saves compiling another. */
@@ -107,9 +110,15 @@ zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, 
         backend->memory.cap || zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
         return zs_cuda_classify(backend, batch, keep_faces, active, inside);
     ZS_TRY(number_launch(cuda));
-    const zs_listing listing = {
-        0, children->data, room, first, cuda->tile_status, cuda->launches, cuda->mailbox};
-    ZS_TRY(launch_tiles(backend, batch, keep_faces, active, inside, listing));
+    const zs_listing listing = {.children = children->data,
+                                .room = room,
+                                .first = first,
+                                .status = cuda->tile_status,
+                                .launch = cuda->launches,
+                                .total = cuda->mailbox};
+    const zs_status status = launch_tiles(backend, batch, keep_faces, active, inside, listing);
+    if (status != ZS_OK) cuda->launches = 0; /* some slices may have run, and left the counter above 0 */
+    ZS_TRY(status);
     ZS_TRY(backend->ops->finish(backend));
     *total = *listing.total;
     if (*total > room) zs_memory_give(backend, children);

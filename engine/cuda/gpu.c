@@ -93,7 +93,7 @@ static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosur
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
     return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count),
-                            arguments);
+                            (zs_effort){.runs = 1}, arguments);
 }
 
 static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
@@ -101,7 +101,7 @@ static zs_status evaluate(zs_backend *backend, zs_method method, const double *p
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_evaluate_file, method, &kernel));
     const void *const arguments[] = {&points, &count, &values};
-    return zs_kernel_launch(backend, kernel, count, arguments);
+    return zs_kernel_launch(backend, kernel, count, (zs_effort){.runs = 1}, arguments);
 }
 
 /* The caller gives back *work, which holds the groups' starts and then CUB's scratch. */

@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 
 #include "base/fpenv.h"
+#include "engine/cuda/kernels/slice.h"
 #include "engine/cuda/source.h"
 #include "engine/cuda/tuning.h"
 
@@ -36,20 +37,28 @@ typedef struct zs_stopwatch {
     bool wanted, running; /* the next launch is to be timed, and the last one was */
 } zs_stopwatch;
 
+/* What launching a kernel changes. */
+typedef struct zs_launch_state {
+    zs_stopwatch stopwatch;
+    zs_slice slice; /* as the kernel has it */
+} zs_launch_state;
+
 /* A kernel, compiled against the back end's model. */
 typedef struct zs_kernel {
     struct zs_kernel *next;
     const zs_kernel_file *file;
     zs_method method;
     zs_layout layout;
-    uint32_t slots;       /* see zs_interpreter_slots */
+    uint32_t slots;       /* see zs_local_slots */
+    uint64_t frame_bytes; /* zs_large_frame_bytes, for the method that it was last asked for with */
     unsigned most_shared; /* the bytes of shared memory that a launch may ask for */
     CUmodule module;
     CUfunction function;
-    CUdeviceptr data; /* its zs_data, if it has one */
-    void *tape;       /* an interpreter's steps, then its constants */
+    CUdeviceptr data;  /* its zs_data, if it has one */
+    void *tape;        /* an interpreter's steps, then its constants */
+    CUdeviceptr slice; /* its zs_this_slice, if it has one */
     unsigned constants_version;
-    zs_stopwatch *stopwatch;
+    zs_launch_state *state;
 } zs_kernel;
 
 enum { ZS_MAILBOX_SIZE = 64, ZS_OUTBOX_SIZE = 1 << 20 };
@@ -60,10 +69,12 @@ typedef struct zs_cuda {
     CUcontext context;
     cudaStream_t stream;
     bool owns_stream;
-    int architecture;
-    size_t most_shared; /* of a block */
-    void *mailbox;      /* pinned host memory, for small results */
-    char *outbox;       /* copies of what queued uploads may have yet to read */
+    int architecture, multiprocessors;
+    int f64_slowdown;      /* how many times quicker f32 is */
+    uint64_t spare_memory; /* see zs_frames_room; 0 until that is first asked */
+    size_t most_shared;    /* of a block */
+    void *mailbox;         /* pinned host memory, for small results */
+    char *outbox;          /* copies of what queued uploads may have yet to read */
     size_t outbox_used;
     uint64_t *tile_status; /* see zs_listing */
     unsigned launches;
@@ -85,25 +96,49 @@ zs_status zs_cuda_check(int error, const char *doing);
 zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method,
                         const zs_kernel **kernel);
 
+/* What each thread of a launch does, from which its time is estimated. */
+typedef struct zs_effort {
+    unsigned runs;      /* how often it is likely to run a tape; 0 only if it never does */
+    zs_regions regions; /* whose tapes those are, if there are any */
+} zs_effort;
+
 /* Queues at least that many threads, in blocks of up to the ZS_THREADS of kernels/function.cu. */
-zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads,
+zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, zs_effort effort,
                            const void *const *arguments);
 
 /* The same in blocks of one of three sizes, of which the first is the likeliest to be best. */
 zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
-                                 uint64_t threads, const void *const *arguments);
+                                 uint64_t threads, zs_effort effort, const void *const *arguments);
 
-/* How many of a sparing batch's parents a warp takes. Alone in a warp, a parent's tape is run without
- * waiting for others, so a list that cannot fill the card is spread thin. */
-static inline unsigned zs_parents_a_warp(uint64_t parents) {
-    unsigned share = 1;
-    while (share < 32 && parents > (uint64_t)share * 4096) share *= 2;
-    return share;
-}
+/* For a kernel whose warps each take a share of a sparing batch's parents, and run a tape up to `tasks` times
+ * for each. It sets *share, which is to be one of the arguments. */
+zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, const zs_batch *batch,
+                                   unsigned tasks, unsigned *share, const void *const *arguments);
 
-static inline uint64_t zs_threads_for_sharing(uint64_t parents) {
-    return 32 * ((parents + zs_parents_a_warp(parents) - 1) / zs_parents_a_warp(parents));
-}
+/* ---- scratch.c ---- */
+
+/* Whether there is room for enough of the model's frames to make the GPU worth using. */
+bool zs_cuda_has_room_for_frames(zs_backend *backend);
+
+/* The most bytes that the large frames of a launch take, unless one warp needs more. */
+uint64_t zs_frames_room(zs_backend *backend);
+
+/* The same for the pruner's scratch. */
+uint64_t zs_pruner_room(const zs_backend *backend);
+
+/* Memory for up to *blocks blocks that need `each` bytes, within `room` unless one needs more. It lowers
+ * *blocks to as many as got theirs. The caller gives *scratch back. */
+zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uint64_t *blocks,
+                          zs_buffer *scratch);
+
+/* ---- watchdog.c ---- */
+
+/* How many of those threads make a slice that is short enough for a display's watchdog. */
+uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort);
+
+/* The same for the cells of the pruner's job, in that many blocks. It is at least 1. */
+uint64_t zs_cells_a_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
+                          uint64_t blocks);
 
 /* ---- Within the back end. ---- */
 
@@ -112,7 +147,7 @@ typedef struct zs_launch {
     unsigned threads, shared; /* of each; the second in bytes */
 } zs_launch;
 
-zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape,
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, zs_effort effort,
                               const void *const *arguments);
 
 /* Which of its shapes the kernel's next launch is to have: see tuning.h. */

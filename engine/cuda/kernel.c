@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "engine/cuda/frames.h"
 #include "engine/cuda/gpu.h"
 #include "engine/cuda/kernels/tape_data.h"
 #include "engine/cuda/stock.h"
@@ -43,11 +44,17 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }
 
+/* A compiler drops data that nothing reads, and then *place stays 0. */
+static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name,
+                             CUdeviceptr *place) {
+    const CUresult found = cuda->driver->cuModuleGetGlobal(place, NULL, kernel->module, name);
+    return found == CUDA_ERROR_NOT_FOUND ? ZS_OK : zs_driver_check(cuda, found, "loading a kernel");
+}
+
 static zs_status point_at_fields(zs_cuda *cuda, const zs_kernel *kernel) {
     CUdeviceptr place = 0;
-    const CUresult found = cuda->driver->cuModuleGetGlobal(&place, NULL, kernel->module, "zs_fields");
-    if (found == CUDA_ERROR_NOT_FOUND) return ZS_OK;
-    ZS_TRY(zs_driver_check(cuda, found, "loading a kernel"));
+    ZS_TRY(find_global(cuda, kernel, "zs_fields", &place));
+    if (!place) return ZS_OK;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
     return cuda->base.ops->upload(&cuda->base, (void *)place, (const void *)&cuda->base.fields,
                                   sizeof(void *));
@@ -57,7 +64,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     const zs_backend *backend = &cuda->base;
     char *source = NULL;
     ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method, kernel->layout, &source));
-    zs_tuning_name(&kernel->stopwatch->tuning, backend->name, source);
+    zs_tuning_name(&kernel->state->stopwatch.tuning, backend->name, source);
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
@@ -72,9 +79,8 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
                 kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)kernel->most_shared),
             "loading a kernel"));
     }
-    /* A compiler drops data that nothing reads. */
-    const CUresult found = cuda->driver->cuModuleGetGlobal(&kernel->data, NULL, kernel->module, "zs_data");
-    if (found != CUDA_ERROR_NOT_FOUND) ZS_TRY(zs_driver_check(cuda, found, "loading a kernel"));
+    ZS_TRY(find_global(cuda, kernel, "zs_data", &kernel->data));
+    ZS_TRY(find_global(cuda, kernel, "zs_this_slice", &kernel->slice));
     if (backend->fields) ZS_TRY(point_at_fields(cuda, kernel));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
@@ -103,9 +109,9 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
 static void release(const zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->module) (void)cuda->driver->cuModuleUnload(kernel->module);
     if (kernel->tape) (void)cudaFree(kernel->tape);
-    if (kernel->stopwatch->start) (void)cudaEventDestroy(kernel->stopwatch->start);
-    if (kernel->stopwatch->stop) (void)cudaEventDestroy(kernel->stopwatch->stop);
-    free(kernel->stopwatch);
+    if (kernel->state->stopwatch.start) (void)cudaEventDestroy(kernel->state->stopwatch.start);
+    if (kernel->state->stopwatch.stop) (void)cudaEventDestroy(kernel->state->stopwatch.stop);
+    free(kernel->state);
     free(kernel);
 }
 
@@ -113,14 +119,14 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     zs_backend *backend = &cuda->base;
     ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
     zs_kernel *kernel = malloc(sizeof *kernel);
-    zs_stopwatch *stopwatch = calloc(1, sizeof *stopwatch);
-    if (!kernel || !stopwatch) return free(kernel), free(stopwatch), ZS_FAIL_MEMORY();
+    zs_launch_state *state = calloc(1, sizeof *state);
+    if (!kernel || !state) return free(kernel), free(state), ZS_FAIL_MEMORY();
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
-                          .stopwatch = stopwatch,
+                          .state = state,
                           .method = method,
                           .layout = zs_layout_choose(backend, file, method),
-                          .slots = zs_interpreter_slots(backend, method)};
+                          .slots = zs_local_slots(backend, method)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);
     backend->setup_ms += zs_now_ms() - start;
@@ -138,7 +144,7 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     while (k &&
            (k->file != file || k->method.kind != method.kind || k->method.precision != method.precision ||
             k->method.rounding != method.rounding || k->method.aa != method.aa ||
-            !k->method.slots != !method.slots || k->slots < zs_interpreter_slots(backend, method)))
+            !k->method.slots != !method.slots || k->slots != zs_local_slots(backend, method)))
         k = k->next;
     if (!k) {
         ZS_TRY(add_kernel(cuda, file, method));
@@ -146,6 +152,7 @@ zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_meth
     }
     if (k->constants_version != backend->constants_version) ZS_TRY(send_data(backend, k));
     k->constants_version = backend->constants_version;
+    k->frame_bytes = k->layout == ZS_LAYOUT_INTERPRETED ? zs_large_frame_bytes(backend, method) : 0;
     *kernel = k;
     return ZS_OK;
 }

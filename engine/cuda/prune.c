@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "engine/cuda/gpu.h"
 
-enum { MOST_SCRATCH = 1 << 27, MOST_BLOCKS = 1 << 16 };
+enum { MOST_BLOCKS = 1 << 16 };
 
 /* A wave is seldom more than a quarter of its tape. Threads may stand idle while the card has them to spare.
  */
@@ -19,18 +19,17 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
     zs_launch shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job), (unsigned)size};
     zs_buffer scratch = {0};
     if (size > kernel->most_shared) {
-        /* One size where it can be, so that every level uses the same buffer. */
-        const uint64_t usual = backend->memory.cap && backend->memory.cap / 8 < MOST_SCRATCH
-                                   ? backend->memory.cap / 8
-                                   : MOST_SCRATCH;
-        const uint64_t needed = shape.blocks * size, room = needed < usual / 8 ? needed
-                                                            : size > usual     ? size
-                                                                               : usual;
-        shape.blocks = shape.blocks < room / size ? shape.blocks : room / size, shape.shared = 0;
-        ZS_TRY(zs_memory_take(backend, room, 1, &scratch));
+        shape.shared = 0;
+        ZS_TRY(zs_scratch_take(backend, zs_pruner_room(backend), size, &shape.blocks, &scratch));
     }
-    const zs_status status =
-        zs_kernel_launch_as(backend, kernel, shape, (const void *const[]){job, &scratch.data});
+    /* Its blocks take one cell after another, so it is sliced by cells. */
+    const uint64_t slice = zs_cells_a_slice(backend, kernel, job, shape.blocks);
+    zs_status status = ZS_OK;
+    for (uint64_t first = 0; first < job->count && status == ZS_OK; first += slice) {
+        const uint64_t end = job->count - first < slice ? job->count : first + slice;
+        status = zs_kernel_launch_as(backend, kernel, shape, (zs_effort){0},
+                                     (const void *const[]){job, &first, &end, &scratch.data});
+    }
     zs_memory_give(backend, &scratch);
     return status;
 }

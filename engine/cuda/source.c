@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/cuda/flat.h"
+#include "engine/cuda/frames.h"
 #include "zerosieve/direct.h"
 
 const zs_kernel_file zs_classify_file = {"engine/cuda/kernels/classify.cu", NULL, 2, ZS_ON_CELLS};
@@ -18,8 +19,7 @@ const zs_kernel_file zs_prune_file = {"engine/cuda/kernels/prune.cu", NULL, 1, Z
 enum {
     STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
     MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
-    MOST_UNCOMMON = 6,
-    MOST_SLOTS = 4096 /* of an interpreter, whose threads each keep them in local memory */
+    MOST_UNCOMMON = 6
 };
 
 static bool layout_is_asked(const char *name) {
@@ -40,12 +40,6 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
         return ZS_LAYOUT_STENCIL;
     const uint64_t heavier = method.kind == ZS_KIND_SLOPES ? 3 : 1;
     return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
-}
-
-uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method) {
-    uint32_t slots = zs_is_double_word(method.precision) ? 16 : 64;
-    while (slots < (method.slots ? method.slots : zs_backend_tape(backend, method)->slots)) slots *= 4;
-    return slots;
 }
 
 /* A point of the stencil, by its place along each axis. */
@@ -155,11 +149,6 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     *source = NULL;
-    if (layout == ZS_LAYOUT_INTERPRETED && zs_interpreter_slots(backend, method) > MOST_SLOTS)
-        return ZS_FAIL(
-            ZS_LIMIT,
-            "the model keeps more than %d values alive at once, which the GPU has no room for; use the CPU",
-            MOST_SLOTS);
     zs_text text = {0};
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
@@ -181,7 +170,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
         zs_text_append(&text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
         zs_text_append(&text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
     } else if (layout == ZS_LAYOUT_INTERPRETED) {
-        zs_text_append(&text, "#define ZS_SLOTS %u\n", zs_interpreter_slots(backend, method));
+        zs_frame_define(&text, backend, method);
         zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
                        method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
                        : model->graph.field_count  ? "ZS_OPS"

@@ -32,9 +32,6 @@ typedef enum zs_layout {
  * ZEROSIEVE_LAYOUT (stencil, point or interpreted) asks for one that the tape allows. */
 zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method);
 
-/* How many slots an interpreter gets for that method: a few sizes serve all tapes. */
-uint32_t zs_interpreter_slots(const zs_backend *backend, zs_method method);
-
 /* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source);

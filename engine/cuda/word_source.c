@@ -4,14 +4,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/cuda/frames.h"
 #include "engine/cuda/source.h"
 
 const zs_kernel_file zs_words_file = {"engine/cuda/kernels/words.cu", NULL, 1, ZS_IN_DOUBLE_WORDS};
 
-enum {
-    MOST_SLOTS = 1024, /* each thread keeps them in local memory, at up to 120 bytes each */
-    WRITTEN_COST = 80  /* the most, in zs_tape_cost, that compiles in a few seconds with intervals inlined */
-};
+/* The most, in zs_tape_cost, that compiles in a few seconds with intervals inlined. */
+enum { WRITTEN_COST = 80 };
 
 static void list_operations(zs_text *text, const zs_tape *tape) {
     bool has[ZS_OP_SAMPLE + 1] = {false};
@@ -59,12 +58,6 @@ zs_status zs_word_source_generate(const zs_backend *backend, const zs_kernel_fil
     *source = NULL;
     if (file->inputs != ZS_IN_DOUBLE_WORDS)
         return ZS_FAIL(ZS_UNSUPPORTED, "this work is not supported in double words");
-    const uint32_t slots = zs_interpreter_slots(backend, method);
-    if (slots > MOST_SLOTS)
-        return ZS_FAIL(ZS_LIMIT,
-                       "the model keeps more than %d double words alive at once, which the GPU has no room "
-                       "for; use the CPU",
-                       MOST_SLOTS);
     const zs_tape *tape = &backend->model->tape;
     const int bits = method.precision == ZS_PRECISION_F32X2 ? 32 : 64;
     const uint64_t lighter = method.kind == ZS_KIND_FORM ? 4 : 1;
@@ -80,8 +73,8 @@ zs_status zs_word_source_generate(const zs_backend *backend, const zs_kernel_fil
     zs_text_append(&text, "#include \"svna/words.h\"\n#define SVNA_BITS %d\n", bits);
     zs_text_append(&text, "#define SV(name) svna_f%d_##name\n#define SW(name) svna_f%dx2_##name\n", bits,
                    bits);
-    zs_text_append(&text, "#define ZS_DIMENSION %d\n#define ZS_SLOTS %u\n", backend->dimension,
-                   written ? 0 : slots);
+    zs_text_append(&text, "#define ZS_DIMENSION %d\n", backend->dimension);
+    zs_frame_define(&text, backend, method);
     define_kind(&text, method.kind);
     list_operations(&text, tape);
     if (written) write_out(&text, tape);

@@ -20,7 +20,8 @@ static zs_status count_into(zs_backend *backend, const zs_batch *cells, const zs
     const uint64_t run = 32 * (uint64_t)rounds, warps = (cells->count + run - 1) / run;
     const void *const arguments[] = {&cells->frame, &cells->regions, rules,     &cells->parents,
                                      &cells->count, &rounds,         &on_device};
-    ZS_TRY(zs_kernel_launch(backend, kernel, 32 * warps, arguments));
+    ZS_TRY(zs_kernel_launch(backend, kernel, 32 * warps,
+                            (zs_effort){rules->evaluates ? rounds : 0, cells->regions}, arguments));
     return backend->ops->download(backend, census, on_device, sizeof *census);
 }
 

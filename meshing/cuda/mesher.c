@@ -6,6 +6,9 @@
 #include "meshing/cuda/files.h"
 #include "meshing/cuda/march.h"
 
+/* How often a tape is likely to be run for the corners of a block, for its proof, and to place a vertex. */
+enum { CORNER_RUNS = 8, PROOF_RUNS = 9, VERTEX_RUNS = 6 };
+
 static const zs_kernel_file *corners_file(bool sparing) {
     return sparing ? &zs_own_corners_file : &zs_corners_file;
 }
@@ -32,15 +35,16 @@ static zs_status sign_quickly(zs_backend *backend, const zs_batch *quick, const 
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, corners_file(quick->sparing), quick->method, &kernel));
     if (quick->sparing) {
-        const unsigned share = zs_parents_a_warp(quick->count);
+        unsigned share = 0;
         const void *const arguments[] = {&quick->frame, &quick->regions, blocks,    &tree,
                                          &share,        &doubtful,       &any_doubt};
-        return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(quick->count), arguments);
+        return zs_kernel_launch_sharing(backend, kernel, quick, CORNER_RUNS, &share, arguments);
     }
     const void *const arguments[] = {&quick->frame,     &quick->parents, &quick->count,
                                      &blocks->negative, &doubtful,       &any_doubt};
-    return zs_kernel_launch(
-        backend, kernel, kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count, arguments);
+    return zs_kernel_launch(backend, kernel,
+                            kernel->layout == ZS_LAYOUT_STENCIL ? quick->count : 32 * quick->count,
+                            (zs_effort){.runs = 1}, arguments);
 }
 
 static zs_status sign_with(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
@@ -61,7 +65,8 @@ static zs_status sign_with(zs_backend *backend, const zs_batch *quick, const zs_
     ZS_TRY(zs_kernel_get(backend, &zs_settle_file, careful->method, &kernel));
     const void *const arguments[] = {&careful->frame, &careful->regions, &tree,           &careful->parents,
                                      &careful->count, &blocks->negative, &doubtful->data, &blocks->slack};
-    return zs_kernel_launch(backend, kernel, careful->count, arguments);
+    return zs_kernel_launch(backend, kernel, careful->count, (zs_effort){CORNER_RUNS, careful->regions},
+                            arguments);
 }
 
 static zs_status sign_corners(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
@@ -103,7 +108,8 @@ static zs_status emit_with(zs_backend *backend, const zs_blocks *blocks, const z
     const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices,  &p->count,
                                      &p->margin,       &doubles,           &p->undefined, &p->normals};
     const bool in_pairs = !p->refined && kernel->layout == ZS_LAYOUT_INTERPRETED; /* see place.cu */
-    ZS_TRY(zs_kernel_launch(backend, kernel, in_pairs ? (p->count + 1) / 2 : p->count, arguments));
+    ZS_TRY(zs_kernel_launch(backend, kernel, in_pairs ? (p->count + 1) / 2 : p->count,
+                            (zs_effort){VERTEX_RUNS, p->values.regions}, arguments));
     return backend->ops->download(backend, torn, flag->data, sizeof *torn);
 }
 
@@ -124,16 +130,16 @@ static zs_status shade(zs_backend *backend, const zs_blocks *blocks, const zs_pl
     const int doubles = p->doubles;
     const void *const arguments[] = {&p->values.frame, &p->values.regions, &p->vertices, &p->count,
                                      &doubles,         &p->error,          &p->normals};
-    return zs_kernel_launch(backend, kernel, p->count, arguments);
+    return zs_kernel_launch(backend, kernel, p->count, (zs_effort){1, p->values.regions}, arguments);
 }
 
 static zs_status prove(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
                        const zs_blocks *blocks, const zs_proof *proof) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_prove_file, batch->method, &kernel));
-    const unsigned share = zs_parents_a_warp(batch->count);
+    unsigned share = 0;
     const void *const arguments[] = {&batch->frame, &batch->regions, blocks, &tree, proof, &share};
-    return zs_kernel_launch(backend, kernel, zs_threads_for_sharing(batch->count), arguments);
+    return zs_kernel_launch_sharing(backend, kernel, batch, PROOF_RUNS, &share, arguments);
 }
 
 static void expect(zs_backend *backend, const zs_mesh_methods *m) {

@@ -88,7 +88,7 @@ extern "C" __global__ void __launch_bounds__(32 * ZS_LISTING_WARPS)
     const unsigned lane = threadIdx.x % 32, warp = zs_warp_uniform(threadIdx.x / 32), warps = blockDim.x / 32;
     stage &own = stages[warp];
     if (threadIdx.x == 0)
-        tile = listing.children ? atomicInc((unsigned *)listing.status, gridDim.x - 1) : blockIdx.x;
+        tile = listing.children ? atomicInc((unsigned *)listing.status, listing.tiles - 1) : zs_block_index();
     __syncthreads();
     const uint64_t begin = min(((uint64_t)tile * warps + warp) * listing.run, count);
     const unsigned size = zs_warp_uniform((unsigned)min(count - begin, (uint64_t)listing.run));
@@ -109,7 +109,7 @@ extern "C" __global__ void __launch_bounds__(32 * ZS_LISTING_WARPS)
     zs_announce(listing.status + 1, listing.launch, (int)tile, in_tile);
     note_children(own, masks, through - __popcll(masks));
     const uint64_t start = zs_look_back(listing.status + 1, listing.launch, (int)tile, in_tile);
-    if (tile == gridDim.x - 1 && threadIdx.x == 0) *listing.total = start + in_tile;
+    if (tile == listing.tiles - 1 && threadIdx.x == 0) *listing.total = start + in_tile;
     if (start + in_tile > listing.room) return;
     write_children(own, kept, listing.children, start + before_warp);
     if (listing.first) write_firsts(own, size, listing.first + begin, (unsigned)start + before_warp);

@@ -4,6 +4,7 @@
  * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
  * stencil, numbered with x fastest. It is generated code, an interpreter or a direct callback. Only an
  * interpreter reads the program, which comes from zs_program_at. The host fills in zs_data. */
+#include "engine/cuda/kernels/slice.h"
 #include "engine/regions.h"
 #include "engine/lattice.inl"
 #if ZS_GRADIENTS
@@ -19,10 +20,6 @@ typedef ZS_KIND() zs_number;
 typedef zs_number zs_inputs[3][ZS_SIDE];
 
 enum { ZS_THREADS = 128 }; /* the most in a block, which has whole warps */
-
-ZS_INLINE uint64_t zs_thread_index() {
-    return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
-}
 
 #if SVNA_SYMBOLS > 3
 

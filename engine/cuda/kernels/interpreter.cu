@@ -1,5 +1,5 @@
 /* zs_evaluate for a tape that is data. The latest result stays in registers, and each step works on it in
- * place: see zs_route. Other values wait in ZS_SLOTS slots of local memory. */
+ * place: see zs_route. Other values wait in the slots of a frame: see frames.h. */
 #include "engine/cuda/kernels/tape_data.h"
 
 __constant__ zs_tape_data zs_data;
@@ -125,13 +125,21 @@ template <int OP> ZS_INLINE zs_number zs_apply_in_order(zs_number a, zs_number b
 
 #define ZS_EACH_POINT _Pragma("unroll") for (int n = 0; n < N; n++)
 
+/* The large frames of a warp are interleaved, as its local memory is, so that its lanes read neighbouring
+ * slots. */
+constexpr int zs_interleaved = ZS_SLOTS ? 1 : 32;
+
 /* It runs one tape on N points at once, which then share the cost of reading it. */
 template <int N> struct zs_machine {
-    zs_slot<zs_number> (*slots)[N];
+    zs_slot<zs_number> *slots;
     zs_number z[N];
 
+    __device__ __forceinline__ zs_slot<zs_number> &slot(unsigned number, int n) const {
+        return (slots + (size_t)number * (N * zs_interleaved))[n * zs_interleaved];
+    }
+
     __device__ __forceinline__ zs_number variable(unsigned operand, int n) const {
-        return zs_usual(slots[operand][n].load());
+        return zs_usual(slot(operand, n).load());
     }
 
     __device__ __forceinline__ zs_number operand(unsigned operand, int n) const {
@@ -180,17 +188,23 @@ template <int N> struct zs_machine {
         z[0] = zs_manage_symbols(z[0], paired, step->folded, step->fresh, a,
                                  paired ? operand(head.in[1], 0) : a, paired ? operand(step->in[2], 0) : a);
 #endif
-        if (head.has(ZS_STORES)) ZS_EACH_POINT slots[head.out][n].store(z[n]);
+        if (head.has(ZS_STORES)) ZS_EACH_POINT slot(head.out, n).store(z[n]);
     }
 };
 
 /* Each step is fetched while the one before it runs. Every array of steps has room for one past its end. */
 template <int N, class Sink>
 ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
-    zs_slot<zs_number> slots[3 + ZS_SLOTS][N];
+    static_assert(N * sizeof(zs_slot<zs_number>) <= ZS_SLOT_BYTES, "the host allows this much");
+#if ZS_SLOTS
+    zs_slot<zs_number> slots[(3 + ZS_SLOTS) * N];
+#else
+    zs_slot<zs_number> *slots =
+        (zs_slot<zs_number> *)zs_large_frame(threadIdx.x / 32 * 32) + threadIdx.x % 32;
+#endif
     zs_machine<N> machine = {slots};
 #pragma unroll
-    for (int axis = 0; axis < ZS_DIMENSION; axis++) ZS_EACH_POINT slots[axis][n].store(in[n][axis][0]);
+    for (int axis = 0; axis < ZS_DIMENSION; axis++) ZS_EACH_POINT machine.slot(axis, n).store(in[n][axis][0]);
     if (!program.length) {
         ZS_EACH_POINT machine.z[n] = machine.operand(program.result_slot, n);
     } else {

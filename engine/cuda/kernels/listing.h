@@ -11,6 +11,7 @@ enum { ZS_LONGEST_RUN = 256, ZS_LISTING_WARPS = 4 }; /* the second is the most i
 
 typedef struct zs_listing {
     unsigned run;       /* parents in a row that each warp takes: up to ZS_LONGEST_RUN, in steps of 32 */
+    unsigned tiles;     /* in all the slices of the launch */
     uint64_t *children; /* NULL to classify only */
     uint64_t room;      /* a list that is longer is counted, and left incomplete */
     uint32_t *first;    /* may be NULL */

@@ -62,12 +62,13 @@ ZS_INLINE void zs_team_raise(uint32_t *p, uint32_t value) {
 
 #include "engine/prune.inl"
 
-extern "C" __global__ void __launch_bounds__(MOST_THREADS) zs_kernel(const zs_prune_job job, char *scratch) {
+extern "C" __global__ void __launch_bounds__(MOST_THREADS)
+    zs_kernel(const zs_prune_job job, uint64_t first, uint64_t end, char *scratch) {
     extern __shared__ uint4 near_scratch[];
     const SV(constant) *constants = (const SV(constant) *)zs_data.constants;
     scratch = scratch ? scratch + blockIdx.x * zs_prune_scratch(job.longest, SVNA_BITS == 64)
                       : (char *)near_scratch;
 #pragma unroll 1
-    for (uint64_t cell = blockIdx.x; cell < job.count; cell += gridDim.x)
+    for (uint64_t cell = first + blockIdx.x; cell < end; cell += gridDim.x)
         SV(prune_cell)(&job, constants, cell, scratch);
 }

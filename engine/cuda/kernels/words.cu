@@ -1,4 +1,5 @@
 /* Classifies or encloses in double words, a thread a child. word_source.c defines the macros. */
+#include "engine/cuda/kernels/slice.h"
 #include "engine/cuda/kernels/tape_data.h"
 #include "engine/words/run.h"
 #include "engine/words/ends.inl"
@@ -16,7 +17,14 @@ ZS_INLINE ZS_NUMBER zs_constant(int index) {
 
 ZS_INLINE SW(interval)
     zs_child_range(const zs_frame &frame, zs_regions regions, uint64_t key, unsigned child) {
+    static_assert(sizeof(ZS_NUMBER) <= ZS_SLOT_BYTES, "the host allows this much");
+#if defined(ZS_WRITTEN_OUT)
+    ZS_NUMBER slots[3];
+#elif ZS_SLOTS
     ZS_NUMBER slots[3 + ZS_SLOTS];
+#else
+    ZS_NUMBER *slots = (ZS_NUMBER *)zs_large_frame(threadIdx.x);
+#endif
 #pragma unroll
     for (int axis = 0; axis < ZS_DIMENSION; axis++)
         slots[axis] =
@@ -35,7 +43,7 @@ ZS_INLINE SW(interval)
 extern "C" __global__ void zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *parents,
                                      uint64_t count, int keep_faces, uint8_t *active, uint8_t *inside,
                                      zs_enclosure *enclosures) {
-    const uint64_t thread = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x, parent = thread / ZS_CHILDREN;
+    const uint64_t thread = zs_thread_index(), parent = thread / ZS_CHILDREN;
     const unsigned child = thread % ZS_CHILDREN;
     const int level = zs_parent_level(&frame);
     unsigned verdicts = 0;

@@ -18,7 +18,12 @@ static zs_status read_leaves(zs_backend *backend, const zs_batch *batch, void *r
     ZS_TRY(zs_kernel_get(backend, &zs_leaves_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count,
                                      &readings};
-    return zs_kernel_launch(backend, kernel, 8 * batch->count, arguments);
+    return zs_kernel_launch(backend, kernel, 8 * batch->count, (zs_effort){1, batch->regions}, arguments);
+}
+
+/* How often a pixel is likely to run the tape. A tree settles most rays by its leaves alone. */
+static unsigned runs_a_pixel(const zs_kernel_file *file) {
+    return file == &zs_march_box_file ? 32 : file == &zs_march_tree_file ? 4 : file != &zs_walk_file;
 }
 
 /* `left` is a mask for each tile, for the kernels that take one. */
@@ -30,11 +35,13 @@ static zs_status launch(const zs_object *object, const zs_kernel_file *file, con
                          file == &zs_normals_file ? zs_normal_method(object->method) : object->method,
                          &kernel));
     const void *const arguments[] = {pass, &left};
+    const zs_effort effort = {runs_a_pixel(file), pass->tree.regions};
     if (file == &zs_march_tree_file)
-        return zs_kernel_launch_as(backend, kernel, (zs_launch){zs_tile_count(pass), 32, 0}, arguments);
+        return zs_kernel_launch_as(backend, kernel, (zs_launch){zs_tile_count(pass), 32, 0}, effort,
+                                   arguments);
     /* A block holds its registers until its slowest warp is done, so few are mostly best. */
     return zs_kernel_launch_among(backend, kernel, (const unsigned[]){64, 32, 128},
-                                  32 * (uint64_t)zs_tile_count(pass), arguments);
+                                  32 * (uint64_t)zs_tile_count(pass), effort, arguments);
 }
 
 static zs_status march(zs_scene *scene, zs_object *object, const zs_pass *pass) {

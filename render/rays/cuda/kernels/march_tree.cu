@@ -28,7 +28,8 @@ ZS_INLINE unsigned nth_bit(unsigned bits, unsigned rank) {
 
 /* This lane's ray, if it has one. The patch's warps take equal shares. */
 ZS_INLINE bool take_ray(const zs_pass &pass, const uint32_t *left, SV(ray) & ray) {
-    const unsigned first = blockIdx.x / ZS_PATCH_TILES * ZS_PATCH_TILES, warp = blockIdx.x % ZS_PATCH_TILES;
+    const unsigned first = zs_block_index() / ZS_PATCH_TILES * ZS_PATCH_TILES,
+                   warp = zs_block_index() % ZS_PATCH_TILES;
     unsigned count = 0;
     for (unsigned i = 0; i < ZS_PATCH_TILES; i++) count += __popc(left[first + i]);
     const unsigned warps = (count + 31) / 32;
