@@ -8,11 +8,18 @@
 #include "engine/cuda/compact.h"
 
 /* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
- * caller's flags and traps too. */
+ * caller's flags and traps too.
+ *
+ * A caller that gave NULL for a stream may have queued work on the legacy default stream, which that also
+ * names. Every call ends with its work finished, so one wait at its start keeps the two in order. A blocking
+ * stream would too, but slows each launch. An error of the caller's work shows again in ours. */
 static void enter(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    if (cuda->entries++ == 0) cuda->callers = zs_fpenv_enter();
+    const bool outermost = cuda->entries++ == 0;
+    if (outermost) cuda->callers = zs_fpenv_enter();
     (void)cuda->driver->cuCtxPushCurrent(cuda->context);
+    if (outermost && cuda->owns_stream && cudaStreamSynchronize(cudaStreamLegacy) != cudaSuccess)
+        (void)cudaGetLastError();
 }
 
 static void leave(zs_backend *backend) {

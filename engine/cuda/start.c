@@ -65,9 +65,7 @@ static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     ZS_TRY(zs_cuda_check(cudaMallocHost(&cuda->mailbox, ZS_MAILBOX_SIZE), "starting"));
     cuda->stream = stream;
     if (stream) return ZS_OK;
-    /* NULL is also the legacy default stream, on which the caller may have queued work. A blocking stream
-     * keeps in order with that one, and still runs beside those of other back ends. */
-    ZS_TRY(usable(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamDefault)));
+    ZS_TRY(usable(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking)));
     cuda->owns_stream = true;
     return ZS_OK;
 }
