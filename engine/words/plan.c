@@ -79,12 +79,18 @@ static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
     return found;
 }
 
+/* It bisects, since an animation asks again for each value of a parameter. */
 static int level_past_grid(const zs_grid *grid) {
     zs_grid whole_cells = *grid;
     whole_cells.padded = false;
-    int level = 0;
-    while (level < ZS_LEVELS && !grid->past_f64 && zs_grid_resolution(&whole_cells, level) >= F64_RESOLUTION)
-        level++;
+    int level = 0, past = grid->past_f64 ? 0 : ZS_LEVELS;
+    while (level < past) {
+        const int middle = (level + past) / 2;
+        if (zs_grid_resolution(&whole_cells, middle) >= F64_RESOLUTION)
+            level = middle + 1;
+        else
+            past = middle;
+    }
     return level;
 }
 
