@@ -188,6 +188,7 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
     zs_method method = zs_plan_cells(engine, level, descent->rounding);
+    if (descent->widens) ZS_TRY(zs_words_catch_up(engine));
     method.precision = zs_words_precision(engine, descent, level, method.precision);
     zs_batch all = zs_descent_batch(engine, descent, level, method);
     const bool count_only = for_mesh && level == last_level;

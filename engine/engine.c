@@ -127,7 +127,7 @@ static zs_status adopt_settings(zs_engine *engine, zs_settings settings) {
     free(status == ZS_OK ? engine->settings.items : settings.items);
     ZS_TRY(status);
     engine->settings = settings;
-    ZS_TRY(zs_words_plan(engine, true));
+    ZS_TRY(zs_words_replan(engine));
     return zs_plan_survey(engine);
 }
 

@@ -14,7 +14,7 @@
 #define NOISE_SHARE 0x1p-6
 #define F64_RESOLUTION (0x1p-50 / NOISE_SHARE)
 
-enum { SAMPLES = 5 };
+enum { SAMPLES = 5, PUT_OFF = -1 /* in place of a word_level */ };
 
 /* What f's enclosures at the samples show. */
 typedef struct sampling {
@@ -79,7 +79,6 @@ static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
     return found;
 }
 
-/* It bisects, since an animation asks again for each value of a parameter. */
 static int level_past_grid(const zs_grid *grid) {
     zs_grid whole_cells = *grid;
     whole_cells.padded = false;
@@ -148,6 +147,19 @@ zs_status zs_words_plan(zs_engine *engine, bool descends) {
               noisy = level_past_noise(coarse.size, coarse.noise);
     if (noisy > deepest && engine->word_level > deepest) return ZS_OK;
     return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->word_level ? coarse.noise : 0);
+}
+
+zs_status zs_words_replan(zs_engine *engine) {
+    if (engine->options.precision != ZS_PRECISION_AUTO) return zs_words_plan(engine, true);
+    engine->word_level = PUT_OFF;
+    return ZS_OK;
+}
+
+zs_status zs_words_catch_up(zs_engine *engine) {
+    if (engine->word_level != PUT_OFF) return ZS_OK;
+    const zs_status status = zs_words_plan(engine, true);
+    if (status != ZS_OK) engine->word_level = PUT_OFF;
+    return status;
 }
 
 zs_precision zs_words_precision(const zs_engine *engine, const zs_descent *descent, int level,

@@ -10,6 +10,12 @@
  * `descends`, auto never takes double words. ZS_UNSUPPORTED if they are needed and cannot run the model. */
 zs_status zs_words_plan(zs_engine *engine, bool descends);
 
+/* The same after the parameters have changed. Only a descent that widens needs auto's part, which would slow
+ * each frame of an animation. So that part is put off, and such a descent calls zs_words_catch_up before each
+ * level. */
+zs_status zs_words_replan(zs_engine *engine);
+zs_status zs_words_catch_up(zs_engine *engine);
+
 /* The precision of a level of that descent, given the one that a single word would take. */
 zs_precision zs_words_precision(const zs_engine *engine, const zs_descent *descent, int level,
                                 zs_precision planned);
