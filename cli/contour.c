@@ -6,6 +6,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
+#include "cli/zero_region.h"
 
 typedef struct contour_job {
     zs_engine *engine;
@@ -46,11 +47,11 @@ static void report(const request *r, const run_report *run, const zs_contour_inf
     print_run(run, r, run->times.ms);
 }
 
-static void explain(const request *r, const zs_contour_info *contour) {
+static void explain(const request *r, zs_engine *engine, const zs_contour_info *contour) {
     if (r->engine.rounding != contour->rounding)
         note("note: a contour closes only over proven cells, so %s rounding was used",
              rounding_name(contour->rounding));
-    if (contour->polylines > 0) return;
+    if (contour->polylines > 0 || (contour->cells && note_zero_region(engine, "contour"))) return;
     if (contour->cells > 0)
         note("warning: the contour is empty, but active cells remain (%s): f may touch zero without changing "
              "sign, or a thin part may need a higher --level",
@@ -71,7 +72,7 @@ static zs_status trace(const request *r, contour_job *job) {
     run.engine.rounding = info->rounding;
     TRY(explain_level(r, job->engine, run.times.level));
     report(r, &run, info);
-    explain(r, info);
+    explain(r, job->engine, info);
     return ZS_OK;
 }
 

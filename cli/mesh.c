@@ -8,6 +8,7 @@
 #include "cli/outputs.h"
 #include "cli/process.h"
 #include "cli/report.h"
+#include "cli/zero_region.h"
 
 static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
     const char *topology = mesh->topology_proven ? "proven" : "unproven";
@@ -38,7 +39,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
     print_run(run, r, run->times.ms);
 }
 
-static void explain(const request *r, const zs_mesh_info *mesh) {
+static void explain(const request *r, zs_engine *engine, const zs_mesh_info *mesh) {
     if (r->engine.rounding != mesh->rounding)
         note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
              "--rounding %s",
@@ -47,6 +48,7 @@ static void explain(const request *r, const zs_mesh_info *mesh) {
         note("note: --level auto stopped at level %d with the topology unproven; no level proves a "
              "right-angled edge, or a surface that touches itself or the box",
              mesh->level);
+    if (!mesh->triangles && mesh->cells && note_zero_region(engine, "mesh")) return;
     if (mesh->stray_cells)
         note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
              "surface, within "
@@ -80,7 +82,7 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     run->engine.rounding = info->rounding, run->in_pieces = info->in_pieces;
     TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
-    explain(r, info);
+    explain(r, engine, info);
     return ZS_OK;
 }
 

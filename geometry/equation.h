@@ -15,7 +15,8 @@ typedef struct zs_equation {
     struct zs_polynomial *polynomial;   /* or NULL */
     struct zs_quotient *quotients;      /* a list of those that have limits, in the order of the tape */
     struct zs_precision_state *precise; /* NULL until the precision is raised */
-    bool is_for_picture; /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
+    bool is_for_picture;  /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
+    bool fills_in_limits; /* a 0 / 0 that has a limit counts as defined and continuous; only for ranges */
     bool finitely_many_roots; /* it was found to be a polynomial other than 0 */
     uint64_t work;            /* operations so far */
 } zs_equation;

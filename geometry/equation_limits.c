@@ -183,13 +183,13 @@ static bool vanish_together(quotient *q, const zs_box *box, int axis) {
  * other than 0 along an axis. H holds p - D(p) / slope for each p of the box, so D has a zero in H on the
  * line through p. Bound:  if the numerator is 0 there too, the quotient is that of their slopes at a point in
  * between, by Cauchy's mean value theorem. */
-static void assume_limit(quotient *q, const zs_box *box, zs_range *z) {
+static bool assume_limit(quotient *q, const zs_box *box, zs_range *z) {
     const svna_f64_slopes bottom = zs_equation_slopes(&q->terms[1], box);
-    if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 8 * zs_width(bottom.f)) return;
+    if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 8 * zs_width(bottom.f)) return false;
     int axis = 0;
     for (int k = 1; k < 3; k++)
         if (fmax(bottom.d[k].lo, -bottom.d[k].hi) > fmax(bottom.d[axis].lo, -bottom.d[axis].hi)) axis = k;
-    if (svna_f64_interval_possibly_zero(bottom.d[axis])) return;
+    if (svna_f64_interval_possibly_zero(bottom.d[axis])) return false;
     const double reach = 2 * zs_magnitude(svna_f64_interval_div(bottom.f, bottom.d[axis])) +
                          0x1p-48 * zs_magnitude(box->side[axis]);
     zs_box around = *box;
@@ -199,10 +199,11 @@ static void assume_limit(quotient *q, const zs_box *box, zs_range *z) {
     const zs_range way = svna_f64_interval_div(bottom.f, d.d[axis]);
     if (n.f.flags || d.f.flags || way.flags || !(zs_magnitude(way) <= reach) ||
         !svna_f64_interval_possibly_zero(n.f) || !vanish_together(q, &around, axis))
-        return;
+        return false;
     const zs_range bound = zs_equation_apply(
         &q->terms[0], ZS_OP_POWI, (zs_range[3]){svna_f64_interval_div(n.d[axis], d.d[axis])}, q->power);
     *z = svna_f64_interval_narrow(*z, bound.lo, bound.hi);
+    return true;
 }
 
 /* Moves the work of a part to the whole. */
@@ -223,8 +224,8 @@ quotient *zs_quotient_narrow(zs_equation *equation, quotient *q, uint32_t value)
         if (!bound.flags) *z = svna_f64_interval_narrow(*z, bound.lo, bound.hi);
         has_limit |= !bound.flags;
     }
-    if (has_limit || !q->power || !equation->is_for_picture) return q->next;
-    assume_limit(q, &box, z);
+    if (!has_limit && q->power && equation->is_for_picture) has_limit = assume_limit(q, &box, z);
     for (int i = 0; i < 2; i++) charge(equation, &q->terms[i]);
+    if (has_limit && equation->fills_in_limits) z->flags = 0;
     return q->next;
 }

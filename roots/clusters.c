@@ -50,8 +50,9 @@ static bool belong_together(zs_system *system, const zs_cluster *a, const zs_clu
                                  fmax(a->box.side[k].lo, b->box.side[k].lo), 0};
         if (zs_width(gap.side[k]) > fmax(reach_of(system, a, k), reach_of(system, b, k))) return false;
     }
-    if (system->dimension > 1) return true;
-    /* In one unknown, f tells whether it rises clear of its rounding error between them. */
+    if (system->dimension > 1 || zs_width(gap.side[0]) <= 0x1p-48 * zs_magnitude(gap.side[0])) return true;
+    /* In one unknown, and over more than a few doubles, f tells whether it rises clear of its rounding error
+     * between them. */
     gap = zs_box_part_way(&gap, 0.5);
     const zs_range f = zs_equation_range(system->equations, &gap);
     return f.flags || !zs_is_clear_of_zero(f);

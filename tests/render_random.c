@@ -1,4 +1,5 @@
-/* No ray passes a change of f's sign, on random formulas and on random solids of many parts. */
+/* No ray passes a zero at which f changes sign, or the boundary of an inequality, on random formulas and on
+ * random solids of many parts. */
 #include "tests/random_model.h"
 #include "tests/random_scene.h"
 #include "tests/render.h"
@@ -6,6 +7,7 @@
 enum { SIDE = 24, POINTS = 64 };
 
 static long crossings;
+static bool is_inequality; /* the model under test */
 
 static double value_at(zs_engine *judge, const zs_render_options *view, const double direction[3],
                        double depth) {
@@ -15,16 +17,18 @@ static double value_at(zs_engine *judge, const zs_render_options *view, const do
     return value;
 }
 
-/* Where f changes sign between two depths; infinity if it is undefined on the way. */
+/* Where f stops or starts being negative between two depths. For an equation, infinity if that is no zero. */
 static double find_crossing(zs_engine *judge, const zs_render_options *view, const double direction[3],
                             double near, double far) {
     const bool negative = value_at(judge, view, direction, near) < 0;
-    for (int i = 0; i < 40; i++) {
-        const double middle = (near + far) / 2, value = value_at(judge, view, direction, middle);
-        if (isnan(value)) return INFINITY;
-        *((value < 0) == negative ? &near : &far) = middle;
+    double earlier_leap = 0, leap = 0;
+    for (int i = 0; i < 36; i++) {
+        const double middle = (near + far) / 2;
+        *((value_at(judge, view, direction, middle) < 0) == negative ? &near : &far) = middle;
+        leap = fabs(value_at(judge, view, direction, far) - value_at(judge, view, direction, near));
+        if (i == 24) earlier_leap = leap;
     }
-    return far;
+    return is_inequality || leap < earlier_leap / 4 ? far : INFINITY;
 }
 
 static void check_ray(zs_engine *judge, const zs_render_options *view, int pixel, double depth, long trial) {
@@ -34,13 +38,20 @@ static void check_ray(zs_engine *judge, const zs_render_options *view, int pixel
         const double a = (-1 - view->eye[k]) / direction[k], b = (1 - view->eye[k]) / direction[k];
         near = fmax(near, fmin(a, b)), far = fmin(far, fmax(a, b));
     }
-    if (!(near < far)) return (void)CHECK(isinf(depth), "trial %ld: a hit beyond the box", trial);
+    if (!(near < far)) {
+        /* A wire at the box's edge is drawn up to a pixel beyond it. */
+        for (int k = 0; k < 3 && !isinf(depth); k++)
+            CHECK(fabs(view->eye[k] + depth * direction[k]) < 1 + depth / SIDE,
+                  "trial %ld: a hit beyond the box", trial);
+        return;
+    }
     const double step = (far - near) / POINTS;
     for (int i = 0; i < 3 * POINTS; i++)
         points[i / 3][i % 3] = view->eye[i % 3] + (near + (0.5 + floor(i / 3.0)) * step) * direction[i % 3];
     MUST(zs_engine_evaluate(judge, points[0], POINTS, values));
     for (int i = 1; i < POINTS; i++) {
-        if (!(values[i - 1] * values[i] < 0)) continue;
+        if (is_inequality ? (values[i - 1] < 0) == (values[i] < 0) : !(values[i - 1] * values[i] < 0))
+            continue;
         const double after = near + (i + 0.5) * step;
         crossings++;
         if (depth > after - step)
@@ -76,15 +87,20 @@ static void check_model(zs_model *model, uint64_t *state, long trial) {
     zs_scene_destroy(stage), zs_engine_destroy(judge), zs_model_destroy(model);
 }
 
+static zs_expr trace_inequality(zs_expr x, zs_expr y, zs_expr z, void *user) {
+    return zs_less(trace_random_model(x, y, z, user), 0);
+}
+
 int main(void) {
     need_device();
     if (on_gpu()) setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     uint64_t state = test_seed();
     for (long trial = 0; trial < test_cases(200); trial++) {
         zs_model *model = NULL;
+        is_inequality = trial % 8 && trial % 3 == 0;
         if (trial % 8) {
             random_model random = make_random_model(&state, 3, trial % 4 == 1);
-            MUST(zs_model_trace(&model, trace_random_model, &random));
+            MUST(zs_model_trace(&model, is_inequality ? trace_inequality : trace_random_model, &random));
         } else {
             char *text = random_scene(&state, 3, trial % 16);
             model = model_of(text);

@@ -42,7 +42,7 @@ static uint64_t digest_with(zs_options options) {
 static void test_same_bytes(void) {
     /* As an NVIDIA GPU of architecture sm_90 gives it. A change to an enclosure or to the shading changes it.
      */
-    const uint64_t pinned = 0x32d21ab2d7ab55aeu;
+    const uint64_t pinned = 0x79b283426e645f42u;
     zs_options options = options_for(NULL, 0);
     options.rounding = ZS_ROUNDING_EMULATED;
     static const char *const sets[] = {"", "portable", "avx2"}, *const layouts[] = {"", "interpreted"};

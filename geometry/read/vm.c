@@ -90,8 +90,11 @@ bool zs_vm_recognises(const zs_source *source) {
     for (size_t i = 0; i < first.count; i++)
         for (size_t j = 0; j < first.words[i].length; j++)
             if (strchr("=();", first.words[i].text[j])) return false;
-    /* Without a bracket, none of these is valid in a formula. */
+    /* These stand between two values in a formula, and no .vm file can start with them. No other operation is
+     * valid in a formula without a bracket. */
     const zs_span word = first.words[1];
+    if (zs_span_matches(word, "and") || zs_span_matches(word, "or") || zs_span_matches(word, "mod"))
+        return false;
     return find_operation(word) || (word.length > 4 && memcmp(word.text, "var-", 4) == 0);
 }
 

@@ -44,9 +44,8 @@ static zs_plot_piece piece_of(svna_f64_form x, svna_f64_af1 f, bool affine) {
                            .broken = range.flags != 0};
 }
 
-zs_status zs_plot_find_pieces(zs_plot *plot, const zs_equation *equation, const zs_grid *grid) {
+static zs_status enclose_pieces(zs_plot *plot, const zs_equation *equation, const zs_grid *grid) {
     const int count = plot->options.pieces;
-    if (!count) return ZS_OK;
     const zs_tape *tape = &equation->tape;
     plot->pieces = calloc((size_t)count, sizeof *plot->pieces);
     svna_f64_af1 *values =
@@ -67,4 +66,14 @@ zs_status zs_plot_find_pieces(zs_plot *plot, const zs_equation *equation, const 
     plot->info.piece_count = count;
     free(values);
     return ZS_OK;
+}
+
+zs_status zs_plot_find_pieces(zs_plot *plot, const zs_engine *engine) {
+    if (!plot->options.pieces) return ZS_OK;
+    const zs_model *model = engine->backend->model;
+    zs_equation equation;
+    zs_status status = zs_equation_lay_out(&equation, &model->graph, model->root, &engine->settings);
+    if (status == ZS_OK) status = enclose_pieces(plot, &equation, &engine->grid);
+    zs_equation_release(&equation);
+    return status;
 }

@@ -132,7 +132,7 @@ static zs_range choose_view(const zs_plot *plot, const tracing *t, zs_range usua
     for (int i = 0; i < plot->info.piece_count; i++) {
         const zs_plot_piece *p = &plot->pieces[i];
         const double reach = fabs(p->slope) + p->error;
-        if (p->broken) continue;
+        if (p->broken || fmin(2 * reach, p->most - p->least) > 16 * height) continue;
         view.lo = fmin(view.lo, fmax(isfinite(reach) ? p->centre - reach : p->least, lo - height / 4));
         view.hi = fmax(view.hi, fmin(isfinite(reach) ? p->centre + reach : p->most, hi + height / 4));
     }
@@ -191,14 +191,11 @@ zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
     if (!raster->cells) return ZS_FAIL_MEMORY();
     tracing t = {0};
     zs_model *model = NULL;
-    /* The forms of pieces are shown as the engine would find them. */
-    zs_status status = plot->options.pieces ? ZS_OK
-                                            : zs_model_for_pictures(&model, engine->backend->model,
-                                                                    zs_grid_magnitude(&engine->grid, 0));
+    zs_status status = zs_plot_find_pieces(plot, engine);
     if (status == ZS_OK)
-        status = zs_equation_init(&t.equation, model ? model : engine->backend->model, &engine->settings);
+        status = zs_model_for_pictures(&model, engine->backend->model, zs_grid_magnitude(&engine->grid, 0));
+    if (status == ZS_OK) status = zs_equation_init(&t.equation, model, &engine->settings);
     t.equation.is_for_picture = true;
-    if (status == ZS_OK) status = zs_plot_find_pieces(plot, &t.equation, &engine->grid);
     if (status == ZS_OK) status = trace(plot, &t, &engine->grid, level);
     zs_equation_release(&t.equation);
     zs_model_destroy(model);

@@ -67,7 +67,7 @@ zs_status zs_plot_find_signs(zs_plot *plot, zs_engine *engine, bool wanted);
 zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine);
 
 /* enclosures.c: fills in pieces. */
-zs_status zs_plot_find_pieces(zs_plot *plot, const zs_equation *equation, const zs_grid *grid);
+zs_status zs_plot_find_pieces(zs_plot *plot, const zs_engine *engine);
 
 /* graph.c: fills in graph and pieces, and in 1D the vertical range. */
 zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine);

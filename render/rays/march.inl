@@ -67,29 +67,19 @@ ZS_INLINE SV(real) SV(lengthening)(const SV(ray) * ray, const zs_pass *pass, con
     return SV(min)(SV(max)(SV(sqrt)(room) / 2, (1 + plain) / 2), 4);
 }
 
-/* The length of segment that is not divided further. Within a stretch that rounding blurs, it grows with the
- * stretch. */
-ZS_INLINE SV(real) SV(shortest)(const SV(ray) * ray, const zs_pass *pass) {
-    if (ray->fine_steps > pass->most_fine_steps) return 1;
-    const SV(real) blurred = ray->notes & ZS_RAY_STRADDLES ? SV(min)((ray->at - ray->since) / 2, 1) : 0;
-    return SV(max)(blurred, (SV(real))pass->finest);
-}
-
-/* Ends a ray on a segment from `from` that cannot be settled, or takes it over that. A stretch of many
- * tolerances is no matter of rounding, so it counts as a hit. */
+/* Ends a ray on a segment from `from` that cannot be settled or divided, or takes it over that. */
 ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real) from, unsigned facts) {
-    const SV(real) to = SV(segment_end)(ray);
     if (!(ray->notes & ZS_RAY_STRADDLES)) ray->since = from;
     ray->notes |= ZS_RAY_STRADDLES | (facts & ZS_UNBROKEN ? 0 : ZS_RAY_AT_BREAK);
-    if (!(ray->notes & ZS_RAY_PAST_BREAK) &&
-        (pass->sees & ZS_SEES_ZEROS || ray->fine_steps > pass->most_fine_steps))
-        ray->notes |= ZS_RAY_UNPROVEN;
-    if (pass->sees == ZS_SEES_ZEROS || to - ray->since > 32) {
+    const int may_be_zero =
+        pass->sees == ZS_SEES_ZEROS || (pass->sees & ZS_SEES_ZEROS && !(ray->notes & ZS_RAY_AT_BREAK));
+    if (may_be_zero || ray->fine_steps > pass->most_fine_steps) {
         ray->at = ray->since;
+        ray->notes |= ZS_RAY_UNPROVEN;
         return ZS_HIT;
     }
-    ray->at = to;
-    ray->length = SV(shortest)(ray, pass);
+    ray->at = SV(segment_end)(ray);
+    ray->length = (SV(real))pass->finest;
     return ZS_MARCHING;
 }
 
@@ -101,10 +91,7 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
         const SV(real) grown = length * SV(lengthening)(ray, pass, f);
         SV(ray_pass)(ray);
         ray->length = SV(max)(grown, ray->length), ray->suspicious = 0;
-        if (length > 1) {
-            ray->fine_steps = 0;
-            ray->notes &= ~(unsigned)ZS_RAY_PAST_BREAK;
-        }
+        if (length > 1) ray->fine_steps = 0;
         return SV(ray_arrives)(ray, pass, side) ? ZS_HIT : ZS_MARCHING;
     }
     ray->steps++, ray->suspicious = 1;
@@ -113,7 +100,7 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
     if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
     const SV(real) from = SV(min)(window.from, to), left = window.to - from;
     ray->fine_steps += length <= 1;
-    const SV(real) shortest = SV(shortest)(ray, pass);
+    const SV(real) shortest = ray->fine_steps > pass->most_fine_steps ? 1 : (SV(real))pass->finest;
     const int is_shortest = length <= shortest;
     /* Where the window is much of the segment, the gradient turns within it, as it does near a multiple zero.
      */
@@ -146,7 +133,12 @@ ZS_INLINE void SV(ray_finish)(const SV(ray) * ray, const zs_pass *pass, unsigned
         return;
     }
     zs_hit *hit = &pass->layer.hits[ray->pixel];
-    hit->depth = outcome == ZS_MISSED ? ZS_FAR : hit->depth + (double)ray->at * pass->tolerance;
+    hit->depth =
+        outcome == ZS_MISSED
+            ? ZS_FAR
+            : hit->depth +
+                  (double)(outcome == ZS_EXHAUSTED && ray->notes & ZS_RAY_STRADDLES ? ray->since : ray->at) *
+                      pass->tolerance;
     hit->steps += ray->steps;
     hit->outcome = (uint16_t)outcome;
     hit->gradient = ray->notes & ZS_RAY_AT_BREAK ? ZS_GRADIENT_AT_BREAK

@@ -20,27 +20,36 @@ ZS_INLINE const zs_hit *zs_hit_at(const zs_layer *layer, int x, int y) {
     return hit->outcome == ZS_HIT ? hit : 0;
 }
 
-/* The way along the surface from a pixel's hit to that of the neighbour at (dx, dy) or the opposite one. The
- * neighbour whose own next hit continues the line best is on the same face. Returns by how much that bends,
- * in tolerances; or ZS_FAR if neither has a hit. */
-ZS_INLINE double zs_find_tangent(const zs_pass *pass, int x, int y, int dx, int dy, const double direction[3],
-                                 double tangent[3]) {
-    const zs_layer *layer = &pass->layer;
-    const double depth = zs_hit_at(layer, x, y)->depth;
-    double least = ZS_FAR;
-    for (int way = -1; way <= 1; way += 2) {
-        const zs_hit *near = zs_hit_at(layer, x + way * dx, y + way * dy),
-                     *far = zs_hit_at(layer, x + 2 * way * dx, y + 2 * way * dy);
-        if (!near) continue;
-        const double bend =
-            fabs(far ? depth - 2 * near->depth + far->depth : depth - near->depth) / pass->tolerance;
-        if (!(bend < least)) continue;
-        least = bend;
-        zs_pixel_direction(&pass->view, layer->left + x + way * dx, layer->top + y + way * dy, tangent);
-        SVNA_UNROLL for (int k = 0; k < 3; k++) tangent[k] =
-            (near->depth * tangent[k] - depth * direction[k]) / pass->tolerance;
-    }
-    return least;
+/* The place of the hit of a pixel that has one, from the eye and in tolerances. */
+ZS_INLINE void zs_hit_place(const zs_pass *pass, int x, int y, double place[3]) {
+    zs_pixel_direction(&pass->view, pass->layer.left + x, pass->layer.top + y, place);
+    SVNA_UNROLL for (int k = 0; k < 3; k++) place[k] *=
+        zs_hit_at(&pass->layer, x, y)->depth / pass->tolerance;
+}
+
+/* By how many tolerances the depth bends at a pixel, between its neighbours at (dx, dy) and opposite; ZS_FAR
+ * unless all three have hits. */
+ZS_INLINE double zs_bend_at(const zs_pass *pass, int x, int y, int dx, int dy) {
+    const zs_hit *before = zs_hit_at(&pass->layer, x - dx, y - dy), *own = zs_hit_at(&pass->layer, x, y),
+                 *after = zs_hit_at(&pass->layer, x + dx, y + dy);
+    return before && own && after ? fabs(before->depth - 2 * own->depth + after->depth) / pass->tolerance
+                                  : ZS_FAR;
+}
+
+/* The way along the surface at a pixel's hit, from one of those neighbours to the other; or at a crease, to
+ * the one where the depth bends least. Returns that bend, or ZS_FAR if there is no way to tell. */
+ZS_INLINE double zs_find_tangent(const zs_pass *pass, int x, int y, int dx, int dy, double tangent[3]) {
+    const double before = zs_bend_at(pass, x - dx, y - dy, dx, dy), own = zs_bend_at(pass, x, y, dx, dy),
+                 after = zs_bend_at(pass, x + dx, y + dy, dx, dy);
+    const double least = fmin(before, after);
+    if (!(fmin(own, least) < ZS_FAR)) return ZS_FAR;
+    const int is_smooth = own <= 2 * least + 0.1, back = is_smooth || before == least,
+              on = is_smooth || !back;
+    double from[3];
+    zs_hit_place(pass, x - back * dx, y - back * dy, from);
+    zs_hit_place(pass, x + on * dx, y + on * dy, tangent);
+    SVNA_UNROLL for (int k = 0; k < 3; k++) tangent[k] -= from[k];
+    return is_smooth ? own : least;
 }
 
 ZS_INLINE double zs_sum_of_magnitudes(const double v[3]) {
@@ -71,11 +80,10 @@ ZS_INLINE void zs_set_normal(const zs_pass *pass, int x, int y, const double dir
     zs_turn_to_eye(direction, n);
     if (trust != ZS_GRADIENT_STEADY) {
         double a[3] = {0, 0, 0}, b[3] = {0, 0, 0}, plane[3];
-        const double bend =
-            zs_find_tangent(pass, x, y, 1, 0, direction, a) + zs_find_tangent(pass, x, y, 0, 1, direction, b);
+        const double bend = zs_find_tangent(pass, x, y, 1, 0, a) + zs_find_tangent(pass, x, y, 0, 1, b);
         zs_cross(a, b, plane);
         zs_turn_to_eye(direction, plane);
-        if (bend < (trust == ZS_GRADIENT_TURNING ? 0.25 : ZS_FAR) && zs_dot(plane, n) < 0.9997)
+        if (bend < (trust == ZS_GRADIENT_TURNING ? 1 : ZS_FAR) && zs_dot(plane, n) < 0.9997)
             SVNA_UNROLL for (int k = 0; k < 3; k++) n[k] = plane[k];
     }
     SVNA_UNROLL for (int k = 0; k < 3; k++) hit->normal[k] = (float)n[k];

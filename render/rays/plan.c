@@ -68,7 +68,7 @@ static void choose_finest(zs_object *object, const zs_bounds *box) {
         fmax(zs_bounds_diagonal(box), zs_bounds_magnitude(box)) / most_pieces(object->method.precision);
     const double wanted = pass->sees & ZS_SEES_ZEROS ? 0x1p-7 : object->study.may_be_thin ? 0 : 0x1p-12;
     pass->finest = fmin(ldexp(2, ilogb(fmax(shortest / pass->tolerance, wanted))), 1);
-    pass->most_fine_steps = (uint32_t)(pass->sees == ZS_SEES_ZEROS ? 12 : 32 - 3 * ilogb(pass->finest));
+    pass->most_fine_steps = (uint32_t)(pass->sees == ZS_SEES_ZEROS ? 12 : 96 - 3 * ilogb(pass->finest));
 }
 
 zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_options *options,

@@ -14,11 +14,9 @@ enum {
     ZS_RAY_INSIDE = 2,
     ZS_RAY_STRADDLES =
         4, /* it has moved over a stretch whose side no reading tells, and has yet to see the far side */
-    ZS_RAY_AT_BREAK = 8, /* f may be broken on that stretch, or at the hit */
-    ZS_RAY_UNPROVEN =
-        16, /* the hit is not proven to be a zero; or that stretch counts as a hit unless f is broken on it */
-    ZS_RAY_TOUCHED = 32,   /* see zs_ray_tally */
-    ZS_RAY_PAST_BREAK = 64 /* it has passed no long segment since it straddled one */
+    ZS_RAY_AT_BREAK = 8,  /* f may be broken on that stretch, or at the hit */
+    ZS_RAY_UNPROVEN = 16, /* the hit is not proven to be what the ray sees */
+    ZS_RAY_TOUCHED = 32   /* see zs_ray_tally */
 };
 #endif
 
@@ -81,15 +79,11 @@ ZS_INLINE unsigned SV(side_of)(const zs_pass *pass, unsigned facts) {
 ZS_INLINE int SV(ray_arrives)(SV(ray) * ray, const zs_pass *pass, unsigned side) {
     if (!side || pass->sees == ZS_SEES_ZEROS) return 0;
     const unsigned straddles = ray->notes & ZS_RAY_STRADDLES;
-    if ((straddles && (ray->notes & ZS_RAY_INSIDE) != (side & ZS_RAY_INSIDE)) ||
-        (ray->notes & (ZS_RAY_UNPROVEN | ZS_RAY_AT_BREAK)) == ZS_RAY_UNPROVEN) {
+    if (straddles && (ray->notes & ZS_RAY_INSIDE) != (side & ZS_RAY_INSIDE)) {
         ray->at = ray->since;
         return 1;
     }
-    if (straddles) ray->fine_steps = 0;
-    if (ray->notes & ZS_RAY_AT_BREAK) ray->notes |= ZS_RAY_PAST_BREAK;
-    if (straddles) ray->notes |= ZS_RAY_TOUCHED;
-    ray->notes = side | (ray->notes & (ZS_RAY_TOUCHED | ZS_RAY_PAST_BREAK));
+    ray->notes = side | (straddles ? ZS_RAY_TOUCHED : ray->notes & ZS_RAY_TOUCHED);
     return 0;
 }
 

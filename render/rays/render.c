@@ -75,7 +75,9 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
         zs_backend *holder = with_the_rest(scene, 0);
         const uint64_t pixels = (uint64_t)layer->width * (uint64_t)layer->height;
         ZS_TRY(make_room(holder, &object->hits, pixels, sizeof(zs_hit)));
-        if (object->pass.sees == ZS_SEES_ZEROS && object->engine->survey.may_break) {
+        /* A ray that sees a boundary gets past poles and jumps by itself. */
+        if (object->pass.sees == ZS_SEES_ZEROS ? object->engine->survey.may_break
+                                               : object->study.is_indeterminate) {
             ZS_TRY(make_room(holder, &object->suspects,
                              scene->film.spots ? (uint64_t)view.width * (uint64_t)view.height : pixels,
                              sizeof(zs_suspect)));
@@ -235,11 +237,11 @@ static bool wants_gpu(const zs_scene *scene, const zs_render_options *options) {
     return 4e-9 * work * options->samples * (double)options->frames / zs_scene_backend(scene)->threads > 2;
 }
 
-/* A GPU that cannot start, or has no compiler, leaves the work to the CPU. */
+/* A GPU that cannot start, has no compiler or has too little memory leaves the work to the CPU. */
 static zs_status make_first_picture(zs_scene *scene, const zs_render_options *options) {
     if (wants_gpu(scene, options) && zs_scene_move(scene, ZS_DEVICE_CUDA) == ZS_OK) {
         const zs_status status = make_picture(scene, options);
-        if (status != ZS_NO_DEVICE) return status;
+        if (status != ZS_NO_DEVICE && status != ZS_LIMIT && status != ZS_OUT_OF_MEMORY) return status;
     }
     ZS_TRY(zs_scene_move(scene, ZS_DEVICE_CPU));
     return make_picture(scene, options);

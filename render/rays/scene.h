@@ -25,7 +25,8 @@ typedef struct zs_study {
     int level;            /* whose cells are about a pixel wide; 0 before the first study */
     zs_settings settings; /* its items are owned */
     bool needs_f64, has_wires;
-    bool may_be_thin; /* it may have walls that f32 cannot tell from nothing */
+    bool is_indeterminate; /* it may have a 0 / 0 */
+    bool may_be_thin;      /* it may have walls that f32 cannot tell from nothing */
 } zs_study;
 
 typedef struct zs_point3 {

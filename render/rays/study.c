@@ -59,9 +59,10 @@ static zs_status find_indeterminate(const zs_engine *engine, bool *found) {
 static zs_status study_precision(zs_object *object) {
     zs_engine *engine = object->engine;
     zs_study *study = &object->study;
-    study->needs_f64 = false;
+    study->needs_f64 = study->is_indeterminate = false;
+    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &study->is_indeterminate));
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
-    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &study->needs_f64));
+    study->needs_f64 = study->is_indeterminate;
     return study->needs_f64 ? ZS_OK : zs_precision_probe(engine, study->level - 1, &study->needs_f64);
 }
 

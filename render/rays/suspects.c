@@ -46,6 +46,19 @@ static zs_box box_around(const examination *e, const cell *c, double reach) {
     return box;
 }
 
+/* A solid's boundary may also be at a pole, a jump or the edge of f's domain. It is not at a 0 / 0 that has a
+ * limit. */
+static bool is_free(const examination *e, zs_equation *equation, const cell *c) {
+    const zs_box box = box_around(e, c, 0);
+    const zs_ranges f = zs_equation_enclose(equation, &box, &(svna_f64_slopes){0});
+    if (!f.never_zero || e->pass->sees == ZS_SEES_ZEROS || !(zs_signs_of(&f) & ZS_MAY_BE_NEGATIVE))
+        return f.never_zero;
+    equation->fills_in_limits = true;
+    const zs_range filled = zs_equation_range(equation, &box);
+    equation->fills_in_limits = false;
+    return zs_signs_of(&f) == ZS_MAY_BE_NEGATIVE && !(filled.flags & SVNA_MAYBE_UNDEFINED);
+}
+
 static verdict judge(const examination *e, cell c, int worker) {
     const uint64_t hash = zs_cell_mix(
         zs_cell_mix(zs_cell_mix((uint64_t)c.index[0] * 64 + (uint64_t)c.level) + (uint64_t)c.index[1]) +
@@ -55,9 +68,10 @@ static verdict judge(const examination *e, cell c, int worker) {
     for (int k = 0; k < 3; k++) same &= kept->index[k] == c.index[k];
     if (same) return kept->verdict;
     zs_equation *equation = (zs_equation *)&e->examiners.equations[worker];
-    const zs_box own = box_around(e, &c, 0), around = box_around(e, &c, NEAR * e->pass->tolerance);
-    const zs_range f = zs_equation_range(equation, &around);
-    c.verdict = f.lo > 0 || f.hi < 0 ? FREE : !f.flags ? UNBROKEN : zs_equation_enclose(equation, &own, &(svna_f64_slopes){0}).never_zero ? FREE : UNDECIDED;
+    const zs_box around = box_around(e, &c, NEAR * e->pass->tolerance);
+    c.verdict = !zs_equation_range(equation, &around).flags ? UNBROKEN
+                : is_free(e, equation, &c)                  ? FREE
+                                                            : UNDECIDED;
     *kept = c;
     return c.verdict;
 }

@@ -2,7 +2,7 @@
 
 enum {
     BLOCKS_TO_JUNCTION = 2, /* a wire is followed this far into the blocks near a surface */
-    MOST_WIRE_WIDTH = 11 /* in cells; three of the smallest blocks have 12 */
+    MOST_WIRE_WIDTH = 11    /* in cells; three of the smallest blocks have 12 */
 };
 
 typedef struct zs_wire_block {

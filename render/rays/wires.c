@@ -30,7 +30,8 @@ typedef struct search {
     zs_wire_blocks blocks;
     int level; /* of the children */
     cell_list parents, children;
-    bool is_trial; /* it follows one path from each cell, to drop those with nothing in them before they are divided */
+    bool is_trial; /* it follows one path from each cell, to drop those with nothing in them before they are
+                      divided */
     cell_list proven; /* those that it has passed */
     zs_batch batch;
     char *readings; /* of the batch's children */
@@ -125,10 +126,14 @@ static bool find_point(const search *s, const child *c, zs_point3 *point) {
 /* How many pixels wide a child at that point looks, or 0 if it is out of view. */
 static double apparent_size(const search *s, const zs_point3 *point) {
     double place[2];
-    const double side = ldexp(s->engine->grid.root[0].hi, -s->level), depth = zs_project(s->view, point->at, place);
+    const double side = ldexp(s->engine->grid.root[0].hi, -s->level),
+                 depth = zs_project(s->view, point->at, place);
     const double pixels = side / (depth * zs_length(s->view->down));
     const double half[2] = {s->view->width / 2.0, s->view->height / 2.0}, margin = 2 * pixels + 1;
-    return depth > side && fabs(place[0] - half[0]) < half[0] + margin && fabs(place[1] - half[1]) < half[1] + margin ? pixels : 0;
+    return depth > side && fabs(place[0] - half[0]) < half[0] + margin &&
+                   fabs(place[1] - half[1]) < half[1] + margin
+               ? pixels
+               : 0;
 }
 
 /* For a child of the deepest level in which no sign change is proven. In a solid that is mostly two faces
@@ -154,10 +159,12 @@ static bool holds_part_of_object(const search *s, const child *c) {
 
 /* A trial lists the cell that it started from, and the search after it lists the point. */
 static zs_status take_point(search *s, const child *c, zs_point3 point) {
-    return s->is_trial ? ZS_PUSH(s->proven, c->key >> 3 * (s->level - s->blocks.last_level)) : ZS_PUSH(s->object->wire_points, point);
+    return s->is_trial ? ZS_PUSH(s->proven, c->key >> 3 * (s->level - s->blocks.last_level))
+                       : ZS_PUSH(s->object->wire_points, point);
 }
 
-/* In a trial, and once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is followed. */
+/* In a trial, and once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is
+ * followed. */
 static zs_status sift_for_points(search *s, const child children[8]) {
     const bool is_deepest = s->level == zs_deepest_level(3);
     const child *best = NULL;
@@ -246,7 +253,8 @@ zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view 
     object->study.has_wires = false;
     object->wire_points.count = 0;
     search s = {.object = object,
-                .box = zs_object_box(object), .view = view,
+                .box = zs_object_box(object),
+                .view = view,
                 .thinnest_radius = thinnest_radius,
                 .descent.level = -1,
                 .readings = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};

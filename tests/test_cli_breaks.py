@@ -1,0 +1,60 @@
+"""Open meshes, open contours and graphs show only what is there, and a mesh's normals are those of its surface."""
+
+import math
+
+from program import ProgramTest, main
+
+
+class Breaks(ProgramTest):
+    def read_obj(self, *words):
+        """The vertices and the normals of a mesh."""
+        self.succeed("mesh", *words, "-o", "a.obj")
+        lines = [line.split() for line in (self.folder / "a.obj").read_text().splitlines()]
+        return ([tuple(map(float, line[1:])) for line in lines if line[:1] == [kind]] for kind in ("v", "vn"))
+
+    def test_open_contours(self):
+        for formula, lines in (
+            ("y=tan(x)", 3),
+            ("y=1/(x-0.3)", 2),
+            ("y=floor(x)/2+0.1", 6),
+            ("1/(x^2+y^2-2)", 0),
+            ("y=sin(x-0.1)/(x-0.1)", 1),
+        ):
+            report = self.report("contour", formula, "--open", "--box", "-3:3")
+            self.assertEqual(report["polylines"], lines, formula)
+
+    def test_an_open_mesh_has_no_wall_at_a_pole_or_a_jump(self):
+        for formula, f in (
+            ("z=1/x", lambda x, z: x * z - 1),
+            ("z=floor(x)/2+0.1", lambda x, z: (2 * z + 0.3) % 1 - 0.5),
+        ):
+            vertices, _ = self.read_obj(formula, "--open", "--box", "-3:3.1")
+            self.assertLess(max(abs(f(x, z)) for x, _, z in vertices), 1e-3, formula)
+            self.assertTrue(min(vertices)[0] < -2.9 and max(vertices)[0] > 3, formula)
+
+    def test_pieces_leave_out_the_same_walls(self):
+        words = ("z=tan(x+y)", "--open", "--box", "-3:3.1")
+        whole, pieces = self.report("mesh", *words), self.report("mesh", *words, "--memory", "4M")
+        self.assertEqual((whole["vertices"], whole["triangles"]), (pieces["vertices"], pieces["triangles"]))
+
+    def test_a_closed_mesh_keeps_the_faces_at_jumps(self):
+        self.assertAlmostEqual(self.report("mesh", "z<floor(x)", "--box", "0:3")["volume"], 9, delta=0.1)
+
+    def test_a_graph_of_terms_that_cancel(self):
+        report = self.report("plot", "(x^2-1)/(x-1)", "--box", "1-1e-7:1+1e-7", "-o", "a.svg")
+        self.assertAlmostEqual(report["range"]["lo"], 2 - 1e-7, delta=1.5e-8)
+        self.assertAlmostEqual(report["range"]["hi"], 2 + 1e-7, delta=1.5e-8)
+
+    def test_normals_come_from_the_operand_that_makes_the_surface(self):
+        vertices, normals = self.read_obj("max(x^6+y^6+z^6-30^6, z)")
+        self.assertEqual(len(vertices), len(normals))
+        for p, n in zip(vertices, normals):
+            radius = sum(c**6 for c in p) ** (1 / 6)
+            if p[2] > -0.01 and radius > 29.99:
+                continue  # either is right on the crease
+            right = (0, 0, 1) if p[2] > -0.01 else [c**5 for c in p]
+            self.assertGreater(sum(a * b for a, b in zip(n, right)) / math.hypot(*right), math.cos(0.02), p)
+
+
+if __name__ == "__main__":
+    main()

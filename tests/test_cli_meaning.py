@@ -1,0 +1,195 @@
+"""Formulas mean what their authors mean, with no options. The right values are closed forms."""
+
+import json
+import math
+import struct
+from fractions import Fraction
+
+from formats import read_png
+from program import ProgramTest, main
+
+PI = math.pi
+STEPS = "c const 0.5\nx var-x\nzero const 0\nsign compare x zero\npositive max sign zero\nrest not positive\n"
+# sqrt(x) - 0.5 if x > 0, else -x - 0.5
+CHOICE_VM = (
+    STEPS
+    + "r sqrt x\na sub r c\nn neg x\nb sub n c\nfirst and positive a\nsecond and rest b\nf or first second\n"
+)
+NOISE = """
+hash(i, j, k) = fract(sin(127.1i + 311.7j + 74.7k)*43758.5453)
+ease(t) = t^2(3 - 2t)
+i = floor(3x); j = floor(3y); k = floor(3z)
+row(b, c) = lerp(hash(i, b, c), hash(i + 1, b, c), ease(3x - i))
+layer(c) = lerp(row(j, c), row(j + 1, c), ease(3y - j))
+hypot(x, y, z) - 1 + 0.2lerp(layer(k), layer(k + 1), ease(3z - k))
+"""
+
+
+def cube_of_samples(count, value):
+    """A VTK file of value(i, j, k) at the whole points from 0 to count - 1."""
+    line = range(count)
+    values = [value(i, j, k) for k in line for j in line for i in line]
+    head = (
+        "# vtk DataFile Version 3.0\nsamples\nBINARY\nDATASET STRUCTURED_POINTS\n"
+        f"DIMENSIONS {count} {count} {count}\nORIGIN 0 0 0\nSPACING 1 1 1\n"
+        f"POINT_DATA {len(values)}\nSCALARS v float\nLOOKUP_TABLE default\n"
+    )
+    return head.encode() + struct.pack(f">{len(values)}f", *values)
+
+
+def polynomial(coefficients):
+    return "+".join(f"({a})*x^{i}" for i, a in enumerate(coefficients) if a)
+
+
+class Meaning(ProgramTest):
+    def expect_measure(self, formula, right, *words, within=0.1):
+        report = self.report("measure", formula, *words)
+        bracket = report["area" if "area" in report else "volume"]
+        self.assertTrue(bracket["lo"] <= right <= bracket["hi"], f"{formula}: {bracket}")
+        self.assertLess(bracket["hi"] - bracket["lo"], within * right, formula)
+
+    def roots(self, *words):
+        done = self.run_program("roots", "--json", *words)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)["roots"]
+
+    def expect_roots(self, right, *words):
+        found = self.roots(*words)
+        self.assertEqual([root["status"] for root in found], ["unique"] * len(right))
+        for root, x in zip(found, right):
+            self.assertAlmostEqual(root["lo"][0], x, delta=1e-13 * max(abs(x), 1e-9))
+            self.assertAlmostEqual(root["hi"][0], x, delta=1e-13 * max(abs(x), 1e-9))
+
+    def expect_value(self, formula, x, right):
+        report = self.report("bound", formula, "--box", f"{x}:{x}")
+        self.assertAlmostEqual(report["lo"], right, delta=1e-5, msg=formula)
+        self.assertAlmostEqual(report["hi"], right, delta=1e-5, msg=formula)
+
+    def test_an_undefined_shape_erases_no_other(self):
+        left, right = "translate(circle(1),-2,0)", "abs(y)-sqrt(1-(x-2)^2)"
+        self.expect_measure(f"union({left}, {right})", 2 * PI)
+        self.expect_measure(f"smooth_union({left}, {right}, 0.1)", 2 * PI)
+        self.expect_measure("hypot(x+2,y)<1 or abs(y)<sqrt(1-(x-2)^2)", 2 * PI)
+        self.expect_measure(f"repeat_linear({right}, 3, 3, 0)", 3 * PI)
+        self.expect_measure("difference(box(4,4,4), abs(z)-sqrt(1-x^2-y^2))", 64 - 4 * PI / 3)
+        self.expect_measure("not abs(y)<sqrt(1-x^2)", 16 - PI, "--box", "-2:2")
+
+    def test_min_is_undefined_where_an_operand_is(self):
+        self.expect_measure("min(hypot(x+2,y)-1, abs(y)-sqrt(1-(x-2)^2))", PI)
+
+    def test_missing_samples_erase_no_other_shape(self):
+        def ball(*at):
+            return math.nan if {0, 10} & set(at) else math.dist(at, (5, 5, 5)) - 3
+
+        (self.folder / "a.vtk").write_bytes(cube_of_samples(11, ball))
+        alone = self.report("mesh", 'field("a.vtk")<0', "--box", "0:10")["volume"]
+        both = self.report("mesh", 'union(field("a.vtk"), translate(sphere(3),20,5,5))')["volume"]
+        self.assertAlmostEqual(both, alone + 36 * PI, delta=2)
+
+    def test_the_branch_not_taken_does_not_count(self):
+        (self.folder / "a.vm").write_text(CHOICE_VM)
+        self.expect_roots([-0.5, 0.25], "a.vm", "--box", "-1:1")
+        self.expect_roots([-0.5, 0.25], "x>0 ? sqrt(x)-0.5 : -x-0.5", "--box", "-1:1")
+        self.expect_value("if(sqrt(x)<1, 1, 2)", -1, 2)
+
+    def test_constants_on_a_jump(self):
+        volume = self.report("mesh", "h=0.2; box(10,10,h*floor(12.2/h))")["volume"]
+        self.assertAlmostEqual(volume, 1220, delta=1)
+        for formula, area in (
+            ("rectangle(10,floor(0.3/0.1))", 30),
+            ("param n=0.3; rectangle(10,floor(n/0.1))", 30),
+            ("rectangle(10,floor(2*sin(30°)))", 10),
+            ("rectangle(10,ceil(sqrt(2)^2))", 20),
+            ("param r=0.2; x^(0.4/r)+y^2-1", PI),
+        ):
+            self.assertAlmostEqual(self.report("contour", formula)["area"] / area, 1, delta=1e-3, msg=formula)
+        self.expect_measure("param n=1; rectangle(10,floor(n/0.1))", 70, "--param", "n=0.7")
+
+    def test_a_proof_keeps_both_sides_of_an_undecided_jump(self):
+        report = self.report("bound", "x+floor(2*sin(30°))", "--box", "0:0")
+        self.assertTrue(report["lo"] <= 1 <= report["hi"])
+
+    def test_at_most_holds_where_the_sides_are_equal(self):
+        self.expect_measure("floor(hypot(x,y)) <= 1", 4 * PI)
+        self.expect_measure("floor(hypot(x,y)) < 1", PI)
+        self.expect_value("floor(x) <= 1", 1.5, 0)
+        (self.folder / "mask.vtk").write_bytes(cube_of_samples(8, lambda *at: all(2 <= i <= 5 for i in at)))
+        self.expect_measure('field("mask.vtk") >= 1', 27, within=0.2)
+        ball = self.report("mesh", "max(hypot(x,y,z)-1,0) <= 0")
+        self.assertAlmostEqual(ball["volume"], 4 * PI / 3, delta=0.01)
+        self.assertIn("0 on a region", self.run_program("mesh", "max(hypot(x,y,z)-1,0)").stderr)
+
+    def test_odd_roots(self):
+        self.expect_measure("x^(2/3)+y^(2/3)<1", 3 * PI / 8)
+        self.expect_measure("p=4/6; x^p+y^p<1", 3 * PI / 8)
+        self.expect_roots([-8], "x^(1/3)=-2", "--box", "-10:10")
+        self.expect_value("x^(-3/5)", -32, -1 / 8)
+        self.expect_roots([], "x^0.2=-1", "--box", "-10:10")
+
+    def test_conditions(self):
+        for formula in ("if(x<0,-x,x^2)", "x<0 ? -x : x^2"):
+            self.expect_value(formula, -3, 3)
+            self.expect_value(formula, 3, 9)
+        box = ("--box", "-1:1")
+        for both in ("y<x and y>0", "y<x & y>0", "y<x && y>0", "y<x ∧ y>0", "0<y<x", "x>y>0"):
+            self.expect_measure(both, 0.5, *box)
+        for either in ("or", "||", "∨"):
+            self.expect_measure(f"x>0 {either} y>0", 3, *box)
+        for negation in ("not ", "!"):
+            self.expect_measure(f"{negation}(x>0 and y>0)", 3, *box)
+
+    def test_or_of_equations_has_both_curves(self):
+        def inked(formula):
+            self.succeed("plot", formula, "--box", "-3:3", "--level", "7", "--bare", "-o", "a.png")
+            return read_png(self.folder / "a.png").ink()
+
+        self.assertEqual(inked("y=x^2 or y=2-x"), inked("y=x^2") | inked("y=2-x"))
+
+    def test_spellings(self):
+        x = 1.3
+        for formula, right in (
+            ("sec(x)", 1 / math.cos(x)),
+            ("csc(x)", 1 / math.sin(x)),
+            ("sech(x)", 1 / math.cosh(x)),
+            ("csch(x)", 1 / math.sinh(x)),
+            ("coth(x)", 1 / math.tanh(x)),
+            ("⌊x⌋", 1),
+            ("⌈x⌉", 2),
+            ("step(1, x)", 1),
+            ("step(2, x)", 0),
+            ("-x % 1", 0.7),
+            ("x mod 1", 0.3),
+            ("\\sqrt[3]{x}", x ** (1 / 3)),
+            ("log_2(x)", math.log2(x)),
+            ("||x|-2|", 0.7),
+            ("9/4 x^2", 2.25 * x * x),
+            ("sec = 2; step(a) = 3a; sec*step(x)", 6 * x),
+        ):
+            self.expect_value(formula, x, right)
+        self.refuse("log", "bound", "log(x, 2)", "--box", "1:2")
+
+    def test_roots_that_f64_cannot_isolate(self):
+        before, chebyshev = [1], [0, 1]
+        for _ in range(49):
+            before, chebyshev = chebyshev, [2 * a - b for a, b in zip([0, *chebyshev], [*before, 0, 0])]
+        zeros = [-math.cos((2 * k + 1) * PI / 100) for k in range(50)]
+        self.expect_roots(zeros, polynomial(chebyshev), "--box", "-1:1")
+        wilkinson = [1]
+        for root in range(1, 21):
+            wilkinson = [a - root * b for a, b in zip([0, *wilkinson], [*wilkinson, 0])]
+        self.expect_roots(range(1, 21), polynomial(wilkinson), "--box", "0:21")
+        near = math.sqrt(2 * Fraction("1e-20"))
+        self.expect_roots([-near, near], "cos(x)=1-1e-20", "--box", "-1:1")
+
+    def test_a_box_is_found_around_noise(self):
+        volume = self.report("mesh", NOISE)["volume"]
+        self.assertAlmostEqual(volume, self.report("mesh", NOISE, "--box", "-1.5:1.5")["volume"], delta=0.02)
+
+    def test_messages_name_the_real_cause(self):
+        (self.folder / "part.stl").write_bytes(bytes(134))
+        self.refuse("a mesh of triangles", "mesh", "part.stl")
+        self.refuse("GLSL", "mesh", "float map(vec3 p) {\n  return length(p) - 1.0;\n}")
+
+
+if __name__ == "__main__":
+    main()
