@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/heartbeat.h"
+#include "geometry/picture_model.h"
 
 enum {
     MOST_HALVINGS = 12, /* of a cell, along each axis */
@@ -16,8 +17,12 @@ zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine) {
     *examiners = (zs_examiners){.threads = model->tape.length > 100000 ? 1
                                            : cores < ZS_MOST_EXAMINERS ? cores
                                                                        : ZS_MOST_EXAMINERS};
+    double magnitude = 0;
+    for (int k = 0; k < engine->grid.dimension; k++)
+        magnitude = fmax(magnitude, zs_grid_magnitude(&engine->grid, k));
+    ZS_TRY(zs_model_for_pictures(&examiners->model, model, magnitude));
     for (int i = 0; i < examiners->threads; i++) {
-        ZS_TRY(zs_equation_init(&examiners->equations[i], model, &engine->settings));
+        ZS_TRY(zs_equation_init(&examiners->equations[i], examiners->model, &engine->settings));
         examiners->equations[i].is_for_picture = true;
     }
     examiners->pool = zs_pool_create(examiners->threads);
@@ -27,6 +32,7 @@ zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine) {
 void zs_examiners_release(zs_examiners *examiners) {
     if (examiners->pool) zs_pool_destroy(examiners->pool);
     for (int i = 0; i < examiners->threads; i++) zs_equation_release(&examiners->equations[i]);
+    zs_model_destroy(examiners->model);
 }
 
 bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {

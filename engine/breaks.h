@@ -16,6 +16,7 @@ enum { ZS_MOST_EXAMINERS = 16 };
 /* Threads that each have the engine's model as an equation. */
 typedef struct zs_examiners {
     zs_pool *pool;
+    zs_model *model; /* in its form for pictures */
     int threads;
     zs_equation equations[ZS_MOST_EXAMINERS];
     atomic_bool cancelled;

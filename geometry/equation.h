@@ -51,8 +51,8 @@ typedef struct zs_ranges {
     bool never_zero; /* even if one of them holds 0 */
 } zs_ranges;
 
-/* It takes more trouble than zs_pieces_miss_zero: over a 0 / 0 along any axis, special functions, and jumps
- * that coincide. */
+/* It takes more trouble than zs_pieces_miss_zero: over a 0 / 0 along any axis, powers of negative numbers,
+ * and jumps that coincide. */
 zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box);
 
 /* ---- equation_enclose.c ---- */

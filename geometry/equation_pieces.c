@@ -194,23 +194,6 @@ static zs_range applied(zs_equation *equation, zs_op op, zs_range a, zs_range b)
     return zs_equation_apply(equation, op, (const zs_range[3]){a, b, a}, 0);
 }
 
-/* Below 1/2, by reflection: gamma(a) = pi / (sinpi(a) gamma(1 - a)), and lgamma(a) = log |gamma(a)|. */
-static void include_gamma(zs_equation *equation, pieces *z, zs_op op, zs_range a) {
-    const zs_range pi = {0x1.921fb54442d18p1, 0x1.921fb54442d19p1, 0}, left = part_of(a, -INFINITY, 0.5);
-    if (a.hi > 0.5) include(z, applied(equation, op, part_of(a, 0.5, INFINITY), a));
-    const zs_range sine = applied(equation, ZS_OP_SINPI, left, left);
-    const zs_range mirrored = applied(equation, op, svna_f64_interval_sub(zs_point(1), left), left);
-    for (int side = 0; side < 2; side++) {
-        const zs_range half = side ? part_of(sine, 0, 1) : part_of(sine, -1, 0);
-        const zs_range ratio = svna_f64_interval_div(pi, half);
-        if (op == ZS_OP_TGAMMA)
-            include(z, svna_f64_interval_div(ratio, mirrored));
-        else
-            include(z, svna_f64_interval_sub(
-                           applied(equation, ZS_OP_LOG, svna_f64_interval_abs(ratio), ratio), mirrored));
-    }
-}
-
 /* a log a falls from its limit 0 while 0 < a < 1 / e, and so a^a falls from 1. Neither is defined for
  * -1 < a < 0. */
 static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction *step) {
@@ -237,12 +220,6 @@ static bool include_powers(zs_equation *equation, pieces *z, zs_range base, zs_r
     for (int n = (int)ceil(exponent.lo); n <= exponent.hi; n++)
         include(z, zs_equation_apply(equation, ZS_OP_POWI, x, n));
     return true;
-}
-
-static bool include_special(zs_equation *equation, pieces *z, zs_op op, const zs_range x[3]) {
-    if (op == ZS_OP_POW) return include_powers(equation, z, x[0], x[1]);
-    if ((op != ZS_OP_TGAMMA && op != ZS_OP_LGAMMA) || x[0].lo > 0) return false;
-    return include_gamma(equation, z, op, x[0]), true;
 }
 
 /* ---- Operations that may be defined where an operand is not. ---- */
@@ -277,6 +254,13 @@ static bool include_choice(const zs_equation *equation, pieces *z, const zs_inst
     return true;
 }
 
+/* Both gamma functions fall from their pole at 0 to beyond 1. */
+static bool include_gamma_pole(zs_equation *equation, pieces *z, zs_op op, zs_range a) {
+    if ((op != ZS_OP_TGAMMA && op != ZS_OP_LGAMMA) || !(a.lo == 0 && a.hi <= 1)) return false;
+    if (a.hi > 0) include(z, (zs_range){applied(equation, op, zs_point(a.hi), a).lo, INFINITY, 0});
+    return true;
+}
+
 static void include_result(zs_equation *equation, pieces *z, const zs_instruction *step, const scope *s) {
     const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
     const pieces *c = &equation->pieces[step->in[2]];
@@ -289,7 +273,8 @@ static void include_result(zs_equation *equation, pieces *z, const zs_instructio
         for (int j = 0; j < (operands > 1 ? b->count : 1); j++)
             for (int k = 0; k < (operands > 2 ? c->count : 1); k++) {
                 const zs_range x[3] = {a->at[i], b->at[j], c->at[k]};
-                if (s->thorough && include_special(equation, z, step->op, x)) continue;
+                if (include_gamma_pole(equation, z, step->op, x[0])) continue;
+                if (s->thorough && step->op == ZS_OP_POW && include_powers(equation, z, x[0], x[1])) continue;
                 const zs_range whole = zs_equation_apply(equation, step->op, x, step->integer);
                 if (svna_f64_interval_is_empty(whole)) continue;
                 const int open = unreached_end(s, &equation->values[step->in[0]], x[0]);

@@ -158,10 +158,23 @@ zs_value zs_logic_select(zs_graph *graph, zs_value condition, zs_value a, zs_val
     return (zs_value){TERNARY(SELECT, operands), sense};
 }
 
+/* svna's gamma functions take only positive numbers. Below 0, gamma(a) = pi / (sinpi(a) gamma(1 - a)), and
+ * lgamma(a) is log |gamma(a)|. */
+static zs_node_id gamma_on_both_sides(zs_graph *graph, zs_op op, zs_node_id a) {
+    const zs_node_id size = ABS(a), pi = zs_graph_pi(graph), ratio = DIV(pi, UNARY(SINPI, a));
+    const zs_node_id mirrored = zs_graph_unary(graph, op, ADD(size, NUMBER(1)));
+    zs_node_id choice[3] = {a, op == ZS_OP_TGAMMA ? DIV(ratio, mirrored)
+                                                  : SUB(UNARY(LOG, ABS(ratio)), mirrored)};
+    choice[2] = zs_graph_unary(graph, op, size);
+    return TERNARY(SELECT, choice);
+}
+
 zs_value zs_value_apply(zs_graph *graph, zs_op op, const zs_value *operands) {
     if (op == ZS_OP_SELECT) return zs_logic_select(graph, operands[0], operands[1], operands[2]);
     zs_node_id nodes[3] = {0};
     for (int k = 0; k < zs_op_operands(op); k++) nodes[k] = operands[k].node;
-    return (zs_value){zs_graph_apply(graph, op, nodes),
+    const bool reflects = (op == ZS_OP_TGAMMA || op == ZS_OP_LGAMMA) && graph->status == ZS_OK &&
+                          graph->nodes[nodes[0]].range.lo < 0;
+    return (zs_value){reflects ? gamma_on_both_sides(graph, op, nodes[0]) : zs_graph_apply(graph, op, nodes),
                       zs_sense_of_arithmetic(operands, (uint32_t)zs_op_operands(op))};
 }

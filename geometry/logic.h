@@ -64,7 +64,7 @@ zs_value zs_logic_not(zs_graph *graph, zs_value a);
 /* a where the condition holds, and b everywhere else. */
 zs_value zs_logic_select(zs_graph *graph, zs_value condition, zs_value a, zs_value b);
 
-/* zs_graph_apply, with SELECT as above. */
+/* zs_graph_apply, with SELECT as above, and with gamma functions that take negative numbers too. */
 zs_value zs_value_apply(zs_graph *graph, zs_op op, const zs_value *operands);
 
 /* The lesser of those that are defined, in the cheapest operations that their domains allow. */

@@ -24,12 +24,13 @@ struct zs_model {
     atomic_int references;
     int dimension;
     zs_graph graph;
-    zs_value written;  /* f as it was written, for other models to take in */
-    zs_node_id root;   /* its values: see zs_graph_plain_value */
-    uint8_t *uses;     /* of that: see zs_graph_count_uses */
-    zs_node_id solid;  /* see zs_graph_solid */
-    zs_tape tape;      /* of that, regrouped */
-    bool is_nonstrict; /* the tape may be below 0 where f is 0 */
+    zs_value written;     /* f as it was written, for other models to take in */
+    zs_node_id root;      /* its values: see zs_graph_plain_value */
+    uint8_t *uses;        /* of that: see zs_graph_count_uses */
+    zs_node_id solid;     /* see zs_graph_solid */
+    zs_tape tape;         /* of that, regrouped */
+    bool is_nonstrict;    /* the tape may be below 0 where f is 0 */
+    bool is_for_pictures; /* see picture_model.h */
     zs_declared declared;
     zs_input_files inputs;    /* the files of its text and of its fields */
     zs_model *owner;          /* if set, graph and uses are that model's */

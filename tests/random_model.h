@@ -117,6 +117,10 @@ static exact_outcome evaluate_at_precision(const random_model *m, mpfr_t point[3
         mpfr_clear_flags();
         bool inexact = row_exact(svna_rows[op], v[i], v[a], v[b], v[c], m->terms[i].integer, MPFR_RNDN) != 0;
         if (op == ZS_OP_NONSTRICT) inexact = exact_select(v[i], v[i], v[b], v[c], MPFR_RNDN) != 0;
+        if ((op == ZS_OP_TGAMMA || op == ZS_OP_LGAMMA) && mpfr_regular_p(v[a]) && mpfr_sgn(v[a]) < 0 &&
+            !mpfr_integer_p(v[a])) /* a model, unlike svna, takes these */
+            inexact = (op == ZS_OP_TGAMMA ? mpfr_gamma(v[i], v[a], MPFR_RNDN)
+                                          : mpfr_lgamma(v[i], &(int){0}, v[a], MPFR_RNDN)) != 0;
         rounded[i] = inexact || rounded[a] || rounded[b] || rounded[c];
         /* A rounded result that looks exact has lost a small term, which may decide a sign or a domain. */
         const bool extended = mpfr_regular_p(v[i]) && mpfr_get_exp(v[i]) == 2001;

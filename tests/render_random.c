@@ -7,7 +7,8 @@
 enum { SIDE = 24, POINTS = 64 };
 
 static long crossings;
-static bool is_inequality; /* the model under test */
+static const zs_model *tested;
+static bool is_inequality;
 
 static double value_at(zs_engine *judge, const zs_render_options *view, const double direction[3],
                        double depth) {
@@ -15,6 +16,17 @@ static double value_at(zs_engine *judge, const zs_render_options *view, const do
     for (int k = 0; k < 3; k++) p[k] = view->eye[k] + depth * direction[k];
     MUST(zs_engine_evaluate(judge, p, 1, &value));
     return value;
+}
+
+/* A value can be NaN for having overflowed, so this asks an enclosure. */
+static bool is_proven_undefined(const zs_render_options *view, const double direction[3], double depth) {
+    zs_options point = zs_default_options();
+    point.dimension = 3;
+    for (int k = 0; k < 3; k++) point.lo[k] = point.hi[k] = view->eye[k] + depth * direction[k];
+    double lo, hi;
+    zs_defined defined;
+    MUST(zs_bound(tested, &point, &lo, &hi, &defined));
+    return defined == ZS_DEFINED_NOWHERE;
 }
 
 /* Where f stops or starts being negative between two depths. For an equation, infinity if that is no zero. */
@@ -28,6 +40,9 @@ static double find_crossing(zs_engine *judge, const zs_render_options *view, con
         leap = fabs(value_at(judge, view, direction, far) - value_at(judge, view, direction, near));
         if (i == 24) earlier_leap = leap;
     }
+    const double outer = negative ? far : near;
+    if (isnan(value_at(judge, view, direction, outer)) && !is_proven_undefined(view, direction, outer))
+        return INFINITY;
     return is_inequality || leap < earlier_leap / 4 ? far : INFINITY;
 }
 
@@ -106,6 +121,7 @@ int main(void) {
             model = model_of(text);
             free(text);
         }
+        tested = model;
         check_model(model, &state, trial);
     }
     CHECK(crossings > 50 * test_cases(200), "only %ld rays crossed a surface", crossings);

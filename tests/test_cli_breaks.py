@@ -2,6 +2,7 @@
 
 import math
 
+from formats import read_png
 from program import ProgramTest, main
 
 
@@ -19,6 +20,7 @@ class Breaks(ProgramTest):
             ("y=floor(x)/2+0.1", 6),
             ("1/(x^2+y^2-2)", 0),
             ("y=sin(x-0.1)/(x-0.1)", 1),
+            ("y=tan(x)-1/cos(x)", 2),
         ):
             report = self.report("contour", formula, "--open", "--box", "-3:3")
             self.assertEqual(report["polylines"], lines, formula)
@@ -39,6 +41,14 @@ class Breaks(ProgramTest):
 
     def test_a_closed_mesh_keeps_the_faces_at_jumps(self):
         self.assertAlmostEqual(self.report("mesh", "z<floor(x)", "--box", "0:3")["volume"], 9, delta=0.1)
+
+    def test_poles_that_coincide_leave_no_ink(self):
+        def inked(formula):
+            self.succeed("plot", formula, "--box", "-5:5", "--level", "7", "--bare", "-o", "a.png")
+            return read_png(self.folder / "a.png").ink()
+
+        self.assertLess(len(inked("y=tan(x)-1/cos(x)") ^ inked("y=tan(x/2-pi/4)")), 6)
+        self.assertLess(len(inked("y=sin(3x)/sin(x)") ^ inked("y=1+2cos(2x)")), 6)
 
     def test_a_graph_of_terms_that_cancel(self):
         report = self.report("plot", "(x^2-1)/(x-1)", "--box", "1-1e-7:1+1e-7", "-o", "a.svg")

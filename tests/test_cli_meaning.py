@@ -181,6 +181,14 @@ class Meaning(ProgramTest):
         near = math.sqrt(2 * Fraction("1e-20"))
         self.expect_roots([-near, near], "cos(x)=1-1e-20", "--box", "-1:1")
 
+    def test_gamma_of_negative_numbers(self):
+        self.expect_value("gamma(x)", -1.5, 4 * math.sqrt(PI) / 3)
+        self.expect_value("lgamma(x)", -0.5, math.log(2 * math.sqrt(PI)))
+        found = self.roots("gamma(x)=3", "--box", "-2.9:4")
+        self.assertEqual([root["status"] for root in found], ["unique"] * 4)
+        for root in found:
+            self.assertAlmostEqual(math.gamma(root["lo"][0]), 3, delta=1e-12)
+
     def test_a_box_is_found_around_noise(self):
         volume = self.report("mesh", NOISE)["volume"]
         self.assertAlmostEqual(volume, self.report("mesh", NOISE, "--box", "-1.5:1.5")["volume"], delta=0.02)

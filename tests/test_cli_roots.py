@@ -147,7 +147,6 @@ class Roots(ProgramTest):
             self.refuse(model, "-2:2", "whole curve")
         for box in ("0:1", "1e-14:1"):
             self.refuse("sin(1/x)", box, "more roots than f64 can tell apart")
-        self.refuse("tgamma(x)-2", "-2:5", "no known bounds")
         self.refuse("sin(x)", "0:1000", "after 100 boxes", "--max-cells", "100")
 
     def test_reading_several_equations(self) -> None:

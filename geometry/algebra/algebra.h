@@ -8,6 +8,11 @@
 /* Larger graphs are left as they are. */
 enum { ZS_MOST_STUDIED_NODES = 1 << 14 };
 
+/* ---- fractions.c ---- */
+
+/* The same function, with the terms of a sum that have one denominator put over it together. */
+zs_node_id zs_graph_join_fractions(zs_graph *graph, zs_node_id root);
+
 /* ---- large_terms.c ---- */
 
 /* The same function, with the sums multiplied out in which large constant terms cancel. It is meant for
