@@ -185,7 +185,7 @@ static bool vanish_together(quotient *q, const zs_box *box, int axis) {
  * between, by Cauchy's mean value theorem. */
 static bool assume_limit(quotient *q, const zs_box *box, zs_range *z) {
     const svna_f64_slopes bottom = zs_equation_slopes(&q->terms[1], box);
-    if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 8 * zs_width(bottom.f)) return false;
+    if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 16 * zs_width(bottom.f)) return false;
     int axis = 0;
     for (int k = 1; k < 3; k++)
         if (fmax(bottom.d[k].lo, -bottom.d[k].hi) > fmax(bottom.d[axis].lo, -bottom.d[axis].hi)) axis = k;

@@ -194,20 +194,29 @@ static zs_range applied(zs_equation *equation, zs_op op, zs_range a, zs_range b)
     return zs_equation_apply(equation, op, (const zs_range[3]){a, b, a}, 0);
 }
 
+/* n if the value `result` is log(|a|^n), for n of 1 or 2. -1 if it is log(a), and else 0. */
+static int logarithm_of(const zs_tape *tape, uint32_t result, uint32_t a) {
+    const uint32_t first = zs_tape_first_result(tape);
+    if (result < first || tape->code[result - first].op != ZS_OP_LOG) return 0;
+    const uint32_t operand = tape->code[result - first].in[0];
+    return operand == a                                ? -1
+           : is_result_of(tape, operand, ZS_OP_ABS, a) ? 1
+                                                       : 2 * is_result_of(tape, operand, ZS_OP_SQR, a);
+}
+
 /* a log a falls from its limit 0 while 0 < a < 1 / e, and so a^a falls from 1. Neither is defined for
- * -1 < a < 0. */
+ * -1 < a < 0. a log |a| is the odd function that goes on from the first. */
 static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction *step) {
     const bool product = step->op == ZS_OP_MUL,
                power_of_itself = step->op == ZS_OP_POW && step->in[0] == step->in[1];
-    const bool first = product && is_result_of(&equation->tape, step->in[0], ZS_OP_LOG, step->in[1]);
-    if (!power_of_itself && !first &&
-        !(product && is_result_of(&equation->tape, step->in[1], ZS_OP_LOG, step->in[0])))
-        return false;
-    const zs_range a = equation->values[step->in[first]].f, end = zs_point(a.hi);
-    if (!(a.lo > -1 && a.lo <= 0 && a.hi > 0 && a.hi < 0.25)) return false;
+    const bool first = product && logarithm_of(&equation->tape, step->in[0], step->in[1]);
+    const int n = product ? logarithm_of(&equation->tape, step->in[!first], step->in[first]) : 0;
+    if (!power_of_itself && !n) return false;
+    const zs_range a = equation->values[step->in[first]].f, end = zs_point(n > 0 ? zs_magnitude(a) : a.hi);
+    if (!(a.lo > -1 && a.lo <= 0 && a.hi >= 0 && end.hi > 0 && end.hi < 0.25)) return false;
     const zs_range least = product ? svna_f64_interval_mul(end, applied(equation, ZS_OP_LOG, end, end))
                                    : applied(equation, ZS_OP_POW, end, end);
-    include(z, (zs_range){least.lo, product ? 0 : 1, 0});
+    include(z, n > 0 ? (zs_range){n * least.lo, -n * least.lo, 0} : (zs_range){least.lo, product ? 0 : 1, 0});
     return true;
 }
 

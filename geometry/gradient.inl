@@ -67,6 +67,13 @@ SVNA_INLINE SV(real) SV(slope_steepness)(SV(slope) x) {
     return sum;
 }
 
+/* The base of an odd power's derivative. At 0 it is that of a point far within the error, so a multiple zero
+ * keeps its direction. */
+SVNA_INLINE SV(real) SV(slope_beside_zero)(SV(slope) x) {
+    const SV(real) beside = SV(min)(SV(mul)(SV(slope_steepness)(x), SVNA_K(0x1p-16)), SVNA_K(0x1p-24));
+    return SV(select)(SV(eq)(x.f, SVNA_K(0)), beside, x.f);
+}
+
 /* The value f, with x's gradient where `first` and else y's. */
 SVNA_INLINE SV(slope) SV(slope_where)(SV(real) f, SV(mask) first, SV(slope) x, SV(slope) y) {
     x.f = f, x.symbols |= y.symbols;
@@ -153,6 +160,10 @@ SVNA_INLINE SV(interval) SV(slopes_times)(SV(interval) a, SV(interval) b) {
 
 SVNA_INLINE SV(interval) SV(slopes_over)(SV(interval) a, SV(interval) b) {
     return SV(interval_div)(a, b);
+}
+
+SVNA_INLINE SV(interval) SV(slopes_beside_zero)(SV(slopes) x) {
+    return x.f;
 }
 
 SVNA_INLINE SV(interval) SV(slopes_or_steep)(SV(interval) a) {

@@ -71,7 +71,7 @@ SVNA_INLINE GRADIENT G(powi)(GRADIENT x, int n) {
     const PART f = P(powi)(x.f, n);
     if (n == 0 || !x.symbols) return G(constant)(f);
     const unsigned int size = SV(magnitude)(n);
-    const PART lower = n > 0 ? P(powi)(x.f, n - 1) : P(neg)(G(over)(f, x.f));
+    const PART lower = n > 0 ? P(powi)(n % 2 ? G(beside_zero)(x) : x.f, n - 1) : P(neg)(G(over)(f, x.f));
     return G(through)(f, x, P(mul)(size >> 24 ? ABOUT(size) : EXACTLY(size), lower));
 }
 

@@ -42,6 +42,8 @@ static void test_same_surfaces(void) {
         {"z=sin(x)/x", "z=1-x^2/6+x^4/120-x^6/5040+x^8/362880", 8},
         {"z=(x^2-y^2)/(x-y)", "z=x+y", 8},
         {"z=sin(4x)/sin(2x)/2", "z=cos(2x)", 20},
+        {"z=tan(x)*cos(x)", "z=sin(x)", 20},
+        {"z=1/x-cot(x)", "z=x/3+x^3/45+2x^5/945+x^7/4725+2x^9/93555+2.1644e-6x^11/(1-x^2/pi^2)", 20},
         {"1/(x^2+y^2+z^2-1)", "x^2+1", 0},
         {"(x^2+y^2+z^2-1)/(x-0.3)", SPHERE, 8},
         {"z=sign(x)", "max(abs(z)-1,-x z)^2+(abs(z)-1)^2=0", 60},
@@ -61,6 +63,7 @@ static void test_same_surfaces(void) {
         {"(x+1e10)^2-2e10x-1e20+y^2+z^2=1", SPHERE, 4},
         {"z=(sin(x+1e-6)-sin(x))/1e-6", "z=cos(x)", 4},
         {"param h=1e-7; z=(sin(x+h)-2sin(x)+sin(x-h))/h^2", "z=-sin(x)", 4},
+        {"z=1e8*(sqrt(1e16+2x^2)-1e8)-1", "z=x^2-1", 4},
         /* Multiple zeros. */
         {"(x^2+y^2+z^2-1)^2=0", SPHERE, 8},
         {"(x^2+y^2+z^2-1)^3=0", SPHERE, 8},
@@ -112,6 +115,25 @@ static void test_wires(void) {
     check_alike("difference(box(3,0.1,1),box(3,0.1,1))", "x^2+1", "-2:2", 1, 0);
 }
 
+/* However steep f is across it, a curve has the pixels of the distance from it, or nearly. */
+static void test_curved_wire(void) {
+    check_alike("(y-x^2)^2+(z-x^3)^2=0", "y=x^2 and z=x^3", "-2:2", 1, 10);
+    check_alike("(y-x^2)^2+(z-x^3)^2<1e-8", "y=x^2 and z=x^3", "-2:2", 1, 10);
+    zs_scene *stage = stage_of("(y-x^2)^2+(z-x^3)^2=0", "-2:2");
+    const zs_render_options view = view_of(1);
+    const double *depths = depths_of(stage, &view);
+    int rows = 0, runs = 0;
+    for (int row = 0, before = 0; row < HEIGHT; row++) {
+        int seen = 0;
+        for (int column = 0; column < WIDTH; column++) seen |= isfinite(depths[row * WIDTH + column]);
+        rows += seen;
+        runs += seen && !before;
+        before = seen;
+    }
+    CHECK(rows > 80 && runs == 1, "the twisted cubic is in %d rows, in %d runs", rows, runs);
+    zs_scene_destroy(stage);
+}
+
 static void test_wire_that_gets_thin(void) {
     zs_scene *stage = stage_of("param t=0; cylinder(0.5-t,2)", "-2:2");
     const zs_render_options view = view_of(1);
@@ -126,6 +148,7 @@ int main(void) {
     if (on_gpu()) setenv("ZEROSIEVE_LAYOUT", "interpreted", 0);
     test_same_surfaces();
     test_wires();
+    test_curved_wire();
     test_wire_that_gets_thin();
     return test_result();
 }

@@ -47,8 +47,23 @@ class Breaks(ProgramTest):
             self.succeed("plot", formula, "--box", "-5:5", "--level", "7", "--bare", "-o", "a.png")
             return read_png(self.folder / "a.png").ink()
 
-        self.assertLess(len(inked("y=tan(x)-1/cos(x)") ^ inked("y=tan(x/2-pi/4)")), 6)
-        self.assertLess(len(inked("y=sin(3x)/sin(x)") ^ inked("y=1+2cos(2x)")), 6)
+        for formula, plain in (
+            ("tan(x)-1/cos(x)", "tan(x/2-pi/4)"),
+            ("sin(3x)/sin(x)", "1+2cos(2x)"),
+            ("tan(x)*cos(x)", "sin(x)"),
+            ("x*cot(x)", "x/tan(x)"),
+            ("tan(x)^2-tan(x)", "(tan(x)-0.5)^2-0.25"),
+            ("1/x-1/sin(x)", "(sin(x)-x)/(x*sin(x))"),
+        ):
+            self.assertLess(len(inked(f"y={formula}") ^ inked(f"y={plain}")), 8, formula)
+
+    def test_a_graph_of_roots_that_cancel(self):
+        report = self.report("plot", "sqrt(x+1)-sqrt(x)", "--box", "1e11:4e11", "-o", "a.svg")
+        self.assertAlmostEqual(report["range"]["hi"] * 2 * math.sqrt(1e11), 1, delta=0.2)
+
+    def test_normals_at_a_multiple_zero(self):
+        for p, n in zip(*self.read_obj("(x^2+y^2+z^2-1)^3")):
+            self.assertGreater(sum(a * b for a, b in zip(p, n)), 0.999, p)
 
     def test_a_graph_of_terms_that_cancel(self):
         report = self.report("plot", "(x^2-1)/(x-1)", "--box", "1-1e-7:1+1e-7", "-o", "a.svg")

@@ -10,13 +10,13 @@ enum { ZS_MOST_STUDIED_NODES = 1 << 14 };
 
 /* ---- fractions.c ---- */
 
-/* The same function, with the terms of a sum that have one denominator put over it together. */
+/* The same function, with the terms whose poles meet other poles or zeros put over one denominator. */
 zs_node_id zs_graph_join_fractions(zs_graph *graph, zs_node_id root);
 
 /* ---- large_terms.c ---- */
 
-/* The same function, with the sums multiplied out in which large constant terms cancel. It is meant for
- * coordinates up to that magnitude. */
+/* The same function, with other forms for the sums in which large constant terms or large roots cancel. It is
+ * meant for coordinates up to that magnitude. */
 zs_node_id zs_graph_cancel_large_terms(zs_graph *graph, zs_node_id root, double magnitude);
 
 /* ---- remainders.c ---- */

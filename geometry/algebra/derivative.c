@@ -71,6 +71,7 @@ static void jet_direction(zs_node_id unit[3], const jet v[3], int count, zs_node
 #define jet_over node_div
 #define jet_mix node_lerp
 #define jet_or_steep(a) (a)
+#define jet_beside_zero(x) ((x).f)
 /* These belong to operations that are not smooth, and are never called. */
 #define jet_of_least(f, x, y) ((void)(y), (x))
 #define jet_of_selected(f, c, x, y) ((void)(c), (void)(y), (x))

@@ -1,10 +1,12 @@
-/* Large terms that cancel, as in (x + 1e9)^2 - 2e9 x - 1e18, whose rounding errors would swamp what is left.
+/* Large terms that cancel, as in (x + 1e9)^2 - 2e9 x - 1e18 and sqrt(x + 1) - sqrt(x), whose rounding errors
+ * would swamp what is left.
  */
 #include <math.h>
 
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
 #include "geometry/graph_copy.h"
+#include "geometry/shapes/build.h"
 
 #define LARGE 0x1p30
 #define LEAST_GAIN 0x1p12
@@ -33,25 +35,59 @@ typedef struct cancelling {
     double magnitude;
 } cancelling;
 
-/* A sum is multiplied out if an operand has a large constant term, and that leaves only far smaller terms. */
+/* Multiplies a sum out if an operand has a large constant term, and that leaves only far smaller terms. */
+static zs_node_id multiply_out(zs_graph *graph, cancelling *c, zs_node_id sum) {
+    const zs_expansion *operand = zs_expand(&c->expander, graph->nodes[sum].in[1]);
+    if (!operand || constant_term(operand) < LARGE) return sum;
+    const zs_expansion *all = zs_expand(&c->expander, sum);
+    if (!all || LEAST_GAIN * largest_term(all, c->magnitude) > constant_term(operand)) return sum;
+    return zs_graph_defined_with(graph, zs_expansion_node(graph, all), sum);
+}
+
+static bool is_root(const zs_node *node) {
+    return node->axes && (zs_node_is(node, ZS_OP_SQRT) || zs_node_is(node, ZS_OP_HYPOT));
+}
+
+static zs_node_id square_of(zs_graph *graph, zs_node_id id) {
+    const zs_node node = graph->nodes[id];
+    return !is_root(&node)         ? UNARY(SQR, id)
+           : node.op == ZS_OP_SQRT ? node.in[0]
+                                   : ADD(UNARY(SQR, node.in[0]), UNARY(SQR, node.in[1]));
+}
+
+/* a - b is (a^2 - b^2) / (a + b) where both are positive. That serves if one is a root, and the squares
+ * cancel. */
+static zs_node_id rationalise(zs_graph *graph, cancelling *c, zs_node_id sum) {
+    const zs_node node = graph->nodes[sum];
+    const bool first_is_root = is_root(&graph->nodes[node.in[0]]);
+    if (!first_is_root && !is_root(&graph->nodes[node.in[1]])) return sum;
+    const zs_node_id root = node.in[!first_is_root], square = square_of(graph, root);
+    const zs_node_id other = node.op == ZS_OP_ADD ? NEG(node.in[first_is_root]) : node.in[first_is_root];
+    const zs_expansion *large = zs_expand(&c->expander, square);
+    if (!large || largest_term(large, c->magnitude) < LEAST_GAIN) return sum;
+    const zs_expansion *rest = zs_expand(&c->expander, SUB(square, square_of(graph, other)));
+    if (!rest || LEAST_GAIN * largest_term(rest, c->magnitude) > largest_term(large, c->magnitude))
+        return sum;
+    const zs_node_id quotient = DIV(zs_expansion_node(graph, rest), ADD(root, other));
+    zs_node_id choice[3] = {NEG(other), ZS_NO_NODE, sum};
+    choice[1] = node.op == ZS_OP_SUB && !first_is_root ? NEG(quotient) : quotient;
+    return TERNARY(SELECT, choice);
+}
+
 static zs_node_id cancel(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
-    cancelling *c = context;
     const zs_node node = graph->nodes[rebuilt];
     (void)old;
     if (!node.axes || node.has_nonstrict || !(zs_node_is(&node, ZS_OP_ADD) || zs_node_is(&node, ZS_OP_SUB)))
         return rebuilt;
-    const zs_expansion *operand = zs_expand(&c->expander, node.in[1]);
-    if (!operand || constant_term(operand) < LARGE) return rebuilt;
-    const zs_expansion *sum = zs_expand(&c->expander, rebuilt);
-    if (!sum || LEAST_GAIN * largest_term(sum, c->magnitude) > constant_term(operand)) return rebuilt;
-    return zs_graph_defined_with(graph, zs_expansion_node(graph, sum), rebuilt);
+    const zs_node_id rationalised = rationalise(graph, context, rebuilt);
+    return rationalised != rebuilt ? rationalised : multiply_out(graph, context, rebuilt);
 }
 
 zs_node_id zs_graph_cancel_large_terms(zs_graph *graph, zs_node_id root, double magnitude) {
-    bool may_be_large = false;
+    double largest = magnitude;
     for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
-        may_be_large |= !graph->nodes[id].axes && fabs(graph->nodes[id].value.lo) >= sqrt(LARGE);
-    if (!may_be_large) return root;
+        if (!graph->nodes[id].axes) largest = fmax(largest, fabs(graph->nodes[id].value.lo));
+    if (largest < 16 * sqrt(LEAST_GAIN)) return root;
     cancelling c = {{.graph = graph, .atoms = ZS_ATOMS_NORMALISED}, magnitude};
     root = zs_graph_rewrite(graph, root, cancel, &c);
     zs_expander_release(&c.expander);

@@ -105,7 +105,11 @@ static void try_node(quotient *q, zs_node_id id) {
     const zs_node node = graph->nodes[id];
     if (!node.axes || node.range.lo > 0 || node.range.hi < 0) return;
     try_anchor(q, id, NUMBER(0));
-    if (zs_node_is(&node, ZS_OP_ADD) || zs_node_is(&node, ZS_OP_SUB)) try_solving(q, id);
+    if (!zs_node_is(&node, ZS_OP_ADD) && !zs_node_is(&node, ZS_OP_SUB)) return;
+    for (int k = 0; k < 2 && graph->status == ZS_OK; k++)
+        if (!graph->nodes[node.in[!k]].axes)
+            try_anchor(q, node.in[k], node.op == ZS_OP_ADD ? NEG(node.in[!k]) : node.in[!k]);
+    try_solving(q, id);
 }
 
 int zs_graph_find_limits(zs_graph *graph, zs_node_id numerator, zs_node_id denominator,

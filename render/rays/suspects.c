@@ -11,7 +11,7 @@ enum {
     VERDICTS = 1 << 14,
     RAYS_A_TASK = 4096,
     NEAR = 16,      /* in tolerances: the farthest from a break that it may stop a ray */
-    FINEST_CELL = 2 /* the parts of a tolerance that the smallest cell may span */
+    FINEST_CELL = 8 /* the parts of a tolerance that the smallest cell may span */
 };
 
 typedef enum verdict { UNKNOWN, FREE, UNBROKEN, UNDECIDED } verdict;

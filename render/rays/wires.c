@@ -13,10 +13,29 @@ enum {
     PRUNED_LEVEL = 5,   /* the engine descends this far by itself, and prunes */
     MOST_ACROSS = 2048, /* cells, at the level where wires are told from the rest */
     MOST_CELLS = 1 << 22,
-    PARENTS_A_BATCH = 1 << 11
+    PARENTS_A_BATCH = 1 << 11,
+    FOLLOWED = 3, /* descendants of a cell in the trial */
+    TRIAL_LEVELS = 3
 };
 
 typedef ZS_ARRAY(zs_cell) cell_list;
+
+typedef struct child {
+    zs_cell key;
+    uint64_t index[3];
+    zs_reading64 f;
+    double tilt;
+    unsigned sign; /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
+    bool is_in_box;
+} child;
+
+/* The descendants of one cell in the trial. */
+typedef struct group {
+    zs_cell origin;
+    bool is_proven;
+    int count;
+    child best[FOLLOWED + 1];
+} group;
 
 typedef struct search {
     zs_object *object;
@@ -30,23 +49,13 @@ typedef struct search {
     zs_wire_blocks blocks;
     int level; /* of the children */
     cell_list parents, children;
-    bool is_trial; /* it follows one path from each cell, to drop those with nothing in them before they are
-                      divided */
-    cell_list proven; /* those that it has passed */
+    group group;
+    cell_list proven; /* the cells that have passed the trial */
     zs_batch batch;
     char *readings; /* of the batch's children */
 } search;
 
 /* ---- One level. ---- */
-
-typedef struct child {
-    zs_cell key;
-    uint64_t index[3];
-    zs_reading64 f;
-    double tilt;
-    unsigned sign; /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
-    bool is_in_box;
-} child;
 
 static child child_of(const search *s, size_t number) {
     child c = {.key = s->batch.parents[number / 8] << 3 | number % 8, .is_in_box = true};
@@ -136,18 +145,14 @@ static double apparent_size(const search *s, const zs_point3 *point) {
                : 0;
 }
 
-/* For a child of the deepest level in which no sign change is proven. In a solid that is mostly two faces
- * that cancel. */
-static bool stands_unproven(search *s, const child *c) {
-    if (s->object->pass.sees == ZS_SEES_BOUNDARY)
-        return s->thinnest_radius < ldexp(s->engine->grid.root[0].hi, 2 - s->level);
-    if (c->f.facts & ZS_UNBROKEN) return true;
+static bool is_only_a_break(search *s, const child *c) {
+    if (c->f.facts & ZS_UNBROKEN || s->object->pass.sees == ZS_SEES_BOUNDARY) return false;
     zs_box cell;
     for (int k = 0; k < 3; k++)
         cell.side[k] =
             zs_grid_span(&s->engine->grid, k, s->level, (int64_t)c->index[k], (int64_t)c->index[k] + 1);
-    return isfinite(c->f.doubt) &&
-           !zs_equation_enclose(&s->equation, &cell, &(svna_f64_slopes){0}).never_zero;
+    return !isfinite(c->f.doubt) ||
+           zs_equation_enclose(&s->equation, &cell, &(svna_f64_slopes){0}).never_zero;
 }
 
 static bool holds_part_of_object(const search *s, const child *c) {
@@ -157,33 +162,57 @@ static bool holds_part_of_object(const search *s, const child *c) {
            c->tilt - fabs(c->f.centre) > c->f.doubt;
 }
 
-/* A trial lists the cell that it started from, and the search after it lists the point. */
-static zs_status take_point(search *s, const child *c, zs_point3 point) {
-    return s->is_trial ? ZS_PUSH(s->proven, c->key >> 3 * (s->level - s->blocks.last_level))
-                       : ZS_PUSH(s->object->wire_points, point);
-}
-
-/* In a trial, and once the parent is under a quarter of a pixel, only the child in which f is nearest to 0 is
- * followed. */
+/* Divides the cells in view to a quarter of a pixel. */
 static zs_status sift_for_points(search *s, const child children[8]) {
-    const bool is_deepest = s->level == zs_deepest_level(3);
-    const child *best = NULL;
-    zs_point3 point, best_point = {{0}};
     for (const child *c = children; c < children + 8; c++) {
-        if (!c->is_in_box || (c->sign && !holds_part_of_object(s, c)) || !find_point(s, c, &point)) continue;
-        const double pixels = s->is_trial ? DBL_MIN : apparent_size(s, &point);
-        if (pixels >= 0.125 && !is_deepest) {
-            if (!c->sign && (pixels < 4 || !is_plain(c))) ZS_TRY(ZS_PUSH(s->children, c->key));
-        } else if (pixels > 0 && holds_part_of_object(s, c)) {
-            return take_point(s, c, point);
-        } else if (pixels > 0 && (!best || fabs(c->f.centre) < fabs(best->f.centre))) {
-            best = c;
-            best_point = point;
+        zs_point3 point;
+        if (!c->is_in_box || c->sign || !find_point(s, c, &point)) continue;
+        const double pixels = apparent_size(s, &point);
+        if (pixels >= 0.25 && s->level < zs_deepest_level(3)) {
+            if (pixels < 4 || !is_plain(c)) ZS_TRY(ZS_PUSH(s->children, c->key));
+        } else if (pixels > 0 && !is_only_a_break(s, c)) {
+            ZS_TRY(ZS_PUSH(s->object->wire_points, point));
         }
     }
-    if (!best) return ZS_OK;
-    if (!is_deepest) return ZS_PUSH(s->children, best->key);
-    return stands_unproven(s, best) ? take_point(s, best, best_point) : ZS_OK;
+    return ZS_OK;
+}
+
+/* ---- The trial, which drops the cells with nothing in them before they are divided. Of each cell's
+ * descendants it follows the few in which f is nearest to 0. ---- */
+
+/* Where no sign change is proven, a zero stands as it does for a ray. In a solid that is mostly two faces
+ * that cancel. */
+static bool stands_unproven(search *s, const child *c) {
+    if (s->object->pass.sees == ZS_SEES_BOUNDARY)
+        return s->level == zs_deepest_level(3) &&
+               s->thinnest_radius < ldexp(s->engine->grid.root[0].hi, 2 - s->level);
+    return s->level >= s->blocks.last_level + TRIAL_LEVELS && !is_only_a_break(s, c);
+}
+
+static zs_status end_group(search *s) {
+    const int count = s->group.is_proven || s->level == zs_deepest_level(3) ? 0 : s->group.count;
+    for (int i = 0; i < count; i++) ZS_TRY(ZS_PUSH(s->children, s->group.best[i].key));
+    return s->group.is_proven ? ZS_PUSH(s->proven, s->group.origin) : ZS_OK;
+}
+
+static zs_status sift_in_trial(search *s, const child children[8]) {
+    group *g = &s->group;
+    const zs_cell origin = children->key >> 3 * (s->level - s->blocks.last_level);
+    if (origin != g->origin) {
+        ZS_TRY(end_group(s));
+        g->origin = origin;
+        g->count = g->is_proven = 0;
+    }
+    for (const child *c = children; c < children + 8 && !g->is_proven; c++) {
+        if (!c->is_in_box || !find_point(s, c, &(zs_point3){{0}})) continue;
+        g->is_proven = holds_part_of_object(s, c) || (!c->sign && stands_unproven(s, c));
+        if (c->sign) continue;
+        int place = g->count < FOLLOWED ? g->count++ : FOLLOWED;
+        for (; place > 0 && fabs(c->f.centre) < fabs(g->best[place - 1].f.centre); place--)
+            g->best[place] = g->best[place - 1];
+        g->best[place] = *c;
+    }
+    return ZS_OK;
 }
 
 /* ---- The search. ---- */
@@ -207,6 +236,7 @@ static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
     ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));
     ZS_TRY(zs_engine_follow(s->engine, &own->settings));
     s->method = zs_plan_rays(s->engine, options.cell_size / zs_bounds_magnitude(&box) / 4);
+    s->method.kind = ZS_KIND_AF1; /* a bare form does not know that a square is never negative */
     return ZS_OK;
 }
 
@@ -239,11 +269,15 @@ static zs_status run(search *s, double pixel) {
     if (!goes_on(s)) return ZS_OK;
     s->method.precision = ZS_PRECISION_F64;
     ZS_TRY(zs_equation_init(&s->equation, s->engine->backend->model, &s->engine->settings));
-    for (s->is_trial = true; goes_on(s);) ZS_TRY(descend(s, sift_for_points));
+    while (goes_on(s)) {
+        s->group = (group){0};
+        ZS_TRY(descend(s, sift_in_trial));
+        ZS_TRY(end_group(s));
+    }
     s->object->study.has_wires = s->proven.count > 0;
     s->level = last;
     for (uint32_t i = 0; i < s->proven.count; i++) ZS_TRY(ZS_PUSH(s->children, s->proven.items[i]));
-    for (s->is_trial = false; goes_on(s);) ZS_TRY(descend(s, sift_for_points));
+    while (goes_on(s)) ZS_TRY(descend(s, sift_for_points));
     return ZS_OK;
 }
 
