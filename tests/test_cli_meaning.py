@@ -138,6 +138,22 @@ class Meaning(ProgramTest):
         for negation in ("not ", "!"):
             self.expect_measure(f"{negation}(x>0 and y>0)", 3, *box)
 
+    def test_a_model_may_define_the_words_of_logic(self):
+        self.expect_measure("ir=1\nor=2\nor-hypot(x,y)>0", 4 * PI)
+        self.expect_measure("a=circle(1)\nb=translate(circle(1),3,0)\nor(p,q)=min(p,q)\nor(a,b)", 2 * PI)
+        for word in ("and", "or", "not", "mod", "if"):
+            self.expect_value(f"{word}=x+1\n{word}*2", 3, 8)
+            self.expect_value(f"param {word}=2\n{word} x", 3, 6)
+
+    def test_bars_that_can_pair_up_are_absolute_values(self):
+        self.expect_value("a=2; a||x|-|x-1|| x", 3, 6)
+        self.expect_value("x||x|-|x-1||(x+1)", 3, 12)
+        self.expect_value("x||x||x", 3, 27)
+        self.expect_value("2 mod^2(x, 2)", 3, 2)
+        names = "a=x>0; b=y>0; c=x+y>0; d=x>2; "
+        for chain in ("a || b || c || d", "x>0 || b || x+y>0", "x>0 || y>0 || c || d", "a || b || !(x+y<0)"):
+            self.expect_measure(names + chain, 3, "--box", "-1:1")
+
     def test_or_of_equations_has_both_curves(self):
         def inked(formula):
             self.succeed("plot", formula, "--box", "-3:3", "--level", "7", "--bare", "-o", "a.png")
@@ -161,6 +177,8 @@ class Meaning(ProgramTest):
             ("x mod 1", 0.3),
             ("\\sqrt[3]{x}", x ** (1 / 3)),
             ("log_2(x)", math.log2(x)),
+            ("\\log_2(x)", math.log2(x)),
+            ("\\log_{10}\\left(x\\right)", math.log10(x)),
             ("||x|-2|", 0.7),
             ("9/4 x^2", 2.25 * x * x),
             ("sec = 2; step(a) = 3a; sec*step(x)", 6 * x),

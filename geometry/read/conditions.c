@@ -1,16 +1,21 @@
 /* The operators that make and use conditions: comparisons and their chains, and, or, and c ? a : b. */
 #include "geometry/read/pending.h"
 
+/* Whether it may follow the name of a function, as in mod(a, b) and mod^2(a, b). */
+static bool continues_call(zs_token_kind kind) {
+    return kind == ZS_TOKEN_OPEN || kind == ZS_TOKEN_POWER || kind == ZS_TOKEN_SUPERSCRIPT;
+}
+
 zs_status zs_condition_spell(zs_parser *parser, bool after_value) {
     zs_token *token = &parser->token;
     if (token->kind == ZS_TOKEN_BAR) {
         const zs_pending *open = zs_pending_bracket(parser);
         if (!after_value || (open && open->bracket == BARS)) return ZS_OK;
-        return zs_connective_from_bars(parser->source, &parser->bars, parser->previous, token);
+        return zs_connective_from_bars(parser->source, &parser->bars, token);
     }
     if (token->kind != ZS_TOKEN_NAME) return ZS_OK;
     const zs_span word = spelling(parser, *token);
-    const bool modulo = after_value && zs_span_matches(word, "mod") && peek(parser).kind != ZS_TOKEN_OPEN;
+    const bool modulo = after_value && zs_span_matches(word, "mod") && !continues_call(peek(parser).kind);
     const zs_token_kind kind = modulo ? ZS_TOKEN_MODULO : zs_connective_spelt(parser->source, *token);
     if (kind != ZS_TOKEN_NAME && !zs_names_find(&parser->arguments, word) &&
         !zs_names_find(parser->names, word))

@@ -11,12 +11,12 @@ zs_token_kind zs_connective_spelt(const zs_source *source, zs_token token);
 /* What a statement's bars are judged by. All zero serves for its start. */
 typedef struct zs_bar_state {
     bool compared;   /* a comparison has come before */
+    bool joined;     /* so have bars that mean or */
     uint32_t looked; /* tokens of look-ahead so far */
 } zs_bar_state;
 
 /* For a bar that follows a value and closes nothing. If it starts a "|" or a "||" that means or, it becomes
  * that token. */
-zs_status zs_connective_from_bars(const zs_source *source, zs_bar_state *state, zs_token previous,
-                                  zs_token *bar);
+zs_status zs_connective_from_bars(const zs_source *source, zs_bar_state *state, zs_token *bar);
 
 #endif

@@ -354,7 +354,7 @@ static bool ends_expression(const zs_parser *parser) {
 }
 
 zs_status zs_expression_read(zs_parser *parser, bool have_value) {
-    parser->bars_may_nest = parser->bars.compared = false;
+    parser->bars_may_nest = parser->bars.compared = parser->bars.joined = false;
     while (!have_value || !ends_expression(parser)) {
         ZS_TRY(zs_condition_spell(parser, have_value));
         ZS_TRY(have_value ? read_operator(parser, &have_value) : read_value(parser, &have_value));

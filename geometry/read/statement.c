@@ -114,10 +114,15 @@ static bool continues(const zs_source *source, const zs_statement *statement, zs
 typedef struct nesting {
     uint32_t brackets, bars, questions;
     zs_token outermost; /* bracket */
-    zs_token previous;
     zs_bar_state bar_state;
     bool after_value;
 } nesting;
+
+/* Whether a word is the name that the statement defines, or one of its arguments. */
+static bool introduces(const zs_source *source, const zs_statement *statement, zs_span word) {
+    return statement->has_head && (zs_span_equals(word, zs_token_span(source, statement->head.name)) ||
+                                   zs_head_has_argument(source, &statement->head, word));
+}
 
 /* Gives a token the kind of the connective that it spells, where that could decide where the statement ends.
  */
@@ -125,13 +130,12 @@ static zs_status spell(const zs_source *source, const zs_names *names, const zs_
                        nesting *open, zs_token *token) {
     if (open->brackets || statement->is_declaration) return ZS_OK;
     if (token->kind == ZS_TOKEN_BAR && open->after_value && !open->bars)
-        return zs_connective_from_bars(source, &open->bar_state, open->previous, token);
+        return zs_connective_from_bars(source, &open->bar_state, token);
     const zs_token_kind kind = zs_connective_spelt(source, *token);
     if (kind == token->kind) return ZS_OK;
     const zs_span word = zs_token_span(source, *token);
     zs_head head;
-    if (!zs_names_find(names, word) &&
-        !(statement->has_head && zs_head_has_argument(source, &statement->head, word)) &&
+    if (!zs_names_find(names, word) && !introduces(source, statement, word) &&
         !(token->starts_line && read_head(source, *token, &head) && kind != ZS_TOKEN_NOT))
         token->kind = kind;
     return ZS_OK;
@@ -147,7 +151,6 @@ static void track(nesting *open, zs_token token, bool defines) {
     if (token.kind == ZS_TOKEN_COLON && open->questions) open->questions--;
     open->bar_state.compared |= zs_token_is_relation(token) && !defines;
     open->after_value = closing_bar || zs_token_ends_value(token);
-    open->previous = token;
 }
 
 /* The statement ends at `end`. */

@@ -203,7 +203,8 @@ static zs_token read_latex_command(const zs_source *source, zs_token token) {
         if (zs_span_equals(word, zs_span_of(latex_commands[i].text)))
             return finish(token, latex_commands[i].kind, 1 + word.length);
     token.start++;
-    return finish(token, ZS_TOKEN_NAME, word.length);
+    const bool has_base = zs_span_equals(word, zs_span_of("log")) && word.text[word.length] == '_';
+    return finish(token, ZS_TOKEN_NAME, has_base ? name_end(source, token.start) - token.start : word.length);
 }
 
 /* 0 unless text starts with a quotation mark that is closed on its line. */
