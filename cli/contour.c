@@ -9,6 +9,7 @@
 #include "cli/zero_region.h"
 
 typedef struct contour_job {
+    const zs_model *model;
     zs_engine *engine;
     zs_contour_options options;
     zs_contour *contour; /* the last one made */
@@ -47,11 +48,12 @@ static void report(const request *r, const run_report *run, const zs_contour_inf
     print_run(run, r, run->times.ms);
 }
 
-static void explain(const request *r, zs_engine *engine, const zs_contour_info *contour) {
+static void explain(const request *r, const contour_job *job, const zs_contour_info *contour) {
     if (r->engine.rounding != contour->rounding)
         note("note: a contour closes only over proven cells, so %s rounding was used",
              rounding_name(contour->rounding));
-    if (contour->polylines > 0 || (contour->cells && note_zero_region(engine, "contour"))) return;
+    if (contour->polylines > 0 || (contour->cells && note_zero_region(job->model, job->engine, "contour")))
+        return;
     if (contour->cells > 0)
         note("warning: the contour is empty, but active cells remain (%s): f may touch zero without changing "
              "sign, or a thin part may need a higher --level",
@@ -72,7 +74,7 @@ static zs_status trace(const request *r, contour_job *job) {
     run.engine.rounding = info->rounding;
     TRY(explain_level(r, job->engine, run.times.level));
     report(r, &run, info);
-    explain(r, job->engine, info);
+    explain(r, job, info);
     return ZS_OK;
 }
 
@@ -81,7 +83,7 @@ static zs_status run_contour(const request *r) {
     TRY(load_only_model(&model, r));
     zs_options options = options_for(r, model, 2);
     box_text found;
-    contour_job job = {.options = zs_default_contour_options()};
+    contour_job job = {.model = model, .options = zs_default_contour_options()};
     if (r->mesh.open) job.options.flags |= ZS_CONTOUR_OPEN;
     zs_status status = r->output ? zs_contour_check_output(r->output, &r->write) : ZS_OK;
     if (status == ZS_OK && zs_model_dimension(model) == 3)

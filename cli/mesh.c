@@ -39,7 +39,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
     print_run(run, r, run->times.ms);
 }
 
-static void explain(const request *r, zs_engine *engine, const zs_mesh_info *mesh) {
+static void explain(const request *r, const zs_model *model, zs_engine *engine, const zs_mesh_info *mesh) {
     if (r->engine.rounding != mesh->rounding)
         note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
              "--rounding %s",
@@ -48,7 +48,7 @@ static void explain(const request *r, zs_engine *engine, const zs_mesh_info *mes
         note("note: --level auto stopped at level %d with the topology unproven; no level proves a "
              "right-angled edge, or a surface that touches itself or the box",
              mesh->level);
-    if (!mesh->triangles && mesh->cells && note_zero_region(engine, "mesh")) return;
+    if (!mesh->triangles && mesh->cells && note_zero_region(model, engine, "mesh")) return;
     if (mesh->stray_cells)
         note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
              "surface, within "
@@ -68,7 +68,8 @@ static void explain(const request *r, zs_engine *engine, const zs_mesh_info *mes
         note("the mesh is empty: the box is proven empty, with f < 0 nowhere in it");
 }
 
-static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs_mesh *mesh) {
+static zs_status finish(const request *r, run_report *run, const zs_model *model, zs_engine *engine,
+                        zs_mesh *mesh) {
     const double start = now_ms();
     double volume;
     TRY(zs_mesh_volume(mesh, &volume));
@@ -82,7 +83,7 @@ static zs_status finish(const request *r, run_report *run, zs_engine *engine, zs
     run->engine.rounding = info->rounding, run->in_pieces = info->in_pieces;
     TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
-    explain(r, engine, info);
+    explain(r, model, engine, info);
     return ZS_OK;
 }
 
@@ -103,7 +104,7 @@ static zs_status run_mesh(const request *r) {
     if (status == ZS_OK)
         status = zs_engine_plan_output(engine, ZS_CONTENT_UNRESOLVED_CELLS, r->unresolved, &r->write);
     if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
-    if (status == ZS_OK) status = finish(r, &run, engine, mesh);
+    if (status == ZS_OK) status = finish(r, &run, model, engine, mesh);
     zs_mesh_destroy(mesh);
     zs_engine_destroy(engine);
     zs_model_destroy(model);

@@ -6,6 +6,6 @@
 
 /* Looks at points that are scattered over the box. If f is 0 at some, it says so in a note and returns true.
  */
-bool note_zero_region(zs_engine *engine, const char *result);
+bool note_zero_region(const zs_model *model, zs_engine *engine, const char *result);
 
 #endif

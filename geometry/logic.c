@@ -1,5 +1,6 @@
 #include "geometry/logic.h"
 
+#include "geometry/algebra/algebra.h"
 #include "geometry/shapes/build.h"
 #include "svna/config.h"
 
@@ -11,7 +12,7 @@ static bool is_partial(const zs_graph *graph, zs_node_id id) {
 
 /* ---- Comparisons. Where a function keeps a constant value on a region, as 0.1 floor(x) and max(x, 0.3) do,
  * comparing it with that value must give exactly 0. So the constant is taken inside, to meet the other one in
- * exact arithmetic. ---- */
+ * exact arithmetic. Other such regions are left to algebra/plateaus.c. ---- */
 
 /* The operand that is a constant, of an operation that has one other; or -1. */
 static int constant_operand(const zs_graph *graph, const zs_node *node) {
@@ -45,7 +46,8 @@ static zs_node_id less_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int
     if (graph->status != ZS_OK || !depth--) return ZS_NO_NODE;
     const zs_node node = graph->nodes[a];
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return ZS_NO_NODE;
-    if (zs_op_is_stair(node.op) || node.op == ZS_OP_POSITIVE_PART || node.op == ZS_OP_SMOOTHSTEP)
+    if (zs_op_is_stair(node.op) || node.op == ZS_OP_POSITIVE_PART || node.op == ZS_OP_SMOOTHSTEP ||
+        node.op == ZS_OP_SAMPLE)
         return SUB(a, c);
     if (node.op == ZS_OP_MIN || node.op == ZS_OP_MAX || node.op == ZS_OP_CLAMP || node.op == ZS_OP_SELECT)
         return each_less_constant(graph, node, node.op == ZS_OP_SELECT, c, depth);
@@ -91,7 +93,8 @@ static zs_node_id condition_of(zs_graph *graph, zs_value a) {
 
 zs_value zs_logic_compare(zs_graph *graph, zs_comparison comparison, zs_node_id a, zs_node_id b) {
     const bool turned = comparison == ZS_GREATER || comparison == ZS_GREATER_EQUAL;
-    const zs_node_id d = difference(graph, turned ? b : a, turned ? a : b);
+    const zs_node_id lesser = turned ? b : a, greater = turned ? a : b;
+    const zs_node_id d = zs_graph_level_plateaus(graph, lesser, greater, difference(graph, lesser, greater));
     if (comparison == ZS_EQUAL) return (zs_value){d, ZS_SENSE_EQUATION};
     if (comparison == ZS_UNEQUAL) return (zs_value){NEG(ABS(d)), ZS_SENSE_INEQUALITY};
     const bool strict = comparison == ZS_LESS || comparison == ZS_GREATER;
@@ -115,8 +118,16 @@ zs_node_id zs_graph_smooth_union(zs_graph *graph, zs_node_id a, zs_node_id b, zs
     return ADD(blend, MUL(NUMBER(0), BINARY(MIN_DEFINED, a, b)));
 }
 
+/* An equation between functions that move in steps holds on regions, and has no curve. */
+static zs_value as_region(zs_graph *graph, zs_value a) {
+    const bool is_region = a.sense == ZS_SENSE_EQUATION && zs_graph_is_stepped(graph, a.node);
+    return is_region ? (zs_value){condition_of(graph, a), ZS_SENSE_INEQUALITY} : a;
+}
+
 /* An equation with a condition is the same equation, undefined where the condition fails. */
 zs_value zs_logic_and(zs_graph *graph, zs_value a, zs_value b) {
+    a = as_region(graph, a);
+    b = as_region(graph, b);
     if (a.sense != ZS_SENSE_EQUATION && b.sense != ZS_SENSE_EQUATION)
         return (zs_value){GREATEST(a.node, b.node), zs_sense_of_solid(a.sense, b.sense)};
     if (a.sense == b.sense) return (zs_value){HYPOT(a.node, b.node), ZS_SENSE_EQUATION};
@@ -133,7 +144,8 @@ static zs_node_id factor_of(zs_graph *graph, zs_node_id equation) {
 
 /* Two equations are multiplied, so that the result still changes sign across each curve. */
 zs_value zs_logic_or(zs_graph *graph, zs_value a, zs_value b) {
-    if (a.sense == ZS_SENSE_EQUATION && b.sense == ZS_SENSE_EQUATION)
+    const bool regions = zs_graph_is_stepped(graph, a.node) && zs_graph_is_stepped(graph, b.node);
+    if (a.sense == ZS_SENSE_EQUATION && b.sense == ZS_SENSE_EQUATION && !regions)
         return a.node == b.node
                    ? a
                    : (zs_value){MUL(factor_of(graph, a.node), factor_of(graph, b.node)), a.sense};

@@ -119,6 +119,45 @@ class Meaning(ProgramTest):
         self.assertAlmostEqual(ball["volume"], 4 * PI / 3, delta=0.01)
         self.assertIn("0 on a region", self.run_program("mesh", "max(hypot(x,y,z)-1,0)").stderr)
 
+    def test_rounding_hides_no_region_where_the_sides_are_equal(self):
+        for formula, with_region, without, *words in (
+            ("abs(round(10x)/10) ? 0.3 and abs(y)<1", 1.4, 1),
+            ("floor(x)/3+floor(y)/3 ? 1", 10, 6, "--box", "0:5"),
+            ("param r=1; floor(x)/3+floor(y)/3 ? r", 10, 6, "--box", "0:5"),
+            ("param h=0.1; h*floor(hypot(x,y)) ? 0.2", 9 * PI, 4 * PI, "--box", "-4:4"),
+            ("floor(hypot(x,y))*pi ? 2pi", 9 * PI, 4 * PI),
+            ("(floor(10hypot(x,y))/10)^2 ? 0.09", 0.16 * PI, 0.09 * PI),
+            ("hypot(round(x)/10, round(y)/10) ? 0.2", 13, 9),
+            ("sqrt(floor(hypot(x,y))) ? sqrt(2)", 9 * PI, 4 * PI),
+            ("max(0.3,abs(x),abs(y)) ? 0.3", 0.36, 0),
+            ("abs(x)+abs(x-1) ? 1 and abs(y)<1", 2, 0),
+            ("abs(x)+abs(x-0.3) ? 0.3 and abs(y)<1", 0.6, 0),
+            ("not 1 ? abs(x)+abs(x-1) and abs(y)<1", 0, 2, "--box", "-2:2"),
+            ("abs(sqrt(x))+abs(sqrt(x)-1) ? 1 and abs(y)<1", 2, 0, "--box", "-2:2"),
+        ):
+            for sign, area in (("<=", with_region), ("<", without)):
+                text = formula.replace("?", sign)
+                self.assertAlmostEqual(
+                    self.report("contour", text, *words)["area"], area, delta=2e-3, msg=text
+                )
+                if area:
+                    self.expect_measure(text, area, *words)
+
+    def test_a_scaled_mask_keeps_its_region(self):
+        mask = cube_of_samples(5, lambda *at: 255 * all(1 <= i <= 3 for i in at))
+        (self.folder / "mask.vtk").write_bytes(mask)
+        self.assertAlmostEqual(self.report("mesh", 'field("mask.vtk")/255 >= 1')["volume"], 8, delta=0.01)
+        strict = self.run_program("mesh", 'field("mask.vtk")/255 > 1')
+        self.assertIn("equal on a region", strict.stderr)
+        self.assertNotIn("write the model as", strict.stderr)
+
+    def test_an_equation_of_steps_joins_as_a_region(self):
+        box = ("--box", "-3:3")
+        self.expect_measure("floor(hypot(x,y))==1 and x>0", 1.5 * PI, *box)
+        self.expect_measure("floor(x)==1 and floor(y)==-1", 1, *box)
+        self.expect_measure("floor(hypot(x,y))==0 or floor(hypot(x,y))==2", 6 * PI, *box)
+        self.expect_measure("x^2+y^2=1", PI)
+
     def test_odd_roots(self):
         self.expect_measure("x^(2/3)+y^(2/3)<1", 3 * PI / 8)
         self.expect_measure("p=4/6; x^p+y^p<1", 3 * PI / 8)

@@ -19,6 +19,15 @@ zs_node_id zs_graph_join_fractions(zs_graph *graph, zs_node_id root);
  * meant for coordinates up to that magnitude. */
 zs_node_id zs_graph_cancel_large_terms(zs_graph *graph, zs_node_id root, double magnitude);
 
+/* ---- plateaus.c ---- */
+
+/* Whether a function of the axes is seen to be constant between its jumps. */
+bool zs_graph_is_stepped(const zs_graph *graph, zs_node_id root);
+
+/* The same function as `difference`, which is a - b in any form. Its enclosures are exactly 0 within those
+ * regions on which the two can be shown to be equal. */
+zs_node_id zs_graph_level_plateaus(zs_graph *graph, zs_node_id a, zs_node_id b, zs_node_id difference);
+
 /* ---- remainders.c ---- */
 
 /* The same function, with each sum such as x - floor(x) held to the bounds that its roundings leave it, and
