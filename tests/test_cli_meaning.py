@@ -250,6 +250,11 @@ class Meaning(ProgramTest):
         volume = self.report("mesh", NOISE)["volume"]
         self.assertAlmostEqual(volume, self.report("mesh", NOISE, "--box", "-1.5:1.5")["volume"], delta=0.02)
 
+    def test_a_box_is_found_around_the_remainder_of_a_bounded_term(self):
+        noise = "a=sin(floor(4x))*43758.5453; hypot(x,y)-1+0.1*"
+        area = self.report("contour", noise + "(a-floor(a))")["area"]
+        self.assertAlmostEqual(area, self.report("contour", noise + "fract(a)")["area"], delta=1e-3)
+
     def test_messages_name_the_real_cause(self):
         (self.folder / "part.stl").write_bytes(bytes(134))
         self.refuse("a mesh of triangles", "mesh", "part.stl")

@@ -43,6 +43,11 @@ static bool is_bounded(zs_enclosure x) {
     return isfinite(x.lo) && isfinite(x.hi);
 }
 
+/* By enough to be worth an operation. */
+static bool is_narrower(zs_enclosure x, zs_enclosure than) {
+    return x.hi - x.lo < 0.9 * (than.hi - than.lo);
+}
+
 static zs_node_id held(zs_graph *graph, zs_node_id node, zs_enclosure range) {
     zs_node_id operands[3] = {node, NUMBER(range.lo)};
     operands[2] = NUMBER(range.hi);
@@ -127,15 +132,15 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (node.op == ZS_OP_FRACT) slice(s, old, (zs_enclosure){0, 1, 0});
     const zs_enclosure close = follow_curve(s, old);
     if (is_bounded(close) && !close.flags)
-        return close.hi - close.lo < 0.9 * (plain.hi - plain.lo) ? held(graph, rebuilt, close) : rebuilt;
+        return is_narrower(close, plain) ? held(graph, rebuilt, close) : rebuilt;
 
     s->rounded[old] = zs_op_is_stair(node.op) ||
                       (node.op <= ZS_OP_DIV && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
-    if (!s->rounded[old] || (node.op != ZS_OP_ADD && node.op != ZS_OP_SUB) || is_bounded(plain))
-        return as_blend(graph, rebuilt);
+    if (!s->rounded[old] || (node.op != ZS_OP_ADD && node.op != ZS_OP_SUB)) return as_blend(graph, rebuilt);
     const zs_expansion *sum = zs_expand(&s->expander, old);
     const zs_enclosure range = sum ? range_of(&s->expander, sum) : node.range;
-    if (!is_bounded(range) || range.flags) return rebuilt;
+    if (!is_bounded(range) || range.flags) return is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;
+    if (!is_narrower(range, plain)) return as_blend(graph, rebuilt);
     if (!s->curves[old]) slice(s, old, range);
     return held(graph, rebuilt, range);
 }
