@@ -45,8 +45,8 @@ void zs_equation_release(zs_equation *equation) {
     free(equation->polynomial);
 }
 
-static void operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
-                    svna_f64_slopes *z) {
+void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
+                         svna_f64_slopes *z) {
     equation->work += 1 + zs_op_cost(op) / 8;
     switch (op) {
 #define CASE(code, name, shape, cost)                                                                        \
@@ -66,7 +66,7 @@ static const svna_f64_slopes *run(zs_equation *equation) {
     for (uint32_t i = 0; i < equation->tape.length; i++) {
         const zs_instruction *step = &equation->tape.code[i];
         const svna_f64_slopes *const x[3] = {&v[step->in[0]], &v[step->in[1]], &v[step->in[2]]};
-        operate(equation, step->op, x, step->integer, &v[step->out]);
+        zs_equation_operate(equation, step->op, x, step->integer, &v[step->out]);
         if (quotient) quotient = zs_quotient_narrow(equation, quotient, step->out);
     }
     return &v[equation->tape.result];
@@ -89,6 +89,6 @@ svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box) {
 zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer) {
     svna_f64_slopes v[3], z = {0};
     for (int k = 0; k < 3; k++) v[k] = svna_f64_slopes_constant(x[k]);
-    operate(equation, op, (const svna_f64_slopes *const[]){&v[0], &v[1], &v[2]}, integer, &z);
+    zs_equation_operate(equation, op, (const svna_f64_slopes *const[]){&v[0], &v[1], &v[2]}, integer, &z);
     return z.f;
 }

@@ -32,6 +32,8 @@ zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
 
 /* One operation. `integer` is as in an instruction. */
+void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
+                         svna_f64_slopes *z);
 zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer);
 
 /* ---- equation_pieces.c ---- */
@@ -71,25 +73,26 @@ struct zs_quotient *zs_quotient_narrow(zs_equation *equation, struct zs_quotient
 
 /* ---- equation_precise.c ---- */
 
-/* From then on, values at points and the expansions of a polynomial lose no digits where terms cancel. */
+/* From then on, values at points and the expansions of polynomials lose no digits where terms cancel. */
 zs_status zs_equation_raise_precision(zs_equation *equation);
 void zs_equation_lower_precision(zs_equation *equation);
 /* Narrows f's range at a point. */
 zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f);
-/* Narrows the polynomial's coefficients about that centre. */
-void zs_precise_shift(zs_equation *equation, double centre, zs_range *coefficients);
 
 /* ---- equation_polynomial.c ---- */
 
 enum { ZS_MOST_DEGREE = 128 };
 
-/* Sets `polynomial` if f is one in a single unknown, of a degree that is worth expanding. */
+/* Sets `polynomial` if f has a single unknown, and is or contains a polynomial that is worth expanding. */
 zs_status zs_polynomial_init(zs_equation *equation);
 
-/* At least the true one. */
+/* At least the highest degree among those, or 0 if there are none. */
 int zs_polynomial_degree(const zs_equation *equation);
+/* Whether all of f is one. */
+bool zs_polynomial_is_whole(const zs_equation *equation);
 
-/* Narrows f and its derivative on the box, from its expansion about the centre. */
+/* Narrows f and its derivative on the box, from their expansions about the centre. It must follow
+ * zs_equation_slopes on that box. */
 void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box *centre, svna_f64_slopes *f);
 
 #endif

@@ -6,6 +6,15 @@
 /* In the units of zs_equation: about a second's worth. */
 enum { MOST_WORK = 1 << 25 };
 
+/* A polynomial's roots are sure to be worth the wait. Within a larger formula, one of higher degree needs
+ * more. */
+static uint64_t allowance(const zs_system *system) {
+    const zs_equation *f = &system->equations[0];
+    return (uint64_t)MOST_WORK * (uint64_t)(system->dimension == 1 && zs_polynomial_is_whole(f)
+                                                ? 8
+                                                : 1 + zs_polynomial_degree(f) / 16);
+}
+
 /* As narrow as doubles allow, or nearly. */
 static bool is_sharp(const zs_system *system, const zs_cluster *c) {
     return zs_system_fits(system, &c->box, c->status == ZS_ROOT_UNIQUE ? 0x1p-48 : 0x1p-900, 0x1p-46);
@@ -29,8 +38,7 @@ static bool improves(const zs_system *system, const zs_cluster *before) {
 
 static zs_status refine_each(zs_system *system, const zs_cluster *first, uint32_t count, uint32_t blunt,
                              zs_clusters *all) {
-    const uint64_t end =
-        zs_system_work(system) + (uint64_t)MOST_WORK * (system->equations[0].polynomial ? 8 : 1);
+    const uint64_t end = zs_system_work(system) + allowance(system);
     for (const zs_cluster *c = first; c < first + count; c++) {
         const bool tries = !is_sharp(system, c) && zs_system_work(system) < end;
         zs_status status = ZS_LIMIT;
@@ -73,7 +81,7 @@ static zs_status refine_clusters(zs_system *system) {
 static zs_status search_again(zs_system *system, uint64_t most_boxes) {
     char *first = strdup(zs_error_message());
     zs_status status = first ? raise_precision(system) : ZS_FAIL_MEMORY();
-    if (status == ZS_OK) status = search_in(system, &system->box, most_boxes, MOST_WORK);
+    if (status == ZS_OK) status = search_in(system, &system->box, most_boxes, allowance(system));
     if (status == ZS_LIMIT) zs_error_set("%s", first);
     free(first);
     return status;

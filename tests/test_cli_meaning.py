@@ -41,6 +41,20 @@ def polynomial(coefficients):
     return "+".join(f"({a})*x^{i}" for i, a in enumerate(coefficients) if a)
 
 
+def chebyshev(degree):
+    before, last = [1], [0, 1]
+    for _ in range(degree - 1):
+        before, last = last, [2 * a - b for a, b in zip([0, *last], [*before, 0, 0])]
+    return polynomial(last)
+
+
+def wilkinson(degree):
+    product = [1]
+    for root in range(1, degree + 1):
+        product = [a - root * b for a, b in zip([0, *product], [*product, 0])]
+    return polynomial(product)
+
+
 class Meaning(ProgramTest):
     def expect_measure(self, formula, right, *words, within=0.1):
         report = self.report("measure", formula, *words)
@@ -226,17 +240,25 @@ class Meaning(ProgramTest):
         self.refuse("log", "bound", "log(x, 2)", "--box", "1:2")
 
     def test_roots_that_f64_cannot_isolate(self):
-        before, chebyshev = [1], [0, 1]
-        for _ in range(49):
-            before, chebyshev = chebyshev, [2 * a - b for a, b in zip([0, *chebyshev], [*before, 0, 0])]
-        zeros = [-math.cos((2 * k + 1) * PI / 100) for k in range(50)]
-        self.expect_roots(zeros, polynomial(chebyshev), "--box", "-1:1")
-        wilkinson = [1]
-        for root in range(1, 21):
-            wilkinson = [a - root * b for a, b in zip([0, *wilkinson], [*wilkinson, 0])]
-        self.expect_roots(range(1, 21), polynomial(wilkinson), "--box", "0:21")
+        for n in (50, 100):
+            zeros = [-math.cos((2 * k + 1) * PI / (2 * n)) for k in range(n)]
+            self.expect_roots(zeros, chebyshev(n), "--box", "-1:1")
+        self.expect_roots(range(1, 21), wilkinson(20), "--box", "0:21")
         near = math.sqrt(2 * Fraction("1e-20"))
         self.expect_roots([-near, near], "cos(x)=1-1e-20", "--box", "-1:1")
+
+    def test_roots_of_a_formula_that_contains_such_a_polynomial(self):
+        self.expect_roots(range(1, 13), f"({wilkinson(12)})*exp(-x)", "--box", "0:13")
+        self.expect_roots(range(1, 13), f"({wilkinson(12)})/(x-5.5)", "--box", "0:13")
+        for formula in (f"{chebyshev(30)}-exp(x)/10", f"-exp(x)/10+{chebyshev(30)}"):
+            found = self.roots(formula, "--box", "-1:1")
+            self.assertEqual([root["status"] for root in found], ["unique"] * 30)
+            for x in (root["lo"][0] for root in found):
+                self.assertAlmostEqual(math.cos(30 * math.acos(x)), math.exp(x) / 10, delta=1e-11)
+        laguerre = polynomial(Fraction((-1) ** k * math.comb(20, k), math.factorial(k)) for k in range(21))
+        found = self.roots(f"({laguerre})*exp(-x/2)", "--box", "0:80")
+        self.assertEqual([root["status"] for root in found], ["unique"] * 20)
+        self.assertAlmostEqual(sum(root["lo"][0] for root in found), 20**2, delta=1e-10)
 
     def test_gamma_of_negative_numbers(self):
         self.expect_value("gamma(x)", -1.5, 4 * math.sqrt(PI) / 3)
