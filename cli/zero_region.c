@@ -12,7 +12,7 @@ bool note_zero_region(const zs_model *model, zs_engine *engine, const char *resu
     const zs_engine_info info = *zs_engine_get_info(engine);
     double points[3 * POINTS], values[POINTS];
     for (int i = 0; i < POINTS; i++)
-        for (int k = 0; k < info.dimension; k++)
+        for (int k = 0; k < 3 && k < info.dimension; k++)
             points[info.dimension * i + k] =
                 info.lo[k] + (info.hi[k] - info.lo[k]) * fmod((i + 1) * steps[k], 1);
     if (zs_engine_evaluate(engine, points, POINTS, values) != ZS_OK) return false;

@@ -10,13 +10,14 @@ enum {
     VERTICES_A_TASK = 1024
 };
 
-zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine) {
+zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks) {
     const zs_model *model = engine->backend->model;
     const int cores = engine->options.threads ? engine->options.threads : zs_pool_available_cores();
     /* Each thread has a copy of the tape, and a very long one would get too little work to repay that. */
     *examiners = (zs_examiners){.threads = model->tape.length > 100000 ? 1
                                            : cores < ZS_MOST_EXAMINERS ? cores
                                                                        : ZS_MOST_EXAMINERS};
+    if (tasks < (uint64_t)examiners->threads) examiners->threads = tasks ? (int)tasks : 1;
     double magnitude = 0;
     for (int k = 0; k < engine->grid.dimension; k++)
         magnitude = fmax(magnitude, zs_grid_magnitude(&engine->grid, k));
@@ -185,7 +186,7 @@ zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *r
                          uint64_t count, uint8_t *marks) {
     marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
     m.marks = marks;
-    const zs_status status = zs_examiners_init(&m.examiners, engine);
+    const zs_status status = zs_examiners_init(&m.examiners, engine, count / VERTICES_A_TASK);
     if (status == ZS_OK)
         zs_pool_run(m.examiners.pool, mark_some, &m, (count + VERTICES_A_TASK - 1) / VERTICES_A_TASK);
     zs_examiners_release(&m.examiners);

@@ -22,8 +22,9 @@ typedef struct zs_examiners {
     atomic_bool cancelled;
 } zs_examiners;
 
-/* Borrows the engine's settings. Release them also on failure. */
-zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine);
+/* Starts no more threads than there are tasks. Borrows the engine's settings. Release them also on failure.
+ */
+zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks);
 void zs_examiners_release(zs_examiners *examiners);
 /* For a task to ask now and then. Once the caller has cancelled, every task should return. */
 bool zs_examiners_cancelled(zs_examiners *examiners, int worker);

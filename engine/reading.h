@@ -8,11 +8,15 @@
 /* What is proven of f on a set. */
 enum {
     ZS_NO_ZERO = 1,
-    ZS_UNBROKEN = 2,       /* it is defined and continuous throughout */
+    ZS_CONTINUOUS = 2,     /* it has no pole or jump */
     ZS_DEFINED = 4,        /* it is defined throughout */
     ZS_NEGATIVE = 8,       /* it is negative wherever it is defined */
     ZS_NEVER_NEGATIVE = 16 /* it is negative nowhere */
 };
+
+ZS_INLINE int zs_is_unbroken(unsigned facts) {
+    return (facts & (ZS_CONTINUOUS | ZS_DEFINED)) == (ZS_CONTINUOUS | ZS_DEFINED);
+}
 
 #define ZS_DECLARE_READINGS(bits, T)                                                                         \
     /* The points within a slack of centre + e radius, for e from -1 to 1, that lie in the box. */           \

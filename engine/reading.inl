@@ -31,8 +31,7 @@ ZS_INLINE SV(flags)
            SV(flags_where)(positive, ZS_NO_ZERO | ZS_NEVER_NEGATIVE) |
            SV(flags_where)(not_negative, ZS_NEVER_NEGATIVE) |
            SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_UNDEFINED)), ZS_DEFINED) |
-           SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)),
-                           ZS_UNBROKEN);
+           SV(flags_where)(SV(invert)(SV(flags_have)(flags, SVNA_MAYBE_JUMPS)), ZS_CONTINUOUS);
 }
 
 ZS_INLINE SV(flags) SV(form_facts)(SV(form) f) {

@@ -141,7 +141,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
                        engine->grid.level);
     ZS_TRY(zs_engine_take_jumps(engine, true));
     zs_status status = create(&mesh, engine, &merged);
-    if (status == ZS_OK && engine->settings.on_jumps) mesh->info.topology_proven = false;
+    if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = false;
     status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK)
         *out = mesh;

@@ -43,6 +43,7 @@ static void test_same_surfaces(void) {
         {"z=(x^2-y^2)/(x-y)", "z=x+y", 8},
         {"z=sin(4x)/sin(2x)/2", "z=cos(2x)", 20},
         {"z=tan(x)*cos(x)", "z=sin(x)", 20},
+        {"z=x*log(abs(x))", "z=x*log(x^2+1e-12)/2", 20},
         {"z=1/x-cot(x)", "z=x/3+x^3/45+2x^5/945+x^7/4725+2x^9/93555+2.1644e-6x^11/(1-x^2/pi^2)", 20},
         {"1/(x^2+y^2+z^2-1)", "x^2+1", 0},
         {"(x^2+y^2+z^2-1)/(x-0.3)", SPHERE, 8},

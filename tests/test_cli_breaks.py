@@ -1,4 +1,4 @@
-"""Open meshes, open contours and graphs show only what is there, and a mesh's normals are those of its surface."""
+"""Open meshes, open contours and graphs show only what is there, and normals are those of the surface."""
 
 import math
 

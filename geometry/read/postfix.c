@@ -69,7 +69,7 @@ static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *f
     }
     const zs_value result = step.kind == ZS_STEP_ARGUMENT
                                 ? stack[frame->arguments + step.value]
-                                : operate(graph, step, step.count ? stack + operands : NULL);
+                                : operate(graph, step, step.count ? stack + operands : (zs_value[3]){{0}});
     ZS_TRY(graph->status);
     program->blame = 0;
     if (step.kind == ZS_STEP_CHAIN) {

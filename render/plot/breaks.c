@@ -156,7 +156,7 @@ static void run_rounds(settling *s, double work) {
 }
 
 static zs_status settle(settling *s, const zs_engine *engine) {
-    ZS_TRY(zs_examiners_init(&s->examiners, engine));
+    ZS_TRY(zs_examiners_init(&s->examiners, engine, UINT64_MAX));
     run_rounds(s, engine->survey.may_break ? WORK_ON_BREAKS : WORK_ON_AREAS);
     if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total)
         zs_pool_run(s->examiners.pool, mark_tile, s, (uint64_t)s->tile_count);

@@ -70,12 +70,11 @@ ZS_INLINE SV(real) SV(lengthening)(const SV(ray) * ray, const zs_pass *pass, con
 /* Ends a ray on a segment from `from` that cannot be settled or divided, or takes it over that. */
 ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real) from, unsigned facts) {
     if (!(ray->notes & ZS_RAY_STRADDLES)) ray->since = from;
-    ray->notes |= ZS_RAY_STRADDLES | (facts & ZS_UNBROKEN ? 0 : ZS_RAY_AT_BREAK);
+    ray->notes |= ZS_RAY_STRADDLES | (zs_is_unbroken(facts) ? 0 : ZS_RAY_AT_BREAK);
     const int may_be_zero =
         pass->sees == ZS_SEES_ZEROS || (pass->sees & ZS_SEES_ZEROS && !(ray->notes & ZS_RAY_AT_BREAK));
     if (may_be_zero || ray->fine_steps > pass->most_fine_steps) {
         ray->at = ray->since;
-        ray->notes |= ZS_RAY_UNPROVEN;
         return ZS_HIT;
     }
     ray->at = SV(segment_end)(ray);
@@ -110,7 +109,13 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
         ray->notes &= ~(unsigned)ZS_RAY_AT_BREAK;
         return ZS_HIT;
     }
-    if (is_shortest) return SV(ray_straddle)(ray, pass, from, f->facts);
+    if (is_shortest) {
+        const int may_leap =
+            pass->is_indeterminate || !(f->facts & ZS_CONTINUOUS) || !SV(is_finite)(f->doubt);
+        const unsigned outcome = SV(ray_straddle)(ray, pass, from, f->facts);
+        if (outcome == ZS_HIT && may_leap) ray->notes |= ZS_RAY_SUSPECT;
+        return outcome;
+    }
     ray->at = from;
     ray->length = SV(max)(left <= length / 2 ? left : left / 2, length > 1 ? 1 : shortest);
     return ZS_MARCHING;
@@ -120,12 +125,13 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
  * do. */
 ZS_INLINE void SV(ray_finish)(const SV(ray) * ray, const zs_pass *pass, unsigned outcome,
                               zs_ray_tally *tally) {
-    const int is_suspect = pass->suspects && ray->notes & ZS_RAY_UNPROVEN;
+    const int is_suspect = pass->suspects && ray->notes & ZS_RAY_SUSPECT;
     if (pass->suspects) {
         pass->suspects[ray->pixel].time = (double)ray->at;
         pass->suspects[ray->pixel].state = is_suspect ? ZS_SUSPECTED : ZS_CLEARED;
     }
     tally->steps += ray->steps, tally->exhausted += outcome == ZS_EXHAUSTED;
+    if (is_suspect) zs_set_shared_flag(&pass->suspect_rows[ray->pixel / (uint32_t)zs_pass_width(pass)]);
     tally->suspects += (unsigned)is_suspect;
     tally->touches += (ray->notes & ZS_RAY_TOUCHED) != 0;
     if (pass->spots) {

@@ -86,6 +86,7 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
     ZS_TRY(zs_object_study(scene, object, view, pixel));
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
     choose_finest(object, &box);
+    pass->is_indeterminate = object->study.is_indeterminate;
     pass->point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_cover(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;

@@ -14,9 +14,9 @@ enum {
     ZS_RAY_INSIDE = 2,
     ZS_RAY_STRADDLES =
         4, /* it has moved over a stretch whose side no reading tells, and has yet to see the far side */
-    ZS_RAY_AT_BREAK = 8,  /* f may be broken on that stretch, or at the hit */
-    ZS_RAY_UNPROVEN = 16, /* the hit is not proven to be what the ray sees */
-    ZS_RAY_TOUCHED = 32   /* see zs_ray_tally */
+    ZS_RAY_AT_BREAK = 8, /* f may be broken on that stretch, or at the hit */
+    ZS_RAY_SUSPECT = 16, /* the hit may be only a pole, a jump or a 0 / 0 */
+    ZS_RAY_TOUCHED = 32  /* see zs_ray_tally */
 };
 #endif
 
@@ -134,7 +134,7 @@ ZS_INLINE SV(window) SV(root_window)(const zs_pass *pass, SV(real) from, SV(real
     if (cut_before) window.before = slope > 0 ? ZS_RAY_INSIDE : ZS_RAY_OUTSIDE;
     if (cut_before) window.from = SV(max)(SV(fma)(SV(min)(first, 2) + 1, half, from) * (1 - 4 * u), from);
     if (cut_after) window.to = SV(min)(SV(fma)(SV(max)(last, -2) + 1, half, from) * (1 + 4 * u), to);
-    window.crossed = cut_before && cut_after && (facts & ZS_UNBROKEN || pass->sees != ZS_SEES_ZEROS);
+    window.crossed = cut_before && cut_after && (zs_is_unbroken(facts) || pass->sees != ZS_SEES_ZEROS);
     if (window.crossed) window.zero = SV(fma)(q + 1, half, from);
     return window;
 }

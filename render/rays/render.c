@@ -32,8 +32,7 @@ static zs_backend *with_the_rest(const zs_scene *scene, int index) {
     return scene->objects[index]->engine->backend;
 }
 
-/* Keeps a buffer that is large enough. Work in other queues will use it, and all of those are idle. */
-static zs_status make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size) {
+zs_status zs_make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size) {
     if (buffer->data && buffer->size >= count * item_size) return ZS_OK;
     zs_memory_give(backend, buffer);
     zs_memory_trim(backend);
@@ -45,10 +44,10 @@ static zs_status load_film(zs_scene *scene, const zs_render_options *options) {
     zs_buffer *buffers = scene->buffers;
     const uint64_t pixels = (uint64_t)options->width * (uint64_t)options->height;
     const bool shadows = options->mode == ZS_RENDER_SHADED && !(options->flags & ZS_RENDER_NO_SHADOWS);
-    if (shadows) ZS_TRY(make_room(backend, &buffers[ZS_FILM_SPOTS], pixels, sizeof(zs_spot)));
-    ZS_TRY(make_room(backend, &buffers[ZS_FILM_SUMS], pixels, 3 * sizeof(float)));
-    ZS_TRY(make_room(backend, &buffers[ZS_FILM_DEPTHS], pixels, sizeof(double)));
-    ZS_TRY(make_room(backend, &buffers[ZS_FILM_PIXELS], pixels, 3));
+    if (shadows) ZS_TRY(zs_make_room(backend, &buffers[ZS_FILM_SPOTS], pixels, sizeof(zs_spot)));
+    ZS_TRY(zs_make_room(backend, &buffers[ZS_FILM_SUMS], pixels, 3 * sizeof(float)));
+    ZS_TRY(zs_make_room(backend, &buffers[ZS_FILM_DEPTHS], pixels, sizeof(double)));
+    ZS_TRY(zs_make_room(backend, &buffers[ZS_FILM_PIXELS], pixels, 3));
     if (!buffers[ZS_FILM_TALLY].data) {
         ZS_TRY(zs_memory_take(backend, 1, sizeof scene->tally, &buffers[ZS_FILM_TALLY]));
         ZS_TRY(
@@ -74,17 +73,14 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
         ZS_TRY(zs_object_plan(scene, object, options, &view));
         zs_backend *holder = with_the_rest(scene, 0);
         const uint64_t pixels = (uint64_t)layer->width * (uint64_t)layer->height;
-        ZS_TRY(make_room(holder, &object->hits, pixels, sizeof(zs_hit)));
+        ZS_TRY(zs_make_room(holder, &object->hits, pixels, sizeof(zs_hit)));
         /* A ray that sees a boundary gets past poles and jumps by itself. */
         if (object->pass.sees == ZS_SEES_ZEROS ? object->engine->survey.may_break
-                                               : object->study.is_indeterminate) {
-            ZS_TRY(make_room(holder, &object->suspects,
-                             scene->film.spots ? (uint64_t)view.width * (uint64_t)view.height : pixels,
-                             sizeof(zs_suspect)));
-            object->pass.suspects = object->suspects.data;
-        }
+                                               : object->study.is_indeterminate)
+            ZS_TRY(zs_expect_suspects(
+                holder, object, scene->film.spots ? (uint64_t)view.width * (uint64_t)view.height : pixels));
         if (object->wire_points.count && pixels) {
-            ZS_TRY(make_room(holder, &object->wire_hits, pixels, sizeof(zs_hit)));
+            ZS_TRY(zs_make_room(holder, &object->wire_hits, pixels, sizeof(zs_hit)));
             layer->wires = object->wire_hits.data;
         }
         layer->hits = object->hits.data, object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;

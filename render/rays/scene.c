@@ -36,6 +36,7 @@ void zs_scene_release_film(zs_scene *scene) {
     for (int i = 0; i < scene->count; i++) {
         zs_memory_give(backend, &scene->objects[i]->hits);
         zs_memory_give(backend, &scene->objects[i]->suspects);
+        zs_memory_give(backend, &scene->objects[i]->suspect_rows);
         zs_memory_give(backend, &scene->objects[i]->wire_hits);
     }
 }

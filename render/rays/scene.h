@@ -46,9 +46,9 @@ typedef struct zs_object {
     /* For the picture in work: */
     zs_pass pass;
     zs_method method;
-    bool empty;                    /* its tree proves that there is nothing to hit */
-    zs_buffer hits;                /* the first object's back end holds it, like the film */
-    zs_buffer suspects, wire_hits; /* and these */
+    bool empty;                                  /* its tree proves that there is nothing to hit */
+    zs_buffer hits;                              /* the first object's back end holds it, like the film */
+    zs_buffer suspects, suspect_rows, wire_hits; /* and these */
     ZS_ARRAY(zs_point3) wire_points;
     void *event; /* the GPU's mark in its stream */
 } zs_object;
@@ -117,6 +117,9 @@ void zs_scene_release_film(zs_scene *scene);
 
 /* ---- render.c ---- */
 
+/* Keeps a buffer that is large enough. Work in other queues will use it, and all of those are idle. */
+zs_status zs_make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size);
+
 double zs_scene_setup_ms(const zs_scene *scene);
 
 /* Tells the caller that this share of the present pass is done. ZS_CANCELLED if it asks to stop. */
@@ -142,6 +145,9 @@ zs_status zs_object_study(zs_scene *scene, zs_object *object, const zs_view *vie
 zs_status zs_object_reconsider(zs_object *object, bool *changed);
 
 /* ---- suspects.c. It needs ZS_BACKEND_SCOPE. ---- */
+
+/* Gives the object's pass room for the suspects of that many pixels. */
+zs_status zs_expect_suspects(zs_backend *holder, zs_object *object, uint64_t pixels);
 
 /* Confirms or resumes each suspected ray of a pass that has ended. *any gets whether there was one. */
 zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass *pass, bool *any);

@@ -2,6 +2,7 @@
  * along such a ray, as a plot does into its pixels, and takes it on through those that it proves free of
  * zeros. Neighbouring rays pass the same cells, so each thread keeps its verdicts. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
@@ -9,7 +10,7 @@
 
 enum {
     VERDICTS = 1 << 14,
-    RAYS_A_TASK = 4096,
+    ROWS_A_TASK = 4,
     NEAR = 16,      /* in tolerances: the farthest from a break that it may stop a ray */
     FINEST_CELL = 8 /* the parts of a tolerance that the smallest cell may span */
 };
@@ -27,7 +28,8 @@ typedef struct examination {
     const zs_pass *pass;
     const zs_grid *grid;
     zs_suspect *suspects;
-    uint64_t count;
+    size_t width, height;
+    uint8_t rows[ZS_MOST_PIXELS_A_SIDE]; /* see zs_pass */
     int deepest;
     /* Each cell is proven this much wider. That covers the device's path, which is within the pass's slack of
      * the line, and the steps by which a ray is put into the next cell. */
@@ -96,13 +98,34 @@ static double leave_free_cell(const examination *e, const zs_entry *entry, doubl
     return time;
 }
 
+/* About f on a ray at that time, or NaN. */
+static double value_at(const examination *e, const zs_entry *entry, double time, int worker) {
+    const zs_pass *pass = e->pass;
+    zs_box point;
+    for (int k = 0; k < 3; k++) {
+        const double way = (entry->start[k] + time * entry->speed[k]) / pass->density[k];
+        point.side[k] = zs_point(entry->mirrored >> k & 1 ? pass->hi[k] - way : pass->lo[k] + way);
+    }
+    const zs_range f = zs_equation_range((zs_equation *)&e->examiners.equations[worker], &point);
+    return svna_f64_interval_is_empty(f) ? NAN : zs_part_way(f, 0.5);
+}
+
+/* Whether f runs through 0 there much as a line does. On a long tape that is far quicker to see than the
+ * cells are. */
+static bool looks_like_zero(const examination *e, const zs_entry *entry, double time, int worker) {
+    const double before = value_at(e, entry, time - 1, worker), after = value_at(e, entry, time + 1, worker);
+    const double small = fabs(after - before) / 8;
+    return before * after < 0 && fabs(value_at(e, entry, time - 0.125, worker)) < small &&
+           fabs(value_at(e, entry, time + 0.125, worker)) < small;
+}
+
 static void examine(const examination *e, uint64_t pixel, int worker) {
     const zs_pass *pass = e->pass;
     zs_suspect *suspect = &e->suspects[pixel];
     zs_entry entry;
-    const uint64_t width = (uint64_t)zs_pass_width(pass);
     suspect->state = ZS_CONFIRMED;
-    if (!zs_pass_enter(pass, (int)(pixel % width), (int)(pixel / width), &entry)) return;
+    if (!zs_pass_enter(pass, (int)(pixel % e->width), (int)(pixel / e->width), &entry)) return;
+    if (e->pass->tree.level && looks_like_zero(e, &entry, suspect->time, worker)) return;
     double end = entry.length, time = suspect->time;
     for (int k = 0; k < 3; k++) end = fmin(end, ((double)pass->frame.side - entry.start[k]) / entry.speed[k]);
     for (double before = -1; time > before && time < end;) {
@@ -119,21 +142,22 @@ static void examine(const examination *e, uint64_t pixel, int worker) {
 
 static void examine_some(void *context, uint64_t task, int worker) {
     examination *e = context;
-    for (uint64_t i = task * RAYS_A_TASK; i < (task + 1) * RAYS_A_TASK && i < e->count; i++)
-        if (e->suspects[i].state == ZS_SUSPECTED && !zs_examiners_cancelled(&e->examiners, worker))
-            examine(e, i, worker);
+    for (size_t row = task * ROWS_A_TASK; row < (task + 1) * ROWS_A_TASK && row < e->height; row++)
+        for (size_t i = row * e->width; e->rows[row] && i < (row + 1) * e->width; i++)
+            if (e->suspects[i].state == ZS_SUSPECTED && !zs_examiners_cancelled(&e->examiners, worker))
+                examine(e, i, worker);
 }
 
-static zs_status examine_all(examination *e, const zs_object *object) {
+static zs_status examine_all(examination *e, const zs_object *object, uint64_t suspected) {
     const zs_pass *pass = e->pass;
     const zs_bounds box = zs_object_box(object);
     e->deepest = ilogb(FINEST_CELL * zs_bounds_longest_side(&box) / pass->tolerance) + 1;
     for (int k = 0; k < 3; k++) e->margins[k] = 2 * pass->slack[k] + 0x1p-46 * zs_grid_magnitude(e->grid, k);
-    zs_status status = zs_examiners_init(&e->examiners, object->engine);
+    zs_status status = zs_examiners_init(&e->examiners, object->engine, suspected / 64);
     if (status == ZS_OK && !(e->cells = calloc((size_t)e->examiners.threads * VERDICTS, sizeof *e->cells)))
         status = ZS_FAIL_MEMORY();
     if (status == ZS_OK)
-        zs_pool_run(e->examiners.pool, examine_some, e, (e->count + RAYS_A_TASK - 1) / RAYS_A_TASK);
+        zs_pool_run(e->examiners.pool, examine_some, e, (e->height + ROWS_A_TASK - 1) / ROWS_A_TASK);
     free(e->cells);
     zs_examiners_release(&e->examiners);
     return status == ZS_OK && e->examiners.cancelled ? ZS_CANCELLED : status;
@@ -141,8 +165,55 @@ static zs_status examine_all(examination *e, const zs_object *object) {
 
 static uint64_t count_in_state(const examination *e, uint32_t state) {
     uint64_t count = 0;
-    for (uint64_t i = 0; i < e->count; i++) count += e->suspects[i].state == state;
+    for (size_t row = 0; row < e->height; row++)
+        for (size_t i = row * e->width; e->rows[row] && i < (row + 1) * e->width; i++)
+            count += e->suspects[i].state == state;
     return count;
+}
+
+/* ---- Between the device and the host. Most pictures have suspects in a few rows, and only those are moved.
+ * ---- */
+
+typedef zs_status mover(zs_backend *backend, void *to, const void *from, size_t bytes);
+
+static zs_status move_rows(const examination *e, zs_backend *backend, mover *move, void *to, const void *from,
+                           size_t pixel_size) {
+    const size_t row_size = e->width * pixel_size;
+    for (size_t first = 0, end; first < e->height && to != from; first = end + 1) {
+        for (end = first; end < e->height && e->rows[end];) end++;
+        if (end > first)
+            ZS_TRY(move(backend, (char *)to + first * row_size, (const char *)from + first * row_size,
+                        (end - first) * row_size));
+    }
+    return ZS_OK;
+}
+
+static zs_status clear_rows(zs_backend *backend, const zs_object *object) {
+    static const uint8_t none[ZS_MOST_PIXELS_A_SIDE];
+    ZS_TRY(backend->ops->upload(backend, object->suspect_rows.data, none, sizeof none));
+    return backend->ops->finish(backend);
+}
+
+zs_status zs_expect_suspects(zs_backend *holder, zs_object *object, uint64_t pixels) {
+    ZS_TRY(zs_make_room(holder, &object->suspects, pixels, sizeof(zs_suspect)));
+    if (!object->suspect_rows.data) {
+        ZS_TRY(zs_memory_take(holder, ZS_MOST_PIXELS_A_SIDE, 1, &object->suspect_rows));
+        ZS_TRY(clear_rows(holder, object));
+    }
+    object->pass.suspects = object->suspects.data;
+    object->pass.suspect_rows = object->suspect_rows.data;
+    return ZS_OK;
+}
+
+/* e->pass has the host's arrays, which on a CPU are the device's own. */
+static zs_status examine_rows(examination *e, zs_scene *scene, zs_object *object, const zs_pass *pass) {
+    zs_backend *backend = zs_scene_backend(scene);
+    ZS_TRY(move_rows(e, backend, backend->ops->download, e->suspects, pass->suspects, sizeof(zs_suspect)));
+    ZS_TRY(move_rows(e, backend, backend->ops->download, e->pass->spots, pass->spots, sizeof(zs_spot)));
+    ZS_TRY(examine_all(e, object, count_in_state(e, ZS_SUSPECTED)));
+    if (!pass->spots) scene->host_hits += count_in_state(e, ZS_CONFIRMED);
+    ZS_TRY(move_rows(e, backend, backend->ops->upload, pass->suspects, e->suspects, sizeof(zs_suspect)));
+    return clear_rows(backend, object);
 }
 
 zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass *pass, bool *any) {
@@ -150,24 +221,20 @@ zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass 
     zs_pass on_host = *pass;
     examination e = {.pass = &on_host,
                      .grid = &object->engine->grid,
-                     .count = (uint64_t)zs_pass_width(pass) * (uint64_t)zs_pass_height(pass)};
+                     .suspects = pass->suspects,
+                     .width = (size_t)zs_pass_width(pass),
+                     .height = (size_t)zs_pass_height(pass)};
+    ZS_TRY(backend->ops->download(backend, e.rows, pass->suspect_rows, sizeof e.rows));
+    *any = memchr(e.rows, 1, e.height);
+    if (!*any) return ZS_OK;
     ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
-    void *copies[2] = {NULL, NULL};
-    const void *suspects = NULL, *spots = NULL;
-    zs_status status =
-        zs_memory_on_host(backend, object->suspects, e.count * sizeof(zs_suspect), &copies[0], &suspects);
-    e.suspects = (zs_suspect *)suspects;
-    *any = status == ZS_OK && count_in_state(&e, ZS_SUSPECTED);
-    if (*any && pass->spots)
-        status = zs_memory_on_host(backend, scene->buffers[ZS_FILM_SPOTS], e.count * sizeof(zs_spot),
-                                   &copies[1], &spots);
-    on_host.spots = (zs_spot *)spots;
-    if (*any && status == ZS_OK) status = examine_all(&e, object);
-    if (*any && status == ZS_OK && !pass->spots) scene->host_hits += count_in_state(&e, ZS_CONFIRMED);
-    if (*any && status == ZS_OK && copies[0])
-        status = backend->ops->upload(backend, pass->suspects, copies[0], e.count * sizeof(zs_suspect));
-    if (status == ZS_OK) status = backend->ops->finish(backend);
-    free(copies[0]);
-    free(copies[1]);
+    if (backend->device == ZS_DEVICE_CPU) return examine_rows(&e, scene, object, pass);
+    e.suspects = malloc(e.width * e.height * sizeof *e.suspects);
+    on_host.spots = pass->spots ? malloc(e.width * e.height * sizeof *pass->spots) : NULL;
+    const zs_status status = e.suspects && (on_host.spots || !pass->spots)
+                                 ? examine_rows(&e, scene, object, pass)
+                                 : ZS_FAIL_MEMORY();
+    free(e.suspects);
+    free(on_host.spots);
     return status;
 }

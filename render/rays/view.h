@@ -102,12 +102,23 @@ typedef struct zs_pass {
     uint32_t most_steps;
     uint32_t most_fine_steps; /* on segments of a tolerance or less that are not proven free, in one place */
     unsigned sees;
-    zs_suspect *suspects; /* for each pixel of the pass; NULL if every hit stands */
-    int resumes;          /* it casts only the rays that the host has looked into */
-    int windows;          /* the method is the root window */
-    zs_spot *spots;       /* for shadow rays; NULL for the eye's */
+    zs_suspect *suspects;  /* for each pixel of the pass; NULL if every hit stands */
+    uint8_t *suspect_rows; /* 1 for each row that has any, which the host sets back to 0 */
+    int is_indeterminate;  /* f may have a 0 / 0, whose enclosures stop a ray even before it */
+    int resumes;           /* it casts only the rays that the host has looked into */
+    int windows;           /* the method is the root window */
+    zs_spot *spots;        /* for shadow rays; NULL for the eye's */
     zs_ray_tally *tally;
 } zs_pass;
+
+/* Other threads may be setting it too. */
+ZS_INLINE void zs_set_shared_flag(uint8_t *flag) {
+#ifdef __CUDACC__
+    *(volatile uint8_t *)flag = 1;
+#else
+    __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+#endif
+}
 
 ZS_INLINE double zs_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

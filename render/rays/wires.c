@@ -52,7 +52,7 @@ typedef struct search {
     group group;
     cell_list proven; /* the cells that have passed the trial */
     zs_batch batch;
-    char *readings; /* of the batch's children */
+    void *readings; /* of the batch's children */
 } search;
 
 /* ---- One level. ---- */
@@ -146,7 +146,7 @@ static double apparent_size(const search *s, const zs_point3 *point) {
 }
 
 static bool is_only_a_break(search *s, const child *c) {
-    if (c->f.facts & ZS_UNBROKEN || s->object->pass.sees == ZS_SEES_BOUNDARY) return false;
+    if (zs_is_unbroken(c->f.facts) || s->object->pass.sees == ZS_SEES_BOUNDARY) return false;
     zs_box cell;
     for (int k = 0; k < 3; k++)
         cell.side[k] =
@@ -158,7 +158,7 @@ static bool is_only_a_break(search *s, const child *c) {
 static bool holds_part_of_object(const search *s, const child *c) {
     const unsigned sees = s->object->pass.sees;
     if (c->sign) return c->sign == ZS_HOLDS_NEGATIVE && c->f.facts & ZS_DEFINED && sees & ZS_SEES_BOUNDARY;
-    return c->f.facts & (sees == ZS_SEES_ZEROS ? ZS_UNBROKEN : ZS_DEFINED) &&
+    return c->f.facts & ZS_DEFINED && (sees != ZS_SEES_ZEROS || c->f.facts & ZS_CONTINUOUS) &&
            c->tilt - fabs(c->f.centre) > c->f.doubt;
 }
 
