@@ -74,6 +74,13 @@ static void compile_field(void) {
                  ZS_LAYOUT_INTERPRETED));
     MUST(compile(model, 3, &zs_place_file, (zs_method){.kind = ZS_KIND_VALUE, .precision = f32},
                  ZS_LAYOUT_POINT));
+    /* The code of fields shares its names' prefix with that of every kernel. */
+    const struct zs_agenda_item others[] = {{&zs_march_box_file, {.kind = ZS_KIND_AF1, .precision = f32}},
+                                            {&zs_census_file, {.kind = ZS_KIND_AF1, .precision = f32}},
+                                            {&zs_normals_file, {.kind = ZS_KIND_SLOPE, .precision = f32}},
+                                            {&zs_prove_file, {.kind = ZS_KIND_SLOPES, .precision = f32}}};
+    for (size_t i = 0; i < COUNT(others); i++)
+        MUST(compile(model, 3, others[i].file, others[i].method, ZS_LAYOUT_POINT));
     zs_model_destroy(model);
     zs_field_destroy(field);
 }

@@ -10,10 +10,10 @@ typedef SVNA_PICK(zs_patch32, zs_patch64) SV(patch);
 #define NEAR 3
 #define MOST_BLOCKS 128
 
-typedef struct SV(window) {
+typedef struct SV(sample_window) {
     SV(real) a[3], b[3];
     unsigned int first[3], last[3];
-} SV(window);
+} SV(sample_window);
 
 /* The least and the greatest of some numbers, passing over NaN. It starts with lo > hi. */
 typedef struct SV(hull) {
@@ -90,7 +90,7 @@ SVNA_INLINE void SV(hull_narrow_to_face)(SV(hull) * hull, const zs_field_data *f
 }
 
 /* From the lowest level of the pyramid at which few blocks cover the window. */
-SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(window) * w) {
+SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_window) * w) {
     unsigned long long start = 0;
     unsigned int first[3], last[3];
     int level = 0;
@@ -128,7 +128,7 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(window)
 
 /* Moves the two outer layers of v across an axis, from the window's ends to a and b. A coordinate less an
  * integer below it is exact. */
-SVNA_INLINE void SV(knots_narrow)(SV(real) * v, const SV(window) * w, const int n[3], int axis) {
+SVNA_INLINE void SV(knots_narrow)(SV(real) * v, const SV(sample_window) * w, const int n[3], int axis) {
     if (n[axis] == 1) return;
     const int step = KNOT(axis == 0, axis == 1, axis == 2), end = (n[axis] - 1) * step;
     const int lines[3] = {axis == 0 ? 1 : n[0], axis == 1 ? 1 : n[1], axis == 2 ? 1 : n[2]};
@@ -142,7 +142,8 @@ SVNA_INLINE void SV(knots_narrow)(SV(real) * v, const SV(window) * w, const int 
 }
 
 /* The mean slope from a to b, or else 0: the proof holds for any finite number. */
-SVNA_INLINE SV(real) SV(knots_slope)(const SV(real) * v, const SV(window) * w, const int n[3], int axis) {
+SVNA_INLINE SV(real)
+    SV(knots_slope)(const SV(real) * v, const SV(sample_window) * w, const int n[3], int axis) {
     const int end = (n[axis] - 1) * KNOT(axis == 0, axis == 1, axis == 2);
     const int lines[3] = {axis == 0 ? 1 : n[0], axis == 1 ? 1 : n[1], axis == 2 ? 1 : n[2]};
     SV(real) rise = SVNA_K(0);
@@ -163,8 +164,8 @@ SVNA_INLINE SV(real) SV(units_of)(int count, SV(real) size) {
  * Rounding: for L = sum of |slope| (b - a), the linear part is off by 4 u L (a difference, a product and two
  *           sums), and taking it from v by u (size + L) more. That is charged as u (8 L + 2 size). The tiny
  *           in slack also pays for these underflows. */
-SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(window) * w, const int n[3],
-                                unsigned int sloped, SV(real) size, SV(real) slack) {
+SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(sample_window) * w,
+                                const int n[3], unsigned int sloped, SV(real) size, SV(real) slack) {
     SV(real) rises[3][NEAR], reach = SVNA_K(0);
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const SV(real) a = patch->origin[axis] = w->a[axis];
@@ -192,8 +193,8 @@ SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(
  *           product and u S for the sum. That is u (4 S + 6 D) to first order, which is charged as
  *           u (6 S + 8 D) to pay for the higher orders and for rounding this bound; tiny pays for underflows.
  *           Nothing overflows while S is below 2^-10 of the largest number. */
-SVNA_INLINE SV(patch)
-    SV(patch_near)(const zs_field_data *field, const SV(window) * w, const int n[3], unsigned int sloped) {
+SVNA_INLINE SV(patch) SV(patch_near)(const zs_field_data *field, const SV(sample_window) * w, const int n[3],
+                                     unsigned int sloped) {
     SV(real) v[NEAR * NEAR * NEAR] = {0};
     SV(hull) samples = SV(hull_empty)(), values = samples;
     EACH_KNOT(i, j, k, n) {
@@ -221,7 +222,7 @@ SVNA_INLINE SV(patch)
 /* The field on the box from lo to hi, whose ends may be infinite. Its slopes are 0 unless they are wanted. */
 SVNA_RARE SV(patch)
     SV(patch_on)(const zs_field_data *field, const SV(real) lo[3], const SV(real) hi[3], int wants_slopes) {
-    SV(window) w;
+    SV(sample_window) w;
     int n[3];
     unsigned int sloped = 0;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
