@@ -110,8 +110,10 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
         return ZS_HIT;
     }
     if (is_shortest) {
+        /* A leap that is no more than f's change over a small part of a tolerance leaves nothing to see. */
+        const int is_tall = !(f->doubt < 16 * SV(abs)(f->slope[0]));
         const int may_leap =
-            pass->is_indeterminate || !(f->facts & ZS_CONTINUOUS) || !SV(is_finite)(f->doubt);
+            pass->is_indeterminate || !SV(is_finite)(f->doubt) || (is_tall && !(f->facts & ZS_CONTINUOUS));
         const unsigned outcome = SV(ray_straddle)(ray, pass, from, f->facts);
         if (outcome == ZS_HIT && may_leap) ray->notes |= ZS_RAY_SUSPECT;
         return outcome;
