@@ -188,6 +188,8 @@ class Meaning(ProgramTest):
             self.expect_measure(both, 0.5, *box)
         for either in ("or", "||", "∨"):
             self.expect_measure(f"x>0 {either} y>0", 3, *box)
+        for bar in ("||", "|"):
+            self.expect_measure(f"a=x<0; b=y<0; c=x>0.5; a {bar} b {bar} c", 3.5, *box)
         for negation in ("not ", "!"):
             self.expect_measure(f"{negation}(x>0 and y>0)", 3, *box)
 

@@ -6,12 +6,25 @@ static bool continues_call(zs_token_kind kind) {
     return kind == ZS_TOKEN_OPEN || kind == ZS_TOKEN_POWER || kind == ZS_TOKEN_SUPERSCRIPT;
 }
 
+static bool names_comparison(const zs_parser *parser, zs_token token) {
+    const zs_span word = spelling(parser, token);
+    if (token.kind != ZS_TOKEN_NAME || zs_names_find(&parser->arguments, word)) return false;
+    const zs_name *name = zs_names_find(parser->names, word);
+    return name && name->kind == ZS_NAME_VALUE && name->sense >= ZS_SENSE_INEQUALITY;
+}
+
 zs_status zs_condition_spell(zs_parser *parser, bool after_value) {
     zs_token *token = &parser->token;
     if (token->kind == ZS_TOKEN_BAR) {
         const zs_pending *open = zs_pending_bracket(parser);
         if (!after_value || (open && open->bracket == BARS)) return ZS_OK;
-        return zs_connective_from_bars(parser->source, &parser->bars, token);
+        const zs_place end = token->end + (parser->source->text[token->end] == '|');
+        if (!names_comparison(parser, parser->previous) ||
+            !names_comparison(parser, zs_token_read(parser->source, end)))
+            return zs_connective_from_bars(parser->source, &parser->bars, token);
+        token->kind = ZS_TOKEN_OR;
+        token->end = end;
+        return ZS_OK;
     }
     if (token->kind != ZS_TOKEN_NAME) return ZS_OK;
     const zs_span word = spelling(parser, *token);
