@@ -97,7 +97,8 @@ static double random_within(uint64_t *state, const row_box *box, int k) {
 
 static void test_mean_values(zs_op op, int bits, uint64_t *state) {
     long tried = 0;
-    for (long i = 0; i < test_cases(op == ZS_OP_SAMPLE ? 3000 : 300); i++) {
+    /* Few boxes lie within a small domain, so a short run goes on until enough have. */
+    for (long i = 0; i < test_cases(op == ZS_OP_SAMPLE ? 3000 : 300) || (tried < 20 && i < 3000); i++) {
         const row_box box = random_box(state, op, bits);
         zs_enclosure z[4];
         enclose(op, &box, z);
