@@ -1,5 +1,6 @@
 #include "engine/backend.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -45,6 +46,7 @@ void zs_backend_drop(zs_backend *backend) {
     if (!backend || --backend->references) return;
     zs_memory_trim(backend);
     zs_backend_release_fields(backend);
+    assert(backend->memory.held == 0); /* Every buffer has been given back. */
     zs_tape_release(&backend->aa_tape);
     zs_model_destroy(backend->model);
     free(backend->constants32);

@@ -1,4 +1,5 @@
 /* One level of subdivision: classify the children of each batch of parents, then list those that stay. */
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -231,6 +232,17 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
     return listed && !descent->keep_inside ? ZS_OK : backend->ops->finish(backend);
 }
 
+/* Whether the keys rise strictly, and each has its parent in the list above. A GPU's lists are not read. */
+static inline bool are_children(const zs_backend *backend, zs_cell_list children, zs_cell_list parents) {
+    if (backend->device != ZS_DEVICE_CPU || !children.keys.data) return true;
+    const zs_cell *child = children.keys.data, *parent = parents.keys.data;
+    for (uint64_t i = 0, p = 0; i < children.count; i++) {
+        while (p < parents.count && parent[p] != child[i] >> backend->dimension) p++;
+        if (p == parents.count || (i > 0 && child[i] <= child[i - 1])) return false;
+    }
+    return true;
+}
+
 zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
@@ -261,6 +273,8 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
         zs_descent_reset(backend, descent);
         return status;
     }
+    assert(are_children(backend, next[ZS_LIST_ACTIVE], descent->lists[ZS_LIST_ACTIVE]));
+    assert(are_children(backend, next[ZS_LIST_INSIDE], descent->lists[ZS_LIST_ACTIVE]));
     descent->stats[level] =
         (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
                          next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};

@@ -1,5 +1,6 @@
 #include "engine/memory.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +88,8 @@ void zs_memory_trim(zs_backend *backend) {
 void zs_memory_give(zs_backend *backend, zs_buffer *buffer) {
     zs_memory *memory = &backend->memory;
     if (!buffer->data) return;
+    assert(buffer->size <= memory->held);
+    for (int i = 0; i < memory->spare_count; i++) assert(memory->spare[i].data != buffer->data);
     if (memory->spare_count == ZS_SPARE_BUFFERS) zs_memory_trim(backend);
     memory->spare[memory->spare_count++] = *buffer;
     *buffer = (zs_buffer){0};

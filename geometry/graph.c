@@ -1,5 +1,6 @@
 #include "geometry/graph.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,8 @@ static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t
         return ZS_NO_NODE;
     }
     if (graph->count == graph->capacity && !grow(graph)) return fail_memory(graph);
+    for (int k = 0; k < 3; k++)
+        assert(node.in[k] < graph->count || node.in[k] == 0); /* Operands come first. */
     zs_node_id *entry = find_entry(graph, &node, text, length);
     if (*entry != ZS_NO_NODE) return *entry;
     if (text && !(node.text = strndup(text, length))) return fail_memory(graph);

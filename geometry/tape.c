@@ -1,5 +1,6 @@
 #include "geometry/tape.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -84,6 +85,17 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
     tape->result = value[root];
 }
 
+/* Whether each instruction reads only earlier values, and its step writes a slot that it does not read. */
+static inline bool is_well_ordered(const zs_tape *tape) {
+    for (uint32_t i = 0; i < tape->length; i++) {
+        const zs_instruction *code = &tape->code[i], *step = &tape->steps[i];
+        if (code->out != zs_tape_first_result(tape) + i || step->out >= 3 + tape->slots) return false;
+        for (int k = 0; k < 3; k++)
+            if (code->in[k] >= code->out || step->in[k] == step->out) return false;
+    }
+    return true;
+}
+
 void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     const uint32_t first = zs_tape_first_result(tape);
     uint32_t *last_use = scratch, *free_slots = scratch + tape->length, free_count = 0;
@@ -112,6 +124,7 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
     }
     tape->result_slot =
         tape->result < first ? zs_operand_for(tape->result) : tape->steps[tape->result - first].out;
+    assert(is_well_ordered(tape));
 }
 
 zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root) {

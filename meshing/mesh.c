@@ -1,4 +1,5 @@
 /* A mesh as the caller holds it. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -122,6 +123,17 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     return options->visit ? zs_mesh_visit(*mesh, options->visit, options->visit_user) : ZS_OK;
 }
 
+/* Whether each triangle has three different vertices that exist. Only a whole mesh on the host is read. */
+static inline bool has_valid_triangles(const zs_mesh *mesh) {
+    if (mesh->backend->device != ZS_DEVICE_CPU || mesh->info.in_pieces) return true;
+    const uint32_t(*triangles)[3] = mesh->triangles.data;
+    for (uint64_t i = 0; i < mesh->info.triangles; i++)
+        for (int k = 0; k < 3; k++)
+            if (triangles[i][k] >= mesh->info.vertices || triangles[i][k] == triangles[i][(k + 1) % 3])
+                return false;
+    return true;
+}
+
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
@@ -143,6 +155,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     zs_status status = create(&mesh, engine, &merged);
     if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = false;
     status = zs_engine_leave_jumps(engine, status);
+    assert(status != ZS_OK || has_valid_triangles(mesh));
     if (status == ZS_OK)
         *out = mesh;
     else

@@ -67,6 +67,12 @@ install_for_build() {
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
 }
 
+# install_python_packages FILE installs the requirements that it lists into the project's .venv/.
+install_python_packages() {
+    [ -x "$root/.venv/bin/pip" ] || python3 -m venv "$root/.venv"
+    "$root/.venv/bin/pip" install --quiet --disable-pip-version-check -r "$1"
+}
+
 # A job for each core, as far as there is a GiB of free memory for each, in a container too.
 job_count() {
     cat /proc/meminfo /sys/fs/cgroup/memory.max 2>/dev/null | awk -v jobs="$(nproc 2>/dev/null || echo 1)" '

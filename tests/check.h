@@ -45,6 +45,13 @@ static inline long test_cases(long quick) {
         if (!CHECK((call) == ZS_OK, "%s", zs_error_message())) exit(1);                                      \
     } while (0)
 
+/* Ends a test that is for a GPU and has found none. That is a failure if ZS_TEST_REQUIRE_GPU is set. */
+static inline void exit_without_gpu(const char *reason) {
+    const int required = test_setting("ZS_TEST_REQUIRE_GPU", 0) != 0;
+    printf("%s: %s\n", required ? "a GPU is required" : "skipped", reason);
+    exit(required ? 1 : TEST_SKIPPED);
+}
+
 /* What main returns. */
 static inline int test_result(void) {
     printf("%ld checks, %ld wrong (seed %llu)\n", checks_run, checks_failed, (unsigned long long)test_seed());

@@ -1,15 +1,9 @@
 # Tests of the program, the files that it writes and the demos.
 
-set(ZS_VTK_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH
-    "A Python that has vtk, trimesh and lib3mf; vtk_reads and readers skip without them")
-
-# zs_add_python_test(NAME [PYTHON PATH] [CUDA]) runs test_NAME.py. CUDA is as for zs_add_test.
+# zs_add_python_test(NAME [CUDA]) runs test_NAME.py. CUDA is as for zs_add_test.
 function(zs_add_python_test name)
-  cmake_parse_arguments(test "CUDA" "PYTHON" "" ${ARGN})
-  if(NOT test_PYTHON)
-    set(test_PYTHON "${Python3_EXECUTABLE}")
-  endif()
-  set(command "${test_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+  cmake_parse_arguments(test "CUDA" "" "" ${ARGN})
+  set(command "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
   set(environment ${ZS_TEST_ENVIRONMENT} "ZEROSIEVE=$<TARGET_FILE:zerosieve_program>"
       "ZS_DEMOS=$<TARGET_FILE_DIR:hello_sphere>")
   add_test(NAME ${name} COMMAND ${command})
@@ -31,7 +25,7 @@ zs_add_python_test(cli_breaks CUDA)
 zs_add_python_test(files CUDA)
 zs_add_python_test(files_whole)
 zs_add_python_test(files_distinct)
-zs_add_python_test(vtk_reads PYTHON "${ZS_VTK_PYTHON}" CUDA)
+zs_add_python_test(vtk_reads CUDA)
 zs_add_python_test(demos)
 
 zs_add_test(write test_write.c)

@@ -1,7 +1,5 @@
 /* From level 6 on, the default keeps at most 2% more cells than intervals do, and pruning at most 1% more
  * than the whole tape. With an argument, it goes that many levels deeper and prints the greatest ratios. */
-#include <unistd.h>
-
 #include "tests/support.h"
 
 static int deeper;
@@ -17,15 +15,8 @@ static double greatest_ratio(const zs_model *model, zs_options ours, zs_options 
     return greatest;
 }
 
-static void check_model(const char *folder, const char *name) {
-    char path[1024];
-    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
-    if (strstr(name, ".vm") && access(path, R_OK) != 0) {
-        printf("%s: skipped, since it is not there\n", name);
-        return;
-    }
-    zs_model *model = NULL;
-    MUST(zs_model_load(&model, path, NULL));
+/* This destroys the model. */
+static void check_model(const char *name, zs_model *model) {
     zs_options options = options_for(zs_model_box(model), 0), intervals = options, whole = options;
     intervals.forms = ZS_FORMS_INTERVAL, whole.flags = ZS_NO_PRUNING;
     const int last = zs_model_dimension(model) == 2 ? 7 + 2 * deeper : 6 + deeper;
@@ -44,8 +35,17 @@ int main(int argc, char **argv) {
         "sphere.zs",         "torus.zs",          "quartic.zs",           "tangle.zs",
         "gyroid.zs",         "curve.zs",          "../models/bracket.zs", "../models/gear.zs",
         "../models/knob.zs", "../models/lamp.zs", "../models/vase.zs"};
-    for (size_t i = 0; i < COUNT(own); i++) check_model(getenv("ZS_SCENES"), own[i]);
-    check_model(getenv("ZS_SHARED_MODELS"), "bear.vm");
-    check_model(getenv("ZS_SHARED_MODELS"), "prospero.vm");
+    for (size_t i = 0; i < COUNT(own); i++) {
+        char path[4096];
+        zs_model *model = NULL;
+        snprintf(path, sizeof path, "%s/%s", scenes_folder(), own[i]);
+        MUST(zs_model_load(&model, path, NULL));
+        check_model(own[i], model);
+    }
+    static const char *const shared[] = {"bear.vm", "prospero.vm"};
+    for (size_t i = 0; i < COUNT(shared); i++) {
+        zs_model *model = shared_model(shared[i]);
+        if (model) check_model(shared[i], model);
+    }
     return test_result();
 }

@@ -183,11 +183,8 @@ static void test_scenes(void) {
 
 /* Both files are drawn for -1:1, and reach most of the way across it. */
 static void test_shared_model(const char *name) {
-    char path[1024];
-    const char *folder = getenv("ZS_SHARED_MODELS");
-    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
-    zs_model *model = NULL;
-    if (zs_model_load(&model, path, NULL) != ZS_OK) return (void)printf("skipped: %s\n", zs_error_message());
+    zs_model *model = shared_model(name);
+    if (!model) return;
     double lo[3], hi[3];
     MUST(zs_find_box(model, 0, ZS_SET_SOLID, lo, hi, NULL));
     for (int k = 0; k < zs_model_dimension(model); k++)

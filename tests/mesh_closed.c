@@ -48,13 +48,8 @@ static void test_scenes(void) {
         check_model(names[i], model_of(s.text), options_for(s.box, 8),
                     (answer){s.volume, 0.003, s.euler, s.parts});
     }
-    char path[1024];
-    zs_model *bear = NULL;
-    snprintf(path, sizeof path, "%s/bear.vm", getenv("ZS_SHARED_MODELS") ? getenv("ZS_SHARED_MODELS") : ".");
-    if (zs_model_load(&bear, path, NULL) == ZS_OK)
-        check_model("bear", bear, options_for("-1:1", 8), (answer){0.8951, 0.002, ANY, ANY});
-    else
-        puts("bear.vm is not here: skipped");
+    zs_model *bear = shared_model("bear.vm");
+    if (bear) check_model("bear", bear, options_for("-1:1", 8), (answer){0.8951, 0.002, ANY, ANY});
 }
 
 static void test_hard_cases(void) {

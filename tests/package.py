@@ -1,12 +1,6 @@
-"""What the tests of the Python package share. They skip in a Python without NumPy."""
+"""What the tests of the Python package share."""
 
-from program import skip
-
-try:
-    import numpy as np
-except ImportError:
-    skip("this Python has no NumPy; ZS_VTK_PYTHON can name another")
-
+import numpy as np
 import zerosieve as zs
 
 __all__ = ["np", "torus", "zs"]

@@ -119,17 +119,20 @@ static void check_twins(const zs_model *model, const char *box, int level, zs_pl
     zs_plot_destroy(first), zs_plot_destroy(second);
 }
 
-/* Its ink is all where it is negative, and little else. */
-static void check_prospero(void) {
+/* 144 rings in -1:1, which make a tape that is long enough to be pruned. */
+static zs_model *many_rings(void) {
+    static char text[16384];
+    char *at = text + sprintf(text, "min(1");
+    for (int i = 0; i < 144; i++)
+        at +=
+            sprintf(at, ", abs(hypot(x-(%d-5.5)/6.5, y-(%d-5.5)/6.5)-0.04)-%d/1e4", i % 12, i / 12, 100 + i);
+    sprintf(at, ")");
+    return model_of(text);
+}
+
+/* The ink covers every point where the model is negative, and little else. This destroys the model. */
+static void check_ink(zs_model *model) {
     enum { SIDE = 1024, POINTS = 4000 };
-    char path[1024];
-    snprintf(path, sizeof path, "%s/prospero.vm",
-             getenv("ZS_SHARED_MODELS") ? getenv("ZS_SHARED_MODELS") : ".");
-    zs_model *model = NULL;
-    if (zs_model_load(&model, path, NULL) != ZS_OK) {
-        puts("no prospero.vm: left out");
-        return;
-    }
     check_twins(model, "-1:1", 10, ZS_PLOT_REGION);
     zs_options options = options_for("-1:1", 10);
     zs_plot *plot = plot_of(model, options, bare_options(ZS_PLOT_REGION));
@@ -162,6 +165,7 @@ int main(void) {
     zs_model *model = model_of("tan(x*y) - sqrt(x+3)");
     check_twins(model, "-4:4.1", 9, ZS_PLOT_SIGNS);
     zs_model_destroy(model);
-    check_prospero();
+    check_ink(many_rings());
+    if ((model = shared_model("prospero.vm"))) check_ink(model);
     return test_result();
 }

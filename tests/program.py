@@ -87,5 +87,7 @@ def why_no_gpu() -> str:
 
 def main() -> None:
     if DEVICE == "cuda" and (reason := why_no_gpu()):
+        if os.environ.get("ZS_TEST_REQUIRE_GPU", "") not in ("", "0"):
+            sys.exit(f"a GPU is required: {reason}")
         skip(reason)
     unittest.main()

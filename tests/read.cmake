@@ -10,5 +10,5 @@ zs_add_test(read_damage read_damage.c LIBS -Wl,--wrap=malloc,--wrap=calloc,--wra
 zs_add_test(read_models read_models.c)
 
 # Built in every configuration so that they keep compiling; fuzz/run links them with libFuzzer.
-add_library(fuzz_targets OBJECT fuzz/formula.c fuzz/vm.c)
+add_library(fuzz_targets OBJECT fuzz/formula.c fuzz/vm.c fuzz/vtk.c)
 target_link_libraries(fuzz_targets PRIVATE zs_settings)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/check.h"
 #include "zerosieve/zerosieve.h"
@@ -18,6 +19,21 @@ static inline bool on_gpu(void) {
 static inline zs_model *model_of(const char *formula) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
+    return model;
+}
+
+/* A model from the folder ZS_SHARED_MODELS, or NULL if there is no such file. A file that is there must load.
+ */
+static inline zs_model *shared_model(const char *name) {
+    char path[4096];
+    const char *folder = getenv("ZS_SHARED_MODELS");
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
+    if (access(path, F_OK) != 0) {
+        printf("left out: there is no %s\n", path);
+        return NULL;
+    }
+    zs_model *model = NULL;
+    MUST(zs_model_load(&model, path, NULL));
     return model;
 }
 
@@ -37,7 +53,7 @@ static inline zs_engine *engine_of(const char *formula, zs_options options) {
     return engine;
 }
 
-/* Ends the test as skipped if it is for a GPU and there is none. */
+/* Ends the test if it is for a GPU and there is none. */
 static inline void need_device(void) {
     zs_model *model = model_of("x");
     const zs_options options = options_for("0:1", 0);
@@ -45,7 +61,7 @@ static inline void need_device(void) {
     const zs_status status = zs_engine_create(&engine, model, &options);
     zs_engine_destroy(engine);
     zs_model_destroy(model);
-    if (status == ZS_NO_DEVICE) puts(zs_error_message()), exit(TEST_SKIPPED);
+    if (status == ZS_NO_DEVICE) exit_without_gpu(zs_error_message());
     MUST(status);
 }
 
@@ -79,6 +95,11 @@ static inline bool list_has(const zs_cell *cells, uint64_t count, zs_cell key) {
     return count && *cells == key;
 }
 
+static inline const char *scenes_folder(void) {
+    const char *folder = getenv("ZS_SCENES");
+    return folder ? folder : "demos/scenes";
+}
+
 /* A file of demos/scenes. The answers that it does not give are NaN. */
 typedef struct scene {
     char text[2048], box[64];
@@ -93,8 +114,7 @@ static inline double scene_number(const scene *s, const char *label) {
 static inline scene scene_named(const char *name) {
     scene s = {0};
     char path[1024];
-    const char *folder = getenv("ZS_SCENES");
-    snprintf(path, sizeof path, "%s/%s.zs", folder ? folder : "demos/scenes", name);
+    snprintf(path, sizeof path, "%s/%s.zs", scenes_folder(), name);
     FILE *file = fopen(path, "r");
     if (!file) printf("cannot read %s\n", path), exit(1);
     s.text[fread(s.text, 1, sizeof s.text - 1, file)] = '\0';

@@ -73,10 +73,7 @@ static inline int same_answer(const answer *a, const answer *b) {
 
 static inline answer ask(const question *q) {
     answer a = {0}, b = {0};
-    if (!tested.ask(q, &a)) {
-        printf("skipped: no GPU\n");
-        exit(TEST_SKIPPED);
-    }
+    if (!tested.ask(q, &a)) exit_without_gpu("there is no GPU");
     if (tested.twin)
         CHECK(tested.twin->ask(q, &b) && same_answer(&a, &b), "%s%s", describe(q, &a), describe(q, &b));
     return a;

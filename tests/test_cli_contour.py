@@ -1,18 +1,15 @@
-"""The contour command and its files. ZS_SHARED_MODELS is the folder that holds prospero.vm."""
+"""The contour command and its files."""
 
 from __future__ import annotations
 
 import math
-import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from xml.etree import ElementTree
 
 from formats import Point, read_vtk
 from program import CIRCLE, ProgramTest, main
 
-PROSPERO = Path(os.environ.get("ZS_SHARED_MODELS", "."), "prospero.vm").resolve()
 WASHER = ("abs(hypot(x-10,y-30)-15)-5", "--box", "-20:40,0:80", "--cell", "0.25")
 
 
@@ -79,11 +76,10 @@ class Contour(ProgramTest):
         self.assertEqual(self.listing(), [])
 
     def test_pruning_changes_no_loop(self) -> None:
-        if not PROSPERO.exists():
-            self.skipTest(f"there is no {PROSPERO}")
-        words = ("contour", str(PROSPERO), "--box", "-1:1", "--level", "9")
+        rings = (f"abs(hypot(x-{i % 9 - 4}/5, y-{i // 9 - 4}/5)-0.05)-{100 + i}/1e4" for i in range(81))
+        words = ("contour", f"min({', '.join(rings)})", "--box", "-1:1", "--level", "9")
         pruned, whole = self.report(*words), self.report(*words, "--no-prune")
-        self.assertGreater(pruned["loops"], 50)
+        self.assertEqual(pruned["loops"], 2 * 81)
         self.assertEqual(pruned["loops"], whole["loops"])
         # Where a side is crossed three times, other values of f may lead to another of the crossings.
         self.assertAlmostEqual(pruned["area"], whole["area"], places=4)

@@ -151,14 +151,18 @@ class Render(ProgramTest):
         )
         self.assertTrue(all(row["ms"] > 0 and row["device"] == DEVICE for row in rows))
 
+    def test_pruning_changes_no_hit(self):
+        words = ("render", str(SCENES.parent / "models/gear.zs"), "--size", "100", "--tolerance", "1e-3")
+        window, sign = self.report(*words), self.report(*words, "--method", "sign", "--no-prune")
+        self.assertGreater(window["hits"], 1000)
+        self.assertAlmostEqual(window["hits"], sign["hits"], delta=2)
+
     def test_bear(self):
         bear = Path(os.environ.get("ZS_SHARED_MODELS", ""), "bear.vm")
         if not bear.exists():
             self.skipTest("no bear.vm")
         words = ("render", str(bear), "--box", "-1:1", "--size", "100", "--tolerance", "1e-3")
-        window, sign = self.report(*words), self.report(*words, "--method", "sign", "--no-prune")
-        self.assertAlmostEqual(window["hits"], 3445, delta=20)
-        self.assertAlmostEqual(window["hits"], sign["hits"], delta=2)
+        self.assertAlmostEqual(self.report(*words)["hits"], 3445, delta=20)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,17 @@
-"""VTK itself reads the files. ZS_SHARED_MODELS is the folder that holds bear.vm."""
+"""VTK itself reads the files."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
 from typing import Any
 
-from program import ProgramTest, main, skip
+from program import SCENES, ProgramTest, main, scene_facts, skip
 
 try:
     import vtk
 except ImportError:
     skip("this Python has no vtk")
 
-BEAR = Path(os.environ.get("ZS_SHARED_MODELS", "."), "bear.vm").resolve()
-BEAR_VOLUME = 0.8951
+TANGLE_VOLUME = float(scene_facts("tangle")["volume"])
 ENCODINGS = ((), ("--ascii",))
 
 
@@ -29,16 +26,16 @@ class VtkReads(ProgramTest):
         self.assertRegex(complaints.GetOutput(), r"\A(Warning: .*\n.*No points read!\s*)?\Z")
         return reader.GetOutput()
 
-    def test_the_bear(self) -> None:
-        for name, *extra in (("bear.vtk",), ("bear.vtk", "--ascii"), ("bear.stl",)):
+    def test_a_mesh(self) -> None:
+        for name, *extra in (("tangle.vtk",), ("tangle.vtk", "--ascii"), ("tangle.stl",)):
             with self.subTest(name=name, extra=extra):
-                found = self.report("mesh", str(BEAR), "--box", "-1:1", "--level", "8", "-o", name, *extra)
+                found = self.report("mesh", str(SCENES / "tangle.zs"), "--level", "7", "-o", name, *extra)
                 mesh = self.load(name)
                 self.assertEqual(mesh.GetNumberOfPoints(), found["vertices"])
                 self.assertEqual(mesh.GetNumberOfPolys(), found["triangles"])
                 mass = vtk.vtkMassProperties()
                 mass.SetInputData(mesh)
-                self.assertAlmostEqual(mass.GetVolume() / BEAR_VOLUME, 1, delta=0.005)
+                self.assertAlmostEqual(mass.GetVolume() / TANGLE_VOLUME, 1, delta=0.005)
                 edges = vtk.vtkFeatureEdges()  # by default, boundary and non-manifold edges too
                 edges.FeatureEdgesOff()
                 edges.SetInputData(mesh)
@@ -49,7 +46,7 @@ class VtkReads(ProgramTest):
         for model, measure, dimension in (
             ("x^2-0.3", "Length", 1),
             ("x^2+y^2-0.3", "Area", 2),
-            (BEAR, "Volume", 3),
+            ("x^2+y^2+z^2-0.3", "Volume", 3),
         ):
             for extra in ENCODINGS:
                 with self.subTest(measure=measure, extra=extra):
@@ -102,6 +99,4 @@ class VtkReads(ProgramTest):
 
 
 if __name__ == "__main__":
-    if not BEAR.exists():
-        skip(f"there is no {BEAR}")
     main()
