@@ -6,6 +6,7 @@ set(ZS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for whe
 set(ZS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(ZS_STOCK_KERNELS "Compile the GPU's interpreters now, and not when they are first used" ON)
 option(ZS_AVX "On x86, also build the interpreters for AVX2 and AVX-512" ON)
+option(ZS_NATIVE "Build only for the processor and the GPU of this machine" OFF)
 option(ZS_WERROR "Treat warnings as errors" OFF)
 option(ZS_TESTS "Build the tests and demos" ${PROJECT_IS_TOP_LEVEL})
 option(ZS_INSTALL "Build the program, and install it with the libraries" ${PROJECT_IS_TOP_LEVEL})
@@ -55,10 +56,6 @@ target_include_directories(svna INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 target_link_libraries(svna INTERFACE m)
 
 include(cmake/library.cmake)
-include(cmake/plot.cmake)
-include(cmake/explain.cmake)
-include(cmake/words.cmake)
-include(cmake/solver.cmake)
 
 if(ZS_INSTALL OR ZS_TESTS)
   add_subdirectory(cli)

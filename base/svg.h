@@ -6,7 +6,7 @@
 #ifndef ZS_BASE_SVG_H
 #define ZS_BASE_SVG_H
 
-#include "base/output_file.h"
+#include "base/os/output_file.h"
 
 /* The most bytes that a path's data may take. */
 enum { ZS_SVG_PATH_BYTES = 9000000 };

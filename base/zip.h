@@ -3,7 +3,7 @@
 #ifndef ZS_BASE_ZIP_H
 #define ZS_BASE_ZIP_H
 
-#include "base/output_file.h"
+#include "base/os/output_file.h"
 
 typedef struct zs_zip zs_zip;
 

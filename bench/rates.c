@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "engine/engine.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/gpu.h"
+#include "engine/backend/cuda/gpu.h"
 #endif
 
 enum { TRIALS = 15, BYTES = 1 << 29 };

@@ -10,7 +10,7 @@
 #include "base/fpenv.h"
 #include "solver/solver.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/gpu.h"
+#include "engine/backend/cuda/gpu.h"
 #endif
 
 enum { TRIALS = 11, TURNS = 4 };

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c commands/*.c view/*.c)
 add_library(zs_commands OBJECT ${sources})
 target_link_libraries(zs_commands PUBLIC zs_settings)
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "cli/decimal.h"
-#include "cli/explain.h"
+#include "cli/commands/explain.h"
 #include "cli/json.h"
 #include "cli/process.h"
 

@@ -2,6 +2,12 @@
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
+if(ZS_NATIVE) # a package must run on any machine
+  file(WRITE "${PROJECT_BINARY_DIR}/CPackConfig.cmake"
+       "message(FATAL_ERROR \"This build is for this machine only. Run scripts/build, and then cpack again.\")\n")
+  return()
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};zerosieve;zerosieve;/")

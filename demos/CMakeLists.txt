@@ -1,5 +1,5 @@
 # Each demo is built as a user's program would be: plain C, against the shared library.
-# tests/test_demos.py runs them and checks the files that they write.
+# tests/library/test_demos.py runs them and checks the files that they write.
 foreach(demo hello_sphere quadtree_png octree_vtk direct_callback plot_enclosures plot_signs ray_surface ray_gallery
              heat_sink potential_flow)
   add_executable(${demo} ${demo}.c)

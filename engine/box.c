@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "engine/backend.h"
+#include "engine/backend/backend.h"
 #include "engine/grid.h"
 #include "svna/svna.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/heartbeat.h"
+#include "base/os/host.h"
 #include "geometry/picture_model.h"
 
 enum {
@@ -12,7 +13,7 @@ enum {
 
 zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks) {
     const zs_model *model = engine->backend->model;
-    const int cores = engine->options.threads ? engine->options.threads : zs_pool_available_cores();
+    const int cores = engine->options.threads ? engine->options.threads : zs_host_cores();
     /* Each thread has a copy of the tape, and a very long one would get too little work to repay that. */
     *examiners = (zs_examiners){.threads = model->tape.length > 100000 ? 1
                                            : cores < ZS_MOST_EXAMINERS ? cores

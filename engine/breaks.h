@@ -1,14 +1,14 @@
 /* Poles, jumps and 0 / 0 keep cells active that hold no zero, and f may change sign across them. Plots, rays,
  * open meshes and open contours all leave them out by looking again on the host, with the enclosures in
- * several pieces of geometry/equation.h (Tupper, "Reliable two-dimensional graphing methods", 2001). */
+ * several pieces of geometry/eval/equation.h (Tupper, "Reliable two-dimensional graphing methods", 2001). */
 #ifndef ZS_ENGINE_BREAKS_H
 #define ZS_ENGINE_BREAKS_H
 
 #include <stdatomic.h>
 
-#include "engine/cpu/pool.h"
+#include "base/pool.h"
 #include "engine/engine.h"
-#include "geometry/equation.h"
+#include "geometry/eval/equation.h"
 #include "zerosieve/plot.h"
 
 enum { ZS_MOST_EXAMINERS = 16 };

@@ -6,12 +6,12 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "engine/division.h"
-#include "engine/reach/find_box.h"
-#include "engine/words/words.h"
+#include "engine/partition/division.h"
+#include "geometry/find_box/find_box.h"
+#include "engine/precision/double_word/double_word.h"
 #include "zerosieve/direct.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/gpu.h"
+#include "engine/backend/cuda/gpu.h"
 #endif
 
 enum { MAX_THREADS = 1024 };

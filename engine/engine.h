@@ -3,9 +3,9 @@
 #define ZS_ENGINE_ENGINE_H
 
 #include "engine/grid.h"
-#include "engine/pruning.h"
-#include "engine/size_limit.h"
-#include "engine/subtrees.h"
+#include "engine/prune/pruning.h"
+#include "engine/descent/size_limit.h"
+#include "engine/partition/subtrees.h"
 
 enum {
     ZS_LEVELS = 64,
@@ -106,11 +106,10 @@ zs_status zs_engine_leave_jumps(zs_engine *engine, zs_status status);
 /* As zs_engine_evaluate, but negative throughout the solid, also where a <= b holds with a = b. */
 zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size_t count, double *values);
 
-/* Encloses f's range on the box to within tolerance, on the CPU; with ZS_LIMIT, as nearly as it could. */
-zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range);
-
-/* An enclosure as zs_bound gives it. */
-void zs_bound_report(zs_enclosure range, double *lo, double *hi, zs_defined *defined);
+/* The precision that the options ask for, with f64 in place of auto. */
+static inline zs_precision zs_precision_or_f64(const zs_engine *engine) {
+    return engine->options.precision == ZS_PRECISION_AUTO ? ZS_PRECISION_F64 : engine->options.precision;
+}
 
 /* A key, and the lists and masks above it, which are the longer the less a level grows. */
 static inline double zs_list_cell_bytes(const zs_engine *engine) {

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "engine/words/words.h"
+#include "engine/precision/double_word/double_word.h"
 #include "svna/svna.h"
 
 static float float_up(double a) {

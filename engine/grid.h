@@ -2,8 +2,8 @@
 #ifndef ZS_ENGINE_GRID_H
 #define ZS_ENGINE_GRID_H
 
-#include "engine/lattice.h"
-#include "geometry/fine.h"
+#include "engine/kernels/lattice.h"
+#include "geometry/eval/fine.h"
 #include "zerosieve/engine.h"
 
 typedef struct zs_grid {

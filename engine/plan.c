@@ -5,10 +5,10 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "engine/cpu/pool.h"
 #include "engine/engine.h"
-#include "engine/words/words.h"
-#include "geometry/field/field.h"
+#include "engine/precision/double_word/double_word.h"
+#include "base/os/host.h"
+#include "geometry/data/field/field.h"
 
 /* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
 enum { PRUNED_COST = 400 };
@@ -177,7 +177,7 @@ bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_opti
     bool prunable = false;
     (void)find_prunable(model, options, &heft, &prunable);
     const double cost = prunable ? 2 * PRUNED_COST : (double)zs_model_cost(model, 2);
-    const int threads = options->threads ? options->threads : zs_pool_available_cores();
+    const int threads = options->threads ? options->threads : zs_host_cores();
     const uint64_t slowdown = zs_words_slowdown(grid->past_f64 ? ZS_PRECISION_F64X2 : options->precision);
     return parents * cost * (double)slowdown / (2e9 * threads) > 1;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "geometry/field/field.h"
+#include "geometry/data/field/field.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 

@@ -4,10 +4,10 @@
 
 #include <stdatomic.h>
 
-#include "base/inputs.h"
+#include "base/os/inputs.h"
 #include "geometry/exact/constants.h"
-#include "geometry/logic.h"
-#include "geometry/tape.h"
+#include "geometry/graph/logic.h"
+#include "geometry/tape/tape.h"
 #include "zerosieve/model.h"
 
 /* What a model's text says of where to look, and how closely. All zero is nothing. */

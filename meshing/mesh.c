@@ -5,10 +5,10 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "engine/division.h"
-#include "engine/words/words.h"
+#include "engine/partition/division.h"
+#include "engine/precision/double_word/double_word.h"
 #include "meshing/edit/edit.h"
-#include "meshing/mesher.h"
+#include "meshing/uniform/mesher.h"
 
 zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine) {
     if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "meshing/mesher.h"
+#include "meshing/uniform/mesher.h"
 
 static zs_status send(zs_backend *backend, const void *host, uint64_t count, size_t size, zs_buffer *to) {
     ZS_TRY(zs_memory_take(backend, count, size, to));

@@ -3,7 +3,7 @@
 #ifndef ZS_MESHING_SETS_H
 #define ZS_MESHING_SETS_H
 
-#include "engine/memory.h"
+#include "engine/backend/memory.h"
 
 /* NULL when out of memory. Release it with free. */
 static inline uint32_t *zs_sets_create(uint32_t count) {

@@ -1,7 +1,7 @@
 /* The volume inside a mesh, as the sum of the tetrahedra from one point to each triangle. */
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "meshing/mesher.h"
+#include "meshing/uniform/mesher.h"
 
 /* The apex is a vertex, so a mesh far from the origin loses no digits. Sums of a few thousand terms keep the
  * rounding from growing with the whole count. */

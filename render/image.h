@@ -2,7 +2,7 @@
 #ifndef ZS_RENDER_IMAGE_H
 #define ZS_RENDER_IMAGE_H
 
-#include "base/output_file.h"
+#include "base/os/output_file.h"
 #include "zerosieve/picture.h"
 
 typedef struct zs_colour {

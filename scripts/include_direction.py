@@ -16,8 +16,8 @@ LAYERS = [
     ["base"],
     ["geometry"],
     ["engine"],
-    ["meshing", "roots", "render"],
-    ["files"],
+    ["queries", "render"],
+    ["meshing"],
     ["solver"],
 ]
 PUBLIC = {"svna", "include"}

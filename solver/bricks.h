@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-#include "engine/lattice.h"
+#include "engine/kernels/lattice.h"
 #include "zerosieve/core.h"
 
 #define ZS_NO_INDEX UINT32_MAX

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/fpenv.h"
-#include "engine/words/words.h"
+#include "engine/precision/double_word/double_word.h"
 #include "solver/solver.h"
 
 enum { DEFAULT_CYCLES = 200, MOST_CYCLES = 1000000, DEEPEST_LEVEL = 30 };

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/heartbeat.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/gpu.h"
+#include "engine/backend/cuda/gpu.h"
 #include "solver/runner_cuda.h"
 #endif
 

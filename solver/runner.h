@@ -4,7 +4,7 @@
 #define ZS_SOLVER_RUNNER_H
 
 #include "base/array.h"
-#include "engine/backend.h"
+#include "engine/backend/backend.h"
 #include "solver/jobs.h"
 
 typedef struct zs_runner {

@@ -1,5 +1,5 @@
 /* The solver's kernels on the CPU's threads. */
-#include "engine/cpu/cpu.h"
+#include "engine/backend/cpu/cpu.h"
 #include "solver/runner.h"
 
 /* A copy for AVX2 passes vectors in another way than the rest of this file, so it must call nothing that

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/heartbeat.h"
-#include "engine/cpu/cpu.h"
+#include "engine/backend/cpu/cpu.h"
 #include "solver/cutter.h"
 
 enum { MOST_FACETS = ZS_CUT_BATCH * ZS_CUT_FACETS, CELLS_A_PIECE = 64 };

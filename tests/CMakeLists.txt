@@ -3,42 +3,84 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(ZS_SHARED_MODELS "${PROJECT_SOURCE_DIR}/../shared/models" CACHE PATH
     "Where bear.vm and prospero.vm are; the tests that read them skip without it")
 set(ZS_TEST_ENVIRONMENT "ZS_SHARED_MODELS=${ZS_SHARED_MODELS}" "ZS_SCENES=${PROJECT_SOURCE_DIR}/demos/scenes"
-    "ZEROSIEVE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache")
+    "ZEROSIEVE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache" "ZS_BUILD=${PROJECT_BINARY_DIR}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-# zs_add_test(NAME SOURCE... [LIBS LIBRARY...] [CUDA]) makes a test program that sees the library's
-# internals. With CUDA it runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda.
-function(zs_add_test name)
-  cmake_parse_arguments(test "CUDA" "" "LIBS" ${ARGN})
-  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
-  target_link_libraries(test_${name} PRIVATE zerosieve_static ${test_LIBS})
-  add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${ZS_TEST_ENVIRONMENT}")
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+endif()
+
+# A locale with a decimal comma is compiled here, because few machines have one.
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+if(NOT EXISTS "${locales}")
+  file(MAKE_DIRECTORY "${locales}")
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE" OUTPUT_QUIET ERROR_QUIET)
+endif()
+
+# zs_register_test(NAME COMMAND WORD... [CUDA] [PACKAGE] [ENVIRONMENT SETTING...])
+# With CUDA the test runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda. With PACKAGE it needs the Python
+# package, which the test python_site installs.
+function(zs_register_test name)
+  cmake_parse_arguments(test "CUDA;PACKAGE" "" "COMMAND;ENVIRONMENT" ${ARGN})
+  set(names ${name})
   if(test_CUDA)
-    add_test(NAME ${name}_cuda COMMAND test_${name})
-    set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS cuda
-                         ENVIRONMENT "${ZS_TEST_ENVIRONMENT};ZS_TEST_DEVICE=cuda")
+    list(APPEND names ${name}_cuda)
+  endif()
+  foreach(each IN LISTS names)
+    add_test(NAME ${each} COMMAND ${test_COMMAND})
+    set_property(TEST ${each} PROPERTY SKIP_RETURN_CODE 77)
+    set_property(TEST ${each} PROPERTY ENVIRONMENT ${ZS_TEST_ENVIRONMENT} ${test_ENVIRONMENT})
+    if(test_PACKAGE)
+      set_property(TEST ${each} PROPERTY FIXTURES_REQUIRED python_site)
+    endif()
+  endforeach()
+  if(test_CUDA)
+    set_property(TEST ${name}_cuda PROPERTY LABELS cuda)
+    set_property(TEST ${name}_cuda APPEND PROPERTY ENVIRONMENT ZS_TEST_DEVICE=cuda)
   endif()
 endfunction()
 
-include(svna.cmake)
-include(read.cmake)
-include(engine.cmake)
-include(cli.cmake)
-include(words.cmake)
-include(formats.cmake)
-include(shapes.cmake)
-include(features.cmake)
-include(find_box.cmake)
-include(field.cmake)
-include(measure.cmake)
-include(roots.cmake)
-include(plot.cmake)
-include(render.cmake)
-include(precision.cmake)
-include(pieces.cmake)
-include(solver.cmake)
-include(reliability.cmake)
-include(install.cmake)
+# zs_add_test(NAME [SOURCE...] [CUDA] [ENVIRONMENT SETTING...]) makes a test program that sees the library's
+# internals. Its source is NAME.c unless others are given.
+function(zs_add_test name)
+  cmake_parse_arguments(test "CUDA" "" "ENVIRONMENT" ${ARGN})
+  if(NOT test_UNPARSED_ARGUMENTS)
+    set(test_UNPARSED_ARGUMENTS ${name}.c)
+  endif()
+  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${name} PRIVATE zerosieve_static)
+  list(REMOVE_ITEM ARGN ${test_UNPARSED_ARGUMENTS})
+  zs_register_test(${name} ${ARGN} COMMAND test_${name})
+endfunction()
+
+# zs_add_python_test(NAME [CUDA] [PACKAGE] [ENVIRONMENT SETTING...]) runs test_NAME.py.
+function(zs_add_python_test name)
+  set(python_path "${PROJECT_SOURCE_DIR}/tests/support")
+  if(PACKAGE IN_LIST ARGN)
+    string(APPEND python_path ":${PROJECT_BINARY_DIR}/tests/site")
+  endif()
+  zs_register_test(${name} ${ARGN} COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py"
+                   ENVIRONMENT "PYTHONPATH=${python_path}" "ZEROSIEVE=$<TARGET_FILE:zerosieve_program>"
+                   "ZS_DEMOS=$<TARGET_FILE_DIR:hello_sphere>")
+endfunction()
+
+foreach(folder svna base geometry engine meshing queries render solver library cli)
+  add_subdirectory(${folder})
+endforeach()
+if(ZS_INSTALL)
+  add_subdirectory(python)
+endif()
+if(ZS_INSTALL AND NOT ZS_SANITIZE) # under a sanitizer, a user's program would not link
+  add_subdirectory(docs)
+  add_subdirectory(packaging)
+endif()
+
+# These are built in every configuration so that they keep compiling. fuzz/run links them with libFuzzer.
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_targets OBJECT ${sources})
+target_link_libraries(fuzz_targets PRIVATE zs_settings)
 
 foreach(benchmark mesh_speed smoother_speed rates)
   add_executable(${benchmark} "${PROJECT_SOURCE_DIR}/bench/${benchmark}.c")

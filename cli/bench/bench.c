@@ -14,7 +14,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
-#include "cli/stage.h"
+#include "cli/commands/stage.h"
 
 enum { GPU_RUNS = 21, CPU_RUNS = 5, GPU_FRAMES = 10, CPU_FRAMES = 1 };
 

@@ -2,7 +2,7 @@
 
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "cli/stage.h"
+#include "cli/commands/stage.h"
 #include "cli/timing.h"
 
 enum { TIMES = 10 };

@@ -3,7 +3,7 @@
 #ifndef ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
 #define ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 /* Larger graphs are left as they are. */
 enum { ZS_MOST_STUDIED_NODES = 1 << 14 };

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "geometry/algebra/algebra.h"
-#include "geometry/graph_copy.h"
+#include "geometry/graph/copy.h"
 #include "svna/config.h"
 
 typedef struct substitution {
@@ -87,7 +87,7 @@ static void jet_direction(zs_node_id unit[3], const jet v[3], int count, zs_node
 #define PART zs_node_id
 #define G(name) jet_##name
 #define P(name) node_##name
-#include "geometry/gradient_rules.inl"
+#include "geometry/eval/gradient_rules.inl"
 
 /* Whether it has derivatives of every order wherever its rule is defined. */
 static bool is_smooth(zs_op op) {

@@ -7,7 +7,7 @@
 
 #include <gmp.h>
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 enum { ZS_MOST_FACTORS = 6 };
 

@@ -1,7 +1,7 @@
 /* A pole that meets another, as in tan(x) - 1 / cos(x), or a zero, as in x cot(x). The enclosure of such a
  * sum or product holds every number there. As one quotient it has a plain pole, or a 0 / 0 with a limit. */
 #include "geometry/algebra/algebra.h"
-#include "geometry/graph_copy.h"
+#include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
 #include "svna/config.h"
 

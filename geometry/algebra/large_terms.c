@@ -5,7 +5,7 @@
 
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
-#include "geometry/graph_copy.h"
+#include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
 
 #define LARGE 0x1p30

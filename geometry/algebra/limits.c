@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
-#include "geometry/graph_copy.h"
+#include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
 
 enum { MOST_ORDER = 4, MOST_SMALL_STEPS = 4 };

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
-#include "geometry/graph_copy.h"
+#include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
 
 enum { SLICES = 1024, MOST_CURVES = 1024 };

@@ -4,7 +4,7 @@
 #ifndef ZS_GEOMETRY_EXACT_CONSTANTS_H
 #define ZS_GEOMETRY_EXACT_CONSTANTS_H
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 typedef struct zs_setting {
     zs_node_id parameter;

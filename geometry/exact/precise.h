@@ -5,7 +5,7 @@
 #include <mpfr.h>
 #include <stdbool.h>
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 /* A rational whose two parts would have more bits than this becomes an interval. */
 enum { ZS_MOST_EXACT_BITS = 1 << 15 };

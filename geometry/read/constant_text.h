@@ -3,7 +3,7 @@
 #define ZS_GEOMETRY_READ_CONSTANT_TEXT_H
 
 #include "base/text.h"
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 /* What is used twice is written twice, so a short definition can have a long formula. */
 #define ZS_MAX_CONSTANT_TEXT (1u << 20)

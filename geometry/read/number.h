@@ -2,7 +2,7 @@
 #ifndef ZS_GEOMETRY_READ_NUMBER_H
 #define ZS_GEOMETRY_READ_NUMBER_H
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 #include "geometry/read/text.h"
 
 /* The length of the longest literal that the string starts with; 0 if it starts with none. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/fpenv.h"
-#include "geometry/fine.h"
+#include "geometry/eval/fine.h"
 #include "geometry/model.h"
 #include "geometry/read/readers.h"
 #include "zerosieve/roots.h"

@@ -1,5 +1,5 @@
 /* The .vm format of the Fidget project: one "name operation arguments" a line, and the last is the result. */
-#include "geometry/logic.h"
+#include "geometry/graph/logic.h"
 #include "geometry/read/number.h"
 #include "geometry/read/readers.h"
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "geometry/shapes/shapes.h"
-#include "geometry/trace.h"
+#include "geometry/graph/trace.h"
 #include "zerosieve/shapes.h"
 
 /* An array of expressions or else of numbers, and perhaps one more expression. */

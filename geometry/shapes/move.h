@@ -5,7 +5,7 @@
 #ifndef ZS_GEOMETRY_SHAPES_MOVE_H
 #define ZS_GEOMETRY_SHAPES_MOVE_H
 
-#include "geometry/graph.h"
+#include "geometry/graph/graph.h"
 
 /* Takes a point p to rows p + offset. The entries may themselves depend on x, y and z. */
 typedef struct zs_map {

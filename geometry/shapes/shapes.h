@@ -3,7 +3,7 @@
 #ifndef ZS_GEOMETRY_SHAPES_SHAPES_H
 #define ZS_GEOMETRY_SHAPES_SHAPES_H
 
-#include "geometry/logic.h"
+#include "geometry/graph/logic.h"
 
 /* X(name, fewest, most, stride, kinds, arguments). A call has fewest arguments, or more in steps of stride.
  * kinds has a letter for each of the first few, which is checked if that argument is a constant:

@@ -2,7 +2,7 @@
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
-#include "engine/words/words.h"
+#include "engine/precision/double_word/double_word.h"
 #include "meshing/contour/tracer.h"
 
 /* An engine on the CPU with the same function, grid and choices. Release it also after a failure. */

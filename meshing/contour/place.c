@@ -7,7 +7,7 @@
 
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
-#include "engine/lattice.inl"
+#include "engine/kernels/lattice.inl"
 
 enum { RUN = 256, INNER = 0, OUTER = 1 };
 

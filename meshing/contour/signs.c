@@ -1,6 +1,6 @@
 /* The signs of the squares' corners, by the rule for meshes. */
 #include "meshing/contour/tracer.h"
-#include "meshing/cpu/probe.h"
+#include "meshing/uniform/cpu/probe.h"
 
 static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs_interpreter *interpreter,
                              const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {

@@ -3,7 +3,7 @@
 #ifndef ZS_MESHING_EDIT_EDIT_H
 #define ZS_MESHING_EDIT_EDIT_H
 
-#include "meshing/mesher.h"
+#include "meshing/uniform/mesher.h"
 
 zs_status zs_mesh_check_edits(const zs_engine *engine, const zs_mesh_options *options);
 

@@ -3,7 +3,7 @@
 #define ZS_MESHING_EDIT_SURFACE_H
 
 #include "meshing/edit/vector.h"
-#include "meshing/mesher.h"
+#include "meshing/uniform/mesher.h"
 
 #define ZS_NONE UINT32_MAX
 

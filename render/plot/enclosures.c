@@ -2,14 +2,14 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "geometry/field/enclose.h"
-#include "geometry/field/field.h"
+#include "geometry/data/field/enclose.h"
+#include "geometry/data/field/field.h"
 #include "render/plot/plot.h"
 
 typedef zs_patch64 svna_f64_patch;
 #define svna_f64_patch_on zs_field_patch64
 #define svna_f64_field_at zs_field_at64
-#include "geometry/field/sample.inl"
+#include "geometry/data/field/sample.inl"
 
 static svna_f64_af1 run(const zs_equation *equation, svna_f64_af1 *v) {
     const zs_tape *tape = &equation->tape;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/memory.h"
+#include "engine/backend/memory.h"
 #include "render/plot/figure.h"
 
 enum { FULL = 1 << 15, STRIPS = 8 };

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "engine/backend.h"
+#include "engine/backend/backend.h"
 #ifdef ZS_HAVE_CUDA
-#include "engine/cuda/gpu.h"
+#include "engine/backend/cuda/gpu.h"
 #endif
 
 static void paint_on_host(const zs_paint_job *job) {

@@ -2,7 +2,7 @@
 #ifndef ZS_RENDER_PLOT_PAINT_H
 #define ZS_RENDER_PLOT_PAINT_H
 
-#include "engine/lattice.h"
+#include "engine/kernels/lattice.h"
 #include "zerosieve/core.h"
 
 typedef struct zs_paint_job {

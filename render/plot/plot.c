@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "engine/words/words.h"
+#include "engine/precision/double_word/double_word.h"
 #include "render/plot/font.h"
 #include "render/plot/page.h"
 #include "render/quadtree_png.h"

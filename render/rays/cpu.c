@@ -1,5 +1,5 @@
 /* The work of a picture on the CPU. */
-#include "engine/cpu/cpu.h"
+#include "engine/backend/cpu/cpu.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,7 @@ static size_t take_program(zs_evaluator *e, const zs_pass *pass, const turn *tur
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
-#include "engine/lattice.inl"
+#include "engine/kernels/lattice.inl"
 #include "render/rays/march.inl"
 #include "render/rays/cpu.inl"
 #undef SV
@@ -74,7 +74,7 @@ static size_t take_program(zs_evaluator *e, const zs_pass *pass, const turn *tur
 
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
-#include "engine/lattice.inl"
+#include "engine/kernels/lattice.inl"
 #include "render/rays/march.inl"
 #include "render/rays/cpu.inl"
 

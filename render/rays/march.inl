@@ -4,7 +4,7 @@
  * lengths that a ray tries are guesses. One that sees zeros moves only over what a reading has proven free of
  * them. One that sees a solid's boundary also straddles what is too short for the precision to settle, and
  * hits there if it comes out on the other side. */
-#include "engine/reading.inl"
+#include "engine/kernels/reading.inl"
 #include "render/rays/ray.inl"
 #include "render/rays/tree.inl"
 

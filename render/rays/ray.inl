@@ -1,5 +1,5 @@
 /* A ray within a box, and what a reading says of a stretch of it. A body over svna's scalar primitives, after
- * engine/reading.inl.
+ * engine/kernels/reading.inl.
  *
  * In the frame's N cells a side, a ray is at g + s v after s tolerances. It crosses the plane k at the
  * computed time T(k) = (k - g) (1 / v), which grows with k and is off by three roundings. What is traced is

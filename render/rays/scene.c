@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "engine/words/words.h"
+#include "engine/precision/double_word/double_word.h"
 #include "geometry/picture_model.h"
 #include "zerosieve/find_box.h"
 

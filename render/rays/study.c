@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "geometry/equation.h"
+#include "geometry/eval/equation.h"
 #include "render/rays/scene.h"
 
 static double value_of(const zs_graph *graph, const zs_settings *settings, zs_node_id parameter) {

@@ -3,8 +3,8 @@
 #ifndef ZS_RENDER_RAYS_VIEW_H
 #define ZS_RENDER_RAYS_VIEW_H
 
-#include "engine/reading.h"
-#include "engine/regions.h"
+#include "engine/kernels/reading.h"
+#include "engine/prune/regions.h"
 
 #ifndef __CUDACC_RTC__
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The input as a legacy VTK file. */
 #include <math.h>
 
-#include "geometry/field/enclose.h"
-#include "geometry/field/field.h"
+#include "geometry/data/field/enclose.h"
+#include "geometry/data/field/field.h"
 #include "svna/config.h"
 #include "tests/fuzz/target.h"
 

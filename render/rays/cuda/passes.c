@@ -2,11 +2,12 @@
  * run at once in their own streams. */
 #include "base/clock.h"
 #include "base/error.h"
-#include "engine/cpu/pool.h"
-#include "engine/cuda/gpu.h"
+#include "base/pool.h"
+#include "engine/backend/cuda/gpu.h"
 #include "render/rays/cuda/develop.h"
 #include "render/rays/cuda/files.h"
 #include "render/rays/cuda/kernels/tiles.h"
+#include "base/os/host.h"
 #include "render/rays/scene.h"
 
 static cudaStream_t stream_of(const zs_object *object) {
@@ -104,7 +105,7 @@ static zs_status prepare(zs_scene *scene) {
     if (scene->objects[scene->count - 1]->event) return ZS_OK;
     for (int i = 0; i < scene->count; i++) ZS_TRY(check(cudaStreamSynchronize(stream_of(scene->objects[i]))));
     const double start = zs_now_ms() - zs_scene_setup_ms(scene);
-    const int cores = scene->options.threads ? scene->options.threads : zs_pool_available_cores();
+    const int cores = scene->options.threads ? scene->options.threads : zs_host_cores();
     zs_pool *pool = zs_pool_create(cores < scene->count ? cores : scene->count);
     if (!pool) return ZS_FAIL_MEMORY();
     zs_pool_run(pool, compile_object, scene, (uint64_t)scene->count);

@@ -1,6 +1,6 @@
 /* A reading of each child of each parent. */
-#include "engine/reading.h"
-#include "engine/reading.inl"
+#include "engine/kernels/reading.h"
+#include "engine/kernels/reading.inl"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *__restrict__ parents,

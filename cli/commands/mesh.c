@@ -1,0 +1,127 @@
+/* zerosieve mesh */
+#include "cli/command.h"
+#include "cli/commands/explain.h"
+#include "cli/commands/find_box.h"
+#include "cli/json.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/outputs.h"
+#include "cli/process.h"
+#include "cli/report.h"
+#include "cli/commands/zero_region.h"
+
+static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
+    const char *topology = mesh->topology_proven ? "proven" : "unproven";
+    clear_progress();
+    if (r->json) {
+        json_begin_object(NULL);
+        json_integer("vertices", mesh->vertices);
+        json_integer("triangles", mesh->triangles);
+        json_number("volume", volume, ROUND_NEAREST);
+        json_integer("cells", mesh->cells);
+        json_integer("unresolved_cells", mesh->unresolved_cells);
+        json_integer("stray_cells", mesh->stray_cells);
+        json_string("topology", topology);
+        json_ms("ms", run->times.ms);
+        json_run(run);
+        json_end_object();
+        return;
+    }
+    print_levels(run);
+    print_field("vertices", "%s", grouped(mesh->vertices).text);
+    print_field("triangles", "%s", grouped(mesh->triangles).text);
+    print_field("volume", "%.7g%s", volume,
+                mesh->open ? ", which means something only if the mesh is closed" : "");
+    if (mesh->topology_proven)
+        print_field("topology", "proven");
+    else
+        print_field("topology", "unproven (unresolved cells: %s)", grouped(mesh->unresolved_cells).text);
+    print_run(run, r, run->times.ms);
+}
+
+static void explain(const request *r, const zs_model *model, zs_engine *engine, const zs_mesh_info *mesh) {
+    if (r->engine.rounding != mesh->rounding)
+        note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
+             "--rounding %s",
+             rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
+    if (r->mesh.flags & ZS_MESH_AUTO_LEVEL && !mesh->topology_proven)
+        note("note: --level auto stopped at level %d with the topology unproven; no level proves a "
+             "right-angled edge, or a surface that touches itself or the box",
+             mesh->level);
+    if (!mesh->triangles && mesh->cells && note_zero_region(model, engine, "mesh")) return;
+    if (mesh->stray_cells)
+        note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
+             "surface, within "
+             "%g:%g,%g:%g,%g:%g; try a higher --level or a smaller --box, or look at them with --unresolved "
+             "FILE.vtk. Faces that coincide in a union or a difference also cause this",
+             grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
+             mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
+    if (mesh->triangles > 0 || mesh->stray_cells) return;
+    if (!mesh->topology_proven)
+        note("warning: the mesh is empty, but active cells remain (%s), so a thin part may have been missed; "
+             "try a higher --level or a smaller --box",
+             grouped(mesh->cells).text);
+    else if (mesh->open)
+        note("the mesh is empty: the box is proven empty of the surface f = 0, and --open leaves out any "
+             "caps");
+    else
+        note("the mesh is empty: the box is proven empty, with f < 0 nowhere in it");
+}
+
+static zs_status finish(const request *r, run_report *run, const zs_model *model, zs_engine *engine,
+                        zs_mesh *mesh) {
+    const double start = now_ms();
+    double volume;
+    TRY(zs_mesh_volume(mesh, &volume));
+    if (r->output) TRY(zs_mesh_write(mesh, r->output, &r->write));
+    /* Where a file system ignores letter case, two names show that they are one only once the file exists. */
+    if (r->unresolved) TRY(check_distinct_outputs(r, NULL));
+    if (r->unresolved) TRY(zs_mesh_write_unresolved(mesh, r->unresolved, &r->write));
+    run->output_ms = now_ms() - start;
+    const zs_mesh_info *info = zs_mesh_get_info(mesh);
+    run->engine = *zs_engine_get_info(engine);
+    run->engine.rounding = info->rounding, run->in_pieces = info->in_pieces;
+    TRY(explain_level(r, engine, run->times.level));
+    report(r, run, info, volume);
+    explain(r, model, engine, info);
+    return ZS_OK;
+}
+
+static zs_status run_mesh(const request *r) {
+    zs_model *model;
+    TRY(load_only_model(&model, r));
+    zs_options options = options_for(r, model, 3);
+    box_text found;
+    zs_engine *engine = NULL;
+    zs_mesh *mesh = NULL;
+    run_report run = {.in_pieces = false};
+    zs_status status = r->output && !process_follows() ? zs_mesh_check_output(r->output, &r->write) : ZS_OK;
+    if (status == ZS_OK && r->unresolved && !process_follows())
+        status = zs_cells_check_output(r->unresolved, 3, &r->write);
+    if (status == ZS_OK) status = find_missing_box(&options, &found, model, ZS_SET_SOLID);
+    if (status == ZS_OK) status = zs_engine_create(&engine, model, &options);
+    if (status == ZS_OK) status = zs_engine_plan_output(engine, ZS_CONTENT_MESH, r->output, &r->write);
+    if (status == ZS_OK)
+        status = zs_engine_plan_output(engine, ZS_CONTENT_UNRESOLVED_CELLS, r->unresolved, &r->write);
+    if (status == ZS_OK) status = time_mesh(&run.times, &mesh, engine, &r->mesh, r->repeat);
+    if (status == ZS_OK) status = finish(r, &run, model, engine, mesh);
+    zs_mesh_destroy(mesh);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+    return status;
+}
+
+const command mesh_command = {
+    "mesh",
+    FOR_MESH,
+    "MODEL [--box LO:HI] [options]",
+    "mesh the boundary of the solid f < 0, to STL, 3MF, PLY, OBJ or VTK",
+    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box,\n"
+    "and says whether its topology is proven. The default level is 7; --level auto\n"
+    "goes deeper until it is proven, up to about 6 million cells. -o writes .stl, .3mf,\n"
+    ".ply, .obj or .vtk; without it only the mesh's figures are printed.\n",
+    "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
+    "  zerosieve mesh part.zs --param r=2 -o part.stl\n"
+    "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",
+    .run = run_mesh,
+};

@@ -1,0 +1,164 @@
+/* This is one more back end for svna's formulas. Its numbers are the names of variables, and each primitive
+ * writes the statement that calls the real one. So the kernel takes exactly the steps of svna/form.inl. */
+#include "engine/backend/codegen/flat.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef unsigned flat_real;
+typedef double flat_scalar;
+
+/* A variable, and where its value is in the text. One that another displaces is only written again. */
+typedef struct memo {
+    flat_real variable;
+    size_t at;
+} memo;
+enum { MEMOS = 4096 };
+
+static _Thread_local struct {
+    zs_text *text;
+    memo *memos;
+    flat_real last;
+    bool directed;
+} scribe;
+
+/* A variable with the value of printf's text. A third of all values are repeats, which the compiler would
+ * take its time to find. */
+__attribute__((format(printf, 1, 2))) static flat_real state(const char *format, ...) {
+    char value[96];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    zs_text *text = scribe.text;
+    if (text->failed) return 0;
+    const size_t length = strlen(value);
+    memo *known = &scribe.memos[zs_cache_checksum(value, length) % MEMOS];
+    if (known->variable && strncmp(text->data + known->at, value, length) == 0 &&
+        text->data[known->at + length] == ';')
+        return known->variable;
+    zs_text_append(text, "    const SV(real) t%u = %s;\n", ++scribe.last, value);
+    *known = (memo){scribe.last, text->length - length - strlen(";\n")};
+    return scribe.last;
+}
+
+/* Exact, and in no locale's terms. Variable 0 is zero. */
+static flat_real flat_splat(flat_scalar a) {
+    int exponent = 0;
+    const long long digits = (long long)ldexp(frexp(a, &exponent), 53);
+    return digits ? state("(SV(real))(%lld * 0x1p%d)", digits, exponent - 53) : 0;
+}
+
+#define UNARY(name)                                                                                          \
+    static flat_real flat_##name(flat_real a) {                                                              \
+        return state("SV(" #name ")(t%u)", a);                                                               \
+    }
+#define BINARY(name)                                                                                         \
+    static flat_real flat_##name(flat_real a, flat_real b) {                                                 \
+        return state("SV(" #name ")(t%u, t%u)", a, b);                                                       \
+    }
+#define TERNARY(name)                                                                                        \
+    static flat_real flat_##name(flat_real a, flat_real b, flat_real c) {                                    \
+        return state("SV(" #name ")(t%u, t%u, t%u)", a, b, c);                                               \
+    }
+// clang-format off
+UNARY(neg) UNARY(abs) UNARY(err_guard) UNARY(err_close)
+BINARY(add) BINARY(sub) BINARY(mul) BINARY(err_add) BINARY(err_mul) BINARY(err_mul_underflow) BINARY(err_add_closed)
+TERNARY(fma) TERNARY(err_fma)
+    // clang-format on
+
+    static flat_real flat_infinity(void) {
+    return state("SV(infinity)()");
+}
+
+/* It depends on the precision, so it stands for itself. */
+static flat_scalar flat_err_margin(void) {
+    return -1;
+}
+
+static flat_real flat_err_charge(flat_real err, flat_scalar count, flat_real z) {
+    if (count == flat_err_margin()) return state("SV(err_charge)(t%u, SV(err_margin)(), t%u)", err, z);
+    const flat_real units = flat_splat(count);
+    return state("SV(err_charge)(t%u, t%u, t%u)", err, units, z);
+}
+
+/* form.inl also names these, in functions that no polynomial calls. They are defined nowhere. */
+typedef int flat_mask;
+typedef struct flat_interval {
+    flat_real lo, hi;
+} flat_interval;
+flat_real flat_max(flat_real a, flat_real b), flat_add_up(flat_real a, flat_real b),
+    flat_sub_up(flat_real a, flat_real b), flat_sub_down(flat_real a, flat_real b),
+    flat_select(flat_mask where, flat_real a, flat_real b);
+flat_mask flat_is_finite(flat_real a), flat_lt(flat_real a, flat_real b);
+flat_interval flat_interval_of(flat_real lo, flat_real hi);
+
+#undef SVNA_DIRECTED
+#define SVNA_DIRECTED scribe.directed
+#define SV(name) flat_##name
+#include "svna/form.inl"
+
+static flat_form input(int axis, int place, zs_inputs inputs) {
+    flat_form x = flat_form_ball(0, 0);
+    x.symbols = inputs == ZS_ON_CELLS ? 1u << axis : inputs == ZS_ON_SEGMENTS;
+    x.centre = state("in[%d][%d].centre", axis, place), x.err = state("in[%d][%d].err", axis, place);
+    for (int k = 0; k < SVNA_SYMBOLS; k++)
+        if (x.symbols >> k & 1) x.slope[k] = state("in[%d][%d].slope[%d]", axis, place, k);
+    return x;
+}
+
+static flat_form apply(const zs_instruction *code, flat_form a, flat_form b) {
+    flat_form z = a;
+#define CASE(op, name, shape, cost)                                                                          \
+    case ZS_OP_##op: z = SVNA_CALL_##shape(flat_form_##name, a, b, a, code->integer); break;
+    switch (code->op) {
+        SVNA_POLYNOMIAL_OPS(CASE)
+    default: break;
+    }
+    z.symbols = a.symbols | b.symbols; /* see form_having */
+    return z;
+}
+
+/* Where a value is kept for a point, whose places along the axes that it does not depend on count as 0. */
+static size_t place_of(uint32_t value, unsigned axes, const int along[3]) {
+    return (((size_t)value * 3 + (axes & 1 ? along[0] : 0)) * 3 + (axes & 2 ? along[1] : 0)) * 3 +
+           (axes & 4 ? along[2] : 0);
+}
+
+void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int dimension, int side,
+                   zs_inputs inputs) {
+    flat_form *values = calloc(27 * ((size_t)zs_tape_first_result(tape) + tape->length), sizeof *values);
+    scribe.memos = calloc(MEMOS, sizeof *scribe.memos);
+    text->failed |= !values || !scribe.memos;
+    if (text->failed) {
+        free(values), free(scribe.memos);
+        return;
+    }
+    scribe.text = text, scribe.last = 0, scribe.directed = rounding == ZS_ROUNDING_NATIVE;
+    zs_text_append(text, "    const SV(real) t0 = 0;\n");
+    for (int axis = 0; axis < dimension; axis++)
+        for (int i = 0; i < side; i++)
+            values[place_of((uint32_t)axis, 1u << axis, (int[]){i, i, i})] = input(axis, i, inputs);
+    for (uint32_t i = 0; i < tape->constant_count; i++) {
+        const flat_real centre = state("zs_data[%u].centre", i);
+        values[27 * (3 + (size_t)i)] = flat_form_ball(centre, state("zs_data[%u].err", i));
+    }
+    const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
+    for (int index = 0; index < points; index++) {
+        const int along[3] = {index % side, index / side % side, index / side / side};
+        const unsigned moved = (along[0] > 0) | (along[1] > 0) << 1 | (along[2] > 0) << 2;
+        for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
+            const int second = zs_op_operands(code->op) > 1;
+            if (!(moved & ~code->axes))
+                values[place_of(code->out, code->axes, along)] =
+                    apply(code, values[place_of(code->in[0], code->in_axes[0], along)],
+                          values[place_of(code->in[second], code->in_axes[second], along)]);
+        }
+        const flat_form f = values[place_of(tape->result, tape->axes, along)];
+        zs_text_append(text, "    sink(%d, zs_number{t%u, {t%u, t%u, t%u}, t%u, %u});\n", index, f.centre,
+                       f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
+    }
+    free(values), free(scribe.memos);
+}

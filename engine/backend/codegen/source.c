@@ -1,0 +1,201 @@
+#include "engine/backend/codegen/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/backend/codegen/flat.h"
+#include "engine/backend/cuda/frames.h"
+#include "zerosieve/direct.h"
+
+const zs_kernel_file zs_classify_file = {"engine/backend/cuda/kernels/classify.cu", NULL, 2, ZS_ON_CELLS};
+const zs_kernel_file zs_classify_list_file = {"engine/backend/cuda/kernels/classify_list.cu", NULL, 2,
+                                              ZS_ON_CELLS};
+const zs_kernel_file zs_enclose_file = {"engine/backend/cuda/kernels/enclose.cu", NULL, 2, ZS_ON_CELLS};
+const zs_kernel_file zs_evaluate_file = {"engine/backend/cuda/kernels/evaluate.cu", NULL, 1, ZS_AT_POINTS};
+const zs_kernel_file zs_sift_file = {"engine/backend/cuda/kernels/sparse.cu", NULL, 1, ZS_ON_CELLS};
+const zs_kernel_file zs_prune_file = {"engine/backend/cuda/kernels/prune.cu", NULL, 1, ZS_ON_CELLS};
+
+enum {
+    STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
+    MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
+    MOST_UNCOMMON = 6
+};
+
+static bool layout_is_asked(const char *name) {
+    const char *wanted = getenv("ZEROSIEVE_LAYOUT");
+    return wanted && strcmp(wanted, name) == 0;
+}
+
+zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
+    if (zs_is_double_word(method.precision)) return ZS_LAYOUT_INTERPRETED;
+    if (backend->model->direct) return ZS_LAYOUT_POINT;
+    const zs_tape *tape = zs_backend_tape(backend, method);
+    if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_asked("interpreted"))
+        return ZS_LAYOUT_INTERPRETED;
+    if (layout_is_asked("point")) return ZS_LAYOUT_POINT;
+    if (layout_is_asked("stencil")) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
+    const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
+    if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
+        return ZS_LAYOUT_STENCIL;
+    const uint64_t heavier = method.kind == ZS_KIND_SLOPES ? 3 : 1;
+    return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
+}
+
+/* A point of the stencil, by its place along each axis. */
+typedef struct point {
+    int along[3];
+    zs_inputs inputs;
+} point;
+
+/* A value at a point. Points that differ only along other axes than its own share the name. */
+static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
+    if (value < 3)
+        zs_text_append(text, "zs_known<%u>{in[%u][%d]}",
+                       p.inputs == ZS_ON_CELLS ? 1u << value : p.inputs == ZS_ON_SEGMENTS, value,
+                       p.along[value]);
+    else if (value < zs_tape_first_result(tape))
+        zs_text_append(text, "zs_constant(%u)", value - 3);
+    else
+        zs_text_append(text, "v%u_%d%d%d", value, axes & 1 ? p.along[0] : 0, axes & 2 ? p.along[1] : 0,
+                       axes & 4 ? p.along[2] : 0);
+}
+
+static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count,
+                           point p) {
+    for (int k = 0; k < 3; k++) {
+        name_value(text, tape, code->in[k < count ? k : 0], code->in_axes[k < count ? k : 0], p);
+        zs_text_append(text, "%s", k < 2 ? ", " : ")");
+    }
+}
+
+static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instruction *code, point p) {
+    const bool managed = code->paired || code->folded || code->fresh;
+    zs_text_append(text, "    const auto ");
+    name_value(text, tape, code->out, code->axes, p);
+    zs_text_append(text, " = ");
+    if (managed) zs_text_append(text, "zs_managed<%d, %d, %d>(", code->paired, code->folded, code->fresh);
+    zs_text_append(text, "zs_do_%s<%d>(", zs_op_name(code->op), code->integer);
+    write_operands(text, tape, code, zs_op_operands(code->op), p);
+    if (managed) zs_text_append(text, ", "), write_operands(text, tape, code, 3, p);
+    zs_text_append(text, ";\n");
+}
+
+static void define_operations(zs_text *text, const zs_tape *tape) {
+#define SHAPE(code, name, shape, cost) #shape,
+    static const char *const shapes[] = {ZS_OPS(SHAPE)};
+#undef SHAPE
+    bool defined[sizeof shapes / sizeof *shapes] = {false};
+    for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
+        if (!defined[code->op])
+            zs_text_append(text, "ZS_DEFINE(%s, %s)\n", zs_op_name(code->op), shapes[code->op]);
+        defined[code->op] = true;
+    }
+}
+
+/* Point by point, each value where it is first needed. */
+static void write_calls(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
+    const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
+    for (int index = 0; index < points; index++) {
+        const point p = {{index % side, index / side % side, index / side / side}, inputs};
+        const unsigned moved = (p.along[0] > 0) | (p.along[1] > 0) << 1 | (p.along[2] > 0) << 2;
+        for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
+            if (!(moved & ~code->axes)) write_instruction(text, tape, code, p);
+        zs_text_append(text, "    sink(%d, ", index);
+        name_value(text, tape, tape->result, tape->axes, p);
+        zs_text_append(text, ");\n");
+    }
+}
+
+/* Only numbers that we made go into the text. */
+static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int dimension, int side,
+                       zs_inputs inputs) {
+    const bool flat = method.kind == ZS_KIND_FORM && !method.aa;
+    if (!flat) define_operations(text, tape);
+    zs_text_append(
+        text,
+        "template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink) {\n");
+    if (flat)
+        zs_flat_write(text, tape, method.rounding, dimension, side, inputs);
+    else
+        write_calls(text, tape, dimension, side, inputs);
+    zs_text_append(text, "}\n");
+}
+
+/* An interpreter has the common operations, and only those others that the tape does, since each takes long
+ * to compile. Past a few, or where the environment asks for it, one with all of them serves every model.
+ * Returns whether it is that one. */
+static bool choose_operations(zs_text *text, const zs_tape *tape) {
+    bool has[ZS_OP_SAMPLE + 1] = {false};
+    int others = 0;
+    for (uint32_t i = 0; i < tape->length && !tape->common; i++) {
+        const int op = tape->code[i].op;
+        others += !has[op] && !ZS_OP_IS_COMMON(op), has[op] = true;
+    }
+    const bool all = others > (layout_is_asked("interpreted") ? 0 : MOST_UNCOMMON);
+    zs_text_append(text, "#define ZS_HAS_OP(op) (%s", all ? "1" : "ZS_OP_IS_COMMON(op)");
+    for (int op = 0; op <= ZS_OP_SAMPLE && !all; op++)
+        if (has[op] && !ZS_OP_IS_COMMON(op)) zs_text_append(text, " || (op) == %d", op);
+    zs_text_append(text, ")\n");
+    return all;
+}
+
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source) {
+    static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
+    if (zs_is_double_word(method.precision)) return zs_word_source_generate(backend, file, method, source);
+    const zs_model *model = backend->model;
+    const zs_tape *tape = zs_backend_tape(backend, method);
+    const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
+    const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
+    *source = NULL;
+    zs_text text = {0};
+    const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
+    /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
+    zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
+    if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
+    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED)
+        zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
+    if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
+    if (layout == ZS_LAYOUT_INTERPRETED && (choose_operations(&text, tape) || method.aa))
+        zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
+    zs_text_append(&text, "#include \"svna/svna.h\"\n");
+    if (model->direct)
+        zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
+                       model->direct->cuda_source);
+    zs_text_append(&text, "#define SVNA_BITS %d\n#define SV(name) svna_f%d_##name\n", bits, bits);
+    zs_text_append(&text, "#define ZS_KIND(suffix) svna_f%d_%s##suffix\n", bits, kinds[method.kind]);
+    zs_text_append(&text, "#define ZS_DIMENSION %d\n#define ZS_SIDE %d\n", dimension, side);
+    if (model->direct) {
+        zs_text_append(&text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
+        zs_text_append(&text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
+    } else if (layout == ZS_LAYOUT_INTERPRETED) {
+        zs_frame_define(&text, backend, method);
+        zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
+                       method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
+                       : model->graph.field_count  ? "ZS_OPS"
+                                                   : "SVNA_OPS");
+        zs_text_append(&text, "#define ZS_INPUT_SYMBOLS %d\n",
+                       file->inputs == ZS_ON_SEGMENTS ? 1 : dimension);
+    } else {
+        zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
+    }
+    zs_text_append(&text, "#define ZS_GRADIENTS %d\n#define ZS_FIELDS %d\n", method.kind >= ZS_KIND_SLOPE,
+                   model->graph.field_count > 0);
+    if (model->graph.field_count)
+        zs_text_append(&text, "#include \"engine/backend/cuda/kernels/field.cu\"\n");
+    zs_text_append(&text, "#include \"engine/backend/cuda/kernels/function.cu\"\n");
+    if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
+        write_tape(&text, tape, method, dimension, side,
+                   method.kind >= ZS_KIND_SLOPE ? ZS_ON_CELLS
+                   : method.kind <= ZS_KIND_AF1 ? file->inputs
+                                                : ZS_AT_POINTS);
+    zs_text_append(&text, "#include \"%s\"\n", file->name);
+    if (text.failed) {
+        free(text.data);
+        return ZS_FAIL_MEMORY();
+    }
+    *source = text.data;
+    return ZS_OK;
+}

@@ -1,0 +1,43 @@
+/* The interpreters for tapes with symbols of their own. The build compiles this file once for each
+ * instruction set and precision, with the compiler's target, LANE_BITS and the TABLE to define. */
+#include "geometry/graph/ops.h"
+
+#define SVNA_SYMBOLS ZS_AA_SYMBOLS
+#include "engine/backend/cpu/simd/prelude.h"
+
+#define FAVOURED 0
+#define SPECIALISE 0
+
+#define K(name) lane_form_##name
+#define NUMBER lane_form
+#define OPS SVNA_POLYNOMIAL_OPS
+#define LACKING SVNA_OTHER_OPS
+#define FORM_OF(x) (x)
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/cells.inl"
+#include "engine/backend/cpu/simd/readings.inl"
+#undef K
+#undef NUMBER
+#undef OPS
+#undef LACKING
+#undef FORM_OF
+
+#define K(name) lane_af1_##name
+#define NUMBER lane_af1
+#define OPS SVNA_OPS
+#define LACKING(X)
+#define FORM_OF(x) (x).form
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/cells.inl"
+#include "engine/backend/cpu/simd/readings.inl"
+#include "engine/backend/cpu/simd/boxes.inl"
+#include "engine/backend/cpu/simd/parts.inl"
+#include "engine/backend/cpu/simd/fills.inl"
+
+const zs_interpreter TABLE[] = {
+    [ZS_KIND_FORM] = {sizeof(lane_form), lane_form_classify, lane_form_enclose,
+                      .read_segments = lane_form_read_segments, .read_children = lane_form_read_children},
+    [ZS_KIND_AF1] = {sizeof(lane_af1), lane_af1_classify, lane_af1_enclose, .boxes = lane_af1_boxes,
+                     .parts = lane_af1_parts, .fills = lane_af1_fills,
+                     .read_segments = lane_af1_read_segments, .read_children = lane_af1_read_children},
+};

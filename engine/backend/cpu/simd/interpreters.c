@@ -1,0 +1,70 @@
+/* The interpreters of one instruction set, precision and rounding. The build compiles this file once for
+ * each, with the compiler's target, LANE_BITS, SVNA_ROUNDING and the TABLE to define. */
+#include "engine/backend/cpu/simd/prelude.h"
+
+#include "engine/backend/cpu/simd/direct.inl"
+
+#define FAVOURED HAS_FMA
+
+#define K(name) lane_form_##name
+#define NUMBER lane_form
+#define OPS SVNA_POLYNOMIAL_OPS
+#define LACKING SVNA_OTHER_OPS
+#define SPECIALISE HAS_FMA
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/cells.inl"
+#include "engine/backend/cpu/simd/readings.inl"
+#include "engine/backend/cpu/simd/corners.inl"
+#undef K
+#undef NUMBER
+#undef SPECIALISE
+#undef OPS
+#undef LACKING
+
+#define OPS SVNA_OPS
+#define LACKING(X)
+#define SPECIALISE 0
+
+#define K(name) lane_interval_##name
+#define NUMBER lane_interval
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/cells.inl"
+#include "engine/backend/cpu/simd/readings.inl"
+#include "engine/backend/cpu/simd/corners.inl"
+#include "engine/backend/cpu/simd/boxes.inl"
+#include "engine/backend/cpu/simd/parts.inl"
+#undef K
+#undef NUMBER
+
+#define K(name) lane_af1_##name
+#define NUMBER lane_af1
+#define RUN_DIRECT run_direct
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/cells.inl"
+#include "engine/backend/cpu/simd/readings.inl"
+#include "engine/backend/cpu/simd/corners.inl"
+#include "engine/backend/cpu/simd/boxes.inl"
+#include "engine/backend/cpu/simd/parts.inl"
+#include "engine/backend/cpu/simd/fills.inl"
+#include "engine/backend/cpu/simd/values.inl"
+#undef RUN_DIRECT
+#undef K
+#undef NUMBER
+
+#define K(name) lane_value_##name
+#define NUMBER lane_value
+#include "engine/backend/cpu/simd/run.inl"
+#include "engine/backend/cpu/simd/values.inl"
+
+#define ENCLOSING(kind)                                                                                      \
+    .number_size = sizeof(lane_##kind), .classify = lane_##kind##_classify,                                  \
+    .enclose = lane_##kind##_enclose, .corners = lane_##kind##_corners, .probe = lane_##kind##_probe,        \
+    .read_segments = lane_##kind##_read_segments, .read_children = lane_##kind##_read_children
+
+const zs_interpreter TABLE[] = {
+    [ZS_KIND_FORM] = {ENCLOSING(form)},
+    [ZS_KIND_AF1] = {ENCLOSING(af1), .values = lane_af1_values, .boxes = lane_af1_boxes,
+                     .parts = lane_af1_parts, .fills = lane_af1_fills},
+    [ZS_KIND_INTERVAL] = {ENCLOSING(interval), .boxes = lane_interval_boxes, .parts = lane_interval_parts},
+    [ZS_KIND_VALUE] = {.number_size = sizeof(lane_value), .values = lane_value_values},
+};

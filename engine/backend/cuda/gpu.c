@@ -1,0 +1,191 @@
+/* The CUDA back end's operations. */
+#include "engine/backend/cuda/gpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "engine/backend/cuda/compact.h"
+
+/* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
+ * caller's flags and traps too.
+ *
+ * A caller that gave NULL for a stream may have queued work on the legacy default stream, which that also
+ * names. Every call ends with its work finished, so one wait at its start keeps the two in order. A blocking
+ * stream would too, but slows each launch. An error of the caller's work shows again in ours. */
+static void enter(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    const bool outermost = cuda->entries++ == 0;
+    if (outermost) cuda->callers = zs_fpenv_enter();
+    (void)cuda->driver->cuCtxPushCurrent(cuda->context);
+    if (outermost && cuda->owns_stream && cudaStreamSynchronize(cudaStreamLegacy) != cudaSuccess)
+        (void)cudaGetLastError();
+}
+
+static void leave(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    CUcontext popped = NULL;
+    (void)cuda->driver->cuCtxPopCurrent(&popped);
+    if (--cuda->entries == 0) zs_fpenv_leave(&cuda->callers);
+}
+
+static zs_status finish(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    ZS_TRY(zs_cuda_check(cudaStreamSynchronize(cuda->stream), "running a kernel"));
+    cuda->outbox_used = 0;
+    return ZS_OK;
+}
+
+static void destroy(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    if (cuda->context) {
+        enter(backend);
+        if (cuda->outbox_used) (void)cudaStreamSynchronize(cuda->stream);
+        zs_kernels_release(cuda);
+        if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
+        if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
+        if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
+        leave(backend);
+    }
+    free(cuda->outbox);
+    free(cuda);
+}
+
+static void *allocate(zs_backend *backend, size_t bytes) {
+    (void)backend;
+    void *data = NULL;
+    return zs_cuda_check(cudaMalloc(&data, bytes), "allocating") == ZS_OK ? data : NULL;
+}
+
+uint64_t zs_cuda_free_memory(zs_backend *backend) {
+    ZS_BACKEND_SCOPE(backend);
+    size_t room = 0, all = 0;
+    return zs_cuda_check(cudaMemGetInfo(&room, &all), "asking for its memory") == ZS_OK ? room : 0;
+}
+
+static void release(zs_backend *backend, void *data) {
+    (void)backend;
+    (void)cudaFree(data);
+}
+
+/* An asynchronous copy may read its source at any time until the stream has caught up, and callers reuse
+ * theirs at once. So a small one is sent from the outbox, and a large one is waited for. The outbox is not
+ * pinned, which leaves the driver free to send a few bytes along with its commands. */
+static zs_status upload(zs_backend *backend, void *to, const void *host, size_t bytes) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    const bool waits = bytes > ZS_OUTBOX_SIZE - cuda->outbox_used;
+    if (!waits && bytes) {
+        host = memcpy(cuda->outbox + cuda->outbox_used, host, bytes);
+        cuda->outbox_used += bytes;
+    }
+    ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cuda->stream),
+                         "copying to the GPU"));
+    return waits ? finish(backend) : ZS_OK;
+}
+
+static zs_status download(zs_backend *backend, void *host, const void *from, size_t bytes) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    void *to = bytes <= ZS_MAILBOX_SIZE ? cuda->mailbox : host;
+    ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream),
+                         "copying from the GPU"));
+    ZS_TRY(finish(backend));
+    if (to != host) memcpy(host, to, bytes);
+    return ZS_OK;
+}
+
+static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
+    if (zs_is_double_word(batch->method.precision))
+        return zs_cuda_run_words(backend, batch, 0, NULL, NULL, enclosures);
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
+    const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
+    return zs_kernel_launch(backend, kernel, zs_threads_for_children(backend, kernel, batch->count),
+                            (zs_effort){.runs = 1}, arguments);
+}
+
+static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                          double *values) {
+    const zs_kernel *kernel = NULL;
+    ZS_TRY(zs_kernel_get(backend, &zs_evaluate_file, method, &kernel));
+    const void *const arguments[] = {&points, &count, &values};
+    return zs_kernel_launch(backend, kernel, count, (zs_effort){.runs = 1}, arguments);
+}
+
+/* The caller gives back *work, which holds the groups' starts and then CUB's scratch. */
+static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64_t count,
+                             const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total,
+                             zs_buffer *work) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    const uint64_t groups = (count + ZS_MASK_GROUP - 1) / ZS_MASK_GROUP;
+    size_t scratch_size = 0;
+    ZS_TRY(zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, NULL, NULL, &scratch_size),
+                         "counting cells"));
+    ZS_TRY(zs_memory_take(backend, groups + 2 + scratch_size / sizeof(uint64_t), sizeof(uint64_t), work));
+    uint64_t *starts = work->data;
+    ZS_TRY(
+        zs_cuda_check(zs_compact_scan(cuda->stream, masks, count, starts, starts + groups + 1, &scratch_size),
+                      "counting cells"));
+
+    ZS_TRY(download(backend, total, starts + groups, sizeof *total));
+    if (!children) return ZS_OK;
+    ZS_TRY(zs_memory_take(backend, *total, sizeof(zs_cell), children));
+    return zs_cuda_check(zs_compact_expand(cuda->stream, parents, masks, count, starts, backend->dimension,
+                                           children->data, first),
+                         "listing cells");
+}
+
+/* With room for every child, it takes one launch and one wait. */
+static zs_status expand_short(zs_backend *backend, const zs_cell *parents, uint64_t count,
+                              const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    ZS_TRY(zs_memory_take(backend, count << backend->dimension, sizeof(zs_cell), children));
+    ZS_TRY(zs_cuda_check(zs_compact_short(cuda->stream, parents, masks, (unsigned)count, backend->dimension,
+                                          children->data, first, cuda->mailbox),
+                         "listing cells"));
+    ZS_TRY(finish(backend));
+    *total = *(const uint64_t *)cuda->mailbox;
+    return ZS_OK;
+}
+
+static zs_status expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
+                        zs_buffer *children, uint32_t *first, uint64_t *total) {
+    if (children && count && count <= ZS_SHORT_LIST && !backend->memory.cap)
+        return expand_short(backend, parents, count, masks, children, first, total);
+    zs_buffer work = {0};
+    const zs_status status = expand_with(backend, parents, count, masks, children, first, total, &work);
+    zs_memory_give(backend, &work);
+    return status;
+}
+
+static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *host_digest) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    size_t size = 0;
+    zs_buffer work;
+    ZS_TRY(zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, NULL, NULL, &size),
+                         "summing the digest"));
+    ZS_TRY(zs_memory_take(backend, size + sizeof(uint64_t), 1, &work));
+    uint64_t *sum = work.data;
+    zs_status status = zs_cuda_check(zs_compact_digest(cuda->stream, cells, count, sum, sum + 1, &size),
+                                     "summing the digest");
+    if (status == ZS_OK) status = download(backend, host_digest, sum, sizeof *sum);
+    zs_memory_give(backend, &work);
+    return status;
+}
+
+zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
+    static const zs_backend_ops ops = {
+        destroy, enter,    leave,    allocate,         release,
+        upload,  download, finish,   zs_cuda_classify, expand,
+        digest,  enclose,  evaluate, zs_cuda_prune,    zs_cuda_classify_and_list};
+    zs_cuda *cuda = calloc(1, sizeof *cuda);
+    if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) return free(cuda), ZS_FAIL_MEMORY();
+    cuda->base.ops = &ops;
+    cuda->base.batch_cost = (uint64_t)1 << 36;
+    const zs_status status = zs_cuda_start(cuda, options->cuda_stream,
+                                           options->team && !options->cuda_stream ? options->team->gpu : -1);
+    if (status == ZS_OK)
+        *out = &cuda->base;
+    else
+        destroy(&cuda->base);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* A launch that would take too long, or need too many frames, is made in slices: runs of its blocks, one
+ * after another. This is what a kernel is told about the slice that it is in. */
+#ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_SLICE_H
+#define ZS_ENGINE_BACKEND_CUDA_KERNELS_SLICE_H
+
+#include "engine/kernels/lattice.h"
+
+typedef struct zs_slice {
+    uint32_t first_block;
+    uint32_t frame_bytes; /* of a large frame: see frames.h */
+    char *frames;         /* one for each thread of the slice */
+} zs_slice;
+
+#ifdef __CUDACC_RTC__
+
+__constant__ zs_slice zs_this_slice;
+
+/* Both count from the start of the whole launch. */
+ZS_INLINE unsigned zs_block_index() {
+    return zs_this_slice.first_block + blockIdx.x;
+}
+
+ZS_INLINE uint64_t zs_thread_index() {
+    return (uint64_t)zs_block_index() * blockDim.x + threadIdx.x;
+}
+
+/* The large frame of a thread of this block. */
+ZS_INLINE void *zs_large_frame(unsigned thread) {
+    return zs_this_slice.frames + ((uint64_t)blockIdx.x * blockDim.x + thread) * zs_this_slice.frame_bytes;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,28 @@
+/* Work across the lanes of a warp, all of which must call. For NVRTC and nvcc alike. */
+#ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_WARP_H
+#define ZS_ENGINE_BACKEND_CUDA_KERNELS_WARP_H
+
+/* Tells the compiler that all lanes have the same value, which then needs no register in each. */
+__device__ __forceinline__ unsigned zs_warp_uniform(unsigned value) {
+    return __shfl_sync(~0u, value, 0);
+}
+
+/* The sum over this lane and those below it. */
+__device__ __forceinline__ unsigned zs_warp_sum_through(unsigned value) {
+#pragma unroll
+    for (unsigned distance = 1; distance < 32; distance *= 2) {
+        const unsigned below = __shfl_up_sync(~0u, value, distance);
+        if (threadIdx.x % 32 >= distance) value += below;
+    }
+    return value;
+}
+
+__device__ __forceinline__ unsigned zs_warp_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0u, value);
+#else
+    return __shfl_sync(~0u, zs_warp_sum_through(value), 31);
+#endif
+}
+
+#endif

@@ -1,0 +1,105 @@
+/* Launching a kernel, in the shape that has proved quickest, and in slices if need be. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "engine/backend/cuda/gpu.h"
+
+/* A launch that is still running, or whose events failed, is tried again. */
+static void read_stopwatch(zs_backend *backend, zs_stopwatch *watch) {
+    float ms = 0;
+    const double start = zs_now_ms();
+    if (cudaEventQuery(watch->stop) == cudaSuccess &&
+        cudaEventElapsedTime(&ms, watch->start, watch->stop) == cudaSuccess)
+        zs_tuning_learn(&watch->tuning, ms);
+    else
+        (void)cudaGetLastError();
+    backend->setup_ms += zs_now_ms() - start;
+}
+
+unsigned zs_kernel_shape(zs_backend *backend, const zs_kernel *kernel, unsigned shapes, uint64_t work) {
+    zs_stopwatch *watch = &kernel->state->stopwatch;
+    if (watch->running) read_stopwatch(backend, watch);
+    watch->running = false;
+    return zs_tuning_choose(&watch->tuning, shapes, work, &watch->wanted);
+}
+
+static bool mark(const zs_cuda *cuda, cudaEvent_t *event) {
+    if (!*event && cudaEventCreate(event) != cudaSuccess) *event = NULL;
+    if (*event && cudaEventRecord(*event, cuda->stream) == cudaSuccess) return true;
+    (void)cudaGetLastError();
+    return false;
+}
+
+/* Most launches are one slice, which is what the kernel already has. */
+static zs_status tell_slice(zs_backend *backend, const zs_kernel *kernel, zs_slice slice) {
+    if (!kernel->slice || memcmp(&slice, &kernel->state->slice, sizeof slice) == 0) return ZS_OK;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
+    ZS_TRY(backend->ops->upload(backend, (void *)kernel->slice, &slice, sizeof slice));
+    kernel->state->slice = slice;
+    return ZS_OK;
+}
+
+/* In slices of about equal size, of up to `most` blocks. */
+static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, uint64_t most,
+                               void *frames, const void *const *arguments) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    zs_stopwatch *watch = &kernel->state->stopwatch;
+    const bool timed = watch->wanted && mark(cuda, &watch->start);
+    watch->wanted = false;
+    zs_slice slice = {0, (uint32_t)kernel->frame_bytes, frames};
+    for (uint64_t left = (shape.blocks + most - 1) / most; left; left--) {
+        const unsigned blocks = (unsigned)((shape.blocks - slice.first_block) / left);
+        ZS_TRY(tell_slice(backend, kernel, slice));
+        ZS_TRY(zs_driver_check(cuda,
+                               cuda->driver->cuLaunchKernel(kernel->function, blocks, 1, 1, shape.threads, 1,
+                                                            1, shape.shared, cuda->stream, (void **)arguments,
+                                                            NULL),
+                               "launching a kernel"));
+        slice.first_block += blocks;
+    }
+    watch->running = timed && mark(cuda, &watch->stop);
+    return ZS_OK;
+}
+
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, zs_effort effort,
+                              const void *const *arguments) {
+    if (!shape.blocks) return ZS_OK;
+    if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
+    uint64_t most = zs_threads_a_slice(backend, kernel, effort) / shape.threads + 1;
+    if (most > shape.blocks) most = shape.blocks;
+    zs_buffer frames = {0};
+    if (kernel->frame_bytes && effort.runs)
+        ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend), shape.threads * kernel->frame_bytes, &most,
+                               &frames));
+    const zs_status status = launch_slices(backend, kernel, shape, most, frames.data, arguments);
+    zs_memory_give(backend, &frames);
+    return status;
+}
+
+/* Large frames allow few threads, which single warps spread over the most multiprocessors. */
+zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
+                                 uint64_t threads, zs_effort effort, const void *const *arguments) {
+    const unsigned size = kernel->frame_bytes ? 32 : sizes[zs_kernel_shape(backend, kernel, 3, threads)];
+    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + size - 1) / size, size, 0}, effort,
+                               arguments);
+}
+
+zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, zs_effort effort,
+                           const void *const *arguments) {
+    return zs_kernel_launch_among(backend, kernel, (const unsigned[]){128, 64, 32}, threads, effort,
+                                  arguments);
+}
+
+/* Alone in a warp, a parent's tape is run without waiting for others. So a list is spread thin, over as many
+ * warps as can run at once. */
+zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, const zs_batch *batch,
+                                   unsigned tasks, unsigned *share, const void *const *arguments) {
+    const uint64_t framed =
+        kernel->frame_bytes ? zs_frames_room(backend) / (32 * kernel->frame_bytes) : UINT64_MAX;
+    const uint64_t warps = framed < 4096 ? framed : 4096;
+    *share = 1;
+    while (*share < 32 && batch->count > *share * warps) *share *= 2;
+    return zs_kernel_launch(backend, kernel, 32 * ((batch->count + *share - 1) / *share),
+                            (zs_effort){(*share * tasks + 31) / 32, batch->regions}, arguments);
+}

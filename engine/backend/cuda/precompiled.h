@@ -1,0 +1,25 @@
+/* The interpreters that most large models need are compiled when the library is built, so that a first result
+ * does not wait for NVRTC. scripts/precompile_kernels.c writes the table. */
+#ifndef ZS_ENGINE_BACKEND_CUDA_PRECOMPILED_H
+#define ZS_ENGINE_BACKEND_CUDA_PRECOMPILED_H
+
+#include <string.h>
+
+typedef struct zs_stock_kernel {
+    const char *source;
+    int architecture;
+    const void *cubin;
+} zs_stock_kernel;
+
+extern const zs_stock_kernel zs_stock_kernels[]; /* ends in a row of zeros */
+
+/* A cubin also runs on the later cards of its major version. NULL if there is none. */
+static inline const void *zs_stock_find(const char *source, int architecture) {
+    for (const zs_stock_kernel *k = zs_stock_kernels; k->source; k++)
+        if (k->architecture / 10 == architecture / 10 && k->architecture <= architecture &&
+            strcmp(k->source, source) == 0)
+            return k->cubin;
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* The memory that blocks work in while they run: the pruner's scratch, and large frames. It counts under the
+ * cap, and where there is little of it, fewer blocks run at once. */
+#include "engine/backend/cuda/frames.h"
+#include "engine/backend/cuda/gpu.h"
+
+enum {
+    MOST_PRUNER_BYTES = 128 << 20,
+    MOST_FRAMES_BYTES = 768 << 20,
+    FEWEST_THREADS = 256 /* with the largest frames; fewer would be far slower than a CPU */
+};
+
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static uint64_t within_cap(const zs_backend *backend, uint64_t bytes) {
+    return backend->memory.cap ? least(bytes, backend->memory.cap / 8) : bytes;
+}
+
+uint64_t zs_pruner_room(const zs_backend *backend) {
+    return within_cap(backend, MOST_PRUNER_BYTES);
+}
+
+/* The card is asked only once, so that the buffer keeps its size and can be used again. */
+uint64_t zs_frames_room(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    if (!cuda->spare_memory) cuda->spare_memory = zs_cuda_free_memory(backend) / 4;
+    return within_cap(backend, least(MOST_FRAMES_BYTES, cuda->spare_memory));
+}
+
+bool zs_cuda_has_room_for_frames(zs_backend *backend) {
+    const uint64_t bytes = zs_largest_frame_bytes(backend);
+    return !bytes || FEWEST_THREADS * bytes <= zs_frames_room(backend);
+}
+
+zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uint64_t *blocks,
+                          zs_buffer *scratch) {
+    /* All but small needs get one size, so that they use the same buffer. */
+    const uint64_t needed = *blocks * each;
+    uint64_t bytes = needed < room / 8 ? needed : each > room ? each : room;
+    for (;;) {
+        *blocks = least(*blocks, bytes / each);
+        const zs_status status = zs_memory_take(backend, bytes, 1, scratch);
+        if (status == ZS_OK || bytes == each) return status;
+        bytes = (*blocks + 1) / 2 * each;
+    }
+}

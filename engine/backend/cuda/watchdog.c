@@ -1,0 +1,53 @@
+/* How much work one slice of a launch gets. The driver of a card with a display may end a kernel that runs
+ * for more than about 2 s. A slice aims at 30 ms on any card, which leaves a wide margin for these rough
+ * estimates. Kernels that run no tape only pass over memory, and so need no slices. */
+#include "engine/backend/cuda/gpu.h"
+
+/* The instructions that a multiprocessor runs in that time, counted for each thread. */
+#define SLICE_INSTRUCTIONS 4e9
+
+enum {
+    FEWEST_THREADS = 256, /* on a multiprocessor; they wait for memory, so fewer would take as long */
+    OVERHEAD_COST = 50,   /* of a run, beside its tape */
+    PRUNING_RUNS = 8      /* as many runs of a tape take as long as pruning it */
+};
+
+/* Instructions for each unit of zs_tape_cost. */
+static double weight_of(const zs_cuda *cuda, const zs_kernel *kernel) {
+    static const double kinds[] = {[ZS_KIND_FORM] = 3,  [ZS_KIND_AF1] = 8,   [ZS_KIND_INTERVAL] = 3,
+                                   [ZS_KIND_VALUE] = 1, [ZS_KIND_SLOPE] = 4, [ZS_KIND_SLOPES] = 20};
+    const zs_method method = kernel->method;
+    double weight = kinds[method.kind] * (method.aa ? 3 : 1);
+    if (zs_is_double_word(method.precision)) weight *= 32;
+    if (method.precision == ZS_PRECISION_F64 || method.precision == ZS_PRECISION_F64X2)
+        weight *= cuda->f64_slowdown;
+    return weight + (kernel->layout == ZS_LAYOUT_INTERPRETED ? 16 : 0);
+}
+
+/* A pruned tape is taken to have the whole tape's mix of operations. */
+static double pruned_cost(const zs_tape *tape, uint32_t links) {
+    return OVERHEAD_COST + (double)zs_tape_cost(tape, 1) * links / (tape->length + 1);
+}
+
+/* How many items of that cost one multiprocessor gets through. */
+static double fitting(const zs_cuda *cuda, const zs_kernel *kernel, double cost) {
+    return SLICE_INSTRUCTIONS / (cost * weight_of(cuda, kernel));
+}
+
+uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort) {
+    if (!effort.runs) return UINT64_MAX;
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    const int side = kernel->layout == ZS_LAYOUT_STENCIL ? kernel->file->side : 1;
+    const double cost = effort.regions.seed ? pruned_cost(&backend->model->tape, effort.regions.longest)
+                                            : (double)zs_model_cost(backend->model, side);
+    return (uint64_t)(cuda->multiprocessors *
+                      fmax(fitting(cuda, kernel, effort.runs * cost), FEWEST_THREADS));
+}
+
+uint64_t zs_cells_a_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
+                          uint64_t blocks) {
+    const zs_cuda *cuda = zs_cuda_of(backend);
+    const double cost = PRUNING_RUNS * pruned_cost(&backend->model->tape, job->longest);
+    const double busy = fmin((double)blocks, cuda->multiprocessors);
+    return (uint64_t)fmax(busy * ceil(fitting(cuda, pruner, cost)), 1);
+}

@@ -1,8 +1,0 @@
-/* The operation SAMPLE, in the kernels of models that have fields. The host fills in zs_fields. */
-#include "geometry/field/data.h"
-#include "geometry/field/patch.inl"
-#include "geometry/field/sample.inl"
-
-__constant__ const zs_field_data *zs_fields;
-
-#define SVNA_CALL_FIELD(function, a, b, c, integer) function(zs_fields + (integer), a, b, c)

@@ -1,0 +1,145 @@
+/* Cells as integers, and the plain data from which a back end works out their coordinates.
+ * Shared with the kernels that NVRTC compiles, so it includes no system header. */
+#ifndef ZS_ENGINE_KERNELS_LATTICE_H
+#define ZS_ENGINE_KERNELS_LATTICE_H
+
+#include "svna/config.h"
+
+#ifdef __CUDACC_RTC__
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long long uint64_t;
+typedef int int32_t;
+typedef long long int64_t;
+#else
+#include <stdint.h>
+#endif
+
+#define ZS_INLINE SVNA_INLINE
+
+/* Along an axis, cell centres and corners lie at mid + n half for integers n, the "offsets": odd for centres
+ * and even for corners, from -2^L to 2^L. grid.c proves the error bounds. */
+#define ZS_DECLARE_NUMBERS(bits, T)                                                                          \
+    /* A number as a form and as an interval. */                                                             \
+    typedef struct __attribute__((aligned(16))) zs_constant##bits {                                          \
+        T centre, err, lo, hi;                                                                               \
+        unsigned int flags;                                                                                  \
+    } zs_constant##bits;                                                                                     \
+    typedef struct zs_axis##bits {                                                                           \
+        T mid, half;                                                                                         \
+        T err, err_slope; /* a computed position is within err + |n| err_slope of the true one */            \
+        T start_offset, end_offset;                                                                          \
+        zs_constant##bits start, end; /* the box's faces, where the first and last corners lie */            \
+    } zs_axis##bits;                                                                                         \
+    /* In double words, high word first. Cell i has its centre at start + (2 i + 1) half. */                 \
+    typedef struct zs_axis##bits##x2 {                                                                       \
+        T start[2], start_err, half[2], half_err;                                                            \
+        T lo[2], hi[2]; /* the box lies between these */                                                     \
+    } zs_axis##bits##x2;
+ZS_DECLARE_NUMBERS(32, float)
+ZS_DECLARE_NUMBERS(64, double)
+#undef ZS_DECLARE_NUMBERS
+
+/* The grid of one level, in one precision. */
+typedef struct zs_frame {
+    uint64_t side;    /* 2^L */
+    uint64_t last[3]; /* the index of the last cell that meets the box */
+    int clipped;      /* a parent may have children past that */
+    float shallow;    /* see zs_doubt_shallow in meshing/uniform/tree.h; 0 unless a mesher sets it */
+    union {
+        zs_axis32 f32[3];
+        zs_axis64 f64[3];
+        zs_axis32x2 f32x2[3];
+        zs_axis64x2 f64x2[3];
+    } axes;
+} zs_frame;
+
+/* Every second bit of a word, as the low and the third byte. */
+ZS_INLINE uint32_t zs_morton_half_of_word(uint32_t word) {
+    word &= 0x55555555u;
+    word = (word | word >> 1) & 0x33333333u;
+    word = (word | word >> 2) & 0x0f0f0f0fu;
+    return word | word >> 4;
+}
+
+ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
+    const uint32_t low = zs_morton_half_of_word((uint32_t)key >> axis),
+                   high = zs_morton_half_of_word((uint32_t)(key >> 32) >> axis);
+#ifdef __CUDA_ARCH__
+    return __byte_perm(low, high, 0x6420);
+#else
+    return (low & 0xffu) | (low >> 8 & 0xff00u) | (high << 16 & 0xff0000u) | (high << 8 & 0xff000000u);
+#endif
+}
+
+/* Bits axis, axis + 3, ..., axis + 24, appended to `higher`. Each product adds copies whose bits do not meet:
+ * the first gathers them in threes, and the second puts those at the top. */
+ZS_INLINE uint32_t zs_morton_append_third(uint32_t higher, uint32_t word, int axis) {
+    word = (word & 0x01249249u << axis) * 0x15u & 0x01c0e070u << axis;
+    word *= 0x1041u << (7 - axis);
+#ifdef __CUDA_ARCH__
+    return __funnelshift_l(word, higher, 9);
+#else
+    return higher << 9 | word >> 23;
+#endif
+}
+
+/* The integer coordinate of a parent, whose level is at most 20 in 3D. */
+ZS_INLINE uint64_t zs_parent_index(uint64_t key, int dimension, int axis) {
+    if (axis >= dimension) return 0;
+    if (dimension == 1) return key;
+    if (dimension == 2) return zs_morton_half(key, axis);
+    const uint32_t top = (((uint32_t)(key >> 32) & 9u << (22 + axis)) * (5u << (6 - axis))) >> 30;
+    return zs_morton_append_third(zs_morton_append_third(top, (uint32_t)(key >> 27), axis), (uint32_t)key,
+                                  axis);
+}
+
+/* Children have the bit 1 << c in a mask, where c has a bit for each axis along which they come second. */
+ZS_INLINE unsigned zs_second_children(int axis) {
+    return axis == 0 ? 0xaau : axis == 1 ? 0xccu : 0xf0u;
+}
+
+/* Turns the verdicts on a parent's children into the masks that a back end stores: children past the box
+ * are dropped, and with keep_faces those inside that touch the box's faces stay in the list. */
+ZS_INLINE void zs_finish_masks(const zs_frame *frame, int dimension, const uint64_t parent[3], int keep_faces,
+                               unsigned *active, unsigned *inside) {
+    unsigned in_box = 0xff, on_face = 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (axis >= dimension) continue;
+        const uint64_t first = 2 * parent[axis], last = frame->last[axis];
+        const unsigned second = zs_second_children(axis);
+        if (first == last) in_box &= ~second;
+        if (first == 0 || first == last) on_face |= ~second;
+        if (first + 1 == last) on_face |= second;
+    }
+    *inside &= in_box;
+    *active = (*active & in_box) | (keep_faces ? *inside & on_face : 0);
+}
+
+/* A key's share of a digest. This mix is part of the command line's contract. */
+ZS_INLINE uint64_t zs_cell_mix(uint64_t key) {
+    key += 0x9e3779b97f4a7c15u;
+    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9u;
+    key = (key ^ key >> 27) * 0x94d049bb133111ebu;
+    return key ^ key >> 31;
+}
+
+ZS_INLINE unsigned zs_popcount(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return (unsigned)__popcll(bits);
+#else
+    return (unsigned)__builtin_popcountll(bits);
+#endif
+}
+
+/* The lowest bit that is set; there must be one. */
+ZS_INLINE unsigned zs_lowest_bit(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return (unsigned)__ffsll((long long)bits) - 1;
+#else
+    return (unsigned)__builtin_ctzll(bits);
+#endif
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Enclosures as plain data: what a ray tracer asks of f, and is told. Shared with the kernels that NVRTC
+ * compiles. */
+#ifndef ZS_ENGINE_KERNELS_READING_H
+#define ZS_ENGINE_KERNELS_READING_H
+
+#include "engine/kernels/lattice.h"
+
+/* What is proven of f on a set. */
+enum {
+    ZS_NO_ZERO = 1,
+    ZS_CONTINUOUS = 2,     /* it has no pole or jump */
+    ZS_DEFINED = 4,        /* it is defined throughout */
+    ZS_NEGATIVE = 8,       /* it is negative wherever it is defined */
+    ZS_NEVER_NEGATIVE = 16 /* it is negative nowhere */
+};
+
+ZS_INLINE int zs_is_unbroken(unsigned facts) {
+    return (facts & (ZS_CONTINUOUS | ZS_DEFINED)) == (ZS_CONTINUOUS | ZS_DEFINED);
+}
+
+#define ZS_DECLARE_READINGS(bits, T)                                                                         \
+    /* The points within a slack of centre + e radius, for e from -1 to 1, that lie in the box. */           \
+    typedef struct zs_segment##bits {                                                                        \
+        T centre[3], radius[3];                                                                              \
+    } zs_segment##bits;                                                                                      \
+    /* Where f is defined, it is within doubt of centre + the sum of slope[k] e_k. A segment has one e, and  \
+     * a cell one for each axis. A field that is not finite means that only the facts are known. */          \
+    typedef struct __attribute__((aligned(8))) zs_reading##bits {                                            \
+        T centre, slope[3], doubt;                                                                           \
+        unsigned int facts;                                                                                  \
+    } zs_reading##bits;
+ZS_DECLARE_READINGS(32, float)
+ZS_DECLARE_READINGS(64, double)
+#undef ZS_DECLARE_READINGS
+
+#endif

@@ -1,0 +1,82 @@
+/* A level whose list is not held: counting it, and visiting it, in pieces. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "engine/partition/division.h"
+
+typedef struct counting {
+    zs_engine *engine;
+    int level;
+    zs_descent descent;
+    uint64_t digest, sum, cells;
+    zs_cell_visitor visit; /* NULL to count */
+    void *user, *copy;
+    zs_list list;
+} counting;
+
+static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+    counting *c = context;
+    zs_backend *backend = c->engine->backend;
+    const zs_descent *own = &c->engine->descent;
+    c->descent = (zs_descent){.level = -1,
+                              .rounding = own->rounding,
+                              .keep_inside = own->keep_inside,
+                              .widens = true,
+                              .only = only};
+    while (c->descent.level < c->level) ZS_TRY(zs_descent_step(c->engine, &c->descent, c->level, NULL));
+    zs_parcel_take_stats(parcel, &c->descent);
+    const zs_cell_list list = c->descent.lists[c->list];
+    parcel->sizes[0] = c->visit ? list.count * sizeof(zs_cell) : sizeof c->digest;
+    if (c->visit) return zs_memory_on_host(backend, list.keys, parcel->sizes[0], &c->copy, &parcel->parts[0]);
+    parcel->parts[0] = &c->digest;
+    return backend->ops->digest(backend, list.keys.data, list.count, &c->digest);
+}
+
+static void release(void *context) {
+    counting *c = context;
+    zs_descent_reset(c->engine->backend, &c->descent);
+    free(c->copy);
+    c->copy = NULL;
+}
+
+static zs_status add_up(counting *c, const zs_parcel *parcel) {
+    c->sum += *(const uint64_t *)parcel->parts[0];
+    c->cells += parcel->stats[c->level].cells;
+    return c->level == c->engine->grid.level ? zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells)
+                                             : ZS_OK;
+}
+
+static zs_status take(void *context, const zs_parcel *parcel) {
+    counting *c = context;
+    if (!c->visit) return add_up(c, parcel);
+    const uint64_t count = parcel->sizes[0] / sizeof(zs_cell);
+    for (uint64_t done = 0; done < count; done += ZS_VISIT_BATCH)
+        ZS_TRY(c->visit((const zs_cell *)parcel->parts[0] + done,
+                        count - done < ZS_VISIT_BATCH ? count - done : ZS_VISIT_BATCH, c->user));
+    return ZS_OK;
+}
+
+static zs_division division_of(counting *c) {
+    return (zs_division){c->engine, c->level, c->engine->descent.rounding,
+                         true,      0,        zs_list_cell_bytes(c->engine),
+                         make,      release,  take,
+                         c,         {{0}}};
+}
+
+zs_status zs_count_in_pieces(zs_engine *engine, int level) {
+    counting c = {engine, level, .list = ZS_LIST_ACTIVE};
+    zs_division division = division_of(&c);
+    zs_engine_reset(engine);
+    ZS_TRY(zs_divide(&division));
+    ZS_TRY(zs_team_tell(engine, &c.sum, sizeof c.sum));
+    memcpy(engine->descent.stats, division.stats, sizeof division.stats);
+    engine->descent.level = level, engine->listless = true, engine->digest = c.sum;
+    return ZS_OK;
+}
+
+zs_status zs_visit_in_pieces(zs_engine *engine, zs_list list, zs_cell_visitor visit, void *user) {
+    counting c = {engine, engine->descent.level, .visit = visit, .user = user, .list = list};
+    zs_division division = division_of(&c);
+    return zs_divide(&division);
+}

@@ -1,0 +1,107 @@
+/* All of this runs on the host. The lists that it reads whole are those near the root. */
+#include "engine/partition/subtrees.h"
+
+#include "base/error.h"
+
+enum { RUN = 4096 };
+
+static zs_cell shifted_up(zs_cell key, int bits) {
+    return bits < 64 ? key << bits : 0;
+}
+
+static zs_cell shifted_down(zs_cell key, int bits) {
+    return bits < 64 ? key >> bits : 0;
+}
+
+static bool is_theirs(const zs_subtrees *only, int dimension, zs_cell key, int level) {
+    const int bits = dimension * (only->level - level);
+    key = bits >= 0 ? shifted_up(key, bits) : shifted_down(key, -bits);
+    return key >= only->first && key <= only->last;
+}
+
+static bool overlaps(const zs_subtrees *only, int dimension, zs_cell key, int level) {
+    const int bits = dimension * (only->level - level);
+    if (bits <= 0) return is_theirs(only, dimension, key, level);
+    return key >= shifted_down(only->first, bits) && key <= shifted_down(only->last, bits);
+}
+
+/* Whether the cell or one of the 26 around it overlaps them. A coordinate is stepped within its own bits. */
+static bool borders(const zs_subtrees *only, zs_cell key, int level) {
+    zs_cell near[3][3];
+    for (int axis = 0; axis < 3; axis++) {
+        const zs_cell bits = 0x1249249249249249u << axis & (((zs_cell)1 << 3 * level) - 1), own = key & bits;
+        near[axis][0] = own;
+        near[axis][1] = own ? (own - 1) & bits : own;
+        near[axis][2] = own != bits ? ((own | ~bits) + 1) & bits : own;
+    }
+    for (int way = 0; way < 27; way++)
+        if (overlaps(only, 3, near[0][way % 3] | near[1][way / 3 % 3] | near[2][way / 9], level)) return true;
+    return false;
+}
+
+static void clip_parent(const zs_subtrees *only, int dimension, zs_cell parent, int level, uint8_t *active,
+                        uint8_t *inside, uint64_t *own) {
+    for (unsigned rest = *active | *inside; rest; rest &= rest - 1) {
+        const unsigned child = zs_lowest_bit(rest);
+        const zs_cell key = parent << dimension | child;
+        if (is_theirs(only, dimension, key, level)) {
+            *own += *active >> child & 1;
+            continue;
+        }
+        *inside &= (uint8_t) ~(1u << child);
+        if (!(only->halo < 0 ? overlaps(only, dimension, key, level) : borders(only, key, level)))
+            *active &= (uint8_t) ~(1u << child);
+    }
+}
+
+zs_status zs_subtrees_clip(zs_backend *backend, const zs_subtrees *only, const zs_batch *batch,
+                           uint8_t *active, uint8_t *inside, uint64_t *own) {
+    const zs_backend_ops *ops = backend->ops;
+    const int level = zs_parent_level(&batch->frame) + 1;
+    if (only->halo >= 0) inside = NULL;
+    *own = 0;
+    for (uint64_t done = 0; done < batch->count; done += RUN) {
+        const size_t count = batch->count - done < RUN ? batch->count - done : RUN;
+        zs_cell keys[RUN];
+        uint8_t stays[RUN], within[RUN] = {0};
+        ZS_TRY(ops->download(backend, keys, batch->parents + done, count * sizeof *keys));
+        ZS_TRY(ops->download(backend, stays, active + done, count));
+        if (inside) ZS_TRY(ops->download(backend, within, inside + done, count));
+        for (size_t i = 0; i < count; i++)
+            clip_parent(only, backend->dimension, keys[i], level, &stays[i], &within[i], own);
+        ZS_TRY(ops->upload(backend, active + done, stays, count));
+        if (inside) ZS_TRY(ops->upload(backend, inside + done, within, count));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_subtrees_find(zs_backend *backend, const zs_subtrees *only, const zs_cell *keys, uint64_t count,
+                           int level, uint64_t range[2]) {
+    for (int end = 0; end < 2; end++) {
+        range[end] = 0;
+        for (uint64_t past = count; range[end] < past;) {
+            const uint64_t middle = (range[end] + past) / 2;
+            zs_cell key = 0;
+            ZS_TRY(backend->ops->download(backend, &key, keys + middle, sizeof key));
+            key = shifted_down(key, backend->dimension * (level - only->level));
+            if (end ? key <= only->last : key < only->first)
+                range[end] = middle + 1;
+            else
+                past = middle;
+        }
+    }
+    return ZS_OK;
+}
+
+zs_status zs_masks_count(zs_backend *backend, const uint8_t *masks, const uint8_t *but,
+                         const uint64_t range[2], uint64_t *total) {
+    *total = 0;
+    for (uint64_t at = range[0]; at < range[1]; at += RUN * sizeof(uint64_t)) {
+        uint64_t words[RUN] = {0}, others[RUN] = {0};
+        const size_t size = range[1] - at < sizeof words ? range[1] - at : sizeof words;
+        ZS_TRY(backend->ops->download(backend, words, masks + at, size));
+        if (but) ZS_TRY(backend->ops->download(backend, others, but + at, size));
+        for (size_t i = 0; i < (size + 7) / 8; i++) *total += zs_popcount(words[i] & ~others[i]);
+    }
+    return ZS_OK;
+}

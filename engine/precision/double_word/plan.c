@@ -1,0 +1,181 @@
+/* The step from f64 to f64x2. It reads only the model, the box and the options, so it is the same on every
+ * machine and however the work is split.
+ *
+ * f64 runs out in two ways. The grid may grow too fine for its coordinates. Or f may cancel, so that its
+ * rounding error rivals its change across a cell; a few fixed points of the box show that. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "engine/precision/double_word/double_word.h"
+
+/* A coordinate's rounding error, and the few more that a formula adds, are about 2^-50 of its magnitude.
+ * While they are below this share of a cell, they keep no more than a cell or two in a hundred. */
+#define NOISE_SHARE 0x1p-6
+#define F64_RESOLUTION (0x1p-50 / NOISE_SHARE)
+
+enum { SAMPLES = 5, PUT_OFF = -1 /* in place of a word_level */ };
+
+/* What f's enclosures at the samples show. */
+typedef struct sampling {
+    double size;  /* |f| is at least this at one of them */
+    double noise; /* their median width; infinite unless most are defined and bounded */
+} sampling;
+
+/* Steps by the inverse powers of the root of t^4 = t + 1, which keep clear of symmetries and simple
+ * fractions. */
+static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis) {
+    static const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    const double turns = 0.5 + (sample + 1) * steps[axis], part = turns - floor(turns);
+    const double at = (1 - part) * grid->lo[axis].lo + part * grid->hi[axis].hi;
+    return isfinite(at) ? (zs_enclosure){at, at, 0} : grid->lo[axis];
+}
+
+/* Adds the enclosure of a sample to widths, which stay sorted. */
+static void note_sample(sampling *found, double widths[SAMPLES], int sample, zs_enclosure f, double width) {
+    if (f.flags) width = INFINITY;
+    if (isfinite(width)) found->size = fmax(found->size, fmax(f.lo, -f.hi));
+    for (; sample && widths[sample - 1] > width; sample--) widths[sample] = widths[sample - 1];
+    widths[sample] = width;
+    found->noise = widths[SAMPLES / 2];
+}
+
+static zs_status sample_in_f64(const zs_engine *engine, sampling *found) {
+    const zs_tape *tape = &engine->backend->model->tape;
+    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    if (!values) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < tape->constant_count; i++) {
+        const zs_constant64 *c = &engine->backend->constants64[i];
+        values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
+    }
+    double widths[SAMPLES] = {0};
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        for (int axis = 0; axis < 3; axis++) values[axis] = sample_coordinate(&engine->grid, sample, axis);
+        for (const zs_instruction *s = tape->code; s < tape->code + tape->length; s++)
+            values[s->out] = zs_op_enclose(
+                s->op, (zs_enclosure[]){values[s->in[0]], values[s->in[1]], values[s->in[2]]}, s->integer);
+        const zs_enclosure f = values[tape->result];
+        note_sample(found, widths, sample, f, f.hi - f.lo);
+    }
+    free(values);
+    return ZS_OK;
+}
+
+/* values has an entry for each of the tape's, with the constants filled in. */
+static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
+    const zs_tape *tape = &engine->backend->model->tape;
+    sampling found = {0};
+    double widths[SAMPLES] = {0};
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        for (int axis = 0; axis < 3; axis++)
+            values[axis] = zs_fine_from(sample_coordinate(&engine->grid, sample, axis));
+        for (const zs_instruction *s = tape->code; s < tape->code + tape->length; s++)
+            values[s->out] = zs_fine_op(
+                s->op, (zs_fine[]){values[s->in[0]], values[s->in[1]], values[s->in[2]]}, s->integer);
+        const zs_fine f = values[tape->result];
+        note_sample(&found, widths, sample, zs_fine_enclosure(f),
+                    zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, f, f)).hi);
+    }
+    return found;
+}
+
+static int level_past_grid(const zs_grid *grid) {
+    zs_grid whole_cells = *grid;
+    whole_cells.padded = false;
+    int level = 0, past = grid->past_f64 ? 0 : ZS_LEVELS;
+    while (level < past) {
+        const int middle = (level + past) / 2;
+        if (zs_grid_resolution(&whole_cells, middle) >= F64_RESOLUTION)
+            level = middle + 1;
+        else
+            past = middle;
+    }
+    return level;
+}
+
+/* Where f has a zero in the box, it changes by about its size across it, and by half that for each level. */
+static int level_past_noise(double size, double noise) {
+    int level = 0;
+    while (level < ZS_LEVELS && (!isfinite(noise) || noise <= NOISE_SHARE * ldexp(size, -level))) level++;
+    return level;
+}
+
+/* Makes the constants. Given f64's noise, it also moves word_level up to where that matters, unless f64x2
+ * does little better or cannot tell f from zero either. */
+static zs_status prepare(zs_engine *engine, zs_precision precision, double noise) {
+    zs_backend *backend = engine->backend;
+    const zs_tape *tape = &backend->model->tape;
+    if (!backend->word_constants)
+        backend->word_constants = calloc(tape->constant_count + 1, zs_word_number_size(precision));
+    zs_fine *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    const zs_status status = !values || !backend->word_constants
+                                 ? ZS_FAIL_MEMORY()
+                                 : zs_fine_constants(&backend->model->graph, &engine->settings,
+                                                     tape->constants, tape->constant_count, values + 3);
+    if (status == ZS_OK)
+        zs_word_constants(precision, values + 3, tape->constant_count, backend->word_constants);
+    if (status == ZS_OK && noise > 0) {
+        const sampling fine = sample_finely(engine, values);
+        const int level = level_past_noise(fine.size, noise);
+        if (fine.size > 0 && fine.noise < 0x1p-10 * noise && level < engine->word_level)
+            engine->word_level = level;
+    }
+    free(values);
+    return status;
+}
+
+/* What keeps the engine from double words, or NULL. */
+static const char *obstacle(const zs_engine *engine) {
+    const zs_model *model = engine->backend->model;
+    return model->direct                          ? "direct callbacks"
+           : model->graph.field_count             ? "sampled fields"
+           : engine->options.forms == ZS_FORMS_AA ? "aa forms"
+                                                  : NULL;
+}
+
+zs_status zs_words_plan(zs_engine *engine, bool descends) {
+    const zs_precision asked = engine->options.precision;
+    engine->word_level = ZS_LEVELS;
+    if (obstacle(engine)) return zs_words_refuse_for(engine, obstacle(engine));
+    if (zs_is_double_word(asked)) return prepare(engine, asked, 0);
+    if (asked != ZS_PRECISION_AUTO || !descends) return ZS_OK;
+    sampling coarse = {0};
+    ZS_TRY(sample_in_f64(engine, &coarse));
+    engine->word_level = level_past_grid(&engine->grid);
+    /* f64 may only understate f's size, so this is the earliest that its noise can matter. */
+    const int deepest = zs_deepest_level(engine->grid.dimension),
+              noisy = level_past_noise(coarse.size, coarse.noise);
+    if (noisy > deepest && engine->word_level > deepest) return ZS_OK;
+    return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->word_level ? coarse.noise : 0);
+}
+
+zs_status zs_words_replan(zs_engine *engine) {
+    if (engine->options.precision != ZS_PRECISION_AUTO) return zs_words_plan(engine, true);
+    engine->word_level = PUT_OFF;
+    return ZS_OK;
+}
+
+zs_status zs_words_catch_up(zs_engine *engine) {
+    if (engine->word_level != PUT_OFF) return ZS_OK;
+    const zs_status status = zs_words_plan(engine, true);
+    if (status != ZS_OK) engine->word_level = PUT_OFF;
+    return status;
+}
+
+zs_precision zs_words_precision(const zs_engine *engine, const zs_descent *descent, int level,
+                                zs_precision planned) {
+    if (zs_is_double_word(engine->options.precision)) return engine->options.precision;
+    return descent->widens && level >= engine->word_level ? ZS_PRECISION_F64X2 : planned;
+}
+
+zs_status zs_words_refuse(const zs_grid *grid, zs_precision precision, const char *work) {
+    if (zs_is_double_word(precision))
+        return ZS_FAIL(ZS_UNSUPPORTED, "%s are not supported in %s; use the precision auto, f32 or f64", work,
+                       precision == ZS_PRECISION_F32X2 ? "f32x2" : "f64x2");
+    if (grid && grid->past_f64)
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "f64 cannot tell the ends of the box apart, and %s are not supported in f64x2; "
+                       "move the model to the origin",
+                       work);
+    return ZS_OK;
+}

@@ -1,0 +1,143 @@
+#include "engine/prune/pruning.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+
+_Static_assert(sizeof(zs_link) == sizeof(zs_instruction), "links and steps share an arena");
+
+/* What a descent starts from, in one upload. */
+typedef struct start {
+    zs_region seed;
+    zs_prune_tally tallies[ZS_PRUNED_LEVELS];
+} start;
+
+static zs_status upload_tape(zs_prunable *to, zs_backend *backend, const zs_tape *tape, zs_link *links) {
+    const size_t size = tape->length * sizeof *links;
+    const double began = zs_now_ms();
+    ZS_TRY(zs_tape_links(tape, links));
+    ZS_TRY(backend->ops->upload(backend, to->links.data, links, size));
+    ZS_TRY(backend->ops->upload(backend, to->steps.data, tape->steps, size));
+    backend->setup_ms += zs_now_ms() - began;
+    return ZS_OK;
+}
+
+zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
+    const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
+    ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_link), &to->links));
+    ZS_TRY(zs_memory_take(backend, tape->length + 1, sizeof(zs_instruction), &to->steps));
+    to->seed = (zs_region){.program = zs_tape_program(tape, to->steps.data),
+                           .links = to->links.data,
+                           .link_count = tape->length,
+                           .result = zs_tape_first_result(tape) + tape->length - 1,
+                           .cost = cost};
+    zs_link *links = calloc(tape->length, sizeof *links);
+    const zs_status status = links ? upload_tape(to, backend, tape, links) : ZS_FAIL_MEMORY();
+    free(links);
+    return status;
+}
+
+void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
+    zs_memory_give(backend, &tape->links);
+    zs_memory_give(backend, &tape->steps);
+}
+
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
+                           uint64_t allowance) {
+    pruning->breadth = breadth;
+    ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
+    const uint32_t length = tape->seed.link_count;
+    pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension), length};
+    pruning->allowance = allowance;
+    pruning->last = (zs_prune_tally){
+        .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
+    return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
+}
+
+/* Room for the worst case while that is small. Together, the children's tapes are seldom more than four times
+ * as long as their parent's. Where pruning gains nothing, many regions share one long tape and no room is
+ * used, so a large guess must be borne out by the last level's use. */
+static uint64_t likely_room(const zs_backend *backend, const zs_prune_tally *last) {
+    const uint64_t worst = 2 * last->open_links << backend->dimension * zs_region_stride(backend->dimension);
+    const uint64_t borne_out = last->used + (1u << 19);
+    if (backend->memory.cap) return 0;
+    return worst <= 1u << 21 ? worst : 8 * (last->open_links < borne_out ? last->open_links : borne_out);
+}
+
+/* If the arena proves too small, or there is no memory for the guess, the tally says how large it must be. It
+ * is left unfinished if that is more than `most`. */
+static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, uint64_t most,
+                            zs_buffer *arena, zs_prune_tally *tally) {
+    if (job.room > most) job.room = most;
+    if (zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena) != ZS_OK) job.room = 0;
+    for (;;) {
+        if (!arena->data) ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
+        job.arena = arena->data;
+        ZS_TRY(backend->ops->prune(backend, precision, &job));
+        ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));
+        if (tally->used <= job.room || tally->used > most) return ZS_OK;
+        job.room = tally->used;
+        zs_memory_give(backend, arena);
+        ZS_TRY(backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof *tally));
+    }
+}
+
+/* Cells further down keep the tapes that their regions have. */
+static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
+    pruning->last.open = 0, pruning->starved = true;
+    if (pruning->regions.deepest < pruning->regions.settled)
+        pruning->regions.settled = pruning->regions.deepest, pruning->slots = tape->seed.program.slots;
+    return ZS_OK;
+}
+
+zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                            const zs_batch *batch) {
+    const int dimension = backend->dimension, top = zs_top_level(dimension),
+              stride = zs_region_stride(dimension);
+    const int level = pruning->regions.deepest + stride;
+    zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
+    const uint64_t family_size = sizeof(zs_region) * pruning->last.open << dimension * stride;
+    if (family_size > pruning->allowance) return end_pruning(pruning, tape);
+    const uint64_t most = (pruning->allowance - family_size) / sizeof(zs_link);
+    ZS_TRY(zs_memory_take(backend, family_size, 1, family));
+    const zs_prune_job job = {.frame = batch->frame,
+                              .regions = pruning->regions,
+                              .keys = batch->parents,
+                              .count = level > top ? batch->count : batch->count << dimension,
+                              .dimension = dimension,
+                              .breadth = ldexp(pruning->breadth, level),
+                              .first_result = zs_tape_first_result(&backend->model->tape),
+                              .longest = pruning->last.longest,
+                              .steps = tape->steps.data,
+                              .fields = backend->fields,
+                              .children = family->data,
+                              .room = likely_room(backend, &pruning->last),
+                              .tally = &((start *)pruning->start.data)->tallies[level]};
+    zs_prune_tally tally;
+    const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &tally);
+    if (status != ZS_OK || tally.used > most) {
+        zs_memory_give(backend, family), zs_memory_give(backend, arena);
+        if (status == ZS_OK) return end_pruning(pruning, tape);
+        (void)backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof tally);
+        if (status == ZS_CANCELLED) return status;
+        return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
+    }
+    if (!tally.used) zs_memory_give(backend, arena);
+    if (tally.longest_closed < pruning->last.longest_closed)
+        tally.longest_closed = pruning->last.longest_closed;
+    pruning->regions.deepest = level;
+    pruning->regions.longest = tally.longest > tally.longest_closed ? tally.longest : tally.longest_closed;
+    pruning->last = tally, pruning->allowance -= family_size + tally.used * sizeof(zs_link);
+    if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
+    return ZS_OK;
+}
+
+void zs_pruning_release(zs_pruning *pruning, zs_backend *backend) {
+    zs_memory_give(backend, &pruning->start);
+    for (int level = 0; level <= pruning->regions.deepest; level++) {
+        zs_memory_give(backend, &pruning->families[level]);
+        zs_memory_give(backend, &pruning->arenas[level]);
+    }
+    *pruning = (zs_pruning){0};
+}

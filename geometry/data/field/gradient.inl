@@ -1,0 +1,85 @@
+/* The operation SAMPLE for the kinds of geometry/eval/gradient.inl. A body over that and sample.inl.
+ *
+ * Between the layers i and i + 1 of an axis the field is linear along it, so its partial is the difference of
+ * its values on those layers. That holds beyond the grid too, where the difference is 0. */
+
+/* At the last layer, and beside missing samples, it is taken from the other side. */
+SVNA_RARE SV(real) SV(field_partial_at)(const zs_field_data *field, const SV(real) p[3], int axis) {
+    const SV(real) one = SVNA_K(1), layer = SV(floor)(p[axis]);
+    SV(real) q[3] = {p[0], p[1], p[2]};
+    q[axis] = layer;
+    const SV(real) here = SV(field_at)(field, q);
+    q[axis] = SV(add)(layer, one);
+    const SV(real) ahead = SV(sub)(SV(field_at)(field, q), here);
+    const SV(mask) turn =
+        SV(either)(SV(eq)(p[axis], SVNA_K(field->last[axis])), SV(invert)(SV(is_number)(ahead)));
+    if (!SV(any)(turn)) return ahead;
+    q[axis] = SV(sub)(layer, one);
+    const SV(real) behind = SV(sub)(here, SV(field_at)(field, q));
+    return SV(select)(turn, SV(select)(SV(is_number)(behind), behind, SVNA_K(0)), ahead);
+}
+
+SVNA_LARGE SV(slope) SV(slope_sample)(const zs_field_data *field, SV(slope) x, SV(slope) y, SV(slope) z) {
+    const SV(real) p[3] = {x.f, y.f, z.f};
+    SV(slope) sum = SV(slope_constant)(SV(field_at)(field, p));
+    if (x.symbols) sum = SV(slope_chain)(sum, x, SV(field_partial_at)(field, p, 0));
+    if (y.symbols) sum = SV(slope_chain)(sum, y, SV(field_partial_at)(field, p, 1));
+    if (z.symbols) sum = SV(slope_chain)(sum, z, SV(field_partial_at)(field, p, 2));
+    return sum;
+}
+
+/* b less a, for patches on two layers of the box from lo to hi. A patch that has a slope starts at lo. */
+SVNA_INLINE SV(interval)
+    SV(patch_difference)(SV(patch) a, SV(patch) b, const SV(real) lo[3], const SV(real) hi[3]) {
+    SV(interval) z = SV(interval_of)(SV(sub_down)(b.rest_lo, a.rest_hi), SV(sub_up)(b.rest_hi, a.rest_lo));
+    SVNA_NO_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(interval) twist =
+            SV(interval_of)(SV(sub_down)(b.slope[k], a.slope[k]), SV(sub_up)(b.slope[k], a.slope[k]));
+        z = SV(interval_add)(z,
+                             SV(interval_mul)(twist, SV(interval_of)(SVNA_K(0), SV(sub_up)(hi[k], lo[k]))));
+    }
+    return SV(interval_narrow)(SV(interval_of)(SV(sub_down)(b.lo, a.hi), SV(sub_up)(b.hi, a.lo)), z.lo, z.hi);
+}
+
+/* The hull over every slab between two layers that the box touches, of which one stands for all beyond each
+ * end of the grid. Over more than three slabs, no difference is larger than the field's range on them. A
+ * layer on which the field is undefined bounds only a slab that the box does not enter, or else f is flagged.
+ */
+SVNA_RARE SV(interval) SV(field_partial_on)(const zs_field_data *field, const SV(interval) box[3], int axis) {
+    const SV(real) zero = SVNA_K(0), one = SVNA_K(1), end = SVNA_K(field->last[axis]);
+    SV(real) lo[3] = {box[0].lo, box[1].lo, box[2].lo}, hi[3] = {box[0].hi, box[1].hi, box[2].hi};
+    const SV(mask) beyond = SV(either)(SV(le)(lo[axis], zero), SV(le)(end, hi[axis]));
+    const SV(real) first = SV(max)(SV(sub)(SV(neg)(SV(floor)(SV(neg)(lo[axis]))), one), zero);
+    const SV(real) last = SV(min)(SV(add)(SV(floor)(hi[axis]), one), end);
+    const SV(mask) wide = SV(lt)(SVNA_K(3), SV(sub)(last, first));
+    SV(interval)
+    z = SV(interval_of)(SV(select)(beyond, zero, SV(infinity)()),
+                        SV(select)(beyond, zero, SV(neg)(SV(infinity)())));
+    lo[axis] = hi[axis] = first;
+    SV(patch) before = SV(patch_on)(field, lo, hi, 1);
+    SVNA_NO_UNROLL for (int slab = 0; slab < 3; slab++) {
+        const SV(mask) counts = SV(both)(SV(lt)(lo[axis], last), SV(invert)(wide));
+        if (!SV(any)(counts)) break;
+        lo[axis] = hi[axis] = SV(add)(lo[axis], one);
+        const SV(patch) after = SV(patch_on)(field, lo, hi, 1);
+        const SV(interval) rise = SV(patch_difference)(before, after, lo, hi);
+        z.lo = SV(select)(counts, SV(min)(z.lo, rise.lo), z.lo);
+        z.hi = SV(select)(counts, SV(max)(z.hi, rise.hi), z.hi);
+        before = after;
+    }
+    if (!SV(any)(wide)) return z;
+    lo[axis] = first, hi[axis] = last;
+    const SV(patch) all = SV(patch_on)(field, lo, hi, 0);
+    const SV(real) most = SV(sub_up)(all.hi, all.lo);
+    return SV(interval_of)(SV(select)(wide, SV(neg)(most), z.lo), SV(select)(wide, most, z.hi));
+}
+
+SVNA_LARGE SV(slopes)
+    SV(slopes_sample)(const zs_field_data *field, SV(slopes) x, SV(slopes) y, SV(slopes) z) {
+    const SV(interval) box[3] = {x.f, y.f, z.f};
+    SV(slopes) sum = SV(slopes_constant)(SV(interval_sample)(field, x.f, y.f, z.f));
+    if (x.symbols) sum = SV(slopes_chain)(sum, x, SV(field_partial_on)(field, box, 0));
+    if (y.symbols) sum = SV(slopes_chain)(sum, y, SV(field_partial_on)(field, box, 1));
+    if (z.symbols) sum = SV(slopes_chain)(sum, z, SV(field_partial_on)(field, box, 2));
+    return sum;
+}

@@ -1,0 +1,98 @@
+/* One equation f = 0, and the ways of enclosing f on a box. */
+#ifndef ZS_GEOMETRY_EVAL_EQUATION_H
+#define ZS_GEOMETRY_EVAL_EQUATION_H
+
+#include "geometry/model.h"
+#include "geometry/eval/box.h"
+
+typedef struct zs_equation {
+    const zs_graph *graph;
+    zs_node_id root;
+    zs_settings settings;    /* borrowed */
+    zs_tape tape;            /* as it was written */
+    svna_f64_slopes *values; /* of the tape, from its last run */
+    struct zs_pieces *pieces;
+    struct zs_polynomial *polynomial;   /* or NULL */
+    struct zs_quotient *quotients;      /* a list of those that have limits, in the order of the tape */
+    struct zs_precision_state *precise; /* NULL until the precision is raised */
+    bool is_for_picture;  /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
+    bool fills_in_limits; /* a 0 / 0 that has a limit counts as defined and continuous; only for ranges */
+    bool finitely_many_roots; /* it was found to be a polynomial other than 0 */
+    uint64_t work;            /* operations so far */
+} zs_equation;
+
+/* Borrows the model. Release the equation also on failure. */
+zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings);
+/* The same for any node, and only for its range and slopes. */
+zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
+                              const zs_settings *settings);
+void zs_equation_release(zs_equation *equation);
+
+zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
+svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
+
+/* One operation. `integer` is as in an instruction. */
+void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
+                         svna_f64_slopes *z);
+zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer);
+
+/* ---- equation_pieces.c ---- */
+
+zs_status zs_pieces_init(zs_equation *equation);
+
+/* Whether f is proven to have no zero in the box, though its range may hold 0: it leaps over 0 at a pole or a
+ * jump, or only underflows. */
+bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box);
+
+enum { ZS_MOST_PIECES = 4 };
+
+/* Every value that f takes in a box lies in one of these. With none, it is defined nowhere there. */
+typedef struct zs_ranges {
+    zs_range at[ZS_MOST_PIECES];
+    int count;
+    bool never_zero; /* even if one of them holds 0 */
+} zs_ranges;
+
+/* It takes more trouble than zs_pieces_miss_zero: over a 0 / 0 along any axis, powers of negative numbers,
+ * and jumps that coincide. */
+zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box);
+
+/* ---- equation_enclose.c ---- */
+
+/* Encloses f on a box as closely as one look can, in pieces where it may be broken. *slopes gets its flags
+ * and derivatives. */
+zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes);
+
+/* ---- equation_limits.c ---- */
+
+zs_status zs_quotients_init(zs_equation *equation);
+void zs_quotients_release(zs_equation *equation);
+/* Narrows a value that has just been worked out, if it is the quotient's. Returns the next quotient to wait
+ * for. */
+struct zs_quotient *zs_quotient_narrow(zs_equation *equation, struct zs_quotient *quotient, uint32_t value);
+
+/* ---- equation_precise.c ---- */
+
+/* From then on, values at points and the expansions of polynomials lose no digits where terms cancel. */
+zs_status zs_equation_raise_precision(zs_equation *equation);
+void zs_equation_lower_precision(zs_equation *equation);
+/* Narrows f's range at a point. */
+zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f);
+
+/* ---- equation_polynomial.c ---- */
+
+enum { ZS_MOST_DEGREE = 128 };
+
+/* Sets `polynomial` if f has a single unknown, and is or contains a polynomial that is worth expanding. */
+zs_status zs_polynomial_init(zs_equation *equation);
+
+/* At least the highest degree among those, or 0 if there are none. */
+int zs_polynomial_degree(const zs_equation *equation);
+/* Whether all of f is one. */
+bool zs_polynomial_is_whole(const zs_equation *equation);
+
+/* Narrows f and its derivative on the box, from their expansions about the centre. It must follow
+ * zs_equation_slopes on that box. */
+void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box *centre, svna_f64_slopes *f);
+
+#endif

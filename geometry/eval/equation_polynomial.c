@@ -1,0 +1,207 @@
+/* The polynomials in an equation in one unknown, expanded about a point. Their terms cancel there once and
+ * for all, whereas in an interval over a box each would add its own width. That matters beside multiple and
+ * ill-conditioned roots.
+ */
+#include "geometry/eval/equation_polynomial.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+enum {
+    MOST_COEFFICIENTS = 1 << 18,
+    LEAST_INNER_DEGREE = 4 /* below this, expanding a mere part of f costs more than it saves */
+};
+
+static bool is_sum(zs_op op) {
+    return op == ZS_OP_NEG || op == ZS_OP_ADD || op == ZS_OP_SUB;
+}
+
+/* Past ZS_MOST_DEGREE if the result is no polynomial. */
+static int64_t degree_of_product(const zs_instruction *step, int64_t a, int64_t b) {
+    switch (step->op) {
+    case ZS_OP_MUL:
+    case ZS_OP_SQR: return a + b;
+    case ZS_OP_POWI: return step->integer >= 0 && a > 0 ? a * step->integer : INT64_MAX;
+    case ZS_OP_DIV: return b == 0 ? a : INT64_MAX;
+    default: return INT64_MAX;
+    }
+}
+
+static zs_polynomial split(const zs_instruction *step, const zs_polynomial *a, const zs_polynomial *b) {
+    const bool whole = a->split == ZS_ALL_POLYNOMIAL && b->split == ZS_ALL_POLYNOMIAL,
+               summed = a->is_summed || b->is_summed;
+    if (is_sum(step->op))
+        return (zs_polynomial){.split = whole ? ZS_ALL_POLYNOMIAL : ZS_SUM_WITH_REST,
+                               .degree = a->degree > b->degree ? a->degree : b->degree,
+                               .is_summed = summed || (step->op != ZS_OP_NEG && a->degree && b->degree)};
+    const int64_t degree = whole ? degree_of_product(step, a->degree, b->degree) : INT64_MAX;
+    if (degree > ZS_MOST_DEGREE) return (zs_polynomial){.split = ZS_ALL_REST};
+    return (zs_polynomial){.split = ZS_ALL_POLYNOMIAL, .degree = (int)degree, .is_summed = summed};
+}
+
+static bool is_worth_expanding(const zs_polynomial *p) {
+    return p->is_summed && p->degree >= LEAST_INNER_DEGREE;
+}
+
+/* Returns whether any is largest. */
+static bool mark_largest(const zs_tape *tape, zs_polynomial *p) {
+    zs_polynomial *f = &p[tape->result];
+    bool any = f->is_needed = f->is_largest = f->split == ZS_ALL_POLYNOMIAL || is_worth_expanding(f);
+    for (uint32_t i = tape->length; i-- > 0;) {
+        const zs_instruction *step = &tape->code[i];
+        for (int k = 0; k < 3; k++) {
+            zs_polynomial *operand = &p[step->in[k]];
+            if (p[step->out].split != ZS_ALL_REST)
+                operand->is_needed |= p[step->out].is_needed;
+            else if (is_worth_expanding(operand))
+                any = operand->is_needed = operand->is_largest = true;
+        }
+    }
+    return any;
+}
+
+zs_status zs_polynomial_init(zs_equation *equation) {
+    const zs_tape *tape = &equation->tape;
+    const uint32_t first = zs_tape_first_result(tape), count = first + tape->length;
+    if (__builtin_popcount(tape->axes) != 1 || count > MOST_COEFFICIENTS) return ZS_OK;
+    zs_polynomial *p = calloc(count, sizeof *p);
+    if (!p) return ZS_FAIL_MEMORY();
+    p[__builtin_ctz(tape->axes)].degree = 1;
+    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
+        p[step->out] = split(step, &p[step->in[0]], &p[step->in[1]]);
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; total += (size_t)p[i++].degree + 1) p[i].first = total;
+    if (total > MOST_COEFFICIENTS || !mark_largest(tape, p)) {
+        free(p);
+        return ZS_OK;
+    }
+    equation->polynomial = realloc(p, count * sizeof *p + total * sizeof(zs_range));
+    if (!equation->polynomial) return free(p), ZS_FAIL_MEMORY();
+    p = equation->polynomial;
+    for (uint32_t i = 0; i < count; i++) {
+        p[i].c = (zs_range *)(p + count) + p[i].first;
+        p[i].c[0] = i < first ? equation->values[i].f : zs_point(0);
+        p[i].rest = svna_f64_slopes_constant(zs_point(0));
+    }
+    return ZS_OK;
+}
+
+int zs_polynomial_degree(const zs_equation *equation) {
+    const uint32_t count = zs_tape_first_result(&equation->tape) + equation->tape.length;
+    int degree = 0;
+    for (uint32_t i = 0; equation->polynomial && i < count; i++)
+        if (equation->polynomial[i].is_largest && equation->polynomial[i].degree > degree)
+            degree = equation->polynomial[i].degree;
+    return degree;
+}
+
+bool zs_polynomial_is_whole(const zs_equation *equation) {
+    return equation->polynomial && equation->polynomial[equation->tape.result].split == ZS_ALL_POLYNOMIAL;
+}
+
+/* ---- Expanding in f64. ---- */
+
+typedef struct polynomial {
+    int degree;
+    zs_range *c;
+} polynomial;
+
+static polynomial polynomial_of(const zs_equation *equation, uint32_t value) {
+    return (polynomial){equation->polynomial[value].degree, equation->polynomial[value].c};
+}
+
+static zs_range coefficient(polynomial p, int i) {
+    return i <= p.degree ? p.c[i] : zs_point(0);
+}
+
+/* z has room for the product, and may share a's coefficients: each is written after its last use. */
+static polynomial multiply(zs_equation *equation, zs_range *z, polynomial a, polynomial b) {
+    for (int k = a.degree + b.degree; k >= 0; k--) {
+        zs_range sum = zs_point(0);
+        for (int i = k > b.degree ? k - b.degree : 0; i <= a.degree && i <= k; i++)
+            sum = svna_f64_interval_add(sum, svna_f64_interval_mul(a.c[i], b.c[k - i]));
+        z[k] = sum;
+    }
+    equation->work += (uint64_t)(a.degree + 1) * (uint64_t)(b.degree + 1);
+    return (polynomial){a.degree + b.degree, z};
+}
+
+static void expand(zs_equation *equation, const zs_instruction *step) {
+    const polynomial a = polynomial_of(equation, step->in[0]), b = polynomial_of(equation, step->in[1]),
+                     z = polynomial_of(equation, step->out);
+    if (step->op == ZS_OP_MUL || step->op == ZS_OP_SQR) {
+        multiply(equation, z.c, a, b);
+    } else if (step->op == ZS_OP_POWI) {
+        z.c[0] = zs_point(1);
+        for (polynomial power = {0, z.c}; power.degree < z.degree;) power = multiply(equation, z.c, power, a);
+    } else {
+        for (int i = 0; i <= z.degree; i++) {
+            const zs_range x[3] = {coefficient(a, i), coefficient(b, step->op == ZS_OP_DIV ? 0 : i)};
+            z.c[i] = zs_equation_apply(equation, step->op, x, 0);
+        }
+    }
+}
+
+/* ---- Narrowing. ---- */
+
+static void narrow_slopes(svna_f64_slopes *z, int axis, zs_range value, zs_range slope) {
+    z->f = svna_f64_interval_narrow(z->f, value.lo, value.hi);
+    z->d[axis] = svna_f64_interval_narrow(z->d[axis], slope.lo, slope.hi);
+}
+
+/* A value is its polynomial plus its rest, and so is its derivative. Horner's scheme encloses the first. */
+static void narrow_largest(zs_equation *equation, uint32_t index, int axis, zs_range offset) {
+    const zs_polynomial *p = &equation->polynomial[index];
+    zs_range value = zs_point(0), slope = value;
+    for (int i = p->degree; i >= 0; i--) {
+        value = svna_f64_interval_fma(value, offset, p->c[i]);
+        if (i) slope = svna_f64_interval_fma(slope, offset, svna_f64_interval_mul(zs_point(i), p->c[i]));
+        equation->finitely_many_roots |=
+            zs_polynomial_is_whole(equation) && !svna_f64_interval_possibly_zero(p->c[i]);
+    }
+    if (p->split == ZS_SUM_WITH_REST) {
+        value = svna_f64_interval_add(value, p->rest.f);
+        slope = svna_f64_interval_add(slope, svna_f64_interval_of(p->rest.d[axis].lo, p->rest.d[axis].hi));
+    }
+    if (!equation->values[index].f.flags && !value.flags)
+        narrow_slopes(&equation->values[index], axis, value, slope);
+}
+
+/* Works a value that is not all polynomial out again, from operands that may have been narrowed. Both
+ * enclosures hold, so it keeps what they share. */
+static void follow(zs_equation *equation, const zs_instruction *step, int axis) {
+    zs_polynomial *p = equation->polynomial, *part = &p[step->out];
+    svna_f64_slopes *v = equation->values, z;
+    const svna_f64_slopes *const operands[3] = {&v[step->in[0]], &v[step->in[1]], &v[step->in[2]]};
+    zs_equation_operate(equation, step->op, operands, step->integer, &z);
+    if (!z.f.flags && !v[step->out].f.flags) narrow_slopes(&v[step->out], axis, z.f, z.d[axis]);
+    const svna_f64_slopes *const rests[3] = {&p[step->in[0]].rest, &p[step->in[1]].rest,
+                                             &p[step->in[2]].rest};
+    if (part->split == ZS_ALL_REST)
+        part->rest = v[step->out];
+    else if (part->is_needed)
+        zs_equation_operate(equation, step->op, rests, 0, &part->rest);
+}
+
+void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box *centre,
+                          svna_f64_slopes *f) {
+    const zs_tape *tape = &equation->tape;
+    const int axis = __builtin_ctz(tape->axes);
+    if (f->f.flags || zs_width(f->d[axis]) < zs_magnitude(f->d[axis]) / 4)
+        return; /* there is little to gain */
+    const zs_range middle = centre->side[axis], offset = svna_f64_interval_sub(box->side[axis], middle);
+    const bool precise = equation->precise && middle.lo == middle.hi;
+    const zs_polynomial *p = equation->polynomial;
+    p[axis].c[0] = middle, p[axis].c[1] = zs_point(1);
+    equation->finitely_many_roots |= !tape->length; /* f is the axis itself */
+    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
+        const zs_polynomial *part = &p[step->out];
+        if (part->split != ZS_ALL_POLYNOMIAL) follow(equation, step, axis);
+        if (!precise && part->is_needed && part->split != ZS_ALL_REST) expand(equation, step);
+        if (!part->is_largest) continue;
+        if (precise) zs_precise_shift(equation, step->out, middle.lo);
+        narrow_largest(equation, step->out, axis, offset);
+    }
+    narrow_slopes(f, axis, equation->values[tape->result].f, equation->values[tape->result].d[axis]);
+}

@@ -1,0 +1,150 @@
+#include "geometry/find_box/find_box.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "base/heartbeat.h"
+#include "geometry/find_box/stages.h"
+#include "geometry/algebra/algebra.h"
+#include "geometry/graph/copy.h"
+
+static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
+    char text[64] = "";
+    for (int k = 0, at = 0; k < dimension; k++)
+        at += snprintf(text + at, sizeof text - (size_t)at, "%s%g", k ? ", " : "",
+                       round(1000 * direction[k]) / 1000 + 0);
+    return ZS_FAIL(ZS_LIMIT,
+                   "no box was found that holds %s, which may go on without end in the direction (%s)",
+                   set == ZS_SET_SOLID ? "the whole solid" : "all the zeros of f", text);
+}
+
+/* The double nearest to count 10^exponent. The text has no decimal point for a locale to change. */
+static double decimal(double count, int exponent) {
+    char text[48];
+    (void)snprintf(text, sizeof text, "%.0fe%d", count, exponent);
+    return strtod(text, NULL);
+}
+
+/* A short decimal above `end` by about 1% to 2% of the width. It is several doubles above, so the decimal is
+ * above it too. */
+static double padded(double end, double width) {
+    const double least = end + fmax(0.01 * width, 0x1p-50 * fabs(end));
+    int exponent = (int)floor(log10(width / 80));
+    const double rounded = decimal(ceil(least / decimal(1, exponent)), exponent);
+    return rounded - end >= 0.5 * (least - end) ? rounded + 0 : least;
+}
+
+/* Whether only f64 kept the search from closing in further, as on a point, or a circle in a plane. */
+static bool is_flat(const zs_extent *outer, const zs_extent *inner, int k) {
+    const double width = outer->hi[k] - outer->lo[k];
+    return width <= fmax(0x1p-46 * fabs(outer->hi[k]), 1e-290) ||
+           (width < 1e-30 && inner->hi[k] - inner->lo[k] < 0.25 * width);
+}
+
+/* A flat side becomes as long as the longest other, so that cells have room. */
+static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
+                    double hi[3]) {
+    double longest = 0;
+    for (int k = 0; k < dimension; k++)
+        if (!is_flat(outer, inner, k)) longest = fmax(longest, outer->hi[k] - outer->lo[k]);
+    for (int k = 0; k < dimension; k++) {
+        const double room = fmax(longest > 0 ? 0.5 * longest : 1, 0x1p-30 * fabs(outer->hi[k]));
+        const double more = is_flat(outer, inner, k) ? room : 0;
+        const double low = outer->lo[k] - more, high = outer->hi[k] + more;
+        lo[k] = 0 - padded(-low, high - low), hi[k] = padded(high, high - low);
+    }
+}
+
+static zs_status search(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, zs_set set,
+                        double lo[3], double hi[3], bool *empty) {
+    int start = 0;
+    double direction[3] = {0};
+    if (!zs_reach_cube(e, program, dimension, &start, direction))
+        return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
+    zs_extent outer = {0}, inner;
+    for (int k = 0; k < dimension; k++) outer.lo[k] = -ldexp(1, start), outer.hi[k] = ldexp(1, start);
+    ZS_TRY(zs_reach_shrink(e, program, dimension, &outer, &inner));
+    if (e->cancelled) return ZS_CANCELLED;
+    *empty = outer.lo[0] > outer.hi[0];
+    for (int k = 0; k < dimension; k++) lo[k] = -1, hi[k] = 1;
+    if (!*empty) present(&outer, &inner, dimension, lo, hi);
+    return ZS_OK;
+}
+
+static zs_status search_graph(const zs_graph *graph, zs_node_id root, int dimension, zs_set set, double lo[3],
+                              double hi[3], bool *empty) {
+    ZS_TRY(graph->status);
+    zs_sign_program *program = zs_sign_program_create(graph, root, set == ZS_SET_ZEROS);
+    if (!program) return ZS_FAIL_MEMORY();
+    zs_sign_evaluator e;
+    zs_status status = zs_sign_evaluator_init(&e, graph, program);
+    if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
+    zs_sign_evaluator_release(&e);
+    free(program);
+    return status;
+}
+
+static bool has_stairs(const zs_tape *tape) {
+    for (uint32_t i = 0; i < tape->length; i++)
+        if (zs_op_is_stair(tape->code[i].op) || tape->code[i].op == ZS_OP_FRACT) return true;
+    return false;
+}
+
+zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
+                        double lo[3], double hi[3], bool *empty) {
+    bool unasked;
+    if (!empty) empty = &unasked;
+    *empty = false;
+    if (!lo || !hi) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs lo and hi");
+    for (int k = 0; k < 3; k++) lo[k] = hi[k] = 0;
+    if (!model) return ZS_FAIL(ZS_BAD_INPUT, "zs_find_box needs a model");
+    if (set != ZS_SET_SOLID && set != ZS_SET_ZEROS)
+        return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_set", (int)set);
+    if (dimension == 0) dimension = model->dimension ? model->dimension : 1;
+    if (dimension < 1 || dimension > 3 || dimension < model->dimension)
+        return ZS_FAIL(ZS_BAD_INPUT, "a %dD model has no box of dimension %d", model->dimension, dimension);
+    if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
+
+    ZS_FPENV_SCOPE;
+    const zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
+    if (!settings->count && !has_stairs(&model->tape))
+        return search_graph(&model->graph, root, dimension, set, lo, hi, empty);
+    zs_graph own;
+    zs_graph_init(&own);
+    const zs_node_id bounded =
+        zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
+    const zs_status status = search_graph(&own, bounded, dimension, set, lo, hi, empty);
+    zs_graph_release(&own);
+    return status;
+}
+
+zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
+                      bool *empty) {
+    return zs_reach_find(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
+}
+
+zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
+                           double hi[3], bool *empty) {
+    zs_options merged = zs_default_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -1, -1);
+    return zs_find_box(model, merged.dimension, set, lo, hi, empty);
+}
+
+zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings) {
+    ZS_HEARTBEAT_SCOPE(options->progress, options->progress_user, -1, -1);
+    const int dimension = options->dimension ? options->dimension : model->dimension;
+    double lo[3], hi[3];
+    bool empty = false;
+    zs_status status = zs_reach_find(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
+    if (status == ZS_LIMIT && dimension > 1)
+        status = zs_reach_find(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
+    for (int k = 0; k < dimension && status == ZS_OK && !empty; k++) {
+        options->lo[k] = lo[k];
+        options->hi[k] = hi[k];
+    }
+    return status == ZS_CANCELLED || status == ZS_OUT_OF_MEMORY ? status : ZS_OK;
+}

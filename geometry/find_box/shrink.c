@@ -1,0 +1,251 @@
+/* Branch and bound on all sides of the box at once.
+ *
+ * The live cells always cover the solid, so their hull is an answer whenever the work stops. For each side a
+ * heap gives the cell that reaches furthest. That cell is halved, and halves proven outside are dropped,
+ * until it ends near a point known to be in the solid, or is too small to matter. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "geometry/find_box/stages.h"
+
+/* As shares of the hull's sides. */
+#define NEAR 0x1p-6
+#define SMALL 0x1p-10
+
+typedef struct cell {
+    zs_extent box;
+    const zs_sign_program *program;
+    uint32_t depth;
+    uint8_t tried; /* a bit for each side that it has been looked at for */
+    bool live;
+} cell;
+
+typedef struct entry {
+    double reach;
+    uint32_t depth, cell;
+} entry;
+
+typedef struct search {
+    zs_sign_evaluator *e;
+    const zs_sign_program *whole;
+    int dimension;
+    zs_extent *outer, *inner;
+    cell *cells;
+    size_t count, capacity;
+    entry
+        *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
+    size_t heap_counts[6];
+    zs_sign_program **kept; /* the pruned programs of cells; there is room for one a cell */
+    size_t kept_count, spare_steps;
+} search;
+
+/* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
+static bool before(entry a, entry b) {
+    return a.reach != b.reach ? a.reach > b.reach : a.depth > b.depth;
+}
+
+static void push(entry *heap, size_t *count, entry added) {
+    size_t i = (*count)++;
+    for (; i && before(added, heap[(i - 1) / 2]); i = (i - 1) / 2) heap[i] = heap[(i - 1) / 2];
+    heap[i] = added;
+}
+
+static void pop(entry *heap, size_t *count) {
+    const entry last = heap[--*count];
+    size_t i = 0;
+    for (size_t child = 1; child < *count; i = child, child = 2 * i + 1) {
+        child += child + 1 < *count && before(heap[child + 1], heap[child]);
+        if (!before(heap[child], last)) break;
+        heap[i] = heap[child];
+    }
+    heap[i] = last;
+}
+
+static double reach_of(const zs_extent *box, int side) {
+    return side % 2 ? -box->lo[side / 2] : box->hi[side / 2];
+}
+
+static double width(const zs_extent *box, int axis) {
+    return box->hi[axis] - box->lo[axis];
+}
+
+static double middle(const zs_extent *box, int axis) {
+    return 0.5 * (box->lo[axis] + box->hi[axis]);
+}
+
+/* For two more cells. */
+static zs_status make_room(search *s) {
+    if (s->count + 2 <= s->capacity) return ZS_OK;
+    s->capacity = 2 * s->capacity + 256;
+    cell *cells = realloc(s->cells, s->capacity * sizeof *cells);
+    if (!cells) return ZS_FAIL_MEMORY();
+    s->cells = cells;
+    zs_sign_program **kept = realloc(s->kept, s->capacity * sizeof(zs_sign_program *));
+    if (!kept) return ZS_FAIL_MEMORY();
+    s->kept = kept;
+    for (int side = 0; side < 2 * s->dimension; side++) {
+        entry *heap = realloc(s->heaps[side], s->capacity * sizeof *heap);
+        if (!heap) return ZS_FAIL_MEMORY();
+        s->heaps[side] = heap;
+    }
+    return ZS_OK;
+}
+
+static void add_cell(search *s, cell c) {
+    for (int side = 0; side < 2 * s->dimension; side++)
+        push(s->heaps[side], &s->heap_counts[side],
+             (entry){reach_of(&c.box, side), c.depth, (uint32_t)s->count});
+    s->cells[s->count++] = c;
+}
+
+/* A lasting copy of a pruned program while there is memory to spare, or else the one it came from. */
+static const zs_sign_program *keep(search *s, const zs_sign_program *pruned, const zs_sign_program *whole) {
+    zs_sign_program *copy = pruned->length <= s->spare_steps ? zs_sign_program_keep(pruned, whole) : NULL;
+    if (!copy) return whole;
+    s->spare_steps -= pruned->length;
+    return s->kept[s->kept_count++] = copy;
+}
+
+static void add_to_inner(search *s, const zs_extent *box) {
+    for (int k = 0; k < s->dimension; k++) {
+        s->inner->lo[k] = fmin(s->inner->lo[k], box->lo[k]);
+        s->inner->hi[k] = fmax(s->inner->hi[k], box->hi[k]);
+    }
+}
+
+static zs_growth enclose(search *s, const zs_sign_program *program, const zs_extent *box, zs_growth axes[3]) {
+    for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(box->lo[k], box->hi[k], 0);
+    return zs_sign_evaluator_run(s->e, program, axes, 0);
+}
+
+/* Whether the solid may meet the box. If so, its program is in that slot of the evaluator. */
+static bool may_meet(search *s, const zs_sign_program *program, const zs_extent *box, int slot) {
+    zs_growth axes[3];
+    const zs_growth f = enclose(s, program, box, axes);
+    if (zs_growth_is_outside(f)) return false;
+    if (zs_growth_is_solid(f)) add_to_inner(s, box);
+    return !zs_sign_evaluator_forms_exclude(s->e, zs_sign_evaluator_prune(s->e, program, slot), axes);
+}
+
+/* Looks for the solid on the cell's centre line, as deep as would still settle that side. That may be beyond
+ * the cell, where its own program is only a guess. */
+static void sample(search *s, const cell *c, int side) {
+    const int axis = side / 2;
+    const double depth = 0.9 * NEAR * width(s->outer, axis);
+    zs_extent point;
+    for (int k = 0; k < 3; k++) point.lo[k] = point.hi[k] = middle(&c->box, k);
+    point.lo[axis] = point.hi[axis] = side % 2 ? c->box.lo[axis] + depth : c->box.hi[axis] - depth;
+    zs_growth axes[3];
+    if (zs_growth_is_solid(enclose(s, c->program, &point, axes)) &&
+        zs_growth_is_solid(enclose(s, s->whole, &point, axes)))
+        add_to_inner(s, &point);
+}
+
+static bool can_halve(const cell *c, int axis) {
+    const double mid = middle(&c->box, axis);
+    return c->program->axes >> axis & 1 && c->box.lo[axis] < mid && mid < c->box.hi[axis];
+}
+
+/* The axis along which the cell is longest, in itself or as a share of the hull; -1 if none can be halved. */
+static int longest_axis(const search *s, const cell *c, bool as_share) {
+    int best = -1;
+    double longest = 0;
+    for (int k = 0; k < s->dimension; k++) {
+        if (!can_halve(c, k)) continue;
+        const double length = width(&c->box, k) / (as_share ? width(s->outer, k) : 1);
+        if (best < 0 || length > longest) best = k, longest = length;
+    }
+    return best;
+}
+
+/* Puts its halves in the place of a cell. If `only_free`, does so only where one of them can be dropped. */
+static bool halve(search *s, uint32_t index, int axis, bool only_free) {
+    const cell whole = s->cells[index];
+    cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
+                      {.box = whole.box, .depth = whole.depth + 1}};
+    halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
+    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.program, &halves[i].box, i);
+    if (only_free && halves[0].live && halves[1].live) return false;
+    s->cells[index].live = false;
+    for (int i = 0; i < 2; i++) {
+        if (!halves[i].live) continue;
+        halves[i].program = keep(s, s->e->pruned[i], whole.program);
+        add_cell(s, halves[i]);
+    }
+    return true;
+}
+
+static bool is_settled(const search *s, int side) {
+    return reach_of(s->outer, side) - reach_of(s->inner, side) <= NEAR * width(s->outer, side / 2);
+}
+
+/* Works on the cell that reaches furthest on a side. False if there is nothing to do there for now.
+ *
+ * Cells take the hull's proportions, which suits a rod. Two other cuts are made whenever they add no cell:
+ * across a long cell, which would blur a small part in a long hull, and parallel to the side. */
+static bool refine(search *s, int side) {
+    if (is_settled(s, side)) return false;
+    const uint32_t index = s->heaps[side][0].cell;
+    cell *c = &s->cells[index];
+    const int own = side / 2, axis = longest_axis(s, c, true), longest = longest_axis(s, c, false);
+    if (!(c->tried >> side & 1)) {
+        c->tried |= 1u << side;
+        sample(s, c, side);
+        if (axis < 0 || is_settled(s, side)) return true;
+        if (width(&c->box, longest) > 4 * width(&c->box, axis) && halve(s, index, longest, true)) return true;
+        const bool thick = width(&c->box, own) > SMALL * width(s->outer, own) && can_halve(c, own);
+        if (own != axis && thick && halve(s, index, own, true)) return true;
+    }
+    return axis >= 0 && width(&c->box, axis) > SMALL * width(s->outer, axis) && halve(s, index, axis, false);
+}
+
+/* Brings live cells to the tops of the heaps, and *outer up to date. False if none is left. */
+static bool update_hull(search *s) {
+    bool any = true;
+    for (int side = 0; side < 2 * s->dimension; side++) {
+        entry *heap = s->heaps[side];
+        while (s->heap_counts[side] && !s->cells[heap[0].cell].live) pop(heap, &s->heap_counts[side]);
+        any = s->heap_counts[side];
+        const double reach = any ? heap[0].reach : -INFINITY;
+        if (side % 2)
+            s->outer->lo[side / 2] = -reach;
+        else
+            s->outer->hi[side / 2] = reach;
+    }
+    return any;
+}
+
+static zs_status run(search *s) {
+    const zs_sign_program *program = s->whole;
+    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)program->length;
+    s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
+    const int sides = 2 * s->dimension;
+    ZS_TRY(make_room(s));
+    if (may_meet(s, program, s->outer, 0))
+        add_cell(s, (cell){.box = *s->outer, .program = keep(s, s->e->pruned[0], program), .live = true});
+    for (int side = 0, idle = 0;
+         update_hull(s) && idle < sides && !s->e->cancelled && s->e->work < s->e->most_work;
+         side = (side + 1) % sides) {
+        ZS_TRY(make_room(s));
+        idle = refine(s, side) ? 0 : idle + 1;
+        s->e->work += 20;
+    }
+    return ZS_OK;
+}
+
+zs_status zs_reach_shrink(zs_sign_evaluator *e, const zs_sign_program *program, int dimension,
+                          zs_extent *outer, zs_extent *inner) {
+    for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
+    search s = {.e = e,
+                .whole = program,
+                .dimension = dimension,
+                .outer = outer,
+                .inner = inner,
+                .spare_steps = 1000000 + 24 * (size_t)program->length};
+    const zs_status status = run(&s);
+    for (size_t i = 0; i < s.kept_count; i++) free(s.kept[i]);
+    for (int side = 0; side < 6; side++) free(s.heaps[side]);
+    free(s.cells), free(s.kept);
+    return status;
+}

@@ -1,0 +1,133 @@
+/* The expression graph that tracing and the readers build.
+ *
+ * Equal subexpressions are one node, and operands always come before their users. Errors are sticky: after
+ * the first, every call returns ZS_NO_NODE, and `status` with zs_error_message() tells of it. */
+#ifndef ZS_GEOMETRY_GRAPH_GRAPH_H
+#define ZS_GEOMETRY_GRAPH_GRAPH_H
+
+#include "geometry/graph/ops.h"
+#include "zerosieve/core.h"
+
+typedef uint32_t zs_node_id;
+#define ZS_NO_NODE UINT32_MAX
+#define ZS_MAX_NODES (1u << 22)
+
+typedef enum zs_node_kind {
+    ZS_NODE_AXIS,
+    ZS_NODE_NUMBER,
+    ZS_NODE_PARAMETER,
+    ZS_NODE_OPERATION,
+    /* Moves that are yet to be made: see shapes/move.h. A model's root reaches neither. */
+    ZS_NODE_MOVED,
+    ZS_NODE_TRIPLE
+} zs_node_kind;
+
+typedef struct zs_node {
+    uint8_t kind, op;
+    uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
+    bool has_parameters; /* its value can change after the model is made */
+    bool has_nonstrict;  /* it has that operation outside the conditions of its selections */
+    bool undecided;      /* a constant that may be on a jump, or one made from such: see exact/constants.h */
+    zs_node_id
+        in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
+    int32_t integer; /* the exponent of POWI, the field of SAMPLE, or ZS_REAL_ROOT */
+    bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
+    char *text;      /* a parameter's name, or the exact source of a number that is not a double */
+    zs_enclosure value; /* of a constant, with parameters at their defaults */
+    zs_enclosure range; /* at any point, for any values of the parameters */
+} zs_node;
+
+/* Marks the constant POW of -1 to an exponent as the real root: 1 or -1 for a fraction with an odd
+ * denominator, and undefined for any other number. */
+enum { ZS_REAL_ROOT = 1 };
+
+static inline bool zs_node_is(const zs_node *node, zs_op op) {
+    return node->kind == ZS_NODE_OPERATION && node->op == op;
+}
+
+typedef struct zs_graph {
+    zs_node *nodes; /* the first three are x, y and z */
+    uint32_t count, capacity;
+    zs_node_id *table; /* open addressing, to find equal nodes */
+    uint32_t table_size;
+    uint32_t shape_steps;   /* see zs_shape_spend */
+    zs_node_id *parameters; /* in the order of their nodes */
+    uint32_t parameter_count;
+    struct zs_field **fields; /* those that it samples, with a reference to each */
+    uint32_t field_count;
+    struct zs_constants *constants; /* while it is built: those that have needed high precision */
+    zs_status status;
+} zs_graph;
+
+/* Needs the environment of base/fpenv.h, as do the calls below. Release it even after an error. */
+void zs_graph_init(zs_graph *graph);
+/* The same for a copy of another graph, whose nodes keep their numbers. */
+void zs_graph_clone(zs_graph *graph, const zs_graph *from);
+void zs_graph_release(zs_graph *graph);
+
+static inline zs_node_id zs_graph_axis(int axis) {
+    return (zs_node_id)axis;
+}
+
+/* That finite double exactly. */
+zs_node_id zs_graph_number(zs_graph *graph, double value);
+/* The real number spelt by length bytes of source, which lies in [lo, hi]. An end may be infinite. */
+zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi);
+zs_node_id zs_graph_pi(zs_graph *graph);
+/* Some number from lo to hi, which may be another at each point. Those with other tags are other numbers. Its
+ * text starts with the mark. */
+#define ZS_UNKNOWN_MARK '?'
+zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag);
+/* A constant that is defined nowhere. */
+zs_node_id zs_graph_undefined(zs_graph *graph);
+/* default_value must be a constant, and the same each time for one name. If it has parameters, this one
+ * follows them until it is set itself. */
+zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
+
+/* Any operation but SAMPLE and POWI, which POW becomes when its exponent is a known integer. */
+zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
+zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
+/* Of any shape; it reads as many operands as op takes. */
+zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
+
+/* An operation of a node again, on other operands. It may be SAMPLE or POWI, which take the integer. */
+zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
+/* a (1 / b), which is a / b. */
+zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b);
+
+/* An operation as given: constants are folded, and nothing else is simplified. */
+zs_node_id zs_graph_operation(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
+
+/* A node of kind ZS_NODE_MOVED or ZS_NODE_TRIPLE. */
+zs_node_id zs_graph_link(zs_graph *graph, zs_node_kind kind, const zs_node_id in[3], unsigned axes);
+
+/* How many times the expression under root uses each node up to root, saturating at 255; root counts once.
+ * The caller frees the array. NULL when out of memory. */
+uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root);
+
+/* The node of that parameter, or ZS_NO_NODE. */
+zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
+
+/* The columns of svna/operations.h. */
+const char *zs_op_name(zs_op op);
+int zs_op_operands(zs_op op);
+unsigned zs_op_cost(zs_op op);
+/* sign, or a rounding to integers. */
+bool zs_op_is_stair(zs_op op);
+
+/* Encloses one operation on constants, which do not jump. Of SAMPLE, only the second can say anything. */
+zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
+zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer);
+/* The same on functions, with all of svna's flags. */
+zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const zs_enclosure operands[3],
+                                         int integer);
+
+static inline double zs_enclosure_middle(zs_enclosure x) {
+    return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;
+}
+
+static inline zs_enclosure zs_enclose_binary(zs_op op, zs_enclosure a, zs_enclosure b) {
+    return zs_op_enclose(op, (zs_enclosure[3]){a, b}, 0);
+}
+
+#endif

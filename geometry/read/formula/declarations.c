@@ -1,0 +1,186 @@
+/* "box:", "level:", "cell:" and "colour:". They are set aside as they are met and read last, so they may
+ * stand anywhere and use every name of the text. */
+#include <math.h>
+
+#include "geometry/eval/fine.h"
+#include "geometry/read/constant_text.h"
+#include "geometry/read/formula/parser.h"
+
+static const struct {
+    const char *word, *example;
+} kinds[ZS_DECLARATION_KINDS] = {
+    {"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}, {"colour", "colour: 0.9, 0.6, 0.3"}};
+
+enum { BOX, LEVEL, CELL, COLOUR };
+
+static int kind_of(zs_span word) {
+    for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)
+        if (zs_span_matches(word, kinds[kind].word)) return kind;
+    return zs_span_matches(word, "color") ? COLOUR : -1;
+}
+
+const char *zs_declaration_example(zs_span word) {
+    return kind_of(word) < 0 ? NULL : kinds[kind_of(word)].example;
+}
+
+static zs_status fail_colour(const zs_source *source, zs_place place) {
+    return ZS_FAIL_AT(
+        source, place,
+        "a colour is red, green and blue from 0 to 1, as in '%s', or is written 0xe6994d, since '#' "
+        "starts a comment",
+        kinds[COLOUR].example);
+}
+
+static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
+    const zs_source *source = parser->source;
+    const zs_place place = statement->first.start;
+    const zs_span word = zs_token_span(source, statement->first);
+    const int kind = kind_of(word);
+    if (kind < 0) {
+        zs_suggestion suggestion = {.word = word};
+        for (int i = 0; i < ZS_DECLARATION_KINDS; i++)
+            zs_suggestion_offer(&suggestion, zs_span_of(kinds[i].word));
+        return ZS_FAIL_AT(source, place, "unknown declaration '%s'%s", zs_show(word).text,
+                          suggestion.best.text
+                              ? zs_suggestion_hint(&suggestion).text
+                              : "; there are box:, level:, cell: and colour:, and param NAME = VALUE");
+    }
+    const zs_place value = statement->first.end + (zs_place)strspn(source->text + statement->first.end, " :");
+    if (kind == COLOUR && source->text[value] == '#') return fail_colour(source, value);
+    const zs_statement *old = &parser->declarations[kind];
+    if (old->is_declaration)
+        return ZS_FAIL_AT(source, place, "the %s is already declared on line %u", kinds[kind].word,
+                          zs_source_line(source, old->first.start));
+    const zs_statement *rival = &parser->declarations[kind == LEVEL ? CELL : LEVEL];
+    if ((kind == LEVEL || kind == CELL) && rival->is_declaration)
+        return ZS_FAIL_AT(source, place, "declare a level or a cell size, not both; the other is on line %u",
+                          zs_source_line(source, rival->first.start));
+    parser->declarations[kind] = *statement;
+    return ZS_OK;
+}
+
+zs_status zs_declarations_skip(zs_parser *parser, zs_place *place) {
+    while (zs_statement_declares(parser->source, *place)) {
+        zs_statement statement;
+        ZS_TRY(zs_statement_find(parser->source, parser->names, *place, &statement));
+        ZS_TRY(set_aside(parser, &statement));
+        *place = statement.end;
+    }
+    return ZS_OK;
+}
+
+/* Reads the constant after the current token. */
+static zs_status read_value(zs_parser *parser, zs_place *place, zs_node_id *value) {
+    zs_parser_advance(parser);
+    *place = parser->token.start;
+    ZS_TRY(zs_expression_read(parser, false));
+    ZS_TRY(zs_parser_run_constant(parser, *place, value));
+    return ZS_PUSH(parser->declared_values, *value);
+}
+
+zs_status zs_declarations_fail_range(const zs_parser *parser) {
+    return ZS_FAIL_AT(parser->source, parser->token.start,
+                      "a range is LO:HI; write the box like -1.5:1.5 or 0:2, -1:1");
+}
+
+static zs_status read_range(zs_parser *parser, zs_text *text) {
+    zs_place places[2];
+    zs_node_id ends[2];
+    for (int i = 0; i < 2; i++) {
+        ZS_TRY(read_value(parser, &places[i], &ends[i]));
+        const zs_token_kind next = parser->token.kind;
+        if (i == 0 ? next != ZS_TOKEN_COLON : next != ZS_TOKEN_COMMA && next != ZS_TOKEN_END)
+            return zs_declarations_fail_range(parser);
+        if (text->length) zs_text_append(text, i ? ":" : ",");
+        ZS_TRY(zs_source_locate(parser->source, places[i], zs_constant_write(text, parser->graph, ends[i])));
+    }
+    const zs_enclosure lo = parser->graph->nodes[ends[0]].value, hi = parser->graph->nodes[ends[1]].value;
+    if (lo.hi < hi.lo) return ZS_OK;
+    zs_fine fine[2];
+    ZS_TRY(zs_fine_constants(parser->graph, &(zs_settings){0}, ends, 2, fine));
+    const zs_enclosure side = zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, fine[1], fine[0]));
+    if (side.lo > 0) return ZS_OK;
+    return ZS_FAIL_AT(parser->source, places[0], "this range is %s: it goes from %.15g to %.15g",
+                      side.hi < 0 ? "reversed" : "empty", lo.lo + 0, hi.hi + 0); /* no -0 */
+}
+
+static zs_status read_ranges(zs_parser *parser, unsigned axes, zs_text *text) {
+    int count = 0;
+    for (; parser->token.kind != ZS_TOKEN_END; count++) {
+        if (count == 3)
+            return ZS_FAIL_AT(parser->source, parser->token.start, "a box has at most three ranges");
+        ZS_TRY(read_range(parser, text));
+    }
+    if (count == 2 && axes >> 2)
+        return ZS_FAIL_AT(parser->source, parser->end,
+                          "the model uses z, so its box needs one range or three");
+    return ZS_OK;
+}
+
+static zs_status read_box(zs_parser *parser, unsigned axes, char **box) {
+    zs_text text = {0};
+    const zs_status status = read_ranges(parser, axes, &text);
+    *box = text.data;
+    return status;
+}
+
+static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declared *declared) {
+    zs_place place;
+    zs_node_id node;
+    ZS_TRY(read_value(parser, &place, &node));
+    const zs_enclosure value = parser->graph->nodes[node].value;
+    if (parser->token.kind != ZS_TOKEN_END)
+        return ZS_FAIL_AT(parser->source, parser->token.start, "the %s is one number, as in '%s'",
+                          kinds[kind].word, kinds[kind].example);
+    if (kind == CELL) {
+        declared->cell_size = value.lo;
+        return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
+    }
+    const int deepest = zs_deepest_level(axes >> 2 ? 3 : axes >> 1 ? 2 : 1);
+    if (value.lo != value.hi || value.lo != floor(value.lo) || value.lo < 0 || value.lo > deepest)
+        return ZS_FAIL_AT(parser->source, place,
+                          "the level is a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D");
+    declared->has_level = true;
+    declared->level = (int)value.lo;
+    return ZS_OK;
+}
+
+/* Red, green and blue from 0 to 1, or all three as one number. */
+static zs_status read_colour(zs_parser *parser, zs_declared *declared) {
+    const zs_place start = parser->token.start;
+    double values[3] = {0};
+    int count = 0;
+    for (; count < 3 && (!count || parser->token.kind == ZS_TOKEN_COMMA); count++) {
+        if (zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_END) break;
+        zs_place place;
+        zs_node_id node;
+        ZS_TRY(read_value(parser, &place, &node));
+        values[count] = zs_enclosure_middle(parser->graph->nodes[node].value);
+    }
+    bool valid =
+        parser->token.kind == ZS_TOKEN_END && (count == 3 || (count == 1 && values[0] == floor(values[0])));
+    for (int k = 0; k < count && valid; k++) {
+        valid = values[k] >= 0 && values[k] <= (count == 1 ? 0xffffff : 1);
+        if (valid)
+            declared->colour =
+                declared->colour << 8 | (uint32_t)lround(count == 1 ? values[k] : 255 * values[k]);
+    }
+    declared->has_colour = valid;
+    return valid ? ZS_OK : fail_colour(parser->source, start);
+}
+
+zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared) {
+    const unsigned axes = parser->graph->nodes[root].axes;
+    for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++) {
+        const zs_statement *statement = &parser->declarations[kind];
+        if (!statement->is_declaration) continue;
+        parser->end = statement->end;
+        parser->in_declaration = true;
+        parser->in_box = kind == BOX, parser->in_colour = kind == COLOUR;
+        zs_parser_seek(parser, statement->first);
+        ZS_TRY(kind == BOX      ? read_box(parser, axes, &declared->box)
+               : kind == COLOUR ? read_colour(parser, declared)
+                                : read_size(parser, kind, axes, declared));
+    }
+    return ZS_OK;
+}

@@ -1,0 +1,86 @@
+#include "geometry/read/formula/fields.h"
+
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "geometry/data/field/field.h"
+
+typedef struct zs_loaded_field {
+    dev_t device;
+    ino_t inode;
+    zs_span array; /* empty for the default */
+    int32_t place;
+} loaded;
+
+zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments,
+                          uint32_t count) {
+    if (count != 1 && count != 4) {
+        graph->status =
+            ZS_FAIL(ZS_BAD_INPUT, "'%s' takes three coordinates after its file, or none", self->name);
+        return (zs_value){.node = ZS_NO_NODE};
+    }
+    const zs_field *field = graph->fields[(size_t)graph->nodes[arguments[0].node].value.lo];
+    zs_node_id point[3];
+    for (int k = 0; k < 3; k++) point[k] = count == 4 ? arguments[1 + k].node : zs_graph_axis(k);
+    if (self->code) return (zs_value){zs_graph_field_box(graph, field, point), ZS_SENSE_SHAPE};
+    return (zs_value){zs_graph_sample(graph, field, point), ZS_SENSE_NUMBER};
+}
+
+static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_t *place) {
+    struct stat about = {0};
+    const bool exists = stat(path, &about) == 0;
+    for (uint32_t i = 0; exists && i < parser->fields.count; i++) {
+        const loaded *old = &parser->fields.items[i];
+        if (old->device == about.st_dev && old->inode == about.st_ino && zs_span_equals(old->array, array))
+            return *place = old->place, ZS_OK;
+    }
+    char *name = array.length ? strndup(array.text, array.length) : NULL;
+    zs_field *field = NULL;
+    const zs_status status = array.length && !name ? ZS_FAIL_MEMORY() : zs_field_load(&field, path, name);
+    free(name);
+    ZS_TRY(status);
+    *place = zs_graph_enrol_field(parser->graph, field);
+    zs_field_destroy(field);
+    ZS_TRY(parser->graph->status);
+    return ZS_PUSH(parser->fields, ((loaded){about.st_dev, about.st_ino, array, *place}));
+}
+
+static zs_status load_from_folder(zs_parser *parser, zs_span file, zs_span array, int32_t *place) {
+    const char *folder = parser->source->folder;
+    if (!folder)
+        return ZS_FAIL(ZS_BAD_INPUT, "this text may not open files; only a model that is given a folder may");
+    zs_text path = {0};
+    if (file.text[0] != '/' && *folder && strcmp(folder, ".") != 0)
+        zs_text_append(&path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    zs_text_append(&path, "%.*s", (int)file.length, file.text);
+    const zs_status status = path.failed ? ZS_FAIL_MEMORY() : load(parser, path.data, array, place);
+    free(path.data);
+    return status;
+}
+
+static zs_span take_quoted(zs_parser *parser) {
+    const zs_span inside = zs_source_span(parser->source, parser->token.start + 1, parser->token.end - 1);
+    zs_parser_advance(parser);
+    return inside;
+}
+
+zs_status zs_field_names_read(zs_parser *parser) {
+    const zs_source *source = parser->source;
+    const zs_place start = parser->token.start;
+    if (parser->token.kind != ZS_TOKEN_QUOTED || parser->token.end == start + 2)
+        return ZS_FAIL_AT(source, start, "a file's name in quotes belongs here, as in field(\"scan.vtk\")");
+    const zs_span file = take_quoted(parser);
+    zs_span array = zs_span_of("");
+    if (parser->token.kind == ZS_TOKEN_COMMA &&
+        zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_QUOTED) {
+        zs_parser_advance(parser);
+        array = take_quoted(parser);
+    }
+    if (parser->token.kind != ZS_TOKEN_COMMA && parser->token.kind != ZS_TOKEN_CLOSE)
+        return ZS_FAIL_AT(source, parser->token.start, "a comma or the closing bracket belongs here");
+    int32_t place = 0;
+    ZS_TRY(zs_source_locate(source, start, load_from_folder(parser, file, array, &place)));
+    const zs_node_id node = zs_graph_number(parser->graph, place);
+    ZS_TRY(zs_source_locate(source, start, parser->graph->status));
+    return zs_parser_emit(parser, ZS_STEP_NODE, node, 0);
+}

@@ -1,0 +1,49 @@
+/* Where a step finds its operands. Shared with the kernels that NVRTC compiles. */
+#ifndef ZS_GEOMETRY_TAPE_ROUTE_H
+#define ZS_GEOMETRY_TAPE_ROUTE_H
+
+#include "geometry/graph/ops.h"
+#include "svna/config.h"
+
+SVNA_INLINE int zs_value_is_constant(unsigned value, unsigned first_result) {
+    return value - 3 < first_result - 3;
+}
+
+/* A step's operand is a slot, of which the first three hold the axes, or the complement of a constant's
+ * number. */
+SVNA_INLINE int zs_operand_is_constant(unsigned operand) {
+    return (int)operand < 0;
+}
+
+/* The operand for an axis or a constant. */
+SVNA_INLINE unsigned zs_operand_for(unsigned value) {
+    return value < 3 ? value : ~(value - 3);
+}
+
+/* For an interpreter that keeps the latest result at hand, and works on it in place. */
+enum {
+    ZS_REVERSED = 1,      /* it works on the second operand, and the first is the other */
+    ZS_LOADS = 2,         /* the operand that it works on is not the latest result */
+    ZS_WITH_CONSTANT = 4, /* the other operand is one */
+    ZS_REREADS = 8,       /* it needs the latest result in its slot */
+    ZS_STORES = 16        /* a later step needs this one's result in its slot */
+};
+
+#define ZS_OP_IS_REVERSIBLE(op)                                                                              \
+    (((op) >= ZS_OP_ADD && (op) <= ZS_OP_MUL) || (op) == ZS_OP_MIN || (op) == ZS_OP_MAX)
+
+/* All but ZS_STORES, for an instruction that follows the one whose value is `latest`. */
+SVNA_INLINE unsigned zs_route(int op, int paired, const unsigned in[3], unsigned latest,
+                              unsigned first_result) {
+#define ZS_COUNT(code, name, shape, cost) op == ZS_OP_##code ? ZS_OPERANDS_##shape:
+    const int operands = paired ? 3 : ZS_OPS(ZS_COUNT) 0;
+#undef ZS_COUNT
+    const int reversed = ZS_OP_IS_REVERSIBLE(op) && !paired && in[0] != latest &&
+                         (in[1] == latest || zs_value_is_constant(in[0], first_result));
+    const unsigned own = reversed ? in[1] : in[0], other = reversed ? in[0] : in[1];
+    const int rereads = (operands > 1 && other == latest) || (operands > 2 && in[2] == latest);
+    return (reversed ? ZS_REVERSED : 0) | (own != latest ? ZS_LOADS : 0) |
+           (zs_value_is_constant(other, first_result) ? ZS_WITH_CONSTANT : 0) | (rereads ? ZS_REREADS : 0);
+}
+
+#endif

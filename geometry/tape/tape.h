@@ -1,0 +1,53 @@
+/* The tape: a graph as straight-line code.
+ *
+ * Values are numbered x, y, z, then the constants, then one for each instruction. A constant is any
+ * subexpression without an axis. Its enclosure is worked out on the host (exact/constants.h) and reaches the
+ * code as data, so a parameter changes nothing that is compiled. */
+#ifndef ZS_GEOMETRY_TAPE_TAPE_H
+#define ZS_GEOMETRY_TAPE_TAPE_H
+
+#include "geometry/graph/graph.h"
+
+typedef struct zs_tape {
+    uint32_t length, constant_count;
+    zs_node_id *constants; /* the node of each */
+    zs_instruction *code;  /* over values, each written once: for compilers */
+    uint32_t result;       /* a value */
+    /* The same for interpreters, with the instructions' values renumbered into `slots` places that are used
+     * again: see route.h. No step writes over its own operand. */
+    zs_instruction *steps;
+    uint32_t slots, result_slot;
+    uint8_t axes;     /* of the result */
+    bool polynomial;  /* bare forms can run it */
+    bool common;      /* see ZS_OP_IS_COMMON */
+    bool tree;        /* no axis or result is used twice, so intervals lose nothing */
+    uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
+} zs_tape;
+
+/* Lays out the expression under root. */
+zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root);
+void zs_tape_release(zs_tape *tape);
+
+/* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does.
+ */
+zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain);
+
+/* Fills in steps and slots from the code. scratch has two entries for each instruction. */
+void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch);
+
+/* The first value after the constants. */
+static inline uint32_t zs_tape_first_result(const zs_tape *tape) {
+    return 3 + tape->constant_count;
+}
+
+/* The cost of evaluating on a lattice of `side` points an axis, each instruction once for each combination
+ * of its own axes. */
+static inline uint64_t zs_tape_cost(const zs_tape *tape, uint64_t side) {
+    return 1 + side * (tape->cost[1] + side * (tape->cost[2] + side * tape->cost[3]));
+}
+
+/* The same function, quicker to evaluate on cells but rounded differently: its sums are ordered by the axes
+ * that their terms depend on, constant divisors are factors, and exponential blends are one operation. */
+zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root);
+
+#endif

@@ -1,0 +1,255 @@
+/* Measuring: a descent that counts the inside cells of each level, and the fills of the last active ones. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/fpenv.h"
+#include "base/heartbeat.h"
+#include "engine/partition/division.h"
+#include "engine/precision/double_word/double_word.h"
+#include "meshing/measure/totals.h"
+
+/* The planes around the surface are about the square of this apart, and f32's rounding adds some 2^-21. */
+#define F32_RESOLUTION 0x1p-9
+
+/* The same on every device, because each census is rounded as it joins the totals. */
+enum { CENSUS_CELLS = 1 << 30 };
+
+struct zs_measure {
+    zs_measure_info info;
+    zs_level_stats stats[ZS_LEVELS];
+};
+
+typedef struct measuring {
+    zs_engine *engine;
+    zs_descent descent;
+    zs_totals inside; /* of all levels so far */
+    zs_measure *result;
+    int level;     /* of the work in pieces */
+    zs_totals sum; /* of those that are done */
+} measuring;
+
+/* Forms, whatever kind the engine classifies with. Levels above the target only count, so they borrow its
+ * method and its kernel. */
+static zs_method choose_method(const measuring *m) {
+    const zs_engine *engine = m->engine;
+    const int level = m->descent.level > engine->grid.level ? m->descent.level : engine->grid.level;
+    zs_method method = zs_plan_cells(engine, level, m->descent.rounding);
+    zs_grid whole_cells = engine->grid;
+    whole_cells.padded = false;
+    if (engine->options.precision == ZS_PRECISION_AUTO &&
+        zs_grid_resolution(&whole_cells, level) < F32_RESOLUTION)
+        method.precision = ZS_PRECISION_F64;
+    /* Planes are some 2^6 times closer than cells are wide, so a model that cancels needs f64 that much
+     * sooner. */
+    if (method.precision == ZS_PRECISION_F32) method.precision = zs_plan_precision(engine, level + 6);
+    method.kind = ZS_KIND_AF1;
+    return method;
+}
+
+static zs_status take_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,
+                             zs_census *census) {
+#ifdef ZS_HAVE_CUDA
+    if (backend->device == ZS_DEVICE_CUDA) return zs_cuda_census(backend, cells, rules, census);
+#endif
+    return zs_cpu_census(backend, cells, rules, census);
+}
+
+/* Intervals and direct callbacks give no planes, so all of an active cell is then in doubt. */
+static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
+    zs_engine *engine = m->engine;
+    const bool inside = which == ZS_LIST_INSIDE;
+    const bool planes = engine->options.forms != ZS_FORMS_INTERVAL && !engine->backend->model->direct;
+    zs_census_rules rules = {.evaluates = !inside && planes, .fill = {inside ? ZS_FULL : 0, ZS_FULL}};
+    zs_batch cells = zs_descent_batch(engine, &m->descent, m->descent.level, choose_method(m));
+    if (!rules.evaluates && cells.method.slots) cells.method.slots = 1;
+    zs_census_rules_cut(&rules, &engine->grid, &cells);
+    const zs_cell_list list = m->descent.lists[which];
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, m->descent.level,
+                       m->descent.level);
+    for (uint64_t done = 0; done < list.count; done += cells.count) {
+        cells.parents = (const zs_cell *)list.keys.data + done;
+        cells.count = list.count - done < CENSUS_CELLS ? list.count - done : CENSUS_CELLS;
+        zs_census census = {0};
+        ZS_TRY(take_census(engine->backend, &cells, &rules, &census));
+        zs_totals_add(totals, &engine->grid, &cells.frame, &census);
+    }
+    return ZS_OK;
+}
+
+static zs_status step(measuring *m, int last_level) {
+    ZS_TRY(zs_descent_step(m->engine, &m->descent, last_level, NULL));
+    return add_list(m, ZS_LIST_INSIDE, &m->inside);
+}
+
+static zs_bracket common_part(zs_bracket a, zs_bracket b) {
+    return (zs_bracket){fmax(a.lo, b.lo), fmin(a.hi, b.hi)};
+}
+
+static void narrow(measuring *m, const zs_totals *totals, int level) {
+    zs_measure_info *info = &m->result->info;
+    const zs_measure_info before = *info;
+    zs_totals_bracket(totals, &m->engine->grid, &info->volume, info->centre);
+    info->level = level;
+    if (before.level < 0) return;
+    info->volume = common_part(info->volume, before.volume);
+    /* Brackets on a centre that does not exist need not meet. */
+    for (int axis = 0; axis < 3 && before.volume.lo > 0; axis++)
+        info->centre[axis] = common_part(info->centre[axis], before.centre[axis]);
+}
+
+/* Goes on from the descent's present level. */
+static zs_status measure_whole(measuring *m, int level, int last_level) {
+    while (m->descent.level < level) ZS_TRY(step(m, last_level));
+    zs_totals totals = m->inside;
+    ZS_TRY(add_list(m, ZS_LIST_ACTIVE, &totals));
+    memcpy(m->result->stats, m->descent.stats, sizeof m->descent.stats);
+    narrow(m, &totals, level);
+    return ZS_OK;
+}
+
+/* ---- In pieces. Every cell, inside or active, belongs to exactly one of them. ---- */
+
+static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+    measuring *m = context;
+    m->descent =
+        (zs_descent){.level = -1, .rounding = m->result->info.rounding, .keep_inside = true, .only = only};
+    m->inside = (zs_totals){.occupied = false};
+    while (m->descent.level < m->level) ZS_TRY(step(m, m->level));
+    zs_parcel_take_stats(parcel, &m->descent);
+    parcel->parts[0] = &m->inside, parcel->sizes[0] = sizeof m->inside;
+    return add_list(m, ZS_LIST_ACTIVE, &m->inside);
+}
+
+static void release_piece(void *context) {
+    measuring *m = context;
+    zs_descent_reset(m->engine->backend, &m->descent);
+}
+
+static zs_status take_piece(void *context, const zs_parcel *parcel) {
+    measuring *m = context;
+    zs_totals_merge(&m->sum, parcel->parts[0]);
+    return ZS_OK;
+}
+
+static double cell_bytes(const zs_engine *engine) {
+    return engine->grid.dimension == 3 ? 22 : 30;
+}
+
+/* Starts from the root, so it foresees for itself whether last_level is out of reach. */
+static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
+    zs_engine *engine = m->engine;
+    const zs_level_stats *known = &m->result->stats[level > 0 ? level - 1 : 0];
+    if (level > 1 && known->cells >= ZS_TELLING_COUNT) {
+        const double expected = (double)known->cells * pow((double)known->cells / (double)known[-1].cells,
+                                                           last_level - known->level);
+        if (expected > (double)engine->options.max_cells)
+            return ZS_FAIL(ZS_LIMIT,
+                           "level %d would have about %.2g cells, past the limit of %" PRIu64 " cells",
+                           last_level, expected, engine->options.max_cells);
+    }
+    ZS_TRY(zs_grid_check_level(&engine->grid, level));
+    m->level = level, m->sum = (zs_totals){.occupied = false}, m->result->info.in_pieces = true;
+    zs_division division = {engine,
+                            level,
+                            m->result->info.rounding,
+                            false,
+                            0,
+                            cell_bytes(engine),
+                            make_piece,
+                            release_piece,
+                            take_piece,
+                            m,
+                            {{0}}};
+    ZS_TRY(zs_divide(&division));
+    ZS_TRY(zs_team_tell(engine, &m->sum, sizeof m->sum));
+    memcpy(m->result->stats, division.stats, sizeof division.stats);
+    narrow(m, &m->sum, level);
+    return ZS_OK;
+}
+
+/* ---- Choosing levels. ---- */
+
+static zs_status measure_level(measuring *m, int level, int last_level) {
+    if (!m->result->info.in_pieces) {
+        const zs_status status =
+            zs_whole_begin(m->engine, cell_bytes(m->engine)) ? measure_whole(m, level, last_level) : ZS_OK;
+        if (!zs_whole_end(m->engine, status)) return status;
+        release_piece(m);
+    }
+    return measure_in_pieces(m, level, last_level);
+}
+
+static double width_of(zs_bracket b) {
+    return zs_enclose_binary(ZS_OP_SUB, (zs_enclosure){b.hi, b.hi, 0}, (zs_enclosure){b.lo, b.lo, 0}).hi;
+}
+
+/* Each step names the level at which the width, shrinking as it last did, will do. The descent then refuses
+ * early if that is out of reach. */
+static zs_status refine(measuring *m, double tolerance) {
+    const zs_measure_info *info = &m->result->info;
+    if (isinf(info->volume.hi)) return ZS_FAIL(ZS_LIMIT, "the volume may be too large for f64");
+    for (double width = width_of(info->volume), shrink = 4; width > tolerance;) {
+        if (!m->result->stats[info->level].cells)
+            return ZS_FAIL(ZS_LIMIT, "all that is left is the rounding of f64");
+        const double levels = ceil((log2(width) - log2(tolerance)) / log2(shrink));
+        ZS_TRY(measure_level(m, info->level + 1, info->level + (int)fmin(fmax(levels, 1), ZS_LEVELS)));
+        shrink = fmax(width / width_of(info->volume), 2);
+        width = width_of(info->volume);
+    }
+    return ZS_OK;
+}
+
+/* *usable is whether the result holds brackets, as it does after ZS_OK. */
+static zs_status run(measuring *m, double tolerance, bool *usable) {
+    const int target = m->engine->grid.level;
+    ZS_TRY(measure_level(m, target, target));
+    const zs_status status = tolerance > 0 ? refine(m, tolerance) : ZS_OK;
+    *usable = status == ZS_OK || status == ZS_LIMIT || status == ZS_OUT_OF_MEMORY;
+    if (status == ZS_OK || !*usable) return status;
+    return ZS_FAIL(ZS_LIMIT, "the bracket is %.3g wide at level %d, and cannot be narrowed to %g: %s",
+                   width_of(m->result->info.volume), m->result->info.level, tolerance, zs_error_message());
+}
+
+zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measure_options *options) {
+    if (out) *out = NULL;
+    if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_measure_create was given NULL");
+    ZS_TRY(zs_words_refuse_for(engine, "measures"));
+    ZS_FPENV_SCOPE;
+    zs_measure_options merged = zs_default_measure_options();
+    ZS_TRY(zs_options_merge(&merged, options, "zs_measure_options"));
+    if (!(merged.tolerance >= 0))
+        return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, or 0 for none, not %g",
+                       merged.tolerance);
+    zs_backend *backend = engine->backend;
+    ZS_BACKEND_SCOPE(backend);
+    measuring m = {.engine = engine,
+                   .descent = {.level = -1, .rounding = zs_plan_rigour(engine), .keep_inside = true},
+                   .result = calloc(1, sizeof(zs_measure))};
+    if (!m.result) return ZS_FAIL_MEMORY();
+    m.result->info = (zs_measure_info){.level = -1, .rounding = m.descent.rounding};
+    const double start = zs_backend_work_ms(backend);
+    bool usable = false;
+    const zs_status status = run(&m, merged.tolerance, &usable);
+    m.result->info.ms = zs_backend_work_ms(backend) - start;
+    zs_descent_reset(backend, &m.descent);
+    if (usable)
+        *out = m.result;
+    else
+        free(m.result);
+    return status;
+}
+
+void zs_measure_destroy(zs_measure *measure) {
+    free(measure);
+}
+
+const zs_measure_info *zs_measure_get_info(const zs_measure *measure) {
+    return measure ? &measure->info : NULL;
+}
+
+const zs_level_stats *zs_measure_level_stats(const zs_measure *measure, int level) {
+    return measure && level >= 0 && level <= measure->info.level ? &measure->stats[level] : NULL;
+}

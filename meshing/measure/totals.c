@@ -1,0 +1,181 @@
+/* All of this is interval arithmetic in f64. */
+#include "meshing/measure/totals.h"
+
+#include <math.h>
+
+static zs_enclosure between(double lo, double hi) {
+    return (zs_enclosure){lo, hi, 0};
+}
+
+static zs_enclosure exactly(double a) {
+    return between(a, a);
+}
+
+static zs_enclosure plus(zs_enclosure a, zs_enclosure b) {
+    return zs_enclose_binary(ZS_OP_ADD, a, b);
+}
+
+static zs_enclosure minus(zs_enclosure a, zs_enclosure b) {
+    return zs_enclose_binary(ZS_OP_SUB, a, b);
+}
+
+static zs_enclosure times(zs_enclosure a, zs_enclosure b) {
+    return zs_enclose_binary(ZS_OP_MUL, a, b);
+}
+
+static zs_enclosure over(zs_enclosure a, zs_enclosure b) {
+    return zs_enclose_binary(ZS_OP_DIV, a, b);
+}
+
+static zs_enclosure held_to(zs_enclosure a, zs_enclosure range) {
+    return between(fmin(fmax(a.lo, range.lo), range.hi), fmin(fmax(a.hi, range.lo), range.hi));
+}
+
+static zs_enclosure whole_number(uint64_t n) {
+    return plus(exactly((double)(n >> 32) * 0x1p32), exactly((double)(uint32_t)n));
+}
+
+static zs_enclosure from_halves(zs_enclosure low, zs_enclosure high) {
+    return plus(low, times(high, exactly(0x1p32)));
+}
+
+/* Carrying first makes the rounding depend on the sum alone, and not on how it was split into runs. */
+static zs_enclosure sum_of(const uint64_t halves[2]) {
+    return from_halves(whole_number((uint32_t)halves[0]), whole_number(halves[1] + (halves[0] >> 32)));
+}
+
+/* The box's side in a padded root. Its true end is not known, so cells are cut at the low end of this. But
+ * the last cell may start past that, by as much as the high end and a rounding (see grid.c). */
+static zs_enclosure padded_side(const zs_grid *grid, int axis) {
+    return over(minus(grid->hi[axis], grid->lo[axis]), grid->root[axis]);
+}
+
+/* How much of the last cell along the axis counts. */
+static zs_enclosure last_part(const zs_grid *grid, const zs_frame *frame, int axis) {
+    const zs_enclosure cells = times(exactly(padded_side(grid, axis).lo), exactly((double)frame->side));
+    return held_to(minus(cells, whole_number(frame->last[axis])), between(0, 1));
+}
+
+void zs_census_rules_cut(zs_census_rules *rules, const zs_grid *grid, const zs_batch *cells) {
+    for (int axis = 0; axis < 3; axis++) {
+        const bool cut = grid->padded && axis < grid->dimension;
+        const zs_enclosure part = cut ? last_part(grid, &cells->frame, axis) : exactly(1);
+        const zs_constant32 narrow = zs_constant32_from(part);
+        const zs_constant64 wide = zs_constant64_from(part);
+        const bool is_wide = cells->method.precision == ZS_PRECISION_F64;
+        rules->cut_index[axis] = part.lo < 1 ? cells->frame.last[axis] : UINT64_MAX;
+        rules->cuts.part[axis] = is_wide ? wide.centre : narrow.centre;
+        rules->cuts.part_err[axis] = is_wide ? wide.err : narrow.err;
+    }
+}
+
+/* The sum over cells of a weight times the cell's middle, in sides of a cell. */
+static zs_enclosure moment_of(const uint64_t (*moments)[2], int dimension, int axis, zs_enclosure weight,
+                              zs_enclosure half) {
+    const zs_enclosure low = sum_of(moments[axis]);
+    return plus(dimension == 1 ? from_halves(low, sum_of(moments[1])) : low, times(weight, half));
+}
+
+static void add_sums(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, unsigned cut,
+                     const uint64_t (*sums)[2]) {
+    const int dimension = grid->dimension;
+    const zs_enclosure side = exactly(1 / (double)frame->side);
+    zs_enclosure unit = exactly(1.0 / ZS_FULL), parts[3];
+    for (int axis = 0; axis < dimension; axis++) {
+        parts[axis] = cut >> axis & 1 ? last_part(grid, frame, axis) : exactly(1);
+        unit = times(unit, times(parts[axis], side));
+    }
+    const zs_enclosure sure = sum_of(sums[ZS_SURE]), doubt = sum_of(sums[ZS_DOUBT]);
+    totals->sure = plus(totals->sure, times(sure, unit));
+    totals->doubt = plus(totals->doubt, times(doubt, unit));
+    for (int axis = 0; axis < dimension; axis++) {
+        const zs_enclosure half = times(parts[axis], exactly(0.5));
+        const zs_enclosure terms[] = {moment_of(sums + ZS_SURE_MOMENT, dimension, axis, sure, half),
+                                      moment_of(sums + ZS_DOUBT_MOMENT, dimension, axis, doubt, half),
+                                      times(sum_of(sums[ZS_WOBBLE]), half)};
+        zs_enclosure *const into[] = {totals->sure_moment, totals->doubt_moment, totals->wobble};
+        for (int i = 0; i < 3; i++) into[i][axis] = plus(into[i][axis], times(terms[i], times(unit, side)));
+    }
+}
+
+void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, const zs_census *census) {
+    if (!census->reach[3]) return;
+    for (unsigned cut = 0; cut < (grid->padded ? 1u << grid->dimension : 1); cut++)
+        add_sums(totals, grid, frame, cut, census->sums[cut]);
+    for (int axis = 0; axis < grid->dimension; axis++) {
+        const double lo = whole_number(~census->reach[3 + axis]).lo / (double)frame->side,
+                     hi = whole_number(census->reach[axis] + 1).hi / (double)frame->side;
+        zs_enclosure *extent = &totals->extent[axis];
+        *extent = totals->occupied ? between(fmin(extent->lo, lo), fmax(extent->hi, hi)) : between(lo, hi);
+    }
+    totals->occupied = true;
+}
+
+void zs_totals_merge(zs_totals *totals, const zs_totals *other) {
+    if (!other->occupied) return;
+    totals->sure = plus(totals->sure, other->sure), totals->doubt = plus(totals->doubt, other->doubt);
+    for (int axis = 0; axis < 3; axis++) {
+        totals->sure_moment[axis] = plus(totals->sure_moment[axis], other->sure_moment[axis]);
+        totals->doubt_moment[axis] = plus(totals->doubt_moment[axis], other->doubt_moment[axis]);
+        totals->wobble[axis] = plus(totals->wobble[axis], other->wobble[axis]);
+        const zs_enclosure a = totals->extent[axis], b = other->extent[axis];
+        totals->extent[axis] = totals->occupied ? between(fmin(a.lo, b.lo), fmax(a.hi, b.hi)) : b;
+    }
+    totals->occupied = true;
+}
+
+/* The cells as they were cut differ from the true box within a skin at each far face: see padded_side. This
+ * is plus or minus the volume of those skins within the extent. */
+static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {
+    zs_enclosure sum = exactly(0);
+    for (int axis = 0; grid->padded && axis < grid->dimension; axis++) {
+        const zs_enclosure side = padded_side(grid, axis);
+        if (totals->extent[axis].hi <= side.lo) continue;
+        zs_enclosure skin = minus(times(side, exactly(1 + 0x1p-51)), side);
+        for (int other = 0; other < grid->dimension; other++)
+            if (other != axis) skin = times(skin, minus(totals->extent[other], totals->extent[other]));
+        sum = plus(sum, skin);
+    }
+    return between(-sum.hi, sum.hi);
+}
+
+/* Given:    cell i has its middle at x_i in the extent [a, b], and holds the volume s_i + t_i, where s_i is
+ *           sure and t_i is from 0 to the doubt d_i.
+ * Bound:    about any p in [a, b], the solid's moment is the sum of (s_i + t_i) (x_i - p), give or take the
+ *           wobble and the skin, whose arm is at most 1. A convex function is below its chord, so the sum of
+ *           t_i (x_i - p) is at most (b - p) / (b - a) times that of d_i (x_i - a); and likewise below. With
+ *           p near the centre, the doubt in the volume then costs nothing more. */
+static zs_enclosure centre_along(const zs_totals *totals, int axis, zs_enclosure volume, zs_enclosure skin) {
+    const zs_enclosure extent = totals->extent[axis], a = exactly(extent.lo), b = exactly(extent.hi);
+    if (!(volume.lo > 0 && totals->sure.lo > 0)) return extent;
+    const zs_enclosure sure = totals->sure_moment[axis], doubt = totals->doubt_moment[axis];
+    const zs_enclosure p = held_to(exactly(sure.lo / totals->sure.lo), extent);
+    const zs_enclosure above = times(minus(b, p), minus(doubt, times(a, totals->doubt)));
+    const zs_enclosure below = times(minus(a, p), minus(times(b, totals->doubt), doubt));
+    const zs_enclosure wobble = between(-totals->wobble[axis].hi, totals->wobble[axis].hi);
+    const zs_enclosure unsure = plus(over(between(below.lo, above.hi), minus(b, a)), plus(wobble, skin));
+    const zs_enclosure moment = plus(minus(sure, times(p, totals->sure)), unsure);
+    return held_to(plus(p, over(moment, volume)), extent);
+}
+
+/* A zero comes out positive. */
+static zs_bracket bracket_of(zs_enclosure a) {
+    return (zs_bracket){a.lo + 0.0, a.hi + 0.0};
+}
+
+void zs_totals_bracket(const zs_totals *totals, const zs_grid *grid, zs_bracket *volume,
+                       zs_bracket centre[3]) {
+    const zs_enclosure skin = skin_volume(totals, grid);
+    const zs_enclosure share =
+        held_to(plus(plus(totals->sure, between(0, totals->doubt.hi)), skin), between(0, 1));
+    zs_enclosure scaled = share;
+    for (int axis = 0; axis < grid->dimension; axis++) scaled = times(scaled, grid->root[axis]);
+    *volume = bracket_of(scaled);
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = axis < grid->dimension ? (zs_bracket){INFINITY, -INFINITY} : (zs_bracket){0, 0};
+        if (axis >= grid->dimension || volume->hi == 0) continue;
+        const zs_enclosure offset = times(centre_along(totals, axis, share, skin), grid->root[axis]);
+        centre[axis] =
+            bracket_of(held_to(plus(grid->lo[axis], offset), between(grid->lo[axis].lo, grid->hi[axis].hi)));
+    }
+}

@@ -1,0 +1,267 @@
+/* From an engine to an indexed mesh: the order of the steps, and the memory between them. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "base/heartbeat.h"
+#include "meshing/uniform/mesher.h"
+
+typedef struct building {
+    zs_engine *engine;
+    zs_backend *backend;
+    const zs_mesher_ops *ops;
+    int level;
+    bool refined, differentiated; /* the second for normals and the proof */
+    bool doubles;                 /* the type of the vertices */
+    zs_descent descent;
+    zs_level_record levels[ZS_TREE_LEVELS];
+    zs_tree tree;
+    zs_buffer links, next_links, tree_copy, own_corners, negative, slack, records, tiles, tables, undefined;
+} building;
+
+/* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
+ * of a cell are in line. Floats serve while that is at most 1/32 of the shortest edge. */
+bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double size = zs_grid_magnitude(grid, axis);
+        if (!(size > 0x1p-80 && size < 0x1p100)) return true;
+    }
+    return zs_grid_resolution(grid, level) < 0x1p-16;
+}
+
+static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement *placement) {
+    const double resolution = zs_grid_resolution(grid, level);
+    placement->doubles = zs_mesh_needs_doubles(grid, level);
+    placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
+    const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
+    placement->error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
+    if (resolution >= 0x1p-45) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT,
+                   "at level %d the cells are too small, for their distance from the origin, to hold "
+                   "distinct vertices even in f64",
+                   level);
+}
+
+/* The descent may still change the precision of the level. */
+static zs_mesh_methods methods_of(const building *b) {
+    const zs_engine *engine = b->engine;
+    const zs_rounding rounding = b->descent.rounding;
+    const zs_precision precision = zs_plan_precision(engine, b->level);
+    zs_mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
+                         .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
+                         .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
+                         .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0},
+                         .sparing = engine->sparing,
+                         .refined = b->refined,
+                         .differentiated = b->differentiated};
+    if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
+    m.normals = m.values, m.normals.kind = ZS_KIND_SLOPE;
+    return m;
+}
+
+/* Pruned tapes are taken to need few slots, as most do by the last level. */
+static void announce(const building *b) {
+    zs_mesh_methods m = methods_of(b);
+    if (b->engine->prunable.links.data)
+        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
+    b->ops->expect(b->backend, &m);
+}
+
+/* Links, with the entry after the last that leads only to itself. */
+static zs_status take_links(building *b, uint32_t count, zs_buffer *links) {
+    const uint32_t none[3] = {count, count, count};
+    ZS_TRY(zs_memory_take(b->backend, (uint64_t)count + 1, sizeof none, links));
+    return b->backend->ops->upload(b->backend, (char *)links->data + count * sizeof none, none, sizeof none);
+}
+
+/* Leaves the blocks as the descent's list, with their links. */
+static zs_status descend(building *b) {
+    static const uint32_t alone[3] = {1, 1, 1};
+    ZS_TRY(take_links(b, 1, &b->links));
+    ZS_TRY(b->backend->ops->upload(b->backend, b->links.data, alone, sizeof alone));
+    for (int level = 0; level <= b->level; level++) {
+        const zs_level_record *record = &b->levels[level];
+        ZS_TRY(zs_descent_step(b->engine, &b->descent, b->level, &b->levels[level]));
+        zs_tree_level *step = &b->tree.levels[level];
+        *step = (zs_tree_level){record->active.data, record->inside.data, record->first.data,
+                                (uint32_t)record->parents, (uint32_t)b->descent.stats[level].cells};
+        if (level == b->level) break;
+        ZS_TRY(take_links(b, step->children, &b->next_links));
+        if (step->children) ZS_TRY(b->ops->link(b->backend, step, b->links.data, b->next_links.data));
+        zs_memory_give(b->backend, &b->links);
+        b->links = b->next_links, b->next_links = (zs_buffer){0};
+    }
+    return ZS_OK;
+}
+
+static zs_status find_signs(building *b, zs_blocks *blocks) {
+    const zs_engine *engine = b->engine;
+    const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
+    const zs_mesh_methods methods = methods_of(b);
+    const zs_batch quick = zs_descent_batch(engine, &b->descent, b->level, methods.quick);
+    const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, methods.careful);
+
+    b->tree.depth = b->level;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t last = b->tree.last[axis] = (uint32_t)quick.frame.last[axis];
+        blocks->halved |= (~last & 1) << axis;
+        for (int bit = 1; bit < 21; bit++)
+            blocks->last_key |= (uint64_t)(last >> bit & 1) << (3 * (bit - 1) + axis);
+    }
+    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
+    if (b->differentiated) ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(float), &b->slack));
+    blocks->negative = b->negative.data, blocks->slack = b->slack.data;
+    ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
+    ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
+    if (!quick.sparing) return b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, blocks);
+    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
+    zs_blocks alone = *blocks;
+    alone.negative = b->own_corners.data;
+    ZS_TRY(b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, &alone));
+    return b->ops->share(b->backend, &alone, b->tree_copy.data, blocks->negative);
+}
+
+static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
+    static const zs_block_record nothing = {0};
+    zs_backend *backend = b->backend;
+    ZS_TRY(zs_memory_take(backend, 1, sizeof(zs_mesh_tables), &b->tables));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + 1, sizeof nothing, &b->records));
+    ZS_TRY(zs_memory_take(backend, blocks->count / ZS_TILE + 2, sizeof(zs_tally), &b->tiles));
+    blocks->tables = b->tables.data, blocks->records = b->records.data, blocks->tiles = b->tiles.data;
+    ZS_TRY(backend->ops->upload(backend, b->tables.data, zs_mesh_tables_get(), sizeof(zs_mesh_tables)));
+    ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
+    ZS_TRY(b->ops->count(backend, blocks, total));
+    if (total->vertices < UINT32_MAX) return ZS_OK;
+    backend->memory.refused = true;
+    return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " vertices, more than 32-bit indices can number",
+                   total->vertices);
+}
+
+/* Where a block's output starts; for the one after the last, the totals. */
+static zs_status output_before(const building *b, const zs_blocks *blocks, uint64_t block, zs_tally *before) {
+    if (block == blocks->count) return ZS_OK;
+    zs_block_record record;
+    ZS_TRY(b->backend->ops->download(b->backend, before, blocks->tiles + block / ZS_TILE, sizeof *before));
+    ZS_TRY(b->backend->ops->download(b->backend, &record, blocks->records + block, sizeof record));
+    before->vertices += record.first_vertex, before->triangles += record.first_triangle;
+    return ZS_OK;
+}
+
+static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks) {
+    const zs_tally all = {mesh->info.vertices, mesh->info.triangles, 0};
+    zs_tally range[2] = {mesh->only ? all : (zs_tally){0}, all};
+    for (int end = 0; end < 2 && mesh->only; end++)
+        ZS_TRY(output_before(b, blocks, blocks->own[end], &range[end]));
+    return zs_mesh_drop(mesh, b->engine, b->undefined, range);
+}
+
+static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
+    zs_backend *backend = b->backend;
+    placement.count = mesh->info.vertices, placement.refined = b->refined;
+    if (mesh->info.open && b->engine->survey.may_break)
+        ZS_TRY(zs_memory_take(backend, placement.count, 1, &b->undefined));
+    const zs_mesh_methods methods = methods_of(b);
+    placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.values);
+    placement.vertices = mesh->vertices.data, placement.normals = mesh->normals.data;
+    placement.undefined = b->undefined.data;
+    bool whole = true;
+    ZS_TRY(b->ops->emit(backend, blocks, &placement, mesh->triangles.data, &whole));
+    if (!whole)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "the mesh does not close, because f has both signs in a cell that its enclosure "
+                       "proved to have one; a direct callback must enclose f over the whole cell");
+    if (b->differentiated) {
+        placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.normals);
+        ZS_TRY(b->ops->shade(backend, blocks, &placement));
+        ZS_TRY(backend->ops->finish(backend));
+    }
+    return trim(b, mesh, blocks);
+}
+
+static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
+    zs_backend *backend = b->backend;
+    const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
+    zs_blocks blocks = {.keys = list.keys.data,
+                        .links = b->links.data,
+                        .active = b->levels[b->level].active.data,
+                        .inside = b->levels[b->level].inside.data,
+                        .count = (uint32_t)list.count,
+                        .caps = !mesh->info.open,
+                        .own = {0, list.count}};
+    const bool has_halo = mesh->only && mesh->only->level < b->level;
+    if (has_halo)
+        ZS_TRY(zs_subtrees_find(backend, mesh->only, blocks.keys, list.count, b->level - 1, blocks.own));
+    zs_tally total = {0};
+    if (blocks.count) {
+        ZS_TRY(find_signs(b, &blocks));
+        ZS_TRY(count_output(b, &blocks, &total));
+    }
+    if (has_halo) ZS_TRY(zs_masks_count(backend, blocks.active, blocks.inside, blocks.own, &total.cells));
+    mesh->info.vertices = total.vertices, mesh->info.triangles = total.triangles;
+    mesh->info.cells = mesh->info.unresolved_cells = total.cells;
+    ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
+    ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
+    if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
+    if (b->differentiated && total.cells)
+        ZS_TRY(zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks,
+                                                 methods_of(b).proof}));
+    return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
+}
+
+/* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only those
+ * in active cells, which are mostly within a few cells' worth of f's range. */
+bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options) {
+    return !options->plain && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
+}
+
+zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                        bool all_values) {
+    building b = {.engine = engine,
+                  .backend = engine->backend,
+                  .ops = &zs_cpu_mesher,
+                  .level = level,
+                  .refined = !options->plain};
+#ifdef ZS_HAVE_CUDA
+    if (b.backend->device == ZS_DEVICE_CUDA) b.ops = &zs_cuda_mesher;
+#endif
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
+    b.descent.level = -1;
+    b.differentiated = b.refined && !b.backend->model->direct;
+    const bool narrow = !all_values && zs_mesh_starts_narrow(engine, options);
+    b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
+    b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
+    zs_placement placement = {0};
+    ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
+    b.doubles = placement.doubles;
+    if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "at level %d the vertices need f64, and the direct callback works only in f32",
+                       b.level);
+    mesh->info = (zs_mesh_info){.vertex_type = placement.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
+                                .level = b.level,
+                                .rounding = b.descent.rounding,
+                                .open = options->open};
+    mesh->grid = *zs_engine_get_info(engine);
+    mesh->grid.level = level, mesh->grid.rounding = b.descent.rounding;
+
+    const double start = zs_backend_work_ms(b.backend);
+    if (b.ops->expect) announce(&b);
+    zs_status status = descend(&b);
+    if (status == ZS_OK) {
+        status = march(&b, mesh, placement);
+        if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
+    }
+    if (b.ops->expect) b.ops->expect(b.backend, NULL);
+    mesh->info.ms = zs_backend_work_ms(b.backend) - start;
+    mesh->info.topology_proven = !mesh->info.unresolved_cells;
+
+    for (int i = 0; i <= level; i++) {
+        mesh->stats[i] = b.descent.stats[i], mesh->stats[i].cells = b.descent.own_cells[i];
+        zs_level_record_release(b.backend, &b.levels[i]);
+    }
+    zs_descent_reset(b.backend, &b.descent);
+    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.tree_copy, &b.own_corners, &b.negative,
+                                  &b.slack, &b.records,    &b.tiles,     &b.tables,      &b.undefined};
+    for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
+    return status;
+}

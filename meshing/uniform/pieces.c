@@ -1,0 +1,199 @@
+/* A mesh in pieces. Each is made with a halo of neighbours, wide enough that its own blocks come out just as
+ * in the whole mesh: their corners' signs and the proof look up to seven cells away. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/heartbeat.h"
+#include "engine/partition/division.h"
+#include "meshing/uniform/joiner.h"
+#include "meshing/uniform/mesher.h"
+
+enum { HALO_LEVELS = 3 };
+enum { FIGURES, VERTICES, NORMALS, TRIANGLES, UNRESOLVED };
+
+typedef struct figures {
+    zs_mesh_info info;
+    zs_engine_info grid;
+    uint64_t own_vertices, beyond_reach;
+    bool has_normals;
+    zs_strays strays[ZS_STRAY_DEPTHS];
+} figures;
+
+typedef struct assembly {
+    zs_mesh *mesh;
+    zs_engine *engine;
+    const zs_mesh_options *options;
+    int level;
+    bool all_values;
+    zs_mesh *piece;
+    figures figures; /* the piece's */
+    zs_joiner joiner;
+    double apex[3]; /* of the tetrahedra that make up the volume */
+    bool has_normals;
+} assembly;
+
+static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+    assembly *a = context;
+    ZS_TRY(zs_mesh_start(&a->piece, a->engine));
+    zs_mesh *piece = a->piece;
+    piece->only = only;
+    ZS_TRY(zs_mesh_build(piece, a->engine, a->options, a->level, a->all_values));
+    memcpy(parcel->stats, piece->stats, sizeof piece->stats);
+    a->figures = (figures){piece->info, piece->grid, piece->own_vertices, piece->beyond_reach,
+                           .has_normals = piece->normals.data != NULL};
+    memcpy(a->figures.strays, piece->strays, sizeof piece->strays);
+    a->figures.grid.device_name = NULL;
+    parcel->parts[FIGURES] = &a->figures;
+    parcel->sizes[FIGURES] = sizeof a->figures;
+    if (piece->beyond_reach) return ZS_OK;
+    const uint32_t *triangles = NULL;
+    const float *normals = NULL;
+    const zs_cell *unresolved = NULL;
+    uint64_t unresolved_count = 0;
+    ZS_TRY(zs_mesh_arrays(piece, &parcel->parts[VERTICES], &triangles));
+    ZS_TRY(zs_mesh_normals(piece, &normals));
+    if (piece->unresolved.data) ZS_TRY(zs_mesh_unresolved_cells(piece, &unresolved, &unresolved_count));
+    parcel->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
+    parcel->parts[NORMALS] = normals,
+    parcel->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
+    parcel->parts[TRIANGLES] = triangles,
+    parcel->sizes[TRIANGLES] = piece->info.triangles * 3 * sizeof *triangles;
+    parcel->parts[UNRESOLVED] = unresolved, parcel->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
+    return ZS_OK;
+}
+
+static void release(void *context) {
+    assembly *a = context;
+    zs_mesh_destroy(a->piece);
+    a->piece = NULL;
+}
+
+static zs_status spill_triangles(zs_spill *spill, const zs_mesh_batch *batch) {
+    enum { RUN = 3 * 4096 };
+    for (uint64_t done = 0; done < 3 * batch->triangle_count; done += RUN) {
+        uint32_t narrow[RUN];
+        const uint64_t count =
+            3 * batch->triangle_count - done < RUN ? 3 * batch->triangle_count - done : RUN;
+        for (uint64_t i = 0; i < count; i++) narrow[i] = (uint32_t)batch->triangles[done + i];
+        ZS_TRY(zs_spill_append(spill, narrow, count * sizeof *narrow));
+    }
+    return ZS_OK;
+}
+
+static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
+    const assembly *a = user;
+    zs_spill *spills = a->mesh->spills;
+    if (a->options->visit) ZS_TRY(a->options->visit(batch, a->options->visit_user));
+    if (!a->options->keep_beside) return ZS_OK;
+    ZS_TRY(zs_spill_append(&spills[ZS_SPILL_VERTICES], batch->vertices,
+                           batch->vertex_count * zs_vertex_size(a->mesh)));
+    if (batch->normals)
+        ZS_TRY(zs_spill_append(&spills[ZS_SPILL_NORMALS], batch->normals,
+                               batch->vertex_count * 3 * sizeof(float)));
+    return spill_triangles(&spills[ZS_SPILL_TRIANGLES], batch);
+}
+
+static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *parcel) {
+    if (!parcel->sizes[UNRESOLVED]) return ZS_OK;
+    zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
+    if (spill->open) return zs_spill_append(spill, parcel->parts[UNRESOLVED], parcel->sizes[UNRESOLVED]);
+    const size_t before = mesh->info.unresolved_cells * sizeof(zs_cell);
+    char *longer = realloc(mesh->host_unresolved, before + parcel->sizes[UNRESOLVED]);
+    if (!longer) return ZS_FAIL_MEMORY();
+    memcpy(longer + before, parcel->parts[UNRESOLVED], parcel->sizes[UNRESOLVED]);
+    mesh->host_unresolved = longer;
+    return ZS_OK;
+}
+
+static void add_strays(zs_strays *sum, const zs_strays *part) {
+    for (int axis = 0; axis < 3 && part->cells; axis++) {
+        sum->lo[axis] = sum->cells ? fmin(sum->lo[axis], part->lo[axis]) : part->lo[axis];
+        sum->hi[axis] = sum->cells ? fmax(sum->hi[axis], part->hi[axis]) : part->hi[axis];
+    }
+    sum->listed += part->listed;
+    sum->cells += part->cells;
+    sum->is_last |= part->is_last;
+}
+
+static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
+    sum->vertex_type = part->vertex_type, sum->level = part->level, sum->rounding = part->rounding,
+    sum->open = part->open;
+    sum->cells += part->cells, sum->unresolved_cells += part->unresolved_cells;
+}
+
+static zs_status take(void *context, const zs_parcel *parcel) {
+    assembly *a = context;
+    const figures *f = parcel->parts[FIGURES];
+    a->mesh->beyond_reach += f->beyond_reach;
+    if (a->mesh->beyond_reach) return ZS_OK; /* the whole mesh will be made again */
+    const zs_mesh_piece piece = {parcel->parts[VERTICES],  f->has_normals ? parcel->parts[NORMALS] : NULL,
+                                 parcel->parts[TRIANGLES], f->info.vertices,
+                                 f->own_vertices,          f->info.triangles};
+    const bool doubles = f->info.vertex_type == ZS_PRECISION_F64;
+    ZS_HEARTBEAT_SCOPE(a->engine->options.progress, a->engine->options.progress_user, f->info.level,
+                       f->info.level);
+    ZS_TRY(add_unresolved(a->mesh, parcel));
+    add_figures(&a->mesh->info, &f->info);
+    for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
+        add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
+    a->mesh->grid = f->grid, a->joiner.vertex_type = f->info.vertex_type, a->has_normals = f->has_normals;
+    if (!a->joiner.vertices && piece.vertex_count) zs_vertex_at(piece.vertices, doubles, 0, a->apex);
+    a->mesh->volume +=
+        zs_sum_tetrahedra(piece.vertices, doubles, piece.triangles, piece.triangle_count, a->apex);
+    ZS_TRY(zs_joiner_add(&a->joiner, &piece));
+    ZS_TRY(zs_check_cell_count(a->engine, ZS_CONTENT_UNRESOLVED_CELLS, a->mesh->info.unresolved_cells));
+    return zs_mesh_check_size(a->engine, a->options, a->joiner.vertices, a->joiner.triangles);
+}
+
+static zs_status assemble(assembly *a) {
+    zs_mesh *mesh = a->mesh;
+    zs_engine *engine = a->engine;
+    const bool keeps = a->options->keep_beside && !engine->team.member;
+    for (int i = 0; i < ZS_SPILLS && keeps; i++)
+        ZS_TRY(zs_spill_open(&mesh->spills[i], a->options->keep_beside));
+    zs_division division = {engine, a->level,    zs_plan_rigour(engine),
+                            false,  HALO_LEVELS, zs_mesh_cell_bytes(a->options),
+                            make,   release,     take,
+                            a,      {{0}}};
+    ZS_TRY(zs_divide(&division));
+    zs_memory_trim(engine->backend);
+    ZS_TRY(zs_team_tell(engine, &mesh->beyond_reach, sizeof mesh->beyond_reach));
+    if (mesh->beyond_reach) return ZS_OK;
+    /* Where a break in f opens a mesh, the owner of a borrowed vertex may have no use for it. */
+    if (a->joiner.loan_count && !(mesh->info.open && engine->survey.may_break))
+        return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
+                                        "differently; use emulated rounding, or one kind of device");
+    if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_SPILL_NORMALS]);
+    for (int i = 0; i < ZS_SPILLS; i++)
+        if (mesh->spills[i].open) ZS_TRY(zs_spill_map(&mesh->spills[i]));
+    memcpy(mesh->stats, division.stats, sizeof mesh->stats);
+    mesh->info.vertices = a->joiner.vertices, mesh->info.triangles = a->joiner.triangles;
+    mesh->info.topology_proven = !mesh->info.unresolved_cells;
+    zs_mesh_report_strays(mesh);
+    ZS_TRY(zs_team_tell(engine, &mesh->info, sizeof mesh->info));
+    return zs_team_tell(engine, &mesh->volume, sizeof mesh->volume);
+}
+
+zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
+                                  bool all_values) {
+    assembly a = {mesh, engine, options, level, all_values, .joiner = {.visit = keep_batch, .user = &a}};
+    const double start = zs_backend_work_ms(engine->backend);
+    mesh->info.in_pieces = true, mesh->is_followers = engine->team.member > 0;
+    const zs_status status = assemble(&a);
+    mesh->info.ms = zs_backend_work_ms(engine->backend) - start;
+    zs_joiner_release(&a.joiner);
+    return status;
+}
+
+zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user) {
+    zs_mesh_piece whole = {.vertex_count = mesh->info.vertices,
+                           .own_vertices = mesh->info.vertices,
+                           .triangle_count = mesh->info.triangles};
+    ZS_TRY(zs_mesh_arrays(mesh, &whole.vertices, &whole.triangles));
+    ZS_TRY(zs_mesh_normals(mesh, &whole.normals));
+    zs_joiner joiner = {mesh->info.vertex_type, visit, user, .vertices = 0};
+    const zs_status status = zs_joiner_add(&joiner, &whole);
+    zs_joiner_release(&joiner);
+    return status;
+}

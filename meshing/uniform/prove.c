@@ -1,0 +1,165 @@
+/* The proof of a mesh's topology: running it, and listing what it leaves open. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "meshing/uniform/mesher.h"
+
+/* The strays are the cells of the mesh's level that hold those of the list, which is `deeper` levels down. */
+static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
+    zs_strays *strays = &mesh->strays[deeper];
+    void *copy = NULL;
+    const void *host = NULL;
+    ZS_TRY(zs_memory_on_host(mesh->backend, list.keys, list.count * sizeof(zs_cell), &copy, &host));
+    const zs_cell *keys = host;
+    uint64_t least[3] = {UINT64_MAX, UINT64_MAX, UINT64_MAX}, most[3] = {0};
+    for (uint64_t i = 0; i < list.count; i++) {
+        if (i && !((keys[i] ^ keys[i - 1]) >> 3 * deeper)) continue;
+        uint64_t index[3];
+        zs_cell_coordinates(keys[i] >> 3 * deeper, 3, index);
+        for (int axis = 0; axis < 3; axis++) {
+            if (index[axis] < least[axis]) least[axis] = index[axis];
+            if (index[axis] > most[axis]) most[axis] = index[axis];
+        }
+        strays->cells++;
+    }
+    free(copy);
+    for (int axis = 0; axis < 3; axis++) {
+        const double lo = mesh->grid.lo[axis], side = ldexp(mesh->grid.root[axis], -mesh->info.level);
+        strays->lo[axis] = lo + (double)least[axis] * side;
+        strays->hi[axis] = fmin(lo + (double)(most[axis] + 1) * side, mesh->grid.hi[axis]);
+    }
+    return ZS_OK;
+}
+
+/* Whether the strays at that depth are cheap to subdivide, beside the mesh. */
+static bool may_look_closer(const zs_mesh *mesh, int deeper) {
+    return deeper + 1 < ZS_STRAY_DEPTHS && mesh->info.level + deeper + 1 < ZS_TREE_LEVELS &&
+           mesh->strays[deeper].listed <= mesh->info.cells / 16 + 20000;
+}
+
+/* Replaces the list with its active children, which are of that level. */
+static zs_status subdivide(const zs_meshing *m, int level, zs_cell_list *list) {
+    zs_backend *backend = m->engine->backend;
+    zs_batch batch =
+        zs_descent_batch(m->engine, m->descent, level, zs_plan_cells(m->engine, level, m->descent->rounding));
+    batch.parents = list->keys.data;
+    batch.count = list->count;
+    zs_buffer masks;
+    zs_cell_list next = {0};
+    ZS_TRY(zs_memory_take(backend, list->count + ZS_MASK_GROUP, 1, &masks));
+    zs_status status = backend->ops->classify(backend, &batch, false, masks.data, NULL);
+    if (status == ZS_OK)
+        status = backend->ops->expand(backend, batch.parents, batch.count, masks.data, &next.keys, NULL,
+                                      &next.count);
+    zs_memory_give(backend, &masks);
+    zs_memory_give(backend, &list->keys);
+    *list = next;
+    return status;
+}
+
+/* Loose enclosures leave strays that a closer look clears, so the list is subdivided while that is cheap. A
+ * piece counts its strays at every depth, since the joined mesh may have too many to go as deep. The caller
+ * gives the list back, also on failure. */
+static zs_status look_closer(zs_mesh *mesh, const zs_meshing *m, zs_cell_list *list) {
+    for (int deeper = 0; list->count; deeper++) {
+        zs_strays *strays = &mesh->strays[deeper];
+        strays->listed = list->count;
+        strays->is_last = !may_look_closer(mesh, deeper);
+        if (strays->is_last || mesh->only) ZS_TRY(count_strays(mesh, *list, deeper));
+        if (strays->is_last) break;
+        ZS_TRY(subdivide(m, mesh->info.level + deeper + 1, list));
+    }
+    zs_mesh_report_strays(mesh);
+    return ZS_OK;
+}
+
+void zs_mesh_report_strays(zs_mesh *mesh) {
+    int deeper = 0;
+    while (!mesh->strays[deeper].is_last && may_look_closer(mesh, deeper)) deeper++;
+    const zs_strays *strays = &mesh->strays[deeper];
+    mesh->info.stray_cells = strays->cells;
+    memcpy(mesh->info.stray_lo, strays->lo, sizeof strays->lo);
+    memcpy(mesh->info.stray_hi, strays->hi, sizeof strays->hi);
+}
+
+/* Counting first spares the usual, empty list its memory. */
+static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const uint8_t *masks,
+                            zs_buffer *list, uint64_t *count) {
+    ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, masks, NULL, NULL, count));
+    return *count ? backend->ops->expand(backend, blocks->keys, blocks->count, masks, list, NULL, count)
+                  : ZS_OK;
+}
+
+/* A halo's cells are another piece's to judge. */
+static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_t *masks) {
+    static const uint8_t zeros[1 << 14] = {0};
+    const uint64_t ends[2][2] = {{0, blocks->own[0]}, {blocks->own[1], blocks->count}};
+    for (int i = 0; i < 2; i++)
+        for (uint64_t at = ends[i][0]; at < ends[i][1]; at += sizeof zeros)
+            ZS_TRY(backend->ops->upload(backend, masks + at, zeros,
+                                        ends[i][1] - at < sizeof zeros ? ends[i][1] - at : sizeof zeros));
+    return ZS_OK;
+}
+
+typedef struct scratch {
+    zs_buffer beyond, unresolved, stray;
+    zs_cell_list strays;
+} scratch;
+
+static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
+    zs_backend *backend = mesh->backend;
+    const zs_blocks *blocks = m->blocks;
+    const int level = mesh->info.level;
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->unresolved));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->stray));
+    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->beyond));
+    zs_proof proof = {blocks->slack, s->beyond.data, s->unresolved.data, s->stray.data, {0}};
+    /* A box that is one cell thick may be any amount thinner than a whole cell. */
+    for (int axis = 0; axis < 3; axis++)
+        proof.half[axis] =
+            fmin(ldexp(mesh->grid.root[axis], -level), mesh->grid.hi[axis] - mesh->grid.lo[axis]) / 2;
+    const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, m->method);
+    ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
+    ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
+    ZS_TRY(clear_halo(backend, blocks, proof.stray));
+    ZS_TRY(clear_halo(backend, blocks, proof.beyond));
+    ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
+    if (!mesh->info.unresolved_cells) return ZS_OK;
+    if (isfinite(m->descent->breadth))
+        ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.beyond, NULL, NULL,
+                                    &mesh->beyond_reach));
+    if (mesh->beyond_reach) return ZS_OK;
+    ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
+    return look_closer(mesh, m, &s->strays);
+}
+
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {
+    scratch s = {0};
+    const zs_status status = prove_with(mesh, meshing, &s);
+    zs_memory_give(mesh->backend, &s.beyond);
+    zs_memory_give(mesh->backend, &s.unresolved);
+    zs_memory_give(mesh->backend, &s.stray);
+    zs_memory_give(mesh->backend, &s.strays.keys);
+    return status;
+}
+
+zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_t *count) {
+    if (cells) *cells = NULL;
+    if (count) *count = 0;
+    if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
+    if (!mesh->info.unresolved_cells) return ZS_OK;
+    const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
+    const zs_cell *joined = spill->size ? spill->data : mesh->host_unresolved;
+    if (mesh->info.in_pieces && joined) return *cells = joined, *count = mesh->info.unresolved_cells, ZS_OK;
+    if (!mesh->unresolved.data)
+        return ZS_FAIL(
+            ZS_UNSUPPORTED,
+            "a plain mesh, or one of a direct callback, has no proof and so no list of unresolved cells");
+    const void *host = NULL;
+    ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved, mesh->info.unresolved_cells * sizeof **cells,
+                             &mesh->host_unresolved, &host));
+    *cells = host, *count = mesh->info.unresolved_cells;
+    return ZS_OK;
+}

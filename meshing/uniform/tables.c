@@ -1,0 +1,147 @@
+/* The case tables, generated from their rules.
+ *
+ * The one rule: on a square, the solid is a single polygon through the negative corners and the edges that
+ * change sign. So where two negative corners face each other across a diagonal they are joined, and a thin
+ * wall holds together. Both cubes at a square, and a cap on it, read the same polygon. */
+#include <pthread.h>
+#include <string.h>
+
+#include "meshing/uniform/mesher.h"
+
+static zs_mesh_tables tables;
+
+/* A square's corners counter-clockwise, and the side from each to the next, in the cap table's terms. */
+static const uint8_t around[4] = {0, 1, 3, 2}, side_after[4] = {4, 8 + 1, 4 + 2, 8};
+
+/* The solid's polygon, counter-clockwise. It is strictly convex. */
+static int solid_polygon(unsigned signs, uint8_t polygon[8]) {
+    int count = 0;
+    for (int i = 0; i < 4; i++) {
+        const unsigned here = signs >> around[i] & 1, next = signs >> around[(i + 1) % 4] & 1;
+        if (here) polygon[count++] = around[i];
+        if (here != next) polygon[count++] = side_after[i];
+    }
+    return count;
+}
+
+static void make_cap(unsigned signs, uint8_t row[16]) {
+    uint8_t polygon[8];
+    const int count = solid_polygon(signs, polygon);
+    for (int i = 1; i + 1 < count; i++) {
+        const uint8_t triangle[3] = {polygon[0], polygon[i], polygon[i + 1]};
+        memcpy(row + 1 + row[0], triangle, 3);
+        row[0] += 3;
+    }
+}
+
+/* A cube's edge is 8 axis + its low corner, and a corner has a bit for each axis. */
+enum { CUBE_EDGES = 24, NO_EDGE = 0xff };
+
+/* next[edge]: where the surface's boundary goes from that edge. It runs along the polygons' inner sides,
+ * against their direction as seen from outside the cube, as two faces of one closed surface do. */
+static void trace_faces(unsigned signs, uint8_t next[CUBE_EDGES]) {
+    memset(next, NO_EDGE, CUBE_EDGES);
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2, high = face % 2, u = (axis + 2 - high) % 3, v = (axis + 1 + high) % 3;
+        unsigned corners[4], square = 0;
+        for (unsigned c = 0; c < 4; c++) {
+            corners[c] = (unsigned)high << axis | (c & 1) << u | (c >> 1) << v;
+            square |= (signs >> corners[c] & 1) << c;
+        }
+        uint8_t polygon[8];
+        const int count = solid_polygon(square, polygon);
+        for (int i = 0; i < count; i++) {
+            const uint8_t from = polygon[i], to = polygon[(i + 1) % count];
+            if (from >= 4 && to >= 4)
+                next[8 * (to < 8 ? u : v) + corners[to & 3]] =
+                    (uint8_t)(8 * (from < 8 ? u : v) + corners[from & 3]);
+        }
+    }
+}
+
+/* The price of a chord between two edges' midpoints: its length squared, or a prohibitive one if it lies in a
+ * face, where the neighbouring cube might draw it too. */
+static int chord_price(int a, int b) {
+    int price = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int p = a / 8 == axis ? 1 : 2 * (a >> axis & 1), q = b / 8 == axis ? 1 : 2 * (b >> axis & 1);
+        price += p == q && p != 1 ? 1000 : (p - q) * (p - q);
+    }
+    return price;
+}
+
+/* Appends the loop's cheapest triangulation, found by dynamic programming over its runs. */
+static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
+    int price[12][12] = {{0}}, apex[12][12] = {{0}};
+    for (int span = 2; span < count; span++)
+        for (int i = 0, j = span; j < count; i++, j++) {
+            for (int m = i + 1; m < j; m++)
+                if (m == i + 1 || price[i][m] + price[m][j] < price[i][j])
+                    price[i][j] = price[i][m] + price[m][j], apex[i][j] = m;
+            price[i][j] += chord_price(loop[i], loop[j]);
+        }
+    int stack[12][2] = {{0, count - 1}};
+    for (int depth = 1; depth;) {
+        const int i = stack[depth - 1][0], j = stack[depth - 1][1], m = apex[i][j];
+        depth--;
+        if (j - i < 2) continue;
+        const uint8_t triangle[3] = {loop[i], loop[m], loop[j]};
+        memcpy(row + 1 + row[0], triangle, 3);
+        row[0] += 3;
+        stack[depth][0] = i, stack[depth++][1] = m;
+        stack[depth][0] = m, stack[depth++][1] = j;
+    }
+}
+
+static void make_cube(unsigned signs) {
+    uint8_t next[CUBE_EDGES], row[16] = {0};
+    trace_faces(signs, next);
+    for (int start = 0; start < CUBE_EDGES; start++) {
+        uint8_t loop[12];
+        int count = 0;
+        for (int edge = start; next[edge] != NO_EDGE;) {
+            loop[count++] = (uint8_t)edge;
+            edge = next[edge];
+            next[loop[count - 1]] = NO_EDGE;
+        }
+        if (count) triangulate(loop, count, row);
+    }
+    for (unsigned k = 0; k < 2; k++) {
+        tables.cube[k][signs][0] = row[0];
+        for (int n = 1; n <= row[0]; n++) {
+            const unsigned corner = (row[n] & 1u) + (row[n] >> 1 & 1u) * 3 + ((row[n] >> 2 & 1u) + k) * 9;
+            tables.cube[k][signs][n] = (uint8_t)zs_edge_bit(corner, row[n] / 8);
+        }
+    }
+}
+
+static void describe_edge(unsigned corner, int axis) {
+    const uint8_t at[3] = {(uint8_t)(corner % 3), (uint8_t)(corner / 3 % 3), (uint8_t)(corner / 9)};
+    if (at[axis] == 2) return;
+    const unsigned bit = zs_edge_bit(corner, axis),
+                   far = (at[0] == 2) | (at[1] == 2) << 1 | (at[2] == 2) << 2;
+    tables.edge[bit].i = at[0], tables.edge[bit].j = at[1], tables.edge[bit].k = at[2];
+    tables.edge[bit].axis = (uint8_t)axis;
+    tables.far_axes[bit] = (uint8_t)far;
+    for (unsigned axes = far; axes; axes = (axes - 1) & far)
+        tables.owner_bit[bit][axes] =
+            (uint8_t)zs_edge_bit(corner - 2 * ((axes & 1) + (axes >> 1 & 1) * 3 + (axes >> 2) * 9), axis);
+}
+
+static void make_tables(void) {
+    for (unsigned signs = 0; signs < 16; signs++) make_cap(signs, tables.cap[signs]);
+    for (unsigned signs = 0; signs < 256; signs++) make_cube(signs);
+    for (uint32_t signs = 0; signs < 4096; signs++) {
+        const uint32_t negative = (signs & 0x3f) | (signs & 0xfc0) << 3;
+        tables.pair_indices[signs] =
+            *zs_cell_case(&tables, negative, ~0u, 0) + *zs_cell_case(&tables, negative, ~0u, 1);
+    }
+    for (unsigned corner = 0; corner < 27; corner++)
+        for (int axis = 0; axis < 3; axis++) describe_edge(corner, axis);
+}
+
+const zs_mesh_tables *zs_mesh_tables_get(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_tables);
+    return &tables;
+}

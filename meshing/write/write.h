@@ -1,0 +1,68 @@
+/* The writers of single formats. Each fills an open file; write.c picks one, and opens and finishes the file.
+ * Their options are complete and checked, and they run in the default floating-point environment. */
+#ifndef ZS_MESHING_WRITE_WRITE_H
+#define ZS_MESHING_WRITE_WRITE_H
+
+#include "base/digits.h"
+#include "base/os/output_file.h"
+#include "engine/grid.h"
+#include "engine/descent/size_limit.h"
+#include "zerosieve/files.h"
+
+/* How often a long loop asks whether the file has failed. */
+enum { ZS_RECORDS_PER_CHECK = 4096 };
+
+/* What progress gives for its levels while a file is written. */
+enum { ZS_WRITING = -2 };
+
+/* A mesh in host memory. */
+typedef struct zs_mesh_view {
+    zs_mesh_info info;
+    bool doubles;
+    const void *vertices;
+    const float *normals; /* or NULL */
+    const uint32_t *triangles;
+} zs_mesh_view;
+
+/* ZS_LIMIT if the count is past what the format holds. */
+zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things);
+
+/* The limits of each format. Its writer checks them too. */
+zs_size_check zs_3mf_check_mesh, zs_ply_check_mesh, zs_stl_check_mesh, zs_text_stl_check_mesh,
+    zs_vtk_check_mesh, zs_vtk_check_cells;
+
+static inline zs_counts zs_counts_of(const zs_mesh_view *mesh) {
+    return (zs_counts){
+        .vertices = mesh->info.vertices, .triangles = mesh->info.triangles, .doubles = mesh->doubles};
+}
+
+/* The three numbers of one of an array's floats or doubles, each after its own text. */
+static inline char *zs_put_vector(char *at, const void *array, bool doubles, uint64_t index, const char *x,
+                                  const char *y, const char *z) {
+    for (uint64_t k = 0; k < 3; k++) {
+        at = k == 0 ? zs_put_text(at, x) : k == 1 ? zs_put_text(at, y) : zs_put_text(at, z);
+        at = doubles ? zs_put_double(at, ((const double *)array)[3 * index + k])
+                     : zs_put_float(at, ((const float *)array)[3 * index + k]);
+    }
+    return at;
+}
+
+typedef zs_status zs_mesh_writer(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options);
+zs_mesh_writer zs_mesh_write_3mf, zs_mesh_write_obj, zs_mesh_write_ply, zs_mesh_write_stl, zs_mesh_write_vtk;
+
+typedef zs_status zs_contour_writer(const zs_contour *contour, zs_output *file,
+                                    const zs_write_options *options);
+zs_contour_writer zs_contour_write_svg, zs_contour_write_vtk;
+
+/* Refuses a box whose ends VTK's doubles cannot tell apart. */
+zs_status zs_vtk_check_grid(const zs_grid *grid);
+
+/* The engine stands at a level. */
+zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options);
+zs_status zs_cells_write_csv(zs_engine *engine, zs_output *file, const zs_write_options *options);
+
+/* Cells of that grid and level. */
+zs_status zs_unresolved_write_vtk(const zs_engine_info *info, const zs_cell *cells, uint64_t count,
+                                  zs_output *file, const zs_write_options *options);
+
+#endif

@@ -1,0 +1,111 @@
+#include "queries/explain/stepper.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "queries/explain/format.h"
+#include "geometry/data/field/field.h"
+
+#define SVNA_BITS 32
+#define SV(name) svna_f32_##name
+#include "queries/explain/stepper.inl"
+#undef SV
+#undef SVNA_BITS
+
+#define SVNA_BITS 64
+#define SV(name) svna_f64_##name
+#include "queries/explain/stepper.inl"
+
+#define IN_PRECISION(arithmetic, name)                                                                       \
+    ((arithmetic).precision == ZS_PRECISION_F32 ? svna_f32_##name : svna_f64_##name)
+
+static svna_f64_interval outward(zs_float_format format, svna_f64_interval x) {
+    if (!format.exponent_bits) return x;
+    return svna_f64_interval_flagged(zs_format_down(format, x.lo), zs_format_up(format, x.hi), x.flags);
+}
+
+/* Moves *field to the nearer of its neighbours in the format, and returns an upper bound on how far that was.
+ * It is infinite for an overflow. */
+static double round_field(zs_float_format format, double *field) {
+    if (!isfinite(*field)) return INFINITY;
+    const double below = zs_format_down(format, *field), above = zs_format_up(format, *field);
+    if (!isfinite(below) || !isfinite(above)) return INFINITY;
+    const double fall = svna_f64_sub_up(*field, below), rise = svna_f64_sub_up(above, *field);
+    *field = fall <= rise ? below : above;
+    return fmin(fall, rise);
+}
+
+/* Given:    |v - centre - sum of slope[k] e_k| <= err, with |e_k| <= 1.
+ * Bound:    moving the centre and the slopes changes the affine part by at most the sum of the moves.
+ * Rounding: that sum joins err upward, and err then goes up to the format. After an overflow the form is
+ *           "anything". */
+static zs_held narrowed(zs_float_format format, zs_held x) {
+    if (!format.exponent_bits) return x;
+    double err = svna_f64_add_up(x.form.err, round_field(format, &x.form.centre));
+    for (int k = 0; k < SVNA_SYMBOLS; k++) err = svna_f64_add_up(err, round_field(format, &x.form.slope[k]));
+    x.bounds = outward(format, x.bounds);
+    if (!isfinite(err)) return zs_held_interval(x.bounds);
+    x.form.err = zs_format_up(format, err);
+    return x;
+}
+
+static zs_held apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
+                     const zs_held operands[3], bool managed) {
+    return narrowed(arithmetic.format,
+                    IN_PRECISION(arithmetic, apply_held)(arithmetic.kind, graph, code, operands, managed));
+}
+
+zs_held zs_arithmetic_apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
+                            const zs_held operands[3]) {
+    return apply(arithmetic, graph, code, operands, false);
+}
+
+zs_held zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axis) {
+    return svna_f64_held_coordinate(grid, cell, level, axis);
+}
+
+zs_status zs_stepper_init(zs_stepper *stepper, const zs_engine *engine, const zs_tape *tape,
+                          zs_arithmetic arithmetic) {
+    zs_held *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    *stepper = (zs_stepper){engine, tape, arithmetic, values};
+    if (!values) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < tape->constant_count; i++) {
+        const zs_held c =
+            narrowed(arithmetic.format, IN_PRECISION(arithmetic, held_constant)(engine->backend, i));
+        values[3 + i] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_held_interval(c.bounds) : c;
+    }
+    return ZS_OK;
+}
+
+void zs_stepper_release(zs_stepper *stepper) {
+    free(stepper->values);
+    stepper->values = NULL;
+}
+
+static zs_held coordinate(const zs_stepper *stepper, zs_cell cell, int level, int axis) {
+    const zs_grid *grid = &stepper->engine->grid;
+    const zs_float_format format = stepper->arithmetic.format;
+    if (!format.exponent_bits)
+        return IN_PRECISION(stepper->arithmetic, held_coordinate)(grid, cell, level, axis);
+    const svna_f64_interval side = svna_f64_interval_of(grid->lo[axis].lo, grid->hi[axis].hi);
+    return narrowed(format, svna_f64_af1_variable(axis, outward(format, side)));
+}
+
+zs_enclosure zs_stepper_run(zs_stepper *stepper, zs_cell cell, int level) {
+    const zs_arithmetic arithmetic = stepper->arithmetic;
+    const zs_tape *tape = stepper->tape;
+    zs_held *values = stepper->values;
+    for (int axis = 0; axis < stepper->engine->grid.dimension; axis++) {
+        const zs_held x = coordinate(stepper, cell, level, axis);
+        values[axis] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_held_interval(x.bounds) : x;
+    }
+    for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
+        const zs_held operands[3] = {values[code->in[0]], values[code->in[1]], values[code->in[2]]};
+        zs_held *z = &values[code->out];
+        *z = apply(arithmetic, &stepper->engine->backend->model->graph, code, operands, true);
+        if (code->fresh) z->form = svna_f64_form_name_error(z->form, code->fresh);
+    }
+    const svna_f64_interval range = outward(
+        arithmetic.format, IN_PRECISION(arithmetic, held_range)(arithmetic.kind, &values[tape->result]));
+    return (zs_enclosure){range.lo, range.hi, range.flags};
+}

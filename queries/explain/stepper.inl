@@ -1,0 +1,79 @@
+/* The stepper's work in one precision: a body over svna's scalars. */
+#include "engine/kernels/lattice.inl"
+#include "geometry/data/field/patch.inl"
+#include "geometry/data/field/sample.inl"
+
+/* Exact, for numbers of this precision. */
+static SV(af1) SV(from_held)(const zs_held *x) {
+    SV(form) form = SV(form_ball)((SV(real))x->form.centre, (SV(real))x->form.err);
+    form.symbols = x->form.symbols;
+    for (int k = 0; k < SVNA_SYMBOLS; k++) form.slope[k] = (SV(real))x->form.slope[k];
+    return SV(af1_of)(form,
+                      SV(interval_flagged)((SV(real))x->bounds.lo, (SV(real))x->bounds.hi, x->bounds.flags));
+}
+
+static zs_held SV(to_held)(SV(af1) x) {
+    zs_held z = svna_f64_af1_of(svna_f64_form_ball(x.form.centre, x.form.err),
+                                svna_f64_interval_flagged(x.bounds.lo, x.bounds.hi, x.bounds.flags));
+    z.form.symbols = x.form.symbols;
+    for (int k = 0; k < SVNA_SYMBOLS; k++) z.form.slope[k] = x.form.slope[k];
+    return z;
+}
+
+static SV(interval)
+    SV(apply_to_intervals)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
+    switch ((zs_op)step->op) {
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code:                                                                                       \
+        return SVNA_CALL_##shape(SV(interval_##name), x[0].bounds, x[1].bounds, x[2].bounds, step->integer);
+        SVNA_OPS(CASE)
+#undef CASE
+    case ZS_OP_SAMPLE: break;
+    }
+    return SV(interval_sample)(&graph->fields[step->integer]->data, x[0].bounds, x[1].bounds, x[2].bounds);
+}
+
+static SV(af1) SV(apply_to_forms)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
+    switch ((zs_op)step->op) {
+#define CASE(code, name, shape, cost)                                                                        \
+    case ZS_OP_##code: return SVNA_CALL_##shape(SV(af1_##name), x[0], x[1], x[2], step->integer);
+        SVNA_OPS(CASE)
+#undef CASE
+    case ZS_OP_SAMPLE: break;
+    }
+    return SV(af1_sample)(&graph->fields[step->integer]->data, x[0], x[1], x[2]);
+}
+
+/* With `managed`, it also does what zs_instruction says of AA, short of naming the error. */
+static zs_held SV(apply_held)(zs_kind kind, const zs_graph *graph, const zs_instruction *step,
+                              const zs_held operands[3], bool managed) {
+    const SV(af1)
+        x[3] = {SV(from_held)(&operands[0]), SV(from_held)(&operands[1]), SV(from_held)(&operands[2])};
+    if (kind == ZS_KIND_INTERVAL)
+        return SV(to_held)(
+            SV(af1_of)(SV(form_ball)(0, SV(infinity)()), SV(apply_to_intervals)(graph, step, x)));
+    SV(af1) z = SV(apply_to_forms)(graph, step, x);
+    if (managed && step->paired)
+        z.form = SV(form_from_other_extremum)(z.form, x[0].form, x[1].form, x[2].form);
+    if (managed && step->folded) z.form = SV(form_fold)(z.form, step->folded);
+    return SV(to_held)(z);
+}
+
+static zs_held SV(held_coordinate)(const zs_grid *grid, zs_cell cell, int level, int axis) {
+    zs_frame frame;
+    zs_grid_frame(grid, level, SVNA_PICK(ZS_PRECISION_F32, ZS_PRECISION_F64), ZS_ROUNDING_EMULATED, &frame);
+    const uint64_t parent = zs_parent_index(cell >> grid->dimension, grid->dimension, axis);
+    return SV(to_held)(SV(child_operand)(SV(frame_axis)(&frame, axis), axis,
+                                         SV(parent_offset)(&frame, grid->dimension, parent),
+                                         (SV(real))(cell >> axis & 1)));
+}
+
+static zs_held SV(held_constant)(const zs_backend *backend, uint32_t index) {
+    return SV(to_held)(SV(constant_operand)(&backend->SVNA_PICK(constants32, constants64)[index]));
+}
+
+static svna_f64_interval SV(held_range)(zs_kind kind, const zs_held *held) {
+    SV(af1) x = SV(from_held)(held);
+    x.bounds = kind == ZS_KIND_FORM ? SV(form_range)(x.form) : SV(af1_range)(x);
+    return SV(to_held)(x).bounds;
+}

@@ -1,0 +1,1 @@
+zs_add_python_test(manual CUDA PACKAGE)

@@ -1,0 +1,5 @@
+add_subdirectory(data)
+add_subdirectory(eval)
+add_subdirectory(find_box)
+add_subdirectory(read)
+add_subdirectory(shapes)

@@ -1,0 +1,2 @@
+zs_add_test(gradient)
+target_compile_options(test_gradient PRIVATE -O0)

@@ -1,0 +1,6 @@
+zs_add_test(shapes_calls CUDA)
+zs_add_test(shapes_meshes CUDA)
+zs_add_test(shapes_polygon)
+zs_add_test(shapes_reading)
+zs_add_test(shapes_values)
+target_compile_definitions(test_shapes_meshes PRIVATE MODELS="${PROJECT_SOURCE_DIR}/demos/models")

@@ -1,0 +1,13 @@
+zs_add_test(contour CUDA)
+zs_add_test(measure_fill)
+zs_add_test(measure_random CUDA)
+zs_add_test(measure_shapes CUDA)
+zs_add_test(mesh_closed CUDA)
+zs_add_test(mesh_csg CUDA)
+zs_add_test(mesh_sharp CUDA)
+zs_add_test(mesh_simplify CUDA)
+zs_add_test(mesh_surface CUDA)
+zs_add_test(mesh_topology CUDA)
+zs_add_test(random_sweep CUDA)
+
+add_subdirectory(write)

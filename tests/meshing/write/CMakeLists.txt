@@ -1,0 +1,8 @@
+zs_add_python_test(files CUDA)
+zs_add_python_test(files_distinct)
+zs_add_python_test(files_whole)
+zs_add_python_test(large_svg)
+zs_add_python_test(readers)
+zs_add_python_test(vtk_reads CUDA)
+zs_add_test(write)
+zs_register_test(write_locale COMMAND test_write de_DE ENVIRONMENT "LOCPATH=${locales}")

@@ -1,0 +1,2 @@
+/* The subject, compiled as C++. */
+#include "tests/svna/svna_subject.c"

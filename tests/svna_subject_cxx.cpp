@@ -1,2 +1,0 @@
-/* The subject, compiled as C++. */
-#include "tests/svna_subject.c"

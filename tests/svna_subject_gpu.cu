@@ -1,2 +1,0 @@
-/* The subject, compiled by nvcc for host and device, and run on the device. */
-#include "tests/svna_subject.c"
