@@ -14,7 +14,7 @@ import sys
 from ctypes.util import find_library
 from pathlib import Path
 
-from manual import PAGES, ROOT, examples, first_example, shell
+from manual import PAGES, ROOT, anchors, examples, first_example, links, shell, without_examples
 from package import np, zs
 from program import DEVICE, PROGRAM, ProgramTest, main
 
@@ -64,7 +64,7 @@ def whole_program(example):
     return AROUND_FRAGMENT % {
         "header": "hpp" if example.language == "cpp" else "h",
         "functions": function[0] if function else "",
-        "formula": "circle(0.7)" if example.page in ("contours.md", "plots.md") else "sphere(0.7)",
+        "formula": "circle(0.7)" if re.search("zs_(contour|plot)_create", text) else "sphere(0.7)",
         "statements": statements,
         "trace": f"zs_model_trace(&traced, {function[1]}, NULL)" if function and not statements else "0",
     }
@@ -206,27 +206,26 @@ class Manual(ProgramTest):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            text = re.sub(r"(?s)```.*?```", "", page.read_text())
-            for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
-                path = page.parent / target if target else page
-                self.assertTrue(path.exists(), f"{page.name}: {target}")
-                if anchor:
-                    headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
-                    anchors = [
-                        re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
-                    ]
-                    self.assertIn(anchor, anchors, f"{page.name}: {target}")
+            for path, anchor in links(page):
+                with self.subTest(page=page.name, target=path.name, anchor=anchor):
+                    self.assertTrue(path.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(path))
+
+    def test_the_readme_lists_every_page(self):
+        listed = {path for path, _ in links(ROOT / "README.md")}
+        self.assertEqual(set(PAGES) - listed, {ROOT / "README.md"})
 
 
 class References(ProgramTest):
     def expect_named(self, names, text):
         """Each of them is in a span of code."""
-        spans = " ".join(re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", text)))
+        spans = " ".join(re.findall(r"`([^`]+)`", without_examples(text)))
         self.assertEqual(set(names) - set(re.findall(r"[\w-]+", spans)), set())
 
     def test_every_function_of_c_is_under_its_header(self):
-        page = (ROOT / "docs/c_reference.md").read_text()
-        sections = dict(re.findall(r"(?ms)^## \[(\w+\.h)\](.*?)(?=^## |\Z)", page))
+        page = (ROOT / "docs/library.md").read_text()
+        sections = dict(re.findall(r"(?ms)^### \[(\w+\.h)\](.*?)(?=^##+ |\Z)", page))
         for header in (ROOT / "include/zerosieve").glob("*.h"):
             declared = re.findall(r"(?m)^(?:ZS_API|static inline) [^(]*\b(zs_\w+)\(", header.read_text())
             listed = re.findall(

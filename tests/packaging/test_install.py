@@ -64,7 +64,7 @@ class Installed(ProgramTest):
         )
         self.shell(*installing("find_package"))
         self.check_sphere()
-        self.assertIn("libzerosieve.so.0", self.shell("readelf -d out/hello"))
+        self.assertIn("libzerosieve.so.1", self.shell("readelf -d out/hello"))
         self.assertNotIn(
             "libzerosieve", self.shell("out/whole && out/alone && readelf -d out/whole out/alone")
         )

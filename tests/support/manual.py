@@ -1,4 +1,4 @@
-"""The fenced examples of the README and the docs, and running them as a user would."""
+"""The fenced examples and the links of the README and the docs, and running examples as a user would."""
 
 from __future__ import annotations
 
@@ -27,6 +27,23 @@ def examples(page):
         else:
             found.append(Example(page.name, heading, match[2], match[3]))
     return found
+
+
+def without_examples(text):
+    return re.sub(r"(?s)```.*?```", "", text)
+
+
+def links(page):
+    """The file and the anchor of each relative link. The anchor is empty if the link has none."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", without_examples(page.read_text()))
+    return [((page.parent / target).resolve() if target else page, anchor) for target, anchor in found]
+
+
+def anchors(page):
+    """The anchor of each heading, as GitHub spells it."""
+    headings = re.findall(r"(?m)^#+ (.*)", without_examples(page.read_text()))
+    titles = (re.sub(r"\]\([^)]*\)", "", heading) for heading in headings)
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
 
 
 def installing(heading, language="sh"):
