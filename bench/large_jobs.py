@@ -124,7 +124,7 @@ class Jobs:
     def scout(self) -> None:
         models = [(Path(scene("gyroid")), 7), (Path(scene("curve")), 17), (MODELS / "bear.vm", 7)]
         models += [(MODELS / "prospero.vm", 10), (MODELS / "prospero.vm", 15)]
-        rows = [["Model, level", "Scout, ms", "All levels, ms"]]
+        rows = [["Model, level", "Precision probe, ms", "All levels, ms"]]
         for model, level in (pair for pair in models if pair[0].exists()):
             auto, f32 = (
                 [self.run("cells", str(model), level, f"--threads 1 --precision {p}") for _ in range(5)]

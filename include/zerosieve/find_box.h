@@ -1,4 +1,4 @@
-/* Finding a box for a model that came without one. docs/find_box.md tells how, and when it cannot. */
+/* Finding a box for a model that came without one. docs/queries.md tells when it cannot. */
 #ifndef ZEROSIEVE_FIND_BOX_H
 #define ZEROSIEVE_FIND_BOX_H
 

@@ -1,4 +1,4 @@
-/* All the roots of n equations in n unknowns, for n up to 3. docs/roots.md tells what is proven, and how. */
+/* All the roots of n equations in n unknowns, for n up to 3. docs/queries.md tells what is proven. */
 #ifndef ZEROSIEVE_ROOTS_H
 #define ZEROSIEVE_ROOTS_H
 

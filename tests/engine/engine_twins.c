@@ -24,10 +24,9 @@ static const struct {
 
 /* Returns false if this processor lacks the instruction set that the environment names. */
 static bool run(const zs_model *model, zs_options options, outcome *out) {
+    if (!has_instruction_set()) return false;
     zs_engine *engine = NULL;
-    const zs_status status = zs_engine_create(&engine, model, &options);
-    if (status == ZS_BAD_INPUT && strstr(zs_error_message(), "ZEROSIEVE_SIMD")) return false;
-    MUST(status);
+    MUST(zs_engine_create(&engine, model, &options));
     *out = (outcome){digest_of(engine), 0};
     if (zs_engine_get_info(engine)->dimension == 3) {
         zs_mesh *mesh = NULL;

@@ -122,7 +122,8 @@ static void test_independence(void) {
     static const char *const sets[] = {"portable", ""};
     options.level = 20, options.threads = 3, options.rounding = ZS_ROUNDING_IGNORE;
     for (size_t i = 0; i < COUNT(sets); i++) {
-        if (*sets[i]) setenv("ZEROSIEVE_SIMD", sets[i], 1);
+        setenv("ZEROSIEVE_SIMD", sets[i], 1);
+        if (!has_instruction_set()) continue;
         engine = engine_of(formula, options);
         MUST(zs_engine_set_parameter(engine, "far", 1e3));
         const double before = zs_engine_get_info(engine)->setup_ms;
@@ -131,8 +132,8 @@ static void test_independence(void) {
                   level);
         CHECK(zs_engine_get_info(engine)->setup_ms > before, "the scout is not counted as set-up");
         zs_engine_destroy(engine);
-        unsetenv("ZEROSIEVE_SIMD");
     }
+    unsetenv("ZEROSIEVE_SIMD");
 }
 
 static void test_measure(void) {

@@ -48,12 +48,9 @@ static void test_same_bytes(void) {
     static const char *const sets[] = {"", "portable", "avx2"}, *const layouts[] = {"", "interpreted"};
     const bool gpu = on_gpu();
     const char *variable = gpu ? "ZEROSIEVE_LAYOUT" : "ZEROSIEVE_SIMD";
-    int variants = 2;
-#ifdef __x86_64__
-    if (!gpu && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) variants = 3;
-#endif
-    for (int i = 0; i < variants; i++) {
+    for (int i = 0; i < (gpu ? 2 : 3); i++) {
         setenv(variable, gpu ? layouts[i] : sets[i], 1);
+        if (!has_instruction_set()) continue;
         options.threads = 1 + 2 * i;
         const uint64_t digest = digest_with(options);
         CHECK(digest == pinned, "variant %d: now 0x%016llxu", i, (unsigned long long)digest);

@@ -65,6 +65,21 @@ static inline void need_device(void) {
     MUST(status);
 }
 
+/* Whether this build and this processor have the instruction set that ZEROSIEVE_SIMD names, if it names one.
+ */
+static inline bool has_instruction_set(void) {
+    zs_model *model = model_of("x");
+    zs_options options = options_for("0:1", 0);
+    options.device = ZS_DEVICE_CPU;
+    zs_engine *engine = NULL;
+    const zs_status status = zs_engine_create(&engine, model, &options);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+    if (status == ZS_BAD_INPUT && strstr(zs_error_message(), "ZEROSIEVE_SIMD")) return false;
+    MUST(status);
+    return true;
+}
+
 static inline uint64_t cells_at(zs_engine *engine, int level) {
     MUST(zs_engine_descend(engine, level));
     return zs_engine_level_stats(engine, zs_engine_get_info(engine)->level)->cells;

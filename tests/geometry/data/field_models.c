@@ -104,11 +104,11 @@ static zs_expr two_fields(zs_expr x, zs_expr y, zs_expr z, void *user) {
 }
 
 static uint64_t outcome(zs_field **fields, zs_options options) {
+    if (!has_instruction_set()) return 0;
     zs_engine *engine = NULL;
     zs_model *model = traced(two_fields, (void *)fields);
     const zs_status status = zs_engine_create(&engine, model, &options);
     zs_model_destroy(model);
-    if (status == ZS_BAD_INPUT && strstr(zs_error_message(), "ZEROSIEVE_SIMD")) return 0;
     MUST(status);
     zs_mesh *mesh = NULL;
     MUST(zs_mesh_create(&mesh, engine, NULL));
