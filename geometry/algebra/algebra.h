@@ -15,6 +15,13 @@ zs_node_id zs_graph_join_fractions(zs_graph *graph, zs_node_id root);
 
 /* ---- large_terms.c ---- */
 
+static inline bool zs_node_is_root(const zs_node *node) {
+    return zs_node_is(node, ZS_OP_SQRT) || zs_node_is(node, ZS_OP_HYPOT) || zs_node_is(node, ZS_OP_HYPOT3);
+}
+
+/* The square of a node. That of a square root or a length is written without the root. */
+zs_node_id zs_graph_square(zs_graph *graph, zs_node_id id);
+
 /* The same function, with other forms for the sums in which large constant terms or large roots cancel. It is
  * meant for coordinates up to that magnitude. */
 zs_node_id zs_graph_cancel_large_terms(zs_graph *graph, zs_node_id root, double magnitude);

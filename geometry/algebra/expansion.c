@@ -189,8 +189,7 @@ static zs_expansion *expand_operation(zs_expander *expander, zs_node_id id, int 
     if (rounds) return with_offset(expander, x[0], id);
     zs_expansion *z = NULL;
     if (node.op == ZS_OP_NEG) z = sum(expander, &zero, x[0], -1);
-    if (node.op == ZS_OP_ADD || node.op == ZS_OP_SUB)
-        z = sum(expander, x[0], x[1], node.op == ZS_OP_ADD ? 1 : -1);
+    if (zs_node_is_sum(&node)) z = sum(expander, x[0], x[1], node.op == ZS_OP_ADD ? 1 : -1);
     if (node.op == ZS_OP_MUL || node.op == ZS_OP_SQR || node.op == ZS_OP_DIV)
         z = product(expander, x[0], x[1], node.op == ZS_OP_DIV ? -1 : 1);
     if (node.op == ZS_OP_POWI || node.op == ZS_OP_RCP)

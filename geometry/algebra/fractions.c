@@ -52,10 +52,7 @@ static fraction fraction_of(zs_graph *graph, zs_node_id term, int depth) {
     const fraction whole = {.numerator = term};
     if (graph->status != ZS_OK || depth == MOST_DEPTH || !has_pole(&graph->nodes[term])) return whole;
     const zs_node node = graph->nodes[term];
-    const int exponent = node.op == ZS_OP_RCP    ? -1
-                         : node.op == ZS_OP_SQR  ? 2
-                         : node.op == ZS_OP_POWI ? node.integer
-                                                 : 0;
+    const int exponent = zs_node_exponent(&node);
     fraction f = {.numerator = NUMBER(1)};
     if (exponent < 0) return exponent >= -MOST_POWER && divide(graph, &f, node.in[0], -exponent) ? f : whole;
     if (node.op == ZS_OP_TAN || node.op == ZS_OP_COT) {
@@ -63,14 +60,13 @@ static fraction fraction_of(zs_graph *graph, zs_node_id term, int depth) {
         return (fraction){
             node.op == ZS_OP_TAN ? sine : cosine, 1, {{node.op == ZS_OP_TAN ? cosine : sine, 1}}};
     }
-    if (!(exponent && exponent <= MOST_POWER) && node.op != ZS_OP_NEG && node.op != ZS_OP_MUL &&
+    if (!(exponent > 1 && exponent <= MOST_POWER) && node.op != ZS_OP_NEG && node.op != ZS_OP_MUL &&
         node.op != ZS_OP_DIV)
         return whole;
     const fraction first = fraction_of(graph, node.in[0], depth + 1);
     const fraction second = node.op == ZS_OP_MUL ? fraction_of(graph, node.in[1], depth + 1)
                                                  : (fraction){.numerator = node.in[1]};
-    if (!divide_as(graph, &f, &first, exponent ? exponent : 1) || !divide_as(graph, &f, &second, 1))
-        return whole;
+    if (!divide_as(graph, &f, &first, exponent) || !divide_as(graph, &f, &second, 1)) return whole;
     if (node.op == ZS_OP_DIV && graph->nodes[node.in[1]].axes) {
         f.numerator = first.numerator;
         return divide(graph, &f, node.in[1], 1) ? f : whole;
@@ -138,15 +134,11 @@ static zs_node_id add_fractions(zs_graph *graph, const fraction *a, const fracti
     return node_of(graph, &common);
 }
 
-static bool is_sum(const zs_node *node) {
-    return zs_node_is(node, ZS_OP_ADD) || zs_node_is(node, ZS_OP_SUB);
-}
-
 /* A sum with a fraction added to its term of the same pole, or ZS_NO_NODE if it has none. */
 static zs_node_id merge(zs_graph *graph, zs_node_id sum, fraction added, int depth) {
     if (graph->status != ZS_OK || depth == MOST_DEPTH || !has_pole(&graph->nodes[sum])) return ZS_NO_NODE;
     zs_node node = graph->nodes[sum];
-    if (!is_sum(&node)) {
+    if (!zs_node_is_sum(&node)) {
         const fraction own = fraction_of(graph, sum, 0);
         return add_fractions(graph, &own, &added);
     }
@@ -197,7 +189,7 @@ static zs_node_id join(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void
     (void)old;
     (void)context;
     if (!has_pole(&node) || node.has_nonstrict) return rebuilt;
-    const zs_node_id joined = is_sum(&node)          ? join_sum(graph, node)
+    const zs_node_id joined = zs_node_is_sum(&node)  ? join_sum(graph, node)
                               : node.op == ZS_OP_MUL ? join_product(graph, rebuilt)
                               : node.op == ZS_OP_POW ? join_power(graph, rebuilt)
                                                      : ZS_NO_NODE;

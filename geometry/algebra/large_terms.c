@@ -44,15 +44,19 @@ static zs_node_id multiply_out(zs_graph *graph, cancelling *c, zs_node_id sum) {
     return zs_graph_defined_with(graph, zs_expansion_node(graph, all), sum);
 }
 
-static bool is_root(const zs_node *node) {
-    return node->axes && (zs_node_is(node, ZS_OP_SQRT) || zs_node_is(node, ZS_OP_HYPOT));
+zs_node_id zs_graph_square(zs_graph *graph, zs_node_id id) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const zs_node node = graph->nodes[id];
+    if (!zs_node_is_root(&node)) return UNARY(SQR, id);
+    if (node.op == ZS_OP_SQRT) return node.in[0];
+    zs_node_id sum = UNARY(SQR, node.in[0]);
+    for (int k = 1; k < zs_op_operands(node.op); k++) sum = ADD(sum, UNARY(SQR, node.in[k]));
+    return sum;
 }
 
-static zs_node_id square_of(zs_graph *graph, zs_node_id id) {
-    const zs_node node = graph->nodes[id];
-    return !is_root(&node)         ? UNARY(SQR, id)
-           : node.op == ZS_OP_SQRT ? node.in[0]
-                                   : ADD(UNARY(SQR, node.in[0]), UNARY(SQR, node.in[1]));
+/* Lengths in 3D are left out, because a model may have thousands. */
+static bool is_root(const zs_node *node) {
+    return node->axes && zs_node_is_root(node) && node->op != ZS_OP_HYPOT3;
 }
 
 /* a - b is (a^2 - b^2) / (a + b) where both are positive. That serves if one is a root, and the squares
@@ -61,11 +65,11 @@ static zs_node_id rationalise(zs_graph *graph, cancelling *c, zs_node_id sum) {
     const zs_node node = graph->nodes[sum];
     const bool first_is_root = is_root(&graph->nodes[node.in[0]]);
     if (!first_is_root && !is_root(&graph->nodes[node.in[1]])) return sum;
-    const zs_node_id root = node.in[!first_is_root], square = square_of(graph, root);
+    const zs_node_id root = node.in[!first_is_root], square = zs_graph_square(graph, root);
     const zs_node_id other = node.op == ZS_OP_ADD ? NEG(node.in[first_is_root]) : node.in[first_is_root];
     const zs_expansion *large = zs_expand(&c->expander, square);
     if (!large || largest_term(large, c->magnitude) < LEAST_GAIN) return sum;
-    const zs_expansion *rest = zs_expand(&c->expander, SUB(square, square_of(graph, other)));
+    const zs_expansion *rest = zs_expand(&c->expander, SUB(square, zs_graph_square(graph, other)));
     if (!rest || LEAST_GAIN * largest_term(rest, c->magnitude) > largest_term(large, c->magnitude))
         return sum;
     const zs_node_id quotient = DIV(zs_expansion_node(graph, rest), ADD(root, other));
@@ -77,8 +81,7 @@ static zs_node_id rationalise(zs_graph *graph, cancelling *c, zs_node_id sum) {
 static zs_node_id cancel(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
     const zs_node node = graph->nodes[rebuilt];
     (void)old;
-    if (!node.axes || node.has_nonstrict || !(zs_node_is(&node, ZS_OP_ADD) || zs_node_is(&node, ZS_OP_SUB)))
-        return rebuilt;
+    if (!node.axes || node.has_nonstrict || !zs_node_is_sum(&node)) return rebuilt;
     const zs_node_id rationalised = rationalise(graph, context, rebuilt);
     return rationalised != rebuilt ? rationalised : multiply_out(graph, context, rebuilt);
 }

@@ -105,7 +105,7 @@ static void try_node(quotient *q, zs_node_id id) {
     const zs_node node = graph->nodes[id];
     if (!node.axes || node.range.lo > 0 || node.range.hi < 0) return;
     try_anchor(q, id, NUMBER(0));
-    if (!zs_node_is(&node, ZS_OP_ADD) && !zs_node_is(&node, ZS_OP_SUB)) return;
+    if (!zs_node_is_sum(&node)) return;
     for (int k = 0; k < 2 && graph->status == ZS_OK; k++)
         if (!graph->nodes[node.in[!k]].axes)
             try_anchor(q, node.in[k], node.op == ZS_OP_ADD ? NEG(node.in[!k]) : node.in[!k]);
@@ -151,9 +151,7 @@ static zs_node_id note_without_step(zs_graph *graph, zs_node_id old, zs_node_id 
 static zs_node_id expand_difference(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
     differences *d = context;
     const zs_node node = graph->nodes[old];
-    if (!node.axes || d->without[old] == old ||
-        !(zs_node_is(&node, ZS_OP_ADD) || zs_node_is(&node, ZS_OP_SUB)))
-        return rebuilt;
+    if (!node.axes || d->without[old] == old || !zs_node_is_sum(&node)) return rebuilt;
     const zs_expansion *without = zs_expand(&d->expander, d->without[old]);
     if (!without || without->count) return rebuilt;
     const series s = series_of(&d->expander, old, (anchor){d->step, NUMBER(0)}, MOST_ORDER);

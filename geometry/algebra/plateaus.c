@@ -132,16 +132,6 @@ static zs_node_id within_a_step(zs_graph *graph, zs_node_id a, zs_node_id b, boo
     return TERNARY(SELECT, choice);
 }
 
-/* The square of a square root or of a length, without the root; else ZS_NO_NODE. */
-static zs_node_id under_root(zs_graph *graph, zs_node_id id) {
-    const zs_node node = graph->nodes[id];
-    if (zs_node_is(&node, ZS_OP_SQRT)) return node.in[0];
-    if (!zs_node_is(&node, ZS_OP_HYPOT) && !zs_node_is(&node, ZS_OP_HYPOT3)) return ZS_NO_NODE;
-    zs_node_id sum = NUMBER(0);
-    for (int k = 0; k < zs_op_operands(node.op); k++) sum = ADD(sum, UNARY(SQR, node.in[k]));
-    return sum;
-}
-
 /* For sides that move in steps. One function of equal operands has equal values, and sqrt(s) is b where s is
  * b^2 and b is positive. */
 static zs_node_id equal_steps(zs_graph *graph, zs_node_id a, zs_node_id b) {
@@ -153,11 +143,9 @@ static zs_node_id equal_steps(zs_graph *graph, zs_node_id a, zs_node_id b) {
         !zs_op_is_stair(left.op))
         return within_a_step(graph, left.in[0], right.in[0], true);
     for (int turn = 0; turn < 2 && graph->status == ZS_OK; turn++) {
-        const zs_node_id square = under_root(graph, turn ? b : a), other = turn ? a : b;
-        if (square == ZS_NO_NODE) continue;
-        const zs_node_id other_square = under_root(graph, other);
-        const zs_node_id near =
-            within_a_step(graph, square, other_square != ZS_NO_NODE ? other_square : UNARY(SQR, other), true);
+        if (!zs_node_is_root(turn ? &right : &left)) continue;
+        const zs_node_id square = zs_graph_square(graph, turn ? b : a), other = turn ? a : b;
+        const zs_node_id near = within_a_step(graph, square, zs_graph_square(graph, other), true);
         if (near != ZS_NO_NODE) return GREATEST(near, NEG(other));
     }
     return ZS_NO_NODE;

@@ -136,7 +136,7 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
 
     s->rounded[old] = zs_op_is_stair(node.op) ||
                       (node.op <= ZS_OP_DIV && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
-    if (!s->rounded[old] || (node.op != ZS_OP_ADD && node.op != ZS_OP_SUB)) return as_blend(graph, rebuilt);
+    if (!s->rounded[old] || !zs_node_is_sum(&node)) return as_blend(graph, rebuilt);
     const zs_expansion *sum = zs_expand(&s->expander, old);
     const zs_enclosure range = sum ? range_of(&s->expander, sum) : node.range;
     if (!is_bounded(range) || range.flags) return is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;

@@ -29,20 +29,9 @@ zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_n
     return status;
 }
 
-zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings) {
-    ZS_TRY(zs_equation_lay_out(equation, &model->graph, model->root, settings));
-    ZS_TRY(zs_pieces_init(equation));
-    ZS_TRY(zs_polynomial_init(equation));
-    return zs_quotients_init(equation);
-}
-
-void zs_equation_release(zs_equation *equation) {
-    zs_equation_lower_precision(equation);
-    zs_quotients_release(equation);
+void zs_equation_release_layout(zs_equation *equation) {
     zs_tape_release(&equation->tape);
     free(equation->values);
-    free(equation->pieces);
-    free(equation->polynomial);
 }
 
 void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
@@ -61,13 +50,12 @@ void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes 
 
 static const svna_f64_slopes *run(zs_equation *equation) {
     svna_f64_slopes *v = equation->values;
-    struct zs_quotient *quotient = equation->quotients;
     equation->work += 4;
     for (uint32_t i = 0; i < equation->tape.length; i++) {
         const zs_instruction *step = &equation->tape.code[i];
         const svna_f64_slopes *const x[3] = {&v[step->in[0]], &v[step->in[1]], &v[step->in[2]]};
         zs_equation_operate(equation, step->op, x, step->integer, &v[step->out]);
-        if (quotient) quotient = zs_quotient_narrow(equation, quotient, step->out);
+        if (equation->narrow_value) equation->narrow_value(equation, step->out);
     }
     return &v[equation->tape.result];
 }

@@ -12,8 +12,11 @@ typedef struct zs_equation {
     zs_tape tape;            /* as it was written */
     svna_f64_slopes *values; /* of the tape, from its last run */
     struct zs_pieces *pieces;
-    struct zs_polynomial *polynomial;   /* or NULL */
-    struct zs_quotient *quotients;      /* a list of those that have limits, in the order of the tape */
+    struct zs_polynomial *polynomial; /* or NULL */
+    struct zs_quotient *quotients;    /* a list of those that have limits, in the order of the tape */
+    struct zs_quotient *due_quotient; /* the next of them that a run will meet */
+    /* Unless it is NULL, a run calls this on each value that it has just worked out. */
+    void (*narrow_value)(struct zs_equation *equation, uint32_t value);
     struct zs_precision_state *precise; /* NULL until the precision is raised */
     bool is_for_picture;  /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
     bool fills_in_limits; /* a 0 / 0 that has a limit counts as defined and continuous; only for ranges */
@@ -21,12 +24,18 @@ typedef struct zs_equation {
     uint64_t work;            /* operations so far */
 } zs_equation;
 
+/* ---- equation_init.c ---- */
+
 /* Borrows the model. Release the equation also on failure. */
 zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings);
-/* The same for any node, and only for its range and slopes. */
+void zs_equation_release(zs_equation *equation);
+
+/* ---- equation.c ---- */
+
+/* Sets up any node, for its range and slopes only. Release the layout also on failure. */
 zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
                               const zs_settings *settings);
-void zs_equation_release(zs_equation *equation);
+void zs_equation_release_layout(zs_equation *equation);
 
 zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
@@ -67,9 +76,6 @@ zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64
 
 zs_status zs_quotients_init(zs_equation *equation);
 void zs_quotients_release(zs_equation *equation);
-/* Narrows a value that has just been worked out, if it is the quotient's. Returns the next quotient to wait
- * for. */
-struct zs_quotient *zs_quotient_narrow(zs_equation *equation, struct zs_quotient *quotient, uint32_t value);
 
 /* ---- equation_precise.c ---- */
 

@@ -43,9 +43,8 @@ static zs_node_id copy_value(zs_graph *graph, const zs_equation *equation, uint3
 static uint32_t divisor_of(const zs_tape *tape, uint32_t value) {
     if (value < zs_tape_first_result(tape)) return value;
     const zs_instruction *step = &tape->code[value - zs_tape_first_result(tape)];
-    return step->op == ZS_OP_DIV                                                    ? step->in[1]
-           : step->op == ZS_OP_RCP || (step->op == ZS_OP_POWI && step->integer < 0) ? step->in[0]
-                                                                                    : value;
+    if (step->op == ZS_OP_DIV) return step->in[1];
+    return zs_op_exponent(step->op, step->integer) < 0 ? step->in[0] : value;
 }
 
 /* Of a quotient, or of a product with a reciprocal. The tape has been run on all of space. */
@@ -68,24 +67,20 @@ static void take_factor(zs_graph *graph, zs_node_id factor, zs_node_id parts[2])
     if (zs_node_is(&node, ZS_OP_DIV)) {
         top = node.in[0];
         bottom = node.in[1];
-    } else if (zs_node_is(&node, ZS_OP_RCP) || (zs_node_is(&node, ZS_OP_POWI) && node.integer < 0)) {
+    } else if (zs_node_exponent(&node) < 0) {
         top = bottom;
-        bottom = zs_graph_binary(graph, ZS_OP_POW, node.in[0],
-                                 zs_graph_number(graph, node.op == ZS_OP_RCP ? 1 : -(double)node.integer));
+        bottom =
+            zs_graph_binary(graph, ZS_OP_POW, node.in[0], zs_graph_number(graph, -zs_node_exponent(&node)));
     }
     parts[0] = zs_graph_binary(graph, ZS_OP_MUL, parts[0], top);
     parts[1] = zs_graph_binary(graph, ZS_OP_MUL, parts[1], bottom);
 }
 
-static int exponent_of(const zs_node *node) {
-    return zs_node_is(node, ZS_OP_SQR) ? 2 : zs_node_is(node, ZS_OP_POWI) ? node->integer : 1;
-}
-
 static zs_status lay_out_terms(quotient *q, const zs_node_id parts[2], const zs_settings *settings) {
     zs_graph *graph = &q->graph;
     const zs_node top = graph->nodes[parts[0]], bottom = graph->nodes[parts[1]];
-    const int power =
-        exponent_of(&top) == exponent_of(&bottom) && exponent_of(&top) > 1 ? exponent_of(&top) : 1;
+    const int exponent = zs_node_exponent(&top);
+    const int power = exponent > 1 && exponent == zs_node_exponent(&bottom) ? exponent : 1;
     const zs_node_id terms[2] = {power > 1 ? top.in[0] : parts[0], power > 1 ? bottom.in[0] : parts[1]};
     if (bottom.axes & ~top.axes) return ZS_OK;
     for (int i = 0; i < 6; i++)
@@ -118,41 +113,10 @@ static zs_status study(quotient *q, const zs_equation *equation) {
 }
 
 static void destroy(quotient *q) {
-    for (int i = 0; i < q->count; i++) zs_equation_release(&q->limits[i]);
-    for (int i = 0; i < 2; i++) zs_equation_release(&q->terms[i]);
+    for (int i = 0; i < q->count; i++) zs_equation_release_layout(&q->limits[i]);
+    for (int i = 0; i < 2; i++) zs_equation_release_layout(&q->terms[i]);
     zs_graph_release(&q->graph);
     free(q);
-}
-
-zs_status zs_quotients_init(zs_equation *equation) {
-    const zs_range all = {-INFINITY, INFINITY, 0};
-    const zs_tape *tape = &equation->tape;
-    (void)zs_equation_range(equation, &(zs_box){{all, all, all}});
-    quotient **last = &equation->quotients;
-    for (uint32_t i = 0, tries = 0; i < tape->length && tries < MOST_TRIES; i++) {
-        if (!may_be_indeterminate(equation, &tape->code[i])) continue;
-        tries++;
-        quotient *q = calloc(1, sizeof *q);
-        if (!q) return ZS_FAIL_MEMORY();
-        q->value = tape->code[i].out;
-        zs_graph_init(&q->graph);
-        const zs_status status = study(q, equation);
-        if (status == ZS_OK && (q->count || q->power)) {
-            *last = q;
-            last = &q->next;
-        } else {
-            destroy(q);
-        }
-        ZS_TRY(status);
-    }
-    return ZS_OK;
-}
-
-void zs_quotients_release(zs_equation *equation) {
-    for (quotient *q = equation->quotients, *next; q; q = next) {
-        next = q->next;
-        destroy(q);
-    }
 }
 
 /* Whether the numerator cannot be told from 0 at the denominator's zero on one line along that axis, which
@@ -212,11 +176,14 @@ static void charge(zs_equation *equation, zs_equation *part) {
     part->work = 0;
 }
 
-quotient *zs_quotient_narrow(zs_equation *equation, quotient *q, uint32_t value) {
-    if (q->value != value) return q;
+/* Every run meets all the quotients in their order, so after the last one the first is due again. */
+static void narrow_quotient(zs_equation *equation, uint32_t value) {
+    quotient *q = equation->due_quotient;
+    if (q->value != value) return;
+    equation->due_quotient = q->next ? q->next : equation->quotients;
     const zs_box box = {{equation->values[0].f, equation->values[1].f, equation->values[2].f}};
     zs_range *z = &equation->values[value].f;
-    if (svna_f64_interval_is_empty(*z)) return q->next;
+    if (svna_f64_interval_is_empty(*z)) return;
     bool has_limit = false;
     for (int i = 0; i < q->count; i++) {
         const zs_range bound = zs_equation_range(&q->limits[i], &box);
@@ -227,5 +194,37 @@ quotient *zs_quotient_narrow(zs_equation *equation, quotient *q, uint32_t value)
     if (!has_limit && q->power && equation->is_for_picture) has_limit = assume_limit(q, &box, z);
     for (int i = 0; i < 2; i++) charge(equation, &q->terms[i]);
     if (has_limit && equation->fills_in_limits) z->flags = 0;
-    return q->next;
+}
+
+zs_status zs_quotients_init(zs_equation *equation) {
+    const zs_range all = {-INFINITY, INFINITY, 0};
+    const zs_tape *tape = &equation->tape;
+    (void)zs_equation_range(equation, &(zs_box){{all, all, all}});
+    quotient **last = &equation->quotients;
+    for (uint32_t i = 0, tries = 0; i < tape->length && tries < MOST_TRIES; i++) {
+        if (!may_be_indeterminate(equation, &tape->code[i])) continue;
+        tries++;
+        quotient *q = calloc(1, sizeof *q);
+        if (!q) return ZS_FAIL_MEMORY();
+        q->value = tape->code[i].out;
+        zs_graph_init(&q->graph);
+        const zs_status status = study(q, equation);
+        if (status == ZS_OK && (q->count || q->power)) {
+            *last = q;
+            last = &q->next;
+        } else {
+            destroy(q);
+        }
+        ZS_TRY(status);
+    }
+    equation->due_quotient = equation->quotients;
+    if (equation->quotients) equation->narrow_value = narrow_quotient;
+    return ZS_OK;
+}
+
+void zs_quotients_release(zs_equation *equation) {
+    for (quotient *q = equation->quotients, *next; q; q = next) {
+        next = q->next;
+        destroy(q);
+    }
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "geometry/data/field/field.h"
 
 /* How many of its `in` are nodes that it needs. */
 static int needs(const zs_node *node) {

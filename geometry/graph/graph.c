@@ -91,6 +91,19 @@ void zs_graph_init(zs_graph *graph) {
             NULL, 0);
 }
 
+int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
+    for (uint32_t i = graph->field_count; i-- > 0;)
+        if (graph->fields[i] == field) return (int32_t)i;
+    zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
+    if (!fields) {
+        fail_memory(graph);
+        return 0;
+    }
+    graph->fields = fields;
+    fields[graph->field_count] = zs_field_retain(field);
+    return (int32_t)graph->field_count++;
+}
+
 void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
     *graph = (zs_graph){0};
     for (const zs_node *node = from->nodes; node < from->nodes + from->count; node++) {
@@ -144,7 +157,7 @@ zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag)
 }
 
 zs_node_id zs_graph_undefined(zs_graph *graph) {
-    return zs_graph_unary(graph, ZS_OP_SQRT, zs_graph_number(graph, -1));
+    return zs_graph_operation(graph, ZS_OP_SQRT, (zs_node_id[]){zs_graph_number(graph, -1)}, 0);
 }
 
 static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {

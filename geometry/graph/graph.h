@@ -45,6 +45,19 @@ static inline bool zs_node_is(const zs_node *node, zs_op op) {
     return node->kind == ZS_NODE_OPERATION && node->op == op;
 }
 
+static inline bool zs_node_is_sum(const zs_node *node) {
+    return zs_node_is(node, ZS_OP_ADD) || zs_node_is(node, ZS_OP_SUB);
+}
+
+/* The power to which an operation raises its operand, or 1 if it is no integer power. */
+static inline int zs_op_exponent(zs_op op, int integer) {
+    return op == ZS_OP_RCP ? -1 : op == ZS_OP_SQR ? 2 : op == ZS_OP_POWI ? integer : 1;
+}
+
+static inline int zs_node_exponent(const zs_node *node) {
+    return node->kind == ZS_NODE_OPERATION ? zs_op_exponent(node->op, node->integer) : 1;
+}
+
 typedef struct zs_graph {
     zs_node *nodes; /* the first three are x, y and z */
     uint32_t count, capacity;
@@ -64,6 +77,9 @@ void zs_graph_init(zs_graph *graph);
 /* The same for a copy of another graph, whose nodes keep their numbers. */
 void zs_graph_clone(zs_graph *graph, const zs_graph *from);
 void zs_graph_release(zs_graph *graph);
+
+/* The field's place in the graph's table, which then holds a reference to it. */
+int32_t zs_graph_enrol_field(zs_graph *graph, const struct zs_field *field);
 
 static inline zs_node_id zs_graph_axis(int axis) {
     return (zs_node_id)axis;

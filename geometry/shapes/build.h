@@ -6,6 +6,7 @@
 
 typedef struct zs_shape_call {
     zs_shape_code code;
+    const char *signature; /* for messages */
     const zs_value *arguments;
     uint32_t count;
     zs_sense *sense; /* of the result, which a builder may change */

@@ -52,7 +52,8 @@ ZS_BUILDER(rounded_box) {
         if (graph->status == ZS_OK && !graph->nodes[side].axes && graph->nodes[side].value.hi < 0)
             return zs_shape_refuse(graph, call, "radius must be at most half of the shortest side");
     }
-    return SUB(zs_build_box(graph, &(zs_shape_call){call->code, core, 3, call->sense}), radius);
+    return SUB(zs_build_box(graph, &(zs_shape_call){call->code, call->signature, core, 3, call->sense}),
+               radius);
 }
 
 ZS_BUILDER(cylinder) {

@@ -160,8 +160,7 @@ static uint32_t copies_of(zs_graph *graph, const zs_shape_call *call) {
     if (n != count.hi || n != floor(n) || n < 1)
         (void)zs_shape_refuse(graph, call, "count must be exactly a whole number, 1 or more");
     else if (n > MAX_COPIES)
-        graph->status = ZS_FAIL(ZS_LIMIT, "%s: count is past the limit of %d", zs_shape_signature(call->code),
-                                MAX_COPIES);
+        graph->status = ZS_FAIL(ZS_LIMIT, "%s: count is past the limit of %d", call->signature, MAX_COPIES);
     zs_shape_fix(graph, ARGUMENT(1));
     return graph->status == ZS_OK ? (uint32_t)n : 0;
 }

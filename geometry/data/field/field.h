@@ -34,9 +34,6 @@ zs_status zs_field_read_vtk(zs_field **out, FILE *file, uint64_t size, const cha
 
 /* ---- nodes.c ---- */
 
-/* The field's place in the graph's table, which then holds a reference to it. */
-int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field);
-
 /* zs_sample and zs_field_box at the point p. */
 zs_node_id zs_graph_sample(zs_graph *graph, const zs_field *field, const zs_node_id p[3]);
 zs_node_id zs_graph_field_box(zs_graph *graph, const zs_field *field, const zs_node_id p[3]);

@@ -1,20 +1,8 @@
 /* Fields in a graph. SAMPLE takes grid coordinates, so a field's origin and spacing are ordinary arithmetic.
  */
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/error.h"
 #include "geometry/data/field/field.h"
-
-int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
-    for (uint32_t i = graph->field_count; i-- > 0;)
-        if (graph->fields[i] == field) return (int32_t)i;
-    zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
-    if (!fields) return graph->status = ZS_FAIL_MEMORY(), 0;
-    graph->fields = fields;
-    fields[graph->field_count] = zs_field_retain(field);
-    return (int32_t)graph->field_count++;
-}
 
 static zs_node_id with_number(zs_graph *graph, zs_op op, zs_node_id a, double b) {
     return zs_graph_binary(graph, op, a, zs_graph_number(graph, b));
