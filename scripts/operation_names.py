@@ -57,7 +57,7 @@ def main() -> None:
     root = parser.parse_args().root
     before = {path: (root / path).read_text() for path in (GENERIC, EXPR, FUNCTIONS, PACKAGE)}
     texts = dict(before)
-    rows = re.findall(r"^ +X\(\w+, (\w+), (\w+), \d+\)", (root / "svna/operations.h").read_text(), re.M)
+    rows = re.findall(r"^ +X\(\w+, (\w+), (\w+), \d+,", (root / "svna/operations.h").read_text(), re.M)
     rows = [(name, shape) for name, shape in rows if shape in OPERANDS]
     for number, (name, shape) in enumerate(rows):
         if f"\n#define svna_{name}(" not in texts[GENERIC]:

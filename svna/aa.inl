@@ -127,7 +127,7 @@ SVNA_RARE SV(aa) SV(aa_gather)(const SV(aligned) * operands, SV(wide_af1) x, int
 /* ---- The operations. Only neg, add and sub keep their error term, which is rounding and what was folded.
  * ---- */
 
-#define SVNA_AA_CODE(CODE, name, SHAPE, cost) SV(AA_##CODE),
+#define SVNA_AA_CODE(CODE, name, SHAPE, ...) SV(AA_##CODE),
 enum { SVNA_OPS(SVNA_AA_CODE) };
 
 #define SVNA_AA_PARAMETERS_UNARY SV(aa) a
@@ -138,7 +138,7 @@ enum { SVNA_OPS(SVNA_AA_CODE) };
 #define SVNA_AA_OPERANDS_BINARY &a, &b, 0
 #define SVNA_AA_OPERANDS_TERNARY &a, &b, &c
 #define SVNA_AA_OPERANDS_INTEGER &a, 0, 0
-#define SVNA_AA_OPERATION(CODE, name, SHAPE, cost)                                                           \
+#define SVNA_AA_OPERATION(CODE, name, SHAPE, ...)                                                            \
     SVNA_RARE SV(aa) SV(aa_##name)(SVNA_AA_PARAMETERS_##SHAPE) {                                             \
         const int code = SV(AA_##CODE);                                                                      \
         SV(aligned) t;                                                                                       \

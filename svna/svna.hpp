@@ -186,7 +186,7 @@ SVNA_INLINE int whole_or(double end, int otherwise) {
         SVNA_ALIKE_##SHAPE(f32_af1, name, suffix) SVNA_ALIKE_##SHAPE(f64_af1, name, suffix)                  \
             SVNA_ALIKE_##SHAPE(f32_aa, name, suffix) SVNA_ALIKE_##SHAPE(f64_aa, name, suffix)                \
                 SVNA_MIXED_##SHAPE(name, suffix)
-#define SVNA_OVERLOAD_ROW(CODE, name, SHAPE, cost) SVNA_OVERLOAD(name, _##name, SHAPE)
+#define SVNA_OVERLOAD_ROW(CODE, name, SHAPE, ...) SVNA_OVERLOAD(name, _##name, SHAPE)
 SVNA_OPS(SVNA_OVERLOAD_ROW)
 SVNA_OTHER_NAMES(SVNA_OVERLOAD)
 SVNA_QUESTIONS(SVNA_OVERLOAD)
@@ -222,7 +222,7 @@ SVNA_OF_2 auto remquo(A a, B b, int *least, int *greatest) {
 /* The types are global, so a call without svna:: looks here. These take only the overloads above, and so
  * change no call on numbers. */
 #define SVNA_EXPORT(name, suffix, SHAPE) using svna::name;
-#define SVNA_EXPORT_ROW(CODE, name, SHAPE, cost) using svna::name;
+#define SVNA_EXPORT_ROW(CODE, name, SHAPE, ...) using svna::name;
 SVNA_OPS(SVNA_EXPORT_ROW)
 SVNA_OTHER_NAMES(SVNA_EXPORT)
 SVNA_QUESTIONS(SVNA_EXPORT)
@@ -251,7 +251,7 @@ namespace svna {
         else                                                                                                 \
             return svna_f64_value##suffix(a...);                                                             \
     }
-#define SVNA_APPROXIMATE_ROW(CODE, name, SHAPE, cost) SVNA_APPROXIMATE(name, _##name, SHAPE)
+#define SVNA_APPROXIMATE_ROW(CODE, name, SHAPE, ...) SVNA_APPROXIMATE(name, _##name, SHAPE)
 SVNA_OPS(SVNA_APPROXIMATE_ROW)
 SVNA_OTHER_NAMES(SVNA_APPROXIMATE)
 

@@ -10,7 +10,7 @@
  *     zs_tally_add(p, value), zs_tally_raise(p, value)     from all teams at once; the first returns the old
  *     zs_publish(p, pointer)      a store that several teams may make, of one value
  *     ZS_ITS_OPS, ZS_HAS_OP(op)   a list of operations, and whether the tape may hold one of them */
-#include "engine/prune/prune_rules.inl"
+#include "geometry/eval/prune_rules.inl"
 
 #ifndef ZS_EACH
 #define ZS_EACH(i, begin, end) for (uint32_t i = (begin) + ZS_TEAM_RANK; i < (end); i += ZS_TEAM_SIZE)
@@ -64,7 +64,7 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
             const SV(interval) a = SV(value_of)(p, link.in[0]), b = SV(value_of)(p, link.in[1]);
             SV(note) *note = &p->notes[i];
             switch (link.op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
         if (ZS_HAS_OP(ZS_OP_##code))                                                                         \
             note->value = SVNA_CALL_##shape(SV(interval_##name), a, b, SV(value_of)(p, link.in[2]),          \

@@ -85,11 +85,6 @@ typedef struct zs_heft {
     uint32_t choices;
 } zs_heft;
 
-ZS_INLINE int zs_op_is_choice(int op) {
-    return op == ZS_OP_MIN || op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MIN || op == ZS_OP_SMOOTH_MAX ||
-           op == ZS_OP_POSITIVE_PART || op == ZS_OP_SELECT || op == ZS_OP_MIN_DEFINED;
-}
-
 /* Whether the children of a cell with such a tape are pruned. It does not ask how deep the descent will go,
  * so that a cell's verdict does not depend on that. */
 ZS_INLINE int zs_stays_open(zs_heft heft, int dimension, int level, unsigned idle) {

@@ -48,7 +48,7 @@ typedef struct jet {
     SVNA_INLINE zs_node_id node_##name(zs_node_id a, int n) {                                                \
         return zs_graph_binary(building, ZS_OP_POW, a, zs_graph_number(building, n));                        \
     }
-#define NODE(code, name, shape, cost) NODE_##shape(ZS_OP_##code, name)
+#define NODE(code, name, shape, ...) NODE_##shape(ZS_OP_##code, name)
 SVNA_OPS(NODE)
 
 static unsigned int rule_magnitude(int n) {
@@ -89,19 +89,10 @@ static void jet_direction(zs_node_id unit[3], const jet v[3], int count, zs_node
 #define P(name) node_##name
 #include "geometry/eval/gradient_rules.inl"
 
-/* Whether it has derivatives of every order wherever its rule is defined. */
-static bool is_smooth(zs_op op) {
-#define IS(code, name, shape, cost) || op == ZS_OP_##code
-    return op <= ZS_OP_SQRT || op == ZS_OP_HYPOT || op == ZS_OP_HYPOT3 || op == ZS_OP_RCP ||
-           op == ZS_OP_FMA || op == ZS_OP_LERP || op == ZS_OP_ERF ||
-           op == ZS_OP_ERFC SVNA_EXPONENTIAL_OPS(IS) SVNA_CIRCULAR_OPS(IS);
-#undef IS
-}
-
 static jet apply(const zs_node *node, const jet *jets) {
     const jet a = jets[node->in[0]], b = jets[node->in[1]], c = jets[node->in[2]];
     switch (node->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: return SVNA_CALL_##shape(jet_##name, a, b, c, node->integer);
         SVNA_OPS(CASE)
 #undef CASE
@@ -117,7 +108,7 @@ static zs_node_id differentiate(zs_node_id root, zs_node_id variable, const uint
         if (id == variable || node.kind != ZS_NODE_OPERATION ||
             !(jets[node.in[0]].symbols | jets[node.in[1]].symbols | jets[node.in[2]].symbols))
             continue;
-        if (!is_smooth(node.op)) return ZS_NO_NODE;
+        if (!zs_op_has(node.op, SVNA_SMOOTH)) return ZS_NO_NODE;
         jets[id] = apply(&node, jets);
     }
     return building->status == ZS_OK ? jets[root].d[0] : ZS_NO_NODE;

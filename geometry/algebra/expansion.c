@@ -179,9 +179,8 @@ static zs_expansion *with_offset(zs_expander *expander, const zs_expansion *oper
 /* NULL if the node is an atom. */
 static zs_expansion *expand_operation(zs_expander *expander, zs_node_id id, int depth) {
     const zs_node node = expander->graph->nodes[id];
-    const bool rounds =
-        expander->atoms == ZS_ATOMS_WITH_OFFSETS && zs_op_is_stair(node.op) && node.op != ZS_OP_SIGN;
-    const bool arithmetic = node.op <= ZS_OP_DIV || node.op == ZS_OP_RCP;
+    const bool rounds = expander->atoms == ZS_ATOMS_WITH_OFFSETS && zs_op_has(node.op, SVNA_ROUNDS);
+    const bool arithmetic = zs_op_is_arithmetic(node.op) || node.op == ZS_OP_RCP;
     if (!arithmetic && !rounds && expander->atoms == ZS_ATOMS_WITH_OFFSETS) return NULL;
     const zs_expansion *x[3], zero = {0};
     for (int k = 0; k < 3; k++)

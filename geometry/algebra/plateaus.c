@@ -62,7 +62,7 @@ static grain grain_of(zs_graph *graph, zs_node_id id, int *budget) {
     if (!node.axes && !(is_operation && (node.op == ZS_OP_MUL || node.op == ZS_OP_NEG)))
         return grain_of_constant(graph, id);
     if (!is_operation) return (grain){0};
-    if (zs_op_is_stair(node.op)) return (grain){ZS_NO_NODE, 1};
+    if (zs_op_has(node.op, SVNA_STAIRS)) return (grain){ZS_NO_NODE, 1};
     const zs_node_id *in = node.in + (node.op == ZS_OP_SELECT);
     const grain a = grain_of(graph, in[0], budget);
     if (!a.parts) return a;
@@ -102,7 +102,8 @@ static bool is_stepped(const zs_graph *graph, zs_node_id id, int *budget) {
     const zs_node *node = &graph->nodes[id];
     if (!node->axes) return true;
     if (node->kind != ZS_NODE_OPERATION || --*budget < 0) return false;
-    for (int k = node->op == ZS_OP_SELECT; k < zs_op_operands(node->op) && !zs_op_is_stair(node->op); k++)
+    for (int k = node->op == ZS_OP_SELECT; k < zs_op_operands(node->op) && !zs_op_has(node->op, SVNA_STAIRS);
+         k++)
         if (!is_stepped(graph, node->in[k], budget)) return false;
     return true;
 }
@@ -139,8 +140,8 @@ static zs_node_id equal_steps(zs_graph *graph, zs_node_id a, zs_node_id b) {
     if (direct != ZS_NO_NODE || graph->status != ZS_OK) return direct;
     const zs_node left = graph->nodes[a], right = graph->nodes[b];
     if (left.kind == ZS_NODE_OPERATION && zs_node_is(&right, left.op) && zs_op_operands(left.op) == 1 &&
-        left.integer == right.integer && left.op > ZS_OP_DIV && left.op != ZS_OP_ABS &&
-        !zs_op_is_stair(left.op))
+        left.integer == right.integer && !zs_op_is_arithmetic(left.op) && left.op != ZS_OP_ABS &&
+        !zs_op_has(left.op, SVNA_STAIRS))
         return within_a_step(graph, left.in[0], right.in[0], true);
     for (int turn = 0; turn < 2 && graph->status == ZS_OK; turn++) {
         if (!zs_node_is_root(turn ? &right : &left)) continue;
@@ -185,7 +186,7 @@ static int list_parts(search *s, zs_node_id id, int depth) {
     const bool varies = node->kind == ZS_NODE_OPERATION && node->axes;
     part p = {
         .id = id, .in = {-1, -1}, .branch = OPEN, .forks = varies && forks(node->op), .value = node->value};
-    for (int k = 0; k < 2 && (p.forks || (varies && node->op <= ZS_OP_DIV)); k++) {
+    for (int k = 0; k < 2 && (p.forks || (varies && zs_op_is_arithmetic(node->op))); k++) {
         p.in[k] =
             depth < MOST_NODES ? list_parts(s, node->in[k + (node->op == ZS_OP_SELECT)], depth + 1) : -1;
         if (p.in[k] < 0) return -1;

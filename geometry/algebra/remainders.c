@@ -14,8 +14,7 @@ enum { SLICES = 1024, MOST_CURVES = 1024 };
 
 /* What the rounding adds to its operand, or the range of any other atom. */
 static zs_enclosure range_of_atom(const zs_node *atom) {
-    if (atom->kind != ZS_NODE_OPERATION || !zs_op_is_stair(atom->op) || atom->op == ZS_OP_SIGN)
-        return atom->range;
+    if (atom->kind != ZS_NODE_OPERATION || !zs_op_has(atom->op, SVNA_ROUNDS)) return atom->range;
     const double reach = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
     return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -reach, atom->op == ZS_OP_FLOOR ? 0 : reach, 0};
 }
@@ -113,7 +112,7 @@ static zs_enclosure follow_curve(search *s, zs_node_id id) {
     const curve *a = s->curves[node->in[0]], *b = s->curves[node->in[1]];
     const bool alone = a && b ? a->remainder == b->remainder
                               : (a && !nodes[node->in[1]].axes) || (b && !nodes[node->in[0]].axes);
-    curve *c = alone && node->op <= ZS_OP_DIV ? new_curve(s, id, (a ? a : b)->remainder) : NULL;
+    curve *c = alone && zs_op_is_arithmetic(node->op) ? new_curve(s, id, (a ? a : b)->remainder) : NULL;
     zs_enclosure hull = {INFINITY, -INFINITY, 0};
     for (int i = 0; c && i < SLICES; i++) {
         const zs_enclosure operands[3] = {a ? a->slices[i] : nodes[node->in[0]].range,
@@ -134,8 +133,8 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (is_bounded(close) && !close.flags)
         return is_narrower(close, plain) ? held(graph, rebuilt, close) : rebuilt;
 
-    s->rounded[old] = zs_op_is_stair(node.op) ||
-                      (node.op <= ZS_OP_DIV && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
+    s->rounded[old] = zs_op_has(node.op, SVNA_STAIRS) ||
+                      (zs_op_is_arithmetic(node.op) && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
     if (!s->rounded[old] || !zs_node_is_sum(&node)) return as_blend(graph, rebuilt);
     const zs_expansion *sum = zs_expand(&s->expander, old);
     const zs_enclosure range = sum ? range_of(&s->expander, sum) : node.range;

@@ -38,7 +38,7 @@ void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes 
                          svna_f64_slopes *z) {
     equation->work += 1 + zs_op_cost(op) / 8;
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: *z = SVNA_CALL_##shape(svna_f64_slopes_##name, *x[0], *x[1], *x[2], integer); break;
         SVNA_OPS(CASE)
 #undef CASE

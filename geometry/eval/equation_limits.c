@@ -33,7 +33,7 @@ static zs_node_id copy_value(zs_graph *graph, const zs_equation *equation, uint3
     const zs_instruction *step = &tape->code[value - zs_tape_first_result(tape)];
     zs_node_id operands[3] = {0};
     for (int k = 0; k < zs_op_operands(step->op); k++)
-        if (step->op == ZS_OP_SAMPLE ||
+        if (zs_op_has(step->op, SVNA_DATA) ||
             (operands[k] = copy_value(graph, equation, step->in[k], steps)) == ZS_NO_NODE)
             return ZS_NO_NODE;
     return zs_graph_reapply(graph, step->op, operands, step->integer);

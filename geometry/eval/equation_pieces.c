@@ -100,7 +100,8 @@ static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a,
                                                whole));
 }
 
-/* Each side of 0 of one operand, on which svna bounds one side of the pole. */
+/* Each side of 0 of one operand, on which svna bounds one side of a pole there. The two sides cover the
+ * operand, so this is sound wherever the poles are. */
 static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
                           int operand) {
     for (int side = 0; side < 2; side++) {
@@ -117,18 +118,17 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
                           zs_range whole, int open) {
     const zs_range a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
     const zs_op op = step->op;
-    if (op == ZS_OP_DIV || op == ZS_OP_RCP || op == ZS_OP_POWI || op == ZS_OP_POW || op == ZS_OP_RCBRT) {
-        include_sides(equation, z, step, x, op == ZS_OP_DIV);
-    } else if ((op == ZS_OP_TAN || op == ZS_OP_COT) && zs_width(a) < 3 &&
-               svna_f64_interval_is_entire(whole)) {
+    if (op == ZS_OP_TAN || op == ZS_OP_COT) {
+        if (!(zs_width(a) < 3) || !svna_f64_interval_is_entire(whole)) return false;
         /* Such a range holds one pole, and on each side of it tan rises and cot falls. */
         const bool rises = op == ZS_OP_TAN;
         const zs_range upper = rises ? svna_f64_interval_tan(first) : svna_f64_interval_cot(last);
         const zs_range lower = rises ? svna_f64_interval_tan(last) : svna_f64_interval_cot(first);
         if (upper.flags || lower.flags) return false;
         include(z, (zs_range){upper.lo, INFINITY, 0}), include(z, (zs_range){-INFINITY, lower.hi, 0});
-    } else if (op == ZS_OP_SIGN || op == ZS_OP_FLOOR || op == ZS_OP_CEIL || op == ZS_OP_TRUNC ||
-               op == ZS_OP_ROUND || op == ZS_OP_RINT) {
+    } else if (zs_op_has(op, SVNA_POLES)) {
+        include_sides(equation, z, step, x, op == ZS_OP_DIV);
+    } else if (zs_op_has(op, SVNA_STAIRS)) {
         const zs_range within[3] = {short_of(a, open), a, a};
         const pieces steps = integers_of(open ? zs_equation_apply(equation, op, within, 0) : whole);
         for (int i = 0; i < steps.count; i++) include(z, steps.at[i]);
@@ -150,12 +150,6 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
 /* What follows from the operation itself, however its result underflows. */
 static bool cannot_be_zero(const zs_instruction *step, const pieces *a, const pieces *b) {
     switch (step->op) {
-    case ZS_OP_EXP:
-    case ZS_OP_EXP2:
-    case ZS_OP_EXP10:
-    case ZS_OP_ERFC:
-    case ZS_OP_NORMCDF:
-    case ZS_OP_RCP: return true;
     case ZS_OP_MUL: return a->never_zero && b->never_zero;
     case ZS_OP_POWI: return a->never_zero || step->integer <= 0;
     case ZS_OP_NEG:
@@ -164,7 +158,7 @@ static bool cannot_be_zero(const zs_instruction *step, const pieces *a, const pi
     case ZS_OP_SQRT:
     case ZS_OP_POW:
     case ZS_OP_DIV: return a->never_zero;
-    default: return false;
+    default: return zs_op_has(step->op, SVNA_NONZERO);
     }
 }
 
@@ -243,7 +237,7 @@ static bool may_be_undefined(const zs_equation *equation, uint32_t value) {
 }
 
 static bool include_choice(const zs_equation *equation, pieces *z, const zs_instruction *step) {
-    if (step->op != ZS_OP_SELECT && step->op != ZS_OP_EXTEND && step->op != ZS_OP_MIN_DEFINED) return false;
+    if (!zs_op_has(step->op, SVNA_FILLS)) return false;
     const pieces *a = &equation->pieces[step->in[0]], *b = &equation->pieces[step->in[1]];
     const bool partial = may_be_undefined(equation, step->in[0]);
     z->never_zero = true;

@@ -21,7 +21,7 @@ zs_fine zs_fine_op(zs_op op, const zs_fine operands[3], int integer) {
     svna_f64x2_interval x[3], z = {{-INFINITY, 0}, {INFINITY, 0}, SVNA_MAYBE_UNDEFINED};
     for (int i = 0; i < 3; i++) x[i] = zs_fine_interval(operands[i]);
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64x2_interval_##name, x[0], x[1], x[2], integer); break;
         SVNA_OPS(CASE)
 #undef CASE

@@ -1,5 +1,6 @@
-/* Every operation in high precision, as a formula in the steps of precise.c. Where a formula does not apply,
- * as at the edge of a domain, the operation's enclosure in f64 serves. The macros use the variable `c`. */
+/* The operations in high precision, as formulas in the steps of precise.c. Where there is no formula or it
+ * does not apply, as at the edge of a domain, the operation's enclosure in f64 serves. The macros use the
+ * variable `c`. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -250,9 +251,8 @@ static number operate(zs_precise_context *c, zs_op op, const number x[3], int in
     case ZS_OP_NORMCDF: return MUL(EXACTLY(0.5), FALLING(mpfr_erfc, DIV(NEG(a), root(c, EXACTLY(2), 2))));
     case ZS_OP_TGAMMA: return by_gamma(c, mpfr_gamma, a);
     case ZS_OP_LGAMMA: return by_gamma(c, mpfr_lngamma, a);
-    case ZS_OP_SAMPLE: return give_up(c, a);
+    default: return give_up(c, a);
     }
-    return give_up(c, a);
 }
 
 /* The operand that is the result, whether or not the others are defined; or NULL. */

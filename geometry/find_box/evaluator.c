@@ -177,7 +177,7 @@ static svna_f64_af1 constant_form(zs_enclosure x) {
 static svna_f64_af1 apply_to_forms(const zs_sign_evaluator *e, const zs_sign_step *step) {
     const svna_f64_af1 *forms = e->forms;
     switch (step->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
         return SVNA_CALL_##shape(svna_f64_af1_##name, forms[step->in[0]], forms[step->in[1]],                \
                                  forms[step->in[2]], step->integer);

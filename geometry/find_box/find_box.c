@@ -89,7 +89,7 @@ static zs_status search_graph(const zs_graph *graph, zs_node_id root, int dimens
 
 static bool has_stairs(const zs_tape *tape) {
     for (uint32_t i = 0; i < tape->length; i++)
-        if (zs_op_is_stair(tape->code[i].op) || tape->code[i].op == ZS_OP_FRACT) return true;
+        if (zs_op_has(tape->code[i].op, SVNA_STAIRS) || tape->code[i].op == ZS_OP_FRACT) return true;
     return false;
 }
 

@@ -253,12 +253,7 @@ static zs_growth apply_other(zs_op op, const zs_growth x[3], int integer, int st
         return sum(product(sum(numbers(1, 1), negated(x[2]), start), x[0], start), product(x[2], x[1], start),
                    start);
     case ZS_OP_NONSTRICT: return sum(x[0], numbers(-SVNA_NONSTRICT_STEP, 0), start);
-    case ZS_OP_FLOOR: /* each is within 1 of its operand */
-    case ZS_OP_CEIL:
-    case ZS_OP_TRUNC:
-    case ZS_OP_ROUND:
-    case ZS_OP_RINT: return sum(x[0], numbers(-1, 1), start);
-    default: return anything();
+    default: return zs_op_has(op, SVNA_ROUNDS) ? sum(x[0], numbers(-1, 1), start) : anything();
     }
 }
 
@@ -306,8 +301,7 @@ zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3],
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     if (plain) return range;
     /* Both enclose it, so each end may come from either. */
-    const bool chooses = op == ZS_OP_SELECT || op == ZS_OP_EXTEND || op == ZS_OP_MIN_DEFINED;
-    z = chooses ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
+    z = zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),
                        range.flags};
 }

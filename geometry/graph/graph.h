@@ -30,7 +30,7 @@ typedef struct zs_node {
     bool undecided;      /* a constant that may be on a jump, or one made from such: see exact/constants.h */
     zs_node_id
         in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
-    int32_t integer; /* the exponent of POWI, the field of SAMPLE, or ZS_REAL_ROOT */
+    int32_t integer; /* the exponent of POWI, the number of an item of data, or ZS_REAL_ROOT */
     bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
     char *text;      /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value; /* of a constant, with parameters at their defaults */
@@ -100,13 +100,13 @@ zs_node_id zs_graph_undefined(zs_graph *graph);
  * follows them until it is set itself. */
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
 
-/* Any operation but SAMPLE and POWI, which POW becomes when its exponent is a known integer. */
+/* Any operation but those with data and POWI, which POW becomes when its exponent is a known integer. */
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
 /* Of any shape; it reads as many operands as op takes. */
 zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
 
-/* An operation of a node again, on other operands. It may be SAMPLE or POWI, which take the integer. */
+/* An operation of a node again, on other operands. It may have data or be POWI, which take the integer. */
 zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
 /* a (1 / b), which is a / b. */
 zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b);
@@ -128,8 +128,13 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);
 const char *zs_op_name(zs_op op);
 int zs_op_operands(zs_op op);
 unsigned zs_op_cost(zs_op op);
-/* sign, or a rounding to integers. */
-bool zs_op_is_stair(zs_op op);
+/* Whether it has any of those traits, such as SVNA_POLES. */
+bool zs_op_has(zs_op op, unsigned traits);
+
+/* A polynomial operation or a division. */
+static inline bool zs_op_is_arithmetic(zs_op op) {
+    return op <= ZS_OP_DIV;
+}
 
 /* Encloses one operation on constants, which do not jump. Of SAMPLE, only the second can say anything. */
 zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);

@@ -46,8 +46,8 @@ static zs_node_id less_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int
     if (graph->status != ZS_OK || !depth--) return ZS_NO_NODE;
     const zs_node node = graph->nodes[a];
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return ZS_NO_NODE;
-    if (zs_op_is_stair(node.op) || node.op == ZS_OP_POSITIVE_PART || node.op == ZS_OP_SMOOTHSTEP ||
-        node.op == ZS_OP_SAMPLE)
+    if (zs_op_has(node.op, SVNA_STAIRS | SVNA_DATA) || node.op == ZS_OP_POSITIVE_PART ||
+        node.op == ZS_OP_SMOOTHSTEP)
         return SUB(a, c);
     if (node.op == ZS_OP_MIN || node.op == ZS_OP_MAX || node.op == ZS_OP_CLAMP || node.op == ZS_OP_SELECT)
         return each_less_constant(graph, node, node.op == ZS_OP_SELECT, c, depth);

@@ -6,8 +6,8 @@
 
 /* Whether an operation on analytic functions is analytic in all of space. */
 static bool keeps_analytic(const zs_node *node) {
-    const bool smooth =
-        node->op <= ZS_OP_DIV || node->op == ZS_OP_SIN || node->op == ZS_OP_COS || node->op == ZS_OP_EXP;
+    const bool smooth = zs_op_is_arithmetic(node->op) || node->op == ZS_OP_SIN || node->op == ZS_OP_COS ||
+                        node->op == ZS_OP_EXP;
     return smooth && !node->range.flags;
 }
 

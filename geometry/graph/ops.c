@@ -7,8 +7,9 @@
 static const struct {
     const char *name;
     uint8_t operands, cost;
+    uint16_t traits;
 } table[] = {
-#define ROW(code, name, shape, cost) {#name, ZS_OPERANDS_##shape, cost},
+#define ROW(code, name, shape, cost, traits) {#name, ZS_OPERANDS_##shape, cost, traits},
     ZS_OPS(ROW)
 #undef ROW
 };
@@ -25,15 +26,15 @@ unsigned zs_op_cost(zs_op op) {
     return table[op].cost;
 }
 
-bool zs_op_is_stair(zs_op op) {
-    return op == ZS_OP_SIGN || (op >= ZS_OP_FLOOR && op <= ZS_OP_RINT);
+bool zs_op_has(zs_op op, unsigned traits) {
+    return table[op].traits & traits;
 }
 
 static zs_enclosure enclose(zs_op op, const zs_enclosure operands[3], int integer) {
     svna_f64_interval x[3], z = {0};
     for (int i = 0; i < 3; i++) x[i] = (svna_f64_interval){operands[i].lo, operands[i].hi, operands[i].flags};
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64_interval_##name, x[0], x[1], x[2], integer); break;
         SVNA_OPS(CASE)
 #undef CASE

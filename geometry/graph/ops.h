@@ -1,30 +1,34 @@
-/* The operations of a tape, which are svna's and one more. Shared with the kernels that NVRTC compiles. */
+/* The operations of a tape: svna's, and those with data. Shared with the kernels that NVRTC compiles. */
 #ifndef ZS_GEOMETRY_GRAPH_OPS_H
 #define ZS_GEOMETRY_GRAPH_OPS_H
 
 #include "svna/operations.h"
 
-/* SAMPLE is the graph's field number `integer`, at three grid coordinates: see
- * geometry/data/field/sample.inl. */
-#define ZS_OPS(X) SVNA_OPS(X) X(SAMPLE, sample, FIELD, 60)
+/* An operation with data takes three coordinates, and its `integer` numbers an item of the graph's data. For
+ * each kind of number it has a function KIND_name(data, x, y, z): interval, af1 and slopes enclose it on a
+ * box, and value and slope approximate it and its gradient at a point. An evaluator defines SVNA_CALL_DATA to
+ * say where the data is.
+ *
+ * SAMPLE interpolates a field at grid coordinates: see geometry/data/field/sample.inl. */
+#define ZS_DATA_OPS(X) X(SAMPLE, sample, DATA, 60, SVNA_DATA)
 
-#define ZS_OP_CODE(code, name, shape, cost) ZS_OP_##code,
+#define ZS_OPS(X) SVNA_OPS(X) ZS_DATA_OPS(X)
+
+#define ZS_OP_CODE(code, name, shape, ...) ZS_OP_##code,
 typedef enum zs_op { ZS_OPS(ZS_OP_CODE) } zs_op;
 #undef ZS_OP_CODE
+
+#define ZS_OP_PLACE(code, ...) ZS_PLACE_OF_##code,
+enum { ZS_OPS(ZS_OP_PLACE) ZS_OP_COUNT };
+#undef ZS_OP_PLACE
 
 enum {
     ZS_OPERANDS_UNARY = 1,
     ZS_OPERANDS_INTEGER = 1,
     ZS_OPERANDS_BINARY = 2,
     ZS_OPERANDS_TERNARY = 3,
-    ZS_OPERANDS_FIELD = 3
+    ZS_OPERANDS_DATA = 3
 };
-
-/* The operations that most models are made of. Interpreters favour them; no result depends on this. */
-#define ZS_OP_IS_COMMON(op)                                                                                  \
-    ((op) <= ZS_OP_HYPOT || (op) == ZS_OP_HYPOT3 || (op) == ZS_OP_SMOOTH_MIN || (op) == ZS_OP_SMOOTH_MAX ||  \
-     (op) == ZS_OP_EXP || (op) == ZS_OP_LOG || (op) == ZS_OP_LOGADDEXP || (op) == ZS_OP_SIN ||               \
-     (op) == ZS_OP_COS || ((op) >= ZS_OP_EXTEND && (op) <= ZS_OP_NONSTRICT))
 
 /* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
 #define ZS_AA_SYMBOLS 12

@@ -109,7 +109,7 @@ zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands)
 }
 
 zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer) {
-    if (op == ZS_OP_POWI || op == ZS_OP_SAMPLE || integer)
+    if (op == ZS_OP_POWI || zs_op_has(op, SVNA_DATA) || integer)
         return zs_graph_operation(graph, op, operands, integer);
     return zs_graph_apply(graph, op, operands);
 }

@@ -119,7 +119,7 @@ zs_expr(zs_real_pow)(zs_expr a, zs_expr b) {
         return apply("zs_" #name, ZS_OP_##code, (zs_expr[]){a, b, c});                                       \
     }
 #define DEFINE_INTEGER(code, name) /* reached through zs_pow */
-#define DEFINE(code, name, shape, cost) DEFINE_##shape(code, name)
+#define DEFINE(code, name, shape, ...) DEFINE_##shape(code, name)
 SVNA_OPS(DEFINE)
 
 static zs_expr compare(const char *call, zs_comparison comparison, zs_expr a, zs_expr b) {

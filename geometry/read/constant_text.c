@@ -70,7 +70,7 @@ zs_status zs_constant_write(zs_text *text, const zs_graph *graph, zs_node_id con
     zs_status status = ZS_PUSH(stack, ((visit){constant, 0}));
     for (uint32_t steps = 0; status == ZS_OK && stack.count; steps++) {
         visit *top = &stack.items[stack.count - 1];
-        if (graph->nodes[top->node].op == ZS_OP_SAMPLE) {
+        if (zs_op_has(graph->nodes[top->node].op, SVNA_DATA)) {
             status = ZS_FAIL(ZS_BAD_INPUT, "this cannot depend on a field");
             break;
         }

@@ -29,13 +29,20 @@ enum {
     ZS_STORES = 16        /* a later step needs this one's result in its slot */
 };
 
+/* zs_op_has(op, SVNA_CHOICE), in a form that kernels can use. */
+SVNA_INLINE int zs_op_is_choice(int op) {
+#define ZS_IS_CHOICE(code, name, shape, cost, traits) || (((traits)&SVNA_CHOICE) && op == ZS_OP_##code)
+    return 0 ZS_OPS(ZS_IS_CHOICE);
+#undef ZS_IS_CHOICE
+}
+
 #define ZS_OP_IS_REVERSIBLE(op)                                                                              \
     (((op) >= ZS_OP_ADD && (op) <= ZS_OP_MUL) || (op) == ZS_OP_MIN || (op) == ZS_OP_MAX)
 
 /* All but ZS_STORES, for an instruction that follows the one whose value is `latest`. */
 SVNA_INLINE unsigned zs_route(int op, int paired, const unsigned in[3], unsigned latest,
                               unsigned first_result) {
-#define ZS_COUNT(code, name, shape, cost) op == ZS_OP_##code ? ZS_OPERANDS_##shape:
+#define ZS_COUNT(code, name, shape, ...) op == ZS_OP_##code ? ZS_OPERANDS_##shape:
     const int operands = paired ? 3 : ZS_OPS(ZS_COUNT) 0;
 #undef ZS_COUNT
     const int reversed = ZS_OP_IS_REVERSIBLE(op) && !paired && in[0] != latest &&

@@ -42,7 +42,7 @@ static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id ro
 }
 
 static bool is_polynomial(const zs_node *node) {
-#define CASE(code, name, shape, cost) node->op == ZS_OP_##code ||
+#define CASE(code, name, shape, ...) node->op == ZS_OP_##code ||
     return (SVNA_POLYNOMIAL_OPS(CASE) false) && node->integer >= 0;
 #undef CASE
 }
@@ -78,7 +78,7 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         for (int k = 0; k < 3; k++)
             code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
         tape->tree = tape->tree && uses_once(graph, node, uses);
-        tape->common = tape->common && ZS_OP_IS_COMMON(node->op);
+        tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
         tape->polynomial = tape->polynomial && is_polynomial(node);
         tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
     }

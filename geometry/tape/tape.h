@@ -19,7 +19,7 @@ typedef struct zs_tape {
     uint32_t slots, result_slot;
     uint8_t axes;     /* of the result */
     bool polynomial;  /* bare forms can run it */
-    bool common;      /* see ZS_OP_IS_COMMON */
+    bool common;      /* all its operations are SVNA_COMMON */
     bool tree;        /* no axis or result is used twice, so intervals lose nothing */
     uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
 } zs_tape;

@@ -30,7 +30,7 @@ struct expr : zs_expr {
 #define ZS_BINARY(name, function) ZS_OVERLOAD(name, function, (expr a, expr b), a, b)
 #define ZS_TERNARY(name, function) ZS_OVERLOAD(name, function, (expr a, expr b, expr c), a, b, c)
 #define ZS_INTEGER(name, function) ZS_OVERLOAD(name, zs_pow, (expr a, int n), a, expr(n))
-#define ZS_OPERATION(CODE, name, SHAPE, cost) ZS_##SHAPE(name, zs_##name)
+#define ZS_OPERATION(CODE, name, SHAPE, ...) ZS_##SHAPE(name, zs_##name)
 SVNA_OPS(ZS_OPERATION)
 ZS_TERNARY(hypot, zs_hypot3)
 ZS_UNARY(fabs, zs_abs)

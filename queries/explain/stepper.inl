@@ -23,7 +23,7 @@ static zs_held SV(to_held)(SV(af1) x) {
 static SV(interval)
     SV(apply_to_intervals)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
     switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
         return SVNA_CALL_##shape(SV(interval_##name), x[0].bounds, x[1].bounds, x[2].bounds, step->integer);
         SVNA_OPS(CASE)
@@ -35,7 +35,7 @@ static SV(interval)
 
 static SV(af1) SV(apply_to_forms)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
     switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: return SVNA_CALL_##shape(SV(af1_##name), x[0], x[1], x[2], step->integer);
         SVNA_OPS(CASE)
 #undef CASE

@@ -16,7 +16,7 @@ static svna_f64_af1 run(const zs_equation *equation, svna_f64_af1 *v) {
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
         const svna_f64_af1 a = v[step->in[0]], b = v[step->in[1]], c = v[step->in[2]];
         switch ((zs_op)step->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: v[step->out] = SVNA_CALL_##shape(svna_f64_af1_##name, a, b, c, step->integer); break;
             SVNA_OPS(CASE)
 #undef CASE

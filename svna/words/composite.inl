@@ -175,7 +175,7 @@ SVNA_WORD_UNARY(atan, SK(direction)(x, SK(number)(1)))
 SVNA_WORD_BINARY(atan2, SK(direction)(x, y))
 
 /* These have the precision of one word, and a form without slopes. */
-#define SVNA_ONE_WORD(code, name, shape, cost) SVNA_WORD_UNARY(name, SK(no_formula)())
+#define SVNA_ONE_WORD(code, name, shape, ...) SVNA_WORD_##shape(name, SK(no_formula)())
 SVNA_SPECIAL_OPS(SVNA_ONE_WORD)
 
 #undef SVNA_ONE_WORD

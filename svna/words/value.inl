@@ -69,7 +69,7 @@ SVNA_INLINE SW(real) SW(value_min_defined)(SW(real) a, SW(real) b) {
 #define SVNA_FINITE_INTEGER SW(is_finite)(a)
 #define SVNA_FINITE_BINARY SW(is_finite)(a) && SW(is_finite)(b)
 #define SVNA_FINITE_TERNARY SVNA_FINITE_BINARY &&SW(is_finite)(c)
-#define SVNA_BY_INTERVAL(code, name, shape, cost)                                                            \
+#define SVNA_BY_INTERVAL(code, name, shape, ...)                                                             \
     SVNA_RARE SW(real) SW(value_##name)(SVNA_PARAMETERS_##shape) {                                           \
         if (SVNA_FINITE_##shape) {                                                                           \
             const SW(interval) z = SVNA_CALL_##shape(SW(interval_##name), SW(interval_point)(a),             \

@@ -120,7 +120,7 @@ static const char *every_operation(void) {
 #define UNARY "(0.45+0.1*x*y)"
 #define BINARY "(x+0.1*z, y+3)"
 #define TERNARY "(x, y+3, z*z)"
-#define TERM(code, name, shape, cost) "+0.03*" #name shape
+#define TERM(code, name, shape, ...) "+0.03*" #name shape
     return "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + 1) + min(x, z) * max(x, z) + "
            "acosh(x+2.2)" SVNA_PIECEWISE_OPS(TERM) SVNA_CIRCULAR_OPS(TERM) SVNA_SPECIAL_OPS(
                TERM) "+0.01*(exp2(x)+exp10(y)+expm1(z)+log(x+2)+log2(y+2)+log10(z+2)+log1p("

@@ -4,7 +4,7 @@
 
 #include <mpfr.h>
 
-#include "geometry/graph/ops.h"
+#include "geometry/graph/graph.h"
 #include "tests/support/support.h"
 #include "tests/svna/svna_reference.h"
 
@@ -35,7 +35,7 @@ static zs_op random_partial_op(uint64_t *state, bool uncommon) {
 }
 
 static random_model make_random_model(uint64_t *state, int dimension, bool polynomial) {
-#define CODE(code, name, shape, cost) ZS_OP_##code,
+#define CODE(code, name, shape, ...) ZS_OP_##code,
     static const zs_op polynomial_ops[] = {ZS_OP_ADD, ZS_OP_SUB, ZS_OP_MUL, SVNA_POLYNOMIAL_OPS(CODE)},
                        all_ops[] = {SVNA_OPS(CODE)};
 #undef CODE
@@ -47,7 +47,7 @@ static random_model make_random_model(uint64_t *state, int dimension, bool polyn
         m.terms[i].op = simple ? polynomial_ops[random_below(state, COUNT(polynomial_ops))]
                                : all_ops[random_below(state, COUNT(all_ops))];
         if (partial && !simple && random_below(state, 4)) m.terms[i].op = random_partial_op(state, uncommon);
-        while (!uncommon && (!ZS_OP_IS_COMMON(m.terms[i].op) || m.terms[i].op == ZS_OP_NONSTRICT))
+        while (!uncommon && (!zs_op_has(m.terms[i].op, SVNA_COMMON) || m.terms[i].op == ZS_OP_NONSTRICT))
             m.terms[i].op = all_ops[random_below(state, COUNT(all_ops))];
         m.terms[i].c = FIRST_NUMBER + random_below(state, i - FIRST_NUMBER);
         m.terms[i].integer = random_below(state, 8) - (polynomial ? 0 : 3);
@@ -77,7 +77,7 @@ static zs_expr trace_random_model(zs_expr x, zs_expr y, zs_expr z, void *user) {
     for (int i = FIRST_NUMBER; i < FIRST_OPERATION; i++) v[i] = zs_number(m->numbers[i]);
     for (int i = FIRST_OPERATION; i < m->count; i++) {
         switch (m->terms[i].op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
         v[i] = SVNA_CALL_##shape(zs_##name, v[m->terms[i].a], v[m->terms[i].b], v[m->terms[i].c],            \
                                  m->terms[i].integer);                                                       \

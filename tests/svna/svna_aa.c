@@ -105,11 +105,11 @@ static int holds(chain *c, int i, unsigned int first_new) {
     return mpfr_cmp_d(c->rest, allowed) <= 0 && (!is_new || z->symbol[z->count - 1] == first_new);
 }
 
-#define CODE_OF(CODE, name, SHAPE, cost) OP_##name,
+#define CODE_OF(CODE, name, SHAPE, ...) OP_##name,
 enum { SVNA_OPS(CODE_OF) OP_COUNT };
 
 static aa apply(int op, const aa *const x[3], int n) {
-#define APPLY(CODE, name, SHAPE, cost)                                                                       \
+#define APPLY(CODE, name, SHAPE, ...)                                                                        \
     if (op == OP_##name) return SVNA_CALL_##SHAPE(svna_f32_aa_##name, *x[0], *x[1], *x[2], n);
     SVNA_OPS(APPLY)
     abort();

@@ -16,7 +16,7 @@ SVNA_INLINE SV(interval) SV(rounded)(operation op, SV(real) a, SV(real) b) {
 }
 
 /* A function for each operation, since compilers are slow on one that holds them all. */
-#define ANSWER_OPERATION(CODE, name, SHAPE, cost)                                                            \
+#define ANSWER_OPERATION(CODE, name, SHAPE, ...)                                                             \
     SVNA_RARE void SV(answer_##name)(const question *q, const SV(af1) * x, SV(af1) * z) {                    \
         if (q->kind == ASK_AF1) *z = SVNA_CALL_##SHAPE(SV(af1_##name), x[0], x[1], x[2], q->n);              \
         if (q->kind == ASK_INTERVAL)                                                                         \
@@ -27,9 +27,9 @@ SVNA_INLINE SV(interval) SV(rounded)(operation op, SV(real) a, SV(real) b) {
     }
 SVNA_OPS(ANSWER_OPERATION)
 
-#define TRY(CODE, name, SHAPE, cost)                                                                         \
+#define TRY(CODE, name, SHAPE, ...)                                                                          \
     if (q->op == OP_##name) SV(answer_##name)(q, operands, &z);
-#define TRY_FORM(CODE, name, SHAPE, cost)                                                                    \
+#define TRY_FORM(CODE, name, SHAPE, ...)                                                                     \
     if (q->op == OP_##name)                                                                                  \
         z.form = SVNA_CALL_##SHAPE(SV(form_##name), x.form, y.form, operands[2].form, q->n);
 

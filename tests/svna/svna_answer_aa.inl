@@ -12,7 +12,7 @@ SVNA_RARE SV(aa) SV(load_aa)(const enclosure *e, svna_counter *counter) {
     return SV(aa_gather)(&t, x, 1);
 }
 
-#define TRY_AA(CODE, name, SHAPE, cost)                                                                      \
+#define TRY_AA(CODE, name, SHAPE, ...)                                                                       \
     case OP_##name: z = SVNA_CALL_##SHAPE(SV(aa_##name), x, y, w, q->n); break;
 
 SVNA_RARE void SV(answer)(const question *q, answer *a) {

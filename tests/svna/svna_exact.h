@@ -15,7 +15,7 @@
 /* Holds any sum of doubles, each times a noise value, exactly. */
 enum { EXACT_BITS = 2304 };
 
-#define OP_NAME(CODE, name, SHAPE, cost) #name,
+#define OP_NAME(CODE, name, SHAPE, ...) #name,
 static const char *const op_names[] = {SVNA_OPS(OP_NAME)};
 #undef OP_NAME
 

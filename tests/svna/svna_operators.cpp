@@ -38,7 +38,7 @@ template <class Real> static void test_operations_on_numbers() {
     apply_all<Real>(0.25, 0.5, 1.25, values);
     apply_all<svna::f64_interval>({0.25, 0.25, 0}, {0.5, 0.5, 0}, {1.25, 1.25, 0}, ranges);
     int i = 0;
-#define COMPARE(CODE, name, SHAPE, cost)                                                                     \
+#define COMPARE(CODE, name, SHAPE, ...)                                                                      \
     CHECK(svna::is_empty(ranges[i]) ? std::isnan(values[i]) : std::fabs(values[i] - ranges[i].lo) < 1e-5,    \
           #name);                                                                                            \
     i++;

@@ -14,7 +14,7 @@
 #include "tests/svna/rows/svna_rows_circular.h"
 #include "tests/svna/rows/svna_rows_special.h"
 
-#define ROW_ADDRESS(CODE, name, SHAPE, cost) &row_##name,
+#define ROW_ADDRESS(CODE, name, SHAPE, ...) &row_##name,
 static const row *const svna_rows[] __attribute__((unused)) = {SVNA_OPS(ROW_ADDRESS)};
 #undef ROW_ADDRESS
 

@@ -5,8 +5,8 @@
 
 #include "svna/operations.h"
 
-#define OP_CODE(CODE, name, SHAPE, cost) OP_##name,
-#define OP_POLYNOMIAL(CODE, name, SHAPE, cost) POLYNOMIAL_##name,
+#define OP_CODE(CODE, name, SHAPE, ...) OP_##name,
+#define OP_POLYNOMIAL(CODE, name, SHAPE, ...) POLYNOMIAL_##name,
 typedef enum operation { SVNA_OPS(OP_CODE) OP_COUNT } operation;
 enum { SVNA_POLYNOMIAL_OPS(OP_POLYNOMIAL) POLYNOMIAL_COUNT };
 #undef OP_CODE

@@ -37,7 +37,7 @@ typedef struct kernel {
 #define VALUE_BINARY(name) NULL
 #define VALUE_TERNARY(name) NULL
 #define VALUE_INTEGER(name) NULL
-#define KERNEL(CODE, name, SHAPE, cost) {#name, &row_##name, VALUE_##SHAPE(name)},
+#define KERNEL(CODE, name, SHAPE, ...) {#name, &row_##name, VALUE_##SHAPE(name)},
 static const kernel kernels[] = {SVNA_OPS(KERNEL)};
 enum { KERNEL_COUNT = sizeof kernels / sizeof *kernels };
 

@@ -35,7 +35,7 @@ template <class T> PLACE T blend(T a, T b) {
 /* Stores each operation's result, in the order of their list. */
 template <class T> PLACE void apply_all(T a, T b, T c, T *results) {
     using namespace svna;
-#define APPLY(CODE, name, SHAPE, cost) *results++ = SVNA_CALL_##SHAPE(name, a, b, c, 3);
+#define APPLY(CODE, name, SHAPE, ...) *results++ = SVNA_CALL_##SHAPE(name, a, b, c, 3);
     SVNA_OPS(APPLY)
 #undef APPLY
 }

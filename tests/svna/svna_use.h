@@ -12,7 +12,7 @@
 #define BOUNDS_ARE(x, low, high) CHECK((x).lo == (low) && (x).hi == (high), "[%a, %a]", (x).lo, (x).hi)
 
 /* Every operation has its name, and the name calls that operation. A missing one does not compile. */
-#define SAME_OPERATION(CODE, name, SHAPE, cost)                                                              \
+#define SAME_OPERATION(CODE, name, SHAPE, ...)                                                               \
     {                                                                                                        \
         const svna_f64_interval named = SVNA_CALL_##SHAPE(NAME(name), a, b, c, 3);                           \
         const svna_f64_interval direct = SVNA_CALL_##SHAPE(svna_f64_interval_##name, a, b, c, 3);            \

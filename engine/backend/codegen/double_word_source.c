@@ -14,10 +14,10 @@ const zs_kernel_file zs_words_file = {"engine/backend/cuda/kernels/double_word.c
 enum { WRITTEN_COST = 80 };
 
 static void list_operations(zs_text *text, const zs_tape *tape) {
-    bool has[ZS_OP_SAMPLE + 1] = {false};
+    bool has[ZS_OP_COUNT] = {false};
     for (uint32_t i = 0; i < tape->length; i++) has[tape->code[i].op] = true;
     zs_text_append(text, "#define ZS_HAS_OP(op) (0");
-    for (int op = 0; op <= ZS_OP_SAMPLE; op++)
+    for (int op = 0; op < ZS_OP_COUNT; op++)
         if (has[op]) zs_text_append(text, " || (op) == %d", op);
     zs_text_append(text, ")\n");
 }

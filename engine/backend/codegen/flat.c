@@ -111,7 +111,7 @@ static flat_form input(int axis, int place, zs_inputs inputs) {
 
 static flat_form apply(const zs_instruction *code, flat_form a, flat_form b) {
     flat_form z = a;
-#define CASE(op, name, shape, cost)                                                                          \
+#define CASE(op, name, shape, ...)                                                                           \
     case ZS_OP_##op: z = SVNA_CALL_##shape(flat_form_##name, a, b, a, code->integer); break;
     switch (code->op) {
         SVNA_POLYNOMIAL_OPS(CASE)

@@ -83,7 +83,7 @@ static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instr
 }
 
 static void define_operations(zs_text *text, const zs_tape *tape) {
-#define SHAPE(code, name, shape, cost) #shape,
+#define SHAPE(code, name, shape, ...) #shape,
     static const char *const shapes[] = {ZS_OPS(SHAPE)};
 #undef SHAPE
     bool defined[sizeof shapes / sizeof *shapes] = {false};
@@ -127,16 +127,16 @@ static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int
  * to compile. Past a few, or where the environment asks for it, one with all of them serves every model.
  * Returns whether it is that one. */
 static bool choose_operations(zs_text *text, const zs_tape *tape) {
-    bool has[ZS_OP_SAMPLE + 1] = {false};
+    bool has[ZS_OP_COUNT] = {false};
     int others = 0;
     for (uint32_t i = 0; i < tape->length && !tape->common; i++) {
         const int op = tape->code[i].op;
-        others += !has[op] && !ZS_OP_IS_COMMON(op), has[op] = true;
+        others += !has[op] && !zs_op_has(op, SVNA_COMMON), has[op] = true;
     }
     const bool all = others > (layout_is_asked("interpreted") ? 0 : MOST_UNCOMMON);
-    zs_text_append(text, "#define ZS_HAS_OP(op) (%s", all ? "1" : "ZS_OP_IS_COMMON(op)");
-    for (int op = 0; op <= ZS_OP_SAMPLE && !all; op++)
-        if (has[op] && !ZS_OP_IS_COMMON(op)) zs_text_append(text, " || (op) == %d", op);
+    zs_text_append(text, "#define ZS_HAS_OP(op) (%d", all);
+    for (int op = 0; op < ZS_OP_COUNT && !all; op++)
+        if (has[op] || zs_op_has(op, SVNA_COMMON)) zs_text_append(text, " || (op) == %d", op);
     zs_text_append(text, ")\n");
     return all;
 }

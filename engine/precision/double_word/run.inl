@@ -12,7 +12,7 @@ ZS_INLINE const ZS_NUMBER *SK(operand)(unsigned operand, const SW(af1) * constan
 SVNA_RARE SW(interval) SK(run)(zs_program program, const SW(af1) * constants, ZS_NUMBER *slots) {
     for (const zs_instruction *step = program.steps; step < program.steps + program.length; step++) {
 #define ZS_IN(k) (*SK(operand)(step->in[k], constants, slots))
-#define ZS_CASE(code, name, shape, cost)                                                                     \
+#define ZS_CASE(code, name, shape, ...)                                                                      \
     case ZS_OP_##code:                                                                                       \
         if (ZS_HAS_OP(ZS_OP_##code))                                                                         \
             slots[step->out] = SVNA_CALL_##shape(SK(name), ZS_IN(0), ZS_IN(1), ZS_IN(2), step->integer);     \

@@ -112,7 +112,7 @@ const zs_builtin zs_builtins[] = {
     {"field", 1, ZS_ANY_NUMBER, zs_builtin_field, 0},
     {"field_box", 1, ZS_ANY_NUMBER, zs_builtin_field, 1},
 /* Every operation by its own name, where no row above has it. */
-#define ROW(code, name, shape, cost) {#name, ZS_OPERANDS_##shape, ZS_OPERANDS_##shape, apply, ZS_OP_##code},
+#define ROW(code, name, shape, ...) {#name, ZS_OPERANDS_##shape, ZS_OPERANDS_##shape, apply, ZS_OP_##code},
     SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW)
         SVNA_SPECIAL_OPS(ROW){.name = "pi", .build = pi},
     {.name = "π", .build = pi},

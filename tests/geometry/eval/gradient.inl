@@ -11,7 +11,7 @@ static void SV(enclose)(zs_op op, const row_box *box, const zs_field_data *field
     for (int i = 0; i < 3; i++)
         x[i] = SV(slopes_input)(SV(interval_of)((SV(real))box->lo[i], (SV(real))box->hi[i]), i);
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: z = SVNA_CALL_##shape(SV(slopes_##name), x[0], x[1], x[2], box->n); break;
         SVNA_OPS(CASE)
 #undef CASE
@@ -25,7 +25,7 @@ static void SV(approximate)(zs_op op, const row_point *p, const zs_field_data *f
     SV(slope) x[3], z;
     for (int i = 0; i < 3; i++) x[i] = SV(slope_input)((SV(real))p->x[i], i);
     switch (op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code: z = SVNA_CALL_##shape(SV(slope_##name), x[0], x[1], x[2], p->n); break;
         SVNA_OPS(CASE)
 #undef CASE

@@ -38,7 +38,7 @@ static bool meets(zs_growth z, int log_t, zs_enclosure value) {
 }
 
 int main(void) {
-#define CODE(code, name, shape, cost) ZS_OP_##code,
+#define CODE(code, name, shape, ...) ZS_OP_##code,
     static const zs_op ops[] = {SVNA_OPS(CODE)};
 #undef CODE
     uint64_t state = test_seed();

@@ -106,7 +106,7 @@ static void test_exact_ends(void) {
 #define UNARY "(0.7)"
 #define BINARY "(0.7, 0.3)"
 #define TERNARY "(0.7, 0.3, 0.4)"
-#define CALL(code, name, shape, cost) #name shape,
+#define CALL(code, name, shape, ...) #name shape,
     static const char *const constants[] = {"(-0.1)^3",
                                             "0.1^-3",
                                             "-0.1^2",

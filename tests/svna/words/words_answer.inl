@@ -30,7 +30,7 @@ SVNA_RARE void SW(test_answer)(const question *q, answer *a) {
     SW(interval) interval = x[0].bounds;
     SW(af1) z = x[0];
     switch (q->op) {
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
         value = SVNA_CALL_##shape(SW(value_##name), value, x[1].form.centre, x[2].form.centre, q->n);        \
         interval = SVNA_CALL_##shape(SW(interval_##name), interval, x[1].bounds, x[2].bounds, q->n);         \

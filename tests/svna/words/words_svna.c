@@ -4,7 +4,7 @@
 #include "tests/svna/words/words_numbers.h"
 #include "tests/svna/words/words_subject.h"
 
-#define NAME(code, name, shape, cost) #name,
+#define NAME(code, name, shape, ...) #name,
 static const char *const names[] = {SVNA_OPS(NAME)};
 enum { OPS = COUNT(names) };
 

@@ -10,7 +10,7 @@
 #define ZS_TEAM_RANK 0u
 #define ZS_ITS_OPS ZS_OPS
 #define ZS_HAS_OP(op) 1
-#define SVNA_CALL_FIELD(function, a, b, c, integer) function(p->job->fields + (integer), a, b, c)
+#define SVNA_CALL_DATA(function, a, b, c, integer) function(p->job->fields + (integer), a, b, c)
 #define zs_team_sync() (void)0
 #define zs_team_share(value) (value)
 #define zs_team_raise(p, value) (*(p) = *(p) < (value) ? (value) : *(p))

@@ -70,7 +70,7 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 
 /* A common operation has everything that it calls inlined, and the others share their code. Of the two
  * functions, the compiler keeps the one that is used. */
-#define DEFINE(code, name, shape, cost)                                                                      \
+#define DEFINE(code, name, shape, ...)                                                                      \
     STEP(name##_inlined, (HOT, unused)     , name, shape)                                           \
     STEP(name##_shared, (noinline, unused), name, shape)
 OPS(DEFINE)
@@ -128,12 +128,12 @@ SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step,
                               const K(source) in[3], int count) {
     switch ((zs_op)step->op) {
     case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
-#define CASE(code, name, shape, cost)                                                                        \
+#define CASE(code, name, shape, cost, traits)                                                                \
     case ZS_OP_##code:                                                                                       \
-        (FAVOURED && ZS_OP_IS_COMMON(ZS_OP_##code) ? K(name##_inlined) : K(name##_shared))(out, in, count,   \
-                                                                                           step->integer);   \
+        (FAVOURED && ((traits)&SVNA_COMMON) ? K(name##_inlined) : K(name##_shared))(out, in, count,          \
+                                                                                    step->integer);          \
         break;
-#define NEVER(code, name, shape, cost) case ZS_OP_##code:
+#define NEVER(code, name, shape, ...) case ZS_OP_##code:
         OPS(CASE)
         LACKING(NEVER);
 #undef CASE

@@ -5,4 +5,4 @@
 
 __constant__ const zs_field_data *zs_fields;
 
-#define SVNA_CALL_FIELD(function, a, b, c, integer) function(zs_fields + (integer), a, b, c)
+#define SVNA_CALL_DATA(function, a, b, c, integer) function(zs_fields + (integer), a, b, c)

@@ -108,7 +108,7 @@ ZS_INLINE void zs_touch_step(const zs_instruction *step) {
 template <int OP>
 ZS_INLINE zs_number zs_apply(zs_number a, zs_number b, zs_number c, const zs_instruction *step) {
     zs_number z = a;
-#define ZS_APPLY(code, name, shape, cost)                                                                    \
+#define ZS_APPLY(code, name, shape, ...)                                                                     \
     if constexpr (OP == ZS_OP_##code) z = SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, step->integer);
     ZS_ITS_OPS(ZS_APPLY)
     return ZS_KIND(_having)(z, ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) | ZS_KIND(_symbols)(&c));
@@ -172,7 +172,7 @@ template <int N> struct zs_machine {
         const zs_number a = z[0];
 #endif
         switch (head.code & 0xff) {
-#define ZS_CASE(code, name, shape, cost)                                                                     \
+#define ZS_CASE(code, name, shape, ...)                                                                      \
     case ZS_OP_##code:                                                                                       \
         if constexpr (ZS_HAS_OP(ZS_OP_##code))                                                               \
             run<ZS_OP_##code, ZS_OPERANDS_##shape>(head, step);                                              \

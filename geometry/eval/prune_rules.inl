@@ -12,11 +12,11 @@ typedef struct SV(ruling) {
     SV(interval) window[3]; /* of each operand that stays */
 } SV(ruling);
 
-ZS_INLINE int SV(is_total)(SV(interval) x) {
+SVNA_INLINE int SV(is_total)(SV(interval) x) {
     return !(x.flags & SVNA_MAYBE_UNDEFINED);
 }
 
-ZS_INLINE int SV(is_zero)(SV(interval) x) {
+SVNA_INLINE int SV(is_zero)(SV(interval) x) {
     return x.lo == 0 && x.hi == 0 && SV(is_total)(x);
 }
 
@@ -25,24 +25,24 @@ ZS_INLINE int SV(is_zero)(SV(interval) x) {
  * + k, it is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less
  * than d / 4.
  */
-ZS_INLINE int SV(outweighs)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
+SVNA_INLINE int SV(outweighs)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
     return b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k);
 }
 
 /* A minimum is undefined where b is. */
-ZS_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
+SVNA_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
     return SV(is_total)(b) && SV(outweighs)(a, b, k, window);
 }
 
 /* min_defined is a where b is undefined, and b where a is. */
-ZS_INLINE int SV(stands_for_min_defined)(SV(interval) a, SV(interval) b, SV(interval) window) {
+SVNA_INLINE int SV(stands_for_min_defined)(SV(interval) a, SV(interval) b, SV(interval) window) {
     return b.flags & SVNA_NOWHERE_DEFINED || (SV(is_total)(a) && SV(outweighs)(a, b, 0, window));
 }
 
 /* Each result of these operations is an operand or a constant, so they pass their windows on. A condition
  * matters only by its sign. nonstrict never raises a value, and keeps those above 0. */
-ZS_INLINE void SV(rule_on_choice)(SV(ruling) * ruling, int op, const SV(interval) in[3],
-                                  SV(interval) window) {
+SVNA_INLINE void SV(rule_on_choice)(SV(ruling) * ruling, int op, const SV(interval) in[3],
+                                    SV(interval) window) {
     ruling->window[0] = ruling->window[1] = ruling->window[2] = window;
     if (op == ZS_OP_SELECT) {
         ruling->alone = SV(interval_is_inside)(in[0]) ? 1 : SV(interval_never_holds)(in[0]) ? 2 : -1;
@@ -61,8 +61,8 @@ ZS_INLINE void SV(rule_on_choice)(SV(ruling) * ruling, int op, const SV(interval
 
 /* A plain minimum passes its window on, since it commutes with holding values to the window. By the argument
  * above, a blend does not see how far above H + k an operand is. A maximum is the mirror image. */
-ZS_INLINE void SV(rule_on_extremum)(SV(ruling) * ruling, int op, const SV(interval) in[3],
-                                    SV(interval) window) {
+SVNA_INLINE void SV(rule_on_extremum)(SV(ruling) * ruling, int op, const SV(interval) in[3],
+                                      SV(interval) window) {
     const int mirrored = op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MAX,
               plain = op == ZS_OP_MIN || op == ZS_OP_MAX;
     if (!plain && (!SV(is_total)(in[2]) || in[2].lo < 0)) return;
@@ -77,7 +77,7 @@ ZS_INLINE void SV(rule_on_extremum)(SV(ruling) * ruling, int op, const SV(interv
 
 /* With a constant c as one operand the operation is monotone in the other, whose window is then any interval
  * around the preimage. */
-ZS_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, SV(interval) window) {
+SVNA_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, SV(interval) window) {
     if (op == ZS_OP_ADD) return SV(interval_sub)(window, c);
     if (op == ZS_OP_SUB) return operand ? SV(interval_sub)(c, window) : SV(interval_add)(window, c);
     if ((c.lo > 0 || c.hi < 0) && SV(is_finite)(SV(sub)(c.hi, c.lo))) return SV(interval_div)(window, c);
@@ -85,8 +85,8 @@ ZS_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, SV
 }
 
 /* `value` encloses the result and `in` the operands; `constants` has a bit for each of those that is one. */
-ZS_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value,
-                                 SV(interval) window) {
+SVNA_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value,
+                                   SV(interval) window) {
     const SV(interval) all = SV(interval_of)(-SV(infinity)(), SV(infinity)());
     SV(ruling) ruling = {-1, {all, all, all}};
     const int narrow = window.lo > value.lo || window.hi < value.hi;
@@ -96,7 +96,7 @@ ZS_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned cons
         if (in[0].lo >= 0) ruling.alone = 0;
     } else if (op >= ZS_OP_SELECT && op <= ZS_OP_NONSTRICT) {
         SV(rule_on_choice)(&ruling, op, in, window);
-    } else if (zs_op_is_choice(op)) {
+    } else if (op == ZS_OP_MIN || op == ZS_OP_MAX || op == ZS_OP_SMOOTH_MIN || op == ZS_OP_SMOOTH_MAX) {
         SV(rule_on_extremum)(&ruling, op, in, window);
     } else if ((op == ZS_OP_ADD || op == ZS_OP_SUB) && SV(is_zero)(in[1])) {
         ruling.alone = 0;
