@@ -43,12 +43,12 @@ bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {
 }
 
 /* The fractions of the root are exact, and the rest is interval arithmetic. */
-zs_range zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end) {
+zs_enclosure zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end) {
     if (axis >= grid->dimension) return zs_point(0);
-    const zs_range start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
-                   root = {grid->root[axis].lo, grid->root[axis].hi, 0};
-    const zs_range part = {ldexp((double)begin, -level), ldexp((double)end, -level), 0};
-    return svna_f64_interval_narrow((zs_range){start.lo, grid->hi[axis].hi, 0},
+    const zs_enclosure start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
+                       root = {grid->root[axis].lo, grid->root[axis].hi, 0};
+    const zs_enclosure part = {ldexp((double)begin, -level), ldexp((double)end, -level), 0};
+    return svna_f64_interval_narrow((zs_enclosure){start.lo, grid->hi[axis].hi, 0},
                                     svna_f64_add_down(start.lo, svna_f64_interval_mul(part, root).lo),
                                     svna_f64_add_up(start.hi, svna_f64_interval_mul(part, root).hi));
 }
@@ -73,7 +73,7 @@ static int axis_to_halve(const zs_equation *equation, const part *p, const svna_
     int best = -1;
     double most = 0;
     for (int k = 0; k < 3; k++) {
-        const zs_range side = p->box.side[k];
+        const zs_enclosure side = p->box.side[k];
         if (!(equation->tape.axes >> k & 1) || zs_width(side) <= 8 * DBL_EPSILON * zs_magnitude(side))
             continue;
         const double change = f->f.flags ? 0 : zs_magnitude(f->d[k]) * zs_width(side);

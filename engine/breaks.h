@@ -30,7 +30,7 @@ void zs_examiners_release(zs_examiners *examiners);
 bool zs_examiners_cancelled(zs_examiners *examiners, int worker);
 
 /* Holds the part of the box from `begin` to `end` along an axis, counted in cells of that level. */
-zs_range zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end);
+zs_enclosure zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end);
 
 enum { ZS_ANY_SIGN = ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_ZERO | ZS_MAY_BE_POSITIVE };
 

@@ -122,6 +122,9 @@ static inline double zs_list_cell_bytes(const zs_engine *engine) {
 zs_status zs_plan_pruning(zs_engine *engine); /* prunable and sparing */
 zs_status zs_plan_kind(zs_engine *engine);
 zs_status zs_plan_survey(zs_engine *engine);
+/* An interval for each value of the model's tape, with the constants filled in, or NULL. The caller frees
+ * them. */
+zs_enclosure *zs_engine_intervals(const zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
 /* The rounding of work that must be a proof. */
 zs_rounding zs_plan_rigour(const zs_engine *engine);

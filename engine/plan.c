@@ -9,6 +9,7 @@
 #include "engine/precision/double_word/double_word.h"
 #include "base/os/host.h"
 #include "geometry/data/field/field.h"
+#include "geometry/eval/evaluate.h"
 
 /* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
 enum { PRUNED_COST = 400 };
@@ -27,27 +28,32 @@ static bool overflows_meet(zs_op op, zs_enclosure a, zs_enclosure b) {
     return op == ZS_OP_SUB ? alike : op == ZS_OP_ADD ? opposed : op == ZS_OP_DIV && (alike || opposed);
 }
 
+zs_enclosure *zs_engine_intervals(const zs_engine *engine) {
+    const zs_tape *tape = &engine->backend->model->tape;
+    zs_enclosure *values = zs_tape_values(tape, sizeof *values);
+    for (uint32_t i = 0; values && i < tape->constant_count; i++) {
+        const zs_constant64 *c = &engine->backend->constants64[i];
+        values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
+    }
+    return values;
+}
+
 zs_status zs_plan_survey(zs_engine *engine) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
     zs_survey survey = engine->survey = (zs_survey){.outgrows_f32 = false};
     if (backend->model->direct) return ZS_OK;
-    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    zs_enclosure *values = zs_engine_intervals(engine);
     if (!values) return ZS_FAIL_MEMORY();
     for (int axis = 0; axis < 3; axis++)
         values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
-    for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const zs_constant64 *c = &backend->constants64[i];
+    ZS_TAPE_RUN(tape, values, zs_step_interval, &backend->model->graph);
+    for (const zs_enclosure *c = values + 3; c < values + zs_tape_first_result(tape); c++) {
         const double size = fmax(fabs(c->lo), fabs(c->hi));
-        values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
         survey.outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
-    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
-        const zs_enclosure operands[3] = {values[step->in[0]], values[step->in[1]], values[step->in[2]]};
-        survey.outgrows_f32 |= overflows_meet(step->op, operands[0], operands[1]);
-        values[step->out] =
-            zs_graph_enclose_with_jumps(&backend->model->graph, step->op, operands, step->integer);
-    }
+    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
+        survey.outgrows_f32 |= overflows_meet(step->op, values[step->in[0]], values[step->in[1]]);
     survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
     survey.total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
     survey.may_break = values[tape->result].flags;

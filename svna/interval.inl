@@ -3,10 +3,12 @@
  * Always lo <= hi, lo < +infinity and hi > -infinity. An infinite end means "unbounded": the values
  * themselves are real numbers. Each end is the exact end of the range, rounded outward. */
 
+#ifndef SVNA_INTERVAL_IS_DECLARED
 typedef struct SV(interval) {
     SV(real) lo, hi;
     SV(flags) flags;
 } SV(interval);
+#endif
 
 SVNA_INLINE SV(interval) SV(interval_flagged)(SV(real) lo, SV(real) hi, SV(flags) flags) {
     SV(interval) z = {lo, hi, flags};

@@ -14,6 +14,7 @@
 #define SVNA_SVNA_H
 
 #include "svna/config.h"
+#include "svna/f64_interval.h"
 
 /* NVRTC cannot save a macro, so there the includer defines its own SV afterwards. */
 #ifndef __CUDACC_RTC__
@@ -34,8 +35,10 @@
 #if !defined(SVNA_ONLY_BITS) || SVNA_ONLY_BITS == 64
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
+#define SVNA_INTERVAL_IS_DECLARED
 #include "svna/scalar.inl"
 #include "svna/formulas.inl"
+#undef SVNA_INTERVAL_IS_DECLARED
 #undef SV
 #undef SVNA_BITS
 #endif

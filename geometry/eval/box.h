@@ -11,42 +11,41 @@
 #ifndef SVNA_NO_FORCED_INLINE
 #define SVNA_NO_FORCED_INLINE
 #endif
+#include "geometry/graph/ops.h"
 #include "svna/svna.h"
 
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
 #include "geometry/eval/gradient.inl"
 
-typedef svna_f64_interval zs_range;
-
 /* Sides past the dimension are the point 0. */
 typedef struct zs_box {
-    zs_range side[3];
+    zs_enclosure side[3];
 } zs_box;
 
-static inline zs_range zs_point(double a) {
-    return (zs_range){a, a, 0};
+static inline zs_enclosure zs_point(double a) {
+    return (zs_enclosure){a, a, 0};
 }
 
-static inline double zs_width(zs_range x) {
+static inline double zs_width(zs_enclosure x) {
     return x.hi - x.lo;
 }
 
-static inline double zs_magnitude(zs_range x) {
+static inline double zs_magnitude(zs_enclosure x) {
     return fmax(fabs(x.lo), fabs(x.hi));
 }
 
 /* The point that part of the way through x. */
-static inline double zs_part_way(zs_range x, double part) {
+static inline double zs_part_way(zs_enclosure x, double part) {
     return fmin(fmax((1 - part) * x.lo + part * x.hi, x.lo), x.hi);
 }
 
-static inline bool zs_is_zero(zs_range x) {
+static inline bool zs_is_zero(zs_enclosure x) {
     return x.lo == 0 && x.hi == 0 && !x.flags;
 }
 
 /* Of a function's range at one point: whether it stands well above its rounding error. */
-static inline bool zs_is_clear_of_zero(zs_range f) {
+static inline bool zs_is_clear_of_zero(zs_enclosure f) {
     return zs_magnitude(f) > 4 * zs_width(f);
 }
 
@@ -60,7 +59,7 @@ static inline zs_box zs_box_part_way(const zs_box *box, double part) {
 static inline zs_box zs_box_simplest(const zs_box *box) {
     zs_box point;
     for (int k = 0; k < 3; k++) {
-        const zs_range size = svna_f64_interval_abs(box->side[k]);
+        const zs_enclosure size = svna_f64_interval_abs(box->side[k]);
         unsigned long long bits = svna_f64_to_bits(size.hi);
         while (bits && svna_f64_from_bits(bits & (bits - 1)) >= size.lo) bits &= bits - 1;
         point.side[k] = zs_point(box->side[k].hi < 0 ? -svna_f64_from_bits(bits) : svna_f64_from_bits(bits));
@@ -82,7 +81,7 @@ static inline bool zs_boxes_meet(const zs_box *a, const zs_box *b) {
 /* Each end of the first `dimension` sides moves out by that part of its width, and by a few doubles more. */
 static inline zs_box zs_box_widened(zs_box box, int dimension, double part) {
     for (int k = 0; k < dimension; k++) {
-        zs_range *x = &box.side[k];
+        zs_enclosure *x = &box.side[k];
         const double pad = part * zs_width(*x) + DBL_EPSILON * zs_magnitude(*x) + DBL_MIN;
         x->lo = fmax(x->lo - pad, -DBL_MAX), x->hi = fmin(x->hi + pad, DBL_MAX);
     }

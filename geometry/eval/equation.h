@@ -37,13 +37,13 @@ zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_n
                               const zs_settings *settings);
 void zs_equation_release_layout(zs_equation *equation);
 
-zs_range zs_equation_range(zs_equation *equation, const zs_box *box);
+zs_enclosure zs_equation_range(zs_equation *equation, const zs_box *box);
 svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box);
 
 /* One operation. `integer` is as in an instruction. */
 void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
                          svna_f64_slopes *z);
-zs_range zs_equation_apply(zs_equation *equation, zs_op op, const zs_range x[3], int integer);
+zs_enclosure zs_equation_apply(zs_equation *equation, zs_op op, const zs_enclosure x[3], int integer);
 
 /* ---- equation_pieces.c ---- */
 
@@ -57,7 +57,7 @@ enum { ZS_MOST_PIECES = 4 };
 
 /* Every value that f takes in a box lies in one of these. With none, it is defined nowhere there. */
 typedef struct zs_ranges {
-    zs_range at[ZS_MOST_PIECES];
+    zs_enclosure at[ZS_MOST_PIECES];
     int count;
     bool never_zero; /* even if one of them holds 0 */
 } zs_ranges;
@@ -83,7 +83,7 @@ void zs_quotients_release(zs_equation *equation);
 zs_status zs_equation_raise_precision(zs_equation *equation);
 void zs_equation_lower_precision(zs_equation *equation);
 /* Narrows f's range at a point. */
-zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f);
+zs_enclosure zs_precise_value(zs_equation *equation, const zs_box *point, zs_enclosure f);
 
 /* ---- equation_polynomial.c ---- */
 

@@ -7,16 +7,16 @@
 static double bound_from_slopes(zs_equation *equation, const zs_box *box, const svna_f64_slopes *f,
                                 bool upper) {
     zs_box from = zs_box_part_way(box, 0.5);
-    zs_range change = zs_point(0);
+    zs_enclosure change = zs_point(0);
     for (int k = 0; k < 3; k++) {
-        const zs_range slope = svna_f64_interval_of(f->d[k].lo, f->d[k].hi), side = box->side[k];
+        const zs_enclosure slope = svna_f64_interval_of(f->d[k].lo, f->d[k].hi), side = box->side[k];
         if (slope.lo >= 0 || slope.hi <= 0)
             from.side[k] = zs_point((slope.lo >= 0) == upper ? side.hi : side.lo);
         else
             change = svna_f64_interval_add(
                 change, svna_f64_interval_mul(slope, svna_f64_interval_sub(side, from.side[k])));
     }
-    const zs_range bound = svna_f64_interval_add(zs_equation_range(equation, &from), change);
+    const zs_enclosure bound = svna_f64_interval_add(zs_equation_range(equation, &from), change);
     return bound.flags ? NAN : upper ? bound.hi : bound.lo;
 }
 
@@ -28,7 +28,7 @@ zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64
     if (equation->polynomial) zs_polynomial_narrow(equation, box, &centre, slopes);
     const double lo = bound_from_slopes(equation, box, slopes, false),
                  hi = bound_from_slopes(equation, box, slopes, true);
-    const zs_range f = svna_f64_interval_narrow(slopes->f, lo, hi);
+    const zs_enclosure f = svna_f64_interval_narrow(slopes->f, lo, hi);
     if (f.lo > 0 || f.hi < 0) return (zs_ranges){{f}, 1, true};
     const bool underflows = fmin(-f.lo, f.hi) < DBL_MIN;
     return (zs_ranges){{f}, 1, underflows && zs_pieces_miss_zero(equation, box)};

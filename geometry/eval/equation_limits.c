@@ -133,8 +133,8 @@ static bool vanish_together(quotient *q, const zs_box *box, int axis) {
     for (double width = INFINITY; zs_width(line.side[axis]) < 0.75 * width;) {
         width = zs_width(line.side[axis]);
         const zs_box middle = zs_box_part_way(&line, 0.5);
-        const zs_range slope = zs_equation_slopes(&q->terms[1], &line).d[axis];
-        const zs_range zero = svna_f64_interval_sub(
+        const zs_enclosure slope = zs_equation_slopes(&q->terms[1], &line).d[axis];
+        const zs_enclosure zero = svna_f64_interval_sub(
             middle.side[axis], svna_f64_interval_div(zs_equation_range(&q->terms[1], &middle), slope));
         line.side[axis] = svna_f64_interval_narrow(line.side[axis], zero.lo, zero.hi);
         if (!svna_f64_interval_possibly_zero(zs_equation_range(&q->terms[0], &line))) return false;
@@ -147,7 +147,7 @@ static bool vanish_together(quotient *q, const zs_box *box, int axis) {
  * other than 0 along an axis. H holds p - D(p) / slope for each p of the box, so D has a zero in H on the
  * line through p. Bound:  if the numerator is 0 there too, the quotient is that of their slopes at a point in
  * between, by Cauchy's mean value theorem. */
-static bool assume_limit(quotient *q, const zs_box *box, zs_range *z) {
+static bool assume_limit(quotient *q, const zs_box *box, zs_enclosure *z) {
     const svna_f64_slopes bottom = zs_equation_slopes(&q->terms[1], box);
     if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 16 * zs_width(bottom.f)) return false;
     int axis = 0;
@@ -157,15 +157,15 @@ static bool assume_limit(quotient *q, const zs_box *box, zs_range *z) {
     const double reach = 2 * zs_magnitude(svna_f64_interval_div(bottom.f, bottom.d[axis])) +
                          0x1p-48 * zs_magnitude(box->side[axis]);
     zs_box around = *box;
-    around.side[axis] = svna_f64_interval_add(box->side[axis], (zs_range){-reach, reach, 0});
+    around.side[axis] = svna_f64_interval_add(box->side[axis], (zs_enclosure){-reach, reach, 0});
     const svna_f64_slopes n = zs_equation_slopes(&q->terms[0], &around),
                           d = zs_equation_slopes(&q->terms[1], &around);
-    const zs_range way = svna_f64_interval_div(bottom.f, d.d[axis]);
+    const zs_enclosure way = svna_f64_interval_div(bottom.f, d.d[axis]);
     if (n.f.flags || d.f.flags || way.flags || !(zs_magnitude(way) <= reach) ||
         !svna_f64_interval_possibly_zero(n.f) || !vanish_together(q, &around, axis))
         return false;
-    const zs_range bound = zs_equation_apply(
-        &q->terms[0], ZS_OP_POWI, (zs_range[3]){svna_f64_interval_div(n.d[axis], d.d[axis])}, q->power);
+    const zs_enclosure bound = zs_equation_apply(
+        &q->terms[0], ZS_OP_POWI, (zs_enclosure[3]){svna_f64_interval_div(n.d[axis], d.d[axis])}, q->power);
     *z = svna_f64_interval_narrow(*z, bound.lo, bound.hi);
     return true;
 }
@@ -182,11 +182,11 @@ static void narrow_quotient(zs_equation *equation, uint32_t value) {
     if (q->value != value) return;
     equation->due_quotient = q->next ? q->next : equation->quotients;
     const zs_box box = {{equation->values[0].f, equation->values[1].f, equation->values[2].f}};
-    zs_range *z = &equation->values[value].f;
+    zs_enclosure *z = &equation->values[value].f;
     if (svna_f64_interval_is_empty(*z)) return;
     bool has_limit = false;
     for (int i = 0; i < q->count; i++) {
-        const zs_range bound = zs_equation_range(&q->limits[i], &box);
+        const zs_enclosure bound = zs_equation_range(&q->limits[i], &box);
         charge(equation, &q->limits[i]);
         if (!bound.flags) *z = svna_f64_interval_narrow(*z, bound.lo, bound.hi);
         has_limit |= !bound.flags;
@@ -197,7 +197,7 @@ static void narrow_quotient(zs_equation *equation, uint32_t value) {
 }
 
 zs_status zs_quotients_init(zs_equation *equation) {
-    const zs_range all = {-INFINITY, INFINITY, 0};
+    const zs_enclosure all = {-INFINITY, INFINITY, 0};
     const zs_tape *tape = &equation->tape;
     (void)zs_equation_range(equation, &(zs_box){{all, all, all}});
     quotient **last = &equation->quotients;

@@ -8,12 +8,12 @@ enum { MOST_PIECES = ZS_MOST_PIECES, MOST_ORDER = 1000 };
 
 /* A function that lies in factor (x - anchor)^order. */
 typedef struct power {
-    zs_range factor;
+    zs_enclosure factor;
     int64_t order;
 } power;
 
 typedef struct zs_pieces {
-    zs_range at[MOST_PIECES + 1]; /* in order, apart, and without flags */
+    zs_enclosure at[MOST_PIECES + 1]; /* in order, apart, and without flags */
     int count;
     bool never_zero;
     bool zero_at_anchor; /* exactly, at the box's simplest point */
@@ -27,7 +27,7 @@ typedef struct scope {
     int open_axis,
         open_end;  /* not those on that axis' low face (-1) or high face (1), unless open_end is 0 */
     uint32_t held; /* only those at which this value is in `hold`, unless it is 0 */
-    zs_range hold;
+    zs_enclosure hold;
 } scope;
 
 zs_status zs_pieces_init(zs_equation *equation) {
@@ -41,7 +41,7 @@ static void close_gap(pieces *p, int i) {
 }
 
 /* With one piece too many, the narrowest gap closes. */
-static void include(pieces *p, zs_range x) {
+static void include(pieces *p, zs_enclosure x) {
     if (svna_f64_interval_is_empty(x)) return;
     int place = p->count++;
     for (; place > 0 && p->at[place - 1].lo > x.lo; place--) p->at[place] = p->at[place - 1];
@@ -65,7 +65,7 @@ static void narrow(pieces *f, const pieces *other) {
 }
 
 /* The integers of `steps` one by one, or all together if they are many. */
-static pieces integers_of(zs_range steps) {
+static pieces integers_of(zs_enclosure steps) {
     pieces p = {0};
     if (!(zs_width(steps) < MOST_PIECES)) include(&p, steps);
     for (int i = 0; zs_width(steps) < MOST_PIECES && i <= (int)zs_width(steps); i++)
@@ -75,7 +75,7 @@ static pieces integers_of(zs_range steps) {
 
 /* What a step function needs to see of a, which never reaches its low end (-1) or its high end (1). Steps lie
  * at multiples of 1/2, so the double next to one stands for all the numbers between the two. */
-static zs_range short_of(zs_range a, int end) {
+static zs_enclosure short_of(zs_enclosure a, int end) {
     double *open = end < 0 ? &a.lo : &a.hi;
     if (end && a.lo < a.hi && fabs(*open) < 0x1p50 && 2 * *open == floor(2 * *open))
         *open = nextafter(*open, end < 0 ? a.hi : a.lo);
@@ -84,15 +84,15 @@ static zs_range short_of(zs_range a, int end) {
 
 /* The end of a piece of a value that is not reached. A continuous value that rises strictly toward the open
  * face is below its value there, and so below its bound. */
-static int unreached_end(const scope *s, const svna_f64_slopes *v, zs_range piece) {
-    const zs_range slope = v->d[s->open_axis];
+static int unreached_end(const scope *s, const svna_f64_slopes *v, zs_enclosure piece) {
+    const zs_enclosure slope = v->d[s->open_axis];
     const int end = v->f.flags ? 0 : slope.lo > 0 ? s->open_end : slope.hi < 0 ? -s->open_end : 0;
     return (end < 0 ? piece.lo == v->f.lo : piece.hi == v->f.hi) ? end : 0;
 }
 
 /* a - n |b| for each whole quotient n, within `whole`. The quotient misses the same end as a. */
-static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a, zs_range b, zs_range whole,
-                          int open) {
+static void include_teeth(pieces *z, zs_enclosure (*rounding)(zs_enclosure), zs_enclosure a, zs_enclosure b,
+                          zs_enclosure whole, int open) {
     b = svna_f64_interval_abs(b);
     const pieces n = integers_of(rounding(short_of(svna_f64_interval_div(a, b), open)));
     for (int i = 0; i < n.count; i++)
@@ -102,34 +102,34 @@ static void include_teeth(pieces *z, zs_range (*rounding)(zs_range), zs_range a,
 
 /* Each side of 0 of one operand, on which svna bounds one side of a pole there. The two sides cover the
  * operand, so this is sound wherever the poles are. */
-static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
-                          int operand) {
+static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step,
+                          const zs_enclosure x[3], int operand) {
     for (int side = 0; side < 2; side++) {
-        zs_range half[3] = {x[0], x[1], x[2]};
-        half[operand] = svna_f64_interval_intersect(x[operand], side ? (zs_range){0, INFINITY, 0}
-                                                                     : (zs_range){-INFINITY, 0, 0});
+        zs_enclosure half[3] = {x[0], x[1], x[2]};
+        half[operand] = svna_f64_interval_intersect(x[operand], side ? (zs_enclosure){0, INFINITY, 0}
+                                                                     : (zs_enclosure){-INFINITY, 0, 0});
         include(z, zs_equation_apply(equation, step->op, half, step->integer));
     }
 }
 
 /* The result of an operation that has a pole or a jump on x, and the range `whole`. False if no gap is known.
  */
-static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction *step, const zs_range x[3],
-                          zs_range whole, int open) {
-    const zs_range a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
+static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction *step,
+                          const zs_enclosure x[3], zs_enclosure whole, int open) {
+    const zs_enclosure a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
     const zs_op op = step->op;
     if (op == ZS_OP_TAN || op == ZS_OP_COT) {
         if (!(zs_width(a) < 3) || !svna_f64_interval_is_entire(whole)) return false;
         /* Such a range holds one pole, and on each side of it tan rises and cot falls. */
         const bool rises = op == ZS_OP_TAN;
-        const zs_range upper = rises ? svna_f64_interval_tan(first) : svna_f64_interval_cot(last);
-        const zs_range lower = rises ? svna_f64_interval_tan(last) : svna_f64_interval_cot(first);
+        const zs_enclosure upper = rises ? svna_f64_interval_tan(first) : svna_f64_interval_cot(last);
+        const zs_enclosure lower = rises ? svna_f64_interval_tan(last) : svna_f64_interval_cot(first);
         if (upper.flags || lower.flags) return false;
-        include(z, (zs_range){upper.lo, INFINITY, 0}), include(z, (zs_range){-INFINITY, lower.hi, 0});
+        include(z, (zs_enclosure){upper.lo, INFINITY, 0}), include(z, (zs_enclosure){-INFINITY, lower.hi, 0});
     } else if (zs_op_has(op, SVNA_POLES)) {
         include_sides(equation, z, step, x, op == ZS_OP_DIV);
     } else if (zs_op_has(op, SVNA_STAIRS)) {
-        const zs_range within[3] = {short_of(a, open), a, a};
+        const zs_enclosure within[3] = {short_of(a, open), a, a};
         const pieces steps = integers_of(open ? zs_equation_apply(equation, op, within, 0) : whole);
         for (int i = 0; i < steps.count; i++) include(z, steps.at[i]);
     } else if (op == ZS_OP_FRACT || op == ZS_OP_MOD) {
@@ -139,8 +139,8 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
                       open);
     } else if (op == ZS_OP_ATAN2 && a.lo < 0 && a.hi >= 0) {
         /* The angles below the axis mirror those above it. */
-        include(z, svna_f64_interval_atan2((zs_range){0, a.hi, 0}, x[1]));
-        include(z, svna_f64_interval_neg(svna_f64_interval_atan2((zs_range){0, -a.lo, 0}, x[1])));
+        include(z, svna_f64_interval_atan2((zs_enclosure){0, a.hi, 0}, x[1]));
+        include(z, svna_f64_interval_neg(svna_f64_interval_atan2((zs_enclosure){0, -a.lo, 0}, x[1])));
     } else {
         return false;
     }
@@ -170,7 +170,7 @@ static bool is_result_of(const zs_tape *tape, uint32_t result, zs_op op, uint32_
 }
 
 /* a / |a| or |a| / a, as a sign is often written. */
-static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *step, zs_range whole) {
+static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *step, zs_enclosure whole) {
     if (step->op != ZS_OP_DIV || !(is_result_of(tape, step->in[0], ZS_OP_ABS, step->in[1]) ||
                                    is_result_of(tape, step->in[1], ZS_OP_ABS, step->in[0])))
         return false;
@@ -180,12 +180,12 @@ static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *
 
 /* ---- Functions that svna's intervals say too little of. ---- */
 
-static zs_range part_of(zs_range x, double lo, double hi) {
-    return svna_f64_interval_intersect(x, (zs_range){lo, hi, 0});
+static zs_enclosure part_of(zs_enclosure x, double lo, double hi) {
+    return svna_f64_interval_intersect(x, (zs_enclosure){lo, hi, 0});
 }
 
-static zs_range applied(zs_equation *equation, zs_op op, zs_range a, zs_range b) {
-    return zs_equation_apply(equation, op, (const zs_range[3]){a, b, a}, 0);
+static zs_enclosure applied(zs_equation *equation, zs_op op, zs_enclosure a, zs_enclosure b) {
+    return zs_equation_apply(equation, op, (const zs_enclosure[3]){a, b, a}, 0);
 }
 
 /* n if the value `result` is log(|a|^n), for n of 1 or 2. -1 if it is log(a), and else 0. */
@@ -206,20 +206,22 @@ static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction
     const bool first = product && logarithm_of(&equation->tape, step->in[0], step->in[1]);
     const int n = product ? logarithm_of(&equation->tape, step->in[!first], step->in[first]) : 0;
     if (!power_of_itself && !n) return false;
-    const zs_range a = equation->values[step->in[first]].f, end = zs_point(n > 0 ? zs_magnitude(a) : a.hi);
+    const zs_enclosure a = equation->values[step->in[first]].f,
+                       end = zs_point(n > 0 ? zs_magnitude(a) : a.hi);
     if (!(a.lo > -1 && a.lo <= 0 && a.hi >= 0 && end.hi > 0 && end.hi < 0.25)) return false;
-    const zs_range least = product ? svna_f64_interval_mul(end, applied(equation, ZS_OP_LOG, end, end))
-                                   : applied(equation, ZS_OP_POW, end, end);
-    include(z, n > 0 ? (zs_range){n * least.lo, -n * least.lo, 0} : (zs_range){least.lo, product ? 0 : 1, 0});
+    const zs_enclosure least = product ? svna_f64_interval_mul(end, applied(equation, ZS_OP_LOG, end, end))
+                                       : applied(equation, ZS_OP_POW, end, end);
+    include(z, n > 0 ? (zs_enclosure){n * least.lo, -n * least.lo, 0}
+                     : (zs_enclosure){least.lo, product ? 0 : 1, 0});
     return true;
 }
 
 /* A base below 0 has only whole exponents, which are taken one by one if they are few. */
-static bool include_powers(zs_equation *equation, pieces *z, zs_range base, zs_range exponent) {
+static bool include_powers(zs_equation *equation, pieces *z, zs_enclosure base, zs_enclosure exponent) {
     if (!(base.lo < 0 && zs_width(exponent) < MOST_PIECES && zs_magnitude(exponent) < MOST_ORDER))
         return false;
     if (base.hi >= 0) include(z, applied(equation, ZS_OP_POW, part_of(base, 0, INFINITY), exponent));
-    const zs_range below = part_of(base, -INFINITY, 0), x[3] = {below, below, below};
+    const zs_enclosure below = part_of(base, -INFINITY, 0), x[3] = {below, below, below};
     for (int n = (int)ceil(exponent.lo); n <= exponent.hi; n++)
         include(z, zs_equation_apply(equation, ZS_OP_POWI, x, n));
     return true;
@@ -246,7 +248,7 @@ static bool include_choice(const zs_equation *equation, pieces *z, const zs_inst
         if (partial || a->at[a->count - 1].hi >= 0) include_all(z, &equation->pieces[step->in[2]]);
     } else if (step->op == ZS_OP_EXTEND) {
         include_all(z, a);
-        if (partial) include(z, (zs_range){DBL_MAX, INFINITY, 0});
+        if (partial) include(z, (zs_enclosure){DBL_MAX, INFINITY, 0});
     } else {
         z->never_zero = a->never_zero && b->never_zero;
         for (int i = 0; i < a->count; i++)
@@ -258,9 +260,9 @@ static bool include_choice(const zs_equation *equation, pieces *z, const zs_inst
 }
 
 /* Both gamma functions fall from their pole at 0 to beyond 1. */
-static bool include_gamma_pole(zs_equation *equation, pieces *z, zs_op op, zs_range a) {
+static bool include_gamma_pole(zs_equation *equation, pieces *z, zs_op op, zs_enclosure a) {
     if ((op != ZS_OP_TGAMMA && op != ZS_OP_LGAMMA) || !(a.lo == 0 && a.hi <= 1)) return false;
-    if (a.hi > 0) include(z, (zs_range){applied(equation, op, zs_point(a.hi), a).lo, INFINITY, 0});
+    if (a.hi > 0) include(z, (zs_enclosure){applied(equation, op, zs_point(a.hi), a).lo, INFINITY, 0});
     return true;
 }
 
@@ -275,10 +277,10 @@ static void include_result(zs_equation *equation, pieces *z, const zs_instructio
     for (int i = 0; i < a->count; i++)
         for (int j = 0; j < (operands > 1 ? b->count : 1); j++)
             for (int k = 0; k < (operands > 2 ? c->count : 1); k++) {
-                const zs_range x[3] = {a->at[i], b->at[j], c->at[k]};
+                const zs_enclosure x[3] = {a->at[i], b->at[j], c->at[k]};
                 if (include_gamma_pole(equation, z, step->op, x[0])) continue;
                 if (s->thorough && step->op == ZS_OP_POW && include_powers(equation, z, x[0], x[1])) continue;
-                const zs_range whole = zs_equation_apply(equation, step->op, x, step->integer);
+                const zs_enclosure whole = zs_equation_apply(equation, step->op, x, step->integer);
                 if (svna_f64_interval_is_empty(whole)) continue;
                 const int open = unreached_end(s, &equation->values[step->in[0]], x[0]);
                 if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole, open))
@@ -294,15 +296,15 @@ static power raised(power a, int n) {
     return (power){svna_f64_interval_powi(a.factor, n), a.order * n};
 }
 
-static power sum_of(power a, power b, zs_range offset) {
+static power sum_of(power a, power b, zs_enclosure offset) {
     const power lower = a.order < b.order ? a : b, higher = a.order < b.order ? b : a;
-    const zs_range rest = svna_f64_interval_powi(offset, (int)(higher.order - lower.order));
+    const zs_enclosure rest = svna_f64_interval_powi(offset, (int)(higher.order - lower.order));
     return (power){svna_f64_interval_add(lower.factor, svna_f64_interval_mul(higher.factor, rest)),
                    lower.order};
 }
 
 /* What the operands' powers say, or a factor that is flagged. */
-static power power_of_result(const zs_instruction *step, power a, power b, zs_range offset) {
+static power power_of_result(const zs_instruction *step, power a, power b, zs_enclosure offset) {
     switch (step->op) {
     case ZS_OP_NEG: return (power){svna_f64_interval_neg(a.factor), a.order};
     case ZS_OP_ADD: return sum_of(a, b, offset);
@@ -319,7 +321,7 @@ static power power_of_result(const zs_instruction *step, power a, power b, zs_ra
 /* Sets z's power, and narrows z by it. A continuous function that is 0 at the anchor is its mean slope times
  * the offset. Any other is at least its own range times the power 0. step is NULL for x and the constants. */
 static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_instruction *step, int axis,
-                            zs_range offset) {
+                            zs_enclosure offset) {
     pieces *all = equation->pieces, *z = &all[value];
     const svna_f64_slopes *v = &equation->values[value];
     power p = {{0, 0, SVNA_MAYBE_UNDEFINED}, 0};
@@ -333,7 +335,7 @@ static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_inst
     z->never_zero |= !svna_f64_interval_possibly_zero(p.factor);
     pieces sides = {0};
     for (int side = 0; side < 2; side++) {
-        const zs_range half = side ? part_of(offset, 0, INFINITY) : part_of(offset, -INFINITY, 0);
+        const zs_enclosure half = side ? part_of(offset, 0, INFINITY) : part_of(offset, -INFINITY, 0);
         include(&sides, svna_f64_interval_mul(p.factor, svna_f64_interval_powi(half, (int)p.order)));
     }
     narrow(z, &sides);
@@ -396,12 +398,12 @@ static const pieces *run_on(zs_equation *equation, const zs_box *box, scope s) {
 
 /* Before the axis' simplest value, at it, and after it. */
 static void narrow_by_sides(zs_equation *equation, pieces *f, const zs_box *box, int axis) {
-    const zs_range whole = box->side[axis];
+    const zs_enclosure whole = box->side[axis];
     const double at = zs_box_simplest(box).side[axis].lo;
     pieces all = {.never_zero = true};
     for (int side = -1; side <= 1; side++) {
         zs_box part = *box;
-        part.side[axis] = (zs_range){side < 0 ? whole.lo : at, side > 0 ? whole.hi : at, 0};
+        part.side[axis] = (zs_enclosure){side < 0 ? whole.lo : at, side > 0 ? whole.hi : at, 0};
         if (!side || part.side[axis].lo < part.side[axis].hi)
             include_all(&all, run_on(equation, &part, (scope){.open_axis = axis, .open_end = -side}));
     }

@@ -76,11 +76,11 @@ zs_status zs_polynomial_init(zs_equation *equation) {
         free(p);
         return ZS_OK;
     }
-    equation->polynomial = realloc(p, count * sizeof *p + total * sizeof(zs_range));
+    equation->polynomial = realloc(p, count * sizeof *p + total * sizeof(zs_enclosure));
     if (!equation->polynomial) return free(p), ZS_FAIL_MEMORY();
     p = equation->polynomial;
     for (uint32_t i = 0; i < count; i++) {
-        p[i].c = (zs_range *)(p + count) + p[i].first;
+        p[i].c = (zs_enclosure *)(p + count) + p[i].first;
         p[i].c[0] = i < first ? equation->values[i].f : zs_point(0);
         p[i].rest = svna_f64_slopes_constant(zs_point(0));
     }
@@ -104,21 +104,21 @@ bool zs_polynomial_is_whole(const zs_equation *equation) {
 
 typedef struct polynomial {
     int degree;
-    zs_range *c;
+    zs_enclosure *c;
 } polynomial;
 
 static polynomial polynomial_of(const zs_equation *equation, uint32_t value) {
     return (polynomial){equation->polynomial[value].degree, equation->polynomial[value].c};
 }
 
-static zs_range coefficient(polynomial p, int i) {
+static zs_enclosure coefficient(polynomial p, int i) {
     return i <= p.degree ? p.c[i] : zs_point(0);
 }
 
 /* z has room for the product, and may share a's coefficients: each is written after its last use. */
-static polynomial multiply(zs_equation *equation, zs_range *z, polynomial a, polynomial b) {
+static polynomial multiply(zs_equation *equation, zs_enclosure *z, polynomial a, polynomial b) {
     for (int k = a.degree + b.degree; k >= 0; k--) {
-        zs_range sum = zs_point(0);
+        zs_enclosure sum = zs_point(0);
         for (int i = k > b.degree ? k - b.degree : 0; i <= a.degree && i <= k; i++)
             sum = svna_f64_interval_add(sum, svna_f64_interval_mul(a.c[i], b.c[k - i]));
         z[k] = sum;
@@ -137,7 +137,7 @@ static void expand(zs_equation *equation, const zs_instruction *step) {
         for (polynomial power = {0, z.c}; power.degree < z.degree;) power = multiply(equation, z.c, power, a);
     } else {
         for (int i = 0; i <= z.degree; i++) {
-            const zs_range x[3] = {coefficient(a, i), coefficient(b, step->op == ZS_OP_DIV ? 0 : i)};
+            const zs_enclosure x[3] = {coefficient(a, i), coefficient(b, step->op == ZS_OP_DIV ? 0 : i)};
             z.c[i] = zs_equation_apply(equation, step->op, x, 0);
         }
     }
@@ -145,15 +145,15 @@ static void expand(zs_equation *equation, const zs_instruction *step) {
 
 /* ---- Narrowing. ---- */
 
-static void narrow_slopes(svna_f64_slopes *z, int axis, zs_range value, zs_range slope) {
+static void narrow_slopes(svna_f64_slopes *z, int axis, zs_enclosure value, zs_enclosure slope) {
     z->f = svna_f64_interval_narrow(z->f, value.lo, value.hi);
     z->d[axis] = svna_f64_interval_narrow(z->d[axis], slope.lo, slope.hi);
 }
 
 /* A value is its polynomial plus its rest, and so is its derivative. Horner's scheme encloses the first. */
-static void narrow_largest(zs_equation *equation, uint32_t index, int axis, zs_range offset) {
+static void narrow_largest(zs_equation *equation, uint32_t index, int axis, zs_enclosure offset) {
     const zs_polynomial *p = &equation->polynomial[index];
-    zs_range value = zs_point(0), slope = value;
+    zs_enclosure value = zs_point(0), slope = value;
     for (int i = p->degree; i >= 0; i--) {
         value = svna_f64_interval_fma(value, offset, p->c[i]);
         if (i) slope = svna_f64_interval_fma(slope, offset, svna_f64_interval_mul(zs_point(i), p->c[i]));
@@ -190,7 +190,7 @@ void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box
     const int axis = __builtin_ctz(tape->axes);
     if (f->f.flags || zs_width(f->d[axis]) < zs_magnitude(f->d[axis]) / 4)
         return; /* there is little to gain */
-    const zs_range middle = centre->side[axis], offset = svna_f64_interval_sub(box->side[axis], middle);
+    const zs_enclosure middle = centre->side[axis], offset = svna_f64_interval_sub(box->side[axis], middle);
     const bool precise = equation->precise && middle.lo == middle.hi;
     const zs_polynomial *p = equation->polynomial;
     p[axis].c[0] = middle, p[axis].c[1] = zs_point(1);

@@ -18,7 +18,7 @@ typedef struct zs_polynomial {
     bool is_largest; /* it is worth expanding, and is f or an operand of a value that is all rest */
     bool is_needed;  /* for one that is largest */
     size_t first;    /* the place of its coefficients among those of all values */
-    zs_range *c;
+    zs_enclosure *c;
     svna_f64_slopes rest; /* on the last box */
 } zs_polynomial;
 

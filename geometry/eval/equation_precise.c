@@ -1,9 +1,8 @@
 /* An equation in high precision, for where its terms cancel: its values at points, and in one unknown
  * the coefficients of its polynomials about a point. */
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "geometry/eval/equation_polynomial.h"
+#include "geometry/eval/evaluate.h"
 #include "geometry/exact/precise.h"
 
 enum { FIRST_BITS = 128, WORK_A_STEP = 20 };
@@ -111,8 +110,7 @@ void zs_precise_shift(zs_equation *equation, uint32_t value, double centre) {
             mpfr_fma(c[i].lo, centre < 0 ? c[i + 1].hi : c[i + 1].lo, x, c[i].lo, MPFR_RNDD);
             mpfr_fma(c[i].hi, centre < 0 ? c[i + 1].lo : c[i + 1].hi, x, c[i].hi, MPFR_RNDU);
         }
-        const zs_enclosure z = zs_precise_enclosure(&c[done]);
-        p->c[done] = (zs_range){z.lo, z.hi, z.flags};
+        p->c[done] = zs_precise_enclosure(&c[done]);
     }
     equation->work += 2 * (uint64_t)p->degree * (uint64_t)p->degree;
 }
@@ -146,11 +144,19 @@ void zs_equation_lower_precision(zs_equation *equation) {
     equation->precise = NULL;
 }
 
-static bool has_lost_digits(zs_range f) {
+static bool has_lost_digits(zs_enclosure f) {
     return !svna_f64_interval_is_empty(f) && !(zs_width(f) <= 0x1p-48 * zs_magnitude(f) + DBL_MIN);
 }
 
-zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f) {
+static void step_precisely(void *context, const zs_instruction *step, const void *const x[3], void *z) {
+    zs_equation *equation = context;
+    zs_precise_context *precision = zs_constants_context(equation->precise->constants);
+    zs_precise_apply(precision, z, equation->graph, step->op, (const zs_precise *const[]){x[0], x[1], x[2]},
+                     step->integer);
+    equation->work += WORK_A_STEP + zs_op_cost(step->op) * (uint64_t)precision->bits / FIRST_BITS;
+}
+
+zs_enclosure zs_precise_value(zs_equation *equation, const zs_box *point, zs_enclosure f) {
     state *s = equation->precise;
     const zs_tape *tape = &equation->tape;
     zs_precise_context *context = zs_constants_context(s->constants);
@@ -159,15 +165,9 @@ zs_range zs_precise_value(zs_equation *equation, const zs_box *point, zs_range f
                                  (zs_enclosure){point->side[k].lo, point->side[k].lo, 0});
     for (long bits = FIRST_BITS; bits <= ZS_CONSTANT_BITS && has_lost_digits(f); bits *= 8) {
         context->bits = bits;
-        for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
-            const zs_precise *const operands[3] = {&s->values[step->in[0]], &s->values[step->in[1]],
-                                                   &s->values[step->in[2]]};
-            zs_precise_apply(context, &s->values[step->out], equation->graph, step->op, operands,
-                             step->integer);
-            equation->work += WORK_A_STEP + zs_op_cost(step->op) * (uint64_t)bits / FIRST_BITS;
-        }
+        ZS_TAPE_RUN(tape, s->values, step_precisely, equation);
         const zs_enclosure z = zs_precise_enclosure(&s->values[tape->result]);
-        if (z.flags & SVNA_NOWHERE_DEFINED) return (zs_range){f.lo, f.hi, f.flags | z.flags};
+        if (z.flags & SVNA_NOWHERE_DEFINED) return (zs_enclosure){f.lo, f.hi, f.flags | z.flags};
         f = svna_f64_interval_narrow(f, z.lo, z.hi);
         if (!z.flags) f.flags = 0;
     }

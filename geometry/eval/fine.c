@@ -12,23 +12,26 @@
 #include "geometry/eval/fine_interval.h"
 #include "geometry/exact/precise.h"
 
+/* Data has no enclosure in double words. */
+#define SVNA_CALL_DATA(...)                                                                                  \
+    (svna_f64x2_interval) {                                                                                  \
+        {-INFINITY, 0}, {INFINITY, 0}, SVNA_MAYBE_UNDEFINED                                                  \
+    }
+#define NUMBER svna_f64x2_interval
+#define KIND(name) svna_f64x2_interval_##name
+#include "geometry/eval/apply.inl"
+
 zs_enclosure zs_fine_enclosure(zs_fine x) {
-    const svna_f64_interval z = svna_f64x2_interval_to_word(zs_fine_interval(x));
-    return (zs_enclosure){z.lo, z.hi, z.flags};
+    return svna_f64x2_interval_to_word(zs_fine_interval(x));
 }
 
-zs_fine zs_fine_op(zs_op op, const zs_fine operands[3], int integer) {
-    svna_f64x2_interval x[3], z = {{-INFINITY, 0}, {INFINITY, 0}, SVNA_MAYBE_UNDEFINED};
-    for (int i = 0; i < 3; i++) x[i] = zs_fine_interval(operands[i]);
-    switch (op) {
-#define CASE(code, name, shape, ...)                                                                         \
-    case ZS_OP_##code: z = SVNA_CALL_##shape(svna_f64x2_interval_##name, x[0], x[1], x[2], integer); break;
-        SVNA_OPS(CASE)
-#undef CASE
-    case ZS_OP_SAMPLE: break;
-    }
-    z.flags &= ~SVNA_MAYBE_JUMPS; /* a constant does not jump */
-    return zs_fine_of(z);
+void zs_step_fine(void *context, const zs_instruction *step, const void *const x[3], void *z) {
+    svna_f64x2_interval in[3];
+    for (int k = 0; k < 3; k++) in[k] = zs_fine_interval(*(const zs_fine *)x[k]);
+    svna_f64x2_interval result =
+        svna_f64x2_interval_apply(context, step->op, &in[0], &in[1], &in[2], step->integer);
+    result.flags &= ~SVNA_MAYBE_JUMPS;
+    *(zs_fine *)z = zs_fine_of(result);
 }
 
 /* One end, rounded in that direction. */

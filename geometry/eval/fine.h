@@ -2,8 +2,8 @@
 #ifndef ZS_GEOMETRY_EVAL_FINE_H
 #define ZS_GEOMETRY_EVAL_FINE_H
 
+#include "geometry/eval/evaluate.h"
 #include "geometry/exact/constants.h"
-#include "geometry/tape/tape.h"
 
 /* Each end is the sum of two doubles, as in svna/words.h, high word first. */
 typedef struct zs_fine {
@@ -18,11 +18,13 @@ static inline zs_fine zs_fine_from(zs_enclosure x) {
 /* Rounded outward to f64. */
 zs_enclosure zs_fine_enclosure(zs_fine x);
 
-/* As zs_op_enclose. */
-zs_fine zs_fine_op(zs_op op, const zs_fine operands[3], int integer);
+/* It serves constants and points, which do not jump. It needs no context. */
+zs_tape_step zs_step_fine;
 
 static inline zs_fine zs_fine_binary(zs_op op, zs_fine a, zs_fine b) {
-    return zs_fine_op(op, (zs_fine[3]){a, b}, 0);
+    zs_fine z;
+    zs_step_fine(NULL, &(zs_instruction){.op = op}, (const void *const[]){&a, &b, &a}, &z);
+    return z;
 }
 
 /* Encloses `count` constant nodes. */

@@ -171,7 +171,7 @@ zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_sign_program *pro
 }
 
 static svna_f64_af1 constant_form(zs_enclosure x) {
-    return svna_f64_af1_constant((svna_f64_interval){x.lo, x.hi, x.flags});
+    return svna_f64_af1_constant((zs_enclosure){x.lo, x.hi, x.flags});
 }
 
 static svna_f64_af1 apply_to_forms(const zs_sign_evaluator *e, const zs_sign_step *step) {
@@ -190,7 +190,7 @@ static svna_f64_af1 apply_to_forms(const zs_sign_evaluator *e, const zs_sign_ste
     }
     zs_enclosure ranges[3];
     for (int k = 0; k < 3; k++) {
-        const svna_f64_interval x = svna_f64_af1_range(forms[step->in[k]]);
+        const zs_enclosure x = svna_f64_af1_range(forms[step->in[k]]);
         ranges[k] = (zs_enclosure){x.lo, x.hi, x.flags};
     }
     return constant_form(zs_graph_enclose(e->graph, step->op, ranges, step->integer));

@@ -136,12 +136,15 @@ static inline bool zs_op_is_arithmetic(zs_op op) {
     return op <= ZS_OP_DIV;
 }
 
-/* Encloses one operation on constants, which do not jump. Of SAMPLE, only the second can say anything. */
-zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer);
+/* Encloses one operation on constants, which do not jump. Only an operation with data needs the graph. */
 zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer);
 /* The same on functions, with all of svna's flags. */
 zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const zs_enclosure operands[3],
                                          int integer);
+
+static inline zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer) {
+    return zs_graph_enclose(NULL, op, operands, integer);
+}
 
 static inline double zs_enclosure_middle(zs_enclosure x) {
     return x.lo == x.hi ? x.lo : 0.5 * x.lo + 0.5 * x.hi;

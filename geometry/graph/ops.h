@@ -2,6 +2,7 @@
 #ifndef ZS_GEOMETRY_GRAPH_OPS_H
 #define ZS_GEOMETRY_GRAPH_OPS_H
 
+#include "svna/f64_interval.h"
 #include "svna/operations.h"
 
 /* An operation with data takes three coordinates, and its `integer` numbers an item of the graph's data. For
@@ -33,11 +34,8 @@ enum {
 /* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
 #define ZS_AA_SYMBOLS 12
 
-/* An enclosure in f64, with svna's flags. */
-typedef struct zs_enclosure {
-    double lo, hi;
-    unsigned flags;
-} zs_enclosure;
+/* The library's interval: two doubles and svna's flags. */
+typedef svna_f64_interval zs_enclosure;
 
 /* One step of a tape. out and in number its values or its slots: see zs_tape. */
 typedef struct __attribute__((aligned(16))) zs_instruction {

@@ -11,7 +11,7 @@
 #include "base/error.h"
 
 typedef struct zs_entry {
-    svna_f64_interval taken; /* values that it takes on the cell, as far as they are known */
+    zs_enclosure taken; /* values that it takes on the cell, as far as they are known */
     /* The blame that reaches it. In AA, paths of opposite sign cancel in `flow`, but not in `gross`. */
     double flow, gross;
     double rounding, approximation;
@@ -39,11 +39,11 @@ void zs_ledger_release(zs_ledger *ledger) {
     *ledger = (zs_ledger){0};
 }
 
-static double radius_of(svna_f64_interval x) {
+static double radius_of(zs_enclosure x) {
     return 0.5 * x.hi - 0.5 * x.lo;
 }
 
-static double size_of(svna_f64_interval x) {
+static double size_of(zs_enclosure x) {
     return fmax(fabs(x.lo), fabs(x.hi));
 }
 
@@ -54,7 +54,7 @@ static bool is_bounded(const zs_held *x) {
 /* ---- The values that are taken. ---- */
 
 /* The corners, the centre, and then points of which some lie on faces and edges. */
-static double coordinate_of_point(svna_f64_interval side, int point, int axis) {
+static double coordinate_of_point(zs_enclosure side, int point, int axis) {
     const uint64_t bits = zs_cell_mix(3 * (uint64_t)point + (uint64_t)axis);
     const double part = point < 8    ? point >> axis & 1
                         : point == 8 ? 0.5
@@ -64,16 +64,14 @@ static double coordinate_of_point(svna_f64_interval side, int point, int axis) {
 }
 
 /* Rounding is kept out: the least value is taken to be the least upper end, and so on. */
-static void visit_point(const inquiry *q) {
-    const zs_tape *tape = q->stepper->tape;
-    zs_enclosure *at = q->ledger->at_point;
-    for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
-        const zs_enclosure operands[3] = {at[code->in[0]], at[code->in[1]], at[code->in[2]]};
-        const zs_enclosure z = at[code->out] = zs_graph_enclose(q->graph, code->op, operands, code->integer);
-        svna_f64_interval *taken = &q->ledger->entries[code->out].taken;
-        if (z.flags & SVNA_MAYBE_UNDEFINED) continue;
-        taken->lo = fmin(taken->lo, z.hi), taken->hi = fmax(taken->hi, z.lo);
-    }
+static void visit_step(void *context, const zs_instruction *step, const void *const x[3], void *z) {
+    const inquiry *q = context;
+    zs_step_interval((void *)q->graph, step, x, z);
+    const zs_enclosure *value = z;
+    if (value->flags & SVNA_MAYBE_UNDEFINED) return;
+    zs_enclosure *taken = &q->ledger->entries[step->out].taken;
+    taken->lo = fmin(taken->lo, value->hi);
+    taken->hi = fmax(taken->hi, value->lo);
 }
 
 static bool has_independent_operands(const zs_instruction *code) {
@@ -84,7 +82,7 @@ static bool has_independent_operands(const zs_instruction *code) {
 }
 
 /* Some number in or near x. */
-static svna_f64_interval point_of(svna_f64_interval x) {
+static zs_enclosure point_of(zs_enclosure x) {
     const double a = zs_enclosure_middle((zs_enclosure){fmax(x.lo, -DBL_MAX), fmin(x.hi, DBL_MAX), 0});
     return svna_f64_interval_of(fmin(fmax(a, -DBL_MAX), DBL_MAX), fmin(fmax(a, -DBL_MAX), DBL_MAX));
 }
@@ -94,14 +92,14 @@ static svna_f64_interval point_of(svna_f64_interval x) {
 static void complete_taken(const inquiry *q, const zs_instruction *code) {
     static const zs_arithmetic intervals = {ZS_KIND_INTERVAL, ZS_PRECISION_F64, {0, 0}};
     zs_entry *entries = q->ledger->entries;
-    svna_f64_interval *taken = &entries[code->out].taken;
+    zs_enclosure *taken = &entries[code->out].taken;
     if (has_independent_operands(code)) {
         zs_held x[3], points[3];
         for (int k = 0; k < 3; k++)
             x[k] = zs_held_interval(entries[code->in[k]].taken),
             points[k] = zs_held_interval(point_of(x[k].bounds));
         const double blur = 2 * radius_of(zs_arithmetic_apply(intervals, q->graph, code, points).bounds);
-        const svna_f64_interval z = zs_arithmetic_apply(intervals, q->graph, code, x).bounds;
+        const zs_enclosure z = zs_arithmetic_apply(intervals, q->graph, code, x).bounds;
         const double lo = z.lo + fmax(blur, DBL_EPSILON * fabs(z.lo)),
                      hi = z.hi - fmax(blur, DBL_EPSILON * fabs(z.hi));
         if (!(z.flags & (SVNA_MAYBE_JUMPS | SVNA_NOWHERE_DEFINED)) && lo < hi)
@@ -137,7 +135,7 @@ static void find_taken(const inquiry *q, zs_cell cell, int level, int points) {
             const double a = coordinate_of_point(ledger->entries[axis].taken, point, axis);
             ledger->at_point[axis] = (zs_enclosure){a, a, 0};
         }
-        visit_point(q);
+        ZS_TAPE_RUN(tape, ledger->at_point, visit_step, q);
     }
     for (uint32_t i = 0; i < tape->length; i++) complete_taken(q, &tape->code[i]);
 }
@@ -160,7 +158,7 @@ static double slack_of(const inquiry *q, zs_held x, uint32_t v) {
 
 static zs_held without_slack(const inquiry *q, uint32_t v) {
     zs_held x = folded(q->stepper->values[v]);
-    const svna_f64_interval taken = q->ledger->entries[v].taken;
+    const zs_enclosure taken = q->ledger->entries[v].taken;
     if (!q->by_forms) return zs_held_interval(taken);
     if (isinf(slack_of(q, x, v))) return svna_f64_af1_constant(point_of(taken));
     x.form.err = 0;

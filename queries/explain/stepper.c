@@ -1,10 +1,7 @@
 #include "queries/explain/stepper.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "queries/explain/format.h"
-#include "geometry/data/field/field.h"
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
@@ -19,7 +16,7 @@
 #define IN_PRECISION(arithmetic, name)                                                                       \
     ((arithmetic).precision == ZS_PRECISION_F32 ? svna_f32_##name : svna_f64_##name)
 
-static svna_f64_interval outward(zs_float_format format, svna_f64_interval x) {
+static zs_enclosure outward(zs_float_format format, zs_enclosure x) {
     if (!format.exponent_bits) return x;
     return svna_f64_interval_flagged(zs_format_down(format, x.lo), zs_format_up(format, x.hi), x.flags);
 }
@@ -50,14 +47,15 @@ static zs_held narrowed(zs_float_format format, zs_held x) {
 }
 
 static zs_held apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
-                     const zs_held operands[3], bool managed) {
+                     const void *const operands[3], bool managed) {
     return narrowed(arithmetic.format,
                     IN_PRECISION(arithmetic, apply_held)(arithmetic.kind, graph, code, operands, managed));
 }
 
 zs_held zs_arithmetic_apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
                             const zs_held operands[3]) {
-    return apply(arithmetic, graph, code, operands, false);
+    return apply(arithmetic, graph, code, (const void *const[]){&operands[0], &operands[1], &operands[2]},
+                 false);
 }
 
 zs_held zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axis) {
@@ -66,7 +64,7 @@ zs_held zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axi
 
 zs_status zs_stepper_init(zs_stepper *stepper, const zs_engine *engine, const zs_tape *tape,
                           zs_arithmetic arithmetic) {
-    zs_held *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    zs_held *values = zs_tape_values(tape, sizeof *values);
     *stepper = (zs_stepper){engine, tape, arithmetic, values};
     if (!values) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tape->constant_count; i++) {
@@ -87,8 +85,15 @@ static zs_held coordinate(const zs_stepper *stepper, zs_cell cell, int level, in
     const zs_float_format format = stepper->arithmetic.format;
     if (!format.exponent_bits)
         return IN_PRECISION(stepper->arithmetic, held_coordinate)(grid, cell, level, axis);
-    const svna_f64_interval side = svna_f64_interval_of(grid->lo[axis].lo, grid->hi[axis].hi);
+    const zs_enclosure side = svna_f64_interval_of(grid->lo[axis].lo, grid->hi[axis].hi);
     return narrowed(format, svna_f64_af1_variable(axis, outward(format, side)));
+}
+
+static void step_held(void *context, const zs_instruction *step, const void *const x[3], void *z) {
+    const zs_stepper *stepper = context;
+    zs_held *result = z;
+    *result = apply(stepper->arithmetic, &stepper->engine->backend->model->graph, step, x, true);
+    if (step->fresh) result->form = svna_f64_form_name_error(result->form, step->fresh);
 }
 
 zs_enclosure zs_stepper_run(zs_stepper *stepper, zs_cell cell, int level) {
@@ -99,13 +104,7 @@ zs_enclosure zs_stepper_run(zs_stepper *stepper, zs_cell cell, int level) {
         const zs_held x = coordinate(stepper, cell, level, axis);
         values[axis] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_held_interval(x.bounds) : x;
     }
-    for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
-        const zs_held operands[3] = {values[code->in[0]], values[code->in[1]], values[code->in[2]]};
-        zs_held *z = &values[code->out];
-        *z = apply(arithmetic, &stepper->engine->backend->model->graph, code, operands, true);
-        if (code->fresh) z->form = svna_f64_form_name_error(z->form, code->fresh);
-    }
-    const svna_f64_interval range = outward(
-        arithmetic.format, IN_PRECISION(arithmetic, held_range)(arithmetic.kind, &values[tape->result]));
-    return (zs_enclosure){range.lo, range.hi, range.flags};
+    ZS_TAPE_RUN(tape, values, step_held, stepper);
+    return outward(arithmetic.format,
+                   IN_PRECISION(arithmetic, held_range)(arithmetic.kind, &values[tape->result]));
 }

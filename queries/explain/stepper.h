@@ -15,6 +15,7 @@
 #undef SVNA_UNROLL /* it would take long to compile, for code that runs little */
 #define SVNA_UNROLL
 #include "engine/engine.h"
+#include "geometry/eval/evaluate.h"
 #include "svna/svna.h"
 #include "zerosieve/explain.h"
 
@@ -49,7 +50,7 @@ zs_held zs_arithmetic_apply(zs_arithmetic arithmetic, const zs_graph *graph, con
 /* The coordinate over a cell, as the back ends have it in f64. */
 zs_held zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axis);
 
-static inline zs_held zs_held_interval(svna_f64_interval bounds) {
+static inline zs_held zs_held_interval(zs_enclosure bounds) {
     return svna_f64_af1_of(svna_f64_form_ball(0, svna_f64_infinity()), bounds);
 }
 

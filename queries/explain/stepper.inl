@@ -1,7 +1,12 @@
 /* The stepper's work in one precision: a body over svna's scalars. */
 #include "engine/kernels/lattice.inl"
-#include "geometry/data/field/patch.inl"
-#include "geometry/data/field/sample.inl"
+#include "geometry/data/host.inl"
+#define NUMBER SV(interval)
+#define KIND(name) SV(interval_##name)
+#include "geometry/eval/apply.inl"
+#define NUMBER SV(af1)
+#define KIND(name) SV(af1_##name)
+#include "geometry/eval/apply.inl"
 
 /* Exact, for numbers of this precision. */
 static SV(af1) SV(from_held)(const zs_held *x) {
@@ -20,39 +25,15 @@ static zs_held SV(to_held)(SV(af1) x) {
     return z;
 }
 
-static SV(interval)
-    SV(apply_to_intervals)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
-    switch ((zs_op)step->op) {
-#define CASE(code, name, shape, ...)                                                                         \
-    case ZS_OP_##code:                                                                                       \
-        return SVNA_CALL_##shape(SV(interval_##name), x[0].bounds, x[1].bounds, x[2].bounds, step->integer);
-        SVNA_OPS(CASE)
-#undef CASE
-    case ZS_OP_SAMPLE: break;
-    }
-    return SV(interval_sample)(&graph->fields[step->integer]->data, x[0].bounds, x[1].bounds, x[2].bounds);
-}
-
-static SV(af1) SV(apply_to_forms)(const zs_graph *graph, const zs_instruction *step, const SV(af1) x[3]) {
-    switch ((zs_op)step->op) {
-#define CASE(code, name, shape, ...)                                                                         \
-    case ZS_OP_##code: return SVNA_CALL_##shape(SV(af1_##name), x[0], x[1], x[2], step->integer);
-        SVNA_OPS(CASE)
-#undef CASE
-    case ZS_OP_SAMPLE: break;
-    }
-    return SV(af1_sample)(&graph->fields[step->integer]->data, x[0], x[1], x[2]);
-}
-
 /* With `managed`, it also does what zs_instruction says of AA, short of naming the error. */
 static zs_held SV(apply_held)(zs_kind kind, const zs_graph *graph, const zs_instruction *step,
-                              const zs_held operands[3], bool managed) {
-    const SV(af1)
-        x[3] = {SV(from_held)(&operands[0]), SV(from_held)(&operands[1]), SV(from_held)(&operands[2])};
+                              const void *const operands[3], bool managed) {
+    const SV(af1) x[3] = {SV(from_held)(operands[0]), SV(from_held)(operands[1]), SV(from_held)(operands[2])};
     if (kind == ZS_KIND_INTERVAL)
-        return SV(to_held)(
-            SV(af1_of)(SV(form_ball)(0, SV(infinity)()), SV(apply_to_intervals)(graph, step, x)));
-    SV(af1) z = SV(apply_to_forms)(graph, step, x);
+        return SV(to_held)(SV(af1_of)(
+            SV(form_ball)(0, SV(infinity)()),
+            SV(interval_apply)(graph, step->op, &x[0].bounds, &x[1].bounds, &x[2].bounds, step->integer)));
+    SV(af1) z = SV(af1_apply)(graph, step->op, &x[0], &x[1], &x[2], step->integer);
     if (managed && step->paired)
         z.form = SV(form_from_other_extremum)(z.form, x[0].form, x[1].form, x[2].form);
     if (managed && step->folded) z.form = SV(form_fold)(z.form, step->folded);
@@ -72,7 +53,7 @@ static zs_held SV(held_constant)(const zs_backend *backend, uint32_t index) {
     return SV(to_held)(SV(constant_operand)(&backend->SVNA_PICK(constants32, constants64)[index]));
 }
 
-static svna_f64_interval SV(held_range)(zs_kind kind, const zs_held *held) {
+static zs_enclosure SV(held_range)(zs_kind kind, const zs_held *held) {
     SV(af1) x = SV(from_held)(held);
     x.bounds = kind == ZS_KIND_FORM ? SV(form_range)(x.form) : SV(af1_range)(x);
     return SV(to_held)(x).bounds;

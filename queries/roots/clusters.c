@@ -7,7 +7,7 @@
 zs_place_text zs_describe_place(const zs_system *system, const zs_box *box) {
     zs_place_text out = {""};
     for (int k = 0, at = 0; k < system->dimension; k++) {
-        const zs_range x = box->side[k];
+        const zs_enclosure x = box->side[k];
         const int digits = zs_width(x) > 0 && zs_width(x) < 1e-3 * zs_magnitude(x) ? 15 : 6;
         char lo[32], hi[32];
         (void)snprintf(lo, sizeof lo, "%.*g", digits, fabs(x.lo) > 1e-12 * zs_width(x) ? x.lo : 0);
@@ -21,8 +21,8 @@ zs_place_text zs_describe_place(const zs_system *system, const zs_box *box) {
 
 #define ORDER_BY(name, axis)                                                                                 \
     static int name(const void *a, const void *b) {                                                          \
-        const zs_range x = ((const zs_cluster *)a)->box.side[axis],                                          \
-                       y = ((const zs_cluster *)b)->box.side[axis];                                          \
+        const zs_enclosure x = ((const zs_cluster *)a)->box.side[axis],                                      \
+                           y = ((const zs_cluster *)b)->box.side[axis];                                      \
         return (x.lo > y.lo) - (x.lo < y.lo);                                                                \
     }
 ORDER_BY(by_x, 0)
@@ -46,15 +46,15 @@ static bool belong_together(zs_system *system, const zs_cluster *a, const zs_clu
     if (a->status == ZS_ROOT_UNIQUE || b->status == ZS_ROOT_UNIQUE) return false;
     zs_box gap;
     for (int k = 0; k < 3; k++) {
-        gap.side[k] = (zs_range){fmin(a->box.side[k].hi, b->box.side[k].hi),
-                                 fmax(a->box.side[k].lo, b->box.side[k].lo), 0};
+        gap.side[k] = (zs_enclosure){fmin(a->box.side[k].hi, b->box.side[k].hi),
+                                     fmax(a->box.side[k].lo, b->box.side[k].lo), 0};
         if (zs_width(gap.side[k]) > fmax(reach_of(system, a, k), reach_of(system, b, k))) return false;
     }
     if (system->dimension > 1 || zs_width(gap.side[0]) <= 0x1p-48 * zs_magnitude(gap.side[0])) return true;
     /* In one unknown, and over more than a few doubles, f tells whether it rises clear of its rounding error
      * between them. */
     gap = zs_box_part_way(&gap, 0.5);
-    const zs_range f = zs_equation_range(system->equations, &gap);
+    const zs_enclosure f = zs_equation_range(system->equations, &gap);
     return f.flags || !zs_is_clear_of_zero(f);
 }
 
@@ -67,7 +67,7 @@ static bool is_absorbed(const zs_cluster *c) {
 static void absorb(zs_system *system, int64_t i, int axis, int step) {
     zs_cluster *c = system->clusters.items;
     for (int64_t j = i + step; j >= 0 && j < system->clusters.count; j += step) {
-        const zs_range mine = c[i].box.side[axis], other = c[j].box.side[axis];
+        const zs_enclosure mine = c[i].box.side[axis], other = c[j].box.side[axis];
         if (fmax(other.lo - mine.hi, mine.lo - other.hi) > reach_of(system, &c[i], axis)) break;
         if (is_absorbed(&c[j]) || !belong_together(system, &c[i], &c[j])) continue;
         const bool exists = c[i].status != ZS_ROOT_POSSIBLE || c[j].status != ZS_ROOT_POSSIBLE;

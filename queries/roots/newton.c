@@ -4,7 +4,7 @@
 
 /* A function g with g(p) in at_centre + the sum of slope[k] (p[k] - centre[k]), for every p in the box. */
 typedef struct row {
-    zs_range at_centre, slope[3];
+    zs_enclosure at_centre, slope[3];
     double grain; /* roughly what rounding the centre's coordinates does to its terms */
 } row;
 
@@ -17,7 +17,7 @@ typedef struct linear {
 /* Each row holds the factors of a combination of the equations. */
 typedef double weights[3][3];
 
-static bool is_bounded(zs_range x) {
+static bool is_bounded(zs_enclosure x) {
     return isfinite(x.lo) && isfinite(x.hi);
 }
 
@@ -55,7 +55,7 @@ static row combine(const linear *l, const double factors[3]) {
     for (int i = 0; i < l->count; i++) {
         if (factors[i] == 0) continue;
         z.grain += fabs(factors[i]) * l->rows[i].grain;
-        const zs_range factor = zs_point(factors[i]);
+        const zs_enclosure factor = zs_point(factors[i]);
         z.at_centre = svna_f64_interval_add(z.at_centre, svna_f64_interval_mul(factor, l->rows[i].at_centre));
         for (int k = 0; k < 3; k++)
             z.slope[k] =
@@ -111,8 +111,8 @@ static bool eliminate(const zs_system *system, const linear *l, elimination *e) 
 }
 
 /* g less the term of one axis, or of none for -1. */
-static zs_range row_without(const row *g, const zs_box *box, const zs_box *centre, int axis) {
-    zs_range sum = g->at_centre;
+static zs_enclosure row_without(const row *g, const zs_box *box, const zs_box *centre, int axis) {
+    zs_enclosure sum = g->at_centre;
     for (int k = 0; k < 3; k++) {
         if (k == axis || zs_is_zero(g->slope[k])) continue;
         sum = svna_f64_interval_add(
@@ -126,7 +126,7 @@ static bool narrow_by(const row *g, zs_box *box, const zs_box *centre) {
     if (!svna_f64_interval_possibly_zero(row_without(g, box, centre, -1))) return false;
     for (int k = 0; k < 3; k++) {
         if (svna_f64_interval_possibly_zero(g->slope[k])) continue;
-        const zs_range step = svna_f64_interval_div(row_without(g, box, centre, k), g->slope[k]);
+        const zs_enclosure step = svna_f64_interval_div(row_without(g, box, centre, k), g->slope[k]);
         box->side[k] =
             svna_f64_interval_intersect(box->side[k], svna_f64_interval_sub(centre->side[k], step));
         if (svna_f64_interval_is_empty(box->side[k])) return false;

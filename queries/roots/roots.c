@@ -45,7 +45,7 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
                                                                    : "");
     system->dimension = grid.dimension;
     for (int k = 0; k < grid.dimension; k++)
-        system->box.side[k] = (zs_range){grid.lo[k].lo, grid.hi[k].hi, 0};
+        system->box.side[k] = (zs_enclosure){grid.lo[k].lo, grid.hi[k].hi, 0};
     return ZS_OK;
 }
 

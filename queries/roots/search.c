@@ -20,9 +20,9 @@ typedef struct search {
         double x;
         uint64_t tried;
     } checkpoint;
-    uint32_t finds;   /* roots since then */
-    uint64_t stalls;  /* checks in a row with no progress */
-    zs_range skipped; /* the last stretch that was kept without being searched */
+    uint32_t finds;       /* roots since then */
+    uint64_t stalls;      /* checks in a row with no progress */
+    zs_enclosure skipped; /* the last stretch that was kept without being searched */
 } search;
 
 /* The longest side that is worth cutting, or -1. In a system, the rounding error of the largest coordinate
@@ -43,7 +43,7 @@ static int axis_to_cut(const zs_system *system, const zs_box *box) {
 }
 
 static bool passes_for_zero(zs_equation *equation, const zs_box *point, bool nearly) {
-    const zs_range f = zs_equation_range(equation, point);
+    const zs_enclosure f = zs_equation_range(equation, point);
     if (nearly) return !zs_is_clear_of_zero(f);
     return svna_f64_interval_possibly_zero(f) && !zs_pieces_miss_zero(equation, point);
 }
@@ -68,7 +68,7 @@ static bool is_resolved(zs_system *system, const zs_box *box, bool blurred) {
     return zs_system_fits(system, box, 0x1p-10, 0x1p-24) && (blurred || is_all_noise(system, box, false));
 }
 
-static bool is_zero_throughout(zs_equation *equation, zs_range x) {
+static bool is_zero_throughout(zs_equation *equation, zs_enclosure x) {
     const zs_box box = {{x}}, centre = zs_box_part_way(&box, 0.5);
     const svna_f64_slopes f = zs_equation_slopes(equation, &box);
     return !f.f.flags && f.d[0].lo == 0 && f.d[0].hi == 0 && zs_is_zero(zs_equation_range(equation, &centre));
@@ -76,13 +76,13 @@ static bool is_zero_throughout(zs_equation *equation, zs_range x) {
 
 /* For the message, the interval grows as far as the proof reaches. */
 static zs_status refuse_if_level(zs_system *system, const zs_box *box) {
-    zs_range x = {zs_part_way(box->side[0], 0.25), zs_part_way(box->side[0], 0.75), 0};
+    zs_enclosure x = {zs_part_way(box->side[0], 0.25), zs_part_way(box->side[0], 0.75), 0};
     if (system->dimension > 1 || x.lo >= x.hi || !is_zero_throughout(system->equations, x)) return ZS_OK;
-    const zs_range all = system->box.side[0];
+    const zs_enclosure all = system->box.side[0];
     for (int halvings = 0; halvings < 50; halvings++) {
         const double step = ldexp(zs_width(all), -halvings);
-        const zs_range above = {x.hi, fmin(x.hi + step, all.hi), 0},
-                       below = {fmax(x.lo - step, all.lo), x.lo, 0};
+        const zs_enclosure above = {x.hi, fmin(x.hi + step, all.hi), 0},
+                           below = {fmax(x.lo - step, all.lo), x.lo, 0};
         if (is_zero_throughout(system->equations, above)) x.hi = above.hi;
         if (is_zero_throughout(system->equations, below)) x.lo = below.lo;
     }
@@ -101,7 +101,7 @@ static zs_status refuse_crowd(const zs_system *system, const zs_box *box) {
 /* Whether the box is no speck of the last cluster's fringe, in one unknown. */
 static bool stands_apart(const zs_system *system, const zs_box *box) {
     if (!system->clusters.count) return true;
-    const zs_range last = system->clusters.items[system->clusters.count - 1].box.side[0];
+    const zs_enclosure last = system->clusters.items[system->clusters.count - 1].box.side[0];
     return box->side[0].lo - last.hi > 0x1p20 * (zs_width(last) + zs_width(box->side[0]));
 }
 
@@ -159,7 +159,7 @@ static zs_status check_progress(search *s, double x) {
         s->stalls > LEAST_PATIENCE + s->most_boxes / 16 / TRIES_BETWEEN_CHECKS && end - start < 0x1p-8 * side;
     s->checkpoint.x = skips ? end : x, s->checkpoint.tried = s->tried, s->finds = 0;
     if (!skips) return ZS_OK;
-    s->skipped = (zs_range){start, end, 0}, s->unproven++;
+    s->skipped = (zs_enclosure){start, end, 0}, s->unproven++;
     return ZS_PUSH(system->clusters, ((zs_cluster){{{s->skipped}}, ZS_ROOT_POSSIBLE, false}));
 }
 

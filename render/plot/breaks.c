@@ -89,7 +89,7 @@ static void mark_undefined(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
     if (zs_work_is_spent(t->equation, t->work_limit) || !count_of(raster, b, ZS_MAY_BE_POSITIVE)) return;
     const zs_box box = box_of(t->all, b, 0);
-    const zs_range f = zs_equation_range(t->equation, &box);
+    const zs_enclosure f = zs_equation_range(t->equation, &box);
     if (svna_f64_interval_is_empty(f))
         replace(raster, b, ZS_MAY_BE_POSITIVE, 0);
     else if (f.flags & SVNA_MAYBE_UNDEFINED && b.side > 1)

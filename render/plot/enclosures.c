@@ -1,36 +1,11 @@
 /* The affine forms of f on equal pieces of the x axis. */
-#include <stdlib.h>
-
 #include "base/error.h"
-#include "geometry/data/field/enclose.h"
-#include "geometry/data/field/field.h"
+#include "geometry/eval/evaluate.h"
 #include "render/plot/plot.h"
-
-typedef zs_patch64 svna_f64_patch;
-#define svna_f64_patch_on zs_field_patch64
-#define svna_f64_field_at zs_field_at64
-#include "geometry/data/field/sample.inl"
-
-static svna_f64_af1 run(const zs_equation *equation, svna_f64_af1 *v) {
-    const zs_tape *tape = &equation->tape;
-    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
-        const svna_f64_af1 a = v[step->in[0]], b = v[step->in[1]], c = v[step->in[2]];
-        switch ((zs_op)step->op) {
-#define CASE(code, name, shape, ...)                                                                         \
-    case ZS_OP_##code: v[step->out] = SVNA_CALL_##shape(svna_f64_af1_##name, a, b, c, step->integer); break;
-            SVNA_OPS(CASE)
-#undef CASE
-        case ZS_OP_SAMPLE:
-            v[step->out] = svna_f64_af1_sample(&equation->graph->fields[step->integer]->data, a, b, c);
-            break;
-        }
-    }
-    return v[tape->result];
-}
 
 /* A form that overflowed says nothing, and neither does one where only intervals were asked for. */
 static zs_plot_piece piece_of(svna_f64_form x, svna_f64_af1 f, bool affine) {
-    const zs_range range = affine ? svna_f64_af1_range(f) : f.bounds;
+    const zs_enclosure range = affine ? svna_f64_af1_range(f) : f.bounds;
     const bool nowhere = svna_f64_interval_is_empty(range);
     const bool usable =
         affine && isfinite(f.form.centre) && isfinite(f.form.slope[0]) && isfinite(f.form.err);
@@ -48,12 +23,11 @@ static zs_status enclose_pieces(zs_plot *plot, const zs_equation *equation, cons
     const int count = plot->options.pieces;
     const zs_tape *tape = &equation->tape;
     plot->pieces = calloc((size_t)count, sizeof *plot->pieces);
-    svna_f64_af1 *values =
-        plot->pieces ? calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values) : NULL;
+    svna_f64_af1 *values = plot->pieces ? zs_tape_values(tape, sizeof *values) : NULL;
     if (!values) return ZS_FAIL_MEMORY();
     for (uint32_t i = 3; i < zs_tape_first_result(tape); i++)
         values[i] = svna_f64_af1_constant(equation->values[i].f);
-    const zs_range box = {grid->lo[0].lo, grid->hi[0].hi, 0};
+    const zs_enclosure box = {grid->lo[0].lo, grid->hi[0].hi, 0};
     for (int i = 0; i < count; i++) {
         const double from = zs_part_way(box, (double)i / count), to = zs_part_way(box, (i + 1.0) / count);
         /* The line may reach a rounding past the ends, so the interval holds all of it that is in the box. */
@@ -61,7 +35,8 @@ static zs_status enclose_pieces(zs_plot *plot, const zs_equation *equation, cons
         const svna_f64_form x = values[0].form;
         values[0].bounds = svna_f64_interval_narrow(box, svna_f64_sub_down(x.centre, x.slope[0]),
                                                     svna_f64_add_up(x.centre, x.slope[0]));
-        plot->pieces[i] = piece_of(x, run(equation, values), plot->affine);
+        ZS_TAPE_RUN(tape, values, zs_step_af1, equation->graph);
+        plot->pieces[i] = piece_of(x, values[tape->result], plot->affine);
     }
     plot->info.piece_count = count;
     free(values);
@@ -74,6 +49,6 @@ zs_status zs_plot_find_pieces(zs_plot *plot, const zs_engine *engine) {
     zs_equation equation;
     zs_status status = zs_equation_lay_out(&equation, &model->graph, model->root, &engine->settings);
     if (status == ZS_OK) status = enclose_pieces(plot, &equation, &engine->grid);
-    zs_equation_release(&equation);
+    zs_equation_release_layout(&equation);
     return status;
 }

@@ -24,7 +24,7 @@ typedef struct tracing {
     ZS_ARRAY(stroke) strokes;
 } tracing;
 
-static zs_box box_on(zs_range x) {
+static zs_box box_on(zs_enclosure x) {
     return (zs_box){{x, zs_point(0), zs_point(0)}};
 }
 
@@ -37,7 +37,7 @@ static double value_at(zs_equation *equation, double x) {
 
 /* ---- Tracing. ---- */
 
-static zs_status add_stroke(tracing *t, zs_range y) {
+static zs_status add_stroke(tracing *t, zs_enclosure y) {
     stroke *last = t->strokes.count ? &t->strokes.items[t->strokes.count - 1] : NULL;
     if (!last || last->column != t->column || y.lo > last->hi || y.hi < last->lo)
         return ZS_PUSH(t->strokes, ((stroke){t->column, y.lo, y.hi}));
@@ -47,7 +47,7 @@ static zs_status add_stroke(tracing *t, zs_range y) {
 
 /* Whether halving x could take visible ink away. A continuous f takes every value between those at the ends.
  */
-static bool is_loose(tracing *t, zs_range x, const zs_ranges *f, bool continuous) {
+static bool is_loose(tracing *t, zs_enclosure x, const zs_ranges *f, bool continuous) {
     double height = 0;
     for (int i = 0; i < f->count; i++)
         height += fmax(fmin(f->at[i].hi, t->ceiling) - fmax(f->at[i].lo, t->floor), 0);
@@ -57,15 +57,15 @@ static bool is_loose(tracing *t, zs_range x, const zs_ranges *f, bool continuous
 }
 
 /* Breadth first, so that a column's effort is spread evenly over what is loose in it. */
-static zs_status trace_column(tracing *t, zs_range column, uint64_t work_limit) {
+static zs_status trace_column(tracing *t, zs_enclosure column, uint64_t work_limit) {
     ZS_TRY(zs_heartbeat());
     struct {
-        zs_range x;
+        zs_enclosure x;
         int halvings;
     } queue[MOST_BOXES] = {{column, 0}};
     for (int next = 0, end = 1; next < end; next++) {
         const uint64_t before = t->equation.work;
-        const zs_range x = queue[next].x;
+        const zs_enclosure x = queue[next].x;
         const zs_box box = box_on(x);
         svna_f64_slopes slopes;
         const zs_ranges f = zs_equation_enclose(&t->equation, &box, &slopes);
@@ -73,8 +73,8 @@ static zs_status trace_column(tracing *t, zs_range column, uint64_t work_limit) 
         const double middle = zs_part_way(x, 0.5);
         if (end + 2 <= MOST_BOXES && queue[next].halvings < MOST_HALVINGS && x.lo < middle && middle < x.hi &&
             t->equation.work + promised < work_limit && is_loose(t, x, &f, !slopes.f.flags)) {
-            queue[end].x = (zs_range){x.lo, middle, 0}, queue[end++].halvings = queue[next].halvings + 1;
-            queue[end].x = (zs_range){middle, x.hi, 0}, queue[end++].halvings = queue[next].halvings + 1;
+            queue[end].x = (zs_enclosure){x.lo, middle, 0}, queue[end++].halvings = queue[next].halvings + 1;
+            queue[end].x = (zs_enclosure){middle, x.hi, 0}, queue[end++].halvings = queue[next].halvings + 1;
             continue;
         }
         for (int i = 0; i < f.count; i++) ZS_TRY(add_stroke(t, f.at[i]));
@@ -91,26 +91,26 @@ static int compare_numbers(const void *a, const void *b) {
 
 /* Where most of the graph lies, with room around it: what to show if it runs off to infinity. The samples'
  * own range is *seen. */
-static zs_range usual_range(zs_equation *equation, zs_range box, zs_range *seen) {
+static zs_enclosure usual_range(zs_equation *equation, zs_enclosure box, zs_enclosure *seen) {
     double values[SAMPLES];
     int count = 0;
     for (int i = 0; i < SAMPLES; i++) {
         values[count] = value_at(equation, zs_part_way(box, (i + 0.382) / SAMPLES));
         count += !isnan(values[count]);
     }
-    if (!count) return *seen = (zs_range){-1, 1, 0};
+    if (!count) return *seen = (zs_enclosure){-1, 1, 0};
     qsort(values, (size_t)count, sizeof *values, compare_numbers);
-    *seen = (zs_range){values[0], values[count - 1], 0};
+    *seen = (zs_enclosure){values[0], values[count - 1], 0};
     const double lo = values[count / 10], hi = values[count - 1 - count / 10];
-    return hi > lo ? (zs_range){lo - (hi - lo) * 0.75, hi + (hi - lo) * 0.75, 0} : *seen;
+    return hi > lo ? (zs_enclosure){lo - (hi - lo) * 0.75, hi + (hi - lo) * 0.75, 0} : *seen;
 }
 
 /* Whether rounding errors would show, beside the values that the samples span. */
-static bool is_noisy(zs_equation *equation, zs_range box, double height) {
+static bool is_noisy(zs_equation *equation, zs_enclosure box, double height) {
     int noisy = 0;
     for (int i = 0; i < SAMPLES; i++) {
         const zs_box point = box_on(zs_point(zs_part_way(box, (i + 0.382) / SAMPLES)));
-        const zs_range f = zs_equation_range(equation, &point);
+        const zs_enclosure f = zs_equation_range(equation, &point);
         noisy +=
             !svna_f64_interval_is_empty(f) && zs_width(f) > fmax(0x1p-14 * height, 0x1p-48 * zs_magnitude(f));
     }
@@ -118,7 +118,7 @@ static bool is_noisy(zs_equation *equation, zs_range box, double height) {
 }
 
 /* All of the graph on each side where it is bounded, and the enclosures as far as they stay near it. */
-static zs_range choose_view(const zs_plot *plot, const tracing *t, zs_range usual) {
+static zs_enclosure choose_view(const zs_plot *plot, const tracing *t, zs_enclosure usual) {
     double lo = INFINITY, hi = -INFINITY;
     for (uint32_t i = 0; i < t->strokes.count; i++)
         lo = fmin(lo, t->strokes.items[i].lo), hi = fmax(hi, t->strokes.items[i].hi);
@@ -126,9 +126,9 @@ static zs_range choose_view(const zs_plot *plot, const tracing *t, zs_range usua
     if (!(fabs(hi) < FARTHEST)) hi = usual.hi;
     if (plot->info.mode != ZS_PLOT_GRAPH) lo = fmin(lo, 0), hi = fmax(hi, 0);
     const double size = fmax(fabs(lo), fabs(hi)), height = hi - lo;
-    if (size < 0x1p-1000) return (zs_range){-1, 1, 0};
-    if (!(height > 0x1p-46 * size)) return (zs_range){lo - size / 2, hi + size / 2, 0};
-    zs_range view = {lo, hi, 0};
+    if (size < 0x1p-1000) return (zs_enclosure){-1, 1, 0};
+    if (!(height > 0x1p-46 * size)) return (zs_enclosure){lo - size / 2, hi + size / 2, 0};
+    zs_enclosure view = {lo, hi, 0};
     for (int i = 0; i < plot->info.piece_count; i++) {
         const zs_plot_piece *p = &plot->pieces[i];
         const double reach = fabs(p->slope) + p->error;
@@ -136,17 +136,17 @@ static zs_range choose_view(const zs_plot *plot, const tracing *t, zs_range usua
         view.lo = fmin(view.lo, fmax(isfinite(reach) ? p->centre - reach : p->least, lo - height / 4));
         view.hi = fmax(view.hi, fmin(isfinite(reach) ? p->centre + reach : p->most, hi + height / 4));
     }
-    return (zs_range){view.lo - height / 20, view.hi + height / 20, 0};
+    return (zs_enclosure){view.lo - height / 20, view.hi + height / 20, 0};
 }
 
 /* ---- The raster. ---- */
 
 /* Interval arithmetic places each stroke among the rows, which are closed. */
-static void ink_strokes(zs_raster *raster, const tracing *t, zs_range bottom, zs_range row_height) {
+static void ink_strokes(zs_raster *raster, const tracing *t, zs_enclosure bottom, zs_enclosure row_height) {
     for (uint32_t i = 0; i < t->strokes.count; i++) {
         const stroke *s = &t->strokes.items[i];
-        const zs_range rows =
-            svna_f64_interval_div(svna_f64_interval_sub((zs_range){s->lo, s->hi, 0}, bottom), row_height);
+        const zs_enclosure rows =
+            svna_f64_interval_div(svna_f64_interval_sub((zs_enclosure){s->lo, s->hi, 0}, bottom), row_height);
         const double first = fmax(ceil(rows.lo) - 1, 0), last = fmin(floor(rows.hi), raster->count[1] - 1);
         if (first > last) continue;
         for (int row = (int)first; row <= (int)last; row++)
@@ -157,9 +157,9 @@ static void ink_strokes(zs_raster *raster, const tracing *t, zs_range bottom, zs
 static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level) {
     zs_raster *raster = &plot->graph;
     const bool framed = grid->dimension == 2;
-    zs_range seen = {grid->lo[1].lo, grid->hi[1].hi, 0};
-    const zs_range box = {grid->lo[0].lo, grid->hi[0].hi, 0};
-    zs_range usual = framed ? seen : usual_range(&t->equation, box, &seen);
+    zs_enclosure seen = {grid->lo[1].lo, grid->hi[1].hi, 0};
+    const zs_enclosure box = {grid->lo[0].lo, grid->hi[0].hi, 0};
+    zs_enclosure usual = framed ? seen : usual_range(&t->equation, box, &seen);
     if (is_noisy(&t->equation, box, zs_width(usual))) {
         ZS_TRY(zs_equation_raise_precision(&t->equation));
         if (!framed) usual = usual_range(&t->equation, box, &seen);
@@ -170,9 +170,10 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
     for (t->column = 0; t->column < raster->count[0]; t->column++)
         ZS_TRY(trace_column(t, zs_grid_span(grid, 0, level, t->column, t->column + 1),
                             t->equation.work + (uint64_t)(MOST_WORK / raster->count[0])));
-    zs_range bottom = {grid->lo[1].lo, grid->lo[1].hi, 0}, height = {grid->root[1].lo, grid->root[1].hi, 0};
+    zs_enclosure bottom = {grid->lo[1].lo, grid->lo[1].hi, 0},
+                 height = {grid->root[1].lo, grid->root[1].hi, 0};
     if (!framed) {
-        const zs_range view = choose_view(plot, t, usual);
+        const zs_enclosure view = choose_view(plot, t, usual);
         plot->info.lo[1] = view.lo, plot->info.hi[1] = view.hi, plot->side[1] = zs_width(view);
         bottom = zs_point(view.lo), height = svna_f64_interval_sub(zs_point(view.hi), bottom);
     }

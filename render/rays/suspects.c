@@ -40,10 +40,10 @@ typedef struct examination {
 static zs_box box_around(const examination *e, const cell *c, double reach) {
     zs_box box;
     for (int k = 0; k < 3; k++) {
-        const zs_range span = zs_grid_span(e->grid, k, c->level, c->index[k], c->index[k] + 1);
+        const zs_enclosure span = zs_grid_span(e->grid, k, c->level, c->index[k], c->index[k] + 1);
         const double wider = e->margins[k] + reach;
-        box.side[k] =
-            (zs_range){fmax(span.lo - wider, e->grid->lo[k].lo), fmin(span.hi + wider, e->grid->hi[k].hi), 0};
+        box.side[k] = (zs_enclosure){fmax(span.lo - wider, e->grid->lo[k].lo),
+                                     fmin(span.hi + wider, e->grid->hi[k].hi), 0};
     }
     return box;
 }
@@ -56,7 +56,7 @@ static bool is_free(const examination *e, zs_equation *equation, const cell *c) 
     if (!f.never_zero || e->pass->sees == ZS_SEES_ZEROS || !(zs_signs_of(&f) & ZS_MAY_BE_NEGATIVE))
         return f.never_zero;
     equation->fills_in_limits = true;
-    const zs_range filled = zs_equation_range(equation, &box);
+    const zs_enclosure filled = zs_equation_range(equation, &box);
     equation->fills_in_limits = false;
     return zs_signs_of(&f) == ZS_MAY_BE_NEGATIVE && !(filled.flags & SVNA_MAYBE_UNDEFINED);
 }
@@ -106,7 +106,7 @@ static double value_at(const examination *e, const zs_entry *entry, double time,
         const double way = (entry->start[k] + time * entry->speed[k]) / pass->density[k];
         point.side[k] = zs_point(entry->mirrored >> k & 1 ? pass->hi[k] - way : pass->lo[k] + way);
     }
-    const zs_range f = zs_equation_range((zs_equation *)&e->examiners.equations[worker], &point);
+    const zs_enclosure f = zs_equation_range((zs_equation *)&e->examiners.equations[worker], &point);
     return svna_f64_interval_is_empty(f) ? NAN : zs_part_way(f, 0.5);
 }
 

@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!field != (status != ZS_OK)) abort();
     if (!field) return require_clean_message(), 0;
 
-    const zs_enclosure all = {-INFINITY, INFINITY, 0};
-    const zs_enclosure range = zs_field_enclose(&field->data, (zs_enclosure[]){all, all, all});
+    const double lo[3] = {-INFINITY, -INFINITY, -INFINITY}, hi[3] = {INFINITY, INFINITY, INFINITY};
+    const zs_patch64 range = zs_field_patch64(&field->data, lo, hi, 0);
     const zs_field_info *info = zs_field_get_info(field);
     if (!range.flags != !info->missing) abort();
     if (!(range.flags & SVNA_NOWHERE_DEFINED) && (range.lo != info->least || range.hi != info->greatest))

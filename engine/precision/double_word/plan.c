@@ -33,7 +33,7 @@ static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis)
 
 /* Adds the enclosure of a sample to widths, which stay sorted. */
 static void note_sample(sampling *found, double widths[SAMPLES], int sample, zs_enclosure f, double width) {
-    if (f.flags) width = INFINITY;
+    if (f.flags & SVNA_MAYBE_UNDEFINED) width = INFINITY;
     if (isfinite(width)) found->size = fmax(found->size, fmax(f.lo, -f.hi));
     for (; sample && widths[sample - 1] > width; sample--) widths[sample] = widths[sample - 1];
     widths[sample] = width;
@@ -42,18 +42,12 @@ static void note_sample(sampling *found, double widths[SAMPLES], int sample, zs_
 
 static zs_status sample_in_f64(const zs_engine *engine, sampling *found) {
     const zs_tape *tape = &engine->backend->model->tape;
-    zs_enclosure *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    zs_enclosure *values = zs_engine_intervals(engine);
     if (!values) return ZS_FAIL_MEMORY();
-    for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const zs_constant64 *c = &engine->backend->constants64[i];
-        values[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
-    }
     double widths[SAMPLES] = {0};
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (int axis = 0; axis < 3; axis++) values[axis] = sample_coordinate(&engine->grid, sample, axis);
-        for (const zs_instruction *s = tape->code; s < tape->code + tape->length; s++)
-            values[s->out] = zs_op_enclose(
-                s->op, (zs_enclosure[]){values[s->in[0]], values[s->in[1]], values[s->in[2]]}, s->integer);
+        ZS_TAPE_RUN(tape, values, zs_step_interval, &engine->backend->model->graph);
         const zs_enclosure f = values[tape->result];
         note_sample(found, widths, sample, f, f.hi - f.lo);
     }
@@ -69,9 +63,7 @@ static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (int axis = 0; axis < 3; axis++)
             values[axis] = zs_fine_from(sample_coordinate(&engine->grid, sample, axis));
-        for (const zs_instruction *s = tape->code; s < tape->code + tape->length; s++)
-            values[s->out] = zs_fine_op(
-                s->op, (zs_fine[]){values[s->in[0]], values[s->in[1]], values[s->in[2]]}, s->integer);
+        ZS_TAPE_RUN(tape, values, zs_step_fine, NULL);
         const zs_fine f = values[tape->result];
         note_sample(&found, widths, sample, zs_fine_enclosure(f),
                     zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, f, f)).hi);
@@ -107,7 +99,7 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
     const zs_tape *tape = &backend->model->tape;
     if (!backend->word_constants)
         backend->word_constants = calloc(tape->constant_count + 1, zs_word_number_size(precision));
-    zs_fine *values = calloc((size_t)zs_tape_first_result(tape) + tape->length, sizeof *values);
+    zs_fine *values = zs_tape_values(tape, sizeof *values);
     const zs_status status = !values || !backend->word_constants
                                  ? ZS_FAIL_MEMORY()
                                  : zs_fine_constants(&backend->model->graph, &engine->settings,

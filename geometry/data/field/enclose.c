@@ -11,7 +11,6 @@
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
 #include "geometry/data/field/patch.inl"
-#include "geometry/data/field/sample.inl"
 
 zs_patch32 zs_field_patch32(const zs_field_data *field, const float lo[3], const float hi[3],
                             int wants_slopes) {
@@ -29,11 +28,4 @@ float zs_field_at32(const zs_field_data *field, const float p[3]) {
 
 double zs_field_at64(const zs_field_data *field, const double p[3]) {
     return svna_f64_field_at(field, p);
-}
-
-zs_enclosure zs_field_enclose(const zs_field_data *field, const zs_enclosure p[3]) {
-    svna_f64_interval x[3];
-    for (int k = 0; k < 3; k++) x[k] = svna_f64_interval_flagged(p[k].lo, p[k].hi, p[k].flags);
-    const svna_f64_interval z = svna_f64_interval_sample(field, x[0], x[1], x[2]);
-    return (zs_enclosure){z.lo, z.hi, z.flags};
 }

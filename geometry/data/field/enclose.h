@@ -1,10 +1,8 @@
-/* The bodies of patch.inl and sample.inl, compiled once for the host. They need base/fpenv.h's environment.
- */
+/* The body of patch.inl, compiled once for the host. It needs base/fpenv.h's environment. */
 #ifndef ZS_GEOMETRY_DATA_FIELD_ENCLOSE_H
 #define ZS_GEOMETRY_DATA_FIELD_ENCLOSE_H
 
 #include "geometry/data/field/data.h"
-#include "geometry/graph/ops.h"
 
 zs_patch32 zs_field_patch32(const zs_field_data *field, const float lo[3], const float hi[3],
                             int wants_slopes);
@@ -13,8 +11,5 @@ zs_patch64 zs_field_patch64(const zs_field_data *field, const double lo[3], cons
 
 float zs_field_at32(const zs_field_data *field, const float p[3]);
 double zs_field_at64(const zs_field_data *field, const double p[3]);
-
-/* As zs_op_enclose, on grid coordinates. */
-zs_enclosure zs_field_enclose(const zs_field_data *field, const zs_enclosure p[3]);
 
 #endif
