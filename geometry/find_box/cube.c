@@ -20,17 +20,16 @@ enum {
 
 typedef struct search {
     zs_sign_evaluator *e;
-    const zs_sign_program *program;
     int dimension;
     double weights[3];
-    int start;              /* T is 2^start */
-    double direction[3];    /* d, where it last failed */
-    zs_sign_program **kept; /* for each count of halvings, the pruned program of the last such patch */
+    int start;           /* T is 2^start */
+    double direction[3]; /* d, where it last failed */
+    zs_tape **kept;      /* for each count of halvings, the pruned tape of the last such patch */
 } search;
 
 typedef struct patch {
     zs_extent d;
-    const zs_sign_program *program;
+    const zs_tape *tape;
     int cuts;
     bool may_raise; /* T, to what it needs */
 } patch;
@@ -38,7 +37,7 @@ typedef struct patch {
 static bool is_clear(const search *s, const patch *p, int start) {
     zs_growth axes[3];
     for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(p->d.lo[k], p->d.hi[k], s->weights[k]);
-    return zs_growth_is_outside(zs_sign_evaluator_run(s->e, p->program, axes, start));
+    return zs_growth_is_outside(zs_sign_evaluator_run(s->e, p->tape, axes, start));
 }
 
 /* Raises T until the patch is clear from T / 2^spare on. False if no T will do. */
@@ -59,27 +58,24 @@ static patch centre_of(patch p) {
     return p;
 }
 
-/* Shortens the program of the patch that was last enclosed from T on, which stays right as T rises. Its
+/* Shortens the tape of the patch that was last enclosed from T on, which stays right as T rises. Its
  * descendants are all done before another patch of as many halvings takes the memory. */
 static void prune(search *s, patch *p) {
-    zs_growth *value = s->e->value;
-    for (uint32_t i = 0; i < p->program->length; i++)
-        value[i] = zs_growth_plain(zs_growth_range(value[i], s->start));
     free(s->kept[p->cuts]);
-    s->kept[p->cuts] = zs_sign_program_keep(zs_sign_evaluator_prune(s->e, p->program, 0), p->program);
-    if (s->kept[p->cuts]) p->program = s->kept[p->cuts];
+    s->kept[p->cuts] = zs_tape_keep(zs_sign_evaluator_prune(s->e, p->tape, 0), p->tape);
+    if (s->kept[p->cuts]) p->tape = s->kept[p->cuts];
 }
 
 static bool clear_faces(search *s) {
     zs_sign_evaluator *e = s->e;
-    const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * (uint64_t)s->program->length;
+    const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * zs_sign_evaluator_size(e);
     e->most_work = e->work + budget;
     e->narrow = 1.0 / e->arcs;
     patch stack[6 + MOST_CUTS];
     int count = 0;
     for (int face = 2 * s->dimension - 1; face >= 0; face--) {
         patch *p = &stack[count++];
-        *p = (patch){.program = s->program};
+        *p = (patch){.tape = &s->e->whole};
         for (int k = 0; k < s->dimension; k++) p->d.lo[k] = -1, p->d.hi[k] = 1;
         p->d.lo[face / 2] = p->d.hi[face / 2] = face % 2 ? -1 : 1;
     }
@@ -116,7 +112,7 @@ static bool weigh_axes(search *s) {
     for (int k = 0; k < s->dimension; k++) {
         zs_growth axes[3] = {0};
         axes[k] = zs_growth_of(1, 1, 1);
-        degrees[k] = zs_sign_evaluator_run(s->e, s->program, axes, LAST_START).lo.degree;
+        degrees[k] = zs_sign_evaluator_run(s->e, &s->e->whole, axes, LAST_START).lo.degree;
         product *= degrees[k], least = fmin(least, degrees[k]), most = fmax(most, degrees[k]);
     }
     if (least < 0x1p-4 || least == most) return false;
@@ -126,14 +122,13 @@ static bool weigh_axes(search *s) {
     return true;
 }
 
-bool zs_reach_cube(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, int *start,
-                   double direction[3]) {
-    zs_sign_program *kept[MOST_CUTS + 1] = {0};
-    search s = {.e = e, .kept = kept, .program = program, .dimension = dimension, .weights = {1, 1, 1}};
+bool zs_reach_cube(zs_sign_evaluator *e, int dimension, int *start, double direction[3]) {
+    zs_tape *kept[MOST_CUTS + 1] = {0};
+    search s = {.e = e, .kept = kept, .dimension = dimension, .weights = {1, 1, 1}};
     bool found = clear_faces(&s);
     memcpy(direction, s.direction, sizeof s.direction);
     /* Few arcs may fail, or leave so little margin that T is far too large. */
-    if (program->turns && (!found || s.start > 3)) {
+    if (e->cases && (!found || s.start > 3)) {
         search finer = s;
         e->arcs = ZS_MANY_ARCS;
         if (clear_faces(&finer) && (!found || finer.start < s.start - 1))

@@ -1,50 +1,54 @@
-/* Encloses programs over regions, and counts the work. */
+/* Encloses a tape over regions, and counts the work. */
 #ifndef ZS_GEOMETRY_FIND_BOX_EVALUATOR_H
 #define ZS_GEOMETRY_FIND_BOX_EVALUATOR_H
 
-#include "geometry/find_box/program.h"
-#include "svna/svna.h"
+#include "geometry/find_box/growth.h"
+#include "geometry/tape/prune.h"
+#include "svna/config.h"
 
 /* Into how many arcs the angle of a turn is cut. */
 enum { ZS_FEW_ARCS = 16, ZS_MANY_ARCS = 64 };
 
 typedef struct zs_sign_evaluator {
     const zs_graph *graph;
-    zs_growth *value; /* of each step, in the last run */
-    svna_f64_af1 *forms;
-    zs_sign_program *pruned[2];
-    uint32_t *scratch;
+    zs_tape whole;    /* f as it was written */
+    zs_growth *value; /* of the tape that was run last */
+    int start;        /* of that run */
+    struct svna_f64_af1 *forms;
+    zs_prune_note *notes;
+    zs_tape pruned[2];
     int arcs;
     double narrow;      /* an angle that spans less than this share of a period is not cut */
     uint64_t work;      /* so far, in units of about one operation on intervals */
     uint64_t most_work; /* past this, turns are no longer cut into arcs */
     uint64_t next_beat; /* the work at which to ask whether the caller has cancelled */
     bool cancelled;     /* from then on, runs say nothing */
-    /* For programs with turns. */
-    struct zs_cases *cases; /* of each step */
+    /* For a tape with turns. */
+    struct zs_cases *cases; /* of each value; NULL if there are no turns */
+    bool has_cases;         /* some value of the present run has them */
     zs_growth *ring;
     uint64_t written; /* to the ring, ever */
 } zs_sign_evaluator;
 
-/* Serves that program and any pruned from it. Release it also on failure. */
-zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, const zs_sign_program *program);
+/* Serves the expression under root, and any tape that is pruned from it. Release it also on failure. */
+zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs_node_id root);
 void zs_sign_evaluator_release(zs_sign_evaluator *e);
 
-/* Encloses the program for x, y and z in those bounds, and t >= 2^start. */
-zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_sign_program *program, const zs_growth axes[3],
+/* Encloses the tape for x, y and z in those bounds, and t >= 2^start. */
+zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3],
                                 int start);
 
-/* Prunes the program of the last run, whose values must be plain, into pruned[slot]. */
-static inline const zs_sign_program *zs_sign_evaluator_prune(zs_sign_evaluator *e,
-                                                             const zs_sign_program *program, int slot) {
-    zs_sign_program_prune(e->pruned[slot], program, e->value, e->scratch);
-    return e->pruned[slot];
+/* Prunes the tape of the last run into pruned[slot]. */
+const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot);
+
+/* How many values the whole tape has, which sets the budgets of work and memory. */
+static inline uint64_t zs_sign_evaluator_size(const zs_sign_evaluator *e) {
+    return zs_tape_first_result(&e->whole) + e->whole.length;
 }
 
 /* Whether affine forms prove it positive or undefined, for plain bounds. They see through the cancellation in
  * an expanded polynomial. */
-bool zs_sign_evaluator_forms_exclude(zs_sign_evaluator *e, const zs_sign_program *program,
-                                     const zs_growth axes[3]);
+bool zs_sign_evaluator_forms_exclude(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3]);
 
 /* Proven positive wherever it is defined. */
 static inline bool zs_growth_is_outside(zs_growth f) {

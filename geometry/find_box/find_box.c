@@ -58,15 +58,15 @@ static void present(const zs_extent *outer, const zs_extent *inner, int dimensio
     }
 }
 
-static zs_status search(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, zs_set set,
-                        double lo[3], double hi[3], bool *empty) {
+static zs_status search(zs_sign_evaluator *e, int dimension, zs_set set, double lo[3], double hi[3],
+                        bool *empty) {
     int start = 0;
     double direction[3] = {0};
-    if (!zs_reach_cube(e, program, dimension, &start, direction))
+    if (!zs_reach_cube(e, dimension, &start, direction))
         return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
     zs_extent outer = {0}, inner;
     for (int k = 0; k < dimension; k++) outer.lo[k] = -ldexp(1, start), outer.hi[k] = ldexp(1, start);
-    ZS_TRY(zs_reach_shrink(e, program, dimension, &outer, &inner));
+    ZS_TRY(zs_reach_shrink(e, dimension, &outer, &inner));
     if (e->cancelled) return ZS_CANCELLED;
     *empty = outer.lo[0] > outer.hi[0];
     for (int k = 0; k < dimension; k++) lo[k] = -1, hi[k] = 1;
@@ -77,13 +77,10 @@ static zs_status search(zs_sign_evaluator *e, const zs_sign_program *program, in
 static zs_status search_graph(const zs_graph *graph, zs_node_id root, int dimension, zs_set set, double lo[3],
                               double hi[3], bool *empty) {
     ZS_TRY(graph->status);
-    zs_sign_program *program = zs_sign_program_create(graph, root, set == ZS_SET_ZEROS);
-    if (!program) return ZS_FAIL_MEMORY();
     zs_sign_evaluator e;
-    zs_status status = zs_sign_evaluator_init(&e, graph, program);
-    if (status == ZS_OK) status = search(&e, program, dimension, set, lo, hi, empty);
+    zs_status status = zs_sign_evaluator_init(&e, graph, root);
+    if (status == ZS_OK) status = search(&e, dimension, set, lo, hi, empty);
     zs_sign_evaluator_release(&e);
-    free(program);
     return status;
 }
 
@@ -109,14 +106,19 @@ zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int 
     if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
 
     ZS_FPENV_SCOPE;
-    const zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
-    if (!settings->count && !has_stairs(&model->tape))
+    zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
+    const bool is_plain = !settings->count && !has_stairs(&model->tape);
+    if (is_plain && set == ZS_SET_SOLID)
         return search_graph(&model->graph, root, dimension, set, lo, hi, empty);
     zs_graph own;
-    zs_graph_init(&own);
-    const zs_node_id bounded =
-        zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
-    const zs_status status = search_graph(&own, bounded, dimension, set, lo, hi, empty);
+    if (is_plain) {
+        zs_graph_clone(&own, &model->graph);
+    } else {
+        zs_graph_init(&own);
+        root = zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
+    }
+    if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
+    const zs_status status = search_graph(&own, root, dimension, set, lo, hi, empty);
     zs_graph_release(&own);
     return status;
 }

@@ -15,7 +15,7 @@
 
 typedef struct cell {
     zs_extent box;
-    const zs_sign_program *program;
+    const zs_tape *tape;
     uint32_t depth;
     uint8_t tried; /* a bit for each side that it has been looked at for */
     bool live;
@@ -28,7 +28,6 @@ typedef struct entry {
 
 typedef struct search {
     zs_sign_evaluator *e;
-    const zs_sign_program *whole;
     int dimension;
     zs_extent *outer, *inner;
     cell *cells;
@@ -36,7 +35,7 @@ typedef struct search {
     entry
         *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
     size_t heap_counts[6];
-    zs_sign_program **kept; /* the pruned programs of cells; there is room for one a cell */
+    zs_tape **kept; /* the pruned tapes of cells; there is room for one a cell */
     size_t kept_count, spare_steps;
 } search;
 
@@ -81,7 +80,7 @@ static zs_status make_room(search *s) {
     cell *cells = realloc(s->cells, s->capacity * sizeof *cells);
     if (!cells) return ZS_FAIL_MEMORY();
     s->cells = cells;
-    zs_sign_program **kept = realloc(s->kept, s->capacity * sizeof(zs_sign_program *));
+    zs_tape **kept = realloc(s->kept, s->capacity * sizeof(zs_tape *));
     if (!kept) return ZS_FAIL_MEMORY();
     s->kept = kept;
     for (int side = 0; side < 2 * s->dimension; side++) {
@@ -99,9 +98,9 @@ static void add_cell(search *s, cell c) {
     s->cells[s->count++] = c;
 }
 
-/* A lasting copy of a pruned program while there is memory to spare, or else the one it came from. */
-static const zs_sign_program *keep(search *s, const zs_sign_program *pruned, const zs_sign_program *whole) {
-    zs_sign_program *copy = pruned->length <= s->spare_steps ? zs_sign_program_keep(pruned, whole) : NULL;
+/* A lasting copy of a pruned tape while there is memory to spare, or else the one it came from. */
+static const zs_tape *keep(search *s, const zs_tape *pruned, const zs_tape *whole) {
+    zs_tape *copy = pruned->length <= s->spare_steps ? zs_tape_keep(pruned, whole) : NULL;
     if (!copy) return whole;
     s->spare_steps -= pruned->length;
     return s->kept[s->kept_count++] = copy;
@@ -114,22 +113,22 @@ static void add_to_inner(search *s, const zs_extent *box) {
     }
 }
 
-static zs_growth enclose(search *s, const zs_sign_program *program, const zs_extent *box, zs_growth axes[3]) {
+static zs_growth enclose(search *s, const zs_tape *tape, const zs_extent *box, zs_growth axes[3]) {
     for (int k = 0; k < 3; k++) axes[k] = zs_growth_of(box->lo[k], box->hi[k], 0);
-    return zs_sign_evaluator_run(s->e, program, axes, 0);
+    return zs_sign_evaluator_run(s->e, tape, axes, 0);
 }
 
-/* Whether the solid may meet the box. If so, its program is in that slot of the evaluator. */
-static bool may_meet(search *s, const zs_sign_program *program, const zs_extent *box, int slot) {
+/* Whether the solid may meet the box. If so, its tape is in that slot of the evaluator. */
+static bool may_meet(search *s, const zs_tape *tape, const zs_extent *box, int slot) {
     zs_growth axes[3];
-    const zs_growth f = enclose(s, program, box, axes);
+    const zs_growth f = enclose(s, tape, box, axes);
     if (zs_growth_is_outside(f)) return false;
     if (zs_growth_is_solid(f)) add_to_inner(s, box);
-    return !zs_sign_evaluator_forms_exclude(s->e, zs_sign_evaluator_prune(s->e, program, slot), axes);
+    return !zs_sign_evaluator_forms_exclude(s->e, zs_sign_evaluator_prune(s->e, tape, slot), axes);
 }
 
 /* Looks for the solid on the cell's centre line, as deep as would still settle that side. That may be beyond
- * the cell, where its own program is only a guess. */
+ * the cell, where its own tape is only a guess. */
 static void sample(search *s, const cell *c, int side) {
     const int axis = side / 2;
     const double depth = 0.9 * NEAR * width(s->outer, axis);
@@ -137,14 +136,14 @@ static void sample(search *s, const cell *c, int side) {
     for (int k = 0; k < 3; k++) point.lo[k] = point.hi[k] = middle(&c->box, k);
     point.lo[axis] = point.hi[axis] = side % 2 ? c->box.lo[axis] + depth : c->box.hi[axis] - depth;
     zs_growth axes[3];
-    if (zs_growth_is_solid(enclose(s, c->program, &point, axes)) &&
-        zs_growth_is_solid(enclose(s, s->whole, &point, axes)))
+    if (zs_growth_is_solid(enclose(s, c->tape, &point, axes)) &&
+        zs_growth_is_solid(enclose(s, &s->e->whole, &point, axes)))
         add_to_inner(s, &point);
 }
 
 static bool can_halve(const cell *c, int axis) {
     const double mid = middle(&c->box, axis);
-    return c->program->axes >> axis & 1 && c->box.lo[axis] < mid && mid < c->box.hi[axis];
+    return c->tape->axes >> axis & 1 && c->box.lo[axis] < mid && mid < c->box.hi[axis];
 }
 
 /* The axis along which the cell is longest, in itself or as a share of the hull; -1 if none can be halved. */
@@ -165,12 +164,12 @@ static bool halve(search *s, uint32_t index, int axis, bool only_free) {
     cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
                       {.box = whole.box, .depth = whole.depth + 1}};
     halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
-    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.program, &halves[i].box, i);
+    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.tape, &halves[i].box, i);
     if (only_free && halves[0].live && halves[1].live) return false;
     s->cells[index].live = false;
     for (int i = 0; i < 2; i++) {
         if (!halves[i].live) continue;
-        halves[i].program = keep(s, s->e->pruned[i], whole.program);
+        halves[i].tape = keep(s, &s->e->pruned[i], whole.tape);
         add_cell(s, halves[i]);
     }
     return true;
@@ -217,13 +216,13 @@ static bool update_hull(search *s) {
 }
 
 static zs_status run(search *s) {
-    const zs_sign_program *program = s->whole;
-    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)program->length;
+    const zs_tape *tape = &s->e->whole;
+    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * zs_sign_evaluator_size(s->e);
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
     ZS_TRY(make_room(s));
-    if (may_meet(s, program, s->outer, 0))
-        add_cell(s, (cell){.box = *s->outer, .program = keep(s, s->e->pruned[0], program), .live = true});
+    if (may_meet(s, tape, s->outer, 0))
+        add_cell(s, (cell){.box = *s->outer, .tape = keep(s, &s->e->pruned[0], tape), .live = true});
     for (int side = 0, idle = 0;
          update_hull(s) && idle < sides && !s->e->cancelled && s->e->work < s->e->most_work;
          side = (side + 1) % sides) {
@@ -234,15 +233,13 @@ static zs_status run(search *s) {
     return ZS_OK;
 }
 
-zs_status zs_reach_shrink(zs_sign_evaluator *e, const zs_sign_program *program, int dimension,
-                          zs_extent *outer, zs_extent *inner) {
+zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
     for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
     search s = {.e = e,
-                .whole = program,
                 .dimension = dimension,
                 .outer = outer,
                 .inner = inner,
-                .spare_steps = 1000000 + 24 * (size_t)program->length};
+                .spare_steps = 1000000 + 24 * zs_sign_evaluator_size(e)};
     const zs_status status = run(&s);
     for (size_t i = 0; i < s.kept_count; i++) free(s.kept[i]);
     for (int side = 0; side < 6; side++) free(s.heaps[side]);

@@ -1,4 +1,4 @@
-/* The two stages of zs_find_box. The solid is where the program is defined and not positive. */
+/* The two stages of zs_find_box. The solid is where the tape is defined and not positive. */
 #ifndef ZS_GEOMETRY_FIND_BOX_STAGES_H
 #define ZS_GEOMETRY_FIND_BOX_STAGES_H
 
@@ -10,12 +10,10 @@ typedef struct zs_extent {
 
 /* Finds a cube that holds the solid, of half-side 2^*start. If it finds none, `direction` is one in which the
  * proof failed. */
-bool zs_reach_cube(zs_sign_evaluator *e, const zs_sign_program *program, int dimension, int *start,
-                   double direction[3]);
+bool zs_reach_cube(zs_sign_evaluator *e, int dimension, int *start, double direction[3]);
 
 /* Shrinks *outer, which holds the solid, to a closed box that still does. *inner becomes the hull of the
  * points that were found in the solid. An empty box has lo > hi on every axis of the dimension. */
-zs_status zs_reach_shrink(zs_sign_evaluator *e, const zs_sign_program *program, int dimension,
-                          zs_extent *outer, zs_extent *inner);
+zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner);
 
 #endif
