@@ -26,40 +26,24 @@ typedef struct entry {
     uint32_t depth, cell;
 } entry;
 
+/* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
+static bool before(const entry *a, const entry *b) {
+    return a->reach != b->reach ? a->reach > b->reach : a->depth > b->depth;
+}
+
+typedef entry heap_item;
+#include "base/heap.inl"
+
 typedef struct search {
     zs_sign_evaluator *e;
     int dimension;
     zs_extent *outer, *inner;
-    cell *cells;
-    size_t count, capacity;
-    entry
-        *heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
-    size_t heap_counts[6];
-    zs_tape **kept; /* the pruned tapes of cells; there is room for one a cell */
-    size_t kept_count, spare_steps;
+    ZS_ARRAY(cell) cells;
+    heap heaps[6]; /* side 2 k is the high end of axis k. Cells that are not live leave when they come up. */
+    ZS_ARRAY(void *) kept; /* the pruned tapes of cells */
+    size_t spare_steps;
+    zs_status status; /* a failure ends the search */
 } search;
-
-/* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
-static bool before(entry a, entry b) {
-    return a.reach != b.reach ? a.reach > b.reach : a.depth > b.depth;
-}
-
-static void push(entry *heap, size_t *count, entry added) {
-    size_t i = (*count)++;
-    for (; i && before(added, heap[(i - 1) / 2]); i = (i - 1) / 2) heap[i] = heap[(i - 1) / 2];
-    heap[i] = added;
-}
-
-static void pop(entry *heap, size_t *count) {
-    const entry last = heap[--*count];
-    size_t i = 0;
-    for (size_t child = 1; child < *count; i = child, child = 2 * i + 1) {
-        child += child + 1 < *count && before(heap[child + 1], heap[child]);
-        if (!before(heap[child], last)) break;
-        heap[i] = heap[child];
-    }
-    heap[i] = last;
-}
 
 static double reach_of(const zs_extent *box, int side) {
     return side % 2 ? -box->lo[side / 2] : box->hi[side / 2];
@@ -73,37 +57,22 @@ static double middle(const zs_extent *box, int axis) {
     return 0.5 * (box->lo[axis] + box->hi[axis]);
 }
 
-/* For two more cells. */
-static zs_status make_room(search *s) {
-    if (s->count + 2 <= s->capacity) return ZS_OK;
-    s->capacity = 2 * s->capacity + 256;
-    cell *cells = realloc(s->cells, s->capacity * sizeof *cells);
-    if (!cells) return ZS_FAIL_MEMORY();
-    s->cells = cells;
-    zs_tape **kept = realloc(s->kept, s->capacity * sizeof(zs_tape *));
-    if (!kept) return ZS_FAIL_MEMORY();
-    s->kept = kept;
-    for (int side = 0; side < 2 * s->dimension; side++) {
-        entry *heap = realloc(s->heaps[side], s->capacity * sizeof *heap);
-        if (!heap) return ZS_FAIL_MEMORY();
-        s->heaps[side] = heap;
-    }
-    return ZS_OK;
-}
-
 static void add_cell(search *s, cell c) {
-    for (int side = 0; side < 2 * s->dimension; side++)
-        push(s->heaps[side], &s->heap_counts[side],
-             (entry){reach_of(&c.box, side), c.depth, (uint32_t)s->count});
-    s->cells[s->count++] = c;
+    const uint32_t index = s->cells.count;
+    if (s->status == ZS_OK) s->status = ZS_PUSH(s->cells, c);
+    for (int side = 0; side < 2 * s->dimension && s->status == ZS_OK; side++)
+        s->status = heap_push(&s->heaps[side], (entry){reach_of(&c.box, side), c.depth, index});
 }
 
 /* A lasting copy of a pruned tape while there is memory to spare, or else the one it came from. */
 static const zs_tape *keep(search *s, const zs_tape *pruned, const zs_tape *whole) {
     zs_tape *copy = pruned->length <= s->spare_steps ? zs_tape_keep(pruned, whole) : NULL;
-    if (!copy) return whole;
+    if (!copy || ZS_PUSH(s->kept, copy) != ZS_OK) {
+        free(copy);
+        return whole;
+    }
     s->spare_steps -= pruned->length;
-    return s->kept[s->kept_count++] = copy;
+    return copy;
 }
 
 static void add_to_inner(search *s, const zs_extent *box) {
@@ -160,13 +129,13 @@ static int longest_axis(const search *s, const cell *c, bool as_share) {
 
 /* Puts its halves in the place of a cell. If `only_free`, does so only where one of them can be dropped. */
 static bool halve(search *s, uint32_t index, int axis, bool only_free) {
-    const cell whole = s->cells[index];
+    const cell whole = s->cells.items[index];
     cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
                       {.box = whole.box, .depth = whole.depth + 1}};
     halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
     for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.tape, &halves[i].box, i);
     if (only_free && halves[0].live && halves[1].live) return false;
-    s->cells[index].live = false;
+    s->cells.items[index].live = false;
     for (int i = 0; i < 2; i++) {
         if (!halves[i].live) continue;
         halves[i].tape = keep(s, &s->e->pruned[i], whole.tape);
@@ -185,8 +154,8 @@ static bool is_settled(const search *s, int side) {
  * across a long cell, which would blur a small part in a long hull, and parallel to the side. */
 static bool refine(search *s, int side) {
     if (is_settled(s, side)) return false;
-    const uint32_t index = s->heaps[side][0].cell;
-    cell *c = &s->cells[index];
+    const uint32_t index = s->heaps[side].items[0].cell;
+    cell *c = &s->cells.items[index];
     const int own = side / 2, axis = longest_axis(s, c, true), longest = longest_axis(s, c, false);
     if (!(c->tried >> side & 1)) {
         c->tried |= 1u << side;
@@ -203,10 +172,10 @@ static bool refine(search *s, int side) {
 static bool update_hull(search *s) {
     bool any = true;
     for (int side = 0; side < 2 * s->dimension; side++) {
-        entry *heap = s->heaps[side];
-        while (s->heap_counts[side] && !s->cells[heap[0].cell].live) pop(heap, &s->heap_counts[side]);
-        any = s->heap_counts[side];
-        const double reach = any ? heap[0].reach : -INFINITY;
+        heap *h = &s->heaps[side];
+        while (h->count && !s->cells.items[h->items[0].cell].live) heap_pop(h);
+        any = h->count;
+        const double reach = any ? h->items[0].reach : -INFINITY;
         if (side % 2)
             s->outer->lo[side / 2] = -reach;
         else
@@ -220,17 +189,15 @@ static zs_status run(search *s) {
     s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * zs_sign_evaluator_size(s->e);
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
-    ZS_TRY(make_room(s));
     if (may_meet(s, tape, s->outer, 0))
         add_cell(s, (cell){.box = *s->outer, .tape = keep(s, &s->e->pruned[0], tape), .live = true});
-    for (int side = 0, idle = 0;
-         update_hull(s) && idle < sides && !s->e->cancelled && s->e->work < s->e->most_work;
+    for (int side = 0, idle = 0; s->status == ZS_OK && update_hull(s) && idle < sides && !s->e->cancelled &&
+                                 s->e->work < s->e->most_work;
          side = (side + 1) % sides) {
-        ZS_TRY(make_room(s));
         idle = refine(s, side) ? 0 : idle + 1;
         s->e->work += 20;
     }
-    return ZS_OK;
+    return s->status;
 }
 
 zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
@@ -241,8 +208,9 @@ zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer,
                 .inner = inner,
                 .spare_steps = 1000000 + 24 * zs_sign_evaluator_size(e)};
     const zs_status status = run(&s);
-    for (size_t i = 0; i < s.kept_count; i++) free(s.kept[i]);
-    for (int side = 0; side < 6; side++) free(s.heaps[side]);
-    free(s.cells), free(s.kept);
+    for (size_t i = 0; i < s.kept.count; i++) free(s.kept.items[i]);
+    for (int side = 0; side < 6; side++) free(s.heaps[side].items);
+    free(s.cells.items);
+    free((void *)s.kept.items);
     return status;
 }

@@ -24,6 +24,13 @@ typedef struct piece {
     unsigned flags;
 } piece;
 
+static bool before(const piece *a, const piece *b) {
+    return a->least != b->least ? a->least < b->least : a->sample < b->sample;
+}
+
+typedef piece heap_item;
+#include "base/heap.inl"
+
 typedef struct search {
     const zs_grid *grid;
     zs_cpu_job job;
@@ -32,38 +39,8 @@ typedef struct search {
     double sign, tolerance, reached;
     double floor;                   /* the least bound among the pieces that were put aside */
     unsigned some_flags, all_flags; /* of those pieces */
-    piece *heap;
-    size_t count, capacity;
+    heap open;
 } search;
-
-static bool before(const piece *a, const piece *b) {
-    return a->least != b->least ? a->least < b->least : a->sample < b->sample;
-}
-
-static zs_status push(search *s, piece p) {
-    if (s->count == s->capacity) {
-        const size_t capacity = 2 * s->capacity + 256;
-        piece *heap = realloc(s->heap, capacity * sizeof *heap);
-        if (!heap) return ZS_FAIL_MEMORY();
-        s->heap = heap, s->capacity = capacity;
-    }
-    size_t i = s->count++;
-    for (; i && before(&p, &s->heap[(i - 1) / 2]); i = (i - 1) / 2) s->heap[i] = s->heap[(i - 1) / 2];
-    s->heap[i] = p;
-    return ZS_OK;
-}
-
-static piece pop(search *s) {
-    const piece top = s->heap[0], last = s->heap[--s->count];
-    size_t i = 0;
-    for (size_t child = 1; child < s->count; i = child, child = 2 * i + 1) {
-        child += child + 1 < s->count && before(&s->heap[child + 1], &s->heap[child]);
-        if (!before(&s->heap[child], &last)) break;
-        s->heap[i] = s->heap[child];
-    }
-    s->heap[i] = last;
-    return top;
-}
 
 static bool close_enough(const search *s, double least) {
     return least >= s->reached || svna_f64_sub_up(s->reached, least) <= s->tolerance;
@@ -146,7 +123,7 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
         if (pieces[i].split < 0 || close_enough(s, pieces[i].least))
             put_aside(s, &pieces[i]);
         else
-            ZS_TRY(push(s, pieces[i]));
+            ZS_TRY(heap_push(&s->open, pieces[i]));
     }
     return ZS_OK;
 }
@@ -160,14 +137,14 @@ static zs_status find_least(search *s, double most) {
         ZS_TRY(examine(s, pieces, count));
         /* A piece that cannot be halved may already have put the tolerance out of reach. */
         const bool hopeless = examined > most || (s->floor == -INFINITY && examined > 1e4);
-        for (count = 0;
-             s->count && count < (size_t)2 * ROUND && !hopeless && !close_enough(s, s->heap[0].least);
+        for (count = 0; s->open.count && count < (size_t)2 * ROUND && !hopeless &&
+                        !close_enough(s, s->open.items[0].least);
              count += 2) {
-            const piece p = pieces[count] = pieces[count + 1] = pop(s);
+            const piece p = pieces[count] = pieces[count + 1] = heap_pop(&s->open);
             pieces[count].hi[p.split] = pieces[count + 1].lo[p.split] = middle(&p, p.split);
         }
     }
-    for (size_t i = 0; i < s->count; i++) put_aside(s, &s->heap[i]);
+    for (size_t i = 0; i < s->open.count; i++) put_aside(s, &s->open.items[i]);
     return ZS_OK;
 }
 
@@ -195,7 +172,7 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
                       .all_flags = ~0u};
         ZS_TRY(zs_cpu_prepare(engine->backend, method, &s->job));
         const zs_status status = find_least(s, most_boxes(engine));
-        free(s->heap);
+        free(s->open.items);
         ZS_TRY(status);
         met = met && close_enough(s, s->floor);
     }
