@@ -4,6 +4,13 @@
 #define ZS_SOLVER_CUTTER_H
 
 #include "solver/solver.h"
+#include "svna/svna.h"
+
+#define SVNA_BITS 64
+#define SV(name) svna_f64_##name
+#include "engine/kernels/bracket.inl"
+#undef SV
+#undef SVNA_BITS
 
 /* The most that a cell has of each. */
 enum { ZS_CUT_BATCH = 2048, ZS_CUT_POINTS = 27, ZS_CUT_SEGMENTS = 54, ZS_CUT_FACETS = 8 };
@@ -11,8 +18,8 @@ enum { ZS_CUT_BATCH = 2048, ZS_CUT_POINTS = 27, ZS_CUT_SEGMENTS = 54, ZS_CUT_FAC
 /* From a point in the solid to one that is not. */
 typedef struct zs_crossing {
     uint32_t inside, outside;
-    double t;                                       /* how far along it the surface lies */
-    double lo, hi, value, earlier_t, earlier_value; /* of the search */
+    double t;                 /* how far along it the surface lies */
+    svna_f64_bracket bracket; /* of the search */
 } zs_crossing;
 
 /* A flat piece of the surface. */

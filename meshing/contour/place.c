@@ -7,17 +7,18 @@
 
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
+#include "engine/kernels/bracket.inl"
 #include "engine/kernels/lattice.inl"
 
-enum { RUN = 256, INNER = 0, OUTER = 1 };
+enum { RUN = 256, PATIENCE = 6 };
 
 typedef struct search {
     zs_contour_node *node;
     int along;
-    double across; /* the other coordinate of the points that are tried */
-    double x[2], f[2], weight[2];
-    double tolerance, earlier_width;
-    int moved; /* the end that moved last */
+    double across;    /* the other coordinate of the points that are tried */
+    double direction; /* 1 or -1, from the solid outward. The bracket holds coordinates times this. */
+    svna_f64_bracket bracket;
+    double tolerance;
 } search;
 
 static double corner_position(const zs_frame *frame, const zs_square *square, unsigned k, int axis) {
@@ -42,47 +43,31 @@ static search start_search(const zs_frame *frame, const zs_square *square, unsig
     double across = node->p[!along] = corner_position(frame, square, k, !along);
     if (square->doubtful & (1u << k | 1u << (k + 1) % 4))
         across += margin_between(across, corner_position(frame, square, k + 2, !along));
+    const double direction = copysign(1, margin);
     return (search){.node = node,
                     .along = along,
                     .across = across,
-                    .x = {from + margin, to - margin},
-                    .weight = {1, 1},
-                    .tolerance = fmax(0x1p-40 * fabs(to - from), 0x1p-52 * fmax(fabs(from), fabs(to))),
-                    .earlier_width = INFINITY,
-                    .moved = -1};
+                    .direction = direction,
+                    .bracket = {.lo = direction * (from + margin), .hi = direction * (to - margin)},
+                    .tolerance = 3 * fmax(0x1p-40 * fabs(to - from), 0x1p-52 * fmax(fabs(from), fabs(to)))};
 }
 
-static bool is_done(const search *s) {
-    return !(s->f[INNER] < 0) || s->f[OUTER] < 0 || fabs(s->x[OUTER] - s->x[INNER]) <= 3 * s->tolerance;
-}
-
-/* False position, but a bisection whenever three rounds have not halved the bracket. A step of the tolerance
- * closes a bracket with one end at the zero. */
-static double next_try(search *s, int round) {
-    const double span = s->x[OUTER] - s->x[INNER], width = fabs(span), least = s->tolerance / width;
-    const double inner = -s->f[INNER] * s->weight[INNER], sum = inner + s->f[OUTER] * s->weight[OUTER];
-    double t = isfinite(sum) && sum > 0 ? inner / sum : 0.5;
-    if (round % 3 == 0) {
-        if (width > s->earlier_width / 2) t = 0.5;
-        s->earlier_width = width;
-    }
-    return s->x[INNER] + span * fmin(fmax(t, least), 1 - least);
-}
-
-/* An end that stays loses weight, by the rule of Anderson and Bjorck, 1973. */
-static void narrow(search *s, double x, double f) {
-    const int end = f < 0 ? INNER : OUTER;
-    const double gain = 1 - f / s->f[end];
-    if (end == s->moved) s->weight[!end] *= gain > 0 ? gain : 0.5;
-    s->x[end] = x, s->f[end] = f, s->weight[end] = 1, s->moved = end;
-}
-
-/* An end with the other's sign means that the change is within the margin there. */
+/* The node goes to the end where f is nearer to 0. */
 static void finish(const search *s, bool open) {
-    const bool at_inner = !(s->f[INNER] < 0);
-    const bool at_outer = !at_inner && (s->f[OUTER] < 0 || s->f[OUTER] <= -s->f[INNER]);
-    s->node->p[s->along] = s->x[at_outer ? OUTER : INNER];
-    s->node->dropped = open && isnan(s->f[at_inner ? INNER : OUTER]);
+    const svna_f64_bracket *b = &s->bracket;
+    s->node->p[s->along] = s->direction * (b->f_hi <= -b->f_lo ? b->hi : b->lo);
+    s->node->dropped = open && isnan(b->f_hi);
+}
+
+/* An end with the other's sign means that the change is within the margin there, so the bracket closes on it.
+ */
+static void start_bracket(svna_f64_bracket *b, double f_lo, double f_hi) {
+    b->f_lo = f_lo;
+    b->f_hi = f_hi;
+    if (!(f_lo < 0))
+        svna_f64_bracket_move(b, false, b->lo, f_lo);
+    else if (f_hi < 0)
+        svna_f64_bracket_move(b, true, b->hi, f_hi);
 }
 
 typedef struct searching {
@@ -100,7 +85,8 @@ static void evaluate(const searching *work, const double *x, double *f) {
     } columns[3];
     for (size_t i = 0; i < work->count; i++)
         for (int axis = 0; axis < 2; axis++) {
-            const double coordinate = axis == work->searches[i].along ? x[i] : work->searches[i].across;
+            const search *s = &work->searches[i];
+            const double coordinate = axis == s->along ? s->direction * x[i] : s->across;
             if (work->floats)
                 columns[axis].f32[i] = (float)coordinate;
             else
@@ -114,20 +100,25 @@ static void evaluate(const searching *work, const double *x, double *f) {
 /* Leaves none. */
 static void run_searches(searching *work, bool open) {
     search *s = work->searches;
-    double x[RUN], f[RUN];
+    double x[RUN], f[RUN], f_lo[RUN];
     for (int end = 0; end < 2; end++) {
-        for (size_t i = 0; i < work->count; i++) x[i] = s[i].x[end];
-        evaluate(work, x, f);
-        for (size_t i = 0; i < work->count; i++) s[i].f[end] = f[i];
+        for (size_t i = 0; i < work->count; i++) x[i] = end ? s[i].bracket.hi : s[i].bracket.lo;
+        evaluate(work, x, end ? f : f_lo);
     }
-    for (int round = 0; work->count; round++) {
-        for (size_t i = 0; i < work->count;)
-            if (is_done(&s[i]))
-                finish(&s[i], open), s[i] = s[--work->count];
-            else
-                x[i] = next_try(&s[i], round), i++;
+    for (size_t i = 0; i < work->count; i++) start_bracket(&s[i].bracket, f_lo[i], f[i]);
+    while (work->count) {
+        for (size_t i = 0; i < work->count;) {
+            if (svna_f64_bracket_is_closed(&s[i].bracket, s[i].tolerance)) {
+                finish(&s[i], open);
+                s[i] = s[--work->count];
+            } else {
+                x[i] = svna_f64_bracket_next(&s[i].bracket, s[i].tolerance, PATIENCE);
+                i++;
+            }
+        }
         evaluate(work, x, f);
-        for (size_t i = 0; i < work->count; i++) narrow(&s[i], x[i], f[i]);
+        for (size_t i = 0; i < work->count; i++)
+            svna_f64_bracket_close_in(&s[i].bracket, x[i], f[i], PATIENCE);
     }
 }
 

@@ -1,16 +1,9 @@
 /* Where a vertex lies on its edge, and its normal. A body over svna's scalar primitives, run by both back
  * ends.
  */
+#include "engine/kernels/bracket.inl"
 
-/* The share of the way from one point to another at which the line through f's values there is zero; a half
- * if a value is undefined. Only the magnitudes count, because an end whose sign was settled by other means
- * has a value near 0 of any sign. */
-ZS_INLINE SV(real) SV(crossing)(SV(real) f_from, SV(real) f_to) {
-    const SV(real) t = SV(div)(SV(abs)(f_from), SV(add)(SV(abs)(f_from), SV(abs)(f_to)));
-    return SV(select)(SV(is_number)(t), t, SVNA_K(0.5));
-}
-
-/* That share of the way, but at least `margin` from either end. */
+/* The share t of the way, but at least `margin` from either end. */
 ZS_INLINE SV(real) SV(point_between)(SV(real) from, SV(real) to, SV(real) t, SV(real) margin) {
     t = SV(min)(SV(max)(t, margin), SV(sub)(SVNA_K(1), margin));
     return SV(add)(from, SV(mul)(t, SV(sub)(to, from)));
@@ -21,12 +14,11 @@ ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t
         .form.centre;
 }
 
-/* A search for where an edge leaves the solid. The solid is on one side of the bracket and not on the other,
- * so it also finds a jump or the edge of f's domain. Places are shares of the edge. */
+/* A search for where an edge leaves the solid. Places are shares of the edge. */
 typedef struct SV(search) {
-    SV(real) lo, hi, f_lo, f_hi;
-    int tries, aside; /* aside: see search_offset */
-    int level;        /* -1 or 1 once f has been seen to be constant next to the low or the high end */
+    SV(bracket) bracket;
+    int aside; /* see search_offset */
+    int level; /* -1 or 1 once f has been seen to be constant next to the low or the high end */
 } SV(search);
 
 #undef ZS_BRACKET
@@ -35,13 +27,14 @@ typedef struct SV(search) {
 ZS_INLINE SV(search) SV(search_start)(zs_site site, SV(real) f_from, SV(real) f_to) {
     const int aside = f_from == f_to;
     const SV(search) search = {
-        0, SVNA_K(site.along != ZS_ON_CORNER), aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0, aside,
+        {0, SVNA_K(site.along != ZS_ON_CORNER), aside ? SV(nan)() : f_from, aside ? SV(nan)() : f_to, 0},
+        aside,
         0};
     return search;
 }
 
 ZS_INLINE int SV(search_is_done)(const SV(search) * s) {
-    return SV(sub)(s->hi, s->lo) <= ZS_BRACKET;
+    return SV(bracket_is_closed)(&s->bracket, ZS_BRACKET);
 }
 
 /* Where f is the same at both ends, the edge may lie in the surface. The search then runs beside it, on the
@@ -52,31 +45,26 @@ ZS_INLINE SV(real) SV(search_offset)(const zs_frame *frame, zs_site site, int ax
                    SV(frame_axis)(frame, axis)->half);
 }
 
-/* False position, which a smooth f needs two or three tries of, and then halving by turns: so 25 tries are
- * enough however f is scaled. Keeping away from the ends makes the try after a near miss close the bracket.
- */
+/* A smooth f needs two or three tries, and 25 are enough for any. */
 ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
-    const SV(real) width = SV(sub)(s->hi, s->lo), least = SV(mul)(SVNA_K(0.5), ZS_BRACKET);
-    const SV(real) share = s->tries > 2 && s->tries % 2 ? SVNA_K(0.5) : SV(crossing)(s->f_lo, s->f_hi);
-    return SV(add)(s->lo, SV(min)(SV(max)(SV(mul)(share, width), least), SV(sub)(width, least)));
+    return SV(bracket_next)(&s->bracket, ZS_BRACKET, 2);
 }
 
 /* Where f keeps an end's value, a stretch of the edge may lie in a face of the solid, with f 0 or nearly so.
  * All of it then has that end's side, and the vertex goes just past it, on the face that the edge crosses. */
 ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
-    const int level = (f == s->f_hi) - (f == s->f_lo);
+    const int level = (f == s->bracket.f_hi) - (f == s->bracket.f_lo);
     const int low = (level < 0) | (!level & ((f < 0) == (site.negative != 0)));
     s->level = level ? level : s->level;
-    s->lo = low ? t : s->lo, s->f_lo = low ? f : s->f_lo;
-    s->hi = low ? s->hi : t, s->f_hi = low ? s->f_hi : f;
-    s->tries++;
+    SV(bracket_move)(&s->bracket, low, t, f);
 }
 
 ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
+    const SV(bracket) *b = &s->bracket;
     site->undefined =
-        !s->aside && !SV(is_number)(site->negative ? s->f_hi : s->f_lo) && site->along != ZS_ON_CORNER;
-    if (s->level) return s->level < 0 ? s->hi : s->lo;
-    return SV(add)(s->lo, SV(mul)(SV(crossing)(s->f_lo, s->f_hi), SV(sub)(s->hi, s->lo)));
+        !s->aside && !SV(is_number)(site->negative ? b->f_hi : b->f_lo) && site->along != ZS_ON_CORNER;
+    if (s->level) return s->level < 0 ? b->hi : b->lo;
+    return SV(add)(b->lo, SV(mul)(SV(crossing)(b->f_lo, b->f_hi), SV(sub)(b->hi, b->lo)));
 }
 
 /* Scaled by its largest part first, so that no square overflows. Returns 0 if it has no direction. */

@@ -28,13 +28,14 @@ typedef struct SV(searches) {
 } SV(searches);
 
 ZS_INLINE SV(search) SV(search_at)(const SV(searches) * all, size_t n) {
-    return (SV(search)){all->lo[n],    all->hi[n],    all->f_lo[n], all->f_hi[n],
-                        all->tries[n], all->aside[n], all->level[n]};
+    return (SV(search)){
+        {all->lo[n], all->hi[n], all->f_lo[n], all->f_hi[n], all->tries[n]}, all->aside[n], all->level[n]};
 }
 
 ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
-    all->lo[n] = s.lo, all->hi[n] = s.hi, all->f_lo[n] = s.f_lo, all->f_hi[n] = s.f_hi;
-    all->tries[n] = s.tries, all->aside[n] = s.aside, all->level[n] = s.level;
+    const SV(bracket) b = s.bracket;
+    all->lo[n] = b.lo, all->hi[n] = b.hi, all->f_lo[n] = b.f_lo, all->f_hi[n] = b.f_hi;
+    all->tries[n] = b.tries, all->aside[n] = s.aside, all->level[n] = s.level;
 }
 
 ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, const SV(edges) * e) {
@@ -102,8 +103,9 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
             SV(search) s = old;
             SV(search_learn)(&s, (zs_site){.negative = all.negative[n]}, tried[n], f[n]);
             const int done = SV(search_is_done)(&old);
-            s.lo = done ? old.lo : s.lo, s.f_lo = done ? old.f_lo : s.f_lo;
-            s.hi = done ? old.hi : s.hi, s.f_hi = done ? old.f_hi : s.f_hi;
+            SV(bracket) *b = &s.bracket;
+            b->lo = done ? old.bracket.lo : b->lo, b->f_lo = done ? old.bracket.f_lo : b->f_lo;
+            b->hi = done ? old.bracket.hi : b->hi, b->f_hi = done ? old.bracket.f_hi : b->f_hi;
             s.level = done ? old.level : s.level;
             SV(search_put)(&all, n, s);
             open += !SV(search_is_done)(&s);

@@ -28,9 +28,9 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         zs_evaluate(program, in, [&](int, const zs_number &number) {
             const SV(real) f = ZS_KIND(_value)(number);
             if (pass == 0)
-                search.f_lo = f;
+                search.bracket.f_lo = f;
             else if (pass == 1)
-                search = SV(search_start)(site, search.f_lo, f);
+                search = SV(search_start)(site, search.bracket.f_lo, f);
             else
                 SV(search_learn)(&search, site, t, f);
         });
