@@ -11,6 +11,7 @@
 #include "base/heartbeat.h"
 #include "geometry/eval/evaluate.h"
 #include "geometry/find_box/turns.h"
+#include "geometry/tape/route.h"
 #include "svna/svna.h"
 
 /* Cases are written round a ring. Those too old to be sure of their place give way to their hull. */
@@ -35,9 +36,8 @@ zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs
     e->value = zs_tape_values(tape, sizeof *e->value);
     e->notes = zs_tape_values(tape, sizeof *e->notes);
     e->forms = malloc(((size_t)zs_tape_first_result(tape) + MOST_FORMS) * sizeof *e->forms);
-    for (int i = 0; i < 2; i++) e->pruned[i].code = malloc(((size_t)tape->length + 1) * sizeof *tape->code);
-    if (!e->value || !e->notes || !e->forms || !e->pruned[0].code || !e->pruned[1].code)
-        return ZS_FAIL_MEMORY();
+    for (int i = 0; i < 2; i++) e->room[i].code = malloc(((size_t)tape->length + 1) * sizeof *tape->code);
+    if (!e->value || !e->notes || !e->forms || !e->room[0].code || !e->room[1].code) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const zs_enclosure c = e->notes[3 + i].value = graph->nodes[tape->constants[i]].value;
         e->value[3 + i] = zs_growth_plain(c);
@@ -51,7 +51,7 @@ zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs
 
 void zs_sign_evaluator_release(zs_sign_evaluator *e) {
     zs_tape_release(&e->whole);
-    void *owned[] = {e->value, e->notes, e->forms, e->pruned[0].code, e->pruned[1].code, e->cases, e->ring};
+    void *owned[] = {e->value, e->notes, e->forms, e->room[0].code, e->room[1].code, e->cases, e->ring};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
 }
 
@@ -181,6 +181,12 @@ zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const
     return e->value[tape->result];
 }
 
+static bool has_choice(const zs_tape *tape) {
+    for (uint32_t i = tape->length; i-- > 0;)
+        if (zs_op_is_choice(tape->code[i].op) || tape->code[i].op == ZS_OP_EXTEND) return true;
+    return false;
+}
+
 static void note_range(zs_sign_evaluator *e, uint32_t value) {
     const zs_growth *x = &e->value[value];
     e->notes[value].value =
@@ -190,10 +196,11 @@ static void note_range(zs_sign_evaluator *e, uint32_t value) {
 }
 
 const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot) {
+    if (!has_choice(tape)) return e->pruned[slot] = tape;
     for (uint32_t axis = 0; axis < 3; axis++) note_range(e, axis);
     for (uint32_t i = 0; i < tape->length; i++) note_range(e, zs_tape_first_result(tape) + i);
-    zs_tape_prune(&e->pruned[slot], tape, e->notes);
-    return &e->pruned[slot];
+    zs_tape_prune(&e->room[slot], tape, e->notes);
+    return e->pruned[slot] = &e->room[slot];
 }
 
 /* Only the operations of algebraic surfaces and of turns repay their forms. The others get their intervals.

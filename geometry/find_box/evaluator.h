@@ -16,7 +16,8 @@ typedef struct zs_sign_evaluator {
     int start;        /* of that run */
     struct svna_f64_af1 *forms;
     zs_prune_note *notes;
-    zs_tape pruned[2];
+    const zs_tape *pruned[2];
+    zs_tape room[2]; /* for those */
     int arcs;
     double narrow;      /* an angle that spans less than this share of a period is not cut */
     uint64_t work;      /* so far, in units of about one operation on intervals */
@@ -38,7 +39,7 @@ void zs_sign_evaluator_release(zs_sign_evaluator *e);
 zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3],
                                 int start);
 
-/* Prunes the tape of the last run into pruned[slot]. */
+/* Prunes the tape of the last run into pruned[slot], which is that tape itself if it has no choice. */
 const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot);
 
 /* How many values the whole tape has, which sets the budgets of work and memory. */

@@ -138,7 +138,7 @@ static bool halve(search *s, uint32_t index, int axis, bool only_free) {
     s->cells.items[index].live = false;
     for (int i = 0; i < 2; i++) {
         if (!halves[i].live) continue;
-        halves[i].tape = keep(s, &s->e->pruned[i], whole.tape);
+        halves[i].tape = keep(s, s->e->pruned[i], whole.tape);
         add_cell(s, halves[i]);
     }
     return true;
@@ -190,7 +190,7 @@ static zs_status run(search *s) {
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
     if (may_meet(s, tape, s->outer, 0))
-        add_cell(s, (cell){.box = *s->outer, .tape = keep(s, &s->e->pruned[0], tape), .live = true});
+        add_cell(s, (cell){.box = *s->outer, .tape = keep(s, s->e->pruned[0], tape), .live = true});
     for (int side = 0, idle = 0; s->status == ZS_OK && update_hull(s) && idle < sides && !s->e->cancelled &&
                                  s->e->work < s->e->most_work;
          side = (side + 1) % sides) {
