@@ -13,7 +13,8 @@ target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
 # Loops that choose between floats are vectorised only if no comparison can trap. Results are the same.
 set_source_files_properties(meshing/uniform/cpu/place.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-set_source_files_properties(geometry/eval/fine.c PROPERTIES COMPILE_OPTIONS $<${ZS_OPTIMISED}:-O1>)
+set_source_files_properties(geometry/eval/fine.c queries/explain/stepper.c PROPERTIES COMPILE_OPTIONS
+                            $<${ZS_OPTIMISED}:-O1>)
 # No vector leaves that file, so it does not matter how other code would pass one.
 set_source_files_properties(solver/runner_cpu.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 set(objects $<TARGET_OBJECTS:zs_objects>)

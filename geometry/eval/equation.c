@@ -33,7 +33,7 @@ void zs_equation_release_layout(zs_equation *equation) {
 void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
                          svna_f64_slopes *z) {
     equation->work += 1 + zs_op_cost(op) / 8;
-    *z = svna_f64_slopes_apply(equation->graph, op, x[0], x[1], x[2], integer);
+    svna_f64_slopes_apply(equation->graph, op, x[0], x[1], x[2], integer, z);
 }
 
 static void step_slopes(void *context, const zs_instruction *step, const void *const x[3], void *z) {

@@ -26,10 +26,9 @@ zs_enclosure zs_fine_enclosure(zs_fine x) {
 }
 
 void zs_step_fine(void *context, const zs_instruction *step, const void *const x[3], void *z) {
-    svna_f64x2_interval in[3];
+    svna_f64x2_interval in[3], result;
     for (int k = 0; k < 3; k++) in[k] = zs_fine_interval(*(const zs_fine *)x[k]);
-    svna_f64x2_interval result =
-        svna_f64x2_interval_apply(context, step->op, &in[0], &in[1], &in[2], step->integer);
+    svna_f64x2_interval_apply(context, step->op, &in[0], &in[1], &in[2], step->integer, &result);
     result.flags &= ~SVNA_MAYBE_JUMPS;
     *(zs_fine *)z = zs_fine_of(result);
 }

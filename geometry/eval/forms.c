@@ -15,5 +15,5 @@
 #include "geometry/eval/apply.inl"
 
 void zs_step_af1(void *context, const zs_instruction *step, const void *const x[3], void *z) {
-    *(svna_f64_af1 *)z = svna_f64_af1_apply(context, step->op, x[0], x[1], x[2], step->integer);
+    svna_f64_af1_apply(context, step->op, x[0], x[1], x[2], step->integer, z);
 }

@@ -29,11 +29,13 @@ static zs_held SV(to_held)(SV(af1) x) {
 static zs_held SV(apply_held)(zs_kind kind, const zs_graph *graph, const zs_instruction *step,
                               const void *const operands[3], bool managed) {
     const SV(af1) x[3] = {SV(from_held)(operands[0]), SV(from_held)(operands[1]), SV(from_held)(operands[2])};
-    if (kind == ZS_KIND_INTERVAL)
-        return SV(to_held)(SV(af1_of)(
-            SV(form_ball)(0, SV(infinity)()),
-            SV(interval_apply)(graph, step->op, &x[0].bounds, &x[1].bounds, &x[2].bounds, step->integer)));
-    SV(af1) z = SV(af1_apply)(graph, step->op, &x[0], &x[1], &x[2], step->integer);
+    SV(af1) z;
+    if (kind == ZS_KIND_INTERVAL) {
+        SV(interval_apply)
+        (graph, step->op, &x[0].bounds, &x[1].bounds, &x[2].bounds, step->integer, &z.bounds);
+        return zs_held_interval(svna_f64_interval_flagged(z.bounds.lo, z.bounds.hi, z.bounds.flags));
+    }
+    SV(af1_apply)(graph, step->op, &x[0], &x[1], &x[2], step->integer, &z);
     if (managed && step->paired)
         z.form = SV(form_from_other_extremum)(z.form, x[0].form, x[1].form, x[2].form);
     if (managed && step->folded) z.form = SV(form_fold)(z.form, step->folded);
