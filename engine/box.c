@@ -50,8 +50,8 @@ static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges)
     for (int axis = 0; axis < 3; axis++) {
         const double lo = options->lo[axis] == -ZS_UNSET_END ? -1 : options->lo[axis];
         const double hi = options->hi[axis] == ZS_UNSET_END && lo <= 0 ? 1 : options->hi[axis];
-        grid->lo[axis] = (zs_enclosure){lo, lo, 0};
-        grid->hi[axis] = (zs_enclosure){hi, hi, 0};
+        grid->lo[axis] = zs_point(lo);
+        grid->hi[axis] = zs_point(hi);
         grid->fine_lo[axis] = zs_fine_from(grid->lo[axis]),
         grid->fine_hi[axis] = zs_fine_from(grid->hi[axis]);
     }

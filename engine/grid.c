@@ -36,7 +36,7 @@ zs_constant32 zs_constant32_from(zs_enclosure value) {
 
 static zs_enclosure scaled(zs_enclosure x, int exponent) {
     const double factor = ldexp(1, exponent);
-    return zs_enclose_binary(ZS_OP_MUL, x, (zs_enclosure){factor, factor, 0});
+    return zs_enclose_binary(ZS_OP_MUL, x, zs_point(factor));
 }
 
 /* The largest power of two that divides a; infinite for 0. */

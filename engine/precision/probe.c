@@ -69,10 +69,6 @@ static double fraction(uint64_t seed) {
     return (double)(zs_cell_mix(seed) >> 11) * 0x1p-53;
 }
 
-static double width_of(zs_enclosure f) {
-    return f.hi - f.lo;
-}
-
 static unsigned verdict_of(zs_enclosure f) {
     if (f.lo > 0 || f.flags & SVNA_NOWHERE_DEFINED) return ZS_OUTSIDE;
     return f.hi < 0 && !(f.flags & SVNA_MAYBE_UNDEFINED) ? ZS_INSIDE : 0;
@@ -119,8 +115,8 @@ static uint8_t active_children(const zs_scout *scout, const zs_batch *batch, siz
  * pole leaves no widths to compare. */
 static double rounding_share(zs_enclosure narrow, zs_enclosure wide) {
     if (narrow.hi < 0) return verdict_of(wide) != 0;
-    const double width = width_of(narrow);
-    return width > 0 && isfinite(width) ? fmax(1 - width_of(wide) / width, -1) : 0;
+    const double width = zs_width(narrow);
+    return width > 0 && isfinite(width) ? fmax(1 - zs_width(wide) / width, -1) : 0;
 }
 
 /* Lists the active children as candidates, and returns how many they are. */
@@ -222,7 +218,7 @@ zs_status zs_scout_glance(zs_scout *scout, int level, double *widening) {
     *widening = -INFINITY;
     for (int i = 0; i < GLANCED_CELLS; i++)
         if (!(boxes[1][i].f.flags & SVNA_NOWHERE_DEFINED)) /* fmax passes over a NaN */
-            *widening = fmax(*widening, width_of(boxes[0][i].f) / width_of(boxes[1][i].f) - 1);
+            *widening = fmax(*widening, zs_width(boxes[0][i].f) / zs_width(boxes[1][i].f) - 1);
     if (*widening == -INFINITY) *widening = INFINITY; /* nothing was learned */
     return ZS_OK;
 }

@@ -89,16 +89,10 @@ static void jet_direction(zs_node_id unit[3], const jet v[3], int count, zs_node
 #define P(name) node_##name
 #include "geometry/eval/gradient_rules.inl"
 
-static jet apply(const zs_node *node, const jet *jets) {
-    const jet a = jets[node->in[0]], b = jets[node->in[1]], c = jets[node->in[2]];
-    switch (node->op) {
-#define CASE(code, name, shape, ...)                                                                         \
-    case ZS_OP_##code: return SVNA_CALL_##shape(jet_##name, a, b, c, node->integer);
-        SVNA_OPS(CASE)
-#undef CASE
-    default: return a;
-    }
-}
+#define SVNA_CALL_DATA(function, a, b, c, integer) (a) /* never smooth */
+#define NUMBER jet
+#define KIND(name) jet_##name
+#include "geometry/eval/apply.inl"
 
 static zs_node_id differentiate(zs_node_id root, zs_node_id variable, const uint8_t *uses, jet *jets) {
     for (zs_node_id id = 0; id <= root && building->status == ZS_OK; id++) {
@@ -109,7 +103,8 @@ static zs_node_id differentiate(zs_node_id root, zs_node_id variable, const uint
             !(jets[node.in[0]].symbols | jets[node.in[1]].symbols | jets[node.in[2]].symbols))
             continue;
         if (!zs_op_has(node.op, SVNA_SMOOTH)) return ZS_NO_NODE;
-        jets[id] = apply(&node, jets);
+        jet_apply(building, node.op, &jets[node.in[0]], &jets[node.in[1]], &jets[node.in[2]], node.integer,
+                  &jets[id]);
     }
     return building->status == ZS_OK ? jets[root].d[0] : ZS_NO_NODE;
 }

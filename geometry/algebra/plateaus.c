@@ -219,7 +219,7 @@ static bool may_cancel(search *s) {
         const zs_enclosure x[3] = {s->parts[p->in[0]].value, s->parts[p->in[1]].value};
         p->value = !p->forks                                      ? zs_op_enclose(node->op, x, node->integer)
                    : p->branch && node->op == ZS_OP_ABS           ? zs_op_enclose(ZS_OP_NEG, x, 0)
-                   : p->branch && node->op == ZS_OP_POSITIVE_PART ? (zs_enclosure){0, 0, 0}
+                   : p->branch && node->op == ZS_OP_POSITIVE_PART ? zs_point(0)
                                                                   : x[p->branch];
     }
     const zs_enclosure z = s->parts[s->count - 1].value;

@@ -38,10 +38,6 @@ static zs_enclosure range_of(const zs_expander *expander, const zs_expansion *e)
     return sum;
 }
 
-static bool is_bounded(zs_enclosure x) {
-    return isfinite(x.lo) && isfinite(x.hi);
-}
-
 /* By enough to be worth an operation. */
 static bool is_narrower(zs_enclosure x, zs_enclosure than) {
     return x.hi - x.lo < 0.9 * (than.hi - than.lo);
@@ -67,7 +63,7 @@ static zs_node_id as_blend(zs_graph *graph, zs_node_id id) {
         const zs_node_id first = graph->nodes[id].in[i & 1];
         const zs_node a = graph->nodes[first], b = graph->nodes[graph->nodes[id].in[!(i & 1)]];
         const zs_node_id t = b.in[i >> 1 & 1], other = b.in[!(i >> 1 & 1)], rest = a.in[i >> 2];
-        if (!zs_node_is(&b, ZS_OP_MUL) || !is_bounded(graph->nodes[t].range)) continue;
+        if (!zs_node_is(&b, ZS_OP_MUL) || !zs_is_bounded(graph->nodes[t].range)) continue;
         if (is_difference(graph, other, first))
             return TERNARY(LERP, ((zs_node_id[]){first, graph->nodes[other].in[0], t}));
         if (zs_node_is(&a, ZS_OP_MUL) && is_difference(graph, rest, t) && graph->nodes[rest].in[0] == one)
@@ -130,7 +126,7 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return rebuilt;
     if (node.op == ZS_OP_FRACT) slice(s, old, (zs_enclosure){0, 1, 0});
     const zs_enclosure close = follow_curve(s, old);
-    if (is_bounded(close) && !close.flags)
+    if (zs_is_bounded(close) && !close.flags)
         return is_narrower(close, plain) ? held(graph, rebuilt, close) : rebuilt;
 
     s->rounded[old] = zs_op_has(node.op, SVNA_STAIRS) ||
@@ -138,7 +134,8 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (!s->rounded[old] || !zs_node_is_sum(&node)) return as_blend(graph, rebuilt);
     const zs_expansion *sum = zs_expand(&s->expander, old);
     const zs_enclosure range = sum ? range_of(&s->expander, sum) : node.range;
-    if (!is_bounded(range) || range.flags) return is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;
+    if (!zs_is_bounded(range) || range.flags)
+        return zs_is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;
     if (!is_narrower(range, plain)) return as_blend(graph, rebuilt);
     if (!s->curves[old]) slice(s, old, range);
     return held(graph, rebuilt, range);

@@ -3,15 +3,13 @@
 #define ZS_GEOMETRY_EVAL_BOX_H
 
 #include <float.h>
-#include <math.h>
-#include <stdbool.h>
 
 #define SVNA_ONLY_BITS 64
 #define SVNA_SHARE_CODE
 #ifndef SVNA_NO_FORCED_INLINE
 #define SVNA_NO_FORCED_INLINE
 #endif
-#include "geometry/graph/ops.h"
+#include "geometry/graph/graph.h"
 #include "svna/svna.h"
 
 #define SVNA_BITS 64
@@ -22,18 +20,6 @@
 typedef struct zs_box {
     zs_enclosure side[3];
 } zs_box;
-
-static inline zs_enclosure zs_point(double a) {
-    return (zs_enclosure){a, a, 0};
-}
-
-static inline double zs_width(zs_enclosure x) {
-    return x.hi - x.lo;
-}
-
-static inline double zs_magnitude(zs_enclosure x) {
-    return fmax(fabs(x.lo), fabs(x.hi));
-}
 
 /* The point that part of the way through x. */
 static inline double zs_part_way(zs_enclosure x, double part) {

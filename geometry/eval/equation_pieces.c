@@ -31,7 +31,7 @@ typedef struct scope {
 } scope;
 
 zs_status zs_pieces_init(zs_equation *equation) {
-    equation->pieces = calloc(zs_tape_first_result(&equation->tape) + equation->tape.length, sizeof(pieces));
+    equation->pieces = calloc(zs_tape_value_count(&equation->tape), sizeof(pieces));
     return equation->pieces ? ZS_OK : ZS_FAIL_MEMORY();
 }
 

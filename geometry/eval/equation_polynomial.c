@@ -88,7 +88,7 @@ zs_status zs_polynomial_init(zs_equation *equation) {
 }
 
 int zs_polynomial_degree(const zs_equation *equation) {
-    const uint32_t count = zs_tape_first_result(&equation->tape) + equation->tape.length;
+    const uint32_t count = zs_tape_value_count(&equation->tape);
     int degree = 0;
     for (uint32_t i = 0; equation->polynomial && i < count; i++)
         if (equation->polynomial[i].is_largest && equation->polynomial[i].degree > degree)

@@ -44,7 +44,7 @@ static void multiply(state *s, zs_precise *z, const zs_precise *a, int a_degree,
     zs_precise_context *context = zs_constants_context(s->constants);
     zs_precise *term = &s->shifted[0], *sum = &s->shifted[1], *next = &s->shifted[2];
     for (int k = a_degree + b_degree; k >= 0; k--) {
-        zs_precise_set_enclosure(context, sum, (zs_enclosure){0, 0, 0});
+        zs_precise_set_enclosure(context, sum, zs_point(0));
         for (int i = k > b_degree ? k - b_degree : 0; i <= a_degree && i <= k; i++) {
             if (is_zero(&a[i]) || is_zero(&b[k - i])) continue;
             apply(s, term, ZS_OP_MUL, &a[i], &b[k - i]);
@@ -63,7 +63,7 @@ static void expand(state *s, const zs_polynomial *p, const zs_instruction *step)
     if (step->op == ZS_OP_MUL || step->op == ZS_OP_SQR) {
         multiply(s, z, x, a->degree, y, b->degree);
     } else if (step->op == ZS_OP_POWI) {
-        zs_precise_set_enclosure(zs_constants_context(s->constants), z, (zs_enclosure){1, 1, 0});
+        zs_precise_set_enclosure(zs_constants_context(s->constants), z, zs_point(1));
         for (int i = 0; i < step->integer; i++) multiply(s, z, z, i * a->degree, x, a->degree);
     } else {
         for (int i = 0; i <= p[step->out].degree; i++)
@@ -82,8 +82,7 @@ static zs_status find_coefficients(state *s, const zs_equation *equation) {
     s->about_zero = new_numbers(s->coefficient_count = last->first + (size_t)last->degree + 2);
     s->shifted = new_numbers(ZS_MOST_DEGREE + 1);
     if (!s->about_zero || !s->shifted) return ZS_FAIL_MEMORY();
-    zs_precise_set_enclosure(context, &s->about_zero[p[__builtin_ctz(tape->axes)].first + 1],
-                             (zs_enclosure){1, 1, 0});
+    zs_precise_set_enclosure(context, &s->about_zero[p[__builtin_ctz(tape->axes)].first + 1], zs_point(1));
     for (uint32_t i = 3; i < zs_tape_first_result(tape); i++)
         zs_precise_set(context, &s->about_zero[p[i].first], &s->values[i]);
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
@@ -122,7 +121,7 @@ zs_status zs_equation_raise_precision(zs_equation *equation) {
     state *s = equation->precise = calloc(1, sizeof *s);
     if (!s) return ZS_FAIL_MEMORY();
     s->constants = zs_constants_create(&equation->settings, ZS_CONSTANT_BITS);
-    s->values = new_numbers(s->value_count = zs_tape_first_result(tape) + tape->length);
+    s->values = new_numbers(s->value_count = zs_tape_value_count(tape));
     if (!s->constants || !s->values) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const zs_precise *value = zs_constants_get(s->constants, equation->graph, tape->constants[i]);
@@ -160,9 +159,7 @@ zs_enclosure zs_precise_value(zs_equation *equation, const zs_box *point, zs_enc
     state *s = equation->precise;
     const zs_tape *tape = &equation->tape;
     zs_precise_context *context = zs_constants_context(s->constants);
-    for (int k = 0; k < 3; k++)
-        zs_precise_set_enclosure(context, &s->values[k],
-                                 (zs_enclosure){point->side[k].lo, point->side[k].lo, 0});
+    for (int k = 0; k < 3; k++) zs_precise_set_enclosure(context, &s->values[k], zs_point(point->side[k].lo));
     for (long bits = FIRST_BITS; bits <= ZS_CONSTANT_BITS && has_lost_digits(f); bits *= 8) {
         context->bits = bits;
         ZS_TAPE_RUN(tape, s->values, step_precisely, equation);

@@ -15,7 +15,7 @@ zs_tape_step zs_step_af1;      /* on svna_f64_af1, with three symbols */
 
 /* A zeroed number of that size for each value of the tape, or NULL. The caller frees them. */
 static inline void *zs_tape_values(const zs_tape *tape, size_t size) {
-    return calloc((size_t)zs_tape_first_result(tape) + tape->length, size);
+    return calloc(zs_tape_value_count(tape), size);
 }
 
 /* Works out the value of every instruction. The axes and the constants must be filled in. */

@@ -1,11 +1,5 @@
-#define SVNA_SHARE_CODE
-#define SVNA_ONLY_BITS 64
-#ifndef SVNA_NO_FORCED_INLINE
-#define SVNA_NO_FORCED_INLINE
-#endif
+#include "geometry/eval/box.h"
 #include "geometry/eval/fine.h"
-
-#include <math.h>
 
 #include "base/error.h"
 #include "svna/words.h"

@@ -1,14 +1,7 @@
 /* The operations on affine forms of f64. */
-#define SVNA_ONLY_BITS 64
-#define SVNA_SHARE_CODE
-#ifndef SVNA_NO_FORCED_INLINE
-#define SVNA_NO_FORCED_INLINE
-#endif
+#include "geometry/eval/box.h"
 #include "geometry/eval/evaluate.h"
-#include "svna/svna.h"
 
-#define SVNA_BITS 64
-#define SV(name) svna_f64_##name
 #include "geometry/data/host.inl"
 #define NUMBER svna_f64_af1
 #define KIND(name) svna_f64_af1_##name

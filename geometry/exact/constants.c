@@ -86,7 +86,7 @@ static zs_status work_out(zs_constants *constants, const zs_graph *graph, zs_nod
         if (!z) return ZS_FAIL_MEMORY();
         zs_precise_init(z);
         if (set)
-            zs_precise_set_enclosure(&constants->context, z, (zs_enclosure){set->value, set->value, 0});
+            zs_precise_set_enclosure(&constants->context, z, zs_point(set->value));
         else if (node->kind == ZS_NODE_PARAMETER)
             zs_precise_set(&constants->context, z, constants->values[node->in[0]]);
         else if (node->kind == ZS_NODE_OPERATION)
@@ -215,7 +215,7 @@ static zs_status enclose_all(zs_constants **constants, const zs_graph *graph, co
         const zs_setting *set = node->kind == ZS_NODE_PARAMETER ? zs_setting_of(settings, id) : NULL;
         const zs_enclosure operands[3] = {values[node->in[0]], values[node->in[1]], values[node->in[2]]};
         if (node->kind == ZS_NODE_PARAMETER)
-            values[id] = set ? (zs_enclosure){set->value, set->value, 0} : operands[0];
+            values[id] = set ? zs_point(set->value) : operands[0];
         else if (node->kind == ZS_NODE_OPERATION)
             ZS_TRY(enclose(constants, settings, graph, node, operands, &values[id], undecided));
     }

@@ -271,7 +271,7 @@ static zs_enclosure root_of_minus_one(number exponent) {
     if (!exponent->is_exact || mpz_even_p(mpq_denref(exponent->exact)))
         return (zs_enclosure){0, 0, SVNA_MAYBE_UNDEFINED | SVNA_NOWHERE_DEFINED};
     const double sign = mpz_odd_p(mpq_numref(exponent->exact)) ? -1 : 1;
-    return (zs_enclosure){sign, sign, 0};
+    return zs_point(sign);
 }
 
 static bool is_arithmetic(zs_op op) {

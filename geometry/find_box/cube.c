@@ -68,7 +68,7 @@ static void prune(search *s, patch *p) {
 
 static bool clear_faces(search *s) {
     zs_sign_evaluator *e = s->e;
-    const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * zs_sign_evaluator_size(e);
+    const uint64_t budget = 200000 * (uint64_t)e->arcs + 1000 * (uint64_t)zs_tape_value_count(&e->whole);
     e->most_work = e->work + budget;
     e->narrow = 1.0 / e->arcs;
     patch stack[6 + MOST_CUTS];

@@ -42,11 +42,6 @@ zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const
 /* Prunes the tape of the last run into pruned[slot], which is that tape itself if it has no choice. */
 const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot);
 
-/* How many values the whole tape has, which sets the budgets of work and memory. */
-static inline uint64_t zs_sign_evaluator_size(const zs_sign_evaluator *e) {
-    return zs_tape_first_result(&e->whole) + e->whole.length;
-}
-
 /* Whether affine forms prove it positive or undefined, for plain bounds. They see through the cancellation in
  * an expanded polynomial. */
 bool zs_sign_evaluator_forms_exclude(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3]);

@@ -143,7 +143,7 @@ static zs_term raise_up(power_law g, zs_term a, double sign) {
     if (isinf(a.factor)) return unbounded;
     const zs_enclosure c =
         zs_op_enclose(g.op, (zs_enclosure[3]){{a.factor, a.factor, 0}, g.power}, g.integer);
-    const zs_enclosure k = zs_enclose_binary(ZS_OP_MUL, (zs_enclosure){a.degree, a.degree, 0}, g.power);
+    const zs_enclosure k = zs_enclose_binary(ZS_OP_MUL, zs_point(a.degree), g.power);
     return term_up(sign > 0 ? c.hi : -c.lo, k.lo, k.hi);
 }
 

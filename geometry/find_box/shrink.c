@@ -186,7 +186,7 @@ static bool update_hull(search *s) {
 
 static zs_status run(search *s) {
     const zs_tape *tape = &s->e->whole;
-    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * zs_sign_evaluator_size(s->e);
+    s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)zs_tape_value_count(tape);
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
     if (may_meet(s, tape, s->outer, 0))
@@ -206,7 +206,7 @@ zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer,
                 .dimension = dimension,
                 .outer = outer,
                 .inner = inner,
-                .spare_steps = 1000000 + 24 * zs_sign_evaluator_size(e)};
+                .spare_steps = 1000000 + 24 * (size_t)zs_tape_value_count(&e->whole)};
     const zs_status status = run(&s);
     for (size_t i = 0; i < s.kept.count; i++) free(s.kept.items[i]);
     for (int side = 0; side < 6; side++) free(s.heaps[side].items);

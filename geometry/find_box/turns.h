@@ -8,9 +8,8 @@ enum { ZS_SINE = 1, ZS_COSINE = 2 };
 
 /* One of those, or 0. */
 static inline unsigned zs_wave_kind(zs_op op) {
-    return op == ZS_OP_SIN || op == ZS_OP_SINPI   ? ZS_SINE
-           : op == ZS_OP_COS || op == ZS_OP_COSPI ? ZS_COSINE
-                                                  : 0;
+    if (op == ZS_OP_SIN || op == ZS_OP_SINPI) return ZS_SINE;
+    return op == ZS_OP_COS || op == ZS_OP_COSPI ? ZS_COSINE : 0;
 }
 
 /* Marks each atan2, and each sine or cosine that turns a vector together with the other of the two. */

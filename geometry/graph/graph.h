@@ -5,6 +5,8 @@
 #ifndef ZS_GEOMETRY_GRAPH_GRAPH_H
 #define ZS_GEOMETRY_GRAPH_GRAPH_H
 
+#include <math.h>
+
 #include "geometry/graph/ops.h"
 #include "zerosieve/core.h"
 
@@ -144,6 +146,22 @@ zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const 
 
 static inline zs_enclosure zs_op_enclose(zs_op op, const zs_enclosure operands[3], int integer) {
     return zs_graph_enclose(NULL, op, operands, integer);
+}
+
+static inline zs_enclosure zs_point(double a) {
+    return (zs_enclosure){a, a, 0};
+}
+
+static inline double zs_width(zs_enclosure x) {
+    return x.hi - x.lo;
+}
+
+static inline double zs_magnitude(zs_enclosure x) {
+    return fmax(fabs(x.lo), fabs(x.hi));
+}
+
+static inline bool zs_is_bounded(zs_enclosure x) {
+    return isfinite(x.lo) && isfinite(x.hi);
 }
 
 static inline double zs_enclosure_middle(zs_enclosure x) {

@@ -1,15 +1,11 @@
 #include "geometry/tape/prune.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SVNA_ONLY_BITS 64
+#include "geometry/eval/box.h"
 #include "geometry/tape/route.h"
-#include "svna/svna.h"
 
-#define SVNA_BITS 64
-#define SV(name) svna_f64_##name
 #include "geometry/eval/prune_rules.inl"
 
 static bool is_used(const zs_prune_note *note) {

@@ -40,6 +40,10 @@ static inline uint32_t zs_tape_first_result(const zs_tape *tape) {
     return 3 + tape->constant_count;
 }
 
+static inline uint32_t zs_tape_value_count(const zs_tape *tape) {
+    return zs_tape_first_result(tape) + tape->length;
+}
+
 /* The cost of evaluating on a lattice of `side` points an axis, each instruction once for each combination
  * of its own axes. */
 static inline uint64_t zs_tape_cost(const zs_tape *tape, uint64_t side) {

@@ -26,7 +26,7 @@ typedef struct inquiry {
 } inquiry;
 
 zs_status zs_ledger_init(zs_ledger *ledger, const zs_tape *tape) {
-    const uint32_t count = zs_tape_first_result(tape) + tape->length;
+    const uint32_t count = zs_tape_value_count(tape);
     *ledger = (zs_ledger){.accounts = calloc(count, sizeof(zs_excess)),
                           .entries = calloc(count, sizeof(zs_entry)),
                           .at_point = calloc(count, sizeof(zs_enclosure)),
@@ -41,14 +41,6 @@ void zs_ledger_release(zs_ledger *ledger) {
 
 static double radius_of(zs_enclosure x) {
     return 0.5 * x.hi - 0.5 * x.lo;
-}
-
-static double size_of(zs_enclosure x) {
-    return fmax(fabs(x.lo), fabs(x.hi));
-}
-
-static bool is_bounded(const zs_held *x) {
-    return isfinite(size_of(x->bounds));
 }
 
 /* ---- The values that are taken. ---- */
@@ -133,7 +125,7 @@ static void find_taken(const inquiry *q, zs_cell cell, int level, int points) {
         if (point < 8 && point >> dimension) continue;
         for (int axis = 0; axis < dimension; axis++) {
             const double a = coordinate_of_point(ledger->entries[axis].taken, point, axis);
-            ledger->at_point[axis] = (zs_enclosure){a, a, 0};
+            ledger->at_point[axis] = zs_point(a);
         }
         ZS_TAPE_RUN(tape, ledger->at_point, visit_step, q);
     }
@@ -151,8 +143,8 @@ static zs_held folded(zs_held x) {
 /* That of x, standing for value v. Never NaN. */
 static double slack_of(const inquiry *q, zs_held x, uint32_t v) {
     const double slack = !q->by_forms ? radius_of(x.bounds) - radius_of(q->ledger->entries[v].taken)
-                         : isfinite(size_of(svna_f64_form_range(x.form))) ? folded(x).form.err
-                                                                          : INFINITY;
+                         : isfinite(zs_magnitude(svna_f64_form_range(x.form))) ? folded(x).form.err
+                                                                               : INFINITY;
     return isnan(slack) ? INFINITY : fmax(slack, 0);
 }
 
@@ -201,11 +193,11 @@ static void count_unbounded(const inquiry *q) {
     const zs_held *values = q->stepper->values;
     zs_excess *accounts = q->ledger->accounts;
     for (uint32_t v = 0; v < zs_tape_first_result(tape); v++)
-        if (!is_bounded(&values[v]))
+        if (!zs_is_bounded(values[v].bounds))
             ++*(values[v].bounds.flags ? &accounts[v].poles : &accounts[v].overflows);
     for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
-        if (!is_bounded(&values[code->out]) && is_bounded(&values[code->in[0]]) &&
-            is_bounded(&values[code->in[1]]) && is_bounded(&values[code->in[2]]))
+        if (!zs_is_bounded(values[code->out].bounds) && zs_is_bounded(values[code->in[0]].bounds) &&
+            zs_is_bounded(values[code->in[1]].bounds) && zs_is_bounded(values[code->in[2]].bounds))
             ++*(meets_pole(q, code) ? &accounts[code->out].poles : &accounts[code->out].overflows);
 }
 
@@ -215,8 +207,8 @@ static bool cancels(const inquiry *q, const zs_instruction *code) {
     const int digits = arithmetic->format.exponent_bits            ? arithmetic->format.fraction_bits + 1
                        : arithmetic->precision == ZS_PRECISION_F32 ? FLT_MANT_DIG
                                                                    : DBL_MANT_DIG;
-    const double operand = size_of(svna_f64_af1_range(q->stepper->values[code->in[0]]));
-    const double result = size_of(svna_f64_af1_range(q->stepper->values[code->out]));
+    const double operand = zs_magnitude(svna_f64_af1_range(q->stepper->values[code->in[0]]));
+    const double result = zs_magnitude(svna_f64_af1_range(q->stepper->values[code->out]));
     return isfinite(operand) && ldexp(result, (digits + 1) / 2) < operand;
 }
 

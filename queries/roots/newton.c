@@ -17,10 +17,6 @@ typedef struct linear {
 /* Each row holds the factors of a combination of the equations. */
 typedef double weights[3][3];
 
-static bool is_bounded(zs_enclosure x) {
-    return isfinite(x.lo) && isfinite(x.hi);
-}
-
 /* False if the box is proven to hold no root. */
 static bool linearise(zs_system *system, const zs_box *box, linear *out) {
     *out = (linear){.centre = zs_box_part_way(box, 0.5)};
@@ -38,10 +34,10 @@ static bool linearise(zs_system *system, const zs_box *box, linear *out) {
         const bool underflows =
             svna_f64_interval_possibly_zero(r.at_centre) && zs_width(r.at_centre) < 0x1p-900;
         if ((f[i].f.flags || underflows) && zs_pieces_miss_zero(equation, box)) return false;
-        bool usable = !f[i].f.flags && !r.at_centre.flags && is_bounded(r.at_centre);
+        bool usable = !f[i].f.flags && !r.at_centre.flags && zs_is_bounded(r.at_centre);
         for (int k = 0; k < 3; k++) {
             r.slope[k] = svna_f64_interval_of(f[i].d[k].lo, f[i].d[k].hi);
-            usable &= is_bounded(r.slope[k]);
+            usable &= zs_is_bounded(r.slope[k]);
             r.grain += DBL_EPSILON / 8 * svna_f64_interval_abs(r.slope[k]).lo * fabs(out->centre.side[k].lo);
         }
         if (usable) out->rows[out->count++] = r;
@@ -178,7 +174,7 @@ static bool krawczyk(zs_system *system, const zs_box *box, zs_box *image) {
         row g = combine(&l, e.factors[e.row_of[k]]);
         g.slope[k] = svna_f64_interval_sub(g.slope[k], zs_point(1));
         image->side[k] = svna_f64_interval_sub(l.centre.side[k], row_without(&g, box, &l.centre, -1));
-        if (!is_bounded(image->side[k]) || !(zs_magnitude(g.slope[k]) < 1)) return false;
+        if (!zs_is_bounded(image->side[k]) || !(zs_magnitude(g.slope[k]) < 1)) return false;
     }
     return true;
 }

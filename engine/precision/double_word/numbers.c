@@ -8,11 +8,11 @@
 /* Each of two floats in turn is rounded up from what is left, and so is their sum. */
 static svna_f32x2_real floats_above(svna_f64x2_real x) {
     const double whole = svna_f64x2_above(x);
-    const float first = zs_constant32_from((zs_enclosure){whole, whole, 0}).hi;
+    const float first = zs_constant32_from(zs_point(whole)).hi;
     if (!isfinite(first)) return svna_f32x2_of(first);
     const float nearest = fabs(whole) <= svna_f32_largest() ? (float)whole : first;
     const double rest = svna_f64x2_above(svna_f64x2_sub_up(x, svna_f64x2_of(nearest)));
-    const float second = zs_constant32_from((zs_enclosure){rest, rest, 0}).hi;
+    const float second = zs_constant32_from(zs_point(rest)).hi;
     return svna_f32x2_add_up(svna_f32x2_of(nearest), svna_f32x2_of(second));
 }
 
@@ -48,8 +48,7 @@ void zs_word_constants(zs_precision precision, const zs_fine *values, size_t cou
 
 void zs_word_axis(const zs_grid *grid, int axis, int level, zs_precision precision, zs_frame *frame) {
     const double share = ldexp(1, -level - 1);
-    const zs_fine half =
-        zs_fine_binary(ZS_OP_MUL, grid->fine_root[axis], zs_fine_from((zs_enclosure){share, share, 0}));
+    const zs_fine half = zs_fine_binary(ZS_OP_MUL, grid->fine_root[axis], zs_fine_from(zs_point(share)));
     if (precision == ZS_PRECISION_F32X2)
         PLACE_AXIS(32, in_floats);
     else

@@ -28,7 +28,7 @@ static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis)
     static const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
     const double turns = 0.5 + (sample + 1) * steps[axis], part = turns - floor(turns);
     const double at = (1 - part) * grid->lo[axis].lo + part * grid->hi[axis].hi;
-    return isfinite(at) ? (zs_enclosure){at, at, 0} : grid->lo[axis];
+    return isfinite(at) ? zs_point(at) : grid->lo[axis];
 }
 
 /* Adds the enclosure of a sample to widths, which stay sorted. */
