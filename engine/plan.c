@@ -49,7 +49,7 @@ zs_status zs_plan_survey(zs_engine *engine) {
         values[axis] = (zs_enclosure){engine->grid.lo[axis].lo, engine->grid.hi[axis].hi, 0};
     ZS_TAPE_RUN(tape, values, zs_step_interval, &backend->model->graph);
     for (const zs_enclosure *c = values + 3; c < values + zs_tape_first_result(tape); c++) {
-        const double size = fmax(fabs(c->lo), fabs(c->hi));
+        const double size = zs_magnitude(*c);
         survey.outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)

@@ -102,8 +102,8 @@ static bool is_stepped(const zs_graph *graph, zs_node_id id, int *budget) {
     const zs_node *node = &graph->nodes[id];
     if (!node->axes) return true;
     if (node->kind != ZS_NODE_OPERATION || --*budget < 0) return false;
-    for (int k = node->op == ZS_OP_SELECT; k < zs_op_operands(node->op) && !zs_op_has(node->op, SVNA_STAIRS);
-         k++)
+    if (zs_op_has(node->op, SVNA_STAIRS)) return true;
+    for (int k = node->op == ZS_OP_SELECT; k < zs_op_operands(node->op); k++)
         if (!is_stepped(graph, node->in[k], budget)) return false;
     return true;
 }

@@ -64,7 +64,7 @@ svna_f64_slopes zs_equation_slopes(zs_equation *equation, const zs_box *box) {
 }
 
 zs_enclosure zs_equation_apply(zs_equation *equation, zs_op op, const zs_enclosure x[3], int integer) {
-    svna_f64_slopes v[3], z = {0};
+    svna_f64_slopes v[3], z;
     for (int k = 0; k < 3; k++) v[k] = svna_f64_slopes_constant(x[k]);
     zs_equation_operate(equation, op, (const svna_f64_slopes *const[]){&v[0], &v[1], &v[2]}, integer, &z);
     return z.f;

@@ -100,14 +100,17 @@ static void include_teeth(pieces *z, zs_enclosure (*rounding)(zs_enclosure), zs_
                                                whole));
 }
 
+static zs_enclosure part_of(zs_enclosure x, double lo, double hi) {
+    return svna_f64_interval_intersect(x, (zs_enclosure){lo, hi, 0});
+}
+
 /* Each side of 0 of one operand, on which svna bounds one side of a pole there. The two sides cover the
  * operand, so this is sound wherever the poles are. */
 static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step,
                           const zs_enclosure x[3], int operand) {
     for (int side = 0; side < 2; side++) {
         zs_enclosure half[3] = {x[0], x[1], x[2]};
-        half[operand] = svna_f64_interval_intersect(x[operand], side ? (zs_enclosure){0, INFINITY, 0}
-                                                                     : (zs_enclosure){-INFINITY, 0, 0});
+        half[operand] = side ? part_of(x[operand], 0, INFINITY) : part_of(x[operand], -INFINITY, 0);
         include(z, zs_equation_apply(equation, step->op, half, step->integer));
     }
 }
@@ -179,10 +182,6 @@ static bool include_signs(const zs_tape *tape, pieces *z, const zs_instruction *
 }
 
 /* ---- Functions that svna's intervals say too little of. ---- */
-
-static zs_enclosure part_of(zs_enclosure x, double lo, double hi) {
-    return svna_f64_interval_intersect(x, (zs_enclosure){lo, hi, 0});
-}
 
 static zs_enclosure applied(zs_equation *equation, zs_op op, zs_enclosure a, zs_enclosure b) {
     return zs_equation_apply(equation, op, (const zs_enclosure[3]){a, b, a}, 0);

@@ -13,10 +13,6 @@ enum {
     LEAST_INNER_DEGREE = 4 /* below this, expanding a mere part of f costs more than it saves */
 };
 
-static bool is_sum(zs_op op) {
-    return op == ZS_OP_NEG || op == ZS_OP_ADD || op == ZS_OP_SUB;
-}
-
 /* Past ZS_MOST_DEGREE if the result is no polynomial. */
 static int64_t degree_of_product(const zs_instruction *step, int64_t a, int64_t b) {
     switch (step->op) {
@@ -31,7 +27,7 @@ static int64_t degree_of_product(const zs_instruction *step, int64_t a, int64_t 
 static zs_polynomial split(const zs_instruction *step, const zs_polynomial *a, const zs_polynomial *b) {
     const bool whole = a->split == ZS_ALL_POLYNOMIAL && b->split == ZS_ALL_POLYNOMIAL,
                summed = a->is_summed || b->is_summed;
-    if (is_sum(step->op))
+    if (zs_op_is_additive(step->op))
         return (zs_polynomial){.split = whole ? ZS_ALL_POLYNOMIAL : ZS_SUM_WITH_REST,
                                .degree = a->degree > b->degree ? a->degree : b->degree,
                                .is_summed = summed || (step->op != ZS_OP_NEG && a->degree && b->degree)};
@@ -88,9 +84,8 @@ zs_status zs_polynomial_init(zs_equation *equation) {
 }
 
 int zs_polynomial_degree(const zs_equation *equation) {
-    const uint32_t count = zs_tape_value_count(&equation->tape);
     int degree = 0;
-    for (uint32_t i = 0; equation->polynomial && i < count; i++)
+    for (uint32_t i = 0; equation->polynomial && i < zs_tape_value_count(&equation->tape); i++)
         if (equation->polynomial[i].is_largest && equation->polynomial[i].degree > degree)
             degree = equation->polynomial[i].degree;
     return degree;

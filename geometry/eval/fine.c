@@ -7,10 +7,8 @@
 #include "geometry/exact/precise.h"
 
 /* Data has no enclosure in double words. */
-#define SVNA_CALL_DATA(...)                                                                                  \
-    (svna_f64x2_interval) {                                                                                  \
-        {-INFINITY, 0}, {INFINITY, 0}, SVNA_MAYBE_UNDEFINED                                                  \
-    }
+static const svna_f64x2_interval anything = {{-INFINITY, 0}, {INFINITY, 0}, SVNA_MAYBE_UNDEFINED};
+#define SVNA_CALL_DATA(...) anything
 #define NUMBER svna_f64x2_interval
 #define KIND(name) svna_f64x2_interval_##name
 #include "geometry/eval/apply.inl"

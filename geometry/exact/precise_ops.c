@@ -274,10 +274,6 @@ static zs_enclosure root_of_minus_one(number exponent) {
     return zs_point(sign);
 }
 
-static bool is_arithmetic(zs_op op) {
-    return op >= ZS_OP_NEG && op <= ZS_OP_MUL;
-}
-
 void zs_precise_apply(zs_precise_context *c, zs_precise *z, const zs_graph *graph, zs_op op,
                       const zs_precise *const x[3], int integer) {
     if (op == ZS_OP_POW && integer == ZS_REAL_ROOT) {
@@ -296,7 +292,7 @@ void zs_precise_apply(zs_precise_context *c, zs_precise *z, const zs_graph *grap
         c->failed = false;
     else if (!c->failed)
         result = operate(c, op, x, integer);
-    if (!c->failed && (result->is_exact || !all_exact || is_arithmetic(op))) {
+    if (!c->failed && (result->is_exact || !all_exact || zs_op_is_additive(op) || op == ZS_OP_MUL)) {
         zs_precise_set(c, z, result);
         return;
     }

@@ -187,18 +187,12 @@ static bool has_choice(const zs_tape *tape) {
     return false;
 }
 
-static void note_range(zs_sign_evaluator *e, uint32_t value) {
-    const zs_growth *x = &e->value[value];
-    e->notes[value].value =
-        zs_growth_is_plain(x)
-            ? (zs_enclosure){x->lo.factor, svna_f64_max(x->lo.factor, x->hi.factor), x->flags}
-            : zs_growth_range(*x, e->start);
-}
-
 const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot) {
     if (!has_choice(tape)) return e->pruned[slot] = tape;
-    for (uint32_t axis = 0; axis < 3; axis++) note_range(e, axis);
-    for (uint32_t i = 0; i < tape->length; i++) note_range(e, zs_tape_first_result(tape) + i);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        e->notes[axis].value = zs_growth_range(e->value[axis], e->start);
+    for (uint32_t i = zs_tape_first_result(tape); i < zs_tape_value_count(tape); i++)
+        e->notes[i].value = zs_growth_range(e->value[i], e->start);
     zs_tape_prune(&e->room[slot], tape, e->notes);
     return e->pruned[slot] = &e->room[slot];
 }

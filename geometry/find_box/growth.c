@@ -260,7 +260,7 @@ static zs_growth apply_other(zs_op op, const zs_growth x[3], int integer, int st
 zs_enclosure zs_growth_range(zs_growth x, int start) {
     const double lo = -factor_up(minus(x.lo), 0, start), hi = factor_up(x.hi, 0, start);
     /* Ends that cross bound a value that is defined nowhere, and then any interval will do. */
-    return (zs_enclosure){lo, fmax(lo, hi), x.flags};
+    return (zs_enclosure){lo, svna_f64_max(lo, hi), x.flags};
 }
 
 zs_growth zs_growth_hull(zs_growth a, zs_growth b, int start) {

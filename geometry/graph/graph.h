@@ -47,6 +47,15 @@ static inline bool zs_node_is(const zs_node *node, zs_op op) {
     return node->kind == ZS_NODE_OPERATION && node->op == op;
 }
 
+static inline bool zs_node_equals(const zs_node *node, double number) {
+    return node->kind == ZS_NODE_NUMBER && node->value.lo == number && node->value.hi == number;
+}
+
+/* A sum, a difference or a negation. */
+static inline bool zs_op_is_additive(zs_op op) {
+    return op == ZS_OP_NEG || op == ZS_OP_ADD || op == ZS_OP_SUB;
+}
+
 static inline bool zs_node_is_sum(const zs_node *node) {
     return zs_node_is(node, ZS_OP_ADD) || zs_node_is(node, ZS_OP_SUB);
 }

@@ -68,17 +68,13 @@ zs_node_id zs_graph_plain_value(zs_graph *graph, zs_node_id root) {
     return without_nonstrict(graph, root, true);
 }
 
-static bool is_zero(const zs_node *node) {
-    return node->kind == ZS_NODE_NUMBER && node->value.lo == 0 && node->value.hi == 0;
-}
-
 /* max(d, 0) <= 0 holds where d <= 0, and d has a gradient on both sides of the boundary. */
 static zs_node_id without_plateau(zs_graph *graph, zs_node_id root) {
     if (graph->status != ZS_OK || !zs_node_is(&graph->nodes[root], ZS_OP_NONSTRICT)) return root;
     const zs_node side = graph->nodes[graph->nodes[root].in[0]];
     for (int k = 0; k < 2; k++)
         if (zs_node_is(&side, ZS_OP_POSITIVE_PART) ||
-            (zs_node_is(&side, ZS_OP_MAX) && is_zero(&graph->nodes[side.in[!k]])))
+            (zs_node_is(&side, ZS_OP_MAX) && zs_node_equals(&graph->nodes[side.in[!k]], 0)))
             return zs_graph_unary(graph, ZS_OP_NONSTRICT, side.in[k]);
     return root;
 }

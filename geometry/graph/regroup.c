@@ -29,8 +29,7 @@ static int axis_count(unsigned axes) {
 }
 
 static bool is_wide_sum(const zs_node *node) {
-    return node->kind == ZS_NODE_OPERATION && axis_count(node->axes) >= 2 &&
-           (node->op == ZS_OP_ADD || node->op == ZS_OP_SUB || node->op == ZS_OP_NEG);
+    return node->kind == ZS_NODE_OPERATION && axis_count(node->axes) >= 2 && zs_op_is_additive(node->op);
 }
 
 static void accumulate(zs_graph *graph, term *sum, term next) {

@@ -16,7 +16,7 @@ static bool is_double(const zs_graph *graph, zs_node_id id) {
 }
 
 static bool equals(const zs_graph *graph, zs_node_id id, double value) {
-    return is_double(graph, id) && graph->nodes[id].value.lo == value;
+    return zs_node_equals(&graph->nodes[id], value);
 }
 
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {

@@ -59,9 +59,7 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 enum { AXIS_X, AXIS_Y, AXIS_Z }; /* their nodes */
 
 static inline bool zs_shape_is_zero(const zs_graph *graph, zs_node_id id) {
-    if (graph->status != ZS_OK) return false;
-    const zs_node *node = &graph->nodes[id];
-    return node->kind == ZS_NODE_NUMBER && node->value.lo == 0 && node->value.hi == 0;
+    return graph->status == ZS_OK && zs_node_equals(&graph->nodes[id], 0);
 }
 
 /* a b, but 0 if either is the number 0, so that a shape does not come to depend on an axis for nothing. */

@@ -78,7 +78,7 @@ static void put_word(writer *w, const char *text) {
 static binding binding_of(const zs_node *node) {
     if (node->kind == ZS_NODE_NUMBER) return node->value.lo < 0 ? SUM : ATOM;
     if (node->kind != ZS_NODE_OPERATION) return ATOM;
-    if (node->op == ZS_OP_ADD || node->op == ZS_OP_SUB || node->op == ZS_OP_NEG) return SUM;
+    if (zs_op_is_additive(node->op)) return SUM;
     if (node->op == ZS_OP_MUL || node->op == ZS_OP_DIV) return PRODUCT;
     return node->op == ZS_OP_SQR || node->op == ZS_OP_POWI || node->op == ZS_OP_POW ? POWER : ATOM;
 }
@@ -94,7 +94,7 @@ static void put_infix(writer *w, uint32_t a, const char *sign, uint32_t b, int d
 static bool is_reciprocal_constant(const writer *w, const zs_node *node) {
     if (node->axes || !zs_node_is(node, ZS_OP_DIV)) return false;
     const zs_node *top = &w->graph->nodes[node->in[0]];
-    return top->kind == ZS_NODE_NUMBER && !top->text && top->value.lo == 1;
+    return zs_node_equals(top, 1);
 }
 
 /* The graph orders the operands of + and * by age. People write 2*x and x+2, and long chains from the left.

@@ -79,8 +79,7 @@ static void find_meetings(const zs_tape *tape, note *notes) {
 }
 
 static bool is_affine(const zs_instruction *code) {
-    return code->op == ZS_OP_NEG || code->op == ZS_OP_ADD || code->op == ZS_OP_SUB ||
-           (code->op == ZS_OP_MUL && !(code->in_axes[0] && code->in_axes[1]));
+    return zs_op_is_additive(code->op) || (code->op == ZS_OP_MUL && !(code->in_axes[0] && code->in_axes[1]));
 }
 
 /* Returns whether any result got a symbol. */

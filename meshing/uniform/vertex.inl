@@ -1,6 +1,4 @@
-/* Where a vertex lies on its edge, and its normal. A body over svna's scalar primitives, run by both back
- * ends.
- */
+/* Where a vertex lies on its edge, and its normal. A body over svna's scalars, run by both back ends. */
 #include "engine/kernels/bracket.inl"
 
 /* The share t of the way, but at least `margin` from either end. */

@@ -76,7 +76,7 @@ static bool has_independent_operands(const zs_instruction *code) {
 /* Some number in or near x. */
 static zs_enclosure point_of(zs_enclosure x) {
     const double a = zs_enclosure_middle((zs_enclosure){fmax(x.lo, -DBL_MAX), fmin(x.hi, DBL_MAX), 0});
-    return svna_f64_interval_of(fmin(fmax(a, -DBL_MAX), DBL_MAX), fmin(fmax(a, -DBL_MAX), DBL_MAX));
+    return zs_point(fmin(fmax(a, -DBL_MAX), DBL_MAX));
 }
 
 /* Points miss the extremes within a cell. But a continuous operation on operands that share no axis takes
@@ -119,14 +119,12 @@ static void find_taken(const inquiry *q, zs_cell cell, int level, int points) {
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const zs_constant64 *c = &engine->backend->constants64[i];
         ledger->at_point[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
-        ledger->entries[3 + i].taken = point_of(svna_f64_interval_of(c->lo, c->hi));
+        ledger->entries[3 + i].taken = point_of(ledger->at_point[3 + i]);
     }
     for (int point = 0; point <= 8 + points; point++) {
         if (point < 8 && point >> dimension) continue;
-        for (int axis = 0; axis < dimension; axis++) {
-            const double a = coordinate_of_point(ledger->entries[axis].taken, point, axis);
-            ledger->at_point[axis] = zs_point(a);
-        }
+        for (int axis = 0; axis < dimension; axis++)
+            ledger->at_point[axis] = zs_point(coordinate_of_point(ledger->entries[axis].taken, point, axis));
         ZS_TAPE_RUN(tape, ledger->at_point, visit_step, q);
     }
     for (uint32_t i = 0; i < tape->length; i++) complete_taken(q, &tape->code[i]);

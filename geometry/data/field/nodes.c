@@ -1,5 +1,4 @@
-/* Fields in a graph. SAMPLE takes grid coordinates, so a field's origin and spacing are ordinary arithmetic.
- */
+/* Fields in a graph. SAMPLE takes grid coordinates, so origin and spacing are ordinary arithmetic. */
 #include <math.h>
 
 #include "geometry/data/field/field.h"
