@@ -55,9 +55,15 @@ void zs_sign_evaluator_release(zs_sign_evaluator *e) {
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
 }
 
-static zs_growth apply(zs_sign_evaluator *e, const zs_instruction *step, const zs_growth x[3]) {
+static zs_growth apply(zs_sign_evaluator *e, const zs_instruction *step, const zs_growth *const x[3]) {
     e->work += 1 + zs_op_cost(step->op) / 16;
     return zs_growth_apply(e->graph, step->op, x, step->integer, e->start);
+}
+
+static inline zs_enclosure range_of(const zs_sign_evaluator *e, uint32_t value) {
+    const zs_growth *x = &e->value[value];
+    if (!zs_growth_is_plain(x)) return zs_growth_range(*x, e->start);
+    return (zs_enclosure){x->lo.factor, svna_f64_max(x->lo.factor, x->hi.factor), x->flags};
 }
 
 /* Adds the next case of value i. */
@@ -72,7 +78,7 @@ static void add_case(zs_sign_evaluator *e, uint32_t i, zs_growth z) {
 static bool cut_angle(zs_sign_evaluator *e, const zs_instruction *step) {
     const bool half_turns = step->op == ZS_OP_SINPI || step->op == ZS_OP_COSPI;
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
-    zs_enclosure range = zs_growth_range(e->value[step->in[0]], e->start);
+    zs_enclosure range = range_of(e, step->in[0]);
     if (range.hi - range.lo < period * e->narrow) return false;
     if (range.hi - range.lo > period) range.lo = 0, range.hi = period;
     e->cases[step->out] = (zs_cases){1, {3 * step->in[0] + half_turns}, e->written};
@@ -81,7 +87,7 @@ static bool cut_angle(zs_sign_evaluator *e, const zs_instruction *step) {
         arc.lo = arc.hi;
         arc.hi = j == e->arcs ? range.hi : fmin(range.lo + (range.hi - range.lo) * j / e->arcs, range.hi);
         const zs_growth x = zs_growth_plain(arc);
-        add_case(e, step->out, apply(e, step, (zs_growth[]){x, x, x}));
+        add_case(e, step->out, apply(e, step, (const zs_growth *const[]){&x, &x, &x}));
     }
     return true;
 }
@@ -89,8 +95,8 @@ static bool cut_angle(zs_sign_evaluator *e, const zs_instruction *step) {
 /* Across its jump atan2 is near pi or -pi, and its interval holds every angle between: a bent part would seem
  * to have a copy there. The cases are y >= 0 and y < 0, where atan2(y, x) = -atan2(-y, x). */
 static bool cut_jump(zs_sign_evaluator *e, const zs_instruction *step) {
-    const zs_enclosure y = zs_growth_range(e->value[step->in[0]], e->start);
-    const zs_enclosure x = zs_growth_range(e->value[step->in[1]], e->start);
+    const zs_enclosure y = range_of(e, step->in[0]);
+    const zs_enclosure x = range_of(e, step->in[1]);
     if (y.lo >= 0 || y.hi < 0 || x.hi >= 0) return false;
     const zs_enclosure above = zs_enclose_binary(ZS_OP_ATAN2, (zs_enclosure){0, y.hi, y.flags}, x);
     const zs_enclosure mirrored = zs_enclose_binary(ZS_OP_ATAN2, (zs_enclosure){0, -y.lo, y.flags}, x);
@@ -140,10 +146,10 @@ static bool apply_by_cases(zs_sign_evaluator *e, const zs_instruction *step) {
     e->cases[step->out] = out;
     for (int second = 0; second < (out.count == 2 ? e->arcs : 1); second++)
         for (int first = 0; first < e->arcs; first++) {
-            zs_growth x[3];
+            const zs_growth *x[3];
             for (int k = 0; k < 3; k++) {
                 const int offset = first * strides[k][0] + second * strides[k][1];
-                x[k] = in[k].count ? e->ring[(in[k].at + (uint64_t)offset) % RING] : e->value[step->in[k]];
+                x[k] = in[k].count ? &e->ring[(in[k].at + (uint64_t)offset) % RING] : &e->value[step->in[k]];
             }
             add_case(e, step->out, apply(e, step, x));
         }
@@ -162,8 +168,7 @@ static bool enclose_cases(zs_sign_evaluator *e, const zs_instruction *step) {
 static void step_growth(void *context, const zs_instruction *step, const void *const x[3], void *z) {
     zs_sign_evaluator *e = context;
     if (e->cases && enclose_cases(e, step)) return;
-    const zs_growth *a = x[0], *b = x[1], *c = x[2];
-    *(zs_growth *)z = apply(e, step, (zs_growth[]){*a, *b, *c});
+    *(zs_growth *)z = apply(e, step, (const zs_growth *const[]){x[0], x[1], x[2]});
 }
 
 zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3],
@@ -189,10 +194,9 @@ static bool has_choice(const zs_tape *tape) {
 
 const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape, int slot) {
     if (!has_choice(tape)) return e->pruned[slot] = tape;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        e->notes[axis].value = zs_growth_range(e->value[axis], e->start);
+    for (uint32_t axis = 0; axis < 3; axis++) e->notes[axis].value = range_of(e, axis);
     for (uint32_t i = zs_tape_first_result(tape); i < zs_tape_value_count(tape); i++)
-        e->notes[i].value = zs_growth_range(e->value[i], e->start);
+        e->notes[i].value = range_of(e, i);
     zs_tape_prune(&e->room[slot], tape, e->notes);
     return e->pruned[slot] = &e->room[slot];
 }

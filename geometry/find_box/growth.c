@@ -287,19 +287,19 @@ static zs_growth apply_choice(zs_op op, const zs_growth x[3], int start) {
     return condition.hi < 0 && !partial[0] ? x[1] : zs_growth_hull(x[1], x[2], start);
 }
 
-zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3], int integer, int start) {
-    const bool plain = zs_growth_is_plain(&x[0]) && zs_growth_is_plain(&x[1]) && zs_growth_is_plain(&x[2]);
-    zs_growth z;
-    if (!plain && apply_total(op, x, start, &z)) {
-        z.flags = x[0].flags | x[1].flags | x[2].flags;
-        return z;
-    }
+zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *const in[3], int integer,
+                          int start) {
     zs_enclosure ranges[3];
-    for (int i = 0; i < 3; i++)
-        ranges[i] =
-            plain ? (zs_enclosure){x[i].lo.factor, x[i].hi.factor, x[i].flags} : zs_growth_range(x[i], start);
+    if (zs_growth_is_plain(in[0]) && zs_growth_is_plain(in[1]) && zs_growth_is_plain(in[2])) {
+        SVNA_UNROLL for (int i = 0; i < 3; i++) ranges[i] =
+            (zs_enclosure){in[i]->lo.factor, in[i]->hi.factor, in[i]->flags};
+        return zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
+    }
+    const zs_growth x[3] = {*in[0], *in[1], *in[2]};
+    zs_growth z;
+    if (apply_total(op, x, start, &z)) return (zs_growth){z.lo, z.hi, x[0].flags | x[1].flags | x[2].flags};
+    for (int i = 0; i < 3; i++) ranges[i] = zs_growth_range(x[i], start);
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
-    if (plain) return range;
     /* Both enclose it, so each end may come from either. */
     z = zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),

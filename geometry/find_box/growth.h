@@ -40,6 +40,7 @@ zs_enclosure zs_growth_range(zs_growth x, int start);
 zs_growth zs_growth_hull(zs_growth a, zs_growth b, int start);
 
 /* Encloses an operation. One with no rule of its own gets the interval of its operands' ranges. */
-zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth x[3], int integer, int start);
+zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *const in[3], int integer,
+                          int start);
 
 #endif

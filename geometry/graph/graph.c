@@ -157,7 +157,7 @@ zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag)
 }
 
 zs_node_id zs_graph_undefined(zs_graph *graph) {
-    return zs_graph_operation(graph, ZS_OP_SQRT, (zs_node_id[]){zs_graph_number(graph, -1)}, 0);
+    return zs_graph_operation(graph, ZS_OP_SQRT, (zs_node_id[3]){zs_graph_number(graph, -1)}, 0);
 }
 
 static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {

@@ -42,7 +42,7 @@ static uint32_t renumbered(zs_tape *out, const zs_prune_note *notes, uint32_t va
     return value;
 }
 
-void zs_tape_prune(zs_tape *out, const zs_tape *tape, zs_prune_note *notes) {
+__attribute__((flatten)) void zs_tape_prune(zs_tape *out, const zs_tape *tape, zs_prune_note *notes) {
     const uint32_t first = zs_tape_first_result(tape), length = tape->length;
     for (uint32_t i = first; i < first + length; i++) {
         notes[i].below = INFINITY;

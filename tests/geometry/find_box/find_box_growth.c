@@ -54,7 +54,8 @@ int main(void) {
             else
                 x[k] = random_operand(&state, log_t, &point[k]);
         const zs_enclosure value = zs_op_enclose(op, point, integer);
-        const zs_growth z = zs_growth_apply(NULL, op, x, integer, start);
+        const zs_growth z =
+            zs_growth_apply(NULL, op, (const zs_growth *const[]){x, x + 1, x + 2}, integer, start);
         CHECK(meets(z, log_t, value) && meets(zs_growth_plain(zs_growth_range(z, start)), 0, value),
               "case %ld: %s(%a, %a, %a) is not from %a t^%g to %a t^%g at t = 2^%d", n, zs_op_name(op),
               point[0].lo, point[1].lo, point[2].lo, z.lo.factor, z.lo.degree, z.hi.factor, z.hi.degree,
