@@ -58,7 +58,7 @@ static zs_status copy_on_gpu(zs_backend *backend, char *memory, double *amount) 
 }
 
 static zs_status issue_on_gpu(zs_backend *backend, char *memory, double *amount) {
-    static const zs_kernel_file file = {"bench/rates.cu", rates_files, 1, ZS_AT_POINTS};
+    static const zs_kernel_file file = {"bench/rates.cu", rates_files, 1, ZS_AT_POINTS, NULL};
     const uint64_t warps = 1 << 18;
     const float factor = 0.7f;
     const zs_kernel *kernel = NULL;

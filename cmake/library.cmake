@@ -12,11 +12,11 @@ add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
 # Loops that choose between floats are vectorised only if no comparison can trap. Results are the same.
-set_source_files_properties(meshing/uniform/cpu/place.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(engine/backend/cpu/tuned/vertices.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(geometry/eval/fine.c queries/explain/stepper.c PROPERTIES COMPILE_OPTIONS
                             $<${ZS_OPTIMISED}:-O1>)
 # No vector leaves that file, so it does not matter how other code would pass one.
-set_source_files_properties(solver/runner_cpu.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(engine/backend/cpu/plain_kernels.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 set(objects $<TARGET_OBJECTS:zs_objects>)
 
 include(cmake/interpreters.cmake)
@@ -24,27 +24,24 @@ include(cmake/font.cmake)
 
 if(ZS_HAVE_CUDA)
   file(GLOB sources CONFIGURE_DEPENDS engine/backend/codegen/*.c engine/backend/cuda/*.c engine/backend/cuda/*.cu
-       meshing/uniform/cuda/*.c meshing/uniform/cuda/*.cu render/rays/cuda/*.c render/rays/cuda/*.cu)
-  target_sources(zs_objects PRIVATE ${sources} render/plot/paint.cu solver/runner_cuda.cu)
+       engine/backend/cuda/tuned/*.cu)
+  target_sources(zs_objects PRIVATE ${sources})
   target_compile_definitions(zs_settings INTERFACE ZS_HAVE_CUDA)
   target_link_libraries(zs_settings INTERFACE CUDA::cudart_static stdc++)
   set_source_files_properties(engine/backend/cuda/compile.c PROPERTIES COMPILE_DEFINITIONS
                               ZS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
-  set_source_files_properties(render/rays/cuda/develop.cu solver/runner_cuda.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+  # Kernel bodies must give the host's bits.
+  set_source_files_properties(engine/backend/cuda/plain_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
   # What NVRTC reads.
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl svna/words/*.inl
        geometry/eval/*.inl geometry/data/field/*.inl engine/kernels/* engine/prune/*.inl
-       engine/precision/double_word/*.inl engine/backend/cuda/kernels/*)
+       engine/precision/double_word/*.inl engine/backend/cuda/kernels/* engine/backend/cuda/tuned/kernels/*
+       meshing/*/kernels/* render/rays/kernels/*)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/graph/ops.h geometry/tape/route.h
-           geometry/data/field/data.h engine/prune/regions.h engine/precision/double_word/run.h)
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" meshing/uniform/cuda/kernels/*)
-  zs_embed(zs_objects zs_meshing_kernel_files ${files} meshing/uniform/block.h meshing/uniform/tree.h meshing/uniform/share.h
-           meshing/uniform/site.h meshing/uniform/proof.h meshing/uniform/vertex.inl meshing/measure/census.h)
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" render/rays/cuda/kernels/*)
-  zs_embed(zs_objects zs_ray_kernel_files ${files} render/rays/view.h render/rays/normal.h render/rays/march.inl render/rays/ray.inl
-           render/rays/tree.inl)
+           geometry/data/field/data.h engine/prune/regions.h engine/precision/double_word/run.h
+           engine/backend/portable.h)
 
   # The kernels of engine/backend/cuda/precompiled.h.
   add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)

@@ -10,9 +10,6 @@
 #include "geometry/find_box/find_box.h"
 #include "engine/precision/double_word/double_word.h"
 #include "zerosieve/direct.h"
-#ifdef ZS_HAVE_CUDA
-#include "engine/backend/cuda/gpu.h"
-#endif
 
 enum { MAX_THREADS = 1024 };
 
@@ -21,7 +18,7 @@ zs_status zs_options_check(const zs_options *options) {
     const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
-                          : (unsigned)options->device > ZS_DEVICE_CUDA        ? "device"
+                          : !zs_device_is_known(options->device)              ? "device"
                           : options->flags & ~flags                           ? "flags"
                                                                               : NULL;
     if (unknown) return ZS_FAIL(ZS_BAD_INPUT, "the option %s has none of its known values", unknown);
@@ -38,40 +35,16 @@ static zs_status adopt_direct(const zs_model *model, zs_options *options) {
                        direct->precision == ZS_PRECISION_F32 ? "f32" : "f64");
     options->forms = direct->forms, options->precision = direct->precision,
     options->rounding = direct->rounding;
-    const bool on_cpu = zs_model_runs_on_cpu(model);
-    if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
-        return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
-    if (options->device == ZS_DEVICE_CPU && !on_cpu)
-        return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has only CUDA source, so it runs only on a GPU");
-    if (!on_cpu || !direct->cuda_source) options->device = on_cpu ? ZS_DEVICE_CPU : ZS_DEVICE_CUDA;
-    return ZS_OK;
-}
-
-/* A GPU without NVRTC has few of the kernels that a job may need. A caller's stream leaves no choice. */
-static bool can_compile(const zs_options *options) {
-#ifdef ZS_HAVE_CUDA
-    if (zs_nvrtc_load() == ZS_OK) return true;
-#endif
-    return options->cuda_stream != NULL;
-}
-
-static bool has_room(zs_backend *gpu, const zs_options *options) {
-#ifdef ZS_HAVE_CUDA
-    if (zs_cuda_has_room_for_frames(gpu)) return true;
-#endif
-    return (void)gpu, options->cuda_stream != NULL;
+    return zs_device_for_direct(model, options);
 }
 
 static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     zs_options *options = &engine->options;
     if (options->device == ZS_DEVICE_AUTO) {
-        options->device = ZS_DEVICE_CUDA;
-        if (zs_plan_wants_gpu(model, &engine->grid, options) && can_compile(options) &&
-            zs_backend_create(&engine->backend, model, engine->grid.dimension, options) == ZS_OK &&
-            has_room(engine->backend, options))
-            return ZS_OK;
-        zs_backend_drop(engine->backend);
-        options->device = ZS_DEVICE_CPU;
+        if (zs_device_is_implied(options) || zs_plan_wants_gpu(model, &engine->grid, options))
+            engine->backend = zs_backend_try_gpu(model, engine->grid.dimension, options);
+        options->device = engine->backend ? engine->backend->device : ZS_HOST;
+        if (engine->backend) return ZS_OK;
     }
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);
 }
@@ -148,9 +121,8 @@ zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings) {
 zs_status zs_engine_open_twin(zs_engine **out, const zs_engine *engine, const zs_model *model,
                               zs_device device) {
     zs_options options = engine->options;
-    options.device = device;
+    zs_options_set_device(&options, device);
     options.team = NULL;
-    if (device != ZS_DEVICE_CUDA) options.cuda_stream = NULL;
     ZS_TRY(open_on(out, model, options, &engine->grid, false));
     return zs_engine_follow(*out, &engine->settings);
 }

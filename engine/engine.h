@@ -6,6 +6,7 @@
 #include "engine/prune/pruning.h"
 #include "engine/descent/size_limit.h"
 #include "engine/partition/subtrees.h"
+#include "engine/backend/devices.h"
 
 enum {
     ZS_LEVELS = 64,

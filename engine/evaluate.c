@@ -13,15 +13,14 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
     zs_backend *backend = engine->backend;
     const size_t dimension = (size_t)engine->grid.dimension, most = count < POINT_BATCH ? count : POINT_BATCH;
     const zs_method method = zs_plan_values(engine, zs_precision_or_f64(engine));
-    if (backend->device == ZS_DEVICE_CPU)
-        return backend->ops->evaluate(backend, method, points, count, values);
+    if (backend->can.host_memory) return zs_backend_evaluate(backend, method, points, count, values);
     ZS_TRY(zs_memory_take(backend, most * dimension, sizeof(double), in));
     ZS_TRY(zs_memory_take(backend, most, sizeof(double), out));
     for (size_t done = 0; done < count; done += most) {
         const size_t size = count - done < most ? count - done : most;
         ZS_TRY(backend->ops->upload(backend, in->data, points + done * dimension,
                                     size * dimension * sizeof(double)));
-        ZS_TRY(backend->ops->evaluate(backend, method, in->data, size, out->data));
+        ZS_TRY(zs_backend_evaluate(backend, method, in->data, size, out->data));
         ZS_TRY(backend->ops->download(backend, values + done, out->data, size * sizeof(double)));
     }
     return ZS_OK;

@@ -135,7 +135,7 @@ zs_status zs_plan_kind(zs_engine *engine) {
         return ZS_OK;
     const double start = zs_now_ms();
     zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .survey = engine->survey};
-    trial.options.device = ZS_DEVICE_CPU;
+    trial.options.device = ZS_HOST;
     trial.options.threads = 1;
     trial.options.max_cells = UINT64_MAX;
     ZS_TRY(zs_backend_create(&trial.backend, model, engine->grid.dimension, &trial.options));
@@ -175,9 +175,7 @@ zs_status zs_plan_pruning(zs_engine *engine) {
 /* Starting CUDA and compiling take about a second. The estimate takes a surface the size of the box's own,
  * and a core that does 2 units of zs_model_cost a nanosecond. Solving repays the start from 2^24 cells. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
-    if (options->cuda_stream ||
-        (options->flags & ZS_FOR_SOLVING && zs_grid_cells(grid, grid->level) >= 0x1p24))
-        return true;
+    if (options->flags & ZS_FOR_SOLVING && zs_grid_cells(grid, grid->level) >= 0x1p24) return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
     zs_heft heft;
     bool prunable = false;

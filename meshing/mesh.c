@@ -125,7 +125,7 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
 
 /* Whether each triangle has three different vertices that exist. Only a whole mesh on the host is read. */
 static inline bool has_valid_triangles(const zs_mesh *mesh) {
-    if (mesh->backend->device != ZS_DEVICE_CPU || mesh->info.in_pieces) return true;
+    if (!mesh->backend->can.host_memory || mesh->info.in_pieces) return true;
     const uint32_t(*triangles)[3] = mesh->triangles.data;
     for (uint64_t i = 0; i < mesh->info.triangles; i++)
         for (int k = 0; k < 3; k++)
@@ -221,7 +221,7 @@ zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
 }
 
 zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
-    const bool on_gpu = mesh && mesh->backend->device == ZS_DEVICE_CUDA && !mesh->info.in_pieces;
+    const bool on_gpu = mesh && !mesh->backend->can.host_memory && !mesh->info.in_pieces;
     if (vertices) *vertices = on_gpu ? mesh->vertices.data : NULL;
     if (triangles) *triangles = on_gpu ? mesh->triangles.data : NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");

@@ -30,11 +30,22 @@ MAY_INCLUDE = {
     "tests": LIBRARY | {"cli"},
 }
 
+# The kernels of features lie below the back ends that run them. They use only each other and these.
+BELOW_KERNELS = re.compile(r"svna/|include/|geometry/|engine/(prune/regions|backend/portable)\.h$")
+
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
 
 def folder_of(path: Path) -> str:
     return Path(os.path.relpath(path)).parts[0]
+
+
+def is_kernel(path: Path) -> bool:
+    return "kernels" in path.parts and not is_backend(path)
+
+
+def is_backend(path: Path) -> bool:
+    return path.parts[:2] == ("engine", "backend")
 
 
 def mistakes(file: Path) -> Iterator[str]:
@@ -49,6 +60,10 @@ def mistakes(file: Path) -> Iterator[str]:
         # The compiler's order. What is in none of these is the system's.
         places = [*([file.parent] if bracket == '"' else []), Path("include"), Path()]
         header = next((place / name for place in places if (place / name).is_file()), None)
+        if header and is_kernel(file) and not (is_kernel(header) or BELOW_KERNELS.match(str(header))):
+            yield f"{file}:{number}: includes {name}, but a kernel's body may include only portable code"
+        if header and is_kernel(header) and is_backend(file):
+            continue
         if header and folder_of(header) not in {own, *MAY_INCLUDE[own]}:
             allowed = ", ".join([own, *sorted(MAY_INCLUDE[own])])
             yield f"{file}:{number}: includes {name}, but may include only from {allowed}"

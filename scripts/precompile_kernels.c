@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "meshing/uniform/cuda/files.h"
-#include "render/rays/cuda/files.h"
+#include "engine/backend/codegen/source.h"
 
 /* What the default options ask for, on a tape of common operations. */
 static const struct {
@@ -14,20 +13,36 @@ static const struct {
     int dimension;
     zs_method method;
 } wanted[] = {
-    {&zs_leaves_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_read_leaves],
+     3,
+     {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
     {&zs_walk_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
     {&zs_march_tree_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_normals_file, 3, {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_find_normals],
+     3,
+     {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_prune_file, 3, {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_sift_file, 2, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
     {&zs_sift_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_own_corners_file, 3, {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_settle_file, 3, {ZS_KIND_INTERVAL, ZS_PRECISION_F64, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_place_file, 3, {ZS_KIND_VALUE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
-    {&zs_refine_file, 3, {ZS_KIND_VALUE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
-    {&zs_shade_file, 3, {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
-    {&zs_prove_file, 3, {ZS_KIND_SLOPES, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_census_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_sign_corners],
+     3,
+     {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_settle_corners],
+     3,
+     {ZS_KIND_INTERVAL, ZS_PRECISION_F64, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_interpolate_file, 3, {ZS_KIND_VALUE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_search_vertices],
+     3,
+     {ZS_KIND_VALUE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_vertex_normals],
+     3,
+     {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_prove_blocks],
+     3,
+     {ZS_KIND_SLOPES, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_portable_files[ZS_KERNEL_sum_fills],
+     3,
+     {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
 };
 
 /* As an array that is aligned for a cubin, and ends in a zero. */

@@ -31,7 +31,7 @@ double zs_solver_sample(zs_solver *solver, zs_sampler *sampler, zs_use use, doub
                           .to = to,
                           .u = solver->rungs->u};
     if (zs_sampler_is_constant(sampler)) return zs_run_take(runner, &job, slots).sum[0];
-    const uint64_t most = runner->backend->device == ZS_DEVICE_CPU ? CPU_BATCH : GPU_BATCH,
+    const uint64_t most = runner->backend->can.host_memory ? CPU_BATCH : GPU_BATCH,
                    batch = slots < most ? slots : most;
     job.samples = take_samples(runner, batch);
     double sum = 0;
@@ -78,7 +78,7 @@ static void add_face(zs_solver *solver, int face) {
         job->transfers = transfers.values = zs_runner_take(runner, items, sizeof(double));
         zs_sampler_run(&border->transfer, runner, transfers, items, is_large(solver));
     }
-    const zs_tally tally = zs_run_face(runner, job, items);
+    const zs_reduction tally = zs_run_face(runner, job, items);
     solver->info.areas[face] = tally.sum[0] * zs_cell_volume(solver), solver->sinks += tally.sum[1];
     give_samples(runner, job->samples), zs_runner_give(runner, job->transfers);
 }
@@ -112,7 +112,7 @@ zs_status zs_solver_assemble(zs_solver *solver) {
     for (int face = 0; face < 2 * solver->dimension; face++) add_face(solver, face);
     const uint64_t stored = zs_slots_in(runner, body->stage.stored);
     zs_run_link(runner, body, stored);
-    const zs_tally rows = zs_run_weed(runner, body, stored);
+    const zs_reduction rows = zs_run_weed(runner, body, stored);
     zs_runner_give(runner, body->conductivities), body->conductivities = NULL;
     ZS_TRY(runner->status);
     solver->info.unknowns = (uint64_t)rows.sum[0] + zs_slots_in(runner, body->stage.count) - stored;

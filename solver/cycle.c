@@ -6,7 +6,8 @@ enum { PATIENCE = 10 /* cycles without progress */, FEW_BRICKS = 64 };
 #define MOST_ROUNDING 1e-4 /* as a relative residual */
 
 static uint64_t runs_of(const zs_solver *solver, int depth) {
-    return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) / (uint64_t)solver->runner.run;
+    return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) /
+           (uint64_t)solver->runner.backend->can.run_length;
 }
 
 void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, int sweeps) {
@@ -21,13 +22,13 @@ void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, 
 }
 
 /* Gathers into the next rung's b, or interpolates from its u. */
-static void transfer(zs_solver *solver, zs_solver_kernel kernel, int depth, double *u, const double *b,
+static void transfer(zs_solver *solver, zs_kernel_id kernel, int depth, double *u, const double *b,
                      bool whole) {
     const zs_rung *fine = &solver->rungs[depth], *coarse = fine + 1;
     const zs_transfer_job job = {
-        fine->stage, coarse->stage, u, kernel == ZS_SOLVER_gather ? coarse->b : coarse->u, b, whole};
-    zs_runner_launch(&solver->runner, kernel, &job,
-                     runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1));
+        fine->stage, coarse->stage, u, kernel == ZS_KERNEL_gather ? coarse->b : coarse->u, b, whole};
+    const uint64_t runs = runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1);
+    zs_runner_launch(&solver->runner, (zs_launch){.kernel = kernel, .job = &job, .items = runs});
 }
 
 static void solve_last_rung(zs_solver *solver) {
@@ -52,7 +53,7 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_stage *stage = &solver->rungs[depth].stage;
     const int sweeps = __builtin_popcount(stage->halved) == 1 || stage->count <= FEW_BRICKS ? 3 : 2;
     zs_solver_smooth(solver, depth, u, b, sweeps);
-    transfer(solver, ZS_SOLVER_gather, depth, u, b, false);
+    transfer(solver, ZS_KERNEL_gather, depth, u, b, false);
     if (depth + 2 == solver->rung_count) {
         solve_last_rung(solver);
     } else {
@@ -62,7 +63,7 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
         for (int visit = 0; visit < (depth ? 1 : 2); visit++)
             v_cycle(solver, depth + 1, coarse->u, coarse->b);
     }
-    transfer(solver, ZS_SOLVER_interpolate, depth, u, b, false);
+    transfer(solver, ZS_KERNEL_interpolate, depth, u, b, false);
     zs_solver_smooth(solver, depth, u, b, sweeps);
 }
 
@@ -70,10 +71,10 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
 static void full_cycle(zs_solver *solver) {
     zs_rung *rungs = solver->rungs;
     for (int depth = 0; depth + 1 < solver->rung_count; depth++)
-        transfer(solver, ZS_SOLVER_gather, depth, NULL, rungs[depth].b, true);
+        transfer(solver, ZS_KERNEL_gather, depth, NULL, rungs[depth].b, true);
     solve_last_rung(solver);
     for (int depth = solver->rung_count - 1; depth--;) {
-        transfer(solver, ZS_SOLVER_interpolate, depth, rungs[depth].u, rungs[depth].b, true);
+        transfer(solver, ZS_KERNEL_interpolate, depth, rungs[depth].u, rungs[depth].b, true);
         v_cycle(solver, depth, rungs[depth].u, rungs[depth].b);
     }
 }
@@ -96,7 +97,7 @@ static void krylov_step(zs_solver *solver, krylov *k) {
                   k->energy
             : 0;
     zs_run_combine(runner, &(zs_vector_job){k->direction, k->guess, keep, 1}, runs);
-    const zs_tally sums = zs_run_product(
+    const zs_reduction sums = zs_run_product(
         runner, &(zs_sweep_job){solver->rungs->stage, k->direction, k->product, .b = k->residual}, runs);
     k->energy = sums.sum[0];
     if (k->energy != 0)
@@ -106,7 +107,7 @@ static void krylov_step(zs_solver *solver, krylov *k) {
 
 static double residual_norm(zs_solver *solver, double *out) {
     const zs_rung *rung = solver->rungs;
-    const zs_tally norms = zs_run_residual(
+    const zs_reduction norms = zs_run_residual(
         &solver->runner, &(zs_sweep_job){rung->stage, rung->u, out, .b = rung->b}, runs_of(solver, 0));
     if (isnan(norms.sum[0]) || (norms.most > 0 && norms.sum[1] == 0)) return NAN;
     return solver->options.norm == ZS_NORM_L1   ? norms.sum[0]
@@ -122,8 +123,8 @@ static bool is_done(zs_solver *solver, double before) {
     const bool stalled = solver->may_stall && residual > before / 2 && residual < MOST_ROUNDING;
     if (!(residual <= tolerance || stalled)) return false;
     const zs_rung *rung = solver->rungs;
-    const zs_tally heat = zs_run_balance(&solver->runner, &(zs_sweep_job){rung->stage, rung->u, .b = rung->b},
-                                         runs_of(solver, 0));
+    const zs_reduction heat = zs_run_balance(
+        &solver->runner, &(zs_sweep_job){rung->stage, rung->u, .b = rung->b}, runs_of(solver, 0));
     return heat.sum[0] <= (residual <= tolerance ? sqrt(tolerance) * heat.sum[1] : 0);
 }
 

@@ -68,21 +68,21 @@ static zs_status list_parents(const zs_rung *fine, zs_rung *coarse, int dimensio
 }
 
 /* Makes the rung after the last, and tallies its cells and its joins. With no axis halved it is a copy. */
-static zs_tally add_rung(zs_solver *solver, unsigned halved) {
+static zs_reduction add_rung(zs_solver *solver, unsigned halved) {
     zs_runner *runner = &solver->runner;
     zs_rung *fine = &solver->rungs[solver->rung_count - 1], *coarse = fine + 1;
     fine->stage.halved = halved;
     coarse->stage = fine->stage, coarse->stage.count = coarse->stage.stored = coarse->stage.halved = 0;
     zs_halve(coarse->stage.cells, coarse->stage.weights, halved);
     if (runner->status == ZS_OK) runner->status = list_parents(fine, coarse, solver->dimension);
-    if (runner->status != ZS_OK) return zs_tally_empty();
+    if (runner->status != ZS_OK) return zs_reduction_empty();
     zs_rung_allocate(coarse, runner);
     const zs_stage_job down = {.stage = fine->stage, .other = coarse->stage},
                        up = {.stage = coarse->stage, .other = fine->stage};
     zs_run_settle(runner, &down, zs_slots_in(runner, fine->stage.stored));
     zs_run_compare(runner, &down, zs_slots_in(runner, fine->stage.stored));
     zs_run_adopt(runner, &down, fine->stage.count);
-    zs_tally tally = zs_run_coarsen(runner, &up, zs_slots_in(runner, coarse->stage.stored));
+    zs_reduction tally = zs_run_coarsen(runner, &up, zs_slots_in(runner, coarse->stage.stored));
     tally.sum[0] += (double)zs_slots_in(runner, coarse->stage.count - coarse->stage.stored);
     return tally;
 }
@@ -118,7 +118,7 @@ zs_status zs_solver_coarsen(zs_solver *solver) {
         zs_rung *fine = &solver->rungs[solver->rung_count - 1];
         const unsigned halved = axes_to_halve(&fine->stage, solver->dimension);
         if (!halved) break;
-        const zs_tally coarse = add_rung(solver, halved);
+        const zs_reduction coarse = add_rung(solver, halved);
         ZS_TRY(runner->status);
         if (coarse.sum[1] * CELLS_FOR_EACH_JOIN > coarse.sum[0] && cells <= LARGEST_NETWORK) {
             release_rung(fine + 1, runner);

@@ -90,13 +90,14 @@ static void paint(layout *l, const zs_cell *cells, uint64_t count, int levels, u
         uint64_t coordinates[3];
         zs_cell_coordinates(cells[i], l->dimension, coordinates);
         for (int axis = 0; axis < l->dimension; axis++) cell[axis] = (uint32_t)coordinates[axis] << levels;
-        const zs_spot first = zs_spot_find(l->doubtful, l->doubtful_count, l->dimension, cell);
+        const zs_brick_cell first = zs_spot_find(l->doubtful, l->doubtful_count, l->dimension, cell);
         for (int z = 0; z < depth; z++)
             for (int y = 0; y < side; y++)
                 for (int x = 0; x < side; x++)
                     l->states[zs_slot_of(
                         l->dimension,
-                        (zs_spot){first.brick, {first.at[0] + x, first.at[1] + y, first.at[2] + z}})] = state;
+                        (zs_brick_cell){first.brick, {first.at[0] + x, first.at[1] + y, first.at[2] + z}})] =
+                        state;
     }
 }
 
@@ -180,7 +181,7 @@ static void store_neighbours(const layout *l, zs_rung *rung, uint32_t brick) {
         if (at[face / 2] >= l->extent[face / 2]) continue;
         const uint32_t next = zs_key_find(rung->keys, rung->stage.count, zs_key_at(l->dimension, at));
         for (int i = 0; i < layer && next < rung->stage.count && rung->owns[next] == ZS_NO_INDEX; i++) {
-            zs_spot spot = zs_layer_spot(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
+            zs_brick_cell spot = zs_layer_spot(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
             spot.brick = rung->owns[brick];
             if (l->states[zs_slot_of(l->dimension, spot)] != ZS_CENTRE_INSIDE)
                 rung->owns[next] = TO_BE_STORED;

@@ -38,7 +38,7 @@ static void read_stage(zs_network *n, const zs_stage *stage, int dimension, cons
     for (uint64_t slot = 0; slot < n->slot_count; slot++) {
         const uint32_t i = numbers[slot];
         if (i == ZS_NO_INDEX) continue;
-        const zs_spot spot = zs_spot_of(dimension, slot);
+        const zs_brick_cell spot = zs_spot_of(dimension, slot);
         const zs_row row = zs_row_of(stage, dimension, spot);
         n->slots[i] = slot;
         for (int axis = 0; axis < dimension; axis++)

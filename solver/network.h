@@ -4,7 +4,7 @@
 #ifndef ZS_SOLVER_NETWORK_H
 #define ZS_SOLVER_NETWORK_H
 
-#include "solver/bricks.h"
+#include "solver/kernels/bricks.h"
 
 typedef struct zs_wire {
     uint32_t to, side;

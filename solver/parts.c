@@ -15,13 +15,13 @@ typedef struct labels {
     uint32_t *sets;
 } labels;
 
-static uint32_t member_at(const labels *l, zs_spot spot) {
+static uint32_t member_at(const labels *l, zs_brick_cell spot) {
     if (zs_is_plain(&l->stage, spot)) return l->stored_cells + spot.brick;
     return (uint32_t)zs_place_of(&l->stage, l->solver->dimension, spot, 1, 0);
 }
 
-static void join_onward(labels *l, zs_spot spot, int axis) {
-    const zs_spot next = zs_spot_beside(&l->stage, l->solver->dimension, spot, 2 * axis + 1);
+static void join_onward(labels *l, zs_brick_cell spot, int axis) {
+    const zs_brick_cell next = zs_spot_beside(&l->stage, l->solver->dimension, spot, 2 * axis + 1);
     if (next.brick < l->stage.count) zs_sets_join(l->sets, member_at(l, spot), member_at(l, next));
 }
 
@@ -39,7 +39,7 @@ static void join_brick(labels *l, uint32_t brick) {
         const int layer =
             next < l->stage.count && l->stage.bricks[next].own != ZS_NO_INDEX ? cells / side : 1;
         for (int i = 0; i < layer; i++) {
-            zs_spot spot = zs_layer_spot(dimension, axis, side - 1, (uint64_t)i);
+            zs_brick_cell spot = zs_layer_spot(dimension, axis, side - 1, (uint64_t)i);
             spot.brick = brick;
             join_onward(l, spot, axis);
         }
@@ -165,8 +165,8 @@ static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) 
     char name[128] = "the solid";
     double near[3] = {0};
     for (int axis = 0; axis < solver->dimension; axis++) {
-        const uint32_t cell =
-            zs_cell_along(solver->rungs->keys, solver->dimension, (zs_spot){.brick = part->brick}, axis);
+        const uint32_t cell = zs_cell_along(solver->rungs->keys, solver->dimension,
+                                            (zs_brick_cell){.brick = part->brick}, axis);
         near[axis] = fmin(zs_cell_point(&solver->body.spacing, axis,
                                         cell + (uint32_t)zs_brick_side(solver->dimension) / 2, 0),
                           solver->info.hi[axis]);

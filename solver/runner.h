@@ -5,15 +5,13 @@
 
 #include "base/array.h"
 #include "engine/backend/backend.h"
-#include "solver/jobs.h"
+#include "solver/kernels/jobs.h"
 
 typedef struct zs_runner {
     zs_backend *backend;
     int dimension;
-    int run; /* ZS_CPU_RUN or ZS_GPU_RUN */
     zs_status status;
     ZS_ARRAY(zs_buffer) buffers;
-    zs_buffer tallies;
 } zs_runner;
 
 /* All these need ZS_BACKEND_SCOPE. Release the runner also after a failure. */
@@ -37,13 +35,13 @@ void zs_runner_download(zs_runner *runner, void *host, const void *from, size_t 
 /* A copy on the host, for the caller to free. */
 void *zs_runner_fetch(zs_runner *runner, const void *from, uint64_t count, size_t item_size);
 
-/* Without a tally, the work may still be running when this returns. */
-zs_tally zs_runner_launch(zs_runner *runner, zs_solver_kernel kernel, const void *job, uint64_t items);
+/* Unless the kernel reduces, the work may still be running when this returns. */
+zs_reduction zs_runner_launch(zs_runner *runner, zs_launch launch);
 
 /* zs_run_relax(runner, &job, items) and so on. */
-#define ZS_DECLARE_RUN(name, type, tallies)                                                                  \
-    static inline zs_tally zs_run_##name(zs_runner *runner, const type *job, uint64_t items) {               \
-        return zs_runner_launch(runner, ZS_SOLVER_##name, job, items);                                       \
+#define ZS_DECLARE_RUN(name, type, traits)                                                                   \
+    static inline zs_reduction zs_run_##name(zs_runner *runner, const type *job, uint64_t items) {           \
+        return zs_runner_launch(runner, (zs_launch){ZS_JOB(name, job), .items = items});                     \
     }
 ZS_SOLVER_KERNELS(ZS_DECLARE_RUN)
 #undef ZS_DECLARE_RUN
@@ -57,11 +55,5 @@ void zs_runner_fill(zs_runner *runner, double *to, uint64_t count, double value)
 
 /* A vector of zeros for so many bricks. */
 double *zs_runner_vector(zs_runner *runner, uint32_t bricks);
-
-/* runner_cpu.c. Each ZS_CPU_PIECE of items, which is whole bricks, has a tally of its own, unless those are
- * NULL. */
-enum { ZS_CPU_PIECE = 4096 };
-zs_status zs_solver_cpu_run(zs_backend *backend, zs_solver_kernel kernel, const void *job, uint64_t items,
-                            zs_tally *tallies);
 
 #endif

@@ -15,7 +15,7 @@ static double value_of(cursor *c, const int64_t cell[3]) {
     const zs_solution *solution = c->solution;
     const int dimension = solution->info.dimension, bits = zs_brick_bits(dimension);
     bool moved = false;
-    zs_spot spot = {0};
+    zs_brick_cell spot = {0};
     for (int axis = 0; axis < 3; axis++)
         if (cell[axis] < 0 || cell[axis] >= solution->spacing.cells[axis]) return NAN;
     for (int axis = 0; axis < 3; axis++) {

@@ -21,7 +21,7 @@ static void find_inflows(zs_solver *solver) {
     for (int place = 0; place < ZS_BOUNDARIES; place++) inflows[place] *= zs_cell_volume(solver);
 }
 
-static zs_tally range_of(zs_solver *solver, double *vector, bool centres_only) {
+static zs_reduction range_of(zs_solver *solver, double *vector, bool centres_only) {
     const zs_parts_job job = {solver->body, .vector = vector, .centres_only = centres_only};
     return zs_run_range(&solver->runner, &job, zs_slots_in(&solver->runner, solver->body.stage.count));
 }
@@ -32,10 +32,10 @@ static zs_status survey(zs_solver *solver) {
     if (solver->options.exact) {
         zs_solver_sample(solver, &solver->exact, ZS_AS_EXACT, rung->b);
         ZS_TRY(zs_solver_centre(solver, rung->b, true));
-        const zs_tally errors = range_of(solver, rung->b, true);
+        const zs_reduction errors = range_of(solver, rung->b, true);
         if (errors.sum[0] > 0) info->max_error = fmax(-errors.least, errors.most) + 0;
     }
-    const zs_tally range = range_of(solver, rung->u, false);
+    const zs_reduction range = range_of(solver, rung->u, false);
     zs_run_hide(&solver->runner, &(zs_parts_job){solver->body, .vector = rung->u},
                 zs_slots_in(&solver->runner, rung->stage.stored));
     ZS_TRY(solver->runner.status);
@@ -133,7 +133,7 @@ static zs_status read_window(zs_solution *solution, const uint64_t first[3], con
     if (!solution || !values || !first != !counts)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the solution, the room for its values, or one of first and counts is NULL");
-    const bool on_gpu = solution->backend->device == ZS_DEVICE_CUDA;
+    const bool on_gpu = !solution->backend->can.host_memory;
     if (!to_host && !on_gpu)
         return ZS_FAIL(ZS_UNSUPPORTED, "the solution was made on the CPU, so it is not in GPU memory");
     zs_window_job job = {solution->device_keys.data, solution->bricks, .u = solution->u.data,

@@ -4,7 +4,7 @@
 
 #include "base/caption.h"
 #include "engine/engine.h"
-#include "solver/bricks.h"
+#include "solver/kernels/bricks.h"
 #include "zerosieve/solve.h"
 
 struct zs_solution {

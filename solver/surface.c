@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/heartbeat.h"
-#include "engine/backend/cpu/cpu.h"
+#include "engine/backend/host.h"
 #include "solver/cutter.h"
 
 enum { MOST_FACETS = ZS_CUT_BATCH * ZS_CUT_FACETS, CELLS_A_PIECE = 64 };
@@ -20,7 +20,7 @@ typedef struct batch {
 
 uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]) {
     const zs_rung *rung = cutter->solver->rungs;
-    const zs_spot spot = zs_spot_find(rung->keys, rung->stage.count, cutter->dimension, cell);
+    const zs_brick_cell spot = zs_spot_find(rung->keys, rung->stage.count, cutter->dimension, cell);
     return spot.brick < rung->stage.count && rung->owns[spot.brick] != ZS_NO_INDEX
                ? zs_slot_of(cutter->dimension, spot)
                : UINT64_MAX;
@@ -28,8 +28,8 @@ uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]) {
 
 void zs_cutter_for(zs_cutter *cutter, uint64_t count, zs_range_task body) {
     zs_backend *host = cutter->solver->shape->backend;
-    if (host->device == ZS_DEVICE_CPU)
-        zs_cpu_for(host, count, CELLS_A_PIECE, body, cutter);
+    if (host->can.host_memory)
+        zs_host_for(host, count, CELLS_A_PIECE, body, cutter);
     else
         body(cutter, 0, count, 0);
 }

@@ -2,10 +2,12 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/grid.h"
+#include "engine/kernels/evaluate.h"
 
 #ifndef ZS_HAVE_CUDA
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
@@ -23,6 +25,8 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
                                              : zs_cpu_create(&backend, options));
     backend->references = 1;
     backend->device = options->device;
+    const char *tuned = getenv("ZEROSIEVE_TUNED");
+    backend->tuned = !tuned || strcmp(tuned, "0") != 0;
     backend->memory.cap = options->memory;
     backend->setup_ms = backend->startup_ms = zs_now_ms() - start;
     backend->model = zs_model_retain(model);
@@ -68,6 +72,13 @@ zs_status zs_backend_set_constants(zs_backend *backend, const zs_settings *setti
     backend->constants_version++;
     free(values);
     return status;
+}
+
+zs_status zs_backend_evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                              double *values) {
+    const zs_evaluate_job job = {{.dimension = backend->dimension}, points, values};
+    return zs_backend_launch(backend, (zs_launch){ZS_JOB(evaluate, &job), .items = count, .method = method,
+                                                  .questions = 1, .grain = 1024});
 }
 
 double zs_backend_work_ms(const zs_backend *backend) {

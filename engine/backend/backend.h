@@ -8,6 +8,7 @@
 #include "engine/prune/regions.h"
 #include "geometry/model.h"
 #include "zerosieve/engine.h"
+#include "engine/backend/launch.h"
 
 /* The kind of number that a tape runs on: svna's form, af1, interval and value, or one of those of
  * geometry/eval/gradient.inl. */
@@ -47,7 +48,7 @@ typedef struct zs_batch {
     zs_method method;
     zs_frame frame; /* of the children's level */
     zs_regions regions;
-    zs_foreseen foreseen; /* only ever given to a GPU */
+    zs_foreseen foreseen; /* only for a back end with keeps_prediction */
     bool sparing;         /* the tape is long or pruned, and runs on as few cells and corners as will do */
 } zs_batch;
 
@@ -58,6 +59,33 @@ enum { ZS_LONG_TAPE = 1000 };
 enum { ZS_MASK_GROUP = 32 };
 
 typedef struct zs_backend zs_backend;
+
+/* One run of a kernel. A launch with no items and no pixels does nothing but get the kernel ready. */
+typedef struct zs_launch {
+    zs_kernel_id kernel;
+    const void *job; /* It is on the host, and is copied before the call returns. */
+    uint64_t items;  /* The work of a kernel of items. */
+    zs_pixel size;   /* The work of a kernel of pixels. */
+    zs_reduction
+        *total; /* On the host, for a kernel that reduces. The launch then ends before the call returns. */
+    zs_method method; /* For a kernel that calls f. */
+    /* The rest are hints, which change no result. */
+    unsigned questions; /* How many an item is likely to ask. */
+    unsigned grain;     /* How many items are worth handing to a thread of the host; 0 for a few thousand. */
+    /* Unless it is NULL, a long launch may call this with the share that is done, and stops if it fails. */
+    zs_status (*report)(const void *user, double share);
+    const void *report_user;
+} zs_launch;
+
+/* What features may know of a device. They never ask which one it is. */
+typedef struct zs_capabilities {
+    bool host_memory;      /* The host reads and writes its memory directly, and its work is done when a call
+                              returns. */
+    bool compiles;         /* It compiles a kernel for the model at its first launch. */
+    bool keeps_prediction; /* It can use the cached predictions of zs_foreseen. */
+    int workers;           /* The `worker` of a kernel's sums is below this. */
+    int run_length;        /* How many doubles a plain kernel's `run` holds. */
+} zs_capabilities;
 
 /* Work may still be running when a call returns, except where the result is on the host. */
 typedef struct zs_backend_ops {
@@ -70,6 +98,22 @@ typedef struct zs_backend_ops {
     void (*release)(zs_backend *backend, void *data);
     zs_status (*upload)(zs_backend *backend, void *to, const void *host, size_t bytes);
     zs_status (*download)(zs_backend *backend, void *host, const void *from, size_t bytes);
+    zs_status (*fill)(zs_backend *backend, void *to, uint8_t value, size_t bytes);
+    /* The bytes that further allocations can safely take. */
+    uint64_t (*free_memory)(zs_backend *backend);
+
+    zs_status (*launch)(zs_backend *backend, const zs_launch *launch);
+    /* Replaces each of `count` entries, of three uint64 each, by the sum of those before it. */
+    zs_status (*scan)(zs_backend *backend, void *entries, uint64_t count);
+    /* For a back end that compiles: names the kernels and methods of launches to come, so that they can be
+     * compiled side by side. A later call takes the place of this one. */
+    void (*expect)(zs_backend *backend, const zs_launch *launches, int count);
+
+    /* Each back end does its work in order. `mark` notes how much is queued, and after `await` further work
+     * waits for the mark of another back end on the same device. `finish` makes the host wait for all of it.
+     */
+    zs_status (*mark)(zs_backend *backend);
+    zs_status (*await)(zs_backend *backend, zs_backend *other);
     zs_status (*finish)(zs_backend *backend);
 
     /* Writes a mask of active children for each parent and, unless it is NULL, one of inside children.
@@ -83,9 +127,6 @@ typedef struct zs_backend_ops {
     zs_status (*digest)(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *host_digest);
     /* The enclosure on each of the 2^dimension children of each parent. */
     zs_status (*enclose)(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures);
-    /* f at points of `dimension` coordinates each. */
-    zs_status (*evaluate)(zs_backend *backend, zs_method method, const double *points, uint64_t count,
-                          double *values);
     /* Makes the regions of one level. */
     zs_status (*prune)(zs_backend *backend, zs_precision precision, const zs_prune_job *job);
     /* Optional: classify and expand in one pass, for a batch that is not empty and has about `expected`
@@ -101,6 +142,9 @@ struct zs_backend {
     int references;
     zs_device device;
     char name[128];
+    zs_capabilities can;
+    bool tuned;   /* Its own tuned kernels stand in for portable ones, unless ZEROSIEVE_TUNED is 0. */
+    void *stream; /* Another back end that is given this in its options shares the order of work. */
     int threads;
     uint64_t batch_cost; /* how much work, in parents times zs_model_cost, to do between progress reports */
     zs_memory memory;
@@ -147,7 +191,27 @@ static inline const void *zs_backend_constants(const zs_backend *backend, zs_pre
 /* Each allocates its own struct, which begins with a zs_backend, and fills in ops, name and the limits. */
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options);
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options);
-uint64_t zs_cuda_free_memory(zs_backend *backend);
+
+static inline zs_status zs_backend_launch(zs_backend *backend, zs_launch launch) {
+    return backend->ops->launch(backend, &launch);
+}
+
+/* The context of a kernel that works on a batch. */
+static inline zs_context zs_batch_context(const zs_backend *backend, const zs_batch *batch) {
+    return (zs_context){.frame = batch->frame,
+                        .regions = batch->regions,
+                        .parents = batch->parents,
+                        .dimension = backend->dimension};
+}
+
+/* Approximates f at points of `dimension` coordinates each. */
+zs_status zs_backend_evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
+                              double *values);
+
+/* The word for its memory in messages. */
+static inline const char *zs_memory_name(const zs_backend *backend) {
+    return backend->can.host_memory ? "host" : "GPU";
+}
 
 static inline zs_backend *zs_backend_enter(zs_backend *backend) {
     backend->ops->enter(backend);

@@ -12,13 +12,13 @@ static size_t aligned(size_t bytes) {
 
 static zs_status send(zs_backend *backend, zs_field_data *table) {
     const zs_graph *graph = &backend->model->graph;
-    const bool copied = backend->device != ZS_DEVICE_CPU;
+    const bool copied = !backend->can.host_memory;
     const size_t table_size = graph->field_count * sizeof *table;
     size_t size = aligned(table_size);
     for (uint32_t i = 0; i < graph->field_count && copied; i++) size += aligned(graph->fields[i]->bytes);
     if (!(backend->fields = backend->ops->allocate(backend, size)))
         return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of %s memory: no room for the %.0f MiB of the model's fields",
-                       copied ? "GPU" : "host", (double)size / 0x1p20);
+                       zs_memory_name(backend), (double)size / 0x1p20);
     char *next = (char *)backend->fields + aligned(table_size);
     for (uint32_t i = 0; i < graph->field_count; i++) {
         const zs_field *field = graph->fields[i];

@@ -12,10 +12,7 @@
 uint64_t zs_memory_room(zs_backend *backend) {
     const zs_memory *memory = &backend->memory;
     if (memory->cap) return memory->cap;
-#ifdef ZS_HAVE_CUDA
-    if (backend->device == ZS_DEVICE_CUDA) return memory->held + zs_cuda_free_memory(backend) / 10 * 9;
-#endif
-    return memory->held + zs_host_free_memory() / 3 * 2;
+    return memory->held + backend->ops->free_memory(backend);
 }
 
 bool zs_memory_has_room(zs_backend *backend, double bytes) {
@@ -79,8 +76,7 @@ static zs_status take_new(zs_backend *backend, size_t bytes, zs_buffer *buffer) 
     }
     if (!data)
         return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of %s memory: no room for %.0f MiB beside the %.0f MiB in use",
-                       backend->device == ZS_DEVICE_CUDA ? "GPU" : "host", (double)size / MIB,
-                       (double)memory->held / MIB);
+                       zs_memory_name(backend), (double)size / MIB, (double)memory->held / MIB);
     *buffer = (zs_buffer){data, size};
     memory->held += size;
     if (memory->held > memory->peak) memory->peak = memory->held;
@@ -102,7 +98,7 @@ zs_status zs_memory_take(zs_backend *backend, uint64_t count, size_t item_size, 
 
 zs_status zs_memory_on_host(zs_backend *backend, zs_buffer buffer, size_t bytes, void **copy,
                             const void **host) {
-    if (backend->device == ZS_DEVICE_CUDA && !*copy) {
+    if (!backend->can.host_memory && !*copy) {
         ZS_BACKEND_SCOPE(backend);
         if (!(*copy = zs_host_allocate(bytes)))
             return ZS_FAIL(ZS_OUT_OF_MEMORY, "out of host memory: no room for %.0f MiB from the GPU",
@@ -114,6 +110,6 @@ zs_status zs_memory_on_host(zs_backend *backend, zs_buffer buffer, size_t bytes,
             return status;
         }
     }
-    *host = backend->device == ZS_DEVICE_CUDA ? *copy : buffer.data;
+    *host = backend->can.host_memory ? buffer.data : *copy;
     return ZS_OK;
 }

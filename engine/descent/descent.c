@@ -170,7 +170,7 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
  * so emulated rounding does without. */
 static bool keeps_words(const zs_engine *engine, const zs_descent *descent, int level) {
     const int dimension = engine->grid.dimension;
-    return engine->backend->device == ZS_DEVICE_CUDA && descent->rounding != ZS_ROUNDING_EMULATED &&
+    return engine->backend->can.keeps_prediction && descent->rounding != ZS_ROUNDING_EMULATED &&
            engine->sparing && engine->kind == ZS_KIND_AF1 && !engine->options.memory &&
            zs_foresees(dimension, level) && parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
 }
@@ -234,7 +234,7 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
 
 /* Whether the keys rise strictly, and each has its parent in the list above. A GPU's lists are not read. */
 static inline bool are_children(const zs_backend *backend, zs_cell_list children, zs_cell_list parents) {
-    if (backend->device != ZS_DEVICE_CPU || !children.keys.data) return true;
+    if (!backend->can.host_memory || !children.keys.data) return true;
     const zs_cell *child = children.keys.data, *parent = parents.keys.data;
     for (uint64_t i = 0, p = 0; i < children.count; i++) {
         while (p < parents.count && parent[p] != child[i] >> backend->dimension) p++;

@@ -38,7 +38,7 @@ zs_status zs_engine_device_cells(zs_engine *engine, zs_list list, const zs_cell 
     if (cells && count) *cells = NULL, *count = 0;
     zs_cell_list found;
     ZS_TRY(find_whole_list(engine, list, cells && count, &found));
-    if (engine->backend->device != ZS_DEVICE_CUDA)
+    if (engine->backend->can.host_memory)
         return ZS_FAIL(ZS_UNSUPPORTED, "the engine runs on the CPU, so its cells are not in GPU memory");
     *cells = found.keys.data, *count = found.count;
     return ZS_OK;
@@ -58,7 +58,7 @@ zs_status zs_engine_visit_cells(zs_engine *engine, zs_list list, zs_cell_visitor
         return zs_visit_in_pieces(engine, list, visit, user);
     }
     zs_cell *staging = NULL;
-    if (engine->backend->device == ZS_DEVICE_CUDA && !(staging = malloc(ZS_VISIT_BATCH * sizeof *staging)))
+    if (!engine->backend->can.host_memory && !(staging = malloc(ZS_VISIT_BATCH * sizeof *staging)))
         return ZS_FAIL_MEMORY();
     zs_status status = ZS_OK;
     for (uint64_t done = 0; done < found.count && status == ZS_OK; done += ZS_VISIT_BATCH) {

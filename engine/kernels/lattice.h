@@ -3,20 +3,7 @@
 #ifndef ZS_ENGINE_KERNELS_LATTICE_H
 #define ZS_ENGINE_KERNELS_LATTICE_H
 
-#include "svna/config.h"
-
-#ifdef __CUDACC_RTC__
-typedef unsigned char uint8_t;
-typedef unsigned short uint16_t;
-typedef unsigned int uint32_t;
-typedef unsigned long long uint64_t;
-typedef int int32_t;
-typedef long long int64_t;
-#else
-#include <stdint.h>
-#endif
-
-#define ZS_INLINE SVNA_INLINE
+#include "engine/backend/portable.h"
 
 /* Along an axis, cell centres and corners lie at mid + n half for integers n, the "offsets": odd for centres
  * and even for corners, from -2^L to 2^L. grid.c proves the error bounds. */
@@ -46,7 +33,7 @@ typedef struct zs_frame {
     uint64_t side;    /* 2^L */
     uint64_t last[3]; /* the index of the last cell that meets the box */
     int clipped;      /* a parent may have children past that */
-    float shallow;    /* see zs_doubt_shallow in meshing/uniform/tree.h; 0 unless a mesher sets it */
+    float shallow;    /* see zs_doubt_shallow; 0 unless the model has a comparison that is not strict */
     union {
         zs_axis32 f32[3];
         zs_axis64 f64[3];
@@ -66,11 +53,7 @@ ZS_INLINE uint32_t zs_morton_half_of_word(uint32_t word) {
 ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
     const uint32_t low = zs_morton_half_of_word((uint32_t)key >> axis),
                    high = zs_morton_half_of_word((uint32_t)(key >> 32) >> axis);
-#ifdef __CUDA_ARCH__
-    return __byte_perm(low, high, 0x6420);
-#else
-    return (low & 0xffu) | (low >> 8 & 0xff00u) | (high << 16 & 0xff0000u) | (high << 8 & 0xff000000u);
-#endif
+    return zs_interleave_even_bytes(low, high);
 }
 
 /* Bits axis, axis + 3, ..., axis + 24, appended to `higher`. Each product adds copies whose bits do not meet:
@@ -78,11 +61,7 @@ ZS_INLINE uint32_t zs_morton_half(uint64_t key, int axis) {
 ZS_INLINE uint32_t zs_morton_append_third(uint32_t higher, uint32_t word, int axis) {
     word = (word & 0x01249249u << axis) * 0x15u & 0x01c0e070u << axis;
     word *= 0x1041u << (7 - axis);
-#ifdef __CUDA_ARCH__
-    return __funnelshift_l(word, higher, 9);
-#else
-    return higher << 9 | word >> 23;
-#endif
+    return zs_shift_in(higher, word, 9);
 }
 
 /* The integer coordinate of a parent, whose level is at most 20 in 3D. */
@@ -123,23 +102,6 @@ ZS_INLINE uint64_t zs_cell_mix(uint64_t key) {
     key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9u;
     key = (key ^ key >> 27) * 0x94d049bb133111ebu;
     return key ^ key >> 31;
-}
-
-ZS_INLINE unsigned zs_popcount(uint64_t bits) {
-#ifdef __CUDA_ARCH__
-    return (unsigned)__popcll(bits);
-#else
-    return (unsigned)__builtin_popcountll(bits);
-#endif
-}
-
-/* The lowest bit that is set; there must be one. */
-ZS_INLINE unsigned zs_lowest_bit(uint64_t bits) {
-#ifdef __CUDA_ARCH__
-    return (unsigned)__ffsll((long long)bits) - 1;
-#else
-    return (unsigned)__builtin_ctzll(bits);
-#endif
 }
 
 #endif

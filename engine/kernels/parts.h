@@ -12,6 +12,7 @@ enum { ZS_PART_SECOND = 1, ZS_PART_WHOLE = 2, ZS_PART_LOW_FACE = 4, ZS_PART_HIGH
 typedef struct zs_part_bounds {
     zs_enclosure f;
     double lo[3], hi[3]; /* of the gradient */
+    double reach;        /* of the tape that was run: see zs_program */
 } zs_part_bounds;
 
 #endif

@@ -300,7 +300,7 @@ static bool report_whole(const zs_progress *part, void *user) {
 static double piece_bytes(const zs_engine *engine) {
     const double room =
         (double)zs_memory_room(engine->backend) / (engine->options.memory ? 1 : engine->team.neighbours);
-    return fmin(room, engine->backend->device == ZS_DEVICE_CUDA ? MOST_GPU_BYTES : MOST_HOST_BYTES);
+    return fmin(room, engine->backend->can.host_memory ? MOST_HOST_BYTES : MOST_GPU_BYTES);
 }
 
 zs_status zs_divide(zs_division *d) {

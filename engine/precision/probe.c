@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "engine/backend/cpu/cpu.h"
+#include "engine/backend/host.h"
 #include "engine/kernels/sparse.h"
 
 enum { GLANCED_CELLS = 8 };
@@ -42,7 +42,7 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
     zs_engine *trial = &scout->trial;
     trial->options = zs_default_options();
     trial->options.forms = engine->options.forms, trial->options.precision = narrow;
-    trial->options.device = ZS_DEVICE_CPU, trial->options.threads = 1;
+    trial->options.device = ZS_HOST, trial->options.threads = 1;
     trial->grid = engine->grid, trial->kind = engine->kind;
     trial->prunable.seed.cost = engine->prunable.seed.cost;
     trial->descent.level = -1;
@@ -82,8 +82,8 @@ static zs_batch batch_in(const zs_scout *scout, int level, zs_precision precisio
 
 /* Few parents share a region's tape, so those take one SIMD vector at a time. */
 static zs_status enclose_children(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
-    zs_cpu_job job;
-    ZS_TRY(zs_cpu_prepare(backend, batch->method, &job));
+    zs_host_job job;
+    ZS_TRY(zs_host_prepare(backend, batch->method, &job));
     zs_evaluator e = job.first;
     zs_stencil one_vector;
     if (batch->regions.seed || batch->count < 32) {
@@ -91,7 +91,7 @@ static zs_status enclose_children(zs_backend *backend, const zs_batch *batch, zs
         e.children = &one_vector;
     }
     for (uint64_t begin = 0, end; begin < batch->count; begin = end) {
-        end = zs_cpu_take_program(&e, batch, begin, batch->count);
+        end = zs_host_take_program(&e, batch, begin, batch->count);
         job.interpreter->enclose(&e, &batch->frame, batch->parents + begin, end - begin,
                                  enclosures + (begin << e.dimension));
     }
@@ -210,9 +210,9 @@ zs_status zs_scout_glance(zs_scout *scout, int level, double *widening) {
         }
     zs_method method = zs_plan_cells(trial, level, ZS_ROUNDING_EMULATED);
     for (int wide = 0; wide < 2; wide++) {
-        zs_cpu_job job;
+        zs_host_job job;
         method.precision = wide ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
-        ZS_TRY(zs_cpu_prepare(trial->backend, method, &job));
+        ZS_TRY(zs_host_prepare(trial->backend, method, &job));
         job.interpreter->boxes(&job.first, boxes[wide], GLANCED_CELLS);
     }
     *widening = -INFINITY;

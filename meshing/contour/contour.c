@@ -9,7 +9,7 @@
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
     host->f32_watch = engine->f32_watch; /* borrowed, so that both prune in one precision */
-    host->options.device = ZS_DEVICE_CPU;
+    host->options.device = ZS_HOST;
     if (!zs_model_runs_on_cpu(engine->backend->model))
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "a contour is placed on the CPU, and the direct callback has only CUDA source");
@@ -140,7 +140,7 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
     if (status == ZS_OK)
         status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
-                                  engine->backend->device != ZS_DEVICE_CPU);
+                                  !engine->backend->can.host_memory);
     status = zs_engine_leave_jumps(engine, status);
     if (status == ZS_OK)
         *out = contour;

@@ -70,16 +70,16 @@ zs_status zs_tracer_follow(zs_tracer *t, zs_engine *engine, zs_descent *descent)
 typedef struct running {
     const zs_tracer *tracer;
     zs_batch batch;
-    zs_cpu_job job;
+    zs_host_job job;
     zs_square_task *task;
 } running;
 
 static void run_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     const running *r = context;
     const zs_tree_level *level = &r->tracer->tree.levels[r->tracer->level];
-    zs_evaluator evaluator = zs_cpu_evaluator(&r->job, worker);
+    zs_evaluator evaluator = zs_host_evaluator(&r->job, worker);
     for (uint64_t next; begin < end; begin = next) {
-        next = zs_cpu_take_program(&evaluator, &r->batch, begin, end);
+        next = zs_host_take_program(&evaluator, &r->batch, begin, end);
         r->task(r->tracer, &r->batch, r->job.interpreter, &evaluator, level->first[begin],
                 next < level->parents ? level->first[next] : level->children);
     }
@@ -88,6 +88,6 @@ static void run_piece(void *context, uint64_t begin, uint64_t end, int worker) {
 zs_status zs_tracer_run(const zs_tracer *t, zs_method method, zs_square_task *task) {
     running r = {
         .tracer = t, .batch = zs_descent_batch(t->host, &t->follower, t->level, method), .task = task};
-    ZS_TRY(zs_cpu_prepare(t->host->backend, r.batch.method, &r.job));
-    return zs_cpu_run(t->host->backend, r.batch.count, 512, run_piece, &r);
+    ZS_TRY(zs_host_prepare(t->host->backend, r.batch.method, &r.job));
+    return zs_host_run(t->host->backend, r.batch.count, 512, run_piece, &r);
 }

@@ -1,16 +1,46 @@
 /* The signs of the squares' corners, by the rule for meshes. */
+#include <string.h>
+
 #include "meshing/contour/tracer.h"
-#include "meshing/uniform/cpu/probe.h"
+
+enum { MOST_CORNERS = 512 };
+
+static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
+    for (int axis = 0; axis < 3; axis++)
+        probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
+    return probe;
+}
+
+/* Encloses f at the corners and, where that proves no sign, just beside them. */
+static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator *evaluator,
+                          const zs_frame *frame, const zs_tree *tree, const zs_probe *corners, size_t count,
+                          zs_enclosure *at, zs_enclosure *beside) {
+    interpreter->probe(evaluator, frame, corners, count, at);
+    for (size_t i = 0; i < count; i++) at[i].hi = zs_doubt_shallow(frame, at[i].hi);
+    memcpy(beside, at, count * sizeof *at);
+    for (int attempt = 0; attempt < ZS_NUDGES; attempt++) {
+        zs_probe again[MOST_CORNERS];
+        zs_enclosure *open[MOST_CORNERS], further[MOST_CORNERS];
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
+                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags)))
+                again[left] = beside_corner(tree, corners[i], attempt), open[left++] = &beside[i];
+        if (!left) break;
+        interpreter->probe(evaluator, frame, again, left, further);
+        for (size_t i = 0; i < left; i++) *open[i] = further[i];
+    }
+}
 
 static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs_interpreter *interpreter,
                              const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {
     zs_square *squares = t->squares.data;
     while (begin < end) {
-        zs_probe probes[ZS_PROBED_CORNERS];
-        zs_square *owners[ZS_PROBED_CORNERS];
-        uint8_t bits[ZS_PROBED_CORNERS];
+        zs_probe probes[MOST_CORNERS];
+        zs_square *owners[MOST_CORNERS];
+        uint8_t bits[MOST_CORNERS];
         size_t count = 0;
-        for (; begin < end && count + 4 <= ZS_PROBED_CORNERS; begin++) {
+        for (; begin < end && count + 4 <= MOST_CORNERS; begin++) {
             zs_square *square = &squares[begin];
             if (square->inside) square->negative = 15;
             for (unsigned k = 0; k < 4 && !square->inside; k++) {
@@ -20,8 +50,8 @@ static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs
                 owners[count] = square, bits[count++] = (uint8_t)(1u << k);
             }
         }
-        zs_enclosure f[ZS_PROBED_CORNERS], beside[ZS_PROBED_CORNERS];
-        zs_cpu_probe_corners(interpreter, evaluator, &batch->frame, &t->tree, probes, count, f, beside);
+        zs_enclosure f[MOST_CORNERS], beside[MOST_CORNERS];
+        probe_corners(interpreter, evaluator, &batch->frame, &t->tree, probes, count, f, beside);
         for (size_t i = 0; i < count; i++) {
             if (zs_corner_is_negative(&t->tree, probes[i].corner, f[i].lo, f[i].hi, f[i].flags, beside[i].hi,
                                       beside[i].flags))

@@ -3,9 +3,9 @@
 #define ZS_MESHING_CONTOUR_TRACER_H
 
 #include "base/array.h"
-#include "engine/backend/cpu/cpu.h"
+#include "engine/backend/host.h"
 #include "engine/engine.h"
-#include "meshing/uniform/tree.h"
+#include "meshing/uniform/kernels/tree.h"
 #include "zerosieve/contour.h"
 
 typedef struct zs_polyline {

@@ -49,12 +49,20 @@ static zs_method choose_method(const measuring *m) {
     return method;
 }
 
-static zs_status take_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,
+/* Runs the job on that many cells, and adds its workers' censuses to the host's. */
+static zs_status take_census(zs_backend *backend, const zs_fill_job *job, const zs_batch *cells,
                              zs_census *census) {
-#ifdef ZS_HAVE_CUDA
-    if (backend->device == ZS_DEVICE_CUDA) return zs_cuda_census(backend, cells, rules, census);
-#endif
-    return zs_cpu_census(backend, cells, rules, census);
+    ZS_TRY(backend->ops->fill(backend, job->censuses, 0, (size_t)backend->can.workers * sizeof *census));
+    const unsigned grain = job->evaluates && cells->sparing ? ZS_ITEMS_A_SUM : 0;
+    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(sum_fills, job), .items = cells->count,
+                                                  .method = cells->method, .questions = job->evaluates,
+                                                  .grain = grain}));
+    for (int worker = 0; worker < backend->can.workers; worker++) {
+        zs_census part;
+        ZS_TRY(backend->ops->download(backend, &part, job->censuses + worker, sizeof part));
+        zs_census_merge(census, &part);
+    }
+    return ZS_OK;
 }
 
 /* Intervals and direct callbacks give no planes, so all of an active cell is then in doubt. */
@@ -62,21 +70,28 @@ static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
     zs_engine *engine = m->engine;
     const bool inside = which == ZS_LIST_INSIDE;
     const bool planes = engine->options.forms != ZS_FORMS_INTERVAL && !engine->backend->model->direct;
-    zs_census_rules rules = {.evaluates = !inside && planes, .fill = {inside ? ZS_FULL : 0, ZS_FULL}};
     zs_batch cells = zs_descent_batch(engine, &m->descent, m->descent.level, choose_method(m));
-    if (!rules.evaluates && cells.method.slots) cells.method.slots = 1;
-    zs_census_rules_cut(&rules, &engine->grid, &cells);
+    zs_fill_job job = {.context = zs_batch_context(engine->backend, &cells),
+                       .evaluates = !inside && planes,
+                       .fill = {inside ? ZS_FULL : 0, ZS_FULL}};
+    if (!job.evaluates && cells.method.slots) cells.method.slots = 1;
+    zs_find_cuts(&job, &engine->grid, &cells);
     const zs_cell_list list = m->descent.lists[which];
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, m->descent.level,
                        m->descent.level);
-    for (uint64_t done = 0; done < list.count; done += cells.count) {
-        cells.parents = (const zs_cell *)list.keys.data + done;
+    zs_buffer censuses;
+    zs_status status =
+        zs_memory_take(engine->backend, (uint64_t)engine->backend->can.workers, sizeof(zs_census), &censuses);
+    job.censuses = censuses.data;
+    for (uint64_t done = 0; done < list.count && status == ZS_OK; done += cells.count) {
+        job.context.parents = (const zs_cell *)list.keys.data + done;
         cells.count = list.count - done < CENSUS_CELLS ? list.count - done : CENSUS_CELLS;
         zs_census census = {0};
-        ZS_TRY(take_census(engine->backend, &cells, &rules, &census));
-        zs_totals_add(totals, &engine->grid, &cells.frame, &census);
+        status = take_census(engine->backend, &job, &cells, &census);
+        if (status == ZS_OK) zs_totals_add(totals, &engine->grid, &cells.frame, &census);
     }
-    return ZS_OK;
+    zs_memory_give(engine->backend, &censuses);
+    return status;
 }
 
 static zs_status step(measuring *m, int last_level) {

@@ -56,16 +56,16 @@ static zs_enclosure last_part(const zs_grid *grid, const zs_frame *frame, int ax
     return held_to(minus(cells, whole_number(frame->last[axis])), between(0, 1));
 }
 
-void zs_census_rules_cut(zs_census_rules *rules, const zs_grid *grid, const zs_batch *cells) {
+void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells) {
     for (int axis = 0; axis < 3; axis++) {
         const bool cut = grid->padded && axis < grid->dimension;
         const zs_enclosure part = cut ? last_part(grid, &cells->frame, axis) : exactly(1);
         const zs_constant32 narrow = zs_constant32_from(part);
         const zs_constant64 wide = zs_constant64_from(part);
         const bool is_wide = cells->method.precision == ZS_PRECISION_F64;
-        rules->cut_index[axis] = part.lo < 1 ? cells->frame.last[axis] : UINT64_MAX;
-        rules->cuts.part[axis] = is_wide ? wide.centre : narrow.centre;
-        rules->cuts.part_err[axis] = is_wide ? wide.err : narrow.err;
+        job->cut_index[axis] = part.lo < 1 ? cells->frame.last[axis] : UINT64_MAX;
+        job->context.cuts.part[axis] = is_wide ? wide.centre : narrow.centre;
+        job->context.cuts.part_err[axis] = is_wide ? wide.err : narrow.err;
     }
 }
 
@@ -96,6 +96,13 @@ static void add_sums(zs_totals *totals, const zs_grid *grid, const zs_frame *fra
         zs_enclosure *const into[] = {totals->sure_moment, totals->doubt_moment, totals->wobble};
         for (int i = 0; i < 3; i++) into[i][axis] = plus(into[i][axis], times(terms[i], times(unit, side)));
     }
+}
+
+void zs_census_merge(zs_census *census, const zs_census *other) {
+    for (int cut = 0; cut < 8; cut++)
+        for (int i = 0; i < 2 * ZS_SUMS; i++)
+            census->sums[cut][i / 2][i % 2] += other->sums[cut][i / 2][i % 2];
+    for (int i = 0; i < 6; i++) census->reach[i] = zs_greater(census->reach[i], other->reach[i]);
 }
 
 void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, const zs_census *census) {

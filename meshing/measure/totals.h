@@ -3,15 +3,8 @@
 #define ZS_MESHING_MEASURE_TOTALS_H
 
 #include "engine/engine.h"
-#include "meshing/measure/census.h"
+#include "meshing/measure/kernels/census.h"
 #include "zerosieve/measure.h"
-
-/* Each counts fewer than 2^32 cells into a census on the host, which starts at zero. The batch's `parents`
- * are the cells themselves, of the frame's level. */
-zs_status zs_cpu_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,
-                        zs_census *census);
-zs_status zs_cuda_census(zs_backend *backend, const zs_batch *cells, const zs_census_rules *rules,
-                         zs_census *census);
 
 /* The sums of censuses of any levels, in units that make the root cell [0, 1] along each axis. Starts at
  * zero. */
@@ -22,7 +15,9 @@ typedef struct zs_totals {
 } zs_totals;
 
 /* Says where the box cuts the cells of the batch's level. */
-void zs_census_rules_cut(zs_census_rules *rules, const zs_grid *grid, const zs_batch *cells);
+void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells);
+
+void zs_census_merge(zs_census *census, const zs_census *other);
 
 void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, const zs_census *census);
 

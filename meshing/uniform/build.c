@@ -6,10 +6,21 @@
 #include "base/heartbeat.h"
 #include "meshing/uniform/mesher.h"
 
+/* How many questions a block is likely to ask about its corners, and a vertex about its edge. */
+enum { CORNER_QUESTIONS = 8, VERTEX_QUESTIONS = 6 };
+
+enum { BLOCKS_A_THREAD = 8 * ZS_TILE };
+
+/* How each step evaluates f. */
+typedef struct mesh_methods {
+    zs_method quick, careful; /* for signs */
+    zs_method values;         /* for vertices */
+    zs_method normals, proof; /* if it is differentiated */
+} mesh_methods;
+
 typedef struct building {
     zs_engine *engine;
     zs_backend *backend;
-    const zs_mesher_ops *ops;
     int level;
     bool refined, differentiated; /* the second for normals and the proof */
     bool doubles;                 /* the type of the vertices */
@@ -17,6 +28,7 @@ typedef struct building {
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
     zs_buffer links, next_links, tree_copy, own_corners, negative, slack, records, tiles, tables, undefined;
+    zs_buffer doubtful, flag;
 } building;
 
 /* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
@@ -29,12 +41,12 @@ bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
     return zs_grid_resolution(grid, level) < 0x1p-16;
 }
 
-static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement *placement) {
+static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_vertex_job *placement) {
     const double resolution = zs_grid_resolution(grid, level);
     placement->doubles = zs_mesh_needs_doubles(grid, level);
     placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
     const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
-    placement->error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
+    placement->context.point_error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
     if (resolution >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "at level %d the cells are too small, for their distance from the origin, to hold "
@@ -43,28 +55,41 @@ static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_placement
 }
 
 /* The descent may still change the precision of the level. */
-static zs_mesh_methods methods_of(const building *b) {
+static mesh_methods methods_of(const building *b) {
     const zs_engine *engine = b->engine;
     const zs_rounding rounding = b->descent.rounding;
     const zs_precision precision = zs_plan_precision(engine, b->level);
-    zs_mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
-                         .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
-                         .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
-                         .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0},
-                         .sparing = engine->sparing,
-                         .refined = b->refined,
-                         .differentiated = b->differentiated};
+    mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
+                      .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
+                      .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
+                      .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0}};
     if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     m.normals = m.values, m.normals.kind = ZS_KIND_SLOPE;
     return m;
 }
 
+static zs_kernel_id placing_kernel(const building *b) {
+    return b->refined ? ZS_KERNEL_search_vertices : ZS_KERNEL_interpolate_vertices;
+}
+
 /* Pruned tapes are taken to need few slots, as most do by the last level. */
 static void announce(const building *b) {
-    zs_mesh_methods m = methods_of(b);
+    mesh_methods m = methods_of(b);
     if (b->engine->prunable.links.data)
         m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
-    b->ops->expect(b->backend, &m);
+    const zs_corner_job corners = {.own_only = b->engine->sparing};
+    const zs_launch launches[] = {{ZS_JOB(sign_corners, &corners), .method = m.quick},
+                                  {.kernel = ZS_KERNEL_settle_corners, .method = m.careful},
+                                  {.kernel = placing_kernel(b), .method = m.values},
+                                  {.kernel = ZS_KERNEL_prove_blocks, .method = m.proof},
+                                  {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals}};
+    b->backend->ops->expect(b->backend, launches, b->differentiated ? 5 : 3);
+}
+
+/* Clears a byte in the device's memory, for a kernel to set. */
+static zs_status lower_flag(building *b) {
+    if (!b->flag.data) ZS_TRY(zs_memory_take(b->backend, 1, 1, &b->flag));
+    return b->backend->ops->fill(b->backend, b->flag.data, 0, 1);
 }
 
 /* Links, with the entry after the last that leads only to itself. */
@@ -87,17 +112,49 @@ static zs_status descend(building *b) {
                                 (uint32_t)record->parents, (uint32_t)b->descent.stats[level].cells};
         if (level == b->level) break;
         ZS_TRY(take_links(b, step->children, &b->next_links));
-        if (step->children) ZS_TRY(b->ops->link(b->backend, step, b->links.data, b->next_links.data));
+        const zs_link_job job = {*step, b->links.data, b->next_links.data};
+        if (step->children)
+            ZS_TRY(
+                zs_backend_launch(b->backend, (zs_launch){ZS_JOB(link_children, &job), .items = step->parents,
+                                                          .grain = BLOCKS_A_THREAD}));
         zs_memory_give(b->backend, &b->links);
         b->links = b->next_links, b->next_links = (zs_buffer){0};
     }
     return ZS_OK;
 }
 
+/* Fills in the blocks' negative corners: by a quick enclosure where that proves a sign, and otherwise with
+ * care. */
+static zs_status sign_corners(building *b, const zs_batch *quick, const zs_batch *careful,
+                              const zs_blocks *blocks) {
+    zs_backend *backend = b->backend;
+    ZS_TRY(zs_memory_take(backend, blocks->count, sizeof(uint32_t), &b->doubtful));
+    ZS_TRY(lower_flag(b));
+    zs_corner_job job = {zs_batch_context(backend, quick),
+                         *blocks,
+                         b->tree_copy.data,
+                         quick->sparing,
+                         b->doubtful.data,
+                         b->flag.data};
+    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(sign_corners, &job), .items = blocks->count,
+                                                  .method = quick->method, .questions = CORNER_QUESTIONS,
+                                                  .grain = 512}));
+    if (blocks->slack) ZS_TRY(backend->ops->fill(backend, blocks->slack, 0, blocks->count * sizeof(float)));
+    uint8_t any_doubt = 0;
+    ZS_TRY(backend->ops->download(backend, &any_doubt, b->flag.data, 1));
+    job.context = zs_batch_context(backend, careful);
+    if (any_doubt)
+        ZS_TRY(zs_backend_launch(backend,
+                                 (zs_launch){ZS_JOB(settle_corners, &job), .items = blocks->count,
+                                             .method = careful->method, .questions = CORNER_QUESTIONS}));
+    zs_memory_give(backend, &b->doubtful);
+    return ZS_OK;
+}
+
 static zs_status find_signs(building *b, zs_blocks *blocks) {
     const zs_engine *engine = b->engine;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
-    const zs_mesh_methods methods = methods_of(b);
+    const mesh_methods methods = methods_of(b);
     const zs_batch quick = zs_descent_batch(engine, &b->descent, b->level, methods.quick);
     const zs_batch careful = zs_descent_batch(engine, &b->descent, b->level, methods.careful);
 
@@ -113,24 +170,30 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
     blocks->negative = b->negative.data, blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
-    if (!quick.sparing) return b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, blocks);
+    if (!quick.sparing) return sign_corners(b, &quick, &careful, blocks);
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
     zs_blocks alone = *blocks;
     alone.negative = b->own_corners.data;
-    ZS_TRY(b->ops->sign(b->backend, &quick, &careful, b->tree_copy.data, &alone));
-    return b->ops->share(b->backend, &alone, b->tree_copy.data, blocks->negative);
+    ZS_TRY(sign_corners(b, &quick, &careful, &alone));
+    const zs_share_job job = {alone, b->tree_copy.data, blocks->negative};
+    return zs_backend_launch(b->backend, (zs_launch){ZS_JOB(share_corners, &job), .items = blocks->count,
+                                                     .grain = BLOCKS_A_THREAD});
 }
 
-static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
+static zs_status count_output(building *b, zs_blocks *blocks, zs_mesh_counts *total) {
     static const zs_block_record nothing = {0};
     zs_backend *backend = b->backend;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(zs_mesh_tables), &b->tables));
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + 1, sizeof nothing, &b->records));
-    ZS_TRY(zs_memory_take(backend, blocks->count / ZS_TILE + 2, sizeof(zs_tally), &b->tiles));
+    ZS_TRY(zs_memory_take(backend, blocks->count / ZS_TILE + 2, sizeof(zs_mesh_counts), &b->tiles));
     blocks->tables = b->tables.data, blocks->records = b->records.data, blocks->tiles = b->tiles.data;
     ZS_TRY(backend->ops->upload(backend, b->tables.data, zs_mesh_tables_get(), sizeof(zs_mesh_tables)));
     ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
-    ZS_TRY(b->ops->count(backend, blocks, total));
+    const uint64_t tiles = zs_tiles_for(blocks->count); /* One more is empty, and gets the total. */
+    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(count_blocks, blocks), .items = tiles + 1,
+                                                  .grain = BLOCKS_A_THREAD / ZS_TILE}));
+    ZS_TRY(backend->ops->scan(backend, blocks->tiles, tiles + 1));
+    ZS_TRY(backend->ops->download(backend, total, blocks->tiles + tiles, sizeof *total));
     if (total->vertices < UINT32_MAX) return ZS_OK;
     backend->memory.refused = true;
     return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " vertices, more than 32-bit indices can number",
@@ -138,7 +201,8 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_tally *total) {
 }
 
 /* Where a block's output starts; for the one after the last, the totals. */
-static zs_status output_before(const building *b, const zs_blocks *blocks, uint64_t block, zs_tally *before) {
+static zs_status output_before(const building *b, const zs_blocks *blocks, uint64_t block,
+                               zs_mesh_counts *before) {
     if (block == blocks->count) return ZS_OK;
     zs_block_record record;
     ZS_TRY(b->backend->ops->download(b->backend, before, blocks->tiles + block / ZS_TILE, sizeof *before));
@@ -148,37 +212,57 @@ static zs_status output_before(const building *b, const zs_blocks *blocks, uint6
 }
 
 static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks) {
-    const zs_tally all = {mesh->info.vertices, mesh->info.triangles, 0};
-    zs_tally range[2] = {mesh->only ? all : (zs_tally){0}, all};
+    const zs_mesh_counts all = {mesh->info.vertices, mesh->info.triangles, 0};
+    zs_mesh_counts range[2] = {mesh->only ? all : (zs_mesh_counts){0}, all};
     for (int end = 0; end < 2 && mesh->only; end++)
         ZS_TRY(output_before(b, blocks, blocks->own[end], &range[end]));
     return zs_mesh_drop(mesh, b->engine, b->undefined, range);
 }
 
-static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_placement placement) {
+static zs_status run_on_vertices(const building *b, zs_kernel_id kernel, zs_method method, zs_vertex_job job,
+                                 uint64_t count) {
+    const zs_batch batch = zs_descent_batch(b->engine, &b->descent, b->level, method);
+    const double point_error = job.context.point_error;
+    job.context = zs_batch_context(b->backend, &batch);
+    job.context.point_error = point_error;
+    return zs_backend_launch(
+        b->backend, (zs_launch){.kernel = kernel,
+                                .job = &job,
+                                .items = count,
+                                .method = batch.method,
+                                .questions = kernel == ZS_KERNEL_vertex_normals ? 1 : VERTEX_QUESTIONS});
+}
+
+static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_vertex_job placement) {
     zs_backend *backend = b->backend;
-    placement.count = mesh->info.vertices, placement.refined = b->refined;
+    const uint64_t count = mesh->info.vertices;
     if (mesh->info.open && b->engine->survey.may_break)
-        ZS_TRY(zs_memory_take(backend, placement.count, 1, &b->undefined));
-    const zs_mesh_methods methods = methods_of(b);
-    placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.values);
-    placement.vertices = mesh->vertices.data, placement.normals = mesh->normals.data;
+        ZS_TRY(zs_memory_take(backend, count, 1, &b->undefined));
+    ZS_TRY(lower_flag(b));
+    const zs_emit_job emit = {*blocks, mesh->vertices.data, mesh->triangles.data,
+                              zs_words_a_vertex(b->doubles), b->flag.data};
+    ZS_TRY(zs_backend_launch(
+        backend, (zs_launch){ZS_JOB(emit_blocks, &emit), .items = blocks->count, .grain = BLOCKS_A_THREAD}));
+    const mesh_methods methods = methods_of(b);
+    placement.blocks = *blocks;
+    placement.vertices = mesh->vertices.data;
+    placement.normals = mesh->normals.data;
     placement.undefined = b->undefined.data;
-    bool whole = true;
-    ZS_TRY(b->ops->emit(backend, blocks, &placement, mesh->triangles.data, &whole));
-    if (!whole)
+    ZS_TRY(run_on_vertices(b, placing_kernel(b), methods.values, placement, count));
+    uint8_t torn = 0;
+    ZS_TRY(backend->ops->download(backend, &torn, b->flag.data, 1));
+    if (torn)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
     if (b->differentiated) {
-        placement.values = zs_descent_batch(b->engine, &b->descent, b->level, methods.normals);
-        ZS_TRY(b->ops->shade(backend, blocks, &placement));
+        ZS_TRY(run_on_vertices(b, ZS_KERNEL_vertex_normals, methods.normals, placement, count));
         ZS_TRY(backend->ops->finish(backend));
     }
     return trim(b, mesh, blocks);
 }
 
-static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
+static zs_status march(building *b, zs_mesh *mesh, zs_vertex_job placement) {
     zs_backend *backend = b->backend;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     zs_blocks blocks = {.keys = list.keys.data,
@@ -191,7 +275,7 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     const bool has_halo = mesh->only && mesh->only->level < b->level;
     if (has_halo)
         ZS_TRY(zs_subtrees_find(backend, mesh->only, blocks.keys, list.count, b->level - 1, blocks.own));
-    zs_tally total = {0};
+    zs_mesh_counts total = {0};
     if (blocks.count) {
         ZS_TRY(find_signs(b, &blocks));
         ZS_TRY(count_output(b, &blocks, &total));
@@ -203,8 +287,8 @@ static zs_status march(building *b, zs_mesh *mesh, zs_placement placement) {
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
     if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
     if (b->differentiated && total.cells)
-        ZS_TRY(zs_mesh_prove(mesh, &(zs_meshing){b->engine, &b->descent, b->ops, b->tree_copy.data, &blocks,
-                                                 methods_of(b).proof}));
+        ZS_TRY(zs_mesh_prove(
+            mesh, &(zs_meshing){b->engine, &b->descent, b->tree_copy.data, &blocks, methods_of(b).proof}));
     return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
@@ -216,21 +300,14 @@ bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *optio
 
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
                         bool all_values) {
-    building b = {.engine = engine,
-                  .backend = engine->backend,
-                  .ops = &zs_cpu_mesher,
-                  .level = level,
-                  .refined = !options->plain};
-#ifdef ZS_HAVE_CUDA
-    if (b.backend->device == ZS_DEVICE_CUDA) b.ops = &zs_cuda_mesher;
-#endif
+    building b = {.engine = engine, .backend = engine->backend, .level = level, .refined = !options->plain};
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
     b.descent.level = -1;
     b.differentiated = b.refined && !b.backend->model->direct;
     const bool narrow = !all_values && zs_mesh_starts_narrow(engine, options);
     b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
     b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
-    zs_placement placement = {0};
+    zs_vertex_job placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
     b.doubles = placement.doubles;
     if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
@@ -245,13 +322,13 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     mesh->grid.level = level, mesh->grid.rounding = b.descent.rounding;
 
     const double start = zs_backend_work_ms(b.backend);
-    if (b.ops->expect) announce(&b);
+    if (b.backend->can.compiles) announce(&b);
     zs_status status = descend(&b);
     if (status == ZS_OK) {
         status = march(&b, mesh, placement);
         if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
     }
-    if (b.ops->expect) b.ops->expect(b.backend, NULL);
+    if (b.backend->can.compiles) b.backend->ops->expect(b.backend, NULL, 0);
     mesh->info.ms = zs_backend_work_ms(b.backend) - start;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
 
@@ -260,8 +337,9 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
         zs_level_record_release(b.backend, &b.levels[i]);
     }
     zs_descent_reset(b.backend, &b.descent);
-    zs_buffer *const scratch[] = {&b.links, &b.next_links, &b.tree_copy, &b.own_corners, &b.negative,
-                                  &b.slack, &b.records,    &b.tiles,     &b.tables,      &b.undefined};
+    zs_buffer *const scratch[] = {&b.links,    &b.next_links, &b.tree_copy, &b.own_corners,
+                                  &b.negative, &b.slack,      &b.records,   &b.tiles,
+                                  &b.tables,   &b.undefined,  &b.doubtful,  &b.flag};
     for (size_t i = 0; i < sizeof scratch / sizeof(zs_buffer *); i++) zs_memory_give(b.backend, scratch[i]);
     return status;
 }

@@ -8,7 +8,7 @@
 #include "meshing/uniform/mesher.h"
 
 /* Closes up the arrays in place. places starts zeroed, with an entry for each vertex. */
-static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[2], char *vertices,
+static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2], char *vertices,
                      float *normals, uint32_t *triangles, uint32_t *places) {
     uint64_t indices = 0;
     for (const uint32_t *t = triangles + 3 * range[0].triangles; t < triangles + 3 * range[1].triangles;
@@ -29,7 +29,7 @@ static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[2
     mesh->info.vertices = kept, mesh->info.triangles = indices / 3;
 }
 
-static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[2]) {
+static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2]) {
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
@@ -40,7 +40,7 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_tally range[
     close_up(mesh, marks, range, (char *)vertices, (float *)normals, (uint32_t *)triangles, places);
     free(places);
     zs_backend *backend = mesh->backend;
-    if (backend->device == ZS_DEVICE_CPU || mesh->only) return ZS_OK; /* a piece is read only on the host */
+    if (backend->can.host_memory || mesh->only) return ZS_OK; /* a piece is read only on the host */
     ZS_TRY(backend->ops->upload(backend, mesh->vertices.data, vertices,
                                 mesh->info.vertices * zs_vertex_size(mesh)));
     ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,
@@ -71,7 +71,8 @@ static zs_status mark_breaks(zs_mesh *mesh, const zs_engine *engine, uint8_t *ma
     return zs_mark_breaks(engine, mesh->info.level, read_vertex, &array, mesh->info.vertices, marks);
 }
 
-zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined, const zs_tally range[2]) {
+zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined,
+                       const zs_mesh_counts range[2]) {
     void *copy = NULL;
     const void *marks = NULL;
     if (undefined.data)

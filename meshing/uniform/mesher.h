@@ -1,62 +1,11 @@
-/* The steps of meshing that each back end carries out, and what a mesh holds. */
+/* What a mesh holds, and the steps that make one. */
 #ifndef ZS_MESHING_UNIFORM_MESHER_H
 #define ZS_MESHING_UNIFORM_MESHER_H
 
 #include "base/os/spill.h"
 #include "engine/engine.h"
-#include "meshing/uniform/proof.h"
-#include "meshing/uniform/share.h"
+#include "meshing/uniform/kernels/jobs.h"
 #include "zerosieve/mesh.h"
-
-/* How to turn sites into vertices, in place. */
-typedef struct zs_placement {
-    zs_batch values; /* the blocks, and how to approximate f in them */
-    double margin;   /* the least distance from an edge's end, over its length */
-    double error;    /* a power of two, above the distance by which a vertex may be off the surface */
-    bool doubles;    /* the type of the vertices */
-    void *vertices;
-    bool refined;       /* they are found by a search along their edges */
-    uint8_t *undefined; /* unless NULL, gets for each vertex whether f is undefined just outside it */
-    void *normals;      /* unless NULL, gets the sites, for `shade` to turn into normals */
-    uint64_t count;
-} zs_placement;
-
-/* How each step evaluates f. */
-typedef struct zs_mesh_methods {
-    zs_method quick, careful;     /* for signs */
-    zs_method values;             /* for vertices */
-    zs_method normals, proof;     /* if it is differentiated */
-    bool sparing;                 /* as a batch is */
-    bool refined, differentiated; /* as a placement is; and it gets normals and the proof */
-} zs_mesh_methods;
-
-/* Pointers to arrays are to the device's memory, and so is a tree. Other structs are on the host. */
-typedef struct zs_mesher_ops {
-    /* zs_link_children for each parent. */
-    zs_status (*link)(zs_backend *backend, const zs_tree_level *level, const uint32_t *parent_links,
-                      uint32_t *links);
-    /* Fills in the negative corners of each block: by `quick` where that proves a sign, and otherwise by
-     * `careful` and zs_corner_is_negative. With a sparing batch, it evaluates only zs_wanted_corners. */
-    zs_status (*sign)(zs_backend *backend, const zs_batch *quick, const zs_batch *careful,
-                      const zs_tree *tree, const zs_blocks *blocks);
-    /* zs_shared_corners for each block. */
-    zs_status (*share)(zs_backend *backend, const zs_blocks *blocks, const zs_tree *tree, uint32_t *negative);
-    /* Fills in the records, and the tiles with one more for the total. */
-    zs_status (*count)(zs_backend *backend, const zs_blocks *blocks, zs_tally *total);
-    /* zs_block_emit for each block, then the placement. *whole is whether every block was. */
-    zs_status (*emit)(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement,
-                      uint32_t *triangles, bool *whole);
-    /* The normals, by a placement whose method is that for gradients. */
-    zs_status (*shade)(zs_backend *backend, const zs_blocks *blocks, const zs_placement *placement);
-    /* Fills in the proof's masks. */
-    zs_status (*prove)(zs_backend *backend, const zs_batch *batch, const zs_tree *tree,
-                       const zs_blocks *blocks, const zs_proof *proof);
-    /* May be NULL. Says what is to come, so that it can be compiled at once; or with NULL, that it is over.
-     */
-    void (*expect)(zs_backend *backend, const zs_mesh_methods *methods);
-} zs_mesher_ops;
-
-extern const zs_mesher_ops zs_cpu_mesher, zs_cuda_mesher;
 
 const zs_mesh_tables *zs_mesh_tables_get(void);
 
@@ -139,7 +88,6 @@ zs_status zs_mesh_forecast_size(zs_engine *engine, const zs_mesh_options *option
 typedef struct zs_meshing {
     const zs_engine *engine;
     const zs_descent *descent;
-    const zs_mesher_ops *ops;
     const zs_tree *tree; /* in the device's memory */
     const zs_blocks *blocks;
     zs_method method; /* for the proof */
@@ -159,6 +107,7 @@ void zs_mesh_release_arrays(zs_mesh *mesh);
 
 /* Keeps the triangles in a range, and the vertices that they use. If the device has an array that marks the
  * vertices at the edge of f's domain, the triangles at those and at poles and jumps go too. */
-zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined, const zs_tally range[2]);
+zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined,
+                       const zs_mesh_counts range[2]);
 
 #endif

@@ -121,7 +121,9 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
         proof.half[axis] =
             fmin(ldexp(mesh->grid.root[axis], -level), mesh->grid.hi[axis] - mesh->grid.lo[axis]) / 2;
     const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, m->method);
-    ZS_TRY(m->ops->prove(backend, &batch, m->tree, blocks, &proof));
+    const zs_proof_job job = {zs_batch_context(backend, &batch), *blocks, m->tree, proof};
+    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(prove_blocks, &job), .items = blocks->count,
+                                                  .method = batch.method, .questions = 9, .grain = 512}));
     ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
     ZS_TRY(clear_halo(backend, blocks, proof.stray));
     ZS_TRY(clear_halo(backend, blocks, proof.beyond));

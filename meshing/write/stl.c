@@ -9,7 +9,7 @@
 
 #include "base/caption.h"
 #include "base/error.h"
-#include "engine/backend/cpu/cpu.h"
+#include "engine/backend/host.h"
 
 enum { HEADER_BYTES = 80, FACET_BYTES = 50, RUN = 16, LANES = 4 };
 _Static_assert(RUN <= ZS_OUTPUT_PIECE / FACET_BYTES, "a run of facets is one piece of the file");

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/heartbeat.h"
-#include "engine/backend/cpu/cpu.h"
+#include "engine/backend/host.h"
 #include "engine/engine.h"
 #include "queries/bounds/bounds.h"
 #include "svna/svna.h"
@@ -33,7 +33,7 @@ typedef piece heap_item;
 
 typedef struct search {
     const zs_grid *grid;
-    zs_cpu_job job;
+    zs_host_job job;
     size_t boxes_per_beat;
     bool narrow; /* coordinates must be floats */
     double sign, tolerance, reached;
@@ -170,7 +170,7 @@ zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double toleran
                       .reached = INFINITY,
                       .floor = INFINITY,
                       .all_flags = ~0u};
-        ZS_TRY(zs_cpu_prepare(engine->backend, method, &s->job));
+        ZS_TRY(zs_host_prepare(engine->backend, method, &s->job));
         const zs_status status = find_least(s, most_boxes(engine));
         free(s->open.items);
         ZS_TRY(status);

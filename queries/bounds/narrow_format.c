@@ -14,7 +14,7 @@ zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_o
     ZS_TRY(zs_options_merge(&options, given, "zs_options"));
     ZS_TRY(zs_options_check(&options));
     options.level = 0, options.cell_size = 0, options.threads = 1;
-    options.device = ZS_DEVICE_CPU, options.cuda_stream = NULL;
+    zs_options_set_device(&options, ZS_HOST);
     zs_model *written = NULL;
     zs_status status = zs_model_as_written(&written, model);
     if (status == ZS_OK) status = zs_engine_open(out, written, options, true);

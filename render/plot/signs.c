@@ -9,7 +9,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "render/plot/paint.h"
+#include "render/plot/kernels/paint.h"
 #include "render/plot/plot.h"
 
 /* Below the raster, a longer list is not divided: the first on the way to a level that was asked for. */
@@ -29,7 +29,6 @@ static zs_status paint(const painting *p, zs_list which, uint8_t value) {
     if (!list->count || !p->raster.data) return ZS_OK;
     const int above = p->plot->raster_level - p->descent.level;
     const zs_paint_job job = {.keys = list->keys.data,
-                              .count = list->count,
                               .dimension = p->plot->dimension,
                               .above = above > 0 ? above : 0,
                               .below = above < 0 ? -above : 0,
@@ -37,14 +36,16 @@ static zs_status paint(const painting *p, zs_list which, uint8_t value) {
                               .rows = (uint32_t)p->plot->signs.count[1],
                               .raster = p->raster.data,
                               .value = value};
-    return zs_paint_cells(p->engine->backend, &job);
+    return zs_backend_launch(
+        p->engine->backend,
+        (zs_launch){ZS_JOB(paint, &job), .items = list->count << zs_paint_cell_bits(&job)});
 }
 
 static zs_status start_raster(painting *p) {
     zs_backend *backend = p->engine->backend;
     const size_t size = zs_raster_size(&p->plot->signs);
     ZS_TRY(zs_memory_take(backend, size, 1, &p->raster));
-    return zs_paint_all(backend, p->raster.data, size, ZS_MAY_BE_POSITIVE);
+    return backend->ops->fill(backend, p->raster.data, ZS_MAY_BE_POSITIVE, size);
 }
 
 static zs_status step(painting *p, int last_level) {

@@ -54,7 +54,7 @@ static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bou
                             bool *settled) {
     zs_options options = zs_default_options();
     memcpy(options.lo, box.lo, sizeof options.lo), memcpy(options.hi, box.hi, sizeof options.hi);
-    options.dimension = 3, options.device = ZS_DEVICE_CPU, options.threads = scene->options.threads;
+    options.dimension = 3, options.device = ZS_HOST, options.threads = scene->options.threads;
     zs_engine *engine = NULL;
     zs_status status = zs_engine_open(&engine, model, options, false);
     if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);

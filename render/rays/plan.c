@@ -35,6 +35,7 @@ static zs_status plant_tree(zs_object *object, const zs_bounds *box, double pixe
     if (afresh) zs_tree_store_release(&object->store, engine->backend);
     ZS_TRY(zs_tree_store_fill(&object->store, engine, object->method, level, most_parents));
     object->pass.tree = object->store.tree;
+    object->pass.context.regions = object->store.regions;
     object->method =
         zs_descent_batch(engine, &object->store.descent, object->pass.tree.level, object->method).method;
     return ZS_OK;
@@ -77,7 +78,8 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
     zs_pass *pass = &object->pass;
     const zs_bounds box = zs_object_box(object);
     const double pixel = zs_pixel_size(options, view, &box);
-    *pass = (zs_pass){.view = *view,
+    *pass = (zs_pass){.context.dimension = 3,
+                      .view = *view,
                       .tolerance = options->tolerance > 0 ? options->tolerance : pixel / 2,
                       .most_steps = (uint32_t)options->most_steps,
                       .sees = what_rays_see(engine->backend->model->written.sense),
@@ -87,21 +89,22 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
     choose_finest(object, &box);
     pass->is_indeterminate = object->study.is_indeterminate;
-    pass->point_error = ldexp(2, ilogb(pass->tolerance));
+    pass->context.point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_cover(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
     if (engine->sparing) ZS_TRY(plant_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
     object->empty = engine->sparing && !pass->tree.level;
     if (object->empty) pass->layer.width = pass->layer.height = 0;
     zs_grid_frame(&engine->grid, pass->tree.level, object->method.precision, object->method.rounding,
-                  &pass->frame);
+                  &pass->context.frame);
     for (int k = 0; k < 3; k++) {
         pass->layer.albedo[k] = object->albedo[k];
         pass->lo[k] = box.lo[k], pass->hi[k] = box.hi[k];
-        pass->density[k] = (double)pass->frame.side / (box.hi[k] - box.lo[k]);
-        pass->slack[k] = slack_of(&pass->frame, object->method, k);
-        const double half = object->method.precision == ZS_PRECISION_F32 ? pass->frame.axes.f32[k].half
-                                                                         : pass->frame.axes.f64[k].half;
+        pass->density[k] = (double)pass->context.frame.side / (box.hi[k] - box.lo[k]);
+        pass->context.slack[k] = slack_of(&pass->context.frame, object->method, k);
+        const double half = object->method.precision == ZS_PRECISION_F32
+                                ? pass->context.frame.axes.f32[k].half
+                                : pass->context.frame.axes.f64[k].half;
         if (!(half > 0 && pass->density[k] * pass->tolerance < 0x1p60))
             return ZS_FAIL(ZS_LIMIT, "the box is too thin or too large along %c for this precision",
                            "xyz"[k]);

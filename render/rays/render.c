@@ -6,21 +6,6 @@
 #include "base/fpenv.h"
 #include "render/rays/scene.h"
 
-double zs_scene_setup_ms(const zs_scene *scene) {
-    double ms = scene->other_setup_ms;
-    for (int i = 0; i < scene->count; i++) ms += scene->objects[i]->engine->backend->setup_ms;
-    return ms;
-}
-
-zs_status zs_scene_report(const zs_scene *scene, double share) {
-    zs_progress progress = scene->progress;
-    progress.done += (uint64_t)(1000 * share);
-    const zs_options *options = &scene->options;
-    return !options->progress || options->progress(&progress, options->progress_user)
-               ? ZS_OK
-               : ZS_FAIL(ZS_CANCELLED, "cancelled");
-}
-
 /* The objects share one cap on memory: this gives one of them all that the others leave. */
 static zs_backend *with_the_rest(const zs_scene *scene, int index) {
     uint64_t left = scene->options.memory;
@@ -104,7 +89,7 @@ static zs_pass pass_of(const zs_object *object, zs_spot *spots) {
 
 /* Waits for the passes that can have suspects, if there are any such. */
 static zs_status await_suspects(zs_scene *scene, bool *any) {
-    const unsigned long long before = scene->tally.suspects;
+    const uint64_t before = scene->tally.suspects;
     bool possible = false;
     for (int i = 0; i < scene->count; i++) {
         zs_backend *backend = scene->objects[i]->engine->backend;
@@ -117,10 +102,10 @@ static zs_status await_suspects(zs_scene *scene, bool *any) {
 }
 
 /* The eye's rays against every object, or with spots the shadow rays. */
-static zs_status march_all(zs_scene *scene, const zs_ray_ops *ops, zs_spot *spots) {
+static zs_status march_all(zs_scene *scene, zs_spot *spots) {
     for (int i = 0; i < scene->count; i++) {
         const zs_pass pass = pass_of(scene->objects[i], spots);
-        if (!scene->objects[i]->empty) ZS_TRY(ops->march(scene, scene->objects[i], &pass));
+        ZS_TRY(zs_object_march(scene, scene->objects[i], &pass));
         scene->progress.done += 1000;
     }
     for (;;) {
@@ -132,30 +117,30 @@ static zs_status march_all(zs_scene *scene, const zs_ray_ops *ops, zs_spot *spot
             if (!pass.suspects || scene->objects[i]->empty) continue;
             ZS_TRY(zs_examine_suspects(scene, scene->objects[i], &pass, &any));
             pass.resumes = 1;
-            if (any) ZS_TRY(ops->march(scene, scene->objects[i], &pass));
+            if (any) ZS_TRY(zs_object_march(scene, scene->objects[i], &pass));
         }
     }
 }
 
-static zs_status take_sample(zs_scene *scene, const zs_ray_ops *ops, const zs_render_options *options) {
+static zs_status take_sample(zs_scene *scene, const zs_render_options *options) {
     zs_film *film = &scene->film;
     film->view = zs_view_of(options, film->samples++);
     for (int i = 0; i < scene->count; i++) {
         scene->objects[i]->pass.view = film->view;
         if (scene->objects[i]->pass.layer.wires) ZS_TRY(zs_draw_wires(scene, scene->objects[i]));
     }
-    ZS_TRY(march_all(scene, ops, NULL));
+    ZS_TRY(march_all(scene, NULL));
     for (int i = 0; i < scene->count && film->mode != ZS_RENDER_STEPS; i++) {
-        ZS_TRY(ops->find_normals(scene, scene->objects[i]));
+        ZS_TRY(zs_object_find_normals(scene, scene->objects[i], &scene->objects[i]->pass));
         scene->progress.done += 1000;
     }
-    if (film->spots) ZS_TRY(ops->aim(scene));
-    if (film->spots) ZS_TRY(march_all(scene, ops, film->spots));
-    ZS_TRY(ops->develop(scene));
+    if (film->spots) ZS_TRY(zs_scene_run_on_film(scene, ZS_KERNEL_aim_shadows));
+    if (film->spots) ZS_TRY(march_all(scene, film->spots));
+    ZS_TRY(zs_scene_run_on_film(scene, ZS_KERNEL_shade_pixels));
     return zs_scene_report(scene, 0);
 }
 
-static void describe(zs_scene *scene, zs_ray_tally before) {
+static void describe(zs_scene *scene, zs_ray_counts before) {
     const zs_backend *backend = zs_scene_backend(scene);
     zs_scene_info *info = &scene->info;
     *info = (zs_scene_info){.samples = scene->film.samples,
@@ -175,17 +160,15 @@ static void describe(zs_scene *scene, zs_ray_tally before) {
 }
 
 static zs_status expose(zs_scene *scene, const zs_render_options *options) {
-    zs_backend *backend = zs_scene_backend(scene);
-    const zs_ray_ops *ops = zs_ray_ops_of(backend);
     ZS_TRY(load_film(scene, options));
     ZS_TRY(plan_layers(scene, options));
-    if (ops->prepare) ZS_TRY(ops->prepare(scene));
+    ZS_TRY(zs_scene_compile(scene));
     const int passes = 1 + (options->mode != ZS_RENDER_STEPS) + (scene->film.spots != NULL);
     scene->progress =
         (zs_progress){-1, -1, 0, (uint64_t)(1000 * passes * scene->count) * (uint64_t)options->samples};
-    const zs_ray_tally before = scene->tally;
+    const zs_ray_counts before = scene->tally;
     scene->host_hits = 0;
-    for (int sample = 0; sample < options->samples; sample++) ZS_TRY(take_sample(scene, ops, options));
+    for (int sample = 0; sample < options->samples; sample++) ZS_TRY(take_sample(scene, options));
     ZS_TRY(read_tally(scene));
     describe(scene, before);
     bool changed = false;
@@ -235,11 +218,11 @@ static bool wants_gpu(const zs_scene *scene, const zs_render_options *options) {
 
 /* A GPU that cannot start, has no compiler or has too little memory leaves the work to the CPU. */
 static zs_status make_first_picture(zs_scene *scene, const zs_render_options *options) {
-    if (wants_gpu(scene, options) && zs_scene_move(scene, ZS_DEVICE_CUDA) == ZS_OK) {
+    if (wants_gpu(scene, options) && zs_scene_move(scene, zs_preferred_gpu()) == ZS_OK) {
         const zs_status status = make_picture(scene, options);
         if (status != ZS_NO_DEVICE && status != ZS_LIMIT && status != ZS_OUT_OF_MEMORY) return status;
     }
-    ZS_TRY(zs_scene_move(scene, ZS_DEVICE_CPU));
+    ZS_TRY(zs_scene_move(scene, ZS_HOST));
     return make_picture(scene, options);
 }
 
@@ -294,7 +277,7 @@ zs_status zs_scene_device_arrays(zs_scene *scene, const uint8_t **pixels, const 
     if (depths) *depths = NULL;
     if (!scene) return ZS_FAIL(ZS_BAD_INPUT, "the scene is NULL");
     ZS_TRY(check_rendered(scene));
-    if (zs_scene_backend(scene)->device != ZS_DEVICE_CUDA)
+    if (zs_scene_backend(scene)->can.host_memory)
         return ZS_FAIL(ZS_UNSUPPORTED, "the picture was made on the CPU, so it is not in GPU memory");
     if (pixels) *pixels = scene->buffers[ZS_FILM_PIXELS].data;
     if (depths) *depths = scene->buffers[ZS_FILM_DEPTHS].data;

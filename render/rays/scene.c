@@ -20,7 +20,7 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     ZS_TRY(zs_words_refuse(NULL, merged.precision, "rays"));
     merged.dimension = 3, merged.level = 0, merged.cell_size = 0, merged.keep_inside = false,
     merged.box = NULL;
-    if (merged.device == ZS_DEVICE_AUTO && merged.cuda_stream) merged.device = ZS_DEVICE_CUDA;
+    if (merged.device == ZS_DEVICE_AUTO && zs_device_is_implied(&merged)) merged.device = zs_preferred_gpu();
     if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();
     (*out)->options = merged;
     return ZS_OK;
@@ -45,9 +45,9 @@ static void close_engine(zs_object *object) {
     if (!object->engine) return;
     zs_backend *backend = object->engine->backend;
     zs_tree_store_release(&object->store, backend);
-    if (zs_ray_ops_of(backend)->release) zs_ray_ops_of(backend)->release(object);
     zs_engine_destroy(object->engine);
     object->engine = NULL;
+    object->compiled = false;
 }
 
 static void destroy_object(zs_object *object) {
@@ -71,7 +71,7 @@ static zs_status open_engine(zs_engine **out, const zs_object *object, const zs_
     memcpy(options.lo, object->given.lo, sizeof options.lo),
         memcpy(options.hi, object->given.hi, sizeof options.hi);
     options.box = object->box;
-    if (options.device == ZS_DEVICE_AUTO) options.device = ZS_DEVICE_CPU;
+    if (options.device == ZS_DEVICE_AUTO) options.device = ZS_HOST;
     return zs_engine_open(out, model, options, false);
 }
 

@@ -4,12 +4,13 @@
 
 #include "base/array.h"
 #include "engine/engine.h"
-#include "render/rays/film.h"
+#include "render/rays/kernels/film.h"
 #include "render/rays/space.h"
 
 /* What holds a zs_ray_tree, and what it was made for. */
 typedef struct zs_tree_store {
     zs_ray_tree tree;
+    zs_regions regions;
     zs_descent descent;
     zs_level_record records[ZS_DEEPEST_LEAF];
     zs_buffer leaves;
@@ -50,24 +51,8 @@ typedef struct zs_object {
     zs_buffer hits;                              /* the first object's back end holds it, like the film */
     zs_buffer suspects, suspect_rows, wire_hits; /* and these */
     ZS_ARRAY(zs_point3) wire_points;
-    void *event; /* the GPU's mark in its stream */
+    bool compiled; /* Its back end has the kernels of its passes. */
 } zs_object;
-
-/* The work of a picture on one kind of device. Each object has a queue of its own. */
-typedef struct zs_ray_ops {
-    /* Fills in the readings of all the children of a batch. */
-    zs_status (*read_leaves)(zs_backend *backend, const zs_batch *batch, void *readings);
-    zs_status (*march)(zs_scene *scene, zs_object *object, const zs_pass *pass);
-    zs_status (*find_normals)(zs_scene *scene, zs_object *object);
-    /* These run in the first object's queue after the work of all, and before any more of it. */
-    zs_status (*aim)(zs_scene *scene);
-    zs_status (*develop)(zs_scene *scene);
-    /* Optional: sets up for the scene's passes, and gives back what that took. */
-    zs_status (*prepare)(zs_scene *scene);
-    void (*release)(zs_object *object);
-} zs_ray_ops;
-
-extern const zs_ray_ops zs_cpu_ray_ops, zs_cuda_ray_ops;
 
 enum { ZS_FILM_SPOTS, ZS_FILM_SUMS, ZS_FILM_DEPTHS, ZS_FILM_PIXELS, ZS_FILM_TALLY, ZS_FILM_BUFFERS };
 
@@ -77,8 +62,8 @@ struct zs_scene {
     zs_object *objects[ZS_MOST_OBJECTS];
     zs_film film; /* with no samples unless it holds a whole picture */
     zs_buffer buffers[ZS_FILM_BUFFERS];
-    zs_ray_tally tally; /* as it was last read */
-    uint64_t host_hits; /* those of the picture in work that the tally does not have */
+    zs_ray_counts tally; /* as it was last read */
+    uint64_t host_hits;  /* those of the picture in work that the tally does not have */
     void *host_pixels, *host_depths;
     zs_progress progress; /* in thousandths of a pass, before the present one */
     zs_picture picture;
@@ -91,20 +76,8 @@ static inline zs_backend *zs_scene_backend(const zs_scene *scene) {
     return scene->objects[0]->engine->backend;
 }
 
-static inline const zs_ray_ops *zs_ray_ops_of(const zs_backend *backend) {
-#ifdef ZS_HAVE_CUDA
-    if (backend->device == ZS_DEVICE_CUDA) return &zs_cuda_ray_ops;
-#endif
-    return (void)backend, &zs_cpu_ray_ops;
-}
-
 static inline size_t zs_reading_size(zs_precision precision) {
     return precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
-}
-
-/* The same method for gradients at points. */
-static inline zs_method zs_normal_method(zs_method method) {
-    return (zs_method){ZS_KIND_SLOPE, method.precision, ZS_ROUNDING_EMULATED, false, method.slots};
 }
 
 /* ---- scene.c ---- */
@@ -120,10 +93,24 @@ void zs_scene_release_film(zs_scene *scene);
 /* Keeps a buffer that is large enough. Work in other queues will use it, and all of those are idle. */
 zs_status zs_make_room(zs_backend *backend, zs_buffer *buffer, uint64_t count, size_t item_size);
 
+/* ---- passes.c. These need ZS_BACKEND_SCOPE. Each object's work is queued on its own back end. ---- */
+
 double zs_scene_setup_ms(const zs_scene *scene);
 
-/* Tells the caller that this share of the present pass is done. ZS_CANCELLED if it asks to stop. */
-zs_status zs_scene_report(const zs_scene *scene, double share);
+/* Tells the caller that this share of a scene's present pass is done. ZS_CANCELLED if it asks to stop. */
+zs_status zs_scene_report(const void *user, double share);
+
+/* Fills in the readings of all the children of a batch. */
+zs_status zs_read_leaves(zs_backend *backend, const zs_batch *batch, void *readings);
+
+/* Gets the kernels of new objects ready. */
+zs_status zs_scene_compile(zs_scene *scene);
+
+zs_status zs_object_march(const zs_scene *scene, const zs_object *object, const zs_pass *pass);
+zs_status zs_object_find_normals(const zs_scene *scene, const zs_object *object, const zs_pass *pass);
+
+/* Runs a kernel on the film, after the work of all the objects and before any more of it. */
+zs_status zs_scene_run_on_film(zs_scene *scene, zs_kernel_id kernel);
 
 /* ---- plan.c. It needs ZS_BACKEND_SCOPE. ---- */
 

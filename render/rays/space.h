@@ -2,7 +2,7 @@
 #ifndef ZS_RENDER_RAYS_SPACE_H
 #define ZS_RENDER_RAYS_SPACE_H
 
-#include "render/rays/view.h"
+#include "render/rays/kernels/view.h"
 
 static inline double zs_length(const double v[3]) {
     const double size = fmax(fmax(fabs(v[0]), fabs(v[1])), fabs(v[2]));

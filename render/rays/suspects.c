@@ -81,7 +81,7 @@ static verdict judge(const examination *e, cell c, int worker) {
 /* The time at which a ray leaves the largest free cell that it is in at that time; or that same time, if it
  * is in none, or is far from any break. */
 static double leave_free_cell(const examination *e, const zs_entry *entry, double time, int worker) {
-    const double side = (double)e->pass->frame.side;
+    const double side = (double)e->pass->context.frame.side;
     for (cell c = {.level = 0}; c.level <= e->deepest; c.level++) {
         const double count = ldexp(1, c.level);
         double exit = INFINITY;
@@ -127,7 +127,8 @@ static void examine(const examination *e, uint64_t pixel, int worker) {
     if (!zs_pass_enter(pass, (int)(pixel % e->width), (int)(pixel / e->width), &entry)) return;
     if (e->pass->tree.level && looks_like_zero(e, &entry, suspect->time, worker)) return;
     double end = entry.length, time = suspect->time;
-    for (int k = 0; k < 3; k++) end = fmin(end, ((double)pass->frame.side - entry.start[k]) / entry.speed[k]);
+    for (int k = 0; k < 3; k++)
+        end = fmin(end, ((double)pass->context.frame.side - entry.start[k]) / entry.speed[k]);
     for (double before = -1; time > before && time < end;) {
         before = time;
         time = leave_free_cell(e, &entry, time, worker);
@@ -152,7 +153,8 @@ static zs_status examine_all(examination *e, const zs_object *object, uint64_t s
     const zs_pass *pass = e->pass;
     const zs_bounds box = zs_object_box(object);
     e->deepest = ilogb(FINEST_CELL * zs_bounds_longest_side(&box) / pass->tolerance) + 1;
-    for (int k = 0; k < 3; k++) e->margins[k] = 2 * pass->slack[k] + 0x1p-46 * zs_grid_magnitude(e->grid, k);
+    for (int k = 0; k < 3; k++)
+        e->margins[k] = 2 * pass->context.slack[k] + 0x1p-46 * zs_grid_magnitude(e->grid, k);
     zs_status status = zs_examiners_init(&e->examiners, object->engine, suspected / 64);
     if (status == ZS_OK && !(e->cells = calloc((size_t)e->examiners.threads * VERDICTS, sizeof *e->cells)))
         status = ZS_FAIL_MEMORY();
@@ -228,7 +230,7 @@ zs_status zs_examine_suspects(zs_scene *scene, zs_object *object, const zs_pass 
     *any = memchr(e.rows, 1, e.height);
     if (!*any) return ZS_OK;
     ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
-    if (backend->device == ZS_DEVICE_CPU) return examine_rows(&e, scene, object, pass);
+    if (backend->can.host_memory) return examine_rows(&e, scene, object, pass);
     e.suspects = malloc(e.width * e.height * sizeof *e.suspects);
     on_host.spots = pass->spots ? malloc(e.width * e.height * sizeof *pass->spots) : NULL;
     const zs_status status = e.suspects && (on_host.spots || !pass->spots)

@@ -7,7 +7,9 @@ void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
     for (int level = 0; level < ZS_DEEPEST_LEAF; level++)
         zs_level_record_release(backend, &store->records[level]);
     zs_memory_give(backend, &store->leaves);
-    store->made = false, store->tree = (zs_ray_tree){0};
+    store->made = false;
+    store->tree = (zs_ray_tree){0};
+    store->regions = (zs_regions){0};
 }
 
 /* Whether a level of pruning took less than an eighth off the mean tape. A picture runs each tape too few
@@ -44,9 +46,10 @@ static zs_status grow(zs_tree_store *store, zs_engine *engine, zs_method method)
     if (!store->tree.level) return ZS_OK;
     const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
     ZS_TRY(zs_memory_take(backend, 8 * batch.count, zs_reading_size(method.precision), &store->leaves));
-    store->tree.parents = batch.parents, store->tree.leaves = store->leaves.data,
-    store->tree.regions = batch.regions;
-    return zs_ray_ops_of(backend)->read_leaves(backend, &batch, store->leaves.data);
+    store->tree.parents = batch.parents;
+    store->tree.leaves = store->leaves.data;
+    store->regions = batch.regions;
+    return zs_read_leaves(backend, &batch, store->leaves.data);
 }
 
 zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method method, int deepest,

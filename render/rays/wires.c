@@ -95,7 +95,7 @@ static zs_status descend(search *s, sifter *sift) {
         ZS_TRY(zs_heartbeat());
         s->batch.parents = parents.items + done;
         s->batch.count = parents.count - done < PARENTS_A_BATCH ? parents.count - done : PARENTS_A_BATCH;
-        ZS_TRY(zs_cpu_ray_ops.read_leaves(s->engine->backend, &s->batch, s->readings));
+        ZS_TRY(zs_read_leaves(s->engine->backend, &s->batch, s->readings));
         for (size_t parent = 0; parent < s->batch.count; parent++) {
             child children[8];
             for (size_t i = 0; i < 8; i++) children[i] = child_of(s, 8 * parent + i);
@@ -230,7 +230,7 @@ static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
         options.hi[k] = box.hi[k];
     }
     options.dimension = 3;
-    options.device = ZS_DEVICE_CPU;
+    options.device = ZS_HOST;
     options.threads = scene->options.threads;
     if (s->object->study.needs_f64) options.precision = ZS_PRECISION_F64;
     ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));

@@ -1,10 +1,6 @@
-/* The bodies of all the kernels of solver/jobs.h. Whoever includes this first defines:
- *   RUN          how many cells a run has
- *   run          that many doubles, which can be indexed and have the four operations
- *   LANES        the first RUN of its four arguments
- *   if_positive  (test, a, b), lane by lane
- *   fetch_soon   (at, ahead), a hint that at[ahead] will be read, which need not exist */
-#include "solver/jobs.h"
+/* The bodies of the solver's kernels. Those of a cycle take a run of cells of one colour in one row: see
+ * engine/backend/plain_bodies.inl. */
+#include "solver/kernels/jobs.h"
 
 #include "solver/kernels/stencil.inl"
 

@@ -46,10 +46,10 @@ ZS_INLINE bool falls_apart(unsigned present, const unsigned onward[3]) {
 
 /* A link out of a coarse cell, along a halved axis. Each end moves half a cell further off, toward its
  * sibling, unless it has none. Both ends work out the same bits. */
-ZS_INLINE double stretched_link(const zs_stage *fine, int dimension, zs_spot at, const zs_row *row,
+ZS_INLINE double stretched_link(const zs_stage *fine, int dimension, zs_brick_cell at, const zs_row *row,
                                 int side) {
     const double link = row->links[side];
-    const zs_spot next = zs_spot_beside(fine, dimension, at, side);
+    const zs_brick_cell next = zs_spot_beside(fine, dimension, at, side);
     if (link == 0 || zs_is_plain(fine, at) || zs_is_plain(fine, next)) return 0.5 * link;
     const int siblings = (row->links[side ^ 1] > 0) + (*zs_link_at(fine, dimension, next, side) > 0);
     return link / (1 + 0.5 * siblings);
@@ -59,16 +59,16 @@ ZS_INLINE double stretched_link(const zs_stage *fine, int dimension, zs_spot at,
  * however thin it is. Tallies the cells, and those that join what was apart. */
 ZS_KERNEL(coarsen, zs_stage_job) {
     const zs_stage *stage = &job->stage, *fine = &job->other;
-    const zs_spot spot = zs_stored_spot(stage, dimension, item);
+    const zs_brick_cell spot = zs_stored_spot(stage, dimension, item);
     uint32_t cell[3] = {0, 0, 0};
     for (int axis = 0; axis < dimension; axis++)
         cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis) << (fine->halved >> axis & 1);
-    const zs_spot first = zs_spot_find(fine->keys, fine->count, dimension, cell);
+    const zs_brick_cell first = zs_spot_find(fine->keys, fine->count, dimension, cell);
     zs_row sum = {{0}, {0}};
     unsigned present = 0, onward[3] = {0, 0, 0};
     for (unsigned child = 0; child < 8 && first.brick < fine->count; child++) {
         if (child & ~fine->halved) continue;
-        zs_spot at = first;
+        zs_brick_cell at = first;
         for (int axis = 0; axis < dimension; axis++) at.at[axis] += (int)(child >> axis & 1);
         const double share = zs_is_plain(fine, at) ? 1 : fine->shares[zs_place_of(fine, dimension, at, 1, 0)];
         if (share == 0) continue;
@@ -88,12 +88,12 @@ ZS_KERNEL(coarsen, zs_stage_job) {
     for (int side = 0; side < 2 * dimension; side++)
         *zs_link_at(stage, dimension, spot, side) = sum.links[side];
     for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, spot, axis) = sum.sinks[axis];
-    tally->sum[0] += present != 0, tally->sum[1] += falls_apart(present, onward);
+    total->sum[0] += present != 0, total->sum[1] += falls_apart(present, onward);
 }
 
 /* Works out the diagonal and the share. */
 ZS_KERNEL(settle, zs_stage_job) {
-    const zs_spot spot = zs_stored_spot(&job->stage, dimension, item);
+    const zs_brick_cell spot = zs_stored_spot(&job->stage, dimension, item);
     const zs_row row = zs_row_of(&job->stage, dimension, spot);
     const unsigned second = (spot.at[0] & 1) | (spot.at[1] & 1) << 1 | (spot.at[2] & 1) << 2;
     const double diagonal = zs_row_diagonal(&row);
@@ -106,10 +106,10 @@ ZS_KERNEL(settle, zs_stage_job) {
 ZS_KERNEL(compare, zs_stage_job) {
     const zs_stage *stage = &job->stage;
     if (stage->diagonals[item] == 0) return;
-    const zs_spot spot = zs_stored_spot(stage, dimension, item);
-    UNROLLED for (int side = 0; side < 2 * dimension; side++) {
+    const zs_brick_cell spot = zs_stored_spot(stage, dimension, item);
+    ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) {
         if (*zs_link_at(stage, dimension, spot, side) == stage->weights[side / 2]) continue;
-        const zs_spot next = zs_spot_beside(stage, dimension, spot, side);
+        const zs_brick_cell next = zs_spot_beside(stage, dimension, spot, side);
         if (next.brick == stage->count) continue;
         if (zs_is_plain(stage, next) || stage->diagonals[zs_place_of(stage, dimension, next, 1, 0)] > 0)
             stage->bricks[spot.brick].uneven = 1;

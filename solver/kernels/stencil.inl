@@ -1,11 +1,6 @@
 /* Smoothing, residuals and sums of vectors. An item is a run of cells. */
 
-#ifdef __CUDACC__
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED _Pragma("GCC unroll 8")
-#endif
-#define EACH_LANE(lane) UNROLLED for (int lane = 0; lane < RUN; lane++)
+#define EACH_LANE(lane) ZS_UNROLL_SHORT for (int lane = 0; lane < RUN; lane++)
 
 ZS_INLINE run load(const double *at) {
     return *(const run *)at;
@@ -33,7 +28,7 @@ ZS_INLINE run run_of(const double values[RUN]) {
 
 ZS_INLINE double total_of(run lanes) {
     double total = lanes[0] + lanes[1];
-    UNROLLED for (int j = 2; j < RUN; j += 2) total += lanes[j] + lanes[j + 1];
+    ZS_UNROLL_SHORT for (int j = 2; j < RUN; j += 2) total += lanes[j] + lanes[j + 1];
     return total;
 }
 
@@ -70,9 +65,9 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     const double *end = leaves ? other + (uint64_t)brick->beside[odd] * cells + (odd ? RUN - row : row - 1)
                                : here + (odd ? RUN : -1);
     run near[6] = {stream(here, dimension)}, next = all_of(*end), before = next;
-    UNROLLED for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
+    ZS_UNROLL_SHORT for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
     near[1] = odd ? next : before;
-    UNROLLED for (int64_t axis = 1; axis < dimension; axis++) {
+    ZS_UNROLL_SHORT for (int64_t axis = 1; axis < dimension; axis++) {
         const int stride = axis == 1 ? row : row * side, back = stride * (side - 1);
         near[2 * axis] =
             load(along[axis] == 0 ? other + (uint64_t)brick->beside[2 * axis] * cells + back : here - stride);
@@ -83,13 +78,13 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
 
     run sum = all_of(0);
     if (!brick->uneven) {
-        UNROLLED for (int64_t axis = 0; axis < dimension; axis++) sum =
+        ZS_UNROLL_SHORT for (int64_t axis = 0; axis < dimension; axis++) sum =
             sum + all_of(stage->weights[axis]) * (near[2 * axis] + near[2 * axis + 1]);
         return sum;
     }
     const double *links =
         stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->own * cells * 2 * dimension;
-    UNROLLED for (int k = 0; k < 2 * dimension; k++) {
+    ZS_UNROLL_SHORT for (int k = 0; k < 2 * dimension; k++) {
         const double *link = links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells;
         fetch_soon(link, 2 * dimension * cells);
         sum = sum + load(link) * near[k];
@@ -119,7 +114,7 @@ ZS_INLINE run links_of(const zs_stage *stage, int dimension, run_place place) {
     const uint32_t own = stage->bricks[place.brick].own;
     if (own == ZS_NO_INDEX) return all_of(stage->plain_diagonal);
     run sum = all_of(0);
-    UNROLLED for (int side = 0; side < 2 * dimension; side++) sum =
+    ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) sum =
         sum + load(stage->links + slot_of_run(dimension, 0, place) +
                    ((uint64_t)own * 2 * dimension + side) * zs_brick_cells(dimension));
     return sum;
@@ -157,8 +152,8 @@ ZS_KERNEL(residual, zs_sweep_job) {
     run scaled = size_of(r * inverse_at(&job->stage, dimension, place));
     double most = scaled[0];
     EACH_LANE(j) most = scaled[j] > most ? scaled[j] : most;
-    const zs_tally norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};
-    zs_tally_add(tally, norms);
+    const zs_reduction norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};
+    zs_reduction_add(total, norms);
 }
 
 /* Tallies the heat that the cells leave unbalanced, less what rounding u explains; and the heat that they
@@ -169,8 +164,8 @@ ZS_KERNEL(balance, zs_sweep_job) {
               diagonal = diagonal_of(&job->stage, dimension, place);
     const run unbalanced = size_of(load(job->b + item * RUN) - (diagonal * u - pulled)),
               passed = size_of(links_of(&job->stage, dimension, place) * u - pulled);
-    tally->sum[0] += total_of(where_present(diagonal, unbalanced - all_of(0x1p-50) * diagonal * size_of(u)));
-    tally->sum[1] += total_of(where_present(diagonal, passed));
+    total->sum[0] += total_of(where_present(diagonal, unbalanced - all_of(0x1p-50) * diagonal * size_of(u)));
+    total->sum[1] += total_of(where_present(diagonal, passed));
 }
 
 /* out = A u. Tallies u . out and u . b. */
@@ -179,11 +174,11 @@ ZS_KERNEL(product, zs_sweep_job) {
     const run u = load(job->u + item * RUN), b = load(job->b + item * RUN),
               out = apply(&job->stage, dimension, place, job->u);
     store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), out));
-    tally->sum[0] += total_of(u * out), tally->sum[1] += total_of(u * b);
+    total->sum[0] += total_of(u * out), total->sum[1] += total_of(u * b);
 }
 
 ZS_KERNEL(dot, zs_vector_job) {
-    tally->sum[0] += total_of(load(job->to + item * RUN) * load(job->from + item * RUN));
+    total->sum[0] += total_of(load(job->to + item * RUN) * load(job->from + item * RUN));
 }
 
 /* to = keep to + add from */
@@ -195,9 +190,4 @@ ZS_KERNEL(combine, zs_vector_job) {
 /* to = add */
 ZS_KERNEL(clear, zs_vector_job) {
     store(job->to + item * RUN, all_of(job->add));
-}
-
-/* An item is a tally. */
-ZS_KERNEL(fold, zs_fold_job) {
-    zs_tally_add(tally, job->tallies[item]);
 }

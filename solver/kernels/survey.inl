@@ -2,7 +2,7 @@
 
 ZS_INLINE double volume_in(const zs_parts_job *job, int dimension, const zs_fragment *fragment,
                            uint64_t slot) {
-    const zs_spot spot = zs_spot_of(dimension, slot);
+    const zs_brick_cell spot = zs_spot_of(dimension, slot);
     if (job->parts && !zs_is_plain(&job->body.stage, spot) &&
         job->parts[zs_place_of(&job->body.stage, dimension, spot, 1, 0)] != fragment->part)
         return 0;
@@ -40,8 +40,8 @@ ZS_KERNEL(shift, zs_parts_job) {
 ZS_KERNEL(range, zs_parts_job) {
     const double volume = volume_of(&job->body, dimension, zs_spot_of(dimension, item), job->centres_only),
                  value = job->vector[item];
-    const zs_tally one = {{volume, volume * value}, value, value};
-    if (volume > LEAST_VOLUME_SHOWN && !isnan(value)) zs_tally_add(tally, one);
+    const zs_reduction one = {{volume, volume * value}, value, value};
+    if (volume > LEAST_VOLUME_SHOWN && !isnan(value)) zs_reduction_add(total, one);
 }
 
 /* An item is a cell of a stored brick. */
@@ -56,6 +56,6 @@ ZS_KERNEL(window, zs_window_job) {
     const uint32_t cell[3] = {(uint32_t)(job->first[0] + item % job->counts[0]),
                               (uint32_t)(job->first[1] + row % job->counts[1]),
                               (uint32_t)(job->first[2] + row / job->counts[1])};
-    const zs_spot spot = zs_spot_find(job->keys, job->count, dimension, cell);
+    const zs_brick_cell spot = zs_spot_find(job->keys, job->count, dimension, cell);
     job->values[item] = spot.brick < job->count ? job->u[zs_slot_of(dimension, spot)] : NAN;
 }

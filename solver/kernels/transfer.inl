@@ -11,7 +11,7 @@ ZS_INLINE family family_of(int dimension, unsigned halved, uint64_t item) {
     const unsigned runs = zs_brick_side(dimension) / 2 / RUN;
     family f = {0, {(int)(item % runs) * 2 * RUN, 0, 0}};
     item /= runs;
-    UNROLLED for (int axis = 1; axis < dimension; axis++) {
+    ZS_UNROLL_SHORT for (int axis = 1; axis < dimension; axis++) {
         const int shift = (int)(halved >> axis & 1);
         f.first[axis] = (int)(item & ((1u << (bits - shift)) - 1)) << shift;
         item >>= bits - shift;
@@ -28,11 +28,11 @@ ZS_INLINE run_place child_run(int dimension, family f, unsigned child) {
     return place;
 }
 
-ZS_INLINE zs_spot parent_spot(const zs_stage *fine, int dimension, unsigned halved, family f, int lane,
-                              int odd) {
+ZS_INLINE zs_brick_cell parent_spot(const zs_stage *fine, int dimension, unsigned halved, family f, int lane,
+                                    int odd) {
     const zs_brick *brick = &fine->bricks[f.brick];
-    zs_spot spot = {brick->parent, {f.first[0] + 2 * lane + odd, f.first[1], f.first[2]}};
-    UNROLLED for (int axis = 0; axis < dimension; axis++) spot.at[axis] =
+    zs_brick_cell spot = {brick->parent, {f.first[0] + 2 * lane + odd, f.first[1], f.first[2]}};
+    ZS_UNROLL_SHORT for (int axis = 0; axis < dimension; axis++) spot.at[axis] =
         (spot.at[axis] + (int)(brick->corner >> axis & 1) * zs_brick_side(dimension)) >> (halved >> axis & 1);
     return spot;
 }
@@ -41,7 +41,7 @@ ZS_INLINE void gather_family(const zs_transfer_job *job, int dimension, unsigned
     const family f = family_of(dimension, halved, item);
     const uint32_t own = job->fine.bricks[f.brick].own;
     run sums[2] = {all_of(0), all_of(0)};
-    UNROLLED for (unsigned child = 0; child < 8; child++) {
+    ZS_UNROLL_SHORT for (unsigned child = 0; child < 8; child++) {
         if (child & ~(halved | 1)) continue;
         const run_place place = child_run(dimension, f, child);
         run r = stream(job->b + slot_of_run(dimension, f.brick, place), dimension);
@@ -51,7 +51,7 @@ ZS_INLINE void gather_family(const zs_transfer_job *job, int dimension, unsigned
         sums[child & 1] = sums[child & 1] + r;
     }
     if (halved & 1) sums[0] = sums[0] + sums[1];
-    UNROLLED for (int odd = 0; odd < 2; odd++) {
+    ZS_UNROLL_SHORT for (int odd = 0; odd < 2; odd++) {
         if (odd && halved & 1) continue;
         EACH_LANE(j)
         job->coarse_vector[zs_slot_of(dimension, parent_spot(&job->fine, dimension, halved, f, j, odd))] =
@@ -74,13 +74,13 @@ typedef struct coarse_lanes {
 } coarse_lanes;
 
 /* A weak link says little about the slope within a cell, and a missing one nothing. */
-ZS_INLINE void read_coarse(const zs_transfer_job *job, int dimension, unsigned halved, zs_spot spot, int lane,
-                           coarse_lanes *lanes) {
+ZS_INLINE void read_coarse(const zs_transfer_job *job, int dimension, unsigned halved, zs_brick_cell spot,
+                           int lane, coarse_lanes *lanes) {
     const zs_stage *coarse = &job->coarse;
     const double middle = job->coarse_vector[zs_slot_of(dimension, spot)];
     const bool plain = zs_is_plain(coarse, spot);
     lanes->middle[lane] = middle;
-    UNROLLED for (int side = 0; side < 2 * dimension; side++) {
+    ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) {
         if (!(halved >> side / 2 & 1)) continue;
         double part = 0.25;
         if (!plain) {
@@ -109,15 +109,15 @@ ZS_INLINE void interpolate_family(const zs_transfer_job *job, int dimension, uns
     const family f = family_of(dimension, halved, item);
     const uint32_t own = job->fine.bricks[f.brick].own;
     coarse_lanes lanes = {{0}, {{0}}};
-    UNROLLED for (int odd = 0; odd < 2; odd++) {
+    ZS_UNROLL_SHORT for (int odd = 0; odd < 2; odd++) {
         if (!odd || !(halved & 1)) EACH_LANE(j)
         read_coarse(job, dimension, halved, parent_spot(&job->fine, dimension, halved, f, j, odd), j, &lanes);
-        UNROLLED for (unsigned rows = 0; rows < 4; rows++) {
+        ZS_UNROLL_SHORT for (unsigned rows = 0; rows < 4; rows++) {
             const unsigned child = 2 * rows + odd;
             if (child & ~(halved | 1)) continue;
             const run_place place = child_run(dimension, f, child);
             run value = run_of(lanes.middle);
-            UNROLLED for (int axis = 0; axis < dimension; axis++) if (halved >> axis & 1) value =
+            ZS_UNROLL_SHORT for (int axis = 0; axis < dimension; axis++) if (halved >> axis & 1) value =
                 value + run_of(lanes.tilts[2 * axis + (child >> axis & 1)]);
             if (own != ZS_NO_INDEX) {
                 const run shares = stream(job->fine.shares + slot_of_run(dimension, own, place), dimension);

@@ -35,7 +35,7 @@ static zs_status write_grid(const writer *w) {
                    info->lo[1] + h[1] / 2, info->lo[2] + h[2] / 2, h[0], h[1], w->dimension == 3 ? h[2] : 1,
                    w->cells);
     uint32_t cell[3];
-    zs_spot spot = {0};
+    zs_brick_cell spot = {0};
     for (cell[2] = 0; cell[2] < info->counts[2]; cell[2]++)
         for (cell[1] = 0; cell[1] < info->counts[1]; cell[1]++) {
             for (cell[0] = 0; cell[0] < info->counts[0]; cell[0]++, spot.at[0]++) {
@@ -73,11 +73,11 @@ static zs_status list_corner_bricks(writer *w) {
 
 typedef enum pass { MARK_CORNERS, PUT_CORNERS_OF_CELLS, PUT_TYPES, PUT_VALUES } pass;
 
-static void visit_corners(writer *w, const uint32_t beyond[8], zs_spot cell, pass what) {
+static void visit_corners(writer *w, const uint32_t beyond[8], zs_brick_cell cell, pass what) {
     const int side = zs_brick_side(w->dimension), corners = 1 << w->dimension;
     uint64_t row[9] = {(uint64_t)corners};
     for (int corner = 0; corner < corners; corner++) {
-        zs_spot spot = cell;
+        zs_brick_cell spot = cell;
         int leaves = 0;
         for (int axis = 0; axis < w->dimension; axis++) {
             spot.at[axis] += corner >> axis & 1;
@@ -117,7 +117,7 @@ static zs_status put_corners(const writer *w, uint64_t words) {
     const zs_solution_info *info = &w->solution->info;
     for (uint64_t word = 0; word < words; word++) {
         for (uint64_t bits = w->used[word]; bits; bits &= bits - 1) {
-            const zs_spot spot = zs_spot_of(w->dimension, 64 * word + (uint64_t)__builtin_ctzll(bits));
+            const zs_brick_cell spot = zs_spot_of(w->dimension, 64 * word + (uint64_t)__builtin_ctzll(bits));
             double point[3] = {0};
             for (int axis = 0; axis < w->dimension; axis++)
                 point[axis] = fmin(info->lo[axis] +

@@ -6,15 +6,16 @@
 #include "base/heartbeat.h"
 #include "solver/sampler/sources.h"
 #include "zerosieve/direct.h"
-#ifdef ZS_HAVE_CUDA
-#include "engine/backend/cuda/gpu.h"
-#endif
 
+/* It shares the device of `beside`. Where that is NULL it runs on the host, unless the model cannot. */
 static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dimension, int threads,
-                                void *stream) {
+                                const zs_backend *beside) {
     zs_options options = zs_default_options();
-    options.dimension = dimension, options.level = 0, options.threads = threads, options.cuda_stream = stream;
-    options.device = stream || !zs_model_runs_on_cpu(model) ? ZS_DEVICE_CUDA : ZS_DEVICE_CPU;
+    options.dimension = dimension;
+    options.level = 0;
+    options.threads = threads;
+    options.device = zs_model_runs_on_cpu(model) ? ZS_HOST : zs_preferred_gpu();
+    if (beside) zs_options_follow(&options, beside);
     return zs_engine_open(out, model, options, true);
 }
 
@@ -131,21 +132,18 @@ zs_status zs_sampler_evaluate_model(zs_sampler *sampler, const double *points, c
 
 zs_status zs_sampler_run_model(zs_sampler *sampler, zs_backend *backend, zs_samples samples, size_t count) {
     zs_engine *engine = sampler->host;
-#ifdef ZS_HAVE_CUDA
-    if (backend->device == ZS_DEVICE_CUDA && !sampler->device) {
+    if (!backend->can.host_memory && !sampler->device) {
         const double start = zs_now_ms();
-        ZS_TRY(open_evaluator(&sampler->device, sampler->quantity.data, sampler->dimension, 0,
-                              zs_cuda_of(backend)->stream));
+        ZS_TRY(open_evaluator(&sampler->device, sampler->quantity.data, sampler->dimension, 0, backend));
         backend->setup_ms += zs_now_ms() - start;
     }
-    if (backend->device == ZS_DEVICE_CUDA) engine = sampler->device;
-#endif
+    if (!backend->can.host_memory) engine = sampler->device;
     ZS_TRY(set_normal(sampler, engine,
                       (double[3]){zs_sampler_face_normal(sampler, 0), zs_sampler_face_normal(sampler, 1),
                                   zs_sampler_face_normal(sampler, 2)}));
     const double before = engine->backend->setup_ms;
-    ZS_TRY(engine->backend->ops->evaluate(engine->backend, zs_plan_values(engine, ZS_PRECISION_F64),
-                                          samples.points, count, samples.values));
+    ZS_TRY(zs_backend_evaluate(engine->backend, zs_plan_values(engine, ZS_PRECISION_F64), samples.points,
+                               count, samples.values));
     backend->setup_ms += engine->backend->setup_ms - before;
     return ZS_OK;
 }

@@ -39,7 +39,7 @@ void zs_sampler_run(zs_sampler *sampler, zs_runner *runner, zs_samples samples, 
         zs_runner_fill(runner, samples.values, count, sampler->quantity.number);
         return;
     }
-    if (model && !model->direct && (large || runner->backend->device == ZS_DEVICE_CPU)) {
+    if (model && !model->direct && (large || runner->backend->can.host_memory)) {
         runner->status = zs_sampler_run_model(sampler, runner->backend, samples, count);
         samples.rule = sampler->rule;
         if (zs_run_vet(runner, &samples, count).sum[0] == 0) return;

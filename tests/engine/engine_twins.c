@@ -110,6 +110,10 @@ static void check_twins(const char *name, const char *formula, zs_options option
         compare(name, getenv(variable), model, options, right);
     }
     unsetenv(variable);
+    setenv("ZEROSIEVE_TUNED", "0", 1);
+    if (!on_gpu() || zs_model_operations(model) < 30)
+        compare(name, "portable kernels", model, options, right);
+    unsetenv("ZEROSIEVE_TUNED");
     if (on_gpu()) compare_shapes(name, model, options, right);
     compare_in_hostile_environment(name, model, options, right);
     zs_model_destroy(model);

@@ -259,7 +259,8 @@ static void test_kernel_compiles(void) {
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32X2, ZS_ROUNDING_NATIVE, false, 0};
     char *source = NULL;
     zs_kernel_image image;
-    REFUSED(zs_source_generate(&backend, &zs_evaluate_file, method, ZS_LAYOUT_POINT, &source),
+    REFUSED(zs_source_generate(&backend, &zs_portable_files[ZS_KERNEL_evaluate], method, ZS_LAYOUT_POINT,
+                               &source),
             "double words");
     MUST(zs_source_generate(&backend, &zs_words_file, method, ZS_LAYOUT_INTERPRETED, &source));
     MUST(zs_source_compile(source, &zs_words_file, 90, &image));

@@ -56,6 +56,9 @@ static void test_same_bytes(void) {
         CHECK(digest == pinned, "variant %d: now 0x%016llxu", i, (unsigned long long)digest);
     }
     unsetenv(variable);
+    setenv("ZEROSIEVE_TUNED", "0", 1);
+    CHECK(digest_with(options) == pinned, "portable kernels");
+    unsetenv("ZEROSIEVE_TUNED");
 }
 
 static void compare(const char *variant, const uint8_t *right, zs_options options,

@@ -7,9 +7,6 @@
 #include "engine/backend/cuda/frames.h"
 #include "engine/backend/codegen/source.h"
 
-const zs_kernel_file zs_words_file = {"engine/backend/cuda/kernels/double_word.cu", NULL, 1,
-                                      ZS_IN_DOUBLE_WORDS};
-
 /* The most, in zs_tape_cost, that compiles in a few seconds with intervals inlined. */
 enum { WRITTEN_COST = 80 };
 

@@ -9,14 +9,6 @@
 #include "engine/backend/cuda/frames.h"
 #include "zerosieve/direct.h"
 
-const zs_kernel_file zs_classify_file = {"engine/backend/cuda/kernels/classify.cu", NULL, 2, ZS_ON_CELLS};
-const zs_kernel_file zs_classify_list_file = {"engine/backend/cuda/kernels/classify_list.cu", NULL, 2,
-                                              ZS_ON_CELLS};
-const zs_kernel_file zs_enclose_file = {"engine/backend/cuda/kernels/enclose.cu", NULL, 2, ZS_ON_CELLS};
-const zs_kernel_file zs_evaluate_file = {"engine/backend/cuda/kernels/evaluate.cu", NULL, 1, ZS_AT_POINTS};
-const zs_kernel_file zs_sift_file = {"engine/backend/cuda/kernels/sparse.cu", NULL, 1, ZS_ON_CELLS};
-const zs_kernel_file zs_prune_file = {"engine/backend/cuda/kernels/prune.cu", NULL, 1, ZS_ON_CELLS};
-
 enum {
     STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
     MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
@@ -191,7 +183,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
                    method.kind >= ZS_KIND_SLOPE ? ZS_ON_CELLS
                    : method.kind <= ZS_KIND_AF1 ? file->inputs
                                                 : ZS_AT_POINTS);
-    zs_text_append(&text, "#include \"%s\"\n", file->name);
+    zs_text_append(&text, "%s#include \"%s\"\n", file->macros ? file->macros : "", file->name);
     if (text.failed) {
         free(text.data);
         return ZS_FAIL_MEMORY();

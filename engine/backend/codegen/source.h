@@ -15,11 +15,20 @@ typedef struct zs_kernel_file {
         *files; /* from zs_embed: it and what it includes beyond the engine's own; may be NULL */
     int side;   /* it wants f on this many points along each axis, and can also do with one */
     zs_inputs inputs;
+    const char *macros; /* Lines that go before the file; may be NULL. */
 } zs_kernel_file;
 
-extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_evaluate_file,
-    zs_sift_file, zs_prune_file, zs_words_file;
+extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_sift_file,
+    zs_prune_file, zs_words_file;
 extern const char *const zs_engine_kernel_files[];
+
+/* ---- kernel_files.c ---- */
+
+/* The runner and the body of each loop or task kernel, by its zs_kernel_id. */
+extern const zs_kernel_file zs_portable_files[ZS_KERNEL_COUNT];
+
+/* The tuned kernels that stand in for some of those. */
+extern const zs_kernel_file zs_all_corners_file, zs_interpolate_file, zs_walk_file, zs_march_tree_file;
 
 /* How a kernel runs the tape. All give the same results. */
 typedef enum zs_layout {

@@ -9,7 +9,7 @@
 
 typedef struct word_work {
     zs_word_interpreter *interpreter;
-    zs_cpu_job job;
+    zs_host_job job;
     const zs_batch *batch;
     bool keep_faces;
     uint8_t *active, *inside;
@@ -21,7 +21,7 @@ static unsigned find_verdicts(const word_work *w, zs_evaluator *e, uint64_t pare
     const int level = zs_parent_level(&batch->frame);
     if (zs_is_settled(batch->regions, level))
         return zs_settled_verdicts(batch->regions, e->dimension, batch->parents[parent], level);
-    (void)zs_cpu_take_program(e, batch, parent, parent + 1);
+    (void)zs_host_take_program(e, batch, parent, parent + 1);
     zs_enclosure children[8];
     w->interpreter(e, &batch->frame, batch->method.kind, batch->parents[parent], children);
     unsigned verdicts = 0;
@@ -33,7 +33,7 @@ static unsigned find_verdicts(const word_work *w, zs_evaluator *e, uint64_t pare
 static void run_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     const word_work *w = context;
     const zs_batch *batch = w->batch;
-    zs_evaluator e = zs_cpu_evaluator(&w->job, worker);
+    zs_evaluator e = zs_host_evaluator(&w->job, worker);
     for (uint64_t i = begin; i < end; i++) {
         if (w->enclosures)
             w->interpreter(&e, &batch->frame, batch->method.kind, batch->parents[i],
@@ -62,7 +62,7 @@ zs_status zs_cpu_run_words(zs_backend *backend, const zs_instruction_set *set, c
                       active,
                       inside,
                       enclosures};
-    const zs_status status = zs_cpu_run(backend, batch->count, 16, run_piece, &work);
+    const zs_status status = zs_host_run(backend, batch->count, 16, run_piece, &work);
     free(first.slots);
     return status;
 }

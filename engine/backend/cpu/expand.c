@@ -59,14 +59,14 @@ zs_status zs_cpu_expand(zs_backend *backend, const zs_cell *parents, uint64_t co
     zs_buffer starts;
     ZS_TRY(zs_memory_take(backend, pieces + 1, sizeof(uint64_t), &starts));
     expansion x = {parents, masks, starts.data, NULL, first, backend->dimension};
-    zs_cpu_for(backend, count, PIECE, count_piece, &x);
+    zs_host_for(backend, count, PIECE, count_piece, &x);
     x.starts[0] = 0;
     for (uint64_t piece = 0; piece < pieces; piece++) x.starts[piece + 1] += x.starts[piece];
     *total = x.starts[pieces];
     const zs_status status = children ? zs_memory_take(backend, *total, sizeof(zs_cell), children) : ZS_OK;
     if (children && status == ZS_OK) {
         x.children = children->data;
-        zs_cpu_for(backend, count, PIECE, write_piece, &x);
+        zs_host_for(backend, count, PIECE, write_piece, &x);
     }
     zs_memory_give(backend, &starts);
     return status;
@@ -87,7 +87,7 @@ static void digest_piece(void *context, uint64_t begin, uint64_t end, int worker
 
 zs_status zs_cpu_digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *digest) {
     digesting d = {.cells = cells};
-    zs_cpu_for(backend, count, 1 << 16, digest_piece, &d);
+    zs_host_for(backend, count, 1 << 16, digest_piece, &d);
     *digest = atomic_load(&d.sum);
     return ZS_OK;
 }

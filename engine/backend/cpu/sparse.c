@@ -8,23 +8,8 @@
 
 enum { RUN = 256 };
 
-uint64_t zs_cpu_take_program(zs_evaluator *e, const zs_batch *batch, uint64_t begin, uint64_t end) {
-    if (!batch->regions.seed) return end;
-    const int level = zs_parent_level(&batch->frame);
-    for (uint64_t next = begin; next < end;) {
-        int below = 0;
-        const zs_cell key = batch->parents[next];
-        const zs_program *program =
-            &zs_region_around(batch->regions, e->dimension, key, level, &below)->program;
-        if (next == begin) e->program = *program;
-        if (!zs_same_program(program, &e->program)) return next;
-        while (next < end && !((batch->parents[next] ^ key) >> e->dimension * below)) next++;
-    }
-    return end;
-}
-
 typedef struct sifting {
-    zs_cpu_job job;
+    zs_host_job job;
     const zs_batch *batch;
     bool keep_faces;
     uint8_t *active, *inside;
@@ -54,14 +39,14 @@ static void find_verdicts(const sifting *s, const zs_evaluator *e, const zs_cell
 static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) {
     const sifting *s = context;
     const zs_batch *batch = s->batch;
-    zs_evaluator e = zs_cpu_evaluator(&s->job, worker);
+    zs_evaluator e = zs_host_evaluator(&s->job, worker);
     const int dimension = e.dimension, level = zs_parent_level(&batch->frame);
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
         uint32_t verdicts[RUN];
         if (zs_is_settled(batch->regions, level)) {
             verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {
-            next = zs_cpu_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);
+            next = zs_host_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);
             find_verdicts(s, &e, batch->parents + begin, next - begin, verdicts);
         }
         for (uint64_t i = begin; i < next; i++)
@@ -73,7 +58,7 @@ static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) 
 zs_status zs_cpu_sift(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                       uint8_t *inside) {
     sifting s = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
-    ZS_TRY(zs_cpu_prepare(backend, batch->method, &s.job));
+    ZS_TRY(zs_host_prepare(backend, batch->method, &s.job));
     const uint64_t share = batch->count / (8 * (uint64_t)backend->threads) + 1;
-    return zs_cpu_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, &s);
+    return zs_host_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, &s);
 }

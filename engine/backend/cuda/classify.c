@@ -39,8 +39,8 @@ static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int ke
     const unsigned warps =
         ZS_LISTING_WARPS >> (run < ZS_LONGEST_RUN ? 0 : zs_kernel_shape(backend, kernel, 3, batch->count));
     const unsigned tile = warps * listing.run;
-    const zs_launch launch = {(batch->count + tile - 1) / tile, 32 * warps,
-                              warps * ZS_STAGE_BYTES(backend->dimension)};
+    const zs_launch_shape launch = {(batch->count + tile - 1) / tile, 32 * warps,
+                                    warps * ZS_STAGE_BYTES(backend->dimension)};
     listing.tiles = (unsigned)launch.blocks;
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &keep_faces,
                                      &active,       &inside,         &listing};

@@ -35,6 +35,16 @@ struct mix {
     }
 };
 
+struct triple {
+    uint64_t n[3];
+};
+
+struct add_triples {
+    __host__ __device__ triple operator()(const triple &a, const triple &b) const {
+        return {{a.n[0] + b.n[0], a.n[1] + b.n[1], a.n[2] + b.n[2]}};
+    }
+};
+
 constexpr unsigned warp_stage = 256; /* keys of shared memory that a warp needs */
 
 /* A warp writes the children of 32 parents side by side. Each lane gives its parent's key, shifted to make
@@ -121,6 +131,14 @@ int zs_compact_scan(cudaStream_t stream, const uint8_t *masks, uint64_t count, u
     const auto sizes = thrust::make_transform_iterator(thrust::counting_iterator<uint64_t>(0),
                                                        children_in_group{masks, count});
     return cub::DeviceScan::ExclusiveSum(scratch, *scratch_size, sizes, starts, (int)groups, stream);
+}
+
+int zs_compact_scan_triples(cudaStream_t stream, void *entries, uint64_t count, void *scratch,
+                            size_t *scratch_size) {
+    if (count > INT32_MAX) return cudaErrorInvalidValue;
+    triple *triples = static_cast<triple *>(entries);
+    return cub::DeviceScan::ExclusiveScan(scratch, *scratch_size, triples, triples, add_triples{}, triple{},
+                                          (int)count, stream);
 }
 
 int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, uint64_t count,

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "engine/backend/cuda/compact.h"
+#include "engine/backend/cuda/compiled.h"
 
 /* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
  * caller's flags and traps too.
@@ -42,6 +43,7 @@ static void destroy(zs_backend *backend) {
         enter(backend);
         if (cuda->outbox_used) (void)cudaStreamSynchronize(cuda->stream);
         zs_kernels_release(cuda);
+        if (cuda->mark) (void)cudaEventDestroy(cuda->mark);
         if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
         if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
         if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
@@ -57,10 +59,11 @@ static void *allocate(zs_backend *backend, size_t bytes) {
     return zs_cuda_check(cudaMalloc(&data, bytes), "allocating") == ZS_OK ? data : NULL;
 }
 
-uint64_t zs_cuda_free_memory(zs_backend *backend) {
+/* A tenth is left for the driver. */
+static uint64_t free_memory(zs_backend *backend) {
     ZS_BACKEND_SCOPE(backend);
     size_t room = 0, all = 0;
-    return zs_cuda_check(cudaMemGetInfo(&room, &all), "asking for its memory") == ZS_OK ? room : 0;
+    return zs_cuda_check(cudaMemGetInfo(&room, &all), "asking for its memory") == ZS_OK ? room / 10 * 9 : 0;
 }
 
 static void release(zs_backend *backend, void *data) {
@@ -103,12 +106,33 @@ static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosur
                             (zs_effort){.runs = 1}, arguments);
 }
 
-static zs_status evaluate(zs_backend *backend, zs_method method, const double *points, uint64_t count,
-                          double *values) {
-    const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_evaluate_file, method, &kernel));
-    const void *const arguments[] = {&points, &count, &values};
-    return zs_kernel_launch(backend, kernel, count, (zs_effort){.runs = 1}, arguments);
+static zs_status fill(zs_backend *backend, void *to, uint8_t value, size_t bytes) {
+    return zs_cuda_check(cudaMemsetAsync(to, value, bytes, zs_cuda_of(backend)->stream), "filling memory");
+}
+
+static zs_status scan(zs_backend *backend, void *entries, uint64_t count) {
+    cudaStream_t stream = zs_cuda_of(backend)->stream;
+    size_t size = 0;
+    zs_buffer scratch;
+    ZS_TRY(zs_cuda_check(zs_compact_scan_triples(stream, entries, count, NULL, &size), "adding up counts"));
+    ZS_TRY(zs_memory_take(backend, size, 1, &scratch));
+    const int error = zs_compact_scan_triples(stream, entries, count, scratch.data, &size);
+    zs_memory_give(backend, &scratch);
+    return zs_cuda_check(error, "adding up counts");
+}
+
+static zs_status mark(zs_backend *backend) {
+    zs_cuda *cuda = zs_cuda_of(backend);
+    cudaEvent_t event = cuda->mark;
+    if (!event)
+        ZS_TRY(zs_cuda_check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "ordering work"));
+    cuda->mark = event;
+    return zs_cuda_check(cudaEventRecord(event, cuda->stream), "ordering work");
+}
+
+static zs_status await(zs_backend *backend, zs_backend *other) {
+    return zs_cuda_check(cudaStreamWaitEvent(zs_cuda_of(backend)->stream, zs_cuda_of(other)->mark, 0),
+                         "ordering work");
 }
 
 /* The caller gives back *work, which holds the groups' starts and then CUB's scratch. */
@@ -173,16 +197,36 @@ static zs_status digest(zs_backend *backend, const zs_cell *cells, uint64_t coun
 }
 
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    static const zs_backend_ops ops = {
-        destroy, enter,    leave,    allocate,         release,
-        upload,  download, finish,   zs_cuda_classify, expand,
-        digest,  enclose,  evaluate, zs_cuda_prune,    zs_cuda_classify_and_list};
+    static const zs_backend_ops ops = {.destroy = destroy,
+                                       .enter = enter,
+                                       .leave = leave,
+                                       .allocate = allocate,
+                                       .release = release,
+                                       .upload = upload,
+                                       .download = download,
+                                       .fill = fill,
+                                       .free_memory = free_memory,
+                                       .launch = zs_cuda_launch,
+                                       .scan = scan,
+                                       .expect = zs_cuda_expect,
+                                       .mark = mark,
+                                       .await = await,
+                                       .finish = finish,
+                                       .classify = zs_cuda_classify,
+                                       .expand = expand,
+                                       .digest = digest,
+                                       .enclose = enclose,
+                                       .prune = zs_cuda_prune,
+                                       .classify_and_list = zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) return free(cuda), ZS_FAIL_MEMORY();
     cuda->base.ops = &ops;
+    cuda->base.can = (zs_capabilities){
+        .compiles = true, .keeps_prediction = true, .workers = 1, .run_length = ZS_CUDA_RUN_LENGTH};
     cuda->base.batch_cost = (uint64_t)1 << 36;
     const zs_status status = zs_cuda_start(cuda, options->cuda_stream,
                                            options->team && !options->cuda_stream ? options->team->gpu : -1);
+    cuda->base.stream = cuda->stream;
     if (status == ZS_OK)
         *out = &cuda->base;
     else

@@ -1,4 +1,4 @@
-/* The CUDA back end, for the folders that launch their own kernels on it. */
+/* What the files of the CUDA back end share. */
 #ifndef ZS_ENGINE_BACKEND_CUDA_GPU_H
 #define ZS_ENGINE_BACKEND_CUDA_GPU_H
 
@@ -69,6 +69,7 @@ typedef struct zs_cuda {
     CUcontext context;
     cudaStream_t stream;
     bool owns_stream;
+    cudaEvent_t mark; /* It is made when it is first wanted. */
     int architecture, multiprocessors;
     int f64_slowdown;      /* how many times quicker f32 is */
     uint64_t spare_memory; /* see zs_frames_room; 0 until that is first asked */
@@ -140,15 +141,13 @@ uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_eff
 uint64_t zs_cells_a_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
                           uint64_t blocks);
 
-/* ---- Within the back end. ---- */
-
-typedef struct zs_launch {
+typedef struct zs_launch_shape {
     uint64_t blocks;
     unsigned threads, shared; /* of each; the second in bytes */
-} zs_launch;
+} zs_launch_shape;
 
-zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, zs_effort effort,
-                              const void *const *arguments);
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch_shape shape,
+                              zs_effort effort, const void *const *arguments);
 
 /* Which of its shapes the kernel's next launch is to have: see tuning.h. */
 unsigned zs_kernel_shape(zs_backend *backend, const zs_kernel *kernel, unsigned shapes, uint64_t work);
@@ -165,6 +164,8 @@ static inline uint64_t zs_threads_for_children(const zs_backend *backend, const 
     return kernel->layout == ZS_LAYOUT_STENCIL ? parents : parents << backend->dimension;
 }
 
+zs_status zs_cuda_launch(zs_backend *backend, const zs_launch *launch);
+void zs_cuda_expect(zs_backend *backend, const zs_launch *launches, int count);
 zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job);
 /* In double words: classify or enclose, whichever has its outputs not NULL. */
 zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,

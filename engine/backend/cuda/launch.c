@@ -41,8 +41,8 @@ static zs_status tell_slice(zs_backend *backend, const zs_kernel *kernel, zs_sli
 }
 
 /* In slices of about equal size, of up to `most` blocks. */
-static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, uint64_t most,
-                               void *frames, const void *const *arguments) {
+static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_launch_shape shape,
+                               uint64_t most, void *frames, const void *const *arguments) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     zs_stopwatch *watch = &kernel->state->stopwatch;
     const bool timed = watch->wanted && mark(cuda, &watch->start);
@@ -62,8 +62,8 @@ static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_
     return ZS_OK;
 }
 
-zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch shape, zs_effort effort,
-                              const void *const *arguments) {
+zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_launch_shape shape,
+                              zs_effort effort, const void *const *arguments) {
     if (!shape.blocks) return ZS_OK;
     if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
     uint64_t most = zs_threads_a_slice(backend, kernel, effort) / shape.threads + 1;
@@ -81,8 +81,8 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
 zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
                                  uint64_t threads, zs_effort effort, const void *const *arguments) {
     const unsigned size = kernel->frame_bytes ? 32 : sizes[zs_kernel_shape(backend, kernel, 3, threads)];
-    return zs_kernel_launch_as(backend, kernel, (zs_launch){(threads + size - 1) / size, size, 0}, effort,
-                               arguments);
+    return zs_kernel_launch_as(backend, kernel, (zs_launch_shape){(threads + size - 1) / size, size, 0},
+                               effort, arguments);
 }
 
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, zs_effort effort,

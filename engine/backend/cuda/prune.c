@@ -16,7 +16,8 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_prune_file, zs_pruning_method(precision), &kernel));
     const uint64_t size = zs_prune_scratch(job->longest, precision == ZS_PRECISION_F64);
-    zs_launch shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job), (unsigned)size};
+    zs_launch_shape shape = {job->count < MOST_BLOCKS ? job->count : MOST_BLOCKS, team_size(job),
+                             (unsigned)size};
     zs_buffer scratch = {0};
     if (size > kernel->most_shared) {
         shape.shared = 0;

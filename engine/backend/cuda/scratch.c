@@ -24,7 +24,7 @@ uint64_t zs_pruner_room(const zs_backend *backend) {
 /* The card is asked only once, so that the buffer keeps its size and can be used again. */
 uint64_t zs_frames_room(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    if (!cuda->spare_memory) cuda->spare_memory = zs_cuda_free_memory(backend) / 4;
+    if (!cuda->spare_memory) cuda->spare_memory = backend->ops->free_memory(backend) / 4;
     return within_cap(backend, least(MOST_FRAMES_BYTES, cuda->spare_memory));
 }
 

@@ -3,8 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "meshing/uniform/cuda/files.h"
-#include "render/rays/cuda/files.h"
+#include "engine/backend/codegen/source.h"
 #include "tests/geometry/data/field.h"
 #include "base/os/host.h"
 #include "zerosieve/direct.h"
@@ -32,8 +31,12 @@ static void compile_all(const char *formula, zs_kind enclosing) {
     static int turn;
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
-    const zs_kernel_file *const files[] = {&zs_classify_file, &zs_enclose_file,  &zs_corners_file,
-                                           &zs_settle_file,   &zs_evaluate_file, &zs_place_file};
+    const zs_kernel_file *const files[] = {&zs_classify_file,
+                                           &zs_enclose_file,
+                                           &zs_all_corners_file,
+                                           &zs_portable_files[ZS_KERNEL_settle_corners],
+                                           &zs_portable_files[ZS_KERNEL_evaluate],
+                                           &zs_interpolate_file};
     for (int i = 0; i < (enclosing == ZS_KIND_INTERVAL ? 6 : 4); i++, turn++) {
         const zs_method method = {i < 4 ? enclosing : ZS_KIND_VALUE,
                                   turn % 2 ? ZS_PRECISION_F64 : ZS_PRECISION_F32, (zs_rounding)(turn / 2 % 3),
@@ -70,15 +73,16 @@ static void compile_field(void) {
         model, 3, &zs_enclose_file,
         (zs_method){.kind = ZS_KIND_AF1, .precision = f64, .rounding = ZS_ROUNDING_EMULATED, .aa = true},
         ZS_LAYOUT_POINT));
-    MUST(compile(model, 3, &zs_corners_file, (zs_method){.kind = ZS_KIND_INTERVAL, .precision = f32},
+    MUST(compile(model, 3, &zs_all_corners_file, (zs_method){.kind = ZS_KIND_INTERVAL, .precision = f32},
                  ZS_LAYOUT_INTERPRETED));
-    MUST(compile(model, 3, &zs_place_file, (zs_method){.kind = ZS_KIND_VALUE, .precision = f32},
+    MUST(compile(model, 3, &zs_interpolate_file, (zs_method){.kind = ZS_KIND_VALUE, .precision = f32},
                  ZS_LAYOUT_POINT));
     /* The code of fields shares its names' prefix with that of every kernel. */
-    const struct zs_agenda_item others[] = {{&zs_march_box_file, {.kind = ZS_KIND_AF1, .precision = f32}},
-                                            {&zs_census_file, {.kind = ZS_KIND_AF1, .precision = f32}},
-                                            {&zs_normals_file, {.kind = ZS_KIND_SLOPE, .precision = f32}},
-                                            {&zs_prove_file, {.kind = ZS_KIND_SLOPES, .precision = f32}}};
+    const struct zs_agenda_item others[] = {
+        {&zs_portable_files[ZS_KERNEL_march_box], {.kind = ZS_KIND_AF1, .precision = f32}},
+        {&zs_portable_files[ZS_KERNEL_sum_fills], {.kind = ZS_KIND_AF1, .precision = f32}},
+        {&zs_portable_files[ZS_KERNEL_find_normals], {.kind = ZS_KIND_SLOPE, .precision = f32}},
+        {&zs_portable_files[ZS_KERNEL_prove_blocks], {.kind = ZS_KIND_SLOPES, .precision = f32}}};
     for (size_t i = 0; i < COUNT(others); i++)
         MUST(compile(model, 3, others[i].file, others[i].method, ZS_LAYOUT_POINT));
     zs_model_destroy(model);
@@ -91,7 +95,7 @@ static void compile_sparing(void) {
     MUST(zs_model_parse(&model, "min(x*y, z) - 1", 15, NULL));
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
     MUST(compile(model, 1, &zs_sift_file, method, ZS_LAYOUT_INTERPRETED));
-    MUST(compile(model, 3, &zs_own_corners_file, method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_sign_corners], method, ZS_LAYOUT_POINT));
     MUST(compile(model, 3, &zs_prune_file, zs_pruning_method(ZS_PRECISION_F64), ZS_LAYOUT_INTERPRETED));
     zs_model_destroy(model);
 }
@@ -100,12 +104,12 @@ static void compile_census(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "s = x*x; s*s - s", 16, NULL));
     const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
-    MUST(compile(model, 3, &zs_census_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, false, 0},
-                 ZS_LAYOUT_POINT));
-    MUST(compile(model, 1, &zs_census_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0},
-                 ZS_LAYOUT_POINT));
-    MUST(compile(model, 2, &zs_census_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_EMULATED, false, 1},
-                 ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_sum_fills],
+                 (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, false, 0}, ZS_LAYOUT_POINT));
+    MUST(compile(model, 1, &zs_portable_files[ZS_KERNEL_sum_fills],
+                 (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0}, ZS_LAYOUT_POINT));
+    MUST(compile(model, 2, &zs_portable_files[ZS_KERNEL_sum_fills],
+                 (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_EMULATED, false, 1}, ZS_LAYOUT_INTERPRETED));
     zs_model_destroy(model);
 }
 
@@ -113,11 +117,11 @@ static void compile_gradients(const char *formula) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
     zs_method method = {ZS_KIND_VALUE, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
-    MUST(compile(model, 3, &zs_refine_file, method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_search_vertices], method, ZS_LAYOUT_POINT));
     method.kind = ZS_KIND_SLOPE;
-    MUST(compile(model, 3, &zs_shade_file, method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_vertex_normals], method, ZS_LAYOUT_POINT));
     method.kind = ZS_KIND_SLOPES;
-    MUST(compile(model, 3, &zs_prove_file, method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_prove_blocks], method, ZS_LAYOUT_POINT));
     zs_model_destroy(model);
 }
 
@@ -126,18 +130,18 @@ static void compile_rays(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "s = x*y; s*s - s - z", 20, NULL));
     const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
-    MUST(compile(model, 3, &zs_march_box_file, (zs_method){ZS_KIND_FORM, f32, ZS_ROUNDING_NATIVE, false, 0},
-                 ZS_LAYOUT_POINT));
-    MUST(compile(model, 3, &zs_march_box_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0},
-                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_march_box],
+                 (zs_method){ZS_KIND_FORM, f32, ZS_ROUNDING_NATIVE, false, 0}, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_march_box],
+                 (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 0}, ZS_LAYOUT_POINT));
     MUST(compile(model, 3, &zs_march_tree_file,
                  (zs_method){ZS_KIND_INTERVAL, f64, ZS_ROUNDING_IGNORE, false, 1}, ZS_LAYOUT_INTERPRETED));
     MUST(compile(model, 3, &zs_walk_file, (zs_method){ZS_KIND_AF1, f64, ZS_ROUNDING_EMULATED, true, 1},
                  ZS_LAYOUT_INTERPRETED));
-    MUST(compile(model, 3, &zs_leaves_file, (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, true, 0},
-                 ZS_LAYOUT_POINT));
-    MUST(compile(model, 3, &zs_normals_file, (zs_method){ZS_KIND_SLOPE, f64, ZS_ROUNDING_EMULATED, false, 0},
-                 ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_read_leaves],
+                 (zs_method){ZS_KIND_AF1, f32, ZS_ROUNDING_NATIVE, true, 0}, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_find_normals],
+                 (zs_method){ZS_KIND_SLOPE, f64, ZS_ROUNDING_EMULATED, false, 0}, ZS_LAYOUT_POINT));
     zs_model_destroy(model);
 }
 
@@ -148,9 +152,9 @@ static void compile_large_frames(void) {
     const struct zs_agenda_item kernels[] = {
         {&zs_sift_file, {.kind = ZS_KIND_AF1, .precision = f64, .aa = true}},
         {&zs_classify_file, {.kind = ZS_KIND_FORM, .precision = f32}},
-        {&zs_place_file, {.kind = ZS_KIND_VALUE, .precision = f64}},
-        {&zs_shade_file, {.kind = ZS_KIND_SLOPE, .precision = f64}},
-        {&zs_prove_file, {.kind = ZS_KIND_SLOPES, .precision = f64}}};
+        {&zs_interpolate_file, {.kind = ZS_KIND_VALUE, .precision = f64}},
+        {&zs_portable_files[ZS_KERNEL_vertex_normals], {.kind = ZS_KIND_SLOPE, .precision = f64}},
+        {&zs_portable_files[ZS_KERNEL_prove_blocks], {.kind = ZS_KIND_SLOPES, .precision = f64}}};
     for (size_t i = 0; i < COUNT(kernels); i++) {
         zs_method method = kernels[i].method;
         method.slots = 5000;
@@ -167,7 +171,8 @@ static void test_direct(const char *source, zs_status expected) {
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 0};
     CHECK(compile(model, 3, &zs_classify_file, method, ZS_LAYOUT_POINT) == expected, "%s",
           zs_error_message());
-    if (expected == ZS_OK) MUST(compile(model, 3, &zs_census_file, method, ZS_LAYOUT_POINT));
+    if (expected == ZS_OK)
+        MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_sum_fills], method, ZS_LAYOUT_POINT));
     if (expected != ZS_OK) CHECK(strstr(zs_error_message(), "cuda_source(2)"), "%s", zs_error_message());
     zs_model_destroy(model);
 }
@@ -189,8 +194,9 @@ static void compile_together(void) {
     if (!mkdtemp(folder)) exit(1);
     setenv("ZEROSIEVE_CACHE", folder, 1);
     const zs_backend backend = {.model = model_of("x*y-z"), .dimension = 3};
-    const zs_agenda agenda = {{{&zs_place_file, {.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}},
-                               {&zs_shade_file, {.kind = ZS_KIND_SLOPE, .precision = ZS_PRECISION_F32}}},
+    const zs_agenda agenda = {{{&zs_interpolate_file, {.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}},
+                               {&zs_portable_files[ZS_KERNEL_vertex_normals],
+                                {.kind = ZS_KIND_SLOPE, .precision = ZS_PRECISION_F32}}},
                               2};
     zs_kernel_image image;
     for (int i = 0; i < 2; i++) {
@@ -211,10 +217,21 @@ static void compile_together(void) {
     zs_model_destroy(backend.model);
 }
 
+/* A tuned kernel stands in for these unless it is switched off. */
+static void compile_portable(void) {
+    zs_model *model = model_of("x*y - z");
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_march_tree],
+                 (zs_method){.kind = ZS_KIND_FORM, .precision = ZS_PRECISION_F32}, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_interpolate_vertices],
+                 (zs_method){.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}, ZS_LAYOUT_POINT));
+    zs_model_destroy(model);
+}
+
 int main(void) {
     if (zs_nvrtc_load() != ZS_OK) return puts(zs_error_message()), TEST_SKIPPED;
     compile_large_frames();
     compile_rays();
+    compile_portable();
     compile_field();
     compile_listing();
     compile_sparing();

@@ -22,7 +22,7 @@ extern const char *const words_test_files[];
 static zs_status launch(zs_backend *backend, zs_method method, const question *questions, uint64_t count,
                         answer *answers, zs_buffer buffers[2]) {
     static const zs_kernel_file file = {"tests/svna/words/words_kernel.cu", words_test_files, 1,
-                                        ZS_IN_DOUBLE_WORDS};
+                                        ZS_IN_DOUBLE_WORDS, NULL};
     ZS_BACKEND_SCOPE(backend);
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &file, method, &kernel));

@@ -1,6 +1,6 @@
 /* The masks of each parent's children, by a long tape or by the tapes of regions. A warp takes `share`
  * parents: few while the list is short, so that its lanes run the same tape. */
-#include "engine/backend/cuda/kernels/tasks.cu"
+#include "engine/backend/cuda/kernels/spread.cu"
 #include "engine/kernels/child_prediction.inl"
 #include "engine/kernels/sparse.h"
 

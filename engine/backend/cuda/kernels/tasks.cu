@@ -1,47 +1,42 @@
-/* Spreading uneven work over the lanes of a warp. */
+/* Runs a task kernel. A warp takes `share` items, and spreads each round's tasks over its lanes.
+ * codegen/kernel_files.c defines the macros. */
+#include "engine/backend/cuda/kernels/answer.cu"
+#include "engine/backend/cuda/kernels/spread.cu"
+#include "engine/backend/cuda/kernels/warp.h"
 
-/* A warp takes `share` items of a list, at most one for each lane. */
-struct zs_portion {
-    uint64_t first; /* the warp's */
-    unsigned own;   /* the lane's, counted from there */
-    bool has_own;
+#include ZS_BODY
 
-    __device__ __forceinline__ zs_portion(unsigned share, uint64_t items)
-        : first(zs_thread_index() / 32 * share), own(threadIdx.x % 32),
-          has_own(own < share && first + own < items) {}
-};
+/* The terms of a polynomial do not wait for each other, so the compiler would take registers for all of them
+ * at once, and leave room for few warps. */
+#if defined(SVNA_ONLY_CORE) && SVNA_BITS == 32
+#define ZS_TASK_BOUNDS __launch_bounds__(ZS_THREADS, 6)
+#else
+#define ZS_TASK_BOUNDS __launch_bounds__(ZS_THREADS)
+#endif
 
-/* The whole warp calls this. Each item has a task for each bit of mask(item), and work(item, bit) is called
- * once for each of them, 32 at a time. */
-template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion portion, Mask mask, Work work) {
-    const unsigned lane = portion.own, tasks = portion.has_own ? mask(lane) : 0;
-    unsigned up_to = __popc(tasks);
-#pragma unroll
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-        const unsigned before = __shfl_up_sync(~0u, up_to, distance);
-        if (lane >= distance) up_to += before;
-    }
-    const unsigned total = __shfl_sync(~0u, up_to, 31);
-    __syncwarp();
+extern "C" __global__ void ZS_TASK_BOUNDS zs_kernel(const ZS_JOB_TYPE job, uint64_t items, unsigned share) {
+    ZS_ITEM_WORDS(ZS_STEP(state), states);
+    const zs_portion portion(share, items);
+    const uint32_t first = (uint32_t)portion.first;
+    const auto program_of = [&](unsigned item) {
+        return zs_program_for(job.context, job.context.parents[first + item]);
+    };
+    int rounds = 0;
+    ZS_IF_OWN(item, portion)
+    rounds = ZS_STEP(start)(&job, first + item, program_of(item).length, &states[item]);
+    rounds = zs_warp_max(rounds);
 #pragma unroll 1
-    for (unsigned task = lane; task - lane < total; task += 32) {
-        unsigned owner = 0;
-#pragma unroll
-        for (unsigned step = 16; step; step /= 2)
-            if (__shfl_sync(~0u, up_to, owner + step - 1) <= task) owner += step;
-        unsigned rest = __shfl_sync(~0u, tasks, owner);
-        const unsigned first = __shfl_sync(~0u, up_to, owner) - __popc(rest);
-        if (task < total) {
-            for (unsigned skipped = first; skipped < task; skipped++) rest &= rest - 1;
-            work(owner, zs_lowest_bit(rest));
-        }
-        __syncwarp();
+    for (int round = 0; round < rounds; round++) {
+        const auto tasks = [&](unsigned item) {
+            return ZS_STEP(tasks)(&job, first + item, &states[item], round);
+        };
+        zs_spread_tasks(portion, tasks, [&](unsigned item, unsigned task) {
+            const auto answer =
+                zs_answer(job.context, program_of(item), ZS_STEP(ask)(&job, first + item, task, round));
+            const zs_findings more = ZS_STEP(use)(&job, &states[item], task, round, &answer);
+            if (more.bits[0]) atomicOr(&states[item].found.bits[0], more.bits[0]);
+            if (more.bits[1]) atomicOr(&states[item].found.bits[1], more.bits[1]);
+        });
     }
+    ZS_IF_OWN(item, portion) ZS_STEP(finish)(&job, first + item, &states[item]);
 }
-
-/* A word of shared memory for each of the warp's items. */
-#define ZS_ITEM_WORDS(type, name)                                                                            \
-    __shared__ type name##_of_block[ZS_THREADS / 32][32];                                                    \
-    type *const name = name##_of_block[threadIdx.x / 32]
-
-#define ZS_IF_OWN(item, portion) if (const unsigned item = (portion).own; (portion).has_own)

@@ -17,6 +17,16 @@ __device__ __forceinline__ unsigned zs_warp_sum_through(unsigned value) {
     return value;
 }
 
+__device__ __forceinline__ int zs_warp_max(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(~0u, value);
+#else
+    for (int distance = 16; distance; distance /= 2)
+        value = max(value, __shfl_xor_sync(~0u, value, distance));
+    return value;
+#endif
+}
+
 __device__ __forceinline__ unsigned zs_warp_sum(unsigned value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_add_sync(~0u, value);

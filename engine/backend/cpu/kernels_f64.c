@@ -1,0 +1,3 @@
+/* The kernels that call f, in f64. */
+#define SVNA_ONLY_BITS 64
+#include "engine/backend/cpu/question_kernels.inl"

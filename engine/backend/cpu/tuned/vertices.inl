@@ -1,0 +1,189 @@
+/* The placer in one precision. Its functions take at most RUN vertices. */
+#include "engine/kernels/lattice.inl"
+#include "meshing/uniform/kernels/vertex.inl"
+
+static void SV(list_positions)(const zs_placer *placer) {
+    const zs_frame *frame = &placer->placement->context.frame;
+    SV(real) *positions = placer->positions.data;
+    for (int axis = 0; axis < 3; axis++)
+        for (uint32_t i = 0; i <= frame->last[axis] + 1; i++)
+            positions[axis * placer->stride + i] = SV(corner_position)(frame, axis, i);
+}
+
+/* Each array holds the edges' first ends, and from `count` on their second. */
+typedef struct SV(edges) {
+    size_t count;
+    zs_site sites[RUN];
+    SV(real) ends[3][2 * RUN], f[2 * RUN];
+    SV(real) shares[RUN]; /* of the way along each, where its vertex is */
+} SV(edges);
+
+/* Searches field by field, so that the loops over them are vectorised. */
+typedef struct SV(searches) {
+    SV(real) lo[RUN], hi[RUN], f_lo[RUN], f_hi[RUN];
+    int tries[RUN], aside[RUN], level[RUN];
+    uint32_t edge[RUN], along[RUN], negative[RUN];
+    SV(real)
+    line[3][RUN], from[RUN], to[RUN]; /* a point of the line that is searched, and the edge's ends on it */
+} SV(searches);
+
+ZS_INLINE SV(search) SV(search_at)(const SV(searches) * all, size_t n) {
+    return (SV(search)){
+        {all->lo[n], all->hi[n], all->f_lo[n], all->f_hi[n], all->tries[n]}, all->aside[n], all->level[n]};
+}
+
+ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
+    const SV(bracket) b = s.bracket;
+    all->lo[n] = b.lo, all->hi[n] = b.hi, all->f_lo[n] = b.f_lo, all->f_hi[n] = b.f_hi;
+    all->tries[n] = b.tries, all->aside[n] = s.aside, all->level[n] = s.level;
+}
+
+ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, const SV(edges) * e) {
+    for (size_t i = 0; i < e->count; i++) {
+        const zs_site site = e->sites[i];
+        SV(search_put)(all, i, SV(search_start)(site, e->f[i], e->f[e->count + i]));
+        all->edge[i] = (uint32_t)i, all->along[i] = site.along, all->negative[i] = site.negative;
+    }
+    for (int axis = 0; axis < 3; axis++) memcpy(all->line[axis], e->ends[axis], e->count * sizeof(SV(real)));
+    for (size_t i = 0; i < e->count; i++) {
+        const SV(real) *ends = e->ends[all->along[i] % ZS_ON_CORNER];
+        all->from[i] = ends[i], all->to[i] = ends[e->count + i];
+        for (int axis = 0; all->aside[i] && axis < 3; axis++)
+            all->line[axis][i] += SV(search_offset)(frame, e->sites[i], axis);
+    }
+}
+
+/* Records the result of every search so far, and keeps those that are not done. Returns how many. */
+ZS_INLINE size_t SV(searches_retire)(SV(searches) * all, size_t count, SV(edges) * e) {
+    SV(real) shares[RUN];
+    uint32_t undefined[RUN], done[RUN];
+    for (size_t n = 0; n < count; n++) {
+        const SV(search) s = SV(search_at)(all, n);
+        zs_site site = {.along = all->along[n], .negative = all->negative[n]};
+        shares[n] = SV(search_result)(&s, &site), undefined[n] = site.undefined;
+        done[n] = (uint32_t)SV(search_is_done)(&s);
+    }
+    uint16_t open[RUN];
+    size_t left = 0;
+    for (size_t n = 0; n < count; n++) {
+        e->shares[all->edge[n]] = shares[n], e->sites[all->edge[n]].undefined = undefined[n];
+        open[left] = (uint16_t)n, left += !done[n];
+    }
+    for (size_t i = 0; i < left; i++) {
+        const size_t n = open[i];
+        SV(search_put)(all, i, SV(search_at)(all, n));
+        all->edge[i] = all->edge[n], all->along[i] = all->along[n], all->negative[i] = all->negative[n];
+        all->from[i] = all->from[n], all->to[i] = all->to[n];
+        for (int axis = 0; axis < 3; axis++) all->line[axis][i] = all->line[axis][n];
+    }
+    return left;
+}
+
+/* Searches all the edges side by side. One that is done stands still, until enough are done to pay for moving
+ * the others up. */
+ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator *evaluator, SV(edges) * e) {
+    SV(searches) all;
+    SV(searches_start)(&all, &placer->placement->context.frame, e);
+    for (size_t count = e->count; count;) {
+        SV(real) points[3][RUN], tried[RUN], f[RUN];
+        for (size_t n = 0; n < count; n++) {
+            const SV(search) s = SV(search_at)(&all, n);
+            tried[n] = SV(search_next)(&s);
+            const SV(real) place = SV(point_between)(all.from[n], all.to[n], tried[n], 0);
+            SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+                const SV(real) beside = all.line[axis][n];
+                points[axis][n] = axis == all.along[n] ? place : beside;
+            }
+        }
+        placer->job.interpreter->values(evaluator, (const void *const[3]){points[0], points[1], points[2]},
+                                        count, f);
+        unsigned open = 0;
+        for (size_t n = 0; n < count; n++) {
+            const SV(search) old = SV(search_at)(&all, n);
+            SV(search) s = old;
+            SV(search_learn)(&s, (zs_site){.negative = all.negative[n]}, tried[n], f[n]);
+            const int done = SV(search_is_done)(&old);
+            SV(bracket) *b = &s.bracket;
+            b->lo = done ? old.bracket.lo : b->lo, b->f_lo = done ? old.bracket.f_lo : b->f_lo;
+            b->hi = done ? old.bracket.hi : b->hi, b->f_hi = done ? old.bracket.f_hi : b->f_hi;
+            s.level = done ? old.level : s.level;
+            SV(search_put)(&all, n, s);
+            open += !SV(search_is_done)(&s);
+        }
+        if (4 * (size_t)open <= 3 * count) count = SV(searches_retire)(&all, count, e);
+    }
+}
+
+ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t first,
+                                    size_t count) {
+    const zs_vertex_job *placement = placer->placement;
+    const size_t size = placement->doubles ? 3 * sizeof(double) : 3 * sizeof(float), stride = placer->stride;
+    const SV(real) *positions = placer->positions.data;
+    char *vertices = (char *)placement->vertices + first * size;
+
+    SV(edges) e;
+    e.count = count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t words[3];
+        memcpy(words, vertices + i * size, sizeof words);
+        const zs_site site = e.sites[i] = zs_site_from(words);
+        SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+            e.ends[axis][i] = positions[axis * stride + site.corner[axis]];
+            e.ends[axis][count + i] = positions[axis * stride + site.corner[axis] + (axis == site.along)];
+        }
+    }
+    placer->job.interpreter->values(evaluator, (const void *const[3]){e.ends[0], e.ends[1], e.ends[2]},
+                                    2 * count, e.f);
+    if (placer->refined) {
+        SV(find_roots)(placer, evaluator, &e);
+    } else {
+        for (size_t i = 0; i < count; i++) e.shares[i] = SV(crossing)(e.f[i], e.f[count + i]);
+        for (size_t i = 0; placement->undefined && i < count; i++)
+            e.sites[i].undefined = !SV(is_number)(e.f[i]) || !SV(is_number)(e.f[count + i]);
+    }
+
+    const SV(real) margin = (SV(real))placement->margin;
+    const bool doubles = SVNA_BITS == 64 && placement->doubles;
+    for (size_t i = 0; i < count; i++) {
+        SV(real) *ends = e.ends[e.sites[i].along % ZS_ON_CORNER]; /* a corner is an edge of length zero */
+        ends[i] = SV(point_between)(ends[i], ends[count + i], e.shares[i], margin);
+    }
+    for (size_t i = 0; doubles && i < count; i++)
+        memcpy(vertices + i * size, (double[3]){e.ends[0][i], e.ends[1][i], e.ends[2][i]},
+               3 * sizeof(double));
+    for (size_t i = 0; !doubles && i < count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            memcpy(vertices + (3 * i + axis) * sizeof(float), &(float){(float)e.ends[axis][i]},
+                   sizeof(float));
+    for (size_t i = 0; placement->undefined && i < count; i++)
+        placement->undefined[first + i] = (uint8_t)e.sites[i].undefined;
+    for (size_t i = 0; placement->normals && i < count; i++)
+        zs_site_store(e.sites[i], placement->normals + 3 * (first + i));
+}
+
+ZS_CLONED static void SV(shade_run)(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t first,
+                                    size_t count) {
+    const zs_vertex_job *placement = placer->placement;
+    SV(real) columns[3][RUN];
+    for (size_t i = 0; i < count; i++) SVNA_UNROLL for (size_t axis = 0; axis < 3; axis++) {
+            const size_t at = 3 * (first + i) + axis;
+            columns[axis][i] = placement->doubles ? (SV(real))((const double *)placement->vertices)[at]
+                                                  : ((const float *)placement->vertices)[at];
+        }
+    placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]}, count,
+                                       placement->context.point_error);
+    int directed[RUN];
+    for (size_t i = 0; i < count; i++) {
+        SV(real) n[3] = {columns[0][i], columns[1][i], columns[2][i]};
+        directed[i] = SV(normalise)(n);
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) columns[axis][i] = n[axis];
+    }
+    char *normals = (char *)placement->normals + first * 3 * sizeof(float);
+    for (size_t i = 0; i < count; i++, normals += 3 * sizeof(float)) {
+        uint32_t words[3];
+        memcpy(words, normals, sizeof words);
+        SV(real) n[3] = {columns[0][i], columns[1][i], columns[2][i]};
+        SV(normal_from)(&placement->context.frame, zs_site_from(words), directed[i], n);
+        memcpy(normals, (float[3]){(float)n[0], (float)n[1], (float)n[2]}, 3 * sizeof(float));
+    }
+}

@@ -1,0 +1,47 @@
+/* Spreading uneven work over the lanes of a warp. */
+
+/* A warp takes `share` items of a list, at most one for each lane. */
+struct zs_portion {
+    uint64_t first; /* the warp's */
+    unsigned own;   /* the lane's, counted from there */
+    bool has_own;
+
+    __device__ __forceinline__ zs_portion(unsigned share, uint64_t items)
+        : first(zs_thread_index() / 32 * share), own(threadIdx.x % 32),
+          has_own(own < share && first + own < items) {}
+};
+
+/* The whole warp calls this. Each item has a task for each bit of mask(item), and work(item, bit) is called
+ * once for each of them, 32 at a time. */
+template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion portion, Mask mask, Work work) {
+    const unsigned lane = portion.own, tasks = portion.has_own ? mask(lane) : 0;
+    unsigned up_to = __popc(tasks);
+#pragma unroll
+    for (unsigned distance = 1; distance < 32; distance *= 2) {
+        const unsigned before = __shfl_up_sync(~0u, up_to, distance);
+        if (lane >= distance) up_to += before;
+    }
+    const unsigned total = __shfl_sync(~0u, up_to, 31);
+    __syncwarp();
+#pragma unroll 1
+    for (unsigned task = lane; task - lane < total; task += 32) {
+        unsigned owner = 0;
+#pragma unroll
+        for (unsigned step = 16; step; step /= 2)
+            if (__shfl_sync(~0u, up_to, owner + step - 1) <= task) owner += step;
+        unsigned rest = __shfl_sync(~0u, tasks, owner);
+        const unsigned first = __shfl_sync(~0u, up_to, owner) - __popc(rest);
+        if (task < total) {
+            for (unsigned skipped = first; skipped < task; skipped++) rest &= rest - 1;
+            work(owner, zs_lowest_bit(rest));
+        }
+        __syncwarp();
+    }
+}
+
+/* A word of shared memory for each of the warp's items. */
+#define ZS_ITEM_WORDS(type, name)                                                                            \
+    __shared__ type name##_of_block[ZS_THREADS / 32][32];                                                    \
+    type *const name = name##_of_block[threadIdx.x / 32]
+
+#define ZS_IF_OWN(item, portion) if (const unsigned item = (portion).own; (portion).has_own)

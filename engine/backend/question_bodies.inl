@@ -1,0 +1,14 @@
+/* The bodies of all the kernels that call f, in one precision, for a back end that compiles them ahead of
+ * time. */
+#include "engine/kernels/lattice.inl"
+#include "engine/kernels/questions.inl"
+
+#include "engine/kernels/evaluate.inl"
+#include "meshing/measure/kernels/sum_fills.inl"
+#include "meshing/uniform/kernels/place_vertices.inl"
+#include "meshing/uniform/kernels/prove_blocks.inl"
+#include "meshing/uniform/kernels/settle_corners.inl"
+#include "meshing/uniform/kernels/sign_corners.inl"
+#include "render/rays/kernels/find_normals.inl"
+#include "render/rays/kernels/march_rays.inl"
+#include "render/rays/kernels/read_leaves.inl"

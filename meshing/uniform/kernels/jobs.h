@@ -1,0 +1,70 @@
+/* What the mesher's kernels are given. Pointers are to the device's memory. */
+#ifndef ZS_MESHING_UNIFORM_KERNELS_JOBS_H
+#define ZS_MESHING_UNIFORM_KERNELS_JOBS_H
+
+#include "engine/kernels/kernel.h"
+#include "meshing/uniform/kernels/proof.h"
+#include "meshing/uniform/kernels/share.h"
+
+/* An item is a parent of the level. */
+typedef struct zs_link_job {
+    zs_tree_level level;
+    const uint32_t *parent_links;
+    uint32_t *links;
+} zs_link_job;
+
+/* An item is a block. sign_corners fills in the blocks' negative corners where a quick enclosure proves a
+ * sign, and marks the other corners as doubtful. settle_corners then decides those. */
+typedef struct zs_corner_job {
+    zs_context context;
+    zs_blocks blocks;
+    const zs_tree *tree;
+    bool own_only;      /* Only the corners that zs_wanted_corners names get signs. */
+    uint32_t *doubtful; /* A mask of corners for each block. */
+    uint8_t *any_doubt; /* It is set to 1 if any mask is not empty. */
+} zs_corner_job;
+
+/* An item is a block, of which only the corners that it owns have their signs. */
+typedef struct zs_share_job {
+    zs_blocks blocks;
+    const zs_tree *tree;
+    uint32_t *negative;
+} zs_share_job;
+
+/* An item is a block. */
+typedef struct zs_proof_job {
+    zs_context context;
+    zs_blocks blocks;
+    const zs_tree *tree;
+    zs_proof proof;
+} zs_proof_job;
+
+/* An item is a block, which writes its triangles, and a site in the place of each of its vertices. */
+typedef struct zs_emit_job {
+    zs_blocks blocks;
+    uint32_t *sites, *triangles;
+    unsigned stride; /* The words from one site to the next. */
+    uint8_t *torn;   /* It is set to 1 if a block lacks a vertex that a neighbour should have. */
+} zs_emit_job;
+
+/* An item is a vertex. The kernels that place vertices turn each site into its vertex, in place. */
+typedef struct zs_vertex_job {
+    zs_context context;
+    zs_blocks blocks;
+    double margin; /* The least distance from an edge's end, over its length. */
+    bool doubles;  /* The type of the vertices. */
+    uint32_t *vertices;
+    uint8_t
+        *undefined; /* Unless it is NULL, it gets for each vertex whether f is undefined just outside it. */
+    uint32_t *normals; /* Unless it is NULL, it gets the sites, for vertex_normals to turn into floats. */
+} zs_vertex_job;
+
+ZS_INLINE unsigned zs_words_a_vertex(bool doubles) {
+    return doubles ? 6 : 3;
+}
+
+ZS_INLINE uint32_t *zs_vertex_words(const zs_vertex_job *job, uint64_t vertex) {
+    return job->vertices + vertex * zs_words_a_vertex(job->doubles);
+}
+
+#endif

@@ -1,0 +1,202 @@
+/* Whether the mesh has the surface's topology in a cell, by the test of Plantinga and Vegter ("Isotopic
+ * approximation of implicit curves and surfaces", 2004). Both back ends run this code.
+ *
+ * Let L be trilinear in each cell, with f's values at the corners, and let G enclose f's gradient on a closed
+ * cell, with both sides of any kink. L's partials are means of difference quotients along the cell's edges,
+ * so its gradient is in G too. Suppose that in each active cell any two vectors of G have a positive inner
+ * product. At any point, a gradient of f is in the G of every cell there, so f, L and every mix of the two
+ * increase along it. In a discarded cell no mix has a zero. So 0 is a regular value of all the mixes, and the
+ * zeros of f and of L are isotopic. The same test on the box's faces and edges, with the partials along them,
+ * carries the caps along.
+ *
+ * The test also makes L monotone along some axis, so its zeros in a cell are one disc for each loop on the
+ * faces. The mesh has the same loops, except that it may join the other two corners of a face whose signs
+ * alternate. That face lies across the monotone axis, and if the faces opposite it have one sign each, either
+ * choice gives one disc in the two cells.
+ *
+ * Where a corner's sign is not proven, f is within some `slack` of 0. L then takes a value of the mesh's sign
+ * that is as near 0 as we like, and G is widened by what that can do to a difference quotient. */
+#ifndef ZS_MESHING_UNIFORM_KERNELS_PROOF_H
+#define ZS_MESHING_UNIFORM_KERNELS_PROOF_H
+
+#include "engine/kernels/parts.h"
+#include "meshing/uniform/kernels/block.h"
+#include "meshing/uniform/kernels/tree.h"
+
+/* Round 0 tries a whole block, which is mostly enough. Round 1 tries each cell, and the rest the 26 faces,
+ * edges and corners that a cell may share with the box. */
+enum { ZS_PROOF_ROUNDS = 28 };
+
+typedef struct zs_proof {
+    const float *slack;          /* the greatest among the corners that each block settled; may be NULL */
+    uint8_t *beyond;             /* for each block, whether a cell failed for want of reach */
+    uint8_t *unresolved, *stray; /* for each block, masks of cells; see zs_stray_cells */
+    double half[3];              /* of a cell's sides, roughly; any metric that all cells share will do */
+} zs_proof;
+
+ZS_INLINE unsigned zs_cells_of_corners(uint32_t low_corners) {
+    return (low_corners & 3) | (low_corners >> 1 & 0xc) | (low_corners >> 5 & 0x30) |
+           (low_corners >> 6 & 0xc0);
+}
+
+ZS_INLINE unsigned zs_cells_to_prove(const zs_blocks *blocks, uint32_t block) {
+    return blocks->active[block] & ~(unsigned)blocks->inside[block];
+}
+
+/* The cells with a face whose signs alternate, opposite one that has both signs. */
+ZS_INLINE unsigned zs_ambiguous_cells(uint32_t negative) {
+    uint32_t ambiguous = 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const unsigned du = zs_corner_stride((axis + 1) % 3), dv = zs_corner_stride((axis + 2) % 3),
+                       dw = zs_corner_stride(axis);
+        const uint32_t u = negative ^ negative >> du, v = negative ^ negative >> dv,
+                       across = negative ^ negative >> (du + dv);
+        const uint32_t alternate = u & v & ~across, mixed = u | v | across;
+        ambiguous |= (alternate & mixed >> dw) | (alternate >> dw & mixed);
+    }
+    return zs_cells_of_corners(ambiguous);
+}
+
+/* Of all of a block's corners. One whose owner cannot be reached has the sign of a discarded cell. */
+ZS_INLINE float zs_block_slack(const zs_blocks *blocks, const zs_proof *proof, uint32_t block) {
+    float slack = 0;
+    for (unsigned axes = 0; axes < 8 && proof->slack; axes++) {
+        const uint32_t owner = zs_block_beyond(blocks, block, axes);
+        if (owner != blocks->count && proof->slack[owner] > slack) slack = proof->slack[owner];
+    }
+    return slack;
+}
+
+/* A block's standing has a bit for each cell that has not failed yet, one for the block as a whole, and one
+ * while no cell has had values beyond its tape's reach. */
+enum { ZS_WHOLE_BLOCK = 1 << 8, ZS_WITHIN_REACH = 1 << 9 };
+
+ZS_INLINE unsigned zs_first_standing(const zs_blocks *blocks, uint32_t block) {
+    const unsigned cells = zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]);
+    return ZS_WITHIN_REACH | (cells ? cells | ZS_WHOLE_BLOCK : 0);
+}
+
+/* The bits of a block's standing that have a part to be tried in that round. */
+ZS_INLINE unsigned zs_tasks_in_round(const zs_blocks *blocks, uint64_t key, unsigned standing, int round) {
+    if (round < 2)
+        return !round ? standing & ZS_WHOLE_BLOCK : standing & ZS_WHOLE_BLOCK ? 0 : standing & 0xff;
+    const zs_block_shape shape = zs_block_shape_of(blocks, key);
+    unsigned cells = standing & 0xff, faces = (unsigned)round - 1;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
+        const unsigned second = zs_second_children(axis);
+        if (faces % 3 == 1) cells &= shape.first >> axis & 1 ? ~second : 0;
+        if (faces % 3 == 2)
+            cells &= !(shape.last >> axis & 1) ? 0 : blocks->halved >> axis & 1 ? ~second : second;
+    }
+    return cells;
+}
+
+ZS_INLINE unsigned zs_part_in_round(unsigned cell, int round) {
+    unsigned part = 0, faces = round ? (unsigned)round - 1 : 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
+        const unsigned face = faces % 3 == 1 ? ZS_PART_LOW_FACE : faces % 3 == 2 ? ZS_PART_HIGH_FACE : 0;
+        part |= (!round ? ZS_PART_WHOLE : face ? face : (cell >> axis & 1) * ZS_PART_SECOND) << 4 * axis;
+    }
+    return part;
+}
+
+/* A part passes if no mix has a zero in it, or by the test above along the axes in which it extends.
+ * Bound:    a cell that the box cuts is at least 1/8 as long as `half` says, so in units of a cell a
+ *           difference quotient moves by at most 2 slack 8; one more covers the error in `half`.
+ * Rounding: the ends move outward by 2^-50 of their size, and the two sums have only terms of one sign, so
+ *           2^-40 of the one and 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
+ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
+                             double slack) {
+    if (bounds->f.flags & (SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)) return 0;
+    if (bounds->f.lo > slack || bounds->f.hi < -slack) return 1;
+    double gain = 0, loss = 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (part >> 4 * axis & (ZS_PART_LOW_FACE | ZS_PART_HIGH_FACE)) continue;
+        double lo = bounds->lo[axis] * 2 * proof->half[axis], hi = bounds->hi[axis] * 2 * proof->half[axis];
+        const double widening = 17 * slack + 0x1p-50 * (hi > -lo ? hi : -lo) + 0x1p-1000;
+        lo -= widening, hi += widening;
+        if (lo > 0 || hi < 0)
+            gain += lo > 0 ? lo * lo : hi * hi;
+        else
+            loss += -lo * hi;
+    }
+    return gain > loss * (1 + 0x1p-40) + 0x1p-1000;
+}
+
+/* The bits that a block's standing loses by the part of that bit. A pruned tape has f's gradient only where
+ * its values are within its reach. Its sign is f's everywhere, and it is further from 0 than a slack within
+ * reach if f is. */
+ZS_INLINE unsigned zs_part_losses(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
+                                  double slack, double reach, unsigned bit) {
+    if (!(slack < reach) || !zs_part_passes(proof, bounds, part, slack)) return 1u << bit;
+    const double lo = bounds->f.lo, hi = bounds->f.hi;
+    if (lo > slack || hi < -slack || (-reach < lo && hi < reach) || reach > 0x1p1023) return 0;
+    return 1u << bit | (1u << bit == ZS_WHOLE_BLOCK ? 0 : ZS_WITHIN_REACH);
+}
+
+/* Whether some face of a cell has all its corners in the set. */
+ZS_INLINE unsigned zs_fills_a_face(uint32_t corners) {
+    const uint32_t x = corners & corners >> 1 & ~zs_corner_plane(0, 2),
+                   y = corners & corners >> 3 & ~zs_corner_plane(1, 2);
+    return ((x & y & x >> 3) | (x & x >> 9) | (y & y >> 9)) != 0;
+}
+
+enum { ZS_INNER_SIDE = 1, ZS_OUTER_SIDE = 2, ZS_BOTH_SIDES = 3 };
+
+/* The sides of the surface that are more than specks in a block. */
+ZS_INLINE unsigned zs_block_sides(const zs_blocks *blocks, uint32_t block) {
+    const uint32_t in_box = zs_block_shape_of(blocks, blocks->keys[block]).in_box,
+                   negative = blocks->negative[block];
+    return zs_fills_a_face(negative & in_box) * ZS_INNER_SIDE |
+           zs_fills_a_face(~negative & in_box) * ZS_OUTER_SIDE;
+}
+
+/* The cells that have all their corners in the set. */
+ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
+    corners &= corners >> 1, corners &= corners >> 3;
+    return zs_cells_of_corners(corners & corners >> 9);
+}
+
+/* The sides that the blocks within `reach` of one show, as far as it takes to find both. */
+ZS_INLINE unsigned zs_sides_around(const zs_blocks *blocks, const zs_tree *tree, uint64_t key,
+                                   unsigned reach) {
+    const unsigned width = 2 * reach + 1;
+    unsigned sides = 0;
+    SVNA_NO_UNROLL for (unsigned way = 0; way < width * width * width; way++) {
+        /* Below 0 an index wraps, and is then past the last too. */
+        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % width - reach),
+                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / width % width - reach),
+                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / width / width - reach);
+        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
+        const uint32_t other = zs_tree_block(tree, i, j, k);
+        if (other != blocks->count) sides |= zs_block_sides(blocks, other);
+        if (sides == ZS_BOTH_SIDES) break;
+    }
+    return sides;
+}
+
+/* A block's unresolved cells that hold no triangle, unless the blocks up to two away show both sides. A
+ * crease, even an acute one, leaves cells unresolved only beside the mesh of something thick, so these are
+ * where a wall, a gap or a whole part may be missing, or have left only specks. */
+ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
+                                  unsigned unresolved) {
+    if (!unresolved) return 0;
+    const uint64_t key = blocks->keys[block];
+    const uint32_t negative = blocks->negative[block];
+    unresolved &=
+        zs_filled_cells(negative & ~zs_block_shape_of(blocks, key).on_faces) | zs_filled_cells(~negative);
+    if (!unresolved || zs_block_sides(blocks, block) == ZS_BOTH_SIDES) return 0;
+    for (unsigned reach = 1; reach <= 2; reach++)
+        if (zs_sides_around(blocks, tree, key, reach) == ZS_BOTH_SIDES) return 0;
+    return unresolved;
+}
+
+ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_tree *tree, const zs_proof *proof,
+                               uint32_t block, unsigned standing) {
+    const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~standing;
+    proof->beyond[block] = !(standing & ZS_WITHIN_REACH);
+    proof->unresolved[block] = (uint8_t)unresolved;
+    proof->stray[block] = (uint8_t)zs_stray_cells(blocks, tree, block, unresolved);
+}
+
+#endif

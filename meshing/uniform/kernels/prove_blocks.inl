@@ -1,0 +1,40 @@
+/* The task kernel that finds the unresolved and the stray cells of each block, by the test of proof.h. */
+#include "meshing/uniform/kernels/jobs.h"
+
+/* The first bits that are found are those that the block's standing has lost. */
+typedef struct SV(prove_blocks_state) {
+    zs_findings found;
+    float slack;
+} SV(prove_blocks_state);
+
+ZS_INLINE int SV(prove_blocks_start)(const zs_proof_job *job, uint32_t block, ZS_UNUSED uint32_t length,
+                                     SV(prove_blocks_state) * state) {
+    const zs_block_shape shape = zs_block_shape_of(&job->blocks, job->blocks.keys[block]);
+    state->found.bits[0] = ~zs_first_standing(&job->blocks, block);
+    state->slack = zs_block_slack(&job->blocks, &job->proof, block);
+    return shape.first | shape.last ? ZS_PROOF_ROUNDS : 2;
+}
+
+ZS_INLINE unsigned SV(prove_blocks_tasks)(const zs_proof_job *job, uint32_t block,
+                                          const SV(prove_blocks_state) * state, int round) {
+    return zs_tasks_in_round(&job->blocks, job->blocks.keys[block], ~state->found.bits[0], round);
+}
+
+ZS_INLINE zs_cell_part SV(prove_blocks_ask)(const zs_proof_job *job, uint32_t block, unsigned task,
+                                            int round) {
+    const zs_cell_part part = {job->blocks.keys[block], zs_part_in_round(task, round)};
+    return part;
+}
+
+ZS_INLINE zs_findings SV(prove_blocks_use)(const zs_proof_job *job, const SV(prove_blocks_state) * state,
+                                           unsigned task, int round, const zs_part_bounds *bounds) {
+    const unsigned part = zs_part_in_round(task, round);
+    const zs_findings lost = {
+        {zs_part_losses(&job->proof, bounds, part, state->slack, bounds->reach, task), 0}};
+    return lost;
+}
+
+ZS_INLINE void SV(prove_blocks_finish)(const zs_proof_job *job, uint32_t block,
+                                       const SV(prove_blocks_state) * state) {
+    zs_record_proof(&job->blocks, job->tree, &job->proof, block, ~state->found.bits[0]);
+}

@@ -1,0 +1,253 @@
+/* How the solver stores a grid, on either device.
+ *
+ * Cells come in bricks of 8^3, or 16^2 in 2D, which exist only where the solid may be. A vector has a double
+ * for each cell of each brick, and then one brick of zeros that stands for all the missing ones. Within a
+ * brick the red cells come first and then the black, each a row at a time.
+ *
+ * The equation of a cell is: diagonal u - sum of link u(neighbour) = b. Its diagonal is the sum of its links
+ * and of its sinks, which tie it to a boundary. A cell with no equation has 0 for all of these, and for u. */
+#ifndef ZS_SOLVER_KERNELS_BRICKS_H
+#define ZS_SOLVER_KERNELS_BRICKS_H
+
+#include "engine/kernels/lattice.h"
+#include "zerosieve/core.h"
+
+#define ZS_NO_INDEX UINT32_MAX
+
+/* The sides of a cell or a brick are numbered as the box's faces: 2 axis, and 1 more for the high one. */
+typedef struct zs_brick {
+    uint32_t beside[6];
+    /* Its place among the bricks that store coefficients. ZS_NO_INDEX for a plain one, all of whose cells
+     * have the grid's own weights for links, and no sink. */
+    uint32_t own;
+    uint32_t uneven; /* unless this is set, those weights give the same sums as its links */
+    uint32_t parent; /* on the next coarser grid */
+    uint32_t corner; /* a bit for each axis along which it fills the second half of that */
+} zs_brick;
+
+/* One grid of the hierarchy. */
+typedef struct zs_stage {
+    uint32_t count, stored; /* bricks, and those of them that are not plain */
+    uint32_t cells[3];
+    unsigned periodic, halved; /* a bit for each axis that wraps, and that the next coarser grid halves */
+    double weights[3], plain_diagonal, plain_inverse;
+    uint64_t *keys; /* of the bricks, in Morton order */
+    zs_brick *bricks;
+    uint32_t *owners; /* the brick of each `own` */
+    /* By `own`: a brick's worth for each side, for each axis, and once. A cell's share is how much of its
+     * coarse cell's value it has, which is less than all of it beside a sink. */
+    double *links, *sinks, *diagonals, *shares;
+} zs_stage;
+
+/* Where the cells of the finest grid lie. */
+typedef struct zs_spacing {
+    uint32_t cells[3];
+    double lo[3], step[3];
+    double last[3]; /* the width of the last cell, in steps */
+} zs_spacing;
+
+/* A cell, by its brick and its coordinates within that. */
+typedef struct zs_brick_cell {
+    uint32_t brick;
+    int at[3];
+} zs_brick_cell;
+
+/* The dimension, in a form from which an analyser can see that it is at most 3. */
+#define ZS_AXES(dimension) ((dimension) == 3 ? 3 : 2)
+
+ZS_INLINE int zs_brick_bits(int dimension) {
+    return dimension == 3 ? 3 : 4;
+}
+
+ZS_INLINE int zs_brick_side(int dimension) {
+    return 1 << zs_brick_bits(dimension);
+}
+
+ZS_INLINE int zs_brick_cells(int dimension) {
+    return dimension == 3 ? 512 : 256;
+}
+
+ZS_INLINE int zs_brick_offset(int dimension, const int at[3]) {
+    const int side = zs_brick_side(dimension), colour = (at[0] + at[1] + at[2]) & 1;
+    return (colour * zs_brick_cells(dimension) + (at[2] * side + at[1]) * side + at[0]) >> 1;
+}
+
+/* A cell's place in a vector. */
+ZS_INLINE uint64_t zs_slot_of(int dimension, zs_brick_cell spot) {
+    return (uint64_t)spot.brick * zs_brick_cells(dimension) + zs_brick_offset(dimension, spot.at);
+}
+
+ZS_INLINE zs_brick_cell zs_spot_of(int dimension, uint64_t slot) {
+    const unsigned cells = zs_brick_cells(dimension), side = zs_brick_side(dimension), offset = slot % cells;
+    const unsigned colour = offset / (cells / 2), even = 2 * offset % cells;
+    const unsigned y = even / side % side, z = even / side / side;
+    const zs_brick_cell spot = {(uint32_t)(slot / cells),
+                                {(int)(even % side + ((colour + y + z) & 1)), (int)y, (int)z}};
+    return spot;
+}
+
+/* The same for a place in the arrays of coefficients. */
+ZS_INLINE zs_brick_cell zs_stored_spot(const zs_stage *stage, int dimension, uint64_t place) {
+    zs_brick_cell spot = zs_spot_of(dimension, place);
+    spot.brick = stage->owners[spot.brick];
+    return spot;
+}
+
+/* Where a cell that is not plain has number `which` of a coefficient that it has `each` of. */
+ZS_INLINE uint64_t zs_place_of(const zs_stage *stage, int dimension, zs_brick_cell spot, int each,
+                               int which) {
+    return ((uint64_t)stage->bricks[spot.brick].own * each + which) * zs_brick_cells(dimension) +
+           zs_brick_offset(dimension, spot.at);
+}
+
+ZS_INLINE bool zs_is_plain(const zs_stage *stage, zs_brick_cell spot) {
+    return stage->bricks[spot.brick].own == ZS_NO_INDEX;
+}
+
+ZS_INLINE double *zs_link_at(const zs_stage *stage, int dimension, zs_brick_cell spot, int side) {
+    return stage->links + zs_place_of(stage, dimension, spot, 2 * dimension, side);
+}
+
+ZS_INLINE double *zs_sink_at(const zs_stage *stage, int dimension, zs_brick_cell spot, int axis) {
+    return stage->sinks + zs_place_of(stage, dimension, spot, dimension, axis);
+}
+
+ZS_INLINE zs_brick_cell zs_spot_beside(const zs_stage *stage, int dimension, zs_brick_cell spot, int side) {
+    const int last = zs_brick_side(dimension) - 1, moved = spot.at[side / 2] + (side & 1 ? 1 : -1);
+    if (moved < 0 || moved > last) spot.brick = stage->bricks[spot.brick].beside[side];
+    spot.at[side / 2] = moved & last;
+    return spot;
+}
+
+/* Counts through the cells that have one coordinate in common, and then through bricks. */
+ZS_INLINE zs_brick_cell zs_layer_spot(int dimension, int across, int coordinate, uint64_t index) {
+    const unsigned side = zs_brick_side(dimension);
+    zs_brick_cell spot = {0, {0, 0, 0}};
+    for (int axis = 0; axis < dimension; axis++)
+        if (axis == across)
+            spot.at[axis] = coordinate;
+        else
+            spot.at[axis] = (int)(index % side), index /= side;
+    spot.brick = (uint32_t)index;
+    return spot;
+}
+
+/* The coefficients of one cell, of any brick. */
+typedef struct zs_row {
+    double links[6], sinks[3];
+} zs_row;
+
+ZS_INLINE zs_row zs_row_of(const zs_stage *stage, int dimension, zs_brick_cell spot) {
+    zs_row row = {{0}, {0}};
+    const bool plain = zs_is_plain(stage, spot);
+    for (int side = 0; side < 2 * dimension; side++)
+        row.links[side] = plain ? stage->weights[side / 2] : *zs_link_at(stage, dimension, spot, side);
+    for (int axis = 0; axis < dimension && !plain; axis++)
+        row.sinks[axis] = *zs_sink_at(stage, dimension, spot, axis);
+    return row;
+}
+
+ZS_INLINE double zs_row_diagonal(const zs_row *row) {
+    double sum = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        sum += row->links[2 * axis] + row->links[2 * axis + 1] + row->sinks[axis];
+    return sum;
+}
+
+/* A coarse cell's node lies halfway along the link between two siblings. That half link and the cell's sink
+ * divide the node's value as resistors in series do. `second` has a bit for each axis along which the cell
+ * comes second. */
+ZS_INLINE double zs_row_share(const zs_row *row, unsigned halved, unsigned second) {
+    double drop = 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double low = row->links[2 * axis], high = row->links[2 * axis + 1];
+        if (halved >> axis & 1 && (second >> axis & 1 ? low : high) > 0)
+            drop += row->sinks[axis] / (2 * (low > high ? low : high));
+    }
+    return 1 / drop;
+}
+
+/* Point smoothing only works along the axes with the strongest links, so only those are halved. */
+static inline unsigned zs_axes_to_halve(const uint32_t cells[3], const double weights[3]) {
+    double most = 0;
+    unsigned halved = 0;
+    for (int axis = 0; axis < 3; axis++)
+        most = cells[axis] > 1 && weights[axis] > most ? weights[axis] : most;
+    for (int axis = 0; axis < 3; axis++)
+        halved |= (unsigned)(cells[axis] > 1 && 2 * weights[axis] >= most) << axis;
+    return halved;
+}
+
+/* Turns the counts and weights of a grid into those of the next. */
+static inline void zs_halve(uint32_t cells[3], double weights[3], unsigned halved) {
+    for (int axis = 0; axis < 3; axis++) {
+        weights[axis] = ldexp(weights[axis], __builtin_popcount(halved) - 2 * (int)(halved >> axis & 1));
+        if (halved >> axis & 1) cells[axis] = (cells[axis] + 1) / 2;
+    }
+}
+
+/* ---- Finding bricks and cells by their coordinates. ---- */
+
+ZS_INLINE uint64_t zs_spread_bits(uint64_t x, int dimension) {
+    if (dimension == 3) {
+        x = (x | x << 32) & 0x001f00000000ffffu, x = (x | x << 16) & 0x001f0000ff0000ffu;
+        x = (x | x << 8) & 0x100f00f00f00f00fu, x = (x | x << 4) & 0x10c30c30c30c30c3u;
+        return (x | x << 2) & 0x1249249249249249u;
+    }
+    x = (x | x << 16) & 0x0000ffff0000ffffu, x = (x | x << 8) & 0x00ff00ff00ff00ffu;
+    x = (x | x << 4) & 0x0f0f0f0f0f0f0f0fu, x = (x | x << 2) & 0x3333333333333333u;
+    return (x | x << 1) & 0x5555555555555555u;
+}
+
+ZS_INLINE uint64_t zs_key_at(int dimension, const uint32_t at[3]) {
+    uint64_t key = 0;
+    for (int axis = 0; axis < ZS_AXES(dimension); axis++) key |= zs_spread_bits(at[axis], dimension) << axis;
+    return key;
+}
+
+ZS_INLINE uint32_t zs_key_along(int dimension, uint64_t key, int axis) {
+    return (uint32_t)zs_parent_index(key, dimension, axis);
+}
+
+/* For qsort, of keys or of what begins with one. */
+static inline int zs_keys_compare(const void *a, const void *b) {
+    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* The index of a key among some that are sorted, or count if it is not there. */
+ZS_INLINE uint32_t zs_key_find(const uint64_t *keys, uint32_t count, uint64_t key) {
+    uint32_t first = 0;
+    for (uint32_t left = count; left > 1; left -= left / 2)
+        first = keys[first + left / 2] <= key ? first + left / 2 : first;
+    return count && keys[first] == key ? first : count;
+}
+
+/* Its brick is `count` if there is none. */
+ZS_INLINE zs_brick_cell zs_spot_find(const uint64_t *keys, uint32_t count, int dimension,
+                                     const uint32_t cell[3]) {
+    zs_brick_cell spot = {0, {0, 0, 0}};
+    uint32_t brick[3] = {0, 0, 0};
+    for (int axis = 0; axis < ZS_AXES(dimension); axis++) {
+        brick[axis] = cell[axis] >> zs_brick_bits(dimension);
+        spot.at[axis] = (int)(cell[axis] & (zs_brick_side(dimension) - 1));
+    }
+    spot.brick = zs_key_find(keys, count, zs_key_at(dimension, brick));
+    return spot;
+}
+
+ZS_INLINE uint32_t zs_cell_along(const uint64_t *keys, int dimension, zs_brick_cell spot, int axis) {
+    return (zs_key_along(dimension, keys[spot.brick], axis) << zs_brick_bits(dimension)) + spot.at[axis];
+}
+
+/* In steps. */
+ZS_INLINE double zs_cell_width(const zs_spacing *spacing, int axis, uint32_t cell) {
+    return cell + 1 == spacing->cells[axis] ? spacing->last[axis] : 1;
+}
+
+/* The coordinate that lies that far through a cell, from 0 to 1. */
+ZS_INLINE double zs_cell_point(const zs_spacing *spacing, int axis, uint32_t cell, double through) {
+    return spacing->lo[axis] + (cell + through * zs_cell_width(spacing, axis, cell)) * spacing->step[axis];
+}
+
+#endif
