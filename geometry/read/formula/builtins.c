@@ -1,6 +1,6 @@
 #include "geometry/read/formula/builtins.h"
 
-#include "geometry/read/formula/fields.h"
+#include "geometry/data/field/field.h"
 #include "geometry/read/formula/powers.h"
 #include "geometry/shapes/build.h"
 
@@ -50,6 +50,19 @@ BUILDER(zs_builtin_if) {
         graph->status = ZS_FAIL(
             ZS_BAD_INPUT, "this chooses by a number, and needs a condition such as a < 0, a == 0 or a != 0");
     return zs_value_apply(graph, ZS_OP_SELECT, arguments);
+}
+
+BUILDER(zs_builtin_field) {
+    if (count != 1 && count != 4) {
+        graph->status =
+            ZS_FAIL(ZS_BAD_INPUT, "'%s' takes three coordinates after its file, or none", self->name);
+        return (zs_value){.node = ZS_NO_NODE};
+    }
+    const zs_field *field = graph->fields[(size_t)graph->nodes[arguments[0].node].value.lo];
+    zs_node_id point[3];
+    for (int k = 0; k < 3; k++) point[k] = count == 4 ? arguments[1 + k].node : zs_graph_axis(k);
+    if (self->code) return (zs_value){zs_graph_field_box(graph, field, point), ZS_SENSE_SHAPE};
+    return (zs_value){zs_graph_sample(graph, field, point), ZS_SENSE_NUMBER};
 }
 
 static BUILDER(pi) {

@@ -36,4 +36,7 @@ bool zs_builtin_chooses(const zs_builtin *builtin);
 /* The builder of if(c, a, b), and of c ? a : b. */
 zs_value zs_builtin_if(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
 
+/* The builder of field(...), and of field_box(...), whose code is 1. See fields.h for the first argument. */
+zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
+
 #endif

@@ -62,7 +62,7 @@ zs_status zs_call_read_comma(zs_parser *parser) {
                          before.start + strspn(text + before.start, "0123456789") == parser->token.start;
     zs_pending *call = top(parser);
     if (!call || call->bracket != CALL) {
-        if (parser->in_box) return zs_declarations_fail_range(parser);
+        if (parser->in_box) return zs_declaration_fail_range(parser->source, parser->token.start);
         if (call && call->hides_shape) return fail_hidden_shape(parser, call->name);
         const char *signature = call ? shape_given_list(parser) : NULL;
         if (signature)

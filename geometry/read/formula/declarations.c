@@ -6,53 +6,37 @@
 #include "geometry/read/constant_text.h"
 #include "geometry/read/formula/parser.h"
 
-static const struct {
-    const char *word, *example;
-} kinds[ZS_DECLARATION_KINDS] = {
-    {"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}, {"colour", "colour: 0.9, 0.6, 0.3"}};
-
-enum { BOX, LEVEL, CELL, COLOUR };
-
-static int kind_of(zs_span word) {
-    for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)
-        if (zs_span_matches(word, kinds[kind].word)) return kind;
-    return zs_span_matches(word, "color") ? COLOUR : -1;
-}
-
-const char *zs_declaration_example(zs_span word) {
-    return kind_of(word) < 0 ? NULL : kinds[kind_of(word)].example;
-}
-
 static zs_status fail_colour(const zs_source *source, zs_place place) {
     return ZS_FAIL_AT(
         source, place,
         "a colour is red, green and blue from 0 to 1, as in '%s', or is written 0xe6994d, since '#' "
         "starts a comment",
-        kinds[COLOUR].example);
+        zs_declaration_kinds[ZS_DECLARE_COLOUR].example);
 }
 
 static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
     const zs_source *source = parser->source;
     const zs_place place = statement->first.start;
     const zs_span word = zs_token_span(source, statement->first);
-    const int kind = kind_of(word);
+    const int kind = zs_declaration_kind_of(word);
     if (kind < 0) {
         zs_suggestion suggestion = {.word = word};
         for (int i = 0; i < ZS_DECLARATION_KINDS; i++)
-            zs_suggestion_offer(&suggestion, zs_span_of(kinds[i].word));
+            zs_suggestion_offer(&suggestion, zs_span_of(zs_declaration_kinds[i].word));
         return ZS_FAIL_AT(source, place, "unknown declaration '%s'%s", zs_show(word).text,
                           suggestion.best.text
                               ? zs_suggestion_hint(&suggestion).text
                               : "; there are box:, level:, cell: and colour:, and param NAME = VALUE");
     }
     const zs_place value = statement->first.end + (zs_place)strspn(source->text + statement->first.end, " :");
-    if (kind == COLOUR && source->text[value] == '#') return fail_colour(source, value);
+    if (kind == ZS_DECLARE_COLOUR && source->text[value] == '#') return fail_colour(source, value);
     const zs_statement *old = &parser->declarations[kind];
     if (old->is_declaration)
-        return ZS_FAIL_AT(source, place, "the %s is already declared on line %u", kinds[kind].word,
-                          zs_source_line(source, old->first.start));
-    const zs_statement *rival = &parser->declarations[kind == LEVEL ? CELL : LEVEL];
-    if ((kind == LEVEL || kind == CELL) && rival->is_declaration)
+        return ZS_FAIL_AT(source, place, "the %s is already declared on line %u",
+                          zs_declaration_kinds[kind].word, zs_source_line(source, old->first.start));
+    const zs_statement *rival =
+        &parser->declarations[kind == ZS_DECLARE_LEVEL ? ZS_DECLARE_CELL : ZS_DECLARE_LEVEL];
+    if ((kind == ZS_DECLARE_LEVEL || kind == ZS_DECLARE_CELL) && rival->is_declaration)
         return ZS_FAIL_AT(source, place, "declare a level or a cell size, not both; the other is on line %u",
                           zs_source_line(source, rival->first.start));
     parser->declarations[kind] = *statement;
@@ -78,11 +62,6 @@ static zs_status read_value(zs_parser *parser, zs_place *place, zs_node_id *valu
     return ZS_PUSH(parser->declared_values, *value);
 }
 
-zs_status zs_declarations_fail_range(const zs_parser *parser) {
-    return ZS_FAIL_AT(parser->source, parser->token.start,
-                      "a range is LO:HI; write the box like -1.5:1.5 or 0:2, -1:1");
-}
-
 static zs_status read_range(zs_parser *parser, zs_text *text) {
     zs_place places[2];
     zs_node_id ends[2];
@@ -90,7 +69,7 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
         ZS_TRY(read_value(parser, &places[i], &ends[i]));
         const zs_token_kind next = parser->token.kind;
         if (i == 0 ? next != ZS_TOKEN_COLON : next != ZS_TOKEN_COMMA && next != ZS_TOKEN_END)
-            return zs_declarations_fail_range(parser);
+            return zs_declaration_fail_range(parser->source, parser->token.start);
         if (text->length) zs_text_append(text, i ? ":" : ",");
         ZS_TRY(zs_source_locate(parser->source, places[i], zs_constant_write(text, parser->graph, ends[i])));
     }
@@ -131,8 +110,8 @@ static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declar
     const zs_enclosure value = parser->graph->nodes[node].value;
     if (parser->token.kind != ZS_TOKEN_END)
         return ZS_FAIL_AT(parser->source, parser->token.start, "the %s is one number, as in '%s'",
-                          kinds[kind].word, kinds[kind].example);
-    if (kind == CELL) {
+                          zs_declaration_kinds[kind].word, zs_declaration_kinds[kind].example);
+    if (kind == ZS_DECLARE_CELL) {
         declared->cell_size = value.lo;
         return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
     }
@@ -176,11 +155,12 @@ zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *
         if (!statement->is_declaration) continue;
         parser->end = statement->end;
         parser->in_declaration = true;
-        parser->in_box = kind == BOX, parser->in_colour = kind == COLOUR;
+        parser->in_box = kind == ZS_DECLARE_BOX;
+        parser->in_colour = kind == ZS_DECLARE_COLOUR;
         zs_parser_seek(parser, statement->first);
-        ZS_TRY(kind == BOX      ? read_box(parser, axes, &declared->box)
-               : kind == COLOUR ? read_colour(parser, declared)
-                                : read_size(parser, kind, axes, declared));
+        ZS_TRY(kind == ZS_DECLARE_BOX      ? read_box(parser, axes, &declared->box)
+               : kind == ZS_DECLARE_COLOUR ? read_colour(parser, declared)
+                                           : read_size(parser, kind, axes, declared));
     }
     return ZS_OK;
 }

@@ -184,7 +184,7 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
     const char *signature = top(parser) ? zs_call_signature(top(parser)) : NULL;
     if (signature && peek(parser).kind == ZS_TOKEN_EQUALS)
         return FAIL_HERE(parser, "arguments are not named; write %s", signature);
-    ZS_TRY(zs_parser_admit_time(parser, word));
+    ZS_TRY(zs_scope_admit_time(parser, word));
     zs_name meaning;
     if (!zs_scope_find(parser, word, parser->token.qualified, &meaning)) {
         if (!parser->token.qualified && zs_is_axis_word(word)) return read_axis_word(parser);

@@ -12,20 +12,6 @@ typedef struct zs_loaded_field {
     int32_t place;
 } loaded;
 
-zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments,
-                          uint32_t count) {
-    if (count != 1 && count != 4) {
-        graph->status =
-            ZS_FAIL(ZS_BAD_INPUT, "'%s' takes three coordinates after its file, or none", self->name);
-        return (zs_value){.node = ZS_NO_NODE};
-    }
-    const zs_field *field = graph->fields[(size_t)graph->nodes[arguments[0].node].value.lo];
-    zs_node_id point[3];
-    for (int k = 0; k < 3; k++) point[k] = count == 4 ? arguments[1 + k].node : zs_graph_axis(k);
-    if (self->code) return (zs_value){zs_graph_field_box(graph, field, point), ZS_SENSE_SHAPE};
-    return (zs_value){zs_graph_sample(graph, field, point), ZS_SENSE_NUMBER};
-}
-
 static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_t *place) {
     struct stat about = {0};
     const bool exists = stat(path, &about) == 0;

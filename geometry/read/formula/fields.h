@@ -4,11 +4,7 @@
 #ifndef ZS_GEOMETRY_READ_FORMULA_FIELDS_H
 #define ZS_GEOMETRY_READ_FORMULA_FIELDS_H
 
-#include "geometry/read/formula/builtins.h"
 #include "geometry/read/formula/parser.h"
-
-/* The builder of both rows, whose code is 1 for field_box. */
-zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
 
 /* Emits the first argument from the names in quotes at the current token, and moves past them. */
 zs_status zs_field_names_read(zs_parser *parser);

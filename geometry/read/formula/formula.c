@@ -1,11 +1,7 @@
 /* Formula text: definitions and parameters, and then the model. */
-#include <math.h>
-
 #include "geometry/read/formula/builtins.h"
-#include "geometry/read/formula/fields.h"
 #include "geometry/read/formula/pending.h"
 #include "geometry/read/readers.h"
-#include "svna/config.h"
 
 static void release(zs_parser *parser) {
     zs_postfix_release(&parser->program);
@@ -13,30 +9,6 @@ static void release(zs_parser *parser) {
     free(parser->pending.items);
     free(parser->fields.items);
     free(parser->declared_values.items);
-}
-
-static zs_status run(zs_parser *parser, zs_place place, zs_value *result) {
-    const zs_status status = zs_postfix_run(&parser->program, parser->graph, result);
-    return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
-                            status);
-}
-
-zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {
-    const zs_source *source = parser->source;
-    zs_value constant;
-    ZS_TRY(zs_parser_need_number(parser, place));
-    ZS_TRY(run(parser, place, &constant));
-    *result = constant.node;
-    if (parser->graph->nodes[*result].axes)
-        return ZS_FAIL_AT(source, place, "a constant is needed here, but this depends on x, y or z");
-    const zs_enclosure value = parser->graph->nodes[*result].value;
-    if (value.flags & SVNA_NOWHERE_DEFINED) return ZS_FAIL_AT(source, place, "this constant is undefined");
-    if (value.flags & SVNA_MAYBE_UNDEFINED)
-        return ZS_FAIL_AT(source, place,
-                          "this constant may be undefined: no precision that was tried can tell");
-    if (!isfinite(value.lo) || !isfinite(value.hi))
-        return ZS_FAIL_AT(source, place, "this constant is not finite in double precision");
-    return ZS_OK;
 }
 
 static zs_status declare_arguments(zs_parser *parser, const zs_head *head) {
@@ -71,7 +43,7 @@ static zs_status call_on_axes(zs_parser *parser, zs_name function, zs_value *res
                           "calls it",
                           zs_show(function.spelling).text);
     ZS_TRY(zs_parser_emit(parser, ZS_STEP_CALL, function.value, count));
-    return run(parser, function.place, result);
+    return zs_parser_run(parser, function.place, result);
 }
 
 static zs_status check_new_name(const zs_parser *parser, const zs_statement *statement, const zs_name *old) {
@@ -115,7 +87,7 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
         if (statement->is_last) ZS_TRY(call_on_axes(parser, name, result));
         zs_names_release(&parser->arguments);
     } else {
-        ZS_TRY(run(parser, name.place, result));
+        ZS_TRY(zs_parser_run(parser, name.place, result));
         name.value = result->node;
         name.sense = (uint8_t)result->sense;
         if (statement->is_last && (parameter || !parser->graph->nodes[name.value].axes))
@@ -125,31 +97,6 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
     if (!parameter) return zs_names_add(parser->names, name);
     parameter->place = name.place;
     return ZS_OK;
-}
-
-/* The name borrows from the graph. */
-static zs_status add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
-                               zs_node_id value) {
-    char *terminated = calloc(word.length + 1, 1);
-    if (!terminated) return ZS_FAIL_MEMORY();
-    memcpy(terminated, word.text, word.length);
-    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
-    free(terminated);
-    ZS_TRY(graph->status);
-    const zs_span kept = zs_span_of(graph->nodes[node].text);
-    return zs_names_add(
-        names, (zs_name){.spelling = kept, .kind = ZS_NAME_PARAMETER, .value = node, .place = place});
-}
-
-zs_status zs_parser_admit_time(zs_parser *parser, zs_span word) {
-    zs_name meaning;
-    if (!parser->source->has_time || parser->token.qualified || word.length != 1 || word.text[0] != 't' ||
-        zs_scope_find(parser, word, false, &meaning) ||
-        (parser->defining.length == 1 && parser->defining.text[0] == 't'))
-        return ZS_OK;
-    const zs_node_id zero = zs_graph_number(parser->graph, 0);
-    ZS_TRY(add_parameter(parser->graph, parser->names, word, parser->token.start, zero));
-    return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
 }
 
 /* param NAME = VALUE. Where the caller has set NAME, the default goes unused, so it may be
@@ -178,15 +125,15 @@ static zs_status read_parameter(zs_parser *parser, const zs_statement *statement
     parser->defining = (zs_span){0};
     parser->in_declaration = false;
     zs_value value;
-    ZS_TRY(set ? run(parser, start, &value) : zs_parser_run_constant(parser, start, &value.node));
+    ZS_TRY(set ? zs_parser_run(parser, start, &value) : zs_parser_run_constant(parser, start, &value.node));
     if (statement->is_last)
         return ZS_FAIL_AT(source, place, "this defines '%s', but no formula in x, y or z follows",
                           zs_show(word).text);
     if (set)
         set->place = place;
     else
-        ZS_TRY(zs_source_locate(source, place,
-                                add_parameter(parser->graph, parser->names, word, place, value.node)));
+        ZS_TRY(zs_source_locate(
+            source, place, zs_scope_add_parameter(parser->graph, parser->names, word, place, value.node)));
     ZS_TRY(ZS_PUSH(parser->declared_values, value.node));
     return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
 }
@@ -268,7 +215,7 @@ static zs_status run_equation(zs_parser *parser, zs_place place, zs_value *resul
         return ZS_FAIL_AT(parser->source, place,
                           "this is a fourth equation; there may be three, in x, y and z");
     zs_value value;
-    ZS_TRY(run(parser, place, &value));
+    ZS_TRY(zs_parser_run(parser, place, &value));
     if (choice->count++ == choice->wanted) *result = (zs_value){value.node, ZS_SENSE_NUMBER};
     return ZS_PUSH(parser->declared_values, value.node);
 }
@@ -287,7 +234,7 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
     ZS_TRY(zs_expression_read(parser, axis >= 0));
     ZS_TRY(check_leading_sign(parser, before, statement->first));
     if (parser->choice) return run_equation(parser, statement->first.start, result);
-    if (statement->is_last) return run(parser, statement->first.start, result);
+    if (statement->is_last) return zs_parser_run(parser, statement->first.start, result);
 
     zs_statement next;
     ZS_TRY(zs_statement_find(source, parser->names, rest, &next));
@@ -398,5 +345,5 @@ zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, z
         return ZS_FAIL_AT(setting, name.start, "'%s' is set twice", zs_show(word).text);
     zs_node_id value;
     ZS_TRY(zs_formula_read_constant(setting, sign.end, graph, &value));
-    return add_parameter(graph, names, word, ZS_NOWHERE, value);
+    return zs_scope_add_parameter(graph, names, word, ZS_NOWHERE, value);
 }

@@ -1,20 +1,23 @@
-/* What the parts of the formula reader share:
+/* What the parts of the formula reader share. Each part calls only those above it.
+ *   parser.c        emits postfix code and runs it
  *   statement.c     finds where a statement ends, and whether it looks like a definition
  *   scope.c         says what a name means, or what may have been meant
+ *   pending.c       keeps the brackets and operators that wait for their right-hand sides
+ *   calls.c         reads the calls in an expression
+ *   conditions.c    reads its comparisons and connectives
+ *   fields.c        loads the files of its sampled fields
  *   expression.c    turns an expression into postfix code
- *   calls.c         reads the calls in it
- *   conditions.c    reads the comparisons and connectives in it
  *   declarations.c  reads the box, the level, the cell size and the colour
- *   fields.c        loads the files of sampled fields
  *   formula.c       reads the statements in order, and picks the model */
 #ifndef ZS_GEOMETRY_READ_FORMULA_PARSER_H
 #define ZS_GEOMETRY_READ_FORMULA_PARSER_H
 
 #include "geometry/model.h"
 #include "geometry/read/formula/connectives.h"
-#include "geometry/read/names.h"
+#include "geometry/read/formula/declaration_kinds.h"
 #include "geometry/read/formula/postfix.h"
 #include "geometry/read/formula/token.h"
+#include "geometry/read/names.h"
 
 /* How many brackets and operators may wait at once for their right-hand sides. */
 #define ZS_MAX_NESTING (1u << 21)
@@ -36,8 +39,6 @@ typedef struct zs_statement {
     bool is_declaration; /* it starts with a word and a colon */
     zs_head head;
 } zs_statement;
-
-enum { ZS_DECLARATION_KINDS = 4 };
 
 typedef struct zs_parser {
     const zs_source *source;
@@ -86,6 +87,17 @@ static inline zs_status zs_parser_emit(zs_parser *parser, zs_step_kind kind, uin
     return zs_source_locate(parser->source, parser->token.start, status);
 }
 
+/* Fails at place if the latest value is written as a condition. Many languages would count that as 0 or 1,
+ * and here its value is a difference. */
+zs_status zs_parser_need_number(const zs_parser *parser, zs_place place);
+zs_status zs_parser_emit_node(zs_parser *parser, zs_node_id node);
+/* Applies op to the latest value and a constant. */
+zs_status zs_parser_emit_with(zs_parser *parser, zs_op op, zs_node_id constant);
+/* Runs the code of the expression at place. */
+zs_status zs_parser_run(zs_parser *parser, zs_place place, zs_value *result);
+/* The same for a value that must be a defined and finite constant. */
+zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);
+
 /* Whether a statement starts at or after place. */
 bool zs_statement_follows(const zs_source *source, zs_place place);
 /* Whether it is a declaration. */
@@ -115,6 +127,11 @@ bool zs_is_axis_word(zs_span word);
  * name can only be built in. */
 bool zs_scope_find(zs_parser *parser, zs_span word, bool qualified, zs_name *meaning);
 bool zs_name_is_function(zs_name meaning);
+/* Adds a parameter with that default to the graph and to names. The name borrows from the graph. */
+zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
+                                 zs_node_id value);
+/* Makes the current token, which is spelt `word`, a parameter if it is the time: see ZS_READ_TIME. */
+zs_status zs_scope_admit_time(zs_parser *parser, zs_span word);
 /* Sets the message for the current token, a name that means nothing. */
 void zs_scope_explain_unknown(zs_parser *parser);
 /* Sets the message for the current token, a function that no bracket follows. */
@@ -128,19 +145,9 @@ bool zs_is_logarithm_with_base(zs_span word);
  */
 zs_status zs_expression_read(zs_parser *parser, bool have_value);
 
-/* Runs the code of the expression at place, whose value must be a defined and finite constant. */
-zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);
-
-/* Makes the current token, which is spelt `word`, a parameter if it is the time: see ZS_READ_TIME. */
-zs_status zs_parser_admit_time(zs_parser *parser, zs_span word);
-
 /* Sets aside the declarations that follow *place, and moves it past them. */
 zs_status zs_declarations_skip(zs_parser *parser, zs_place *place);
 /* Reads those set aside, for the model whose value is root. Free declared->box also on failure. */
 zs_status zs_declarations_read(zs_parser *parser, zs_node_id root, zs_declared *declared);
-/* For a current token that has no place in a box. */
-zs_status zs_declarations_fail_range(const zs_parser *parser);
-/* Such as "level: 8" if word starts a declaration, else NULL. */
-const char *zs_declaration_example(zs_span word);
 
 #endif

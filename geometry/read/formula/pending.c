@@ -22,15 +22,6 @@ zs_status zs_pending_begin(zs_parser *parser, zs_pending item) {
     return ZS_OK;
 }
 
-zs_status zs_parser_need_number(const zs_parser *parser, zs_place place) {
-    const zs_postfix *program = &parser->program;
-    if (program->steps.items[program->steps.count - 1].kind < ZS_STEP_COMPARISON) return ZS_OK;
-    return ZS_FAIL_AT(
-        parser->source, place,
-        "a number is needed here, not a condition; write if(condition, 1, 0), or join conditions "
-        "with 'and' and 'or'");
-}
-
 zs_status zs_pending_complete(zs_parser *parser, const zs_pending *item) {
     const zs_step step = item->step;
     if (step.kind == ZS_STEP_IF)
@@ -44,15 +35,4 @@ zs_status zs_pending_reduce(zs_parser *parser, zs_binding loosest) {
     for (; top(parser) && top(parser)->binding >= loosest; parser->pending.count--)
         ZS_TRY(zs_pending_complete(parser, top(parser)));
     return ZS_OK;
-}
-
-zs_status zs_parser_emit_node(zs_parser *parser, zs_node_id node) {
-    ZS_TRY(zs_source_locate(parser->source, parser->token.start, parser->graph->status));
-    return zs_parser_emit(parser, ZS_STEP_NODE, node, ZS_SENSE_NUMBER);
-}
-
-zs_status zs_parser_emit_with(zs_parser *parser, zs_op op, zs_node_id constant) {
-    ZS_TRY(zs_parser_need_number(parser, parser->previous.start));
-    ZS_TRY(zs_parser_emit_node(parser, constant));
-    return zs_parser_emit(parser, ZS_STEP_OPERATION, op, 2);
 }

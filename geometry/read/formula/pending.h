@@ -76,13 +76,6 @@ zs_status zs_pending_reduce(zs_parser *parser, zs_binding loosest);
 /* Emits the step of an item that has left the stack. */
 zs_status zs_pending_complete(zs_parser *parser, const zs_pending *item);
 
-/* Fails at place if the latest value is written as a condition. Many languages would count that as 0 or 1,
- * and here its value is a difference. */
-zs_status zs_parser_need_number(const zs_parser *parser, zs_place place);
-zs_status zs_parser_emit_node(zs_parser *parser, zs_node_id node);
-/* Applies op to the latest value and a constant. */
-zs_status zs_parser_emit_with(zs_parser *parser, zs_op op, zs_node_id constant);
-
 /* ---- calls.c ---- */
 
 /* At the name of a function. */

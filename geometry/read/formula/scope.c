@@ -51,6 +51,30 @@ bool zs_name_is_function(zs_name meaning) {
            (meaning.kind == ZS_NAME_BUILTIN && zs_builtins[meaning.value].most > 0);
 }
 
+zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
+                                 zs_node_id value) {
+    char *terminated = calloc(word.length + 1, 1);
+    if (!terminated) return ZS_FAIL_MEMORY();
+    memcpy(terminated, word.text, word.length);
+    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
+    free(terminated);
+    ZS_TRY(graph->status);
+    const zs_span kept = zs_span_of(graph->nodes[node].text);
+    return zs_names_add(
+        names, (zs_name){.spelling = kept, .kind = ZS_NAME_PARAMETER, .value = node, .place = place});
+}
+
+zs_status zs_scope_admit_time(zs_parser *parser, zs_span word) {
+    zs_name meaning;
+    if (!parser->source->has_time || parser->token.qualified || word.length != 1 || word.text[0] != 't' ||
+        zs_scope_find(parser, word, false, &meaning) ||
+        (parser->defining.length == 1 && parser->defining.text[0] == 't'))
+        return ZS_OK;
+    const zs_node_id zero = zs_graph_number(parser->graph, 0);
+    ZS_TRY(zs_scope_add_parameter(parser->graph, parser->names, word, parser->token.start, zero));
+    return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
+}
+
 /* The place of a definition of word after the current statement, or ZS_NOWHERE. */
 static zs_place later_definition(const zs_parser *parser, zs_span word) {
     const zs_source *source = parser->source;
