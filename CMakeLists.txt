@@ -30,6 +30,7 @@ if(NOT PNG_FOUND)
 endif()
 find_package(ZLIB REQUIRED)
 include(cmake/mpfr.cmake)
+include(cmake/unistring.cmake)
 
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 # These come after the flags of a project that includes this one, which may ask for fast maths, or name no

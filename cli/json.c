@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <unistr.h>
 
 static int depth;
 static bool after_value;
@@ -43,26 +44,12 @@ void json_end_array(void) {
     close_bracket(']');
 }
 
-/* The length of the UTF-8 character at text, or 0 if it is cut short, overlong, a surrogate or too large. */
-static int character_length(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8) return 0;
-    const int length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & (0x7fu >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    return code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
-}
-
 void json_string(const char *key, const char *text) {
     begin_value(key);
     putchar('"');
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
-        if (length == 0)
+        const int length = u8_strmblen(at);
+        if (length < 0)
             printf("\\ufffd");
         else if (*at < ' ')
             printf("\\u%04x", *at);
@@ -70,7 +57,7 @@ void json_string(const char *key, const char *text) {
             printf("\\%c", *at);
         else
             printf("%.*s", length, (const char *)at);
-        at += length ? length : 1;
+        at += length < 0 ? 1 : length;
     }
     putchar('"');
 }

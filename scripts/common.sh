@@ -25,6 +25,7 @@ has_package() {
     libstb-dev) has_header stb/stb_truetype.h ;;
     fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
+    libunistring-dev) has_header unistr.h ;;
     groff-base) has_program groff ;;
     dpkg-dev) has_program dpkg-shlibdeps ;;
     xvfb) has_program Xvfb ;;
@@ -62,7 +63,7 @@ install_missing() {
 # Installs what the program needs to build, and any further packages named, in one go.
 install_for_build() {
     if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
-    install_missing gcc libc6-dev make cmake libpng-dev libmpfr-dev "$@"
+    install_missing gcc libc6-dev make cmake libpng-dev libmpfr-dev libunistring-dev "$@"
     # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
 }

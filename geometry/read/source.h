@@ -5,15 +5,16 @@
 #include "base/error.h"
 #include "geometry/read/text.h"
 
-/* In bytes before decoding. Decoding at most triples it, so a place fits 32 bits. */
+/* In bytes before decoding. Decoding adds at most a half, so a place fits 32 bits. */
 #define ZS_MAX_TEXT ((size_t)256 << 20)
 
 /* An offset into a source's text. */
 typedef uint32_t zs_place;
 #define ZS_NOWHERE UINT32_MAX
 
-/* Valid UTF-8 with a zero after it and none inside. Lines end in '\n', every blank is ' ', invisible
- * characters are gone, and look-alikes such as the typeset minus have become their ASCII forms. */
+/* UTF-8 with a zero after it and none inside. Lines end in '\n', every blank is ' ', invisible characters are
+ * gone, and look-alikes such as the typeset minus have become their ASCII forms. A byte that was not UTF-8
+ * is left undecoded, since a comment may have it. */
 typedef struct zs_source {
     char *text;
     zs_place length;
@@ -22,9 +23,14 @@ typedef struct zs_source {
     bool has_time;      /* see ZS_READ_TIME */
 } zs_source;
 
-/* Copies bytes of any supported encoding. Release source even after a failure. */
+/* Copies UTF-8, or the UTF-16 or UTF-32 that a byte-order mark declares. Release source even after a
+ * failure. */
 zs_status zs_source_decode(zs_source *source, const char *bytes, size_t length, const char *name);
 void zs_source_release(zs_source *source);
+
+/* Fails at the first undecoded byte from start to end, and says how to convert the text. A reader calls this
+ * for the text outside comments. */
+zs_status zs_source_check_decoded(const zs_source *source, zs_place start, zs_place end);
 
 static inline zs_span zs_source_span(const zs_source *source, zs_place start, zs_place end) {
     return (zs_span){source->text + start, end - start};

@@ -7,9 +7,12 @@
 
 enum { INVISIBLE = 0 };
 
-/* Runs of characters that all stand for one other. */
+/* Replaces each byte that is not UTF-8. Valid UTF-8 never has this byte. */
+#define UNDECODED '\xFF'
+
+/* Runs of characters that all stand for one other. It never takes more bytes than they do. */
 static const struct {
-    uint32_t first, last, plain;
+    int first, last, plain;
 } look_alikes[] = {
     {0x0085, 0x0085, '\n'},      {0x00A0, 0x00A0, ' '},       {0x00AD, 0x00AD, INVISIBLE},
     {0x00B7, 0x00B7, '*'},       {0x00D7, 0x00D7, '*'},       {0x00F7, 0x00F7, '/'},
@@ -25,23 +28,16 @@ static const struct {
     {0xFEFF, 0xFEFF, INVISIBLE}, {0x1D6D1, 0x1D6D1, 0x03C0},  {0x1D70B, 0x1D70B, 0x03C0},
 };
 
-static uint32_t plain_character(uint32_t c) {
+static int plain_character(int c) {
     if (c < 0x80) return c == '\t' || c == '\f' || c == '\v' ? ' ' : c;
     if (c >= 0xFF01 && c <= 0xFF5E) return c - 0xFF01 + '!'; /* full-width forms */
     if (c >= 0x1D400 && c <= 0x1D6A3) {                      /* the bold and italic alphabets of equations */
-        const uint32_t letter = (c - 0x1D400) % 52;
+        const int letter = (c - 0x1D400) % 52;
         return letter < 26 ? 'A' + letter : 'a' + letter - 26;
     }
     for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes && c >= look_alikes[i].first; i++)
         if (c <= look_alikes[i].last) return look_alikes[i].plain;
     return c;
-}
-
-/* A byte that is not UTF-8 may be a mathematical sign of Latin-1 or Windows-1252. */
-static uint32_t legacy_character(char byte) {
-    if (byte == '\x96') return '-';
-    return strchr("\xA0\xB0\xB2\xB3\xB7\xB9\xBC\xBD\xBE\xD7\xF7", byte) ? (unsigned char)byte
-                                                                        : ZS_BAD_CHARACTER;
 }
 
 /* DOS ends a file with Ctrl-Z. Padding repeats it, and other editors add a line break after it. */
@@ -53,21 +49,22 @@ static size_t before_end_mark(const char *bytes, size_t length) {
 
 static zs_status copy_plain(zs_source *source, const char *bytes, size_t length) {
     length = before_end_mark(bytes, length);
-    size_t size = length + 1, used = 0;
-    for (size_t i = 0; i < length; i++) size += (unsigned char)bytes[i] < 0x80 ? 0 : 2;
-    source->text = malloc(size);
+    source->text = malloc(length + 1);
     if (!source->text) return ZS_FAIL_MEMORY();
 
+    size_t used = 0;
     for (size_t i = 0; i < length;) {
         if (bytes[i] >= ' ' && bytes[i] <= '~') {
             source->text[used++] = bytes[i++];
             continue;
         }
-        uint32_t c;
-        const size_t taken = zs_utf8_read(bytes + i, length - i, &c);
-        if (c == 0) return ZS_FAIL_AT(source, ZS_NOWHERE, "this is not text: it has a zero byte");
-        if (c == ZS_BAD_CHARACTER && taken == 1) c = legacy_character(bytes[i]);
-        i += taken;
+        int c;
+        i += zs_utf8_read(bytes + i, length - i, &c);
+        if (c == 0)
+            return ZS_FAIL_AT(source, ZS_NOWHERE,
+                              "this is not text: it has a zero byte; if it is UTF-16 or UTF-32 with no "
+                              "byte-order mark, convert it with 'iconv -f UTF-16LE -t UTF-8 OLD > NEW', or "
+                              "the same from UTF-16BE, UTF-32LE or UTF-32BE");
         if (c == '\r') {
             size_t next = i; /* a file converted twice ends its lines in CR CR LF */
             if (next < length && bytes[next] == '\r') next++;
@@ -75,7 +72,10 @@ static zs_status copy_plain(zs_source *source, const char *bytes, size_t length)
             c = '\n';
         }
         c = plain_character(c);
-        if (c != INVISIBLE) used += zs_utf8_write(source->text + used, c);
+        if (c == ZS_NOT_UTF8)
+            source->text[used++] = UNDECODED;
+        else if (c != INVISIBLE)
+            used += zs_utf8_write(source->text + used, c);
     }
     source->text[used] = 0;
     source->length = (zs_place)used;
@@ -86,22 +86,12 @@ static bool starts_with(const char *bytes, size_t length, const char *mark, size
     return length >= size && memcmp(bytes, mark, size) == 0;
 }
 
-/* The iconv name of the encoding, or NULL for UTF-8. */
-static const char *wide_encoding(const char *bytes, size_t length) {
+/* The iconv name of the encoding that a byte-order mark declares, or NULL for UTF-8. */
+static const char *declared_encoding(const char *bytes, size_t length) {
     if (starts_with(bytes, length, "\xFF\xFE\0\0", 4)) return "UTF-32LE";
     if (starts_with(bytes, length, "\0\0\xFE\xFF", 4)) return "UTF-32BE";
     if (starts_with(bytes, length, "\xFF\xFE", 2)) return "UTF-16LE";
     if (starts_with(bytes, length, "\xFE\xFF", 2)) return "UTF-16BE";
-    if (length % 2) return NULL;
-    /* With no mark, the zero bytes of ASCII characters tell: UTF-32 has one at the same end of every
-     * character. In UTF-16 a stray zero or two is not enough, unless the text is very short. */
-    size_t zeros[4] = {0};
-    for (size_t i = 0; i < length; i++) zeros[i % 4] += !bytes[i];
-    if (4 * zeros[3] == length && zeros[2] > 2 * zeros[0]) return "UTF-32LE";
-    if (4 * zeros[0] == length && zeros[1] > 2 * zeros[3]) return "UTF-32BE";
-    const size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3], few = length < 24 ? length / 6 : 4;
-    if (odd > few && odd > 2 * even) return "UTF-16LE";
-    if (even > few && even > 2 * odd) return "UTF-16BE";
     return NULL;
 }
 
@@ -132,8 +122,16 @@ zs_status zs_source_decode(zs_source *source, const char *bytes, size_t length, 
     if (length > ZS_MAX_TEXT)
         return ZS_LIMIT_AT(source, ZS_NOWHERE, "the text is longer than the limit of %zu MiB",
                            ZS_MAX_TEXT >> 20);
-    const char *encoding = wide_encoding(bytes, length);
+    const char *encoding = declared_encoding(bytes, length);
     return encoding ? copy_wide(source, bytes, length, encoding) : copy_plain(source, bytes, length);
+}
+
+zs_status zs_source_check_decoded(const zs_source *source, zs_place start, zs_place end) {
+    const char *found = memchr(source->text + start, UNDECODED, end - start);
+    if (!found) return ZS_OK;
+    return ZS_FAIL_AT(source, (zs_place)(found - source->text),
+                      "this character is not valid UTF-8; save the text as UTF-8, or convert it from its "
+                      "encoding, as in 'iconv -f WINDOWS-1252 -t UTF-8 OLD > NEW'");
 }
 
 void zs_source_release(zs_source *source) {

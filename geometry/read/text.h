@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
 #include "zerosieve/core.h"
 
 /* Borrowed bytes, with no terminator. */
@@ -35,20 +36,8 @@ static inline bool zs_is_ascii_letter(char c) {
     return zs_lower(c) >= 'a' && zs_lower(c) <= 'z';
 }
 
-/* Whether c is a byte of a character other than its first. */
-static inline bool zs_utf8_continues(char c) {
-    return ((unsigned char)c & 0xC0) == 0x80;
-}
-
-/* U+FFFD, which stands for a byte that is not UTF-8. */
-#define ZS_BAD_CHARACTER 0xFFFDu
-
-/* Reads the first character of length > 0 bytes and returns its size. A bad byte has size 1. */
-size_t zs_utf8_read(const char *text, size_t length, uint32_t *character);
-/* Writes at most four bytes and returns how many. */
-size_t zs_utf8_write(char *out, uint32_t character);
-
-/* Copies text for a message: control characters become '?', and "..." replaces what does not fit. */
+/* Copies any bytes as valid UTF-8 for a message. Control characters become '?', bytes that are not UTF-8
+ * become U+FFFD, and "..." replaces what does not fit. */
 void zs_text_show(char *out, size_t size, zs_span text);
 
 /* The same for one word, to be used as an argument: zs_show(name).text. */

@@ -240,6 +240,7 @@ static zs_status read_line(const zs_source *source, zs_graph *graph, zs_names *n
                            zs_node_id *node) {
     const zs_span name = words->words[0];
     const zs_place place = place_of(source, name);
+    ZS_TRY(zs_source_check_decoded(source, place, words->end));
     struct operation operation;
     ZS_TRY(read_operation(source, words, &operation));
     if (operation.form == CONSTANT) {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
 /* How tightly a piece of text binds. */
 typedef enum binding { SUM, PRODUCT, POWER, ATOM } binding;
 
@@ -70,7 +72,7 @@ static void put_word(writer *w, const char *text) {
     char word[LONGEST + 4];
     size_t kept = strlen(text);
     if (kept > LONGEST)
-        for (kept = LONGEST; (text[kept] & 0xc0) == 0x80 && kept;) kept--; /* not within a UTF-8 character */
+        for (kept = LONGEST; zs_utf8_continues(text[kept]) && kept;) kept--;
     (void)snprintf(word, sizeof word, "%.*s%s", (int)kept, text, text[kept] ? "..." : "");
     put(w, word);
 }

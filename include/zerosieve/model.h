@@ -44,8 +44,8 @@ static inline zs_read_options zs_default_read_options(void) {
     return options;
 }
 
-/* Reads length bytes of UTF-8, UTF-16 or UTF-32. Borrows its arguments for the call.
- * Release *out with zs_model_destroy. */
+/* Reads length bytes of UTF-8, or of the UTF-16 or UTF-32 that a byte-order mark declares. Borrows its
+ * arguments for the call. Release *out with zs_model_destroy. */
 ZS_API zs_status zs_model_parse(zs_model **out, const char *text, size_t length,
                                 const zs_read_options *options);
 

@@ -83,6 +83,11 @@ def text(name: str, value: Any) -> bytes:
     return _whole(name, value.encode())
 
 
+def model_text(value: str) -> bytes:
+    """Python keeps bytes that it could not decode as lone surrogates. The reader allows them in comments."""
+    return value.encode(errors="surrogatepass")
+
+
 def path(value: Path) -> bytes:
     return _whole("a path", os.fsencode(os.path.expanduser(value)))
 

@@ -51,7 +51,7 @@ def _read(source: Any, params: Params, flags: int = 0) -> Handle:
     if is_file(source):
         check(lib.zs_model_load(model.out, convert.path(source), byref(options)))
     else:
-        text = source.encode()
+        text = convert.model_text(source)
         check(lib.zs_model_parse(model.out, text, len(text), byref(options)))
     return model
 

@@ -55,7 +55,7 @@ def _read_equations(source: Any, params: Params) -> list[Model]:
     if is_file(source):
         check(lib.zs_equations_load(pointers, byref(count), convert.path(source), byref(options)))
     else:
-        text = source.encode()
+        text = convert.model_text(source)
         check(lib.zs_equations_parse(pointers, byref(count), text, len(text), byref(options)))
     return [
         Model._adopt(Handle(lib.zs_model_destroy, pointer=pointer)) for pointer in pointers[: count.value]

@@ -7,20 +7,7 @@
 #include <string.h>
 
 #include "base/error.h"
-
-int zs_utf8_next(const char **at) {
-    static const int least[] = {0, 0x80, 0x800, 0x10000};
-    const int lead = (unsigned char)*(*at)++;
-    if (lead < 0x80) return lead;
-    if (lead < 0xc0 || lead >= 0xf8) return -1;
-    const int more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-    int code = lead & (0x3f >> more);
-    for (int i = 0; i < more; i++) {
-        if (((unsigned char)**at & 0xc0) != 0x80) return -1;
-        code = code << 6 | ((unsigned char)*(*at)++ & 0x3f);
-    }
-    return code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? -1 : code;
-}
+#include "base/utf8.h"
 
 static bool is_letter(char c) {
     return c >= 'a' && c <= 'z';

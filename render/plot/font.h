@@ -13,9 +13,6 @@ typedef struct zs_label {
     bool formula;  /* its variables are slanted */
 } zs_label;
 
-/* The character at *at, which moves past it; or -1 if that is not UTF-8. *at must not be at the end. */
-int zs_utf8_next(const char **at);
-
 /* Whether the label's character at that byte is slanted. */
 bool zs_label_slants(const zs_label *label, size_t byte);
 

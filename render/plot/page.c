@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
 /* Lengths in the page's unit. */
 enum {
     TICK_TEXT = 17,
@@ -210,7 +212,7 @@ static void add_title(zs_figure *figure, const zs_page *page, const char *title)
     int length = snprintf(text, sizeof text, "%s", title);
     while (length > 0 && zs_text_width(text, size) > room) {
         do length--;
-        while (length > 0 && ((title[length] & 0xc0) == 0x80 || length + sizeof "…" > sizeof text));
+        while (length > 0 && (zs_utf8_continues(title[length]) || length + sizeof "…" > sizeof text));
         (void)snprintf(text, sizeof text, "%.*s…", length, title);
     }
     add_label(figure, text,

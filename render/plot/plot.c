@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
+#include "base/utf8.h"
 #include "engine/precision/double_word/double_word.h"
 #include "render/plot/font.h"
 #include "render/plot/page.h"

@@ -6,6 +6,7 @@
 
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
+#include "base/utf8.h"
 #include "render/plot/page.h"
 
 enum { MOST_LINES = 1000, LEAST_WIDTH = 240, LEAST_HEIGHT = 180 };

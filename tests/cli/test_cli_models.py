@@ -1,5 +1,7 @@
 """Model files on the command line: what they declare, and the ways that editors save them."""
 
+import re
+import subprocess
 import unicodedata
 from collections.abc import Iterator
 
@@ -51,16 +53,18 @@ def resaved(text: str) -> Iterator[tuple[str, bytes]]:
     }
     for layout, changed in layouts.items():
         for encoding, line_end in (("utf-8", "\n"), ("cp1252", "\r\n"), ("utf-16", "\r\n")):
+            if (layout, encoding) == ("no-break spaces", "cp1252"):
+                continue  # These are outside comments, so the file needs a conversion. See below.
             yield f"{layout}, {encoding}", changed.replace("\n", line_end).encode(encoding, "replace")
     for line_end in ("\n", "\r\n", "\r"):
         changed = text.replace("\n", line_end)
+        yield f"{line_end!r}, utf-8", changed.encode()
         for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-            yield f"{line_end!r}, {encoding}", changed.encode(encoding)
             yield f"{line_end!r}, {encoding} with a mark", ("\ufeff" + changed).encode(encoding)
         for encoding in ("latin-1", "mac-roman", "cp437", "cp1251", "shift-jis", "gb18030"):
             yield f"{line_end!r}, {encoding}", changed.encode(encoding, "replace")
     yield "mixed line ends", text.replace("\n", "\r\n", 3).encode()
-    yield "a long comment in another script", (f"# {300 * '円板'}\n" + text).encode("utf-16-le")
+    yield "a long comment in another script", (f"# {300 * '円板'}\n" + text).encode("utf-16")
 
 
 class Declarations(ProgramTest):
@@ -125,6 +129,39 @@ class SavedAgain(ProgramTest):
         for file in (name.upper(), f"{name}.txt", f"my {name} (2)"):
             with self.subTest(file):
                 self.assertEqual(result(file, text.replace("\n", "\r\n").encode("utf-16")), expected)
+
+        typeset = text.replace(" ", "\N{NO-BREAK SPACE}").replace("\n", "\r\n")
+        for encoding in ("cp1252", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"):
+            with self.subTest(f"converted from {encoding}"):
+                self.assertEqual(result(name, self.converted(name, typeset, encoding)), expected)
+
+    def converted(self, name: str, text: str, encoding: str) -> bytes:
+        """Saves text in an encoding that is refused, and runs the conversion that the message gives."""
+        (self.folder / name).write_bytes(text.encode(encoding))
+        done = self.run_program("cells", name)
+        self.assertEqual(done.returncode, 2)
+        with (self.folder / name).open("rb") as file:
+            piped = self.run_program("cells", "-", stdin=file, input=None)
+        self.assertEqual(piped.stderr, done.stderr.replace(name, "<stdin>"))
+        (command,) = re.findall("'(iconv .*?)'", done.stderr)
+        if encoding != "cp1252":
+            self.assertIn(encoding, done.stderr)
+            command = command.replace("UTF-16LE", encoding)
+        subprocess.run(command.replace("OLD", name), shell=True, cwd=self.folder, check=True)
+        return (self.folder / "NEW").read_bytes()
+
+    def test_signs_of_windows_1252(self) -> None:
+        signs = "x² + y³·½ \N{EN DASH} 2×sin(30°)÷¾"
+        (self.folder / "new.zs").write_bytes(self.converted("old.zs", signs, "cp1252"))
+        digests = [
+            self.report("cells", model, "--box", "-2:2", "--level", "6")["digest"]
+            for model in ("new.zs", "x^2 + y^3/2 - 2*sin(pi/6)/0.75")
+        ]
+        self.assertEqual(*digests)
+
+    def test_messages_are_utf8(self) -> None:
+        (self.folder / "typo.zs").write_bytes("x + w # größe".encode("cp1252"))
+        self.refuse(r"unknown name 'w'\n +x \+ w # gr\ufffd\ufffde\n", "cells", "typo.zs", "--json")
 
     def test_zs(self) -> None:
         self.check("part.zs", PART, "--param", "outer=3.5")

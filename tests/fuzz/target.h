@@ -12,10 +12,9 @@ static inline void require_clean_message(void) {
     const zs_span message = zs_span_of(zs_error_message());
     if (!message.length) abort();
     for (size_t i = 0; i < message.length;) {
-        uint32_t c;
+        int c;
         const size_t size = zs_utf8_read(message.text + i, message.length - i, &c);
-        if ((c < 0x20 && c != '\n') || (c >= 0x7F && c < 0xA0) || (c == ZS_BAD_CHARACTER && size == 1))
-            abort();
+        if (c == ZS_NOT_UTF8 || (c < 0x20 && c != '\n') || (c >= 0x7F && c < 0xA0)) abort();
         i += size;
     }
 }

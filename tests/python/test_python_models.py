@@ -131,6 +131,21 @@ class Meaning(ProgramTest):
             self.assertEqual((cells.box[0], cells.level), ((-4, 4), 4))
         self.assertEqual(zs.Model(GEAR, {"teeth": 31}).params["teeth"], 31)
 
+    def test_bytes_that_are_not_utf8(self):
+        path = self.folder / "old.zs"
+
+        def sources(text):
+            path.write_bytes(text.encode("cp1252"))
+            return path, path.read_text("utf-8", "surrogateescape")
+
+        for source in sources("x - 1 # größe"):
+            self.same(zs.Model(source), "x - 1")
+            self.assertEqual(len(zs.roots(source, box=(0, 3))), 1)
+        for source in sources("x - w # größe"):
+            self.assertRaisesRegex(zs.BadInputError, "x - w # gr\ufffd+e", zs.Model, source)
+        for source in sources("x² - 1"):
+            self.assertRaisesRegex(zs.BadInputError, "not valid UTF-8.*iconv", zs.Model, source)
+
     def test_parameters(self):
         both = zs.sphere(zs.parameter("a", 1)) | zs.Model("param b = 2; param c = 3; b x + c")
         self.assertEqual(both.params, {"a": 1, "b": 2, "c": 3})

@@ -336,6 +336,7 @@ zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_g
 zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, zs_names *names) {
     const zs_token name = zs_token_read(setting, 0), sign = zs_token_read(setting, name.end);
     const zs_span word = zs_token_span(setting, name);
+    ZS_TRY(zs_source_check_decoded(setting, name.start, sign.end));
     if (name.kind != ZS_TOKEN_NAME || name.qualified || sign.kind != ZS_TOKEN_EQUALS)
         return ZS_FAIL_AT(setting, name.kind == ZS_TOKEN_NAME ? sign.start : name.start,
                           "write a parameter as NAME=VALUE");

@@ -16,7 +16,7 @@ bool zs_is_axis_word(zs_span word) {
 bool zs_is_logarithm_with_base(zs_span word) {
     if (word.length < 4 || !zs_span_matches((zs_span){word.text, 3}, "log")) return false;
     if (word.text[3] == '_') return true;
-    uint32_t c = 0x2080;
+    int c = 0x2080;
     for (size_t i = 3; i < word.length && c >= 0x2080 && c <= 0x2089;)
         i += zs_utf8_read(word.text + i, word.length - i, &c);
     return c >= 0x2080 && c <= 0x2089 && word.length <= 3 + 3 * 15;
@@ -181,7 +181,7 @@ void zs_scope_explain_unknown(zs_parser *parser) {
     const bool called = zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_OPEN;
     zs_hint hint = hint_at_nearest(parser, word, called);
     if (!called || !hint.text[0]) (void)hint_at_split(parser, word, &hint);
-    uint32_t first; /* a Cyrillic letter can look just like x or y */
+    int first; /* a Cyrillic letter can look just like x or y */
     if (zs_utf8_read(word.text, word.length, &first) > 1)
         zs_source_error(source, place, "unknown name '%s' (it starts with U+%04X)%s", shown.text, first,
                         hint.text);

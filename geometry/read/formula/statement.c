@@ -207,6 +207,8 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
         ZS_TRY(spell(source, names, statement, &open, &token));
         const bool complete = open.after_value && !open.brackets && !open.bars && !open.questions;
         if (token.starts_line && complete && !continues(source, statement, token)) break;
+        if (token.kind == ZS_TOKEN_BAD || token.kind == ZS_TOKEN_QUOTED)
+            ZS_TRY(zs_source_check_decoded(source, token.start, token.end));
         if (token.kind == ZS_TOKEN_BAD) {
             zs_token_explain(source, token);
             return ZS_BAD_INPUT;

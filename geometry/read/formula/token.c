@@ -133,7 +133,7 @@ static int superscript_at(const char *text) {
 }
 
 /* Accented Latin, Greek, Cyrillic, kana and ideographs. π stands alone, so that 2πr is a product. */
-static bool is_letter(uint32_t c) {
+static bool is_letter(int c) {
     if (c < 0x80) return c == '_' || zs_is_ascii_letter((char)c);
     return c == 0xB5 || (c >= 0xC0 && c <= 0x24F) || (c >= 0x386 && c <= 0x4FF && c != 0x3C0) ||
            (c >= 0x3041 && c <= 0x9FFF);
@@ -143,7 +143,7 @@ static bool is_letter(uint32_t c) {
 static zs_place name_end(const zs_source *source, zs_place start) {
     zs_place end = start;
     while (end < source->length) {
-        uint32_t c;
+        int c;
         const size_t size = zs_utf8_read(source->text + end, source->length - end, &c);
         const bool digit = (c >= '0' && c <= '9') || (c >= 0x2080 && c <= 0x2089); /* or a subscript */
         if (!is_letter(c) && !(digit && end > start)) break;
@@ -234,7 +234,7 @@ zs_token zs_token_read(const zs_source *source, zs_place place) {
     for (size_t i = 0; i < COUNT(fractions); i++)
         if (match(text, fractions[i].text))
             return finish(token, ZS_TOKEN_FRACTION, strlen(fractions[i].text));
-    uint32_t c;
+    int c;
     return finish(token, ZS_TOKEN_BAD, zs_utf8_read(text, source->length - token.start, &c));
 }
 
@@ -257,11 +257,9 @@ void zs_token_explain(const zs_source *source, zs_token token) {
                         foreign_signs[i].advice);
         return;
     }
-    uint32_t c;
+    int c;
     (void)zs_utf8_read(text, token.end - token.start, &c);
-    if (c == ZS_BAD_CHARACTER)
-        zs_source_error(source, token.start, "this character is not valid UTF-8; save the text as UTF-8");
-    else if (c < 0x20 || (c >= 0x7F && c < 0xA0))
+    if (c < 0x20 || (c >= 0x7F && c < 0xA0))
         zs_source_error(source, token.start, "unexpected control character U+%04X", c);
     else if (c < 0x80)
         zs_source_error(source, token.start, "unexpected character '%c'", *text);

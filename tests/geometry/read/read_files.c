@@ -6,7 +6,7 @@
 
 /* unit is 1, 2 or 4 for UTF-8, UTF-16 or UTF-32. Returns the bytes written. */
 static size_t put(char *out, uint32_t c, size_t unit, bool big_endian) {
-    if (unit == 1) return zs_utf8_write(out, c);
+    if (unit == 1) return zs_utf8_write(out, (int)c);
     const bool pair = unit == 2 && c > 0xFFFF;
     const uint32_t units[2] = {pair ? 0xD800 + ((c - 0x10000) >> 10) : c, 0xDC00 + (c & 0x3FF)};
     const size_t size = pair ? 4 : unit;
@@ -23,13 +23,18 @@ static void check_every_encoding(const char *text, uint64_t expected) {
             char bytes[1024];
             size_t length = marked ? put(bytes, 0xFEFF, unit, big_endian) : 0;
             for (const char *next = text; *next;) {
-                uint32_t c;
-                next += zs_utf8_read(next, strlen(next), &c);
+                const uint32_t c = (uint32_t)zs_utf8_next(&next);
                 if (c != '\n') length += put(bytes + length, c, unit, big_endian);
                 for (const char *end = line_ends[variant % 4]; c == '\n' && *end; end++)
                     length += put(bytes + length, (uint32_t)*end, unit, big_endian);
             }
-            CHECK(bytes_hash(bytes, length) == expected, "unit %zu, variant %u of %s", unit, variant, text);
+            zs_model *model;
+            if (marked || unit == 1)
+                CHECK(bytes_hash(bytes, length) == expected, "unit %zu, variant %u of %s", unit, variant,
+                      text);
+            else
+                check_failure(zs_model_parse(&model, bytes, length, NULL), ZS_BAD_INPUT,
+                              "with no byte-order mark");
         }
 }
 
@@ -38,12 +43,39 @@ static void test_encodings(void) {
     check_every_encoding("x²−2", expected);
     check_every_encoding("# größe\nr = 2\n\n𝑥² −\n\tr\n", expected);
     check_every_encoding("# größe\na var-x\nb\u00a0square a\n\nc const 2\nd sub b c", expected);
-    CHECK(text_hash("# gr\xf6\xdf\nx\xb2\xa0\x96 2\r\n\x1a") == expected, "Windows-1252");
 
     zs_model *model;
     check_failure(zs_model_parse(&model, "\xff\xfex\0+", 5, NULL), ZS_BAD_INPUT, "damaged or cut at byte 4");
     check_failure(zs_model_parse(&model, "\xff\xfe\x01\xd8x\0", 6, NULL), ZS_BAD_INPUT, "UTF-16LE");
     check_failure(zs_model_parse(&model, "x+y\0z", 5, NULL), ZS_BAD_INPUT, "not text");
+}
+
+static void test_undecoded_bytes(void) {
+    const uint64_t expected = text_hash("x^2-2");
+    for (int byte = 0x80; byte <= 0xFF; byte++) {
+        char text[80];
+        (void)snprintf(text, sizeof text, "#%c\nx^2 # it's %c%c\r- 2 #%c", byte, byte, byte, byte);
+        CHECK(text_hash(text) == expected, "byte %x in a formula's comments", byte);
+        (void)snprintf(text, sizeof text, "#%c\na' var-x#'%c\rb square a'\nc const 2\nd sub b c", byte, byte);
+        CHECK(text_hash(text) == expected, "byte %x in a .vm file's comments", byte);
+        (void)snprintf(text, sizeof text, "x%c 2", byte);
+        check_refused(text, NULL, ZS_BAD_INPUT, "column 2: this character is not valid UTF-8");
+    }
+    /* The last four are cut short, overlong, a surrogate, and past the last character. */
+    static const char *const refused[] = {
+        "gr\xf6\xdf = 1; x",   "box: 0:\xbd\nx", "field('#\xe4.vtk')", "\xe4 var-x\n\xf6 var-y",
+        "a var-x\nb neg\xa0z", "x\xe2\x88",      "x\xc0\xabz",         "x\xed\xa0\x80",
+        "x\xf4\x90\x80\x80"};
+    for (size_t i = 0; i < COUNT(refused); i++) check_refused(refused[i], NULL, ZS_BAD_INPUT, "iconv -f");
+    zs_read_options options = zs_default_read_options();
+    options.parameters = (const char *[]){"gr\xf6\xdf=1"};
+    options.parameter_count = 1;
+    check_refused("x", &options, ZS_BAD_INPUT, "parameter:1:3: this character is not valid UTF-8");
+
+    /* A message is valid UTF-8 whatever it quotes, and U+FFFD is a character like any other. */
+    check_refused("x + w # \xb0\xf6\xe2\x88", NULL, ZS_BAD_INPUT,
+                  "\n    x + w # \ufffd\ufffd\ufffd\ufffd\n        ^");
+    check_refused("x + \ufffd", NULL, ZS_BAD_INPUT, "unexpected character '\ufffd' (U+FFFD)");
 }
 
 static void write_file(const char *path, const char *text) {
@@ -88,6 +120,7 @@ static void test_loading(void) {
 
 int main(void) {
     test_encodings();
+    test_undecoded_bytes();
     char folder[] = "read_files.XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
     test_loading();
