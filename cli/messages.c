@@ -1,11 +1,11 @@
 #include "cli/messages.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "cli/timing.h"
 
 static char failure[2048];
@@ -46,38 +46,11 @@ void note(const char *format, ...) {
 
 /* ---- Did you mean. ---- */
 
-enum { LONGEST_WORD = 31 };
-
-static int lesser(int a, int b) {
-    return a < b ? a : b;
-}
-
-static bool alike(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-/* The fewest insertions, deletions, changes and swaps of neighbours that turn a into b. */
-static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
-    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
-    for (int i = 0; i <= a_length; i++) cost[i][0] = i;
-    for (int j = 0; j <= b_length; j++) cost[0][j] = j;
-    for (int i = 1; i <= a_length; i++) {
-        for (int j = 1; j <= b_length; j++) {
-            const int change = cost[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]);
-            cost[i][j] = lesser(change, 1 + lesser(cost[i - 1][j], cost[i][j - 1]));
-            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                cost[i][j] = lesser(cost[i][j], 1 + cost[i - 2][j - 2]);
-        }
-    }
-    return cost[a_length][b_length];
-}
-
 void suggestion_offer(suggestion *s, const char *name) {
     const size_t typed = strlen(s->word), known = strlen(name);
-    if (typed > LONGEST_WORD || known > LONGEST_WORD) return;
     const bool shortened = typed >= 3 && typed < known && strncmp(s->word, name, typed) == 0;
-    const int edits = shortened ? 1 : edit_distance(s->word, (int)typed, name, (int)known);
-    if (edits > (typed > 4 ? 2 : 1) || edits >= (int)known || (s->best && edits >= s->edits)) return;
+    const size_t edits = shortened ? 1 : zs_edit_distance(s->word, typed, name, known);
+    if (edits > (typed > 4 ? 2 : 1) || edits >= known || (s->best && edits >= s->edits)) return;
     s->best = name;
     s->edits = edits;
 }

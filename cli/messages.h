@@ -31,7 +31,7 @@ void note(const char *format, ...) PRINTF_LIKE;
 typedef struct suggestion {
     const char *word;
     const char *best; /* NULL while no name is near enough */
-    int edits;
+    size_t edits;
 } suggestion;
 
 void suggestion_offer(suggestion *s, const char *name);

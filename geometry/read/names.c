@@ -42,38 +42,12 @@ void zs_names_release(zs_names *names) {
     *names = (zs_names){0};
 }
 
-enum { LONGEST_COMPARED = 40 };
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* How many insertions, deletions, changes and swaps of neighbours turn a into b, letter case aside. */
-static size_t edit_distance(zs_span a, zs_span b) {
-    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t j = 0; j <= b.length; j++) rows[0][j] = j;
-    for (size_t i = 1; i <= a.length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        const char c = zs_lower(a.text[i - 1]);
-        row[0] = i;
-        for (size_t j = 1; j <= b.length; j++) {
-            const char d = zs_lower(b.text[j - 1]);
-            row[j] = least(above[j - 1] + (c != d), least(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && c == zs_lower(b.text[j - 2]) && d == zs_lower(a.text[i - 2]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a.length % 3][b.length];
-}
-
 void zs_suggestion_offer(zs_suggestion *suggestion, zs_span candidate) {
     const zs_span word = suggestion->word;
-    if (word.length > LONGEST_COMPARED || candidate.length > LONGEST_COMPARED) return;
     /* Any letter is one change from any other, so a short word must be very near. */
     const size_t allowed = word.length < 2 ? 0 : word.length < 5 ? 1 : word.length < 9 ? 2 : 3;
     if (candidate.length > word.length + allowed || word.length > candidate.length + allowed) return;
-    const size_t distance = edit_distance(word, candidate);
+    const size_t distance = zs_edit_distance(word.text, word.length, candidate.text, candidate.length);
     if (distance > allowed || (suggestion->best.text && distance >= suggestion->distance)) return;
     suggestion->best = candidate;
     suggestion->distance = distance;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/utf8.h"
 #include "zerosieve/core.h"
 
@@ -26,10 +27,6 @@ bool zs_span_matches(zs_span span, const char *word);
 
 static inline bool zs_is_digit(char c) {
     return c >= '0' && c <= '9';
-}
-
-static inline char zs_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static inline bool zs_is_ascii_letter(char c) {
