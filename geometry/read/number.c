@@ -1,74 +1,19 @@
-/* A literal is D 5^f 2^t for integers D, f and t. We compute the integer part of D 5^f, scaled to have more
- * bits than a double, and note whether anything was dropped. Its leading bits are then the lower bound, and
- * the upper bound is the same double or the next. */
+/* A literal is cut into its digits and its exponent here, and MPFR rounds their product down. The text is not
+ * simply handed to MPFR, which is slower on short literals and takes more than linear time on long ones. */
 #include "geometry/read/number.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <mpfr.h>
+#include <stdio.h>
 
 /* A double has at most 767 significant decimal digits. So none lies strictly between two neighbouring
  * numbers of 800 digits, and later digits matter only by being zero or not. */
-enum { DECIMAL_DIGITS = 800, HEX_DIGITS = 48 };
+enum { MOST_DIGITS = 800 };
 
-/* 10^800 < 2^2658. After the checks of range, f > -1125, and the dividend needs 162 + 1125 * 7/3 < 2800 bits.
- */
-enum { LIMBS = 88 };
-
-#define LARGEST_DOUBLE_BITS 0x7FEFFFFFFFFFFFFFu
-
-typedef struct big {
-    uint32_t limbs[LIMBS]; /* least significant first, and the last is not zero */
-    int count;
-    bool inexact; /* the true value lies strictly between this integer and the next */
-} big;
-
-static void big_multiply_add(big *n, uint32_t factor, uint32_t term) {
-    uint64_t carry = term;
-    for (int i = 0; i < n->count; i++, carry >>= 32) {
-        carry += (uint64_t)n->limbs[i] * factor;
-        n->limbs[i] = (uint32_t)carry;
-    }
-    if (carry) n->limbs[n->count++] = (uint32_t)carry;
-}
-
-static void big_divide(big *n, uint32_t divisor) {
-    uint64_t rest = 0;
-    for (int i = n->count - 1; i >= 0; i--) {
-        rest = rest << 32 | n->limbs[i];
-        n->limbs[i] = (uint32_t)(rest / divisor);
-        rest %= divisor;
-    }
-    if (n->count && !n->limbs[n->count - 1]) n->count--;
-    n->inexact |= rest != 0;
-}
-
-static int big_bits(const big *n) {
-    return n->count ? 32 * n->count - __builtin_clz(n->limbs[n->count - 1]) : 0;
-}
-
-/* Applies n = n * base^exponent, or rounds n / base^-exponent down, in steps that fit a limb. */
-static void big_scale(big *n, uint32_t base, int64_t exponent) {
-    for (int64_t left = exponent < 0 ? -exponent : exponent; left > 0;) {
-        uint32_t step = 1;
-        for (; left > 0 && step <= UINT32_MAX / base; left--) step *= base;
-        if (exponent < 0)
-            big_divide(n, step);
-        else
-            big_multiply_add(n, step, 0);
-    }
-}
-
-/* The bits of the largest double at or below n 2^twos, for n > 0. Sets n->inexact if it is below. */
-static uint64_t round_down(big *n, int64_t twos) {
-    const int64_t top = big_bits(n) + twos; /* the value is in [2^(top-1), 2^top) */
-    if (top > 1024 || top <= -1074) {
-        n->inexact = true;
-        return top > 0 ? LARGEST_DOUBLE_BITS : 0;
-    }
-    const int64_t last = top - 53 > -1074 ? top - 53 : -1074; /* the weight of the double's last bit */
-    big_scale(n, 2, twos - last);
-    uint64_t significand = 0;
-    for (int i = n->count - 1; i >= 0; i--) significand = significand << 32 | n->limbs[i];
-    /* The leading bit of a normal number carries into the exponent field. */
-    return ((uint64_t)(last + 1074) << 52) + significand;
-}
+/* An unsigned long holds this many decimal digits, and also this power of ten. */
+enum { WORD_DIGITS = sizeof(unsigned long) >= 8 ? 19 : 9 };
 
 /* The value of a digit, or 16 for any other character. */
 static uint32_t digit_value(char c) {
@@ -102,53 +47,60 @@ static int64_t read_exponent(const char *text, const char *end) {
     return negative ? -value : value;
 }
 
-typedef enum extent { IN_RANGE, ZERO_OR_TINY, HUGE_NUMBER } extent;
+/* A literal as an integer times a power of ten, or of two if it is hexadecimal. */
+typedef struct scaled_integer {
+    char digits[MOST_DIGITS + 32]; /* with no leading zero, and with room for the exponent after them */
+    int count;
+    unsigned long word; /* the integer itself, if it has at most WORD_DIGITS decimal digits */
+    int64_t exponent;
+    bool truncated; /* a digit other than zero was dropped */
+} scaled_integer;
 
-/* Makes the literal n 2^twos. n starts at zero, and has at least `bits` bits if anything is dropped. */
-static extent read_scaled(zs_span literal, int bits, big *n, int64_t *twos) {
-    const bool hex = literal.length > 2 && zs_lower(literal.text[1]) == 'x';
-    const uint32_t base = hex ? 16 : 10;
-    const char *text = literal.text + (hex ? 2 : 0), *end = literal.text + literal.length;
-    int64_t digits = 0, scale = 0; /* the digits read so far are n base^scale */
+static void split(scaled_integer *n, const char *text, const char *end, uint32_t base) {
+    int64_t scale = 0; /* the digits read so far are n base^scale */
+    n->count = 0;
+    n->word = 0;
+    n->truncated = false;
     for (bool fraction = false; text < end && (*text == '.' || digit_value(*text) < base); text++) {
         if (*text == '.') {
             fraction = true;
-        } else if (digits < (hex ? HEX_DIGITS : DECIMAL_DIGITS)) {
-            big_multiply_add(n, base, digit_value(*text));
-            digits += n->count > 0;
+        } else if (n->count < MOST_DIGITS) {
+            if (n->count || *text != '0') n->digits[n->count++] = *text;
+            n->word = 10 * n->word + digit_value(*text);
             scale -= fraction;
         } else {
-            n->inexact |= *text != '0';
+            n->truncated |= *text != '0';
             scale += !fraction;
         }
     }
-    if (!digits) return ZERO_OR_TINY;
-    const int64_t exponent = text < end ? read_exponent(text + 1, end) : 0;
-    if (hex) return *twos = 4 * scale + exponent, IN_RANGE;
-
-    const int64_t tens = scale + exponent;
-    if (digits + tens > 309 || digits + tens < -324) {
-        n->inexact = true;
-        return tens + digits > 0 ? HUGE_NUMBER : ZERO_OR_TINY;
-    }
-    /* 5 < 2^(7/3), so this leaves the quotient at least that many bits. */
-    const int64_t missing = tens < 0 ? bits + 2 + -tens * 7 / 3 - big_bits(n) : 0,
-                  shift = missing > 0 ? missing : 0;
-    big_scale(n, 2, shift);
-    big_scale(n, 5, tens);
-    return *twos = tens - shift, IN_RANGE;
+    n->exponent = (base == 16 ? 4 * scale : scale) + (text < end ? read_exponent(text + 1, end) : 0);
 }
 
 void zs_number_enclose(zs_span literal, double *lo, double *hi) {
-    big n = {.count = 0};
-    int64_t twos = 0;
-    const extent where = read_scaled(literal, 63, &n, &twos);
-    const uint64_t below = where == IN_RANGE      ? round_down(&n, twos)
-                           : where == HUGE_NUMBER ? LARGEST_DOUBLE_BITS
-                                                  : 0;
-    const uint64_t above = below + n.inexact;
-    memcpy(lo, &below, sizeof *lo);
-    memcpy(hi, &above, sizeof *hi);
+    const bool hex = literal.length > 2 && zs_lower(literal.text[1]) == 'x';
+    scaled_integer n;
+    split(&n, literal.text + (hex ? 2 : 0), literal.text + literal.length, hex ? 16 : 10);
+    MPFR_DECL_INIT(value, DBL_MANT_DIG);
+    bool inexact;
+    if (!n.count) {
+        *lo = 0;
+        inexact = false;
+    } else if (!hex && n.count <= WORD_DIGITS && imaxabs(n.exponent) <= WORD_DIGITS) {
+        unsigned long power = 1;
+        for (intmax_t i = imaxabs(n.exponent); i > 0; i--) power *= 10;
+        MPFR_DECL_INIT(integer, 64);
+        mpfr_set_ui(integer, n.word, MPFR_RNDD);
+        inexact = (n.exponent < 0 ? mpfr_div_ui : mpfr_mul_ui)(value, integer, power, MPFR_RNDD) != 0;
+        *lo = mpfr_get_d(value, MPFR_RNDD);
+    } else {
+        (void)snprintf(n.digits + n.count, sizeof n.digits - (size_t)n.count, "%c%" PRId64, hex ? 'p' : 'e',
+                       n.exponent);
+        inexact = mpfr_strtofr(value, n.digits, NULL, hex ? 16 : 10, MPFR_RNDD) != 0 || n.truncated;
+        /* Outside the range of normal doubles this rounds down again, which gives what rounding once does. */
+        *lo = mpfr_get_d(value, MPFR_RNDD);
+        inexact |= mpfr_cmp_d(value, *lo) != 0;
+    }
+    *hi = inexact ? nextafter(*lo, INFINITY) : *lo;
 }
 
 zs_node_id zs_number_node(zs_graph *graph, zs_span literal) {

@@ -9,7 +9,7 @@
 size_t zs_number_length(const char *text);
 
 /* The nearest doubles at or below and at or above a literal that zs_number_length measured. *hi may be
- * infinite. Integer arithmetic only, in time linear in the length. */
+ * infinite. It takes time linear in the length. */
 void zs_number_enclose(zs_span literal, double *lo, double *hi);
 
 zs_node_id zs_number_node(zs_graph *graph, zs_span literal);

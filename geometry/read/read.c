@@ -132,7 +132,8 @@ static zs_status parse(zs_model **out, size_t *count, const char *text, size_t l
     ZS_FPENV_SCOPE;
     zs_source source;
     zs_status status = zs_source_decode(&source, text, length, options->name);
-    source.folder = options->folder, source.has_time = options->flags & ZS_READ_TIME;
+    source.folder = options->folder;
+    source.has_time = options->flags & ZS_READ_TIME;
     if (status == ZS_OK)
         status =
             count ? read_equations(out, count, &source, options) : read_model(out, &source, options, NULL);
@@ -238,7 +239,8 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (!merged.folder) merged.folder = folder;
     if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
     if (status == ZS_BAD_INPUT) explain_other_format(shown);
-    free(text), free(folder);
+    free(text);
+    free(folder);
     return status == ZS_OK ? remember_file(out, count, piped ? "/dev/stdin" : path) : status;
 }
 

@@ -19,6 +19,9 @@ static void check_literal(const char *text) {
     if (!CHECK(zs_number_length(text) == strlen(text), "%.80s", text)) return;
     double lo, hi;
     zs_number_enclose(zs_span_of(text), &lo, &hi);
+    /* The reader uses MPFR too, so the C library gives a second opinion. */
+    const double nearest = strtod(text, NULL);
+    CHECK(nearest == lo || nearest == hi, "%.80s gives [%a, %a], without %a", text, lo, hi, nearest);
     CHECK(lo == rounded(text, MPFR_RNDD) && hi == rounded(text, MPFR_RNDU), "%.80s gives [%a, %a]", text, lo,
           hi);
 }
