@@ -33,6 +33,10 @@ MAY_INCLUDE = {
 # The kernels of features lie below the back ends that run them. They use only each other and these.
 BELOW_KERNELS = re.compile(r"svna/|include/|geometry/|engine/(prune/regions|backend/portable)\.h$")
 
+# The program may also include these headers. They may include only what is public, so it still reaches the
+# library through the public API alone.
+SHARED_WITH_CLI = {Path("base/spelling.h")}
+
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
 
@@ -53,6 +57,7 @@ def mistakes(file: Path) -> Iterator[str]:
     if own not in MAY_INCLUDE:
         yield f"{file}: give {own} its place in scripts/include_direction.py"
         return
+    folders = PUBLIC if Path(os.path.relpath(file)) in SHARED_WITH_CLI else {own, *MAY_INCLUDE[own]}
     for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
         if not (match := INCLUDE.match(line)):
             continue
@@ -64,8 +69,10 @@ def mistakes(file: Path) -> Iterator[str]:
             yield f"{file}:{number}: includes {name}, but a kernel's body may include only portable code"
         if header and is_kernel(header) and is_backend(file):
             continue
-        if header and folder_of(header) not in {own, *MAY_INCLUDE[own]}:
-            allowed = ", ".join([own, *sorted(MAY_INCLUDE[own])])
+        if own == "cli" and header in SHARED_WITH_CLI:
+            continue
+        if header and folder_of(header) not in folders:
+            allowed = ", ".join(sorted(folders))
             yield f"{file}:{number}: includes {name}, but may include only from {allowed}"
 
 

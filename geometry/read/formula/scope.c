@@ -16,7 +16,7 @@ bool zs_is_axis_word(zs_span word) {
 bool zs_is_logarithm_with_base(zs_span word) {
     if (word.length < 4 || !zs_span_matches((zs_span){word.text, 3}, "log")) return false;
     if (word.text[3] == '_') return true;
-    uint32_t c = 0x2080;
+    int c = 0x2080;
     for (size_t i = 3; i < word.length && c >= 0x2080 && c <= 0x2089;)
         i += zs_utf8_read(word.text + i, word.length - i, &c);
     return c >= 0x2080 && c <= 0x2089 && word.length <= 3 + 3 * 15;
@@ -49,6 +49,30 @@ bool zs_scope_find(zs_parser *parser, zs_span word, bool qualified, zs_name *mea
 bool zs_name_is_function(zs_name meaning) {
     return meaning.kind == ZS_NAME_FUNCTION ||
            (meaning.kind == ZS_NAME_BUILTIN && zs_builtins[meaning.value].most > 0);
+}
+
+zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
+                                 zs_node_id value) {
+    char *terminated = calloc(word.length + 1, 1);
+    if (!terminated) return ZS_FAIL_MEMORY();
+    memcpy(terminated, word.text, word.length);
+    const zs_node_id node = zs_graph_parameter(graph, terminated, value);
+    free(terminated);
+    ZS_TRY(graph->status);
+    const zs_span kept = zs_span_of(graph->nodes[node].text);
+    return zs_names_add(
+        names, (zs_name){.spelling = kept, .kind = ZS_NAME_PARAMETER, .value = node, .place = place});
+}
+
+zs_status zs_scope_admit_time(zs_parser *parser, zs_span word) {
+    zs_name meaning;
+    if (!parser->source->has_time || parser->token.qualified || word.length != 1 || word.text[0] != 't' ||
+        zs_scope_find(parser, word, false, &meaning) ||
+        (parser->defining.length == 1 && parser->defining.text[0] == 't'))
+        return ZS_OK;
+    const zs_node_id zero = zs_graph_number(parser->graph, 0);
+    ZS_TRY(zs_scope_add_parameter(parser->graph, parser->names, word, parser->token.start, zero));
+    return ZS_PUSH(parser->declared_values, zs_names_find(parser->names, word)->value);
 }
 
 /* The place of a definition of word after the current statement, or ZS_NOWHERE. */
@@ -157,7 +181,7 @@ void zs_scope_explain_unknown(zs_parser *parser) {
     const bool called = zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_OPEN;
     zs_hint hint = hint_at_nearest(parser, word, called);
     if (!called || !hint.text[0]) (void)hint_at_split(parser, word, &hint);
-    uint32_t first; /* a Cyrillic letter can look just like x or y */
+    int first; /* a Cyrillic letter can look just like x or y */
     if (zs_utf8_read(word.text, word.length, &first) > 1)
         zs_source_error(source, place, "unknown name '%s' (it starts with U+%04X)%s", shown.text, first,
                         hint.text);
