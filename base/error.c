@@ -22,14 +22,3 @@ const char *zs_error_message(void) {
 const char *zs_version(void) {
     return ZS_VERSION;
 }
-
-zs_status zs_options_merge(void *defaults, const void *given, const char *type_name) {
-    if (!given) return ZS_OK;
-    const size_t ours = *(const size_t *)defaults, theirs = *(const size_t *)given;
-    if (theirs <= sizeof(size_t) || theirs > ours)
-        return ZS_FAIL(ZS_BAD_INPUT,
-                       "this %s did not start from its zs_default function, or is from a later release",
-                       type_name);
-    memcpy((char *)defaults + sizeof(size_t), (const char *)given + sizeof(size_t), theirs - sizeof(size_t));
-    return ZS_OK;
-}

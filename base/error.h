@@ -18,7 +18,15 @@ ZS_LINKAGE void zs_error_set(const char *format, ...) __attribute__((format(prin
         if (zs_tried != ZS_OK) return zs_tried;                                                              \
     } while (0)
 
-/* Lays the caller's option struct, which begins with its own size and may be NULL, over *defaults. */
-ZS_LINKAGE zs_status zs_options_merge(void *defaults, const void *given, const char *type_name);
+/* Replaces the defaults in *own with the caller's option struct, unless that is NULL. Returns from the
+ * calling function if the struct did not start from its defaults, because zero is a valid but unintended
+ * value for many options. */
+#define ZS_TAKE_OPTIONS(own, given, type)                                                                    \
+    do {                                                                                                     \
+        const type *zs_given = (given);                                                                      \
+        if (zs_given && zs_given->initialised != ZS_INITIALISED)                                             \
+            return ZS_FAIL(ZS_BAD_INPUT, "this " #type " did not start from its zs_default function");       \
+        if (zs_given) *(own) = *zs_given;                                                                    \
+    } while (0)
 
 #endif

@@ -72,8 +72,9 @@ target_link_options(zerosieve PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_L
                     LINKER:--as-needed)
 set_target_properties(zerosieve PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/exports.map")
 if(NOT SKBUILD) # a wheel cannot hold links
-  # No release breaks a program that was linked against an earlier one, so the name stays.
-  set_target_properties(zerosieve PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  # Raise this whenever a public struct or function changes. It is also the file's name, so that installing
+  # does not overwrite the library that older programs load.
+  set_target_properties(zerosieve PROPERTIES SOVERSION 1)
 endif()
 target_link_libraries(zerosieve_static PUBLIC zs_settings)
 set_target_properties(zerosieve zerosieve_static PROPERTIES LINKER_LANGUAGE C)

@@ -170,7 +170,7 @@ zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_opti
     if (!out || !model) return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_create was given NULL");
     ZS_FPENV_SCOPE;
     zs_options merged = zs_default_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_TRY(zs_engine_open(out, model, merged, false));
     const zs_status status = zs_precision_start(*out);
     if (status != ZS_OK) zs_engine_destroy(*out), *out = NULL;

@@ -34,7 +34,7 @@ zs_status zs_model_direct(zs_model **out, const zs_direct *direct) {
     if (out) *out = NULL;
     if (!out || !direct) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_direct was given NULL");
     zs_direct merged = zs_default_direct();
-    ZS_TRY(zs_options_merge(&merged, direct, "zs_direct"));
+    ZS_TAKE_OPTIONS(&merged, direct, zs_direct);
     ZS_TRY(check(&merged));
     zs_model *model = calloc(1, sizeof *model);
     zs_direct *copy = malloc(sizeof *copy);

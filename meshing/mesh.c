@@ -139,7 +139,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
     ZS_TRY(zs_words_refuse_for(engine, "meshes"));
     zs_mesh_options merged = zs_default_mesh_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_mesh_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_mesh_options);
     ZS_TRY(zs_mesh_check_edits(engine, &merged));
     if (engine->grid.dimension != 3)
         return ZS_FAIL(ZS_BAD_INPUT,

@@ -120,7 +120,7 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     zs_solution_info *info = &solver->info;
     solver->dimension = engine->grid.dimension;
     solver->options = zs_default_solve_options();
-    ZS_TRY(zs_options_merge(&solver->options, options, "zs_solve_options"));
+    ZS_TAKE_OPTIONS(&solver->options, options, zs_solve_options);
     options = &solver->options;
     solver->may_stall = options->tolerance == 0;
     ZS_TRY(check_options(&solver->options));

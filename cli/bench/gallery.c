@@ -54,7 +54,7 @@ static zs_status time_rows(gallery_times *out, const request *r, screening *s) {
 }
 
 zs_status time_gallery(gallery_times *out, const request *r, zs_device device, int runs) {
-    screening s = {.options = {sizeof s.options, .width = 1024, .height = 768, .samples = 1,
+    screening s = {.options = {ZS_INITIALISED, .width = 1024, .height = 768, .samples = 1,
                                .eye = {0, 6, -12.5}, .target = {0, -0.6, 0}, .up = {0, 1, 0}, .degrees = 35,
                                .light = {-0.45, 0.75, -0.48}, .floor = -1.5, .tolerance = 1e-3,
                                .flags = ZS_RENDER_FLOOR_AT | ZS_RENDER_AFRESH},

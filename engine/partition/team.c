@@ -8,7 +8,7 @@ zs_status zs_team_adopt(zs_engine *engine) {
     zs_team *team = &engine->team;
     *team = zs_default_team();
     if (!engine->options.team) return ZS_OK;
-    ZS_TRY(zs_options_merge(team, engine->options.team, "zs_team"));
+    ZS_TAKE_OPTIONS(team, engine->options.team, zs_team);
     if (team->member < 0 || team->member >= team->members)
         return ZS_FAIL(ZS_BAD_INPUT, "a team of %d has no member %d", team->members, team->member);
     if (team->neighbours < 1 || team->neighbours > team->members)

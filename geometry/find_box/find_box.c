@@ -129,7 +129,7 @@ zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double l
 zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
                            double hi[3], bool *empty) {
     zs_options merged = zs_default_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -1, -1);
     return zs_find_box(model, merged.dimension, set, lo, hi, empty);
 }

@@ -10,7 +10,7 @@
 
 static zs_status merge_options(zs_read_options *options, const zs_read_options *given) {
     *options = zs_default_read_options();
-    ZS_TRY(zs_options_merge(options, given, "zs_read_options"));
+    ZS_TAKE_OPTIONS(options, given, zs_read_options);
     if ((unsigned)options->syntax > ZS_SYNTAX_VM)
         return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_syntax", (int)options->syntax);
     if (options->flags & ~(uint64_t)(ZS_READ_TIME | ZS_READ_SPARE_PARAMETERS))

@@ -9,7 +9,7 @@
 typedef struct zs_contour zs_contour;
 
 typedef struct zs_contour_options {
-    size_t size;
+    uint32_t initialised;
     uint64_t flags; /* any of those below */
 } zs_contour_options;
 
@@ -17,7 +17,7 @@ typedef struct zs_contour_options {
 #define ZS_CONTOUR_OPEN 1u
 
 static inline zs_contour_options zs_default_contour_options(void) {
-    zs_contour_options options = {sizeof options, 0};
+    zs_contour_options options = {ZS_INITIALISED, 0};
     return options;
 }
 

@@ -3,10 +3,10 @@
  * Conventions of the whole API:
  * - A call that can fail returns a zs_status and sets its outputs to NULL or zero on failure.
  *   The library never prints, exits or aborts.
- * - Option structs start from their zs_default_*() function, which records the size that the caller was
- *   compiled with. Later releases only append fields, and never in what was padding. NULL stands for the
- *   defaults.
- * - Structs that the library returns by pointer belong to it, and may also grow at the end.
+ * - Option structs start from their zs_default_*() function. One that does not, such as a zeroed one, is
+ *   refused with ZS_BAD_INPUT. NULL stands for the defaults.
+ * - Structs that the library returns by pointer belong to it.
+ * - A release that changes the layout of a struct also changes the library's SONAME.
  * - Every zs_*_destroy accepts NULL. */
 #ifndef ZEROSIEVE_CORE_H
 #define ZEROSIEVE_CORE_H
@@ -25,6 +25,9 @@
 #else
 #define ZS_API ZS_LINKAGE
 #endif
+
+/* Each zs_default_*() function puts this arbitrary number in the member `initialised`. Leave it there. */
+#define ZS_INITIALISED 0x5a534f50u
 
 typedef enum zs_status {
     ZS_OK = 0,

@@ -15,7 +15,7 @@
 #endif
 
 typedef struct zs_direct {
-    size_t size;
+    uint32_t initialised;
     int dimension;          /* 1, 2 or 3 */
     zs_forms forms;         /* with precision, names the type that the function works in */
     zs_precision precision; /* f32 or f64 */
@@ -36,7 +36,7 @@ typedef struct zs_direct {
 } zs_direct;
 
 static inline zs_direct zs_default_direct(void) {
-    zs_direct direct = {sizeof direct,
+    zs_direct direct = {ZS_INITIALISED,
                         3,
                         ZS_FORMS_AF1,
                         ZS_PRECISION_F32,

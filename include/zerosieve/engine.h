@@ -25,7 +25,7 @@ typedef struct zs_progress {
 } zs_progress;
 
 typedef struct zs_options {
-    size_t size;
+    uint32_t initialised;
     /* The box. If no end is set, it is the one that the model declares, or else is found as by zs_find_box,
      * and found again when a parameter is set. Where none can be found, and for bounds, an unset end is -1
      * or 1. */
@@ -74,7 +74,7 @@ typedef struct zs_options {
 #define ZS_UNSET_END 1.0000000000000002
 
 static inline zs_options zs_default_options(void) {
-    zs_options options = {sizeof options,
+    zs_options options = {ZS_INITIALISED,
                           {-ZS_UNSET_END, -ZS_UNSET_END, -ZS_UNSET_END},
                           {ZS_UNSET_END, ZS_UNSET_END, ZS_UNSET_END},
                           NULL,

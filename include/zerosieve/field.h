@@ -25,7 +25,7 @@ typedef enum zs_sample_type {
 } zs_sample_type;
 
 typedef struct zs_field_options {
-    size_t size;
+    uint32_t initialised;
     zs_sample_type type;
     size_t counts[3]; /* of samples along x, y and z: from 1 to 2^20 each */
     /* Sample (i, j, k) lies at origin + (i, j, k) spacing. A spacing may be negative. */
@@ -33,7 +33,7 @@ typedef struct zs_field_options {
 } zs_field_options;
 
 static inline zs_field_options zs_default_field_options(void) {
-    zs_field_options options = {sizeof options, ZS_SAMPLE_F32, {1, 1, 1}, {0, 0, 0}, {1, 1, 1}};
+    zs_field_options options = {ZS_INITIALISED, ZS_SAMPLE_F32, {1, 1, 1}, {0, 0, 0}, {1, 1, 1}};
     return options;
 }
 

@@ -19,7 +19,7 @@ typedef enum zs_units {
 } zs_units;
 
 typedef struct zs_write_options {
-    size_t size;
+    uint32_t initialised;
     bool ascii;     /* text in place of binary, for formats that have both */
     int image_size; /* pixels along a picture's longer side; 0 for 1024 */
     zs_units units; /* for formats that name them; no coordinate is scaled */
@@ -30,7 +30,7 @@ typedef struct zs_write_options {
 } zs_write_options;
 
 static inline zs_write_options zs_default_write_options(void) {
-    zs_write_options options = {sizeof options, false, 0, ZS_UNITS_MILLIMETRE, NULL, NULL};
+    zs_write_options options = {ZS_INITIALISED, false, 0, ZS_UNITS_MILLIMETRE, NULL, NULL};
     return options;
 }
 

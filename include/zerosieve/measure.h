@@ -8,13 +8,13 @@
 typedef struct zs_measure zs_measure;
 
 typedef struct zs_measure_options {
-    size_t size;
+    uint32_t initialised;
     /* If positive, goes on past the target level until the volume's hi - lo is at most this. */
     double tolerance;
 } zs_measure_options;
 
 static inline zs_measure_options zs_default_measure_options(void) {
-    zs_measure_options options = {sizeof options, 0};
+    zs_measure_options options = {ZS_INITIALISED, 0};
     return options;
 }
 

@@ -22,7 +22,7 @@ typedef struct zs_mesh_batch {
 typedef zs_status (*zs_mesh_visitor)(const zs_mesh_batch *batch, void *user);
 
 typedef struct zs_mesh_options {
-    size_t size;
+    uint32_t initialised;
     bool open;       /* no caps where the solid meets the box or the edge of f's domain */
     bool plain;      /* marching cubes and nothing more: no root finding, normals or proof */
     uint64_t flags;  /* any of those below */
@@ -44,7 +44,7 @@ typedef struct zs_mesh_options {
 #define ZS_MESH_AUTO_CELLS 6000000u
 
 static inline zs_mesh_options zs_default_mesh_options(void) {
-    zs_mesh_options options = {sizeof options, false, false, 0, 0, NULL, NULL, NULL};
+    zs_mesh_options options = {ZS_INITIALISED, false, false, 0, 0, NULL, NULL, NULL};
     return options;
 }
 

@@ -20,7 +20,7 @@ typedef enum zs_syntax {
 } zs_syntax;
 
 typedef struct zs_read_options {
-    size_t size;
+    uint32_t initialised;
     zs_syntax syntax;
     const char *name; /* what messages call the text; NULL for the file's path, or for nothing */
     /* "NAME=VALUE" strings, VALUE being a constant formula. Each NAME becomes a parameter with that
@@ -40,7 +40,7 @@ typedef struct zs_read_options {
 #define ZS_READ_SPARE_PARAMETERS 2u
 
 static inline zs_read_options zs_default_read_options(void) {
-    zs_read_options options = {sizeof options, ZS_SYNTAX_AUTO, NULL, NULL, 0, NULL, 0};
+    zs_read_options options = {ZS_INITIALISED, ZS_SYNTAX_AUTO, NULL, NULL, 0, NULL, 0};
     return options;
 }
 

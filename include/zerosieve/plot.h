@@ -25,18 +25,17 @@ typedef enum zs_plot_mode {
 #define ZS_PLOT_MOST_REFINEMENT 16
 
 typedef struct zs_plot_options {
-    size_t size;
+    uint32_t initialised;
     zs_plot_mode mode;
     int width, height; /* of the whole picture in pixels; both 0 to suit the box */
     int pieces;     /* of a graph: how many affine enclosures to draw. -1 for 16, or for none if it is bare */
     int refinement; /* how many levels below the cells to look at most; -1 to suit the mode */
-    int reserved;   /* 0 */
     const char *title; /* UTF-8, or NULL */
     uint64_t flags;    /* any of those above */
 } zs_plot_options;
 
 static inline zs_plot_options zs_default_plot_options(void) {
-    zs_plot_options options = {sizeof options, ZS_PLOT_AUTO, 0, 0, -1, -1, 0, NULL, 0};
+    zs_plot_options options = {ZS_INITIALISED, ZS_PLOT_AUTO, 0, 0, -1, -1, NULL, 0};
     return options;
 }
 

@@ -20,7 +20,7 @@ ZS_API void zs_scene_destroy(zs_scene *scene);
 #define ZS_MOST_OBJECTS 48
 
 typedef struct zs_object_options {
-    size_t size;
+    uint32_t initialised;
     /* The box, as in zs_options. With none, as by default, it is the model's own, or else one is found. */
     double lo[3], hi[3];
     const char *box;
@@ -28,7 +28,7 @@ typedef struct zs_object_options {
 } zs_object_options;
 
 static inline zs_object_options zs_default_object_options(void) {
-    zs_object_options options = {sizeof options, {0, 0, 0}, {0, 0, 0}, NULL, -1};
+    zs_object_options options = {ZS_INITIALISED, {0, 0, 0}, {0, 0, 0}, NULL, -1};
     return options;
 }
 
@@ -51,7 +51,7 @@ typedef enum zs_marching {
 } zs_marching;
 
 typedef struct zs_render_options {
-    size_t size;
+    uint32_t initialised;
     int width, height; /* default 1024 by 768 */
     zs_render_mode mode;
     zs_marching method;
@@ -77,7 +77,7 @@ typedef struct zs_render_options {
 #define ZS_RENDER_AFRESH 16u
 
 static inline zs_render_options zs_default_render_options(void) {
-    zs_render_options options = {sizeof options,
+    zs_render_options options = {ZS_INITIALISED,
                                  1024,
                                  768,
                                  ZS_RENDER_SHADED,

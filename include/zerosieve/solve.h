@@ -33,7 +33,7 @@ typedef enum zs_quantity_kind {
     ZS_QUANTITY_ARRAY = 4
 } zs_quantity_kind;
 
-/* All zero is the number 0. This struct and zs_condition never grow: later releases only add kinds. */
+/* All zero is the number 0. */
 typedef struct zs_quantity {
     zs_quantity_kind kind;
     double number;
@@ -109,7 +109,7 @@ typedef enum zs_solve_method {
 typedef enum zs_norm { ZS_NORM_L2 = 0, ZS_NORM_L1 = 1, ZS_NORM_MAX = 2 } zs_norm;
 
 typedef struct zs_solve_options {
-    size_t size;
+    uint32_t initialised;
     zs_quantity source;                     /* s; 0 by default */
     zs_quantity conductivity;               /* k, which must be positive; 1 by default */
     zs_condition conditions[ZS_BOUNDARIES]; /* by zs_boundary */
@@ -126,7 +126,7 @@ typedef struct zs_solve_options {
 static inline zs_solve_options zs_default_solve_options(void) {
     const zs_quantity zero = zs_quantity_number(0);
     const zs_condition none = {ZS_CONDITION_NONE, zero, zero};
-    zs_solve_options options = {sizeof options,
+    zs_solve_options options = {ZS_INITIALISED,
                                 zero,
                                 zs_quantity_number(1),
                                 {none, none, none, none, none, none, none},
@@ -199,7 +199,7 @@ ZS_API zs_status zs_solution_sample(zs_solution *solution, const double *points,
 /* ---- Pictures and files. ---- */
 
 typedef struct zs_slice_options {
-    size_t size;
+    uint32_t initialised;
     /* In 3D, the plane across that axis (0 to 2; default 2) at that coordinate, or with NaN, the default,
      * through the middle of the box. */
     double at;
@@ -211,7 +211,7 @@ typedef struct zs_slice_options {
 } zs_slice_options;
 
 static inline zs_slice_options zs_default_slice_options(void) {
-    zs_slice_options options = {sizeof options, NAN, 2, 12, 0, 0, 0, NULL};
+    zs_slice_options options = {ZS_INITIALISED, NAN, 2, 12, 0, 0, 0, NULL};
     return options;
 }
 

@@ -11,7 +11,7 @@
 #include "zerosieve/core.h"
 
 typedef struct zs_team {
-    size_t size;
+    uint32_t initialised;
     int member, members;
     /* Unless it is negative, the engine makes this GPU current, counting round those that there are. */
     int gpu;
@@ -24,7 +24,7 @@ typedef struct zs_team {
 } zs_team;
 
 static inline zs_team zs_default_team(void) {
-    zs_team team = {sizeof team, 0, 1, -1, 1, NULL, NULL, NULL};
+    zs_team team = {ZS_INITIALISED, 0, 1, -1, 1, NULL, NULL, NULL};
     return team;
 }
 

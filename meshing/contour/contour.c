@@ -128,7 +128,7 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_contour_create was given NULL");
     ZS_TRY(zs_words_refuse_for(engine, "contours"));
     zs_contour_options merged = zs_default_contour_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_contour_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_contour_options);
     if (merged.flags & ~(uint64_t)ZS_CONTOUR_OPEN)
         return ZS_FAIL(ZS_BAD_INPUT, "the option flags has none of its known values");
     ZS_FPENV_SCOPE;

@@ -219,7 +219,7 @@ zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measur
     ZS_TRY(zs_words_refuse_for(engine, "measures"));
     ZS_FPENV_SCOPE;
     zs_measure_options merged = zs_default_measure_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_measure_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_measure_options);
     if (!(merged.tolerance >= 0))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, or 0 for none, not %g",
                        merged.tolerance);

@@ -64,7 +64,7 @@ typedef struct write_plan {
 static zs_status plan_file(write_plan *plan, const char *path, const zs_write_options *options) {
     *plan = (write_plan){.options = zs_default_write_options()};
     if (!path || !*path) return ZS_FAIL(ZS_BAD_INPUT, "the output file has no name");
-    ZS_TRY(zs_options_merge(&plan->options, options, "zs_write_options"));
+    ZS_TAKE_OPTIONS(&plan->options, options, zs_write_options);
     if (plan->options.image_size == 0) plan->options.image_size = DEFAULT_IMAGE_SIZE;
     if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > ZS_MOST_PIXELS_A_SIDE)
         return ZS_FAIL(ZS_BAD_INPUT, "image_size is %d, but must be from %d to %d", plan->options.image_size,

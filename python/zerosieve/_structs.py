@@ -12,13 +12,14 @@ from ctypes import (
     c_int,
     c_int64,
     c_size_t,
+    c_uint32,
     c_uint64,
     c_void_p,
-    sizeof,
 )
 from typing import Any
 
 Vector = c_double * 3
+ZS_INITIALISED = 0x5A534F50
 ZS_UNSET_END = 1 + 2**-52
 
 
@@ -30,7 +31,7 @@ class OptionStruct(Structure):
     """Starts as its zs_default_*() function would have it."""
 
     def __init__(self, **values: Any) -> None:
-        super().__init__(size=sizeof(self), **{**getattr(self, "defaults", {}), **values})
+        super().__init__(initialised=ZS_INITIALISED, **{**getattr(self, "defaults", {}), **values})
 
 
 class zs_progress(Structure):
@@ -49,22 +50,22 @@ TracedCallback = CFUNCTYPE(zs_expr, zs_expr, zs_expr, zs_expr, c_void_p)
 
 class zs_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, lo=Vector, hi=Vector, box=c_char_p, dimension=c_int, level=c_int, cell_size=c_double,
-        forms=c_int, rounding=c_int, precision=c_int, device=c_int, threads=c_int, keep_inside=c_bool,
-        max_cells=c_uint64, memory=c_uint64, cuda_stream=c_void_p, progress=ProgressCallback,
-        progress_user=c_void_p, flags=c_uint64, team=c_void_p)
+        initialised=c_uint32, lo=Vector, hi=Vector, box=c_char_p, dimension=c_int, level=c_int,
+        cell_size=c_double, forms=c_int, rounding=c_int, precision=c_int, device=c_int, threads=c_int,
+        keep_inside=c_bool, max_cells=c_uint64, memory=c_uint64, cuda_stream=c_void_p,
+        progress=ProgressCallback, progress_user=c_void_p, flags=c_uint64, team=c_void_p)
     defaults = {"lo": (-ZS_UNSET_END,) * 3, "hi": (ZS_UNSET_END,) * 3, "level": 7}
 
 
 class zs_read_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, syntax=c_int, name=c_char_p, parameters=POINTER(c_char_p), parameter_count=c_size_t,
-        folder=c_char_p, flags=c_uint64)
+        initialised=c_uint32, syntax=c_int, name=c_char_p, parameters=POINTER(c_char_p),
+        parameter_count=c_size_t, folder=c_char_p, flags=c_uint64)
 
 
 class zs_write_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, ascii=c_bool, image_size=c_int, units=c_int, progress=ProgressCallback,
+        initialised=c_uint32, ascii=c_bool, image_size=c_int, units=c_int, progress=ProgressCallback,
         progress_user=c_void_p)
 
 
@@ -81,7 +82,7 @@ class zs_level_stats(Structure):
 
 class zs_mesh_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, open=c_bool, plain=c_bool, flags=c_uint64, simplify=c_double, visit=c_void_p,
+        initialised=c_uint32, open=c_bool, plain=c_bool, flags=c_uint64, simplify=c_double, visit=c_void_p,
         visit_user=c_void_p, keep_beside=c_char_p)
 
 
@@ -93,7 +94,7 @@ class zs_mesh_info(Structure):
 
 
 class zs_contour_options(OptionStruct):
-    _fields_ = fields(size=c_size_t, flags=c_uint64)
+    _fields_ = fields(initialised=c_uint32, flags=c_uint64)
 
 
 class zs_contour_info(Structure):
@@ -101,7 +102,7 @@ class zs_contour_info(Structure):
 
 
 class zs_measure_options(OptionStruct):
-    _fields_ = fields(size=c_size_t, tolerance=c_double)
+    _fields_ = fields(initialised=c_uint32, tolerance=c_double)
 
 
 class zs_bracket(Structure):
@@ -117,7 +118,7 @@ class zs_root(Structure):
 
 
 class zs_field_options(OptionStruct):
-    _fields_ = fields(size=c_size_t, type=c_int, counts=c_size_t * 3, origin=Vector, spacing=Vector)
+    _fields_ = fields(initialised=c_uint32, type=c_int, counts=c_size_t * 3, origin=Vector, spacing=Vector)
     defaults = {"counts": (1, 1, 1), "spacing": (1, 1, 1)}
 
 
@@ -127,7 +128,7 @@ class zs_picture(Structure):
 
 class zs_plot_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, mode=c_int, width=c_int, height=c_int, pieces=c_int, refinement=c_int, reserved=c_int,
+        initialised=c_uint32, mode=c_int, width=c_int, height=c_int, pieces=c_int, refinement=c_int,
         title=c_char_p, flags=c_uint64)
     defaults = {"pieces": -1, "refinement": -1}
 
@@ -139,15 +140,15 @@ class zs_plot_info(Structure):
 
 
 class zs_object_options(OptionStruct):
-    _fields_ = fields(size=c_size_t, lo=Vector, hi=Vector, box=c_char_p, colour=c_int64)
+    _fields_ = fields(initialised=c_uint32, lo=Vector, hi=Vector, box=c_char_p, colour=c_int64)
     defaults = {"colour": -1}
 
 
 class zs_render_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, width=c_int, height=c_int, mode=c_int, method=c_int, samples=c_int, most_steps=c_int,
-        eye=Vector, target=Vector, up=Vector, degrees=c_double, light=Vector, floor=c_double,
-        tolerance=c_double, frames=c_uint64, flags=c_uint64)
+        initialised=c_uint32, width=c_int, height=c_int, mode=c_int, method=c_int, samples=c_int,
+        most_steps=c_int, eye=Vector, target=Vector, up=Vector, degrees=c_double, light=Vector,
+        floor=c_double, tolerance=c_double, frames=c_uint64, flags=c_uint64)
     defaults = {"width": 1024, "height": 768, "samples": 1, "up": (0, 0, 1), "degrees": 35, "frames": 1}
 
 
@@ -167,7 +168,7 @@ class zs_condition(Structure):
 
 class zs_solve_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, source=zs_quantity, conductivity=zs_quantity, conditions=zs_condition * 7,
+        initialised=c_uint32, source=zs_quantity, conductivity=zs_quantity, conditions=zs_condition * 7,
         otherwise=zs_condition, exact=POINTER(zs_quantity), tolerance=c_double, norm=c_int, method=c_int,
         max_cycles=c_uint64)
     defaults = {"conductivity": zs_quantity(number=1)}
@@ -183,8 +184,8 @@ class zs_solution_info(Structure):
 
 class zs_slice_options(OptionStruct):
     _fields_ = fields(
-        size=c_size_t, at=c_double, axis=c_int, isolines=c_int, streamlines=c_int, width=c_int, height=c_int,
-        title=c_char_p)
+        initialised=c_uint32, at=c_double, axis=c_int, isolines=c_int, streamlines=c_int, width=c_int,
+        height=c_int, title=c_char_p)
     defaults = {"at": float("nan"), "axis": 2, "isolines": 12}
 
 

@@ -31,7 +31,7 @@ static zs_status enclose_root(zs_engine *engine, zs_method method, zs_enclosure 
 static zs_status enclose_range(const zs_model *model, const zs_options *given, const double *tolerance,
                                zs_enclosure *range) {
     zs_options options = zs_default_options();
-    ZS_TRY(zs_options_merge(&options, given, "zs_options"));
+    ZS_TAKE_OPTIONS(&options, given, zs_options);
     if (tolerance && !(*tolerance > 0))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
     if (tolerance) ZS_TRY(zs_words_refuse(NULL, options.precision, "bounds with a tolerance"));

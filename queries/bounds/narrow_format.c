@@ -11,7 +11,7 @@ zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_o
         return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback does not show its operations, so they cannot be "
                                        "explained or rounded to a format");
     zs_options options = zs_default_options();
-    ZS_TRY(zs_options_merge(&options, given, "zs_options"));
+    ZS_TAKE_OPTIONS(&options, given, zs_options);
     ZS_TRY(zs_options_check(&options));
     options.level = 0, options.cell_size = 0, options.threads = 1;
     options.device = ZS_DEVICE_CPU, options.cuda_stream = NULL;

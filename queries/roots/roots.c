@@ -73,7 +73,7 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
         return ZS_FAIL(ZS_BAD_INPUT, "roots need 1, 2 or 3 equations, not %zu", count);
     ZS_FPENV_SCOPE;
     zs_options merged = zs_default_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_options);
     zs_system system = {0};
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -3, -3);
     ZS_TRY(read_box(&system, equations, count, merged));

@@ -60,7 +60,7 @@ static zs_status take_title(zs_plot *plot, const char *title) {
 }
 
 static zs_status check_options(const zs_plot_options *o) {
-    if ((unsigned)o->mode > ZS_PLOT_TREE || o->flags & ~(uint64_t)ZS_PLOT_BARE || o->reserved)
+    if ((unsigned)o->mode > ZS_PLOT_TREE || o->flags & ~(uint64_t)ZS_PLOT_BARE)
         return ZS_FAIL(ZS_BAD_INPUT, "the plot's mode or flags have none of their known values");
     if (o->pieces < -1 || o->pieces > ZS_PLOT_MOST_PIECES)
         return ZS_FAIL(ZS_BAD_INPUT, "a graph has from 0 to %d pieces, not %d", ZS_PLOT_MOST_PIECES,
@@ -152,7 +152,7 @@ static void publish_signs(zs_plot *plot) {
 static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *options) {
     static const char *const contents[] = {"", "graph", "curve", "region", "signs", "tree of cells"};
     plot->options = zs_default_plot_options();
-    ZS_TRY(zs_options_merge(&plot->options, options, "zs_plot_options"));
+    ZS_TAKE_OPTIONS(&plot->options, options, zs_plot_options);
     ZS_TRY(check_options(&plot->options));
     ZS_TRY(take_title(plot, plot->options.title));
     plot->options.title = NULL;

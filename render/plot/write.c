@@ -95,7 +95,7 @@ static zs_status check_format(const char *path, uint64_t flags) {
 
 zs_status zs_plot_check_output(const char *path, const zs_plot_options *options) {
     zs_plot_options merged = zs_default_plot_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_plot_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_plot_options);
     ZS_TRY(check_format(path, merged.flags));
     return zs_output_check(path);
 }

@@ -15,7 +15,7 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     if (!out) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_create was given NULL");
     *out = NULL;
     zs_options merged = zs_default_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_TRY(zs_options_check(&merged));
     ZS_TRY(zs_words_refuse(NULL, merged.precision, "rays"));
     merged.dimension = 3, merged.level = 0, merged.cell_size = 0, merged.keep_inside = false,
@@ -125,7 +125,7 @@ zs_status zs_scene_add(zs_scene *scene, const zs_model *model, const zs_object_o
     if (!scene || !model) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_add was given NULL");
     ZS_FPENV_SCOPE;
     zs_object_options merged = zs_default_object_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_object_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_object_options);
     if (model->direct)
         return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback has no gradient, so it cannot be ray traced");
     if (scene->count == ZS_MOST_OBJECTS)

@@ -39,7 +39,7 @@ static zs_status check_options(const zs_render_options *o) {
 
 zs_status zs_scene_settle(zs_scene *scene, const zs_render_options *given, zs_render_options *options) {
     *options = zs_default_render_options();
-    ZS_TRY(zs_options_merge(options, given, "zs_render_options"));
+    ZS_TAKE_OPTIONS(options, given, zs_render_options);
     ZS_TRY(check_options(options));
     if (!scene->count) return ZS_FAIL(ZS_BAD_INPUT, "the scene has no objects");
     zs_normalise(options->up);

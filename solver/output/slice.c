@@ -16,7 +16,7 @@ enum { BAR_ROOM = 130, BAR_WIDTH = 22, BAR_MARGIN = 26 };
 static zs_status check_options(zs_slice *slice, const zs_slice_options *given) {
     zs_slice_options *o = &slice->options;
     const zs_solution_info *info = &slice->solution->info;
-    ZS_TRY(zs_options_merge(o, given, "zs_slice_options"));
+    ZS_TAKE_OPTIONS(o, given, zs_slice_options);
     if (o->axis < 0 || o->axis > 2)
         return ZS_FAIL(ZS_BAD_INPUT, "a slice's axis is 0, 1 or 2, not %d", o->axis);
     if (info->dimension == 2 && (o->axis != 2 || !isnan(o->at)))

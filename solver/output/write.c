@@ -173,7 +173,7 @@ static zs_status write_vtk(const zs_solution *solution, zs_output *file, bool as
 static zs_status plan_file(const char *path, const zs_write_options *given, zs_write_options *options) {
     *options = zs_default_write_options();
     if (!path || !*path) return ZS_FAIL(ZS_BAD_INPUT, "the output file has no name");
-    ZS_TRY(zs_options_merge(options, given, "zs_write_options"));
+    ZS_TAKE_OPTIONS(options, given, zs_write_options);
     if (zs_path_has_extension(path, ".vtk")) return ZS_OK;
     if (!zs_path_has_extension(path, ".png"))
         return ZS_FAIL(ZS_BAD_INPUT,

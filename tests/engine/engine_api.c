@@ -270,24 +270,14 @@ static void test_stopping(void) {
     zs_engine_destroy(engine);
 }
 
-/* The structs as they first were. Their padding may hold anything, so no later field may lie in it. */
-static void check_shorter_options(zs_engine *engine) {
-    struct {
-        size_t size;
-        bool open, plain;
-    } meshing;
-    struct {
-        size_t size;
-        bool ascii;
-        int image_size;
-    } writing;
-    memset(&meshing, 0xff, sizeof meshing), memset(&writing, 0xff, sizeof writing);
-    meshing.size = sizeof meshing, meshing.open = meshing.plain = false;
-    writing.size = sizeof writing, writing.ascii = false, writing.image_size = 0;
+/* Zero is not the default of every option, so a zeroed struct must not pass for one that was filled in. */
+static void check_zeroed_options(zs_engine *engine) {
     zs_mesh *mesh = NULL;
-    MUST(zs_mesh_create(&mesh, engine, (const zs_mesh_options *)&meshing));
-    MUST(zs_mesh_check_output("shorter.3mf", (const zs_write_options *)&writing));
-    zs_mesh_destroy(mesh);
+    zs_measure *measure = NULL;
+    REFUSES(zs_mesh_create(&mesh, engine, &(zs_mesh_options){0}), ZS_BAD_INPUT, "zs_mesh_options did not");
+    REFUSES(zs_measure_create(&measure, engine, &(zs_measure_options){0}), ZS_BAD_INPUT, "zs_default");
+    REFUSES(zs_mesh_check_output("a.3mf", &(zs_write_options){0}), ZS_BAD_INPUT, "zs_default");
+    REFUSES(zs_plot_check_output("a.svg", &(zs_plot_options){0}), ZS_BAD_INPUT, "zs_default");
 }
 
 static void test_options(void) {
@@ -302,13 +292,13 @@ static void test_options(void) {
     options = zs_default_options(), options.forms = (zs_forms)77;
     REFUSES(zs_engine_create(&engine, model, &options), ZS_BAD_INPUT, "forms");
     REFUSES(zs_engine_create(&engine, NULL, NULL), ZS_BAD_INPUT, "NULL");
-    /* A caller built when the struct was shorter gets defaults for the rest. */
-    options.size = offsetof(zs_options, forms), options.level = 3;
+    options = zs_default_options();
+    options.level = 3;
     MUST(zs_engine_create(&engine, model, &options));
     const zs_engine_info *info = zs_engine_get_info(engine);
     CHECK(info->target_level == 3 && info->forms == ZS_FORMS_AF1 && info->device == ZS_DEVICE_CPU, "level %d",
           info->target_level);
-    check_shorter_options(engine);
+    check_zeroed_options(engine);
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     MUST(zs_engine_step(engine));

@@ -161,7 +161,7 @@ static outcome work_out(const workload *w, uint64_t memory, int members) {
         *m = (member){w,
                       model,
                       options_for(w->box, w->level),
-                      {sizeof m->team, i, members, -1, 1, send_all, receive_all, m},
+                      {ZS_INITIALISED, i, members, -1, 1, send_all, receive_all, m},
                       .sockets = sockets};
         m->options.dimension = w->dimension, m->options.cell_size = w->cell_size, m->options.threads = 1;
         m->options.memory = memory, m->options.flags = ZS_IN_PIECES,

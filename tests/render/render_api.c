@@ -186,7 +186,7 @@ static void test_mistakes(void) {
     WITH(degrees = 180, ZS_BAD_INPUT, "angle of view");
     WITH(tolerance = -1, ZS_BAD_INPUT, "tolerance");
     WITH(tolerance = 1e-9, ZS_LIMIT, "too fine for this box in f32");
-    WITH(size = 0, ZS_BAD_INPUT, "zs_render_options");
+    WITH(initialised = 0, ZS_BAD_INPUT, "zs_render_options");
     zs_model_destroy(model), zs_model_destroy(direct_model);
     zs_scene_destroy(stage), zs_scene_destroy(NULL);
 }

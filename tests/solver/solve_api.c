@@ -159,7 +159,7 @@ static void check_refusals(void) {
     REFUSED(p.tolerance = -1, ZS_BAD_INPUT, "tolerance");
     REFUSED(p.tolerance = 1e-18, ZS_LIMIT, "stalls");
     REFUSED(p.max_cycles = 2, ZS_LIMIT, "limit of 2 cycles");
-    REFUSED(p.size = 1000000, ZS_BAD_INPUT, "zs_solve_options");
+    REFUSED(p.initialised = 0, ZS_BAD_INPUT, "zs_solve_options");
     p = good, p.conditions[ZS_BOUNDARY_X_MIN].kind = ZS_CONDITION_PERIODIC;
     expect_refusal("-1", cells_of("0:0.6,0:1", 0.1), p, ZS_UNSUPPORTED, "a periodic axis needs");
     expect_refusal(disc, options_for("2:3", 5), good, ZS_BAD_INPUT, "nothing to solve on");

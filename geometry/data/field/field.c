@@ -214,7 +214,7 @@ zs_status zs_field_create(zs_field **out, const void *samples, const zs_field_op
     if (!out || !samples) return ZS_FAIL(ZS_BAD_INPUT, "zs_field_create was given NULL");
     ZS_FPENV_SCOPE;
     zs_field_options merged = zs_default_field_options();
-    ZS_TRY(zs_options_merge(&merged, options, "zs_field_options"));
+    ZS_TAKE_OPTIONS(&merged, options, zs_field_options);
     ZS_TRY(zs_field_check(&merged));
     zs_field *field = calloc(1, sizeof *field);
     if (!field) return ZS_FAIL_MEMORY();

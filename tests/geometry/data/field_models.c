@@ -201,7 +201,7 @@ static void refuse(const void *samples, zs_field_options options, zs_status stat
 
 static void test_mistakes(void) {
     const int64_t samples[2] = {0, (1ll << 53) + 1};
-    const zs_field_options good = {sizeof good, ZS_SAMPLE_I64, {1, 2, 1}, {0, 0, 0}, {0, 1, 1}};
+    const zs_field_options good = {ZS_INITIALISED, ZS_SAMPLE_I64, {1, 2, 1}, {0, 0, 0}, {0, 1, 1}};
     zs_field_options bad = good;
     refuse(NULL, good, ZS_BAD_INPUT, "NULL");
     refuse(samples, good, ZS_LIMIT, "2^53");
