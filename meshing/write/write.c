@@ -1,7 +1,6 @@
 /* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
 #include "meshing/write/write.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -49,12 +48,6 @@ static const file_format formats[] = {
      .check_mesh = zs_vtk_check_mesh,
      .check_cells = zs_vtk_check_cells},
 };
-
-zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things) {
-    if (count <= most) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there would be at least %" PRIu64, format,
-                   most, things, count);
-}
 
 typedef struct write_plan {
     file_format format; /* with no writers for an unknown extension */

@@ -3,7 +3,10 @@
 #ifndef ZS_MESHING_WRITE_WRITE_H
 #define ZS_MESHING_WRITE_WRITE_H
 
+#include <inttypes.h>
+
 #include "base/digits.h"
+#include "base/error.h"
 #include "base/os/output_file.h"
 #include "engine/grid.h"
 #include "engine/descent/size_limit.h"
@@ -25,7 +28,12 @@ typedef struct zs_mesh_view {
 } zs_mesh_view;
 
 /* ZS_LIMIT if the count is past what the format holds. */
-zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things);
+static inline zs_status zs_check_count(const char *format, uint64_t count, uint64_t most,
+                                       const char *things) {
+    if (count <= most) return ZS_OK;
+    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there would be at least %" PRIu64, format,
+                   most, things, count);
+}
 
 /* The limits of each format. Its writer checks them too. */
 zs_size_check zs_3mf_check_mesh, zs_ply_check_mesh, zs_stl_check_mesh, zs_text_stl_check_mesh,
