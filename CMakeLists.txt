@@ -29,6 +29,7 @@ if(NOT PNG_FOUND)
                       "libpng-devel on Fedora, or libpng from conda-forge")
 endif()
 find_package(ZLIB REQUIRED)
+include(cmake/minizip.cmake)
 include(cmake/mpfr.cmake)
 
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)

@@ -13,7 +13,7 @@ install(DIRECTORY include/zerosieve svna DESTINATION "${CMAKE_INSTALL_INCLUDEDIR
 # An archive has no hidden symbols, so ours and those of CUDA's runtime could meet a user's. It is therefore
 # linked into one object first, in which only the API stays global.
 set(cuda_runtime "")
-set(static_needs png z mpfr gmp m pthread ${CMAKE_DL_LIBS})
+set(static_needs png minizip z mpfr gmp m pthread ${CMAKE_DL_LIBS})
 if(ZS_HAVE_CUDA)
   set(cuda_runtime $<TARGET_FILE:CUDA::cudart_static>)
   list(APPEND static_needs rt :libstdc++.so.6) # by the name that it has with no C++ compiler installed

@@ -2,7 +2,7 @@
 
 add_library(zs_settings INTERFACE)
 target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG ZLIB::ZLIB MPFR::MPFR ${CMAKE_DL_LIBS})
+target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG Minizip::Minizip MPFR::MPFR ${CMAKE_DL_LIBS})
 
 set(folders base geometry engine meshing queries render solver)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)

@@ -22,6 +22,7 @@ has_package() {
     g++) has_program "${CXX:-c++}" ;;
     libc6-dev) has_header stdio.h ;;
     libpng-dev) has_header png.h ;;
+    libminizip-dev) has_header minizip/zip.h ;;
     libstb-dev) has_header stb/stb_truetype.h ;;
     fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
@@ -62,7 +63,7 @@ install_missing() {
 # Installs what the program needs to build, and any further packages named, in one go.
 install_for_build() {
     if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
-    install_missing gcc libc6-dev make cmake libpng-dev libmpfr-dev "$@"
+    install_missing gcc libc6-dev make cmake libpng-dev libminizip-dev libmpfr-dev "$@"
     # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
 }

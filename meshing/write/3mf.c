@@ -6,9 +6,9 @@
 
 #include "base/caption.h"
 #include "base/error.h"
-#include "base/zip.h"
 #include "engine/kernels/lattice.h"
 #include "meshing/uniform/mesher.h"
+#include "meshing/write/archive.h"
 
 #define DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define MODEL_PART "3D/3dmodel.model"
@@ -38,7 +38,7 @@ enum { VERTEX_MARKUP = 25, TRIANGLE_MARKUP = 30, INDEX_TEXT = 8, OTHER_MARKUP = 
 zs_status zs_3mf_check_mesh(const zs_counts *counts) {
     const uint64_t vertex = VERTEX_MARKUP + 3 * (counts->doubles ? ZS_NUMBER_TEXT : ZS_FLOAT_TEXT);
     const uint64_t bytes = counts->vertices * vertex + counts->triangles * (TRIANGLE_MARKUP + 3 * INDEX_TEXT);
-    if (bytes + OTHER_MARKUP <= ZS_ZIP_BYTES) return ZS_OK;
+    if (bytes + OTHER_MARKUP <= ZS_ARCHIVE_BYTES) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "3MF is written up to 4 GB of XML, and there would be at least %" PRIu64
                    " triangles, which could pass that; write .ply or .stl",
@@ -57,12 +57,12 @@ static bool is_closed(const zs_mesh_view *mesh) {
     return sum == 0;
 }
 
-static void put_text(zs_zip *zip, const char *text) {
-    zs_zip_bytes(zip, text, strlen(text));
+static void put_text(zs_archive *zip, const char *text) {
+    zs_archive_bytes(zip, text, strlen(text));
 }
 
 /* Only an object of the type "surface" may have a boundary. */
-static zs_status put_object(zs_zip *zip, const zs_mesh_view *mesh, const zs_output *file) {
+static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file) {
     char line[VERTEX_MARKUP + 3 * ZS_NUMBER_TEXT];
     put_text(zip,
              is_closed(mesh) ? "<object id=\"1\" type=\"model\">" : "<object id=\"1\" type=\"surface\">");
@@ -70,7 +70,7 @@ static zs_status put_object(zs_zip *zip, const zs_mesh_view *mesh, const zs_outp
     for (uint64_t i = 0; i < mesh->info.vertices; i++) {
         char *at =
             zs_put_vector(line, mesh->vertices, mesh->doubles, i, "<vertex x=\"", "\" y=\"", "\" z=\"");
-        zs_zip_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
+        zs_archive_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
     put_text(zip, "</vertices>\n<triangles>\n");
@@ -78,7 +78,7 @@ static zs_status put_object(zs_zip *zip, const zs_mesh_view *mesh, const zs_outp
         char *at = zs_put_integer(zs_put_text(line, "<triangle v1=\""), mesh->triangles[3 * i]);
         at = zs_put_integer(zs_put_text(at, "\" v2=\""), mesh->triangles[3 * i + 1]);
         at = zs_put_integer(zs_put_text(at, "\" v3=\""), mesh->triangles[3 * i + 2]);
-        zs_zip_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
+        zs_archive_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
     }
     put_text(zip, "</triangles>\n</mesh></object>\n");
@@ -88,7 +88,7 @@ static zs_status put_object(zs_zip *zip, const zs_mesh_view *mesh, const zs_outp
 /* The specification wants the part in the positive octant once its transform is applied. So the item moves it
  * along each axis on which it reaches below 0, until it just touches 0. A shift is written in the vertices'
  * own type, and so has the digits of the coordinate that it cancels. */
-static zs_status put_item(zs_zip *zip, const zs_mesh_view *mesh, const zs_output *file) {
+static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file) {
     double shift[3] = {0, 0, 0};
     for (uint64_t i = 0; i < mesh->info.vertices; i++) {
         double p[3];
@@ -102,15 +102,16 @@ static zs_status put_item(zs_zip *zip, const zs_mesh_view *mesh, const zs_output
         char number[1 + ZS_NUMBER_TEXT] = " ";
         const char *end = mesh->doubles ? zs_put_double(number + 1, shift[axis])
                                         : zs_put_float(number + 1, (float)shift[axis]);
-        zs_zip_bytes(zip, number, (size_t)(end - number));
+        zs_archive_bytes(zip, number, (size_t)(end - number));
     }
     put_text(zip, "\"/>");
     return ZS_OK;
 }
 
 /* An object must have triangles, so an empty mesh is a model with nothing to build. */
-static zs_status put_model(zs_zip *zip, const zs_mesh_view *mesh, const zs_output *file, zs_units units) {
-    put_text(zip, DECLARATION "<model unit=\""), put_text(zip, unit_names[units]);
+static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file, zs_units units) {
+    put_text(zip, DECLARATION "<model unit=\"");
+    put_text(zip, unit_names[units]);
     put_text(zip,
              "\" xml:lang=\"en-US\" xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\">\n"
              "<metadata name=\"Application\">zerosieve</metadata>\n<metadata name=\"Description\">");
@@ -126,11 +127,14 @@ static zs_status put_model(zs_zip *zip, const zs_mesh_view *mesh, const zs_outpu
 zs_status zs_mesh_write_3mf(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     const zs_counts counts = zs_counts_of(mesh);
     ZS_TRY(zs_3mf_check_mesh(&counts));
-    zs_zip *zip;
-    ZS_TRY(zs_zip_open(&zip, file));
-    zs_zip_part(zip, "[Content_Types].xml"), put_text(zip, content_types);
-    zs_zip_part(zip, "_rels/.rels"), put_text(zip, relationships);
-    zs_zip_part(zip, MODEL_PART);
-    const zs_status status = put_model(zip, mesh, file, options->units), finished = zs_zip_finish(zip);
+    zs_archive *zip;
+    ZS_TRY(zs_archive_open(&zip, file));
+    zs_archive_part(zip, "[Content_Types].xml");
+    put_text(zip, content_types);
+    zs_archive_part(zip, "_rels/.rels");
+    put_text(zip, relationships);
+    zs_archive_part(zip, MODEL_PART);
+    const zs_status status = put_model(zip, mesh, file, options->units);
+    const zs_status finished = zs_archive_finish(zip);
     return status == ZS_OK ? finished : status;
 }

@@ -6,7 +6,9 @@ import os
 import resource
 import shutil
 import stat
+import struct
 import subprocess
+import zlib
 from typing import Any
 
 from program import CIRCLE, PROGRAM, SPHERE, ProgramTest, main
@@ -111,6 +113,28 @@ class WholeFiles(ProgramTest):
             self.assertEqual(pipe.read_text(), ITS_CSV)
         self.assertEqual(job.returncode, 0)
         self.assertTrue(pipe.is_fifo())
+
+    def test_a_pipe_takes_3mf_that_can_be_read_from_front_to_back(self) -> None:
+        words = ("mesh", "sphere(1)", "--box", "-2:2", "--level", "6", "--device", "cpu", "-o")
+        pipe = self.folder / "pipe.3mf"
+        os.mkfifo(pipe)
+        with subprocess.Popen([PROGRAM, *words, str(pipe)], stdout=subprocess.DEVNULL) as job:
+            rest = pipe.read_bytes()
+        self.assertEqual(job.returncode, 0)
+        self.succeed(*words, "file.3mf", env={**os.environ, "TZ": "XYZ-13"})
+        self.assertEqual(rest, (self.folder / "file.3mf").read_bytes())
+
+        # Each part is a local header, deflated data and a data descriptor. See PKWARE's APPNOTE.TXT, 4.3.
+        for _ in range(3):
+            signature, flags, time, date, name, extra = struct.unpack_from("<4s2xH2xHH12xHH", rest)
+            self.assertEqual((signature, flags & 8, time, date), (b"PK\3\4", 8, 0, 0x21))
+            packed, inflater = rest[30 + name + extra :], zlib.decompressobj(-zlib.MAX_WBITS)
+            part = inflater.decompress(packed)
+            rest = inflater.unused_data
+            descriptor = (b"PK\7\10", zlib.crc32(part), len(packed) - len(rest), len(part))
+            self.assertEqual(struct.unpack_from("<4s3I", rest), descriptor)
+            rest = rest[16:]
+        self.assertEqual(rest[:4], b"PK\1\2")
 
 
 if __name__ == "__main__":
