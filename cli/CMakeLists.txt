@@ -1,6 +1,17 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c commands/*.c view/*.c)
+list(FILTER sources EXCLUDE REGEX "window\\.c$")
 add_library(zs_commands OBJECT ${sources})
 target_link_libraries(zs_commands PUBLIC zs_settings)
+
+# The viewer needs SDL2's headers to build, and loads its library only when it opens a window.
+find_path(ZS_SDL_INCLUDE_DIR SDL2/SDL.h DOC "The folder that holds SDL2/SDL.h, or OFF to leave out the viewer")
+if(ZS_SDL_INCLUDE_DIR)
+  target_sources(zs_commands PRIVATE view/window.c)
+  target_include_directories(zs_commands SYSTEM PRIVATE "${ZS_SDL_INCLUDE_DIR}")
+else()
+  target_sources(zs_commands PRIVATE view/no_window.c)
+  message(STATUS "No headers of SDL2 (Debian: libsdl2-dev), so `zerosieve view` will not open a window")
+endif()
 
 set(scenes sphere torus quartic tangle gyroid curve)
 list(TRANSFORM scenes REPLACE ".+" "demos/scenes/\\0.zs")

@@ -30,6 +30,7 @@ has_package() {
     dpkg-dev) has_program dpkg-shlibdeps ;;
     xvfb) has_program Xvfb ;;
     libsdl2-2.0-0) PATH=$PATH:/sbin ldconfig -p | grep -q libSDL2-2.0.so.0 ;;
+    libsdl2-dev) has_header SDL2/SDL.h ;;
     locales) [ -e /usr/share/i18n/locales/de_DE ] ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has_program "$1" ;;
@@ -66,6 +67,10 @@ install_for_build() {
     install_missing gcc libc6-dev make cmake libpng-dev libminizip-dev libmpfr-dev "$@"
     # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
+    # Only the viewer needs SDL2's headers. They bring many packages, so a machine with no use for them is spared.
+    if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] || has_package libsdl2-2.0-0; then
+        (install_missing libsdl2-dev) || say "going on without the viewer"
+    fi
 }
 
 # install_python_packages FILE installs the requirements that it lists into the project's .venv/.

@@ -1,23 +1,31 @@
 #include "cli/view/window.h"
 
+#define SDL_DISABLE_IMMINTRIN_H /* It is slow to compile, and nothing here uses it. */
+#include <SDL2/SDL.h>
 #include <ctype.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/messages.h"
-#include "cli/view/sdl.h"
 
-#define USE_RENDER "zerosieve render writes the same picture to a file"
+/* SDL is not linked, so the program starts without it. These functions are looked up when a window opens. */
+/* clang-format off */
+#define FUNCTIONS(X)                                                                                         \
+    X(Init) X(Quit) X(GetError) X(GetCurrentVideoDriver) X(SetHint) X(PollEvent) X(WaitEventTimeout)         \
+    X(CreateWindow) X(DestroyWindow) X(GetWindowSize) X(SetWindowTitle)                                      \
+    X(CreateRenderer) X(DestroyRenderer) X(RenderClear) X(RenderCopy) X(RenderPresent)                       \
+    X(CreateTexture) X(DestroyTexture) X(UpdateTexture)
+/* clang-format on */
 
 struct window {
-#define MEMBER(result, name, parameters) result(*name) parameters; // NOLINT(bugprone-macro-parentheses)
-    SDL2_FUNCTIONS(MEMBER)
+#define MEMBER(name) __typeof__(SDL_##name) *name;
+    FUNCTIONS(MEMBER)
 #undef MEMBER
     bool started;
-    struct SDL_Window *window;
-    struct SDL_Renderer *renderer;
-    struct SDL_Texture *texture;
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    SDL_Texture *texture;
     int width, height; /* of the texture */
 };
 
@@ -25,9 +33,8 @@ struct window {
 static zs_status load(window *w) {
     void *library = dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_LOCAL);
     bool complete = library != NULL;
-#define FIND(result, name, parameters)                                                                       \
-    complete = complete && (*(void **)&w->name = dlsym(library, "SDL_" #name)) != NULL;
-    SDL2_FUNCTIONS(FIND)
+#define FIND(name) complete = complete && (*(void **)&w->name = dlsym(library, "SDL_" #name)) != NULL;
+    FUNCTIONS(FIND)
 #undef FIND
     if (complete) return ZS_OK;
     return FAIL(ZS_UNSUPPORTED,
@@ -45,12 +52,12 @@ static zs_status start(window *w) {
         return FAIL(ZS_UNSUPPORTED, "there is no display to open a window on\n" USE_RENDER);
     TRY(load(w));
     /* Ctrl-C ends the program at once, and a viewer is no reason to keep the screen awake. */
-    w->SetHint("SDL_NO_SIGNAL_HANDLERS", "1");
-    w->SetHint("SDL_VIDEO_ALLOW_SCREENSAVER", "1");
-    w->SetHint("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0");
-    w->SetHint("SDL_RENDER_SCALE_QUALITY", "linear");
+    w->SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    w->SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    w->SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    w->SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     w->started = true;
-    if (w->Init(SDL2_INIT_VIDEO) != 0)
+    if (w->Init(SDL_INIT_VIDEO) != 0)
         return FAIL(ZS_UNSUPPORTED, "there is no display to open a window on (%s)\n" USE_RENDER,
                     w->GetError());
     /* Where SDL reaches no display, it falls back on one that shows nothing. */
@@ -69,8 +76,8 @@ zs_status window_open(window **out, int width, int height) {
     window *w = *out = calloc(1, sizeof *w);
     if (!w) return FAIL_MEMORY();
     TRY(start(w));
-    w->window = w->CreateWindow("zerosieve", SDL2_WINDOWPOS_UNDEFINED, SDL2_WINDOWPOS_UNDEFINED, width,
-                                height, SDL2_WINDOW_RESIZABLE);
+    w->window = w->CreateWindow("zerosieve", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, width, height,
+                                SDL_WINDOW_RESIZABLE);
     if (w->window) w->renderer = w->CreateRenderer(w->window, -1, 0);
     return w->renderer ? ZS_OK : fail_in_sdl(w, "opening the window");
 }
@@ -102,7 +109,7 @@ zs_status window_show(window *w, const zs_picture *picture) {
     if (!w->texture || w->width != picture->width || w->height != picture->height) {
         if (w->texture) w->DestroyTexture(w->texture);
         w->width = picture->width, w->height = picture->height;
-        w->texture = w->CreateTexture(w->renderer, SDL2_PIXELFORMAT_RGB24, SDL2_TEXTUREACCESS_STREAMING,
+        w->texture = w->CreateTexture(w->renderer, SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STREAMING,
                                       w->width, w->height);
     }
     if (!w->texture || w->UpdateTexture(w->texture, NULL, picture->pixels, 3 * w->width) != 0)
@@ -112,36 +119,36 @@ zs_status window_show(window *w, const zs_picture *picture) {
 }
 
 /* Keys that type something come as text, so that + is + on every keyboard. 0 for those. */
-static int silent_key(const sdl_event *event) {
-    switch (event->key.symbol) {
-    case KEY_ENTER:
-    case SDL2_KEY_KP_ENTER: return event->key.repeat ? 0 : KEY_ENTER;
-    case KEY_ESCAPE: return KEY_ESCAPE;
-    case SDL2_KEY_UP: return KEY_UP;
-    case SDL2_KEY_DOWN: return KEY_DOWN;
+static int silent_key(const SDL_Event *event) {
+    switch (event->key.keysym.sym) {
+    case SDLK_RETURN:
+    case SDLK_KP_ENTER: return event->key.repeat ? 0 : KEY_ENTER;
+    case SDLK_ESCAPE: return KEY_ESCAPE;
+    case SDLK_UP: return KEY_UP;
+    case SDLK_DOWN: return KEY_DOWN;
     default: return 0;
     }
 }
 
-static bool translate(const sdl_event *event, input *in) {
+static bool translate(const SDL_Event *event, input *in) {
     *in = (input){.kind = INPUT_KEY};
     switch (event->type) {
-    case SDL2_QUIT: return in->kind = INPUT_CLOSE, true;
-    case SDL2_KEYDOWN: return (in->key = silent_key(event)) != 0;
-    case SDL2_TEXTINPUT: return in->key = tolower((unsigned char)event->text.text[0]), true;
-    case SDL2_MOUSEWHEEL: return *in = (input){INPUT_WHEEL, .down = -event->wheel.y}, in->down != 0;
-    case SDL2_MOUSEMOTION:
-        *in = (input){event->motion.buttons & SDL2_BUTTON_LMASK ? INPUT_LEFT_DRAG : INPUT_RIGHT_DRAG, 0,
-                      event->motion.right, event->motion.down};
-        return event->motion.buttons & (SDL2_BUTTON_LMASK | SDL2_BUTTON_RMASK) && (in->right || in->down);
+    case SDL_QUIT: return in->kind = INPUT_CLOSE, true;
+    case SDL_KEYDOWN: return (in->key = silent_key(event)) != 0;
+    case SDL_TEXTINPUT: return in->key = tolower((unsigned char)event->text.text[0]), true;
+    case SDL_MOUSEWHEEL: return *in = (input){INPUT_WHEEL, .down = -event->wheel.y}, in->down != 0;
+    case SDL_MOUSEMOTION:
+        *in = (input){event->motion.state & SDL_BUTTON_LMASK ? INPUT_LEFT_DRAG : INPUT_RIGHT_DRAG, 0,
+                      event->motion.xrel, event->motion.yrel};
+        return event->motion.state & (SDL_BUTTON_LMASK | SDL_BUTTON_RMASK) && (in->right || in->down);
     default: return false;
     }
 }
 
 bool window_poll(window *w, input *in) {
     bool disturbed = false, found = false;
-    for (sdl_event event; !found && w->PollEvent((union SDL_Event *)&event);) {
-        disturbed |= event.type == SDL2_WINDOWEVENT;
+    for (SDL_Event event; !found && w->PollEvent(&event);) {
+        disturbed |= event.type == SDL_WINDOWEVENT;
         found = translate(&event, in);
     }
     if (disturbed) present(w);

@@ -6,6 +6,9 @@
 
 typedef struct window window;
 
+/* Ends each message that says why no window can be opened. */
+#define USE_RENDER "zerosieve render writes the same picture to a file"
+
 /* ZS_UNSUPPORTED with no display or no SDL2. Release *out with window_close, on failure too. */
 zs_status window_open(window **out, int width, int height);
 void window_close(window *w);

@@ -16,13 +16,15 @@ WIDTH, HEIGHT = 160, 120
 MODEL = "box: -2:2\ncolour: {colour}\nmin(box(1.6, 1, 0.6), hypot(x - 0.5, y, z - 0.6) - 0.5)\n"
 RED, BLUE = "1, 0.1, 0.1", "0.1, 0.1, 1"
 PATIENCE = 60  # seconds; only a failure takes them
+BUILT_WITH_SDL = os.environ.get("ZS_HAVE_SDL") != "0"
 HAVE_WINDOWS = shutil.which("Xvfb") and shutil.which("xdotool") and ctypes.util.find_library("SDL2-2.0")
 
 
 class NoDisplay(ProgramTest):
     def test_it_points_to_render(self):
         bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "SDL" not in key}
-        self.refuse("no display(.|\n)*zerosieve render", "view", *SPHERE, env=bare)
+        cause = "no display" if BUILT_WITH_SDL else "libsdl2-dev"
+        self.refuse(f"{cause}(.|\n)*zerosieve render", "view", *SPHERE, env=bare)
         self.refuse(
             "zerosieve render",
             "view",
@@ -34,7 +36,7 @@ class NoDisplay(ProgramTest):
         self.refuse("open bracket", "view", "(x")
 
 
-@unittest.skipUnless(HAVE_WINDOWS, "needs Xvfb, xdotool and SDL2")
+@unittest.skipUnless(BUILT_WITH_SDL and HAVE_WINDOWS, "needs Xvfb, xdotool and SDL2")
 class Window(ProgramTest):
     def start(self, *command, **how):
         process = subprocess.Popen(command, cwd=self.folder, **how)

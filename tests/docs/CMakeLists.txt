@@ -1,1 +1,1 @@
-zs_add_python_test(manual CUDA PACKAGE)
+zs_add_python_test(manual CUDA PACKAGE ENVIRONMENT "ZS_HAVE_SDL=$<BOOL:${ZS_SDL_INCLUDE_DIR}>")

@@ -80,6 +80,7 @@ def why_not(line):
         (r"(prospero|bear)\.vm|large_models", (MODELS / "prospero.vm").exists(), "the shared models"),
         ("mpirun", shutil.which("mpirun") and (BUILD / "zerosieve-mpi").exists(), "MPI"),
         ("zerosieve view", shutil.which("Xvfb") and find_library("SDL2-2.0"), "Xvfb and SDL2"),
+        ("zerosieve view", os.environ.get("ZS_HAVE_SDL") != "0", "SDL2's headers"),
     ):
         if re.search(pattern, line) and not present:
             return what
