@@ -4,6 +4,7 @@
 #include "base/digits.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 __extension__ typedef unsigned __int128 wide;
 
@@ -34,23 +35,17 @@ static wide scaled(uint64_t count, wide significand) {
     return (wide)count * (uint64_t)(significand >> 64) + ((wide)count * (uint64_t)significand >> 64);
 }
 
-/* digits 10^exponent, with a sign. */
-typedef struct decimal {
-    uint64_t digits;
-    int exponent;
-    bool negative;
-} decimal;
-
 /* Given: the bits of a finite IEEE number, and the widths of its fields.
  * Bound: after scaling, a unit in the last place is from 10 to 100, so the interval is at least 7 wide and
  *        its ends are below 2^60. They are computed to within 2^-50, and moved inward by 2^-20. That also
- *        covers the rounding to a double of a float's ends, which are below 2^31. */
-static inline decimal shortest(uint64_t bits, int fraction_bits, int exponent_bits) {
+ *        covers the rounding to a double of a float's ends, which are below 2^31.
+ * With `outward` the ends are moved outward instead, so the result may lie on one or just beyond it. */
+static inline zs_decimal shortest(uint64_t bits, int fraction_bits, int exponent_bits, bool outward) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, list_powers);
     const uint64_t hidden = (uint64_t)1 << fraction_bits, fraction = bits & (hidden - 1);
     const int field = (int)(bits >> fraction_bits) & ((1 << exponent_bits) - 1);
-    decimal d = {.negative = bits >> (fraction_bits + exponent_bits)};
+    zs_decimal d = {.negative = bits >> (fraction_bits + exponent_bits)};
     if (!field && !fraction) return d;
 
     const int last_place = (field ? field : 1) + 1 - (1 << (exponent_bits - 1)) - fraction_bits;
@@ -59,7 +54,7 @@ static inline decimal shortest(uint64_t bits, int fraction_bits, int exponent_bi
     const int point = 2 - last_place - p->exponent - 64;
     const uint64_t quarters = 4 * (field ? hidden + fraction : fraction),
                    below = field > 1 && !fraction ? 1 : 2;
-    const wide margin = (wide)1 << (point - 20);
+    const wide margin = (wide)(outward ? -1 : 1) << (point - 20);
     uint64_t lo = (uint64_t)((scaled(quarters - below, p->significand) + margin) >> point) + 1;
     uint64_t hi = (uint64_t)((scaled(quarters + 2, p->significand) - margin) >> point);
     uint64_t twice = (uint64_t)(scaled(quarters, p->significand) >> (point - 1));
@@ -98,36 +93,63 @@ static char *put_fixed(char *at, uint64_t digits, int before, int after) {
     return at + before + 1 + after;
 }
 
-static char *put_decimal(char *at, decimal d, bool scientific) {
+/* Without a sign or an exponent. count is the number of d's digits. */
+static inline char *put_plain(char *at, zs_decimal d, int count) {
+    const int whole = count + d.exponent;
+    if (d.exponent < 0) return put_fixed(at, d.digits, whole > 0 ? whole : 1, -d.exponent);
+    put_digits(at, d.digits, count);
+    put_digits(at + count, 0, d.exponent);
+    return at + whole;
+}
+
+static char *put_for_file(char *at, zs_decimal d, bool scientific) {
     if (d.negative) *at++ = '-';
     const int count = digit_count(d.digits), whole = count + d.exponent;
-    if (!scientific && whole > -4 && whole < 10) {
-        if (d.exponent < 0) return put_fixed(at, d.digits, whole > 0 ? whole : 1, -d.exponent);
-        put_digits(at, d.digits, count), put_digits(at + count, 0, d.exponent);
-        return at + whole;
-    }
+    if (!scientific && whole > -4 && whole < 10) return put_plain(at, d, count);
     at = count > 1 ? put_fixed(at, d.digits, 1, count - 1) : put_fixed(at, 10 * d.digits, 1, 1);
     const unsigned size = (unsigned)(whole > 0 ? whole - 1 : 1 - whole);
     return zs_put_integer(
         zs_put_text(at, whole > 0 ? (size < 10 ? "e+0" : "e+") : (size < 10 ? "e-0" : "e-")), size);
 }
 
-static decimal shortest_float(float value) {
+static zs_decimal shortest_float(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return shortest(bits, 23, 8);
+    return shortest(bits, 23, 8, false);
 }
 
 char *zs_put_float(char *at, float value) {
-    return put_decimal(at, shortest_float(value), false);
+    return put_for_file(at, shortest_float(value), false);
 }
 
 char *zs_put_scientific(char *at, float value) {
-    return put_decimal(at, shortest_float(value), true);
+    return put_for_file(at, shortest_float(value), true);
+}
+
+static zs_decimal shortest_double(double value, bool outward) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return shortest(bits, 52, 11, outward);
 }
 
 char *zs_put_double(char *at, double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return put_decimal(at, shortest(bits, 52, 11), false);
+    return put_for_file(at, shortest_double(value, false), false);
+}
+
+/* strtod decides whether a decimal at the interval's end reads back. Its text has no point, so the locale
+ * does not matter. */
+zs_decimal zs_shortest_decimal(double value) {
+    const zs_decimal d = shortest_double(value, true);
+    char text[32];
+    char *at = zs_put_integer(zs_put_text(text, d.negative ? "-" : ""), d.digits);
+    *zs_put_integer(zs_put_text(at, d.exponent < 0 ? "e-" : "e"), (unsigned)abs(d.exponent)) = '\0';
+    return strtod(text, NULL) == value ? d : shortest_double(value, false);
+}
+
+char *zs_put_decimal(char *at, zs_decimal d, int least_power, int most_power) {
+    if (d.negative) *at++ = '-';
+    const int count = digit_count(d.digits), leading = count + d.exponent - 1;
+    if (leading >= least_power && leading <= most_power) return put_plain(at, d, count);
+    at = count > 1 ? put_fixed(at, d.digits, 1, count - 1) : zs_put_integer(at, d.digits);
+    return zs_put_integer(zs_put_text(at, leading < 0 ? "e-" : "e"), (unsigned)abs(leading));
 }

@@ -1,5 +1,5 @@
 /* Numbers as text, quickly and whatever the locale. Each call writes at `at`, adds no zero byte, and returns
- * the end. */
+ * the end. The program uses these too, so digits.c must not call the rest of the library. */
 #ifndef ZS_BASE_DIGITS_H
 #define ZS_BASE_DIGITS_H
 
@@ -19,6 +19,19 @@ char *zs_put_double(char *at, double value);
 
 /* The same digits, always as in 1.0e+00. */
 char *zs_put_scientific(char *at, float value);
+
+/* The number digits * 10^exponent, with a sign. */
+typedef struct zs_decimal {
+    uint64_t digits;
+    int exponent;
+    bool negative;
+} zs_decimal;
+
+/* For people to read: the fewest digits that read back as a finite value if ties go to even, as for 1e23. */
+zs_decimal zs_shortest_decimal(double value);
+
+/* In plain form if the first digit's power of ten is within those limits, and otherwise as in 1.5e-7. */
+char *zs_put_decimal(char *at, zs_decimal d, int least_power, int most_power);
 
 static inline char *zs_put_text(char *at, const char *text) {
     const size_t length = strlen(text);

@@ -22,12 +22,14 @@ list(TRANSFORM objects REPLACE ".+" "demos/gallery/\\0.zs")
 zs_embed(zs_commands gallery_files ${objects})
 
 # The program at the top of the build folder has the library inside it, so it can be copied anywhere. The one
-# that is installed uses the shared library.
+# that is installed uses the shared library. That exports only the public API, so this program compiles its own
+# copy of the helpers that it shares with the library; scripts/include_direction.py lists their headers.
 function(zs_program target name process)
   add_executable(${target} ${process})
-  add_executable(${target}_installed EXCLUDE_FROM_ALL ${process})
+  add_executable(${target}_installed EXCLUDE_FROM_ALL ${process} ../base/digits.c)
   target_link_libraries(${target} PRIVATE zs_commands zerosieve_static ${ARGN})
   target_link_libraries(${target}_installed PRIVATE $<TARGET_OBJECTS:zs_commands> zerosieve ${CMAKE_DL_LIBS} ${ARGN})
+  target_link_libraries(${target}_installed PRIVATE MPFR::MPFR Threads::Threads)
   add_dependencies(${target}_installed zs_commands)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   set_target_properties(${target}_installed PROPERTIES OUTPUT_NAME ${name})

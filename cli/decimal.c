@@ -2,64 +2,43 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdbool.h>
+#include <mpfr.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* No double has more than 767 significant digits, so printf has nothing to round at EXACT_DIGITS.
- * A step of the 18th digit is less than half the gap between doubles, so that many always read back. */
-enum { EXACT_DIGITS = 768, MOST_DIGITS = 18 };
+#include "base/digits.h"
 
-/* The number significand * 10^exponent, with a sign. */
-typedef struct decimal {
-    bool negative;
-    uint64_t significand;
-    int exponent;
-} decimal;
+/* A step of the 18th digit is less than half the gap between doubles, so that many always read back. */
+enum { MOST_DIGITS = 18 };
 
-/* With an exponent only where the plain form would be long. */
-static number_text lay_out(decimal d) {
-    static const char zeros[] = "000000000000000";
-    for (; d.significand % 10 == 0; d.significand /= 10) d.exponent++;
-    char digits[24];
-    const int count = snprintf(digits, sizeof digits, "%" PRIu64, d.significand), whole = count + d.exponent;
-    const char *sign = d.negative ? "-" : "";
-    number_text out;
-    if (whole > 16 || whole < -4)
-        (void)snprintf(out.text, sizeof out.text, "%s%c%s%se%d", sign, digits[0], count > 1 ? "." : "",
-                       digits + 1, whole - 1);
-    else if (whole >= count)
-        (void)snprintf(out.text, sizeof out.text, "%s%s%.*s", sign, digits, d.exponent, zeros);
-    else if (whole > 0)
-        (void)snprintf(out.text, sizeof out.text, "%s%.*s.%.18s", sign, whole, digits, digits + whole);
-    else
-        (void)snprintf(out.text, sizeof out.text, "%s0.%.*s%s", sign, -whole, zeros, digits);
-    return out;
+/* MPFR rounds the value that way to one digit, then to two, and so on, until the result reads back. */
+static zs_decimal rounded_decimal(double value, mpfr_rnd_t rounding) {
+    MPFR_DECL_INIT(exact, 53);
+    mpfr_set_d(exact, value, MPFR_RNDN);
+    char text[32];
+    int places = 0;
+    for (;; places++) {
+        (void)mpfr_snprintf(text, sizeof text, "%.*R*e", places, rounding, exact);
+        if (places + 1 == MOST_DIGITS || strtod(text, NULL) == value) break;
+    }
+    zs_decimal d = {.negative = value < 0};
+    const char *at = text + d.negative;
+    for (; *at != 'e'; at++)
+        if (*at != '.') d.digits = 10 * d.digits + (uint64_t)(*at - '0');
+    d.exponent = (int)strtol(at + 1, NULL, 10) - places;
+    return d;
 }
 
-/* Cuts the exact expansion after one digit, then two, and so on. Cutting rounds toward zero; the other way
- * adds one to the last digit kept, unless all that was cut is zero. */
 number_text decimal_of(double value, direction toward) {
     if (isnan(value)) return (number_text){"nan"};
     if (isinf(value)) return value > 0 ? (number_text){"inf"} : (number_text){"-inf"};
     if (value == 0) return (number_text){"0"};
-
-    char exact[EXACT_DIGITS + 16];
-    (void)snprintf(exact, sizeof exact, "%.*e", EXACT_DIGITS - 1, fabs(value));
-    const int leading_exponent = (int)strtol(exact + EXACT_DIGITS + 2, NULL, 10);
-    exact[1] = exact[0]; /* over the point */
-    const char *digits = exact + 1;
-
-    const bool away = toward == (value < 0 ? ROUND_DOWN : ROUND_UP);
-    uint64_t kept = 0;
-    for (int count = 1;; count++) {
-        kept = 10 * kept + (uint64_t)(digits[count - 1] - '0');
-        const bool inexact = strspn(digits + count, "0") < (size_t)(EXACT_DIGITS - count);
-        const bool raise = toward == ROUND_NEAREST ? digits[count] >= '5' : away && inexact;
-        const number_text out = lay_out((decimal){value < 0, kept + raise, leading_exponent - count + 1});
-        if (count == MOST_DIGITS || strtod(out.text, NULL) == value) return out;
-    }
+    const zs_decimal d = toward == ROUND_NEAREST
+                             ? zs_shortest_decimal(value)
+                             : rounded_decimal(value, toward == ROUND_UP ? MPFR_RNDU : MPFR_RNDD);
+    number_text out;
+    *zs_put_decimal(out.text, d, -5, 15) = '\0';
+    return out;
 }
 
 number_text grouped(uint64_t count) {

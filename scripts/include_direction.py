@@ -30,6 +30,10 @@ MAY_INCLUDE = {
     "tests": LIBRARY | {"cli"},
 }
 
+# The program may also include these headers. They may include only what is public, so it still reaches the
+# library through the public API alone.
+SHARED_WITH_CLI = {Path("base/digits.h")}
+
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
 
@@ -42,6 +46,7 @@ def mistakes(file: Path) -> Iterator[str]:
     if own not in MAY_INCLUDE:
         yield f"{file}: give {own} its place in scripts/include_direction.py"
         return
+    folders = PUBLIC if Path(os.path.relpath(file)) in SHARED_WITH_CLI else {own, *MAY_INCLUDE[own]}
     for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
         if not (match := INCLUDE.match(line)):
             continue
@@ -49,8 +54,10 @@ def mistakes(file: Path) -> Iterator[str]:
         # The compiler's order. What is in none of these is the system's.
         places = [*([file.parent] if bracket == '"' else []), Path("include"), Path()]
         header = next((place / name for place in places if (place / name).is_file()), None)
-        if header and folder_of(header) not in {own, *MAY_INCLUDE[own]}:
-            allowed = ", ".join([own, *sorted(MAY_INCLUDE[own])])
+        if own == "cli" and header in SHARED_WITH_CLI:
+            continue
+        if header and folder_of(header) not in folders:
+            allowed = ", ".join(sorted(folders))
             yield f"{file}:{number}: includes {name}, but may include only from {allowed}"
 
 

@@ -1,9 +1,10 @@
 #include "geometry/tape/excerpt.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/digits.h"
 
 /* How tightly a piece of text binds. */
 typedef enum binding { SUM, PRODUCT, POWER, ATOM } binding;
@@ -44,24 +45,12 @@ static void put(writer *w, const char *text) {
     w->length += length;
 }
 
-/* The fewest digits that read back, with a point whatever the locale has, and a bare exponent. */
+/* From a million up, an exponent takes the place of trailing zeros. */
 static void put_number(writer *w, double value) {
-    char text[40] = "", plain[40];
-    for (int digits = fabs(value) < 1e6 ? 6 : 1; digits <= 17; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) break;
-    }
-    size_t length = 0;
-    for (const char *c = text; *c; c++) {
-        const bool pads = *c == '+' || (*c == '0' && c > text + 1 && c[-2] == 'e');
-        if (pads) continue;
-        if (strchr("0123456789e-", *c))
-            plain[length++] = *c;
-        else if (!length || plain[length - 1] != '.')
-            plain[length++] = '.';
-    }
-    plain[length] = '\0';
-    put(w, plain);
+    const zs_decimal d = zs_shortest_decimal(value);
+    char text[ZS_NUMBER_TEXT + 1];
+    *zs_put_decimal(text, d, -4, d.exponent > 0 ? 5 : 16) = '\0';
+    put(w, text);
 }
 
 /* A long name or number keeps its beginning. */

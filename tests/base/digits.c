@@ -43,6 +43,22 @@ static void check_double(double value) {
     CHECK(strtod(text, NULL) == value &&
               !could_be_shorter(text, value, fabsl(value - nextafter(value, 0)) / 2),
           "%a as %s", value, text);
+    *zs_put_decimal(text, zs_shortest_decimal(value), -4, 16) = '\0';
+    CHECK(strtod(text, NULL) == value &&
+              !could_be_shorter(text, value, fabsl(value - nextafter(value, 0)) / 2),
+          "%a as the decimal %s", value, text);
+}
+
+/* 1e23 and 9.5e21 lie halfway between two doubles, and only the even one may be printed so. */
+static void check_decimals(void) {
+    static const char *const texts[] = {"0",      "-0",  "0.0001", "1e-5",   "-1.5e-7",
+                                        "100000", "1e6", "1e23",   "9.5e21", "1.0000000000000001e23",
+                                        "5e-324"};
+    char text[ZS_NUMBER_TEXT + 1];
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        *zs_put_decimal(text, zs_shortest_decimal(strtod(texts[i], NULL)), -4, 5) = '\0';
+        CHECK(strcmp(text, texts[i]) == 0, "%s as %s", texts[i], text);
+    }
 }
 
 static void check_layouts(void) {
@@ -59,6 +75,7 @@ static void check_layouts(void) {
 
 int main(void) {
     check_layouts();
+    check_decimals();
     check_float(FLT_MAX), check_double(DBL_MAX);
     check_float(0x1.5c87fap-84f); /* whose shortest digits, read as a double, round to its neighbour */
     for (int exponent = -1074; exponent < 1024; exponent++) {
