@@ -20,6 +20,7 @@ zs_embed(zs_commands scene_files ${scenes})
 set(objects gyroid heart kummer barth tetrahedral twisted_box metaballs)
 list(TRANSFORM objects REPLACE ".+" "demos/gallery/\\0.zs")
 zs_embed(zs_commands gallery_files ${objects})
+zs_embed(zs_commands chart_script bench/chart.py)
 
 # The program at the top of the build folder has the library inside it, so it can be copied anywhere. The one
 # that is installed uses the shared library. That exports only the public API, so this program compiles its own

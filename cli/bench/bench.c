@@ -335,7 +335,7 @@ const command bench_command = {
     "MODEL needs a box. Times are medians after a warm-up, of 21 runs on a GPU and 5\n"
     "on a CPU. --device auto takes the GPU if there is one, and the default levels\n"
     "suit the device. The name gallery times the ray tracer on seven moving objects.\n"
-    "-o plots the time of each level, as .svg.\n",
+    "-o plots the time of each level, as .svg, and needs python3.\n",
     "  zerosieve bench quartic curve\n"
     "  zerosieve bench part.vm --box -1:1 --level 8 --device cpu --json\n"
     "  zerosieve bench --all --peers bench -o bench.svg\n",

@@ -1,16 +1,14 @@
 #include "cli/bench/peers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/bench/python.h"
 #include "cli/json.h"
 #include "cli/messages.h"
 
@@ -28,11 +26,11 @@ zs_status peers_check(const char *folder) {
                   strerror(errno));
 }
 
-/* Returns an errno. */
-static int start(pid_t *child, const char *folder, const request *r, int output) {
+zs_status peers_run(char **text, const char *folder, const request *r) {
     char script[PATH_MAX], program[PATH_MAX] = "", level[16];
     script_in(folder, script);
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return errno;
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return FAIL(ZS_IO_ERROR, "cannot find this program's own file: %s", strerror(errno));
     (void)snprintf(level, sizeof level, "%d", r->engine.level);
     const char *const words[] = {"python3",
                                  script,
@@ -43,41 +41,10 @@ static int start(pid_t *child, const char *folder, const request *r, int output)
                                  r->engine.level >= 0 ? "--level" : NULL,
                                  level,
                                  NULL};
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error) return error;
-    error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    if (!error) error = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
-    (void)posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-static zs_status collect(char **text, int input, bool shown) {
-    enum { STEP = 4096 };
-    for (size_t size = 0;;) {
-        char *longer = realloc(*text, size + STEP + 1);
-        if (!longer) return FAIL_MEMORY();
-        *text = longer;
-        const ssize_t got = read(input, longer + size, STEP);
-        longer[size + (size_t)(got > 0 ? got : 0)] = '\0';
-        if (got <= 0) return got ? FAIL(ZS_IO_ERROR, "cannot read from python3: %s", strerror(errno)) : ZS_OK;
-        if (shown) (void)fputs(longer + size, stdout), (void)fflush(stdout);
-        size += (size_t)got;
-    }
-}
-
-zs_status peers_run(char **text, const char *folder, const request *r) {
-    int ends[2], ending = 0;
-    pid_t child = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0) return FAIL(ZS_IO_ERROR, "cannot run python3: %s", strerror(errno));
-    const int error = start(&child, folder, r, ends[1]);
-    (void)close(ends[1]);
-    const zs_status status = error ? FAIL(ZS_IO_ERROR, "cannot run python3: %s", strerror(error))
-                                   : collect(text, ends[0], !r->json);
-    (void)close(ends[0]);
-    if (!error && (waitpid(child, &ending, 0) < 0 || ending) && status == ZS_OK)
-        return FAIL(ZS_IO_ERROR, "a script of %.1500s failed", folder);
-    return status;
+    python_run run = {words, .shown = !r->json};
+    const zs_status status = run_python(&run);
+    *text = run.printed;
+    return status == ZS_OK && run.failed ? FAIL(ZS_IO_ERROR, "a script of %.1500s failed", folder) : status;
 }
 
 /* ---- From Markdown to JSON. Each line has been made a string. ---- */

@@ -1,10 +1,17 @@
 #include "cli/bench/rows.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "cli/bench/python.h"
 #include "cli/json.h"
 #include "cli/messages.h"
+#include "cli/syntax.h"
+
+/* The name and the text of bench/chart.py. */
+extern const char *const chart_script[];
 
 zs_status rows_add(bench_rows *rows, bench_row row) {
     bench_row *items = realloc(rows->items, (rows->count + 1) * sizeof *items);
@@ -55,4 +62,37 @@ void json_row(const bench_row *row) {
     json_count("triangles", row->has_triangles, row->triangles);
     json_ms("ms", row->ms);
     json_end_object();
+}
+
+/* `failure` is the status if the script cannot write the file. */
+static zs_status run_chart_script(const bench_rows *rows, const char *path, zs_status failure) {
+    FILE *input = tmpfile();
+    for (size_t i = 0; input && i < rows->count; i++) {
+        const bench_row *row = &rows->items[i];
+        if (strcmp(row->work, "level") != 0) continue;
+        (void)fprintf(input, "%s%c%s%c%s%c%s%c%s%c%d%c%g%c", row->scene, 0, device_name(row->device), 0,
+                      forms_name(row->forms), 0, rounding_name(row->rounding), 0, precision_name(row->asked),
+                      0, row->level, 0, row->ms, 0);
+    }
+    python_run run = {(const char *const[]){"python3", "-I", "-c", chart_script[1], path, NULL},
+                      .input = input};
+    zs_status status = input && !ferror(input) && fseek(input, 0, SEEK_SET) == 0
+                           ? run_python(&run)
+                           : FAIL(ZS_IO_ERROR, "cannot write a temporary file: %s", strerror(errno));
+    if (status == ZS_OK && run.failed)
+        status = FAIL(failure, "cannot write %.1500s: %.200s", path,
+                      *run.printed ? run.printed : "python3 failed");
+    free(run.printed);
+    if (input) (void)fclose(input);
+    return status;
+}
+
+zs_status chart_check(const char *path) {
+    if (!has_extension(path, ".svg"))
+        return REFUSE("cannot write %.1500s: the plot of bench is a .svg file", path);
+    return run_chart_script(&(bench_rows){0}, path, ZS_BAD_INPUT);
+}
+
+zs_status chart_write(const bench_rows *rows, const char *path) {
+    return run_chart_script(rows, path, ZS_IO_ERROR);
 }

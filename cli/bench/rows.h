@@ -30,13 +30,11 @@ void print_row_heading(bool mixed);
 void print_row(const bench_row *row, bool mixed);
 void json_row(const bench_row *row);
 
-/* ---- chart.c ---- */
-
-/* Says before the work whether a plot could be written there. */
+/* Says before the work whether a plot could be written there, and whether python3 is there to draw it. */
 zs_status chart_check(const char *path);
 
-/* The time of each level, as SVG with a panel for each scene and device. It is written whole or not at all.
- */
+/* The time of each level, as SVG with a panel for each scene and device. bench/chart.py draws it, and writes
+ * it whole or not at all. */
 zs_status chart_write(const bench_rows *rows, const char *path);
 
 #endif

@@ -206,6 +206,10 @@ class Bench(ProgramTest):
         self.refuse("is a .svg file", "bench", "sphere", "-o", "times.png")
         self.refuse("No such file", "bench", "sphere", "-o", "absent/times.svg")
         self.refuse("no levels", "bench", "gallery", "-o", "times.svg")
+        (self.folder / "folder.svg").mkdir()
+        self.refuse("Is a directory", "bench", "sphere", "-o", "folder.svg")
+        self.expect_failure(1, "cannot run python3", "bench", "sphere", "-o", "times.svg", env={"PATH": "."})
+        self.assertEqual(self.listing(), ["folder.svg"])
         self.refuse("absent/all.py", "bench", "sphere", "--peers", "absent")
 
     def test_all_varies_what_is_not_given(self) -> None:
