@@ -27,7 +27,7 @@ zs_embed(zs_commands chart_script bench/chart.py)
 # copy of the helpers that it shares with the library; scripts/include_direction.py lists their headers.
 function(zs_program target name process)
   add_executable(${target} ${process})
-  add_executable(${target}_installed EXCLUDE_FROM_ALL ${process} ../base/digits.c)
+  add_executable(${target}_installed EXCLUDE_FROM_ALL ${process} ../base/digits.c ../base/os/path.c)
   target_link_libraries(${target} PRIVATE zs_commands zerosieve_static ${ARGN})
   target_link_libraries(${target}_installed PRIVATE $<TARGET_OBJECTS:zs_commands> zerosieve ${CMAKE_DL_LIBS} ${ARGN})
   target_link_libraries(${target}_installed PRIVATE MPFR::MPFR Threads::Threads)

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/syntax.h"
 
 static bool is_named(const char *name, const char *word, size_t length) {
     return name && strlen(name) == length && strncmp(name, word, length) == 0;
@@ -107,8 +107,8 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
         return REFUSE("give --level or --cell, not both");
     if (r->write.ascii && !r->output && !r->unresolved)
         return REFUSE("--ascii needs a file to write: add -o FILE");
-    if (r->write.units != ZS_UNITS_MILLIMETRE && !has_extension(r->output, ".3mf") &&
-        !has_extension(r->output, ".svg"))
+    if (r->write.units != ZS_UNITS_MILLIMETRE && !zs_path_has_extension(r->output, ".3mf") &&
+        !zs_path_has_extension(r->output, ".svg"))
         note("note: --units has no effect here: only .3mf and .svg files name their units");
     return ZS_OK;
 }

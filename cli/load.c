@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/path.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
-#include "cli/syntax.h"
 
 enum { DEFAULT_LEVEL_3D = 7, DEFAULT_LEVEL = 10 };
 
@@ -49,7 +49,7 @@ zs_status parse_model(zs_model **out, const request *r, const char *text, const 
 
 /* Asked only of words that failed as formulas: whether the user more likely meant a file. */
 static bool looks_like_path(const char *word) {
-    if (has_extension(word, ".zs") || has_extension(word, ".vm")) return true;
+    if (zs_path_has_extension(word, ".zs") || zs_path_has_extension(word, ".vm")) return true;
     if (strpbrk(word, "+*^=<>()|;,#\n")) return false;
     if (word[0] == '/' || word[0] == '~' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0)
         return true;
@@ -74,7 +74,7 @@ static zs_status load(zs_model **out, size_t *count, const request *r, const cha
     const zs_status status =
         count ? zs_equations_load(out, count, word, &options) : zs_model_load(out, word, &options);
     if (status == ZS_OK) return protect_inputs(out, count, r);
-    if (!has_extension(word, ".vtk")) return status;
+    if (!zs_path_has_extension(word, ".vtk")) return status;
     return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
                   "\"field('%.200s') > 100\"",
                   word, word);

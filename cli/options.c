@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/os/path.h"
 #include "cli/messages.h"
-#include "cli/syntax.h"
 
 enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 
@@ -282,7 +282,7 @@ enum {
 };
 
 static zs_status set_unresolved(request *r, const char *text) {
-    if (!has_extension(text, ".vtk")) return REFUSE("--unresolved takes a .vtk file, not '%s'", text);
+    if (!zs_path_has_extension(text, ".vtk")) return REFUSE("--unresolved takes a .vtk file, not '%s'", text);
     r->unresolved = text;
     return ZS_OK;
 }

@@ -1,12 +1,6 @@
 #include "cli/syntax.h"
 
 #include <string.h>
-#include <strings.h>
-
-bool has_extension(const char *path, const char *extension) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 size_t length_to_comma(const char *text) {
     size_t length = 0;

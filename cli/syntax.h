@@ -4,9 +4,6 @@
 
 #include "zerosieve/model.h"
 
-/* In any letter case; extension has its dot. A path that is NULL has none. */
-bool has_extension(const char *path, const char *extension);
-
 /* How much of the text comes before its first comma outside brackets: all of it, if there is none. */
 size_t length_to_comma(const char *text);
 

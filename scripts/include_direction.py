@@ -32,7 +32,7 @@ MAY_INCLUDE = {
 
 # The program may also include these headers. They may include only what is public, so it still reaches the
 # library through the public API alone.
-SHARED_WITH_CLI = {Path("base/digits.h")}
+SHARED_WITH_CLI = {Path("base/digits.h"), Path("base/os/path.h")}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 

@@ -8,7 +8,7 @@ enum { MOST_LINKS = 40 };
 
 /* Not strcasecmp, which follows the caller's locale. */
 bool zs_path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
+    const char *dot = path ? strrchr(path, '.') : NULL;
     if (!dot || strlen(dot) != strlen(extension)) return false;
     for (; *dot; dot++, extension++)
         if ((*dot >= 'A' && *dot <= 'Z' ? *dot - 'A' + 'a' : *dot) != *extension) return false;

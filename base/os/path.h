@@ -1,4 +1,5 @@
-/* The names of files. Functions that return an int give 0 or an errno. */
+/* The names of files. Functions that return an int give 0 or an errno. The program uses these too, so path.c
+ * must not call the rest of the library. */
 #ifndef ZS_BASE_OS_PATH_H
 #define ZS_BASE_OS_PATH_H
 
@@ -6,7 +7,7 @@
 
 #include "zerosieve/core.h"
 
-/* In any letter case; extension is in lower case, with its dot. */
+/* In any letter case; extension is in lower case, with its dot. A path that is NULL has none. */
 bool zs_path_has_extension(const char *path, const char *extension);
 
 /* What follows the last slash. */

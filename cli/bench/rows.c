@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "cli/bench/python.h"
 #include "cli/json.h"
 #include "cli/messages.h"
-#include "cli/syntax.h"
 
 /* The name and the text of bench/chart.py. */
 extern const char *const chart_script[];
@@ -88,7 +88,7 @@ static zs_status run_chart_script(const bench_rows *rows, const char *path, zs_s
 }
 
 zs_status chart_check(const char *path) {
-    if (!has_extension(path, ".svg"))
+    if (!zs_path_has_extension(path, ".svg"))
         return REFUSE("cannot write %.1500s: the plot of bench is a .svg file", path);
     return run_chart_script(&(bench_rows){0}, path, ZS_BAD_INPUT);
 }

@@ -3,13 +3,13 @@
 
 #include <stdio.h>
 
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/commands/find_box.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
-#include "cli/syntax.h"
 
 typedef struct solve_job {
     zs_engine *engine;
@@ -124,7 +124,7 @@ static void add_notes(const request *r, const solve_job *job) {
 /* ---- The work. ---- */
 
 static bool wants_picture(const request *r) {
-    return has_extension(r->output, ".png");
+    return zs_path_has_extension(r->output, ".png");
 }
 
 static zs_status check_output(const request *r, int dimension) {
