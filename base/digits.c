@@ -4,6 +4,7 @@
 #include "base/digits.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 __extension__ typedef unsigned __int128 wide;
@@ -141,9 +142,8 @@ char *zs_put_double(char *at, double value) {
 zs_decimal zs_shortest_decimal(double value) {
     const zs_decimal d = shortest_double(value, true);
     char text[32];
-    char *at = zs_put_integer(zs_put_text(text, d.negative ? "-" : ""), d.digits);
-    *zs_put_integer(zs_put_text(at, d.exponent < 0 ? "e-" : "e"), (unsigned)abs(d.exponent)) = '\0';
-    return strtod(text, NULL) == value ? d : shortest_double(value, false);
+    (void)snprintf(text, sizeof text, "%llue%d", (unsigned long long)d.digits, d.exponent);
+    return strtod(text, NULL) == (d.negative ? -value : value) ? d : shortest_double(value, false);
 }
 
 char *zs_put_decimal(char *at, zs_decimal d, int least_power, int most_power) {

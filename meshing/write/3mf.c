@@ -2,8 +2,6 @@
  * of its parts, a relationship that names the model, and the model as XML. */
 #include "meshing/write/write.h"
 
-#include <inttypes.h>
-
 #include "base/caption.h"
 #include "base/error.h"
 #include "engine/kernels/lattice.h"
@@ -62,7 +60,7 @@ static void put_text(zs_archive *zip, const char *text) {
 }
 
 /* Only an object of the type "surface" may have a boundary. */
-static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file) {
+static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh) {
     char line[VERTEX_MARKUP + 3 * ZS_NUMBER_TEXT];
     put_text(zip,
              is_closed(mesh) ? "<object id=\"1\" type=\"model\">" : "<object id=\"1\" type=\"surface\">");
@@ -71,7 +69,7 @@ static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh, const zs_
         char *at =
             zs_put_vector(line, mesh->vertices, mesh->doubles, i, "<vertex x=\"", "\" y=\"", "\" z=\"");
         zs_archive_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
-        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(zip->file));
     }
     put_text(zip, "</vertices>\n<triangles>\n");
     for (uint64_t i = 0; i < mesh->info.triangles; i++) {
@@ -79,7 +77,7 @@ static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh, const zs_
         at = zs_put_integer(zs_put_text(at, "\" v2=\""), mesh->triangles[3 * i + 1]);
         at = zs_put_integer(zs_put_text(at, "\" v3=\""), mesh->triangles[3 * i + 2]);
         zs_archive_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>\n") - line));
-        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(zip->file));
     }
     put_text(zip, "</triangles>\n</mesh></object>\n");
     return ZS_OK;
@@ -88,14 +86,14 @@ static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh, const zs_
 /* The specification wants the part in the positive octant once its transform is applied. So the item moves it
  * along each axis on which it reaches below 0, until it just touches 0. A shift is written in the vertices'
  * own type, and so has the digits of the coordinate that it cancels. */
-static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file) {
+static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh) {
     double shift[3] = {0, 0, 0};
     for (uint64_t i = 0; i < mesh->info.vertices; i++) {
         double p[3];
         zs_vertex_at(mesh->vertices, mesh->doubles, i, p);
         for (int axis = 0; axis < 3; axis++)
             if (-p[axis] > shift[axis]) shift[axis] = -p[axis];
-        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(file));
+        if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(zip->file));
     }
     put_text(zip, "<item objectid=\"1\" transform=\"1 0 0 0 1 0 0 0 1");
     for (int axis = 0; axis < 3; axis++) {
@@ -109,7 +107,7 @@ static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh, const zs_ou
 }
 
 /* An object must have triangles, so an empty mesh is a model with nothing to build. */
-static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, const zs_output *file, zs_units units) {
+static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, zs_units units) {
     put_text(zip, DECLARATION "<model unit=\"");
     put_text(zip, unit_names[units]);
     put_text(zip,
@@ -117,9 +115,9 @@ static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, const zs_o
              "<metadata name=\"Application\">zerosieve</metadata>\n<metadata name=\"Description\">");
     put_text(zip, zs_caption_of("mesh", mesh->info.level, mesh->info.rounding).text);
     put_text(zip, "</metadata>\n<resources>\n");
-    if (mesh->info.triangles) ZS_TRY(put_object(zip, mesh, file));
+    if (mesh->info.triangles) ZS_TRY(put_object(zip, mesh));
     put_text(zip, "</resources>\n<build>");
-    if (mesh->info.triangles) ZS_TRY(put_item(zip, mesh, file));
+    if (mesh->info.triangles) ZS_TRY(put_item(zip, mesh));
     put_text(zip, "</build>\n</model>\n");
     return ZS_OK;
 }
@@ -127,14 +125,14 @@ static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, const zs_o
 zs_status zs_mesh_write_3mf(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     const zs_counts counts = zs_counts_of(mesh);
     ZS_TRY(zs_3mf_check_mesh(&counts));
-    zs_archive *zip;
-    ZS_TRY(zs_archive_open(&zip, file));
-    zs_archive_part(zip, "[Content_Types].xml");
-    put_text(zip, content_types);
-    zs_archive_part(zip, "_rels/.rels");
-    put_text(zip, relationships);
-    zs_archive_part(zip, MODEL_PART);
-    const zs_status status = put_model(zip, mesh, file, options->units);
-    const zs_status finished = zs_archive_finish(zip);
+    zs_archive zip;
+    zs_archive_open(&zip, file);
+    zs_archive_part(&zip, "[Content_Types].xml");
+    put_text(&zip, content_types);
+    zs_archive_part(&zip, "_rels/.rels");
+    put_text(&zip, relationships);
+    zs_archive_part(&zip, MODEL_PART);
+    const zs_status status = put_model(&zip, mesh, options->units);
+    const zs_status finished = zs_archive_finish(&zip);
     return status == ZS_OK ? finished : status;
 }

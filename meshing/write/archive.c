@@ -2,20 +2,11 @@
 
 #include <assert.h>
 #include <minizip/zip.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 
 #define UNUSED __attribute__((unused))
-
-struct zs_archive {
-    zs_output *file;
-    zipFile zip;
-    bool failed, in_descriptor;
-    size_t used;
-    char pending[1 << 16]; /* Deflating is slow if it gets one short line at a time. */
-};
 
 static void *open_stream(void *archive, const void *name UNUSED, int mode UNUSED) {
     return archive;
@@ -47,17 +38,12 @@ static long seek_stream(void *user, void *stream, ZPOS64_T offset, int origin) {
     return 0;
 }
 
-zs_status zs_archive_open(zs_archive **out, zs_output *file) {
-    zs_archive *archive = *out = calloc(1, sizeof *archive);
-    if (!archive) return ZS_FAIL_MEMORY();
-    archive->file = file;
+void zs_archive_open(zs_archive *archive, zs_output *file) {
     zlib_filefunc64_def stream = {open_stream, NULL,           write_stream,   tell_stream,
                                   seek_stream, report_success, report_success, archive};
+    *archive = (zs_archive){.file = file};
     archive->zip = zipOpen2_64("", APPEND_STATUS_CREATE, NULL, &stream);
-    if (archive->zip) return ZS_OK;
-    free(archive);
-    *out = NULL;
-    return ZS_FAIL_MEMORY();
+    archive->failed = !archive->zip;
 }
 
 static void flush(zs_archive *archive) {
@@ -87,8 +73,6 @@ void zs_archive_bytes(zs_archive *archive, const void *bytes, size_t size) {
 /* The stream never reports a failure, so minizip can only have run out of memory. */
 zs_status zs_archive_finish(zs_archive *archive) {
     flush(archive);
-    const bool written = zipClose(archive->zip, NULL) == ZIP_OK && !archive->failed;
-    const zs_status status = written ? zs_output_status(archive->file) : ZS_FAIL_MEMORY();
-    free(archive);
-    return status;
+    const bool closed = archive->zip && zipClose(archive->zip, NULL) == ZIP_OK;
+    return closed && !archive->failed ? zs_output_status(archive->file) : ZS_FAIL_MEMORY();
 }

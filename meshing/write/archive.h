@@ -6,14 +6,20 @@
 
 #include "base/os/output_file.h"
 
-typedef struct zs_archive zs_archive;
+typedef struct zs_archive {
+    zs_output *file;
+    void *zip; /* minizip's handle */
+    bool failed, in_descriptor;
+    size_t used;
+    char pending[1 << 14]; /* Deflating is slow if it gets one short line at a time. */
+} zs_archive;
 
 /* The most bytes that a caller may put in all the parts together. It leaves room below 2^32 for what
  * deflating can add, so that no reader needs ZIP64. */
 #define ZS_ARCHIVE_BYTES 4290000000u
 
-/* Borrows file until zs_archive_finish, which releases *out and leaves the file open. */
-zs_status zs_archive_open(zs_archive **out, zs_output *file);
+/* Borrows file until zs_archive_finish, which must follow, and which leaves the file open. */
+void zs_archive_open(zs_archive *archive, zs_output *file);
 zs_status zs_archive_finish(zs_archive *archive);
 
 /* Ends the part before, and starts another. */
