@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/decimal.h"
 #include "cli/messages.h"
@@ -102,9 +103,9 @@ static bool keep_going(const zs_progress *progress, void *user) {
 
 static void set_title(const viewer *v) {
     const zs_scene_info *info = zs_scene_get_info(v->stage.scene);
-    const char *name = v->request->models[0], *slash = strrchr(name, '/');
+    const char *name = v->request->models[0];
     struct stat file;
-    name = stat(name, &file) != 0 ? "formula" : slash ? slash + 1 : name;
+    name = stat(name, &file) != 0 ? "formula" : zs_path_name(name);
     char title[512], figures[160] = "";
     if (info)
         (void)snprintf(figures, sizeof figures, " | %s %.1f ms, %d taken%s%s", device_name(info->device),
