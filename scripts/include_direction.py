@@ -35,7 +35,7 @@ BELOW_KERNELS = re.compile(r"svna/|include/|geometry/|engine/(prune/regions|back
 
 # The program may also include these headers. They may include only what is public, so it still reaches the
 # library through the public API alone.
-SHARED_WITH_CLI = {Path("base/spelling.h")}
+SHARED_WITH_CLI = {Path("base/digits.h"), Path("base/os/path.h"), Path("base/spelling.h")}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 

@@ -1,7 +1,6 @@
 /* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
 #include "meshing/write/write.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -50,12 +49,6 @@ static const file_format formats[] = {
      .check_cells = zs_vtk_check_cells},
 };
 
-zs_status zs_check_count(const char *format, uint64_t count, uint64_t most, const char *things) {
-    if (count <= most) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT, "%s holds at most %" PRIu64 " %s, and there would be at least %" PRIu64, format,
-                   most, things, count);
-}
-
 typedef struct write_plan {
     file_format format; /* with no writers for an unknown extension */
     zs_write_options options;
@@ -64,7 +57,7 @@ typedef struct write_plan {
 static zs_status plan_file(write_plan *plan, const char *path, const zs_write_options *options) {
     *plan = (write_plan){.options = zs_default_write_options()};
     if (!path || !*path) return ZS_FAIL(ZS_BAD_INPUT, "the output file has no name");
-    ZS_TRY(zs_options_merge(&plan->options, options, "zs_write_options"));
+    ZS_TAKE_OPTIONS(&plan->options, options, zs_write_options);
     if (plan->options.image_size == 0) plan->options.image_size = DEFAULT_IMAGE_SIZE;
     if (plan->options.image_size < SMALLEST_IMAGE || plan->options.image_size > ZS_MOST_PIXELS_A_SIDE)
         return ZS_FAIL(ZS_BAD_INPUT, "image_size is %d, but must be from %d to %d", plan->options.image_size,

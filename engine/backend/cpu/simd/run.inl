@@ -127,7 +127,10 @@ static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *st
 SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step, NUMBER *out,
                               const K(source) in[3], int count) {
     switch ((zs_op)step->op) {
-    case ZS_OP_SAMPLE: K(sample_all)(e->fields + step->integer, out, in, count); break;
+#define WITH_DATA(code, name, ...) \
+    case ZS_OP_##code: K(name##_all)(e->fields + step->integer, out, in, count); break;
+        ZS_DATA_OPS(WITH_DATA)
+#undef WITH_DATA
 #define CASE(code, name, shape, cost, traits)                                                                \
     case ZS_OP_##code:                                                                                       \
         (FAVOURED && ((traits)&SVNA_COMMON) ? K(name##_inlined) : K(name##_shared))(out, in, count,          \
