@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "cli/decimal.h"
 #include "cli/commands/explain.h"
+#include "cli/decimal.h"
 #include "cli/json.h"
 #include "cli/process.h"
 

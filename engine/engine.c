@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "engine/partition/division.h"
-#include "geometry/find_box/find_box.h"
 #include "engine/precision/double_word/double_word.h"
+#include "geometry/find_box/find_box.h"
 #include "zerosieve/direct.h"
 
 enum { MAX_THREADS = 1024 };

@@ -2,11 +2,11 @@
 #ifndef ZS_ENGINE_ENGINE_H
 #define ZS_ENGINE_ENGINE_H
 
-#include "engine/grid.h"
-#include "engine/prune/pruning.h"
-#include "engine/descent/size_limit.h"
-#include "engine/partition/subtrees.h"
 #include "engine/backend/devices.h"
+#include "engine/descent/size_limit.h"
+#include "engine/grid.h"
+#include "engine/partition/subtrees.h"
+#include "engine/prune/pruning.h"
 
 enum {
     ZS_LEVELS = 64,

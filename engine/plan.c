@@ -5,9 +5,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/os/host.h"
 #include "engine/engine.h"
 #include "engine/precision/double_word/double_word.h"
-#include "base/os/host.h"
 #include "geometry/data/field/field.h"
 #include "geometry/eval/evaluate.h"
 

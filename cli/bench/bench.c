@@ -10,11 +10,11 @@
 #include "cli/bench/rows.h"
 #include "cli/bench/scenes.h"
 #include "cli/command.h"
+#include "cli/commands/stage.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
-#include "cli/commands/stage.h"
 
 enum { GPU_RUNS = 21, CPU_RUNS = 5, GPU_FRAMES = 10, CPU_FRAMES = 1 };
 

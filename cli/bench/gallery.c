@@ -1,8 +1,8 @@
 #include "cli/bench/gallery.h"
 
+#include "cli/commands/stage.h"
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "cli/commands/stage.h"
 #include "cli/timing.h"
 
 enum { TIMES = 10 };

@@ -2,11 +2,11 @@
 #include "cli/command.h"
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
+#include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/report.h"
-#include "cli/commands/zero_region.h"
 
 typedef struct contour_job {
     const zs_model *model;

@@ -2,13 +2,13 @@
 #include "cli/command.h"
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
+#include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/outputs.h"
 #include "cli/process.h"
 #include "cli/report.h"
-#include "cli/commands/zero_region.h"
 
 static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
     const char *topology = mesh->topology_proven ? "proven" : "unproven";

@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/commands/stage.h"
 #include "cli/json.h"
 #include "cli/messages.h"
 #include "cli/report.h"
-#include "cli/commands/stage.h"
 
 enum { DEFAULT_RATE = 30, DEFAULT_DIGITS = 4 };
 

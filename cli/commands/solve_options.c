@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/commands/solve.h"
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "cli/commands/solve.h"
 #include "cli/syntax.h"
 
 const choice method_choice = {"--method", {"auto", "v", "fmg", "cg"}};

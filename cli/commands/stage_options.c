@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/messages.h"
 #include "cli/commands/stage.h"
+#include "cli/messages.h"
 #include "cli/syntax.h"
 
 enum { MOST_SAMPLES = 65536, MOST_FRAMES = 1000000 };

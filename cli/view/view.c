@@ -6,11 +6,11 @@
 
 #include "base/os/path.h"
 #include "cli/command.h"
+#include "cli/commands/stage.h"
 #include "cli/decimal.h"
 #include "cli/messages.h"
-#include "cli/view/orbit.h"
-#include "cli/commands/stage.h"
 #include "cli/timing.h"
+#include "cli/view/orbit.h"
 #include "cli/view/window.h"
 
 enum {

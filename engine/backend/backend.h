@@ -4,11 +4,11 @@
 
 #include <math.h>
 
+#include "engine/backend/launch.h"
 #include "engine/backend/memory.h"
 #include "engine/prune/regions.h"
 #include "geometry/model.h"
 #include "zerosieve/engine.h"
-#include "engine/backend/launch.h"
 
 /* The kind of number that a tape runs on: svna's form, af1, interval and value, or one of those of
  * geometry/eval/gradient.inl. */

@@ -3,7 +3,6 @@
 #ifndef ZS_ENGINE_BACKEND_HOST_H
 #define ZS_ENGINE_BACKEND_HOST_H
 
-#include "engine/backend/backend.h"
 #include "base/pool.h"
 #include "engine/backend/backend.h"
 

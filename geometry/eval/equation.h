@@ -2,8 +2,8 @@
 #ifndef ZS_GEOMETRY_EVAL_EQUATION_H
 #define ZS_GEOMETRY_EVAL_EQUATION_H
 
-#include "geometry/model.h"
 #include "geometry/eval/box.h"
+#include "geometry/model.h"
 
 typedef struct zs_equation {
     const zs_graph *graph;

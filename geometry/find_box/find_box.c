@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "geometry/find_box/stages.h"
 #include "geometry/algebra/algebra.h"
+#include "geometry/find_box/stages.h"
 #include "geometry/graph/copy.h"
 
 static zs_status refuse(zs_set set, int dimension, const double direction[3]) {

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "geometry/shapes/shapes.h"
 #include "geometry/graph/trace.h"
+#include "geometry/shapes/shapes.h"
 #include "zerosieve/shapes.h"
 
 /* An array of expressions or else of numbers, and perhaps one more expression. */

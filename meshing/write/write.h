@@ -8,8 +8,8 @@
 #include "base/digits.h"
 #include "base/error.h"
 #include "base/os/output_file.h"
-#include "engine/grid.h"
 #include "engine/descent/size_limit.h"
+#include "engine/grid.h"
 #include "zerosieve/files.h"
 
 /* How often a long loop asks whether the file has failed. */

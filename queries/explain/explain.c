@@ -6,10 +6,10 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "queries/explain/format.h"
-#include "engine/precision/probe.h"
 #include "engine/precision/double_word/double_word.h"
+#include "engine/precision/probe.h"
 #include "geometry/tape/excerpt.h"
+#include "queries/explain/format.h"
 
 enum { LARGEST_CAUSES = 16, MOST_CAUSES = 2 * LARGEST_CAUSES };
 

@@ -3,8 +3,8 @@
 #ifndef ZS_SOLVER_KERNELS_JOBS_H
 #define ZS_SOLVER_KERNELS_JOBS_H
 
-#include "solver/kernels/bricks.h"
 #include "engine/kernels/kernel.h"
+#include "solver/kernels/bricks.h"
 
 typedef struct zs_sweep_job {
     zs_stage stage;

@@ -5,9 +5,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "tests/support/lent_gpu.h"
-#include "tests/meshing/mesh_check.h"
 #include "base/os/host.h"
+#include "tests/meshing/mesh_check.h"
+#include "tests/support/lent_gpu.h"
 #include "tests/support/random_model.h"
 
 enum { MOST_LEVEL = 4, PLACE_BITS = 20, PROBES = 12, MOST_THREADS = 16 };

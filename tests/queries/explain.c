@@ -1,6 +1,6 @@
 /* Explanations: known culprits, sums that add up, and excerpts that read back. */
-#include "geometry/tape/excerpt.h"
 #include "geometry/model.h"
+#include "geometry/tape/excerpt.h"
 #include "tests/support/random_model.h"
 #include "zerosieve/direct.h"
 

@@ -1,8 +1,8 @@
 /* No ray passes a zero at which f changes sign, or the boundary of an inequality, on random formulas and on
  * random solids of many parts. */
+#include "tests/render/render.h"
 #include "tests/support/random_model.h"
 #include "tests/support/random_scene.h"
-#include "tests/render/render.h"
 
 enum { SIDE = 24, POINTS = 64 };
 

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/backend/cuda/frames.h"
 #include "engine/backend/codegen/source.h"
+#include "engine/backend/cuda/frames.h"
 
 /* The most, in zs_tape_cost, that compiles in a few seconds with intervals inlined. */
 enum { WRITTEN_COST = 80 };

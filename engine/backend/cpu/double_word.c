@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "engine/precision/double_word/run.h"
 #include "engine/precision/double_word/double_word.h"
+#include "engine/precision/double_word/run.h"
 
 typedef struct word_work {
     zs_word_interpreter *interpreter;

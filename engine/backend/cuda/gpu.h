@@ -6,8 +6,8 @@
 #include <cuda_runtime_api.h>
 
 #include "base/fpenv.h"
-#include "engine/backend/cuda/kernels/slice.h"
 #include "engine/backend/codegen/source.h"
+#include "engine/backend/cuda/kernels/slice.h"
 #include "engine/backend/cuda/tuning.h"
 
 /* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/host.h"
 #include "base/pool.h"
 #include "engine/backend/codegen/source.h"
-#include "base/os/host.h"
 #include "engine/backend/cuda/precompiled.h"
 
 typedef struct errand {

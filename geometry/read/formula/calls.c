@@ -1,7 +1,7 @@
 /* Calls of functions, with what to say when their arguments are not right. */
 #include "geometry/read/formula/builtins.h"
-#include "geometry/read/number.h"
 #include "geometry/read/formula/pending.h"
+#include "geometry/read/number.h"
 
 static zs_status fail_decimal_comma(const zs_parser *parser, zs_place start) {
     const zs_token whole = zs_token_read(parser->source, start);

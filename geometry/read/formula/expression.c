@@ -2,8 +2,8 @@
  * read_operator. */
 #include "geometry/read/formula/builtins.h"
 #include "geometry/read/formula/fields.h"
-#include "geometry/read/number.h"
 #include "geometry/read/formula/pending.h"
+#include "geometry/read/number.h"
 
 static bool is_step(const zs_pending *item, zs_op op) {
     return item && item->binding >= SUM && item->step.value == (uint32_t)op;

@@ -3,8 +3,8 @@
 #ifndef ZS_GEOMETRY_READ_FORMULA_POSTFIX_H
 #define ZS_GEOMETRY_READ_FORMULA_POSTFIX_H
 
-#include "geometry/graph/logic.h"
 #include "base/array.h"
+#include "geometry/graph/logic.h"
 
 /* How many steps one text may have, and how many it may run with every call expanded. */
 #define ZS_MAX_STEPS (1u << 24)

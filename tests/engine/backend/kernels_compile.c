@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/os/host.h"
 #include "engine/backend/codegen/source.h"
 #include "tests/geometry/data/field.h"
-#include "base/os/host.h"
 #include "zerosieve/direct.h"
 
 static zs_status compile(const zs_model *model, int dimension, const zs_kernel_file *file, zs_method method,
