@@ -59,7 +59,11 @@ static inline zs_decimal shortest(uint64_t bits, int fraction_bits, int exponent
     uint64_t lo = (uint64_t)((scaled(quarters - below, p->significand) + margin) >> point) + 1;
     uint64_t hi = (uint64_t)((scaled(quarters + 2, p->significand) - margin) >> point);
     uint64_t twice = (uint64_t)(scaled(quarters, p->significand) >> (point - 1));
-    for (; (lo + 9) / 10 <= hi / 10; d.exponent++) lo = (lo + 9) / 10, hi /= 10, twice /= 10;
+    for (; (lo + 9) / 10 <= hi / 10; d.exponent++) {
+        lo = (lo + 9) / 10;
+        hi /= 10;
+        twice /= 10;
+    }
     const uint64_t nearest = (twice + 1) / 2;
     d.digits = nearest < lo ? lo : nearest > hi ? hi : nearest;
     return d;
@@ -75,9 +79,13 @@ static int digit_count(uint64_t value) {
 static uint64_t put_digits(char *at, uint64_t value, int count) {
     for (; count >= 2; count -= 2, value /= 100) {
         const unsigned pair = (unsigned)(value % 100);
-        at[count - 2] = (char)('0' + pair / 10), at[count - 1] = (char)('0' + pair % 10);
+        at[count - 2] = (char)('0' + pair / 10);
+        at[count - 1] = (char)('0' + pair % 10);
     }
-    if (count) at[0] = (char)('0' + value % 10), value /= 10;
+    if (count) {
+        at[0] = (char)('0' + value % 10);
+        value /= 10;
+    }
     return value;
 }
 

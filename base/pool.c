@@ -55,7 +55,8 @@ static bool wait_until(zs_pool *pool, bool (*ready)(zs_pool *), pthread_cond_t *
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &end);
     const long nanoseconds = end.tv_nsec + IDLE_MS * 1000000L;
-    end.tv_sec += nanoseconds / 1000000000, end.tv_nsec = nanoseconds % 1000000000;
+    end.tv_sec += nanoseconds / 1000000000;
+    end.tv_nsec = nanoseconds % 1000000000;
     while (!ready(pool) && pthread_cond_timedwait(signal, &pool->lock, &end) == 0) continue;
     return ready(pool);
 }
@@ -82,7 +83,8 @@ static void *work(void *argument) {
         pool->seats = 0;
         if (--pool->busy == 0) pthread_cond_signal(&pool->idle);
     }
-    self->state = ENDED, pool->running--;
+    self->state = ENDED;
+    pool->running--;
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
@@ -92,13 +94,16 @@ static void *work(void *argument) {
 static void start_workers(zs_pool *pool, int wanted) {
     sigset_t blocked, before;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS), sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
     for (int i = 1; i < pool->threads && pool->running < wanted; i++) {
         worker *w = &pool->workers[i];
         if (w->state == RUNNING) continue;
         if (w->state == ENDED) pthread_join(w->thread, NULL);
-        w->pool = pool, w->index = i;
+        w->pool = pool;
+        w->index = i;
         w->state = pthread_create(&w->thread, NULL, work, w) == 0 ? RUNNING : ABSENT;
         if (w->state == ABSENT) break;
         pool->running++;
@@ -116,7 +121,8 @@ zs_pool *zs_pool_create(int threads) {
     pthread_cond_init(&pool->wake, &steady);
     pthread_cond_init(&pool->idle, &steady);
     pthread_condattr_destroy(&steady);
-    pool->threads = threads, pool->running = 1;
+    pool->threads = threads;
+    pool->running = 1;
     return pool;
 }
 
@@ -146,7 +152,10 @@ void zs_pool_run(zs_pool *pool, zs_task task, void *context, uint64_t count) {
     }
     pthread_mutex_lock(&pool->lock);
     if (pool->running < wanted) start_workers(pool, wanted);
-    pool->task = task, pool->context = context, pool->count = count, pool->seats = wanted - 1;
+    pool->task = task;
+    pool->context = context;
+    pool->count = count;
+    pool->seats = wanted - 1;
     atomic_store(&pool->next, 0);
     pthread_cond_broadcast(&pool->wake);
     pthread_mutex_unlock(&pool->lock);

@@ -44,10 +44,13 @@ static void bash_begin(const command *c) {
 }
 
 static void bash_option(const command *c, const option *o, const char *name, value v) {
-    (void)c, (void)o;
+    (void)c;
+    (void)o;
     printf("        names+=' %s'\n", name);
     if (!v.words) return;
-    printf("        [[ $before == %s ]] && words='", name), print_words(v.words), puts("'");
+    printf("        [[ $before == %s ]] && words='", name);
+    print_words(v.words);
+    puts("'");
 }
 
 static const shell bash = {
@@ -71,7 +74,9 @@ static const shell bash = {
 /* ---- zsh. The script serves both as a file on fpath and through eval. ---- */
 
 static void zsh_command(const command *c) {
-    printf("        '%s:", c->name), print_quoted(c->summary, "\\"), puts("'");
+    printf("        '%s:", c->name);
+    print_quoted(c->summary, "\\");
+    puts("'");
 }
 
 static void zsh_begin(const command *c) {
@@ -81,9 +86,18 @@ static void zsh_begin(const command *c) {
 static void zsh_option(const command *c, const option *o, const char *name, value v) {
     (void)c;
     printf("        '*%s%s[", name, o->value && name[1] == '-' ? "=" : "");
-    print_quoted(o->help, "\\[]:"), putchar(']');
-    if (o->value) putchar(':'), print_quoted(o->value, "\\:"), printf(v.is_file ? ":_files" : ":");
-    if (v.words) putchar('('), print_words(v.words), putchar(')');
+    print_quoted(o->help, "\\[]:");
+    putchar(']');
+    if (o->value) {
+        putchar(':');
+        print_quoted(o->value, "\\:");
+        printf(v.is_file ? ":_files" : ":");
+    }
+    if (v.words) {
+        putchar('(');
+        print_words(v.words);
+        putchar(')');
+    }
     puts("' \\");
 }
 
@@ -108,7 +122,8 @@ static const shell zsh = {"zsh",
 
 static void fish_command(const command *c) {
     printf("complete -c zerosieve -f -n __fish_use_subcommand -a %s -d '", c->name);
-    print_quoted(c->summary, "\\"), puts("'");
+    print_quoted(c->summary, "\\");
+    puts("'");
 }
 
 static void fish_begin(const command *c) {
@@ -120,8 +135,14 @@ static void fish_option(const command *c, const option *o, const char *name, val
     printf("complete -c zerosieve -n '__fish_seen_subcommand_from %s' %s %s", c->name, is_long ? "-l" : "-s",
            name + 1 + is_long);
     if (o->value) printf(v.is_file ? " -r" : " -x");
-    if (v.words) printf(" -a '"), print_words(v.words), putchar('\'');
-    printf(" -d '"), print_quoted(o->help, "\\"), puts("'");
+    if (v.words) {
+        printf(" -a '");
+        print_words(v.words);
+        putchar('\'');
+    }
+    printf(" -d '");
+    print_quoted(o->help, "\\");
+    puts("'");
 }
 
 static const shell fish = {"fish", "", "", "", fish_command, fish_begin, fish_option, ""};

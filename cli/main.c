@@ -33,7 +33,8 @@ static zs_status find_command(const char *name, const command **out) {
 /* Three commands can go in pieces, and so be shared among ranks. Rank 0 runs the others alone. */
 static zs_status run(const command *c, request *r) {
     if (!(c->bit & (FOR_CELLS | FOR_MESH | FOR_MEASURE))) return process_follows() ? ZS_OK : c->run(r);
-    r->engine.flags |= ZS_IN_PIECES, r->engine.team = process_team();
+    r->engine.flags |= ZS_IN_PIECES;
+    r->engine.team = process_team();
     r->mesh.keep_beside = r->output;
     if (!r->engine.threads) r->engine.threads = process_threads();
     if (process_follows()) r->explain = false;
@@ -50,7 +51,10 @@ static zs_status dispatch(int count, char **words) {
         printf("zerosieve %s\n", zs_version());
         return ZS_OK;
     }
-    if (strcmp(words[0], "--man") == 0) return print_man_page(commands), ZS_OK;
+    if (strcmp(words[0], "--man") == 0) {
+        print_man_page(commands);
+        return ZS_OK;
+    }
     if (strcmp(words[0], "--completion") == 0) return print_completion(commands, count == 2 ? words[1] : "");
     const bool help =
         strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;

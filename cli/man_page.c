@@ -19,7 +19,9 @@ static void print_escaped(const char *text) {
 }
 
 static void print_between(const char *before, const char *text, const char *after) {
-    (void)fputs(before, stdout), print_escaped(text), (void)fputs(after, stdout);
+    (void)fputs(before, stdout);
+    print_escaped(text);
+    (void)fputs(after, stdout);
 }
 
 static void print_option(const option *o) {
@@ -35,7 +37,10 @@ static void print_shared_options(const command *const *commands) {
         print_option(o);
         const char *joint = ".br\n(";
         for (const command *const *c = commands; *c; c++)
-            if (o->commands & (*c)->bit) print_between(joint, (*c)->name, ""), joint = ", ";
+            if (o->commands & (*c)->bit) {
+                print_between(joint, (*c)->name, "");
+                joint = ", ";
+            }
         puts(")");
     }
 }

@@ -71,21 +71,24 @@ zs_status parse_choice(const choice *c, const char *text, int *index) {
 static zs_status set_forms(request *r, const char *text) {
     int index;
     TRY(parse_choice(&forms_choice, text, &index));
-    r->engine.forms = (zs_forms)index, r->given |= GIVEN_FORMS;
+    r->engine.forms = (zs_forms)index;
+    r->given |= GIVEN_FORMS;
     return ZS_OK;
 }
 
 static zs_status set_rounding(request *r, const char *text) {
     int index;
     TRY(parse_choice(&rounding_choice, text, &index));
-    r->engine.rounding = (zs_rounding)index, r->given |= GIVEN_ROUNDING;
+    r->engine.rounding = (zs_rounding)index;
+    r->given |= GIVEN_ROUNDING;
     return ZS_OK;
 }
 
 static zs_status set_precision(request *r, const char *text) {
     int index;
     TRY(parse_choice(&precision_choice, text, &index));
-    r->engine.precision = (zs_precision)index, r->given |= GIVEN_PRECISION;
+    r->engine.precision = (zs_precision)index;
+    r->given |= GIVEN_PRECISION;
     return ZS_OK;
 }
 
@@ -154,8 +157,11 @@ zs_status parse_integer(const char *name, const char *text, int least, int most,
 /* The engine knows each dimension's limit, and names it. */
 static zs_status set_level(request *r, const char *text) {
     r->mesh.flags &= ~(uint64_t)ZS_MESH_AUTO_LEVEL;
-    if (strcasecmp(text, "auto") == 0)
-        return r->mesh.flags |= ZS_MESH_AUTO_LEVEL, r->engine.level = -1, ZS_OK;
+    if (strcasecmp(text, "auto") == 0) {
+        r->mesh.flags |= ZS_MESH_AUTO_LEVEL;
+        r->engine.level = -1;
+        return ZS_OK;
+    }
     if (parse_integer("--level", text, 0, INT_MAX, &r->engine.level) == ZS_OK) return ZS_OK;
     return REFUSE("--level takes a whole number from 0 to 21 in 3D, 32 in 2D or 63 in 1D, not '%s'", text);
 }
@@ -197,7 +203,8 @@ static zs_status set_size(request *r, const char *text) {
     if (*end || width < 1 || height < 1 || width > ZS_MOST_PIXELS_A_SIDE || height > ZS_MOST_PIXELS_A_SIDE)
         return REFUSE("--size takes a width and a height from 1 to %d pixels, as in 1024x768, not '%s'",
                       ZS_MOST_PIXELS_A_SIDE, text);
-    r->width = (int)width, r->height = (int)height;
+    r->width = (int)width;
+    r->height = (int)height;
     return ZS_OK;
 }
 

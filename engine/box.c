@@ -14,7 +14,10 @@ static const char axis_names[] = "xyz";
 static char *split(char *text, char separator) {
     for (int depth = 0; *text; text++) {
         depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
-        if (*text == separator && depth <= 0) return *text = '\0', text + 1;
+        if (*text == separator && depth <= 0) {
+            *text = '\0';
+            return text + 1;
+        }
     }
     return NULL;
 }
@@ -38,8 +41,10 @@ static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *c
         range = next;
     }
     for (int axis = 1; axis < 3 && *count == 1; axis++) {
-        grid->lo[axis] = grid->lo[0], grid->hi[axis] = grid->hi[0];
-        grid->fine_lo[axis] = grid->fine_lo[0], grid->fine_hi[axis] = grid->fine_hi[0];
+        grid->lo[axis] = grid->lo[0];
+        grid->hi[axis] = grid->hi[0];
+        grid->fine_lo[axis] = grid->fine_lo[0];
+        grid->fine_hi[axis] = grid->fine_hi[0];
     }
     return ZS_OK;
 }
@@ -52,7 +57,7 @@ static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges)
         const double hi = options->hi[axis] == ZS_UNSET_END && lo <= 0 ? 1 : options->hi[axis];
         grid->lo[axis] = zs_point(lo);
         grid->hi[axis] = zs_point(hi);
-        grid->fine_lo[axis] = zs_fine_from(grid->lo[axis]),
+        grid->fine_lo[axis] = zs_fine_from(grid->lo[axis]);
         grid->fine_hi[axis] = zs_fine_from(grid->hi[axis]);
     }
     if (!options->box) return ZS_OK;
@@ -83,14 +88,16 @@ static zs_status choose_dimension(zs_grid *grid, int asked, int ranges, int mode
 
 static void narrow(zs_enclosure *x, zs_fine fine) {
     const zs_enclosure other = zs_fine_enclosure(fine);
-    x->lo = fmax(x->lo, other.lo), x->hi = fmin(x->hi, other.hi);
+    x->lo = fmax(x->lo, other.lo);
+    x->hi = fmin(x->hi, other.hi);
 }
 
 /* Where f64 knows a side's length only roughly, f64x2 says what it is. */
 static void refine_side(zs_grid *grid, int axis) {
     zs_enclosure *root = &grid->root[axis];
     if (root->hi - root->lo <= 0x1p-20 * root->lo) return;
-    narrow(&grid->lo[axis], grid->fine_lo[axis]), narrow(&grid->hi[axis], grid->fine_hi[axis]);
+    narrow(&grid->lo[axis], grid->fine_lo[axis]);
+    narrow(&grid->hi[axis], grid->fine_hi[axis]);
     grid->past_f64 |= grid->hi[axis].lo <= grid->lo[axis].hi;
     narrow(root, grid->fine_root[axis]);
 }

@@ -33,7 +33,8 @@ static zs_status adopt_direct(const zs_model *model, zs_options *options) {
     if (options->precision != ZS_PRECISION_AUTO && options->precision != direct->precision)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback works only in %s",
                        direct->precision == ZS_PRECISION_F32 ? "f32" : "f64");
-    options->forms = direct->forms, options->precision = direct->precision,
+    options->forms = direct->forms;
+    options->precision = direct->precision;
     options->rounding = direct->rounding;
     return zs_device_for_direct(model, options);
 }

@@ -129,7 +129,10 @@ static bool has_parameters(const zs_model *model) {
 zs_status zs_plan_kind(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
     if (model->direct || engine->kind == ZS_KIND_INTERVAL) return ZS_OK;
-    if (model->tape.tree) return engine->kind = ZS_KIND_INTERVAL, ZS_OK;
+    if (model->tape.tree) {
+        engine->kind = ZS_KIND_INTERVAL;
+        return ZS_OK;
+    }
     if (engine->sparing || model->tape.length > 500 || has_parameters(model) ||
         !forms_can_stand_alone(engine->backend))
         return ZS_OK;

@@ -40,7 +40,9 @@ zs_status zs_model_direct(zs_model **out, const zs_direct *direct) {
     zs_direct *copy = malloc(sizeof *copy);
     char *source = merged.cuda_source ? strdup(merged.cuda_source) : NULL;
     if (!model || !copy || (merged.cuda_source && !source)) {
-        free(model), free(copy), free(source);
+        free(model);
+        free(copy);
+        free(source);
         return ZS_FAIL_MEMORY();
     }
     *copy = merged;

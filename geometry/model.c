@@ -41,12 +41,17 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
 }
 
 zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
-    if (model->direct) return *out = zs_model_retain(model), ZS_OK;
+    if (model->direct) {
+        *out = zs_model_retain(model);
+        return ZS_OK;
+    }
     zs_model *view = *out = calloc(1, sizeof *view);
     if (!view) return ZS_FAIL_MEMORY();
     atomic_init(&view->references, 1);
     view->owner = zs_model_retain(model);
-    view->dimension = model->dimension, view->graph = model->graph, view->root = model->root,
+    view->dimension = model->dimension;
+    view->graph = model->graph;
+    view->root = model->root;
     view->uses = model->uses;
     view->solid = model->root;
     view->written = model->written;

@@ -212,7 +212,10 @@ zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
     if (normals) *normals = NULL;
     if (!mesh || !normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_normals was given NULL");
     ZS_TRY(check_kept(mesh));
-    if (!mesh->normals.data) return *normals = mesh->spills[ZS_SPILL_NORMALS].data, ZS_OK;
+    if (!mesh->normals.data) {
+        *normals = mesh->spills[ZS_SPILL_NORMALS].data;
+        return ZS_OK;
+    }
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(mesh->backend, mesh->normals, mesh->info.vertices * 3 * sizeof(float),
                              &mesh->host_normals, &host));

@@ -18,7 +18,8 @@ static inline uint32_t zs_sets_find(uint32_t *sets, uint32_t member) {
 }
 
 static inline void zs_sets_join(uint32_t *sets, uint32_t a, uint32_t b) {
-    a = zs_sets_find(sets, a), b = zs_sets_find(sets, b);
+    a = zs_sets_find(sets, a);
+    b = zs_sets_find(sets, b);
     sets[a > b ? a : b] = a > b ? b : a;
 }
 

@@ -18,7 +18,10 @@ __attribute__((noinline)) double zs_sum_tetrahedra(const void *vertices, bool do
         part += p[0][0] * (p[1][1] * p[2][2] - p[1][2] * p[2][1]) +
                 p[0][1] * (p[1][2] * p[2][0] - p[1][0] * p[2][2]) +
                 p[0][2] * (p[1][0] * p[2][1] - p[1][1] * p[2][0]);
-        if (t % 4096 == 4095) total += part, part = 0;
+        if (t % 4096 == 4095) {
+            total += part;
+            part = 0;
+        }
     }
     return (total + part) / 6;
 }
@@ -26,7 +29,10 @@ __attribute__((noinline)) double zs_sum_tetrahedra(const void *vertices, bool do
 zs_status zs_mesh_volume(zs_mesh *mesh, double *volume) {
     if (volume) *volume = 0;
     if (!mesh || !volume) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_volume was given NULL");
-    if (mesh->info.in_pieces) return *volume = mesh->volume, ZS_OK;
+    if (mesh->info.in_pieces) {
+        *volume = mesh->volume;
+        return ZS_OK;
+    }
     const void *vertices = NULL;
     const uint32_t *triangles = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));

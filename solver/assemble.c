@@ -18,8 +18,9 @@ static zs_samples take_samples(zs_runner *runner, uint64_t count) {
 }
 
 static void give_samples(zs_runner *runner, zs_samples samples) {
-    zs_runner_give(runner, samples.points), zs_runner_give(runner, samples.values),
-        zs_runner_give(runner, samples.wanted);
+    zs_runner_give(runner, samples.points);
+    zs_runner_give(runner, samples.values);
+    zs_runner_give(runner, samples.wanted);
 }
 
 double zs_solver_sample(zs_solver *solver, zs_sampler *sampler, zs_use use, double *to) {
@@ -50,7 +51,10 @@ static uint64_t send_face_bricks(zs_solver *solver, int face, const uint32_t **s
     const zs_rung *rung = solver->rungs;
     const int dimension = solver->dimension;
     uint32_t layer[3] = {0}, all[3] = {0}, count = 0, *bricks = malloc(rung->stage.stored * sizeof *bricks);
-    if (!bricks) return zs_runner_note(&solver->runner, ZS_FAIL_MEMORY()), 0;
+    if (!bricks) {
+        zs_runner_note(&solver->runner, ZS_FAIL_MEMORY());
+        return 0;
+    }
     layer[face / 2] = face & 1 ? (rung->stage.cells[face / 2] - 1) >> zs_brick_bits(dimension) : 0;
     all[face / 2] = dimension == 3 ? (1u << 21) - 1 : UINT32_MAX;
     const uint64_t wanted = zs_key_at(dimension, layer), mask = zs_key_at(dimension, all);
@@ -79,8 +83,10 @@ static void add_face(zs_solver *solver, int face) {
         zs_sampler_run(&border->transfer, runner, transfers, items, is_large(solver));
     }
     const zs_reduction tally = zs_run_face(runner, job, items);
-    solver->info.areas[face] = tally.sum[0] * zs_cell_volume(solver), solver->sinks += tally.sum[1];
-    give_samples(runner, job->samples), zs_runner_give(runner, job->transfers);
+    solver->info.areas[face] = tally.sum[0] * zs_cell_volume(solver);
+    solver->sinks += tally.sum[1];
+    give_samples(runner, job->samples);
+    zs_runner_give(runner, job->transfers);
 }
 
 static void make_body(zs_solver *solver) {
@@ -94,7 +100,8 @@ static void make_body(zs_solver *solver) {
             body->conductivity / (body->spacing.step[axis] * body->spacing.step[axis]);
     zs_rung_allocate(rung, runner);
     solver->rung_count = 1;
-    body->stage = rung->stage, body->b = rung->b;
+    body->stage = rung->stage;
+    body->b = rung->b;
     body->volumes = zs_runner_take(runner, zs_slots_in(runner, rung->stage.stored), sizeof(double));
     if (!constant) body->conductivities = zs_runner_vector(runner, rung->stage.count);
     zs_run_open(runner, body, zs_slots_in(runner, rung->stage.stored));
@@ -113,7 +120,8 @@ zs_status zs_solver_assemble(zs_solver *solver) {
     const uint64_t stored = zs_slots_in(runner, body->stage.stored);
     zs_run_link(runner, body, stored);
     const zs_reduction rows = zs_run_weed(runner, body, stored);
-    zs_runner_give(runner, body->conductivities), body->conductivities = NULL;
+    zs_runner_give(runner, body->conductivities);
+    body->conductivities = NULL;
     ZS_TRY(runner->status);
     solver->info.unknowns = (uint64_t)rows.sum[0] + zs_slots_in(runner, body->stage.count) - stored;
     if (!solver->info.unknowns)

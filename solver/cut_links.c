@@ -76,13 +76,13 @@ static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_cross
     if (facet.slot == UINT64_MAX) return facet;
     const double halves = c->t * zs_cell_width(spacing, axis, cell[axis]) +
                           (own ? 0 : zs_cell_width(spacing, axis, owner[axis]));
-    facet.area = area_across(spacing, cell, axis) / spacing->step[axis],
+    facet.area = area_across(spacing, cell, axis) / spacing->step[axis];
     facet.distance = 0.5 * halves * spacing->step[axis];
     facet.across[axis] = facet.turn & 1 ? 1 : -1;
     for (int k = 0; k < ZS_AXES(cutter->dimension); k++) {
         const double from = cutter->points[(size_t)c->inside * cutter->dimension + k],
                      to = cutter->points[(size_t)c->outside * cutter->dimension + k];
-        facet.point[k] = from + c->t * (to - from),
+        facet.point[k] = from + c->t * (to - from);
         facet.within[k] = zs_cell_point(spacing, k, owner[k], 0.5);
     }
     return facet;

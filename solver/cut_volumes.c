@@ -45,7 +45,8 @@ static void place_points(void *context, uint64_t begin, uint64_t end, int worker
             for (int half = 0; half < 3; half++)
                 along[axis][half] = zs_cutter_coordinate(cutter, axis, cutter->cells[i][axis], half);
         for (int n = 0; n < points_each(cutter); n++, point += dimension) {
-            point[0] = along[0][n % 3], point[1] = along[1][n / 3 % 3];
+            point[0] = along[0][n % 3];
+            point[1] = along[1][n / 3 % 3];
             if (dimension == 3) point[2] = along[2][n / 9];
         }
     }
@@ -96,10 +97,14 @@ static double open_part(const cut *c, int n, int axis) {
     int vertices = 0;
     for (int k = 0; k < 4; k++) {
         const double u = k == 1 || k == 2, v = k >= 2;
-        if (is_inside(c, corners[k])) outline[vertices][0] = u, outline[vertices++][1] = v;
+        if (is_inside(c, corners[k])) {
+            outline[vertices][0] = u;
+            outline[vertices++][1] = v;
+        }
         if (is_inside(c, corners[k]) == is_inside(c, corners[(k + 1) % 4])) continue;
         const double t = c->crossings[k % 2 ? b : a][corners[k < 2 ? k : (k + 1) % 4]];
-        outline[vertices][0] = k % 2 ? u : t, outline[vertices++][1] = k % 2 ? t : v;
+        outline[vertices][0] = k % 2 ? u : t;
+        outline[vertices++][1] = k % 2 ? t : v;
     }
     for (int k = 2; k < vertices; k++)
         twice += (outline[k - 1][0] - outline[0][0]) * (outline[k][1] - outline[0][1]) -
@@ -134,7 +139,8 @@ static octant measure_octant(const cut *c, int first) {
         o.middle[axis] = (o.middle[axis] + o.surface[axis]) / (corners + crossings);
         if (crossings) o.surface[axis] /= crossings;
         const double low = open_part(c, first, axis), high = open_part(c, first + strides[axis], axis);
-        o.open[2 * (size_t)axis] = low, o.open[2 * axis + 1] = high;
+        o.open[2 * (size_t)axis] = low;
+        o.open[2 * axis + 1] = high;
         o.volume += (low * o.surface[axis] + high * (1 - o.surface[axis])) / c->dimension;
     }
     return o;

@@ -170,9 +170,9 @@ zs_status zs_solver_iterate(zs_solver *solver) {
                                                            : ZS_SOLVE_CONJUGATE_GRADIENTS;
     krylov k = {0};
     if (info->method == ZS_SOLVE_CONJUGATE_GRADIENTS) {
-        k.residual = zs_runner_vector(runner, rung->stage.count),
+        k.residual = zs_runner_vector(runner, rung->stage.count);
         k.guess = zs_runner_vector(runner, rung->stage.count);
-        k.direction = zs_runner_vector(runner, rung->stage.count),
+        k.direction = zs_runner_vector(runner, rung->stage.count);
         k.product = zs_runner_vector(runner, rung->stage.count);
     }
     const double first = residual_norm(solver, k.residual);
@@ -190,15 +190,21 @@ zs_status zs_solver_iterate(zs_solver *solver) {
         else
             v_cycle(solver, 0, rung->u, rung->b);
         const double before = info->cycles ? info->residual : 1;
-        info->residual = residual_norm(solver, k.residual) / first, info->cycles++;
+        info->residual = residual_norm(solver, k.residual) / first;
+        info->cycles++;
         const bool done = is_done(solver, before);
         ZS_TRY(runner->status);
         ZS_TRY(ZS_PUSH(solver->residuals, info->residual));
         if (done) break;
-        if (info->residual < 0.8 * best) best = info->residual, best_cycle = info->cycles;
+        if (info->residual < 0.8 * best) {
+            best = info->residual;
+            best_cycle = info->cycles;
+        }
         ZS_TRY(check_progress(solver, best, best_cycle));
     }
-    zs_runner_give(runner, k.residual), zs_runner_give(runner, k.guess), zs_runner_give(runner, k.direction),
-        zs_runner_give(runner, k.product);
+    zs_runner_give(runner, k.residual);
+    zs_runner_give(runner, k.guess);
+    zs_runner_give(runner, k.direction);
+    zs_runner_give(runner, k.product);
     return ZS_OK;
 }

@@ -13,7 +13,8 @@ void zs_rung_allocate(zs_rung *rung, zs_runner *runner) {
     const uint64_t stored = zs_slots_in(runner, stage->stored), axes = (uint64_t)runner->dimension;
     stage->plain_diagonal = 2 * (stage->weights[0] + stage->weights[1] + stage->weights[2]);
     stage->plain_inverse = 1 / stage->plain_diagonal;
-    rung->u = zs_runner_vector(runner, stage->count), rung->b = zs_runner_vector(runner, stage->count);
+    rung->u = zs_runner_vector(runner, stage->count);
+    rung->b = zs_runner_vector(runner, stage->count);
     stage->keys = zs_runner_send(runner, rung->keys, stage->count, sizeof *rung->keys);
     stage->bricks = zs_runner_take(runner, stage->count, sizeof *stage->bricks);
     stage->owners = zs_runner_take(runner, stage->stored, sizeof *stage->owners);
@@ -32,7 +33,8 @@ static void release_rung(zs_rung *rung, zs_runner *runner) {
     const void *const buffers[] = {rung->u,  rung->b,  s->keys,      s->bricks, s->owners,
                                    s->links, s->sinks, s->diagonals, s->shares};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) zs_runner_give(runner, buffers[i]);
-    free(rung->keys), free(rung->owns);
+    free(rung->keys);
+    free(rung->owns);
     *rung = (zs_rung){0};
 }
 
@@ -61,7 +63,7 @@ static zs_status list_parents(const zs_rung *fine, zs_rung *coarse, int dimensio
         const uint64_t key = keys[i] >> 1;
         uint32_t plain = 0;
         while (i < count && keys[i] >> 1 == key) plain += keys[i++] & 1;
-        keys[stage->count] = key,
+        keys[stage->count] = key;
         coarse->owns[stage->count] = plain == family ? ZS_NO_INDEX : stage->stored++;
     }
     return ZS_OK;
@@ -72,7 +74,8 @@ static zs_reduction add_rung(zs_solver *solver, unsigned halved) {
     zs_runner *runner = &solver->runner;
     zs_rung *fine = &solver->rungs[solver->rung_count - 1], *coarse = fine + 1;
     fine->stage.halved = halved;
-    coarse->stage = fine->stage, coarse->stage.count = coarse->stage.stored = coarse->stage.halved = 0;
+    coarse->stage = fine->stage;
+    coarse->stage.count = coarse->stage.stored = coarse->stage.halved = 0;
     zs_halve(coarse->stage.cells, coarse->stage.weights, halved);
     if (runner->status == ZS_OK) runner->status = list_parents(fine, coarse, solver->dimension);
     if (runner->status != ZS_OK) return zs_reduction_empty();
@@ -107,7 +110,9 @@ static zs_status make_network(zs_solver *solver) {
     host.sinks = zs_runner_fetch(runner, host.sinks, stored * axes, sizeof(double));
     if (runner->status == ZS_OK)
         runner->status = zs_network_create(&solver->network, &host, solver->dimension);
-    free(host.bricks), free(host.links), free(host.sinks);
+    free(host.bricks);
+    free(host.links);
+    free(host.sinks);
     return runner->status;
 }
 
@@ -124,12 +129,19 @@ zs_status zs_solver_coarsen(zs_solver *solver) {
             release_rung(fine + 1, runner);
             break;
         }
-        if (solver->rung_count++ > 1) zs_runner_give(runner, fine->stage.sinks), fine->stage.sinks = NULL;
+        if (solver->rung_count++ > 1) {
+            zs_runner_give(runner, fine->stage.sinks);
+            fine->stage.sinks = NULL;
+        }
         cells = coarse.sum[0];
     }
     /* The finest grid needs one below it, however small it is. */
-    if (solver->rung_count == 1) add_rung(solver, 0), solver->rung_count++;
-    zs_runner_give(runner, solver->rungs->stage.sinks), solver->rungs->stage.sinks = NULL;
+    if (solver->rung_count == 1) {
+        add_rung(solver, 0);
+        solver->rung_count++;
+    }
+    zs_runner_give(runner, solver->rungs->stage.sinks);
+    solver->rungs->stage.sinks = NULL;
     ZS_TRY(runner->status);
     return make_network(solver);
 }

@@ -126,7 +126,8 @@ static zs_status take_level(layout *l, int level, int last_level) {
     if (level == l->brick_level && !(l->states = calloc(brick_count, (size_t)zs_brick_cells(l->dimension))))
         return ZS_FAIL_MEMORY();
     if (level < last_level) return ZS_OK;
-    solver->active = fetch_list(l, ZS_LIST_ACTIVE), solver->active_count = active;
+    solver->active = fetch_list(l, ZS_LIST_ACTIVE);
+    solver->active_count = active;
     if (solver->active) paint(l, solver->active, active, 0, ZS_NOT_PROVEN);
     return solver->runner.status;
 }
@@ -153,8 +154,10 @@ static void add_inside(const layout *l, zs_rung *rung, uint64_t key, int levels)
     }
     const uint32_t own =
         at_a_face || !zs_sampler_is_constant(&l->solver->conductivity) ? TO_BE_STORED : ZS_NO_INDEX;
-    for (uint64_t i = 0; i < (uint64_t)1 << levels * l->dimension; i++)
-        rung->keys[rung->stage.count] = key + i, rung->owns[rung->stage.count++] = own;
+    for (uint64_t i = 0; i < (uint64_t)1 << levels * l->dimension; i++) {
+        rung->keys[rung->stage.count] = key + i;
+        rung->owns[rung->stage.count++] = own;
+    }
 }
 
 /* The states of the mixed bricks move to the front. */
@@ -167,7 +170,8 @@ static void add_doubtful(const layout *l, zs_rung *rung, block b) {
     for (int axis = 0; axis < l->dimension; axis++)
         if (zs_key_along(l->dimension, b.first, axis) >= l->extent[axis]) return;
     memmove(l->states + rung->stage.stored * size, states, size);
-    rung->keys[rung->stage.count] = b.first, rung->owns[rung->stage.count++] = rung->stage.stored++;
+    rung->keys[rung->stage.count] = b.first;
+    rung->owns[rung->stage.count++] = rung->stage.stored++;
 }
 
 /* A brick is not plain beside a cell that is not proven inside. */
@@ -240,6 +244,8 @@ zs_status zs_solver_lay_out(zs_solver *solver) {
         l.extent[axis] = ((solver->body.spacing.cells[axis] - 1) >> bits) + 1;
     const zs_status status = lay_out(&l);
     zs_descent_reset(solver->engine->backend, &l.descent);
-    free(l.blocks.items), free(l.doubtful), free(l.states);
+    free(l.blocks.items);
+    free(l.doubtful);
+    free(l.states);
     return status;
 }

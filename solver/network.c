@@ -26,8 +26,14 @@ static zs_status allocate(zs_network **out, uint32_t nodes, uint64_t wires) {
 void zs_network_destroy(zs_network *network) {
     for (zs_network *n = network, *next; n; n = next) {
         next = n->coarser;
-        free(n->nodes), free(n->first), free(n->wires), free(n->diagonals), free(n->factor), free(n->slots),
-            free(n->vector), free(n->parts);
+        free(n->nodes);
+        free(n->first);
+        free(n->wires);
+        free(n->diagonals);
+        free(n->factor);
+        free(n->slots);
+        free(n->vector);
+        free(n->parts);
         free(n);
     }
 }
@@ -41,9 +47,10 @@ static void read_stage(zs_network *n, const zs_stage *stage, int dimension, cons
         const zs_brick_cell spot = zs_spot_of(dimension, slot);
         const zs_row row = zs_row_of(stage, dimension, spot);
         n->slots[i] = slot;
-        for (int axis = 0; axis < dimension; axis++)
-            n->nodes[i].cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis),
+        for (int axis = 0; axis < dimension; axis++) {
+            n->nodes[i].cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis);
             n->nodes[i].sinks[axis] = row.sinks[axis];
+        }
         for (int side = 0; side < 2 * dimension; side++) {
             const uint32_t to = numbers[zs_slot_of(dimension, zs_spot_beside(stage, dimension, spot, side))];
             if (row.links[side] > 0 && to != ZS_NO_INDEX)
@@ -67,7 +74,7 @@ static zs_status make_first(zs_network **out, const zs_stage *stage, int dimensi
     zs_network *n = *out;
     if (status == ZS_OK) {
         n->slot_count = slots;
-        n->slots = malloc(((size_t)count + 1) * sizeof *n->slots),
+        n->slots = malloc(((size_t)count + 1) * sizeof *n->slots);
         n->vector = zs_host_allocate(slots * sizeof *n->vector);
         if (!n->slots || !n->vector) status = ZS_FAIL_MEMORY();
     }
@@ -155,7 +162,8 @@ static zs_status coarsen(zs_network *n, unsigned halved) {
         for (uint32_t child = i; child != ZS_NO_INDEX; child = next[child])
             add_child(n->coarser, n, child, halved);
     }
-    free(sets), free(next);
+    free(sets);
+    free(next);
     return status;
 }
 

@@ -48,7 +48,8 @@ static zs_status visit(const zs_network *n, int steps, double reduction);
 static zs_status precondition(const zs_network *n, double *z, const double *r) {
     const zs_network *coarse = n->coarser;
     double *coarse_b = vector_of(coarse, RESIDUAL), *coarse_u = vector_of(coarse, SOLUTION);
-    memset(z, 0, n->count * sizeof *z), memset(coarse_b, 0, coarse->count * sizeof *coarse_b);
+    memset(z, 0, n->count * sizeof *z);
+    memset(coarse_b, 0, coarse->count * sizeof *coarse_b);
     sweep(n, z, r, false);
     for (uint32_t i = 0; i < n->count; i++)
         if (n->nodes[i].parent != ZS_NO_INDEX)
@@ -68,7 +69,10 @@ static double dot(const zs_network *n, const double *a, const double *b) {
 }
 
 static zs_status visit(const zs_network *n, int steps, double reduction) {
-    if (!n->coarser) return substitute(n), ZS_OK;
+    if (!n->coarser) {
+        substitute(n);
+        return ZS_OK;
+    }
     double *r = vector_of(n, RESIDUAL), *u = vector_of(n, SOLUTION), *z = vector_of(n, GUESS),
            *p = vector_of(n, DIRECTION), *q = vector_of(n, PRODUCT), energy = 0, first_gain = 0;
     memset(u, 0, n->count * sizeof *u);
@@ -80,7 +84,10 @@ static zs_status visit(const zs_network *n, int steps, double reduction) {
         energy = dot(n, p, q);
         if (!(energy > 0)) break;
         const double length = dot(n, p, r) / energy, gain = length * length * energy;
-        for (uint32_t i = 0; i < n->count; i++) u[i] += length * p[i], r[i] -= length * q[i];
+        for (uint32_t i = 0; i < n->count; i++) {
+            u[i] += length * p[i];
+            r[i] -= length * q[i];
+        }
         if (step == 0) first_gain = gain;
         if (gain < reduction * reduction * first_gain) break;
     }
@@ -94,8 +101,8 @@ static void remove_means(const zs_network *n, double *vector, bool extensive) {
     for (uint32_t i = 0; i < n->count; i++) {
         if (n->parts[i] == i) sums[i] = weights[i] = 0;
         if (n->parts[i] == ZS_NO_INDEX) continue;
-        sums[n->parts[i]] += vector[i] * (extensive ? 1 : n->diagonals[i]),
-            weights[n->parts[i]] += n->diagonals[i];
+        sums[n->parts[i]] += vector[i] * (extensive ? 1 : n->diagonals[i]);
+        weights[n->parts[i]] += n->diagonals[i];
     }
     for (uint32_t i = 0; i < n->count; i++)
         if (n->parts[i] != ZS_NO_INDEX && n->diagonals[i] > 0)

@@ -99,11 +99,14 @@ static zs_status find_by_labels(zs_solver *solver) {
         return ZS_FAIL(ZS_LIMIT, "there are too many cells to find the solid's parts");
     const zs_stage_job job = {.stage = l.stage, .marks = zs_runner_take(runner, stored, 1)};
     zs_run_mark(runner, &job, stored);
-    l.stored_cells = (uint32_t)stored, l.marks = zs_runner_fetch(runner, job.marks, stored, 1);
+    l.stored_cells = (uint32_t)stored;
+    l.marks = zs_runner_fetch(runner, job.marks, stored, 1);
     l.stage.bricks = zs_runner_fetch(runner, l.stage.bricks, l.stage.count, sizeof(zs_brick));
     zs_runner_give(runner, job.marks);
     if (runner->status == ZS_OK) runner->status = label(&l);
-    free(l.marks), free(l.stage.bricks), free(l.sets);
+    free(l.marks);
+    free(l.stage.bricks);
+    free(l.sets);
     return runner->status;
 }
 
@@ -128,7 +131,9 @@ static zs_status weigh(zs_solver *solver, const zs_parts_job *job) {
     for (uint32_t i = 0; i < solver->fragments.count; i++) {
         const zs_fragment *fragment = &solver->fragments.items[i];
         zs_floating_part *part = &solver->floating.items[fragment->part];
-        part->sum += fragment->sum, part->magnitude += fragment->magnitude, part->volume += fragment->volume;
+        part->sum += fragment->sum;
+        part->magnitude += fragment->magnitude;
+        part->volume += fragment->volume;
         part->largest = fmax(part->largest, fragment->largest);
         if (solver->surface_sizes) part->surface_size += solver->surface_sizes[fragment->brick];
     }
@@ -160,7 +165,8 @@ static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) 
     const double allowed =
         fmin(0.25, fmax(pow(part->volume, -1.0 / solver->dimension),
                         pow(2 * part->largest / magnitude, 1.0 / (solver->dimension - 1))));
-    solver->info.floating_parts++, solver->info.imbalance = fmax(solver->info.imbalance, share);
+    solver->info.floating_parts++;
+    solver->info.imbalance = fmax(solver->info.imbalance, share);
     if (!(share > allowed)) return ZS_OK;
     char name[128] = "the solid";
     double near[3] = {0};
@@ -192,7 +198,8 @@ zs_status zs_solver_balance(zs_solver *solver) {
     solver->parts.fragments = zs_runner_send(&solver->runner, solver->fragments.items,
                                              solver->fragments.count, sizeof(zs_fragment));
     zs_parts_job job = solver->parts;
-    job.vector = solver->body.b, job.extensive = true;
+    job.vector = solver->body.b;
+    job.extensive = true;
     ZS_TRY(weigh(solver, &job));
     for (uint32_t i = 0; i < solver->floating.count; i++) {
         if (!is_speck(&solver->floating.items[i])) ZS_TRY(check_balance(solver, &solver->floating.items[i]));
@@ -204,7 +211,8 @@ zs_status zs_solver_balance(zs_solver *solver) {
 zs_status zs_solver_centre(zs_solver *solver, double *vector, bool centres_only) {
     if (!solver->floating.count) return solver->runner.status;
     zs_parts_job job = solver->parts;
-    job.vector = vector, job.centres_only = centres_only;
+    job.vector = vector;
+    job.centres_only = centres_only;
     ZS_TRY(weigh(solver, &job));
     return take_means(solver, &job);
 }

@@ -104,7 +104,10 @@ static zs_status open_border(zs_solver *solver, int place) {
     zs_border *border = &solver->borders[place];
     zs_condition condition = solver->options.conditions[place];
     if (place < ZS_BOUNDARY_SURFACE && place / 2 >= solver->dimension) return ZS_OK;
-    if (solver->rungs[0].stage.periodic >> place / 2 & 1) return border->kind = ZS_CONDITION_PERIODIC, ZS_OK;
+    if (solver->rungs[0].stage.periodic >> place / 2 & 1) {
+        border->kind = ZS_CONDITION_PERIODIC;
+        return ZS_OK;
+    }
     if (condition.kind == ZS_CONDITION_NONE) condition = solver->options.otherwise;
     if (condition.kind == ZS_CONDITION_NONE) condition = (zs_condition){.kind = ZS_CONDITION_DIRICHLET};
     border->kind = condition.kind;
@@ -131,7 +134,8 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     *info = (zs_solution_info){.dimension = solver->dimension, .level = engine->grid.level, .max_error = NAN};
     for (int axis = 0; axis < 3; axis++) {
         info->counts[axis] = solver->rungs[0].stage.cells[axis] = spacing->cells[axis];
-        info->lo[axis] = spacing->lo[axis], info->spacing[axis] = spacing->step[axis];
+        info->lo[axis] = spacing->lo[axis];
+        info->spacing[axis] = spacing->step[axis];
         if (axis < solver->dimension) info->hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);
     }
 
@@ -158,14 +162,21 @@ zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options) 
 void zs_solver_release(zs_solver *solver) {
     if (solver->runner.backend) zs_runner_release(&solver->runner);
     zs_engine_destroy(solver->shape);
-    zs_sampler_release(&solver->source), zs_sampler_release(&solver->conductivity),
-        zs_sampler_release(&solver->exact);
-    for (int place = 0; place < ZS_BOUNDARIES; place++)
-        zs_sampler_release(&solver->borders[place].value),
-            zs_sampler_release(&solver->borders[place].transfer);
-    for (int depth = 0; depth < ZS_MOST_RUNGS; depth++)
-        free(solver->rungs[depth].keys), free(solver->rungs[depth].owns);
+    zs_sampler_release(&solver->source);
+    zs_sampler_release(&solver->conductivity);
+    zs_sampler_release(&solver->exact);
+    for (int place = 0; place < ZS_BOUNDARIES; place++) {
+        zs_sampler_release(&solver->borders[place].value);
+        zs_sampler_release(&solver->borders[place].transfer);
+    }
+    for (int depth = 0; depth < ZS_MOST_RUNGS; depth++) {
+        free(solver->rungs[depth].keys);
+        free(solver->rungs[depth].owns);
+    }
     zs_network_destroy(solver->network);
-    free(solver->surface_sizes), free(solver->active), free(solver->floating.items),
-        free(solver->fragments.items), free(solver->residuals.items);
+    free(solver->surface_sizes);
+    free(solver->active);
+    free(solver->floating.items);
+    free(solver->fragments.items);
+    free(solver->residuals.items);
 }

@@ -20,7 +20,8 @@ static double value_of(cursor *c, const int64_t cell[3]) {
         if (cell[axis] < 0 || cell[axis] >= solution->spacing.cells[axis]) return NAN;
     for (int axis = 0; axis < 3; axis++) {
         moved |= c->brick_at[axis] != cell[axis] >> bits;
-        c->brick_at[axis] = cell[axis] >> bits, spot.at[axis] = (int)(cell[axis] % zs_brick_side(dimension));
+        c->brick_at[axis] = cell[axis] >> bits;
+        spot.at[axis] = (int)(cell[axis] % zs_brick_side(dimension));
     }
     if (moved)
         c->brick = zs_spot_find(solution->keys, solution->bricks, dimension,
@@ -45,7 +46,7 @@ static double interpolate(cursor *c, const double along[3], const int64_t home[3
         first[axis] = home[axis] - (offset_of(spacing, axis, home[axis], along) > 0);
         first[axis] = (int64_t)fmax(fmin((double)first[axis], spacing->cells[axis] - 2.0), 0);
         const double low = offset_of(spacing, axis, first[axis], along);
-        apart[axis] = offset_of(spacing, axis, first[axis] + 1, along) - low,
+        apart[axis] = offset_of(spacing, axis, first[axis] + 1, along) - low;
         onward[axis] = -low / apart[axis];
     }
     for (unsigned corner = 0; corner < 1u << dimension; corner++) {
@@ -81,9 +82,10 @@ static double fit(cursor *c, const double along[3], const int64_t home[3], int r
                                  dimension == 3 ? home[2] + n / side / side - reach : 0};
         double terms[5] = {1, 0, 0, 0, value_of(c, cell)}, square = 0.25;
         if (isnan(terms[4])) continue;
-        for (int axis = 0; axis < dimension; axis++)
-            terms[1 + axis] = offset_of(&c->solution->spacing, axis, cell[axis], along),
-                      square += terms[1 + axis] * terms[1 + axis];
+        for (int axis = 0; axis < dimension; axis++) {
+            terms[1 + axis] = offset_of(&c->solution->spacing, axis, cell[axis], along);
+            square += terms[1 + axis] * terms[1 + axis];
+        }
         for (int row = 0; row < 4; row++)
             for (int column = 0; column < 5; column++)
                 equations[row][column] += terms[row] * terms[column] / (square * square);

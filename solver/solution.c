@@ -43,7 +43,9 @@ static zs_status survey(zs_solver *solver) {
         return ZS_FAIL(ZS_BAD_INPUT,
                        "there is nothing to solve on: the solid is smaller than a cell of level %d",
                        info->level);
-    info->least = range.least, info->greatest = range.most, info->mean = range.sum[1] / range.sum[0];
+    info->least = range.least;
+    info->greatest = range.most;
+    info->mean = range.sum[1] / range.sum[0];
     return solver->runner.backend->ops->finish(solver->runner.backend);
 }
 
@@ -74,7 +76,9 @@ static void take_over(zs_solution *solution, zs_solver *solver) {
     solution->caption = zs_caption_of("approximate solution", solution->info.level, ZS_ROUNDING_NATIVE);
     memcpy(solution->stats, solver->stats, sizeof solution->stats);
     solution->backend->references++;
-    solver->shape = NULL, solver->residuals.items = NULL, rung->keys = NULL;
+    solver->shape = NULL;
+    solver->residuals.items = NULL;
+    rung->keys = NULL;
     solver->inputs = (zs_input_files){0};
 }
 
@@ -101,13 +105,15 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
 
 void zs_solution_destroy(zs_solution *solution) {
     if (!solution) return;
-    zs_memory_give(solution->backend, &solution->u),
-        zs_memory_give(solution->backend, &solution->device_keys);
+    zs_memory_give(solution->backend, &solution->u);
+    zs_memory_give(solution->backend, &solution->device_keys);
     zs_backend_drop(solution->backend);
     zs_engine_destroy(solution->shape);
     zs_input_files_release(&solution->inputs);
-    free(solution->keys), free(solution->copy), free((void *)solution->info.residuals),
-        free((void *)solution->picture.pixels);
+    free(solution->keys);
+    free(solution->copy);
+    free((void *)solution->info.residuals);
+    free((void *)solution->picture.pixels);
     free(solution);
 }
 
@@ -141,7 +147,8 @@ static zs_status read_window(zs_solution *solution, const uint64_t first[3], con
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t all = solution->info.counts[axis];
-        job.first[axis] = first ? first[axis] : 0, job.counts[axis] = counts ? counts[axis] : all;
+        job.first[axis] = first ? first[axis] : 0;
+        job.counts[axis] = counts ? counts[axis] : all;
         cells *= (double)job.counts[axis];
         if (job.first[axis] > all || job.counts[axis] > all - job.first[axis])
             return ZS_FAIL(ZS_BAD_INPUT,

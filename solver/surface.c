@@ -47,7 +47,7 @@ static zs_status add_cells(batch *b) {
     ZS_TRY(zs_sampler_evaluate(&solver->source, b->within, NULL, count, b->values));
     ZS_TRY(zs_sampler_evaluate(&solver->conductivity, b->within, NULL, count, b->conductivities));
     for (size_t i = 0; i < count; i++) {
-        b->cells[i].conductivity = b->conductivities[i],
+        b->cells[i].conductivity = b->conductivities[i];
         b->cells[i].source = b->values[i] * b->cells[i].volume;
         solver->sources += b->cells[i].source;
     }
@@ -88,9 +88,11 @@ static zs_status sample_facets(batch *b, size_t *count) {
         for (int k = 0; k < ZS_CUT_FACETS; k++) {
             const zs_facet *facet = &b->cutter.results[i].facets[k];
             if (!(facet->area > 0)) continue;
-            for (size_t axis = 0, at = *count * each; axis < each; axis++, at++)
-                b->points[at] = facet->point[axis], b->normals[at] = facet->across[axis],
+            for (size_t axis = 0, at = *count * each; axis < each; axis++, at++) {
+                b->points[at] = facet->point[axis];
+                b->normals[at] = facet->across[axis];
                 b->within[at] = facet->within[axis];
+            }
             b->facets[(*count)++] = facet;
         }
     if (border->kind == ZS_CONDITION_DIRICHLET &&
@@ -116,8 +118,10 @@ static zs_status add_patches(batch *b) {
         for (int axis = 0; axis < 3; axis++)
             patch->sinks[axis] += exchange.sink * facet->across[axis] * facet->across[axis];
         patch->supply += exchange.supply;
-        solver->has_surface = true, solver->has_loose_surface |= exchange.sink == 0;
-        solver->surface_sinks += exchange.sink, solver->surface_supply += exchange.supply;
+        solver->has_surface = true;
+        solver->has_loose_surface |= exchange.sink == 0;
+        solver->surface_sinks += exchange.sink;
+        solver->surface_supply += exchange.supply;
         solver->surface_sizes[zs_spot_of(solver->dimension, facet->slot).brick] += fabs(exchange.supply);
         solver->info.areas[ZS_BOUNDARY_SURFACE] += dirichlet ? NAN : facet->area * zs_cell_volume(solver);
     }
@@ -136,9 +140,10 @@ static zs_status add_batch(batch *b, const zs_cell *cells, uint64_t count) {
         uint64_t at[3];
         zs_cell_coordinates(cells[i], solver->dimension, at);
         bool in_the_box = true;
-        for (int axis = 0; axis < 3; axis++)
-            cutter->cells[cutter->count][axis] = (uint32_t)at[axis],
+        for (int axis = 0; axis < 3; axis++) {
+            cutter->cells[cutter->count][axis] = (uint32_t)at[axis];
             in_the_box &= at[axis] < solver->info.counts[axis];
+        }
         cutter->count += in_the_box;
     }
     ZS_TRY(solver->borders[ZS_BOUNDARY_SURFACE].kind == ZS_CONDITION_DIRICHLET ? zs_cut_links(cutter)
@@ -154,7 +159,8 @@ zs_status zs_solver_cut(zs_solver *solver) {
     solver->surface_sizes = calloc(solver->body.stage.count, sizeof *solver->surface_sizes);
     batch *b = solver->surface_sizes ? malloc(sizeof *b) : NULL;
     if (!b) return ZS_FAIL_MEMORY();
-    b->cutter.solver = solver, b->cutter.dimension = solver->dimension;
+    b->cutter.solver = solver;
+    b->cutter.dimension = solver->dimension;
     const double ulp = solver->shape->options.precision == ZS_PRECISION_F32 ? 0x1p-23 : 0x1p-52;
     for (int axis = 0; axis < ZS_AXES(solver->dimension); axis++) {
         const double step = solver->info.spacing[axis],

@@ -16,8 +16,10 @@
 static int create_in(const char *folder, size_t length, const char *joint) {
     char name[PATH_MAX];
     if ((size_t)snprintf(name, sizeof name, "%.*s%s.zerosieve-XXXXXX", (int)length, folder, joint) >=
-        sizeof name)
-        return errno = ENAMETOOLONG, -1;
+        sizeof name) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
     const int fd = mkostemp(name, O_CLOEXEC);
     if (fd >= 0) (void)unlink(name);
     return fd;

@@ -66,7 +66,11 @@ static bool is_bare_word(const char *word) {
 
 static zs_status load_subject(subject *s, const request *r, size_t index) {
     const char *word = r->model_count > 0 ? r->models[index] : index == scene_count() ? GALLERY_NAME : NULL;
-    if (word && strcmp(word, GALLERY_NAME) == 0) return s->name = word, s->is_gallery = true, ZS_OK;
+    if (word && strcmp(word, GALLERY_NAME) == 0) {
+        s->name = word;
+        s->is_gallery = true;
+        return ZS_OK;
+    }
     if (!word)
         s->scene = scene_at(index);
     else if (!scene_named(word, &s->scene) && !r->engine.box && is_bare_word(word))
@@ -89,7 +93,9 @@ static int default_level(const subject *s, zs_device device, bool mesh) {
 
 static zs_status add_device(benchmark *b, zs_device device) {
     zs_options options = zs_default_options();
-    options.device = device, options.threads = b->request->engine.threads, options.box = "0:1",
+    options.device = device;
+    options.threads = b->request->engine.threads;
+    options.box = "0:1";
     options.level = 0;
     zs_model *model;
     zs_engine *engine;
@@ -168,7 +174,8 @@ static zs_status measure_mesh(benchmark *b, const subject *s, const zs_options *
     if (status == ZS_OK) {
         bench_row row = row_of(s, options, "mesh", &times.levels[times.level], times.ms);
         row.rounding = zs_mesh_get_info(mesh)->rounding;
-        row.triangles = zs_mesh_get_info(mesh)->triangles, row.has_triangles = true;
+        row.triangles = zs_mesh_get_info(mesh)->triangles;
+        row.has_triangles = true;
         status = rows_add(&b->rows, row);
     }
     zs_mesh_destroy(mesh);
@@ -276,7 +283,8 @@ static zs_status run_subjects(benchmark *b, const char *peers) {
     bool has_levels = false, meshed = false;
     for (size_t i = 0; i < b->count; i++) {
         TRY(load_subject(&b->subjects[i], r, i));
-        has_levels |= !b->subjects[i].is_gallery, meshed |= b->subjects[i].options.dimension == 3;
+        has_levels |= !b->subjects[i].is_gallery;
+        meshed |= b->subjects[i].options.dimension == 3;
     }
     if (r->output && !has_levels) return REFUSE("-o plots time against level, and the gallery has no levels");
     if (r->output) TRY(chart_check(r->output));
@@ -302,7 +310,9 @@ static zs_status run_bench(const request *r) {
     if (!b.subjects) return FAIL_MEMORY();
     const zs_status status = run_subjects(&b, own->peers);
     for (size_t i = 0; i < b.count; i++) zs_model_destroy(b.subjects[i].model);
-    free(b.subjects), free(b.rows.items), free(b.peers);
+    free(b.subjects);
+    free(b.rows.items);
+    free(b.peers);
     return status;
 }
 

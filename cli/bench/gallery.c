@@ -60,7 +60,8 @@ zs_status time_gallery(gallery_times *out, const request *r, zs_device device, i
                                .flags = ZS_RENDER_FLOOR_AT | ZS_RENDER_AFRESH},
                    .runs = runs};
     zs_options options = r->engine;
-    options.device = device, options.progress = NULL;
+    options.device = device;
+    options.progress = NULL;
     TRY(zs_scene_create(&s.scene, &options));
     const zs_status status = time_rows(out, r, &s);
     zs_scene_destroy(s.scene);

@@ -60,7 +60,10 @@ static bool is_heading(const char *line) {
 /* A cell is a number if it is only that, apart from commas between its digits. */
 static void json_cell(const char *start, size_t length) {
     char cell[256], digits[256], *end;
-    while (length && *start == ' ') start++, length--;
+    while (length && *start == ' ') {
+        start++;
+        length--;
+    }
     while (length && start[length - 1] == ' ') length--;
     (void)snprintf(cell, sizeof cell, "%.*s", (int)length, start);
     size_t count = 0;

@@ -16,7 +16,8 @@ extern const char *const chart_script[];
 zs_status rows_add(bench_rows *rows, bench_row row) {
     bench_row *items = realloc(rows->items, (rows->count + 1) * sizeof *items);
     if (!items) return FAIL_MEMORY();
-    items[rows->count++] = row, rows->items = items;
+    items[rows->count++] = row;
+    rows->items = items;
     return ZS_OK;
 }
 

@@ -69,7 +69,8 @@ static zs_status run_bound(const request *r) {
     bound_job job = {
         .model = model, .options = options_for(r, model, 0), .format = r->format, .tolerance = r->tolerance};
     zs_status status = job.options.box ? ZS_OK : REFUSE(BOX_IS_REQUIRED);
-    job.options.level = 0, job.options.cell_size = 0; /* those of the model are for cells */
+    job.options.level = 0;
+    job.options.cell_size = 0; /* those of the model are for cells */
     /* What auto means to zs_bound, spelled out so that the report can name it. */
     if (job.options.precision == ZS_PRECISION_AUTO) job.options.precision = ZS_PRECISION_F64;
     if (job.options.device == ZS_DEVICE_AUTO || r->tolerance || narrow) job.options.device = ZS_DEVICE_CPU;

@@ -20,7 +20,8 @@ static zs_status trace_once(timing *once, void *user) {
     zs_contour_destroy(job->contour);
     TRY(zs_contour_create(&job->contour, job->engine, &job->options));
     const zs_contour_info *info = zs_contour_get_info(job->contour);
-    once->ms = info->ms, once->level = info->level;
+    once->ms = info->ms;
+    once->level = info->level;
     for (int level = 0; level <= info->level; level++)
         once->levels[level] = *zs_contour_level_stats(job->contour, level);
     return ZS_OK;

@@ -115,13 +115,17 @@ static void give_advice(void) {
 
 zs_status explain_level(const request *r, zs_engine *engine, int level) {
     if (!r->explain) return ZS_OK;
-    pending.request = r, pending.of_bound = false, pending.level = level;
+    pending.request = r;
+    pending.of_bound = false;
+    pending.level = level;
     return zs_explain_cells(&pending.explanation, engine, level);
 }
 
 zs_status explain_bound(const request *r, const zs_model *model, const zs_options *options) {
     if (!r->explain) return ZS_OK;
-    pending.request = r, pending.of_bound = true, pending.level = 0;
+    pending.request = r;
+    pending.of_bound = true;
+    pending.level = 0;
     return zs_explain_bound(&pending.explanation, model, options,
                             r->format.exponent_bits ? &r->format : NULL);
 }
@@ -156,8 +160,9 @@ static void print_causes(void) {
         if (!rows++) printf("\n%9s %14s  %-11s %s\n", "rounding", "approximation", "operation", "where");
         printf("%9s %14s  %-11s %s", percent(e->rounding).text, percent(e->approximation).text,
                cause->operation, cause->excerpt);
-        print_count(e->cancellations, "cancels"), print_count(e->overflows, "overflows"),
-            print_count(e->poles, "pole");
+        print_count(e->cancellations, "cancels");
+        print_count(e->overflows, "overflows");
+        print_count(e->poles, "pole");
         putchar('\n');
     }
 }

@@ -44,7 +44,8 @@ zs_status find_missing_box(zs_options *options, box_text *found, const zs_model 
         const bool ask = least != ZS_SET_SOLID && options->dimension > 1;
         if (!ask || zs_find_box(model, options->dimension, least, lo, hi, &empty) != ZS_OK || empty)
             return REFUSE("%s\n" BOX_IS_REQUIRED, cause);
-        status = ZS_OK, held = "every zero of f";
+        status = ZS_OK;
+        held = "every zero of f";
     }
     TRY(status);
     options->box = write_box(found, options->dimension, lo, hi);

@@ -94,7 +94,8 @@ static zs_status measure(const request *r, measure_job *job) {
     if (status != ZS_OK)
         return FAIL(status, "%s\nthe best bracket on the %s is %s", zs_error_message(),
                     measure_names[run.engine.dimension], text_of(info->volume).text);
-    run.engine.rounding = info->rounding, run.in_pieces = info->in_pieces;
+    run.engine.rounding = info->rounding;
+    run.in_pieces = info->in_pieces;
     TRY(explain_level(r, job->engine, run.times.level));
     clear_progress();
     if (r->json)

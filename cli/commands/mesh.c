@@ -80,7 +80,8 @@ static zs_status finish(const request *r, run_report *run, const zs_model *model
     run->output_ms = now_ms() - start;
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
     run->engine = *zs_engine_get_info(engine);
-    run->engine.rounding = info->rounding, run->in_pieces = info->in_pieces;
+    run->engine.rounding = info->rounding;
+    run->in_pieces = info->in_pieces;
     TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
     explain(r, model, engine, info);

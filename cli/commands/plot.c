@@ -67,8 +67,11 @@ static const option plot_options[] = {
 static zs_plot_options plot_options_of(const request *r) {
     zs_plot_options options = zs_default_plot_options();
     const plot_request *p = own(r);
-    options.mode = p->mode, options.title = p->title, options.flags = p->bare ? ZS_PLOT_BARE : 0;
-    options.width = r->width, options.height = r->height;
+    options.mode = p->mode;
+    options.title = p->title;
+    options.flags = p->bare ? ZS_PLOT_BARE : 0;
+    options.width = r->width;
+    options.height = r->height;
     if (p->has_pieces) options.pieces = p->pieces;
     if (p->has_refinement) options.refinement = p->refinement;
     return options;
@@ -129,7 +132,8 @@ static zs_status plot_once(timing *once, void *user) {
     zs_plot_destroy(job->plot);
     TRY(zs_plot_create(&job->plot, job->engine, &job->options));
     const zs_plot_info *info = zs_plot_get_info(job->plot);
-    once->ms = info->ms, once->level = info->level;
+    once->ms = info->ms;
+    once->level = info->level;
     for (int level = 0; level <= info->level; level++)
         once->levels[level] = *zs_plot_level_stats(job->plot, level);
     return ZS_OK;
@@ -138,16 +142,20 @@ static zs_status plot_once(timing *once, void *user) {
 static void json_graph(const zs_plot *plot) {
     const zs_plot_info *info = zs_plot_get_info(plot);
     json_begin_object("range");
-    json_number("lo", info->lo[1], ROUND_NEAREST), json_number("hi", info->hi[1], ROUND_NEAREST);
+    json_number("lo", info->lo[1], ROUND_NEAREST);
+    json_number("hi", info->hi[1], ROUND_NEAREST);
     json_end_object();
     json_begin_array("pieces");
     for (int i = 0; i < info->piece_count; i++) {
         const zs_plot_piece *p = zs_plot_get_piece(plot, i);
         json_begin_object(NULL);
-        json_number("x", p->x, ROUND_NEAREST), json_number("radius", p->radius, ROUND_NEAREST);
-        json_number("centre", p->centre, ROUND_NEAREST), json_number("slope", p->slope, ROUND_NEAREST);
+        json_number("x", p->x, ROUND_NEAREST);
+        json_number("radius", p->radius, ROUND_NEAREST);
+        json_number("centre", p->centre, ROUND_NEAREST);
+        json_number("slope", p->slope, ROUND_NEAREST);
         json_number("error", p->error, ROUND_UP);
-        json_number("lo", p->least, ROUND_DOWN), json_number("hi", p->most, ROUND_UP);
+        json_number("lo", p->least, ROUND_DOWN);
+        json_number("hi", p->most, ROUND_UP);
         json_end_object();
     }
     json_end_array();

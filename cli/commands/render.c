@@ -74,14 +74,17 @@ static zs_status shoot_frame(timing *once, void *user) {
     shoot *s = user;
     TRY(time_work(once, render_once, s, s->request->repeat));
     const zs_scene_info *info = zs_scene_get_info(s->stage.scene);
-    s->steps += info->steps, s->hits += info->hits, s->exhausted += info->exhausted;
+    s->steps += info->steps;
+    s->hits += info->hits;
+    s->exhausted += info->exhausted;
     const double start = now_ms();
     if (s->request->output) {
         const zs_picture *picture;
         TRY(zs_scene_picture(s->stage.scene, &picture));
         TRY(zs_picture_write(picture, s->request->frames[s->frame]));
     }
-    s->output_ms += now_ms() - start, s->frame++;
+    s->output_ms += now_ms() - start;
+    s->frame++;
     return ZS_OK;
 }
 
@@ -149,7 +152,8 @@ static zs_status shoot_all(shoot *s) {
     const stage_request *own = r->own;
     if (!(s->frames / s->rate < 1e100)) return REFUSE("--fps is too small");
     zs_options engine = r->engine;
-    engine.progress = show_frames, engine.progress_user = s;
+    engine.progress = show_frames;
+    engine.progress_user = s;
     TRY(set_stage(&s->stage, r, &engine, (s->frames - 1) / s->rate));
     if (!s->stage.animated && (own->has_time || s->frames > 1))
         note("note: no model has the parameter t, so nothing moves");

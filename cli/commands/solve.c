@@ -21,7 +21,7 @@ static zs_status solve_once(timing *once, void *user) {
     solve_job *job = user;
     zs_solution_destroy(job->solution);
     TRY(zs_solution_create(&job->solution, job->engine, &job->problem.options));
-    once->ms = zs_solution_get_info(job->solution)->ms,
+    once->ms = zs_solution_get_info(job->solution)->ms;
     once->level = zs_solution_get_info(job->solution)->level;
     for (int level = 0; level <= once->level; level++)
         once->levels[level] = *zs_solution_level_stats(job->solution, level);
@@ -144,9 +144,14 @@ static zs_status write_output(const request *r, zs_solution *solution) {
     if (!wants_picture(r)) return r->output ? zs_solution_write(solution, r->output, &r->write) : ZS_OK;
     const solve_request *asked = r->own;
     zs_slice_options slice = zs_default_slice_options();
-    if (asked->has_slice) slice.axis = asked->slice.axis, slice.at = asked->slice.at;
+    if (asked->has_slice) {
+        slice.axis = asked->slice.axis;
+        slice.at = asked->slice.at;
+    }
     if (asked->has_isolines) slice.isolines = asked->slice.isolines;
-    slice.streamlines = asked->slice.streamlines, slice.title = asked->slice.title, slice.width = r->width,
+    slice.streamlines = asked->slice.streamlines;
+    slice.title = asked->slice.title;
+    slice.width = r->width;
     slice.height = r->height;
     const zs_picture *picture;
     TRY(zs_solution_draw(solution, &slice, &picture));
@@ -177,7 +182,8 @@ static zs_status solve(const request *r, const zs_model *model, solve_job *job) 
     TRY(time_work(&run.times, solve_once, job, r->repeat));
     const double start = now_ms();
     TRY(write_output(r, job->solution));
-    run.output_ms = now_ms() - start, run.engine = *zs_engine_get_info(job->engine);
+    run.output_ms = now_ms() - start;
+    run.engine = *zs_engine_get_info(job->engine);
     if (run.engine.rounding == ZS_ROUNDING_IGNORE) run.engine.rounding = ZS_ROUNDING_NATIVE;
     clear_progress();
     if (r->json)

@@ -141,7 +141,9 @@ static zs_status set_slice(request *r, const char *text) {
     double lo = NAN, hi = NAN;
     if (*rest && zs_constant_parse(rest + 1, &lo, &hi) != ZS_OK)
         return REFUSE("--slice: %s", zs_error_message());
-    own(r)->has_slice = true, own(r)->slice.axis = *axis - 'x', own(r)->slice.at = 0.5 * lo + 0.5 * hi;
+    own(r)->has_slice = true;
+    own(r)->slice.axis = *axis - 'x';
+    own(r)->slice.at = 0.5 * lo + 0.5 * hi;
     return ZS_OK;
 }
 
@@ -224,7 +226,8 @@ static zs_status read_conditions(problem *p, const request *r) {
 
 zs_status read_problem(problem *p, const request *r, const zs_model *shape) {
     *p = (problem){.options = zs_default_solve_options()};
-    p->options.norm = own(r)->norm, p->options.method = own(r)->method,
+    p->options.norm = own(r)->norm;
+    p->options.method = own(r)->method;
     p->options.max_cycles = (uint64_t)own(r)->max_cycles;
     if (r->tolerance > 0) p->options.tolerance = r->tolerance;
     if (own(r)->exact) p->options.exact = &p->exact;

@@ -45,8 +45,10 @@ static zs_status widen_for_time(const request *r, size_t index, double time, dou
     if (status == ZS_LIMIT) status = zs_find_box(model, 3, ZS_SET_ZEROS, from, to, &empty);
     zs_model_destroy(model);
     if (status == ZS_LIMIT) return REFUSE("at t = %g, %s\n" BOX_IS_REQUIRED, time, zs_error_message());
-    for (int k = 0; k < 3 && status == ZS_OK && !empty; k++)
-        lo[k] = fmin(lo[k], from[k]), hi[k] = fmax(hi[k], to[k]);
+    for (int k = 0; k < 3 && status == ZS_OK && !empty; k++) {
+        lo[k] = fmin(lo[k], from[k]);
+        hi[k] = fmax(hi[k], to[k]);
+    }
     return status;
 }
 
@@ -60,7 +62,7 @@ static zs_status find_moving_box(const request *r, size_t index, double start, d
     if (lo[0] > hi[0]) return REFUSE("the solid is empty at every time that was tried\n" BOX_IS_REQUIRED);
     for (int k = 0; k < 3; k++) {
         const double margin = (hi[k] - lo[k]) / 20, unit = pow(10, floor(log10(margin)));
-        lo[k] = floor((lo[k] - margin) / unit) / (1 / unit),
+        lo[k] = floor((lo[k] - margin) / unit) / (1 / unit);
         hi[k] = ceil((hi[k] + margin) / unit) / (1 / unit);
     }
     write_box(found, 3, lo, hi);
@@ -83,7 +85,10 @@ static zs_status add_object(stage *s, const request *r, size_t index, const zs_m
     if (own->box_count) where.box = own->boxes[own->box_count == r->model_count ? index : own->box_count - 1];
     double time = 0;
     const bool moves = has_parameter(model, "t", 1, &time);
-    if (moves && !s->animated) s->animated = true, s->time = own->has_time ? own->time : time;
+    if (moves && !s->animated) {
+        s->animated = true;
+        s->time = own->has_time ? own->time : time;
+    }
     box_text found;
     if (!where.box && moves && (duration > 0 || own->has_time)) {
         TRY(find_moving_box(r, index, s->time, duration, &found));
@@ -140,19 +145,27 @@ static zs_status aim_camera(stage *s, const request *r) {
     const stage_request *own = r->own;
     zs_render_options *o = &s->options;
     *o = zs_default_render_options();
-    if (r->width) o->width = r->width, o->height = r->height;
+    if (r->width) {
+        o->width = r->width;
+        o->height = r->height;
+    }
     if (own->samples) o->samples = own->samples;
     if (own->degrees > 0) o->degrees = own->degrees;
     if (own->up.given) memcpy(o->up, own->up.at, sizeof o->up);
     memcpy(o->light, own->light.at, sizeof o->light);
-    o->mode = (zs_render_mode)own->mode, o->method = (zs_marching)own->method,
+    o->mode = (zs_render_mode)own->mode;
+    o->method = (zs_marching)own->method;
     o->most_steps = own->most_steps;
-    o->tolerance = own->tolerance, o->floor = own->floor, o->flags = own->flags;
+    o->tolerance = own->tolerance;
+    o->floor = own->floor;
+    o->flags = own->flags;
     if (!own->eye.given || !own->target.given) TRY(zs_scene_frame(s->scene, o));
     bool apart = false;
     for (int k = 0; k < 3; k++) {
-        if (own->target.given)
-            o->eye[k] += own->target.at[k] - o->target[k], o->target[k] = own->target.at[k];
+        if (own->target.given) {
+            o->eye[k] += own->target.at[k] - o->target[k];
+            o->target[k] = own->target.at[k];
+        }
         if (own->eye.given) o->eye[k] = own->eye.at[k];
         apart |= o->eye[k] != o->target[k];
     }

@@ -127,7 +127,10 @@ static zs_status parse_colour(const char *text, int64_t *colour) {
                  {"grey", 0x909090},  {"gray", 0x909090},   {"black", 0x303030}};
     suggestion near = {.word = text};
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-        if (strcasecmp(text, named[i].name) == 0) return *colour = named[i].colour, ZS_OK;
+        if (strcasecmp(text, named[i].name) == 0) {
+            *colour = named[i].colour;
+            return ZS_OK;
+        }
         suggestion_offer(&near, named[i].name);
     }
     const char *digits = text + (*text == '#' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0);

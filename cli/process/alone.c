@@ -5,7 +5,8 @@
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): MPI changes them */
 void process_start(int *argc, char ***argv) {
-    (void)argc, (void)argv;
+    (void)argc;
+    (void)argv;
 }
 
 const zs_team *process_team(void) {

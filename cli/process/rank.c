@@ -60,7 +60,8 @@ void process_start(int *argc, char ***argv) {
     int provided = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
     team = zs_default_team();
-    team.send = send_bytes, team.receive = receive_bytes;
+    team.send = send_bytes;
+    team.receive = receive_bytes;
     MPI_Comm_rank(MPI_COMM_WORLD, &team.member);
     MPI_Comm_size(MPI_COMM_WORLD, &team.members);
     MPI_Comm_dup(MPI_COMM_WORLD, &ending);

@@ -11,7 +11,8 @@ static void swing(const double given_up[3], const double fixed[3], double moved[
                   double raise) {
     double up[3], level[3], height = 0;
     for (int k = 0; k < 3; k++) {
-        up[k] = given_up[k] / length_of(given_up), level[k] = moved[k] - fixed[k];
+        up[k] = given_up[k] / length_of(given_up);
+        level[k] = moved[k] - fixed[k];
         height += level[k] * up[k];
     }
     const double distance = length_of(level);

@@ -83,19 +83,25 @@ static void take_input(viewer *v) {
         case INPUT_RIGHT_DRAG: turn_about_eye(&v->camera, angle * right, angle * down); break;
         case INPUT_WHEEL: zoom(&v->camera, pow(1.15, in.down)); break;
         }
-        v->stale = true, v->moved_ms = now_ms();
+        v->stale = true;
+        v->moved_ms = now_ms();
     }
     int width, height;
     window_size(v->window, &width, &height);
     if (width < 1 || height < 1 || (width == v->width && height == v->height)) return;
-    v->width = width, v->height = height, v->stale = true;
+    v->width = width;
+    v->height = height;
+    v->stale = true;
 }
 
 /* Called during a picture, so that a slow one does not keep the user waiting. */
 static bool keep_going(const zs_progress *progress, void *user) {
     viewer *v = user;
     (void)progress;
-    if (now_ms() - v->polled_ms > 10) take_input(v), v->polled_ms = now_ms();
+    if (now_ms() - v->polled_ms > 10) {
+        take_input(v);
+        v->polled_ms = now_ms();
+    }
     return !v->done && !(v->refining && v->stale);
 }
 
@@ -126,20 +132,27 @@ static int quick_shrink(const viewer *v) {
 static zs_status draw(viewer *v, zs_scene *scene, int shrink, int samples, bool adds) {
     zs_render_options options = v->camera;
     const int most = ZS_MOST_PIXELS_A_SIDE;
-    options.width = (int)fmin(ceil((double)v->width / shrink), most),
+    options.width = (int)fmin(ceil((double)v->width / shrink), most);
     options.height = (int)fmin(ceil((double)v->height / shrink), most);
-    options.samples = samples, options.flags |= adds ? ZS_RENDER_ACCUMULATE : 0;
+    options.samples = samples;
+    options.flags |= adds ? ZS_RENDER_ACCUMULATE : 0;
     options.frames = UINT32_MAX;
     v->stale = false;
     const zs_status status = zs_scene_render(scene, &options);
-    if (status == ZS_CANCELLED) return v->taken = 0, ZS_OK;
+    if (status == ZS_CANCELLED) {
+        v->taken = 0;
+        return ZS_OK;
+    }
     TRY(status);
     const zs_scene_info *info = zs_scene_get_info(scene);
     const zs_picture *picture;
     TRY(zs_scene_picture(scene, &picture));
     v->taken = shrink == 1 ? info->samples : 0;
     v->pixel_ms = fmax(info->ms / options.width / options.height / samples, 1e-9);
-    if (info->exhausted && !v->warned) warn_of_exhausted_rays(info->exhausted), v->warned = true;
+    if (info->exhausted && !v->warned) {
+        warn_of_exhausted_rays(info->exhausted);
+        v->warned = true;
+    }
     return window_show(v->window, picture);
 }
 
@@ -155,7 +168,8 @@ static zs_status advance(viewer *v) {
     const double now = now_ms();
     const bool runs = v->stage.animated && !v->paused;
     if (runs) {
-        v->time += v->speed * fmin(now - v->clock_ms, 500) / 1000, v->stale = true;
+        v->time += v->speed * fmin(now - v->clock_ms, 500) / 1000;
+        v->stale = true;
         TRY(zs_scene_set_parameter(v->stage.scene, "t", v->time));
     }
     v->clock_ms = now;
@@ -167,8 +181,10 @@ static zs_status advance(viewer *v) {
     }
     const bool unfinished =
         v->taken < (v->paused && v->samples < PAUSED_SAMPLES ? PAUSED_SAMPLES : v->samples);
-    if (unfinished && now - v->moved_ms > SETTLING_MS)
-        return v->refining = true, draw(v, v->stage.scene, 1, 1, v->taken > 0);
+    if (unfinished && now - v->moved_ms > SETTLING_MS) {
+        v->refining = true;
+        return draw(v, v->stage.scene, 1, 1, v->taken > 0);
+    }
     window_wait(v->window, unfinished ? SETTLING_MS / 5 : WATCH_MS);
     return ZS_OK;
 }
@@ -196,14 +212,20 @@ static zs_status reload(viewer *v) {
     if (status == ZS_OK && next.animated && v->stage.animated)
         status = zs_scene_set_parameter(next.scene, "t", v->time);
     if (status == ZS_OK) {
-        v->camera.floor = next.options.floor, v->camera.flags = next.options.flags;
+        v->camera.floor = next.options.floor;
+        v->camera.flags = next.options.flags;
         v->pixel_ms = fmax(v->pixel_ms, 16 * MOVING_MS / ((double)v->width * v->height));
         status = draw_quickly(v, next.scene);
     }
     zs_scene_destroy(status == ZS_OK ? v->stage.scene : next.scene);
-    if (status != ZS_OK) return v->camera.floor = camera.floor, v->camera.flags = camera.flags, status;
+    if (status != ZS_OK) {
+        v->camera.floor = camera.floor;
+        v->camera.flags = camera.flags;
+        return status;
+    }
     if (!v->stage.animated) v->time = next.time;
-    v->stage = next, v->warned = false;
+    v->stage = next;
+    v->warned = false;
     return ZS_OK;
 }
 
@@ -211,7 +233,8 @@ static zs_status reload(viewer *v) {
 static void watch_files(viewer *v) {
     if (now_ms() - v->watched_ms < WATCH_MS) return;
     const uint64_t before = v->seen;
-    v->watched_ms = now_ms(), v->seen = files_state(v->request);
+    v->watched_ms = now_ms();
+    v->seen = files_state(v->request);
     if (v->seen == v->loaded || v->seen != before) return;
     v->loaded = v->seen;
     v->faulty = reload(v) != ZS_OK;
@@ -223,8 +246,11 @@ static zs_status show(viewer *v) {
     const request *r = v->request;
     v->loaded = v->seen = files_state(r);
     TRY(set_stage(&v->stage, r, &v->engine, EXPECTED_DURATION));
-    v->camera = v->stage.options, v->samples = v->camera.samples, v->time = v->stage.time;
-    v->width = v->camera.width, v->height = v->camera.height;
+    v->camera = v->stage.options;
+    v->samples = v->camera.samples;
+    v->time = v->stage.time;
+    v->width = v->camera.width;
+    v->height = v->camera.height;
     TRY(window_open(&v->window, v->width, v->height));
     note("left button orbits, right looks around, wheel zooms; ENTER mode, M method, A samples, SPACE pause, "
          "+ - speed, R reset, Q quits");
@@ -238,7 +264,8 @@ static zs_status show(viewer *v) {
 
 static zs_status run_view(const request *r) {
     viewer v = {r, r->engine, .speed = 1, .stale = true, .pixel_ms = 2e-3};
-    v.engine.progress = keep_going, v.engine.progress_user = &v;
+    v.engine.progress = keep_going;
+    v.engine.progress_user = &v;
     const zs_status status = show(&v);
     zs_scene_destroy(v.stage.scene);
     window_close(v.window);

@@ -108,7 +108,8 @@ static void present(window *w) {
 zs_status window_show(window *w, const zs_picture *picture) {
     if (!w->texture || w->width != picture->width || w->height != picture->height) {
         if (w->texture) w->DestroyTexture(w->texture);
-        w->width = picture->width, w->height = picture->height;
+        w->width = picture->width;
+        w->height = picture->height;
         w->texture = w->CreateTexture(w->renderer, SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STREAMING,
                                       w->width, w->height);
     }
@@ -133,10 +134,10 @@ static int silent_key(const SDL_Event *event) {
 static bool translate(const SDL_Event *event, input *in) {
     *in = (input){.kind = INPUT_KEY};
     switch (event->type) {
-    case SDL_QUIT: return in->kind = INPUT_CLOSE, true;
+    case SDL_QUIT: in->kind = INPUT_CLOSE; return true;
     case SDL_KEYDOWN: return (in->key = silent_key(event)) != 0;
-    case SDL_TEXTINPUT: return in->key = tolower((unsigned char)event->text.text[0]), true;
-    case SDL_MOUSEWHEEL: return *in = (input){INPUT_WHEEL, .down = -event->wheel.y}, in->down != 0;
+    case SDL_TEXTINPUT: in->key = tolower((unsigned char)event->text.text[0]); return true;
+    case SDL_MOUSEWHEEL: *in = (input){INPUT_WHEEL, .down = -event->wheel.y}; return in->down != 0;
     case SDL_MOUSEMOTION:
         *in = (input){event->motion.state & SDL_BUTTON_LMASK ? INPUT_LEFT_DRAG : INPUT_RIGHT_DRAG, 0,
                       event->motion.xrel, event->motion.yrel};

@@ -11,7 +11,8 @@
 
 #ifndef ZS_HAVE_CUDA
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    (void)out, (void)options;
+    (void)out;
+    (void)options;
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: this zerosieve was built without the CUDA Toolkit");
 }
 #endif

@@ -25,7 +25,8 @@ static zs_status send(zs_backend *backend, zs_field_data *table) {
         table[i] = field->data;
         if (!copied) continue;
         ZS_TRY(backend->ops->upload(backend, next, field->data.numbers, field->bytes));
-        table[i].numbers = next, next += aligned(field->bytes);
+        table[i].numbers = next;
+        next += aligned(field->bytes);
     }
     ZS_TRY(backend->ops->upload(backend, backend->fields, table, table_size));
     return backend->ops->finish(backend);

@@ -18,7 +18,8 @@ zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int leve
 
 zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, int level, zs_method method) {
     zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level, method);
-    batch.regions = descent->pruning.regions, batch.sparing = engine->sparing;
+    batch.regions = descent->pruning.regions;
+    batch.sparing = engine->sparing;
     if (!batch.regions.seed) return batch;
     /* A caller may look further down than the descent went, where the pruner has left no verdicts. */
     const int dimension = engine->grid.dimension, top = zs_top_level(dimension),
@@ -282,7 +283,8 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
         zs_words_precision(engine, descent, level, descent->stats[level].precision);
     forget_words(backend, descent);
     if (words.data) {
-        descent->words = words, descent->earlier = descent->lists[ZS_LIST_ACTIVE];
+        descent->words = words;
+        descent->earlier = descent->lists[ZS_LIST_ACTIVE];
         descent->lists[ZS_LIST_ACTIVE] = (zs_cell_list){0};
     }
     if (next[ZS_LIST_ACTIVE].keys.data) {

@@ -24,23 +24,31 @@ static zs_status find_whole_list(const zs_engine *engine, zs_list which, bool ha
 }
 
 zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count) {
-    if (cells && count) *cells = NULL, *count = 0;
+    if (cells && count) {
+        *cells = NULL;
+        *count = 0;
+    }
     zs_cell_list found;
     ZS_TRY(find_whole_list(engine, list, cells && count, &found));
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(engine->backend, found.keys, found.count * sizeof(zs_cell),
                              &engine->host_lists[list], &host));
-    *cells = host, *count = found.count;
+    *cells = host;
+    *count = found.count;
     return ZS_OK;
 }
 
 zs_status zs_engine_device_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count) {
-    if (cells && count) *cells = NULL, *count = 0;
+    if (cells && count) {
+        *cells = NULL;
+        *count = 0;
+    }
     zs_cell_list found;
     ZS_TRY(find_whole_list(engine, list, cells && count, &found));
     if (engine->backend->can.host_memory)
         return ZS_FAIL(ZS_UNSUPPORTED, "the engine runs on the CPU, so its cells are not in GPU memory");
-    *cells = found.keys.data, *count = found.count;
+    *cells = found.keys.data;
+    *count = found.count;
     return ZS_OK;
 }
 
@@ -75,7 +83,10 @@ zs_status zs_engine_digest(zs_engine *engine, uint64_t *digest) {
     if (digest) *digest = 0;
     zs_cell_list found;
     ZS_TRY(find_list(engine, ZS_LIST_ACTIVE, digest != NULL, &found));
-    if (engine->listless) return *digest = engine->digest, ZS_OK;
+    if (engine->listless) {
+        *digest = engine->digest;
+        return ZS_OK;
+    }
     ZS_BACKEND_SCOPE(engine->backend);
     return engine->backend->ops->digest(engine->backend, found.keys.data, found.count, digest);
 }

@@ -25,7 +25,8 @@ ZS_INLINE SV(real) SV(mean_excess)(SV(real) t, SV(real) b, SV(real) c) {
  *           times. */
 ZS_INLINE SV(real) SV(cube_under_plane)(SV(real) a, SV(real) b, SV(real) c, SV(real) height) {
     const SV(real) half = SVNA_K(0.5);
-    b = SV(max)(SV(div)(b, a), SV(unit)()), c = SV(max)(SV(div)(c, a), SV(unit)());
+    b = SV(max)(SV(div)(b, a), SV(unit)());
+    c = SV(max)(SV(div)(c, a), SV(unit)());
     const SV(real) t = SV(min)(SV(max)(SV(mul)(half, SV(div)(height, a)), SVNA_K(-2)), SVNA_K(2));
     const SV(real) upper = SV(add)(t, half), lower = SV(sub)(t, half);
     return SV(add)(SV(min)(SV(max)(upper, SVNA_K(0)), SVNA_K(1)),
@@ -44,18 +45,21 @@ ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cu
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) {
         const SV(real) slope = f.slope[k];
         if (k >= 3 || k >= dimension) {
-            f.err = SV(err_add)(f.err, SV(abs)(slope)), f.slope[k] = SVNA_K(0);
+            f.err = SV(err_add)(f.err, SV(abs)(slope));
+            f.slope[k] = SVNA_K(0);
             continue;
         }
         const SV(mask) is_cut = SV(flags_have)(cut, 1u << k);
         const SV(real) part = SV(select)(is_cut, SV(splat)((SV(scalar))cuts->part[k]), SVNA_K(1));
         const SV(real) part_err = SV(err_add)(SV(splat)((SV(scalar))cuts->part_err[k]), SV(unit)());
-        f.centre = SV(fma)(slope, SV(sub)(part, SVNA_K(1)), f.centre), f.slope[k] = SV(mul)(slope, part);
+        f.centre = SV(fma)(slope, SV(sub)(part, SVNA_K(1)), f.centre);
+        f.slope[k] = SV(mul)(slope, part);
         f.err =
             SV(err_fma)(SV(abs)(slope), SV(select)(is_cut, SV(add)(part_err, part_err), SVNA_K(0)), f.err);
         f.err = SV(err_charge)(f.err, 1, f.centre);
     }
-    f.err = SV(err_close)(f.err), f.symbols = 7;
+    f.err = SV(err_close)(f.err);
+    f.symbols = 7;
     return f;
 }
 
@@ -71,11 +75,13 @@ ZS_INLINE SV(interval) SV(af1_fill)(SV(af1) f, int dimension, const zs_cuts *cut
                    c = SV(min)(less, z);
     SV(real) lo = SV(sub)(SV(cube_under_plane)(a, b, c, SV(neg)(SV(add)(g.centre, g.err))), margin);
     SV(real) hi = SV(add)(SV(cube_under_plane)(a, b, c, SV(sub)(g.err, g.centre)), margin);
-    lo = SV(max)(SV(mul)(lo, full), zero), hi = SV(min)(SV(add_up)(SV(mul)(hi, full), SVNA_K(1)), full);
+    lo = SV(max)(SV(mul)(lo, full), zero);
+    hi = SV(min)(SV(add_up)(SV(mul)(hi, full), SVNA_K(1)), full);
 
     const SV(mask) finite = SV(is_finite)(SV(add)(SV(abs)(g.centre), SV(form_spread)(g)));
     const SV(mask) defined = SV(invert)(SV(flags_have)(f.bounds.flags, SVNA_MAYBE_UNDEFINED));
-    lo = SV(select)(SV(both)(finite, defined), lo, zero), hi = SV(select)(finite, hi, full);
+    lo = SV(select)(SV(both)(finite, defined), lo, zero);
+    hi = SV(select)(finite, hi, full);
     const SV(mask) inside = SV(af1_is_inside)(f);
     const SV(mask) empty = SV(either)(SV(af1_is_outside)(f), SV(le)(zero, f.bounds.lo));
     return SV(interval_of)(SV(select)(empty, zero, SV(select)(inside, full, lo)),

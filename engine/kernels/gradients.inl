@@ -5,14 +5,16 @@
 /* An operand is an axis, whose form has that one symbol, or a constant, whose form has none. */
 ZS_INLINE SV(slope) SV(slope_from)(SV(af1) x) {
     SV(slope) z;
-    z.f = SV(value_from)(x), z.symbols = x.form.symbols;
+    z.f = SV(value_from)(x);
+    z.symbols = x.form.symbols;
     SVNA_UNROLL for (int k = 0; k < 3; k++) z.d[k] = SVNA_K(z.symbols >> k & 1);
     return z;
 }
 
 ZS_INLINE SV(slopes) SV(slopes_from)(SV(af1) x) {
     SV(slopes) z;
-    z.f = x.bounds, z.symbols = x.form.symbols;
+    z.f = x.bounds;
+    z.symbols = x.form.symbols;
     SVNA_UNROLL for (int k = 0; k < 3; k++) z.d[k] =
         SV(interval_of)(SVNA_K(z.symbols >> k & 1), SVNA_K(z.symbols >> k & 1));
     return z;

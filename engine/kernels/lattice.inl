@@ -87,7 +87,10 @@ ZS_INLINE SV(form) SV(form_times_constant)(SV(form) x, SV(form) c) {
 /* With a factor that is positive and finite, each end comes from the same end of x, and no product is NaN. */
 ZS_INLINE SV(interval) SV(interval_times_constant)(SV(interval) x, SV(interval) c) {
     const SV(real) zero = SVNA_K(0);
-    if (SV(any)(SV(lt)(c.hi, zero))) x = SV(interval_neg)(x), c = SV(interval_neg)(c);
+    if (SV(any)(SV(lt)(c.hi, zero))) {
+        x = SV(interval_neg)(x);
+        c = SV(interval_neg)(c);
+    }
     if (!SV(any)(SV(both)(SV(lt)(zero, c.lo), SV(is_finite)(c.hi)))) return SV(interval_mul)(x, c);
     return SV(interval_flagged)(SV(mul_down)(x.lo, SV(select)(SV(lt)(zero, x.lo), c.lo, c.hi)),
                                 SV(mul_up)(x.hi, SV(select)(SV(lt)(x.hi, zero), c.lo, c.hi)),
@@ -106,19 +109,23 @@ ZS_INLINE SV(value) SV(value_times_constant)(SV(value) x, SV(value) c) {
  * computed, and the same wherever it is. */
 
 ZS_INLINE SV(form) SV(form_having)(SV(form) x, unsigned symbols) {
-    return x.symbols = symbols, x;
+    x.symbols = symbols;
+    return x;
 }
 
 ZS_INLINE SV(af1) SV(af1_having)(SV(af1) x, unsigned symbols) {
-    return x.form.symbols = symbols, x;
+    x.form.symbols = symbols;
+    return x;
 }
 
 ZS_INLINE SV(interval) SV(interval_having)(SV(interval) x, unsigned symbols) {
-    return (void)symbols, x;
+    (void)symbols;
+    return x;
 }
 
 ZS_INLINE SV(value) SV(value_having)(SV(value) x, unsigned symbols) {
-    return (void)symbols, x;
+    (void)symbols;
+    return x;
 }
 
 ZS_INLINE unsigned SV(form_symbols)(const SV(form) * x) {
@@ -126,7 +133,8 @@ ZS_INLINE unsigned SV(form_symbols)(const SV(form) * x) {
 }
 
 ZS_INLINE unsigned SV(interval_symbols)(const SV(interval) * x) {
-    return (void)x, 0;
+    (void)x;
+    return 0;
 }
 
 ZS_INLINE unsigned SV(af1_symbols)(const SV(af1) * x) {
@@ -134,7 +142,8 @@ ZS_INLINE unsigned SV(af1_symbols)(const SV(af1) * x) {
 }
 
 ZS_INLINE unsigned SV(value_symbols)(const SV(value) * x) {
-    return (void)x, 0;
+    (void)x;
+    return 0;
 }
 
 /* Results. KIND_range, KIND_is_inside and KIND_is_outside serve the three kinds of enclosure. */

@@ -22,7 +22,9 @@ ZS_INLINE SV(form) SV(af1_affine)(SV(af1) f, unsigned kept) {
 }
 
 ZS_INLINE SV(form) SV(interval_affine)(SV(interval) f, unsigned kept) {
-    return (void)f, (void)kept, SV(form_ball)(SVNA_K(0), SV(infinity)());
+    (void)f;
+    (void)kept;
+    return SV(form_ball)(SVNA_K(0), SV(infinity)());
 }
 
 ZS_INLINE SV(flags)

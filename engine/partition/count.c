@@ -71,7 +71,9 @@ zs_status zs_count_in_pieces(zs_engine *engine, int level) {
     ZS_TRY(zs_divide(&division));
     ZS_TRY(zs_team_tell(engine, &c.sum, sizeof c.sum));
     memcpy(engine->descent.stats, division.stats, sizeof division.stats);
-    engine->descent.level = level, engine->listless = true, engine->digest = c.sum;
+    engine->descent.level = level;
+    engine->listless = true;
+    engine->digest = c.sum;
     return ZS_OK;
 }
 

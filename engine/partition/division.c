@@ -81,7 +81,8 @@ static zs_status copy_list(const dividing *w, const zs_descent *descent, chart *
     if (!c->keys) return ZS_FAIL_MEMORY();
     if (list.count)
         return w->backend->ops->download(w->backend, c->keys, list.keys.data, list.count * sizeof *c->keys);
-    c->count = 1, c->yield = 1; /* there is still a piece, for its figures */
+    c->count = 1;
+    c->yield = 1; /* there is still a piece, for its figures */
     return ZS_OK;
 }
 
@@ -143,7 +144,8 @@ static zs_status accept_parcel(dividing *w, int from, const label *l) {
         *sum = (zs_level_stats){level, part->precision, sum->cells + part->cells, sum->inside + part->inside,
                                 fmax(sum->ms, w->times[from][level])};
     }
-    w->taken_cells = (double)d->stats[d->level].cells, w->done += l->weight;
+    w->taken_cells = (double)d->stats[d->level].cells;
+    w->done += l->weight;
     ZS_TRY(check_total(w, w->done));
     return d->take(d->context, &l->parcel);
 }
@@ -213,9 +215,11 @@ static zs_status run_piece(dividing *w, const zs_subtrees *only, double weight, 
                            double *cells) {
     zs_division *d = w->d;
     label l = {.weight = weight};
-    w->backend->memory.refused = false, w->step = weight;
+    w->backend->memory.refused = false;
+    w->step = weight;
     zs_status status = d->make(d->context, only, &l.parcel);
-    *fits = !did_not_fit(w->backend, status), *cells = (double)l.parcel.stats[d->level].cells;
+    *fits = !did_not_fit(w->backend, status);
+    *cells = (double)l.parcel.stats[d->level].cells;
     w->step = 0;
     if (status == ZS_OK) status = deliver(w, &l);
     d->release(d->context);
@@ -235,14 +239,16 @@ static zs_status run_chart(dividing *w, const zs_subtrees *within, chart *c, uin
         if (room >= 0.5 || !deeper)
             ZS_TRY(run_piece(w, &only, weight * (double)count, count > 1 || deeper, &fits, &cells));
         if (!fits && count > 1) {
-            most = (double)count / 2, w->piece_cells *= 0.75;
+            most = (double)count / 2;
+            w->piece_cells *= 0.75;
             continue;
         }
         if (fits)
             c->yield = fmax(fmax(cells / (double)count, c->yield / 2), 1);
         else
             ZS_TRY(run_within(w, only, weight));
-        begin += count, most *= 1.5;
+        begin += count;
+        most *= 1.5;
     }
     return ZS_OK;
 }
@@ -316,12 +322,16 @@ zs_status zs_divide(zs_division *d) {
                   .callers = engine->options};
     if (!w.times) return ZS_FAIL_MEMORY();
     for (int level = 0; level <= d->level; level++) d->stats[level] = (zs_level_stats){.level = level};
-    if (engine->options.progress) engine->options.progress = report_whole, engine->options.progress_user = &w;
+    if (engine->options.progress) {
+        engine->options.progress = report_whole;
+        engine->options.progress_user = &w;
+    }
     backend->memory.hoard = (uint64_t)bytes;
     chart c = {0};
     const zs_status status = run_shares(&w, &c);
     backend->memory.hoard = 0;
     engine->options = w.callers;
-    free(c.keys), free(w.times);
+    free(c.keys);
+    free(w.times);
     return status;
 }

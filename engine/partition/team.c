@@ -16,7 +16,8 @@ zs_status zs_team_adopt(zs_engine *engine) {
                        team->neighbours);
     if (team->members > 1 && (!team->send || !team->receive))
         return ZS_FAIL(ZS_BAD_INPUT, "a team needs both its callbacks");
-    engine->options.team = team, engine->options.flags |= ZS_IN_PIECES;
+    engine->options.team = team;
+    engine->options.flags |= ZS_IN_PIECES;
     return ZS_OK;
 }
 
@@ -49,12 +50,16 @@ zs_status zs_team_agree(const zs_engine *engine, int level) {
     const zs_options *o = &engine->options;
     uint64_t own =
         (uint64_t)level << 32 | (uint64_t)o->forms << 16 | (uint64_t)o->rounding << 8 | o->precision;
-    for (const zs_instruction *s = tape->code; s && s < tape->code + tape->length; s++)
-        mix_in(&own, s->op + 256.0 * s->integer), mix_in(&own, s->in[0] + 0x1p26 * s->in[1]),
-            mix_in(&own, s->in[2]);
+    for (const zs_instruction *s = tape->code; s && s < tape->code + tape->length; s++) {
+        mix_in(&own, s->op + 256.0 * s->integer);
+        mix_in(&own, s->in[0] + 0x1p26 * s->in[1]);
+        mix_in(&own, s->in[2]);
+    }
     for (uint32_t i = 0; i < tape->constant_count; i++) mix_in(&own, backend->constants64[i].lo);
-    for (int k = 0; k < engine->grid.dimension; k++)
-        mix_in(&own, engine->grid.lo[k].lo), mix_in(&own, engine->grid.root[k].lo);
+    for (int k = 0; k < engine->grid.dimension; k++) {
+        mix_in(&own, engine->grid.lo[k].lo);
+        mix_in(&own, engine->grid.root[k].lo);
+    }
     uint64_t first = own;
     ZS_TRY(zs_team_tell(engine, &first, sizeof first));
     if (first == own) return ZS_OK;

@@ -56,7 +56,9 @@ void zs_watch_destroy(zs_watch *watch) {
 
 static void forget(zs_watch *watch) {
     zs_scout_destroy(watch->scout);
-    watch->scout = NULL, watch->first = watch->seen = 0, watch->crowded = 0;
+    watch->scout = NULL;
+    watch->first = watch->seen = 0;
+    watch->crowded = 0;
 }
 
 static double resolution_at(const zs_engine *engine, int level) {

@@ -32,7 +32,8 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
                           size_t room) {
     zs_scout *scout = *out = calloc(1, sizeof *scout);
     if (!scout) return ZS_FAIL_MEMORY();
-    scout->wide = wide, scout->room = room < ZS_SCOUT_MOST_CELLS ? room : ZS_SCOUT_MOST_CELLS;
+    scout->wide = wide;
+    scout->room = room < ZS_SCOUT_MOST_CELLS ? room : ZS_SCOUT_MOST_CELLS;
     const size_t children = scout->room << engine->grid.dimension;
     scout->candidates = malloc(children * sizeof(candidate));
     scout->enclosures[0] = malloc(2 * children * sizeof(zs_enclosure));
@@ -41,9 +42,12 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
 
     zs_engine *trial = &scout->trial;
     trial->options = zs_default_options();
-    trial->options.forms = engine->options.forms, trial->options.precision = narrow;
-    trial->options.device = ZS_HOST, trial->options.threads = 1;
-    trial->grid = engine->grid, trial->kind = engine->kind;
+    trial->options.forms = engine->options.forms;
+    trial->options.precision = narrow;
+    trial->options.device = ZS_HOST;
+    trial->options.threads = 1;
+    trial->grid = engine->grid;
+    trial->kind = engine->kind;
     trial->prunable.seed.cost = engine->prunable.seed.cost;
     trial->descent.level = -1;
     trial->descent.lists[ZS_LIST_ACTIVE] = (zs_cell_list){{scout->cells, sizeof scout->cells}, 1};
@@ -60,7 +64,8 @@ void zs_scout_destroy(zs_scout *scout) {
         zs_prunable_release(&scout->trial.prunable, scout->trial.backend);
     }
     zs_backend_drop(scout->trial.backend);
-    free(scout->candidates), free(scout->enclosures[0]);
+    free(scout->candidates);
+    free(scout->enclosures[0]);
     free(scout);
 }
 
@@ -133,9 +138,15 @@ static size_t gather(zs_scout *scout, const zs_batch *batch, zs_sighting *seen) 
             if (!seen->compared) continue;
             c->rounding = rounding_share(scout->enclosures[0][at], scout->enclosures[1][at]);
             seen->by_width += c->weight * c->rounding;
-            if (verdict_of(scout->enclosures[1][at])) seen->by_verdict += c->weight, seen->discarded++;
+            if (verdict_of(scout->enclosures[1][at])) {
+                seen->by_verdict += c->weight;
+                seen->discarded++;
+            }
         }
-    if (count) seen->by_width /= total, seen->by_verdict /= total;
+    if (count) {
+        seen->by_width /= total;
+        seen->by_verdict /= total;
+    }
     return count;
 }
 
@@ -150,7 +161,10 @@ static double appeal(const candidate *c, double mean) {
 static size_t thin(zs_scout *scout, size_t count, int level, double mean) {
     const candidate *c = scout->candidates;
     if (count <= scout->room) {
-        for (size_t i = 0; i < count; i++) scout->cells[i] = c[i].key, scout->weights[i] = c[i].weight;
+        for (size_t i = 0; i < count; i++) {
+            scout->cells[i] = c[i].key;
+            scout->weights[i] = c[i].weight;
+        }
         return count;
     }
     scout->thinned = true;
@@ -161,8 +175,10 @@ static size_t thin(zs_scout *scout, size_t count, int level, double mean) {
     for (size_t draw = 0, i = 0; draw < scout->room; draw++) {
         const double at = stretch * ((double)draw + fraction((uint64_t)level << 32 | draw));
         while (reached < at && i + 1 < count) reached += appeal(&c[++i], mean);
-        if (!kept || scout->cells[kept - 1] != c[i].key)
-            scout->cells[kept] = c[i].key, scout->weights[kept++] = 0;
+        if (!kept || scout->cells[kept - 1] != c[i].key) {
+            scout->cells[kept] = c[i].key;
+            scout->weights[kept++] = 0;
+        }
         scout->weights[kept - 1] += c[i].weight * stretch / appeal(&c[i], mean);
     }
     return kept;
@@ -189,7 +205,9 @@ zs_status zs_scout_step(zs_scout *scout, zs_sighting *sighting) {
         list->count = thin(scout, candidates, level, fmax(seen.by_width, 0));
     }
     trial->descent.level = level;
-    seen.count = list->count, seen.whole = !scout->thinned, seen.compared &= seen.count > 0;
+    seen.count = list->count;
+    seen.whole = !scout->thinned;
+    seen.compared &= seen.count > 0;
     *sighting = seen;
     return ZS_OK;
 }
@@ -205,8 +223,10 @@ zs_status zs_scout_glance(zs_scout *scout, int level, double *widening) {
             const double lo = (1 - part) * grid->lo[axis].lo + part * grid->hi[axis].hi,
                          hi = lo + ldexp(grid->root[axis].hi, -level);
             const zs_constant32 outer = zs_constant32_from((zs_enclosure){lo, hi, 0});
-            boxes[0][i].lo[axis] = outer.lo, boxes[0][i].hi[axis] = outer.hi;
-            boxes[1][i].lo[axis] = lo, boxes[1][i].hi[axis] = hi;
+            boxes[0][i].lo[axis] = outer.lo;
+            boxes[0][i].hi[axis] = outer.hi;
+            boxes[1][i].lo[axis] = lo;
+            boxes[1][i].hi[axis] = hi;
         }
     zs_method method = zs_plan_cells(trial, level, ZS_ROUNDING_EMULATED);
     for (int wide = 0; wide < 2; wide++) {

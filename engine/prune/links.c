@@ -14,7 +14,9 @@ zs_status zs_tape_heft(const zs_tape *tape, zs_heft *heft) {
         const zs_instruction *code = &tape->code[i];
         const unsigned cost = zs_op_cost(code->op);
         const bool choice = zs_op_is_choice(code->op);
-        heft->cost += cost, heft->optional += certain[code->out] ? 0 : cost, heft->choices += choice;
+        heft->cost += cost;
+        heft->optional += certain[code->out] ? 0 : cost;
+        heft->choices += choice;
         for (int k = 0; k < 3; k++) certain[code->in[k]] |= certain[code->out] && !choice;
     }
     free(certain);
@@ -66,8 +68,10 @@ zs_status zs_tape_links(const zs_tape *tape, zs_link *links) {
             const uint32_t value = operand(code, k);
             link->in[k] = value < first ? value : first + links[value - first].turn;
         }
-        link->begin = begin, link->end = end;
-        link->op = code->op, link->cost = (uint8_t)zs_op_cost(code->op);
+        link->begin = begin;
+        link->end = end;
+        link->op = code->op;
+        link->cost = (uint8_t)zs_op_cost(code->op);
         link->managed = code->folded || code->fresh;
     }
     free(ranks);

@@ -73,8 +73,10 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
                 ZS_ITS_OPS(CASE)
 #undef CASE
             }
-            note->below = SV(infinity)(), note->above = -SV(infinity)();
-            note->fate = ZS_DEAD, note->certain = 0;
+            note->below = SV(infinity)();
+            note->above = -SV(infinity)();
+            note->fate = ZS_DEAD;
+            note->certain = 0;
         }
         zs_team_sync();
     }
@@ -153,8 +155,10 @@ ZS_INLINE uint32_t SV(weigh)(const SV(pruner) * p, zs_heft *heft) {
         counts += 1 + ((kept & (uint64_t)zs_op_is_choice(p->links[i].op)) << 32);
         costs += cost + (note->certain ? 0 : cost << 32);
     }
-    zs_team_scan(counts, &counts), zs_team_scan(costs, &costs);
-    heft->cost = (uint32_t)costs, heft->optional = (uint32_t)(costs >> 32);
+    zs_team_scan(counts, &counts);
+    zs_team_scan(costs, &costs);
+    heft->cost = (uint32_t)costs;
+    heft->optional = (uint32_t)(costs >> 32);
     heft->choices = (uint32_t)(counts >> 32);
     return (uint32_t)counts;
 }
@@ -169,11 +173,13 @@ ZS_INLINE void SV(renumber)(const SV(pruner) * p) {
     uint32_t place = (uint32_t)before, turn = (uint32_t)(before >> 32);
     for (uint32_t i = begin; i < end; i++) {
         SV(note) *note = &p->notes[i];
-        note->place = place, place += note->fate >= ZS_COPY;
+        note->place = place;
+        place += note->fate >= ZS_COPY;
         if (note->fate == ZS_ALIAS) *(volatile uint32_t *)&note->target = SV(resolve)(p, note->target);
         const uint32_t link = p->links[i].turn;
         if (p->notes[link].fate < ZS_COPY) continue;
-        p->turns[turn].link = link, p->turns[turn].last_use = 0;
+        p->turns[turn].link = link;
+        p->turns[turn].last_use = 0;
         p->notes[link].turn = turn++;
     }
     if (ZS_TEAM_RANK == 0) p->notes[p->count].place = (uint32_t)all;
@@ -190,9 +196,13 @@ ZS_INLINE void SV(write_links)(const SV(pruner) * p, zs_link *links) {
         if (note->fate < ZS_COPY) continue;
         zs_link link = p->links[i];
         SVNA_UNROLL for (int k = 0; k < 3; k++) link.in[k] = SV(new_value)(p, SV(operand_of)(p, i, k));
-        link.begin = p->notes[link.begin].place, link.end = p->notes[link.end].place;
+        link.begin = p->notes[link.begin].place;
+        link.end = p->notes[link.end].place;
         link.turn = p->notes[p->turns[note->place].link].place;
-        if (note->fate == ZS_COPY) link.op = ZS_OP_POWI, link.cost = 1;
+        if (note->fate == ZS_COPY) {
+            link.op = ZS_OP_POWI;
+            link.cost = 1;
+        }
         links[note->place] = link;
     }
 }
@@ -250,11 +260,14 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
         const zs_turn turn = p->turns[t];
         const zs_link *link = &p->links[turn.link];
         zs_instruction step = p->job->steps[link->source];
-        if (p->notes[turn.link].fate == ZS_COPY || link->op != step.op)
-            step.op = ZS_OP_POWI, step.integer = 1;
+        if (p->notes[turn.link].fate == ZS_COPY || link->op != step.op) {
+            step.op = ZS_OP_POWI;
+            step.integer = 1;
+        }
         step.paired = 0; /* the other of the pair may be gone, or changed */
         const int stores = turn.last_use > t + 1 || (t + 1 < length && SV(route_of)(p, t + 1) & ZS_REREADS);
-        step.route = (uint8_t)(SV(route_of)(p, t) | (stores ? ZS_STORES : 0)), step.out = turn.slot;
+        step.route = (uint8_t)(SV(route_of)(p, t) | (stores ? ZS_STORES : 0));
+        step.out = turn.slot;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             step.in[k] =
                 turn.in[k] < p->first ? zs_operand_for(turn.in[k]) : p->turns[turn.in[k] - p->first].slot;
@@ -290,8 +303,11 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, SV(real) reach, zs
     if (open) SV(write_links)(p, links);
     if (needs_steps)
         region->program = SV(write_steps)(p, length, result, (zs_instruction *)(links + (open ? length : 0)));
-    region->links = links, region->link_count = length, region->result = SV(new_value)(p, result);
-    region->cost = heft.cost, region->program.reach = reach;
+    region->links = links;
+    region->link_count = length;
+    region->result = SV(new_value)(p, result);
+    region->cost = heft.cost;
+    region->program.reach = reach;
     return open;
 }
 
@@ -367,7 +383,8 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
         zs_tally_raise(&tally->longest, region.link_count);
     }
     if (listed) {
-        zs_tally_add(&tally->visited, 1), zs_tally_add(&tally->cost, region.cost);
+        zs_tally_add(&tally->visited, 1);
+        zs_tally_add(&tally->cost, region.cost);
         zs_tally_raise(&tally->slots, region.program.slots);
         if (!open) zs_tally_raise(&tally->longest_closed, region.link_count);
     }

@@ -85,9 +85,12 @@ static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prun
 
 /* Cells further down keep the tapes that their regions have. */
 static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
-    pruning->last.open = 0, pruning->starved = true;
-    if (pruning->regions.deepest < pruning->regions.settled)
-        pruning->regions.settled = pruning->regions.deepest, pruning->slots = tape->seed.program.slots;
+    pruning->last.open = 0;
+    pruning->starved = true;
+    if (pruning->regions.deepest < pruning->regions.settled) {
+        pruning->regions.settled = pruning->regions.deepest;
+        pruning->slots = tape->seed.program.slots;
+    }
     return ZS_OK;
 }
 
@@ -117,7 +120,8 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
     zs_prune_tally tally;
     const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &tally);
     if (status != ZS_OK || tally.used > most) {
-        zs_memory_give(backend, family), zs_memory_give(backend, arena);
+        zs_memory_give(backend, family);
+        zs_memory_give(backend, arena);
         if (status == ZS_OK) return end_pruning(pruning, tape);
         (void)backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof tally);
         if (status == ZS_CANCELLED) return status;
@@ -128,7 +132,8 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
         tally.longest_closed = pruning->last.longest_closed;
     pruning->regions.deepest = level;
     pruning->regions.longest = tally.longest > tally.longest_closed ? tally.longest : tally.longest_closed;
-    pruning->last = tally, pruning->allowance -= family_size + tally.used * sizeof(zs_link);
+    pruning->last = tally;
+    pruning->allowance -= family_size + tally.used * sizeof(zs_link);
     if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
     return ZS_OK;
 }

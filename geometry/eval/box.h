@@ -69,7 +69,8 @@ static inline zs_box zs_box_widened(zs_box box, int dimension, double part) {
     for (int k = 0; k < dimension; k++) {
         zs_enclosure *x = &box.side[k];
         const double pad = part * zs_width(*x) + DBL_EPSILON * zs_magnitude(*x) + DBL_MIN;
-        x->lo = fmax(x->lo - pad, -DBL_MAX), x->hi = fmin(x->hi + pad, DBL_MAX);
+        x->lo = fmax(x->lo - pad, -DBL_MAX);
+        x->hi = fmin(x->hi + pad, DBL_MAX);
     }
     return box;
 }

@@ -58,7 +58,8 @@ static void include(pieces *p, zs_enclosure x) {
 
 static void narrow(pieces *f, const pieces *other) {
     const pieces before = *f;
-    f->count = 0, f->never_zero |= other->never_zero;
+    f->count = 0;
+    f->never_zero |= other->never_zero;
     for (int i = 0; i < before.count; i++)
         for (int j = 0; j < other->count; j++)
             include(f, svna_f64_interval_intersect(before.at[i], other->at[j]));
@@ -128,7 +129,8 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
         const zs_enclosure upper = rises ? svna_f64_interval_tan(first) : svna_f64_interval_cot(last);
         const zs_enclosure lower = rises ? svna_f64_interval_tan(last) : svna_f64_interval_cot(first);
         if (upper.flags || lower.flags) return false;
-        include(z, (zs_enclosure){upper.lo, INFINITY, 0}), include(z, (zs_enclosure){-INFINITY, lower.hi, 0});
+        include(z, (zs_enclosure){upper.lo, INFINITY, 0});
+        include(z, (zs_enclosure){-INFINITY, lower.hi, 0});
     } else if (zs_op_has(op, SVNA_POLES)) {
         include_sides(equation, z, step, x, op == ZS_OP_DIV);
     } else if (zs_op_has(op, SVNA_STAIRS)) {
@@ -444,8 +446,10 @@ zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box) {
         if (equation->tape.axes >> axis & 1) narrow_by_sides(equation, &f, box, axis);
     zs_ranges ranges = {.count = f.count};
     bool holds_zero = false;
-    for (int i = 0; i < f.count; i++)
-        ranges.at[i] = f.at[i], holds_zero |= svna_f64_interval_possibly_zero(f.at[i]);
+    for (int i = 0; i < f.count; i++) {
+        ranges.at[i] = f.at[i];
+        holds_zero |= svna_f64_interval_possibly_zero(f.at[i]);
+    }
     ranges.never_zero = f.never_zero || !holds_zero;
     return ranges;
 }

@@ -73,7 +73,10 @@ zs_status zs_polynomial_init(zs_equation *equation) {
         return ZS_OK;
     }
     equation->polynomial = realloc(p, count * sizeof *p + total * sizeof(zs_enclosure));
-    if (!equation->polynomial) return free(p), ZS_FAIL_MEMORY();
+    if (!equation->polynomial) {
+        free(p);
+        return ZS_FAIL_MEMORY();
+    }
     p = equation->polynomial;
     for (uint32_t i = 0; i < count; i++) {
         p[i].c = (zs_enclosure *)(p + count) + p[i].first;
@@ -188,7 +191,8 @@ void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box
     const zs_enclosure middle = centre->side[axis], offset = svna_f64_interval_sub(box->side[axis], middle);
     const bool precise = equation->precise && middle.lo == middle.hi;
     const zs_polynomial *p = equation->polynomial;
-    p[axis].c[0] = middle, p[axis].c[1] = zs_point(1);
+    p[axis].c[0] = middle;
+    p[axis].c[1] = zs_point(1);
     equation->finitely_many_roots |= !tape->length; /* f is the axis itself */
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
         const zs_polynomial *part = &p[step->out];

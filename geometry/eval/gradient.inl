@@ -76,7 +76,8 @@ SVNA_INLINE SV(real) SV(slope_beside_zero)(SV(slope) x) {
 
 /* The value f, with x's gradient where `first` and else y's. */
 SVNA_INLINE SV(slope) SV(slope_where)(SV(real) f, SV(mask) first, SV(slope) x, SV(slope) y) {
-    x.f = f, x.symbols |= y.symbols;
+    x.f = f;
+    x.symbols |= y.symbols;
     EACH_PARTIAL(k, x.symbols) x.d[k] = SV(select)(first, x.d[k], y.d[k]);
     return x;
 }
@@ -175,7 +176,8 @@ SVNA_INLINE SV(interval) SV(slopes_or_steep)(SV(interval) a) {
 /* The value f, with x's gradient where `first`, y's where `second`, and else any mean of the two. */
 SVNA_INLINE SV(slopes)
     SV(slopes_where)(SV(interval) f, SV(mask) first, SV(mask) second, SV(slopes) x, SV(slopes) y) {
-    x.f = f, x.symbols |= y.symbols;
+    x.f = f;
+    x.symbols |= y.symbols;
     EACH_PARTIAL(k, x.symbols) {
         const SV(interval) a = x.d[k], b = y.d[k];
         x.d[k] = SV(interval_of)(SV(select)(first, a.lo, SV(select)(second, b.lo, SV(min)(a.lo, b.lo))),
@@ -228,7 +230,8 @@ SVNA_INLINE SV(real) SV(cosine_above)(SV(real) a, SV(interval) b, SV(interval) c
 }
 
 SVNA_LARGE SV(interval) SV(interval_cosine)(SV(interval) x, SV(interval) y, SV(interval) z) {
-    y = SV(interval_abs)(y), z = SV(interval_abs)(z);
+    y = SV(interval_abs)(y);
+    z = SV(interval_abs)(z);
     return SV(interval_of)(SV(neg)(SV(cosine_above)(SV(neg)(x.lo), y, z)), SV(cosine_above)(x.hi, y, z));
 }
 

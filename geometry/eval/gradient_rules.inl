@@ -145,7 +145,8 @@ SVNA_INLINE GRADIENT G(rhypot)(GRADIENT x, GRADIENT y) {
 
 /* The value f, with 1 - t of x's gradient and t of y's. */
 SVNA_LARGE GRADIENT G(between)(PART f, GRADIENT x, GRADIENT y, PART t) {
-    x.f = f, x.symbols |= y.symbols;
+    x.f = f;
+    x.symbols |= y.symbols;
     EACH_PARTIAL(k, x.symbols) x.d[k] = G(mix)(x.d[k], y.d[k], t);
     return x;
 }

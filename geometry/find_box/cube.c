@@ -76,7 +76,10 @@ static bool clear_faces(search *s) {
     for (int face = 2 * s->dimension - 1; face >= 0; face--) {
         patch *p = &stack[count++];
         *p = (patch){.tape = &s->e->whole};
-        for (int k = 0; k < s->dimension; k++) p->d.lo[k] = -1, p->d.hi[k] = 1;
+        for (int k = 0; k < s->dimension; k++) {
+            p->d.lo[k] = -1;
+            p->d.hi[k] = 1;
+        }
         p->d.lo[face / 2] = p->d.hi[face / 2] = face % 2 ? -1 : 1;
     }
     for (s->start = 1; count;) {
@@ -113,7 +116,9 @@ static bool weigh_axes(search *s) {
         zs_growth axes[3] = {0};
         axes[k] = zs_growth_of(1, 1, 1);
         degrees[k] = zs_sign_evaluator_run(s->e, &s->e->whole, axes, LAST_START).lo.degree;
-        product *= degrees[k], least = fmin(least, degrees[k]), most = fmax(most, degrees[k]);
+        product *= degrees[k];
+        least = fmin(least, degrees[k]);
+        most = fmax(most, degrees[k]);
     }
     if (least < 0x1p-4 || least == most) return false;
     int exponent;
@@ -131,9 +136,10 @@ bool zs_reach_cube(zs_sign_evaluator *e, int dimension, int *start, double direc
     if (e->cases && (!found || s.start > 3)) {
         search finer = s;
         e->arcs = ZS_MANY_ARCS;
-        if (clear_faces(&finer) && (!found || finer.start < s.start - 1))
-            s = finer, found = true;
-        else
+        if (clear_faces(&finer) && (!found || finer.start < s.start - 1)) {
+            s = finer;
+            found = true;
+        } else
             e->arcs = ZS_FEW_ARCS;
     }
     if (!found && weigh_axes(&s)) found = clear_faces(&s);

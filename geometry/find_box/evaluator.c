@@ -80,7 +80,10 @@ static bool cut_angle(zs_sign_evaluator *e, const zs_instruction *step) {
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
     zs_enclosure range = range_of(e, step->in[0]);
     if (range.hi - range.lo < period * e->narrow) return false;
-    if (range.hi - range.lo > period) range.lo = 0, range.hi = period;
+    if (range.hi - range.lo > period) {
+        range.lo = 0;
+        range.hi = period;
+    }
     e->cases[step->out] = (zs_cases){1, {3 * step->in[0] + half_turns}, e->written};
     zs_enclosure arc = {.hi = range.lo, .flags = range.flags};
     for (int j = 1; j <= e->arcs; j++) {

@@ -54,7 +54,8 @@ static void present(const zs_extent *outer, const zs_extent *inner, int dimensio
         const double room = fmax(longest > 0 ? 0.5 * longest : 1, 0x1p-30 * fabs(outer->hi[k]));
         const double more = is_flat(outer, inner, k) ? room : 0;
         const double low = outer->lo[k] - more, high = outer->hi[k] + more;
-        lo[k] = 0 - padded(-low, high - low), hi[k] = padded(high, high - low);
+        lo[k] = 0 - padded(-low, high - low);
+        hi[k] = padded(high, high - low);
     }
 }
 
@@ -65,11 +66,17 @@ static zs_status search(zs_sign_evaluator *e, int dimension, zs_set set, double 
     if (!zs_reach_cube(e, dimension, &start, direction))
         return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
     zs_extent outer = {0}, inner;
-    for (int k = 0; k < dimension; k++) outer.lo[k] = -ldexp(1, start), outer.hi[k] = ldexp(1, start);
+    for (int k = 0; k < dimension; k++) {
+        outer.lo[k] = -ldexp(1, start);
+        outer.hi[k] = ldexp(1, start);
+    }
     ZS_TRY(zs_reach_shrink(e, dimension, &outer, &inner));
     if (e->cancelled) return ZS_CANCELLED;
     *empty = outer.lo[0] > outer.hi[0];
-    for (int k = 0; k < dimension; k++) lo[k] = -1, hi[k] = 1;
+    for (int k = 0; k < dimension; k++) {
+        lo[k] = -1;
+        hi[k] = 1;
+    }
     if (!*empty) present(&outer, &inner, dimension, lo, hi);
     return ZS_OK;
 }

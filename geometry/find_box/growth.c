@@ -216,19 +216,19 @@ static zs_growth exponential(zs_growth a, int start) {
 /* Operations that are defined everywhere, and whose rule is as tight as their interval. */
 static bool apply_total(zs_op op, const zs_growth x[3], int start, zs_growth *z) {
     switch (op) {
-    case ZS_OP_NEG: return *z = negated(x[0]), true;
-    case ZS_OP_ADD: return *z = sum(x[0], x[1], start), true;
-    case ZS_OP_SUB: return *z = sum(x[0], negated(x[1]), start), true;
-    case ZS_OP_MUL: return *z = product(x[0], x[1], start), true;
-    case ZS_OP_FMA: return *z = sum(product(x[0], x[1], start), x[2], start), true;
-    case ZS_OP_SQR: return *z = integer_power(x[0], 2, start), true;
-    case ZS_OP_ABS: return *z = size(x[0], start), true;
-    case ZS_OP_MIN: return *z = lesser(x[0], x[1], start), true;
-    case ZS_OP_MAX: return *z = greater(x[0], x[1], start), true;
-    case ZS_OP_POSITIVE_PART: return *z = positive_part(x[0]), true;
-    case ZS_OP_CLAMP: return *z = lesser(greater(x[0], x[1], start), x[2], start), true;
-    case ZS_OP_HYPOT: return *z = length(x, 2, start), true;
-    case ZS_OP_HYPOT3: return *z = length(x, 3, start), true;
+    case ZS_OP_NEG: *z = negated(x[0]); return true;
+    case ZS_OP_ADD: *z = sum(x[0], x[1], start); return true;
+    case ZS_OP_SUB: *z = sum(x[0], negated(x[1]), start); return true;
+    case ZS_OP_MUL: *z = product(x[0], x[1], start); return true;
+    case ZS_OP_FMA: *z = sum(product(x[0], x[1], start), x[2], start); return true;
+    case ZS_OP_SQR: *z = integer_power(x[0], 2, start); return true;
+    case ZS_OP_ABS: *z = size(x[0], start); return true;
+    case ZS_OP_MIN: *z = lesser(x[0], x[1], start); return true;
+    case ZS_OP_MAX: *z = greater(x[0], x[1], start); return true;
+    case ZS_OP_POSITIVE_PART: *z = positive_part(x[0]); return true;
+    case ZS_OP_CLAMP: *z = lesser(greater(x[0], x[1], start), x[2], start); return true;
+    case ZS_OP_HYPOT: *z = length(x, 2, start); return true;
+    case ZS_OP_HYPOT3: *z = length(x, 3, start); return true;
     default: return false;
     }
 }

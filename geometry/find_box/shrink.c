@@ -122,7 +122,10 @@ static int longest_axis(const search *s, const cell *c, bool as_share) {
     for (int k = 0; k < s->dimension; k++) {
         if (!can_halve(c, k)) continue;
         const double length = width(&c->box, k) / (as_share ? width(s->outer, k) : 1);
-        if (best < 0 || length > longest) best = k, longest = length;
+        if (best < 0 || length > longest) {
+            best = k;
+            longest = length;
+        }
     }
     return best;
 }
@@ -201,7 +204,10 @@ static zs_status run(search *s) {
 }
 
 zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
-    for (int k = 0; k < 3; k++) inner->lo[k] = INFINITY, inner->hi[k] = -INFINITY;
+    for (int k = 0; k < 3; k++) {
+        inner->lo[k] = INFINITY;
+        inner->hi[k] = -INFINITY;
+    }
     search s = {.e = e,
                 .dimension = dimension,
                 .outer = outer,

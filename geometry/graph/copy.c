@@ -29,7 +29,10 @@ static zs_node_id copy(zs_graph *graph, const zs_graph *from, zs_node_id root, c
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     /* First a mark for each node that the root needs, and then its copy. */
     zs_node_id *copies = calloc(from->count, sizeof *copies);
-    if (!copies) return graph->status = ZS_FAIL_MEMORY(), ZS_NO_NODE;
+    if (!copies) {
+        graph->status = ZS_FAIL_MEMORY();
+        return ZS_NO_NODE;
+    }
     copies[root] = 1;
     for (zs_node_id id = root; id >= 3; id--)
         for (int k = 0; copies[id] && k < needs(&from->nodes[id]); k++) copies[from->nodes[id].in[k]] = 1;

@@ -58,7 +58,9 @@ static bool grow(zs_graph *graph) {
     if (!table) return false;
     memset(table, 0xff, table_size * sizeof *table);
     free(graph->table);
-    graph->table = table, graph->table_size = (uint32_t)table_size, graph->capacity = capacity;
+    graph->table = table;
+    graph->table_size = (uint32_t)table_size;
+    graph->capacity = capacity;
     for (zs_node_id id = 0; id < graph->count; id++) {
         const char *text = nodes[id].text;
         *find_entry(graph, &nodes[id], text, text ? strlen(text) : 0) = id;

@@ -151,9 +151,14 @@ static bool is_plain_factor(const zs_node *node) {
 static bool take_factor(zs_graph *graph, zs_node_id id, zs_node_id *factor, zs_node_id *rest) {
     const zs_node node = graph->nodes[id];
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return false;
-    if (node.op == ZS_OP_NEG) return *rest = node.in[0], *factor = zs_graph_number(graph, -1), true;
+    if (node.op == ZS_OP_NEG) {
+        *rest = node.in[0];
+        *factor = zs_graph_number(graph, -1);
+        return true;
+    }
     const int k = !graph->nodes[node.in[1]].axes;
-    *factor = node.in[k], *rest = node.in[!k];
+    *factor = node.in[k];
+    *rest = node.in[!k];
     return node.op == ZS_OP_MUL && is_plain_factor(&graph->nodes[*factor]);
 }
 
@@ -209,6 +214,9 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
     } else {
         graph->status = ZS_FAIL_MEMORY();
     }
-    free(r.uses), free(r.absorbed), free(r.image), free(r.stack);
+    free(r.uses);
+    free(r.absorbed);
+    free(r.image);
+    free(r.stack);
     return result;
 }

@@ -40,7 +40,10 @@ static zs_node_id commutative(zs_graph *graph, zs_op op, zs_node_id a, zs_node_i
 }
 
 static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract) {
-    if (is_operation(graph, b, ZS_OP_NEG)) b = graph->nodes[b].in[0], subtract = !subtract;
+    if (is_operation(graph, b, ZS_OP_NEG)) {
+        b = graph->nodes[b].in[0];
+        subtract = !subtract;
+    }
     if (equals(graph, b, 0)) return a;
     if (equals(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
     if (subtract) return as_given(graph, ZS_OP_SUB, a, b);

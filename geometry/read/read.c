@@ -286,6 +286,7 @@ zs_status zs_constant_parse(const char *text, double *lo, double *hi) {
     ZS_FPENV_SCOPE;
     zs_enclosure value = {0};
     const zs_status status = zs_constant_enclose(text, &value, NULL);
-    *lo = value.lo, *hi = value.hi;
+    *lo = value.lo;
+    *hi = value.hi;
     return status;
 }

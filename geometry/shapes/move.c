@@ -84,7 +84,8 @@ static zs_status grow_images(pass *p) {
     const uint32_t old_room = p->image_room, room = old_room ? 2 * old_room : 256;
     image *images = calloc(room, sizeof *images);
     if (!images) return ZS_FAIL_MEMORY();
-    p->images = images, p->image_room = room;
+    p->images = images;
+    p->image_room = room;
     for (uint32_t i = 0; i < old_room; i++)
         if (old[i].point) *find_image(p, old[i].node, old[i].point) = old[i];
     free(old);
@@ -194,6 +195,8 @@ zs_node_id zs_graph_make_moves(zs_graph *graph, zs_node_id root) {
     if (!graph->shape_steps) return root;
     pass p = {.graph = graph};
     graph->status = run(&p, root);
-    free(p.frames.items), free(p.tasks.items), free(p.images);
+    free(p.frames.items);
+    free(p.tasks.items);
+    free(p.images);
     return graph->status == ZS_OK ? p.result : ZS_NO_NODE;
 }

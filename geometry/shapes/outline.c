@@ -41,8 +41,10 @@ static void scale_down(point *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) largest = fmax(largest, fmax(fabs(points[i].x), fabs(points[i].y)));
     int exponent;
     (void)frexp(largest, &exponent);
-    for (uint32_t i = 0; i < count; i++)
-        points[i].x = ldexp(points[i].x, -exponent), points[i].y = ldexp(points[i].y, -exponent);
+    for (uint32_t i = 0; i < count; i++) {
+        points[i].x = ldexp(points[i].x, -exponent);
+        points[i].y = ldexp(points[i].y, -exponent);
+    }
 }
 
 static uint32_t drop_needless(point *points, uint32_t count) {
@@ -72,7 +74,9 @@ void zs_outline_tidy(zs_outline *outline) {
     uint32_t leftmost = 0;
     for (uint32_t i = 1; i < count; i++)
         if (points[i].x < points[leftmost].x) leftmost = i;
-    reverse(points, leftmost), reverse(points + leftmost, count - leftmost), reverse(points, count);
+    reverse(points, leftmost);
+    reverse(points + leftmost, count - leftmost);
+    reverse(points, count);
     if (!zs_outline_turns_left(outline, 0)) reverse(points + 1, count - 1);
 }
 
@@ -102,7 +106,8 @@ bool zs_outline_find_crossing(const zs_outline *outline, uint32_t edges[2]) {
             const bool touch = (b.index != c.index && (lies_on(c, a, b) || lies_on(b, c, d))) ||
                                (a.index != d.index && (lies_on(d, a, b) || lies_on(a, c, d)));
             if (!touch && !(separates(a, b, c, d) && separates(c, d, a, b))) continue;
-            edges[0] = i, edges[1] = j;
+            edges[0] = i;
+            edges[1] = j;
             return true;
         }
     }
@@ -132,7 +137,10 @@ uint32_t zs_outline_split(const zs_outline *outline, uint32_t first, uint32_t la
     double most = -INFINITY;
     for (uint32_t i = first + 1; i < last; i++) {
         const double reach = outline->vertices[i].x * out.x + outline->vertices[i].y * out.y;
-        if (reach > most) most = reach, furthest = i;
+        if (reach > most) {
+            most = reach;
+            furthest = i;
+        }
     }
     return furthest;
 }

@@ -111,6 +111,8 @@ ZS_BUILDER(polygon) {
         graph->status = ZS_FAIL_MEMORY();
     else if (read_outline(graph, call, &outline))
         result = signed_distance(graph, call, &outline, sides, chains);
-    free(outline.vertices), free(sides), free(chains);
+    free(outline.vertices);
+    free(sides);
+    free(chains);
     return result;
 }

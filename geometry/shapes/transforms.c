@@ -136,7 +136,8 @@ ZS_BUILDER(mirror) {
 static zs_node_id warped(zs_graph *graph, zs_node_id shape, zs_node_id x, zs_node_id y) {
     zs_map map = identity(graph);
     map.rows[0][0] = map.rows[1][1] = NUMBER(0);
-    map.offset[0] = x, map.offset[1] = y;
+    map.offset[0] = x;
+    map.offset[1] = y;
     return zs_graph_move(graph, shape, &map);
 }
 

@@ -110,15 +110,19 @@ static void put_operation(writer *w, const zs_node *node, int depth) {
         const char *sign = node->op == ZS_OP_SUB ? "-" : node->op == ZS_OP_DIV ? "/" : "^";
         put_infix(w, node->in[0], sign, node->in[1], depth, binding_of(node));
     } else if (node->op == ZS_OP_NEG) {
-        put(w, "-"), put_term(w, node->in[0], depth, PRODUCT);
+        put(w, "-");
+        put_term(w, node->in[0], depth, PRODUCT);
     } else if (node->op == ZS_OP_SQR || node->op == ZS_OP_POWI) {
         char exponent[16];
         (void)snprintf(exponent, sizeof exponent, "^%d", node->op == ZS_OP_SQR ? 2 : node->integer);
-        put_term(w, node->in[0], depth, ATOM), put(w, exponent);
+        put_term(w, node->in[0], depth, ATOM);
+        put(w, exponent);
     } else {
         put(w, node->op == ZS_OP_HYPOT3 ? "hypot" : zs_op_name(node->op));
-        for (int k = 0; k < zs_op_operands(node->op); k++)
-            put(w, k ? "," : "("), put_term(w, node->in[k], depth, SUM);
+        for (int k = 0; k < zs_op_operands(node->op); k++) {
+            put(w, k ? "," : "(");
+            put_term(w, node->in[k], depth, SUM);
+        }
         put(w, ")");
     }
 }
@@ -138,8 +142,10 @@ static void put_term(writer *w, uint32_t term, int depth, binding least) {
         put_number(w, node.value.lo);
     else if (depth > 0 || w->extra-- > 0)
         put_operation(w, &node, depth - 1);
-    else
-        put(w, "..."), w->elided = true;
+    else {
+        put(w, "...");
+        w->elided = true;
+    }
     if (bracketed) put(w, ")");
 }
 

@@ -24,14 +24,18 @@ static uint32_t common_ancestor(const note *notes, uint32_t a, uint32_t b) {
     while (a != b) {
         if (notes[a].depth < notes[b].depth) {
             const uint32_t deeper = b;
-            b = a, a = deeper;
+            b = a;
+            a = deeper;
         }
         if (notes[a].depth > notes[b].depth)
             a = notes[notes[a].skip].depth >= notes[b].depth ? notes[a].skip : notes[a].meeting;
-        else if (notes[a].skip != notes[b].skip)
-            a = notes[a].skip, b = notes[b].skip;
-        else
-            a = notes[a].meeting, b = notes[b].meeting;
+        else if (notes[a].skip != notes[b].skip) {
+            a = notes[a].skip;
+            b = notes[b].skip;
+        } else {
+            a = notes[a].meeting;
+            b = notes[b].meeting;
+        }
     }
     return a;
 }
@@ -52,8 +56,11 @@ static void pair_extrema(zs_tape *tape, uint32_t *latest) {
             latest[code->in[k]] = i;
             if (earlier == NONE) continue;
             const zs_instruction *other = &tape->code[earlier];
-            if (other->op != code->op && other->in[0] == code->in[0] && other->in[1] == code->in[1])
-                code->paired = 1, code->in[2] = other->out, code->in_axes[2] = other->axes;
+            if (other->op != code->op && other->in[0] == code->in[0] && other->in[1] == code->in[1]) {
+                code->paired = 1;
+                code->in[2] = other->out;
+                code->in_axes[2] = other->axes;
+            }
         }
     }
 }
@@ -97,7 +104,8 @@ static bool hand_out_symbols(zs_tape *tape, note *notes) {
             code->fresh = (unsigned char)__builtin_ctz(spare);
             spare &= spare - 1;
             tape->code[notes[i].meeting].folded |= 1u << code->fresh;
-            approximate = false, any = true;
+            approximate = false;
+            any = true;
         }
         notes[i].approximate = approximate;
     }
@@ -121,9 +129,12 @@ zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain) {
         find_meetings(&made, notes);
         if (hand_out_symbols(&made, notes)) {
             zs_tape_assign_slots(&made, scratch);
-            *tape = made, made.code = NULL;
+            *tape = made;
+            made.code = NULL;
         }
     }
-    free(made.code), free(notes), free(scratch);
+    free(made.code);
+    free(notes);
+    free(scratch);
     return enough ? ZS_OK : ZS_FAIL_MEMORY();
 }

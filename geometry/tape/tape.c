@@ -75,8 +75,10 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         zs_instruction *code = &tape->code[emitted++];
         *code =
             (zs_instruction){.op = node->op, .axes = node->axes, .out = value[id], .integer = node->integer};
-        for (int k = 0; k < 3; k++)
-            code->in[k] = value[node->in[k]], code->in_axes[k] = graph->nodes[node->in[k]].axes;
+        for (int k = 0; k < 3; k++) {
+            code->in[k] = value[node->in[k]];
+            code->in_axes[k] = graph->nodes[node->in[k]].axes;
+        }
         tape->tree = tape->tree && uses_once(graph, node, uses);
         tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
         tape->polynomial = tape->polynomial && is_polynomial(node);
@@ -118,8 +120,10 @@ void zs_tape_assign_slots(zs_tape *tape, uint32_t *scratch) {
             }
             const uint32_t producer = step->in[k] - first;
             step->in[k] = tape->steps[producer].out;
-            if (last_use[producer] == i)
-                free_slots[free_count++] = step->in[k], last_use[producer] = UNNUMBERED;
+            if (last_use[producer] == i) {
+                free_slots[free_count++] = step->in[k];
+                last_use[producer] = UNNUMBERED;
+            }
         }
     }
     tape->result_slot =
@@ -145,7 +149,8 @@ zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root) {
             zs_tape_assign_slots(tape, scratch);
         }
     }
-    free(uses), free(scratch);
+    free(uses);
+    free(scratch);
     if (tape->code) return ZS_OK;
     zs_tape_release(tape);
     return ZS_FAIL_MEMORY();

@@ -91,7 +91,8 @@ static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *h
 zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool apart) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);
-    contour->info.open = open, contour->info.level = engine->grid.level;
+    contour->info.open = open;
+    contour->info.level = engine->grid.level;
     contour->info.rounding = zs_plan_rigour(engine);
     for (int axis = 0; axis < 2; axis++) {
         contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
@@ -152,7 +153,9 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
 void zs_contour_destroy(zs_contour *contour) {
     if (!contour) return;
     zs_input_files_release(&contour->inputs);
-    free(contour->vertices), free(contour->polylines.items), free(contour);
+    free(contour->vertices);
+    free(contour->polylines.items);
+    free(contour);
 }
 
 const zs_contour_info *zs_contour_get_info(const zs_contour *contour) {

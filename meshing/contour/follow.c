@@ -63,7 +63,10 @@ zs_status zs_tracer_follow(zs_tracer *t, zs_engine *engine, zs_descent *descent)
     t->tree = (zs_tree){.depth = t->level, .last = {(uint32_t)t->frame.last[0], (uint32_t)t->frame.last[1]}};
     ZS_TRY(zs_descent_seed(t->host->backend, &t->follower.lists[ZS_LIST_ACTIVE]));
     for (int level = 0; level <= t->level; level++) ZS_TRY(follow_level(t, engine, descent, level));
-    if (t->host == engine) t->follower.pruning = descent->pruning, descent->pruning = (zs_pruning){0};
+    if (t->host == engine) {
+        t->follower.pruning = descent->pruning;
+        descent->pruning = (zs_pruning){0};
+    }
     return list_squares(t);
 }
 

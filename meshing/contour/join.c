@@ -29,11 +29,15 @@ static zs_status walk(zs_contour_node *nodes, uint32_t start, zs_contour *contou
     zs_contour_info *info = &contour->info;
     double(*p)[2] = contour->vertices + info->vertices;
     uint32_t count = 0, at = start;
-    for (; at != ZS_NO_VERTEX && !nodes[at].dropped; at = nodes[at].next)
-        memcpy(p[count++], nodes[at].p, sizeof *p), nodes[at].dropped = true;
+    for (; at != ZS_NO_VERTEX && !nodes[at].dropped; at = nodes[at].next) {
+        memcpy(p[count++], nodes[at].p, sizeof *p);
+        nodes[at].dropped = true;
+    }
     if (count < 2) return ZS_OK;
     const zs_polyline line = {(uint32_t)info->vertices, straighten(p, count, at == start), at == start};
-    info->vertices += line.count, info->polylines++, info->loops += line.closed;
+    info->vertices += line.count;
+    info->polylines++;
+    info->loops += line.closed;
     if (line.closed) info->area += area_within(p, line.count);
     return ZS_PUSH(contour->polylines, line);
 }

@@ -77,7 +77,8 @@ zs_status zs_tracer_march(zs_tracer *t) {
     zs_square *squares = t->squares.data;
     uint64_t count = 0;
     for (uint32_t i = 0; i < t->square_count; i++) {
-        squares[i].first = (uint32_t)count, squares[i].nodes = own_nodes(t, &squares[i]);
+        squares[i].first = (uint32_t)count;
+        squares[i].nodes = own_nodes(t, &squares[i]);
         count += zs_popcount(squares[i].nodes);
     }
     if (count >= ZS_NO_VERTEX) return ZS_FAIL(ZS_LIMIT, "a contour holds fewer than 2^32 vertices");

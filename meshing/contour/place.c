@@ -125,8 +125,10 @@ static void run_searches(searching *work, bool open) {
 static void place_nodes(const zs_tracer *t, const zs_batch *batch, const zs_interpreter *interpreter,
                         const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {
     searching work;
-    work.interpreter = interpreter, work.evaluator = evaluator;
-    work.floats = batch->method.precision == ZS_PRECISION_F32, work.count = 0;
+    work.interpreter = interpreter;
+    work.evaluator = evaluator;
+    work.floats = batch->method.precision == ZS_PRECISION_F32;
+    work.count = 0;
     for (; begin < end; begin++) {
         const zs_square *square = (const zs_square *)t->squares.data + begin;
         zs_contour_node *node = (zs_contour_node *)t->nodes.data + square->first;

@@ -24,8 +24,10 @@ static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator 
         size_t left = 0;
         for (size_t i = 0; i < count; i++)
             if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
-                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags)))
-                again[left] = beside_corner(tree, corners[i], attempt), open[left++] = &beside[i];
+                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags))) {
+                again[left] = beside_corner(tree, corners[i], attempt);
+                open[left++] = &beside[i];
+            }
         if (!left) break;
         interpreter->probe(evaluator, frame, again, left, further);
         for (size_t i = 0; i < left; i++) *open[i] = further[i];
@@ -47,7 +49,8 @@ static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs
                 if (zs_corner_owner(t, square, k)) continue;
                 probes[count] = (zs_probe){.corner = {square->at[0] + zs_corner_is_high(k, 0),
                                                       square->at[1] + zs_corner_is_high(k, 1)}};
-                owners[count] = square, bits[count++] = (uint8_t)(1u << k);
+                owners[count] = square;
+                bits[count++] = (uint8_t)(1u << k);
             }
         }
         zs_enclosure f[MOST_CORNERS], beside[MOST_CORNERS];

@@ -115,6 +115,8 @@ zs_status zs_draft_find_crossings(zs_draft *d) {
     table.heads = calloc((size_t)table.mask + 1, sizeof *table.heads);
     table.boxes = calloc((size_t)d->facets.count + 1, sizeof *table.boxes);
     const zs_status status = table.heads && table.boxes ? visit_all(&table) : ZS_FAIL_MEMORY();
-    free(table.heads), free(table.boxes), free(table.entries.items);
+    free(table.heads);
+    free(table.boxes);
+    free(table.entries.items);
     return status;
 }

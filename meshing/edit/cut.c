@@ -104,5 +104,6 @@ zs_status zs_draft_cut(zs_draft *d, const zs_surface *plain, const zs_features *
 
 void zs_draft_release(zs_draft *d) {
     zs_surface_release(&d->surface);
-    free(d->facets.items), free(d->facet_of);
+    free(d->facets.items);
+    free(d->facet_of);
 }

@@ -54,12 +54,14 @@ static zs_status add_feature(zs_features *f, const zs_surface *s, const planes *
     const vec origin = p->through[2];
     vec heights = {{0}}, outward = {{0}};
     for (int i = 0; i < p->tangent; i++) {
-        heights.at[i] = vec_dot(p->normals[i], vec_sub(p->through[i], origin)), outward.at[i] = probe;
+        heights.at[i] = vec_dot(p->normals[i], vec_sub(p->through[i], origin));
+        outward.at[i] = probe;
         feature.normal = vec_add(feature.normal, p->normals[i]);
     }
     const vec offset = solve(p->normals, heights);
     if (!(vec_length(offset) <= (p->tangent == 3 ? CORNER_REACH : CREASE_REACH) * s->cell)) return ZS_OK;
-    feature.normal = vec_unit(feature.normal), feature.probe = solve(p->normals, outward);
+    feature.normal = vec_unit(feature.normal);
+    feature.probe = solve(p->normals, outward);
     if (p->tangent == 2) feature.aside = solve(p->normals, (vec){{2 * probe, -2 * probe, 0}});
     if (p->faces) feature.inward = solve(p->normals, (vec){{0, 0, shortest_step(f, s)}});
     for (int axis = 0; axis < 3; axis++) {
@@ -107,7 +109,8 @@ static zs_status find_in_triangle(zs_features *f, const zs_surface *s, uint32_t 
     planes p = {.tangent = 3};
     double probe = 0;
     for (int k = 0; k < 3; k++) {
-        p.normals[k] = zs_surface_normal(s, v[k]), p.through[k] = s->points[v[k]];
+        p.normals[k] = zs_surface_normal(s, v[k]);
+        p.through[k] = s->points[v[k]];
         probe = fmax(probe, probe_length(f, s, v[k], v[(k + 1) % 3]));
     }
     return add_feature(f, s, &p, probe, &f->in_triangle[t]);
@@ -137,7 +140,8 @@ static zs_status find_strays(zs_features *f, const zs_surface *s, zs_engine *eng
         bool in[SAMPLES];
         for (size_t n = 0; n < SAMPLES; n++) in[n] = values[SAMPLES * i + n] < 0;
         const bool bent = vec_square(feature->aside) == 0 || (!in[2] && !in[3]) || (in[4] && in[5]);
-        feature->stray |= !in[0] || in[1] || !bent, feature->exact = in[6] && !in[7];
+        feature->stray |= !in[0] || in[1] || !bent;
+        feature->exact = in[6] && !in[7];
     }
     free(samples);
     return status;
@@ -192,14 +196,17 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
     const zs_grid *grid = &engine->grid;
     *f = (zs_features){0};
     for (int axis = 0; axis < 3; axis++) {
-        f->lo.at[axis] = grid->lo[axis].lo / s->unit, f->hi.at[axis] = grid->hi[axis].hi / s->unit;
+        f->lo.at[axis] = grid->lo[axis].lo / s->unit;
+        f->hi.at[axis] = grid->hi[axis].hi / s->unit;
         /* Half of what a vertex keeps from the ends of its edge. */
         f->grain.at[axis] = (s->doubles ? 0x1p-51 : 0x1p-22) * zs_grid_magnitude(grid, axis) / s->unit;
     }
     const size_t size = s->triangle_count * sizeof(uint32_t);
-    f->on_side = malloc(3 * size), f->in_triangle = malloc(size);
+    f->on_side = malloc(3 * size);
+    f->in_triangle = malloc(size);
     if (!f->on_side || !f->in_triangle) return ZS_FAIL_MEMORY();
-    memset(f->on_side, 0xff, 3 * size), memset(f->in_triangle, 0xff, size);
+    memset(f->on_side, 0xff, 3 * size);
+    memset(f->in_triangle, 0xff, size);
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         ZS_TRY(zs_heartbeat_at(t));
         ZS_TRY(find_in_triangle(f, s, t));
@@ -211,5 +218,7 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
 }
 
 void zs_features_release(zs_features *f) {
-    free(f->list.items), free(f->on_side), free(f->in_triangle);
+    free(f->list.items);
+    free(f->on_side);
+    free(f->in_triangle);
 }

@@ -42,8 +42,10 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
     if (!o) return ZS_FAIL_MEMORY();
     const size_t corners = 3 * (size_t)s->triangle_count;
     o->surface = s;
-    o->full = malloc(corners * sizeof *o->full), o->lists = calloc(s->triangle_count, sizeof *o->lists);
-    o->spokes = calloc(corners, sizeof *o->spokes), o->homes = calloc(s->vertex_count, sizeof *o->homes);
+    o->full = malloc(corners * sizeof *o->full);
+    o->lists = calloc(s->triangle_count, sizeof *o->lists);
+    o->spokes = calloc(corners, sizeof *o->spokes);
+    o->homes = calloc(s->vertex_count, sizeof *o->homes);
     if (!o->full || !o->lists || !o->spokes || !o->homes) return ZS_FAIL_MEMORY();
     memcpy(o->full, s->vertices, corners * sizeof *o->full);
     for (uint32_t t = 0; t < s->triangle_count; t++) {
@@ -54,7 +56,8 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
             const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)];
             if (from > to && zs_surface_side(s, to, from) != ZS_NONE)
                 continue; /* the other triangle has it */
-            entries[count++] = side << KIND_BITS | START, entries[count++] = side << KIND_BITS | END;
+            entries[count++] = side << KIND_BITS | START;
+            entries[count++] = side << KIND_BITS | END;
         }
         ZS_TRY(set_list(&o->lists[t], entries, count));
     }
@@ -65,8 +68,12 @@ void zs_overlay_destroy(zs_overlay *o) {
     if (!o) return;
     for (uint32_t t = 0; o->lists && t < o->surface->triangle_count; t++) free(o->lists[t].entries);
     for (int i = 0; i < ZS_MOST_AROUND; i++) free(o->fan[i].items);
-    free(o->full), free(o->lists), free(o->spokes), free(o->homes), free(o->edges.items),
-        free(o->placed.items);
+    free(o->full);
+    free(o->lists);
+    free(o->spokes);
+    free(o->homes);
+    free(o->edges.items);
+    free(o->placed.items);
     free(o);
 }
 
@@ -91,8 +98,14 @@ static int find_home(const collapse *c, vec p, int likely) {
     for (int i = 1; i <= c->last; i++) {
         const double spoke = point_to_segment(p, c->ring[i]),
                      rim = point_to_segment(vec_sub(p, c->ring[i]), vec_sub(c->ring[i + 1], c->ring[i]));
-        if (spoke < least) least = spoke, home = i;
-        if (rim < least) least = rim, home = i;
+        if (spoke < least) {
+            least = spoke;
+            home = i;
+        }
+        if (rim < least) {
+            least = rim;
+            home = i;
+        }
     }
     return least <= c->limit ? home : 0;
 }
@@ -124,7 +137,10 @@ static zs_status deal_out(zs_overlay *o, const collapse *c, int i, bool *within)
                     o->homes[vertex] = (uint8_t)find_home(c, from_origin(o, c, vertex), heir);
                 }
                 home = o->homes[vertex];
-                if (!home) return *within = false, ZS_OK;
+                if (!home) {
+                    *within = false;
+                    return ZS_OK;
+                }
             }
         }
         ZS_TRY(ZS_PUSH(o->fan[home], entry));
@@ -138,7 +154,10 @@ static zs_status cross_spokes(zs_overlay *o, const collapse *c, uint32_t edge, b
     const vec p = from_origin(o, c, o->full[edge]), q = from_origin(o, c, o->full[zs_corner_after(edge)]);
     for (uint32_t rest = o->spokes[edge]; rest; rest &= rest - 1) {
         const int spoke = (int)zs_lowest_bit(rest);
-        if (!(segment_to_segment(p, q, c->ring[spoke]) <= c->limit)) return *within = false, ZS_OK;
+        if (!(segment_to_segment(p, q, c->ring[spoke]) <= c->limit)) {
+            *within = false;
+            return ZS_OK;
+        }
         ZS_TRY(ZS_PUSH(o->fan[spoke - 1], crossing(c, edge, spoke - 1, 2)));
         ZS_TRY(ZS_PUSH(o->fan[spoke], crossing(c, edge, spoke, 0)));
     }
@@ -147,8 +166,10 @@ static zs_status cross_spokes(zs_overlay *o, const collapse *c, uint32_t edge, b
 
 zs_status zs_overlay_collapse(zs_overlay *o, const zs_star *star, double tolerance, bool *within) {
     collapse c;
-    c.star = star, c.origin = o->surface->points[star->ring[0]];
-    c.last = star->count - 2, c.limit = tolerance * tolerance;
+    c.star = star;
+    c.origin = o->surface->points[star->ring[0]];
+    c.last = star->count - 2;
+    c.limit = tolerance * tolerance;
     for (int i = 0; i < star->count; i++) c.ring[i] = from_origin(o, &c, star->ring[i]);
     *within = find_home(&c, from_origin(o, &c, star->centre), 1); /* the likeliest to fail */
     for (int i = 0; *within && i < star->count; i++) ZS_TRY(deal_out(o, &c, i, within));

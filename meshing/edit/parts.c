@@ -23,5 +23,6 @@ zs_status zs_parts_find(zs_parts *parts, const zs_surface *s) {
 }
 
 void zs_parts_release(zs_parts *parts) {
-    free(parts->of), free(parts->volumes);
+    free(parts->of);
+    free(parts->volumes);
 }

@@ -80,7 +80,10 @@ static zs_status blame_twins(const zs_draft *d, bool *sound) {
         size_t slot = hash_of(s->points[v]) % size;
         while (table[slot] && vec_square(vec_sub(s->points[table[slot]], s->points[v])) > 0)
             slot = (slot + 1) % size;
-        if (table[slot]) zs_draft_feature(d, table[slot])->given_up = true, *sound = false;
+        if (table[slot]) {
+            zs_draft_feature(d, table[slot])->given_up = true;
+            *sound = false;
+        }
         if (zs_draft_feature(d, v)) table[slot] = v;
     }
     free(table);
@@ -97,8 +100,10 @@ static zs_status blame_parts(const zs_draft *d, const zs_parts *before, bool *so
         const zs_facet *facet = &d->facets.items[n];
         const uint32_t now = *zs_surface_triangle(&d->surface, facet->triangle),
                        part = before->of[*zs_surface_triangle(d->plain, facet->source)];
-        if (now != ZS_NONE && !zs_part_keeps_body(before->volumes[part], after.volumes[after.of[now]]))
-            marks[part] = 1, *sound = false;
+        if (now != ZS_NONE && !zs_part_keeps_body(before->volumes[part], after.volumes[after.of[now]])) {
+            marks[part] = 1;
+            *sound = false;
+        }
     }
     if (status == ZS_OK && !*sound) {
         for (uint32_t v = 0; v < d->plain->vertex_count; v++) marks[v] = marks[before->of[v]];
@@ -138,7 +143,8 @@ zs_status zs_surface_sharpen(zs_surface *surface, zs_engine *engine) {
         status = make_draft(&draft, surface, &parts, &features, number, &sound);
         if (status == ZS_OK && sound) {
             const zs_surface plain = *surface;
-            *surface = draft.surface, draft.surface = plain;
+            *surface = draft.surface;
+            draft.surface = plain;
         }
         zs_draft_release(&draft);
     }

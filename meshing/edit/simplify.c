@@ -151,7 +151,8 @@ static zs_status simplify(simplifier *z, double distance) {
     const zs_surface *s = z->surface;
     ZS_TRY(zs_overlay_create(&z->overlay, s));
     ZS_TRY(zs_parts_find(&z->parts, s));
-    z->outward = calloc(s->vertex_count, sizeof *z->outward), z->states = malloc(s->vertex_count);
+    z->outward = calloc(s->vertex_count, sizeof *z->outward);
+    z->states = malloc(s->vertex_count);
     z->growth = calloc(s->vertex_count, sizeof *z->growth);
     if (!z->growth || !z->outward || !z->states) return ZS_FAIL_MEMORY();
     find_outward(z);
@@ -168,6 +169,8 @@ zs_status zs_surface_simplify(zs_surface *surface, double distance) {
     const zs_status status = simplify(&z, distance);
     zs_overlay_destroy(z.overlay);
     zs_parts_release(&z.parts);
-    free(z.growth), free(z.outward), free(z.states);
+    free(z.growth);
+    free(z.outward);
+    free(z.states);
     return status;
 }

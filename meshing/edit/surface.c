@@ -11,7 +11,8 @@ static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, 
         return ZS_FAIL(ZS_LIMIT,
                        "the mesh has %" PRIu64 " triangles, and at most %d can be sharpened or simplified",
                        triangles, ZS_MOST_EDITED);
-    s->vertex_count = (uint32_t)vertices, s->triangle_count = (uint32_t)triangles;
+    s->vertex_count = (uint32_t)vertices;
+    s->triangle_count = (uint32_t)triangles;
     s->points = calloc(vertices, sizeof *s->points);
     s->normals = normals ? calloc(3 * vertices, sizeof *s->normals) : NULL;
     s->first = malloc(vertices * sizeof *s->first);
@@ -25,13 +26,18 @@ static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, 
 }
 
 void zs_surface_release(zs_surface *s) {
-    free(s->points), free(s->normals), free(s->first), free(s->vertices), free(s->next);
+    free(s->points);
+    free(s->normals);
+    free(s->first);
+    free(s->vertices);
+    free(s->next);
     *s = (zs_surface){0};
 }
 
 static void attach(zs_surface *s, uint32_t corner, uint32_t vertex) {
     s->vertices[corner] = vertex;
-    s->next[corner] = s->first[vertex], s->first[vertex] = corner;
+    s->next[corner] = s->first[vertex];
+    s->first[vertex] = corner;
 }
 
 static void remove_triangle(zs_surface *s, uint32_t triangle) {
@@ -39,13 +45,16 @@ static void remove_triangle(zs_surface *s, uint32_t triangle) {
          corner++) {
         uint32_t *link = &s->first[s->vertices[corner]];
         while (*link != corner) link = &s->next[*link];
-        *link = s->next[corner], s->vertices[corner] = ZS_NONE;
+        *link = s->next[corner];
+        s->vertices[corner] = ZS_NONE;
     }
 }
 
 void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
     remove_triangle(s, triangle);
-    attach(s, 3 * triangle, a), attach(s, 3 * triangle + 1, b), attach(s, 3 * triangle + 2, c);
+    attach(s, 3 * triangle, a);
+    attach(s, 3 * triangle + 1, b);
+    attach(s, 3 * triangle + 2, c);
 }
 
 zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
@@ -115,7 +124,10 @@ zs_status zs_surface_store(const zs_surface *s, zs_mesh *mesh) {
     const zs_status status = places && vertices && normals && triangles
                                  ? store(s, mesh, places, vertices, normals, triangles)
                                  : ZS_FAIL_MEMORY();
-    free(places), free(vertices), free(normals), free(triangles);
+    free(places);
+    free(vertices);
+    free(normals);
+    free(triangles);
     return status;
 }
 
@@ -130,24 +142,31 @@ bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
     int count = 0;
     for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
         if (count == ZS_MOST_AROUND) return false;
-        corners[count] = corner, starts[count++] = s->vertices[zs_corner_after(corner)];
+        corners[count] = corner;
+        starts[count++] = s->vertices[zs_corner_after(corner)];
     }
     if (count < 3) return false;
-    star->centre = vertex, star->count = count, star->ring[0] = starts[0];
+    star->centre = vertex;
+    star->count = count;
+    star->ring[0] = starts[0];
     for (int i = 0; i < count; i++) {
         int found = 0;
         while (found < count && starts[found] != star->ring[i]) found++;
         if (found == count) return false;
         starts[found] = ZS_NONE;
-        star->corners[i] = corners[found], star->ring[i + 1] = s->vertices[zs_corner_before(corners[found])];
+        star->corners[i] = corners[found];
+        star->ring[i + 1] = s->vertices[zs_corner_before(corners[found])];
     }
     return star->ring[count] == star->ring[0];
 }
 
 void zs_star_turn(const zs_star *star, int start, zs_star *turned) {
-    turned->centre = star->centre, turned->count = star->count;
-    for (int i = 0, from = start; i < star->count; i++, from = from + 1 == star->count ? 0 : from + 1)
-        turned->ring[i] = star->ring[from], turned->corners[i] = star->corners[from];
+    turned->centre = star->centre;
+    turned->count = star->count;
+    for (int i = 0, from = start; i < star->count; i++, from = from + 1 == star->count ? 0 : from + 1) {
+        turned->ring[i] = star->ring[from];
+        turned->corners[i] = star->corners[from];
+    }
     turned->ring[star->count] = star->ring[start];
 }
 

@@ -134,7 +134,8 @@ static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *p
     m->inside = (zs_totals){.occupied = false};
     while (m->descent.level < m->level) ZS_TRY(step(m, m->level));
     zs_parcel_take_stats(parcel, &m->descent);
-    parcel->parts[0] = &m->inside, parcel->sizes[0] = sizeof m->inside;
+    parcel->parts[0] = &m->inside;
+    parcel->sizes[0] = sizeof m->inside;
     return add_list(m, ZS_LIST_ACTIVE, &m->inside);
 }
 
@@ -166,7 +167,9 @@ static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
                            last_level, expected, engine->options.max_cells);
     }
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
-    m->level = level, m->sum = (zs_totals){.occupied = false}, m->result->info.in_pieces = true;
+    m->level = level;
+    m->sum = (zs_totals){.occupied = false};
+    m->result->info.in_pieces = true;
     zs_division division = {engine,
                             level,
                             m->result->info.rounding,

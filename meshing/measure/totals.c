@@ -120,7 +120,8 @@ void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame
 
 void zs_totals_merge(zs_totals *totals, const zs_totals *other) {
     if (!other->occupied) return;
-    totals->sure = plus(totals->sure, other->sure), totals->doubt = plus(totals->doubt, other->doubt);
+    totals->sure = plus(totals->sure, other->sure);
+    totals->doubt = plus(totals->doubt, other->doubt);
     for (int axis = 0; axis < 3; axis++) {
         totals->sure_moment[axis] = plus(totals->sure_moment[axis], other->sure_moment[axis]);
         totals->doubt_moment[axis] = plus(totals->doubt_moment[axis], other->doubt_moment[axis]);

@@ -64,7 +64,8 @@ static mesh_methods methods_of(const building *b) {
                       .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
                       .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0}};
     if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
-    m.normals = m.values, m.normals.kind = ZS_KIND_SLOPE;
+    m.normals = m.values;
+    m.normals.kind = ZS_KIND_SLOPE;
     return m;
 }
 
@@ -118,7 +119,8 @@ static zs_status descend(building *b) {
                 zs_backend_launch(b->backend, (zs_launch){ZS_JOB(link_children, &job), .items = step->parents,
                                                           .grain = BLOCKS_A_THREAD}));
         zs_memory_give(b->backend, &b->links);
-        b->links = b->next_links, b->next_links = (zs_buffer){0};
+        b->links = b->next_links;
+        b->next_links = (zs_buffer){0};
     }
     return ZS_OK;
 }
@@ -167,7 +169,8 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
     }
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
     if (b->differentiated) ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(float), &b->slack));
-    blocks->negative = b->negative.data, blocks->slack = b->slack.data;
+    blocks->negative = b->negative.data;
+    blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
     if (!quick.sparing) return sign_corners(b, &quick, &careful, blocks);
@@ -186,7 +189,9 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_mesh_counts *to
     ZS_TRY(zs_memory_take(backend, 1, sizeof(zs_mesh_tables), &b->tables));
     ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + 1, sizeof nothing, &b->records));
     ZS_TRY(zs_memory_take(backend, blocks->count / ZS_TILE + 2, sizeof(zs_mesh_counts), &b->tiles));
-    blocks->tables = b->tables.data, blocks->records = b->records.data, blocks->tiles = b->tiles.data;
+    blocks->tables = b->tables.data;
+    blocks->records = b->records.data;
+    blocks->tiles = b->tiles.data;
     ZS_TRY(backend->ops->upload(backend, b->tables.data, zs_mesh_tables_get(), sizeof(zs_mesh_tables)));
     ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
     const uint64_t tiles = zs_tiles_for(blocks->count); /* One more is empty, and gets the total. */
@@ -207,7 +212,8 @@ static zs_status output_before(const building *b, const zs_blocks *blocks, uint6
     zs_block_record record;
     ZS_TRY(b->backend->ops->download(b->backend, before, blocks->tiles + block / ZS_TILE, sizeof *before));
     ZS_TRY(b->backend->ops->download(b->backend, &record, blocks->records + block, sizeof record));
-    before->vertices += record.first_vertex, before->triangles += record.first_triangle;
+    before->vertices += record.first_vertex;
+    before->triangles += record.first_triangle;
     return ZS_OK;
 }
 
@@ -281,7 +287,8 @@ static zs_status march(building *b, zs_mesh *mesh, zs_vertex_job placement) {
         ZS_TRY(count_output(b, &blocks, &total));
     }
     if (has_halo) ZS_TRY(zs_masks_count(backend, blocks.active, blocks.inside, blocks.own, &total.cells));
-    mesh->info.vertices = total.vertices, mesh->info.triangles = total.triangles;
+    mesh->info.vertices = total.vertices;
+    mesh->info.triangles = total.triangles;
     mesh->info.cells = mesh->info.unresolved_cells = total.cells;
     ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
@@ -306,7 +313,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     b.differentiated = b.refined && !b.backend->model->direct;
     const bool narrow = !all_values && zs_mesh_starts_narrow(engine, options);
     b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
-    b.descent.rounding = zs_plan_rigour(engine), b.descent.only = mesh->only;
+    b.descent.rounding = zs_plan_rigour(engine);
+    b.descent.only = mesh->only;
     zs_vertex_job placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
     b.doubles = placement.doubles;
@@ -319,7 +327,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
                                 .rounding = b.descent.rounding,
                                 .open = options->open};
     mesh->grid = *zs_engine_get_info(engine);
-    mesh->grid.level = level, mesh->grid.rounding = b.descent.rounding;
+    mesh->grid.level = level;
+    mesh->grid.rounding = b.descent.rounding;
 
     const double start = zs_backend_work_ms(b.backend);
     if (b.backend->can.compiles) announce(&b);
@@ -333,7 +342,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
 
     for (int i = 0; i <= level; i++) {
-        mesh->stats[i] = b.descent.stats[i], mesh->stats[i].cells = b.descent.own_cells[i];
+        mesh->stats[i] = b.descent.stats[i];
+        mesh->stats[i].cells = b.descent.own_cells[i];
         zs_level_record_release(b.backend, &b.levels[i]);
     }
     zs_descent_reset(b.backend, &b.descent);

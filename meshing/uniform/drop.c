@@ -26,7 +26,8 @@ static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts r
         if (v < range[1].vertices) mesh->own_vertices = kept;
     }
     for (uint64_t i = 0; i < indices; i++) triangles[i] = places[triangles[i]];
-    mesh->info.vertices = kept, mesh->info.triangles = indices / 3;
+    mesh->info.vertices = kept;
+    mesh->info.triangles = indices / 3;
 }
 
 static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2]) {

@@ -43,9 +43,12 @@ static void forget(zs_joiner *j, zs_loan *loan) {
     const uint64_t mask = j->table_size - 1;
     uint64_t gap = (uint64_t)(loan - j->loans);
     for (uint64_t at = (gap + 1) & mask; j->loans[at].number; at = (at + 1) & mask)
-        if (((at - home_of(j, j->loans[at].place)) & mask) >= ((at - gap) & mask))
-            j->loans[gap] = j->loans[at], gap = at;
-    j->loans[gap].number = 0, j->loan_count--;
+        if (((at - home_of(j, j->loans[at].place)) & mask) >= ((at - gap) & mask)) {
+            j->loans[gap] = j->loans[at];
+            gap = at;
+        }
+    j->loans[gap].number = 0;
+    j->loan_count--;
 }
 
 /* Keeps the table at most half full. */
@@ -57,13 +60,16 @@ static zs_status make_room(zs_joiner *j, uint64_t more) {
     for (uint64_t at = 0; at < j->table_size; at++)
         if (j->loans[at].number) *find(&larger, j->loans[at].place) = j->loans[at];
     free(j->loans);
-    j->loans = larger.loans, j->table_size = larger.table_size;
+    j->loans = larger.loans;
+    j->table_size = larger.table_size;
     return ZS_OK;
 }
 
 static zs_status pass_on(zs_joiner *j, zs_mesh_batch batch) {
-    batch.vertex_type = j->vertex_type, batch.first_vertex = j->vertices;
-    j->vertices += batch.vertex_count, j->triangles += batch.triangle_count;
+    batch.vertex_type = j->vertex_type;
+    batch.first_vertex = j->vertices;
+    j->vertices += batch.vertex_count;
+    j->triangles += batch.triangle_count;
     ZS_TRY(zs_heartbeat());
     return batch.vertex_count || batch.triangle_count ? j->visit(&batch, j->user) : ZS_OK;
 }
@@ -83,8 +89,10 @@ static inline __attribute__((always_inline)) zs_status add_vertices(zs_joiner *j
                 continue;
             }
             s->numbers[v] = j->vertices + count;
-            if (loan && !own)
-                *loan = (zs_loan){{place[0], place[1], place[2]}, s->numbers[v] + 1}, j->loan_count++;
+            if (loan && !own) {
+                *loan = (zs_loan){{place[0], place[1], place[2]}, s->numbers[v] + 1};
+                j->loan_count++;
+            }
             memcpy((char *)s->vertices + count * size, place, size);
             if (piece->normals) memcpy(s->normals + 3 * count, piece->normals + 3 * v, 3 * sizeof(float));
             count++;

@@ -55,11 +55,12 @@ static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel)
     ZS_TRY(zs_mesh_normals(piece, &normals));
     if (piece->unresolved.data) ZS_TRY(zs_mesh_unresolved_cells(piece, &unresolved, &unresolved_count));
     parcel->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
-    parcel->parts[NORMALS] = normals,
+    parcel->parts[NORMALS] = normals;
     parcel->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
-    parcel->parts[TRIANGLES] = triangles,
+    parcel->parts[TRIANGLES] = triangles;
     parcel->sizes[TRIANGLES] = piece->info.triangles * 3 * sizeof *triangles;
-    parcel->parts[UNRESOLVED] = unresolved, parcel->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
+    parcel->parts[UNRESOLVED] = unresolved;
+    parcel->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
     return ZS_OK;
 }
 
@@ -117,9 +118,12 @@ static void add_strays(zs_strays *sum, const zs_strays *part) {
 }
 
 static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
-    sum->vertex_type = part->vertex_type, sum->level = part->level, sum->rounding = part->rounding,
+    sum->vertex_type = part->vertex_type;
+    sum->level = part->level;
+    sum->rounding = part->rounding;
     sum->open = part->open;
-    sum->cells += part->cells, sum->unresolved_cells += part->unresolved_cells;
+    sum->cells += part->cells;
+    sum->unresolved_cells += part->unresolved_cells;
 }
 
 static zs_status take(void *context, const zs_parcel *parcel) {
@@ -137,7 +141,9 @@ static zs_status take(void *context, const zs_parcel *parcel) {
     add_figures(&a->mesh->info, &f->info);
     for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
         add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
-    a->mesh->grid = f->grid, a->joiner.vertex_type = f->info.vertex_type, a->has_normals = f->has_normals;
+    a->mesh->grid = f->grid;
+    a->joiner.vertex_type = f->info.vertex_type;
+    a->has_normals = f->has_normals;
     if (!a->joiner.vertices && piece.vertex_count) zs_vertex_at(piece.vertices, doubles, 0, a->apex);
     a->mesh->volume +=
         zs_sum_tetrahedra(piece.vertices, doubles, piece.triangles, piece.triangle_count, a->apex);
@@ -168,7 +174,8 @@ static zs_status assemble(assembly *a) {
     for (int i = 0; i < ZS_SPILLS; i++)
         if (mesh->spills[i].open) ZS_TRY(zs_spill_map(&mesh->spills[i]));
     memcpy(mesh->stats, division.stats, sizeof mesh->stats);
-    mesh->info.vertices = a->joiner.vertices, mesh->info.triangles = a->joiner.triangles;
+    mesh->info.vertices = a->joiner.vertices;
+    mesh->info.triangles = a->joiner.triangles;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
     zs_mesh_report_strays(mesh);
     ZS_TRY(zs_team_tell(engine, &mesh->info, sizeof mesh->info));
@@ -179,7 +186,8 @@ zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mes
                                   bool all_values) {
     assembly a = {mesh, engine, options, level, all_values, .joiner = {.visit = keep_batch, .user = &a}};
     const double start = zs_backend_work_ms(engine->backend);
-    mesh->info.in_pieces = true, mesh->is_followers = engine->team.member > 0;
+    mesh->info.in_pieces = true;
+    mesh->is_followers = engine->team.member > 0;
     const zs_status status = assemble(&a);
     mesh->info.ms = zs_backend_work_ms(engine->backend) - start;
     zs_joiner_release(&a.joiner);

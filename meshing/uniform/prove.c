@@ -154,7 +154,11 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (!mesh->info.unresolved_cells) return ZS_OK;
     const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
     const zs_cell *joined = spill->size ? spill->data : mesh->host_unresolved;
-    if (mesh->info.in_pieces && joined) return *cells = joined, *count = mesh->info.unresolved_cells, ZS_OK;
+    if (mesh->info.in_pieces && joined) {
+        *cells = joined;
+        *count = mesh->info.unresolved_cells;
+        return ZS_OK;
+    }
     if (!mesh->unresolved.data)
         return ZS_FAIL(
             ZS_UNSUPPORTED,
@@ -162,6 +166,7 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved, mesh->info.unresolved_cells * sizeof **cells,
                              &mesh->host_unresolved, &host));
-    *cells = host, *count = mesh->info.unresolved_cells;
+    *cells = host;
+    *count = mesh->info.unresolved_cells;
     return ZS_OK;
 }

@@ -76,8 +76,10 @@ static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
     for (int span = 2; span < count; span++)
         for (int i = 0, j = span; j < count; i++, j++) {
             for (int m = i + 1; m < j; m++)
-                if (m == i + 1 || price[i][m] + price[m][j] < price[i][j])
-                    price[i][j] = price[i][m] + price[m][j], apex[i][j] = m;
+                if (m == i + 1 || price[i][m] + price[m][j] < price[i][j]) {
+                    price[i][j] = price[i][m] + price[m][j];
+                    apex[i][j] = m;
+                }
             price[i][j] += chord_price(loop[i], loop[j]);
         }
     int stack[12][2] = {{0, count - 1}};
@@ -88,8 +90,10 @@ static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
         const uint8_t triangle[3] = {loop[i], loop[m], loop[j]};
         memcpy(row + 1 + row[0], triangle, 3);
         row[0] += 3;
-        stack[depth][0] = i, stack[depth++][1] = m;
-        stack[depth][0] = m, stack[depth++][1] = j;
+        stack[depth][0] = i;
+        stack[depth++][1] = m;
+        stack[depth][0] = m;
+        stack[depth++][1] = j;
     }
 }
 
@@ -120,7 +124,9 @@ static void describe_edge(unsigned corner, int axis) {
     if (at[axis] == 2) return;
     const unsigned bit = zs_edge_bit(corner, axis),
                    far = (at[0] == 2) | (at[1] == 2) << 1 | (at[2] == 2) << 2;
-    tables.edge[bit].i = at[0], tables.edge[bit].j = at[1], tables.edge[bit].k = at[2];
+    tables.edge[bit].i = at[0];
+    tables.edge[bit].j = at[1];
+    tables.edge[bit].k = at[2];
     tables.edge[bit].axis = (uint8_t)axis;
     tables.far_axes[bit] = (uint8_t)far;
     for (unsigned axes = far; axes; axes = (axes - 1) & far)

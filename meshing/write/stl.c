@@ -65,7 +65,8 @@ ZS_CLONED static void store_run(char *restrict at, const zs_mesh_view *mesh, uin
         SVNA_UNROLL for (int lane = 0; lane < LANES; lane++) {
             SVNA_UNROLL for (int k = 0; k < 3; k++) at = store_floats(at, &(float){f.normal[k][lane]}, 1);
             SVNA_UNROLL for (int k = 0; k < 3; k++) at = store_floats(at, f.corner[k][lane], 3);
-            *at++ = 0, *at++ = 0;
+            *at++ = 0;
+            *at++ = 0;
         }
     }
 }

@@ -116,7 +116,8 @@ zs_status zs_contour_write_svg(const zs_contour *contour, zs_output *file, const
                          "<svg xmlns=\"http://www.w3.org/2000/svg\" version=\"1.1\"");
     put_number(file, " width=\"", width * unit->times / unit->over, unit->name);
     put_number(file, "\" height=\"", height * unit->times / unit->over, unit->name);
-    put_number(file, "\" viewBox=\"0 0 ", width, " "), put_number(file, "", height, "\">\n");
+    put_number(file, "\" viewBox=\"0 0 ", width, " ");
+    put_number(file, "", height, "\">\n");
     zs_output_text(file, "<title>%s</title>\n", zs_caption_of("contour", info->level, info->rounding).text);
     /* Lines that enclose no fill must be wide enough to see. */
     drawing d = {{file, 0}, contour, info->open ? size / 500 : fmin(hairlines[options->units], size / 1000)};

@@ -36,7 +36,10 @@ static inline void zs_vtk_end_section(const zs_vtk_file *vtk) {
 static inline void zs_vtk_put_doubles(const zs_vtk_file *vtk, const double *values, int count) {
     if (vtk->ascii) {
         char *at = zs_output_room(vtk->file);
-        for (int k = 0; k < count; k++) at = zs_put_double(at, values[k]), *at++ = k + 1 < count ? ' ' : '\n';
+        for (int k = 0; k < count; k++) {
+            at = zs_put_double(at, values[k]);
+            *at++ = k + 1 < count ? ' ' : '\n';
+        }
         zs_output_advance(vtk->file, at);
         return;
     }

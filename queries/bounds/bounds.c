@@ -35,7 +35,9 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     if (tolerance && !(*tolerance > 0))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
     if (tolerance) ZS_TRY(zs_words_refuse(NULL, options.precision, "bounds with a tolerance"));
-    options.level = 0, options.cell_size = 0, options.threads = 1;
+    options.level = 0;
+    options.cell_size = 0;
+    options.threads = 1;
     zs_options_set_device(&options, tolerance ? ZS_HOST : options.device);
     zs_engine *engine = NULL;
     zs_model *written = NULL;

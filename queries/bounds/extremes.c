@@ -48,13 +48,15 @@ static bool close_enough(const search *s, double least) {
 
 static void put_aside(search *s, const piece *p) {
     s->floor = fmin(s->floor, p->least);
-    s->some_flags |= p->flags, s->all_flags &= p->flags;
+    s->some_flags |= p->flags;
+    s->all_flags &= p->flags;
 }
 
 static void set_side(const search *s, zs_free_box *box, int axis, double lo, double hi) {
     const zs_constant32 outer =
         s->narrow ? zs_constant32_from((zs_enclosure){lo, hi, 0}) : (zs_constant32){0};
-    box->lo[axis] = s->narrow ? outer.lo : lo, box->hi[axis] = s->narrow ? outer.hi : hi;
+    box->lo[axis] = s->narrow ? outer.lo : lo;
+    box->hi[axis] = s->narrow ? outer.hi : hi;
 }
 
 /* A box that holds a point of the true box, near `at`. A face may lie between two doubles. */
@@ -75,8 +77,10 @@ static int split_axis(const search *s, const piece *p) {
                      share = (mid - p->lo[axis]) / (0.5 * s->grid->hi[axis].hi - 0.5 * s->grid->lo[axis].lo);
         const double grain = s->narrow ? fabs(mid) * 0x1p-24 : 0;
         if (s->job.first.program.axes >> axis & 1 && mid - p->lo[axis] > grain && mid < p->hi[axis] &&
-            share > longest)
-            best = axis, longest = share;
+            share > longest) {
+            best = axis;
+            longest = share;
+        }
     }
     return best;
 }
@@ -130,8 +134,10 @@ static zs_status examine(search *s, piece *pieces, size_t count) {
 
 static zs_status find_least(search *s, double most) {
     piece pieces[2 * ROUND] = {{.least = -INFINITY}};
-    for (int axis = 0; axis < 3; axis++)
-        pieces[0].lo[axis] = s->grid->lo[axis].lo, pieces[0].hi[axis] = s->grid->hi[axis].hi;
+    for (int axis = 0; axis < 3; axis++) {
+        pieces[0].lo[axis] = s->grid->lo[axis].lo;
+        pieces[0].hi[axis] = s->grid->hi[axis].hi;
+    }
     size_t count = 1;
     for (double examined = 0; count; examined += (double)count) {
         ZS_TRY(examine(s, pieces, count));

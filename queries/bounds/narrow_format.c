@@ -13,7 +13,9 @@ zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_o
     zs_options options = zs_default_options();
     ZS_TAKE_OPTIONS(&options, given, zs_options);
     ZS_TRY(zs_options_check(&options));
-    options.level = 0, options.cell_size = 0, options.threads = 1;
+    options.level = 0;
+    options.cell_size = 0;
+    options.threads = 1;
     zs_options_set_device(&options, ZS_HOST);
     zs_model *written = NULL;
     zs_status status = zs_model_as_written(&written, model);

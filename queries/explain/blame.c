@@ -35,7 +35,9 @@ zs_status zs_ledger_init(zs_ledger *ledger, const zs_tape *tape) {
 }
 
 void zs_ledger_release(zs_ledger *ledger) {
-    free(ledger->accounts), free(ledger->entries), free(ledger->at_point);
+    free(ledger->accounts);
+    free(ledger->entries);
+    free(ledger->at_point);
     *ledger = (zs_ledger){0};
 }
 
@@ -87,15 +89,18 @@ static void complete_taken(const inquiry *q, const zs_instruction *code) {
     zs_enclosure *taken = &entries[code->out].taken;
     if (has_independent_operands(code)) {
         zs_held x[3], points[3];
-        for (int k = 0; k < 3; k++)
-            x[k] = zs_held_interval(entries[code->in[k]].taken),
+        for (int k = 0; k < 3; k++) {
+            x[k] = zs_held_interval(entries[code->in[k]].taken);
             points[k] = zs_held_interval(point_of(x[k].bounds));
+        }
         const double blur = 2 * radius_of(zs_arithmetic_apply(intervals, q->graph, code, points).bounds);
         const zs_enclosure z = zs_arithmetic_apply(intervals, q->graph, code, x).bounds;
         const double lo = z.lo + fmax(blur, DBL_EPSILON * fabs(z.lo)),
                      hi = z.hi - fmax(blur, DBL_EPSILON * fabs(z.hi));
-        if (!(z.flags & (SVNA_MAYBE_JUMPS | SVNA_NOWHERE_DEFINED)) && lo < hi)
-            taken->lo = fmin(taken->lo, lo), taken->hi = fmax(taken->hi, hi);
+        if (!(z.flags & (SVNA_MAYBE_JUMPS | SVNA_NOWHERE_DEFINED)) && lo < hi) {
+            taken->lo = fmin(taken->lo, lo);
+            taken->hi = fmax(taken->hi, hi);
+        }
     }
     if (taken->lo <= taken->hi) return;
     const bool found = isfinite(taken->lo) || isfinite(taken->hi);
@@ -182,7 +187,10 @@ static double sign_of_slope(const inquiry *q, const zs_instruction *code, const 
 /* Whether the operation reaches the edge of its own domain. */
 static bool meets_pole(const inquiry *q, const zs_instruction *code) {
     zs_held x[3];
-    for (int k = 0; k < 3; k++) x[k] = q->stepper->values[code->in[k]], x[k].bounds.flags = 0;
+    for (int k = 0; k < 3; k++) {
+        x[k] = q->stepper->values[code->in[k]];
+        x[k].bounds.flags = 0;
+    }
     return zs_arithmetic_apply(q->stepper->arithmetic, q->graph, code, x).bounds.flags & SVNA_MAYBE_UNDEFINED;
 }
 
@@ -213,7 +221,8 @@ static bool cancels(const inquiry *q, const zs_instruction *code) {
 /* ---- Blame. ---- */
 
 static void pass_on(const inquiry *q, uint32_t v, double flow) {
-    q->ledger->entries[v].flow += flow, q->ledger->entries[v].gross += fabs(flow);
+    q->ledger->entries[v].flow += flow;
+    q->ledger->entries[v].gross += fabs(flow);
 }
 
 /* Infinite slack is that of the first operand that has it, or else the operation's own. */
@@ -247,8 +256,10 @@ static void blame(const inquiry *q, const zs_instruction *code) {
     const zs_held *values = q->stepper->values;
     zs_entry *entry = &q->ledger->entries[code->out];
     zs_held given[3], tight[3];
-    for (int k = 0; k < 3; k++)
-        given[k] = folded(values[code->in[k]]), tight[k] = without_slack(q, code->in[k]);
+    for (int k = 0; k < 3; k++) {
+        given[k] = folded(values[code->in[k]]);
+        tight[k] = without_slack(q, code->in[k]);
+    }
     zs_arithmetic working = q->stepper->arithmetic;
     working.kind = q->by_forms ? ZS_KIND_AF1 : ZS_KIND_INTERVAL;
     const double all = slack_of(q, zs_arithmetic_apply(working, q->graph, code, given), code->out);

@@ -49,8 +49,11 @@ static int larger_first(const void *left, const void *right) {
 }
 
 static void add_excess(zs_excess *sum, const zs_excess *next) {
-    sum->rounding += next->rounding, sum->approximation += next->approximation;
-    sum->cancellations += next->cancellations, sum->overflows += next->overflows, sum->poles += next->poles;
+    sum->rounding += next->rounding;
+    sum->approximation += next->approximation;
+    sum->cancellations += next->cancellations;
+    sum->overflows += next->overflows;
+    sum->poles += next->poles;
 }
 
 static zs_status rank(zs_explanation *e, const zs_model *model, const zs_ledger *ledger) {
@@ -96,9 +99,10 @@ static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledge
         zs_ledger_enter(ledger, stepper, s->cells[i], s->level, f, s->weights[i],
                         affordable < MOST_POINTS / s->count ? (int)affordable
                                                             : (int)(MOST_POINTS / s->count));
-        if (isfinite(s->widths[i]))
-            e->info.width += s->weights[i] * s->widths[i], bounded += s->weights[i];
-        else
+        if (isfinite(s->widths[i])) {
+            e->info.width += s->weights[i] * s->widths[i];
+            bounded += s->weights[i];
+        } else
             e->info.unbounded++;
     }
     e->info.width = bounded > 0 ? e->info.width / bounded : INFINITY;
@@ -187,9 +191,12 @@ static zs_status follow(zs_scout *scout, int level, sample *s) {
         if (!seen.count) break;
         double total = 0;
         for (size_t i = 0; i < seen.count; i++) total += seen.weights[i];
-        for (size_t i = 0; i < seen.count; i++)
-            s->cells[i] = seen.cells[i], s->weights[i] = seen.weights[i] / total;
-        s->level = seen.level, s->count = seen.count;
+        for (size_t i = 0; i < seen.count; i++) {
+            s->cells[i] = seen.cells[i];
+            s->weights[i] = seen.weights[i] / total;
+        }
+        s->level = seen.level;
+        s->count = seen.count;
     }
     return ZS_OK;
 }
@@ -228,7 +235,10 @@ zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs
     zs_engine *engine = NULL;
     ZS_TRY(zs_engine_for_bound(&engine, model, options));
     zs_arithmetic arithmetic = {engine->kind, f32_or_f64(engine->options.precision), {0, 0}};
-    if (format) arithmetic.precision = ZS_PRECISION_F64, arithmetic.format = *format;
+    if (format) {
+        arithmetic.precision = ZS_PRECISION_F64;
+        arithmetic.format = *format;
+    }
     sample root = {.count = 1, .weights = {1}};
     zs_status status = zs_words_refuse(NULL, engine->options.precision, "explanations");
     if (status == ZS_OK) status = explain(out, engine, arithmetic, &root, false);

@@ -35,7 +35,8 @@ double zs_format_up(zs_float_format format, double a) {
     const uint64_t largest = power_of_two(greatest + 1) - ((uint64_t)1 << spare);
     uint64_t inward = 0, outward = 0;
     if (size > largest) {
-        inward = largest, outward = infinity;
+        inward = largest;
+        outward = infinity;
     } else if (dropped > FRACTION_BITS) {
         outward = power_of_two(least - format.fraction_bits);
     } else {

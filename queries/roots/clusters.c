@@ -109,7 +109,8 @@ static bool changes_sign(zs_system *system, const zs_box *box) {
         if (zs_equation_range(equation, box).flags) return false;
         for (int k = 0; k < system->dimension; k++) {
             zs_box low = *box, high = *box;
-            low.side[k].hi = box->side[k].lo, high.side[k].lo = box->side[k].hi;
+            low.side[k].hi = box->side[k].lo;
+            high.side[k].lo = box->side[k].hi;
             const double product = svna_f64_interval_known_sign(zs_equation_range(equation, &low)) *
                                    svna_f64_interval_known_sign(zs_equation_range(equation, &high));
             if (axes >> k & 1 || product >= 0) continue;
@@ -144,8 +145,10 @@ static void judge(zs_system *system, zs_cluster *c) {
     if (c->status == ZS_ROOT_POSSIBLE && has_root_at_edge(system, &c->box)) c->status = ZS_ROOT_EXISTS;
     for (int try = 0; try < 4 && c->status == ZS_ROOT_POSSIBLE; try++) {
         const zs_box around = zs_box_widened(c->box, system->dimension, ldexp(1, 3 * try - 6));
-        if (changes_sign(system, &around) && !meets_another(system, c, &around))
-            c->box = around, c->status = ZS_ROOT_EXISTS;
+        if (changes_sign(system, &around) && !meets_another(system, c, &around)) {
+            c->box = around;
+            c->status = ZS_ROOT_EXISTS;
+        }
     }
 }
 
@@ -182,7 +185,10 @@ zs_status zs_clusters_settle(zs_system *system) {
         while (join(system)) continue;
         changed = false;
         for (uint32_t i = 0; i < system->clusters.count; i++)
-            if (!c[i].judged) judge(system, &c[i]), changed = true;
+            if (!c[i].judged) {
+                judge(system, &c[i]);
+                changed = true;
+            }
     }
     /* A proof may have found that its root lies just outside the box. */
     uint32_t kept = 0;

@@ -86,20 +86,27 @@ static bool eliminate(const zs_system *system, const linear *l, elimination *e) 
             size = fmax(size, zs_magnitude(l->rows[i].slope[k]) * zs_width(system->box.side[k]));
         for (int k = 0; k < 3 && !e->used[i]; k++) {
             const double share = fabs(e->middles[i][k]) * zs_width(system->box.side[k]) / size;
-            if (e->row_of[k] < 0 && e->middles[i][k] != 0 && (pivot < 0 || share > best))
-                best = share, pivot = i, axis = k;
+            if (e->row_of[k] < 0 && e->middles[i][k] != 0 && (pivot < 0 || share > best)) {
+                best = share;
+                pivot = i;
+                axis = k;
+            }
         }
     }
     if (pivot < 0) return false;
-    e->used[pivot] = true, e->row_of[axis] = pivot;
+    e->used[pivot] = true;
+    e->row_of[axis] = pivot;
     const double divisor = e->middles[pivot][axis];
-    for (int k = 0; k < 3; k++) e->middles[pivot][k] /= divisor, e->factors[pivot][k] /= divisor;
+    for (int k = 0; k < 3; k++) {
+        e->middles[pivot][k] /= divisor;
+        e->factors[pivot][k] /= divisor;
+    }
     bool finite = true;
     for (int i = 0; i < l->count; i++) {
         const double times = i == pivot ? 0 : e->middles[i][axis];
         for (int k = 0; k < 3; k++) {
-            e->middles[i][k] -= times * e->middles[pivot][k],
-                e->factors[i][k] -= times * e->factors[pivot][k];
+            e->middles[i][k] -= times * e->middles[pivot][k];
+            e->factors[i][k] -= times * e->factors[pivot][k];
             finite &= isfinite(e->factors[i][k]) != 0;
         }
     }

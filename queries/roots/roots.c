@@ -23,7 +23,8 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
             return ZS_FAIL(ZS_UNSUPPORTED, "roots need derivatives, which a direct callback does not have");
         if (equations[i]->dimension > used) used = equations[i]->dimension;
     }
-    options.level = 0, options.cell_size = 0;
+    options.level = 0;
+    options.cell_size = 0;
     if (zs_box_is_unset(&options)) options.box = zs_model_box(equations[0]);
     for (size_t i = 0; i < count && (size_t)used == count && zs_box_is_unset(&options); i++) {
         double lo[3], hi[3];
@@ -60,8 +61,10 @@ static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equat
         const zs_cluster *c = &system->clusters.items[i];
         zs_root *root = &roots->items[i];
         root->status = c->status;
-        for (int k = 0; k < 3; k++)
-            root->lo[k] = c->box.side[k].lo + 0, root->hi[k] = c->box.side[k].hi + 0; /* no -0 */
+        for (int k = 0; k < 3; k++) {
+            root->lo[k] = c->box.side[k].lo + 0;
+            root->hi[k] = c->box.side[k].hi + 0; /* no -0 */
+        }
     }
     return ZS_OK;
 }

@@ -37,7 +37,10 @@ static int axis_to_cut(const zs_system *system, const zs_box *box) {
     for (int k = 0; k < system->dimension; k++) {
         const double side = zs_width(system->box.side[k]), width = zs_width(box->side[k]);
         const double least = 2 * DBL_EPSILON * fmax(zs_magnitude(box->side[k]), reach * side) + DBL_MIN;
-        if (width > least && (axis < 0 || width / side > longest)) axis = k, longest = width / side;
+        if (width > least && (axis < 0 || width / side > longest)) {
+            axis = k;
+            longest = width / side;
+        }
     }
     return axis;
 }
@@ -116,8 +119,10 @@ static zs_status keep(search *s, zs_box box) {
 
 static zs_status count_try(search *s, const zs_box *box) {
     const zs_system *system = s->system;
-    if (s->most_boxes ? s->tried < s->most_boxes : zs_system_work(system) < s->work_limit)
-        return s->tried++, ZS_OK;
+    if (s->most_boxes ? s->tried < s->most_boxes : zs_system_work(system) < s->work_limit) {
+        s->tried++;
+        return ZS_OK;
+    }
     const zs_box centre = zs_box_part_way(box, 0.5);
     return ZS_FAIL(ZS_LIMIT,
                    "the search for roots stopped near %s, after %" PRIu64 " boxes and %" PRIu32
@@ -157,9 +162,12 @@ static zs_status check_progress(search *s, double x) {
     const double end = fmin(x + fmax(4 * gained, x - start), system->box.side[0].hi);
     const bool skips =
         s->stalls > LEAST_PATIENCE + s->most_boxes / 16 / TRIES_BETWEEN_CHECKS && end - start < 0x1p-8 * side;
-    s->checkpoint.x = skips ? end : x, s->checkpoint.tried = s->tried, s->finds = 0;
+    s->checkpoint.x = skips ? end : x;
+    s->checkpoint.tried = s->tried;
+    s->finds = 0;
     if (!skips) return ZS_OK;
-    s->skipped = (zs_enclosure){start, end, 0}, s->unproven++;
+    s->skipped = (zs_enclosure){start, end, 0};
+    s->unproven++;
     return ZS_PUSH(system->clusters, ((zs_cluster){{{s->skipped}}, ZS_ROOT_POSSIBLE, false}));
 }
 

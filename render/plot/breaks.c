@@ -52,7 +52,10 @@ static int replace(const zs_raster *raster, block b, unsigned from, unsigned to)
     for (int row = b.row; row < b.row + b.side && row < raster->count[1]; row++)
         for (int column = b.column; column < b.column + b.side && column < raster->count[0]; column++) {
             uint8_t *cell = &raster->cells[(size_t)row * raster->count[0] + column];
-            if (*cell == from) *cell = (uint8_t)to, count++;
+            if (*cell == from) {
+                *cell = (uint8_t)to;
+                count++;
+            }
         }
     return count;
 }
@@ -112,7 +115,9 @@ static void settle_tile(void *context, uint64_t index, int worker) {
     const block whole = block_of_tile(raster, (int)index);
     zs_equation *equation = &s->examiners.equations[worker];
     tile t;
-    t.all = s, t.equation = equation, t.doubtful_count = 0;
+    t.all = s;
+    t.equation = equation;
+    t.doubtful_count = 0;
     t.work_limit = equation->work + (uint64_t)(s->work_a_cell * s->wanting[index]);
     sweep(&t, whole);
     bool ran_out = false;
@@ -132,7 +137,8 @@ static void mark_tile(void *context, uint64_t index, int worker) {
     settling *s = context;
     if (zs_examiners_cancelled(&s->examiners, worker)) return;
     tile t;
-    t.all = s, t.equation = &s->examiners.equations[worker];
+    t.all = s;
+    t.equation = &s->examiners.equations[worker];
     t.work_limit = t.equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count);
     mark_undefined(&t, block_of_tile(&s->plot->signs, (int)index));
 }

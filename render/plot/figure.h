@@ -62,7 +62,9 @@ static inline void zs_figure_rectangle(zs_figure *figure, double left, double to
 }
 
 static inline void zs_figure_release(zs_figure *figure) {
-    free(figure->layers.items), free(figure->slabs.items), free(figure->labels.items);
+    free(figure->layers.items);
+    free(figure->slabs.items);
+    free(figure->labels.items);
 }
 
 /* figure_pixels.c: onto white, as the pixels of a zs_picture. */

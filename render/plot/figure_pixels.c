@@ -104,8 +104,12 @@ static void blend(uint8_t pixel[3], zs_colour colour, int part) {
 
 static void draw_layer(canvas *c, const zs_figure *figure, const zs_layer *layer) {
     const zs_area a = layer->clipped ? figure->area : (zs_area){0, 0, c->width, c->height};
-    c->lo[0] = a.left, c->lo[1] = a.top, c->hi[0] = a.left + a.width, c->hi[1] = a.top + a.height;
-    c->first_row = c->height, c->end_row = 0;
+    c->lo[0] = a.left;
+    c->lo[1] = a.top;
+    c->hi[0] = a.left + a.width;
+    c->hi[1] = a.top + a.height;
+    c->first_row = c->height;
+    c->end_row = 0;
     for (uint32_t i = layer->first; i < layer->end; i++) {
         const zs_slab *s = &figure->slabs.items[i];
         switch (layer->style) {
@@ -118,7 +122,10 @@ static void draw_layer(canvas *c, const zs_figure *figure, const zs_layer *layer
         }
     }
     for (size_t i = (size_t)c->first_row * c->width; i < (size_t)c->end_row * c->width; i++)
-        if (c->coverage[i]) blend(&c->pixels[3 * i], layer->colour, c->coverage[i]), c->coverage[i] = 0;
+        if (c->coverage[i]) {
+            blend(&c->pixels[3 * i], layer->colour, c->coverage[i]);
+            c->coverage[i] = 0;
+        }
 }
 
 static void draw_glyph(const zs_glyph *glyph, void *user) {
@@ -139,7 +146,8 @@ zs_status zs_figure_draw(const zs_figure *figure, uint8_t *pixels) {
                 .pixels = pixels,
                 .coverage = zs_host_allocate(count * sizeof(uint16_t))};
     if (!c.coverage) return ZS_FAIL_MEMORY();
-    memset(pixels, 255, 3 * count), memset(c.coverage, 0, count * sizeof *c.coverage);
+    memset(pixels, 255, 3 * count);
+    memset(c.coverage, 0, count * sizeof *c.coverage);
     for (uint32_t i = 0; i < figure->layers.count; i++) draw_layer(&c, figure, &figure->layers.items[i]);
     free(c.coverage);
     for (uint32_t i = 0; i < figure->labels.count; i++)

@@ -33,7 +33,9 @@ double zs_text_width(const char *text, double size) {
 }
 
 zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user) {
-    (void)label, (void)draw, (void)user;
+    (void)label;
+    (void)draw;
+    (void)user;
     return zs_font_check();
 }
 
@@ -54,12 +56,16 @@ typedef struct scratch {
 static void *take_scratch(size_t size, scratch *room) {
     block *taken = calloc(1, sizeof *taken + size);
     if (!taken) longjmp(room->refused, 1);
-    taken->earlier = room->last, room->last = taken;
+    taken->earlier = room->last;
+    room->last = taken;
     return taken + 1;
 }
 
 static void clear_scratch(scratch *room) {
-    for (block *earlier; room->last; room->last = earlier) earlier = room->last->earlier, free(room->last);
+    for (block *earlier; room->last; room->last = earlier) {
+        earlier = room->last->earlier;
+        free(room->last);
+    }
 }
 
 #define STBTT_malloc(size, room) take_scratch(size, room)
@@ -106,9 +112,12 @@ double zs_text_width(const char *text, double size) {
 static void place_point(short *x, short *y, bool slanted, bool upward, int lo[2], int hi[2]) {
     const int along = *x + (slanted ? *y / 5 - 100 : 0),
               point[2] = {upward ? -*y : along, upward ? along : *y};
-    *x = (short)point[0], *y = (short)point[1];
-    for (int k = 0; k < 2; k++)
-        lo[k] = point[k] < lo[k] ? point[k] : lo[k], hi[k] = point[k] > hi[k] ? point[k] : hi[k];
+    *x = (short)point[0];
+    *y = (short)point[1];
+    for (int k = 0; k < 2; k++) {
+        lo[k] = point[k] < lo[k] ? point[k] : lo[k];
+        hi[k] = point[k] > hi[k] ? point[k] : hi[k];
+    }
 }
 
 /* The glyph's coverage lies in the font's scratch. */

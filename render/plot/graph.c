@@ -41,7 +41,8 @@ static zs_status add_stroke(tracing *t, zs_enclosure y) {
     stroke *last = t->strokes.count ? &t->strokes.items[t->strokes.count - 1] : NULL;
     if (!last || last->column != t->column || y.lo > last->hi || y.hi < last->lo)
         return ZS_PUSH(t->strokes, ((stroke){t->column, y.lo, y.hi}));
-    last->lo = fmin(last->lo, y.lo), last->hi = fmax(last->hi, y.hi);
+    last->lo = fmin(last->lo, y.lo);
+    last->hi = fmax(last->hi, y.hi);
     return ZS_OK;
 }
 
@@ -73,8 +74,10 @@ static zs_status trace_column(tracing *t, zs_enclosure column, uint64_t work_lim
         const double middle = zs_part_way(x, 0.5);
         if (end + 2 <= MOST_BOXES && queue[next].halvings < MOST_HALVINGS && x.lo < middle && middle < x.hi &&
             t->equation.work + promised < work_limit && is_loose(t, x, &f, !slopes.f.flags)) {
-            queue[end].x = (zs_enclosure){x.lo, middle, 0}, queue[end++].halvings = queue[next].halvings + 1;
-            queue[end].x = (zs_enclosure){middle, x.hi, 0}, queue[end++].halvings = queue[next].halvings + 1;
+            queue[end].x = (zs_enclosure){x.lo, middle, 0};
+            queue[end++].halvings = queue[next].halvings + 1;
+            queue[end].x = (zs_enclosure){middle, x.hi, 0};
+            queue[end++].halvings = queue[next].halvings + 1;
             continue;
         }
         for (int i = 0; i < f.count; i++) ZS_TRY(add_stroke(t, f.at[i]));
@@ -120,11 +123,16 @@ static bool is_noisy(zs_equation *equation, zs_enclosure box, double height) {
 /* All of the graph on each side where it is bounded, and the enclosures as far as they stay near it. */
 static zs_enclosure choose_view(const zs_plot *plot, const tracing *t, zs_enclosure usual) {
     double lo = INFINITY, hi = -INFINITY;
-    for (uint32_t i = 0; i < t->strokes.count; i++)
-        lo = fmin(lo, t->strokes.items[i].lo), hi = fmax(hi, t->strokes.items[i].hi);
+    for (uint32_t i = 0; i < t->strokes.count; i++) {
+        lo = fmin(lo, t->strokes.items[i].lo);
+        hi = fmax(hi, t->strokes.items[i].hi);
+    }
     if (!(fabs(lo) < FARTHEST)) lo = usual.lo;
     if (!(fabs(hi) < FARTHEST)) hi = usual.hi;
-    if (plot->info.mode != ZS_PLOT_GRAPH) lo = fmin(lo, 0), hi = fmax(hi, 0);
+    if (plot->info.mode != ZS_PLOT_GRAPH) {
+        lo = fmin(lo, 0);
+        hi = fmax(hi, 0);
+    }
     const double size = fmax(fabs(lo), fabs(hi)), height = hi - lo;
     if (size < 0x1p-1000) return (zs_enclosure){-1, 1, 0};
     if (!(height > 0x1p-46 * size)) return (zs_enclosure){lo - size / 2, hi + size / 2, 0};
@@ -164,7 +172,8 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
         ZS_TRY(zs_equation_raise_precision(&t->equation));
         if (!framed) usual = usual_range(&t->equation, box, &seen);
     }
-    t->floor = framed ? seen.lo : -INFINITY, t->ceiling = framed ? seen.hi : INFINITY;
+    t->floor = framed ? seen.lo : -INFINITY;
+    t->ceiling = framed ? seen.hi : INFINITY;
     t->tolerance =
         fmax(fmin(zs_width(seen), zs_width(usual)) / 2 / raster->count[1], 0x1p-48 * zs_magnitude(usual));
     for (t->column = 0; t->column < raster->count[0]; t->column++)
@@ -174,8 +183,11 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
                  height = {grid->root[1].lo, grid->root[1].hi, 0};
     if (!framed) {
         const zs_enclosure view = choose_view(plot, t, usual);
-        plot->info.lo[1] = view.lo, plot->info.hi[1] = view.hi, plot->side[1] = zs_width(view);
-        bottom = zs_point(view.lo), height = svna_f64_interval_sub(zs_point(view.hi), bottom);
+        plot->info.lo[1] = view.lo;
+        plot->info.hi[1] = view.hi;
+        plot->side[1] = zs_width(view);
+        bottom = zs_point(view.lo);
+        height = svna_f64_interval_sub(zs_point(view.hi), bottom);
     }
     ink_strokes(raster, t, bottom, svna_f64_interval_mul(height, zs_point(ldexp(1, -level))));
     return ZS_OK;
@@ -187,7 +199,10 @@ zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
         zs_plot_has_pixel_cells(plot) ? plot->raster_level : zs_plot_level_for(zs_plot_longer_side(plot));
     zs_raster *raster = &plot->graph;
     *raster = zs_raster_of(plot, engine, level);
-    if (plot->dimension == 1) raster->count[1] = 1 << level, raster->share[1] = ldexp(1, -level);
+    if (plot->dimension == 1) {
+        raster->count[1] = 1 << level;
+        raster->share[1] = ldexp(1, -level);
+    }
     raster->cells = calloc((size_t)raster->count[0], (size_t)raster->count[1]);
     if (!raster->cells) return ZS_FAIL_MEMORY();
     tracing t = {0};

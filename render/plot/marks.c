@@ -167,7 +167,8 @@ static void add_piece(const drawing *d, const zs_plot_piece *p) {
         const double top = pixel_of(d, 1, line + p->error), bottom = pixel_of(d, 1, line - p->error);
         near &= fabs(top) < FAR_AWAY && fabs(bottom) < FAR_AWAY;
         slab.x[k] = (float)fmin(fmax(pixel_of(d, 0, p->x + e * p->radius), a.left), a.left + a.width);
-        slab.top[k] = near ? (float)top : 0, slab.bottom[k] = near ? (float)bottom : 0;
+        slab.top[k] = near ? (float)top : 0;
+        slab.bottom[k] = near ? (float)bottom : 0;
     }
     const double top = fmax(pixel_of(d, 1, p->most), -a.height),
                  bottom = fmin(pixel_of(d, 1, p->least), a.top + 2 * a.height);
@@ -218,8 +219,10 @@ static void add_marks(const drawing *d) {
     if (zeros && !on_axis)
         add_curve(d, &plot->signs, ZS_MEANS_CURVE, mode == ZS_PLOT_REGION ? EDGE_WIDTH : CURVE_WIDTH);
     if (plot->info.piece_count) {
-        add_pieces(d, true, ZS_STYLE_FILL), add_pieces(d, false, ZS_STYLE_FILL);
-        add_pieces(d, true, ZS_STYLE_OUTLINE), add_pieces(d, false, ZS_STYLE_OUTLINE);
+        add_pieces(d, true, ZS_STYLE_FILL);
+        add_pieces(d, false, ZS_STYLE_FILL);
+        add_pieces(d, true, ZS_STYLE_OUTLINE);
+        add_pieces(d, false, ZS_STYLE_OUTLINE);
     }
     if (plot->graph.cells) add_curve(d, &plot->graph, ZS_MEANS_GRAPH, CURVE_WIDTH);
     if (zeros && on_axis) add_roots(d);

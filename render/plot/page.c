@@ -56,8 +56,10 @@ static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
         if (axis || steps == 2 || zs_widest_label(ticks, 1) + 16 < length / steps) break;
     }
     /* A direct callback in 1D has no graph to measure. */
-    if (axis && plot->dimension == 1 && !plot->graph.cells && plot->info.mode != ZS_PLOT_TREE)
-        ticks->count = 0, ticks->title[0] = '\0';
+    if (axis && plot->dimension == 1 && !plot->graph.cells && plot->info.mode != ZS_PLOT_TREE) {
+        ticks->count = 0;
+        ticks->title[0] = '\0';
+    }
     if (axis) page->label_width = zs_widest_label(ticks, page->unit);
 }
 
@@ -94,7 +96,10 @@ static void place_box(zs_page *page, const zs_plot *plot, double above, double b
 
 static void lay_out_bare(zs_page *page, const zs_plot *plot) {
     const zs_raster *raster = plot->graph.cells ? &plot->graph : &plot->signs;
-    if (!page->width) page->width = raster->count[0], page->height = raster->count[1];
+    if (!page->width) {
+        page->width = raster->count[0];
+        page->height = raster->count[1];
+    }
     if (!plot->options.width && plot->dimension == 1 && plot->info.mode == ZS_PLOT_TREE)
         page->height = plot->info.level + 1;
     page->area = (zs_area){0, 0, page->width, page->height};

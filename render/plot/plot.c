@@ -102,7 +102,8 @@ static zs_status choose_frame(zs_plot *plot, zs_engine *engine) {
     const zs_engine_info info = *zs_engine_get_info(engine);
     for (int axis = 0; axis < 2; axis++) {
         const bool used = axis < plot->dimension;
-        plot->info.lo[axis] = used ? info.lo[axis] : 0, plot->info.hi[axis] = used ? info.hi[axis] : 1;
+        plot->info.lo[axis] = used ? info.lo[axis] : 0;
+        plot->info.hi[axis] = used ? info.hi[axis] : 1;
         plot->side[axis] = used ? zs_box_side(&info, axis) : 1;
     }
     const int level = info.target_level, fine = zs_plot_level_for(zs_plot_longer_side(plot));
@@ -113,7 +114,8 @@ static zs_status choose_frame(zs_plot *plot, zs_engine *engine) {
                        level, DEEPEST_RASTER);
     plot->raster_level = zs_plot_has_pixel_cells(plot) || level < fine ? level : fine;
     plot->signs = zs_raster_of(plot, engine, plot->raster_level);
-    plot->rigorous = info.rounding != ZS_ROUNDING_IGNORE, plot->affine = info.forms != ZS_FORMS_INTERVAL;
+    plot->rigorous = info.rounding != ZS_ROUNDING_IGNORE;
+    plot->affine = info.forms != ZS_FORMS_INTERVAL;
     return ZS_OK;
 }
 
@@ -128,7 +130,8 @@ static zs_status paint_tree(zs_plot *plot, zs_engine *engine) {
                                                 : longer                      ? longer
                                                                               : ZS_PLOT_WIDTH);
     zs_page_lay_out(&page, plot);
-    plot->tree.width = page.area.width, plot->tree.height = page.area.height;
+    plot->tree.width = page.area.width;
+    plot->tree.height = page.area.height;
     return zs_tree_paint(&plot->tree, engine, plot->tree_colours, zs_plot_has_pixel_cells(plot));
 }
 
@@ -143,7 +146,9 @@ static zs_status work_on_host(zs_plot *plot, zs_engine *engine) {
 
 static void publish_signs(zs_plot *plot) {
     zs_plot_info *info = &plot->info;
-    info->signs = plot->signs.cells, info->columns = plot->signs.count[0], info->rows = plot->signs.count[1];
+    info->signs = plot->signs.cells;
+    info->columns = plot->signs.count[0];
+    info->rows = plot->signs.count[1];
     uint64_t undecided = 0;
     for (size_t i = 0; i < zs_raster_size(&plot->signs); i++)
         undecided += plot->signs.cells[i] == ZS_ANY_SIGN;

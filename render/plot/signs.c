@@ -60,7 +60,8 @@ static zs_status descend(painting *p) {
     while (descent->level < plot->raster_level) ZS_TRY(step(p, plot->raster_level));
     while (descent->level < p->engine->grid.level && *count <= MOST_ASKED_CELLS)
         ZS_TRY(step(p, descent->level + 1));
-    plot->info.level = descent->level, plot->info.cells = *count;
+    plot->info.level = descent->level;
+    plot->info.cells = *count;
     memcpy(plot->stats, descent->stats, sizeof plot->stats);
     const int deepest = plot->raster_level + (p->raster.data ? plot->options.refinement : 0);
     while (descent->level < deepest && *count && *count <= MOST_REFINED_CELLS) {

@@ -58,7 +58,8 @@ static text brief(int64_t n, int power) {
     if (leading >= -4 && power < LONGEST_LABEL) return plain(n, power);
     if (n == 1) return power_of_ten(power);
     text t = plain(n, power - leading);
-    append(&t, " × "), append(&t, power_of_ten(leading).at);
+    append(&t, " × ");
+    append(&t, power_of_ten(leading).at);
     return t;
 }
 

@@ -28,7 +28,8 @@ static zs_image image_of(const zs_plot *plot, const zs_raster *raster) {
 
 static zs_status start_picture(zs_picture *picture, int width, int height, uint8_t **pixels) {
     *pixels = zs_host_allocate(3 * (size_t)width * (size_t)height);
-    picture->width = width, picture->height = height;
+    picture->width = width;
+    picture->height = height;
     return *pixels ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
@@ -36,7 +37,9 @@ static void expand(const zs_image *image, uint8_t *pixels) {
     for (int row = image->height; row-- > 0;)
         for (int column = 0; column < image->width; column++) {
             const zs_colour colour = image->palette[image->pixels[(size_t)row * image->width + column]];
-            *pixels++ = colour.red, *pixels++ = colour.green, *pixels++ = colour.blue;
+            *pixels++ = colour.red;
+            *pixels++ = colour.green;
+            *pixels++ = colour.blue;
         }
 }
 
@@ -46,7 +49,8 @@ static zs_status draw(zs_plot *plot, uint8_t **pixels) {
     if (raster) {
         const zs_image image = image_of(plot, raster);
         ZS_TRY(start_picture(&plot->picture, image.width, image.height, pixels));
-        return expand(&image, *pixels), ZS_OK;
+        expand(&image, *pixels);
+        return ZS_OK;
     }
     zs_figure figure;
     zs_status status = zs_figure_of_plot(&figure, plot);
@@ -62,9 +66,16 @@ zs_status zs_plot_get_picture(zs_plot *plot, const zs_picture **picture) {
     ZS_FPENV_SCOPE;
     uint8_t *pixels = NULL;
     const zs_status status = plot->picture.pixels ? ZS_OK : draw(plot, &pixels);
-    if (status != ZS_OK) return free(pixels), status;
-    if (pixels) plot->picture.pixels = pixels, plot->picture.title = plot->caption.text;
-    return *picture = &plot->picture, ZS_OK;
+    if (status != ZS_OK) {
+        free(pixels);
+        return status;
+    }
+    if (pixels) {
+        plot->picture.pixels = pixels;
+        plot->picture.title = plot->caption.text;
+    }
+    *picture = &plot->picture;
+    return ZS_OK;
 }
 
 static zs_status write_png(zs_plot *plot, zs_output *file) {

@@ -36,8 +36,10 @@ zs_view zs_view_of(const zs_render_options *options, int sample) {
     double behind[3];
     zs_cross(b.right, options->up, behind);
     for (int k = 0; k < 3; k++) {
-        view.eye[k] = options->eye[k], view.up[k] = options->up[k];
-        view.right[k] = pixel * b.right[k], view.down[k] = pixel * b.down[k];
+        view.eye[k] = options->eye[k];
+        view.up[k] = options->up[k];
+        view.right[k] = pixel * b.right[k];
+        view.down[k] = pixel * b.down[k];
         view.corner[k] = b.forward[k] + x * view.right[k] + y * view.down[k];
         view.light[k] = zs_length(options->light) > 0 ? options->light[k]
                                                       : 0.55 * behind[k] - 0.6 * b.right[k] + options->up[k];
@@ -103,10 +105,15 @@ void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) 
     }
     int first[2], count[2];
     for (int k = 0; k < 2; k++) {
-        if (ahead && ahead < 8) lo[k] = 0, hi[k] = size[k]; /* it reaches past the eye */
+        if (ahead && ahead < 8) {
+            lo[k] = 0;
+            hi[k] = size[k]; /* it reaches past the eye */
+        }
         first[k] = (int)fmin(fmax(lo[k] - 2, 0), size[k]);
         count[k] = (int)fmin(fmax(hi[k] + 3, first[k]), size[k]) - first[k];
     }
-    layer->left = first[0], layer->top = first[1];
-    layer->width = count[1] ? count[0] : 0, layer->height = count[0] ? count[1] : 0;
+    layer->left = first[0];
+    layer->top = first[1];
+    layer->width = count[1] ? count[0] : 0;
+    layer->height = count[0] ? count[1] : 0;
 }

@@ -53,8 +53,11 @@ static bool is_fine_enough(const cover *found) {
 static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bounds box, cover *found,
                             bool *settled) {
     zs_options options = zs_default_options();
-    memcpy(options.lo, box.lo, sizeof options.lo), memcpy(options.hi, box.hi, sizeof options.hi);
-    options.dimension = 3, options.device = ZS_HOST, options.threads = scene->options.threads;
+    memcpy(options.lo, box.lo, sizeof options.lo);
+    memcpy(options.hi, box.hi, sizeof options.hi);
+    options.dimension = 3;
+    options.device = ZS_HOST;
+    options.threads = scene->options.threads;
     zs_engine *engine = NULL;
     zs_status status = zs_engine_open(&engine, model, options, false);
     if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
@@ -98,9 +101,13 @@ static zs_status find_cover(zs_scene *scene, zs_object *object) {
     if (!found.boxes) return ZS_FAIL_MEMORY();
     const zs_status status =
         has_time(model) || object->engine->settings.count ? ZS_OK : find_cells(scene, model, &box, &found);
-    if (status != ZS_OK) return free(found.boxes), status;
+    if (status != ZS_OK) {
+        free(found.boxes);
+        return status;
+    }
     if (!found.count) found.boxes[found.count++] = box;
-    object->cover = found.boxes, object->cover_count = found.count;
+    object->cover = found.boxes;
+    object->cover_count = found.count;
     return ZS_OK;
 }
 
@@ -183,7 +190,8 @@ static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[
 }
 
 zs_status zs_place_floor(zs_scene *scene, zs_render_options *options) {
-    options->floor = INFINITY, options->flags |= ZS_RENDER_FLOOR_AT;
+    options->floor = INFINITY;
+    options->flags |= ZS_RENDER_FLOOR_AT;
     for (int i = 0; i < scene->count; i++) {
         ZS_TRY(find_floor(scene, scene->objects[i], options->up));
         options->floor = fmin(options->floor, scene->objects[i]->floor);

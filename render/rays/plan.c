@@ -99,7 +99,8 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
                   &pass->context.frame);
     for (int k = 0; k < 3; k++) {
         pass->layer.albedo[k] = object->albedo[k];
-        pass->lo[k] = box.lo[k], pass->hi[k] = box.hi[k];
+        pass->lo[k] = box.lo[k];
+        pass->hi[k] = box.hi[k];
         pass->density[k] = (double)pass->context.frame.side / (box.hi[k] - box.lo[k]);
         pass->context.slack[k] = slack_of(&pass->context.frame, object->method, k);
         const double half = object->method.precision == ZS_PRECISION_F32

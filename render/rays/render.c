@@ -43,9 +43,12 @@ static zs_status load_film(zs_scene *scene, const zs_render_options *options) {
     const zs_bounds all = zs_scene_boxes(scene);
     for (int k = 0; k < 3; k++) film->centre[k] = all.lo[k] / 2 + all.hi[k] / 2;
     film->radius = zs_bounds_diagonal(&all) / 2;
-    film->mode = options->mode, film->layer_count = scene->count;
-    film->spots = shadows ? buffers[ZS_FILM_SPOTS].data : NULL, film->sums = buffers[ZS_FILM_SUMS].data;
-    film->depths = buffers[ZS_FILM_DEPTHS].data, film->pixels = buffers[ZS_FILM_PIXELS].data;
+    film->mode = options->mode;
+    film->layer_count = scene->count;
+    film->spots = shadows ? buffers[ZS_FILM_SPOTS].data : NULL;
+    film->sums = buffers[ZS_FILM_SUMS].data;
+    film->depths = buffers[ZS_FILM_DEPTHS].data;
+    film->pixels = buffers[ZS_FILM_PIXELS].data;
     return ZS_OK;
 }
 
@@ -68,7 +71,8 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
             ZS_TRY(zs_make_room(holder, &object->wire_hits, pixels, sizeof(zs_hit)));
             layer->wires = object->wire_hits.data;
         }
-        layer->hits = object->hits.data, object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;
+        layer->hits = object->hits.data;
+        object->pass.tally = scene->buffers[ZS_FILM_TALLY].data;
         scene->film.layers[i] = *layer;
     }
     return ZS_OK;
@@ -184,7 +188,8 @@ static zs_status expose(zs_scene *scene, const zs_render_options *options) {
 static zs_status make_picture(zs_scene *scene, const zs_render_options *options) {
     ZS_BACKEND_SCOPE(zs_scene_backend(scene));
     zs_film *film = &scene->film;
-    free(scene->host_pixels), free(scene->host_depths);
+    free(scene->host_pixels);
+    free(scene->host_depths);
     scene->host_pixels = scene->host_depths = NULL;
     if (!(options->flags & ZS_RENDER_ACCUMULATE) || film->view.width != options->width ||
         film->view.height != options->height)

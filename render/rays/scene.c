@@ -18,7 +18,10 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_TRY(zs_options_check(&merged));
     ZS_TRY(zs_words_refuse(NULL, merged.precision, "rays"));
-    merged.dimension = 3, merged.level = 0, merged.cell_size = 0, merged.keep_inside = false,
+    merged.dimension = 3;
+    merged.level = 0;
+    merged.cell_size = 0;
+    merged.keep_inside = false;
     merged.box = NULL;
     if (merged.device == ZS_DEVICE_AUTO && zs_device_is_implied(&merged)) merged.device = zs_preferred_gpu();
     if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();
@@ -27,7 +30,8 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
 }
 
 void zs_scene_release_film(zs_scene *scene) {
-    free(scene->host_pixels), free(scene->host_depths);
+    free(scene->host_pixels);
+    free(scene->host_depths);
     scene->host_pixels = scene->host_depths = NULL;
     scene->film.samples = 0;
     if (!scene->count) return;
@@ -68,8 +72,8 @@ void zs_scene_destroy(zs_scene *scene) {
 
 static zs_status open_engine(zs_engine **out, const zs_object *object, const zs_model *model,
                              zs_options options) {
-    memcpy(options.lo, object->given.lo, sizeof options.lo),
-        memcpy(options.hi, object->given.hi, sizeof options.hi);
+    memcpy(options.lo, object->given.lo, sizeof options.lo);
+    memcpy(options.hi, object->given.hi, sizeof options.hi);
     options.box = object->box;
     if (options.device == ZS_DEVICE_AUTO) options.device = ZS_HOST;
     return zs_engine_open(out, model, options, false);
@@ -78,7 +82,8 @@ static zs_status open_engine(zs_engine **out, const zs_object *object, const zs_
 static zs_status choose_box(zs_object *object, const zs_model *model, const zs_object_options *options) {
     bool has_ends = false;
     for (int k = 0; k < 3; k++) {
-        object->given.lo[k] = options->lo[k], object->given.hi[k] = options->hi[k];
+        object->given.lo[k] = options->lo[k];
+        object->given.hi[k] = options->hi[k];
         has_ends |= options->lo[k] != 0 || options->hi[k] != 0;
     }
     const char *text = options->box ? options->box : has_ends ? NULL : zs_model_box(model);
@@ -167,7 +172,8 @@ zs_status zs_scene_set_parameter(zs_scene *scene, const char *name, double value
         if (parameter_of(object, name) == ZS_NO_NODE) continue;
         ZS_TRY(zs_engine_set_parameter(object->engine, name, value));
         free(object->cover);
-        object->cover = NULL, memset(object->floor_up, 0, sizeof object->floor_up);
+        object->cover = NULL;
+        memset(object->floor_up, 0, sizeof object->floor_up);
     }
     scene->setting_ms += zs_now_ms() - start;
     return ZS_OK;

@@ -56,8 +56,9 @@ zs_status zs_scene_frame(zs_scene *scene, zs_render_options *options) {
     ZS_FPENV_SCOPE;
     zs_render_options settled;
     ZS_TRY(zs_scene_settle(scene, options, &settled));
-    memcpy(options->eye, settled.eye, sizeof settled.eye),
-        memcpy(options->target, settled.target, sizeof settled.target);
-    options->floor = settled.floor, options->flags = settled.flags;
+    memcpy(options->eye, settled.eye, sizeof settled.eye);
+    memcpy(options->target, settled.target, sizeof settled.target);
+    options->floor = settled.floor;
+    options->flags = settled.flags;
     return ZS_OK;
 }

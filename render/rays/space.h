@@ -29,8 +29,10 @@ static inline zs_bounds zs_no_bounds(void) {
 }
 
 static inline void zs_bounds_include(zs_bounds *all, const zs_bounds *part) {
-    for (int k = 0; k < 3; k++)
-        all->lo[k] = fmin(all->lo[k], part->lo[k]), all->hi[k] = fmax(all->hi[k], part->hi[k]);
+    for (int k = 0; k < 3; k++) {
+        all->lo[k] = fmin(all->lo[k], part->lo[k]);
+        all->hi[k] = fmax(all->hi[k], part->hi[k]);
+    }
 }
 
 static inline double zs_bounds_diagonal(const zs_bounds *bounds) {

@@ -59,8 +59,10 @@ zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method 
         store->most_parents == most_parents && store->precision == method.precision)
         return ZS_OK;
     zs_tree_store_release(store, backend);
-    store->constants_version = backend->constants_version, store->deepest = deepest;
-    store->most_parents = most_parents, store->precision = method.precision;
+    store->constants_version = backend->constants_version;
+    store->deepest = deepest;
+    store->most_parents = most_parents;
+    store->precision = method.precision;
     const zs_status status = grow(store, engine, method);
     store->made = status == ZS_OK;
     return status;

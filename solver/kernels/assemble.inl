@@ -120,7 +120,8 @@ ZS_KERNEL(face, zs_face_job) {
     job->exchanges[item] = exchange;
     *zs_sink_at(&body->stage, dimension, spot, axis) += exchange.sink;
     body->b[slot] += exchange.supply;
-    total->sum[0] += area, total->sum[1] += exchange.sink;
+    total->sum[0] += area;
+    total->sum[1] += exchange.sink;
 }
 
 /* Tallies what enters, once u is known. */
@@ -166,5 +167,6 @@ ZS_KERNEL(weed, zs_body) {
     const zs_row row = zs_row_of(&job->stage, dimension, spot);
     const double diagonal = zs_row_diagonal(&row);
     if (diagonal == 0) job->volumes[item] = job->b[zs_slot_of(dimension, spot)] = 0;
-    total->sum[0] += diagonal != 0, total->sum[1] += diagonal;
+    total->sum[0] += diagonal != 0;
+    total->sum[1] += diagonal;
 }

@@ -126,8 +126,10 @@ ZS_INLINE zs_brick_cell zs_layer_spot(int dimension, int across, int coordinate,
     for (int axis = 0; axis < dimension; axis++)
         if (axis == across)
             spot.at[axis] = coordinate;
-        else
-            spot.at[axis] = (int)(index % side), index /= side;
+        else {
+            spot.at[axis] = (int)(index % side);
+            index /= side;
+        }
     spot.brick = (uint32_t)index;
     return spot;
 }
@@ -190,12 +192,16 @@ static inline void zs_halve(uint32_t cells[3], double weights[3], unsigned halve
 
 ZS_INLINE uint64_t zs_spread_bits(uint64_t x, int dimension) {
     if (dimension == 3) {
-        x = (x | x << 32) & 0x001f00000000ffffu, x = (x | x << 16) & 0x001f0000ff0000ffu;
-        x = (x | x << 8) & 0x100f00f00f00f00fu, x = (x | x << 4) & 0x10c30c30c30c30c3u;
+        x = (x | x << 32) & 0x001f00000000ffffu;
+        x = (x | x << 16) & 0x001f0000ff0000ffu;
+        x = (x | x << 8) & 0x100f00f00f00f00fu;
+        x = (x | x << 4) & 0x10c30c30c30c30c3u;
         return (x | x << 2) & 0x1249249249249249u;
     }
-    x = (x | x << 16) & 0x0000ffff0000ffffu, x = (x | x << 8) & 0x00ff00ff00ff00ffu;
-    x = (x | x << 4) & 0x0f0f0f0f0f0f0f0fu, x = (x | x << 2) & 0x3333333333333333u;
+    x = (x | x << 16) & 0x0000ffff0000ffffu;
+    x = (x | x << 8) & 0x00ff00ff00ff00ffu;
+    x = (x | x << 4) & 0x0f0f0f0f0f0f0f0fu;
+    x = (x | x << 2) & 0x3333333333333333u;
     return (x | x << 1) & 0x5555555555555555u;
 }
 

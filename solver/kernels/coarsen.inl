@@ -26,7 +26,8 @@ ZS_KERNEL(adopt, zs_stage_job) {
     for (int axis = 0; axis < dimension; axis++) {
         const uint32_t along = zs_key_along(dimension, job->stage.keys[item], axis),
                        halved = job->stage.halved >> axis & 1;
-        at[axis] = along >> halved, corner |= (along & halved) << axis;
+        at[axis] = along >> halved;
+        corner |= (along & halved) << axis;
     }
     brick->parent = zs_key_find(job->other.keys, job->other.count, zs_key_at(dimension, at));
     brick->corner = corner;
@@ -88,7 +89,8 @@ ZS_KERNEL(coarsen, zs_stage_job) {
     for (int side = 0; side < 2 * dimension; side++)
         *zs_link_at(stage, dimension, spot, side) = sum.links[side];
     for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, spot, axis) = sum.sinks[axis];
-    total->sum[0] += present != 0, total->sum[1] += falls_apart(present, onward);
+    total->sum[0] += present != 0;
+    total->sum[1] += falls_apart(present, onward);
 }
 
 /* Works out the diagonal and the share. */

@@ -65,7 +65,10 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     const double *end = leaves ? other + (uint64_t)brick->beside[odd] * cells + (odd ? RUN - row : row - 1)
                                : here + (odd ? RUN : -1);
     run near[6] = {stream(here, dimension)}, next = all_of(*end), before = next;
-    ZS_UNROLL_SHORT for (int j = 1; j < RUN; j++) next[j - 1] = near[0][j], before[j] = near[0][j - 1];
+    ZS_UNROLL_SHORT for (int j = 1; j < RUN; j++) {
+        next[j - 1] = near[0][j];
+        before[j] = near[0][j - 1];
+    }
     near[1] = odd ? next : before;
     ZS_UNROLL_SHORT for (int64_t axis = 1; axis < dimension; axis++) {
         const int stride = axis == 1 ? row : row * side, back = stride * (side - 1);
@@ -174,7 +177,8 @@ ZS_KERNEL(product, zs_sweep_job) {
     const run u = load(job->u + item * RUN), b = load(job->b + item * RUN),
               out = apply(&job->stage, dimension, place, job->u);
     store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), out));
-    total->sum[0] += total_of(u * out), total->sum[1] += total_of(u * b);
+    total->sum[0] += total_of(u * out);
+    total->sum[1] += total_of(u * b);
 }
 
 ZS_KERNEL(dot, zs_vector_job) {

@@ -18,7 +18,9 @@ ZS_KERNEL(weigh, zs_parts_job) {
         const double volume = volume_in(job, dimension, &fragment, slot);
         if (volume == 0) continue;
         const double amount = job->vector[slot] * (job->extensive ? 1 : volume);
-        fragment.sum += amount, fragment.magnitude += fabs(amount), fragment.volume += volume;
+        fragment.sum += amount;
+        fragment.magnitude += fabs(amount);
+        fragment.volume += volume;
         fragment.largest = fmax(fragment.largest, fabs(amount));
     }
     job->fragments[item] = fragment;

@@ -36,7 +36,8 @@ static zs_status check_options(zs_slice *slice, const zs_slice_options *given) {
         if (zs_utf8_next(&at) < ' ' || at - o->title >= ZS_PLOT_TITLE)
             return ZS_FAIL(ZS_BAD_INPUT, "the title must be one line of UTF-8, of at most %d bytes",
                            ZS_PLOT_TITLE - 1);
-    slice->axes[0] = o->axis == 0, slice->axes[1] = o->axis == 2 ? 1 : 2;
+    slice->axes[0] = o->axis == 0;
+    slice->axes[1] = o->axis == 2 ? 1 : 2;
     return zs_font_check();
 }
 
@@ -47,9 +48,11 @@ static int lay_out(zs_slice *slice, zs_plot *plot, zs_page *page) {
     const int bar =
         o->width ? (int)(o->width * (double)BAR_ROOM / (BAR_ROOM + ZS_PLOT_WIDTH)) + 30 : BAR_ROOM;
     *plot = (zs_plot){.info.mode = ZS_PLOT_CURVE, .dimension = 2, .rigorous = true};
-    plot->options.width = o->width ? o->width - bar : 0, plot->options.height = o->height;
+    plot->options.width = o->width ? o->width - bar : 0;
+    plot->options.height = o->height;
     for (int k = 0; k < 2; k++) {
-        plot->info.lo[k] = info->lo[slice->axes[k]], plot->info.hi[k] = info->hi[slice->axes[k]];
+        plot->info.lo[k] = info->lo[slice->axes[k]];
+        plot->info.hi[k] = info->hi[slice->axes[k]];
         plot->side[k] = plot->info.hi[k] - plot->info.lo[k];
     }
     if (o->title)
@@ -91,9 +94,10 @@ static zs_status sample_row(zs_slice *slice, int y, double *scratch) {
         const double slope = hypot(gradient[slice->axes[0]] * zs_slice_step(slice, 0),
                                    gradient[slice->axes[1]] * zs_slice_step(slice, 1));
         pixel->slope = (float)(slope / (info->greatest - info->least));
-        if (pixel->cover == 1 || (pixel->cover > 0 && slice->least > slice->greatest))
-            slice->least = fmin(slice->least, pixel->value),
+        if (pixel->cover == 1 || (pixel->cover > 0 && slice->least > slice->greatest)) {
+            slice->least = fmin(slice->least, pixel->value);
             slice->greatest = fmax(slice->greatest, pixel->value);
+        }
     }
     return zs_heartbeat();
 }
@@ -116,7 +120,8 @@ static zs_status sample(zs_slice *slice) {
     const zs_solution_info *info = &slice->solution->info;
     const double size = fmax(fabs(info->least), fabs(info->greatest));
     if (slice->greatest - slice->least <= 1e-6 * size) {
-        slice->least -= size > 0 ? size / 100 : 1, slice->greatest += size > 0 ? size / 100 : 1;
+        slice->least -= size > 0 ? size / 100 : 1;
+        slice->greatest += size > 0 ? size / 100 : 1;
         slice->options.isolines = slice->options.streamlines = 0;
     }
     return ZS_OK;
@@ -189,7 +194,9 @@ static zs_status draw(zs_slice *slice, zs_figure *figure) {
     zs_solution *solution = slice->solution;
     zs_plot plot;
     zs_page page;
-    figure->width = lay_out(slice, &plot, &page), figure->height = page.height, figure->area = page.area;
+    figure->width = lay_out(slice, &plot, &page);
+    figure->height = page.height;
+    figure->area = page.area;
     ZS_TRY(sample(slice));
     zs_figure_begin(figure, ZS_STYLE_INK, (zs_colour){0, 0, 0}, 0.7 * page.unit, true);
     ZS_TRY(zs_slice_add_streamlines(slice, figure));

@@ -43,7 +43,8 @@ static zs_status follow(tracer *t, spot at, double length) {
         const spot half = step_at(t->slice, at, length / 2),
                    step = step_at(t->slice, (spot){at.x + half.x, at.y + half.y}, length);
         if (!(step.x * before.x + step.y * before.y >= 0 && step.x * half.x + step.y * half.y > 0)) break;
-        at = (spot){at.x + step.x, at.y + step.y}, before = step;
+        at = (spot){at.x + step.x, at.y + step.y};
+        before = step;
     }
     return ZS_OK;
 }
@@ -87,6 +88,7 @@ zs_status zs_slice_add_streamlines(const zs_slice *slice, zs_figure *figure) {
         for (int row = 0, parts = column ? 4 * rows : rows; row < parts && status == ZS_OK; row++)
             status =
                 try_seed(&t, (spot){0.5 + column * t.spacing / 4, (row + 0.5) * area.height / parts}, figure);
-    free(t.crowding), free(t.line.items);
+    free(t.crowding);
+    free(t.line.items);
     return status;
 }

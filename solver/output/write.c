@@ -81,7 +81,10 @@ static void visit_corners(writer *w, const uint32_t beyond[8], zs_brick_cell cel
         int leaves = 0;
         for (int axis = 0; axis < w->dimension; axis++) {
             spot.at[axis] += corner >> axis & 1;
-            if (spot.at[axis] == side) spot.at[axis] = 0, leaves |= 1 << axis;
+            if (spot.at[axis] == side) {
+                spot.at[axis] = 0;
+                leaves |= 1 << axis;
+            }
         }
         spot.brick = beyond[leaves];
         const uint64_t slot = zs_slot_of(w->dimension, spot), bit = (uint64_t)1 << slot % 64;
@@ -136,8 +139,10 @@ static zs_status write_cells(writer *w) {
     ZS_TRY(list_corner_bricks(w));
     ZS_TRY(visit_cells(w, MARK_CORNERS));
     const uint64_t words = (uint64_t)(w->before - w->used);
-    for (uint64_t word = 0; word < words; word++)
-        w->before[word] = w->corners, w->corners += (uint64_t)__builtin_popcountll(w->used[word]);
+    for (uint64_t word = 0; word < words; word++) {
+        w->before[word] = w->corners;
+        w->corners += (uint64_t)__builtin_popcountll(w->used[word]);
+    }
     zs_vtk_begin(&w->vtk, w->solution->caption, "UNSTRUCTURED_GRID");
     zs_output_text(w->vtk.file, "POINTS %" PRIu64 " double\n", w->corners);
     ZS_TRY(put_corners(w, words));
@@ -164,7 +169,8 @@ static zs_status write_vtk(const zs_solution *solution, zs_output *file, bool as
         w.cells == info->counts[0] * info->counts[1] * info->counts[2] && last[0] * last[1] * last[2] == 1;
     const zs_status status = is_grid ? write_grid(&w) : write_cells(&w);
     zs_vtk_end_section(&w.vtk);
-    free(w.keys), free(w.used);
+    free(w.keys);
+    free(w.used);
     return status;
 }
 
@@ -196,7 +202,8 @@ zs_status zs_solution_write(zs_solution *solution, const char *path, const zs_wr
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_WRITING, ZS_WRITING);
     if (zs_path_has_extension(path, ".png")) {
         zs_slice_options slice = zs_default_slice_options();
-        slice.width = merged.image_size, slice.height = merged.image_size / 4 * 3;
+        slice.width = merged.image_size;
+        slice.height = merged.image_size / 4 * 3;
         const zs_picture *picture = NULL;
         ZS_TRY(zs_solution_draw(solution, &slice, &picture));
         return zs_picture_write(picture, path);

@@ -28,9 +28,13 @@ static double value_at(const zs_sampler *sampler, uint64_t index) {
         bool exists = true;
         for (unsigned axis = 0, steps = beside; axis < 3; stride *= sampler->counts[axis++], steps /= 3) {
             const uint64_t along = index / stride % sampler->counts[axis] + steps % 3 - 1;
-            exists = exists && along < sampler->counts[axis], at += along * stride;
+            exists = exists && along < sampler->counts[axis];
+            at += along * stride;
         }
-        if (exists && !isnan(values[at])) sum += values[at], count++;
+        if (exists && !isnan(values[at])) {
+            sum += values[at];
+            count++;
+        }
     }
     return count > 0 ? sum / count : NAN;
 }
@@ -46,7 +50,8 @@ double zs_sampler_look_up(const zs_sampler *sampler, const double *point) {
         if (sampler->counts[axis] == 1) continue;
         const double along = (point[axis] - spacing->lo[axis]) / spacing->step[axis] - (linear ? 0.5 : 0);
         const uint32_t cell = (uint32_t)fmin(fmax(along, 0), sampler->counts[axis] - 1 - linear);
-        first += cell * stride, strides[axis] = stride;
+        first += cell * stride;
+        strides[axis] = stride;
         const double from = zs_cell_point(spacing, axis, cell, 0.5);
         if (linear)
             onward[axis] = (point[axis] - from) / (zs_cell_point(spacing, axis, cell + 1, 0.5) - from);
@@ -55,9 +60,10 @@ double zs_sampler_look_up(const zs_sampler *sampler, const double *point) {
     for (unsigned corner = 0; corner < (linear ? 8u : 1u); corner++) {
         double weight = 1;
         uint64_t offset = 0;
-        for (int axis = 0; axis < 3; axis++)
-            weight *= corner >> axis & 1 ? onward[axis] : 1 - onward[axis],
-                offset += (corner >> axis & 1) * strides[axis];
+        for (int axis = 0; axis < 3; axis++) {
+            weight *= corner >> axis & 1 ? onward[axis] : 1 - onward[axis];
+            offset += (corner >> axis & 1) * strides[axis];
+        }
         if (weight != 0) sum += weight * value_at(sampler, first + offset);
     }
     return sum;

@@ -81,9 +81,13 @@ zs_status zs_sampler_open_model(zs_sampler *sampler, const zs_model *model, cons
 zs_status zs_sampler_open_formula(zs_sampler *sampler, const char *text, const zs_engine *engine) {
     static const char *const normal[] = {"nx=0", "ny=0", "nz=0"};
     zs_read_options options = zs_default_read_options();
-    options.name = sampler->name, options.syntax = ZS_SYNTAX_FORMULA,
+    options.name = sampler->name;
+    options.syntax = ZS_SYNTAX_FORMULA;
     options.flags = ZS_READ_SPARE_PARAMETERS;
-    if (sampler->place != ZS_IN_THE_SOLID) options.parameters = normal, options.parameter_count = 3;
+    if (sampler->place != ZS_IN_THE_SOLID) {
+        options.parameters = normal;
+        options.parameter_count = 3;
+    }
     zs_model *model = NULL;
     ZS_TRY(zs_model_parse(&model, text, strlen(text), &options));
     const zs_status status = zs_sampler_open_model(sampler, model, engine);

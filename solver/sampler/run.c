@@ -29,7 +29,9 @@ static void run_on_host(zs_sampler *sampler, zs_runner *runner, zs_samples sampl
                              ? evaluate_wanted(sampler, host, count, on_face ? host.values + count : NULL)
                              : ZS_FAIL_MEMORY();
     zs_runner_upload(runner, samples.values, host.values, count * sizeof(double));
-    free(host.points), free(host.wanted), free(host.values);
+    free(host.points);
+    free(host.wanted);
+    free(host.values);
 }
 
 void zs_sampler_run(zs_sampler *sampler, zs_runner *runner, zs_samples samples, size_t count, bool large) {

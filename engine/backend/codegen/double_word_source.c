@@ -32,8 +32,10 @@ static void write_out(zs_text *text, const zs_tape *tape) {
     zs_text_append(text, "#define ZS_WRITTEN_OUT");
     for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
         zs_text_append(text, " \\\n    const ZS_NUMBER v%u = SK(%s)(", code->out, zs_op_name(code->op));
-        for (int k = 0; k < zs_op_operands(code->op); k++)
-            zs_text_append(text, "%s", k ? ", " : ""), name_value(text, tape, code->in[k]);
+        for (int k = 0; k < zs_op_operands(code->op); k++) {
+            zs_text_append(text, "%s", k ? ", " : "");
+            name_value(text, tape, code->in[k]);
+        }
         if (code->op == ZS_OP_POWI) zs_text_append(text, ", %d", code->integer);
         zs_text_append(text, ");");
     }

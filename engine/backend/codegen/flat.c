@@ -103,7 +103,8 @@ flat_interval flat_interval_of(flat_real lo, flat_real hi);
 static flat_form input(int axis, int place, zs_inputs inputs) {
     flat_form x = flat_form_ball(0, 0);
     x.symbols = inputs == ZS_ON_CELLS ? 1u << axis : inputs == ZS_ON_SEGMENTS;
-    x.centre = state("in[%d][%d].centre", axis, place), x.err = state("in[%d][%d].err", axis, place);
+    x.centre = state("in[%d][%d].centre", axis, place);
+    x.err = state("in[%d][%d].err", axis, place);
     for (int k = 0; k < SVNA_SYMBOLS; k++)
         if (x.symbols >> k & 1) x.slope[k] = state("in[%d][%d].slope[%d]", axis, place, k);
     return x;
@@ -133,10 +134,13 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
     scribe.memos = calloc(MEMOS, sizeof *scribe.memos);
     text->failed |= !values || !scribe.memos;
     if (text->failed) {
-        free(values), free(scribe.memos);
+        free(values);
+        free(scribe.memos);
         return;
     }
-    scribe.text = text, scribe.last = 0, scribe.directed = rounding == ZS_ROUNDING_NATIVE;
+    scribe.text = text;
+    scribe.last = 0;
+    scribe.directed = rounding == ZS_ROUNDING_NATIVE;
     zs_text_append(text, "    const SV(real) t0 = 0;\n");
     for (int axis = 0; axis < dimension; axis++)
         for (int i = 0; i < side; i++)
@@ -160,5 +164,6 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
         zs_text_append(text, "    sink(%d, zs_number{t%u, {t%u, t%u, t%u}, t%u, %u});\n", index, f.centre,
                        f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
     }
-    free(values), free(scribe.memos);
+    free(values);
+    free(scribe.memos);
 }

@@ -70,7 +70,10 @@ static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instr
     if (managed) zs_text_append(text, "zs_managed<%d, %d, %d>(", code->paired, code->folded, code->fresh);
     zs_text_append(text, "zs_do_%s<%d>(", zs_op_name(code->op), code->integer);
     write_operands(text, tape, code, zs_op_operands(code->op), p);
-    if (managed) zs_text_append(text, ", "), write_operands(text, tape, code, 3, p);
+    if (managed) {
+        zs_text_append(text, ", ");
+        write_operands(text, tape, code, 3, p);
+    }
     zs_text_append(text, ";\n");
 }
 
@@ -123,7 +126,8 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
     int others = 0;
     for (uint32_t i = 0; i < tape->length && !tape->common; i++) {
         const int op = tape->code[i].op;
-        others += !has[op] && !zs_op_has(op, SVNA_COMMON), has[op] = true;
+        others += !has[op] && !zs_op_has(op, SVNA_COMMON);
+        has[op] = true;
     }
     const bool all = others > (layout_is_asked("interpreted") ? 0 : MOST_UNCOMMON);
     zs_text_append(text, "#define ZS_HAS_OP(op) (%d", all);

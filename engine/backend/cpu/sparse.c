@@ -29,9 +29,11 @@ static void find_verdicts(const sifting *s, const zs_evaluator *e, const zs_cell
     size_t open = 0;
     for (size_t i = 0; i < count; i++)
         for (unsigned rest = zs_open_children(frame, e->dimension, parents[i], verdicts[i]); rest;
-             rest &= rest - 1)
-            keys[open] = parents[i], children[open] = (uint8_t)zs_lowest_bit(rest),
+             rest &= rest - 1) {
+            keys[open] = parents[i];
+            children[open] = (uint8_t)zs_lowest_bit(rest);
             owners[open++] = (uint8_t)i;
+        }
     if (open) s->job.interpreter->parts(e, frame, keys, children, open, found);
     for (size_t i = 0; i < open; i++) verdicts[owners[i]] |= found[i];
 }

@@ -6,7 +6,10 @@ static int project(int side, unsigned all, unsigned axes, int combination) {
     int projected = 0, weight = 1;
     for (unsigned axis = 1; axis < 8; axis *= 2) {
         if (!(all & axis)) continue;
-        if (axes & axis) projected += combination % side * weight, weight *= side;
+        if (axes & axis) {
+            projected += combination % side * weight;
+            weight *= side;
+        }
         combination /= side;
     }
     return projected;

@@ -50,8 +50,12 @@ char *zs_cache_key(const char *source, const zs_kernel_file *file, int architect
 static bool entry_path(const char *key, char path[PATH_MAX]) {
     const char *folder = getenv("ZEROSIEVE_CACHE"), *below = "";
     if (!folder) {
-        folder = getenv("XDG_CACHE_HOME"), below = "/zerosieve";
-        if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache/zerosieve";
+        folder = getenv("XDG_CACHE_HOME");
+        below = "/zerosieve";
+        if (!folder || *folder != '/') {
+            folder = getenv("HOME");
+            below = "/.cache/zerosieve";
+        }
     }
     return folder && *folder &&
            snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, below,
@@ -172,5 +176,8 @@ void zs_cache_write(const char *key, zs_kernel_image image) {
     if (close(file) != 0 || !written || rename(draft, path) != 0) (void)unlink(draft);
     *strrchr(path, '/') = '\0';
     DIR *folder = opendir(path);
-    if (folder) trim(folder), (void)closedir(folder);
+    if (folder) {
+        trim(folder);
+        (void)closedir(folder);
+    }
 }

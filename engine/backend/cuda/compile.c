@@ -66,7 +66,10 @@ static bool try_library(const char *path) {
 #undef FIND
     if (!complete && !nvrtc.why_not[0]) (void)snprintf(nvrtc.why_not, sizeof nvrtc.why_not, "%s", dlerror());
     if (!complete && library) dlclose(library);
-    if (complete) read_version(), load_builtins(path);
+    if (complete) {
+        read_version();
+        load_builtins(path);
+    }
     return nvrtc.loaded = complete;
 }
 
@@ -151,8 +154,10 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
     int count = 0;
     const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
     for (int i = 0; i < 2; i++)
-        for (const char *const *entry = lists[i]; entry && *entry && count < MOST_FILES; entry += 2)
-            names[count] = entry[0], texts[count++] = entry[1];
+        for (const char *const *entry = lists[i]; entry && *entry && count < MOST_FILES; entry += 2) {
+            names[count] = entry[0];
+            texts[count++] = entry[1];
+        }
     nvrtcProgram program = NULL;
     const nvrtcResult result =
         nvrtc.nvrtcCreateProgram(&program, source, "zerosieve.cu", count, texts, names);

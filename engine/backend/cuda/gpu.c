@@ -219,7 +219,10 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
                                        .prune = zs_cuda_prune,
                                        .classify_and_list = zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
-    if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) return free(cuda), ZS_FAIL_MEMORY();
+    if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) {
+        free(cuda);
+        return ZS_FAIL_MEMORY();
+    }
     cuda->base.ops = &ops;
     cuda->base.can = (zs_capabilities){
         .compiles = true, .keeps_prediction = true, .workers = 1, .run_length = ZS_CUDA_RUN_LENGTH};

@@ -120,7 +120,11 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
     ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
     zs_kernel *kernel = malloc(sizeof *kernel);
     zs_launch_state *state = calloc(1, sizeof *state);
-    if (!kernel || !state) return free(kernel), free(state), ZS_FAIL_MEMORY();
+    if (!kernel || !state) {
+        free(kernel);
+        free(state);
+        return ZS_FAIL_MEMORY();
+    }
     *kernel = (zs_kernel){.next = cuda->kernels,
                           .file = file,
                           .state = state,

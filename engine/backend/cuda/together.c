@@ -33,7 +33,9 @@ static bool is_missing(errand *e, const zs_backend *backend, zs_method method, c
 }
 
 static void release(errand *e) {
-    free(e->own_source), free(e->key), free(e->image.data);
+    free(e->own_source);
+    free(e->key);
+    free(e->image.data);
 }
 
 zs_status zs_source_compile_beside(const zs_backend *backend, const zs_agenda *others, const char *source,
@@ -49,7 +51,10 @@ zs_status zs_source_compile_beside(const zs_backend *backend, const zs_agenda *o
             release(&e);
     }
     zs_pool *pool = count > 1 ? zs_pool_create(count < cores ? count : cores) : NULL;
-    if (pool) zs_pool_run(pool, run_errand, errands, (uint64_t)count), zs_pool_destroy(pool);
+    if (pool) {
+        zs_pool_run(pool, run_errand, errands, (uint64_t)count);
+        zs_pool_destroy(pool);
+    }
     for (int i = 1; i < count; i++) release(&errands[i]);
     *image = errands[0].image;
     return image->data ? ZS_OK : zs_source_compile(source, file, architecture, image);

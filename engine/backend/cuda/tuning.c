@@ -17,8 +17,11 @@ void zs_tuning_name(zs_tuning *tuning, const char *device, const char *source) {
 static void look_up(zs_tuning *tuning) {
     zs_kernel_image entry;
     tuning->looked_up = true;
-    if (zs_cache_read(tuning->key, &entry) && entry.size == 1 && (unsigned char)*entry.data < tuning->shapes)
-        tuning->next = (unsigned char)*entry.data, tuning->settled = true;
+    if (zs_cache_read(tuning->key, &entry) && entry.size == 1 &&
+        (unsigned char)*entry.data < tuning->shapes) {
+        tuning->next = (unsigned char)*entry.data;
+        tuning->settled = true;
+    }
     free(entry.data);
 }
 
@@ -31,7 +34,8 @@ unsigned zs_tuning_choose(zs_tuning *tuning, unsigned shapes, uint64_t work, boo
     if (!tuning->looked_up) look_up(tuning);
     if (tuning->settled) return tuning->next;
     if (work > tuning->work) {
-        tuning->work = work, tuning->next = tuning->round = tuning->lost = 0;
+        tuning->work = work;
+        tuning->next = tuning->round = tuning->lost = 0;
         return 0;
     }
     *trial = work == tuning->work;
@@ -46,7 +50,8 @@ static void settle(zs_tuning *tuning) {
     unsigned best = 0;
     for (unsigned shape = 1; shape < tuning->shapes; shape++)
         if (is_in(tuning, shape) && (!best || tuning->worst[shape] < tuning->worst[best])) best = shape;
-    tuning->next = best, tuning->settled = true;
+    tuning->next = best;
+    tuning->settled = true;
     zs_cache_write(tuning->key, (zs_kernel_image){&(char){(char)best}, 1});
 }
 

@@ -99,7 +99,8 @@ static zs_status survey(zs_field *field, zs_sample_type type, const void *sample
         read_row(type, samples, r * length, length, row);
         for (size_t i = 0; i < length; i++) {
             const double v = row[i];
-            lo = v < lo ? v : lo, hi = v > hi ? v : hi;
+            lo = v < lo ? v : lo;
+            hi = v > hi ? v : hi;
             info->missing += isnan(v) != 0;
             whole = whole && fabs(v) <= UINT16_MAX && v == (int)v;
             floats = floats && (isnan(v) || (fabs(v) <= FLT_MAX && v == (float)v));
@@ -113,8 +114,10 @@ static zs_status survey(zs_field *field, zs_sample_type type, const void *sample
                        : whole && lo >= INT16_MIN && hi <= INT16_MAX ? ZS_STORED_I16
                        : whole && lo >= 0                            ? ZS_STORED_U16
                                                                      : ZS_STORED_F32;
-    field->data.range32[0] = -svna_float_above(-lo), field->data.range32[1] = svna_float_above(hi);
-    info->least = lo <= hi ? lo : NAN, info->greatest = lo <= hi ? hi : NAN;
+    field->data.range32[0] = -svna_float_above(-lo);
+    field->data.range32[1] = svna_float_above(hi);
+    info->least = lo <= hi ? lo : NAN;
+    info->greatest = lo <= hi ? hi : NAN;
     return ZS_OK;
 }
 
@@ -142,14 +145,18 @@ static size_t row_start(level l, size_t j, size_t k) {
 }
 
 static void start_blocks(double *blocks, size_t count) {
-    for (double *b = blocks; count; count--, b += ZS_BLOCK_NUMBERS)
-        b[0] = INFINITY, b[1] = -INFINITY, b[2] = 0;
+    for (double *b = blocks; count; count--, b += ZS_BLOCK_NUMBERS) {
+        b[0] = INFINITY;
+        b[1] = -INFINITY;
+        b[2] = 0;
+    }
 }
 
 /* Adds a sample or a block, by its width. */
 static void merge(double *block, const double *part, size_t width) {
     const double lo = part[0], hi = part[width > 1];
-    block[0] = lo < block[0] ? lo : block[0], block[1] = hi > block[1] ? hi : block[1];
+    block[0] = lo < block[0] ? lo : block[0];
+    block[1] = hi > block[1] ? hi : block[1];
     if (width > 1 ? part[2] != 0 : isnan(lo)) block[2] = 1;
 }
 
@@ -183,7 +190,8 @@ static void store(const zs_field_data *data, level l, zs_sample_type type, const
         for (size_t j = 0; j < l.counts[1]; j++) {
             read_row(type, samples, row_start(l, j, k), l.counts[0], row);
             write_row(data, row_start(l, j, k), l.counts[0], row);
-            merge(faces, row, 1), merge(faces + ZS_BLOCK_NUMBERS, row + data->last[0], 1);
+            merge(faces, row, 1);
+            merge(faces + ZS_BLOCK_NUMBERS, row + data->last[0], 1);
             const bool on_face[FACES] = {
                 false, false, j == 0, j == data->last[1], k == 0, k == data->last[2]};
             for (size_t face = 2; face < FACES; face++)

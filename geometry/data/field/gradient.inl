@@ -68,7 +68,8 @@ SVNA_RARE SV(interval) SV(field_partial_on)(const zs_field_data *field, const SV
         before = after;
     }
     if (!SV(any)(wide)) return z;
-    lo[axis] = first, hi[axis] = last;
+    lo[axis] = first;
+    hi[axis] = last;
     const SV(patch) all = SV(patch_on)(field, lo, hi, 0);
     const SV(real) most = SV(sub_up)(all.hi, all.lo);
     return SV(interval_of)(SV(select)(wide, SV(neg)(most), z.lo), SV(select)(wide, most, z.hi));

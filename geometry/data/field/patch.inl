@@ -27,7 +27,8 @@ SVNA_INLINE SV(hull) SV(hull_empty)(void) {
 }
 
 SVNA_INLINE void SV(hull_add)(SV(hull) * hull, SV(real) v) {
-    hull->lo = SV(min)(v, hull->lo), hull->hi = SV(max)(v, hull->hi);
+    hull->lo = SV(min)(v, hull->lo);
+    hull->hi = SV(max)(v, hull->hi);
     hull->has_nan |= !SV(is_number)(v);
 }
 
@@ -76,7 +77,8 @@ SVNA_INLINE SV(patch) SV(patch_of_hull)(const zs_field_data *field, SV(hull) hul
         hull.hi =
             SV(min)(SV(add_up)(SV(max)(hull.hi, SV(neg)(SV(largest)())), SV(tiny)()), field->range32[1]);
     }
-    patch.lo = patch.rest_lo = hull.lo, patch.hi = patch.rest_hi = hull.hi;
+    patch.lo = patch.rest_lo = hull.lo;
+    patch.hi = patch.rest_hi = hull.hi;
     return patch;
 }
 
@@ -85,7 +87,8 @@ SVNA_INLINE void SV(hull_narrow_to_face)(SV(hull) * hull, const zs_field_data *f
     const unsigned long long at = field->faces + ZS_BLOCK_NUMBERS * (unsigned long long)face;
     SV(hull) other = SV(hull_empty)();
     SV(hull_add_block)(&other, field, at);
-    hull->lo = SV(max)(hull->lo, other.lo), hull->hi = SV(min)(hull->hi, other.hi);
+    hull->lo = SV(max)(hull->lo, other.lo);
+    hull->hi = SV(min)(hull->hi, other.hi);
     hull->has_nan &= other.has_nan;
 }
 
@@ -97,8 +100,10 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
     for (;; level++) {
         unsigned long long blocks = 1, all = level ? ZS_BLOCK_NUMBERS : 1;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            first[axis] = w->first[axis] >> level, last[axis] = w->last[axis] >> level;
-            blocks *= last[axis] - first[axis] + 1, all *= (field->last[axis] >> level) + 1;
+            first[axis] = w->first[axis] >> level;
+            last[axis] = w->last[axis] >> level;
+            blocks *= last[axis] - first[axis] + 1;
+            all *= (field->last[axis] >> level) + 1;
         }
         if (blocks <= MOST_BLOCKS) break;
         start += all;
@@ -137,7 +142,8 @@ SVNA_INLINE void SV(knots_narrow)(SV(real) * v, const SV(sample_window) * w, con
     EACH_KNOT(i, j, k, lines) {
         SV(real) *line = v + KNOT(i, j, k);
         const SV(real) at_a = SV(field_lerp)(line[0], line[step], ta);
-        line[end] = SV(field_lerp)(line[end - step], line[end], tb), line[0] = at_a;
+        line[end] = SV(field_lerp)(line[end - step], line[end], tb);
+        line[0] = at_a;
     }
 }
 
@@ -171,9 +177,11 @@ SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(
         const SV(real) a = patch->origin[axis] = w->a[axis];
         const SV(real) slope = sloped >> axis & 1 ? SV(knots_slope)(v, w, n, axis) : SVNA_K(0);
         const SV(real) whole = SV(mul)(slope, SV(sub)(w->b[axis], a));
-        rises[axis][0] = SVNA_K(0), rises[axis][2] = whole;
+        rises[axis][0] = SVNA_K(0);
+        rises[axis][2] = whole;
         rises[axis][1] = n[axis] == 3 ? SV(mul)(slope, SV(sub)(SVNA_K(w->first[axis] + 1), a)) : whole;
-        patch->slope[axis] = slope, reach = SV(add)(reach, SV(abs)(whole));
+        patch->slope[axis] = slope;
+        reach = SV(add)(reach, SV(abs)(whole));
     }
     SV(hull) rest = SV(hull_empty)();
     EACH_KNOT(i, j, k, n) {
@@ -181,7 +189,8 @@ SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(
         (&rest, SV(sub)(v[KNOT(i, j, k)], SV(add)(rises[0][i], SV(add)(rises[1][j], rises[2][k]))));
     }
     slack = SV(add)(slack, SV(add)(SV(units_of)(8, reach), SV(units_of)(2, size)));
-    patch->rest_lo = SV(sub_down)(rest.lo, slack), patch->rest_hi = SV(add_up)(rest.hi, slack);
+    patch->rest_lo = SV(sub_down)(rest.lo, slack);
+    patch->rest_hi = SV(add_up)(rest.hi, slack);
 }
 
 /* For a window of n[axis] <= NEAR samples. Its knots along an axis are a, b and any integer between them.
@@ -214,7 +223,8 @@ SVNA_INLINE SV(patch) SV(patch_near)(const zs_field_data *field, const SV(sample
     const SV(real) slack = SV(add)(SV(add)(SV(units_of)(6, size), SV(units_of)(8, apart)), SV(tiny)());
     const SV(interval) range = SV(interval_narrow)(
         SV(interval_of)(patch.lo, patch.hi), SV(sub_down)(values.lo, slack), SV(add_up)(values.hi, slack));
-    patch.lo = patch.rest_lo = range.lo, patch.hi = patch.rest_hi = range.hi;
+    patch.lo = patch.rest_lo = range.lo;
+    patch.hi = patch.rest_hi = range.hi;
     if (sloped) SV(patch_tilt)(&patch, v, w, n, sloped, size, slack);
     return patch;
 }
@@ -228,7 +238,8 @@ SVNA_RARE SV(patch)
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const SV(real) a = w.a[axis] = SV(field_clamp)(field, axis, lo[axis]);
         const SV(real) b = w.b[axis] = SV(max)(SV(field_clamp)(field, axis, hi[axis]), a);
-        w.first[axis] = (unsigned int)a, w.last[axis] = (unsigned int)b;
+        w.first[axis] = (unsigned int)a;
+        w.last[axis] = (unsigned int)b;
         w.last[axis] += SV(lt)(SVNA_K(w.last[axis]), b);
         n[axis] = (int)(w.last[axis] - w.first[axis]) + 1;
         if (wants_slopes && a == lo[axis] && b == hi[axis]) sloped |= 1u << axis;

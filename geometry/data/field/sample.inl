@@ -28,7 +28,10 @@ SVNA_INLINE SV(af1) SV(af1_sample)(const zs_field_data *field, SV(af1) x, SV(af1
 
 /* "Anything": bare forms are for polynomials. */
 SVNA_INLINE SV(form) SV(form_sample)(const zs_field_data *field, SV(form) x, SV(form) y, SV(form) z) {
-    (void)field, (void)x, (void)y, (void)z;
+    (void)field;
+    (void)x;
+    (void)y;
+    (void)z;
     return SV(form_ball)(SVNA_K(0), SV(infinity)());
 }
 

@@ -37,7 +37,8 @@ static zs_status read_header(zs_vtk_stream *s) {
     for (int i = 0; i < 3 && !is_vtk && zs_vtk_word_in_line(s); i++) is_vtk = zs_vtk_is(s, "DataFile");
     if (!is_vtk)
         return ZS_FAIL(ZS_BAD_INPUT, "it is not a legacy VTK file, which begins '# vtk DataFile Version'");
-    zs_vtk_end_line(s), zs_vtk_end_line(s); /* and the title */
+    zs_vtk_end_line(s);
+    zs_vtk_end_line(s); /* and the title */
     zs_vtk_word(s);
     const bool binary = zs_vtk_is(s, "BINARY");
     if (!binary && !zs_vtk_is(s, "ASCII")) return zs_vtk_fail(s, "ASCII or BINARY should follow the title");
@@ -74,7 +75,11 @@ static void consider(reader *r, bool scalars) {
                        ZS_VTK_SHOWN(array->name));
     if (r->wanted && !is_named(array->name, r->wanted)) return;
     const int rank = 4 * (scalars || strncmp(array->name, "vtk", 3) != 0) + 2 * (int)r->section + scalars;
-    if (rank > r->best_rank) r->best = *array, r->best_rank = rank, r->best_section = r->section;
+    if (rank > r->best_rank) {
+        r->best = *array;
+        r->best_rank = rank;
+        r->best_section = r->section;
+    }
 }
 
 static zs_status start_array(reader *r, uint64_t components) {
@@ -188,7 +193,8 @@ static zs_status read_counts(reader *r, bool extent) {
         const double count = last - first + extent;
         if (!(count >= 1 && count <= INT32_MAX && count == floor(count) && first == floor(first)))
             return zs_vtk_fail(&r->s, "the grid cannot have %g points along %c", count, "xyz"[axis]);
-        r->first[axis] = first, r->counts[axis] = (uint64_t)count;
+        r->first[axis] = first;
+        r->counts[axis] = (uint64_t)count;
     }
     return ZS_OK;
 }

@@ -28,7 +28,8 @@ zs_status zs_vtk_seek(zs_vtk_stream *s, zs_vtk_place place) {
 
 static int next_byte(zs_vtk_stream *s) {
     const int c = s->at.offset < s->size ? getc_unlocked(s->file) : EOF;
-    s->at.offset += c != EOF, s->at.line += c == s->line_end;
+    s->at.offset += c != EOF;
+    s->at.line += c == s->line_end;
     return c;
 }
 
@@ -54,7 +55,11 @@ static bool read_word(zs_vtk_stream *s, bool in_line) {
         s->word[length++] = (char)(c ? c : '?');
     s->word[length] = '\0';
     if (length == ZS_VTK_WORD - 1) s->word[length - 1] = '?';
-    if (c == s->line_end) (void)ungetc(c, s->file), s->at.offset--, s->at.line--;
+    if (c == s->line_end) {
+        (void)ungetc(c, s->file);
+        s->at.offset--;
+        s->at.line--;
+    }
     return length > 0;
 }
 
@@ -145,7 +150,10 @@ zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
                                                                               : ZS_VTK_NUMBERS;
     if (array->encoding != ZS_VTK_NUMBERS) return ZS_OK;
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        if (zs_vtk_is(s, types[i].name)) return array->type = types[i].type, ZS_OK;
+        if (zs_vtk_is(s, types[i].name)) {
+            array->type = types[i].type;
+            return ZS_OK;
+        }
     return unexpected(s, "a type such as float");
 }
 
@@ -163,7 +171,10 @@ static zs_status skip_bytes(zs_vtk_stream *s, const zs_vtk_array *array, uint64_
  * 8 bytes. */
 static zs_status skip_string(zs_vtk_stream *s, const zs_vtk_array *array) {
     if (s->at.offset == s->size) return cut_short(s, array);
-    if (!s->binary) return zs_vtk_end_line(s), ZS_OK;
+    if (!s->binary) {
+        zs_vtk_end_line(s);
+        return ZS_OK;
+    }
     const unsigned first = (unsigned char)next_byte(s);
     uint64_t length = first & 0x3f;
     for (int more = (8 >> (first >> 6)) - 1; more > 0; more--)
@@ -234,7 +245,8 @@ static zs_status read_binary(zs_vtk_stream *s, const zs_vtk_array *array, unsign
     for (unsigned char *sample = samples; size > 1 && sample < samples + bytes; sample += size)
         for (size_t k = 0; k < size / 2; k++) {
             const unsigned char byte = sample[k];
-            sample[k] = sample[size - 1 - k], sample[size - 1 - k] = byte;
+            sample[k] = sample[size - 1 - k];
+            sample[size - 1 - k] = byte;
         }
 #endif
     return ZS_OK;

@@ -232,7 +232,7 @@ static zs_status read_value(zs_parser *parser, bool *have_value) {
     case ZS_TOKEN_NUMBER: return read_number(parser);
     case ZS_TOKEN_FRACTION: return read_fraction(parser);
     case ZS_TOKEN_NAME: return read_name(parser, have_value);
-    case ZS_TOKEN_QUOTED: return zs_token_explain(parser->source, parser->token), ZS_BAD_INPUT;
+    case ZS_TOKEN_QUOTED: zs_token_explain(parser->source, parser->token); return ZS_BAD_INPUT;
     case ZS_TOKEN_PLUS: zs_parser_advance(parser); return ZS_OK;
     case ZS_TOKEN_MINUS:
         return zs_pending_begin(parser, (zs_pending){.binding = PREFIX, .step = operation(ZS_OP_NEG)});

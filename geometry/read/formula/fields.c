@@ -17,8 +17,10 @@ static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_
     const bool exists = stat(path, &about) == 0;
     for (uint32_t i = 0; exists && i < parser->fields.count; i++) {
         const loaded *old = &parser->fields.items[i];
-        if (old->device == about.st_dev && old->inode == about.st_ino && zs_span_equals(old->array, array))
-            return *place = old->place, ZS_OK;
+        if (old->device == about.st_dev && old->inode == about.st_ino && zs_span_equals(old->array, array)) {
+            *place = old->place;
+            return ZS_OK;
+        }
     }
     char *name = array.length ? strndup(array.text, array.length) : NULL;
     zs_field *field = NULL;

@@ -54,11 +54,13 @@ ZS_INLINE void zs_fill_sums_add(zs_fill_sums *run, int dimension, const uint64_t
     if (!fill.hi) return;
     const uint64_t sure = fill.lo, doubt = fill.hi - fill.lo;
     const uint64_t wobble = ((uint64_t)fill.hi * (ZS_FULL - fill.lo) + ZS_FULL - 1) >> ZS_FILL_BITS;
-    run->sums[ZS_SURE] += sure, run->sums[ZS_DOUBT] += doubt;
+    run->sums[ZS_SURE] += sure;
+    run->sums[ZS_DOUBT] += doubt;
     run->sums[ZS_WOBBLE] += wobble < ZS_FULL / 4 ? wobble : ZS_FULL / 4;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const uint32_t arm = (uint32_t)(dimension == 1 && axis == 1 ? index[0] >> 32 : index[axis]);
-        run->sums[ZS_SURE_MOMENT + axis] += sure * arm, run->sums[ZS_DOUBT_MOMENT + axis] += doubt * arm;
+        run->sums[ZS_SURE_MOMENT + axis] += sure * arm;
+        run->sums[ZS_DOUBT_MOMENT + axis] += doubt * arm;
         run->reach[axis] = zs_greater(run->reach[axis], index[axis]);
         run->reach[3 + axis] = zs_greater(run->reach[3 + axis], ~index[axis]);
     }

@@ -130,7 +130,8 @@ ZS_INLINE const uint8_t *zs_cell_case(const zs_mesh_tables *tables, uint32_t neg
 ZS_INLINE const uint8_t *zs_cap_case(const zs_blocks *blocks, uint32_t negative, zs_block_shape shape,
                                      unsigned square, unsigned *corner, int *u, int *v) {
     const int axis = (int)(square >> 3), high = (int)(square >> 2 & 1);
-    *u = (axis + 2 - high) % 3, *v = (axis + 1 + high) % 3;
+    *u = (axis + 2 - high) % 3;
+    *v = (axis + 1 + high) % 3;
     const unsigned du = zs_corner_stride(*u), dv = zs_corner_stride(*v);
     const unsigned height = high ? 2 - (blocks->halved >> axis & 1) : 0;
     *corner = height * zs_corner_stride(axis) + (square & 1) * du + (square >> 1 & 1) * dv;
@@ -190,7 +191,8 @@ ZS_INLINE unsigned zs_edge_slot(uint64_t crossings, unsigned bit) {
 #if ZS_SCALAR_THREADS
     return zs_popcount(crossings << (63 - bit)) - 1;
 #else
-    return (void)crossings, bit;
+    (void)crossings;
+    return bit;
 #endif
 }
 

@@ -114,7 +114,8 @@ ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds
         if (part >> 4 * axis & (ZS_PART_LOW_FACE | ZS_PART_HIGH_FACE)) continue;
         double lo = bounds->lo[axis] * 2 * proof->half[axis], hi = bounds->hi[axis] * 2 * proof->half[axis];
         const double widening = 17 * slack + 0x1p-50 * (hi > -lo ? hi : -lo) + 0x1p-1000;
-        lo -= widening, hi += widening;
+        lo -= widening;
+        hi += widening;
         if (lo > 0 || hi < 0)
             gain += lo > 0 ? lo * lo : hi * hi;
         else
@@ -153,7 +154,8 @@ ZS_INLINE unsigned zs_block_sides(const zs_blocks *blocks, uint32_t block) {
 
 /* The cells that have all their corners in the set. */
 ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
-    corners &= corners >> 1, corners &= corners >> 3;
+    corners &= corners >> 1;
+    corners &= corners >> 3;
     return zs_cells_of_corners(corners & corners >> 9);
 }
 

@@ -33,7 +33,8 @@ ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, const zs_tree *tre
         uint32_t corner[3];
         zs_block_corner(tree, key, bit, corner);
         const int verdict = zs_corner_verdict(tree, corner);
-        wanted ^= (uint32_t)(verdict != 0) << bit, *negative |= (uint32_t)(verdict < 0) << bit;
+        wanted ^= (uint32_t)(verdict != 0) << bit;
+        *negative |= (uint32_t)(verdict < 0) << bit;
     }
     return wanted;
 }
@@ -50,15 +51,18 @@ ZS_INLINE uint32_t zs_shared_corners(const zs_blocks *blocks, const zs_tree *tre
         uint32_t corners = axes & shape.last ? 0 : open, owner = block;
         unsigned shift = 0, gone = 0;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            if (axes >> axis & 1)
-                corners &= zs_corner_plane(axis, 2), shift += 2 * zs_corner_stride(axis);
-            else if (!(shape.last >> axis & 1))
+            if (axes >> axis & 1) {
+                corners &= zs_corner_plane(axis, 2);
+                shift += 2 * zs_corner_stride(axis);
+            } else if (!(shape.last >> axis & 1))
                 corners &= ~zs_corner_plane(axis, 2);
         }
         if (!corners) continue;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            if (axes >> axis & 1 && owner != blocks->count)
-                owner = blocks->links[3 * (uint64_t)owner + axis], gone |= 1u << axis;
+            if (axes >> axis & 1 && owner != blocks->count) {
+                owner = blocks->links[3 * (uint64_t)owner + axis];
+                gone |= 1u << axis;
+            }
         }
         if (owner != blocks->count)
             negative |= blocks->negative[owner] << shift & corners;

@@ -33,7 +33,8 @@ ZS_INLINE void zs_link_children(const zs_tree_level *level, const uint32_t *pare
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const uint32_t next = parent_links[3 * (uint64_t)parent + axis],
                        read = next < level->parents ? next : parent;
-        active[axis] = next < level->parents ? level->active[read] : 0, first[axis] = level->first[read];
+        active[axis] = next < level->parents ? level->active[read] : 0;
+        first[axis] = level->first[read];
     }
     links += 3 * (uint64_t)first[3];
     for (unsigned rest = active[3]; rest; rest &= rest - 1, links += 3) {

@@ -33,7 +33,9 @@ ZS_INLINE zs_sight zs_film_look(const zs_film *film, int x, int y) {
     zs_sight sight;
     zs_pixel_direction(&film->view, x, y, sight.direction);
     sight.depth = zs_floor_depth(&film->view, sight.direction);
-    sight.layer = -1, sight.steps = 0, sight.exhausted = 0;
+    sight.layer = -1;
+    sight.steps = 0;
+    sight.exhausted = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) sight.normal[k] = (float)film->view.up[k];
     for (int i = 0; i < film->layer_count; i++) {
         const zs_layer *layer = &film->layers[i];
@@ -44,7 +46,9 @@ ZS_INLINE zs_sight zs_film_look(const zs_film *film, int x, int y) {
         sight.steps += hit.steps;
         if (layer->wires && layer->wires[pixel].depth + layer->bias < hit.depth) hit = layer->wires[pixel];
         if (!(hit.depth < sight.depth)) continue;
-        sight.depth = hit.depth, sight.layer = i, sight.exhausted = hit.outcome == ZS_EXHAUSTED;
+        sight.depth = hit.depth;
+        sight.layer = i;
+        sight.exhausted = hit.outcome == ZS_EXHAUSTED;
         SVNA_UNROLL for (int k = 0; k < 3; k++) sight.normal[k] = hit.normal[k];
     }
     return sight;

@@ -54,7 +54,8 @@ ZS_INLINE int SV(ray_only_passes)(const SV(ray) * ray, const zs_pass *pass, cons
 
 /* Moves over the next segment. */
 ZS_INLINE void SV(ray_pass)(SV(ray) * ray) {
-    ray->at = SV(segment_end)(ray), ray->steps++;
+    ray->at = SV(segment_end)(ray);
+    ray->steps++;
 }
 
 /* How much longer than a free segment the next may be. The doubt grows as the square of the length, and is
@@ -88,12 +89,17 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
     if (side) {
         const SV(real) grown = length * SV(lengthening)(ray, pass, f);
         SV(ray_pass)(ray);
-        ray->length = SV(max)(grown, ray->length), ray->suspicious = 0;
+        ray->length = SV(max)(grown, ray->length);
+        ray->suspicious = 0;
         if (length > 1) ray->fine_steps = 0;
         return SV(ray_arrives)(ray, pass, side) ? ZS_HIT : ZS_MARCHING;
     }
-    ray->steps++, ray->suspicious = 1;
-    if (!pass->windows && length > 1) return ray->length = SV(max)(length / 2, 1), ZS_MARCHING;
+    ray->steps++;
+    ray->suspicious = 1;
+    if (!pass->windows && length > 1) {
+        ray->length = SV(max)(length / 2, 1);
+        return ZS_MARCHING;
+    }
     const SV(window) window = SV(root_window)(pass, ray->at, to, f->centre, f->slope[0], f->doubt, f->facts);
     if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
     const SV(real) from = SV(min)(window.from, to), left = window.to - from;
@@ -131,7 +137,8 @@ ZS_INLINE void SV(ray_finish)(const SV(ray) * ray, const zs_pass *pass, unsigned
         pass->suspects[ray->pixel].time = (double)ray->at;
         pass->suspects[ray->pixel].state = is_suspect ? ZS_SUSPECTED : ZS_CLEARED;
     }
-    tally->steps += ray->steps, tally->exhausted += outcome == ZS_EXHAUSTED;
+    tally->steps += ray->steps;
+    tally->exhausted += outcome == ZS_EXHAUSTED;
     if (is_suspect) zs_store_shared_byte(&pass->suspect_rows[ray->pixel / (uint32_t)zs_pass_width(pass)], 1);
     tally->suspects += (unsigned)is_suspect;
     tally->touches += (ray->notes & ZS_RAY_TOUCHED) != 0;

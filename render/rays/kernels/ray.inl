@@ -48,18 +48,22 @@ ZS_INLINE SV(real) SV(crossing_time)(const SV(walk) * walk, int axis, uint32_t p
 ZS_INLINE void SV(ray_start)(SV(ray) * ray, const zs_pass *pass, const zs_entry *entry, int has_tree) {
     const uint32_t side = (uint32_t)pass->context.frame.side;
     SV(walk) *walk = &ray->walk;
-    walk->end = (SV(real))entry->length, walk->resume = 0;
-    walk->mirrored = entry->mirrored, walk->parent = 0;
+    walk->end = (SV(real))entry->length;
+    walk->resume = 0;
+    walk->mirrored = entry->mirrored;
+    walk->parent = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         const SV(axis) *axis = SV(frame_axis)(&pass->context.frame, k);
         const SV(real) half = entry->mirrored >> k & 1 ? -axis->half : axis->half;
-        walk->start[k] = (SV(real))entry->start[k], walk->speed[k] = (SV(real))entry->speed[k];
+        walk->start[k] = (SV(real))entry->start[k];
+        walk->speed[k] = (SV(real))entry->speed[k];
         walk->pace[k] = 1 / walk->speed[k];
         walk->end = SV(min)(SV(crossing_time)(walk, k, side), walk->end);
         ray->origin[k] = SV(fma)(2 * walk->start[k] - (SV(real))side, half, axis->mid);
         ray->step[k] = 2 * walk->speed[k] * half;
     }
-    ray->at = 0, ray->stop = has_tree ? 0 : walk->end;
+    ray->at = 0;
+    ray->stop = has_tree ? 0 : walk->end;
     ray->length = SV(max)(walk->end / 4, 1);
     ray->steps = ray->suspicious = ray->fine_steps = ray->notes = 0;
     ray->since = 0;

@@ -38,7 +38,8 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
     SV(walk) *walk = &ray->walk;
     uint32_t places[ZS_DEEPEST_LEAF], cell[3] = {0, 0, 0};
     SV(real) exits[ZS_DEEPEST_LEAF], at = walk->resume;
-    places[0] = 0, exits[0] = walk->end;
+    places[0] = 0;
+    exits[0] = walk->end;
     for (int level = 0; at < walk->end;) {
         SV(real) exit = exits[level];
         uint32_t index[3];
@@ -47,7 +48,8 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
             const SV(real) time = SV(crossing_time)(walk, k, (2 * cell[k] + 1) << (tree->level - level - 1));
             const unsigned second = time <= at;
             exit = second ? exit : SV(min)(time, exit);
-            index[k] = 2 * cell[k] + second, child ^= second << k;
+            index[k] = 2 * cell[k] + second;
+            child ^= second << k;
         }
         const uint32_t place = places[level];
         if (level + 1 == tree->level) {
@@ -60,8 +62,11 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
                 if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
                 if (window.from < window.to) {
                     const int decided = SV(is_decisive)(&window, pass);
-                    walk->resume = exit, walk->parent = place, ray->steps += (uint32_t)decided;
-                    ray->at = decided ? window.zero : window.from, ray->stop = window.to;
+                    walk->resume = exit;
+                    walk->parent = place;
+                    ray->steps += (uint32_t)decided;
+                    ray->at = decided ? window.zero : window.from;
+                    ray->stop = window.to;
                     return decided ? ZS_HIT : ZS_MARCHING;
                 }
             }

@@ -173,7 +173,10 @@ ZS_INLINE int zs_pass_enter(const zs_pass *pass, int x, int y, zs_entry *entry) 
     if (pass->spots) {
         const zs_spot *spot = &pass->spots[(uint64_t)y * view->width + x];
         if (!spot->wanted) return 0;
-        SVNA_UNROLL for (int k = 0; k < 3; k++) from[k] = spot->from[k], direction[k] = view->light[k];
+        SVNA_UNROLL for (int k = 0; k < 3; k++) {
+            from[k] = spot->from[k];
+            direction[k] = view->light[k];
+        }
     } else {
         SVNA_UNROLL for (int k = 0; k < 3; k++) from[k] = view->eye[k];
         zs_pixel_direction(view, pass->layer.left + x, pass->layer.top + y, direction);
@@ -190,7 +193,8 @@ ZS_INLINE int zs_pass_enter(const zs_pass *pass, int x, int y, zs_entry *entry) 
         entry->speed[k] = speed > least ? speed : least;
         const double pace = 1 / entry->speed[k], departure = (side - entry->start[k]) * pace;
         arrival[k] = -entry->start[k] * pace;
-        near = arrival[k] > near ? arrival[k] : near, far = departure < far ? departure : far;
+        near = arrival[k] > near ? arrival[k] : near;
+        far = departure < far ? departure : far;
     }
     if (!(near < far)) return 0;
     /* It starts on the very face that it enters by, which may be part of the surface. */

@@ -8,7 +8,8 @@ static void K(boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count) {
             lane_array lo, hi;
             for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
                 const zs_free_box *box = &boxes[i < size ? i : 0];
-                lo.lanes[i] = (SV(scalar))box->lo[axis], hi.lanes[i] = (SV(scalar))box->hi[axis];
+                lo.lanes[i] = (SV(scalar))box->lo[axis];
+                hi.lanes[i] = (SV(scalar))box->hi[axis];
             }
             for (int v = 0; v < stencil.vectors; v++) {
                 const SV(af1) x = SV(af1_variable)(axis, SV(interval_of)(lo.vectors[v], hi.vectors[v]));

@@ -46,7 +46,8 @@ static __attribute__((HOT)) void K(classify)(const zs_evaluator *e, const zs_fra
                     index[axis] = zs_parent_index(parents[done + i], dimension, axis);
                 unsigned a = (unsigned)stays.lanes[i], b = (unsigned)within.lanes[i];
                 zs_finish_masks(frame, dimension, index, keep_faces, &a, &b);
-                stays.lanes[i] = a, within.lanes[i] = b;
+                stays.lanes[i] = a;
+                within.lanes[i] = b;
             }
         }
         for (size_t i = 0; i < size; i++) active[done + i] = (uint8_t)stays.lanes[i];

@@ -23,8 +23,10 @@ static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_fram
             above |= SV(flags_where)(K(is_positive)(f), 1u << corner);
         }
         const SV(flags) neither = (below | above) ^ SV(flags_splat)((1u << 27) - 1);
-        for (size_t i = 0; i < size; i++)
-            negative[done + i] = (uint32_t)below[i], doubtful[done + i] = (uint32_t)neither[i];
+        for (size_t i = 0; i < size; i++) {
+            negative[done + i] = (uint32_t)below[i];
+            doubtful[done + i] = (uint32_t)neither[i];
+        }
     }
 }
 

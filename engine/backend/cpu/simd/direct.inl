@@ -30,7 +30,9 @@ static __attribute__((noinline)) const SV(af1) *
                     ? SCALAR(af1_range)(direct->SVNA_PICK(f32_af1, f64_af1)(p[0], p[1], p[2], direct->user))
                     : direct->SVNA_PICK(f32_interval, f64_interval)(p[0].bounds, p[1].bounds, p[2].bounds,
                                                                     direct->user);
-            range.lo[lane] = f.lo, range.hi[lane] = f.hi, range.flags[lane] = f.flags;
+            range.lo[lane] = f.lo;
+            range.hi[lane] = f.hi;
+            range.flags[lane] = f.flags;
         }
         SV(af1_store)(&out[i], SV(direct_result)(range));
     }

@@ -15,7 +15,8 @@ static __attribute__((HOT)) void K(fills)(const zs_evaluator *e, const zs_frame 
         for (int v = 0; v < stencil.vectors; v++) {
             const NUMBER f = K(load)(&result[order[v]], K(symbols)(result));
             const SV(interval) fill = K(fill)(f, e->dimension, cuts, child.vectors[v] >> 3);
-            lo.vectors[v] = fill.lo, hi.vectors[v] = fill.hi;
+            lo.vectors[v] = fill.lo;
+            hi.vectors[v] = fill.hi;
         }
         for (size_t i = 0; i < size; i++)
             fills[done + i] = (zs_fill){(uint32_t)(int32_t)lo.lanes[i], (uint32_t)(int32_t)hi.lanes[i]};

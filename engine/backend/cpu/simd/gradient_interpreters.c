@@ -82,7 +82,7 @@ static __attribute__((HOT)) void bound_parts(const zs_evaluator *e, const zs_fra
             to->f = lane_enclosure(f->f, i % LANES);
             for (int axis = 0; axis < 3; axis++) {
                 const bool varies = f->symbols >> axis & 1;
-                to->lo[axis] = varies ? f->d[axis].lo[i % LANES] : 0,
+                to->lo[axis] = varies ? f->d[axis].lo[i % LANES] : 0;
                 to->hi[axis] = varies ? f->d[axis].hi[i % LANES] : 0;
             }
         }

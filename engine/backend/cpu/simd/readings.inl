@@ -25,8 +25,10 @@ static __attribute__((HOT)) void K(read_segments)(const zs_evaluator *e, const z
         lane_array centres[3], radii[3];
         for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
             const SV(segment) *s = &segments[i < size ? i : 0];
-            SVNA_UNROLL for (int axis = 0; axis < 3; axis++) centres[axis].lanes[i] = s->centre[axis],
-                                                             radii[axis].lanes[i] = s->radius[axis];
+            SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+                centres[axis].lanes[i] = s->centre[axis];
+                radii[axis].lanes[i] = s->radius[axis];
+            }
         }
         for (int axis = 0; axis < 3; axis++)
             for (int v = 0; v < stencil.vectors; v++) {

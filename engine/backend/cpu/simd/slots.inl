@@ -10,20 +10,25 @@ SVNA_INLINE SV(form) SV(form_load)(const SV(form) * from, unsigned symbols) {
 }
 
 SVNA_INLINE void SV(form_store_numbers)(SV(form) * to, SV(form) x) {
-    to->centre = x.centre, to->err = x.err;
+    to->centre = x.centre;
+    to->err = x.err;
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) if (x.symbols >> k & 1) to->slope[k] = x.slope[k];
 }
 
 SVNA_INLINE void SV(form_store)(SV(form) * to, SV(form) x) {
-    SV(form_store_numbers)(to, x), to->symbols = x.symbols;
+    SV(form_store_numbers)(to, x);
+    to->symbols = x.symbols;
 }
 
 SVNA_INLINE SV(interval) SV(interval_load)(const SV(interval) * from, unsigned symbols) {
-    return (void)symbols, SV(interval_flagged)(from->lo, from->hi, from->flags);
+    (void)symbols;
+    return SV(interval_flagged)(from->lo, from->hi, from->flags);
 }
 
 SVNA_INLINE void SV(interval_store)(SV(interval) * to, SV(interval) x) {
-    to->lo = x.lo, to->hi = x.hi, to->flags = x.flags;
+    to->lo = x.lo;
+    to->hi = x.hi;
+    to->flags = x.flags;
 }
 
 SVNA_INLINE SV(af1) SV(af1_load)(const SV(af1) * from, unsigned symbols) {
@@ -36,7 +41,8 @@ SVNA_INLINE void SV(af1_store)(SV(af1) * to, SV(af1) x) {
 }
 
 SVNA_INLINE SV(value) SV(value_load)(const SV(value) * from, unsigned symbols) {
-    return (void)symbols, *from;
+    (void)symbols;
+    return *from;
 }
 
 SVNA_INLINE void SV(value_store)(SV(value) * to, SV(value) x) {

@@ -34,20 +34,28 @@ ZS_INLINE SV(search) SV(search_at)(const SV(searches) * all, size_t n) {
 
 ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
     const SV(bracket) b = s.bracket;
-    all->lo[n] = b.lo, all->hi[n] = b.hi, all->f_lo[n] = b.f_lo, all->f_hi[n] = b.f_hi;
-    all->tries[n] = b.tries, all->aside[n] = s.aside, all->level[n] = s.level;
+    all->lo[n] = b.lo;
+    all->hi[n] = b.hi;
+    all->f_lo[n] = b.f_lo;
+    all->f_hi[n] = b.f_hi;
+    all->tries[n] = b.tries;
+    all->aside[n] = s.aside;
+    all->level[n] = s.level;
 }
 
 ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, const SV(edges) * e) {
     for (size_t i = 0; i < e->count; i++) {
         const zs_site site = e->sites[i];
         SV(search_put)(all, i, SV(search_start)(site, e->f[i], e->f[e->count + i]));
-        all->edge[i] = (uint32_t)i, all->along[i] = site.along, all->negative[i] = site.negative;
+        all->edge[i] = (uint32_t)i;
+        all->along[i] = site.along;
+        all->negative[i] = site.negative;
     }
     for (int axis = 0; axis < 3; axis++) memcpy(all->line[axis], e->ends[axis], e->count * sizeof(SV(real)));
     for (size_t i = 0; i < e->count; i++) {
         const SV(real) *ends = e->ends[all->along[i] % ZS_ON_CORNER];
-        all->from[i] = ends[i], all->to[i] = ends[e->count + i];
+        all->from[i] = ends[i];
+        all->to[i] = ends[e->count + i];
         for (int axis = 0; all->aside[i] && axis < 3; axis++)
             all->line[axis][i] += SV(search_offset)(frame, e->sites[i], axis);
     }
@@ -60,20 +68,26 @@ ZS_INLINE size_t SV(searches_retire)(SV(searches) * all, size_t count, SV(edges)
     for (size_t n = 0; n < count; n++) {
         const SV(search) s = SV(search_at)(all, n);
         zs_site site = {.along = all->along[n], .negative = all->negative[n]};
-        shares[n] = SV(search_result)(&s, &site), undefined[n] = site.undefined;
+        shares[n] = SV(search_result)(&s, &site);
+        undefined[n] = site.undefined;
         done[n] = (uint32_t)SV(search_is_done)(&s);
     }
     uint16_t open[RUN];
     size_t left = 0;
     for (size_t n = 0; n < count; n++) {
-        e->shares[all->edge[n]] = shares[n], e->sites[all->edge[n]].undefined = undefined[n];
-        open[left] = (uint16_t)n, left += !done[n];
+        e->shares[all->edge[n]] = shares[n];
+        e->sites[all->edge[n]].undefined = undefined[n];
+        open[left] = (uint16_t)n;
+        left += !done[n];
     }
     for (size_t i = 0; i < left; i++) {
         const size_t n = open[i];
         SV(search_put)(all, i, SV(search_at)(all, n));
-        all->edge[i] = all->edge[n], all->along[i] = all->along[n], all->negative[i] = all->negative[n];
-        all->from[i] = all->from[n], all->to[i] = all->to[n];
+        all->edge[i] = all->edge[n];
+        all->along[i] = all->along[n];
+        all->negative[i] = all->negative[n];
+        all->from[i] = all->from[n];
+        all->to[i] = all->to[n];
         for (int axis = 0; axis < 3; axis++) all->line[axis][i] = all->line[axis][n];
     }
     return left;
@@ -104,8 +118,10 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
             SV(search_learn)(&s, (zs_site){.negative = all.negative[n]}, tried[n], f[n]);
             const int done = SV(search_is_done)(&old);
             SV(bracket) *b = &s.bracket;
-            b->lo = done ? old.bracket.lo : b->lo, b->f_lo = done ? old.bracket.f_lo : b->f_lo;
-            b->hi = done ? old.bracket.hi : b->hi, b->f_hi = done ? old.bracket.f_hi : b->f_hi;
+            b->lo = done ? old.bracket.lo : b->lo;
+            b->f_lo = done ? old.bracket.f_lo : b->f_lo;
+            b->hi = done ? old.bracket.hi : b->hi;
+            b->f_hi = done ? old.bracket.f_hi : b->f_hi;
             s.level = done ? old.level : s.level;
             SV(search_put)(&all, n, s);
             open += !SV(search_is_done)(&s);

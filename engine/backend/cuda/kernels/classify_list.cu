@@ -57,7 +57,8 @@ ZS_INLINE void write_children(const stage &own, unsigned kept, uint64_t *list, u
     uint64_t *to = list + start + lane;
     const uint16_t *from = own.notes + lane;
     if (lane < head) *to = noted_child(own, *from);
-    to += head, from += head;
+    to += head;
+    from += head;
 #pragma unroll 1
     for (unsigned left = (kept - head) / 128; left; left--, from += 128, to += 128) {
         uint64_t batch[4];

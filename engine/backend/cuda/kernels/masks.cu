@@ -13,6 +13,7 @@ ZS_INLINE void zs_classify(const zs_frame &frame, uint64_t key, int keep_faces, 
 #pragma unroll
     for (int distance = 1; distance < ZS_THREADS_A_PARENT; distance *= 2)
         proven |= __shfl_xor_sync(~0u, proven, distance);
-    *within = proven & 0xff, *stays = ~(proven | proven >> 8) & ((1u << ZS_CHILDREN) - 1);
+    *within = proven & 0xff;
+    *stays = ~(proven | proven >> 8) & ((1u << ZS_CHILDREN) - 1);
     if (frame.clipped | keep_faces) zs_finish_masks(&frame, ZS_DIMENSION, index, keep_faces, stays, within);
 }

@@ -21,8 +21,10 @@ ZS_INLINE uint64_t zs_team_scan(uint64_t own, uint64_t *all) {
     }
     if (lane == 31) sums[warp] = up_to;
     __syncthreads();
-    for (unsigned other = 0; other < blockDim.x / 32; other++)
-        total += sums[other], up_to += other < warp ? sums[other] : 0;
+    for (unsigned other = 0; other < blockDim.x / 32; other++) {
+        total += sums[other];
+        up_to += other < warp ? sums[other] : 0;
+    }
     __syncthreads();
     *all = total;
     return up_to - own;

@@ -19,7 +19,8 @@ __global__ void __launch_bounds__(ZS_TILE) count_tiles(const zs_blocks blocks) {
               (uint64_t)zs_block_active_cells(&blocks, block) << 32;
     }
     scan(scratch).ExclusiveSum(own, before, all);
-    record.first_vertex = (uint16_t)before, record.first_triangle = (uint16_t)(before >> 16);
+    record.first_vertex = (uint16_t)before;
+    record.first_triangle = (uint16_t)(before >> 16);
     if (block < blocks.count) blocks.records[block] = record;
     if (threadIdx.x == 0) blocks.tiles[blockIdx.x] = {all & 0xffff, all >> 16 & 0xffff, all >> 32};
 }

@@ -65,7 +65,8 @@ __global__ void __launch_bounds__(ZS_TILE, 8)
     const zs_mesh_counts start = blocks.tiles[blockIdx.x], end = blocks.tiles[blockIdx.x + 1];
     const unsigned all_vertices = (unsigned)(end.vertices - start.vertices),
                    all_triangles = (unsigned)(end.triangles - start.triangles);
-    sites += start.vertices * stride, indices += start.triangles * 3;
+    sites += start.vertices * stride;
+    indices += start.triangles * 3;
     if (const unsigned bit = threadIdx.x; bit < 64) {
         const unsigned axes = blocks.tables->far_axes[bit];
         notes.place[bit] = blocks.tables->edge[bit];
@@ -109,7 +110,9 @@ __global__ void __launch_bounds__(ZS_TILE, 8)
             found[k] =
                 zs_edge_vertex(notes.edges[own][owner.x], notes.first_vertex[own][owner.x], owner.y, &whole);
         }
-        indices[3 * i] = found[0], indices[3 * i + 1] = found[1], indices[3 * i + 2] = found[2];
+        indices[3 * i] = found[0];
+        indices[3 * i + 1] = found[1];
+        indices[3 * i + 2] = found[2];
         if (!whole && zs_block_is_own(&blocks, first_block + own)) *torn = 1;
     }
 

@@ -56,7 +56,10 @@ extern "C" __global__ void __launch_bounds__(32)
 #pragma unroll 1
     for (unsigned outcome = ZS_MARCHING;;) {
         if (live && outcome == ZS_MARCHING) outcome = SV(ray_seek)(&ray, &pass, true);
-        if (live && outcome != ZS_MARCHING) SV(ray_finish)(&ray, &pass, outcome, &counts), live = false;
+        if (live && outcome != ZS_MARCHING) {
+            SV(ray_finish)(&ray, &pass, outcome, &counts);
+            live = false;
+        }
         const unsigned lanes = __ballot_sync(~0u, live), rays = __popc(lanes);
         if (!rays) break;
         const unsigned group = helps ? 32 / rays : 1, place = lane % group;

@@ -24,7 +24,10 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
         if (ZS_KIND(_is_deep)(f, frame.shallow)) below |= 1u << corner;
         if (ZS_KIND(_is_positive)(f)) above |= 1u << corner;
     });
-    if (ZS_SIDE == 1) below = __ballot_sync(~0u, below), above = __ballot_sync(~0u, above);
+    if (ZS_SIDE == 1) {
+        below = __ballot_sync(~0u, below);
+        above = __ballot_sync(~0u, above);
+    }
     if (lane) return;
     const uint32_t all = (1u << 27) - 1, open = ~(below | above) & all;
     negative[block] = below & all;
