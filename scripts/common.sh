@@ -27,6 +27,9 @@ has_package() {
     fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
     libunistring-dev) has_header unistr.h ;;
+    gcc-aarch64-linux-gnu) has_program aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) [ -e /usr/aarch64-linux-gnu/include/stdio.h ] ;;
+    qemu-user) has_program qemu-aarch64 ;;
     groff-base) has_program groff ;;
     dpkg-dev) has_program dpkg-shlibdeps ;;
     xvfb) has_program Xvfb ;;

@@ -19,13 +19,19 @@ if(NOT EXISTS "${locales}")
   execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE" OUTPUT_QUIET ERROR_QUIET)
 endif()
 
-# zs_register_test(NAME COMMAND WORD... [CUDA] [PACKAGE] [ENVIRONMENT SETTING...])
-# With CUDA the test runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda. With PACKAGE it needs the Python
-# package, which the test python_site installs.
+# zs_register_test(NAME COMMAND WORD... [CUDA] [PARTS COUNT] [PACKAGE] [ENVIRONMENT SETTING...])
+# With CUDA the test runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda. PARTS divides that run into
+# NAME_0_cuda and so on, so that its kernels compile side by side. With PACKAGE the test needs the Python package,
+# which the test python_site installs.
 function(zs_register_test name)
-  cmake_parse_arguments(test "CUDA;PACKAGE" "" "COMMAND;ENVIRONMENT" ${ARGN})
+  cmake_parse_arguments(test "CUDA;PACKAGE" "PARTS" "COMMAND;ENVIRONMENT" ${ARGN})
   set(names ${name})
-  if(test_CUDA)
+  if(test_PARTS)
+    math(EXPR last "${test_PARTS} - 1")
+    foreach(part RANGE ${last})
+      list(APPEND names ${name}_${part}_cuda)
+    endforeach()
+  elseif(test_CUDA)
     list(APPEND names ${name}_cuda)
   endif()
   foreach(each IN LISTS names)
@@ -35,17 +41,21 @@ function(zs_register_test name)
     if(test_PACKAGE)
       set_property(TEST ${each} PROPERTY FIXTURES_REQUIRED python_site)
     endif()
+    if(each MATCHES "_cuda$")
+      set_property(TEST ${each} PROPERTY LABELS cuda)
+      set_property(TEST ${each} APPEND PROPERTY ENVIRONMENT ZS_TEST_DEVICE=cuda)
+    endif()
+    if(test_PARTS AND each MATCHES "_([0-9]+)_cuda$")
+      set_property(TEST ${each} APPEND PROPERTY ENVIRONMENT ZS_TEST_PARTS=${test_PARTS} ZS_TEST_PART=${CMAKE_MATCH_1})
+      set_property(TEST ${each} PROPERTY COST 300)
+    endif()
   endforeach()
-  if(test_CUDA)
-    set_property(TEST ${name}_cuda PROPERTY LABELS cuda)
-    set_property(TEST ${name}_cuda APPEND PROPERTY ENVIRONMENT ZS_TEST_DEVICE=cuda)
-  endif()
 endfunction()
 
-# zs_add_test(NAME [SOURCE...] [CUDA] [ENVIRONMENT SETTING...]) makes a test program that sees the library's
+# zs_add_test(NAME [SOURCE...] [CUDA] [PARTS COUNT] [ENVIRONMENT SETTING...]) makes a test program that sees the library's
 # internals. Its source is NAME.c unless others are given.
 function(zs_add_test name)
-  cmake_parse_arguments(test "CUDA" "" "ENVIRONMENT" ${ARGN})
+  cmake_parse_arguments(test "CUDA" "PARTS" "ENVIRONMENT" ${ARGN})
   if(NOT test_UNPARSED_ARGUMENTS)
     set(test_UNPARSED_ARGUMENTS ${name}.c)
   endif()

@@ -72,6 +72,7 @@ static void compare_shapes(const char *name, const zs_model *model, zs_options o
 
 /* Only lists of millions fill a GPU's longest tiles. */
 static void check_long_lists(const char *name, int level) {
+    if (!takes_next_step()) return;
     const scene s = scene_named(name);
     zs_model *model = model_of(s.text);
     zs_options options = options_for(s.box, level);
@@ -92,6 +93,7 @@ static void check_pinned(const char *name, outcome got) {
 }
 
 static void check_twins(const char *name, const char *formula, zs_options options) {
+    if (!takes_next_step()) return;
     zs_model *model = model_of(formula);
     const zs_device device = options.device;
     options.rounding = ZS_ROUNDING_EMULATED, options.threads = 1;

@@ -31,6 +31,13 @@ static inline long test_cases(long quick) {
     return cases > 1 ? cases : 1;
 }
 
+/* Deals the steps of a long test out to ZS_TEST_PARTS processes in turn. Returns whether the next step is for
+ * this one, whose number is ZS_TEST_PART. */
+static inline int takes_next_step(void) {
+    static uint64_t steps;
+    return steps++ % test_setting("ZS_TEST_PARTS", 1) == test_setting("ZS_TEST_PART", 0);
+}
+
 /* CHECK(condition, format, ...) prints the first failures, and yields the condition. */
 #define CHECK(condition, ...)                                                                                \
     (checks_run++, (condition)                                                                               \

@@ -131,6 +131,7 @@ static void test_twins(zs_field *ball) {
         on_cpu.device = ZS_DEVICE_CPU;
         const uint64_t right = outcome(fields, on_cpu);
         for (int i = 0; i < 3; i++) {
+            if (!takes_next_step()) continue;
             setenv(variable, variants[on_gpu()][i], 1);
             const uint64_t got = outcome(fields, options);
             CHECK(!got || got == right, "forms %d, %s: other cells or mesh", turn, variants[on_gpu()][i]);
@@ -225,16 +226,16 @@ int main(void) {
     need_device();
     zs_field *ball = field_of(ball_distance, 41, true), *fine = field_of(ball_distance, 150, true),
              *faint = field_of(faint_ball, 41, false);
-    test_meshes(ball);
-    test_growth(field_itself, ball, 6, 1.01);
-    test_growth(field_itself, ball, 8, 1.01);
-    test_growth(turned, ball, 8, 1.03);
-    test_growth(field_itself, fine, 5, 1.8);
-    test_growth(less_offset, faint, 7, 1.01); /* it needs f64 */
-    test_forms_cancel();
-    test_beyond_the_grid(ball);
+    if (takes_next_step()) test_meshes(ball);
+    if (takes_next_step()) test_growth(field_itself, ball, 6, 1.01);
+    if (takes_next_step()) test_growth(field_itself, ball, 8, 1.01);
+    if (takes_next_step()) test_growth(turned, ball, 8, 1.03);
+    if (takes_next_step()) test_growth(field_itself, fine, 5, 1.8);
+    if (takes_next_step()) test_growth(less_offset, faint, 7, 1.01); /* it needs f64 */
+    if (takes_next_step()) test_forms_cancel();
+    if (takes_next_step()) test_beyond_the_grid(ball);
     test_twins(ball);
-    test_types_and_constants();
+    if (takes_next_step()) test_types_and_constants();
     test_mistakes();
     zs_field_destroy(ball), zs_field_destroy(fine), zs_field_destroy(faint);
     return test_result();
