@@ -45,12 +45,12 @@ bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {
 /* The fractions of the root are exact, and the rest is interval arithmetic. */
 zs_enclosure zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end) {
     if (axis >= grid->dimension) return zs_point(0);
-    const zs_enclosure start = {grid->lo[axis].lo, grid->lo[axis].hi, 0},
-                       root = {grid->root[axis].lo, grid->root[axis].hi, 0};
+    const zs_enclosure start = grid->lo[axis], root = {grid->root[axis].lo, grid->root[axis].hi, 0};
     const zs_enclosure part = {ldexp((double)begin, -level), ldexp((double)end, -level), 0};
+    const zs_enclosure offset = svna_f64_interval_mul(part, root);
     return svna_f64_interval_narrow((zs_enclosure){start.lo, grid->hi[axis].hi, 0},
-                                    svna_f64_add_down(start.lo, svna_f64_interval_mul(part, root).lo),
-                                    svna_f64_add_up(start.hi, svna_f64_interval_mul(part, root).hi));
+                                    svna_f64_add_down(start.lo, offset.lo),
+                                    svna_f64_add_up(start.hi, offset.hi));
 }
 
 /* ---- Within one cell. ---- */

@@ -50,9 +50,14 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     return zs_backend_create(&engine->backend, model, engine->grid.dimension, options);
 }
 
+static void discard(zs_engine **engine) {
+    zs_engine_destroy(*engine);
+    *engine = NULL;
+}
+
 static zs_status open_on(zs_engine **out, const zs_model *model, zs_options options, const zs_grid *grid,
                          bool flat_ok) {
-    zs_engine *engine = calloc(1, sizeof *engine);
+    zs_engine *engine = *out = calloc(1, sizeof *engine);
     if (!engine) return ZS_FAIL_MEMORY();
     engine->options = options;
     engine->grid = *grid;
@@ -67,10 +72,7 @@ static zs_status open_on(zs_engine **out, const zs_model *model, zs_options opti
     if (status == ZS_OK) status = zs_plan_survey(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_pruning(engine);
     if (status == ZS_OK && !flat_ok) status = zs_plan_kind(engine);
-    if (status == ZS_OK)
-        *out = engine;
-    else
-        zs_engine_destroy(engine);
+    if (status != ZS_OK) discard(out);
     return status;
 }
 
@@ -119,13 +121,18 @@ zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings) {
     return copy.items ? adopt_settings(engine, copy) : ZS_FAIL_MEMORY();
 }
 
-zs_status zs_engine_open_twin(zs_engine **out, const zs_engine *engine, const zs_model *model,
-                              zs_device device) {
+zs_status zs_engine_open_as_written(zs_engine *engine) {
+    ZS_FPENV_SCOPE;
     zs_options options = engine->options;
-    zs_options_set_device(&options, device);
+    zs_options_set_device(&options, engine->backend->device);
     options.team = NULL;
-    ZS_TRY(open_on(out, model, options, &engine->grid, false));
-    return zs_engine_follow(*out, &engine->settings);
+    zs_model *written = NULL;
+    zs_status status = zs_model_as_written(&written, engine->backend->model);
+    if (status == ZS_OK) status = open_on(&engine->plain, written, options, &engine->grid, false);
+    zs_model_destroy(written);
+    if (status == ZS_OK) status = zs_engine_follow(engine->plain, &engine->settings);
+    if (status != ZS_OK) discard(&engine->plain);
+    return status;
 }
 
 zs_status zs_engine_take_jumps(zs_engine *engine, bool on_jumps) {
@@ -146,7 +153,7 @@ zs_status zs_engine_create(zs_engine **out, const zs_model *model, const zs_opti
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_TRY(zs_engine_open(out, model, merged, false));
     const zs_status status = zs_precision_start(*out);
-    if (status != ZS_OK) zs_engine_destroy(*out), *out = NULL;
+    if (status != ZS_OK) discard(out);
     return status;
 }
 
@@ -212,8 +219,7 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     }
     zs_engine_reset(engine);
     engine->grid = grid;
-    zs_engine_destroy(engine->plain);
-    engine->plain = NULL;
+    discard(&engine->plain);
     return adopt_settings(engine, settings);
 }
 

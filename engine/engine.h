@@ -92,10 +92,8 @@ zs_status zs_options_check(const zs_options *options);
 /* zs_engine_create for options that are complete. With flat_ok, a side of the box may have length zero. */
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok);
 
-/* Another engine on the same grid, with the same parameters. Its model must have the same nodes for those.
- * Destroy *out also on failure. */
-zs_status zs_engine_open_twin(zs_engine **out, const zs_engine *engine, const zs_model *model,
-                              zs_device device);
+/* Opens engine->plain. */
+zs_status zs_engine_open_as_written(zs_engine *engine);
 /* Reads the constants by a copy of those settings from now on. */
 zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings);
 
@@ -151,14 +149,7 @@ zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution);
 
 /* For an engine without a watch: whether f32 has run out at that level. */
 zs_status zs_precision_probe(const zs_engine *engine, int level, bool *outgrown);
-
-/* Serves any two precisions in which the CPU encloses cells, and follows the engine's parameters.
- * `resolution` is the least zs_grid_resolution at which `narrow` does for an ordinary model. */
-zs_status zs_watch_create(zs_watch **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
-                          double resolution);
 void zs_watch_destroy(zs_watch *watch);
-/* Whether `narrow` has run out at that level or above it. */
-zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown);
 
 /* ---- descent.c. These need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. ---- */
 

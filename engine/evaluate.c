@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "engine/engine.h"
 #include "engine/precision/double_word/double_word.h"
 
 enum { POINT_BATCH = 1 << 20 };
@@ -41,23 +40,9 @@ zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size
     return status;
 }
 
-static zs_status open_plain(zs_engine *engine) {
-    ZS_FPENV_SCOPE;
-    zs_model *written = NULL;
-    zs_engine *twin = NULL;
-    zs_status status = zs_model_as_written(&written, engine->backend->model);
-    if (status == ZS_OK) status = zs_engine_open_twin(&twin, engine, written, engine->backend->device);
-    zs_model_destroy(written);
-    if (status == ZS_OK)
-        engine->plain = twin;
-    else
-        zs_engine_destroy(twin);
-    return status;
-}
-
 zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
     if (!engine || (count && (!points || !values)))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
-    if (engine->backend->model->is_nonstrict && !engine->plain) ZS_TRY(open_plain(engine));
+    if (engine->backend->model->is_nonstrict && !engine->plain) ZS_TRY(zs_engine_open_as_written(engine));
     return zs_engine_evaluate_solid(engine->plain ? engine->plain : engine, points, count, values);
 }

@@ -35,8 +35,7 @@ zs_constant32 zs_constant32_from(zs_enclosure value) {
 }
 
 static zs_enclosure scaled(zs_enclosure x, int exponent) {
-    const double factor = ldexp(1, exponent);
-    return zs_enclose_binary(ZS_OP_MUL, x, zs_point(factor));
+    return zs_enclose_binary(ZS_OP_MUL, x, zs_point(ldexp(1, exponent)));
 }
 
 /* The largest power of two that divides a; infinite for 0. */
@@ -121,23 +120,22 @@ double zs_grid_magnitude(const zs_grid *grid, int axis) {
     return fmax(fabs(grid->lo[axis].lo), fabs(grid->hi[axis].hi));
 }
 
-double zs_grid_resolution(const zs_grid *grid, int level) {
+double zs_grid_uncut_resolution(const zs_grid *grid, int level) {
     double least = INFINITY;
-    for (int axis = 0; axis < grid->dimension; axis++) {
-        double cell = ldexp(grid->root[axis].lo, -level);
-        if (grid->padded) {
-            const double before_last = cell * (double)(cells_along(grid, axis, level) - 1);
-            cell = fmin(cell, grid->hi[axis].lo - grid->lo[axis].hi - before_last);
-        }
-        least = fmin(least, cell / zs_grid_magnitude(grid, axis));
-    }
+    for (int axis = 0; axis < grid->dimension; axis++)
+        least = fmin(least, ldexp(grid->root[axis].lo, -level) / zs_grid_magnitude(grid, axis));
     return least;
 }
 
-bool zs_grid_suits_f32(const zs_grid *grid) {
-    for (int axis = 0; axis < grid->dimension; axis++)
-        if (zs_grid_magnitude(grid, axis) < 0x1p-16 || zs_grid_magnitude(grid, axis) > 0x1p16) return false;
-    return true;
+double zs_grid_resolution(const zs_grid *grid, int level) {
+    double least = zs_grid_uncut_resolution(grid, level);
+    for (int axis = 0; axis < grid->dimension && grid->padded; axis++) {
+        const double before_last =
+            ldexp(grid->root[axis].lo, -level) * (double)(cells_along(grid, axis, level) - 1);
+        const double last_cell = grid->hi[axis].lo - grid->lo[axis].hi - before_last;
+        least = fmin(least, last_cell / zs_grid_magnitude(grid, axis));
+    }
+    return least;
 }
 
 void zs_cell_coordinates(zs_cell cell, int dimension, uint64_t coordinates[3]) {

@@ -31,8 +31,8 @@ double zs_grid_cells(const zs_grid *grid, int level);
  * over the axes. */
 double zs_grid_resolution(const zs_grid *grid, int level);
 
-/* Whether the box is of a size at which f32 has room for products of a few coordinates. */
-bool zs_grid_suits_f32(const zs_grid *grid);
+/* The same, as if the box cut no cell. */
+double zs_grid_uncut_resolution(const zs_grid *grid, int level);
 
 void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding,
                    zs_frame *frame);

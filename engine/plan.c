@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/os/host.h"
-#include "engine/engine.h"
 #include "engine/precision/double_word/double_word.h"
 #include "geometry/data/field/field.h"
 #include "geometry/eval/evaluate.h"
@@ -41,7 +40,8 @@ zs_enclosure *zs_engine_intervals(const zs_engine *engine) {
 zs_status zs_plan_survey(zs_engine *engine) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
-    zs_survey survey = engine->survey = (zs_survey){.outgrows_f32 = false};
+    zs_survey *survey = &engine->survey;
+    *survey = (zs_survey){0};
     if (backend->model->direct) return ZS_OK;
     zs_enclosure *values = zs_engine_intervals(engine);
     if (!values) return ZS_FAIL_MEMORY();
@@ -50,14 +50,13 @@ zs_status zs_plan_survey(zs_engine *engine) {
     ZS_TAPE_RUN(tape, values, zs_step_interval, &backend->model->graph);
     for (const zs_enclosure *c = values + 3; c < values + zs_tape_first_result(tape); c++) {
         const double size = zs_magnitude(*c);
-        survey.outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
+        survey->outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
-        survey.outgrows_f32 |= overflows_meet(step->op, values[step->in[0]], values[step->in[1]]);
-    survey.outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
-    survey.total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
-    survey.may_break = values[tape->result].flags;
-    engine->survey = survey;
+        survey->outgrows_f32 |= overflows_meet(step->op, values[step->in[0]], values[step->in[1]]);
+    survey->outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
+    survey->total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
+    survey->may_break = values[tape->result].flags;
     free(values);
     return ZS_OK;
 }
@@ -118,10 +117,6 @@ static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals
     return ZS_OK;
 }
 
-static bool has_parameters(const zs_model *model) {
-    return model->graph.nodes[model->root].has_parameters;
-}
-
 /* An interval beside each form nearly doubles the work, so one of the two goes alone where the other would
  * add nothing. On a tree that is the interval. On many polynomials it is the form, but not on squares and
  * high powers, so a short trial on one CPU core decides; it could not speak for other values of a parameter.
@@ -133,7 +128,7 @@ zs_status zs_plan_kind(zs_engine *engine) {
         engine->kind = ZS_KIND_INTERVAL;
         return ZS_OK;
     }
-    if (engine->sparing || model->tape.length > 500 || has_parameters(model) ||
+    if (engine->sparing || model->tape.length > 500 || model->graph.nodes[model->root].has_parameters ||
         !forms_can_stand_alone(engine->backend))
         return ZS_OK;
     const double start = zs_now_ms();

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/heartbeat.h"
-#include "engine/engine.h"
 #include "engine/kernels/sparse.h"
 #include "engine/precision/double_word/double_word.h"
 
@@ -211,7 +210,7 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     const zs_subtrees *only = descent->only;
-    const bool clips = only && level <= zs_subtrees_depth(only);
+    const bool clips = only && (level <= only->level || level <= only->halo);
     ZS_TRY(
         classify(engine, descent, &all, last_level, keep_faces, masks, count_only || clips ? NULL : active));
     uint64_t *own = &descent->own_cells[level];
@@ -276,11 +275,10 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     }
     assert(are_children(backend, next[ZS_LIST_ACTIVE], descent->lists[ZS_LIST_ACTIVE]));
     assert(are_children(backend, next[ZS_LIST_INSIDE], descent->lists[ZS_LIST_ACTIVE]));
-    descent->stats[level] =
-        (zs_level_stats){level, zs_plan_precision(engine, level), next[ZS_LIST_ACTIVE].count,
-                         next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
-    descent->stats[level].precision =
-        zs_words_precision(engine, descent, level, descent->stats[level].precision);
+    const zs_precision precision =
+        zs_words_precision(engine, descent, level, zs_plan_precision(engine, level));
+    descent->stats[level] = (zs_level_stats){level, precision, next[ZS_LIST_ACTIVE].count,
+                                             next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
     forget_words(backend, descent);
     if (words.data) {
         descent->words = words;

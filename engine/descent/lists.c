@@ -16,20 +16,21 @@ static zs_status find_list(const zs_engine *engine, zs_list which, bool has_outp
     return ZS_OK;
 }
 
-static zs_status find_whole_list(const zs_engine *engine, zs_list which, bool has_outputs,
-                                 zs_cell_list *list) {
-    ZS_TRY(find_list(engine, which, has_outputs, list));
+/* Also clears the caller's outputs. */
+static zs_status find_whole_list(const zs_engine *engine, zs_list which, const zs_cell **cells,
+                                 uint64_t *count, zs_cell_list *list) {
+    if (cells && count) {
+        *cells = NULL;
+        *count = 0;
+    }
+    ZS_TRY(find_list(engine, which, cells && count, list));
     if (!engine->listless) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT, "this level was done in pieces, so its list can only be visited or written");
 }
 
 zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count) {
-    if (cells && count) {
-        *cells = NULL;
-        *count = 0;
-    }
     zs_cell_list found;
-    ZS_TRY(find_whole_list(engine, list, cells && count, &found));
+    ZS_TRY(find_whole_list(engine, list, cells, count, &found));
     const void *host = NULL;
     ZS_TRY(zs_memory_on_host(engine->backend, found.keys, found.count * sizeof(zs_cell),
                              &engine->host_lists[list], &host));
@@ -39,12 +40,8 @@ zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells
 }
 
 zs_status zs_engine_device_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count) {
-    if (cells && count) {
-        *cells = NULL;
-        *count = 0;
-    }
     zs_cell_list found;
-    ZS_TRY(find_whole_list(engine, list, cells && count, &found));
+    ZS_TRY(find_whole_list(engine, list, cells, count, &found));
     if (engine->backend->can.host_memory)
         return ZS_FAIL(ZS_UNSUPPORTED, "the engine runs on the CPU, so its cells are not in GPU memory");
     *cells = found.keys.data;

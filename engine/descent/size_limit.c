@@ -18,17 +18,19 @@ enum {
 
 typedef enum verdict { INSIDE, OUTSIDE, UNKNOWN } verdict;
 
+/* The buffers of a zs_level_record in host memory. */
+typedef struct host_record {
+    const void *active, *inside, *first;
+    void *copies[3];
+} host_record;
+
 /* A descent that keeps every level's masks, so that the verdict on any cell can be looked up. */
 typedef struct coarse_tree {
     zs_engine *engine;
     zs_descent descent;
     zs_level_record records[ZS_LEVELS];
-    struct {
-        const void *active, *inside, *first;
-        void *copies[3];
-    } on_host[ZS_LEVELS];
-    uint64_t last[3];     /* the index of the present level's last cell along each axis */
-    zs_cell axis_bits[3]; /* the bits of its keys that belong to each axis */
+    host_record on_host[ZS_LEVELS];
+    zs_frame frame; /* of the current level */
     verdict beyond_the_box;
 } coarse_tree;
 
@@ -45,24 +47,16 @@ static verdict verdict_on(const coarse_tree *tree, zs_cell key) {
     return UNKNOWN;
 }
 
-static zs_cell cell_before(zs_cell key, zs_cell bits) {
-    return (((key & bits) - 1) & bits) | (key & ~bits);
-}
-
-static zs_cell cell_after(zs_cell key, zs_cell bits) {
-    return (((key | ~bits) + 1) & bits) | (key & ~bits);
-}
-
 /* The sign changes along an axis that belong to a listed cell: its caps if it is inside, and otherwise the
  * one across the run of undecided cells that it starts. */
 static int changes_at(const coarse_tree *tree, zs_cell key, verdict own, int axis, uint64_t index) {
-    const zs_cell bits = tree->axis_bits[axis];
+    const zs_cell bits = zs_morton_axis_bits(tree->engine->grid.dimension, axis);
     if (own == INSIDE)
-        return tree->beyond_the_box == OUTSIDE ? (index == 0) + (index == tree->last[axis]) : 0;
-    const verdict before = index ? verdict_on(tree, cell_before(key, bits)) : tree->beyond_the_box;
+        return tree->beyond_the_box == OUTSIDE ? (index == 0) + (index == tree->frame.last[axis]) : 0;
+    const verdict before = index ? verdict_on(tree, zs_morton_step(key, bits, -1)) : tree->beyond_the_box;
     if (before == UNKNOWN) return 0;
-    for (; index < tree->last[axis]; index++) {
-        key = cell_after(key, bits);
+    for (; index < tree->frame.last[axis]; index++) {
+        key = zs_morton_step(key, bits, 1);
         const verdict after = verdict_on(tree, key);
         if (after != UNKNOWN) return after != before;
     }
@@ -76,7 +70,7 @@ static void add_changes(const coarse_tree *tree, zs_cell key, zs_sign_changes *c
     zs_cell_coordinates(key, dimension, index);
     unsigned at_faces = 0;
     for (int axis = 0; axis < dimension; axis++)
-        at_faces |= (unsigned)(index[axis] == 0 || index[axis] == tree->last[axis]) << axis;
+        at_faces |= (unsigned)(index[axis] == 0 || index[axis] == tree->frame.last[axis]) << axis;
     const verdict own = verdict_on(tree, key);
     for (int axis = 0; axis < dimension; axis++)
         if (!(at_faces & ~(1u << axis)))
@@ -96,35 +90,21 @@ static zs_status check_cells(const coarse_tree *tree, const zs_cell *keys, const
     return ZS_OK;
 }
 
-static zs_status fetch_masks(coarse_tree *tree) {
-    zs_backend *backend = tree->engine->backend;
-    for (int level = 0; level <= tree->descent.level; level++) {
-        const zs_level_record *record = &tree->records[level];
-        void **copies = tree->on_host[level].copies;
-        ZS_TRY(zs_memory_on_host(backend, record->active, record->parents, &copies[0],
-                                 &tree->on_host[level].active));
-        ZS_TRY(zs_memory_on_host(backend, record->inside, record->parents, &copies[1],
-                                 &tree->on_host[level].inside));
-        ZS_TRY(zs_memory_on_host(backend, record->first, record->parents * sizeof(uint32_t), &copies[2],
-                                 &tree->on_host[level].first));
-    }
-    return ZS_OK;
-}
-
+/* It is called on each level in turn, so the masks of the levels above are on the host already. */
 static zs_status check_level(coarse_tree *tree, const zs_size_forecast *forecast) {
-    const zs_grid *grid = &tree->engine->grid;
-    zs_frame frame;
-    zs_grid_frame(grid, tree->descent.level, ZS_PRECISION_F64, tree->descent.rounding, &frame);
-    for (int axis = 0; axis < grid->dimension; axis++) {
-        tree->last[axis] = frame.last[axis];
-        for (int bit = 0; bit < tree->descent.level; bit++)
-            tree->axis_bits[axis] |= (zs_cell)1 << (grid->dimension * bit + axis);
-    }
-    ZS_TRY(fetch_masks(tree));
+    zs_backend *backend = tree->engine->backend;
+    const int level = tree->descent.level;
+    const zs_level_record *record = &tree->records[level];
+    host_record *host = &tree->on_host[level];
+    zs_grid_frame(&tree->engine->grid, level, ZS_PRECISION_F64, tree->descent.rounding, &tree->frame);
+    ZS_TRY(zs_memory_on_host(backend, record->active, record->parents, &host->copies[0], &host->active));
+    ZS_TRY(zs_memory_on_host(backend, record->inside, record->parents, &host->copies[1], &host->inside));
+    ZS_TRY(zs_memory_on_host(backend, record->first, record->parents * sizeof(uint32_t), &host->copies[2],
+                             &host->first));
     const zs_cell_list list = tree->descent.lists[ZS_LIST_ACTIVE];
     void *copy = NULL;
     const void *keys = NULL;
-    ZS_TRY(zs_memory_on_host(tree->engine->backend, list.keys, list.count * sizeof(zs_cell), &copy, &keys));
+    ZS_TRY(zs_memory_on_host(backend, list.keys, list.count * sizeof(zs_cell), &copy, &keys));
     const zs_status status = check_cells(tree, keys, forecast);
     free(copy);
     return status;

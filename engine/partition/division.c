@@ -35,10 +35,9 @@ typedef struct chart {
 typedef struct dividing {
     zs_division *d;
     zs_backend *backend;
-    int finest;         /* the deepest level at which pieces can part */
-    double piece_cells; /* how many a piece should have */
-    double done, step;  /* the share of the work that is behind, and that of the present piece */
-    double taken_cells;
+    int finest;                 /* the deepest level at which pieces can part */
+    double piece_cells;         /* how many a piece should have */
+    double done, step;          /* the share of the work that is behind, and that of the present piece */
     bool blind;                 /* as the first chart is */
     double (*times)[ZS_LEVELS]; /* of each member */
     zs_options callers;
@@ -112,17 +111,16 @@ static zs_status measure(const dividing *w, const zs_subtrees *within, chart *c)
 
 /* Refuses early, as a whole descent does, if the cells so far point past the limit. Memory no longer stops a
  * list that still fills space at its last level, so that has a lower limit unless the caller has set one. */
-static zs_status check_total(const dividing *w, double share) {
+static zs_status check_total(const dividing *w) {
     const zs_division *d = w->d;
-    const double expected = fmax(w->taken_cells / share, w->taken_cells);
-    const double growth = d->level ? w->taken_cells / fmax((double)d->stats[d->level - 1].cells, 1) : 0;
+    const double cells = (double)d->stats[d->level].cells, expected = fmax(cells / w->done, cells);
+    const double growth = d->level ? cells / fmax((double)d->stats[d->level - 1].cells, 1) : 0;
     const bool hopeless =
         d->engine->options.max_cells == ZS_DEFAULT_MAX_CELLS && zs_fills_space(growth, w->backend->dimension);
     const uint64_t most = !hopeless  ? d->engine->options.max_cells
                           : w->blind ? MOST_BLIND_CELLS
                                      : MOST_FILLING_CELLS;
-    if (w->taken_cells <= (double)most && (w->taken_cells < ZS_TELLING_COUNT || expected <= 2 * (double)most))
-        return ZS_OK;
+    if (cells <= (double)most && (cells < ZS_TELLING_COUNT || expected <= 2 * (double)most)) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "level %d would have about %.2g cells, past the limit of %" PRIu64 " cells: %s%s",
                    d->level, expected, most, zs_likely_cause(growth, w->backend->dimension),
@@ -144,9 +142,8 @@ static zs_status accept_parcel(dividing *w, int from, const label *l) {
         *sum = (zs_level_stats){level, part->precision, sum->cells + part->cells, sum->inside + part->inside,
                                 fmax(sum->ms, w->times[from][level])};
     }
-    w->taken_cells = (double)d->stats[d->level].cells;
     w->done += l->weight;
-    ZS_TRY(check_total(w, w->done));
+    ZS_TRY(check_total(w));
     return d->take(d->context, &l->parcel);
 }
 
@@ -182,18 +179,13 @@ static zs_status collect_share(dividing *w, int from) {
 
 /* ---- Pieces. ---- */
 
-static zs_cell last_key(int dimension, int level) {
-    return dimension * level < 64 ? ((zs_cell)1 << dimension * level) - 1 : UINT64_MAX;
-}
-
 /* The runs of a chart leave no gaps, because inside cells and those of higher levels belong to some piece
  * too. */
 static zs_subtrees subtrees_of(const dividing *w, const zs_subtrees *within, const chart *c, uint64_t begin,
                                uint64_t end) {
-    const int dimension = w->backend->dimension, levels = c->level - within->level;
-    const zs_cell first = dimension * levels < 64 ? within->first << dimension * levels : 0;
-    const zs_cell last =
-        (dimension * levels < 64 ? within->last << dimension * levels : 0) | last_key(dimension, levels);
+    const int bits = w->backend->dimension * (c->level - within->level);
+    const zs_cell first = zs_morton_shift(within->first, bits),
+                  last = zs_morton_shift(within->last + 1, bits) - 1;
     return (zs_subtrees){c->level, begin ? c->keys[begin] : first, end < c->count ? c->keys[end] - 1 : last,
                          w->d->halo ? w->finest : -1};
 }
@@ -262,12 +254,8 @@ static zs_status share_chart(const dividing *w, chart *c) {
             fmax(ceil((double)c->count * c->yield / (0.8 * w->piece_cells * members)), LEAST_ROUNDS);
         if (members > 1) c->shares = (uint64_t)fmin(rounds * members, (double)c->count);
     }
-    chart told = *c;
-    ZS_TRY(zs_team_tell(engine, &told, offsetof(chart, keys)));
-    if (engine->team.member) {
-        *c = told;
-        if (!(c->keys = calloc(c->count, sizeof *c->keys))) return ZS_FAIL_MEMORY();
-    }
+    ZS_TRY(zs_team_tell(engine, c, offsetof(chart, keys)));
+    if (engine->team.member && !(c->keys = calloc(c->count, sizeof *c->keys))) return ZS_FAIL_MEMORY();
     return zs_team_tell(engine, c->keys, c->count * sizeof *c->keys);
 }
 

@@ -5,34 +5,25 @@
 
 enum { RUN = 4096 };
 
-static zs_cell shifted_up(zs_cell key, int bits) {
-    return bits < 64 ? key << bits : 0;
-}
-
-static zs_cell shifted_down(zs_cell key, int bits) {
-    return bits < 64 ? key >> bits : 0;
-}
-
 static bool is_theirs(const zs_subtrees *only, int dimension, zs_cell key, int level) {
-    const int bits = dimension * (only->level - level);
-    key = bits >= 0 ? shifted_up(key, bits) : shifted_down(key, -bits);
+    key = zs_morton_shift(key, dimension * (only->level - level));
     return key >= only->first && key <= only->last;
 }
 
 static bool overlaps(const zs_subtrees *only, int dimension, zs_cell key, int level) {
     const int bits = dimension * (only->level - level);
     if (bits <= 0) return is_theirs(only, dimension, key, level);
-    return key >= shifted_down(only->first, bits) && key <= shifted_down(only->last, bits);
+    return key >= zs_morton_shift(only->first, -bits) && key <= zs_morton_shift(only->last, -bits);
 }
 
 /* Whether the cell or one of the 26 around it overlaps them. A coordinate is stepped within its own bits. */
 static bool borders(const zs_subtrees *only, zs_cell key, int level) {
     zs_cell near[3][3];
     for (int axis = 0; axis < 3; axis++) {
-        const zs_cell bits = 0x1249249249249249u << axis & (((zs_cell)1 << 3 * level) - 1), own = key & bits;
+        const zs_cell bits = zs_morton_axis_bits(3, axis) & (((zs_cell)1 << 3 * level) - 1), own = key & bits;
         near[axis][0] = own;
-        near[axis][1] = own ? (own - 1) & bits : own;
-        near[axis][2] = own != bits ? ((own | ~bits) + 1) & bits : own;
+        near[axis][1] = own ? zs_morton_step(own, bits, -1) : own;
+        near[axis][2] = own != bits ? zs_morton_step(own, bits, 1) : own;
     }
     for (int way = 0; way < 27; way++)
         if (overlaps(only, 3, near[0][way % 3] | near[1][way / 3 % 3] | near[2][way / 9], level)) return true;
@@ -83,7 +74,7 @@ zs_status zs_subtrees_find(zs_backend *backend, const zs_subtrees *only, const z
             const uint64_t middle = (range[end] + past) / 2;
             zs_cell key = 0;
             ZS_TRY(backend->ops->download(backend, &key, keys + middle, sizeof key));
-            key = shifted_down(key, backend->dimension * (level - only->level));
+            key = zs_morton_shift(key, backend->dimension * (only->level - level));
             if (end ? key <= only->last : key < only->first)
                 range[end] = middle + 1;
             else

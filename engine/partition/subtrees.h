@@ -5,6 +5,21 @@
 
 #include "engine/backend/backend.h"
 
+/* Shifts a key left, or right if `bits` is negative, by any amount. */
+static inline zs_cell zs_morton_shift(zs_cell key, int bits) {
+    return bits >= 64 || bits <= -64 ? 0 : bits >= 0 ? key << bits : key >> -bits;
+}
+
+/* The bits of a key that hold the coordinate along an axis. */
+static inline zs_cell zs_morton_axis_bits(int dimension, int axis) {
+    return (dimension == 1 ? UINT64_MAX : dimension == 2 ? 0x5555555555555555u : 0x1249249249249249u) << axis;
+}
+
+/* The key of the next cell (step 1) or the previous one (step -1) along the axis that has these bits. */
+static inline zs_cell zs_morton_step(zs_cell key, zs_cell bits, int step) {
+    return ((step > 0 ? (key | ~bits) + 1 : (key & bits) - 1) & bits) | (key & ~bits);
+}
+
 /* A cell of any level is theirs if its first corner is. So ranges that divide the box divide each level. */
 typedef struct zs_subtrees {
     int level;
@@ -12,11 +27,6 @@ typedef struct zs_subtrees {
     /* In 3D, unless it is negative: their neighbours of this level, which is no higher, are kept too. */
     int halo;
 } zs_subtrees;
-
-/* Down to this level, zs_subtrees_clip has work to do. */
-static inline int zs_subtrees_depth(const zs_subtrees *only) {
-    return only->halo > only->level ? only->halo : only->level;
-}
 
 /* Takes the children that are not wanted out of a batch's masks; with no halo, also the inside ones that are
  * not theirs, unless `inside` is NULL. *own gets how many active ones are theirs. */

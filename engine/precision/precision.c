@@ -32,22 +32,12 @@ enum { GLANCED_LEVEL = 10, GLANCE_MARGIN = 4 };
 
 struct zs_watch {
     const zs_engine *engine;
-    zs_precision narrow, wide;
-    double resolution;
     zs_scout *scout;  /* NULL until it is needed */
     unsigned version; /* of the constants that it was made for */
     int first;        /* the levels above this one are safe */
     int seen;         /* how many levels it has been through */
     uint64_t crowded; /* a bit for each of them on which rounding keeps too many cells */
 };
-
-zs_status zs_watch_create(zs_watch **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
-                          double resolution) {
-    *out = malloc(sizeof **out);
-    if (!*out) return ZS_FAIL_MEMORY();
-    **out = (zs_watch){.engine = engine, .narrow = narrow, .wide = wide, .resolution = resolution};
-    return ZS_OK;
-}
 
 void zs_watch_destroy(zs_watch *watch) {
     if (watch) zs_scout_destroy(watch->scout);
@@ -56,32 +46,23 @@ void zs_watch_destroy(zs_watch *watch) {
 
 static void forget(zs_watch *watch) {
     zs_scout_destroy(watch->scout);
-    watch->scout = NULL;
-    watch->first = watch->seen = 0;
-    watch->crowded = 0;
-}
-
-static double resolution_at(const zs_engine *engine, int level) {
-    zs_grid whole_cells = engine->grid;
-    whole_cells.padded = false;
-    return zs_grid_resolution(&whole_cells, level);
+    *watch = (zs_watch){.engine = watch->engine};
 }
 
 static zs_status send_scout(zs_watch *watch) {
     const zs_engine *engine = watch->engine;
     const uint64_t affordable = SAMPLE_COST / zs_model_cost(engine->backend->model, 2) / 8 * 8;
-    const bool pruned = engine->prunable.seed.cost > 0;
     const uint64_t room = affordable < LEAST_SAMPLE  ? LEAST_SAMPLE
                           : affordable > MOST_SAMPLE ? MOST_SAMPLE
                                                      : affordable;
     watch->version = engine->backend->constants_version;
-    ZS_TRY(zs_scout_create(&watch->scout, engine, watch->narrow, watch->wide, room));
-    if (!pruned || watch->narrow != ZS_PRECISION_F32) return ZS_OK;
+    ZS_TRY(zs_scout_create(&watch->scout, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, room));
+    if (!engine->prunable.seed.cost) return ZS_OK;
     double widening = 0;
     ZS_TRY(zs_scout_glance(watch->scout, GLANCED_LEVEL, &widening));
     /* A glance may happen on exact numbers, so it is not trusted where any model's coordinates come near. */
     while (ldexp(widening, watch->first - GLANCED_LEVEL) * GLANCE_MARGIN < TOLERATED &&
-           resolution_at(engine, watch->first) >= watch->resolution)
+           zs_grid_uncut_resolution(&engine->grid, watch->first) >= F32_RESOLUTION)
         watch->first++;
     return ZS_OK;
 }
@@ -91,7 +72,7 @@ static bool is_crowded(const zs_watch *watch, const zs_sighting *seen) {
         return seen->by_width > TOLERATED ||
                (seen->by_verdict > TOLERATED_BY_VERDICT && seen->discarded >= TELLING_VERDICTS);
     const bool empty = seen->whole && !seen->count;
-    return !empty && resolution_at(watch->engine, seen->level) < watch->resolution;
+    return !empty && zs_grid_uncut_resolution(&watch->engine->grid, seen->level) < F32_RESOLUTION;
 }
 
 static zs_status look(zs_watch *watch, int level, bool *crowded) {
@@ -117,9 +98,9 @@ static zs_status judge(zs_watch *watch, int level, bool *outgrown) {
     return ZS_OK;
 }
 
-zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown) {
+static zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown) {
     const zs_engine *engine = watch->engine;
-    *outgrown = resolution_at(engine, level) < watch->resolution * LAST_RESORT;
+    *outgrown = zs_grid_uncut_resolution(&engine->grid, level) < F32_RESOLUTION * LAST_RESORT;
     if (*outgrown) return ZS_OK;
     const double start = zs_now_ms();
     const zs_status status = judge(watch, level, outgrown);
@@ -130,20 +111,26 @@ zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown) {
 
 zs_status zs_precision_start(zs_engine *engine) {
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
-    return zs_watch_create(&engine->f32_watch, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, F32_RESOLUTION);
+    engine->f32_watch = malloc(sizeof *engine->f32_watch);
+    if (!engine->f32_watch) return ZS_FAIL_MEMORY();
+    *engine->f32_watch = (zs_watch){.engine = engine};
+    return ZS_OK;
 }
 
 zs_status zs_precision_probe(const zs_engine *engine, int level, bool *outgrown) {
-    zs_watch *watch = NULL;
-    ZS_TRY(zs_watch_create(&watch, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, F32_RESOLUTION));
-    const zs_status status = zs_watch_outgrown(watch, level, outgrown);
-    zs_watch_destroy(watch);
+    zs_watch watch = {.engine = engine};
+    const zs_status status = zs_watch_outgrown(&watch, level, outgrown);
+    zs_scout_destroy(watch.scout);
     return status;
 }
 
 /* A matter of exponents, not of digits. A mesh's gradients and values need the room as well as its cells. */
 static bool fits_f32(const zs_engine *engine) {
-    return zs_grid_suits_f32(&engine->grid) && !engine->survey.outgrows_f32;
+    for (int axis = 0; axis < engine->grid.dimension; axis++) {
+        const double magnitude = zs_grid_magnitude(&engine->grid, axis);
+        if (magnitude < 0x1p-16 || magnitude > 0x1p16) return false;
+    }
+    return !engine->survey.outgrows_f32;
 }
 
 zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
@@ -152,7 +139,7 @@ zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
 }
 
 zs_status zs_precision_choose(const zs_engine *engine, int level, zs_precision *precision) {
-    *precision = zs_precision_by_rule(engine, resolution_at(engine, level));
+    *precision = zs_precision_by_rule(engine, zs_grid_uncut_resolution(&engine->grid, level));
     if (!engine->f32_watch || !fits_f32(engine)) return ZS_OK;
     bool outgrown = false;
     ZS_TRY(zs_watch_outgrown(engine->f32_watch, level, &outgrown));

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "engine/backend/host.h"
-#include "engine/kernels/sparse.h"
+#include "engine/precision/double_word/run.h"
 
 enum { GLANCED_CELLS = 8 };
 
@@ -24,8 +24,8 @@ struct zs_scout {
     bool thinned;
     zs_cell cells[ZS_SCOUT_MOST_CELLS];
     double weights[ZS_SCOUT_MOST_CELLS];
-    candidate *candidates;
-    zs_enclosure *enclosures[2]; /* of each child of each cell: narrow, then wide */
+    candidate candidates[8 * ZS_SCOUT_MOST_CELLS];
+    zs_enclosure enclosures[2][8 * ZS_SCOUT_MOST_CELLS]; /* of each child of each cell: narrow, then wide */
 };
 
 zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
@@ -34,11 +34,6 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
     if (!scout) return ZS_FAIL_MEMORY();
     scout->wide = wide;
     scout->room = room < ZS_SCOUT_MOST_CELLS ? room : ZS_SCOUT_MOST_CELLS;
-    const size_t children = scout->room << engine->grid.dimension;
-    scout->candidates = malloc(children * sizeof(candidate));
-    scout->enclosures[0] = malloc(2 * children * sizeof(zs_enclosure));
-    if (!scout->candidates || !scout->enclosures[0]) return ZS_FAIL_MEMORY();
-    scout->enclosures[1] = scout->enclosures[0] + children;
 
     zs_engine *trial = &scout->trial;
     trial->options = zs_default_options();
@@ -64,19 +59,12 @@ void zs_scout_destroy(zs_scout *scout) {
         zs_prunable_release(&scout->trial.prunable, scout->trial.backend);
     }
     zs_backend_drop(scout->trial.backend);
-    free(scout->candidates);
-    free(scout->enclosures[0]);
     free(scout);
 }
 
 /* From 0 to 1, and unrelated to that of any other seed. */
 static double fraction(uint64_t seed) {
     return (double)(zs_cell_mix(seed) >> 11) * 0x1p-53;
-}
-
-static unsigned verdict_of(zs_enclosure f) {
-    if (f.lo > 0 || f.flags & SVNA_NOWHERE_DEFINED) return ZS_OUTSIDE;
-    return f.hi < 0 && !(f.flags & SVNA_MAYBE_UNDEFINED) ? ZS_INSIDE : 0;
 }
 
 static zs_batch batch_in(const zs_scout *scout, int level, zs_precision precision) {
@@ -110,7 +98,7 @@ static uint8_t active_children(const zs_scout *scout, const zs_batch *batch, siz
         verdicts = zs_settled_verdicts(batch->regions, dimension, scout->cells[parent], level);
     else
         for (unsigned child = 0; child < 1u << dimension; child++)
-            verdicts |= verdict_of(scout->enclosures[0][parent << dimension | child]) << child;
+            verdicts |= zs_enclosure_verdict(scout->enclosures[0][parent << dimension | child]) << child;
     uint8_t active = 0;
     zs_store_verdicts(&batch->frame, dimension, scout->cells[parent], false, verdicts, &active, NULL);
     return active;
@@ -119,7 +107,7 @@ static uint8_t active_children(const zs_scout *scout, const zs_batch *batch, siz
 /* A negative cell stays only for the edge of f's domain, which its width says nothing of. An overflow or a
  * pole leaves no widths to compare. */
 static double rounding_share(zs_enclosure narrow, zs_enclosure wide) {
-    if (narrow.hi < 0) return verdict_of(wide) != 0;
+    if (narrow.hi < 0) return zs_enclosure_verdict(wide) != 0;
     const double width = zs_width(narrow);
     return width > 0 && isfinite(width) ? fmax(1 - zs_width(wide) / width, -1) : 0;
 }
@@ -138,7 +126,7 @@ static size_t gather(zs_scout *scout, const zs_batch *batch, zs_sighting *seen) 
             if (!seen->compared) continue;
             c->rounding = rounding_share(scout->enclosures[0][at], scout->enclosures[1][at]);
             seen->by_width += c->weight * c->rounding;
-            if (verdict_of(scout->enclosures[1][at])) {
+            if (zs_enclosure_verdict(scout->enclosures[1][at])) {
                 seen->by_verdict += c->weight;
                 seen->discarded++;
             }
@@ -184,11 +172,11 @@ static size_t thin(zs_scout *scout, size_t count, int level, double mean) {
     return kept;
 }
 
-zs_status zs_scout_step(zs_scout *scout, zs_sighting *sighting) {
+zs_status zs_scout_step(zs_scout *scout, zs_sighting *seen) {
     zs_engine *trial = &scout->trial;
     zs_cell_list *list = &trial->descent.lists[ZS_LIST_ACTIVE];
     const int level = trial->descent.level + 1;
-    zs_sighting seen = {.level = level, .cells = scout->cells, .weights = scout->weights};
+    *seen = (zs_sighting){.level = level, .cells = scout->cells, .weights = scout->weights};
     if (level == 0 && trial->prunable.seed.cost)
         ZS_TRY(zs_prunable_init(&trial->prunable, trial->backend, trial->prunable.seed.cost));
     if (list->count) {
@@ -196,19 +184,18 @@ zs_status zs_scout_step(zs_scout *scout, zs_sighting *sighting) {
         const zs_batch narrow = batch_in(scout, level, trial->options.precision);
         const bool settled = zs_is_settled(narrow.regions, level - 1);
         if (!settled) ZS_TRY(enclose_children(trial->backend, &narrow, scout->enclosures[0]));
-        seen.compared = !settled && scout->wide != trial->options.precision;
-        if (seen.compared) {
+        seen->compared = !settled && scout->wide != trial->options.precision;
+        if (seen->compared) {
             const zs_batch wide = batch_in(scout, level, scout->wide);
             ZS_TRY(enclose_children(trial->backend, &wide, scout->enclosures[1]));
         }
-        const size_t candidates = gather(scout, &narrow, &seen);
-        list->count = thin(scout, candidates, level, fmax(seen.by_width, 0));
+        const size_t candidates = gather(scout, &narrow, seen);
+        list->count = thin(scout, candidates, level, fmax(seen->by_width, 0));
     }
     trial->descent.level = level;
-    seen.count = list->count;
-    seen.whole = !scout->thinned;
-    seen.compared &= seen.count > 0;
-    *sighting = seen;
+    seen->count = list->count;
+    seen->whole = !scout->thinned;
+    seen->compared &= seen->count > 0;
     return ZS_OK;
 }
 

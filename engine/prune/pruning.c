@@ -13,16 +13,6 @@ typedef struct start {
     zs_prune_tally tallies[ZS_PRUNED_LEVELS];
 } start;
 
-static zs_status upload_tape(zs_prunable *to, zs_backend *backend, const zs_tape *tape, zs_link *links) {
-    const size_t size = tape->length * sizeof *links;
-    const double began = zs_now_ms();
-    ZS_TRY(zs_tape_links(tape, links));
-    ZS_TRY(backend->ops->upload(backend, to->links.data, links, size));
-    ZS_TRY(backend->ops->upload(backend, to->steps.data, tape->steps, size));
-    backend->setup_ms += zs_now_ms() - began;
-    return ZS_OK;
-}
-
 zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
     const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
     ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_link), &to->links));
@@ -33,7 +23,12 @@ zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) 
                            .result = zs_tape_first_result(tape) + tape->length - 1,
                            .cost = cost};
     zs_link *links = calloc(tape->length, sizeof *links);
-    const zs_status status = links ? upload_tape(to, backend, tape, links) : ZS_FAIL_MEMORY();
+    const size_t size = tape->length * sizeof *links;
+    const double began = zs_now_ms();
+    zs_status status = links ? zs_tape_links(tape, links) : ZS_FAIL_MEMORY();
+    if (status == ZS_OK) status = backend->ops->upload(backend, to->links.data, links, size);
+    if (status == ZS_OK) status = backend->ops->upload(backend, to->steps.data, tape->steps, size);
+    if (status == ZS_OK) backend->setup_ms += zs_now_ms() - began;
     free(links);
     return status;
 }

@@ -7,7 +7,7 @@
 /* Encloses f's range on the box to within tolerance, on the CPU; with ZS_LIMIT, as nearly as it could. */
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range);
 
-/* An enclosure as zs_bound gives it. */
-void zs_bound_report(zs_enclosure range, double *lo, double *hi, zs_defined *defined);
+/* Opens an engine on the CPU for the tape that zs_bound runs. Its kind is af1 or interval. */
+zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_options *options);
 
 #endif

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/heartbeat.h"
 #include "engine/backend/host.h"
-#include "engine/engine.h"
 #include "queries/bounds/bounds.h"
 #include "svna/svna.h"
 

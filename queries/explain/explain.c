@@ -2,13 +2,13 @@
 #include "queries/explain/blame.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "engine/precision/double_word/double_word.h"
 #include "engine/precision/probe.h"
 #include "geometry/tape/excerpt.h"
+#include "queries/bounds/bounds.h"
 #include "queries/explain/format.h"
 
 enum { LARGEST_CAUSES = 16, MOST_CAUSES = 2 * LARGEST_CAUSES };
@@ -86,7 +86,8 @@ static zs_status rank(zs_explanation *e, const zs_model *model, const zs_ledger 
 /* ---- The cells. ---- */
 
 static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledger, sample *s) {
-    const size_t affordable = POINT_WORK / (s->count * ledger->count);
+    const size_t affordable = POINT_WORK / ledger->count;
+    const int points = (int)((affordable < MOST_POINTS ? affordable : MOST_POINTS) / s->count);
     double bounded = 0;
     for (size_t i = 0; i < s->count; i++) {
         zs_enclosure f = zs_stepper_run(stepper, s->cells[i], s->level);
@@ -96,9 +97,7 @@ static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledge
         }
         s->widths[i] = width_of(f);
         if (f.flags & SVNA_NOWHERE_DEFINED) f.lo = f.hi = 0;
-        zs_ledger_enter(ledger, stepper, s->cells[i], s->level, f, s->weights[i],
-                        affordable < MOST_POINTS / s->count ? (int)affordable
-                                                            : (int)(MOST_POINTS / s->count));
+        zs_ledger_enter(ledger, stepper, s->cells[i], s->level, f, s->weights[i], points);
         if (isfinite(s->widths[i])) {
             e->info.width += s->weights[i] * s->widths[i];
             bounded += s->weights[i];
@@ -179,11 +178,6 @@ static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arith
     return status;
 }
 
-/* The stepper has these two. */
-static zs_precision f32_or_f64(zs_precision precision) {
-    return precision == ZS_PRECISION_F32 ? precision : ZS_PRECISION_F64;
-}
-
 /* Leaves in *s the last level, down to `level`, at which the scout has cells. */
 static zs_status follow(zs_scout *scout, int level, sample *s) {
     for (zs_sighting seen = {.level = -1}; seen.level < level;) {
@@ -223,7 +217,7 @@ zs_status zs_explain_cells(zs_explanation **out, zs_engine *engine, int level) {
     zs_scout_destroy(scout);
     ZS_TRY(status);
     ZS_TRY(zs_precision_choose(engine, s.level, &precision));
-    return explain(out, engine, (zs_arithmetic){engine->kind, f32_or_f64(precision), {0, 0}}, &s, true);
+    return explain(out, engine, (zs_arithmetic){engine->kind, precision, {0, 0}}, &s, true);
 }
 
 zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs_options *options,
@@ -234,11 +228,9 @@ zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs
     if (format) ZS_TRY(zs_format_check(*format));
     zs_engine *engine = NULL;
     ZS_TRY(zs_engine_for_bound(&engine, model, options));
-    zs_arithmetic arithmetic = {engine->kind, f32_or_f64(engine->options.precision), {0, 0}};
-    if (format) {
-        arithmetic.precision = ZS_PRECISION_F64;
-        arithmetic.format = *format;
-    }
+    zs_arithmetic arithmetic = {
+        engine->kind, format ? ZS_PRECISION_F64 : zs_precision_or_f64(engine), {0, 0}};
+    if (format) arithmetic.format = *format;
     sample root = {.count = 1, .weights = {1}};
     zs_status status = zs_words_refuse(NULL, engine->options.precision, "explanations");
     if (status == ZS_OK) status = explain(out, engine, arithmetic, &root, false);

@@ -54,7 +54,4 @@ static inline zs_held zs_held_interval(zs_enclosure bounds) {
     return svna_f64_af1_of(svna_f64_form_ball(0, svna_f64_infinity()), bounds);
 }
 
-/* An engine on the CPU for the tape that zs_bound runs, whose kind is af1 or interval. */
-zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_options *options);
-
 #endif

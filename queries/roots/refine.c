@@ -43,10 +43,7 @@ static zs_status refine_each(zs_system *system, const zs_cluster *first, uint32_
         const bool tries = !is_sharp(system, c) && zs_system_work(system) < end;
         zs_status status = ZS_LIMIT;
         if (tries)
-            status = search_in(system, &c->box, 0,
-                               (end - zs_system_work(system)) / (blunt > 1 && blunt < 4 ? blunt
-                                                                 : blunt > 1            ? 4
-                                                                                        : 1));
+            status = search_in(system, &c->box, 0, (end - zs_system_work(system)) / (blunt < 4 ? blunt : 4));
         blunt -= tries;
         if (status != ZS_OK && status != ZS_LIMIT) return status;
         if (status != ZS_OK || !improves(system, c)) {

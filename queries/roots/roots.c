@@ -3,7 +3,6 @@
 
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "engine/grid.h"
 #include "engine/precision/double_word/double_word.h"
 #include "queries/roots/system.h"
 #include "zerosieve/find_box.h"
@@ -78,7 +77,7 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
     zs_options merged = zs_default_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
     zs_system system = {0};
-    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -3, -3);
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_SEARCHING, ZS_SEARCHING);
     ZS_TRY(read_box(&system, equations, count, merged));
     const zs_status status = solve(out, &system, equations, merged.max_cells);
     for (int i = 0; i < 3; i++) zs_equation_release(&system.equations[i]);

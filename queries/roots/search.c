@@ -15,14 +15,11 @@ typedef struct search {
     ZS_ARRAY(zs_box) waiting;
     uint64_t tried, most_boxes, work_limit;
     uint32_t unproven;
-    /* In one unknown the search runs from left to right. */
-    struct {
-        double x;
-        uint64_t tried;
-    } checkpoint;
-    uint32_t finds;       /* roots since then */
-    uint64_t stalls;      /* checks in a row with no progress */
-    zs_enclosure skipped; /* the last stretch that was kept without being searched */
+    double checkpoint_x;       /* where the last check of progress was */
+    uint64_t checkpoint_tried; /* `tried` at that check */
+    uint32_t finds;            /* roots since then */
+    uint64_t stalls;           /* checks in a row with no progress */
+    zs_enclosure skipped;      /* the last stretch that was kept without being searched */
 } search;
 
 /* The longest side that is worth cutting, or -1. In a system, the rounding error of the largest coordinate
@@ -152,18 +149,18 @@ static zs_status examine(search *s, zs_box box) {
  * time. */
 static zs_status check_progress(search *s, double x) {
     zs_system *system = s->system;
-    if (s->tried - s->checkpoint.tried < TRIES_BETWEEN_CHECKS) return ZS_OK;
-    const double side = zs_width(system->box.side[0]), gained = x - s->checkpoint.x;
+    if (s->tried - s->checkpoint_tried < TRIES_BETWEEN_CHECKS) return ZS_OK;
+    const double side = zs_width(system->box.side[0]), gained = x - s->checkpoint_x;
     const bool crawls = gained < 0x1p-14 * side;
     if (crawls && s->finds > 256 && gained < 0x1p-30 * fmin(fabs(x), side))
         return refuse_crowd(system, &(zs_box){{zs_point(x)}});
     s->stalls = crawls && !s->finds ? s->stalls + 1 : 0;
-    const double start = s->checkpoint.x == s->skipped.hi ? s->skipped.lo : x;
+    const double start = s->checkpoint_x == s->skipped.hi ? s->skipped.lo : x;
     const double end = fmin(x + fmax(4 * gained, x - start), system->box.side[0].hi);
     const bool skips =
         s->stalls > LEAST_PATIENCE + s->most_boxes / 16 / TRIES_BETWEEN_CHECKS && end - start < 0x1p-8 * side;
-    s->checkpoint.x = skips ? end : x;
-    s->checkpoint.tried = s->tried;
+    s->checkpoint_x = skips ? end : x;
+    s->checkpoint_tried = s->tried;
     s->finds = 0;
     if (!skips) return ZS_OK;
     s->skipped = (zs_enclosure){start, end, 0};
@@ -186,7 +183,7 @@ zs_status zs_search(zs_system *system, const zs_box *box, uint64_t most_boxes, u
     search s = {.system = system,
                 .most_boxes = most_boxes,
                 .work_limit = work_limit,
-                .checkpoint.x = box->side[0].lo,
+                .checkpoint_x = box->side[0].lo,
                 .skipped.hi = -INFINITY};
     zs_status status = examine(&s, *box);
     while (status == ZS_OK && s.waiting.count) status = examine_next(&s);

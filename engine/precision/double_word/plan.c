@@ -18,8 +18,9 @@ enum { SAMPLES = 5, PUT_OFF = -1 /* in place of a word_level */ };
 
 /* What f's enclosures at the samples show. */
 typedef struct sampling {
-    double size;  /* |f| is at least this at one of them */
-    double noise; /* their median width; infinite unless most are defined and bounded */
+    double size;            /* |f| is at least this at one of them */
+    double noise;           /* their median width; infinite unless most are defined and bounded */
+    double widths[SAMPLES]; /* in ascending order */
 } sampling;
 
 /* Steps by the inverse powers of the root of t^4 = t + 1, which keep clear of symmetries and simple
@@ -31,25 +32,24 @@ static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis)
     return isfinite(at) ? zs_point(at) : grid->lo[axis];
 }
 
-/* Adds the enclosure of a sample to widths, which stay sorted. */
-static void note_sample(sampling *found, double widths[SAMPLES], int sample, zs_enclosure f, double width) {
+static void note_sample(sampling *found, int sample, zs_enclosure f, double width) {
     if (f.flags & SVNA_MAYBE_UNDEFINED) width = INFINITY;
     if (isfinite(width)) found->size = fmax(found->size, fmax(f.lo, -f.hi));
-    for (; sample && widths[sample - 1] > width; sample--) widths[sample] = widths[sample - 1];
-    widths[sample] = width;
-    found->noise = widths[SAMPLES / 2];
+    for (; sample && found->widths[sample - 1] > width; sample--)
+        found->widths[sample] = found->widths[sample - 1];
+    found->widths[sample] = width;
+    found->noise = found->widths[SAMPLES / 2];
 }
 
 static zs_status sample_in_f64(const zs_engine *engine, sampling *found) {
     const zs_tape *tape = &engine->backend->model->tape;
     zs_enclosure *values = zs_engine_intervals(engine);
     if (!values) return ZS_FAIL_MEMORY();
-    double widths[SAMPLES] = {0};
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (int axis = 0; axis < 3; axis++) values[axis] = sample_coordinate(&engine->grid, sample, axis);
         ZS_TAPE_RUN(tape, values, zs_step_interval, &engine->backend->model->graph);
         const zs_enclosure f = values[tape->result];
-        note_sample(found, widths, sample, f, f.hi - f.lo);
+        note_sample(found, sample, f, f.hi - f.lo);
     }
     free(values);
     return ZS_OK;
@@ -59,29 +59,21 @@ static zs_status sample_in_f64(const zs_engine *engine, sampling *found) {
 static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
     const zs_tape *tape = &engine->backend->model->tape;
     sampling found = {0};
-    double widths[SAMPLES] = {0};
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (int axis = 0; axis < 3; axis++)
             values[axis] = zs_fine_from(sample_coordinate(&engine->grid, sample, axis));
         ZS_TAPE_RUN(tape, values, zs_step_fine, NULL);
         const zs_fine f = values[tape->result];
-        note_sample(&found, widths, sample, zs_fine_enclosure(f),
+        note_sample(&found, sample, zs_fine_enclosure(f),
                     zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, f, f)).hi);
     }
     return found;
 }
 
 static int level_past_grid(const zs_grid *grid) {
-    zs_grid whole_cells = *grid;
-    whole_cells.padded = false;
-    int level = 0, past = grid->past_f64 ? 0 : ZS_LEVELS;
-    while (level < past) {
-        const int middle = (level + past) / 2;
-        if (zs_grid_resolution(&whole_cells, middle) >= F64_RESOLUTION)
-            level = middle + 1;
-        else
-            past = middle;
-    }
+    int level = 0;
+    while (level < ZS_LEVELS && !grid->past_f64 && zs_grid_uncut_resolution(grid, level) >= F64_RESOLUTION)
+        level++;
     return level;
 }
 
@@ -116,19 +108,14 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
     return status;
 }
 
-/* What keeps the engine from double words, or NULL. */
-static const char *obstacle(const zs_engine *engine) {
-    const zs_model *model = engine->backend->model;
-    return model->direct                          ? "direct callbacks"
-           : model->graph.field_count             ? "sampled fields"
-           : engine->options.forms == ZS_FORMS_AA ? "aa forms"
-                                                  : NULL;
-}
-
 zs_status zs_words_plan(zs_engine *engine, bool descends) {
+    const char *obstacle = engine->backend->model->direct              ? "direct callbacks"
+                           : engine->backend->model->graph.field_count ? "sampled fields"
+                           : engine->options.forms == ZS_FORMS_AA      ? "aa forms"
+                                                                       : NULL;
     const zs_precision asked = engine->options.precision;
     engine->word_level = ZS_LEVELS;
-    if (obstacle(engine)) return zs_words_refuse_for(engine, obstacle(engine));
+    if (obstacle) return zs_words_refuse_for(engine, obstacle);
     if (zs_is_double_word(asked)) return prepare(engine, asked, 0);
     if (asked != ZS_PRECISION_AUTO || !descends) return ZS_OK;
     sampling coarse = {0};
