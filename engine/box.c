@@ -1,4 +1,4 @@
-/* Reading the box, the dimension and the level out of the options. */
+/* Builds a grid from the box, the dimension and the level or cell size in the options. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 static const char axis_names[] = "xyz";
 
-/* Cuts text at the first separator outside brackets, and returns what follows it, or NULL. */
+/* Ends the text at the first separator outside brackets. Returns the rest, or NULL if there is none. */
 static char *split(char *text, char separator) {
     for (int depth = 0; *text; text++) {
         depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
@@ -49,7 +49,7 @@ static zs_status read_ranges(zs_grid *grid, const char *box, char *range, int *c
     return ZS_OK;
 }
 
-/* *ranges is how many the box gives, or 1 if it serves any dimension. */
+/* Sets *ranges to the number of ranges given. A single range applies to every axis. */
 static zs_status read_box(zs_grid *grid, const zs_options *options, int *ranges) {
     *ranges = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -92,7 +92,7 @@ static void narrow(zs_enclosure *x, zs_fine fine) {
     x->hi = fmin(x->hi, other.hi);
 }
 
-/* Where f64 knows a side's length only roughly, f64x2 says what it is. */
+/* If f64 gives a side's length only roughly, this tightens the side's enclosures with f64x2. */
 static void refine_side(zs_grid *grid, int axis) {
     zs_enclosure *root = &grid->root[axis];
     if (root->hi - root->lo <= 0x1p-20 * root->lo) return;
@@ -102,7 +102,7 @@ static void refine_side(zs_grid *grid, int axis) {
     narrow(root, grid->fine_root[axis]);
 }
 
-static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, bool flat_ok) {
+static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, bool allow_flat) {
     const zs_enclosure lo = grid->lo[axis], hi = grid->hi[axis];
     const char name = axis_names[axis];
     if (!isfinite(lo.lo) || !isfinite(lo.hi) || !isfinite(hi.lo) || !isfinite(hi.hi))
@@ -112,26 +112,26 @@ static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, boo
                        hi.hi);
     grid->root[axis] = zs_enclose_binary(ZS_OP_SUB, hi, lo);
     grid->fine_root[axis] = zs_fine_binary(ZS_OP_SUB, grid->fine_hi[axis], grid->fine_lo[axis]);
-    const bool finely = precision == ZS_PRECISION_AUTO ? !flat_ok : zs_is_double_word(precision);
-    if (finely) refine_side(grid, axis);
+    const bool use_f64x2 = precision == ZS_PRECISION_AUTO ? !allow_flat : zs_is_double_word(precision);
+    if (use_f64x2) refine_side(grid, axis);
     grid->side[axis] = grid->root[axis];
     if (grid->root[axis].hi < 0)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the box is reversed along %c: near %.15g, its start is %.3g above its end", name,
                        lo.lo, -grid->root[axis].hi);
-    if (flat_ok) return ZS_OK;
+    if (allow_flat) return ZS_OK;
     if (grid->root[axis].lo <= 0)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is empty along %c: both ends are %.15g%s", name, lo.lo,
                        lo.lo == hi.hi ? ""
-                       : finely       ? ", as far as f64x2 can tell"
+                       : use_f64x2    ? ", as far as f64x2 can tell"
                                       : ", as far as f64 can tell");
     if (!isfinite(grid->root[axis].hi))
         return ZS_FAIL(ZS_LIMIT, "the box is too long along %c for f64", name);
     return ZS_OK;
 }
 
-/* The cells that a side holds, if its last would be a sliver of less than an eighth; else 0. */
-static double sliver_count(const zs_grid *grid, double cell) {
+/* If some side ends in a sliver of under 1/8 of a cell, returns the number of whole cells there, else 0. */
+static double cells_before_sliver(const zs_grid *grid, double cell) {
     for (int axis = 0; axis < grid->dimension; axis++) {
         const double cells = svna_f64_div_up(grid->root[axis].hi, cell), whole = ceil(cells) - 1;
         if (whole >= 1 && cells - whole < 0.125) return whole;
@@ -139,16 +139,16 @@ static double sliver_count(const zs_grid *grid, double cell) {
     return 0;
 }
 
-/* The longest side, halved until it is small enough, gives the cells. Where another side would then end in
- * a sliver, too thin to hold distinct vertices, the cells shrink a little until none does. */
+/* Makes cubic cells by halving the longest side until it is at most `size`. A side must not end in a sliver,
+ * which is too thin to hold distinct vertices, so the cells then shrink slightly until none does. */
 static zs_status fit_cubes(zs_grid *grid, double size) {
     double longest = 0;
     for (int axis = 0; axis < grid->dimension; axis++) longest = fmax(longest, grid->root[axis].hi);
     double cell = longest;
-    /* The allowance is for a size and a side that are equal as typed, but were rounded apart. */
+    /* The margin covers a size and a side that were typed as equal but rounded differently. */
     for (grid->level = 0; cell > size * (1 + 0x1p-48) && grid->level < 64; grid->level++) cell /= 2;
-    for (int tries = 0; tries < 1000 && sliver_count(grid, cell) > 0; tries++) {
-        cell *= 1 - 1 / (16 * sliver_count(grid, cell));
+    for (int tries = 0; tries < 1000 && cells_before_sliver(grid, cell) > 0; tries++) {
+        cell *= 1 - 1 / (16 * cells_before_sliver(grid, cell));
         if (ldexp(cell, grid->level) < longest) grid->level++;
     }
     if (zs_grid_check_level(grid, grid->level) != ZS_OK || !isfinite(ldexp(cell, grid->level)))
@@ -169,14 +169,14 @@ zs_status zs_grid_check_level(const zs_grid *grid, int level) {
     return ZS_OK;
 }
 
-zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimension, bool flat_ok) {
+zs_status zs_grid_init(zs_grid *grid, const zs_options *options, int model_dimension, bool allow_flat) {
     *grid = (zs_grid){.level = options->level};
     int ranges = 0;
     ZS_TRY(read_box(grid, options, &ranges));
     ZS_TRY(choose_dimension(grid, options->dimension, ranges, model_dimension));
     for (int axis = 0; axis < 3; axis++) {
         if (axis < grid->dimension)
-            ZS_TRY(check_side(grid, axis, options->precision, flat_ok));
+            ZS_TRY(check_side(grid, axis, options->precision, allow_flat));
         else
             grid->lo[axis] = grid->hi[axis] = (zs_enclosure){0};
     }

@@ -1,3 +1,4 @@
+/* Proves that cells and edges at poles, jumps and domain boundaries hold no zero. */
 #include "engine/breaks.h"
 
 #include "base/error.h"
@@ -6,18 +7,18 @@
 #include "geometry/picture_model.h"
 
 enum {
-    MOST_HALVINGS = 12, /* of a cell, along each axis */
-    MOST_BOXES = 400,   /* in one cell */
-    VERTICES_A_TASK = 1024
+    MAX_HALVINGS = 12, /* The most times that a cell is halved along one axis. */
+    MAX_BOXES = 400,   /* The most boxes that are examined in one cell. */
+    VERTICES_PER_TASK = 1024
 };
 
 zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks) {
     const zs_model *model = engine->backend->model;
     const int cores = engine->options.threads ? engine->options.threads : zs_host_cores();
-    /* Each thread has a copy of the tape, and a very long one would get too little work to repay that. */
-    *examiners = (zs_examiners){.threads = model->tape.length > 100000 ? 1
-                                           : cores < ZS_MOST_EXAMINERS ? cores
-                                                                       : ZS_MOST_EXAMINERS};
+    /* Each thread copies the tape. With a very long tape, the copies would cost more than they save. */
+    *examiners = (zs_examiners){.threads = model->tape.length > 100000     ? 1
+                                           : cores < ZS_MAX_POOL_EQUATIONS ? cores
+                                                                           : ZS_MAX_POOL_EQUATIONS};
     if (tasks < (uint64_t)examiners->threads) examiners->threads = tasks ? (int)tasks : 1;
     double magnitude = 0;
     for (int k = 0; k < engine->grid.dimension; k++)
@@ -42,7 +43,7 @@ bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {
     return examiners->cancelled;
 }
 
-/* The fractions of the root are exact, and the rest is interval arithmetic. */
+/* The fractions of the root cell are exact, and the remaining steps round outward. */
 zs_enclosure zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end) {
     if (axis >= grid->dimension) return zs_point(0);
     const zs_enclosure start = grid->lo[axis], root = {grid->root[axis].lo, grid->root[axis].hi, 0};
@@ -67,8 +68,7 @@ typedef struct part {
     int halvings[3];
 } part;
 
-/* Where f is smooth, the axis along which it changes most. At a break, the one that was halved least. -1 if
- * the box is a point. */
+/* Picks the axis along which f changes most or, at a break, the least halved. Returns -1 for a point. */
 static int axis_to_halve(const zs_equation *equation, const part *p, const svna_f64_slopes *f) {
     int best = -1;
     double most = 0;
@@ -84,12 +84,12 @@ static int axis_to_halve(const zs_equation *equation, const part *p, const svna_
     return best;
 }
 
-/* Depth first, since one part that stays undecided at the bottom decides for the cell. */
+/* The search is depth first, because one undecided box of the smallest size ends it. */
 unsigned zs_search_signs(zs_equation *equation, zs_box cell, uint64_t work_limit) {
-    part stack[3 * MOST_HALVINGS + 1] = {{cell, {0}}};
+    part stack[3 * MAX_HALVINGS + 1] = {{cell, {0}}};
     unsigned signs = 0;
     for (int count = 1, boxes = 0; count > 0; boxes++) {
-        if (boxes == MOST_BOXES || zs_work_is_spent(equation, work_limit)) return ZS_ANY_SIGN;
+        if (boxes == MAX_BOXES || zs_work_is_spent(equation, work_limit)) return ZS_ANY_SIGN;
         part p = stack[--count];
         svna_f64_slopes slopes;
         const zs_ranges f = zs_equation_enclose(equation, &p.box, &slopes);
@@ -98,7 +98,7 @@ unsigned zs_search_signs(zs_equation *equation, zs_box cell, uint64_t work_limit
             continue;
         }
         const int axis = axis_to_halve(equation, &p, &slopes);
-        if (axis < 0 || p.halvings[axis]++ == MOST_HALVINGS) return ZS_ANY_SIGN;
+        if (axis < 0 || p.halvings[axis]++ == MAX_HALVINGS) return ZS_ANY_SIGN;
         const double middle = zs_part_way(p.box.side[axis], 0.5);
         stack[count] = stack[count + 1] = p;
         stack[count].box.side[axis].lo = stack[count + 1].box.side[axis].hi = middle;
@@ -119,13 +119,14 @@ typedef struct marking {
     uint8_t *marks;
 } marking;
 
-/* It runs along one axis from a corner. */
+/* A grid edge, which runs from `corner` in the positive direction of axis `along`. */
 typedef struct edge {
     int64_t corner[3];
     int along;
 } edge;
 
-/* A vertex is further from the ends of its edge than rounding takes it from the edge itself. */
+/* Finds a vertex's edge. Its axis is the one on which the vertex is furthest from a grid plane, because
+ * vertices keep further from the ends of their edge than rounding can move them off it. */
 static edge edge_of(const marking *m, const double vertex[3]) {
     edge e = {{0}, 0};
     double places[3] = {0}, furthest = -1;
@@ -136,7 +137,7 @@ static edge edge_of(const marking *m, const double vertex[3]) {
                      to_end = fabs(zs_enclosure_middle(m->grid->hi[k]) - vertex[k]) / cell;
         const double to_plane = fabs(place - round(place)), distance = fmin(to_plane, to_end);
         e.corner[k] =
-            (int64_t)(to_end < to_plane ? ceil(place) : round(place)); /* the box may cut the last cell */
+            (int64_t)(to_end < to_plane ? ceil(place) : round(place)); /* The box may cut the last cell. */
         if (distance <= furthest) continue;
         furthest = distance;
         e.along = k;
@@ -145,7 +146,7 @@ static edge edge_of(const marking *m, const double vertex[3]) {
     return e;
 }
 
-/* The last block of 2^size cells a side that was looked at, and whether f may be broken in it. */
+/* Caches whether f may have a break in the most recently tested block of 2^size cells per side. */
 typedef struct block {
     int size;
     int64_t at[3];
@@ -164,11 +165,11 @@ static bool may_break_near(const marking *m, zs_equation *equation, block *b, ed
     return b->may_break = zs_equation_range(equation, &box).flags != 0;
 }
 
-static void mark_some(void *context, uint64_t task, int worker) {
+static void mark_vertices(void *context, uint64_t task, int worker) {
     marking *m = context;
     zs_equation *equation = &m->examiners.equations[worker];
     block blocks[2] = {{.size = 5, .at = {-1}}, {.size = 2, .at = {-1}}};
-    for (uint64_t i = task * VERTICES_A_TASK; i < (task + 1) * VERTICES_A_TASK && i < m->count; i++) {
+    for (uint64_t i = task * VERTICES_PER_TASK; i < (task + 1) * VERTICES_PER_TASK && i < m->count; i++) {
         double vertex[3];
         if (m->marks[i] || !m->read(m->vertices, i, vertex)) continue;
         const edge e = edge_of(m, vertex);
@@ -187,9 +188,9 @@ zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *r
                          uint64_t count, uint8_t *marks) {
     marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
     m.marks = marks;
-    const zs_status status = zs_examiners_init(&m.examiners, engine, count / VERTICES_A_TASK);
+    const zs_status status = zs_examiners_init(&m.examiners, engine, count / VERTICES_PER_TASK);
     if (status == ZS_OK)
-        zs_pool_run(m.examiners.pool, mark_some, &m, (count + VERTICES_A_TASK - 1) / VERTICES_A_TASK);
+        zs_pool_run(m.examiners.pool, mark_vertices, &m, (count + VERTICES_PER_TASK - 1) / VERTICES_PER_TASK);
     zs_examiners_release(&m.examiners);
     return status == ZS_OK && m.examiners.cancelled ? ZS_CANCELLED : status;
 }

@@ -1,4 +1,4 @@
-/* Making an engine, and moving it between levels. */
+/* Creates and destroys an engine, sets its parameters, and moves it between levels. */
 #include "engine/engine.h"
 
 #include <math.h>
@@ -56,7 +56,7 @@ static void discard(zs_engine **engine) {
 }
 
 static zs_status open_on(zs_engine **out, const zs_model *model, zs_options options, const zs_grid *grid,
-                         bool flat_ok) {
+                         bool allow_flat) {
     zs_engine *engine = *out = calloc(1, sizeof *engine);
     if (!engine) return ZS_FAIL_MEMORY();
     engine->options = options;
@@ -65,13 +65,13 @@ static zs_status open_on(zs_engine **out, const zs_model *model, zs_options opti
     engine->descent.level = -1;
     engine->descent.rounding = options.rounding;
     engine->descent.keep_inside = options.keep_inside;
-    engine->descent.widens = true;
+    engine->descent.allow_double_word = true;
     zs_status status = zs_team_adopt(engine);
     if (status == ZS_OK) status = start_backend(engine, model);
-    if (status == ZS_OK) status = zs_words_plan(engine, !flat_ok);
-    if (status == ZS_OK) status = zs_plan_survey(engine);
-    if (status == ZS_OK && !flat_ok) status = zs_plan_pruning(engine);
-    if (status == ZS_OK && !flat_ok) status = zs_plan_kind(engine);
+    if (status == ZS_OK) status = zs_double_word_plan(engine, !allow_flat);
+    if (status == ZS_OK) status = zs_plan_analysis(engine);
+    if (status == ZS_OK && !allow_flat) status = zs_plan_pruning(engine);
+    if (status == ZS_OK && !allow_flat) status = zs_plan_kind(engine);
     if (status != ZS_OK) discard(out);
     return status;
 }
@@ -82,32 +82,32 @@ static zs_status find_grid(zs_grid *grid, const zs_model *model, zs_options opti
     return zs_grid_init(grid, &options, model->dimension, false);
 }
 
-zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool flat_ok) {
+zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool allow_flat) {
     ZS_TRY(zs_options_check(&options));
     if (model->direct) ZS_TRY(adopt_direct(model, &options));
     if (!options.max_cells) options.max_cells = ZS_DEFAULT_MAX_CELLS;
-    if (zs_box_is_unset(&options) && !flat_ok) options.box = zs_model_box(model);
-    const bool finds_box = zs_box_is_unset(&options) && !flat_ok;
+    if (zs_box_is_unset(&options) && !allow_flat) options.box = zs_model_box(model);
+    const bool finds_box = zs_box_is_unset(&options) && !allow_flat;
     zs_grid grid;
     ZS_TRY(finds_box ? find_grid(&grid, model, options, &(zs_settings){0})
-                     : zs_grid_init(&grid, &options, model->dimension, flat_ok));
+                     : zs_grid_init(&grid, &options, model->dimension, allow_flat));
     options.box = NULL;
-    ZS_TRY(open_on(out, model, options, &grid, flat_ok));
+    ZS_TRY(open_on(out, model, options, &grid, allow_flat));
     (*out)->finds_box = finds_box;
     return ZS_OK;
 }
 
-/* Takes the settings' items over, also on failure. */
+/* Takes ownership of settings.items, even on failure. */
 static zs_status adopt_settings(zs_engine *engine, zs_settings settings) {
     const zs_status status = zs_backend_set_constants(engine->backend, &settings);
     free(status == ZS_OK ? engine->settings.items : settings.items);
     ZS_TRY(status);
     engine->settings = settings;
-    ZS_TRY(zs_words_replan(engine));
-    return zs_plan_survey(engine);
+    ZS_TRY(zs_double_word_replan(engine));
+    return zs_plan_analysis(engine);
 }
 
-/* A copy with room for one more item, less that of `dropped`. Its items are NULL when out of memory. */
+/* Copies the settings except for parameter `dropped`, with room for one more. `items` is NULL on failure. */
 static zs_settings settings_without(const zs_settings *old, zs_node_id dropped) {
     zs_settings settings = {calloc(old->count + 1, sizeof *old->items), 0, old->on_jumps};
     for (size_t i = 0; i < old->count && settings.items; i++)
@@ -128,10 +128,10 @@ zs_status zs_engine_open_as_written(zs_engine *engine) {
     options.team = NULL;
     zs_model *written = NULL;
     zs_status status = zs_model_as_written(&written, engine->backend->model);
-    if (status == ZS_OK) status = open_on(&engine->plain, written, options, &engine->grid, false);
+    if (status == ZS_OK) status = open_on(&engine->as_written, written, options, &engine->grid, false);
     zs_model_destroy(written);
-    if (status == ZS_OK) status = zs_engine_follow(engine->plain, &engine->settings);
-    if (status != ZS_OK) discard(&engine->plain);
+    if (status == ZS_OK) status = zs_engine_follow(engine->as_written, &engine->settings);
+    if (status != ZS_OK) discard(&engine->as_written);
     return status;
 }
 
@@ -164,9 +164,9 @@ void zs_engine_destroy(zs_engine *engine) {
         zs_prunable_release(&engine->prunable, engine->backend);
         zs_memory_trim(engine->backend);
     }
-    zs_engine_destroy(engine->plain);
+    zs_engine_destroy(engine->as_written);
     zs_backend_drop(engine->backend);
-    zs_watch_destroy(engine->f32_watch);
+    zs_f32_monitor_destroy(engine->f32_watch);
     free(engine->settings.items);
     free(engine);
 }
@@ -219,7 +219,7 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     }
     zs_engine_reset(engine);
     engine->grid = grid;
-    discard(&engine->plain);
+    discard(&engine->as_written);
     return adopt_settings(engine, settings);
 }
 
@@ -247,7 +247,7 @@ zs_status zs_engine_descend(zs_engine *engine, int level) {
     bool looks_too_large = false;
     if (level == engine->grid.level && !engine->team.member)
         ZS_TRY(zs_forecast_cells(engine, &looks_too_large));
-    /* Counting in pieces ends as soon as it has passed the file's limit. */
+    /* Counting in pieces stops as soon as the count exceeds the output file's limit. */
     if (looks_too_large && engine->options.flags & ZS_IN_PIECES) return zs_count_in_pieces(engine, level);
     zs_status status = ZS_OK;
     if (zs_whole_begin(engine, zs_list_cell_bytes(engine)))

@@ -1,4 +1,4 @@
-/* The values of f at points. */
+/* Evaluates f at points that the caller gives. */
 #include <math.h>
 
 #include "base/error.h"
@@ -43,6 +43,7 @@ zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size
 zs_status zs_engine_evaluate(zs_engine *engine, const double *points, size_t count, double *values) {
     if (!engine || (count && (!points || !values)))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_engine_evaluate was given NULL");
-    if (engine->backend->model->is_nonstrict && !engine->plain) ZS_TRY(zs_engine_open_as_written(engine));
-    return zs_engine_evaluate_solid(engine->plain ? engine->plain : engine, points, count, values);
+    if (engine->backend->model->is_nonstrict && !engine->as_written)
+        ZS_TRY(zs_engine_open_as_written(engine));
+    return zs_engine_evaluate_solid(engine->as_written ? engine->as_written : engine, points, count, values);
 }

@@ -1,4 +1,4 @@
-/* The frames of a grid: where its cells lie in each precision, and how far off that may be. */
+/* Computes a grid's coordinate frames: the positions of its cells in each precision, with error bounds. */
 #include "engine/grid.h"
 
 #include <float.h>
@@ -12,7 +12,7 @@ static float float_up(double a) {
     return f < a ? nextafterf(f, INFINITY) : f;
 }
 
-/* The nearest number of that precision to the middle of x, or 0 if there is none. */
+/* Rounds the midpoint of x to that precision. Returns 0 if the result would not be finite. */
 static double nearest(zs_enclosure x, zs_precision precision) {
     const double middle = zs_enclosure_middle(x);
     if (precision == ZS_PRECISION_F64) return isfinite(middle) ? middle : 0;
@@ -38,7 +38,7 @@ static zs_enclosure scaled(zs_enclosure x, int exponent) {
     return zs_enclose_binary(ZS_OP_MUL, x, zs_point(ldexp(1, exponent)));
 }
 
-/* The largest power of two that divides a; infinite for 0. */
+/* Returns the largest power of two that divides a, or infinity for 0. */
 static double lowest_bit(double a) {
     if (a == 0) return INFINITY;
     int exponent = 0;
@@ -46,12 +46,13 @@ static double lowest_bit(double a) {
     return ldexp(1, exponent - 53 + __builtin_ctzll(digits));
 }
 
-/* Given:  the true positions M + n H, with |M - mid| <= dm and |H - half| <= dh. A back end computes
- *         fl(mid + m half), where m is n after at most three roundings: |m - n| <= 3 u |m|, and m = n while
- *         2^L fits in the significand.
+/* Given:  the true positions M + n H, with |M - mid| <= dm and |H - half| <= dh. A back end computes fl(mid +
+ *         m half), where m is n after at most three roundings: |m - n| <= 3 u |m|, and m = n while 2^L fits
+ *         in the significand.
  * Bound:  the two differ by at most dm + |n| dh + |m - n| half + u (|mid| + |m| half) + eta. One more dh
  *         covers a cell's radius. The factor 1 + 2^-20 covers |n| and the rounded steps against |m| and the
- * rounding of the bound itself, here and where it is used; the least normal number covers every underflow.
+ *         rounding of the bound itself, here and where it is used; the least normal number covers every
+ *         underflow.
  * Exact:  if mid and half are exact, all positions are multiples of their lowest bit q. Those up to 2^p q in
  *         magnitude are representable, and then there is no error at all. */
 static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precision precision) {
@@ -61,16 +62,16 @@ static zs_axis64 place_axis(const zs_grid *grid, int axis, int level, zs_precisi
     const zs_enclosure true_half = scaled(grid->root[axis], -level - 1);
     zs_axis64 a = {.mid = nearest(true_mid, precision), .half = fabs(nearest(true_half, precision))};
     const double dm = distance_up(true_mid, a.mid), dh = distance_up(true_half, a.half);
-    const double reach = svna_f64_add_up(fabs(a.mid), ldexp(a.half, level));
-    if (!(reach + dm + dh < (wide ? DBL_MAX : FLT_MAX) / 4)) return (zs_axis64){.err = INFINITY};
-    if (dm == 0 && dh == 0 && reach <= ldexp(fmin(lowest_bit(a.mid), lowest_bit(a.half)), digits)) return a;
+    const double extent = svna_f64_add_up(fabs(a.mid), ldexp(a.half, level));
+    if (!(extent + dm + dh < (wide ? DBL_MAX : FLT_MAX) / 4)) return (zs_axis64){.err = INFINITY};
+    if (dm == 0 && dh == 0 && extent <= ldexp(fmin(lowest_bit(a.mid), lowest_bit(a.half)), digits)) return a;
     const double u = ldexp(1, -digits), margin = 1 + 0x1p-20;
     a.err = (dm + dh + u * fabs(a.mid)) * margin + (wide ? DBL_MIN : FLT_MIN);
     a.err_slope = (dh + (level < digits ? 1 : 4) * u * a.half) * margin + 2 * DBL_TRUE_MIN;
     return a;
 }
 
-/* How many cells along the axis may meet the box in more than a face. */
+/* Returns the number of cells along the axis that may overlap the box in more than a face. */
 static uint64_t cells_along(const zs_grid *grid, int axis, int level) {
     const uint64_t all = axis < grid->dimension ? (uint64_t)1 << level : 1;
     if (!grid->padded || all == 1) return all;
@@ -87,13 +88,13 @@ double zs_grid_cells(const zs_grid *grid, int level) {
 
 void zs_grid_frame(const zs_grid *grid, int level, zs_precision precision, zs_rounding rounding,
                    zs_frame *frame) {
-    /* The root is the only child of a parent that is not there. */
+    /* Level 0 is clipped too, because the root is the only child of an imaginary parent. */
     *frame = (zs_frame){.side = (uint64_t)1 << level, .clipped = grid->padded || level == 0};
     for (int axis = 0; axis < grid->dimension; axis++) {
         const uint64_t cells = cells_along(grid, axis, level);
         frame->last[axis] = cells - 1;
         if (zs_is_double_word(precision)) {
-            zs_word_axis(grid, axis, level, precision, frame);
+            zs_double_word_axis(grid, axis, level, precision, frame);
             continue;
         }
         zs_axis64 a = place_axis(grid, axis, level, precision);

@@ -1,5 +1,5 @@
-/* The engine's choices: the kind of number, pruning and the device. The first two depend only on the model,
- * the box and the options, so they are the same on every machine. So does the precision: see precision.c. */
+/* Chooses the kind of number, whether to prune, and the device. The first two choices depend only on the
+ * model, the box and the options, so they are the same on every machine. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,20 +10,20 @@
 #include "geometry/data/field/field.h"
 #include "geometry/eval/evaluate.h"
 
-/* In zs_tape_cost of one point: from here on a tape is pruned, if it can be. */
-enum { PRUNED_COST = 400 };
+/* A tape is pruned only if its zs_tape_cost for one point is at least this. */
+enum { MIN_PRUNED_COST = 400 };
 
-static bool passes(double end, double limit) {
-    return isfinite(end) && end > limit; /* an infinite end is a pole's, in any precision */
+static bool is_finite_above(double end, double limit) {
+    return isfinite(end) && end > limit; /* An infinite end comes from a pole, in any precision. */
 }
 
-/* One overflow keeps its sign, but a difference or a quotient of two could be anything. */
-static bool overflows_meet(zs_op op, zs_enclosure a, zs_enclosure b) {
+/* A single overflow in f32 keeps its sign, but the difference or quotient of two could be anything. */
+static bool overflows_may_cancel(zs_op op, zs_enclosure a, zs_enclosure b) {
     const double limit = 0x1p126;
-    const bool alike =
-        (passes(a.hi, limit) && passes(b.hi, limit)) || (passes(-a.lo, limit) && passes(-b.lo, limit));
-    const bool opposed =
-        (passes(a.hi, limit) && passes(-b.lo, limit)) || (passes(-a.lo, limit) && passes(b.hi, limit));
+    const bool alike = (is_finite_above(a.hi, limit) && is_finite_above(b.hi, limit)) ||
+                       (is_finite_above(-a.lo, limit) && is_finite_above(-b.lo, limit));
+    const bool opposed = (is_finite_above(a.hi, limit) && is_finite_above(-b.lo, limit)) ||
+                         (is_finite_above(-a.lo, limit) && is_finite_above(b.hi, limit));
     return op == ZS_OP_SUB ? alike : op == ZS_OP_ADD ? opposed : op == ZS_OP_DIV && (alike || opposed);
 }
 
@@ -37,11 +37,11 @@ zs_enclosure *zs_engine_intervals(const zs_engine *engine) {
     return values;
 }
 
-zs_status zs_plan_survey(zs_engine *engine) {
+zs_status zs_plan_analysis(zs_engine *engine) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
-    zs_survey *survey = &engine->survey;
-    *survey = (zs_survey){0};
+    zs_box_analysis *analysis = &engine->survey;
+    *analysis = (zs_box_analysis){0};
     if (backend->model->direct) return ZS_OK;
     zs_enclosure *values = zs_engine_intervals(engine);
     if (!values) return ZS_FAIL_MEMORY();
@@ -50,13 +50,14 @@ zs_status zs_plan_survey(zs_engine *engine) {
     ZS_TAPE_RUN(tape, values, zs_step_interval, &backend->model->graph);
     for (const zs_enclosure *c = values + 3; c < values + zs_tape_first_result(tape); c++) {
         const double size = zs_magnitude(*c);
-        survey->outgrows_f32 |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
+        analysis->exceeds_f32_range |= !c->flags && size != 0 && (size < 0x1p-80 || size > 0x1p80);
     }
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
-        survey->outgrows_f32 |= overflows_meet(step->op, values[step->in[0]], values[step->in[1]]);
-    survey->outgrows_f32 |= !zs_graph_fields_suit_f32(&backend->model->graph);
-    survey->total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
-    survey->may_break = values[tape->result].flags;
+        analysis->exceeds_f32_range |=
+            overflows_may_cancel(step->op, values[step->in[0]], values[step->in[1]]);
+    analysis->exceeds_f32_range |= !zs_graph_fields_suit_f32(&backend->model->graph);
+    analysis->total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
+    analysis->may_break = values[tape->result].flags;
     free(values);
     return ZS_OK;
 }
@@ -79,7 +80,7 @@ zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding
                        engine->backend->aa_tape.length > 0, 0};
 }
 
-/* At a point a form is a centre and a radius, which is the cheaper enclosure where it can be had. */
+/* At a point, a bare form is just a centre and a radius, which is cheaper than an interval. */
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding) {
     if (engine->backend->model->direct)
         return (zs_method){ZS_KIND_AF1, engine->options.precision, rounding, false, 0};
@@ -92,8 +93,8 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
     return (zs_method){ZS_KIND_VALUE, precision, ZS_ROUNDING_EMULATED, false, 0};
 }
 
-/* A ray needs a form to find its window, even where intervals are exact. A hit may be as much as an eighth of
- * its tolerance out, so f32 goes further than for cells. */
+/* A ray needs an affine form to bracket its root, even where intervals are exact. A hit may be off by an
+ * eighth of its tolerance, so f32 serves for shorter lengths than it does for cells. */
 zs_method zs_plan_rays(const zs_engine *engine, double resolution) {
     const zs_kind kind = engine->options.forms == ZS_FORMS_INTERVAL                   ? ZS_KIND_INTERVAL
                          : !engine->sparing && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM
@@ -102,25 +103,25 @@ zs_method zs_plan_rays(const zs_engine *engine, double resolution) {
                        engine->backend->aa_tape.length > 0, 0};
 }
 
-/* Whether bare forms keep clearly fewer cells than intervals, at each level from 6 until a list is long
- * enough to show the trend: from there on the excess of a form shrinks faster than that of an interval. */
-static zs_status race(zs_engine *trial, zs_descent *forms, zs_descent *intervals, bool *forms_win) {
+/* Finds whether bare forms keep clearly fewer cells than intervals on every level from 6 until a list is long
+ * enough to show the trend. After that, a form's overestimate shrinks faster than an interval's. */
+static zs_status compare_kinds(zs_engine *trial, zs_descent *forms, zs_descent *intervals, bool *forms_win) {
     for (int level = 0; level <= 16; level++) {
         trial->kind = ZS_KIND_FORM;
         ZS_TRY(zs_descent_step(trial, forms, level, NULL));
         trial->kind = ZS_KIND_INTERVAL;
         ZS_TRY(zs_descent_step(trial, intervals, level, NULL));
-        const uint64_t ours = forms->stats[level].cells, theirs = intervals->stats[level].cells;
-        *forms_win = 10 * ours <= 9 * theirs;
-        if (level >= 6 && (!*forms_win || !ours || ours >= 4096 || theirs >= 65536)) break;
+        const uint64_t form_cells = forms->stats[level].cells, interval_cells = intervals->stats[level].cells;
+        *forms_win = 10 * form_cells <= 9 * interval_cells;
+        if (level >= 6 && (!*forms_win || !form_cells || form_cells >= 4096 || interval_cells >= 65536))
+            break;
     }
     return ZS_OK;
 }
 
-/* An interval beside each form nearly doubles the work, so one of the two goes alone where the other would
- * add nothing. On a tree that is the interval. On many polynomials it is the form, but not on squares and
- * high powers, so a short trial on one CPU core decides; it could not speak for other values of a parameter.
- */
+/* Carrying an interval with each form nearly doubles the work, so one is dropped if it would add nothing.
+ * Intervals suffice if no value is used twice. Forms suffice on many polynomials, but not on squares and high
+ * powers, so a short trial on one CPU core decides. A trial says nothing about other parameter values. */
 zs_status zs_plan_kind(zs_engine *engine) {
     const zs_model *model = engine->backend->model;
     if (model->direct || engine->kind == ZS_KIND_INTERVAL) return ZS_OK;
@@ -139,7 +140,7 @@ zs_status zs_plan_kind(zs_engine *engine) {
     ZS_TRY(zs_backend_create(&trial.backend, model, engine->grid.dimension, &trial.options));
     zs_descent forms = {.level = -1, .rounding = ZS_ROUNDING_EMULATED}, intervals = forms;
     bool forms_win = false;
-    const zs_status status = race(&trial, &forms, &intervals, &forms_win);
+    const zs_status status = compare_kinds(&trial, &forms, &intervals, &forms_win);
     if (forms_win) engine->kind = ZS_KIND_FORM;
     zs_descent_reset(trial.backend, &forms);
     zs_descent_reset(trial.backend, &intervals);
@@ -148,38 +149,40 @@ zs_status zs_plan_kind(zs_engine *engine) {
     return status;
 }
 
-/* Shorter tapes run quicker whole, on all the children of a cell at once. */
-static zs_status find_prunable(const zs_model *model, const zs_options *options, zs_heft *heft,
+/* Decides whether to prune. A short tape is faster whole, on all of a cell's children at once. */
+static zs_status find_prunable(const zs_model *model, const zs_options *options, zs_cost_summary *summary,
                                bool *prunable) {
     *prunable = false;
     if (model->direct || options->flags & ZS_NO_PRUNING) return ZS_OK;
     /* The pruner's own copy of the tape, and its scratch, must fit as well. */
-    if (zs_prune_scratch(model->tape.length, true) * 2 > zs_pruning_allowance(options)) return ZS_OK;
-    ZS_TRY(zs_tape_heft(&model->tape, heft));
-    *prunable = heft->cost >= PRUNED_COST && heft->choices >= 4 && zs_stays_open(*heft, 3, 0, 0);
+    if (zs_prune_scratch(model->tape.length, true) * 2 > zs_pruning_budget(options)) return ZS_OK;
+    ZS_TRY(zs_tape_cost_summary(&model->tape, summary));
+    *prunable = summary->cost >= MIN_PRUNED_COST && summary->choices >= 4 && zs_stays_open(*summary, 3, 0, 0);
     return ZS_OK;
 }
 
 zs_status zs_plan_pruning(zs_engine *engine) {
     ZS_BACKEND_SCOPE(engine->backend);
     const zs_model *model = engine->backend->model;
-    zs_heft heft;
+    zs_cost_summary summary;
     bool prunable = false;
-    ZS_TRY(find_prunable(model, &engine->options, &heft, &prunable));
+    ZS_TRY(find_prunable(model, &engine->options, &summary, &prunable));
     engine->sparing = prunable || zs_tape_cost(&model->tape, 1) > ZS_LONG_TAPE;
-    return prunable ? zs_prunable_init(&engine->prunable, engine->backend, heft.cost) : ZS_OK;
+    return prunable ? zs_prunable_init(&engine->prunable, engine->backend, summary.cost) : ZS_OK;
 }
 
-/* Starting CUDA and compiling take about a second. The estimate takes a surface the size of the box's own,
- * and a core that does 2 units of zs_model_cost a nanosecond. Solving repays the start from 2^24 cells. */
+/* Starting CUDA and compiling take about a second. The estimate of the CPU's time assumes a surface as large
+ * as the box's own, and that a core does 2 units of zs_model_cost per nanosecond. For the solver, the GPU is
+ * worth its start-up time from 2^24 cells on. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
     if (options->flags & ZS_FOR_SOLVING && zs_grid_cells(grid, grid->level) >= 0x1p24) return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
-    zs_heft heft;
+    zs_cost_summary summary;
     bool prunable = false;
-    (void)find_prunable(model, options, &heft, &prunable);
-    const double cost = prunable ? 2 * PRUNED_COST : (double)zs_model_cost(model, 2);
+    (void)find_prunable(model, options, &summary, &prunable);
+    const double cost = prunable ? 2 * MIN_PRUNED_COST : (double)zs_model_cost(model, 2);
     const int threads = options->threads ? options->threads : zs_host_cores();
-    const uint64_t slowdown = zs_words_slowdown(grid->past_f64 ? ZS_PRECISION_F64X2 : options->precision);
+    const uint64_t slowdown =
+        zs_double_word_slowdown(grid->past_f64 ? ZS_PRECISION_F64X2 : options->precision);
     return parents * cost * (double)slowdown / (2e9 * threads) > 1;
 }

@@ -1,4 +1,4 @@
-/* One level of subdivision: classify the children of each batch of parents, then list those that stay. */
+/* Subdivides by one level: classifies the children of each batch of parents, then lists the active ones. */
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +20,7 @@ zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, in
     batch.regions = descent->pruning.regions;
     batch.sparing = engine->sparing;
     if (!batch.regions.seed) return batch;
-    /* A caller may look further down than the descent went, where the pruner has left no verdicts. */
+    /* A caller may ask for a level below the deepest regions, for which the pruner has stored no verdicts. */
     const int dimension = engine->grid.dimension, top = zs_top_level(dimension),
               deepest = batch.regions.deepest;
     if (level >= deepest + zs_region_stride(dimension) && deepest < batch.regions.settled)
@@ -47,15 +47,15 @@ static void release_lists(zs_backend *backend, zs_cell_list lists[2]) {
     release_list(backend, &lists[ZS_LIST_INSIDE]);
 }
 
-static void forget_words(zs_backend *backend, zs_descent *descent) {
-    release_list(backend, &descent->earlier);
+static void release_predictions(zs_backend *backend, zs_descent *descent) {
+    release_list(backend, &descent->previous_list);
     zs_memory_give(backend, &descent->words);
 }
 
 void zs_descent_reset(zs_backend *backend, zs_descent *descent) {
     release_lists(backend, descent->lists);
     zs_pruning_release(&descent->pruning, backend);
-    forget_words(backend, descent);
+    release_predictions(backend, descent);
     descent->level = -1;
 }
 
@@ -71,14 +71,14 @@ const char *zs_likely_cause(double growth, int dimension) {
            "zero at this precision, or has detail far finer than the cells";
 }
 
-/* How many times longer the list is than the one before. */
+/* Returns the ratio of the current list's length to that of the list above. */
 static double last_growth(const zs_descent *descent) {
     const zs_level_stats *stats = &descent->stats[descent->level];
     return (double)stats->cells / (double)stats[-1].cells;
 }
 
-/* A list that fills space is more likely a mistake than work to be waited for, so it goes in pieces only
- * under a cap. */
+/* Fails if that many cells would not fit in memory. The work then restarts in pieces, unless nearly every
+ * cell stays active and there is no memory cap, since such a model is probably a mistake. */
 static zs_status check_room(const zs_engine *engine, double cells, double growth) {
     const double bytes = cells * engine->cell_bytes;
     if (zs_memory_has_room(engine->backend, bytes)) return ZS_OK;
@@ -93,7 +93,7 @@ static zs_status check_room(const zs_engine *engine, double cells, double growth
                    bytes / 0x1p20);
 }
 
-/* Refuses a level that the list has passed max_cells at, or will at its present rate of growth. */
+/* Fails if the list would exceed max_cells or the memory by last_level, at its current rate of growth. */
 static zs_status check_growth(const zs_engine *engine, const zs_descent *descent, int last_level) {
     const int level = descent->level;
     if (level < 1) return ZS_OK;
@@ -109,7 +109,7 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
         level, count, growth, last_level, expected, most, zs_likely_cause(growth, engine->grid.dimension));
 }
 
-/* How many children will stay if the list grows as it last did. */
+/* Estimates the number of active children, assuming that the list grows as it last did. */
 static uint64_t expected_count(const zs_descent *descent) {
     if (descent->level < 1 || !descent->stats[descent->level].cells) return 8;
     return (uint64_t)((double)descent->stats[descent->level].cells * last_growth(descent));
@@ -120,7 +120,7 @@ zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0)
         ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->breadth,
-                                zs_pruning_allowance(&engine->options)));
+                                zs_pruning_budget(&engine->options)));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
     if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
         return ZS_OK;
@@ -129,19 +129,20 @@ zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     return zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch);
 }
 
-/* The work for one parent, in the units of zs_model_cost. */
+/* Estimates the cost of classifying one parent's children, in the units of zs_model_cost. */
 static uint64_t parent_cost(const zs_engine *engine, const zs_descent *descent) {
     const zs_prune_tally *tally = &descent->pruning.last;
     if (!descent->pruning.regions.seed) return zs_model_cost(engine->backend->model, 2);
     return (tally->cost / (tally->visited + 1) + 50) << engine->grid.dimension;
 }
 
-/* Writes the masks, a batch at a time. Unless it is NULL, *next is filled in too if the back end can. */
+/* Writes the masks, batch by batch. A back end that can list children in the same pass also fills *next,
+ * unless that is NULL. */
 static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs_batch *all, int last_level,
                           bool keep_faces, const zs_level_record *masks, zs_cell_list *next) {
     zs_backend *backend = engine->backend;
     const zs_options *options = &engine->options;
-    const uint64_t budget = backend->batch_cost / zs_words_slowdown(all->method.precision);
+    const uint64_t budget = backend->batch_cost / zs_double_word_slowdown(all->method.precision);
     const uint64_t size = (budget / parent_cost(engine, descent) / 4096 + 1) * 4096;
     zs_progress progress = {descent->level + 1, last_level, 0, all->count};
     do {
@@ -166,16 +167,16 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
     return ZS_OK;
 }
 
-/* The words repay their memory where tapes stay long. They round differently from a parent's own enclosure,
- * so emulated rounding does without. */
-static bool keeps_words(const zs_engine *engine, const zs_descent *descent, int level) {
+/* Cached child predictions are worth their memory only while tapes stay long. They round differently from a
+ * fresh enclosure of the parent, so emulated rounding does not use them. */
+static bool caches_predictions(const zs_engine *engine, const zs_descent *descent, int level) {
     const int dimension = engine->grid.dimension;
     return engine->backend->can.keeps_prediction && descent->rounding != ZS_ROUNDING_EMULATED &&
            engine->sparing && engine->kind == ZS_KIND_AF1 && !engine->options.memory &&
            zs_foresees(dimension, level) && parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
 }
 
-/* Below the last level that is clipped, only a halo has cells that are not the descent's own. */
+/* Counts the active children that the subtrees own, leaving out those in the halo. */
 static zs_status count_own(zs_backend *backend, const zs_subtrees *only, const zs_batch *all,
                            const uint8_t *active, uint64_t *own) {
     uint64_t range[2];
@@ -183,14 +184,14 @@ static zs_status count_own(zs_backend *backend, const zs_subtrees *only, const z
     return zs_masks_count(backend, active, NULL, range, own);
 }
 
-/* Fills in *masks, next[] and *words, which the caller releases also on failure. */
+/* Fills in *masks, next[] and *predictions. The caller releases them, even on failure. */
 static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_level, bool for_mesh,
-                           zs_level_record *masks, zs_cell_list next[2], zs_buffer *words) {
+                           zs_level_record *masks, zs_cell_list next[2], zs_buffer *predictions) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
     zs_method method = zs_plan_cells(engine, level, descent->rounding);
-    if (descent->widens) ZS_TRY(zs_words_catch_up(engine));
-    method.precision = zs_words_precision(engine, descent, level, method.precision);
+    if (descent->allow_double_word) ZS_TRY(zs_double_word_update(engine));
+    method.precision = zs_descent_precision(engine, descent, level, method.precision);
     zs_batch all = zs_descent_batch(engine, descent, level, method);
     const bool count_only = for_mesh && level == last_level;
     backend->memory.refused |= for_mesh && all.count >= UINT32_MAX / 8;
@@ -203,10 +204,10 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
         ZS_TRY(zs_memory_take(backend, all.count + ZS_MASK_GROUP, 1, &masks->inside));
     if (for_mesh && !count_only) ZS_TRY(zs_memory_take(backend, all.count, sizeof(uint32_t), &masks->first));
 
-    if (!count_only && !zs_is_double_word(method.precision) && keeps_words(engine, descent, level))
-        ZS_TRY(zs_memory_take(backend, all.count << engine->grid.dimension, sizeof(uint32_t), words));
-    all.foreseen =
-        (zs_foreseen){descent->earlier.keys.data, descent->words.data, descent->earlier.count, words->data};
+    if (!count_only && !zs_is_double_word(method.precision) && caches_predictions(engine, descent, level))
+        ZS_TRY(zs_memory_take(backend, all.count << engine->grid.dimension, sizeof(uint32_t), predictions));
+    all.foreseen = (zs_foreseen){descent->previous_list.keys.data, descent->words.data,
+                                 descent->previous_list.count, predictions->data};
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     const zs_subtrees *only = descent->only;
@@ -215,7 +216,7 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
         classify(engine, descent, &all, last_level, keep_faces, masks, count_only || clips ? NULL : active));
     uint64_t *own = &descent->own_cells[level];
     if (clips) ZS_TRY(zs_subtrees_clip(backend, only, &all, masks->active.data, masks->inside.data, own));
-    const bool listed = active->keys.data != NULL; /* and then finished */
+    const bool listed = active->keys.data != NULL; /* If so, the device has also finished. */
     if (!listed)
         ZS_TRY(backend->ops->expand(backend, all.parents, all.count, masks->active.data,
                                     count_only ? NULL : &active->keys, masks->first.data, &active->count));
@@ -232,7 +233,7 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
     return listed && !descent->keep_inside ? ZS_OK : backend->ops->finish(backend);
 }
 
-/* Whether the keys rise strictly, and each has its parent in the list above. A GPU's lists are not read. */
+/* Returns whether the keys strictly increase and each has its parent in `parents`. GPU lists always pass. */
 static inline bool are_children(const zs_backend *backend, zs_cell_list children, zs_cell_list parents) {
     if (!backend->can.host_memory || !children.keys.data) return true;
     const zs_cell *child = children.keys.data, *parent = parents.keys.data;
@@ -253,20 +254,20 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     const double start = zs_backend_work_ms(backend);
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};
-    zs_buffer words = {0};
+    zs_buffer predictions = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
     if (status == ZS_OK) status = zs_descent_prune(engine, descent, level);
-    if (status == ZS_OK && descent->only && descent->only->halo >= 0 && descent->pruning.starved) {
-        /* Pieces must have the same tapes where they meet, so all their regions must fit. */
+    if (status == ZS_OK && descent->only && descent->only->halo >= 0 && descent->pruning.over_budget) {
+        /* Neighbouring chunks must use the same tapes where they meet, so pruning must not stop early. */
         backend->memory.refused = true;
         status = ZS_FAIL(ZS_LIMIT, "the pruned tapes need more than their share of the memory");
     }
     if (status == ZS_OK)
-        status = subdivide(engine, descent, last_level, record != NULL, &masks, next, &words);
+        status = subdivide(engine, descent, last_level, record != NULL, &masks, next, &predictions);
     if (status != ZS_OK) {
         zs_level_record_release(backend, &masks);
         release_lists(backend, next);
-        zs_memory_give(backend, &words);
+        zs_memory_give(backend, &predictions);
         if (level > 0)
             return ZS_FAIL(status, "stopped after level %d (%" PRIu64 " cells), at level %d: %s", level - 1,
                            descent->stats[level - 1].cells, level, zs_error_message());
@@ -276,13 +277,13 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     assert(are_children(backend, next[ZS_LIST_ACTIVE], descent->lists[ZS_LIST_ACTIVE]));
     assert(are_children(backend, next[ZS_LIST_INSIDE], descent->lists[ZS_LIST_ACTIVE]));
     const zs_precision precision =
-        zs_words_precision(engine, descent, level, zs_plan_precision(engine, level));
+        zs_descent_precision(engine, descent, level, zs_plan_precision(engine, level));
     descent->stats[level] = (zs_level_stats){level, precision, next[ZS_LIST_ACTIVE].count,
                                              next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
-    forget_words(backend, descent);
-    if (words.data) {
-        descent->words = words;
-        descent->earlier = descent->lists[ZS_LIST_ACTIVE];
+    release_predictions(backend, descent);
+    if (predictions.data) {
+        descent->words = predictions;
+        descent->previous_list = descent->lists[ZS_LIST_ACTIVE];
         descent->lists[ZS_LIST_ACTIVE] = (zs_cell_list){0};
     }
     if (next[ZS_LIST_ACTIVE].keys.data) {

@@ -1,4 +1,4 @@
-/* Handing the present level's lists to the caller. */
+/* Gives the caller access to the cell lists of the current level. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -16,7 +16,7 @@ static zs_status find_list(const zs_engine *engine, zs_list which, bool has_outp
     return ZS_OK;
 }
 
-/* Also clears the caller's outputs. */
+/* Clears the caller's outputs and finds the list. Fails if the level was counted in pieces. */
 static zs_status find_whole_list(const zs_engine *engine, zs_list which, const zs_cell **cells,
                                  uint64_t *count, zs_cell_list *list) {
     if (cells && count) {

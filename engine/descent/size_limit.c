@@ -1,5 +1,5 @@
-/* The growth of the lists only says whether to look closer: active cells need not hold any surface, and
- * growth may slow. A refusal rests on sign changes, which are proven. */
+/* Predicts a result's size from a coarse descent. Growth only decides whether to look closer, since active
+ * cells need not hold any surface and growth may slow. A refusal needs proven sign changes. */
 #include "engine/descent/size_limit.h"
 
 #include <math.h>
@@ -10,9 +10,9 @@
 #include "engine/engine.h"
 
 enum {
-    SKIPPED_LEVELS = 3,     /* the forecast stops this far above the target, so it adds little to the work */
-    MOST_PARENTS = 1 << 21, /* or once its list is longer than this */
-    LEAST_FOR_GROWTH = 4096,
+    SKIPPED_LEVELS = 3,    /* The forecast stops this many levels above the target, to stay cheap. */
+    MAX_PARENTS = 1 << 21, /* It also stops once its list is longer than this. */
+    MIN_CELLS_FOR_GROWTH = 4096,
     CELLS_PER_CHECK = 4096
 };
 
@@ -30,7 +30,7 @@ typedef struct coarse_tree {
     zs_descent descent;
     zs_level_record records[ZS_LEVELS];
     host_record on_host[ZS_LEVELS];
-    zs_frame frame; /* of the current level */
+    zs_frame frame; /* The frame of the current level. */
     verdict beyond_the_box;
 } coarse_tree;
 
@@ -47,8 +47,8 @@ static verdict verdict_on(const coarse_tree *tree, zs_cell key) {
     return UNKNOWN;
 }
 
-/* The sign changes along an axis that belong to a listed cell: its caps if it is inside, and otherwise the
- * one across the run of undecided cells that it starts. */
+/* Counts the sign changes along an axis that belong to a listed cell. An inside cell counts its caps. An
+ * undecided cell that starts a run of undecided cells counts the change across that run. */
 static int changes_at(const coarse_tree *tree, zs_cell key, verdict own, int axis, uint64_t index) {
     const zs_cell bits = zs_morton_axis_bits(tree->engine->grid.dimension, axis);
     if (own == INSIDE)
@@ -63,7 +63,7 @@ static int changes_at(const coarse_tree *tree, zs_cell key, verdict own, int axi
     return tree->beyond_the_box == OUTSIDE && before == INSIDE;
 }
 
-/* Columns along the box's faces are left out. The box may cut them, and their lines share vertices. */
+/* Skips columns along the box's faces, because the box may cut them and their grid lines share vertices. */
 static void add_changes(const coarse_tree *tree, zs_cell key, zs_sign_changes *changes) {
     const int dimension = tree->engine->grid.dimension;
     uint64_t index[3];
@@ -90,7 +90,7 @@ static zs_status check_cells(const coarse_tree *tree, const zs_cell *keys, const
     return ZS_OK;
 }
 
-/* It is called on each level in turn, so the masks of the levels above are on the host already. */
+/* This runs on each level in turn, so the masks of the levels above are already on the host. */
 static zs_status check_level(coarse_tree *tree, const zs_size_forecast *forecast) {
     zs_backend *backend = tree->engine->backend;
     const int level = tree->descent.level;
@@ -110,14 +110,14 @@ static zs_status check_level(coarse_tree *tree, const zs_size_forecast *forecast
     return status;
 }
 
-/* A short list says nothing of its growth, and is taken to fill space. Others grow at least as a surface
- * does. */
+/* Extrapolates the number of active cells to the target level. A short list is assumed to fill space, and a
+ * longer one to grow at least as fast as a surface does. */
 static double expected_cells(const coarse_tree *tree) {
     const zs_grid *grid = &tree->engine->grid;
     const int level = tree->descent.level;
     if (level < 0) return zs_grid_cells(grid, grid->level);
     const double cells = (double)tree->descent.stats[level].cells, children = 1 << grid->dimension;
-    const double growth = cells < LEAST_FOR_GROWTH
+    const double growth = cells < MIN_CELLS_FOR_GROWTH
                               ? children
                               : fmax(cells / (double)tree->descent.stats[level - 1].cells, children / 2);
     return cells * pow(growth, grid->level - level);
@@ -129,10 +129,10 @@ static zs_status descend(coarse_tree *tree, const zs_size_forecast *forecast, bo
         *looks_too_large = forecast->check_estimate(expected_cells(tree), forecast->context) != ZS_OK;
         if (!*looks_too_large) return ZS_OK;
         if (level > 0 && forecast->check_proof) ZS_TRY(check_level(tree, forecast));
-        if (level > target - SKIPPED_LEVELS || tree->descent.lists[ZS_LIST_ACTIVE].count > MOST_PARENTS)
+        if (level > target - SKIPPED_LEVELS || tree->descent.lists[ZS_LIST_ACTIVE].count > MAX_PARENTS)
             return ZS_OK;
         const zs_status status = zs_descent_step(tree->engine, &tree->descent, target, &tree->records[level]);
-        /* The work itself will meet such a limit again, or go round it in pieces. */
+        /* The real descent will reach the same limit and report it, or avoid it by running in pieces. */
         if (status == ZS_LIMIT || (status == ZS_OUT_OF_MEMORY && tree->engine->backend->memory.refused))
             return ZS_OK;
         ZS_TRY(status);
@@ -165,7 +165,7 @@ static zs_status check_expected_cells(double cells, const void *engine) {
     return zs_check_cell_count(engine, ZS_CONTENT_CELLS, zs_count_of(cells));
 }
 
-/* Rows along different axes may have the same active cells, so only one axis counts. */
+/* Rows along different axes may share their active cells, so only the largest count is a lower bound. */
 static zs_status check_proven_cells(const zs_sign_changes *changes, const void *engine) {
     const double most = fmax(changes->along[0], fmax(changes->along[1], changes->along[2]));
     return check_expected_cells(most * changes->lines_per_column, engine);

@@ -1,18 +1,18 @@
-/* A cell's fill: the fraction of it in which f < 0. Shared with the kernels that NVRTC compiles. */
+/* A cell's fill is the fraction of its volume in which f < 0. NVRTC compiles this header too. */
 #ifndef ZS_ENGINE_KERNELS_FILL_H
 #define ZS_ENGINE_KERNELS_FILL_H
 
 #include "engine/kernels/lattice.h"
 
-/* Fills are whole numbers, and this is a full cell's. */
+/* Fills are fixed-point integers, and ZS_FULL is that of a full cell. */
 enum { ZS_FILL_BITS = 24, ZS_FULL = 1 << ZS_FILL_BITS };
 
 typedef struct zs_fill {
     uint32_t lo, hi;
 } zs_fill;
 
-/* Where the box cuts the last cell along each axis: the first part of its length counts, from 0 to 1. Only
- * that part is then the cell. Both numbers are exact in the precision of the work. */
+/* The box may cut the last cell along each axis. `part` is the fraction of its length in the box, to within
+ * part_err, and the fill refers to that part only. Both are exact in the precision used. */
 typedef struct zs_cuts {
     double part[3], part_err[3];
 } zs_cuts;

@@ -1,5 +1,5 @@
-/* What a form says of a cell's fill: the surface lies between two parallel planes. A body over svna's
- * primitives. */
+/* Bounds a cell's fill from an affine form, which confines the surface between two parallel planes. This is a
+ * body over svna's primitives. */
 
 /* E max(Y - |t|, 0), for Y = b p + c q with p and q uniform on [-1/2, 1/2], and 0 < c <= b <= 1.
  * With r = max((b + c) / 2 - |t|, 0), which is at most b, that is (r^3 - max(r - c, 0)^3) / (6 b c). The
@@ -33,12 +33,12 @@ ZS_INLINE SV(real) SV(cube_under_plane)(SV(real) a, SV(real) b, SV(real) c, SV(r
                    SV(sub)(SV(mean_excess)(upper, b, c), SV(mean_excess)(lower, b, c)));
 }
 
-/* f over the part of the cell that counts, with a symbol for each axis and no other. `cut` has a bit for each
- * axis along which the box cuts the cell.
+/* Restricts f to the part of the cell in the box, with one symbol for each axis and no others. `cut` has a
+ * bit for each axis along which the box cuts the cell.
  *
  * Given:    along such an axis the old symbol is p - 1 + p e, for the new symbol e and the true part p.
  * Bound:    another p, within part_err, moves that by at most 2 part_err.
- * Rounding: u |slope| in each of p - 1 and the new slope, and u of each new centre. One tiny pays for their
+ * Rounding: u |slope| in each of p - 1 and the new slope, and u of each new centre. One tiny covers their
  *           underflows, and another lets the caller raise a slope to tiny. */
 ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cuts, SV(flags) cut) {
     f.err = SV(err_add)(f.err, SV(add)(SV(tiny)(), SV(tiny)()));
@@ -63,9 +63,9 @@ ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cu
     return f;
 }
 
-/* Bounds on the fill, from 0 to ZS_FULL, which stay bounds when their fractions are dropped.
- * f < 0 wherever it is defined and the form's linear part is below -err, and nowhere that it is above err.
- * The margin is the planes' 20 u and the rounding of its own sum. */
+/* Returns bounds on the fill, from 0 to ZS_FULL, that remain bounds when truncated to integers. f < 0
+ * wherever it is defined and the form's affine part is below -err, and nowhere that this part is above err.
+ * The margin covers the 20 u of cube_under_plane and the rounding of its own addition. */
 ZS_INLINE SV(interval) SV(af1_fill)(SV(af1) f, int dimension, const zs_cuts *cuts, SV(flags) cut) {
     const SV(real) zero = SVNA_K(0), full = SVNA_K(ZS_FULL), margin = SV(mul)(SVNA_K(22), SV(unit)());
     const SV(form) g = SV(form_on_part)(f.form, dimension, cuts, cut);

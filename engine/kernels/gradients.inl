@@ -1,8 +1,8 @@
-/* The two kinds of geometry/eval/gradient.inl as operands of a tape: what lattice.inl has for the other
- * kinds. The includer has included foresight.inl and parts.h. */
+/* Builds tape operands for the two gradient kinds of geometry/eval/gradient.inl, as lattice.inl does for the
+ * other kinds. Include child_prediction.inl and parts.h first. */
 #include "geometry/eval/gradient.inl"
 
-/* An operand is an axis, whose form has that one symbol, or a constant, whose form has none. */
+/* An operand is a coordinate, whose form has that axis's symbol, or a constant, whose form has none. */
 ZS_INLINE SV(slope) SV(slope_from)(SV(af1) x) {
     SV(slope) z;
     z.f = SV(value_from)(x);
@@ -34,14 +34,14 @@ ZS_GRADIENT_KIND(slope)
 ZS_GRADIENT_KIND(slopes)
 #undef ZS_GRADIENT_KIND
 
-/* A coordinate of a point that may be off by `error`, a power of two. */
+/* Returns a point's coordinate. Its derivative is `error`, a power of two that bounds the point's error. */
 ZS_INLINE SV(slope) SV(point_operand)(int axis, SV(real) position, SV(scalar) error) {
     SV(slope) x = SV(slope_input)(position, axis);
     x.d[axis] = SV(splat)(error);
     return x;
 }
 
-/* The coordinate over a part (see parts.h) of the parent at that offset. */
+/* Returns the coordinate over a part (see parts.h) of the parent at that offset. */
 ZS_INLINE SV(slopes) SV(part_operand)(const SV(axis) * axis, int symbol, SV(real) parent, SV(flags) part) {
     const int shift = 4 * symbol;
     const SV(real) second = SV(select)(SV(flags_have)(part, ZS_PART_SECOND << shift), SVNA_K(1), SVNA_K(0));

@@ -1,25 +1,26 @@
-/* How a kernel's body is written. A body is portable C that belongs to a feature, and each back end has one
- * runner for each of these three forms. Its `job` is a struct whose pointers are to the device's memory.
+/* The rules for writing a kernel's body. A body is portable C that belongs to a feature, and each back end
+ * has one runner for each of the three types below. The `job` is a struct whose pointers are to device
+ * memory.
  *
- * A plain kernel does not call f. It is one function of an item of work: see ZS_KERNEL.
+ * A plain kernel does not call f. It is one function of a work item: see ZS_KERNEL.
  *
- * A loop kernel asks questions about f, one at a time for each item, until it is satisfied. The back end
- * asks for many items at once. For each precision, the body defines:
+ * A loop kernel asks questions about f, one at a time for each item, until the item is finished. The back end
+ * answers for many items at once. For each precision, the body defines:
  *
  * - NAME_state, a struct that begins with `parent`, the cell whose tape is to be run;
  * - NAME_start(job, item, state, sums), which returns whether the item has a question;
  * - NAME_ask(job, state), which returns the next question;
- * - NAME_use(job, state, answer, sums), which returns whether it has another.
+ * - NAME_use(job, state, answer, sums), which returns whether the item has another question.
  *
- * Items may add to sums, which start as zeros. A subgroup hands its sums to zs_SUMS_commit(job, sums,
- * worker) at the end. They then hold at most ZS_ITEMS_A_SUM items, or ZS_PIXELS_A_SUM pixels.
+ * Items may add to `sums`, which start at zero. At the end, each subgroup passes its sums to
+ * zs_SUMS_commit(job, sums, worker). They cover at most ZS_ITEMS_PER_SUM items or ZS_PIXELS_PER_SUM pixels.
  *
- * A task kernel has several questions for an item at once, in rounds, and the back end spreads them over
- * its lanes. Its items are the context's parents. For each precision, the body defines:
+ * A task kernel asks several questions for an item at once, in rounds, and the back end spreads them over its
+ * lanes. Its items are the context's parents. For each precision, the body defines:
  *
- * - NAME_state, a struct with a member `found`, of type zs_findings;
- * - NAME_start(job, item, length, state), which gets the length of the item's tape and returns the number
- *   of its rounds;
+ * - NAME_state, a struct with a member `found`, of type zs_task_bits;
+ * - NAME_start(job, item, length, state), which gets the length of the item's tape and returns the number of
+ *   its rounds;
  * - NAME_tasks(job, item, state, round), which returns a mask of tasks, and 0 after the item's last round;
  * - NAME_ask(job, item, task, round), which returns the question of one task;
  * - NAME_use(job, state, task, round, answer), which returns the bits that are to be set in `found`;
@@ -34,8 +35,8 @@
 #include "engine/kernels/reading.h"
 #include "engine/prune/regions.h"
 
-/* What the items of a plain kernel add up to. The order of the sums depends only on the number of items and
- * the kind of device. */
+/* The sums, minimum and maximum over a plain kernel's items. The order of summation depends only on the
+ * number of items and the kind of device. */
 typedef struct zs_reduction {
     double sum[2], least, most;
 } zs_reduction;
@@ -71,7 +72,7 @@ typedef struct zs_context {
     const uint64_t *parents; /* A list of cells, for the kernels that work on one. */
     int dimension;
     double slack[3];    /* For segments: how far a point may be from its line. */
-    double point_error; /* For gradients: how far a point may be from its place. It is a power of two. */
+    double point_error; /* For gradients: a power of two that bounds the error of a point. */
     zs_cuts cuts;       /* For fills. */
 } zs_context;
 
@@ -86,7 +87,7 @@ typedef struct zs_pixel {
     int x, y;
 } zs_pixel;
 
-/* The type of an item, by the column of a kernel's row. */
+/* The type of an item, selected by the ITEMS or PIXELS entry in a list of kernels. */
 typedef uint64_t zs_one_of_ITEMS;
 typedef zs_pixel zs_one_of_PIXELS;
 
@@ -102,7 +103,7 @@ typedef struct zs_findings {
     uint32_t bits[2];
 } zs_findings;
 
-/* A corner in 3D, and how many half cells to move from it. */
+/* A grid corner in 3D, and an offset from it in half cells. */
 typedef struct zs_probe {
     uint32_t corner[3];
     float nudge[3];

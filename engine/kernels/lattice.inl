@@ -1,8 +1,7 @@
-/* From offsets (see lattice.h) to the operands of a tape, and from its result to a verdict. A body over
- * svna's primitives, so that every back end takes the same steps.
+/* Converts offsets (see lattice.h) to the operands of a tape, and the tape's result to a verdict. This is a
+ * body over svna's primitives, so that every back end takes the same steps.
  *
- * Operands are built as af1. KIND_from keeps what one kind of number needs, and the compiler drops the rest.
- */
+ * Operands are built as af1. KIND_from keeps what one kind needs, and the compiler drops the rest. */
 
 typedef SVNA_PICK(zs_constant32, zs_constant64) SV(constant);
 typedef SVNA_PICK(zs_axis32, zs_axis64) SV(axis);
@@ -12,16 +11,16 @@ ZS_INLINE const SV(axis) * SV(frame_axis)(const zs_frame *frame, int axis) {
     return &frame->axes.SVNA_PICK(f32, f64)[axis];
 }
 
-/* The offset of a parent's centre, 4 index + 2 - 2^L, in at most two roundings. Past 1D a quarter of it fits
- * in 32 bits. */
+/* Returns the offset of a parent's centre, 4 index + 2 - 2^L, with at most two roundings. In 2D and 3D a
+ * quarter of it fits in 32 bits. */
 ZS_INLINE SV(scalar) SV(parent_offset)(const zs_frame *frame, int dimension, uint64_t index) {
     if (dimension == 1) return (SV(scalar))(int64_t)(4 * index + 2 - frame->side);
     const SV(scalar) quarter = (SV(scalar))(int32_t)((uint32_t)index - (uint32_t)(frame->side >> 2));
     return 4 * quarter +
-           (SV(scalar))(2 - (int)(frame->side & 3)); /* the product is exact, so fusing is harmless */
+           (SV(scalar))(2 - (int)(frame->side & 3)); /* The product is exact, so fusing is harmless. */
 }
 
-/* The offset of a corner in 3D. */
+/* Returns the offset of a corner in 3D. */
 ZS_INLINE SV(scalar) SV(corner_offset)(const zs_frame *frame, uint32_t index) {
     return (SV(scalar))(int32_t)(2 * index - (uint32_t)frame->side);
 }
@@ -36,13 +35,13 @@ ZS_INLINE SV(form) SV(position)(const SV(axis) * axis, SV(real) offset) {
                          SV(fma)(SV(abs)(offset), SV(splat)(axis->err_slope), SV(splat)(axis->err)));
 }
 
-/* Only the part within the box matters, and cutting there keeps a face's sign: sqrt(x) on a box from 0. */
+/* Returns centre +- radius clipped to the box, which keeps the sign at a face, as for sqrt(x) from 0. */
 ZS_INLINE SV(interval) SV(span)(const SV(axis) * axis, SV(real) centre, SV(real) radius) {
     return SV(interval_narrow)(SV(interval_of)(SV(splat)(axis->start.lo), SV(splat)(axis->end.hi)),
                                SV(sub_down)(centre, radius), SV(add_up)(centre, radius));
 }
 
-/* The coordinate over the first or second child of the parent at that offset. */
+/* Returns the coordinate over the lower or, with `second`, the upper child of the parent at that offset. */
 ZS_INLINE SV(af1) SV(child_operand)(const SV(axis) * axis, int symbol, SV(real) parent, SV(real) second) {
     const SV(real) half = SV(splat)(axis->half);
     const SV(real) step = SV(select)(SV(eq)(second, SVNA_K(0)), SVNA_K(-1), SVNA_K(1));
@@ -51,7 +50,7 @@ ZS_INLINE SV(af1) SV(child_operand)(const SV(axis) * axis, int symbol, SV(real) 
                       SV(span)(axis, p.centre, SV(add_up)(half, p.err)));
 }
 
-/* The coordinate of the corner at that offset, moved by nudge half cells. */
+/* Returns the coordinate of the corner at that offset, moved by `nudge` half cells. */
 ZS_INLINE SV(af1) SV(corner_operand)(const SV(axis) * axis, SV(real) offset, SV(real) nudge) {
     SV(form) p = SV(position)(axis, offset);
     p = SV(form_select)(SV(le)(offset, SV(splat)(axis->start_offset)),
@@ -78,7 +77,7 @@ ZS_INLINE SV(value) SV(value_from)(SV(af1) x) {
     return SV(select)(SV(flags_have)(x.bounds.flags, SVNA_NOWHERE_DEFINED), SV(nan)(), x.form.centre);
 }
 
-/* Products with a constant, which is seldom near zero. They give what KIND_mul does, sooner. */
+/* KIND_times_constant gives the same result as KIND_mul, and is faster unless the constant is near zero. */
 
 ZS_INLINE SV(form) SV(form_times_constant)(SV(form) x, SV(form) c) {
     return SV(form_scale)(x, c);
@@ -105,8 +104,8 @@ ZS_INLINE SV(value) SV(value_times_constant)(SV(value) x, SV(value) c) {
     return SV(mul)(x, c);
 }
 
-/* On a tape, a result has the symbols of all its operands, whichever it needs. So they are known before it is
- * computed, and the same wherever it is. */
+/* On a tape, a result has the symbols of all its operands, whether or not it needs them, so they are known in
+ * advance and are the same on every cell. KIND_having sets them, and KIND_symbols reads them. */
 
 ZS_INLINE SV(form) SV(form_having)(SV(form) x, unsigned symbols) {
     x.symbols = symbols;
@@ -146,13 +145,13 @@ ZS_INLINE unsigned SV(value_symbols)(const SV(value) * x) {
     return 0;
 }
 
-/* Results. KIND_range, KIND_is_inside and KIND_is_outside serve the three kinds of enclosure. */
+/* The functions below read a tape's result. svna has KIND_is_inside, KIND_is_outside and the other ranges. */
 
 ZS_INLINE SV(interval) SV(interval_range)(SV(interval) x) {
     return x;
 }
 
-/* Defined, and proven positive. */
+/* KIND_is_positive returns whether the value is proven to be defined and positive. */
 ZS_INLINE SV(mask) SV(form_is_positive)(SV(form) x) {
     return SV(form_is_outside)(x);
 }
@@ -165,7 +164,7 @@ ZS_INLINE SV(mask) SV(af1_is_positive)(SV(af1) x) {
     return SV(af1_is_inside)(SV(af1_neg)(x));
 }
 
-/* Inside, and proven below -shallow. Only intervals meet a tape for which that is not 0. */
+/* KIND_is_deep also requires an inside value to be below -shallow, which is 0 except with intervals. */
 ZS_INLINE SV(mask) SV(form_is_deep)(SV(form) x, float shallow) {
     (void)shallow;
     return SV(form_is_inside)(x);
@@ -180,7 +179,7 @@ ZS_INLINE SV(mask) SV(af1_is_deep)(SV(af1) x, float shallow) {
     return SV(af1_is_inside)(x);
 }
 
-/* Values come from plain numbers, or from the af1 of a direct callback. */
+/* KIND_value reads an approximate value from a plain number, or from the af1 of a direct callback. */
 ZS_INLINE SV(real) SV(value_value)(SV(value) x) {
     return x;
 }
@@ -189,7 +188,7 @@ ZS_INLINE SV(real) SV(af1_value)(SV(af1) x) {
     return SV(value_from)(x);
 }
 
-/* What a direct callback returned. Bounds that are NaN or the wrong way round say nothing. */
+/* Sanitises the result of a direct callback. Bounds that are NaN or reversed become the whole real line. */
 ZS_INLINE SV(af1) SV(direct_result)(SV(interval) range) {
     const SV(real) infinity = SV(infinity)();
     const SV(mask) sane = SV(le)(range.lo, range.hi);

@@ -1,5 +1,5 @@
-/* The kinds of question that a kernel can ask about f, and their answers, in one precision. A body over
- * svna's scalar primitives, after lattice.inl. */
+/* Defines the kinds of question that a kernel can ask about f, and their answers, in one precision. This is a
+ * body over svna's scalar primitives. Include lattice.inl first. */
 #include "engine/kernels/reading.inl"
 
 typedef struct SV(vector) {
@@ -18,7 +18,7 @@ typedef SV(vector) SV(gradient_answer);
 typedef zs_probe SV(corner_question);
 typedef struct SV(corner_answer) {
     SV(interval) f;
-    double reach; /* of the tape that was run: see zs_program */
+    double reach; /* Copied from the zs_program that was run. */
 } SV(corner_answer);
 
 /* The affine form of f on a child in 3D. The part is the child's number. */

@@ -1,17 +1,16 @@
-/* Enclosures as plain data: what a ray tracer asks of f, and is told. Shared with the kernels that NVRTC
- * compiles. */
+/* Affine bounds on f as plain data, for ray segments and cells. NVRTC compiles this header too. */
 #ifndef ZS_ENGINE_KERNELS_READING_H
 #define ZS_ENGINE_KERNELS_READING_H
 
 #include "engine/kernels/lattice.h"
 
-/* What is proven of f on a set. */
+/* The facts that may be proven about f on a set. */
 enum {
     ZS_NO_ZERO = 1,
-    ZS_CONTINUOUS = 2,     /* it has no pole or jump */
-    ZS_DEFINED = 4,        /* it is defined throughout */
-    ZS_NEGATIVE = 8,       /* it is negative wherever it is defined */
-    ZS_NEVER_NEGATIVE = 16 /* it is negative nowhere */
+    ZS_CONTINUOUS = 2,     /* f has no pole or jump. */
+    ZS_DEFINED = 4,        /* f is defined on the whole set. */
+    ZS_NEGATIVE = 8,       /* f is negative wherever it is defined. */
+    ZS_NEVER_NEGATIVE = 16 /* f is nowhere negative. */
 };
 
 ZS_INLINE int zs_is_unbroken(unsigned facts) {
@@ -19,7 +18,7 @@ ZS_INLINE int zs_is_unbroken(unsigned facts) {
 }
 
 #define ZS_DECLARE_READINGS(bits, T)                                                                         \
-    /* The points within a slack of centre + e radius, for e from -1 to 1, that lie in the box. */           \
+    /* The points in the box within zs_context.slack of centre + e radius, for e from -1 to 1. */            \
     typedef struct zs_segment##bits {                                                                        \
         T centre[3], radius[3];                                                                              \
     } zs_segment##bits;                                                                                      \

@@ -1,17 +1,17 @@
-/* From segments to the operands of a tape, and from its result to a reading. A body over svna's primitives,
- * after lattice.inl. */
+/* Converts segments to the operands of a tape, and the tape's result to an affine bound. This is a body over
+ * svna's primitives. Include lattice.inl first. */
 
 typedef SVNA_PICK(zs_segment32, zs_segment64) SV(segment);
 typedef SVNA_PICK(zs_reading32, zs_reading64) SV(reading);
 
-/* One coordinate along a segment. All three have the first symbol. */
+/* Returns one coordinate along a segment. All three coordinates share symbol 0. */
 ZS_INLINE SV(af1)
     SV(segment_operand)(const SV(axis) * axis, SV(real) centre, SV(real) radius, SV(real) slack) {
     return SV(af1_of)(SV(form_line)(0, centre, radius, slack),
                       SV(span)(axis, centre, SV(add_up)(SV(abs)(radius), slack)));
 }
 
-/* KIND_affine is the form of a reading, in the symbols that are kept. */
+/* KIND_affine returns f's form in the `kept` symbols, with the others folded into the error term. */
 
 ZS_INLINE SV(form) SV(form_affine)(SV(form) f, unsigned kept) {
     return f.symbols & ~kept ? SV(form_fold)(f, ~kept) : f;

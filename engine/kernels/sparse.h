@@ -1,15 +1,15 @@
-/* Classifying by a long tape, which is run on as few cells as will do. What both back ends share. */
+/* Both back ends' helpers for sparse classification, which runs a long tape on as few cells as possible. */
 #ifndef ZS_ENGINE_KERNELS_SPARSE_H
 #define ZS_ENGINE_KERNELS_SPARSE_H
 
 #include "engine/prune/regions.h"
 
-/* Whether parents of that level are enclosed before their children: see foresight.inl. */
+/* Returns whether parents of that level are enclosed to predict their children: see child_prediction.inl. */
 ZS_INLINE int zs_foresees(int dimension, int parent_level) {
     return parent_level > zs_shallow_level(dimension) + 1;
 }
 
-/* Whether the pruner has classified the children already. */
+/* Returns whether the pruner has already classified the children of such parents. */
 ZS_INLINE int zs_is_settled(zs_regions regions, int parent_level) {
     return regions.seed && parent_level < regions.settled;
 }
@@ -22,14 +22,15 @@ ZS_INLINE unsigned zs_settled_verdicts(zs_regions regions, int dimension, uint64
     return verdicts;
 }
 
-/* The children that the verdicts leave open. Where the box cuts a parent, f may be crossed only beyond it. */
+/* Returns the mask of undecided children. Where the box may cut the parent, ZS_CROSSED is ignored, because
+ * the sign change may lie beyond the box. */
 ZS_INLINE unsigned zs_open_children(const zs_frame *frame, int dimension, uint64_t key, unsigned verdicts) {
     for (int axis = 0; frame->clipped && axis < dimension; axis++)
         if (2 * zs_parent_index(key, dimension, axis) + 1 >= frame->last[axis]) verdicts &= ZS_CROSSED - 1;
     return ~(verdicts | verdicts >> 8 | verdicts >> 16) & ((1u << (1 << dimension)) - 1);
 }
 
-/* The masks of zs_backend_ops' classify. */
+/* Stores a parent's verdicts as the masks that zs_backend_ops.classify writes. */
 ZS_INLINE void zs_store_verdicts(const zs_frame *frame, int dimension, uint64_t key, int keep_faces,
                                  unsigned verdicts, uint8_t *active, uint8_t *inside) {
     unsigned within = verdicts & 0xff, stays = ~(verdicts | verdicts >> 8) & ((1u << (1 << dimension)) - 1);

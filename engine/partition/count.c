@@ -1,4 +1,4 @@
-/* A level whose list is not held: counting it, and visiting it, in pieces. */
+/* Counts or visits a level in pieces, without ever holding its whole list. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,27 +9,27 @@ typedef struct counting {
     zs_engine *engine;
     int level;
     zs_descent descent;
-    uint64_t digest, sum, cells;
-    zs_cell_visitor visit; /* NULL to count */
+    uint64_t digest, sum, cells; /* The current chunk's digest, and the totals of digests and cells. */
+    zs_cell_visitor visit;       /* NULL when counting. */
     void *user, *copy;
     zs_list list;
 } counting;
 
-static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+static zs_status make(void *context, const zs_subtrees *only, zs_parcel *chunk) {
     counting *c = context;
     zs_backend *backend = c->engine->backend;
     const zs_descent *own = &c->engine->descent;
     c->descent = (zs_descent){.level = -1,
                               .rounding = own->rounding,
                               .keep_inside = own->keep_inside,
-                              .widens = true,
+                              .allow_double_word = true,
                               .only = only};
     while (c->descent.level < c->level) ZS_TRY(zs_descent_step(c->engine, &c->descent, c->level, NULL));
-    zs_parcel_take_stats(parcel, &c->descent);
+    zs_parcel_take_stats(chunk, &c->descent);
     const zs_cell_list list = c->descent.lists[c->list];
-    parcel->sizes[0] = c->visit ? list.count * sizeof(zs_cell) : sizeof c->digest;
-    if (c->visit) return zs_memory_on_host(backend, list.keys, parcel->sizes[0], &c->copy, &parcel->parts[0]);
-    parcel->parts[0] = &c->digest;
+    chunk->sizes[0] = c->visit ? list.count * sizeof(zs_cell) : sizeof c->digest;
+    if (c->visit) return zs_memory_on_host(backend, list.keys, chunk->sizes[0], &c->copy, &chunk->parts[0]);
+    chunk->parts[0] = &c->digest;
     return backend->ops->digest(backend, list.keys.data, list.count, &c->digest);
 }
 
@@ -40,19 +40,19 @@ static void release(void *context) {
     c->copy = NULL;
 }
 
-static zs_status add_up(counting *c, const zs_parcel *parcel) {
-    c->sum += *(const uint64_t *)parcel->parts[0];
-    c->cells += parcel->stats[c->level].cells;
+static zs_status add_up(counting *c, const zs_parcel *chunk) {
+    c->sum += *(const uint64_t *)chunk->parts[0];
+    c->cells += chunk->stats[c->level].cells;
     return c->level == c->engine->grid.level ? zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells)
                                              : ZS_OK;
 }
 
-static zs_status take(void *context, const zs_parcel *parcel) {
+static zs_status take(void *context, const zs_parcel *chunk) {
     counting *c = context;
-    if (!c->visit) return add_up(c, parcel);
-    const uint64_t count = parcel->sizes[0] / sizeof(zs_cell);
+    if (!c->visit) return add_up(c, chunk);
+    const uint64_t count = chunk->sizes[0] / sizeof(zs_cell);
     for (uint64_t done = 0; done < count; done += ZS_VISIT_BATCH)
-        ZS_TRY(c->visit((const zs_cell *)parcel->parts[0] + done,
+        ZS_TRY(c->visit((const zs_cell *)chunk->parts[0] + done,
                         count - done < ZS_VISIT_BATCH ? count - done : ZS_VISIT_BATCH, c->user));
     return ZS_OK;
 }

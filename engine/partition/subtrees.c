@@ -1,22 +1,22 @@
-/* All of this runs on the host. The lists that it reads whole are those near the root. */
+/* Applies a range of subtrees to masks and lists, on the host. Only lists near the root are read whole. */
 #include "engine/partition/subtrees.h"
 
 #include "base/error.h"
 
-enum { RUN = 4096 };
+enum { COPY_SIZE = 4096 };
 
-static bool is_theirs(const zs_subtrees *only, int dimension, zs_cell key, int level) {
+static bool is_owned(const zs_subtrees *only, int dimension, zs_cell key, int level) {
     key = zs_morton_shift(key, dimension * (only->level - level));
     return key >= only->first && key <= only->last;
 }
 
 static bool overlaps(const zs_subtrees *only, int dimension, zs_cell key, int level) {
     const int bits = dimension * (only->level - level);
-    if (bits <= 0) return is_theirs(only, dimension, key, level);
+    if (bits <= 0) return is_owned(only, dimension, key, level);
     return key >= zs_morton_shift(only->first, -bits) && key <= zs_morton_shift(only->last, -bits);
 }
 
-/* Whether the cell or one of the 26 around it overlaps them. A coordinate is stepped within its own bits. */
+/* Returns whether the cell or one of its 26 neighbours overlaps the subtrees. */
 static bool borders(const zs_subtrees *only, zs_cell key, int level) {
     zs_cell near[3][3];
     for (int axis = 0; axis < 3; axis++) {
@@ -35,7 +35,7 @@ static void clip_parent(const zs_subtrees *only, int dimension, zs_cell parent, 
     for (unsigned rest = *active | *inside; rest; rest &= rest - 1) {
         const unsigned child = zs_lowest_bit(rest);
         const zs_cell key = parent << dimension | child;
-        if (is_theirs(only, dimension, key, level)) {
+        if (is_owned(only, dimension, key, level)) {
             *own += *active >> child & 1;
             continue;
         }
@@ -51,10 +51,10 @@ zs_status zs_subtrees_clip(zs_backend *backend, const zs_subtrees *only, const z
     const int level = zs_parent_level(&batch->frame) + 1;
     if (only->halo >= 0) inside = NULL;
     *own = 0;
-    for (uint64_t done = 0; done < batch->count; done += RUN) {
-        const size_t count = batch->count - done < RUN ? batch->count - done : RUN;
-        zs_cell keys[RUN];
-        uint8_t stays[RUN], within[RUN] = {0};
+    for (uint64_t done = 0; done < batch->count; done += COPY_SIZE) {
+        const size_t count = batch->count - done < COPY_SIZE ? batch->count - done : COPY_SIZE;
+        zs_cell keys[COPY_SIZE];
+        uint8_t stays[COPY_SIZE], within[COPY_SIZE] = {0};
         ZS_TRY(ops->download(backend, keys, batch->parents + done, count * sizeof *keys));
         ZS_TRY(ops->download(backend, stays, active + done, count));
         if (inside) ZS_TRY(ops->download(backend, within, inside + done, count));
@@ -84,14 +84,14 @@ zs_status zs_subtrees_find(zs_backend *backend, const zs_subtrees *only, const z
     return ZS_OK;
 }
 
-zs_status zs_masks_count(zs_backend *backend, const uint8_t *masks, const uint8_t *but,
+zs_status zs_masks_count(zs_backend *backend, const uint8_t *masks, const uint8_t *excluded,
                          const uint64_t range[2], uint64_t *total) {
     *total = 0;
-    for (uint64_t at = range[0]; at < range[1]; at += RUN * sizeof(uint64_t)) {
-        uint64_t words[RUN] = {0}, others[RUN] = {0};
+    for (uint64_t at = range[0]; at < range[1]; at += COPY_SIZE * sizeof(uint64_t)) {
+        uint64_t words[COPY_SIZE] = {0}, others[COPY_SIZE] = {0};
         const size_t size = range[1] - at < sizeof words ? range[1] - at : sizeof words;
         ZS_TRY(backend->ops->download(backend, words, masks + at, size));
-        if (but) ZS_TRY(backend->ops->download(backend, others, but + at, size));
+        if (excluded) ZS_TRY(backend->ops->download(backend, others, excluded + at, size));
         for (size_t i = 0; i < (size + 7) / 8; i++) *total += zs_popcount(words[i] & ~others[i]);
     }
     return ZS_OK;

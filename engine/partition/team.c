@@ -1,4 +1,4 @@
-/* Messages among a team. */
+/* Passes messages between the ranks of a team, through the caller's callbacks. */
 #include <string.h>
 
 #include "base/error.h"
@@ -43,7 +43,7 @@ static void mix_in(uint64_t *sum, double value) {
     *sum = zs_cell_mix(*sum ^ bits);
 }
 
-zs_status zs_team_agree(const zs_engine *engine, int level) {
+zs_status zs_team_check_same_job(const zs_engine *engine, int level) {
     if (engine->team.members == 1) return ZS_OK;
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;

@@ -1,6 +1,5 @@
-/* Auto precision: f32 down to the level at which its rounding begins to keep extra cells, as a scout finds.
- * The answer for a level depends on no deeper level than the next, and on nothing that the engine has done.
- */
+/* Automatic precision uses f32 down to the level at which the precision probe finds that rounding keeps extra
+ * cells. The choice for a level depends on no level deeper than the next, nor on the engine's history. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,103 +7,103 @@
 #include "base/error.h"
 #include "engine/precision/probe.h"
 
-/* The share of a level's cells that may be due to rounding. */
-#define TOLERATED 0.02
+/* The largest acceptable fraction of a level's cells that are active only because of rounding. */
+#define MAX_EXCESS 0.02
 
-/* Verdicts are few and come in clumps, so they count only when they are clear. */
-#define TOLERATED_BY_VERDICT 0.125
-enum { TELLING_VERDICTS = 4 };
+/* Differing verdicts are rare and come in clusters, so they need a higher threshold and a minimum count. */
+#define MAX_EXCESS_BY_VERDICT 0.125
+enum { MIN_VERDICTS = 4 };
 
-/* Where there is no sample to go by. A coordinate's rounding error, and the few more that a formula adds, are
- * about 2^-21 of its magnitude in f32. Down to this cell size they keep a cell or two in a hundred. */
+/* The least relative cell size for f32 without a sample. A coordinate's rounding error, with the few more
+ * that a formula adds, is about 2^-21 of its magnitude, and adds 1 or 2% of cells at this size. */
 #define F32_RESOLUTION 0x1p-15
 
-/* This much further down, neighbouring cells somewhere in the box can hardly be told apart, and a piece of
- * the surface that the sample has missed would flood the list. */
-#define LAST_RESORT 0x1p-6
+/* Below this multiple of F32_RESOLUTION, f64 is always used. f32 can hardly tell some neighbouring cells
+ * apart there, and a part of the surface that the sample missed would flood the list. */
+#define FORCE_F64_FACTOR 0x1p-6
 
-/* A sample's work on one level, in zs_model_cost, and the limits on its size. */
-enum { SAMPLE_COST = 40000, LEAST_SAMPLE = 16, MOST_SAMPLE = 128 };
+/* The probe's cost per level, in the units of zs_model_cost, and the limits on its sample size. */
+enum { SAMPLE_COST = 40000, MIN_SAMPLE = 16, MAX_SAMPLE = 128 };
 
-/* Pruning the first levels is much of a large model's work, so it is not repeated for the scout until a
- * glance at this level, doubled for each further one, comes within this factor of what is tolerated. */
-enum { GLANCED_LEVEL = 10, GLANCE_MARGIN = 4 };
+/* Pruning the first levels is much of a large model's work, and the probe would repeat it. So it waits until
+ * a cheap estimate at this level, doubled per level, is within this factor of MAX_EXCESS. */
+enum { ESTIMATE_LEVEL = 10, ESTIMATE_MARGIN = 4 };
 
-struct zs_watch {
+struct zs_f32_monitor {
     const zs_engine *engine;
-    zs_scout *scout;  /* NULL until it is needed */
-    unsigned version; /* of the constants that it was made for */
-    int first;        /* the levels above this one are safe */
-    int seen;         /* how many levels it has been through */
-    uint64_t crowded; /* a bit for each of them on which rounding keeps too many cells */
+    zs_scout *probe;   /* NULL until it is needed. */
+    unsigned version;  /* The constants_version for which the probe was created. */
+    int first;         /* The estimate shows that f32 suffices above this level. */
+    int seen;          /* The number of levels that the probe has visited. */
+    uint64_t too_many; /* A bit for each visited level on which rounding keeps too many cells. */
 };
 
-void zs_watch_destroy(zs_watch *watch) {
-    if (watch) zs_scout_destroy(watch->scout);
-    free(watch);
+void zs_f32_monitor_destroy(zs_f32_monitor *monitor) {
+    if (monitor) zs_scout_destroy(monitor->probe);
+    free(monitor);
 }
 
-static void forget(zs_watch *watch) {
-    zs_scout_destroy(watch->scout);
-    *watch = (zs_watch){.engine = watch->engine};
+static void reset_monitor(zs_f32_monitor *monitor) {
+    zs_scout_destroy(monitor->probe);
+    *monitor = (zs_f32_monitor){.engine = monitor->engine};
 }
 
-static zs_status send_scout(zs_watch *watch) {
-    const zs_engine *engine = watch->engine;
+static zs_status start_probe(zs_f32_monitor *monitor) {
+    const zs_engine *engine = monitor->engine;
     const uint64_t affordable = SAMPLE_COST / zs_model_cost(engine->backend->model, 2) / 8 * 8;
-    const uint64_t room = affordable < LEAST_SAMPLE  ? LEAST_SAMPLE
-                          : affordable > MOST_SAMPLE ? MOST_SAMPLE
-                                                     : affordable;
-    watch->version = engine->backend->constants_version;
-    ZS_TRY(zs_scout_create(&watch->scout, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, room));
+    const uint64_t sample_size = affordable < MIN_SAMPLE   ? MIN_SAMPLE
+                                 : affordable > MAX_SAMPLE ? MAX_SAMPLE
+                                                           : affordable;
+    monitor->version = engine->backend->constants_version;
+    ZS_TRY(zs_scout_create(&monitor->probe, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, sample_size));
     if (!engine->prunable.seed.cost) return ZS_OK;
     double widening = 0;
-    ZS_TRY(zs_scout_glance(watch->scout, GLANCED_LEVEL, &widening));
-    /* A glance may happen on exact numbers, so it is not trusted where any model's coordinates come near. */
-    while (ldexp(widening, watch->first - GLANCED_LEVEL) * GLANCE_MARGIN < TOLERATED &&
-           zs_grid_uncut_resolution(&engine->grid, watch->first) >= F32_RESOLUTION)
-        watch->first++;
+    ZS_TRY(zs_precision_probe_estimate(monitor->probe, ESTIMATE_LEVEL, &widening));
+    /* The estimate may hit exact numbers by luck, so it is not trusted below F32_RESOLUTION. */
+    while (ldexp(widening, monitor->first - ESTIMATE_LEVEL) * ESTIMATE_MARGIN < MAX_EXCESS &&
+           zs_grid_uncut_resolution(&engine->grid, monitor->first) >= F32_RESOLUTION)
+        monitor->first++;
     return ZS_OK;
 }
 
-static bool is_crowded(const zs_watch *watch, const zs_sighting *seen) {
+static bool keeps_too_many(const zs_f32_monitor *monitor, const zs_sighting *seen) {
     if (seen->compared)
-        return seen->by_width > TOLERATED ||
-               (seen->by_verdict > TOLERATED_BY_VERDICT && seen->discarded >= TELLING_VERDICTS);
+        return seen->by_width > MAX_EXCESS ||
+               (seen->by_verdict > MAX_EXCESS_BY_VERDICT && seen->discarded >= MIN_VERDICTS);
     const bool empty = seen->whole && !seen->count;
-    return !empty && zs_grid_uncut_resolution(&watch->engine->grid, seen->level) < F32_RESOLUTION;
+    return !empty && zs_grid_uncut_resolution(&monitor->engine->grid, seen->level) < F32_RESOLUTION;
 }
 
-static zs_status look(zs_watch *watch, int level, bool *crowded) {
-    for (; watch->seen <= level; watch->seen++) {
+static zs_status probe_level(zs_f32_monitor *monitor, int level, bool *too_many) {
+    for (; monitor->seen <= level; monitor->seen++) {
         zs_sighting seen;
-        ZS_TRY(zs_scout_step(watch->scout, &seen));
-        watch->crowded |= (uint64_t)is_crowded(watch, &seen) << watch->seen;
+        ZS_TRY(zs_scout_step(monitor->probe, &seen));
+        monitor->too_many |= (uint64_t)keeps_too_many(monitor, &seen) << monitor->seen;
     }
-    *crowded = watch->crowded >> level & 1;
+    *too_many = monitor->too_many >> level & 1;
     return ZS_OK;
 }
 
-/* Rounding gets worse on the way down. What is gone a level later was an accident of large cells, such as an
- * overflow, and is no reason to leave a precision for good. */
-static zs_status judge(zs_watch *watch, int level, bool *outgrown) {
-    const int last = zs_deepest_level(watch->engine->grid.dimension);
-    if (watch->version != watch->engine->backend->constants_version) forget(watch);
-    if (!watch->scout) ZS_TRY(send_scout(watch));
-    for (int at = watch->first; at <= level && at <= last && !*outgrown; at++) {
-        ZS_TRY(look(watch, at, outgrown));
-        if (*outgrown && at < last) ZS_TRY(look(watch, at + 1, outgrown));
+/* Rounding errors matter more with depth, so f32 is given up only if two levels in a row fail. An excess that
+ * disappears one level later was an effect of large cells, such as an overflow. */
+static zs_status check_levels(zs_f32_monitor *monitor, int level, bool *needs_f64) {
+    const int last = zs_deepest_level(monitor->engine->grid.dimension);
+    if (monitor->version != monitor->engine->backend->constants_version) reset_monitor(monitor);
+    if (!monitor->probe) ZS_TRY(start_probe(monitor));
+    for (int at = monitor->first; at <= level && at <= last && !*needs_f64; at++) {
+        ZS_TRY(probe_level(monitor, at, needs_f64));
+        if (*needs_f64 && at < last) ZS_TRY(probe_level(monitor, at + 1, needs_f64));
     }
     return ZS_OK;
 }
 
-static zs_status zs_watch_outgrown(zs_watch *watch, int level, bool *outgrown) {
-    const zs_engine *engine = watch->engine;
-    *outgrown = zs_grid_uncut_resolution(&engine->grid, level) < F32_RESOLUTION * LAST_RESORT;
-    if (*outgrown) return ZS_OK;
+static zs_status monitor_needs_f64(zs_f32_monitor *monitor, int level, bool *needs_f64) {
+    const zs_engine *engine = monitor->engine;
+    *needs_f64 = zs_grid_uncut_resolution(&engine->grid, level) < F32_RESOLUTION * FORCE_F64_FACTOR;
+    if (*needs_f64) return ZS_OK;
     const double start = zs_now_ms();
-    const zs_status status = judge(watch, level, outgrown);
-    if (status != ZS_OK) forget(watch);
+    const zs_status status = check_levels(monitor, level, needs_f64);
+    if (status != ZS_OK) reset_monitor(monitor);
     engine->backend->setup_ms += zs_now_ms() - start;
     return status;
 }
@@ -113,24 +112,25 @@ zs_status zs_precision_start(zs_engine *engine) {
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
     engine->f32_watch = malloc(sizeof *engine->f32_watch);
     if (!engine->f32_watch) return ZS_FAIL_MEMORY();
-    *engine->f32_watch = (zs_watch){.engine = engine};
+    *engine->f32_watch = (zs_f32_monitor){.engine = engine};
     return ZS_OK;
 }
 
-zs_status zs_precision_probe(const zs_engine *engine, int level, bool *outgrown) {
-    zs_watch watch = {.engine = engine};
-    const zs_status status = zs_watch_outgrown(&watch, level, outgrown);
-    zs_scout_destroy(watch.scout);
+zs_status zs_precision_probe(const zs_engine *engine, int level, bool *needs_f64) {
+    zs_f32_monitor monitor = {.engine = engine};
+    const zs_status status = monitor_needs_f64(&monitor, level, needs_f64);
+    zs_scout_destroy(monitor.probe);
     return status;
 }
 
-/* A matter of exponents, not of digits. A mesh's gradients and values need the room as well as its cells. */
+/* Returns whether f32 has enough exponent range for the model and for products of a few coordinates. A mesh's
+ * gradients and values need that range as well as its cells. */
 static bool fits_f32(const zs_engine *engine) {
     for (int axis = 0; axis < engine->grid.dimension; axis++) {
         const double magnitude = zs_grid_magnitude(&engine->grid, axis);
         if (magnitude < 0x1p-16 || magnitude > 0x1p16) return false;
     }
-    return !engine->survey.outgrows_f32;
+    return !engine->survey.exceeds_f32_range;
 }
 
 zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
@@ -141,9 +141,9 @@ zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
 zs_status zs_precision_choose(const zs_engine *engine, int level, zs_precision *precision) {
     *precision = zs_precision_by_rule(engine, zs_grid_uncut_resolution(&engine->grid, level));
     if (!engine->f32_watch || !fits_f32(engine)) return ZS_OK;
-    bool outgrown = false;
-    ZS_TRY(zs_watch_outgrown(engine->f32_watch, level, &outgrown));
-    *precision = outgrown ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
+    bool needs_f64 = false;
+    ZS_TRY(monitor_needs_f64(engine->f32_watch, level, &needs_f64));
+    *precision = needs_f64 ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
     return ZS_OK;
 }
 

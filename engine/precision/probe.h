@@ -1,5 +1,5 @@
-/* A scout follows a bounded sample of the active cells down the levels, on one core of the host and in
- * emulated rounding. What it finds depends only on the model, its parameters, the box and the options. */
+/* The precision probe follows a bounded sample of the active cells down the levels, on one host core and in
+ * emulated rounding. Its results depend only on the model, its parameters, the box and the options. */
 #ifndef ZS_ENGINE_PRECISION_PROBE_H
 #define ZS_ENGINE_PRECISION_PROBE_H
 
@@ -9,32 +9,32 @@ enum { ZS_SCOUT_MOST_CELLS = 256 };
 
 typedef struct zs_scout zs_scout;
 
-/* One level, as the sample shows it. */
+/* The probe's result for one level. */
 typedef struct zs_sighting {
     int level;
     /* The sample, in Morton order, and how many active cells each stands for. Valid until the next step. */
     const zs_cell *cells;
     const double *weights;
     size_t count;
-    bool whole;    /* the sample is the whole list */
-    bool compared; /* the rest is known; it is not without cells, or where the pruner classifies them */
-    /* Two estimates of the share of the active cells that the wide precision would discard: from the widths
-     * of their enclosures, which is smooth, and from their verdicts, which also sees jumps and overflows. */
+    bool whole;    /* The sample holds every active cell. */
+    bool compared; /* The fields below are valid. False with no cells, or if the pruner classified them. */
+    /* Two estimates of the fraction of active cells that the wide precision would discard. The one from the
+     * enclosures' widths is smooth, and the one from their verdicts also detects jumps and overflows. */
     double by_width, by_verdict;
-    size_t discarded; /* the cells behind by_verdict */
+    size_t discarded; /* The number of sampled cells on which by_verdict is based. */
 } zs_sighting;
 
-/* Follows at most `room` of the cells that are active in `narrow`, and compares with `wide` unless that is
- * the same. It keeps nothing of the engine. Destroy *out also on failure. These need ZS_FPENV_SCOPE. */
+/* Samples at most `capacity` cells that are active in `narrow`, and compares them in `wide` if that differs.
+ * It keeps no pointer to the engine. Destroy *out even on failure. These functions need ZS_FPENV_SCOPE. */
 zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
-                          size_t room);
-void zs_scout_destroy(zs_scout *scout);
+                          size_t capacity);
+void zs_scout_destroy(zs_scout *probe);
 
-/* Goes one level down, first to level 0. After a failure the scout can only be destroyed. */
-zs_status zs_scout_step(zs_scout *scout, zs_sighting *sighting);
+/* Advances one level, starting with level 0. After a failure the probe can only be destroyed. */
+zs_status zs_scout_step(zs_scout *probe, zs_sighting *result);
 
-/* A cheaper and rougher look, which takes no step: the most by which f32 widens the enclosure of f64, as a
- * part of it, on a few cells of that level that are scattered over the box. Not for bare forms. */
-zs_status zs_scout_glance(zs_scout *scout, int level, double *widening);
+/* Makes a rough estimate without advancing: the largest relative amount by which f32 widens an f64 enclosure,
+ * on a few cells of that level scattered over the box. It does not support bare forms. */
+zs_status zs_precision_probe_estimate(zs_scout *probe, int level, double *widening);
 
 #endif

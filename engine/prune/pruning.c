@@ -1,3 +1,4 @@
+/* Builds the tree of regions level by level, and manages its memory. */
 #include "engine/prune/pruning.h"
 
 #include <stdlib.h>
@@ -7,10 +8,10 @@
 
 _Static_assert(sizeof(zs_link) == sizeof(zs_instruction), "links and steps share an arena");
 
-/* What a descent starts from, in one upload. */
+/* The initial device data of a descent, which is sent in one upload. */
 typedef struct start {
     zs_region seed;
-    zs_prune_tally tallies[ZS_PRUNED_LEVELS];
+    zs_prune_tally stats[ZS_PRUNED_LEVELS];
 } start;
 
 zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
@@ -39,49 +40,49 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
 }
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
-                           uint64_t allowance) {
+                           uint64_t budget) {
     pruning->breadth = breadth;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     const uint32_t length = tape->seed.link_count;
     pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension), length};
-    pruning->allowance = allowance;
+    pruning->budget = budget;
     pruning->last = (zs_prune_tally){
         .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
     return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
 }
 
-/* Room for the worst case while that is small. Together, the children's tapes are seldom more than four times
- * as long as their parent's. Where pruning gains nothing, many regions share one long tape and no room is
- * used, so a large guess must be borne out by the last level's use. */
-static uint64_t likely_room(const zs_backend *backend, const zs_prune_tally *last) {
+/* Allows for the worst case while that is small. Otherwise it assumes that the children's tapes total four
+ * times their parent's length, which they seldom exceed. Where pruning gains nothing, many regions share one
+ * long tape and use no space, so the last level's use also limits the guess. */
+static uint64_t guess_arena_size(const zs_backend *backend, const zs_prune_tally *last) {
     const uint64_t worst = 2 * last->open_links << backend->dimension * zs_region_stride(backend->dimension);
-    const uint64_t borne_out = last->used + (1u << 19);
+    const uint64_t justified = last->used + (1u << 19);
     if (backend->memory.cap) return 0;
-    return worst <= 1u << 21 ? worst : 8 * (last->open_links < borne_out ? last->open_links : borne_out);
+    return worst <= 1u << 21 ? worst : 8 * (last->open_links < justified ? last->open_links : justified);
 }
 
-/* If the arena proves too small, or there is no memory for the guess, the tally says how large it must be. It
- * is left unfinished if that is more than `most`. */
+/* Prunes one level. If the arena is too small or the guess cannot be allocated, stats->used gives the size
+ * needed and pruning runs again. The level is left unfinished if that size exceeds `most`. */
 static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, uint64_t most,
-                            zs_buffer *arena, zs_prune_tally *tally) {
+                            zs_buffer *arena, zs_prune_tally *stats) {
     if (job.room > most) job.room = most;
     if (zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena) != ZS_OK) job.room = 0;
     for (;;) {
         if (!arena->data) ZS_TRY(zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena));
         job.arena = arena->data;
         ZS_TRY(backend->ops->prune(backend, precision, &job));
-        ZS_TRY(backend->ops->download(backend, tally, job.tally, sizeof *tally));
-        if (tally->used <= job.room || tally->used > most) return ZS_OK;
-        job.room = tally->used;
+        ZS_TRY(backend->ops->download(backend, stats, job.stats, sizeof *stats));
+        if (stats->used <= job.room || stats->used > most) return ZS_OK;
+        job.room = stats->used;
         zs_memory_give(backend, arena);
-        ZS_TRY(backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof *tally));
+        ZS_TRY(backend->ops->upload(backend, job.stats, &(zs_prune_tally){0}, sizeof *stats));
     }
 }
 
-/* Cells further down keep the tapes that their regions have. */
+/* Stops pruning because the budget is spent. Deeper cells use the tapes of the existing regions. */
 static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
     pruning->last.open = 0;
-    pruning->starved = true;
+    pruning->over_budget = true;
     if (pruning->regions.deepest < pruning->regions.settled) {
         pruning->regions.settled = pruning->regions.deepest;
         pruning->slots = tape->seed.program.slots;
@@ -94,11 +95,11 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
     const int dimension = backend->dimension, top = zs_top_level(dimension),
               stride = zs_region_stride(dimension);
     const int level = pruning->regions.deepest + stride;
-    zs_buffer *family = &pruning->families[level], *arena = &pruning->arenas[level];
-    const uint64_t family_size = sizeof(zs_region) * pruning->last.open << dimension * stride;
-    if (family_size > pruning->allowance) return end_pruning(pruning, tape);
-    const uint64_t most = (pruning->allowance - family_size) / sizeof(zs_link);
-    ZS_TRY(zs_memory_take(backend, family_size, 1, family));
+    zs_buffer *children = &pruning->level_regions[level], *arena = &pruning->arenas[level];
+    const uint64_t children_size = sizeof(zs_region) * pruning->last.open << dimension * stride;
+    if (children_size > pruning->budget) return end_pruning(pruning, tape);
+    const uint64_t most = (pruning->budget - children_size) / sizeof(zs_link);
+    ZS_TRY(zs_memory_take(backend, children_size, 1, children));
     const zs_prune_job job = {.frame = batch->frame,
                               .regions = pruning->regions,
                               .keys = batch->parents,
@@ -109,34 +110,34 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,
                               .fields = backend->fields,
-                              .children = family->data,
-                              .room = likely_room(backend, &pruning->last),
-                              .tally = &((start *)pruning->start.data)->tallies[level]};
-    zs_prune_tally tally;
-    const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &tally);
-    if (status != ZS_OK || tally.used > most) {
-        zs_memory_give(backend, family);
+                              .children = children->data,
+                              .room = guess_arena_size(backend, &pruning->last),
+                              .stats = &((start *)pruning->start.data)->stats[level]};
+    zs_prune_tally stats;
+    const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &stats);
+    if (status != ZS_OK || stats.used > most) {
+        zs_memory_give(backend, children);
         zs_memory_give(backend, arena);
         if (status == ZS_OK) return end_pruning(pruning, tape);
-        (void)backend->ops->upload(backend, job.tally, &(zs_prune_tally){0}, sizeof tally);
+        (void)backend->ops->upload(backend, job.stats, &(zs_prune_tally){0}, sizeof stats);
         if (status == ZS_CANCELLED) return status;
         return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }
-    if (!tally.used) zs_memory_give(backend, arena);
-    if (tally.longest_closed < pruning->last.longest_closed)
-        tally.longest_closed = pruning->last.longest_closed;
+    if (!stats.used) zs_memory_give(backend, arena);
+    if (stats.longest_closed < pruning->last.longest_closed)
+        stats.longest_closed = pruning->last.longest_closed;
     pruning->regions.deepest = level;
-    pruning->regions.longest = tally.longest > tally.longest_closed ? tally.longest : tally.longest_closed;
-    pruning->last = tally;
-    pruning->allowance -= family_size + tally.used * sizeof(zs_link);
-    if (level >= top && tally.slots > pruning->slots) pruning->slots = tally.slots;
+    pruning->regions.longest = stats.longest > stats.longest_closed ? stats.longest : stats.longest_closed;
+    pruning->last = stats;
+    pruning->budget -= children_size + stats.used * sizeof(zs_link);
+    if (level >= top && stats.slots > pruning->slots) pruning->slots = stats.slots;
     return ZS_OK;
 }
 
 void zs_pruning_release(zs_pruning *pruning, zs_backend *backend) {
     zs_memory_give(backend, &pruning->start);
     for (int level = 0; level <= pruning->regions.deepest; level++) {
-        zs_memory_give(backend, &pruning->families[level]);
+        zs_memory_give(backend, &pruning->level_regions[level]);
         zs_memory_give(backend, &pruning->arenas[level]);
     }
     *pruning = (zs_pruning){0};

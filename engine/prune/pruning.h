@@ -4,7 +4,7 @@
 
 #include "engine/backend/backend.h"
 
-/* The model's tape in the device's memory. */
+/* The model's whole tape in device memory, from which pruning starts. */
 typedef struct zs_prunable {
     zs_buffer links, steps;
     zs_region seed;
@@ -12,28 +12,29 @@ typedef struct zs_prunable {
 
 typedef struct zs_pruning {
     zs_regions regions;
-    /* With 0 the tapes keep only f's sign. Otherwise they keep its values, on and just around their cells, up
-     * to a reach of this many times its range over a region, and twice as many on each level down. */
+    /* With 0, pruned tapes preserve only f's sign. Otherwise they also preserve its values on and just around
+     * their cells, within an exact range. That range is this factor times the width of f's enclosure on the
+     * region, and the factor doubles on each level down. */
     double breadth;
-    zs_buffer start, families[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
-    zs_prune_tally last; /* of the deepest level */
-    uint32_t slots;      /* the most of any program from zs_top_level down */
-    uint64_t allowance;  /* the bytes that further levels may take */
-    bool starved;        /* it ended for want of them */
+    zs_buffer start, level_regions[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
+    zs_prune_tally last; /* The statistics of the deepest level. */
+    uint32_t slots;      /* The most slots that any program needs, from zs_top_level down. */
+    uint64_t budget;     /* The bytes that further levels may use. */
+    bool over_budget;    /* Pruning stopped early because the budget was spent. */
 } zs_pruning;
 
 /* ---- links.c ---- */
 
-zs_status zs_tape_heft(const zs_tape *tape, zs_heft *heft);
-/* One for each instruction, of which there must be some. The result is the last. */
+zs_status zs_tape_cost_summary(const zs_tape *tape, zs_cost_summary *summary);
+/* Writes one link for each instruction. The tape must not be empty. The last link is the result. */
 zs_status zs_tape_links(const zs_tape *tape, zs_link *links);
 
-/* ---- pruning.c. These need ZS_BACKEND_SCOPE. Release what they fill in also after a failure. ---- */
+/* ---- pruning.c. These need ZS_BACKEND_SCOPE. Release their outputs even after a failure. ---- */
 
-/* How much memory the tapes of one descent may take before pruning ends early: a quarter of the caller's cap,
- * and at most 2 GiB. Ending early changes the verdicts and the proof below, so work that can go in pieces is
- * not held to the quarter. Its tapes compete for the whole cap, and the work is split if they do not fit. */
-static inline uint64_t zs_pruning_allowance(const zs_options *options) {
+/* Returns the memory that one descent's tapes may use before pruning stops: a quarter of the caller's cap,
+ * and at most 2 GiB. Stopping early changes the verdicts and proofs below, so work that can run in pieces is
+ * not limited to the quarter. Its tapes share the whole cap, and it is split if they do not fit. */
+static inline uint64_t zs_pruning_budget(const zs_options *options) {
     const uint64_t most = (uint64_t)1 << 31;
     const uint64_t cap = options->flags & ZS_IN_PIECES ? 0 : options->memory;
     return cap && cap / 4 < most ? cap / 4 : most;
@@ -42,17 +43,16 @@ static inline uint64_t zs_pruning_allowance(const zs_options *options) {
 zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost);
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 
-/* Makes the seed, in a zs_pruning that is all zero. */
+/* Uploads the seed region. *pruning must be all zero. */
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
-                           uint64_t allowance);
+                           uint64_t budget);
 
-/* Makes the next level's regions. The batch has that level's frame, and its list; or, down to zs_top_level,
- * the list above it. If they would pass the allowance, pruning ends there. On failure the tree is as it was.
- */
+/* Builds the next level's regions, or stops pruning if they would exceed the budget. The batch has that
+ * level's frame and list or, down to zs_top_level, the list above it. On failure the tree is unchanged. */
 zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
                             const zs_batch *batch);
 
-/* Leaves it all zero. */
+/* Leaves *pruning all zero. */
 void zs_pruning_release(zs_pruning *pruning, zs_backend *backend);
 
 #endif

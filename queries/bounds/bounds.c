@@ -1,4 +1,4 @@
-/* Bounds on f over the whole box, by one enclosure or to a tolerance. */
+/* Bounds f over the whole box: by one enclosure, to a tolerance, or in a narrow floating-point format. */
 #include "queries/explain/stepper.h"
 
 #include "base/error.h"
@@ -46,7 +46,7 @@ static zs_status enclose_root(zs_engine *engine, zs_method method, zs_enclosure 
     return status;
 }
 
-/* tolerance is NULL for a single enclosure. */
+/* `tolerance` is NULL for a single enclosure. */
 static zs_status enclose_range(const zs_model *model, const zs_options *given, const double *tolerance,
                                zs_enclosure *range) {
     zs_options options = zs_default_options();

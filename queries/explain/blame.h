@@ -1,24 +1,24 @@
-/* Shares out the width of an enclosure among the values of the tape. */
+/* Attributes the width of an enclosure to the values of the tape. */
 #ifndef ZS_QUERIES_EXPLAIN_BLAME_H
 #define ZS_QUERIES_EXPLAIN_BLAME_H
 
 #include "queries/explain/stepper.h"
 
-typedef struct zs_ledger {
-    zs_excess *accounts; /* for each value: sums over the cells, with shares times their weights */
-    double variation;    /* likewise */
-    struct zs_entry *entries;
+typedef struct zs_attribution {
+    zs_excess *totals; /* For each tape value, the sums over all cells. Fractions are weighted. */
+    double variation;  /* The weighted sum of the fractions of width that are f's true variation. */
+    struct zs_value_blame *per_value; /* This and at_point are scratch arrays for one cell. */
     zs_enclosure *at_point;
     uint32_t count;
-} zs_ledger;
+} zs_attribution;
 
-/* Release it also on failure. */
-zs_status zs_ledger_init(zs_ledger *ledger, const zs_tape *tape);
-void zs_ledger_release(zs_ledger *ledger);
+/* Release the attribution even on failure. */
+zs_status zs_attribution_init(zs_attribution *blamed, const zs_tape *tape);
+void zs_attribution_release(zs_attribution *blamed);
 
-/* Enters the stepper's last run, which gave f on that cell. It looks at f on that many points beside the
- * cell's corners and centre. */
-void zs_ledger_enter(zs_ledger *ledger, const zs_stepper *stepper, zs_cell cell, int level, zs_enclosure f,
-                     double weight, int points);
+/* Adds the stepper's last run, which gave the enclosure f on that cell. The function is sampled at the cell's
+ * corners, at its centre, and at `points` further points. */
+void zs_attribution_add(zs_attribution *blamed, const zs_stepper *stepper, zs_cell cell, int level,
+                        zs_enclosure f, double weight, int points);
 
 #endif

@@ -1,4 +1,4 @@
-/* Explanations: choosing the cells, trying other options on them, and ranking the causes. */
+/* Builds an explanation: samples the cells, ranks the causes of their excess, and tries other options. */
 #include "queries/explain/blame.h"
 
 #include <stdlib.h>
@@ -11,23 +11,23 @@
 #include "queries/bounds/bounds.h"
 #include "queries/explain/format.h"
 
-enum { LARGEST_CAUSES = 16, MOST_CAUSES = 2 * LARGEST_CAUSES };
+enum { LARGEST_CAUSES = 16, MAX_CAUSES = 2 * LARGEST_CAUSES };
 
-/* The work is held to about this many operations times cells, and operations times points. */
-enum { CELL_WORK = 20000, POINT_WORK = 400000, LEAST_CELLS = 16, MOST_POINTS = 4000 };
+/* The first two limit the operations times the cells, and the operations times the points. */
+enum { CELL_WORK = 20000, POINT_WORK = 400000, MIN_CELLS = 16, MAX_POINTS = 4000 };
 
 struct zs_explanation {
     zs_explanation_info info;
     size_t count;
-    zs_cause causes[MOST_CAUSES];
-    zs_excerpt excerpts[MOST_CAUSES];
+    zs_cause causes[MAX_CAUSES];
+    zs_excerpt excerpts[MAX_CAUSES];
 };
 
 typedef struct sample {
     int level;
     size_t count;
     zs_cell cells[ZS_SCOUT_MOST_CELLS];
-    double weights[ZS_SCOUT_MOST_CELLS]; /* their sum is 1 */
+    double weights[ZS_SCOUT_MOST_CELLS]; /* These sum to 1. */
     double widths[ZS_SCOUT_MOST_CELLS];
 } sample;
 
@@ -56,22 +56,22 @@ static void add_excess(zs_excess *sum, const zs_excess *next) {
     sum->poles += next->poles;
 }
 
-static zs_status rank(zs_explanation *e, const zs_model *model, const zs_ledger *ledger) {
+static zs_status rank(zs_explanation *e, const zs_model *model, const zs_attribution *blamed) {
     const zs_tape *tape = &model->tape;
     const uint32_t first = zs_tape_first_result(tape);
-    ranked *order = malloc(ledger->count * sizeof *order);
+    ranked *order = malloc(blamed->count * sizeof *order);
     if (!order) return ZS_FAIL_MEMORY();
-    for (uint32_t v = 0; v < ledger->count; v++) {
-        order[v] = (ranked){ledger->accounts[v].rounding + ledger->accounts[v].approximation, v};
-        add_excess(&e->info.excess, &ledger->accounts[v]);
+    for (uint32_t v = 0; v < blamed->count; v++) {
+        order[v] = (ranked){blamed->totals[v].rounding + blamed->totals[v].approximation, v};
+        add_excess(&e->info.excess, &blamed->totals[v]);
     }
-    qsort(order, ledger->count, sizeof *order, larger_first);
-    for (uint32_t i = 0, others = 0; i < ledger->count; i++) {
+    qsort(order, blamed->count, sizeof *order, larger_first);
+    for (uint32_t i = 0, others = 0; i < blamed->count; i++) {
         const uint32_t v = order[i].value;
-        const zs_excess *excess = &ledger->accounts[v];
+        const zs_excess *excess = &blamed->totals[v];
         const bool large = i < LARGEST_CAUSES && order[i].share > 0;
-        const bool eventful = excess->cancellations || excess->overflows || excess->poles;
-        if (!large && !(eventful && others++ < MOST_CAUSES - LARGEST_CAUSES)) continue;
+        const bool has_events = excess->cancellations || excess->overflows || excess->poles;
+        if (!large && !(has_events && others++ < MAX_CAUSES - LARGEST_CAUSES)) continue;
         e->excerpts[e->count] = zs_tape_excerpt(tape, &model->graph, v);
         const char *operation = v < 3       ? "coordinate"
                                 : v < first ? "constant"
@@ -85,9 +85,9 @@ static zs_status rank(zs_explanation *e, const zs_model *model, const zs_ledger 
 
 /* ---- The cells. ---- */
 
-static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledger, sample *s) {
-    const size_t affordable = POINT_WORK / ledger->count;
-    const int points = (int)((affordable < MOST_POINTS ? affordable : MOST_POINTS) / s->count);
+static void attribute_cells(zs_explanation *e, zs_stepper *stepper, zs_attribution *blamed, sample *s) {
+    const size_t affordable = POINT_WORK / blamed->count;
+    const int points = (int)((affordable < MAX_POINTS ? affordable : MAX_POINTS) / s->count);
     double bounded = 0;
     for (size_t i = 0; i < s->count; i++) {
         zs_enclosure f = zs_stepper_run(stepper, s->cells[i], s->level);
@@ -97,7 +97,7 @@ static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledge
         }
         s->widths[i] = width_of(f);
         if (f.flags & SVNA_NOWHERE_DEFINED) f.lo = f.hi = 0;
-        zs_ledger_enter(ledger, stepper, s->cells[i], s->level, f, s->weights[i], points);
+        zs_attribution_add(blamed, stepper, s->cells[i], s->level, f, s->weights[i], points);
         if (isfinite(s->widths[i])) {
             e->info.width += s->weights[i] * s->widths[i];
             bounded += s->weights[i];
@@ -105,10 +105,10 @@ static void enter_cells(zs_explanation *e, zs_stepper *stepper, zs_ledger *ledge
             e->info.unbounded++;
     }
     e->info.width = bounded > 0 ? e->info.width / bounded : INFINITY;
-    e->info.variation = ledger->variation;
+    e->info.variation = blamed->variation;
 }
 
-/* The mean ratio of the widths in another arithmetic to the sample's. */
+/* Computes the mean ratio of the widths in another arithmetic to the sample's widths. */
 static zs_status try_other(const zs_engine *engine, const zs_tape *tape, zs_arithmetic arithmetic,
                            const sample *s, double *ratio) {
     zs_stepper stepper;
@@ -122,9 +122,9 @@ static zs_status try_other(const zs_engine *engine, const zs_tape *tape, zs_arit
     return status;
 }
 
-/* With `lone_trees`, a tape in which nothing is used twice runs on intervals whatever the forms. */
+/* With trees_use_intervals, a tape that uses no value twice runs on intervals whichever forms are chosen. */
 static zs_status try_others(zs_explanation_info *info, const zs_stepper *present, const sample *s,
-                            bool lone_trees) {
+                            bool trees_use_intervals) {
     const zs_engine *engine = present->engine;
     const zs_tape *plain = &engine->backend->model->tape;
     const zs_arithmetic now = present->arithmetic;
@@ -133,7 +133,7 @@ static zs_status try_others(zs_explanation_info *info, const zs_stepper *present
     if (now.precision == ZS_PRECISION_F32 || now.format.exponent_bits)
         ZS_TRY(try_other(engine, present->tape, (zs_arithmetic){now.kind, ZS_PRECISION_F64, {0, 0}}, s,
                          &info->in_f64));
-    if (lone_trees && plain->tree) return ZS_OK;
+    if (trees_use_intervals && plain->tree) return ZS_OK;
     zs_tape with_symbols;
     zs_status status = zs_tape_with_symbols(&with_symbols, plain);
     for (zs_forms forms = ZS_FORMS_AF1; forms <= ZS_FORMS_AA && status == ZS_OK; forms++) {
@@ -150,27 +150,27 @@ static zs_status try_others(zs_explanation_info *info, const zs_stepper *present
 }
 
 static zs_status examine(zs_explanation *e, const zs_engine *engine, zs_arithmetic arithmetic, sample *s,
-                         bool lone_trees) {
+                         bool trees_use_intervals) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
     zs_stepper stepper;
-    zs_ledger ledger = {0};
+    zs_attribution blamed = {0};
     zs_status status = zs_stepper_init(&stepper, engine, tape, arithmetic);
-    if (status == ZS_OK) status = zs_ledger_init(&ledger, tape);
-    if (status == ZS_OK) enter_cells(e, &stepper, &ledger, s);
-    if (status == ZS_OK) status = rank(e, backend->model, &ledger);
-    if (status == ZS_OK && e->info.cells) status = try_others(&e->info, &stepper, s, lone_trees);
-    zs_ledger_release(&ledger);
+    if (status == ZS_OK) status = zs_attribution_init(&blamed, tape);
+    if (status == ZS_OK) attribute_cells(e, &stepper, &blamed, s);
+    if (status == ZS_OK) status = rank(e, backend->model, &blamed);
+    if (status == ZS_OK && e->info.cells) status = try_others(&e->info, &stepper, s, trees_use_intervals);
+    zs_attribution_release(&blamed);
     zs_stepper_release(&stepper);
     return status;
 }
 
 static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arithmetic arithmetic, sample *s,
-                         bool lone_trees) {
+                         bool trees_use_intervals) {
     zs_explanation *e = calloc(1, sizeof *e);
     if (!e) return ZS_FAIL_MEMORY();
     e->info = (zs_explanation_info){.level = s->level, .cells = s->count, .precision = arithmetic.precision};
-    const zs_status status = s->count ? examine(e, engine, arithmetic, s, lone_trees) : ZS_OK;
+    const zs_status status = s->count ? examine(e, engine, arithmetic, s, trees_use_intervals) : ZS_OK;
     if (status == ZS_OK)
         *out = e;
     else
@@ -178,19 +178,19 @@ static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arith
     return status;
 }
 
-/* Leaves in *s the last level, down to `level`, at which the scout has cells. */
-static zs_status follow(zs_scout *scout, int level, sample *s) {
-    for (zs_sighting seen = {.level = -1}; seen.level < level;) {
-        ZS_TRY(zs_scout_step(scout, &seen));
-        if (!seen.count) break;
+/* Stores in *s the probe's sample at the deepest level, down to `level`, that has active cells. */
+static zs_status sample_cells(zs_scout *probe, int level, sample *s) {
+    for (zs_sighting result = {.level = -1}; result.level < level;) {
+        ZS_TRY(zs_scout_step(probe, &result));
+        if (!result.count) break;
         double total = 0;
-        for (size_t i = 0; i < seen.count; i++) total += seen.weights[i];
-        for (size_t i = 0; i < seen.count; i++) {
-            s->cells[i] = seen.cells[i];
-            s->weights[i] = seen.weights[i] / total;
+        for (size_t i = 0; i < result.count; i++) total += result.weights[i];
+        for (size_t i = 0; i < result.count; i++) {
+            s->cells[i] = result.cells[i];
+            s->weights[i] = result.weights[i] / total;
         }
-        s->level = seen.level;
-        s->count = seen.count;
+        s->level = result.level;
+        s->count = result.count;
     }
     return ZS_OK;
 }
@@ -209,12 +209,12 @@ zs_status zs_explain_cells(zs_explanation **out, zs_engine *engine, int level) {
     zs_precision precision = ZS_PRECISION_AUTO;
     ZS_TRY(zs_precision_choose(engine, level, &precision));
     const size_t affordable = CELL_WORK / (model->tape.length + 1);
-    zs_scout *scout = NULL;
+    zs_scout *probe = NULL;
     sample s = {0};
-    zs_status status = zs_scout_create(&scout, engine, precision, precision,
-                                       affordable < LEAST_CELLS ? LEAST_CELLS : affordable);
-    if (status == ZS_OK) status = follow(scout, level, &s);
-    zs_scout_destroy(scout);
+    zs_status status = zs_scout_create(&probe, engine, precision, precision,
+                                       affordable < MIN_CELLS ? MIN_CELLS : affordable);
+    if (status == ZS_OK) status = sample_cells(probe, level, &s);
+    zs_scout_destroy(probe);
     ZS_TRY(status);
     ZS_TRY(zs_precision_choose(engine, s.level, &precision));
     return explain(out, engine, (zs_arithmetic){engine->kind, precision, {0, 0}}, &s, true);

@@ -1,3 +1,4 @@
+/* Validates narrow floating-point formats, and rounds to them. */
 #include "queries/explain/format.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Rounding doubles to a narrower format, all of whose numbers are doubles. */
+/* Rounds doubles to a narrower format, whose numbers are all representable as doubles. */
 #ifndef ZS_QUERIES_EXPLAIN_FORMAT_H
 #define ZS_QUERIES_EXPLAIN_FORMAT_H
 
@@ -6,7 +6,7 @@
 
 zs_status zs_format_check(zs_float_format format);
 
-/* The least number of the format that is not below a, which may be an infinity. a must not be NaN. */
+/* Returns the least number of the format that is not below a. That may be infinite. a must not be NaN. */
 double zs_format_up(zs_float_format format, double a);
 
 static inline double zs_format_down(zs_float_format format, double a) {

@@ -1,3 +1,4 @@
+/* Evaluates a tape one operation at a time, in f32, f64 or a narrow format. */
 #include "queries/explain/stepper.h"
 
 #include "base/error.h"
@@ -21,8 +22,8 @@ static zs_enclosure outward(zs_float_format format, zs_enclosure x) {
     return svna_f64_interval_flagged(zs_format_down(format, x.lo), zs_format_up(format, x.hi), x.flags);
 }
 
-/* Moves *field to the nearer of its neighbours in the format, and returns an upper bound on how far that was.
- * It is infinite for an overflow. */
+/* Rounds *field to the nearest number of the format. Returns an upper bound on the error, which is infinite
+ * after an overflow. */
 static double round_field(zs_float_format format, double *field) {
     if (!isfinite(*field)) return INFINITY;
     const double below = zs_format_down(format, *field), above = zs_format_up(format, *field);
@@ -34,43 +35,43 @@ static double round_field(zs_float_format format, double *field) {
 
 /* Given:    |v - centre - sum of slope[k] e_k| <= err, with |e_k| <= 1.
  * Bound:    moving the centre and the slopes changes the affine part by at most the sum of the moves.
- * Rounding: that sum joins err upward, and err then goes up to the format. After an overflow the form is
- *           "anything". */
-static zs_held narrowed(zs_float_format format, zs_held x) {
+ * Rounding: that sum is added to err upward, and err is then rounded up to the format. After an overflow the
+ *           form is unbounded. */
+static zs_number64 narrowed(zs_float_format format, zs_number64 x) {
     if (!format.exponent_bits) return x;
     double err = svna_f64_add_up(x.form.err, round_field(format, &x.form.centre));
     for (int k = 0; k < SVNA_SYMBOLS; k++) err = svna_f64_add_up(err, round_field(format, &x.form.slope[k]));
     x.bounds = outward(format, x.bounds);
-    if (!isfinite(err)) return zs_held_interval(x.bounds);
+    if (!isfinite(err)) return zs_number64_interval(x.bounds);
     x.form.err = zs_format_up(format, err);
     return x;
 }
 
-static zs_held apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
-                     const void *const operands[3], bool managed) {
-    return narrowed(arithmetic.format,
-                    IN_PRECISION(arithmetic, apply_held)(arithmetic.kind, graph, code, operands, managed));
+static zs_number64 apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
+                         const void *const operands[3], bool manages_symbols) {
+    return narrowed(arithmetic.format, IN_PRECISION(arithmetic, apply_step)(arithmetic.kind, graph, code,
+                                                                            operands, manages_symbols));
 }
 
-zs_held zs_arithmetic_apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
-                            const zs_held operands[3]) {
+zs_number64 zs_arithmetic_apply(zs_arithmetic arithmetic, const zs_graph *graph, const zs_instruction *code,
+                                const zs_number64 operands[3]) {
     return apply(arithmetic, graph, code, (const void *const[]){&operands[0], &operands[1], &operands[2]},
                  false);
 }
 
-zs_held zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axis) {
-    return svna_f64_held_coordinate(grid, cell, level, axis);
+zs_number64 zs_cell_coordinate(const zs_grid *grid, zs_cell cell, int level, int axis) {
+    return svna_f64_cell_input(grid, cell, level, axis);
 }
 
 zs_status zs_stepper_init(zs_stepper *stepper, const zs_engine *engine, const zs_tape *tape,
                           zs_arithmetic arithmetic) {
-    zs_held *values = zs_tape_values(tape, sizeof *values);
+    zs_number64 *values = zs_tape_values(tape, sizeof *values);
     *stepper = (zs_stepper){engine, tape, arithmetic, values};
     if (!values) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const zs_held c =
-            narrowed(arithmetic.format, IN_PRECISION(arithmetic, held_constant)(engine->backend, i));
-        values[3 + i] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_held_interval(c.bounds) : c;
+        const zs_number64 c =
+            narrowed(arithmetic.format, IN_PRECISION(arithmetic, constant_input)(engine->backend, i));
+        values[3 + i] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_number64_interval(c.bounds) : c;
     }
     return ZS_OK;
 }
@@ -80,18 +81,17 @@ void zs_stepper_release(zs_stepper *stepper) {
     stepper->values = NULL;
 }
 
-static zs_held coordinate(const zs_stepper *stepper, zs_cell cell, int level, int axis) {
+static zs_number64 coordinate(const zs_stepper *stepper, zs_cell cell, int level, int axis) {
     const zs_grid *grid = &stepper->engine->grid;
     const zs_float_format format = stepper->arithmetic.format;
-    if (!format.exponent_bits)
-        return IN_PRECISION(stepper->arithmetic, held_coordinate)(grid, cell, level, axis);
+    if (!format.exponent_bits) return IN_PRECISION(stepper->arithmetic, cell_input)(grid, cell, level, axis);
     const zs_enclosure side = svna_f64_interval_of(grid->lo[axis].lo, grid->hi[axis].hi);
     return narrowed(format, svna_f64_af1_variable(axis, outward(format, side)));
 }
 
-static void step_held(void *context, const zs_instruction *step, const void *const x[3], void *z) {
+static void run_step(void *context, const zs_instruction *step, const void *const x[3], void *z) {
     const zs_stepper *stepper = context;
-    zs_held *result = z;
+    zs_number64 *result = z;
     *result = apply(stepper->arithmetic, &stepper->engine->backend->model->graph, step, x, true);
     if (step->fresh) result->form = svna_f64_form_name_error(result->form, step->fresh);
 }
@@ -99,12 +99,12 @@ static void step_held(void *context, const zs_instruction *step, const void *con
 zs_enclosure zs_stepper_run(zs_stepper *stepper, zs_cell cell, int level) {
     const zs_arithmetic arithmetic = stepper->arithmetic;
     const zs_tape *tape = stepper->tape;
-    zs_held *values = stepper->values;
+    zs_number64 *values = stepper->values;
     for (int axis = 0; axis < stepper->engine->grid.dimension; axis++) {
-        const zs_held x = coordinate(stepper, cell, level, axis);
-        values[axis] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_held_interval(x.bounds) : x;
+        const zs_number64 x = coordinate(stepper, cell, level, axis);
+        values[axis] = arithmetic.kind == ZS_KIND_INTERVAL ? zs_number64_interval(x.bounds) : x;
     }
-    ZS_TAPE_RUN(tape, values, step_held, stepper);
+    ZS_TAPE_RUN(tape, values, run_step, stepper);
     return outward(arithmetic.format,
-                   IN_PRECISION(arithmetic, held_range)(arithmetic.kind, &values[tape->result]));
+                   IN_PRECISION(arithmetic, result_range)(arithmetic.kind, &values[tape->result]));
 }

@@ -1,4 +1,4 @@
-/* From the boxes that the search kept to the answer. */
+/* Turns the boxes that the search kept into the answer: merges them, proves roots in them, and sorts them. */
 #include <stdio.h>
 #include <string.h>
 
@@ -33,9 +33,9 @@ static void order_along(zs_cluster *c, uint32_t count, int axis) {
     qsort(c, count, sizeof *c, axis == 0 ? by_x : axis == 1 ? by_y : by_z);
 }
 
-/* How far an unproven cluster attracts others along an axis: rounding errors break the fringe of a multiple
- * root into specks. */
-static double reach_of(const zs_system *system, const zs_cluster *c, int axis) {
+/* Returns the distance along an axis within which an unproven cluster merges with others. Rounding errors
+ * break the edge of a multiple root into many tiny boxes. */
+static double merge_distance(const zs_system *system, const zs_cluster *c, int axis) {
     if (c->status == ZS_ROOT_UNIQUE) return 0;
     if (system->dimension == 1) return 4 * zs_width(c->box.side[0]);
     return 2 * zs_system_extent(system, &c->box) * zs_width(system->box.side[axis]);
@@ -48,11 +48,11 @@ static bool belong_together(zs_system *system, const zs_cluster *a, const zs_clu
     for (int k = 0; k < 3; k++) {
         gap.side[k] = (zs_enclosure){fmin(a->box.side[k].hi, b->box.side[k].hi),
                                      fmax(a->box.side[k].lo, b->box.side[k].lo), 0};
-        if (zs_width(gap.side[k]) > fmax(reach_of(system, a, k), reach_of(system, b, k))) return false;
+        if (zs_width(gap.side[k]) > fmax(merge_distance(system, a, k), merge_distance(system, b, k)))
+            return false;
     }
     if (system->dimension > 1 || zs_width(gap.side[0]) <= 0x1p-48 * zs_magnitude(gap.side[0])) return true;
-    /* In one unknown, and over more than a few doubles, f tells whether it rises clear of its rounding error
-     * between them. */
+    /* In 1D, across a gap of more than a few doubles, they merge unless f exceeds its rounding error. */
     gap = zs_box_part_way(&gap, 0.5);
     const zs_enclosure f = zs_equation_range(system->equations, &gap);
     return f.flags || !zs_is_clear_of_zero(f);
@@ -62,13 +62,12 @@ static bool is_absorbed(const zs_cluster *c) {
     return svna_f64_interval_is_empty(c->box.side[0]);
 }
 
-/* Cluster i absorbs those that belong with it, among the next ones in the order of an axis (step 1) or the
- * ones before it (step -1). */
+/* Merges into cluster i the later (step 1) or earlier (step -1) ones along the axis that belong with it. */
 static void absorb(zs_system *system, int64_t i, int axis, int step) {
     zs_cluster *c = system->clusters.items;
     for (int64_t j = i + step; j >= 0 && j < system->clusters.count; j += step) {
         const zs_enclosure mine = c[i].box.side[axis], other = c[j].box.side[axis];
-        if (fmax(other.lo - mine.hi, mine.lo - other.hi) > reach_of(system, &c[i], axis)) break;
+        if (fmax(other.lo - mine.hi, mine.lo - other.hi) > merge_distance(system, &c[i], axis)) break;
         if (is_absorbed(&c[j]) || !belong_together(system, &c[i], &c[j])) continue;
         const bool exists = c[i].status != ZS_ROOT_POSSIBLE || c[j].status != ZS_ROOT_POSSIBLE;
         c[i] =
@@ -77,7 +76,7 @@ static void absorb(zs_system *system, int64_t i, int axis, int step) {
     }
 }
 
-/* Returns whether it joined any. If not, no two clusters meet. */
+/* Returns whether it merged any clusters. If it did not, no two clusters overlap. */
 static bool sweep(zs_system *system, int axis, int step) {
     zs_cluster *c = system->clusters.items;
     const uint32_t count = system->clusters.count;
@@ -121,7 +120,7 @@ static bool changes_sign(zs_system *system, const zs_box *box) {
     return axes + 1 == 1u << system->dimension;
 }
 
-/* At the edge of the domain or on a jump, where signs prove nothing, a round number may be a root exactly. */
+/* Signs prove nothing at a jump or at the edge of the domain, but a round number may be an exact root. */
 static bool has_root_at_edge(zs_system *system, const zs_box *box) {
     const zs_box point = zs_box_simplest(box), around = zs_box_widened(*box, system->dimension, 0);
     bool edge = false;
@@ -139,8 +138,8 @@ static bool meets_another(const zs_system *system, const zs_cluster *c, const zs
     return false;
 }
 
-static void judge(zs_system *system, zs_cluster *c) {
-    c->judged = true;
+static void prove_cluster(zs_system *system, zs_cluster *c) {
+    c->is_final = true;
     if (zs_newton_prove(system, &c->box)) c->status = ZS_ROOT_UNIQUE;
     if (c->status == ZS_ROOT_POSSIBLE && has_root_at_edge(system, &c->box)) c->status = ZS_ROOT_EXISTS;
     for (int try = 0; try < 4 && c->status == ZS_ROOT_POSSIBLE; try++) {
@@ -168,7 +167,7 @@ static zs_status refuse_if_wide(zs_system *system, const zs_box *box) {
         zs_describe_continuum(system), zs_describe_place(system, box).text);
 }
 
-/* Clusters that overlap along an axis are ordered by the next. */
+/* Sorts along an axis. Clusters that overlap along it are sorted along the next axis. */
 static void sort(zs_cluster *c, uint32_t count, int axis) {
     if (axis == 3 || count < 2) return;
     order_along(c, count, axis);
@@ -179,14 +178,14 @@ static void sort(zs_cluster *c, uint32_t count, int axis) {
     }
 }
 
-zs_status zs_clusters_settle(zs_system *system) {
+zs_status zs_clusters_finish(zs_system *system) {
     zs_cluster *c = system->clusters.items;
     for (bool changed = system->clusters.count > 0; changed;) {
         while (join(system)) continue;
         changed = false;
         for (uint32_t i = 0; i < system->clusters.count; i++)
-            if (!c[i].judged) {
-                judge(system, &c[i]);
+            if (!c[i].is_final) {
+                prove_cluster(system, &c[i]);
                 changed = true;
             }
     }

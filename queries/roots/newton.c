@@ -1,23 +1,23 @@
 /* Interval Newton methods: see Neumaier, "Interval Methods for Systems of Equations", 1990, chapter 5. They
- * need only what geometry/eval/gradient.inl guarantees, so kinks do no harm. */
+ * need only the slope enclosures that geometry/eval/gradient.inl guarantees, so f may have kinks. */
 #include "queries/roots/system.h"
 
 /* A function g with g(p) in at_centre + the sum of slope[k] (p[k] - centre[k]), for every p in the box. */
 typedef struct row {
     zs_enclosure at_centre, slope[3];
-    double grain; /* roughly what rounding the centre's coordinates does to its terms */
+    double centre_error; /* The approximate effect on g of rounding the centre's coordinates. */
 } row;
 
 typedef struct linear {
     zs_box centre;
-    row rows[3]; /* of those equations that are continuous, with finite bounds */
+    row rows[3]; /* One row for each equation that is continuous and has finite bounds. */
     int count;
 } linear;
 
-/* Each row holds the factors of a combination of the equations. */
+/* Each row holds the coefficients of a linear combination of the equations. */
 typedef double weights[3][3];
 
-/* False if the box is proven to hold no root. */
+/* Returns false if the box is proven to hold no root. */
 static bool linearise(zs_system *system, const zs_box *box, linear *out) {
     *out = (linear){.centre = zs_box_part_way(box, 0.5)};
     svna_f64_slopes f[3];
@@ -38,19 +38,20 @@ static bool linearise(zs_system *system, const zs_box *box, linear *out) {
         for (int k = 0; k < 3; k++) {
             r.slope[k] = svna_f64_interval_of(f[i].d[k].lo, f[i].d[k].hi);
             usable &= zs_is_bounded(r.slope[k]);
-            r.grain += DBL_EPSILON / 8 * svna_f64_interval_abs(r.slope[k]).lo * fabs(out->centre.side[k].lo);
+            r.centre_error +=
+                DBL_EPSILON / 8 * svna_f64_interval_abs(r.slope[k]).lo * fabs(out->centre.side[k].lo);
         }
         if (usable) out->rows[out->count++] = r;
     }
     return true;
 }
 
-/* The factors must be finite, and need not be accurate. */
+/* Returns a linear combination of the rows. The factors must be finite, but need not be accurate. */
 static row combine(const linear *l, const double factors[3]) {
     row z = {0};
     for (int i = 0; i < l->count; i++) {
         if (factors[i] == 0) continue;
-        z.grain += fabs(factors[i]) * l->rows[i].grain;
+        z.centre_error += fabs(factors[i]) * l->rows[i].centre_error;
         const zs_enclosure factor = zs_point(factors[i]);
         z.at_centre = svna_f64_interval_add(z.at_centre, svna_f64_interval_mul(factor, l->rows[i].at_centre));
         for (int k = 0; k < 3; k++)
@@ -60,11 +61,11 @@ static row combine(const linear *l, const double factors[3]) {
     return z;
 }
 
-/* Gauss-Jordan elimination on the middles of the slopes, a pivot at a time. */
+/* The state of Gauss-Jordan elimination on the midpoints of the slopes. */
 typedef struct elimination {
     weights factors;
     double middles[3][3];
-    int row_of[3]; /* the pivot row of each axis, or -1 */
+    int row_of[3]; /* The pivot row of each axis, or -1. */
     bool used[3];
 } elimination;
 
@@ -75,8 +76,8 @@ static elimination start_elimination(const linear *l) {
     return e;
 }
 
-/* The pivot is the largest entry, with each equation scaled by its own slopes. False if there is none, or the
- * factors overflow. */
+/* Eliminates with one pivot: the largest entry, with each equation scaled by its own slopes. Returns false if
+ * there is no pivot or the factors overflow. */
 static bool eliminate(const zs_system *system, const linear *l, elimination *e) {
     int pivot = -1, axis = 0;
     double best = 0;
@@ -113,7 +114,7 @@ static bool eliminate(const zs_system *system, const linear *l, elimination *e) 
     return finite;
 }
 
-/* g less the term of one axis, or of none for -1. */
+/* Encloses g on the box without the term of one axis. With axis -1, every term is included. */
 static zs_enclosure row_without(const row *g, const zs_box *box, const zs_box *centre, int axis) {
     zs_enclosure sum = g->at_centre;
     for (int k = 0; k < 3; k++) {
@@ -124,7 +125,7 @@ static zs_enclosure row_without(const row *g, const zs_box *box, const zs_box *c
     return sum;
 }
 
-/* Solves g = 0 for each coordinate in turn. False if nothing is left. */
+/* Narrows the box by solving g = 0 for each coordinate in turn. Returns false if it becomes empty. */
 static bool narrow_by(const row *g, zs_box *box, const zs_box *centre) {
     if (!svna_f64_interval_possibly_zero(row_without(g, box, centre, -1))) return false;
     for (int k = 0; k < 3; k++) {
@@ -137,39 +138,39 @@ static bool narrow_by(const row *g, zs_box *box, const zs_box *centre) {
     return true;
 }
 
-/* Every side counts as if it were the longest, so that a row which has only fixed a short one is not blurred.
- */
-static bool is_blurred(const zs_system *system, const row *g, double extent) {
+/* Returns whether g varies over the box by no more than its rounding error. Every side counts as the longest,
+ * so that a row which has only narrowed a short side does not qualify. */
+static bool is_in_noise(const zs_system *system, const row *g, double extent) {
     double variation = 0;
     for (int k = 0; k < 3; k++)
         variation += zs_magnitude(g->slope[k]) * (extent * zs_width(system->box.side[k]));
-    return variation <= 2 * fmax(zs_width(g->at_centre), g->grain);
+    return variation <= 2 * fmax(zs_width(g->at_centre), g->centre_error);
 }
 
-/* A root is a zero of every combination of the equations. Those of each stage of elimination are tried,
- * because beside a singular root the last stage has lost all but one of them. */
+/* A root is a zero of every combination of the equations. The combinations from every stage of elimination
+ * are tried, because near a singular root the last stage has lost all but one of them. */
 zs_narrowing zs_newton_narrow(zs_system *system, zs_box *box) {
     const zs_box before = *box;
     linear l;
     if (!linearise(system, box, &l)) return ZS_NO_ROOT;
     elimination e = start_elimination(&l);
     const double extent = zs_system_extent(system, box);
-    bool blurred = false;
+    bool in_noise = false;
     do {
         for (int i = 0; i < l.count; i++) {
             const row g = combine(&l, e.factors[i]);
             if (!narrow_by(&g, box, &l.centre)) return ZS_NO_ROOT;
-            blurred |= is_blurred(system, &g, extent);
+            in_noise |= is_in_noise(system, &g, extent);
             system->equations[i].work += 8;
         }
     } while (l.count > 1 && eliminate(system, &l, &e));
     for (int k = 0; k < system->dimension; k++)
         if (zs_width(box->side[k]) < 0.75 * zs_width(before.side[k])) return ZS_NARROWED;
-    return blurred ? ZS_BLURRED : ZS_STUCK;
+    return in_noise ? ZS_IN_NOISE : ZS_STUCK;
 }
 
-/* Krawczyk's K = c - Y f(c) + (I - Y J)(box - c), for Y near the inverse of J. If K is strictly inside the
- * box, every matrix in J is regular, and the box holds exactly one root, which is in K. */
+/* Computes Krawczyk's K = c - Y f(c) + (I - Y J)(box - c), for Y near the inverse of J. If K is strictly
+ * inside the box, every matrix in J is regular, and the box holds exactly one root, which is in K. */
 static bool krawczyk(zs_system *system, const zs_box *box, zs_box *image) {
     linear l;
     if (!linearise(system, box, &l) || l.count < system->dimension) return false;
@@ -186,7 +187,7 @@ static bool krawczyk(zs_system *system, const zs_box *box, zs_box *image) {
     return true;
 }
 
-/* For a box with exactly one root. */
+/* Narrows a box that holds exactly one root as far as possible. */
 static void polish(zs_system *system, zs_box *box) {
     enum { MOST_STEPS = 200 };
     for (int step = 0; step < MOST_STEPS && zs_newton_narrow(system, box) == ZS_NARROWED; step++) continue;

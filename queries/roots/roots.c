@@ -1,4 +1,4 @@
-/* The public calls of the root finder. */
+/* The public functions of the root finder. */
 #include <string.h>
 
 #include "base/fpenv.h"
@@ -49,10 +49,10 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
     return ZS_OK;
 }
 
-static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equations, uint64_t most_boxes) {
+static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equations, uint64_t max_boxes) {
     for (int i = 0; i < system->dimension; i++)
         ZS_TRY(zs_equation_init(&system->equations[i], equations[i], &(zs_settings){0}));
-    ZS_TRY(zs_system_solve(system, most_boxes));
+    ZS_TRY(zs_system_solve(system, max_boxes));
     zs_roots *roots = *out = calloc(1, sizeof *roots + system->clusters.count * sizeof *roots->items);
     if (!roots) return ZS_FAIL_MEMORY();
     roots->count = system->clusters.count;
@@ -62,7 +62,7 @@ static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equat
         root->status = c->status;
         for (int k = 0; k < 3; k++) {
             root->lo[k] = c->box.side[k].lo + 0;
-            root->hi[k] = c->box.side[k].hi + 0; /* no -0 */
+            root->hi[k] = c->box.side[k].hi + 0; /* Adding 0 turns -0 into 0. */
         }
     }
     return ZS_OK;

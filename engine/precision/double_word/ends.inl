@@ -1,5 +1,5 @@
-/* The two ends of a tape in double words: a cell's coordinates, and the enclosure of the result. A body for
- * one precision, with SV and SW as in svna/words.h. */
+/* Computes the input and output of a tape in double words: a cell's coordinates, and the result's enclosure.
+ * This is a body for one precision, with SV and SW as in svna/words.h. */
 
 typedef SVNA_PICK(zs_axis32x2, zs_axis64x2) SW(axis);
 
@@ -11,13 +11,13 @@ ZS_INLINE SW(ball) SW(stored_ball)(const SV(real) words[2], SV(real) err) {
     return SW(ball_of)(SW(words)(words[0], words[1]), err);
 }
 
-/* What 22 bits of an index count for, in half cells. Either precision holds that exactly. */
+/* Returns the offset in half cells that 22 bits of an index contribute. It is exact in f32 and f64. */
 ZS_INLINE SV(real) SW(index_part)(uint64_t index, int shift) {
     return SV(mul)((SV(real))(uint32_t)(index >> shift & 0x3fffff), SW(power_of_two)(shift + 1));
 }
 
-/* The coordinate over cell `index`. Only the part within the box matters, and cutting there keeps a face's
- * sign. Faces that the precision holds are exact. */
+/* Returns the coordinate over cell `index`, clipped to the box, which keeps the sign at a face. Faces that
+ * the precision can represent are exact. */
 SVNA_RARE SW(interval) SW(interval_coordinate)(const zs_frame *frame, int axis, uint64_t index) {
     const SW(axis) *a = SW(frame_axis)(frame, axis);
     const SW(interval) start = SW(ball_range)(SW(stored_ball)(a->start, a->start_err));
@@ -33,7 +33,7 @@ ZS_INLINE SW(af1) SW(af1_coordinate)(const zs_frame *frame, int axis, uint64_t i
     return SW(af1_variable)(axis, SW(interval_coordinate)(frame, axis, index));
 }
 
-/* start + (2 index + 1 + e) half, which needs no directed rounding. */
+/* Returns start + (2 index + 1 + e) half, which needs no directed rounding. */
 ZS_INLINE SW(form) SW(form_coordinate)(const zs_frame *frame, int axis, uint64_t index) {
     const SW(axis) *a = SW(frame_axis)(frame, axis);
     SW(form) halves = SW(form_line)(axis, SW(ball_of)(SW(of)(SW(index_part)(index, 0) + 1), 0), SW(of)(1));
@@ -43,11 +43,11 @@ ZS_INLINE SW(form) SW(form_coordinate)(const zs_frame *frame, int axis, uint64_t
                         SW(form_ball)(SW(stored_ball)(a->start, a->start_err)));
 }
 
-/* Rounding outward to f64 keeps the signs. */
+/* Rounds outward to f64, which keeps the signs of both ends. */
 ZS_INLINE zs_enclosure SW(enclosure)(SW(interval) f) {
 #if SVNA_BITS == 32
-    const zs_enclosure range = {zs_float_sum(f.lo.hi, f.lo.lo, 0), zs_float_sum(f.hi.hi, f.hi.lo, 1),
-                                f.flags};
+    const zs_enclosure range = {zs_f32x2_to_double(f.lo.hi, f.lo.lo, 0),
+                                zs_f32x2_to_double(f.hi.hi, f.hi.lo, 1), f.flags};
 #else
     const zs_enclosure range = {SW(below)(f.lo), SW(above)(f.hi), f.flags};
 #endif

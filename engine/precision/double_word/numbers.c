@@ -1,11 +1,11 @@
-/* Constants and grids, from their fine enclosures to each double-word precision. */
+/* Converts constants and grid axes from zs_fine enclosures to each double-word precision. */
 #include <math.h>
 
 #include "engine/precision/double_word/double_word.h"
 #include "svna/words.h"
 #include "geometry/eval/fine_interval.h"
 
-/* Each of two floats in turn is rounded up from what is left, and so is their sum. */
+/* Rounds x up to f32x2. The remainder after the first float is rounded up, and so is their sum. */
 static svna_f32x2_real floats_above(svna_f64x2_real x) {
     const double whole = svna_f64x2_above(x);
     const float first = zs_constant32_from(zs_point(whole)).hi;
@@ -26,7 +26,7 @@ size_t zs_word_number_size(zs_precision precision) {
     return precision == ZS_PRECISION_F32X2 ? sizeof(svna_f32x2_af1) : sizeof(svna_f64x2_af1);
 }
 
-void zs_word_constants(zs_precision precision, const zs_fine *values, size_t count, void *constants) {
+void zs_double_word_constants(zs_precision precision, const zs_fine *values, size_t count, void *constants) {
     for (size_t i = 0; i < count; i++) {
         if (precision == ZS_PRECISION_F32X2)
             ((svna_f32x2_af1 *)constants)[i] = svna_f32x2_af1_constant(in_floats(values[i]));
@@ -46,7 +46,7 @@ void zs_word_constants(zs_precision precision, const zs_fine *values, size_t cou
                                                             {lo.lo.hi, lo.lo.lo}, {hi.hi.hi, hi.hi.lo}};     \
     } while (0)
 
-void zs_word_axis(const zs_grid *grid, int axis, int level, zs_precision precision, zs_frame *frame) {
+void zs_double_word_axis(const zs_grid *grid, int axis, int level, zs_precision precision, zs_frame *frame) {
     const double share = ldexp(1, -level - 1);
     const zs_fine half = zs_fine_binary(ZS_OP_MUL, grid->fine_root[axis], zs_fine_from(zs_point(share)));
     if (precision == ZS_PRECISION_F32X2)

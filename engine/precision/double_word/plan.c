@@ -1,30 +1,30 @@
-/* The step from f64 to f64x2. It reads only the model, the box and the options, so it is the same on every
- * machine and however the work is split.
+/* Chooses the level at which auto precision switches from f64 to f64x2. The choice depends only on the model,
+ * the box and the options, so it is the same on every machine and however the work is split.
  *
- * f64 runs out in two ways. The grid may grow too fine for its coordinates. Or f may cancel, so that its
- * rounding error rivals its change across a cell; a few fixed points of the box show that. */
+ * f64 becomes insufficient in two ways. The cells may get too small for their coordinates. Or terms of f may
+ * cancel, so that its rounding error (noise) rivals its change across a cell; a few samples show this. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "engine/precision/double_word/double_word.h"
 
-/* A coordinate's rounding error, and the few more that a formula adds, are about 2^-50 of its magnitude.
- * While they are below this share of a cell, they keep no more than a cell or two in a hundred. */
-#define NOISE_SHARE 0x1p-6
-#define F64_RESOLUTION (0x1p-50 / NOISE_SHARE)
+/* The rounding error of a coordinate, with the few more that a formula adds, is about 2^-50 of its magnitude.
+ * While it is below this fraction of a cell, it adds only one or two percent to the active cells. */
+#define NOISE_FRACTION 0x1p-6
+#define F64_RESOLUTION (0x1p-50 / NOISE_FRACTION)
 
-enum { SAMPLES = 5, PUT_OFF = -1 /* in place of a word_level */ };
+enum { SAMPLES = 5, DEFERRED = -1 /* A level that is not yet planned. */ };
 
-/* What f's enclosures at the samples show. */
+/* A summary of f's enclosures at the sample points. */
 typedef struct sampling {
-    double size;            /* |f| is at least this at one of them */
-    double noise;           /* their median width; infinite unless most are defined and bounded */
-    double widths[SAMPLES]; /* in ascending order */
+    double size;  /* |f| is at least this large at one of the points. */
+    double noise; /* The median width. It is infinite unless most enclosures are defined and bounded. */
+    double widths[SAMPLES]; /* The widths so far, in ascending order. */
 } sampling;
 
-/* Steps by the inverse powers of the root of t^4 = t + 1, which keep clear of symmetries and simple
- * fractions. */
+/* The points follow an additive recurrence on the inverse powers of the root of t^4 = t + 1, which avoids
+ * symmetries and simple fractions. */
 static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis) {
     static const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
     const double turns = 0.5 + (sample + 1) * steps[axis], part = turns - floor(turns);
@@ -32,7 +32,7 @@ static zs_enclosure sample_coordinate(const zs_grid *grid, int sample, int axis)
     return isfinite(at) ? zs_point(at) : grid->lo[axis];
 }
 
-static void note_sample(sampling *found, int sample, zs_enclosure f, double width) {
+static void add_sample(sampling *found, int sample, zs_enclosure f, double width) {
     if (f.flags & SVNA_MAYBE_UNDEFINED) width = INFINITY;
     if (isfinite(width)) found->size = fmax(found->size, fmax(f.lo, -f.hi));
     for (; sample && found->widths[sample - 1] > width; sample--)
@@ -49,14 +49,14 @@ static zs_status sample_in_f64(const zs_engine *engine, sampling *found) {
         for (int axis = 0; axis < 3; axis++) values[axis] = sample_coordinate(&engine->grid, sample, axis);
         ZS_TAPE_RUN(tape, values, zs_step_interval, &engine->backend->model->graph);
         const zs_enclosure f = values[tape->result];
-        note_sample(found, sample, f, f.hi - f.lo);
+        add_sample(found, sample, f, f.hi - f.lo);
     }
     free(values);
     return ZS_OK;
 }
 
-/* values has an entry for each of the tape's, with the constants filled in. */
-static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
+/* `values` has an element for each tape value, with the constants filled in. */
+static sampling sample_in_f64x2(const zs_engine *engine, zs_fine *values) {
     const zs_tape *tape = &engine->backend->model->tape;
     sampling found = {0};
     for (int sample = 0; sample < SAMPLES; sample++) {
@@ -64,8 +64,8 @@ static sampling sample_finely(const zs_engine *engine, zs_fine *values) {
             values[axis] = zs_fine_from(sample_coordinate(&engine->grid, sample, axis));
         ZS_TAPE_RUN(tape, values, zs_step_fine, NULL);
         const zs_fine f = values[tape->result];
-        note_sample(&found, sample, zs_fine_enclosure(f),
-                    zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, f, f)).hi);
+        add_sample(&found, sample, zs_fine_enclosure(f),
+                   zs_fine_enclosure(zs_fine_binary(ZS_OP_SUB, f, f)).hi);
     }
     return found;
 }
@@ -77,15 +77,15 @@ static int level_past_grid(const zs_grid *grid) {
     return level;
 }
 
-/* Where f has a zero in the box, it changes by about its size across it, and by half that for each level. */
+/* If f has a zero in the box, it changes by about `size` across the box, and by half as much per level. */
 static int level_past_noise(double size, double noise) {
     int level = 0;
-    while (level < ZS_LEVELS && (!isfinite(noise) || noise <= NOISE_SHARE * ldexp(size, -level))) level++;
+    while (level < ZS_LEVELS && (!isfinite(noise) || noise <= NOISE_FRACTION * ldexp(size, -level))) level++;
     return level;
 }
 
-/* Makes the constants. Given f64's noise, it also moves word_level up to where that matters, unless f64x2
- * does little better or cannot tell f from zero either. */
+/* Computes the double-word constants. If f64's `noise` is positive, it also moves the switch up to the level
+ * where that matters, unless f64x2 does little better or cannot tell f from zero either. */
 static zs_status prepare(zs_engine *engine, zs_precision precision, double noise) {
     zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
@@ -97,9 +97,9 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
                                  : zs_fine_constants(&backend->model->graph, &engine->settings,
                                                      tape->constants, tape->constant_count, values + 3);
     if (status == ZS_OK)
-        zs_word_constants(precision, values + 3, tape->constant_count, backend->word_constants);
+        zs_double_word_constants(precision, values + 3, tape->constant_count, backend->word_constants);
     if (status == ZS_OK && noise > 0) {
-        const sampling fine = sample_finely(engine, values);
+        const sampling fine = sample_in_f64x2(engine, values);
         const int level = level_past_noise(fine.size, noise);
         if (fine.size > 0 && fine.noise < 0x1p-10 * noise && level < engine->word_level)
             engine->word_level = level;
@@ -108,43 +108,43 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
     return status;
 }
 
-zs_status zs_words_plan(zs_engine *engine, bool descends) {
-    const char *obstacle = engine->backend->model->direct              ? "direct callbacks"
-                           : engine->backend->model->graph.field_count ? "sampled fields"
-                           : engine->options.forms == ZS_FORMS_AA      ? "aa forms"
-                                                                       : NULL;
+zs_status zs_double_word_plan(zs_engine *engine, bool descends) {
+    const char *unsupported = engine->backend->model->direct              ? "direct callbacks"
+                              : engine->backend->model->graph.field_count ? "sampled fields"
+                              : engine->options.forms == ZS_FORMS_AA      ? "aa forms"
+                                                                          : NULL;
     const zs_precision asked = engine->options.precision;
     engine->word_level = ZS_LEVELS;
-    if (obstacle) return zs_words_refuse_for(engine, obstacle);
+    if (unsupported) return zs_words_refuse_for(engine, unsupported);
     if (zs_is_double_word(asked)) return prepare(engine, asked, 0);
     if (asked != ZS_PRECISION_AUTO || !descends) return ZS_OK;
     sampling coarse = {0};
     ZS_TRY(sample_in_f64(engine, &coarse));
     engine->word_level = level_past_grid(&engine->grid);
-    /* f64 may only understate f's size, so this is the earliest that its noise can matter. */
+    /* f64 can only underestimate f's size, so `noisy` is the first level at which its noise can matter. */
     const int deepest = zs_deepest_level(engine->grid.dimension),
               noisy = level_past_noise(coarse.size, coarse.noise);
     if (noisy > deepest && engine->word_level > deepest) return ZS_OK;
     return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->word_level ? coarse.noise : 0);
 }
 
-zs_status zs_words_replan(zs_engine *engine) {
-    if (engine->options.precision != ZS_PRECISION_AUTO) return zs_words_plan(engine, true);
-    engine->word_level = PUT_OFF;
+zs_status zs_double_word_replan(zs_engine *engine) {
+    if (engine->options.precision != ZS_PRECISION_AUTO) return zs_double_word_plan(engine, true);
+    engine->word_level = DEFERRED;
     return ZS_OK;
 }
 
-zs_status zs_words_catch_up(zs_engine *engine) {
-    if (engine->word_level != PUT_OFF) return ZS_OK;
-    const zs_status status = zs_words_plan(engine, true);
-    if (status != ZS_OK) engine->word_level = PUT_OFF;
+zs_status zs_double_word_update(zs_engine *engine) {
+    if (engine->word_level != DEFERRED) return ZS_OK;
+    const zs_status status = zs_double_word_plan(engine, true);
+    if (status != ZS_OK) engine->word_level = DEFERRED;
     return status;
 }
 
-zs_precision zs_words_precision(const zs_engine *engine, const zs_descent *descent, int level,
-                                zs_precision planned) {
+zs_precision zs_descent_precision(const zs_engine *engine, const zs_descent *descent, int level,
+                                  zs_precision planned) {
     if (zs_is_double_word(engine->options.precision)) return engine->options.precision;
-    return descent->widens && level >= engine->word_level ? ZS_PRECISION_F64X2 : planned;
+    return descent->allow_double_word && level >= engine->word_level ? ZS_PRECISION_F64X2 : planned;
 }
 
 zs_status zs_words_refuse(const zs_grid *grid, zs_precision precision, const char *work) {

@@ -1,14 +1,14 @@
-/* The interpreter for double words, which both back ends run, a cell at a time. A body for one kind of
- * number. The includer defines
+/* The interpreter for double words, which both back ends run on one cell at a time. This is a body for one
+ * kind of number. The includer defines
  *     SK(name), ZS_NUMBER         the kind's functions, and its type
- *     ZS_PART(x)                  what it keeps of an af1
+ *     ZS_PART(x)                  the part of an af1 that this kind uses
  *     ZS_ITS_OPS, ZS_HAS_OP(op)   the operations that it has, and whether the tape may hold one of them */
 
 ZS_INLINE const ZS_NUMBER *SK(operand)(unsigned operand, const SW(af1) * constants, const ZS_NUMBER *slots) {
     return zs_operand_is_constant(operand) ? &ZS_PART(constants[~operand]) : &slots[operand];
 }
 
-/* f's range, for the coordinates in the first slots. */
+/* Runs the program and returns f's range. The first slots must hold the coordinates. */
 SVNA_RARE SW(interval) SK(run)(zs_program program, const SW(af1) * constants, ZS_NUMBER *slots) {
     for (const zs_instruction *step = program.steps; step < program.steps + program.length; step++) {
 #define ZS_IN(k) (*SK(operand)(step->in[k], constants, slots))
@@ -19,7 +19,7 @@ SVNA_RARE SW(interval) SK(run)(zs_program program, const SW(af1) * constants, ZS
         break;
         switch (step->op) {
             ZS_ITS_OPS(ZS_CASE)
-        default: break; /* bare forms get only polynomials, and zs_words_plan refuses fields */
+        default: break; /* Bare forms run only polynomials, and zs_double_word_plan refuses fields. */
         }
 #undef ZS_CASE
 #undef ZS_IN
