@@ -1,9 +1,8 @@
-/* The public calls of the root finder. */
+/* The public functions of the root finder. */
 #include <string.h>
 
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
-#include "engine/grid.h"
 #include "engine/precision/double_word/double_word.h"
 #include "queries/roots/system.h"
 #include "zerosieve/find_box.h"
@@ -50,10 +49,10 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
     return ZS_OK;
 }
 
-static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equations, uint64_t most_boxes) {
+static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equations, uint64_t max_boxes) {
     for (int i = 0; i < system->dimension; i++)
         ZS_TRY(zs_equation_init(&system->equations[i], equations[i], &(zs_settings){0}));
-    ZS_TRY(zs_system_solve(system, most_boxes));
+    ZS_TRY(zs_system_solve(system, max_boxes));
     zs_roots *roots = *out = calloc(1, sizeof *roots + system->clusters.count * sizeof *roots->items);
     if (!roots) return ZS_FAIL_MEMORY();
     roots->count = system->clusters.count;
@@ -63,7 +62,7 @@ static zs_status solve(zs_roots **out, zs_system *system, zs_model *const *equat
         root->status = c->status;
         for (int k = 0; k < 3; k++) {
             root->lo[k] = c->box.side[k].lo + 0;
-            root->hi[k] = c->box.side[k].hi + 0; /* no -0 */
+            root->hi[k] = c->box.side[k].hi + 0; /* Adding 0 turns -0 into 0. */
         }
     }
     return ZS_OK;
@@ -78,7 +77,7 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
     zs_options merged = zs_default_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
     zs_system system = {0};
-    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, -3, -3);
+    ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_SEARCHING, ZS_SEARCHING);
     ZS_TRY(read_box(&system, equations, count, merged));
     const zs_status status = solve(out, &system, equations, merged.max_cells);
     for (int i = 0; i < 3; i++) zs_equation_release(&system.equations[i]);
