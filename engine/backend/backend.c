@@ -10,9 +10,7 @@
 #include "engine/kernels/evaluate.h"
 
 #ifndef ZS_HAVE_CUDA
-zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
-    (void)out;
-    (void)options;
+zs_status zs_cuda_create(ZS_UNUSED zs_backend **out, ZS_UNUSED const zs_options *options) {
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: this zerosieve was built without the CUDA Toolkit");
 }
 #endif
@@ -50,7 +48,10 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend) {
     if (!backend || --backend->references) return;
     zs_memory_trim(backend);
-    zs_backend_release_fields(backend);
+    if (backend->fields) {
+        ZS_BACKEND_SCOPE(backend);
+        backend->ops->release(backend, backend->fields);
+    }
     assert(backend->memory.held == 0); /* Every buffer has been given back. */
     zs_tape_release(&backend->aa_tape);
     zs_model_destroy(backend->model);

@@ -171,7 +171,6 @@ zs_status zs_backend_set_constants(zs_backend *backend, const zs_settings *setti
 
 /* Fill in and release `fields`. */
 zs_status zs_backend_send_fields(zs_backend *backend);
-void zs_backend_release_fields(zs_backend *backend);
 
 static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_method method) {
     return method.aa ? &backend->aa_tape : &backend->model->tape;

@@ -42,9 +42,3 @@ zs_status zs_backend_send_fields(zs_backend *backend) {
     backend->setup_ms += zs_now_ms() - start;
     return status;
 }
-
-void zs_backend_release_fields(zs_backend *backend) {
-    if (!backend->fields) return;
-    ZS_BACKEND_SCOPE(backend);
-    backend->ops->release(backend, backend->fields);
-}

@@ -1,9 +1,5 @@
 /* The source of a kernel in double words. A short polynomial is written out and inlined. Any other tape is
  * interpreted, by a kernel that holds only the operations that are on it. */
-#include <stdlib.h>
-
-#include "base/error.h"
-#include "base/text.h"
 #include "engine/backend/codegen/source.h"
 #include "engine/backend/cuda/frames.h"
 
@@ -53,36 +49,25 @@ static void define_kind(zs_text *text, zs_kind kind) {
                    kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS" : "SVNA_OPS");
 }
 
-zs_status zs_word_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
-                                  char **source) {
-    *source = NULL;
-    if (file->inputs != ZS_IN_DOUBLE_WORDS)
-        return ZS_FAIL(ZS_UNSUPPORTED, "this work is not supported in double words");
+void zs_word_source_generate(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
+                             zs_method method) {
     const zs_tape *tape = &backend->model->tape;
     const int bits = method.precision == ZS_PRECISION_F32X2 ? 32 : 64;
     const uint64_t lighter = method.kind == ZS_KIND_FORM ? 4 : 1;
     const bool written =
         file == &zs_words_file && tape->polynomial && zs_tape_cost(tape, 1) <= WRITTEN_COST * lighter;
-    zs_text text = {0};
     /* Ignoring rounding would defeat their purpose. */
-    zs_text_append(&text, "#define SVNA_ROUNDING %s\n",
+    zs_text_append(text, "#define SVNA_ROUNDING %s\n",
                    method.rounding == ZS_ROUNDING_EMULATED ? "SVNA_EMULATED" : "SVNA_NATIVE");
-    zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n#define SVNA_SHARE_CODE\n#include \"svna/svna.h\"\n",
+    zs_text_append(text, "#define SVNA_ONLY_BITS %d\n#define SVNA_SHARE_CODE\n#include \"svna/svna.h\"\n",
                    bits);
-    if (written) zs_text_append(&text, "#undef SVNA_RARE\n#define SVNA_RARE SVNA_INLINE\n");
-    zs_text_append(&text, "#include \"svna/words.h\"\n#define SVNA_BITS %d\n", bits);
-    zs_text_append(&text, "#define SV(name) svna_f%d_##name\n#define SW(name) svna_f%dx2_##name\n", bits,
+    if (written) zs_text_append(text, "#undef SVNA_RARE\n#define SVNA_RARE SVNA_INLINE\n");
+    zs_text_append(text, "#include \"svna/words.h\"\n#define SVNA_BITS %d\n", bits);
+    zs_text_append(text, "#define SV(name) svna_f%d_##name\n#define SW(name) svna_f%dx2_##name\n", bits,
                    bits);
-    zs_text_append(&text, "#define ZS_DIMENSION %d\n", backend->dimension);
-    zs_frame_define(&text, backend, method);
-    define_kind(&text, method.kind);
-    list_operations(&text, tape);
-    if (written) write_out(&text, tape);
-    zs_text_append(&text, "#include \"%s\"\n", file->name);
-    if (text.failed) {
-        free(text.data);
-        return ZS_FAIL_MEMORY();
-    }
-    *source = text.data;
-    return ZS_OK;
+    zs_text_append(text, "#define ZS_DIMENSION %d\n", backend->dimension);
+    zs_frame_define(text, backend, method);
+    define_kind(text, method.kind);
+    list_operations(text, tape);
+    if (written) write_out(text, tape);
 }

@@ -1,6 +1,6 @@
 /* This is one more back end for svna's formulas. Its numbers are the names of variables, and each primitive
  * writes the statement that calls the real one. So the kernel takes exactly the steps of svna/form.inl. */
-#include "engine/backend/codegen/flat.h"
+#include "engine/backend/codegen/source.h"
 
 #include <stdarg.h>
 #include <stdio.h>

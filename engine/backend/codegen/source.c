@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "engine/backend/codegen/flat.h"
 #include "engine/backend/cuda/frames.h"
 #include "zerosieve/direct.h"
 
@@ -137,56 +135,62 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
     return all;
 }
 
-zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
-                             zs_layout layout, char **source) {
+static void write_prologue(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
+                           zs_method method, zs_layout layout) {
     static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
-    if (zs_is_double_word(method.precision)) return zs_word_source_generate(backend, file, method, source);
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
     const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
-    *source = NULL;
-    zs_text text = {0};
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
-    zs_text_append(&text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
-    if (!model->direct) zs_text_append(&text, "#define SVNA_ONLY_BITS %d\n", bits);
-    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED)
-        zs_text_append(&text, "#define SVNA_ONLY_CORE\n");
-    if (method.aa) zs_text_append(&text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
-    if (layout == ZS_LAYOUT_INTERPRETED && (choose_operations(&text, tape) || method.aa))
-        zs_text_append(&text, "#define SVNA_SHARE_CODE\n");
-    zs_text_append(&text, "#include \"svna/svna.h\"\n");
+    zs_text_append(text, "#define SVNA_ROUNDING %d\n", (int)method.rounding);
+    if (!model->direct) zs_text_append(text, "#define SVNA_ONLY_BITS %d\n", bits);
+    if (tape->polynomial && layout != ZS_LAYOUT_INTERPRETED) zs_text_append(text, "#define SVNA_ONLY_CORE\n");
+    if (method.aa) zs_text_append(text, "#define SVNA_SYMBOLS %d\n", ZS_AA_SYMBOLS);
+    if (layout == ZS_LAYOUT_INTERPRETED && (choose_operations(text, tape) || method.aa))
+        zs_text_append(text, "#define SVNA_SHARE_CODE\n");
+    zs_text_append(text, "#include \"svna/svna.h\"\n");
     if (model->direct)
-        zs_text_append(&text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
+        zs_text_append(text, "#line 1 \"cuda_source\"\n%s\n\n#line 1 \"zerosieve\"\n",
                        model->direct->cuda_source);
-    zs_text_append(&text, "#define SVNA_BITS %d\n#define SV(name) svna_f%d_##name\n", bits, bits);
-    zs_text_append(&text, "#define ZS_KIND(suffix) svna_f%d_%s##suffix\n", bits, kinds[method.kind]);
-    zs_text_append(&text, "#define ZS_DIMENSION %d\n#define ZS_SIDE %d\n", dimension, side);
+    zs_text_append(text, "#define SVNA_BITS %d\n#define SV(name) svna_f%d_##name\n", bits, bits);
+    zs_text_append(text, "#define ZS_KIND(suffix) svna_f%d_%s##suffix\n", bits, kinds[method.kind]);
+    zs_text_append(text, "#define ZS_DIMENSION %d\n#define ZS_SIDE %d\n", dimension, side);
     if (model->direct) {
-        zs_text_append(&text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
-        zs_text_append(&text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
+        zs_text_append(text, "#define ZS_DIRECT_AF1 %d\n", model->direct->forms == ZS_FORMS_AF1);
+        zs_text_append(text, "#define ZS_DIRECT_DIMENSION %d\n", model->direct->dimension);
     } else if (layout == ZS_LAYOUT_INTERPRETED) {
-        zs_frame_define(&text, backend, method);
-        zs_text_append(&text, "#define ZS_ITS_OPS %s\n",
+        zs_frame_define(text, backend, method);
+        zs_text_append(text, "#define ZS_ITS_OPS %s\n",
                        method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
                        : model->graph.field_count  ? "ZS_OPS"
                                                    : "SVNA_OPS");
-        zs_text_append(&text, "#define ZS_INPUT_SYMBOLS %d\n",
-                       file->inputs == ZS_ON_SEGMENTS ? 1 : dimension);
+        zs_text_append(text, "#define ZS_INPUT_SYMBOLS %d\n", file->inputs == ZS_ON_SEGMENTS ? 1 : dimension);
     } else {
-        zs_text_append(&text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
+        zs_text_append(text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
-    zs_text_append(&text, "#define ZS_GRADIENTS %d\n#define ZS_FIELDS %d\n", method.kind >= ZS_KIND_SLOPE,
+    zs_text_append(text, "#define ZS_GRADIENTS %d\n#define ZS_FIELDS %d\n", method.kind >= ZS_KIND_SLOPE,
                    model->graph.field_count > 0);
-    if (model->graph.field_count)
-        zs_text_append(&text, "#include \"engine/backend/cuda/kernels/field.cu\"\n");
-    zs_text_append(&text, "#include \"engine/backend/cuda/kernels/function.cu\"\n");
+    if (model->graph.field_count) zs_text_append(text, "#include \"engine/backend/cuda/kernels/field.cu\"\n");
+    zs_text_append(text, "#include \"engine/backend/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
-        write_tape(&text, tape, method, dimension, side,
+        write_tape(text, tape, method, dimension, side,
                    method.kind >= ZS_KIND_SLOPE ? ZS_ON_CELLS
                    : method.kind <= ZS_KIND_AF1 ? file->inputs
                                                 : ZS_AT_POINTS);
+}
+
+zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
+                             zs_layout layout, char **source) {
+    *source = NULL;
+    zs_text text = {0};
+    if (!zs_is_double_word(method.precision))
+        write_prologue(&text, backend, file, method, layout);
+    else if (file->inputs == ZS_IN_DOUBLE_WORDS)
+        zs_word_source_generate(&text, backend, file, method);
+    else
+        return ZS_FAIL(ZS_UNSUPPORTED, "this work is not supported in double words");
     zs_text_append(&text, "%s#include \"%s\"\n", file->macros ? file->macros : "", file->name);
     if (text.failed) {
         free(text.data);

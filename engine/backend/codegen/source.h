@@ -2,6 +2,7 @@
 #ifndef ZS_ENGINE_BACKEND_CODEGEN_SOURCE_H
 #define ZS_ENGINE_BACKEND_CODEGEN_SOURCE_H
 
+#include "base/text.h"
 #include "engine/backend/backend.h"
 
 /* What f is taken on. A cell's coordinates have a symbol each, and a segment's share the first. A kernel
@@ -45,9 +46,13 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source);
 
-/* What that does for a method in double words. */
-zs_status zs_word_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
-                                  char **source);
+/* Appends what precedes the kernel's file, for a method in double words. */
+void zs_word_source_generate(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
+                             zs_method method);
+
+/* Appends the body of zs_evaluate, for a polynomial on bare forms that has no AA symbols. */
+void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int dimension, int side,
+                   zs_inputs inputs);
 
 /* ---- compile.c ---- */
 

@@ -6,20 +6,10 @@
 
 #include "base/error.h"
 #include "base/os/host.h"
-#include "engine/backend/cpu/double_word.h"
-#include "engine/backend/cpu/launch.h"
 #include "meshing/uniform/kernels/jobs.h"
 
-typedef struct cell_work {
-    zs_host_job job;
-    const zs_batch *batch;
-    bool keep_faces;
-    uint8_t *active, *inside;
-    zs_enclosure *enclosures;
-} cell_work;
-
 static void classify_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const cell_work *w = context;
+    const zs_cell_work *w = context;
     const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
     w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
                                  w->keep_faces, w->active + begin, w->inside ? w->inside + begin : NULL);
@@ -27,25 +17,23 @@ static void classify_piece(void *context, uint64_t begin, uint64_t end, int work
 
 static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                           uint8_t *inside) {
-    if (zs_is_double_word(batch->method.precision))
-        return zs_cpu_run_words(backend, ((zs_cpu *)backend)->set, batch, keep_faces, active, inside, NULL);
-    if (batch->sparing) return zs_cpu_sift(backend, batch, keep_faces, active, inside);
-    cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
+    zs_cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
+    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_words(backend, &work);
+    if (batch->sparing) return zs_cpu_sift(backend, &work);
     ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
     return zs_host_run(backend, batch->count, zs_host_piece(backend, 2), classify_piece, &work);
 }
 
 static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const cell_work *w = context;
+    const zs_cell_work *w = context;
     const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
     w->job.interpreter->enclose(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
                                 w->enclosures + (begin << evaluator.dimension));
 }
 
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
-    if (zs_is_double_word(batch->method.precision))
-        return zs_cpu_run_words(backend, ((zs_cpu *)backend)->set, batch, false, NULL, NULL, enclosures);
-    cell_work work = {.batch = batch, .enclosures = enclosures};
+    zs_cell_work work = {.batch = batch, .enclosures = enclosures};
+    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_words(backend, &work);
     ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
     zs_host_for(backend, batch->count, zs_host_piece(backend, 2), enclose_piece, &work);
     return ZS_OK;
@@ -80,22 +68,17 @@ static void destroy(zs_backend *backend) {
     free(cpu);
 }
 
-static void nothing_to_switch(zs_backend *backend) {
-    (void)backend;
-}
+static void nothing_to_switch(ZS_UNUSED zs_backend *backend) {}
 
-static void *allocate(zs_backend *backend, size_t bytes) {
-    (void)backend;
+static void *allocate(ZS_UNUSED zs_backend *backend, size_t bytes) {
     return zs_host_allocate(bytes);
 }
 
-static void release(zs_backend *backend, void *data) {
-    (void)backend;
+static void release(ZS_UNUSED zs_backend *backend, void *data) {
     free(data);
 }
 
-static zs_status copy(zs_backend *backend, void *to, const void *from, size_t bytes) {
-    (void)backend;
+static zs_status copy(ZS_UNUSED zs_backend *backend, void *to, const void *from, size_t bytes) {
     memcpy(to, from, bytes);
     return ZS_OK;
 }

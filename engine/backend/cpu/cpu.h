@@ -36,10 +36,39 @@ typedef struct zs_cpu {
 /* Gives each thread that many bytes of slots, *stride apart. */
 zs_status zs_cpu_make_room(zs_cpu *cpu, size_t bytes, size_t *stride);
 
-zs_status zs_cpu_sift(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                      uint8_t *inside);
+/* The arguments of the operations classify and enclose. */
+typedef struct zs_cell_work {
+    const zs_batch *batch;
+    bool keep_faces;
+    uint8_t *active, *inside;
+    zs_enclosure *enclosures;
+    zs_host_job job;
+    zs_word_interpreter *double_word; /* NULL in single words. */
+} zs_cell_work;
+
+/* Classifies a sparse batch. */
+zs_status zs_cpu_sift(zs_backend *backend, zs_cell_work *work);
+/* In double words: encloses if `enclosures` is not NULL, and otherwise classifies. */
+zs_status zs_cpu_run_words(zs_backend *backend, zs_cell_work *work);
 zs_status zs_cpu_expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
                         zs_buffer *children, uint32_t *first, uint64_t *total);
 zs_status zs_cpu_digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *digest);
+
+/* A run of doubles is an AVX vector. */
+enum { ZS_CPU_RUN_LENGTH = 4 };
+
+typedef zs_status zs_cpu_launcher(zs_backend *backend, const zs_launch *launch);
+
+zs_cpu_launcher zs_cpu_launch_plain, zs_cpu_launch_f32, zs_cpu_launch_f64;
+
+/* tuned/corners.c, for a job that wants all the corners. */
+zs_cpu_launcher zs_cpu_sign_all_corners;
+
+/* tuned/vertices.c, for the three kernels of a zs_vertex_job. */
+zs_cpu_launcher zs_cpu_place_vertices;
+
+static inline uint64_t zs_launch_grain(const zs_launch *launch) {
+    return launch->grain ? launch->grain : 4096;
+}
 
 #endif

@@ -16,8 +16,7 @@ typedef struct expansion {
     int dimension;
 } expansion;
 
-ZS_CLONED static void count_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+ZS_CLONED static void count_piece(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     const expansion *x = context;
     uint64_t count = 0, i = begin;
     for (uint64_t eight; i + 8 <= end; i += 8) {
@@ -28,8 +27,7 @@ ZS_CLONED static void count_piece(void *context, uint64_t begin, uint64_t end, i
     x->starts[begin / PIECE + 1] = count;
 }
 
-ZS_CLONED static void write_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+ZS_CLONED static void write_piece(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     /* The places of the bits of each half of a mask. */
     static const uint64_t bits[16][4] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
                                          {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
@@ -77,8 +75,7 @@ typedef struct digesting {
     atomic_uint_least64_t sum;
 } digesting;
 
-static void digest_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void digest_piece(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     digesting *d = context;
     uint64_t sum = 0;
     for (uint64_t i = begin; i < end; i++) sum += zs_cell_mix(d->cells[i]);

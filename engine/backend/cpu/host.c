@@ -48,42 +48,33 @@ typedef struct loop {
     uint64_t count, piece;
     zs_range_task body;
     void *context;
+    bool cancellable;
+    atomic_bool cancelled;
 } loop;
 
 static void run_piece(void *context, uint64_t task, int worker) {
-    const loop *l = context;
+    loop *l = context;
+    if (atomic_load_explicit(&l->cancelled, memory_order_relaxed)) return;
     const uint64_t begin = task * l->piece;
     l->body(l->context, begin, l->count - begin < l->piece ? l->count : begin + l->piece, worker);
+    if (l->cancellable && worker == 0 && zs_heartbeat() != ZS_OK) l->cancelled = true;
 }
 
 void zs_host_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body, void *context) {
-    loop l = {count, piece, body, context};
+    loop l = {count, piece, body, context, false, false};
     zs_pool_run(((zs_cpu *)backend)->pool, run_piece, &l, (count + piece - 1) / piece);
+}
+
+zs_status zs_host_run(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body,
+                      void *context) {
+    loop l = {count, piece, body, context, true, false};
+    zs_pool_run(((zs_cpu *)backend)->pool, run_piece, &l, (count + piece - 1) / piece);
+    return l.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
 /* Roughly a tenth of a millisecond, in whole runs of the widest interpreter. */
 uint64_t zs_host_piece(const zs_backend *backend, int side) {
     return (200000 / zs_model_cost(backend->model, side) / 128 + 1) * 128;
-}
-
-typedef struct cancellable_loop {
-    zs_range_task body;
-    void *context;
-    atomic_bool cancelled;
-} cancellable_loop;
-
-static void run_unless_cancelled(void *context, uint64_t begin, uint64_t end, int worker) {
-    cancellable_loop *l = context;
-    if (atomic_load_explicit(&l->cancelled, memory_order_relaxed)) return;
-    l->body(l->context, begin, end, worker);
-    if (worker == 0 && zs_heartbeat() != ZS_OK) l->cancelled = true;
-}
-
-zs_status zs_host_run(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body,
-                      void *context) {
-    cancellable_loop l = {body, context, false};
-    zs_host_for(backend, count, piece, run_unless_cancelled, &l);
-    return l.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
 static uint64_t take_program(zs_evaluator *e, zs_regions regions, int level, const zs_cell *parents,

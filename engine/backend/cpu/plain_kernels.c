@@ -1,6 +1,6 @@
 /* Running plain kernels on the host's threads. */
 #include "base/error.h"
-#include "engine/backend/cpu/launch.h"
+#include "engine/backend/cpu/cpu.h"
 
 /* A copy for AVX2 passes vectors in another way than the rest of this file, so it must call nothing that
  * takes or gives one. That holds only where inlining is forced. */

@@ -4,7 +4,7 @@
 #ifndef ZS_ENGINE_BACKEND_CPU_SCHEDULE_H
 #define ZS_ENGINE_BACKEND_CPU_SCHEDULE_H
 
-#include "engine/backend/cpu/launch.h"
+#include "engine/backend/cpu/cpu.h"
 
 /* The most questions that are put to the interpreter at once. */
 enum { ZS_QUESTIONS_AT_ONCE = 256 };

@@ -5,22 +5,17 @@
 
 #include "base/error.h"
 #include "engine/backend/cpu/cpu.h"
+#include "engine/precision/double_word/double_word.h"
+#include "engine/precision/double_word/run.h"
 
 enum { RUN = 256 };
 
-typedef struct sifting {
-    zs_host_job job;
-    const zs_batch *batch;
-    bool keep_faces;
-    uint8_t *active, *inside;
-} sifting;
-
 /* At most RUN parents, which have the evaluator's program. */
-static void find_verdicts(const sifting *s, const zs_evaluator *e, const zs_cell *parents, size_t count,
+static void find_verdicts(const zs_cell_work *w, const zs_evaluator *e, const zs_cell *parents, size_t count,
                           uint32_t *verdicts) {
-    const zs_frame *frame = &s->batch->frame;
-    if (s->batch->method.kind == ZS_KIND_AF1 && zs_foresees(e->dimension, zs_parent_level(frame)))
-        s->job.interpreter->parts(e, frame, parents, NULL, count, verdicts);
+    const zs_frame *frame = &w->batch->frame;
+    if (w->batch->method.kind == ZS_KIND_AF1 && zs_foresees(e->dimension, zs_parent_level(frame)))
+        w->job.interpreter->parts(e, frame, parents, NULL, count, verdicts);
     else
         memset(verdicts, 0, count * sizeof *verdicts);
     zs_cell keys[8 * RUN];
@@ -34,14 +29,25 @@ static void find_verdicts(const sifting *s, const zs_evaluator *e, const zs_cell
             children[open] = (uint8_t)zs_lowest_bit(rest);
             owners[open++] = (uint8_t)i;
         }
-    if (open) s->job.interpreter->parts(e, frame, keys, children, open, found);
+    if (open) w->job.interpreter->parts(e, frame, keys, children, open, found);
     for (size_t i = 0; i < open; i++) verdicts[owners[i]] |= found[i];
 }
 
+static void find_double_word_verdicts(const zs_cell_work *w, const zs_evaluator *e, const zs_cell *parents,
+                                      size_t count, uint32_t *verdicts) {
+    for (size_t i = 0; i < count; i++) {
+        zs_enclosure children[8];
+        w->double_word(e, &w->batch->frame, w->batch->method.kind, parents[i], children);
+        verdicts[i] = 0;
+        for (int child = 0; child < 1 << e->dimension; child++)
+            verdicts[i] |= zs_enclosure_verdict(children[child]) << child;
+    }
+}
+
 static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const sifting *s = context;
-    const zs_batch *batch = s->batch;
-    zs_evaluator e = zs_host_evaluator(&s->job, worker);
+    const zs_cell_work *w = context;
+    const zs_batch *batch = w->batch;
+    zs_evaluator e = zs_host_evaluator(&w->job, worker);
     const int dimension = e.dimension, level = zs_parent_level(&batch->frame);
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
         uint32_t verdicts[RUN];
@@ -49,18 +55,40 @@ static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) 
             verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {
             next = zs_host_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);
-            find_verdicts(s, &e, batch->parents + begin, next - begin, verdicts);
+            (w->double_word ? find_double_word_verdicts : find_verdicts)(w, &e, batch->parents + begin,
+                                                                         next - begin, verdicts);
         }
         for (uint64_t i = begin; i < next; i++)
-            zs_store_verdicts(&batch->frame, dimension, batch->parents[i], s->keep_faces, verdicts[i - begin],
-                              s->active + i, s->inside ? s->inside + i : NULL);
+            zs_store_verdicts(&batch->frame, dimension, batch->parents[i], w->keep_faces, verdicts[i - begin],
+                              w->active + i, w->inside ? w->inside + i : NULL);
     }
 }
 
-zs_status zs_cpu_sift(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                      uint8_t *inside) {
-    sifting s = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
-    ZS_TRY(zs_host_prepare(backend, batch->method, &s.job));
+zs_status zs_cpu_sift(zs_backend *backend, zs_cell_work *work) {
+    const zs_batch *batch = work->batch;
+    ZS_TRY(zs_host_prepare(backend, batch->method, &work->job));
     const uint64_t share = batch->count / (8 * (uint64_t)backend->threads) + 1;
-    return zs_host_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, &s);
+    return zs_host_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, work);
+}
+
+static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+    const zs_cell_work *w = context;
+    const zs_evaluator e = zs_host_evaluator(&w->job, worker);
+    for (uint64_t i = begin; i < end; i++)
+        w->double_word(&e, &w->batch->frame, w->batch->method.kind, w->batch->parents[i],
+                       w->enclosures + (i << e.dimension));
+}
+
+zs_status zs_cpu_run_words(zs_backend *backend, zs_cell_work *work) {
+    zs_cpu *cpu = (zs_cpu *)backend;
+    const zs_method method = work->batch->method;
+    const zs_tape *tape = &backend->model->tape;
+    const size_t slots = 3 + (size_t)(method.slots > tape->slots ? method.slots : tape->slots);
+    ZS_TRY(zs_cpu_make_room(cpu, slots * zs_word_number_size(method.precision), &work->job.stride));
+    work->job.first = (zs_evaluator){.program = zs_tape_program(tape, tape->steps),
+                                     .constants = backend->word_constants,
+                                     .dimension = backend->dimension,
+                                     .slots = cpu->slots};
+    work->double_word = cpu->set->double_word_interpreters[method.precision == ZS_PRECISION_F64X2];
+    return zs_host_run(backend, work->batch->count, 16, work->enclosures ? enclose_piece : sift_piece, work);
 }

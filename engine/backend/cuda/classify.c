@@ -59,8 +59,8 @@ static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->foreseen, &batch->parents,
                                      &batch->count, &share,          &foresees,        &keep_faces,
                                      &active,       &inside};
-    return zs_kernel_launch_sharing(backend, kernel, batch, 1 + (1u << backend->dimension), &share,
-                                    arguments);
+    return zs_kernel_launch_sharing(backend, kernel, batch->count, batch->regions,
+                                    1 + (1u << backend->dimension), &share, arguments);
 }
 
 zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,

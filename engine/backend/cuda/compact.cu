@@ -1,4 +1,4 @@
-#include "engine/backend/cuda/compact.h"
+#include "engine/backend/cuda/compiled.h"
 
 #include <cub/block/block_scan.cuh>
 #include <cub/device/device_reduce.cuh>

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "engine/backend/cuda/compact.h"
 #include "engine/backend/cuda/compiled.h"
 
 /* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
@@ -53,8 +52,7 @@ static void destroy(zs_backend *backend) {
     free(cuda);
 }
 
-static void *allocate(zs_backend *backend, size_t bytes) {
-    (void)backend;
+static void *allocate(ZS_UNUSED zs_backend *backend, size_t bytes) {
     void *data = NULL;
     return zs_cuda_check(cudaMalloc(&data, bytes), "allocating") == ZS_OK ? data : NULL;
 }
@@ -66,8 +64,7 @@ static uint64_t free_memory(zs_backend *backend) {
     return zs_cuda_check(cudaMemGetInfo(&room, &all), "asking for its memory") == ZS_OK ? room / 10 * 9 : 0;
 }
 
-static void release(zs_backend *backend, void *data) {
-    (void)backend;
+static void release(ZS_UNUSED zs_backend *backend, void *data) {
     (void)cudaFree(data);
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/fpenv.h"
 #include "engine/backend/codegen/source.h"
-#include "engine/backend/cuda/kernels/slice.h"
+#include "engine/backend/cuda/kernels/host_data.h"
 #include "engine/backend/cuda/tuning.h"
 
 /* What the runtime API cannot do in every toolkit. The driver is opened at run time, so that the library
@@ -31,16 +31,12 @@ typedef struct zs_driver {
 #undef ZS_MEMBER
 } zs_driver;
 
-typedef struct zs_stopwatch {
+/* What launching a kernel changes. */
+typedef struct zs_launch_state {
     zs_tuning tuning;
     cudaEvent_t start, stop;
     bool wanted, running; /* the next launch is to be timed, and the last one was */
-} zs_stopwatch;
-
-/* What launching a kernel changes. */
-typedef struct zs_launch_state {
-    zs_stopwatch stopwatch;
-    zs_slice slice; /* as the kernel has it */
+    zs_slice slice;       /* as the kernel has it */
 } zs_launch_state;
 
 /* A kernel, compiled against the back end's model. */
@@ -54,9 +50,9 @@ typedef struct zs_kernel {
     unsigned most_shared; /* the bytes of shared memory that a launch may ask for */
     CUmodule module;
     CUfunction function;
-    CUdeviceptr data;  /* its zs_data, if it has one */
-    void *tape;        /* an interpreter's steps, then its constants */
-    CUdeviceptr slice; /* its zs_this_slice, if it has one */
+    void *data;  /* its zs_data, if it has one */
+    void *tape;  /* an interpreter's steps, then its constants */
+    void *slice; /* its zs_this_slice, if it has one */
     unsigned constants_version;
     zs_launch_state *state;
 } zs_kernel;
@@ -113,8 +109,9 @@ zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, c
 
 /* For a kernel whose warps each take a share of a sparing batch's parents, and run a tape up to `tasks` times
  * for each. It sets *share, which is to be one of the arguments. */
-zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, const zs_batch *batch,
-                                   unsigned tasks, unsigned *share, const void *const *arguments);
+zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, uint64_t items,
+                                   zs_regions regions, unsigned tasks, unsigned *share,
+                                   const void *const *arguments);
 
 /* ---- scratch.c ---- */
 

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "engine/backend/cuda/frames.h"
 #include "engine/backend/cuda/gpu.h"
-#include "engine/backend/cuda/kernels/tape_data.h"
 #include "engine/backend/cuda/precompiled.h"
 #include "engine/precision/double_word/double_word.h"
 #include "zerosieve/direct.h"
@@ -45,26 +44,18 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
 }
 
 /* A compiler drops data that nothing reads, and then *place stays 0. */
-static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name,
-                             CUdeviceptr *place) {
-    const CUresult found = cuda->driver->cuModuleGetGlobal(place, NULL, kernel->module, name);
+static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name, void **place) {
+    CUdeviceptr address = 0;
+    const CUresult found = cuda->driver->cuModuleGetGlobal(&address, NULL, kernel->module, name);
+    *place = (void *)address; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
     return found == CUDA_ERROR_NOT_FOUND ? ZS_OK : zs_driver_check(cuda, found, "loading a kernel");
 }
 
-static zs_status point_at_fields(zs_cuda *cuda, const zs_kernel *kernel) {
-    CUdeviceptr place = 0;
-    ZS_TRY(find_global(cuda, kernel, "zs_fields", &place));
-    if (!place) return ZS_OK;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
-    return cuda->base.ops->upload(&cuda->base, (void *)place, (const void *)&cuda->base.fields,
-                                  sizeof(void *));
-}
-
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
-    const zs_backend *backend = &cuda->base;
+    zs_backend *backend = &cuda->base;
     char *source = NULL;
     ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method, kernel->layout, &source));
-    zs_tuning_name(&kernel->state->stopwatch.tuning, backend->name, source);
+    zs_tuning_name(&kernel->state->tuning, backend->name, source);
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
@@ -81,7 +72,9 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     }
     ZS_TRY(find_global(cuda, kernel, "zs_data", &kernel->data));
     ZS_TRY(find_global(cuda, kernel, "zs_this_slice", &kernel->slice));
-    if (backend->fields) ZS_TRY(point_at_fields(cuda, kernel));
+    void *fields = NULL;
+    if (backend->fields) ZS_TRY(find_global(cuda, kernel, "zs_fields", &fields));
+    if (fields) ZS_TRY(backend->ops->upload(backend, fields, (const void *)&backend->fields, sizeof(void *)));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);
@@ -93,8 +86,7 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     const zs_model *model = backend->model;
     const void *constants = zs_backend_constants(backend, kernel->method.precision);
     const size_t size = constants_size(backend, kernel->method.precision);
-    void *data =
-        (void *)kernel->data; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
+    void *data = kernel->data;
     if (!data) return ZS_OK;
     if (model->direct) return backend->ops->upload(backend, data, &model->direct->cuda_user, sizeof(void *));
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
@@ -109,8 +101,8 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
 static void release(const zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->module) (void)cuda->driver->cuModuleUnload(kernel->module);
     if (kernel->tape) (void)cudaFree(kernel->tape);
-    if (kernel->state->stopwatch.start) (void)cudaEventDestroy(kernel->state->stopwatch.start);
-    if (kernel->state->stopwatch.stop) (void)cudaEventDestroy(kernel->state->stopwatch.stop);
+    if (kernel->state->start) (void)cudaEventDestroy(kernel->state->start);
+    if (kernel->state->stop) (void)cudaEventDestroy(kernel->state->stop);
     free(kernel->state);
     free(kernel);
 }

@@ -6,22 +6,22 @@
 #include "engine/backend/cuda/gpu.h"
 
 /* A launch that is still running, or whose events failed, is tried again. */
-static void read_stopwatch(zs_backend *backend, zs_stopwatch *watch) {
+static void read_stopwatch(zs_backend *backend, zs_launch_state *state) {
     float ms = 0;
     const double start = zs_now_ms();
-    if (cudaEventQuery(watch->stop) == cudaSuccess &&
-        cudaEventElapsedTime(&ms, watch->start, watch->stop) == cudaSuccess)
-        zs_tuning_learn(&watch->tuning, ms);
+    if (cudaEventQuery(state->stop) == cudaSuccess &&
+        cudaEventElapsedTime(&ms, state->start, state->stop) == cudaSuccess)
+        zs_tuning_learn(&state->tuning, ms);
     else
         (void)cudaGetLastError();
     backend->setup_ms += zs_now_ms() - start;
 }
 
 unsigned zs_kernel_shape(zs_backend *backend, const zs_kernel *kernel, unsigned shapes, uint64_t work) {
-    zs_stopwatch *watch = &kernel->state->stopwatch;
-    if (watch->running) read_stopwatch(backend, watch);
-    watch->running = false;
-    return zs_tuning_choose(&watch->tuning, shapes, work, &watch->wanted);
+    zs_launch_state *state = kernel->state;
+    if (state->running) read_stopwatch(backend, state);
+    state->running = false;
+    return zs_tuning_choose(&state->tuning, shapes, work, &state->wanted);
 }
 
 static bool mark(const zs_cuda *cuda, cudaEvent_t *event) {
@@ -34,8 +34,7 @@ static bool mark(const zs_cuda *cuda, cudaEvent_t *event) {
 /* Most launches are one slice, which is what the kernel already has. */
 static zs_status tell_slice(zs_backend *backend, const zs_kernel *kernel, zs_slice slice) {
     if (!kernel->slice || memcmp(&slice, &kernel->state->slice, sizeof slice) == 0) return ZS_OK;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
-    ZS_TRY(backend->ops->upload(backend, (void *)kernel->slice, &slice, sizeof slice));
+    ZS_TRY(backend->ops->upload(backend, kernel->slice, &slice, sizeof slice));
     kernel->state->slice = slice;
     return ZS_OK;
 }
@@ -44,9 +43,9 @@ static zs_status tell_slice(zs_backend *backend, const zs_kernel *kernel, zs_sli
 static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_launch_shape shape,
                                uint64_t most, void *frames, const void *const *arguments) {
     const zs_cuda *cuda = zs_cuda_of(backend);
-    zs_stopwatch *watch = &kernel->state->stopwatch;
-    const bool timed = watch->wanted && mark(cuda, &watch->start);
-    watch->wanted = false;
+    zs_launch_state *state = kernel->state;
+    const bool timed = state->wanted && mark(cuda, &state->start);
+    state->wanted = false;
     zs_slice slice = {0, (uint32_t)kernel->frame_bytes, frames};
     for (uint64_t left = (shape.blocks + most - 1) / most; left; left--) {
         const unsigned blocks = (unsigned)((shape.blocks - slice.first_block) / left);
@@ -58,7 +57,7 @@ static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_
                                "launching a kernel"));
         slice.first_block += blocks;
     }
-    watch->running = timed && mark(cuda, &watch->stop);
+    state->running = timed && mark(cuda, &state->stop);
     return ZS_OK;
 }
 
@@ -93,13 +92,14 @@ zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_
 
 /* Alone in a warp, a parent's tape is run without waiting for others. So a list is spread thin, over as many
  * warps as can run at once. */
-zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, const zs_batch *batch,
-                                   unsigned tasks, unsigned *share, const void *const *arguments) {
+zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, uint64_t items,
+                                   zs_regions regions, unsigned tasks, unsigned *share,
+                                   const void *const *arguments) {
     const uint64_t framed =
         kernel->frame_bytes ? zs_frames_room(backend) / (32 * kernel->frame_bytes) : UINT64_MAX;
     const uint64_t warps = framed < 4096 ? framed : 4096;
     *share = 1;
-    while (*share < 32 && batch->count > *share * warps) *share *= 2;
-    return zs_kernel_launch(backend, kernel, 32 * ((batch->count + *share - 1) / *share),
-                            (zs_effort){(*share * tasks + 31) / 32, batch->regions}, arguments);
+    while (*share < 32 && items > *share * warps) *share *= 2;
+    return zs_kernel_launch(backend, kernel, 32 * ((items + *share - 1) / *share),
+                            (zs_effort){(*share * tasks + 31) / 32, regions}, arguments);
 }

@@ -108,10 +108,10 @@ static zs_status launch_loop(zs_backend *backend, const zs_kernel *kernel, const
 }
 
 static zs_status launch_tasks(zs_backend *backend, const zs_kernel *kernel, const zs_launch *launch) {
-    const zs_batch batch = {.count = launch->items, .regions = effort_of(launch, 0).regions};
     unsigned share = 0;
     const void *const arguments[] = {launch->job, &launch->items, &share};
-    return zs_kernel_launch_sharing(backend, kernel, &batch, launch->questions, &share, arguments);
+    return zs_kernel_launch_sharing(backend, kernel, launch->items, effort_of(launch, 0).regions,
+                                    launch->questions, &share, arguments);
 }
 
 static zs_status sign_all_corners(zs_backend *backend, const zs_kernel *kernel, const zs_launch *launch) {

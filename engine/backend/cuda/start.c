@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "engine/backend/cuda/compact.h"
+#include "engine/backend/cuda/compiled.h"
 #include "engine/backend/cuda/gpu.h"
 
 static zs_driver driver;

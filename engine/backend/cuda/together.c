@@ -16,9 +16,8 @@ typedef struct errand {
 } errand;
 
 /* A failure is met again, and reported, when the kernel is wanted. */
-static void run_errand(void *errands, uint64_t number, int worker) {
+static void run_errand(void *errands, uint64_t number, ZS_UNUSED int worker) {
     errand *e = (errand *)errands + number;
-    (void)worker;
     if (zs_source_compile(e->source, e->file, e->architecture, &e->image) == ZS_OK && e->key)
         zs_cache_write(e->key, e->image);
 }

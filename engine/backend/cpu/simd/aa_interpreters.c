@@ -8,7 +8,6 @@
 #define FAVOURED 0
 #define SPECIALISE 0
 
-#define K(name) lane_form_##name
 #define NUMBER lane_form
 #define OPS SVNA_POLYNOMIAL_OPS
 #define LACKING SVNA_OTHER_OPS
@@ -16,13 +15,11 @@
 #include "engine/backend/cpu/simd/run.inl"
 #include "engine/backend/cpu/simd/cells.inl"
 #include "engine/backend/cpu/simd/readings.inl"
-#undef K
 #undef NUMBER
 #undef OPS
 #undef LACKING
 #undef FORM_OF
 
-#define K(name) lane_af1_##name
 #define NUMBER lane_af1
 #define OPS SVNA_OPS
 #define LACKING(X)

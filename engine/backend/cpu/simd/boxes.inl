@@ -19,9 +19,8 @@ static void K(boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count) {
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);
         for (size_t i = 0; i < size; i += LANES) {
-            const NUMBER *f = &result[order[i / LANES]];
             const SV(interval) range = K(whole_range)(result, order[i / LANES]);
-            const SV(form) form = K(form_within)(K(load)(f, K(symbols)(result)));
+            const SV(form) form = K(affine)(K(load)(&result[order[i / LANES]], K(symbols)(result)), ~0u);
             for (size_t lane = 0; lane < LANES && i + lane < size; lane++) {
                 boxes[i + lane].f = lane_enclosure(range, lane);
                 for (int axis = 0; axis < 3; axis++) boxes[i + lane].slope[axis] = form.slope[axis][lane];

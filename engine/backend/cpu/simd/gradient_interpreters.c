@@ -26,7 +26,6 @@
 SLOTS(slope, value, SVNA_K(0))
 SLOTS(slopes, interval, lane_interval_of(SVNA_K(0), SVNA_K(0)))
 
-#define K(name) lane_slope_##name
 #define NUMBER lane_slope
 #include "engine/backend/cpu/simd/run.inl"
 
@@ -52,9 +51,7 @@ static __attribute__((HOT)) void find_gradients(const zs_evaluator *e, void *con
     }
 }
 
-#undef K
 #undef NUMBER
-#define K(name) lane_slopes_##name
 #define NUMBER lane_slopes
 #include "engine/backend/cpu/simd/run.inl"
 

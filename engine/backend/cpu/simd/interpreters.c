@@ -6,7 +6,6 @@
 
 #define FAVOURED HAS_FMA
 
-#define K(name) lane_form_##name
 #define NUMBER lane_form
 #define OPS SVNA_POLYNOMIAL_OPS
 #define LACKING SVNA_OTHER_OPS
@@ -15,7 +14,6 @@
 #include "engine/backend/cpu/simd/cells.inl"
 #include "engine/backend/cpu/simd/readings.inl"
 #include "engine/backend/cpu/simd/corners.inl"
-#undef K
 #undef NUMBER
 #undef SPECIALISE
 #undef OPS
@@ -25,7 +23,6 @@
 #define LACKING(X)
 #define SPECIALISE 0
 
-#define K(name) lane_interval_##name
 #define NUMBER lane_interval
 #include "engine/backend/cpu/simd/run.inl"
 #include "engine/backend/cpu/simd/cells.inl"
@@ -33,10 +30,8 @@
 #include "engine/backend/cpu/simd/corners.inl"
 #include "engine/backend/cpu/simd/boxes.inl"
 #include "engine/backend/cpu/simd/parts.inl"
-#undef K
 #undef NUMBER
 
-#define K(name) lane_af1_##name
 #define NUMBER lane_af1
 #define RUN_DIRECT run_direct
 #include "engine/backend/cpu/simd/run.inl"
@@ -48,10 +43,8 @@
 #include "engine/backend/cpu/simd/fills.inl"
 #include "engine/backend/cpu/simd/values.inl"
 #undef RUN_DIRECT
-#undef K
 #undef NUMBER
 
-#define K(name) lane_value_##name
 #define NUMBER lane_value
 #include "engine/backend/cpu/simd/run.inl"
 #include "engine/backend/cpu/simd/values.inl"

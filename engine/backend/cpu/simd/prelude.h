@@ -32,6 +32,9 @@
 
 #define SVNA_BITS LANE_BITS
 #define SV(name) lane_##name
+#define K(name) JOIN(NUMBER, _##name)
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##b
 #include "engine/backend/cpu/simd/lanes.inl"
 #include "svna/formulas.inl"
 #include "engine/kernels/lattice.inl"

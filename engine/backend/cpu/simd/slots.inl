@@ -20,8 +20,7 @@ SVNA_INLINE void SV(form_store)(SV(form) * to, SV(form) x) {
     to->symbols = x.symbols;
 }
 
-SVNA_INLINE SV(interval) SV(interval_load)(const SV(interval) * from, unsigned symbols) {
-    (void)symbols;
+SVNA_INLINE SV(interval) SV(interval_load)(const SV(interval) * from, ZS_UNUSED unsigned symbols) {
     return SV(interval_flagged)(from->lo, from->hi, from->flags);
 }
 
@@ -40,19 +39,10 @@ SVNA_INLINE void SV(af1_store)(SV(af1) * to, SV(af1) x) {
     SV(interval_store)(&to->bounds, x.bounds);
 }
 
-SVNA_INLINE SV(value) SV(value_load)(const SV(value) * from, unsigned symbols) {
-    (void)symbols;
+SVNA_INLINE SV(value) SV(value_load)(const SV(value) * from, ZS_UNUSED unsigned symbols) {
     return *from;
 }
 
 SVNA_INLINE void SV(value_store)(SV(value) * to, SV(value) x) {
     *to = x;
-}
-
-SVNA_INLINE SV(form) SV(af1_form_within)(SV(af1) x) {
-    return x.form;
-}
-
-SVNA_INLINE SV(form) SV(interval_form_within)(SV(interval) x) {
-    return SV(form_constant)(x);
 }

@@ -1,7 +1,7 @@
 /* The double-word interpreter of one precision. The build compiles this file with and without fused
  * multiply-add instructions, and defines SVNA_ONLY_BITS and the name of the INTERPRETER. */
 #define SVNA_SHARE_CODE
-#include "engine/backend/cpu/double_word.h"
+#include "engine/backend/cpu/cpu.h"
 #include "engine/precision/double_word/run.h"
 #include "svna/words.h"
 

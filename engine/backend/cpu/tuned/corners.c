@@ -1,7 +1,7 @@
 /* Stands in for sign_corners where all 27 corners of each block are wanted. The interpreter takes them as one
  * stencil, and so shares the terms that they have in common. */
 #include "base/error.h"
-#include "engine/backend/cpu/launch.h"
+#include "engine/backend/cpu/cpu.h"
 #include "meshing/uniform/kernels/jobs.h"
 
 typedef struct work {

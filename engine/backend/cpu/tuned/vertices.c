@@ -4,21 +4,20 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "engine/backend/cpu/launch.h"
+#include "engine/backend/cpu/cpu.h"
 #include "meshing/uniform/kernels/jobs.h"
 #include "svna/svna.h"
 
 enum { RUN = 256 };
 
-typedef struct zs_placer zs_placer;
-struct zs_placer {
+typedef struct zs_placer {
     const zs_vertex_job *placement;
     bool refined; /* The vertices are found by a search along their edges. */
     zs_host_job job;
-    void (*run)(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t first, size_t count);
+    void (*run)(const struct zs_placer *placer, const zs_evaluator *evaluator, uint64_t first, size_t count);
     zs_buffer positions; /* Those of every corner along x, then y, then z, in the method's precision. */
     size_t stride;       /* The distance between the axes there. */
-};
+} zs_placer;
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name

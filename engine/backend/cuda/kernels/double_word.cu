@@ -1,6 +1,5 @@
 /* Classifies or encloses in double words, a thread a child. word_source.c defines the macros. */
-#include "engine/backend/cuda/kernels/slice.h"
-#include "engine/backend/cuda/kernels/tape_data.h"
+#include "engine/backend/cuda/kernels/host_data.h"
 #include "engine/precision/double_word/run.h"
 #include "engine/precision/double_word/ends.inl"
 #include "engine/precision/double_word/run.inl"

@@ -4,8 +4,7 @@
  * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
  * stencil, numbered with x fastest. It is generated code, an interpreter or a direct callback. Only an
  * interpreter reads the program, which comes from zs_program_at. The host fills in zs_data. */
-#include "engine/backend/cuda/kernels/slice.h"
-#include "engine/prune/regions.h"
+#include "engine/backend/cuda/kernels/host_data.h"
 #include "engine/kernels/lattice.inl"
 #if ZS_GRADIENTS
 #include "engine/kernels/child_prediction.inl"

@@ -1,6 +1,5 @@
 /* zs_evaluate for a tape that is data. The latest result stays in registers, and each step works on it in
  * place: see zs_route. Other values wait in the slots of a frame: see frames.h. */
-#include "engine/backend/cuda/kernels/tape_data.h"
 
 __constant__ zs_tape_data zs_data;
 

@@ -1,4 +1,5 @@
 /* Spreading uneven work over the lanes of a warp. */
+#include "engine/backend/cuda/kernels/warp.h"
 
 /* A warp takes `share` items of a list, at most one for each lane. */
 struct zs_portion {
@@ -15,12 +16,7 @@ struct zs_portion {
  * once for each of them, 32 at a time. */
 template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion portion, Mask mask, Work work) {
     const unsigned lane = portion.own, tasks = portion.has_own ? mask(lane) : 0;
-    unsigned up_to = __popc(tasks);
-#pragma unroll
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-        const unsigned before = __shfl_up_sync(~0u, up_to, distance);
-        if (lane >= distance) up_to += before;
-    }
+    const unsigned up_to = zs_warp_sum_through(__popc(tasks));
     const unsigned total = __shfl_sync(~0u, up_to, 31);
     __syncwarp();
 #pragma unroll 1

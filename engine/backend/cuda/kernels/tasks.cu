@@ -2,7 +2,6 @@
  * codegen/kernel_files.c defines the macros. */
 #include "engine/backend/cuda/kernels/answer.cu"
 #include "engine/backend/cuda/kernels/spread.cu"
-#include "engine/backend/cuda/kernels/warp.h"
 
 #include ZS_BODY
 

@@ -1,9 +1,14 @@
 /* A launch that would take too long, or need too many frames, is made in slices: runs of its blocks, one
  * after another. This is what a kernel is told about the slice that it is in. */
-#ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_SLICE_H
-#define ZS_ENGINE_BACKEND_CUDA_KERNELS_SLICE_H
+#ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_HOST_DATA_H
+#define ZS_ENGINE_BACKEND_CUDA_KERNELS_HOST_DATA_H
 
-#include "engine/kernels/lattice.h"
+#include "engine/prune/regions.h"
+
+typedef struct zs_tape_data {
+    zs_program whole;
+    const void *constants;
+} zs_tape_data;
 
 typedef struct zs_slice {
     uint32_t first_block;
