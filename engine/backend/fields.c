@@ -1,4 +1,4 @@
-/* A model's fields in a device's memory: a table of zs_field_data, and after it on a GPU their numbers. */
+/* Copies a model's fields to the device: a table of zs_field_data, followed on a GPU by the samples. */
 #include <stdlib.h>
 
 #include "base/clock.h"

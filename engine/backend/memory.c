@@ -62,7 +62,7 @@ static bool fits(const zs_memory *memory, size_t bytes) {
 
 static zs_status take_new(zs_backend *backend, size_t bytes, zs_buffer *buffer) {
     zs_memory *memory = &backend->memory;
-    /* A little to spare lets the buffer serve again when a parameter has changed the counts. */
+    /* A little slack lets the buffer be reused after a parameter has changed the cell counts. */
     size_t size = memory->cap && !memory->hoard ? bytes : bytes + bytes / 16;
     if (memory->hoard && memory->held + size > memory->hoard) zs_memory_trim(backend);
     void *data = fits(memory, size) ? backend->ops->allocate(backend, size) : NULL;
@@ -88,7 +88,7 @@ zs_status zs_memory_take(zs_backend *backend, uint64_t count, size_t item_size, 
     if (count > SIZE_MAX / 4 / item_size) return ZS_FAIL_MEMORY();
     const size_t bytes = (count * item_size + 256) / 256 * 256;
     if (take_spare(&backend->memory, bytes, buffer)) return ZS_OK;
-    ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as allocation */
+    ZS_TRY(backend->ops->finish(backend)); /* Queued work must not be timed as allocation. */
     const double start = zs_now_ms();
     const zs_status status = take_new(backend, bytes, buffer);
     backend->setup_ms += zs_now_ms() - start;

@@ -1,8 +1,9 @@
-/* The bodies of all plain kernels. Some work on runs of doubles, so the back end that includes this first
- * defines: RUN          how many doubles a run has, which is its capability `run_length` run          that
- * many doubles, which can be indexed and have the four operations LANES        the first RUN of its four
- * arguments if_positive  (test, a, b), lane by lane fetch_soon   (at, ahead), a hint that at[ahead] will be
- * read, which need not exist */
+/* The bodies of all plain kernels. Some work on short vectors of doubles, so the including file defines:
+ *     run                      the vector type, with indexing and the four arithmetic operators
+ *     RUN                      its length, which is the capability run_length
+ *     LANES(a, b, c, d)        the first RUN of the arguments
+ *     if_positive(test, a, b)  a where test > 0 and otherwise b, lane by lane
+ *     fetch_soon(at, ahead)    a prefetch of at[ahead], which need not exist */
 #include "meshing/uniform/kernels/blocks.inl"
 #include "render/plot/kernels/paint.inl"
 #include "render/rays/kernels/pixels.inl"

@@ -1,6 +1,6 @@
-/* The language of kernel bodies: what they may use beyond plain C, in each compiler's terms. Bodies are
- * compiled as C11 for the host, and as C++ by nvcc and NVRTC, which has no system headers. This is the only
- * file that they include which knows the compiler. */
+/* What kernel bodies may use beyond plain C, defined for each compiler. Bodies are compiled as C11 for the
+ * host, and as C++ by nvcc and by NVRTC, which has no system headers. Of the files that bodies include, only
+ * this one depends on the compiler. */
 #ifndef ZS_ENGINE_BACKEND_PORTABLE_H
 #define ZS_ENGINE_BACKEND_PORTABLE_H
 
@@ -24,8 +24,8 @@ typedef long long int64_t;
 /* Marks a parameter that a kernel's interface has and this body does not need. */
 #define ZS_UNUSED __attribute__((unused))
 
-/* ZS_SCALAR_THREADS says that the device runs many slow threads in step, with their local arrays interleaved
- * in memory. A body may then prefer another layout, but must give the same result. */
+/* ZS_SCALAR_THREADS says that the device runs many slow threads in lockstep, with their local arrays
+ * interleaved in memory. A body may then prefer another data layout, but must give the same result. */
 #ifdef __CUDACC__
 #define ZS_SCALAR_THREADS 1
 #define ZS_UNROLL_SHORT _Pragma("unroll")
@@ -44,7 +44,7 @@ ZS_INLINE unsigned zs_popcount(uint64_t bits) {
 #endif
 }
 
-/* The lowest bit that is set; there must be one. */
+/* Returns the index of the lowest set bit. `bits` must not be 0. */
 ZS_INLINE unsigned zs_lowest_bit(uint64_t bits) {
 #ifdef __CUDA_ARCH__
     return (unsigned)__ffsll((long long)bits) - 1;
@@ -53,7 +53,7 @@ ZS_INLINE unsigned zs_lowest_bit(uint64_t bits) {
 #endif
 }
 
-/* The first and third bytes of `low`, and then those of `high`. */
+/* Packs bytes 0 and 2 of `low`, and then those of `high`, into one uint32. */
 ZS_INLINE uint32_t zs_interleave_even_bytes(uint32_t low, uint32_t high) {
 #ifdef __CUDA_ARCH__
     return __byte_perm(low, high, 0x6420);
@@ -71,7 +71,7 @@ ZS_INLINE uint32_t zs_shift_in(uint32_t high, uint32_t low, unsigned count) {
 #endif
 }
 
-/* Stores a number as its words, in memory that was last read as integers. */
+/* These store a number's bits as uint32, so that overwriting integers does not break strict aliasing. */
 ZS_INLINE void zs_store_float(uint32_t *words, float value) {
     const union {
         float value;
@@ -91,7 +91,7 @@ ZS_INLINE void zs_store_double(uint32_t *words, double value) {
 
 /* ---- Memory that other threads write too. The host sees the result when the launch is over. ---- */
 
-/* All who write the byte must write the same value. */
+/* All threads that write the byte must write the same value. */
 ZS_INLINE void zs_store_shared_byte(uint8_t *byte, uint8_t value) {
 #ifdef __CUDACC__
     *(volatile uint8_t *)byte = value;
@@ -119,8 +119,7 @@ ZS_INLINE void zs_atomic_max(uint64_t *word, uint64_t value) {
 #endif
 }
 
-/* ---- Subgroups: the threads that run in step, which on the host is one thread. All of them must call. ----
- */
+/* ---- Subgroups: a warp on a GPU, and one thread on the host. All of its threads must call these. ---- */
 
 #ifdef __CUDA_ARCH__
 

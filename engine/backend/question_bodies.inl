@@ -1,5 +1,4 @@
-/* The bodies of all the kernels that call f, in one precision, for a back end that compiles them ahead of
- * time. */
+/* The bodies of all kernels that evaluate f, in one precision, for a back end that compiles ahead of time. */
 #include "engine/kernels/lattice.inl"
 #include "engine/kernels/questions.inl"
 

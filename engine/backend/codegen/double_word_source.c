@@ -1,9 +1,9 @@
-/* The source of a kernel in double words. A short polynomial is written out and inlined. Any other tape is
- * interpreted, by a kernel that holds only the operations that are on it. */
+/* Generates the source of a double-word kernel. A short polynomial becomes inlined straight-line code. Any
+ * other tape is interpreted, by a kernel that has only the tape's operations. */
 #include "engine/backend/codegen/source.h"
 #include "engine/backend/cuda/frames.h"
 
-/* The most, in zs_tape_cost, that compiles in a few seconds with intervals inlined. */
+/* The largest zs_tape_cost that compiles in a few seconds with interval operations inlined. */
 enum { WRITTEN_COST = 80 };
 
 static void list_operations(zs_text *text, const zs_tape *tape) {
@@ -49,14 +49,14 @@ static void define_kind(zs_text *text, zs_kind kind) {
                    kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS" : "SVNA_OPS");
 }
 
-void zs_word_source_generate(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
-                             zs_method method) {
+void zs_double_word_write_prologue(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
+                                   zs_method method) {
     const zs_tape *tape = &backend->model->tape;
     const int bits = method.precision == ZS_PRECISION_F32X2 ? 32 : 64;
     const uint64_t lighter = method.kind == ZS_KIND_FORM ? 4 : 1;
     const bool written =
         file == &zs_words_file && tape->polynomial && zs_tape_cost(tape, 1) <= WRITTEN_COST * lighter;
-    /* Ignoring rounding would defeat their purpose. */
+    /* Ignoring rounding errors would defeat the purpose of double words, so that mode becomes native. */
     zs_text_append(text, "#define SVNA_ROUNDING %s\n",
                    method.rounding == ZS_ROUNDING_EMULATED ? "SVNA_EMULATED" : "SVNA_NATIVE");
     zs_text_append(text, "#define SVNA_ONLY_BITS %d\n#define SVNA_SHARE_CODE\n#include \"svna/svna.h\"\n",

@@ -1,5 +1,6 @@
-/* This is one more back end for svna's formulas. Its numbers are the names of variables, and each primitive
- * writes the statement that calls the real one. So the kernel takes exactly the steps of svna/form.inl. */
+/* Writes a polynomial on bare affine forms as scalar code, which NVRTC compiles far faster than calls that
+ * pass whole forms. It instantiates svna/form.inl on symbolic numbers: a number is the index of a variable,
+ * and each primitive emits a call to the real primitive. So the kernel takes exactly svna's steps. */
 #include "engine/backend/codegen/source.h"
 
 #include <stdarg.h>
@@ -10,58 +11,58 @@
 typedef unsigned flat_real;
 typedef double flat_scalar;
 
-/* A variable, and where its value is in the text. One that another displaces is only written again. */
-typedef struct memo {
+/* A variable, and the offset of its expression in the text. A hash collision only costs a repeat. */
+typedef struct memo_entry {
     flat_real variable;
     size_t at;
-} memo;
+} memo_entry;
 enum { MEMOS = 4096 };
 
 static _Thread_local struct {
     zs_text *text;
-    memo *memos;
+    memo_entry *memos;
     flat_real last;
     bool directed;
-} scribe;
+} writer;
 
-/* A variable with the value of printf's text. A third of all values are repeats, which the compiler would
- * take its time to find. */
-__attribute__((format(printf, 1, 2))) static flat_real state(const char *format, ...) {
+/* Returns a variable that holds the formatted expression, and reuses an earlier one if it can. A third of all
+ * expressions are repeats, which the compiler would be slow to find. */
+__attribute__((format(printf, 1, 2))) static flat_real emit(const char *format, ...) {
     char value[96];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
-    zs_text *text = scribe.text;
+    zs_text *text = writer.text;
     if (text->failed) return 0;
     const size_t length = strlen(value);
-    memo *known = &scribe.memos[zs_cache_checksum(value, length) % MEMOS];
+    memo_entry *known = &writer.memos[zs_cache_checksum(value, length) % MEMOS];
     if (known->variable && strncmp(text->data + known->at, value, length) == 0 &&
         text->data[known->at + length] == ';')
         return known->variable;
-    zs_text_append(text, "    const SV(real) t%u = %s;\n", ++scribe.last, value);
-    *known = (memo){scribe.last, text->length - length - strlen(";\n")};
-    return scribe.last;
+    zs_text_append(text, "    const SV(real) t%u = %s;\n", ++writer.last, value);
+    *known = (memo_entry){writer.last, text->length - length - strlen(";\n")};
+    return writer.last;
 }
 
-/* Exact, and in no locale's terms. Variable 0 is zero. */
+/* Writes a constant exactly, whatever the locale. Variable 0 is zero. */
 static flat_real flat_splat(flat_scalar a) {
     int exponent = 0;
     const long long digits = (long long)ldexp(frexp(a, &exponent), 53);
-    return digits ? state("(SV(real))(%lld * 0x1p%d)", digits, exponent - 53) : 0;
+    return digits ? emit("(SV(real))(%lld * 0x1p%d)", digits, exponent - 53) : 0;
 }
 
 #define UNARY(name)                                                                                          \
     static flat_real flat_##name(flat_real a) {                                                              \
-        return state("SV(" #name ")(t%u)", a);                                                               \
+        return emit("SV(" #name ")(t%u)", a);                                                                \
     }
 #define BINARY(name)                                                                                         \
     static flat_real flat_##name(flat_real a, flat_real b) {                                                 \
-        return state("SV(" #name ")(t%u, t%u)", a, b);                                                       \
+        return emit("SV(" #name ")(t%u, t%u)", a, b);                                                        \
     }
 #define TERNARY(name)                                                                                        \
     static flat_real flat_##name(flat_real a, flat_real b, flat_real c) {                                    \
-        return state("SV(" #name ")(t%u, t%u, t%u)", a, b, c);                                               \
+        return emit("SV(" #name ")(t%u, t%u, t%u)", a, b, c);                                                \
     }
 // clang-format off
 UNARY(neg) UNARY(abs) UNARY(err_guard) UNARY(err_close)
@@ -70,21 +71,21 @@ TERNARY(fma) TERNARY(err_fma)
     // clang-format on
 
     static flat_real flat_infinity(void) {
-    return state("SV(infinity)()");
+    return emit("SV(infinity)()");
 }
 
-/* It depends on the precision, so it stands for itself. */
+/* The margin depends on the precision, so -1 is a placeholder that flat_err_charge writes by name. */
 static flat_scalar flat_err_margin(void) {
     return -1;
 }
 
 static flat_real flat_err_charge(flat_real err, flat_scalar count, flat_real z) {
-    if (count == flat_err_margin()) return state("SV(err_charge)(t%u, SV(err_margin)(), t%u)", err, z);
+    if (count == flat_err_margin()) return emit("SV(err_charge)(t%u, SV(err_margin)(), t%u)", err, z);
     const flat_real units = flat_splat(count);
-    return state("SV(err_charge)(t%u, t%u, t%u)", err, units, z);
+    return emit("SV(err_charge)(t%u, t%u, t%u)", err, units, z);
 }
 
-/* form.inl also names these, in functions that no polynomial calls. They are defined nowhere. */
+/* form.inl also uses these, but only in functions that no polynomial calls, so they need no definitions. */
 typedef int flat_mask;
 typedef struct flat_interval {
     flat_real lo, hi;
@@ -96,17 +97,17 @@ flat_mask flat_is_finite(flat_real a), flat_lt(flat_real a, flat_real b);
 flat_interval flat_interval_of(flat_real lo, flat_real hi);
 
 #undef SVNA_DIRECTED
-#define SVNA_DIRECTED scribe.directed
+#define SVNA_DIRECTED writer.directed
 #define SV(name) flat_##name
 #include "svna/form.inl"
 
 static flat_form input(int axis, int place, zs_inputs inputs) {
     flat_form x = flat_form_ball(0, 0);
     x.symbols = inputs == ZS_ON_CELLS ? 1u << axis : inputs == ZS_ON_SEGMENTS;
-    x.centre = state("in[%d][%d].centre", axis, place);
-    x.err = state("in[%d][%d].err", axis, place);
+    x.centre = emit("in[%d][%d].centre", axis, place);
+    x.err = emit("in[%d][%d].err", axis, place);
     for (int k = 0; k < SVNA_SYMBOLS; k++)
-        if (x.symbols >> k & 1) x.slope[k] = state("in[%d][%d].slope[%d]", axis, place, k);
+        if (x.symbols >> k & 1) x.slope[k] = emit("in[%d][%d].slope[%d]", axis, place, k);
     return x;
 }
 
@@ -118,11 +119,11 @@ static flat_form apply(const zs_instruction *code, flat_form a, flat_form b) {
         SVNA_POLYNOMIAL_OPS(CASE)
     default: break;
     }
-    z.symbols = a.symbols | b.symbols; /* see form_having */
+    z.symbols = a.symbols | b.symbols; /* See form_having. */
     return z;
 }
 
-/* Where a value is kept for a point, whose places along the axes that it does not depend on count as 0. */
+/* Returns the index of a value at a stencil point. Axes that the value does not depend on count as 0. */
 static size_t place_of(uint32_t value, unsigned axes, const int along[3]) {
     return (((size_t)value * 3 + (axes & 1 ? along[0] : 0)) * 3 + (axes & 2 ? along[1] : 0)) * 3 +
            (axes & 4 ? along[2] : 0);
@@ -131,23 +132,23 @@ static size_t place_of(uint32_t value, unsigned axes, const int along[3]) {
 void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int dimension, int side,
                    zs_inputs inputs) {
     flat_form *values = calloc(27 * ((size_t)zs_tape_first_result(tape) + tape->length), sizeof *values);
-    scribe.memos = calloc(MEMOS, sizeof *scribe.memos);
-    text->failed |= !values || !scribe.memos;
+    writer.memos = calloc(MEMOS, sizeof *writer.memos);
+    text->failed |= !values || !writer.memos;
     if (text->failed) {
         free(values);
-        free(scribe.memos);
+        free(writer.memos);
         return;
     }
-    scribe.text = text;
-    scribe.last = 0;
-    scribe.directed = rounding == ZS_ROUNDING_NATIVE;
+    writer.text = text;
+    writer.last = 0;
+    writer.directed = rounding == ZS_ROUNDING_NATIVE;
     zs_text_append(text, "    const SV(real) t0 = 0;\n");
     for (int axis = 0; axis < dimension; axis++)
         for (int i = 0; i < side; i++)
             values[place_of((uint32_t)axis, 1u << axis, (int[]){i, i, i})] = input(axis, i, inputs);
     for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const flat_real centre = state("zs_data[%u].centre", i);
-        values[27 * (3 + (size_t)i)] = flat_form_ball(centre, state("zs_data[%u].err", i));
+        const flat_real centre = emit("zs_data[%u].centre", i);
+        values[27 * (3 + (size_t)i)] = flat_form_ball(centre, emit("zs_data[%u].err", i));
     }
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
@@ -165,5 +166,5 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
                        f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
     }
     free(values);
-    free(scribe.memos);
+    free(writer.memos);
 }

@@ -1,4 +1,4 @@
-/* The files of the kernels that NVRTC compiles against f. */
+/* Describes the source file of each kernel that NVRTC compiles together with f. */
 #include "engine/backend/codegen/source.h"
 
 #define FILE_OF(path, points, kind)                                                                          \
@@ -16,7 +16,7 @@ const zs_kernel_file zs_interpolate_file = FILE_OF("tuned/kernels/interpolate_ve
 const zs_kernel_file zs_walk_file = FILE_OF("tuned/kernels/walk.cu", 1, ZS_ON_SEGMENTS);
 const zs_kernel_file zs_march_tree_file = FILE_OF("tuned/kernels/march_tree.cu", 1, ZS_ON_SEGMENTS);
 
-/* What each kind of question takes f on. */
+/* The inputs on which each kind of question evaluates f. */
 #define INPUTS_OF_value ZS_AT_POINTS
 #define INPUTS_OF_gradient ZS_AT_POINTS
 #define INPUTS_OF_corner ZS_AT_POINTS

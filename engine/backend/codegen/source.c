@@ -8,12 +8,12 @@
 #include "zerosieve/direct.h"
 
 enum {
-    STENCIL_COST = 1000, /* the most, in zs_tape_cost of af1 numbers, that compiles quickly in that layout */
-    MOST_CONSTANTS = 1300, /* that fit in the 64 KB of constant memory */
+    STENCIL_COST = 1000,   /* The largest zs_tape_cost that compiles quickly as a stencil of af1 numbers. */
+    MOST_CONSTANTS = 1300, /* This many fit in the 64 KB of constant memory. */
     MOST_UNCOMMON = 6
 };
 
-static bool layout_is_asked(const char *name) {
+static bool layout_is_requested(const char *name) {
     const char *wanted = getenv("ZEROSIEVE_LAYOUT");
     return wanted && strcmp(wanted, name) == 0;
 }
@@ -22,10 +22,10 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
     if (zs_is_double_word(method.precision)) return ZS_LAYOUT_INTERPRETED;
     if (backend->model->direct) return ZS_LAYOUT_POINT;
     const zs_tape *tape = zs_backend_tape(backend, method);
-    if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_asked("interpreted"))
+    if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_requested("interpreted"))
         return ZS_LAYOUT_INTERPRETED;
-    if (layout_is_asked("point")) return ZS_LAYOUT_POINT;
-    if (layout_is_asked("stencil")) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
+    if (layout_is_requested("point")) return ZS_LAYOUT_POINT;
+    if (layout_is_requested("stencil")) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
     const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
     if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
         return ZS_LAYOUT_STENCIL;
@@ -33,16 +33,16 @@ zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file
     return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
 }
 
-/* A point of the stencil, by its place along each axis. */
+/* A point of the stencil, by its index along each axis. */
 typedef struct point {
     int along[3];
     zs_inputs inputs;
 } point;
 
-/* A value at a point. Points that differ only along other axes than its own share the name. */
+/* Writes the name of a value at a point. Points that agree on the value's axes share one variable. */
 static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
     if (value < 3)
-        zs_text_append(text, "zs_known<%u>{in[%u][%d]}",
+        zs_text_append(text, "zs_typed_number<%u>{in[%u][%d]}",
                        p.inputs == ZS_ON_CELLS ? 1u << value : p.inputs == ZS_ON_SEGMENTS, value,
                        p.along[value]);
     else if (value < zs_tape_first_result(tape))
@@ -87,7 +87,7 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
     }
 }
 
-/* Point by point, each value where it is first needed. */
+/* Writes the tape point by point, and computes each value at the first point that needs it. */
 static void write_calls(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
     const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
     for (int index = 0; index < points; index++) {
@@ -101,7 +101,7 @@ static void write_calls(zs_text *text, const zs_tape *tape, int dimension, int s
     }
 }
 
-/* Only numbers that we made go into the text. */
+/* Writes zs_evaluate. No text from the user goes into it, only indices. */
 static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int dimension, int side,
                        zs_inputs inputs) {
     const bool flat = method.kind == ZS_KIND_FORM && !method.aa;
@@ -116,9 +116,9 @@ static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int
     zs_text_append(text, "}\n");
 }
 
-/* An interpreter has the common operations, and only those others that the tape does, since each takes long
- * to compile. Past a few, or where the environment asks for it, one with all of them serves every model.
- * Returns whether it is that one. */
+/* Defines ZS_HAS_OP. Each operation takes long to compile, so an interpreter gets the common ones plus those
+ * on the tape. With more than MOST_UNCOMMON others, or any if ZEROSIEVE_LAYOUT asks for an interpreter, it
+ * gets all operations and can serve every model. Returns whether it got all. */
 static bool choose_operations(zs_text *text, const zs_tape *tape) {
     bool has[ZS_OP_COUNT] = {false};
     int others = 0;
@@ -127,7 +127,7 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
         others += !has[op] && !zs_op_has(op, SVNA_COMMON);
         has[op] = true;
     }
-    const bool all = others > (layout_is_asked("interpreted") ? 0 : MOST_UNCOMMON);
+    const bool all = others > (layout_is_requested("interpreted") ? 0 : MOST_UNCOMMON);
     zs_text_append(text, "#define ZS_HAS_OP(op) (%d", all);
     for (int op = 0; op < ZS_OP_COUNT && !all; op++)
         if (has[op] || zs_op_has(op, SVNA_COMMON)) zs_text_append(text, " || (op) == %d", op);
@@ -140,7 +140,8 @@ static void write_prologue(zs_text *text, const zs_backend *backend, const zs_ke
     static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
     const zs_model *model = backend->model;
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const int dimension = file == &zs_prune_file ? 3 : backend->dimension; /* one pruner serves them all */
+    /* One pruner serves all dimensions. */
+    const int dimension = file == &zs_prune_file ? 3 : backend->dimension;
     const int side = layout == ZS_LAYOUT_STENCIL ? file->side : 1;
     const int bits = method.precision == ZS_PRECISION_F32 ? 32 : 64;
     /* zs_rounding has the values of SVNA_ROUNDING. A direct callback may use either precision inside. */
@@ -188,7 +189,7 @@ zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *fi
     if (!zs_is_double_word(method.precision))
         write_prologue(&text, backend, file, method, layout);
     else if (file->inputs == ZS_IN_DOUBLE_WORDS)
-        zs_word_source_generate(&text, backend, file, method);
+        zs_double_word_write_prologue(&text, backend, file, method);
     else
         return ZS_FAIL(ZS_UNSUPPORTED, "this work is not supported in double words");
     zs_text_append(&text, "%s#include \"%s\"\n", file->macros ? file->macros : "", file->name);

@@ -1,5 +1,4 @@
-/* Answering from 1 to BATCH questions with the SIMD interpreter, in one precision. All have the evaluator's
- * program. */
+/* Answers 1 to BATCH questions that share a program with the SIMD interpreter, in one precision. */
 
 #define ZS_ANSWERS(kind)                                                                                     \
     ZS_INLINE void SV(answer_##kind)(                                                                        \
@@ -26,7 +25,7 @@ ZS_ANSWERS(gradient) {
         answers[i] = (SV(vector)){{columns[0][i], columns[1][i], columns[2][i]}};
 }
 
-/* The enclosures were worked out in this precision, so narrowing them again is exact. */
+/* The enclosures were computed in this precision, so converting them back from double is exact. */
 ZS_ANSWERS(corner) {
     zs_enclosure f[BATCH];
     interpreter->probe(e, &context->frame, questions, count, f);
@@ -35,8 +34,7 @@ ZS_ANSWERS(corner) {
             SV(interval_flagged)((SV(real))f[i].lo, (SV(real))f[i].hi, f[i].flags), e->program.reach};
 }
 
-/* The interpreter takes all the children of a parent at once, and so shares the terms that they have in
- * common. */
+/* The interpreter evaluates all children of a parent at once, which computes their shared terms only once. */
 ZS_ANSWERS(cell) {
     zs_cell parents[BATCH];
     SV(reading) children[BATCH][8];
@@ -44,7 +42,7 @@ ZS_ANSWERS(cell) {
     parents[0] = questions[0].parent;
     for (size_t i = 1; i < count; i++)
         if (questions[i].parent != questions[i - 1].parent) parents[distinct++] = questions[i].parent;
-    interpreter->read_children(e, &context->frame, parents, distinct, children);
+    interpreter->affine_on_children(e, &context->frame, parents, distinct, children);
     for (size_t i = 0, parent = 0; i < count; i++) {
         parent += i && questions[i].parent != questions[i - 1].parent;
         answers[i] = children[parent][questions[i].part];
@@ -72,7 +70,7 @@ ZS_ANSWERS(part) {
 }
 
 ZS_ANSWERS(segment) {
-    interpreter->read_segments(e, &context->frame, context->slack, questions, count, answers);
+    interpreter->affine_on_segments(e, &context->frame, context->slack, questions, count, answers);
 }
 
 #undef ZS_ANSWERS

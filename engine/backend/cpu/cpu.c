@@ -1,3 +1,4 @@
+/* The CPU back end's table of operations. */
 #include "engine/backend/cpu/cpu.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@
 #include "base/os/host.h"
 #include "meshing/uniform/kernels/jobs.h"
 
-static void classify_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void classify_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const zs_cell_work *w = context;
     const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
     w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
@@ -18,13 +19,13 @@ static void classify_piece(void *context, uint64_t begin, uint64_t end, int work
 static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                           uint8_t *inside) {
     zs_cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
-    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_words(backend, &work);
-    if (batch->sparing) return zs_cpu_sift(backend, &work);
+    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_double_word(backend, &work);
+    if (batch->sparing) return zs_cpu_classify_sparse(backend, &work);
     ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
-    return zs_host_run(backend, batch->count, zs_host_piece(backend, 2), classify_piece, &work);
+    return zs_host_run(backend, batch->count, zs_host_grain(backend, 2), classify_range, &work);
 }
 
-static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void enclose_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const zs_cell_work *w = context;
     const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
     w->job.interpreter->enclose(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
@@ -33,9 +34,9 @@ static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worke
 
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
     zs_cell_work work = {.batch = batch, .enclosures = enclosures};
-    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_words(backend, &work);
+    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_double_word(backend, &work);
     ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
-    zs_host_for(backend, batch->count, zs_host_piece(backend, 2), enclose_piece, &work);
+    zs_host_for(backend, batch->count, zs_host_grain(backend, 2), enclose_range, &work);
     return ZS_OK;
 }
 
@@ -43,22 +44,22 @@ typedef struct prune_work {
     zs_host_job job;
     zs_pruner *pruner;
     const zs_prune_job *cells;
-    bool wide;
+    bool is_f64;
 } prune_work;
 
-static void prune_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void prune_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const prune_work *w = context;
     const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
-    w->pruner(w->cells, &evaluator, w->wide, begin, end);
+    w->pruner(w->cells, &evaluator, w->is_f64, begin, end);
 }
 
 static zs_status prune(zs_backend *backend, zs_precision precision, const zs_prune_job *job) {
     zs_cpu *cpu = (zs_cpu *)backend;
-    prune_work work = {.pruner = cpu->set->pruner, .cells = job, .wide = precision == ZS_PRECISION_F64};
+    prune_work work = {.pruner = cpu->set->pruner, .cells = job, .is_f64 = precision == ZS_PRECISION_F64};
     ZS_TRY(zs_host_prepare(backend, zs_pruning_method(precision), &work.job));
-    ZS_TRY(zs_cpu_make_room(cpu, zs_prune_scratch(job->longest, work.wide), &work.job.stride));
+    ZS_TRY(zs_cpu_make_room(cpu, zs_prune_scratch(job->longest, work.is_f64), &work.job.stride));
     work.job.first.slots = cpu->slots;
-    return zs_host_run(backend, job->count, 4096 / (job->longest + 16) + 1, prune_piece, &work);
+    return zs_host_run(backend, job->count, 4096 / (job->longest + 16) + 1, prune_range, &work);
 }
 
 static void destroy(zs_backend *backend) {
@@ -88,12 +89,12 @@ static zs_status fill(ZS_UNUSED zs_backend *backend, void *to, uint8_t value, si
     return ZS_OK;
 }
 
-/* A third is left for the arrays that have been taken and not yet touched. */
+/* A third is held back for arrays that are allocated but whose pages have not been touched yet. */
 static uint64_t free_memory(ZS_UNUSED zs_backend *backend) {
     return zs_host_free_memory() / 3 * 2;
 }
 
-static zs_cpu_launcher *stand_in_for(const zs_launch *launch) {
+static zs_cpu_launcher *tuned_launcher_for(const zs_launch *launch) {
     switch (launch->kernel) {
     case ZS_KERNEL_sign_corners:
         return ((const zs_corner_job *)launch->job)->own_only ? NULL : zs_cpu_sign_all_corners;
@@ -106,8 +107,8 @@ static zs_cpu_launcher *stand_in_for(const zs_launch *launch) {
 
 static zs_status launch(zs_backend *backend, const zs_launch *what) {
     if (zs_kernel_is_plain(what->kernel)) return zs_cpu_launch_plain(backend, what);
-    zs_cpu_launcher *stand_in = backend->tuned ? stand_in_for(what) : NULL;
-    if (stand_in) return stand_in(backend, what);
+    zs_cpu_launcher *tuned = backend->tuned ? tuned_launcher_for(what) : NULL;
+    if (tuned) return tuned(backend, what);
     return (what->method.precision == ZS_PRECISION_F32 ? zs_cpu_launch_f32 : zs_cpu_launch_f64)(backend,
                                                                                                 what);
 }
@@ -122,7 +123,7 @@ static zs_status scan(ZS_UNUSED zs_backend *backend, void *entries, uint64_t cou
     return ZS_OK;
 }
 
-/* All work is done when its call returns. */
+/* The CPU finishes all work before a call returns. */
 static zs_status nothing_queued(ZS_UNUSED zs_backend *backend) {
     return ZS_OK;
 }

@@ -1,4 +1,4 @@
-/* The host's threads, and the interpreter made ready for them. */
+/* Prepares the SIMD interpreter for the host's threads, and runs parallel loops on them. */
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -26,13 +26,13 @@ zs_status zs_host_prepare(zs_backend *backend, zs_method method, zs_host_job *jo
         zs_stencil_init(&cpu->points, 1, backend->dimension, ZS_STENCIL_ROOM);
     }
     const zs_tape *tape = zs_backend_tape(backend, method);
-    const int variant = method.kind >= ZS_KIND_SLOPE            ? ZS_WITH_GRADIENTS
-                        : method.aa                             ? ZS_WITH_SYMBOLS
-                        : method.rounding == ZS_ROUNDING_IGNORE ? ZS_CARELESS
-                                                                : ZS_RIGOROUS;
+    const int variant = method.kind >= ZS_KIND_SLOPE            ? ZS_VARIANT_GRADIENTS
+                        : method.aa                             ? ZS_VARIANT_AA
+                        : method.rounding == ZS_ROUNDING_IGNORE ? ZS_VARIANT_IGNORE_ROUNDING
+                                                                : ZS_VARIANT_RIGOROUS;
     const zs_interpreter *interpreter =
         &cpu->set->interpreters[method.precision == ZS_PRECISION_F64][variant][method.kind];
-    /* The three axes, the tape's slots, and one for a result that is a constant or a direct callback's. */
+    /* The slots are the three axes, the tape's own, and one for a constant or a direct callback's result. */
     const size_t bytes =
         (4 + (size_t)(method.slots ? method.slots : tape->slots)) * ZS_SLOT_STRIDE * interpreter->number_size;
     ZS_TRY(zs_cpu_make_room(cpu, bytes, &job->stride));
@@ -45,35 +45,35 @@ zs_status zs_host_prepare(zs_backend *backend, zs_method method, zs_host_job *jo
 }
 
 typedef struct loop {
-    uint64_t count, piece;
+    uint64_t count, grain;
     zs_range_task body;
     void *context;
     bool cancellable;
     atomic_bool cancelled;
 } loop;
 
-static void run_piece(void *context, uint64_t task, int worker) {
+static void run_range(void *context, uint64_t task, int worker) {
     loop *l = context;
     if (atomic_load_explicit(&l->cancelled, memory_order_relaxed)) return;
-    const uint64_t begin = task * l->piece;
-    l->body(l->context, begin, l->count - begin < l->piece ? l->count : begin + l->piece, worker);
+    const uint64_t begin = task * l->grain;
+    l->body(l->context, begin, l->count - begin < l->grain ? l->count : begin + l->grain, worker);
     if (l->cancellable && worker == 0 && zs_heartbeat() != ZS_OK) l->cancelled = true;
 }
 
-void zs_host_for(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body, void *context) {
-    loop l = {count, piece, body, context, false, false};
-    zs_pool_run(((zs_cpu *)backend)->pool, run_piece, &l, (count + piece - 1) / piece);
+void zs_host_for(zs_backend *backend, uint64_t count, uint64_t grain, zs_range_task body, void *context) {
+    loop l = {count, grain, body, context, false, false};
+    zs_pool_run(((zs_cpu *)backend)->pool, run_range, &l, (count + grain - 1) / grain);
 }
 
-zs_status zs_host_run(zs_backend *backend, uint64_t count, uint64_t piece, zs_range_task body,
+zs_status zs_host_run(zs_backend *backend, uint64_t count, uint64_t grain, zs_range_task body,
                       void *context) {
-    loop l = {count, piece, body, context, true, false};
-    zs_pool_run(((zs_cpu *)backend)->pool, run_piece, &l, (count + piece - 1) / piece);
+    loop l = {count, grain, body, context, true, false};
+    zs_pool_run(((zs_cpu *)backend)->pool, run_range, &l, (count + grain - 1) / grain);
     return l.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
-/* Roughly a tenth of a millisecond, in whole runs of the widest interpreter. */
-uint64_t zs_host_piece(const zs_backend *backend, int side) {
+/* A task takes about 0.1 ms. Its size is a multiple of 128, so that it fills the SIMD lanes. */
+uint64_t zs_host_grain(const zs_backend *backend, int side) {
     return (200000 / zs_model_cost(backend->model, side) / 128 + 1) * 128;
 }
 

@@ -1,24 +1,26 @@
+/* Chooses among the interpreters that were compiled for different instruction sets. */
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/error.h"
 #include "engine/backend/cpu/cpu.h"
 
-/* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding would gain too
- * little to be worth its own, the rigorous ones serve. */
-#define SET(set, name, careless, scalar)                                                                     \
+/* The build compiles the files in simd/ once for each of these tables. Where ignoring rounding errors would
+ * gain too little to be worth a table, the rigorous table is used instead. */
+#define SET(set, name, ignoring, scalar)                                                                     \
     extern const zs_interpreter zs_##set##_32_emulated[], zs_##set##_64_emulated[], zs_##set##_32_aa[],      \
         zs_##set##_64_aa[], zs_##set##_32_gradient[], zs_##set##_64_gradient[];                              \
     static const zs_instruction_set set = {                                                                  \
         name,                                                                                                \
-        {{zs_##set##_32_emulated, zs_##set##_32_##careless, zs_##set##_32_aa, zs_##set##_32_gradient},       \
+        {{zs_##set##_32_emulated, zs_##set##_32_##ignoring, zs_##set##_32_aa, zs_##set##_32_gradient},       \
          {zs_##set##_64_emulated, zs_##set##_64_emulated, zs_##set##_64_aa, zs_##set##_64_gradient}},        \
         zs_##scalar##_pruner,                                                                                \
         {zs_##scalar##_32_words, zs_##scalar##_64_words}}
 
-/* These work on one cell at a time and need only fused multiply-adds, so AVX2's serve AVX-512 too. */
+/* These are scalar and need only fused multiply-adds, so the AVX2 versions serve AVX-512 too. */
 extern zs_pruner zs_portable_pruner, zs_avx2_pruner;
-extern zs_word_interpreter zs_portable_32_words, zs_portable_64_words, zs_avx2_32_words, zs_avx2_64_words;
+extern zs_double_word_interpreter zs_portable_32_words, zs_portable_64_words, zs_avx2_32_words,
+    zs_avx2_64_words;
 
 extern const zs_interpreter zs_avx2_32_ignore[], zs_avx512_32_ignore[];
 
@@ -34,7 +36,7 @@ SET(avx512, "AVX-512", ignore, avx2);
 
 zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
     const struct {
-        const char *word;
+        const char *env_value;
         const zs_instruction_set *set;
         bool usable;
     } sets[] = {
@@ -52,7 +54,7 @@ zs_status zs_instruction_set_choose(const zs_instruction_set **set) {
     };
     const char *wanted = getenv("ZEROSIEVE_SIMD");
     for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
-        if (!sets[i].usable || (wanted && *wanted && strcasecmp(wanted, sets[i].word) != 0)) continue;
+        if (!sets[i].usable || (wanted && *wanted && strcasecmp(wanted, sets[i].env_value) != 0)) continue;
         *set = sets[i].set;
         return ZS_OK;
     }

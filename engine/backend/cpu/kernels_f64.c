@@ -1,3 +1,3 @@
-/* The kernels that call f, in f64. */
+/* Compiles the kernels that evaluate f, in f64. */
 #define SVNA_ONLY_BITS 64
 #include "engine/backend/cpu/question_kernels.inl"

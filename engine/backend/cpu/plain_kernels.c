@@ -1,9 +1,9 @@
-/* Running plain kernels on the host's threads. */
+/* Runs plain kernels on the host's threads. */
 #include "base/error.h"
 #include "engine/backend/cpu/cpu.h"
 
-/* A copy for AVX2 passes vectors in another way than the rest of this file, so it must call nothing that
- * takes or gives one. That holds only where inlining is forced. */
+/* An AVX2 clone passes vectors by a different ABI than the rest of this file, so it must not call a function
+ * that takes or returns one. That is guaranteed only where inlining is forced. */
 #if !defined(__OPTIMIZE__) || defined(SVNA_NO_FORCED_INLINE)
 #undef ZS_CLONED
 #define ZS_CLONED
@@ -20,7 +20,7 @@ ZS_INLINE run if_positive(run test, run a, run b) {
     return (run)((positive & (mask)a) | (~positive & (mask)b));
 }
 
-/* The processor does not foresee the jump from half a brick to the next. */
+/* The hardware prefetcher does not predict the jump from one half of a brick to the next. */
 ZS_INLINE void fetch_soon(const double *at, int ahead) {
     __builtin_prefetch(at + ahead);
 }
@@ -31,12 +31,12 @@ typedef struct work {
     const void *job;
     int dimension;
     uint64_t grain;
-    zs_reduction *totals; /* One for each piece. */
+    zs_reduction *totals; /* There is one for each range of items. */
 } work;
 
 /* The job is copied, so that the compiler knows that no store changes it. */
-#define DEFINE_PIECE(name, type, traits)                                                                     \
-    ZS_CLONED static void name##_piece(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {  \
+#define DEFINE_RANGE_TASK(name, type, traits)                                                                \
+    ZS_CLONED static void name##_range(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {  \
         const work *w = context;                                                                             \
         const type job = *(const type *)w->job;                                                              \
         zs_reduction total = zs_reduction_empty();                                                           \
@@ -46,17 +46,17 @@ typedef struct work {
             for (uint64_t item = begin; item < end; item++) zs_kernel_##name(&job, 3, item, &total);         \
         if ((traits)&ZS_REDUCES) w->totals[begin / w->grain] = total;                                        \
     }
-ZS_PLAIN_KERNELS(DEFINE_PIECE)
+ZS_PLAIN_KERNELS(DEFINE_RANGE_TASK)
 
 zs_status zs_cpu_launch_plain(zs_backend *backend, const zs_launch *launch) {
-#define PIECE_OF(name, type, traits) name##_piece,
-    static const zs_range_task pieces[] = {ZS_PLAIN_KERNELS(PIECE_OF)};
+#define RANGE_TASK_OF(name, type, traits) name##_range,
+    static const zs_range_task range_tasks[] = {ZS_PLAIN_KERNELS(RANGE_TASK_OF)};
     work w = {launch->job, backend->dimension, zs_launch_grain(launch), NULL};
     const uint64_t count = launch->total ? (launch->items + w.grain - 1) / w.grain : 0;
     zs_buffer totals = {0};
     if (count) ZS_TRY(zs_memory_take(backend, count, sizeof(zs_reduction), &totals));
     w.totals = totals.data;
-    const zs_status status = zs_host_run(backend, launch->items, w.grain, pieces[launch->kernel], &w);
+    const zs_status status = zs_host_run(backend, launch->items, w.grain, range_tasks[launch->kernel], &w);
     for (uint64_t i = 0; i < count && status == ZS_OK; i++) zs_reduction_add(launch->total, w.totals[i]);
     zs_memory_give(backend, &totals);
     return status;

@@ -1,6 +1,5 @@
-/* Adapts the body of each kernel that calls f to the schedules of schedule.h, in the precision
- * SVNA_ONLY_BITS. */
-#define SVNA_NEVER_CONTRACTED /* as all of the library is built */
+/* Wraps each kernel that evaluates f in the interface of schedule.h, in the precision SVNA_ONLY_BITS. */
+#define SVNA_NEVER_CONTRACTED /* The whole library is built without contraction. */
 #include <stddef.h>
 #include <string.h>
 
@@ -18,39 +17,39 @@
 enum { BATCH = ZS_QUESTIONS_AT_ONCE };
 #include "engine/backend/cpu/answers.inl"
 
-/* Without FMA among the compiler's instructions, each of a body's would be a call. */
+/* Without the FMA instruction, each fused multiply-add in a body would be a library call. */
 #if ZS_HAS_CLONES
 #define WITH_FMA __attribute__((target_clones("fma", "default")))
 #else
 #define WITH_FMA
 #endif
 
-#define FOR_EACH_OF_ITEMS(item, portion) for (uint64_t item = (portion).begin; item < (portion).end; item++)
-#define FOR_EACH_OF_PIXELS(item, portion)                                                                    \
-    for (int y = (portion).first.y; y <= (portion).last.y; y++)                                              \
-        for (zs_pixel item = {(portion).first.x, y}; item.x <= (portion).last.x; item.x++)
+#define FOR_EACH_OF_ITEMS(item, range) for (uint64_t item = (range).begin; item < (range).end; item++)
+#define FOR_EACH_OF_PIXELS(item, range)                                                                      \
+    for (int y = (range).first.y; y <= (range).last.y; y++)                                                  \
+        for (zs_pixel item = {(range).first.x, y}; item.x <= (range).last.x; item.x++)
 enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
 
 /* The sums are copied in and out, so that the compiler can keep them in registers. */
 #define DEFINE_LOOP(name, type, kind, shape, sum_type, file)                                                 \
     _Static_assert(sizeof(zs_##sum_type) <= ZS_MOST_SUM_WORDS * sizeof(uint64_t), "the sums must fit");      \
     _Static_assert(offsetof(SV(name##_state), parent) == 0, "a state begins with its parent");               \
-    WITH_FMA static size_t name##_start(const zs_worker *worker, zs_portion portion, zs_waiting *list,       \
+    WITH_FMA static size_t name##_start(const zs_worker *worker, zs_work_range range, zs_pending_item *list, \
                                         void *room) {                                                        \
         SV(name##_state) *states = worker->states;                                                           \
         zs_##sum_type sums;                                                                                  \
         memcpy(&sums, room, sizeof sums);                                                                    \
         uint32_t count = 0;                                                                                  \
-        FOR_EACH_OF_##shape(item, portion) {                                                                 \
+        FOR_EACH_OF_##shape(item, range) {                                                                   \
             if (!SV(name##_start)(worker->job, item, &states[count], &sums)) continue;                       \
-            list[count] = (zs_waiting){NULL, count};                                                         \
+            list[count] = (zs_pending_item){NULL, count};                                                    \
             count++;                                                                                         \
         }                                                                                                    \
         memcpy(room, &sums, sizeof sums);                                                                    \
         return count;                                                                                        \
     }                                                                                                        \
-    WITH_FMA static size_t name##_step(const zs_worker *worker, const zs_waiting *list, size_t count,        \
-                                       zs_waiting *rest, void *room) {                                       \
+    WITH_FMA static size_t name##_step(const zs_worker *worker, const zs_pending_item *list, size_t count,   \
+                                       zs_pending_item *rest, void *room) {                                  \
         if (!count) return 0;                                                                                \
         const type *job = worker->job;                                                                       \
         SV(name##_state) *states = worker->states;                                                           \
@@ -63,11 +62,11 @@ enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
         memcpy(&sums, room, sizeof sums);                                                                    \
         size_t left = 0;                                                                                     \
         for (size_t i = 0; i < count; i++) {                                                                 \
-            const zs_waiting item = list[i];                                                                 \
+            const zs_pending_item item = list[i];                                                            \
             const uint64_t parent = states[item.state].parent;                                               \
             if (!SV(name##_use)(job, &states[item.state], &answers[i], &sums)) continue;                     \
             rest[left++] =                                                                                   \
-                (zs_waiting){parent == states[item.state].parent ? item.program : NULL, item.state};         \
+                (zs_pending_item){parent == states[item.state].parent ? item.program : NULL, item.state};    \
         }                                                                                                    \
         memcpy(room, &sums, sizeof sums);                                                                    \
         return left;                                                                                         \
@@ -81,7 +80,7 @@ enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
                                                name##_step, name##_commit};
 ZS_LOOP_KERNELS(DEFINE_LOOP)
 
-/* Each round's tasks are gathered from as many items as make a batch. An item has at most 32. */
+/* In each round, tasks are gathered from as many items as fit in a batch. An item has at most 32 tasks. */
 #define DEFINE_TASKS(name, type, kind, file)                                                                 \
     WITH_FMA static void name##_tasks(const zs_worker *worker, uint32_t first, uint32_t items) {             \
         const type *job = worker->job;                                                                       \

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-/* Neighbouring pixels take like steps and share their tapes, so a thread takes a tile of them. */
+/* Neighbouring pixels take similar steps and share pruned tapes, so a thread takes a tile of them. */
 enum { TILE_WIDTH = 64, TILE_HEIGHT = ZS_PIXELS_A_SUM / TILE_WIDTH };
 
 typedef struct work {
@@ -13,7 +13,7 @@ typedef struct work {
     zs_host_job job;
     const zs_loop_kernel *loop;
     zs_task_kernel *tasks;
-    char *scratch; /* For each thread, a list of `room` items and then their states. */
+    char *scratch; /* Each thread has a list of `room` waiting items here, followed by their states. */
     size_t room, stride;
     uint64_t tiles, tiles_across;
     atomic_bool cancelled;
@@ -24,12 +24,12 @@ static zs_worker worker_of(const work *w, int number) {
 }
 
 static int compare_programs(const void *a, const void *b) {
-    const uintptr_t first = (uintptr_t)((const zs_waiting *)a)->program->steps,
-                    second = (uintptr_t)((const zs_waiting *)b)->program->steps;
+    const uintptr_t first = (uintptr_t)((const zs_pending_item *)a)->program->steps,
+                    second = (uintptr_t)((const zs_pending_item *)b)->program->steps;
     return (first > second) - (first < second);
 }
 
-static void find_programs(const zs_worker *worker, size_t state_size, zs_waiting *list, size_t count) {
+static void find_programs(const zs_worker *worker, size_t state_size, zs_pending_item *list, size_t count) {
     const zs_context *context = worker->job;
     const int level = zs_parent_level(&context->frame);
     const zs_program *program = NULL;
@@ -47,14 +47,14 @@ static void find_programs(const zs_worker *worker, size_t state_size, zs_waiting
     }
 }
 
-static void run_loops(const work *w, zs_portion portion, int number) {
+static void run_loops(const work *w, zs_work_range range, int number) {
     const zs_context *context = w->launch->job;
     const bool pruned = context->regions.seed != NULL;
-    zs_waiting *list = (zs_waiting *)(w->scratch + (size_t)number * w->stride);
+    zs_pending_item *list = (zs_pending_item *)(w->scratch + (size_t)number * w->stride);
     zs_worker worker = worker_of(w, number);
     worker.states = list + w->room;
     uint64_t sums[ZS_MOST_SUM_WORDS] = {0};
-    for (size_t count = w->loop->start(&worker, portion, list, sums), left; count; count = left) {
+    for (size_t count = w->loop->start(&worker, range, list, sums), left; count; count = left) {
         if (pruned) find_programs(&worker, w->loop->state_size, list, count);
         if (pruned && w->loop->takes_pixels) qsort(list, count, sizeof *list, compare_programs);
         left = 0;
@@ -72,7 +72,7 @@ static void run_loops(const work *w, zs_portion portion, int number) {
 static void run_items(void *context, uint64_t begin, uint64_t end, int number) {
     const work *w = context;
     for (; begin < end; begin += w->room)
-        run_loops(w, (zs_portion){.begin = begin, .end = end - begin < w->room ? end : begin + w->room},
+        run_loops(w, (zs_work_range){.begin = begin, .end = end - begin < w->room ? end : begin + w->room},
                   number);
 }
 
@@ -88,14 +88,14 @@ static void run_tile(void *context, uint64_t tile, ZS_UNUSED uint64_t end, int n
     const zs_pixel last = {
         launch->size.x - first.x < TILE_WIDTH ? launch->size.x - 1 : first.x + TILE_WIDTH - 1,
         launch->size.y - first.y < TILE_HEIGHT ? launch->size.y - 1 : first.y + TILE_HEIGHT - 1};
-    run_loops(w, (zs_portion){.first = first, .last = last}, number);
+    run_loops(w, (zs_work_range){.first = first, .last = last}, number);
 }
 
 zs_status zs_cpu_run_loops(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *kernel) {
     work w = {
         .launch = launch, .loop = kernel, .room = kernel->takes_pixels ? ZS_PIXELS_A_SUM : ZS_ITEMS_A_SUM};
     ZS_TRY(zs_host_prepare(backend, launch->method, &w.job));
-    w.stride = w.room * (sizeof(zs_waiting) + kernel->state_size);
+    w.stride = w.room * (sizeof(zs_pending_item) + kernel->state_size);
     if (!(w.scratch = malloc(w.stride * (size_t)backend->threads))) return ZS_FAIL_MEMORY();
     zs_status status = ZS_OK;
     if (kernel->takes_pixels) {

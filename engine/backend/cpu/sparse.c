@@ -1,4 +1,4 @@
-/* Classifying by a long tape, or by the tapes of regions. */
+/* Classifies cells whose evaluation is expensive: with long or pruned tapes, or in double words. */
 #include "engine/kernels/sparse.h"
 
 #include <string.h>
@@ -8,19 +8,20 @@
 #include "engine/precision/double_word/double_word.h"
 #include "engine/precision/double_word/run.h"
 
-enum { RUN = 256 };
+enum { BATCH = 256 };
 
-/* At most RUN parents, which have the evaluator's program. */
+/* Predicts the children's verdicts from each parent's enclosure where that pays, and evaluates only the
+ * children that stay undecided. It takes at most BATCH parents, which share the evaluator's program. */
 static void find_verdicts(const zs_cell_work *w, const zs_evaluator *e, const zs_cell *parents, size_t count,
                           uint32_t *verdicts) {
     const zs_frame *frame = &w->batch->frame;
     if (w->batch->method.kind == ZS_KIND_AF1 && zs_foresees(e->dimension, zs_parent_level(frame)))
-        w->job.interpreter->parts(e, frame, parents, NULL, count, verdicts);
+        w->job.interpreter->verdicts(e, frame, parents, NULL, count, verdicts);
     else
         memset(verdicts, 0, count * sizeof *verdicts);
-    zs_cell keys[8 * RUN];
-    uint8_t children[8 * RUN], owners[8 * RUN];
-    uint32_t found[8 * RUN];
+    zs_cell keys[8 * BATCH];
+    uint8_t children[8 * BATCH], owners[8 * BATCH];
+    uint32_t found[8 * BATCH];
     size_t open = 0;
     for (size_t i = 0; i < count; i++)
         for (unsigned rest = zs_open_children(frame, e->dimension, parents[i], verdicts[i]); rest;
@@ -29,7 +30,7 @@ static void find_verdicts(const zs_cell_work *w, const zs_evaluator *e, const zs
             children[open] = (uint8_t)zs_lowest_bit(rest);
             owners[open++] = (uint8_t)i;
         }
-    if (open) w->job.interpreter->parts(e, frame, keys, children, open, found);
+    if (open) w->job.interpreter->verdicts(e, frame, keys, children, open, found);
     for (size_t i = 0; i < open; i++) verdicts[owners[i]] |= found[i];
 }
 
@@ -44,17 +45,17 @@ static void find_double_word_verdicts(const zs_cell_work *w, const zs_evaluator 
     }
 }
 
-static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void classify_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const zs_cell_work *w = context;
     const zs_batch *batch = w->batch;
     zs_evaluator e = zs_host_evaluator(&w->job, worker);
     const int dimension = e.dimension, level = zs_parent_level(&batch->frame);
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
-        uint32_t verdicts[RUN];
+        uint32_t verdicts[BATCH];
         if (zs_is_settled(batch->regions, level)) {
             verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {
-            next = zs_host_take_program(&e, batch, begin, end - begin < RUN ? end : begin + RUN);
+            next = zs_host_take_program(&e, batch, begin, end - begin < BATCH ? end : begin + BATCH);
             (w->double_word ? find_double_word_verdicts : find_verdicts)(w, &e, batch->parents + begin,
                                                                          next - begin, verdicts);
         }
@@ -64,14 +65,15 @@ static void sift_piece(void *context, uint64_t begin, uint64_t end, int worker) 
     }
 }
 
-zs_status zs_cpu_sift(zs_backend *backend, zs_cell_work *work) {
+zs_status zs_cpu_classify_sparse(zs_backend *backend, zs_cell_work *work) {
     const zs_batch *batch = work->batch;
     ZS_TRY(zs_host_prepare(backend, batch->method, &work->job));
     const uint64_t share = batch->count / (8 * (uint64_t)backend->threads) + 1;
-    return zs_host_run(backend, batch->count, share < 32 ? 32 : share < RUN ? share : RUN, sift_piece, work);
+    const uint64_t grain = share < 32 ? 32 : share < BATCH ? share : BATCH;
+    return zs_host_run(backend, batch->count, grain, classify_range, work);
 }
 
-static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void enclose_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const zs_cell_work *w = context;
     const zs_evaluator e = zs_host_evaluator(&w->job, worker);
     for (uint64_t i = begin; i < end; i++)
@@ -79,7 +81,7 @@ static void enclose_piece(void *context, uint64_t begin, uint64_t end, int worke
                        w->enclosures + (i << e.dimension));
 }
 
-zs_status zs_cpu_run_words(zs_backend *backend, zs_cell_work *work) {
+zs_status zs_cpu_run_double_word(zs_backend *backend, zs_cell_work *work) {
     zs_cpu *cpu = (zs_cpu *)backend;
     const zs_method method = work->batch->method;
     const zs_tape *tape = &backend->model->tape;
@@ -90,5 +92,6 @@ zs_status zs_cpu_run_words(zs_backend *backend, zs_cell_work *work) {
                                      .dimension = backend->dimension,
                                      .slots = cpu->slots};
     work->double_word = cpu->set->double_word_interpreters[method.precision == ZS_PRECISION_F64X2];
-    return zs_host_run(backend, work->batch->count, 16, work->enclosures ? enclose_piece : sift_piece, work);
+    return zs_host_run(backend, work->batch->count, 16, work->enclosures ? enclose_range : classify_range,
+                       work);
 }

@@ -1,7 +1,8 @@
+/* Builds the index tables of a zs_stencil. */
 #include "engine/backend/cpu/cpu.h"
 
-/* Combinations count with the first axis fastest. This is the one, among those of `axes`, that a
- * combination of `all` falls in. */
+/* Projects a combination of points along the axes `all` onto the subset `axes`. Combinations are numbered
+ * with the first axis varying fastest. */
 static int project(int side, unsigned all, unsigned axes, int combination) {
     int projected = 0, weight = 1;
     for (unsigned axis = 1; axis < 8; axis *= 2) {

@@ -1,9 +1,10 @@
-/* Compiled kernels on disk, in $ZEROSIEVE_CACHE (empty for no cache), else $XDG_CACHE_HOME/zerosieve, else
- * ~/.cache/zerosieve.
+/* Caches compiled kernels on disk, in $ZEROSIEVE_CACHE (empty for no cache), or else in
+ * $XDG_CACHE_HOME/zerosieve, or else in ~/.cache/zerosieve.
  *
- * An entry is a header, the whole key and the image. The key is compared in full, so a name that collides is
- * only a miss; a checksum makes a damaged image one too; and entries appear by rename, so processes may share
- * the folder. An entry's time is that of its last use, and the oldest go when the folder is too large. */
+ * An entry holds a header, the whole key and the image. The key is compared in full and the image has a
+ * checksum, so a name collision or a damaged file is only a miss. Entries appear by rename, so processes may
+ * share the folder. An entry's mtime is its last use, and the oldest are evicted when the folder is too
+ * large. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -19,7 +20,7 @@
 #include "base/text.h"
 #include "engine/backend/codegen/source.h"
 
-enum { DEFAULT_MIB = 512, NAME_DIGITS = 16, DRAFT_SECONDS = 3600 };
+enum { DEFAULT_MIB = 512, NAME_DIGITS = 16, TEMPORARY_SECONDS = 3600 };
 
 typedef struct header {
     uint64_t key_size, image_size, checksum;
@@ -37,7 +38,7 @@ uint64_t zs_cache_checksum(const char *data, size_t size) {
 
 char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture) {
     zs_text text = {0};
-    /* The first number changes with the options in compile.c. */
+    /* Raise the first number whenever the options in compile.c change. */
     zs_text_append(&text, "1 sm_%d NVRTC %s\n%s", architecture, zs_nvrtc_version(), source);
     const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
     for (int i = 0; i < 2; i++)
@@ -71,7 +72,7 @@ static bool is_own_file(const struct stat *about) {
     return S_ISREG(about->st_mode) && about->st_uid == geteuid();
 }
 
-/* Code from the cache runs on the GPU, so only files that nobody else could have written count. */
+/* Code from the cache runs on the GPU, so only files that no other user could have written are accepted. */
 static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
     struct stat about;
     header h;
@@ -91,7 +92,7 @@ static bool read_entry(FILE *stream, const char *key, zs_kernel_image *image) {
 bool zs_cache_read(const char *key, zs_kernel_image *image) {
     *image = (zs_kernel_image){0};
     char path[PATH_MAX];
-    /* Without O_NONBLOCK, a pipe of that name would never open. */
+    /* Without O_NONBLOCK, opening a FIFO of that name would hang. */
     const int file = entry_path(key, path) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     FILE *stream = file < 0 ? NULL : fdopen(file, "rb");
     if (!stream && file >= 0) (void)close(file);
@@ -106,7 +107,7 @@ bool zs_cache_read(const char *key, zs_kernel_image *image) {
     return found;
 }
 
-/* ---- Keeping it small. ---- */
+/* ---- Eviction. ---- */
 
 typedef struct entry {
     struct timespec used;
@@ -127,8 +128,8 @@ static int newest_first(const void *a, const void *b) {
                                 : (x.tv_nsec < y.tv_nsec) - (x.tv_nsec > y.tv_nsec);
 }
 
-/* The folder may be one that holds other things, so only our own names are touched. An old draft is that of a
- * process that was killed. */
+/* The folder may hold other files, so only names of our own pattern are touched. An old temporary file was
+ * left by a process that was killed. */
 static void trim(DIR *folder) {
     ZS_ARRAY(entry) entries = {0};
     for (const struct dirent *item; (item = readdir(folder));) {
@@ -138,7 +139,7 @@ static void trim(DIR *folder) {
             fstatat(dirfd(folder), name, &about, AT_SYMLINK_NOFOLLOW) != 0 || !is_own_file(&about))
             continue;
         if (end[7] == '.' && strlen(end) == strlen(".kernel.XXXXXX") &&
-            time(NULL) - about.st_mtime > DRAFT_SECONDS)
+            time(NULL) - about.st_mtime > TEMPORARY_SECONDS)
             (void)unlinkat(dirfd(folder), name, 0);
         if (end[7]) continue;
         entry e = {about.st_mtim, .size = (uint64_t)about.st_size};
@@ -163,17 +164,17 @@ static void make_folders(char *path) {
 }
 
 void zs_cache_write(const char *key, zs_kernel_image image) {
-    char path[PATH_MAX], draft[PATH_MAX + 8];
+    char path[PATH_MAX], temporary[PATH_MAX + 8];
     if (!entry_path(key, path)) return;
     make_folders(path);
-    (void)snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    const int file = mkostemp(draft, O_CLOEXEC);
+    (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0) return;
     const header h = {strlen(key), image.size, zs_cache_checksum(image.data, image.size)};
     const bool written = write(file, &h, sizeof h) == sizeof h &&
                          write(file, key, h.key_size) == (ssize_t)h.key_size &&
                          write(file, image.data, image.size) == (ssize_t)image.size;
-    if (close(file) != 0 || !written || rename(draft, path) != 0) (void)unlink(draft);
+    if (close(file) != 0 || !written || rename(temporary, path) != 0) (void)unlink(temporary);
     *strrchr(path, '/') = '\0';
     DIR *folder = opendir(path);
     if (folder) {

@@ -1,4 +1,4 @@
-/* Launching the kernels that classify. */
+/* Chooses and launches the kernel that classifies a batch. */
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/backend/cuda/gpu.h"
@@ -6,21 +6,19 @@
 #include "engine/kernels/sparse.h"
 
 enum {
-    SHORT_COST = 500, /* past this, tiles take so unequally long that waiting for earlier ones costs more than
-                         it saves */
+    SHORT_COST = 500, /* Above this cost, tiles vary so much in time that the look-back does not pay. */
     MOST_TILES = 1 << 20,
-    GENEROUS_CELLS =
-        1 << 22 /* up to this, a list gets room for every child; past it, for as many as are expected */
+    GENEROUS_CELLS = 1 << 22 /* A longer list gets room only for the expected children. */
 };
 
-static bool lists_at_once(const zs_backend *backend, const zs_batch *batch) {
+static bool can_list_in_one_pass(const zs_backend *backend, const zs_batch *batch) {
     return !batch->sparing &&
            zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 
-static zs_status launch_plain(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
-                              uint8_t *inside) {
+static zs_status launch_classify(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                                 uint8_t *inside) {
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_classify_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count,
@@ -29,7 +27,7 @@ static zs_status launch_plain(zs_backend *backend, const zs_batch *batch, int ke
                             (zs_effort){.runs = 1}, arguments);
 }
 
-/* Long tiles look back less often, and short ones spread a short list over the card. */
+/* Long tiles need fewer look-backs, and short ones spread a short list over the whole GPU. */
 static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
                               uint8_t *inside, zs_listing listing) {
     const zs_kernel *kernel = NULL;
@@ -47,26 +45,26 @@ static zs_status launch_tiles(zs_backend *backend, const zs_batch *batch, int ke
     return zs_kernel_launch_as(backend, kernel, launch, (zs_effort){.runs = listing.run / 32}, arguments);
 }
 
-static zs_status sift(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
-                      uint8_t *inside) {
+static zs_status classify_sparse(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                                 uint8_t *inside) {
     const int level = zs_parent_level(&batch->frame);
     zs_method method = batch->method;
-    if (zs_is_settled(batch->regions, level)) method.slots = 1; /* it runs no tape */
+    if (zs_is_settled(batch->regions, level)) method.slots = 1; /* No tape runs. */
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
     unsigned share = 0;
-    const int foresees = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
+    const int predicts = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->foreseen, &batch->parents,
-                                     &batch->count, &share,          &foresees,        &keep_faces,
+                                     &batch->count, &share,          &predicts,        &keep_faces,
                                      &active,       &inside};
     return zs_kernel_launch_sharing(backend, kernel, batch->count, batch->regions,
                                     1 + (1u << backend->dimension), &share, arguments);
 }
 
-zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
-                            uint8_t *inside, zs_enclosure *enclosures) {
+zs_status zs_cuda_run_double_word(zs_backend *backend, const zs_batch *batch, int keep_faces, uint8_t *active,
+                                  uint8_t *inside, zs_enclosure *enclosures) {
     zs_method method = batch->method;
-    if (zs_is_settled(batch->regions, zs_parent_level(&batch->frame))) method.slots = 1; /* it runs no tape */
+    if (zs_is_settled(batch->regions, zs_parent_level(&batch->frame))) method.slots = 1; /* No tape runs. */
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_words_file, method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count,
@@ -75,16 +73,18 @@ zs_status zs_cuda_run_words(zs_backend *backend, const zs_batch *batch, int keep
                             (zs_effort){1, batch->regions}, arguments);
 }
 
-/* A short tape keeps to its one kernel, which saves compiling another. */
+/* A short tape uses the listing kernel even when no list is wanted, which saves compiling another kernel. */
 zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                            uint8_t *inside) {
     if (zs_is_double_word(batch->method.precision))
-        return zs_cuda_run_words(backend, batch, keep_faces, active, inside, NULL);
-    if (batch->sparing) return sift(backend, batch, keep_faces, active, inside);
-    if (!lists_at_once(backend, batch)) return launch_plain(backend, batch, keep_faces, active, inside);
+        return zs_cuda_run_double_word(backend, batch, keep_faces, active, inside, NULL);
+    if (batch->sparing) return classify_sparse(backend, batch, keep_faces, active, inside);
+    if (!can_list_in_one_pass(backend, batch))
+        return launch_classify(backend, batch, keep_faces, active, inside);
     return launch_tiles(backend, batch, keep_faces, active, inside, (zs_listing){0});
 }
 
+/* Gives the next launch its number, and clears the tile status when the numbers start again. */
 static zs_status number_launch(zs_cuda *cuda) {
     const size_t size = (MOST_TILES + 1) * sizeof *cuda->tile_status;
     if (!cuda->tile_status) {
@@ -105,8 +105,8 @@ zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, 
     zs_cuda *cuda = zs_cuda_of(backend);
     const uint64_t all = batch->count << backend->dimension, likely = expected + expected / 4;
     const uint64_t room = all <= GENEROUS_CELLS || all < likely ? all : likely;
-    /* Where memory is tight, the true count may fit though the guess does not. */
-    if (!lists_at_once(backend, batch) || batch->count > (uint64_t)ZS_LONGEST_RUN * MOST_TILES ||
+    /* If memory is tight, the true count may fit although the estimate does not, so expand does the list. */
+    if (!can_list_in_one_pass(backend, batch) || batch->count > (uint64_t)ZS_LONGEST_RUN * MOST_TILES ||
         backend->memory.cap || zs_memory_take(backend, room, sizeof(zs_cell), children) != ZS_OK)
         return zs_cuda_classify(backend, batch, keep_faces, active, inside);
     ZS_TRY(number_launch(cuda));
@@ -115,9 +115,9 @@ zs_status zs_cuda_classify_and_list(zs_backend *backend, const zs_batch *batch, 
                                 .first = first,
                                 .status = cuda->tile_status,
                                 .launch = cuda->launches,
-                                .total = cuda->mailbox};
+                                .total = cuda->pinned_result};
     const zs_status status = launch_tiles(backend, batch, keep_faces, active, inside, listing);
-    if (status != ZS_OK) cuda->launches = 0; /* some slices may have run, and left the counter above 0 */
+    if (status != ZS_OK) cuda->launches = 0; /* A slice may have left the tile counter above 0. */
     ZS_TRY(status);
     ZS_TRY(backend->ops->finish(backend));
     *total = *listing.total;

@@ -1,3 +1,4 @@
+/* Prefix sums and stream compaction, which turn masks of children into lists of cells. */
 #include "engine/backend/cuda/compiled.h"
 
 #include <cub/block/block_scan.cuh>
@@ -11,7 +12,7 @@
 
 namespace {
 
-constexpr int warps = 4, groups_a_warp = 4, short_tile = 1024;
+constexpr int warps = 4, groups_per_warp = 4, short_tile = 1024;
 
 struct children_in_group {
     const uint8_t *masks;
@@ -45,15 +46,15 @@ struct add_triples {
     }
 };
 
-constexpr unsigned warp_stage = 256; /* keys of shared memory that a warp needs */
+constexpr unsigned warp_stage = 256; /* The keys that a warp stages in shared memory. */
 
-/* A warp writes the children of 32 parents side by side. Each lane gives its parent's key, shifted to make
- * room for a child, and its mask. Returns how many children the warp wrote at `children`, and sets *place to
- * where the lane's own start among them. */
+/* A warp writes the children of 32 parents with coalesced stores. Each lane passes its parent's mask and key,
+ * shifted to make room for the child's bits. Returns how many children the warp wrote, and sets *place to the
+ * index of the lane's first child among them. */
 __device__ __forceinline__ unsigned list_in_warp(uint64_t key, unsigned mask, int dimension, uint64_t *stage,
                                                  uint64_t *__restrict__ children, unsigned *place) {
     const unsigned lane = threadIdx.x % 32, own = __popc(mask);
-    const unsigned through = zs_warp_sum_through(own), size = __shfl_sync(~0u, through, 31);
+    const unsigned through = zs_warp_inclusive_sum(own), size = __shfl_sync(~0u, through, 31);
     uint64_t *next = stage + (*place = through - own);
 #pragma unroll
     for (unsigned child = 0; child < 8; child++)
@@ -69,25 +70,25 @@ __device__ __forceinline__ unsigned list_in_warp(uint64_t key, unsigned mask, in
     return size;
 }
 
-/* A warp asks for all its groups before it starts on the first. */
+/* A warp issues the loads for all its groups before it processes the first, which hides their latency. */
 __global__ void __launch_bounds__(32 * warps)
     expand(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, uint64_t count,
            const uint64_t *__restrict__ starts, int dimension, uint64_t *__restrict__ children,
            uint32_t *__restrict__ first) {
     __shared__ uint64_t stage[warps][warp_stage];
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    const uint64_t first_group = ((uint64_t)blockIdx.x * warps + warp) * groups_a_warp;
+    const uint64_t first_group = ((uint64_t)blockIdx.x * warps + warp) * groups_per_warp;
     if (32 * first_group >= count) return;
-    uint64_t key[groups_a_warp], start = starts[first_group];
-    unsigned mask[groups_a_warp];
+    uint64_t key[groups_per_warp], start = starts[first_group];
+    unsigned mask[groups_per_warp];
 #pragma unroll
-    for (int g = 0; g < groups_a_warp; g++) {
+    for (int g = 0; g < groups_per_warp; g++) {
         const uint64_t parent = 32 * (first_group + g) + lane;
         key[g] = parent < count ? parents[parent] << dimension : 0;
         mask[g] = parent < count ? masks[parent] : 0;
     }
 #pragma unroll
-    for (int g = 0; g < groups_a_warp; g++) {
+    for (int g = 0; g < groups_per_warp; g++) {
         const uint64_t parent = 32 * (first_group + g) + lane;
         unsigned place;
         const unsigned written =
@@ -97,7 +98,7 @@ __global__ void __launch_bounds__(32 * warps)
     }
 }
 
-/* Each block counts the masks before its tile for itself. That count rides in the high half of the scan. */
+/* Each block counts the children before its tile for itself, and carries that in the scan's high half. */
 __global__ void __launch_bounds__(short_tile)
     expand_short(const uint64_t *__restrict__ parents, const uint8_t *__restrict__ masks, unsigned count,
                  int dimension, uint64_t *__restrict__ children, uint32_t *__restrict__ first,
@@ -143,7 +144,7 @@ int zs_compact_scan_triples(cudaStream_t stream, void *entries, uint64_t count, 
 
 int zs_compact_expand(cudaStream_t stream, const uint64_t *parents, const uint8_t *masks, uint64_t count,
                       const uint64_t *starts, int dimension, uint64_t *children, uint32_t *first) {
-    const unsigned blocks = (unsigned)(count / (32 * warps * groups_a_warp) + 1);
+    const unsigned blocks = (unsigned)(count / (32 * warps * groups_per_warp) + 1);
     expand<<<blocks, 32 * warps, 0, stream>>>(parents, masks, count, starts, dimension, children, first);
     return cudaGetLastError();
 }

@@ -1,5 +1,5 @@
-/* NVRTC, loaded when the first kernel that is not in stock is wanted, or an automatic device chooses a GPU.
- */
+/* Compiles kernels with NVRTC. The library is loaded when a kernel is needed that is not precompiled, or when
+ * an automatic device considers the GPU. */
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -37,8 +37,8 @@ static struct {
     char why_not[512], version[64];
 } nvrtc;
 
-/* NVRTC opens its second library by name alone, and so misses it in a folder that the loader does not search,
- * as in NVIDIA's Python wheel. Once it is loaded, the name finds it. */
+/* NVRTC opens its builtins library by name alone, so it misses one in a folder that the loader does not
+ * search, as in NVIDIA's Python wheel. Loading it by path first makes the name resolve. */
 static void load_builtins(const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash) return;
@@ -73,7 +73,7 @@ static bool try_library(const char *path) {
     return nvrtc.loaded = complete;
 }
 
-/* The major version that we were built with comes first: the driver that runs us can load its code. */
+/* The build's major version comes first, because a driver that runs this library can load its code. */
 static void load(void) {
     const char *chosen = getenv("ZEROSIEVE_NVRTC");
     if (chosen && *chosen) {
@@ -104,7 +104,7 @@ const char *zs_nvrtc_version(void) {
     return zs_nvrtc_load() == ZS_OK ? nvrtc.version : "none";
 }
 
-/* The card's own architecture if NVRTC knows it, else the newest below it; 0 if there is none. */
+/* Returns the GPU's architecture if NVRTC supports it, or else the newest one below it, or else 0. */
 static int nearest_architecture(int architecture) {
     int known[128], count = 0, best = 0;
     if (nvrtc.nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > 128 ||
@@ -132,8 +132,7 @@ static zs_status build(nvrtcProgram program, int architecture, zs_kernel_image *
     const bool native = target == architecture;
     char option[48];
     (void)snprintf(option, sizeof option, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
-    /* Division, roots and subnormals are IEEE by default. From 12.9 NVRTC has a cache that would double ours.
-     */
+    /* Division, roots and subnormals are IEEE by default. NVRTC's cache (from 12.9) would duplicate ours. */
     const char *const options[] = {option, "--std=c++17", "--fmad=false", "--no-cache"};
     nvrtcResult result =
         nvrtc.nvrtcCompileProgram(program, 100 * nvrtc.major + nvrtc.minor >= 1209 ? 4 : 3, options);

@@ -2,20 +2,20 @@
 
 #include "engine/precision/double_word/double_word.h"
 
-/* The stock kernels have the most slots. Double words are slow enough to lose little by a large frame. */
+/* The precompiled kernels have MOST_LOCAL_SLOTS. Double words are so slow that a large frame costs little. */
 enum { MOST_LOCAL_BYTES = 4608, MOST_LOCAL_SLOTS = 64, MOST_LOCAL_WORDS = 16 };
 
-/* The kernels assert that this is enough. */
+/* Returns an upper bound on the size of a number, which the kernels check with static_assert. */
 static uint32_t slot_bytes(zs_method method) {
     if (zs_is_double_word(method.precision)) return (uint32_t)zs_word_number_size(method.precision);
     const uint32_t real = method.precision == ZS_PRECISION_F32 ? 4 : 8, interval = 3,
                    form = 3 + (method.aa ? ZS_AA_SYMBOLS : 3);
-    uint32_t reals = 0; /* flags and symbols count as one each */
+    uint32_t reals = 0; /* Flags and symbols count as one real each. */
     switch (method.kind) {
     case ZS_KIND_FORM: reals = form; break;
-    case ZS_KIND_AF1: reals = form + interval - (real == 4 && !method.aa); break; /* that one is packed */
+    case ZS_KIND_AF1: reals = form + interval - (real == 4 && !method.aa); break; /* f32 AF1 is packed. */
     case ZS_KIND_INTERVAL: reals = interval; break;
-    case ZS_KIND_VALUE: reals = 4; break; /* a thread may take four points at once */
+    case ZS_KIND_VALUE: reals = 4; break; /* A thread may take four points at once. */
     case ZS_KIND_SLOPE: reals = 5; break;
     case ZS_KIND_SLOPES: reals = 4 * interval + 1; break;
     }

@@ -1,4 +1,4 @@
-/* The CUDA back end's operations. */
+/* The CUDA back end's table of operations. */
 #include "engine/backend/cuda/gpu.h"
 
 #include <stdlib.h>
@@ -7,16 +7,16 @@
 #include "base/error.h"
 #include "engine/backend/cuda/compiled.h"
 
-/* The driver does floating-point arithmetic of its own, even to copy or to free, so it is kept from the
- * caller's flags and traps too.
+/* The driver does floating-point arithmetic even to copy or free memory, so the caller's floating-point flags
+ * and traps are set aside here too.
  *
- * A caller that gave NULL for a stream may have queued work on the legacy default stream, which that also
- * names. Every call ends with its work finished, so one wait at its start keeps the two in order. A blocking
- * stream would too, but slows each launch. An error of the caller's work shows again in ours. */
+ * A NULL stream also names the legacy default stream, on which the caller may have queued work. Every library
+ * call finishes its work before it returns, so one wait at its start keeps the two in order. A blocking
+ * stream would do that too, but slows each launch. An error in the caller's work resurfaces in ours. */
 static void enter(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    const bool outermost = cuda->entries++ == 0;
-    if (outermost) cuda->callers = zs_fpenv_enter();
+    const bool outermost = cuda->scope_depth++ == 0;
+    if (outermost) cuda->caller_fenv = zs_fpenv_enter();
     (void)cuda->driver->cuCtxPushCurrent(cuda->context);
     if (outermost && cuda->owns_stream && cudaStreamSynchronize(cudaStreamLegacy) != cudaSuccess)
         (void)cudaGetLastError();
@@ -26,13 +26,13 @@ static void leave(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
     CUcontext popped = NULL;
     (void)cuda->driver->cuCtxPopCurrent(&popped);
-    if (--cuda->entries == 0) zs_fpenv_leave(&cuda->callers);
+    if (--cuda->scope_depth == 0) zs_fpenv_leave(&cuda->caller_fenv);
 }
 
 static zs_status finish(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
     ZS_TRY(zs_cuda_check(cudaStreamSynchronize(cuda->stream), "running a kernel"));
-    cuda->outbox_used = 0;
+    cuda->staging_used = 0;
     return ZS_OK;
 }
 
@@ -40,15 +40,15 @@ static void destroy(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
     if (cuda->context) {
         enter(backend);
-        if (cuda->outbox_used) (void)cudaStreamSynchronize(cuda->stream);
+        if (cuda->staging_used) (void)cudaStreamSynchronize(cuda->stream);
         zs_kernels_release(cuda);
         if (cuda->mark) (void)cudaEventDestroy(cuda->mark);
         if (cuda->owns_stream) (void)cudaStreamDestroy(cuda->stream);
         if (cuda->tile_status) (void)cudaFree(cuda->tile_status);
-        if (cuda->mailbox) (void)cudaFreeHost(cuda->mailbox);
+        if (cuda->pinned_result) (void)cudaFreeHost(cuda->pinned_result);
         leave(backend);
     }
-    free(cuda->outbox);
+    free(cuda->staging);
     free(cuda);
 }
 
@@ -68,15 +68,15 @@ static void release(ZS_UNUSED zs_backend *backend, void *data) {
     (void)cudaFree(data);
 }
 
-/* An asynchronous copy may read its source at any time until the stream has caught up, and callers reuse
- * theirs at once. So a small one is sent from the outbox, and a large one is waited for. The outbox is not
- * pinned, which leaves the driver free to send a few bytes along with its commands. */
+/* An asynchronous copy may read its source until the stream has caught up, but callers reuse their memory at
+ * once. So a small upload is sent from the staging buffer, and a large one is waited for. The staging buffer
+ * is not pinned, which lets the driver send a few bytes inline with its commands. */
 static zs_status upload(zs_backend *backend, void *to, const void *host, size_t bytes) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    const bool waits = bytes > ZS_OUTBOX_SIZE - cuda->outbox_used;
+    const bool waits = bytes > ZS_OUTBOX_SIZE - cuda->staging_used;
     if (!waits && bytes) {
-        host = memcpy(cuda->outbox + cuda->outbox_used, host, bytes);
-        cuda->outbox_used += bytes;
+        host = memcpy(cuda->staging + cuda->staging_used, host, bytes);
+        cuda->staging_used += bytes;
     }
     ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cuda->stream),
                          "copying to the GPU"));
@@ -85,7 +85,7 @@ static zs_status upload(zs_backend *backend, void *to, const void *host, size_t 
 
 static zs_status download(zs_backend *backend, void *host, const void *from, size_t bytes) {
     const zs_cuda *cuda = zs_cuda_of(backend);
-    void *to = bytes <= ZS_MAILBOX_SIZE ? cuda->mailbox : host;
+    void *to = bytes <= ZS_PINNED_RESULT_SIZE ? cuda->pinned_result : host;
     ZS_TRY(zs_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream),
                          "copying from the GPU"));
     ZS_TRY(finish(backend));
@@ -95,7 +95,7 @@ static zs_status download(zs_backend *backend, void *host, const void *from, siz
 
 static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
     if (zs_is_double_word(batch->method.precision))
-        return zs_cuda_run_words(backend, batch, 0, NULL, NULL, enclosures);
+        return zs_cuda_run_double_word(backend, batch, 0, NULL, NULL, enclosures);
     const zs_kernel *kernel = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_enclose_file, batch->method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->parents, &batch->count, &enclosures};
@@ -132,7 +132,7 @@ static zs_status await(zs_backend *backend, zs_backend *other) {
                          "ordering work");
 }
 
-/* The caller gives back *work, which holds the groups' starts and then CUB's scratch. */
+/* The caller gives back *work, which holds the prefix sums of the mask groups and then CUB's scratch. */
 static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64_t count,
                              const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total,
                              zs_buffer *work) {
@@ -155,16 +155,16 @@ static zs_status expand_with(zs_backend *backend, const zs_cell *parents, uint64
                          "listing cells");
 }
 
-/* With room for every child, it takes one launch and one wait. */
+/* Allocates room for every child, so that it needs only one launch and one wait. */
 static zs_status expand_short(zs_backend *backend, const zs_cell *parents, uint64_t count,
                               const uint8_t *masks, zs_buffer *children, uint32_t *first, uint64_t *total) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     ZS_TRY(zs_memory_take(backend, count << backend->dimension, sizeof(zs_cell), children));
     ZS_TRY(zs_cuda_check(zs_compact_short(cuda->stream, parents, masks, (unsigned)count, backend->dimension,
-                                          children->data, first, cuda->mailbox),
+                                          children->data, first, cuda->pinned_result),
                          "listing cells"));
     ZS_TRY(finish(backend));
-    *total = *(const uint64_t *)cuda->mailbox;
+    *total = *(const uint64_t *)cuda->pinned_result;
     return ZS_OK;
 }
 
@@ -216,7 +216,7 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
                                        .prune = zs_cuda_prune,
                                        .classify_and_list = zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
-    if (!cuda || !(cuda->outbox = malloc(ZS_OUTBOX_SIZE))) {
+    if (!cuda || !(cuda->staging = malloc(ZS_OUTBOX_SIZE))) {
         free(cuda);
         return ZS_FAIL_MEMORY();
     }

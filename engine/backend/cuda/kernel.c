@@ -1,4 +1,4 @@
-/* Getting a kernel onto the card, and keeping its constants current. */
+/* Loads run-time compiled kernels onto the GPU, and keeps their constants up to date. */
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -15,19 +15,19 @@ static zs_status load_image(const zs_cuda *cuda, const void *image, zs_kernel *k
     return zs_driver_check(cuda, result, "loading a kernel");
 }
 
-/* An entry that this driver refuses is compiled again. */
+/* Tries the precompiled kernels, the cache and NVRTC in turn, also if the driver refuses an image. */
 static zs_status load_source(zs_cuda *cuda, const char *source, zs_kernel *kernel) {
-    const void *stock = zs_stock_find(source, cuda->architecture);
-    if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;
+    const void *precompiled = zs_precompiled_find(source, cuda->architecture);
+    if (precompiled && load_image(cuda, precompiled, kernel) == ZS_OK) return ZS_OK;
     char *key = zs_cache_key(source, kernel->file, cuda->architecture);
     if (!key) return ZS_FAIL_MEMORY();
     zs_kernel_image image;
     zs_status status = ZS_OK;
     if (!zs_cache_read(key, &image) || load_image(cuda, image.data, kernel) != ZS_OK) {
         free(image.data);
-        status = zs_source_compile_beside(&cuda->base, &cuda->agenda, source, kernel->file,
+        status = zs_source_compile_beside(&cuda->base, &cuda->expected, source, kernel->file,
                                           cuda->architecture, &image);
-        cuda->agenda.count = 0;
+        cuda->expected.count = 0;
         if (status == ZS_OK) status = load_image(cuda, image.data, kernel);
         if (status == ZS_OK) zs_cache_write(key, image);
     }
@@ -43,7 +43,7 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }
 
-/* A compiler drops data that nothing reads, and then *place stays 0. */
+/* The compiler drops a global that nothing reads, and *place is then NULL. */
 static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name, void **place) {
     CUdeviceptr address = 0;
     const CUresult found = cuda->driver->cuModuleGetGlobal(&address, NULL, kernel->module, name);
@@ -63,7 +63,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
                            cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
                            "loading a kernel"));
     if (kernel->file == &zs_prune_file) {
-        kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
+        kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* It has static shared memory too. */
         ZS_TRY(zs_driver_check(
             cuda,
             cuda->driver->cuFuncSetAttribute(
@@ -109,7 +109,7 @@ static void release(const zs_cuda *cuda, zs_kernel *kernel) {
 
 static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method method) {
     zs_backend *backend = &cuda->base;
-    ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
+    ZS_TRY(backend->ops->finish(backend)); /* Queued work must not be timed as compilation. */
     zs_kernel *kernel = malloc(sizeof *kernel);
     zs_launch_state *state = calloc(1, sizeof *state);
     if (!kernel || !state) {

@@ -1,12 +1,12 @@
-/* Launching a kernel, in the shape that has proved quickest, and in slices if need be. */
+/* Launches a run-time compiled kernel in its autotuned shape, and splits long launches into slices. */
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/backend/cuda/gpu.h"
 
-/* A launch that is still running, or whose events failed, is tried again. */
-static void read_stopwatch(zs_backend *backend, zs_launch_state *state) {
+/* If the timed launch is still running or its events failed, the tuner tries the same shape again. */
+static void read_timer(zs_backend *backend, zs_launch_state *state) {
     float ms = 0;
     const double start = zs_now_ms();
     if (cudaEventQuery(state->stop) == cudaSuccess &&
@@ -19,37 +19,37 @@ static void read_stopwatch(zs_backend *backend, zs_launch_state *state) {
 
 unsigned zs_kernel_shape(zs_backend *backend, const zs_kernel *kernel, unsigned shapes, uint64_t work) {
     zs_launch_state *state = kernel->state;
-    if (state->running) read_stopwatch(backend, state);
+    if (state->running) read_timer(backend, state);
     state->running = false;
     return zs_tuning_choose(&state->tuning, shapes, work, &state->wanted);
 }
 
-static bool mark(const zs_cuda *cuda, cudaEvent_t *event) {
+static bool record_event(const zs_cuda *cuda, cudaEvent_t *event) {
     if (!*event && cudaEventCreate(event) != cudaSuccess) *event = NULL;
     if (*event && cudaEventRecord(*event, cuda->stream) == cudaSuccess) return true;
     (void)cudaGetLastError();
     return false;
 }
 
-/* Most launches are one slice, which is what the kernel already has. */
-static zs_status tell_slice(zs_backend *backend, const zs_kernel *kernel, zs_slice slice) {
+/* Most launches are a single slice, so the kernel usually has the right value already. */
+static zs_status upload_slice(zs_backend *backend, const zs_kernel *kernel, zs_slice slice) {
     if (!kernel->slice || memcmp(&slice, &kernel->state->slice, sizeof slice) == 0) return ZS_OK;
     ZS_TRY(backend->ops->upload(backend, kernel->slice, &slice, sizeof slice));
     kernel->state->slice = slice;
     return ZS_OK;
 }
 
-/* In slices of about equal size, of up to `most` blocks. */
+/* Launches slices of about equal size, each of at most `most` blocks. */
 static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_launch_shape shape,
                                uint64_t most, void *frames, const void *const *arguments) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     zs_launch_state *state = kernel->state;
-    const bool timed = state->wanted && mark(cuda, &state->start);
+    const bool timed = state->wanted && record_event(cuda, &state->start);
     state->wanted = false;
     zs_slice slice = {0, (uint32_t)kernel->frame_bytes, frames};
     for (uint64_t left = (shape.blocks + most - 1) / most; left; left--) {
         const unsigned blocks = (unsigned)((shape.blocks - slice.first_block) / left);
-        ZS_TRY(tell_slice(backend, kernel, slice));
+        ZS_TRY(upload_slice(backend, kernel, slice));
         ZS_TRY(zs_driver_check(cuda,
                                cuda->driver->cuLaunchKernel(kernel->function, blocks, 1, 1, shape.threads, 1,
                                                             1, shape.shared, cuda->stream, (void **)arguments,
@@ -57,7 +57,7 @@ static zs_status launch_slices(zs_backend *backend, const zs_kernel *kernel, zs_
                                "launching a kernel"));
         slice.first_block += blocks;
     }
-    state->running = timed && mark(cuda, &state->stop);
+    state->running = timed && record_event(cuda, &state->stop);
     return ZS_OK;
 }
 
@@ -76,8 +76,8 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
     return status;
 }
 
-/* Large frames allow few threads, which single warps spread over the most multiprocessors. */
-zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
+/* Large stack frames limit the number of threads, and one-warp blocks spread those over the most SMs. */
+zs_status zs_kernel_launch_tuned(zs_backend *backend, const zs_kernel *kernel, const unsigned sizes[3],
                                  uint64_t threads, zs_effort effort, const void *const *arguments) {
     const unsigned size = kernel->frame_bytes ? 32 : sizes[zs_kernel_shape(backend, kernel, 3, threads)];
     return zs_kernel_launch_as(backend, kernel, (zs_launch_shape){(threads + size - 1) / size, size, 0},
@@ -86,12 +86,11 @@ zs_status zs_kernel_launch_among(zs_backend *backend, const zs_kernel *kernel, c
 
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, zs_effort effort,
                            const void *const *arguments) {
-    return zs_kernel_launch_among(backend, kernel, (const unsigned[]){128, 64, 32}, threads, effort,
+    return zs_kernel_launch_tuned(backend, kernel, (const unsigned[]){128, 64, 32}, threads, effort,
                                   arguments);
 }
 
-/* Alone in a warp, a parent's tape is run without waiting for others. So a list is spread thin, over as many
- * warps as can run at once. */
+/* Lanes that run different tapes diverge, so the items are spread thinly over as many warps as can run. */
 zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel, uint64_t items,
                                    zs_regions regions, unsigned tasks, unsigned *share,
                                    const void *const *arguments) {

@@ -1,5 +1,4 @@
-/* The operation `launch`: running a feature's kernel on the GPU, by its portable body or by a tuned stand-in.
- */
+/* Implements the operation `launch`: it runs a feature's portable kernel, or a tuned replacement. */
 #include <stdatomic.h>
 #include <string.h>
 
@@ -12,8 +11,7 @@
 
 /* ---- Plain kernels. ---- */
 
-/* The runtime loads a kernel at its first use in the process. That is done here, so that it counts as set-up.
- */
+/* The runtime loads a kernel lazily on its first use. Forcing that here counts the time as set-up. */
 static zs_status load_plain(zs_backend *backend, int kernel) {
     static atomic_bool loaded[ZS_FOLD_KERNEL + 1][2];
     if (atomic_exchange(&loaded[kernel][backend->dimension != 2], true)) return ZS_OK;
@@ -42,7 +40,7 @@ static zs_status queue_plain(zs_backend *backend, int kernel, const void *job, u
                          "launching a kernel");
 }
 
-/* The blocks' totals are folded on the GPU until one is left. */
+/* Each block gives one total. Further launches reduce those until one is left. */
 static zs_status reduce(zs_backend *backend, const zs_launch *launch, zs_reduction *totals) {
     ZS_TRY(queue_plain(backend, launch->kernel, launch->job, launch->items, totals));
     for (uint64_t count = blocks_for(launch->items); count > 1; count = blocks_for(count)) {
@@ -70,9 +68,9 @@ static zs_status launch_plain(zs_backend *backend, const zs_launch *launch) {
     return status;
 }
 
-/* ---- Kernels that call f. ---- */
+/* ---- Kernels that evaluate f. ---- */
 
-/* The file that is compiled for a launch, or the last of them. */
+/* Returns the source file of a launch's kernel. The tuned march_tree also needs zs_walk_file. */
 static const zs_kernel_file *file_for(const zs_backend *backend, const zs_launch *launch) {
     if (!backend->tuned) return &zs_portable_files[launch->kernel];
     if (launch->kernel == ZS_KERNEL_sign_corners && !((const zs_corner_job *)launch->job)->own_only)
@@ -85,10 +83,10 @@ static zs_effort effort_of(const zs_launch *launch, unsigned runs) {
     return (zs_effort){runs, ((const zs_context *)launch->job)->regions};
 }
 
-/* A block holds its registers until its slowest warp is done, so few threads are mostly best. */
+/* A block holds its registers until its slowest warp is done, so small blocks are usually best. */
 static zs_status launch_pixels(zs_backend *backend, const zs_kernel *kernel, const zs_launch *launch,
                                unsigned runs, const void *const *arguments) {
-    return zs_kernel_launch_among(backend, kernel, (const unsigned[]){64, 32, 128},
+    return zs_kernel_launch_tuned(backend, kernel, (const unsigned[]){64, 32, 128},
                                   32 * (uint64_t)zs_tile_count(launch->size), effort_of(launch, runs),
                                   arguments);
 }
@@ -97,7 +95,7 @@ static zs_status launch_loop(zs_backend *backend, const zs_kernel *kernel, const
 #define SUMS_OF(name, type, kind, shape, sums, body) [ZS_KERNEL_##name] = #sums,
     static const char *const sums[ZS_KERNEL_COUNT] = {ZS_LOOP_KERNELS(SUMS_OF)};
     const bool has_sums = strcmp(sums[launch->kernel], "no_sums") != 0;
-    /* Many rounds save atomic sums, and few spread a short list over the card. */
+    /* More rounds per warp save atomic additions, and fewer spread a short list over the whole GPU. */
     const uint64_t wanted = has_sums ? (launch->items >> 18) + 1 : 1, most = ZS_ITEMS_A_SUM / 32;
     const unsigned rounds = (unsigned)(wanted < most ? wanted : most);
     const void *const arguments[] = {launch->job, &launch->items, &launch->size, &rounds};
@@ -129,7 +127,7 @@ static zs_status interpolate_vertices(zs_backend *backend, const zs_kernel *kern
     return zs_kernel_launch(backend, kernel, threads, effort_of(launch, launch->questions), arguments);
 }
 
-/* The walk leaves a mask of unfinished rays for each tile. */
+/* The first kernel leaves a mask of unfinished rays for each tile, and the second finishes those. */
 static zs_status march_tree(zs_backend *backend, const zs_kernel *kernel, const zs_launch *launch) {
     const zs_kernel *walk = NULL;
     ZS_TRY(zs_kernel_get(backend, &zs_walk_file, launch->method, &walk));
@@ -157,8 +155,8 @@ zs_status zs_cuda_launch(zs_backend *backend, const zs_launch *launch) {
 }
 
 void zs_cuda_expect(zs_backend *backend, const zs_launch *launches, int count) {
-    zs_agenda *agenda = &zs_cuda_of(backend)->agenda;
-    agenda->count = count < ZS_LONGEST_AGENDA ? count : ZS_LONGEST_AGENDA;
-    for (int i = 0; i < agenda->count; i++)
-        agenda->kernels[i] = (struct zs_agenda_item){file_for(backend, &launches[i]), launches[i].method};
+    zs_agenda *expected = &zs_cuda_of(backend)->expected;
+    expected->count = count < ZS_MAX_EXPECTED_KERNELS ? count : ZS_MAX_EXPECTED_KERNELS;
+    for (int i = 0; i < expected->count; i++)
+        expected->kernels[i] = (struct zs_agenda_item){file_for(backend, &launches[i]), launches[i].method};
 }

@@ -1,4 +1,4 @@
-/* Plain kernels on a GPU, a thread for each item. */
+/* Runs plain kernels on a GPU, with one thread per item. */
 #include "engine/backend/cuda/compiled.h"
 
 namespace {
@@ -34,7 +34,7 @@ ZS_INLINE void fetch_soon(const double *, int) {}
 
 constexpr int warp_size = 32;
 
-/* Thread 0 gets the block's sum. */
+/* Reduces over the block. Only thread 0 gets the result. */
 __device__ zs_reduction block_total(zs_reduction total) {
     __shared__ zs_reduction warps[ZS_PLAIN_THREADS / warp_size];
     for (int distance = warp_size / 2; distance; distance /= 2) {
@@ -49,12 +49,12 @@ __device__ zs_reduction block_total(zs_reduction total) {
     return total;
 }
 
-/* It lets a kernel point to its argument without making a copy for each thread. */
+/* From CUDA 11.7, __grid_constant__ lets a kernel take its argument's address without a copy per thread. */
 #if CUDART_VERSION < 11070
 #define __grid_constant__
 #endif
 
-/* It adds up the totals of an earlier launch's blocks. */
+/* This kernel reduces the per-block totals of an earlier launch. */
 ZS_KERNEL(fold, zs_fold_job) {
     zs_reduction_add(total, job->totals[item]);
 }

@@ -1,5 +1,5 @@
-/* The interpreters that most large models need are compiled when the library is built, so that a first result
- * does not wait for NVRTC. scripts/precompile_kernels.c writes the table. */
+/* The precompiled kernels. The interpreters that most large models need are compiled with the library, so
+ * that the first result does not wait for NVRTC. scripts/precompile_kernels.c writes the table. */
 #ifndef ZS_ENGINE_BACKEND_CUDA_PRECOMPILED_H
 #define ZS_ENGINE_BACKEND_CUDA_PRECOMPILED_H
 
@@ -11,10 +11,10 @@ typedef struct zs_stock_kernel {
     const void *cubin;
 } zs_stock_kernel;
 
-extern const zs_stock_kernel zs_stock_kernels[]; /* ends in a row of zeros */
+extern const zs_stock_kernel zs_stock_kernels[]; /* It ends in a row of zeros. */
 
-/* A cubin also runs on the later cards of its major version. NULL if there is none. */
-static inline const void *zs_stock_find(const char *source, int architecture) {
+/* Returns the cubin for a source, or NULL. A cubin also runs on later GPUs of the same major version. */
+static inline const void *zs_precompiled_find(const char *source, int architecture) {
     for (const zs_stock_kernel *k = zs_stock_kernels; k->source; k++)
         if (k->architecture / 10 == architecture / 10 && k->architecture <= architecture &&
             strcmp(k->source, source) == 0)

@@ -1,12 +1,12 @@
-/* The memory that blocks work in while they run: the pruner's scratch, and large frames. It counts under the
- * cap, and where there is little of it, fewer blocks run at once. */
+/* Budgets the scratch memory of running blocks: that of the pruner, and large stack frames. It counts towards
+ * the memory cap, and fewer blocks run at once when it is short. */
 #include "engine/backend/cuda/frames.h"
 #include "engine/backend/cuda/gpu.h"
 
 enum {
     MOST_PRUNER_BYTES = 128 << 20,
     MOST_FRAMES_BYTES = 768 << 20,
-    FEWEST_THREADS = 256 /* with the largest frames; fewer would be far slower than a CPU */
+    FEWEST_THREADS = 256 /* If fewer threads have room for their frames, the GPU is far slower than a CPU. */
 };
 
 static uint64_t least(uint64_t a, uint64_t b) {
@@ -21,7 +21,7 @@ uint64_t zs_pruner_room(const zs_backend *backend) {
     return within_cap(backend, MOST_PRUNER_BYTES);
 }
 
-/* The card is asked only once, so that the buffer keeps its size and can be used again. */
+/* The GPU is queried only once, so that the buffer keeps its size and can be reused. */
 uint64_t zs_frames_room(zs_backend *backend) {
     zs_cuda *cuda = zs_cuda_of(backend);
     if (!cuda->spare_memory) cuda->spare_memory = backend->ops->free_memory(backend) / 4;
@@ -35,7 +35,7 @@ bool zs_cuda_has_room_for_frames(zs_backend *backend) {
 
 zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uint64_t *blocks,
                           zs_buffer *scratch) {
-    /* All but small needs get one size, so that they use the same buffer. */
+    /* All but small requests are rounded to one size, so that they reuse the same buffer. */
     const uint64_t needed = *blocks * each;
     uint64_t bytes = needed < room / 8 ? needed : each > room ? each : room;
     for (;;) {

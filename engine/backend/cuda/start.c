@@ -1,4 +1,4 @@
-/* Finding the driver and the card, and saying why when that fails. */
+/* Opens the CUDA driver and the GPU, and explains why if that fails. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -23,7 +23,7 @@ static void load_driver(void) {
 
 zs_status zs_cuda_check(int error, const char *doing) {
     if (error == cudaSuccess) return ZS_OK;
-    (void)cudaGetLastError(); /* so that a later launch is not blamed for it */
+    (void)cudaGetLastError(); /* Clear the error, so that a later launch is not blamed for it. */
     return ZS_FAIL(error == cudaErrorMemoryAllocation ? ZS_OUT_OF_MEMORY : ZS_DEVICE_ERROR,
                    "CUDA failed while %s: %s", doing, cudaGetErrorString((cudaError_t)error));
 }
@@ -51,7 +51,7 @@ static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     int device = 0;
     struct cudaDeviceProp properties;
     ZS_TRY(usable(cudaGetDevice(&device)));
-    ZS_TRY(usable(cudaFree(NULL))); /* makes the context */
+    ZS_TRY(usable(cudaFree(NULL))); /* This creates the context. */
     ZS_TRY(usable(cudaGetDeviceProperties(&properties, device)));
     ZS_TRY(usable(
         cudaDeviceGetAttribute(&cuda->f64_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, device)));
@@ -62,7 +62,7 @@ static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     if (driver.cuCtxGetCurrent(&cuda->context) != CUDA_SUCCESS || !cuda->context)
         return ZS_FAIL(ZS_NO_DEVICE, "cannot use CUDA: the driver gave no context");
     ZS_TRY(usable((cudaError_t)zs_compact_load()));
-    ZS_TRY(zs_cuda_check(cudaMallocHost(&cuda->mailbox, ZS_MAILBOX_SIZE), "starting"));
+    ZS_TRY(zs_cuda_check(cudaMallocHost(&cuda->pinned_result, ZS_PINNED_RESULT_SIZE), "starting"));
     cuda->stream = stream;
     if (stream) return ZS_OK;
     ZS_TRY(usable(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking)));
@@ -79,13 +79,13 @@ zs_status zs_cuda_start(zs_cuda *cuda, void *stream, int gpu) {
     cuda->driver = &driver;
     if (gpu < 0) return start_on_current_device(cuda, stream);
     int count = 0;
-    CUcontext callers = NULL;
+    CUcontext caller_context = NULL;
     ZS_TRY(usable(cudaGetDeviceCount(&count)));
-    (void)driver.cuCtxGetCurrent(&callers);
+    (void)driver.cuCtxGetCurrent(&caller_context);
     zs_status status = usable(cudaSetDevice(count ? gpu % count : 0));
     if (status == ZS_OK) status = start_on_current_device(cuda, stream);
-    /* The runtime's current device is that of the current context. Setting it back by its number would make a
-     * context on a card that the caller may never use. */
-    (void)driver.cuCtxSetCurrent(callers);
+    /* The runtime's current device is that of the current context. Restoring the device by its number would
+     * create a context on a GPU that the caller may never use. */
+    (void)driver.cuCtxSetCurrent(caller_context);
     return status;
 }

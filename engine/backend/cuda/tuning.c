@@ -8,7 +8,7 @@
 
 #include "engine/backend/codegen/source.h"
 
-/* Two sources with one checksum would only share a shape. */
+/* If two sources collide in the checksum, they only share a shape, which is harmless. */
 void zs_tuning_name(zs_tuning *tuning, const char *device, const char *source) {
     (void)snprintf(tuning->key, sizeof tuning->key, "shape %016" PRIx64 " %.128s",
                    zs_cache_checksum(source, strlen(source)), device);
@@ -55,8 +55,8 @@ static void settle(zs_tuning *tuning) {
     zs_cache_write(tuning->key, (zs_kernel_image){&(char){(char)best}, 1});
 }
 
-/* Launches of one size can still differ, and the card may have other work. So a shape stays in only while its
- * worst time is clearly less than the best of shape 0. */
+/* Launches of equal size can still differ, and the GPU may have other work. So a shape stays a candidate only
+ * while its worst time is clearly below the best time of shape 0. */
 void zs_tuning_learn(zs_tuning *tuning, double ms) {
     const unsigned tried = tuning->next;
     tuning->worst[tried] = tuning->round ? fmax(tuning->worst[tried], ms) : ms;

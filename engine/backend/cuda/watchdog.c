@@ -1,18 +1,18 @@
-/* How much work one slice of a launch gets. The driver of a card with a display may end a kernel that runs
- * for more than about 2 s. A slice aims at 30 ms on any card, which leaves a wide margin for these rough
- * estimates. Kernels that run no tape only pass over memory, and so need no slices. */
+/* Limits the work in one slice of a launch. The driver of a GPU with a display may kill a kernel that runs
+ * for more than about 2 s. A slice aims at 30 ms on any GPU, which leaves a wide margin for these rough
+ * estimates. Kernels that run no tape only pass over memory, and need no slices. */
 #include "engine/backend/cuda/gpu.h"
 
-/* The instructions that a multiprocessor runs in that time, counted for each thread. */
+/* The instructions that a multiprocessor runs in 30 ms, summed over its threads. */
 #define SLICE_INSTRUCTIONS 4e9
 
 enum {
-    FEWEST_THREADS = 256, /* on a multiprocessor; they wait for memory, so fewer would take as long */
-    OVERHEAD_COST = 50,   /* of a run, beside its tape */
-    PRUNING_RUNS = 8      /* as many runs of a tape take as long as pruning it */
+    FEWEST_THREADS = 256, /* Per multiprocessor. They wait for memory, so fewer would take just as long. */
+    OVERHEAD_COST = 50,   /* The cost of an evaluation apart from its tape. */
+    PRUNING_RUNS = 8      /* Pruning a tape takes as long as this many runs of it. */
 };
 
-/* Instructions for each unit of zs_tape_cost. */
+/* Returns the instructions per unit of zs_tape_cost. */
 static double weight_of(const zs_cuda *cuda, const zs_kernel *kernel) {
     static const double kinds[] = {[ZS_KIND_FORM] = 3,  [ZS_KIND_AF1] = 8,   [ZS_KIND_INTERVAL] = 3,
                                    [ZS_KIND_VALUE] = 1, [ZS_KIND_SLOPE] = 4, [ZS_KIND_SLOPES] = 20};
@@ -24,12 +24,12 @@ static double weight_of(const zs_cuda *cuda, const zs_kernel *kernel) {
     return weight + (kernel->layout == ZS_LAYOUT_INTERPRETED ? 16 : 0);
 }
 
-/* A pruned tape is taken to have the whole tape's mix of operations. */
+/* A pruned tape is assumed to have the whole tape's mix of operations. */
 static double pruned_cost(const zs_tape *tape, uint32_t links) {
     return OVERHEAD_COST + (double)zs_tape_cost(tape, 1) * links / (tape->length + 1);
 }
 
-/* How many items of that cost one multiprocessor gets through. */
+/* Returns how many items of that cost one multiprocessor finishes in a slice. */
 static double fitting(const zs_cuda *cuda, const zs_kernel *kernel, double cost) {
     return SLICE_INSTRUCTIONS / (cost * weight_of(cuda, kernel));
 }
@@ -44,8 +44,8 @@ uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_eff
                       fmax(fitting(cuda, kernel, effort.runs * cost), FEWEST_THREADS));
 }
 
-uint64_t zs_cells_a_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
-                          uint64_t blocks) {
+uint64_t zs_cells_per_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
+                            uint64_t blocks) {
     const zs_cuda *cuda = zs_cuda_of(backend);
     const double cost = PRUNING_RUNS * pruned_cost(&backend->model->tape, job->longest);
     const double busy = fmin((double)blocks, cuda->multiprocessors);

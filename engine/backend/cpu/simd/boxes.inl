@@ -1,4 +1,4 @@
-/* The interpreter's entry point for boxes that lie on no grid. */
+/* The interpreter's entry point for arbitrary boxes, which need not be cells of a grid. */
 
 static void K(boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count) {
     zs_stencil stencil = *e->points;

@@ -10,10 +10,12 @@ static __attribute__((HOT)) const NUMBER *K(run_children)(const zs_evaluator *e,
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (axis >= e->dimension) continue;
         NUMBER *slot = K(slot)(e, (uint32_t)axis);
+        const SV(axis) *along = SV(frame_axis)(frame, axis);
         for (int second = 0; second < 2; second++)
-            for (int v = 0; v < vectors; v++) K(store)
-        (slot++, K(from)(SV(child_operand)(SV(frame_axis)(frame, axis), axis, offsets[axis].vectors[v],
-                                           SVNA_K(second))));
+            for (int v = 0; v < vectors; v++) {
+                const SV(af1) x = SV(child_operand)(along, axis, offsets[axis].vectors[v], SVNA_K(second));
+                K(store)(slot++, K(from)(x));
+            }
     }
     return K(run)(e, e->children);
 }

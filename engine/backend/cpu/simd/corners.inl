@@ -1,6 +1,6 @@
 /* The interpreter's entry points for the corners of cells. */
 
-/* The stencil of corners fills its room with one vector. */
+/* The 27 corners fill the stencil, so it has room for only one vector of parents. */
 static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_frame *frame,
                                             const zs_cell *parents, size_t count, uint32_t *negative,
                                             uint32_t *doubtful) {
@@ -11,9 +11,8 @@ static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_fram
         for (int axis = 0; axis < 3; axis++)
             for (int i = 0; i < 3; i++) {
                 const SV(real) offset = SV(add)(offsets[axis].vectors[0], SVNA_K(2 * i - 2));
-                K(slot)
-                (e, (uint32_t)axis)[i] =
-                    K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)));
+                NUMBER *slot = K(slot)(e, (uint32_t)axis);
+                slot[i] = K(from)(SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)));
             }
         const NUMBER *result = K(run)(e, e->corners);
         SV(flags) below = SV(flags_splat)(0), above = below;
@@ -42,9 +41,10 @@ static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_prob
                 offsets.lanes[i] = SV(corner_offset)(frame, probe->corner[axis]);
                 nudges.lanes[i] = probe->nudge[axis];
             }
-            for (int v = 0; v < stencil.vectors; v++) K(slot)
-            (e, (uint32_t)axis)[v] = K(from)(
-                SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
+            NUMBER *slot = K(slot)(e, (uint32_t)axis);
+            for (int v = 0; v < stencil.vectors; v++)
+                slot[v] = K(from)(
+                    SV(corner_operand)(SV(frame_axis)(frame, axis), offsets.vectors[v], nudges.vectors[v]));
         }
         const NUMBER *result = K(run)(e, &stencil);
         const uint8_t *order = K(result_order)(e, &stencil);

@@ -11,7 +11,7 @@ static SCALAR(af1) af1_of_lane(const SV(af1) * x, int lane) {
     return z;
 }
 
-/* axes has ZS_SLOT_STRIDE elements for each axis. */
+/* `axes` has ZS_SLOT_STRIDE elements for each axis. */
 static __attribute__((noinline)) const SV(af1) *
     run_direct(const zs_evaluator *e, const zs_stencil *stencil, const SV(af1) * axes, SV(af1) * out) {
     const zs_direct *direct = e->direct;

@@ -1,4 +1,4 @@
-/* Sampled fields on lanes. Each lane reads its own samples, so the scalar code runs once for each. */
+/* Samples fields on SIMD lanes. Each lane reads different samples, so the scalar code runs once per lane. */
 #include "geometry/data/field/enclose.h"
 
 typedef struct SV(patch) {
@@ -14,10 +14,16 @@ SVNA_RARE SV(patch)
         const SV(scalar) to[3] = {hi[0][lane], hi[1][lane], hi[2][lane]};
         const SVNA_PICK(zs_patch32, zs_patch64) one =
             SVNA_PICK(zs_field_patch32, zs_field_patch64)(field, from, to, wants_slopes);
-        all.lo[lane] = one.lo, all.hi[lane] = one.hi, all.flags[lane] = one.flags;
+        all.lo[lane] = one.lo;
+        all.hi[lane] = one.hi;
+        all.flags[lane] = one.flags;
         if (!wants_slopes) continue;
-        all.rest_lo[lane] = one.rest_lo, all.rest_hi[lane] = one.rest_hi;
-        for (int k = 0; k < 3; k++) all.origin[k][lane] = one.origin[k], all.slope[k][lane] = one.slope[k];
+        all.rest_lo[lane] = one.rest_lo;
+        all.rest_hi[lane] = one.rest_hi;
+        for (int k = 0; k < 3; k++) {
+            all.origin[k][lane] = one.origin[k];
+            all.slope[k][lane] = one.slope[k];
+        }
     }
     return all;
 }

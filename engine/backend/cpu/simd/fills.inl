@@ -1,4 +1,4 @@
-/* The interpreter's entry point for the fills of single cells, one to a lane. */
+/* The interpreter's entry point for the fraction of a cell that the solid fills, one cell per lane. */
 #include "engine/kernels/fill.inl"
 
 static __attribute__((HOT)) void K(fills)(const zs_evaluator *e, const zs_frame *frame, const zs_cuts *cuts,
@@ -9,7 +9,7 @@ static __attribute__((HOT)) void K(fills)(const zs_evaluator *e, const zs_frame 
         size = fit_points(&stencil, count - done < MOST_PARENTS ? count - done : MOST_PARENTS);
         flag_array child = {0};
         const NUMBER *result =
-            K(run_parts)(e, frame, &stencil, parents + done, children + done, size, &child);
+            K(run_cells)(e, frame, &stencil, parents + done, children + done, size, &child);
         const uint8_t *order = K(result_order)(e, &stencil);
         lane_array lo, hi;
         for (int v = 0; v < stencil.vectors; v++) {

@@ -1,16 +1,16 @@
-/* The interpreters for gradients. The build compiles this file once for each instruction set and precision,
- * with the compiler's target, LANE_BITS and the TABLE to define. */
+/* The interpreters for gradients. The build compiles this file for each instruction set and precision, and
+ * defines LANE_BITS and the name of the TABLE. */
 #include "engine/backend/cpu/simd/prelude.h"
 
 #include "engine/kernels/gradients.inl"
 #include "geometry/data/field/gradient.inl"
 
-#define FAVOURED HAS_FMA
+#define INLINE_COMMON HAS_FMA
 #define SPECIALISE 0
 #define OPS SVNA_OPS
 #define LACKING(X)
 
-/* As slots.inl has them for the other kinds. */
+/* Defines load and store, as slots.inl does for the other kinds. */
 #define SLOTS(kind, part, zero)                                                                              \
     SVNA_INLINE lane_##kind lane_##kind##_load(const lane_##kind *from, unsigned symbols) {                  \
         lane_##kind x = {.f = lane_##part##_load(&from->f, 0), .symbols = symbols};                          \
@@ -19,7 +19,8 @@
         return x;                                                                                            \
     }                                                                                                        \
     SVNA_INLINE void lane_##kind##_store(lane_##kind *to, lane_##kind x) {                                   \
-        lane_##part##_store(&to->f, x.f), to->symbols = x.symbols;                                           \
+        lane_##part##_store(&to->f, x.f);                                                                    \
+        to->symbols = x.symbols;                                                                             \
         SVNA_UNROLL for (int k = 0; k < 3; k++) if (x.symbols >> k & 1)                                      \
             lane_##part##_store(&to->d[k], x.d[k]);                                                          \
     }

@@ -11,7 +11,7 @@
 #define VECTOR_BYTES 16
 #endif
 
-/* Without fused multiply-add each is a call for each lane, and nothing is worth doing for speed. */
+/* Without the FMA instruction, each fma is a call per lane, so no other optimisation is worthwhile. */
 #if defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
 #define HAS_FMA 1
 #else
@@ -28,7 +28,7 @@ typedef SV(bits) SV(flags);
 #if VECTOR_BYTES == 64
 typedef SVNA_PICK(__mmask16, __mmask8) SV(mask);
 #else
-typedef SV(bits) SV(mask); /* all ones or all zeros in each lane */
+typedef SV(bits) SV(mask); /* Each lane is all ones or all zeros. */
 #endif
 
 SVNA_INLINE SV(bits) SV(to_bits)(SV(real) a) {
@@ -44,7 +44,7 @@ SVNA_INLINE SV(bits) SV(bits_splat)(SV(scalar_bits) a) {
 }
 
 SVNA_INLINE SV(real) SV(splat)(SV(scalar) a) {
-    return a - (SV(real)){0}; /* unlike a sum, this keeps -0 */
+    return a - (SV(real)){0}; /* Unlike a sum, this keeps -0. */
 }
 
 SVNA_INLINE SV(real) SV(add)(SV(real) a, SV(real) b) {

@@ -1,4 +1,4 @@
-/* Getting cells and points into lanes. Lanes past the end of a list repeat its first item. */
+/* Loads cells and points into SIMD lanes. Lanes past the end of a list repeat its first item. */
 
 enum { MOST_PARENTS = ZS_STENCIL_ROOM / 2 * LANES };
 
@@ -12,7 +12,7 @@ typedef union flag_array {
     SV(scalar_bits) lanes[MOST_PARENTS];
 } flag_array;
 
-/* Whole vectors at a time, which the compiler turns into SIMD. */
+/* Decodes Morton keys into lattice offsets, in whole vectors so that the compiler can vectorise it. */
 SVNA_INLINE void decode(const zs_frame *restrict frame, int dimension, const zs_cell *restrict parents,
                         int vectors, lane_array *restrict offsets) {
     for (size_t i = 0; i < (size_t)vectors * LANES; i++) {
@@ -24,7 +24,7 @@ SVNA_INLINE void decode(const zs_frame *restrict frame, int dimension, const zs_
     }
 }
 
-/* Takes as many parents as the stencil holds, and returns how many that was. */
+/* Loads as many parents as the stencil holds, and returns their number. */
 static __attribute__((HOT)) size_t load_parents(const zs_evaluator *e, const zs_stencil *stencil,
                                                 const zs_frame *frame, const zs_cell *parents, size_t count,
                                                 lane_array offsets[3]) {
@@ -57,8 +57,7 @@ static inline zs_enclosure lane_enclosure(SV(interval) range, size_t lane) {
     return (zs_enclosure){range.lo[lane], range.hi[lane], (unsigned)range.flags[lane]};
 }
 
-/* Shortens a stencil of points to the vectors that the next of `count` points need; returns how many it
- * takes. */
+/* Shrinks a stencil of points to the vectors that `count` points need. Returns how many points it takes. */
 static inline size_t fit_points(zs_stencil *stencil, size_t count) {
     if (count >= (size_t)stencil->vectors * LANES) return (size_t)stencil->vectors * LANES;
     stencil->vectors = (int)((count + LANES - 1) / LANES);

@@ -1,12 +1,12 @@
-/* svna and the engine's lattice on SIMD lanes, under the prefix lane_, with LANE_BITS bits each.
+/* Instantiates svna and the engine's lattice on SIMD lanes of LANE_BITS bits, with the prefix lane_.
  *
- * For each kind of number, the includer then defines these and includes run.inl and the entry points:
- *     K(name)      the kind's own lane_KIND_name, and NUMBER its type
- *     OPS, LACKING the operations that it has, and has not
- *     FAVOURED     whether common operations are inlined whole
- *     SPECIALISE   whether there are loops for particular sets of symbols
- *     FORM_OF(x)   in AA, the form within x
- *     RUN_DIRECT   what runs a direct callback, if it can */
+ * For each kind of number, the including file defines these, and then includes run.inl and the entry points:
+ *     NUMBER         the number type, such as lane_af1; K(name) is its function, such as lane_af1_name
+ *     OPS, LACKING   the lists of the operations that it has and that it lacks
+ *     INLINE_COMMON  whether common operations are fully inlined
+ *     SPECIALISE     whether each set of noise symbols gets its own loop
+ *     FORM_OF(x)     only in AA: the affine form within x
+ *     RUN_DIRECT     the function that runs a direct callback, if this kind supports one */
 #ifndef ZS_ENGINE_BACKEND_CPU_SIMD_PRELUDE_H
 #define ZS_ENGINE_BACKEND_CPU_SIMD_PRELUDE_H
 
@@ -15,8 +15,7 @@
 #include <immintrin.h>
 #endif
 
-/* Inlining everything would take minutes to compile, so only the functions marked HOT have their calls
- * inlined. */
+/* Inlining everything would take minutes to compile, so only HOT functions have their calls inlined. */
 #ifdef SVNA_NO_FORCED_INLINE
 #define HOT noinline
 #else

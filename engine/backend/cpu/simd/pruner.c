@@ -1,5 +1,5 @@
-/* The pruner on the CPU, where a team is one thread. The build compiles this file once for each instruction
- * set that changes scalar code, with the compiler's target and the PRUNER to define. */
+/* Instantiates the pruner for the CPU, where a thread group is a single thread. The build compiles this file
+ * for each instruction set that affects scalar code, and defines the name of the PRUNER. */
 #define SVNA_SHARE_CODE
 #define SVNA_ROUNDING SVNA_EMULATED
 #include "engine/backend/cpu/cpu.h"
@@ -49,9 +49,9 @@ static void zs_tally_raise(uint32_t *most, uint32_t value) { // NOLINT(readabili
 _Static_assert(sizeof(svna_f32_note) + sizeof(zs_turn) <= 64 && sizeof(svna_f64_note) + sizeof(zs_turn) <= 96,
                "see zs_prune_scratch");
 
-void PRUNER(const zs_prune_job *job, const zs_evaluator *e, bool wide, uint64_t begin, uint64_t end) {
-    for (uint64_t cell = begin; cell < end && !wide; cell++)
+void PRUNER(const zs_prune_job *job, const zs_evaluator *e, bool is_f64, uint64_t begin, uint64_t end) {
+    for (uint64_t cell = begin; cell < end && !is_f64; cell++)
         svna_f32_prune_cell(job, e->constants, cell, e->slots);
-    for (uint64_t cell = begin; cell < end && wide; cell++)
+    for (uint64_t cell = begin; cell < end && is_f64; cell++)
         svna_f64_prune_cell(job, e->constants, cell, e->slots);
 }

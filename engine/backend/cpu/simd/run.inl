@@ -1,11 +1,12 @@
 /* Runs a tape on one kind of number, over all the elements of a stencil. */
 
-/* Slots 0 to 2 hold the axes, and the rest the tape's values; or slot 3 a result that it does not compute. */
+/* Slots 0 to 2 hold the coordinates, and the rest the tape's values. Slot 3 also takes a result that is a
+ * constant or comes from a direct callback. */
 static inline NUMBER *K(slot)(const zs_evaluator *e, uint32_t index) {
     return (NUMBER *)e->slots + (size_t)index * ZS_SLOT_STRIDE;
 }
 
-/* Where an operand is. A constant is spread over *spare. */
+/* Returns the elements of an operand. A constant is broadcast into *spare. */
 SVNA_INLINE NUMBER *K(operand)(const zs_evaluator *e, uint32_t operand, NUMBER *spare) {
     if (!zs_operand_is_constant(operand)) return K(slot)(e, operand);
     K(store)(spare, K(from)(SV(constant_operand)((const SV(constant) *)e->constants + ~operand)));
@@ -23,7 +24,7 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 }
 
 // clang-format off
-/* All the elements of a value have the same symbols, and only the first is sure to hold them. */
+/* All elements of a value have the same noise symbols, and only the first is sure to store their mask. */
 #define LOOP(store, name, shape, a_symbols, b_symbols)                                                       \
     for (int i = 0; i < count; i++)                                                                          \
         K(store)(&out[i], K(having)(SVNA_CALL_##shape(K(name), K(fetch)(a, i, a_symbols),                    \
@@ -34,8 +35,8 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
 #define THIRD_BINARY(symbols) 0
 #define THIRD_TERNARY(symbols) symbols
 
-/* Testing the symbols would take as long as a bare form's arithmetic, so each set of them, or each pair of
- * sets, gets a loop of its own. These loops are bound by their stores. */
+/* Testing the symbols would take as long as a bare form's arithmetic, so each set of symbols, or pair of
+ * sets, gets its own loop. Stores are the bottleneck of these loops. */
 #define SPECIAL(name, shape, s, t)                                                                           \
     case 8 * s + t:                                                                                          \
         LOOP(store_numbers, name, shape, s, t)                                                               \
@@ -68,8 +69,8 @@ SVNA_INLINE NUMBER K(fetch)(K(source) source, int element, unsigned symbols) {
         LOOP(store, name, shape, sa, sb)                                                                     \
     }
 
-/* A common operation has everything that it calls inlined, and the others share their code. Of the two
- * functions, the compiler keeps the one that is used. */
+/* Each operation is defined twice, fully inlined and with shared code. Common operations use the first, and
+ * the compiler drops the unused one. */
 #define DEFINE(code, name, shape, ...)                                                                      \
     STEP(name##_inlined, (HOT, unused)     , name, shape)                                           \
     STEP(name##_shared, (noinline, unused), name, shape)
@@ -85,7 +86,8 @@ OPS(DEFINE)
 #undef SPECIAL
 #undef LOOP
 
-/* A product with a constant has a quicker way, which gives the same unless neither factor has symbols. */
+/* Multiplies by a constant on a fast path, or returns false. The path is not taken for a form without
+ * symbols, which is the one case where it would differ from the general product. */
 static __attribute__((HOT)) bool K(scale_all)(const zs_instruction *step, NUMBER *restrict out,
                                               const K(source) in[3], int count) {
     const K(source) x = in[step->route & ZS_REVERSED];
@@ -110,7 +112,7 @@ static __attribute__((noinline)) void K(sample_all)(const zs_field_data *field, 
 }
 
 #ifdef FORM_OF
-/* See zs_instruction. */
+/* Applies a step's changes to the noise symbols of AA: see zs_instruction. */
 static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *step, NUMBER *out,
                                                         const K(source) in[3], int count) {
     for (int i = 0; i < count; i++) {
@@ -127,14 +129,14 @@ static __attribute__((noinline)) void K(manage_symbols)(const zs_instruction *st
 SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step, NUMBER *out,
                               const K(source) in[3], int count) {
     switch ((zs_op)step->op) {
-#define WITH_DATA(code, name, ...) \
+#define WITH_DATA(code, name, ...)                                                                           \
     case ZS_OP_##code: K(name##_all)(e->fields + step->integer, out, in, count); break;
         ZS_DATA_OPS(WITH_DATA)
 #undef WITH_DATA
 #define CASE(code, name, shape, cost, traits)                                                                \
     case ZS_OP_##code:                                                                                       \
-        (FAVOURED && ((traits)&SVNA_COMMON) ? K(name##_inlined) : K(name##_shared))(out, in, count,          \
-                                                                                    step->integer);          \
+        (INLINE_COMMON && ((traits)&SVNA_COMMON) ? K(name##_inlined) : K(name##_shared))(out, in, count,     \
+                                                                                         step->integer);     \
         break;
 #define NEVER(code, name, shape, ...) case ZS_OP_##code:
         OPS(CASE)
@@ -144,7 +146,7 @@ SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step,
     }
 }
 
-/* The axes must be in their slots. Returns the elements of the result, whose axes are the tape's. */
+/* Runs the tape. The coordinates must be in their slots. The result has elements for the tape's axes. */
 static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, const zs_stencil *stencil) {
     const zs_evaluator unchanging = *evaluator, *e = &unchanging;
 #ifdef RUN_DIRECT
@@ -152,7 +154,7 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
 #endif
     for (const zs_instruction *step = e->program.steps, *end = step + e->program.length; step < end; step++) {
         NUMBER spare[3], *out = K(slot)(e, step->out);
-        /* Copying a whole source that was just written in halves would stall the processor. */
+        /* Copying a whole source struct that was just written in halves would stall store forwarding. */
         const NUMBER *first = K(operand)(e, step->in[0], &spare[0]);
         K(source) in[3];
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -171,7 +173,7 @@ static __attribute__((HOT)) const NUMBER *K(run)(const zs_evaluator *evaluator, 
     return K(operand)(e, e->program.result_slot, K(slot)(e, 3));
 }
 
-/* For each element of a value that depends on every axis, the element of the result. */
+/* Returns the table that maps each point of the full stencil to its element of the result. */
 static inline const uint8_t *K(result_order)(const zs_evaluator *e, const zs_stencil *stencil) {
     return stencil->source[(1 << e->dimension) - 1][e->program.axes];
 }

@@ -1,6 +1,5 @@
-/* Moving numbers between slots and registers. It is done field by field, because a compiler copies a large
- * struct through memory in pieces of the wrong width. Slopes that are not among the symbols are not stored.
- */
+/* Moves numbers between slots and registers. It copies field by field, because compilers copy a large struct
+ * through memory in pieces of the wrong width. Slopes of absent noise symbols are not stored. */
 
 SVNA_INLINE SV(form) SV(form_load)(const SV(form) * from, unsigned symbols) {
     SV(form) x = SV(form_ball)(from->centre, from->err);

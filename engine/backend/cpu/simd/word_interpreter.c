@@ -16,7 +16,7 @@
 #define ZS_PART(x) (x).form
 #define ZS_ITS_OPS SVNA_POLYNOMIAL_OPS
 #include "engine/precision/double_word/run.inl"
-#include "engine/backend/cpu/simd/word_children.inl"
+#include "engine/backend/cpu/simd/double_word_children.inl"
 #undef SK
 #undef ZS_NUMBER
 #undef ZS_PART
@@ -28,7 +28,7 @@
 #define ZS_NUMBER SW(interval)
 #define ZS_PART(x) (x).bounds
 #include "engine/precision/double_word/run.inl"
-#include "engine/backend/cpu/simd/word_children.inl"
+#include "engine/backend/cpu/simd/double_word_children.inl"
 #undef SK
 #undef ZS_NUMBER
 #undef ZS_PART
@@ -37,9 +37,9 @@
 #define ZS_NUMBER SW(af1)
 #define ZS_PART(x) (x)
 #include "engine/precision/double_word/run.inl"
-#include "engine/backend/cpu/simd/word_children.inl"
+#include "engine/backend/cpu/simd/double_word_children.inl"
 
-zs_word_interpreter INTERPRETER;
+zs_double_word_interpreter INTERPRETER;
 
 void INTERPRETER(const zs_evaluator *e, const zs_frame *frame, zs_kind kind, zs_cell parent,
                  zs_enclosure *children) {

@@ -1,5 +1,5 @@
-/* Stands in for sign_corners where all 27 corners of each block are wanted. The interpreter takes them as one
- * stencil, and so shares the terms that they have in common. */
+/* Replaces sign_corners when all 27 corners of each block are wanted. The interpreter evaluates them as one
+ * stencil, which computes their shared terms only once. */
 #include "base/error.h"
 #include "engine/backend/cpu/cpu.h"
 #include "meshing/uniform/kernels/jobs.h"
@@ -9,7 +9,7 @@ typedef struct work {
     const zs_corner_job *job;
 } work;
 
-static void sign_piece(void *context, uint64_t begin, uint64_t end, int worker) {
+static void sign_range(void *context, uint64_t begin, uint64_t end, int worker) {
     const work *w = context;
     const zs_corner_job *job = w->job;
     const zs_evaluator evaluator = zs_host_evaluator(&w->cpu, worker);
@@ -23,5 +23,5 @@ static void sign_piece(void *context, uint64_t begin, uint64_t end, int worker) 
 zs_status zs_cpu_sign_all_corners(zs_backend *backend, const zs_launch *launch) {
     work w = {.job = launch->job};
     ZS_TRY(zs_host_prepare(backend, launch->method, &w.cpu));
-    return zs_host_run(backend, launch->items, zs_host_piece(backend, 3), sign_piece, &w);
+    return zs_host_run(backend, launch->items, zs_host_grain(backend, 3), sign_range, &w);
 }

@@ -1,4 +1,4 @@
-/* The placer in one precision. Its functions take at most RUN vertices. */
+/* The body of vertices.c for one precision. Its functions take at most BATCH vertices. */
 #include "engine/kernels/lattice.inl"
 #include "meshing/uniform/kernels/vertex.inl"
 
@@ -10,21 +10,21 @@ static void SV(list_positions)(const zs_placer *placer) {
             positions[axis * placer->stride + i] = SV(corner_position)(frame, axis, i);
 }
 
-/* Each array holds the edges' first ends, and from `count` on their second. */
+/* `ends` and `f` hold the first ends of the edges, and from index `count` their second ends. */
 typedef struct SV(edges) {
     size_t count;
-    zs_site sites[RUN];
-    SV(real) ends[3][2 * RUN], f[2 * RUN];
-    SV(real) shares[RUN]; /* of the way along each, where its vertex is */
+    zs_site sites[BATCH];
+    SV(real) ends[3][2 * BATCH], f[2 * BATCH];
+    SV(real) shares[BATCH]; /* How far along each edge its vertex lies, from 0 to 1. */
 } SV(edges);
 
-/* Searches field by field, so that the loops over them are vectorised. */
+/* The root searches, as a structure of arrays. */
 typedef struct SV(searches) {
-    SV(real) lo[RUN], hi[RUN], f_lo[RUN], f_hi[RUN];
-    int tries[RUN], aside[RUN], level[RUN];
-    uint32_t edge[RUN], along[RUN], negative[RUN];
+    SV(real) lo[BATCH], hi[BATCH], f_lo[BATCH], f_hi[BATCH];
+    int tries[BATCH], aside[BATCH], level[BATCH];
+    uint32_t edge[BATCH], along[BATCH], negative[BATCH];
     SV(real)
-    line[3][RUN], from[RUN], to[RUN]; /* a point of the line that is searched, and the edge's ends on it */
+    line[3][BATCH], from[BATCH], to[BATCH]; /* A point on the search line, and the edge's ends on it. */
 } SV(searches);
 
 ZS_INLINE SV(search) SV(search_at)(const SV(searches) * all, size_t n) {
@@ -61,10 +61,10 @@ ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, con
     }
 }
 
-/* Records the result of every search so far, and keeps those that are not done. Returns how many. */
+/* Records every search's current result, and compacts the unfinished ones. Returns their number. */
 ZS_INLINE size_t SV(searches_retire)(SV(searches) * all, size_t count, SV(edges) * e) {
-    SV(real) shares[RUN];
-    uint32_t undefined[RUN], done[RUN];
+    SV(real) shares[BATCH];
+    uint32_t undefined[BATCH], done[BATCH];
     for (size_t n = 0; n < count; n++) {
         const SV(search) s = SV(search_at)(all, n);
         zs_site site = {.along = all->along[n], .negative = all->negative[n]};
@@ -72,7 +72,7 @@ ZS_INLINE size_t SV(searches_retire)(SV(searches) * all, size_t count, SV(edges)
         undefined[n] = site.undefined;
         done[n] = (uint32_t)SV(search_is_done)(&s);
     }
-    uint16_t open[RUN];
+    uint16_t open[BATCH];
     size_t left = 0;
     for (size_t n = 0; n < count; n++) {
         e->shares[all->edge[n]] = shares[n];
@@ -93,13 +93,13 @@ ZS_INLINE size_t SV(searches_retire)(SV(searches) * all, size_t count, SV(edges)
     return left;
 }
 
-/* Searches all the edges side by side. One that is done stands still, until enough are done to pay for moving
- * the others up. */
+/* Searches all the edges in lockstep. A finished search keeps its state until a quarter have finished, which
+ * makes compacting the others worthwhile. */
 ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator *evaluator, SV(edges) * e) {
     SV(searches) all;
     SV(searches_start)(&all, &placer->placement->context.frame, e);
     for (size_t count = e->count; count;) {
-        SV(real) points[3][RUN], tried[RUN], f[RUN];
+        SV(real) points[3][BATCH], tried[BATCH], f[BATCH];
         for (size_t n = 0; n < count; n++) {
             const SV(search) s = SV(search_at)(&all, n);
             tried[n] = SV(search_next)(&s);
@@ -130,8 +130,8 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
     }
 }
 
-ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t first,
-                                    size_t count) {
+ZS_CLONED static void SV(place_vertices)(const zs_placer *placer, const zs_evaluator *evaluator,
+                                         uint64_t first, size_t count) {
     const zs_vertex_job *placement = placer->placement;
     const size_t size = placement->doubles ? 3 * sizeof(double) : 3 * sizeof(float), stride = placer->stride;
     const SV(real) *positions = placer->positions.data;
@@ -161,7 +161,7 @@ ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator 
     const SV(real) margin = (SV(real))placement->margin;
     const bool doubles = SVNA_BITS == 64 && placement->doubles;
     for (size_t i = 0; i < count; i++) {
-        SV(real) *ends = e.ends[e.sites[i].along % ZS_ON_CORNER]; /* a corner is an edge of length zero */
+        SV(real) *ends = e.ends[e.sites[i].along % ZS_ON_CORNER]; /* A corner is an edge of length zero. */
         ends[i] = SV(point_between)(ends[i], ends[count + i], e.shares[i], margin);
     }
     for (size_t i = 0; doubles && i < count; i++)
@@ -177,10 +177,10 @@ ZS_CLONED static void SV(place_run)(const zs_placer *placer, const zs_evaluator 
         zs_site_store(e.sites[i], placement->normals + 3 * (first + i));
 }
 
-ZS_CLONED static void SV(shade_run)(const zs_placer *placer, const zs_evaluator *evaluator, uint64_t first,
-                                    size_t count) {
+ZS_CLONED static void SV(compute_normals)(const zs_placer *placer, const zs_evaluator *evaluator,
+                                          uint64_t first, size_t count) {
     const zs_vertex_job *placement = placer->placement;
-    SV(real) columns[3][RUN];
+    SV(real) columns[3][BATCH];
     for (size_t i = 0; i < count; i++) SVNA_UNROLL for (size_t axis = 0; axis < 3; axis++) {
             const size_t at = 3 * (first + i) + axis;
             columns[axis][i] = placement->doubles ? (SV(real))((const double *)placement->vertices)[at]
@@ -188,7 +188,7 @@ ZS_CLONED static void SV(shade_run)(const zs_placer *placer, const zs_evaluator 
         }
     placer->job.interpreter->gradients(evaluator, (void *const[3]){columns[0], columns[1], columns[2]}, count,
                                        placement->context.point_error);
-    int directed[RUN];
+    int directed[BATCH];
     for (size_t i = 0; i < count; i++) {
         SV(real) n[3] = {columns[0][i], columns[1][i], columns[2][i]};
         directed[i] = SV(normalise)(n);

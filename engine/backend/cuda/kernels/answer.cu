@@ -1,5 +1,5 @@
-/* zs_answer(context, program, question) answers the kind of question for which ZS_ASKS_kind is defined: see
- * engine/kernels/questions.inl. */
+/* Defines zs_answer(context, program, question), which evaluates f for one kind of question. The macro
+ * ZS_ASKS_<kind> selects it, and engine/kernels/questions.inl describes the kinds. */
 #include "engine/kernels/kernel.h"
 
 #include "engine/kernels/questions.inl"
@@ -8,7 +8,7 @@ ZS_INLINE zs_program zs_program_for(const zs_context &context, uint64_t parent) 
     return zs_program_at(context.regions, parent, zs_parent_level(&context.frame));
 }
 
-/* Makes an operand for each axis, runs the tape, and makes the answer from its result. */
+/* Builds each axis's input with operand(axis), runs the tape, and returns read(result). */
 template <class Answer, class Operand, class Read>
 ZS_INLINE Answer zs_ask(zs_program program, Operand operand, Read read) {
     zs_inputs in;

@@ -1,11 +1,11 @@
-/* f on the children of a parent: all in one thread, or one in each of as many neighbouring threads. */
+/* Evaluates f on a parent's children: all in one thread (the stencil layout), or in one thread each. */
 
-enum { ZS_CHILDREN = 1 << ZS_DIMENSION, ZS_THREADS_A_PARENT = ZS_SIDE == 1 ? ZS_CHILDREN : 1 };
+enum { ZS_CHILDREN = 1 << ZS_DIMENSION, ZS_THREADS_PER_PARENT = ZS_SIDE == 1 ? ZS_CHILDREN : 1 };
 
 /* Calls sink(child, f) for this thread's children, and sets index to the parent's integer coordinates. */
 template <class Sink>
 ZS_INLINE void zs_evaluate_children(const zs_frame &frame, uint64_t key, uint64_t (&index)[3], Sink sink) {
-    const unsigned own = threadIdx.x % ZS_THREADS_A_PARENT;
+    const unsigned own = threadIdx.x % ZS_THREADS_PER_PARENT;
     zs_inputs in;
 #pragma unroll
     for (int axis = 0; axis < ZS_DIMENSION; axis++) {

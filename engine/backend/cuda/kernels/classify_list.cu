@@ -1,15 +1,16 @@
-/* For short tapes, in the stencil layout: the masks of each parent's children and, if asked, the list of
- * those that stay.
+/* The kernel that classifies each parent's children and, if asked, lists the active ones in the same pass. It
+ * is for short tapes in the stencil layout.
  *
- * Classifying is bound by arithmetic and listing by memory, so in one kernel each hides the other. A block
- * takes a tile of parents, of which each warp has a run, and learns where its children go by looking back. */
+ * Classifying is compute-bound and listing is memory-bound, so in one kernel they overlap. A block takes a
+ * tile of parents, and each warp a run of those. The block finds its place in the list by decoupled
+ * look-back. */
 #include "engine/backend/cuda/kernels/masks.cu"
 #include "engine/backend/cuda/kernels/look_back.cu"
 
-/* A warp's shared memory. Until its place is known, a child is a note: the offset of its parent's key, in
- * bytes, plus its own number. */
+/* A warp's shared memory. Until its place in the list is known, a child is kept as a note: the byte offset of
+ * its parent in `keys`, plus its child number. */
 struct stage {
-    uint64_t keys[ZS_LONGEST_RUN]; /* of each parent's first child */
+    uint64_t keys[ZS_LONGEST_RUN]; /* The key of each parent's first child. */
     uint8_t active[ZS_LONGEST_RUN], inside[ZS_LONGEST_RUN];
     uint16_t notes[ZS_LONGEST_RUN * ZS_CHILDREN];
 };
@@ -30,12 +31,13 @@ ZS_INLINE void classify_run(stage &own, const zs_frame &frame, const uint64_t *_
         const unsigned parent = round + lane;
         unsigned stays, within;
         zs_classify(frame, own.keys[parent] >> ZS_DIMENSION, keep_faces, &stays, &within);
-        own.active[parent] = parent < size ? (uint8_t)stays : 0, own.inside[parent] = (uint8_t)within;
+        own.active[parent] = parent < size ? (uint8_t)stays : 0;
+        own.inside[parent] = (uint8_t)within;
     }
     __syncwarp();
 }
 
-/* For the masks of the lane's eight parents, whose children start at that place in the run. */
+/* Writes the notes for the lane's eight parents, whose children start at `place` in the warp's run. */
 ZS_INLINE void note_children(stage &own, uint64_t masks, unsigned place) {
     uint16_t *next = own.notes + place;
 #pragma unroll 1
@@ -51,7 +53,7 @@ ZS_INLINE uint64_t noted_child(const stage &own, unsigned note) {
     return *(const uint64_t *)((const char *)own.keys + (note & ~7u)) | (note & 7u);
 }
 
-/* After the first few, each store fills whole sectors. */
+/* The first few stores align the pointer, so that the rest fill whole 32-byte sectors. */
 ZS_INLINE void write_children(const stage &own, unsigned kept, uint64_t *list, uint64_t start) {
     const unsigned lane = threadIdx.x % 32, head = min((unsigned)-start % 4, kept);
     uint64_t *to = list + start + lane;
@@ -75,7 +77,7 @@ ZS_INLINE void write_firsts(const stage &own, unsigned size, uint32_t *first, un
 #pragma unroll 1
     for (unsigned round = 0; round < size; round += 32) {
         const unsigned parent = round + threadIdx.x % 32, many = __popc(own.active[parent]);
-        const unsigned through = place + zs_warp_sum_through(many);
+        const unsigned through = place + zs_warp_inclusive_sum(many);
         if (parent < size) first[parent] = through - many;
         place = __shfl_sync(~0u, through, 31);
     }
@@ -96,18 +98,18 @@ extern "C" __global__ void __launch_bounds__(32 * ZS_LISTING_WARPS)
     classify_run(own, frame, parents + begin, size, keep_faces);
 
     uint64_t masks = 0;
-    if (8 * lane < size) { /* see ZS_MASK_GROUP */
+    if (8 * lane < size) { /* ZS_MASK_GROUP leaves room for whole uint64. */
         ((uint64_t *)(active + begin))[lane] = masks = ((const uint64_t *)own.active)[lane];
         if (inside) ((uint64_t *)(inside + begin))[lane] = ((const uint64_t *)own.inside)[lane];
     }
     if (!listing.children) return;
 
-    const unsigned through = zs_warp_sum_through(__popcll(masks)), kept = __shfl_sync(~0u, through, 31);
+    const unsigned through = zs_warp_inclusive_sum(__popcll(masks)), kept = __shfl_sync(~0u, through, 31);
     if (lane == 0) warp_counts[warp] = kept;
     __syncthreads();
     const unsigned theirs = lane < warps ? warp_counts[lane] : 0;
     const unsigned in_tile = zs_warp_sum(theirs), before_warp = zs_warp_sum(lane < warp ? theirs : 0);
-    zs_announce(listing.status + 1, listing.launch, (int)tile, in_tile);
+    zs_publish_count(listing.status + 1, listing.launch, (int)tile, in_tile);
     note_children(own, masks, through - __popcll(masks));
     const uint64_t start = zs_look_back(listing.status + 1, listing.launch, (int)tile, in_tile);
     if (tile == listing.tiles - 1 && threadIdx.x == 0) *listing.total = start + in_tile;

@@ -1,4 +1,4 @@
-/* Classifies or encloses in double words, a thread a child. word_source.c defines the macros. */
+/* Classifies or encloses in double words, one thread per child. double_word_source.c defines the macros. */
 #include "engine/backend/cuda/kernels/host_data.h"
 #include "engine/precision/double_word/run.h"
 #include "engine/precision/double_word/ends.inl"
@@ -8,7 +8,7 @@ __constant__ zs_tape_data zs_data;
 
 enum { ZS_CHILDREN = 1 << ZS_DIMENSION };
 
-/* Made anew, so that the compiler sees that it has no symbols. */
+/* The constant is rebuilt, so that the compiler sees that it has no noise symbols. */
 ZS_INLINE ZS_NUMBER zs_constant(int index) {
     const SW(af1) *c = (const SW(af1) *)zs_data.constants + index;
     return ZS_PART(SW(af1_of)(SW(form_ball)(SW(ball_of)(c->form.centre, c->form.err)), c->bounds));
@@ -38,7 +38,7 @@ ZS_INLINE SW(interval)
 #endif
 }
 
-/* It writes enclosures if they are not null, and otherwise masks. */
+/* It writes enclosures if `enclosures` is not null, and otherwise masks. */
 extern "C" __global__ void zs_kernel(const zs_frame frame, const zs_regions regions, const uint64_t *parents,
                                      uint64_t count, int keep_faces, uint8_t *active, uint8_t *inside,
                                      zs_enclosure *enclosures) {

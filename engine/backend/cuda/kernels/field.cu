@@ -1,4 +1,4 @@
-/* The operation SAMPLE, in the kernels of models that have fields. The host fills in zs_fields. */
+/* Implements the operation SAMPLE, for models that have fields. The host fills in zs_fields. */
 #include "geometry/data/field/data.h"
 #include "geometry/data/field/patch.inl"
 #include "geometry/data/field/sample.inl"

@@ -1,4 +1,4 @@
-/* How a kernel sees f. source.c defines the macros that this reads.
+/* The interface through which a kernel evaluates f. codegen/source.c defines the macros that this reads.
  *
  *     zs_evaluate(program, in, sink)
  * takes ZS_SIDE coordinates along each of ZS_DIMENSION axes, and calls sink(point, f) for every point of that
@@ -18,7 +18,7 @@
 typedef ZS_KIND() zs_number;
 typedef zs_number zs_inputs[3][ZS_SIDE];
 
-enum { ZS_THREADS = 128 }; /* the most in a block, which has whole warps */
+enum { ZS_THREADS = 128 }; /* The most threads in a block. A block always has whole warps. */
 
 #if SVNA_SYMBOLS > 3
 
@@ -30,7 +30,7 @@ ZS_INLINE SV(form) & zs_form_of(SV(af1) & x) {
     return x.form;
 }
 
-/* See zs_instruction. */
+/* Applies a step's changes to the noise symbols of AA: see zs_instruction. */
 ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded, int fresh, zs_number a,
                                       zs_number b, zs_number c) {
     SV(form) &form = zs_form_of(z);
@@ -46,9 +46,9 @@ ZS_INLINE zs_number zs_manage_symbols(zs_number z, bool paired, unsigned folded,
 
 __constant__ SV(constant) zs_data[ZS_CONSTANTS];
 
-/* Generated code carries each value's symbols in its type. The compiler then prunes an operation once for
- * each set of them, and not once for each call, which is several times quicker. */
-template <unsigned SYMBOLS> struct zs_known {
+/* Generated code carries each value's noise symbols in its type. The compiler then specialises an operation
+ * once per set of symbols instead of once per call, which compiles several times faster. */
+template <unsigned SYMBOLS> struct zs_typed_number {
     zs_number number;
 
     __device__ __forceinline__ operator zs_number() const {
@@ -56,20 +56,21 @@ template <unsigned SYMBOLS> struct zs_known {
     }
 };
 
-ZS_INLINE zs_known<0> zs_constant(int index) {
+ZS_INLINE zs_typed_number<0> zs_constant(int index) {
     return {ZS_KIND(_from)(SV(constant_operand)(&zs_data[index]))};
 }
 
 #define ZS_DEFINE(name, shape)                                                                               \
     template <int N, unsigned A, unsigned B, unsigned C>                                                     \
-    ZS_INLINE zs_known<A | B | C> zs_do_##name(zs_known<A> a, zs_known<B> b, zs_known<C> c) {                \
+    ZS_INLINE zs_typed_number<A | B | C> zs_do_##name(zs_typed_number<A> a, zs_typed_number<B> b,            \
+                                                      zs_typed_number<C> c) {                                \
         return {SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, N)};                                            \
     }
 
 #if SVNA_SYMBOLS > 3
 template <int PAIRED, unsigned FOLDED, int FRESH, unsigned Z, unsigned A, unsigned B, unsigned C>
-ZS_INLINE zs_known<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)> zs_managed(zs_known<Z> z, zs_known<A> a,
-                                                                               zs_known<B> b, zs_known<C> c) {
+ZS_INLINE zs_typed_number<((Z | C) & ~FOLDED) | (FRESH ? 1u << FRESH : 0)>
+zs_managed(zs_typed_number<Z> z, zs_typed_number<A> a, zs_typed_number<B> b, zs_typed_number<C> c) {
     return {zs_manage_symbols(z, PAIRED, FOLDED, FRESH, a, b, c)};
 }
 #endif
@@ -95,14 +96,14 @@ template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in
 #endif
 
 #ifndef ZS_SLOTS
-/* The program for a cell that is in its level's list. */
+/* Returns the program for a cell in its level's list. Without an interpreter it is only a placeholder. */
 ZS_INLINE zs_program zs_program_at(zs_regions, uint64_t, int) {
     return {nullptr, 0, 0, 0, 0, (double)SV(infinity)()};
 }
 
 template <class Sink> ZS_INLINE void zs_evaluate(zs_program, const zs_inputs &in, Sink sink);
 
-/* The same for N inputs of one point each; sink gets the number of the input. */
+/* Evaluates N inputs of one point each, and passes the input's index to `sink`. */
 template <int N, class Sink>
 ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink sink) {
 #pragma unroll 1

@@ -1,5 +1,5 @@
-/* zs_evaluate for a tape that is data. The latest result stays in registers, and each step works on it in
- * place: see zs_route. Other values wait in the slots of a frame: see frames.h. */
+/* Implements zs_evaluate as an interpreter of the tape. The latest result stays in registers as an
+ * accumulator (see zs_route). Other live values wait in the slots of a stack frame (see frames.h). */
 
 __constant__ zs_tape_data zs_data;
 
@@ -8,13 +8,13 @@ ZS_INLINE zs_program zs_program_at(zs_regions regions, uint64_t key, int level) 
                         : zs_data.whole;
 }
 
-/* Testing a form's symbols costs as much as it saves. So where the bits need not be a CPU's, every form has
- * them all, and operands may change places. */
-constexpr bool zs_is_free = SVNA_ROUNDING != SVNA_EMULATED && SVNA_SYMBOLS == 3;
-constexpr bool zs_commutes = zs_is_free || sizeof(zs_number) == sizeof(SV(real));
+/* Testing which noise symbols a form has costs as much as it saves. So where results need not match the CPU's
+ * bit for bit, every form has all the input symbols, and operands may be swapped. */
+constexpr bool zs_relaxed_bits = SVNA_ROUNDING != SVNA_EMULATED && SVNA_SYMBOLS == 3;
+constexpr bool zs_commutes = zs_relaxed_bits || sizeof(zs_number) == sizeof(SV(real));
 
-ZS_INLINE zs_number zs_usual(zs_number x) {
-    return zs_is_free ? ZS_KIND(_having)(x, (1 << ZS_INPUT_SYMBOLS) - 1) : x;
+ZS_INLINE zs_number zs_with_input_symbols(zs_number x) {
+    return zs_relaxed_bits ? ZS_KIND(_having)(x, (1 << ZS_INPUT_SYMBOLS) - 1) : x;
 }
 
 /* A number in memory, aligned for wide loads. */
@@ -37,31 +37,31 @@ template <> struct zs_slot<SV(af1)> {
 
     __device__ __forceinline__ void store(SV(af1) x) {
         line = {x.form.centre, x.form.slope[0], x.bounds.lo, x.bounds.hi};
-        rest = {x.form.err, __uint_as_float(x.bounds.flags | (zs_is_free ? 0 : x.form.symbols << 8))};
+        rest = {x.form.err, __uint_as_float(x.bounds.flags | (zs_relaxed_bits ? 0 : x.form.symbols << 8))};
     }
 
     __device__ __forceinline__ SV(af1) load() const {
         const float4 a = line;
         const float2 b = rest;
         const unsigned bits = __float_as_uint(b.y);
-        return {{a.x, {a.y, 0, 0}, b.x, bits >> 8 & 1}, {a.z, a.w, zs_is_free ? bits : bits & 0xff}};
+        return {{a.x, {a.y, 0, 0}, b.x, bits >> 8 & 1}, {a.z, a.w, zs_relaxed_bits ? bits : bits & 0xff}};
     }
 };
 #elif SVNA_SYMBOLS == 3 && SVNA_BITS == 32
-/* With its flags and symbols in one word, it takes two loads. */
+/* Packing the flags and symbols into one uint32 makes a slot two 16-byte loads. */
 template <> struct zs_slot<SV(af1)> {
     float4 line, rest;
 
     __device__ __forceinline__ void store(SV(af1) x) {
         line = {x.form.centre, x.form.slope[0], x.form.slope[1], x.form.slope[2]};
         rest = {x.bounds.lo, x.bounds.hi, x.form.err,
-                __uint_as_float(x.bounds.flags | (zs_is_free ? 0 : x.form.symbols << 8))};
+                __uint_as_float(x.bounds.flags | (zs_relaxed_bits ? 0 : x.form.symbols << 8))};
     }
 
     __device__ __forceinline__ SV(af1) load() const {
         const float4 a = line, b = rest;
         const unsigned bits = __float_as_uint(b.w);
-        return {{a.x, {a.y, a.z, a.w}, b.z, bits >> 8}, {b.x, b.y, zs_is_free ? bits : bits & 0xff}};
+        return {{a.x, {a.y, a.z, a.w}, b.z, bits >> 8}, {b.x, b.y, zs_relaxed_bits ? bits : bits & 0xff}};
     }
 };
 #endif
@@ -85,9 +85,9 @@ ZS_INLINE zs_number zs_constant(unsigned operand) {
     return ZS_KIND(_from)(SV(constant_operand)(&c));
 }
 
-/* The first 16 bytes of a step, which are all that most need. */
+/* The first 16 bytes of a step, which are all that most operations need. */
 struct zs_step_head {
-    unsigned code; /* the operation, and in the next byte the route */
+    unsigned code; /* The low byte is the operation, and the next is the route. */
     unsigned out, in[2];
 
     __device__ __forceinline__ bool has(unsigned route) const {
@@ -95,8 +95,8 @@ struct zs_step_head {
     }
 };
 
-/* Starts fetching a step and its constants into the cache. */
-ZS_INLINE void zs_touch_step(const zs_instruction *step) {
+/* Prefetches a step and its constants. */
+ZS_INLINE void zs_prefetch_step(const zs_instruction *step) {
     const zs_step_head head = zs_read_only((const zs_step_head *)step);
 #pragma unroll
     for (int k = 0; k < 2; k++)
@@ -124,12 +124,11 @@ template <int OP> ZS_INLINE zs_number zs_apply_in_order(zs_number a, zs_number b
 
 #define ZS_EACH_POINT _Pragma("unroll") for (int n = 0; n < N; n++)
 
-/* The large frames of a warp are interleaved, as its local memory is, so that its lanes read neighbouring
- * slots. */
+/* The large frames of a warp are interleaved like local memory, so that its lanes' accesses coalesce. */
 constexpr int zs_interleaved = ZS_SLOTS ? 1 : 32;
 
-/* It runs one tape on N points at once, which then share the cost of reading it. */
-template <int N> struct zs_machine {
+/* Runs one tape on N points at once, which share the cost of decoding it. */
+template <int N> struct zs_tape_runner {
     zs_slot<zs_number> *slots;
     zs_number z[N];
 
@@ -138,11 +137,12 @@ template <int N> struct zs_machine {
     }
 
     __device__ __forceinline__ zs_number variable(unsigned operand, int n) const {
-        return zs_usual(slot(operand, n).load());
+        return zs_with_input_symbols(slot(operand, n).load());
     }
 
     __device__ __forceinline__ zs_number operand(unsigned operand, int n) const {
-        return zs_operand_is_constant(operand) ? zs_usual(zs_constant(operand)) : variable(operand, n);
+        return zs_operand_is_constant(operand) ? zs_with_input_symbols(zs_constant(operand))
+                                               : variable(operand, n);
     }
 
     template <int OP, int OPERANDS>
@@ -166,7 +166,7 @@ template <int N> struct zs_machine {
     __device__ __forceinline__ void take_step(zs_step_head head, const zs_instruction *step) {
         if (head.has(ZS_LOADS))
             ZS_EACH_POINT z[n] = operand(head.has(ZS_REVERSED) ? head.in[1] : head.in[0], n);
-        ZS_EACH_POINT z[n] = zs_usual(z[n]);
+        ZS_EACH_POINT z[n] = zs_with_input_symbols(z[n]);
 #if SVNA_SYMBOLS > 3
         const zs_number a = z[0];
 #endif
@@ -201,7 +201,7 @@ ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink si
     zs_slot<zs_number> *slots =
         (zs_slot<zs_number> *)zs_large_frame(threadIdx.x / 32 * 32) + threadIdx.x % 32;
 #endif
-    zs_machine<N> machine = {slots};
+    zs_tape_runner<N> machine = {slots};
 #pragma unroll
     for (int axis = 0; axis < ZS_DIMENSION; axis++) ZS_EACH_POINT machine.slot(axis, n).store(in[n][axis][0]);
     if (!program.length) {
@@ -216,7 +216,7 @@ ZS_INLINE void zs_evaluate_each(zs_program program, const zs_inputs *in, Sink si
             machine.take_step(head, program.steps + i);
         } while (++i < program.length);
     }
-    ZS_EACH_POINT sink(n, zs_usual(machine.z[n]));
+    ZS_EACH_POINT sink(n, zs_with_input_symbols(machine.z[n]));
 }
 
 template <class Sink> ZS_INLINE void zs_evaluate(zs_program program, const zs_inputs &in, Sink sink) {

@@ -17,7 +17,7 @@ template <class Item> ZS_INLINE void zs_run_item(const ZS_JOB_TYPE &job, Item it
     }
 }
 
-/* Where items have sums, each lane of a warp takes `rounds` of them, which saves atomic additions. */
+/* If the kernel has sums, each lane takes `rounds` items, which saves atomic additions. */
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const ZS_JOB_TYPE job, uint64_t items, zs_pixel size, unsigned rounds) {
     ZS_SUM_TYPE sums = {};

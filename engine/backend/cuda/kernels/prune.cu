@@ -1,5 +1,5 @@
-/* The regions of one level. A block of up to MOST_THREADS is the team of engine/prune/prune.inl, and takes
- * one cell after another. Its scratch is in shared memory, unless the host gives it some elsewhere. */
+/* The kernel that prunes the tapes of one level. Each block is a thread group of engine/prune/prune.inl, and
+ * loops over cells. Its scratch is in shared memory, unless the host passes global memory. */
 
 enum { MOST_THREADS = 1024 };
 
@@ -37,8 +37,9 @@ ZS_INLINE uint64_t zs_team_share(uint64_t value) {
     return shared;
 }
 
-/* As signed integers, numbers without a sign bit keep their order, above all the others. As unsigned ones,
- * those with it are in reverse order, above all the others. */
+/* These are atomic max and min on floats. As signed integers, floats without a sign bit keep their order,
+ * above all the others. As unsigned ones, floats with a sign bit are in reverse order, above all the
+ * others. */
 typedef SVNA_PICK(int, long long) zs_signed;
 typedef SVNA_PICK(unsigned, unsigned long long) zs_unsigned;
 
@@ -66,10 +67,10 @@ ZS_INLINE void zs_team_raise(uint32_t *p, uint32_t value) {
 
 extern "C" __global__ void __launch_bounds__(MOST_THREADS)
     zs_kernel(const zs_prune_job job, uint64_t first, uint64_t end, char *scratch) {
-    extern __shared__ uint4 near_scratch[];
+    extern __shared__ uint4 shared_scratch[];
     const SV(constant) *constants = (const SV(constant) *)zs_data.constants;
     scratch = scratch ? scratch + blockIdx.x * zs_prune_scratch(job.longest, SVNA_BITS == 64)
-                      : (char *)near_scratch;
+                      : (char *)shared_scratch;
 #pragma unroll 1
     for (uint64_t cell = first + blockIdx.x; cell < end; cell += gridDim.x)
         SV(prune_cell)(&job, constants, cell, scratch);

@@ -1,22 +1,22 @@
-/* Spreading uneven work over the lanes of a warp. */
+/* Balances uneven work over the lanes of a warp. */
 #include "engine/backend/cuda/kernels/warp.h"
 
 /* A warp takes `share` items of a list, at most one for each lane. */
-struct zs_portion {
-    uint64_t first; /* the warp's */
-    unsigned own;   /* the lane's, counted from there */
+struct zs_warp_items {
+    uint64_t first; /* The warp's first item. */
+    unsigned own;   /* The lane's item, counted from `first`. */
     bool has_own;
 
-    __device__ __forceinline__ zs_portion(unsigned share, uint64_t items)
+    __device__ __forceinline__ zs_warp_items(unsigned share, uint64_t items)
         : first(zs_thread_index() / 32 * share), own(threadIdx.x % 32),
           has_own(own < share && first + own < items) {}
 };
 
-/* The whole warp calls this. Each item has a task for each bit of mask(item), and work(item, bit) is called
- * once for each of them, 32 at a time. */
-template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion portion, Mask mask, Work work) {
-    const unsigned lane = portion.own, tasks = portion.has_own ? mask(lane) : 0;
-    const unsigned up_to = zs_warp_sum_through(__popc(tasks));
+/* The whole warp calls this. It calls work(item, bit) for each set bit of each mask(item), 32 at a time. */
+template <class Mask, class Work>
+ZS_INLINE void zs_spread_tasks(zs_warp_items warp_items, Mask mask, Work work) {
+    const unsigned lane = warp_items.own, tasks = warp_items.has_own ? mask(lane) : 0;
+    const unsigned up_to = zs_warp_inclusive_sum(__popc(tasks));
     const unsigned total = __shfl_sync(~0u, up_to, 31);
     __syncwarp();
 #pragma unroll 1
@@ -35,9 +35,9 @@ template <class Mask, class Work> ZS_INLINE void zs_spread_tasks(zs_portion port
     }
 }
 
-/* A word of shared memory for each of the warp's items. */
-#define ZS_ITEM_WORDS(type, name)                                                                            \
+/* Declares an array in shared memory with one element for each of the warp's items. */
+#define ZS_SHARED_PER_ITEM(type, name)                                                                       \
     __shared__ type name##_of_block[ZS_THREADS / 32][32];                                                    \
     type *const name = name##_of_block[threadIdx.x / 32]
 
-#define ZS_IF_OWN(item, portion) if (const unsigned item = (portion).own; (portion).has_own)
+#define ZS_IF_OWN(item, warp_items) if (const unsigned item = (warp_items).own; (warp_items).has_own)

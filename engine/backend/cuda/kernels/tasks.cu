@@ -5,8 +5,8 @@
 
 #include ZS_BODY
 
-/* The terms of a polynomial do not wait for each other, so the compiler would take registers for all of them
- * at once, and leave room for few warps. */
+/* The terms of a polynomial are independent, so without a bound the compiler would give registers to all of
+ * them at once, and occupancy would be low. */
 #if defined(SVNA_ONLY_CORE) && SVNA_BITS == 32
 #define ZS_TASK_BOUNDS __launch_bounds__(ZS_THREADS, 6)
 #else
@@ -14,22 +14,23 @@
 #endif
 
 extern "C" __global__ void ZS_TASK_BOUNDS zs_kernel(const ZS_JOB_TYPE job, uint64_t items, unsigned share) {
-    ZS_ITEM_WORDS(ZS_STEP(state), states);
-    const zs_portion portion(share, items);
-    const uint32_t first = (uint32_t)portion.first;
+    ZS_SHARED_PER_ITEM(ZS_STEP(state), states);
+    const zs_warp_items warp_items(share, items);
+    const uint32_t first = (uint32_t)warp_items.first;
     const auto program_of = [&](unsigned item) {
         return zs_program_for(job.context, job.context.parents[first + item]);
     };
     int rounds = 0;
-    ZS_IF_OWN(item, portion)
-    rounds = ZS_STEP(start)(&job, first + item, program_of(item).length, &states[item]);
+    ZS_IF_OWN(item, warp_items) {
+        rounds = ZS_STEP(start)(&job, first + item, program_of(item).length, &states[item]);
+    }
     rounds = zs_warp_max(rounds);
 #pragma unroll 1
     for (int round = 0; round < rounds; round++) {
         const auto tasks = [&](unsigned item) {
             return ZS_STEP(tasks)(&job, first + item, &states[item], round);
         };
-        zs_spread_tasks(portion, tasks, [&](unsigned item, unsigned task) {
+        zs_spread_tasks(warp_items, tasks, [&](unsigned item, unsigned task) {
             const auto answer =
                 zs_answer(job.context, program_of(item), ZS_STEP(ask)(&job, first + item, task, round));
             const zs_findings more = ZS_STEP(use)(&job, &states[item], task, round, &answer);
@@ -37,5 +38,5 @@ extern "C" __global__ void ZS_TASK_BOUNDS zs_kernel(const ZS_JOB_TYPE job, uint6
             if (more.bits[1]) atomicOr(&states[item].found.bits[1], more.bits[1]);
         });
     }
-    ZS_IF_OWN(item, portion) ZS_STEP(finish)(&job, first + item, &states[item]);
+    ZS_IF_OWN(item, warp_items) ZS_STEP(finish)(&job, first + item, &states[item]);
 }

@@ -1,5 +1,5 @@
-/* Neighbouring pixels take like steps and share their tapes. So a warp takes a tile of 8 by 4 pixels, and
- * tiles are numbered by patches of 4 by 4. */
+/* Maps threads to pixels. Neighbouring pixels take similar steps and share pruned tapes, so a warp takes a
+ * tile of 8 by 4 pixels. Tiles are numbered within patches of 4 by 4 tiles. */
 #ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_TILES_H
 #define ZS_ENGINE_BACKEND_CUDA_KERNELS_TILES_H
 
@@ -16,7 +16,7 @@ ZS_INLINE unsigned zs_tile_count(zs_pixel size) {
            (((unsigned)size.y + ZS_PATCH_HEIGHT - 1) / ZS_PATCH_HEIGHT);
 }
 
-/* The pixel at a place in a tile, and whether a picture of that size has it. */
+/* Sets *pixel to the pixel at a place in a tile, and returns whether it lies in a picture of that size. */
 ZS_INLINE int zs_tile_pixel(zs_pixel size, unsigned tile, unsigned place, zs_pixel *pixel) {
     const unsigned patch = tile / ZS_PATCH_TILES, across = zs_patches_across(size);
     pixel->x = (int)(patch % across * ZS_PATCH_WIDTH + tile / 4 % 4 * 8 + place % 8);

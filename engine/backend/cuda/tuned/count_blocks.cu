@@ -1,4 +1,4 @@
-/* Stands in for count_blocks, with a block of threads for each tile. */
+/* Replaces the portable count_blocks, with one thread block for each tile of mesh blocks. */
 #include <cub/block/block_scan.cuh>
 
 #include "engine/backend/cuda/compiled.h"
@@ -6,7 +6,7 @@
 
 namespace {
 
-/* The three counts ride in 16 bits each of one sum. */
+/* The three counts are packed into 16 bits each, so that one scan sums them all. */
 __global__ void __launch_bounds__(ZS_TILE) count_tiles(const zs_blocks blocks) {
     using scan = cub::BlockScan<uint64_t, ZS_TILE, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ scan::TempStorage scratch;

@@ -1,26 +1,27 @@
-/* Stands in for emit_blocks, with a block of threads for each tile.
+/* Replaces the portable emit_blocks, with one thread block for each tile of mesh blocks.
  *
- * Blocks have very unequal amounts to write. So a thread first leaves its block's facts in shared memory,
- * with a short note of each vertex and triangle, and then all take the notes in turn and write side by side.
- * A block on a face of the box, or one for whose notes there is no room, writes for itself at the end. */
+ * Mesh blocks have very unequal amounts to write. So each thread first stores its block's data in shared
+ * memory, with a short note for each vertex and triangle. Then all threads share out the notes and make
+ * coalesced writes. A block on a face of the box, or one whose notes do not fit, is written by its own
+ * thread. */
 #include "engine/backend/cuda/compiled.h"
 #include "meshing/uniform/kernels/jobs.h"
 
 namespace {
 
 constexpr unsigned vertex_room = 7 * ZS_TILE, triangle_room = 13 * ZS_TILE;
-constexpr unsigned owners = 7; /* a block, and those beyond it along one or two axes */
+constexpr unsigned owners = 7; /* A block itself, and its neighbours beyond it along one or two axes. */
 constexpr uint32_t no_triangle = ~0u;
 constexpr uint16_t no_vertex = 0xffff;
 
 struct tile_notes {
     uint64_t edges[ZS_TILE][owners];
     uint32_t first_vertex[ZS_TILE][owners];
-    uint4 origin[ZS_TILE];             /* the first corner's coordinates, and the negative corners */
-    uint32_t triangles[triangle_room]; /* a byte for each edge, then the block */
-    uint16_t vertices[vertex_room];    /* a byte for the edge, then the block */
+    uint4 origin[ZS_TILE];             /* The first corner's coordinates, and the mask of negative corners. */
+    uint32_t triangles[triangle_room]; /* A byte for each of the three edges, and then one for the block. */
+    uint16_t vertices[vertex_room];    /* A byte for the edge, and then one for the block. */
     zs_edge_place place[64];
-    uchar2 owner[64]; /* of an edge: the axes along which it is beyond, and the edge's bit there */
+    uchar2 owner[64]; /* For each edge: the axes that lead to the block that owns it, and its bit there. */
 };
 
 __device__ void note_block(tile_notes &notes, const zs_blocks &blocks, uint32_t block, uint64_t key,
@@ -51,7 +52,7 @@ __device__ void note_block(tile_notes &notes, const zs_blocks &blocks, uint32_t 
             if (n < count)
                 triangle[n / 3] =
                     (__funnelshift_r(words[n / 4], words[n / 4 + 1], n % 4 * 8) & 0xffffffu) + added;
-        triangle += count * 43 >> 7; /* a third */
+        triangle += count * 43 >> 7; /* This is count / 3. */
     }
 }
 

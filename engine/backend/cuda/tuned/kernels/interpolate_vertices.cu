@@ -1,5 +1,5 @@
-/* Stands in for interpolate_vertices. It runs the tape on both ends of an edge at once. An interpreter's
- * thread takes two neighbouring vertices, which mostly have one program and so share the reading of it. */
+/* Replaces the portable interpolate_vertices. It runs the tape on both ends of an edge at once. An
+ * interpreter thread takes two neighbouring vertices, which usually share the decoding of one program. */
 #include "engine/backend/cuda/kernels/answer.cu"
 #include "meshing/uniform/kernels/place_vertices.inl"
 

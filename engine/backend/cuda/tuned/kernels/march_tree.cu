@@ -1,17 +1,16 @@
-/* The second of two kernels that stand in for march_tree. It takes the rays that walk.cu left. A long tape
- * costs a warp as much for one ray as for 32, so those of a patch are packed into as few warps as will hold
- * them.
+/* The second of two kernels that replace the portable march_tree. It marches the rays that walk.cu left. A
+ * long tape costs a warp as much for one ray as for 32, so a patch's rays are packed into few warps.
  *
- * A few rays take many times the steps of the rest, and a picture would wait for them. So lanes whose own
- * rays are done help the others: each takes one of the segments that would follow if all before it were free.
- * The first lane whose segment is not free carries the ray on. That takes other steps than a CPU does, so
- * emulated rounding does without. */
+ * A few rays take far more steps than the rest, and would delay the picture. So idle lanes work
+ * speculatively: each takes a later segment of a live ray, assuming that all segments before it are free of
+ * the surface. The first lane whose segment is not free continues the ray. This takes other steps than the
+ * CPU does, so it is off with emulated rounding, which must match the CPU. */
 #define ZS_ASKS_segment
 #include "engine/backend/cuda/kernels/answer.cu"
 #include "engine/backend/cuda/kernels/tiles.h"
 #include "render/rays/kernels/march_rays.inl"
 
-constexpr bool helps = SVNA_ROUNDING != SVNA_EMULATED;
+constexpr bool speculates = SVNA_ROUNDING != SVNA_EMULATED;
 
 template <class T> ZS_INLINE void copy_from(unsigned lane, T &value) {
     unsigned words[sizeof value / 4];
@@ -21,7 +20,7 @@ template <class T> ZS_INLINE void copy_from(unsigned lane, T &value) {
     memcpy(&value, words, sizeof value);
 }
 
-/* The set bit that has `rank` others below it. */
+/* Returns the position of the set bit that has `rank` set bits below it. */
 ZS_INLINE unsigned nth_bit(unsigned bits, unsigned rank) {
     unsigned bit = 0;
 #pragma unroll
@@ -30,7 +29,7 @@ ZS_INLINE unsigned nth_bit(unsigned bits, unsigned rank) {
     return bit;
 }
 
-/* This lane's ray, if it has one. The patch's warps take equal shares. */
+/* Starts this lane's ray, and returns whether it has one. The patch's warps take equal shares. */
 ZS_INLINE bool take_ray(const zs_pass &pass, zs_pixel size, const uint32_t *left, SV(ray) & ray) {
     const unsigned first = zs_block_index() / ZS_PATCH_TILES * ZS_PATCH_TILES,
                    warp = zs_block_index() % ZS_PATCH_TILES;
@@ -52,7 +51,7 @@ extern "C" __global__ void __launch_bounds__(32)
     SV(ray) ray = {};
     zs_ray_counts counts = {};
     bool live = take_ray(pass, size, left, ray);
-    __syncwarp(); /* another lane may finish the record that this one started */
+    __syncwarp(); /* Another lane may finish the record that this one started. */
 #pragma unroll 1
     for (unsigned outcome = ZS_MARCHING;;) {
         if (live && outcome == ZS_MARCHING) outcome = SV(ray_seek)(&ray, &pass, true);
@@ -62,7 +61,7 @@ extern "C" __global__ void __launch_bounds__(32)
         }
         const unsigned lanes = __ballot_sync(~0u, live), rays = __popc(lanes);
         if (!rays) break;
-        const unsigned group = helps ? 32 / rays : 1, place = lane % group;
+        const unsigned group = speculates ? 32 / rays : 1, place = lane % group;
         outcome = ZS_MARCHING;
         if (group > 1) {
             live = lane / group < rays;

@@ -1,14 +1,14 @@
-/* Stands in for sign_corners where all 27 corners of each block are wanted. One thread takes them as a
- * stencil, or else each lane of a warp takes one. */
+/* Replaces sign_corners when all 27 corners of each mesh block are wanted. In the stencil layout one thread
+ * takes all of them, and otherwise each lane of a warp takes one. */
 
-enum { ZS_THREADS_A_BLOCK = ZS_SIDE == 1 ? 32 : 1 };
+enum { ZS_THREADS_PER_MESH_BLOCK = ZS_SIDE == 1 ? 32 : 1 };
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     zs_kernel(const zs_frame frame, const uint64_t *__restrict__ blocks, uint64_t count,
               uint32_t *__restrict__ negative, uint32_t *__restrict__ doubtful, uint8_t *any_doubt) {
-    const uint64_t block = zs_thread_index() / ZS_THREADS_A_BLOCK;
+    const uint64_t block = zs_thread_index() / ZS_THREADS_PER_MESH_BLOCK;
     if (block >= count) return;
-    const unsigned lane = threadIdx.x % ZS_THREADS_A_BLOCK, own = min(lane, 26u);
+    const unsigned lane = threadIdx.x % ZS_THREADS_PER_MESH_BLOCK, own = min(lane, 26u);
     const unsigned along[3] = {own % 3, own / 3 % 3, own / 9};
     zs_inputs in;
 #pragma unroll

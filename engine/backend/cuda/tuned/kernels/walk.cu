@@ -1,5 +1,5 @@
-/* The first of two kernels that stand in for march_tree. It finishes the rays that a tree settles by its
- * leaves alone. Each tile gets a mask of those that are left for march_tree.cu. */
+/* The first of two kernels that replace the portable march_tree. It finishes the rays that the tree's stored
+ * leaves decide without running the tape. Each tile gets a mask of the rays left for march_tree.cu. */
 #define ZS_ASKS_segment
 #include "engine/backend/cuda/kernels/answer.cu"
 #include "engine/backend/cuda/kernels/tiles.h"

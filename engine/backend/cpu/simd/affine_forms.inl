@@ -1,23 +1,22 @@
-/* The interpreter's entry points that give readings. */
+/* The interpreter's entry points that return the affine form of f, on ray segments and on cells. */
 
-SVNA_INLINE void K(write_readings)(const NUMBER *result, const uint8_t *order, size_t count, unsigned kept,
-                                   SV(reading) * readings) {
+SVNA_INLINE void K(write_affine_forms)(const NUMBER *result, const uint8_t *order, size_t count,
+                                       unsigned kept, SV(reading) * forms) {
     for (size_t i = 0; i < count; i += LANES) {
         const NUMBER f = K(load)(&result[order[i / LANES]], K(symbols)(result));
         const SV(form) form = K(affine)(f, kept);
         const SV(flags) facts = K(facts)(f);
         for (size_t lane = 0; lane < LANES && i + lane < count; lane++)
-            readings[i + lane] =
-                (SV(reading)){form.centre[lane],
-                              {form.slope[0][lane], form.slope[1][lane], form.slope[2][lane]},
-                              form.err[lane],
-                              (unsigned)facts[lane]};
+            forms[i + lane] = (SV(reading)){form.centre[lane],
+                                            {form.slope[0][lane], form.slope[1][lane], form.slope[2][lane]},
+                                            form.err[lane],
+                                            (unsigned)facts[lane]};
     }
 }
 
-static __attribute__((HOT)) void K(read_segments)(const zs_evaluator *e, const zs_frame *frame,
-                                                  const double slack[3], const void *list, size_t count,
-                                                  void *readings) {
+static __attribute__((HOT)) void K(affine_on_segments)(const zs_evaluator *e, const zs_frame *frame,
+                                                       const double slack[3], const void *list, size_t count,
+                                                       void *forms) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done);
@@ -36,13 +35,13 @@ static __attribute__((HOT)) void K(read_segments)(const zs_evaluator *e, const z
                                                       radii[axis].vectors[v], SVNA_K(slack[axis]));
                 K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(x));
             }
-        K(write_readings)
-        (K(run)(e, &stencil), K(result_order)(e, &stencil), size, 1, (SV(reading) *)readings + done);
+        const NUMBER *result = K(run)(e, &stencil);
+        K(write_affine_forms)(result, K(result_order)(e, &stencil), size, 1, (SV(reading) *)forms + done);
     }
 }
 
-static void K(read_children)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
-                             size_t count, void *readings) {
+static void K(affine_on_children)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
+                                  size_t count, void *forms) {
     const size_t vectors = (size_t)e->children->vectors;
     const uint8_t *order = K(result_order)(e, e->children);
     for (size_t done = 0, size; done < count; done += size) {
@@ -51,8 +50,8 @@ static void K(read_children)(const zs_evaluator *e, const zs_frame *frame, const
         const NUMBER *result = K(run_children)(e, frame, offsets);
         for (size_t child = 0; child < 8; child++) {
             SV(reading) column[ZS_STENCIL_ROOM / 8 * LANES];
-            K(write_readings)(result, order + child * vectors, size, 7, column);
-            for (size_t i = 0; i < size; i++) ((SV(reading) *)readings)[8 * (done + i) + child] = column[i];
+            K(write_affine_forms)(result, order + child * vectors, size, 7, column);
+            for (size_t i = 0; i < size; i++) ((SV(reading) *)forms)[8 * (done + i) + child] = column[i];
         }
     }
 }

@@ -1,4 +1,4 @@
-/* zs_word_interpreter for one kind of number. The children share two coordinates along each axis. */
+/* The double-word interpreter for one kind of number. The children share two coordinates along each axis. */
 
 static void SK(children)(const zs_evaluator *e, const zs_frame *frame, zs_cell parent,
                          zs_enclosure *children) {

@@ -1,7 +1,7 @@
-/* The interpreter's entry point for single cells, one to a lane. */
+/* The interpreter's entry point for verdicts on single cells, one per lane. */
 
-/* f on one child of each parent, or without `children` on the parent. They are also copied into *child. */
-static __attribute__((HOT)) const NUMBER *K(run_parts)(const zs_evaluator *e, const zs_frame *frame,
+/* Evaluates one child of each parent, or the parent if `children` is NULL. *child gets the child numbers. */
+static __attribute__((HOT)) const NUMBER *K(run_cells)(const zs_evaluator *e, const zs_frame *frame,
                                                        const zs_stencil *stencil, const zs_cell *parents,
                                                        const uint8_t *children, size_t size,
                                                        flag_array *child) {
@@ -24,15 +24,15 @@ static __attribute__((HOT)) const NUMBER *K(run_parts)(const zs_evaluator *e, co
     return K(run)(e, stencil);
 }
 
-static __attribute__((HOT)) void K(parts)(const zs_evaluator *e, const zs_frame *frame,
-                                          const zs_cell *parents, const uint8_t *children, size_t count,
-                                          uint32_t *verdicts) {
+static __attribute__((HOT)) void K(verdicts)(const zs_evaluator *e, const zs_frame *frame,
+                                             const zs_cell *parents, const uint8_t *children, size_t count,
+                                             uint32_t *verdicts) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done < MOST_PARENTS ? count - done : MOST_PARENTS);
         flag_array child = {0};
         const NUMBER *result =
-            K(run_parts)(e, frame, &stencil, parents + done, children ? children + done : NULL, size, &child);
+            K(run_cells)(e, frame, &stencil, parents + done, children ? children + done : NULL, size, &child);
         const uint8_t *order = K(result_order)(e, &stencil);
         flag_array found;
         for (int v = 0; v < stencil.vectors; v++) {
