@@ -1,4 +1,4 @@
-/* A model's fields in a device's memory: a table of zs_field_data, and after it on a GPU their numbers. */
+/* Copies a model's fields to the device: a table of zs_field_data, followed on a GPU by the samples. */
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -41,10 +41,4 @@ zs_status zs_backend_send_fields(zs_backend *backend) {
     free(table);
     backend->setup_ms += zs_now_ms() - start;
     return status;
-}
-
-void zs_backend_release_fields(zs_backend *backend) {
-    if (!backend->fields) return;
-    ZS_BACKEND_SCOPE(backend);
-    backend->ops->release(backend, backend->fields);
 }

@@ -1,11 +1,10 @@
-/* Getting a kernel onto the card, and keeping its constants current. */
+/* Loads run-time compiled kernels onto the GPU, and keeps their constants up to date. */
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/backend/cuda/frames.h"
 #include "engine/backend/cuda/gpu.h"
-#include "engine/backend/cuda/kernels/tape_data.h"
 #include "engine/backend/cuda/precompiled.h"
 #include "engine/precision/double_word/double_word.h"
 #include "zerosieve/direct.h"
@@ -16,19 +15,19 @@ static zs_status load_image(const zs_cuda *cuda, const void *image, zs_kernel *k
     return zs_driver_check(cuda, result, "loading a kernel");
 }
 
-/* An entry that this driver refuses is compiled again. */
+/* Tries the precompiled kernels, the cache and NVRTC in turn, also if the driver refuses an image. */
 static zs_status load_source(zs_cuda *cuda, const char *source, zs_kernel *kernel) {
-    const void *stock = zs_stock_find(source, cuda->architecture);
-    if (stock && load_image(cuda, stock, kernel) == ZS_OK) return ZS_OK;
+    const void *precompiled = zs_precompiled_find(source, cuda->architecture);
+    if (precompiled && load_image(cuda, precompiled, kernel) == ZS_OK) return ZS_OK;
     char *key = zs_cache_key(source, kernel->file, cuda->architecture);
     if (!key) return ZS_FAIL_MEMORY();
     zs_kernel_image image;
     zs_status status = ZS_OK;
     if (!zs_cache_read(key, &image) || load_image(cuda, image.data, kernel) != ZS_OK) {
         free(image.data);
-        status = zs_source_compile_beside(&cuda->base, &cuda->agenda, source, kernel->file,
+        status = zs_source_compile_beside(&cuda->base, &cuda->expected, source, kernel->file,
                                           cuda->architecture, &image);
-        cuda->agenda.count = 0;
+        cuda->expected.count = 0;
         if (status == ZS_OK) status = load_image(cuda, image.data, kernel);
         if (status == ZS_OK) zs_cache_write(key, image);
     }
@@ -44,27 +43,19 @@ static size_t constants_size(const zs_backend *backend, zs_precision precision) 
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }
 
-/* A compiler drops data that nothing reads, and then *place stays 0. */
-static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name,
-                             CUdeviceptr *place) {
-    const CUresult found = cuda->driver->cuModuleGetGlobal(place, NULL, kernel->module, name);
+/* The compiler drops a global that nothing reads, and *place is then NULL. */
+static zs_status find_global(const zs_cuda *cuda, const zs_kernel *kernel, const char *name, void **place) {
+    CUdeviceptr address = 0;
+    const CUresult found = cuda->driver->cuModuleGetGlobal(&address, NULL, kernel->module, name);
+    *place = (void *)address; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
     return found == CUDA_ERROR_NOT_FOUND ? ZS_OK : zs_driver_check(cuda, found, "loading a kernel");
 }
 
-static zs_status point_at_fields(zs_cuda *cuda, const zs_kernel *kernel) {
-    CUdeviceptr place = 0;
-    ZS_TRY(find_global(cuda, kernel, "zs_fields", &place));
-    if (!place) return ZS_OK;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's pointers are integers
-    return cuda->base.ops->upload(&cuda->base, (void *)place, (const void *)&cuda->base.fields,
-                                  sizeof(void *));
-}
-
 static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
-    const zs_backend *backend = &cuda->base;
+    zs_backend *backend = &cuda->base;
     char *source = NULL;
     ZS_TRY(zs_source_generate(backend, kernel->file, kernel->method, kernel->layout, &source));
-    zs_tuning_name(&kernel->state->stopwatch.tuning, backend->name, source);
+    zs_tuning_name(&kernel->state->tuning, backend->name, source);
     const zs_status status = load_source(cuda, source, kernel);
     free(source);
     ZS_TRY(status);
@@ -72,7 +63,7 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
                            cuda->driver->cuModuleGetFunction(&kernel->function, kernel->module, "zs_kernel"),
                            "loading a kernel"));
     if (kernel->file == &zs_prune_file) {
-        kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* it has a little of its own */
+        kernel->most_shared = (unsigned)cuda->most_shared - 1024; /* It has static shared memory too. */
         ZS_TRY(zs_driver_check(
             cuda,
             cuda->driver->cuFuncSetAttribute(
@@ -81,7 +72,9 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     }
     ZS_TRY(find_global(cuda, kernel, "zs_data", &kernel->data));
     ZS_TRY(find_global(cuda, kernel, "zs_this_slice", &kernel->slice));
-    if (backend->fields) ZS_TRY(point_at_fields(cuda, kernel));
+    void *fields = NULL;
+    if (backend->fields) ZS_TRY(find_global(cuda, kernel, "zs_fields", &fields));
+    if (fields) ZS_TRY(backend->ops->upload(backend, fields, (const void *)&backend->fields, sizeof(void *)));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);
@@ -93,8 +86,7 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
     const zs_model *model = backend->model;
     const void *constants = zs_backend_constants(backend, kernel->method.precision);
     const size_t size = constants_size(backend, kernel->method.precision);
-    void *data =
-        (void *)kernel->data; // NOLINT(performance-no-int-to-ptr): the driver's pointers are integers
+    void *data = kernel->data;
     if (!data) return ZS_OK;
     if (model->direct) return backend->ops->upload(backend, data, &model->direct->cuda_user, sizeof(void *));
     if (!kernel->tape) return backend->ops->upload(backend, data, constants, size);
@@ -109,15 +101,15 @@ static zs_status send_data(zs_backend *backend, zs_kernel *kernel) {
 static void release(const zs_cuda *cuda, zs_kernel *kernel) {
     if (kernel->module) (void)cuda->driver->cuModuleUnload(kernel->module);
     if (kernel->tape) (void)cudaFree(kernel->tape);
-    if (kernel->state->stopwatch.start) (void)cudaEventDestroy(kernel->state->stopwatch.start);
-    if (kernel->state->stopwatch.stop) (void)cudaEventDestroy(kernel->state->stopwatch.stop);
+    if (kernel->state->start) (void)cudaEventDestroy(kernel->state->start);
+    if (kernel->state->stop) (void)cudaEventDestroy(kernel->state->stop);
     free(kernel->state);
     free(kernel);
 }
 
 static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method method) {
     zs_backend *backend = &cuda->base;
-    ZS_TRY(backend->ops->finish(backend)); /* so that no work is timed as compilation */
+    ZS_TRY(backend->ops->finish(backend)); /* Queued work must not be timed as compilation. */
     zs_kernel *kernel = malloc(sizeof *kernel);
     zs_launch_state *state = calloc(1, sizeof *state);
     if (!kernel || !state) {
