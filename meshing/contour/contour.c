@@ -18,11 +18,6 @@ static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     return zs_plan_pruning(host);
 }
 
-static void close_host(zs_engine *host) {
-    if (host->backend) zs_prunable_release(&host->prunable, host->backend);
-    zs_backend_drop(host->backend);
-}
-
 /* A file's limit is on the vertices that are left once straight runs are joined, which nothing foretells. But
  * every crossing of a cell's side is first a node, and those must be numbered and fit in memory. */
 static zs_status check_nodes(double nodes, const void *context) {
@@ -102,7 +97,8 @@ zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bo
     zs_engine host;
     zs_status status = open_host(&host, engine);
     if (status == ZS_OK) status = build_with(contour, engine, &host, open);
-    close_host(&host);
+    if (host.backend) zs_prunable_release(&host.prunable, host.backend);
+    zs_backend_drop(host.backend);
     return status;
 }
 

@@ -5,12 +5,6 @@
 
 enum { MOST_CORNERS = 512 };
 
-static zs_probe beside_corner(const zs_tree *tree, zs_probe probe, int attempt) {
-    for (int axis = 0; axis < 3; axis++)
-        probe.nudge[axis] = zs_nudge(tree, axis, probe.corner[axis], attempt);
-    return probe;
-}
-
 /* Encloses f at the corners and, where that proves no sign, just beside them. */
 static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator *evaluator,
                           const zs_frame *frame, const zs_tree *tree, const zs_probe *corners, size_t count,
@@ -25,7 +19,9 @@ static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator 
         for (size_t i = 0; i < count; i++)
             if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
                 (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags))) {
-                again[left] = beside_corner(tree, corners[i], attempt);
+                again[left] = corners[i];
+                for (int axis = 0; axis < 3; axis++)
+                    again[left].nudge[axis] = zs_nudge(tree, axis, corners[i].corner[axis], attempt);
                 open[left++] = &beside[i];
             }
         if (!left) break;

@@ -90,8 +90,6 @@ static inline uint32_t zs_square_after(const zs_tracer *t, uint32_t place, unsig
     return place;
 }
 
-/* ---- follow.c ---- */
-
 /* Takes a descent on the engine to the tracer's level, and lists the squares on the host. */
 zs_status zs_tracer_follow(zs_tracer *t, zs_engine *engine, zs_descent *descent);
 
@@ -100,19 +98,12 @@ typedef void zs_square_task(const zs_tracer *t, const zs_batch *batch, const zs_
                             const zs_evaluator *evaluator, uint32_t begin, uint32_t end);
 zs_status zs_tracer_run(const zs_tracer *t, zs_method method, zs_square_task *task);
 
-/* ---- signs.c: the squares' corners. ---- */
-zs_status zs_tracer_sign(zs_tracer *t);
+zs_status zs_tracer_sign(zs_tracer *t);        /* Finds the signs of the squares' corners. */
+zs_status zs_tracer_march(zs_tracer *t);       /* Creates the nodes, and links each to the next. */
+zs_status zs_tracer_place(const zs_tracer *t); /* Finds the nodes' coordinates. */
 
-/* ---- march.c: the nodes, and which follows which. ---- */
-zs_status zs_tracer_march(zs_tracer *t);
-
-/* ---- place.c: where they lie. ---- */
-zs_status zs_tracer_place(const zs_tracer *t);
-
-/* ---- join.c: the polylines, and their counts and area. ---- */
+/* Collects the polylines, and their counts and area. */
 zs_status zs_tracer_join(const zs_tracer *t, zs_contour *contour);
-
-/* ---- contour.c ---- */
 
 /* Fills in a contour that is all zero. With apart, the host works with an engine of its own, as it must
  * beside a GPU. */

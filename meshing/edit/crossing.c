@@ -89,10 +89,9 @@ static zs_status visit(bin_table *table, uint32_t triangle) {
     for (uint64_t z = lo[2]; z <= hi[2]; z++)
         for (uint64_t y = lo[1]; y <= hi[1]; y++)
             for (uint64_t x = lo[0]; x <= hi[0]; x++) {
-                uint32_t *head = &table->heads[(x * 0x9e3779b97f4a7c15u + y * 0xbf58476d1ce4e5b9u +
-                                                z * 0x94d049bb133111ebu) >>
-                                                   32 &
-                                               table->mask];
+                const uint64_t hash =
+                    x * 0x9e3779b97f4a7c15u + y * 0xbf58476d1ce4e5b9u + z * 0x94d049bb133111ebu;
+                uint32_t *head = &table->heads[hash >> 32 & table->mask];
                 try_bin(table, *head, triangle, &box);
                 if (!own) continue;
                 ZS_TRY(ZS_PUSH(table->entries, ((entry){own - 1, *head})));

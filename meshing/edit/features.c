@@ -201,12 +201,10 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
         /* Half of what a vertex keeps from the ends of its edge. */
         f->grain.at[axis] = (s->doubles ? 0x1p-51 : 0x1p-22) * zs_grid_magnitude(grid, axis) / s->unit;
     }
-    const size_t size = s->triangle_count * sizeof(uint32_t);
-    f->on_side = malloc(3 * size);
-    f->in_triangle = malloc(size);
-    if (!f->on_side || !f->in_triangle) return ZS_FAIL_MEMORY();
-    memset(f->on_side, 0xff, 3 * size);
-    memset(f->in_triangle, 0xff, size);
+    const size_t size = 4 * (size_t)s->triangle_count * sizeof *f->on_side;
+    if (!(f->on_side = malloc(size))) return ZS_FAIL_MEMORY();
+    memset(f->on_side, 0xff, size);
+    f->in_triangle = f->on_side + 3 * (size_t)s->triangle_count;
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         ZS_TRY(zs_heartbeat_at(t));
         ZS_TRY(find_in_triangle(f, s, t));
@@ -220,5 +218,4 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
 void zs_features_release(zs_features *f) {
     free(f->list.items);
     free(f->on_side);
-    free(f->in_triangle);
 }

@@ -60,12 +60,7 @@ static void consider_flip(const zs_draft *d, uint32_t side, step *best) {
     if (c == e || zs_surface_side(s, c, e) != ZS_NONE || zs_surface_side(s, e, c) != ZS_NONE) return;
     const int gain = cost_now(d, side / 3) + cost_now(d, twin / 3) - cost_of(d, here, c, a, e) -
                      cost_of(d, there, e, b, c);
-    if (gain > 0 && gain > best->gain) {
-        best->gain = gain;
-        best->length = 0;
-        best->side = side;
-        best->twin = twin;
-    }
+    if (gain > 0 && gain > best->gain) *best = (step){.gain = gain, .side = side, .twin = twin};
 }
 
 static int rank_of(const zs_draft *d, uint32_t vertex) {
@@ -102,12 +97,8 @@ static void consider_collapses(const zs_draft *d, uint32_t vertex, step *best) {
             gain -= cost_of(d, zs_draft_facing(d, turned.corners[i] / 3), turned.ring[0], turned.ring[i],
                             turned.ring[i + 1]);
         const double length = vec_length(vec_sub(s->points[vertex], s->points[turned.ring[0]]));
-        if (gain > best->gain || (gain == best->gain && length < best->length)) {
-            best->gain = gain;
-            best->length = length;
-            best->side = ZS_NONE;
-            best->star = turned;
-        }
+        if (gain > best->gain || (gain == best->gain && length < best->length))
+            *best = (step){.gain = gain, .length = length, .side = ZS_NONE, .star = turned};
     }
 }
 

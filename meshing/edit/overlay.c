@@ -54,8 +54,7 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
         uint32_t entries[6], count = 0;
         for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {
             const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)];
-            if (from > to && zs_surface_side(s, to, from) != ZS_NONE)
-                continue; /* the other triangle has it */
+            if (from > to && zs_surface_side(s, to, from) != ZS_NONE) continue; /* Its twin lists it. */
             entries[count++] = side << KIND_BITS | START;
             entries[count++] = side << KIND_BITS | END;
         }
@@ -98,12 +97,9 @@ static int find_home(const collapse *c, vec p, int likely) {
     for (int i = 1; i <= c->last; i++) {
         const double spoke = point_to_segment(p, c->ring[i]),
                      rim = point_to_segment(vec_sub(p, c->ring[i]), vec_sub(c->ring[i + 1], c->ring[i]));
-        if (spoke < least) {
-            least = spoke;
-            home = i;
-        }
-        if (rim < least) {
-            least = rim;
+        const double nearer = rim < spoke ? rim : spoke;
+        if (nearer < least) {
+            least = nearer;
             home = i;
         }
     }
@@ -137,10 +133,8 @@ static zs_status deal_out(zs_overlay *o, const collapse *c, int i, bool *within)
                     o->homes[vertex] = (uint8_t)find_home(c, from_origin(o, c, vertex), heir);
                 }
                 home = o->homes[vertex];
-                if (!home) {
-                    *within = false;
-                    return ZS_OK;
-                }
+                *within = home != 0;
+                if (!*within) return ZS_OK;
             }
         }
         ZS_TRY(ZS_PUSH(o->fan[home], entry));
@@ -154,10 +148,8 @@ static zs_status cross_spokes(zs_overlay *o, const collapse *c, uint32_t edge, b
     const vec p = from_origin(o, c, o->full[edge]), q = from_origin(o, c, o->full[zs_corner_after(edge)]);
     for (uint32_t rest = o->spokes[edge]; rest; rest &= rest - 1) {
         const int spoke = (int)zs_lowest_bit(rest);
-        if (!(segment_to_segment(p, q, c->ring[spoke]) <= c->limit)) {
-            *within = false;
-            return ZS_OK;
-        }
+        *within = segment_to_segment(p, q, c->ring[spoke]) <= c->limit;
+        if (!*within) return ZS_OK;
         ZS_TRY(ZS_PUSH(o->fan[spoke - 1], crossing(c, edge, spoke - 1, 2)));
         ZS_TRY(ZS_PUSH(o->fan[spoke], crossing(c, edge, spoke, 0)));
     }

@@ -5,12 +5,9 @@
  *
  * A draft is accepted only if no triangle in it is unfit, no two vertices coincide and no part has lost its
  * body. Otherwise the points to blame are given up, and a new draft is made without them. */
-#include "meshing/edit/sharpen.h"
-
 #include <string.h>
 
 #include "meshing/edit/draft.h"
-#include "meshing/edit/parts.h"
 
 /* After so many drafts, blame spreads by a ring of triangles, and twice as far with each further one. */
 enum { CAREFUL_DRAFTS = 5, MOST_DRAFTS = 12 };

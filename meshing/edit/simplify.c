@@ -1,14 +1,11 @@
 /* Simplifying by collapses of a vertex into a neighbour. Vertices never move, so they stay distinct and on
  * the surface, and keep their normals. This file chooses the collapses; overlay.h bounds their distance. */
-#include "meshing/edit/simplify.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/heartbeat.h"
 #include "meshing/edit/overlay.h"
-#include "meshing/edit/parts.h"
 
 #define LEAST_COSINE 0.5 /* of the angle by which a collapse turns a triangle */
 #define THIN 0.01        /* a triangle's height over its longest side */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "meshing/sets.h"
 
 static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
     if (triangles > ZS_MOST_EDITED)
@@ -96,8 +97,10 @@ zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_v
     return ZS_OK;
 }
 
-static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, void *vertices, float *normals,
-                       uint32_t *triangles) {
+zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh) {
+    void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
+    if (!vertices) return ZS_FAIL_MEMORY();
+    uint32_t *new_index = s->first; /* Each element is read before it is overwritten. */
     size_t kept = 0, indices = 0;
     for (size_t v = 0; v < s->vertex_count; v++) {
         if (s->first[v] == ZS_NONE) continue;
@@ -107,27 +110,14 @@ static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, voi
                 ((double *)vertices)[3 * kept + axis] = coordinate;
             else
                 ((float *)vertices)[3 * kept + axis] = (float)coordinate;
-            if (s->normals) normals[3 * kept + axis] = s->normals[3 * v + axis];
+            if (s->normals) s->normals[3 * kept + axis] = s->normals[3 * v + axis];
         }
-        places[v] = (uint32_t)kept++;
+        new_index[v] = (uint32_t)kept++;
     }
     for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++)
-        if (s->vertices[corner] != ZS_NONE) triangles[indices++] = places[s->vertices[corner]];
-    return zs_mesh_replace(mesh, vertices, s->normals ? normals : NULL, kept, triangles, indices / 3);
-}
-
-zs_status zs_surface_store(const zs_surface *s, zs_mesh *mesh) {
-    uint32_t *places = malloc(s->vertex_count * sizeof *places);
-    void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
-    float *normals = malloc(3 * sizeof *normals * s->vertex_count);
-    uint32_t *triangles = malloc(3 * sizeof *triangles * s->triangle_count);
-    const zs_status status = places && vertices && normals && triangles
-                                 ? store(s, mesh, places, vertices, normals, triangles)
-                                 : ZS_FAIL_MEMORY();
-    free(places);
+        if (s->vertices[corner] != ZS_NONE) s->vertices[indices++] = new_index[s->vertices[corner]];
+    const zs_status status = zs_mesh_replace(mesh, vertices, s->normals, kept, s->vertices, indices / 3);
     free(vertices);
-    free(normals);
-    free(triangles);
     return status;
 }
 
@@ -185,4 +175,26 @@ void zs_surface_collapse(zs_surface *s, const zs_star *star) {
     remove_triangle(s, star->corners[star->count - 1] / 3);
     for (int i = 1; i < star->count - 1; i++) attach(s, star->corners[i], star->ring[0]);
     s->first[star->centre] = ZS_NONE;
+}
+
+zs_status zs_parts_find(zs_parts *parts, const zs_surface *s) {
+    uint32_t *of = parts->of = zs_sets_create(s->vertex_count);
+    parts->volumes = calloc(s->vertex_count, sizeof *parts->volumes);
+    if (!of || !parts->volumes) return ZS_FAIL_MEMORY();
+    for (uint32_t side = 0; side < 3 * s->triangle_count; side++)
+        if (s->vertices[side] != ZS_NONE)
+            zs_sets_join(of, s->vertices[side], s->vertices[zs_corner_after(side)]);
+    for (uint32_t v = 0; v < s->vertex_count; v++) of[v] = of[of[v]];
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        const uint32_t *v = zs_surface_triangle(s, t);
+        if (v[0] == ZS_NONE) continue;
+        const vec a = s->points[v[0]], normal = triangle_normal(a, s->points[v[1]], s->points[v[2]]);
+        parts->volumes[of[v[0]]] += vec_dot(normal, vec_sub(a, s->points[of[v[0]]]));
+    }
+    return ZS_OK;
+}
+
+void zs_parts_release(zs_parts *parts) {
+    free(parts->of);
+    free(parts->volumes);
 }

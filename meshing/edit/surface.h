@@ -48,8 +48,9 @@ void zs_surface_release(zs_surface *s);
 zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_vertices,
                           uint32_t more_triangles);
 
-/* Gives the mesh the triangles that are left and the vertices that they use, in their order. */
-zs_status zs_surface_store(const zs_surface *s, zs_mesh *mesh);
+/* Gives the mesh the triangles that are left and the vertices that they use, in their order. It compacts
+ * the surface's arrays in place, so afterwards the surface can only be released. */
+zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh);
 
 /* Replaces a triangle, or fills the place of one that is gone. */
 void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c);
@@ -75,5 +76,27 @@ void zs_star_turn(const zs_star *star, int start, zs_star *turned);
  * the same topology (the link condition of Dey, Edelsbrunner, Guha and Nekhayev, 1999). */
 bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star);
 void zs_surface_collapse(zs_surface *s, const zs_star *star);
+
+/* A part is named by its first vertex. Volumes are six times the true ones, and negative for cavities. */
+typedef struct zs_parts {
+    uint32_t *of;    /* by vertex */
+    double *volumes; /* by name */
+} zs_parts;
+
+/* Release the parts after a failure too. */
+zs_status zs_parts_find(zs_parts *parts, const zs_surface *s);
+void zs_parts_release(zs_parts *parts);
+
+/* Whether a part whose volume was `before` is still enough of itself. */
+static inline bool zs_part_keeps_body(double before, double after) {
+    return before < 0 ? after <= before / 4 : after >= before / 4;
+}
+
+/* Gives a surface that has normals the creases and corners of the engine's model. */
+zs_status zs_surface_sharpen(zs_surface *surface, zs_engine *engine);
+
+/* Takes out vertices, while every point of the result and of the full mesh is within `distance` of the other.
+ */
+zs_status zs_surface_simplify(zs_surface *surface, double distance);
 
 #endif

@@ -170,17 +170,14 @@ static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
     m->level = level;
     m->sum = (zs_totals){.occupied = false};
     m->result->info.in_pieces = true;
-    zs_division division = {engine,
-                            level,
-                            m->result->info.rounding,
-                            false,
-                            0,
-                            cell_bytes(engine),
-                            make_piece,
-                            release_piece,
-                            take_piece,
-                            m,
-                            {{0}}};
+    zs_division division = {.engine = engine,
+                            .level = level,
+                            .rounding = m->result->info.rounding,
+                            .cell_bytes = cell_bytes(engine),
+                            .make = make_piece,
+                            .release = release_piece,
+                            .take = take_piece,
+                            .context = m};
     ZS_TRY(zs_divide(&division));
     ZS_TRY(zs_team_tell(engine, &m->sum, sizeof m->sum));
     memcpy(m->result->stats, division.stats, sizeof division.stats);

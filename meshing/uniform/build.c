@@ -114,10 +114,9 @@ static zs_status descend(building *b) {
         if (level == b->level) break;
         ZS_TRY(take_links(b, step->children, &b->next_links));
         const zs_link_job job = {*step, b->links.data, b->next_links.data};
-        if (step->children)
-            ZS_TRY(
-                zs_backend_launch(b->backend, (zs_launch){ZS_JOB(link_children, &job), .items = step->parents,
-                                                          .grain = BLOCKS_A_THREAD}));
+        const zs_launch launch = {ZS_JOB(link_children, &job), .items = step->parents,
+                                  .grain = BLOCKS_A_THREAD};
+        if (step->children) ZS_TRY(zs_backend_launch(b->backend, launch));
         zs_memory_give(b->backend, &b->links);
         b->links = b->next_links;
         b->next_links = (zs_buffer){0};
@@ -231,12 +230,9 @@ static zs_status run_on_vertices(const building *b, zs_kernel_id kernel, zs_meth
     const double point_error = job.context.point_error;
     job.context = zs_batch_context(b->backend, &batch);
     job.context.point_error = point_error;
+    const unsigned questions = kernel == ZS_KERNEL_vertex_normals ? 1 : VERTEX_QUESTIONS;
     return zs_backend_launch(
-        b->backend, (zs_launch){.kernel = kernel,
-                                .job = &job,
-                                .items = count,
-                                .method = batch.method,
-                                .questions = kernel == ZS_KERNEL_vertex_normals ? 1 : VERTEX_QUESTIONS});
+        b->backend, (zs_launch){kernel, &job, count, .method = batch.method, .questions = questions});
 }
 
 static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_vertex_job placement) {

@@ -59,9 +59,7 @@ typedef struct vertex_array {
 
 static bool read_vertex(const void *context, uint64_t index, double vertex[3]) {
     const vertex_array *array = context;
-    for (int k = 0; k < 3; k++)
-        vertex[k] = array->doubles ? ((const double *)array->vertices)[3 * index + k]
-                                   : ((const float *)array->vertices)[3 * index + k];
+    zs_vertex_at(array->vertices, array->doubles, index, vertex);
     return true;
 }
 

@@ -123,8 +123,3 @@ zs_status zs_joiner_add(zs_joiner *j, const zs_mesh_piece *piece) {
     free(s);
     return status;
 }
-
-void zs_joiner_release(zs_joiner *joiner) {
-    free(joiner->loans);
-    joiner->loans = NULL;
-}

@@ -28,6 +28,5 @@ typedef struct zs_joiner {
 
 /* Hands the piece's new vertices to `visit`, and then its triangles. */
 zs_status zs_joiner_add(zs_joiner *joiner, const zs_mesh_piece *piece);
-void zs_joiner_release(zs_joiner *joiner);
 
 #endif

@@ -103,7 +103,6 @@ void zs_mesh_report_strays(zs_mesh *mesh);
  * NULL. After a failure the mesh is fit only to be destroyed. */
 zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *normals, uint64_t vertex_count,
                           const uint32_t *triangles, uint64_t triangle_count);
-void zs_mesh_release_arrays(zs_mesh *mesh);
 
 /* Keeps the triangles in a range, and the vertices that they use. If the device has an array that marks the
  * vertices at the edge of f's domain, the triangles at those and at poles and jumps go too. */

@@ -74,8 +74,7 @@ static zs_status spill_triangles(zs_spill *spill, const zs_mesh_batch *batch) {
     enum { RUN = 3 * 4096 };
     for (uint64_t done = 0; done < 3 * batch->triangle_count; done += RUN) {
         uint32_t narrow[RUN];
-        const uint64_t count =
-            3 * batch->triangle_count - done < RUN ? 3 * batch->triangle_count - done : RUN;
+        const uint64_t left = 3 * batch->triangle_count - done, count = left < RUN ? left : RUN;
         for (uint64_t i = 0; i < count; i++) narrow[i] = (uint32_t)batch->triangles[done + i];
         ZS_TRY(zs_spill_append(spill, narrow, count * sizeof *narrow));
     }
@@ -190,7 +189,7 @@ zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mes
     mesh->is_followers = engine->team.member > 0;
     const zs_status status = assemble(&a);
     mesh->info.ms = zs_backend_work_ms(engine->backend) - start;
-    zs_joiner_release(&a.joiner);
+    free(a.joiner.loans);
     return status;
 }
 
@@ -202,6 +201,6 @@ zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user) {
     ZS_TRY(zs_mesh_normals(mesh, &whole.normals));
     zs_joiner joiner = {mesh->info.vertex_type, visit, user, .vertices = 0};
     const zs_status status = zs_joiner_add(&joiner, &whole);
-    zs_joiner_release(&joiner);
+    free(joiner.loans);
     return status;
 }

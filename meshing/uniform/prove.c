@@ -94,28 +94,22 @@ static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const 
 
 /* A halo's cells are another piece's to judge. */
 static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_t *masks) {
-    static const uint8_t zeros[1 << 14] = {0};
-    const uint64_t ends[2][2] = {{0, blocks->own[0]}, {blocks->own[1], blocks->count}};
-    for (int i = 0; i < 2; i++)
-        for (uint64_t at = ends[i][0]; at < ends[i][1]; at += sizeof zeros)
-            ZS_TRY(backend->ops->upload(backend, masks + at, zeros,
-                                        ends[i][1] - at < sizeof zeros ? ends[i][1] - at : sizeof zeros));
-    return ZS_OK;
+    const uint64_t begin = blocks->own[0], end = blocks->own[1];
+    if (begin) ZS_TRY(backend->ops->fill(backend, masks, 0, begin));
+    return end < blocks->count ? backend->ops->fill(backend, masks + end, 0, blocks->count - end) : ZS_OK;
 }
 
-typedef struct scratch {
-    zs_buffer beyond, unresolved, stray;
-    zs_cell_list strays;
-} scratch;
+enum { UNRESOLVED, STRAY, OUT_OF_RANGE, MASKS };
 
-static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
+static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, zs_buffer masks[MASKS],
+                            zs_cell_list *strays) {
     zs_backend *backend = mesh->backend;
     const zs_blocks *blocks = m->blocks;
     const int level = mesh->info.level;
-    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->unresolved));
-    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->stray));
-    ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &s->beyond));
-    zs_proof proof = {blocks->slack, s->beyond.data, s->unresolved.data, s->stray.data, {0}};
+    for (int i = 0; i < MASKS; i++)
+        ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &masks[i]));
+    zs_proof proof = {
+        blocks->slack, masks[OUT_OF_RANGE].data, masks[UNRESOLVED].data, masks[STRAY].data, {0}};
     /* A box that is one cell thick may be any amount thinner than a whole cell. */
     for (int axis = 0; axis < 3; axis++)
         proof.half[axis] =
@@ -124,26 +118,23 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, scratch *s) {
     const zs_proof_job job = {zs_batch_context(backend, &batch), *blocks, m->tree, proof};
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(prove_blocks, &job), .items = blocks->count,
                                                   .method = batch.method, .questions = 9, .grain = 512}));
-    ZS_TRY(clear_halo(backend, blocks, proof.unresolved));
-    ZS_TRY(clear_halo(backend, blocks, proof.stray));
-    ZS_TRY(clear_halo(backend, blocks, proof.beyond));
+    for (int i = 0; i < MASKS; i++) ZS_TRY(clear_halo(backend, blocks, masks[i].data));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (isfinite(m->descent->breadth))
         ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.beyond, NULL, NULL,
                                     &mesh->beyond_reach));
     if (mesh->beyond_reach) return ZS_OK;
-    ZS_TRY(list_cells(backend, blocks, proof.stray, &s->strays.keys, &s->strays.count));
-    return look_closer(mesh, m, &s->strays);
+    ZS_TRY(list_cells(backend, blocks, proof.stray, &strays->keys, &strays->count));
+    return look_closer(mesh, m, strays);
 }
 
 zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {
-    scratch s = {0};
-    const zs_status status = prove_with(mesh, meshing, &s);
-    zs_memory_give(mesh->backend, &s.beyond);
-    zs_memory_give(mesh->backend, &s.unresolved);
-    zs_memory_give(mesh->backend, &s.stray);
-    zs_memory_give(mesh->backend, &s.strays.keys);
+    zs_buffer masks[MASKS] = {{0}};
+    zs_cell_list strays = {0};
+    const zs_status status = prove_with(mesh, meshing, masks, &strays);
+    for (int i = 0; i < MASKS; i++) zs_memory_give(mesh->backend, &masks[i]);
+    zs_memory_give(mesh->backend, &strays.keys);
     return status;
 }
 
@@ -153,19 +144,15 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
     if (!mesh->info.unresolved_cells) return ZS_OK;
     const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
-    const zs_cell *joined = spill->size ? spill->data : mesh->host_unresolved;
-    if (mesh->info.in_pieces && joined) {
-        *cells = joined;
-        *count = mesh->info.unresolved_cells;
-        return ZS_OK;
-    }
-    if (!mesh->unresolved.data)
+    const void *host = !mesh->info.in_pieces ? NULL : spill->size ? spill->data : mesh->host_unresolved;
+    if (!host && !mesh->unresolved.data)
         return ZS_FAIL(
             ZS_UNSUPPORTED,
             "a plain mesh, or one of a direct callback, has no proof and so no list of unresolved cells");
-    const void *host = NULL;
-    ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved, mesh->info.unresolved_cells * sizeof **cells,
-                             &mesh->host_unresolved, &host));
+    if (!host)
+        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved,
+                                 mesh->info.unresolved_cells * sizeof **cells, &mesh->host_unresolved,
+                                 &host));
     *cells = host;
     *count = mesh->info.unresolved_cells;
     return ZS_OK;

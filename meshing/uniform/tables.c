@@ -24,14 +24,15 @@ static int solid_polygon(unsigned signs, uint8_t polygon[8]) {
     return count;
 }
 
+static void append_triangle(uint8_t row[16], uint8_t a, uint8_t b, uint8_t c) {
+    memcpy(row + 1 + row[0], (const uint8_t[3]){a, b, c}, 3);
+    row[0] += 3;
+}
+
 static void make_cap(unsigned signs, uint8_t row[16]) {
     uint8_t polygon[8];
     const int count = solid_polygon(signs, polygon);
-    for (int i = 1; i + 1 < count; i++) {
-        const uint8_t triangle[3] = {polygon[0], polygon[i], polygon[i + 1]};
-        memcpy(row + 1 + row[0], triangle, 3);
-        row[0] += 3;
-    }
+    for (int i = 1; i + 1 < count; i++) append_triangle(row, polygon[0], polygon[i], polygon[i + 1]);
 }
 
 /* A cube's edge is 8 axis + its low corner, and a corner has a bit for each axis. */
@@ -70,6 +71,15 @@ static int chord_price(int a, int b) {
     return price;
 }
 
+/* Appends the triangles between loop[i] and loop[j]. apex[i][j] is the third vertex of the one on that chord.
+ */
+static void append_span(uint8_t row[16], const uint8_t *loop, int apex[12][12], int i, int j) {
+    if (j - i < 2) return;
+    append_triangle(row, loop[i], loop[apex[i][j]], loop[j]);
+    append_span(row, loop, apex, apex[i][j], j);
+    append_span(row, loop, apex, i, apex[i][j]);
+}
+
 /* Appends the loop's cheapest triangulation, found by dynamic programming over its runs. */
 static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
     int price[12][12] = {{0}}, apex[12][12] = {{0}};
@@ -82,19 +92,7 @@ static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
                 }
             price[i][j] += chord_price(loop[i], loop[j]);
         }
-    int stack[12][2] = {{0, count - 1}};
-    for (int depth = 1; depth;) {
-        const int i = stack[depth - 1][0], j = stack[depth - 1][1], m = apex[i][j];
-        depth--;
-        if (j - i < 2) continue;
-        const uint8_t triangle[3] = {loop[i], loop[m], loop[j]};
-        memcpy(row + 1 + row[0], triangle, 3);
-        row[0] += 3;
-        stack[depth][0] = i;
-        stack[depth++][1] = m;
-        stack[depth][0] = m;
-        stack[depth++][1] = j;
-    }
+    append_span(row, loop, apex, 0, count - 1);
 }
 
 static void make_cube(unsigned signs) {

@@ -96,13 +96,11 @@ static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh) {
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(zip->file));
     }
     put_text(zip, "<item objectid=\"1\" transform=\"1 0 0 0 1 0 0 0 1");
-    for (int axis = 0; axis < 3; axis++) {
-        char number[1 + ZS_NUMBER_TEXT] = " ";
-        const char *end = mesh->doubles ? zs_put_double(number + 1, shift[axis])
-                                        : zs_put_float(number + 1, (float)shift[axis]);
-        zs_archive_bytes(zip, number, (size_t)(end - number));
-    }
-    put_text(zip, "\"/>");
+    const float floats[3] = {(float)shift[0], (float)shift[1], (float)shift[2]};
+    const void *numbers = mesh->doubles ? (const void *)shift : floats;
+    char line[VERTEX_MARKUP + 3 * ZS_NUMBER_TEXT];
+    char *at = zs_put_vector(line, numbers, mesh->doubles, 0, " ", " ", " ");
+    zs_archive_bytes(zip, line, (size_t)(zs_put_text(at, "\"/>") - line));
     return ZS_OK;
 }
 

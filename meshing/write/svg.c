@@ -8,18 +8,14 @@
 #include "meshing/write/tiles.h"
 #include "meshing/write/write.h"
 
-/* SVG has no microns, metres or feet. */
+/* SVG has no microns, metres or feet, so a length becomes `times` / `over` of the unit `name`. */
 static const struct page_unit {
     const char *name;
     double times, over;
-} page_units[] = {[ZS_UNITS_MILLIMETRE] = {"mm", 1, 1}, [ZS_UNITS_MICRON] = {"mm", 1, 1000},
-                  [ZS_UNITS_CENTIMETRE] = {"cm", 1, 1}, [ZS_UNITS_METRE] = {"mm", 1000, 1},
-                  [ZS_UNITS_INCH] = {"in", 1, 1},       [ZS_UNITS_FOOT] = {"in", 12, 1}};
-
-/* A thousandth of an inch, the widest line that some cutters will cut, in each of the units. */
-static const double hairlines[] = {
-    [ZS_UNITS_MILLIMETRE] = 0.0254, [ZS_UNITS_MICRON] = 25.4, [ZS_UNITS_CENTIMETRE] = 0.00254,
-    [ZS_UNITS_METRE] = 2.54e-5,     [ZS_UNITS_INCH] = 0.001,  [ZS_UNITS_FOOT] = 0.001 / 12};
+    double hairline; /* A thousandth of an inch, the widest line that some cutters will cut. */
+} page_units[] = {[ZS_UNITS_MILLIMETRE] = {"mm", 1, 1, 0.0254},  [ZS_UNITS_MICRON] = {"mm", 1, 1000, 25.4},
+                  [ZS_UNITS_CENTIMETRE] = {"cm", 1, 1, 0.00254}, [ZS_UNITS_METRE] = {"mm", 1000, 1, 2.54e-5},
+                  [ZS_UNITS_INCH] = {"in", 1, 1, 0.001},         [ZS_UNITS_FOOT] = {"in", 12, 1, 0.001 / 12}};
 
 static void put_number(zs_output *file, const char *before, double value, const char *after) {
     zs_output_advance(file,
@@ -120,7 +116,7 @@ zs_status zs_contour_write_svg(const zs_contour *contour, zs_output *file, const
     put_number(file, "", height, "\">\n");
     zs_output_text(file, "<title>%s</title>\n", zs_caption_of("contour", info->level, info->rounding).text);
     /* Lines that enclose no fill must be wide enough to see. */
-    drawing d = {{file, 0}, contour, info->open ? size / 500 : fmin(hairlines[options->units], size / 1000)};
+    drawing d = {{file, 0}, contour, info->open ? size / 500 : fmin(unit->hairline, size / 1000)};
     if (info->polylines) ZS_TRY(put_paths(&d));
     zs_output_text(file, "</svg>\n");
     return ZS_OK;

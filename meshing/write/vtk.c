@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "engine/precision/double_word/double_word.h"
+#include "meshing/uniform/mesher.h"
 #include "meshing/write/vtk_file.h"
 
 enum { MOST_CORNERS = 8 };
@@ -40,8 +41,7 @@ static inline void put_point(const zs_vtk_file *vtk, const double p[3]) {
 static zs_status put_vectors(const zs_vtk_file *vtk, const void *array, uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
         double p[3];
-        for (int k = 0; k < 3; k++)
-            p[k] = vtk->doubles ? ((const double *)array)[3 * i + k] : ((const float *)array)[3 * i + k];
+        zs_vertex_at(array, vtk->doubles, i, p);
         put_point(vtk, p);
         if (i % ZS_RECORDS_PER_CHECK == 0) ZS_TRY(zs_output_status(vtk->file));
     }

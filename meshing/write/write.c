@@ -1,8 +1,6 @@
 /* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
 #include "meshing/write/write.h"
 
-#include <string.h>
-
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
@@ -69,20 +67,19 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
     return ZS_OK;
 }
 
+static zs_status wrong_extension(const char *path, const char *allowed) {
+    return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be %s", path, allowed);
+}
+
 static zs_status plan_mesh(write_plan *plan, const char *path, const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
-    if (!plan->format.write_mesh)
-        return ZS_FAIL(
-            ZS_BAD_INPUT,
-            "cannot write %.1500s: the extension must be .3mf, .obj, .ply, .stl or .vtk for a mesh", path);
-    return ZS_OK;
+    return plan->format.write_mesh ? ZS_OK
+                                   : wrong_extension(path, ".3mf, .obj, .ply, .stl or .vtk for a mesh");
 }
 
 static zs_status plan_contour(write_plan *plan, const char *path, const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
-    if (plan->format.write_contour) return ZS_OK;
-    return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .svg or .vtk for a contour",
-                   path);
+    return plan->format.write_contour ? ZS_OK : wrong_extension(path, ".svg or .vtk for a contour");
 }
 
 static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
@@ -90,9 +87,7 @@ static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
     ZS_TRY(plan_file(plan, path, options));
     if (dimension < 1 || dimension > 3)
         return ZS_FAIL(ZS_BAD_INPUT, "the dimension is %d, but must be 1, 2 or 3", dimension);
-    if (!plan->format.write_cells)
-        return ZS_FAIL(ZS_BAD_INPUT,
-                       "cannot write %.1500s: the extension must be .csv, .png or .vtk for cells", path);
+    if (!plan->format.write_cells) return wrong_extension(path, ".csv, .png or .vtk for cells");
     if (plan->format.picture && dimension == 3)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "cannot write %.1500s: a picture shows 1D or 2D cells; use .vtk or .csv in 3D", path);
@@ -168,9 +163,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     ZS_FPENV_SCOPE;
     write_plan plan;
     ZS_TRY(plan_file(&plan, path, options));
-    if (!zs_path_has_extension(path, ".vtk"))
-        return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .vtk for unresolved cells",
-                       path);
+    if (!zs_path_has_extension(path, ".vtk")) return wrong_extension(path, ".vtk for unresolved cells");
     if (mesh->is_followers) return ZS_OK;
     const zs_cell *cells = NULL;
     uint64_t count = 0;
