@@ -9,12 +9,12 @@
 #include "engine/precision/double_word/double_word.h"
 #include "meshing/edit/surface.h"
 
-/* Builds a mesh in *mesh. If that holds an earlier attempt, the new one replaces it and includes its time,
- * and keeps all of f's values if the earlier one needed them. After a failure *mesh is NULL. */
+/* Builds a mesh in *mesh, which is NULL after a failure. If *mesh holds an earlier attempt, the new mesh
+ * replaces it, includes its time, and keeps all of f's values if that attempt ran out of range. */
 static zs_status attempt(zs_mesh **mesh, zs_mesh_builder *build, zs_engine *engine,
                          const zs_mesh_options *options, int level) {
     const double spent = *mesh ? (*mesh)->info.ms : 0;
-    const bool all_values = *mesh && (*mesh)->beyond_reach > 0;
+    const bool all_values = *mesh && (*mesh)->blocks_out_of_range > 0;
     zs_mesh_destroy(*mesh);
     ZS_TRY(zs_mesh_start(mesh, engine));
     const zs_status status = build(*mesh, engine, options, level, all_values);
@@ -27,17 +27,17 @@ static zs_status attempt(zs_mesh **mesh, zs_mesh_builder *build, zs_engine *engi
 
 static zs_status create_at(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options, int level) {
     ZS_TRY(attempt(out, zs_mesh_build, engine, options, level));
-    return (*out)->beyond_reach ? attempt(out, zs_mesh_build, engine, options, level) : ZS_OK;
+    return (*out)->blocks_out_of_range ? attempt(out, zs_mesh_build, engine, options, level) : ZS_OK;
 }
 
-/* Pieces make the same tries as the whole, so that they have its tapes and its proof. The first is a dry run,
- * which only counts, in two cases. A mesh that looks too large for its file must not fill the disk before it
- * is refused. And a visitor cannot forget a try that stopped short. */
+/* A mesh in pieces makes the same attempts as a whole mesh, so that it gets the same tapes and the same
+ * proof. In two cases the first attempt is a dry run, which only counts: a mesh that looks too large for its
+ * file must not fill the disk before it is refused, and a visitor cannot take back an abandoned attempt. */
 static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options,
                                   bool looks_too_large) {
     const int level = engine->grid.level;
     bool dry_run = (looks_too_large && engine->size_checks[ZS_CONTENT_MESH]) ||
-                   (options->visit && zs_mesh_starts_narrow(engine, options));
+                   (options->visit && zs_mesh_limits_range(engine, options));
     ZS_TRY(zs_team_tell(engine, &dry_run, sizeof dry_run));
     zs_mesh_options first = *options;
     if (dry_run) {
@@ -45,17 +45,17 @@ static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mes
         first.keep_beside = NULL;
     }
     ZS_TRY(attempt(out, zs_mesh_build_in_pieces, engine, &first, level));
-    if (!dry_run && !(*out)->beyond_reach) return ZS_OK;
+    if (!dry_run && !(*out)->blocks_out_of_range) return ZS_OK;
     return attempt(out, zs_mesh_build_in_pieces, engine, options, level);
 }
 
-/* A surface's cells grow four times a level. */
+/* The number of active cells grows about four times with each level. */
 static bool may_deepen(const zs_mesh *mesh) {
     return !mesh->info.topology_proven && mesh->info.level + 1 < ZS_TREE_LEVELS &&
            4 * mesh->info.cells <= ZS_MESH_AUTO_CELLS;
 }
 
-/* A limit that a deeper level meets ends the search, and is no failure. */
+/* Goes deeper until the topology is proven. If a level meets a limit, the previous mesh is the result. */
 static zs_status deepen(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
     while (may_deepen(*mesh)) {
         zs_mesh *deeper = NULL;
@@ -129,11 +129,11 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     ZS_TRY(zs_mesh_forecast_size(engine, options, &looks_too_large));
     if (looks_too_large && !whole_only && engine->options.flags & ZS_IN_PIECES)
         return create_in_pieces(mesh, engine, options, true);
-    const bool tries = zs_whole_begin(engine, whole_only ? 0 : zs_mesh_cell_bytes(options)) || whole_only;
-    const zs_status status = tries ? create_whole(mesh, engine, options) : ZS_OK;
-    const bool divides = zs_whole_end(engine, status);
-    if (divides && !whole_only) return create_in_pieces(mesh, engine, options, false);
-    if (divides && status != ZS_OK && engine->backend->memory.refused)
+    const bool try_whole = zs_whole_begin(engine, whole_only ? 0 : zs_mesh_cell_bytes(options)) || whole_only;
+    const zs_status status = try_whole ? create_whole(mesh, engine, options) : ZS_OK;
+    const bool in_pieces = zs_whole_end(engine, status);
+    if (in_pieces && !whole_only) return create_in_pieces(mesh, engine, options, false);
+    if (in_pieces && status != ZS_OK && engine->backend->memory.refused)
         return ZS_FAIL(status, "%s; %s needs the whole mesh in memory", zs_error_message(), whole_only);
     ZS_TRY(status);
     return options->visit ? zs_mesh_visit(*mesh, options->visit, options->visit_user) : ZS_OK;

@@ -1,4 +1,4 @@
-/* A mesh as the caller holds it. */
+/* The mesh object: its lifetime, and access to its arrays. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -99,7 +99,8 @@ zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals) {
     return ZS_OK;
 }
 
-static zs_status send(zs_backend *backend, const void *host, uint64_t count, size_t size, zs_buffer *to) {
+static zs_status upload_array(zs_backend *backend, const void *host, uint64_t count, size_t size,
+                              zs_buffer *to) {
     ZS_TRY(zs_memory_take(backend, count, size, to));
     return count ? backend->ops->upload(backend, to->data, host, count * size) : ZS_OK;
 }
@@ -110,8 +111,8 @@ zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *norm
     release_arrays(mesh);
     mesh->info.vertices = vertex_count;
     mesh->info.triangles = triangle_count;
-    ZS_TRY(send(backend, vertices, vertex_count, zs_vertex_size(mesh), &mesh->vertices));
-    if (normals) ZS_TRY(send(backend, normals, vertex_count, 3 * sizeof *normals, &mesh->normals));
-    ZS_TRY(send(backend, triangles, triangle_count, 3 * sizeof *triangles, &mesh->triangles));
+    ZS_TRY(upload_array(backend, vertices, vertex_count, zs_vertex_size(mesh), &mesh->vertices));
+    if (normals) ZS_TRY(upload_array(backend, normals, vertex_count, 3 * sizeof *normals, &mesh->normals));
+    ZS_TRY(upload_array(backend, triangles, triangle_count, 3 * sizeof *triangles, &mesh->triangles));
     return backend->ops->finish(backend);
 }

@@ -1,11 +1,10 @@
-/* Disjoint sets of the numbers from 0, in an array that starts as those numbers. A set is named by its least
- * member. */
+/* Union-find on the numbers from 0. The representative of a set is its least member. */
 #ifndef ZS_MESHING_SETS_H
 #define ZS_MESHING_SETS_H
 
 #include "engine/backend/memory.h"
 
-/* NULL when out of memory. Release it with free. */
+/* Puts each number in a set of its own. Returns NULL when out of memory. Release the array with free. */
 static inline uint32_t *zs_sets_create(uint32_t count) {
     uint32_t *sets = zs_host_allocate((size_t)count * sizeof *sets);
     for (uint32_t i = 0; sets && i < count; i++) sets[i] = i;

@@ -3,8 +3,8 @@
 #include "base/fpenv.h"
 #include "meshing/uniform/mesher.h"
 
-/* The apex is a vertex, so a mesh far from the origin loses no digits. Sums of a few thousand terms keep the
- * rounding from growing with the whole count. */
+/* The apex is a vertex of the mesh, so a mesh far from the origin loses no digits. Summing a few thousand
+ * terms at a time keeps the rounding error from growing with the whole count. */
 __attribute__((noinline)) double zs_sum_tetrahedra(const void *vertices, bool doubles,
                                                    const uint32_t *triangles, uint64_t count,
                                                    const double apex[3]) {

@@ -1,14 +1,14 @@
-/* A contour as the caller holds it, and the order of the steps that make it. */
+/* The contour object, and the order of the steps that make it. */
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
 #include "engine/precision/double_word/double_word.h"
 #include "meshing/contour/tracer.h"
 
-/* An engine on the CPU with the same function, grid and choices. Release it also after a failure. */
+/* Sets up an engine on the CPU with the same function, grid and options. Release it after a failure too. */
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
-    host->f32_watch = engine->f32_watch; /* borrowed, so that both prune in one precision */
+    host->f32_watch = engine->f32_watch; /* Borrowed, so that both prune in one precision. */
     host->options.device = ZS_HOST;
     if (!zs_model_runs_on_cpu(engine->backend->model))
         return ZS_FAIL(ZS_UNSUPPORTED,
@@ -18,8 +18,8 @@ static zs_status open_host(zs_engine *host, const zs_engine *engine) {
     return zs_plan_pruning(host);
 }
 
-/* A file's limit is on the vertices that are left once straight runs are joined, which nothing foretells. But
- * every crossing of a cell's side is first a node, and those must be numbered and fit in memory. */
+/* A file limits the vertices that remain once straight runs are joined, which cannot be predicted. But every
+ * crossing of a cell's side is first a node, and the nodes must have 32-bit indices and fit in memory. */
 static zs_status check_nodes(double nodes, const void *context) {
     const zs_tracer *t = context;
     const bool can_be_numbered = nodes < ZS_NO_VERTEX;
@@ -69,13 +69,13 @@ static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_
 
 static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *host, bool open) {
     zs_descent descent = {.level = -1, .rounding = contour->info.rounding};
-    zs_tracer t = {.host = host, .open = open, .level = contour->info.level, .follower = descent};
+    zs_tracer t = {.host = host, .open = open, .level = contour->info.level, .host_descent = descent};
     const double start = zs_backend_work_ms(engine->backend);
     const zs_status status = trace(&t, engine, &descent, contour);
     contour->info.ms = zs_backend_work_ms(engine->backend) - start;
 
     zs_descent_reset(engine->backend, &descent);
-    zs_descent_reset(host->backend, &t.follower);
+    zs_descent_reset(host->backend, &t.host_descent);
     for (int level = 0; level <= t.level; level++) zs_level_record_release(host->backend, &t.levels[level]);
     zs_memory_give(host->backend, &t.links);
     zs_memory_give(host->backend, &t.squares);
@@ -83,7 +83,7 @@ static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *h
     return status;
 }
 
-zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool apart) {
+zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool separate_host) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);
     contour->info.open = open;
@@ -93,7 +93,7 @@ zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bo
         contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
         contour->info.hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);
     }
-    if (!apart) return build_with(contour, engine, engine, open);
+    if (!separate_host) return build_with(contour, engine, engine, open);
     zs_engine host;
     zs_status status = open_host(&host, engine);
     if (status == ZS_OK) status = build_with(contour, engine, &host, open);

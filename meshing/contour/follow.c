@@ -1,5 +1,5 @@
-/* Following a descent on the host. Only the masks of each level cross over. The lists follow from them, and
- * so do the regions, since every back end prunes by one rule. */
+/* Mirrors the engine's descent on the host. Only each level's masks are copied from the device. The lists are
+ * rebuilt from them, and so are the pruned regions, since all back ends prune by one rule. */
 #include "meshing/contour/tracer.h"
 
 static zs_status fetch_masks(zs_backend *host, zs_backend *device, const zs_level_record *from,
@@ -25,7 +25,7 @@ static zs_status link_level(zs_tracer *t, const zs_tree_level *level) {
 
 static zs_status list_squares(zs_tracer *t) {
     const zs_tree_level *level = &t->tree.levels[t->level];
-    const zs_cell *parents = t->follower.lists[ZS_LIST_ACTIVE].keys.data;
+    const zs_cell *parents = t->host_descent.lists[ZS_LIST_ACTIVE].keys.data;
     t->square_count = level->children;
     ZS_TRY(zs_memory_take(t->host->backend, t->square_count, sizeof(zs_square), &t->squares));
     zs_square *square = t->squares.data;
@@ -42,13 +42,13 @@ static zs_status list_squares(zs_tracer *t) {
 static zs_status follow_level(zs_tracer *t, zs_engine *engine, zs_descent *descent, int level) {
     zs_backend *host = t->host->backend;
     zs_level_record theirs = {0}, *ours = &t->levels[level];
-    if (t->host != engine) ZS_TRY(zs_descent_prune(t->host, &t->follower, level));
+    if (t->host != engine) ZS_TRY(zs_descent_prune(t->host, &t->host_descent, level));
     ZS_TRY(zs_descent_step(engine, descent, t->level, &theirs));
     const zs_status status = fetch_masks(host, engine->backend, &theirs, ours);
     zs_level_record_release(engine->backend, &theirs);
     ZS_TRY(status);
 
-    zs_cell_list *list = &t->follower.lists[ZS_LIST_ACTIVE], next = {0};
+    zs_cell_list *list = &t->host_descent.lists[ZS_LIST_ACTIVE], next = {0};
     ZS_TRY(host->ops->expand(host, list->keys.data, list->count, ours->active.data, &next.keys,
                              ours->first.data, &next.count));
     t->tree.levels[level] = (zs_tree_level){ours->active.data, ours->inside.data, ours->first.data,
@@ -61,24 +61,24 @@ static zs_status follow_level(zs_tracer *t, zs_engine *engine, zs_descent *desce
 zs_status zs_tracer_follow(zs_tracer *t, zs_engine *engine, zs_descent *descent) {
     zs_grid_frame(&engine->grid, t->level, ZS_PRECISION_F64, descent->rounding, &t->frame);
     t->tree = (zs_tree){.depth = t->level, .last = {(uint32_t)t->frame.last[0], (uint32_t)t->frame.last[1]}};
-    ZS_TRY(zs_descent_seed(t->host->backend, &t->follower.lists[ZS_LIST_ACTIVE]));
+    ZS_TRY(zs_descent_seed(t->host->backend, &t->host_descent.lists[ZS_LIST_ACTIVE]));
     for (int level = 0; level <= t->level; level++) ZS_TRY(follow_level(t, engine, descent, level));
     if (t->host == engine) {
-        t->follower.pruning = descent->pruning;
+        t->host_descent.pruning = descent->pruning;
         descent->pruning = (zs_pruning){0};
     }
     return list_squares(t);
 }
 
-typedef struct running {
+typedef struct task_run {
     const zs_tracer *tracer;
     zs_batch batch;
     zs_host_job job;
     zs_square_task *task;
-} running;
+} task_run;
 
-static void run_piece(void *context, uint64_t begin, uint64_t end, int worker) {
-    const running *r = context;
+static void run_range(void *context, uint64_t begin, uint64_t end, int worker) {
+    const task_run *r = context;
     const zs_tree_level *level = &r->tracer->tree.levels[r->tracer->level];
     zs_evaluator evaluator = zs_host_evaluator(&r->job, worker);
     for (uint64_t next; begin < end; begin = next) {
@@ -89,8 +89,8 @@ static void run_piece(void *context, uint64_t begin, uint64_t end, int worker) {
 }
 
 zs_status zs_tracer_run(const zs_tracer *t, zs_method method, zs_square_task *task) {
-    running r = {
-        .tracer = t, .batch = zs_descent_batch(t->host, &t->follower, t->level, method), .task = task};
+    task_run r = {
+        .tracer = t, .batch = zs_descent_batch(t->host, &t->host_descent, t->level, method), .task = task};
     ZS_TRY(zs_host_prepare(t->host->backend, r.batch.method, &r.job));
-    return zs_host_run(t->host->backend, r.batch.count, 512, run_piece, &r);
+    return zs_host_run(t->host->backend, r.batch.count, 512, run_range, &r);
 }

@@ -1,9 +1,9 @@
-/* From nodes that each know the next to polylines. */
+/* Joins the linked nodes into polylines. */
 #include <string.h>
 
 #include "meshing/contour/tracer.h"
 
-/* Leaves out the inner vertices of runs along an axis, such as caps. Returns how many stay. */
+/* Removes the inner vertices of runs along an axis, such as caps. Returns how many vertices remain. */
 static uint32_t straighten(double (*p)[2], uint32_t count, bool closed) {
     const double first[2] = {p[0][0], p[0][1]};
     uint32_t kept = 0;
@@ -16,7 +16,7 @@ static uint32_t straighten(double (*p)[2], uint32_t count, bool closed) {
     return kept;
 }
 
-/* Triangles from a vertex, so that a loop far from the origin loses no digits. */
+/* Sums the triangles from one vertex, so that a loop far from the origin loses no digits. */
 static double area_within(double (*p)[2], uint32_t count) {
     double sum = 0;
     for (uint32_t i = 2; i < count; i++)
@@ -24,7 +24,7 @@ static double area_within(double (*p)[2], uint32_t count) {
     return sum / 2;
 }
 
-/* Takes the nodes from start on, and marks them as dropped. */
+/* Makes a polyline of the chain of nodes from `start`, and marks those nodes as dropped. */
 static zs_status walk(zs_contour_node *nodes, uint32_t start, zs_contour *contour) {
     zs_contour_info *info = &contour->info;
     double(*p)[2] = contour->vertices + info->vertices;
@@ -47,10 +47,10 @@ zs_status zs_tracer_join(const zs_tracer *t, zs_contour *contour) {
     contour->vertices = zs_host_allocate(((size_t)t->node_count + 1) * sizeof *contour->vertices);
     if (!contour->vertices) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < t->node_count; i++)
-        if (!nodes[i].dropped && nodes[i].next != ZS_NO_VERTEX) nodes[nodes[i].next].reached = true;
-    /* Once those with a beginning are taken, only loops are left. */
+        if (!nodes[i].dropped && nodes[i].next != ZS_NO_VERTEX) nodes[nodes[i].next].has_predecessor = true;
+    /* The open chains go first, and then only loops are left. */
     for (int loops = 0; loops < 2; loops++)
         for (uint32_t i = 0; i < t->node_count; i++)
-            if (!nodes[i].dropped && (loops || !nodes[i].reached)) ZS_TRY(walk(nodes, i, contour));
+            if (!nodes[i].dropped && (loops || !nodes[i].has_predecessor)) ZS_TRY(walk(nodes, i, contour));
     return ZS_OK;
 }

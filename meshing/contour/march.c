@@ -1,8 +1,8 @@
-/* The segments of each square. Walk round it counter-clockwise: from each side on which the walk leaves the
- * region, a segment runs to the next on which it enters. So negative corners are joined, as on a mesh's
- * faces, the region is on the left, and segments do not cross. The next square walks a shared side the other
- * way, so one segment ends at each node and one starts there. On the box's edge the walk itself is the cap.
- */
+/* Links the nodes of each square into segments. Walk round the square counter-clockwise: from each side on
+ * which the walk leaves the region, a segment runs to the next side on which it enters. So negative corners
+ * are joined, as on a mesh's faces, the region is on the left, and segments do not cross. The next square
+ * walks a shared side the other way, so one segment ends at each node and one starts there. On the box's edge
+ * the walk itself is the cap. */
 #include "meshing/contour/tracer.h"
 
 enum { CORNER_NODES = 4 };
@@ -16,7 +16,7 @@ static bool side_is_on_box(const zs_tracer *t, const zs_square *square, unsigned
     return zs_corner_is_high(k, across) ? zs_square_is_last(t, square, across) : square->at[across] == 0;
 }
 
-/* As zs_corner_owner. */
+/* The axis along which a square's side belongs to a later cell, as a mask. */
 static unsigned side_owner(const zs_tracer *t, const zs_square *square, unsigned k) {
     return (k == 1 || k == 2) && !side_is_on_box(t, square, k) ? k : 0;
 }
@@ -33,20 +33,20 @@ static uint8_t own_nodes(const zs_tracer *t, const zs_square *square) {
     return (uint8_t)nodes;
 }
 
-static uint32_t node_in(const zs_tracer *t, uint32_t place, unsigned bit) {
+static uint32_t node_in(const zs_tracer *t, uint32_t index, unsigned bit) {
     const zs_square *squares = t->squares.data;
-    if (place == t->square_count || !(squares[place].nodes >> bit & 1)) return ZS_NO_VERTEX;
-    return zs_child_place(squares[place].nodes, squares[place].first, bit);
+    if (index == t->square_count || !(squares[index].nodes >> bit & 1)) return ZS_NO_VERTEX;
+    return zs_child_index(squares[index].nodes, squares[index].first, bit);
 }
 
-static uint32_t side_node(const zs_tracer *t, uint32_t place, unsigned k) {
-    const unsigned axes = side_owner(t, (const zs_square *)t->squares.data + place, k);
-    return node_in(t, zs_square_after(t, place, axes), axes ? k ^ 2 : k);
+static uint32_t side_node(const zs_tracer *t, uint32_t index, unsigned k) {
+    const unsigned axes = side_owner(t, (const zs_square *)t->squares.data + index, k);
+    return node_in(t, zs_square_after(t, index, axes), axes ? k ^ 2 : k);
 }
 
-static uint32_t corner_node(const zs_tracer *t, uint32_t place, unsigned k) {
-    const unsigned axes = zs_corner_owner(t, (const zs_square *)t->squares.data + place, k);
-    return node_in(t, zs_square_after(t, place, axes), CORNER_NODES + zs_corner_in_owner(k, axes));
+static uint32_t corner_node(const zs_tracer *t, uint32_t index, unsigned k) {
+    const unsigned axes = zs_corner_owner(t, (const zs_square *)t->squares.data + index, k);
+    return node_in(t, zs_square_after(t, index, axes), CORNER_NODES + zs_corner_in_owner(k, axes));
 }
 
 static bool connect(const zs_tracer *t, uint32_t from, uint32_t to) {
@@ -55,22 +55,22 @@ static bool connect(const zs_tracer *t, uint32_t from, uint32_t to) {
     return true;
 }
 
-/* Returns whether all of its nodes were there. */
-static bool connect_square(const zs_tracer *t, uint32_t place) {
-    const zs_square *square = (const zs_square *)t->squares.data + place;
-    bool whole = true;
+/* Returns false if a node that the square needs does not exist. */
+static bool connect_square(const zs_tracer *t, uint32_t index) {
+    const zs_square *square = (const zs_square *)t->squares.data + index;
+    bool complete = true;
     for (unsigned k = 0; k < 4; k++) {
         const bool from = is_negative(square, k), to = is_negative(square, k + 1);
         if (from && !to) {
-            unsigned entry = k + 1;
-            while (!is_negative(square, entry + 1)) entry++;
-            whole &= connect(t, side_node(t, place, k), side_node(t, place, entry % 4));
+            unsigned entering = k + 1;
+            while (!is_negative(square, entering + 1)) entering++;
+            complete &= connect(t, side_node(t, index, k), side_node(t, index, entering % 4));
         }
         if (!t->open && (from || to) && side_is_on_box(t, square, k))
-            whole &= connect(t, from ? corner_node(t, place, k) : side_node(t, place, k),
-                             to ? corner_node(t, place, (k + 1) % 4) : side_node(t, place, k));
+            complete &= connect(t, from ? corner_node(t, index, k) : side_node(t, index, k),
+                                to ? corner_node(t, index, (k + 1) % 4) : side_node(t, index, k));
     }
-    return whole;
+    return complete;
 }
 
 zs_status zs_tracer_march(zs_tracer *t) {
@@ -86,10 +86,10 @@ zs_status zs_tracer_march(zs_tracer *t) {
     ZS_TRY(zs_memory_take(t->host->backend, count, sizeof(zs_contour_node), &t->nodes));
     zs_contour_node *nodes = t->nodes.data;
     for (uint32_t i = 0; i < t->node_count; i++) nodes[i] = (zs_contour_node){.next = ZS_NO_VERTEX};
-    bool whole = true;
-    for (uint32_t i = 0; i < t->square_count; i++) whole &= connect_square(t, i);
-    for (uint32_t i = 0; i < t->node_count && !t->open; i++) whole &= nodes[i].next != ZS_NO_VERTEX;
-    if (whole) return ZS_OK;
+    bool complete = true;
+    for (uint32_t i = 0; i < t->square_count; i++) complete &= connect_square(t, i);
+    for (uint32_t i = 0; i < t->node_count && !t->open; i++) complete &= nodes[i].next != ZS_NO_VERTEX;
+    if (complete) return ZS_OK;
     return ZS_FAIL(ZS_BAD_INPUT,
                    "the contour does not close, because f has both signs in a cell that its "
                    "enclosure proved to have one; a direct callback must enclose f over the whole cell");

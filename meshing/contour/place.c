@@ -1,5 +1,5 @@
-/* Where the nodes lie. On a side, a bracket closes on the place where f stops being negative: a zero, a jump
- * or the edge of its domain. */
+/* Finds the nodes' coordinates. On a side, a bracketing search converges to where f stops being negative: a
+ * zero, a jump or the edge of its domain. */
 #include <math.h>
 
 #include "meshing/contour/tracer.h"
@@ -15,7 +15,7 @@ enum { RUN = 256, PATIENCE = 6 };
 typedef struct search {
     zs_contour_node *node;
     int along;
-    double across;    /* the other coordinate of the points that are tried */
+    double across;    /* The other coordinate of the points that are tried. */
     double direction; /* 1 or -1, from the solid outward. The bracket holds coordinates times this. */
     svna_f64_bracket bracket;
     double tolerance;
@@ -26,13 +26,13 @@ static double corner_position(const zs_frame *frame, const zs_square *square, un
     return SV(corner_operand)(SV(frame_axis)(frame, axis), offset, 0).form.centre;
 }
 
-/* At least 4 units in the last place, so that all vertices are distinct. */
+/* How far a node stays from the ends of its side: at least 4 ulps, so that all vertices are distinct. */
 static double margin_between(double from, double to) {
     return copysign(fmax(0x1p-20 * fabs(to - from), 0x1p-50 * fmax(fabs(from), fabs(to))), to - from);
 }
 
-/* Where an end took its sign from beside it, f may be zero all along the side. The search then runs just
- * beside it too, within the square, and finds where that stops. */
+/* If an end took its sign from a nudge, f may be zero all along the side. The search then runs just beside
+ * the side, within the square, and finds where that sign changes. */
 static search start_search(const zs_frame *frame, const zs_square *square, unsigned k,
                            zs_contour_node *node) {
     const int along = (int)(k & 1);
@@ -59,8 +59,7 @@ static void finish(const search *s, bool open) {
     s->node->dropped = open && isnan(b->f_hi);
 }
 
-/* An end with the other's sign means that the change is within the margin there, so the bracket closes on it.
- */
+/* If an end has the wrong sign, the sign changes within its margin, so the bracket closes on that end. */
 static void start_bracket(svna_f64_bracket *b, double f_lo, double f_hi) {
     b->f_lo = f_lo;
     b->f_hi = f_hi;
@@ -70,15 +69,15 @@ static void start_bracket(svna_f64_bracket *b, double f_lo, double f_hi) {
         svna_f64_bracket_move(b, true, b->hi, f_hi);
 }
 
-typedef struct searching {
+typedef struct search_batch {
     const zs_interpreter *interpreter;
     const zs_evaluator *evaluator;
-    bool floats; /* for a direct callback that has no other type */
+    bool floats; /* It is set for a direct callback that has no f64 version. */
     search searches[RUN];
     size_t count;
-} searching;
+} search_batch;
 
-static void evaluate(const searching *work, const double *x, double *f) {
+static void evaluate(const search_batch *work, const double *x, double *f) {
     union {
         float f32[RUN];
         double f64[RUN];
@@ -97,8 +96,8 @@ static void evaluate(const searching *work, const double *x, double *f) {
     for (size_t i = 0; i < work->count; i++) f[i] = work->floats ? columns[2].f32[i] : columns[2].f64[i];
 }
 
-/* Leaves none. */
-static void run_searches(searching *work, bool open) {
+/* Runs all the searches to their ends, which empties the batch. */
+static void run_searches(search_batch *work, bool open) {
     search *s = work->searches;
     double x[RUN], f[RUN], f_lo[RUN];
     for (int end = 0; end < 2; end++) {
@@ -124,7 +123,7 @@ static void run_searches(searching *work, bool open) {
 
 static void place_nodes(const zs_tracer *t, const zs_batch *batch, const zs_interpreter *interpreter,
                         const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {
-    searching work;
+    search_batch work;
     work.interpreter = interpreter;
     work.evaluator = evaluator;
     work.floats = batch->method.precision == ZS_PRECISION_F32;

@@ -1,4 +1,4 @@
-/* The signs of the squares' corners, by the rule for meshes. */
+/* Finds the signs of the squares' corners, by the same rule as for meshes (see zs_corner_is_negative). */
 #include <string.h>
 
 #include "meshing/contour/tracer.h"
@@ -18,7 +18,7 @@ static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator 
         size_t left = 0;
         for (size_t i = 0; i < count; i++)
             if (!zs_sign_is_proven(at[i].lo, at[i].hi, at[i].flags) &&
-                (!attempt || !zs_nudge_tells(beside[i].lo, beside[i].hi, beside[i].flags))) {
+                (!attempt || !zs_nudge_decides(beside[i].lo, beside[i].hi, beside[i].flags))) {
                 again[left] = corners[i];
                 for (int axis = 0; axis < 3; axis++)
                     again[left].nudge[axis] = zs_nudge(tree, axis, corners[i].corner[axis], attempt);
@@ -60,28 +60,29 @@ static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs
     }
 }
 
-/* If a cell on the way to a corner's owner is not listed, then it was discarded, and has that corner too. */
-static void borrow_corners(const zs_tracer *t, uint32_t place) {
-    zs_square *squares = t->squares.data, *square = &squares[place];
+/* Copies corner signs from their owners. If a cell on the way to an owner is not listed, then it was
+ * discarded, and gives the sign because it has that corner too. */
+static void borrow_corners(const zs_tracer *t, uint32_t index) {
+    zs_square *squares = t->squares.data, *square = &squares[index];
     for (unsigned k = 1; k < 4; k++) {
         unsigned axes = zs_corner_owner(t, square, k);
         if (!axes) continue;
-        const uint32_t owner = zs_square_after(t, place, axes);
+        const uint32_t owner = zs_square_after(t, index, axes);
         if (owner < t->square_count) {
             square->negative |= (squares[owner].negative >> zs_corner_in_owner(k, axes) & 1) << k;
             square->doubtful |= (squares[owner].doubtful >> zs_corner_in_owner(k, axes) & 1) << k;
             continue;
         }
-        if (zs_square_after(t, place, axes & 1) == t->square_count) axes = 1;
+        if (zs_square_after(t, index, axes & 1) == t->square_count) axes = 1;
         if (zs_tree_verdict(&t->tree, square->at[0] + (axes & 1), square->at[1] + (axes >> 1), 0) < 0)
             square->negative |= 1u << k;
     }
 }
 
 zs_status zs_tracer_sign(zs_tracer *t) {
-    zs_method method = zs_plan_points(t->host, ZS_PRECISION_F64, t->follower.rounding);
+    zs_method method = zs_plan_points(t->host, ZS_PRECISION_F64, t->host_descent.rounding);
     if (method.kind == ZS_KIND_FORM) method.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     ZS_TRY(zs_tracer_run(t, method, sign_own_corners));
-    for (uint32_t place = 0; place < t->square_count; place++) borrow_corners(t, place);
+    for (uint32_t index = 0; index < t->square_count; index++) borrow_corners(t, index);
     return ZS_OK;
 }

@@ -1,5 +1,5 @@
-/* Finding where a draft passes through itself. The facets go into a hash table by the bins of space that
- * their boxes meet, and each triangle is tried against those in its own bins. */
+/* Finds the self-intersections of a draft. The changed triangles go into a spatial hash table, by the bins
+ * that their bounding boxes meet, and each triangle is tested against those in its own bins. */
 #include "meshing/edit/draft.h"
 
 #include "base/heartbeat.h"
@@ -8,14 +8,14 @@ typedef struct bounds {
     vec lo, hi;
 } bounds;
 
-typedef struct entry {
-    uint32_t facet, next; /* next is 1 + a place among the entries, or 0 */
-} entry;
+typedef struct chain_node {
+    uint32_t change, next; /* next is 1 + the index of the next node in the chain, or 0. */
+} chain_node;
 
 typedef struct bin_table {
     zs_draft *draft;
-    bounds *boxes; /* by facet */
-    ZS_ARRAY(entry) entries;
+    bounds *boxes; /* One for each of the draft's changes. */
+    ZS_ARRAY(chain_node) nodes;
     uint32_t *heads, mask;
 } bin_table;
 
@@ -37,7 +37,7 @@ static bool overlap(const bounds *a, const bounds *b) {
     return !apart;
 }
 
-/* Whether a side of triangle a goes through the inside of b. A side with a vertex of b cannot. */
+/* Whether a side of triangle a passes through the interior of b. A side with a vertex of b cannot. */
 static bool pierces(const zs_surface *s, const uint32_t *a, const uint32_t *b) {
     const vec origin = s->points[b[0]], u = vec_sub(s->points[b[1]], origin),
               v = vec_sub(s->points[b[2]], origin);
@@ -57,26 +57,26 @@ static bool pierces(const zs_surface *s, const uint32_t *a, const uint32_t *b) {
     return false;
 }
 
-static void try_bin(const bin_table *table, uint32_t head, uint32_t triangle, const bounds *box) {
+static void test_bin(const bin_table *table, uint32_t head, uint32_t triangle, const bounds *box) {
     const zs_draft *d = table->draft;
-    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->facet_of[triangle];
-    for (uint32_t next = head; next; next = table->entries.items[next - 1].next) {
-        const uint32_t place = table->entries.items[next - 1].facet;
-        if (place + 1 == own || !overlap(box, &table->boxes[place])) continue;
-        zs_facet *facet = &d->facets.items[place];
-        const uint32_t *other = zs_surface_triangle(&d->surface, facet->triangle);
+    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
+    for (uint32_t next = head; next; next = table->nodes.items[next - 1].next) {
+        const uint32_t index = table->nodes.items[next - 1].change;
+        if (index + 1 == own || !overlap(box, &table->boxes[index])) continue;
+        zs_change *change = &d->changes.items[index];
+        const uint32_t *other = zs_surface_triangle(&d->surface, change->triangle);
         if (!pierces(&d->surface, v, other) && !pierces(&d->surface, other, v)) continue;
-        facet->crosses = true;
-        if (own) d->facets.items[own - 1].crosses = true;
+        change->crosses = true;
+        if (own) d->changes.items[own - 1].crosses = true;
     }
 }
 
-/* Tries a triangle against the facets that are in the table, and enters it if it has one. Bins are two cells
- * wide, and their sides miss the grid's planes, in which many vertices lie. */
+/* Tests a triangle against those in the table, and inserts it if it is a changed one. Bins are two cells
+ * wide, and are offset from the grid's planes, in which many vertices lie. */
 static zs_status visit(bin_table *table, uint32_t triangle) {
     ZS_TRY(zs_heartbeat_at(triangle));
     const zs_draft *d = table->draft;
-    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->facet_of[triangle];
+    const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
     if (v[0] == ZS_NONE) return ZS_OK;
     const bounds box = bounds_of(&d->surface, v);
     if (own) table->boxes[own - 1] = box;
@@ -92,30 +92,30 @@ static zs_status visit(bin_table *table, uint32_t triangle) {
                 const uint64_t hash =
                     x * 0x9e3779b97f4a7c15u + y * 0xbf58476d1ce4e5b9u + z * 0x94d049bb133111ebu;
                 uint32_t *head = &table->heads[hash >> 32 & table->mask];
-                try_bin(table, *head, triangle, &box);
+                test_bin(table, *head, triangle, &box);
                 if (!own) continue;
-                ZS_TRY(ZS_PUSH(table->entries, ((entry){own - 1, *head})));
-                *head = table->entries.count;
+                ZS_TRY(ZS_PUSH(table->nodes, ((chain_node){own - 1, *head})));
+                *head = table->nodes.count;
             }
     return ZS_OK;
 }
 
 static zs_status visit_all(bin_table *table) {
     const zs_draft *d = table->draft;
-    for (uint32_t n = 0; n < d->facets.count; n++) ZS_TRY(visit(table, d->facets.items[n].triangle));
+    for (uint32_t n = 0; n < d->changes.count; n++) ZS_TRY(visit(table, d->changes.items[n].triangle));
     for (uint32_t t = 0; t < d->surface.triangle_count; t++)
-        if (!d->facet_of[t]) ZS_TRY(visit(table, t));
+        if (!d->change_of[t]) ZS_TRY(visit(table, t));
     return ZS_OK;
 }
 
 zs_status zs_draft_find_crossings(zs_draft *d) {
     bin_table table = {.draft = d};
-    while (table.mask < 2 * d->facets.count) table.mask = 2 * table.mask + 1;
+    while (table.mask < 2 * d->changes.count) table.mask = 2 * table.mask + 1;
     table.heads = calloc((size_t)table.mask + 1, sizeof *table.heads);
-    table.boxes = calloc((size_t)d->facets.count + 1, sizeof *table.boxes);
+    table.boxes = calloc((size_t)d->changes.count + 1, sizeof *table.boxes);
     const zs_status status = table.heads && table.boxes ? visit_all(&table) : ZS_FAIL_MEMORY();
     free(table.heads);
     free(table.boxes);
-    free(table.entries.items);
+    free(table.nodes.items);
     return status;
 }

@@ -1,12 +1,12 @@
-/* Cutting triangles at their feature points. That only subdivides, so the topology stays as it is. */
+/* Cuts triangles at their feature points. That only subdivides them, so the topology stays the same. */
 #include "meshing/edit/draft.h"
 
 #include "base/heartbeat.h"
 
-/* The draft's vertex for a place in the list of features, or ZS_NONE if it is not to be used. */
-static uint32_t vertex_of(const zs_draft *d, uint32_t place) {
-    return place == ZS_NONE || d->features->list.items[place].given_up ? ZS_NONE
-                                                                       : d->plain->vertex_count + place;
+/* The draft's vertex for an index in the list of features, or ZS_NONE if there is none or it is rejected. */
+static uint32_t vertex_of(const zs_draft *d, uint32_t index) {
+    return index == ZS_NONE || d->features->list.items[index].rejected ? ZS_NONE
+                                                                       : d->input->vertex_count + index;
 }
 
 static vec own_normal(const zs_surface *s, uint32_t triangle) {
@@ -14,56 +14,60 @@ static vec own_normal(const zs_surface *s, uint32_t triangle) {
     return vec_unit(triangle_normal(s->points[v[0]], s->points[v[1]], s->points[v[2]]));
 }
 
-static zs_status add_facet(zs_draft *d, zs_facet facet) {
-    d->facet_of[facet.triangle] = d->facets.count + 1;
-    return ZS_PUSH(d->facets, facet);
+static zs_status add_change(zs_draft *d, zs_change change) {
+    d->change_of[change.triangle] = d->changes.count + 1;
+    return ZS_PUSH(d->changes, change);
 }
 
 vec zs_draft_facing(const zs_draft *d, uint32_t triangle) {
-    const uint32_t place = d->facet_of[triangle];
-    return place ? d->facets.items[place - 1].facing : own_normal(d->plain, triangle);
+    const uint32_t index = d->change_of[triangle];
+    return index ? d->changes.items[index - 1].facing : own_normal(d->input, triangle);
 }
 
 zs_status zs_draft_touch(zs_draft *d, uint32_t triangle) {
-    return d->facet_of[triangle]
+    return d->change_of[triangle]
                ? ZS_OK
-               : add_facet(d, (zs_facet){own_normal(d->plain, triangle), triangle, triangle, false});
+               : add_change(d, (zs_change){own_normal(d->input, triangle), triangle, triangle, false});
 }
 
-/* A piece faces as the cap that it is part of, or as its plain vertices do, or else as its feature points. */
-static vec facing_of(const zs_draft *d, uint32_t source, const uint32_t piece[3]) {
+/* A fragment of a cap faces as the cap does. Any other takes the mean normal of its input vertices, or else
+ * of its feature points. */
+static vec facing_of(const zs_draft *d, uint32_t source, const uint32_t fragment[3]) {
     const zs_surface *s = &d->surface;
-    const uint32_t *v = zs_surface_triangle(d->plain, source);
+    const uint32_t *v = zs_surface_triangle(d->input, source);
     if (zs_cap_face(d->features, s->points[v[0]], s->points[v[1]], s->points[v[2]]))
-        return own_normal(d->plain, source);
+        return own_normal(d->input, source);
     vec sums[2] = {0};
     for (int k = 0; k < 3; k++) {
-        vec *sum = &sums[zs_draft_feature(d, piece[k]) != NULL];
-        *sum = vec_add(*sum, zs_surface_normal(s, piece[k]));
+        vec *sum = &sums[zs_draft_feature(d, fragment[k]) != NULL];
+        *sum = vec_add(*sum, zs_surface_normal(s, fragment[k]));
     }
     return vec_unit(sums[vec_square(sums[0]) == 0]);
 }
 
-/* The first piece takes its source's place, and the others the next that are free. */
-static zs_status add_piece(zs_draft *d, uint32_t source, uint32_t *next, uint32_t a, uint32_t b, uint32_t c) {
-    const uint32_t triangle = d->facet_of[source] ? (*next)++ : source;
+/* The first fragment replaces its source triangle, and the others take the next free indices. */
+static zs_status add_fragment(zs_draft *d, uint32_t source, uint32_t *next, uint32_t a, uint32_t b,
+                              uint32_t c) {
+    const uint32_t triangle = d->change_of[source] ? (*next)++ : source;
     zs_surface_set(&d->surface, triangle, a, b, c);
-    return add_facet(d,
-                     (zs_facet){facing_of(d, source, (const uint32_t[3]){a, b, c}), triangle, source, false});
+    return add_change(
+        d, (zs_change){facing_of(d, source, (const uint32_t[3]){a, b, c}), triangle, source, false});
 }
 
-/* With a corner, a fan around it. Otherwise each vertex between two points is cut off, along a crease. */
+/* A triangle with a corner point becomes a fan around it. Otherwise each vertex that lies between two crease
+ * points is cut off along the crease. */
 static zs_status cut_triangle(zs_draft *d, uint32_t t, uint32_t *next) {
     uint32_t loop[6];
     int count = 0, start = 0;
     for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {
-        loop[count++] = d->plain->vertices[side];
+        loop[count++] = d->input->vertices[side];
         const uint32_t point = vertex_of(d, d->features->on_side[side]);
         if (point != ZS_NONE) loop[count++] = point;
     }
     const uint32_t corner = vertex_of(d, d->features->in_triangle[t]);
     if (corner != ZS_NONE) {
-        for (int i = 0; i < count; i++) ZS_TRY(add_piece(d, t, next, loop[i], loop[(i + 1) % count], corner));
+        for (int i = 0; i < count; i++)
+            ZS_TRY(add_fragment(d, t, next, loop[i], loop[(i + 1) % count], corner));
         return ZS_OK;
     }
     if (count == 3) return ZS_OK;
@@ -72,30 +76,30 @@ static zs_status cut_triangle(zs_draft *d, uint32_t t, uint32_t *next) {
     for (int i = 0; i < count; i++) {
         const uint32_t before = loop[(i + count - 1) % count], after = loop[(i + 1) % count];
         if (zs_draft_feature(d, before) && zs_draft_feature(d, after)) {
-            ZS_TRY(add_piece(d, t, next, before, loop[i], after));
+            ZS_TRY(add_fragment(d, t, next, before, loop[i], after));
             continue;
         }
         if (zs_draft_feature(d, loop[i])) start = left;
         rest[left++] = loop[i];
     }
     for (int i = 1; i + 1 < left; i++)
-        ZS_TRY(add_piece(d, t, next, rest[start], rest[(start + i) % left], rest[(start + i + 1) % left]));
+        ZS_TRY(add_fragment(d, t, next, rest[start], rest[(start + i) % left], rest[(start + i + 1) % left]));
     return ZS_OK;
 }
 
-zs_status zs_draft_cut(zs_draft *d, const zs_surface *plain, const zs_features *features) {
-    *d = (zs_draft){.plain = plain, .features = features};
+zs_status zs_draft_cut(zs_draft *d, const zs_surface *input, const zs_features *features) {
+    *d = (zs_draft){.input = input, .features = features};
     zs_surface *s = &d->surface;
-    ZS_TRY(zs_surface_copy(s, plain, features->list.count, 2 * features->list.count));
-    d->facet_of = calloc(s->triangle_count, sizeof *d->facet_of);
-    if (!d->facet_of) return ZS_FAIL_MEMORY();
-    for (size_t v = plain->vertex_count; v < s->vertex_count; v++) {
-        const zs_feature *feature = &features->list.items[v - plain->vertex_count];
+    ZS_TRY(zs_surface_copy(s, input, features->list.count, 2 * features->list.count));
+    d->change_of = calloc(s->triangle_count, sizeof *d->change_of);
+    if (!d->change_of) return ZS_FAIL_MEMORY();
+    for (size_t v = input->vertex_count; v < s->vertex_count; v++) {
+        const zs_feature *feature = &features->list.items[v - input->vertex_count];
         s->points[v] = feature->point;
         for (size_t axis = 0; axis < 3; axis++) s->normals[3 * v + axis] = (float)feature->normal.at[axis];
     }
-    uint32_t next = plain->triangle_count;
-    for (uint32_t t = 0; t < plain->triangle_count; t++) {
+    uint32_t next = input->triangle_count;
+    for (uint32_t t = 0; t < input->triangle_count; t++) {
         ZS_TRY(zs_heartbeat_at(t));
         ZS_TRY(cut_triangle(d, t, &next));
     }
@@ -104,6 +108,6 @@ zs_status zs_draft_cut(zs_draft *d, const zs_surface *plain, const zs_features *
 
 void zs_draft_release(zs_draft *d) {
     zs_surface_release(&d->surface);
-    free(d->facets.items);
-    free(d->facet_of);
+    free(d->changes.items);
+    free(d->change_of);
 }

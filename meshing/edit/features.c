@@ -1,25 +1,27 @@
+/* Finds the feature points of a surface, and checks them against the signs of f around them. */
 #include "meshing/edit/features.h"
 
 #include <string.h>
 
 #include "base/heartbeat.h"
 
-/* In cells. The tip of a right-angled corner can be more than two from every grid point inside it. */
-#define CREASE_REACH 2.5
-#define CORNER_REACH 4.0
-enum { STRAY_STEPS = 8, SAMPLES = 8 };
-#define LEAST_SPREAD 0.02 /* the determinant of three unit normals that fix a point */
+/* How many cells away a feature point may be. The tip of a right-angled corner can be more than two cells
+ * from every grid point inside it. */
+#define CREASE_RADIUS 2.5
+#define CORNER_RADIUS 4.0
+enum { CORNER_STEPS = 8, SAMPLES = 8 };
+#define LEAST_DETERMINANT 0.02 /* The least determinant of three unit normals that fix a point. */
 
 unsigned zs_box_faces(const zs_features *f, vec point) {
     unsigned faces = 0;
     for (int axis = 0; axis < 3; axis++)
-        faces |= (unsigned)((point.at[axis] <= f->lo.at[axis] + f->grain.at[axis]) |
-                            (point.at[axis] >= f->hi.at[axis] - f->grain.at[axis]) << 1)
+        faces |= (unsigned)((point.at[axis] <= f->lo.at[axis] + f->face_margin.at[axis]) |
+                            (point.at[axis] >= f->hi.at[axis] - f->face_margin.at[axis]) << 1)
                  << 2 * axis;
     return faces;
 }
 
-/* The x with rows[i] . x = values[i], by Cramer's rule. */
+/* Returns the x with rows[i] . x = values[i], by Cramer's rule. */
 static vec solve(const vec rows[3], vec values) {
     vec sum = {{0}};
     for (int i = 0; i < 3; i++)
@@ -27,13 +29,13 @@ static vec solve(const vec rows[3], vec values) {
     return vec_scale(1 / vec_dot(rows[0], vec_cross(rows[1], rows[2])), sum);
 }
 
-/* More than a vertex is off the surface, by rounding or by keeping from the end of its edge. */
+/* A length greater than a vertex's distance from the surface, which is due to rounding or its edge margin. */
 static double shortest_step(const zs_features *f, const zs_surface *s) {
-    return fmax(0x1p-8 * s->cell, 4 * vec_length(f->grain));
+    return fmax(0x1p-8 * s->cell, 4 * vec_length(f->face_margin));
 }
 
-/* On a smooth arc of length L that turns by an angle A, the tangents at the ends meet about L A / 8 off it.
- * A probe somewhat shorter tells that from a crease, and still forgives faces that are curved. */
+/* On a smooth arc of length L that turns by an angle A, the tangents at the ends meet about L A / 8 from the
+ * arc. A somewhat shorter probe tells such an arc from a crease, and still allows for curved faces. */
 static double probe_length(const zs_features *f, const zs_surface *s, uint32_t a, uint32_t b) {
     const double turn = vec_length(vec_sub(zs_surface_normal(s, a), zs_surface_normal(s, b)));
     return fmax(shortest_step(f, s), vec_length(vec_sub(s->points[a], s->points[b])) * turn / 14);
@@ -41,16 +43,16 @@ static double probe_length(const zs_features *f, const zs_surface *s, uint32_t a
 
 typedef struct planes {
     vec normals[3], through[3];
-    int tangent;    /* how many are the surface's; those come first */
-    unsigned faces; /* of the box, if the last is one */
+    int tangent;    /* How many of the planes are tangent to the surface. Those come first. */
+    unsigned faces; /* If the last plane is a face of the box, its mask from zs_box_faces. */
 } planes;
 
-/* Adds the planes' common point, if there is one within reach, and sets *place to it. */
+/* Adds the planes' common point, if there is one near enough, and sets *index to its index. */
 static zs_status add_feature(zs_features *f, const zs_surface *s, const planes *p, double probe,
-                             uint32_t *place) {
-    if (!(fabs(vec_dot(p->normals[0], vec_cross(p->normals[1], p->normals[2]))) >= LEAST_SPREAD))
+                             uint32_t *index) {
+    if (!(fabs(vec_dot(p->normals[0], vec_cross(p->normals[1], p->normals[2]))) >= LEAST_DETERMINANT))
         return ZS_OK;
-    zs_feature feature = {.rank = p->tangent == 3 || p->faces ? 3 : 2};
+    zs_feature feature = {.plane_count = p->tangent == 3 || p->faces ? 3 : 2};
     const vec origin = p->through[2];
     vec heights = {{0}}, outward = {{0}};
     for (int i = 0; i < p->tangent; i++) {
@@ -59,7 +61,7 @@ static zs_status add_feature(zs_features *f, const zs_surface *s, const planes *
         feature.normal = vec_add(feature.normal, p->normals[i]);
     }
     const vec offset = solve(p->normals, heights);
-    if (!(vec_length(offset) <= (p->tangent == 3 ? CORNER_REACH : CREASE_REACH) * s->cell)) return ZS_OK;
+    if (!(vec_length(offset) <= (p->tangent == 3 ? CORNER_RADIUS : CREASE_RADIUS) * s->cell)) return ZS_OK;
     feature.normal = vec_unit(feature.normal);
     feature.probe = solve(p->normals, outward);
     if (p->tangent == 2) feature.aside = solve(p->normals, (vec){{2 * probe, -2 * probe, 0}});
@@ -68,8 +70,8 @@ static zs_status add_feature(zs_features *f, const zs_surface *s, const planes *
         const double exact = origin.at[axis] + (p->faces >> 2 * axis & 3 ? 0 : offset.at[axis]);
         feature.point.at[axis] = s->doubles ? exact : (float)(exact * s->unit) / s->unit;
     }
-    feature.stray = zs_box_faces(f, feature.point) != p->faces;
-    *place = f->list.count;
+    feature.off_surface = zs_box_faces(f, feature.point) != p->faces;
+    *index = f->list.count;
     return ZS_PUSH(f->list, feature);
 }
 
@@ -78,7 +80,7 @@ static bool is_sharp(const zs_surface *s, uint32_t side) {
                    zs_surface_normal(s, s->vertices[zs_corner_after(side)])) < ZS_SMOOTH_COSINE;
 }
 
-/* The crease's nearest point to the side's middle, or its point in the box's face if the side lies in one. */
+/* Adds the crease's point nearest the side's middle or, if the side is in a face of the box, in that face. */
 static zs_status find_crease(zs_features *f, const zs_surface *s, uint32_t side) {
     const uint32_t a = s->vertices[side], b = s->vertices[zs_corner_after(side)];
     planes p = {.normals = {zs_surface_normal(s, a), zs_surface_normal(s, b)},
@@ -116,10 +118,10 @@ static zs_status find_in_triangle(zs_features *f, const zs_surface *s, uint32_t 
     return add_feature(f, s, &p, probe, &f->in_triangle[t]);
 }
 
-/* A point is on the surface if the solid holds the inner end of its probe and not the outer. It is on a ridge
- * if both steps aside from the inner end leave the solid, and in a valley if both from the outer end enter
- * it; on a smooth saddle neither do. Only signs count, so f's scale does not matter. */
-static zs_status find_strays(zs_features *f, const zs_surface *s, zs_engine *engine) {
+/* A point is on the surface if the inner end of its probe is in the solid and the outer end is not. It is on
+ * a ridge if both steps aside from the inner end leave the solid, and in a valley if both from the outer end
+ * enter it; on a smooth saddle neither holds. Only signs count, so f's scale does not matter. */
+static zs_status mark_off_surface(zs_features *f, const zs_surface *s, zs_engine *engine) {
     static const double steps[SAMPLES][2] = {{-1, 0}, {1, 0}, {-1, -1},     {-1, 1},
                                              {1, -1}, {1, 1}, {-0x1p-5, 0}, {0x1p-5, 0}};
     const size_t count = SAMPLES * (size_t)f->list.count;
@@ -140,54 +142,54 @@ static zs_status find_strays(zs_features *f, const zs_surface *s, zs_engine *eng
         bool in[SAMPLES];
         for (size_t n = 0; n < SAMPLES; n++) in[n] = values[SAMPLES * i + n] < 0;
         const bool bent = vec_square(feature->aside) == 0 || (!in[2] && !in[3]) || (in[4] && in[5]);
-        feature->stray |= !in[0] || in[1] || !bent;
+        feature->off_surface |= !in[0] || in[1] || !bent;
         feature->exact = in[6] && !in[7];
     }
     free(samples);
     return status;
 }
 
-static bool is_sound(const zs_features *f, uint32_t place) {
-    return place != ZS_NONE && !f->list.items[place].stray;
+static bool is_on_surface(const zs_features *f, uint32_t index) {
+    return index != ZS_NONE && !f->list.items[index].off_surface;
 }
 
-/* A crease leaves a triangle by another side or ends in it at a corner. A point with no such
- * neighbour is on a tight saddle by chance, unless it is an exact corner such as a cone's tip. */
-static zs_status find_loners(zs_features *f, const zs_surface *s) {
-    bool *company = calloc(f->list.count, sizeof *company);
-    if (!company) return ZS_FAIL_MEMORY();
+/* A crease leaves a triangle by another side, or ends in it at a corner. A point with no such neighbour is on
+ * a tight saddle by chance and counts as off the surface, unless it is an exact corner, like a cone's tip. */
+static zs_status mark_isolated(zs_features *f, const zs_surface *s) {
+    bool *has_neighbour = calloc(f->list.count, sizeof *has_neighbour);
+    if (!has_neighbour) return ZS_FAIL_MEMORY();
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         const uint32_t *sides = f->on_side + 3 * (size_t)t,
-                       places[4] = {sides[0], sides[1], sides[2], f->in_triangle[t]};
+                       indices[4] = {sides[0], sides[1], sides[2], f->in_triangle[t]};
         int count = 0;
-        for (int k = 0; k < 4; k++) count += is_sound(f, places[k]);
+        for (int k = 0; k < 4; k++) count += is_on_surface(f, indices[k]);
         for (int k = 0; count > 1 && k < 4; k++)
-            if (is_sound(f, places[k])) company[places[k]] = true;
+            if (is_on_surface(f, indices[k])) has_neighbour[indices[k]] = true;
     }
     for (uint32_t i = 0; i < f->list.count; i++) {
         zs_feature *feature = &f->list.items[i];
-        feature->stray |= !company[i] && !(feature->rank == 3 && feature->exact);
+        feature->off_surface |= !has_neighbour[i] && !(feature->plane_count == 3 && feature->exact);
     }
-    free(company);
+    free(has_neighbour);
     return ZS_OK;
 }
 
-/* A crease's strays can merge into the corner where it ends. All others are given up. */
-static zs_status keep_strays_near_corners(zs_features *f, const zs_surface *s) {
-    uint8_t *steps = calloc(f->list.count, 1); /* 1 at a corner, and one more for each triangle from there */
+/* Rejects the off-surface points, except those near a corner, which mending can merge into that corner. */
+static zs_status reject_far_from_corners(zs_features *f, const zs_surface *s) {
+    uint8_t *steps = calloc(f->list.count, 1); /* 1 + the distance from a corner, in triangles. */
     if (!steps) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < f->list.count; i++)
-        steps[i] = f->list.items[i].rank == 3 && !f->list.items[i].stray;
-    for (int step = 1; step <= STRAY_STEPS; step++)
+        steps[i] = f->list.items[i].plane_count == 3 && !f->list.items[i].off_surface;
+    for (int step = 1; step <= CORNER_STEPS; step++)
         for (uint32_t t = 0; t < s->triangle_count; t++) {
-            const uint32_t *places = f->on_side + 3 * (size_t)t;
+            const uint32_t *indices = f->on_side + 3 * (size_t)t;
             bool reached = f->in_triangle[t] != ZS_NONE && steps[f->in_triangle[t]] == step;
-            for (int k = 0; k < 3; k++) reached |= places[k] != ZS_NONE && steps[places[k]] == step;
+            for (int k = 0; k < 3; k++) reached |= indices[k] != ZS_NONE && steps[indices[k]] == step;
             for (int k = 0; reached && k < 3; k++)
-                if (places[k] != ZS_NONE && !steps[places[k]]) steps[places[k]] = (uint8_t)(step + 1);
+                if (indices[k] != ZS_NONE && !steps[indices[k]]) steps[indices[k]] = (uint8_t)(step + 1);
         }
     for (uint32_t i = 0; i < f->list.count; i++)
-        f->list.items[i].given_up = f->list.items[i].stray && !steps[i];
+        f->list.items[i].rejected = f->list.items[i].off_surface && !steps[i];
     free(steps);
     return ZS_OK;
 }
@@ -199,7 +201,7 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
         f->lo.at[axis] = grid->lo[axis].lo / s->unit;
         f->hi.at[axis] = grid->hi[axis].hi / s->unit;
         /* Half of what a vertex keeps from the ends of its edge. */
-        f->grain.at[axis] = (s->doubles ? 0x1p-51 : 0x1p-22) * zs_grid_magnitude(grid, axis) / s->unit;
+        f->face_margin.at[axis] = (s->doubles ? 0x1p-51 : 0x1p-22) * zs_grid_magnitude(grid, axis) / s->unit;
     }
     const size_t size = 4 * (size_t)s->triangle_count * sizeof *f->on_side;
     if (!(f->on_side = malloc(size))) return ZS_FAIL_MEMORY();
@@ -210,9 +212,9 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
         ZS_TRY(find_in_triangle(f, s, t));
     }
     if (!f->list.count) return ZS_OK;
-    ZS_TRY(find_strays(f, s, engine));
-    ZS_TRY(find_loners(f, s));
-    return keep_strays_near_corners(f, s);
+    ZS_TRY(mark_off_surface(f, s, engine));
+    ZS_TRY(mark_isolated(f, s));
+    return reject_far_from_corners(f, s);
 }
 
 void zs_features_release(zs_features *f) {

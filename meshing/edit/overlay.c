@@ -1,3 +1,4 @@
+/* Keeps the invariants of overlay.h through each collapse. */
 #include "meshing/edit/overlay.h"
 
 #include <string.h>
@@ -5,34 +6,33 @@
 #include "base/array.h"
 #include "base/heartbeat.h"
 
-/* An entry is a full edge, named by a corner, times 8, plus its start, its end, or SIDE + the side crossed.
- */
+/* An event is 8 times a full edge (named by a corner), plus START, END, or SIDE + the side crossed. */
 enum { START, END, SIDE, KIND_BITS = 3, KIND_MASK = 7 };
 
-typedef struct entry_list {
-    uint32_t *entries, count;
-} entry_list;
+typedef struct event_list {
+    uint32_t *events, count;
+} event_list;
 
 typedef ZS_ARRAY(uint32_t) number_array;
 
 struct zs_overlay {
     const zs_surface *surface;
-    uint32_t *full;    /* the vertices of the full mesh, by corner */
-    entry_list *lists; /* by triangle */
-    /* The rest serves one collapse, and is zero or empty between them. Triangle i of the fan lies between the
-     * spokes i and i + 1, which run from ring[0] to ring[i] and ring[i + 1]. */
-    uint32_t *spokes; /* by full edge: a bit for each that it crosses */
-    uint8_t *homes;   /* by vertex: its triangle in the fan */
-    number_array fan[ZS_MOST_AROUND], edges, placed;
+    uint32_t *full;    /* The full mesh's vertex at each corner. */
+    event_list *lists; /* The events in each triangle. */
+    /* The rest is scratch for one collapse, and is zero or empty between them. Triangle i of the new fan lies
+     * between the spokes i and i + 1, which run from ring[0] to ring[i] and ring[i + 1]. */
+    uint32_t *spokes; /* For each full edge, a bit for each spoke that it crosses. */
+    uint8_t *homes;   /* For each vertex, the triangle of the fan that it is assigned to. */
+    number_array fan[ZS_MOST_VALENCE], edges, placed;
 };
 
-static zs_status set_list(entry_list *list, const uint32_t *entries, uint32_t count) {
-    free(list->entries);
-    *list = (entry_list){0};
+static zs_status set_list(event_list *list, const uint32_t *events, uint32_t count) {
+    free(list->events);
+    *list = (event_list){0};
     if (!count) return ZS_OK;
-    list->entries = malloc(count * sizeof *entries);
-    if (!list->entries) return ZS_FAIL_MEMORY();
-    memcpy(list->entries, entries, count * sizeof *entries);
+    list->events = malloc(count * sizeof *events);
+    if (!list->events) return ZS_FAIL_MEMORY();
+    memcpy(list->events, events, count * sizeof *events);
     list->count = count;
     return ZS_OK;
 }
@@ -51,22 +51,22 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s) {
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         ZS_TRY(zs_heartbeat_at(t));
         if (*zs_surface_triangle(s, t) == ZS_NONE) continue;
-        uint32_t entries[6], count = 0;
+        uint32_t events[6], count = 0;
         for (uint32_t side = 3 * t; side < 3 * t + 3; side++) {
             const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)];
             if (from > to && zs_surface_side(s, to, from) != ZS_NONE) continue; /* Its twin lists it. */
-            entries[count++] = side << KIND_BITS | START;
-            entries[count++] = side << KIND_BITS | END;
+            events[count++] = side << KIND_BITS | START;
+            events[count++] = side << KIND_BITS | END;
         }
-        ZS_TRY(set_list(&o->lists[t], entries, count));
+        ZS_TRY(set_list(&o->lists[t], events, count));
     }
     return ZS_OK;
 }
 
 void zs_overlay_destroy(zs_overlay *o) {
     if (!o) return;
-    for (uint32_t t = 0; o->lists && t < o->surface->triangle_count; t++) free(o->lists[t].entries);
-    for (int i = 0; i < ZS_MOST_AROUND; i++) free(o->fan[i].items);
+    for (uint32_t t = 0; o->lists && t < o->surface->triangle_count; t++) free(o->lists[t].events);
+    for (int i = 0; i < ZS_MOST_VALENCE; i++) free(o->fan[i].items);
     free(o->full);
     free(o->lists);
     free(o->spokes);
@@ -78,16 +78,16 @@ void zs_overlay_destroy(zs_overlay *o) {
 
 typedef struct collapse {
     const zs_star *star;
-    vec origin, ring[ZS_MOST_AROUND]; /* ring[0], and the ring from there */
-    int last;                         /* the fan's triangles are 1 to this */
-    double limit;                     /* the tolerance squared */
+    vec origin, ring[ZS_MOST_VALENCE]; /* The position of the star's ring[0], and the ring relative to it. */
+    int last;                          /* The fan's triangles are numbered from 1 to this. */
+    double limit;                      /* The square of the tolerance. */
 } collapse;
 
 static vec from_origin(const zs_overlay *o, const collapse *c, uint32_t vertex) {
     return vec_sub(o->surface->points[vertex], c->origin);
 }
 
-/* The triangle of the fan for a vertex that is gone, or 0 if none is near enough. */
+/* Chooses a triangle of the fan for a removed vertex at p. Returns 0 if none is within the tolerance. */
 static int find_home(const collapse *c, vec p, int likely) {
     if (point_over_triangle(p, c->ring[likely], c->ring[likely + 1]) <= c->limit) return likely;
     for (int i = 1; i <= c->last; i++)
@@ -106,38 +106,38 @@ static int find_home(const collapse *c, vec p, int likely) {
     return least <= c->limit ? home : 0;
 }
 
-/* The side of a fan's triangle that is `turn` after its first spoke, as an entry. */
+/* The event of an edge crossing the side of a fan's triangle that is `turn` sides after its first spoke. */
 static uint32_t crossing(const collapse *c, uint32_t edge, int triangle, uint32_t turn) {
     return edge << KIND_BITS | (SIDE + (c->star->corners[triangle] + turn) % 3);
 }
 
-/* Moves what the star's i-th triangle lists into the fan, but for crossings of the sides that go. An edge
- * then crosses a spoke if it has an odd number of entries before it. */
-static zs_status deal_out(zs_overlay *o, const collapse *c, int i, bool *within) {
+/* Moves the events of the star's i-th triangle into the fan, except crossings of the sides that disappear. An
+ * edge then crosses a spoke if it has an odd number of events before that spoke. */
+static zs_status distribute(zs_overlay *o, const collapse *c, int i, bool *within) {
     const zs_star *star = c->star;
-    const entry_list list = o->lists[star->corners[i] / 3];
-    const int heir = i < 1 ? 1 : i > c->last ? c->last : i; /* which has the same outer side */
+    const event_list list = o->lists[star->corners[i] / 3];
+    const int successor = i < 1 ? 1 : i > c->last ? c->last : i; /* It has the same outer side. */
     const uint32_t outer = SIDE + zs_corner_after(star->corners[i]) % 3;
     for (uint32_t n = 0; n < list.count; n++) {
-        uint32_t entry = list.entries[n];
-        const uint32_t edge = entry >> KIND_BITS, kind = entry & KIND_MASK;
-        int home = heir;
+        uint32_t event = list.events[n];
+        const uint32_t edge = event >> KIND_BITS, kind = event & KIND_MASK;
+        int home = successor;
         if (kind >= SIDE) {
             if (kind != outer) continue;
-            entry = crossing(c, edge, heir, (uint32_t)(1 + i - heir));
+            event = crossing(c, edge, successor, (uint32_t)(1 + i - successor));
         } else {
             const uint32_t vertex = o->full[kind == START ? edge : zs_corner_after(edge)];
             if (vertex != star->ring[i] && vertex != star->ring[i + 1]) {
                 if (!o->homes[vertex]) {
                     ZS_TRY(ZS_PUSH(o->placed, vertex));
-                    o->homes[vertex] = (uint8_t)find_home(c, from_origin(o, c, vertex), heir);
+                    o->homes[vertex] = (uint8_t)find_home(c, from_origin(o, c, vertex), successor);
                 }
                 home = o->homes[vertex];
                 *within = home != 0;
                 if (!*within) return ZS_OK;
             }
         }
-        ZS_TRY(ZS_PUSH(o->fan[home], entry));
+        ZS_TRY(ZS_PUSH(o->fan[home], event));
         if (!o->spokes[edge]) ZS_TRY(ZS_PUSH(o->edges, edge));
         o->spokes[edge] ^= UINT32_MAX << home << 1;
     }
@@ -163,8 +163,8 @@ zs_status zs_overlay_collapse(zs_overlay *o, const zs_star *star, double toleran
     c.last = star->count - 2;
     c.limit = tolerance * tolerance;
     for (int i = 0; i < star->count; i++) c.ring[i] = from_origin(o, &c, star->ring[i]);
-    *within = find_home(&c, from_origin(o, &c, star->centre), 1); /* the likeliest to fail */
-    for (int i = 0; *within && i < star->count; i++) ZS_TRY(deal_out(o, &c, i, within));
+    *within = find_home(&c, from_origin(o, &c, star->centre), 1); /* This is the likeliest to fail. */
+    for (int i = 0; *within && i < star->count; i++) ZS_TRY(distribute(o, &c, i, within));
     for (uint32_t n = 0; n < o->edges.count; n++) {
         const uint32_t edge = o->edges.items[n];
         if (*within && o->spokes[edge]) ZS_TRY(cross_spokes(o, &c, edge, within));

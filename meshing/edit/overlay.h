@@ -1,9 +1,9 @@
-/* How the full mesh lies over a simplified one, kept through collapses so as to bound the distance between
- * them both ways. The bound is against the full mesh itself, so errors do not add up.
+/* An overlay records how the full mesh lies over a simplified one. It is updated at each collapse, to bound
+ * the distance between them in both directions. The bound is against the full mesh, so errors do not add up.
  *
  * Each edge of the full mesh is routed over the triangles of the simple one. A triangle T lists the ends of
  * full edges that lie in it, and the full edges that cross each of its sides. A route that comes in goes out,
- * so each edge is listed an even number of times. With d the tolerance, two things are kept true:
+ * so each edge is listed an even number of times. With d the tolerance, there are two invariants:
  *   1. An end that T lists is within d of T.
  *   2. An edge that crosses a side has a point within d of that side.
  *
@@ -23,12 +23,12 @@
 
 typedef struct zs_overlay zs_overlay;
 
-/* Takes the surface as it now is for the full mesh, and borrows it. Destroy *out after a failure too. */
+/* Borrows the surface, and takes its current state as the full mesh. Destroy *out after a failure too. */
 zs_status zs_overlay_create(zs_overlay **out, const zs_surface *surface);
 void zs_overlay_destroy(zs_overlay *overlay);
 
-/* Sets *within to whether the star's collapse keeps to the tolerance, which must not be less than any before.
- * If so the overlay has taken the step, and the caller must collapse the star. */
+/* Sets *within to whether collapsing the star stays within the tolerance, which must never decrease between
+ * calls. If so, the overlay has recorded the collapse, and the caller must apply it to the surface. */
 zs_status zs_overlay_collapse(zs_overlay *overlay, const zs_star *star, double tolerance, bool *within);
 
 #endif

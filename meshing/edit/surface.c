@@ -1,3 +1,4 @@
+/* Loads, stores and changes the connectivity of an editable surface. */
 #include "meshing/edit/surface.h"
 
 #include <inttypes.h>
@@ -8,10 +9,10 @@
 #include "meshing/sets.h"
 
 static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
-    if (triangles > ZS_MOST_EDITED)
+    if (triangles > ZS_MOST_EDITED_TRIANGLES)
         return ZS_FAIL(ZS_LIMIT,
                        "the mesh has %" PRIu64 " triangles, and at most %d can be sharpened or simplified",
-                       triangles, ZS_MOST_EDITED);
+                       triangles, ZS_MOST_EDITED_TRIANGLES);
     s->vertex_count = (uint32_t)vertices;
     s->triangle_count = (uint32_t)triangles;
     s->points = calloc(vertices, sizeof *s->points);
@@ -128,10 +129,10 @@ uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to) {
 }
 
 bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
-    uint32_t corners[ZS_MOST_AROUND], starts[ZS_MOST_AROUND];
+    uint32_t corners[ZS_MOST_VALENCE], starts[ZS_MOST_VALENCE];
     int count = 0;
     for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
-        if (count == ZS_MOST_AROUND) return false;
+        if (count == ZS_MOST_VALENCE) return false;
         corners[count] = corner;
         starts[count++] = s->vertices[zs_corner_after(corner)];
     }
@@ -150,20 +151,21 @@ bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
     return star->ring[count] == star->ring[0];
 }
 
-void zs_star_turn(const zs_star *star, int start, zs_star *turned) {
-    turned->centre = star->centre;
-    turned->count = star->count;
+void zs_star_rotate(const zs_star *star, int start, zs_star *rotated) {
+    rotated->centre = star->centre;
+    rotated->count = star->count;
     for (int i = 0, from = start; i < star->count; i++, from = from + 1 == star->count ? 0 : from + 1) {
-        turned->ring[i] = star->ring[from];
-        turned->corners[i] = star->corners[from];
+        rotated->ring[i] = star->ring[from];
+        rotated->corners[i] = star->corners[from];
     }
-    turned->ring[star->count] = star->ring[start];
+    rotated->ring[star->count] = star->ring[start];
 }
 
 bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star) {
     for (uint32_t corner = s->first[star->ring[0]]; corner != ZS_NONE; corner = s->next[corner]) {
         const uint32_t a = s->vertices[zs_corner_after(corner)], b = s->vertices[zs_corner_before(corner)];
-        if (star->count == 3 && a == star->ring[2] && b == star->ring[1]) return false; /* a tetrahedron */
+        if (star->count == 3 && a == star->ring[2] && b == star->ring[1])
+            return false; /* It is a tetrahedron. */
         for (int i = 2; i < star->count - 1; i++)
             if (star->ring[i] == a || star->ring[i] == b) return false;
     }
@@ -177,10 +179,10 @@ void zs_surface_collapse(zs_surface *s, const zs_star *star) {
     s->first[star->centre] = ZS_NONE;
 }
 
-zs_status zs_parts_find(zs_parts *parts, const zs_surface *s) {
-    uint32_t *of = parts->of = zs_sets_create(s->vertex_count);
-    parts->volumes = calloc(s->vertex_count, sizeof *parts->volumes);
-    if (!of || !parts->volumes) return ZS_FAIL_MEMORY();
+zs_status zs_components_find(zs_components *components, const zs_surface *s) {
+    uint32_t *of = components->of = zs_sets_create(s->vertex_count);
+    components->volumes = calloc(s->vertex_count, sizeof *components->volumes);
+    if (!of || !components->volumes) return ZS_FAIL_MEMORY();
     for (uint32_t side = 0; side < 3 * s->triangle_count; side++)
         if (s->vertices[side] != ZS_NONE)
             zs_sets_join(of, s->vertices[side], s->vertices[zs_corner_after(side)]);
@@ -189,12 +191,12 @@ zs_status zs_parts_find(zs_parts *parts, const zs_surface *s) {
         const uint32_t *v = zs_surface_triangle(s, t);
         if (v[0] == ZS_NONE) continue;
         const vec a = s->points[v[0]], normal = triangle_normal(a, s->points[v[1]], s->points[v[2]]);
-        parts->volumes[of[v[0]]] += vec_dot(normal, vec_sub(a, s->points[of[v[0]]]));
+        components->volumes[of[v[0]]] += vec_dot(normal, vec_sub(a, s->points[of[v[0]]]));
     }
     return ZS_OK;
 }
 
-void zs_parts_release(zs_parts *parts) {
-    free(parts->of);
-    free(parts->volumes);
+void zs_components_release(zs_components *components) {
+    free(components->of);
+    free(components->volumes);
 }

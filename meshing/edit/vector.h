@@ -62,7 +62,7 @@ static inline double longest_side_squared(vec a, vec b, vec c) {
 /* ---- Squared distances. Each is measured between actual points of the two shapes, so an ill-conditioned
  * case can only make it too large. Shapes start at the origin. ---- */
 
-/* NaN gives 0. */
+/* Clamps t to [0, 1]. NaN gives 0. */
 static inline double within_unit(double t) {
     return t > 0 ? (t < 1 ? t : 1) : 0;
 }

@@ -1,4 +1,4 @@
-/* Measuring: a descent that counts the inside cells of each level, and the fills of the last active ones. */
+/* Measures a solid by a descent that sums the inside cells of every level and the fills of the last one. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,29 +11,30 @@
 #include "engine/precision/double_word/double_word.h"
 #include "meshing/measure/totals.h"
 
-/* The planes around the surface are about the square of this apart, and f32's rounding adds some 2^-21. */
+/* Below this resolution, f64 is used. The planes that bound the surface are about its square apart, and f32's
+ * rounding adds some 2^-21. */
 #define F32_RESOLUTION 0x1p-9
 
-/* The same on every device, because each census is rounded as it joins the totals. */
-enum { CENSUS_CELLS = 1 << 30 };
+/* The most cells in one zs_list_sums. It is the same on every device, as adding one to the totals rounds. */
+enum { MOST_CELLS_PER_SUM = 1 << 30 };
 
 struct zs_measure {
     zs_measure_info info;
     zs_level_stats stats[ZS_LEVELS];
 };
 
-typedef struct measuring {
+typedef struct measure_state {
     zs_engine *engine;
     zs_descent descent;
-    zs_totals inside; /* of all levels so far */
+    zs_totals inside; /* The inside cells of all levels so far. */
     zs_measure *result;
-    int level;     /* of the work in pieces */
-    zs_totals sum; /* of those that are done */
-} measuring;
+    int level;     /* The level of the work in pieces. */
+    zs_totals sum; /* The sum of the finished pieces. */
+} measure_state;
 
-/* Forms, whatever kind the engine classifies with. Levels above the target only count, so they borrow its
- * method and its kernel. */
-static zs_method choose_method(const measuring *m) {
+/* Fills need affine forms, whatever the engine classifies with. Levels above the target only count cells, so
+ * they reuse the target's method and kernel. */
+static zs_method choose_method(const measure_state *m) {
     const zs_engine *engine = m->engine;
     const int level = m->descent.level > engine->grid.level ? m->descent.level : engine->grid.level;
     zs_method method = zs_plan_cells(engine, level, m->descent.rounding);
@@ -42,31 +43,31 @@ static zs_method choose_method(const measuring *m) {
     if (engine->options.precision == ZS_PRECISION_AUTO &&
         zs_grid_resolution(&whole_cells, level) < F32_RESOLUTION)
         method.precision = ZS_PRECISION_F64;
-    /* Planes are some 2^6 times closer than cells are wide, so a model that cancels needs f64 that much
-     * sooner. */
+    /* The planes are some 2^6 times closer than a cell is wide, so cancellation needs f64 6 levels sooner. */
     if (method.precision == ZS_PRECISION_F32) method.precision = zs_plan_precision(engine, level + 6);
     method.kind = ZS_KIND_AF1;
     return method;
 }
 
-/* Runs the job on that many cells, and adds its workers' censuses to the host's. */
-static zs_status take_census(zs_backend *backend, const zs_fill_job *job, const zs_batch *cells,
-                             zs_census *census) {
-    ZS_TRY(backend->ops->fill(backend, job->censuses, 0, (size_t)backend->can.workers * sizeof *census));
+/* Runs the job on the batch's cells, and adds each worker's sums to *list_sums, which is on the host. */
+static zs_status sum_batch(zs_backend *backend, const zs_fill_job *job, const zs_batch *cells,
+                           zs_list_sums *list_sums) {
+    ZS_TRY(
+        backend->ops->fill(backend, job->worker_sums, 0, (size_t)backend->can.workers * sizeof *list_sums));
     const unsigned grain = job->evaluates && cells->sparing ? ZS_ITEMS_A_SUM : 0;
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(sum_fills, job), .items = cells->count,
                                                   .method = cells->method, .questions = job->evaluates,
                                                   .grain = grain}));
     for (int worker = 0; worker < backend->can.workers; worker++) {
-        zs_census part;
-        ZS_TRY(backend->ops->download(backend, &part, job->censuses + worker, sizeof part));
-        zs_census_merge(census, &part);
+        zs_list_sums part;
+        ZS_TRY(backend->ops->download(backend, &part, job->worker_sums + worker, sizeof part));
+        zs_list_sums_merge(list_sums, &part);
     }
     return ZS_OK;
 }
 
-/* Intervals and direct callbacks give no planes, so all of an active cell is then in doubt. */
-static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
+/* Intervals and direct callbacks give no planes, so the whole of an active cell is then in doubt. */
+static zs_status add_list(measure_state *m, zs_list which, zs_totals *totals) {
     zs_engine *engine = m->engine;
     const bool inside = which == ZS_LIST_INSIDE;
     const bool planes = engine->options.forms != ZS_FORMS_INTERVAL && !engine->backend->model->direct;
@@ -79,44 +80,45 @@ static zs_status add_list(measuring *m, zs_list which, zs_totals *totals) {
     const zs_cell_list list = m->descent.lists[which];
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, m->descent.level,
                        m->descent.level);
-    zs_buffer censuses;
-    zs_status status =
-        zs_memory_take(engine->backend, (uint64_t)engine->backend->can.workers, sizeof(zs_census), &censuses);
-    job.censuses = censuses.data;
+    zs_buffer worker_sums;
+    zs_status status = zs_memory_take(engine->backend, (uint64_t)engine->backend->can.workers,
+                                      sizeof(zs_list_sums), &worker_sums);
+    job.worker_sums = worker_sums.data;
     for (uint64_t done = 0; done < list.count && status == ZS_OK; done += cells.count) {
         job.context.parents = (const zs_cell *)list.keys.data + done;
-        cells.count = list.count - done < CENSUS_CELLS ? list.count - done : CENSUS_CELLS;
-        zs_census census = {0};
-        status = take_census(engine->backend, &job, &cells, &census);
-        if (status == ZS_OK) zs_totals_add(totals, &engine->grid, &cells.frame, &census);
+        cells.count = list.count - done < MOST_CELLS_PER_SUM ? list.count - done : MOST_CELLS_PER_SUM;
+        zs_list_sums list_sums = {0};
+        status = sum_batch(engine->backend, &job, &cells, &list_sums);
+        if (status == ZS_OK) zs_totals_add(totals, &engine->grid, &cells.frame, &list_sums);
     }
-    zs_memory_give(engine->backend, &censuses);
+    zs_memory_give(engine->backend, &worker_sums);
     return status;
 }
 
-static zs_status step(measuring *m, int last_level) {
+static zs_status step(measure_state *m, int last_level) {
     ZS_TRY(zs_descent_step(m->engine, &m->descent, last_level, NULL));
     return add_list(m, ZS_LIST_INSIDE, &m->inside);
 }
 
-static zs_bracket common_part(zs_bracket a, zs_bracket b) {
+static zs_bracket intersection(zs_bracket a, zs_bracket b) {
     return (zs_bracket){fmax(a.lo, b.lo), fmin(a.hi, b.hi)};
 }
 
-static void narrow(measuring *m, const zs_totals *totals, int level) {
+/* Intersects the result's brackets with those that the totals give. */
+static void narrow(measure_state *m, const zs_totals *totals, int level) {
     zs_measure_info *info = &m->result->info;
     const zs_measure_info before = *info;
     zs_totals_bracket(totals, &m->engine->grid, &info->volume, info->centre);
     info->level = level;
     if (before.level < 0) return;
-    info->volume = common_part(info->volume, before.volume);
-    /* Brackets on a centre that does not exist need not meet. */
+    info->volume = intersection(info->volume, before.volume);
+    /* If the solid may be empty, the brackets on its centre need not overlap. */
     for (int axis = 0; axis < 3 && before.volume.lo > 0; axis++)
-        info->centre[axis] = common_part(info->centre[axis], before.centre[axis]);
+        info->centre[axis] = intersection(info->centre[axis], before.centre[axis]);
 }
 
-/* Goes on from the descent's present level. */
-static zs_status measure_whole(measuring *m, int level, int last_level) {
+/* Continues the descent from its current level. */
+static zs_status measure_whole(measure_state *m, int level, int last_level) {
     while (m->descent.level < level) ZS_TRY(step(m, last_level));
     zs_totals totals = m->inside;
     ZS_TRY(add_list(m, ZS_LIST_ACTIVE, &totals));
@@ -127,26 +129,26 @@ static zs_status measure_whole(measuring *m, int level, int last_level) {
 
 /* ---- In pieces. Every cell, inside or active, belongs to exactly one of them. ---- */
 
-static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *parcel) {
-    measuring *m = context;
+static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *chunk) {
+    measure_state *m = context;
     m->descent =
         (zs_descent){.level = -1, .rounding = m->result->info.rounding, .keep_inside = true, .only = only};
     m->inside = (zs_totals){.occupied = false};
     while (m->descent.level < m->level) ZS_TRY(step(m, m->level));
-    zs_parcel_take_stats(parcel, &m->descent);
-    parcel->parts[0] = &m->inside;
-    parcel->sizes[0] = sizeof m->inside;
+    zs_parcel_take_stats(chunk, &m->descent);
+    chunk->parts[0] = &m->inside;
+    chunk->sizes[0] = sizeof m->inside;
     return add_list(m, ZS_LIST_ACTIVE, &m->inside);
 }
 
 static void release_piece(void *context) {
-    measuring *m = context;
+    measure_state *m = context;
     zs_descent_reset(m->engine->backend, &m->descent);
 }
 
-static zs_status take_piece(void *context, const zs_parcel *parcel) {
-    measuring *m = context;
-    zs_totals_merge(&m->sum, parcel->parts[0]);
+static zs_status take_piece(void *context, const zs_parcel *chunk) {
+    measure_state *m = context;
+    zs_totals_merge(&m->sum, chunk->parts[0]);
     return ZS_OK;
 }
 
@@ -154,8 +156,8 @@ static double cell_bytes(const zs_engine *engine) {
     return engine->grid.dimension == 3 ? 22 : 30;
 }
 
-/* Starts from the root, so it foresees for itself whether last_level is out of reach. */
-static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
+/* Each piece starts from the root, so this function itself predicts whether last_level has too many cells. */
+static zs_status measure_in_pieces(measure_state *m, int level, int last_level) {
     zs_engine *engine = m->engine;
     const zs_level_stats *known = &m->result->stats[level > 0 ? level - 1 : 0];
     if (level > 1 && known->cells >= ZS_TELLING_COUNT) {
@@ -187,7 +189,7 @@ static zs_status measure_in_pieces(measuring *m, int level, int last_level) {
 
 /* ---- Choosing levels. ---- */
 
-static zs_status measure_level(measuring *m, int level, int last_level) {
+static zs_status measure_level(measure_state *m, int level, int last_level) {
     if (!m->result->info.in_pieces) {
         const zs_status status =
             zs_whole_begin(m->engine, cell_bytes(m->engine)) ? measure_whole(m, level, last_level) : ZS_OK;
@@ -201,9 +203,9 @@ static double width_of(zs_bracket b) {
     return zs_enclose_binary(ZS_OP_SUB, (zs_enclosure){b.hi, b.hi, 0}, (zs_enclosure){b.lo, b.lo, 0}).hi;
 }
 
-/* Each step names the level at which the width, shrinking as it last did, will do. The descent then refuses
- * early if that is out of reach. */
-static zs_status refine(measuring *m, double tolerance) {
+/* Goes deeper until the bracket is narrow enough. Each step predicts the last level from the latest rate of
+ * shrinking, so that the descent can refuse early if that level would be too large. */
+static zs_status refine(measure_state *m, double tolerance) {
     const zs_measure_info *info = &m->result->info;
     if (isinf(info->volume.hi)) return ZS_FAIL(ZS_LIMIT, "the volume may be too large for f64");
     for (double width = width_of(info->volume), shrink = 4; width > tolerance;) {
@@ -217,8 +219,8 @@ static zs_status refine(measuring *m, double tolerance) {
     return ZS_OK;
 }
 
-/* *usable is whether the result holds brackets, as it does after ZS_OK. */
-static zs_status run(measuring *m, double tolerance, bool *usable) {
+/* Sets *usable to whether the result holds brackets, as it always does after ZS_OK. */
+static zs_status run(measure_state *m, double tolerance, bool *usable) {
     const int target = m->engine->grid.level;
     ZS_TRY(measure_level(m, target, target));
     const zs_status status = tolerance > 0 ? refine(m, tolerance) : ZS_OK;
@@ -240,9 +242,9 @@ zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measur
                        merged.tolerance);
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
-    measuring m = {.engine = engine,
-                   .descent = {.level = -1, .rounding = zs_plan_rigour(engine), .keep_inside = true},
-                   .result = calloc(1, sizeof(zs_measure))};
+    measure_state m = {.engine = engine,
+                       .descent = {.level = -1, .rounding = zs_plan_rigour(engine), .keep_inside = true},
+                       .result = calloc(1, sizeof(zs_measure))};
     if (!m.result) return ZS_FAIL_MEMORY();
     m.result->info = (zs_measure_info){.level = -1, .rounding = m.descent.rounding};
     const double start = zs_backend_work_ms(backend);

@@ -1,4 +1,4 @@
-/* All of this is interval arithmetic in f64. */
+/* Accumulates the totals and derives the brackets from them, all in f64 interval arithmetic. */
 #include "meshing/measure/totals.h"
 
 #include <math.h>
@@ -27,7 +27,7 @@ static zs_enclosure over(zs_enclosure a, zs_enclosure b) {
     return zs_enclose_binary(ZS_OP_DIV, a, b);
 }
 
-static zs_enclosure held_to(zs_enclosure a, zs_enclosure range) {
+static zs_enclosure clamp(zs_enclosure a, zs_enclosure range) {
     return between(fmin(fmax(a.lo, range.lo), range.hi), fmin(fmax(a.hi, range.lo), range.hi));
 }
 
@@ -44,16 +44,17 @@ static zs_enclosure sum_of(const uint64_t halves[2]) {
     return from_halves(whole_number((uint32_t)halves[0]), whole_number(halves[1] + (halves[0] >> 32)));
 }
 
-/* The box's side in a padded root. Its true end is not known, so cells are cut at the low end of this. But
- * the last cell may start past that, by as much as the high end and a rounding (see grid.c). */
+/* The box's side as a fraction of a padded root. Its exact value is not known, so cells are cut at this
+ * enclosure's low end. But the last cell may start past that, as far as the high end plus a rounding (see
+ * grid.c). */
 static zs_enclosure padded_side(const zs_grid *grid, int axis) {
     return over(minus(grid->hi[axis], grid->lo[axis]), grid->root[axis]);
 }
 
-/* How much of the last cell along the axis counts. */
+/* The fraction of the last cell along the axis that is in the box. */
 static zs_enclosure last_part(const zs_grid *grid, const zs_frame *frame, int axis) {
     const zs_enclosure cells = times(exactly(padded_side(grid, axis).lo), exactly((double)frame->side));
-    return held_to(minus(cells, whole_number(frame->last[axis])), between(0, 1));
+    return clamp(minus(cells, whole_number(frame->last[axis])), between(0, 1));
 }
 
 void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells) {
@@ -69,7 +70,7 @@ void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells) 
     }
 }
 
-/* The sum over cells of a weight times the cell's middle, in sides of a cell. */
+/* The sum over cells of a weight times the position of the cell's middle, in units of a cell's side. */
 static zs_enclosure moment_of(const uint64_t (*moments)[2], int dimension, int axis, zs_enclosure weight,
                               zs_enclosure half) {
     const zs_enclosure low = sum_of(moments[axis]);
@@ -92,26 +93,28 @@ static void add_sums(zs_totals *totals, const zs_grid *grid, const zs_frame *fra
         const zs_enclosure half = times(parts[axis], exactly(0.5));
         const zs_enclosure terms[] = {moment_of(sums + ZS_SURE_MOMENT, dimension, axis, sure, half),
                                       moment_of(sums + ZS_DOUBT_MOMENT, dimension, axis, doubt, half),
-                                      times(sum_of(sums[ZS_WOBBLE]), half)};
-        zs_enclosure *const into[] = {totals->sure_moment, totals->doubt_moment, totals->wobble};
+                                      times(sum_of(sums[ZS_OFFSET]), half)};
+        zs_enclosure *const into[] = {totals->sure_moment, totals->doubt_moment, totals->moment_error};
         for (int i = 0; i < 3; i++) into[i][axis] = plus(into[i][axis], times(terms[i], times(unit, side)));
     }
 }
 
-void zs_census_merge(zs_census *census, const zs_census *other) {
+void zs_list_sums_merge(zs_list_sums *list_sums, const zs_list_sums *other) {
     for (int cut = 0; cut < 8; cut++)
         for (int i = 0; i < 2 * ZS_SUMS; i++)
-            census->sums[cut][i / 2][i % 2] += other->sums[cut][i / 2][i % 2];
-    for (int i = 0; i < 6; i++) census->reach[i] = zs_greater(census->reach[i], other->reach[i]);
+            list_sums->sums[cut][i / 2][i % 2] += other->sums[cut][i / 2][i % 2];
+    for (int i = 0; i < 6; i++)
+        list_sums->extremes[i] = zs_greater(list_sums->extremes[i], other->extremes[i]);
 }
 
-void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, const zs_census *census) {
-    if (!census->reach[3]) return;
+void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame,
+                   const zs_list_sums *list_sums) {
+    if (!list_sums->extremes[3]) return;
     for (unsigned cut = 0; cut < (grid->padded ? 1u << grid->dimension : 1); cut++)
-        add_sums(totals, grid, frame, cut, census->sums[cut]);
+        add_sums(totals, grid, frame, cut, list_sums->sums[cut]);
     for (int axis = 0; axis < grid->dimension; axis++) {
-        const double lo = whole_number(~census->reach[3 + axis]).lo / (double)frame->side,
-                     hi = whole_number(census->reach[axis] + 1).hi / (double)frame->side;
+        const double lo = whole_number(~list_sums->extremes[3 + axis]).lo / (double)frame->side,
+                     hi = whole_number(list_sums->extremes[axis] + 1).hi / (double)frame->side;
         zs_enclosure *extent = &totals->extent[axis];
         *extent = totals->occupied ? between(fmin(extent->lo, lo), fmax(extent->hi, hi)) : between(lo, hi);
     }
@@ -125,15 +128,15 @@ void zs_totals_merge(zs_totals *totals, const zs_totals *other) {
     for (int axis = 0; axis < 3; axis++) {
         totals->sure_moment[axis] = plus(totals->sure_moment[axis], other->sure_moment[axis]);
         totals->doubt_moment[axis] = plus(totals->doubt_moment[axis], other->doubt_moment[axis]);
-        totals->wobble[axis] = plus(totals->wobble[axis], other->wobble[axis]);
+        totals->moment_error[axis] = plus(totals->moment_error[axis], other->moment_error[axis]);
         const zs_enclosure a = totals->extent[axis], b = other->extent[axis];
         totals->extent[axis] = totals->occupied ? between(fmin(a.lo, b.lo), fmax(a.hi, b.hi)) : b;
     }
     totals->occupied = true;
 }
 
-/* The cells as they were cut differ from the true box within a skin at each far face: see padded_side. This
- * is plus or minus the volume of those skins within the extent. */
+/* The cut cells differ from the true box within a thin skin at each high face: see padded_side. This returns
+ * plus or minus the volume of those skins within the extent. */
 static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {
     zs_enclosure sum = exactly(0);
     for (int axis = 0; grid->padded && axis < grid->dimension; axis++) {
@@ -150,23 +153,24 @@ static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {
 /* Given:    cell i has its middle at x_i in the extent [a, b], and holds the volume s_i + t_i, where s_i is
  *           sure and t_i is from 0 to the doubt d_i.
  * Bound:    about any p in [a, b], the solid's moment is the sum of (s_i + t_i) (x_i - p), give or take the
- *           wobble and the skin, whose arm is at most 1. A convex function is below its chord, so the sum of
- *           t_i (x_i - p) is at most (b - p) / (b - a) times that of d_i (x_i - a); and likewise below. With
- *           p near the centre, the doubt in the volume then costs nothing more. */
+ *           moment error and the skin, whose arm is at most 1. A convex function is below its chord, so the
+ *           sum of t_i (x_i - p) is at most (b - p) / (b - a) times that of d_i (x_i - a); and likewise
+ *           below. With p near the centre, the doubt in the volume then costs nothing more. */
 static zs_enclosure centre_along(const zs_totals *totals, int axis, zs_enclosure volume, zs_enclosure skin) {
     const zs_enclosure extent = totals->extent[axis], a = exactly(extent.lo), b = exactly(extent.hi);
     if (!(volume.lo > 0 && totals->sure.lo > 0)) return extent;
     const zs_enclosure sure = totals->sure_moment[axis], doubt = totals->doubt_moment[axis];
-    const zs_enclosure p = held_to(exactly(sure.lo / totals->sure.lo), extent);
+    const zs_enclosure p = clamp(exactly(sure.lo / totals->sure.lo), extent);
     const zs_enclosure above = times(minus(b, p), minus(doubt, times(a, totals->doubt)));
     const zs_enclosure below = times(minus(a, p), minus(times(b, totals->doubt), doubt));
-    const zs_enclosure wobble = between(-totals->wobble[axis].hi, totals->wobble[axis].hi);
-    const zs_enclosure unsure = plus(over(between(below.lo, above.hi), minus(b, a)), plus(wobble, skin));
+    const zs_enclosure moment_error = between(-totals->moment_error[axis].hi, totals->moment_error[axis].hi);
+    const zs_enclosure unsure =
+        plus(over(between(below.lo, above.hi), minus(b, a)), plus(moment_error, skin));
     const zs_enclosure moment = plus(minus(sure, times(p, totals->sure)), unsure);
-    return held_to(plus(p, over(moment, volume)), extent);
+    return clamp(plus(p, over(moment, volume)), extent);
 }
 
-/* A zero comes out positive. */
+/* Adding 0 turns -0 into +0. */
 static zs_bracket bracket_of(zs_enclosure a) {
     return (zs_bracket){a.lo + 0.0, a.hi + 0.0};
 }
@@ -175,7 +179,7 @@ void zs_totals_bracket(const zs_totals *totals, const zs_grid *grid, zs_bracket 
                        zs_bracket centre[3]) {
     const zs_enclosure skin = skin_volume(totals, grid);
     const zs_enclosure share =
-        held_to(plus(plus(totals->sure, between(0, totals->doubt.hi)), skin), between(0, 1));
+        clamp(plus(plus(totals->sure, between(0, totals->doubt.hi)), skin), between(0, 1));
     zs_enclosure scaled = share;
     for (int axis = 0; axis < grid->dimension; axis++) scaled = times(scaled, grid->root[axis]);
     *volume = bracket_of(scaled);
@@ -184,6 +188,6 @@ void zs_totals_bracket(const zs_totals *totals, const zs_grid *grid, zs_bracket 
         if (axis >= grid->dimension || volume->hi == 0) continue;
         const zs_enclosure offset = times(centre_along(totals, axis, share, skin), grid->root[axis]);
         centre[axis] =
-            bracket_of(held_to(plus(grid->lo[axis], offset), between(grid->lo[axis].lo, grid->hi[axis].hi)));
+            bracket_of(clamp(plus(grid->lo[axis], offset), between(grid->lo[axis].lo, grid->hi[axis].hi)));
     }
 }

@@ -1,4 +1,4 @@
-/* From an engine to an indexed mesh: the order of the steps, and the memory between them. */
+/* Marching cubes from an engine to an indexed mesh: the order of the steps, and the buffers between them. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -6,33 +6,33 @@
 #include "base/heartbeat.h"
 #include "meshing/uniform/mesher.h"
 
-/* How many questions a block is likely to ask about its corners, and a vertex about its edge. */
+/* How often f is likely to be evaluated for the corners of a block, and for one vertex. */
 enum { CORNER_QUESTIONS = 8, VERTEX_QUESTIONS = 6 };
 
-enum { BLOCKS_A_THREAD = 8 * ZS_TILE };
+enum { BLOCKS_PER_THREAD = 8 * ZS_TILE };
 
 /* How each step evaluates f. */
 typedef struct mesh_methods {
-    zs_method quick, careful; /* for signs */
-    zs_method values;         /* for vertices */
-    zs_method normals, proof; /* if it is differentiated */
+    zs_method quick, careful; /* They find the corners' signs. */
+    zs_method values;         /* It places the vertices. */
+    zs_method normals, proof; /* They are used only with gradients. */
 } mesh_methods;
 
-typedef struct building {
+typedef struct build_state {
     zs_engine *engine;
     zs_backend *backend;
     int level;
-    bool refined, differentiated; /* the second for normals and the proof */
-    bool doubles;                 /* the type of the vertices */
+    bool finds_roots, has_gradients; /* The gradients are for normals and the proof. */
+    bool doubles;                    /* The vertices are f64. */
     zs_descent descent;
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
     zs_buffer links, next_links, tree_copy, own_corners, negative, slack, records, tiles, tables, undefined;
     zs_buffer doubtful, flag;
-} building;
+} build_state;
 
-/* Vertices keep 4 units in the last place from the ends of their edges, so that all are distinct and no three
- * of a cell are in line. Floats serve while that is at most 1/32 of the shortest edge. */
+/* Vertices stay 4 ulps from the ends of their edges, so that all are distinct and no three in a cell are
+ * collinear. Floats are used while that distance is at most 1/32 of the shortest edge. */
 bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
     for (int axis = 0; axis < 3; axis++) {
         const double size = zs_grid_magnitude(grid, axis);
@@ -54,8 +54,8 @@ static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_vertex_jo
                    level);
 }
 
-/* The descent may still change the precision of the level. */
-static mesh_methods methods_of(const building *b) {
+/* The methods are worked out afresh for each step, because the descent may change the level's precision. */
+static mesh_methods methods_of(const build_state *b) {
     const zs_engine *engine = b->engine;
     const zs_rounding rounding = b->descent.rounding;
     const zs_precision precision = zs_plan_precision(engine, b->level);
@@ -69,12 +69,13 @@ static mesh_methods methods_of(const building *b) {
     return m;
 }
 
-static zs_kernel_id placing_kernel(const building *b) {
-    return b->refined ? ZS_KERNEL_search_vertices : ZS_KERNEL_interpolate_vertices;
+static zs_kernel_id placing_kernel(const build_state *b) {
+    return b->finds_roots ? ZS_KERNEL_search_vertices : ZS_KERNEL_interpolate_vertices;
 }
 
-/* Pruned tapes are taken to need few slots, as most do by the last level. */
-static void announce(const building *b) {
+/* Names the coming kernels, so that the back end can compile them in parallel. It assumes that pruned tapes
+ * need few slots, as most do by the last level. */
+static void announce_kernels(const build_state *b) {
     mesh_methods m = methods_of(b);
     if (b->engine->prunable.links.data)
         m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
@@ -84,27 +85,27 @@ static void announce(const building *b) {
                                   {.kernel = placing_kernel(b), .method = m.values},
                                   {.kernel = ZS_KERNEL_prove_blocks, .method = m.proof},
                                   {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals}};
-    b->backend->ops->expect(b->backend, launches, b->differentiated ? 5 : 3);
+    b->backend->ops->expect(b->backend, launches, b->has_gradients ? 5 : 3);
 }
 
-/* Clears a byte in the device's memory, for a kernel to set. */
-static zs_status lower_flag(building *b) {
+/* Clears a byte in device memory, for a kernel to set. */
+static zs_status clear_flag(build_state *b) {
     if (!b->flag.data) ZS_TRY(zs_memory_take(b->backend, 1, 1, &b->flag));
     return b->backend->ops->fill(b->backend, b->flag.data, 0, 1);
 }
 
-/* Links, with the entry after the last that leads only to itself. */
-static zs_status take_links(building *b, uint32_t count, zs_buffer *links) {
+/* Allocates the links of `count` cells, and of a sentinel after them that links only to itself. */
+static zs_status take_links(build_state *b, uint32_t count, zs_buffer *links) {
     const uint32_t none[3] = {count, count, count};
     ZS_TRY(zs_memory_take(b->backend, (uint64_t)count + 1, sizeof none, links));
     return b->backend->ops->upload(b->backend, (char *)links->data + count * sizeof none, none, sizeof none);
 }
 
-/* Leaves the blocks as the descent's list, with their links. */
-static zs_status descend(building *b) {
-    static const uint32_t alone[3] = {1, 1, 1};
+/* Descends to the mesh's level. The descent's list then holds the blocks, and b->links their neighbours. */
+static zs_status descend(build_state *b) {
+    static const uint32_t no_neighbours[3] = {1, 1, 1};
     ZS_TRY(take_links(b, 1, &b->links));
-    ZS_TRY(b->backend->ops->upload(b->backend, b->links.data, alone, sizeof alone));
+    ZS_TRY(b->backend->ops->upload(b->backend, b->links.data, no_neighbours, sizeof no_neighbours));
     for (int level = 0; level <= b->level; level++) {
         const zs_level_record *record = &b->levels[level];
         ZS_TRY(zs_descent_step(b->engine, &b->descent, b->level, &b->levels[level]));
@@ -115,7 +116,7 @@ static zs_status descend(building *b) {
         ZS_TRY(take_links(b, step->children, &b->next_links));
         const zs_link_job job = {*step, b->links.data, b->next_links.data};
         const zs_launch launch = {ZS_JOB(link_children, &job), .items = step->parents,
-                                  .grain = BLOCKS_A_THREAD};
+                                  .grain = BLOCKS_PER_THREAD};
         if (step->children) ZS_TRY(zs_backend_launch(b->backend, launch));
         zs_memory_give(b->backend, &b->links);
         b->links = b->next_links;
@@ -124,13 +125,12 @@ static zs_status descend(building *b) {
     return ZS_OK;
 }
 
-/* Fills in the blocks' negative corners: by a quick enclosure where that proves a sign, and otherwise with
- * care. */
-static zs_status sign_corners(building *b, const zs_batch *quick, const zs_batch *careful,
+/* Finds the negative corners: by a quick enclosure where that proves a sign, and otherwise in f64. */
+static zs_status sign_corners(build_state *b, const zs_batch *quick, const zs_batch *careful,
                               const zs_blocks *blocks) {
     zs_backend *backend = b->backend;
     ZS_TRY(zs_memory_take(backend, blocks->count, sizeof(uint32_t), &b->doubtful));
-    ZS_TRY(lower_flag(b));
+    ZS_TRY(clear_flag(b));
     zs_corner_job job = {zs_batch_context(backend, quick),
                          *blocks,
                          b->tree_copy.data,
@@ -152,7 +152,7 @@ static zs_status sign_corners(building *b, const zs_batch *quick, const zs_batch
     return ZS_OK;
 }
 
-static zs_status find_signs(building *b, zs_blocks *blocks) {
+static zs_status find_signs(build_state *b, zs_blocks *blocks) {
     const zs_engine *engine = b->engine;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     const mesh_methods methods = methods_of(b);
@@ -167,22 +167,22 @@ static zs_status find_signs(building *b, zs_blocks *blocks) {
             blocks->last_key |= (uint64_t)(last >> bit & 1) << (3 * (bit - 1) + axis);
     }
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
-    if (b->differentiated) ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(float), &b->slack));
+    if (b->has_gradients) ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(float), &b->slack));
     blocks->negative = b->negative.data;
     blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
     if (!quick.sparing) return sign_corners(b, &quick, &careful, blocks);
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
-    zs_blocks alone = *blocks;
-    alone.negative = b->own_corners.data;
-    ZS_TRY(sign_corners(b, &quick, &careful, &alone));
-    const zs_share_job job = {alone, b->tree_copy.data, blocks->negative};
+    zs_blocks own = *blocks;
+    own.negative = b->own_corners.data;
+    ZS_TRY(sign_corners(b, &quick, &careful, &own));
+    const zs_share_job job = {own, b->tree_copy.data, blocks->negative};
     return zs_backend_launch(b->backend, (zs_launch){ZS_JOB(share_corners, &job), .items = blocks->count,
-                                                     .grain = BLOCKS_A_THREAD});
+                                                     .grain = BLOCKS_PER_THREAD});
 }
 
-static zs_status count_output(building *b, zs_blocks *blocks, zs_mesh_counts *total) {
+static zs_status count_output(build_state *b, zs_blocks *blocks, zs_mesh_counts *total) {
     static const zs_block_record nothing = {0};
     zs_backend *backend = b->backend;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(zs_mesh_tables), &b->tables));
@@ -193,9 +193,9 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_mesh_counts *to
     blocks->tiles = b->tiles.data;
     ZS_TRY(backend->ops->upload(backend, b->tables.data, zs_mesh_tables_get(), sizeof(zs_mesh_tables)));
     ZS_TRY(backend->ops->upload(backend, blocks->records + blocks->count, &nothing, sizeof nothing));
-    const uint64_t tiles = zs_tiles_for(blocks->count); /* One more is empty, and gets the total. */
+    const uint64_t tiles = zs_tiles_for(blocks->count); /* An extra, empty tile gets the totals. */
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(count_blocks, blocks), .items = tiles + 1,
-                                                  .grain = BLOCKS_A_THREAD / ZS_TILE}));
+                                                  .grain = BLOCKS_PER_THREAD / ZS_TILE}));
     ZS_TRY(backend->ops->scan(backend, blocks->tiles, tiles + 1));
     ZS_TRY(backend->ops->download(backend, total, blocks->tiles + tiles, sizeof *total));
     if (total->vertices < UINT32_MAX) return ZS_OK;
@@ -204,8 +204,8 @@ static zs_status count_output(building *b, zs_blocks *blocks, zs_mesh_counts *to
                    total->vertices);
 }
 
-/* Where a block's output starts; for the one after the last, the totals. */
-static zs_status output_before(const building *b, const zs_blocks *blocks, uint64_t block,
+/* Sets *before to where a block's output starts. Past the last block, it keeps the totals that it holds. */
+static zs_status output_before(const build_state *b, const zs_blocks *blocks, uint64_t block,
                                zs_mesh_counts *before) {
     if (block == blocks->count) return ZS_OK;
     zs_block_record record;
@@ -216,7 +216,8 @@ static zs_status output_before(const building *b, const zs_blocks *blocks, uint6
     return ZS_OK;
 }
 
-static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks) {
+/* Removes the halo of a piece, and the triangles of an open mesh that lie at breaks in f. */
+static zs_status drop_unwanted(const build_state *b, zs_mesh *mesh, const zs_blocks *blocks) {
     const zs_mesh_counts all = {mesh->info.vertices, mesh->info.triangles, 0};
     zs_mesh_counts range[2] = {mesh->only ? all : (zs_mesh_counts){0}, all};
     for (int end = 0; end < 2 && mesh->only; end++)
@@ -224,8 +225,8 @@ static zs_status trim(const building *b, zs_mesh *mesh, const zs_blocks *blocks)
     return zs_mesh_drop(mesh, b->engine, b->undefined, range);
 }
 
-static zs_status run_on_vertices(const building *b, zs_kernel_id kernel, zs_method method, zs_vertex_job job,
-                                 uint64_t count) {
+static zs_status run_on_vertices(const build_state *b, zs_kernel_id kernel, zs_method method,
+                                 zs_vertex_job job, uint64_t count) {
     const zs_batch batch = zs_descent_batch(b->engine, &b->descent, b->level, method);
     const double point_error = job.context.point_error;
     job.context = zs_batch_context(b->backend, &batch);
@@ -235,16 +236,17 @@ static zs_status run_on_vertices(const building *b, zs_kernel_id kernel, zs_meth
         b->backend, (zs_launch){kernel, &job, count, .method = batch.method, .questions = questions});
 }
 
-static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_vertex_job placement) {
+static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *blocks,
+                                zs_vertex_job placement) {
     zs_backend *backend = b->backend;
     const uint64_t count = mesh->info.vertices;
     if (mesh->info.open && b->engine->survey.may_break)
         ZS_TRY(zs_memory_take(backend, count, 1, &b->undefined));
-    ZS_TRY(lower_flag(b));
+    ZS_TRY(clear_flag(b));
     const zs_emit_job emit = {*blocks, mesh->vertices.data, mesh->triangles.data,
-                              zs_words_a_vertex(b->doubles), b->flag.data};
-    ZS_TRY(zs_backend_launch(
-        backend, (zs_launch){ZS_JOB(emit_blocks, &emit), .items = blocks->count, .grain = BLOCKS_A_THREAD}));
+                              zs_uint32_per_vertex(b->doubles), b->flag.data};
+    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(emit_blocks, &emit), .items = blocks->count,
+                                                  .grain = BLOCKS_PER_THREAD}));
     const mesh_methods methods = methods_of(b);
     placement.blocks = *blocks;
     placement.vertices = mesh->vertices.data;
@@ -257,14 +259,14 @@ static zs_status place(building *b, zs_mesh *mesh, const zs_blocks *blocks, zs_v
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
-    if (b->differentiated) {
+    if (b->has_gradients) {
         ZS_TRY(run_on_vertices(b, ZS_KERNEL_vertex_normals, methods.normals, placement, count));
         ZS_TRY(backend->ops->finish(backend));
     }
-    return trim(b, mesh, blocks);
+    return drop_unwanted(b, mesh, blocks);
 }
 
-static zs_status march(building *b, zs_mesh *mesh, zs_vertex_job placement) {
+static zs_status march(build_state *b, zs_mesh *mesh, zs_vertex_job placement) {
     zs_backend *backend = b->backend;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     zs_blocks blocks = {.keys = list.keys.data,
@@ -288,27 +290,28 @@ static zs_status march(building *b, zs_mesh *mesh, zs_vertex_job placement) {
     mesh->info.cells = mesh->info.unresolved_cells = total.cells;
     ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
     ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
-    if (b->differentiated) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
-    if (b->differentiated && total.cells)
-        ZS_TRY(zs_mesh_prove(
-            mesh, &(zs_meshing){b->engine, &b->descent, b->tree_copy.data, &blocks, methods_of(b).proof}));
-    return total.vertices && !mesh->beyond_reach ? place(b, mesh, &blocks, placement) : ZS_OK;
+    if (b->has_gradients) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
+    if (b->has_gradients && total.cells)
+        ZS_TRY(zs_mesh_prove(mesh, &(zs_proof_inputs){b->engine, &b->descent, b->tree_copy.data, &blocks,
+                                                      methods_of(b).proof}));
+    return total.vertices && !mesh->blocks_out_of_range ? emit_and_place(b, mesh, &blocks, placement) : ZS_OK;
 }
 
-/* Keeping all of f's values makes a very long tape several times dearer to prune. The proof needs only those
- * in active cells, which are mostly within a few cells' worth of f's range. */
-bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options) {
+/* A very long tape is several times slower to prune if all of f's values must be kept. The proof needs only
+ * the values in active cells, which are mostly within a few times the range of f over a cell. */
+bool zs_mesh_limits_range(const zs_engine *engine, const zs_mesh_options *options) {
     return !options->plain && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
 }
 
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
                         bool all_values) {
-    building b = {.engine = engine, .backend = engine->backend, .level = level, .refined = !options->plain};
+    build_state b = {
+        .engine = engine, .backend = engine->backend, .level = level, .finds_roots = !options->plain};
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
     b.descent.level = -1;
-    b.differentiated = b.refined && !b.backend->model->direct;
-    const bool narrow = !all_values && zs_mesh_starts_narrow(engine, options);
-    b.descent.breadth = !b.differentiated ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
+    b.has_gradients = b.finds_roots && !b.backend->model->direct;
+    const bool narrow = !all_values && zs_mesh_limits_range(engine, options);
+    b.descent.breadth = !b.has_gradients ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
     b.descent.rounding = zs_plan_rigour(engine);
     b.descent.only = mesh->only;
     zs_vertex_job placement = {0};
@@ -327,7 +330,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     mesh->grid.rounding = b.descent.rounding;
 
     const double start = zs_backend_work_ms(b.backend);
-    if (b.backend->can.compiles) announce(&b);
+    if (b.backend->can.compiles) announce_kernels(&b);
     zs_status status = descend(&b);
     if (status == ZS_OK) {
         status = march(&b, mesh, placement);

@@ -1,5 +1,5 @@
-/* Taking triangles out of a mesh: those of an open mesh at a pole, a jump or the edge of f's domain, and
- * those of a piece's halo. It is done on the host. */
+/* Removes triangles on the host: those in the halo of a piece, and those of an open mesh at a pole, a jump or
+ * the edge of f's domain. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,25 +7,25 @@
 #include "engine/breaks.h"
 #include "meshing/uniform/mesher.h"
 
-/* Closes up the arrays in place. places starts zeroed, with an entry for each vertex. */
-static void close_up(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2], char *vertices,
-                     float *normals, uint32_t *triangles, uint32_t *places) {
+/* Compacts the arrays in place. new_index has an element for each vertex, and starts as zeros. */
+static void compact(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2], char *vertices,
+                    float *normals, uint32_t *triangles, uint32_t *new_index) {
     uint64_t indices = 0;
     for (const uint32_t *t = triangles + 3 * range[0].triangles; t < triangles + 3 * range[1].triangles;
          t += 3) {
         if (marks && (marks[t[0]] || marks[t[1]] || marks[t[2]])) continue;
-        for (int corner = 0; corner < 3; corner++) places[triangles[indices++] = t[corner]] = 1;
+        for (int corner = 0; corner < 3; corner++) new_index[triangles[indices++] = t[corner]] = 1;
     }
     const size_t size = zs_vertex_size(mesh);
     uint32_t kept = 0;
     for (uint64_t v = range[0].vertices; v < mesh->info.vertices; v++) {
-        if (!places[v]) continue;
+        if (!new_index[v]) continue;
         memmove(vertices + kept * size, vertices + v * size, size);
         if (normals) memmove(normals + 3 * (size_t)kept, normals + 3 * v, 3 * sizeof *normals);
-        places[v] = kept++;
+        new_index[v] = kept++;
         if (v < range[1].vertices) mesh->own_vertices = kept;
     }
-    for (uint64_t i = 0; i < indices; i++) triangles[i] = places[triangles[i]];
+    for (uint64_t i = 0; i < indices; i++) triangles[i] = new_index[triangles[i]];
     mesh->info.vertices = kept;
     mesh->info.triangles = indices / 3;
 }
@@ -36,12 +36,12 @@ static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts 
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
     const float *normals = NULL;
     ZS_TRY(zs_mesh_normals(mesh, &normals));
-    uint32_t *places = calloc(mesh->info.vertices, sizeof *places);
-    if (!places) return ZS_FAIL_MEMORY();
-    close_up(mesh, marks, range, (char *)vertices, (float *)normals, (uint32_t *)triangles, places);
-    free(places);
+    uint32_t *new_index = calloc(mesh->info.vertices, sizeof *new_index);
+    if (!new_index) return ZS_FAIL_MEMORY();
+    compact(mesh, marks, range, (char *)vertices, (float *)normals, (uint32_t *)triangles, new_index);
+    free(new_index);
     zs_backend *backend = mesh->backend;
-    if (backend->can.host_memory || mesh->only) return ZS_OK; /* a piece is read only on the host */
+    if (backend->can.host_memory || mesh->only) return ZS_OK; /* Only the host reads a piece. */
     ZS_TRY(backend->ops->upload(backend, mesh->vertices.data, vertices,
                                 mesh->info.vertices * zs_vertex_size(mesh)));
     ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,

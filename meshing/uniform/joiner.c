@@ -1,3 +1,4 @@
+/* Numbers the vertices of successive pieces, with a hash table of those that they share. See joiner.h. */
 #include "meshing/uniform/joiner.h"
 
 #include <stdlib.h>
@@ -9,10 +10,10 @@
 
 enum { BATCH = 1 << 14 };
 
-typedef struct zs_loan {
-    uint64_t place[3]; /* the bits of its coordinates */
-    uint64_t number;   /* plus one; 0 for an empty entry */
-} zs_loan;
+typedef struct zs_borrowed_vertex {
+    uint64_t key[3]; /* The bits of its coordinates. */
+    uint64_t number; /* Its index in the joined mesh plus one, or 0 in an empty slot. */
+} zs_borrowed_vertex;
 
 typedef struct scratch {
     union {
@@ -22,50 +23,50 @@ typedef struct scratch {
         };
         uint64_t triangles[3 * BATCH];
     };
-    uint64_t numbers[]; /* of the piece's vertices */
+    uint64_t numbers[]; /* The index in the joined mesh of each of the piece's vertices. */
 } scratch;
 
-static uint64_t home_of(const zs_joiner *j, const uint64_t place[3]) {
-    return zs_cell_mix(zs_cell_mix(place[0]) + place[1] + (place[2] << 32 | place[2] >> 32)) &
-           (j->table_size - 1);
+static uint64_t hash_slot(const zs_joiner *j, const uint64_t key[3]) {
+    return zs_cell_mix(zs_cell_mix(key[0]) + key[1] + (key[2] << 32 | key[2] >> 32)) & (j->table_size - 1);
 }
 
-/* Its entry, or the empty one where it would go. */
-static zs_loan *find(const zs_joiner *j, const uint64_t place[3]) {
-    uint64_t at = home_of(j, place);
-    while (j->loans[at].number && memcmp(j->loans[at].place, place, sizeof j->loans->place) != 0)
+/* Returns the vertex's slot, or the empty slot where it would go. */
+static zs_borrowed_vertex *find(const zs_joiner *j, const uint64_t key[3]) {
+    uint64_t at = hash_slot(j, key);
+    while (j->borrowed[at].number && memcmp(j->borrowed[at].key, key, sizeof j->borrowed->key) != 0)
         at = (at + 1) & (j->table_size - 1);
-    return &j->loans[at];
+    return &j->borrowed[at];
 }
 
-/* Those after it that had been pushed past its place move back. */
-static void forget(zs_joiner *j, zs_loan *loan) {
+/* Deletes by shifting back the later vertices that collisions had pushed past the slot. */
+static void remove_slot(zs_joiner *j, zs_borrowed_vertex *slot) {
     const uint64_t mask = j->table_size - 1;
-    uint64_t gap = (uint64_t)(loan - j->loans);
-    for (uint64_t at = (gap + 1) & mask; j->loans[at].number; at = (at + 1) & mask)
-        if (((at - home_of(j, j->loans[at].place)) & mask) >= ((at - gap) & mask)) {
-            j->loans[gap] = j->loans[at];
+    uint64_t gap = (uint64_t)(slot - j->borrowed);
+    for (uint64_t at = (gap + 1) & mask; j->borrowed[at].number; at = (at + 1) & mask)
+        if (((at - hash_slot(j, j->borrowed[at].key)) & mask) >= ((at - gap) & mask)) {
+            j->borrowed[gap] = j->borrowed[at];
             gap = at;
         }
-    j->loans[gap].number = 0;
-    j->loan_count--;
+    j->borrowed[gap].number = 0;
+    j->borrowed_count--;
 }
 
 /* Keeps the table at most half full. */
 static zs_status make_room(zs_joiner *j, uint64_t more) {
-    if (2 * (j->loan_count + more) < j->table_size) return ZS_OK;
+    if (2 * (j->borrowed_count + more) < j->table_size) return ZS_OK;
     zs_joiner larger = *j;
-    for (larger.table_size = 1024; larger.table_size <= 2 * (j->loan_count + more);) larger.table_size *= 2;
-    if (!(larger.loans = calloc(larger.table_size, sizeof *larger.loans))) return ZS_FAIL_MEMORY();
+    for (larger.table_size = 1024; larger.table_size <= 2 * (j->borrowed_count + more);)
+        larger.table_size *= 2;
+    if (!(larger.borrowed = calloc(larger.table_size, sizeof *larger.borrowed))) return ZS_FAIL_MEMORY();
     for (uint64_t at = 0; at < j->table_size; at++)
-        if (j->loans[at].number) *find(&larger, j->loans[at].place) = j->loans[at];
-    free(j->loans);
-    j->loans = larger.loans;
+        if (j->borrowed[at].number) *find(&larger, j->borrowed[at].key) = j->borrowed[at];
+    free(j->borrowed);
+    j->borrowed = larger.borrowed;
     j->table_size = larger.table_size;
     return ZS_OK;
 }
 
-static zs_status pass_on(zs_joiner *j, zs_mesh_batch batch) {
+static zs_status visit_batch(zs_joiner *j, zs_mesh_batch batch) {
     batch.vertex_type = j->vertex_type;
     batch.first_vertex = j->vertices;
     j->vertices += batch.vertex_count;
@@ -79,27 +80,27 @@ static inline __attribute__((always_inline)) zs_status add_vertices(zs_joiner *j
     for (uint64_t v = 0; v < piece->vertex_count;) {
         uint64_t count = 0;
         for (; v < piece->vertex_count && count < BATCH; v++) {
-            uint64_t place[3] = {0, 0, 0};
-            memcpy(place, (const char *)piece->vertices + v * size, size);
+            uint64_t key[3] = {0, 0, 0};
+            memcpy(key, (const char *)piece->vertices + v * size, size);
             const bool own = v < piece->own_vertices;
-            zs_loan *loan = own && !j->loan_count ? NULL : find(j, place);
-            if (loan && loan->number) {
-                s->numbers[v] = loan->number - 1;
-                if (own) forget(j, loan);
+            zs_borrowed_vertex *slot = own && !j->borrowed_count ? NULL : find(j, key);
+            if (slot && slot->number) {
+                s->numbers[v] = slot->number - 1;
+                if (own) remove_slot(j, slot);
                 continue;
             }
             s->numbers[v] = j->vertices + count;
-            if (loan && !own) {
-                *loan = (zs_loan){{place[0], place[1], place[2]}, s->numbers[v] + 1};
-                j->loan_count++;
+            if (slot && !own) {
+                *slot = (zs_borrowed_vertex){{key[0], key[1], key[2]}, s->numbers[v] + 1};
+                j->borrowed_count++;
             }
-            memcpy((char *)s->vertices + count * size, place, size);
+            memcpy((char *)s->vertices + count * size, key, size);
             if (piece->normals) memcpy(s->normals + 3 * count, piece->normals + 3 * v, 3 * sizeof(float));
             count++;
         }
-        ZS_TRY(pass_on(j, (zs_mesh_batch){.vertex_count = count,
-                                          .vertices = s->vertices,
-                                          .normals = piece->normals ? s->normals : NULL}));
+        ZS_TRY(visit_batch(j, (zs_mesh_batch){.vertex_count = count,
+                                              .vertices = s->vertices,
+                                              .normals = piece->normals ? s->normals : NULL}));
     }
     return ZS_OK;
 }
@@ -108,7 +109,7 @@ static zs_status add_triangles(zs_joiner *j, const zs_mesh_piece *piece, scratch
     for (uint64_t done = 0; done < piece->triangle_count; done += BATCH) {
         const uint64_t count = piece->triangle_count - done < BATCH ? piece->triangle_count - done : BATCH;
         for (uint64_t i = 0; i < 3 * count; i++) s->triangles[i] = s->numbers[piece->triangles[3 * done + i]];
-        ZS_TRY(pass_on(j, (zs_mesh_batch){.triangle_count = count, .triangles = s->triangles}));
+        ZS_TRY(visit_batch(j, (zs_mesh_batch){.triangle_count = count, .triangles = s->triangles}));
     }
     return ZS_OK;
 }

@@ -1,9 +1,8 @@
-/* Joining the pieces of a mesh into one, a piece at a time, in Morton order.
+/* Joins the pieces of a mesh into one, a piece at a time, in Morton order.
  *
- * A triangle's vertices belong to its own block or to later ones. So a piece holds its own vertices, and
- * after them some that it has borrowed from later pieces. A vertex gets its number from the first piece that
- * has it, and one that is borrowed is remembered until its owner comes. They are known by their coordinates:
- * no two vertices coincide. */
+ * A triangle's vertices belong to its own block or to later ones. So a piece holds its own vertices, then
+ * some borrowed from later pieces. A vertex gets its index from the first piece that has it, and a borrowed
+ * one is remembered until its owner arrives. Vertices are matched by coordinates, since no two coincide. */
 #ifndef ZS_MESHING_UNIFORM_JOINER_H
 #define ZS_MESHING_UNIFORM_JOINER_H
 
@@ -11,19 +10,19 @@
 
 typedef struct zs_mesh_piece {
     const void *vertices;
-    const float *normals; /* or NULL */
+    const float *normals; /* It may be NULL. */
     const uint32_t *triangles;
     uint64_t vertex_count, own_vertices, triangle_count;
 } zs_mesh_piece;
 
-/* It starts with the first three set, and zeros. */
+/* Set the first three fields and zero the rest. Free `borrowed` at the end. */
 typedef struct zs_joiner {
     zs_precision vertex_type;
     zs_mesh_visitor visit;
     void *user;
-    uint64_t vertices, triangles; /* so far */
-    struct zs_loan *loans;        /* open addressing */
-    uint64_t loan_count, table_size;
+    uint64_t vertices, triangles;        /* How many have been visited so far. */
+    struct zs_borrowed_vertex *borrowed; /* A hash table with linear probing. */
+    uint64_t borrowed_count, table_size;
 } zs_joiner;
 
 /* Hands the piece's new vertices to `visit`, and then its triangles. */

@@ -1,4 +1,4 @@
-/* What a mesh holds, and the steps that make one. */
+/* The contents of a mesh, and the steps of marching cubes on a uniform grid that fill them in. */
 #ifndef ZS_MESHING_UNIFORM_MESHER_H
 #define ZS_MESHING_UNIFORM_MESHER_H
 
@@ -11,40 +11,39 @@ const zs_mesh_tables *zs_mesh_tables_get(void);
 
 enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILL_UNRESOLVED, ZS_SPILLS };
 
-/* The stray cells that are left after subdividing them some more levels, from 0 to ZS_STRAY_DEPTHS - 1. */
+/* The stray cells that remain after 0 to ZS_STRAY_DEPTHS - 1 further subdivisions. */
 enum { ZS_STRAY_DEPTHS = 5 };
 typedef struct zs_strays {
-    uint64_t listed;     /* active cells of that deeper level */
-    uint64_t cells;      /* cells of the mesh's level that hold them */
-    double lo[3], hi[3]; /* a box around those */
-    bool is_last;        /* they were subdivided no further */
+    uint64_t listed;     /* The number of active cells at that deeper level. */
+    uint64_t cells;      /* The number of cells of the mesh's level that contain them. */
+    double lo[3], hi[3]; /* The bounding box of those cells. */
+    bool is_last;        /* The subdivision stopped at this depth. */
 } zs_strays;
 
 struct zs_mesh {
     zs_backend *backend;
     zs_buffer vertices, normals, triangles;
-    void *host_vertices, *host_normals, *host_triangles; /* copies from a GPU */
-    zs_buffer unresolved; /* their keys, if there are any and a proof was tried */
+    void *host_vertices, *host_normals, *host_triangles; /* Copies from a GPU, made on demand. */
+    zs_buffer unresolved; /* The unresolved cells' keys, if the proof ran and left any. */
     void *host_unresolved;
-    uint64_t beyond_reach; /* blocks that the proof failed in because the tapes kept too few values */
-    zs_strays strays[ZS_STRAY_DEPTHS]; /* a mesh that is made whole fills in only the last that it reaches */
+    uint64_t blocks_out_of_range; /* Blocks whose proof failed because f left their tape's exact range. */
+    zs_strays strays[ZS_STRAY_DEPTHS]; /* A whole mesh has `cells` and a box only at its last depth. */
     zs_mesh_info info;
     zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
-    /* Of a piece: see joiner.h. Its figures are those of its own blocks. */
+    /* These two are set in a piece (see joiner.h). Its statistics cover only its own blocks. */
     const zs_subtrees *only;
     uint64_t own_vertices;
-    /* Of a mesh that was made in pieces, which has none of the buffers. */
-    bool is_followers; /* it is on a member of a team that is not the first */
+    /* The rest is for a mesh that was made in pieces, which has none of the device buffers. */
+    bool on_worker_rank; /* True on every rank except 0. */
     zs_spill spills[ZS_SPILLS];
     double volume;
 };
 
-/* An empty mesh on the engine's back end. */
+/* Creates an empty mesh on the engine's back end. */
 zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine);
 
-/* Roughly, for each active cell: a vertex, its normal, two triangles, and a share of the blocks and the tree.
- */
+/* Estimates the bytes per active cell: a vertex, its normal, two triangles, and a share of the tree. */
 static inline double zs_mesh_cell_bytes(const zs_mesh_options *options) {
     return options->plain ? 52 : 66;
 }
@@ -65,47 +64,46 @@ static inline size_t zs_vertex_size(const zs_mesh *mesh) {
     return 3 * (mesh->info.vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float));
 }
 
-/* Fills in a mesh as zs_mesh_start gave it. Without all_values, it may stop short with beyond_reach set. */
+/* Fills in a mesh from zs_mesh_start. Without all_values it may stop early, with blocks_out_of_range set. */
 typedef zs_status zs_mesh_builder(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,
                                   bool all_values);
 zs_mesh_builder zs_mesh_build, zs_mesh_build_in_pieces;
 
-/* Whether, without all_values, the pruned tapes keep only f's values near 0. Only then can a build stop
- * short. */
-bool zs_mesh_starts_narrow(const zs_engine *engine, const zs_mesh_options *options);
+/* Whether, without all_values, pruned tapes equal f only near 0. Only then can a build stop early. */
+bool zs_mesh_limits_range(const zs_engine *engine, const zs_mesh_options *options);
 
 /* Whether floats are too coarse for the vertices at that level. */
 bool zs_mesh_needs_doubles(const zs_grid *grid, int level);
 
-/* Fails if a mesh with at least those counts cannot be written to the file that is planned, or be kept. */
+/* Fails if a mesh with at least these counts would not fit the planned file, or keep_beside's arrays. */
 zs_status zs_mesh_check_size(const zs_engine *engine, const zs_mesh_options *options, uint64_t vertices,
                              uint64_t triangles);
 
-/* zs_forecast_size for a mesh. In a team, only member 0 looks. */
+/* Runs zs_forecast_size for a mesh. In a team, only rank 0 makes the forecast. */
 zs_status zs_mesh_forecast_size(zs_engine *engine, const zs_mesh_options *options, bool *looks_too_large);
 
-/* What a mesh is being made from, once its corners have their signs. */
-typedef struct zs_meshing {
+/* The inputs of the topology proof. The blocks' corners already have their signs. */
+typedef struct zs_proof_inputs {
     const zs_engine *engine;
     const zs_descent *descent;
-    const zs_tree *tree; /* in the device's memory */
+    const zs_tree *tree; /* It is in device memory. */
     const zs_blocks *blocks;
-    zs_method method; /* for the proof */
-} zs_meshing;
+    zs_method method;
+} zs_proof_inputs;
 
-/* Sets what the mesh knows of its unresolved and stray cells. */
-zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing);
+/* Runs the proof, and records the mesh's unresolved and stray cells. */
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_proof_inputs *inputs);
 
 /* Sets the info's stray cells from `strays`, at the depth that the mesh's size allows. */
 void zs_mesh_report_strays(zs_mesh *mesh);
 
-/* These need ZS_BACKEND_SCOPE. The new arrays are the caller's, on the host, and are copied; normals may be
- * NULL. After a failure the mesh is fit only to be destroyed. */
+/* Replaces the mesh's arrays with copies of these host arrays; normals may be NULL. It needs
+ * ZS_BACKEND_SCOPE. After a failure the mesh can only be destroyed. */
 zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *normals, uint64_t vertex_count,
                           const uint32_t *triangles, uint64_t triangle_count);
 
-/* Keeps the triangles in a range, and the vertices that they use. If the device has an array that marks the
- * vertices at the edge of f's domain, the triangles at those and at poles and jumps go too. */
+/* Keeps the triangles in `range` and the vertices that they use. Unless `undefined` is empty, it marks the
+ * vertices at the edge of f's domain, and the triangles at those, at poles and at jumps are removed too. */
 zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined,
                        const zs_mesh_counts range[2]);
 

@@ -1,5 +1,5 @@
-/* A mesh in pieces. Each is made with a halo of neighbours, wide enough that its own blocks come out just as
- * in the whole mesh: their corners' signs and the proof look up to seven cells away. */
+/* Builds a mesh in pieces. Each piece has a halo of neighbouring cells, wide enough that its own blocks come
+ * out just as in the whole mesh: the corner signs and the proof look up to seven cells away. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,15 +10,15 @@
 #include "meshing/uniform/mesher.h"
 
 enum { HALO_LEVELS = 3 };
-enum { FIGURES, VERTICES, NORMALS, TRIANGLES, UNRESOLVED };
+enum { SUMMARY, VERTICES, NORMALS, TRIANGLES, UNRESOLVED };
 
-typedef struct figures {
+typedef struct piece_summary {
     zs_mesh_info info;
     zs_engine_info grid;
-    uint64_t own_vertices, beyond_reach;
+    uint64_t own_vertices, blocks_out_of_range;
     bool has_normals;
     zs_strays strays[ZS_STRAY_DEPTHS];
-} figures;
+} piece_summary;
 
 typedef struct assembly {
     zs_mesh *mesh;
@@ -27,40 +27,40 @@ typedef struct assembly {
     int level;
     bool all_values;
     zs_mesh *piece;
-    figures figures; /* the piece's */
+    piece_summary summary; /* It describes `piece`. */
     zs_joiner joiner;
-    double apex[3]; /* of the tetrahedra that make up the volume */
+    double apex[3]; /* The common apex of the tetrahedra that sum to the volume. */
     bool has_normals;
 } assembly;
 
-static zs_status make(void *context, const zs_subtrees *only, zs_parcel *parcel) {
+static zs_status make(void *context, const zs_subtrees *only, zs_parcel *chunk) {
     assembly *a = context;
     ZS_TRY(zs_mesh_start(&a->piece, a->engine));
     zs_mesh *piece = a->piece;
     piece->only = only;
     ZS_TRY(zs_mesh_build(piece, a->engine, a->options, a->level, a->all_values));
-    memcpy(parcel->stats, piece->stats, sizeof piece->stats);
-    a->figures = (figures){piece->info, piece->grid, piece->own_vertices, piece->beyond_reach,
-                           .has_normals = piece->normals.data != NULL};
-    memcpy(a->figures.strays, piece->strays, sizeof piece->strays);
-    a->figures.grid.device_name = NULL;
-    parcel->parts[FIGURES] = &a->figures;
-    parcel->sizes[FIGURES] = sizeof a->figures;
-    if (piece->beyond_reach) return ZS_OK;
+    memcpy(chunk->stats, piece->stats, sizeof piece->stats);
+    a->summary = (piece_summary){piece->info, piece->grid, piece->own_vertices, piece->blocks_out_of_range,
+                                 .has_normals = piece->normals.data != NULL};
+    memcpy(a->summary.strays, piece->strays, sizeof piece->strays);
+    a->summary.grid.device_name = NULL;
+    chunk->parts[SUMMARY] = &a->summary;
+    chunk->sizes[SUMMARY] = sizeof a->summary;
+    if (piece->blocks_out_of_range) return ZS_OK;
     const uint32_t *triangles = NULL;
     const float *normals = NULL;
     const zs_cell *unresolved = NULL;
     uint64_t unresolved_count = 0;
-    ZS_TRY(zs_mesh_arrays(piece, &parcel->parts[VERTICES], &triangles));
+    ZS_TRY(zs_mesh_arrays(piece, &chunk->parts[VERTICES], &triangles));
     ZS_TRY(zs_mesh_normals(piece, &normals));
     if (piece->unresolved.data) ZS_TRY(zs_mesh_unresolved_cells(piece, &unresolved, &unresolved_count));
-    parcel->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
-    parcel->parts[NORMALS] = normals;
-    parcel->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
-    parcel->parts[TRIANGLES] = triangles;
-    parcel->sizes[TRIANGLES] = piece->info.triangles * 3 * sizeof *triangles;
-    parcel->parts[UNRESOLVED] = unresolved;
-    parcel->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
+    chunk->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
+    chunk->parts[NORMALS] = normals;
+    chunk->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
+    chunk->parts[TRIANGLES] = triangles;
+    chunk->sizes[TRIANGLES] = piece->info.triangles * 3 * sizeof *triangles;
+    chunk->parts[UNRESOLVED] = unresolved;
+    chunk->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
     return ZS_OK;
 }
 
@@ -94,14 +94,14 @@ static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
     return spill_triangles(&spills[ZS_SPILL_TRIANGLES], batch);
 }
 
-static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *parcel) {
-    if (!parcel->sizes[UNRESOLVED]) return ZS_OK;
+static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *chunk) {
+    if (!chunk->sizes[UNRESOLVED]) return ZS_OK;
     zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
-    if (spill->open) return zs_spill_append(spill, parcel->parts[UNRESOLVED], parcel->sizes[UNRESOLVED]);
+    if (spill->open) return zs_spill_append(spill, chunk->parts[UNRESOLVED], chunk->sizes[UNRESOLVED]);
     const size_t before = mesh->info.unresolved_cells * sizeof(zs_cell);
-    char *longer = realloc(mesh->host_unresolved, before + parcel->sizes[UNRESOLVED]);
+    char *longer = realloc(mesh->host_unresolved, before + chunk->sizes[UNRESOLVED]);
     if (!longer) return ZS_FAIL_MEMORY();
-    memcpy(longer + before, parcel->parts[UNRESOLVED], parcel->sizes[UNRESOLVED]);
+    memcpy(longer + before, chunk->parts[UNRESOLVED], chunk->sizes[UNRESOLVED]);
     mesh->host_unresolved = longer;
     return ZS_OK;
 }
@@ -116,7 +116,7 @@ static void add_strays(zs_strays *sum, const zs_strays *part) {
     sum->is_last |= part->is_last;
 }
 
-static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
+static void add_info(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->vertex_type = part->vertex_type;
     sum->level = part->level;
     sum->rounding = part->rounding;
@@ -125,19 +125,19 @@ static void add_figures(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->unresolved_cells += part->unresolved_cells;
 }
 
-static zs_status take(void *context, const zs_parcel *parcel) {
+static zs_status take(void *context, const zs_parcel *chunk) {
     assembly *a = context;
-    const figures *f = parcel->parts[FIGURES];
-    a->mesh->beyond_reach += f->beyond_reach;
-    if (a->mesh->beyond_reach) return ZS_OK; /* the whole mesh will be made again */
-    const zs_mesh_piece piece = {parcel->parts[VERTICES],  f->has_normals ? parcel->parts[NORMALS] : NULL,
-                                 parcel->parts[TRIANGLES], f->info.vertices,
-                                 f->own_vertices,          f->info.triangles};
+    const piece_summary *f = chunk->parts[SUMMARY];
+    a->mesh->blocks_out_of_range += f->blocks_out_of_range;
+    if (a->mesh->blocks_out_of_range) return ZS_OK; /* The whole mesh will be made again. */
+    const zs_mesh_piece piece = {chunk->parts[VERTICES],  f->has_normals ? chunk->parts[NORMALS] : NULL,
+                                 chunk->parts[TRIANGLES], f->info.vertices,
+                                 f->own_vertices,         f->info.triangles};
     const bool doubles = f->info.vertex_type == ZS_PRECISION_F64;
     ZS_HEARTBEAT_SCOPE(a->engine->options.progress, a->engine->options.progress_user, f->info.level,
                        f->info.level);
-    ZS_TRY(add_unresolved(a->mesh, parcel));
-    add_figures(&a->mesh->info, &f->info);
+    ZS_TRY(add_unresolved(a->mesh, chunk));
+    add_info(&a->mesh->info, &f->info);
     for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
         add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
     a->mesh->grid = f->grid;
@@ -163,10 +163,10 @@ static zs_status assemble(assembly *a) {
                             a,      {{0}}};
     ZS_TRY(zs_divide(&division));
     zs_memory_trim(engine->backend);
-    ZS_TRY(zs_team_tell(engine, &mesh->beyond_reach, sizeof mesh->beyond_reach));
-    if (mesh->beyond_reach) return ZS_OK;
-    /* Where a break in f opens a mesh, the owner of a borrowed vertex may have no use for it. */
-    if (a->joiner.loan_count && !(mesh->info.open && engine->survey.may_break))
+    ZS_TRY(zs_team_tell(engine, &mesh->blocks_out_of_range, sizeof mesh->blocks_out_of_range));
+    if (mesh->blocks_out_of_range) return ZS_OK;
+    /* Where a break in f leaves a hole, the owner of a borrowed vertex may have dropped it. */
+    if (a->joiner.borrowed_count && !(mesh->info.open && engine->survey.may_break))
         return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
                                         "differently; use emulated rounding, or one kind of device");
     if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_SPILL_NORMALS]);
@@ -186,10 +186,10 @@ zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mes
     assembly a = {mesh, engine, options, level, all_values, .joiner = {.visit = keep_batch, .user = &a}};
     const double start = zs_backend_work_ms(engine->backend);
     mesh->info.in_pieces = true;
-    mesh->is_followers = engine->team.member > 0;
+    mesh->on_worker_rank = engine->team.member > 0;
     const zs_status status = assemble(&a);
     mesh->info.ms = zs_backend_work_ms(engine->backend) - start;
-    free(a.joiner.loans);
+    free(a.joiner.borrowed);
     return status;
 }
 
@@ -201,6 +201,6 @@ zs_status zs_mesh_visit(zs_mesh *mesh, zs_mesh_visitor visit, void *user) {
     ZS_TRY(zs_mesh_normals(mesh, &whole.normals));
     zs_joiner joiner = {mesh->info.vertex_type, visit, user, .vertices = 0};
     const zs_status status = zs_joiner_add(&joiner, &whole);
-    free(joiner.loans);
+    free(joiner.borrowed);
     return status;
 }

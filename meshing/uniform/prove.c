@@ -1,4 +1,4 @@
-/* The proof of a mesh's topology: running it, and listing what it leaves open. */
+/* Runs the topology proof of kernels/proof.h, and lists the unresolved and stray cells that it leaves. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "meshing/uniform/mesher.h"
 
-/* The strays are the cells of the mesh's level that hold those of the list, which is `deeper` levels down. */
+/* Counts and bounds the cells of the mesh's level that contain those of the list, `deeper` levels down. */
 static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
     zs_strays *strays = &mesh->strays[deeper];
     void *copy = NULL;
@@ -33,14 +33,14 @@ static zs_status count_strays(zs_mesh *mesh, zs_cell_list list, int deeper) {
     return ZS_OK;
 }
 
-/* Whether the strays at that depth are cheap to subdivide, beside the mesh. */
-static bool may_look_closer(const zs_mesh *mesh, int deeper) {
+/* Whether subdividing the stray cells at that depth is cheap compared with making the mesh. */
+static bool may_subdivide(const zs_mesh *mesh, int deeper) {
     return deeper + 1 < ZS_STRAY_DEPTHS && mesh->info.level + deeper + 1 < ZS_TREE_LEVELS &&
            mesh->strays[deeper].listed <= mesh->info.cells / 16 + 20000;
 }
 
-/* Replaces the list with its active children, which are of that level. */
-static zs_status subdivide(const zs_meshing *m, int level, zs_cell_list *list) {
+/* Replaces the list with its active children, which are at `level`. */
+static zs_status subdivide(const zs_proof_inputs *m, int level, zs_cell_list *list) {
     zs_backend *backend = m->engine->backend;
     zs_batch batch =
         zs_descent_batch(m->engine, m->descent, level, zs_plan_cells(m->engine, level, m->descent->rounding));
@@ -59,14 +59,14 @@ static zs_status subdivide(const zs_meshing *m, int level, zs_cell_list *list) {
     return status;
 }
 
-/* Loose enclosures leave strays that a closer look clears, so the list is subdivided while that is cheap. A
- * piece counts its strays at every depth, since the joined mesh may have too many to go as deep. The caller
- * gives the list back, also on failure. */
-static zs_status look_closer(zs_mesh *mesh, const zs_meshing *m, zs_cell_list *list) {
+/* Loose enclosures leave stray cells that subdivision clears, so the list is subdivided while that is cheap.
+ * A piece counts its stray cells at every depth, since the joined mesh may have too many to go as deep. The
+ * caller releases the list, after a failure too. */
+static zs_status refine_strays(zs_mesh *mesh, const zs_proof_inputs *m, zs_cell_list *list) {
     for (int deeper = 0; list->count; deeper++) {
         zs_strays *strays = &mesh->strays[deeper];
         strays->listed = list->count;
-        strays->is_last = !may_look_closer(mesh, deeper);
+        strays->is_last = !may_subdivide(mesh, deeper);
         if (strays->is_last || mesh->only) ZS_TRY(count_strays(mesh, *list, deeper));
         if (strays->is_last) break;
         ZS_TRY(subdivide(m, mesh->info.level + deeper + 1, list));
@@ -77,14 +77,14 @@ static zs_status look_closer(zs_mesh *mesh, const zs_meshing *m, zs_cell_list *l
 
 void zs_mesh_report_strays(zs_mesh *mesh) {
     int deeper = 0;
-    while (!mesh->strays[deeper].is_last && may_look_closer(mesh, deeper)) deeper++;
+    while (!mesh->strays[deeper].is_last && may_subdivide(mesh, deeper)) deeper++;
     const zs_strays *strays = &mesh->strays[deeper];
     mesh->info.stray_cells = strays->cells;
     memcpy(mesh->info.stray_lo, strays->lo, sizeof strays->lo);
     memcpy(mesh->info.stray_hi, strays->hi, sizeof strays->hi);
 }
 
-/* Counting first spares the usual, empty list its memory. */
+/* Lists the cells in the masks. Counting first avoids an allocation for the usual, empty list. */
 static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const uint8_t *masks,
                             zs_buffer *list, uint64_t *count) {
     ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, masks, NULL, NULL, count));
@@ -92,7 +92,7 @@ static zs_status list_cells(zs_backend *backend, const zs_blocks *blocks, const 
                   : ZS_OK;
 }
 
-/* A halo's cells are another piece's to judge. */
+/* Clears the masks of the halo's blocks, which another piece reports. */
 static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_t *masks) {
     const uint64_t begin = blocks->own[0], end = blocks->own[1];
     if (begin) ZS_TRY(backend->ops->fill(backend, masks, 0, begin));
@@ -101,7 +101,7 @@ static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_
 
 enum { UNRESOLVED, STRAY, OUT_OF_RANGE, MASKS };
 
-static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, zs_buffer masks[MASKS],
+static zs_status prove_with(zs_mesh *mesh, const zs_proof_inputs *m, zs_buffer masks[MASKS],
                             zs_cell_list *strays) {
     zs_backend *backend = mesh->backend;
     const zs_blocks *blocks = m->blocks;
@@ -122,17 +122,17 @@ static zs_status prove_with(zs_mesh *mesh, const zs_meshing *m, zs_buffer masks[
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (isfinite(m->descent->breadth))
-        ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.beyond, NULL, NULL,
-                                    &mesh->beyond_reach));
-    if (mesh->beyond_reach) return ZS_OK;
+        ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.out_of_range, NULL, NULL,
+                                    &mesh->blocks_out_of_range));
+    if (mesh->blocks_out_of_range) return ZS_OK;
     ZS_TRY(list_cells(backend, blocks, proof.stray, &strays->keys, &strays->count));
-    return look_closer(mesh, m, strays);
+    return refine_strays(mesh, m, strays);
 }
 
-zs_status zs_mesh_prove(zs_mesh *mesh, const zs_meshing *meshing) {
+zs_status zs_mesh_prove(zs_mesh *mesh, const zs_proof_inputs *inputs) {
     zs_buffer masks[MASKS] = {{0}};
     zs_cell_list strays = {0};
-    const zs_status status = prove_with(mesh, meshing, masks, &strays);
+    const zs_status status = prove_with(mesh, inputs, masks, &strays);
     for (int i = 0; i < MASKS; i++) zs_memory_give(mesh->backend, &masks[i]);
     zs_memory_give(mesh->backend, &strays.keys);
     return status;

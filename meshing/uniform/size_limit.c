@@ -1,4 +1,4 @@
-/* Refusing a mesh that will not fit its file: see engine/descent/size_limit.h. */
+/* Refuses a mesh that will not fit its file, before it is made. See engine/descent/size_limit.h. */
 #include "base/error.h"
 #include "meshing/uniform/mesher.h"
 

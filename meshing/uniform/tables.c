@@ -1,8 +1,8 @@
-/* The case tables, generated from their rules.
+/* Generates the case tables of marching cubes and of the caps.
  *
- * The one rule: on a square, the solid is a single polygon through the negative corners and the edges that
- * change sign. So where two negative corners face each other across a diagonal they are joined, and a thin
- * wall holds together. Both cubes at a square, and a cap on it, read the same polygon. */
+ * They follow from one rule: on a square, the solid is a single polygon through the negative corners and the
+ * edges that change sign. So two negative corners on a diagonal are joined, and a thin wall holds together.
+ * Both cubes that share a square, and a cap on it, use the same polygon. */
 #include <pthread.h>
 #include <string.h>
 
@@ -10,10 +10,10 @@
 
 static zs_mesh_tables tables;
 
-/* A square's corners counter-clockwise, and the side from each to the next, in the cap table's terms. */
+/* A square's corners counter-clockwise, and the side from each to the next, numbered as in the cap table. */
 static const uint8_t around[4] = {0, 1, 3, 2}, side_after[4] = {4, 8 + 1, 4 + 2, 8};
 
-/* The solid's polygon, counter-clockwise. It is strictly convex. */
+/* Writes the solid's polygon, counter-clockwise, and returns its length. It is strictly convex. */
 static int solid_polygon(unsigned signs, uint8_t polygon[8]) {
     int count = 0;
     for (int i = 0; i < 4; i++) {
@@ -38,8 +38,8 @@ static void make_cap(unsigned signs, uint8_t row[16]) {
 /* A cube's edge is 8 axis + its low corner, and a corner has a bit for each axis. */
 enum { CUBE_EDGES = 24, NO_EDGE = 0xff };
 
-/* next[edge]: where the surface's boundary goes from that edge. It runs along the polygons' inner sides,
- * against their direction as seen from outside the cube, as two faces of one closed surface do. */
+/* Sets next[edge] to the following edge on the surface's boundary. That runs along the polygons' inner sides,
+ * against their direction as seen from outside the cube, as adjacent faces of a closed surface do. */
 static void trace_faces(unsigned signs, uint8_t next[CUBE_EDGES]) {
     memset(next, NO_EDGE, CUBE_EDGES);
     for (int face = 0; face < 6; face++) {
@@ -60,19 +60,18 @@ static void trace_faces(unsigned signs, uint8_t next[CUBE_EDGES]) {
     }
 }
 
-/* The price of a chord between two edges' midpoints: its length squared, or a prohibitive one if it lies in a
- * face, where the neighbouring cube might draw it too. */
-static int chord_price(int a, int b) {
-    int price = 0;
+/* The cost of a chord between two edges' midpoints is its squared length. It is prohibitive if the chord lies
+ * in a face, where the neighbouring cube might draw it too. */
+static int chord_cost(int a, int b) {
+    int cost = 0;
     for (int axis = 0; axis < 3; axis++) {
         const int p = a / 8 == axis ? 1 : 2 * (a >> axis & 1), q = b / 8 == axis ? 1 : 2 * (b >> axis & 1);
-        price += p == q && p != 1 ? 1000 : (p - q) * (p - q);
+        cost += p == q && p != 1 ? 1000 : (p - q) * (p - q);
     }
-    return price;
+    return cost;
 }
 
-/* Appends the triangles between loop[i] and loop[j]. apex[i][j] is the third vertex of the one on that chord.
- */
+/* Appends the triangles between loop[i] and loop[j]. The one on that chord has its tip at apex[i][j]. */
 static void append_span(uint8_t row[16], const uint8_t *loop, int apex[12][12], int i, int j) {
     if (j - i < 2) return;
     append_triangle(row, loop[i], loop[apex[i][j]], loop[j]);
@@ -80,17 +79,17 @@ static void append_span(uint8_t row[16], const uint8_t *loop, int apex[12][12], 
     append_span(row, loop, apex, i, apex[i][j]);
 }
 
-/* Appends the loop's cheapest triangulation, found by dynamic programming over its runs. */
+/* Appends the loop's cheapest triangulation, found by dynamic programming over its spans. */
 static void triangulate(const uint8_t *loop, int count, uint8_t row[16]) {
-    int price[12][12] = {{0}}, apex[12][12] = {{0}};
+    int cost[12][12] = {{0}}, apex[12][12] = {{0}};
     for (int span = 2; span < count; span++)
         for (int i = 0, j = span; j < count; i++, j++) {
             for (int m = i + 1; m < j; m++)
-                if (m == i + 1 || price[i][m] + price[m][j] < price[i][j]) {
-                    price[i][j] = price[i][m] + price[m][j];
+                if (m == i + 1 || cost[i][m] + cost[m][j] < cost[i][j]) {
+                    cost[i][j] = cost[i][m] + cost[m][j];
                     apex[i][j] = m;
                 }
-            price[i][j] += chord_price(loop[i], loop[j]);
+            cost[i][j] += chord_cost(loop[i], loop[j]);
         }
     append_span(row, loop, apex, 0, count - 1);
 }

@@ -29,7 +29,7 @@ static const char *const unit_names[] = {
     [ZS_UNITS_MILLIMETRE] = "millimeter", [ZS_UNITS_MICRON] = "micron", [ZS_UNITS_CENTIMETRE] = "centimeter",
     [ZS_UNITS_METRE] = "meter",           [ZS_UNITS_INCH] = "inch",     [ZS_UNITS_FOOT] = "foot"};
 
-/* The bytes of a line beside its numbers, and of an index in a mesh that fits. */
+/* The bytes of markup in a line, the most digits of an index in a mesh that fits, and all other markup. */
 enum { VERTEX_MARKUP = 25, TRIANGLE_MARKUP = 30, INDEX_TEXT = 8, OTHER_MARKUP = 2048 };
 
 /* This also keeps both counts below the specification's 2^31. */
@@ -43,8 +43,7 @@ zs_status zs_3mf_check_mesh(const zs_counts *counts) {
                    counts->triangles);
 }
 
-/* Whether every edge is also run the other way: then a mix of each cancels, and otherwise it all but surely
- * does not. */
+/* Whether every directed edge has an opposite. Their hashes then cancel, and otherwise almost surely not. */
 static bool is_closed(const zs_mesh_view *mesh) {
     uint64_t sum = 0;
     for (uint64_t i = 0; mesh->info.open && i < mesh->info.triangles; i++)
@@ -83,9 +82,9 @@ static zs_status put_object(zs_archive *zip, const zs_mesh_view *mesh) {
     return ZS_OK;
 }
 
-/* The specification wants the part in the positive octant once its transform is applied. So the item moves it
- * along each axis on which it reaches below 0, until it just touches 0. A shift is written in the vertices'
- * own type, and so has the digits of the coordinate that it cancels. */
+/* The specification wants the object in the positive octant once its transform is applied. So the item shifts
+ * it along each axis on which it extends below 0, until it just touches 0. A shift is written in the
+ * vertices' own type, and so has the same digits as the coordinate that it cancels. */
 static zs_status put_item(zs_archive *zip, const zs_mesh_view *mesh) {
     double shift[3] = {0, 0, 0};
     for (uint64_t i = 0; i < mesh->info.vertices; i++) {

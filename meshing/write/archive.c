@@ -1,3 +1,4 @@
+/* Connects minizip to an output file that cannot seek. */
 #include "meshing/write/archive.h"
 
 #include <assert.h>

@@ -8,7 +8,7 @@
 
 typedef struct zs_archive {
     zs_output *file;
-    void *zip; /* minizip's handle */
+    void *zip; /* The handle from minizip. */
     bool failed, in_descriptor;
     size_t used;
     char pending[1 << 14]; /* Deflating is slow if it gets one short line at a time. */
@@ -22,7 +22,7 @@ typedef struct zs_archive {
 void zs_archive_open(zs_archive *archive, zs_output *file);
 zs_status zs_archive_finish(zs_archive *archive);
 
-/* Ends the part before, and starts another. */
+/* Ends the current part, if there is one, and starts another. */
 void zs_archive_part(zs_archive *archive, const char *name);
 
 /* Adds at most ZS_OUTPUT_PIECE bytes to the part. */

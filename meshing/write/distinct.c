@@ -1,5 +1,4 @@
-/* Whether a job's outputs are different files from each other, and from those that its model was read from.
- */
+/* Checks that a job's outputs are different files from each other, and from the inputs of its model. */
 #include <string.h>
 #include <sys/stat.h>
 
@@ -11,14 +10,14 @@
 typedef struct destination {
     dev_t device;
     ino_t inode;
-    char *name;   /* empty for a file that exists */
-    size_t index; /* among the paths */
+    char *name;   /* It is empty for a file that exists. */
+    size_t index; /* Its index among the paths. */
 } destination;
 
 typedef ZS_ARRAY(destination) destinations;
 
-/* A device such as /dev/null can take any number of outputs, so it is left out. So is a path that leads
- * nowhere, which is refused with its own cause when it is opened. */
+/* A device such as /dev/null can take any number of outputs, so it is skipped. So is a path that cannot be
+ * resolved, which gets its own error when it is opened. */
 static zs_status add_destination(destinations *all, const char *path, size_t index) {
     struct stat about;
     char target[PATH_MAX] = "", directory[PATH_MAX];
@@ -38,7 +37,7 @@ static int compare_files(const destination *a, const destination *b) {
     return strcmp(a->name, b->name);
 }
 
-static int compare_files_then_places(const void *first, const void *second) {
+static int compare_files_then_indices(const void *first, const void *second) {
     const destination *a = first, *b = second;
     const int order = compare_files(a, b);
     return order ? order : (a->index > b->index) - (a->index < b->index);
@@ -47,7 +46,7 @@ static int compare_files_then_places(const void *first, const void *second) {
 /* The frames of an animation may be a million outputs, so they are sorted and not compared in pairs. */
 static zs_status find_repeat(destinations *all, const char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++) ZS_TRY(add_destination(all, paths[i], i));
-    if (all->count) qsort(all->items, all->count, sizeof *all->items, compare_files_then_places);
+    if (all->count) qsort(all->items, all->count, sizeof *all->items, compare_files_then_indices);
     for (uint32_t i = 1; i < all->count; i++)
         if (compare_files(&all->items[i - 1], &all->items[i]) == 0)
             return ZS_FAIL(ZS_BAD_INPUT,

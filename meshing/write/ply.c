@@ -10,7 +10,7 @@
 
 enum { NORMAL_BYTES = 3 * sizeof(float), INDEX_BYTES = 3 * sizeof(uint32_t) };
 
-/* How many binary records go into one piece of the file. */
+/* How many binary records fit in one zs_output_room. */
 enum { RUN = ZS_OUTPUT_PIECE / (3 * sizeof(double) + NORMAL_BYTES) };
 
 static void put_header(const zs_mesh_view *mesh, zs_output *file, bool ascii) {
@@ -52,7 +52,7 @@ static char *binary_face(char *at, const zs_mesh_view *mesh, uint64_t i) {
     return copy_item(at, mesh->triangles, i, INDEX_BYTES);
 }
 
-/* The mesh comes by value, so that the compiler knows that no record changes it. */
+/* The mesh is passed by value, so that the compiler knows that writing a record cannot change it. */
 static inline __attribute__((always_inline)) zs_status
 put_records(zs_mesh_view mesh, zs_output *file, uint64_t count, uint64_t run,
             char *(*put)(char *at, const zs_mesh_view *mesh, uint64_t i)) {

@@ -17,14 +17,14 @@ _Static_assert(RUN <= ZS_OUTPUT_PIECE / FACET_BYTES, "a run of facets is one pie
 typedef float floats __attribute__((vector_size(LANES * sizeof(float))));
 typedef double doubles __attribute__((vector_size(LANES * sizeof(double))));
 
-/* A triangle in each lane. */
+/* The normals and corners of LANES triangles, one in each SIMD lane. */
 typedef struct stl_facets {
     floats normal[3];
     const float *corner[3][LANES];
 } stl_facets;
 
-/* The triangles from `first` on, of which the last fills any lanes past the end. The normals are worked out
- * in doubles, which hold the fourth power of any float, so nothing overflows or underflows. */
+/* Gathers the triangles from `first` on, repeating the last in any lanes past the end. The normals are
+ * computed in doubles, which can hold the fourth power of any float, so nothing overflows or underflows. */
 SVNA_INLINE void find_facets(stl_facets *f, const zs_mesh_view *mesh, uint64_t first) {
     doubles p[3][3], n[3], scale;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -57,7 +57,7 @@ SVNA_INLINE char *store_floats(char *at, const float *values, size_t count) {
     return at + count * sizeof *values;
 }
 
-/* Fills a whole run, even past the last triangle. */
+/* Stores RUN facets, even if some are past the last triangle. */
 ZS_CLONED static void store_run(char *restrict at, const zs_mesh_view *mesh, uint64_t first) {
     for (uint64_t i = first; i < first + RUN; i += LANES) {
         stl_facets f;
@@ -86,7 +86,7 @@ static zs_status put_binary(const zs_mesh_view *mesh, zs_output *file) {
     return ZS_OK;
 }
 
-/* The format asks for exponents. */
+/* The text format requires scientific notation. */
 static char *text_vector(char *at, const float v[3]) {
     for (int k = 0; k < 3; k++) at = zs_put_scientific(zs_put_text(at, " "), v[k]);
     return at;

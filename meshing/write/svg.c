@@ -33,8 +33,7 @@ typedef struct drawing {
     double stroke_width;
 } drawing;
 
-/* Writes `count` vertices of a line from its vertex `start` on, going round to its first if need be. Only a
- * whole loop is closed. */
+/* Writes `count` vertices from vertex `start` on, wrapping around if need be. Only a whole loop is closed. */
 static zs_status put_run(const drawing *d, double (*vertices)[2], zs_polyline line, uint64_t start,
                          uint64_t count) {
     const zs_contour_info *info = &d->contour->info;
@@ -47,7 +46,7 @@ static zs_status put_run(const drawing *d, double (*vertices)[2], zs_polyline li
     return zs_output_status(d->svg.file);
 }
 
-/* Without smoothing, no seam shows where two tiles meet. */
+/* Without antialiasing, no seam shows where two tiles meet. */
 static zs_status put_tile(const zs_loops *tile, void *user) {
     drawing *d = user;
     zs_output_text(d->svg.file, "<path fill=\"" FILL_COLOUR "\" fill-rule=\"evenodd\" stroke=\"none\""
@@ -65,8 +64,8 @@ static void begin_outlines(const drawing *d, const char *fill) {
     put_number(d->svg.file, " stroke-width=\"", d->stroke_width, "\" d=\"");
 }
 
-/* Packs the lines into as few paths as keep them whole. One that is too long for any path is written as runs,
- * each of which starts where the one before ends. */
+/* Packs the polylines into as few paths as keep each whole. One that is too long for any path is written as
+ * runs, each of which starts where the one before ends. */
 static zs_status put_outlines(drawing *d, const char *fill) {
     const zs_contour *contour = d->contour;
     uint64_t room = PATH_VERTICES;
@@ -89,9 +88,9 @@ static zs_status put_outlines(drawing *d, const char *fill) {
     return ZS_OK;
 }
 
-/* A hole is a hole only in the same path as its part. Loops nest with opposite directions, so both of SVG's
- * fill rules give the region. One that is too large for a path is filled tile by tile, under outlines that
- * have no fill. Without its caps it has no inside to fill. */
+/* A hole must be in the same path as the loop around it. Nested loops have opposite directions, so both of
+ * SVG's fill rules give the region. A region too large for one path is filled tile by tile, under outlines
+ * that have no fill. An open contour has no inside to fill. */
 static zs_status put_paths(drawing *d) {
     const zs_contour *contour = d->contour;
     if (contour->info.open) return put_outlines(d, "none");
@@ -115,7 +114,7 @@ zs_status zs_contour_write_svg(const zs_contour *contour, zs_output *file, const
     put_number(file, "\" viewBox=\"0 0 ", width, " ");
     put_number(file, "", height, "\">\n");
     zs_output_text(file, "<title>%s</title>\n", zs_caption_of("contour", info->level, info->rounding).text);
-    /* Lines that enclose no fill must be wide enough to see. */
+    /* The lines of an open contour have no fill, so they must be wide enough to see. */
     drawing d = {{file, 0}, contour, info->open ? size / 500 : fmin(unit->hairline, size / 1000)};
     if (info->polylines) ZS_TRY(put_paths(&d));
     zs_output_text(file, "</svg>\n");

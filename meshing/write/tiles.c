@@ -1,5 +1,5 @@
-/* The region is halved across its longer side, again and again. Each loop is clipped to a half by the
- * Sutherland-Hodgman method, which runs along the cut wherever the loop was beyond it. */
+/* Cuts a region into tiles by halving it recursively across its longer side. Each loop is clipped to a half
+ * by the Sutherland-Hodgman method, which runs along the cut wherever the loop was beyond it. */
 #include "meshing/write/tiles.h"
 
 #include <math.h>
@@ -24,18 +24,17 @@ static bool holds(half_plane half, const double p[2]) {
     return half.is_high ? p[half.axis] >= half.cut : p[half.axis] <= half.cut;
 }
 
-/* Both halves get the same bits, so they meet exactly. */
+/* Both halves compute the same bits for a crossing, so they meet exactly. */
 static vertex crossing(half_plane half, const double from[2], const double to[2]) {
     const int axis = half.axis, other = 1 - axis;
-    const double share = (half.cut - from[axis]) / (to[axis] - from[axis]);
+    const double fraction = (half.cut - from[axis]) / (to[axis] - from[axis]);
     vertex v;
     v.at[axis] = half.cut;
-    v.at[other] = from[other] + share * (to[other] - from[other]);
+    v.at[other] = from[other] + fraction * (to[other] - from[other]);
     return v;
 }
 
-/* Adds to the loop that starts at `first`. Runs along a cut are joined into one, so that they do not pile up.
- */
+/* Adds a vertex to the loop that starts at `first`. Runs along a cut are merged, so they do not pile up. */
 static zs_status add_vertex(clipped *out, uint32_t first, vertex v) {
     while (out->vertices.count >= first + 2 &&
            zs_are_along_an_axis(out->vertices.items[out->vertices.count - 2].at,

@@ -37,7 +37,7 @@ static inline void put_point(const zs_vtk_file *vtk, const double p[3]) {
 
 /* ---- Meshes. ---- */
 
-/* The array is of the file's type. */
+/* The array holds doubles if vtk->doubles is set, and otherwise floats. */
 static zs_status put_vectors(const zs_vtk_file *vtk, const void *array, uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
         double p[3];
@@ -63,7 +63,7 @@ zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_
     const zs_vtk_file vtk = {file, options->ascii, mesh->doubles};
     put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
     ZS_TRY(put_vectors(&vtk, mesh->vertices, info.vertices));
-    /* VTK's reader takes a section of no polygons for an error. */
+    /* VTK's reader treats an empty section of polygons as an error. */
     if (info.triangles == 0) return ZS_OK;
 
     zs_output_text(file, "POLYGONS %" PRIu64 " %" PRIu64 "\n", info.triangles, 4 * info.triangles);
@@ -113,19 +113,20 @@ zs_status zs_contour_write_vtk(const zs_contour *contour, zs_output *file, const
 typedef struct vtk_grid {
     zs_vtk_file vtk;
     zs_engine_info info;
-    double side[3]; /* of a cell */
+    double side[3]; /* The sides of a cell. */
 } vtk_grid;
 
-/* Floats serve where they place every corner within about a thousandth of a cell. */
+/* Floats are used if they place every corner within about a thousandth of a cell. */
 static bool needs_doubles(const vtk_grid *grid) {
     for (int k = 0; k < grid->info.dimension; k++) {
-        const double reach = fmax(fabs(grid->info.lo[k]), fabs(grid->info.hi[k]));
-        if (reach > 0x1p14 * grid->side[k] || reach > 0x1p100 || grid->side[k] < 0x1p-100) return true;
+        const double magnitude = fmax(fabs(grid->info.lo[k]), fabs(grid->info.hi[k]));
+        if (magnitude > 0x1p14 * grid->side[k] || magnitude > 0x1p100 || grid->side[k] < 0x1p-100)
+            return true;
     }
     return false;
 }
 
-/* Where cell number index begins along an axis, cut at the box. */
+/* The coordinate at which the cell with that index begins along an axis, clamped to the box. */
 static double grid_line(const vtk_grid *grid, int axis, uint64_t index) {
     const zs_engine_info *info = &grid->info;
     if (index >> info->level) return info->hi[axis];
@@ -156,7 +157,7 @@ zs_status zs_vtk_check_cells(const zs_counts *counts) {
     return zs_vtk_check_count(counts->cells, 1 + (1 << counts->dimension), "cells");
 }
 
-/* The cells are the engine's list, or without an engine those given. */
+/* Writes the engine's active cells, or the given cells if engine is NULL. */
 static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine, const zs_cell *cells,
                             uint64_t count) {
     zs_output *file = grid.vtk.file;

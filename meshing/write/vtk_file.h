@@ -14,10 +14,10 @@ enum { ZS_VTK_LINE = 3, ZS_VTK_PIXEL = 8, ZS_VTK_VOXEL = 11 };
 typedef struct zs_vtk_file {
     zs_output *file;
     bool ascii;
-    bool doubles; /* the type of its points */
+    bool doubles; /* Its points are f64. */
 } zs_vtk_file;
 
-/* ZS_LIMIT if so many things take more integers than a section can count. */
+/* Fails with ZS_LIMIT if `count` things need more integers than a section can count. */
 static inline zs_status zs_vtk_check_count(uint64_t count, int integers_each, const char *things) {
     return zs_check_count("legacy VTK", count, (uint64_t)(INT32_MAX / integers_each), things);
 }
@@ -32,7 +32,7 @@ static inline void zs_vtk_end_section(const zs_vtk_file *vtk) {
     if (!vtk->ascii) zs_output_text(vtk->file, "\n");
 }
 
-/* Each of these two puts a few numbers, which in text are a line. */
+/* This function and the next write a few numbers, which make one line in a text file. */
 static inline void zs_vtk_put_doubles(const zs_vtk_file *vtk, const double *values, int count) {
     if (vtk->ascii) {
         char *at = zs_output_room(vtk->file);
@@ -45,10 +45,10 @@ static inline void zs_vtk_put_doubles(const zs_vtk_file *vtk, const double *valu
     }
     unsigned char *record = zs_output_claim(vtk->file, (size_t)count * sizeof(uint64_t));
     for (int k = 0; k < count; k++, record += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, &values[k], sizeof word);
-        word = htobe64(word);
-        memcpy(record, &word, sizeof word);
+        uint64_t bits;
+        memcpy(&bits, &values[k], sizeof bits);
+        bits = htobe64(bits);
+        memcpy(record, &bits, sizeof bits);
     }
 }
 
@@ -59,8 +59,8 @@ static inline void zs_vtk_put_integers(const zs_vtk_file *vtk, const uint64_t *v
     }
     unsigned char *record = zs_output_claim(vtk->file, (size_t)count * sizeof(uint32_t));
     for (int k = 0; k < count; k++, record += sizeof(uint32_t)) {
-        const uint32_t word = htobe32((uint32_t)values[k]);
-        memcpy(record, &word, sizeof word);
+        const uint32_t bits = htobe32((uint32_t)values[k]);
+        memcpy(record, &bits, sizeof bits);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
+/* The functions of zerosieve/files.h, which choose a format's writer by the path's extension. */
 #include "meshing/write/write.h"
 
 #include "base/error.h"
@@ -17,11 +17,11 @@ typedef struct file_format {
     zs_mesh_writer *write_mesh;
     zs_contour_writer *write_contour;
     zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
-    zs_size_check *check_mesh, *check_text_mesh; /* the second only if text has other limits */
-    zs_size_check *check_cells;                  /* for those of a solution too */
+    zs_size_check *check_mesh, *check_text_mesh; /* The second is set only if text has other limits. */
+    zs_size_check *check_cells;                  /* It also checks the cells of a solution. */
 } file_format;
 
-/* Every file's indices have 32 bits, which the mesher sees to. */
+/* For a format whose only limit is 32-bit indices, which the mesher enforces whenever a check is set. */
 static zs_status check_nothing_more(const zs_counts *counts) {
     (void)counts;
     return ZS_OK;
@@ -48,7 +48,7 @@ static const file_format formats[] = {
 };
 
 typedef struct write_plan {
-    file_format format; /* with no writers for an unknown extension */
+    file_format format; /* It has no writers if the extension is unknown. */
     zs_write_options options;
 } write_plan;
 
@@ -134,8 +134,8 @@ typedef struct spilled_writing {
     const zs_write_options *options;
 } spilled_writing;
 
-/* What has been read of a mesh's files need not stay in memory. */
-static bool beat_and_forget(const zs_progress *progress, void *user) {
+/* Reports progress, and releases the pages of a mesh's spill files that have been read. */
+static bool report_and_release_pages(const zs_progress *progress, void *user) {
     const spilled_writing *w = user;
     for (int i = 0; i < ZS_SPILLS; i++) zs_spill_forget(&w->mesh->spills[i]);
     return !w->options->progress || w->options->progress(progress, w->options->progress_user);
@@ -147,9 +147,9 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_mesh(&plan, path, options));
-    if (mesh->is_followers) return ZS_OK;
+    if (mesh->on_worker_rank) return ZS_OK;
     spilled_writing writing = {mesh, &plan.options};
-    ZS_HEARTBEAT_SCOPE(beat_and_forget, &writing, ZS_WRITING, ZS_WRITING);
+    ZS_HEARTBEAT_SCOPE(report_and_release_pages, &writing, ZS_WRITING, ZS_WRITING);
     zs_mesh_view view = {.info = *zs_mesh_get_info(mesh)};
     view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
     ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
@@ -164,7 +164,7 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     write_plan plan;
     ZS_TRY(plan_file(&plan, path, options));
     if (!zs_path_has_extension(path, ".vtk")) return wrong_extension(path, ".vtk for unresolved cells");
-    if (mesh->is_followers) return ZS_OK;
+    if (mesh->on_worker_rank) return ZS_OK;
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     zs_output *file;
@@ -194,7 +194,7 @@ zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_opt
     zs_output *file;
     ZS_TRY(plan_cells(&plan, path, info->dimension, options));
     ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
-    /* The other members of a team go through the same steps, and are given no cells. */
+    /* Worker ranks go through the same steps, but are given no cells. */
     ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path, &engine->backend->model->inputs));
     return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));
 }

@@ -1,5 +1,5 @@
-/* The writers of single formats. Each fills an open file; write.c picks one, and opens and finishes the file.
- * Their options are complete and checked, and they run in the default floating-point environment. */
+/* The writers of the individual formats. Each fills a file that write.c opens and finishes. Their options are
+ * complete and checked, and they run in the default floating-point environment. */
 #ifndef ZS_MESHING_WRITE_WRITE_H
 #define ZS_MESHING_WRITE_WRITE_H
 
@@ -15,7 +15,7 @@
 /* How often a long loop asks whether the file has failed. */
 enum { ZS_RECORDS_PER_CHECK = 4096 };
 
-/* What progress gives for its levels while a file is written. */
+/* The level that progress reports give while a file is written. */
 enum { ZS_WRITING = -2 };
 
 /* A mesh in host memory. */
@@ -23,11 +23,11 @@ typedef struct zs_mesh_view {
     zs_mesh_info info;
     bool doubles;
     const void *vertices;
-    const float *normals; /* or NULL */
+    const float *normals; /* It may be NULL. */
     const uint32_t *triangles;
 } zs_mesh_view;
 
-/* ZS_LIMIT if the count is past what the format holds. */
+/* Fails with ZS_LIMIT if the count is more than the format holds. */
 static inline zs_status zs_check_count(const char *format, uint64_t count, uint64_t most,
                                        const char *things) {
     if (count <= most) return ZS_OK;
@@ -35,7 +35,7 @@ static inline zs_status zs_check_count(const char *format, uint64_t count, uint6
                    most, things, count);
 }
 
-/* The limits of each format. Its writer checks them too. */
+/* These check the limits of each format. The writers call them too. */
 zs_size_check zs_3mf_check_mesh, zs_ply_check_mesh, zs_stl_check_mesh, zs_text_stl_check_mesh,
     zs_vtk_check_mesh, zs_vtk_check_cells;
 
@@ -44,7 +44,7 @@ static inline zs_counts zs_counts_of(const zs_mesh_view *mesh) {
         .vertices = mesh->info.vertices, .triangles = mesh->info.triangles, .doubles = mesh->doubles};
 }
 
-/* The three numbers of one of an array's floats or doubles, each after its own text. */
+/* Writes vector `index` of an array of floats or doubles, with the texts x, y and z before its components. */
 static inline char *zs_put_vector(char *at, const void *array, bool doubles, uint64_t index, const char *x,
                                   const char *y, const char *z) {
     for (uint64_t k = 0; k < 3; k++) {
@@ -65,11 +65,11 @@ zs_contour_writer zs_contour_write_svg, zs_contour_write_vtk;
 /* Refuses a box whose ends VTK's doubles cannot tell apart. */
 zs_status zs_vtk_check_grid(const zs_grid *grid);
 
-/* The engine stands at a level. */
+/* These write the active cells of an engine that has descended to some level. */
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options);
 zs_status zs_cells_write_csv(zs_engine *engine, zs_output *file, const zs_write_options *options);
 
-/* Cells of that grid and level. */
+/* Writes cells of the grid and level that `info` describes. */
 zs_status zs_unresolved_write_vtk(const zs_engine_info *info, const zs_cell *cells, uint64_t count,
                                   zs_output *file, const zs_write_options *options);
 

@@ -1,5 +1,5 @@
 /* The loop kernel that adds up the fills of a list of cells. */
-#include "meshing/measure/kernels/census.h"
+#include "meshing/measure/kernels/fill_sums.h"
 
 typedef struct SV(sum_fills_state) {
     uint64_t parent, index[3];
@@ -12,8 +12,9 @@ ZS_INLINE bool SV(sum_fills_start)(const zs_fill_job *job, uint64_t item, SV(sum
     const uint64_t key = job->context.parents[item];
     state->parent = key >> dimension;
     state->child = (unsigned)key & ((1u << dimension) - 1);
-    state->cut = zs_census_place(job, dimension, key, state->index);
-    if (!job->evaluates) zs_census_count(job->censuses, sums, dimension, state->index, state->cut, job->fill);
+    state->cut = zs_locate_cell(job, dimension, key, state->index);
+    if (!job->evaluates)
+        zs_count_cell(job->worker_sums, sums, dimension, state->index, state->cut, job->fill);
     return job->evaluates;
 }
 
@@ -25,6 +26,6 @@ ZS_INLINE zs_cell_part SV(sum_fills_ask)(ZS_UNUSED const zs_fill_job *job,
 
 ZS_INLINE bool SV(sum_fills_use)(const zs_fill_job *job, SV(sum_fills_state) * state, const zs_fill *fill,
                                  zs_fill_sums *sums) {
-    zs_census_count(job->censuses, sums, zs_dimension_of(&job->context), state->index, state->cut, *fill);
+    zs_count_cell(job->worker_sums, sums, zs_dimension_of(&job->context), state->index, state->cut, *fill);
     return false;
 }

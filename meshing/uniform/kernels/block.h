@@ -14,7 +14,7 @@
 
 #include "meshing/uniform/kernels/site.h"
 
-enum { ZS_TILE = 128 }; /* blocks: their vertices and triangles can be counted in 16 bits */
+enum { ZS_TILE = 128 }; /* The blocks in a tile, whose vertices and triangles can be counted in 16 bits. */
 
 ZS_INLINE uint32_t zs_tiles_for(uint64_t blocks) {
     return (uint32_t)((blocks + ZS_TILE - 1) / ZS_TILE);
@@ -26,17 +26,18 @@ typedef struct __attribute__((aligned(4))) zs_edge_place {
 } zs_edge_place;
 
 typedef struct __attribute__((aligned(16))) zs_mesh_tables {
-    /* By the cell's k and its corners' signs: how many indices, then each as an edge of cell (0, 0, k). */
+    /* Indexed by the cell's k and its corner signs. A row holds the number of indices, and then each index as
+     * an edge of cell (0, 0, k). */
     uint8_t cube[2][256][16];
-    /* By the signs of a square's corners (u, v), at bit u + 2 v: how many indices, then each as a corner, or
-     * as 4 + a corner for the edge from it along u, or 8 + a corner for that along v. They face along u x v.
-     */
+    /* Indexed by a square's corner signs, with (u, v) at bit u + 2 v. A row holds the number of indices, and
+     * then each index as a corner c, or as 4 + c for the edge from c along u, or as 8 + c for the edge along
+     * v. The triangles face along u x v. */
     uint8_t cap[16][16];
     zs_edge_place edge[64];
-    /* By the signs of the 12 corners of two cells, one after the other along x: their indices together. */
+    /* The number of indices in two cells that are adjacent along x, by the signs of their 12 corners. */
     uint8_t pair_indices[4096];
-    uint8_t far_axes[64];     /* the axes along which an edge's corner has coordinate 2 */
-    uint8_t owner_bit[64][8]; /* the edge's bit in the next block along some of those axes */
+    uint8_t far_axes[64];     /* For each edge, the axes along which its corner has coordinate 2. */
+    uint8_t owner_bit[64][8]; /* The edge's bit in the block that is next along some of those axes. */
 } zs_mesh_tables;
 
 /* The vertices that a block owns, edges first, and where its output starts within its tile. */
@@ -50,34 +51,34 @@ typedef struct zs_mesh_counts {
     uint64_t vertices, triangles, cells;
 } zs_mesh_counts;
 
-/* The list of blocks. links and records have one more entry, at `count`, for a block that is not there. */
+/* The list of blocks. links and records end with a sentinel at `count`, which stands for a missing block. */
 typedef struct zs_blocks {
     const uint64_t *keys;
-    const uint32_t *links; /* for each, the next block along x, y and z */
+    const uint32_t *links; /* For each block, the index of the next block along x, y and z. */
     const uint8_t *active, *inside;
-    uint32_t *negative; /* corners */
-    float *slack;       /* see zs_proof; NULL if there is none, or no proof */
+    uint32_t *negative; /* For each block, the set of its negative corners. */
+    float *slack;       /* See zs_proof. It is NULL if there is no proof. */
     zs_block_record *records;
-    zs_mesh_counts *tiles; /* for each tile, the sum of those before it */
+    zs_mesh_counts *tiles; /* For each tile, the sum over the tiles before it. */
     const zs_mesh_tables *tables;
     uint32_t count;
-    uint64_t last_key; /* of the last block along all three axes */
-    unsigned halved;   /* the axes along which the box holds only one cell of that block */
+    uint64_t last_key; /* The key of the block that is last along all three axes. */
+    unsigned halved;   /* The axes along which only one cell of that block is in the box. */
     int caps;
-    uint64_t own[2]; /* in a piece, the blocks before and from these are its halo, whose rim is torn */
+    uint64_t own[2]; /* A piece owns this range of blocks. The rest are its halo, whose rim lacks vertices. */
 } zs_blocks;
 
 /* How the box cuts a block. */
 typedef struct zs_block_shape {
-    uint32_t in_box, owned, on_faces; /* corners */
-    unsigned first, last;             /* the axes along which it touches the low and the high face */
+    uint32_t in_box, owned, on_faces; /* Sets of corners. */
+    unsigned first, last;             /* The axes along which it touches the low and the high face. */
 } zs_block_shape;
 
 ZS_INLINE unsigned zs_corner_stride(int axis) {
     return axis == 0 ? 1 : axis == 1 ? 3 : 9;
 }
 
-/* The corners with that coordinate along an axis. */
+/* The set of corners that have that coordinate along an axis. */
 ZS_INLINE uint32_t zs_corner_plane(int axis, unsigned coordinate) {
     return (axis == 0   ? 0x1249249u
             : axis == 1 ? 0x01c0e07u
@@ -117,7 +118,7 @@ ZS_INLINE uint64_t zs_crossings(uint32_t negative, uint32_t in_box, uint32_t fro
     return x | (uint64_t)((y & 0x3fu) | (y >> 3 & 0xfc0u) | (y >> 6 & 0x3f000u)) << 26 | (uint64_t)z << 44;
 }
 
-/* The row of the cube table for a cell; row 0, which is empty, for one past the box. */
+/* Returns a cell's row of the cube table, or the empty row 0 for a cell outside the box. */
 ZS_INLINE const uint8_t *zs_cell_case(const zs_mesh_tables *tables, uint32_t negative, uint32_t in_box,
                                       unsigned cell) {
     const unsigned corner = (cell & 1) + (cell >> 1 & 1) * 3 + (cell >> 2) * 9;
@@ -142,7 +143,7 @@ ZS_INLINE const uint8_t *zs_cap_case(const zs_blocks *blocks, uint32_t negative,
         ->cap[exists * ((s & 1) | (s >> du & 1) << 1 | (s >> dv & 1) << 2 | (s >> (du + dv) & 1) << 3)];
 }
 
-/* The block's record, with its own counts in place of the places where they start. */
+/* Returns the block's record, with its own counts in first_vertex and first_triangle. */
 ZS_INLINE zs_block_record zs_block_count(const zs_blocks *blocks, uint32_t block) {
     const uint32_t negative = blocks->negative[block];
     const zs_block_shape shape = zs_block_shape_of(blocks, blocks->keys[block]);
@@ -185,8 +186,8 @@ ZS_INLINE uint32_t zs_block_beyond(const zs_blocks *blocks, uint32_t block, unsi
     return block;
 }
 
-/* Where a block keeps the vertex of one of its crossings. A GPU keeps them in memory that is interleaved
- * between threads, and there it pays to have no gaps. */
+/* The slot in edge_vertices for the vertex on a crossed edge. A GPU keeps that array in memory that is
+ * interleaved between threads, where it pays to have no gaps. */
 ZS_INLINE unsigned zs_edge_slot(uint64_t crossings, unsigned bit) {
 #if ZS_SCALAR_THREADS
     return zs_popcount(crossings << (63 - bit)) - 1;
@@ -196,20 +197,20 @@ ZS_INLINE unsigned zs_edge_slot(uint64_t crossings, unsigned bit) {
 #endif
 }
 
-/* The vertex on a corner. Clears *whole if its owner does not have it. */
+/* Returns the index of the vertex on a corner. Clears *complete if the corner's owner does not have it. */
 ZS_INLINE uint32_t zs_corner_vertex(const zs_blocks *blocks, uint32_t block, unsigned last, unsigned corner,
-                                    unsigned *whole) {
+                                    unsigned *complete) {
     const unsigned beyond = ((corner % 3 == 2) | (corner / 3 % 3 == 2) << 1 | (corner / 9 == 2) << 2) & ~last;
     corner -= 2 * ((beyond & 1) + (beyond >> 1 & 1) * 3 + (beyond >> 2) * 9);
     block = zs_block_beyond(blocks, block, beyond);
     const zs_block_record owner = blocks->records[block];
-    *whole &= owner.corners >> corner;
+    *complete &= owner.corners >> corner;
     return zs_first_vertex(blocks, block) + zs_popcount(owner.edges) +
            zs_popcount(owner.corners & ((1u << corner) - 1));
 }
 
 ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_shape shape, uint64_t crossings,
-                            const uint32_t *edge_vertices, uint32_t *indices, unsigned *whole) {
+                            const uint32_t *edge_vertices, uint32_t *indices, unsigned *complete) {
     for (unsigned square = 0; square < 24; square++) {
         unsigned low;
         int u, v;
@@ -218,7 +219,7 @@ ZS_INLINE void zs_emit_caps(const zs_blocks *blocks, uint32_t block, zs_block_sh
             const unsigned corner =
                 low + (row[n] & 1) * zs_corner_stride(u) + (row[n] >> 1 & 1) * zs_corner_stride(v);
             *indices++ =
-                row[n] < 4 ? zs_corner_vertex(blocks, block, shape.last, corner, whole)
+                row[n] < 4 ? zs_corner_vertex(blocks, block, shape.last, corner, complete)
                            : edge_vertices[zs_edge_slot(crossings, zs_edge_bit(corner, row[n] < 8 ? u : v))];
         }
     }
@@ -233,14 +234,14 @@ ZS_INLINE zs_site zs_edge_site(zs_edge_place edge, uint32_t x, uint32_t y, uint3
     return site;
 }
 
-/* The vertex on one of a block's own edges, given the first. Clears *whole if that edge has none. */
-ZS_INLINE uint32_t zs_edge_vertex(uint64_t edges, uint32_t first, unsigned bit, unsigned *whole) {
+/* The index of the vertex on an own edge, given the block's first. Clears *complete if the edge has none. */
+ZS_INLINE uint32_t zs_edge_vertex(uint64_t edges, uint32_t first, unsigned bit, unsigned *complete) {
     const uint64_t up_to = edges << (63 - bit);
-    *whole &= (unsigned)(up_to >> 63);
+    *complete &= (unsigned)(up_to >> 63);
     return first + zs_popcount(up_to) - 1;
 }
 
-/* A row's edges, each plus an offset. A CPU moves 16 bytes at once, of which the last is the next row's. */
+/* Copies a row's edges, adding an offset. A CPU moves 16 bytes at once; the last is from the next row. */
 ZS_INLINE void zs_copy_case(uint8_t *edges, const uint8_t *row, uint8_t offset) {
 #if ZS_SCALAR_THREADS
     for (unsigned n = 0; n < row[0]; n++) edges[n] = row[n + 1] + offset;
@@ -252,13 +253,13 @@ ZS_INLINE void zs_copy_case(uint8_t *edges, const uint8_t *row, uint8_t offset) 
 #endif
 }
 
-/* Whether a block is within a piece, where its neighbours must have their vertices. */
+/* Whether a block is outside the halo, so that its neighbours must have the vertices that it needs. */
 ZS_INLINE unsigned zs_block_is_own(const zs_blocks *blocks, uint32_t block) {
     return (block >= blocks->own[0]) & (block < blocks->own[1]);
 }
 
-/* Writes the block's triangles, and for each of its vertices a site. Sites lie `stride` words apart. Returns
- * 0 if a neighbour lacks a vertex that it should own, which only a wrong enclosure can bring about. */
+/* Writes the block's triangles, and a site for each of its vertices, `stride` uint32 apart. Returns 0 if a
+ * neighbour lacks a vertex that it should own, which only a wrong enclosure can cause. */
 ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32_t *sites, unsigned stride,
                                  uint32_t *indices) {
     const zs_mesh_tables *tables = blocks->tables;
@@ -284,15 +285,15 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
 
     uint32_t beyond[7];
     SVNA_UNROLL for (unsigned axes = 1; axes < 7; axes++) beyond[axes] = zs_block_beyond(blocks, block, axes);
-    unsigned whole = 1;
+    unsigned complete = 1;
     for (uint64_t rest = crossings & ~record.edges; rest; rest &= rest - 1) {
         const unsigned bit = zs_lowest_bit(rest), axes = tables->far_axes[bit] & ~shape.last;
         edge_vertices[zs_edge_slot(crossings, bit)] =
             zs_edge_vertex(blocks->records[beyond[axes]].edges, zs_first_vertex(blocks, beyond[axes]),
-                           tables->owner_bit[bit][axes], &whole);
+                           tables->owner_bit[bit][axes], &complete);
     }
 
-    /* The cells' rows are joined first, so that only one loop has a length that cannot be predicted. */
+    /* The cells' rows are concatenated first, so that only one loop has an unpredictable length. */
     uint8_t edges[8 * 16];
     unsigned count = 0;
     SVNA_UNROLL for (unsigned cell = 0; cell < 8; cell++) {
@@ -305,8 +306,8 @@ ZS_INLINE unsigned zs_block_emit(const zs_blocks *blocks, uint32_t block, uint32
             edge_vertices[zs_edge_slot(crossings, edges[n + i])];
     }
     if (negative & shape.on_faces)
-        zs_emit_caps(blocks, block, shape, crossings, edge_vertices, indices, &whole);
-    return whole | !zs_block_is_own(blocks, block);
+        zs_emit_caps(blocks, block, shape, crossings, edge_vertices, indices, &complete);
+    return complete | !zs_block_is_own(blocks, block);
 }
 
 #endif

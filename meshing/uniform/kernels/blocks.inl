@@ -1,4 +1,4 @@
-/* The mesher's plain kernels. */
+/* The mesher's kernels that do not evaluate f. */
 #include "meshing/uniform/kernels/jobs.h"
 
 ZS_KERNEL(link_children, zs_link_job) {
@@ -9,7 +9,7 @@ ZS_KERNEL(share_corners, zs_share_job) {
     job->negative[item] = zs_shared_corners(&job->blocks, job->tree, (uint32_t)item);
 }
 
-/* An item is a tile. It fills in the records of its blocks, and leaves its own counts in its entry. */
+/* An item is a tile. The kernel fills in the records of its blocks, and the tile's own counts. */
 ZS_KERNEL(count_blocks, zs_blocks) {
     const uint32_t first = (uint32_t)item * ZS_TILE;
     zs_mesh_counts counts = {0, 0, 0};

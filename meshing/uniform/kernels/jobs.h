@@ -1,4 +1,4 @@
-/* What the mesher's kernels are given. Pointers are to the device's memory. */
+/* The arguments of the mesher's kernels. Pointers are to device memory. */
 #ifndef ZS_MESHING_UNIFORM_KERNELS_JOBS_H
 #define ZS_MESHING_UNIFORM_KERNELS_JOBS_H
 
@@ -24,7 +24,7 @@ typedef struct zs_corner_job {
     uint8_t *any_doubt; /* It is set to 1 if any mask is not empty. */
 } zs_corner_job;
 
-/* An item is a block, of which only the corners that it owns have their signs. */
+/* An item is a block. So far, each block knows the signs only of the corners that it owns. */
 typedef struct zs_share_job {
     zs_blocks blocks;
     const zs_tree *tree;
@@ -43,28 +43,27 @@ typedef struct zs_proof_job {
 typedef struct zs_emit_job {
     zs_blocks blocks;
     uint32_t *sites, *triangles;
-    unsigned stride; /* The words from one site to the next. */
-    uint8_t *torn;   /* It is set to 1 if a block lacks a vertex that a neighbour should have. */
+    unsigned stride; /* The distance from one site to the next, in uint32. */
+    uint8_t *torn;   /* It is set to 1 if a block needs a vertex that its neighbour lacks. */
 } zs_emit_job;
 
 /* An item is a vertex. The kernels that place vertices turn each site into its vertex, in place. */
 typedef struct zs_vertex_job {
     zs_context context;
     zs_blocks blocks;
-    double margin; /* The least distance from an edge's end, over its length. */
-    bool doubles;  /* The type of the vertices. */
+    double margin; /* The least distance of a vertex from its edge's ends, as a fraction of the edge. */
+    bool doubles;  /* The vertices are f64. */
     uint32_t *vertices;
-    uint8_t
-        *undefined; /* Unless it is NULL, it gets for each vertex whether f is undefined just outside it. */
-    uint32_t *normals; /* Unless it is NULL, it gets the sites, for vertex_normals to turn into floats. */
+    uint8_t *undefined; /* Optional. For each vertex, whether f is undefined just outside it. */
+    uint32_t *normals;  /* Optional. It gets the sites, for vertex_normals to turn into floats. */
 } zs_vertex_job;
 
-ZS_INLINE unsigned zs_words_a_vertex(bool doubles) {
+ZS_INLINE unsigned zs_uint32_per_vertex(bool doubles) {
     return doubles ? 6 : 3;
 }
 
 ZS_INLINE uint32_t *zs_vertex_words(const zs_vertex_job *job, uint64_t vertex) {
-    return job->vertices + vertex * zs_words_a_vertex(job->doubles);
+    return job->vertices + vertex * zs_uint32_per_vertex(job->doubles);
 }
 
 #endif

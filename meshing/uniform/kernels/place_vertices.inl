@@ -23,7 +23,7 @@ ZS_INLINE SV(vector) SV(with_component)(SV(vector) v, uint32_t axis, SV(real) va
     return result;
 }
 
-/* The key of the block that owns a site's corner, where the tapes are pruned. */
+/* The key of the block that owns a site's corner. It is needed only if the tapes are pruned. */
 ZS_INLINE uint64_t SV(site_owner)(const zs_context *context, zs_site site) {
     uint64_t key = 0;
     if (!context->regions.seed) return key;
@@ -48,18 +48,18 @@ ZS_INLINE SV(edge) SV(edge_of)(const zs_vertex_job *job, uint64_t vertex, zs_sit
     return edge;
 }
 
-/* Writes the vertex that lies that share of the way along the edge. */
-ZS_INLINE void SV(store_vertex)(const zs_vertex_job *job, const SV(edge) * edge, SV(real) share) {
-    uint32_t *words = zs_vertex_words(job, edge->vertex);
+/* Writes the vertex that lies at that fraction of the edge. */
+ZS_INLINE void SV(store_vertex)(const zs_vertex_job *job, const SV(edge) * edge, SV(real) fraction) {
+    uint32_t *storage = zs_vertex_words(job, edge->vertex);
     const uint32_t along = edge->site.along % ZS_ON_CORNER; /* A corner is an edge of length zero. */
-    const SV(real) place = SV(point_between)(SV(component)(edge->from, along), SV(component)(edge->to, along),
-                                             share, (SV(real))job->margin);
-    const SV(vector) vertex = SV(with_component)(edge->from, along, place);
+    const SV(real) position = SV(point_between)(
+        SV(component)(edge->from, along), SV(component)(edge->to, along), fraction, (SV(real))job->margin);
+    const SV(vector) vertex = SV(with_component)(edge->from, along, position);
     SVNA_UNROLL for (uint64_t axis = 0; axis < 3; axis++) {
         if (job->doubles)
-            zs_store_double(words + 2 * axis, vertex.at[axis]);
+            zs_store_double(storage + 2 * axis, vertex.at[axis]);
         else
-            zs_store_float(words + axis, (float)vertex.at[axis]);
+            zs_store_float(storage + axis, (float)vertex.at[axis]);
     }
 }
 
@@ -116,7 +116,7 @@ ZS_INLINE bool SV(search_vertices_start)(const zs_vertex_job *job, uint64_t vert
                                          SV(search_vertices_state) * state, ZS_UNUSED zs_no_sums *sums) {
     state->edge = SV(edge_of)(job, vertex, zs_site_from(zs_vertex_words(job, vertex)));
     state->parent = SV(site_owner)(&job->context, state->edge.site);
-    state->search = SV(search_start)(state->edge.site, -1, 1); /* until the ends are known */
+    state->search = SV(search_start)(state->edge.site, -1, 1); /* A placeholder until the ends are known. */
     state->answers = 0;
     return true;
 }

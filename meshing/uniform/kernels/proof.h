@@ -23,15 +23,15 @@
 #include "meshing/uniform/kernels/block.h"
 #include "meshing/uniform/kernels/tree.h"
 
-/* Round 0 tries a whole block, which is mostly enough. Round 1 tries each cell, and the rest the 26 faces,
- * edges and corners that a cell may share with the box. */
+/* Round 0 tests the whole block, which is usually enough. Round 1 tests each cell, and the other rounds test
+ * the 26 faces, edges and corners that a cell may share with the box. */
 enum { ZS_PROOF_ROUNDS = 28 };
 
 typedef struct zs_proof {
-    const float *slack;          /* the greatest among the corners that each block settled; may be NULL */
-    uint8_t *beyond;             /* for each block, whether a cell failed for want of reach */
-    uint8_t *unresolved, *stray; /* for each block, masks of cells; see zs_stray_cells */
-    double half[3];              /* of a cell's sides, roughly; any metric that all cells share will do */
+    const float *slack;    /* For each block, the greatest slack of the corners it settled. Optional. */
+    uint8_t *out_of_range; /* For each block, whether a cell failed by leaving its tape's exact range. */
+    uint8_t *unresolved, *stray; /* For each block, masks of cells. See zs_stray_cells. */
+    double half[3];              /* Roughly half a cell's sides. Any metric that all cells share will do. */
 } zs_proof;
 
 ZS_INLINE unsigned zs_cells_of_corners(uint32_t low_corners) {
@@ -57,7 +57,8 @@ ZS_INLINE unsigned zs_ambiguous_cells(uint32_t negative) {
     return zs_cells_of_corners(ambiguous);
 }
 
-/* Of all of a block's corners. One whose owner cannot be reached has the sign of a discarded cell. */
+/* The greatest slack of a block's corners. A corner whose owner the links do not lead to has the sign of a
+ * discarded cell, and so has no slack. */
 ZS_INLINE float zs_block_slack(const zs_blocks *blocks, const zs_proof *proof, uint32_t block) {
     float slack = 0;
     for (unsigned axes = 0; axes < 8 && proof->slack; axes++) {
@@ -67,21 +68,20 @@ ZS_INLINE float zs_block_slack(const zs_blocks *blocks, const zs_proof *proof, u
     return slack;
 }
 
-/* A block's standing has a bit for each cell that has not failed yet, one for the block as a whole, and one
- * while no cell has had values beyond its tape's reach. */
-enum { ZS_WHOLE_BLOCK = 1 << 8, ZS_WITHIN_REACH = 1 << 9 };
+/* A block's `passing` mask has a bit for each cell that has not failed yet, one for the block as a whole, and
+ * one that stays set while no cell has left the exact range, in which a pruned tape equals f. */
+enum { ZS_WHOLE_BLOCK = 1 << 8, ZS_IN_RANGE = 1 << 9 };
 
-ZS_INLINE unsigned zs_first_standing(const zs_blocks *blocks, uint32_t block) {
+ZS_INLINE unsigned zs_initially_passing(const zs_blocks *blocks, uint32_t block) {
     const unsigned cells = zs_cells_to_prove(blocks, block) & ~zs_ambiguous_cells(blocks->negative[block]);
-    return ZS_WITHIN_REACH | (cells ? cells | ZS_WHOLE_BLOCK : 0);
+    return ZS_IN_RANGE | (cells ? cells | ZS_WHOLE_BLOCK : 0);
 }
 
-/* The bits of a block's standing that have a part to be tried in that round. */
-ZS_INLINE unsigned zs_tasks_in_round(const zs_blocks *blocks, uint64_t key, unsigned standing, int round) {
-    if (round < 2)
-        return !round ? standing & ZS_WHOLE_BLOCK : standing & ZS_WHOLE_BLOCK ? 0 : standing & 0xff;
+/* The bits of `passing` that have a part to test in that round. */
+ZS_INLINE unsigned zs_tasks_in_round(const zs_blocks *blocks, uint64_t key, unsigned passing, int round) {
+    if (round < 2) return !round ? passing & ZS_WHOLE_BLOCK : passing & ZS_WHOLE_BLOCK ? 0 : passing & 0xff;
     const zs_block_shape shape = zs_block_shape_of(blocks, key);
-    unsigned cells = standing & 0xff, faces = (unsigned)round - 1;
+    unsigned cells = passing & 0xff, faces = (unsigned)round - 1;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++, faces /= 3) {
         const unsigned second = zs_second_children(axis);
         if (faces % 3 == 1) cells &= shape.first >> axis & 1 ? ~second : 0;
@@ -124,15 +124,16 @@ ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds
     return gain > loss * (1 + 0x1p-40) + 0x1p-1000;
 }
 
-/* The bits that a block's standing loses by the part of that bit. A pruned tape has f's gradient only where
- * its values are within its reach. Its sign is f's everywhere, and it is further from 0 than a slack within
- * reach if f is. */
-ZS_INLINE unsigned zs_part_losses(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
-                                  double slack, double reach, unsigned bit) {
-    if (!(slack < reach) || !zs_part_passes(proof, bounds, part, slack)) return 1u << bit;
+/* The bits that `passing` loses by testing the part for `bit`. A pruned tape has f's gradient only where its
+ * magnitude is below exact_range. It has f's sign everywhere, and if the slack is below exact_range, it is
+ * further from 0 than the slack wherever f is. */
+ZS_INLINE unsigned zs_failed_bits(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
+                                  double slack, double exact_range, unsigned bit) {
+    if (!(slack < exact_range) || !zs_part_passes(proof, bounds, part, slack)) return 1u << bit;
     const double lo = bounds->f.lo, hi = bounds->f.hi;
-    if (lo > slack || hi < -slack || (-reach < lo && hi < reach) || reach > 0x1p1023) return 0;
-    return 1u << bit | (1u << bit == ZS_WHOLE_BLOCK ? 0 : ZS_WITHIN_REACH);
+    if (lo > slack || hi < -slack || (-exact_range < lo && hi < exact_range) || exact_range > 0x1p1023)
+        return 0;
+    return 1u << bit | (1u << bit == ZS_WHOLE_BLOCK ? 0 : ZS_IN_RANGE);
 }
 
 /* Whether some face of a cell has all its corners in the set. */
@@ -144,7 +145,7 @@ ZS_INLINE unsigned zs_fills_a_face(uint32_t corners) {
 
 enum { ZS_INNER_SIDE = 1, ZS_OUTER_SIDE = 2, ZS_BOTH_SIDES = 3 };
 
-/* The sides of the surface that are more than specks in a block. */
+/* The sides of the surface that fill a whole face of some cell in the block, and so are more than specks. */
 ZS_INLINE unsigned zs_block_sides(const zs_blocks *blocks, uint32_t block) {
     const uint32_t in_box = zs_block_shape_of(blocks, blocks->keys[block]).in_box,
                    negative = blocks->negative[block];
@@ -159,16 +160,16 @@ ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
     return zs_cells_of_corners(corners & corners >> 9);
 }
 
-/* The sides that the blocks within `reach` of one show, as far as it takes to find both. */
+/* The sides that appear within `radius` blocks of this one. The search stops once it has found both. */
 ZS_INLINE unsigned zs_sides_around(const zs_blocks *blocks, const zs_tree *tree, uint64_t key,
-                                   unsigned reach) {
-    const unsigned width = 2 * reach + 1;
+                                   unsigned radius) {
+    const unsigned width = 2 * radius + 1;
     unsigned sides = 0;
     SVNA_NO_UNROLL for (unsigned way = 0; way < width * width * width; way++) {
-        /* Below 0 an index wraps, and is then past the last too. */
-        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % width - reach),
-                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / width % width - reach),
-                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / width / width - reach);
+        /* A negative index wraps around, and so is past the last too. */
+        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % width - radius),
+                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / width % width - radius),
+                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / width / width - radius);
         if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
         const uint32_t other = zs_tree_block(tree, i, j, k);
         if (other != blocks->count) sides |= zs_block_sides(blocks, other);
@@ -177,9 +178,9 @@ ZS_INLINE unsigned zs_sides_around(const zs_blocks *blocks, const zs_tree *tree,
     return sides;
 }
 
-/* A block's unresolved cells that hold no triangle, unless the blocks up to two away show both sides. A
- * crease, even an acute one, leaves cells unresolved only beside the mesh of something thick, so these are
- * where a wall, a gap or a whole part may be missing, or have left only specks. */
+/* Returns a block's unresolved cells that hold no triangle, unless the blocks up to two away show both sides
+ * of the surface. A crease, even an acute one, leaves cells unresolved only beside the mesh of something
+ * thick. So in these cells a wall, a gap or a whole part may be missing, or may have left only specks. */
 ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
                                   unsigned unresolved) {
     if (!unresolved) return 0;
@@ -188,15 +189,15 @@ ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, 
     unresolved &=
         zs_filled_cells(negative & ~zs_block_shape_of(blocks, key).on_faces) | zs_filled_cells(~negative);
     if (!unresolved || zs_block_sides(blocks, block) == ZS_BOTH_SIDES) return 0;
-    for (unsigned reach = 1; reach <= 2; reach++)
-        if (zs_sides_around(blocks, tree, key, reach) == ZS_BOTH_SIDES) return 0;
+    for (unsigned radius = 1; radius <= 2; radius++)
+        if (zs_sides_around(blocks, tree, key, radius) == ZS_BOTH_SIDES) return 0;
     return unresolved;
 }
 
 ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_tree *tree, const zs_proof *proof,
-                               uint32_t block, unsigned standing) {
-    const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~standing;
-    proof->beyond[block] = !(standing & ZS_WITHIN_REACH);
+                               uint32_t block, unsigned passing) {
+    const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~passing;
+    proof->out_of_range[block] = !(passing & ZS_IN_RANGE);
     proof->unresolved[block] = (uint8_t)unresolved;
     proof->stray[block] = (uint8_t)zs_stray_cells(blocks, tree, block, unresolved);
 }

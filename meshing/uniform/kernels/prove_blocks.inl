@@ -1,7 +1,7 @@
 /* The task kernel that finds the unresolved and the stray cells of each block, by the test of proof.h. */
 #include "meshing/uniform/kernels/jobs.h"
 
-/* The first bits that are found are those that the block's standing has lost. */
+/* found.bits[0] holds the bits that the block's `passing` mask has lost. */
 typedef struct SV(prove_blocks_state) {
     zs_findings found;
     float slack;
@@ -10,7 +10,7 @@ typedef struct SV(prove_blocks_state) {
 ZS_INLINE int SV(prove_blocks_start)(const zs_proof_job *job, uint32_t block, ZS_UNUSED uint32_t length,
                                      SV(prove_blocks_state) * state) {
     const zs_block_shape shape = zs_block_shape_of(&job->blocks, job->blocks.keys[block]);
-    state->found.bits[0] = ~zs_first_standing(&job->blocks, block);
+    state->found.bits[0] = ~zs_initially_passing(&job->blocks, block);
     state->slack = zs_block_slack(&job->blocks, &job->proof, block);
     return shape.first | shape.last ? ZS_PROOF_ROUNDS : 2;
 }
@@ -30,7 +30,7 @@ ZS_INLINE zs_findings SV(prove_blocks_use)(const zs_proof_job *job, const SV(pro
                                            unsigned task, int round, const zs_part_bounds *bounds) {
     const unsigned part = zs_part_in_round(task, round);
     const zs_findings lost = {
-        {zs_part_losses(&job->proof, bounds, part, state->slack, bounds->reach, task), 0}};
+        {zs_failed_bits(&job->proof, bounds, part, state->slack, bounds->reach, task), 0}};
     return lost;
 }
 

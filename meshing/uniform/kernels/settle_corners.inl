@@ -1,17 +1,17 @@
 /* The loop kernel that decides the doubtful corners of each block, one after another. It encloses f at a
- * corner, and then further and further beside it, until an enclosure tells. */
+ * corner, and then at points further and further from it, until an enclosure decides the sign. */
 #include "meshing/uniform/kernels/jobs.h"
 
 typedef struct SV(settle_corners_state) {
     uint64_t parent;
     uint32_t block;
-    uint32_t rest;      /* The corners that are still doubtful. The lowest is the present one. */
+    uint32_t rest;      /* The corners that are still doubtful. The lowest is the current one. */
     uint32_t corner[3]; /* Its coordinates. */
-    int nudges;         /* How many steps beside it the present question is. */
+    int nudges;         /* 0 while f is enclosed at the corner, and then the number of the nudge. */
     SV(interval) at;    /* f at the corner itself. */
 } SV(settle_corners_state);
 
-/* Whether a doubtful corner is left that lies in the box. */
+/* Moves to the next doubtful corner in the box. Returns false if there is none. */
 ZS_INLINE bool SV(find_doubtful_corner)(const zs_corner_job *job, SV(settle_corners_state) * state) {
     state->nudges = 0;
     for (; state->rest; state->rest &= state->rest - 1)
@@ -46,9 +46,9 @@ ZS_INLINE bool SV(settle_corners_use)(const zs_corner_job *job, SV(settle_corner
         state->at.hi = (SV(real))zs_doubt_shallow(&job->context.frame, beside.hi);
     }
     const SV(interval) at = state->at;
-    const bool tells = state->nudges ? zs_nudge_tells(beside.lo, beside.hi, beside.flags)
-                                     : zs_sign_is_proven(at.lo, at.hi, at.flags);
-    if (!tells && state->nudges++ < ZS_NUDGES) return true;
+    const bool decided = state->nudges ? zs_nudge_decides(beside.lo, beside.hi, beside.flags)
+                                       : zs_sign_is_proven(at.lo, at.hi, at.flags);
+    if (!decided && state->nudges++ < ZS_NUDGES) return true;
 
     const zs_blocks *blocks = &job->blocks;
     const float slack = zs_corner_slack(at.lo, at.hi, at.flags, answer->reach);

@@ -1,13 +1,13 @@
-/* Corner signs where f is dear, or differs in its enclosures from region to region. Most corners have the
- * sign of a discarded cell beside them. Each of the rest is evaluated once, by the block that owns it, and
- * the others copy that. Both back ends run this code. */
+/* Corner signs for an f that is costly, or whose enclosures differ from region to region. Most corners take
+ * the sign of an adjacent discarded cell. Each of the rest is evaluated once, by the block that owns it, and
+ * the other blocks copy the result. Both back ends run this code. */
 #ifndef ZS_MESHING_UNIFORM_KERNELS_SHARE_H
 #define ZS_MESHING_UNIFORM_KERNELS_SHARE_H
 
 #include "meshing/uniform/kernels/block.h"
 #include "meshing/uniform/kernels/tree.h"
 
-/* The corners of a block's discarded cells, and in *negative those of its inside ones. */
+/* Returns the corners of a block's discarded cells, and sets *negative to those of its inside cells. */
 ZS_INLINE uint32_t zs_known_corners(const zs_blocks *blocks, uint32_t block, zs_block_shape shape,
                                     uint32_t *negative) {
     const unsigned inside = blocks->inside[block], discarded = inside | ~(unsigned)blocks->active[block];
@@ -21,8 +21,8 @@ ZS_INLINE uint32_t zs_known_corners(const zs_blocks *blocks, uint32_t block, zs_
     return known;
 }
 
-/* The corners at which the block must evaluate f, by a tape of that length. Past some length it is quicker to
- * search the tree for a discarded cell first, which changes no sign. */
+/* Returns the corners at which the block must evaluate f. With a long tape it is quicker to search the tree
+ * for an adjacent discarded cell first, which changes no sign. */
 ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
                                      uint32_t length, uint32_t *negative) {
     const uint64_t key = blocks->keys[block];
@@ -39,17 +39,17 @@ ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, const zs_tree *tre
     return wanted;
 }
 
-/* All of a block's negative corners, from those that each block has found. If a block on the way to a
- * corner's owner is not in the list, then it was discarded, and has that corner too. */
+/* Gathers all of a block's negative corners from their owners. If a block on the way to a corner's owner is
+ * not in the list, then it was discarded, and gives the sign because it has that corner too. */
 ZS_INLINE uint32_t zs_shared_corners(const zs_blocks *blocks, const zs_tree *tree, uint32_t block) {
     const uint64_t key = blocks->keys[block];
     const zs_block_shape shape = zs_block_shape_of(blocks, key);
     uint32_t negative;
-    const uint32_t open = shape.in_box & ~zs_known_corners(blocks, block, shape, &negative);
+    const uint32_t unknown = shape.in_box & ~zs_known_corners(blocks, block, shape, &negative);
     negative = blocks->negative[block];
     for (unsigned axes = 1; axes < 8; axes++) {
-        uint32_t corners = axes & shape.last ? 0 : open, owner = block;
-        unsigned shift = 0, gone = 0;
+        uint32_t corners = axes & shape.last ? 0 : unknown, owner = block;
+        unsigned shift = 0, stepped = 0;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
             if (axes >> axis & 1) {
                 corners &= zs_corner_plane(axis, 2);
@@ -61,14 +61,14 @@ ZS_INLINE uint32_t zs_shared_corners(const zs_blocks *blocks, const zs_tree *tre
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
             if (axes >> axis & 1 && owner != blocks->count) {
                 owner = blocks->links[3 * (uint64_t)owner + axis];
-                gone |= 1u << axis;
+                stepped |= 1u << axis;
             }
         }
         if (owner != blocks->count)
             negative |= blocks->negative[owner] << shift & corners;
-        else if (zs_tree_verdict(tree, 2 * ((uint32_t)zs_parent_index(key, 3, 0) + (gone & 1)),
-                                 2 * ((uint32_t)zs_parent_index(key, 3, 1) + (gone >> 1 & 1)),
-                                 2 * ((uint32_t)zs_parent_index(key, 3, 2) + (gone >> 2))) < 0)
+        else if (zs_tree_verdict(tree, 2 * ((uint32_t)zs_parent_index(key, 3, 0) + (stepped & 1)),
+                                 2 * ((uint32_t)zs_parent_index(key, 3, 1) + (stepped >> 1 & 1)),
+                                 2 * ((uint32_t)zs_parent_index(key, 3, 2) + (stepped >> 2))) < 0)
             negative |= corners;
     }
     return negative;

@@ -2,7 +2,7 @@
  * corners. */
 #include "meshing/uniform/kernels/jobs.h"
 
-/* The first bits that are found are the negative corners, and the second the doubtful ones. */
+/* found.bits[0] holds the negative corners, and found.bits[1] the doubtful ones. */
 typedef struct SV(sign_corners_state) {
     zs_findings found;
     uint32_t wanted;

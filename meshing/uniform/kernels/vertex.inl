@@ -1,7 +1,7 @@
-/* Where a vertex lies on its edge, and its normal. A body over svna's scalars, run by both back ends. */
+/* Finds where a vertex lies on its edge, and its normal. Both back ends include this for each precision. */
 #include "engine/kernels/bracket.inl"
 
-/* The share t of the way, but at least `margin` from either end. */
+/* The point at the fraction t of the way, but at least the fraction `margin` from either end. */
 ZS_INLINE SV(real) SV(point_between)(SV(real) from, SV(real) to, SV(real) t, SV(real) margin) {
     t = SV(min)(SV(max)(t, margin), SV(sub)(SVNA_K(1), margin));
     return SV(add)(from, SV(mul)(t, SV(sub)(to, from)));
@@ -12,11 +12,11 @@ ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t
         .form.centre;
 }
 
-/* A search for where an edge leaves the solid. Places are shares of the edge. */
+/* A root search for where an edge leaves the solid. Positions are fractions of the edge. */
 typedef struct SV(search) {
     SV(bracket) bracket;
-    int aside; /* see search_offset */
-    int level; /* -1 or 1 once f has been seen to be constant next to the low or the high end */
+    int aside; /* The search runs beside the edge: see search_offset. */
+    int level; /* It is -1 or 1 once f has been seen to be constant next to the low or the high end. */
 } SV(search);
 
 #undef ZS_BRACKET
@@ -35,21 +35,22 @@ ZS_INLINE int SV(search_is_done)(const SV(search) * s) {
     return SV(bracket_is_closed)(&s->bracket, ZS_BRACKET);
 }
 
-/* Where f is the same at both ends, the edge may lie in the surface. The search then runs beside it, on the
- * side that gave those corners their signs. This is how far along an axis. */
+/* Where f is equal at both ends, the edge may lie in the surface. The search then runs beside the edge, on
+ * the side that gave those corners their signs. This returns its offset along an axis. */
 ZS_INLINE SV(real) SV(search_offset)(const zs_frame *frame, zs_site site, int axis) {
     if ((uint32_t)axis == site.along) return 0;
     return SV(mul)(zs_nudge_within((uint32_t)frame->last[axis], axis, site.corner[axis], 1),
                    SV(frame_axis)(frame, axis)->half);
 }
 
-/* A smooth f needs two or three tries, and 25 are enough for any. */
+/* A smooth f needs two or three evaluations, and 25 are enough for any f. */
 ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
     return SV(bracket_next)(&s->bracket, ZS_BRACKET, 2);
 }
 
-/* Where f keeps an end's value, a stretch of the edge may lie in a face of the solid, with f 0 or nearly so.
- * All of it then has that end's side, and the vertex goes just past it, on the face that the edge crosses. */
+/* Narrows the bracket. Where f keeps an end's value, a stretch of the edge may lie in a face of the solid,
+ * with f near 0. All of it then counts as on that end's side, so the vertex goes just past it, on the face
+ * that the edge crosses. */
 ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
     const int level = (f == s->bracket.f_hi) - (f == s->bracket.f_lo);
     const int low = (level < 0) | (!level & ((f < 0) == (site.negative != 0)));
@@ -65,7 +66,7 @@ ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
     return SV(add)(b->lo, SV(mul)(SV(crossing)(b->f_lo, b->f_hi), SV(sub)(b->hi, b->lo)));
 }
 
-/* Scaled by its largest part first, so that no square overflows. Returns 0 if it has no direction. */
+/* Divides by the largest component first, so that no square overflows. Returns 0 if v has no direction. */
 ZS_INLINE int SV(normalise)(SV(real) v[3]) {
     const SV(real) largest = SV(max)(SV(max)(SV(abs)(v[0]), SV(abs)(v[1])), SV(abs)(v[2]));
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) v[axis] = SV(div)(v[axis], largest);
@@ -76,10 +77,9 @@ ZS_INLINE int SV(normalise)(SV(real) v[3]) {
     return SV(is_number)(length);
 }
 
-/* Turns f's gradient at a vertex, and what normalise said of it, into the unit normal. A cap's corner takes
- * that of the box. Where the gradient is none, or is not that of a surface which the edge passes outward, the
- * edge's direction serves.
- */
+/* Turns f's normalised gradient at a vertex into its normal; `directed` is what normalise returned. A cap's
+ * corner takes the box's normal. The edge's direction is used if the gradient has no direction, or does not
+ * fit a surface that the edge crosses on its way out of the solid. */
 ZS_INLINE void SV(normal_from)(const zs_frame *frame, zs_site site, int directed, SV(real) n[3]) {
     if (site.along == ZS_ON_CORNER) {
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) n[axis] =
