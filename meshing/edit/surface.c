@@ -1,3 +1,4 @@
+/* Loads, stores and changes the connectivity of an editable surface. */
 #include "meshing/edit/surface.h"
 
 #include <inttypes.h>
@@ -5,12 +6,13 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "meshing/sets.h"
 
 static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
-    if (triangles > ZS_MOST_EDITED)
+    if (triangles > ZS_MOST_EDITED_TRIANGLES)
         return ZS_FAIL(ZS_LIMIT,
                        "the mesh has %" PRIu64 " triangles, and at most %d can be sharpened or simplified",
-                       triangles, ZS_MOST_EDITED);
+                       triangles, ZS_MOST_EDITED_TRIANGLES);
     s->vertex_count = (uint32_t)vertices;
     s->triangle_count = (uint32_t)triangles;
     s->points = calloc(vertices, sizeof *s->points);
@@ -96,8 +98,10 @@ zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_v
     return ZS_OK;
 }
 
-static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, void *vertices, float *normals,
-                       uint32_t *triangles) {
+zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh) {
+    void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
+    if (!vertices) return ZS_FAIL_MEMORY();
+    uint32_t *new_index = s->first; /* Each element is read before it is overwritten. */
     size_t kept = 0, indices = 0;
     for (size_t v = 0; v < s->vertex_count; v++) {
         if (s->first[v] == ZS_NONE) continue;
@@ -107,27 +111,14 @@ static zs_status store(const zs_surface *s, zs_mesh *mesh, uint32_t *places, voi
                 ((double *)vertices)[3 * kept + axis] = coordinate;
             else
                 ((float *)vertices)[3 * kept + axis] = (float)coordinate;
-            if (s->normals) normals[3 * kept + axis] = s->normals[3 * v + axis];
+            if (s->normals) s->normals[3 * kept + axis] = s->normals[3 * v + axis];
         }
-        places[v] = (uint32_t)kept++;
+        new_index[v] = (uint32_t)kept++;
     }
     for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++)
-        if (s->vertices[corner] != ZS_NONE) triangles[indices++] = places[s->vertices[corner]];
-    return zs_mesh_replace(mesh, vertices, s->normals ? normals : NULL, kept, triangles, indices / 3);
-}
-
-zs_status zs_surface_store(const zs_surface *s, zs_mesh *mesh) {
-    uint32_t *places = malloc(s->vertex_count * sizeof *places);
-    void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
-    float *normals = malloc(3 * sizeof *normals * s->vertex_count);
-    uint32_t *triangles = malloc(3 * sizeof *triangles * s->triangle_count);
-    const zs_status status = places && vertices && normals && triangles
-                                 ? store(s, mesh, places, vertices, normals, triangles)
-                                 : ZS_FAIL_MEMORY();
-    free(places);
+        if (s->vertices[corner] != ZS_NONE) s->vertices[indices++] = new_index[s->vertices[corner]];
+    const zs_status status = zs_mesh_replace(mesh, vertices, s->normals, kept, s->vertices, indices / 3);
     free(vertices);
-    free(normals);
-    free(triangles);
     return status;
 }
 
@@ -138,10 +129,10 @@ uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to) {
 }
 
 bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
-    uint32_t corners[ZS_MOST_AROUND], starts[ZS_MOST_AROUND];
+    uint32_t corners[ZS_MOST_VALENCE], starts[ZS_MOST_VALENCE];
     int count = 0;
     for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
-        if (count == ZS_MOST_AROUND) return false;
+        if (count == ZS_MOST_VALENCE) return false;
         corners[count] = corner;
         starts[count++] = s->vertices[zs_corner_after(corner)];
     }
@@ -160,20 +151,21 @@ bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
     return star->ring[count] == star->ring[0];
 }
 
-void zs_star_turn(const zs_star *star, int start, zs_star *turned) {
-    turned->centre = star->centre;
-    turned->count = star->count;
+void zs_star_rotate(const zs_star *star, int start, zs_star *rotated) {
+    rotated->centre = star->centre;
+    rotated->count = star->count;
     for (int i = 0, from = start; i < star->count; i++, from = from + 1 == star->count ? 0 : from + 1) {
-        turned->ring[i] = star->ring[from];
-        turned->corners[i] = star->corners[from];
+        rotated->ring[i] = star->ring[from];
+        rotated->corners[i] = star->corners[from];
     }
-    turned->ring[star->count] = star->ring[start];
+    rotated->ring[star->count] = star->ring[start];
 }
 
 bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star) {
     for (uint32_t corner = s->first[star->ring[0]]; corner != ZS_NONE; corner = s->next[corner]) {
         const uint32_t a = s->vertices[zs_corner_after(corner)], b = s->vertices[zs_corner_before(corner)];
-        if (star->count == 3 && a == star->ring[2] && b == star->ring[1]) return false; /* a tetrahedron */
+        if (star->count == 3 && a == star->ring[2] && b == star->ring[1])
+            return false; /* It is a tetrahedron. */
         for (int i = 2; i < star->count - 1; i++)
             if (star->ring[i] == a || star->ring[i] == b) return false;
     }
@@ -185,4 +177,26 @@ void zs_surface_collapse(zs_surface *s, const zs_star *star) {
     remove_triangle(s, star->corners[star->count - 1] / 3);
     for (int i = 1; i < star->count - 1; i++) attach(s, star->corners[i], star->ring[0]);
     s->first[star->centre] = ZS_NONE;
+}
+
+zs_status zs_components_find(zs_components *components, const zs_surface *s) {
+    uint32_t *of = components->of = zs_sets_create(s->vertex_count);
+    components->volumes = calloc(s->vertex_count, sizeof *components->volumes);
+    if (!of || !components->volumes) return ZS_FAIL_MEMORY();
+    for (uint32_t side = 0; side < 3 * s->triangle_count; side++)
+        if (s->vertices[side] != ZS_NONE)
+            zs_sets_join(of, s->vertices[side], s->vertices[zs_corner_after(side)]);
+    for (uint32_t v = 0; v < s->vertex_count; v++) of[v] = of[of[v]];
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        const uint32_t *v = zs_surface_triangle(s, t);
+        if (v[0] == ZS_NONE) continue;
+        const vec a = s->points[v[0]], normal = triangle_normal(a, s->points[v[1]], s->points[v[2]]);
+        components->volumes[of[v[0]]] += vec_dot(normal, vec_sub(a, s->points[of[v[0]]]));
+    }
+    return ZS_OK;
+}
+
+void zs_components_release(zs_components *components) {
+    free(components->of);
+    free(components->volumes);
 }

@@ -1,7 +1,5 @@
-/* The calls of zerosieve/files.h: from a path's extension to the writer of that format. */
+/* The functions of zerosieve/files.h, which choose a format's writer by the path's extension. */
 #include "meshing/write/write.h"
-
-#include <string.h>
 
 #include "base/error.h"
 #include "base/fpenv.h"
@@ -19,11 +17,11 @@ typedef struct file_format {
     zs_mesh_writer *write_mesh;
     zs_contour_writer *write_contour;
     zs_status (*write_cells)(zs_engine *engine, zs_output *file, const zs_write_options *options);
-    zs_size_check *check_mesh, *check_text_mesh; /* the second only if text has other limits */
-    zs_size_check *check_cells;                  /* for those of a solution too */
+    zs_size_check *check_mesh, *check_text_mesh; /* The second is set only if text has other limits. */
+    zs_size_check *check_cells;                  /* It also checks the cells of a solution. */
 } file_format;
 
-/* Every file's indices have 32 bits, which the mesher sees to. */
+/* For a format whose only limit is 32-bit indices, which the mesher enforces whenever a check is set. */
 static zs_status check_nothing_more(const zs_counts *counts) {
     (void)counts;
     return ZS_OK;
@@ -50,7 +48,7 @@ static const file_format formats[] = {
 };
 
 typedef struct write_plan {
-    file_format format; /* with no writers for an unknown extension */
+    file_format format; /* It has no writers if the extension is unknown. */
     zs_write_options options;
 } write_plan;
 
@@ -69,20 +67,19 @@ static zs_status plan_file(write_plan *plan, const char *path, const zs_write_op
     return ZS_OK;
 }
 
+static zs_status wrong_extension(const char *path, const char *allowed) {
+    return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be %s", path, allowed);
+}
+
 static zs_status plan_mesh(write_plan *plan, const char *path, const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
-    if (!plan->format.write_mesh)
-        return ZS_FAIL(
-            ZS_BAD_INPUT,
-            "cannot write %.1500s: the extension must be .3mf, .obj, .ply, .stl or .vtk for a mesh", path);
-    return ZS_OK;
+    return plan->format.write_mesh ? ZS_OK
+                                   : wrong_extension(path, ".3mf, .obj, .ply, .stl or .vtk for a mesh");
 }
 
 static zs_status plan_contour(write_plan *plan, const char *path, const zs_write_options *options) {
     ZS_TRY(plan_file(plan, path, options));
-    if (plan->format.write_contour) return ZS_OK;
-    return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .svg or .vtk for a contour",
-                   path);
+    return plan->format.write_contour ? ZS_OK : wrong_extension(path, ".svg or .vtk for a contour");
 }
 
 static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
@@ -90,9 +87,7 @@ static zs_status plan_cells(write_plan *plan, const char *path, int dimension,
     ZS_TRY(plan_file(plan, path, options));
     if (dimension < 1 || dimension > 3)
         return ZS_FAIL(ZS_BAD_INPUT, "the dimension is %d, but must be 1, 2 or 3", dimension);
-    if (!plan->format.write_cells)
-        return ZS_FAIL(ZS_BAD_INPUT,
-                       "cannot write %.1500s: the extension must be .csv, .png or .vtk for cells", path);
+    if (!plan->format.write_cells) return wrong_extension(path, ".csv, .png or .vtk for cells");
     if (plan->format.picture && dimension == 3)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "cannot write %.1500s: a picture shows 1D or 2D cells; use .vtk or .csv in 3D", path);
@@ -139,8 +134,8 @@ typedef struct spilled_writing {
     const zs_write_options *options;
 } spilled_writing;
 
-/* What has been read of a mesh's files need not stay in memory. */
-static bool beat_and_forget(const zs_progress *progress, void *user) {
+/* Reports progress, and releases the pages of a mesh's spill files that have been read. */
+static bool report_and_release_pages(const zs_progress *progress, void *user) {
     const spilled_writing *w = user;
     for (int i = 0; i < ZS_SPILLS; i++) zs_spill_forget(&w->mesh->spills[i]);
     return !w->options->progress || w->options->progress(progress, w->options->progress_user);
@@ -152,9 +147,9 @@ zs_status zs_mesh_write(zs_mesh *mesh, const char *path, const zs_write_options 
     write_plan plan;
     zs_output *file;
     ZS_TRY(plan_mesh(&plan, path, options));
-    if (mesh->is_followers) return ZS_OK;
+    if (mesh->on_worker_rank) return ZS_OK;
     spilled_writing writing = {mesh, &plan.options};
-    ZS_HEARTBEAT_SCOPE(beat_and_forget, &writing, ZS_WRITING, ZS_WRITING);
+    ZS_HEARTBEAT_SCOPE(report_and_release_pages, &writing, ZS_WRITING, ZS_WRITING);
     zs_mesh_view view = {.info = *zs_mesh_get_info(mesh)};
     view.doubles = view.info.vertex_type == ZS_PRECISION_F64;
     ZS_TRY(zs_mesh_arrays(mesh, &view.vertices, &view.triangles));
@@ -168,10 +163,8 @@ zs_status zs_mesh_write_unresolved(zs_mesh *mesh, const char *path, const zs_wri
     ZS_FPENV_SCOPE;
     write_plan plan;
     ZS_TRY(plan_file(&plan, path, options));
-    if (!zs_path_has_extension(path, ".vtk"))
-        return ZS_FAIL(ZS_BAD_INPUT, "cannot write %.1500s: the extension must be .vtk for unresolved cells",
-                       path);
-    if (mesh->is_followers) return ZS_OK;
+    if (!zs_path_has_extension(path, ".vtk")) return wrong_extension(path, ".vtk for unresolved cells");
+    if (mesh->on_worker_rank) return ZS_OK;
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     zs_output *file;
@@ -201,7 +194,7 @@ zs_status zs_cells_write(zs_engine *engine, const char *path, const zs_write_opt
     zs_output *file;
     ZS_TRY(plan_cells(&plan, path, info->dimension, options));
     ZS_HEARTBEAT_SCOPE(plan.options.progress, plan.options.progress_user, ZS_WRITING, ZS_WRITING);
-    /* The other members of a team go through the same steps, and are given no cells. */
+    /* Worker ranks go through the same steps, but are given no cells. */
     ZS_TRY(zs_output_open(&file, engine->team.member ? "/dev/null" : path, &engine->backend->model->inputs));
     return zs_output_finish(file, plan.format.write_cells(engine, file, &plan.options));
 }
