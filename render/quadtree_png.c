@@ -22,7 +22,7 @@ enum { BORDERED_PIXELS = 4, BORDERED_INK_PIXELS = 8 };
 enum { DEEPEST_2D = 32 };
 
 typedef struct tree_picture {
-    zs_image image;
+    zs_image *image;
     int dimension, last_level;
     bool exact;     /* a cell is a pixel, and is not widened */
     double root[2]; /* the root cell's sides in pixels; with cell_size it reaches past the picture */
@@ -88,7 +88,7 @@ static span cell_span(uint64_t index, double side, int least, int limit) {
 }
 
 static span level_row(const tree_picture *picture, int level) {
-    const int height = picture->image.height, rows = picture->last_level + 1;
+    const int height = picture->image->height, rows = picture->last_level + 1;
     return cell_span((uint64_t)(picture->last_level - level), (double)height / rows, 1, height);
 }
 
@@ -103,7 +103,7 @@ static void paint_box(zs_image *image, span x, span y, int pen, bool bordered) {
 
 static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
     tree_picture *picture = user;
-    zs_image *image = &picture->image;
+    zs_image *image = picture->image;
     const bool flat = picture->dimension == 1;
     const double width = ldexp(picture->root[0], -picture->level),
                  height = ldexp(picture->root[1], -picture->level);
@@ -138,7 +138,7 @@ static zs_status paint_level(tree_picture *picture, zs_engine *engine, int level
 
 /* In 2D the colours go to the levels down to `deepest`, however deep this tree is. */
 static zs_status paint_tree(tree_picture *picture, zs_engine *engine, int deepest) {
-    zs_image *image = &picture->image;
+    zs_image *image = picture->image;
     const int last = picture->last_level;
     if (picture->dimension == 1) {
         choose_colours(image, 0.15, last);
@@ -193,16 +193,15 @@ zs_colour zs_tree_colour(int level, int deepest) {
 
 zs_status zs_tree_paint(zs_image *image, zs_engine *engine, int deepest, bool exact) {
     const zs_engine_info info = *zs_engine_get_info(engine);
-    tree_picture picture = {.image = {.width = image->width, .height = image->height},
+    tree_picture picture = {.image = image,
                             .dimension = info.dimension,
                             .last_level = info.level,
                             .exact = exact,
                             .root = {root_side(image, &info, 0), root_side(image, &info, 1)}};
     if (exact) picture.root[0] = picture.root[1] = ldexp(1, info.level);
-    picture.image.pixels = calloc((size_t)image->width, (size_t)image->height);
-    const zs_status status = picture.image.pixels ? paint_tree(&picture, engine, deepest) : ZS_FAIL_MEMORY();
-    *image = picture.image;
-    return status;
+    image->colours = 0;
+    image->pixels = calloc((size_t)image->width, (size_t)image->height);
+    return image->pixels ? paint_tree(&picture, engine, deepest) : ZS_FAIL_MEMORY();
 }
 
 zs_status zs_cells_write_png(zs_engine *engine, zs_output *file, const zs_write_options *options) {

@@ -52,7 +52,7 @@ static uint64_t send_face_bricks(zs_solver *solver, int face, const uint32_t **s
     const int dimension = solver->dimension;
     uint32_t layer[3] = {0}, all[3] = {0}, count = 0, *bricks = malloc(rung->stage.stored * sizeof *bricks);
     if (!bricks) {
-        zs_runner_note(&solver->runner, ZS_FAIL_MEMORY());
+        if (solver->runner.status == ZS_OK) solver->runner.status = ZS_FAIL_MEMORY();
         return 0;
     }
     layer[face / 2] = face & 1 ? (rung->stage.cells[face / 2] - 1) >> zs_brick_bits(dimension) : 0;

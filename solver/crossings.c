@@ -2,7 +2,7 @@
 #include "solver/cutter.h"
 
 #define PRECISION 0x1p-24
-enum { PATIENCE = 6 };
+enum { PATIENCE = 6, CELLS_A_PIECE = 64 };
 
 static void place_trial(zs_cutter *cutter, size_t index) {
     const size_t each = (size_t)cutter->dimension;
@@ -12,7 +12,7 @@ static void place_trial(zs_cutter *cutter, size_t index) {
     for (size_t k = 0; k < each; k++) cutter->trials[index * each + k] = from[k] + c->t * (to[k] - from[k]);
 }
 
-zs_status zs_cutter_search(zs_cutter *cutter) {
+static zs_status find_roots(zs_cutter *cutter) {
     uint32_t count = cutter->first_crossing[cutter->count];
     for (uint32_t i = 0; i < count; i++) {
         zs_crossing *c = &cutter->crossings[i];
@@ -33,5 +33,24 @@ zs_status zs_cutter_search(zs_cutter *cutter) {
         }
         count = kept;
     }
+    return ZS_OK;
+}
+
+static void for_each_cell(zs_cutter *cutter, zs_range_task task) {
+    zs_backend *host = cutter->solver->shape->backend;
+    if (host->can.host_memory)
+        zs_host_for(host, cutter->count, CELLS_A_PIECE, task, cutter);
+    else
+        task(cutter, 0, cutter->count, 0);
+}
+
+zs_status zs_cutter_run(zs_cutter *cutter, zs_range_task place_points, void (*list_crossings)(zs_cutter *),
+                        zs_range_task fill_results) {
+    for_each_cell(cutter, place_points);
+    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
+                                    (size_t)cutter->count * cutter->points_each, cutter->values));
+    list_crossings(cutter);
+    ZS_TRY(find_roots(cutter));
+    for_each_cell(cutter, fill_results);
     return ZS_OK;
 }

@@ -3,11 +3,6 @@
  * looked at too, which finds some gaps that lie between two centres. */
 #include "solver/cutter.h"
 
-/* A cell's points: its centre, those of its sides, and those of its neighbours. */
-static int points_each(const zs_cutter *cutter) {
-    return 1 + 4 * cutter->dimension;
-}
-
 /* False beyond the box, where it gives the cell itself. */
 static bool step_to(const zs_cutter *cutter, const uint32_t cell[3], int side, uint32_t next[3]) {
     const zs_stage *stage = &cutter->solver->body.stage;
@@ -20,10 +15,9 @@ static bool step_to(const zs_cutter *cutter, const uint32_t cell[3], int side, u
     return true;
 }
 
-static void place_points(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void place_points(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     zs_cutter *cutter = context;
-    const size_t dimension = (size_t)cutter->dimension, each = (size_t)points_each(cutter);
+    const size_t dimension = (size_t)cutter->dimension, each = (size_t)cutter->points_each;
     for (uint64_t i = begin; i < end; i++) {
         const uint32_t *cell = cutter->cells[i];
         double *points = cutter->points + i * each * dimension;
@@ -48,7 +42,7 @@ static void list_crossings(zs_cutter *cutter) {
     const uint32_t sides = 2 * (uint32_t)cutter->dimension;
     uint32_t count = 0;
     for (uint32_t i = 0; i < cutter->count; i++) {
-        const uint32_t centre = i * (uint32_t)points_each(cutter);
+        const uint32_t centre = i * (uint32_t)cutter->points_each;
         const double *f = cutter->values + centre;
         cutter->first_crossing[i] = count;
         for (uint32_t side = 0; side < sides; side++)
@@ -67,7 +61,7 @@ static double area_across(const zs_spacing *spacing, const uint32_t cell[3], int
 
 static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_crossing *c) {
     const zs_spacing *spacing = &cutter->solver->body.spacing;
-    const uint32_t *cell = cutter->cells[index], centre = (uint32_t)index * (uint32_t)points_each(cutter);
+    const uint32_t *cell = cutter->cells[index], centre = (uint32_t)index * (uint32_t)cutter->points_each;
     const bool own = c->inside == centre;
     const int side = (int)((own ? c->outside : c->inside) - centre - 1), axis = side / 2;
     uint32_t owner[3] = {cell[0], cell[1], cell[2]};
@@ -88,14 +82,13 @@ static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_cross
     return facet;
 }
 
-static void fill_results(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void fill_results(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     zs_cutter *cutter = context;
     const zs_spacing *spacing = &cutter->solver->body.spacing;
     for (uint64_t i = begin; i < end; i++) {
         const uint32_t *cell = cutter->cells[i], first = cutter->first_crossing[i],
                        count = cutter->first_crossing[i + 1] - first;
-        const double *f = cutter->values + i * (uint64_t)points_each(cutter);
+        const double *f = cutter->values + i * (uint64_t)cutter->points_each;
         zs_cut_result *result = &cutter->results[i];
         for (uint32_t k = 0; k < ZS_CUT_FACETS; k++)
             if (k < count)
@@ -114,11 +107,7 @@ static void fill_results(void *context, uint64_t begin, uint64_t end, int worker
 }
 
 zs_status zs_cut_links(zs_cutter *cutter) {
-    zs_cutter_for(cutter, cutter->count, place_points);
-    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
-                                    (size_t)cutter->count * points_each(cutter), cutter->values));
-    list_crossings(cutter);
-    ZS_TRY(zs_cutter_search(cutter));
-    zs_cutter_for(cutter, cutter->count, fill_results);
-    return ZS_OK;
+    /* A cell's points are its centre, the centres of its sides, and those of its neighbours. */
+    cutter->points_each = 1 + 4 * cutter->dimension;
+    return zs_cutter_run(cutter, place_points, list_crossings, fill_results);
 }

@@ -13,10 +13,6 @@ static const int strides[3] = {1, 3, 9};
 /* No open side is so small that rounding could close it. */
 #define LEAST_PART 0x1p-20
 
-static int points_each(const zs_cutter *cutter) {
-    return cutter->dimension == 3 ? 27 : 9;
-}
-
 /* The points that have a next one along that axis. */
 static uint32_t edge_starts(int dimension, int axis) {
     static const uint32_t starts[3] = {0333333333, 0077077077, 0000777777};
@@ -24,9 +20,9 @@ static uint32_t edge_starts(int dimension, int axis) {
 }
 
 static uint32_t signs_of(const zs_cutter *cutter, uint64_t index) {
-    const double *f = cutter->values + index * (uint64_t)points_each(cutter);
+    const double *f = cutter->values + index * (uint64_t)cutter->points_each;
     uint32_t inside = 0;
-    for (int n = 0; n < points_each(cutter); n++) inside |= (uint32_t)(f[n] < 0) << n;
+    for (int n = 0; n < cutter->points_each; n++) inside |= (uint32_t)(f[n] < 0) << n;
     return inside;
 }
 
@@ -34,17 +30,16 @@ static uint32_t crossed_edges(int dimension, uint32_t inside, int axis) {
     return (inside ^ inside >> strides[axis]) & edge_starts(dimension, axis);
 }
 
-static void place_points(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void place_points(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     zs_cutter *cutter = context;
     const int dimension = cutter->dimension;
-    double *point = cutter->points + begin * (uint64_t)points_each(cutter) * (uint64_t)dimension;
+    double *point = cutter->points + begin * (uint64_t)cutter->points_each * (uint64_t)dimension;
     for (uint64_t i = begin; i < end; i++) {
         double along[3][3] = {{0}};
         for (int axis = 0; axis < dimension; axis++)
             for (int half = 0; half < 3; half++)
                 along[axis][half] = zs_cutter_coordinate(cutter, axis, cutter->cells[i][axis], half);
-        for (int n = 0; n < points_each(cutter); n++, point += dimension) {
+        for (int n = 0; n < cutter->points_each; n++, point += dimension) {
             point[0] = along[0][n % 3];
             point[1] = along[1][n / 3 % 3];
             if (dimension == 3) point[2] = along[2][n / 9];
@@ -55,7 +50,7 @@ static void place_points(void *context, uint64_t begin, uint64_t end, int worker
 static void list_crossings(zs_cutter *cutter) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < cutter->count; i++) {
-        const uint32_t inside = signs_of(cutter, i), first = i * (uint32_t)points_each(cutter);
+        const uint32_t inside = signs_of(cutter, i), first = i * (uint32_t)cutter->points_each;
         cutter->first_crossing[i] = count;
         for (int axis = 0; axis < ZS_AXES(cutter->dimension); axis++)
             for (uint32_t edges = crossed_edges(cutter->dimension, inside, axis); edges; edges &= edges - 1) {
@@ -177,7 +172,7 @@ static void measure_cell(zs_cutter *cutter, uint64_t index) {
     cut c = {ZS_AXES(cutter->dimension), signs_of(cutter, index), .widths = {1, 1, 1}};
     zs_cut_result *result = &cutter->results[index];
     *result = (zs_cut_result){
-        .cell = {zs_cutter_slot(cutter, cell), .centre_inside = is_inside(&c, points_each(cutter) / 2)}};
+        .cell = {zs_cutter_slot(cutter, cell), .centre_inside = is_inside(&c, cutter->points_each / 2)}};
     if (!c.inside) return;
     for (int axis = 0; axis < c.dimension; axis++) {
         c.widths[axis] = zs_cell_width(spacing, axis, cell[axis]) / 2;
@@ -196,17 +191,11 @@ static void measure_cell(zs_cutter *cutter, uint64_t index) {
     }
 }
 
-static void measure_cells(void *cutter, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void measure_cells(void *cutter, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     for (uint64_t i = begin; i < end; i++) measure_cell(cutter, i);
 }
 
 zs_status zs_cut_volumes(zs_cutter *cutter) {
-    zs_cutter_for(cutter, cutter->count, place_points);
-    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
-                                    (size_t)cutter->count * points_each(cutter), cutter->values));
-    list_crossings(cutter);
-    ZS_TRY(zs_cutter_search(cutter));
-    zs_cutter_for(cutter, cutter->count, measure_cells);
-    return ZS_OK;
+    cutter->points_each = cutter->dimension == 3 ? 27 : 9;
+    return zs_cutter_run(cutter, place_points, list_crossings, measure_cells);
 }

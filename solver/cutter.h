@@ -3,6 +3,7 @@
 #ifndef ZS_SOLVER_CUTTER_H
 #define ZS_SOLVER_CUTTER_H
 
+#include "engine/backend/host.h"
 #include "solver/solver.h"
 #include "svna/svna.h"
 
@@ -41,7 +42,7 @@ typedef struct zs_cut_result {
 
 typedef struct zs_cutter {
     zs_solver *solver;
-    int dimension;
+    int dimension, points_each;
     double nudges[3];
     uint32_t count;
     uint32_t cells[ZS_CUT_BATCH][3];
@@ -66,12 +67,10 @@ static inline double zs_cutter_coordinate(const zs_cutter *cutter, int axis, uin
 /* UINT64_MAX unless the cell is in a stored brick. */
 uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]);
 
-/* Runs over [0, count) on the host's threads. */
-void zs_cutter_for(zs_cutter *cutter, uint64_t count,
-                   void (*body)(void *cutter, uint64_t begin, uint64_t end, int worker));
-
-/* crossings.c: finds t for each crossing of the batch. */
-zs_status zs_cutter_search(zs_cutter *cutter);
+/* crossings.c: places the points of each cell, evaluates f there, lists the crossings and finds their t, and
+ * then fills in the results. The first and last steps run over ranges of cells on the host's threads. */
+zs_status zs_cutter_run(zs_cutter *cutter, zs_range_task place_points, void (*list_crossings)(zs_cutter *),
+                        zs_range_task fill_results);
 
 /* Each of these fills in the results of a batch that has its cells. */
 zs_status zs_cut_links(zs_cutter *cutter);   /* for a Dirichlet condition */

@@ -47,7 +47,6 @@ static void clear(zs_solver *solver, int depth, double *vector) {
 
 static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_rung *coarse = &solver->rungs[depth + 1];
-
     /* Before the correction and after it. A sweep does less where it smooths along one axis only. A small
      * grid is mostly boundary, where interpolation is worst, and costs next to nothing. */
     const zs_stage *stage = &solver->rungs[depth].stage;

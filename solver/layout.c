@@ -1,6 +1,5 @@
 /* Which bricks there are. Down to the bricks' own level, the engine's inside cells are whole bricks. Those
  * that are still active there are doubtful, and the deeper levels say what each of their cells is. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/heartbeat.h"

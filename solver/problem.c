@@ -147,8 +147,8 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
                             ZS_FINITE));
     for (int place = ZS_BOUNDARIES; place--;) ZS_TRY(open_border(solver, place));
     ZS_TRY(zs_shape_open(&solver->shape, engine));
-    solver->runner = zs_runner_on(engine->backend);
-    return solver->runner.status;
+    solver->runner = (zs_runner){.backend = engine->backend, .dimension = engine->backend->dimension};
+    return ZS_OK;
 }
 
 zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options) {

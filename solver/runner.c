@@ -2,19 +2,10 @@
 
 #include "base/heartbeat.h"
 
-zs_runner zs_runner_on(zs_backend *backend) {
-    return (zs_runner){.backend = backend, .dimension = backend->dimension};
-}
-
 void zs_runner_release(zs_runner *runner) {
     for (uint32_t i = 0; i < runner->buffers.count; i++)
         zs_memory_give(runner->backend, &runner->buffers.items[i]);
     free(runner->buffers.items);
-}
-
-zs_status zs_runner_note(zs_runner *runner, zs_status status) {
-    if (runner->status == ZS_OK) runner->status = status;
-    return runner->status;
 }
 
 void *zs_runner_take(zs_runner *runner, uint64_t count, size_t item_size) {

@@ -15,11 +15,7 @@ typedef struct zs_runner {
 } zs_runner;
 
 /* All these need ZS_BACKEND_SCOPE. Release the runner also after a failure. */
-zs_runner zs_runner_on(zs_backend *backend);
 void zs_runner_release(zs_runner *runner);
-
-/* Keeps the first failure, and returns it. */
-zs_status zs_runner_note(zs_runner *runner, zs_status status);
 
 /* Room that lasts until it is given back or kept, or else as long as the runner. */
 void *zs_runner_take(zs_runner *runner, uint64_t count, size_t item_size);

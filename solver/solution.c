@@ -157,7 +157,7 @@ static zs_status read_window(zs_solution *solution, const uint64_t first[3], con
     }
     if (cells > 0x1p38) return ZS_FAIL(ZS_LIMIT, "%.3g cells are too many to read at once", cells);
     ZS_BACKEND_SCOPE(solution->backend);
-    zs_runner runner = zs_runner_on(solution->backend);
+    zs_runner runner = {.backend = solution->backend, .dimension = solution->backend->dimension};
     if (to_host && on_gpu) job.values = zs_runner_take(&runner, (uint64_t)cells, sizeof *values);
     zs_run_window(&runner, &job, (uint64_t)cells);
     if (to_host && on_gpu) zs_runner_download(&runner, values, job.values, (size_t)cells * sizeof *values);

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/heartbeat.h"
-#include "engine/backend/host.h"
 #include "solver/cutter.h"
 
-enum { MOST_FACETS = ZS_CUT_BATCH * ZS_CUT_FACETS, CELLS_A_PIECE = 64 };
+enum { MOST_FACETS = ZS_CUT_BATCH * ZS_CUT_FACETS };
 
 typedef struct batch {
     zs_cutter cutter;
@@ -24,14 +23,6 @@ uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]) {
     return spot.brick < rung->stage.count && rung->owns[spot.brick] != ZS_NO_INDEX
                ? zs_slot_of(cutter->dimension, spot)
                : UINT64_MAX;
-}
-
-void zs_cutter_for(zs_cutter *cutter, uint64_t count, zs_range_task body) {
-    zs_backend *host = cutter->solver->shape->backend;
-    if (host->can.host_memory)
-        zs_host_for(host, count, CELLS_A_PIECE, body, cutter);
-    else
-        body(cutter, 0, count, 0);
 }
 
 static zs_status add_cells(batch *b) {

@@ -109,8 +109,7 @@ static block block_of_tile(const zs_raster *raster, int index) {
 
 static void settle_tile(void *context, uint64_t index, int worker) {
     settling *s = context;
-    if (zs_examiners_cancelled(&s->examiners, worker)) return;
-    if (!s->wanting[index]) return;
+    if (zs_examiners_cancelled(&s->examiners, worker) || !s->wanting[index]) return;
     const zs_raster *raster = &s->plot->signs;
     const block whole = block_of_tile(raster, (int)index);
     zs_equation *equation = &s->examiners.equations[worker];

@@ -60,7 +60,7 @@ static bool is_loose(tracing *t, zs_enclosure x, const zs_ranges *f, bool contin
 /* Breadth first, so that a column's effort is spread evenly over what is loose in it. */
 static zs_status trace_column(tracing *t, zs_enclosure column, uint64_t work_limit) {
     ZS_TRY(zs_heartbeat());
-    struct {
+    struct part {
         zs_enclosure x;
         int halvings;
     } queue[MOST_BOXES] = {{column, 0}};
@@ -74,10 +74,8 @@ static zs_status trace_column(tracing *t, zs_enclosure column, uint64_t work_lim
         const double middle = zs_part_way(x, 0.5);
         if (end + 2 <= MOST_BOXES && queue[next].halvings < MOST_HALVINGS && x.lo < middle && middle < x.hi &&
             t->equation.work + promised < work_limit && is_loose(t, x, &f, !slopes.f.flags)) {
-            queue[end].x = (zs_enclosure){x.lo, middle, 0};
-            queue[end++].halvings = queue[next].halvings + 1;
-            queue[end].x = (zs_enclosure){middle, x.hi, 0};
-            queue[end++].halvings = queue[next].halvings + 1;
+            queue[end++] = (struct part){{x.lo, middle, 0}, queue[next].halvings + 1};
+            queue[end++] = (struct part){{middle, x.hi, 0}, queue[next].halvings + 1};
             continue;
         }
         for (int i = 0; i < f.count; i++) ZS_TRY(add_stroke(t, f.at[i]));

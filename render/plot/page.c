@@ -1,7 +1,6 @@
 #include "render/plot/page.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/utf8.h"
 

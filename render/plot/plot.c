@@ -10,7 +10,6 @@
 #include "base/heartbeat.h"
 #include "base/utf8.h"
 #include "engine/precision/double_word/double_word.h"
-#include "render/plot/font.h"
 #include "render/plot/page.h"
 #include "render/quadtree_png.h"
 

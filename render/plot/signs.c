@@ -4,7 +4,6 @@
  * undecided. A cell of the raster with no active part has one verdict throughout: its parts are closed and
  * connected, and an inside part cannot share a point with an outside one. So any part speaks for all of it.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -41,13 +40,6 @@ static zs_status paint(const painting *p, zs_list which, uint8_t value) {
         (zs_launch){ZS_JOB(paint, &job), .items = list->count << zs_paint_cell_bits(&job)});
 }
 
-static zs_status start_raster(painting *p) {
-    zs_backend *backend = p->engine->backend;
-    const size_t size = zs_raster_size(&p->plot->signs);
-    ZS_TRY(zs_memory_take(backend, size, 1, &p->raster));
-    return backend->ops->fill(backend, p->raster.data, ZS_MAY_BE_POSITIVE, size);
-}
-
 static zs_status step(painting *p, int last_level) {
     ZS_TRY(zs_descent_step(p->engine, &p->descent, last_level, NULL));
     return paint(p, ZS_LIST_INSIDE, ZS_MAY_BE_NEGATIVE);
@@ -80,15 +72,18 @@ static zs_status run(painting *p, bool wanted) {
     zs_backend *backend = p->engine->backend;
     zs_plot *plot = p->plot;
     const double start = zs_backend_work_ms(backend);
-    if (wanted) ZS_TRY(start_raster(p));
+    const size_t size = zs_raster_size(&plot->signs);
+    if (wanted) {
+        ZS_TRY(zs_memory_take(backend, size, 1, &p->raster));
+        ZS_TRY(backend->ops->fill(backend, p->raster.data, ZS_MAY_BE_POSITIVE, size));
+    }
     ZS_TRY(descend(p));
     ZS_TRY(backend->ops->finish(backend));
     plot->info.ms = zs_backend_work_ms(backend) - start;
     if (!wanted) return ZS_OK;
     const double finished = zs_now_ms();
-    plot->signs.cells = zs_host_allocate(zs_raster_size(&plot->signs));
-    if (!plot->signs.cells) return ZS_FAIL_MEMORY();
-    ZS_TRY(backend->ops->download(backend, plot->signs.cells, p->raster.data, zs_raster_size(&plot->signs)));
+    if (!(plot->signs.cells = zs_host_allocate(size))) return ZS_FAIL_MEMORY();
+    ZS_TRY(backend->ops->download(backend, plot->signs.cells, p->raster.data, size));
     plot->info.output_ms = zs_now_ms() - finished;
     return ZS_OK;
 }

@@ -64,13 +64,11 @@ zs_status zs_plot_get_picture(zs_plot *plot, const zs_picture **picture) {
     if (picture) *picture = NULL;
     if (!plot || !picture) return ZS_FAIL(ZS_BAD_INPUT, "zs_plot_get_picture was given NULL");
     ZS_FPENV_SCOPE;
-    uint8_t *pixels = NULL;
-    const zs_status status = plot->picture.pixels ? ZS_OK : draw(plot, &pixels);
-    if (status != ZS_OK) {
-        free(pixels);
-        return status;
-    }
-    if (pixels) {
+    if (!plot->picture.pixels) {
+        uint8_t *pixels = NULL;
+        const zs_status status = draw(plot, &pixels);
+        if (status != ZS_OK) free(pixels);
+        ZS_TRY(status);
         plot->picture.pixels = pixels;
         plot->picture.title = plot->caption.text;
     }

@@ -59,15 +59,6 @@ zs_bounds zs_object_box(const zs_object *object) {
     return box;
 }
 
-zs_bounds zs_scene_boxes(const zs_scene *scene) {
-    zs_bounds all = zs_no_bounds();
-    for (int i = 0; i < scene->count; i++) {
-        const zs_bounds box = zs_object_box(scene->objects[i]);
-        zs_bounds_include(&all, &box);
-    }
-    return all;
-}
-
 double zs_pixel_size(const zs_render_options *options, const zs_view *view, const zs_bounds *box) {
     double offset[3];
     for (int k = 0; k < 3; k++) offset[k] = box->lo[k] / 2 + box->hi[k] / 2 - view->eye[k];
@@ -95,7 +86,7 @@ void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) 
     int ahead = 0;
     for (int corner = 0; corner < 8; corner++) {
         double point[3], place[2];
-        zs_corner_from(box, corner, (const double[3]){0, 0, 0}, point);
+        for (int k = 0; k < 3; k++) point[k] = corner >> k & 1 ? box->hi[k] : box->lo[k];
         if (!(zs_project(view, point, place) > 0)) continue;
         ahead++;
         for (int k = 0; k < 2; k++) {

@@ -1,6 +1,5 @@
 /* A camera and a floor that suit the objects. They go by coarse active cells, which are found on the CPU and
  * with the default options, so that no choice of arithmetic or device moves them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -12,46 +11,41 @@ enum { FIRST_LEVEL = 4, LAST_LEVEL = 20, ENOUGH_ACROSS = 24, ENOUGH_CELLS = 4000
 /* The share of the picture's width or height that the objects take. */
 #define FILL 0.92
 
-typedef struct cover {
-    zs_bounds *boxes;
-    size_t count;
-} cover;
-
-static zs_bounds bounds_of(const zs_bounds *boxes, size_t count) {
+static zs_bounds bounds_of(const zs_bounds_list *boxes) {
     zs_bounds all = zs_no_bounds();
-    for (size_t i = 0; i < count; i++) zs_bounds_include(&all, &boxes[i]);
+    for (size_t i = 0; i < boxes->count; i++) zs_bounds_include(&all, &boxes->items[i]);
     return all;
 }
 
-static zs_status list_boxes(zs_engine *engine, int level, cover *found) {
+static zs_status list_boxes(zs_engine *engine, int level, zs_bounds_list *found) {
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     ZS_TRY(zs_engine_descend(engine, level));
     ZS_TRY(zs_engine_cells(engine, ZS_LIST_ACTIVE, &cells, &count));
-    free(found->boxes);
-    if (!(found->boxes = calloc(count + 1, sizeof *found->boxes))) return ZS_FAIL_MEMORY();
     const zs_engine_info *info = zs_engine_get_info(engine);
-    for (found->count = 0; found->count < count; found->count++) {
+    found->count = 0;
+    for (uint64_t i = 0; i < count; i++) {
         uint64_t index[3];
-        zs_cell_coordinates(cells[found->count], 3, index);
+        zs_cell_coordinates(cells[i], 3, index);
+        zs_bounds box;
         for (int k = 0; k < 3; k++) {
-            found->boxes[found->count].lo[k] = info->lo[k] + ldexp((double)index[k], -level) * info->root[k];
-            found->boxes[found->count].hi[k] =
-                info->lo[k] + ldexp((double)index[k] + 1, -level) * info->root[k];
+            box.lo[k] = info->lo[k] + ldexp((double)index[k], -level) * info->root[k];
+            box.hi[k] = info->lo[k] + ldexp((double)index[k] + 1, -level) * info->root[k];
         }
+        ZS_TRY(ZS_PUSH(*found, box));
     }
     return ZS_OK;
 }
 
-static bool is_fine_enough(const cover *found) {
-    const zs_bounds all = bounds_of(found->boxes, found->count);
+static bool is_fine_enough(const zs_bounds_list *found) {
+    const zs_bounds all = bounds_of(found);
     return found->count >= ENOUGH_CELLS ||
-           zs_bounds_diagonal(&all) >= ENOUGH_ACROSS * zs_bounds_diagonal(found->boxes);
+           zs_bounds_diagonal(&all) >= ENOUGH_ACROSS * zs_bounds_diagonal(found->items);
 }
 
 /* *settled is false if even the last level's are too coarse. */
-static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bounds box, cover *found,
-                            bool *settled) {
+static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bounds box,
+                            zs_bounds_list *found, bool *settled) {
     zs_options options = zs_default_options();
     memcpy(options.lo, box.lo, sizeof options.lo);
     memcpy(options.hi, box.hi, sizeof options.hi);
@@ -72,12 +66,13 @@ static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bou
 
 /* The active cells in a box, on the first level where they are many or are small beside their extent. There
  * are none if the surface is no more than a point. The caller frees them, also on failure. */
-static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bounds *box, cover *found) {
+static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bounds *box,
+                            zs_bounds_list *found) {
     const double start = zs_now_ms();
     bool settled = false;
     zs_status status = descend_in(scene, model, *box, found, &settled);
     if (status == ZS_OK && !settled) {
-        const zs_bounds within = bounds_of(found->boxes, found->count);
+        const zs_bounds within = bounds_of(found);
         if (zs_bounds_suit_rays(&within)) status = descend_in(scene, model, within, found, &settled);
     }
     if (!settled) found->count = 0;
@@ -85,36 +80,21 @@ static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bou
     return status;
 }
 
-static bool has_time(const zs_model *model) {
-    const char *name;
-    for (size_t i = 0; (name = zs_model_parameter(model, i, NULL)); i++)
-        if (strcmp(name, "t") == 0) return true;
-    return false;
-}
-
 /* Where the surface moves, or there is none to go by, the box stands for it. */
 static zs_status find_cover(zs_scene *scene, zs_object *object) {
-    if (object->cover) return ZS_OK;
+    if (object->cover.count) return ZS_OK;
     const zs_model *model = object->engine->backend->model;
     const zs_bounds box = zs_object_box(object);
-    cover found = {calloc(1, sizeof box), 0};
-    if (!found.boxes) return ZS_FAIL_MEMORY();
-    const zs_status status =
-        has_time(model) || object->engine->settings.count ? ZS_OK : find_cells(scene, model, &box, &found);
-    if (status != ZS_OK) {
-        free(found.boxes);
-        return status;
-    }
-    if (!found.count) found.boxes[found.count++] = box;
-    object->cover = found.boxes;
-    object->cover_count = found.count;
-    return ZS_OK;
+    const bool moves =
+        zs_graph_find_parameter(&model->graph, "t") != ZS_NO_NODE || object->engine->settings.count;
+    if (!moves) ZS_TRY(find_cells(scene, model, &box, &object->cover));
+    return object->cover.count ? ZS_OK : ZS_PUSH(object->cover, box);
 }
 
-static double least_along(const zs_object *object, const double origin[3], const double direction[3]) {
+static double least_along(const zs_bounds_list *boxes, const double origin[3], const double direction[3]) {
     double least = INFINITY;
-    for (size_t i = 0; i < object->cover_count; i++)
-        least = fmin(least, zs_least_along(&object->cover[i], origin, direction));
+    for (size_t i = 0; i < boxes->count; i++)
+        least = fmin(least, zs_least_along(&boxes->items[i], origin, direction));
     return least;
 }
 
@@ -126,7 +106,7 @@ static double fit_between(const zs_scene *scene, const double origin[3], const d
     for (int i = 0; i < 2 * scene->count; i++) {
         double inward[3];
         for (int k = 0; k < 3; k++) inward[k] = slope * forward[k] + (i % 2 ? -side[k] : side[k]);
-        least[i % 2] = fmin(least[i % 2], least_along(scene->objects[i / 2], origin, inward));
+        least[i % 2] = fmin(least[i % 2], least_along(&scene->objects[i / 2]->cover, origin, inward));
     }
     *along = (least[0] - least[1]) / 2;
     return (least[0] + least[1]) / (2 * slope);
@@ -137,7 +117,7 @@ zs_status zs_place_camera(zs_scene *scene, zs_render_options *options) {
     zs_bounds all = zs_no_bounds();
     for (int i = 0; i < scene->count; i++) {
         ZS_TRY(find_cover(scene, scene->objects[i]));
-        const zs_bounds own = bounds_of(scene->objects[i]->cover, scene->objects[i]->cover_count);
+        const zs_bounds own = bounds_of(&scene->objects[i]->cover);
         zs_bounds_include(&all, &own);
     }
     double across[3], front[3], forward[3], middle[3], right, down;
@@ -165,23 +145,20 @@ static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[
     if (object->floor_up[0] == up[0] && object->floor_up[1] == up[1] && object->floor_up[2] == up[2])
         return ZS_OK;
     ZS_TRY(find_cover(scene, object));
-    const zs_bounds all = bounds_of(object->cover, object->cover_count);
-    double lowest = least_along(object, zero, up);
-    if (object->cover_count > 1) {
-        const double limit = lowest + 2 * zs_bounds_diagonal(object->cover);
+    const zs_bounds_list *cover = &object->cover;
+    const zs_bounds all = bounds_of(cover);
+    double lowest = least_along(cover, zero, up);
+    if (cover->count > 1) {
+        const double limit = lowest + 2 * zs_bounds_diagonal(cover->items);
         zs_bounds base = zs_no_bounds();
-        for (size_t i = 0; i < object->cover_count; i++)
-            if (zs_least_along(&object->cover[i], zero, up) <= limit)
-                zs_bounds_include(&base, &object->cover[i]);
-        cover found = {NULL, 0};
-        const zs_status status = zs_bounds_suit_rays(&base)
-                                     ? find_cells(scene, object->engine->backend->model, &base, &found)
-                                     : ZS_OK;
-        double closer = limit;
-        for (size_t i = 0; i < found.count && status == ZS_OK; i++)
-            closer = fmin(closer, zs_least_along(&found.boxes[i], zero, up));
-        if (found.count) lowest = fmax(lowest, closer);
-        free(found.boxes);
+        for (size_t i = 0; i < cover->count; i++)
+            if (zs_least_along(&cover->items[i], zero, up) <= limit)
+                zs_bounds_include(&base, &cover->items[i]);
+        zs_bounds_list found = {0};
+        const zs_model *model = object->engine->backend->model;
+        const zs_status status = zs_bounds_suit_rays(&base) ? find_cells(scene, model, &base, &found) : ZS_OK;
+        if (found.count) lowest = fmax(lowest, fmin(limit, least_along(&found, zero, up)));
+        free(found.items);
         ZS_TRY(status);
     }
     object->floor = lowest - 0x1p-10 * zs_bounds_diagonal(&all); /* so that a flat base is not lost in it */

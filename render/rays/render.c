@@ -40,7 +40,11 @@ static zs_status load_film(zs_scene *scene, const zs_render_options *options) {
         ZS_TRY(backend->ops->finish(backend));
     }
     zs_film *film = &scene->film;
-    const zs_bounds all = zs_scene_boxes(scene);
+    zs_bounds all = zs_no_bounds();
+    for (int i = 0; i < scene->count; i++) {
+        const zs_bounds box = zs_object_box(scene->objects[i]);
+        zs_bounds_include(&all, &box);
+    }
     for (int k = 0; k < 3; k++) film->centre[k] = all.lo[k] / 2 + all.hi[k] / 2;
     film->radius = zs_bounds_diagonal(&all) / 2;
     film->mode = options->mode;

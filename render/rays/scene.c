@@ -47,8 +47,7 @@ void zs_scene_release_film(zs_scene *scene) {
 
 static void close_engine(zs_object *object) {
     if (!object->engine) return;
-    zs_backend *backend = object->engine->backend;
-    zs_tree_store_release(&object->store, backend);
+    zs_tree_store_release(&object->store, object->engine->backend);
     zs_engine_destroy(object->engine);
     object->engine = NULL;
     object->compiled = false;
@@ -57,8 +56,8 @@ static void close_engine(zs_object *object) {
 static void destroy_object(zs_object *object) {
     close_engine(object);
     free(object->box);
-    free(object->cover);
-    free(object->study.settings.items);
+    free(object->cover.items);
+    free(object->study.values.items);
     free(object->wire_points.items);
     free(object);
 }
@@ -171,21 +170,10 @@ zs_status zs_scene_set_parameter(zs_scene *scene, const char *name, double value
         zs_object *object = scene->objects[i];
         if (parameter_of(object, name) == ZS_NO_NODE) continue;
         ZS_TRY(zs_engine_set_parameter(object->engine, name, value));
-        free(object->cover);
-        object->cover = NULL;
+        object->cover.count = 0;
         memset(object->floor_up, 0, sizeof object->floor_up);
     }
     scene->setting_ms += zs_now_ms() - start;
-    return ZS_OK;
-}
-
-static zs_status open_twin(zs_engine **twin, const zs_object *object, zs_options options) {
-    const zs_engine *engine = object->engine;
-    const zs_model *model = engine->backend->model;
-    ZS_TRY(open_engine(twin, object, model, options));
-    for (const zs_setting *s = engine->settings.items;
-         s && s < engine->settings.items + engine->settings.count; s++)
-        ZS_TRY(zs_engine_set_parameter(*twin, model->graph.nodes[s->parameter].text, s->value));
     return ZS_OK;
 }
 
@@ -195,8 +183,11 @@ zs_status zs_scene_move(zs_scene *scene, zs_device device) {
     zs_engine *twins[ZS_MOST_OBJECTS] = {NULL};
     zs_status status = ZS_OK;
     if (zs_scene_backend(scene)->device != device) {
-        for (int i = 0; i < scene->count && status == ZS_OK; i++)
-            status = open_twin(&twins[i], scene->objects[i], options);
+        for (int i = 0; i < scene->count && status == ZS_OK; i++) {
+            const zs_engine *engine = scene->objects[i]->engine;
+            status = open_engine(&twins[i], scene->objects[i], engine->backend->model, options);
+            if (status == ZS_OK) status = zs_engine_follow(twins[i], &engine->settings);
+        }
         zs_scene_release_film(scene);
     }
     for (int i = 0; i < scene->count && twins[i]; i++) {

@@ -23,8 +23,8 @@ typedef struct zs_tree_store {
 
 /* What the host has found out about an object, and the pixels' size and the parameters at which it did. */
 typedef struct zs_study {
-    int level;            /* whose cells are about a pixel wide; 0 before the first study */
-    zs_settings settings; /* its items are owned */
+    int level;               /* whose cells are about a pixel wide; 0 before the first study */
+    ZS_ARRAY(double) values; /* of the model's parameters */
     bool needs_f64, has_wires;
     bool is_indeterminate; /* it may have a 0 / 0 */
     bool may_be_thin;      /* it may have walls that f32 cannot tell from nothing */
@@ -38,8 +38,7 @@ typedef struct zs_object {
     zs_engine *engine;
     char *box; /* the text that `given` is read from, or NULL */
     zs_bounds given;
-    zs_bounds *cover; /* boxes that hold its surface, once they are wanted: see framing.c */
-    size_t cover_count;
+    zs_bounds_list cover;      /* boxes that enclose the surface; empty until framing.c needs them */
     double floor_up[3], floor; /* the last floor that was found for it */
     float albedo[3];
     zs_tree_store store;
@@ -74,10 +73,6 @@ struct zs_scene {
 
 static inline zs_backend *zs_scene_backend(const zs_scene *scene) {
     return scene->objects[0]->engine->backend;
-}
-
-static inline size_t zs_reading_size(zs_precision precision) {
-    return precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
 }
 
 /* ---- scene.c ---- */
@@ -177,7 +172,6 @@ void zs_level_direction(const double up[3], double across[3]);
 zs_view zs_view_of(const zs_render_options *options, int sample);
 
 zs_bounds zs_object_box(const zs_object *object);
-zs_bounds zs_scene_boxes(const zs_scene *scene);
 
 /* The width of a pixel at the box's middle, or at the target if that is nearer: the box may be far larger
  * than what is looked at. */

@@ -2,6 +2,7 @@
 #ifndef ZS_RENDER_RAYS_SPACE_H
 #define ZS_RENDER_RAYS_SPACE_H
 
+#include "base/array.h"
 #include "render/rays/kernels/view.h"
 
 static inline double zs_length(const double v[3]) {
@@ -23,6 +24,8 @@ static inline void zs_subtract(const double a[3], const double b[3], double diff
 typedef struct zs_bounds {
     double lo[3], hi[3];
 } zs_bounds;
+
+typedef ZS_ARRAY(zs_bounds) zs_bounds_list;
 
 static inline zs_bounds zs_no_bounds(void) {
     return (zs_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -58,12 +61,6 @@ static inline int zs_bounds_suit_rays(const zs_bounds *box) {
     for (int k = 0; k < 3; k++)
         if (!(box->hi[k] - box->lo[k] > 0x1p-36 * magnitude)) return 0;
     return magnitude > 1e-100 && magnitude < 1e100;
-}
-
-/* The way to one of a box's eight corners. */
-static inline void zs_corner_from(const zs_bounds *box, int corner, const double origin[3],
-                                  double offset[3]) {
-    for (int k = 0; k < 3; k++) offset[k] = (corner >> k & 1 ? box->hi[k] : box->lo[k]) - origin[k];
 }
 
 /* The least product of a direction with the way from origin to a point of the box. */

@@ -7,19 +7,18 @@
 #include "geometry/eval/equation.h"
 #include "render/rays/scene.h"
 
-static double value_of(const zs_graph *graph, const zs_settings *settings, zs_node_id parameter) {
-    const zs_setting *setting = zs_setting_of(settings, parameter);
-    return setting ? setting->value : zs_enclosure_middle(graph->nodes[parameter].value);
+static double parameter_value(const zs_engine *engine, uint32_t index) {
+    const zs_graph *graph = &engine->backend->model->graph;
+    const zs_setting *setting = zs_setting_of(&engine->settings, graph->parameters[index]);
+    return setting ? setting->value : zs_enclosure_middle(graph->nodes[graph->parameters[index]].value);
 }
 
 /* Time may pass by a unit at first, and then double. Any other parameter may change by a factor of two. */
-static bool has_moved_far(const zs_engine *engine, const zs_settings *earlier) {
+static bool has_moved_far(const zs_engine *engine, const double *earlier) {
     const zs_graph *graph = &engine->backend->model->graph;
     for (uint32_t i = 0; i < graph->parameter_count; i++) {
-        const zs_node_id parameter = graph->parameters[i];
-        const double was = value_of(graph, earlier, parameter),
-                     is = value_of(graph, &engine->settings, parameter);
-        const double least = strcmp(graph->nodes[parameter].text, "t") == 0;
+        const double was = earlier[i], is = parameter_value(engine, i);
+        const double least = strcmp(graph->nodes[graph->parameters[i]].text, "t") == 0;
         if (fabs(is - was) > fmax(fmin(fabs(was), fabs(is)), least)) return true;
     }
     return false;
@@ -66,26 +65,19 @@ static zs_status study_precision(zs_object *object) {
     return study->needs_f64 ? ZS_OK : zs_precision_probe(engine, study->level - 1, &study->needs_f64);
 }
 
-static zs_status remember_settings(zs_study *study, const zs_settings *settings) {
-    free(study->settings.items);
-    study->settings = (zs_settings){calloc(settings->count + 1, sizeof *settings->items), 0, false};
-    if (!study->settings.items) return ZS_FAIL_MEMORY();
-    for (size_t i = 0; i < settings->count; i++)
-        study->settings.items[study->settings.count++] = settings->items[i];
-    return ZS_OK;
-}
-
 static zs_status update(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
     zs_engine *engine = object->engine;
     zs_study *study = &object->study;
     const zs_bounds box = zs_object_box(object);
     const int level = ilogb(fmin(fmax(zs_bounds_longest_side(&box) / pixel, 4), 0x1p20));
-    const bool is_stale = level != study->level || has_moved_far(engine, &study->settings);
+    const bool is_stale = level != study->level || has_moved_far(engine, study->values.items);
     engine->options.precision = scene->options.precision;
     if (is_stale) {
         study->level = level;
         study->may_be_thin = false;
-        ZS_TRY(remember_settings(study, &engine->settings));
+        study->values.count = 0;
+        for (uint32_t i = 0; i < engine->backend->model->graph.parameter_count; i++)
+            ZS_TRY(ZS_PUSH(study->values, parameter_value(engine, i)));
         ZS_TRY(study_precision(object));
     }
     if ((study->needs_f64 || study->may_be_thin) && engine->options.precision == ZS_PRECISION_AUTO)

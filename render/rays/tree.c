@@ -7,9 +7,7 @@ void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
     for (int level = 0; level < ZS_DEEPEST_LEAF; level++)
         zs_level_record_release(backend, &store->records[level]);
     zs_memory_give(backend, &store->leaves);
-    store->made = false;
-    store->tree = (zs_ray_tree){0};
-    store->regions = (zs_regions){0};
+    *store = (zs_tree_store){0};
 }
 
 /* Whether a level of pruning took less than an eighth off the mean tape. A picture runs each tape too few
@@ -45,7 +43,8 @@ static zs_status grow(zs_tree_store *store, zs_engine *engine, zs_method method)
     ZS_TRY(descend(store, engine));
     if (!store->tree.level) return ZS_OK;
     const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
-    ZS_TRY(zs_memory_take(backend, 8 * batch.count, zs_reading_size(method.precision), &store->leaves));
+    const size_t size = method.precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
+    ZS_TRY(zs_memory_take(backend, 8 * batch.count, size, &store->leaves));
     store->tree.parents = batch.parents;
     store->tree.leaves = store->leaves.data;
     store->regions = batch.regions;
