@@ -1,4 +1,4 @@
-/* Pictures of at most 256 colours, and writing those and others as PNG. */
+/* Images with a palette of up to 256 colours, and PNG output for these and for RGB pictures. */
 #ifndef ZS_RENDER_IMAGE_H
 #define ZS_RENDER_IMAGE_H
 
@@ -11,12 +11,12 @@ typedef struct zs_colour {
 
 typedef struct zs_image {
     int width, height;
-    uint8_t *pixels; /* indices into the palette, a row at a time from the bottom: y points up */
+    uint8_t *pixels; /* indices into the palette, row by row from the bottom */
     int colours;
     zs_colour palette[256];
 } zs_image;
 
-/* The title goes in a text chunk. */
+/* The title is stored in a PNG text chunk. */
 zs_status zs_image_write_png(const zs_image *image, const char *title, zs_output *file);
 zs_status zs_picture_write_png(const zs_picture *picture, zs_output *file);
 

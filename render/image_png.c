@@ -1,10 +1,11 @@
+/* Encodes PNG files with libpng. */
 #include "render/image.h"
 
 #include <png.h>
 
 #include "base/error.h"
 
-/* libpng's own handlers print, and abort if there is nowhere to jump to. */
+/* libpng's default handlers would print, and could abort. */
 static void on_error(png_structp png, png_const_charp message) {
     zs_error_set("libpng: %s", message);
     png_longjmp(png, 1);
@@ -49,7 +50,7 @@ static void encode(png_structp png, png_infop header, const zs_picture *picture,
     png_write_end(png, NULL);
 }
 
-/* Apart from its callers, so that the jump crosses no variable that changes. */
+/* setjmp has a function of its own, so that longjmp can clobber no local variable. */
 static bool try_encode(png_structp png, png_infop header, const zs_picture *picture,
                        const zs_image *indexed) {
     if (setjmp(png_jmpbuf(png))) return false;
@@ -63,7 +64,7 @@ static zs_status write_png(const zs_picture *picture, const zs_image *indexed, z
     zs_status status = header ? ZS_OK : ZS_FAIL_MEMORY();
     if (status == ZS_OK) {
         png_set_write_fn(png, file, on_write, on_flush);
-        /* The file keeps its own failures, so libpng can fail only for want of memory. */
+        /* zs_output records write errors itself, so libpng can fail only for lack of memory. */
         if (!try_encode(png, header, picture, indexed)) status = ZS_OUT_OF_MEMORY;
     }
     png_destroy_write_struct(&png, &header);

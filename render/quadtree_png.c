@@ -1,8 +1,8 @@
-/* The subdivision as a picture, painted from the root down.
+/* Paints the subdivision as a picture, from the root down.
  *
- * In 2D each level paints the children of the active cells above it, so a discarded cell is left in the
- * colour of the level that proved it empty. In 1D each level has a row, with the root's at the top. The
- * active cells of the last level come last, in ink. */
+ * In 2D each level paints the children of the active cells above it, so a discarded cell keeps the colour of
+ * the level that discarded it. In 1D each level has a row, with the root's at the top. The active cells of
+ * the last level are painted last, in the dark colour called ink. */
 #include "render/quadtree_png.h"
 
 #include <float.h>
@@ -16,7 +16,7 @@
 /* The palette has a pair of entries for each pen: its fill, then its border. */
 enum { PEN_PAPER, PEN_INK, PEN_LEVEL_0 };
 
-/* A cell this many pixels wide has room for a border. A line of ink breaks up sooner. */
+/* A cell this many pixels wide gets a border. Ink needs more, since borders would break up a thin curve. */
 enum { BORDERED_PIXELS = 4, BORDERED_INK_PIXELS = 8 };
 
 enum { DEEPEST_2D = 32 };
@@ -26,7 +26,7 @@ typedef struct tree_picture {
     int dimension, last_level;
     bool exact;     /* a cell is a pixel, and is not widened */
     double root[2]; /* the root cell's sides in pixels; with cell_size it reaches past the picture */
-    /* What the visitor paints: each cell that it is given, or each one's children. */
+    /* What paint_cells paints: each cell that it is given, or with `children` each one's children. */
     int level, pen;
     bool children;
 } tree_picture;
@@ -44,8 +44,8 @@ static zs_colour blend(zs_colour a, zs_colour b, double t) {
                        (uint8_t)lround(a.blue + t * (b.blue - a.blue))};
 }
 
-/* For t from 0 to 1. It darkens steadily, so levels differ in grey too, and ends light enough for ink to
- * show. */
+/* The colour at t from 0 to 1. It darkens steadily, so that levels differ in grey too, and it ends light
+ * enough for ink to show on it. */
 static zs_colour ramp(double t) {
     static const zs_colour stops[] = {{255, 253, 244}, {254, 238, 176}, {196, 230, 168},
                                       {128, 208, 196}, {112, 166, 226}, {160, 122, 214}};
@@ -104,12 +104,12 @@ static void paint_box(zs_image *image, span x, span y, int pen, bool bordered) {
 static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
     tree_picture *picture = user;
     zs_image *image = picture->image;
-    const bool flat = picture->dimension == 1;
+    const bool is_1d = picture->dimension == 1;
     const double width = ldexp(picture->root[0], -picture->level),
                  height = ldexp(picture->root[1], -picture->level);
     const int room = picture->pen == PEN_INK ? BORDERED_INK_PIXELS : BORDERED_PIXELS;
-    const bool bordered = (flat ? width : fmin(width, height)) >= room;
-    /* A lone cell of ink stays a visible dot however small it is. Children may lie beyond the box. */
+    const bool bordered = (is_1d ? width : fmin(width, height)) >= room;
+    /* An isolated active cell stays visible however small it is. Children may lie beyond the box. */
     const int least = picture->children || picture->exact
                           ? 0
                           : 2 + (image->width > image->height ? image->width : image->height) / 2048;
@@ -119,8 +119,8 @@ static zs_status paint_cells(const zs_cell *cells, size_t count, void *user) {
         zs_cell_coordinates(cells[i], picture->dimension, index);
         for (int part = 0; part < parts; part++) {
             const span x = cell_span(index[0] << shift | (part & 1), width, least, image->width);
-            const span y = flat ? level_row(picture, picture->level)
-                                : cell_span(index[1] << shift | part >> 1, height, least, image->height);
+            const span y = is_1d ? level_row(picture, picture->level)
+                                 : cell_span(index[1] << shift | part >> 1, height, least, image->height);
             paint_box(image, x, y, picture->pen, bordered);
         }
     }
@@ -136,7 +136,7 @@ static zs_status paint_level(tree_picture *picture, zs_engine *engine, int level
     return zs_engine_visit_cells(engine, ZS_LIST_ACTIVE, paint_cells, picture);
 }
 
-/* In 2D the colours go to the levels down to `deepest`, however deep this tree is. */
+/* In 2D the colour ramp spans the levels down to `deepest`, whatever the depth of this tree. */
 static zs_status paint_tree(tree_picture *picture, zs_engine *engine, int deepest) {
     zs_image *image = picture->image;
     const int last = picture->last_level;
@@ -153,14 +153,14 @@ static zs_status paint_tree(tree_picture *picture, zs_engine *engine, int deepes
     return paint_level(picture, engine, last, PEN_INK, false);
 }
 
-/* ---- The frame. ---- */
+/* ---- The size of the picture. ---- */
 
-/* The root's side is the better figure, unless the root is padded: a tiny box far from the origin loses its
- * size when its ends become doubles. */
+/* The length of the box along an axis. The root's side is used unless the root is padded, because hi - lo
+ * loses the size of a tiny box far from the origin. */
 double zs_box_side(const zs_engine_info *info, int axis) {
     const double side = info->hi[axis] - info->lo[axis];
-    const double doubt = 4 * DBL_EPSILON * fmax(fabs(info->lo[axis]), fabs(info->hi[axis]));
-    return side > 0 && side < info->root[axis] - doubt ? side : info->root[axis];
+    const double rounding = 4 * DBL_EPSILON * fmax(fabs(info->lo[axis]), fabs(info->hi[axis]));
+    return side > 0 && side < info->root[axis] - rounding ? side : info->root[axis];
 }
 
 static void choose_size(zs_image *image, const zs_engine_info *info, int size) {

@@ -1,4 +1,4 @@
-/* Where f changes sign between the two points of each crossing. */
+/* Runs the steps that cut a batch of cells, and finds where f changes sign along each crossing. */
 #include "solver/cutter.h"
 
 #define PRECISION 0x1p-24
@@ -6,7 +6,7 @@ enum { PATIENCE = 6, CELLS_A_PIECE = 64 };
 
 static void place_trial(zs_cutter *cutter, size_t index) {
     const size_t each = (size_t)cutter->dimension;
-    zs_crossing *c = &cutter->crossings[cutter->open[index]];
+    zs_crossing *c = &cutter->crossings[cutter->pending[index]];
     const double *from = cutter->points + c->inside * each, *to = cutter->points + c->outside * each;
     c->t = svna_f64_bracket_next(&c->bracket, PRECISION, PATIENCE);
     for (size_t k = 0; k < each; k++) cutter->trials[index * each + k] = from[k] + c->t * (to[k] - from[k]);
@@ -17,19 +17,19 @@ static zs_status find_roots(zs_cutter *cutter) {
     for (uint32_t i = 0; i < count; i++) {
         zs_crossing *c = &cutter->crossings[i];
         c->bracket = (svna_f64_bracket){0, 1, cutter->values[c->inside], cutter->values[c->outside], 0};
-        cutter->open[i] = i;
+        cutter->pending[i] = i;
     }
     while (count) {
         for (uint32_t i = 0; i < count; i++) place_trial(cutter, i);
         ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->trials, count, cutter->trial_values));
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++) {
-            zs_crossing *c = &cutter->crossings[cutter->open[i]];
+            zs_crossing *c = &cutter->crossings[cutter->pending[i]];
             svna_f64_bracket_close_in(&c->bracket, c->t, cutter->trial_values[i], PATIENCE);
             if (svna_f64_bracket_is_closed(&c->bracket, PRECISION))
                 c->t = (c->bracket.lo + c->bracket.hi) / 2;
             else
-                cutter->open[kept++] = cutter->open[i];
+                cutter->pending[kept++] = cutter->pending[i];
         }
         count = kept;
     }

@@ -1,11 +1,11 @@
-/* A surface with a Dirichlet condition, after Gibou, Fedkiw, Cheng and Kang (2002). A cell whose centre is
- * inside is whole. A link of it that meets the surface ends there, and becomes a sink. The sides' centres are
- * looked at too, which finds some gaps that lie between two centres. */
+/* Cuts cells at a Dirichlet surface, after Gibou, Fedkiw, Cheng and Kang (2002). A cell whose centre is
+ * inside is whole. A link that meets the surface ends there and becomes a sink. The centres of the sides are
+ * tested too, which finds some gaps that lie between two cell centres. */
 #include "solver/cutter.h"
 
-/* False beyond the box, where it gives the cell itself. */
+/* Finds the neighbour on that side. Beyond the box it returns false, and gives the cell itself. */
 static bool step_to(const zs_cutter *cutter, const uint32_t cell[3], int side, uint32_t next[3]) {
-    const zs_stage *stage = &cutter->solver->body.stage;
+    const zs_brick_matrix *stage = &cutter->solver->domain.stage;
     const int axis = side / 2;
     const uint32_t last = stage->cells[axis] - 1;
     for (int k = 0; k < 3; k++) next[k] = cell[k];
@@ -60,19 +60,19 @@ static double area_across(const zs_spacing *spacing, const uint32_t cell[3], int
 }
 
 static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_crossing *c) {
-    const zs_spacing *spacing = &cutter->solver->body.spacing;
+    const zs_spacing *spacing = &cutter->solver->domain.spacing;
     const uint32_t *cell = cutter->cells[index], centre = (uint32_t)index * (uint32_t)cutter->points_each;
-    const bool own = c->inside == centre;
-    const int side = (int)((own ? c->outside : c->inside) - centre - 1), axis = side / 2;
+    const bool is_own = c->inside == centre;
+    const int side = (int)((is_own ? c->outside : c->inside) - centre - 1), axis = side / 2;
     uint32_t owner[3] = {cell[0], cell[1], cell[2]};
-    if (!own) step_to(cutter, cell, side, owner);
-    zs_facet facet = {.slot = zs_cutter_slot(cutter, owner), .turn = own ? side : side ^ 1};
+    if (!is_own) step_to(cutter, cell, side, owner);
+    zs_facet facet = {.slot = zs_cutter_slot(cutter, owner), .phase = is_own ? side : side ^ 1};
     if (facet.slot == UINT64_MAX) return facet;
     const double halves = c->t * zs_cell_width(spacing, axis, cell[axis]) +
-                          (own ? 0 : zs_cell_width(spacing, axis, owner[axis]));
+                          (is_own ? 0 : zs_cell_width(spacing, axis, owner[axis]));
     facet.area = area_across(spacing, cell, axis) / spacing->step[axis];
     facet.distance = 0.5 * halves * spacing->step[axis];
-    facet.across[axis] = facet.turn & 1 ? 1 : -1;
+    facet.normal[axis] = facet.phase & 1 ? 1 : -1;
     for (int k = 0; k < ZS_AXES(cutter->dimension); k++) {
         const double from = cutter->points[(size_t)c->inside * cutter->dimension + k],
                      to = cutter->points[(size_t)c->outside * cutter->dimension + k];
@@ -84,7 +84,7 @@ static zs_facet facet_at(const zs_cutter *cutter, uint64_t index, const zs_cross
 
 static void fill_results(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     zs_cutter *cutter = context;
-    const zs_spacing *spacing = &cutter->solver->body.spacing;
+    const zs_spacing *spacing = &cutter->solver->domain.spacing;
     for (uint64_t i = begin; i < end; i++) {
         const uint32_t *cell = cutter->cells[i], first = cutter->first_crossing[i],
                        count = cutter->first_crossing[i + 1] - first;

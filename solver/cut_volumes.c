@@ -7,13 +7,13 @@
  * always agree with the sides. */
 #include "solver/cutter.h"
 
-/* Point i + 3 j + 9 k of a cell is at those halves of it. */
+/* Point i + 3 j + 9 k of a cell lies i, j and k half cells from its low corner. */
 static const int strides[3] = {1, 3, 9};
 
-/* No open side is so small that rounding could close it. */
+/* Crossings stay this far from the ends of an edge, so that rounding cannot close an open side. */
 #define LEAST_PART 0x1p-20
 
-/* The points that have a next one along that axis. */
+/* A mask of the points that have a next point along that axis. */
 static uint32_t edge_starts(int dimension, int axis) {
     static const uint32_t starts[3] = {0333333333, 0077077077, 0000777777};
     return dimension == 3 ? starts[axis] : starts[axis] & 0777;
@@ -76,8 +76,7 @@ static bool is_inside(const cut *c, int n) {
     return c->inside >> n & 1;
 }
 
-/* Of the octant's side across that axis whose lowest point is n. Inside corners that lie opposite are joined.
- */
+/* The open fraction of the octant's side across `axis` at point n. Opposite inside corners are joined. */
 static double open_part(const cut *c, int n, int axis) {
     if (c->dimension == 2) {
         const bool low = is_inside(c, n), high = is_inside(c, n + strides[!axis]);
@@ -153,20 +152,20 @@ static void add_octant(const zs_spacing *spacing, const cut *c, const uint32_t c
         const double area = whole / c->widths[axis];
         result->cell.open[side] += area * o.open[side];
         result->within[axis] += whole * o.volume * (second + o.middle[axis]) / 2;
-        facet->across[axis] = area * (o.open[side & ~1] - o.open[side | 1]) / spacing->step[axis];
-        facet->area += facet->across[axis] * facet->across[axis];
+        facet->normal[axis] = area * (o.open[side & ~1] - o.open[side | 1]) / spacing->step[axis];
+        facet->area += facet->normal[axis] * facet->normal[axis];
         facet->point[axis] = zs_cell_point(spacing, axis, cell[axis], (second + o.surface[axis]) / 2);
     }
     facet->area = sqrt(facet->area);
     for (int axis = 0; axis < c->dimension && facet->area > 0; axis++) {
-        facet->across[axis] /= facet->area;
+        facet->normal[axis] /= facet->area;
         facet->distance +=
-            facet->across[axis] * (facet->point[axis] - zs_cell_point(spacing, axis, cell[axis], 0.5));
+            facet->normal[axis] * (facet->point[axis] - zs_cell_point(spacing, axis, cell[axis], 0.5));
     }
 }
 
 static void measure_cell(zs_cutter *cutter, uint64_t index) {
-    const zs_spacing *spacing = &cutter->solver->body.spacing;
+    const zs_spacing *spacing = &cutter->solver->domain.spacing;
     const uint32_t *cell = cutter->cells[index];
     const zs_crossing *crossing = &cutter->crossings[cutter->first_crossing[index]];
     cut c = {ZS_AXES(cutter->dimension), signs_of(cutter, index), .widths = {1, 1, 1}};

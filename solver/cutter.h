@@ -1,5 +1,5 @@
-/* How the surface cuts the active cells. That is worked out on the host, a batch at a time, from f at a few
- * points of each cell and from where it changes sign between them. */
+/* Computes how the surface cuts the active cells. This runs on the host in batches, from f at a few points of
+ * each cell and from where f changes sign between them. */
 #ifndef ZS_SOLVER_CUTTER_H
 #define ZS_SOLVER_CUTTER_H
 
@@ -13,30 +13,30 @@
 #undef SV
 #undef SVNA_BITS
 
-/* The most that a cell has of each. */
+/* The cells in a batch, and the most points, segments and facets in a cell. */
 enum { ZS_CUT_BATCH = 2048, ZS_CUT_POINTS = 27, ZS_CUT_SEGMENTS = 54, ZS_CUT_FACETS = 8 };
 
-/* From a point in the solid to one that is not. */
+/* A segment from a point in the solid to a point outside it. Both are indices of the cutter's points. */
 typedef struct zs_crossing {
     uint32_t inside, outside;
-    double t;                 /* how far along it the surface lies */
-    svna_f64_bracket bracket; /* of the search */
+    double t;                 /* the fraction of the segment at which the surface lies */
+    svna_f64_bracket bracket; /* the state of the root search */
 } zs_crossing;
 
 /* A flat piece of the surface. */
 typedef struct zs_facet {
     uint64_t slot;
-    int turn;        /* see zs_patch */
-    double area;     /* over the volume of a whole cell; 0 for none */
-    double distance; /* from the cell's centre, along `across` */
-    double across[3], point[3];
-    double within[3]; /* where the cell has its conductivity */
+    int phase;       /* see zs_patch */
+    double area;     /* divided by the volume of a whole cell; 0 if there is no facet */
+    double distance; /* from the cell's centre, along the normal */
+    double normal[3], point[3];
+    double within[3]; /* where the cell's conductivity is sampled */
 } zs_facet;
 
 /* A cell with no volume is left out. */
 typedef struct zs_cut_result {
     zs_cut_cell cell;
-    double within[3]; /* where it has its source and conductivity */
+    double within[3]; /* where the cell's source and conductivity are sampled */
     zs_facet facets[ZS_CUT_FACETS];
 } zs_cut_result;
 
@@ -50,21 +50,21 @@ typedef struct zs_cutter {
     uint32_t first_crossing[ZS_CUT_BATCH + 1];
     zs_crossing crossings[ZS_CUT_BATCH * ZS_CUT_SEGMENTS];
     zs_cut_result results[ZS_CUT_BATCH];
-    /* For the search. */
-    uint32_t open[ZS_CUT_BATCH * ZS_CUT_SEGMENTS];
+    /* Scratch for the root search: the unfinished crossings, and a trial point and its value for each. */
+    uint32_t pending[ZS_CUT_BATCH * ZS_CUT_SEGMENTS];
     double trials[ZS_CUT_BATCH * ZS_CUT_SEGMENTS * 3], trial_values[ZS_CUT_BATCH * ZS_CUT_SEGMENTS];
 } zs_cutter;
 
-/* A cell's low side, centre or high side, for `half` from 0 to 2. As for a mesh, signs are taken just beside
- * it in one fixed direction, and inward on the box's faces. So parts that touch are one solid, and a face of
- * the solid that lies in one of the box is the box's. */
+/* The coordinate of a cell's low side, centre or high side, for `half` from 0 to 2. As in meshing, it is
+ * nudged in one fixed direction, or inward on the box's faces. So parts that touch form one solid, and a face
+ * of the solid that lies in a face of the box takes the box's condition. */
 static inline double zs_cutter_coordinate(const zs_cutter *cutter, int axis, uint32_t cell, int half) {
-    const zs_spacing *spacing = &cutter->solver->body.spacing;
+    const zs_spacing *spacing = &cutter->solver->domain.spacing;
     const bool ends = half == 2 && cell + 1 == spacing->cells[axis];
     return zs_cell_point(spacing, axis, cell, 0.5 * half) + (ends ? -1 : 1) * cutter->nudges[axis];
 }
 
-/* UINT64_MAX unless the cell is in a stored brick. */
+/* A cell's slot, or UINT64_MAX if it is not in a stored brick. */
 uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]);
 
 /* crossings.c: places the points of each cell, evaluates f there, lists the crossings and finds their t, and
@@ -72,7 +72,7 @@ uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]);
 zs_status zs_cutter_run(zs_cutter *cutter, zs_range_task place_points, void (*list_crossings)(zs_cutter *),
                         zs_range_task fill_results);
 
-/* Each of these fills in the results of a batch that has its cells. */
+/* Each of these fills in the results for the batch's cells. */
 zs_status zs_cut_links(zs_cutter *cutter);   /* for a Dirichlet condition */
 zs_status zs_cut_volumes(zs_cutter *cutter); /* for the others */
 

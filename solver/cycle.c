@@ -13,7 +13,7 @@ static uint64_t runs_of(const zs_solver *solver, int depth) {
 void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, int sweeps) {
     /* Over-relaxing smooths better, and the more so the more axes are halved (Yavneh, 1996). */
     static const double relaxations[] = {1, 1.05, 1.17, 1.26};
-    const zs_stage *stage = &solver->rungs[depth].stage;
+    const zs_brick_matrix *stage = &solver->rungs[depth].stage;
     zs_sweep_job job = {*stage, .u = u, .b = b, .relaxation = relaxations[__builtin_popcount(stage->halved)]};
     for (int half = 0; half < 2 * sweeps; half++) {
         job.colour = half % 2;
@@ -21,23 +21,24 @@ void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, 
     }
 }
 
-/* Gathers into the next rung's b, or interpolates from its u. */
+/* Restricts into the next coarser grid's b, or interpolates from its u. */
 static void transfer(zs_solver *solver, zs_kernel_id kernel, int depth, double *u, const double *b,
-                     bool whole) {
+                     bool is_solution) {
     const zs_rung *fine = &solver->rungs[depth], *coarse = fine + 1;
-    const zs_transfer_job job = {
-        fine->stage, coarse->stage, u, kernel == ZS_KERNEL_gather ? coarse->b : coarse->u, b, whole};
+    const zs_transfer_job job = {fine->stage, coarse->stage,
+                                 u,           kernel == ZS_KERNEL_restriction ? coarse->b : coarse->u,
+                                 b,           is_solution};
     const uint64_t runs = runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1);
     zs_runner_launch(&solver->runner, (zs_launch){.kernel = kernel, .job = &job, .items = runs});
 }
 
-static void solve_last_rung(zs_solver *solver) {
+static void solve_coarsest(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
     zs_network *network = solver->network;
-    const zs_rung *rung = &solver->rungs[solver->rung_count - 1];
-    zs_runner_download(runner, network->vector, rung->b, network->slot_count * sizeof(double));
+    const zs_rung *grid = &solver->rungs[solver->grid_count - 1];
+    zs_runner_download(runner, network->vector, grid->b, network->slot_count * sizeof(double));
     if (runner->status == ZS_OK) runner->status = zs_network_solve(network);
-    zs_runner_upload(runner, rung->u, network->vector, network->slot_count * sizeof(double));
+    zs_runner_upload(runner, grid->u, network->vector, network->slot_count * sizeof(double));
 }
 
 static void clear(zs_solver *solver, int depth, double *vector) {
@@ -47,18 +48,18 @@ static void clear(zs_solver *solver, int depth, double *vector) {
 
 static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     const zs_rung *coarse = &solver->rungs[depth + 1];
-    /* Before the correction and after it. A sweep does less where it smooths along one axis only. A small
-     * grid is mostly boundary, where interpolation is worst, and costs next to nothing. */
-    const zs_stage *stage = &solver->rungs[depth].stage;
+    /* Sweeps before and after the correction. A sweep smooths less if only one axis is halved. A small grid
+     * is mostly boundary, where interpolation is worst, and extra sweeps on it cost almost nothing. */
+    const zs_brick_matrix *stage = &solver->rungs[depth].stage;
     const int sweeps = __builtin_popcount(stage->halved) == 1 || stage->count <= FEW_BRICKS ? 3 : 2;
     zs_solver_smooth(solver, depth, u, b, sweeps);
-    transfer(solver, ZS_KERNEL_gather, depth, u, b, false);
-    if (depth + 2 == solver->rung_count) {
-        solve_last_rung(solver);
+    transfer(solver, ZS_KERNEL_restriction, depth, u, b, false);
+    if (depth + 2 == solver->grid_count) {
+        solve_coarsest(solver);
     } else {
         clear(solver, depth + 1, coarse->u);
-        /* Each grid misplaces the boundary a little. A second visit from the finest keeps that from adding
-         * up. */
+        /* Each grid misplaces the boundary a little. A second visit from the finest grid keeps these errors
+         * from adding up. */
         for (int visit = 0; visit < (depth ? 1 : 2); visit++)
             v_cycle(solver, depth + 1, coarse->u, coarse->b);
     }
@@ -66,13 +67,13 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
     zs_solver_smooth(solver, depth, u, b, sweeps);
 }
 
-/* Each grid starts from the solution of the one below. */
+/* Full multigrid: each grid starts from the solution of the next coarser one. */
 static void full_cycle(zs_solver *solver) {
     zs_rung *rungs = solver->rungs;
-    for (int depth = 0; depth + 1 < solver->rung_count; depth++)
-        transfer(solver, ZS_KERNEL_gather, depth, NULL, rungs[depth].b, true);
-    solve_last_rung(solver);
-    for (int depth = solver->rung_count - 1; depth--;) {
+    for (int depth = 0; depth + 1 < solver->grid_count; depth++)
+        transfer(solver, ZS_KERNEL_restriction, depth, NULL, rungs[depth].b, true);
+    solve_coarsest(solver);
+    for (int depth = solver->grid_count - 1; depth--;) {
         transfer(solver, ZS_KERNEL_interpolate, depth, rungs[depth].u, rungs[depth].b, true);
         v_cycle(solver, depth, rungs[depth].u, rungs[depth].b);
     }
@@ -81,21 +82,21 @@ static void full_cycle(zs_solver *solver) {
 /* Flexible conjugate gradients (Notay, 2000), since a cycle is neither symmetric nor quite linear. The
  * residual is worked out afresh after each step, so the one that is tested is the true one. */
 typedef struct krylov {
-    double *residual, *guess, *direction, *product;
-    double energy; /* of the last direction; 0 before the first */
+    double *residual, *correction, *direction, *product;
+    double energy; /* p . A p of the last direction; 0 before the first */
 } krylov;
 
 static void krylov_step(zs_solver *solver, krylov *k) {
     zs_runner *runner = &solver->runner;
     const uint64_t runs = runs_of(solver, 0);
-    clear(solver, 0, k->guess);
-    v_cycle(solver, 0, k->guess, k->residual);
-    const double keep =
+    clear(solver, 0, k->correction);
+    v_cycle(solver, 0, k->correction, k->residual);
+    const double beta =
         k->energy > 0
-            ? -zs_run_dot(runner, &(zs_vector_job){.to = k->guess, .from = k->product}, runs).sum[0] /
+            ? -zs_run_dot(runner, &(zs_vector_job){.to = k->correction, .from = k->product}, runs).sum[0] /
                   k->energy
             : 0;
-    zs_run_combine(runner, &(zs_vector_job){k->direction, k->guess, keep, 1}, runs);
+    zs_run_combine(runner, &(zs_vector_job){k->direction, k->correction, beta, 1}, runs);
     const zs_reduction sums = zs_run_product(
         runner, &(zs_sweep_job){solver->rungs->stage, k->direction, k->product, .b = k->residual}, runs);
     k->energy = sums.sum[0];
@@ -105,25 +106,25 @@ static void krylov_step(zs_solver *solver, krylov *k) {
 }
 
 static double residual_norm(zs_solver *solver, double *out) {
-    const zs_rung *rung = solver->rungs;
+    const zs_rung *grid = solver->rungs;
     const zs_reduction norms = zs_run_residual(
-        &solver->runner, &(zs_sweep_job){rung->stage, rung->u, out, .b = rung->b}, runs_of(solver, 0));
+        &solver->runner, &(zs_sweep_job){grid->stage, grid->u, out, .b = grid->b}, runs_of(solver, 0));
     if (isnan(norms.sum[0]) || (norms.most > 0 && norms.sum[1] == 0)) return NAN;
     return solver->options.norm == ZS_NORM_L1   ? norms.sum[0]
            : solver->options.norm == ZS_NORM_L2 ? sqrt(norms.sum[1])
                                                 : norms.most;
 }
 
-/* A small residual is not enough. Where u is far from 0 or k varies much, b is large beside the heat that
- * flows, and so that heat must balance too. With the default tolerance it is also done once rounding is all
- * that is left, since the residual that rounding leaves grows with the grid. */
+/* A small residual is not enough: where u is far from 0 or k varies much, b is large beside the heat that
+ * flows, so that heat must balance too. With the default tolerance, the solve is also done once only rounding
+ * error is left, since the residual that rounding leaves grows with the grid. */
 static bool is_done(zs_solver *solver, double before) {
     const double residual = solver->info.residual, tolerance = solver->options.tolerance;
     const bool stalled = solver->may_stall && residual > before / 2 && residual < MOST_ROUNDING;
     if (!(residual <= tolerance || stalled)) return false;
-    const zs_rung *rung = solver->rungs;
+    const zs_rung *grid = solver->rungs;
     const zs_reduction heat = zs_run_balance(
-        &solver->runner, &(zs_sweep_job){rung->stage, rung->u, .b = rung->b}, runs_of(solver, 0));
+        &solver->runner, &(zs_sweep_job){grid->stage, grid->u, .b = grid->b}, runs_of(solver, 0));
     return heat.sum[0] <= (residual <= tolerance ? sqrt(tolerance) * heat.sum[1] : 0);
 }
 
@@ -162,17 +163,17 @@ static zs_status check_progress(const zs_solver *solver, double best, int best_c
 zs_status zs_solver_iterate(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
     zs_solution_info *info = &solver->info;
-    const zs_rung *rung = solver->rungs;
+    const zs_rung *grid = solver->rungs;
     const bool simple = !solver->has_surface && zs_sampler_is_constant(&solver->conductivity);
     info->method = solver->options.method != ZS_SOLVE_AUTO ? solver->options.method
                    : simple                                ? ZS_SOLVE_FULL_MULTIGRID
                                                            : ZS_SOLVE_CONJUGATE_GRADIENTS;
     krylov k = {0};
     if (info->method == ZS_SOLVE_CONJUGATE_GRADIENTS) {
-        k.residual = zs_runner_vector(runner, rung->stage.count);
-        k.guess = zs_runner_vector(runner, rung->stage.count);
-        k.direction = zs_runner_vector(runner, rung->stage.count);
-        k.product = zs_runner_vector(runner, rung->stage.count);
+        k.residual = zs_runner_vector(runner, grid->stage.count);
+        k.correction = zs_runner_vector(runner, grid->stage.count);
+        k.direction = zs_runner_vector(runner, grid->stage.count);
+        k.product = zs_runner_vector(runner, grid->stage.count);
     }
     const double first = residual_norm(solver, k.residual);
     ZS_TRY(runner->status);
@@ -187,7 +188,7 @@ zs_status zs_solver_iterate(zs_solver *solver) {
         else if (k.residual)
             krylov_step(solver, &k);
         else
-            v_cycle(solver, 0, rung->u, rung->b);
+            v_cycle(solver, 0, grid->u, grid->b);
         const double before = info->cycles ? info->residual : 1;
         info->residual = residual_norm(solver, k.residual) / first;
         info->cycles++;
@@ -202,7 +203,7 @@ zs_status zs_solver_iterate(zs_solver *solver) {
         ZS_TRY(check_progress(solver, best, best_cycle));
     }
     zs_runner_give(runner, k.residual);
-    zs_runner_give(runner, k.guess);
+    zs_runner_give(runner, k.correction);
     zs_runner_give(runner, k.direction);
     zs_runner_give(runner, k.product);
     return ZS_OK;

@@ -1,15 +1,15 @@
-/* Which bricks there are. Down to the bricks' own level, the engine's inside cells are whole bricks. Those
- * that are still active there are doubtful, and the deeper levels say what each of their cells is. */
+/* Finds the bricks of the finest grid. Down to the bricks' level, the engine's inside cells are whole bricks.
+ * Cells still active at that level are undecided bricks, whose cells the deeper levels classify. */
 #include <string.h>
 
 #include "base/heartbeat.h"
 #include "solver/solver.h"
 
-/* A cube of bricks that are inside, or one that is doubtful. */
+/* A cube of bricks that are inside, or a single undecided brick. */
 typedef struct block {
-    uint64_t first;    /* key */
-    int levels;        /* above the bricks' */
-    uint32_t doubtful; /* its index among those, or ZS_NO_INDEX */
+    uint64_t first;     /* the key of its first brick */
+    int levels;         /* how far it is above the bricks' level */
+    uint32_t undecided; /* its index among the undecided bricks, or ZS_NO_INDEX */
 } block;
 
 typedef struct layout {
@@ -18,16 +18,16 @@ typedef struct layout {
     uint32_t extent[3]; /* of the box, in bricks */
     zs_descent descent;
     ZS_ARRAY(block) blocks;
-    double bricks;       /* in them */
+    double bricks;       /* the number of bricks in the blocks */
     double inside_cells; /* of the last level, counted only if a file is planned */
-    uint64_t *doubtful;
-    uint32_t doubtful_count;
-    uint8_t *states; /* of their cells */
+    uint64_t *undecided;
+    uint32_t undecided_count;
+    uint8_t *states; /* the state of each cell of those bricks */
 } layout;
 
-static zs_status add_blocks(layout *l, const zs_cell *cells, uint64_t count, int levels, bool doubtful) {
+static zs_status add_blocks(layout *l, const zs_cell *cells, uint64_t count, int levels, bool undecided) {
     for (uint64_t i = 0; i < count; i++) {
-        const block b = {cells[i] << levels * l->dimension, levels, doubtful ? (uint32_t)i : ZS_NO_INDEX};
+        const block b = {cells[i] << levels * l->dimension, levels, undecided ? (uint32_t)i : ZS_NO_INDEX};
         double bricks = 1;
         for (int axis = 0; axis < l->dimension; axis++)
             bricks *= fmax(
@@ -39,12 +39,11 @@ static zs_status add_blocks(layout *l, const zs_cell *cells, uint64_t count, int
     return ZS_OK;
 }
 
-/* Refuses early what cannot fit even with only u and b, and with a brick's coefficients where the surface may
- * be. */
+/* Fails early if u, b and the coefficients of the undecided bricks alone cannot fit. */
 static zs_status check_size(const layout *l) {
     const zs_engine *engine = l->solver->engine;
     const double each = zs_brick_cells(l->dimension), cells = l->bricks * each, mib = 0x1p20;
-    const double bytes = sizeof(double) * (2 * cells + 3.0 * l->dimension * l->doubtful_count * each);
+    const double bytes = sizeof(double) * (2 * cells + 3.0 * l->dimension * l->undecided_count * each);
     if (cells > (double)engine->options.max_cells || l->bricks > INT32_MAX)
         return ZS_FAIL(
             ZS_LIMIT,
@@ -59,11 +58,12 @@ static zs_status check_size(const layout *l) {
                    engine->options.memory ? "the memory cap is" : "there is room for", room / mib);
 }
 
-/* Refuses a solution that is bound to pass the limit of its file. A whole box of equal cells has none, since
- * it is written as a grid. `inside` is the present level's list, which is `levels` above the last. */
+/* Fails early if the solution is sure to exceed its file format's limit. A whole box of equal cells has no
+ * limit, since it is written as a grid. `inside` is the current level's list, `levels` above the last
+ * level. */
 static zs_status check_file_size(layout *l, const zs_cell *inside, int levels) {
     const zs_engine *engine = l->solver->engine;
-    const zs_spacing *spacing = &l->solver->body.spacing;
+    const zs_spacing *spacing = &l->solver->domain.spacing;
     if (!engine->size_checks[ZS_CONTENT_SOLUTION]) return ZS_OK;
     const double side = ldexp(1, levels);
     for (uint64_t i = 0; i < l->descent.lists[ZS_LIST_INSIDE].count; i++) {
@@ -89,7 +89,7 @@ static void paint(layout *l, const zs_cell *cells, uint64_t count, int levels, u
         uint64_t coordinates[3];
         zs_cell_coordinates(cells[i], l->dimension, coordinates);
         for (int axis = 0; axis < l->dimension; axis++) cell[axis] = (uint32_t)coordinates[axis] << levels;
-        const zs_brick_cell first = zs_spot_find(l->doubtful, l->doubtful_count, l->dimension, cell);
+        const zs_brick_cell first = zs_pos_find(l->undecided, l->undecided_count, l->dimension, cell);
         for (int z = 0; z < depth; z++)
             for (int y = 0; y < side; y++)
                 for (int x = 0; x < side; x++)
@@ -116,12 +116,12 @@ static zs_status take_level(layout *l, int level, int last_level) {
     if (cells && solver->runner.status == ZS_OK)
         solver->runner.status = check_file_size(l, cells, last_level - level);
     free(cells);
-    if (level == l->brick_level) l->doubtful = fetch_list(l, ZS_LIST_ACTIVE);
+    if (level == l->brick_level) l->undecided = fetch_list(l, ZS_LIST_ACTIVE);
     ZS_TRY(solver->runner.status);
-    if (level == l->brick_level) ZS_TRY(add_blocks(l, l->doubtful, active, 0, true));
-    if (level == l->brick_level) l->doubtful_count = (uint32_t)active;
+    if (level == l->brick_level) ZS_TRY(add_blocks(l, l->undecided, active, 0, true));
+    if (level == l->brick_level) l->undecided_count = (uint32_t)active;
     if (level <= l->brick_level && inside + active) ZS_TRY(check_size(l));
-    const size_t brick_count = (size_t)l->doubtful_count + 1;
+    const size_t brick_count = (size_t)l->undecided_count + 1;
     if (level == l->brick_level && !(l->states = calloc(brick_count, (size_t)zs_brick_cells(l->dimension))))
         return ZS_FAIL_MEMORY();
     if (level < last_level) return ZS_OK;
@@ -133,85 +133,85 @@ static zs_status take_level(layout *l, int level, int last_level) {
 
 /* ---- From blocks to a list. ---- */
 
-/* Until they are numbered, stored bricks that are not mixed have this for `own`. */
+/* Stored bricks that are not mixed have this stored_at until they are numbered. */
 enum { TO_BE_STORED = INT32_MAX };
 
-/* Cells next to the box's faces have other links, and so have those before a last cell that is narrow. A
- * block with none of those is listed at once. */
-static void add_inside(const layout *l, zs_rung *rung, uint64_t key, int levels) {
+/* Lists a block's bricks. Those at a face of the box or next to a narrow last cell must store their links, so
+ * a block that reaches them is split. */
+static void add_inside(const layout *l, zs_rung *grid, uint64_t key, int levels) {
     bool at_a_face = false;
     for (int axis = 0; axis < l->dimension; axis++) {
         const uint32_t along = zs_key_along(l->dimension, key, axis);
         if (along >= l->extent[axis]) return;
         at_a_face |= along == 0 || ((along + (1u << levels)) << zs_brick_bits(l->dimension)) + 1 >=
-                                       l->solver->body.spacing.cells[axis];
+                                       l->solver->domain.spacing.cells[axis];
     }
     if (levels && at_a_face) {
         for (uint64_t child = 0; child < 1u << l->dimension; child++)
-            add_inside(l, rung, key + (child << (levels - 1) * l->dimension), levels - 1);
+            add_inside(l, grid, key + (child << (levels - 1) * l->dimension), levels - 1);
         return;
     }
-    const uint32_t own =
+    const uint32_t stored_at =
         at_a_face || !zs_sampler_is_constant(&l->solver->conductivity) ? TO_BE_STORED : ZS_NO_INDEX;
     for (uint64_t i = 0; i < (uint64_t)1 << levels * l->dimension; i++) {
-        rung->keys[rung->stage.count] = key + i;
-        rung->owns[rung->stage.count++] = own;
+        grid->keys[grid->stage.count] = key + i;
+        grid->stored_at[grid->stage.count++] = stored_at;
     }
 }
 
-/* The states of the mixed bricks move to the front. */
-static void add_doubtful(const layout *l, zs_rung *rung, block b) {
+/* Lists an undecided brick unless it is empty. The states of mixed bricks are compacted to the front. */
+static void add_undecided(const layout *l, zs_rung *grid, block b) {
     const size_t size = (size_t)zs_brick_cells(l->dimension);
-    const uint8_t *states = l->states + b.doubtful * size;
+    const uint8_t *states = l->states + b.undecided * size;
     const bool alike = memcmp(states, states + 1, size - 1) == 0;
-    if (alike && states[0] == ZS_CENTRE_INSIDE) add_inside(l, rung, b.first, 0);
+    if (alike && states[0] == ZS_CENTRE_INSIDE) add_inside(l, grid, b.first, 0);
     if (alike && states[0] != ZS_NOT_PROVEN) return;
     for (int axis = 0; axis < l->dimension; axis++)
         if (zs_key_along(l->dimension, b.first, axis) >= l->extent[axis]) return;
-    memmove(l->states + rung->stage.stored * size, states, size);
-    rung->keys[rung->stage.count] = b.first;
-    rung->owns[rung->stage.count++] = rung->stage.stored++;
+    memmove(l->states + grid->stage.stored * size, states, size);
+    grid->keys[grid->stage.count] = b.first;
+    grid->stored_at[grid->stage.count++] = grid->stage.stored++;
 }
 
-/* A brick is not plain beside a cell that is not proven inside. */
-static void store_neighbours(const layout *l, zs_rung *rung, uint32_t brick) {
+/* A brick cannot be uniform if it is next to a cell that is not proven inside. */
+static void store_neighbours(const layout *l, zs_rung *grid, uint32_t brick) {
     const int side = zs_brick_side(l->dimension), layer = zs_brick_cells(l->dimension) / side;
     for (int face = 0; face < 2 * l->dimension; face++) {
         uint32_t at[3] = {0};
         for (int axis = 0; axis < l->dimension; axis++)
-            at[axis] = zs_key_along(l->dimension, rung->keys[brick], axis);
+            at[axis] = zs_key_along(l->dimension, grid->keys[brick], axis);
         at[face / 2] += face & 1 ? 1 : UINT32_MAX;
         if (at[face / 2] >= l->extent[face / 2]) continue;
-        const uint32_t next = zs_key_find(rung->keys, rung->stage.count, zs_key_at(l->dimension, at));
-        for (int i = 0; i < layer && next < rung->stage.count && rung->owns[next] == ZS_NO_INDEX; i++) {
-            zs_brick_cell spot = zs_layer_spot(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
-            spot.brick = rung->owns[brick];
-            if (l->states[zs_slot_of(l->dimension, spot)] != ZS_CENTRE_INSIDE)
-                rung->owns[next] = TO_BE_STORED;
+        const uint32_t next = zs_key_find(grid->keys, grid->stage.count, zs_key_at(l->dimension, at));
+        for (int i = 0; i < layer && next < grid->stage.count && grid->stored_at[next] == ZS_NO_INDEX; i++) {
+            zs_brick_cell pos = zs_layer_pos(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
+            pos.brick = grid->stored_at[brick];
+            if (l->states[zs_slot_of(l->dimension, pos)] != ZS_CENTRE_INSIDE)
+                grid->stored_at[next] = TO_BE_STORED;
         }
     }
 }
 
 static zs_status list_bricks(layout *l) {
-    zs_rung *rung = l->solver->rungs;
-    rung->keys = calloc((size_t)l->bricks + 1, sizeof *rung->keys);
-    rung->owns = calloc((size_t)l->bricks + 1, sizeof *rung->owns);
-    if (!rung->keys || !rung->owns) return ZS_FAIL_MEMORY();
+    zs_rung *grid = l->solver->rungs;
+    grid->keys = calloc((size_t)l->bricks + 1, sizeof *grid->keys);
+    grid->stored_at = calloc((size_t)l->bricks + 1, sizeof *grid->stored_at);
+    if (!grid->keys || !grid->stored_at) return ZS_FAIL_MEMORY();
     if (l->blocks.count) qsort(l->blocks.items, l->blocks.count, sizeof(block), zs_keys_compare);
     for (uint32_t i = 0; i < l->blocks.count; i++) {
         const block b = l->blocks.items[i];
-        if (b.doubtful == ZS_NO_INDEX)
-            add_inside(l, rung, b.first, b.levels);
+        if (b.undecided == ZS_NO_INDEX)
+            add_inside(l, grid, b.first, b.levels);
         else
-            add_doubtful(l, rung, b);
+            add_undecided(l, grid, b);
         ZS_TRY(zs_heartbeat_at(i));
     }
-    const uint32_t mixed = l->solver->body.mixed = rung->stage.stored;
-    for (uint32_t i = 0; i < rung->stage.count; i++)
-        if (l->states && rung->owns[i] < mixed) store_neighbours(l, rung, i);
-    for (uint32_t i = 0; i < rung->stage.count; i++)
-        if (rung->owns[i] == TO_BE_STORED) rung->owns[i] = rung->stage.stored++;
-    return rung->stage.count
+    const uint32_t mixed = l->solver->domain.mixed = grid->stage.stored;
+    for (uint32_t i = 0; i < grid->stage.count; i++)
+        if (l->states && grid->stored_at[i] < mixed) store_neighbours(l, grid, i);
+    for (uint32_t i = 0; i < grid->stage.count; i++)
+        if (grid->stored_at[i] == TO_BE_STORED) grid->stored_at[i] = grid->stage.stored++;
+    return grid->stage.count
                ? ZS_OK
                : ZS_FAIL(ZS_BAD_INPUT, "there is nothing to solve on: f is proven not to be negative "
                                        "anywhere in the box; the model -1 is the whole box");
@@ -228,8 +228,8 @@ static zs_status lay_out(layout *l) {
     } while (level++ < last_level);
     ZS_TRY(list_bricks(l));
     zs_runner *runner = &solver->runner;
-    solver->body.states = zs_runner_take(runner, zs_slots_in(runner, solver->rungs->stage.stored), 1);
-    zs_runner_upload(runner, solver->body.states, l->states, zs_slots_in(runner, solver->body.mixed));
+    solver->domain.states = zs_runner_take(runner, zs_slots_in(runner, solver->rungs->stage.stored), 1);
+    zs_runner_upload(runner, solver->domain.states, l->states, zs_slots_in(runner, solver->domain.mixed));
     return runner->status;
 }
 
@@ -240,11 +240,11 @@ zs_status zs_solver_lay_out(zs_solver *solver) {
                 .brick_level = level > bits ? level - bits : 0,
                 .descent = {.level = -1, .rounding = zs_plan_rigour(solver->engine), .keep_inside = true}};
     for (int axis = 0; axis < 3; axis++)
-        l.extent[axis] = ((solver->body.spacing.cells[axis] - 1) >> bits) + 1;
+        l.extent[axis] = ((solver->domain.spacing.cells[axis] - 1) >> bits) + 1;
     const zs_status status = lay_out(&l);
     zs_descent_reset(solver->engine->backend, &l.descent);
     free(l.blocks.items);
-    free(l.doubtful);
+    free(l.undecided);
     free(l.states);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Building the levels of a network. They coarsen by the rules of the bricks. */
+/* Builds the levels of a network. They are coarsened by the same rules as the bricks. */
 #include "solver/network.h"
 
 #include <stdlib.h>
@@ -10,15 +10,15 @@
 
 enum { LARGEST_FACTOR = 192 };
 
-static zs_status allocate(zs_network **out, uint32_t nodes, uint64_t wires) {
+static zs_status allocate(zs_network **out, uint32_t nodes, uint64_t edges) {
     zs_network *n = *out = calloc(1, sizeof *n);
     if (!n) return ZS_FAIL_MEMORY();
     n->count = nodes;
     n->nodes = calloc((size_t)nodes + 1, sizeof *n->nodes);
     n->first = calloc((size_t)nodes + 1, sizeof *n->first);
-    n->wires = zs_host_allocate(wires * sizeof *n->wires);
+    n->edges = zs_host_allocate(edges * sizeof *n->edges);
     n->diagonals = calloc((size_t)nodes * (1 + ZS_NETWORK_VECTORS) + 1, sizeof(double));
-    if (!n->nodes || !n->first || !n->wires || !n->diagonals) return ZS_FAIL_MEMORY();
+    if (!n->nodes || !n->first || !n->edges || !n->diagonals) return ZS_FAIL_MEMORY();
     n->vectors = n->diagonals + nodes;
     return ZS_OK;
 }
@@ -28,7 +28,7 @@ void zs_network_destroy(zs_network *network) {
         next = n->coarser;
         free(n->nodes);
         free(n->first);
-        free(n->wires);
+        free(n->edges);
         free(n->diagonals);
         free(n->factor);
         free(n->slots);
@@ -38,36 +38,36 @@ void zs_network_destroy(zs_network *network) {
     }
 }
 
-/* numbers has each slot's node. */
-static void read_stage(zs_network *n, const zs_stage *stage, int dimension, const uint32_t *numbers) {
-    uint64_t wires = 0;
+/* `numbers` maps each slot to its node. */
+static void read_matrix(zs_network *n, const zs_brick_matrix *stage, int dimension, const uint32_t *numbers) {
+    uint64_t edges = 0;
     for (uint64_t slot = 0; slot < n->slot_count; slot++) {
         const uint32_t i = numbers[slot];
         if (i == ZS_NO_INDEX) continue;
-        const zs_brick_cell spot = zs_spot_of(dimension, slot);
-        const zs_row row = zs_row_of(stage, dimension, spot);
+        const zs_brick_cell pos = zs_pos_of(dimension, slot);
+        const zs_row row = zs_row_of(stage, dimension, pos);
         n->slots[i] = slot;
         for (int axis = 0; axis < dimension; axis++) {
-            n->nodes[i].cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis);
+            n->nodes[i].cell[axis] = zs_cell_along(stage->keys, dimension, pos, axis);
             n->nodes[i].sinks[axis] = row.sinks[axis];
         }
         for (int side = 0; side < 2 * dimension; side++) {
-            const uint32_t to = numbers[zs_slot_of(dimension, zs_spot_beside(stage, dimension, spot, side))];
+            const uint32_t to = numbers[zs_slot_of(dimension, zs_pos_beside(stage, dimension, pos, side))];
             if (row.links[side] > 0 && to != ZS_NO_INDEX)
-                n->wires[wires++] = (zs_wire){to, (uint32_t)side, row.links[side]};
+                n->edges[edges++] = (zs_network_edge){to, (uint32_t)side, row.links[side]};
         }
-        n->first[i + 1] = wires;
+        n->first[i + 1] = edges;
     }
 }
 
-static zs_status make_first(zs_network **out, const zs_stage *stage, int dimension) {
+static zs_status make_first(zs_network **out, const zs_brick_matrix *stage, int dimension) {
     const uint64_t cells = (uint64_t)zs_brick_cells(dimension), slots = stage->count * cells;
     uint32_t count = 0,
              *numbers = slots < INT32_MAX ? zs_host_allocate((slots + cells) * sizeof *numbers) : NULL;
     if (!numbers) return ZS_FAIL_MEMORY();
     memset(numbers, 0xff, (slots + cells) * sizeof *numbers);
     for (uint64_t slot = 0; slot < slots; slot++) {
-        const zs_row row = zs_row_of(stage, dimension, zs_spot_of(dimension, slot));
+        const zs_row row = zs_row_of(stage, dimension, zs_pos_of(dimension, slot));
         if (zs_row_diagonal(&row) > 0) numbers[slot] = count++;
     }
     zs_status status = allocate(out, count, (uint64_t)count * 2 * (uint64_t)dimension);
@@ -78,17 +78,17 @@ static zs_status make_first(zs_network **out, const zs_stage *stage, int dimensi
         n->vector = zs_host_allocate(slots * sizeof *n->vector);
         if (!n->slots || !n->vector) status = ZS_FAIL_MEMORY();
     }
-    if (status == ZS_OK) read_stage(n, stage, dimension, numbers);
+    if (status == ZS_OK) read_matrix(n, stage, dimension, numbers);
     free(numbers);
     return status;
 }
 
-static void settle(zs_network *n, unsigned halved) {
+static void set_diagonals(zs_network *n, unsigned halved) {
     for (uint32_t i = 0; i < n->count; i++) {
-        zs_junction *node = &n->nodes[i];
+        zs_network_node *node = &n->nodes[i];
         zs_row row = {.sinks = {node->sinks[0], node->sinks[1], node->sinks[2]}};
         for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++)
-            row.links[n->wires[k].side] += n->wires[k].link;
+            row.links[n->edges[k].side] += n->edges[k].link;
         n->diagonals[i] = zs_row_diagonal(&row);
         node->share = zs_row_share(&row, halved,
                                    (node->cell[0] & 1) | (node->cell[1] & 1) << 1 | (node->cell[2] & 1) << 2);
@@ -99,7 +99,7 @@ static zs_status find_floating_parts(zs_network *n) {
     uint32_t *parts = n->parts = zs_sets_create(n->count);
     if (!parts) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < n->count; i++)
-        for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++) zs_sets_join(parts, i, n->wires[k].to);
+        for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++) zs_sets_join(parts, i, n->edges[k].to);
     double *sinks = n->vectors;
     for (uint32_t i = 0; i < n->count; i++) {
         parts[i] = parts[parts[i]];
@@ -115,38 +115,38 @@ static zs_status find_floating_parts(zs_network *n) {
 static uint32_t find_families(zs_network *n, unsigned halved, uint32_t *sets, uint32_t *next) {
     for (uint32_t i = 0; i < n->count; i++)
         for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++) {
-            const uint32_t to = n->wires[k].to, axis = n->wires[k].side / 2, shift = halved >> axis & 1;
+            const uint32_t to = n->edges[k].to, axis = n->edges[k].side / 2, shift = halved >> axis & 1;
             if (to < i && n->nodes[i].cell[axis] >> shift == n->nodes[to].cell[axis] >> shift)
                 zs_sets_join(sets, i, to);
         }
     uint32_t parents = 0;
     for (uint32_t i = 0; i < n->count; i++) {
-        const uint32_t eldest = sets[i] = zs_sets_find(sets, i);
+        const uint32_t root = sets[i] = zs_sets_find(sets, i);
         n->nodes[i].parent = n->first[i] == n->first[i + 1] ? ZS_NO_INDEX
-                             : eldest == i                  ? parents++
-                                                            : n->nodes[eldest].parent;
-        next[i] = eldest == i ? ZS_NO_INDEX : next[eldest];
-        if (eldest != i) next[eldest] = i;
+                             : root == i                    ? parents++
+                                                            : n->nodes[root].parent;
+        next[i] = root == i ? ZS_NO_INDEX : next[root];
+        if (root != i) next[root] = i;
     }
     return parents;
 }
 
 static void add_child(zs_network *coarse, const zs_network *fine, uint32_t child, unsigned halved) {
-    const zs_junction *node = &fine->nodes[child];
+    const zs_network_node *node = &fine->nodes[child];
     const uint32_t parent = node->parent;
     for (int axis = 0; axis < 3; axis++) {
         coarse->nodes[parent].cell[axis] = node->cell[axis] >> (halved >> axis & 1);
         coarse->nodes[parent].sinks[axis] += node->share * node->sinks[axis];
     }
     for (uint64_t k = fine->first[child]; k < fine->first[child + 1]; k++) {
-        const zs_wire wire = {fine->nodes[fine->wires[k].to].parent, fine->wires[k].side, 0};
-        if (wire.to == parent || wire.to == ZS_NO_INDEX) continue;
+        const zs_network_edge edge = {fine->nodes[fine->edges[k].to].parent, fine->edges[k].side, 0};
+        if (edge.to == parent || edge.to == ZS_NO_INDEX) continue;
         uint64_t at = coarse->first[parent];
         while (at < coarse->first[parent + 1] &&
-               (coarse->wires[at].to != wire.to || coarse->wires[at].side != wire.side))
+               (coarse->edges[at].to != edge.to || coarse->edges[at].side != edge.side))
             at++;
-        if (at == coarse->first[parent + 1]) coarse->wires[coarse->first[parent + 1]++] = wire;
-        coarse->wires[at].link += (halved >> wire.side / 2 & 1 ? 0.5 : 1) * fine->wires[k].link;
+        if (at == coarse->first[parent + 1]) coarse->edges[coarse->first[parent + 1]++] = edge;
+        coarse->edges[at].link += (halved >> edge.side / 2 & 1 ? 0.5 : 1) * fine->edges[k].link;
     }
 }
 
@@ -167,9 +167,8 @@ static zs_status coarsen(zs_network *n, unsigned halved) {
     return status;
 }
 
-/* Elimination that keeps the sinks apart from the links, and so never subtracts (Grassmann, Taksar and
- * Heyman, 1985). The last node of a floating part gets a pivot of exactly 0, and the weakest sink is not
- * lost. */
+/* Gaussian elimination that keeps the sinks apart from the links, and so never subtracts (Grassmann, Taksar
+ * and Heyman, 1985). The last node of a floating part gets a pivot of exactly 0, and no weak sink is lost. */
 static zs_status factor(zs_network *n) {
     const size_t count = n->count;
     double *a = n->factor = calloc(count * count + 1, sizeof *a);
@@ -177,7 +176,7 @@ static zs_status factor(zs_network *n) {
     for (size_t i = 0; i < count; i++) {
         a[i * count + i] = n->nodes[i].sinks[0] + n->nodes[i].sinks[1] + n->nodes[i].sinks[2];
         for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++)
-            if (n->wires[k].to > i) a[i * count + n->wires[k].to] += n->wires[k].link;
+            if (n->edges[k].to > i) a[i * count + n->edges[k].to] += n->edges[k].link;
     }
     for (size_t i = 0; i < count; i++) {
         double *row = a + i * count;
@@ -193,21 +192,21 @@ static zs_status factor(zs_network *n) {
     return ZS_OK;
 }
 
-zs_status zs_network_create(zs_network **out, const zs_stage *stage, int dimension) {
+zs_status zs_network_create(zs_network **out, const zs_brick_matrix *stage, int dimension) {
     ZS_TRY(make_first(out, stage, dimension));
-    zs_stage grid = *stage;
+    zs_brick_matrix grid = *stage;
     zs_network *n = *out;
     ZS_TRY(find_floating_parts(n));
-    /* A level is visited twice only where that keeps the whole work in proportion to the first's. */
+    /* A level gets two steps only where that keeps the total work proportional to the first level's. */
     for (uint64_t last_doubled = n->count; n->count > LARGEST_FACTOR; n = n->coarser) {
         const unsigned halved = zs_axes_to_halve(grid.cells, grid.weights);
         zs_halve(grid.cells, grid.weights, halved);
-        settle(n, halved);
+        set_diagonals(n, halved);
         ZS_TRY(coarsen(n, halved));
         ZS_TRY(zs_heartbeat());
         n->coarser->steps = 3 * (uint64_t)n->coarser->count <= last_doubled ? 2 : 1;
         if (n->coarser->steps == 2) last_doubled = n->coarser->count;
     }
-    settle(n, 0);
+    set_diagonals(n, 0);
     return factor(n);
 }

@@ -1,45 +1,45 @@
-/* The coarsest grids, as networks of resistors on the host. A coarse node stands for the nodes of a block of
- * cells that are linked within that block. So two fins that come to share a block keep a node each, which a
- * grid could not give them. */
+/* The coarsest grids, as networks of resistors on the host. A coarse node merges only those nodes of a block
+ * of cells that are linked within the block. So two fins in one block keep a node each, which a grid cannot
+ * do. */
 #ifndef ZS_SOLVER_NETWORK_H
 #define ZS_SOLVER_NETWORK_H
 
 #include "solver/kernels/bricks.h"
 
-typedef struct zs_wire {
+typedef struct zs_network_edge {
     uint32_t to, side;
     double link;
-} zs_wire;
+} zs_network_edge;
 
-typedef struct zs_junction {
+typedef struct zs_network_node {
     uint32_t cell[3];
-    uint32_t parent; /* ZS_NO_INDEX if it has no wires, so that smoothing solves it */
+    uint32_t parent; /* ZS_NO_INDEX if the node has no edges, since smoothing then solves it */
     double sinks[3], share;
-} zs_junction;
+} zs_network_node;
 
-/* One level, and through `coarser` the rest. */
+/* One level of the network. `coarser` leads to the rest. */
 typedef struct zs_network {
     uint32_t count;
-    zs_junction *nodes;
-    uint64_t *first; /* wire of each node, and once more for the end */
-    zs_wire *wires;
-    double *diagonals, *vectors; /* the second is room for ZS_NETWORK_VECTORS */
+    zs_network_node *nodes;
+    uint64_t *first; /* the index of each node's first edge, and then the number of edges */
+    zs_network_edge *edges;
+    double *diagonals, *vectors; /* the second has room for ZS_NETWORK_VECTORS vectors */
     struct zs_network *coarser;
-    double *factor; /* of the last level: row i is how node i depends on later ones, after its pivot */
-    int steps;      /* of conjugate gradients in a visit */
-    /* Of the first level. */
+    double *factor; /* last level only: row i holds node i's pivot, then its weights on later nodes */
+    int steps;      /* conjugate gradient steps per visit */
+    /* Only the first level has these: each node's slot, and a host copy of a vector of the grid. */
     uint64_t *slots, slot_count;
-    double *vector;  /* of the stage */
+    double *vector;
     uint32_t *parts; /* the first node of each node's connected part, or ZS_NO_INDEX if that has a sink */
 } zs_network;
 
 enum { ZS_NETWORK_VECTORS = 5 };
 
-/* From a stage in host memory. Release *out with zs_network_destroy, on failure too. */
-zs_status zs_network_create(zs_network **out, const zs_stage *stage, int dimension);
+/* The matrix must be in host memory. Release *out with zs_network_destroy, also on failure. */
+zs_status zs_network_create(zs_network **out, const zs_brick_matrix *stage, int dimension);
 void zs_network_destroy(zs_network *network);
 
-/* Turns `vector` from b into nearly the u that solves the stage's equations. */
+/* Replaces b in `vector` by an approximate solution u. */
 zs_status zs_network_solve(zs_network *network);
 
 #endif

@@ -11,22 +11,22 @@
 enum { MOST_STEPS = 12 };
 
 /* A level is given b in RESIDUAL, and leaves u in SOLUTION. */
-enum { RESIDUAL, SOLUTION, GUESS, DIRECTION, PRODUCT };
+enum { RESIDUAL, SOLUTION, CORRECTION, DIRECTION, PRODUCT };
 
 static double *vector_of(const zs_network *n, int which) {
     return n->vectors + (size_t)which * n->count;
 }
 
-static double pull(const zs_network *n, uint32_t i, const double *u) {
+static double neighbour_sum(const zs_network *n, uint32_t i, const double *u) {
     double sum = 0;
-    for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++) sum += n->wires[k].link * u[n->wires[k].to];
+    for (uint64_t k = n->first[i]; k < n->first[i + 1]; k++) sum += n->edges[k].link * u[n->edges[k].to];
     return sum;
 }
 
 static void sweep(const zs_network *n, double *u, const double *b, bool backward) {
     for (uint32_t k = 0; k < n->count; k++) {
         const uint32_t i = backward ? n->count - 1 - k : k;
-        if (n->diagonals[i] > 0) u[i] = (b[i] + pull(n, i, u)) / n->diagonals[i];
+        if (n->diagonals[i] > 0) u[i] = (b[i] + neighbour_sum(n, i, u)) / n->diagonals[i];
     }
 }
 
@@ -54,7 +54,7 @@ static zs_status precondition(const zs_network *n, double *z, const double *r) {
     for (uint32_t i = 0; i < n->count; i++)
         if (n->nodes[i].parent != ZS_NO_INDEX)
             coarse_b[n->nodes[i].parent] +=
-                n->nodes[i].share * (r[i] + pull(n, i, z) - n->diagonals[i] * z[i]);
+                n->nodes[i].share * (r[i] + neighbour_sum(n, i, z) - n->diagonals[i] * z[i]);
     ZS_TRY(visit(coarse, coarse->steps, 0));
     for (uint32_t i = 0; i < n->count; i++)
         if (n->nodes[i].parent != ZS_NO_INDEX) z[i] += n->nodes[i].share * coarse_u[n->nodes[i].parent];
@@ -73,14 +73,14 @@ static zs_status visit(const zs_network *n, int steps, double reduction) {
         substitute(n);
         return ZS_OK;
     }
-    double *r = vector_of(n, RESIDUAL), *u = vector_of(n, SOLUTION), *z = vector_of(n, GUESS),
+    double *r = vector_of(n, RESIDUAL), *u = vector_of(n, SOLUTION), *z = vector_of(n, CORRECTION),
            *p = vector_of(n, DIRECTION), *q = vector_of(n, PRODUCT), energy = 0, first_gain = 0;
     memset(u, 0, n->count * sizeof *u);
     for (int step = 0; step < steps; step++) {
         ZS_TRY(precondition(n, z, r));
-        const double keep = step ? -dot(n, z, q) / energy : 0;
-        for (uint32_t i = 0; i < n->count; i++) p[i] = z[i] + keep * p[i];
-        for (uint32_t i = 0; i < n->count; i++) q[i] = n->diagonals[i] * p[i] - pull(n, i, p);
+        const double beta = step ? -dot(n, z, q) / energy : 0;
+        for (uint32_t i = 0; i < n->count; i++) p[i] = z[i] + beta * p[i];
+        for (uint32_t i = 0; i < n->count; i++) q[i] = n->diagonals[i] * p[i] - neighbour_sum(n, i, p);
         energy = dot(n, p, q);
         if (!(energy > 0)) break;
         const double length = dot(n, p, r) / energy, gain = length * length * energy;
@@ -94,10 +94,9 @@ static zs_status visit(const zs_network *n, int steps, double reduction) {
     return ZS_OK;
 }
 
-/* A floating part can take no b that fails to add up to 0, as rounding makes it, and a constant in its u
- * would only cost digits. */
+/* On a floating part, b must add up to 0, which rounding spoils, and a constant in u only costs digits. */
 static void remove_means(const zs_network *n, double *vector, bool extensive) {
-    double *sums = vector_of(n, GUESS), *weights = vector_of(n, PRODUCT);
+    double *sums = vector_of(n, CORRECTION), *weights = vector_of(n, PRODUCT);
     for (uint32_t i = 0; i < n->count; i++) {
         if (n->parts[i] == i) sums[i] = weights[i] = 0;
         if (n->parts[i] == ZS_NO_INDEX) continue;

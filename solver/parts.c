@@ -1,53 +1,53 @@
-/* Floating parts: those that only Neumann and periodic conditions touch. Each has a solution only if its b
- * adds up to 0, and then one for every constant. */
+/* Handles floating parts: connected parts that have only Neumann and periodic conditions. Each has a solution
+ * only if its b adds up to 0, and that solution is unique only up to a constant. */
 #include <stdio.h>
 
 #include "base/heartbeat.h"
 #include "meshing/sets.h"
 #include "solver/solver.h"
 
-/* The members of the sets are the stored cells, and after them the bricks, of which the plain ones count. */
+/* Union-find labels. The members are the stored cells, then the bricks, of which only uniform ones count. */
 typedef struct labels {
     zs_solver *solver;
-    zs_stage stage; /* with its bricks and owners on the host */
+    zs_brick_matrix stage; /* only its bricks are copied to the host */
     uint32_t stored_cells;
     uint8_t *marks;
     uint32_t *sets;
 } labels;
 
-static uint32_t member_at(const labels *l, zs_brick_cell spot) {
-    if (zs_is_plain(&l->stage, spot)) return l->stored_cells + spot.brick;
-    return (uint32_t)zs_place_of(&l->stage, l->solver->dimension, spot, 1, 0);
+static uint32_t member_at(const labels *l, zs_brick_cell pos) {
+    if (zs_is_uniform(&l->stage, pos)) return l->stored_cells + pos.brick;
+    return (uint32_t)zs_place_of(&l->stage, l->solver->dimension, pos, 1, 0);
 }
 
-static void join_onward(labels *l, zs_brick_cell spot, int axis) {
-    const zs_brick_cell next = zs_spot_beside(&l->stage, l->solver->dimension, spot, 2 * axis + 1);
-    if (next.brick < l->stage.count) zs_sets_join(l->sets, member_at(l, spot), member_at(l, next));
+static void join_onward(labels *l, zs_brick_cell pos, int axis) {
+    const zs_brick_cell next = zs_pos_beside(&l->stage, l->solver->dimension, pos, 2 * axis + 1);
+    if (next.brick < l->stage.count) zs_sets_join(l->sets, member_at(l, pos), member_at(l, next));
 }
 
 static void join_brick(labels *l, uint32_t brick) {
     const int dimension = l->solver->dimension, cells = zs_brick_cells(dimension),
               side = zs_brick_side(dimension);
     const zs_brick *b = &l->stage.bricks[brick];
-    for (int i = 0; i < cells && b->own != ZS_NO_INDEX; i++) {
-        const unsigned mark = l->marks[(size_t)b->own * cells + i];
+    for (int i = 0; i < cells && b->stored_at != ZS_NO_INDEX; i++) {
+        const unsigned mark = l->marks[(size_t)b->stored_at * cells + i];
         for (int axis = 0; axis < dimension; axis++)
-            if (mark >> axis & 1) join_onward(l, zs_spot_of(dimension, (uint64_t)brick * cells + i), axis);
+            if (mark >> axis & 1) join_onward(l, zs_pos_of(dimension, (uint64_t)brick * cells + i), axis);
     }
-    for (int axis = 0; axis < dimension && b->own == ZS_NO_INDEX; axis++) {
+    for (int axis = 0; axis < dimension && b->stored_at == ZS_NO_INDEX; axis++) {
         const uint32_t next = b->beside[2 * axis + 1];
         const int layer =
-            next < l->stage.count && l->stage.bricks[next].own != ZS_NO_INDEX ? cells / side : 1;
+            next < l->stage.count && l->stage.bricks[next].stored_at != ZS_NO_INDEX ? cells / side : 1;
         for (int i = 0; i < layer; i++) {
-            zs_brick_cell spot = zs_layer_spot(dimension, axis, side - 1, (uint64_t)i);
-            spot.brick = brick;
-            join_onward(l, spot, axis);
+            zs_brick_cell pos = zs_layer_pos(dimension, axis, side - 1, (uint64_t)i);
+            pos.brick = brick;
+            join_onward(l, pos, axis);
         }
     }
 }
 
-/* Turns each member's entry into the number of its floating part, or ZS_NO_INDEX. A set's least member is a
- * stored cell, since plain bricks are surrounded by those. */
+/* Replaces each member's label by the number of its floating part, or ZS_NO_INDEX. A set's least member is a
+ * stored cell, since uniform bricks are surrounded by stored ones. */
 static zs_status number_parts(labels *l) {
     const uint32_t members = l->stored_cells + l->stage.count;
     for (uint32_t i = 0; i < members; i++) l->sets[i] = l->sets[l->sets[i]];
@@ -81,10 +81,10 @@ static zs_status label(labels *l) {
     }
     ZS_TRY(number_parts(l));
     for (uint32_t brick = 0; brick < l->stage.count && solver->floating.count; brick++) {
-        const uint32_t own = l->stage.bricks[brick].own;
-        if (own == ZS_NO_INDEX) ZS_TRY(add_fragment(solver, brick, l->sets[l->stored_cells + brick]));
-        for (size_t i = 0; i < cells && own != ZS_NO_INDEX; i++)
-            ZS_TRY(add_fragment(solver, brick, l->sets[own * cells + i]));
+        const uint32_t stored_at = l->stage.bricks[brick].stored_at;
+        if (stored_at == ZS_NO_INDEX) ZS_TRY(add_fragment(solver, brick, l->sets[l->stored_cells + brick]));
+        for (size_t i = 0; i < cells && stored_at != ZS_NO_INDEX; i++)
+            ZS_TRY(add_fragment(solver, brick, l->sets[stored_at * cells + i]));
     }
     if (solver->floating.count)
         solver->parts.parts = zs_runner_send(&solver->runner, l->sets, l->stored_cells, sizeof *l->sets);
@@ -93,12 +93,12 @@ static zs_status label(labels *l) {
 
 static zs_status find_by_labels(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
-    labels l = {.solver = solver, .stage = solver->body.stage};
+    labels l = {.solver = solver, .stage = solver->domain.stage};
     const uint64_t stored = zs_slots_in(runner, l.stage.stored);
     if (stored + l.stage.count >= UINT32_MAX)
         return ZS_FAIL(ZS_LIMIT, "there are too many cells to find the solid's parts");
-    const zs_stage_job job = {.stage = l.stage, .marks = zs_runner_take(runner, stored, 1)};
-    zs_run_mark(runner, &job, stored);
+    const zs_matrix_job job = {.stage = l.stage, .marks = zs_runner_take(runner, stored, 1)};
+    zs_run_mark_links(runner, &job, stored);
     l.stored_cells = (uint32_t)stored;
     l.marks = zs_runner_fetch(runner, job.marks, stored, 1);
     l.stage.bricks = zs_runner_fetch(runner, l.stage.bricks, l.stage.count, sizeof(zs_brick));
@@ -110,20 +110,20 @@ static zs_status find_by_labels(zs_solver *solver) {
     return runner->status;
 }
 
-/* A part that is not the whole box has some of the surface. */
+/* A part other than the whole box touches the surface, so it can float only if some surface has no sink. */
 static zs_status find_parts(zs_solver *solver) {
-    if (solver->has_loose_surface) return find_by_labels(solver);
+    if (solver->has_flux_surface) return find_by_labels(solver);
     if (solver->has_surface || solver->sinks > 0) return ZS_OK;
     ZS_TRY(ZS_PUSH(solver->floating, (zs_floating_part){.brick = ZS_NO_INDEX}));
-    for (uint32_t brick = 0; brick < solver->body.stage.count; brick++)
+    for (uint32_t brick = 0; brick < solver->domain.stage.count; brick++)
         ZS_TRY(add_fragment(solver, brick, 0));
     return ZS_OK;
 }
 
 /* ---- Sums over them. ---- */
 
-static zs_status weigh(zs_solver *solver, const zs_parts_job *job) {
-    zs_run_weigh(&solver->runner, job, solver->fragments.count);
+static zs_status sum_parts(zs_solver *solver, const zs_parts_job *job) {
+    zs_run_sum_fragments(&solver->runner, job, solver->fragments.count);
     zs_runner_download(&solver->runner, solver->fragments.items, job->fragments,
                        solver->fragments.count * sizeof(zs_fragment));
     for (uint32_t i = 0; i < solver->floating.count; i++)
@@ -140,25 +140,25 @@ static zs_status weigh(zs_solver *solver, const zs_parts_job *job) {
     return solver->runner.status;
 }
 
-/* Such as the tip of a wedge, which the cells see apart from the rest. */
-static bool is_speck(const zs_floating_part *part) {
+/* A part smaller than a cell, such as the tip of a wedge that the grid separates from the rest. */
+static bool is_tiny(const zs_floating_part *part) {
     return part->volume < 1;
 }
 
-static zs_status take_means(zs_solver *solver, const zs_parts_job *job) {
+static zs_status subtract_means(zs_solver *solver, const zs_parts_job *job) {
     for (uint32_t i = 0; i < solver->fragments.count; i++) {
         const zs_floating_part *part = &solver->floating.items[solver->fragments.items[i].part];
-        solver->fragments.items[i].shift = is_speck(part) && !job->extensive ? NAN : part->sum / part->volume;
+        solver->fragments.items[i].shift = is_tiny(part) && !job->extensive ? NAN : part->sum / part->volume;
     }
     zs_runner_upload(&solver->runner, job->fragments, solver->fragments.items,
                      solver->fragments.count * sizeof(zs_fragment));
-    zs_run_shift(&solver->runner, job, zs_slots_in(&solver->runner, solver->fragments.count));
+    zs_run_shift_fragments(&solver->runner, job, zs_slots_in(&solver->runner, solver->fragments.count));
     return solver->runner.status;
 }
 
-/* Data that balance exactly still miss by the error of the sums. That is allowed to be of first order, as it
- * is at a jump: a cell in the width of the part, or of the patch of boundary that has most of the data. In a
- * thin part, source and flux cancel within each cell, so the surface's own magnitude counts too. */
+/* Data that balance exactly still miss by the discretisation error. That may be of first order, as at a jump:
+ * one cell over the width of the part, or of the piece of boundary that has most of the data. In a thin part,
+ * source and flux cancel within each cell, so the magnitude of the surface's flux counts too. */
 static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) {
     const double magnitude = fmax(part->magnitude, part->surface_size);
     const double share = part->sum == 0 ? 0 : fabs(part->sum) / magnitude;
@@ -173,7 +173,7 @@ static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) 
     for (int axis = 0; axis < solver->dimension; axis++) {
         const uint32_t cell = zs_cell_along(solver->rungs->keys, solver->dimension,
                                             (zs_brick_cell){.brick = part->brick}, axis);
-        near[axis] = fmin(zs_cell_point(&solver->body.spacing, axis,
+        near[axis] = fmin(zs_cell_point(&solver->domain.spacing, axis,
                                         cell + (uint32_t)zs_brick_side(solver->dimension) / 2, 0),
                           solver->info.hi[axis]);
     }
@@ -192,27 +192,27 @@ static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) 
 }
 
 zs_status zs_solver_balance(zs_solver *solver) {
-    solver->parts.body = solver->body;
+    solver->parts.domain = solver->domain;
     ZS_TRY(find_parts(solver));
     if (!solver->floating.count) return ZS_OK;
     solver->parts.fragments = zs_runner_send(&solver->runner, solver->fragments.items,
                                              solver->fragments.count, sizeof(zs_fragment));
     zs_parts_job job = solver->parts;
-    job.vector = solver->body.b;
+    job.vector = solver->domain.b;
     job.extensive = true;
-    ZS_TRY(weigh(solver, &job));
+    ZS_TRY(sum_parts(solver, &job));
     for (uint32_t i = 0; i < solver->floating.count; i++) {
-        if (!is_speck(&solver->floating.items[i])) ZS_TRY(check_balance(solver, &solver->floating.items[i]));
+        if (!is_tiny(&solver->floating.items[i])) ZS_TRY(check_balance(solver, &solver->floating.items[i]));
         solver->sources -= solver->floating.items[i].sum;
     }
-    return take_means(solver, &job);
+    return subtract_means(solver, &job);
 }
 
-zs_status zs_solver_centre(zs_solver *solver, double *vector, bool centres_only) {
+zs_status zs_solver_remove_means(zs_solver *solver, double *vector, bool centres_only) {
     if (!solver->floating.count) return solver->runner.status;
     zs_parts_job job = solver->parts;
     job.vector = vector;
     job.centres_only = centres_only;
-    ZS_TRY(weigh(solver, &job));
-    return take_means(solver, &job);
+    ZS_TRY(sum_parts(solver, &job));
+    return subtract_means(solver, &job);
 }

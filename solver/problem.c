@@ -1,4 +1,4 @@
-/* From the caller's options to a solver that is ready to start. */
+/* Checks the caller's options, and prepares a solver to iterate. */
 #include <stdio.h>
 
 #include "base/fpenv.h"
@@ -66,7 +66,7 @@ static zs_status check_options(zs_solve_options *options) {
 }
 
 static zs_status find_periodic_axes(zs_solver *solver) {
-    const zs_spacing *spacing = &solver->body.spacing;
+    const zs_spacing *spacing = &solver->domain.spacing;
     for (int face = 0; face < ZS_BOUNDARY_SURFACE; face++) {
         const zs_condition_kind kind = solver->options.conditions[face].kind,
                                 opposite = solver->options.conditions[face ^ 1].kind;
@@ -91,7 +91,7 @@ static zs_status find_periodic_axes(zs_solver *solver) {
 static zs_status open_sampler(zs_solver *solver, zs_sampler *sampler, zs_quantity quantity, const char *noun,
                               int place, zs_rule rule) {
     *sampler =
-        (zs_sampler){.quantity = quantity, .rule = rule, .place = place, .spacing = solver->body.spacing};
+        (zs_sampler){.quantity = quantity, .rule = rule, .place = place, .spacing = solver->domain.spacing};
     (void)snprintf(sampler->name, sizeof sampler->name, "the %s%s%s", noun, place < 0 ? "" : " on ",
                    place < 0 ? "" : boundary_names[place]);
     ZS_TRY(zs_sampler_open(sampler, solver->engine));
@@ -119,7 +119,7 @@ static zs_status open_border(zs_solver *solver, int place) {
 
 static zs_status open_solver(zs_solver *solver, const zs_solve_options *options) {
     const zs_engine *engine = solver->engine;
-    const zs_spacing *spacing = &solver->body.spacing;
+    const zs_spacing *spacing = &solver->domain.spacing;
     zs_solution_info *info = &solver->info;
     solver->dimension = engine->grid.dimension;
     solver->options = zs_default_solve_options();
@@ -129,7 +129,7 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     ZS_TRY(check_options(&solver->options));
     ZS_TRY(zs_input_files_merge(&solver->inputs, &engine->backend->model->inputs));
     ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "solutions"));
-    ZS_TRY(find_spacing(engine, &solver->body.spacing));
+    ZS_TRY(find_spacing(engine, &solver->domain.spacing));
     ZS_TRY(find_periodic_axes(solver));
     *info = (zs_solution_info){.dimension = solver->dimension, .level = engine->grid.level, .max_error = NAN};
     for (int axis = 0; axis < 3; axis++) {
@@ -169,9 +169,9 @@ void zs_solver_release(zs_solver *solver) {
         zs_sampler_release(&solver->borders[place].value);
         zs_sampler_release(&solver->borders[place].transfer);
     }
-    for (int depth = 0; depth < ZS_MOST_RUNGS; depth++) {
+    for (int depth = 0; depth < ZS_MOST_GRIDS; depth++) {
         free(solver->rungs[depth].keys);
-        free(solver->rungs[depth].owns);
+        free(solver->rungs[depth].stored_at);
     }
     zs_network_destroy(solver->network);
     free(solver->surface_sizes);

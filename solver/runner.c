@@ -1,3 +1,4 @@
+/* The runner's buffers, copies and launches. Each does nothing once the runner has failed. */
 #include "solver/runner.h"
 
 #include "base/heartbeat.h"
@@ -16,7 +17,7 @@ void *zs_runner_take(zs_runner *runner, uint64_t count, size_t item_size) {
     return buffer.data;
 }
 
-zs_buffer zs_runner_keep(zs_runner *runner, const void *data) {
+zs_buffer zs_runner_detach(zs_runner *runner, const void *data) {
     for (uint32_t i = 0; i < runner->buffers.count; i++) {
         const zs_buffer buffer = runner->buffers.items[i];
         if (buffer.data != data) continue;
@@ -27,7 +28,7 @@ zs_buffer zs_runner_keep(zs_runner *runner, const void *data) {
 }
 
 void zs_runner_give(zs_runner *runner, const void *data) {
-    zs_buffer buffer = zs_runner_keep(runner, data);
+    zs_buffer buffer = zs_runner_detach(runner, data);
     zs_memory_give(runner->backend, &buffer);
 }
 

@@ -1,5 +1,5 @@
-/* Running the solver's kernels on a back end, and owning its buffers there. A failure is sticky: later calls
- * do nothing and give NULL or zeros, so one look at `status` is enough before the host relies on a result. */
+/* Runs the solver's kernels on a back end, and owns its buffers there. After a failure, further calls do
+ * nothing and return NULL or zeros, so one check of `status` is enough before the host relies on a result. */
 #ifndef ZS_SOLVER_RUNNER_H
 #define ZS_SOLVER_RUNNER_H
 
@@ -17,24 +17,24 @@ typedef struct zs_runner {
 /* All these need ZS_BACKEND_SCOPE. Release the runner also after a failure. */
 void zs_runner_release(zs_runner *runner);
 
-/* Room that lasts until it is given back or kept, or else as long as the runner. */
+/* Device memory, which the runner owns until it is given back or detached. */
 void *zs_runner_take(zs_runner *runner, uint64_t count, size_t item_size);
 void zs_runner_give(zs_runner *runner, const void *data);
-zs_buffer zs_runner_keep(zs_runner *runner, const void *data);
+zs_buffer zs_runner_detach(zs_runner *runner, const void *data);
 
-/* The same, filled with a copy of the host's items. */
+/* Takes device memory and fills it with a copy of the host's items. */
 void *zs_runner_send(zs_runner *runner, const void *host, uint64_t count, size_t item_size);
 
 void zs_runner_upload(zs_runner *runner, void *to, const void *host, size_t bytes);
 void zs_runner_download(zs_runner *runner, void *host, const void *from, size_t bytes);
 
-/* A copy on the host, for the caller to free. */
+/* Returns a copy of device memory on the host, which the caller frees. */
 void *zs_runner_fetch(zs_runner *runner, const void *from, uint64_t count, size_t item_size);
 
 /* Unless the kernel reduces, the work may still be running when this returns. */
 zs_reduction zs_runner_launch(zs_runner *runner, zs_launch launch);
 
-/* zs_run_relax(runner, &job, items) and so on. */
+/* Declares zs_run_relax(runner, &job, items) and so on, for every kernel. */
 #define ZS_DECLARE_RUN(name, type, traits)                                                                   \
     static inline zs_reduction zs_run_##name(zs_runner *runner, const type *job, uint64_t items) {           \
         return zs_runner_launch(runner, (zs_launch){ZS_JOB(name, job), .items = items});                     \
@@ -46,7 +46,7 @@ static inline uint64_t zs_slots_in(const zs_runner *runner, uint32_t bricks) {
     return (uint64_t)bricks * (uint64_t)zs_brick_cells(runner->dimension);
 }
 
-/* Sets count doubles, which are a whole number of runs. */
+/* Sets `count` doubles, which must be a multiple of the back end's run length. */
 void zs_runner_fill(zs_runner *runner, double *to, uint64_t count, double value);
 
 /* A vector of zeros for so many bricks. */

@@ -1,10 +1,10 @@
-/* u between the cells' centres. It is multilinear where all the centres around a point have values. Elsewhere
- * it is the plane that best fits those that are near. */
+/* Interpolates u between the cells' centres. It is multilinear where all the centres around a point have
+ * values. Elsewhere it is a plane, fitted by weighted least squares to the nearby centres. */
 #include "base/error.h"
 #include "base/fpenv.h"
 #include "solver/solution.h"
 
-/* Neighbouring cells mostly share their brick. */
+/* Caches the last brick that was found, since neighbouring cells mostly share one. */
 typedef struct cursor {
     const zs_solution *solution;
     int64_t brick_at[3];
@@ -15,20 +15,20 @@ static double value_of(cursor *c, const int64_t cell[3]) {
     const zs_solution *solution = c->solution;
     const int dimension = solution->info.dimension, bits = zs_brick_bits(dimension);
     bool moved = false;
-    zs_brick_cell spot = {0};
+    zs_brick_cell pos = {0};
     for (int axis = 0; axis < 3; axis++)
         if (cell[axis] < 0 || cell[axis] >= solution->spacing.cells[axis]) return NAN;
     for (int axis = 0; axis < 3; axis++) {
         moved |= c->brick_at[axis] != cell[axis] >> bits;
         c->brick_at[axis] = cell[axis] >> bits;
-        spot.at[axis] = (int)(cell[axis] % zs_brick_side(dimension));
+        pos.at[axis] = (int)(cell[axis] % zs_brick_side(dimension));
     }
     if (moved)
-        c->brick = zs_spot_find(solution->keys, solution->bricks, dimension,
-                                (uint32_t[3]){(uint32_t)cell[0], (uint32_t)cell[1], (uint32_t)cell[2]})
+        c->brick = zs_pos_find(solution->keys, solution->bricks, dimension,
+                               (uint32_t[3]){(uint32_t)cell[0], (uint32_t)cell[1], (uint32_t)cell[2]})
                        .brick;
-    spot.brick = c->brick;
-    return spot.brick < solution->bricks ? solution->host_u[zs_slot_of(dimension, spot)] : NAN;
+    pos.brick = c->brick;
+    return pos.brick < solution->bricks ? solution->host_u[zs_slot_of(dimension, pos)] : NAN;
 }
 
 /* From the point to a cell's centre, in steps. */
@@ -36,7 +36,7 @@ static double offset_of(const zs_spacing *spacing, int axis, int64_t cell, const
     return (double)cell + 0.5 * zs_cell_width(spacing, axis, (uint32_t)cell) - along[axis];
 }
 
-/* Slopes are by the step, here and below. */
+/* Here and below, slopes are per step of the grid. */
 static double interpolate(cursor *c, const double along[3], const int64_t home[3], double slope[3]) {
     const zs_spacing *spacing = &c->solution->spacing;
     const int dimension = ZS_AXES(c->solution->info.dimension);
@@ -63,8 +63,7 @@ static double interpolate(cursor *c, const double along[3], const int64_t home[3
     return sum;
 }
 
-/* Solves the normal equations of a value and three slopes in place, without pivoting: they are positive
- * definite. */
+/* Solves the normal equations for a value and three slopes. They are positive definite: no pivoting. */
 static void eliminate(double equations[4][5]) {
     for (int i = 0; i < 4; i++)
         for (int row = 0; row < 4; row++)
@@ -72,14 +71,14 @@ static void eliminate(double equations[4][5]) {
                 equations[row][column] -= equations[row][i] / equations[i][i] * equations[i][column];
 }
 
-/* To the cells within that reach of home. Where those lie in one plane, it reaches further. */
-static double fit(cursor *c, const double along[3], const int64_t home[3], int reach, double slope[3]) {
-    const int side = 2 * reach + 1;
+/* Fits a plane to the cells within `radius` of `home`. If those are coplanar, it retries with radius 2. */
+static double fit(cursor *c, const double along[3], const int64_t home[3], int radius, double slope[3]) {
+    const int side = 2 * radius + 1;
     const int dimension = ZS_AXES(c->solution->info.dimension);
     double equations[4][5] = {{0}};
     for (int n = 0; n < side * side * (dimension == 3 ? side : 1); n++) {
-        const int64_t cell[3] = {home[0] + n % side - reach, home[1] + n / side % side - reach,
-                                 dimension == 3 ? home[2] + n / side / side - reach : 0};
+        const int64_t cell[3] = {home[0] + n % side - radius, home[1] + n / side % side - radius,
+                                 dimension == 3 ? home[2] + n / side / side - radius : 0};
         double terms[5] = {1, 0, 0, 0, value_of(c, cell)}, square = 0.25;
         if (isnan(terms[4])) continue;
         for (int axis = 0; axis < dimension; axis++) {
@@ -93,7 +92,7 @@ static double fit(cursor *c, const double along[3], const int64_t home[3], int r
     /* A slope that the cells say nothing of, as across a thin wall, comes out as 0. */
     for (int axis = 1; axis < 4; axis++) equations[axis][axis] += 1e-9 * equations[0][0];
     eliminate(equations);
-    for (int axis = 1; axis <= dimension && reach == 1; axis++)
+    for (int axis = 1; axis <= dimension && radius == 1; axis++)
         if (equations[axis][axis] < 1e-6 * equations[0][0]) return fit(c, along, home, 2, slope);
     for (int axis = 0; axis < dimension; axis++)
         slope[axis] = equations[1 + axis][4] / equations[1 + axis][1 + axis];

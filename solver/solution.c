@@ -8,8 +8,7 @@
 #include "base/heartbeat.h"
 #include "solver/solver.h"
 
-/* What the surface exchanges is not kept. But the equations conserve heat, so it is what the rest leaves
- * over. */
+/* The surface's flux is not stored. The equations conserve heat, so it is what balances the other fluxes. */
 static void find_inflows(zs_solver *solver) {
     double entered = solver->sources, *inflows = solver->info.inflows;
     for (int face = 0; face < 2 * solver->dimension; face++) {
@@ -22,22 +21,23 @@ static void find_inflows(zs_solver *solver) {
 }
 
 static zs_reduction range_of(zs_solver *solver, double *vector, bool centres_only) {
-    const zs_parts_job job = {solver->body, .vector = vector, .centres_only = centres_only};
-    return zs_run_range(&solver->runner, &job, zs_slots_in(&solver->runner, solver->body.stage.count));
+    const zs_parts_job job = {solver->domain, .vector = vector, .centres_only = centres_only};
+    return zs_run_value_range(&solver->runner, &job,
+                              zs_slots_in(&solver->runner, solver->domain.stage.count));
 }
 
-static zs_status survey(zs_solver *solver) {
+static zs_status summarise(zs_solver *solver) {
     zs_solution_info *info = &solver->info;
-    const zs_rung *rung = solver->rungs;
+    const zs_rung *grid = solver->rungs;
     if (solver->options.exact) {
-        zs_solver_sample(solver, &solver->exact, ZS_AS_EXACT, rung->b);
-        ZS_TRY(zs_solver_centre(solver, rung->b, true));
-        const zs_reduction errors = range_of(solver, rung->b, true);
+        zs_solver_sample(solver, &solver->exact, ZS_AS_EXACT, grid->b);
+        ZS_TRY(zs_solver_remove_means(solver, grid->b, true));
+        const zs_reduction errors = range_of(solver, grid->b, true);
         if (errors.sum[0] > 0) info->max_error = fmax(-errors.least, errors.most) + 0;
     }
-    const zs_reduction range = range_of(solver, rung->u, false);
-    zs_run_hide(&solver->runner, &(zs_parts_job){solver->body, .vector = rung->u},
-                zs_slots_in(&solver->runner, rung->stage.stored));
+    const zs_reduction range = range_of(solver, grid->u, false);
+    zs_run_hide_slivers(&solver->runner, &(zs_parts_job){solver->domain, .vector = grid->u},
+                        zs_slots_in(&solver->runner, grid->stage.stored));
     ZS_TRY(solver->runner.status);
     if (range.sum[0] == 0)
         return ZS_FAIL(ZS_BAD_INPUT,
@@ -56,29 +56,29 @@ static zs_status solve(zs_solver *solver, const zs_solve_options *options) {
     solver->info.assembly_ms = zs_backend_work_ms(backend) - start;
     ZS_TRY(zs_solver_iterate(solver));
     find_inflows(solver);
-    ZS_TRY(zs_solver_centre(solver, solver->rungs->u, false));
+    ZS_TRY(zs_solver_remove_means(solver, solver->rungs->u, false));
     solver->info.ms = zs_backend_work_ms(backend) - start;
-    return survey(solver);
+    return summarise(solver);
 }
 
 static void take_over(zs_solution *solution, zs_solver *solver) {
-    zs_rung *rung = solver->rungs;
+    zs_rung *grid = solver->rungs;
     *solution = (zs_solution){.info = solver->info,
-                              .spacing = solver->body.spacing,
+                              .spacing = solver->domain.spacing,
                               .backend = solver->engine->backend,
                               .shape = solver->shape,
-                              .bricks = rung->stage.count,
-                              .keys = rung->keys,
+                              .bricks = grid->stage.count,
+                              .keys = grid->keys,
                               .inputs = solver->inputs,
-                              .device_keys = zs_runner_keep(&solver->runner, rung->stage.keys),
-                              .u = zs_runner_keep(&solver->runner, rung->u)};
+                              .device_keys = zs_runner_detach(&solver->runner, grid->stage.keys),
+                              .u = zs_runner_detach(&solver->runner, grid->u)};
     solution->info.residuals = solver->residuals.items;
     solution->caption = zs_caption_of("approximate solution", solution->info.level, ZS_ROUNDING_NATIVE);
     memcpy(solution->stats, solver->stats, sizeof solution->stats);
     solution->backend->references++;
     solver->shape = NULL;
     solver->residuals.items = NULL;
-    rung->keys = NULL;
+    grid->keys = NULL;
     solver->inputs = (zs_input_files){0};
 }
 
@@ -159,7 +159,7 @@ static zs_status read_window(zs_solution *solution, const uint64_t first[3], con
     ZS_BACKEND_SCOPE(solution->backend);
     zs_runner runner = {.backend = solution->backend, .dimension = solution->backend->dimension};
     if (to_host && on_gpu) job.values = zs_runner_take(&runner, (uint64_t)cells, sizeof *values);
-    zs_run_window(&runner, &job, (uint64_t)cells);
+    zs_run_read_window(&runner, &job, (uint64_t)cells);
     if (to_host && on_gpu) zs_runner_download(&runner, values, job.values, (size_t)cells * sizeof *values);
     if (runner.status == ZS_OK) runner.status = solution->backend->ops->finish(solution->backend);
     zs_runner_release(&runner);

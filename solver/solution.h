@@ -1,4 +1,4 @@
-/* A solution from the inside: the finest grid's bricks, and u with NaN wherever it has no value. */
+/* The private structure of a solution: the finest grid's bricks, and u, which is NaN where undefined. */
 #ifndef ZS_SOLVER_SOLUTION_H
 #define ZS_SOLVER_SOLUTION_H
 
@@ -11,22 +11,22 @@ struct zs_solution {
     zs_solution_info info;
     zs_level_stats stats[ZS_LEVELS];
     zs_spacing spacing;
-    zs_backend *backend; /* with a reference */
+    zs_backend *backend; /* the solution holds a reference to it */
     zs_engine *shape;    /* see zs_shape_open */
     uint32_t bricks;
     uint64_t *keys;
     zs_buffer device_keys, u;
     const double *host_u; /* NULL before zs_solution_fetch */
-    void *copy;
-    zs_picture picture; /* it owns the pixels */
+    void *copy;           /* owns host_u when u is on a GPU */
+    zs_picture picture;   /* the solution owns its pixels */
     zs_caption caption;
-    zs_input_files inputs; /* of the shape's model and of every quantity's */
+    zs_input_files inputs; /* the files that the shape and the quantities were read from */
 };
 
 /* Makes u readable on the host. */
 zs_status zs_solution_fetch(zs_solution *solution);
 
-/* sample.c, after that. u at a point, or NaN; gradient gets three numbers. */
+/* sample.c: returns u at a point, or NaN, and sets its gradient. Call zs_solution_fetch first. */
 double zs_solution_at(const zs_solution *solution, const double *point, double gradient[3]);
 
 #endif

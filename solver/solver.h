@@ -1,25 +1,25 @@
-/* One solve from the inside. Its steps come in the order of this file, and need ZS_FPENV_SCOPE and
- * ZS_BACKEND_SCOPE. The solver owns what they allocate, also on failure. */
+/* The state of one solve. Its steps are declared here in the order in which they run, and they need
+ * ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. The solver owns what they allocate, also on failure. */
 #ifndef ZS_SOLVER_SOLVER_H
 #define ZS_SOLVER_SOLVER_H
 
 #include "solver/network.h"
 #include "solver/sampler/sampler.h"
 
-enum { ZS_MOST_RUNGS = 64 };
+enum { ZS_MOST_GRIDS = 64 };
 
-/* A grid, with the host's copies of its keys and of each brick's `own`, and the vectors of a cycle. */
+/* One grid of the hierarchy. `keys` and `stored_at` are host copies, while u and b are on the device. */
 typedef struct zs_rung {
-    zs_stage stage;
+    zs_brick_matrix stage;
     uint64_t *keys;
-    uint32_t *owns;
+    uint32_t *stored_at;
     double *u, *b;
 } zs_rung;
 
 typedef struct zs_border {
     zs_condition_kind kind;
     zs_sampler value, transfer;
-    zs_face_job job; /* of a face, as is the number of its items */
+    zs_face_job job; /* only for a face of the box, as is `items` */
     uint64_t items;
 } zs_border;
 
@@ -32,27 +32,27 @@ typedef struct zs_floating_part {
 typedef struct zs_solver {
     zs_engine *engine;
     zs_solve_options options;
-    bool may_stall; /* the tolerance is the default */
+    bool may_stall; /* the tolerance is the default, so stalling at rounding error counts as converged */
     zs_runner runner;
     int dimension;
     zs_engine *shape; /* see zs_shape_open */
     zs_sampler source, conductivity, exact;
     zs_border borders[ZS_BOUNDARIES];
 
-    zs_body body;    /* its stage is a copy of the first rung's */
-    zs_cell *active; /* on the host */
+    zs_solver_domain domain; /* its matrix is a copy of the finest grid's */
+    zs_cell *active;         /* on the host */
     uint64_t active_count;
-    zs_rung rungs[ZS_MOST_RUNGS];
-    int rung_count;
-    zs_network *network; /* of the last rung */
+    zs_rung rungs[ZS_MOST_GRIDS]; /* finest first */
+    int grid_count;
+    zs_network *network; /* solves the coarsest grid */
 
-    /* What assembly met. Sums are in the units of b. */
-    bool has_surface, has_loose_surface; /* a piece of it that has no sink */
+    /* What assembly found. Sums are in the units of b. */
+    bool has_surface, has_flux_surface; /* the second says that some piece of the surface has no sink */
     double sinks, sources, surface_sinks, surface_supply;
-    double *surface_sizes; /* on the host, if there is a surface: for each brick, its supplies' magnitude */
+    double *surface_sizes; /* on the host: each brick's sum of |supply|; NULL if no cell is active */
 
     ZS_ARRAY(zs_floating_part) floating;
-    ZS_ARRAY(zs_fragment) fragments; /* of those */
+    ZS_ARRAY(zs_fragment) fragments; /* the floating parts, split by brick */
     zs_parts_job parts;
 
     ZS_ARRAY(double) residuals;
@@ -66,39 +66,38 @@ static inline double zs_cell_volume(const zs_solver *solver) {
            (solver->dimension == 3 ? solver->info.spacing[2] : 1);
 }
 
-/* problem.c: for a solver that has only its engine, checks the options and takes every step before the last.
- */
+/* problem.c: checks the options and runs every step but the last. Only the solver's engine must be set. */
 zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options);
 void zs_solver_release(zs_solver *solver);
 
-/* layout.c: descends, and makes the first rung's bricks, the body's states and the list of active cells. */
+/* layout.c: descends, and makes the finest grid's bricks, the cells' states and the list of active cells. */
 zs_status zs_solver_lay_out(zs_solver *solver);
 
-/* assemble.c: the first rung's links and sinks, and b. It calls the next. */
+/* assemble.c: computes the finest grid's links, sinks and b. It calls zs_solver_cut. */
 zs_status zs_solver_assemble(zs_solver *solver);
 
-/* surface.c: adds the active cells to the body. */
+/* surface.c: adds the active cells to the domain. */
 zs_status zs_solver_cut(zs_solver *solver);
 
-/* parts.c: finds the floating parts, and takes from their b what keeps it from adding up to 0. */
+/* parts.c: finds the floating parts, and shifts b on each so that it adds up to 0. */
 zs_status zs_solver_balance(zs_solver *solver);
 
-/* hierarchy.c: the other rungs, and the network. */
+/* hierarchy.c: builds the coarser grids and the network. */
 zs_status zs_solver_coarsen(zs_solver *solver);
 
-/* cycle.c: brings the first rung's u to the tolerance. */
+/* cycle.c: iterates until u on the finest grid meets the tolerance. */
 zs_status zs_solver_iterate(zs_solver *solver);
 
 /* ---- What the steps share. ---- */
 
-/* hierarchy.c: gives a rung that has its keys, owns, counts and weights all that it needs on the device. */
-void zs_rung_allocate(zs_rung *rung, zs_runner *runner);
+/* hierarchy.c: allocates the device arrays of a grid whose keys, stored_at, counts and weights are set. */
+void zs_solver_grid_allocate(zs_rung *grid, zs_runner *runner);
 
 /* assemble.c: sets a vector from a quantity at the cells' centres, and returns its sum. */
 double zs_solver_sample(zs_solver *solver, zs_sampler *sampler, zs_use use, double *to);
 
 /* parts.c: gives each floating part a mean of 0 in that vector, or NaN if it is smaller than a cell. */
-zs_status zs_solver_centre(zs_solver *solver, double *vector, bool centres_only);
+zs_status zs_solver_remove_means(zs_solver *solver, double *vector, bool centres_only);
 
 /* cycle.c: red-black sweeps. */
 void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, int sweeps);

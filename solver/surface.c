@@ -1,5 +1,4 @@
-/* Adding the cells that the surface may cut to the body: their shapes, and then the quantities in them and on
- * their facets. */
+/* Adds the active cells to the domain: their geometry, then the quantities in them and on their facets. */
 #include <string.h>
 
 #include "base/heartbeat.h"
@@ -18,10 +17,10 @@ typedef struct batch {
 } batch;
 
 uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]) {
-    const zs_rung *rung = cutter->solver->rungs;
-    const zs_brick_cell spot = zs_spot_find(rung->keys, rung->stage.count, cutter->dimension, cell);
-    return spot.brick < rung->stage.count && rung->owns[spot.brick] != ZS_NO_INDEX
-               ? zs_slot_of(cutter->dimension, spot)
+    const zs_rung *grid = cutter->solver->rungs;
+    const zs_brick_cell pos = zs_pos_find(grid->keys, grid->stage.count, cutter->dimension, cell);
+    return pos.brick < grid->stage.count && grid->stored_at[pos.brick] != ZS_NO_INDEX
+               ? zs_slot_of(cutter->dimension, pos)
                : UINT64_MAX;
 }
 
@@ -43,16 +42,17 @@ static zs_status add_cells(batch *b) {
         solver->sources += b->cells[i].source;
     }
     zs_runner_upload(&solver->runner, b->sent, b->cells, count * sizeof *b->cells);
-    zs_run_cut(&solver->runner, &(zs_surface_job){.body = solver->body, .cells = b->sent}, count);
+    zs_run_add_cut_cells(&solver->runner, &(zs_surface_job){.domain = solver->domain, .cells = b->sent},
+                         count);
     return solver->runner.status;
 }
 
-/* A link that ends on the surface knows nothing of its normal, so that comes from differences of f. Where
- * those say nothing, the link's direction stays. */
+/* A link that ends on the surface does not give its normal, so that is found by central differences of f.
+ * Where those are zero or not finite, the link's direction is kept. */
 static zs_status find_normals(batch *b, size_t count) {
     zs_cutter *cutter = &b->cutter;
     const size_t each = (size_t)cutter->dimension;
-    const double *steps = cutter->solver->body.spacing.step;
+    const double *steps = cutter->solver->domain.spacing.step;
     for (size_t i = 0; i < count * 2 * each; i++) {
         const size_t side = i % (2 * each);
         memcpy(cutter->trials + i * each, b->points + i / (2 * each) * each, each * sizeof(double));
@@ -81,7 +81,7 @@ static zs_status sample_facets(batch *b, size_t *count) {
             if (!(facet->area > 0)) continue;
             for (size_t axis = 0, at = *count * each; axis < each; axis++, at++) {
                 b->points[at] = facet->point[axis];
-                b->normals[at] = facet->across[axis];
+                b->normals[at] = facet->normal[axis];
                 b->within[at] = facet->within[axis];
             }
             b->facets[(*count)++] = facet;
@@ -104,22 +104,22 @@ static zs_status add_patches(batch *b) {
         const zs_exchange exchange = zs_exchange_of(dirichlet, facet->area, facet->distance,
                                                     b->conductivities[i], b->transfers[i], b->values[i]);
         if (dirichlet || !count || b->patches[count - 1].slot != facet->slot)
-            b->patches[count++] = (zs_patch){.slot = facet->slot, .turn = facet->turn};
+            b->patches[count++] = (zs_patch){.slot = facet->slot, .phase = facet->phase};
         zs_patch *patch = &b->patches[count - 1];
         for (int axis = 0; axis < 3; axis++)
-            patch->sinks[axis] += exchange.sink * facet->across[axis] * facet->across[axis];
+            patch->sinks[axis] += exchange.sink * facet->normal[axis] * facet->normal[axis];
         patch->supply += exchange.supply;
         solver->has_surface = true;
-        solver->has_loose_surface |= exchange.sink == 0;
+        solver->has_flux_surface |= exchange.sink == 0;
         solver->surface_sinks += exchange.sink;
         solver->surface_supply += exchange.supply;
-        solver->surface_sizes[zs_spot_of(solver->dimension, facet->slot).brick] += fabs(exchange.supply);
+        solver->surface_sizes[zs_pos_of(solver->dimension, facet->slot).brick] += fabs(exchange.supply);
         solver->info.areas[ZS_BOUNDARY_SURFACE] += dirichlet ? NAN : facet->area * zs_cell_volume(solver);
     }
     zs_runner_upload(&solver->runner, b->sent, b->patches, count * sizeof *b->patches);
-    zs_surface_job job = {.body = solver->body, .patches = b->sent};
-    for (; job.turn < (dirichlet ? 2 * solver->dimension : 1); job.turn++)
-        zs_run_patch(&solver->runner, &job, count);
+    zs_surface_job job = {.domain = solver->domain, .patches = b->sent};
+    for (; job.phase < (dirichlet ? 2 * solver->dimension : 1); job.phase++)
+        zs_run_add_patches(&solver->runner, &job, count);
     return solver->runner.status;
 }
 
@@ -147,7 +147,7 @@ static zs_status add_batch(batch *b, const zs_cell *cells, uint64_t count) {
 zs_status zs_solver_cut(zs_solver *solver) {
     static const double generic[3] = {0.831, 0.577, 0.673};
     if (!solver->active_count) return ZS_OK;
-    solver->surface_sizes = calloc(solver->body.stage.count, sizeof *solver->surface_sizes);
+    solver->surface_sizes = calloc(solver->domain.stage.count, sizeof *solver->surface_sizes);
     batch *b = solver->surface_sizes ? malloc(sizeof *b) : NULL;
     if (!b) return ZS_FAIL_MEMORY();
     b->cutter.solver = solver;

@@ -1,8 +1,8 @@
-/* Clearing the cells of a plot that hold only a break: see engine/breaks.h. Where the engine has left a whole
- * area undecided, all of it is looked at.
+/* Clears the undecided cells of a plot that hold a pole or a jump but no zero: see engine/breaks.h. If the
+ * undecided cells fill an area, all of them are examined.
  *
- * Each round shares out the work that is left among the tiles that want more, before it starts. So the result
- * does not depend on the threads. */
+ * Before each round, the remaining work budget is divided among the tiles that need more. The result
+ * therefore does not depend on the threads. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -10,22 +10,22 @@
 
 enum {
     TILE = 32,
-    NEAR = 2, /* cells: enclosures are loose this close to a break, so they are looked at too */
+    NEAR = 2, /* in cells: enclosures are loose this close to a pole or jump, so these are examined too */
     MOST_ROUNDS = 4
 };
 
-/* In the units of zs_equation, of which a core does some tens of millions a second. */
+/* Work budgets, in the units of zs_equation. One core does some tens of millions per second. */
 #define WORK_ON_BREAKS 2e8
 #define WORK_ON_AREAS 3e7
 
-typedef struct settling {
+typedef struct clearing {
     zs_plot *plot;
     const zs_grid *grid;
     int tile_count;
-    int *wanting; /* for each tile, its undecided cells; or 0 once it has had all the work that it can use */
-    double work_a_cell;
+    int *undecided; /* each tile's number of undecided cells, or 0 once more work cannot help it */
+    double work_per_cell;
     zs_examiners examiners;
-} settling;
+} clearing;
 
 /* A square of cells, which may reach past the raster. */
 typedef struct block {
@@ -33,14 +33,14 @@ typedef struct block {
 } block;
 
 typedef struct tile {
-    const settling *all;
+    const clearing *all;
     zs_equation *equation;
     uint64_t work_limit;
-    int doubtful_count;
-    block doubtful[TILE * TILE]; /* the cells that are left to cut up */
+    int remaining_count;
+    block remaining[TILE * TILE]; /* the cells that remain to be subdivided */
 } tile;
 
-static zs_box box_of(const settling *s, block b, int margin) {
+static zs_box box_of(const clearing *s, block b, int margin) {
     const int level = s->plot->raster_level;
     return (zs_box){{zs_grid_span(s->grid, 0, level, b.column - margin, b.column + b.side + margin),
                      zs_grid_span(s->grid, 1, level, b.row - margin, b.row + b.side + margin), zs_point(0)}};
@@ -74,20 +74,20 @@ static void sweep(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
     if (zs_work_is_spent(t->equation, t->work_limit) || !count_of(raster, b, ZS_ANY_SIGN)) return;
     const zs_box around = box_of(t->all, b, NEAR), box = box_of(t->all, b, 0);
-    if (b.side > 1 && !t->all->plot->thick && !zs_equation_range(t->equation, &around).flags) return;
+    if (b.side > 1 && !t->all->plot->fills_area && !zs_equation_range(t->equation, &around).flags) return;
     svna_f64_slopes slopes;
     const zs_ranges f = zs_equation_enclose(t->equation, &box, &slopes);
-    if (zs_is_zero(slopes.f)) return; /* throughout */
+    if (zs_is_zero(slopes.f)) return; /* f is 0 throughout the block */
     const unsigned signs = zs_signs_of(&f);
     if (f.never_zero && (b.side == 1 || signs != (ZS_MAY_BE_NEGATIVE | ZS_MAY_BE_POSITIVE)))
         replace(raster, b, ZS_ANY_SIGN, signs);
     else if (b.side == 1)
-        t->doubtful[t->doubtful_count++] = b;
+        t->remaining[t->remaining_count++] = b;
     else
         for (int i = 0; i < 4; i++) sweep(t, quarter_of(b, i));
 }
 
-/* The engine's "outside" is either positive or undefined. */
+/* The engine's "outside" means positive or undefined. This marks the cells that are proven undefined. */
 static void mark_undefined(tile *t, block b) {
     const zs_raster *raster = &t->all->plot->signs;
     if (zs_work_is_spent(t->equation, t->work_limit) || !count_of(raster, b, ZS_MAY_BE_POSITIVE)) return;
@@ -107,33 +107,33 @@ static block block_of_tile(const zs_raster *raster, int index) {
     return (block){index % tiles_along(raster, 0) * TILE, index / tiles_along(raster, 0) * TILE, TILE};
 }
 
-static void settle_tile(void *context, uint64_t index, int worker) {
-    settling *s = context;
-    if (zs_examiners_cancelled(&s->examiners, worker) || !s->wanting[index]) return;
+static void clear_tile(void *context, uint64_t index, int worker) {
+    clearing *s = context;
+    if (zs_examiners_cancelled(&s->examiners, worker) || !s->undecided[index]) return;
     const zs_raster *raster = &s->plot->signs;
     const block whole = block_of_tile(raster, (int)index);
     zs_equation *equation = &s->examiners.equations[worker];
     tile t;
     t.all = s;
     t.equation = equation;
-    t.doubtful_count = 0;
-    t.work_limit = equation->work + (uint64_t)(s->work_a_cell * s->wanting[index]);
+    t.remaining_count = 0;
+    t.work_limit = equation->work + (uint64_t)(s->work_per_cell * s->undecided[index]);
     sweep(&t, whole);
     bool ran_out = false;
-    for (int i = 0; i < t.doubtful_count && !zs_work_is_spent(equation, t.work_limit); i++) {
+    for (int i = 0; i < t.remaining_count && !zs_work_is_spent(equation, t.work_limit); i++) {
         const uint64_t limit =
-            equation->work + (t.work_limit - equation->work) / (uint64_t)(t.doubtful_count - i);
+            equation->work + (t.work_limit - equation->work) / (uint64_t)(t.remaining_count - i);
         if (i % 16 == 0 && zs_examiners_cancelled(&s->examiners, worker)) return;
-        replace(raster, t.doubtful[i], ZS_ANY_SIGN,
-                zs_search_signs(equation, box_of(s, t.doubtful[i], 0), limit));
+        replace(raster, t.remaining[i], ZS_ANY_SIGN,
+                zs_search_signs(equation, box_of(s, t.remaining[i], 0), limit));
         ran_out |= zs_work_is_spent(equation, limit);
     }
-    s->wanting[index] =
+    s->undecided[index] =
         ran_out || zs_work_is_spent(equation, t.work_limit) ? count_of(raster, whole, ZS_ANY_SIGN) : 0;
 }
 
 static void mark_tile(void *context, uint64_t index, int worker) {
-    settling *s = context;
+    clearing *s = context;
     if (zs_examiners_cancelled(&s->examiners, worker)) return;
     tile t;
     t.all = s;
@@ -142,25 +142,23 @@ static void mark_tile(void *context, uint64_t index, int worker) {
     mark_undefined(&t, block_of_tile(&s->plot->signs, (int)index));
 }
 
-/* ---- The whole raster. ---- */
-
-static void run_rounds(settling *s, double work) {
+static void run_rounds(clearing *s, double work) {
     const zs_raster *raster = &s->plot->signs;
     for (int i = 0; i < s->tile_count; i++)
-        s->wanting[i] = count_of(raster, block_of_tile(raster, i), ZS_ANY_SIGN);
-    s->work_a_cell = 0;
+        s->undecided[i] = count_of(raster, block_of_tile(raster, i), ZS_ANY_SIGN);
+    s->work_per_cell = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         double left = work, cells = 0;
         for (int i = 0; i < s->examiners.threads; i++) left -= (double)s->examiners.equations[i].work;
-        for (int i = 0; i < s->tile_count; i++) cells += s->wanting[i];
-        /* A tile starts again from the top, so it gains only from a larger share. */
-        if (cells == 0 || left / cells <= s->work_a_cell) return;
-        s->work_a_cell = left / cells;
-        zs_pool_run(s->examiners.pool, settle_tile, s, (uint64_t)s->tile_count);
+        for (int i = 0; i < s->tile_count; i++) cells += s->undecided[i];
+        /* A tile restarts from scratch in each round, so only a larger budget can help it. */
+        if (cells == 0 || left / cells <= s->work_per_cell) return;
+        s->work_per_cell = left / cells;
+        zs_pool_run(s->examiners.pool, clear_tile, s, (uint64_t)s->tile_count);
     }
 }
 
-static zs_status settle(settling *s, const zs_engine *engine) {
+static zs_status clear_all(clearing *s, const zs_engine *engine) {
     ZS_TRY(zs_examiners_init(&s->examiners, engine, UINT64_MAX));
     run_rounds(s, engine->survey.may_break ? WORK_ON_BREAKS : WORK_ON_AREAS);
     if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total)
@@ -168,16 +166,16 @@ static zs_status settle(settling *s, const zs_engine *engine) {
     return s->examiners.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
-zs_status zs_plot_settle_breaks(zs_plot *plot, const zs_engine *engine) {
-    if (engine->backend->model->direct) return ZS_OK; /* it has no tape to look into */
-    if (!plot->thick && !engine->survey.may_break) return ZS_OK;
-    settling s = {.plot = plot,
+zs_status zs_plot_clear_breaks(zs_plot *plot, const zs_engine *engine) {
+    if (engine->backend->model->direct) return ZS_OK; /* a direct callback has no tape to analyse */
+    if (!plot->fills_area && !engine->survey.may_break) return ZS_OK;
+    clearing s = {.plot = plot,
                   .grid = &engine->grid,
                   .tile_count = tiles_along(&plot->signs, 0) * tiles_along(&plot->signs, 1)};
-    s.wanting = calloc((size_t)s.tile_count, sizeof *s.wanting);
-    if (!s.wanting) return ZS_FAIL_MEMORY();
-    const zs_status status = settle(&s, engine);
+    s.undecided = calloc((size_t)s.tile_count, sizeof *s.undecided);
+    if (!s.undecided) return ZS_FAIL_MEMORY();
+    const zs_status status = clear_all(&s, engine);
     zs_examiners_release(&s.examiners);
-    free(s.wanting);
+    free(s.undecided);
     return status;
 }

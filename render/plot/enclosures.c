@@ -1,9 +1,9 @@
-/* The affine forms of f on equal pieces of the x axis. */
+/* Computes the affine forms of f on equal pieces of the x axis. */
 #include "base/error.h"
 #include "geometry/eval/evaluate.h"
 #include "render/plot/plot.h"
 
-/* A form that overflowed says nothing, and neither does one where only intervals were asked for. */
+/* The affine form is left out if it overflowed, or if only intervals were asked for. */
 static zs_plot_piece piece_of(svna_f64_form x, svna_f64_af1 f, bool affine) {
     const zs_enclosure range = affine ? svna_f64_af1_range(f) : f.bounds;
     const bool nowhere = svna_f64_interval_is_empty(range);
@@ -30,7 +30,7 @@ static zs_status enclose_pieces(zs_plot *plot, const zs_equation *equation, cons
     const zs_enclosure box = {grid->lo[0].lo, grid->hi[0].hi, 0};
     for (int i = 0; i < count; i++) {
         const double from = zs_part_way(box, (double)i / count), to = zs_part_way(box, (i + 1.0) / count);
-        /* The line may reach a rounding past the ends, so the interval holds all of it that is in the box. */
+        /* Rounding may take x's form past the piece's ends, so its interval covers all of it in the box. */
         values[0] = svna_f64_af1_variable(0, svna_f64_interval_of(fmin(from, to), fmax(from, to)));
         const svna_f64_form x = values[0].form;
         values[0].bounds = svna_f64_interval_narrow(box, svna_f64_sub_down(x.centre, x.slope[0]),

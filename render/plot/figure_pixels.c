@@ -1,5 +1,5 @@
-/* Drawing a figure. A layer first gathers how much of each pixel it covers, so that its shapes neither show
- * seams nor darken where they overlap. */
+/* Rasterises a figure. Each layer first accumulates its coverage of every pixel and is then blended once, so
+ * that its shapes neither show seams nor darken where they overlap. */
 #include <math.h>
 #include <string.h>
 
@@ -12,15 +12,15 @@ typedef struct canvas {
     int width, height;
     uint8_t *pixels;
     uint16_t *coverage;     /* up to FULL; all zero between layers */
-    int lo[2], hi[2];       /* the pixels that the layer may cover */
-    int first_row, end_row; /* that it has touched */
+    int lo[2], hi[2];       /* the layer's clipping rectangle */
+    int first_row, end_row; /* the rows that the layer has touched */
 } canvas;
 
 typedef struct span {
     int begin, end;
 } span;
 
-/* The pixels that meet that stretch of an axis. */
+/* Returns the pixels that meet that interval of an axis, and records the rows as touched. */
 static span span_of(canvas *c, int axis, double from, double to) {
     const span s = {(int)fmin(fmax(floor(from), c->lo[axis]), c->hi[axis]),
                     (int)fmax(fmin(ceil(to), c->hi[axis]), c->lo[axis])};
@@ -43,8 +43,8 @@ static void fill_rectangle(canvas *c, double left, double top, double right, dou
         }
 }
 
-/* One that slants is taken as upright strips, several to a pixel. */
-static void fill(canvas *c, const zs_slab *s) {
+/* A slanted shape is filled as vertical strips, several per pixel. */
+static void fill(canvas *c, const zs_trapezoid *s) {
     const double width = s->x[1] - s->x[0];
     const int strips = s->top[0] == s->top[1] && s->bottom[0] == s->bottom[1] ? 1 : 1 + (int)(STRIPS * width);
     for (int i = 0; i < strips; i++) {
@@ -54,7 +54,7 @@ static void fill(canvas *c, const zs_slab *s) {
     }
 }
 
-/* By a round pen whose centre is that far from the pixel's. */
+/* Covers a pixel with a round pen whose centre is (dx, dy) from the pixel's centre. */
 static void touch(canvas *c, int x, int y, double pen, double dx, double dy) {
     const double part = pen + 0.5 - sqrt(dx * dx + dy * dy), most = pen < 0.5 ? 2 * pen : 1;
     uint16_t *covered = &c->coverage[(size_t)y * c->width + x];
@@ -66,7 +66,7 @@ static double gap(double at, double from, double to) {
     return at < from ? from - at : at > to ? at - to : 0;
 }
 
-static void ink(canvas *c, const zs_slab *s, double pen) {
+static void stroke(canvas *c, const zs_trapezoid *s, double pen) {
     const span columns = span_of(c, 0, s->x[0] - pen - 0.5, s->x[1] + pen + 0.5);
     const span rows = span_of(c, 1, s->top[0] - pen - 0.5, s->bottom[0] + pen + 0.5);
     for (int y = rows.begin; y < rows.end; y++)
@@ -74,14 +74,14 @@ static void ink(canvas *c, const zs_slab *s, double pen) {
             touch(c, x, y, pen, gap(x + 0.5, s->x[0], s->x[1]), gap(y + 0.5, s->top[0], s->bottom[0]));
 }
 
-/* From (x0, y0) rightward, or straight up or down. */
+/* The line must run rightward from (x0, y0), or be vertical. */
 static void line(canvas *c, double x0, double y0, double x1, double y1, double pen) {
-    const double reach = pen + 1, dx = x1 - x0, dy = y1 - y0, square = dx * dx + dy * dy;
-    const span columns = span_of(c, 0, x0 - reach, x1 + reach);
+    const double extent = pen + 1, dx = x1 - x0, dy = y1 - y0, square = dx * dx + dy * dy;
+    const span columns = span_of(c, 0, x0 - extent, x1 + extent);
     for (int x = columns.begin; x < columns.end; x++) {
-        const double enters = dx > 0 ? y0 + dy * fmax((x - reach - x0) / dx, 0) : y0,
-                     leaves = dx > 0 ? y0 + dy * fmin((x + 1 + reach - x0) / dx, 1) : y1;
-        const span rows = span_of(c, 1, fmin(enters, leaves) - reach, fmax(enters, leaves) + reach);
+        const double enters = dx > 0 ? y0 + dy * fmax((x - extent - x0) / dx, 0) : y0,
+                     leaves = dx > 0 ? y0 + dy * fmin((x + 1 + extent - x0) / dx, 1) : y1;
+        const span rows = span_of(c, 1, fmin(enters, leaves) - extent, fmax(enters, leaves) + extent);
         for (int y = rows.begin; y < rows.end; y++) {
             const double u = x + 0.5 - x0, v = y + 0.5 - y0,
                          t = square > 0 ? fmin(fmax((u * dx + v * dy) / square, 0), 1) : 0;
@@ -90,7 +90,7 @@ static void line(canvas *c, double x0, double y0, double x1, double y1, double p
     }
 }
 
-static void outline(canvas *c, const zs_slab *s, double pen) {
+static void outline(canvas *c, const zs_trapezoid *s, double pen) {
     line(c, s->x[0], s->top[0], s->x[1], s->top[1], pen);
     line(c, s->x[0], s->bottom[0], s->x[1], s->bottom[1], pen);
     for (int k = 0; k < 2; k++) line(c, s->x[k], s->top[k], s->x[k], s->bottom[k], pen);
@@ -102,7 +102,7 @@ static void blend(uint8_t pixel[3], zs_colour colour, int part) {
         pixel[k] = (uint8_t)((pixel[k] * (FULL - part) + channels[k] * part + FULL / 2) / FULL);
 }
 
-static void draw_layer(canvas *c, const zs_figure *figure, const zs_layer *layer) {
+static void draw_layer(canvas *c, const zs_figure *figure, const zs_figure_layer *layer) {
     const zs_area a = layer->clipped ? figure->area : (zs_area){0, 0, c->width, c->height};
     c->lo[0] = a.left;
     c->lo[1] = a.top;
@@ -111,13 +111,13 @@ static void draw_layer(canvas *c, const zs_figure *figure, const zs_layer *layer
     c->first_row = c->height;
     c->end_row = 0;
     for (uint32_t i = layer->first; i < layer->end; i++) {
-        const zs_slab *s = &figure->slabs.items[i];
+        const zs_trapezoid *s = &figure->shapes.items[i];
         switch (layer->style) {
         case ZS_STYLE_FILL: fill(c, s); break;
         case ZS_STYLE_TILES:
             fill_rectangle(c, roundf(s->x[0]), roundf(s->top[0]), roundf(s->x[1]), roundf(s->bottom[0]));
             break;
-        case ZS_STYLE_INK: ink(c, s, layer->pen); break;
+        case ZS_STYLE_STROKE: stroke(c, s, layer->pen); break;
         case ZS_STYLE_OUTLINE: outline(c, s, layer->pen); break;
         }
     }

@@ -1,14 +1,14 @@
-/* A figure as SVG: paths for the layers, and text that stays text. */
+/* Writes a figure as SVG, with paths for the layers and text elements for the labels. */
 #include <math.h>
 #include <string.h>
 
 #include "base/svg.h"
 #include "render/plot/figure.h"
 
-enum { SLABS_A_PATH = 20000, MOST_SLAB_BYTES = 128 };
-_Static_assert(SLABS_A_PATH <= ZS_SVG_PATH_BYTES / MOST_SLAB_BYTES, "a path is short enough for libxml2");
+enum { SHAPES_PER_PATH = 20000, MOST_SHAPE_BYTES = 128 };
+_Static_assert(SHAPES_PER_PATH <= ZS_SVG_PATH_BYTES / MOST_SHAPE_BYTES, "a path is short enough for libxml2");
 
-/* Figures that are pasted into one page share their names, so this one says what it clips to. */
+/* Figures pasted into one web page share their ids, so the clip path's id includes its rectangle. */
 #define CLIP_NAME "box-%d-%d-%d-%d"
 #define CLIP_NUMBERS(area) (area).left, (area).top, (area).width, (area).height
 
@@ -21,7 +21,7 @@ static double hundredths(double a) {
     return round(a * 100) / 100 + 0.0;
 }
 
-static void write_slab(zs_output *file, const zs_slab *s) {
+static void write_shape(zs_output *file, const zs_trapezoid *s) {
     const double left = hundredths(s->x[0]), right = hundredths(s->x[1]);
     zs_output_text(file, "M%.9g %.9g", left, hundredths(s->top[0]));
     if (s->top[0] == s->top[1] && s->bottom[0] == s->bottom[1])
@@ -35,14 +35,14 @@ static void write_paint(zs_output *file, const char *name, zs_colour colour) {
     zs_output_text(file, " %s=\"#%02x%02x%02x\"", name, colour.red, colour.green, colour.blue);
 }
 
-static void write_path(zs_svg *svg, const zs_figure *figure, const zs_layer *layer, uint32_t first) {
+static void write_path(zs_svg *svg, const zs_figure *figure, const zs_figure_layer *layer, uint32_t first) {
     zs_output *file = svg->file;
     zs_output_text(file, "<path");
     if (layer->style == ZS_STYLE_OUTLINE)
         zs_output_text(file, " fill=\"none\"");
     else
         write_paint(file, "fill", layer->colour);
-    if (layer->style == ZS_STYLE_INK || layer->style == ZS_STYLE_OUTLINE) {
+    if (layer->style == ZS_STYLE_STROKE || layer->style == ZS_STYLE_OUTLINE) {
         write_paint(file, "stroke", layer->colour);
         zs_output_text(file, " stroke-width=\"%.4g\" stroke-linejoin=\"round\" stroke-linecap=\"round\"",
                        2 * layer->pen);
@@ -51,9 +51,9 @@ static void write_path(zs_svg *svg, const zs_figure *figure, const zs_layer *lay
     if (layer->clipped)
         zs_output_text(file, " clip-path=\"url(#" CLIP_NAME ")\"", CLIP_NUMBERS(figure->area));
     zs_output_text(file, " d=\"");
-    for (uint32_t i = first; i < layer->end && i < first + SLABS_A_PATH; i++) {
+    for (uint32_t i = first; i < layer->end && i < first + SHAPES_PER_PATH; i++) {
         if (i > first && (i - first) % 8 == 0) zs_output_text(file, "\n");
-        write_slab(file, &figure->slabs.items[i]);
+        write_shape(file, &figure->shapes.items[i]);
     }
     zs_svg_end_path(svg);
 }
@@ -88,9 +88,9 @@ void zs_figure_write_svg(const zs_figure *figure, const char *title, zs_output *
                    CLIP_NUMBERS(a), CLIP_NUMBERS(a), figure->width, figure->height);
     zs_svg svg = {file, 0};
     for (uint32_t i = 0; i < figure->layers.count; i++) {
-        const zs_layer *layer = &figure->layers.items[i];
+        const zs_figure_layer *layer = &figure->layers.items[i];
         for (uint32_t first = layer->first; first < layer->end && zs_output_status(file) == ZS_OK;
-             first += SLABS_A_PATH)
+             first += SHAPES_PER_PATH)
             write_path(&svg, figure, layer, first);
     }
     zs_output_text(file, "<g font-family=\"DejaVu Sans, Verdana, sans-serif\" xml:space=\"preserve\"");

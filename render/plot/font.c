@@ -1,3 +1,4 @@
+/* Measures and rasterises text with stb_truetype. */
 #include "render/plot/font.h"
 
 #include <math.h>
@@ -41,8 +42,8 @@ zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyp
 
 #else
 
-/* stb_truetype drops a glyph, or crashes, when it is refused memory. So a refusal jumps out of it, and all
- * that one glyph took is freed together. */
+/* stb_truetype drops a glyph or crashes when an allocation fails. So a failed allocation leaves it by
+ * longjmp, and all of one glyph's allocations are freed together. */
 typedef union block {
     union block *earlier;
     max_align_t alignment;
@@ -90,7 +91,7 @@ zs_status zs_font_check(void) {
                : ZS_FAIL(ZS_UNSUPPORTED, "the built-in font %s is not TrueType", zs_font_file[0]);
 }
 
-/* In the font's units, up to the character at `next`. */
+/* The advance from this character to the one at `next`, with kerning, in font units. */
 static int advance_of(const stbtt_fontinfo *font, int code, const char *next) {
     int advance = 0;
     stbtt_GetCodepointHMetrics(font, code, &advance, NULL);
@@ -108,7 +109,7 @@ double zs_text_width(const char *text, double size) {
     return width * stbtt_ScaleForMappingEmToPixels(&font, (float)size);
 }
 
-/* Slants and turns a point of an outline, and takes it into the outline's bounds. */
+/* Slants and rotates a point of an outline, and extends the bounds lo and hi to include it. */
 static void place_point(short *x, short *y, bool slanted, bool upward, int lo[2], int hi[2]) {
     const int along = *x + (slanted ? *y / 5 - 100 : 0),
               point[2] = {upward ? -*y : along, upward ? along : *y};
@@ -120,7 +121,7 @@ static void place_point(short *x, short *y, bool slanted, bool upward, int lo[2]
     }
 }
 
-/* The glyph's coverage lies in the font's scratch. */
+/* The glyph's coverage is allocated in the font's scratch memory. */
 static zs_status rasterise(zs_glyph *glyph, const stbtt_fontinfo *font, int code, double scale,
                            const double origin[2], bool slanted, bool upward) {
     scratch *room = font->userdata;

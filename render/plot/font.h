@@ -6,20 +6,20 @@
 
 typedef struct zs_label {
     char text[512];
-    double x, y;   /* a point of its baseline, from the picture's top left corner */
-    double size;   /* of an em */
-    double anchor; /* how far through the text that point is: 0, 0.5 or 1 */
-    bool upward;   /* turned to read from the bottom up */
-    bool formula;  /* its variables are slanted */
+    double x, y;   /* the anchor point on the baseline, from the picture's top left corner */
+    double size;   /* the size of an em */
+    double anchor; /* where that point is in the text: 0 for the start, 0.5 or 1 for the end */
+    bool upward;   /* rotated to read from the bottom up */
+    bool formula;  /* variables are set in italics */
 } zs_label;
 
 /* Whether the label's character at that byte is slanted. */
 bool zs_label_slants(const zs_label *label, size_t byte);
 
-/* ZS_UNSUPPORTED if there is none. */
+/* Returns ZS_UNSUPPORTED if the library was built without a font. */
 zs_status zs_font_check(void);
 
-/* With no font, an estimate. */
+/* Without a font, this returns an estimate. */
 double zs_text_width(const char *text, double size);
 
 /* A glyph's coverage from 0 to 255, in rows from the top. */
@@ -28,7 +28,7 @@ typedef struct zs_glyph {
     uint8_t *coverage;
 } zs_glyph;
 
-/* Hands each glyph of the label to draw. */
+/* Rasterises each glyph of the label and passes it to `draw`. */
 zs_status zs_label_draw(const zs_label *label, void (*draw)(const zs_glyph *glyph, void *user), void *user);
 
 #endif

@@ -1,5 +1,5 @@
-/* The graph of f, column by column. Nothing is joined up from samples: each column is inked wherever an
- * enclosure of f on it lies, so no spike is lost, and a pole or a jump leaves a gap. */
+/* Traces the graph of f column by column. No samples are joined: each column is drawn wherever an enclosure
+ * of f on it lies, so no spike is lost, and a pole or a jump leaves a gap. */
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -28,7 +28,7 @@ static zs_box box_on(zs_enclosure x) {
     return (zs_box){{x, zs_point(0), zs_point(0)}};
 }
 
-/* About f(x), or NaN. */
+/* An approximation to f(x), or NaN. */
 static double value_at(zs_equation *equation, double x) {
     const zs_box point = box_on(zs_point(x));
     const zs_ranges f = zs_equation_enclose(equation, &point, &(svna_f64_slopes){0});
@@ -46,8 +46,7 @@ static zs_status add_stroke(tracing *t, zs_enclosure y) {
     return ZS_OK;
 }
 
-/* Whether halving x could take visible ink away. A continuous f takes every value between those at the ends.
- */
+/* Whether halving x could visibly shrink the stroke. A continuous f takes every value between its ends. */
 static bool is_loose(tracing *t, zs_enclosure x, const zs_ranges *f, bool continuous) {
     double height = 0;
     for (int i = 0; i < f->count; i++)
@@ -57,7 +56,7 @@ static bool is_loose(tracing *t, zs_enclosure x, const zs_ranges *f, bool contin
            !(height <= t->tolerance + fabs(value_at(&t->equation, x.hi) - value_at(&t->equation, x.lo)));
 }
 
-/* Breadth first, so that a column's effort is spread evenly over what is loose in it. */
+/* Subdivides breadth first, so that a column's budget is spread evenly over its loose enclosures. */
 static zs_status trace_column(tracing *t, zs_enclosure column, uint64_t work_limit) {
     ZS_TRY(zs_heartbeat());
     struct part {
@@ -90,8 +89,8 @@ static int compare_numbers(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Where most of the graph lies, with room around it: what to show if it runs off to infinity. The samples'
- * own range is *seen. */
+/* Returns the range in which most of the graph lies, with a margin. It is shown if f is unbounded. Sets *seen
+ * to the full range of the samples. */
 static zs_enclosure usual_range(zs_equation *equation, zs_enclosure box, zs_enclosure *seen) {
     double values[SAMPLES];
     int count = 0;
@@ -106,7 +105,7 @@ static zs_enclosure usual_range(zs_equation *equation, zs_enclosure box, zs_encl
     return hi > lo ? (zs_enclosure){lo - (hi - lo) * 0.75, hi + (hi - lo) * 0.75, 0} : *seen;
 }
 
-/* Whether rounding errors would show, beside the values that the samples span. */
+/* Whether rounding errors would be visible in a view of that height. */
 static bool is_noisy(zs_equation *equation, zs_enclosure box, double height) {
     int noisy = 0;
     for (int i = 0; i < SAMPLES; i++) {
@@ -118,7 +117,7 @@ static bool is_noisy(zs_equation *equation, zs_enclosure box, double height) {
     return noisy > 1;
 }
 
-/* All of the graph on each side where it is bounded, and the enclosures as far as they stay near it. */
+/* The view shows the whole graph in each direction in which it is bounded, and the enclosures near it. */
 static zs_enclosure choose_view(const zs_plot *plot, const tracing *t, zs_enclosure usual) {
     double lo = INFINITY, hi = -INFINITY;
     for (uint32_t i = 0; i < t->strokes.count; i++) {
@@ -137,18 +136,18 @@ static zs_enclosure choose_view(const zs_plot *plot, const tracing *t, zs_enclos
     zs_enclosure view = {lo, hi, 0};
     for (int i = 0; i < plot->info.piece_count; i++) {
         const zs_plot_piece *p = &plot->pieces[i];
-        const double reach = fabs(p->slope) + p->error;
-        if (p->broken || fmin(2 * reach, p->most - p->least) > 16 * height) continue;
-        view.lo = fmin(view.lo, fmax(isfinite(reach) ? p->centre - reach : p->least, lo - height / 4));
-        view.hi = fmax(view.hi, fmin(isfinite(reach) ? p->centre + reach : p->most, hi + height / 4));
+        const double extent = fabs(p->slope) + p->error;
+        if (p->broken || fmin(2 * extent, p->most - p->least) > 16 * height) continue;
+        view.lo = fmin(view.lo, fmax(isfinite(extent) ? p->centre - extent : p->least, lo - height / 4));
+        view.hi = fmax(view.hi, fmin(isfinite(extent) ? p->centre + extent : p->most, hi + height / 4));
     }
     return (zs_enclosure){view.lo - height / 20, view.hi + height / 20, 0};
 }
 
 /* ---- The raster. ---- */
 
-/* Interval arithmetic places each stroke among the rows, which are closed. */
-static void ink_strokes(zs_raster *raster, const tracing *t, zs_enclosure bottom, zs_enclosure row_height) {
+/* Interval arithmetic finds the rows that each stroke meets. Rows are closed intervals. */
+static void paint_strokes(zs_raster *raster, const tracing *t, zs_enclosure bottom, zs_enclosure row_height) {
     for (uint32_t i = 0; i < t->strokes.count; i++) {
         const stroke *s = &t->strokes.items[i];
         const zs_enclosure rows =
@@ -162,16 +161,16 @@ static void ink_strokes(zs_raster *raster, const tracing *t, zs_enclosure bottom
 
 static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level) {
     zs_raster *raster = &plot->graph;
-    const bool framed = grid->dimension == 2;
+    const bool has_y_range = grid->dimension == 2;
     zs_enclosure seen = {grid->lo[1].lo, grid->hi[1].hi, 0};
     const zs_enclosure box = {grid->lo[0].lo, grid->hi[0].hi, 0};
-    zs_enclosure usual = framed ? seen : usual_range(&t->equation, box, &seen);
+    zs_enclosure usual = has_y_range ? seen : usual_range(&t->equation, box, &seen);
     if (is_noisy(&t->equation, box, zs_width(usual))) {
         ZS_TRY(zs_equation_raise_precision(&t->equation));
-        if (!framed) usual = usual_range(&t->equation, box, &seen);
+        if (!has_y_range) usual = usual_range(&t->equation, box, &seen);
     }
-    t->floor = framed ? seen.lo : -INFINITY;
-    t->ceiling = framed ? seen.hi : INFINITY;
+    t->floor = has_y_range ? seen.lo : -INFINITY;
+    t->ceiling = has_y_range ? seen.hi : INFINITY;
     t->tolerance =
         fmax(fmin(zs_width(seen), zs_width(usual)) / 2 / raster->count[1], 0x1p-48 * zs_magnitude(usual));
     for (t->column = 0; t->column < raster->count[0]; t->column++)
@@ -179,7 +178,7 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
                             t->equation.work + (uint64_t)(MOST_WORK / raster->count[0])));
     zs_enclosure bottom = {grid->lo[1].lo, grid->lo[1].hi, 0},
                  height = {grid->root[1].lo, grid->root[1].hi, 0};
-    if (!framed) {
+    if (!has_y_range) {
         const zs_enclosure view = choose_view(plot, t, usual);
         plot->info.lo[1] = view.lo;
         plot->info.hi[1] = view.hi;
@@ -187,12 +186,12 @@ static zs_status trace(zs_plot *plot, tracing *t, const zs_grid *grid, int level
         bottom = zs_point(view.lo);
         height = svna_f64_interval_sub(zs_point(view.hi), bottom);
     }
-    ink_strokes(raster, t, bottom, svna_f64_interval_mul(height, zs_point(ldexp(1, -level))));
+    paint_strokes(raster, t, bottom, svna_f64_interval_mul(height, zs_point(ldexp(1, -level))));
     return ZS_OK;
 }
 
 zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine) {
-    /* Only a graph with a pixel a cell is tied to the engine's level. */
+    /* The graph uses the engine's level only when each cell is one pixel. */
     const int level =
         zs_plot_has_pixel_cells(plot) ? plot->raster_level : zs_plot_level_for(zs_plot_longer_side(plot));
     zs_raster *raster = &plot->graph;

@@ -1,3 +1,4 @@
+/* Lays out a plot's page, and draws its grid, axes, title and legend. */
 #include "render/plot/page.h"
 
 #include <stdio.h>
@@ -15,20 +16,20 @@ enum {
     RIGHT_ROOM = 40,
     LABEL_GAP = 13, /* between the box and its labels */
     AXIS_ROOM = 62, /* below the box, for those labels and the axis' title */
-    KEY_ROW = 30,
+    LEGEND_ROW = 30,
     SWATCH = 18,
     SWATCH_GAP = 7,
-    KEY_GAP = 22,
-    SHORT_KEY_GAP = 11,
+    ITEM_GAP = 22,
+    SHORT_ITEM_GAP = 11,
     MAJOR_TICK = 7,
     MINOR_TICK = 4
 };
 
-/* ---- Where things go. ---- */
+/* ---- Layout. ---- */
 
-/* The box's height over its width, or 0 if it may be stretched: if its sides are not alike in kind or in
- * size. */
-static double true_shape(const zs_plot *plot) {
+/* The box's height over its width. Returns 0 if the box may be stretched, because its axes measure different
+ * things or differ greatly in length. */
+static double aspect_ratio(const zs_plot *plot) {
     const double ratio = plot->side[1] / plot->side[0];
     return plot->dimension == 2 && plot->info.mode != ZS_PLOT_GRAPH && ratio > 0.199 && ratio < 3.01 ? ratio
                                                                                                      : 0;
@@ -41,12 +42,12 @@ double zs_widest_label(const zs_ticks *ticks, double unit) {
     return widest;
 }
 
-/* As many as fit with room between their labels. */
+/* Chooses as many ticks as fit with room between their labels. */
 static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
     zs_ticks *ticks = &page->ticks[axis];
     const double length = (axis ? page->area.height : page->area.width) / page->unit;
     const char *name = !axis ? "x" : plot->dimension == 1 || plot->info.mode == ZS_PLOT_GRAPH ? "f(x)" : "y";
-    for (int steps = (int)fmin(fmax(length / (axis && !true_shape(plot) ? 52 : 68), 3), ZS_MOST_STEPS);;
+    for (int steps = (int)fmin(fmax(length / (axis && !aspect_ratio(plot) ? 52 : 68), 3), ZS_MOST_STEPS);;
          steps--) {
         if (axis && plot->dimension == 1 && plot->info.mode == ZS_PLOT_TREE)
             zs_ticks_of_levels(ticks, plot->info.level, steps);
@@ -54,7 +55,7 @@ static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
             zs_ticks_choose(ticks, name, plot->info.lo[axis], plot->side[axis], steps);
         if (axis || steps == 2 || zs_widest_label(ticks, 1) + 16 < length / steps) break;
     }
-    /* A direct callback in 1D has no graph to measure. */
+    /* A direct callback in 1D has no graph, so the vertical axis has no scale. */
     if (axis && plot->dimension == 1 && !plot->graph.cells && plot->info.mode != ZS_PLOT_TREE) {
         ticks->count = 0;
         ticks->title[0] = '\0';
@@ -62,28 +63,27 @@ static void choose_ticks(zs_page *page, const zs_plot *plot, int axis) {
     if (axis) page->label_width = zs_widest_label(ticks, page->unit);
 }
 
-/* With the gap after it. */
-static double key_width(const zs_page *page, int index) {
-    const zs_key *key = &page->keys[index];
-    const double swatch = key->swatch == ZS_SWATCH_NONE ? 0 : SWATCH + SWATCH_GAP;
-    return page->unit *
-           (swatch + zs_text_width(key->text, TICK_TEXT) + (page->key_count > 8 ? SHORT_KEY_GAP : KEY_GAP));
+/* The width includes the gap after the item. */
+static double item_width(const zs_page *page, int index) {
+    const zs_legend_item *item = &page->items[index];
+    const double swatch = item->swatch == ZS_SWATCH_NONE ? 0 : SWATCH + SWATCH_GAP;
+    return page->unit * (swatch + zs_text_width(item->text, TICK_TEXT) +
+                         (page->item_count > 8 ? SHORT_ITEM_GAP : ITEM_GAP));
 }
 
-/* Returns the key after the row that starts with `first`. */
-static int key_row(const zs_page *page, int first, double *width) {
+/* Measures the row of the legend that starts at item `first`. Returns the first item of the next row. */
+static int legend_row(const zs_page *page, int first, double *width) {
     *width = 0;
     int end = first;
-    do *width += key_width(page, end++);
-    while (end < page->key_count && *width + key_width(page, end) <= page->width - MARGIN * page->unit);
+    do *width += item_width(page, end++);
+    while (end < page->item_count && *width + item_width(page, end) <= page->width - MARGIN * page->unit);
     return end;
 }
 
-/* Centres the box in the room that the margins leave. A picture with no height yet gets what the box needs.
- */
+/* Centres the box within the margins. If no height was given, the page gets the height that the box needs. */
 static void place_box(zs_page *page, const zs_plot *plot, double above, double below) {
     const double unit = page->unit, left = (MARGIN + AXIS_TEXT + 2 * LABEL_GAP) * unit + page->label_width;
-    const double room = fmax(page->width - left - RIGHT_ROOM * unit, 16), shape = true_shape(plot);
+    const double room = fmax(page->width - left - RIGHT_ROOM * unit, 16), shape = aspect_ratio(plot);
     const bool free_height = !plot->options.height;
     const double tall =
         free_height ? room * (shape ? fmin(shape, 1) : 0.6) : fmax(page->height - above - below, 16);
@@ -116,9 +116,9 @@ void zs_page_lay_out(zs_page *page, const zs_plot *plot) {
                           fmin(0.65, fmin(page->width / 480.0, page->height / 360.0)));
     else
         page->width = ZS_PLOT_WIDTH;
-    page->key_count = zs_keys_list(page->keys, plot);
+    page->item_count = zs_legend_list(page->items, plot);
     double below = AXIS_ROOM + MARGIN * 0.75, width;
-    for (int key = 0; key < page->key_count; key = key_row(page, key, &width)) below += KEY_ROW;
+    for (int item = 0; item < page->item_count; item = legend_row(page, item, &width)) below += LEGEND_ROW;
     /* The vertical labels set the left margin, which sets the box's size, which sets those labels. */
     for (int pass = 0; pass < 3; pass++) {
         if (pass) choose_ticks(page, plot, 1);
@@ -127,14 +127,14 @@ void zs_page_lay_out(zs_page *page, const zs_plot *plot) {
     choose_ticks(page, plot, 0);
 }
 
-/* ---- Drawing them. ---- */
+/* ---- Drawing. ---- */
 
 static void add_label(zs_figure *figure, const char *text, zs_label label) {
     (void)snprintf(label.text, sizeof label.text, "%s", text);
     if (*text && figure->status == ZS_OK) figure->status = ZS_PUSH(figure->labels, label);
 }
 
-/* Rules are whole pixels, so they stay sharp. */
+/* Lines are a whole number of pixels wide, so that they stay sharp. */
 static double rule_width(const zs_page *page) {
     return fmax(round(page->unit), 1);
 }
@@ -144,8 +144,8 @@ static double place_of(const zs_page *page, int axis, double at) {
     return axis ? a.top + (1 - at) * a.height : a.left + at * a.width;
 }
 
-/* Across the axis at that part of its length, between two places along the other. At an end it is on the
- * frame. */
+/* Adds a line that crosses the axis at the fraction `at` of its length, and runs between two pixel
+ * coordinates on the other axis. At either end of the axis, the line lies just outside the box. */
 static void add_rule(zs_figure *figure, const zs_page *page, int axis, double at, double from, double to) {
     const double width = rule_width(page), outward = at < 3e-4 ? -1 : at > 1 - 3e-4 ? 1 : 0;
     const double start = round(place_of(page, axis, at) + ((axis ? -outward : outward) - 1) * width / 2);
@@ -200,13 +200,13 @@ static void add_axis(zs_figure *figure, const zs_page *page, int axis) {
                    .formula = true});
 }
 
-/* Over the middle of the box, as nearly as the picture allows. */
+/* Centres something of that width over the box, as nearly as the page's edges allow. */
 static double centre_for(const zs_page *page, double width) {
     const double edge = width / 2 + MARGIN * page->unit / 2;
     return fmax(fmin(place_of(page, 0, 0.5), page->width - edge), fmin(edge, page->width / 2.0));
 }
 
-/* A long one shrinks, and then loses its end. */
+/* A long title is first shrunk, and then cut short with an ellipsis. */
 static void add_title(zs_figure *figure, const zs_page *page, const char *title) {
     if (!*title) return;
     const double room = page->width - MARGIN * page->unit;
@@ -226,35 +226,35 @@ static void add_title(zs_figure *figure, const zs_page *page, const char *title)
                          .anchor = 0.5});
 }
 
-static void add_swatch(zs_figure *figure, const zs_page *page, const zs_key *key, double left,
+static void add_swatch(zs_figure *figure, const zs_page *page, const zs_legend_item *item, double left,
                        double middle) {
     const double side = round(SWATCH * page->unit), top = round(middle - side / 2), rule = rule_width(page);
-    if (key->swatch == ZS_SWATCH_PATCH) {
-        zs_figure_begin(figure, ZS_STYLE_FILL, key->edge, 0, false);
+    if (item->swatch == ZS_SWATCH_PATCH) {
+        zs_figure_begin(figure, ZS_STYLE_FILL, item->edge, 0, false);
         zs_figure_rectangle(figure, left, top, left + side, top + side);
-        zs_figure_begin(figure, ZS_STYLE_FILL, key->fill, 0, false);
+        zs_figure_begin(figure, ZS_STYLE_FILL, item->fill, 0, false);
         zs_figure_rectangle(figure, left + rule, top + rule, left + side - rule, top + side - rule);
         return;
     }
-    const bool dot = key->swatch == ZS_SWATCH_DOT;
-    zs_figure_begin(figure, ZS_STYLE_INK, key->fill, (dot ? 4.5 : 1) * page->unit, false);
+    const bool dot = item->swatch == ZS_SWATCH_DOT;
+    zs_figure_begin(figure, ZS_STYLE_STROKE, item->fill, (dot ? 4.5 : 1) * page->unit, false);
     zs_figure_rectangle(figure, left + (dot ? side / 2 - 0.1 : 0), middle - 0.1,
                         left + (dot ? side / 2 + 0.1 : side), middle + 0.1);
 }
 
 static void add_legend(zs_figure *figure, const zs_page *page) {
     const double unit = page->unit;
-    double middle = page->area.top + page->area.height + (AXIS_ROOM + 0.7 * KEY_ROW) * unit;
-    for (int i = 0; i < page->key_count; middle += KEY_ROW * unit) {
+    double middle = page->area.top + page->area.height + (AXIS_ROOM + 0.7 * LEGEND_ROW) * unit;
+    for (int i = 0; i < page->item_count; middle += LEGEND_ROW * unit) {
         double width;
-        const int end = key_row(page, i, &width);
-        width -= SHORT_KEY_GAP * unit;
+        const int end = legend_row(page, i, &width);
+        width -= SHORT_ITEM_GAP * unit;
         double left = centre_for(page, width) - width / 2;
-        for (; i < end; left += key_width(page, i++)) {
-            const zs_key *key = &page->keys[i];
-            const bool shown = key->swatch != ZS_SWATCH_NONE;
-            if (shown) add_swatch(figure, page, key, round(left), round(middle));
-            add_label(figure, key->text,
+        for (; i < end; left += item_width(page, i++)) {
+            const zs_legend_item *item = &page->items[i];
+            const bool shown = item->swatch != ZS_SWATCH_NONE;
+            if (shown) add_swatch(figure, page, item, round(left), round(middle));
+            add_label(figure, item->text,
                       (zs_label){.x = round(left) + (shown ? SWATCH + SWATCH_GAP : 0) * unit,
                                  .y = middle + 0.36 * TICK_TEXT * unit,
                                  .size = TICK_TEXT * unit,
@@ -263,7 +263,7 @@ static void add_legend(zs_figure *figure, const zs_page *page) {
     }
 }
 
-void zs_page_add_surround(zs_figure *figure, const zs_page *page, const zs_plot *plot) {
+void zs_page_add_annotations(zs_figure *figure, const zs_page *page, const zs_plot *plot) {
     if (zs_plot_is_bare(plot)) return;
     zs_figure_begin(figure, ZS_STYLE_FILL, ZS_TEXT_COLOUR, 0, false);
     for (int axis = 0; axis < 2; axis++) add_axis(figure, page, axis);

@@ -1,4 +1,4 @@
-/* Making a plot: the options, and the order of the work. */
+/* Creates a plot: resolves its options and runs its steps in order. */
 #include "render/plot/plot.h"
 
 #include <stdlib.h>
@@ -41,7 +41,7 @@ zs_raster zs_raster_of(const zs_plot *plot, const zs_engine *engine, int level) 
 
 /* ---- The options. ---- */
 
-/* White space becomes blanks. XML cannot hold the other control characters. */
+/* Tabs and line breaks become spaces. Other control characters are refused, since XML cannot hold them. */
 static zs_status take_title(zs_plot *plot, const char *title) {
     if (!title) return ZS_OK;
     if (strlen(title) >= sizeof plot->title)
@@ -92,12 +92,12 @@ static zs_status choose_mode(zs_plot *plot, const zs_model *model) {
     if (!graph && o->pieces > 0)
         return ZS_FAIL(ZS_BAD_INPUT, "only a graph has pieces: that of a formula in x alone");
     if (o->pieces < 0) o->pieces = graph && !zs_plot_is_bare(plot) ? DEFAULT_PIECES : 0;
-    /* A cell too many doubles a curve's width, but hardly shows at the edge of a region. */
+    /* One spurious cell doubles a curve's width, but hardly shows at the edge of a region. */
     if (o->refinement < 0) o->refinement = o->mode == ZS_PLOT_REGION ? 1 : 3;
     return ZS_OK;
 }
 
-static zs_status choose_frame(zs_plot *plot, zs_engine *engine) {
+static zs_status choose_box(zs_plot *plot, zs_engine *engine) {
     const zs_engine_info info = *zs_engine_get_info(engine);
     for (int axis = 0; axis < 2; axis++) {
         const bool used = axis < plot->dimension;
@@ -124,7 +124,7 @@ static zs_status paint_tree(zs_plot *plot, zs_engine *engine) {
     ZS_TRY(zs_engine_descend(engine, plot->info.level));
     zs_page page;
     const int longer = zs_plot_longer_side(plot);
-    /* The legend is laid out first, so the box is taken to be as large as the picture. */
+    /* The layout depends on the legend's colours, so these assume that the box fills the picture. */
     plot->tree_colours = zs_tree_deepest_colour(zs_plot_has_pixel_cells(plot) ? ldexp(1, plot->raster_level)
                                                 : longer                      ? longer
                                                                               : ZS_PLOT_WIDTH);
@@ -138,7 +138,7 @@ static zs_status work_on_host(zs_plot *plot, zs_engine *engine) {
     const zs_plot_mode mode = plot->info.mode;
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, -1, -1);
     if (mode == ZS_PLOT_TREE) return paint_tree(plot, engine);
-    if (mode != ZS_PLOT_GRAPH) ZS_TRY(zs_plot_settle_breaks(plot, engine));
+    if (mode != ZS_PLOT_GRAPH) ZS_TRY(zs_plot_clear_breaks(plot, engine));
     const bool beside = plot->dimension == 1 && !zs_plot_is_bare(plot) && !engine->backend->model->direct;
     return mode == ZS_PLOT_GRAPH || beside ? zs_plot_find_graph(plot, engine) : ZS_OK;
 }
@@ -166,7 +166,7 @@ static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *o
     if (plot->dimension == 3) return ZS_FAIL(ZS_BAD_INPUT, "a plot is 1D or 2D, but the engine is 3D");
     ZS_TRY(choose_mode(plot, engine->backend->model));
     ZS_TRY(zs_engine_take_jumps(engine, plot->info.mode != ZS_PLOT_TREE)); /* a tree shows what is proven */
-    ZS_TRY(choose_frame(plot, engine));
+    ZS_TRY(choose_box(plot, engine));
 
     const zs_plot_mode mode = plot->info.mode;
     ZS_TRY(zs_plot_find_signs(plot, engine, mode != ZS_PLOT_GRAPH && mode != ZS_PLOT_TREE));

@@ -1,9 +1,9 @@
-/* The signs of f in the raster's cells, from one descent that goes on below them.
+/* Finds the signs of f in the raster's cells, by one descent that continues below the raster's level.
  *
- * The raster starts positive, each level's inside cells make it negative, and the last active cells make it
- * undecided. A cell of the raster with no active part has one verdict throughout: its parts are closed and
- * connected, and an inside part cannot share a point with an outside one. So any part speaks for all of it.
- */
+ * The raster starts positive. Each level's inside cells paint it negative, and the last active cells paint it
+ * undecided. A raster cell with no active part has one sign throughout, because its parts are closed and
+ * connected, and an inside part cannot share a point with an outside one. So any part gives the cell's
+ * sign. */
 #include <string.h>
 
 #include "base/clock.h"
@@ -11,10 +11,11 @@
 #include "render/plot/kernels/paint.h"
 #include "render/plot/plot.h"
 
-/* Below the raster, a longer list is not divided: the first on the way to a level that was asked for. */
+/* Longer lists are not subdivided below the raster's level. The second limit is for the extra refinement. */
 enum { MOST_ASKED_CELLS = 1 << 23, MOST_REFINED_CELLS = 1 << 20 };
 
-enum { TELLING_LEVEL = 7, TELLING_CELLS = 64 };
+/* Above this level, or with fewer cells, the growth of the list cannot tell an area from a curve. */
+enum { LEAST_AREA_LEVEL = 7, LEAST_AREA_CELLS = 64 };
 
 typedef struct painting {
     zs_plot *plot;
@@ -57,14 +58,14 @@ static zs_status descend(painting *p) {
     memcpy(plot->stats, descent->stats, sizeof plot->stats);
     const int deepest = plot->raster_level + (p->raster.data ? plot->options.refinement : 0);
     while (descent->level < deepest && *count && *count <= MOST_REFINED_CELLS) {
-        /* The caller's limits end the refinement, and not the plot. */
+        /* Reaching one of the caller's limits ends the refinement, but does not fail the plot. */
         const zs_status status = step(p, descent->level + 1);
         if (status == ZS_LIMIT) break;
         ZS_TRY(status);
     }
-    /* A curve's list grows by half of the children, and an area's by all. */
-    plot->thick = descent->level >= TELLING_LEVEL && *count >= TELLING_CELLS &&
-                  4 * *count > 3 * (descent->stats[descent->level - 1].cells << plot->dimension);
+    /* Along a curve about half of the children stay active. In an area all of them do. */
+    plot->fills_area = descent->level >= LEAST_AREA_LEVEL && *count >= LEAST_AREA_CELLS &&
+                       4 * *count > 3 * (descent->stats[descent->level - 1].cells << plot->dimension);
     return paint(p, ZS_LIST_ACTIVE, ZS_ANY_SIGN);
 }
 

@@ -1,5 +1,5 @@
-/* A tick is a whole number times a power of ten, and its label is made of that number's digits. So no label
- * shows a rounding error, or depends on the locale. */
+/* Chooses axis ticks. A tick is an integer times a power of ten, and its label is made from the integer's
+ * digits, so no label shows a rounding error or depends on the locale. */
 #include "render/plot/ticks.h"
 
 #include <inttypes.h>
@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define MINUS "−"
-#define SLACK 3e-4 /* of the axis: a tick this far past an end counts as on it */
+#define SLACK 3e-4 /* a tick this fraction of the axis past an end counts as on it */
 
 enum { LONGEST_LABEL = 6 }; /* digits */
 
@@ -28,7 +28,7 @@ static int digit_count(int64_t n) {
     return count;
 }
 
-/* n times 10^power, written out. */
+/* Formats n times 10^power without an exponent. */
 static text plain(int64_t n, int power) {
     if (!n) return (text){"0"};
     text digits, t = {""};
@@ -51,7 +51,7 @@ static text power_of_ten(int power) {
     return t;
 }
 
-/* The same for n > 0, as briefly as it can be. */
+/* Formats n times 10^power for n > 0, with an exponent if it would otherwise be long. */
 static text brief(int64_t n, int power) {
     for (; n % 10 == 0; n /= 10) power++;
     const int leading = power + digit_count(n) - 1;
@@ -63,7 +63,7 @@ static text brief(int64_t n, int power) {
     return t;
 }
 
-/* The roundest number near the axis, if its labels would be long. */
+/* Returns the roundest number near the axis, to subtract from labels that would be long; otherwise 0. */
 static int64_t offset_for(int64_t first, int64_t last) {
     if (digit_count(first) <= LONGEST_LABEL && digit_count(last) <= LONGEST_LABEL) return 0;
     const int64_t middle = llabs(first + (last - first) / 2);

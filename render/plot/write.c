@@ -1,10 +1,10 @@
-/* A plot as a picture, and as a file. */
+/* Turns a plot into a picture, or writes it as a PNG or SVG file. */
 #include <string.h>
 
 #include "base/fpenv.h"
 #include "render/plot/page.h"
 
-/* The raster that is the picture, if there is one. */
+/* Returns the raster that is itself the whole picture, or NULL if a figure must be drawn. */
 static const zs_raster *raster_alone(const zs_plot *plot) {
     if (!zs_plot_has_pixel_cells(plot) || plot->info.mode == ZS_PLOT_TREE || plot->info.piece_count)
         return NULL;
@@ -19,9 +19,9 @@ static zs_image image_of(const zs_plot *plot, const zs_raster *raster) {
                              : plot->info.mode == ZS_PLOT_REGION ? ZS_MEANS_REGION
                                                                  : ZS_MEANS_CURVE;
     for (zs_meaning meaning = first; meaning <= (signs ? ZS_MEANS_UNDEFINED : first); meaning++) {
-        const zs_key key = zs_key_of(plot, meaning);
+        const zs_legend_item item = zs_legend_item_of(plot, meaning);
         for (int value = 0; value < image.colours; value++)
-            if (key.signs >> value & 1) image.palette[value] = key.fill;
+            if (item.signs >> value & 1) image.palette[value] = item.fill;
     }
     return image;
 }

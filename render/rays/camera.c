@@ -1,35 +1,35 @@
-/* What a camera sees of a box. */
+/* The camera's rays, and the projection of points and boxes to pixels. */
 #include <string.h>
 
 #include "render/rays/scene.h"
 #include "svna/svna.h"
 
-void zs_level_direction(const double up[3], double across[3]) {
+void zs_horizontal_direction(const double up[3], double across[3]) {
     const int axis = fabs(up[0]) > 0.9;
     for (int k = 0; k < 3; k++) across[k] = (k == axis) - up[axis] * up[k];
     zs_normalise(across);
 }
 
-zs_lens zs_lens_of(const zs_render_options *options, const double forward[3]) {
-    zs_lens b;
+zs_camera_basis zs_camera_basis_of(const zs_render_options *options, const double forward[3]) {
+    zs_camera_basis b;
     memcpy(b.forward, forward, sizeof b.forward);
     zs_normalise(b.forward);
     zs_cross(b.forward, options->up, b.right);
     if (zs_length(b.right) < 1e-9)
-        zs_level_direction(options->up, b.right); /* it looks straight up or down */
+        zs_horizontal_direction(options->up, b.right); /* the camera looks straight up or down */
     zs_normalise(b.right);
     zs_cross(b.forward, b.right, b.down);
     b.half_height = svna_f64_value_tan(options->degrees * (M_PI / 360)); /* the same bits on every machine */
     return b;
 }
 
-/* Samples step round the pixel by the reciprocals of the plastic number and its square, which leaves any
- * number of them evenly spread. */
+/* Successive samples move within the pixel by the reciprocals of the plastic number and of its square (the R2
+ * sequence), which spreads any number of them evenly. */
 zs_view zs_view_of(const zs_render_options *options, int sample) {
     zs_view view = {.width = options->width, .height = options->height};
     double forward[3];
     zs_subtract(options->target, options->eye, forward);
-    const zs_lens b = zs_lens_of(options, forward);
+    const zs_camera_basis b = zs_camera_basis_of(options, forward);
     const double pixel = 2 * b.half_height / options->height;
     const double x = fmod(0.5 + sample * 0.7548776662466927, 1) - options->width / 2.0,
                  y = fmod(0.5 + sample * 0.5698402909980532, 1) - options->height / 2.0;
@@ -80,7 +80,7 @@ double zs_project(const zs_view *view, const double point[3], double place[2]) {
     return depth;
 }
 
-void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) {
+void zs_layer_fit_box(zs_layer *layer, const zs_view *view, const zs_bounds *box) {
     const double size[2] = {view->width, view->height};
     double lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
     int ahead = 0;
@@ -98,7 +98,7 @@ void zs_layer_cover(zs_layer *layer, const zs_view *view, const zs_bounds *box) 
     for (int k = 0; k < 2; k++) {
         if (ahead && ahead < 8) {
             lo[k] = 0;
-            hi[k] = size[k]; /* it reaches past the eye */
+            hi[k] = size[k]; /* part of the box is behind the eye */
         }
         first[k] = (int)fmin(fmax(lo[k] - 2, 0), size[k]);
         count[k] = (int)fmin(fmax(hi[k] + 3, first[k]), size[k]) - first[k];

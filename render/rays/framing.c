@@ -1,5 +1,5 @@
-/* A camera and a floor that suit the objects. They go by coarse active cells, which are found on the CPU and
- * with the default options, so that no choice of arithmetic or device moves them. */
+/* Chooses a camera and a floor that suit the objects, from their coarse active cells. The cells are found on
+ * the CPU with the default options, so that the choice does not depend on the arithmetic or the device. */
 #include <string.h>
 
 #include "base/clock.h"
@@ -8,11 +8,11 @@
 
 enum { FIRST_LEVEL = 4, LAST_LEVEL = 20, ENOUGH_ACROSS = 24, ENOUGH_CELLS = 4000 };
 
-/* The share of the picture's width or height that the objects take. */
+/* The fraction of the picture's width or height that the objects fill. */
 #define FILL 0.92
 
 static zs_bounds bounds_of(const zs_bounds_list *boxes) {
-    zs_bounds all = zs_no_bounds();
+    zs_bounds all = zs_empty_bounds();
     for (size_t i = 0; i < boxes->count; i++) zs_bounds_include(&all, &boxes->items[i]);
     return all;
 }
@@ -43,9 +43,9 @@ static bool is_fine_enough(const zs_bounds_list *found) {
            zs_bounds_diagonal(&all) >= ENOUGH_ACROSS * zs_bounds_diagonal(found->items);
 }
 
-/* *settled is false if even the last level's are too coarse. */
+/* Sets *resolved to false if even the cells of the last level are too coarse. */
 static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bounds box,
-                            zs_bounds_list *found, bool *settled) {
+                            zs_bounds_list *found, bool *resolved) {
     zs_options options = zs_default_options();
     memcpy(options.lo, box.lo, sizeof options.lo);
     memcpy(options.hi, box.hi, sizeof options.hi);
@@ -55,32 +55,32 @@ static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bou
     zs_engine *engine = NULL;
     zs_status status = zs_engine_open(&engine, model, options, false);
     if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
-    *settled = false;
-    for (int level = FIRST_LEVEL; level <= LAST_LEVEL && status == ZS_OK && !*settled; level++) {
+    *resolved = false;
+    for (int level = FIRST_LEVEL; level <= LAST_LEVEL && status == ZS_OK && !*resolved; level++) {
         status = list_boxes(engine, level, found);
-        *settled = status == ZS_OK && (!found->count || is_fine_enough(found));
+        *resolved = status == ZS_OK && (!found->count || is_fine_enough(found));
     }
     zs_engine_destroy(engine);
     return status;
 }
 
-/* The active cells in a box, on the first level where they are many or are small beside their extent. There
- * are none if the surface is no more than a point. The caller frees them, also on failure. */
+/* Lists the active cells in a box, at the first level where they are many or are small beside their extent.
+ * The list is empty on failure, or if the surface is only a point. The caller frees it in every case. */
 static zs_status find_cells(zs_scene *scene, const zs_model *model, const zs_bounds *box,
                             zs_bounds_list *found) {
     const double start = zs_now_ms();
-    bool settled = false;
-    zs_status status = descend_in(scene, model, *box, found, &settled);
-    if (status == ZS_OK && !settled) {
+    bool resolved = false;
+    zs_status status = descend_in(scene, model, *box, found, &resolved);
+    if (status == ZS_OK && !resolved) {
         const zs_bounds within = bounds_of(found);
-        if (zs_bounds_suit_rays(&within)) status = descend_in(scene, model, within, found, &settled);
+        if (zs_bounds_suit_rays(&within)) status = descend_in(scene, model, within, found, &resolved);
     }
-    if (!settled) found->count = 0;
+    if (!resolved) found->count = 0;
     scene->other_setup_ms += zs_now_ms() - start;
     return status;
 }
 
-/* Where the surface moves, or there is none to go by, the box stands for it. */
+/* If the surface can move with a parameter, or none is found, the object's box is used in its place. */
 static zs_status find_cover(zs_scene *scene, zs_object *object) {
     if (object->cover.count) return ZS_OK;
     const zs_model *model = object->engine->backend->model;
@@ -98,8 +98,8 @@ static double least_along(const zs_bounds_list *boxes, const double origin[3], c
     return least;
 }
 
-/* Two sides of the view lean out by `slope` along `side`, and touch the objects. They meet at *along it from
- * the origin, and the result is how far forward. */
+/* Fits two opposite planes of the view frustum, which lean out by `slope` along `side`, to touch the objects.
+ * Returns how far forward of the origin they meet, and sets *along to how far along `side`. */
 static double fit_between(const zs_scene *scene, const double origin[3], const double forward[3],
                           const double side[3], double slope, double *along) {
     double least[2] = {INFINITY, INFINITY};
@@ -112,34 +112,34 @@ static double fit_between(const zs_scene *scene, const double origin[3], const d
     return (least[0] + least[1]) / (2 * slope);
 }
 
-/* From the front, a little to the right and above. */
+/* The camera looks from the front, a little to the right and above. */
 zs_status zs_place_camera(zs_scene *scene, zs_render_options *options) {
-    zs_bounds all = zs_no_bounds();
+    zs_bounds all = zs_empty_bounds();
     for (int i = 0; i < scene->count; i++) {
         ZS_TRY(find_cover(scene, scene->objects[i]));
         const zs_bounds own = bounds_of(&scene->objects[i]->cover);
         zs_bounds_include(&all, &own);
     }
     double across[3], front[3], forward[3], middle[3], right, down;
-    zs_level_direction(options->up, across);
+    zs_horizontal_direction(options->up, across);
     zs_cross(across, options->up, front);
     for (int k = 0; k < 3; k++) {
         middle[k] = all.lo[k] / 2 + all.hi[k] / 2;
         forward[k] = -(front[k] + 0.55 * across[k] + 0.55 * options->up[k]);
     }
-    const zs_lens lens = zs_lens_of(options, forward);
-    const double high = FILL * lens.half_height, wide = high * options->width / options->height;
-    const double nearest = fmin(fit_between(scene, middle, lens.forward, lens.right, wide, &right),
-                                fit_between(scene, middle, lens.forward, lens.down, high, &down));
+    const zs_camera_basis basis = zs_camera_basis_of(options, forward);
+    const double high = FILL * basis.half_height, wide = high * options->width / options->height;
+    const double nearest = fmin(fit_between(scene, middle, basis.forward, basis.right, wide, &right),
+                                fit_between(scene, middle, basis.forward, basis.down, high, &down));
     const double distance = fmax(-nearest, 0.6 * zs_bounds_diagonal(&all));
     for (int k = 0; k < 3; k++) {
-        options->target[k] = middle[k] + right * lens.right[k] + down * lens.down[k];
-        options->eye[k] = options->target[k] - distance * lens.forward[k];
+        options->target[k] = middle[k] + right * basis.right[k] + down * basis.down[k];
+        options->eye[k] = options->target[k] - distance * basis.forward[k];
     }
     return ZS_OK;
 }
 
-/* An object must seem to stand on the floor, so its lowest cells are looked into again. */
+/* The object must appear to stand on the floor, so its lowest cells are subdivided further. */
 static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[3]) {
     static const double zero[3] = {0, 0, 0};
     if (object->floor_up[0] == up[0] && object->floor_up[1] == up[1] && object->floor_up[2] == up[2])
@@ -150,7 +150,7 @@ static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[
     double lowest = least_along(cover, zero, up);
     if (cover->count > 1) {
         const double limit = lowest + 2 * zs_bounds_diagonal(cover->items);
-        zs_bounds base = zs_no_bounds();
+        zs_bounds base = zs_empty_bounds();
         for (size_t i = 0; i < cover->count; i++)
             if (zs_least_along(&cover->items[i], zero, up) <= limit)
                 zs_bounds_include(&base, &cover->items[i]);
@@ -161,7 +161,7 @@ static zs_status find_floor(zs_scene *scene, zs_object *object, const double up[
         free(found.items);
         ZS_TRY(status);
     }
-    object->floor = lowest - 0x1p-10 * zs_bounds_diagonal(&all); /* so that a flat base is not lost in it */
+    object->floor = lowest - 0x1p-10 * zs_bounds_diagonal(&all); /* the gap keeps a flat base visible */
     memcpy(object->floor_up, up, sizeof object->floor_up);
     return ZS_OK;
 }

@@ -1,12 +1,12 @@
-/* Launching the passes of a picture. One object seldom fills a GPU, and each pass ends in a few slow rays, so
- * the objects' back ends work side by side. */
+/* Launches the passes of a picture. One object seldom fills a GPU, and each pass ends with a few slow rays,
+ * so the objects' back ends run concurrently. */
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/os/host.h"
 #include "base/pool.h"
 #include "render/rays/scene.h"
 
-/* How often a ray is likely to run the tape. A tree settles most rays by its leaves alone. */
+/* The expected number of evaluations of f per ray. A tree decides most rays by its leaves alone. */
 enum { QUESTIONS_IN_BOX = 32, QUESTIONS_IN_TREE = 4 };
 
 double zs_scene_setup_ms(const zs_scene *scene) {
@@ -25,8 +25,8 @@ zs_status zs_scene_report(const void *user, double share) {
                : ZS_FAIL(ZS_CANCELLED, "cancelled");
 }
 
-zs_status zs_read_leaves(zs_backend *backend, const zs_batch *batch, void *readings) {
-    const zs_leaves_job job = {zs_batch_context(backend, batch), readings};
+zs_status zs_read_leaves(zs_backend *backend, const zs_batch *batch, void *forms) {
+    const zs_leaves_job job = {zs_batch_context(backend, batch), forms};
     return zs_backend_launch(backend, (zs_launch){ZS_JOB(read_leaves, &job), .items = 8 * batch->count,
                                                   .method = batch->method, .questions = 1, .grain = 2048});
 }
@@ -54,22 +54,22 @@ zs_status zs_object_find_normals(const zs_scene *scene, const zs_object *object,
                        (zs_launch){ZS_JOB(find_normals, pass), .method = method, .questions = 1});
 }
 
-zs_status zs_scene_run_on_film(zs_scene *scene, zs_kernel_id kernel) {
+zs_status zs_scene_run_on_pixels(zs_scene *scene, zs_kernel_id kernel) {
     zs_backend *first = zs_scene_backend(scene);
     const zs_backend_ops *ops = first->ops;
     for (int i = 1; i < scene->count; i++) {
         ZS_TRY(ops->mark(scene->objects[i]->engine->backend));
         ZS_TRY(ops->await(first, scene->objects[i]->engine->backend));
     }
-    const uint64_t pixels = (uint64_t)scene->film.view.width * (uint64_t)scene->film.view.height;
-    ZS_TRY(zs_backend_launch(first, (zs_launch){.kernel = kernel, .job = &scene->film, .items = pixels}));
+    const uint64_t pixels = (uint64_t)scene->fb.view.width * (uint64_t)scene->fb.view.height;
+    ZS_TRY(zs_backend_launch(first, (zs_launch){.kernel = kernel, .job = &scene->fb, .items = pixels}));
     if (scene->count > 1) ZS_TRY(ops->mark(first));
     for (int i = 1; i < scene->count; i++) ZS_TRY(ops->await(scene->objects[i]->engine->backend, first));
     return ZS_OK;
 }
 
-/* A pass with no pixels gets the kernels and launches nothing. A failure shows again where a kernel is
- * wanted, on the caller's thread. */
+/* A pass with no pixels compiles its kernels and launches nothing. Errors are ignored here, because they
+ * recur on the caller's thread when the kernel is needed. */
 static void compile_object(void *context, uint64_t index, ZS_UNUSED int worker) {
     const zs_scene *scene = context;
     zs_object *object = scene->objects[index];
@@ -77,11 +77,11 @@ static void compile_object(void *context, uint64_t index, ZS_UNUSED int worker) 
     object->compiled = true;
     ZS_BACKEND_SCOPE(object->engine->backend);
     const zs_pass none = {.tree.level = object->pass.tree.level};
-    if (zs_object_march(scene, object, &none) == ZS_OK && scene->film.mode != ZS_RENDER_STEPS)
+    if (zs_object_march(scene, object, &none) == ZS_OK && scene->fb.mode != ZS_RENDER_STEPS)
         (void)zs_object_find_normals(scene, object, &none);
 }
 
-/* The objects are compiled side by side, and the time that this takes is counted once. */
+/* The objects are compiled in parallel, so only the elapsed time counts as set-up. */
 zs_status zs_scene_compile(zs_scene *scene) {
     if (!zs_scene_backend(scene)->can.compiles || scene->objects[scene->count - 1]->compiled) return ZS_OK;
     for (int i = 0; i < scene->count; i++) {

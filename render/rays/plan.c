@@ -1,11 +1,11 @@
-/* The choices for one object in one picture. None depends on the device. */
+/* Chooses the precision, tolerance and tree for one object in one picture, in the same way on any device. */
 #include <float.h>
 
 #include "base/error.h"
 #include "render/rays/scene.h"
 
-/* Times along a ray must be finer than its tolerance. */
-static double most_pieces(zs_precision precision) {
+/* The most segments into which a ray can be cut, such that the precision still resolves times along it. */
+static double most_segments(zs_precision precision) {
     return precision == ZS_PRECISION_F32 ? 0x1p20 : 0x1p44;
 }
 
@@ -15,7 +15,7 @@ static zs_status choose_method(zs_object *object, const zs_bounds *box, bool ask
     double *tolerance = &object->pass.tolerance;
     *tolerance = fmin(*tolerance, diagonal);
     object->method = zs_plan_rays(engine, *tolerance / magnitude);
-    const double finest = diagonal / most_pieces(object->method.precision);
+    const double finest = diagonal / most_segments(object->method.precision);
     if (*tolerance < finest && asked)
         return ZS_FAIL(
             ZS_LIMIT, "a tolerance of %g is too fine for this box in %s, which can go down to %.2g",
@@ -24,9 +24,9 @@ static zs_status choose_method(zs_object *object, const zs_bounds *box, bool ask
     return ZS_OK;
 }
 
-/* A leaf is worth its reading if some rays cross it: it is a few pixels wide, and there are fewer than rays.
- * The count is rounded so that the tree outlasts small moves of the camera. */
-static zs_status plant_tree(zs_object *object, const zs_bounds *box, double pixel, bool afresh) {
+/* Evaluating f on a leaf pays only if several rays cross it, so leaves are a few pixels wide and fewer than
+ * the rays. The limits are rounded to powers of two so that the tree survives small moves of the camera. */
+static zs_status make_tree(zs_object *object, const zs_bounds *box, double pixel, bool afresh) {
     zs_engine *engine = object->engine;
     const zs_layer *layer = &object->pass.layer;
     const int level = ilogb(fmin(fmax(zs_bounds_longest_side(box) / (3 * pixel), 1 << (zs_top_level(3) + 1)),
@@ -41,7 +41,7 @@ static zs_status plant_tree(zs_object *object, const zs_bounds *box, double pixe
     return ZS_OK;
 }
 
-/* See next_segment in ray.inl. The last factor pays for rounding this, to either precision. */
+/* The bound is derived at next_segment in ray.inl. The last factor covers rounding it to either precision. */
 static double slack_of(const zs_frame *frame, zs_method method, int k) {
     const double side = (double)frame->side;
     if (method.rounding == ZS_ROUNDING_IGNORE) return 0;
@@ -60,14 +60,14 @@ static unsigned what_rays_see(zs_sense sense) {
     return zs_sense_is_solid(sense) ? ZS_SEES_BOUNDARY : ZS_SEES_ZEROS;
 }
 
-/* A zero that f only touches, or a multiple one, is placed well within the tolerance, since the gradient is
- * that of the surface only very near it. A solid is looked into more closely still, to tell a thin wall from
- * two faces that cancel. */
+/* Chooses the shortest segment. A tangential or multiple zero is located well within the tolerance, since
+ * only very near it is the gradient normal to the surface. A solid needs shorter segments still, to tell a
+ * thin wall from two coincident faces that cancel. */
 static void choose_finest(zs_object *object, const zs_bounds *box) {
     zs_pass *pass = &object->pass;
     const double shortest =
-        fmax(zs_bounds_diagonal(box), zs_bounds_magnitude(box)) / most_pieces(object->method.precision);
-    const double wanted = pass->sees & ZS_SEES_ZEROS ? 0x1p-7 : object->study.may_be_thin ? 0 : 0x1p-12;
+        fmax(zs_bounds_diagonal(box), zs_bounds_magnitude(box)) / most_segments(object->method.precision);
+    const double wanted = pass->sees & ZS_SEES_ZEROS ? 0x1p-7 : object->analysis.may_be_thin ? 0 : 0x1p-12;
     pass->finest = fmin(ldexp(2, ilogb(fmax(shortest / pass->tolerance, wanted))), 1);
     pass->most_fine_steps = (uint32_t)(pass->sees == ZS_SEES_ZEROS ? 12 : 96 - 3 * ilogb(pass->finest));
 }
@@ -83,16 +83,16 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
                       .tolerance = options->tolerance > 0 ? options->tolerance : pixel / 2,
                       .most_steps = (uint32_t)options->most_steps,
                       .sees = what_rays_see(engine->backend->model->written.sense),
-                      .windows = options->method == ZS_MARCH_WINDOW};
+                      .uses_window = options->method == ZS_MARCH_WINDOW};
     ZS_TRY(zs_engine_take_jumps(engine, true));
-    ZS_TRY(zs_object_study(scene, object, view, pixel));
+    ZS_TRY(zs_object_analyse(scene, object, view, pixel));
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
     choose_finest(object, &box);
-    pass->is_indeterminate = object->study.is_indeterminate;
+    pass->is_indeterminate = object->analysis.is_indeterminate;
     pass->context.point_error = ldexp(2, ilogb(pass->tolerance));
-    zs_layer_cover(&pass->layer, view, &box);
+    zs_layer_fit_box(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
-    if (engine->sparing) ZS_TRY(plant_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
+    if (engine->sparing) ZS_TRY(make_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
     object->empty = engine->sparing && !pass->tree.level;
     if (object->empty) pass->layer.width = pass->layer.height = 0;
     zs_grid_frame(&engine->grid, pass->tree.level, object->method.precision, object->method.rounding,

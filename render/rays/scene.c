@@ -1,4 +1,4 @@
-/* A scene's objects, and the device that they are on. */
+/* Creates a scene, adds its objects, and moves them between devices. */
 #include "render/rays/scene.h"
 
 #include <stdlib.h>
@@ -29,18 +29,18 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     return ZS_OK;
 }
 
-void zs_scene_release_film(zs_scene *scene) {
+void zs_scene_release_picture(zs_scene *scene) {
     free(scene->host_pixels);
     free(scene->host_depths);
     scene->host_pixels = scene->host_depths = NULL;
-    scene->film.samples = 0;
+    scene->fb.samples = 0;
     if (!scene->count) return;
     zs_backend *backend = zs_scene_backend(scene);
-    for (int i = 0; i < ZS_FILM_BUFFERS; i++) zs_memory_give(backend, &scene->buffers[i]);
+    for (int i = 0; i < ZS_FB_BUFFERS; i++) zs_memory_give(backend, &scene->buffers[i]);
     for (int i = 0; i < scene->count; i++) {
         zs_memory_give(backend, &scene->objects[i]->hits);
-        zs_memory_give(backend, &scene->objects[i]->suspects);
-        zs_memory_give(backend, &scene->objects[i]->suspect_rows);
+        zs_memory_give(backend, &scene->objects[i]->checks);
+        zs_memory_give(backend, &scene->objects[i]->check_rows);
         zs_memory_give(backend, &scene->objects[i]->wire_hits);
     }
 }
@@ -57,14 +57,14 @@ static void destroy_object(zs_object *object) {
     close_engine(object);
     free(object->box);
     free(object->cover.items);
-    free(object->study.values.items);
+    free(object->analysis.values.items);
     free(object->wire_points.items);
     free(object);
 }
 
 void zs_scene_destroy(zs_scene *scene) {
     if (!scene) return;
-    zs_scene_release_film(scene);
+    zs_scene_release_picture(scene);
     for (int i = 0; i < scene->count; i++) destroy_object(scene->objects[i]);
     free(scene);
 }
@@ -100,7 +100,7 @@ static zs_status check_box(const zs_object *object) {
                    "side must be at least 1.5e-11 of that");
 }
 
-/* Gives the object another engine if its model has a better form for its box. */
+/* Reopens the object's engine if its model can be rewritten in a form that is better for pictures. */
 static zs_status take_picture_model(zs_object *object, zs_options options) {
     const zs_bounds box = zs_object_box(object);
     zs_model *model = NULL;
@@ -153,7 +153,7 @@ static zs_node_id parameter_of(const zs_object *object, const char *name) {
     return zs_graph_find_parameter(&object->engine->backend->model->graph, name);
 }
 
-/* Every object is asked first, so that a refusal changes none. */
+/* Every object is checked first, so that a refusal leaves all of them unchanged. */
 zs_status zs_scene_set_parameter(zs_scene *scene, const char *name, double value) {
     if (!scene || !name) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_set_parameter was given NULL");
     const double start = zs_now_ms();
@@ -188,7 +188,7 @@ zs_status zs_scene_move(zs_scene *scene, zs_device device) {
             status = open_engine(&twins[i], scene->objects[i], engine->backend->model, options);
             if (status == ZS_OK) status = zs_engine_follow(twins[i], &engine->settings);
         }
-        zs_scene_release_film(scene);
+        zs_scene_release_picture(scene);
     }
     for (int i = 0; i < scene->count && twins[i]; i++) {
         if (status != ZS_OK) {

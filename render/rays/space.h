@@ -1,4 +1,4 @@
-/* Vectors and boxes on the host. Nothing here calls a library function that machines round differently. */
+/* Vectors and boxes on the host. Nothing here calls a library function whose rounding varies by machine. */
 #ifndef ZS_RENDER_RAYS_SPACE_H
 #define ZS_RENDER_RAYS_SPACE_H
 
@@ -27,7 +27,7 @@ typedef struct zs_bounds {
 
 typedef ZS_ARRAY(zs_bounds) zs_bounds_list;
 
-static inline zs_bounds zs_no_bounds(void) {
+static inline zs_bounds zs_empty_bounds(void) {
     return (zs_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
@@ -48,14 +48,14 @@ static inline double zs_bounds_longest_side(const zs_bounds *box) {
     return fmax(fmax(box->hi[0] - box->lo[0], box->hi[1] - box->lo[1]), box->hi[2] - box->lo[2]);
 }
 
-/* The largest coordinate, without its sign. */
+/* The largest absolute coordinate. */
 static inline double zs_bounds_magnitude(const zs_bounds *bounds) {
     double most = 0;
     for (int k = 0; k < 3; k++) most = fmax(most, fmax(fabs(bounds->lo[k]), fabs(bounds->hi[k])));
     return most;
 }
 
-/* The camera works in f64, and needs room for a picture's pixels across each side. */
+/* The camera works in f64, so each side of the box must be long enough for f64 to resolve its pixels. */
 static inline int zs_bounds_suit_rays(const zs_bounds *box) {
     const double magnitude = zs_bounds_magnitude(box);
     for (int k = 0; k < 3; k++)
@@ -63,7 +63,7 @@ static inline int zs_bounds_suit_rays(const zs_bounds *box) {
     return magnitude > 1e-100 && magnitude < 1e100;
 }
 
-/* The least product of a direction with the way from origin to a point of the box. */
+/* The minimum of dot(p - origin, direction) over the points p of the box. */
 static inline double zs_least_along(const zs_bounds *box, const double origin[3], const double direction[3]) {
     double least = 0;
     for (int k = 0; k < 3; k++)

@@ -1,4 +1,4 @@
-/* Making the tree that tree.inl walks. */
+/* Builds the octree that tree.inl traverses. */
 #include "base/error.h"
 #include "render/rays/scene.h"
 
@@ -10,16 +10,15 @@ void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
     *store = (zs_tree_store){0};
 }
 
-/* Whether a level of pruning took less than an eighth off the mean tape. A picture runs each tape too few
- * times to repay more such levels. While the regions are few, they may only be larger than all the parts. */
+/* Whether a level of pruning cut the mean tape cost by less than an eighth. A picture runs each tape too few
+ * times to repay more such levels. Few regions prove nothing, as they may still be larger than every part. */
 static bool has_stalled(const zs_prune_tally *before, const zs_prune_tally *after) {
     return after->visited != before->visited && after->visited >= 128 &&
            (double)after->cost * (double)before->visited >
                0.875 * (double)before->cost * (double)after->visited;
 }
 
-/* Down to the parents of the leaves. Those must be at least at the level where regions have their programs.
- */
+/* Descends to the leaves' parents, which must be no higher than the level where regions get their tapes. */
 static zs_status descend(zs_tree_store *store, zs_engine *engine) {
     zs_descent *descent = &store->descent;
     for (int level = 0; level < store->deepest; level++) {
@@ -37,7 +36,7 @@ static zs_status descend(zs_tree_store *store, zs_engine *engine) {
     return zs_descent_prune(engine, descent, store->tree.level);
 }
 
-static zs_status grow(zs_tree_store *store, zs_engine *engine, zs_method method) {
+static zs_status build(zs_tree_store *store, zs_engine *engine, zs_method method) {
     zs_backend *backend = engine->backend;
     store->descent = (zs_descent){.level = -1, .rounding = method.rounding};
     ZS_TRY(descend(store, engine));
@@ -62,7 +61,7 @@ zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method 
     store->deepest = deepest;
     store->most_parents = most_parents;
     store->precision = method.precision;
-    const zs_status status = grow(store, engine, method);
+    const zs_status status = build(store, engine, method);
     store->made = status == ZS_OK;
     return status;
 }

@@ -1,16 +1,17 @@
+/* Decides which blocks may be on wires, by looking at each block's 26 neighbours. */
 #include "render/rays/wire_blocks.h"
 
 enum {
     BLOCKS_TO_JUNCTION = 2, /* a wire is followed this far into the blocks near a surface */
-    MOST_WIRE_WIDTH = 11    /* in cells; three of the smallest blocks have 12 */
+    MOST_WIRE_WIDTH = 11    /* in cells; three of the smallest blocks span 12 */
 };
 
 typedef struct zs_wire_block {
     zs_cell key;
-    uint16_t cells; /* that stayed on the present level */
+    uint16_t cells; /* how many of its cells were kept at the current level */
     uint8_t holds;
-    uint8_t rank;    /* 1 on a wire, and one more for each step from there; else 0 */
-    bool is_crowded; /* it is on a sheet */
+    uint8_t distance; /* 1 on a wire, plus one for each block of distance from it; 0 if it is not near one */
+    bool is_crowded;  /* the block is on a sheet */
 } block;
 
 void zs_wire_blocks_release(zs_wire_blocks *blocks) {
@@ -18,7 +19,7 @@ void zs_wire_blocks_release(zs_wire_blocks *blocks) {
     free(blocks->table);
 }
 
-/* Cells come in the order of their keys, as blocks do. */
+/* Cells arrive in key order, which is also the order of the blocks. */
 static block *block_of(zs_wire_blocks *s, zs_cell cell, int level) {
     while (s->blocks.items[s->at].key != cell >> 3 * (level - s->level)) s->at++;
     return &s->blocks.items[s->at];
@@ -35,7 +36,7 @@ zs_status zs_wire_blocks_note(zs_wire_blocks *blocks, zs_cell cell, int level, u
 
 /* ---- Neighbours. ---- */
 
-/* The entry of the eight blocks that are the children of that parent, or the empty one where it belongs. */
+/* Returns the hash table's entry for that parent's eight children, or the empty entry where it belongs. */
 static uint32_t *entry_of(const zs_wire_blocks *s, zs_cell parent) {
     for (uint64_t i = parent * 0x9e3779b97f4a7c15u >> 32;; i++) {
         uint32_t *entry = &s->table[i & (s->table_size - 1)];
@@ -51,14 +52,14 @@ static zs_status make_table(zs_wire_blocks *s) {
     return ZS_OK;
 }
 
-/* Lists those of a block and its 26 neighbours that the descent has come by, and returns how many. They are
- * children of its parent and of seven more. */
+/* Lists those of a block and its 26 neighbours that the descent has visited, and returns how many. They are
+ * children of the block's parent and of seven of the parent's neighbours. */
 static int list_around(const zs_wire_blocks *s, const block *b, block *around[27]) {
     zs_cell own[3], next[3];
     for (int k = 0; k < 3; k++) {
         const zs_cell axis = (zs_cell)0x1249249249249249 << k;
         own[k] = b->key >> 3 & axis;
-        /* With the other axes' bits set, a carry runs across them. */
+        /* Steps one coordinate of a Morton key. With the other axes' bits set, a carry passes over them. */
         next[k] = (b->key >> k & 1 ? (own[k] | ~axis) + 1 : own[k] - 1) & axis;
     }
     int count = 0;
@@ -77,7 +78,7 @@ static bool has_both_signs(unsigned holds) {
     return holds & ZS_HOLDS_NEGATIVE && holds & ZS_HOLDS_POSITIVE;
 }
 
-/* A wire has a few cells for each that it is long, and a sheet has as many as it is wide. */
+/* A wire has a few cells per unit of length, whereas a sheet has as many as it is wide. */
 static bool is_crowded(const zs_wire_blocks *s, const block *b) {
     const int side = 3 << (s->last_level - s->level);
     block *around[27];
@@ -86,7 +87,7 @@ static bool is_crowded(const zs_wire_blocks *s, const block *b) {
     return cells > MOST_WIRE_WIDTH * side;
 }
 
-/* The edge of a sheet has few cells around it too, but its neighbour has many. */
+/* A block at the edge of a sheet also has few cells around it, but it has a crowded neighbour. */
 static bool may_be_on_wire(const zs_wire_blocks *s, const block *b) {
     unsigned holds = 0;
     const block *siblings = b - b->key % 8;
@@ -100,12 +101,12 @@ static bool may_be_on_wire(const zs_wire_blocks *s, const block *b) {
     return !has_both_signs(holds) && !(holds & ZS_HOLDS_POLE);
 }
 
-static void rank_neighbours(const zs_wire_blocks *s, const block *b) {
+static void mark_neighbours(const zs_wire_blocks *s, const block *b) {
     block *around[27];
     for (int i = list_around(s, b, around); i-- > 0;) {
         block *near = around[i];
-        if (near->cells && !near->rank && !near->is_crowded && !(near->holds & ZS_HOLDS_POLE))
-            near->rank = b->rank + 1;
+        if (near->cells && !near->distance && !near->is_crowded && !(near->holds & ZS_HOLDS_POLE))
+            near->distance = b->distance + 1;
     }
 }
 
@@ -117,14 +118,14 @@ zs_status zs_wire_blocks_filter(zs_wire_blocks *blocks, int level, zs_cell *cell
     for (block *b = first; b < end && is_last; b++)
         b->is_crowded = b->cells && !has_both_signs(b->holds) && is_crowded(blocks, b);
     for (block *b = first; b < end; b++)
-        b->rank = b->cells && (!is_last || b->holds & ZS_HOLDS_CURVED) && may_be_on_wire(blocks, b);
-    for (int rank = 1; rank <= BLOCKS_TO_JUNCTION; rank++)
+        b->distance = b->cells && (!is_last || b->holds & ZS_HOLDS_CURVED) && may_be_on_wire(blocks, b);
+    for (int distance = 1; distance <= BLOCKS_TO_JUNCTION; distance++)
         for (const block *b = first; b < end; b++)
-            if (b->rank == rank) rank_neighbours(blocks, b);
+            if (b->distance == distance) mark_neighbours(blocks, b);
     uint32_t kept = 0;
     blocks->at = 0;
     for (uint32_t i = 0; i < *count; i++)
-        if (block_of(blocks, cells[i], level)->rank) cells[kept++] = cells[i];
+        if (block_of(blocks, cells[i], level)->distance) cells[kept++] = cells[i];
     *count = kept;
     blocks->at = 0;
     for (block *b = first; b < end; b++) b->cells = 0;

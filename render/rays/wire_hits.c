@@ -1,9 +1,9 @@
-/* Drawing wires a pixel wide: each of their points is a hit for the ray that passes nearest. */
+/* Draws wires one pixel wide: each of their points becomes a hit for the ray that passes nearest to it. */
 #include <stdlib.h>
 
 #include "render/rays/scene.h"
 
-/* Returns whether the pixel had no hit yet. A wire has no side to be seen, so it faces the eye. */
+/* Returns whether the pixel had no hit before. A wire has no visible sides, so its normal faces the eye. */
 static bool draw_point(const zs_pass *pass, const double point[3], zs_hit *hits) {
     const zs_layer *layer = &pass->layer;
     double place[2], back[3];

@@ -1,8 +1,8 @@
-/* Finding wires: the parts of an object that are so thin in two directions that most rays pass them by.
+/* Finds wires: parts of an object that are so thin in two directions that most rays miss them.
  *
- * A descent on the CPU keeps the cells that a plane does not account for, which leaves creases, wires, and
- * sheets at which f has no slope. wire_blocks.c tells those apart. The cells of wires in view are then
- * divided to a quarter of a pixel, and each is searched for a point of the object. All this only adds to what
+ * A descent on the CPU keeps the cells in which f is not nearly planar. That leaves creases, wires, and
+ * sheets on which f's gradient vanishes, and wire_blocks.c tells these apart. The cells of wires are searched
+ * for a point of the object, and those in view are divided to a quarter of a pixel. This only adds to what
  * rays find. */
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
@@ -10,12 +10,12 @@
 #include "render/rays/wire_blocks.h"
 
 enum {
-    PRUNED_LEVEL = 5,   /* the engine descends this far by itself, and prunes */
-    MOST_ACROSS = 2048, /* cells, at the level where wires are told from the rest */
+    PRUNED_LEVEL = 5,   /* the engine's own descent, with pruning, goes this deep */
+    MOST_ACROSS = 2048, /* cells along a side, at the level where wires are identified */
     MOST_CELLS = 1 << 22,
     PARENTS_A_BATCH = 1 << 11,
-    FOLLOWED = 3, /* descendants of a cell in the trial */
-    TRIAL_LEVELS = 3
+    FOLLOWED = 3, /* descendants of each cell that confirmation follows */
+    CONFIRM_LEVELS = 3
 };
 
 typedef ZS_ARRAY(zs_cell) cell_list;
@@ -24,12 +24,12 @@ typedef struct child {
     zs_cell key;
     uint64_t index[3];
     zs_reading64 f;
-    double tilt;
-    unsigned sign; /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
+    double slope_sum; /* the sum of the absolute slopes */
+    unsigned sign;    /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
     bool is_in_box;
 } child;
 
-/* The descendants of one cell in the trial. */
+/* The descendants of one cell that is being confirmed. */
 typedef struct group {
     zs_cell origin;
     bool is_proven;
@@ -47,12 +47,12 @@ typedef struct search {
     zs_method method;
     zs_equation equation;
     zs_wire_blocks blocks;
-    int level; /* of the children */
+    int level; /* the level of the children */
     cell_list parents, children;
     group group;
-    cell_list proven; /* the cells that have passed the trial */
+    cell_list proven; /* the cells that are confirmed to contain part of the object */
     zs_batch batch;
-    void *readings; /* of the batch's children */
+    void *forms; /* affine bounds of f on the batch's children */
 } search;
 
 /* ---- One level. ---- */
@@ -60,14 +60,14 @@ typedef struct search {
 static child child_of(const search *s, size_t number) {
     child c = {.key = s->batch.parents[number / 8] << 3 | number % 8, .is_in_box = true};
     if (s->method.precision == ZS_PRECISION_F64) {
-        c.f = ((const zs_reading64 *)s->readings)[number];
+        c.f = ((const zs_reading64 *)s->forms)[number];
     } else {
-        const zs_reading32 *f = (const zs_reading32 *)s->readings + number;
+        const zs_reading32 *f = (const zs_reading32 *)s->forms + number;
         c.f = (zs_reading64){f->centre, {f->slope[0], f->slope[1], f->slope[2]}, f->doubt, f->facts};
     }
     zs_cell_coordinates(c.key, 3, c.index);
     for (int k = 0; k < 3; k++) {
-        c.tilt += fabs(c.f.slope[k]);
+        c.slope_sum += fabs(c.f.slope[k]);
         c.is_in_box &= c.index[k] <= s->batch.frame.last[k];
     }
     const unsigned outside = s->object->pass.sees & ZS_SEES_ZEROS ? ZS_NO_ZERO : ZS_NEVER_NEGATIVE;
@@ -75,17 +75,16 @@ static child child_of(const search *s, size_t number) {
     return c;
 }
 
-/* Whether f is nearly a plane, and both of its sides reach further into the cell than it departs from that.
- */
-static bool is_plain(const child *c) {
-    return c->f.facts & ZS_DEFINED && c->tilt - fabs(c->f.centre) > 4 * c->f.doubt &&
-           c->tilt > 8 * c->f.doubt;
+/* Whether f is nearly planar, and reaches both signs in the cell by well over its error term. */
+static bool is_planar(const child *c) {
+    return c->f.facts & ZS_DEFINED && c->slope_sum - fabs(c->f.centre) > 4 * c->f.doubt &&
+           c->slope_sum > 8 * c->f.doubt;
 }
 
-/* Lists those of a parent's children that stay. */
-typedef zs_status sifter(search *s, const child children[8]);
+/* Appends to s->children those of a parent's children that are to be kept. */
+typedef zs_status child_filter(search *s, const child children[8]);
 
-static zs_status descend(search *s, sifter *sift) {
+static zs_status descend(search *s, child_filter *filter) {
     s->batch = zs_descent_batch(s->engine, &s->descent, ++s->level, s->method);
     const cell_list parents = s->children;
     s->children = s->parents;
@@ -95,33 +94,33 @@ static zs_status descend(search *s, sifter *sift) {
         ZS_TRY(zs_heartbeat());
         s->batch.parents = parents.items + done;
         s->batch.count = parents.count - done < PARENTS_A_BATCH ? parents.count - done : PARENTS_A_BATCH;
-        ZS_TRY(zs_read_leaves(s->engine->backend, &s->batch, s->readings));
+        ZS_TRY(zs_read_leaves(s->engine->backend, &s->batch, s->forms));
         for (size_t parent = 0; parent < s->batch.count; parent++) {
             child children[8];
             for (size_t i = 0; i < 8; i++) children[i] = child_of(s, 8 * parent + i);
-            ZS_TRY(sift(s, children));
+            ZS_TRY(filter(s, children));
         }
     }
     return ZS_OK;
 }
 
-static zs_status sift_for_wires(search *s, const child children[8]) {
+static zs_status keep_candidates(search *s, const child children[8]) {
     for (const child *c = children; c < children + 8; c++) {
-        const bool stays = c->is_in_box && !c->sign && !is_plain(c),
+        const bool stays = c->is_in_box && !c->sign && !is_planar(c),
                    is_last = s->level == s->blocks.last_level;
         unsigned holds = c->is_in_box ? c->sign : 0;
-        if (c->is_in_box && !is_last && is_plain(c)) holds |= ZS_HOLDS_NEGATIVE | ZS_HOLDS_POSITIVE;
+        if (c->is_in_box && !is_last && is_planar(c)) holds |= ZS_HOLDS_NEGATIVE | ZS_HOLDS_POSITIVE;
         if (stays && is_last && !isfinite(c->f.doubt)) holds |= ZS_HOLDS_POLE;
-        if (stays && is_last && 16 * c->f.doubt >= c->tilt) holds |= ZS_HOLDS_CURVED;
+        if (stays && is_last && 16 * c->f.doubt >= c->slope_sum) holds |= ZS_HOLDS_CURVED;
         ZS_TRY(zs_wire_blocks_note(&s->blocks, c->key, s->level, holds, stays));
         if (stays) ZS_TRY(ZS_PUSH(s->children, c->key));
     }
     return ZS_OK;
 }
 
-/* ---- Placing them. ---- */
+/* ---- Points along the wires. ---- */
 
-/* Whether a child meets the object's box. If so, *point gets the point of that nearest to its centre. */
+/* Whether a child meets the object's box. If so, *point is the point of the box nearest to its centre. */
 static bool find_point(const search *s, const child *c, zs_point3 *point) {
     const double side = ldexp(s->engine->grid.root[0].hi, -s->level);
     for (int k = 0; k < 3; k++) {
@@ -132,7 +131,7 @@ static bool find_point(const search *s, const child *c, zs_point3 *point) {
     return true;
 }
 
-/* How many pixels wide a child at that point looks, or 0 if it is out of view. */
+/* The width in pixels of a child at that point, or 0 if it is out of view. */
 static double apparent_size(const search *s, const zs_point3 *point) {
     double place[2];
     const double side = ldexp(s->engine->grid.root[0].hi, -s->level),
@@ -159,17 +158,17 @@ static bool holds_part_of_object(const search *s, const child *c) {
     const unsigned sees = s->object->pass.sees;
     if (c->sign) return c->sign == ZS_HOLDS_NEGATIVE && c->f.facts & ZS_DEFINED && sees & ZS_SEES_BOUNDARY;
     return c->f.facts & ZS_DEFINED && (sees != ZS_SEES_ZEROS || c->f.facts & ZS_CONTINUOUS) &&
-           c->tilt - fabs(c->f.centre) > c->f.doubt;
+           c->slope_sum - fabs(c->f.centre) > c->f.doubt;
 }
 
 /* Divides the cells in view to a quarter of a pixel. */
-static zs_status sift_for_points(search *s, const child children[8]) {
+static zs_status place_points(search *s, const child children[8]) {
     for (const child *c = children; c < children + 8; c++) {
         zs_point3 point;
         if (!c->is_in_box || c->sign || !find_point(s, c, &point)) continue;
         const double pixels = apparent_size(s, &point);
         if (pixels >= 0.25 && s->level < zs_deepest_level(3)) {
-            if (pixels < 4 || !is_plain(c)) ZS_TRY(ZS_PUSH(s->children, c->key));
+            if (pixels < 4 || !is_planar(c)) ZS_TRY(ZS_PUSH(s->children, c->key));
         } else if (pixels > 0 && !is_only_a_break(s, c)) {
             ZS_TRY(ZS_PUSH(s->object->wire_points, point));
         }
@@ -177,16 +176,16 @@ static zs_status sift_for_points(search *s, const child children[8]) {
     return ZS_OK;
 }
 
-/* ---- The trial, which drops the cells with nothing in them before they are divided. Of each cell's
- * descendants it follows the few in which f is nearest to 0. ---- */
+/* ---- Confirmation drops empty cells before they are divided. For each cell it follows the few descendants
+ * in which f is nearest to 0. ---- */
 
-/* Where no sign change is proven, a zero stands as it does for a ray. In a solid that is mostly two faces
- * that cancel. */
-static bool stands_unproven(search *s, const child *c) {
+/* Whether to accept a zero with no proven sign change, as a ray would. In a solid, such a zero is usually two
+ * coincident faces that cancel. */
+static bool accepts_unproven(search *s, const child *c) {
     if (s->object->pass.sees == ZS_SEES_BOUNDARY)
         return s->level == zs_deepest_level(3) &&
                s->thinnest_radius < ldexp(s->engine->grid.root[0].hi, 2 - s->level);
-    return s->level >= s->blocks.last_level + TRIAL_LEVELS && !is_only_a_break(s, c);
+    return s->level >= s->blocks.last_level + CONFIRM_LEVELS && !is_only_a_break(s, c);
 }
 
 static zs_status end_group(search *s) {
@@ -195,7 +194,7 @@ static zs_status end_group(search *s) {
     return s->group.is_proven ? ZS_PUSH(s->proven, s->group.origin) : ZS_OK;
 }
 
-static zs_status sift_in_trial(search *s, const child children[8]) {
+static zs_status confirm_cells(search *s, const child children[8]) {
     group *g = &s->group;
     const zs_cell origin = children->key >> 3 * (s->level - s->blocks.last_level);
     if (origin != g->origin) {
@@ -205,7 +204,7 @@ static zs_status sift_in_trial(search *s, const child children[8]) {
     }
     for (const child *c = children; c < children + 8 && !g->is_proven; c++) {
         if (!c->is_in_box || !find_point(s, c, &(zs_point3){{0}})) continue;
-        g->is_proven = holds_part_of_object(s, c) || (!c->sign && stands_unproven(s, c));
+        g->is_proven = holds_part_of_object(s, c) || (!c->sign && accepts_unproven(s, c));
         if (c->sign) continue;
         int place = g->count < FOLLOWED ? g->count++ : FOLLOWED;
         for (; place > 0 && fabs(c->f.centre) < fabs(g->best[place - 1].f.centre); place--)
@@ -217,8 +216,8 @@ static zs_status sift_in_trial(search *s, const child children[8]) {
 
 /* ---- The search. ---- */
 
-/* Its cells are cubes. They start a little before the box, so that no face or axis of a model lies between
- * two. */
+/* The search uses cubic cells. Its grid starts slightly before the box, so that no face or axis of the model
+ * lies exactly between two cells. */
 static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
     const zs_bounds box = s->box;
     const zs_engine *own = s->object->engine;
@@ -232,15 +231,16 @@ static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
     options.dimension = 3;
     options.device = ZS_HOST;
     options.threads = scene->options.threads;
-    if (s->object->study.needs_f64) options.precision = ZS_PRECISION_F64;
+    if (s->object->analysis.needs_f64) options.precision = ZS_PRECISION_F64;
     ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));
     ZS_TRY(zs_engine_follow(s->engine, &own->settings));
     s->method = zs_plan_rays(s->engine, options.cell_size / zs_bounds_magnitude(&box) / 4);
-    s->method.kind = ZS_KIND_AF1; /* a bare form does not know that a square is never negative */
+    s->method.kind =
+        ZS_KIND_AF1; /* without an interval, a form cannot show that a square is never negative */
     return ZS_OK;
 }
 
-/* The engine's own descent, which leaves the pruned tapes that serve all deeper levels. */
+/* Runs the engine's own descent, whose pruned tapes then serve all deeper levels. */
 static zs_status start(search *s) {
     s->level = s->blocks.level - 1 < PRUNED_LEVEL ? s->blocks.level - 1 : PRUNED_LEVEL;
     s->descent.rounding = s->method.rounding;
@@ -256,14 +256,14 @@ static bool goes_on(const search *s) {
     return s->children.count && s->children.count < MOST_CELLS;
 }
 
-/* A wire is found if some part of it is a block or two clear of anything thick. Small blocks take several
- * times as long, so they are for models that name a thin radius. */
+/* A wire is found if some part of it is a block or two away from anything thick. Small blocks take several
+ * times as long, so they are used only for models that have a thin radius. */
 static zs_status run(search *s, double pixel) {
     const int last = s->engine->grid.level, block_levels = s->thinnest_radius < 2 * pixel ? 2 : 4;
     s->blocks = (zs_wire_blocks){.level = last > block_levels ? last - block_levels : 1, .last_level = last};
     ZS_TRY(start(s));
     while (s->level < last && goes_on(s)) {
-        ZS_TRY(descend(s, sift_for_wires));
+        ZS_TRY(descend(s, keep_candidates));
         ZS_TRY(zs_wire_blocks_filter(&s->blocks, s->level, s->children.items, &s->children.count));
     }
     if (!goes_on(s)) return ZS_OK;
@@ -271,34 +271,34 @@ static zs_status run(search *s, double pixel) {
     ZS_TRY(zs_equation_init(&s->equation, s->engine->backend->model, &s->engine->settings));
     while (goes_on(s)) {
         s->group = (group){0};
-        ZS_TRY(descend(s, sift_in_trial));
+        ZS_TRY(descend(s, confirm_cells));
         ZS_TRY(end_group(s));
     }
-    s->object->study.has_wires = s->proven.count > 0;
+    s->object->analysis.has_wires = s->proven.count > 0;
     s->level = last;
     for (uint32_t i = 0; i < s->proven.count; i++) ZS_TRY(ZS_PUSH(s->children, s->proven.items[i]));
-    while (goes_on(s)) ZS_TRY(descend(s, sift_for_points));
+    while (goes_on(s)) ZS_TRY(descend(s, place_points));
     return ZS_OK;
 }
 
 zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view *view, double pixel,
                         double thinnest_radius) {
     ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
-    object->study.has_wires = false;
+    object->analysis.has_wires = false;
     object->wire_points.count = 0;
     search s = {.object = object,
                 .box = zs_object_box(object),
                 .view = view,
                 .thinnest_radius = thinnest_radius,
                 .descent.level = -1,
-                .readings = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};
-    zs_status status = s.readings ? open_engine(&s, scene, pixel) : ZS_FAIL_MEMORY();
+                .forms = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};
+    zs_status status = s.forms ? open_engine(&s, scene, pixel) : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = run(&s, pixel);
     if (s.engine) zs_descent_reset(s.engine->backend, &s.descent);
     zs_equation_release(&s.equation);
     zs_engine_destroy(s.engine);
     zs_wire_blocks_release(&s.blocks);
-    free(s.readings);
+    free(s.forms);
     free(s.proven.items);
     free(s.parents.items);
     free(s.children.items);

@@ -1,11 +1,12 @@
-/* How the solver stores a grid, on either device.
+/* How the solver stores a grid and its matrix, on either device.
  *
- * Cells come in bricks of 8^3, or 16^2 in 2D, which exist only where the solid may be. A vector has a double
- * for each cell of each brick, and then one brick of zeros that stands for all the missing ones. Within a
- * brick the red cells come first and then the black, each a row at a time.
+ * Cells are stored in bricks of 8^3, or 16^2 in 2D, which exist only where the solid may be. A vector has one
+ * double, called a slot, per cell of each brick. It ends with a brick of zeros that stands for all missing
+ * bricks. Within a brick the red cells come first and then the black, each row by row.
  *
- * The equation of a cell is: diagonal u - sum of link u(neighbour) = b. Its diagonal is the sum of its links
- * and of its sinks, which tie it to a boundary. A cell with no equation has 0 for all of these, and for u. */
+ * A cell's equation is: diagonal * u - sum of link * u(neighbour) = b. A link is the conductance to a
+ * neighbour, and a sink is the conductance to a boundary. The diagonal is the sum of the cell's links and
+ * sinks. In a cell with no equation, all of these and u are 0. */
 #ifndef ZS_SOLVER_KERNELS_BRICKS_H
 #define ZS_SOLVER_KERNELS_BRICKS_H
 
@@ -14,30 +15,30 @@
 
 #define ZS_NO_INDEX UINT32_MAX
 
-/* The sides of a cell or a brick are numbered as the box's faces: 2 axis, and 1 more for the high one. */
+/* The sides of a cell or brick are numbered like the box's faces: 2 * axis, plus 1 for the high side. */
 typedef struct zs_brick {
-    uint32_t beside[6];
-    /* Its place among the bricks that store coefficients. ZS_NO_INDEX for a plain one, all of whose cells
-     * have the grid's own weights for links, and no sink. */
-    uint32_t own;
-    uint32_t uneven; /* unless this is set, those weights give the same sums as its links */
-    uint32_t parent; /* on the next coarser grid */
-    uint32_t corner; /* a bit for each axis along which it fills the second half of that */
+    uint32_t beside[6]; /* the neighbouring brick on each side, or the count of bricks if there is none */
+    /* The brick's index among those that store coefficients. It is ZS_NO_INDEX for a uniform brick, in which
+     * every link equals the grid's weight for its axis and there are no sinks. */
+    uint32_t stored_at;
+    uint32_t uneven; /* if 0, the grid's weights give the same neighbour sums as the stored links */
+    uint32_t parent; /* its brick on the next coarser grid */
+    uint32_t corner; /* a bit for each axis along which it fills the second half of its parent */
 } zs_brick;
 
-/* One grid of the hierarchy. */
-typedef struct zs_stage {
-    uint32_t count, stored; /* bricks, and those of them that are not plain */
+/* The bricks and coefficients of one grid of the hierarchy. */
+typedef struct zs_brick_matrix {
+    uint32_t count, stored; /* the number of bricks, and of those that store coefficients */
     uint32_t cells[3];
-    unsigned periodic, halved; /* a bit for each axis that wraps, and that the next coarser grid halves */
-    double weights[3], plain_diagonal, plain_inverse;
-    uint64_t *keys; /* of the bricks, in Morton order */
+    unsigned periodic, halved; /* a bit for each axis that wraps, and for each that the next grid halves */
+    double weights[3], uniform_diagonal, uniform_inverse; /* the coefficients of uniform bricks */
+    uint64_t *keys;                                       /* of the bricks, in Morton order */
     zs_brick *bricks;
-    uint32_t *owners; /* the brick of each `own` */
-    /* By `own`: a brick's worth for each side, for each axis, and once. A cell's share is how much of its
-     * coarse cell's value it has, which is less than all of it beside a sink. */
+    uint32_t *stored_bricks; /* the inverse of zs_brick.stored_at */
+    /* For each cell of a stored brick: a link per side, a sink per axis, a diagonal and a share. The share is
+     * the fraction of its coarse cell's value that the cell takes, which is below 1 next to a sink. */
     double *links, *sinks, *diagonals, *shares;
-} zs_stage;
+} zs_brick_matrix;
 
 /* Where the cells of the finest grid lie. */
 typedef struct zs_spacing {
@@ -52,7 +53,7 @@ typedef struct zs_brick_cell {
     int at[3];
 } zs_brick_cell;
 
-/* The dimension, in a form from which an analyser can see that it is at most 3. */
+/* The dimension, in a form that lets a static analyser see that it is at most 3. */
 #define ZS_AXES(dimension) ((dimension) == 3 ? 3 : 2)
 
 ZS_INLINE int zs_brick_bits(int dimension) {
@@ -72,80 +73,81 @@ ZS_INLINE int zs_brick_offset(int dimension, const int at[3]) {
     return (colour * zs_brick_cells(dimension) + (at[2] * side + at[1]) * side + at[0]) >> 1;
 }
 
-/* A cell's place in a vector. */
-ZS_INLINE uint64_t zs_slot_of(int dimension, zs_brick_cell spot) {
-    return (uint64_t)spot.brick * zs_brick_cells(dimension) + zs_brick_offset(dimension, spot.at);
+/* A cell's index in a vector. */
+ZS_INLINE uint64_t zs_slot_of(int dimension, zs_brick_cell pos) {
+    return (uint64_t)pos.brick * zs_brick_cells(dimension) + zs_brick_offset(dimension, pos.at);
 }
 
-ZS_INLINE zs_brick_cell zs_spot_of(int dimension, uint64_t slot) {
+ZS_INLINE zs_brick_cell zs_pos_of(int dimension, uint64_t slot) {
     const unsigned cells = zs_brick_cells(dimension), side = zs_brick_side(dimension), offset = slot % cells;
     const unsigned colour = offset / (cells / 2), even = 2 * offset % cells;
     const unsigned y = even / side % side, z = even / side / side;
-    const zs_brick_cell spot = {(uint32_t)(slot / cells),
-                                {(int)(even % side + ((colour + y + z) & 1)), (int)y, (int)z}};
-    return spot;
+    const zs_brick_cell pos = {(uint32_t)(slot / cells),
+                               {(int)(even % side + ((colour + y + z) & 1)), (int)y, (int)z}};
+    return pos;
 }
 
-/* The same for a place in the arrays of coefficients. */
-ZS_INLINE zs_brick_cell zs_stored_spot(const zs_stage *stage, int dimension, uint64_t place) {
-    zs_brick_cell spot = zs_spot_of(dimension, place);
-    spot.brick = stage->owners[spot.brick];
-    return spot;
+/* The cell at an index of an array that has one item per cell of each stored brick. */
+ZS_INLINE zs_brick_cell zs_stored_pos(const zs_brick_matrix *stage, int dimension, uint64_t place) {
+    zs_brick_cell pos = zs_pos_of(dimension, place);
+    pos.brick = stage->stored_bricks[pos.brick];
+    return pos;
 }
 
-/* Where a cell that is not plain has number `which` of a coefficient that it has `each` of. */
-ZS_INLINE uint64_t zs_place_of(const zs_stage *stage, int dimension, zs_brick_cell spot, int each,
+/* The index of coefficient `which` of a stored cell, in an array that has `each` coefficients per cell. */
+ZS_INLINE uint64_t zs_place_of(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int each,
                                int which) {
-    return ((uint64_t)stage->bricks[spot.brick].own * each + which) * zs_brick_cells(dimension) +
-           zs_brick_offset(dimension, spot.at);
+    return ((uint64_t)stage->bricks[pos.brick].stored_at * each + which) * zs_brick_cells(dimension) +
+           zs_brick_offset(dimension, pos.at);
 }
 
-ZS_INLINE bool zs_is_plain(const zs_stage *stage, zs_brick_cell spot) {
-    return stage->bricks[spot.brick].own == ZS_NO_INDEX;
+ZS_INLINE bool zs_is_uniform(const zs_brick_matrix *stage, zs_brick_cell pos) {
+    return stage->bricks[pos.brick].stored_at == ZS_NO_INDEX;
 }
 
-ZS_INLINE double *zs_link_at(const zs_stage *stage, int dimension, zs_brick_cell spot, int side) {
-    return stage->links + zs_place_of(stage, dimension, spot, 2 * dimension, side);
+ZS_INLINE double *zs_link_at(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int side) {
+    return stage->links + zs_place_of(stage, dimension, pos, 2 * dimension, side);
 }
 
-ZS_INLINE double *zs_sink_at(const zs_stage *stage, int dimension, zs_brick_cell spot, int axis) {
-    return stage->sinks + zs_place_of(stage, dimension, spot, dimension, axis);
+ZS_INLINE double *zs_sink_at(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int axis) {
+    return stage->sinks + zs_place_of(stage, dimension, pos, dimension, axis);
 }
 
-ZS_INLINE zs_brick_cell zs_spot_beside(const zs_stage *stage, int dimension, zs_brick_cell spot, int side) {
-    const int last = zs_brick_side(dimension) - 1, moved = spot.at[side / 2] + (side & 1 ? 1 : -1);
-    if (moved < 0 || moved > last) spot.brick = stage->bricks[spot.brick].beside[side];
-    spot.at[side / 2] = moved & last;
-    return spot;
+ZS_INLINE zs_brick_cell zs_pos_beside(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos,
+                                      int side) {
+    const int last = zs_brick_side(dimension) - 1, moved = pos.at[side / 2] + (side & 1 ? 1 : -1);
+    if (moved < 0 || moved > last) pos.brick = stage->bricks[pos.brick].beside[side];
+    pos.at[side / 2] = moved & last;
+    return pos;
 }
 
-/* Counts through the cells that have one coordinate in common, and then through bricks. */
-ZS_INLINE zs_brick_cell zs_layer_spot(int dimension, int across, int coordinate, uint64_t index) {
+/* Enumerates the cells that have that coordinate along the axis `across`, one brick after another. */
+ZS_INLINE zs_brick_cell zs_layer_pos(int dimension, int across, int coordinate, uint64_t index) {
     const unsigned side = zs_brick_side(dimension);
-    zs_brick_cell spot = {0, {0, 0, 0}};
+    zs_brick_cell pos = {0, {0, 0, 0}};
     for (int axis = 0; axis < dimension; axis++)
         if (axis == across)
-            spot.at[axis] = coordinate;
+            pos.at[axis] = coordinate;
         else {
-            spot.at[axis] = (int)(index % side);
+            pos.at[axis] = (int)(index % side);
             index /= side;
         }
-    spot.brick = (uint32_t)index;
-    return spot;
+    pos.brick = (uint32_t)index;
+    return pos;
 }
 
-/* The coefficients of one cell, of any brick. */
+/* The coefficients of one cell: a row of the matrix. */
 typedef struct zs_row {
     double links[6], sinks[3];
 } zs_row;
 
-ZS_INLINE zs_row zs_row_of(const zs_stage *stage, int dimension, zs_brick_cell spot) {
+ZS_INLINE zs_row zs_row_of(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos) {
     zs_row row = {{0}, {0}};
-    const bool plain = zs_is_plain(stage, spot);
+    const bool uniform = zs_is_uniform(stage, pos);
     for (int side = 0; side < 2 * dimension; side++)
-        row.links[side] = plain ? stage->weights[side / 2] : *zs_link_at(stage, dimension, spot, side);
-    for (int axis = 0; axis < dimension && !plain; axis++)
-        row.sinks[axis] = *zs_sink_at(stage, dimension, spot, axis);
+        row.links[side] = uniform ? stage->weights[side / 2] : *zs_link_at(stage, dimension, pos, side);
+    for (int axis = 0; axis < dimension && !uniform; axis++)
+        row.sinks[axis] = *zs_sink_at(stage, dimension, pos, axis);
     return row;
 }
 
@@ -156,9 +158,9 @@ ZS_INLINE double zs_row_diagonal(const zs_row *row) {
     return sum;
 }
 
-/* A coarse cell's node lies halfway along the link between two siblings. That half link and the cell's sink
- * divide the node's value as resistors in series do. `second` has a bit for each axis along which the cell
- * comes second. */
+/* Computes a cell's share. The coarse node lies halfway along the link between two siblings, so that half
+ * link and the cell's sink divide its value like resistors in series. `second` has a bit for each axis along
+ * which the cell is the second sibling. */
 ZS_INLINE double zs_row_share(const zs_row *row, unsigned halved, unsigned second) {
     double drop = 1;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -180,7 +182,7 @@ static inline unsigned zs_axes_to_halve(const uint32_t cells[3], const double we
     return halved;
 }
 
-/* Turns the counts and weights of a grid into those of the next. */
+/* Turns the cell counts and weights of a grid into those of the next coarser grid. */
 static inline void zs_halve(uint32_t cells[3], double weights[3], unsigned halved) {
     for (int axis = 0; axis < 3; axis++) {
         weights[axis] = ldexp(weights[axis], __builtin_popcount(halved) - 2 * (int)(halved >> axis & 1));
@@ -215,13 +217,13 @@ ZS_INLINE uint32_t zs_key_along(int dimension, uint64_t key, int axis) {
     return (uint32_t)zs_parent_index(key, dimension, axis);
 }
 
-/* For qsort, of keys or of what begins with one. */
+/* A qsort comparator for keys, or for structs that begin with a key. */
 static inline int zs_keys_compare(const void *a, const void *b) {
     const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
     return (x > y) - (x < y);
 }
 
-/* The index of a key among some that are sorted, or count if it is not there. */
+/* The index of a key in a sorted array, or `count` if it is not there. */
 ZS_INLINE uint32_t zs_key_find(const uint64_t *keys, uint32_t count, uint64_t key) {
     uint32_t first = 0;
     for (uint32_t left = count; left > 1; left -= left / 2)
@@ -229,24 +231,24 @@ ZS_INLINE uint32_t zs_key_find(const uint64_t *keys, uint32_t count, uint64_t ke
     return count && keys[first] == key ? first : count;
 }
 
-/* Its brick is `count` if there is none. */
-ZS_INLINE zs_brick_cell zs_spot_find(const uint64_t *keys, uint32_t count, int dimension,
-                                     const uint32_t cell[3]) {
-    zs_brick_cell spot = {0, {0, 0, 0}};
+/* Finds a cell by its coordinates. The result's brick is `count` if the cell is in no brick. */
+ZS_INLINE zs_brick_cell zs_pos_find(const uint64_t *keys, uint32_t count, int dimension,
+                                    const uint32_t cell[3]) {
+    zs_brick_cell pos = {0, {0, 0, 0}};
     uint32_t brick[3] = {0, 0, 0};
     for (int axis = 0; axis < ZS_AXES(dimension); axis++) {
         brick[axis] = cell[axis] >> zs_brick_bits(dimension);
-        spot.at[axis] = (int)(cell[axis] & (zs_brick_side(dimension) - 1));
+        pos.at[axis] = (int)(cell[axis] & (zs_brick_side(dimension) - 1));
     }
-    spot.brick = zs_key_find(keys, count, zs_key_at(dimension, brick));
-    return spot;
+    pos.brick = zs_key_find(keys, count, zs_key_at(dimension, brick));
+    return pos;
 }
 
-ZS_INLINE uint32_t zs_cell_along(const uint64_t *keys, int dimension, zs_brick_cell spot, int axis) {
-    return (zs_key_along(dimension, keys[spot.brick], axis) << zs_brick_bits(dimension)) + spot.at[axis];
+ZS_INLINE uint32_t zs_cell_along(const uint64_t *keys, int dimension, zs_brick_cell pos, int axis) {
+    return (zs_key_along(dimension, keys[pos.brick], axis) << zs_brick_bits(dimension)) + pos.at[axis];
 }
 
-/* In steps. */
+/* A cell's width, in steps. */
 ZS_INLINE double zs_cell_width(const zs_spacing *spacing, int axis, uint32_t cell) {
     return cell + 1 == spacing->cells[axis] ? spacing->last[axis] : 1;
 }

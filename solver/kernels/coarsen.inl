@@ -1,9 +1,9 @@
-/* Making the grids of the hierarchy. Unless a comment says otherwise, an item is a cell of a stored brick. */
+/* The kernels that build the coarser grids. An item is a cell of a stored brick, unless stated otherwise. */
 
-/* An item is a brick. It finds its neighbours. */
-ZS_KERNEL(connect, zs_stage_job) {
-    const zs_stage *stage = &job->stage;
-    zs_brick brick = {{0}, job->owns[item], 0, 0, 0};
+/* An item is a brick. */
+ZS_KERNEL(find_neighbours, zs_matrix_job) {
+    const zs_brick_matrix *stage = &job->stage;
+    zs_brick brick = {{0}, job->stored_at[item], 0, 0, 0};
     for (int side = 0; side < 2 * dimension; side++) {
         const int axis = side / 2;
         const uint32_t last = (stage->cells[axis] - 1) >> zs_brick_bits(dimension);
@@ -16,11 +16,11 @@ ZS_KERNEL(connect, zs_stage_job) {
                                  : zs_key_find(stage->keys, stage->count, zs_key_at(dimension, at));
     }
     stage->bricks[item] = brick;
-    if (brick.own != ZS_NO_INDEX) stage->owners[brick.own] = (uint32_t)item;
+    if (brick.stored_at != ZS_NO_INDEX) stage->stored_bricks[brick.stored_at] = (uint32_t)item;
 }
 
-/* An item is a brick. It finds its parent. */
-ZS_KERNEL(adopt, zs_stage_job) {
+/* An item is a brick. */
+ZS_KERNEL(find_parents, zs_matrix_job) {
     zs_brick *brick = &job->stage.bricks[item];
     uint32_t at[3] = {0, 0, 0}, corner = 0;
     for (int axis = 0; axis < dimension; axis++) {
@@ -33,9 +33,9 @@ ZS_KERNEL(adopt, zs_stage_job) {
     brick->corner = corner;
 }
 
-/* Whether some of a coarse cell's children cannot reach each other within it. Bit c of onward[k] says that
- * child c has a link to its sibling along axis k. */
-ZS_INLINE bool falls_apart(unsigned present, const unsigned onward[3]) {
+/* Whether the children of a coarse cell are disconnected within it. Bit c of onward[k] says that child c has
+ * a link to its sibling along axis k. */
+ZS_INLINE bool is_disconnected(unsigned present, const unsigned onward[3]) {
     unsigned reached = present & (0u - present), before = 0;
     while (reached != before) {
         before = reached;
@@ -45,33 +45,34 @@ ZS_INLINE bool falls_apart(unsigned present, const unsigned onward[3]) {
     return reached != present;
 }
 
-/* A link out of a coarse cell, along a halved axis. Each end moves half a cell further off, toward its
- * sibling, unless it has none. Both ends work out the same bits. */
-ZS_INLINE double stretched_link(const zs_stage *fine, int dimension, zs_brick_cell at, const zs_row *row,
-                                int side) {
+/* Scales a link that leaves a coarse cell along a halved axis. Each end moves half a cell outward, toward its
+ * sibling, unless it has none. Both ends compute the same bits. */
+ZS_INLINE double stretched_link(const zs_brick_matrix *fine, int dimension, zs_brick_cell at,
+                                const zs_row *row, int side) {
     const double link = row->links[side];
-    const zs_brick_cell next = zs_spot_beside(fine, dimension, at, side);
-    if (link == 0 || zs_is_plain(fine, at) || zs_is_plain(fine, next)) return 0.5 * link;
+    const zs_brick_cell next = zs_pos_beside(fine, dimension, at, side);
+    if (link == 0 || zs_is_uniform(fine, at) || zs_is_uniform(fine, next)) return 0.5 * link;
     const int siblings = (row->links[side ^ 1] > 0) + (*zs_link_at(fine, dimension, next, side) > 0);
     return link / (1 + 0.5 * siblings);
 }
 
-/* A coarse link is the sum of the fine ones across that side. So a wall or a gap keeps its conductance,
- * however thin it is. Tallies the cells, and those that join what was apart. */
-ZS_KERNEL(coarsen, zs_stage_job) {
-    const zs_stage *stage = &job->stage, *fine = &job->other;
-    const zs_brick_cell spot = zs_stored_spot(stage, dimension, item);
+/* A coarse link is the sum of the fine links across that side, so a wall or a gap keeps its conductance
+ * however thin it is. Counts the coarse cells, and those that join disconnected children. */
+ZS_KERNEL(coarsen, zs_matrix_job) {
+    const zs_brick_matrix *stage = &job->stage, *fine = &job->other;
+    const zs_brick_cell pos = zs_stored_pos(stage, dimension, item);
     uint32_t cell[3] = {0, 0, 0};
     for (int axis = 0; axis < dimension; axis++)
-        cell[axis] = zs_cell_along(stage->keys, dimension, spot, axis) << (fine->halved >> axis & 1);
-    const zs_brick_cell first = zs_spot_find(fine->keys, fine->count, dimension, cell);
+        cell[axis] = zs_cell_along(stage->keys, dimension, pos, axis) << (fine->halved >> axis & 1);
+    const zs_brick_cell first = zs_pos_find(fine->keys, fine->count, dimension, cell);
     zs_row sum = {{0}, {0}};
     unsigned present = 0, onward[3] = {0, 0, 0};
     for (unsigned child = 0; child < 8 && first.brick < fine->count; child++) {
         if (child & ~fine->halved) continue;
         zs_brick_cell at = first;
         for (int axis = 0; axis < dimension; axis++) at.at[axis] += (int)(child >> axis & 1);
-        const double share = zs_is_plain(fine, at) ? 1 : fine->shares[zs_place_of(fine, dimension, at, 1, 0)];
+        const double share =
+            zs_is_uniform(fine, at) ? 1 : fine->shares[zs_place_of(fine, dimension, at, 1, 0)];
         if (share == 0) continue;
         const zs_row row = zs_row_of(fine, dimension, at);
         present |= 1u << child;
@@ -87,39 +88,39 @@ ZS_KERNEL(coarsen, zs_stage_job) {
         for (int axis = 0; axis < dimension; axis++) sum.sinks[axis] += share * row.sinks[axis];
     }
     for (int side = 0; side < 2 * dimension; side++)
-        *zs_link_at(stage, dimension, spot, side) = sum.links[side];
-    for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, spot, axis) = sum.sinks[axis];
+        *zs_link_at(stage, dimension, pos, side) = sum.links[side];
+    for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, pos, axis) = sum.sinks[axis];
     total->sum[0] += present != 0;
-    total->sum[1] += falls_apart(present, onward);
+    total->sum[1] += is_disconnected(present, onward);
 }
 
-/* Works out the diagonal and the share. */
-ZS_KERNEL(settle, zs_stage_job) {
-    const zs_brick_cell spot = zs_stored_spot(&job->stage, dimension, item);
-    const zs_row row = zs_row_of(&job->stage, dimension, spot);
-    const unsigned second = (spot.at[0] & 1) | (spot.at[1] & 1) << 1 | (spot.at[2] & 1) << 2;
+/* Computes each cell's diagonal and share. */
+ZS_KERNEL(set_diagonals, zs_matrix_job) {
+    const zs_brick_cell pos = zs_stored_pos(&job->stage, dimension, item);
+    const zs_row row = zs_row_of(&job->stage, dimension, pos);
+    const unsigned second = (pos.at[0] & 1) | (pos.at[1] & 1) << 1 | (pos.at[2] & 1) << 2;
     const double diagonal = zs_row_diagonal(&row);
     job->stage.diagonals[item] = diagonal;
     job->stage.shares[item] = diagonal > 0 ? zs_row_share(&row, job->stage.halved, second) : 0;
 }
 
-/* A link need not be read if it is the usual one, or if the cell beyond it is always 0. All the items that
- * write to a brick write the same. */
-ZS_KERNEL(compare, zs_stage_job) {
-    const zs_stage *stage = &job->stage;
+/* Marks the bricks whose links must be read. A link need not be read if it equals the grid's weight, or if u
+ * is always 0 beyond it. All the items that write to a brick write the same value. */
+ZS_KERNEL(find_uneven, zs_matrix_job) {
+    const zs_brick_matrix *stage = &job->stage;
     if (stage->diagonals[item] == 0) return;
-    const zs_brick_cell spot = zs_stored_spot(stage, dimension, item);
+    const zs_brick_cell pos = zs_stored_pos(stage, dimension, item);
     ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) {
-        if (*zs_link_at(stage, dimension, spot, side) == stage->weights[side / 2]) continue;
-        const zs_brick_cell next = zs_spot_beside(stage, dimension, spot, side);
+        if (*zs_link_at(stage, dimension, pos, side) == stage->weights[side / 2]) continue;
+        const zs_brick_cell next = zs_pos_beside(stage, dimension, pos, side);
         if (next.brick == stage->count) continue;
-        if (zs_is_plain(stage, next) || stage->diagonals[zs_place_of(stage, dimension, next, 1, 0)] > 0)
-            stage->bricks[spot.brick].uneven = 1;
+        if (zs_is_uniform(stage, next) || stage->diagonals[zs_place_of(stage, dimension, next, 1, 0)] > 0)
+            stage->bricks[pos.brick].uneven = 1;
     }
 }
 
-ZS_KERNEL(mark, zs_stage_job) {
-    const zs_row row = zs_row_of(&job->stage, dimension, zs_stored_spot(&job->stage, dimension, item));
+ZS_KERNEL(mark_links, zs_matrix_job) {
+    const zs_row row = zs_row_of(&job->stage, dimension, zs_stored_pos(&job->stage, dimension, item));
     unsigned mark = zs_row_diagonal(&row) > 0 ? ZS_MARK_PRESENT : 0;
     for (int axis = 0; axis < dimension; axis++)
         mark |= (row.links[2 * axis + 1] > 0 ? 1u << axis : 0) | (row.sinks[axis] > 0 ? ZS_MARK_SINK : 0);

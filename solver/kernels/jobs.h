@@ -1,5 +1,4 @@
-/* What the solver's kernels are given. list.h lists them. No item of work writes what another reads. Pointers
- * are to the device's memory. */
+/* The arguments of the solver's kernels, which point to device memory. No item writes what another reads. */
 #ifndef ZS_SOLVER_KERNELS_JOBS_H
 #define ZS_SOLVER_KERNELS_JOBS_H
 
@@ -7,7 +6,7 @@
 #include "solver/kernels/bricks.h"
 
 typedef struct zs_sweep_job {
-    zs_stage stage;
+    zs_brick_matrix stage;
     double *u, *out;
     const double *b;
     int colour;
@@ -21,36 +20,37 @@ typedef struct zs_vector_job {
 } zs_vector_job;
 
 typedef struct zs_transfer_job {
-    zs_stage fine, coarse;
+    zs_brick_matrix fine, coarse;
     double *u, *coarse_vector;
     const double *b;
-    bool whole; /* it moves the problem and its solution, and not a residual and a correction */
+    bool is_solution; /* transfer b and u, as full multigrid does, and not a residual and a correction */
 } zs_transfer_job;
 
-typedef struct zs_stage_job {
-    zs_stage stage, other; /* the finer one for coarsen, and the coarser for adopt */
-    const uint32_t *owns;
+typedef struct zs_matrix_job {
+    zs_brick_matrix stage,
+        other; /* `other` is the finer grid for coarsen, and the coarser for find_parents */
+    const uint32_t *stored_at;
     uint8_t *marks;
-} zs_stage_job;
+} zs_matrix_job;
 
-/* Of a cell of the finest grid. One that is cut may have its centre outside the solid. */
+/* The state of a cell of the finest grid. A cut cell may have its centre outside the solid. */
 enum { ZS_CENTRE_OUTSIDE = 0, ZS_CENTRE_INSIDE = 1, ZS_NOT_PROVEN = 2 };
 
-/* What `mark` says of a cell, beside a bit for each axis along which it has a link to the next. */
+/* Flags that mark_links sets. Bits 0 to 2 say that the cell has a link to the next cell along that axis. */
 enum { ZS_MARK_PRESENT = 8, ZS_MARK_SINK = 16 };
 
-/* The finest grid while its equations are put together. Until `link`, its links are the open parts of the
- * cells' sides. Areas and volumes are in those of a whole cell, and each equation is divided by that volume.
- */
-typedef struct zs_body {
-    zs_stage stage;
+/* The solid on the finest grid, as assembly needs it. Until make_links runs, the links hold the open areas of
+ * the cells' sides. Areas and volumes are relative to a whole cell, and each equation is divided by its
+ * volume. */
+typedef struct zs_solver_domain {
+    zs_brick_matrix stage;
     zs_spacing spacing;
-    uint32_t mixed;  /* the first so many stored bricks have cells that are not proven inside */
-    uint8_t *states; /* by `own`, as are the volumes */
+    uint32_t mixed;  /* this many stored bricks come first and have cells that are not proven inside */
+    uint8_t *states; /* one per cell of each stored brick, as are the volumes */
     double *volumes;
     double *b, *conductivities; /* vectors; the second is NULL where k is a constant */
-    double conductivity;        /* that constant, which the weights hold too */
-} zs_body;
+    double conductivity;        /* k where it is constant; the weights already include it */
+} zs_solver_domain;
 
 typedef enum zs_rule { ZS_FINITE, ZS_POSITIVE, ZS_NOT_NEGATIVE } zs_rule;
 
@@ -59,7 +59,7 @@ ZS_INLINE bool zs_obeys(zs_rule rule, double value) {
            (rule == ZS_FINITE || value > 0 || (value == 0 && rule == ZS_NOT_NEGATIVE));
 }
 
-/* Points at which a quantity is wanted, unless their `wanted` is 0. */
+/* Points at which to evaluate a quantity. Points whose `wanted` is 0 may be skipped. */
 typedef struct zs_samples {
     double *points, *values;
     uint8_t *wanted;
@@ -69,10 +69,10 @@ typedef struct zs_samples {
 typedef enum zs_use { ZS_AS_SOURCE, ZS_AS_CONDUCTIVITY, ZS_AS_EXACT } zs_use;
 
 typedef struct zs_centres_job {
-    zs_body body;
-    zs_samples samples; /* without values, all are `number` */
+    zs_solver_domain domain;
+    zs_samples samples; /* if its values are NULL, every value is `number` */
     double number;
-    uint64_t first; /* slot */
+    uint64_t first; /* the slot of the first sample */
     zs_use use;
     double *to;
     const double *u;
@@ -80,17 +80,17 @@ typedef struct zs_centres_job {
 
 typedef struct zs_cut_cell {
     uint64_t slot;
-    double volume, open[6], conductivity, source;
+    double volume, open[6], conductivity, source; /* `open` is the area of each side within the solid */
     bool centre_inside;
 } zs_cut_cell;
 
-/* A piece of boundary gives its cell supply - sink u. */
+/* A piece of boundary adds the flux supply - sink * u to its cell. */
 typedef struct zs_exchange {
     double sink, supply;
 } zs_exchange;
 
-/* The value is had at that distance from the cell's centre along the normal. For a centre beyond the boundary
- * that is negative, and counts only as far as keeps the sink within twice transfer times area. */
+/* The condition applies at that distance from the cell's centre along the normal. If the centre is beyond the
+ * boundary, the distance is negative, and is limited so that the sink is at most 2 * transfer * area. */
 ZS_INLINE zs_exchange zs_exchange_of(bool dirichlet, double area, double distance, double k, double transfer,
                                      double value) {
     const double resistance = 1 + transfer * distance / k;
@@ -99,23 +99,23 @@ ZS_INLINE zs_exchange zs_exchange_of(bool dirichlet, double area, double distanc
     return exchange;
 }
 
-/* Patches of one cell have different turns. */
+/* What a piece of surface adds to a cell. A cell's patches have different phases, so they cannot race. */
 typedef struct zs_patch {
     uint64_t slot;
     double sinks[3], supply;
-    int turn;
+    int phase;
 } zs_patch;
 
 typedef struct zs_surface_job {
-    zs_body body;
+    zs_solver_domain domain;
     const zs_cut_cell *cells;
     const zs_patch *patches;
-    int turn;
+    int phase;
 } zs_surface_job;
 
 /* An item is a cell in the outer layer of one of the bricks on a face of the box. */
 typedef struct zs_face_job {
-    zs_body body;
+    zs_solver_domain domain;
     int face;
     bool dirichlet;
     const uint32_t *bricks;
@@ -131,11 +131,11 @@ typedef struct zs_fragment {
 } zs_fragment;
 
 typedef struct zs_parts_job {
-    zs_body body;
-    const uint32_t *parts; /* by `own`; NULL if there is only one */
+    zs_solver_domain domain;
+    const uint32_t *parts; /* the part of each stored cell; NULL if there is only one part */
     zs_fragment *fragments;
     double *vector;
-    bool extensive;    /* it holds an amount for each cell, and not a value */
+    bool extensive;    /* the vector holds an amount per cell, like b, and not a point value, like u */
     bool centres_only; /* cells whose centre is outside do not count */
 } zs_parts_job;
 

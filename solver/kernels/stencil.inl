@@ -6,7 +6,7 @@ ZS_INLINE run load(const double *at) {
     return *(const run *)at;
 }
 
-/* For an array that is read brick after brick. */
+/* Loads with a prefetch, for an array that is read brick after brick. */
 ZS_INLINE run stream(const double *at, int dimension) {
     fetch_soon(at, zs_brick_cells(dimension));
     return load(at);
@@ -32,7 +32,7 @@ ZS_INLINE double total_of(run lanes) {
     return total;
 }
 
-/* A run, by its offset among the cells of its colour in its brick. */
+/* A run, identified by its offset among the cells of its colour in its brick. */
 typedef struct run_place {
     uint32_t brick;
     unsigned colour, offset;
@@ -51,12 +51,12 @@ ZS_INLINE run_place run_at(int dimension, uint64_t slot) {
 }
 
 /* The sum of link times u over the neighbours, all of which have the other colour. */
-ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const double *u) {
+ZS_INLINE run neighbour_sum(const zs_brick_matrix *stage, int dimension, run_place place, const double *u) {
     const zs_brick *brick = &stage->bricks[place.brick];
     const int side = zs_brick_side(dimension), row = side / 2, cells = zs_brick_cells(dimension);
     const int along[3] = {(int)(place.offset % row), (int)(place.offset / row % side),
                           (int)(place.offset / row / side)};
-    const bool odd = (place.colour + along[1] + along[2]) & 1; /* its x */
+    const bool odd = (place.colour + along[1] + along[2]) & 1; /* whether the cells' x is odd */
     const double *other = u + ((1 - place.colour) * (cells / 2) + place.offset);
     const double *here = other + (uint64_t)place.brick * cells;
 
@@ -86,7 +86,7 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
         return sum;
     }
     const double *links =
-        stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->own * cells * 2 * dimension;
+        stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->stored_at * cells * 2 * dimension;
     ZS_UNROLL_SHORT for (int k = 0; k < 2 * dimension; k++) {
         const double *link = links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells;
         fetch_soon(link, 2 * dimension * cells);
@@ -95,31 +95,32 @@ ZS_INLINE run pull(const zs_stage *stage, int dimension, run_place place, const 
     return sum;
 }
 
-/* Selecting, and not multiplying by 0, keeps cells with no equation at 0 whatever they meet. */
+/* A select, unlike a product with 0, keeps cells with no equation at 0 even if the value is not finite. */
 ZS_INLINE run where_present(run diagonal, run value) {
     return if_positive(diagonal, value, all_of(0));
 }
 
-ZS_INLINE run diagonal_of(const zs_stage *stage, int dimension, run_place place) {
-    const uint32_t own = stage->bricks[place.brick].own;
-    return own == ZS_NO_INDEX ? all_of(stage->plain_diagonal)
-                              : stream(stage->diagonals + slot_of_run(dimension, own, place), dimension);
+ZS_INLINE run diagonal_of(const zs_brick_matrix *stage, int dimension, run_place place) {
+    const uint32_t stored_at = stage->bricks[place.brick].stored_at;
+    return stored_at == ZS_NO_INDEX
+               ? all_of(stage->uniform_diagonal)
+               : stream(stage->diagonals + slot_of_run(dimension, stored_at, place), dimension);
 }
 
-ZS_INLINE run inverse_at(const zs_stage *stage, int dimension, run_place place) {
-    if (stage->bricks[place.brick].own == ZS_NO_INDEX) return all_of(stage->plain_inverse);
+ZS_INLINE run inverse_at(const zs_brick_matrix *stage, int dimension, run_place place) {
+    if (stage->bricks[place.brick].stored_at == ZS_NO_INDEX) return all_of(stage->uniform_inverse);
     const run diagonal = diagonal_of(stage, dimension, place);
     return where_present(diagonal, all_of(1) / if_positive(diagonal, diagonal, all_of(1)));
 }
 
 /* The sum of a cell's links, which is its diagonal less its sinks. */
-ZS_INLINE run links_of(const zs_stage *stage, int dimension, run_place place) {
-    const uint32_t own = stage->bricks[place.brick].own;
-    if (own == ZS_NO_INDEX) return all_of(stage->plain_diagonal);
+ZS_INLINE run links_of(const zs_brick_matrix *stage, int dimension, run_place place) {
+    const uint32_t stored_at = stage->bricks[place.brick].stored_at;
+    if (stored_at == ZS_NO_INDEX) return all_of(stage->uniform_diagonal);
     run sum = all_of(0);
     ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) sum =
         sum + load(stage->links + slot_of_run(dimension, 0, place) +
-                   ((uint64_t)own * 2 * dimension + side) * zs_brick_cells(dimension));
+                   ((uint64_t)stored_at * 2 * dimension + side) * zs_brick_cells(dimension));
     return sum;
 }
 
@@ -127,11 +128,11 @@ ZS_INLINE run size_of(run value) {
     return if_positive(value, value, all_of(0) - value);
 }
 
-/* A u. It means nothing in a cell with no equation. */
-ZS_INLINE run apply(const zs_stage *stage, int dimension, run_place place, const double *u) {
-    const run own = load(u + slot_of_run(dimension, place.brick, place)),
-              pulled = pull(stage, dimension, place, u);
-    return diagonal_of(stage, dimension, place) * own - pulled;
+/* Returns A u. The result is meaningless in a cell with no equation. */
+ZS_INLINE run apply(const zs_brick_matrix *stage, int dimension, run_place place, const double *u) {
+    const run centre = load(u + slot_of_run(dimension, place.brick, place)),
+              neighbours = neighbour_sum(stage, dimension, place, u);
+    return diagonal_of(stage, dimension, place) * centre - neighbours;
 }
 
 /* Over-relaxes the cells of one colour. */
@@ -140,13 +141,12 @@ ZS_KERNEL(relax, zs_sweep_job) {
     const run_place place = {(uint32_t)(item / runs), (unsigned)job->colour, (unsigned)(item % runs) * RUN};
     const uint64_t slot = slot_of_run(dimension, place.brick, place);
     const run old = stream(job->u + slot, dimension), b = stream(job->b + slot, dimension);
-    const run balanced =
-        (b + pull(&job->stage, dimension, place, job->u)) * inverse_at(&job->stage, dimension, place);
+    const run balanced = (b + neighbour_sum(&job->stage, dimension, place, job->u)) *
+                         inverse_at(&job->stage, dimension, place);
     store(job->u + slot, old + all_of(job->relaxation) * (balanced - old));
 }
 
-/* out = b - A u, unless out is NULL. Tallies the three norms of that over the diagonal; the L2 norm is
- * squared. */
+/* out = b - A u, unless out is NULL. Reduces the L1, squared L2 and max norms of that over the diagonal. */
 ZS_KERNEL(residual, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
     const run b = stream(job->b + item * RUN, dimension),
@@ -159,19 +159,19 @@ ZS_KERNEL(residual, zs_sweep_job) {
     zs_reduction_add(total, norms);
 }
 
-/* Tallies the heat that the cells leave unbalanced, less what rounding u explains; and the heat that they
- * pass on through their links. */
+/* Sums the heat that cells leave unbalanced beyond rounding error, and their net flow through links. */
 ZS_KERNEL(balance, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
-    const run u = load(job->u + item * RUN), pulled = pull(&job->stage, dimension, place, job->u),
+    const run u = load(job->u + item * RUN),
+              neighbours = neighbour_sum(&job->stage, dimension, place, job->u),
               diagonal = diagonal_of(&job->stage, dimension, place);
-    const run unbalanced = size_of(load(job->b + item * RUN) - (diagonal * u - pulled)),
-              passed = size_of(links_of(&job->stage, dimension, place) * u - pulled);
+    const run unbalanced = size_of(load(job->b + item * RUN) - (diagonal * u - neighbours)),
+              passed = size_of(links_of(&job->stage, dimension, place) * u - neighbours);
     total->sum[0] += total_of(where_present(diagonal, unbalanced - all_of(0x1p-50) * diagonal * size_of(u)));
     total->sum[1] += total_of(where_present(diagonal, passed));
 }
 
-/* out = A u. Tallies u . out and u . b. */
+/* out = A u. Also sums u . out and u . b. */
 ZS_KERNEL(product, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
     const run u = load(job->u + item * RUN), b = load(job->b + item * RUN),

@@ -1,5 +1,4 @@
-/* Drawing a solution on a plane. The page around it is a plot's, and the colour bar is a second, narrow one.
- */
+/* Draws a solution on a plane. It uses a plot's page, and the colour bar is a second, narrow page. */
 #include "solver/output/slice.h"
 
 #include <string.h>
@@ -11,10 +10,10 @@
 
 enum { MOST_LINES = 1000, LEAST_WIDTH = 240, LEAST_HEIGHT = 180 };
 
-/* In the page's unit. */
+/* Lengths in the page's unit. */
 enum { BAR_ROOM = 130, BAR_WIDTH = 22, BAR_MARGIN = 26 };
 
-static zs_status check_options(zs_slice *slice, const zs_slice_options *given) {
+static zs_status check_options(zs_slice_view *slice, const zs_slice_options *given) {
     zs_slice_options *o = &slice->options;
     const zs_solution_info *info = &slice->solution->info;
     ZS_TAKE_OPTIONS(o, given, zs_slice_options);
@@ -42,7 +41,7 @@ static zs_status check_options(zs_slice *slice, const zs_slice_options *given) {
 }
 
 /* Returns the picture's width. */
-static int lay_out(zs_slice *slice, zs_plot *plot, zs_page *page) {
+static int lay_out(zs_slice_view *slice, zs_plot *plot, zs_page *page) {
     const zs_solution_info *info = &slice->solution->info;
     const zs_slice_options *o = &slice->options;
     const int bar =
@@ -71,7 +70,7 @@ static int lay_out(zs_slice *slice, zs_plot *plot, zs_page *page) {
 /* ---- The values. ---- */
 
 /* The solid's outline comes from f itself, at four points of each pixel. */
-static zs_status sample_row(zs_slice *slice, int y, double *scratch) {
+static zs_status sample_row(zs_slice_view *slice, int y, double *scratch) {
     const zs_solution *solution = slice->solution;
     const zs_solution_info *info = &solution->info;
     const size_t each = (size_t)info->dimension, count = 4 * (size_t)slice->area.width;
@@ -89,12 +88,12 @@ static zs_status sample_row(zs_slice *slice, int y, double *scratch) {
         *pixel = (zs_slice_pixel){NAN, 0, (float)((f[0] < 0) + (f[1] < 0) + (f[2] < 0) + (f[3] < 0)) / 4};
         double point[3] = {0}, gradient[3] = {0};
         zs_slice_point(slice, x + 0.5, y + 0.5, point);
-        if (pixel->cover > 0) pixel->value = zs_solution_at(solution, point, gradient);
-        if (isnan(pixel->value)) pixel->cover = 0;
+        if (pixel->coverage > 0) pixel->value = zs_solution_at(solution, point, gradient);
+        if (isnan(pixel->value)) pixel->coverage = 0;
         const double slope = hypot(gradient[slice->axes[0]] * zs_slice_step(slice, 0),
                                    gradient[slice->axes[1]] * zs_slice_step(slice, 1));
         pixel->slope = (float)(slope / (info->greatest - info->least));
-        if (pixel->cover == 1 || (pixel->cover > 0 && slice->least > slice->greatest)) {
+        if (pixel->coverage == 1 || (pixel->coverage > 0 && slice->least > slice->greatest)) {
             slice->least = fmin(slice->least, pixel->value);
             slice->greatest = fmax(slice->greatest, pixel->value);
         }
@@ -102,7 +101,7 @@ static zs_status sample_row(zs_slice *slice, int y, double *scratch) {
     return zs_heartbeat();
 }
 
-static zs_status sample(zs_slice *slice) {
+static zs_status sample(zs_slice_view *slice) {
     ZS_TRY(zs_solution_fetch(slice->solution));
     slice->pixels =
         zs_host_allocate((size_t)slice->area.width * (size_t)slice->area.height * sizeof *slice->pixels);
@@ -116,7 +115,7 @@ static zs_status sample(zs_slice *slice) {
     if (slice->least > slice->greatest)
         return ZS_FAIL(ZS_BAD_INPUT, "the slice %c = %g misses the solid; choose another",
                        'x' + slice->options.axis, slice->options.at);
-    /* What is constant but for the solver's own error is drawn as constant. */
+    /* A solution that is constant up to the solver's error is drawn as constant. */
     const zs_solution_info *info = &slice->solution->info;
     const double size = fmax(fabs(info->least), fabs(info->greatest));
     if (slice->greatest - slice->least <= 1e-6 * size) {
@@ -129,7 +128,7 @@ static zs_status sample(zs_slice *slice) {
 
 /* ---- The colours. ---- */
 
-/* They grow lighter throughout, so they also read in grey. */
+/* The colours grow steadily lighter, so that they can also be read in grey. */
 static void colour_of(double part, double colour[3]) {
     static const double stops[][3] = {{28, 24, 84},   {74, 42, 146},  {150, 54, 150},
                                       {216, 82, 108}, {246, 140, 62}, {250, 218, 84}};
@@ -140,15 +139,15 @@ static void colour_of(double part, double colour[3]) {
         colour[k] = stops[low][k] + (along - low) * (stops[low + 1][k] - stops[low][k]);
 }
 
-/* 1, 2 or 5 times a power of ten. */
+/* Rounds to 1, 2 or 5 times a power of ten. */
 static double round_interval(double wanted) {
     const double power = pow(10, floor(log10(wanted))), digit = wanted / power;
     return power * (digit < 1.42 ? 1 : digit < 3.2 ? 2 : digit < 7.1 ? 5 : 10);
 }
 
-/* The figure has left its streamlines in the box as black on white. They become white on colour, as the
- * isolines do. */
-static void paint_box(const zs_slice *slice, const zs_picture *picture, uint8_t *pixels, double unit) {
+/* Colours the box. The figure has drawn the streamlines there black on white; they and the isolines become
+ * white on colour. */
+static void paint_box(const zs_slice_view *slice, const zs_picture *picture, uint8_t *pixels, double unit) {
     const zs_solution_info *info = &slice->solution->info;
     const double range = slice->greatest - slice->least,
                  interval = slice->options.isolines ? round_interval(range / slice->options.isolines) : 0;
@@ -160,16 +159,16 @@ static void paint_box(const zs_slice *slice, const zs_picture *picture, uint8_t 
             double colour[3], light = 1 - rgb[0] / 255.0;
             colour_of((pixel->value - slice->least) / range, colour);
             const double slope = pixel->slope * (info->greatest - info->least);
-            if (interval > 0 && pixel->cover > 0 && slope > 1e-5 * interval && slope < interval / 2) {
+            if (interval > 0 && pixel->coverage > 0 && slope > 1e-5 * interval && slope < interval / 2) {
                 const double pixels_away = fabs(remainder(pixel->value, interval)) / slope;
                 light = fmax(light, 0.4 * fmin(0.5 + 0.55 * unit - pixels_away, 1));
             }
             for (int k = 0; k < 3; k++)
-                rgb[k] = (uint8_t)lround(255 - (255 - colour[k]) * (1 - light) * pixel->cover);
+                rgb[k] = (uint8_t)lround(255 - (255 - colour[k]) * (1 - light) * pixel->coverage);
         }
 }
 
-static void add_bar(zs_figure *figure, const zs_slice *slice, const zs_page *page, const zs_plot *plot) {
+static void add_bar(zs_figure *figure, const zs_slice_view *slice, const zs_page *page, const zs_plot *plot) {
     zs_page bar = {figure->width, figure->height, page->area, .unit = page->unit};
     zs_ticks_choose(&bar.ticks[1], "u", slice->least, slice->greatest - slice->least,
                     (int)fmin(fmax(bar.area.height / (60 * bar.unit), 2), ZS_MOST_STEPS));
@@ -187,10 +186,10 @@ static void add_bar(zs_figure *figure, const zs_slice *slice, const zs_page *pag
     }
     zs_plot untitled = *plot;
     untitled.title[0] = '\0';
-    zs_page_add_surround(figure, &bar, &untitled);
+    zs_page_add_annotations(figure, &bar, &untitled);
 }
 
-static zs_status draw(zs_slice *slice, zs_figure *figure) {
+static zs_status draw(zs_slice_view *slice, zs_figure *figure) {
     zs_solution *solution = slice->solution;
     zs_plot plot;
     zs_page page;
@@ -198,9 +197,9 @@ static zs_status draw(zs_slice *slice, zs_figure *figure) {
     figure->height = page.height;
     figure->area = page.area;
     ZS_TRY(sample(slice));
-    zs_figure_begin(figure, ZS_STYLE_INK, (zs_colour){0, 0, 0}, 0.7 * page.unit, true);
+    zs_figure_begin(figure, ZS_STYLE_STROKE, (zs_colour){0, 0, 0}, 0.7 * page.unit, true);
     ZS_TRY(zs_slice_add_streamlines(slice, figure));
-    zs_page_add_surround(figure, &page, &plot);
+    zs_page_add_annotations(figure, &page, &plot);
     add_bar(figure, slice, &page, &plot);
     ZS_TRY(figure->status);
     uint8_t *pixels = zs_host_allocate(3 * (size_t)figure->width * (size_t)figure->height);
@@ -217,7 +216,7 @@ zs_status zs_solution_draw(zs_solution *solution, const zs_slice_options *option
     if (picture) *picture = NULL;
     if (!solution || !picture) return ZS_FAIL(ZS_BAD_INPUT, "zs_solution_draw was given NULL");
     ZS_FPENV_SCOPE;
-    zs_slice slice = {solution, zs_default_slice_options(), .least = INFINITY, .greatest = -INFINITY};
+    zs_slice_view slice = {solution, zs_default_slice_options(), .least = INFINITY, .greatest = -INFINITY};
     zs_figure figure = {0};
     ZS_TRY(check_options(&slice, options));
     const zs_status status = draw(&slice, &figure);

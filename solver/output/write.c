@@ -1,6 +1,6 @@
-/* A solution as a file. In legacy VTK a whole box of equal cells is a grid of values at their centres. Any
- * other solid is its cells, as voxels or pixels that share their corners, so the file follows the solid as
- * the memory does. */
+/* Writes a solution to a file. In legacy VTK, a whole box of equal cells is a grid of values at their
+ * centres. Any other solid is a list of voxels or pixels that share corners, so the file's size follows the
+ * solid's. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 #include "render/plot/font.h"
 #include "solver/solution.h"
 
-/* Corners come in bricks as cells do: each is the low corner of the cell in its slot. */
+/* Corners are numbered in bricks as cells are: each is the low corner of the cell in its slot. */
 typedef struct writer {
     const zs_solution *solution;
     int dimension;
@@ -35,13 +35,13 @@ static zs_status write_grid(const writer *w) {
                    info->lo[1] + h[1] / 2, info->lo[2] + h[2] / 2, h[0], h[1], w->dimension == 3 ? h[2] : 1,
                    w->cells);
     uint32_t cell[3];
-    zs_brick_cell spot = {0};
+    zs_brick_cell pos = {0};
     for (cell[2] = 0; cell[2] < info->counts[2]; cell[2]++)
         for (cell[1] = 0; cell[1] < info->counts[1]; cell[1]++) {
-            for (cell[0] = 0; cell[0] < info->counts[0]; cell[0]++, spot.at[0]++) {
+            for (cell[0] = 0; cell[0] < info->counts[0]; cell[0]++, pos.at[0]++) {
                 if (cell[0] % (uint32_t)zs_brick_side(w->dimension) == 0)
-                    spot = zs_spot_find(solution->keys, solution->bricks, w->dimension, cell);
-                zs_vtk_put_doubles(&w->vtk, &solution->host_u[zs_slot_of(w->dimension, spot)], 1);
+                    pos = zs_pos_find(solution->keys, solution->bricks, w->dimension, cell);
+                zs_vtk_put_doubles(&w->vtk, &solution->host_u[zs_slot_of(w->dimension, pos)], 1);
             }
             ZS_TRY(zs_output_status(w->vtk.file));
         }
@@ -77,17 +77,17 @@ static void visit_corners(writer *w, const uint32_t beyond[8], zs_brick_cell cel
     const int side = zs_brick_side(w->dimension), corners = 1 << w->dimension;
     uint64_t row[9] = {(uint64_t)corners};
     for (int corner = 0; corner < corners; corner++) {
-        zs_brick_cell spot = cell;
+        zs_brick_cell pos = cell;
         int leaves = 0;
         for (int axis = 0; axis < w->dimension; axis++) {
-            spot.at[axis] += corner >> axis & 1;
-            if (spot.at[axis] == side) {
-                spot.at[axis] = 0;
+            pos.at[axis] += corner >> axis & 1;
+            if (pos.at[axis] == side) {
+                pos.at[axis] = 0;
                 leaves |= 1 << axis;
             }
         }
-        spot.brick = beyond[leaves];
-        const uint64_t slot = zs_slot_of(w->dimension, spot), bit = (uint64_t)1 << slot % 64;
+        pos.brick = beyond[leaves];
+        const uint64_t slot = zs_slot_of(w->dimension, pos), bit = (uint64_t)1 << slot % 64;
         w->used[slot / 64] |= bit;
         row[1 + corner] =
             w->before[slot / 64] + (uint64_t)__builtin_popcountll(w->used[slot / 64] & (bit - 1));
@@ -109,7 +109,7 @@ static zs_status visit_cells(writer *w, pass what) {
             else if (what == PUT_TYPES)
                 zs_vtk_put_integers(&w->vtk, &type, 1);
             else
-                visit_corners(w, beyond, zs_spot_of(w->dimension, slot), what);
+                visit_corners(w, beyond, zs_pos_of(w->dimension, slot), what);
         }
         ZS_TRY(zs_output_status(w->vtk.file));
     }
@@ -120,11 +120,11 @@ static zs_status put_corners(const writer *w, uint64_t words) {
     const zs_solution_info *info = &w->solution->info;
     for (uint64_t word = 0; word < words; word++) {
         for (uint64_t bits = w->used[word]; bits; bits &= bits - 1) {
-            const zs_brick_cell spot = zs_spot_of(w->dimension, 64 * word + (uint64_t)__builtin_ctzll(bits));
+            const zs_brick_cell pos = zs_pos_of(w->dimension, 64 * word + (uint64_t)__builtin_ctzll(bits));
             double point[3] = {0};
             for (int axis = 0; axis < w->dimension; axis++)
                 point[axis] = fmin(info->lo[axis] +
-                                       zs_cell_along(w->keys, w->dimension, spot, axis) * info->spacing[axis],
+                                       zs_cell_along(w->keys, w->dimension, pos, axis) * info->spacing[axis],
                                    info->hi[axis]);
             zs_vtk_put_doubles(&w->vtk, point, 3);
         }

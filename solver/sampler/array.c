@@ -18,7 +18,7 @@ zs_status zs_sampler_open_array(zs_sampler *sampler) {
     return ZS_OK;
 }
 
-/* A solution has NaN in slivers and beyond its solid, and may come back as the data of the next. */
+/* A NaN takes the mean of its neighbours, so that a solution, with NaN in slivers, can be used as data. */
 static double value_at(const zs_sampler *sampler, uint64_t index) {
     const double *values = sampler->quantity.data;
     if (!isnan(values[index])) return values[index];
@@ -39,8 +39,8 @@ static double value_at(const zs_sampler *sampler, uint64_t index) {
     return count > 0 ? sum / count : NAN;
 }
 
-/* In the solid a cell has its own value. A boundary lies between the centres or beyond them, so there it is
- * linear. */
+/* In the solid, each cell has its own value. On a boundary, the values are interpolated or extrapolated
+ * linearly from the centres. */
 double zs_sampler_look_up(const zs_sampler *sampler, const double *point) {
     const zs_spacing *spacing = &sampler->spacing;
     const bool linear = sampler->place != ZS_IN_THE_SOLID;

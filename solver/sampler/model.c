@@ -7,7 +7,7 @@
 #include "solver/sampler/sources.h"
 #include "zerosieve/direct.h"
 
-/* It shares the device of `beside`. Where that is NULL it runs on the host, unless the model cannot. */
+/* The evaluator shares the device of `beside`. If that is NULL it runs on the host, if the model can. */
 static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dimension, int threads,
                                 const zs_backend *beside) {
     zs_options options = zs_default_options();
@@ -95,8 +95,8 @@ zs_status zs_sampler_open_formula(zs_sampler *sampler, const char *text, const z
     return status;
 }
 
-/* The normal is a parameter, which takes a while to set. So where the model is linear in it, it is set only
- * to zero and to each axis. */
+/* The normal is a parameter, which is slow to set. So a model that is linear in it is evaluated only with a
+ * zero normal and with each axis as the normal. */
 static zs_status evaluate_linear(zs_sampler *sampler, const double *points, const double *normals,
                                  size_t count, double *values, double *scratch) {
     double *base = scratch, *along = scratch + count;

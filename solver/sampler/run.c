@@ -1,7 +1,7 @@
 /* Sampling a quantity at points that are in a device's memory. */
 #include "solver/sampler/sources.h"
 
-/* Evaluates only the points that are wanted. It moves those to the front. */
+/* Evaluates only the points that are wanted, after moving them to the front. */
 static zs_status evaluate_wanted(zs_sampler *sampler, zs_samples host, size_t count, double *normals) {
     const size_t each = (size_t)sampler->dimension;
     size_t kept = 0;
@@ -44,7 +44,7 @@ void zs_sampler_run(zs_sampler *sampler, zs_runner *runner, zs_samples samples, 
     if (model && !model->direct && (large || runner->backend->can.host_memory)) {
         runner->status = zs_sampler_run_model(sampler, runner->backend, samples, count);
         samples.rule = sampler->rule;
-        if (zs_run_vet(runner, &samples, count).sum[0] == 0) return;
+        if (zs_run_check_samples(runner, &samples, count).sum[0] == 0) return;
     }
-    run_on_host(sampler, runner, samples, count); /* which also names a value that breaks the rule */
+    run_on_host(sampler, runner, samples, count); /* this also reports a value that breaks the rule */
 }

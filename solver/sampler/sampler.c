@@ -1,3 +1,4 @@
+/* Opens and evaluates samplers of every kind, and checks their values. */
 #include "solver/sampler/sampler.h"
 
 #include <stdio.h>

@@ -9,7 +9,7 @@ zs_status zs_sampler_open_formula(zs_sampler *sampler, const char *text, const z
 /* The points, normals and values are in host memory. */
 zs_status zs_sampler_evaluate_model(zs_sampler *sampler, const double *points, const double *normals,
                                     size_t count, double *values);
-/* Evaluates in the back end's memory, on an engine that shares its order of work. */
+/* Evaluates in the back end's memory, on an engine whose work is ordered with the back end's. */
 zs_status zs_sampler_run_model(zs_sampler *sampler, zs_backend *backend, zs_samples samples, size_t count);
 
 zs_status zs_sampler_open_array(zs_sampler *sampler);

@@ -7,18 +7,18 @@
 typedef struct zs_paint_job {
     const uint64_t *keys;
     int dimension;
-    int above, below; /* How many levels the cells lie above the raster's, or below. One of the two is 0. */
+    int above, below; /* How many levels the cells lie above or below the raster's level. One of them is 0. */
     uint32_t columns, rows;
     uint8_t *raster;
     uint8_t value;
 } zs_paint_job;
 
-/* An item is a span of one row of a cell, of up to 32 bytes. This is the logarithm of its length. */
+/* A work item paints a span of up to 32 bytes in one row of a cell. This is log2 of the span's length. */
 ZS_INLINE int zs_paint_span_bits(const zs_paint_job *job) {
     return job->above < 5 ? job->above : 5;
 }
 
-/* The logarithm of the number of spans in a cell. */
+/* log2 of the number of spans in a cell. */
 ZS_INLINE int zs_paint_cell_bits(const zs_paint_job *job) {
     return job->above * job->dimension - zs_paint_span_bits(job);
 }

@@ -1,4 +1,4 @@
-/* The plain kernel that paints cells. */
+/* The kernel that paints cells into a raster. */
 #include "render/plot/kernels/paint.h"
 
 /* The first column or row that a cell meets. */

@@ -1,4 +1,4 @@
-/* The loop kernel that gives each of an object's hits its normal. */
+/* The loop kernel that computes the normal at each of an object's hits. */
 #include "render/rays/kernels/normal.h"
 
 typedef struct SV(find_normals_state) {
@@ -21,7 +21,7 @@ ZS_INLINE bool SV(find_normals_start)(const zs_pass *pass, zs_pixel pixel, SV(fi
 
 ZS_INLINE SV(vector) SV(find_normals_ask)(const zs_pass *pass, const SV(find_normals_state) * state) {
     double place[3];
-    zs_normal_place(pass, state->direction, state->depth, place);
+    zs_normal_point(pass, state->direction, state->depth, place);
     const SV(vector) point = {{(SV(real))place[0], (SV(real))place[1], (SV(real))place[2]}};
     return point;
 }

@@ -3,8 +3,8 @@
 #define ZS_RENDER_RAYS_KERNELS_LIST_H
 
 #define ZS_RAY_KERNELS(X)                                                                                    \
-    X(aim_shadows, zs_film, 0)                                                                               \
-    X(shade_pixels, zs_film, 0)
+    X(aim_shadows, zs_framebuffer, 0)                                                                        \
+    X(shade_pixels, zs_framebuffer, 0)
 
 #define ZS_RAY_LOOP_KERNELS(X)                                                                               \
     X(read_leaves, zs_leaves_job, cell, ITEMS, no_sums, "render/rays/kernels/read_leaves.inl")               \

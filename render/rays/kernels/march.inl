@@ -1,32 +1,32 @@
-/* The search along a ray for its first hit. A body over svna's scalar primitives, run by both back ends.
+/* The search along a ray for its first hit. This template is included once per precision on both back ends.
  *
- * A back end repeats: ray_seek, and while that says ZS_MARCHING, a reading of next_segment for ray_take. The
- * lengths that a ray tries are guesses. One that sees zeros moves only over what a reading has proven free of
- * them. One that sees a solid's boundary also straddles what is too short for the precision to settle, and
- * hits there if it comes out on the other side. */
+ * A back end calls ray_seek. While that returns ZS_MARCHING, it bounds f on next_segment and passes the bound
+ * to ray_step. Segment lengths are only guesses. A ray that looks for zeros moves only over segments proven
+ * free of them. A ray that looks for a solid's boundary also straddles segments that are too short for the
+ * precision to decide, and hits there if it comes out on the other side of the boundary. */
 #include "render/rays/kernels/ray.inl"
 #include "render/rays/kernels/tree.inl"
 
-/* Whether a pass that resumes has a ray for that pixel. */
+/* Applies the host's check of a pixel's hit. Returns whether the ray must be traced further. */
 ZS_INLINE int SV(ray_is_resumed)(const zs_pass *pass, uint32_t pixel) {
-    const uint32_t state = pass->suspects[pixel].state;
-    if (state != ZS_CONFIRMED) return state == ZS_RESUMED;
-    if (pass->spots) pass->spots[pixel].shadow = ZS_HIT;
-    pass->suspects[pixel].state = ZS_CLEARED;
+    const uint32_t state = pass->checks[pixel].state;
+    if (state != ZS_CHECK_CONFIRMED) return state == ZS_CHECK_RESUME;
+    if (pass->shadows) pass->shadows[pixel].outcome = ZS_HIT;
+    pass->checks[pixel].state = ZS_CHECK_NONE;
     return 0;
 }
 
-/* The ray of a pass's pixel, unless it misses the box. Its record is started either way. */
+/* Starts the ray of a pixel, and returns 0 if it misses the box. The hit record is initialised either way. */
 ZS_INLINE int SV(ray_cast)(SV(ray) * ray, const zs_pass *pass, int x, int y, int has_tree) {
     const uint32_t pixel = ray->pixel = (uint32_t)y * (uint32_t)zs_pass_width(pass) + (uint32_t)x;
     if (pass->resumes && !SV(ray_is_resumed)(pass, pixel)) return 0;
-    if (pass->suspects && !pass->resumes) pass->suspects[pixel].state = ZS_CLEARED;
-    zs_entry entry;
-    const int enters = zs_pass_enter(pass, x, y, &entry);
-    if (enters) SV(ray_start)(ray, pass, &entry, has_tree);
-    if (enters && pass->resumes) ray->at = ray->walk.resume = (SV(real))pass->suspects[pixel].time;
-    if (!pass->spots) {
-        const zs_hit hit = {enters ? entry.depth : ZS_FAR,
+    if (pass->checks && !pass->resumes) pass->checks[pixel].state = ZS_CHECK_NONE;
+    zs_clipped_ray clipped;
+    const int enters = zs_clip_ray(pass, x, y, &clipped);
+    if (enters) SV(ray_start)(ray, pass, &clipped, has_tree);
+    if (enters && pass->resumes) ray->at = ray->walk.resume = (SV(real))pass->checks[pixel].time;
+    if (!pass->shadows) {
+        const zs_hit hit = {enters ? clipped.depth : ZS_FAR,
                             pass->resumes ? pass->layer.hits[pixel].steps : 0,
                             ZS_MISSED,
                             0,
@@ -42,39 +42,38 @@ ZS_INLINE unsigned SV(ray_seek)(SV(ray) * ray, const zs_pass *pass, int has_tree
                              : has_tree          ? SV(walk_on)(ray, pass)
                                                  : ZS_MISSED;
     /* A face of the solid may lie in the face of the box. */
-    if (outcome == ZS_MISSED && SV(ray_arrives)(ray, pass, ZS_RAY_OUTSIDE)) return ZS_HIT;
+    if (outcome == ZS_MISSED && SV(ray_set_side)(ray, pass, ZS_RAY_OUTSIDE)) return ZS_HIT;
     return outcome == ZS_MARCHING && ray->steps >= pass->most_steps ? ZS_EXHAUSTED : outcome;
 }
 
-/* Whether the reading of the next segment takes a ray over it, and tells it nothing new. */
+/* Whether this bound on the next segment only lets the ray skip it, and changes none of the ray's flags. */
 ZS_INLINE int SV(ray_only_passes)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
     const unsigned side = SV(side_of)(pass, f->facts);
-    return side && (pass->sees == ZS_SEES_ZEROS || (ray->notes & ~(unsigned)ZS_RAY_TOUCHED) == side);
+    return side && (pass->sees == ZS_SEES_ZEROS || (ray->flags & ~(unsigned)ZS_RAY_TOUCHED) == side);
 }
 
-/* Moves over the next segment. */
 ZS_INLINE void SV(ray_pass)(SV(ray) * ray) {
     ray->at = SV(segment_end)(ray);
     ray->steps++;
 }
 
-/* How much longer than a free segment the next may be. The doubt grows as the square of the length, and is
- * let grow to a quarter of the value that f has reached. */
-ZS_INLINE SV(real) SV(lengthening)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
-    const SV(real) plain = ray->suspicious ? 1 : 2;
-    const SV(real) room = SV(abs)(f->centre + f->slope[0]) / f->doubt;
-    if (!pass->windows || !(room > 0)) return plain;
-    return SV(min)(SV(max)(SV(sqrt)(room) / 2, (1 + plain) / 2), 4);
+/* The factor by which a segment may grow after a free one. The bound's error term grows as the square of the
+ * length, and is allowed to reach a quarter of f's value at the end of the free segment. */
+ZS_INLINE SV(real) SV(growth_factor)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
+    const SV(real) usual = ray->undecided ? 1 : 2;
+    const SV(real) ratio = SV(abs)(f->centre + f->slope[0]) / f->doubt;
+    if (!pass->uses_window || !(ratio > 0)) return usual;
+    return SV(min)(SV(max)(SV(sqrt)(ratio) / 2, (1 + usual) / 2), 4);
 }
 
-/* Ends a ray on a segment from `from` that cannot be settled or divided, or takes it over that. */
+/* Handles an undecided segment at `from` that is too short to divide: the ray hits there or steps over it. */
 ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real) from, unsigned facts) {
-    if (!(ray->notes & ZS_RAY_STRADDLES)) ray->since = from;
-    ray->notes |= ZS_RAY_STRADDLES | (zs_is_unbroken(facts) ? 0 : ZS_RAY_AT_BREAK);
+    if (!(ray->flags & ZS_RAY_STRADDLES)) ray->straddled = from;
+    ray->flags |= ZS_RAY_STRADDLES | (zs_is_unbroken(facts) ? 0 : ZS_RAY_AT_BREAK);
     const int may_be_zero =
-        pass->sees == ZS_SEES_ZEROS || (pass->sees & ZS_SEES_ZEROS && !(ray->notes & ZS_RAY_AT_BREAK));
+        pass->sees == ZS_SEES_ZEROS || (pass->sees & ZS_SEES_ZEROS && !(ray->flags & ZS_RAY_AT_BREAK));
     if (may_be_zero || ray->fine_steps > pass->most_fine_steps) {
-        ray->at = ray->since;
+        ray->at = ray->straddled;
         return ZS_HIT;
     }
     ray->at = SV(segment_end)(ray);
@@ -82,45 +81,44 @@ ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real)
     return ZS_MARCHING;
 }
 
-/* Acts on the reading of the next segment. At a hit, the ray is left at the best guess of its place. */
+/* Advances the ray, given the bound of f on its next segment. After a hit, ray->at is the best estimate. */
 ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
     const SV(real) to = SV(segment_end)(ray), length = SV(min)(to - ray->at, ray->length);
     const unsigned side = SV(side_of)(pass, f->facts);
     if (side) {
-        const SV(real) grown = length * SV(lengthening)(ray, pass, f);
+        const SV(real) grown = length * SV(growth_factor)(ray, pass, f);
         SV(ray_pass)(ray);
         ray->length = SV(max)(grown, ray->length);
-        ray->suspicious = 0;
+        ray->undecided = 0;
         if (length > 1) ray->fine_steps = 0;
-        return SV(ray_arrives)(ray, pass, side) ? ZS_HIT : ZS_MARCHING;
+        return SV(ray_set_side)(ray, pass, side) ? ZS_HIT : ZS_MARCHING;
     }
     ray->steps++;
-    ray->suspicious = 1;
-    if (!pass->windows && length > 1) {
+    ray->undecided = 1;
+    if (!pass->uses_window && length > 1) {
         ray->length = SV(max)(length / 2, 1);
         return ZS_MARCHING;
     }
     const SV(window) window = SV(root_window)(pass, ray->at, to, f->centre, f->slope[0], f->doubt, f->facts);
-    if (SV(ray_arrives)(ray, pass, window.before)) return ZS_HIT;
+    if (SV(ray_set_side)(ray, pass, window.before)) return ZS_HIT;
     const SV(real) from = SV(min)(window.from, to), left = window.to - from;
     ray->fine_steps += length <= 1;
     const SV(real) shortest = ray->fine_steps > pass->most_fine_steps ? 1 : (SV(real))pass->finest;
     const int is_shortest = length <= shortest;
-    /* Where the window is much of the segment, the gradient turns within it, as it does near a multiple zero.
-     */
+    /* A window that fills much of the segment means that the gradient turns, as near a multiple zero. */
     if (window.crossed &&
-        (is_shortest || (SV(is_decisive)(&window, pass) && (pass->spots || 4 * left <= length)))) {
+        (is_shortest || (SV(is_decisive)(&window, pass) && (pass->shadows || 4 * left <= length)))) {
         ray->at = window.zero;
-        ray->notes &= ~(unsigned)ZS_RAY_AT_BREAK;
+        ray->flags &= ~(unsigned)ZS_RAY_AT_BREAK;
         return ZS_HIT;
     }
     if (is_shortest) {
-        /* A leap that is no more than f's change over a small part of a tolerance leaves nothing to see. */
+        /* A jump is invisible if it is no larger than f's change over a small fraction of a tolerance. */
         const int is_tall = !(f->doubt < 16 * SV(abs)(f->slope[0]));
-        const int may_leap =
+        const int may_jump =
             pass->is_indeterminate || !SV(is_finite)(f->doubt) || (is_tall && !(f->facts & ZS_CONTINUOUS));
         const unsigned outcome = SV(ray_straddle)(ray, pass, from, f->facts);
-        if (outcome == ZS_HIT && may_leap) ray->notes |= ZS_RAY_SUSPECT;
+        if (outcome == ZS_HIT && may_jump) ray->flags |= ZS_RAY_UNPROVEN;
         return outcome;
     }
     ray->at = from;
@@ -128,36 +126,35 @@ ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(rea
     return ZS_MARCHING;
 }
 
-/* Records and counts how the ray ended. Several objects may shade one spot at once; any of their words will
- * do. */
+/* Records and counts the ray's outcome. Objects may shadow one pixel concurrently, and all write ZS_HIT. */
 ZS_INLINE void SV(ray_finish)(const SV(ray) * ray, const zs_pass *pass, unsigned outcome,
-                              zs_ray_counts *tally) {
-    const int is_suspect = pass->suspects && ray->notes & ZS_RAY_SUSPECT;
-    if (pass->suspects) {
-        pass->suspects[ray->pixel].time = (double)ray->at;
-        pass->suspects[ray->pixel].state = is_suspect ? ZS_SUSPECTED : ZS_CLEARED;
+                              zs_ray_counts *counts) {
+    const int is_unproven = pass->checks && ray->flags & ZS_RAY_UNPROVEN;
+    if (pass->checks) {
+        pass->checks[ray->pixel].time = (double)ray->at;
+        pass->checks[ray->pixel].state = is_unproven ? ZS_CHECK_PENDING : ZS_CHECK_NONE;
     }
-    tally->steps += ray->steps;
-    tally->exhausted += outcome == ZS_EXHAUSTED;
-    if (is_suspect) zs_store_shared_byte(&pass->suspect_rows[ray->pixel / (uint32_t)zs_pass_width(pass)], 1);
-    tally->suspects += (unsigned)is_suspect;
-    tally->touches += (ray->notes & ZS_RAY_TOUCHED) != 0;
-    if (pass->spots) {
-        if (outcome != ZS_MISSED && !is_suspect) pass->spots[ray->pixel].shadow = ZS_HIT;
+    counts->steps += ray->steps;
+    counts->exhausted += outcome == ZS_EXHAUSTED;
+    if (is_unproven) zs_store_shared_byte(&pass->check_rows[ray->pixel / (uint32_t)zs_pass_width(pass)], 1);
+    counts->checks += (unsigned)is_unproven;
+    counts->touches += (ray->flags & ZS_RAY_TOUCHED) != 0;
+    if (pass->shadows) {
+        if (outcome != ZS_MISSED && !is_unproven) pass->shadows[ray->pixel].outcome = ZS_HIT;
         return;
     }
     zs_hit *hit = &pass->layer.hits[ray->pixel];
     hit->depth =
         outcome == ZS_MISSED
             ? ZS_FAR
-            : hit->depth +
-                  (double)(outcome == ZS_EXHAUSTED && ray->notes & ZS_RAY_STRADDLES ? ray->since : ray->at) *
-                      pass->tolerance;
+            : hit->depth + (double)(outcome == ZS_EXHAUSTED && ray->flags & ZS_RAY_STRADDLES ? ray->straddled
+                                                                                             : ray->at) *
+                               pass->tolerance;
     hit->steps += ray->steps;
     hit->outcome = (uint16_t)outcome;
-    hit->gradient = ray->notes & ZS_RAY_AT_BREAK ? ZS_GRADIENT_AT_BREAK
+    hit->gradient = ray->flags & ZS_RAY_AT_BREAK ? ZS_GRADIENT_AT_BREAK
                     : ray->fine_steps > 1        ? ZS_GRADIENT_TURNING
                                                  : ZS_GRADIENT_STEADY;
     hit->parent = ray->walk.parent;
-    tally->hits += outcome == ZS_HIT && !is_suspect;
+    counts->hits += outcome == ZS_HIT && !is_unproven;
 }

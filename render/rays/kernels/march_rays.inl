@@ -1,5 +1,5 @@
-/* The loop kernels that march a ray for each pixel. march_box searches all of its way through the box, and
- * march_tree only the leaves of a tree. */
+/* The loop kernels that march one ray per pixel. march_box searches the ray's whole path through the box, and
+ * march_tree only the parts within the leaves of a tree. */
 #include "render/rays/kernels/view.h"
 
 #include "render/rays/kernels/march.inl"
@@ -9,7 +9,7 @@ typedef struct SV(march_state) {
     SV(ray) ray;
 } SV(march_state);
 
-/* Whether the ray goes on, given what its last step came to. */
+/* Given the outcome of the last step, finds the next segment or finishes the ray. Returns true to go on. */
 ZS_INLINE bool SV(march_on)(const zs_pass *pass, SV(march_state) * state, unsigned outcome, int has_tree,
                             zs_ray_counts *counts) {
     if (outcome == ZS_MARCHING) outcome = SV(ray_seek)(&state->ray, pass, has_tree);

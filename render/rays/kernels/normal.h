@@ -1,11 +1,11 @@
-/* The normal at a hit. Shared by both back ends. */
+/* Computes the surface normal at a hit, on either back end. */
 #ifndef ZS_RENDER_RAYS_KERNELS_NORMAL_H
 #define ZS_RENDER_RAYS_KERNELS_NORMAL_H
 
 #include "render/rays/kernels/view.h"
 
-/* Where the gradient is taken: a little before the hit, since a surface that f only touches has none. */
-ZS_INLINE void zs_normal_place(const zs_pass *pass, const double direction[3], double depth,
+/* The gradient is evaluated just before the hit, because it vanishes on a surface where f only touches 0. */
+ZS_INLINE void zs_normal_point(const zs_pass *pass, const double direction[3], double depth,
                                double point[3]) {
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         const double p = pass->view.eye[k] + (depth - pass->tolerance / 64) * direction[k];
@@ -13,41 +13,42 @@ ZS_INLINE void zs_normal_place(const zs_pass *pass, const double direction[3], d
     }
 }
 
-/* NULL unless the layer has that pixel, and its ray has hit. */
+/* Returns NULL if the pixel is outside the layer or its ray did not hit. */
 ZS_INLINE const zs_hit *zs_hit_at(const zs_layer *layer, int x, int y) {
     if (x < 0 || y < 0 || x >= layer->width || y >= layer->height) return 0;
     const zs_hit *hit = &layer->hits[(uint64_t)y * layer->width + x];
     return hit->outcome == ZS_HIT ? hit : 0;
 }
 
-/* The place of the hit of a pixel that has one, from the eye and in tolerances. */
-ZS_INLINE void zs_hit_place(const zs_pass *pass, int x, int y, double place[3]) {
+/* The position of a pixel's hit, which must exist, relative to the eye and in units of the tolerance. */
+ZS_INLINE void zs_hit_position(const zs_pass *pass, int x, int y, double place[3]) {
     zs_pixel_direction(&pass->view, pass->layer.left + x, pass->layer.top + y, place);
     SVNA_UNROLL for (int k = 0; k < 3; k++) place[k] *=
         zs_hit_at(&pass->layer, x, y)->depth / pass->tolerance;
 }
 
-/* By how many tolerances the depth bends at a pixel, between its neighbours at (dx, dy) and opposite; ZS_FAR
- * unless all three have hits. */
-ZS_INLINE double zs_bend_at(const zs_pass *pass, int x, int y, int dx, int dy) {
+/* The absolute second difference of the depth at a pixel, along (dx, dy) and in tolerances. Returns ZS_FAR
+ * unless all three pixels have hits. */
+ZS_INLINE double zs_depth_bend(const zs_pass *pass, int x, int y, int dx, int dy) {
     const zs_hit *before = zs_hit_at(&pass->layer, x - dx, y - dy), *own = zs_hit_at(&pass->layer, x, y),
                  *after = zs_hit_at(&pass->layer, x + dx, y + dy);
     return before && own && after ? fabs(before->depth - 2 * own->depth + after->depth) / pass->tolerance
                                   : ZS_FAR;
 }
 
-/* The way along the surface at a pixel's hit, from one of those neighbours to the other; or at a crease, to
- * the one where the depth bends least. Returns that bend, or ZS_FAR if there is no way to tell. */
+/* Estimates the surface's tangent along (dx, dy) by a central difference of hits, or at a crease by a
+ * one-sided difference on the smoother side. Returns the bend of the hits used, or ZS_FAR if too few
+ * exist. */
 ZS_INLINE double zs_find_tangent(const zs_pass *pass, int x, int y, int dx, int dy, double tangent[3]) {
-    const double before = zs_bend_at(pass, x - dx, y - dy, dx, dy), own = zs_bend_at(pass, x, y, dx, dy),
-                 after = zs_bend_at(pass, x + dx, y + dy, dx, dy);
+    const double before = zs_depth_bend(pass, x - dx, y - dy, dx, dy),
+                 own = zs_depth_bend(pass, x, y, dx, dy), after = zs_depth_bend(pass, x + dx, y + dy, dx, dy);
     const double least = fmin(before, after);
     if (!(fmin(own, least) < ZS_FAR)) return ZS_FAR;
     const int is_smooth = own <= 2 * least + 0.1, back = is_smooth || before == least,
               on = is_smooth || !back;
     double from[3];
-    zs_hit_place(pass, x - back * dx, y - back * dy, from);
-    zs_hit_place(pass, x + on * dx, y + on * dy, tangent);
+    zs_hit_position(pass, x - back * dx, y - back * dy, from);
+    zs_hit_position(pass, x + on * dx, y + on * dy, tangent);
     SVNA_UNROLL for (int k = 0; k < 3; k++) tangent[k] -= from[k];
     return is_smooth ? own : least;
 }
@@ -60,7 +61,7 @@ ZS_INLINE int zs_has_direction(const double v[3]) {
     return zs_sum_of_magnitudes(v) > 1e-300 && zs_sum_of_magnitudes(v) < 1e300;
 }
 
-/* The unit vector on the eye's side. With no direction, it faces the eye. */
+/* Normalises n and flips it toward the eye. If n is zero or not finite, it points straight at the eye. */
 ZS_INLINE void zs_turn_to_eye(const double direction[3], double n[3]) {
     const int known = zs_has_direction(n);
     const double size = zs_sum_of_magnitudes(n);
@@ -69,9 +70,9 @@ ZS_INLINE void zs_turn_to_eye(const double direction[3], double n[3]) {
     SVNA_UNROLL for (int k = 0; k < 3; k++) n[k] *= scale;
 }
 
-/* Sets the normal of a pixel's hit. A gradient that is in doubt gives way to the plane through the
- * neighbours' hits, if that is over a degree away. One that only turns does so just where those hits lie
- * flat. */
+/* Sets the normal of a pixel's hit. An unreliable gradient is replaced by the normal of the plane through the
+ * neighbouring hits, if the two differ by over a degree. ZS_GRADIENT_TURNING also requires flat
+ * neighbours. */
 ZS_INLINE void zs_set_normal(const zs_pass *pass, int x, int y, const double direction[3],
                              const double gradient[3]) {
     zs_hit *hit = &pass->layer.hits[(uint64_t)y * pass->layer.width + x];

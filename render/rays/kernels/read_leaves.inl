@@ -1,4 +1,4 @@
-/* The loop kernel that keeps the affine form of f on each leaf of a tree. */
+/* The loop kernel that stores the affine form of f on each leaf of a tree. */
 #include "render/rays/kernels/view.h"
 
 typedef struct SV(read_leaves_state) {
@@ -20,6 +20,6 @@ ZS_INLINE zs_cell_part SV(read_leaves_ask)(ZS_UNUSED const zs_leaves_job *job,
 
 ZS_INLINE bool SV(read_leaves_use)(const zs_leaves_job *job, SV(read_leaves_state) * state,
                                    const SV(reading) * f, ZS_UNUSED zs_no_sums *sums) {
-    ((SV(reading) *)job->readings)[state->leaf] = *f;
+    ((SV(reading) *)job->forms)[state->leaf] = *f;
     return false;
 }

@@ -1,5 +1,6 @@
-/* What the host finds out about an object before its rays are cast: whether it needs f64, and where it has
- * wires. That takes longer than a GPU's picture, so it is repeated only when the answer may have changed. */
+/* The host's analysis of an object before its rays are cast: whether it needs f64, and where it has wires.
+ * This takes longer than a GPU takes for a picture, so it is repeated only when the result may have
+ * changed. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ static double parameter_value(const zs_engine *engine, uint32_t index) {
     return setting ? setting->value : zs_enclosure_middle(graph->nodes[graph->parameters[index]].value);
 }
 
-/* Time may pass by a unit at first, and then double. Any other parameter may change by a factor of two. */
+/* Whether any parameter has changed by more than a factor of two. The time t may always change by 1. */
 static bool has_moved_far(const zs_engine *engine, const double *earlier) {
     const zs_graph *graph = &engine->backend->model->graph;
     for (uint32_t i = 0; i < graph->parameter_count; i++) {
@@ -24,8 +25,8 @@ static bool has_moved_far(const zs_engine *engine, const double *earlier) {
     return false;
 }
 
-/* The least radius in the model, or with only_moving among those that have parameters. A radius is a positive
- * constant that is compared with a length, or with a sum of squares. */
+/* Finds the smallest radius in the model; with only_moving, among those that depend on parameters. A radius
+ * is a positive constant that is compared with a length or with a sum of squares. */
 static zs_status find_thinnest_radius(const zs_engine *engine, bool only_moving, double *thinnest) {
     const zs_model *model = engine->backend->model;
     const zs_node *nodes = model->graph.nodes;
@@ -46,7 +47,7 @@ static zs_status find_thinnest_radius(const zs_engine *engine, bool only_moving,
     return ZS_OK;
 }
 
-/* Beside a 0 / 0 both terms cancel, in a layer that is too thin for a sample of the cells to find. */
+/* Near a 0 / 0 both terms suffer cancellation, in a layer too thin for the precision probe to find. */
 static zs_status find_indeterminate(const zs_engine *engine, bool *found) {
     zs_equation equation;
     const zs_status status = zs_equation_init(&equation, engine->backend->model, &engine->settings);
@@ -55,47 +56,48 @@ static zs_status find_indeterminate(const zs_engine *engine, bool *found) {
     return status;
 }
 
-static zs_status study_precision(zs_object *object) {
+static zs_status analyse_precision(zs_object *object) {
     zs_engine *engine = object->engine;
-    zs_study *study = &object->study;
-    study->needs_f64 = study->is_indeterminate = false;
-    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &study->is_indeterminate));
+    zs_object_analysis *analysis = &object->analysis;
+    analysis->needs_f64 = analysis->is_indeterminate = false;
+    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &analysis->is_indeterminate));
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
-    study->needs_f64 = study->is_indeterminate;
-    return study->needs_f64 ? ZS_OK : zs_precision_probe(engine, study->level - 1, &study->needs_f64);
+    analysis->needs_f64 = analysis->is_indeterminate;
+    return analysis->needs_f64 ? ZS_OK
+                               : zs_precision_probe(engine, analysis->level - 1, &analysis->needs_f64);
 }
 
 static zs_status update(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
     zs_engine *engine = object->engine;
-    zs_study *study = &object->study;
+    zs_object_analysis *analysis = &object->analysis;
     const zs_bounds box = zs_object_box(object);
     const int level = ilogb(fmin(fmax(zs_bounds_longest_side(&box) / pixel, 4), 0x1p20));
-    const bool is_stale = level != study->level || has_moved_far(engine, study->values.items);
+    const bool is_stale = level != analysis->level || has_moved_far(engine, analysis->values.items);
     engine->options.precision = scene->options.precision;
     if (is_stale) {
-        study->level = level;
-        study->may_be_thin = false;
-        study->values.count = 0;
+        analysis->level = level;
+        analysis->may_be_thin = false;
+        analysis->values.count = 0;
         for (uint32_t i = 0; i < engine->backend->model->graph.parameter_count; i++)
-            ZS_TRY(ZS_PUSH(study->values, parameter_value(engine, i)));
-        ZS_TRY(study_precision(object));
+            ZS_TRY(ZS_PUSH(analysis->values, parameter_value(engine, i)));
+        ZS_TRY(analyse_precision(object));
     }
-    if ((study->needs_f64 || study->may_be_thin) && engine->options.precision == ZS_PRECISION_AUTO)
+    if ((analysis->needs_f64 || analysis->may_be_thin) && engine->options.precision == ZS_PRECISION_AUTO)
         engine->options.precision = ZS_PRECISION_F64;
-    const bool is_due = is_stale || study->has_wires;
+    const bool is_due = is_stale || analysis->has_wires;
     double radius = INFINITY;
     if (is_due || engine->settings.count) ZS_TRY(find_thinnest_radius(engine, !is_due, &radius));
     if (!is_due && !(radius < 2 * pixel)) return ZS_OK;
     const double start = zs_now_ms();
-    const bool had_wires = study->has_wires;
+    const bool had_wires = analysis->has_wires;
     const zs_status status = zs_find_wires(scene, object, view, pixel, radius);
     if (!had_wires) scene->other_setup_ms += zs_now_ms() - start;
     return status;
 }
 
-zs_status zs_object_study(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
+zs_status zs_object_analyse(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
     const zs_status status = update(scene, object, view, pixel);
-    if (status != ZS_OK) object->study.level = 0;
+    if (status != ZS_OK) object->analysis.level = 0;
     return status;
 }
 
@@ -103,11 +105,11 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* A wall that f32 cannot tell from nothing comes of a constant that small, of two that near together, or of a
- * factor as large as the reciprocal. Faces that are only flush need none of these. */
-zs_status zs_object_reconsider(zs_object *object, bool *changed) {
+/* A wall too thin for f32 needs a tiny constant, two constants that are nearly equal, or a huge factor. Faces
+ * that merely coincide need none of these. */
+zs_status zs_object_check_thin_walls(zs_object *object, bool *changed) {
     const zs_backend *backend = object->engine->backend;
-    if (object->pass.sees == ZS_SEES_ZEROS || object->study.may_be_thin) return ZS_OK;
+    if (object->pass.sees == ZS_SEES_ZEROS || object->analysis.may_be_thin) return ZS_OK;
     const uint32_t count = backend->model->tape.constant_count + 1;
     double *sizes = calloc(count, sizeof *sizes);
     if (!sizes) return ZS_FAIL_MEMORY();
@@ -122,7 +124,7 @@ zs_status zs_object_reconsider(zs_object *object, bool *changed) {
         may_be_thin |= gap > 0x1p-44 * sizes[i] && gap < thin;
     }
     free(sizes);
-    object->study.may_be_thin = may_be_thin;
+    object->analysis.may_be_thin = may_be_thin;
     *changed |= may_be_thin;
     return ZS_OK;
 }

@@ -1,4 +1,4 @@
-/* Checking a picture's options, and filling in what they leave open. */
+/* Checks a picture's options, and fills in those that the caller left open. */
 #include <string.h>
 
 #include "base/error.h"
@@ -7,7 +7,7 @@
 
 enum { MOST_SAMPLES = 1 << 16, DEFAULT_STEPS = 10000 };
 
-static bool is_plain(const double *values, int count) {
+static bool are_in_range(const double *values, int count) {
     for (int k = 0; k < count; k++)
         if (!(fabs(values[k]) < 1e150)) return false;
     return true;
@@ -26,8 +26,8 @@ static zs_status check_options(const zs_render_options *o) {
     if (o->samples < 1 || o->samples > MOST_SAMPLES)
         return ZS_FAIL(ZS_BAD_INPUT, "a pixel takes 1 to %d samples, not %d", MOST_SAMPLES, o->samples);
     if (o->most_steps < 0) return ZS_FAIL(ZS_BAD_INPUT, "the limit on a ray's steps is negative");
-    if (!is_plain(o->eye, 3) || !is_plain(o->target, 3) || !is_plain(o->up, 3) || !is_plain(o->light, 3) ||
-        !is_plain(&o->floor, 1))
+    if (!are_in_range(o->eye, 3) || !are_in_range(o->target, 3) || !are_in_range(o->up, 3) ||
+        !are_in_range(o->light, 3) || !are_in_range(&o->floor, 1))
         return ZS_FAIL(ZS_BAD_INPUT, "the camera, the light and the floor need finite numbers below 1e150");
     if (!(zs_length(o->up) > 0)) return ZS_FAIL(ZS_BAD_INPUT, "the direction of up is zero");
     if (!(o->degrees > 0.999e-9 && o->degrees <= 170))
@@ -37,16 +37,17 @@ static zs_status check_options(const zs_render_options *o) {
     return ZS_OK;
 }
 
-zs_status zs_scene_settle(zs_scene *scene, const zs_render_options *given, zs_render_options *options) {
+zs_status zs_scene_resolve_options(zs_scene *scene, const zs_render_options *given,
+                                   zs_render_options *options) {
     *options = zs_default_render_options();
     ZS_TAKE_OPTIONS(options, given, zs_render_options);
     ZS_TRY(check_options(options));
     if (!scene->count) return ZS_FAIL(ZS_BAD_INPUT, "the scene has no objects");
     zs_normalise(options->up);
     if (!options->most_steps) options->most_steps = DEFAULT_STEPS;
-    double sight[3];
-    zs_subtract(options->target, options->eye, sight);
-    if (zs_length(sight) == 0) ZS_TRY(zs_place_camera(scene, options));
+    double forward[3];
+    zs_subtract(options->target, options->eye, forward);
+    if (zs_length(forward) == 0) ZS_TRY(zs_place_camera(scene, options));
     return options->flags & (ZS_RENDER_NO_FLOOR | ZS_RENDER_FLOOR_AT) ? ZS_OK
                                                                       : zs_place_floor(scene, options);
 }
@@ -54,11 +55,11 @@ zs_status zs_scene_settle(zs_scene *scene, const zs_render_options *given, zs_re
 zs_status zs_scene_frame(zs_scene *scene, zs_render_options *options) {
     if (!scene || !options) return ZS_FAIL(ZS_BAD_INPUT, "zs_scene_frame was given NULL");
     ZS_FPENV_SCOPE;
-    zs_render_options settled;
-    ZS_TRY(zs_scene_settle(scene, options, &settled));
-    memcpy(options->eye, settled.eye, sizeof settled.eye);
-    memcpy(options->target, settled.target, sizeof settled.target);
-    options->floor = settled.floor;
-    options->flags = settled.flags;
+    zs_render_options resolved;
+    ZS_TRY(zs_scene_resolve_options(scene, options, &resolved));
+    memcpy(options->eye, resolved.eye, sizeof resolved.eye);
+    memcpy(options->target, resolved.target, sizeof resolved.target);
+    options->floor = resolved.floor;
+    options->flags = resolved.flags;
     return ZS_OK;
 }

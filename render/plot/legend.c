@@ -1,5 +1,5 @@
-/* The colours differ in lightness as well as in hue, so that they survive printing in grey. */
-#include "render/plot/key.h"
+/* The colours of a plot. They differ in lightness as well as hue, so that they survive printing in grey. */
+#include "render/plot/legend.h"
 
 #include <stdio.h>
 
@@ -13,8 +13,8 @@ enum {
     UNDEFINED = 1
 };
 
-zs_key zs_key_of(const zs_plot *plot, zs_meaning meaning) {
-    static const zs_key keys[] = {
+zs_legend_item zs_legend_item_of(const zs_plot *plot, zs_meaning meaning) {
+    static const zs_legend_item items[] = {
         [ZS_MEANS_GRAPH] = {"f(x)", ZS_SWATCH_LINE, {18, 52, 110}, {18, 52, 110}, ZERO},
         [ZS_MEANS_ENCLOSURE] = {"affine enclosure", ZS_SWATCH_PATCH, {253, 229, 190}, {214, 128, 32}, 0},
         [ZS_MEANS_BROKEN_ENCLOSURE] =
@@ -29,12 +29,12 @@ zs_key zs_key_of(const zs_plot *plot, zs_meaning meaning) {
         [ZS_MEANS_BREAK] = {"pole or jump", ZS_SWATCH_PATCH, {196, 92, 170}, {196, 92, 170}, BOTH},
         [ZS_MEANS_UNDEFINED] = {"undefined", ZS_SWATCH_PATCH, {240, 240, 242}, {200, 200, 206}, UNDEFINED},
     };
-    zs_key key = keys[meaning];
+    zs_legend_item item = items[meaning];
     if (meaning == ZS_MEANS_ENCLOSURE && !plot->affine)
-        (void)snprintf(key.text, sizeof key.text, "interval enclosure");
-    if (zs_plot_is_bare(plot) && plot->info.mode != ZS_PLOT_SIGNS && key.signs)
-        key.fill = (zs_colour){0, 0, 0};
-    return key;
+        (void)snprintf(item.text, sizeof item.text, "interval enclosure");
+    if (zs_plot_is_bare(plot) && plot->info.mode != ZS_PLOT_SIGNS && item.signs)
+        item.fill = (zs_colour){0, 0, 0};
+    return item;
 }
 
 static bool has_signs(const zs_raster *raster, unsigned signs) {
@@ -49,18 +49,19 @@ static bool has_piece(const zs_plot *plot, bool broken) {
     return false;
 }
 
-static int list_levels(zs_key *keys, const zs_plot *plot) {
+static int list_levels(zs_legend_item *items, const zs_plot *plot) {
     const int last = plot->info.level < plot->tree_colours ? plot->info.level : plot->tree_colours;
     int count = 0;
-    if (last > 0) keys[count++] = (zs_key){.text = "empty at level", .swatch = ZS_SWATCH_NONE};
+    if (last > 0) items[count++] = (zs_legend_item){.text = "empty at level", .swatch = ZS_SWATCH_NONE};
     for (int level = 1; level <= last; level++) {
-        keys[count] = (zs_key){.fill = zs_tree_colour(level, plot->tree_colours), .edge = {170, 170, 176}};
+        items[count] =
+            (zs_legend_item){.fill = zs_tree_colour(level, plot->tree_colours), .edge = {170, 170, 176}};
         const bool more = level == last && last < plot->info.level;
-        (void)snprintf(keys[count++].text, sizeof keys->text, "%d%s", level, more ? "+" : "");
+        (void)snprintf(items[count++].text, sizeof items->text, "%d%s", level, more ? "+" : "");
     }
     const zs_colour ink = zs_tree_colour(-1, plot->tree_colours);
-    keys[count] = (zs_key){.fill = ink, .edge = ink};
-    (void)snprintf(keys[count++].text, sizeof keys->text, "active");
+    items[count] = (zs_legend_item){.fill = ink, .edge = ink};
+    (void)snprintf(items[count++].text, sizeof items->text, "active");
     return count;
 }
 
@@ -78,16 +79,16 @@ static bool is_listed(const zs_plot *plot, zs_meaning meaning) {
     case ZS_MEANS_UNDECIDED: return mode == ZS_PLOT_SIGNS;
     case ZS_MEANS_BREAK:
     case ZS_MEANS_UNDEFINED:
-        return mode == ZS_PLOT_SIGNS && has_signs(&plot->signs, zs_key_of(plot, meaning).signs);
+        return mode == ZS_PLOT_SIGNS && has_signs(&plot->signs, zs_legend_item_of(plot, meaning).signs);
     }
     return false;
 }
 
-int zs_keys_list(zs_key keys[ZS_MOST_KEYS], const zs_plot *plot) {
-    int count = plot->info.mode == ZS_PLOT_TREE && plot->dimension == 2 ? list_levels(keys, plot) : 0;
+int zs_legend_list(zs_legend_item items[ZS_MOST_LEGEND_ITEMS], const zs_plot *plot) {
+    int count = plot->info.mode == ZS_PLOT_TREE && plot->dimension == 2 ? list_levels(items, plot) : 0;
     for (zs_meaning meaning = ZS_MEANS_GRAPH; meaning <= ZS_MEANS_UNDEFINED; meaning++)
-        if (is_listed(plot, meaning)) keys[count++] = zs_key_of(plot, meaning);
+        if (is_listed(plot, meaning)) items[count++] = zs_legend_item_of(plot, meaning);
     if (!plot->rigorous)
-        keys[count++] = (zs_key){.text = "rounding ignored: not rigorous", .swatch = ZS_SWATCH_NONE};
+        items[count++] = (zs_legend_item){.text = "rounding ignored: not rigorous", .swatch = ZS_SWATCH_NONE};
     return count;
 }
