@@ -7,26 +7,22 @@
  * always agree with the sides. */
 #include "solver/cutter.h"
 
-/* Point i + 3 j + 9 k of a cell is at those halves of it. */
+/* Point i + 3 j + 9 k of a cell lies i, j and k half cells from its low corner. */
 static const int strides[3] = {1, 3, 9};
 
-/* No open side is so small that rounding could close it. */
+/* Crossings stay this far from the ends of an edge, so that rounding cannot close an open side. */
 #define LEAST_PART 0x1p-20
 
-static int points_each(const zs_cutter *cutter) {
-    return cutter->dimension == 3 ? 27 : 9;
-}
-
-/* The points that have a next one along that axis. */
+/* A mask of the points that have a next point along that axis. */
 static uint32_t edge_starts(int dimension, int axis) {
     static const uint32_t starts[3] = {0333333333, 0077077077, 0000777777};
     return dimension == 3 ? starts[axis] : starts[axis] & 0777;
 }
 
 static uint32_t signs_of(const zs_cutter *cutter, uint64_t index) {
-    const double *f = cutter->values + index * (uint64_t)points_each(cutter);
+    const double *f = cutter->values + index * (uint64_t)cutter->points_each;
     uint32_t inside = 0;
-    for (int n = 0; n < points_each(cutter); n++) inside |= (uint32_t)(f[n] < 0) << n;
+    for (int n = 0; n < cutter->points_each; n++) inside |= (uint32_t)(f[n] < 0) << n;
     return inside;
 }
 
@@ -34,17 +30,16 @@ static uint32_t crossed_edges(int dimension, uint32_t inside, int axis) {
     return (inside ^ inside >> strides[axis]) & edge_starts(dimension, axis);
 }
 
-static void place_points(void *context, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void place_points(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     zs_cutter *cutter = context;
     const int dimension = cutter->dimension;
-    double *point = cutter->points + begin * (uint64_t)points_each(cutter) * (uint64_t)dimension;
+    double *point = cutter->points + begin * (uint64_t)cutter->points_each * (uint64_t)dimension;
     for (uint64_t i = begin; i < end; i++) {
         double along[3][3] = {{0}};
         for (int axis = 0; axis < dimension; axis++)
             for (int half = 0; half < 3; half++)
                 along[axis][half] = zs_cutter_coordinate(cutter, axis, cutter->cells[i][axis], half);
-        for (int n = 0; n < points_each(cutter); n++, point += dimension) {
+        for (int n = 0; n < cutter->points_each; n++, point += dimension) {
             point[0] = along[0][n % 3];
             point[1] = along[1][n / 3 % 3];
             if (dimension == 3) point[2] = along[2][n / 9];
@@ -55,7 +50,7 @@ static void place_points(void *context, uint64_t begin, uint64_t end, int worker
 static void list_crossings(zs_cutter *cutter) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < cutter->count; i++) {
-        const uint32_t inside = signs_of(cutter, i), first = i * (uint32_t)points_each(cutter);
+        const uint32_t inside = signs_of(cutter, i), first = i * (uint32_t)cutter->points_each;
         cutter->first_crossing[i] = count;
         for (int axis = 0; axis < ZS_AXES(cutter->dimension); axis++)
             for (uint32_t edges = crossed_edges(cutter->dimension, inside, axis); edges; edges &= edges - 1) {
@@ -81,8 +76,7 @@ static bool is_inside(const cut *c, int n) {
     return c->inside >> n & 1;
 }
 
-/* Of the octant's side across that axis whose lowest point is n. Inside corners that lie opposite are joined.
- */
+/* The open fraction of the octant's side across `axis` at point n. Opposite inside corners are joined. */
 static double open_part(const cut *c, int n, int axis) {
     if (c->dimension == 2) {
         const bool low = is_inside(c, n), high = is_inside(c, n + strides[!axis]);
@@ -158,26 +152,26 @@ static void add_octant(const zs_spacing *spacing, const cut *c, const uint32_t c
         const double area = whole / c->widths[axis];
         result->cell.open[side] += area * o.open[side];
         result->within[axis] += whole * o.volume * (second + o.middle[axis]) / 2;
-        facet->across[axis] = area * (o.open[side & ~1] - o.open[side | 1]) / spacing->step[axis];
-        facet->area += facet->across[axis] * facet->across[axis];
+        facet->normal[axis] = area * (o.open[side & ~1] - o.open[side | 1]) / spacing->step[axis];
+        facet->area += facet->normal[axis] * facet->normal[axis];
         facet->point[axis] = zs_cell_point(spacing, axis, cell[axis], (second + o.surface[axis]) / 2);
     }
     facet->area = sqrt(facet->area);
     for (int axis = 0; axis < c->dimension && facet->area > 0; axis++) {
-        facet->across[axis] /= facet->area;
+        facet->normal[axis] /= facet->area;
         facet->distance +=
-            facet->across[axis] * (facet->point[axis] - zs_cell_point(spacing, axis, cell[axis], 0.5));
+            facet->normal[axis] * (facet->point[axis] - zs_cell_point(spacing, axis, cell[axis], 0.5));
     }
 }
 
 static void measure_cell(zs_cutter *cutter, uint64_t index) {
-    const zs_spacing *spacing = &cutter->solver->body.spacing;
+    const zs_spacing *spacing = &cutter->solver->domain.spacing;
     const uint32_t *cell = cutter->cells[index];
     const zs_crossing *crossing = &cutter->crossings[cutter->first_crossing[index]];
     cut c = {ZS_AXES(cutter->dimension), signs_of(cutter, index), .widths = {1, 1, 1}};
     zs_cut_result *result = &cutter->results[index];
     *result = (zs_cut_result){
-        .cell = {zs_cutter_slot(cutter, cell), .centre_inside = is_inside(&c, points_each(cutter) / 2)}};
+        .cell = {zs_cutter_slot(cutter, cell), .centre_inside = is_inside(&c, cutter->points_each / 2)}};
     if (!c.inside) return;
     for (int axis = 0; axis < c.dimension; axis++) {
         c.widths[axis] = zs_cell_width(spacing, axis, cell[axis]) / 2;
@@ -196,17 +190,11 @@ static void measure_cell(zs_cutter *cutter, uint64_t index) {
     }
 }
 
-static void measure_cells(void *cutter, uint64_t begin, uint64_t end, int worker) {
-    (void)worker;
+static void measure_cells(void *cutter, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
     for (uint64_t i = begin; i < end; i++) measure_cell(cutter, i);
 }
 
 zs_status zs_cut_volumes(zs_cutter *cutter) {
-    zs_cutter_for(cutter, cutter->count, place_points);
-    ZS_TRY(zs_engine_evaluate_solid(cutter->solver->shape, cutter->points,
-                                    (size_t)cutter->count * points_each(cutter), cutter->values));
-    list_crossings(cutter);
-    ZS_TRY(zs_cutter_search(cutter));
-    zs_cutter_for(cutter, cutter->count, measure_cells);
-    return ZS_OK;
+    cutter->points_each = cutter->dimension == 3 ? 27 : 9;
+    return zs_cutter_run(cutter, place_points, list_crossings, measure_cells);
 }

@@ -1,4 +1,4 @@
-/* Making the tree that tree.inl walks. */
+/* Builds the octree that tree.inl traverses. */
 #include "base/error.h"
 #include "render/rays/scene.h"
 
@@ -7,21 +7,18 @@ void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
     for (int level = 0; level < ZS_DEEPEST_LEAF; level++)
         zs_level_record_release(backend, &store->records[level]);
     zs_memory_give(backend, &store->leaves);
-    store->made = false;
-    store->tree = (zs_ray_tree){0};
-    store->regions = (zs_regions){0};
+    *store = (zs_tree_store){0};
 }
 
-/* Whether a level of pruning took less than an eighth off the mean tape. A picture runs each tape too few
- * times to repay more such levels. While the regions are few, they may only be larger than all the parts. */
+/* Whether a level of pruning cut the mean tape cost by less than an eighth. A picture runs each tape too few
+ * times to repay more such levels. Few regions prove nothing, as they may still be larger than every part. */
 static bool has_stalled(const zs_prune_tally *before, const zs_prune_tally *after) {
     return after->visited != before->visited && after->visited >= 128 &&
            (double)after->cost * (double)before->visited >
                0.875 * (double)before->cost * (double)after->visited;
 }
 
-/* Down to the parents of the leaves. Those must be at least at the level where regions have their programs.
- */
+/* Descends to the leaves' parents, which must be no higher than the level where regions get their tapes. */
 static zs_status descend(zs_tree_store *store, zs_engine *engine) {
     zs_descent *descent = &store->descent;
     for (int level = 0; level < store->deepest; level++) {
@@ -39,13 +36,14 @@ static zs_status descend(zs_tree_store *store, zs_engine *engine) {
     return zs_descent_prune(engine, descent, store->tree.level);
 }
 
-static zs_status grow(zs_tree_store *store, zs_engine *engine, zs_method method) {
+static zs_status build(zs_tree_store *store, zs_engine *engine, zs_method method) {
     zs_backend *backend = engine->backend;
     store->descent = (zs_descent){.level = -1, .rounding = method.rounding};
     ZS_TRY(descend(store, engine));
     if (!store->tree.level) return ZS_OK;
     const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
-    ZS_TRY(zs_memory_take(backend, 8 * batch.count, zs_reading_size(method.precision), &store->leaves));
+    const size_t size = method.precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
+    ZS_TRY(zs_memory_take(backend, 8 * batch.count, size, &store->leaves));
     store->tree.parents = batch.parents;
     store->tree.leaves = store->leaves.data;
     store->regions = batch.regions;
@@ -63,7 +61,7 @@ zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method 
     store->deepest = deepest;
     store->most_parents = most_parents;
     store->precision = method.precision;
-    const zs_status status = grow(store, engine, method);
+    const zs_status status = build(store, engine, method);
     store->made = status == ZS_OK;
     return status;
 }
