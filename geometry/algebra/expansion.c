@@ -44,9 +44,7 @@ static zs_expansion *collect(zs_expansion *e) {
         zs_summand *summand = &e->summands[i];
         const bool joins_next = i + 1 < e->count && compare(summand, summand + 1) == 0;
         if (joins_next) mpq_add(summand[1].coefficient, summand[1].coefficient, summand->coefficient);
-        fits &= mpz_sizeinbase(mpq_numref(summand->coefficient), 2) +
-                    mpz_sizeinbase(mpq_denref(summand->coefficient), 2) <=
-                MOST_BITS;
+        fits &= zs_rational_bits(summand->coefficient) <= MOST_BITS;
         if (joins_next || mpq_sgn(summand->coefficient) == 0)
             mpq_clear(summand->coefficient);
         else
@@ -92,9 +90,8 @@ static bool merge(const zs_monomial *a, const zs_monomial *b, int sign, zs_monom
 /* a b^sign. A divisor must be one summand. */
 static zs_expansion *product(zs_expander *expander, const zs_expansion *a, const zs_expansion *b, int sign) {
     const size_t count = (size_t)a->count * b->count;
-    zs_expansion *z = (sign > 0 || b->count == 1) && count <= (size_t)16 * MOST_SUMMANDS
-                          ? with_room(expander, count)
-                          : NULL;
+    if ((sign < 0 && b->count != 1) || count > (size_t)16 * MOST_SUMMANDS) return NULL;
+    zs_expansion *z = with_room(expander, count);
     for (size_t i = 0; z && i < count; i++) {
         const zs_summand *left = &a->summands[i / b->count], *right = &b->summands[i % b->count];
         zs_monomial monomial;
@@ -138,19 +135,15 @@ static zs_node_id integer_node(zs_graph *graph, mpz_srcptr n) {
     return node;
 }
 
-zs_node_id zs_summand_node(zs_graph *graph, const zs_summand *summand) {
-    zs_node_id node = DIV(integer_node(graph, mpq_numref(summand->coefficient)),
-                          integer_node(graph, mpq_denref(summand->coefficient)));
-    for (int k = 0; k < ZS_MOST_FACTORS && summand->monomial.factors[k].power; k++)
-        node = MUL(
-            node, BINARY(POW, summand->monomial.factors[k].atom, NUMBER(summand->monomial.factors[k].power)));
-    return node;
-}
-
 zs_node_id zs_expansion_node(zs_graph *graph, const zs_expansion *expansion) {
     zs_node_id node = NUMBER(0);
-    for (uint32_t i = 0; i < expansion->count; i++)
-        node = ADD(node, zs_summand_node(graph, &expansion->summands[i]));
+    for (const zs_summand *s = expansion->summands; s < expansion->summands + expansion->count; s++) {
+        zs_node_id term = DIV(integer_node(graph, mpq_numref(s->coefficient)),
+                              integer_node(graph, mpq_denref(s->coefficient)));
+        for (int k = 0; k < ZS_MOST_FACTORS && s->monomial.factors[k].power; k++)
+            term = MUL(term, BINARY(POW, s->monomial.factors[k].atom, NUMBER(s->monomial.factors[k].power)));
+        node = ADD(node, term);
+    }
     return node;
 }
 
@@ -160,9 +153,8 @@ static const zs_expansion *expand(zs_expander *expander, zs_node_id id, int dept
 
 static zs_expansion *rational(zs_expander *expander, zs_node_id id) {
     const zs_node *node = &expander->graph->nodes[id];
-    const zs_precise *value = node->axes || node->has_parameters || node->value.flags
-                                  ? NULL
-                                  : zs_constant_precise(expander->graph, id);
+    if (node->axes || node->has_parameters || node->value.flags) return NULL;
+    const zs_precise *value = zs_constant_precise(expander->graph, id);
     zs_expansion *z = value && value->is_exact ? single(expander, 0, 0) : NULL;
     if (!z) return NULL;
     mpq_set(z->summands[0].coefficient, value->exact);
@@ -191,8 +183,7 @@ static zs_expansion *expand_operation(zs_expander *expander, zs_node_id id, int 
     if (zs_node_is_sum(&node)) z = sum(expander, x[0], x[1], node.op == ZS_OP_ADD ? 1 : -1);
     if (node.op == ZS_OP_MUL || node.op == ZS_OP_SQR || node.op == ZS_OP_DIV)
         z = product(expander, x[0], x[1], node.op == ZS_OP_DIV ? -1 : 1);
-    if (node.op == ZS_OP_POWI || node.op == ZS_OP_RCP)
-        z = raised(expander, x[0], node.op == ZS_OP_RCP ? -1 : node.integer);
+    if (node.op == ZS_OP_POWI || node.op == ZS_OP_RCP) z = raised(expander, x[0], zs_node_exponent(&node));
     if (z || expander->atoms == ZS_ATOMS_WITH_OFFSETS) return z;
 
     zs_node_id operands[3];
@@ -203,22 +194,12 @@ static zs_expansion *expand_operation(zs_expander *expander, zs_node_id id, int 
     return z ? z : single(expander, atom, 1);
 }
 
-static bool make_room(zs_expander *expander) {
-    const uint32_t room = expander->graph->capacity;
-    if (expander->room == room) return true;
-    zs_expansion **known = (zs_expansion **)realloc((void *)expander->known, room * sizeof(void *));
-    if (!known) return false;
-    memset((void *)(known + expander->room), 0, (room - expander->room) * sizeof(void *));
-    expander->known = known;
-    expander->room = room;
-    return true;
-}
-
 static const zs_expansion *expand(zs_expander *expander, zs_node_id id, int depth) {
     zs_graph *graph = expander->graph;
     if (graph->status != ZS_OK) return NULL;
     zs_expansion *z = NULL;
-    if (make_room(expander)) {
+    expander->known = (zs_expansion **)zs_graph_extend_table(graph, (void *)expander->known, &expander->room);
+    if (id < expander->room) {
         if (expander->known[id]) return expander->known[id];
         z = rational(expander, id);
         if (!z && graph->nodes[id].kind == ZS_NODE_OPERATION && depth < MOST_DEPTH &&

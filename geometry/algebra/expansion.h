@@ -52,8 +52,7 @@ void zs_expander_release(zs_expander *expander);
 /* Valid until the release. NULL only if the graph has failed. */
 const zs_expansion *zs_expand(zs_expander *expander, zs_node_id node);
 
-/* Equal summands and equal expansions give the same node. */
-zs_node_id zs_summand_node(zs_graph *graph, const zs_summand *summand);
+/* Equal expansions give the same node. */
 zs_node_id zs_expansion_node(zs_graph *graph, const zs_expansion *expansion);
 
 #endif

@@ -27,9 +27,8 @@ static int power_in(const fraction *f, zs_node_id base) {
 static bool divide(zs_graph *graph, fraction *f, zs_node_id base, int power) {
     if (graph->status != ZS_OK || power > MOST_POWER) return false;
     const zs_node node = graph->nodes[base];
-    if (zs_node_is(&node, ZS_OP_SQR)) return divide(graph, f, node.in[0], 2 * power);
-    if (zs_node_is(&node, ZS_OP_POWI) && node.integer > 0 && node.integer <= MOST_POWER)
-        return divide(graph, f, node.in[0], node.integer * power);
+    const int exponent = zs_node_exponent(&node);
+    if (exponent > 1 && exponent <= MOST_POWER) return divide(graph, f, node.in[0], exponent * power);
     int i = 0;
     while (i < f->count && f->divisors[i].base != base) i++;
     if (i == MOST_DIVISORS) return false;
@@ -57,8 +56,7 @@ static fraction fraction_of(zs_graph *graph, zs_node_id term, int depth) {
     if (exponent < 0) return exponent >= -MOST_POWER && divide(graph, &f, node.in[0], -exponent) ? f : whole;
     if (node.op == ZS_OP_TAN || node.op == ZS_OP_COT) {
         const zs_node_id sine = UNARY(SIN, node.in[0]), cosine = UNARY(COS, node.in[0]);
-        return (fraction){
-            node.op == ZS_OP_TAN ? sine : cosine, 1, {{node.op == ZS_OP_TAN ? cosine : sine, 1}}};
+        return node.op == ZS_OP_TAN ? (fraction){sine, 1, {{cosine, 1}}} : (fraction){cosine, 1, {{sine, 1}}};
     }
     if (!(exponent > 1 && exponent <= MOST_POWER) && node.op != ZS_OP_NEG && node.op != ZS_OP_MUL &&
         node.op != ZS_OP_DIV)
@@ -175,13 +173,10 @@ static zs_node_id join_power(zs_graph *graph, zs_node_id power) {
     const zs_node node = graph->nodes[power];
     if (!graph->nodes[node.in[0]].axes || !has_pole(&graph->nodes[node.in[1]])) return ZS_NO_NODE;
     const zs_node_id product = MUL(node.in[1], UNARY(LOG, node.in[0]));
-    const zs_node_id joined = graph->status == ZS_OK && zs_node_is(&graph->nodes[product], ZS_OP_MUL)
-                                  ? join_product(graph, product)
-                                  : ZS_NO_NODE;
+    if (graph->status != ZS_OK || !zs_node_is(&graph->nodes[product], ZS_OP_MUL)) return ZS_NO_NODE;
+    const zs_node_id joined = join_product(graph, product);
     if (joined == ZS_NO_NODE) return joined;
-    zs_node_id choice[3] = {NEG(node.in[0]), ZS_NO_NODE, power};
-    choice[1] = UNARY(EXP, joined);
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, NEG(node.in[0]), UNARY(EXP, joined), power);
 }
 
 static zs_node_id join(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {

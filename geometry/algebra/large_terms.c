@@ -73,9 +73,8 @@ static zs_node_id rationalise(zs_graph *graph, cancelling *c, zs_node_id sum) {
     if (!rest || LEAST_GAIN * largest_term(rest, c->magnitude) > largest_term(large, c->magnitude))
         return sum;
     const zs_node_id quotient = DIV(zs_expansion_node(graph, rest), ADD(root, other));
-    zs_node_id choice[3] = {NEG(other), ZS_NO_NODE, sum};
-    choice[1] = node.op == ZS_OP_SUB && !first_is_root ? NEG(quotient) : quotient;
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, NEG(other), node.op == ZS_OP_SUB && !first_is_root ? NEG(quotient) : quotient,
+                   sum);
 }
 
 static zs_node_id cancel(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {

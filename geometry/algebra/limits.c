@@ -1,7 +1,6 @@
 /* Quotients and differences of two things that vanish together, by Taylor's theorem. That they vanish is
  * shown by an exact expansion. The point of the remainder is a constant that is only known to lie in a range,
  * so an enclosure takes in every point of it. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -114,10 +113,7 @@ static void try_node(quotient *q, zs_node_id id) {
 
 int zs_graph_find_limits(zs_graph *graph, zs_node_id numerator, zs_node_id denominator,
                          zs_node_id limits[ZS_MOST_LIMITS]) {
-    quotient q = {.expander = {.graph = graph, .atoms = ZS_ATOMS_NORMALISED},
-                  .numerator = numerator,
-                  .denominator = denominator,
-                  .limits = limits};
+    quotient q = {{.graph = graph, .atoms = ZS_ATOMS_NORMALISED}, numerator, denominator, .limits = limits};
     const zs_node_id last = numerator > denominator ? numerator : denominator;
     for (zs_node_id id = 0; id <= last && graph->status == ZS_OK; id++) try_node(&q, id);
     /* The factors of an expanded polynomial are no nodes, but are mostly these. */
@@ -156,19 +152,18 @@ static zs_node_id expand_difference(zs_graph *graph, zs_node_id old, zs_node_id 
     if (!without || without->count) return rebuilt;
     const series s = series_of(&d->expander, old, (anchor){d->step, NUMBER(0)}, MOST_ORDER);
     if (!s.order) return rebuilt;
-    zs_node_id choice[3] = {SUB(ABS(s.rest), NUMBER(1)), ADD(s.leading, s.rest), rebuilt};
+    zs_node_id test = SUB(ABS(s.rest), NUMBER(1)), value = ADD(s.leading, s.rest);
     if (graph->status == ZS_OK && graph->nodes[d->step].has_parameters)
-        choice[0] = zs_graph_binary(graph, ZS_OP_MAX, choice[0], SUB(ABS(d->step), NUMBER(2 * SMALL_STEP)));
-    for (int n = 1; n <= s.order; n++) choice[1] = MUL(choice[1], DIV(d->step, NUMBER(n)));
-    return TERNARY(SELECT, choice);
+        test = GREATEST(test, SUB(ABS(d->step), NUMBER(2 * SMALL_STEP)));
+    for (int n = 1; n <= s.order; n++) value = MUL(value, DIV(d->step, NUMBER(n)));
+    return TERNARY(SELECT, test, value, rebuilt);
 }
 
 /* The first small constant from `first` to `last`, or ZS_NO_NODE. */
 static zs_node_id find_step(const zs_graph *graph, zs_node_id first, zs_node_id last) {
     for (zs_node_id id = first; id <= last; id++) {
-        const zs_node *node = &graph->nodes[id];
-        const double size = fmax(fabs(node->value.lo), fabs(node->value.hi));
-        if (!node->axes && size > 0 && size <= SMALL_STEP) return id;
+        const double size = zs_magnitude(graph->nodes[id].value);
+        if (!graph->nodes[id].axes && size > 0 && size <= SMALL_STEP) return id;
     }
     return ZS_NO_NODE;
 }

@@ -2,7 +2,6 @@
  * of their difference open however small the cell. This finds conditions that prove them equal and that
  * enclosures can decide. There are two kinds: the difference moves in steps and is less than one, or its
  * terms cancel once the branches of abs, min, max and the choices are known. */
-#include <stdlib.h>
 
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
@@ -128,9 +127,7 @@ static zs_node_id within_a_step(zs_graph *graph, zs_node_id a, zs_node_id b, boo
     if (!one_sided) return near;
     /* The floor is at least the ceiling just for a whole number. Both are constants that can be on a jump. */
     const zs_node_id count = DIV(constant, step), gap = SUB(UNARY(CEIL, count), UNARY(FLOOR, count));
-    zs_node_id choice[3] = {SUB(gap, NUMBER(0.5)), near};
-    choice[2] = NUMBER(1);
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, SUB(gap, NUMBER(0.5)), near, NUMBER(1));
 }
 
 /* For sides that move in steps. One function of equal operands has equal values, and sqrt(s) is b where s is
@@ -298,6 +295,5 @@ zs_node_id zs_graph_level_plateaus(zs_graph *graph, zs_node_id a, zs_node_id b, 
     if (equal == ZS_NO_NODE) return difference;
     const zs_enclosure test = graph->nodes[equal].range;
     const bool plain = !(graph->nodes[difference].range.flags & SVNA_MAYBE_UNDEFINED) && test.hi >= 0;
-    const zs_node_id zero = NUMBER(0), choice[3] = {equal, plain ? zero : MUL(zero, difference), difference};
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, equal, plain ? NUMBER(0) : MUL(NUMBER(0), difference), difference);
 }

@@ -22,16 +22,15 @@ static zs_enclosure range_of_atom(const zs_node *atom) {
 /* A rounding that was too large to expand is one summand, and stands for itself. */
 static zs_enclosure range_of(const zs_expander *expander, const zs_expansion *e) {
     zs_enclosure sum = {0, 0, 0};
-    for (uint32_t i = 0; i < e->count; i++) {
-        const double near = mpq_get_d(e->summands[i].coefficient); /* rounded towards 0 */
+    for (const zs_summand *s = e->summands; s < e->summands + e->count; s++) {
+        const double near = mpq_get_d(s->coefficient); /* rounded towards 0 */
         zs_enclosure term = {nextafter(near, -INFINITY), nextafter(near, INFINITY), 0};
-        for (int k = 0; k < ZS_MOST_FACTORS && e->summands[i].monomial.factors[k].power; k++) {
-            const zs_node_id id = e->summands[i].monomial.factors[k].atom;
+        for (int k = 0; k < ZS_MOST_FACTORS && s->monomial.factors[k].power; k++) {
+            const zs_node_id id = s->monomial.factors[k].atom;
             const zs_node *atom = &expander->graph->nodes[id];
-            const zs_enclosure range[3] = {expander->known[id]->count > 1 ? range_of_atom(atom)
-                                                                          : atom->range};
-            term = zs_enclose_binary(
-                ZS_OP_MUL, term, zs_op_enclose(ZS_OP_POWI, range, e->summands[i].monomial.factors[k].power));
+            const zs_enclosure x[3] = {expander->known[id]->count > 1 ? range_of_atom(atom) : atom->range};
+            term = zs_enclose_binary(ZS_OP_MUL, term,
+                                     zs_op_enclose(ZS_OP_POWI, x, s->monomial.factors[k].power));
         }
         sum = zs_enclose_binary(ZS_OP_ADD, sum, term);
     }
@@ -44,9 +43,7 @@ static bool is_narrower(zs_enclosure x, zs_enclosure than) {
 }
 
 static zs_node_id held(zs_graph *graph, zs_node_id node, zs_enclosure range) {
-    zs_node_id operands[3] = {node, NUMBER(range.lo)};
-    operands[2] = NUMBER(range.hi);
-    return TERNARY(CLAMP, operands);
+    return TERNARY(CLAMP, node, NUMBER(range.lo), NUMBER(range.hi));
 }
 
 /* ---- Blends. ---- */
@@ -64,10 +61,9 @@ static zs_node_id as_blend(zs_graph *graph, zs_node_id id) {
         const zs_node a = graph->nodes[first], b = graph->nodes[graph->nodes[id].in[!(i & 1)]];
         const zs_node_id t = b.in[i >> 1 & 1], other = b.in[!(i >> 1 & 1)], rest = a.in[i >> 2];
         if (!zs_node_is(&b, ZS_OP_MUL) || !zs_is_bounded(graph->nodes[t].range)) continue;
-        if (is_difference(graph, other, first))
-            return TERNARY(LERP, ((zs_node_id[]){first, graph->nodes[other].in[0], t}));
+        if (is_difference(graph, other, first)) return TERNARY(LERP, first, graph->nodes[other].in[0], t);
         if (zs_node_is(&a, ZS_OP_MUL) && is_difference(graph, rest, t) && graph->nodes[rest].in[0] == one)
-            return TERNARY(LERP, ((zs_node_id[]){a.in[!(i >> 2)], other, t}));
+            return TERNARY(LERP, a.in[!(i >> 2)], other, t);
     }
     return id;
 }
@@ -143,10 +139,9 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
 
 zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root) {
     const uint32_t count = graph->count;
-    search s = {{.graph = graph, .atoms = ZS_ATOMS_WITH_OFFSETS},
-                calloc(count, sizeof(bool)),
-                (curve **)calloc(count, sizeof(curve *)),
-                0};
+    search s = {.expander = {.graph = graph, .atoms = ZS_ATOMS_WITH_OFFSETS}};
+    s.rounded = calloc(count, sizeof *s.rounded);
+    s.curves = (curve **)calloc(count, sizeof(curve *));
     if (!s.rounded || !s.curves) graph->status = ZS_FAIL_MEMORY();
     const zs_node_id result = zs_graph_rewrite(graph, root, bound, &s);
     zs_expander_release(&s.expander);

@@ -11,14 +11,14 @@
 
 zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
                               const zs_settings *settings) {
-    *equation = (zs_equation){.graph = graph, .root = root, .settings = *settings};
+    *equation = (zs_equation){.graph = graph, .settings = *settings};
     const zs_tape *tape = &equation->tape;
     ZS_TRY(zs_tape_build(&equation->tape, graph, root));
     equation->values = zs_tape_values(tape, sizeof *equation->values);
     zs_enclosure *c = calloc((size_t)tape->constant_count + 1, sizeof *c);
-    const zs_status status = c && equation->values ? zs_constants_enclose(graph, settings, tape->constants,
-                                                                          tape->constant_count, c, NULL)
-                                                   : ZS_FAIL_MEMORY();
+    zs_status status = c && equation->values ? ZS_OK : ZS_FAIL_MEMORY();
+    if (status == ZS_OK)
+        status = zs_constants_enclose(graph, settings, tape->constants, tape->constant_count, c, NULL);
     for (uint32_t i = 0; i < tape->constant_count && status == ZS_OK; i++)
         equation->values[3 + i] = svna_f64_slopes_constant(c[i]);
     free(c);

@@ -7,7 +7,6 @@
 
 typedef struct zs_equation {
     const zs_graph *graph;
-    zs_node_id root;
     zs_settings settings;    /* borrowed */
     zs_tape tape;            /* as it was written */
     svna_f64_slopes *values; /* of the tape, from its last run */

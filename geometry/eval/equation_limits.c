@@ -7,6 +7,7 @@
 #include "geometry/algebra/algebra.h"
 #include "geometry/eval/equation.h"
 #include "geometry/graph/copy.h"
+#include "geometry/shapes/build.h"
 
 enum { MOST_TRIES = 16, MOST_STEPS = 256 };
 
@@ -29,7 +30,7 @@ static zs_node_id copy_value(zs_graph *graph, const zs_equation *equation, uint3
     if (value < 3) return value;
     if (--*steps < 0) return ZS_NO_NODE;
     if (value < zs_tape_first_result(tape))
-        return zs_graph_copy_with(graph, equation->graph, tape->constants[value - 3], &equation->settings);
+        return zs_graph_copy(graph, equation->graph, tape->constants[value - 3], NULL, &equation->settings);
     const zs_instruction *step = &tape->code[value - zs_tape_first_result(tape)];
     zs_node_id operands[3] = {0};
     for (int k = 0; k < zs_op_operands(step->op); k++)
@@ -63,17 +64,13 @@ static bool may_be_indeterminate(const zs_equation *equation, const zs_instructi
 /* Multiplies the numerator and the denominator by those of a factor. */
 static void take_factor(zs_graph *graph, zs_node_id factor, zs_node_id parts[2]) {
     const zs_node node = graph->nodes[factor];
-    zs_node_id top = factor, bottom = zs_graph_number(graph, 1);
-    if (zs_node_is(&node, ZS_OP_DIV)) {
-        top = node.in[0];
-        bottom = node.in[1];
-    } else if (zs_node_exponent(&node) < 0) {
-        top = bottom;
-        bottom =
-            zs_graph_binary(graph, ZS_OP_POW, node.in[0], zs_graph_number(graph, -zs_node_exponent(&node)));
-    }
-    parts[0] = zs_graph_binary(graph, ZS_OP_MUL, parts[0], top);
-    parts[1] = zs_graph_binary(graph, ZS_OP_MUL, parts[1], bottom);
+    const bool divides = zs_node_is(&node, ZS_OP_DIV);
+    const int exponent = zs_node_exponent(&node);
+    const zs_node_id bottom = divides        ? node.in[1]
+                              : exponent < 0 ? BINARY(POW, node.in[0], NUMBER(-exponent))
+                                             : NUMBER(1);
+    if (exponent >= 0) parts[0] = MUL(parts[0], divides ? node.in[0] : factor);
+    parts[1] = MUL(parts[1], bottom);
 }
 
 static zs_status lay_out_terms(quotient *q, const zs_node_id parts[2], const zs_settings *settings) {
@@ -97,7 +94,7 @@ static zs_status study(quotient *q, const zs_equation *equation) {
     if (whole == ZS_NO_NODE) return graph->status;
     const zs_node node = graph->nodes[whole];
     zs_node_id parts[2], limits[ZS_MOST_LIMITS];
-    parts[0] = parts[1] = zs_graph_number(graph, 1);
+    parts[0] = parts[1] = NUMBER(1);
     const bool product = zs_node_is(&node, ZS_OP_MUL);
     for (int k = 0; k <= product && graph->status == ZS_OK; k++)
         take_factor(graph, product ? node.in[k] : whole, parts);

@@ -65,6 +65,12 @@ static void narrow(pieces *f, const pieces *other) {
             include(f, svna_f64_interval_intersect(before.at[i], other->at[j]));
 }
 
+static bool misses_zero(const pieces *p) {
+    bool holds_zero = false;
+    for (int i = 0; i < p->count; i++) holds_zero |= svna_f64_interval_possibly_zero(p->at[i]);
+    return p->never_zero || !holds_zero;
+}
+
 /* The integers of `steps` one by one, or all together if they are many. */
 static pieces integers_of(zs_enclosure steps) {
     pieces p = {0};
@@ -101,8 +107,9 @@ static void include_teeth(pieces *z, zs_enclosure (*rounding)(zs_enclosure), zs_
                                                whole));
 }
 
-static zs_enclosure part_of(zs_enclosure x, double lo, double hi) {
-    return svna_f64_interval_intersect(x, (zs_enclosure){lo, hi, 0});
+static zs_enclosure half_of(zs_enclosure x, bool positive) {
+    return svna_f64_interval_intersect(x,
+                                       (zs_enclosure){positive ? 0 : -INFINITY, positive ? INFINITY : 0, 0});
 }
 
 /* Each side of 0 of one operand, on which svna bounds one side of a pole there. The two sides cover the
@@ -111,7 +118,7 @@ static void include_sides(zs_equation *equation, pieces *z, const zs_instruction
                           const zs_enclosure x[3], int operand) {
     for (int side = 0; side < 2; side++) {
         zs_enclosure half[3] = {x[0], x[1], x[2]};
-        half[operand] = side ? part_of(x[operand], 0, INFINITY) : part_of(x[operand], -INFINITY, 0);
+        half[operand] = half_of(x[operand], side);
         include(z, zs_equation_apply(equation, step->op, half, step->integer));
     }
 }
@@ -221,8 +228,8 @@ static bool include_limit(zs_equation *equation, pieces *z, const zs_instruction
 static bool include_powers(zs_equation *equation, pieces *z, zs_enclosure base, zs_enclosure exponent) {
     if (!(base.lo < 0 && zs_width(exponent) < MOST_PIECES && zs_magnitude(exponent) < MOST_ORDER))
         return false;
-    if (base.hi >= 0) include(z, applied(equation, ZS_OP_POW, part_of(base, 0, INFINITY), exponent));
-    const zs_enclosure below = part_of(base, -INFINITY, 0), x[3] = {below, below, below};
+    if (base.hi >= 0) include(z, applied(equation, ZS_OP_POW, half_of(base, true), exponent));
+    const zs_enclosure below = half_of(base, false), x[3] = {below, below, below};
     for (int n = (int)ceil(exponent.lo); n <= exponent.hi; n++)
         include(z, zs_equation_apply(equation, ZS_OP_POWI, x, n));
     return true;
@@ -335,10 +342,9 @@ static void narrow_by_power(zs_equation *equation, uint32_t value, const zs_inst
     z->power = p;
     z->never_zero |= !svna_f64_interval_possibly_zero(p.factor);
     pieces sides = {0};
-    for (int side = 0; side < 2; side++) {
-        const zs_enclosure half = side ? part_of(offset, 0, INFINITY) : part_of(offset, -INFINITY, 0);
-        include(&sides, svna_f64_interval_mul(p.factor, svna_f64_interval_powi(half, (int)p.order)));
-    }
+    for (int side = 0; side < 2; side++)
+        include(&sides,
+                svna_f64_interval_mul(p.factor, svna_f64_interval_powi(half_of(offset, side), (int)p.order)));
     narrow(z, &sides);
 }
 
@@ -374,9 +380,7 @@ static const pieces *run(zs_equation *equation, const zs_box *box, int axis, con
         if (axis >= 0)
             narrow_by_power(equation, i, step, axis,
                             svna_f64_interval_sub(box->side[axis], anchor.side[axis]));
-        bool holds_zero = false;
-        for (int j = 0; j < z->count; j++) holds_zero |= svna_f64_interval_possibly_zero(z->at[j]);
-        z->never_zero |= !holds_zero;
+        z->never_zero = misses_zero(z);
     }
     return &equation->pieces[tape->result];
 }
@@ -444,12 +448,7 @@ zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box) {
     if (shared) narrow_by_cases(equation, &f, box, shared, equation->pieces[shared]);
     for (int axis = 0; axis < 3 && branches > 1; axis++)
         if (equation->tape.axes >> axis & 1) narrow_by_sides(equation, &f, box, axis);
-    zs_ranges ranges = {.count = f.count};
-    bool holds_zero = false;
-    for (int i = 0; i < f.count; i++) {
-        ranges.at[i] = f.at[i];
-        holds_zero |= svna_f64_interval_possibly_zero(f.at[i]);
-    }
-    ranges.never_zero = f.never_zero || !holds_zero;
+    zs_ranges ranges = {.count = f.count, .never_zero = misses_zero(&f)};
+    for (int i = 0; i < f.count; i++) ranges.at[i] = f.at[i];
     return ranges;
 }

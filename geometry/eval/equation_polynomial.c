@@ -68,14 +68,11 @@ zs_status zs_polynomial_init(zs_equation *equation) {
         p[step->out] = split(step, &p[step->in[0]], &p[step->in[1]]);
     size_t total = 0;
     for (uint32_t i = 0; i < count; total += (size_t)p[i++].degree + 1) p[i].first = total;
-    if (total > MOST_COEFFICIENTS || !mark_largest(tape, p)) {
-        free(p);
-        return ZS_OK;
-    }
-    equation->polynomial = realloc(p, count * sizeof *p + total * sizeof(zs_enclosure));
+    const bool is_wanted = total <= MOST_COEFFICIENTS && mark_largest(tape, p);
+    equation->polynomial = is_wanted ? realloc(p, count * sizeof *p + total * sizeof(zs_enclosure)) : NULL;
     if (!equation->polynomial) {
         free(p);
-        return ZS_FAIL_MEMORY();
+        return is_wanted ? ZS_FAIL_MEMORY() : ZS_OK;
     }
     p = equation->polynomial;
     for (uint32_t i = 0; i < count; i++) {
@@ -100,43 +97,32 @@ bool zs_polynomial_is_whole(const zs_equation *equation) {
 
 /* ---- Expanding in f64. ---- */
 
-typedef struct polynomial {
-    int degree;
-    zs_enclosure *c;
-} polynomial;
-
-static polynomial polynomial_of(const zs_equation *equation, uint32_t value) {
-    return (polynomial){equation->polynomial[value].degree, equation->polynomial[value].c};
-}
-
-static zs_enclosure coefficient(polynomial p, int i) {
-    return i <= p.degree ? p.c[i] : zs_point(0);
-}
-
-/* z has room for the product, and may share a's coefficients: each is written after its last use. */
-static polynomial multiply(zs_equation *equation, zs_enclosure *z, polynomial a, polynomial b) {
-    for (int k = a.degree + b.degree; k >= 0; k--) {
+/* Sets z to a b. z has room for the product, and may be a: each coefficient is written after its last use. */
+static void multiply(zs_equation *equation, zs_enclosure *z, const zs_enclosure *a, int a_degree,
+                     const zs_polynomial *b) {
+    for (int k = a_degree + b->degree; k >= 0; k--) {
         zs_enclosure sum = zs_point(0);
-        for (int i = k > b.degree ? k - b.degree : 0; i <= a.degree && i <= k; i++)
-            sum = svna_f64_interval_add(sum, svna_f64_interval_mul(a.c[i], b.c[k - i]));
+        for (int i = k > b->degree ? k - b->degree : 0; i <= a_degree && i <= k; i++)
+            sum = svna_f64_interval_add(sum, svna_f64_interval_mul(a[i], b->c[k - i]));
         z[k] = sum;
     }
-    equation->work += (uint64_t)(a.degree + 1) * (uint64_t)(b.degree + 1);
-    return (polynomial){a.degree + b.degree, z};
+    equation->work += (uint64_t)(a_degree + 1) * (uint64_t)(b->degree + 1);
 }
 
 static void expand(zs_equation *equation, const zs_instruction *step) {
-    const polynomial a = polynomial_of(equation, step->in[0]), b = polynomial_of(equation, step->in[1]),
-                     z = polynomial_of(equation, step->out);
+    const zs_polynomial *p = equation->polynomial, *a = &p[step->in[0]], *b = &p[step->in[1]];
+    zs_enclosure *z = p[step->out].c;
     if (step->op == ZS_OP_MUL || step->op == ZS_OP_SQR) {
-        multiply(equation, z.c, a, b);
+        multiply(equation, z, a->c, a->degree, b);
     } else if (step->op == ZS_OP_POWI) {
-        z.c[0] = zs_point(1);
-        for (polynomial power = {0, z.c}; power.degree < z.degree;) power = multiply(equation, z.c, power, a);
+        z[0] = zs_point(1);
+        for (int i = 0; i < step->integer; i++) multiply(equation, z, z, i * a->degree, a);
     } else {
-        for (int i = 0; i <= z.degree; i++) {
-            const zs_enclosure x[3] = {coefficient(a, i), coefficient(b, step->op == ZS_OP_DIV ? 0 : i)};
-            z.c[i] = zs_equation_apply(equation, step->op, x, 0);
+        for (int i = 0; i <= p[step->out].degree; i++) {
+            const int j = step->op == ZS_OP_DIV ? 0 : i;
+            const zs_enclosure x[3] = {i <= a->degree ? a->c[i] : zs_point(0),
+                                       j <= b->degree ? b->c[j] : zs_point(0)};
+            z[i] = zs_equation_apply(equation, step->op, x, 0);
         }
     }
 }

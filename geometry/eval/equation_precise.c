@@ -9,7 +9,8 @@ enum { FIRST_BITS = 128, WORK_A_STEP = 20 };
 
 typedef struct zs_precision_state {
     zs_constants *constants;
-    zs_precise *values; /* of the tape */
+    zs_precise_context *context; /* that of the constants */
+    zs_precise *values;          /* of the tape */
     uint32_t value_count;
     size_t coefficient_count;
     zs_precise *about_zero; /* the coefficients of all values; those of the largest are intervals */
@@ -34,24 +35,22 @@ static bool is_zero(const zs_precise *x) {
 }
 
 static void apply(state *s, zs_precise *z, zs_op op, const zs_precise *a, const zs_precise *b) {
-    zs_precise_apply(zs_constants_context(s->constants), z, NULL, op, (const zs_precise *const[]){a, b, a},
-                     0);
+    zs_precise_apply(s->context, z, NULL, op, (const zs_precise *const[]){a, b, a}, 0);
 }
 
 /* z has room for the product, and may be a: each coefficient is written after its last use. */
 static void multiply(state *s, zs_precise *z, const zs_precise *a, int a_degree, const zs_precise *b,
                      int b_degree) {
-    zs_precise_context *context = zs_constants_context(s->constants);
     zs_precise *term = &s->shifted[0], *sum = &s->shifted[1], *next = &s->shifted[2];
     for (int k = a_degree + b_degree; k >= 0; k--) {
-        zs_precise_set_enclosure(context, sum, zs_point(0));
+        zs_precise_set_enclosure(s->context, sum, zs_point(0));
         for (int i = k > b_degree ? k - b_degree : 0; i <= a_degree && i <= k; i++) {
             if (is_zero(&a[i]) || is_zero(&b[k - i])) continue;
             apply(s, term, ZS_OP_MUL, &a[i], &b[k - i]);
             apply(s, next, ZS_OP_ADD, sum, term);
-            zs_precise_set(context, sum, next);
+            zs_precise_set(s->context, sum, next);
         }
-        zs_precise_set(context, &z[k], sum);
+        zs_precise_set(s->context, &z[k], sum);
     }
 }
 
@@ -63,14 +62,13 @@ static void expand(state *s, const zs_polynomial *p, const zs_instruction *step)
     if (step->op == ZS_OP_MUL || step->op == ZS_OP_SQR) {
         multiply(s, z, x, a->degree, y, b->degree);
     } else if (step->op == ZS_OP_POWI) {
-        zs_precise_set_enclosure(zs_constants_context(s->constants), z, zs_point(1));
+        zs_precise_set_enclosure(s->context, z, zs_point(1));
         for (int i = 0; i < step->integer; i++) multiply(s, z, z, i * a->degree, x, a->degree);
     } else {
-        for (int i = 0; i <= p[step->out].degree; i++)
-            apply(s, &z[i], step->op, i <= a->degree ? &x[i] : zero,
-                  step->op == ZS_OP_DIV ? y
-                  : i <= b->degree      ? &y[i]
-                                        : zero);
+        for (int i = 0; i <= p[step->out].degree; i++) {
+            const int j = step->op == ZS_OP_DIV ? 0 : i;
+            apply(s, &z[i], step->op, i <= a->degree ? &x[i] : zero, j <= b->degree ? &y[j] : zero);
+        }
     }
 }
 
@@ -78,18 +76,17 @@ static void expand(state *s, const zs_polynomial *p, const zs_instruction *step)
 static zs_status find_coefficients(state *s, const zs_equation *equation) {
     const zs_tape *tape = &equation->tape;
     const zs_polynomial *p = equation->polynomial, *last = &p[s->value_count - 1];
-    zs_precise_context *context = zs_constants_context(s->constants);
     s->about_zero = new_numbers(s->coefficient_count = last->first + (size_t)last->degree + 2);
     s->shifted = new_numbers(ZS_MOST_DEGREE + 1);
     if (!s->about_zero || !s->shifted) return ZS_FAIL_MEMORY();
-    zs_precise_set_enclosure(context, &s->about_zero[p[__builtin_ctz(tape->axes)].first + 1], zs_point(1));
+    zs_precise_set_enclosure(s->context, &s->about_zero[p[__builtin_ctz(tape->axes)].first + 1], zs_point(1));
     for (uint32_t i = 3; i < zs_tape_first_result(tape); i++)
-        zs_precise_set(context, &s->about_zero[p[i].first], &s->values[i]);
+        zs_precise_set(s->context, &s->about_zero[p[i].first], &s->values[i]);
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
         if (p[step->out].is_needed && p[step->out].split != ZS_ALL_REST) expand(s, p, step);
     for (; p <= last; p++)
         for (int i = 0; p->is_largest && i <= p->degree; i++)
-            zs_precise_bound(context, &s->about_zero[p->first + (size_t)i]);
+            zs_precise_bound(s->context, &s->about_zero[p->first + (size_t)i]);
     return ZS_OK;
 }
 
@@ -99,11 +96,11 @@ void zs_precise_shift(zs_equation *equation, uint32_t value, double centre) {
     state *s = equation->precise;
     const zs_polynomial *p = &equation->polynomial[value];
     zs_precise *c = s->shifted;
-    zs_constants_context(s->constants)->bits = ZS_CONSTANT_BITS;
+    s->context->bits = ZS_CONSTANT_BITS;
     MPFR_DECL_INIT(x, DBL_MANT_DIG);
     mpfr_set_d(x, centre, MPFR_RNDN);
     for (int i = 0; i <= p->degree; i++)
-        zs_precise_set(zs_constants_context(s->constants), &c[i], &s->about_zero[p->first + (size_t)i]);
+        zs_precise_set(s->context, &c[i], &s->about_zero[p->first + (size_t)i]);
     for (int done = 0; done <= p->degree; done++) {
         for (int i = p->degree - 1; i >= done; i--) {
             mpfr_fma(c[i].lo, centre < 0 ? c[i + 1].hi : c[i + 1].lo, x, c[i].lo, MPFR_RNDD);
@@ -123,12 +120,13 @@ zs_status zs_equation_raise_precision(zs_equation *equation) {
     s->constants = zs_constants_create(&equation->settings, ZS_CONSTANT_BITS);
     s->values = new_numbers(s->value_count = zs_tape_value_count(tape));
     if (!s->constants || !s->values) return ZS_FAIL_MEMORY();
+    s->context = zs_constants_context(s->constants);
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const zs_precise *value = zs_constants_get(s->constants, equation->graph, tape->constants[i]);
         if (!value) return ZS_OUT_OF_MEMORY;
-        zs_precise_set(zs_constants_context(s->constants), &s->values[3 + i], value);
+        zs_precise_set(s->context, &s->values[3 + i], value);
     }
-    zs_constants_context(s->constants)->on_jumps = false; /* which is only for constants */
+    s->context->on_jumps = false; /* which is only for constants */
     return equation->polynomial ? find_coefficients(s, equation) : ZS_OK;
 }
 
@@ -149,7 +147,7 @@ static bool has_lost_digits(zs_enclosure f) {
 
 static void step_precisely(void *context, const zs_instruction *step, const void *const x[3], void *z) {
     zs_equation *equation = context;
-    zs_precise_context *precision = zs_constants_context(equation->precise->constants);
+    zs_precise_context *precision = equation->precise->context;
     zs_precise_apply(precision, z, equation->graph, step->op, (const zs_precise *const[]){x[0], x[1], x[2]},
                      step->integer);
     equation->work += WORK_A_STEP + zs_op_cost(step->op) * (uint64_t)precision->bits / FIRST_BITS;
@@ -158,10 +156,10 @@ static void step_precisely(void *context, const zs_instruction *step, const void
 zs_enclosure zs_precise_value(zs_equation *equation, const zs_box *point, zs_enclosure f) {
     state *s = equation->precise;
     const zs_tape *tape = &equation->tape;
-    zs_precise_context *context = zs_constants_context(s->constants);
-    for (int k = 0; k < 3; k++) zs_precise_set_enclosure(context, &s->values[k], zs_point(point->side[k].lo));
+    for (int k = 0; k < 3; k++)
+        zs_precise_set_enclosure(s->context, &s->values[k], zs_point(point->side[k].lo));
     for (long bits = FIRST_BITS; bits <= ZS_CONSTANT_BITS && has_lost_digits(f); bits *= 8) {
-        context->bits = bits;
+        s->context->bits = bits;
         ZS_TAPE_RUN(tape, s->values, step_precisely, equation);
         const zs_enclosure z = zs_precise_enclosure(&s->values[tape->result]);
         if (z.flags & SVNA_NOWHERE_DEFINED) return (zs_enclosure){f.lo, f.hi, f.flags | z.flags};

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "geometry/exact/precise.h"
@@ -62,14 +61,9 @@ static zs_node_id missing_operand(const zs_constants *constants, const zs_node *
 }
 
 static zs_status work_out(zs_constants *constants, const zs_graph *graph, zs_node_id wanted) {
-    if (constants->room < graph->count) {
-        zs_precise **values =
-            (zs_precise **)realloc((void *)constants->values, graph->capacity * sizeof(void *));
-        if (!values) return ZS_FAIL_MEMORY();
-        memset((void *)(values + constants->room), 0, (graph->capacity - constants->room) * sizeof(void *));
-        constants->values = values;
-        constants->room = graph->capacity;
-    }
+    constants->values =
+        (zs_precise **)zs_graph_extend_table(graph, (void *)constants->values, &constants->room);
+    if (constants->room < graph->count) return ZS_FAIL_MEMORY();
     constants->waiting.count = 0;
     if (!constants->values[wanted]) ZS_TRY(ZS_PUSH(constants->waiting, wanted));
     while (constants->waiting.count) {
@@ -117,7 +111,7 @@ static bool holds_round_number(zs_enclosure x) {
 static bool leaves_doubt(const zs_node *node, zs_enclosure x) {
     if (node->op == ZS_OP_POW && node->integer == ZS_REAL_ROOT) return true;
     if (x.flags) return !(x.flags & SVNA_NOWHERE_DEFINED);
-    const double size = fmax(fabs(x.lo), fabs(x.hi));
+    const double size = zs_magnitude(x);
     return x.lo < x.hi && (isinf(size) || x.hi - x.lo > 0x1p-40 * size || holds_round_number(x));
 }
 
@@ -203,15 +197,17 @@ bool zs_constant_ratio(zs_graph *graph, zs_node_id constant, int32_t *p, int32_t
     return true;
 }
 
+static bool depends_on(const zs_node *node, const zs_settings *settings) {
+    return (node->has_parameters && settings->count) || (node->undecided && settings->on_jumps);
+}
+
 /* values has an entry for each node. */
 static zs_status enclose_all(zs_constants **constants, const zs_graph *graph, const zs_settings *settings,
                              zs_node_id last, zs_enclosure *values, bool *undecided) {
     for (zs_node_id id = 0; id <= last; id++) {
         const zs_node *node = &graph->nodes[id];
         values[id] = node->value;
-        if (node->axes ||
-            !((node->has_parameters && settings->count) || (node->undecided && settings->on_jumps)))
-            continue;
+        if (node->axes || !depends_on(node, settings)) continue;
         const zs_setting *set = node->kind == ZS_NODE_PARAMETER ? zs_setting_of(settings, id) : NULL;
         const zs_enclosure operands[3] = {values[node->in[0]], values[node->in[1]], values[node->in[2]]};
         if (node->kind == ZS_NODE_PARAMETER)
@@ -231,7 +227,7 @@ zs_status zs_constants_enclose(const zs_graph *graph, const zs_settings *setting
     for (size_t i = 0; i < count; i++) {
         const zs_node *node = &graph->nodes[nodes[i]];
         values[i] = node->value;
-        changes |= (node->has_parameters && settings->count) || (node->undecided && settings->on_jumps);
+        changes |= depends_on(node, settings);
         *undecided |= node->undecided;
         if (nodes[i] > last) last = nodes[i];
     }

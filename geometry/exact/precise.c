@@ -3,7 +3,6 @@
 #include "geometry/exact/precise.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -168,11 +167,8 @@ static bool is_moderate(mpfr_srcptr x) {
 }
 
 const zs_precise *zs_precise_finish(zs_precise_context *context, zs_precise *z) {
-    if (z->is_exact) {
-        const size_t bits = mpz_sizeinbase(mpq_numref(z->exact), 2) + mpz_sizeinbase(mpq_denref(z->exact), 2);
-        if (bits <= ZS_MOST_EXACT_BITS) return z;
-        zs_precise_bound(context, z);
-    }
+    if (z->is_exact && zs_rational_bits(z->exact) <= ZS_MOST_EXACT_BITS) return z;
+    zs_precise_bound(context, z);
     if (!is_moderate(z->lo) || !is_moderate(z->hi)) return fail(context, z);
     if (context->on_jumps) snap(context, z);
     return z;
@@ -198,13 +194,10 @@ static const zs_precise *bounded(zs_precise_context *context, const zs_precise *
 static const zs_precise *exact_arithmetic(zs_precise_context *context, zs_precise *z, zs_op op, mpq_srcptr a,
                                           mpq_srcptr b) {
     if (op == ZS_OP_DIV && mpq_sgn(b) == 0) return fail(context, z);
+    if (op == ZS_OP_ADD || op == ZS_OP_SUB) (op == ZS_OP_ADD ? mpq_add : mpq_sub)(z->exact, a, b);
+    if (op == ZS_OP_MUL || op == ZS_OP_DIV) (op == ZS_OP_MUL ? mpq_mul : mpq_div)(z->exact, a, b);
     if (op == ZS_OP_MIN || op == ZS_OP_MAX)
         mpq_set(z->exact, (mpq_cmp(a, b) < 0) == (op == ZS_OP_MIN) ? a : b);
-    else
-        (op == ZS_OP_ADD   ? mpq_add
-         : op == ZS_OP_SUB ? mpq_sub
-         : op == ZS_OP_MUL ? mpq_mul
-                           : mpq_div)(z->exact, a, b);
     return zs_precise_finish(context, z);
 }
 

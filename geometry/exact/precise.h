@@ -10,6 +10,10 @@
 /* A rational whose two parts would have more bits than this becomes an interval. */
 enum { ZS_MOST_EXACT_BITS = 1 << 15 };
 
+static inline size_t zs_rational_bits(mpq_srcptr x) {
+    return mpz_sizeinbase(mpq_numref(x), 2) + mpz_sizeinbase(mpq_denref(x), 2);
+}
+
 typedef struct zs_precise {
     bool is_exact, has_bounds;
     mpq_t exact;    /* if is_exact */

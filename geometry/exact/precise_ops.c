@@ -1,8 +1,6 @@
 /* The operations in high precision, as formulas in the steps of precise.c. Where there is no formula or it
  * does not apply, as at the edge of a domain, the operation's enclosure in f64 serves. The macros use the
  * variable `c`. */
-#include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "geometry/exact/precise.h"
@@ -92,9 +90,7 @@ static number leftover(zs_precise_context *c, zs_mpfr_function *rounding, number
 static number integer_power(zs_precise_context *c, number a, long n) {
     const unsigned long m = (unsigned long)labs(n);
     zs_precise *z = zs_precise_scratch(c);
-    if (a->is_exact && (double)m * (double)(mpz_sizeinbase(mpq_numref(a->exact), 2) +
-                                            mpz_sizeinbase(mpq_denref(a->exact), 2)) <=
-                           2 * ZS_MOST_EXACT_BITS) {
+    if (a->is_exact && (double)m * (double)zs_rational_bits(a->exact) <= 2 * ZS_MOST_EXACT_BITS) {
         mpz_pow_ui(mpq_numref(z->exact), mpq_numref(a->exact), m);
         mpz_pow_ui(mpq_denref(z->exact), mpq_denref(a->exact), m);
     } else {
@@ -210,7 +206,6 @@ static number operate(zs_precise_context *c, zs_op op, const number x[3], int in
     case ZS_OP_FMOD: return leftover(c, mpfr_rint_trunc, a, b);
     case ZS_OP_MOD: return leftover(c, mpfr_rint_floor, a, size_of(c, b));
     case ZS_OP_REMAINDER: return leftover(c, mpfr_rint_roundeven, a, b);
-    case ZS_OP_SELECT: return give_up(c, a); /* see chosen_operand */
     case ZS_OP_EXTEND: return a;
     case ZS_OP_MIN_DEFINED: return LEAST(a, b);
     case ZS_OP_NONSTRICT:
@@ -251,7 +246,7 @@ static number operate(zs_precise_context *c, zs_op op, const number x[3], int in
     case ZS_OP_NORMCDF: return MUL(EXACTLY(0.5), FALLING(mpfr_erfc, DIV(NEG(a), root(c, EXACTLY(2), 2))));
     case ZS_OP_TGAMMA: return by_gamma(c, mpfr_gamma, a);
     case ZS_OP_LGAMMA: return by_gamma(c, mpfr_lngamma, a);
-    default: return give_up(c, a);
+    default: return give_up(c, a); /* For SELECT, see chosen_operand. */
     }
 }
 
@@ -270,8 +265,7 @@ static number chosen_operand(zs_op op, const number x[3]) {
 static zs_enclosure root_of_minus_one(number exponent) {
     if (!exponent->is_exact || mpz_even_p(mpq_denref(exponent->exact)))
         return (zs_enclosure){0, 0, SVNA_MAYBE_UNDEFINED | SVNA_NOWHERE_DEFINED};
-    const double sign = mpz_odd_p(mpq_numref(exponent->exact)) ? -1 : 1;
-    return zs_point(sign);
+    return zs_point(mpz_odd_p(mpq_numref(exponent->exact)) ? -1 : 1);
 }
 
 void zs_precise_apply(zs_precise_context *c, zs_precise *z, const zs_graph *graph, zs_op op,

@@ -97,8 +97,9 @@ static bool has_stairs(const zs_tape *tape) {
     return false;
 }
 
-zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
-                        double lo[3], double hi[3], bool *empty) {
+/* zs_find_box, with some parameters set. */
+static zs_status find_box(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
+                          double lo[3], double hi[3], bool *empty) {
     bool unasked;
     if (!empty) empty = &unasked;
     *empty = false;
@@ -122,7 +123,7 @@ zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int 
         zs_graph_clone(&own, &model->graph);
     } else {
         zs_graph_init(&own);
-        root = zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
+        root = zs_graph_bound_remainders(&own, zs_graph_copy(&own, &model->graph, root, NULL, settings));
     }
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
     const zs_status status = search_graph(&own, root, dimension, set, lo, hi, empty);
@@ -132,7 +133,7 @@ zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int 
 
 zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
                       bool *empty) {
-    return zs_reach_find(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
+    return find_box(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
 }
 
 zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
@@ -148,9 +149,9 @@ zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const
     const int dimension = options->dimension ? options->dimension : model->dimension;
     double lo[3], hi[3];
     bool empty = false;
-    zs_status status = zs_reach_find(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
+    zs_status status = find_box(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
     if (status == ZS_LIMIT && dimension > 1)
-        status = zs_reach_find(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
+        status = find_box(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
     for (int k = 0; k < dimension && status == ZS_OK && !empty; k++) {
         options->lo[k] = lo[k];
         options->hi[k] = hi[k];

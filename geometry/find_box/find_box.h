@@ -5,10 +5,6 @@
 #include "geometry/model.h"
 #include "zerosieve/find_box.h"
 
-/* zs_find_box, with some parameters set. */
-zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
-                        double lo[3], double hi[3], bool *empty);
-
 /* Gives the options a box around the solid, or else around the zeros. If there is none, they stay as they
  * are. */
 zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings);

@@ -21,17 +21,16 @@ typedef struct cell {
     bool live;
 } cell;
 
-typedef struct entry {
+typedef struct heap_item {
     double reach;
     uint32_t depth, cell;
-} entry;
+} heap_item;
 
 /* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
-static bool before(const entry *a, const entry *b) {
+static bool before(const heap_item *a, const heap_item *b) {
     return a->reach != b->reach ? a->reach > b->reach : a->depth > b->depth;
 }
 
-typedef entry heap_item;
 #include "base/heap.inl"
 
 typedef struct search {
@@ -61,7 +60,7 @@ static void add_cell(search *s, cell c) {
     const uint32_t index = s->cells.count;
     if (s->status == ZS_OK) s->status = ZS_PUSH(s->cells, c);
     for (int side = 0; side < 2 * s->dimension && s->status == ZS_OK; side++)
-        s->status = heap_push(&s->heaps[side], (entry){reach_of(&c.box, side), c.depth, index});
+        s->status = heap_push(&s->heaps[side], (heap_item){reach_of(&c.box, side), c.depth, index});
 }
 
 /* A lasting copy of a pruned tape while there is memory to spare, or else the one it came from. */

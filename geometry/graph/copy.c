@@ -23,20 +23,16 @@ static zs_node_id copy_node(zs_graph *graph, const zs_graph *from, const zs_node
     return zs_graph_reapply(graph, node->op, in, integer);
 }
 
-/* Without settings, parameters stay what they are. */
-static zs_node_id copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3],
-                       const zs_settings *settings) {
+zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3],
+                         const zs_settings *settings) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     /* First a mark for each node that the root needs, and then its copy. */
     zs_node_id *copies = calloc(from->count, sizeof *copies);
-    if (!copies) {
-        graph->status = ZS_FAIL_MEMORY();
-        return ZS_NO_NODE;
-    }
+    if (!copies) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
     copies[root] = 1;
     for (zs_node_id id = root; id >= 3; id--)
         for (int k = 0; copies[id] && k < needs(&from->nodes[id]); k++) copies[from->nodes[id].in[k]] = 1;
-    memcpy(copies, p, 3 * sizeof *copies);
+    for (int k = 0; k < 3; k++) copies[k] = p ? p[k] : zs_graph_axis(k);
     for (zs_node_id id = 3; id <= root && graph->status == ZS_OK; id++) {
         const zs_node *node = &from->nodes[id];
         if (!copies[id]) continue;
@@ -52,15 +48,6 @@ static zs_node_id copy(zs_graph *graph, const zs_graph *from, zs_node_id root, c
     const zs_node_id result = graph->status == ZS_OK ? copies[root] : ZS_NO_NODE;
     free(copies);
     return result;
-}
-
-zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3]) {
-    return copy(graph, from, root, p, NULL);
-}
-
-zs_node_id zs_graph_copy_with(zs_graph *graph, const zs_graph *from, zs_node_id root,
-                              const zs_settings *settings) {
-    return copy(graph, from, root, (const zs_node_id[]){0, 1, 2}, settings);
 }
 
 zs_node_id zs_graph_rewrite(zs_graph *graph, zs_node_id root, zs_rewriter *rewriter, void *context) {

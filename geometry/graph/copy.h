@@ -4,12 +4,10 @@
 
 #include "geometry/exact/constants.h"
 
-/* Copies the expression under a model's root in `from`, with p in the place of x, y and z. */
-zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3]);
-
-/* The same with the axes as they are, and with numbers for the parameters. */
-zs_node_id zs_graph_copy_with(zs_graph *graph, const zs_graph *from, zs_node_id root,
-                              const zs_settings *settings);
+/* Copies the expression under a model's root from the graph `from`. Unless p is NULL, it replaces x, y and z.
+ * Unless settings is NULL, each parameter is replaced by its value. */
+zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3],
+                         const zs_settings *settings);
 
 /* What is to stand for the node `old`, given its operation on what stands for its operands. */
 typedef zs_node_id zs_rewriter(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context);

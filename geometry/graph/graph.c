@@ -13,11 +13,6 @@
 
 static const zs_enclosure any_number = {-INFINITY, INFINITY, 0};
 
-static zs_node_id fail_memory(zs_graph *graph) {
-    graph->status = ZS_FAIL_MEMORY();
-    return ZS_NO_NODE;
-}
-
 /* A node's identity: its text if it has one, else its value or its operation. */
 static uint64_t hash_node(const zs_node *node, const char *text, size_t length) {
     uint64_t hash = node->kind;
@@ -44,7 +39,7 @@ static bool same_node(const zs_node *old, const zs_node *node, const char *text,
 /* The table entry that holds the node, or the empty one where it belongs. */
 static zs_node_id *find_entry(const zs_graph *graph, const zs_node *node, const char *text, size_t length) {
     for (uint64_t i = hash_node(node, text, length);; i++) {
-        zs_node_id *entry = &graph->table[i & (graph->table_size - 1)];
+        zs_node_id *entry = &graph->table[i & (2 * graph->capacity - 1)];
         if (*entry == ZS_NO_NODE || same_node(&graph->nodes[*entry], node, text, length)) return entry;
     }
 }
@@ -59,7 +54,6 @@ static bool grow(zs_graph *graph) {
     memset(table, 0xff, table_size * sizeof *table);
     free(graph->table);
     graph->table = table;
-    graph->table_size = (uint32_t)table_size;
     graph->capacity = capacity;
     for (zs_node_id id = 0; id < graph->count; id++) {
         const char *text = nodes[id].text;
@@ -70,27 +64,26 @@ static bool grow(zs_graph *graph) {
 
 static zs_node_id intern(zs_graph *graph, zs_node node, const char *text, size_t length) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
-    if (graph->count == ZS_MAX_NODES) {
-        graph->status = ZS_FAIL(ZS_LIMIT, "the model has more than %u operations and numbers", ZS_MAX_NODES);
-        return ZS_NO_NODE;
-    }
-    if (graph->count == graph->capacity && !grow(graph)) return fail_memory(graph);
+    if (graph->count == ZS_MAX_NODES)
+        return zs_graph_fail(
+            graph, ZS_FAIL(ZS_LIMIT, "the model has more than %u operations and numbers", ZS_MAX_NODES));
+    if (graph->count == graph->capacity && !grow(graph)) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
     for (int k = 0; k < 3; k++)
         assert(node.in[k] < graph->count || node.kind == ZS_NODE_AXIS); /* Operands come first. */
     zs_node_id *entry = find_entry(graph, &node, text, length);
     if (*entry != ZS_NO_NODE) return *entry;
-    if (text && !(node.text = strndup(text, length))) return fail_memory(graph);
+    if (text && !(node.text = strndup(text, length))) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
     graph->nodes[graph->count] = node;
     return *entry = graph->count++;
 }
 
 void zs_graph_init(zs_graph *graph) {
     *graph = (zs_graph){0};
-    for (zs_node_id axis = 0; axis < 3; axis++)
-        intern(
-            graph,
-            (zs_node){.kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << axis), .in = {axis}, .range = any_number},
-            NULL, 0);
+    for (zs_node_id k = 0; k < 3; k++) {
+        const zs_node axis = {
+            .kind = ZS_NODE_AXIS, .axes = (uint8_t)(1u << k), .in = {k}, .range = any_number};
+        intern(graph, axis, NULL, 0);
+    }
 }
 
 int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
@@ -98,12 +91,22 @@ int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
         if (graph->fields[i] == field) return (int32_t)i;
     zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
     if (!fields) {
-        fail_memory(graph);
+        graph->status = ZS_FAIL_MEMORY();
         return 0;
     }
     graph->fields = fields;
     fields[graph->field_count] = zs_field_retain(field);
     return (int32_t)graph->field_count++;
+}
+
+static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
+    const size_t count = graph->parameter_count;
+    if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
+        zs_node_id *longer = realloc(graph->parameters, (count ? 2 * count : 1) * sizeof *longer);
+        if (!longer) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
+        graph->parameters = longer;
+    }
+    return graph->parameters[graph->parameter_count++] = id;
 }
 
 void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
@@ -114,10 +117,7 @@ void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
         intern(graph, copy, node->text, node->text ? strlen(node->text) : 0);
     }
     for (uint32_t i = 0; i < from->field_count; i++) zs_graph_enrol_field(graph, from->fields[i]);
-    graph->parameters = calloc(2 * (size_t)from->parameter_count + 1, sizeof *graph->parameters);
-    if (!graph->parameters) fail_memory(graph);
-    for (uint32_t i = 0; i < from->parameter_count && graph->parameters; i++)
-        graph->parameters[graph->parameter_count++] = from->parameters[i];
+    for (uint32_t i = 0; i < from->parameter_count; i++) list_parameter(graph, from->parameters[i]);
 }
 
 void zs_graph_release(zs_graph *graph) {
@@ -131,20 +131,21 @@ void zs_graph_release(zs_graph *graph) {
     *graph = (zs_graph){0};
 }
 
+static zs_node number_in(double lo, double hi) {
+    return (zs_node){.kind = ZS_NODE_NUMBER, .value = {lo, hi, 0}, .range = {lo, hi, 0}};
+}
+
 zs_node_id zs_graph_number(zs_graph *graph, double value) {
     if (graph->status == ZS_OK && !isfinite(value))
         graph->status =
             ZS_FAIL(ZS_BAD_INPUT, "a number in the model is %s", isnan(value) ? "NaN" : "infinite");
     if (value == 0) value = 0; /* one zero, without a sign */
-    return intern(graph,
-                  (zs_node){.kind = ZS_NODE_NUMBER, .value = {value, value, 0}, .range = {value, value, 0}},
-                  NULL, 0);
+    return intern(graph, number_in(value, value), NULL, 0);
 }
 
 zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi) {
     if (lo == hi) return zs_graph_number(graph, lo);
-    return intern(graph, (zs_node){.kind = ZS_NODE_NUMBER, .value = {lo, hi, 0}, .range = {lo, hi, 0}},
-                  source, length);
+    return intern(graph, number_in(lo, hi), source, length);
 }
 
 zs_node_id zs_graph_pi(zs_graph *graph) {
@@ -162,23 +163,12 @@ zs_node_id zs_graph_undefined(zs_graph *graph) {
     return zs_graph_operation(graph, ZS_OP_SQRT, (zs_node_id[3]){zs_graph_number(graph, -1)}, 0);
 }
 
-static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
-    const size_t count = graph->parameter_count;
-    if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
-        zs_node_id *longer = realloc(graph->parameters, (count ? 2 * count : 1) * sizeof *longer);
-        if (!longer) return fail_memory(graph);
-        graph->parameters = longer;
-    }
-    return graph->parameters[graph->parameter_count++] = id;
-}
-
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node *fallback = &graph->nodes[default_value];
-    if (fallback->axes) {
-        graph->status = ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name);
-        return ZS_NO_NODE;
-    }
+    if (fallback->axes)
+        return zs_graph_fail(
+            graph, ZS_FAIL(ZS_BAD_INPUT, "the value of the parameter '%s' is not a constant", name));
     const zs_node node = {.kind = ZS_NODE_PARAMETER,
                           .has_parameters = true,
                           .undecided = fallback->undecided,
@@ -188,8 +178,8 @@ zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id defa
     const zs_node_id next = graph->count, id = intern(graph, node, name, strlen(name));
     if (id == next) return list_parameter(graph, id);
     if (id == ZS_NO_NODE || graph->nodes[id].in[0] == default_value) return id;
-    graph->status = ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name);
-    return ZS_NO_NODE;
+    return zs_graph_fail(graph,
+                         ZS_FAIL(ZS_BAD_INPUT, "the parameter '%s' is given two different values", name));
 }
 
 zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
@@ -253,4 +243,12 @@ uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root) {
         for (int k = 0; k < zs_op_operands(node->op); k++) uses[node->in[k]] += uses[node->in[k]] < UINT8_MAX;
     }
     return uses;
+}
+
+void *zs_graph_extend_table(const zs_graph *graph, void *table, uint32_t *length) {
+    char *longer = *length < graph->count ? realloc(table, graph->capacity * sizeof(void *)) : NULL;
+    if (!longer) return table;
+    memset(longer + *length * sizeof(void *), 0, (graph->capacity - *length) * sizeof(void *));
+    *length = graph->capacity;
+    return longer;
 }

@@ -47,10 +47,6 @@ static inline bool zs_node_is(const zs_node *node, zs_op op) {
     return node->kind == ZS_NODE_OPERATION && node->op == op;
 }
 
-static inline bool zs_node_equals(const zs_node *node, double number) {
-    return node->kind == ZS_NODE_NUMBER && node->value.lo == number && node->value.hi == number;
-}
-
 /* A sum, a difference or a negation. */
 static inline bool zs_op_is_additive(zs_op op) {
     return op == ZS_OP_NEG || op == ZS_OP_ADD || op == ZS_OP_SUB;
@@ -72,8 +68,7 @@ static inline int zs_node_exponent(const zs_node *node) {
 typedef struct zs_graph {
     zs_node *nodes; /* the first three are x, y and z */
     uint32_t count, capacity;
-    zs_node_id *table; /* open addressing, to find equal nodes */
-    uint32_t table_size;
+    zs_node_id *table;      /* finds equal nodes by open addressing; it has 2 * capacity entries */
     uint32_t shape_steps;   /* see zs_shape_spend */
     zs_node_id *parameters; /* in the order of their nodes */
     uint32_t parameter_count;
@@ -91,6 +86,17 @@ void zs_graph_release(zs_graph *graph);
 
 /* The field's place in the graph's table, which then holds a reference to it. */
 int32_t zs_graph_enrol_field(zs_graph *graph, const struct zs_field *field);
+
+/* Records a failure in the graph, and returns ZS_NO_NODE. */
+static inline zs_node_id zs_graph_fail(zs_graph *graph, zs_status status) {
+    graph->status = status;
+    return ZS_NO_NODE;
+}
+
+static inline bool zs_graph_is_number(const zs_graph *graph, zs_node_id id, double number) {
+    const zs_node *node = graph->status == ZS_OK ? &graph->nodes[id] : NULL;
+    return node && node->kind == ZS_NODE_NUMBER && node->value.lo == number && node->value.hi == number;
+}
 
 static inline zs_node_id zs_graph_axis(int axis) {
     return (zs_node_id)axis;
@@ -131,6 +137,10 @@ zs_node_id zs_graph_link(zs_graph *graph, zs_node_kind kind, const zs_node_id in
 /* How many times the expression under root uses each node up to root, saturating at 255; root counts once.
  * The caller frees the array. NULL when out of memory. */
 uint8_t *zs_graph_count_uses(const zs_graph *graph, zs_node_id root);
+
+/* Lengthens a table that has a pointer for each node, and sets the new ones to NULL. Returns the table, which
+ * may have moved. Without memory, it and *length stay as they are. */
+void *zs_graph_extend_table(const zs_graph *graph, void *table, uint32_t *length);
 
 /* The node of that parameter, or ZS_NO_NODE. */
 zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name);

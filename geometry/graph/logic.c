@@ -103,7 +103,8 @@ zs_value zs_logic_compare(zs_graph *graph, zs_comparison comparison, zs_node_id 
 
 /* ---- Joining. ---- */
 
-zs_node_id zs_graph_union(zs_graph *graph, zs_node_id a, zs_node_id b) {
+/* The lesser of those operands that are defined, in the cheapest operations that their domains allow. */
+static zs_node_id union_of(zs_graph *graph, zs_node_id a, zs_node_id b) {
     if (is_partial(graph, a) && is_partial(graph, b)) return BINARY(MIN_DEFINED, a, b);
     return LEAST(UNARY(EXTEND, a), UNARY(EXTEND, b));
 }
@@ -111,9 +112,7 @@ zs_node_id zs_graph_union(zs_graph *graph, zs_node_id a, zs_node_id b) {
 /* An extended operand is too far from the other to blend with it. The last term is 0 where either is defined.
  */
 zs_node_id zs_graph_smooth_union(zs_graph *graph, zs_node_id a, zs_node_id b, zs_node_id k) {
-    zs_node_id operands[3] = {a, b, k};
-    for (int i = 0; i < 2; i++) operands[i] = UNARY(EXTEND, operands[i]);
-    const zs_node_id blend = TERNARY(SMOOTH_MIN, operands);
+    const zs_node_id blend = TERNARY(SMOOTH_MIN, UNARY(EXTEND, a), UNARY(EXTEND, b), k);
     if (!is_partial(graph, a) || !is_partial(graph, b)) return blend;
     return ADD(blend, MUL(NUMBER(0), BINARY(MIN_DEFINED, a, b)));
 }
@@ -131,10 +130,9 @@ zs_value zs_logic_and(zs_graph *graph, zs_value a, zs_value b) {
     if (a.sense != ZS_SENSE_EQUATION && b.sense != ZS_SENSE_EQUATION)
         return (zs_value){GREATEST(a.node, b.node), zs_sense_of_solid(a.sense, b.sense)};
     if (a.sense == b.sense) return (zs_value){HYPOT(a.node, b.node), ZS_SENSE_EQUATION};
-    const bool first = a.sense == ZS_SENSE_EQUATION;
-    const zs_node_id operands[3] = {first ? b.node : a.node, first ? a.node : b.node,
-                                    zs_graph_undefined(graph)};
-    return (zs_value){TERNARY(SELECT, operands), ZS_SENSE_EQUATION};
+    const zs_value equation = a.sense == ZS_SENSE_EQUATION ? a : b;
+    const zs_node_id condition = a.sense == ZS_SENSE_EQUATION ? b.node : a.node;
+    return (zs_value){TERNARY(SELECT, condition, equation.node, zs_graph_undefined(graph)), equation.sense};
 }
 
 /* A function with the zeros of an equation and its signs around them, and defined everywhere. */
@@ -145,13 +143,11 @@ static zs_node_id factor_of(zs_graph *graph, zs_node_id equation) {
 /* Two equations are multiplied, so that the result still changes sign across each curve. */
 zs_value zs_logic_or(zs_graph *graph, zs_value a, zs_value b) {
     const bool regions = zs_graph_is_stepped(graph, a.node) && zs_graph_is_stepped(graph, b.node);
-    if (a.sense == ZS_SENSE_EQUATION && b.sense == ZS_SENSE_EQUATION && !regions)
-        return a.node == b.node
-                   ? a
-                   : (zs_value){MUL(factor_of(graph, a.node), factor_of(graph, b.node)), a.sense};
+    const bool curves = a.sense == ZS_SENSE_EQUATION && b.sense == ZS_SENSE_EQUATION && !regions;
+    if (curves && a.node == b.node) return a;
+    if (curves) return (zs_value){MUL(factor_of(graph, a.node), factor_of(graph, b.node)), a.sense};
     const zs_node_id first = condition_of(graph, a);
-    return (zs_value){zs_graph_union(graph, first, condition_of(graph, b)),
-                      zs_sense_of_solid(a.sense, b.sense)};
+    return (zs_value){union_of(graph, first, condition_of(graph, b)), zs_sense_of_solid(a.sense, b.sense)};
 }
 
 /* Where a is 0 it does not hold, so its complement does. */
@@ -162,12 +158,10 @@ zs_value zs_logic_not(zs_graph *graph, zs_value a) {
 }
 
 zs_value zs_logic_select(zs_graph *graph, zs_value condition, zs_value a, zs_value b) {
-    const bool alike = a.sense == b.sense;
-    zs_node_id operands[3] = {condition_of(graph, condition)};
-    operands[1] = alike ? a.node : condition_of(graph, a);
-    operands[2] = alike ? b.node : condition_of(graph, b);
-    const zs_sense sense = alike ? a.sense : zs_sense_of_solid(a.sense, b.sense);
-    return (zs_value){TERNARY(SELECT, operands), sense};
+    const zs_node_id test = condition_of(graph, condition);
+    if (a.sense == b.sense) return (zs_value){TERNARY(SELECT, test, a.node, b.node), a.sense};
+    return (zs_value){TERNARY(SELECT, test, condition_of(graph, a), condition_of(graph, b)),
+                      zs_sense_of_solid(a.sense, b.sense)};
 }
 
 /* svna's gamma functions take only positive numbers. Below 0, gamma(a) = pi / (sinpi(a) gamma(1 - a)), and
@@ -175,10 +169,9 @@ zs_value zs_logic_select(zs_graph *graph, zs_value condition, zs_value a, zs_val
 static zs_node_id gamma_on_both_sides(zs_graph *graph, zs_op op, zs_node_id a) {
     const zs_node_id size = ABS(a), pi = zs_graph_pi(graph), ratio = DIV(pi, UNARY(SINPI, a));
     const zs_node_id mirrored = zs_graph_unary(graph, op, ADD(size, NUMBER(1)));
-    zs_node_id choice[3] = {a, op == ZS_OP_TGAMMA ? DIV(ratio, mirrored)
-                                                  : SUB(UNARY(LOG, ABS(ratio)), mirrored)};
-    choice[2] = zs_graph_unary(graph, op, size);
-    return TERNARY(SELECT, choice);
+    const zs_node_id below =
+        op == ZS_OP_TGAMMA ? DIV(ratio, mirrored) : SUB(UNARY(LOG, ABS(ratio)), mirrored);
+    return TERNARY(SELECT, a, below, zs_graph_unary(graph, op, size));
 }
 
 zs_value zs_value_apply(zs_graph *graph, zs_op op, const zs_value *operands) {

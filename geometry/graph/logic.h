@@ -67,9 +67,7 @@ zs_value zs_logic_select(zs_graph *graph, zs_value condition, zs_value a, zs_val
 /* zs_graph_apply, with SELECT as above, and with gamma functions that take negative numbers too. */
 zs_value zs_value_apply(zs_graph *graph, zs_op op, const zs_value *operands);
 
-/* The lesser of those that are defined, in the cheapest operations that their domains allow. */
-zs_node_id zs_graph_union(zs_graph *graph, zs_node_id a, zs_node_id b);
-/* The same, blended over the distance k where both are defined. */
+/* The lesser of those operands that are defined, blended over the distance k where both are. */
 zs_node_id zs_graph_smooth_union(zs_graph *graph, zs_node_id a, zs_node_id b, zs_node_id k);
 
 /* ---- nonstrict.c ---- */

@@ -51,13 +51,9 @@ static zs_node_id without_nonstrict(zs_graph *graph, zs_node_id root, bool every
     uint8_t *uses = zs_graph_count_uses(graph, root);
     zs_node_id *image = calloc((size_t)root + 1, sizeof *image);
     zs_enclosure *probed = everywhere ? NULL : calloc((size_t)root + 1, sizeof *probed);
-    zs_node_id result = ZS_NO_NODE;
-    if (uses && image && (everywhere || probed)) {
-        if (probed) probe(graph, root, uses, probed);
-        result = strip(graph, root, uses, probed, image);
-    } else {
-        graph->status = ZS_FAIL_MEMORY();
-    }
+    if (!uses || !image || (!everywhere && !probed)) graph->status = ZS_FAIL_MEMORY();
+    if (probed && graph->status == ZS_OK) probe(graph, root, uses, probed);
+    const zs_node_id result = strip(graph, root, uses, probed, image);
     free(uses);
     free(image);
     free(probed);
@@ -74,7 +70,7 @@ static zs_node_id without_plateau(zs_graph *graph, zs_node_id root) {
     const zs_node side = graph->nodes[graph->nodes[root].in[0]];
     for (int k = 0; k < 2; k++)
         if (zs_node_is(&side, ZS_OP_POSITIVE_PART) ||
-            (zs_node_is(&side, ZS_OP_MAX) && zs_node_equals(&graph->nodes[side.in[!k]], 0)))
+            (zs_node_is(&side, ZS_OP_MAX) && zs_graph_is_number(graph, side.in[!k], 0)))
             return zs_graph_unary(graph, ZS_OP_NONSTRICT, side.in[k]);
     return root;
 }

@@ -53,9 +53,8 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
 static bool spread_factor(const regrouping *r, term t, term groups[8], term *base) {
     const zs_node node = r->graph->nodes[t.node];
     if (!zs_node_is(&node, ZS_OP_MUL) || r->uses[t.node] != 1) return false;
-    const bool a_is_factor = !r->graph->nodes[node.in[0]].axes;
-    const zs_node_id factor = a_is_factor ? node.in[0] : node.in[1],
-                     sum = a_is_factor ? node.in[1] : node.in[0];
+    const int k = r->graph->nodes[node.in[0]].axes != 0;
+    const zs_node_id factor = node.in[k], sum = node.in[!k];
     if (r->graph->nodes[factor].axes || r->uses[sum] != 1 || !is_wide_sum(&r->graph->nodes[sum]))
         return false;
     term inner[8];
@@ -97,11 +96,9 @@ static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
         unsigned into = 7;
         for (int j = 6; j > i; j--)
             if (groups[order[j]].node != ZS_NO_NODE && (order[j] & order[i]) == order[i]) into = order[j];
-        if (into == 7 && i < 4) {
-            /* With no such group, the small ones still meet each other before the large. */
-            for (int j = 3; j > i; j--)
-                if (groups[order[j]].node != ZS_NO_NODE) into = order[j];
-        }
+        /* With no such group, the small ones still meet each other before the large. */
+        for (int j = i + 1; j < 4 && into == 7; j++)
+            if (groups[order[j]].node != ZS_NO_NODE) into = order[j];
         term sum = groups[order[i]];
         accumulate(r->graph, &sum, groups[into]);
         groups[into] = sum;
@@ -128,10 +125,10 @@ static zs_node_id balance(const regrouping *r, zs_node_id id) {
             (--operands)->node = r->image[next];
     }
     for (size_t count = (size_t)(end - operands); count > 1; count = (count + 1) / 2)
-        for (size_t i = 0; i < count; i += 2)
-            operands[i / 2].node = i + 1 < count
-                                       ? zs_graph_binary(r->graph, op, operands[i].node, operands[i + 1].node)
-                                       : operands[i].node;
+        for (size_t i = 0; i < count; i += 2) {
+            const zs_node_id a = operands[i].node;
+            operands[i / 2].node = i + 1 < count ? zs_graph_binary(r->graph, op, a, operands[i + 1].node) : a;
+        }
     return operands->node;
 }
 
@@ -197,23 +194,19 @@ zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
     const size_t count = (size_t)root + 1;
     const regrouping r = {graph, zs_graph_count_uses(graph, root), calloc(count, sizeof(bool)),
                           calloc(count, sizeof(zs_node_id)), calloc(count + 2, sizeof(term))};
-    zs_node_id result = ZS_NO_NODE;
-    if (r.uses && r.absorbed && r.image && r.stack) {
-        for (zs_node_id id = 0; id <= root; id++) {
-            const zs_node *node = &graph->nodes[id];
-            for (int k = 0; k < 2 && r.uses[id] && (is_wide_sum(node) || is_extremum(node)); k++) {
-                const zs_node *part = &graph->nodes[node->in[k]];
-                r.absorbed[node->in[k]] =
-                    r.uses[node->in[k]] == 1 &&
-                    (is_wide_sum(node) ? is_wide_sum(part) : is_extremum(part) && part->op == node->op);
-            }
+    if (!r.uses || !r.absorbed || !r.image || !r.stack) graph->status = ZS_FAIL_MEMORY();
+    for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {
+        const zs_node *node = &graph->nodes[id];
+        for (int k = 0; k < 2 && r.uses[id] && (is_wide_sum(node) || is_extremum(node)); k++) {
+            const zs_node *part = &graph->nodes[node->in[k]];
+            const bool continues =
+                is_wide_sum(node) ? is_wide_sum(part) : is_extremum(part) && part->op == node->op;
+            r.absorbed[node->in[k]] = continues && r.uses[node->in[k]] == 1;
         }
-        for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
-            if (r.uses[id] && !r.absorbed[id]) r.image[id] = join_factors(graph, rebuild(&r, id));
-        if (graph->status == ZS_OK) result = r.image[root];
-    } else {
-        graph->status = ZS_FAIL_MEMORY();
     }
+    for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++)
+        if (r.uses[id] && !r.absorbed[id]) r.image[id] = join_factors(graph, rebuild(&r, id));
+    const zs_node_id result = graph->status == ZS_OK ? r.image[root] : ZS_NO_NODE;
     free(r.uses);
     free(r.absorbed);
     free(r.image);

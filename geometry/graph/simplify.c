@@ -15,10 +15,6 @@ static bool is_double(const zs_graph *graph, zs_node_id id) {
     return graph->nodes[id].kind == ZS_NODE_NUMBER && !graph->nodes[id].text;
 }
 
-static bool equals(const zs_graph *graph, zs_node_id id, double value) {
-    return zs_node_equals(&graph->nodes[id], value);
-}
-
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     if (op == ZS_OP_NEG && is_operation(graph, a, ZS_OP_NEG)) return graph->nodes[a].in[0];
@@ -44,8 +40,8 @@ static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract
         b = graph->nodes[b].in[0];
         subtract = !subtract;
     }
-    if (equals(graph, b, 0)) return a;
-    if (equals(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
+    if (zs_graph_is_number(graph, b, 0)) return a;
+    if (zs_graph_is_number(graph, a, 0)) return subtract ? zs_graph_unary(graph, ZS_OP_NEG, b) : b;
     if (subtract) return as_given(graph, ZS_OP_SUB, a, b);
     if (is_operation(graph, a, ZS_OP_NEG)) return as_given(graph, ZS_OP_SUB, b, graph->nodes[a].in[0]);
     return commutative(graph, ZS_OP_ADD, a, b);
@@ -54,9 +50,10 @@ static zs_node_id sum(zs_graph *graph, zs_node_id a, zs_node_id b, bool subtract
 static zs_node_id product(zs_graph *graph, zs_node_id a, zs_node_id b) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     if (a == b) return zs_graph_unary(graph, ZS_OP_SQR, a);
-    if (equals(graph, a, 1) || equals(graph, b, 1)) return equals(graph, a, 1) ? b : a;
-    if (equals(graph, a, -1) || equals(graph, b, -1))
-        return zs_graph_unary(graph, ZS_OP_NEG, equals(graph, a, -1) ? b : a);
+    if (zs_graph_is_number(graph, a, 1)) return b;
+    if (zs_graph_is_number(graph, b, 1)) return a;
+    if (zs_graph_is_number(graph, a, -1)) return zs_graph_unary(graph, ZS_OP_NEG, b);
+    if (zs_graph_is_number(graph, b, -1)) return zs_graph_unary(graph, ZS_OP_NEG, a);
     return commutative(graph, ZS_OP_MUL, a, b);
 }
 

@@ -189,7 +189,7 @@ zs_expr(zs_model_at)(const zs_model *model, zs_expr x, zs_expr y, zs_expr z) {
     }
     const zs_node_id p[3] = {zs_trace_operand(__func__, x).node, zs_trace_operand(__func__, y).node,
                              zs_trace_operand(__func__, z).node};
-    const zs_node_id copy = zs_graph_copy(&current->graph, &model->graph, model->written.node, p);
+    const zs_node_id copy = zs_graph_copy(&current->graph, &model->graph, model->written.node, p, NULL);
     return zs_trace_record((zs_value){copy, model->written.sense});
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/fpenv.h"
+#include "base/os/path.h"
 #include "geometry/eval/fine.h"
 #include "geometry/model.h"
 #include "geometry/read/readers.h"
@@ -22,10 +23,8 @@ static zs_status merge_options(zs_read_options *options, const zs_read_options *
 }
 
 static zs_syntax syntax_of_name(const char *name) {
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    if (dot && zs_span_matches(zs_span_of(dot), ".vm")) return ZS_SYNTAX_VM;
-    if (dot && zs_span_matches(zs_span_of(dot), ".zs")) return ZS_SYNTAX_FORMULA;
-    return ZS_SYNTAX_AUTO;
+    if (zs_path_has_extension(name, ".vm")) return ZS_SYNTAX_VM;
+    return zs_path_has_extension(name, ".zs") ? ZS_SYNTAX_FORMULA : ZS_SYNTAX_AUTO;
 }
 
 static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *names) {
@@ -128,15 +127,17 @@ static zs_status read_equations(zs_model *out[3], size_t *count, const zs_source
 
 /* With a count, there may be several equations. */
 static zs_status parse(zs_model **out, size_t *count, const char *text, size_t length,
-                       const zs_read_options *options) {
+                       const zs_read_options *given) {
+    zs_read_options options;
+    ZS_TRY(merge_options(&options, given));
     ZS_FPENV_SCOPE;
     zs_source source;
-    zs_status status = zs_source_decode(&source, text, length, options->name);
-    source.folder = options->folder;
-    source.has_time = options->flags & ZS_READ_TIME;
+    zs_status status = zs_source_decode(&source, text, length, options.name);
+    source.folder = options.folder;
+    source.has_time = options.flags & ZS_READ_TIME;
     if (status == ZS_OK)
         status =
-            count ? read_equations(out, count, &source, options) : read_model(out, &source, options, NULL);
+            count ? read_equations(out, count, &source, &options) : read_model(out, &source, &options, NULL);
     zs_source_release(&source);
     return status;
 }
@@ -144,9 +145,7 @@ static zs_status parse(zs_model **out, size_t *count, const char *text, size_t l
 zs_status zs_model_parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
     if (out) *out = NULL;
     if (!out || (!text && length)) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_parse: out or text is NULL");
-    zs_read_options merged;
-    ZS_TRY(merge_options(&merged, options));
-    return parse(out, NULL, text, length, &merged);
+    return parse(out, NULL, text, length, options);
 }
 
 zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, size_t length,
@@ -155,9 +154,7 @@ zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, 
     if (count) *count = 0;
     if (!out || !count || (!text && length))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_parse: out, count or text is NULL");
-    zs_read_options merged;
-    ZS_TRY(merge_options(&merged, options));
-    return parse(out, count, text, length, &merged);
+    return parse(out, count, text, length, options);
 }
 
 static zs_status file_error(const char *path, int number, zs_status status) {
@@ -193,13 +190,12 @@ static void explain_other_format(const char *path) {
                    {".scad", cad},    {".png", pictures}, {".jpg", pictures}, {".jpeg", pictures},
                    {".svg", pictures}};
     const zs_source file = {.name = path};
-    const char *dot = strrchr(path, '.');
-    if (dot && zs_span_matches(zs_span_of(dot), ".vtk"))
+    if (zs_path_has_extension(path, ".vtk"))
         zs_source_error(&file, ZS_NOWHERE,
                         "this is a VTK file, and not a model; to use its samples, write a "
                         "formula such as field('FILE.vtk') < 0");
-    for (size_t i = 0; dot && i < sizeof formats / sizeof *formats; i++)
-        if (zs_span_matches(zs_span_of(dot), formats[i].ending))
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (zs_path_has_extension(path, formats[i].ending))
             zs_source_error(&file, ZS_NOWHERE,
                             "this is %s, which cannot be read as a model; give a formula, "
                             "or a .zs or .vm file",
@@ -234,8 +230,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     size_t length = 0;
     zs_status status = read_stream(file, shown, &text, &length);
     if (!piped) (void)fclose(file);
-    const char *slash = strrchr(path, '/');
-    char *folder = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
+    char *folder = strndup(path, (size_t)(zs_path_name(path) - path));
     if (!merged.folder) merged.folder = folder;
     if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
     if (status == ZS_BAD_INPUT) explain_other_format(shown);

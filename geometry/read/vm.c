@@ -1,9 +1,9 @@
 /* The .vm format of the Fidget project: one "name operation arguments" a line, and the last is the result. */
-#include "geometry/graph/logic.h"
 #include "geometry/read/number.h"
 #include "geometry/read/readers.h"
+#include "geometry/shapes/build.h"
 
-typedef enum form { AXIS, CONSTANT, UNARY, BINARY, COMPARE, AND, OR, NOT, HASH } form;
+typedef enum form { AXIS, CONSTANT, PLAIN, COMPARE, AND, OR, NOT, HASH } form;
 
 static const struct operation {
     const char *name;
@@ -11,32 +11,32 @@ static const struct operation {
     int code; /* an axis or a zs_op */
 } operations[] = {
     {"const", CONSTANT, 0},
-    {"add", BINARY, ZS_OP_ADD},
-    {"sub", BINARY, ZS_OP_SUB},
-    {"mul", BINARY, ZS_OP_MUL},
-    {"div", BINARY, ZS_OP_DIV},
-    {"min", BINARY, ZS_OP_MIN},
-    {"max", BINARY, ZS_OP_MAX},
-    {"neg", UNARY, ZS_OP_NEG},
-    {"abs", UNARY, ZS_OP_ABS},
-    {"sqrt", UNARY, ZS_OP_SQRT},
-    {"square", UNARY, ZS_OP_SQR},
-    {"sin", UNARY, ZS_OP_SIN},
-    {"cos", UNARY, ZS_OP_COS},
-    {"exp", UNARY, ZS_OP_EXP},
-    {"ln", UNARY, ZS_OP_LOG},
+    {"add", PLAIN, ZS_OP_ADD},
+    {"sub", PLAIN, ZS_OP_SUB},
+    {"mul", PLAIN, ZS_OP_MUL},
+    {"div", PLAIN, ZS_OP_DIV},
+    {"min", PLAIN, ZS_OP_MIN},
+    {"max", PLAIN, ZS_OP_MAX},
+    {"neg", PLAIN, ZS_OP_NEG},
+    {"abs", PLAIN, ZS_OP_ABS},
+    {"sqrt", PLAIN, ZS_OP_SQRT},
+    {"square", PLAIN, ZS_OP_SQR},
+    {"sin", PLAIN, ZS_OP_SIN},
+    {"cos", PLAIN, ZS_OP_COS},
+    {"exp", PLAIN, ZS_OP_EXP},
+    {"ln", PLAIN, ZS_OP_LOG},
     {"var-x", AXIS, 0},
     {"var-y", AXIS, 1},
     {"var-z", AXIS, 2},
-    {"floor", UNARY, ZS_OP_FLOOR},
-    {"ceil", UNARY, ZS_OP_CEIL},
-    {"round", UNARY, ZS_OP_ROUND},
-    {"tan", UNARY, ZS_OP_TAN},
-    {"asin", UNARY, ZS_OP_ASIN},
-    {"acos", UNARY, ZS_OP_ACOS},
-    {"atan", UNARY, ZS_OP_ATAN},
-    {"atan2", BINARY, ZS_OP_ATAN2},
-    {"mod", BINARY, ZS_OP_MOD},
+    {"floor", PLAIN, ZS_OP_FLOOR},
+    {"ceil", PLAIN, ZS_OP_CEIL},
+    {"round", PLAIN, ZS_OP_ROUND},
+    {"tan", PLAIN, ZS_OP_TAN},
+    {"asin", PLAIN, ZS_OP_ASIN},
+    {"acos", PLAIN, ZS_OP_ACOS},
+    {"atan", PLAIN, ZS_OP_ATAN},
+    {"atan2", PLAIN, ZS_OP_ATAN2},
+    {"mod", PLAIN, ZS_OP_MOD},
     {"compare", COMPARE, 0},
     {"and", AND, 0},
     {"or", OR, 0},
@@ -121,7 +121,7 @@ static zs_status read_constant(const zs_source *source, zs_graph *graph, zs_span
         return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not a finite number%s", zs_show(word).text,
                           memchr(word.text, ',', word.length) ? "; write a point for a decimal comma" : "");
     *node = zs_number_node(graph, digits);
-    if (word.text[0] == '-') *node = zs_graph_unary(graph, ZS_OP_NEG, *node);
+    if (word.text[0] == '-') *node = NEG(*node);
     return ZS_OK;
 }
 
@@ -144,8 +144,9 @@ static zs_status read_operand(const zs_source *source, const zs_names *names, zs
     return ZS_OK;
 }
 
-static size_t argument_count(form kind) {
-    return kind == AXIS ? 0 : kind == CONSTANT || kind == UNARY || kind == NOT ? 1 : 2;
+static size_t argument_count(const struct operation *operation) {
+    if (operation->form == PLAIN) return (size_t)zs_op_operands((zs_op)operation->code);
+    return operation->form == AXIS ? 0 : operation->form == CONSTANT || operation->form == NOT ? 1 : 2;
 }
 
 /* Finds the line's operation, and checks that its arguments are all there. */
@@ -167,7 +168,7 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
             source, place_of(source, word),
             "Fidget's '%s' is not read: it hashes the bits of a float, so it is no function of real numbers",
             operation->name);
-    const size_t needed = argument_count(operation->form);
+    const size_t needed = argument_count(operation);
     const size_t given = words->count - 2;
     if (given != needed)
         return ZS_FAIL_AT(source, given < needed ? words->end : place_of(source, words->words[2 + needed]),
@@ -179,39 +180,34 @@ static zs_status read_operation(const zs_source *source, const line *words, stru
 
 /* `then` where a is 0, and `otherwise` elsewhere, also where a is undefined. */
 static zs_node_id if_zero(zs_graph *graph, zs_node_id a, zs_node_id then, zs_node_id otherwise) {
-    const zs_node_id zero = zs_graph_number(graph, 0), one = zs_graph_number(graph, 1);
+    const zs_node_id zero = NUMBER(0), one = NUMBER(1);
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node test = graph->nodes[a];
     if (zs_node_is(&test, ZS_OP_SELECT) && test.in[1] == one && test.in[2] == zero) /* a is a `not` */
-        return zs_graph_apply(graph, ZS_OP_SELECT, (zs_node_id[]){test.in[0], otherwise, then});
-    return zs_logic_select(graph, (zs_value){a, ZS_SENSE_EQUATION}, (zs_value){.node = then},
-                           (zs_value){.node = otherwise})
-        .node;
+        return TERNARY(SELECT, test.in[0], otherwise, then);
+    const zs_value condition = {a, ZS_SENSE_EQUATION};
+    return zs_logic_select(graph, condition, (zs_value){.node = then}, (zs_value){.node = otherwise}).node;
 }
 
 /* Fidget writes "a if c, else b" as or(and(c, a), and(not(c), b)). As one choice it has no jump where a is 0.
  */
 static zs_node_id either(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    const zs_node_id zero = zs_graph_number(graph, 0);
+    const zs_node_id zero = NUMBER(0);
     const zs_node first = graph->nodes[a], second = graph->nodes[b];
-    if (zs_node_is(&first, ZS_OP_SELECT) && zs_node_is(&second, ZS_OP_SELECT) &&
-        first.in[0] == second.in[0]) {
-        if (first.in[1] == zero && second.in[2] == zero)
-            return zs_graph_apply(graph, ZS_OP_SELECT,
-                                  (zs_node_id[]){first.in[0], second.in[1], first.in[2]});
-        if (first.in[2] == zero && second.in[1] == zero)
-            return zs_graph_apply(graph, ZS_OP_SELECT,
-                                  (zs_node_id[]){first.in[0], first.in[1], second.in[2]});
-    }
+    const bool paired =
+        zs_node_is(&first, ZS_OP_SELECT) && zs_node_is(&second, ZS_OP_SELECT) && first.in[0] == second.in[0];
+    if (paired && first.in[1] == zero && second.in[2] == zero)
+        return TERNARY(SELECT, first.in[0], second.in[1], first.in[2]);
+    if (paired && first.in[2] == zero && second.in[1] == zero)
+        return TERNARY(SELECT, first.in[0], first.in[1], second.in[2]);
     return if_zero(graph, a, b, a);
 }
 
 /* ZS_NO_NODE for an operation on an infinity that is not read. */
 static zs_node_id apply_to_infinity(struct operation operation, zs_node_id a, zs_node_id b) {
-    if (operation.form == UNARY && operation.code == ZS_OP_NEG)
-        return a == PLUS_INFINITY ? MINUS_INFINITY : PLUS_INFINITY;
-    if (operation.form != BINARY || (operation.code != ZS_OP_MIN && operation.code != ZS_OP_MAX))
-        return ZS_NO_NODE;
+    if (operation.form != PLAIN) return ZS_NO_NODE;
+    if (operation.code == ZS_OP_NEG) return a == PLUS_INFINITY ? MINUS_INFINITY : PLUS_INFINITY;
+    if (operation.code != ZS_OP_MIN && operation.code != ZS_OP_MAX) return ZS_NO_NODE;
     const zs_node_id neutral = operation.code == ZS_OP_MIN ? PLUS_INFINITY : MINUS_INFINITY;
     return a == neutral ? b : b == neutral ? a : is_infinite(a) ? a : b;
 }
@@ -219,16 +215,13 @@ static zs_node_id apply_to_infinity(struct operation operation, zs_node_id a, zs
 static zs_node_id apply(zs_graph *graph, struct operation operation, zs_node_id a, zs_node_id b) {
     switch (operation.form) {
     case AXIS: return zs_graph_axis(operation.code);
-    case UNARY: return zs_graph_unary(graph, (zs_op)operation.code, a);
-    case BINARY: return zs_graph_binary(graph, (zs_op)operation.code, a, b);
-    case COMPARE:
-        if (a == b) return zs_graph_binary(graph, ZS_OP_MUL, zs_graph_number(graph, 0), a);
-        return zs_graph_unary(graph, ZS_OP_SIGN, zs_graph_binary(graph, ZS_OP_SUB, a, b));
-    case AND: return if_zero(graph, a, zs_graph_number(graph, 0), b);
+    case PLAIN: return zs_graph_apply(graph, (zs_op)operation.code, (zs_node_id[3]){a, b});
+    case COMPARE: return a == b ? MUL(NUMBER(0), a) : UNARY(SIGN, SUB(a, b));
+    case AND: return if_zero(graph, a, NUMBER(0), b);
     case OR: return either(graph, a, b);
     case NOT: {
-        const zs_node_id one = zs_graph_number(graph, 1);
-        return if_zero(graph, a, one, zs_graph_number(graph, 0));
+        const zs_node_id one = NUMBER(1);
+        return if_zero(graph, a, one, NUMBER(0));
     }
     case HASH:
     case CONSTANT: break;

@@ -46,12 +46,13 @@ zs_node_id zs_shape_normalise(zs_graph *graph, const zs_shape_call *call, zs_nod
                               const char *if_zero) {
     int zeros = 0, other = 0;
     for (int k = 0; k < 3; k++) {
-        if (zs_shape_is_zero(graph, vector[k]))
+        if (zs_graph_is_number(graph, vector[k], 0))
             zeros++;
         else
             other = k;
     }
-    const zs_node_id length = zeros == 2 ? ABS(vector[other]) : TERNARY(HYPOT3, vector);
+    const zs_node_id length =
+        zeros == 2 ? ABS(vector[other]) : TERNARY(HYPOT3, vector[0], vector[1], vector[2]);
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node known = graph->nodes[length];
     if (!known.axes && !(known.value.lo > 0)) return zs_shape_refuse(graph, call, "%s", if_zero);
@@ -60,6 +61,6 @@ zs_node_id zs_shape_normalise(zs_graph *graph, const zs_shape_call *call, zs_nod
         return length;
     }
     for (int k = 0; k < 3; k++)
-        if (!zs_shape_is_zero(graph, vector[k])) vector[k] = DIV(vector[k], length);
+        if (!zs_graph_is_number(graph, vector[k], 0)) vector[k] = DIV(vector[k], length);
     return length;
 }

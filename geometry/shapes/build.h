@@ -13,8 +13,7 @@ typedef struct zs_shape_call {
 } zs_shape_call;
 
 /* A builder starts with a graph that has not failed, and with arguments that fit its row of the table. */
-#define ZS_BUILDER(name) ZS_BUILDER_CALLED(zs_build_##name)
-#define ZS_BUILDER_CALLED(function) zs_node_id function(zs_graph *graph, const zs_shape_call *call)
+#define ZS_BUILDER(name) zs_node_id zs_build_##name(zs_graph *graph, const zs_shape_call *call)
 #define ZS_DECLARE_BUILDER(name, fewest, most, stride, kinds, arguments) ZS_BUILDER(name);
 ZS_SHAPES(ZS_DECLARE_BUILDER)
 #undef ZS_DECLARE_BUILDER
@@ -39,7 +38,11 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
         zs_graph_binary(graph, op, left_##n, (b));                                                           \
     })
 #define UNARY(op, a) zs_graph_unary(graph, ZS_OP_##op, a)
-#define TERNARY(op, operands) zs_graph_apply(graph, ZS_OP_##op, operands)
+#define TERNARY(op, a, b, c)                                                                                 \
+    __extension__({                                                                                          \
+        const zs_node_id first_ = (a), second_ = (b);                                                        \
+        zs_graph_apply(graph, ZS_OP_##op, (zs_node_id[]){first_, second_, (c)});                             \
+    })
 #define NUMBER(value) zs_graph_number(graph, value)
 #define ADD(a, b) BINARY(ADD, a, b)
 #define SUB(a, b) BINARY(SUB, a, b)
@@ -58,13 +61,9 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 
 enum { AXIS_X, AXIS_Y, AXIS_Z }; /* their nodes */
 
-static inline bool zs_shape_is_zero(const zs_graph *graph, zs_node_id id) {
-    return graph->status == ZS_OK && zs_node_equals(&graph->nodes[id], 0);
-}
-
 /* a b, but 0 if either is the number 0, so that a shape does not come to depend on an axis for nothing. */
 static inline zs_node_id zs_times(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    return zs_shape_is_zero(graph, a) ? a : zs_shape_is_zero(graph, b) ? b : MUL(a, b);
+    return zs_graph_is_number(graph, a, 0) ? a : zs_graph_is_number(graph, b, 0) ? b : MUL(a, b);
 }
 
 /* a - b, but 0 if they are one constant. */

@@ -31,10 +31,9 @@ static zs_node_id blend(zs_graph *graph, const zs_shape_call *call) {
     for (uint32_t i = 1; i < call->count - 1; i++) {
         zs_value next = call->arguments[i];
         if (call->code == ZS_SHAPE_smooth_difference) next = zs_logic_not(graph, next);
-        result.node =
-            call->code == ZS_SHAPE_smooth_union
-                ? zs_graph_smooth_union(graph, result.node, next.node, distance)
-                : zs_graph_apply(graph, ZS_OP_SMOOTH_MAX, (zs_node_id[]){result.node, next.node, distance});
+        result.node = call->code == ZS_SHAPE_smooth_union
+                          ? zs_graph_smooth_union(graph, result.node, next.node, distance)
+                          : TERNARY(SMOOTH_MAX, result.node, next.node, distance);
         result.sense = zs_sense_of_solid(result.sense, next.sense);
     }
     *call->sense = result.sense;

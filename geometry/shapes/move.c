@@ -24,7 +24,7 @@ zs_node_id zs_graph_move(zs_graph *graph, zs_node_id shape, const zs_map *map) {
         unsigned in_entries = graph->nodes[map->offset[i]].axes, in_point = 0;
         for (int j = 0; j < 3; j++) {
             in_entries |= graph->nodes[map->rows[i][j]].axes;
-            if (!zs_shape_is_zero(graph, map->rows[i][j])) in_point |= 1u << j;
+            if (!zs_graph_is_number(graph, map->rows[i][j], 0)) in_point |= 1u << j;
         }
         varying |= in_entries;
         if (graph->nodes[shape].axes >> i & 1) used |= in_entries | in_point;

@@ -99,10 +99,9 @@ static zs_node_id signed_distance(zs_graph *graph, const zs_shape_call *call, co
 ZS_BUILDER(polygon) {
     const uint32_t count = call->count / 2;
     if (count > MAX_VERTICES)
-        graph->status = ZS_FAIL(ZS_LIMIT, "a polygon is past the limit of %d vertices", MAX_VERTICES);
-    else
-        (void)zs_shape_spend(graph, count + count * count / 256); /* every pair of edges is compared */
-    if (graph->status != ZS_OK) return ZS_NO_NODE;
+        return zs_graph_fail(graph,
+                             ZS_FAIL(ZS_LIMIT, "a polygon is past the limit of %d vertices", MAX_VERTICES));
+    if (!zs_shape_spend(graph, count + count * count / 256)) return ZS_NO_NODE; /* for all pairs of edges */
 
     zs_outline outline = {calloc(count, sizeof *outline.vertices), count};
     zs_node_id *sides = calloc(count, sizeof *sides), result = ZS_NO_NODE;

@@ -36,8 +36,7 @@ ZS_BUILDER(rectangle) {
 }
 
 ZS_BUILDER(sphere) {
-    const zs_node_id point[3] = {AXIS_X, AXIS_Y, AXIS_Z};
-    return SUB(TERNARY(HYPOT3, point), ARGUMENT(0));
+    return SUB(TERNARY(HYPOT3, AXIS_X, AXIS_Y, AXIS_Z), ARGUMENT(0));
 }
 
 ZS_BUILDER(box) {
@@ -79,8 +78,8 @@ ZS_BUILDER(cone) {
 }
 
 ZS_BUILDER(capsule) {
-    const zs_node_id away[3] = {AXIS_X, AXIS_Y, GREATEST(zs_beyond(graph, AXIS_Z, ARGUMENT(1)), NUMBER(0))};
-    return SUB(TERNARY(HYPOT3, away), ARGUMENT(0));
+    const zs_node_id past_end = GREATEST(zs_beyond(graph, AXIS_Z, ARGUMENT(1)), NUMBER(0));
+    return SUB(TERNARY(HYPOT3, AXIS_X, AXIS_Y, past_end), ARGUMENT(0));
 }
 
 ZS_BUILDER(capsule_between) {
@@ -96,7 +95,7 @@ ZS_BUILDER(capsule_between) {
     }
     const zs_node_id past_end =
         GREATEST(zs_beyond(graph, zs_shape_dot(graph, along, point), length), NUMBER(0));
-    return SUB(HYPOT(TERNARY(HYPOT3, across), past_end), ARGUMENT(0));
+    return SUB(HYPOT(zs_graph_apply(graph, ZS_OP_HYPOT3, across), past_end), ARGUMENT(0));
 }
 
 ZS_BUILDER(torus) {
@@ -106,7 +105,8 @@ ZS_BUILDER(torus) {
 ZS_BUILDER(ellipsoid) {
     zs_node_id point[3];
     for (int k = 0; k < 3; k++) point[k] = DIV(zs_graph_axis(k), ARGUMENT(k));
-    return MUL(SUB(TERNARY(HYPOT3, point), NUMBER(1)), LEAST(LEAST(ARGUMENT(0), ARGUMENT(1)), ARGUMENT(2)));
+    const zs_node_id excess = SUB(zs_graph_apply(graph, ZS_OP_HYPOT3, point), NUMBER(1));
+    return MUL(excess, LEAST(LEAST(ARGUMENT(0), ARGUMENT(1)), ARGUMENT(2)));
 }
 
 ZS_BUILDER(plane) {

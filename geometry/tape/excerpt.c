@@ -1,7 +1,6 @@
 #include "geometry/tape/excerpt.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/digits.h"
@@ -81,12 +80,6 @@ static void put_infix(writer *w, uint32_t a, const char *sign, uint32_t b, int d
     put_term(w, b, depth, own + 1);
 }
 
-static bool is_reciprocal_constant(const writer *w, const zs_node *node) {
-    if (node->axes || !zs_node_is(node, ZS_OP_DIV)) return false;
-    const zs_node *top = &w->graph->nodes[node->in[0]];
-    return zs_node_equals(top, 1);
-}
-
 /* The graph orders the operands of + and * by age. People write 2*x and x+2, and long chains from the left.
  */
 static void put_commuted(writer *w, const zs_node *node, int depth) {
@@ -97,7 +90,8 @@ static void put_commuted(writer *w, const zs_node *node, int depth) {
                          : own == SUM     ? !a.axes && b.axes
                                           : a.axes && !b.axes;
     const zs_node *first = swapped ? &b : &a; /* regrouping turns a/c into (1/c)*a */
-    if (own == PRODUCT && is_reciprocal_constant(w, first))
+    if (own == PRODUCT && !first->axes && zs_node_is(first, ZS_OP_DIV) &&
+        zs_graph_is_number(w->graph, first->in[0], 1))
         put_infix(w, node->in[!swapped], "/", first->in[1], depth, own);
     else
         put_infix(w, node->in[swapped], own == SUM ? "+" : "*", node->in[!swapped], depth, own);

@@ -41,12 +41,6 @@ static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id ro
     }
 }
 
-static bool is_polynomial(const zs_node *node) {
-#define CASE(code, name, shape, ...) node->op == ZS_OP_##code ||
-    return (SVNA_POLYNOMIAL_OPS(CASE) false) && node->integer >= 0;
-#undef CASE
-}
-
 static bool uses_once(const zs_graph *graph, const zs_node *node, const uint8_t *uses) {
     for (int k = 0; k < 3; k++)
         if (graph->nodes[node->in[k]].axes && uses[node->in[k]] > 1) return false;
@@ -81,7 +75,7 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         }
         tape->tree = tape->tree && uses_once(graph, node, uses);
         tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
-        tape->polynomial = tape->polynomial && is_polynomial(node);
+        tape->polynomial &= zs_op_is_arithmetic(node->op) && node->op != ZS_OP_DIV && node->integer >= 0;
         tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
     }
     tape->result = value[root];

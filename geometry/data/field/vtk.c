@@ -98,7 +98,7 @@ static zs_status take_keyword(zs_vtk_stream *s, const char *keyword, bool *taken
 }
 
 /* An array may be followed by METADATA, which ends at an empty line. A component's name may be empty too. */
-static zs_status skip_values(reader *r) {
+static zs_status finish_array(reader *r, bool scalars) {
     zs_vtk_stream *s = &r->s;
     ZS_TRY(zs_vtk_skip_array(s, &r->array));
     bool has_metadata = false;
@@ -108,11 +108,6 @@ static zs_status skip_values(reader *r) {
         const uint64_t names = zs_vtk_is(s, "COMPONENT_NAMES") ? r->array.components : 0;
         for (uint64_t i = 0; i <= names && s->at.offset < s->size; i++) zs_vtk_end_line(s);
     }
-    return ZS_OK;
-}
-
-static zs_status finish_array(reader *r, bool scalars) {
-    ZS_TRY(skip_values(r));
     consider(r, scalars);
     return ZS_OK;
 }

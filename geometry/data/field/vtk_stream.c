@@ -1,9 +1,9 @@
 #include "geometry/data/field/vtk_stream.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "base/error.h"
@@ -42,16 +42,12 @@ zs_status zs_vtk_find_line_end(zs_vtk_stream *s) {
     return zs_vtk_seek(s, (zs_vtk_place){0, 1});
 }
 
-static bool is_space(int c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
 /* A word that is too long is cut, and ends in a mark that no number or keyword has. */
 static bool read_word(zs_vtk_stream *s, bool in_line) {
     int c = next_byte(s);
-    while (is_space(c) && !(in_line && c == s->line_end)) c = next_byte(s);
+    while (isspace_l(c, s->numbers) && !(in_line && c == s->line_end)) c = next_byte(s);
     size_t length = 0;
-    for (; c != EOF && !is_space(c) && length < ZS_VTK_WORD - 1; c = next_byte(s))
+    for (; c != EOF && !isspace_l(c, s->numbers) && length < ZS_VTK_WORD - 1; c = next_byte(s))
         s->word[length++] = (char)(c ? c : '?');
     s->word[length] = '\0';
     if (length == ZS_VTK_WORD - 1) s->word[length - 1] = '?';
@@ -101,17 +97,12 @@ zs_status zs_vtk_number(zs_vtk_stream *s, const char *what, double *number) {
     return word_as_number(s, what, false, number);
 }
 
-zs_status zs_vtk_word_as_count(zs_vtk_stream *s, const char *what, uint64_t *count) {
+zs_status zs_vtk_count(zs_vtk_stream *s, const char *what, uint64_t *count) {
     double number = 0;
-    ZS_TRY(word_as_number(s, what, false, &number));
+    ZS_TRY(zs_vtk_number(s, what, &number));
     if (!(number >= 0 && number < 0x1p53 && number == floor(number))) return unexpected(s, what);
     *count = (uint64_t)number;
     return ZS_OK;
-}
-
-zs_status zs_vtk_count(zs_vtk_stream *s, const char *what, uint64_t *count) {
-    zs_vtk_word(s);
-    return zs_vtk_word_as_count(s, what, count);
 }
 
 zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
@@ -149,11 +140,11 @@ zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
                       : zs_vtk_is(s, "variant")                               ? ZS_VTK_VARIANTS
                                                                               : ZS_VTK_NUMBERS;
     if (array->encoding != ZS_VTK_NUMBERS) return ZS_OK;
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        if (zs_vtk_is(s, types[i].name)) {
-            array->type = types[i].type;
-            return ZS_OK;
-        }
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        if (!zs_vtk_is(s, types[i].name)) continue;
+        array->type = types[i].type;
+        return ZS_OK;
+    }
     return unexpected(s, "a type such as float");
 }
 

@@ -69,9 +69,6 @@ zs_status zs_vtk_number(zs_vtk_stream *s, const char *what, double *number);
 zs_status zs_vtk_count(zs_vtk_stream *s, const char *what, uint64_t *count);
 zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array);
 
-/* The last word as a count. */
-zs_status zs_vtk_word_as_count(zs_vtk_stream *s, const char *what, uint64_t *count);
-
 /* From the end of an array's header, notes where its values start, and passes over them. */
 zs_status zs_vtk_skip_array(zs_vtk_stream *s, zs_vtk_array *array);
 

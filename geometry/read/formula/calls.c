@@ -6,7 +6,7 @@
 static zs_status fail_decimal_comma(const zs_parser *parser, zs_place start) {
     const zs_token whole = zs_token_read(parser->source, start);
     const zs_shown left = zs_show(spelling(parser, whole));
-    const zs_shown right = zs_show(spelling(parser, zs_token_read(parser->source, whole.end + 1)));
+    const zs_shown right = shown_at(parser, whole.end + 1);
     if (strlen(right.text) == 3 && left.text[0] != '0')
         return ZS_FAIL_AT(parser->source, whole.end,
                           "this looks like a decimal comma; write %s.%s, or %s%s if it marks thousands",
@@ -50,8 +50,7 @@ const zs_builtin *zs_shape_named(const zs_parser *parser, zs_place name) {
 
 static zs_status fail_hidden_shape(const zs_parser *parser, zs_place name) {
     return ZS_FAIL_AT(parser->source, name, "your own '%s' hides %s; rename it, or write '*' for a product",
-                      zs_show(spelling(parser, zs_token_read(parser->source, name))).text,
-                      zs_builtin_shape_signature(zs_shape_named(parser, name)));
+                      shown_at(parser, name).text, zs_builtin_shape_signature(zs_shape_named(parser, name)));
 }
 
 zs_status zs_call_read_comma(zs_parser *parser) {
@@ -99,7 +98,7 @@ zs_status zs_call_end(zs_parser *parser, zs_pending call, bool after_value) {
     const bool decimal = count > most && call.decimal_comma != ZS_NOWHERE;
     if (decimal && !signature) return fail_decimal_comma(parser, call.decimal_comma);
     const zs_source *source = parser->source;
-    const zs_shown name = zs_show(spelling(parser, zs_token_read(source, call.name)));
+    const zs_shown name = shown_at(parser, call.name);
     if (builtin && count == 2 && zs_span_matches(zs_span_of(zs_builtins[index].name), "log"))
         return ZS_FAIL_AT(source, call.name, "'%s' takes 1 argument, not 2; write its base as in log_2(x)",
                           name.text);
@@ -139,10 +138,7 @@ zs_status zs_call_begin(zs_parser *parser, zs_name function) {
     zs_token next = peek(parser);
     if (next.kind == ZS_TOKEN_POWER || next.kind == ZS_TOKEN_SUPERSCRIPT)
         ZS_TRY(read_function_exponent(parser, &next, &call.exponent));
-    if (next.kind != ZS_TOKEN_OPEN) {
-        zs_scope_explain_bare_function(parser);
-        return ZS_BAD_INPUT;
-    }
+    if (next.kind != ZS_TOKEN_OPEN) return zs_scope_explain_bare_function(parser);
     const char *text = parser->source->text;
     if (call.name > 0 && text[call.name - 1] == '\\' && text[next.start] == '[') {
         if (kind != ZS_STEP_BUILTIN || !zs_span_matches(function.spelling, "sqrt") ||

@@ -83,24 +83,19 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
                       side.hi < 0 ? "reversed" : "empty", lo.lo + 0, hi.hi + 0); /* no -0 */
 }
 
-static zs_status read_ranges(zs_parser *parser, unsigned axes, zs_text *text) {
+static zs_status read_box(zs_parser *parser, unsigned axes, char **box) {
+    zs_text text = {0};
     int count = 0;
     for (; parser->token.kind != ZS_TOKEN_END; count++) {
-        if (count == 3)
-            return ZS_FAIL_AT(parser->source, parser->token.start, "a box has at most three ranges");
-        ZS_TRY(read_range(parser, text));
+        if (count == 3) return FAIL_HERE(parser, "a box has at most three ranges");
+        const zs_status status = read_range(parser, &text);
+        *box = text.data;
+        ZS_TRY(status);
     }
     if (count == 2 && axes >> 2)
         return ZS_FAIL_AT(parser->source, parser->end,
                           "the model uses z, so its box needs one range or three");
     return ZS_OK;
-}
-
-static zs_status read_box(zs_parser *parser, unsigned axes, char **box) {
-    zs_text text = {0};
-    const zs_status status = read_ranges(parser, axes, &text);
-    *box = text.data;
-    return status;
 }
 
 static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declared *declared) {
@@ -109,8 +104,8 @@ static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declar
     ZS_TRY(read_value(parser, &place, &node));
     const zs_enclosure value = parser->graph->nodes[node].value;
     if (parser->token.kind != ZS_TOKEN_END)
-        return ZS_FAIL_AT(parser->source, parser->token.start, "the %s is one number, as in '%s'",
-                          zs_declaration_kinds[kind].word, zs_declaration_kinds[kind].example);
+        return FAIL_HERE(parser, "the %s is one number, as in '%s'", zs_declaration_kinds[kind].word,
+                         zs_declaration_kinds[kind].example);
     if (kind == ZS_DECLARE_CELL) {
         declared->cell_size = value.lo;
         return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
@@ -130,7 +125,7 @@ static zs_status read_colour(zs_parser *parser, zs_declared *declared) {
     double values[3] = {0};
     int count = 0;
     for (; count < 3 && (!count || parser->token.kind == ZS_TOKEN_COMMA); count++) {
-        if (zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_END) break;
+        if (peek(parser).kind == ZS_TOKEN_END) break;
         zs_place place;
         zs_node_id node;
         ZS_TRY(read_value(parser, &place, &node));

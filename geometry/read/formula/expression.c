@@ -1,7 +1,6 @@
 /* Expressions to postfix code, by operator precedence. The reader alternates between read_value and
  * read_operator. */
 #include "geometry/read/formula/builtins.h"
-#include "geometry/read/formula/fields.h"
 #include "geometry/read/formula/pending.h"
 #include "geometry/read/number.h"
 
@@ -49,7 +48,7 @@ static zs_status begin_product(zs_parser *parser, bool within_word) {
 /* Closing brackets ------------------------------------------------------------------------------------- */
 
 static zs_status fail_open(const zs_parser *parser, const zs_pending *open) {
-    const zs_shown opener = zs_show(spelling(parser, zs_token_read(parser->source, open->place)));
+    const zs_shown opener = shown_at(parser, open->place);
     if (open->bracket == THEN)
         return ZS_FAIL_AT(parser->source, open->place, "this '?' has no ':'; write c ? a : b");
     if (!zs_token_closes(parser->token))
@@ -118,10 +117,7 @@ static zs_status read_fraction(zs_parser *parser) {
 }
 
 static zs_status emit_meaning(zs_parser *parser, zs_name meaning) {
-    if (zs_name_is_function(meaning)) {
-        zs_scope_explain_bare_function(parser);
-        return ZS_BAD_INPUT;
-    }
+    if (zs_name_is_function(meaning)) return zs_scope_explain_bare_function(parser);
     if (meaning.kind == ZS_NAME_BUILTIN) return zs_parser_emit(parser, ZS_STEP_BUILTIN, meaning.value, 0);
     if (meaning.kind == ZS_NAME_ARGUMENT) return zs_parser_emit(parser, ZS_STEP_ARGUMENT, meaning.value, 0);
     if (parser->constant || (parser->in_declaration && parser->graph->nodes[meaning.value].axes))
@@ -190,8 +186,7 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
         if (!parser->token.qualified && zs_is_axis_word(word)) return read_axis_word(parser);
         *have_value = false;
         if (zs_is_logarithm_with_base(word)) return begin_logarithm(parser);
-        zs_scope_explain_unknown(parser);
-        return ZS_BAD_INPUT;
+        return zs_scope_explain_unknown(parser);
     }
     *have_value = !zs_name_is_function(meaning);
     if (meaning.kind == ZS_NAME_BUILTIN && zs_builtins[meaning.value].build == zs_builtin_field) {
@@ -210,11 +205,9 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
 }
 
 static zs_status missing_value(const zs_parser *parser) {
-    const zs_token token = parser->token;
-    if (token.kind != ZS_TOKEN_END)
-        return FAIL_HERE(parser, "a value is missing before '%s'", zs_show(spelling(parser, token)).text);
-    return FAIL_HERE(parser, "a value is missing after '%s'",
-                     zs_show(spelling(parser, parser->previous)).text);
+    const bool at_end = parser->token.kind == ZS_TOKEN_END;
+    return FAIL_HERE(parser, "a value is missing %s '%s'", at_end ? "after" : "before",
+                     zs_show(spelling(parser, at_end ? parser->previous : parser->token)).text);
 }
 
 static zs_status begin_root(zs_parser *parser, zs_op op) {
@@ -232,7 +225,7 @@ static zs_status read_value(zs_parser *parser, bool *have_value) {
     case ZS_TOKEN_NUMBER: return read_number(parser);
     case ZS_TOKEN_FRACTION: return read_fraction(parser);
     case ZS_TOKEN_NAME: return read_name(parser, have_value);
-    case ZS_TOKEN_QUOTED: zs_token_explain(parser->source, parser->token); return ZS_BAD_INPUT;
+    case ZS_TOKEN_QUOTED: return zs_token_explain(parser->source, parser->token);
     case ZS_TOKEN_PLUS: zs_parser_advance(parser); return ZS_OK;
     case ZS_TOKEN_MINUS:
         return zs_pending_begin(parser, (zs_pending){.binding = PREFIX, .step = operation(ZS_OP_NEG)});

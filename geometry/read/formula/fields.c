@@ -1,9 +1,9 @@
-#include "geometry/read/formula/fields.h"
-
+/* Loads the files of the sampled fields that formula text names. */
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "geometry/data/field/field.h"
+#include "geometry/read/formula/pending.h"
+#include "zerosieve/field.h"
 
 typedef struct zs_loaded_field {
     dev_t device;
@@ -56,16 +56,15 @@ zs_status zs_field_names_read(zs_parser *parser) {
     const zs_source *source = parser->source;
     const zs_place start = parser->token.start;
     if (parser->token.kind != ZS_TOKEN_QUOTED || parser->token.end == start + 2)
-        return ZS_FAIL_AT(source, start, "a file's name in quotes belongs here, as in field(\"scan.vtk\")");
+        return FAIL_HERE(parser, "a file's name in quotes belongs here, as in field(\"scan.vtk\")");
     const zs_span file = take_quoted(parser);
     zs_span array = zs_span_of("");
-    if (parser->token.kind == ZS_TOKEN_COMMA &&
-        zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_QUOTED) {
+    if (parser->token.kind == ZS_TOKEN_COMMA && peek(parser).kind == ZS_TOKEN_QUOTED) {
         zs_parser_advance(parser);
         array = take_quoted(parser);
     }
     if (parser->token.kind != ZS_TOKEN_COMMA && parser->token.kind != ZS_TOKEN_CLOSE)
-        return ZS_FAIL_AT(source, parser->token.start, "a comma or the closing bracket belongs here");
+        return FAIL_HERE(parser, "a comma or the closing bracket belongs here");
     int32_t place = 0;
     ZS_TRY(zs_source_locate(source, start, load_from_folder(parser, file, array, &place)));
     const zs_node_id node = zs_graph_number(parser->graph, place);

@@ -75,9 +75,8 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
     zs_parser_seek(parser, head->sign);
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind == ZS_TOKEN_EQUALS)
-        return ZS_FAIL_AT(
-            source, parser->token.start,
-            "a definition has one '='; start a new line or add ';', or write '==' for an equation");
+        return FAIL_HERE(
+            parser, "a definition has one '='; start a new line or add ';', or write '==' for an equation");
     parser->defining = (zs_span){0};
 
     if (head->is_function) {
@@ -120,8 +119,7 @@ static zs_status read_parameter(zs_parser *parser, const zs_statement *statement
     const zs_place start = parser->token.start;
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END)
-        return ZS_FAIL_AT(source, parser->token.start,
-                          "a parameter has one default; start a new line or add ';'");
+        return FAIL_HERE(parser, "a parameter has one default; start a new line or add ';'");
     parser->defining = (zs_span){0};
     parser->in_declaration = false;
     zs_value value;
@@ -320,7 +318,7 @@ static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *re
     parser->end = statement.end;
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END || !statement.is_last)
-        return ZS_FAIL_AT(source, parser->token.start, "a constant is one expression, such as 2*pi/3");
+        return FAIL_HERE(parser, "a constant is one expression, such as 2*pi/3");
     return zs_parser_run_constant(parser, statement.first.start, result);
 }
 

@@ -71,9 +71,24 @@ static inline zs_token zs_parser_token_after(const zs_parser *parser, zs_place p
     return zs_token_read(parser->source, place);
 }
 
+#define FAIL_HERE(parser, ...) ZS_FAIL_AT((parser)->source, (parser)->token.start, __VA_ARGS__)
+
+static inline zs_span spelling(const zs_parser *parser, zs_token token) {
+    return zs_token_span(parser->source, token);
+}
+
+static inline zs_token peek(const zs_parser *parser) {
+    return zs_parser_token_after(parser, parser->token.end);
+}
+
+/* The text of the token at that place, for a message. */
+static inline zs_shown shown_at(const zs_parser *parser, zs_place place) {
+    return zs_show(spelling(parser, zs_token_read(parser->source, place)));
+}
+
 static inline void zs_parser_advance(zs_parser *parser) {
     parser->previous = parser->token;
-    parser->token = zs_parser_token_after(parser, parser->token.end);
+    parser->token = peek(parser);
 }
 
 /* Goes on from the token after `previous`. */
@@ -132,10 +147,10 @@ zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word,
                                  zs_node_id value);
 /* Makes the current token, which is spelt `word`, a parameter if it is the time: see ZS_READ_TIME. */
 zs_status zs_scope_admit_time(zs_parser *parser, zs_span word);
-/* Sets the message for the current token, a name that means nothing. */
-void zs_scope_explain_unknown(zs_parser *parser);
-/* Sets the message for the current token, a function that no bracket follows. */
-void zs_scope_explain_bare_function(zs_parser *parser);
+/* Fails at the current token, which is a name that means nothing. */
+zs_status zs_scope_explain_unknown(zs_parser *parser);
+/* Fails at the current token, which is a function that no bracket follows. */
+zs_status zs_scope_explain_bare_function(zs_parser *parser);
 
 /* Whether word is one such as log_2, log₂ or log_b. */
 bool zs_is_logarithm_with_base(zs_span word);

@@ -43,16 +43,6 @@ typedef struct zs_pending {
     zs_node_id exponent;    /* the 2 of sin^2(x), or ZS_NO_NODE */
 } zs_pending;
 
-#define FAIL_HERE(parser, ...) ZS_FAIL_AT((parser)->source, (parser)->token.start, __VA_ARGS__)
-
-static inline zs_span spelling(const zs_parser *parser, zs_token token) {
-    return zs_token_span(parser->source, token);
-}
-
-static inline zs_token peek(const zs_parser *parser) {
-    return zs_parser_token_after(parser, parser->token.end);
-}
-
 static inline zs_pending *top(const zs_parser *parser) {
     return parser->pending.count ? &parser->pending.items[parser->pending.count - 1] : NULL;
 }
@@ -94,5 +84,11 @@ const char *zs_call_signature(const zs_pending *item);
 zs_status zs_condition_spell(zs_parser *parser, bool after_value);
 /* At a relation, `and`, `or`, '?' or ':' that follows a value. */
 zs_status zs_condition_read_operator(zs_parser *parser);
+
+/* ---- fields.c ---- */
+
+/* At the quoted names of field("FILE" [, "ARRAY"] [, X, Y, Z]) or field_box. Loads the file, emits the
+ * field's index in the graph as the call's first argument, and moves past the names. */
+zs_status zs_field_names_read(zs_parser *parser);
 
 #endif

@@ -7,11 +7,6 @@
 
 enum { MOST_PARTS = 64 }; /* of an exponent that is looked into */
 
-static bool is_number(const zs_graph *graph, zs_node_id id, double value) {
-    const zs_node *node = &graph->nodes[id];
-    return node->kind == ZS_NODE_NUMBER && node->value.lo == value && node->value.hi == value;
-}
-
 /* Whether a constant is arithmetic on integers alone. Sets *divides if there is a quotient in it. */
 static bool is_of_integers(const zs_graph *graph, zs_node_id id, int *parts, bool *divides) {
     const zs_node *node = &graph->nodes[id];
@@ -29,9 +24,10 @@ static bool is_of_integers(const zs_graph *graph, zs_node_id id, int *parts, boo
 
 /* The sign of the root follows the parameters, so it is a constant of its own. */
 static zs_node_id root_by_parameters(zs_graph *graph, zs_node_id base, zs_node_id exponent) {
-    zs_node_id sides[3] = {base, NUMBER(-1), NUMBER(1)};
-    sides[1] = zs_graph_operation(graph, ZS_OP_POW, (zs_node_id[]){sides[1], exponent}, ZS_REAL_ROOT);
-    return MUL(BINARY(POW, ABS(base), exponent), TERNARY(SELECT, sides));
+    const zs_node_id minus_one = NUMBER(-1), one = NUMBER(1);
+    const zs_node_id sign =
+        zs_graph_operation(graph, ZS_OP_POW, (zs_node_id[]){minus_one, exponent}, ZS_REAL_ROOT);
+    return MUL(BINARY(POW, ABS(base), exponent), TERNARY(SELECT, base, sign, one));
 }
 
 /* For an exponent p / q with q odd. No formula has a jump where the root has none. */
@@ -47,7 +43,7 @@ static zs_node_id odd_root(zs_graph *graph, zs_node_id base, zs_node_id exponent
 zs_node_id zs_text_power(zs_graph *graph, zs_node_id base, zs_node_id exponent) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node a = graph->nodes[base], b = graph->nodes[exponent];
-    if (zs_node_is(&a, ZS_OP_EXP) && is_number(graph, a.in[0], 1)) return UNARY(EXP, exponent);
+    if (zs_node_is(&a, ZS_OP_EXP) && zs_graph_is_number(graph, a.in[0], 1)) return UNARY(EXP, exponent);
     int parts = 0;
     bool divides = false;
     if (!b.axes && a.range.lo < 0 && is_of_integers(graph, exponent, &parts, &divides) && divides) {
@@ -63,8 +59,7 @@ zs_node_id zs_text_root(zs_graph *graph, zs_node_id degree, zs_node_id radicand)
 }
 
 zs_node_id zs_text_logarithm(zs_graph *graph, zs_node_id base, zs_node_id operand) {
-    if (graph->status != ZS_OK) return ZS_NO_NODE;
-    if (is_number(graph, base, 2)) return UNARY(LOG2, operand);
-    if (is_number(graph, base, 10)) return UNARY(LOG10, operand);
+    if (zs_graph_is_number(graph, base, 2)) return UNARY(LOG2, operand);
+    if (zs_graph_is_number(graph, base, 10)) return UNARY(LOG10, operand);
     return DIV(UNARY(LOG, operand), UNARY(LOG, base));
 }

@@ -53,9 +53,8 @@ bool zs_name_is_function(zs_name meaning) {
 
 zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
                                  zs_node_id value) {
-    char *terminated = calloc(word.length + 1, 1);
+    char *terminated = strndup(word.text, word.length);
     if (!terminated) return ZS_FAIL_MEMORY();
-    memcpy(terminated, word.text, word.length);
     const zs_node_id node = zs_graph_parameter(graph, terminated, value);
     free(terminated);
     ZS_TRY(graph->status);
@@ -87,7 +86,7 @@ static zs_place later_definition(const zs_parser *parser, zs_span word) {
 }
 
 /* For "ax", "sinx" and "x2". */
-static bool hint_at_split(zs_parser *parser, zs_span word, zs_hint *hint) {
+static void hint_at_split(zs_parser *parser, zs_span word, zs_hint *hint) {
     for (size_t cut = word.length - 1; cut > 0 && word.length <= LONGEST_PAIR; cut--) {
         const zs_span left = {word.text, cut}, right = {word.text + cut, word.length - cut};
         zs_name first, second;
@@ -99,9 +98,8 @@ static bool hint_at_split(zs_parser *parser, zs_span word, zs_hint *hint) {
         const char *between = call ? "(" : exponent ? "^" : "*";
         (void)snprintf(hint->text, sizeof hint->text, "; did you mean '%s%s%s%s'?", zs_show(left).text,
                        between, zs_show(right).text, call ? ")" : "");
-        return true;
+        return;
     }
-    return false;
 }
 
 /* What other modellers call our shapes. */
@@ -139,60 +137,45 @@ static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool calle
 }
 
 /* For "level 8", "box: 0:1, level: 8" and "parameter r = 1". */
-static bool explain_keyword(const zs_parser *parser, zs_span word) {
-    const zs_source *source = parser->source;
-    const zs_token next = zs_parser_token_after(parser, parser->token.end);
+static zs_status check_keyword(const zs_parser *parser, zs_span word) {
+    const zs_token next = peek(parser);
     const char *example = zs_declaration_example(word);
-    if (example && (next.kind == ZS_TOKEN_COLON || next.kind == ZS_TOKEN_NUMBER)) {
-        zs_source_error(source, parser->token.start,
-                        "unknown name '%s'; did you mean a statement of its own such as '%s'?",
-                        zs_show(word).text, example);
-        return true;
-    }
+    if (example && (next.kind == ZS_TOKEN_COLON || next.kind == ZS_TOKEN_NUMBER))
+        return FAIL_HERE(parser, "unknown name '%s'; did you mean a statement of its own such as '%s'?",
+                         zs_show(word).text, example);
     if (next.kind != ZS_TOKEN_NAME || zs_parser_token_after(parser, next.end).kind != ZS_TOKEN_EQUALS)
-        return false;
+        return ZS_OK;
     zs_suggestion suggestion = {.word = word};
     zs_suggestion_offer(&suggestion, zs_span_of("param"));
     zs_suggestion_offer(&suggestion, zs_span_of("parameter"));
-    if (!suggestion.best.text) return false;
-    zs_source_error(source, parser->token.start, "unknown name '%s'; %s", zs_show(word).text,
-                    zs_span_matches(word, "param") ? "each parameter is a statement of its own"
-                                                   : "did you mean 'param'?");
-    return true;
+    if (!suggestion.best.text) return ZS_OK;
+    return FAIL_HERE(parser, "unknown name '%s'; %s", zs_show(word).text,
+                     zs_span_matches(word, "param") ? "each parameter is a statement of its own"
+                                                    : "did you mean 'param'?");
 }
 
-void zs_scope_explain_unknown(zs_parser *parser) {
-    const zs_source *source = parser->source;
-    const zs_place place = parser->token.start;
-    const zs_span word = zs_token_span(source, parser->token);
+zs_status zs_scope_explain_unknown(zs_parser *parser) {
+    const zs_span word = spelling(parser, parser->token);
     const zs_shown shown = zs_show(word);
-    if (zs_span_equals(word, parser->defining)) {
-        zs_source_error(source, place, "'%s' is used in its own definition; recursion is not allowed",
-                        shown.text);
-        return;
-    }
-    if (explain_keyword(parser, word)) return;
+    if (zs_span_equals(word, parser->defining))
+        return FAIL_HERE(parser, "'%s' is used in its own definition; recursion is not allowed", shown.text);
+    ZS_TRY(check_keyword(parser, word));
     const zs_place later = parser->constant ? ZS_NOWHERE : later_definition(parser, word);
-    if (later != ZS_NOWHERE) {
-        zs_source_error(source, place, "'%s' is used before its definition on line %u", shown.text,
-                        zs_source_line(source, later));
-        return;
-    }
-    const bool called = zs_parser_token_after(parser, parser->token.end).kind == ZS_TOKEN_OPEN;
+    if (later != ZS_NOWHERE)
+        return FAIL_HERE(parser, "'%s' is used before its definition on line %u", shown.text,
+                         zs_source_line(parser->source, later));
+    const bool called = peek(parser).kind == ZS_TOKEN_OPEN;
     zs_hint hint = hint_at_nearest(parser, word, called);
-    if (!called || !hint.text[0]) (void)hint_at_split(parser, word, &hint);
+    if (!called || !hint.text[0]) hint_at_split(parser, word, &hint);
     int first; /* a Cyrillic letter can look just like x or y */
     if (zs_utf8_read(word.text, word.length, &first) > 1)
-        zs_source_error(source, place, "unknown name '%s' (it starts with U+%04X)%s", shown.text, first,
-                        hint.text);
-    else
-        zs_source_error(source, place, "unknown name '%s'%s", shown.text, hint.text);
+        return FAIL_HERE(parser, "unknown name '%s' (it starts with U+%04X)%s", shown.text, first, hint.text);
+    return FAIL_HERE(parser, "unknown name '%s'%s", shown.text, hint.text);
 }
 
-void zs_scope_explain_bare_function(zs_parser *parser) {
-    const zs_source *source = parser->source;
-    const zs_token next = zs_parser_token_after(parser, parser->token.end);
-    const zs_span word = zs_token_span(source, parser->token), rest = zs_token_span(source, next);
+zs_status zs_scope_explain_bare_function(zs_parser *parser) {
+    const zs_token next = peek(parser);
+    const zs_span word = spelling(parser, parser->token), rest = spelling(parser, next);
     zs_name meaning;
     if (next.kind == ZS_TOKEN_NAME && word.length + rest.length <= LONGEST_PAIR &&
         !zs_scope_find(parser, rest, false, &meaning)) {
@@ -200,12 +183,11 @@ void zs_scope_explain_bare_function(zs_parser *parser) {
         memcpy(letters, word.text, word.length);
         memcpy(letters + word.length, rest.text, rest.length);
         const zs_span joined = {letters, word.length + rest.length};
-        if (zs_scope_find(parser, joined, false, &meaning)) {
-            zs_source_error(source, next.start, "unknown name '%s' in '%s %s'; did you mean '%s'?",
-                            zs_show(rest).text, zs_show(word).text, zs_show(rest).text, zs_show(joined).text);
-            return;
-        }
+        if (zs_scope_find(parser, joined, false, &meaning))
+            return ZS_FAIL_AT(parser->source, next.start, "unknown name '%s' in '%s %s'; did you mean '%s'?",
+                              zs_show(rest).text, zs_show(word).text, zs_show(rest).text,
+                              zs_show(joined).text);
     }
-    zs_source_error(source, parser->token.start, "'%s' is a function; put its arguments in brackets: %s(...)",
-                    zs_show(word).text, zs_show(word).text);
+    return FAIL_HERE(parser, "'%s' is a function; put its arguments in brackets: %s(...)", zs_show(word).text,
+                     zs_show(word).text);
 }

@@ -209,10 +209,7 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
         if (token.starts_line && complete && !continues(source, statement, token)) break;
         if (token.kind == ZS_TOKEN_BAD || token.kind == ZS_TOKEN_QUOTED)
             ZS_TRY(zs_source_check_decoded(source, token.start, token.end));
-        if (token.kind == ZS_TOKEN_BAD) {
-            zs_token_explain(source, token);
-            return ZS_BAD_INPUT;
-        }
+        if (token.kind == ZS_TOKEN_BAD) return zs_token_explain(source, token);
         if (token.kind == ZS_TOKEN_COLON && !declaration && !open.questions)
             return fail_colon(source, statement, open, token);
         if (count == ZS_MAX_STEPS)

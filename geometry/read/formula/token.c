@@ -245,27 +245,21 @@ bool zs_tokens_pair(const zs_source *source, zs_token opener, zs_token closer) {
     return source->text[closer.start] == (first == '(' ? ')' : first == '[' ? ']' : '}');
 }
 
-void zs_token_explain(const zs_source *source, zs_token token) {
+zs_status zs_token_explain(const zs_source *source, zs_token token) {
     const char *text = source->text + token.start;
-    if (token.kind == ZS_TOKEN_BAD && strchr("\"'", *text) && token.start && text[-1] == '(') {
-        zs_source_error(source, token.start, "this quotation mark is never closed");
-        return;
-    }
-    for (size_t i = 0; i < COUNT(foreign_signs); i++) {
-        if (!match(text, foreign_signs[i].text)) continue;
-        zs_source_error(source, token.start, "'%s' is not an operator here; %s", foreign_signs[i].text,
-                        foreign_signs[i].advice);
-        return;
-    }
+    if (token.kind == ZS_TOKEN_BAD && strchr("\"'", *text) && token.start && text[-1] == '(')
+        return ZS_FAIL_AT(source, token.start, "this quotation mark is never closed");
+    for (size_t i = 0; i < COUNT(foreign_signs); i++)
+        if (match(text, foreign_signs[i].text))
+            return ZS_FAIL_AT(source, token.start, "'%s' is not an operator here; %s", foreign_signs[i].text,
+                              foreign_signs[i].advice);
     int c;
     (void)zs_utf8_read(text, token.end - token.start, &c);
     if (c < 0x20 || (c >= 0x7F && c < 0xA0))
-        zs_source_error(source, token.start, "unexpected control character U+%04X", c);
-    else if (c < 0x80)
-        zs_source_error(source, token.start, "unexpected character '%c'", *text);
-    else
-        zs_source_error(source, token.start, "unexpected character '%s' (U+%04X)",
-                        zs_show(zs_token_span(source, token)).text, c);
+        return ZS_FAIL_AT(source, token.start, "unexpected control character U+%04X", c);
+    if (c < 0x80) return ZS_FAIL_AT(source, token.start, "unexpected character '%c'", *text);
+    return ZS_FAIL_AT(source, token.start, "unexpected character '%s' (U+%04X)",
+                      zs_show(zs_token_span(source, token)).text, c);
 }
 
 bool zs_token_superscript(const zs_source *source, zs_token token, double *value) {

@@ -83,8 +83,8 @@ static inline bool zs_token_ends_value(zs_token token) {
 /* Whether those are the two sides of one shape of bracket, or two bars. */
 bool zs_tokens_pair(const zs_source *source, zs_token opener, zs_token closer);
 
-/* Sets the message for a ZS_TOKEN_BAD, or a ZS_TOKEN_QUOTED that is out of place. */
-void zs_token_explain(const zs_source *source, zs_token token);
+/* Fails with the message for a ZS_TOKEN_BAD, or for a ZS_TOKEN_QUOTED that is out of place. */
+zs_status zs_token_explain(const zs_source *source, zs_token token);
 
 /* The value of a ZS_TOKEN_SUPERSCRIPT; false unless it is an integer of at most 15 digits. */
 bool zs_token_superscript(const zs_source *source, zs_token token, double *value);
