@@ -26,7 +26,7 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     model->written = f;
     model->is_nonstrict = solid != root;
     const zs_node_id regrouped = zs_graph_regroup(&model->graph, solid);
-    zs_constant_forget(&model->graph);
+    zs_constant_free_cache(&model->graph);
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
     for (uint32_t i = 0; i < model->graph.field_count && status == ZS_OK; i++)

@@ -25,10 +25,10 @@ struct zs_model {
     int dimension;
     zs_graph graph;
     zs_value written;     /* f as it was written, for other models to take in */
-    zs_node_id root;      /* its values: see zs_graph_plain_value */
-    uint8_t *uses;        /* of that: see zs_graph_count_uses */
-    zs_node_id solid;     /* see zs_graph_solid */
-    zs_tape tape;         /* of that, regrouped */
+    zs_node_id root;      /* f with the values that users see: see zs_graph_plain_value */
+    uint8_t *uses;        /* how often root uses each node: see zs_graph_count_uses */
+    zs_node_id solid;     /* a function that is negative on the solid: see zs_graph_solid */
+    zs_tape tape;         /* the tape of `solid`, regrouped */
     bool is_nonstrict;    /* the tape may be below 0 where f is 0 */
     bool is_for_pictures; /* see picture_model.h */
     zs_declared declared;
@@ -45,7 +45,7 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f);
  * cancellations that were written. Destroy *out also on failure. */
 zs_status zs_model_as_written(zs_model **out, const zs_model *model);
 
-/* The rough cost of one cell's worth of work on `side` points an axis: zs_tape_cost and what goes with it. */
+/* The rough cost of evaluating one cell on `side` points along each axis, overhead included. */
 static inline uint64_t zs_model_cost(const zs_model *model, int side) {
     return model->direct ? 2000 : zs_tape_cost(&model->tape, (uint64_t)side) + 50;
 }

@@ -7,7 +7,7 @@ zs_status zs_model_for_pictures(zs_model **out, const zs_model *model, double ma
     *out = NULL;
     zs_graph graph = {0};
     zs_value f = model->written;
-    if (!model->direct && !model->is_for_pictures && model->graph.count <= ZS_MOST_STUDIED_NODES) {
+    if (!model->direct && !model->is_for_pictures && model->graph.count <= ZS_MOST_ALGEBRA_NODES) {
         zs_graph_clone(&graph, &model->graph);
         f.node = zs_graph_cancel_large_terms(&graph, f.node, magnitude);
         f.node = zs_graph_join_fractions(&graph, f.node);

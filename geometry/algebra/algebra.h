@@ -1,12 +1,12 @@
-/* What algebra on a graph can show and enclosures cannot: that terms cancel exactly. These calls add nodes to
- * the graph, and fail only through its status. */
+/* Symbolic algebra on a graph. It shows that terms cancel exactly, which enclosures cannot. These calls add
+ * nodes to the graph, and fail only through its status. */
 #ifndef ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
 #define ZS_GEOMETRY_ALGEBRA_ALGEBRA_H
 
 #include "geometry/graph/graph.h"
 
 /* Larger graphs are left as they are. */
-enum { ZS_MOST_STUDIED_NODES = 1 << 14 };
+enum { ZS_MOST_ALGEBRA_NODES = 1 << 14 };
 
 /* ---- fractions.c ---- */
 
@@ -41,7 +41,8 @@ zs_node_id zs_graph_level_plateaus(zs_graph *graph, zs_node_id a, zs_node_id b, 
  * with narrower ranges for the noise that is made of those. */
 zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root);
 
-/* ---- derivative.c. A node is a function of `variable` and of the nodes that do not depend on that. ---- */
+/* ---- derivative.c. Here `variable` may be any node, and nodes that do not depend on it are constant.
+ * ---- */
 
 zs_node_id zs_graph_substitute(zs_graph *graph, zs_node_id root, zs_node_id variable, zs_node_id value);
 
@@ -55,13 +56,14 @@ enum { ZS_MOST_LIMITS = 8 };
 /* The value a, undefined also where b is. */
 zs_node_id zs_graph_defined_with(zs_graph *graph, zs_node_id a, zs_node_id b);
 
-/* For a quotient that is 0 / 0 on some surfaces, finds a function for each that encloses it, and is bounded
- * beside that surface. It does so on any box on which that function has no flags. Returns how many. */
+/* For each surface on which a quotient is 0 / 0, finds a function that is bounded beside that surface. The
+ * function encloses the quotient on any box where its own enclosure has no flags. Returns how many were
+ * found. */
 int zs_graph_find_limits(zs_graph *graph, zs_node_id numerator, zs_node_id denominator,
                          zs_node_id limits[ZS_MOST_LIMITS]);
 
-/* A function that encloses that under root, with each difference such as g(x + 1e-6) - g(x) taken from g's
- * derivatives. It is defined at the same points. */
+/* Returns a function that encloses the one under root, and has the same domain. Each difference such as g(x +
+ * 1e-6) - g(x) is replaced by its Taylor expansion. */
 zs_node_id zs_graph_expand_differences(zs_graph *graph, zs_node_id root);
 
 #endif

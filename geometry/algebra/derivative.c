@@ -1,4 +1,4 @@
-/* Derivatives as nodes, by the same rules as the numbers of gradient.inl. */
+/* Symbolic differentiation, by the same rules as the automatic differentiation of gradient.inl. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ zs_node_id zs_graph_substitute(zs_graph *graph, zs_node_id root, zs_node_id vari
     return zs_graph_rewrite(graph, root, replace, &(substitution){variable, value});
 }
 
-/* ---- What the rules need of nodes. They have no argument for the graph. ---- */
+/* ---- The primitives that gradient_rules.inl needs. It passes no graph, so that is thread-local. ---- */
 
 static _Thread_local zs_graph *building;
 

@@ -10,8 +10,7 @@
 
 enum { MOST_SUMMANDS = 256, MOST_POWER = 128, MOST_DEPTH = 200, MOST_WORK = 1 << 18, MOST_BITS = 4096 };
 
-/* ---- Arithmetic. Each step gives a new expansion, or NULL if that would be too large or there is no memory.
- * ---- */
+/* ---- Arithmetic. Each step returns a new expansion, or NULL if it is too large or memory runs out. ---- */
 
 static void destroy(zs_expansion *e) {
     for (uint32_t i = 0; e && i < e->count; i++) mpq_clear(e->summands[i].coefficient);

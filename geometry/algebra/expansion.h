@@ -1,5 +1,6 @@
-/* Expressions multiplied out exactly: sums of rational multiples of products of atoms. An atom is any node
- * that is no sum, product, whole power or rational constant, and one that would expand too far.
+/* Expressions multiplied out exactly: sums of rational multiples of products of atoms. An atom is a node that
+ * is not a sum, a product, an integer power or a rational constant, or one whose expansion would be too
+ * large.
  *
  * An expansion equals its expression wherever that is defined. */
 #ifndef ZS_GEOMETRY_ALGEBRA_EXPANSION_H

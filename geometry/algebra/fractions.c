@@ -1,5 +1,6 @@
-/* A pole that meets another, as in tan(x) - 1 / cos(x), or a zero, as in x cot(x). The enclosure of such a
- * sum or product holds every number there. As one quotient it has a plain pole, or a 0 / 0 with a limit. */
+/* Puts terms over one denominator where a pole meets another, as in tan(x) - 1 / cos(x), or meets a zero, as
+ * in x cot(x). The enclosure of such a sum or product holds every number there. As one quotient it has a
+ * plain pole, or a 0 / 0 with a limit. */
 #include "geometry/algebra/algebra.h"
 #include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
@@ -7,7 +8,7 @@
 
 enum { MOST_DEPTH = 6, MOST_DIVISORS = 4, MOST_POWER = 8 };
 
-/* A numerator over a product of powers. A term that is no quotient has none. */
+/* A numerator over a product of powers. For a term that is no quotient, count is 0. */
 typedef struct fraction {
     zs_node_id numerator;
     int count;
@@ -98,7 +99,7 @@ static bool may_vanish_at(zs_graph *graph, zs_node_id node, zs_node_id place) {
 
 /* It tries a few places with every coordinate the same: small integers, and multiples of pi / 2. */
 static bool share_a_zero(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    if (graph->status != ZS_OK || graph->count > ZS_MOST_STUDIED_NODES ||
+    if (graph->status != ZS_OK || graph->count > ZS_MOST_ALGEBRA_NODES ||
         graph->nodes[a].axes != graph->nodes[b].axes)
         return false;
     if (graph->nodes[a].range.lo > 0 || graph->nodes[b].range.lo > 0) return false;
@@ -167,8 +168,8 @@ static zs_node_id join_product(zs_graph *graph, zs_node_id product) {
     return node_of(graph, &whole);
 }
 
-/* A power of a positive base is the exponential of a product, which may be one of those, as for (1 + x)^(1 /
- * x). */
+/* A power of a positive base is the exponential of a product, in which a pole may meet a zero. An example is
+ * (1 + x)^(1/x). */
 static zs_node_id join_power(zs_graph *graph, zs_node_id power) {
     const zs_node node = graph->nodes[power];
     if (!graph->nodes[node.in[0]].axes || !has_pole(&graph->nodes[node.in[1]])) return ZS_NO_NODE;

@@ -1,6 +1,5 @@
-/* Large terms that cancel, as in (x + 1e9)^2 - 2e9 x - 1e18 and sqrt(x + 1) - sqrt(x), whose rounding errors
- * would swamp what is left.
- */
+/* Rewrites sums in which large terms cancel, such as (x + 1e9)^2 - 2e9 x - 1e18 and sqrt(x + 1) - sqrt(x).
+ * Their rounding errors would swamp what is left. */
 #include <math.h>
 
 #include "geometry/algebra/algebra.h"

@@ -1,6 +1,6 @@
-/* Quotients and differences of two things that vanish together, by Taylor's theorem. That they vanish is
- * shown by an exact expansion. The point of the remainder is a constant that is only known to lie in a range,
- * so an enclosure takes in every point of it. */
+/* Encloses quotients and differences of two functions that vanish together, by Taylor's theorem. An exact
+ * expansion shows that they vanish. The intermediate point of the remainder term is an unknown constant in a
+ * range, so an enclosure covers every choice of it. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -18,14 +18,14 @@ typedef struct anchor {
 } anchor;
 
 static bool vanishes(zs_expander *expander, zs_node_id node, anchor at) {
-    if (node == ZS_NO_NODE || expander->graph->count > ZS_MOST_STUDIED_NODES) return false;
+    if (node == ZS_NO_NODE || expander->graph->count > ZS_MOST_ALGEBRA_NODES) return false;
     const zs_expansion *there =
         zs_expand(expander, zs_graph_substitute(expander->graph, node, at.variable, at.value));
     return there && !there->count;
 }
 
 /* The node somewhere between the anchor and the variable's own value. */
-static zs_node_id on_the_way(zs_graph *graph, zs_node_id node, anchor at, zs_node_id tag) {
+static zs_node_id at_intermediate_point(zs_graph *graph, zs_node_id node, anchor at, zs_node_id tag) {
     const zs_node_id point =
         ADD(at.value, MUL(zs_graph_unknown(graph, 0, 1, tag), SUB(at.variable, at.value)));
     return zs_graph_substitute(graph, node, at.variable, point);
@@ -36,16 +36,17 @@ zs_node_id zs_graph_defined_with(zs_graph *graph, zs_node_id a, zs_node_id b) {
     return partial ? ADD(a, MUL(NUMBER(0), b)) : a;
 }
 
-/* A function F whose first n - 1 derivatives are 0 at the anchor, as it is itself. With d the way from there
- * to the point, F = d^n / n! (leading + rest) by Taylor's theorem, if F is smooth all the way. `rest` is
- * undefined where it may not be. */
+/* The Taylor series of a function F that is 0 at the anchor, as are its first n - 1 derivatives. With d the
+ * offset from the anchor, F = d^n / n! (leading + rest) if F is smooth all the way. `rest` is undefined where
+ * F may not be smooth. */
 typedef struct series {
     int order;          /* n; 0 if there is no such series */
     zs_node_id leading; /* the n-th derivative at the anchor */
     zs_node_id rest;    /* d / (n + 1) times the next, somewhere on the way */
 } series;
 
-/* For a node that vanishes at the anchor. It stops at that order, even if the function vanishes further. */
+/* The series of a node that vanishes at the anchor. It stops at most_order, even if more derivatives
+ * vanish. */
 static series series_of(zs_expander *expander, zs_node_id node, anchor at, int most_order) {
     zs_graph *graph = expander->graph;
     zs_node_id derivative = zs_graph_derivative(graph, node, at.variable);
@@ -58,7 +59,7 @@ static series series_of(zs_expander *expander, zs_node_id node, anchor at, int m
     const zs_node_id leading = zs_graph_substitute(graph, derivative, at.variable, at.value);
     return (series){order, leading,
                     MUL(DIV(SUB(at.variable, at.value), NUMBER(order + 1)),
-                        on_the_way(graph, zs_graph_defined_with(graph, next, node), at, node))};
+                        at_intermediate_point(graph, zs_graph_defined_with(graph, next, node), at, node))};
 }
 
 /* ---- 0 / 0. ---- */
@@ -142,8 +143,8 @@ static zs_node_id note_without_step(zs_graph *graph, zs_node_id old, zs_node_id 
     return d->without[old] = old == d->step ? NUMBER(0) : rebuilt;
 }
 
-/* The choice takes the series alone only where it is proven to hold, has a rest below 1, and the step is
- * still small. */
+/* The SELECT takes the series only where it is proven to hold, its rest is below 1, and the step is still
+ * small. */
 static zs_node_id expand_difference(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {
     differences *d = context;
     const zs_node node = graph->nodes[old];
@@ -171,7 +172,7 @@ static zs_node_id find_step(const zs_graph *graph, zs_node_id first, zs_node_id 
 zs_node_id zs_graph_expand_differences(zs_graph *graph, zs_node_id root) {
     const zs_node_id last = root;
     differences d = {.expander = {.graph = graph, .atoms = ZS_ATOMS_NORMALISED}, .step = 2};
-    for (int i = 0; i < MOST_SMALL_STEPS && graph->status == ZS_OK && graph->count <= ZS_MOST_STUDIED_NODES;
+    for (int i = 0; i < MOST_SMALL_STEPS && graph->status == ZS_OK && graph->count <= ZS_MOST_ALGEBRA_NODES;
          i++) {
         d.step = find_step(graph, d.step + 1, last);
         if (d.step == ZS_NO_NODE) break;

@@ -1,7 +1,7 @@
 /* Two sides of a comparison may be equal on a whole region, a plateau, where rounding errors leave the sign
- * of their difference open however small the cell. This finds conditions that prove them equal and that
- * enclosures can decide. There are two kinds: the difference moves in steps and is less than one, or its
- * terms cancel once the branches of abs, min, max and the choices are known. */
+ * of their difference open however small the cell. This file finds conditions that prove them equal and that
+ * enclosures can decide. There are two kinds: the difference moves in steps and is smaller than one step, or
+ * its terms cancel once the branches of abs, min, max and select are known. */
 
 #include "geometry/algebra/algebra.h"
 #include "geometry/algebra/expansion.h"
@@ -19,51 +19,50 @@ static zs_node_id either(zs_graph *graph, zs_node_id a, zs_node_id b) {
 
 /* ---- Steps. ---- */
 
-/* Every value of a function is a whole multiple of unit / parts. The unit is a constant, or ZS_NO_NODE for 1.
- */
-typedef struct grain {
+/* Says that a function takes only whole multiples of unit / parts. A unit of ZS_NO_NODE means 1. */
+typedef struct quantum {
     zs_node_id unit;
     int64_t parts; /* 0 if there is no such step */
-} grain;
+} quantum;
 
-static grain grain_with(zs_node_id unit, int64_t parts) {
-    return (grain){unit, parts <= MOST_PARTS ? parts : 0};
+static quantum quantum_with(zs_node_id unit, int64_t parts) {
+    return (quantum){unit, parts <= MOST_PARTS ? parts : 0};
 }
 
 /* Whole multiples of u / p and of u / q are whole multiples of u / lcm(p, q). */
-static grain common_grain(grain a, grain b) {
-    if (!a.parts || !b.parts || a.unit != b.unit) return (grain){0};
+static quantum common_quantum(quantum a, quantum b) {
+    if (!a.parts || !b.parts || a.unit != b.unit) return (quantum){0};
     int64_t divisor = a.parts;
     for (int64_t rest = b.parts, next; rest; divisor = rest, rest = next) next = divisor % rest;
-    return grain_with(a.unit, a.parts / divisor * b.parts);
+    return quantum_with(a.unit, a.parts / divisor * b.parts);
 }
 
-static grain grain_of_product(zs_graph *graph, grain a, grain b) {
-    if (!a.parts || !b.parts) return (grain){0};
+static quantum quantum_of_product(zs_graph *graph, quantum a, quantum b) {
+    if (!a.parts || !b.parts) return (quantum){0};
     const zs_node_id unit = a.unit == ZS_NO_NODE   ? b.unit
                             : b.unit == ZS_NO_NODE ? a.unit
                                                    : MUL(a.unit, b.unit);
-    return grain_with(unit, a.parts * b.parts);
+    return quantum_with(unit, a.parts * b.parts);
 }
 
 /* p / q is a multiple of 1 / q, and any other constant is a multiple of itself. */
-static grain grain_of_constant(zs_graph *graph, zs_node_id id) {
+static quantum quantum_of_constant(zs_graph *graph, zs_node_id id) {
     int32_t p, q;
     const bool rational = !graph->nodes[id].has_parameters && zs_constant_ratio(graph, id, &p, &q);
-    return rational ? grain_with(ZS_NO_NODE, q) : (grain){id, 1};
+    return rational ? quantum_with(ZS_NO_NODE, q) : (quantum){id, 1};
 }
 
 /* It looks at no more than *budget nodes. */
-static grain grain_of(zs_graph *graph, zs_node_id id, int *budget) {
-    if (graph->status != ZS_OK || --*budget < 0) return (grain){0};
+static quantum quantum_of(zs_graph *graph, zs_node_id id, int *budget) {
+    if (graph->status != ZS_OK || --*budget < 0) return (quantum){0};
     const zs_node node = graph->nodes[id];
     const bool is_operation = node.kind == ZS_NODE_OPERATION;
     if (!node.axes && !(is_operation && (node.op == ZS_OP_MUL || node.op == ZS_OP_NEG)))
-        return grain_of_constant(graph, id);
-    if (!is_operation) return (grain){0};
-    if (zs_op_has(node.op, SVNA_STAIRS)) return (grain){ZS_NO_NODE, 1};
+        return quantum_of_constant(graph, id);
+    if (!is_operation) return (quantum){0};
+    if (zs_op_has(node.op, SVNA_STAIRS)) return (quantum){ZS_NO_NODE, 1};
     const zs_node_id *in = node.in + (node.op == ZS_OP_SELECT);
-    const grain a = grain_of(graph, in[0], budget);
+    const quantum a = quantum_of(graph, in[0], budget);
     if (!a.parts) return a;
     switch (node.op) {
     case ZS_OP_NEG:
@@ -76,23 +75,23 @@ static grain grain_of(zs_graph *graph, zs_node_id id, int *budget) {
     case ZS_OP_SELECT:
     case ZS_OP_MOD: /* a remainder is one operand less a whole multiple of the other */
     case ZS_OP_FMOD:
-    case ZS_OP_REMAINDER: return common_grain(a, grain_of(graph, in[1], budget));
+    case ZS_OP_REMAINDER: return common_quantum(a, quantum_of(graph, in[1], budget));
     case ZS_OP_CLAMP: {
-        const grain low = common_grain(a, grain_of(graph, in[1], budget));
-        return common_grain(low, grain_of(graph, in[2], budget));
+        const quantum low = common_quantum(a, quantum_of(graph, in[1], budget));
+        return common_quantum(low, quantum_of(graph, in[2], budget));
     }
-    case ZS_OP_FRACT: return common_grain(a, (grain){ZS_NO_NODE, 1});
-    case ZS_OP_SQR: return grain_of_product(graph, a, a);
-    case ZS_OP_MUL: return grain_of_product(graph, a, grain_of(graph, in[1], budget));
+    case ZS_OP_FRACT: return common_quantum(a, (quantum){ZS_NO_NODE, 1});
+    case ZS_OP_SQR: return quantum_of_product(graph, a, a);
+    case ZS_OP_MUL: return quantum_of_product(graph, a, quantum_of(graph, in[1], budget));
     case ZS_OP_DIV:
-        if (graph->nodes[in[1]].axes) return (grain){0};
-        return grain_of_product(graph, a, grain_of_constant(graph, DIV(NUMBER(1), in[1])));
+        if (graph->nodes[in[1]].axes) return (quantum){0};
+        return quantum_of_product(graph, a, quantum_of_constant(graph, DIV(NUMBER(1), in[1])));
     case ZS_OP_POWI: {
-        grain power = node.integer > 0 && node.integer <= 16 ? a : (grain){0};
-        for (int i = 1; i < node.integer && power.parts; i++) power = grain_of_product(graph, power, a);
+        quantum power = node.integer > 0 && node.integer <= 16 ? a : (quantum){0};
+        for (int i = 1; i < node.integer && power.parts; i++) power = quantum_of_product(graph, power, a);
         return power;
     }
-    default: return (grain){0};
+    default: return (quantum){0};
     }
 }
 
@@ -118,9 +117,9 @@ static zs_node_id within_a_step(zs_graph *graph, zs_node_id a, zs_node_id b, boo
     const zs_node_id difference = SUB(a, b);
     if (graph->status != ZS_OK) return ZS_NO_NODE;
     const zs_node_id constant = graph->nodes[a].axes ? b : a;
-    grain g = grain_of(graph, difference, &(int){MOST_NODES});
+    quantum g = quantum_of(graph, difference, &(int){MOST_NODES});
     const bool one_sided = !g.parts && graph->status == ZS_OK && !graph->nodes[constant].axes;
-    if (one_sided) g = grain_of(graph, constant == b ? a : b, &(int){MOST_NODES});
+    if (one_sided) g = quantum_of(graph, constant == b ? a : b, &(int){MOST_NODES});
     if (!g.parts || (g.parts == 1 && g.unit == ZS_NO_NODE && !always)) return ZS_NO_NODE;
     const zs_node_id step = DIV(g.unit == ZS_NO_NODE ? NUMBER(1) : ABS(g.unit), NUMBER((double)g.parts));
     const zs_node_id near = SUB(ABS(difference), HALF(step));
@@ -195,7 +194,8 @@ static int list_parts(search *s, zs_node_id id, int depth) {
     return s->count++;
 }
 
-/* Marks the parts that the chosen branches leave in use, and gives the last that has yet to choose, or -1. */
+/* Marks the parts that the chosen branches use. Returns the last of them whose branch is still open, or
+ * -1. */
 static int next_fork(search *s) {
     for (int i = 0; i < s->count; i++) s->parts[i].reached = i == s->count - 1;
     for (int i = s->count - 1; i >= 0; i--) {

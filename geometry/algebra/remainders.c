@@ -1,6 +1,6 @@
-/* In x - floor(x), and in x - 2 round(x / 2), the parts grow without bound and the sum does not. Noise is
- * made of such remainders, by curves that ease them and by blends between values. A cell across a jump sees
- * their whole ranges however small it is, so those are worked out closely too. */
+/* Bounds remainders such as x - floor(x) and x - 2 round(x / 2), whose terms are unbounded although their sum
+ * is not. Procedural noise applies easing curves to such remainders, and interpolates with the results. A
+ * cell across a jump sees the whole ranges of those however small it is, so they are bounded tightly too. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,8 +15,8 @@ enum { SLICES = 1024, MOST_CURVES = 1024 };
 /* What the rounding adds to its operand, or the range of any other atom. */
 static zs_enclosure range_of_atom(const zs_node *atom) {
     if (atom->kind != ZS_NODE_OPERATION || !zs_op_has(atom->op, SVNA_ROUNDS)) return atom->range;
-    const double reach = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
-    return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -reach, atom->op == ZS_OP_FLOOR ? 0 : reach, 0};
+    const double most = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
+    return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -most, atom->op == ZS_OP_FLOOR ? 0 : most, 0};
 }
 
 /* A rounding that was too large to expand is one summand, and stands for itself. */
@@ -37,12 +37,12 @@ static zs_enclosure range_of(const zs_expander *expander, const zs_expansion *e)
     return sum;
 }
 
-/* By enough to be worth an operation. */
+/* Whether x is narrower by enough to be worth a CLAMP operation. */
 static bool is_narrower(zs_enclosure x, zs_enclosure than) {
     return x.hi - x.lo < 0.9 * (than.hi - than.lo);
 }
 
-static zs_node_id held(zs_graph *graph, zs_node_id node, zs_enclosure range) {
+static zs_node_id clamped(zs_graph *graph, zs_node_id node, zs_enclosure range) {
     return TERNARY(CLAMP, node, NUMBER(range.lo), NUMBER(range.hi));
 }
 
@@ -68,8 +68,7 @@ static zs_node_id as_blend(zs_graph *graph, zs_node_id id) {
     return id;
 }
 
-/* ---- Curves: functions of one remainder alone, which are enclosed on each of many slices of its range. ----
- */
+/* ---- Curves are functions of one remainder alone. They are enclosed on many slices of its range. ---- */
 
 typedef struct curve {
     zs_node_id remainder;
@@ -123,7 +122,7 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (node.op == ZS_OP_FRACT) slice(s, old, (zs_enclosure){0, 1, 0});
     const zs_enclosure close = follow_curve(s, old);
     if (zs_is_bounded(close) && !close.flags)
-        return is_narrower(close, plain) ? held(graph, rebuilt, close) : rebuilt;
+        return is_narrower(close, plain) ? clamped(graph, rebuilt, close) : rebuilt;
 
     s->rounded[old] = zs_op_has(node.op, SVNA_STAIRS) ||
                       (zs_op_is_arithmetic(node.op) && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
@@ -134,7 +133,7 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
         return zs_is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;
     if (!is_narrower(range, plain)) return as_blend(graph, rebuilt);
     if (!s->curves[old]) slice(s, old, range);
-    return held(graph, rebuilt, range);
+    return clamped(graph, rebuilt, range);
 }
 
 zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root) {

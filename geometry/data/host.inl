@@ -1,5 +1,5 @@
-/* The operations with data, for the host's evaluators. A body over svna's scalars. With ZS_WITH_GRADIENTS it
- * also serves the kinds of geometry/eval/gradient.inl. */
+/* The operations with data, for the host's evaluators. Include this after svna, once for each precision. With
+ * ZS_WITH_GRADIENTS it also defines them for the types of geometry/eval/gradient.inl. */
 #include "geometry/data/field/enclose.h"
 #include "geometry/data/field/field.h"
 

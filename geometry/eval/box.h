@@ -1,4 +1,5 @@
-/* Boxes, and the numbers that work on the host is done in: roots, and the poles of plots. */
+/* Boxes of f64 intervals, and svna's f64 arithmetic with gradients, for work on the host such as finding
+ * roots. */
 #ifndef ZS_GEOMETRY_EVAL_BOX_H
 #define ZS_GEOMETRY_EVAL_BOX_H
 
@@ -21,7 +22,7 @@ typedef struct zs_box {
     zs_enclosure side[3];
 } zs_box;
 
-/* The point that part of the way through x. */
+/* Interpolates from x.lo, for a part of 0, to x.hi, for a part of 1. */
 static inline double zs_part_way(zs_enclosure x, double part) {
     return fmin(fmax((1 - part) * x.lo + part * x.hi, x.lo), x.hi);
 }
@@ -30,7 +31,7 @@ static inline bool zs_is_zero(zs_enclosure x) {
     return x.lo == 0 && x.hi == 0 && !x.flags;
 }
 
-/* Of a function's range at one point: whether it stands well above its rounding error. */
+/* Whether the enclosure of a function at one point is far larger than its rounding error. */
 static inline bool zs_is_clear_of_zero(zs_enclosure f) {
     return zs_magnitude(f) > 4 * zs_width(f);
 }

@@ -8,18 +8,18 @@
 typedef struct zs_equation {
     const zs_graph *graph;
     zs_settings settings;    /* borrowed */
-    zs_tape tape;            /* as it was written */
-    svna_f64_slopes *values; /* of the tape, from its last run */
+    zs_tape tape;            /* f as it was written, not regrouped */
+    svna_f64_slopes *values; /* each value of the tape, from its last run */
     struct zs_pieces *pieces;
-    struct zs_polynomial *polynomial; /* or NULL */
-    struct zs_quotient *quotients;    /* a list of those that have limits, in the order of the tape */
-    struct zs_quotient *due_quotient; /* the next of them that a run will meet */
+    struct zs_polynomial *polynomial;  /* or NULL */
+    struct zs_quotient *quotients;     /* a list of the 0 / 0 quotients that have limits, in tape order */
+    struct zs_quotient *next_quotient; /* the next of them that a run will meet */
     /* Unless it is NULL, a run calls this on each value that it has just worked out. */
     void (*narrow_value)(struct zs_equation *equation, uint32_t value);
     struct zs_precision_state *precise; /* NULL until the precision is raised */
-    bool is_for_picture;  /* terms that f64 cannot tell from 0 at one place are taken to vanish together */
+    bool is_for_picture;  /* Terms that f64 cannot tell from 0 at one point are assumed to vanish together. */
     bool fills_in_limits; /* a 0 / 0 that has a limit counts as defined and continuous; only for ranges */
-    bool finitely_many_roots; /* it was found to be a polynomial other than 0 */
+    bool finitely_many_roots; /* f was found to be a polynomial other than 0 */
     uint64_t work;            /* operations so far */
 } zs_equation;
 
@@ -31,7 +31,8 @@ void zs_equation_release(zs_equation *equation);
 
 /* ---- equation.c ---- */
 
-/* Sets up any node, for its range and slopes only. Release the layout also on failure. */
+/* Sets up the equation of any node, for zs_equation_range and zs_equation_slopes only. Release the layout
+ * also on failure. */
 zs_status zs_equation_lay_out(zs_equation *equation, const zs_graph *graph, zs_node_id root,
                               const zs_settings *settings);
 void zs_equation_release_layout(zs_equation *equation);
@@ -48,8 +49,8 @@ zs_enclosure zs_equation_apply(zs_equation *equation, zs_op op, const zs_enclosu
 
 zs_status zs_pieces_init(zs_equation *equation);
 
-/* Whether f is proven to have no zero in the box, though its range may hold 0: it leaps over 0 at a pole or a
- * jump, or only underflows. */
+/* Whether f is proven to have no zero in the box, although its range may contain 0. That happens if f passes
+ * 0 only at a pole or a jump, or if it underflows. */
 bool zs_pieces_miss_zero(zs_equation *equation, const zs_box *box);
 
 enum { ZS_MOST_PIECES = 4 };
@@ -61,14 +62,14 @@ typedef struct zs_ranges {
     bool never_zero; /* even if one of them holds 0 */
 } zs_ranges;
 
-/* It takes more trouble than zs_pieces_miss_zero: over a 0 / 0 along any axis, powers of negative numbers,
- * and jumps that coincide. */
+/* Encloses f in a few intervals. Unlike zs_pieces_miss_zero, it also handles a 0 / 0 along any axis, powers
+ * of negative numbers, and jumps that coincide. */
 zs_ranges zs_pieces_enclose(zs_equation *equation, const zs_box *box);
 
 /* ---- equation_enclose.c ---- */
 
-/* Encloses f on a box as closely as one look can, in pieces where it may be broken. *slopes gets its flags
- * and derivatives. */
+/* Encloses f on a box as tightly as it can without subdividing, in several intervals if f may be
+ * discontinuous. *slopes gets the flags and the derivatives. */
 zs_ranges zs_equation_enclose(zs_equation *equation, const zs_box *box, svna_f64_slopes *slopes);
 
 /* ---- equation_limits.c ---- */
@@ -78,7 +79,8 @@ void zs_quotients_release(zs_equation *equation);
 
 /* ---- equation_precise.c ---- */
 
-/* From then on, values at points and the expansions of polynomials lose no digits where terms cancel. */
+/* After this call, values at points and the expansions of polynomials use MPFR, so they lose no digits where
+ * terms cancel. */
 zs_status zs_equation_raise_precision(zs_equation *equation);
 void zs_equation_lower_precision(zs_equation *equation);
 /* Narrows f's range at a point. */
@@ -91,9 +93,9 @@ enum { ZS_MOST_DEGREE = 128 };
 /* Sets `polynomial` if f has a single unknown, and is or contains a polynomial that is worth expanding. */
 zs_status zs_polynomial_init(zs_equation *equation);
 
-/* At least the highest degree among those, or 0 if there are none. */
+/* An upper bound on the degrees of those polynomials, or 0 if there are none. */
 int zs_polynomial_degree(const zs_equation *equation);
-/* Whether all of f is one. */
+/* Whether f itself is such a polynomial. */
 bool zs_polynomial_is_whole(const zs_equation *equation);
 
 /* Narrows f and its derivative on the box, from their expansions about the centre. It must follow

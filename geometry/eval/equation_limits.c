@@ -1,6 +1,7 @@
-/* Quotients that are 0 / 0 somewhere, as (x^2 - y^2) / (x - y) is. Their intervals are unbounded there, and
- * loose all around. So each is also enclosed by the functions of zs_graph_find_limits. Algebra cannot show
- * that sin(3 x) is 0 where sin(x) is, so pictures also go by f64. */
+/* Encloses quotients that are 0 / 0 somewhere, as (x^2 - y^2) / (x - y) is. Their intervals are unbounded
+ * there, and loose all around. So each is also enclosed by the functions of zs_graph_find_limits. Algebra
+ * cannot show that sin(3 x) is 0 where sin(x) is, so pictures also accept a common zero that is only found
+ * numerically. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -16,7 +17,7 @@ typedef struct zs_quotient {
     zs_graph graph;
     int count;
     zs_equation limits[ZS_MOST_LIMITS];
-    /* Unless it is 0, the quotient is this power of that of two smooth terms. */
+    /* Unless `power` is 0, the quotient is (terms[0] / terms[1])^power, and both terms are smooth. */
     int power;
     zs_equation terms[2];
     bool has_common_zero;
@@ -24,7 +25,7 @@ typedef struct zs_quotient {
     struct zs_quotient *next;
 } quotient;
 
-/* The expression of a value, or ZS_NO_NODE once the steps have run out. */
+/* Copies the expression of a value into the graph. Returns ZS_NO_NODE once *steps has run out. */
 static zs_node_id copy_value(zs_graph *graph, const zs_equation *equation, uint32_t value, int *steps) {
     const zs_tape *tape = &equation->tape;
     if (value < 3) return value;
@@ -48,7 +49,8 @@ static uint32_t divisor_of(const zs_tape *tape, uint32_t value) {
     return zs_op_exponent(step->op, step->integer) < 0 ? step->in[0] : value;
 }
 
-/* Of a quotient, or of a product with a reciprocal. The tape has been run on all of space. */
+/* Whether the step is a quotient, or a product with a reciprocal, that may be 0 / 0. The tape must have been
+ * run on all of space. */
 static bool may_be_indeterminate(const zs_equation *equation, const zs_instruction *step) {
     for (int k = 0; k < 2 && (step->op == ZS_OP_DIV || step->op == ZS_OP_MUL); k++) {
         const uint32_t divisor =
@@ -61,7 +63,7 @@ static bool may_be_indeterminate(const zs_equation *equation, const zs_instructi
     return false;
 }
 
-/* Multiplies the numerator and the denominator by those of a factor. */
+/* Multiplies the numerator parts[0] and the denominator parts[1] by those of a factor. */
 static void take_factor(zs_graph *graph, zs_node_id factor, zs_node_id parts[2]) {
     const zs_node node = graph->nodes[factor];
     const bool divides = zs_node_is(&node, ZS_OP_DIV);
@@ -88,7 +90,7 @@ static zs_status lay_out_terms(quotient *q, const zs_node_id parts[2], const zs_
     return zs_equation_lay_out(&q->terms[1], graph, terms[1], settings);
 }
 
-static zs_status study(quotient *q, const zs_equation *equation) {
+static zs_status analyse_quotient(quotient *q, const zs_equation *equation) {
     zs_graph *graph = &q->graph;
     const zs_node_id whole = copy_value(graph, equation, q->value, &(int){MOST_STEPS});
     if (whole == ZS_NO_NODE) return graph->status;
@@ -116,9 +118,9 @@ static void destroy(quotient *q) {
     free(q);
 }
 
-/* Whether the numerator cannot be told from 0 at the denominator's zero on one line along that axis, which
- * has one. The line is at no round place, so it is taken to stand for all. Each step is one of the interval
- * Newton method. */
+/* Whether the numerator cannot be told from 0 where the denominator is 0, on one line along the axis. The
+ * denominator must have a zero on that line, which the interval Newton method finds. The line is in general
+ * position, so it is assumed to stand for all others. */
 static bool vanish_together(quotient *q, const zs_box *box, int axis) {
     bool is_known = q->has_common_zero;
     for (int k = 0; k < 3; k++)
@@ -141,9 +143,10 @@ static bool vanish_together(quotient *q, const zs_box *box, int axis) {
 }
 
 /* Given:  a box H around the given one, on which both terms are smooth, and the denominator D has a slope
- * other than 0 along an axis. H holds p - D(p) / slope for each p of the box, so D has a zero in H on the
- * line through p. Bound:  if the numerator is 0 there too, the quotient is that of their slopes at a point in
- * between, by Cauchy's mean value theorem. */
+ *         other than 0 along an axis. H holds p - D(p) / slope for each p of the box, so D has a zero in H on
+ *         the line through p.
+ * Bound:  if the numerator is 0 there too, the quotient equals the quotient of their slopes at a point in
+ *         between, by Cauchy's mean value theorem. */
 static bool assume_limit(quotient *q, const zs_box *box, zs_enclosure *z) {
     const svna_f64_slopes bottom = zs_equation_slopes(&q->terms[1], box);
     if (bottom.f.flags || fmax(bottom.f.lo, -bottom.f.hi) > 16 * zs_width(bottom.f)) return false;
@@ -151,14 +154,14 @@ static bool assume_limit(quotient *q, const zs_box *box, zs_enclosure *z) {
     for (int k = 1; k < 3; k++)
         if (fmax(bottom.d[k].lo, -bottom.d[k].hi) > fmax(bottom.d[axis].lo, -bottom.d[axis].hi)) axis = k;
     if (svna_f64_interval_possibly_zero(bottom.d[axis])) return false;
-    const double reach = 2 * zs_magnitude(svna_f64_interval_div(bottom.f, bottom.d[axis])) +
-                         0x1p-48 * zs_magnitude(box->side[axis]);
+    const double radius = 2 * zs_magnitude(svna_f64_interval_div(bottom.f, bottom.d[axis])) +
+                          0x1p-48 * zs_magnitude(box->side[axis]);
     zs_box around = *box;
-    around.side[axis] = svna_f64_interval_add(box->side[axis], (zs_enclosure){-reach, reach, 0});
+    around.side[axis] = svna_f64_interval_add(box->side[axis], (zs_enclosure){-radius, radius, 0});
     const svna_f64_slopes n = zs_equation_slopes(&q->terms[0], &around),
                           d = zs_equation_slopes(&q->terms[1], &around);
-    const zs_enclosure way = svna_f64_interval_div(bottom.f, d.d[axis]);
-    if (n.f.flags || d.f.flags || way.flags || !(zs_magnitude(way) <= reach) ||
+    const zs_enclosure distance = svna_f64_interval_div(bottom.f, d.d[axis]);
+    if (n.f.flags || d.f.flags || distance.flags || !(zs_magnitude(distance) <= radius) ||
         !svna_f64_interval_possibly_zero(n.f) || !vanish_together(q, &around, axis))
         return false;
     const zs_enclosure bound = zs_equation_apply(
@@ -167,29 +170,28 @@ static bool assume_limit(quotient *q, const zs_box *box, zs_enclosure *z) {
     return true;
 }
 
-/* Moves the work of a part to the whole. */
-static void charge(zs_equation *equation, zs_equation *part) {
+static void move_work(zs_equation *equation, zs_equation *part) {
     equation->work += part->work;
     part->work = 0;
 }
 
 /* Every run meets all the quotients in their order, so after the last one the first is due again. */
 static void narrow_quotient(zs_equation *equation, uint32_t value) {
-    quotient *q = equation->due_quotient;
+    quotient *q = equation->next_quotient;
     if (q->value != value) return;
-    equation->due_quotient = q->next ? q->next : equation->quotients;
+    equation->next_quotient = q->next ? q->next : equation->quotients;
     const zs_box box = {{equation->values[0].f, equation->values[1].f, equation->values[2].f}};
     zs_enclosure *z = &equation->values[value].f;
     if (svna_f64_interval_is_empty(*z)) return;
     bool has_limit = false;
     for (int i = 0; i < q->count; i++) {
         const zs_enclosure bound = zs_equation_range(&q->limits[i], &box);
-        charge(equation, &q->limits[i]);
+        move_work(equation, &q->limits[i]);
         if (!bound.flags) *z = svna_f64_interval_narrow(*z, bound.lo, bound.hi);
         has_limit |= !bound.flags;
     }
     if (!has_limit && q->power && equation->is_for_picture) has_limit = assume_limit(q, &box, z);
-    for (int i = 0; i < 2; i++) charge(equation, &q->terms[i]);
+    for (int i = 0; i < 2; i++) move_work(equation, &q->terms[i]);
     if (has_limit && equation->fills_in_limits) z->flags = 0;
 }
 
@@ -205,7 +207,7 @@ zs_status zs_quotients_init(zs_equation *equation) {
         if (!q) return ZS_FAIL_MEMORY();
         q->value = tape->code[i].out;
         zs_graph_init(&q->graph);
-        const zs_status status = study(q, equation);
+        const zs_status status = analyse_quotient(q, equation);
         if (status == ZS_OK && (q->count || q->power)) {
             *last = q;
             last = &q->next;
@@ -214,7 +216,7 @@ zs_status zs_quotients_init(zs_equation *equation) {
         }
         ZS_TRY(status);
     }
-    equation->due_quotient = equation->quotients;
+    equation->next_quotient = equation->quotients;
     if (equation->quotients) equation->narrow_value = narrow_quotient;
     return ZS_OK;
 }

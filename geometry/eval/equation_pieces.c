@@ -1,4 +1,5 @@
-/* Enclosures with gaps: each value of the tape, wherever it is defined, lies in one of a few intervals. */
+/* Encloses each value of the tape, wherever it is defined, in a union of a few intervals, called pieces. The
+ * gaps between them come from poles and jumps. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -6,7 +7,7 @@
 
 enum { MOST_PIECES = ZS_MOST_PIECES, MOST_ORDER = 1000 };
 
-/* A function that lies in factor (x - anchor)^order. */
+/* A function whose values lie in factor * (x - anchor)^order. */
 typedef struct power {
     zs_enclosure factor;
     int64_t order;
@@ -16,17 +17,17 @@ typedef struct zs_pieces {
     zs_enclosure at[MOST_PIECES + 1]; /* in order, apart, and without flags */
     int count;
     bool never_zero;
-    bool zero_at_anchor; /* exactly, at the box's simplest point */
-    bool used;           /* as an operand, while branches are counted */
+    bool zero_at_anchor; /* It is exactly 0 at the anchor, which is the box's simplest point. */
+    bool used;           /* count_branches has met it as an operand. */
     power power;
 } pieces;
 
-/* Which points of the box one run speaks for. */
+/* Says which points of the box one run encloses f on. */
 typedef struct scope {
-    bool thorough;
-    int open_axis,
-        open_end;  /* not those on that axis' low face (-1) or high face (1), unless open_end is 0 */
-    uint32_t held; /* only those at which this value is in `hold`, unless it is 0 */
+    bool thorough; /* Also apply the slower rules of include_limit and include_powers. */
+    int open_axis;
+    int open_end;  /* Unless this is 0, the low face (-1) or high face (1) of open_axis is left out. */
+    uint32_t held; /* Unless this is 0, only the points count at which that value lies in `hold`. */
     zs_enclosure hold;
 } scope;
 
@@ -40,7 +41,7 @@ static void close_gap(pieces *p, int i) {
     for (p->count--, i++; i < p->count; i++) p->at[i] = p->at[i + 1];
 }
 
-/* With one piece too many, the narrowest gap closes. */
+/* Adds an interval to the union. If that makes one piece too many, the narrowest gap closes. */
 static void include(pieces *p, zs_enclosure x) {
     if (svna_f64_interval_is_empty(x)) return;
     int place = p->count++;
@@ -80,28 +81,28 @@ static pieces integers_of(zs_enclosure steps) {
     return p;
 }
 
-/* What a step function needs to see of a, which never reaches its low end (-1) or its high end (1). Steps lie
- * at multiples of 1/2, so the double next to one stands for all the numbers between the two. */
-static zs_enclosure short_of(zs_enclosure a, int end) {
+/* Narrows the operand of a step function, given that it never reaches its low end (-1) or its high end (1).
+ * Steps lie at multiples of 1/2, so the double next to one stands for all the numbers between the two. */
+static zs_enclosure without_open_end(zs_enclosure a, int end) {
     double *open = end < 0 ? &a.lo : &a.hi;
     if (end && a.lo < a.hi && fabs(*open) < 0x1p50 && 2 * *open == floor(2 * *open))
         *open = nextafter(*open, end < 0 ? a.hi : a.lo);
     return a;
 }
 
-/* The end of a piece of a value that is not reached. A continuous value that rises strictly toward the open
- * face is below its value there, and so below its bound. */
+/* Returns the end of a piece, -1 or 1, that the value never reaches, or else 0. A continuous value that rises
+ * strictly toward the open face stays below its value there, and so below its bound. */
 static int unreached_end(const scope *s, const svna_f64_slopes *v, zs_enclosure piece) {
     const zs_enclosure slope = v->d[s->open_axis];
     const int end = v->f.flags ? 0 : slope.lo > 0 ? s->open_end : slope.hi < 0 ? -s->open_end : 0;
     return (end < 0 ? piece.lo == v->f.lo : piece.hi == v->f.hi) ? end : 0;
 }
 
-/* a - n |b| for each whole quotient n, within `whole`. The quotient misses the same end as a. */
-static void include_teeth(pieces *z, zs_enclosure (*rounding)(zs_enclosure), zs_enclosure a, zs_enclosure b,
-                          zs_enclosure whole, int open) {
+/* Includes a - n |b| for each whole quotient n, within `whole`. a / |b| has the same open end as a. */
+static void include_sawtooth(pieces *z, zs_enclosure (*rounding)(zs_enclosure), zs_enclosure a,
+                             zs_enclosure b, zs_enclosure whole, int open) {
     b = svna_f64_interval_abs(b);
-    const pieces n = integers_of(rounding(short_of(svna_f64_interval_div(a, b), open)));
+    const pieces n = integers_of(rounding(without_open_end(svna_f64_interval_div(a, b), open)));
     for (int i = 0; i < n.count; i++)
         include(z, svna_f64_interval_intersect(svna_f64_interval_sub(a, svna_f64_interval_mul(n.at[i], b)),
                                                whole));
@@ -112,8 +113,8 @@ static zs_enclosure half_of(zs_enclosure x, bool positive) {
                                        (zs_enclosure){positive ? 0 : -INFINITY, positive ? INFINITY : 0, 0});
 }
 
-/* Each side of 0 of one operand, on which svna bounds one side of a pole there. The two sides cover the
- * operand, so this is sound wherever the poles are. */
+/* Applies the operation to each side of 0 of one operand, where svna bounds one side of a pole at 0. The two
+ * sides cover the operand, so this is sound wherever the poles are. */
 static void include_sides(zs_equation *equation, pieces *z, const zs_instruction *step,
                           const zs_enclosure x[3], int operand) {
     for (int side = 0; side < 2; side++) {
@@ -123,10 +124,10 @@ static void include_sides(zs_equation *equation, pieces *z, const zs_instruction
     }
 }
 
-/* The result of an operation that has a pole or a jump on x, and the range `whole`. False if no gap is known.
- */
-static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction *step,
-                          const zs_enclosure x[3], zs_enclosure whole, int open) {
+/* Includes the result of an operation that has a pole or a jump on x. Returns false if it knows of no gap in
+ * `whole`. */
+static bool include_with_gaps(zs_equation *equation, pieces *z, const zs_instruction *step,
+                              const zs_enclosure x[3], zs_enclosure whole, int open) {
     const zs_enclosure a = x[0], first = zs_point(a.lo), last = zs_point(a.hi);
     const zs_op op = step->op;
     if (op == ZS_OP_TAN || op == ZS_OP_COT) {
@@ -141,14 +142,14 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
     } else if (zs_op_has(op, SVNA_POLES)) {
         include_sides(equation, z, step, x, op == ZS_OP_DIV);
     } else if (zs_op_has(op, SVNA_STAIRS)) {
-        const zs_enclosure within[3] = {short_of(a, open), a, a};
+        const zs_enclosure within[3] = {without_open_end(a, open), a, a};
         const pieces steps = integers_of(open ? zs_equation_apply(equation, op, within, 0) : whole);
         for (int i = 0; i < steps.count; i++) include(z, steps.at[i]);
     } else if (op == ZS_OP_FRACT || op == ZS_OP_MOD) {
-        include_teeth(z, svna_f64_interval_floor, a, op == ZS_OP_MOD ? x[1] : zs_point(1), whole, open);
+        include_sawtooth(z, svna_f64_interval_floor, a, op == ZS_OP_MOD ? x[1] : zs_point(1), whole, open);
     } else if (op == ZS_OP_FMOD || op == ZS_OP_REMAINDER) {
-        include_teeth(z, op == ZS_OP_FMOD ? svna_f64_interval_trunc : svna_f64_interval_rint, a, x[1], whole,
-                      open);
+        include_sawtooth(z, op == ZS_OP_FMOD ? svna_f64_interval_trunc : svna_f64_interval_rint, a, x[1],
+                         whole, open);
     } else if (op == ZS_OP_ATAN2 && a.lo < 0 && a.hi >= 0) {
         /* The angles below the axis mirror those above it. */
         include(z, svna_f64_interval_atan2((zs_enclosure){0, a.hi, 0}, x[1]));
@@ -159,7 +160,7 @@ static bool include_apart(zs_equation *equation, pieces *z, const zs_instruction
     return true;
 }
 
-/* What follows from the operation itself, however its result underflows. */
+/* Whether the result cannot be 0, even if its enclosure underflows. */
 static bool cannot_be_zero(const zs_instruction *step, const pieces *a, const pieces *b) {
     switch (step->op) {
     case ZS_OP_MUL: return a->never_zero && b->never_zero;
@@ -291,7 +292,8 @@ static void include_result(zs_equation *equation, pieces *z, const zs_instructio
                 const zs_enclosure whole = zs_equation_apply(equation, step->op, x, step->integer);
                 if (svna_f64_interval_is_empty(whole)) continue;
                 const int open = unreached_end(s, &equation->values[step->in[0]], x[0]);
-                if (!(whole.flags & SVNA_MAYBE_JUMPS) || !include_apart(equation, z, step, x, whole, open))
+                if (!(whole.flags & SVNA_MAYBE_JUMPS) ||
+                    !include_with_gaps(equation, z, step, x, whole, open))
                     include(z, whole);
             }
 }
@@ -311,7 +313,7 @@ static power sum_of(power a, power b, zs_enclosure offset) {
                    lower.order};
 }
 
-/* What the operands' powers say, or a factor that is flagged. */
+/* The result's power, from those of the operands. Its factor is flagged if the operation has no rule. */
 static power power_of_result(const zs_instruction *step, power a, power b, zs_enclosure offset) {
     switch (step->op) {
     case ZS_OP_NEG: return (power){svna_f64_interval_neg(a.factor), a.order};
@@ -355,7 +357,7 @@ static bool is_punctured(zs_equation *equation, const zs_box *box, int axis) {
     return svna_f64_interval_is_empty(zs_equation_range(equation, &anchor));
 }
 
-/* axis is -1, or that for which is_punctured has just said yes. */
+/* Encloses every value. axis is -1, or one for which is_punctured has just returned true. */
 static const pieces *run(zs_equation *equation, const zs_box *box, int axis, const scope *s) {
     const zs_tape *tape = &equation->tape;
     const uint32_t first = zs_tape_first_result(tape), count = first + tape->length;
@@ -401,7 +403,7 @@ static const pieces *run_on(zs_equation *equation, const zs_box *box, scope s) {
     return run(equation, box, axis, &s);
 }
 
-/* Before the axis' simplest value, at it, and after it. */
+/* Narrows f by three runs: below the axis' simplest value, at it, and above it. */
 static void narrow_by_sides(zs_equation *equation, pieces *f, const zs_box *box, int axis) {
     const zs_enclosure whole = box->side[axis];
     const double at = zs_box_simplest(box).side[axis].lo;
@@ -423,8 +425,8 @@ static void narrow_by_cases(zs_equation *equation, pieces *f, const zs_box *box,
     narrow(f, &all);
 }
 
-/* Of the last run: how many steps made gaps of their own, and the first value with gaps that was used again,
- * or 0. */
+/* Counts the steps of the last run that made gaps of their own. Sets *shared to the first value with gaps
+ * that is used twice, if there is one. */
 static int count_branches(zs_equation *equation, uint32_t *shared) {
     int branches = 0;
     for (const zs_instruction *step = equation->tape.code; step < equation->tape.code + equation->tape.length;

@@ -1,7 +1,6 @@
-/* The polynomials in an equation in one unknown, expanded about a point. Their terms cancel there once and
- * for all, whereas in an interval over a box each would add its own width. That matters beside multiple and
- * ill-conditioned roots.
- */
+/* Expands the polynomials in an equation in one unknown about a point. Their terms then cancel in the
+ * coefficients, whereas in an interval over a box each would add its own width. That matters beside multiple
+ * and ill-conditioned roots. */
 #include "geometry/eval/equation_polynomial.h"
 
 #include <stdlib.h>
@@ -13,7 +12,8 @@ enum {
     LEAST_INNER_DEGREE = 4 /* below this, expanding a mere part of f costs more than it saves */
 };
 
-/* Past ZS_MOST_DEGREE if the result is no polynomial. */
+/* The degree of a result from those of its operands. It is above ZS_MOST_DEGREE if the result is no
+ * polynomial. */
 static int64_t degree_of_product(const zs_instruction *step, int64_t a, int64_t b) {
     switch (step->op) {
     case ZS_OP_MUL:
@@ -40,10 +40,10 @@ static bool is_worth_expanding(const zs_polynomial *p) {
     return p->is_summed && p->degree >= LEAST_INNER_DEGREE;
 }
 
-/* Returns whether any is largest. */
-static bool mark_largest(const zs_tape *tape, zs_polynomial *p) {
+/* Sets is_maximal and is_needed. Returns whether any value is maximal. */
+static bool mark_maximal(const zs_tape *tape, zs_polynomial *p) {
     zs_polynomial *f = &p[tape->result];
-    bool any = f->is_needed = f->is_largest = f->split == ZS_ALL_POLYNOMIAL || is_worth_expanding(f);
+    bool any = f->is_needed = f->is_maximal = f->split == ZS_ALL_POLYNOMIAL || is_worth_expanding(f);
     for (uint32_t i = tape->length; i-- > 0;) {
         const zs_instruction *step = &tape->code[i];
         for (int k = 0; k < 3; k++) {
@@ -51,7 +51,7 @@ static bool mark_largest(const zs_tape *tape, zs_polynomial *p) {
             if (p[step->out].split != ZS_ALL_REST)
                 operand->is_needed |= p[step->out].is_needed;
             else if (is_worth_expanding(operand))
-                any = operand->is_needed = operand->is_largest = true;
+                any = operand->is_needed = operand->is_maximal = true;
         }
     }
     return any;
@@ -68,7 +68,7 @@ zs_status zs_polynomial_init(zs_equation *equation) {
         p[step->out] = split(step, &p[step->in[0]], &p[step->in[1]]);
     size_t total = 0;
     for (uint32_t i = 0; i < count; total += (size_t)p[i++].degree + 1) p[i].first = total;
-    const bool is_wanted = total <= MOST_COEFFICIENTS && mark_largest(tape, p);
+    const bool is_wanted = total <= MOST_COEFFICIENTS && mark_maximal(tape, p);
     equation->polynomial = is_wanted ? realloc(p, count * sizeof *p + total * sizeof(zs_enclosure)) : NULL;
     if (!equation->polynomial) {
         free(p);
@@ -86,7 +86,7 @@ zs_status zs_polynomial_init(zs_equation *equation) {
 int zs_polynomial_degree(const zs_equation *equation) {
     int degree = 0;
     for (uint32_t i = 0; equation->polynomial && i < zs_tape_value_count(&equation->tape); i++)
-        if (equation->polynomial[i].is_largest && equation->polynomial[i].degree > degree)
+        if (equation->polynomial[i].is_maximal && equation->polynomial[i].degree > degree)
             degree = equation->polynomial[i].degree;
     return degree;
 }
@@ -135,7 +135,7 @@ static void narrow_slopes(svna_f64_slopes *z, int axis, zs_enclosure value, zs_e
 }
 
 /* A value is its polynomial plus its rest, and so is its derivative. Horner's scheme encloses the first. */
-static void narrow_largest(zs_equation *equation, uint32_t index, int axis, zs_enclosure offset) {
+static void narrow_maximal(zs_equation *equation, uint32_t index, int axis, zs_enclosure offset) {
     const zs_polynomial *p = &equation->polynomial[index];
     zs_enclosure value = zs_point(0), slope = value;
     for (int i = p->degree; i >= 0; i--) {
@@ -152,9 +152,9 @@ static void narrow_largest(zs_equation *equation, uint32_t index, int axis, zs_e
         narrow_slopes(&equation->values[index], axis, value, slope);
 }
 
-/* Works a value that is not all polynomial out again, from operands that may have been narrowed. Both
- * enclosures hold, so it keeps what they share. */
-static void follow(zs_equation *equation, const zs_instruction *step, int axis) {
+/* Evaluates again a value that is not all polynomial, since its operands may have been narrowed. Both
+ * enclosures hold, so it keeps their intersection. */
+static void reevaluate(zs_equation *equation, const zs_instruction *step, int axis) {
     zs_polynomial *p = equation->polynomial, *part = &p[step->out];
     svna_f64_slopes *v = equation->values, z;
     const svna_f64_slopes *const operands[3] = {&v[step->in[0]], &v[step->in[1]], &v[step->in[2]]};
@@ -182,11 +182,11 @@ void zs_polynomial_narrow(zs_equation *equation, const zs_box *box, const zs_box
     equation->finitely_many_roots |= !tape->length; /* f is the axis itself */
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
         const zs_polynomial *part = &p[step->out];
-        if (part->split != ZS_ALL_POLYNOMIAL) follow(equation, step, axis);
+        if (part->split != ZS_ALL_POLYNOMIAL) reevaluate(equation, step, axis);
         if (!precise && part->is_needed && part->split != ZS_ALL_REST) expand(equation, step);
-        if (!part->is_largest) continue;
+        if (!part->is_maximal) continue;
         if (precise) zs_precise_shift(equation, step->out, middle.lo);
-        narrow_largest(equation, step->out, axis, offset);
+        narrow_maximal(equation, step->out, axis, offset);
     }
     narrow_slopes(f, axis, equation->values[tape->result].f, equation->values[tape->result].d[axis]);
 }

@@ -15,14 +15,14 @@ typedef struct zs_polynomial {
     zs_split split;
     int degree;      /* at least the true one */
     bool is_summed;  /* it has terms that could cancel */
-    bool is_largest; /* it is worth expanding, and is f or an operand of a value that is all rest */
-    bool is_needed;  /* for one that is largest */
+    bool is_maximal; /* it is worth expanding, and is f or an operand of a ZS_ALL_REST value */
+    bool is_needed;  /* it is maximal, or part of a maximal value */
     size_t first;    /* the place of its coefficients among those of all values */
     zs_enclosure *c;
     svna_f64_slopes rest; /* on the last box */
 } zs_polynomial;
 
-/* Sets the coefficients of a value that is largest, about that centre. Needs the raised precision. */
+/* Sets the coefficients of a maximal value about that centre. The precision must have been raised. */
 void zs_precise_shift(zs_equation *equation, uint32_t value, double centre);
 
 #endif

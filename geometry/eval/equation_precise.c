@@ -13,7 +13,7 @@ typedef struct zs_precision_state {
     zs_precise *values;          /* of the tape */
     uint32_t value_count;
     size_t coefficient_count;
-    zs_precise *about_zero; /* the coefficients of all values; those of the largest are intervals */
+    zs_precise *about_zero; /* each value's coefficients about 0; those of maximal values are intervals */
     zs_precise *shifted;    /* room for one polynomial */
 } state;
 
@@ -72,7 +72,8 @@ static void expand(state *s, const zs_polynomial *p, const zs_instruction *step)
     }
 }
 
-/* Coefficients start as exactly 0, which is right for a value that is all rest, and one more stays so. */
+/* Coefficients start as exactly 0, which is right for a ZS_ALL_REST value. An extra one at the end stays
+ * 0. */
 static zs_status find_coefficients(state *s, const zs_equation *equation) {
     const zs_tape *tape = &equation->tape;
     const zs_polynomial *p = equation->polynomial, *last = &p[s->value_count - 1];
@@ -85,7 +86,7 @@ static zs_status find_coefficients(state *s, const zs_equation *equation) {
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
         if (p[step->out].is_needed && p[step->out].split != ZS_ALL_REST) expand(s, p, step);
     for (; p <= last; p++)
-        for (int i = 0; p->is_largest && i <= p->degree; i++)
+        for (int i = 0; p->is_maximal && i <= p->degree; i++)
             zs_precise_bound(s->context, &s->about_zero[p->first + (size_t)i]);
     return ZS_OK;
 }

@@ -9,11 +9,11 @@
 /* Works out the result *z of one instruction from its operands *x[k]. */
 typedef void zs_tape_step(void *context, const zs_instruction *step, const void *const x[3], void *z);
 
-/* The context of these two is the tape's graph. */
+/* These two steps take the tape's graph as their context. */
 zs_tape_step zs_step_interval; /* on zs_enclosure, with all of svna's flags */
 zs_tape_step zs_step_af1;      /* on svna_f64_af1, with three symbols */
 
-/* A zeroed number of that size for each value of the tape, or NULL. The caller frees them. */
+/* Allocates a zeroed number of that size for each value of the tape. The caller frees them. */
 static inline void *zs_tape_values(const zs_tape *tape, size_t size) {
     return calloc(zs_tape_value_count(tape), size);
 }

@@ -1,4 +1,5 @@
-/* Constants enclosed afresh from their source, in f64x2. */
+/* "Fine" enclosures are intervals of double words (f64x2). This file computes them for constants, from their
+ * exact source. */
 #ifndef ZS_GEOMETRY_EVAL_FINE_H
 #define ZS_GEOMETRY_EVAL_FINE_H
 
@@ -18,7 +19,8 @@ static inline zs_fine zs_fine_from(zs_enclosure x) {
 /* Rounded outward to f64. */
 zs_enclosure zs_fine_enclosure(zs_fine x);
 
-/* It serves constants and points, which do not jump. It needs no context. */
+/* The step for zs_fine. It is meant for constants and points, so it clears SVNA_MAYBE_JUMPS. It needs no
+ * context. */
 zs_tape_step zs_step_fine;
 
 static inline zs_fine zs_fine_binary(zs_op op, zs_fine a, zs_fine b) {

@@ -1,5 +1,5 @@
-/* Automatic derivatives: two more kinds of number, with every operation of svna. A body over svna's formulas.
- * geometry/data/field/gradient.inl adds the operation SAMPLE.
+/* Forward automatic differentiation: the number types `slope` and `slopes`, with every operation of svna.
+ * Include it after svna, once for each precision. geometry/data/field/gradient.inl adds SAMPLE.
  *
  * A slope approximates a value and its gradient. f is NaN where it is undefined. At a kink the gradient is
  * that of one side, and the same side for every operation. The caller scales the gradients of the axes to the
@@ -28,7 +28,7 @@ typedef struct SV(slopes) {
 
 #define EACH_PARTIAL(k, symbols) SVNA_UNROLL for (int k = 0; k < 3; k++) if ((symbols) >> k & 1)
 
-/* ---- What the rules need of plain numbers. ---- */
+/* ---- The primitives that gradient_rules.inl needs, for `slope`. ---- */
 
 SVNA_INLINE SV(real) SV(slope_exactly)(SV(scalar) a) {
     return SV(splat)(a);
@@ -50,13 +50,13 @@ SVNA_INLINE SV(real) SV(slope_over)(SV(real) a, SV(real) b) {
     return SV(div)(a, b);
 }
 
-/* A partial from operations that may be undefined where the function is not. */
+/* Makes a partial infinite where its formula is undefined, since the function itself may be defined there. */
 SVNA_INLINE SV(real) SV(slope_or_steep)(SV(real) a) {
     return SV(select)(SV(is_number)(a), a, SV(infinity)());
 }
 
-/* The derivative along one direction, askew to the axes. Kinks are settled as they would be a little that
- * way. */
+/* The derivative along one fixed direction, oblique to the axes. At a kink, the gradient is taken from the
+ * side that this direction points to. */
 SVNA_INLINE SV(real) SV(slope_lean)(SV(slope) x) {
     return SV(fma)(x.d[2], SVNA_K(0.4302), SV(fma)(x.d[1], SVNA_K(0.7549), x.d[0]));
 }
@@ -144,7 +144,7 @@ SVNA_INLINE SV(real) SV(slope_mix)(SV(real) a, SV(real) b, SV(real) t) {
     return SV(add)(SV(slope_times)(SV(sub)(SVNA_K(1), t), a), SV(slope_times)(t, b));
 }
 
-/* ---- The same of intervals. ---- */
+/* ---- The same primitives for `slopes`. ---- */
 
 SVNA_INLINE SV(interval) SV(slopes_exactly)(SV(scalar) a) {
     return SV(interval_of)(SV(splat)(a), SV(splat)(a));
@@ -211,8 +211,8 @@ SVNA_INLINE SV(interval) SV(slopes_lowered)(SV(interval) f, SV(interval) a) {
     return f;
 }
 
-/* Above x / hypot(x, y, z) for all x <= a, and |y| and |z| within b and c. It is 1 if the origin is among
- * them.
+/* An upper bound of x / hypot(x, y, z) for all x <= a, |y| in b and |z| in c. It is 1 if the origin is among
+ * those points.
  *
  * Bound:    the quotient rises with x, and its size, 1 / sqrt(1 + (y / x)^2 + (z / x)^2), falls with |y| and
  *           |z|. The term 0 / 0 counts as 0.

@@ -1,4 +1,4 @@
-/* Which operands of an instruction matter on a cell. A body over svna's scalar primitives.
+/* The rules of pruning: which operands matter on a cell. Include this once for each of svna's scalar types.
  *
  * Each value v has a window [L, H]. It may be replaced by any g that is defined where v is, equals v where
  * L <= v <= H, is below L where v is, and is above H where v is. What holds for a window holds for any inside
@@ -20,23 +20,22 @@ SVNA_INLINE int SV(is_zero)(SV(interval) x) {
     return x.lo == 0 && x.hi == 0 && SV(is_total)(x);
 }
 
-/* Whether a can stand for the minimum of a and b, blended over a distance of at most k, where both are
- * defined. The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H
- * + k, it is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less
- * than d / 4.
- */
-SVNA_INLINE int SV(outweighs)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
+/* Whether a can replace the minimum of a and b, blended over a distance of at most k, where both are defined.
+ * The minimum is a wherever b >= a + k, and is never above a. So it is below L if a is. And if b > H + k, it
+ * is a where a <= H; elsewhere both are above H, the nearer by some d, and the blend dips by less than
+ * d / 4. */
+SVNA_INLINE int SV(dominates)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
     return b.lo >= SV(add_up)(a.hi, k) || a.hi < window.lo || b.lo > SV(add_up)(window.hi, k);
 }
 
 /* A minimum is undefined where b is. */
 SVNA_INLINE int SV(stands_for_min)(SV(interval) a, SV(interval) b, SV(real) k, SV(interval) window) {
-    return SV(is_total)(b) && SV(outweighs)(a, b, k, window);
+    return SV(is_total)(b) && SV(dominates)(a, b, k, window);
 }
 
 /* min_defined is a where b is undefined, and b where a is. */
 SVNA_INLINE int SV(stands_for_min_defined)(SV(interval) a, SV(interval) b, SV(interval) window) {
-    return b.flags & SVNA_NOWHERE_DEFINED || (SV(is_total)(a) && SV(outweighs)(a, b, 0, window));
+    return b.flags & SVNA_NOWHERE_DEFINED || (SV(is_total)(a) && SV(dominates)(a, b, 0, window));
 }
 
 /* Each result of these operations is an operand or a constant, so they pass their windows on. A condition
@@ -84,13 +83,14 @@ SVNA_INLINE SV(interval) SV(window_before)(int op, int operand, SV(interval) c, 
     return SV(interval_of)(-SV(infinity)(), SV(infinity)());
 }
 
-/* `value` encloses the result and `in` the operands; `constants` has a bit for each of those that is one. */
+/* Decides one instruction. `value` encloses its result, and `in` its operands. Bit k of `constants` is set if
+ * operand k is a constant. */
 SVNA_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned constants, SV(interval) value,
                                    SV(interval) window) {
     const SV(interval) all = SV(interval_of)(-SV(infinity)(), SV(infinity)());
     SV(ruling) ruling = {-1, {all, all, all}};
     const int narrow = window.lo > value.lo || window.hi < value.hi;
-    /* Where the value does not go, the window need not either. */
+    /* Only the part of the window within the value's range matters. */
     window = SV(interval_narrow)(window, value.lo, value.hi);
     if (op == ZS_OP_POSITIVE_PART) {
         if (in[0].lo >= 0) ruling.alone = 0;
@@ -105,8 +105,8 @@ SVNA_INLINE SV(ruling) SV(rule_on)(int op, const SV(interval) in[3], unsigned co
     } else if (narrow && op == ZS_OP_NEG) {
         ruling.window[0] = SV(interval_neg)(window);
     } else if (narrow && op == ZS_OP_ABS) {
-        const SV(real) reach = SV(max)(window.hi, 0);
-        ruling.window[0] = SV(interval_of)(-reach, reach);
+        const SV(real) radius = SV(max)(window.hi, 0);
+        ruling.window[0] = SV(interval_of)(-radius, radius);
     } else if (narrow && (op == ZS_OP_ADD || op == ZS_OP_SUB || op == ZS_OP_MUL) && constants & 3) {
         const int operand = (constants & 1) != 0;
         ruling.window[0] = ruling.window[1] = SV(window_before)(op, operand, operand ? in[0] : in[1], window);

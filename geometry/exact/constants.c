@@ -60,7 +60,7 @@ static zs_node_id missing_operand(const zs_constants *constants, const zs_node *
     return ZS_NO_NODE;
 }
 
-static zs_status work_out(zs_constants *constants, const zs_graph *graph, zs_node_id wanted) {
+static zs_status evaluate(zs_constants *constants, const zs_graph *graph, zs_node_id wanted) {
     constants->values =
         (zs_precise **)zs_graph_extend_table(graph, (void *)constants->values, &constants->room);
     if (constants->room < graph->count) return ZS_FAIL_MEMORY();
@@ -96,7 +96,7 @@ static zs_status work_out(zs_constants *constants, const zs_graph *graph, zs_nod
 }
 
 const zs_precise *zs_constants_get(zs_constants *constants, const zs_graph *graph, zs_node_id node) {
-    return work_out(constants, graph, node) == ZS_OK ? constants->values[node] : NULL;
+    return evaluate(constants, graph, node) == ZS_OK ? constants->values[node] : NULL;
 }
 
 /* ---- Enclosures. ---- */
@@ -108,15 +108,15 @@ static bool holds_round_number(zs_enclosure x) {
     return ldexp(floor(ldexp(leading, 32)), exponent - 32) >= x.lo;
 }
 
-static bool leaves_doubt(const zs_node *node, zs_enclosure x) {
+static bool needs_high_precision(const zs_node *node, zs_enclosure x) {
     if (node->op == ZS_OP_POW && node->integer == ZS_REAL_ROOT) return true;
     if (x.flags) return !(x.flags & SVNA_NOWHERE_DEFINED);
     const double size = zs_magnitude(x);
     return x.lo < x.hi && (isinf(size) || x.hi - x.lo > 0x1p-40 * size || holds_round_number(x));
 }
 
-/* A constant that cannot be told from 0 keeps a radius that f32 can hold, so that it does not call for f64.
- */
+/* Intersects the two enclosures. A constant that cannot be told from 0 keeps a radius that f32 can hold, so
+ * that it does not force the engine to use f64. */
 static zs_enclosure narrowed(const zs_node *node, zs_enclosure rough, const zs_precise *precise) {
     zs_enclosure x = zs_precise_enclosure(precise);
     if (x.flags & SVNA_NOWHERE_DEFINED || (node->op == ZS_OP_POW && node->integer == ZS_REAL_ROOT)) return x;
@@ -131,13 +131,13 @@ static zs_status enclose(zs_constants **constants, const zs_settings *settings, 
                          const zs_node *node, const zs_enclosure operands[3], zs_enclosure *value,
                          bool *undecided) {
     *value = zs_graph_enclose_with_jumps(graph, node->op, operands, node->integer);
-    if (!leaves_doubt(node, *value)) {
+    if (!needs_high_precision(node, *value)) {
         value->flags &= ~SVNA_MAYBE_JUMPS;
         return ZS_OK;
     }
     if (!*constants && !(*constants = zs_constants_create(settings, ZS_CONSTANT_BITS)))
         return ZS_FAIL_MEMORY();
-    for (int k = 0; k < 3; k++) ZS_TRY(work_out(*constants, graph, node->in[k]));
+    for (int k = 0; k < 3; k++) ZS_TRY(evaluate(*constants, graph, node->in[k]));
     zs_precise z;
     zs_precise_init(&z);
     (*constants)->context.undecided = false;
@@ -156,7 +156,7 @@ zs_status zs_constant_fold(zs_graph *graph, zs_node *node) {
                    &node->undecided);
 }
 
-void zs_constant_forget(zs_graph *graph) {
+void zs_constant_free_cache(zs_graph *graph) {
     zs_constants_destroy(graph->constants);
     graph->constants = NULL;
 }
@@ -164,7 +164,7 @@ void zs_constant_forget(zs_graph *graph) {
 const zs_precise *zs_constant_precise(zs_graph *graph, zs_node_id constant) {
     if (graph->status != ZS_OK) return NULL;
     if (!graph->constants) graph->constants = zs_constants_create(&(zs_settings){0}, ZS_CONSTANT_BITS);
-    graph->status = graph->constants ? work_out(graph->constants, graph, constant) : ZS_FAIL_MEMORY();
+    graph->status = graph->constants ? evaluate(graph->constants, graph, constant) : ZS_FAIL_MEMORY();
     return graph->status == ZS_OK ? graph->constants->values[constant] : NULL;
 }
 
@@ -177,7 +177,7 @@ zs_enclosure zs_constant_on_jumps(zs_graph *graph, zs_node_id constant) {
 }
 
 /* Any such constant has been narrowed already, since an integer is a round number. */
-void zs_constant_doubt_integer(zs_graph *graph, zs_node_id constant) {
+void zs_constant_mark_near_integer(zs_graph *graph, zs_node_id constant) {
     zs_node *node = &graph->nodes[constant];
     if (node->axes || node->value.lo == node->value.hi || floor(node->value.hi) < node->value.lo) return;
     const zs_precise *x = zs_constant_precise(graph, constant);

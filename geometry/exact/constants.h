@@ -22,23 +22,21 @@ typedef struct zs_settings {
 /* NULL if the parameter has its default. */
 const zs_setting *zs_setting_of(const zs_settings *settings, zs_node_id parameter);
 
-/* Sets the value of a constant operation that is about to join the graph, and says whether it is undecided.
- */
+/* Sets `value` and `undecided` for a constant operation that is about to join the graph. */
 zs_status zs_constant_fold(zs_graph *graph, zs_node *node);
-/* Frees what that keeps between calls. */
-void zs_constant_forget(zs_graph *graph);
+/* Frees the high-precision values that the graph has cached. */
+void zs_constant_free_cache(zs_graph *graph);
 
-/* The value of a constant as meshes and pictures take it, with the parameters at their defaults. */
+/* Encloses a constant as meshes and pictures do, with on_jumps set. Parameters are at their defaults. */
 zs_enclosure zs_constant_on_jumps(zs_graph *graph, zs_node_id constant);
 
 /* Marks a constant as undecided if it cannot be told from an integer. */
-void zs_constant_doubt_integer(zs_graph *graph, zs_node_id constant);
+void zs_constant_mark_near_integer(zs_graph *graph, zs_node_id constant);
 
 /* Whether a constant is known to be p / q in lowest terms, for numbers that fit. */
 bool zs_constant_ratio(zs_graph *graph, zs_node_id constant, int32_t *p, int32_t *q);
 
-/* Encloses `count` constant nodes. Unless it is NULL, *undecided gets whether on_jumps may make a difference.
- */
+/* Encloses `count` constant nodes. The optional *undecided tells whether on_jumps may make a difference. */
 zs_status zs_constants_enclose(const zs_graph *graph, const zs_settings *settings, const zs_node_id *nodes,
                                size_t count, zs_enclosure *values, bool *undecided);
 

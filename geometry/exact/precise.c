@@ -1,4 +1,4 @@
-/* The numbers, and their arithmetic. MPFR rounds correctly in each direction, so an end that is rounded
+/* The basic arithmetic of zs_precise. MPFR rounds correctly in each direction, so an end that is rounded
  * outward is a bound. */
 #include "geometry/exact/precise.h"
 
@@ -268,8 +268,8 @@ const zs_precise *zs_precise_monotone(zs_precise_context *context, zs_mpfr_funct
     return zs_precise_finish(context, z);
 }
 
-const zs_precise *zs_precise_wave(zs_precise_context *context, zs_mpfr_function *function,
-                                  const zs_precise *x) {
+const zs_precise *zs_precise_lipschitz(zs_precise_context *context, zs_mpfr_function *function,
+                                       const zs_precise *x) {
     zs_precise *z = as_interval(context, zs_precise_scratch(context));
     const int used = context->used;
     const zs_precise *a = bounded(context, x);

@@ -1,4 +1,4 @@
-/* Real numbers in high precision: a rational while the operations allow, and else an interval of MPFR's. */
+/* Real numbers in high precision: an exact rational while the operations allow, and else an MPFR interval. */
 #ifndef ZS_GEOMETRY_EXACT_PRECISE_H
 #define ZS_GEOMETRY_EXACT_PRECISE_H
 
@@ -29,7 +29,7 @@ typedef struct zs_precise_context {
     /* A value that cannot be told from a short binary fraction is taken to be that. This proves nothing. */
     bool on_jumps;
     bool undecided; /* an operation could not tell on which side of a jump, or of its domain's edge, it was */
-    bool failed;    /* the present operation has to make do with f64 */
+    bool failed;    /* the present operation must fall back on its f64 enclosure */
     int used;
     zs_precise scratch[ZS_PRECISE_SCRATCH];
 } zs_precise_context;
@@ -70,9 +70,10 @@ typedef int zs_mpfr_function(mpfr_ptr z, mpfr_srcptr x, mpfr_rnd_t rounding);
 const zs_precise *zs_precise_monotone(zs_precise_context *context, zs_mpfr_function *function, bool falls,
                                       const zs_precise *x);
 /* A function whose slope is at most 1 in size. */
-const zs_precise *zs_precise_wave(zs_precise_context *context, zs_mpfr_function *function,
-                                  const zs_precise *x);
-/* Ends a step that has set z. */
+const zs_precise *zs_precise_lipschitz(zs_precise_context *context, zs_mpfr_function *function,
+                                       const zs_precise *x);
+/* Every step ends with this. It turns a long rational into an interval, fails on an extreme exponent, and
+ * applies on_jumps. */
 const zs_precise *zs_precise_finish(zs_precise_context *context, zs_precise *z);
 
 #endif

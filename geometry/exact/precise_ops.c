@@ -80,8 +80,8 @@ static number stair(zs_precise_context *c, zs_mpfr_function *function, number a)
     return whole;
 }
 
-/* a less a whole multiple of b. */
-static number leftover(zs_precise_context *c, zs_mpfr_function *rounding, number a, number b) {
+/* a minus a whole multiple of b. */
+static number modulo(zs_precise_context *c, zs_mpfr_function *rounding, number a, number b) {
     return SUB(a, MUL(b, stair(c, rounding, DIV(a, b))));
 }
 
@@ -149,7 +149,7 @@ static number smooth_step(zs_precise_context *c, const number x[3]) {
 }
 
 /* How far a blend over the distance k lies beyond the extremum of a and b. */
-static number dip(zs_precise_context *c, number a, number b, number k) {
+static number blend_depth(zs_precise_context *c, number a, number b, number k) {
     if (low_sign(k) < 0) return give_up(c, k);
     if (high_sign(k) == 0) return k;
     const number overlap = GREATEST(SUB(k, size_of(c, SUB(a, b))), EXACTLY(0));
@@ -163,7 +163,7 @@ static number angle(zs_precise_context *c, number y, number x) {
     return SUB(quarter, RISING(mpfr_atan, DIV(x, y)));
 }
 
-/* The gamma function has its one turn between these. */
+/* For a > 0 the gamma function has a single minimum, which lies between the two numbers below. */
 static number by_gamma(zs_precise_context *c, zs_mpfr_function *function, number a) {
     const zs_enclosure rough = zs_precise_enclosure(a);
     if (rough.lo > 1.46163215 && rough.hi < 0x1p20) return RISING(function, a);
@@ -195,17 +195,17 @@ static number operate(zs_precise_context *c, zs_op op, const number x[3], int in
     case ZS_OP_RNORM3D: return DIV(EXACTLY(1), length(c, x, 3));
     case ZS_OP_LERP: return ADD(a, MUL(x[2], SUB(b, a)));
     case ZS_OP_SMOOTHSTEP: return smooth_step(c, x);
-    case ZS_OP_SMOOTH_MIN: return SUB(LEAST(a, b), dip(c, a, b, x[2]));
-    case ZS_OP_SMOOTH_MAX: return ADD(GREATEST(a, b), dip(c, a, b, x[2]));
+    case ZS_OP_SMOOTH_MIN: return SUB(LEAST(a, b), blend_depth(c, a, b, x[2]));
+    case ZS_OP_SMOOTH_MAX: return ADD(GREATEST(a, b), blend_depth(c, a, b, x[2]));
     case ZS_OP_FLOOR: return stair(c, mpfr_rint_floor, a);
     case ZS_OP_CEIL: return stair(c, mpfr_rint_ceil, a);
     case ZS_OP_TRUNC: return stair(c, mpfr_rint_trunc, a);
     case ZS_OP_ROUND: return stair(c, mpfr_rint_round, a);
     case ZS_OP_RINT: return stair(c, mpfr_rint_roundeven, a);
     case ZS_OP_FRACT: return SUB(a, stair(c, mpfr_rint_floor, a));
-    case ZS_OP_FMOD: return leftover(c, mpfr_rint_trunc, a, b);
-    case ZS_OP_MOD: return leftover(c, mpfr_rint_floor, a, size_of(c, b));
-    case ZS_OP_REMAINDER: return leftover(c, mpfr_rint_roundeven, a, b);
+    case ZS_OP_FMOD: return modulo(c, mpfr_rint_trunc, a, b);
+    case ZS_OP_MOD: return modulo(c, mpfr_rint_floor, a, size_of(c, b));
+    case ZS_OP_REMAINDER: return modulo(c, mpfr_rint_roundeven, a, b);
     case ZS_OP_EXTEND: return a;
     case ZS_OP_MIN_DEFINED: return LEAST(a, b);
     case ZS_OP_NONSTRICT:
@@ -231,12 +231,12 @@ static number operate(zs_precise_context *c, zs_op op, const number x[3], int in
     case ZS_OP_CBRT: return root(c, a, 3);
     case ZS_OP_RCBRT: return DIV(EXACTLY(1), root(c, a, 3));
     case ZS_OP_POW: return power(c, a, b);
-    case ZS_OP_SIN: return zs_precise_wave(c, mpfr_sin, a);
-    case ZS_OP_COS: return zs_precise_wave(c, mpfr_cos, a);
-    case ZS_OP_TAN: return DIV(zs_precise_wave(c, mpfr_sin, a), zs_precise_wave(c, mpfr_cos, a));
-    case ZS_OP_COT: return DIV(zs_precise_wave(c, mpfr_cos, a), zs_precise_wave(c, mpfr_sin, a));
-    case ZS_OP_SINPI: return zs_precise_wave(c, mpfr_sin, MUL(a, zs_precise_pi(c)));
-    case ZS_OP_COSPI: return zs_precise_wave(c, mpfr_cos, MUL(a, zs_precise_pi(c)));
+    case ZS_OP_SIN: return zs_precise_lipschitz(c, mpfr_sin, a);
+    case ZS_OP_COS: return zs_precise_lipschitz(c, mpfr_cos, a);
+    case ZS_OP_TAN: return DIV(zs_precise_lipschitz(c, mpfr_sin, a), zs_precise_lipschitz(c, mpfr_cos, a));
+    case ZS_OP_COT: return DIV(zs_precise_lipschitz(c, mpfr_cos, a), zs_precise_lipschitz(c, mpfr_sin, a));
+    case ZS_OP_SINPI: return zs_precise_lipschitz(c, mpfr_sin, MUL(a, zs_precise_pi(c)));
+    case ZS_OP_COSPI: return zs_precise_lipschitz(c, mpfr_cos, MUL(a, zs_precise_pi(c)));
     case ZS_OP_ASIN: return RISING(mpfr_asin, a);
     case ZS_OP_ACOS: return FALLING(mpfr_acos, a);
     case ZS_OP_ATAN: return RISING(mpfr_atan, a);

@@ -1,4 +1,6 @@
-/* A point outside the open cube of half-side T is t d, where t >= T is its largest coordinate in size and d
+/* The first stage of finding a box: proves that the solid lies within some cube about the origin.
+ *
+ * A point outside the open cube of half-side T is t d, where t >= T is its largest coordinate in size and d
  * is on a face of the cube of half-side 1. The faces are cut into patches until f is positive over each, for
  * all t from some T on. The largest T serves for all of them.
  *
@@ -14,7 +16,7 @@
 enum {
     LAST_START = 1000,
     /* Counts of a patch's halvings. */
-    FINE_CUTS = 12, /* a coarser one would overstate T, and leave the next stage much to do */
+    FINE_CUTS = 12, /* A coarser patch may not raise T, which it would overstate. */
     MOST_CUTS = 48
 };
 
@@ -31,7 +33,7 @@ typedef struct patch {
     zs_extent d;
     const zs_tape *tape;
     int cuts;
-    bool may_raise; /* T, to what it needs */
+    bool may_raise; /* It may raise T as far as it needs. */
 } patch;
 
 static bool is_clear(const search *s, const patch *p, int start) {
@@ -40,7 +42,7 @@ static bool is_clear(const search *s, const patch *p, int start) {
     return zs_growth_is_outside(zs_sign_evaluator_run(s->e, p->tape, axes, start));
 }
 
-/* Raises T until the patch is clear from T / 2^spare on. False if no T will do. */
+/* Raises T until f is proven positive on the patch for t >= T / 2^spare. Returns false if no T is enough. */
 static bool raise_start(search *s, const patch *p, int spare) {
     int failed = s->start - spare, passed = LAST_START;
     if (is_clear(s, p, failed)) return true;
@@ -58,8 +60,8 @@ static patch centre_of(patch p) {
     return p;
 }
 
-/* Shortens the tape of the patch that was last enclosed from T on, which stays right as T rises. Its
- * descendants are all done before another patch of as many halvings takes the memory. */
+/* Prunes the tape of the patch that was last enclosed for t >= T. The result stays valid as T rises. All of
+ * the patch's descendants are done before another patch of the same depth reuses the memory. */
 static void prune(search *s, patch *p) {
     free(s->kept[p->cuts]);
     s->kept[p->cuts] = zs_tape_keep(zs_sign_evaluator_prune(s->e, p->tape, 0), p->tape);
@@ -108,8 +110,8 @@ static bool clear_faces(search *s) {
     return true;
 }
 
-/* Sets weights inversely as f's degree along each axis, and exactly so for whole degrees. False if that is
- * nothing new. */
+/* Makes each axis' weight inversely proportional to f's degree along it, exactly so for whole degrees.
+ * Returns false if the degrees are equal or too small. */
 static bool weigh_axes(search *s) {
     double degrees[3], product = 1, least = INFINITY, most = 0;
     for (int k = 0; k < s->dimension; k++) {
@@ -127,7 +129,7 @@ static bool weigh_axes(search *s) {
     return true;
 }
 
-bool zs_reach_cube(zs_sign_evaluator *e, int dimension, int *start, double direction[3]) {
+bool zs_find_bounding_cube(zs_sign_evaluator *e, int dimension, int *start, double direction[3]) {
     zs_tape *kept[MOST_CUTS + 1] = {0};
     search s = {.e = e, .kept = kept, .dimension = dimension, .weights = {1, 1, 1}};
     bool found = clear_faces(&s);

@@ -10,11 +10,11 @@
 #include "base/error.h"
 #include "base/heartbeat.h"
 #include "geometry/eval/evaluate.h"
-#include "geometry/find_box/turns.h"
+#include "geometry/find_box/rotations.h"
 #include "geometry/tape/route.h"
 #include "svna/svna.h"
 
-/* Cases are written round a ring. Those too old to be sure of their place give way to their hull. */
+/* Cases are stored in a ring buffer. A value whose cases may have been overwritten uses their hull. */
 enum { MOST_CASES = ZS_MANY_ARCS * ZS_MANY_ARCS, RING = 32 * MOST_CASES };
 
 /* A longer tape is mostly a union of parts, which forms do nothing for. */
@@ -30,9 +30,9 @@ typedef struct zs_cases {
 zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs_node_id root) {
     *e = (zs_sign_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
     zs_tape *tape = &e->whole;
-    bool turns = false;
+    bool rotates = false;
     ZS_TRY(zs_tape_build(tape, graph, root));
-    ZS_TRY(zs_tape_mark_turns(tape, &turns));
+    ZS_TRY(zs_tape_mark_rotations(tape, &rotates));
     e->value = zs_tape_values(tape, sizeof *e->value);
     e->notes = zs_tape_values(tape, sizeof *e->notes);
     e->forms = malloc(((size_t)zs_tape_first_result(tape) + MOST_FORMS) * sizeof *e->forms);
@@ -43,7 +43,7 @@ zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs
         e->value[3 + i] = zs_growth_plain(c);
         e->forms[3 + i] = svna_f64_af1_constant(c);
     }
-    if (!turns) return ZS_OK;
+    if (!rotates) return ZS_OK;
     e->cases = zs_tape_values(tape, sizeof *e->cases);
     e->ring = malloc(RING * sizeof *e->ring);
     return e->cases && e->ring ? ZS_OK : ZS_FAIL_MEMORY();
@@ -115,8 +115,8 @@ static int position(const zs_cases *cases, uint32_t angle) {
     return -1;
 }
 
-/* The angles of the operand that has most, and one more if there is room. A minimum or maximum takes no more,
- * since it mostly joins parts that were turned each by itself. */
+/* The result takes the angles of the operand that has most, and one more if there is room. A minimum or
+ * maximum takes no more, since it mostly joins parts that were rotated separately. */
 static zs_cases choose_angles(const zs_instruction *step, const zs_cases in[3]) {
     zs_cases out = in[0];
     for (int k = 1; k < 3; k++)
@@ -159,11 +159,11 @@ static bool apply_by_cases(zs_sign_evaluator *e, const zs_instruction *step) {
     return true;
 }
 
-/* False if the step has none. */
+/* Encloses the step case by case. Returns false if it has no cases. */
 static bool enclose_cases(zs_sign_evaluator *e, const zs_instruction *step) {
     e->cases[step->out] = (zs_cases){0};
     if (e->work > e->most_work) return false;
-    const bool is_cut = zs_is_turn(step) && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step);
+    const bool is_cut = zs_is_rotation(step) && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step);
     e->has_cases |= is_cut;
     return is_cut || (e->has_cases && apply_by_cases(e, step));
 }
@@ -177,9 +177,9 @@ static void step_growth(void *context, const zs_instruction *step, const void *c
 zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3],
                                 int start) {
     if (e->cancelled) return zs_growth_plain((zs_enclosure){-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED});
-    if (e->work >= e->next_beat) {
+    if (e->work >= e->next_heartbeat) {
         e->cancelled = zs_heartbeat() != ZS_OK;
-        e->next_beat = e->work + 10000;
+        e->next_heartbeat = e->work + 10000;
     }
     e->work += 10;
     e->start = start;
@@ -204,8 +204,7 @@ const zs_tape *zs_sign_evaluator_prune(zs_sign_evaluator *e, const zs_tape *tape
     return e->pruned[slot] = &e->room[slot];
 }
 
-/* Only the operations of algebraic surfaces and of turns repay their forms. The others get their intervals.
- */
+/* Affine forms repay their cost only for algebraic operations, sine and cosine. The others use intervals. */
 static void step_form(void *context, const zs_instruction *step, const void *const x[3], void *z) {
     if (step->op <= ZS_OP_HYPOT || step->op == ZS_OP_SIN || step->op == ZS_OP_COS) {
         zs_step_af1(context, step, x, z);

@@ -6,29 +6,29 @@
 #include "geometry/tape/prune.h"
 #include "svna/config.h"
 
-/* Into how many arcs the angle of a turn is cut. */
+/* Into how many arcs the angle of a rotation is cut. */
 enum { ZS_FEW_ARCS = 16, ZS_MANY_ARCS = 64 };
 
 typedef struct zs_sign_evaluator {
     const zs_graph *graph;
     zs_tape whole;    /* f as it was written */
-    zs_growth *value; /* of the tape that was run last */
-    int start;        /* of that run */
+    zs_growth *value; /* each value of the tape that was run last */
+    int start;        /* that run was for t >= 2^start */
     struct svna_f64_af1 *forms;
     zs_prune_note *notes;
     const zs_tape *pruned[2];
-    zs_tape room[2]; /* for those */
+    zs_tape room[2]; /* the storage for `pruned` */
     int arcs;
-    double narrow;      /* an angle that spans less than this share of a period is not cut */
-    uint64_t work;      /* so far, in units of about one operation on intervals */
-    uint64_t most_work; /* past this, turns are no longer cut into arcs */
-    uint64_t next_beat; /* the work at which to ask whether the caller has cancelled */
-    bool cancelled;     /* from then on, runs say nothing */
-    /* For a tape with turns. */
-    struct zs_cases *cases; /* of each value; NULL if there are no turns */
+    double narrow;           /* an angle that spans less than this share of a period is not cut */
+    uint64_t work;           /* so far, in units of about one operation on intervals */
+    uint64_t most_work;      /* past this, angles are not cut into arcs */
+    uint64_t next_heartbeat; /* the work at which to ask whether the caller has cancelled */
+    bool cancelled;          /* once this is set, runs return an unbounded enclosure */
+    /* The rest is for a tape with rotations. */
+    struct zs_cases *cases; /* one for each value; NULL if there are no rotations */
     bool has_cases;         /* some value of the present run has them */
     zs_growth *ring;
-    uint64_t written; /* to the ring, ever */
+    uint64_t written; /* how many cases have ever been written to the ring */
 } zs_sign_evaluator;
 
 /* Serves the expression under root, and any tape that is pruned from it. Release it also on failure. */

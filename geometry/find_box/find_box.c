@@ -11,7 +11,7 @@
 #include "geometry/find_box/stages.h"
 #include "geometry/graph/copy.h"
 
-static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
+static zs_status fail_unbounded(zs_set set, int dimension, const double direction[3]) {
     char text[64] = "";
     for (int k = 0, at = 0; k < dimension; k++)
         at += snprintf(text + at, sizeof text - (size_t)at, "%s%g", k ? ", " : "",
@@ -44,9 +44,10 @@ static bool is_flat(const zs_extent *outer, const zs_extent *inner, int k) {
            (width < 1e-30 && inner->hi[k] - inner->lo[k] < 0.25 * width);
 }
 
-/* A flat side becomes as long as the longest other, so that cells have room. */
-static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
-                    double hi[3]) {
+/* Pads the box and rounds it to short decimals. A flat side becomes as long as the longest other, so that
+ * cells have room. */
+static void choose_box(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
+                       double hi[3]) {
     double longest = 0;
     for (int k = 0; k < dimension; k++)
         if (!is_flat(outer, inner, k)) longest = fmax(longest, outer->hi[k] - outer->lo[k]);
@@ -63,21 +64,21 @@ static zs_status search(zs_sign_evaluator *e, int dimension, zs_set set, double 
                         bool *empty) {
     int start = 0;
     double direction[3] = {0};
-    if (!zs_reach_cube(e, dimension, &start, direction))
-        return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
+    if (!zs_find_bounding_cube(e, dimension, &start, direction))
+        return e->cancelled ? ZS_CANCELLED : fail_unbounded(set, dimension, direction);
     zs_extent outer = {0}, inner;
     for (int k = 0; k < dimension; k++) {
         outer.lo[k] = -ldexp(1, start);
         outer.hi[k] = ldexp(1, start);
     }
-    ZS_TRY(zs_reach_shrink(e, dimension, &outer, &inner));
+    ZS_TRY(zs_shrink_box(e, dimension, &outer, &inner));
     if (e->cancelled) return ZS_CANCELLED;
     *empty = outer.lo[0] > outer.hi[0];
     for (int k = 0; k < dimension; k++) {
         lo[k] = -1;
         hi[k] = 1;
     }
-    if (!*empty) present(&outer, &inner, dimension, lo, hi);
+    if (!*empty) choose_box(&outer, &inner, dimension, lo, hi);
     return ZS_OK;
 }
 

@@ -5,8 +5,8 @@
 #include "geometry/model.h"
 #include "zerosieve/find_box.h"
 
-/* Gives the options a box around the solid, or else around the zeros. If there is none, they stay as they
- * are. */
+/* Sets the options' box to one around the solid, or else around the zeros. If neither is found, the options
+ * stay as they are. */
 zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings);
 
 #endif

@@ -1,5 +1,6 @@
-/* For each t the ends are numbers, so the rules of interval arithmetic hold. What is new is to bound a sum or
- * the greater of two terms by one term. Lower bounds are upper bounds of the negation. */
+/* Arithmetic on zs_growth. For each t the ends are numbers, so the rules of interval arithmetic hold. In
+ * addition, a sum or a maximum of two terms must be bounded by one term. Lower bounds are upper bounds of the
+ * negation. */
 #include "geometry/find_box/growth.h"
 
 #include <float.h>
@@ -65,7 +66,7 @@ static zs_term lesser_up(zs_term a, zs_term b) {
     return ends_above(a, b) ? b : a;
 }
 
-/* Zero times no bound is zero, because the values are real. */
+/* Zero times an infinite bound is zero, because the values are real. */
 static zs_term product_up(zs_term a, zs_term b) {
     if (a.factor == 0 || b.factor == 0) return zero;
     return term_up(svna_f64_mul_up(a.factor, b.factor), svna_f64_add_down(a.degree, b.degree),

@@ -1,15 +1,15 @@
-/* Branch and bound on all sides of the box at once.
+/* The second stage of finding a box: shrinks it by branch and bound, on all sides at once.
  *
  * The live cells always cover the solid, so their hull is an answer whenever the work stops. For each side a
- * heap gives the cell that reaches furthest. That cell is halved, and halves proven outside are dropped,
- * until it ends near a point known to be in the solid, or is too small to matter. */
+ * heap gives the outermost cell. That cell is halved, and halves proven outside are dropped, until it ends
+ * near a point known to be in the solid, or is too small to matter. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "geometry/find_box/stages.h"
 
-/* As shares of the hull's sides. */
+/* What counts as near and as too small, in fractions of the hull's sides. */
 #define NEAR 0x1p-6
 #define SMALL 0x1p-10
 
@@ -22,13 +22,13 @@ typedef struct cell {
 } cell;
 
 typedef struct heap_item {
-    double reach;
+    double bound;
     uint32_t depth, cell;
 } heap_item;
 
-/* The deeper of two that reach as far goes first, so that a flat face is probed at one place only. */
+/* Of two cells with the same bound the deeper goes first, so that a flat face is probed at one place only. */
 static bool before(const heap_item *a, const heap_item *b) {
-    return a->reach != b->reach ? a->reach > b->reach : a->depth > b->depth;
+    return a->bound != b->bound ? a->bound > b->bound : a->depth > b->depth;
 }
 
 #include "base/heap.inl"
@@ -44,7 +44,7 @@ typedef struct search {
     zs_status status; /* a failure ends the search */
 } search;
 
-static double reach_of(const zs_extent *box, int side) {
+static double side_bound(const zs_extent *box, int side) {
     return side % 2 ? -box->lo[side / 2] : box->hi[side / 2];
 }
 
@@ -60,7 +60,7 @@ static void add_cell(search *s, cell c) {
     const uint32_t index = s->cells.count;
     if (s->status == ZS_OK) s->status = ZS_PUSH(s->cells, c);
     for (int side = 0; side < 2 * s->dimension && s->status == ZS_OK; side++)
-        s->status = heap_push(&s->heaps[side], (heap_item){reach_of(&c.box, side), c.depth, index});
+        s->status = heap_push(&s->heaps[side], (heap_item){side_bound(&c.box, side), c.depth, index});
 }
 
 /* A lasting copy of a pruned tape while there is memory to spare, or else the one it came from. */
@@ -87,7 +87,7 @@ static zs_growth enclose(search *s, const zs_tape *tape, const zs_extent *box, z
 }
 
 /* Whether the solid may meet the box. If so, its tape is in that slot of the evaluator. */
-static bool may_meet(search *s, const zs_tape *tape, const zs_extent *box, int slot) {
+static bool may_hold_solid(search *s, const zs_tape *tape, const zs_extent *box, int slot) {
     zs_growth axes[3];
     const zs_growth f = enclose(s, tape, box, axes);
     if (zs_growth_is_outside(f)) return false;
@@ -95,8 +95,8 @@ static bool may_meet(search *s, const zs_tape *tape, const zs_extent *box, int s
     return !zs_sign_evaluator_forms_exclude(s->e, zs_sign_evaluator_prune(s->e, tape, slot), axes);
 }
 
-/* Looks for the solid on the cell's centre line, as deep as would still settle that side. That may be beyond
- * the cell, where its own tape is only a guess. */
+/* Looks for the solid at one point of the cell's centre line, as far inward as would still settle that side.
+ * The point may be beyond the cell, where its pruned tape is only a guess, so the whole tape confirms it. */
 static void sample(search *s, const cell *c, int side) {
     const int axis = side / 2;
     const double depth = 0.9 * NEAR * width(s->outer, axis);
@@ -129,14 +129,14 @@ static int longest_axis(const search *s, const cell *c, bool as_share) {
     return best;
 }
 
-/* Puts its halves in the place of a cell. If `only_free`, does so only where one of them can be dropped. */
-static bool halve(search *s, uint32_t index, int axis, bool only_free) {
+/* Replaces a cell by its halves. Returns false if it leaves the cell as it is. */
+static bool halve(search *s, uint32_t index, int axis, bool only_if_one_drops) {
     const cell whole = s->cells.items[index];
     cell halves[2] = {{.box = whole.box, .depth = whole.depth + 1},
                       {.box = whole.box, .depth = whole.depth + 1}};
     halves[0].box.hi[axis] = halves[1].box.lo[axis] = middle(&whole.box, axis);
-    for (int i = 0; i < 2; i++) halves[i].live = may_meet(s, whole.tape, &halves[i].box, i);
-    if (only_free && halves[0].live && halves[1].live) return false;
+    for (int i = 0; i < 2; i++) halves[i].live = may_hold_solid(s, whole.tape, &halves[i].box, i);
+    if (only_if_one_drops && halves[0].live && halves[1].live) return false;
     s->cells.items[index].live = false;
     for (int i = 0; i < 2; i++) {
         if (!halves[i].live) continue;
@@ -147,10 +147,10 @@ static bool halve(search *s, uint32_t index, int axis, bool only_free) {
 }
 
 static bool is_settled(const search *s, int side) {
-    return reach_of(s->outer, side) - reach_of(s->inner, side) <= NEAR * width(s->outer, side / 2);
+    return side_bound(s->outer, side) - side_bound(s->inner, side) <= NEAR * width(s->outer, side / 2);
 }
 
-/* Works on the cell that reaches furthest on a side. False if there is nothing to do there for now.
+/* Works on the outermost cell of a side. Returns false if there is nothing to do there at present.
  *
  * Cells take the hull's proportions, which suits a rod. Two other cuts are made whenever they add no cell:
  * across a long cell, which would blur a small part in a long hull, and parallel to the side. */
@@ -177,11 +177,11 @@ static bool update_hull(search *s) {
         heap *h = &s->heaps[side];
         while (h->count && !s->cells.items[h->items[0].cell].live) heap_pop(h);
         any = h->count;
-        const double reach = any ? h->items[0].reach : -INFINITY;
+        const double bound = any ? h->items[0].bound : -INFINITY;
         if (side % 2)
-            s->outer->lo[side / 2] = -reach;
+            s->outer->lo[side / 2] = -bound;
         else
-            s->outer->hi[side / 2] = reach;
+            s->outer->hi[side / 2] = bound;
     }
     return any;
 }
@@ -191,7 +191,7 @@ static zs_status run(search *s) {
     s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)zs_tape_value_count(tape);
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
-    if (may_meet(s, tape, s->outer, 0))
+    if (may_hold_solid(s, tape, s->outer, 0))
         add_cell(s, (cell){.box = *s->outer, .tape = keep(s, s->e->pruned[0], tape), .live = true});
     for (int side = 0, idle = 0; s->status == ZS_OK && update_hull(s) && idle < sides && !s->e->cancelled &&
                                  s->e->work < s->e->most_work;
@@ -202,7 +202,7 @@ static zs_status run(search *s) {
     return s->status;
 }
 
-zs_status zs_reach_shrink(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
+zs_status zs_shrink_box(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
     for (int k = 0; k < 3; k++) {
         inner->lo[k] = INFINITY;
         inner->hi[k] = -INFINITY;

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-/* How many of its `in` are nodes that it needs. */
+/* How many entries of node->in are operands that must be copied too. */
 static int needs(const zs_node *node) {
     return node->kind == ZS_NODE_OPERATION ? zs_op_operands(node->op) : node->kind == ZS_NODE_PARAMETER;
 }
@@ -18,7 +18,7 @@ static zs_node_id copy_node(zs_graph *graph, const zs_graph *from, const zs_node
                    : zs_graph_number(graph, node->value.lo);
     if (node->kind == ZS_NODE_PARAMETER) return zs_graph_parameter(graph, node->text, in[0]);
     const int32_t integer = zs_op_has(node->op, SVNA_DATA)
-                                ? zs_graph_enrol_field(graph, from->fields[node->integer])
+                                ? zs_graph_add_field(graph, from->fields[node->integer])
                                 : node->integer;
     return zs_graph_reapply(graph, node->op, in, integer);
 }

@@ -9,10 +9,11 @@
 zs_node_id zs_graph_copy(zs_graph *graph, const zs_graph *from, zs_node_id root, const zs_node_id p[3],
                          const zs_settings *settings);
 
-/* What is to stand for the node `old`, given its operation on what stands for its operands. */
+/* Returns the replacement for the node `old`. `rebuilt` is old's operation on the replacements of its
+ * operands. */
 typedef zs_node_id zs_rewriter(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context);
 
-/* Asks that of each node under root, operands first. */
+/* Calls the rewriter on each node under root, operands first, and returns the root's replacement. */
 zs_node_id zs_graph_rewrite(zs_graph *graph, zs_node_id root, zs_rewriter *rewriter, void *context);
 
 #endif

@@ -86,7 +86,7 @@ void zs_graph_init(zs_graph *graph) {
     }
 }
 
-int32_t zs_graph_enrol_field(zs_graph *graph, const zs_field *field) {
+int32_t zs_graph_add_field(zs_graph *graph, const zs_field *field) {
     for (uint32_t i = graph->field_count; i-- > 0;)
         if (graph->fields[i] == field) return (int32_t)i;
     zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
@@ -116,14 +116,14 @@ void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
         copy.text = NULL;
         intern(graph, copy, node->text, node->text ? strlen(node->text) : 0);
     }
-    for (uint32_t i = 0; i < from->field_count; i++) zs_graph_enrol_field(graph, from->fields[i]);
+    for (uint32_t i = 0; i < from->field_count; i++) zs_graph_add_field(graph, from->fields[i]);
     for (uint32_t i = 0; i < from->parameter_count; i++) list_parameter(graph, from->parameters[i]);
 }
 
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
     for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);
-    zs_constant_forget(graph);
+    zs_constant_free_cache(graph);
     free((void *)graph->fields);
     free(graph->nodes);
     free(graph->table);
@@ -187,7 +187,7 @@ zs_node_id zs_graph_find_parameter(const zs_graph *graph, const char *name) {
     return *find_entry(graph, &(zs_node){.kind = ZS_NODE_PARAMETER}, name, strlen(name));
 }
 
-/* Works out what follows from the operands, for an operation that the graph does not have yet. */
+/* Fills in a new operation's axes, flags, value and range from those of its operands. */
 static zs_status describe(zs_graph *graph, zs_node *node) {
     zs_enclosure ranges[3];
     node->has_nonstrict = node->op == ZS_OP_NONSTRICT;

@@ -19,7 +19,8 @@ typedef enum zs_node_kind {
     ZS_NODE_NUMBER,
     ZS_NODE_PARAMETER,
     ZS_NODE_OPERATION,
-    /* Moves that are yet to be made: see shapes/move.h. A model's root reaches neither. */
+    /* Coordinate changes that have not been applied yet: see shapes/move.h. A finished model has neither kind
+     * under its root. */
     ZS_NODE_MOVED,
     ZS_NODE_TRIPLE
 } zs_node_kind;
@@ -27,16 +28,15 @@ typedef enum zs_node_kind {
 typedef struct zs_node {
     uint8_t kind, op;
     uint8_t axes;        /* a bit for each axis that it depends on; with none it is a constant */
-    bool has_parameters; /* its value can change after the model is made */
-    bool has_nonstrict;  /* it has that operation outside the conditions of its selections */
-    bool undecided;      /* a constant that may be on a jump, or one made from such: see exact/constants.h */
-    zs_node_id
-        in[3];       /* operands, the first repeated for those that it does not take; a parameter's default */
-    int32_t integer; /* the exponent of POWI, the number of an item of data, or ZS_REAL_ROOT */
-    bool fixed;      /* its value chose the graph's layout, as a count does, and must not change */
-    char *text;      /* a parameter's name, or the exact source of a number that is not a double */
-    zs_enclosure value; /* of a constant, with parameters at their defaults */
-    zs_enclosure range; /* at any point, for any values of the parameters */
+    bool has_parameters; /* Its value can change after the model is made. */
+    bool has_nonstrict;  /* It contains NONSTRICT, other than in the condition of a SELECT. */
+    bool undecided;      /* It uses a constant that may lie on a jump: see exact/constants.h. */
+    zs_node_id in[3];    /* the operands, padded with the first; or a parameter's default */
+    int32_t integer;     /* the exponent of POWI, the index of a field, or ZS_REAL_ROOT */
+    bool fixed;          /* Its value shaped the graph, as a repeat count does, so it must not change. */
+    char *text;          /* a parameter's name, or the exact source of a number that is not a double */
+    zs_enclosure value;  /* Encloses a constant, with the parameters at their defaults. */
+    zs_enclosure range;  /* Encloses the node at every point, for all values of the parameters. */
 } zs_node;
 
 /* Marks the constant POW of -1 to an exponent as the real root: 1 or -1 for a fraction with an odd
@@ -69,23 +69,23 @@ typedef struct zs_graph {
     zs_node *nodes; /* the first three are x, y and z */
     uint32_t count, capacity;
     zs_node_id *table;      /* finds equal nodes by open addressing; it has 2 * capacity entries */
-    uint32_t shape_steps;   /* see zs_shape_spend */
+    uint32_t shape_steps;   /* see zs_shape_count_steps */
     zs_node_id *parameters; /* in the order of their nodes */
     uint32_t parameter_count;
     struct zs_field **fields; /* those that it samples, with a reference to each */
     uint32_t field_count;
-    struct zs_constants *constants; /* while it is built: those that have needed high precision */
+    struct zs_constants *constants; /* caches high-precision constants while the graph is built */
     zs_status status;
 } zs_graph;
 
 /* Needs the environment of base/fpenv.h, as do the calls below. Release it even after an error. */
 void zs_graph_init(zs_graph *graph);
-/* The same for a copy of another graph, whose nodes keep their numbers. */
+/* Initialises the graph as a copy of another, whose nodes keep their ids. */
 void zs_graph_clone(zs_graph *graph, const zs_graph *from);
 void zs_graph_release(zs_graph *graph);
 
-/* The field's place in the graph's table, which then holds a reference to it. */
-int32_t zs_graph_enrol_field(zs_graph *graph, const struct zs_field *field);
+/* Returns the field's index in the graph's table, which then holds a reference to it. */
+int32_t zs_graph_add_field(zs_graph *graph, const struct zs_field *field);
 
 /* Records a failure in the graph, and returns ZS_NO_NODE. */
 static inline zs_node_id zs_graph_fail(zs_graph *graph, zs_status status) {
@@ -102,13 +102,13 @@ static inline zs_node_id zs_graph_axis(int axis) {
     return (zs_node_id)axis;
 }
 
-/* That finite double exactly. */
+/* The node for exactly that double, which must be finite. */
 zs_node_id zs_graph_number(zs_graph *graph, double value);
 /* The real number spelt by length bytes of source, which lies in [lo, hi]. An end may be infinite. */
 zs_node_id zs_graph_literal(zs_graph *graph, const char *source, size_t length, double lo, double hi);
 zs_node_id zs_graph_pi(zs_graph *graph);
-/* Some number from lo to hi, which may be another at each point. Those with other tags are other numbers. Its
- * text starts with the mark. */
+/* An unknown number in [lo, hi], which may differ from point to point. Unknowns with different tags are
+ * independent. The text of such a node starts with ZS_UNKNOWN_MARK. */
 #define ZS_UNKNOWN_MARK '?'
 zs_node_id zs_graph_unknown(zs_graph *graph, double lo, double hi, uint32_t tag);
 /* A constant that is defined nowhere. */
@@ -117,13 +117,15 @@ zs_node_id zs_graph_undefined(zs_graph *graph);
  * follows them until it is set itself. */
 zs_node_id zs_graph_parameter(zs_graph *graph, const char *name, zs_node_id default_value);
 
-/* Any operation but those with data and POWI, which POW becomes when its exponent is a known integer. */
+/* These build an operation and simplify it. They take neither POWI nor operations with data; POW becomes POWI
+ * when its exponent is a known integer. */
 zs_node_id zs_graph_unary(zs_graph *graph, zs_op op, zs_node_id a);
 zs_node_id zs_graph_binary(zs_graph *graph, zs_op op, zs_node_id a, zs_node_id b);
-/* Of any shape; it reads as many operands as op takes. */
+/* The same for any arity. It reads as many operands as op takes. */
 zs_node_id zs_graph_apply(zs_graph *graph, zs_op op, const zs_node_id *operands);
 
-/* An operation of a node again, on other operands. It may have data or be POWI, which take the integer. */
+/* Rebuilds a node's operation on other operands. It also takes POWI and operations with data, which use
+ * `integer`. */
 zs_node_id zs_graph_reapply(zs_graph *graph, zs_op op, const zs_node_id *operands, int32_t integer);
 /* a (1 / b), which is a / b. */
 zs_node_id zs_graph_times_reciprocal(zs_graph *graph, zs_node_id a, zs_node_id b);
@@ -157,9 +159,9 @@ static inline bool zs_op_is_arithmetic(zs_op op) {
     return op <= ZS_OP_DIV;
 }
 
-/* Encloses one operation on constants, which do not jump. Only an operation with data needs the graph. */
+/* Encloses one operation, and clears SVNA_MAYBE_JUMPS. Only an operation with data needs the graph. */
 zs_enclosure zs_graph_enclose(const zs_graph *graph, zs_op op, const zs_enclosure operands[3], int integer);
-/* The same on functions, with all of svna's flags. */
+/* The same, but it keeps all of svna's flags. */
 zs_enclosure zs_graph_enclose_with_jumps(const zs_graph *graph, zs_op op, const zs_enclosure operands[3],
                                          int integer);
 

@@ -4,7 +4,7 @@
 #include "geometry/shapes/build.h"
 #include "svna/config.h"
 
-enum { MOST_PEELED = 8 };
+enum { MOST_DEPTH = 8 };
 
 static bool is_partial(const zs_graph *graph, zs_node_id id) {
     return graph->status == ZS_OK && graph->nodes[id].range.flags & SVNA_MAYBE_UNDEFINED;
@@ -14,7 +14,7 @@ static bool is_partial(const zs_graph *graph, zs_node_id id) {
  * comparing it with that value must give exactly 0. So the constant is taken inside, to meet the other one in
  * exact arithmetic. Other such regions are left to algebra/plateaus.c. ---- */
 
-/* The operand that is a constant, of an operation that has one other; or -1. */
+/* The index of the constant operand of a binary operation, or -1. */
 static int constant_operand(const zs_graph *graph, const zs_node *node) {
     if (node->kind != ZS_NODE_OPERATION || zs_op_operands(node->op) != 2) return -1;
     return !graph->nodes[node->in[1]].axes ? 1 : !graph->nodes[node->in[0]].axes ? 0 : -1;
@@ -24,25 +24,26 @@ static bool is_plain_factor(const zs_node *node) {
     return !node->range.flags && (node->range.lo > 0 || node->range.hi < 0);
 }
 
-/* a - c for a constant c, or ZS_NO_NODE if a shows no value that it keeps. */
-static zs_node_id less_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int depth);
+/* Builds a - c with the constant c moved inside a. Returns ZS_NO_NODE if a has no operation that is constant
+ * on a region. */
+static zs_node_id minus_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int depth);
 
-static zs_node_id less_constant_or_plainly(zs_graph *graph, zs_node_id a, zs_node_id c, int depth) {
-    const zs_node_id difference = less_constant(graph, a, c, depth);
+static zs_node_id minus_constant_or_plain(zs_graph *graph, zs_node_id a, zs_node_id c, int depth) {
+    const zs_node_id difference = minus_constant(graph, a, c, depth);
     return difference != ZS_NO_NODE ? difference : SUB(a, c);
 }
 
 /* The same for an operation whose result is always one of its operands from the first on. */
-static zs_node_id each_less_constant(zs_graph *graph, zs_node node, int first, zs_node_id c, int depth) {
+static zs_node_id each_minus_constant(zs_graph *graph, zs_node node, int first, zs_node_id c, int depth) {
     const int count = zs_op_operands(node.op);
     bool has_constant = false;
     for (int k = first; k < count; k++) has_constant |= !graph->nodes[node.in[k]].axes;
     if (!has_constant && node.op != ZS_OP_SELECT) return ZS_NO_NODE;
-    for (int k = first; k < count; k++) node.in[k] = less_constant_or_plainly(graph, node.in[k], c, depth);
+    for (int k = first; k < count; k++) node.in[k] = minus_constant_or_plain(graph, node.in[k], c, depth);
     return zs_graph_apply(graph, node.op, node.in);
 }
 
-static zs_node_id less_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int depth) {
+static zs_node_id minus_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int depth) {
     if (graph->status != ZS_OK || !depth--) return ZS_NO_NODE;
     const zs_node node = graph->nodes[a];
     if (node.kind != ZS_NODE_OPERATION || !node.axes) return ZS_NO_NODE;
@@ -50,23 +51,23 @@ static zs_node_id less_constant(zs_graph *graph, zs_node_id a, zs_node_id c, int
         node.op == ZS_OP_SMOOTHSTEP)
         return SUB(a, c);
     if (node.op == ZS_OP_MIN || node.op == ZS_OP_MAX || node.op == ZS_OP_CLAMP || node.op == ZS_OP_SELECT)
-        return each_less_constant(graph, node, node.op == ZS_OP_SELECT, c, depth);
+        return each_minus_constant(graph, node, node.op == ZS_OP_SELECT, c, depth);
     const int which = constant_operand(graph, &node);
     if (which < 0) return ZS_NO_NODE;
     const zs_node_id k = node.in[which], rest = node.in[!which];
-    if (node.op == ZS_OP_ADD) return less_constant(graph, rest, SUB(c, k), depth);
-    if (node.op == ZS_OP_SUB && which == 1) return less_constant(graph, rest, ADD(c, k), depth);
+    if (node.op == ZS_OP_ADD) return minus_constant(graph, rest, SUB(c, k), depth);
+    if (node.op == ZS_OP_SUB && which == 1) return minus_constant(graph, rest, ADD(c, k), depth);
     const bool scales = node.op == ZS_OP_MUL || (node.op == ZS_OP_DIV && which == 1);
     if (node.op != ZS_OP_SUB && !(scales && is_plain_factor(&graph->nodes[k]))) return ZS_NO_NODE;
     const zs_node_id level = node.op == ZS_OP_SUB ? SUB(k, c) : node.op == ZS_OP_MUL ? DIV(c, k) : MUL(c, k);
-    const zs_node_id inner = less_constant(graph, rest, level, depth);
+    const zs_node_id inner = minus_constant(graph, rest, level, depth);
     if (inner == ZS_NO_NODE) return ZS_NO_NODE;
     return node.op == ZS_OP_SUB ? NEG(inner) : zs_graph_binary(graph, node.op, inner, k);
 }
 
-/* Whether less_constant would find something, without making nodes on the way. */
-static bool keeps_a_value(const zs_graph *graph, zs_node_id a) {
-    for (int depth = 0; depth < MOST_PEELED; depth++) {
+/* A quick test, which makes no nodes, of whether minus_constant may succeed. */
+static bool may_have_plateau(const zs_graph *graph, zs_node_id a) {
+    for (int depth = 0; depth < MOST_DEPTH; depth++) {
         const zs_node *node = &graph->nodes[a];
         if (node->kind != ZS_NODE_OPERATION || !node->axes) return false;
         const int which = constant_operand(graph, node);
@@ -79,10 +80,10 @@ static bool keeps_a_value(const zs_graph *graph, zs_node_id a) {
 
 static zs_node_id difference(zs_graph *graph, zs_node_id a, zs_node_id b) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;
-    if (!graph->nodes[b].axes && keeps_a_value(graph, a))
-        return less_constant_or_plainly(graph, a, b, MOST_PEELED);
-    if (graph->nodes[a].axes || !keeps_a_value(graph, b)) return SUB(a, b);
-    const zs_node_id turned = less_constant(graph, b, a, MOST_PEELED);
+    if (!graph->nodes[b].axes && may_have_plateau(graph, a))
+        return minus_constant_or_plain(graph, a, b, MOST_DEPTH);
+    if (graph->nodes[a].axes || !may_have_plateau(graph, b)) return SUB(a, b);
+    const zs_node_id turned = minus_constant(graph, b, a, MOST_DEPTH);
     return turned != ZS_NO_NODE ? NEG(turned) : SUB(a, b);
 }
 
@@ -109,8 +110,8 @@ static zs_node_id union_of(zs_graph *graph, zs_node_id a, zs_node_id b) {
     return LEAST(UNARY(EXTEND, a), UNARY(EXTEND, b));
 }
 
-/* An extended operand is too far from the other to blend with it. The last term is 0 where either is defined.
- */
+/* Where an operand is undefined, EXTEND makes it too large to blend with the other. The last term is 0 where
+ * either is defined, and undefined elsewhere. */
 zs_node_id zs_graph_smooth_union(zs_graph *graph, zs_node_id a, zs_node_id b, zs_node_id k) {
     const zs_node_id blend = TERNARY(SMOOTH_MIN, UNARY(EXTEND, a), UNARY(EXTEND, b), k);
     if (!is_partial(graph, a) || !is_partial(graph, b)) return blend;

@@ -8,10 +8,10 @@
 
 #include "geometry/graph/graph.h"
 
-/* What a function stands for, going by how it was written. */
+/* How a function is meant to be read, judging by how it was written. */
 typedef enum zs_sense {
     ZS_SENSE_NUMBER,
-    ZS_SENSE_SHAPE, /* made of the library's shapes alone, so 0 on no region */
+    ZS_SENSE_SHAPE, /* It is made of the library's shapes alone, so it is 0 on no region. */
     ZS_SENSE_SOLID, /* a formula that is used as a shape */
     ZS_SENSE_MIXED, /* arithmetic on a shape or an inequality */
     ZS_SENSE_INEQUALITY,
@@ -56,7 +56,7 @@ typedef enum zs_comparison {
 
 /* These fail only through the graph's status. */
 
-/* Its value is the lesser side less the greater, and for an equation a - b. */
+/* The value is the lesser side minus the greater, or a - b for an equation. */
 zs_value zs_logic_compare(zs_graph *graph, zs_comparison comparison, zs_node_id a, zs_node_id b);
 zs_value zs_logic_and(zs_graph *graph, zs_value a, zs_value b);
 zs_value zs_logic_or(zs_graph *graph, zs_value a, zs_value b);
@@ -72,9 +72,10 @@ zs_node_id zs_graph_smooth_union(zs_graph *graph, zs_node_id a, zs_node_id b, zs
 
 /* ---- nonstrict.c ---- */
 
-/* The graph holds a <= b as nonstrict(a - b), which is negative where the two are equal. These give the
- * function without it, except in the conditions of selections. The first has the values that users are shown,
- * and the second has the same solid, since it drops nonstrict only where a = b cannot hold on a region. */
+/* The graph holds a <= b as nonstrict(a - b), which is negative where the two are equal. These two functions
+ * remove nonstrict, except in the conditions of selections. The first removes it everywhere, and gives the
+ * values that users are shown. The second keeps the solid the same, so it removes it only where a = b cannot
+ * hold on a region. */
 zs_node_id zs_graph_plain_value(zs_graph *graph, zs_node_id root);
 zs_node_id zs_graph_solid(zs_graph *graph, zs_node_id root);
 

@@ -29,7 +29,8 @@ static void probe(const zs_graph *graph, zs_node_id root, const uint8_t *uses, z
     }
 }
 
-/* With `probed`, only where that shows the operand to be 0 on no region. */
+/* Removes each nonstrict. If `probed` is given, it removes only those whose operand is shown to be 0 on no
+ * region. */
 static zs_node_id strip(zs_graph *graph, zs_node_id root, const uint8_t *uses, const zs_enclosure *probed,
                         zs_node_id *image) {
     for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {

@@ -31,16 +31,16 @@ enum {
     ZS_OPERANDS_DATA = 3
 };
 
-/* The symbols of a form in AA: the three axes, and the rest for results that are in use at one time. */
+/* How many noise symbols an AA form has: three for the axes, and the rest for intermediate results. */
 #define ZS_AA_SYMBOLS 12
 
 /* The library's interval: two doubles and svna's flags. */
 typedef svna_f64_interval zs_enclosure;
 
-/* One step of a tape. out and in number its values or its slots: see zs_tape. */
+/* One instruction of a tape. `out` and `in` are the numbers of values or of slots: see zs_tape. */
 typedef struct __attribute__((aligned(16))) zs_instruction {
     unsigned char op;
-    unsigned char route;     /* of a step: see zs_route */
+    unsigned char route;     /* for interpreters: see zs_route */
     unsigned char axes;      /* a bit for each axis that the result depends on */
     unsigned int out, in[3]; /* operands that the operation does not take repeat the first */
     int integer;

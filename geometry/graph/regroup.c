@@ -45,8 +45,8 @@ static void accumulate(zs_graph *graph, term *sum, term next) {
     }
 }
 
-/* Adds the terms of the sum at `top` to the groups of their axes, left to right. Uses the stack from `base`.
- */
+/* Adds each term of the sum `top`, from left to right, to the group for its axes. Its stack starts at
+ * `base`. */
 static void collect(const regrouping *r, term top, term groups[8], term *base, bool spread);
 
 /* A constant times a sum of terms in one axis each, such as 10 (x^2 + y^2 + z^2), is spread over them. */
@@ -111,7 +111,8 @@ static bool is_extremum(const zs_node *node) {
            (node->op == ZS_OP_MIN || node->op == ZS_OP_MAX || node->op == ZS_OP_MIN_DEFINED);
 }
 
-/* The stack grows up from its start, and the operands down from its end. */
+/* Rebuilds a chain of one extremum as a balanced tree. In r->stack, the nodes to visit grow up from the start
+ * and the operands grow down from the end. */
 static zs_node_id balance(const regrouping *r, zs_node_id id) {
     const zs_op op = r->graph->nodes[id].op;
     term *const end = r->stack + id + 3, *operands = end;

@@ -71,7 +71,7 @@ static zs_node_id quotient(zs_graph *graph, zs_node_id a, zs_node_id b) {
 
 static zs_node_id power(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const double n = graph->nodes[b].value.lo;
-    if (graph->nodes[a].range.lo < 0) zs_constant_doubt_integer(graph, b);
+    if (graph->nodes[a].range.lo < 0) zs_constant_mark_near_integer(graph, b);
     if (!is_double(graph, b)) return as_given(graph, ZS_OP_POW, a, b);
     if (n == 1) return a;
     if (n == 2) return zs_graph_unary(graph, ZS_OP_SQR, a);

@@ -15,11 +15,11 @@
 typedef struct trace {
     zs_graph graph;
     uint32_t serial;     /* never 0, so that a zeroed zs_expr belongs to no trace */
-    unsigned long calls; /* to say where a mistake was */
-    char message[256];   /* of the first one: the callback may make other calls that fail */
+    unsigned long calls; /* counts the calls, to say which one failed */
+    char message[256];   /* that of the first failure, since later calls may fail too */
 } trace;
 
-/* An expression has its node in the low bits of its second word, and its sense above them. */
+/* zs_expr.node holds the node id in its low bits, and the zs_sense above them. */
 enum { SENSE_SHIFT = 24, NODE_MASK = (1 << SENSE_SHIFT) - 1 };
 _Static_assert(ZS_MAX_NODES <= NODE_MASK, "a node must fit");
 

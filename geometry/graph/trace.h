@@ -5,11 +5,14 @@
 #include "geometry/graph/logic.h"
 #include "zerosieve/expr.h"
 
-/* NULL outside a callback, where the others must not be called. */
+/* The graph that is being traced. It is NULL outside a callback, where the functions below must not be
+ * called. */
 zs_graph *zs_trace_graph(void);
-/* Fails the graph, in the name of that call, if this trace did not make the expression. */
+/* Returns the value of an expression. If this trace did not make it, the graph fails with a message that
+ * names `call`. */
 zs_value zs_trace_operand(const char *call, zs_expr a);
-/* Ends a call, also one that has failed. */
+/* Returns the expression for the result of a public call. Every such call ends with this, even if it
+ * failed. */
 zs_expr zs_trace_record(zs_value value);
 
 #endif

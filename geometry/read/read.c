@@ -76,7 +76,7 @@ static zs_status check_parameters_used(const zs_source *source, const zs_names *
     return ZS_OK;
 }
 
-/* They stay among the nodes, where nothing reaches them. */
+/* Removes unused parameters from the graph's list. Their nodes stay, but nothing refers to them. */
 static void drop_spare_parameters(zs_graph *graph, const zs_names *names) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < graph->parameter_count; i++)

@@ -189,8 +189,7 @@ static zs_node_id if_zero(zs_graph *graph, zs_node_id a, zs_node_id then, zs_nod
     return zs_logic_select(graph, condition, (zs_value){.node = then}, (zs_value){.node = otherwise}).node;
 }
 
-/* Fidget writes "a if c, else b" as or(and(c, a), and(not(c), b)). As one choice it has no jump where a is 0.
- */
+/* Fidget writes "a if c, else b" as or(and(c, a), and(not(c), b)). One SELECT avoids a jump where a is 0. */
 static zs_node_id either(zs_graph *graph, zs_node_id a, zs_node_id b) {
     const zs_node_id zero = NUMBER(0);
     const zs_node first = graph->nodes[a], second = graph->nodes[b];

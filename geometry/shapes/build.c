@@ -17,7 +17,7 @@ zs_node_id zs_shape_refuse(zs_graph *graph, const zs_shape_call *call, const cha
     return ZS_NO_NODE;
 }
 
-bool zs_shape_spend(zs_graph *graph, uint32_t steps) {
+bool zs_shape_count_steps(zs_graph *graph, uint32_t steps) {
     if (graph->status != ZS_OK) return false;
     if (steps > MAX_STEPS - graph->shape_steps)
         graph->status =

@@ -1,4 +1,4 @@
-/* What the builders of shapes are written with. The macros use the variable `graph`. */
+/* Helpers for building shapes and other expressions. The macros use the variable `graph`. */
 #ifndef ZS_GEOMETRY_SHAPES_BUILD_H
 #define ZS_GEOMETRY_SHAPES_BUILD_H
 
@@ -23,13 +23,14 @@ zs_node_id zs_shape_refuse(zs_graph *graph, const zs_shape_call *call, const cha
     __attribute__((format(printf, 3, 4)));
 
 /* Counts work that the graph's size does not bound. False once the graph has failed, as past the limit. */
-bool zs_shape_spend(zs_graph *graph, uint32_t steps);
+bool zs_shape_count_steps(zs_graph *graph, uint32_t steps);
 
 /* Marks a constant, and the parameters in it, as fixed. */
 void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 
-/* The order in which nodes are made decides that of a sum's terms, and so the last bits of a result. C leaves
- * the order of arguments open, so these macros settle it, and no other call has two that make nodes. */
+/* The order in which nodes are made decides the order of a sum's terms, and so the last bits of a result. C
+ * does not say in which order arguments are evaluated, so these macros evaluate them from left to right. No
+ * other call may have two arguments that make nodes. */
 #define BINARY(op, a, b) ZS_IN_ORDER(__COUNTER__, ZS_OP_##op, a, b)
 #define ZS_IN_ORDER(n, op, a, b) ZS_IN_ORDER_NAMED(n, op, a, b)
 #define ZS_IN_ORDER_NAMED(n, op, a, b)                                                                       \

@@ -18,7 +18,7 @@ static void apply(zs_graph *graph, const zs_map *map, const zs_node_id point[3],
 }
 
 zs_node_id zs_graph_move(zs_graph *graph, zs_node_id shape, const zs_map *map) {
-    if (!zs_shape_spend(graph, 1)) return ZS_NO_NODE;
+    if (!zs_shape_count_steps(graph, 1)) return ZS_NO_NODE;
     unsigned varying = 0, used = 0;
     for (int i = 0; i < 3; i++) {
         unsigned in_entries = graph->nodes[map->offset[i]].axes, in_point = 0;
@@ -42,8 +42,8 @@ zs_node_id zs_graph_move(zs_graph *graph, zs_node_id shape, const zs_map *map) {
     return zs_graph_link(graph, ZS_NODE_MOVED, in, used);
 }
 
-/* The coordinates in force under some moves. A run of maps of constants is multiplied out on the host, so
- * that a cell pays for one. */
+/* The coordinate frame under some moves. A run of maps with constant entries is multiplied out on the host,
+ * so that a cell pays for only one map. */
 typedef struct frame {
     zs_node_id point;   /* the triple that stands for x, y and z */
     zs_node_id base[3]; /* what stood for them before the run */
@@ -152,7 +152,7 @@ static zs_status visit(pass *p, zs_node_id id) {
 }
 
 static zs_status finish(pass *p, zs_node_id result) {
-    if (!zs_shape_spend(p->graph, 1)) return p->graph->status;
+    if (!zs_shape_count_steps(p->graph, 1)) return p->graph->status;
     if (2 * p->image_count == p->image_room) ZS_TRY(grow_images(p));
     const zs_node_id id = p->tasks.items[--p->tasks.count].node, point = current_point(p);
     *find_image(p, id, point) = (image){id, point, result};

@@ -1,7 +1,8 @@
-/* Moving a shape, which is putting other coordinates in the place of x, y and z.
+/* Moves a shape, by substituting other coordinates for x, y and z.
  *
- * To copy a shape at every move would take time quadratic in the depth of nesting. So a move is first one
- * node of kind ZS_NODE_MOVED, and all are made in a single pass from the root, once the model is whole. */
+ * Copying a shape at every move would take time quadratic in the depth of nesting. So a move is first
+ * recorded as one node of kind ZS_NODE_MOVED. Once the model is whole, a single pass from the root applies
+ * them all. */
 #ifndef ZS_GEOMETRY_SHAPES_MOVE_H
 #define ZS_GEOMETRY_SHAPES_MOVE_H
 

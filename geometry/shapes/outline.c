@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Points this near count as one. With coordinates below 1 it is some hundred rounding errors, so a turn that
- * survives tidying has a certain direction. */
+ * survives normalising has a certain direction. */
 #define NEAR 0x1p-44
 
 typedef zs_outline_vertex point;
@@ -66,7 +66,7 @@ static uint32_t drop_needless(point *points, uint32_t count) {
     return end - first;
 }
 
-void zs_outline_tidy(zs_outline *outline) {
+void zs_outline_normalise(zs_outline *outline) {
     point *points = outline->vertices;
     scale_down(points, outline->count);
     const uint32_t count = outline->count = drop_needless(points, outline->count);
@@ -136,9 +136,9 @@ uint32_t zs_outline_split(const zs_outline *outline, uint32_t first, uint32_t la
     uint32_t furthest = first + 1;
     double most = -INFINITY;
     for (uint32_t i = first + 1; i < last; i++) {
-        const double reach = outline->vertices[i].x * out.x + outline->vertices[i].y * out.y;
-        if (reach > most) {
-            most = reach;
+        const double projection = outline->vertices[i].x * out.x + outline->vertices[i].y * out.y;
+        if (projection > most) {
+            most = projection;
             furthest = i;
         }
     }

@@ -18,9 +18,9 @@ typedef struct zs_outline {
 
 /* Scales the vertices to within 1 of the origin, and drops those that repeat the one before or lie on a
  * straight stretch. What is left runs counter-clockwise from a corner of its hull, if it is simple. */
-void zs_outline_tidy(zs_outline *outline);
+void zs_outline_normalise(zs_outline *outline);
 
-/* Whether two edges of a tidy outline cross, touch or overlap, and if so which. */
+/* Whether two edges of a normalised outline cross, touch or overlap, and if so which. */
 bool zs_outline_find_crossing(const zs_outline *outline, uint32_t edges[2]);
 
 /* A vertex strictly between first and last that is a corner of the hull of the chain of edges between them,

@@ -71,7 +71,7 @@ static bool read_outline(zs_graph *graph, const zs_shape_call *call, zs_outline 
         zs_shape_fix(graph, ARGUMENT(i));
     }
     if (graph->status != ZS_OK) return false;
-    zs_outline_tidy(outline);
+    zs_outline_normalise(outline);
     uint32_t edges[2];
     if (outline->count < 3)
         (void)zs_shape_refuse(graph, call, "the vertices lie on one line");
@@ -101,7 +101,8 @@ ZS_BUILDER(polygon) {
     if (count > MAX_VERTICES)
         return zs_graph_fail(graph,
                              ZS_FAIL(ZS_LIMIT, "a polygon is past the limit of %d vertices", MAX_VERTICES));
-    if (!zs_shape_spend(graph, count + count * count / 256)) return ZS_NO_NODE; /* for all pairs of edges */
+    if (!zs_shape_count_steps(graph, count + count * count / 256))
+        return ZS_NO_NODE; /* for all pairs of edges */
 
     zs_outline outline = {calloc(count, sizeof *outline.vertices), count};
     zs_node_id *sides = calloc(count, sizeof *sides), result = ZS_NO_NODE;

@@ -51,7 +51,7 @@ static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t 
         refuse_argument(graph, call, index, "must not be negative");
 }
 
-/* What is done to a shape keeps its sense, but for making a solid of a plain formula. */
+/* An operation on a shape keeps its sense, except that a plain formula becomes a solid. */
 static zs_sense usual_sense(const zs_shape_call *call) {
     if (call->code == ZS_SHAPE_radians) return ZS_SENSE_NUMBER;
     if (rows[call->code].kinds[0] != 's') return ZS_SENSE_SHAPE;

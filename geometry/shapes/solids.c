@@ -136,8 +136,7 @@ static zs_node_id sheet(zs_graph *graph, const waves *w, zs_node_id g, zs_node_i
     return zs_beyond(graph, DIV(g, MUL(UNARY(SQRT, NUMBER(3)), w->frequency)), thickness);
 }
 
-/* (dg/dx)^2 = (cos x cos y - sin x sin z)^2 <= cos^2 y + sin^2 z by Cauchy and Schwarz; the three sum to 3.
- */
+/* (dg/dx)^2 = (cos x cos y - sin x sin z)^2 <= cos^2 y + sin^2 z by Cauchy-Schwarz; the three sum to 3. */
 ZS_BUILDER(gyroid) {
     const waves w = waves_of(graph, ARGUMENT(0));
     return sheet(graph, &w, zs_shape_dot(graph, w.sin, (zs_node_id[]){w.cos[1], w.cos[2], w.cos[0]}),

@@ -25,7 +25,7 @@ ZS_BUILDER(translate) {
     return shifted(graph, call, 1, 1);
 }
 
-/* angle / pi, if the angle is pi times and over other things, at most `depth` deep; else ZS_NO_NODE. */
+/* Returns angle / pi if pi is a factor of the angle, at most `depth` operations deep, and else ZS_NO_NODE. */
 static zs_node_id half_turns(zs_graph *graph, zs_node_id angle, int depth) {
     const zs_node_id pi = zs_graph_pi(graph);
     if (graph->status != ZS_OK) return ZS_NO_NODE;
@@ -132,7 +132,7 @@ ZS_BUILDER(mirror) {
     return zs_graph_move(graph, ARGUMENT(0), &map);
 }
 
-/* Puts those in the place of x and y. */
+/* Substitutes those expressions for x and y. */
 static zs_node_id warped(zs_graph *graph, zs_node_id shape, zs_node_id x, zs_node_id y) {
     zs_map map = identity(graph);
     map.rows[0][0] = map.rows[1][1] = NUMBER(0);

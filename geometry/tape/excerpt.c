@@ -80,8 +80,7 @@ static void put_infix(writer *w, uint32_t a, const char *sign, uint32_t b, int d
     put_term(w, b, depth, own + 1);
 }
 
-/* The graph orders the operands of + and * by age. People write 2*x and x+2, and long chains from the left.
- */
+/* The graph orders the operands of + and * by id, but people write 2*x, x+2, and chains from the left. */
 static void put_commuted(writer *w, const zs_node *node, int depth) {
     const zs_node a = node_of(w, node->in[0]), b = node_of(w, node->in[1]);
     const binding own = binding_of(node);
@@ -149,8 +148,8 @@ static writer written(const zs_tape *tape, const zs_graph *graph, uint32_t value
     return w;
 }
 
-/* Whole levels first. The room that they leave goes to the leftmost operands, whose numbers tell alike parts
- * of a model apart. */
+/* It writes as many whole levels as fit. The remaining room goes to the leftmost operands, whose numbers help
+ * to tell similar parts of a model apart. */
 zs_excerpt zs_tape_excerpt(const zs_tape *tape, const zs_graph *graph, uint32_t value) {
     int depth = 1;
     writer best = written(tape, graph, value, depth, 0);

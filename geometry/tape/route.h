@@ -9,8 +9,8 @@ SVNA_INLINE int zs_value_is_constant(unsigned value, unsigned first_result) {
     return value - 3 < first_result - 3;
 }
 
-/* A step's operand is a slot, of which the first three hold the axes, or the complement of a constant's
- * number. */
+/* An interpreter's operand is either a slot or the bitwise complement of a constant's index. The first three
+ * slots hold the axes. */
 SVNA_INLINE int zs_operand_is_constant(unsigned operand) {
     return (int)operand < 0;
 }
@@ -20,11 +20,12 @@ SVNA_INLINE unsigned zs_operand_for(unsigned value) {
     return value < 3 ? value : ~(value - 3);
 }
 
-/* For an interpreter that keeps the latest result at hand, and works on it in place. */
+/* The flags of a route. They serve an interpreter that keeps the latest result in a register, and updates it
+ * in place. */
 enum {
     ZS_REVERSED = 1,      /* it works on the second operand, and the first is the other */
     ZS_LOADS = 2,         /* the operand that it works on is not the latest result */
-    ZS_WITH_CONSTANT = 4, /* the other operand is one */
+    ZS_WITH_CONSTANT = 4, /* the other operand is a constant */
     ZS_REREADS = 8,       /* it needs the latest result in its slot */
     ZS_STORES = 16        /* a later step needs this one's result in its slot */
 };
@@ -39,7 +40,8 @@ SVNA_INLINE int zs_op_is_choice(int op) {
 #define ZS_OP_IS_REVERSIBLE(op)                                                                              \
     (((op) >= ZS_OP_ADD && (op) <= ZS_OP_MUL) || (op) == ZS_OP_MIN || (op) == ZS_OP_MAX)
 
-/* All but ZS_STORES, for an instruction that follows the one whose value is `latest`. */
+/* Returns the route, except for ZS_STORES, of an instruction that follows the one whose result is
+ * `latest`. */
 SVNA_INLINE unsigned zs_route(int op, int paired, const unsigned in[3], unsigned latest,
                               unsigned first_result) {
 #define ZS_COUNT(code, name, shape, ...) op == ZS_OP_##code ? ZS_OPERANDS_##shape:

@@ -14,7 +14,7 @@
 
 /* One for each instruction. The post-dominators form a tree whose root is the last. */
 typedef struct note {
-    uint32_t meeting;     /* its parent in that tree */
+    uint32_t dominator;   /* its parent in that tree: the immediate post-dominator */
     uint32_t skip, depth; /* a farther ancestor, placed so that any is reached in few steps (Myers, 1983) */
     uint32_t uses;
     bool approximate; /* its error term holds more than rounding */
@@ -28,13 +28,13 @@ static uint32_t common_ancestor(const note *notes, uint32_t a, uint32_t b) {
             a = deeper;
         }
         if (notes[a].depth > notes[b].depth)
-            a = notes[notes[a].skip].depth >= notes[b].depth ? notes[a].skip : notes[a].meeting;
+            a = notes[notes[a].skip].depth >= notes[b].depth ? notes[a].skip : notes[a].dominator;
         else if (notes[a].skip != notes[b].skip) {
             a = notes[a].skip;
             b = notes[b].skip;
         } else {
-            a = notes[a].meeting;
-            b = notes[b].meeting;
+            a = notes[a].dominator;
+            b = notes[b].dominator;
         }
     }
     return a;
@@ -66,21 +66,21 @@ static void pair_extrema(zs_tape *tape, uint32_t *latest) {
 }
 
 /* From the result backwards, so that all of a value's users are in the tree before it is. */
-static void find_meetings(const zs_tape *tape, note *notes) {
+static void find_post_dominators(const zs_tape *tape, note *notes) {
     const uint32_t first = zs_tape_first_result(tape), last = tape->length - 1;
-    notes[last].meeting = notes[last].skip = last;
+    notes[last].dominator = notes[last].skip = last;
     for (uint32_t i = last + 1; i-- > 0;) {
         if (i != last) {
-            const note *parent = &notes[notes[i].meeting], *far = &notes[parent->skip];
+            const note *parent = &notes[notes[i].dominator], *far = &notes[parent->skip];
             notes[i].depth = parent->depth + 1;
             notes[i].skip = parent->depth - far->depth == far->depth - notes[far->skip].depth
                                 ? far->skip
-                                : notes[i].meeting;
+                                : notes[i].dominator;
         }
         for (int k = 0; k < operands_read(&tape->code[i]); k++) {
             if (tape->code[i].in[k] < first) continue;
             note *operand = &notes[tape->code[i].in[k] - first];
-            operand->meeting = operand->uses++ ? common_ancestor(notes, operand->meeting, i) : i;
+            operand->dominator = operand->uses++ ? common_ancestor(notes, operand->dominator, i) : i;
         }
     }
 }
@@ -90,7 +90,7 @@ static bool is_affine(const zs_instruction *code) {
 }
 
 /* Returns whether any result got a symbol. */
-static bool hand_out_symbols(zs_tape *tape, note *notes) {
+static bool assign_symbols(zs_tape *tape, note *notes) {
     const uint32_t first = zs_tape_first_result(tape);
     unsigned spare = (1u << ZS_AA_SYMBOLS) - 8;
     bool any = false;
@@ -103,7 +103,7 @@ static bool hand_out_symbols(zs_tape *tape, note *notes) {
         if (approximate && notes[i].uses > 1 && spare) {
             code->fresh = (unsigned char)__builtin_ctz(spare);
             spare &= spare - 1;
-            tape->code[notes[i].meeting].folded |= 1u << code->fresh;
+            tape->code[notes[i].dominator].folded |= 1u << code->fresh;
             approximate = false;
             any = true;
         }
@@ -126,8 +126,8 @@ zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain) {
         memcpy(made.code, plain->code, plain->length * sizeof *made.code);
         made.steps = made.code + made.length;
         pair_extrema(&made, scratch);
-        find_meetings(&made, notes);
-        if (hand_out_symbols(&made, notes)) {
+        find_post_dominators(&made, notes);
+        if (assign_symbols(&made, notes)) {
             zs_tape_assign_slots(&made, scratch);
             *tape = made;
             made.code = NULL;

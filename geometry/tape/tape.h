@@ -10,15 +10,15 @@
 
 typedef struct zs_tape {
     uint32_t length, constant_count;
-    zs_node_id *constants; /* the node of each */
-    zs_instruction *code;  /* over values, each written once: for compilers */
-    uint32_t result;       /* a value */
-    /* The same for interpreters, with the instructions' values renumbered into `slots` places that are used
-     * again: see route.h. No step writes over its own operand. */
+    zs_node_id *constants; /* the node of each constant */
+    zs_instruction *code;  /* in static single assignment form, for compilers */
+    uint32_t result;       /* the number of the value that is f */
+    /* The same code for interpreters, with the results assigned to `slots` reusable slots: see route.h. No
+     * step overwrites its own operand. */
     zs_instruction *steps;
     uint32_t slots, result_slot;
     uint8_t axes;     /* of the result */
-    bool polynomial;  /* bare forms can run it */
+    bool polynomial;  /* affine forms can run it without an interval beside them */
     bool common;      /* all its operations are SVNA_COMMON */
     bool tree;        /* no axis or result is used twice, so intervals lose nothing */
     uint64_t cost[4]; /* the costs of zs_op_cost, summed over instructions of 1, 2 and 3 axes */
@@ -28,8 +28,8 @@ typedef struct zs_tape {
 zs_status zs_tape_build(zs_tape *tape, const zs_graph *graph, zs_node_id root);
 void zs_tape_release(zs_tape *tape);
 
-/* The same tape in AA, with the constants of `plain`. It is left empty where AA would only do what AF1 does.
- */
+/* Makes the same tape for AA, with the constants of `plain`. It stays empty if AA would gain nothing over
+ * AF1. */
 zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain);
 
 /* Fills in steps and slots from the code. scratch has two entries for each instruction. */
@@ -44,8 +44,8 @@ static inline uint32_t zs_tape_value_count(const zs_tape *tape) {
     return zs_tape_first_result(tape) + tape->length;
 }
 
-/* The cost of evaluating on a lattice of `side` points an axis, each instruction once for each combination
- * of its own axes. */
+/* The cost of evaluating the tape on a lattice with `side` points along each axis. An instruction runs once
+ * for each combination of the axes that it depends on. */
 static inline uint64_t zs_tape_cost(const zs_tape *tape, uint64_t side) {
     return 1 + side * (tape->cost[1] + side * (tape->cost[2] + side * tape->cost[3]));
 }

@@ -1,4 +1,4 @@
-/* The body of patch.inl, compiled once for the host. It needs base/fpenv.h's environment. */
+/* The functions of patch.inl, compiled once for the host. They need the environment of base/fpenv.h. */
 #ifndef ZS_GEOMETRY_DATA_FIELD_ENCLOSE_H
 #define ZS_GEOMETRY_DATA_FIELD_ENCLOSE_H
 

@@ -90,7 +90,7 @@ static void place(zs_field *field, const zs_field_options *options) {
 }
 
 /* Finds the samples' range and the type to keep them in. */
-static zs_status survey(zs_field *field, zs_sample_type type, const void *samples, double *row) {
+static zs_status scan_samples(zs_field *field, zs_sample_type type, const void *samples, double *row) {
     zs_field_info *info = &field->info;
     const size_t length = info->counts[0], rows = info->counts[1] * info->counts[2];
     double lo = INFINITY, hi = -INFINITY;
@@ -203,7 +203,7 @@ static void store(const zs_field_data *data, level l, zs_sample_type type, const
 
 /* rows has room for two rows of any level. */
 static zs_status fill(zs_field *field, zs_sample_type type, const void *samples, double *rows) {
-    ZS_TRY(survey(field, type, samples, rows));
+    ZS_TRY(scan_samples(field, type, samples, rows));
     const level first = first_level(&field->info);
     level top = first;
     while (level_size(top) > 1) top = next_level(top);

@@ -1,4 +1,4 @@
-/* The operation SAMPLE for the kinds of geometry/eval/gradient.inl. A body over that and sample.inl.
+/* The operation SAMPLE for the types of geometry/eval/gradient.inl. Include that and sample.inl first.
  *
  * Between the layers i and i + 1 of an axis the field is linear along it, so its partial is the difference of
  * its values on those layers. That holds beyond the grid too, where the difference is 0. */
@@ -28,7 +28,7 @@ SVNA_LARGE SV(slope) SV(slope_sample)(const zs_field_data *field, SV(slope) x, S
     return sum;
 }
 
-/* b less a, for patches on two layers of the box from lo to hi. A patch that has a slope starts at lo. */
+/* Encloses b - a, for patches on two layers of the box from lo to hi. A sloped patch has its origin at lo. */
 SVNA_INLINE SV(interval)
     SV(patch_difference)(SV(patch) a, SV(patch) b, const SV(real) lo[3], const SV(real) hi[3]) {
     SV(interval) z = SV(interval_of)(SV(sub_down)(b.rest_lo, a.rest_hi), SV(sub_up)(b.rest_hi, a.rest_lo));
@@ -43,8 +43,8 @@ SVNA_INLINE SV(interval)
 
 /* The hull over every slab between two layers that the box touches, of which one stands for all beyond each
  * end of the grid. Over more than three slabs, no difference is larger than the field's range on them. A
- * layer on which the field is undefined bounds only a slab that the box does not enter, or else f is flagged.
- */
+ * layer on which the field is undefined bounds only a slab that the box does not enter, unless f is
+ * flagged. */
 SVNA_RARE SV(interval) SV(field_partial_on)(const zs_field_data *field, const SV(interval) box[3], int axis) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1), end = SVNA_K(field->last[axis]);
     SV(real) lo[3] = {box[0].lo, box[1].lo, box[2].lo}, hi[3] = {box[0].hi, box[1].hi, box[2].hi};

@@ -16,7 +16,7 @@ zs_node_id zs_graph_sample(zs_graph *graph, const zs_field *field, const zs_node
     zs_node_id coordinates[3];
     for (int axis = 0; axis < 3; axis++)
         coordinates[axis] = grid_coordinate(graph, &field->info, axis, p[axis]);
-    return zs_graph_operation(graph, ZS_OP_SAMPLE, coordinates, zs_graph_enrol_field(graph, field));
+    return zs_graph_operation(graph, ZS_OP_SAMPLE, coordinates, zs_graph_add_field(graph, field));
 }
 
 /* The greatest of |p - middle| - half the length, over the axes. */

@@ -1,4 +1,4 @@
-/* A field on a box, and at a point, in grid coordinates. A body over svna's scalar primitives.
+/* Evaluates a field on a box or at a point, in grid coordinates. Include this once for each svna scalar type.
  *
  * The field at p is a mean of samples with weights that are not negative, taken at the point of the grid
  * nearest to p. So a box is first clamped to the grid, to [a, b] along an axis. The samples from floor(a) to
@@ -82,7 +82,7 @@ SVNA_INLINE SV(patch) SV(patch_of_hull)(const zs_field_data *field, SV(hull) hul
     return patch;
 }
 
-/* Far from the grid a window is all on one of its faces, and blocks would reach deep into it. */
+/* Far from the grid a window is all on one of its faces, and blocks would extend deep into it. */
 SVNA_INLINE void SV(hull_narrow_to_face)(SV(hull) * hull, const zs_field_data *field, int face) {
     const unsigned long long at = field->faces + ZS_BLOCK_NUMBERS * (unsigned long long)face;
     SV(hull) other = SV(hull_empty)();
@@ -159,7 +159,7 @@ SVNA_INLINE SV(real)
     return SV(is_finite)(slope) ? slope : SVNA_K(0);
 }
 
-/* count u size, in one rounding */
+/* Returns count * u * size, with one rounding. */
 SVNA_INLINE SV(real) SV(units_of)(int count, SV(real) size) {
     return SV(mul)(SV(mul)(SVNA_K(count), SV(unit)()), size);
 }
@@ -172,7 +172,7 @@ SVNA_INLINE SV(real) SV(units_of)(int count, SV(real) size) {
  *           in slack also pays for these underflows. */
 SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(sample_window) * w,
                                 const int n[3], unsigned int sloped, SV(real) size, SV(real) slack) {
-    SV(real) rises[3][NEAR], reach = SVNA_K(0);
+    SV(real) rises[3][NEAR], variation = SVNA_K(0);
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const SV(real) a = patch->origin[axis] = w->a[axis];
         const SV(real) slope = sloped >> axis & 1 ? SV(knots_slope)(v, w, n, axis) : SVNA_K(0);
@@ -181,14 +181,14 @@ SVNA_INLINE void SV(patch_tilt)(SV(patch) * patch, const SV(real) * v, const SV(
         rises[axis][2] = whole;
         rises[axis][1] = n[axis] == 3 ? SV(mul)(slope, SV(sub)(SVNA_K(w->first[axis] + 1), a)) : whole;
         patch->slope[axis] = slope;
-        reach = SV(add)(reach, SV(abs)(whole));
+        variation = SV(add)(variation, SV(abs)(whole));
     }
     SV(hull) rest = SV(hull_empty)();
     EACH_KNOT(i, j, k, n) {
         SV(hull_add)
         (&rest, SV(sub)(v[KNOT(i, j, k)], SV(add)(rises[0][i], SV(add)(rises[1][j], rises[2][k]))));
     }
-    slack = SV(add)(slack, SV(add)(SV(units_of)(8, reach), SV(units_of)(2, size)));
+    slack = SV(add)(slack, SV(add)(SV(units_of)(8, variation), SV(units_of)(2, size)));
     patch->rest_lo = SV(sub_down)(rest.lo, slack);
     patch->rest_hi = SV(add_up)(rest.hi, slack);
 }

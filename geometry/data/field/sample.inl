@@ -1,5 +1,5 @@
-/* The tape's operation SAMPLE, KIND_sample(field, x, y, z), for each kind of number. A body over svna's
- * primitives and over patch, patch_on and field_at: those of patch.inl, or the same on lanes. */
+/* The operation SAMPLE, as KIND_sample(field, x, y, z) for each kind of number. The includer must first
+ * define patch, patch_on and field_at, either by patch.inl or for SIMD lanes. */
 
 SVNA_INLINE SV(patch) SV(patch_within)(const zs_field_data *field, SV(interval) x, SV(interval) y,
                                        SV(interval) z, int wants_slopes) {
@@ -26,7 +26,7 @@ SVNA_INLINE SV(af1) SV(af1_sample)(const zs_field_data *field, SV(af1) x, SV(af1
     return SV(af1_settle)(sum, SV(interval_flagged)(patch.lo, patch.hi, patch.flags));
 }
 
-/* "Anything": bare forms are for polynomials. */
+/* Returns an unbounded form, since forms without an interval are used only for polynomials. */
 SVNA_INLINE SV(form) SV(form_sample)(const zs_field_data *field, SV(form) x, SV(form) y, SV(form) z) {
     (void)field;
     (void)x;

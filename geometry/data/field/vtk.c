@@ -66,7 +66,7 @@ static bool is_named(const char *spelt, const char *name) {
 
 /* Points come before cells and scalars before other arrays. VTK's own arrays, such as vtkGhostType, come
  * last. */
-static void consider(reader *r, bool scalars) {
+static void rank_array(reader *r, bool scalars) {
     const zs_vtk_array *array = &r->array;
     if (r->section == DATASET || array->components != 1 || !zs_vtk_has_numbers(array)) return;
     const size_t used = strlen(r->names);
@@ -108,7 +108,7 @@ static zs_status finish_array(reader *r, bool scalars) {
         const uint64_t names = zs_vtk_is(s, "COMPONENT_NAMES") ? r->array.components : 0;
         for (uint64_t i = 0; i <= names && s->at.offset < s->size; i++) zs_vtk_end_line(s);
     }
-    consider(r, scalars);
+    rank_array(r, scalars);
     return ZS_OK;
 }
 

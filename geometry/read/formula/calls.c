@@ -91,7 +91,7 @@ zs_status zs_call_end(zs_parser *parser, zs_pending call, bool after_value) {
     const char *signature = zs_call_signature(&call);
     if (count >= fewest && count <= most) {
         parser->calls_shapes |= signature != NULL;
-        if (takes_conditions(&call)) ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, call.name, 0));
+        if (takes_conditions(&call)) ZS_TRY(zs_parser_emit(parser, ZS_STEP_ERROR_PLACE, call.name, 0));
         ZS_TRY(zs_parser_emit(parser, call.step.kind, index, count));
         return call.exponent == ZS_NO_NODE ? ZS_OK : zs_parser_emit_with(parser, ZS_OP_POW, call.exponent);
     }

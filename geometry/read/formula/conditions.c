@@ -13,7 +13,7 @@ static bool names_comparison(const zs_parser *parser, zs_token token) {
     return name && name->kind == ZS_NAME_VALUE && name->sense >= ZS_SENSE_INEQUALITY;
 }
 
-zs_status zs_condition_spell(zs_parser *parser, bool after_value) {
+zs_status zs_condition_retag_token(zs_parser *parser, bool after_value) {
     zs_token *token = &parser->token;
     if (token->kind == ZS_TOKEN_BAR) {
         const zs_pending *open = zs_pending_bracket(parser);

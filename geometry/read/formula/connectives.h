@@ -1,5 +1,5 @@
-/* The spellings of and, or and not that could be something else. A word is one unless the text has defined
- * it, and bars are one unless they can be those of an absolute value. */
+/* Recognises the spellings of and, or and not that could mean something else. A word is a connective unless
+ * the text has defined it. Bars are one unless they can be those of an absolute value. */
 #ifndef ZS_GEOMETRY_READ_FORMULA_CONNECTIVES_H
 #define ZS_GEOMETRY_READ_FORMULA_CONNECTIVES_H
 
@@ -11,7 +11,7 @@ zs_token_kind zs_connective_spelt(const zs_source *source, zs_token token);
 /* What a statement's bars are judged by. All zero serves for its start. */
 typedef struct zs_bar_state {
     bool compared;   /* a comparison has come before */
-    bool joined;     /* so have bars that mean or */
+    bool joined;     /* bars that mean `or` have come before */
     uint32_t looked; /* tokens of look-ahead so far */
 } zs_bar_state;
 

@@ -180,7 +180,7 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
     const char *signature = top(parser) ? zs_call_signature(top(parser)) : NULL;
     if (signature && peek(parser).kind == ZS_TOKEN_EQUALS)
         return FAIL_HERE(parser, "arguments are not named; write %s", signature);
-    ZS_TRY(zs_scope_admit_time(parser, word));
+    ZS_TRY(zs_scope_declare_time(parser, word));
     zs_name meaning;
     if (!zs_scope_find(parser, word, parser->token.qualified, &meaning)) {
         if (!parser->token.qualified && zs_is_axis_word(word)) return read_axis_word(parser);
@@ -349,7 +349,7 @@ static bool ends_expression(const zs_parser *parser) {
 zs_status zs_expression_read(zs_parser *parser, bool have_value) {
     parser->bars_may_nest = parser->bars.compared = parser->bars.joined = false;
     while (!have_value || !ends_expression(parser)) {
-        ZS_TRY(zs_condition_spell(parser, have_value));
+        ZS_TRY(zs_condition_retag_token(parser, have_value));
         ZS_TRY(have_value ? read_operator(parser, &have_value) : read_value(parser, &have_value));
     }
     ZS_TRY(zs_pending_reduce(parser, GRAPH_OF));

@@ -27,7 +27,7 @@ static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_
     const zs_status status = array.length && !name ? ZS_FAIL_MEMORY() : zs_field_load(&field, path, name);
     free(name);
     ZS_TRY(status);
-    *place = zs_graph_enrol_field(parser->graph, field);
+    *place = zs_graph_add_field(parser->graph, field);
     zs_field_destroy(field);
     ZS_TRY(parser->graph->status);
     return ZS_PUSH(parser->fields, ((loaded){about.st_dev, about.st_ino, array, *place}));

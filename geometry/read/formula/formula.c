@@ -160,8 +160,8 @@ static bool serves_as_function(const zs_source *source, const zs_statement *stat
     return false;
 }
 
-/* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
- */
+/* Whether a statement defines a name. Where the model may stand, a left side that already has a meaning, such
+ * as "xy =" or "sin(x) =", makes an equation. */
 static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
     if (!statement->has_head) return false;
     const zs_span word = zs_token_span(parser->source, statement->head.name);
@@ -205,8 +205,7 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
                       zs_show(name->spelling).text);
 }
 
-/* Those that are not wanted are run too, so that the whole text is checked and its parameters count as used.
- */
+/* Unwanted equations are run too, so that the whole text is checked and its parameters count as used. */
 static zs_status run_equation(zs_parser *parser, zs_place place, zs_value *result) {
     zs_equation_choice *choice = parser->choice;
     if (choice->count == 3)

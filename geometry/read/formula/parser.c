@@ -27,8 +27,8 @@ zs_status zs_parser_emit_with(zs_parser *parser, zs_op op, zs_node_id constant) 
 
 zs_status zs_parser_run(zs_parser *parser, zs_place place, zs_value *result) {
     const zs_status status = zs_postfix_run(&parser->program, parser->graph, result);
-    return zs_source_locate(parser->source, parser->program.blame ? parser->program.blame - 1 : place,
-                            status);
+    return zs_source_locate(parser->source,
+                            parser->program.error_place ? parser->program.error_place - 1 : place, status);
 }
 
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result) {

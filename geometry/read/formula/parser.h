@@ -52,14 +52,14 @@ typedef struct zs_parser {
     zs_token token, previous;
     zs_place end;                        /* of the statement; from there on every token is ZS_TOKEN_END */
     ZS_ARRAY(struct zs_pending) pending; /* see pending.h */
-    bool bars_may_nest;                  /* a bar that was taken to close could have opened instead */
+    bool bars_may_nest;                  /* a bar that was read as closing could also have opened */
     zs_bar_state bars;
     bool calls_shapes; /* so far */
 
     zs_statement declarations[ZS_DECLARATION_KINDS]; /* those met so far */
-    ZS_ARRAY(zs_node_id) declared_values;            /* of those, of declared parameters, and of equations */
-    bool in_declaration;                             /* a value that depends on an axis is an error */
-    bool in_box, in_colour;                          /* a comma outside brackets ends an expression */
+    ZS_ARRAY(zs_node_id) declared_values; /* the values of declarations, parameters and equations */
+    bool in_declaration;                  /* a value that depends on an axis is an error */
+    bool in_box, in_colour;               /* a comma outside brackets ends an expression */
 
     ZS_ARRAY(struct zs_loaded_field) fields;
     struct zs_equation_choice *choice; /* NULL unless several equations may follow each other */
@@ -122,7 +122,7 @@ bool zs_statement_declares(const zs_source *source, zs_place place);
 zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_place place,
                             zs_statement *statement);
 
-/* In either case, if it is an axis. */
+/* Whether word is one of the head's arguments. An axis matches in either letter case. */
 bool zs_head_has_argument(const zs_source *source, const zs_head *head, zs_span word);
 
 /* 0, 1 or 2 for x, y or z in either case, else -1. */
@@ -146,7 +146,7 @@ bool zs_name_is_function(zs_name meaning);
 zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word, zs_place place,
                                  zs_node_id value);
 /* Makes the current token, which is spelt `word`, a parameter if it is the time: see ZS_READ_TIME. */
-zs_status zs_scope_admit_time(zs_parser *parser, zs_span word);
+zs_status zs_scope_declare_time(zs_parser *parser, zs_span word);
 /* Fails at the current token, which is a name that means nothing. */
 zs_status zs_scope_explain_unknown(zs_parser *parser);
 /* Fails at the current token, which is a function that no bracket follows. */
@@ -156,8 +156,8 @@ zs_status zs_scope_explain_bare_function(zs_parser *parser);
 bool zs_is_logarithm_with_base(zs_span word);
 
 /* Appends the code of the expression at the current token, whose first value may have been emitted already.
- * Stops at the statement's end, at the colon or comma of a declaration, or at an '=' that makes no equation.
- */
+ * It stops at the end of the statement, at the colon or comma of a declaration, or at an '=' that makes no
+ * equation. */
 zs_status zs_expression_read(zs_parser *parser, bool have_value);
 
 /* Sets aside the declarations that follow *place, and moves it past them. */

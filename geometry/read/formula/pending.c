@@ -25,7 +25,7 @@ zs_status zs_pending_begin(zs_parser *parser, zs_pending item) {
 zs_status zs_pending_complete(zs_parser *parser, const zs_pending *item) {
     const zs_step step = item->step;
     if (step.kind == ZS_STEP_IF)
-        ZS_TRY(zs_parser_emit(parser, ZS_STEP_BLAME, item->place, 0));
+        ZS_TRY(zs_parser_emit(parser, ZS_STEP_ERROR_PLACE, item->place, 0));
     else if (step.kind <= ZS_STEP_COMPARISON)
         ZS_TRY(zs_parser_need_number(parser, item->place));
     return zs_parser_emit(parser, step.kind, step.value, step.count);

@@ -80,8 +80,8 @@ const char *zs_call_signature(const zs_pending *item);
 
 /* ---- conditions.c ---- */
 
-/* Gives the current token the kind of the connective that it spells, if it does. */
-zs_status zs_condition_spell(zs_parser *parser, bool after_value);
+/* Retags the current token if it is a word or a bar that means and, or, not or mod. */
+zs_status zs_condition_retag_token(zs_parser *parser, bool after_value);
 /* At a relation, `and`, `or`, '?' or ':' that follows a value. */
 zs_status zs_condition_read_operator(zs_parser *parser);
 

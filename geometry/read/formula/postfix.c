@@ -55,8 +55,8 @@ static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *f
     const zs_step step = program->steps.items[frame->next++];
     if (step.kind == ZS_STEP_NODE)
         return ZS_PUSH(program->stack, ((zs_value){step.value, (zs_sense)step.count}));
-    if (step.kind == ZS_STEP_BLAME) {
-        program->blame = step.value + 1;
+    if (step.kind == ZS_STEP_ERROR_PLACE) {
+        program->error_place = step.value + 1;
         return ZS_OK;
     }
     const zs_value *stack = program->stack.items;
@@ -71,7 +71,7 @@ static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *f
                                 ? stack[frame->arguments + step.value]
                                 : operate(graph, step, step.count ? stack + operands : (zs_value[3]){{0}});
     ZS_TRY(graph->status);
-    program->blame = 0;
+    program->error_place = 0;
     if (step.kind == ZS_STEP_CHAIN) {
         program->stack.items[operands] = result;
         return ZS_OK;

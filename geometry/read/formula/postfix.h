@@ -10,10 +10,10 @@
 #define ZS_MAX_STEPS (1u << 24)
 
 typedef enum zs_step_kind {
-    ZS_STEP_NODE,     /* pushes the node `value`, whose zs_sense is `count` */
-    ZS_STEP_ARGUMENT, /* pushes that argument of the running function */
-    ZS_STEP_BLAME,    /* a failure of the next step lies at the place `value` */
-    ZS_STEP_CHAIN,    /* as COMPARISON, and pushes the second operand again, for the next of a < b < c */
+    ZS_STEP_NODE,        /* pushes the node `value`, whose zs_sense is `count` */
+    ZS_STEP_ARGUMENT,    /* pushes that argument of the running function */
+    ZS_STEP_ERROR_PLACE, /* a failure of the next step is reported at the place `value` */
+    ZS_STEP_CHAIN,       /* as COMPARISON, and pushes the second operand again, for the next of a < b < c */
     /* These replace the top `count` values with a result. */
     ZS_STEP_OPERATION, /* value is a zs_op */
     ZS_STEP_ROOT,      /* of a degree and a radicand */
@@ -51,8 +51,8 @@ typedef struct zs_postfix {
     ZS_ARRAY(zs_routine) routines;
     ZS_ARRAY(zs_value) stack;
     ZS_ARRAY(zs_call_frame) callers;
-    uint32_t work;  /* steps run so far */
-    uint32_t blame; /* after a failure, 1 more than its place, or 0 if that is not known */
+    uint32_t work;        /* steps run so far */
+    uint32_t error_place; /* after a failure, 1 more than its place, or 0 if that is not known */
 } zs_postfix;
 
 /* The messages of these calls have no place. */

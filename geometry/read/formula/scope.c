@@ -63,7 +63,7 @@ zs_status zs_scope_add_parameter(zs_graph *graph, zs_names *names, zs_span word,
         names, (zs_name){.spelling = kept, .kind = ZS_NAME_PARAMETER, .value = node, .place = place});
 }
 
-zs_status zs_scope_admit_time(zs_parser *parser, zs_span word) {
+zs_status zs_scope_declare_time(zs_parser *parser, zs_span word) {
     zs_name meaning;
     if (!parser->source->has_time || parser->token.qualified || word.length != 1 || word.text[0] != 't' ||
         zs_scope_find(parser, word, false, &meaning) ||

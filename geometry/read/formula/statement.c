@@ -124,10 +124,9 @@ static bool introduces(const zs_source *source, const zs_statement *statement, z
                                    zs_head_has_argument(source, &statement->head, word));
 }
 
-/* Gives a token the kind of the connective that it spells, where that could decide where the statement ends.
- */
-static zs_status spell(const zs_source *source, const zs_names *names, const zs_statement *statement,
-                       nesting *open, zs_token *token) {
+/* Retags a word or a bar that means and, or or not, if that could decide where the statement ends. */
+static zs_status retag_connective(const zs_source *source, const zs_names *names,
+                                  const zs_statement *statement, nesting *open, zs_token *token) {
     if (open->brackets || statement->is_declaration) return ZS_OK;
     if (token->kind == ZS_TOKEN_BAR && open->after_value && !open->bars)
         return zs_connective_from_bars(source, &open->bar_state, token);
@@ -204,7 +203,7 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
 
     nesting open = {0};
     for (uint32_t count = 0; token.kind != ZS_TOKEN_END && token.kind != ZS_TOKEN_SEMICOLON; count++) {
-        ZS_TRY(spell(source, names, statement, &open, &token));
+        ZS_TRY(retag_connective(source, names, statement, &open, &token));
         const bool complete = open.after_value && !open.brackets && !open.bars && !open.questions;
         if (token.starts_line && complete && !continues(source, statement, token)) break;
         if (token.kind == ZS_TOKEN_BAD || token.kind == ZS_TOKEN_QUOTED)
