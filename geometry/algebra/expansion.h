@@ -1,5 +1,6 @@
-/* Expressions multiplied out exactly: sums of rational multiples of products of atoms. An atom is any node
- * that is no sum, product, whole power or rational constant, and one that would expand too far.
+/* Expressions multiplied out exactly: sums of rational multiples of products of atoms. An atom is a node that
+ * is not a sum, a product, an integer power or a rational constant, or one whose expansion would be too
+ * large.
  *
  * An expansion equals its expression wherever that is defined. */
 #ifndef ZS_GEOMETRY_ALGEBRA_EXPANSION_H
@@ -52,8 +53,7 @@ void zs_expander_release(zs_expander *expander);
 /* Valid until the release. NULL only if the graph has failed. */
 const zs_expansion *zs_expand(zs_expander *expander, zs_node_id node);
 
-/* Equal summands and equal expansions give the same node. */
-zs_node_id zs_summand_node(zs_graph *graph, const zs_summand *summand);
+/* Equal expansions give the same node. */
 zs_node_id zs_expansion_node(zs_graph *graph, const zs_expansion *expansion);
 
 #endif

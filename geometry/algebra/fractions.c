@@ -1,5 +1,6 @@
-/* A pole that meets another, as in tan(x) - 1 / cos(x), or a zero, as in x cot(x). The enclosure of such a
- * sum or product holds every number there. As one quotient it has a plain pole, or a 0 / 0 with a limit. */
+/* Puts terms over one denominator where a pole meets another, as in tan(x) - 1 / cos(x), or meets a zero, as
+ * in x cot(x). The enclosure of such a sum or product holds every number there. As one quotient it has a
+ * plain pole, or a 0 / 0 with a limit. */
 #include "geometry/algebra/algebra.h"
 #include "geometry/graph/copy.h"
 #include "geometry/shapes/build.h"
@@ -7,7 +8,7 @@
 
 enum { MOST_DEPTH = 6, MOST_DIVISORS = 4, MOST_POWER = 8 };
 
-/* A numerator over a product of powers. A term that is no quotient has none. */
+/* A numerator over a product of powers. For a term that is no quotient, count is 0. */
 typedef struct fraction {
     zs_node_id numerator;
     int count;
@@ -27,9 +28,8 @@ static int power_in(const fraction *f, zs_node_id base) {
 static bool divide(zs_graph *graph, fraction *f, zs_node_id base, int power) {
     if (graph->status != ZS_OK || power > MOST_POWER) return false;
     const zs_node node = graph->nodes[base];
-    if (zs_node_is(&node, ZS_OP_SQR)) return divide(graph, f, node.in[0], 2 * power);
-    if (zs_node_is(&node, ZS_OP_POWI) && node.integer > 0 && node.integer <= MOST_POWER)
-        return divide(graph, f, node.in[0], node.integer * power);
+    const int exponent = zs_node_exponent(&node);
+    if (exponent > 1 && exponent <= MOST_POWER) return divide(graph, f, node.in[0], exponent * power);
     int i = 0;
     while (i < f->count && f->divisors[i].base != base) i++;
     if (i == MOST_DIVISORS) return false;
@@ -57,8 +57,7 @@ static fraction fraction_of(zs_graph *graph, zs_node_id term, int depth) {
     if (exponent < 0) return exponent >= -MOST_POWER && divide(graph, &f, node.in[0], -exponent) ? f : whole;
     if (node.op == ZS_OP_TAN || node.op == ZS_OP_COT) {
         const zs_node_id sine = UNARY(SIN, node.in[0]), cosine = UNARY(COS, node.in[0]);
-        return (fraction){
-            node.op == ZS_OP_TAN ? sine : cosine, 1, {{node.op == ZS_OP_TAN ? cosine : sine, 1}}};
+        return node.op == ZS_OP_TAN ? (fraction){sine, 1, {{cosine, 1}}} : (fraction){cosine, 1, {{sine, 1}}};
     }
     if (!(exponent > 1 && exponent <= MOST_POWER) && node.op != ZS_OP_NEG && node.op != ZS_OP_MUL &&
         node.op != ZS_OP_DIV)
@@ -100,7 +99,7 @@ static bool may_vanish_at(zs_graph *graph, zs_node_id node, zs_node_id place) {
 
 /* It tries a few places with every coordinate the same: small integers, and multiples of pi / 2. */
 static bool share_a_zero(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    if (graph->status != ZS_OK || graph->count > ZS_MOST_STUDIED_NODES ||
+    if (graph->status != ZS_OK || graph->count > ZS_MOST_ALGEBRA_NODES ||
         graph->nodes[a].axes != graph->nodes[b].axes)
         return false;
     if (graph->nodes[a].range.lo > 0 || graph->nodes[b].range.lo > 0) return false;
@@ -169,19 +168,16 @@ static zs_node_id join_product(zs_graph *graph, zs_node_id product) {
     return node_of(graph, &whole);
 }
 
-/* A power of a positive base is the exponential of a product, which may be one of those, as for (1 + x)^(1 /
- * x). */
+/* A power of a positive base is the exponential of a product, in which a pole may meet a zero. An example is
+ * (1 + x)^(1/x). */
 static zs_node_id join_power(zs_graph *graph, zs_node_id power) {
     const zs_node node = graph->nodes[power];
     if (!graph->nodes[node.in[0]].axes || !has_pole(&graph->nodes[node.in[1]])) return ZS_NO_NODE;
     const zs_node_id product = MUL(node.in[1], UNARY(LOG, node.in[0]));
-    const zs_node_id joined = graph->status == ZS_OK && zs_node_is(&graph->nodes[product], ZS_OP_MUL)
-                                  ? join_product(graph, product)
-                                  : ZS_NO_NODE;
+    if (graph->status != ZS_OK || !zs_node_is(&graph->nodes[product], ZS_OP_MUL)) return ZS_NO_NODE;
+    const zs_node_id joined = join_product(graph, product);
     if (joined == ZS_NO_NODE) return joined;
-    zs_node_id choice[3] = {NEG(node.in[0]), ZS_NO_NODE, power};
-    choice[1] = UNARY(EXP, joined);
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, NEG(node.in[0]), UNARY(EXP, joined), power);
 }
 
 static zs_node_id join(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {

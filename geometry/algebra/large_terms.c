@@ -1,6 +1,5 @@
-/* Large terms that cancel, as in (x + 1e9)^2 - 2e9 x - 1e18 and sqrt(x + 1) - sqrt(x), whose rounding errors
- * would swamp what is left.
- */
+/* Rewrites sums in which large terms cancel, such as (x + 1e9)^2 - 2e9 x - 1e18 and sqrt(x + 1) - sqrt(x).
+ * Their rounding errors would swamp what is left. */
 #include <math.h>
 
 #include "geometry/algebra/algebra.h"
@@ -73,9 +72,8 @@ static zs_node_id rationalise(zs_graph *graph, cancelling *c, zs_node_id sum) {
     if (!rest || LEAST_GAIN * largest_term(rest, c->magnitude) > largest_term(large, c->magnitude))
         return sum;
     const zs_node_id quotient = DIV(zs_expansion_node(graph, rest), ADD(root, other));
-    zs_node_id choice[3] = {NEG(other), ZS_NO_NODE, sum};
-    choice[1] = node.op == ZS_OP_SUB && !first_is_root ? NEG(quotient) : quotient;
-    return TERNARY(SELECT, choice);
+    return TERNARY(SELECT, NEG(other), node.op == ZS_OP_SUB && !first_is_root ? NEG(quotient) : quotient,
+                   sum);
 }
 
 static zs_node_id cancel(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, void *context) {

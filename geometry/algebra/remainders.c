@@ -1,6 +1,6 @@
-/* In x - floor(x), and in x - 2 round(x / 2), the parts grow without bound and the sum does not. Noise is
- * made of such remainders, by curves that ease them and by blends between values. A cell across a jump sees
- * their whole ranges however small it is, so those are worked out closely too. */
+/* Bounds remainders such as x - floor(x) and x - 2 round(x / 2), whose terms are unbounded although their sum
+ * is not. Procedural noise applies easing curves to such remainders, and interpolates with the results. A
+ * cell across a jump sees the whole ranges of those however small it is, so they are bounded tightly too. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,38 +15,35 @@ enum { SLICES = 1024, MOST_CURVES = 1024 };
 /* What the rounding adds to its operand, or the range of any other atom. */
 static zs_enclosure range_of_atom(const zs_node *atom) {
     if (atom->kind != ZS_NODE_OPERATION || !zs_op_has(atom->op, SVNA_ROUNDS)) return atom->range;
-    const double reach = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
-    return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -reach, atom->op == ZS_OP_FLOOR ? 0 : reach, 0};
+    const double most = atom->op == ZS_OP_ROUND || atom->op == ZS_OP_RINT ? 0.5 : 1;
+    return (zs_enclosure){atom->op == ZS_OP_CEIL ? 0 : -most, atom->op == ZS_OP_FLOOR ? 0 : most, 0};
 }
 
 /* A rounding that was too large to expand is one summand, and stands for itself. */
 static zs_enclosure range_of(const zs_expander *expander, const zs_expansion *e) {
     zs_enclosure sum = {0, 0, 0};
-    for (uint32_t i = 0; i < e->count; i++) {
-        const double near = mpq_get_d(e->summands[i].coefficient); /* rounded towards 0 */
+    for (const zs_summand *s = e->summands; s < e->summands + e->count; s++) {
+        const double near = mpq_get_d(s->coefficient); /* rounded towards 0 */
         zs_enclosure term = {nextafter(near, -INFINITY), nextafter(near, INFINITY), 0};
-        for (int k = 0; k < ZS_MOST_FACTORS && e->summands[i].monomial.factors[k].power; k++) {
-            const zs_node_id id = e->summands[i].monomial.factors[k].atom;
+        for (int k = 0; k < ZS_MOST_FACTORS && s->monomial.factors[k].power; k++) {
+            const zs_node_id id = s->monomial.factors[k].atom;
             const zs_node *atom = &expander->graph->nodes[id];
-            const zs_enclosure range[3] = {expander->known[id]->count > 1 ? range_of_atom(atom)
-                                                                          : atom->range};
-            term = zs_enclose_binary(
-                ZS_OP_MUL, term, zs_op_enclose(ZS_OP_POWI, range, e->summands[i].monomial.factors[k].power));
+            const zs_enclosure x[3] = {expander->known[id]->count > 1 ? range_of_atom(atom) : atom->range};
+            term = zs_enclose_binary(ZS_OP_MUL, term,
+                                     zs_op_enclose(ZS_OP_POWI, x, s->monomial.factors[k].power));
         }
         sum = zs_enclose_binary(ZS_OP_ADD, sum, term);
     }
     return sum;
 }
 
-/* By enough to be worth an operation. */
+/* Whether x is narrower by enough to be worth a CLAMP operation. */
 static bool is_narrower(zs_enclosure x, zs_enclosure than) {
     return x.hi - x.lo < 0.9 * (than.hi - than.lo);
 }
 
-static zs_node_id held(zs_graph *graph, zs_node_id node, zs_enclosure range) {
-    zs_node_id operands[3] = {node, NUMBER(range.lo)};
-    operands[2] = NUMBER(range.hi);
-    return TERNARY(CLAMP, operands);
+static zs_node_id clamped(zs_graph *graph, zs_node_id node, zs_enclosure range) {
+    return TERNARY(CLAMP, node, NUMBER(range.lo), NUMBER(range.hi));
 }
 
 /* ---- Blends. ---- */
@@ -64,16 +61,14 @@ static zs_node_id as_blend(zs_graph *graph, zs_node_id id) {
         const zs_node a = graph->nodes[first], b = graph->nodes[graph->nodes[id].in[!(i & 1)]];
         const zs_node_id t = b.in[i >> 1 & 1], other = b.in[!(i >> 1 & 1)], rest = a.in[i >> 2];
         if (!zs_node_is(&b, ZS_OP_MUL) || !zs_is_bounded(graph->nodes[t].range)) continue;
-        if (is_difference(graph, other, first))
-            return TERNARY(LERP, ((zs_node_id[]){first, graph->nodes[other].in[0], t}));
+        if (is_difference(graph, other, first)) return TERNARY(LERP, first, graph->nodes[other].in[0], t);
         if (zs_node_is(&a, ZS_OP_MUL) && is_difference(graph, rest, t) && graph->nodes[rest].in[0] == one)
-            return TERNARY(LERP, ((zs_node_id[]){a.in[!(i >> 2)], other, t}));
+            return TERNARY(LERP, a.in[!(i >> 2)], other, t);
     }
     return id;
 }
 
-/* ---- Curves: functions of one remainder alone, which are enclosed on each of many slices of its range. ----
- */
+/* ---- Curves are functions of one remainder alone. They are enclosed on many slices of its range. ---- */
 
 typedef struct curve {
     zs_node_id remainder;
@@ -127,7 +122,7 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
     if (node.op == ZS_OP_FRACT) slice(s, old, (zs_enclosure){0, 1, 0});
     const zs_enclosure close = follow_curve(s, old);
     if (zs_is_bounded(close) && !close.flags)
-        return is_narrower(close, plain) ? held(graph, rebuilt, close) : rebuilt;
+        return is_narrower(close, plain) ? clamped(graph, rebuilt, close) : rebuilt;
 
     s->rounded[old] = zs_op_has(node.op, SVNA_STAIRS) ||
                       (zs_op_is_arithmetic(node.op) && (s->rounded[node.in[0]] || s->rounded[node.in[1]]));
@@ -138,15 +133,14 @@ static zs_node_id bound(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, voi
         return zs_is_bounded(plain) ? as_blend(graph, rebuilt) : rebuilt;
     if (!is_narrower(range, plain)) return as_blend(graph, rebuilt);
     if (!s->curves[old]) slice(s, old, range);
-    return held(graph, rebuilt, range);
+    return clamped(graph, rebuilt, range);
 }
 
 zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root) {
     const uint32_t count = graph->count;
-    search s = {{.graph = graph, .atoms = ZS_ATOMS_WITH_OFFSETS},
-                calloc(count, sizeof(bool)),
-                (curve **)calloc(count, sizeof(curve *)),
-                0};
+    search s = {.expander = {.graph = graph, .atoms = ZS_ATOMS_WITH_OFFSETS}};
+    s.rounded = calloc(count, sizeof *s.rounded);
+    s.curves = (curve **)calloc(count, sizeof(curve *));
     if (!s.rounded || !s.curves) graph->status = ZS_FAIL_MEMORY();
     const zs_node_id result = zs_graph_rewrite(graph, root, bound, &s);
     zs_expander_release(&s.expander);

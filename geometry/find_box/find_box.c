@@ -11,7 +11,7 @@
 #include "geometry/find_box/stages.h"
 #include "geometry/graph/copy.h"
 
-static zs_status refuse(zs_set set, int dimension, const double direction[3]) {
+static zs_status fail_unbounded(zs_set set, int dimension, const double direction[3]) {
     char text[64] = "";
     for (int k = 0, at = 0; k < dimension; k++)
         at += snprintf(text + at, sizeof text - (size_t)at, "%s%g", k ? ", " : "",
@@ -44,9 +44,10 @@ static bool is_flat(const zs_extent *outer, const zs_extent *inner, int k) {
            (width < 1e-30 && inner->hi[k] - inner->lo[k] < 0.25 * width);
 }
 
-/* A flat side becomes as long as the longest other, so that cells have room. */
-static void present(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
-                    double hi[3]) {
+/* Pads the box and rounds it to short decimals. A flat side becomes as long as the longest other, so that
+ * cells have room. */
+static void choose_box(const zs_extent *outer, const zs_extent *inner, int dimension, double lo[3],
+                       double hi[3]) {
     double longest = 0;
     for (int k = 0; k < dimension; k++)
         if (!is_flat(outer, inner, k)) longest = fmax(longest, outer->hi[k] - outer->lo[k]);
@@ -63,21 +64,21 @@ static zs_status search(zs_sign_evaluator *e, int dimension, zs_set set, double 
                         bool *empty) {
     int start = 0;
     double direction[3] = {0};
-    if (!zs_reach_cube(e, dimension, &start, direction))
-        return e->cancelled ? ZS_CANCELLED : refuse(set, dimension, direction);
+    if (!zs_find_bounding_cube(e, dimension, &start, direction))
+        return e->cancelled ? ZS_CANCELLED : fail_unbounded(set, dimension, direction);
     zs_extent outer = {0}, inner;
     for (int k = 0; k < dimension; k++) {
         outer.lo[k] = -ldexp(1, start);
         outer.hi[k] = ldexp(1, start);
     }
-    ZS_TRY(zs_reach_shrink(e, dimension, &outer, &inner));
+    ZS_TRY(zs_shrink_box(e, dimension, &outer, &inner));
     if (e->cancelled) return ZS_CANCELLED;
     *empty = outer.lo[0] > outer.hi[0];
     for (int k = 0; k < dimension; k++) {
         lo[k] = -1;
         hi[k] = 1;
     }
-    if (!*empty) present(&outer, &inner, dimension, lo, hi);
+    if (!*empty) choose_box(&outer, &inner, dimension, lo, hi);
     return ZS_OK;
 }
 
@@ -97,8 +98,9 @@ static bool has_stairs(const zs_tape *tape) {
     return false;
 }
 
-zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
-                        double lo[3], double hi[3], bool *empty) {
+/* zs_find_box, with some parameters set. */
+static zs_status find_box(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
+                          double lo[3], double hi[3], bool *empty) {
     bool unasked;
     if (!empty) empty = &unasked;
     *empty = false;
@@ -122,7 +124,7 @@ zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int 
         zs_graph_clone(&own, &model->graph);
     } else {
         zs_graph_init(&own);
-        root = zs_graph_bound_remainders(&own, zs_graph_copy_with(&own, &model->graph, root, settings));
+        root = zs_graph_bound_remainders(&own, zs_graph_copy(&own, &model->graph, root, NULL, settings));
     }
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
     const zs_status status = search_graph(&own, root, dimension, set, lo, hi, empty);
@@ -132,7 +134,7 @@ zs_status zs_reach_find(const zs_model *model, const zs_settings *settings, int 
 
 zs_status zs_find_box(const zs_model *model, int dimension, zs_set set, double lo[3], double hi[3],
                       bool *empty) {
-    return zs_reach_find(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
+    return find_box(model, &(zs_settings){0}, dimension, set, lo, hi, empty);
 }
 
 zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_set set, double lo[3],
@@ -148,9 +150,9 @@ zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const
     const int dimension = options->dimension ? options->dimension : model->dimension;
     double lo[3], hi[3];
     bool empty = false;
-    zs_status status = zs_reach_find(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
+    zs_status status = find_box(model, settings, dimension, ZS_SET_SOLID, lo, hi, &empty);
     if (status == ZS_LIMIT && dimension > 1)
-        status = zs_reach_find(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
+        status = find_box(model, settings, dimension, ZS_SET_ZEROS, lo, hi, &empty);
     for (int k = 0; k < dimension && status == ZS_OK && !empty; k++) {
         options->lo[k] = lo[k];
         options->hi[k] = hi[k];

@@ -15,11 +15,11 @@
 typedef struct trace {
     zs_graph graph;
     uint32_t serial;     /* never 0, so that a zeroed zs_expr belongs to no trace */
-    unsigned long calls; /* to say where a mistake was */
-    char message[256];   /* of the first one: the callback may make other calls that fail */
+    unsigned long calls; /* counts the calls, to say which one failed */
+    char message[256];   /* that of the first failure, since later calls may fail too */
 } trace;
 
-/* An expression has its node in the low bits of its second word, and its sense above them. */
+/* zs_expr.node holds the node id in its low bits, and the zs_sense above them. */
 enum { SENSE_SHIFT = 24, NODE_MASK = (1 << SENSE_SHIFT) - 1 };
 _Static_assert(ZS_MAX_NODES <= NODE_MASK, "a node must fit");
 
@@ -189,7 +189,7 @@ zs_expr(zs_model_at)(const zs_model *model, zs_expr x, zs_expr y, zs_expr z) {
     }
     const zs_node_id p[3] = {zs_trace_operand(__func__, x).node, zs_trace_operand(__func__, y).node,
                              zs_trace_operand(__func__, z).node};
-    const zs_node_id copy = zs_graph_copy(&current->graph, &model->graph, model->written.node, p);
+    const zs_node_id copy = zs_graph_copy(&current->graph, &model->graph, model->written.node, p, NULL);
     return zs_trace_record((zs_value){copy, model->written.sense});
 }
 

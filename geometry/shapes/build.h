@@ -1,4 +1,4 @@
-/* What the builders of shapes are written with. The macros use the variable `graph`. */
+/* Helpers for building shapes and other expressions. The macros use the variable `graph`. */
 #ifndef ZS_GEOMETRY_SHAPES_BUILD_H
 #define ZS_GEOMETRY_SHAPES_BUILD_H
 
@@ -13,8 +13,7 @@ typedef struct zs_shape_call {
 } zs_shape_call;
 
 /* A builder starts with a graph that has not failed, and with arguments that fit its row of the table. */
-#define ZS_BUILDER(name) ZS_BUILDER_CALLED(zs_build_##name)
-#define ZS_BUILDER_CALLED(function) zs_node_id function(zs_graph *graph, const zs_shape_call *call)
+#define ZS_BUILDER(name) zs_node_id zs_build_##name(zs_graph *graph, const zs_shape_call *call)
 #define ZS_DECLARE_BUILDER(name, fewest, most, stride, kinds, arguments) ZS_BUILDER(name);
 ZS_SHAPES(ZS_DECLARE_BUILDER)
 #undef ZS_DECLARE_BUILDER
@@ -24,13 +23,14 @@ zs_node_id zs_shape_refuse(zs_graph *graph, const zs_shape_call *call, const cha
     __attribute__((format(printf, 3, 4)));
 
 /* Counts work that the graph's size does not bound. False once the graph has failed, as past the limit. */
-bool zs_shape_spend(zs_graph *graph, uint32_t steps);
+bool zs_shape_count_steps(zs_graph *graph, uint32_t steps);
 
 /* Marks a constant, and the parameters in it, as fixed. */
 void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 
-/* The order in which nodes are made decides that of a sum's terms, and so the last bits of a result. C leaves
- * the order of arguments open, so these macros settle it, and no other call has two that make nodes. */
+/* The order in which nodes are made decides the order of a sum's terms, and so the last bits of a result. C
+ * does not say in which order arguments are evaluated, so these macros evaluate them from left to right. No
+ * other call may have two arguments that make nodes. */
 #define BINARY(op, a, b) ZS_IN_ORDER(__COUNTER__, ZS_OP_##op, a, b)
 #define ZS_IN_ORDER(n, op, a, b) ZS_IN_ORDER_NAMED(n, op, a, b)
 #define ZS_IN_ORDER_NAMED(n, op, a, b)                                                                       \
@@ -39,7 +39,11 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
         zs_graph_binary(graph, op, left_##n, (b));                                                           \
     })
 #define UNARY(op, a) zs_graph_unary(graph, ZS_OP_##op, a)
-#define TERNARY(op, operands) zs_graph_apply(graph, ZS_OP_##op, operands)
+#define TERNARY(op, a, b, c)                                                                                 \
+    __extension__({                                                                                          \
+        const zs_node_id first_ = (a), second_ = (b);                                                        \
+        zs_graph_apply(graph, ZS_OP_##op, (zs_node_id[]){first_, second_, (c)});                             \
+    })
 #define NUMBER(value) zs_graph_number(graph, value)
 #define ADD(a, b) BINARY(ADD, a, b)
 #define SUB(a, b) BINARY(SUB, a, b)
@@ -58,13 +62,9 @@ void zs_shape_fix(zs_graph *graph, zs_node_id constant);
 
 enum { AXIS_X, AXIS_Y, AXIS_Z }; /* their nodes */
 
-static inline bool zs_shape_is_zero(const zs_graph *graph, zs_node_id id) {
-    return graph->status == ZS_OK && zs_node_equals(&graph->nodes[id], 0);
-}
-
 /* a b, but 0 if either is the number 0, so that a shape does not come to depend on an axis for nothing. */
 static inline zs_node_id zs_times(zs_graph *graph, zs_node_id a, zs_node_id b) {
-    return zs_shape_is_zero(graph, a) ? a : zs_shape_is_zero(graph, b) ? b : MUL(a, b);
+    return zs_graph_is_number(graph, a, 0) ? a : zs_graph_is_number(graph, b, 0) ? b : MUL(a, b);
 }
 
 /* a - b, but 0 if they are one constant. */

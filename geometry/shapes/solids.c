@@ -36,8 +36,7 @@ ZS_BUILDER(rectangle) {
 }
 
 ZS_BUILDER(sphere) {
-    const zs_node_id point[3] = {AXIS_X, AXIS_Y, AXIS_Z};
-    return SUB(TERNARY(HYPOT3, point), ARGUMENT(0));
+    return SUB(TERNARY(HYPOT3, AXIS_X, AXIS_Y, AXIS_Z), ARGUMENT(0));
 }
 
 ZS_BUILDER(box) {
@@ -79,8 +78,8 @@ ZS_BUILDER(cone) {
 }
 
 ZS_BUILDER(capsule) {
-    const zs_node_id away[3] = {AXIS_X, AXIS_Y, GREATEST(zs_beyond(graph, AXIS_Z, ARGUMENT(1)), NUMBER(0))};
-    return SUB(TERNARY(HYPOT3, away), ARGUMENT(0));
+    const zs_node_id past_end = GREATEST(zs_beyond(graph, AXIS_Z, ARGUMENT(1)), NUMBER(0));
+    return SUB(TERNARY(HYPOT3, AXIS_X, AXIS_Y, past_end), ARGUMENT(0));
 }
 
 ZS_BUILDER(capsule_between) {
@@ -96,7 +95,7 @@ ZS_BUILDER(capsule_between) {
     }
     const zs_node_id past_end =
         GREATEST(zs_beyond(graph, zs_shape_dot(graph, along, point), length), NUMBER(0));
-    return SUB(HYPOT(TERNARY(HYPOT3, across), past_end), ARGUMENT(0));
+    return SUB(HYPOT(zs_graph_apply(graph, ZS_OP_HYPOT3, across), past_end), ARGUMENT(0));
 }
 
 ZS_BUILDER(torus) {
@@ -106,7 +105,8 @@ ZS_BUILDER(torus) {
 ZS_BUILDER(ellipsoid) {
     zs_node_id point[3];
     for (int k = 0; k < 3; k++) point[k] = DIV(zs_graph_axis(k), ARGUMENT(k));
-    return MUL(SUB(TERNARY(HYPOT3, point), NUMBER(1)), LEAST(LEAST(ARGUMENT(0), ARGUMENT(1)), ARGUMENT(2)));
+    const zs_node_id excess = SUB(zs_graph_apply(graph, ZS_OP_HYPOT3, point), NUMBER(1));
+    return MUL(excess, LEAST(LEAST(ARGUMENT(0), ARGUMENT(1)), ARGUMENT(2)));
 }
 
 ZS_BUILDER(plane) {
@@ -136,8 +136,7 @@ static zs_node_id sheet(zs_graph *graph, const waves *w, zs_node_id g, zs_node_i
     return zs_beyond(graph, DIV(g, MUL(UNARY(SQRT, NUMBER(3)), w->frequency)), thickness);
 }
 
-/* (dg/dx)^2 = (cos x cos y - sin x sin z)^2 <= cos^2 y + sin^2 z by Cauchy and Schwarz; the three sum to 3.
- */
+/* (dg/dx)^2 = (cos x cos y - sin x sin z)^2 <= cos^2 y + sin^2 z by Cauchy-Schwarz; the three sum to 3. */
 ZS_BUILDER(gyroid) {
     const waves w = waves_of(graph, ARGUMENT(0));
     return sheet(graph, &w, zs_shape_dot(graph, w.sin, (zs_node_id[]){w.cos[1], w.cos[2], w.cos[0]}),

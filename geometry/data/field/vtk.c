@@ -66,7 +66,7 @@ static bool is_named(const char *spelt, const char *name) {
 
 /* Points come before cells and scalars before other arrays. VTK's own arrays, such as vtkGhostType, come
  * last. */
-static void consider(reader *r, bool scalars) {
+static void rank_array(reader *r, bool scalars) {
     const zs_vtk_array *array = &r->array;
     if (r->section == DATASET || array->components != 1 || !zs_vtk_has_numbers(array)) return;
     const size_t used = strlen(r->names);
@@ -98,7 +98,7 @@ static zs_status take_keyword(zs_vtk_stream *s, const char *keyword, bool *taken
 }
 
 /* An array may be followed by METADATA, which ends at an empty line. A component's name may be empty too. */
-static zs_status skip_values(reader *r) {
+static zs_status finish_array(reader *r, bool scalars) {
     zs_vtk_stream *s = &r->s;
     ZS_TRY(zs_vtk_skip_array(s, &r->array));
     bool has_metadata = false;
@@ -108,12 +108,7 @@ static zs_status skip_values(reader *r) {
         const uint64_t names = zs_vtk_is(s, "COMPONENT_NAMES") ? r->array.components : 0;
         for (uint64_t i = 0; i <= names && s->at.offset < s->size; i++) zs_vtk_end_line(s);
     }
-    return ZS_OK;
-}
-
-static zs_status finish_array(reader *r, bool scalars) {
-    ZS_TRY(skip_values(r));
-    consider(r, scalars);
+    rank_array(r, scalars);
     return ZS_OK;
 }
 

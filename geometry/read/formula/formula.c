@@ -75,9 +75,8 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
     zs_parser_seek(parser, head->sign);
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind == ZS_TOKEN_EQUALS)
-        return ZS_FAIL_AT(
-            source, parser->token.start,
-            "a definition has one '='; start a new line or add ';', or write '==' for an equation");
+        return FAIL_HERE(
+            parser, "a definition has one '='; start a new line or add ';', or write '==' for an equation");
     parser->defining = (zs_span){0};
 
     if (head->is_function) {
@@ -120,8 +119,7 @@ static zs_status read_parameter(zs_parser *parser, const zs_statement *statement
     const zs_place start = parser->token.start;
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END)
-        return ZS_FAIL_AT(source, parser->token.start,
-                          "a parameter has one default; start a new line or add ';'");
+        return FAIL_HERE(parser, "a parameter has one default; start a new line or add ';'");
     parser->defining = (zs_span){0};
     parser->in_declaration = false;
     zs_value value;
@@ -162,8 +160,8 @@ static bool serves_as_function(const zs_source *source, const zs_statement *stat
     return false;
 }
 
-/* A head such as "xy =" or "sin(x) =" that already has a meaning makes an equation where the model must be.
- */
+/* Whether a statement defines a name. Where the model may stand, a left side that already has a meaning, such
+ * as "xy =" or "sin(x) =", makes an equation. */
 static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
     if (!statement->has_head) return false;
     const zs_span word = zs_token_span(parser->source, statement->head.name);
@@ -207,8 +205,7 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
                       zs_show(name->spelling).text);
 }
 
-/* Those that are not wanted are run too, so that the whole text is checked and its parameters count as used.
- */
+/* Unwanted equations are run too, so that the whole text is checked and its parameters count as used. */
 static zs_status run_equation(zs_parser *parser, zs_place place, zs_value *result) {
     zs_equation_choice *choice = parser->choice;
     if (choice->count == 3)
@@ -320,7 +317,7 @@ static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *re
     parser->end = statement.end;
     ZS_TRY(zs_expression_read(parser, false));
     if (parser->token.kind != ZS_TOKEN_END || !statement.is_last)
-        return ZS_FAIL_AT(source, parser->token.start, "a constant is one expression, such as 2*pi/3");
+        return FAIL_HERE(parser, "a constant is one expression, such as 2*pi/3");
     return zs_parser_run_constant(parser, statement.first.start, result);
 }
 
