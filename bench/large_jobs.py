@@ -1,7 +1,7 @@
 """Times the jobs that are no scene of `zerosieve bench`, and need no other tool.
 
 Those are pictures of Fidget's models; on a GPU, deep levels and the solver; and on a CPU, a memory cap,
-threads, ranks and the scout of `auto` precision.
+threads, ranks and the precision probe of `auto` precision.
 """
 
 from __future__ import annotations
@@ -121,7 +121,7 @@ class Jobs:
         ]
         print_table([["quartic", "ms on 1", f"ms on {most}", "Ratio"], *rows])
 
-    def scout(self) -> None:
+    def probe(self) -> None:
         models = [(Path(scene("gyroid")), 7), (Path(scene("curve")), 17), (MODELS / "bear.vm", 7)]
         models += [(MODELS / "prospero.vm", 10), (MODELS / "prospero.vm", 15)]
         rows = [["Model, level", "Precision probe, ms", "All levels, ms"]]
@@ -152,7 +152,7 @@ def main() -> None:
         for job in (
             (jobs.deep_levels, jobs.solver)
             if options.device == "cuda"
-            else (jobs.memory_cap, jobs.scaling, jobs.scout)
+            else (jobs.memory_cap, jobs.scaling, jobs.probe)
         ):
             job()
 

@@ -34,16 +34,16 @@ static int compare_times(const void *a, const void *b) {
 
 static zs_status measure(zs_solver *solver) {
     zs_backend *backend = solver->engine->backend;
-    const zs_rung *rung = solver->rungs;
+    const zs_solver_grid *grid = solver->grids;
     const size_t bytes = solver->info.unknowns * sizeof(double);
-    double *spare = zs_runner_vector(&solver->runner, rung->stage.count), times[2][TRIALS];
+    double *spare = zs_runner_vector(&solver->runner, grid->matrix.count), times[2][TRIALS];
     ZS_TRY(solver->runner.status);
     for (int trial = 0; trial < 2 * TRIALS; trial++) {
         ZS_TRY(backend->ops->finish(backend));
         const double start = zs_now_ms();
-        if (trial % 2) zs_solver_smooth(solver, 0, rung->u, rung->b, TURNS);
+        if (trial % 2) zs_solver_smooth(solver, 0, grid->u, grid->b, TURNS);
         for (int turn = 0; turn < TURNS && trial % 2 == 0; turn++)
-            ZS_TRY(copy(solver, spare, rung->u, bytes));
+            ZS_TRY(copy(solver, spare, grid->u, bytes));
         ZS_TRY(backend->ops->finish(backend));
         times[trial % 2][trial / 2] = (zs_now_ms() - start) / TURNS;
     }

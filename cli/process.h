@@ -16,7 +16,7 @@ int process_threads(void);
 /* Prints the failure if code is not 0, and returns the status to exit with. */
 int process_end(int code);
 
-/* A follower works, but leaves files and reports to rank 0. */
+/* A worker rank takes part, but leaves files and reports to rank 0. */
 static inline bool process_follows(void) {
     return process_team() && process_team()->member > 0;
 }

@@ -63,7 +63,7 @@ foreach(set IN LISTS scalar_sets)
     set(level -O1)
   endif()
   foreach(bits 32 64)
-    zs_interpreter(zs_${set}_${bits}_words word_interpreter.c ${set} OPTIMISE ${level} -fno-tree-vectorize
+    zs_interpreter(zs_${set}_${bits}_words double_word_interpreter.c ${set} OPTIMISE ${level} -fno-tree-vectorize
                    DEFINE INTERPRETER=zs_${set}_${bits}_words SVNA_ONLY_BITS=${bits} SVNA_NO_FORCED_INLINE)
   endforeach()
 endforeach()

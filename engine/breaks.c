@@ -12,35 +12,35 @@ enum {
     VERTICES_PER_TASK = 1024
 };
 
-zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks) {
+zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine *engine, uint64_t tasks) {
     const zs_model *model = engine->backend->model;
     const int cores = engine->options.threads ? engine->options.threads : zs_host_cores();
     /* Each thread copies the tape. With a very long tape, the copies would cost more than they save. */
-    *examiners = (zs_examiners){.threads = model->tape.length > 100000     ? 1
-                                           : cores < ZS_MAX_POOL_EQUATIONS ? cores
-                                                                           : ZS_MAX_POOL_EQUATIONS};
-    if (tasks < (uint64_t)examiners->threads) examiners->threads = tasks ? (int)tasks : 1;
+    *equation_pool = (zs_equation_pool){.threads = model->tape.length > 100000     ? 1
+                                                   : cores < ZS_MAX_POOL_EQUATIONS ? cores
+                                                                                   : ZS_MAX_POOL_EQUATIONS};
+    if (tasks < (uint64_t)equation_pool->threads) equation_pool->threads = tasks ? (int)tasks : 1;
     double magnitude = 0;
     for (int k = 0; k < engine->grid.dimension; k++)
         magnitude = fmax(magnitude, zs_grid_magnitude(&engine->grid, k));
-    ZS_TRY(zs_model_for_pictures(&examiners->model, model, magnitude));
-    for (int i = 0; i < examiners->threads; i++) {
-        ZS_TRY(zs_equation_init(&examiners->equations[i], examiners->model, &engine->settings));
-        examiners->equations[i].is_for_picture = true;
+    ZS_TRY(zs_model_for_pictures(&equation_pool->model, model, magnitude));
+    for (int i = 0; i < equation_pool->threads; i++) {
+        ZS_TRY(zs_equation_init(&equation_pool->equations[i], equation_pool->model, &engine->settings));
+        equation_pool->equations[i].is_for_picture = true;
     }
-    examiners->pool = zs_pool_create(examiners->threads);
-    return examiners->pool ? ZS_OK : ZS_FAIL_MEMORY();
+    equation_pool->pool = zs_pool_create(equation_pool->threads);
+    return equation_pool->pool ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
-void zs_examiners_release(zs_examiners *examiners) {
-    if (examiners->pool) zs_pool_destroy(examiners->pool);
-    for (int i = 0; i < examiners->threads; i++) zs_equation_release(&examiners->equations[i]);
-    zs_model_destroy(examiners->model);
+void zs_equation_pool_release(zs_equation_pool *equation_pool) {
+    if (equation_pool->pool) zs_pool_destroy(equation_pool->pool);
+    for (int i = 0; i < equation_pool->threads; i++) zs_equation_release(&equation_pool->equations[i]);
+    zs_model_destroy(equation_pool->model);
 }
 
-bool zs_examiners_cancelled(zs_examiners *examiners, int worker) {
-    if (worker == 0 && !examiners->cancelled && zs_heartbeat() != ZS_OK) examiners->cancelled = true;
-    return examiners->cancelled;
+bool zs_equation_pool_cancelled(zs_equation_pool *equation_pool, int worker) {
+    if (worker == 0 && !equation_pool->cancelled && zs_heartbeat() != ZS_OK) equation_pool->cancelled = true;
+    return equation_pool->cancelled;
 }
 
 /* The fractions of the root cell are exact, and the remaining steps round outward. */
@@ -110,7 +110,7 @@ unsigned zs_search_signs(zs_equation *equation, zs_box cell, uint64_t work_limit
 /* ---- Vertices. ---- */
 
 typedef struct marking {
-    zs_examiners examiners;
+    zs_equation_pool equation_pool;
     const zs_grid *grid;
     int level;
     zs_vertex_reader *read;
@@ -167,7 +167,7 @@ static bool may_break_near(const marking *m, zs_equation *equation, block *b, ed
 
 static void mark_vertices(void *context, uint64_t task, int worker) {
     marking *m = context;
-    zs_equation *equation = &m->examiners.equations[worker];
+    zs_equation *equation = &m->equation_pool.equations[worker];
     block blocks[2] = {{.size = 5, .at = {-1}}, {.size = 2, .at = {-1}}};
     for (uint64_t i = task * VERTICES_PER_TASK; i < (task + 1) * VERTICES_PER_TASK && i < m->count; i++) {
         double vertex[3];
@@ -175,7 +175,7 @@ static void mark_vertices(void *context, uint64_t task, int worker) {
         const edge e = edge_of(m, vertex);
         if (!may_break_near(m, equation, &blocks[0], e) || !may_break_near(m, equation, &blocks[1], e))
             continue;
-        if (zs_examiners_cancelled(&m->examiners, worker)) return;
+        if (zs_equation_pool_cancelled(&m->equation_pool, worker)) return;
         zs_box box;
         for (int k = 0; k < 3; k++)
             box.side[k] = zs_grid_span(m->grid, k, m->level, e.corner[k], e.corner[k] + (k == e.along));
@@ -188,9 +188,10 @@ zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *r
                          uint64_t count, uint8_t *marks) {
     marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
     m.marks = marks;
-    const zs_status status = zs_examiners_init(&m.examiners, engine, count / VERTICES_PER_TASK);
+    const zs_status status = zs_equation_pool_init(&m.equation_pool, engine, count / VERTICES_PER_TASK);
     if (status == ZS_OK)
-        zs_pool_run(m.examiners.pool, mark_vertices, &m, (count + VERTICES_PER_TASK - 1) / VERTICES_PER_TASK);
-    zs_examiners_release(&m.examiners);
-    return status == ZS_OK && m.examiners.cancelled ? ZS_CANCELLED : status;
+        zs_pool_run(m.equation_pool.pool, mark_vertices, &m,
+                    (count + VERTICES_PER_TASK - 1) / VERTICES_PER_TASK);
+    zs_equation_pool_release(&m.equation_pool);
+    return status == ZS_OK && m.equation_pool.cancelled ? ZS_CANCELLED : status;
 }

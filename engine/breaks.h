@@ -15,19 +15,19 @@
 enum { ZS_MAX_POOL_EQUATIONS = 16 };
 
 /* A pool of host threads, each with its own zs_equation for the engine's model. */
-typedef struct zs_examiners {
+typedef struct zs_equation_pool {
     zs_pool *pool;
     zs_model *model; /* The result of zs_model_for_pictures. */
     int threads;
     zs_equation equations[ZS_MAX_POOL_EQUATIONS];
     atomic_bool cancelled;
-} zs_examiners;
+} zs_equation_pool;
 
 /* Starts at most `tasks` threads and borrows the engine's settings. Release the pool even on failure. */
-zs_status zs_examiners_init(zs_examiners *examiners, const zs_engine *engine, uint64_t tasks);
-void zs_examiners_release(zs_examiners *examiners);
+zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine *engine, uint64_t tasks);
+void zs_equation_pool_release(zs_equation_pool *equation_pool);
 /* Tasks poll this, and should return as soon as it is true. */
-bool zs_examiners_cancelled(zs_examiners *examiners, int worker);
+bool zs_equation_pool_cancelled(zs_equation_pool *equation_pool, int worker);
 
 /* Encloses the coordinates from cell index `begin` to `end` of that level, clipped to the box. */
 zs_enclosure zs_grid_span(const zs_grid *grid, int axis, int level, int64_t begin, int64_t end);

@@ -78,7 +78,7 @@ static zs_status open_on(zs_engine **out, const zs_model *model, zs_options opti
 
 static zs_status find_grid(zs_grid *grid, const zs_model *model, zs_options options,
                            const zs_settings *settings) {
-    ZS_TRY(zs_reach_default_box(&options, model, settings));
+    ZS_TRY(zs_find_default_box(&options, model, settings));
     return zs_grid_init(grid, &options, model->dimension, false);
 }
 
@@ -115,7 +115,7 @@ static zs_settings settings_without(const zs_settings *old, zs_node_id dropped) 
     return settings;
 }
 
-zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings) {
+zs_status zs_engine_apply_settings(zs_engine *engine, const zs_settings *settings) {
     if (!settings->count && !settings->on_jumps && !engine->settings.on_jumps) return ZS_OK;
     const zs_settings copy = settings_without(settings, ZS_NO_NODE);
     return copy.items ? adopt_settings(engine, copy) : ZS_FAIL_MEMORY();
@@ -130,18 +130,19 @@ zs_status zs_engine_open_as_written(zs_engine *engine) {
     zs_status status = zs_model_as_written(&written, engine->backend->model);
     if (status == ZS_OK) status = open_on(&engine->as_written, written, options, &engine->grid, false);
     zs_model_destroy(written);
-    if (status == ZS_OK) status = zs_engine_follow(engine->as_written, &engine->settings);
+    if (status == ZS_OK) status = zs_engine_apply_settings(engine->as_written, &engine->settings);
     if (status != ZS_OK) discard(&engine->as_written);
     return status;
 }
 
-zs_status zs_engine_take_jumps(zs_engine *engine, bool on_jumps) {
+zs_status zs_engine_set_on_jumps(zs_engine *engine, bool on_jumps) {
     if (engine->settings.on_jumps == on_jumps || (on_jumps && !engine->backend->undecided)) return ZS_OK;
-    return zs_engine_follow(engine, &(zs_settings){engine->settings.items, engine->settings.count, on_jumps});
+    return zs_engine_apply_settings(engine,
+                                    &(zs_settings){engine->settings.items, engine->settings.count, on_jumps});
 }
 
-zs_status zs_engine_leave_jumps(zs_engine *engine, zs_status status) {
-    const zs_status left = zs_engine_take_jumps(engine, false);
+zs_status zs_engine_clear_on_jumps(zs_engine *engine, zs_status status) {
+    const zs_status left = zs_engine_set_on_jumps(engine, false);
     return status == ZS_OK ? left : status;
 }
 
@@ -166,7 +167,7 @@ void zs_engine_destroy(zs_engine *engine) {
     }
     zs_engine_destroy(engine->as_written);
     zs_backend_drop(engine->backend);
-    zs_f32_monitor_destroy(engine->f32_watch);
+    zs_f32_monitor_destroy(engine->f32_monitor);
     free(engine->settings.items);
     free(engine);
 }

@@ -11,7 +11,7 @@
 enum {
     ZS_LEVELS = 64,
     ZS_VISIT_BATCH = 1 << 20,
-    ZS_TELLING_COUNT = 2000000 /* Lists shorter than this say little about later growth. */
+    ZS_MIN_CELLS_TO_FORECAST = 2000000 /* Lists shorter than this say little about later growth. */
 };
 
 #define ZS_DEFAULT_MAX_CELLS ((uint64_t)1 << 36)
@@ -36,12 +36,12 @@ typedef struct zs_descent {
     zs_level_stats stats[ZS_LEVELS];
     zs_pruning pruning;
     zs_cell_list previous_list; /* The active list of the level above, kept while predictions are cached. */
-    zs_buffer words;            /* The cached verdicts of zs_child_predictions. */
+    zs_buffer predictions;      /* The cached verdicts of zs_child_predictions. */
     zs_rounding rounding;
     bool keep_inside;
-    bool keep_faces;         /* Inside cells on the box's faces stay in the active list, for a mesh's caps. */
-    bool allow_double_word;  /* Automatic precision may exceed f64. Set only when listing cells. */
-    double breadth;          /* See zs_pruning. */
+    bool keep_faces;        /* Inside cells on the box's faces stay in the active list, for a mesh's caps. */
+    bool allow_double_word; /* Automatic precision may exceed f64. Set only when listing cells. */
+    double exact_range_factor; /* See zs_pruning. */
     const zs_subtrees *only; /* The subtrees to which the descent is restricted, or NULL for the whole box. */
     uint64_t own_cells[ZS_LEVELS]; /* For each level, the number of active cells that those subtrees own. */
 } zs_descent;
@@ -69,10 +69,10 @@ struct zs_engine {
     zs_grid grid;
     zs_kind kind;         /* The kind of number with which cells are enclosed. */
     zs_prunable prunable; /* Empty unless the tape is pruned. */
-    bool sparing;         /* Cells are classified sparsely: see zs_batch. */
-    zs_box_analysis survey;
-    zs_f32_monitor *f32_watch; /* If this is NULL, automatic precision uses zs_precision_by_rule. */
-    int word_level; /* The first level at which automatic precision uses f64x2, where it is allowed. */
+    bool use_sparse;      /* Cells are classified sparsely: see zs_batch. */
+    zs_box_analysis analysis;
+    zs_f32_monitor *f32_monitor; /* If this is NULL, automatic precision uses zs_precision_by_rule. */
+    int double_word_level; /* The first level at which automatic precision uses f64x2, where it is allowed. */
     zs_settings settings;
     bool finds_box;        /* No box was given, so one is found again whenever a parameter changes. */
     zs_engine *as_written; /* Evaluates a nonstrict model as it was written. Opened on first use. */
@@ -96,12 +96,12 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
 /* Opens engine->as_written, with the same grid, device and parameters. */
 zs_status zs_engine_open_as_written(zs_engine *engine);
 /* Copies the settings and recomputes the tape's constants with them. */
-zs_status zs_engine_follow(zs_engine *engine, const zs_settings *settings);
+zs_status zs_engine_apply_settings(zs_engine *engine, const zs_settings *settings);
 
 /* Meshes, contours, pictures and solutions assume that a constant which may lie on a jump lies exactly on it.
  * They call the first function before their work, and pass the work's status through the second. */
-zs_status zs_engine_take_jumps(zs_engine *engine, bool on_jumps);
-zs_status zs_engine_leave_jumps(zs_engine *engine, zs_status status);
+zs_status zs_engine_set_on_jumps(zs_engine *engine, bool on_jumps);
+zs_status zs_engine_clear_on_jumps(zs_engine *engine, zs_status status);
 
 /* Like zs_engine_evaluate, but values are negative throughout the solid, even where a <= b has a = b. */
 zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size_t count, double *values);
@@ -127,7 +127,7 @@ zs_status zs_plan_analysis(zs_engine *engine);
 zs_enclosure *zs_engine_intervals(const zs_engine *engine);
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
 /* Returns the rounding mode for work whose result must be proven. */
-zs_rounding zs_plan_rigour(const zs_engine *engine);
+zs_rounding zs_plan_proof_rounding(const zs_engine *engine);
 /* These choose the method for enclosing f on cells, for enclosing it at points, and for approximating it. */
 zs_method zs_plan_cells(const zs_engine *engine, int level, zs_rounding rounding);
 zs_method zs_plan_points(const zs_engine *engine, zs_precision precision, zs_rounding rounding);
@@ -149,7 +149,7 @@ zs_precision zs_plan_precision(const zs_engine *engine, int level);
 zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution);
 
 /* Runs a temporary precision probe to find whether f32 is too coarse at that level. */
-zs_status zs_precision_probe(const zs_engine *engine, int level, bool *needs_f64);
+zs_status zs_level_needs_f64(const zs_engine *engine, int level, bool *needs_f64);
 void zs_f32_monitor_destroy(zs_f32_monitor *monitor);
 
 /* ---- descent.c. These need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. ---- */

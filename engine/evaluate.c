@@ -26,7 +26,7 @@ static zs_status evaluate_batches(zs_engine *engine, const double *points, size_
 }
 
 zs_status zs_engine_evaluate_solid(zs_engine *engine, const double *points, size_t count, double *values) {
-    ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "values at points"));
+    ZS_TRY(zs_refuse_double_word(NULL, engine->options.precision, "values at points"));
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
     const size_t dimension = (size_t)engine->grid.dimension;

@@ -40,7 +40,7 @@ zs_enclosure *zs_engine_intervals(const zs_engine *engine) {
 zs_status zs_plan_analysis(zs_engine *engine) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
-    zs_box_analysis *analysis = &engine->survey;
+    zs_box_analysis *analysis = &engine->analysis;
     *analysis = (zs_box_analysis){0};
     if (backend->model->direct) return ZS_OK;
     zs_enclosure *values = zs_engine_intervals(engine);
@@ -70,7 +70,7 @@ static bool forms_can_stand_alone(const zs_backend *backend) {
     return true;
 }
 
-zs_rounding zs_plan_rigour(const zs_engine *engine) {
+zs_rounding zs_plan_proof_rounding(const zs_engine *engine) {
     const bool upgrade = engine->options.rounding == ZS_ROUNDING_IGNORE && !engine->backend->model->direct;
     return upgrade ? ZS_ROUNDING_NATIVE : engine->options.rounding;
 }
@@ -96,9 +96,9 @@ zs_method zs_plan_values(const zs_engine *engine, zs_precision precision) {
 /* A ray needs an affine form to bracket its root, even where intervals are exact. A hit may be off by an
  * eighth of its tolerance, so f32 serves for shorter lengths than it does for cells. */
 zs_method zs_plan_rays(const zs_engine *engine, double resolution) {
-    const zs_kind kind = engine->options.forms == ZS_FORMS_INTERVAL                   ? ZS_KIND_INTERVAL
-                         : !engine->sparing && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM
-                                                                                      : ZS_KIND_AF1;
+    const zs_kind kind = engine->options.forms == ZS_FORMS_INTERVAL                      ? ZS_KIND_INTERVAL
+                         : !engine->use_sparse && forms_can_stand_alone(engine->backend) ? ZS_KIND_FORM
+                                                                                         : ZS_KIND_AF1;
     return (zs_method){kind, zs_precision_by_rule(engine, 4 * resolution), engine->options.rounding,
                        engine->backend->aa_tape.length > 0, 0};
 }
@@ -129,11 +129,11 @@ zs_status zs_plan_kind(zs_engine *engine) {
         engine->kind = ZS_KIND_INTERVAL;
         return ZS_OK;
     }
-    if (engine->sparing || model->tape.length > 500 || model->graph.nodes[model->root].has_parameters ||
+    if (engine->use_sparse || model->tape.length > 500 || model->graph.nodes[model->root].has_parameters ||
         !forms_can_stand_alone(engine->backend))
         return ZS_OK;
     const double start = zs_now_ms();
-    zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .survey = engine->survey};
+    zs_engine trial = {.options = zs_default_options(), .grid = engine->grid, .analysis = engine->analysis};
     trial.options.device = ZS_HOST;
     trial.options.threads = 1;
     trial.options.max_cells = UINT64_MAX;
@@ -167,7 +167,7 @@ zs_status zs_plan_pruning(zs_engine *engine) {
     zs_cost_summary summary;
     bool prunable = false;
     ZS_TRY(find_prunable(model, &engine->options, &summary, &prunable));
-    engine->sparing = prunable || zs_tape_cost(&model->tape, 1) > ZS_LONG_TAPE;
+    engine->use_sparse = prunable || zs_tape_cost(&model->tape, 1) > ZS_LONG_TAPE;
     return prunable ? zs_prunable_init(&engine->prunable, engine->backend, summary.cost) : ZS_OK;
 }
 

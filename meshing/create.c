@@ -38,7 +38,7 @@ static zs_status create_in_pieces(zs_mesh **out, zs_engine *engine, const zs_mes
     const int level = engine->grid.level;
     bool dry_run = (looks_too_large && engine->size_checks[ZS_CONTENT_MESH]) ||
                    (options->visit && zs_mesh_limits_range(engine, options));
-    ZS_TRY(zs_team_tell(engine, &dry_run, sizeof dry_run));
+    ZS_TRY(zs_team_broadcast(engine, &dry_run, sizeof dry_run));
     zs_mesh_options first = *options;
     if (dry_run) {
         first.visit = NULL;
@@ -153,7 +153,7 @@ static inline bool has_valid_triangles(const zs_mesh *mesh) {
 zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_create was given NULL");
-    ZS_TRY(zs_words_refuse_for(engine, "meshes"));
+    ZS_TRY(zs_engine_refuse_double_word(engine, "meshes"));
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_mesh_options);
     ZS_TRY(check_options(engine, &merged));
@@ -167,10 +167,10 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     zs_mesh *mesh = NULL;
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);
-    ZS_TRY(zs_engine_take_jumps(engine, true));
+    ZS_TRY(zs_engine_set_on_jumps(engine, true));
     zs_status status = create(&mesh, engine, &merged);
     if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = false;
-    status = zs_engine_leave_jumps(engine, status);
+    status = zs_engine_clear_on_jumps(engine, status);
     assert(status != ZS_OK || has_valid_triangles(mesh));
     if (status == ZS_OK)
         *out = mesh;

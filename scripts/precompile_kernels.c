@@ -1,5 +1,5 @@
-/* stock_kernels OUTPUT.c [ARCHITECTURE...] writes the table of engine/backend/cuda/precompiled.h. The build
- * runs it. Without NVRTC the table is empty. */
+/* precompile_kernels OUTPUT.c [ARCHITECTURE...] writes the table of engine/backend/cuda/precompiled.h. The
+ * build runs it. Without NVRTC the table is empty. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,8 +22,8 @@ static const struct {
      3,
      {ZS_KIND_SLOPE, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
     {&zs_prune_file, 3, {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_EMULATED, false, 1}},
-    {&zs_sift_file, 2, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
-    {&zs_sift_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_sparse_file, 2, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
+    {&zs_sparse_file, 3, {ZS_KIND_AF1, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
     {&zs_portable_files[ZS_KERNEL_sign_corners],
      3,
      {ZS_KIND_INTERVAL, ZS_PRECISION_F32, ZS_ROUNDING_NATIVE, false, 1}},
@@ -75,17 +75,17 @@ static zs_status write_row(FILE *out, size_t row, int architecture) {
 
 int main(int argc, char **argv) {
     FILE *out = argc > 1 ? fopen(argv[1], "w") : NULL;
-    if (!out) return perror("stock_kernels: cannot write the table"), 1;
-    (void)fputs(
-        "#include \"engine/backend/cuda/precompiled.h\"\nconst zs_stock_kernel zs_stock_kernels[] = {\n",
-        out);
+    if (!out) return perror("precompile_kernels: cannot write the table"), 1;
+    (void)fputs("#include \"engine/backend/cuda/precompiled.h\"\nconst zs_precompiled_kernel "
+                "zs_precompiled_kernels[] = {\n",
+                out);
     zs_status status = ZS_OK;
     for (int i = 2; i < argc; i++)
         for (size_t row = 0; row < sizeof wanted / sizeof *wanted && status == ZS_OK; row++)
             status = write_row(out, row, (int)strtol(argv[i], NULL, 10));
     (void)fputs("{0}};\n", out);
     if (fclose(out) == 0 && status == ZS_OK) return 0;
-    (void)fprintf(stderr, "stock_kernels: %s\n",
+    (void)fprintf(stderr, "precompile_kernels: %s\n",
                   status == ZS_OK ? "cannot write the table" : zs_error_message());
     (void)remove(argv[1]);
     return 1;

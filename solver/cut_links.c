@@ -5,12 +5,12 @@
 
 /* Finds the neighbour on that side. Beyond the box it returns false, and gives the cell itself. */
 static bool step_to(const zs_cutter *cutter, const uint32_t cell[3], int side, uint32_t next[3]) {
-    const zs_brick_matrix *stage = &cutter->solver->domain.stage;
+    const zs_brick_matrix *matrix = &cutter->solver->domain.matrix;
     const int axis = side / 2;
-    const uint32_t last = stage->cells[axis] - 1;
+    const uint32_t last = matrix->cells[axis] - 1;
     for (int k = 0; k < 3; k++) next[k] = cell[k];
     const bool wraps = cell[axis] == (side & 1 ? last : 0);
-    if (wraps && !(stage->periodic >> axis & 1)) return false;
+    if (wraps && !(matrix->periodic >> axis & 1)) return false;
     next[axis] = wraps ? last - cell[axis] : side & 1 ? cell[axis] + 1 : cell[axis] - 1;
     return true;
 }

@@ -6,15 +6,16 @@ enum { PATIENCE = 10 /* cycles without progress */, FEW_BRICKS = 64 };
 #define MOST_ROUNDING 1e-4 /* as a relative residual */
 
 static uint64_t runs_of(const zs_solver *solver, int depth) {
-    return zs_slots_in(&solver->runner, solver->rungs[depth].stage.count) /
+    return zs_slots_in(&solver->runner, solver->grids[depth].matrix.count) /
            (uint64_t)solver->runner.backend->can.run_length;
 }
 
 void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, int sweeps) {
     /* Over-relaxing smooths better, and the more so the more axes are halved (Yavneh, 1996). */
     static const double relaxations[] = {1, 1.05, 1.17, 1.26};
-    const zs_brick_matrix *stage = &solver->rungs[depth].stage;
-    zs_sweep_job job = {*stage, .u = u, .b = b, .relaxation = relaxations[__builtin_popcount(stage->halved)]};
+    const zs_brick_matrix *matrix = &solver->grids[depth].matrix;
+    zs_sweep_job job = {*matrix, .u = u, .b = b,
+                        .relaxation = relaxations[__builtin_popcount(matrix->halved)]};
     for (int half = 0; half < 2 * sweeps; half++) {
         job.colour = half % 2;
         zs_run_relax(&solver->runner, &job, runs_of(solver, depth) / 2);
@@ -24,34 +25,34 @@ void zs_solver_smooth(zs_solver *solver, int depth, double *u, const double *b, 
 /* Restricts into the next coarser grid's b, or interpolates from its u. */
 static void transfer(zs_solver *solver, zs_kernel_id kernel, int depth, double *u, const double *b,
                      bool is_solution) {
-    const zs_rung *fine = &solver->rungs[depth], *coarse = fine + 1;
-    const zs_transfer_job job = {fine->stage, coarse->stage,
-                                 u,           kernel == ZS_KERNEL_restriction ? coarse->b : coarse->u,
-                                 b,           is_solution};
-    const uint64_t runs = runs_of(solver, depth) >> __builtin_popcount(fine->stage.halved | 1);
+    const zs_solver_grid *fine = &solver->grids[depth], *coarse = fine + 1;
+    const zs_transfer_job job = {
+        fine->matrix, coarse->matrix, u, kernel == ZS_KERNEL_restriction ? coarse->b : coarse->u, b,
+        is_solution};
+    const uint64_t runs = runs_of(solver, depth) >> __builtin_popcount(fine->matrix.halved | 1);
     zs_runner_launch(&solver->runner, (zs_launch){.kernel = kernel, .job = &job, .items = runs});
 }
 
 static void solve_coarsest(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
     zs_network *network = solver->network;
-    const zs_rung *grid = &solver->rungs[solver->grid_count - 1];
+    const zs_solver_grid *grid = &solver->grids[solver->grid_count - 1];
     zs_runner_download(runner, network->vector, grid->b, network->slot_count * sizeof(double));
     if (runner->status == ZS_OK) runner->status = zs_network_solve(network);
     zs_runner_upload(runner, grid->u, network->vector, network->slot_count * sizeof(double));
 }
 
 static void clear(zs_solver *solver, int depth, double *vector) {
-    zs_runner_fill(&solver->runner, vector, zs_slots_in(&solver->runner, solver->rungs[depth].stage.count),
+    zs_runner_fill(&solver->runner, vector, zs_slots_in(&solver->runner, solver->grids[depth].matrix.count),
                    0);
 }
 
 static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
-    const zs_rung *coarse = &solver->rungs[depth + 1];
+    const zs_solver_grid *coarse = &solver->grids[depth + 1];
     /* Sweeps before and after the correction. A sweep smooths less if only one axis is halved. A small grid
      * is mostly boundary, where interpolation is worst, and extra sweeps on it cost almost nothing. */
-    const zs_brick_matrix *stage = &solver->rungs[depth].stage;
-    const int sweeps = __builtin_popcount(stage->halved) == 1 || stage->count <= FEW_BRICKS ? 3 : 2;
+    const zs_brick_matrix *matrix = &solver->grids[depth].matrix;
+    const int sweeps = __builtin_popcount(matrix->halved) == 1 || matrix->count <= FEW_BRICKS ? 3 : 2;
     zs_solver_smooth(solver, depth, u, b, sweeps);
     transfer(solver, ZS_KERNEL_restriction, depth, u, b, false);
     if (depth + 2 == solver->grid_count) {
@@ -69,13 +70,13 @@ static void v_cycle(zs_solver *solver, int depth, double *u, const double *b) {
 
 /* Full multigrid: each grid starts from the solution of the next coarser one. */
 static void full_cycle(zs_solver *solver) {
-    zs_rung *rungs = solver->rungs;
+    zs_solver_grid *grids = solver->grids;
     for (int depth = 0; depth + 1 < solver->grid_count; depth++)
-        transfer(solver, ZS_KERNEL_restriction, depth, NULL, rungs[depth].b, true);
+        transfer(solver, ZS_KERNEL_restriction, depth, NULL, grids[depth].b, true);
     solve_coarsest(solver);
     for (int depth = solver->grid_count - 1; depth--;) {
-        transfer(solver, ZS_KERNEL_interpolate, depth, rungs[depth].u, rungs[depth].b, true);
-        v_cycle(solver, depth, rungs[depth].u, rungs[depth].b);
+        transfer(solver, ZS_KERNEL_interpolate, depth, grids[depth].u, grids[depth].b, true);
+        v_cycle(solver, depth, grids[depth].u, grids[depth].b);
     }
 }
 
@@ -98,17 +99,17 @@ static void krylov_step(zs_solver *solver, krylov *k) {
             : 0;
     zs_run_combine(runner, &(zs_vector_job){k->direction, k->correction, beta, 1}, runs);
     const zs_reduction sums = zs_run_product(
-        runner, &(zs_sweep_job){solver->rungs->stage, k->direction, k->product, .b = k->residual}, runs);
+        runner, &(zs_sweep_job){solver->grids->matrix, k->direction, k->product, .b = k->residual}, runs);
     k->energy = sums.sum[0];
     if (k->energy != 0)
-        zs_run_combine(runner, &(zs_vector_job){solver->rungs->u, k->direction, 1, sums.sum[1] / k->energy},
+        zs_run_combine(runner, &(zs_vector_job){solver->grids->u, k->direction, 1, sums.sum[1] / k->energy},
                        runs);
 }
 
 static double residual_norm(zs_solver *solver, double *out) {
-    const zs_rung *grid = solver->rungs;
+    const zs_solver_grid *grid = solver->grids;
     const zs_reduction norms = zs_run_residual(
-        &solver->runner, &(zs_sweep_job){grid->stage, grid->u, out, .b = grid->b}, runs_of(solver, 0));
+        &solver->runner, &(zs_sweep_job){grid->matrix, grid->u, out, .b = grid->b}, runs_of(solver, 0));
     if (isnan(norms.sum[0]) || (norms.most > 0 && norms.sum[1] == 0)) return NAN;
     return solver->options.norm == ZS_NORM_L1   ? norms.sum[0]
            : solver->options.norm == ZS_NORM_L2 ? sqrt(norms.sum[1])
@@ -122,9 +123,9 @@ static bool is_done(zs_solver *solver, double before) {
     const double residual = solver->info.residual, tolerance = solver->options.tolerance;
     const bool stalled = solver->may_stall && residual > before / 2 && residual < MOST_ROUNDING;
     if (!(residual <= tolerance || stalled)) return false;
-    const zs_rung *grid = solver->rungs;
+    const zs_solver_grid *grid = solver->grids;
     const zs_reduction heat = zs_run_balance(
-        &solver->runner, &(zs_sweep_job){grid->stage, grid->u, .b = grid->b}, runs_of(solver, 0));
+        &solver->runner, &(zs_sweep_job){grid->matrix, grid->u, .b = grid->b}, runs_of(solver, 0));
     return heat.sum[0] <= (residual <= tolerance ? sqrt(tolerance) * heat.sum[1] : 0);
 }
 
@@ -163,17 +164,17 @@ static zs_status check_progress(const zs_solver *solver, double best, int best_c
 zs_status zs_solver_iterate(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
     zs_solution_info *info = &solver->info;
-    const zs_rung *grid = solver->rungs;
+    const zs_solver_grid *grid = solver->grids;
     const bool simple = !solver->has_surface && zs_sampler_is_constant(&solver->conductivity);
     info->method = solver->options.method != ZS_SOLVE_AUTO ? solver->options.method
                    : simple                                ? ZS_SOLVE_FULL_MULTIGRID
                                                            : ZS_SOLVE_CONJUGATE_GRADIENTS;
     krylov k = {0};
     if (info->method == ZS_SOLVE_CONJUGATE_GRADIENTS) {
-        k.residual = zs_runner_vector(runner, grid->stage.count);
-        k.correction = zs_runner_vector(runner, grid->stage.count);
-        k.direction = zs_runner_vector(runner, grid->stage.count);
-        k.product = zs_runner_vector(runner, grid->stage.count);
+        k.residual = zs_runner_vector(runner, grid->matrix.count);
+        k.correction = zs_runner_vector(runner, grid->matrix.count);
+        k.direction = zs_runner_vector(runner, grid->matrix.count);
+        k.product = zs_runner_vector(runner, grid->matrix.count);
     }
     const double first = residual_norm(solver, k.residual);
     ZS_TRY(runner->status);

@@ -138,7 +138,7 @@ enum { TO_BE_STORED = INT32_MAX };
 
 /* Lists a block's bricks. Those at a face of the box or next to a narrow last cell must store their links, so
  * a block that reaches them is split. */
-static void add_inside(const layout *l, zs_rung *grid, uint64_t key, int levels) {
+static void add_inside(const layout *l, zs_solver_grid *grid, uint64_t key, int levels) {
     bool at_a_face = false;
     for (int axis = 0; axis < l->dimension; axis++) {
         const uint32_t along = zs_key_along(l->dimension, key, axis);
@@ -154,13 +154,13 @@ static void add_inside(const layout *l, zs_rung *grid, uint64_t key, int levels)
     const uint32_t stored_at =
         at_a_face || !zs_sampler_is_constant(&l->solver->conductivity) ? TO_BE_STORED : ZS_NO_INDEX;
     for (uint64_t i = 0; i < (uint64_t)1 << levels * l->dimension; i++) {
-        grid->keys[grid->stage.count] = key + i;
-        grid->stored_at[grid->stage.count++] = stored_at;
+        grid->keys[grid->matrix.count] = key + i;
+        grid->stored_at[grid->matrix.count++] = stored_at;
     }
 }
 
 /* Lists an undecided brick unless it is empty. The states of mixed bricks are compacted to the front. */
-static void add_undecided(const layout *l, zs_rung *grid, block b) {
+static void add_undecided(const layout *l, zs_solver_grid *grid, block b) {
     const size_t size = (size_t)zs_brick_cells(l->dimension);
     const uint8_t *states = l->states + b.undecided * size;
     const bool alike = memcmp(states, states + 1, size - 1) == 0;
@@ -168,13 +168,13 @@ static void add_undecided(const layout *l, zs_rung *grid, block b) {
     if (alike && states[0] != ZS_NOT_PROVEN) return;
     for (int axis = 0; axis < l->dimension; axis++)
         if (zs_key_along(l->dimension, b.first, axis) >= l->extent[axis]) return;
-    memmove(l->states + grid->stage.stored * size, states, size);
-    grid->keys[grid->stage.count] = b.first;
-    grid->stored_at[grid->stage.count++] = grid->stage.stored++;
+    memmove(l->states + grid->matrix.stored * size, states, size);
+    grid->keys[grid->matrix.count] = b.first;
+    grid->stored_at[grid->matrix.count++] = grid->matrix.stored++;
 }
 
 /* A brick cannot be uniform if it is next to a cell that is not proven inside. */
-static void store_neighbours(const layout *l, zs_rung *grid, uint32_t brick) {
+static void store_neighbours(const layout *l, zs_solver_grid *grid, uint32_t brick) {
     const int side = zs_brick_side(l->dimension), layer = zs_brick_cells(l->dimension) / side;
     for (int face = 0; face < 2 * l->dimension; face++) {
         uint32_t at[3] = {0};
@@ -182,8 +182,8 @@ static void store_neighbours(const layout *l, zs_rung *grid, uint32_t brick) {
             at[axis] = zs_key_along(l->dimension, grid->keys[brick], axis);
         at[face / 2] += face & 1 ? 1 : UINT32_MAX;
         if (at[face / 2] >= l->extent[face / 2]) continue;
-        const uint32_t next = zs_key_find(grid->keys, grid->stage.count, zs_key_at(l->dimension, at));
-        for (int i = 0; i < layer && next < grid->stage.count && grid->stored_at[next] == ZS_NO_INDEX; i++) {
+        const uint32_t next = zs_key_find(grid->keys, grid->matrix.count, zs_key_at(l->dimension, at));
+        for (int i = 0; i < layer && next < grid->matrix.count && grid->stored_at[next] == ZS_NO_INDEX; i++) {
             zs_brick_cell pos = zs_layer_pos(l->dimension, face / 2, face & 1 ? side - 1 : 0, (uint64_t)i);
             pos.brick = grid->stored_at[brick];
             if (l->states[zs_slot_of(l->dimension, pos)] != ZS_CENTRE_INSIDE)
@@ -193,7 +193,7 @@ static void store_neighbours(const layout *l, zs_rung *grid, uint32_t brick) {
 }
 
 static zs_status list_bricks(layout *l) {
-    zs_rung *grid = l->solver->rungs;
+    zs_solver_grid *grid = l->solver->grids;
     grid->keys = calloc((size_t)l->bricks + 1, sizeof *grid->keys);
     grid->stored_at = calloc((size_t)l->bricks + 1, sizeof *grid->stored_at);
     if (!grid->keys || !grid->stored_at) return ZS_FAIL_MEMORY();
@@ -206,12 +206,12 @@ static zs_status list_bricks(layout *l) {
             add_undecided(l, grid, b);
         ZS_TRY(zs_heartbeat_at(i));
     }
-    const uint32_t mixed = l->solver->domain.mixed = grid->stage.stored;
-    for (uint32_t i = 0; i < grid->stage.count; i++)
+    const uint32_t mixed = l->solver->domain.mixed = grid->matrix.stored;
+    for (uint32_t i = 0; i < grid->matrix.count; i++)
         if (l->states && grid->stored_at[i] < mixed) store_neighbours(l, grid, i);
-    for (uint32_t i = 0; i < grid->stage.count; i++)
-        if (grid->stored_at[i] == TO_BE_STORED) grid->stored_at[i] = grid->stage.stored++;
-    return grid->stage.count
+    for (uint32_t i = 0; i < grid->matrix.count; i++)
+        if (grid->stored_at[i] == TO_BE_STORED) grid->stored_at[i] = grid->matrix.stored++;
+    return grid->matrix.count
                ? ZS_OK
                : ZS_FAIL(ZS_BAD_INPUT, "there is nothing to solve on: f is proven not to be negative "
                                        "anywhere in the box; the model -1 is the whole box");
@@ -228,17 +228,18 @@ static zs_status lay_out(layout *l) {
     } while (level++ < last_level);
     ZS_TRY(list_bricks(l));
     zs_runner *runner = &solver->runner;
-    solver->domain.states = zs_runner_take(runner, zs_slots_in(runner, solver->rungs->stage.stored), 1);
+    solver->domain.states = zs_runner_take(runner, zs_slots_in(runner, solver->grids->matrix.stored), 1);
     zs_runner_upload(runner, solver->domain.states, l->states, zs_slots_in(runner, solver->domain.mixed));
     return runner->status;
 }
 
 zs_status zs_solver_lay_out(zs_solver *solver) {
     const int bits = zs_brick_bits(solver->dimension), level = solver->engine->grid.level;
-    layout l = {.solver = solver,
-                .dimension = solver->dimension,
-                .brick_level = level > bits ? level - bits : 0,
-                .descent = {.level = -1, .rounding = zs_plan_rigour(solver->engine), .keep_inside = true}};
+    layout l = {
+        .solver = solver,
+        .dimension = solver->dimension,
+        .brick_level = level > bits ? level - bits : 0,
+        .descent = {.level = -1, .rounding = zs_plan_proof_rounding(solver->engine), .keep_inside = true}};
     for (int axis = 0; axis < 3; axis++)
         l.extent[axis] = ((solver->domain.spacing.cells[axis] - 1) >> bits) + 1;
     const zs_status status = lay_out(&l);

@@ -39,20 +39,21 @@ void zs_network_destroy(zs_network *network) {
 }
 
 /* `numbers` maps each slot to its node. */
-static void read_matrix(zs_network *n, const zs_brick_matrix *stage, int dimension, const uint32_t *numbers) {
+static void read_matrix(zs_network *n, const zs_brick_matrix *matrix, int dimension,
+                        const uint32_t *numbers) {
     uint64_t edges = 0;
     for (uint64_t slot = 0; slot < n->slot_count; slot++) {
         const uint32_t i = numbers[slot];
         if (i == ZS_NO_INDEX) continue;
         const zs_brick_cell pos = zs_pos_of(dimension, slot);
-        const zs_row row = zs_row_of(stage, dimension, pos);
+        const zs_row row = zs_row_of(matrix, dimension, pos);
         n->slots[i] = slot;
         for (int axis = 0; axis < dimension; axis++) {
-            n->nodes[i].cell[axis] = zs_cell_along(stage->keys, dimension, pos, axis);
+            n->nodes[i].cell[axis] = zs_cell_along(matrix->keys, dimension, pos, axis);
             n->nodes[i].sinks[axis] = row.sinks[axis];
         }
         for (int side = 0; side < 2 * dimension; side++) {
-            const uint32_t to = numbers[zs_slot_of(dimension, zs_pos_beside(stage, dimension, pos, side))];
+            const uint32_t to = numbers[zs_slot_of(dimension, zs_pos_beside(matrix, dimension, pos, side))];
             if (row.links[side] > 0 && to != ZS_NO_INDEX)
                 n->edges[edges++] = (zs_network_edge){to, (uint32_t)side, row.links[side]};
         }
@@ -60,14 +61,14 @@ static void read_matrix(zs_network *n, const zs_brick_matrix *stage, int dimensi
     }
 }
 
-static zs_status make_first(zs_network **out, const zs_brick_matrix *stage, int dimension) {
-    const uint64_t cells = (uint64_t)zs_brick_cells(dimension), slots = stage->count * cells;
+static zs_status make_first(zs_network **out, const zs_brick_matrix *matrix, int dimension) {
+    const uint64_t cells = (uint64_t)zs_brick_cells(dimension), slots = matrix->count * cells;
     uint32_t count = 0,
              *numbers = slots < INT32_MAX ? zs_host_allocate((slots + cells) * sizeof *numbers) : NULL;
     if (!numbers) return ZS_FAIL_MEMORY();
     memset(numbers, 0xff, (slots + cells) * sizeof *numbers);
     for (uint64_t slot = 0; slot < slots; slot++) {
-        const zs_row row = zs_row_of(stage, dimension, zs_pos_of(dimension, slot));
+        const zs_row row = zs_row_of(matrix, dimension, zs_pos_of(dimension, slot));
         if (zs_row_diagonal(&row) > 0) numbers[slot] = count++;
     }
     zs_status status = allocate(out, count, (uint64_t)count * 2 * (uint64_t)dimension);
@@ -78,7 +79,7 @@ static zs_status make_first(zs_network **out, const zs_brick_matrix *stage, int 
         n->vector = zs_host_allocate(slots * sizeof *n->vector);
         if (!n->slots || !n->vector) status = ZS_FAIL_MEMORY();
     }
-    if (status == ZS_OK) read_matrix(n, stage, dimension, numbers);
+    if (status == ZS_OK) read_matrix(n, matrix, dimension, numbers);
     free(numbers);
     return status;
 }
@@ -192,9 +193,9 @@ static zs_status factor(zs_network *n) {
     return ZS_OK;
 }
 
-zs_status zs_network_create(zs_network **out, const zs_brick_matrix *stage, int dimension) {
-    ZS_TRY(make_first(out, stage, dimension));
-    zs_brick_matrix grid = *stage;
+zs_status zs_network_create(zs_network **out, const zs_brick_matrix *matrix, int dimension) {
+    ZS_TRY(make_first(out, matrix, dimension));
+    zs_brick_matrix grid = *matrix;
     zs_network *n = *out;
     ZS_TRY(find_floating_parts(n));
     /* A level gets two steps only where that keeps the total work proportional to the first level's. */

@@ -36,7 +36,7 @@ typedef struct zs_network {
 enum { ZS_NETWORK_VECTORS = 5 };
 
 /* The matrix must be in host memory. Release *out with zs_network_destroy, also on failure. */
-zs_status zs_network_create(zs_network **out, const zs_brick_matrix *stage, int dimension);
+zs_status zs_network_create(zs_network **out, const zs_brick_matrix *matrix, int dimension);
 void zs_network_destroy(zs_network *network);
 
 /* Replaces b in `vector` by an approximate solution u. */

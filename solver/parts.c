@@ -9,26 +9,26 @@
 /* Union-find labels. The members are the stored cells, then the bricks, of which only uniform ones count. */
 typedef struct labels {
     zs_solver *solver;
-    zs_brick_matrix stage; /* only its bricks are copied to the host */
+    zs_brick_matrix matrix; /* only its bricks are copied to the host */
     uint32_t stored_cells;
     uint8_t *marks;
     uint32_t *sets;
 } labels;
 
 static uint32_t member_at(const labels *l, zs_brick_cell pos) {
-    if (zs_is_uniform(&l->stage, pos)) return l->stored_cells + pos.brick;
-    return (uint32_t)zs_place_of(&l->stage, l->solver->dimension, pos, 1, 0);
+    if (zs_is_uniform(&l->matrix, pos)) return l->stored_cells + pos.brick;
+    return (uint32_t)zs_place_of(&l->matrix, l->solver->dimension, pos, 1, 0);
 }
 
 static void join_onward(labels *l, zs_brick_cell pos, int axis) {
-    const zs_brick_cell next = zs_pos_beside(&l->stage, l->solver->dimension, pos, 2 * axis + 1);
-    if (next.brick < l->stage.count) zs_sets_join(l->sets, member_at(l, pos), member_at(l, next));
+    const zs_brick_cell next = zs_pos_beside(&l->matrix, l->solver->dimension, pos, 2 * axis + 1);
+    if (next.brick < l->matrix.count) zs_sets_join(l->sets, member_at(l, pos), member_at(l, next));
 }
 
 static void join_brick(labels *l, uint32_t brick) {
     const int dimension = l->solver->dimension, cells = zs_brick_cells(dimension),
               side = zs_brick_side(dimension);
-    const zs_brick *b = &l->stage.bricks[brick];
+    const zs_brick *b = &l->matrix.bricks[brick];
     for (int i = 0; i < cells && b->stored_at != ZS_NO_INDEX; i++) {
         const unsigned mark = l->marks[(size_t)b->stored_at * cells + i];
         for (int axis = 0; axis < dimension; axis++)
@@ -37,7 +37,7 @@ static void join_brick(labels *l, uint32_t brick) {
     for (int axis = 0; axis < dimension && b->stored_at == ZS_NO_INDEX; axis++) {
         const uint32_t next = b->beside[2 * axis + 1];
         const int layer =
-            next < l->stage.count && l->stage.bricks[next].stored_at != ZS_NO_INDEX ? cells / side : 1;
+            next < l->matrix.count && l->matrix.bricks[next].stored_at != ZS_NO_INDEX ? cells / side : 1;
         for (int i = 0; i < layer; i++) {
             zs_brick_cell pos = zs_layer_pos(dimension, axis, side - 1, (uint64_t)i);
             pos.brick = brick;
@@ -49,7 +49,7 @@ static void join_brick(labels *l, uint32_t brick) {
 /* Replaces each member's label by the number of its floating part, or ZS_NO_INDEX. A set's least member is a
  * stored cell, since uniform bricks are surrounded by stored ones. */
 static zs_status number_parts(labels *l) {
-    const uint32_t members = l->stored_cells + l->stage.count;
+    const uint32_t members = l->stored_cells + l->matrix.count;
     for (uint32_t i = 0; i < members; i++) l->sets[i] = l->sets[l->sets[i]];
     for (uint32_t i = 0; i < l->stored_cells; i++) l->marks[l->sets[i]] |= l->marks[i] & ZS_MARK_SINK;
     for (uint32_t i = 0; i < members; i++) {
@@ -74,14 +74,14 @@ static zs_status add_fragment(zs_solver *solver, uint32_t brick, uint32_t part) 
 static zs_status label(labels *l) {
     zs_solver *solver = l->solver;
     const size_t cells = (size_t)zs_brick_cells(solver->dimension);
-    if (!(l->sets = zs_sets_create(l->stored_cells + l->stage.count))) return ZS_FAIL_MEMORY();
-    for (uint32_t brick = 0; brick < l->stage.count; brick++) {
+    if (!(l->sets = zs_sets_create(l->stored_cells + l->matrix.count))) return ZS_FAIL_MEMORY();
+    for (uint32_t brick = 0; brick < l->matrix.count; brick++) {
         join_brick(l, brick);
         ZS_TRY(zs_heartbeat_at(brick));
     }
     ZS_TRY(number_parts(l));
-    for (uint32_t brick = 0; brick < l->stage.count && solver->floating.count; brick++) {
-        const uint32_t stored_at = l->stage.bricks[brick].stored_at;
+    for (uint32_t brick = 0; brick < l->matrix.count && solver->floating.count; brick++) {
+        const uint32_t stored_at = l->matrix.bricks[brick].stored_at;
         if (stored_at == ZS_NO_INDEX) ZS_TRY(add_fragment(solver, brick, l->sets[l->stored_cells + brick]));
         for (size_t i = 0; i < cells && stored_at != ZS_NO_INDEX; i++)
             ZS_TRY(add_fragment(solver, brick, l->sets[stored_at * cells + i]));
@@ -93,19 +93,19 @@ static zs_status label(labels *l) {
 
 static zs_status find_by_labels(zs_solver *solver) {
     zs_runner *runner = &solver->runner;
-    labels l = {.solver = solver, .stage = solver->domain.stage};
-    const uint64_t stored = zs_slots_in(runner, l.stage.stored);
-    if (stored + l.stage.count >= UINT32_MAX)
+    labels l = {.solver = solver, .matrix = solver->domain.matrix};
+    const uint64_t stored = zs_slots_in(runner, l.matrix.stored);
+    if (stored + l.matrix.count >= UINT32_MAX)
         return ZS_FAIL(ZS_LIMIT, "there are too many cells to find the solid's parts");
-    const zs_matrix_job job = {.stage = l.stage, .marks = zs_runner_take(runner, stored, 1)};
+    const zs_matrix_job job = {.matrix = l.matrix, .marks = zs_runner_take(runner, stored, 1)};
     zs_run_mark_links(runner, &job, stored);
     l.stored_cells = (uint32_t)stored;
     l.marks = zs_runner_fetch(runner, job.marks, stored, 1);
-    l.stage.bricks = zs_runner_fetch(runner, l.stage.bricks, l.stage.count, sizeof(zs_brick));
+    l.matrix.bricks = zs_runner_fetch(runner, l.matrix.bricks, l.matrix.count, sizeof(zs_brick));
     zs_runner_give(runner, job.marks);
     if (runner->status == ZS_OK) runner->status = label(&l);
     free(l.marks);
-    free(l.stage.bricks);
+    free(l.matrix.bricks);
     free(l.sets);
     return runner->status;
 }
@@ -115,7 +115,7 @@ static zs_status find_parts(zs_solver *solver) {
     if (solver->has_flux_surface) return find_by_labels(solver);
     if (solver->has_surface || solver->sinks > 0) return ZS_OK;
     ZS_TRY(ZS_PUSH(solver->floating, (zs_floating_part){.brick = ZS_NO_INDEX}));
-    for (uint32_t brick = 0; brick < solver->domain.stage.count; brick++)
+    for (uint32_t brick = 0; brick < solver->domain.matrix.count; brick++)
         ZS_TRY(add_fragment(solver, brick, 0));
     return ZS_OK;
 }
@@ -171,7 +171,7 @@ static zs_status check_balance(zs_solver *solver, const zs_floating_part *part) 
     char name[128] = "the solid";
     double near[3] = {0};
     for (int axis = 0; axis < solver->dimension; axis++) {
-        const uint32_t cell = zs_cell_along(solver->rungs->keys, solver->dimension,
+        const uint32_t cell = zs_cell_along(solver->grids->keys, solver->dimension,
                                             (zs_brick_cell){.brick = part->brick}, axis);
         near[axis] = fmin(zs_cell_point(&solver->domain.spacing, axis,
                                         cell + (uint32_t)zs_brick_side(solver->dimension) / 2, 0),

@@ -83,7 +83,7 @@ static zs_status find_periodic_axes(zs_solver *solver) {
                            "level of %d or more, and no cell size",
                            side, 'x' + axis, spacing->cells[axis] - 1 + spacing->last[axis],
                            zs_brick_bits(solver->dimension));
-        solver->rungs[0].stage.periodic |= 1u << axis;
+        solver->grids[0].matrix.periodic |= 1u << axis;
     }
     return ZS_OK;
 }
@@ -104,7 +104,7 @@ static zs_status open_border(zs_solver *solver, int place) {
     zs_border *border = &solver->borders[place];
     zs_condition condition = solver->options.conditions[place];
     if (place < ZS_BOUNDARY_SURFACE && place / 2 >= solver->dimension) return ZS_OK;
-    if (solver->rungs[0].stage.periodic >> place / 2 & 1) {
+    if (solver->grids[0].matrix.periodic >> place / 2 & 1) {
         border->kind = ZS_CONDITION_PERIODIC;
         return ZS_OK;
     }
@@ -128,12 +128,12 @@ static zs_status open_solver(zs_solver *solver, const zs_solve_options *options)
     solver->may_stall = options->tolerance == 0;
     ZS_TRY(check_options(&solver->options));
     ZS_TRY(zs_input_files_merge(&solver->inputs, &engine->backend->model->inputs));
-    ZS_TRY(zs_words_refuse(NULL, engine->options.precision, "solutions"));
+    ZS_TRY(zs_refuse_double_word(NULL, engine->options.precision, "solutions"));
     ZS_TRY(find_spacing(engine, &solver->domain.spacing));
     ZS_TRY(find_periodic_axes(solver));
     *info = (zs_solution_info){.dimension = solver->dimension, .level = engine->grid.level, .max_error = NAN};
     for (int axis = 0; axis < 3; axis++) {
-        info->counts[axis] = solver->rungs[0].stage.cells[axis] = spacing->cells[axis];
+        info->counts[axis] = solver->grids[0].matrix.cells[axis] = spacing->cells[axis];
         info->lo[axis] = spacing->lo[axis];
         info->spacing[axis] = spacing->step[axis];
         if (axis < solver->dimension) info->hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);
@@ -170,8 +170,8 @@ void zs_solver_release(zs_solver *solver) {
         zs_sampler_release(&solver->borders[place].transfer);
     }
     for (int depth = 0; depth < ZS_MOST_GRIDS; depth++) {
-        free(solver->rungs[depth].keys);
-        free(solver->rungs[depth].stored_at);
+        free(solver->grids[depth].keys);
+        free(solver->grids[depth].stored_at);
     }
     zs_network_destroy(solver->network);
     free(solver->surface_sizes);

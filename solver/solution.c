@@ -13,7 +13,7 @@ static void find_inflows(zs_solver *solver) {
     double entered = solver->sources, *inflows = solver->info.inflows;
     for (int face = 0; face < 2 * solver->dimension; face++) {
         zs_border *border = &solver->borders[face];
-        border->job.u = solver->rungs->u;
+        border->job.u = solver->grids->u;
         entered += inflows[face] = zs_run_face_flow(&solver->runner, &border->job, border->items).sum[0];
     }
     inflows[ZS_BOUNDARY_SURFACE] = solver->surface_sinks > 0 ? -entered : solver->surface_supply;
@@ -23,12 +23,12 @@ static void find_inflows(zs_solver *solver) {
 static zs_reduction range_of(zs_solver *solver, double *vector, bool centres_only) {
     const zs_parts_job job = {solver->domain, .vector = vector, .centres_only = centres_only};
     return zs_run_value_range(&solver->runner, &job,
-                              zs_slots_in(&solver->runner, solver->domain.stage.count));
+                              zs_slots_in(&solver->runner, solver->domain.matrix.count));
 }
 
 static zs_status summarise(zs_solver *solver) {
     zs_solution_info *info = &solver->info;
-    const zs_rung *grid = solver->rungs;
+    const zs_solver_grid *grid = solver->grids;
     if (solver->options.exact) {
         zs_solver_sample(solver, &solver->exact, ZS_AS_EXACT, grid->b);
         ZS_TRY(zs_solver_remove_means(solver, grid->b, true));
@@ -37,7 +37,7 @@ static zs_status summarise(zs_solver *solver) {
     }
     const zs_reduction range = range_of(solver, grid->u, false);
     zs_run_hide_slivers(&solver->runner, &(zs_parts_job){solver->domain, .vector = grid->u},
-                        zs_slots_in(&solver->runner, grid->stage.stored));
+                        zs_slots_in(&solver->runner, grid->matrix.stored));
     ZS_TRY(solver->runner.status);
     if (range.sum[0] == 0)
         return ZS_FAIL(ZS_BAD_INPUT,
@@ -56,21 +56,21 @@ static zs_status solve(zs_solver *solver, const zs_solve_options *options) {
     solver->info.assembly_ms = zs_backend_work_ms(backend) - start;
     ZS_TRY(zs_solver_iterate(solver));
     find_inflows(solver);
-    ZS_TRY(zs_solver_remove_means(solver, solver->rungs->u, false));
+    ZS_TRY(zs_solver_remove_means(solver, solver->grids->u, false));
     solver->info.ms = zs_backend_work_ms(backend) - start;
     return summarise(solver);
 }
 
 static void take_over(zs_solution *solution, zs_solver *solver) {
-    zs_rung *grid = solver->rungs;
+    zs_solver_grid *grid = solver->grids;
     *solution = (zs_solution){.info = solver->info,
                               .spacing = solver->domain.spacing,
                               .backend = solver->engine->backend,
                               .shape = solver->shape,
-                              .bricks = grid->stage.count,
+                              .bricks = grid->matrix.count,
                               .keys = grid->keys,
                               .inputs = solver->inputs,
-                              .device_keys = zs_runner_detach(&solver->runner, grid->stage.keys),
+                              .device_keys = zs_runner_detach(&solver->runner, grid->matrix.keys),
                               .u = zs_runner_detach(&solver->runner, grid->u)};
     solution->info.residuals = solver->residuals.items;
     solution->caption = zs_caption_of("approximate solution", solution->info.level, ZS_ROUNDING_NATIVE);
@@ -92,9 +92,9 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
     zs_solver *solver = calloc(1, sizeof *solver);
     if (!solver) return ZS_FAIL_MEMORY();
     solver->engine = engine;
-    zs_status status = zs_engine_take_jumps(engine, true);
+    zs_status status = zs_engine_set_on_jumps(engine, true);
     if (status == ZS_OK) status = solve(solver, options);
-    status = zs_engine_leave_jumps(engine, status);
+    status = zs_engine_clear_on_jumps(engine, status);
     if (status == ZS_OK && !(*out = malloc(sizeof **out))) status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) take_over(*out, solver);
     zs_input_files_release(&solver->inputs);

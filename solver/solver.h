@@ -9,12 +9,12 @@
 enum { ZS_MOST_GRIDS = 64 };
 
 /* One grid of the hierarchy. `keys` and `stored_at` are host copies, while u and b are on the device. */
-typedef struct zs_rung {
-    zs_brick_matrix stage;
+typedef struct zs_solver_grid {
+    zs_brick_matrix matrix;
     uint64_t *keys;
     uint32_t *stored_at;
     double *u, *b;
-} zs_rung;
+} zs_solver_grid;
 
 typedef struct zs_border {
     zs_condition_kind kind;
@@ -42,7 +42,7 @@ typedef struct zs_solver {
     zs_solver_domain domain; /* its matrix is a copy of the finest grid's */
     zs_cell *active;         /* on the host */
     uint64_t active_count;
-    zs_rung rungs[ZS_MOST_GRIDS]; /* finest first */
+    zs_solver_grid grids[ZS_MOST_GRIDS]; /* finest first */
     int grid_count;
     zs_network *network; /* solves the coarsest grid */
 
@@ -91,7 +91,7 @@ zs_status zs_solver_iterate(zs_solver *solver);
 /* ---- What the steps share. ---- */
 
 /* hierarchy.c: allocates the device arrays of a grid whose keys, stored_at, counts and weights are set. */
-void zs_solver_grid_allocate(zs_rung *grid, zs_runner *runner);
+void zs_solver_grid_allocate(zs_solver_grid *grid, zs_runner *runner);
 
 /* assemble.c: sets a vector from a quantity at the cells' centres, and returns its sum. */
 double zs_solver_sample(zs_solver *solver, zs_sampler *sampler, zs_use use, double *to);

@@ -17,9 +17,9 @@ typedef struct batch {
 } batch;
 
 uint64_t zs_cutter_slot(const zs_cutter *cutter, const uint32_t cell[3]) {
-    const zs_rung *grid = cutter->solver->rungs;
-    const zs_brick_cell pos = zs_pos_find(grid->keys, grid->stage.count, cutter->dimension, cell);
-    return pos.brick < grid->stage.count && grid->stored_at[pos.brick] != ZS_NO_INDEX
+    const zs_solver_grid *grid = cutter->solver->grids;
+    const zs_brick_cell pos = zs_pos_find(grid->keys, grid->matrix.count, cutter->dimension, cell);
+    return pos.brick < grid->matrix.count && grid->stored_at[pos.brick] != ZS_NO_INDEX
                ? zs_slot_of(cutter->dimension, pos)
                : UINT64_MAX;
 }
@@ -147,7 +147,7 @@ static zs_status add_batch(batch *b, const zs_cell *cells, uint64_t count) {
 zs_status zs_solver_cut(zs_solver *solver) {
     static const double generic[3] = {0.831, 0.577, 0.673};
     if (!solver->active_count) return ZS_OK;
-    solver->surface_sizes = calloc(solver->domain.stage.count, sizeof *solver->surface_sizes);
+    solver->surface_sizes = calloc(solver->domain.matrix.count, sizeof *solver->surface_sizes);
     batch *b = solver->surface_sizes ? malloc(sizeof *b) : NULL;
     if (!b) return ZS_FAIL_MEMORY();
     b->cutter.solver = solver;

@@ -85,7 +85,7 @@ int process_threads(void) {
 }
 
 /* A mistake in the input fails on all ranks, and is then told once. A rank that fails alone ends the job,
- * since the others may be waiting for it. Followers are more patient, so that rank 0 speaks first. */
+ * since the others may be waiting for it. Worker ranks are more patient, so that rank 0 speaks first. */
 int process_end(int code) {
     const int mine = code ? 4 * team.member + code : 4 * team.members;
     int first = 0, arrived = 0;

@@ -57,7 +57,7 @@ void zs_backend_drop(zs_backend *backend) {
     zs_model_destroy(backend->model);
     free(backend->constants32);
     free(backend->constants64);
-    free(backend->word_constants);
+    free(backend->double_word_constants);
     backend->ops->destroy(backend);
 }
 

@@ -48,8 +48,9 @@ typedef struct zs_batch {
     zs_method method;
     zs_frame frame; /* The grid of the children's level. */
     zs_regions regions;
-    zs_foreseen foreseen; /* Cached child predictions. Only a back end with keeps_prediction reads them. */
-    bool sparing;         /* The tape is long or pruned, so evaluate as few cells and corners as possible. */
+    zs_child_predictions
+        predicted;   /* Cached child predictions. Only a back end with keeps_prediction reads them. */
+    bool use_sparse; /* The tape is long or pruned, so evaluate as few cells and corners as possible. */
 } zs_batch;
 
 /* Above this zs_tape_cost for one point, a tape takes seconds to compile, and is classified sparsely. */
@@ -153,7 +154,7 @@ struct zs_backend {
     /* The tape's constants in each precision, on the host. constants_version changes whenever they do. */
     zs_constant32 *constants32;
     zs_constant64 *constants64;
-    void *word_constants; /* They are af1 numbers in the engine's double-word precision, or NULL. */
+    void *double_word_constants; /* They are af1 numbers in the engine's double-word precision, or NULL. */
     unsigned constants_version;
     bool undecided;               /* A constant may lie exactly on a jump: see zs_settings. */
     struct zs_field_data *fields; /* The model's fields, or NULL if it has none. */
@@ -180,7 +181,7 @@ static inline zs_program zs_tape_program(const zs_tape *tape, const zs_instructi
 
 /* Returns the constants as zs_constant32, zs_constant64 or double words. */
 static inline const void *zs_backend_constants(const zs_backend *backend, zs_precision precision) {
-    if (zs_is_double_word(precision)) return backend->word_constants;
+    if (zs_is_double_word(precision)) return backend->double_word_constants;
     return precision == ZS_PRECISION_F32 ? (const void *)backend->constants32 : backend->constants64;
 }
 

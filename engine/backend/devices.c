@@ -23,7 +23,7 @@ void zs_options_set_device(zs_options *options, zs_device device) {
     if (device != ZS_DEVICE_CUDA) options->cuda_stream = NULL;
 }
 
-void zs_options_follow(zs_options *options, const zs_backend *backend) {
+void zs_options_share_device(zs_options *options, const zs_backend *backend) {
     options->device = backend->device;
     options->cuda_stream = backend->stream;
 }

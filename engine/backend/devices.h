@@ -19,7 +19,7 @@ bool zs_device_is_implied(const zs_options *options);
 void zs_options_set_device(zs_options *options, zs_device device);
 
 /* Sets the options so that a new back end shares this one's device and work queue. */
-void zs_options_follow(zs_options *options, const zs_backend *backend);
+void zs_options_share_device(zs_options *options, const zs_backend *backend);
 
 /* Selects the device if the direct callback runs on only one, and refuses one that it cannot run on. */
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options);

@@ -36,11 +36,11 @@ typedef struct zs_evaluator {
 } zs_evaluator;
 
 /* An arbitrary box, with the enclosure and affine slopes of f on it. Its ends are exact in the precision. */
-typedef struct zs_free_box {
+typedef struct zs_box_query {
     double lo[3], hi[3];
     zs_enclosure f;
     double slope[3];
-} zs_free_box;
+} zs_box_query;
 
 /* The entry points of the interpreter for one instruction set, precision, rounding mode and kind of number.
  * Those that the engine never needs in that combination are NULL. */
@@ -55,11 +55,11 @@ typedef struct zs_interpreter {
     void (*corners)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents, size_t count,
                     uint32_t *negative, uint32_t *doubtful);
     /* Encloses f at corners of the grid, or beside them. */
-    void (*probe)(const zs_evaluator *e, const zs_frame *frame, const zs_probe *probes, size_t count,
+    void (*probe)(const zs_evaluator *e, const zs_frame *frame, const zs_corner_point *probes, size_t count,
                   zs_enclosure *enclosures);
     /* Approximates f at points. The arrays have the precision's type; those of unused axes are not read. */
     void (*values)(const zs_evaluator *e, const void *const coordinates[3], size_t count, void *values);
-    void (*boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count);
+    void (*boxes)(const zs_evaluator *e, zs_box_query *boxes, size_t count);
     /* Gives the verdict on one child of each parent or, if `children` is NULL, those predicted for all. */
     void (*verdicts)(const zs_evaluator *e, const zs_frame *frame, const zs_cell *parents,
                      const uint8_t *children, size_t count, uint32_t *verdicts);

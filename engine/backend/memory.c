@@ -44,7 +44,7 @@ void zs_memory_give(zs_backend *backend, zs_buffer *buffer) {
 }
 
 static bool take_spare(zs_memory *memory, size_t bytes, zs_buffer *buffer) {
-    const size_t most = memory->cap && !memory->hoard ? bytes : bytes + bytes / 2;
+    const size_t most = memory->cap && !memory->spare_limit ? bytes : bytes + bytes / 2;
     int best = -1;
     for (int i = 0; i < memory->spare_count; i++) {
         const size_t size = memory->spare[i].size;
@@ -63,8 +63,8 @@ static bool fits(const zs_memory *memory, size_t bytes) {
 static zs_status take_new(zs_backend *backend, size_t bytes, zs_buffer *buffer) {
     zs_memory *memory = &backend->memory;
     /* A little slack lets the buffer be reused after a parameter has changed the cell counts. */
-    size_t size = memory->cap && !memory->hoard ? bytes : bytes + bytes / 16;
-    if (memory->hoard && memory->held + size > memory->hoard) zs_memory_trim(backend);
+    size_t size = memory->cap && !memory->spare_limit ? bytes : bytes + bytes / 16;
+    if (memory->spare_limit && memory->held + size > memory->spare_limit) zs_memory_trim(backend);
     void *data = fits(memory, size) ? backend->ops->allocate(backend, size) : NULL;
     if (!data) {
         zs_memory_trim(backend);

@@ -15,11 +15,11 @@ typedef struct zs_buffer {
 enum { ZS_SPARE_BUFFERS = 256 };
 
 typedef struct zs_memory {
-    uint64_t cap;        /* The user's limit in bytes, or 0 for none. */
-    uint64_t held, peak; /* The bytes allocated now and at most, including spares. */
-    uint64_t hoard;      /* If it is not 0, spares are freed before `held` would exceed it. */
-    uint64_t last_room;  /* The last result of zs_memory_room in zs_memory_has_room. */
-    bool refused;        /* A request for memory or another size limit has failed. Callers clear it. */
+    uint64_t cap;         /* The user's limit in bytes, or 0 for none. */
+    uint64_t held, peak;  /* The bytes allocated now and at most, including spares. */
+    uint64_t spare_limit; /* If it is not 0, spares are freed before `held` would exceed it. */
+    uint64_t last_room;   /* The last result of zs_memory_room in zs_memory_has_room. */
+    bool refused;         /* A request for memory or another size limit has failed. Callers clear it. */
     zs_buffer spare[ZS_SPARE_BUFFERS];
     int spare_count;
 } zs_memory;

@@ -18,7 +18,7 @@ zs_batch zs_engine_batch(const zs_engine *engine, zs_cell_list parents, int leve
 zs_batch zs_descent_batch(const zs_engine *engine, const zs_descent *descent, int level, zs_method method) {
     zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], level, method);
     batch.regions = descent->pruning.regions;
-    batch.sparing = engine->sparing;
+    batch.use_sparse = engine->use_sparse;
     if (!batch.regions.seed) return batch;
     /* A caller may ask for a level below the deepest regions, for which the pruner has stored no verdicts. */
     const int dimension = engine->grid.dimension, top = zs_top_level(dimension),
@@ -49,7 +49,7 @@ static void release_lists(zs_backend *backend, zs_cell_list lists[2]) {
 
 static void release_predictions(zs_backend *backend, zs_descent *descent) {
     release_list(backend, &descent->previous_list);
-    zs_memory_give(backend, &descent->words);
+    zs_memory_give(backend, &descent->predictions);
 }
 
 void zs_descent_reset(zs_backend *backend, zs_descent *descent) {
@@ -98,7 +98,7 @@ static zs_status check_growth(const zs_engine *engine, const zs_descent *descent
     const int level = descent->level;
     if (level < 1) return ZS_OK;
     const uint64_t count = descent->stats[level].cells, most = engine->options.max_cells;
-    if (count < ZS_TELLING_COUNT) return ZS_OK;
+    if (count < ZS_MIN_CELLS_TO_FORECAST) return ZS_OK;
     const double growth = last_growth(descent);
     const double expected = (double)count * pow(growth, last_level - level);
     if (expected <= (double)most) return check_room(engine, expected, growth);
@@ -119,7 +119,7 @@ zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0)
-        ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->breadth,
+        ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->exact_range_factor,
                                 zs_pruning_budget(&engine->options)));
     const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
     if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
@@ -131,9 +131,9 @@ zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
 
 /* Estimates the cost of classifying one parent's children, in the units of zs_model_cost. */
 static uint64_t parent_cost(const zs_engine *engine, const zs_descent *descent) {
-    const zs_prune_tally *tally = &descent->pruning.last;
+    const zs_prune_stats *stats = &descent->pruning.last;
     if (!descent->pruning.regions.seed) return zs_model_cost(engine->backend->model, 2);
-    return (tally->cost / (tally->visited + 1) + 50) << engine->grid.dimension;
+    return (stats->cost / (stats->visited + 1) + 50) << engine->grid.dimension;
 }
 
 /* Writes the masks, batch by batch. A back end that can list children in the same pass also fills *next,
@@ -149,7 +149,8 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
         zs_batch batch = *all;
         batch.parents += progress.done;
         batch.count = all->count - progress.done < size ? all->count - progress.done : size;
-        if (batch.foreseen.next_words) batch.foreseen.next_words += progress.done << engine->grid.dimension;
+        if (batch.predicted.next_verdicts)
+            batch.predicted.next_verdicts += progress.done << engine->grid.dimension;
         uint8_t *active = masks->active.data, *inside = masks->inside.data;
         if (batch.count && batch.count == all->count && next && backend->ops->classify_and_list)
             ZS_TRY(backend->ops->classify_and_list(backend, &batch, keep_faces, active, inside,
@@ -172,8 +173,9 @@ static zs_status classify(zs_engine *engine, const zs_descent *descent, const zs
 static bool caches_predictions(const zs_engine *engine, const zs_descent *descent, int level) {
     const int dimension = engine->grid.dimension;
     return engine->backend->can.keeps_prediction && descent->rounding != ZS_ROUNDING_EMULATED &&
-           engine->sparing && engine->kind == ZS_KIND_AF1 && !engine->options.memory &&
-           zs_foresees(dimension, level) && parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
+           engine->use_sparse && engine->kind == ZS_KIND_AF1 && !engine->options.memory &&
+           zs_predicts_children(dimension, level) &&
+           parent_cost(engine, descent) >> dimension > ZS_LONG_TAPE / 2;
 }
 
 /* Counts the active children that the subtrees own, leaving out those in the halo. */
@@ -206,8 +208,8 @@ static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_leve
 
     if (!count_only && !zs_is_double_word(method.precision) && caches_predictions(engine, descent, level))
         ZS_TRY(zs_memory_take(backend, all.count << engine->grid.dimension, sizeof(uint32_t), predictions));
-    all.foreseen = (zs_foreseen){descent->previous_list.keys.data, descent->words.data,
-                                 descent->previous_list.count, predictions->data};
+    all.predicted = (zs_child_predictions){descent->previous_list.keys.data, descent->predictions.data,
+                                           descent->previous_list.count, predictions->data};
 
     zs_cell_list *active = &next[ZS_LIST_ACTIVE];
     const zs_subtrees *only = descent->only;
@@ -282,7 +284,7 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
                                              next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
     release_predictions(backend, descent);
     if (predictions.data) {
-        descent->words = predictions;
+        descent->predictions = predictions;
         descent->previous_list = descent->lists[ZS_LIST_ACTIVE];
         descent->lists[ZS_LIST_ACTIVE] = (zs_cell_list){0};
     }

@@ -142,7 +142,7 @@ static zs_status descend(coarse_tree *tree, const zs_size_forecast *forecast, bo
 zs_status zs_forecast_size(zs_engine *engine, const zs_size_forecast *forecast, bool *looks_too_large) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, 0, engine->grid.level);
     coarse_tree tree = {.engine = engine,
-                        .descent = {.level = -1, .rounding = zs_plan_rigour(engine)},
+                        .descent = {.level = -1, .rounding = zs_plan_proof_rounding(engine)},
                         .beyond_the_box = forecast->has_caps ? OUTSIDE : UNKNOWN};
     engine->backend->memory.refused = false;
     const zs_status status = descend(&tree, forecast, looks_too_large);

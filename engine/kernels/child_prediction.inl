@@ -14,7 +14,7 @@ ZS_INLINE SV(af1) SV(parent_operand)(const SV(axis) * axis, int symbol, SV(real)
 }
 
 /* Returns ZS_INSIDE, ZS_OUTSIDE and ZS_CROSSED bits, each shifted left by the number of its child. */
-ZS_INLINE SV(flags) SV(interval_foresee)(SV(interval) f, int dimension) {
+ZS_INLINE SV(flags) SV(interval_predict_children)(SV(interval) f, int dimension) {
     const unsigned all = (1u << (1 << dimension)) - 1;
     return SV(flags_where)(SV(interval_is_inside)(f), all * ZS_INSIDE) |
            SV(flags_where)(SV(interval_is_outside)(f), all * ZS_OUTSIDE);
@@ -26,7 +26,7 @@ ZS_INLINE SV(flags) SV(interval_foresee)(SV(interval) f, int dimension) {
  * Rounding: c is rounded three times, each by at most u (|centre| + spread); a fourth unit covers their
  *           growth, and tiny their underflows and that of halving. If that sum overflows, nothing is proven.
  *           ZS_CROSSED need not be exact, since it only keeps the child active. */
-ZS_INLINE SV(flags) SV(af1_foresee)(SV(af1) f, int dimension) {
+ZS_INLINE SV(flags) SV(af1_predict_children)(SV(af1) f, int dimension) {
     const SV(form) form = f.form;
     SV(real) linear = SVNA_K(0), err = SV(err_add)(form.err, SV(tiny)());
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) {
@@ -39,7 +39,7 @@ ZS_INLINE SV(flags) SV(af1_foresee)(SV(af1) f, int dimension) {
     err = SV(err_charge)(err, 4, size);
     const SV(real) radius = SV(err_close)(SV(err_add)(linear, err));
     const SV(mask) defined = SV(invert)(SV(flags_have)(f.bounds.flags, SVNA_MAYBE_UNDEFINED));
-    SV(flags) verdicts = SV(interval_foresee)(f.bounds, dimension);
+    SV(flags) verdicts = SV(interval_predict_children)(f.bounds, dimension);
     for (int child = 0; child < 1 << dimension; child++) {
         SV(real) c = form.centre;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {

@@ -22,7 +22,8 @@ ZS_INLINE SV(slopes) SV(slopes_from)(SV(af1) x) {
 
 #define ZS_GRADIENT_KIND(kind)                                                                               \
     ZS_INLINE SV(kind) SV(kind##_having)(SV(kind) x, unsigned symbols) {                                     \
-        return x.symbols = symbols, x;                                                                       \
+        x.symbols = symbols;                                                                                 \
+        return x;                                                                                            \
     }                                                                                                        \
     ZS_INLINE unsigned SV(kind##_symbols)(const SV(kind) * x) {                                              \
         return x->symbols;                                                                                   \

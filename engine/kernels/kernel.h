@@ -32,7 +32,7 @@
 
 #include "engine/kernels/fill.h"
 #include "engine/kernels/parts.h"
-#include "engine/kernels/reading.h"
+#include "engine/kernels/affine_bound.h"
 #include "engine/prune/regions.h"
 
 /* The sums, minimum and maximum over a plain kernel's items. The order of summation depends only on the
@@ -91,7 +91,7 @@ typedef struct zs_pixel {
 typedef uint64_t zs_one_of_ITEMS;
 typedef zs_pixel zs_one_of_PIXELS;
 
-enum { ZS_ITEMS_A_SUM = 256, ZS_PIXELS_A_SUM = 2048 };
+enum { ZS_ITEMS_PER_SUM = 256, ZS_PIXELS_PER_SUM = 2048 };
 
 /* The sums of a kernel that has none. */
 typedef struct zs_no_sums {
@@ -99,15 +99,15 @@ typedef struct zs_no_sums {
 } zs_no_sums;
 #define zs_no_sums_commit(job, sums, worker) ((void)(job), (void)(sums), (void)(worker))
 
-typedef struct zs_findings {
+typedef struct zs_task_bits {
     uint32_t bits[2];
-} zs_findings;
+} zs_task_bits;
 
 /* A grid corner in 3D, and an offset from it in half cells. */
-typedef struct zs_probe {
+typedef struct zs_corner_point {
     uint32_t corner[3];
     float nudge[3];
-} zs_probe;
+} zs_corner_point;
 
 /* A child of a cell, or another part of it. The kind of question says how `part` is read. */
 typedef struct zs_cell_part {

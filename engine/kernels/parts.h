@@ -11,7 +11,7 @@ enum { ZS_PART_SECOND = 1, ZS_PART_WHOLE = 2, ZS_PART_LOW_FACE = 4, ZS_PART_HIGH
 typedef struct zs_part_bounds {
     zs_enclosure f;
     double lo[3], hi[3]; /* Bounds on the gradient. */
-    double reach;        /* Copied from the zs_program that was run. */
+    double exact_range;  /* Copied from the zs_program that was run. */
 } zs_part_bounds;
 
 #endif

@@ -1,6 +1,6 @@
 /* Defines the kinds of question that a kernel can ask about f, and their answers, in one precision. This is a
  * body over svna's scalar primitives. Include lattice.inl first. */
-#include "engine/kernels/reading.inl"
+#include "engine/kernels/affine_bound.inl"
 
 typedef struct SV(vector) {
     SV(real) at[3];
@@ -15,15 +15,15 @@ typedef SV(vector) SV(gradient_question);
 typedef SV(vector) SV(gradient_answer);
 
 /* An enclosure of f at a corner of the grid, or beside one. */
-typedef zs_probe SV(corner_question);
+typedef zs_corner_point SV(corner_question);
 typedef struct SV(corner_answer) {
     SV(interval) f;
-    double reach; /* Copied from the zs_program that was run. */
+    double exact_range; /* Copied from the zs_program that was run. */
 } SV(corner_answer);
 
 /* The affine form of f on a child in 3D. The part is the child's number. */
 typedef zs_cell_part SV(cell_question);
-typedef SV(reading) SV(cell_answer);
+typedef SV(affine_bound) SV(cell_answer);
 
 /* How much of a child lies in the solid. The part is its number, with bit 3 + k set if the box cuts it along
  * axis k. */
@@ -36,4 +36,4 @@ typedef zs_part_bounds SV(part_answer);
 
 /* The affine form of f along a segment. */
 typedef SV(segment) SV(segment_question);
-typedef SV(reading) SV(segment_answer);
+typedef SV(affine_bound) SV(segment_answer);

@@ -5,7 +5,7 @@
 #include "engine/prune/regions.h"
 
 /* Returns whether parents of that level are enclosed to predict their children: see child_prediction.inl. */
-ZS_INLINE int zs_foresees(int dimension, int parent_level) {
+ZS_INLINE int zs_predicts_children(int dimension, int parent_level) {
     return parent_level > zs_shallow_level(dimension) + 1;
 }
 

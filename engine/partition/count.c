@@ -15,7 +15,7 @@ typedef struct counting {
     zs_list list;
 } counting;
 
-static zs_status make(void *context, const zs_subtrees *only, zs_parcel *chunk) {
+static zs_status make(void *context, const zs_subtrees *only, zs_chunk *chunk) {
     counting *c = context;
     zs_backend *backend = c->engine->backend;
     const zs_descent *own = &c->engine->descent;
@@ -25,7 +25,7 @@ static zs_status make(void *context, const zs_subtrees *only, zs_parcel *chunk) 
                               .allow_double_word = true,
                               .only = only};
     while (c->descent.level < c->level) ZS_TRY(zs_descent_step(c->engine, &c->descent, c->level, NULL));
-    zs_parcel_take_stats(chunk, &c->descent);
+    zs_chunk_set_stats(chunk, &c->descent);
     const zs_cell_list list = c->descent.lists[c->list];
     chunk->sizes[0] = c->visit ? list.count * sizeof(zs_cell) : sizeof c->digest;
     if (c->visit) return zs_memory_on_host(backend, list.keys, chunk->sizes[0], &c->copy, &chunk->parts[0]);
@@ -40,14 +40,14 @@ static void release(void *context) {
     c->copy = NULL;
 }
 
-static zs_status add_up(counting *c, const zs_parcel *chunk) {
+static zs_status add_up(counting *c, const zs_chunk *chunk) {
     c->sum += *(const uint64_t *)chunk->parts[0];
     c->cells += chunk->stats[c->level].cells;
     return c->level == c->engine->grid.level ? zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells)
                                              : ZS_OK;
 }
 
-static zs_status take(void *context, const zs_parcel *chunk) {
+static zs_status take(void *context, const zs_chunk *chunk) {
     counting *c = context;
     if (!c->visit) return add_up(c, chunk);
     const uint64_t count = chunk->sizes[0] / sizeof(zs_cell);
@@ -69,7 +69,7 @@ zs_status zs_count_in_pieces(zs_engine *engine, int level) {
     zs_division division = division_of(&c);
     zs_engine_reset(engine);
     ZS_TRY(zs_divide(&division));
-    ZS_TRY(zs_team_tell(engine, &c.sum, sizeof c.sum));
+    ZS_TRY(zs_team_broadcast(engine, &c.sum, sizeof c.sum));
     memcpy(engine->descent.stats, division.stats, sizeof division.stats);
     engine->descent.level = level;
     engine->listless = true;

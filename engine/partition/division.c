@@ -58,7 +58,7 @@ bool zs_whole_end(zs_engine *engine, zs_status status) {
            (engine->options.flags & ZS_IN_PIECES && did_not_fit(engine->backend, status));
 }
 
-void zs_parcel_take_stats(zs_parcel *chunk, const zs_descent *descent) {
+void zs_chunk_set_stats(zs_chunk *chunk, const zs_descent *descent) {
     for (int level = 0; level <= descent->level; level++) {
         chunk->stats[level] = descent->stats[level];
         chunk->stats[level].cells = descent->own_cells[level];
@@ -119,7 +119,8 @@ static zs_status check_total(const scheduler *w) {
     const uint64_t most = !fills_space   ? d->engine->options.max_cells
                           : w->full_mesh ? MAX_FULL_MESH_CELLS
                                          : MAX_FILLING_CELLS;
-    if (cells <= (double)most && (cells < ZS_TELLING_COUNT || expected <= 2 * (double)most)) return ZS_OK;
+    if (cells <= (double)most && (cells < ZS_MIN_CELLS_TO_FORECAST || expected <= 2 * (double)most))
+        return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "level %d would have about %.2g cells, past the limit of %" PRIu64 " cells: %s%s",
                    d->level, expected, most, zs_likely_cause(growth, w->backend->dimension),
@@ -129,7 +130,7 @@ static zs_status check_total(const scheduler *w) {
 /* The message that precedes a chunk's parts. A header with weight 0 ends a share. */
 typedef struct chunk_header {
     double weight; /* The chunk's fraction of the work. */
-    zs_parcel chunk;
+    zs_chunk chunk;
 } chunk_header;
 
 static zs_status accept_chunk(scheduler *w, int from, const chunk_header *header) {
@@ -253,9 +254,9 @@ static zs_status broadcast_list(const scheduler *w, coarse_list *c) {
             fmax(ceil((double)c->count * c->expansion / (0.8 * w->chunk_cells * members)), MIN_ROUNDS);
         if (members > 1) c->shares = (uint64_t)fmin(rounds * members, (double)c->count);
     }
-    ZS_TRY(zs_team_tell(engine, c, offsetof(coarse_list, keys)));
+    ZS_TRY(zs_team_broadcast(engine, c, offsetof(coarse_list, keys)));
     if (engine->team.member && !(c->keys = calloc(c->count, sizeof *c->keys))) return ZS_FAIL_MEMORY();
-    return zs_team_tell(engine, c->keys, c->count * sizeof *c->keys);
+    return zs_team_broadcast(engine, c->keys, c->count * sizeof *c->keys);
 }
 
 static zs_status run_shares(scheduler *w, coarse_list *c) {
@@ -275,7 +276,7 @@ static zs_status run_shares(scheduler *w, coarse_list *c) {
             ZS_TRY(collect_share(w, member));
         }
     }
-    return zs_team_tell(engine, w->d->stats, sizeof w->d->stats);
+    return zs_team_broadcast(engine, w->d->stats, sizeof w->d->stats);
 }
 
 /* Converts the progress within a chunk to progress of the whole work, for the caller's callback. */
@@ -313,10 +314,10 @@ zs_status zs_divide(zs_division *d) {
         engine->options.progress = report_whole;
         engine->options.progress_user = &w;
     }
-    backend->memory.hoard = (uint64_t)bytes;
+    backend->memory.spare_limit = (uint64_t)bytes;
     coarse_list c = {0};
     const zs_status status = run_shares(&w, &c);
-    backend->memory.hoard = 0;
+    backend->memory.spare_limit = 0;
     engine->options = w.saved_options;
     free(c.keys);
     free(w.times);

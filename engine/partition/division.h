@@ -8,11 +8,11 @@
 enum { ZS_CHUNK_PARTS = 5 };
 
 /* The result of one chunk, in host memory. */
-typedef struct zs_parcel {
+typedef struct zs_chunk {
     zs_level_stats stats[ZS_LEVELS]; /* These count only the cells that the chunk owns. */
     uint64_t sizes[ZS_CHUNK_PARTS];  /* The size of each part in bytes. */
     const void *parts[ZS_CHUNK_PARTS];
-} zs_parcel;
+} zs_chunk;
 
 typedef struct zs_division {
     zs_engine *engine;
@@ -23,10 +23,10 @@ typedef struct zs_division {
     double cell_bytes; /* The approximate memory needed per cell of the last level. */
 
     /* Fills in a zeroed chunk. Its parts must last until `release`, which is called even on failure. */
-    zs_status (*make)(void *context, const zs_subtrees *only, zs_parcel *chunk);
+    zs_status (*make)(void *context, const zs_subtrees *only, zs_chunk *chunk);
     void (*release)(void *context);
     /* Receives each chunk on rank 0, in Morton order. */
-    zs_status (*take)(void *context, const zs_parcel *chunk);
+    zs_status (*take)(void *context, const zs_chunk *chunk);
     void *context;
 
     /* Output: the sums over all chunks, on every rank. Each time is that of the slowest rank. */
@@ -36,7 +36,7 @@ typedef struct zs_division {
 zs_status zs_divide(zs_division *division);
 
 /* Copies a finished descent's statistics into its chunk. */
-void zs_parcel_take_stats(zs_parcel *chunk, const zs_descent *descent);
+void zs_chunk_set_stats(zs_chunk *chunk, const zs_descent *descent);
 
 /* zs_whole_begin returns whether to try the work undivided, which a team never does. Until zs_whole_end, a
  * descent stops early if its last level would not fit. zs_whole_end returns whether to run in pieces. */
@@ -52,7 +52,7 @@ zs_status zs_team_send(const zs_engine *engine, int to, const void *bytes, size_
 zs_status zs_team_receive(const zs_engine *engine, int from, void *bytes, size_t size);
 
 /* Sends the bytes from rank 0 to every other rank. */
-zs_status zs_team_tell(const zs_engine *engine, void *bytes, size_t size);
+zs_status zs_team_broadcast(const zs_engine *engine, void *bytes, size_t size);
 
 /* Returns ZS_BAD_INPUT on a rank whose model, box or options differ from those of rank 0. */
 zs_status zs_team_check_same_job(const zs_engine *engine, int level);

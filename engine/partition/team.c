@@ -31,7 +31,7 @@ zs_status zs_team_receive(const zs_engine *engine, int from, void *bytes, size_t
     return ZS_FAIL(ZS_IO_ERROR, "receiving from member %d of the team failed", from);
 }
 
-zs_status zs_team_tell(const zs_engine *engine, void *bytes, size_t size) {
+zs_status zs_team_broadcast(const zs_engine *engine, void *bytes, size_t size) {
     if (engine->team.member) return zs_team_receive(engine, 0, bytes, size);
     for (int to = 1; to < engine->team.members; to++) ZS_TRY(zs_team_send(engine, to, bytes, size));
     return ZS_OK;
@@ -61,7 +61,7 @@ zs_status zs_team_check_same_job(const zs_engine *engine, int level) {
         mix_in(&own, engine->grid.root[k].lo);
     }
     uint64_t first = own;
-    ZS_TRY(zs_team_tell(engine, &first, sizeof first));
+    ZS_TRY(zs_team_broadcast(engine, &first, sizeof first));
     if (first == own) return ZS_OK;
     return ZS_FAIL(ZS_BAD_INPUT, "member %d of the team has another model, box or options than member 0",
                    engine->team.member);

@@ -31,20 +31,20 @@ enum { ESTIMATE_LEVEL = 10, ESTIMATE_MARGIN = 4 };
 
 struct zs_f32_monitor {
     const zs_engine *engine;
-    zs_scout *probe;   /* NULL until it is needed. */
-    unsigned version;  /* The constants_version for which the probe was created. */
-    int first;         /* The estimate shows that f32 suffices above this level. */
-    int seen;          /* The number of levels that the probe has visited. */
-    uint64_t too_many; /* A bit for each visited level on which rounding keeps too many cells. */
+    zs_precision_probe *probe; /* NULL until it is needed. */
+    unsigned version;          /* The constants_version for which the probe was created. */
+    int first;                 /* The estimate shows that f32 suffices above this level. */
+    int seen;                  /* The number of levels that the probe has visited. */
+    uint64_t too_many;         /* A bit for each visited level on which rounding keeps too many cells. */
 };
 
 void zs_f32_monitor_destroy(zs_f32_monitor *monitor) {
-    if (monitor) zs_scout_destroy(monitor->probe);
+    if (monitor) zs_precision_probe_destroy(monitor->probe);
     free(monitor);
 }
 
 static void reset_monitor(zs_f32_monitor *monitor) {
-    zs_scout_destroy(monitor->probe);
+    zs_precision_probe_destroy(monitor->probe);
     *monitor = (zs_f32_monitor){.engine = monitor->engine};
 }
 
@@ -55,7 +55,8 @@ static zs_status start_probe(zs_f32_monitor *monitor) {
                                  : affordable > MAX_SAMPLE ? MAX_SAMPLE
                                                            : affordable;
     monitor->version = engine->backend->constants_version;
-    ZS_TRY(zs_scout_create(&monitor->probe, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, sample_size));
+    ZS_TRY(
+        zs_precision_probe_create(&monitor->probe, engine, ZS_PRECISION_F32, ZS_PRECISION_F64, sample_size));
     if (!engine->prunable.seed.cost) return ZS_OK;
     double widening = 0;
     ZS_TRY(zs_precision_probe_estimate(monitor->probe, ESTIMATE_LEVEL, &widening));
@@ -66,7 +67,7 @@ static zs_status start_probe(zs_f32_monitor *monitor) {
     return ZS_OK;
 }
 
-static bool keeps_too_many(const zs_f32_monitor *monitor, const zs_sighting *seen) {
+static bool keeps_too_many(const zs_f32_monitor *monitor, const zs_probe_result *seen) {
     if (seen->compared)
         return seen->by_width > MAX_EXCESS ||
                (seen->by_verdict > MAX_EXCESS_BY_VERDICT && seen->discarded >= MIN_VERDICTS);
@@ -76,8 +77,8 @@ static bool keeps_too_many(const zs_f32_monitor *monitor, const zs_sighting *see
 
 static zs_status probe_level(zs_f32_monitor *monitor, int level, bool *too_many) {
     for (; monitor->seen <= level; monitor->seen++) {
-        zs_sighting seen;
-        ZS_TRY(zs_scout_step(monitor->probe, &seen));
+        zs_probe_result seen;
+        ZS_TRY(zs_precision_probe_step(monitor->probe, &seen));
         monitor->too_many |= (uint64_t)keeps_too_many(monitor, &seen) << monitor->seen;
     }
     *too_many = monitor->too_many >> level & 1;
@@ -110,16 +111,16 @@ static zs_status monitor_needs_f64(zs_f32_monitor *monitor, int level, bool *nee
 
 zs_status zs_precision_start(zs_engine *engine) {
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
-    engine->f32_watch = malloc(sizeof *engine->f32_watch);
-    if (!engine->f32_watch) return ZS_FAIL_MEMORY();
-    *engine->f32_watch = (zs_f32_monitor){.engine = engine};
+    engine->f32_monitor = malloc(sizeof *engine->f32_monitor);
+    if (!engine->f32_monitor) return ZS_FAIL_MEMORY();
+    *engine->f32_monitor = (zs_f32_monitor){.engine = engine};
     return ZS_OK;
 }
 
-zs_status zs_precision_probe(const zs_engine *engine, int level, bool *needs_f64) {
+zs_status zs_level_needs_f64(const zs_engine *engine, int level, bool *needs_f64) {
     zs_f32_monitor monitor = {.engine = engine};
     const zs_status status = monitor_needs_f64(&monitor, level, needs_f64);
-    zs_scout_destroy(monitor.probe);
+    zs_precision_probe_destroy(monitor.probe);
     return status;
 }
 
@@ -130,7 +131,7 @@ static bool fits_f32(const zs_engine *engine) {
         const double magnitude = zs_grid_magnitude(&engine->grid, axis);
         if (magnitude < 0x1p-16 || magnitude > 0x1p16) return false;
     }
-    return !engine->survey.exceeds_f32_range;
+    return !engine->analysis.exceeds_f32_range;
 }
 
 zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
@@ -140,9 +141,9 @@ zs_precision zs_precision_by_rule(const zs_engine *engine, double resolution) {
 
 zs_status zs_precision_choose(const zs_engine *engine, int level, zs_precision *precision) {
     *precision = zs_precision_by_rule(engine, zs_grid_uncut_resolution(&engine->grid, level));
-    if (!engine->f32_watch || !fits_f32(engine)) return ZS_OK;
+    if (!engine->f32_monitor || !fits_f32(engine)) return ZS_OK;
     bool needs_f64 = false;
-    ZS_TRY(monitor_needs_f64(engine->f32_watch, level, &needs_f64));
+    ZS_TRY(monitor_needs_f64(engine->f32_monitor, level, &needs_f64));
     *precision = needs_f64 ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
     return ZS_OK;
 }

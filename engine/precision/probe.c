@@ -17,23 +17,23 @@ typedef struct candidate {
     double weight, rounding; /* `rounding` is the fraction of its width that is due to rounding. */
 } candidate;
 
-struct zs_scout {
+struct zs_precision_probe {
     zs_engine trial; /* A CPU engine in the narrow precision, whose active list is `cells`. */
     zs_precision wide;
     size_t capacity;
     bool subsampled;
-    zs_cell cells[ZS_SCOUT_MOST_CELLS];
-    double weights[ZS_SCOUT_MOST_CELLS];
-    candidate candidates[8 * ZS_SCOUT_MOST_CELLS];
-    zs_enclosure enclosures[2][8 * ZS_SCOUT_MOST_CELLS]; /* Of each child: narrow, then wide. */
+    zs_cell cells[ZS_PROBE_MAX_CELLS];
+    double weights[ZS_PROBE_MAX_CELLS];
+    candidate candidates[8 * ZS_PROBE_MAX_CELLS];
+    zs_enclosure enclosures[2][8 * ZS_PROBE_MAX_CELLS]; /* Of each child: narrow, then wide. */
 };
 
-zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision narrow, zs_precision wide,
-                          size_t capacity) {
-    zs_scout *probe = *out = calloc(1, sizeof *probe);
+zs_status zs_precision_probe_create(zs_precision_probe **out, const zs_engine *engine, zs_precision narrow,
+                                    zs_precision wide, size_t capacity) {
+    zs_precision_probe *probe = *out = calloc(1, sizeof *probe);
     if (!probe) return ZS_FAIL_MEMORY();
     probe->wide = wide;
-    probe->capacity = capacity < ZS_SCOUT_MOST_CELLS ? capacity : ZS_SCOUT_MOST_CELLS;
+    probe->capacity = capacity < ZS_PROBE_MAX_CELLS ? capacity : ZS_PROBE_MAX_CELLS;
 
     zs_engine *trial = &probe->trial;
     trial->options = zs_default_options();
@@ -52,7 +52,7 @@ zs_status zs_scout_create(zs_scout **out, const zs_engine *engine, zs_precision 
     return zs_backend_set_constants(trial->backend, &engine->settings);
 }
 
-void zs_scout_destroy(zs_scout *probe) {
+void zs_precision_probe_destroy(zs_precision_probe *probe) {
     if (!probe) return;
     if (probe->trial.backend) {
         zs_pruning_release(&probe->trial.descent.pruning, probe->trial.backend);
@@ -67,7 +67,7 @@ static double hash_to_unit(uint64_t seed) {
     return (double)(zs_cell_mix(seed) >> 11) * 0x1p-53;
 }
 
-static zs_batch batch_in(const zs_scout *probe, int level, zs_precision precision) {
+static zs_batch batch_in(const zs_precision_probe *probe, int level, zs_precision precision) {
     zs_method method = zs_plan_cells(&probe->trial, level, ZS_ROUNDING_EMULATED);
     method.precision = precision;
     return zs_descent_batch(&probe->trial, &probe->trial.descent, level, method);
@@ -91,7 +91,7 @@ static zs_status enclose_children(zs_backend *backend, const zs_batch *batch, zs
     return ZS_OK;
 }
 
-static uint8_t active_children(const zs_scout *probe, const zs_batch *batch, size_t parent) {
+static uint8_t active_children(const zs_precision_probe *probe, const zs_batch *batch, size_t parent) {
     const int dimension = probe->trial.grid.dimension, level = probe->trial.descent.level;
     unsigned verdicts = 0;
     if (zs_is_settled(batch->regions, level))
@@ -113,7 +113,7 @@ static double rounding_fraction(zs_enclosure narrow, zs_enclosure wide) {
 }
 
 /* Lists the active children as candidates, computes the result's estimates, and returns their number. */
-static size_t list_candidates(zs_scout *probe, const zs_batch *batch, zs_sighting *result) {
+static size_t list_candidates(zs_precision_probe *probe, const zs_batch *batch, zs_probe_result *result) {
     const int dimension = probe->trial.grid.dimension;
     size_t count = 0;
     double total = 0;
@@ -146,7 +146,7 @@ static double importance(const candidate *c, double mean) {
 
 /* Stratified sampling draws once from each of `capacity` equal strata of the candidates' total importance. A
  * cell's weight is multiplied by its draws over their expected number, which keeps weighted sums unbiased. */
-static size_t subsample(zs_scout *probe, size_t count, int level, double mean) {
+static size_t subsample(zs_precision_probe *probe, size_t count, int level, double mean) {
     const candidate *c = probe->candidates;
     if (count <= probe->capacity) {
         for (size_t i = 0; i < count; i++) {
@@ -172,11 +172,11 @@ static size_t subsample(zs_scout *probe, size_t count, int level, double mean) {
     return kept;
 }
 
-zs_status zs_scout_step(zs_scout *probe, zs_sighting *result) {
+zs_status zs_precision_probe_step(zs_precision_probe *probe, zs_probe_result *result) {
     zs_engine *trial = &probe->trial;
     zs_cell_list *list = &trial->descent.lists[ZS_LIST_ACTIVE];
     const int level = trial->descent.level + 1;
-    *result = (zs_sighting){.level = level, .cells = probe->cells, .weights = probe->weights};
+    *result = (zs_probe_result){.level = level, .cells = probe->cells, .weights = probe->weights};
     if (level == 0 && trial->prunable.seed.cost)
         ZS_TRY(zs_prunable_init(&trial->prunable, trial->backend, trial->prunable.seed.cost));
     if (list->count) {
@@ -199,10 +199,10 @@ zs_status zs_scout_step(zs_scout *probe, zs_sighting *result) {
     return ZS_OK;
 }
 
-zs_status zs_precision_probe_estimate(zs_scout *probe, int level, double *widening) {
+zs_status zs_precision_probe_estimate(zs_precision_probe *probe, int level, double *widening) {
     const zs_engine *trial = &probe->trial;
     const zs_grid *grid = &trial->grid;
-    zs_free_box boxes[2][ESTIMATE_CELLS] = {0};
+    zs_box_query boxes[2][ESTIMATE_CELLS] = {0};
     for (uint64_t i = 0; i < ESTIMATE_CELLS; i++)
         for (int axis = 0; axis < grid->dimension; axis++) {
             /* There is one cell in each octant of the box. */

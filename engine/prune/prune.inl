@@ -13,27 +13,27 @@
 #include "geometry/eval/prune_rules.inl"
 
 #ifndef ZS_EACH
-#define ZS_EACH(i, begin, end) for (uint32_t i = (begin) + ZS_TEAM_RANK; i < (end); i += ZS_TEAM_SIZE)
+#define ZS_EACH(i, begin, end) for (uint32_t i = (begin) + ZS_GROUP_THREAD; i < (end); i += ZS_GROUP_SIZE)
 
 /* What happens to a link. A dead link is unused and an alias is replaced by an operand, so neither is on the
  * new tape. A copy is an alias that stays because it manages AA's symbols. */
 enum { ZS_DEAD, ZS_ALIAS, ZS_COPY, ZS_KEPT };
 
 /* An instruction of the new tape. An array of these is in execution order. */
-typedef struct zs_turn {
+typedef struct zs_scheduled_link {
     uint32_t link, in[3];               /* Operands are numbered in execution order. */
     uint32_t last_use, slot, free_slot; /* Across the array, free_slot forms the stack of free slots. */
-} zs_turn;
+} zs_scheduled_link;
 #endif
 
 /* The pruner's state for one link of the parent's tape. */
-typedef struct SV(note) {
+typedef struct SV(link_state) {
     SV(interval) value;
     SV(real) window_lo, window_hi; /* Its window (see prune_rules.inl), empty while nothing uses it. */
     uint32_t target;               /* The value that an alias or a copy stands for. */
     uint32_t new_index, order;     /* Its positions on the new tape, in wave order and in execution order. */
     uint8_t action, required; /* A link is required if the result needs it whatever each choice selects. */
-} SV(note);
+} SV(link_state);
 
 typedef struct SV(pruner) {
     const zs_prune_job *job;
@@ -41,8 +41,8 @@ typedef struct SV(pruner) {
     const zs_link *links;
     uint32_t count, first;
     SV(interval) x, y, z;
-    SV(note) * states;
-    zs_turn *schedule;
+    SV(link_state) * states;
+    zs_scheduled_link *schedule;
 } SV(pruner);
 
 ZS_INLINE SV(interval) SV(value_of)(const SV(pruner) * p, uint32_t value) {
@@ -63,7 +63,7 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
         ZS_EACH(i, begin, end) {
             const zs_link link = p->links[i];
             const SV(interval) a = SV(value_of)(p, link.in[0]), b = SV(value_of)(p, link.in[1]);
-            SV(note) *state = &p->states[i];
+            SV(link_state) *state = &p->states[i];
             switch (link.op) {
 #define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
@@ -79,20 +79,20 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
             state->action = ZS_DEAD;
             state->required = 0;
         }
-        zs_team_sync();
+        zs_group_sync();
     }
 }
 
 ZS_INLINE void SV(mark_used)(const SV(pruner) * p, uint32_t value, SV(interval) window, int required) {
     if (value < p->first) return;
-    SV(note) *state = &p->states[value - p->first];
-    zs_team_lower(&state->window_lo, window.lo);
-    zs_team_raise(&state->window_hi, window.hi);
+    SV(link_state) *state = &p->states[value - p->first];
+    zs_group_min(&state->window_lo, window.lo);
+    zs_group_max(&state->window_hi, window.hi);
     if (required) state->required = 1;
 }
 
 ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
-    SV(note) *state = &p->states[i];
+    SV(link_state) *state = &p->states[i];
     if (state->window_lo > state->window_hi) return;
     const zs_link link = p->links[i];
     SV(interval) in[3];
@@ -121,12 +121,12 @@ ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
 }
 
 ZS_INLINE void SV(decide_links)(const SV(pruner) * p, uint32_t result, SV(real) exact_range) {
-    if (ZS_TEAM_RANK == 0) SV(mark_used)(p, result, SV(interval_of)(-exact_range, exact_range), 1);
-    zs_team_sync();
+    if (ZS_GROUP_THREAD == 0) SV(mark_used)(p, result, SV(interval_of)(-exact_range, exact_range), 1);
+    zs_group_sync();
     for (uint32_t end = p->count, begin; end; end = begin) {
         begin = p->links[end - 1].begin;
         ZS_EACH(i, begin, end) SV(decide_link)(p, i);
-        zs_team_sync();
+        zs_group_sync();
     }
 }
 
@@ -143,7 +143,7 @@ ZS_INLINE uint32_t SV(operand_of)(const SV(pruner) * p, uint32_t i, int k) {
 
 /* Returns the start of the range of links that a thread of the group renumbers. */
 ZS_INLINE uint32_t SV(range_start)(const SV(pruner) * p, uint32_t rank) {
-    const uint32_t start = (p->count + ZS_TEAM_SIZE - 1) / ZS_TEAM_SIZE * rank;
+    const uint32_t start = (p->count + ZS_GROUP_SIZE - 1) / ZS_GROUP_SIZE * rank;
     return start < p->count ? start : p->count;
 }
 
@@ -151,14 +151,14 @@ ZS_INLINE uint32_t SV(range_start)(const SV(pruner) * p, uint32_t rank) {
 ZS_INLINE uint32_t SV(summarise_cost)(const SV(pruner) * p, zs_cost_summary *summary) {
     uint64_t counts = 0, costs = 0; /* Each packs two 32-bit sums. */
     ZS_EACH(i, 0, p->count) {
-        const SV(note) *state = &p->states[i];
+        const SV(link_state) *state = &p->states[i];
         if (state->action < ZS_COPY) continue;
         const uint64_t kept = state->action == ZS_KEPT, cost = kept ? p->links[i].cost : 1;
         counts += 1 + ((kept & (uint64_t)zs_op_is_choice(p->links[i].op)) << 32);
         costs += cost + (state->required ? 0 : cost << 32);
     }
-    zs_team_scan(counts, &counts);
-    zs_team_scan(costs, &costs);
+    zs_group_scan(counts, &counts);
+    zs_group_scan(costs, &costs);
     summary->cost = (uint32_t)costs;
     summary->optional = (uint32_t)(costs >> 32);
     summary->choices = (uint32_t)(counts >> 32);
@@ -167,15 +167,15 @@ ZS_INLINE uint32_t SV(summarise_cost)(const SV(pruner) * p, zs_cost_summary *sum
 
 /* Numbers the surviving links in wave order and in execution order, preserving both orders. */
 ZS_INLINE void SV(renumber)(const SV(pruner) * p) {
-    const uint32_t begin = SV(range_start)(p, ZS_TEAM_RANK), end = SV(range_start)(p, ZS_TEAM_RANK + 1);
+    const uint32_t begin = SV(range_start)(p, ZS_GROUP_THREAD), end = SV(range_start)(p, ZS_GROUP_THREAD + 1);
     uint64_t own = 0, all;
     for (uint32_t i = begin; i < end; i++)
         own += (p->states[i].action >= ZS_COPY) +
                ((uint64_t)(p->states[p->links[i].order].action >= ZS_COPY) << 32);
-    const uint64_t before = zs_team_scan(own, &all);
+    const uint64_t before = zs_group_scan(own, &all);
     uint32_t new_index = (uint32_t)before, order = (uint32_t)(before >> 32);
     for (uint32_t i = begin; i < end; i++) {
-        SV(note) *state = &p->states[i];
+        SV(link_state) *state = &p->states[i];
         state->new_index = new_index;
         new_index += state->action >= ZS_COPY;
         if (state->action == ZS_ALIAS) *(volatile uint32_t *)&state->target = SV(resolve)(p, state->target);
@@ -185,8 +185,8 @@ ZS_INLINE void SV(renumber)(const SV(pruner) * p) {
         p->schedule[order].last_use = 0;
         p->states[link].order = order++;
     }
-    if (ZS_TEAM_RANK == 0) p->states[p->count].new_index = (uint32_t)all;
-    zs_team_sync();
+    if (ZS_GROUP_THREAD == 0) p->states[p->count].new_index = (uint32_t)all;
+    zs_group_sync();
 }
 
 ZS_INLINE uint32_t SV(new_value)(const SV(pruner) * p, uint32_t value) {
@@ -195,7 +195,7 @@ ZS_INLINE uint32_t SV(new_value)(const SV(pruner) * p, uint32_t value) {
 
 ZS_INLINE void SV(write_links)(const SV(pruner) * p, zs_link *links) {
     ZS_EACH(i, 0, p->count) {
-        const SV(note) *state = &p->states[i];
+        const SV(link_state) *state = &p->states[i];
         if (state->action < ZS_COPY) continue;
         zs_link link = p->links[i];
         SVNA_UNROLL for (int k = 0; k < 3; k++) link.in[k] = SV(new_value)(p, SV(operand_of)(p, i, k));
@@ -213,14 +213,14 @@ ZS_INLINE void SV(write_links)(const SV(pruner) * p, zs_link *links) {
 /* Assigns slots as zs_tape_assign_slots does, and returns their number. That is at most the number that the
  * parent's tape needs, because wherever a value is live, it or one of its aliases was live there too. */
 ZS_INLINE uint32_t SV(assign_slots)(const SV(pruner) * p, uint32_t length) {
-    zs_turn *schedule = p->schedule;
+    zs_scheduled_link *schedule = p->schedule;
     uint32_t slots = 0, free_count = 0;
     for (uint32_t t = 0; t < length; t++) {
         const uint32_t in[3] = {schedule[t].in[0], schedule[t].in[1], schedule[t].in[2]};
         schedule[t].slot = free_count ? schedule[--free_count].free_slot : 3 + slots++;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             if (in[k] < p->first || (k > 0 && in[k] == in[0]) || (k > 1 && in[k] == in[1])) continue;
-            const zs_turn *operand = &schedule[in[k] - p->first];
+            const zs_scheduled_link *operand = &schedule[in[k] - p->first];
             if (operand->last_use == t) schedule[free_count++].free_slot = operand->slot;
         }
     }
@@ -233,7 +233,7 @@ ZS_INLINE uint8_t SV(axes_of)(const SV(pruner) * p, uint32_t value) {
 }
 
 ZS_INLINE unsigned SV(route_of)(const SV(pruner) * p, uint32_t t) {
-    const zs_turn *order = &p->schedule[t];
+    const zs_scheduled_link *order = &p->schedule[t];
     const int op = p->states[order->link].action == ZS_COPY ? ZS_OP_POWI : p->links[order->link].op;
     return zs_route(op, 0, order->in, t ? p->first + t - 1 : ~0u, p->first);
 }
@@ -246,21 +246,21 @@ ZS_INLINE zs_program SV(write_steps)(const SV(pruner) * p, uint32_t length, uint
             uint32_t value = SV(operand_of)(p, p->schedule[t].link, k);
             if (value >= p->first) {
                 value = p->first + p->states[value - p->first].order;
-                zs_team_raise(&p->schedule[value - p->first].last_use, t);
+                zs_group_max(&p->schedule[value - p->first].last_use, t);
             }
             p->schedule[t].in[k] = value;
         }
     }
-    zs_team_sync();
+    zs_group_sync();
     zs_program program = {steps, length, zs_operand_for(result), 0, 0, 0};
-    if (ZS_TEAM_RANK == 0) {
+    if (ZS_GROUP_THREAD == 0) {
         program.slots = SV(assign_slots)(p, length);
         program.axes = SV(axes_of)(p, length ? p->first + length - 1 : result);
         if (length) program.result_slot = p->schedule[length - 1].slot;
     }
-    zs_team_sync();
+    zs_group_sync();
     ZS_EACH(t, 0, length) {
-        const zs_turn order = p->schedule[t];
+        const zs_scheduled_link order = p->schedule[t];
         const zs_link *link = &p->links[order.link];
         zs_instruction step = p->job->steps[link->source];
         if (p->states[order.link].action == ZS_COPY || link->op != step.op) {
@@ -298,7 +298,8 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, SV(real) exact_ran
     if (!gains && !needs_steps) return open;
 
     const uint64_t size = (uint64_t)length * (unsigned)(open + needs_steps);
-    const uint64_t start = zs_team_share(ZS_TEAM_RANK == 0 ? zs_tally_add(&job->stats->used, size) : 0);
+    const uint64_t start =
+        zs_group_broadcast(ZS_GROUP_THREAD == 0 ? zs_counter_add(&job->stats->used, size) : 0);
     if (start + size > job->room) return 0;
     SV(renumber)(p);
     const uint32_t result = SV(resolve)(p, region->result);
@@ -310,7 +311,7 @@ ZS_INLINE int SV(adopt_tape)(const SV(pruner) * p, int level, SV(real) exact_ran
     region->link_count = length;
     region->result = SV(new_value)(p, result);
     region->cost = summary.cost;
-    region->program.reach = exact_range;
+    region->program.exact_range = exact_range;
     return open;
 }
 
@@ -324,7 +325,7 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
         SV(child_operand)(along, axis, SV(parent_offset)(&job->frame, job->dimension, parent),
                           (SV(real))second)
             .bounds;
-    if (job->breadth == 0) return side;
+    if (job->exact_range_factor == 0) return side;
     /* The margin keeps both branches of a kink that lies on the cell's face. */
     return SV(interval_narrow)(SV(interval_of)(along->start.lo, along->end.hi),
                                SV(sub_down)(side.lo, SV(tiny)()), SV(add_up)(side.hi, SV(tiny)()));
@@ -332,8 +333,8 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
 
 /* Any exact range up to the parent's, `most`, is sound. Rounding cannot exceed `most`, which is a number of
  * this precision or a narrower one, because precision never decreases with depth. */
-ZS_INLINE SV(real) SV(choose_exact_range)(double breadth, SV(interval) f, double most) {
-    const double wanted = breadth == 0 ? 0 : breadth * (double)SV(sub)(f.hi, f.lo);
+ZS_INLINE SV(real) SV(choose_exact_range)(double exact_range_factor, SV(interval) f, double most) {
+    const double wanted = exact_range_factor == 0 ? 0 : exact_range_factor * (double)SV(sub)(f.hi, f.lo);
     return (SV(real))(wanted < most ? wanted : most);
 }
 
@@ -353,7 +354,7 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     int in_box = 1;
     const SV(interval) x = SV(cell_side)(job, key, 0, &in_box), y = SV(cell_side)(job, key, 1, &in_box),
                        z = SV(cell_side)(job, key, 2, &in_box);
-    SV(note) *states = (SV(note) *)scratch;
+    SV(link_state) *states = (SV(link_state) *)scratch;
     const SV(pruner) p = {job,
                           constants,
                           region.links,
@@ -363,7 +364,7 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
                           y,
                           z,
                           states,
-                          (zs_turn *)(states + region.link_count + 1)};
+                          (zs_scheduled_link *)(states + region.link_count + 1)};
     int open = 0;
     if (in_box) {
         SV(enclose_links)(&p);
@@ -372,24 +373,24 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     }
     const int listed = region.verdict != ZS_OUTSIDE || level > zs_top_level(dimension);
     if (listed) {
-        const SV(real) exact_range =
-            SV(choose_exact_range)(job->breadth, SV(value_of)(&p, region.result), parent->program.reach);
+        const SV(real) exact_range = SV(choose_exact_range)(
+            job->exact_range_factor, SV(value_of)(&p, region.result), parent->program.exact_range);
         SV(decide_links)(&p, region.result, exact_range);
         open = SV(adopt_tape)(&p, level, exact_range, &region);
     }
-    zs_team_sync(); /* All threads must be done with the scratch before it is reused. */
-    if (ZS_TEAM_RANK != 0) return;
-    zs_prune_tally *stats = job->stats;
+    zs_group_sync(); /* All threads must be done with the scratch before it is reused. */
+    if (ZS_GROUP_THREAD != 0) return;
+    zs_prune_stats *stats = job->stats;
     if (open) {
-        region.open_index = zs_tally_add(&stats->open, 1u);
-        zs_tally_add(&stats->open_links, region.link_count);
-        zs_tally_raise(&stats->longest, region.link_count);
+        region.open_index = zs_counter_add(&stats->open, 1u);
+        zs_counter_add(&stats->open_links, region.link_count);
+        zs_counter_max(&stats->longest, region.link_count);
     }
     if (listed) {
-        zs_tally_add(&stats->visited, 1);
-        zs_tally_add(&stats->cost, region.cost);
-        zs_tally_raise(&stats->slots, region.program.slots);
-        if (!open) zs_tally_raise(&stats->longest_closed, region.link_count);
+        zs_counter_add(&stats->visited, 1);
+        zs_counter_add(&stats->cost, region.cost);
+        zs_counter_max(&stats->slots, region.program.slots);
+        if (!open) zs_counter_max(&stats->longest_closed, region.link_count);
     }
     zs_region *siblings = job->children + (uint64_t)parent->open_index * children;
     siblings[key & (children - 1)] = region;

@@ -11,7 +11,7 @@ _Static_assert(sizeof(zs_link) == sizeof(zs_instruction), "links and steps share
 /* The initial device data of a descent, which is sent in one upload. */
 typedef struct start {
     zs_region seed;
-    zs_prune_tally stats[ZS_PRUNED_LEVELS];
+    zs_prune_stats stats[ZS_PRUNED_LEVELS];
 } start;
 
 zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
@@ -39,14 +39,14 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
     zs_memory_give(backend, &tape->steps);
 }
 
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
-                           uint64_t budget) {
-    pruning->breadth = breadth;
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                           double exact_range_factor, uint64_t budget) {
+    pruning->exact_range_factor = exact_range_factor;
     ZS_TRY(zs_memory_take(backend, 1, sizeof(start), &pruning->start));
     const uint32_t length = tape->seed.link_count;
     pruning->regions = (zs_regions){pruning->start.data, -1, zs_top_level(backend->dimension), length};
     pruning->budget = budget;
-    pruning->last = (zs_prune_tally){
+    pruning->last = (zs_prune_stats){
         .open_links = length, .visited = 1, .cost = tape->seed.cost, .open = 1, .longest = length};
     return backend->ops->upload(backend, pruning->start.data, &(start){.seed = tape->seed}, sizeof(start));
 }
@@ -54,7 +54,7 @@ zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_pr
 /* Allows for the worst case while that is small. Otherwise it assumes that the children's tapes total four
  * times their parent's length, which they seldom exceed. Where pruning gains nothing, many regions share one
  * long tape and use no space, so the last level's use also limits the guess. */
-static uint64_t guess_arena_size(const zs_backend *backend, const zs_prune_tally *last) {
+static uint64_t guess_arena_size(const zs_backend *backend, const zs_prune_stats *last) {
     const uint64_t worst = 2 * last->open_links << backend->dimension * zs_region_stride(backend->dimension);
     const uint64_t justified = last->used + (1u << 19);
     if (backend->memory.cap) return 0;
@@ -64,7 +64,7 @@ static uint64_t guess_arena_size(const zs_backend *backend, const zs_prune_tally
 /* Prunes one level. If the arena is too small or the guess cannot be allocated, stats->used gives the size
  * needed and pruning runs again. The level is left unfinished if that size exceeds `most`. */
 static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prune_job job, uint64_t most,
-                            zs_buffer *arena, zs_prune_tally *stats) {
+                            zs_buffer *arena, zs_prune_stats *stats) {
     if (job.room > most) job.room = most;
     if (zs_memory_take(backend, job.room + 1, sizeof(zs_link), arena) != ZS_OK) job.room = 0;
     for (;;) {
@@ -75,7 +75,7 @@ static zs_status fill_arena(zs_backend *backend, zs_precision precision, zs_prun
         if (stats->used <= job.room || stats->used > most) return ZS_OK;
         job.room = stats->used;
         zs_memory_give(backend, arena);
-        ZS_TRY(backend->ops->upload(backend, job.stats, &(zs_prune_tally){0}, sizeof *stats));
+        ZS_TRY(backend->ops->upload(backend, job.stats, &(zs_prune_stats){0}, sizeof *stats));
     }
 }
 
@@ -105,7 +105,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .keys = batch->parents,
                               .count = level > top ? batch->count : batch->count << dimension,
                               .dimension = dimension,
-                              .breadth = ldexp(pruning->breadth, level),
+                              .exact_range_factor = ldexp(pruning->exact_range_factor, level),
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,
@@ -113,13 +113,13 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .children = children->data,
                               .room = guess_arena_size(backend, &pruning->last),
                               .stats = &((start *)pruning->start.data)->stats[level]};
-    zs_prune_tally stats;
+    zs_prune_stats stats;
     const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &stats);
     if (status != ZS_OK || stats.used > most) {
         zs_memory_give(backend, children);
         zs_memory_give(backend, arena);
         if (status == ZS_OK) return end_pruning(pruning, tape);
-        (void)backend->ops->upload(backend, job.stats, &(zs_prune_tally){0}, sizeof stats);
+        (void)backend->ops->upload(backend, job.stats, &(zs_prune_stats){0}, sizeof stats);
         if (status == ZS_CANCELLED) return status;
         return ZS_FAIL(status, "while pruning the tape, which can be turned off: %s", zs_error_message());
     }

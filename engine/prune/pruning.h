@@ -15,9 +15,9 @@ typedef struct zs_pruning {
     /* With 0, pruned tapes preserve only f's sign. Otherwise they also preserve its values on and just around
      * their cells, within an exact range. That range is this factor times the width of f's enclosure on the
      * region, and the factor doubles on each level down. */
-    double breadth;
+    double exact_range_factor;
     zs_buffer start, level_regions[ZS_PRUNED_LEVELS], arenas[ZS_PRUNED_LEVELS];
-    zs_prune_tally last; /* The statistics of the deepest level. */
+    zs_prune_stats last; /* The statistics of the deepest level. */
     uint32_t slots;      /* The most slots that any program needs, from zs_top_level down. */
     uint64_t budget;     /* The bytes that further levels may use. */
     bool over_budget;    /* Pruning stopped early because the budget was spent. */
@@ -44,8 +44,8 @@ zs_status zs_prunable_init(zs_prunable *tape, zs_backend *backend, uint32_t cost
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend);
 
 /* Uploads the seed region. *pruning must be all zero. */
-zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape, double breadth,
-                           uint64_t budget);
+zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
+                           double exact_range_factor, uint64_t budget);
 
 /* Builds the next level's regions, or stops pruning if they would exceed the budget. The batch has that
  * level's frame and list or, down to zs_top_level, the list above it. On failure the tree is unchanged. */

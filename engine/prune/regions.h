@@ -13,12 +13,12 @@
 typedef struct zs_program {
     const zs_instruction *steps;
     uint32_t length, result_slot, slots, axes;
-    double reach; /* The exact range: the program equals f wherever either is within this distance of 0. */
+    double exact_range; /* The program equals f wherever either is within this distance of 0. */
 } zs_program;
 
 ZS_INLINE int zs_same_program(const zs_program *a, const zs_program *b) {
     return a->steps == b->steps && a->length == b->length && a->result_slot == b->result_slot &&
-           a->reach == b->reach;
+           a->exact_range == b->exact_range;
 }
 
 /* A link is an instruction in the pruner's form. Links are sorted into waves, whose members do not depend on
@@ -114,22 +114,22 @@ ZS_INLINE int zs_parent_level(const zs_frame *frame) {
 
 /* Caches child predictions (see child_prediction.inl), so that a cell that was enclosed as a child need not
  * be enclosed again as a parent. One uint32 per cell holds its children's verdicts; 0 means not cached. */
-typedef struct zs_foreseen {
-    const uint64_t *parents; /* The parents of the previous step, or NULL if it cached nothing. */
-    const uint32_t *words;   /* One element for each child of each of those parents. */
+typedef struct zs_child_predictions {
+    const uint64_t *parents;  /* The parents of the previous step, or NULL if it cached nothing. */
+    const uint32_t *verdicts; /* One element for each child of each of those parents. */
     uint64_t count;
-    uint32_t *next_words; /* Receives this step's predictions, unless it is NULL. */
-} zs_foreseen;
+    uint32_t *next_verdicts; /* Receives this step's predictions, unless it is NULL. */
+} zs_child_predictions;
 
 /* The statistics of pruning one level. */
-typedef struct zs_prune_tally {
+typedef struct zs_prune_stats {
     unsigned long long used;       /* Arena elements needed. If there are fewer, the level is unfinished. */
     unsigned long long open_links; /* The total number of links in open regions. */
     unsigned long long visited, cost; /* The number of regions pruned, and the total cost of their tapes. */
     uint32_t open, longest;           /* The number of open regions, and the most links in one. */
     uint32_t slots;                   /* The most slots that any program needs. */
     uint32_t longest_closed;          /* The most links in a region that is not open. */
-} zs_prune_tally;
+} zs_prune_stats;
 
 /* The job of building one level's regions. All pointers are to device memory. */
 typedef struct zs_prune_job {
@@ -138,7 +138,7 @@ typedef struct zs_prune_job {
     const uint64_t *keys;
     uint64_t count; /* The number of cells: the keys or, down to zs_top_level, all their children. */
     int dimension;
-    double breadth; /* The factor of zs_pruning, scaled to this level. */
+    double exact_range_factor; /* The factor of zs_pruning, scaled to this level. */
     uint32_t first_result;
     uint32_t longest; /* The most links of any parent. */
     const zs_instruction *steps;
@@ -146,7 +146,7 @@ typedef struct zs_prune_job {
     zs_region *children;
     zs_link *arena; /* Space for `room` new links and steps, which have the same size. */
     uint64_t room;
-    zs_prune_tally *stats; /* Must start at zero. */
+    zs_prune_stats *stats; /* Must start at zero. */
 } zs_prune_job;
 
 /* Returns an upper bound on the scratch bytes needed to prune one cell. `wide` selects f64. */

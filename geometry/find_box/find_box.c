@@ -145,7 +145,7 @@ zs_status zs_find_box_with(const zs_model *model, const zs_options *options, zs_
     return zs_find_box(model, merged.dimension, set, lo, hi, empty);
 }
 
-zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings) {
+zs_status zs_find_default_box(zs_options *options, const zs_model *model, const zs_settings *settings) {
     ZS_HEARTBEAT_SCOPE(options->progress, options->progress_user, -1, -1);
     const int dimension = options->dimension ? options->dimension : model->dimension;
     double lo[3], hi[3];

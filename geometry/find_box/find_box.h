@@ -7,6 +7,6 @@
 
 /* Sets the options' box to one around the solid, or else around the zeros. If neither is found, the options
  * stay as they are. */
-zs_status zs_reach_default_box(zs_options *options, const zs_model *model, const zs_settings *settings);
+zs_status zs_find_default_box(zs_options *options, const zs_model *model, const zs_settings *settings);
 
 #endif

@@ -7,8 +7,8 @@
 
 /* Sets up an engine on the CPU with the same function, grid and options. Release it after a failure too. */
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
-    *host = (zs_engine){.options = engine->options, .grid = engine->grid, .survey = engine->survey};
-    host->f32_watch = engine->f32_watch; /* Borrowed, so that both prune in one precision. */
+    *host = (zs_engine){.options = engine->options, .grid = engine->grid, .analysis = engine->analysis};
+    host->f32_monitor = engine->f32_monitor; /* Borrowed, so that both prune in one precision. */
     host->options.device = ZS_HOST;
     if (!zs_model_runs_on_cpu(engine->backend->model))
         return ZS_FAIL(ZS_UNSUPPORTED,
@@ -63,7 +63,7 @@ static zs_status trace(zs_tracer *t, zs_engine *engine, zs_descent *descent, zs_
     ZS_TRY(zs_tracer_sign(t));
     ZS_TRY(zs_tracer_march(t));
     ZS_TRY(zs_tracer_place(t));
-    if (t->open && engine->survey.may_break) ZS_TRY(drop_breaks(t, engine));
+    if (t->open && engine->analysis.may_break) ZS_TRY(drop_breaks(t, engine));
     return zs_tracer_join(t, contour);
 }
 
@@ -88,7 +88,7 @@ zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bo
                        engine->grid.level);
     contour->info.open = open;
     contour->info.level = engine->grid.level;
-    contour->info.rounding = zs_plan_rigour(engine);
+    contour->info.rounding = zs_plan_proof_rounding(engine);
     for (int axis = 0; axis < 2; axis++) {
         contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
         contour->info.hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);
@@ -123,7 +123,7 @@ static zs_status check_grid(const zs_grid *grid) {
 zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contour_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_contour_create was given NULL");
-    ZS_TRY(zs_words_refuse_for(engine, "contours"));
+    ZS_TRY(zs_engine_refuse_double_word(engine, "contours"));
     zs_contour_options merged = zs_default_contour_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_contour_options);
     if (merged.flags & ~(uint64_t)ZS_CONTOUR_OPEN)
@@ -134,11 +134,11 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     zs_contour *contour = calloc(1, sizeof *contour);
     if (!contour) return ZS_FAIL_MEMORY();
     zs_status status = zs_input_files_merge(&contour->inputs, &engine->backend->model->inputs);
-    if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
+    if (status == ZS_OK) status = zs_engine_set_on_jumps(engine, true);
     if (status == ZS_OK)
         status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
                                   !engine->backend->can.host_memory);
-    status = zs_engine_leave_jumps(engine, status);
+    status = zs_engine_clear_on_jumps(engine, status);
     if (status == ZS_OK)
         *out = contour;
     else

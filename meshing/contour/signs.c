@@ -7,13 +7,13 @@ enum { MOST_CORNERS = 512 };
 
 /* Encloses f at the corners and, where that proves no sign, just beside them. */
 static void probe_corners(const zs_interpreter *interpreter, const zs_evaluator *evaluator,
-                          const zs_frame *frame, const zs_tree *tree, const zs_probe *corners, size_t count,
-                          zs_enclosure *at, zs_enclosure *beside) {
+                          const zs_frame *frame, const zs_tree *tree, const zs_corner_point *corners,
+                          size_t count, zs_enclosure *at, zs_enclosure *beside) {
     interpreter->probe(evaluator, frame, corners, count, at);
-    for (size_t i = 0; i < count; i++) at[i].hi = zs_doubt_shallow(frame, at[i].hi);
+    for (size_t i = 0; i < count; i++) at[i].hi = zs_unproven_nonstrict(frame, at[i].hi);
     memcpy(beside, at, count * sizeof *at);
     for (int attempt = 0; attempt < ZS_NUDGES; attempt++) {
-        zs_probe again[MOST_CORNERS];
+        zs_corner_point again[MOST_CORNERS];
         zs_enclosure *open[MOST_CORNERS], further[MOST_CORNERS];
         size_t left = 0;
         for (size_t i = 0; i < count; i++)
@@ -34,7 +34,7 @@ static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs
                              const zs_evaluator *evaluator, uint32_t begin, uint32_t end) {
     zs_square *squares = t->squares.data;
     while (begin < end) {
-        zs_probe probes[MOST_CORNERS];
+        zs_corner_point probes[MOST_CORNERS];
         zs_square *owners[MOST_CORNERS];
         uint8_t bits[MOST_CORNERS];
         size_t count = 0;
@@ -43,8 +43,8 @@ static void sign_own_corners(const zs_tracer *t, const zs_batch *batch, const zs
             if (square->inside) square->negative = 15;
             for (unsigned k = 0; k < 4 && !square->inside; k++) {
                 if (zs_corner_owner(t, square, k)) continue;
-                probes[count] = (zs_probe){.corner = {square->at[0] + zs_corner_is_high(k, 0),
-                                                      square->at[1] + zs_corner_is_high(k, 1)}};
+                probes[count] = (zs_corner_point){.corner = {square->at[0] + zs_corner_is_high(k, 0),
+                                                             square->at[1] + zs_corner_is_high(k, 1)}};
                 owners[count] = square;
                 bits[count++] = (uint8_t)(1u << k);
             }

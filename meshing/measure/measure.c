@@ -54,7 +54,7 @@ static zs_status sum_batch(zs_backend *backend, const zs_fill_job *job, const zs
                            zs_list_sums *list_sums) {
     ZS_TRY(
         backend->ops->fill(backend, job->worker_sums, 0, (size_t)backend->can.workers * sizeof *list_sums));
-    const unsigned grain = job->evaluates && cells->sparing ? ZS_ITEMS_A_SUM : 0;
+    const unsigned grain = job->evaluates && cells->use_sparse ? ZS_ITEMS_PER_SUM : 0;
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(sum_fills, job), .items = cells->count,
                                                   .method = cells->method, .questions = job->evaluates,
                                                   .grain = grain}));
@@ -129,13 +129,13 @@ static zs_status measure_whole(measure_state *m, int level, int last_level) {
 
 /* ---- In pieces. Every cell, inside or active, belongs to exactly one of them. ---- */
 
-static zs_status make_piece(void *context, const zs_subtrees *only, zs_parcel *chunk) {
+static zs_status make_piece(void *context, const zs_subtrees *only, zs_chunk *chunk) {
     measure_state *m = context;
     m->descent =
         (zs_descent){.level = -1, .rounding = m->result->info.rounding, .keep_inside = true, .only = only};
     m->inside = (zs_totals){.occupied = false};
     while (m->descent.level < m->level) ZS_TRY(step(m, m->level));
-    zs_parcel_take_stats(chunk, &m->descent);
+    zs_chunk_set_stats(chunk, &m->descent);
     chunk->parts[0] = &m->inside;
     chunk->sizes[0] = sizeof m->inside;
     return add_list(m, ZS_LIST_ACTIVE, &m->inside);
@@ -146,7 +146,7 @@ static void release_piece(void *context) {
     zs_descent_reset(m->engine->backend, &m->descent);
 }
 
-static zs_status take_piece(void *context, const zs_parcel *chunk) {
+static zs_status take_piece(void *context, const zs_chunk *chunk) {
     measure_state *m = context;
     zs_totals_merge(&m->sum, chunk->parts[0]);
     return ZS_OK;
@@ -160,7 +160,7 @@ static double cell_bytes(const zs_engine *engine) {
 static zs_status measure_in_pieces(measure_state *m, int level, int last_level) {
     zs_engine *engine = m->engine;
     const zs_level_stats *known = &m->result->stats[level > 0 ? level - 1 : 0];
-    if (level > 1 && known->cells >= ZS_TELLING_COUNT) {
+    if (level > 1 && known->cells >= ZS_MIN_CELLS_TO_FORECAST) {
         const double expected = (double)known->cells * pow((double)known->cells / (double)known[-1].cells,
                                                            last_level - known->level);
         if (expected > (double)engine->options.max_cells)
@@ -181,7 +181,7 @@ static zs_status measure_in_pieces(measure_state *m, int level, int last_level) 
                             .take = take_piece,
                             .context = m};
     ZS_TRY(zs_divide(&division));
-    ZS_TRY(zs_team_tell(engine, &m->sum, sizeof m->sum));
+    ZS_TRY(zs_team_broadcast(engine, &m->sum, sizeof m->sum));
     memcpy(m->result->stats, division.stats, sizeof division.stats);
     narrow(m, &m->sum, level);
     return ZS_OK;
@@ -233,7 +233,7 @@ static zs_status run(measure_state *m, double tolerance, bool *usable) {
 zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measure_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_measure_create was given NULL");
-    ZS_TRY(zs_words_refuse_for(engine, "measures"));
+    ZS_TRY(zs_engine_refuse_double_word(engine, "measures"));
     ZS_FPENV_SCOPE;
     zs_measure_options merged = zs_default_measure_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_measure_options);
@@ -242,9 +242,10 @@ zs_status zs_measure_create(zs_measure **out, zs_engine *engine, const zs_measur
                        merged.tolerance);
     zs_backend *backend = engine->backend;
     ZS_BACKEND_SCOPE(backend);
-    measure_state m = {.engine = engine,
-                       .descent = {.level = -1, .rounding = zs_plan_rigour(engine), .keep_inside = true},
-                       .result = calloc(1, sizeof(zs_measure))};
+    measure_state m = {
+        .engine = engine,
+        .descent = {.level = -1, .rounding = zs_plan_proof_rounding(engine), .keep_inside = true},
+        .result = calloc(1, sizeof(zs_measure))};
     if (!m.result) return ZS_FAIL_MEMORY();
     m.result->info = (zs_measure_info){.level = -1, .rounding = m.descent.rounding};
     const double start = zs_backend_work_ms(backend);

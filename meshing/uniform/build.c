@@ -79,7 +79,7 @@ static void announce_kernels(const build_state *b) {
     mesh_methods m = methods_of(b);
     if (b->engine->prunable.links.data)
         m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
-    const zs_corner_job corners = {.own_only = b->engine->sparing};
+    const zs_corner_job corners = {.own_only = b->engine->use_sparse};
     const zs_launch launches[] = {{ZS_JOB(sign_corners, &corners), .method = m.quick},
                                   {.kernel = ZS_KERNEL_settle_corners, .method = m.careful},
                                   {.kernel = placing_kernel(b), .method = m.values},
@@ -134,7 +134,7 @@ static zs_status sign_corners(build_state *b, const zs_batch *quick, const zs_ba
     zs_corner_job job = {zs_batch_context(backend, quick),
                          *blocks,
                          b->tree_copy.data,
-                         quick->sparing,
+                         quick->use_sparse,
                          b->doubtful.data,
                          b->flag.data};
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(sign_corners, &job), .items = blocks->count,
@@ -172,7 +172,7 @@ static zs_status find_signs(build_state *b, zs_blocks *blocks) {
     blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
-    if (!quick.sparing) return sign_corners(b, &quick, &careful, blocks);
+    if (!quick.use_sparse) return sign_corners(b, &quick, &careful, blocks);
     ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
     zs_blocks own = *blocks;
     own.negative = b->own_corners.data;
@@ -240,7 +240,7 @@ static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *
                                 zs_vertex_job placement) {
     zs_backend *backend = b->backend;
     const uint64_t count = mesh->info.vertices;
-    if (mesh->info.open && b->engine->survey.may_break)
+    if (mesh->info.open && b->engine->analysis.may_break)
         ZS_TRY(zs_memory_take(backend, count, 1, &b->undefined));
     ZS_TRY(clear_flag(b));
     const zs_emit_job emit = {*blocks, mesh->vertices.data, mesh->triangles.data,
@@ -253,9 +253,9 @@ static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *
     placement.normals = mesh->normals.data;
     placement.undefined = b->undefined.data;
     ZS_TRY(run_on_vertices(b, placing_kernel(b), methods.values, placement, count));
-    uint8_t torn = 0;
-    ZS_TRY(backend->ops->download(backend, &torn, b->flag.data, 1));
-    if (torn)
+    uint8_t missing_vertex = 0;
+    ZS_TRY(backend->ops->download(backend, &missing_vertex, b->flag.data, 1));
+    if (missing_vertex)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
@@ -311,8 +311,8 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     b.descent.level = -1;
     b.has_gradients = b.finds_roots && !b.backend->model->direct;
     const bool narrow = !all_values && zs_mesh_limits_range(engine, options);
-    b.descent.breadth = !b.has_gradients ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
-    b.descent.rounding = zs_plan_rigour(engine);
+    b.descent.exact_range_factor = !b.has_gradients ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
+    b.descent.rounding = zs_plan_proof_rounding(engine);
     b.descent.only = mesh->only;
     zs_vertex_job placement = {0};
     ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));

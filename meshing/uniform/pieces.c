@@ -33,7 +33,7 @@ typedef struct assembly {
     bool has_normals;
 } assembly;
 
-static zs_status make(void *context, const zs_subtrees *only, zs_parcel *chunk) {
+static zs_status make(void *context, const zs_subtrees *only, zs_chunk *chunk) {
     assembly *a = context;
     ZS_TRY(zs_mesh_start(&a->piece, a->engine));
     zs_mesh *piece = a->piece;
@@ -94,7 +94,7 @@ static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
     return spill_triangles(&spills[ZS_SPILL_TRIANGLES], batch);
 }
 
-static zs_status add_unresolved(zs_mesh *mesh, const zs_parcel *chunk) {
+static zs_status add_unresolved(zs_mesh *mesh, const zs_chunk *chunk) {
     if (!chunk->sizes[UNRESOLVED]) return ZS_OK;
     zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
     if (spill->open) return zs_spill_append(spill, chunk->parts[UNRESOLVED], chunk->sizes[UNRESOLVED]);
@@ -125,7 +125,7 @@ static void add_info(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->unresolved_cells += part->unresolved_cells;
 }
 
-static zs_status take(void *context, const zs_parcel *chunk) {
+static zs_status take(void *context, const zs_chunk *chunk) {
     assembly *a = context;
     const piece_summary *f = chunk->parts[SUMMARY];
     a->mesh->blocks_out_of_range += f->blocks_out_of_range;
@@ -157,16 +157,16 @@ static zs_status assemble(assembly *a) {
     const bool keeps = a->options->keep_beside && !engine->team.member;
     for (int i = 0; i < ZS_SPILLS && keeps; i++)
         ZS_TRY(zs_spill_open(&mesh->spills[i], a->options->keep_beside));
-    zs_division division = {engine, a->level,    zs_plan_rigour(engine),
+    zs_division division = {engine, a->level,    zs_plan_proof_rounding(engine),
                             false,  HALO_LEVELS, zs_mesh_cell_bytes(a->options),
                             make,   release,     take,
                             a,      {{0}}};
     ZS_TRY(zs_divide(&division));
     zs_memory_trim(engine->backend);
-    ZS_TRY(zs_team_tell(engine, &mesh->blocks_out_of_range, sizeof mesh->blocks_out_of_range));
+    ZS_TRY(zs_team_broadcast(engine, &mesh->blocks_out_of_range, sizeof mesh->blocks_out_of_range));
     if (mesh->blocks_out_of_range) return ZS_OK;
     /* Where a break in f leaves a hole, the owner of a borrowed vertex may have dropped it. */
-    if (a->joiner.borrowed_count && !(mesh->info.open && engine->survey.may_break))
+    if (a->joiner.borrowed_count && !(mesh->info.open && engine->analysis.may_break))
         return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
                                         "differently; use emulated rounding, or one kind of device");
     if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_SPILL_NORMALS]);
@@ -177,8 +177,8 @@ static zs_status assemble(assembly *a) {
     mesh->info.triangles = a->joiner.triangles;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
     zs_mesh_report_strays(mesh);
-    ZS_TRY(zs_team_tell(engine, &mesh->info, sizeof mesh->info));
-    return zs_team_tell(engine, &mesh->volume, sizeof mesh->volume);
+    ZS_TRY(zs_team_broadcast(engine, &mesh->info, sizeof mesh->info));
+    return zs_team_broadcast(engine, &mesh->volume, sizeof mesh->volume);
 }
 
 zs_status zs_mesh_build_in_pieces(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,

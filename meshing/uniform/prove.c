@@ -121,7 +121,7 @@ static zs_status prove_with(zs_mesh *mesh, const zs_proof_inputs *m, zs_buffer m
     for (int i = 0; i < MASKS; i++) ZS_TRY(clear_halo(backend, blocks, masks[i].data));
     ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
-    if (isfinite(m->descent->breadth))
+    if (isfinite(m->descent->exact_range_factor))
         ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.out_of_range, NULL, NULL,
                                     &mesh->blocks_out_of_range));
     if (mesh->blocks_out_of_range) return ZS_OK;
@@ -142,7 +142,7 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (cells) *cells = NULL;
     if (count) *count = 0;
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
-    if (!mesh->info.unresolved_cells) return ZS_OK;
+    if (!mesh->info.unresolved_cells || mesh->on_worker_rank) return ZS_OK;
     const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
     const void *host = !mesh->info.in_pieces ? NULL : spill->size ? spill->data : mesh->host_unresolved;
     if (!host && !mesh->unresolved.data)

@@ -41,7 +41,7 @@ zs_status zs_mesh_forecast_size(zs_engine *engine, const zs_mesh_options *option
     const bool is_edited = options->flags & ZS_MESH_SHARP || options->simplify > 0;
     if (is_edited || engine->team.member) return ZS_OK;
     /* An open mesh may leave out a sign change at a pole, at a jump or at the edge of f's domain. */
-    const bool keeps_every_change = !options->open || !engine->survey.may_break;
+    const bool keeps_every_change = !options->open || !engine->analysis.may_break;
     const mesh_job job = {engine, options};
     const zs_size_forecast forecast = {!options->open, check_estimate,
                                        keeps_every_change ? check_proof : NULL, &job};

@@ -188,7 +188,7 @@ static zs_status write_grid(vtk_grid grid, const char *title, zs_engine *engine,
 }
 
 zs_status zs_vtk_check_grid(const zs_grid *grid) {
-    return zs_words_refuse(grid, ZS_PRECISION_F64, "VTK files");
+    return zs_refuse_double_word(grid, ZS_PRECISION_F64, "VTK files");
 }
 
 zs_status zs_cells_write_vtk(zs_engine *engine, zs_output *file, const zs_write_options *options) {

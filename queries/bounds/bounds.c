@@ -10,6 +10,7 @@
 /* Opens an engine whose only cell is the box. It runs the model as written, since regrouping can undo a
  * cancellation. */
 static zs_status open_engine(zs_engine **out, const zs_model *model, zs_options options, zs_device device) {
+    ZS_TRY(zs_options_check(&options));
     options.level = 0;
     options.cell_size = 0;
     options.threads = 1;
@@ -27,7 +28,6 @@ zs_status zs_engine_for_bound(zs_engine **out, const zs_model *model, const zs_o
                                        "explained or rounded to a format");
     zs_options options = zs_default_options();
     ZS_TAKE_OPTIONS(&options, given, zs_options);
-    ZS_TRY(zs_options_check(&options));
     return open_engine(out, model, options, ZS_HOST);
 }
 
@@ -53,7 +53,7 @@ static zs_status enclose_range(const zs_model *model, const zs_options *given, c
     ZS_TAKE_OPTIONS(&options, given, zs_options);
     if (tolerance && !(*tolerance > 0))
         return ZS_FAIL(ZS_BAD_INPUT, "the tolerance must be positive, not %g", *tolerance);
-    if (tolerance) ZS_TRY(zs_words_refuse(NULL, options.precision, "bounds with a tolerance"));
+    if (tolerance) ZS_TRY(zs_refuse_double_word(NULL, options.precision, "bounds with a tolerance"));
     zs_engine *engine = NULL;
     ZS_TRY(open_engine(&engine, model, options, tolerance ? ZS_HOST : options.device));
     zs_method method = zs_plan_cells(engine, 0, engine->options.rounding);

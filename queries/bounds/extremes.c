@@ -46,12 +46,13 @@ static bool close_enough(const search *s, double least) {
 }
 
 static void retire(search *s, const subbox *p) {
-    s->lower_bound = fmin(s->lower_bound, p->least);
+    /* With fmin here, GCC 12 for aarch64 crashes as it vectorises the callers' loops. */
+    if (p->least < s->lower_bound) s->lower_bound = p->least;
     s->some_flags |= p->flags;
     s->all_flags &= p->flags;
 }
 
-static void set_side(const search *s, zs_free_box *box, int axis, double lo, double hi) {
+static void set_side(const search *s, zs_box_query *box, int axis, double lo, double hi) {
     const zs_constant32 outer =
         s->in_f32 ? zs_constant32_from((zs_enclosure){lo, hi, 0}) : (zs_constant32){0};
     box->lo[axis] = s->in_f32 ? outer.lo : lo;
@@ -59,7 +60,7 @@ static void set_side(const search *s, zs_free_box *box, int axis, double lo, dou
 }
 
 /* Encloses a point of the exact box near `at`. A face of that box may lie between two doubles. */
-static void set_point(const search *s, zs_free_box *box, int axis, double at) {
+static void set_point(const search *s, zs_box_query *box, int axis, double at) {
     set_side(s, box, axis, fmin(at, s->grid->hi[axis].lo), fmax(at, s->grid->lo[axis].hi));
 }
 
@@ -84,7 +85,7 @@ static int split_axis(const search *s, const subbox *p) {
     return best;
 }
 
-static zs_status enclose_boxes(const search *s, zs_free_box *boxes, size_t count) {
+static zs_status enclose_boxes(const search *s, zs_box_query *boxes, size_t count) {
     for (size_t done = 0; done < count; done += s->boxes_per_beat) {
         const size_t size = count - done < s->boxes_per_beat ? count - done : s->boxes_per_beat;
         s->job.interpreter->boxes(&s->job.first, boxes + done, size);
@@ -95,7 +96,7 @@ static zs_status enclose_boxes(const search *s, zs_free_box *boxes, size_t count
 
 /* Encloses f on each box, at its centre, and at the corner to which its slopes lead downhill. */
 static zs_status examine(search *s, subbox *subboxes, size_t count) {
-    zs_free_box whole[2 * SPLITS_PER_ROUND] = {0}, points[4 * SPLITS_PER_ROUND] = {0};
+    zs_box_query whole[2 * SPLITS_PER_ROUND] = {0}, points[4 * SPLITS_PER_ROUND] = {0};
     for (size_t i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             set_side(s, &whole[i], axis, subboxes[i].lo[axis], subboxes[i].hi[axis]);
@@ -111,7 +112,7 @@ static zs_status examine(search *s, subbox *subboxes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         subbox *p = &subboxes[i];
         p->sample = INFINITY;
-        for (const zs_free_box *point = points + 2 * i; point < points + 2 * i + 2; point++)
+        for (const zs_box_query *point = points + 2 * i; point < points + 2 * i + 2; point++)
             if (!(point->f.flags & SVNA_MAYBE_UNDEFINED))
                 p->sample = fmin(p->sample, s->sign > 0 ? point->f.hi : -point->f.lo);
         s->best_value = fmin(s->best_value, p->sample);

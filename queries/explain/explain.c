@@ -26,9 +26,9 @@ struct zs_explanation {
 typedef struct sample {
     int level;
     size_t count;
-    zs_cell cells[ZS_SCOUT_MOST_CELLS];
-    double weights[ZS_SCOUT_MOST_CELLS]; /* These sum to 1. */
-    double widths[ZS_SCOUT_MOST_CELLS];
+    zs_cell cells[ZS_PROBE_MAX_CELLS];
+    double weights[ZS_PROBE_MAX_CELLS]; /* These sum to 1. */
+    double widths[ZS_PROBE_MAX_CELLS];
 } sample;
 
 static double width_of(zs_enclosure f) {
@@ -179,9 +179,9 @@ static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arith
 }
 
 /* Stores in *s the probe's sample at the deepest level, down to `level`, that has active cells. */
-static zs_status sample_cells(zs_scout *probe, int level, sample *s) {
-    for (zs_sighting result = {.level = -1}; result.level < level;) {
-        ZS_TRY(zs_scout_step(probe, &result));
+static zs_status sample_cells(zs_precision_probe *probe, int level, sample *s) {
+    for (zs_probe_result result = {.level = -1}; result.level < level;) {
+        ZS_TRY(zs_precision_probe_step(probe, &result));
         if (!result.count) break;
         double total = 0;
         for (size_t i = 0; i < result.count; i++) total += result.weights[i];
@@ -202,19 +202,19 @@ zs_status zs_explain_cells(zs_explanation **out, zs_engine *engine, int level) {
     if (model->direct)
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "a direct callback does not show its operations, so they cannot be explained");
-    ZS_TRY(zs_words_refuse_for(engine, "explanations"));
+    ZS_TRY(zs_engine_refuse_double_word(engine, "explanations"));
     ZS_FPENV_SCOPE;
     if (level == ZS_TARGET_LEVEL) level = engine->grid.level;
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
     zs_precision precision = ZS_PRECISION_AUTO;
     ZS_TRY(zs_precision_choose(engine, level, &precision));
     const size_t affordable = CELL_WORK / (model->tape.length + 1);
-    zs_scout *probe = NULL;
+    zs_precision_probe *probe = NULL;
     sample s = {0};
-    zs_status status = zs_scout_create(&probe, engine, precision, precision,
-                                       affordable < MIN_CELLS ? MIN_CELLS : affordable);
+    zs_status status = zs_precision_probe_create(&probe, engine, precision, precision,
+                                                 affordable < MIN_CELLS ? MIN_CELLS : affordable);
     if (status == ZS_OK) status = sample_cells(probe, level, &s);
-    zs_scout_destroy(probe);
+    zs_precision_probe_destroy(probe);
     ZS_TRY(status);
     ZS_TRY(zs_precision_choose(engine, s.level, &precision));
     return explain(out, engine, (zs_arithmetic){engine->kind, precision, {0, 0}}, &s, true);
@@ -232,7 +232,7 @@ zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs
         engine->kind, format ? ZS_PRECISION_F64 : zs_precision_or_f64(engine), {0, 0}};
     if (format) arithmetic.format = *format;
     sample root = {.count = 1, .weights = {1}};
-    zs_status status = zs_words_refuse(NULL, engine->options.precision, "explanations");
+    zs_status status = zs_refuse_double_word(NULL, engine->options.precision, "explanations");
     if (status == ZS_OK) status = explain(out, engine, arithmetic, &root, false);
     zs_engine_destroy(engine);
     return status;

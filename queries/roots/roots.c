@@ -35,7 +35,7 @@ static zs_status read_box(zs_system *system, zs_model *const *equations, size_t 
     }
     zs_grid grid;
     ZS_TRY(zs_grid_init(&grid, &options, used, false));
-    ZS_TRY(zs_words_refuse(&grid, options.precision, "roots"));
+    ZS_TRY(zs_refuse_double_word(&grid, options.precision, "roots"));
     if ((size_t)grid.dimension != count)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "there %s %zu equation%s in %s; roots need as many equations as unknowns%s",
@@ -76,6 +76,7 @@ zs_status zs_roots_find(zs_roots **out, zs_model *const *equations, size_t count
     ZS_FPENV_SCOPE;
     zs_options merged = zs_default_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
+    ZS_TRY(zs_options_check(&merged));
     zs_system system = {0};
     ZS_HEARTBEAT_SCOPE(merged.progress, merged.progress_user, ZS_SEARCHING, ZS_SEARCHING);
     ZS_TRY(read_box(&system, equations, count, merged));

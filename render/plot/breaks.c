@@ -24,7 +24,7 @@ typedef struct clearing {
     int tile_count;
     int *undecided; /* each tile's number of undecided cells, or 0 once more work cannot help it */
     double work_per_cell;
-    zs_examiners examiners;
+    zs_equation_pool equation_pool;
 } clearing;
 
 /* A square of cells, which may reach past the raster. */
@@ -109,10 +109,10 @@ static block block_of_tile(const zs_raster *raster, int index) {
 
 static void clear_tile(void *context, uint64_t index, int worker) {
     clearing *s = context;
-    if (zs_examiners_cancelled(&s->examiners, worker) || !s->undecided[index]) return;
+    if (zs_equation_pool_cancelled(&s->equation_pool, worker) || !s->undecided[index]) return;
     const zs_raster *raster = &s->plot->signs;
     const block whole = block_of_tile(raster, (int)index);
-    zs_equation *equation = &s->examiners.equations[worker];
+    zs_equation *equation = &s->equation_pool.equations[worker];
     tile t;
     t.all = s;
     t.equation = equation;
@@ -123,7 +123,7 @@ static void clear_tile(void *context, uint64_t index, int worker) {
     for (int i = 0; i < t.remaining_count && !zs_work_is_spent(equation, t.work_limit); i++) {
         const uint64_t limit =
             equation->work + (t.work_limit - equation->work) / (uint64_t)(t.remaining_count - i);
-        if (i % 16 == 0 && zs_examiners_cancelled(&s->examiners, worker)) return;
+        if (i % 16 == 0 && zs_equation_pool_cancelled(&s->equation_pool, worker)) return;
         replace(raster, t.remaining[i], ZS_ANY_SIGN,
                 zs_search_signs(equation, box_of(s, t.remaining[i], 0), limit));
         ran_out |= zs_work_is_spent(equation, limit);
@@ -134,10 +134,10 @@ static void clear_tile(void *context, uint64_t index, int worker) {
 
 static void mark_tile(void *context, uint64_t index, int worker) {
     clearing *s = context;
-    if (zs_examiners_cancelled(&s->examiners, worker)) return;
+    if (zs_equation_pool_cancelled(&s->equation_pool, worker)) return;
     tile t;
     t.all = s;
-    t.equation = &s->examiners.equations[worker];
+    t.equation = &s->equation_pool.equations[worker];
     t.work_limit = t.equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count);
     mark_undefined(&t, block_of_tile(&s->plot->signs, (int)index));
 }
@@ -149,33 +149,33 @@ static void run_rounds(clearing *s, double work) {
     s->work_per_cell = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         double left = work, cells = 0;
-        for (int i = 0; i < s->examiners.threads; i++) left -= (double)s->examiners.equations[i].work;
+        for (int i = 0; i < s->equation_pool.threads; i++) left -= (double)s->equation_pool.equations[i].work;
         for (int i = 0; i < s->tile_count; i++) cells += s->undecided[i];
         /* A tile restarts from scratch in each round, so only a larger budget can help it. */
         if (cells == 0 || left / cells <= s->work_per_cell) return;
         s->work_per_cell = left / cells;
-        zs_pool_run(s->examiners.pool, clear_tile, s, (uint64_t)s->tile_count);
+        zs_pool_run(s->equation_pool.pool, clear_tile, s, (uint64_t)s->tile_count);
     }
 }
 
 static zs_status clear_all(clearing *s, const zs_engine *engine) {
-    ZS_TRY(zs_examiners_init(&s->examiners, engine, UINT64_MAX));
-    run_rounds(s, engine->survey.may_break ? WORK_ON_BREAKS : WORK_ON_AREAS);
-    if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->survey.total)
-        zs_pool_run(s->examiners.pool, mark_tile, s, (uint64_t)s->tile_count);
-    return s->examiners.cancelled ? ZS_CANCELLED : ZS_OK;
+    ZS_TRY(zs_equation_pool_init(&s->equation_pool, engine, UINT64_MAX));
+    run_rounds(s, engine->analysis.may_break ? WORK_ON_BREAKS : WORK_ON_AREAS);
+    if (s->plot->info.mode == ZS_PLOT_SIGNS && !engine->analysis.total)
+        zs_pool_run(s->equation_pool.pool, mark_tile, s, (uint64_t)s->tile_count);
+    return s->equation_pool.cancelled ? ZS_CANCELLED : ZS_OK;
 }
 
 zs_status zs_plot_clear_breaks(zs_plot *plot, const zs_engine *engine) {
     if (engine->backend->model->direct) return ZS_OK; /* a direct callback has no tape to analyse */
-    if (!plot->fills_area && !engine->survey.may_break) return ZS_OK;
+    if (!plot->fills_area && !engine->analysis.may_break) return ZS_OK;
     clearing s = {.plot = plot,
                   .grid = &engine->grid,
                   .tile_count = tiles_along(&plot->signs, 0) * tiles_along(&plot->signs, 1)};
     s.undecided = calloc((size_t)s.tile_count, sizeof *s.undecided);
     if (!s.undecided) return ZS_FAIL_MEMORY();
     const zs_status status = clear_all(&s, engine);
-    zs_examiners_release(&s.examiners);
+    zs_equation_pool_release(&s.equation_pool);
     free(s.undecided);
     return status;
 }

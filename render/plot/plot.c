@@ -165,7 +165,7 @@ static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *o
     plot->dimension = engine->grid.dimension;
     if (plot->dimension == 3) return ZS_FAIL(ZS_BAD_INPUT, "a plot is 1D or 2D, but the engine is 3D");
     ZS_TRY(choose_mode(plot, engine->backend->model));
-    ZS_TRY(zs_engine_take_jumps(engine, plot->info.mode != ZS_PLOT_TREE)); /* a tree shows what is proven */
+    ZS_TRY(zs_engine_set_on_jumps(engine, plot->info.mode != ZS_PLOT_TREE)); /* a tree shows what is proven */
     ZS_TRY(choose_box(plot, engine));
 
     const zs_plot_mode mode = plot->info.mode;
@@ -183,11 +183,11 @@ static zs_status make(zs_plot *plot, zs_engine *engine, const zs_plot_options *o
 zs_status zs_plot_create(zs_plot **out, zs_engine *engine, const zs_plot_options *options) {
     if (out) *out = NULL;
     if (!out || !engine) return ZS_FAIL(ZS_BAD_INPUT, "zs_plot_create was given NULL");
-    ZS_TRY(zs_words_refuse_for(engine, "plots"));
+    ZS_TRY(zs_engine_refuse_double_word(engine, "plots"));
     ZS_FPENV_SCOPE;
     zs_plot *plot = calloc(1, sizeof *plot);
     if (!plot) return ZS_FAIL_MEMORY();
-    const zs_status status = zs_engine_leave_jumps(engine, make(plot, engine, options));
+    const zs_status status = zs_engine_clear_on_jumps(engine, make(plot, engine, options));
     if (status == ZS_OK)
         *out = plot;
     else

@@ -60,11 +60,11 @@ static zs_status analyse_precision(zs_object *object) {
     zs_engine *engine = object->engine;
     zs_object_analysis *analysis = &object->analysis;
     analysis->needs_f64 = analysis->is_indeterminate = false;
-    if (engine->survey.may_break) ZS_TRY(find_indeterminate(engine, &analysis->is_indeterminate));
+    if (engine->analysis.may_break) ZS_TRY(find_indeterminate(engine, &analysis->is_indeterminate));
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
     analysis->needs_f64 = analysis->is_indeterminate;
     return analysis->needs_f64 ? ZS_OK
-                               : zs_precision_probe(engine, analysis->level - 1, &analysis->needs_f64);
+                               : zs_level_needs_f64(engine, analysis->level - 1, &analysis->needs_f64);
 }
 
 static zs_status update(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {

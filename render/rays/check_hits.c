@@ -26,7 +26,7 @@ typedef struct cell {
 } cell;
 
 typedef struct examination {
-    zs_examiners examiners;
+    zs_equation_pool equation_pool;
     const zs_pass *pass;
     const zs_grid *grid;
     zs_hit_check *checks;
@@ -71,7 +71,7 @@ static verdict judge(const examination *e, cell c, int worker) {
     bool same = kept->verdict != UNKNOWN && kept->level == c.level;
     for (int k = 0; k < 3; k++) same &= kept->index[k] == c.index[k];
     if (same) return kept->verdict;
-    zs_equation *equation = (zs_equation *)&e->examiners.equations[worker];
+    zs_equation *equation = (zs_equation *)&e->equation_pool.equations[worker];
     const zs_box around = box_around(e, &c, NEAR * e->pass->tolerance);
     c.verdict = !zs_equation_range(equation, &around).flags ? UNBROKEN
                 : is_free(e, equation, &c)                  ? FREE
@@ -108,7 +108,7 @@ static double value_at(const examination *e, const zs_clipped_ray *clipped, doub
         const double way = (clipped->start[k] + time * clipped->speed[k]) / pass->density[k];
         point.side[k] = zs_point(clipped->mirrored >> k & 1 ? pass->hi[k] - way : pass->lo[k] + way);
     }
-    const zs_enclosure f = zs_equation_range((zs_equation *)&e->examiners.equations[worker], &point);
+    const zs_enclosure f = zs_equation_range((zs_equation *)&e->equation_pool.equations[worker], &point);
     return svna_f64_interval_is_empty(f) ? NAN : zs_part_way(f, 0.5);
 }
 
@@ -146,7 +146,8 @@ static void examine_some(void *context, uint64_t task, int worker) {
     examination *e = context;
     for (size_t row = task * ROWS_A_TASK; row < (task + 1) * ROWS_A_TASK && row < e->height; row++)
         for (size_t i = row * e->width; e->rows[row] && i < (row + 1) * e->width; i++)
-            if (e->checks[i].state == ZS_CHECK_PENDING && !zs_examiners_cancelled(&e->examiners, worker))
+            if (e->checks[i].state == ZS_CHECK_PENDING &&
+                !zs_equation_pool_cancelled(&e->equation_pool, worker))
                 examine(e, i, worker);
 }
 
@@ -156,14 +157,15 @@ static zs_status examine_all(examination *e, const zs_object *object, uint64_t p
     e->deepest = ilogb(FINEST_CELL * zs_bounds_longest_side(&box) / pass->tolerance) + 1;
     for (int k = 0; k < 3; k++)
         e->margins[k] = 2 * pass->context.slack[k] + 0x1p-46 * zs_grid_magnitude(e->grid, k);
-    zs_status status = zs_examiners_init(&e->examiners, object->engine, pending / 64);
-    if (status == ZS_OK && !(e->cells = calloc((size_t)e->examiners.threads * VERDICTS, sizeof *e->cells)))
+    zs_status status = zs_equation_pool_init(&e->equation_pool, object->engine, pending / 64);
+    if (status == ZS_OK &&
+        !(e->cells = calloc((size_t)e->equation_pool.threads * VERDICTS, sizeof *e->cells)))
         status = ZS_FAIL_MEMORY();
     if (status == ZS_OK)
-        zs_pool_run(e->examiners.pool, examine_some, e, (e->height + ROWS_A_TASK - 1) / ROWS_A_TASK);
+        zs_pool_run(e->equation_pool.pool, examine_some, e, (e->height + ROWS_A_TASK - 1) / ROWS_A_TASK);
     free(e->cells);
-    zs_examiners_release(&e->examiners);
-    return status == ZS_OK && e->examiners.cancelled ? ZS_CANCELLED : status;
+    zs_equation_pool_release(&e->equation_pool);
+    return status == ZS_OK && e->equation_pool.cancelled ? ZS_CANCELLED : status;
 }
 
 static uint64_t count_in_state(const examination *e, uint32_t state) {

@@ -54,7 +54,7 @@ static zs_status descend_in(const zs_scene *scene, const zs_model *model, zs_bou
     options.threads = scene->options.threads;
     zs_engine *engine = NULL;
     zs_status status = zs_engine_open(&engine, model, options, false);
-    if (status == ZS_OK) status = zs_engine_take_jumps(engine, true);
+    if (status == ZS_OK) status = zs_engine_set_on_jumps(engine, true);
     *resolved = false;
     for (int level = FIRST_LEVEL; level <= LAST_LEVEL && status == ZS_OK && !*resolved; level++) {
         status = list_boxes(engine, level, found);

@@ -84,7 +84,7 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
                       .most_steps = (uint32_t)options->most_steps,
                       .sees = what_rays_see(engine->backend->model->written.sense),
                       .uses_window = options->method == ZS_MARCH_WINDOW};
-    ZS_TRY(zs_engine_take_jumps(engine, true));
+    ZS_TRY(zs_engine_set_on_jumps(engine, true));
     ZS_TRY(zs_object_analyse(scene, object, view, pixel));
     ZS_TRY(choose_method(object, &box, options->tolerance > 0));
     choose_finest(object, &box);
@@ -92,8 +92,8 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
     pass->context.point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_fit_box(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
-    if (engine->sparing) ZS_TRY(make_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
-    object->empty = engine->sparing && !pass->tree.level;
+    if (engine->use_sparse) ZS_TRY(make_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
+    object->empty = engine->use_sparse && !pass->tree.level;
     if (object->empty) pass->layer.width = pass->layer.height = 0;
     zs_grid_frame(&engine->grid, pass->tree.level, object->method.precision, object->method.rounding,
                   &pass->context.frame);

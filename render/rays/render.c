@@ -67,7 +67,7 @@ static zs_status plan_layers(zs_scene *scene, const zs_render_options *options) 
         const uint64_t pixels = (uint64_t)layer->width * (uint64_t)layer->height;
         ZS_TRY(zs_make_room(first, &object->hits, pixels, sizeof(zs_hit)));
         /* A ray that looks for a solid's boundary handles poles and jumps without the host. */
-        if (object->pass.sees == ZS_SEES_ZEROS ? object->engine->survey.may_break
+        if (object->pass.sees == ZS_SEES_ZEROS ? object->engine->analysis.may_break
                                                : object->analysis.is_indeterminate)
             ZS_TRY(zs_reserve_hit_checks(
                 first, object, scene->fb.shadows ? (uint64_t)view.width * (uint64_t)view.height : pixels));

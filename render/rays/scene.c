@@ -17,7 +17,7 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     zs_options merged = zs_default_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_options);
     ZS_TRY(zs_options_check(&merged));
-    ZS_TRY(zs_words_refuse(NULL, merged.precision, "rays"));
+    ZS_TRY(zs_refuse_double_word(NULL, merged.precision, "rays"));
     merged.dimension = 3;
     merged.level = 0;
     merged.cell_size = 0;
@@ -186,7 +186,7 @@ zs_status zs_scene_move(zs_scene *scene, zs_device device) {
         for (int i = 0; i < scene->count && status == ZS_OK; i++) {
             const zs_engine *engine = scene->objects[i]->engine;
             status = open_engine(&twins[i], scene->objects[i], engine->backend->model, options);
-            if (status == ZS_OK) status = zs_engine_follow(twins[i], &engine->settings);
+            if (status == ZS_OK) status = zs_engine_apply_settings(twins[i], &engine->settings);
         }
         zs_scene_release_picture(scene);
     }

@@ -12,7 +12,7 @@ void zs_tree_store_release(zs_tree_store *store, zs_backend *backend) {
 
 /* Whether a level of pruning cut the mean tape cost by less than an eighth. A picture runs each tape too few
  * times to repay more such levels. Few regions prove nothing, as they may still be larger than every part. */
-static bool has_stalled(const zs_prune_tally *before, const zs_prune_tally *after) {
+static bool has_stalled(const zs_prune_stats *before, const zs_prune_stats *after) {
     return after->visited != before->visited && after->visited >= 128 &&
            (double)after->cost * (double)before->visited >
                0.875 * (double)before->cost * (double)after->visited;
@@ -23,7 +23,7 @@ static zs_status descend(zs_tree_store *store, zs_engine *engine) {
     zs_descent *descent = &store->descent;
     for (int level = 0; level < store->deepest; level++) {
         if (level > zs_top_level(3) && 4 * descent->lists[ZS_LIST_ACTIVE].count > store->most_parents) break;
-        const zs_prune_tally before = descent->pruning.last;
+        const zs_prune_stats before = descent->pruning.last;
         ZS_TRY(zs_descent_step(engine, descent, store->deepest, &store->records[level]));
         store->tree.masks[level] = store->records[level].active.data;
         store->tree.inside[level] = store->records[level].inside.data;
@@ -42,7 +42,8 @@ static zs_status build(zs_tree_store *store, zs_engine *engine, zs_method method
     ZS_TRY(descend(store, engine));
     if (!store->tree.level) return ZS_OK;
     const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
-    const size_t size = method.precision == ZS_PRECISION_F32 ? sizeof(zs_reading32) : sizeof(zs_reading64);
+    const size_t size =
+        method.precision == ZS_PRECISION_F32 ? sizeof(zs_affine_bound32) : sizeof(zs_affine_bound64);
     ZS_TRY(zs_memory_take(backend, 8 * batch.count, size, &store->leaves));
     store->tree.parents = batch.parents;
     store->tree.leaves = store->leaves.data;

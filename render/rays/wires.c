@@ -23,7 +23,7 @@ typedef ZS_ARRAY(zs_cell) cell_list;
 typedef struct child {
     zs_cell key;
     uint64_t index[3];
-    zs_reading64 f;
+    zs_affine_bound64 f;
     double slope_sum; /* the sum of the absolute slopes */
     unsigned sign;    /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
     bool is_in_box;
@@ -60,10 +60,10 @@ typedef struct search {
 static child child_of(const search *s, size_t number) {
     child c = {.key = s->batch.parents[number / 8] << 3 | number % 8, .is_in_box = true};
     if (s->method.precision == ZS_PRECISION_F64) {
-        c.f = ((const zs_reading64 *)s->forms)[number];
+        c.f = ((const zs_affine_bound64 *)s->forms)[number];
     } else {
-        const zs_reading32 *f = (const zs_reading32 *)s->forms + number;
-        c.f = (zs_reading64){f->centre, {f->slope[0], f->slope[1], f->slope[2]}, f->doubt, f->facts};
+        const zs_affine_bound32 *f = (const zs_affine_bound32 *)s->forms + number;
+        c.f = (zs_affine_bound64){f->centre, {f->slope[0], f->slope[1], f->slope[2]}, f->doubt, f->facts};
     }
     zs_cell_coordinates(c.key, 3, c.index);
     for (int k = 0; k < 3; k++) {
@@ -233,7 +233,7 @@ static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
     options.threads = scene->options.threads;
     if (s->object->analysis.needs_f64) options.precision = ZS_PRECISION_F64;
     ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));
-    ZS_TRY(zs_engine_follow(s->engine, &own->settings));
+    ZS_TRY(zs_engine_apply_settings(s->engine, &own->settings));
     s->method = zs_plan_rays(s->engine, options.cell_size / zs_bounds_magnitude(&box) / 4);
     s->method.kind =
         ZS_KIND_AF1; /* without an interval, a form cannot show that a square is never negative */
@@ -291,7 +291,7 @@ zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view 
                 .view = view,
                 .thinnest_radius = thinnest_radius,
                 .descent.level = -1,
-                .forms = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_reading64))};
+                .forms = malloc((size_t)8 * PARENTS_A_BATCH * sizeof(zs_affine_bound64))};
     zs_status status = s.forms ? open_engine(&s, scene, pixel) : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = run(&s, pixel);
     if (s.engine) zs_descent_reset(s.engine->backend, &s.descent);

@@ -88,35 +88,35 @@ ZS_INLINE zs_brick_cell zs_pos_of(int dimension, uint64_t slot) {
 }
 
 /* The cell at an index of an array that has one item per cell of each stored brick. */
-ZS_INLINE zs_brick_cell zs_stored_pos(const zs_brick_matrix *stage, int dimension, uint64_t place) {
+ZS_INLINE zs_brick_cell zs_stored_pos(const zs_brick_matrix *matrix, int dimension, uint64_t place) {
     zs_brick_cell pos = zs_pos_of(dimension, place);
-    pos.brick = stage->stored_bricks[pos.brick];
+    pos.brick = matrix->stored_bricks[pos.brick];
     return pos;
 }
 
 /* The index of coefficient `which` of a stored cell, in an array that has `each` coefficients per cell. */
-ZS_INLINE uint64_t zs_place_of(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int each,
+ZS_INLINE uint64_t zs_place_of(const zs_brick_matrix *matrix, int dimension, zs_brick_cell pos, int each,
                                int which) {
-    return ((uint64_t)stage->bricks[pos.brick].stored_at * each + which) * zs_brick_cells(dimension) +
+    return ((uint64_t)matrix->bricks[pos.brick].stored_at * each + which) * zs_brick_cells(dimension) +
            zs_brick_offset(dimension, pos.at);
 }
 
-ZS_INLINE bool zs_is_uniform(const zs_brick_matrix *stage, zs_brick_cell pos) {
-    return stage->bricks[pos.brick].stored_at == ZS_NO_INDEX;
+ZS_INLINE bool zs_is_uniform(const zs_brick_matrix *matrix, zs_brick_cell pos) {
+    return matrix->bricks[pos.brick].stored_at == ZS_NO_INDEX;
 }
 
-ZS_INLINE double *zs_link_at(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int side) {
-    return stage->links + zs_place_of(stage, dimension, pos, 2 * dimension, side);
+ZS_INLINE double *zs_link_at(const zs_brick_matrix *matrix, int dimension, zs_brick_cell pos, int side) {
+    return matrix->links + zs_place_of(matrix, dimension, pos, 2 * dimension, side);
 }
 
-ZS_INLINE double *zs_sink_at(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos, int axis) {
-    return stage->sinks + zs_place_of(stage, dimension, pos, dimension, axis);
+ZS_INLINE double *zs_sink_at(const zs_brick_matrix *matrix, int dimension, zs_brick_cell pos, int axis) {
+    return matrix->sinks + zs_place_of(matrix, dimension, pos, dimension, axis);
 }
 
-ZS_INLINE zs_brick_cell zs_pos_beside(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos,
+ZS_INLINE zs_brick_cell zs_pos_beside(const zs_brick_matrix *matrix, int dimension, zs_brick_cell pos,
                                       int side) {
     const int last = zs_brick_side(dimension) - 1, moved = pos.at[side / 2] + (side & 1 ? 1 : -1);
-    if (moved < 0 || moved > last) pos.brick = stage->bricks[pos.brick].beside[side];
+    if (moved < 0 || moved > last) pos.brick = matrix->bricks[pos.brick].beside[side];
     pos.at[side / 2] = moved & last;
     return pos;
 }
@@ -141,13 +141,13 @@ typedef struct zs_row {
     double links[6], sinks[3];
 } zs_row;
 
-ZS_INLINE zs_row zs_row_of(const zs_brick_matrix *stage, int dimension, zs_brick_cell pos) {
+ZS_INLINE zs_row zs_row_of(const zs_brick_matrix *matrix, int dimension, zs_brick_cell pos) {
     zs_row row = {{0}, {0}};
-    const bool uniform = zs_is_uniform(stage, pos);
+    const bool uniform = zs_is_uniform(matrix, pos);
     for (int side = 0; side < 2 * dimension; side++)
-        row.links[side] = uniform ? stage->weights[side / 2] : *zs_link_at(stage, dimension, pos, side);
+        row.links[side] = uniform ? matrix->weights[side / 2] : *zs_link_at(matrix, dimension, pos, side);
     for (int axis = 0; axis < dimension && !uniform; axis++)
-        row.sinks[axis] = *zs_sink_at(stage, dimension, pos, axis);
+        row.sinks[axis] = *zs_sink_at(matrix, dimension, pos, axis);
     return row;
 }
 

@@ -2,30 +2,30 @@
 
 /* An item is a brick. */
 ZS_KERNEL(find_neighbours, zs_matrix_job) {
-    const zs_brick_matrix *stage = &job->stage;
+    const zs_brick_matrix *matrix = &job->matrix;
     zs_brick brick = {{0}, job->stored_at[item], 0, 0, 0};
     for (int side = 0; side < 2 * dimension; side++) {
         const int axis = side / 2;
-        const uint32_t last = (stage->cells[axis] - 1) >> zs_brick_bits(dimension);
+        const uint32_t last = (matrix->cells[axis] - 1) >> zs_brick_bits(dimension);
         uint32_t at[3] = {0, 0, 0};
-        for (int k = 0; k < dimension; k++) at[k] = zs_key_along(dimension, stage->keys[item], k);
+        for (int k = 0; k < dimension; k++) at[k] = zs_key_along(dimension, matrix->keys[item], k);
         const bool wraps = at[axis] == (side & 1 ? last : 0);
         at[axis] = wraps ? last - at[axis] : side & 1 ? at[axis] + 1 : at[axis] - 1;
-        brick.beside[side] = wraps && !(stage->periodic >> axis & 1)
-                                 ? stage->count
-                                 : zs_key_find(stage->keys, stage->count, zs_key_at(dimension, at));
+        brick.beside[side] = wraps && !(matrix->periodic >> axis & 1)
+                                 ? matrix->count
+                                 : zs_key_find(matrix->keys, matrix->count, zs_key_at(dimension, at));
     }
-    stage->bricks[item] = brick;
-    if (brick.stored_at != ZS_NO_INDEX) stage->stored_bricks[brick.stored_at] = (uint32_t)item;
+    matrix->bricks[item] = brick;
+    if (brick.stored_at != ZS_NO_INDEX) matrix->stored_bricks[brick.stored_at] = (uint32_t)item;
 }
 
 /* An item is a brick. */
 ZS_KERNEL(find_parents, zs_matrix_job) {
-    zs_brick *brick = &job->stage.bricks[item];
+    zs_brick *brick = &job->matrix.bricks[item];
     uint32_t at[3] = {0, 0, 0}, corner = 0;
     for (int axis = 0; axis < dimension; axis++) {
-        const uint32_t along = zs_key_along(dimension, job->stage.keys[item], axis),
-                       halved = job->stage.halved >> axis & 1;
+        const uint32_t along = zs_key_along(dimension, job->matrix.keys[item], axis),
+                       halved = job->matrix.halved >> axis & 1;
         at[axis] = along >> halved;
         corner |= (along & halved) << axis;
     }
@@ -59,11 +59,11 @@ ZS_INLINE double stretched_link(const zs_brick_matrix *fine, int dimension, zs_b
 /* A coarse link is the sum of the fine links across that side, so a wall or a gap keeps its conductance
  * however thin it is. Counts the coarse cells, and those that join disconnected children. */
 ZS_KERNEL(coarsen, zs_matrix_job) {
-    const zs_brick_matrix *stage = &job->stage, *fine = &job->other;
-    const zs_brick_cell pos = zs_stored_pos(stage, dimension, item);
+    const zs_brick_matrix *matrix = &job->matrix, *fine = &job->other;
+    const zs_brick_cell pos = zs_stored_pos(matrix, dimension, item);
     uint32_t cell[3] = {0, 0, 0};
     for (int axis = 0; axis < dimension; axis++)
-        cell[axis] = zs_cell_along(stage->keys, dimension, pos, axis) << (fine->halved >> axis & 1);
+        cell[axis] = zs_cell_along(matrix->keys, dimension, pos, axis) << (fine->halved >> axis & 1);
     const zs_brick_cell first = zs_pos_find(fine->keys, fine->count, dimension, cell);
     zs_row sum = {{0}, {0}};
     unsigned present = 0, onward[3] = {0, 0, 0};
@@ -88,39 +88,39 @@ ZS_KERNEL(coarsen, zs_matrix_job) {
         for (int axis = 0; axis < dimension; axis++) sum.sinks[axis] += share * row.sinks[axis];
     }
     for (int side = 0; side < 2 * dimension; side++)
-        *zs_link_at(stage, dimension, pos, side) = sum.links[side];
-    for (int axis = 0; axis < dimension; axis++) *zs_sink_at(stage, dimension, pos, axis) = sum.sinks[axis];
+        *zs_link_at(matrix, dimension, pos, side) = sum.links[side];
+    for (int axis = 0; axis < dimension; axis++) *zs_sink_at(matrix, dimension, pos, axis) = sum.sinks[axis];
     total->sum[0] += present != 0;
     total->sum[1] += is_disconnected(present, onward);
 }
 
 /* Computes each cell's diagonal and share. */
 ZS_KERNEL(set_diagonals, zs_matrix_job) {
-    const zs_brick_cell pos = zs_stored_pos(&job->stage, dimension, item);
-    const zs_row row = zs_row_of(&job->stage, dimension, pos);
+    const zs_brick_cell pos = zs_stored_pos(&job->matrix, dimension, item);
+    const zs_row row = zs_row_of(&job->matrix, dimension, pos);
     const unsigned second = (pos.at[0] & 1) | (pos.at[1] & 1) << 1 | (pos.at[2] & 1) << 2;
     const double diagonal = zs_row_diagonal(&row);
-    job->stage.diagonals[item] = diagonal;
-    job->stage.shares[item] = diagonal > 0 ? zs_row_share(&row, job->stage.halved, second) : 0;
+    job->matrix.diagonals[item] = diagonal;
+    job->matrix.shares[item] = diagonal > 0 ? zs_row_share(&row, job->matrix.halved, second) : 0;
 }
 
 /* Marks the bricks whose links must be read. A link need not be read if it equals the grid's weight, or if u
  * is always 0 beyond it. All the items that write to a brick write the same value. */
 ZS_KERNEL(find_uneven, zs_matrix_job) {
-    const zs_brick_matrix *stage = &job->stage;
-    if (stage->diagonals[item] == 0) return;
-    const zs_brick_cell pos = zs_stored_pos(stage, dimension, item);
+    const zs_brick_matrix *matrix = &job->matrix;
+    if (matrix->diagonals[item] == 0) return;
+    const zs_brick_cell pos = zs_stored_pos(matrix, dimension, item);
     ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) {
-        if (*zs_link_at(stage, dimension, pos, side) == stage->weights[side / 2]) continue;
-        const zs_brick_cell next = zs_pos_beside(stage, dimension, pos, side);
-        if (next.brick == stage->count) continue;
-        if (zs_is_uniform(stage, next) || stage->diagonals[zs_place_of(stage, dimension, next, 1, 0)] > 0)
-            stage->bricks[pos.brick].uneven = 1;
+        if (*zs_link_at(matrix, dimension, pos, side) == matrix->weights[side / 2]) continue;
+        const zs_brick_cell next = zs_pos_beside(matrix, dimension, pos, side);
+        if (next.brick == matrix->count) continue;
+        if (zs_is_uniform(matrix, next) || matrix->diagonals[zs_place_of(matrix, dimension, next, 1, 0)] > 0)
+            matrix->bricks[pos.brick].uneven = 1;
     }
 }
 
 ZS_KERNEL(mark_links, zs_matrix_job) {
-    const zs_row row = zs_row_of(&job->stage, dimension, zs_stored_pos(&job->stage, dimension, item));
+    const zs_row row = zs_row_of(&job->matrix, dimension, zs_stored_pos(&job->matrix, dimension, item));
     unsigned mark = zs_row_diagonal(&row) > 0 ? ZS_MARK_PRESENT : 0;
     for (int axis = 0; axis < dimension; axis++)
         mark |= (row.links[2 * axis + 1] > 0 ? 1u << axis : 0) | (row.sinks[axis] > 0 ? ZS_MARK_SINK : 0);

@@ -6,7 +6,7 @@
 #include "solver/kernels/bricks.h"
 
 typedef struct zs_sweep_job {
-    zs_brick_matrix stage;
+    zs_brick_matrix matrix;
     double *u, *out;
     const double *b;
     int colour;
@@ -27,7 +27,7 @@ typedef struct zs_transfer_job {
 } zs_transfer_job;
 
 typedef struct zs_matrix_job {
-    zs_brick_matrix stage,
+    zs_brick_matrix matrix,
         other; /* `other` is the finer grid for coarsen, and the coarser for find_parents */
     const uint32_t *stored_at;
     uint8_t *marks;
@@ -43,7 +43,7 @@ enum { ZS_MARK_PRESENT = 8, ZS_MARK_SINK = 16 };
  * the cells' sides. Areas and volumes are relative to a whole cell, and each equation is divided by its
  * volume. */
 typedef struct zs_solver_domain {
-    zs_brick_matrix stage;
+    zs_brick_matrix matrix;
     zs_spacing spacing;
     uint32_t mixed;  /* this many stored bricks come first and have cells that are not proven inside */
     uint8_t *states; /* one per cell of each stored brick, as are the volumes */

@@ -3,8 +3,8 @@
 ZS_INLINE double volume_in(const zs_parts_job *job, int dimension, const zs_fragment *fragment,
                            uint64_t slot) {
     const zs_brick_cell pos = zs_pos_of(dimension, slot);
-    if (job->parts && !zs_is_uniform(&job->domain.stage, pos) &&
-        job->parts[zs_place_of(&job->domain.stage, dimension, pos, 1, 0)] != fragment->part)
+    if (job->parts && !zs_is_uniform(&job->domain.matrix, pos) &&
+        job->parts[zs_place_of(&job->domain.matrix, dimension, pos, 1, 0)] != fragment->part)
         return 0;
     return volume_of(&job->domain, dimension, pos, job->centres_only);
 }
@@ -49,7 +49,7 @@ ZS_KERNEL(value_range, zs_parts_job) {
 /* An item is a cell of a stored brick. */
 ZS_KERNEL(hide_slivers, zs_parts_job) {
     if (!(job->domain.volumes[item] > LEAST_VOLUME_SHOWN))
-        job->vector[zs_slot_of(dimension, zs_stored_pos(&job->domain.stage, dimension, item))] = NAN;
+        job->vector[zs_slot_of(dimension, zs_stored_pos(&job->domain.matrix, dimension, item))] = NAN;
 }
 
 /* An item is a cell of the window. */

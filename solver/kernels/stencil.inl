@@ -51,8 +51,8 @@ ZS_INLINE run_place run_at(int dimension, uint64_t slot) {
 }
 
 /* The sum of link times u over the neighbours, all of which have the other colour. */
-ZS_INLINE run neighbour_sum(const zs_brick_matrix *stage, int dimension, run_place place, const double *u) {
-    const zs_brick *brick = &stage->bricks[place.brick];
+ZS_INLINE run neighbour_sum(const zs_brick_matrix *matrix, int dimension, run_place place, const double *u) {
+    const zs_brick *brick = &matrix->bricks[place.brick];
     const int side = zs_brick_side(dimension), row = side / 2, cells = zs_brick_cells(dimension);
     const int along[3] = {(int)(place.offset % row), (int)(place.offset / row % side),
                           (int)(place.offset / row / side)};
@@ -82,11 +82,11 @@ ZS_INLINE run neighbour_sum(const zs_brick_matrix *stage, int dimension, run_pla
     run sum = all_of(0);
     if (!brick->uneven) {
         ZS_UNROLL_SHORT for (int64_t axis = 0; axis < dimension; axis++) sum =
-            sum + all_of(stage->weights[axis]) * (near[2 * axis] + near[2 * axis + 1]);
+            sum + all_of(matrix->weights[axis]) * (near[2 * axis] + near[2 * axis + 1]);
         return sum;
     }
     const double *links =
-        stage->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->stored_at * cells * 2 * dimension;
+        matrix->links + slot_of_run(dimension, 0, place) + (uint64_t)brick->stored_at * cells * 2 * dimension;
     ZS_UNROLL_SHORT for (int k = 0; k < 2 * dimension; k++) {
         const double *link = links + (uint64_t)(k < 2 ? k ^ !odd : k) * cells;
         fetch_soon(link, 2 * dimension * cells);
@@ -100,26 +100,26 @@ ZS_INLINE run where_present(run diagonal, run value) {
     return if_positive(diagonal, value, all_of(0));
 }
 
-ZS_INLINE run diagonal_of(const zs_brick_matrix *stage, int dimension, run_place place) {
-    const uint32_t stored_at = stage->bricks[place.brick].stored_at;
+ZS_INLINE run diagonal_of(const zs_brick_matrix *matrix, int dimension, run_place place) {
+    const uint32_t stored_at = matrix->bricks[place.brick].stored_at;
     return stored_at == ZS_NO_INDEX
-               ? all_of(stage->uniform_diagonal)
-               : stream(stage->diagonals + slot_of_run(dimension, stored_at, place), dimension);
+               ? all_of(matrix->uniform_diagonal)
+               : stream(matrix->diagonals + slot_of_run(dimension, stored_at, place), dimension);
 }
 
-ZS_INLINE run inverse_at(const zs_brick_matrix *stage, int dimension, run_place place) {
-    if (stage->bricks[place.brick].stored_at == ZS_NO_INDEX) return all_of(stage->uniform_inverse);
-    const run diagonal = diagonal_of(stage, dimension, place);
+ZS_INLINE run inverse_at(const zs_brick_matrix *matrix, int dimension, run_place place) {
+    if (matrix->bricks[place.brick].stored_at == ZS_NO_INDEX) return all_of(matrix->uniform_inverse);
+    const run diagonal = diagonal_of(matrix, dimension, place);
     return where_present(diagonal, all_of(1) / if_positive(diagonal, diagonal, all_of(1)));
 }
 
 /* The sum of a cell's links, which is its diagonal less its sinks. */
-ZS_INLINE run links_of(const zs_brick_matrix *stage, int dimension, run_place place) {
-    const uint32_t stored_at = stage->bricks[place.brick].stored_at;
-    if (stored_at == ZS_NO_INDEX) return all_of(stage->uniform_diagonal);
+ZS_INLINE run links_of(const zs_brick_matrix *matrix, int dimension, run_place place) {
+    const uint32_t stored_at = matrix->bricks[place.brick].stored_at;
+    if (stored_at == ZS_NO_INDEX) return all_of(matrix->uniform_diagonal);
     run sum = all_of(0);
     ZS_UNROLL_SHORT for (int side = 0; side < 2 * dimension; side++) sum =
-        sum + load(stage->links + slot_of_run(dimension, 0, place) +
+        sum + load(matrix->links + slot_of_run(dimension, 0, place) +
                    ((uint64_t)stored_at * 2 * dimension + side) * zs_brick_cells(dimension));
     return sum;
 }
@@ -129,10 +129,10 @@ ZS_INLINE run size_of(run value) {
 }
 
 /* Returns A u. The result is meaningless in a cell with no equation. */
-ZS_INLINE run apply(const zs_brick_matrix *stage, int dimension, run_place place, const double *u) {
+ZS_INLINE run apply(const zs_brick_matrix *matrix, int dimension, run_place place, const double *u) {
     const run centre = load(u + slot_of_run(dimension, place.brick, place)),
-              neighbours = neighbour_sum(stage, dimension, place, u);
-    return diagonal_of(stage, dimension, place) * centre - neighbours;
+              neighbours = neighbour_sum(matrix, dimension, place, u);
+    return diagonal_of(matrix, dimension, place) * centre - neighbours;
 }
 
 /* Over-relaxes the cells of one colour. */
@@ -141,8 +141,8 @@ ZS_KERNEL(relax, zs_sweep_job) {
     const run_place place = {(uint32_t)(item / runs), (unsigned)job->colour, (unsigned)(item % runs) * RUN};
     const uint64_t slot = slot_of_run(dimension, place.brick, place);
     const run old = stream(job->u + slot, dimension), b = stream(job->b + slot, dimension);
-    const run balanced = (b + neighbour_sum(&job->stage, dimension, place, job->u)) *
-                         inverse_at(&job->stage, dimension, place);
+    const run balanced = (b + neighbour_sum(&job->matrix, dimension, place, job->u)) *
+                         inverse_at(&job->matrix, dimension, place);
     store(job->u + slot, old + all_of(job->relaxation) * (balanced - old));
 }
 
@@ -150,9 +150,9 @@ ZS_KERNEL(relax, zs_sweep_job) {
 ZS_KERNEL(residual, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
     const run b = stream(job->b + item * RUN, dimension),
-              r = b - apply(&job->stage, dimension, place, job->u);
-    if (job->out) store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), r));
-    run scaled = size_of(r * inverse_at(&job->stage, dimension, place));
+              r = b - apply(&job->matrix, dimension, place, job->u);
+    if (job->out) store(job->out + item * RUN, where_present(diagonal_of(&job->matrix, dimension, place), r));
+    run scaled = size_of(r * inverse_at(&job->matrix, dimension, place));
     double most = scaled[0];
     EACH_LANE(j) most = scaled[j] > most ? scaled[j] : most;
     const zs_reduction norms = {{total_of(scaled), total_of(scaled * scaled)}, 0, most};
@@ -163,10 +163,10 @@ ZS_KERNEL(residual, zs_sweep_job) {
 ZS_KERNEL(balance, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
     const run u = load(job->u + item * RUN),
-              neighbours = neighbour_sum(&job->stage, dimension, place, job->u),
-              diagonal = diagonal_of(&job->stage, dimension, place);
+              neighbours = neighbour_sum(&job->matrix, dimension, place, job->u),
+              diagonal = diagonal_of(&job->matrix, dimension, place);
     const run unbalanced = size_of(load(job->b + item * RUN) - (diagonal * u - neighbours)),
-              passed = size_of(links_of(&job->stage, dimension, place) * u - neighbours);
+              passed = size_of(links_of(&job->matrix, dimension, place) * u - neighbours);
     total->sum[0] += total_of(where_present(diagonal, unbalanced - all_of(0x1p-50) * diagonal * size_of(u)));
     total->sum[1] += total_of(where_present(diagonal, passed));
 }
@@ -175,8 +175,8 @@ ZS_KERNEL(balance, zs_sweep_job) {
 ZS_KERNEL(product, zs_sweep_job) {
     const run_place place = run_at(dimension, item * RUN);
     const run u = load(job->u + item * RUN), b = load(job->b + item * RUN),
-              out = apply(&job->stage, dimension, place, job->u);
-    store(job->out + item * RUN, where_present(diagonal_of(&job->stage, dimension, place), out));
+              out = apply(&job->matrix, dimension, place, job->u);
+    store(job->out + item * RUN, where_present(diagonal_of(&job->matrix, dimension, place), out));
     total->sum[0] += total_of(u * out);
     total->sum[1] += total_of(u * b);
 }

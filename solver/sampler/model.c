@@ -15,7 +15,7 @@ static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dime
     options.level = 0;
     options.threads = threads;
     options.device = zs_model_runs_on_cpu(model) ? ZS_HOST : zs_preferred_gpu();
-    if (beside) zs_options_follow(&options, beside);
+    if (beside) zs_options_share_device(&options, beside);
     return zs_engine_open(out, model, options, true);
 }
 

@@ -55,6 +55,9 @@ static void test_failures(void) {
     CHECK(range_of("x*(1-x)+pi", options_for("0:1", 0), 1e-30, r, &defined) == ZS_LIMIT && r[0] <= M_PI &&
               r[1] >= M_PI + 0.25 && r[1] < M_PI + 0.251,
           "%s", zs_error_message());
+    zs_options unknown = options_for("0:1", 0);
+    unknown.threads = -1;
+    CHECK(range_of("x", unknown, 0.1, r, &defined) == ZS_BAD_INPUT, "a negative number of threads");
     CHECK(range_of("x", options_for("0:1", 0), NAN, r, &defined) == ZS_BAD_INPUT, "%s", zs_error_message());
     MUST(range_of("log(x*(1-x)-0.3)", options_for("0:1", 0), 0.1, r, &defined));
     CHECK(defined == ZS_DEFINED_NOWHERE && r[0] > r[1], "[%g, %g]", r[0], r[1]);

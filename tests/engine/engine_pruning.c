@@ -98,7 +98,7 @@ static zs_options choose_options(long trial, uint64_t *state) {
     options.precision = arithmetic == 3 ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
     options.rounding = arithmetic ? ZS_ROUNDING_EMULATED : ZS_ROUNDING_NATIVE;
     if (!random_below(state, 4)) options.box = "-1:0.7", options.cell_size = ldexp(2.3, -options.level);
-    if (options.dimension == 3 && arithmetic < 2 && trial % 3 == 0) /* deep enough for foresight */
+    if (options.dimension == 3 && arithmetic < 2 && trial % 3 == 0) /* deep enough for child prediction */
         options.box = "-10:11", options.level = 9, options.cell_size = 0;
     if (options.dimension == 3 && trial % 7 == 0)
         options.level = random_below(state, 5), options.cell_size = 0;
@@ -117,8 +117,8 @@ static void run_trial(long trial, uint64_t *state) {
     const int last = zs_engine_get_info(engine)->target_level;
     for (int level = 0; level < last && cells_at(engine, level); level++)
         check_step(trial, engine, whole, state);
-    const zs_prune_tally *tally = &engine->descent.pruning.last;
-    pruned_trials += tally->visited && tally->cost / tally->visited < engine->prunable.seed.cost / 2;
+    const zs_prune_stats *stats = &engine->descent.pruning.last;
+    pruned_trials += stats->visited && stats->cost / stats->visited < engine->prunable.seed.cost / 2;
     if (options.rounding == ZS_ROUNDING_EMULATED) check_twin(trial, model, options, grow, engine);
     if (options.dimension == 3) check_meshes(trial, engine, whole);
     zs_engine_destroy(engine), zs_engine_destroy(whole);
@@ -157,8 +157,8 @@ static void test_long_union(const char *join, bool left) {
     zs_engine *engine = engine_of(text.data, options_for("-0.5:31.5", 8));
     const uint64_t count = cells_at(engine, 8);
     CHECK(count == (uint64_t)SIDE * SIDE * 20, "%s: %llu cells", join, (unsigned long long)count);
-    const zs_prune_tally *tally = &engine->descent.pruning.last;
-    CHECK(tally->cost / tally->visited < 200, "%s: a cell costs %llu", join, tally->cost / tally->visited);
+    const zs_prune_stats *stats = &engine->descent.pruning.last;
+    CHECK(stats->cost / stats->visited < 200, "%s: a cell costs %llu", join, stats->cost / stats->visited);
     zs_engine_destroy(engine);
     free(text.data);
 }
@@ -194,8 +194,8 @@ static void test_shared_tape(void) {
     const zs_options options = options_for("-1:1", 3);
     zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
     check_meshes(-1, engine, whole);
-    const zs_prune_tally *tally = &engine->descent.pruning.last;
-    CHECK(cells_at(engine, 3) && tally->cost / tally->visited < engine->prunable.seed.cost / 2, "no gain");
+    const zs_prune_stats *stats = &engine->descent.pruning.last;
+    CHECK(cells_at(engine, 3) && stats->cost / stats->visited < engine->prunable.seed.cost / 2, "no gain");
     const uint64_t peak = zs_engine_get_info(engine)->peak_memory;
     const uint64_t scratch = on_gpu() ? 136 : 0; /* the pruner's, which only a GPU counts */
     CHECK(peak < (250 + scratch) << 20, "%llu MiB", (unsigned long long)(peak >> 20));
@@ -276,7 +276,8 @@ static void test_long_tape(uint64_t *state) {
     zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
     for (int level = 0; level < options.level && cells_at(engine, level); level++)
         check_step(-2, engine, whole, state);
-    CHECK(engine->sparing && !engine->descent.words.data == !on_gpu(), "the tape was not run sparingly");
+    CHECK(engine->use_sparse && !engine->descent.predictions.data == !on_gpu(),
+          "the tape was not run sparsely");
     CHECK(digest_of(engine) == digest_of(whole), "stepping and descending differ");
     zs_engine_destroy(engine), zs_engine_destroy(whole);
     zs_model_destroy(model);

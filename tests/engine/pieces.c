@@ -110,6 +110,12 @@ static zs_status do_work(member *m) {
     options.visit = note_batch, options.visit_user = o, options.keep_beside = "mesh";
     TRY(zs_mesh_create(&m->mesh, m->engine, &options));
     o->mesh = *zs_mesh_get_info(m->mesh);
+    if (m->team.member) { /* Only member 0 gets cells. */
+        const zs_cell *cells = NULL;
+        uint64_t count = 0;
+        TRY(zs_mesh_unresolved_cells(m->mesh, &cells, &count));
+        if (count) return ZS_BAD_INPUT;
+    }
     return zs_mesh_volume(m->mesh, &o->volume);
 }
 

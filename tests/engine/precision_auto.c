@@ -76,7 +76,7 @@ static void test_far_from_the_origin(void) {
 }
 
 /* The cells of level `last` under a sample of those of level `from`. */
-static double cells_under(zs_engine *engine, const zs_sighting *sample, int last) {
+static double cells_under(zs_engine *engine, const zs_probe_result *sample, int last) {
     zs_descent descent = {.level = sample->level, .rounding = ZS_ROUNDING_EMULATED};
     zs_cell_list *list = &descent.lists[ZS_LIST_ACTIVE];
     MUST(zs_memory_take(engine->backend, sample->count, sizeof(zs_cell), &list->keys));
@@ -94,16 +94,16 @@ static int check_scene(const char *name, int from, int last) {
     const scene s = scene_named(name);
     zs_engine *automatic = engine_in(s.text, s.box, ZS_PRECISION_AUTO),
               *wide = engine_in(s.text, s.box, ZS_PRECISION_F64);
-    zs_scout *scout = NULL;
-    zs_sighting sample = {.level = -1};
-    MUST(zs_scout_create(&scout, wide, ZS_PRECISION_F64, ZS_PRECISION_F64, ZS_SCOUT_MOST_CELLS));
-    while (sample.level < from) MUST(zs_scout_step(scout, &sample));
+    zs_precision_probe *probe = NULL;
+    zs_probe_result sample = {.level = -1};
+    MUST(zs_precision_probe_create(&probe, wide, ZS_PRECISION_F64, ZS_PRECISION_F64, ZS_PROBE_MAX_CELLS));
+    while (sample.level < from) MUST(zs_precision_probe_step(probe, &sample));
     const double ours = cells_under(automatic, &sample, last), least = cells_under(wide, &sample, last);
     const int first = first_wide(automatic, last);
     printf("%s, level %d, under %zu cells of level %d: %.0f cells, and %.0f in f64\n", name, last,
            sample.count, from, ours, least);
     CHECK(least > 1e5 && ours <= (first <= last ? 1.001 : 1.02) * least, "%s", name);
-    zs_scout_destroy(scout), zs_engine_destroy(automatic), zs_engine_destroy(wide);
+    zs_precision_probe_destroy(probe), zs_engine_destroy(automatic), zs_engine_destroy(wide);
     return first;
 }
 
@@ -130,7 +130,7 @@ static void test_independence(void) {
         for (int level = 32; level >= 0; level--)
             CHECK((zs_plan_precision(engine, level) == ZS_PRECISION_F64) == (level >= moved), "level %d",
                   level);
-        CHECK(zs_engine_get_info(engine)->setup_ms > before, "the scout is not counted as set-up");
+        CHECK(zs_engine_get_info(engine)->setup_ms > before, "the precision probe is not counted as set-up");
         zs_engine_destroy(engine);
     }
     unsetenv("ZEROSIEVE_SIMD");

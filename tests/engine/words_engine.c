@@ -262,8 +262,8 @@ static void test_kernel_compiles(void) {
     REFUSED(zs_source_generate(&backend, &zs_portable_files[ZS_KERNEL_evaluate], method, ZS_LAYOUT_POINT,
                                &source),
             "double words");
-    MUST(zs_source_generate(&backend, &zs_words_file, method, ZS_LAYOUT_INTERPRETED, &source));
-    MUST(zs_source_compile(source, &zs_words_file, 90, &image));
+    MUST(zs_source_generate(&backend, &zs_double_word_file, method, ZS_LAYOUT_INTERPRETED, &source));
+    MUST(zs_source_compile(source, &zs_double_word_file, 90, &image));
     free(source), free(image.data), zs_model_destroy(backend.model);
 #endif
 }

@@ -146,7 +146,7 @@ static void run_trial(long number, lent_gpu *gpu, tally sums[2]) {
     for (int device = 0; device <= on_gpu(); device++) {
         zs_engine *engine = NULL;
         MUST(zs_engine_create(&engine, model, &t.options));
-        if (engine->word_level <=
+        if (engine->double_word_level <=
             t.options.level) { /* a GPU would compile double words for this model alone */
             zs_engine_destroy(engine);
             t.options.precision = ZS_PRECISION_F64;

@@ -167,6 +167,9 @@ static void test_calls(void) {
     CHECK(zs_roots_find(&roots, models, 2, NULL) == ZS_BAD_INPUT && !roots, "a NULL equation");
     CHECK(zs_roots_find(&roots, models, 0, NULL) == ZS_BAD_INPUT, "no equation");
     CHECK(zs_roots_find(&roots, models, 4, NULL) == ZS_BAD_INPUT, "too many");
+    zs_options unknown = zs_default_options();
+    unknown.threads = -1;
+    CHECK(zs_roots_find(&roots, models, 1, &unknown) == ZS_BAD_INPUT, "a negative number of threads");
     CHECK(zs_roots_find(NULL, models, 1, NULL) == ZS_BAD_INPUT, "no result");
     zs_model_destroy(models[0]);
     zs_field_destroy(field);

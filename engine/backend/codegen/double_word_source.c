@@ -55,7 +55,7 @@ void zs_double_word_write_prologue(zs_text *text, const zs_backend *backend, con
     const int bits = method.precision == ZS_PRECISION_F32X2 ? 32 : 64;
     const uint64_t lighter = method.kind == ZS_KIND_FORM ? 4 : 1;
     const bool written =
-        file == &zs_words_file && tape->polynomial && zs_tape_cost(tape, 1) <= WRITTEN_COST * lighter;
+        file == &zs_double_word_file && tape->polynomial && zs_tape_cost(tape, 1) <= WRITTEN_COST * lighter;
     /* Ignoring rounding errors would defeat the purpose of double words, so that mode becomes native. */
     zs_text_append(text, "#define SVNA_ROUNDING %s\n",
                    method.rounding == ZS_ROUNDING_EMULATED ? "SVNA_EMULATED" : "SVNA_NATIVE");

@@ -7,9 +7,9 @@
 const zs_kernel_file zs_classify_file = FILE_OF("kernels/classify.cu", 2, ZS_ON_CELLS);
 const zs_kernel_file zs_classify_list_file = FILE_OF("kernels/classify_list.cu", 2, ZS_ON_CELLS);
 const zs_kernel_file zs_enclose_file = FILE_OF("kernels/enclose.cu", 2, ZS_ON_CELLS);
-const zs_kernel_file zs_sift_file = FILE_OF("kernels/sparse.cu", 1, ZS_ON_CELLS);
+const zs_kernel_file zs_sparse_file = FILE_OF("kernels/sparse.cu", 1, ZS_ON_CELLS);
 const zs_kernel_file zs_prune_file = FILE_OF("kernels/prune.cu", 1, ZS_ON_CELLS);
-const zs_kernel_file zs_words_file = FILE_OF("kernels/double_word.cu", 1, ZS_IN_DOUBLE_WORDS);
+const zs_kernel_file zs_double_word_file = FILE_OF("kernels/double_word.cu", 1, ZS_IN_DOUBLE_WORDS);
 
 const zs_kernel_file zs_all_corners_file = FILE_OF("tuned/kernels/sign_all_corners.cu", 3, ZS_AT_POINTS);
 const zs_kernel_file zs_interpolate_file = FILE_OF("tuned/kernels/interpolate_vertices.cu", 1, ZS_AT_POINTS);

@@ -18,8 +18,8 @@ typedef struct zs_kernel_file {
     const char *macros; /* Lines to put before the file, or NULL. */
 } zs_kernel_file;
 
-extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_sift_file,
-    zs_prune_file, zs_words_file;
+extern const zs_kernel_file zs_classify_file, zs_classify_list_file, zs_enclose_file, zs_sparse_file,
+    zs_prune_file, zs_double_word_file;
 extern const char *const zs_engine_kernel_files[];
 
 /* ---- kernel_files.c ---- */
@@ -75,17 +75,18 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
 enum { ZS_MAX_EXPECTED_KERNELS = 5 };
 
 /* The kernels that a job is likely to launch. A wrong guess costs only time. */
-typedef struct zs_agenda {
-    struct zs_agenda_item {
+typedef struct zs_expected_kernels {
+    struct zs_expected_kernel {
         const zs_kernel_file *file;
         zs_method method;
     } kernels[ZS_MAX_EXPECTED_KERNELS];
     int count;
-} zs_agenda;
+} zs_expected_kernels;
 
 /* Like zs_source_compile, but other cores meanwhile compile any uncached `others` into the cache. */
-zs_status zs_source_compile_beside(const zs_backend *backend, const zs_agenda *others, const char *source,
-                                   const zs_kernel_file *file, int architecture, zs_kernel_image *image);
+zs_status zs_source_compile_beside(const zs_backend *backend, const zs_expected_kernels *others,
+                                   const char *source, const zs_kernel_file *file, int architecture,
+                                   zs_kernel_image *image);
 
 /* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
 

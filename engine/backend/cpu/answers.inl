@@ -1,5 +1,8 @@
 /* Answers 1 to BATCH questions that share a program with the SIMD interpreter, in one precision. */
 
+/* A batch is never empty. A loop with this condition lets the compiler see that it fills its array. */
+#define IN_BATCH(i, count) ((i) == 0 || (i) < (count))
+
 #define ZS_ANSWERS(kind)                                                                                     \
     ZS_INLINE void SV(answer_##kind)(                                                                        \
         const zs_interpreter *interpreter, const zs_evaluator *e, ZS_UNUSED const zs_context *context,       \
@@ -31,13 +34,13 @@ ZS_ANSWERS(corner) {
     interpreter->probe(e, &context->frame, questions, count, f);
     for (size_t i = 0; i < count; i++)
         answers[i] = (SV(corner_answer)){
-            SV(interval_flagged)((SV(real))f[i].lo, (SV(real))f[i].hi, f[i].flags), e->program.reach};
+            SV(interval_flagged)((SV(real))f[i].lo, (SV(real))f[i].hi, f[i].flags), e->program.exact_range};
 }
 
 /* The interpreter evaluates all children of a parent at once, which computes their shared terms only once. */
 ZS_ANSWERS(cell) {
     zs_cell parents[BATCH];
-    SV(reading) children[BATCH][8];
+    SV(affine_bound) children[BATCH][8];
     size_t distinct = 1;
     parents[0] = questions[0].parent;
     for (size_t i = 1; i < count; i++)
@@ -52,7 +55,7 @@ ZS_ANSWERS(cell) {
 ZS_ANSWERS(fill) {
     zs_cell parents[BATCH];
     uint8_t children[BATCH];
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; IN_BATCH(i, count); i++) {
         parents[i] = questions[i].parent;
         children[i] = (uint8_t)questions[i].part;
     }
@@ -62,7 +65,7 @@ ZS_ANSWERS(fill) {
 ZS_ANSWERS(part) {
     zs_cell parents[BATCH];
     uint16_t parts[BATCH];
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; IN_BATCH(i, count); i++) {
         parents[i] = questions[i].parent;
         parts[i] = (uint16_t)questions[i].part;
     }

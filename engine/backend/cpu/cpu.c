@@ -20,7 +20,7 @@ static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_
                           uint8_t *inside) {
     zs_cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
     if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_double_word(backend, &work);
-    if (batch->sparing) return zs_cpu_classify_sparse(backend, &work);
+    if (batch->use_sparse) return zs_cpu_classify_sparse(backend, &work);
     ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
     return zs_host_run(backend, batch->count, zs_host_grain(backend, 2), classify_range, &work);
 }

@@ -50,12 +50,12 @@ enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
     }                                                                                                        \
     WITH_FMA static size_t name##_step(const zs_worker *worker, const zs_pending_item *list, size_t count,   \
                                        zs_pending_item *rest, void *room) {                                  \
-        if (!count) return 0;                                                                                \
         const type *job = worker->job;                                                                       \
         SV(name##_state) *states = worker->states;                                                           \
         SV(kind##_question) questions[BATCH];                                                                \
         SV(kind##_answer) answers[BATCH];                                                                    \
-        for (size_t i = 0; i < count; i++) questions[i] = SV(name##_ask)(job, &states[list[i].state]);       \
+        for (size_t i = 0; IN_BATCH(i, count); i++)                                                          \
+            questions[i] = SV(name##_ask)(job, &states[list[i].state]);                                      \
         SV(answer_##kind)                                                                                    \
         (worker->interpreter, &worker->evaluator, &job->context, questions, count, answers);                 \
         zs_##sum_type sums;                                                                                  \
@@ -108,7 +108,7 @@ ZS_LOOP_KERNELS(DEFINE_LOOP)
                 (worker->interpreter, &worker->evaluator, &job->context, questions, count, answers);         \
                 for (size_t i = 0; i < count; i++) {                                                         \
                     SV(name##_state) *state = &states[tasks[i] / 32];                                        \
-                    const zs_findings more = SV(name##_use)(job, state, tasks[i] % 32, round, &answers[i]);  \
+                    const zs_task_bits more = SV(name##_use)(job, state, tasks[i] % 32, round, &answers[i]); \
                     for (int k = 0; k < 2; k++) state->found.bits[k] |= more.bits[k];                        \
                 }                                                                                            \
             }                                                                                                \

@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 /* Neighbouring pixels take similar steps and share pruned tapes, so a thread takes a tile of them. */
-enum { TILE_WIDTH = 64, TILE_HEIGHT = ZS_PIXELS_A_SUM / TILE_WIDTH };
+enum { TILE_WIDTH = 64, TILE_HEIGHT = ZS_PIXELS_PER_SUM / TILE_WIDTH };
 
 typedef struct work {
     const zs_launch *launch;
@@ -92,8 +92,9 @@ static void run_tile(void *context, uint64_t tile, ZS_UNUSED uint64_t end, int n
 }
 
 zs_status zs_cpu_run_loops(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *kernel) {
-    work w = {
-        .launch = launch, .loop = kernel, .room = kernel->takes_pixels ? ZS_PIXELS_A_SUM : ZS_ITEMS_A_SUM};
+    work w = {.launch = launch,
+              .loop = kernel,
+              .room = kernel->takes_pixels ? ZS_PIXELS_PER_SUM : ZS_ITEMS_PER_SUM};
     ZS_TRY(zs_host_prepare(backend, launch->method, &w.job));
     w.stride = w.room * (sizeof(zs_pending_item) + kernel->state_size);
     if (!(w.scratch = malloc(w.stride * (size_t)backend->threads))) return ZS_FAIL_MEMORY();

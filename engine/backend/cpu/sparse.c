@@ -15,7 +15,7 @@ enum { BATCH = 256 };
 static void find_verdicts(const zs_cell_work *w, const zs_evaluator *e, const zs_cell *parents, size_t count,
                           uint32_t *verdicts) {
     const zs_frame *frame = &w->batch->frame;
-    if (w->batch->method.kind == ZS_KIND_AF1 && zs_foresees(e->dimension, zs_parent_level(frame)))
+    if (w->batch->method.kind == ZS_KIND_AF1 && zs_predicts_children(e->dimension, zs_parent_level(frame)))
         w->job.interpreter->verdicts(e, frame, parents, NULL, count, verdicts);
     else
         memset(verdicts, 0, count * sizeof *verdicts);
@@ -86,9 +86,9 @@ zs_status zs_cpu_run_double_word(zs_backend *backend, zs_cell_work *work) {
     const zs_method method = work->batch->method;
     const zs_tape *tape = &backend->model->tape;
     const size_t slots = 3 + (size_t)(method.slots > tape->slots ? method.slots : tape->slots);
-    ZS_TRY(zs_cpu_make_room(cpu, slots * zs_word_number_size(method.precision), &work->job.stride));
+    ZS_TRY(zs_cpu_make_room(cpu, slots * zs_double_word_af1_size(method.precision), &work->job.stride));
     work->job.first = (zs_evaluator){.program = zs_tape_program(tape, tape->steps),
-                                     .constants = backend->word_constants,
+                                     .constants = backend->double_word_constants,
                                      .dimension = backend->dimension,
                                      .slots = cpu->slots};
     work->double_word = cpu->set->double_word_interpreters[method.precision == ZS_PRECISION_F64X2];

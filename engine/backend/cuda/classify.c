@@ -12,7 +12,7 @@ enum {
 };
 
 static bool can_list_in_one_pass(const zs_backend *backend, const zs_batch *batch) {
-    return !batch->sparing &&
+    return !batch->use_sparse &&
            zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
@@ -51,11 +51,11 @@ static zs_status classify_sparse(zs_backend *backend, const zs_batch *batch, int
     zs_method method = batch->method;
     if (zs_is_settled(batch->regions, level)) method.slots = 1; /* No tape runs. */
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_sift_file, method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, &zs_sparse_file, method, &kernel));
     unsigned share = 0;
-    const int predicts = method.kind == ZS_KIND_AF1 && zs_foresees(backend->dimension, level);
-    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->foreseen, &batch->parents,
-                                     &batch->count, &share,          &predicts,        &keep_faces,
+    const int predicts = method.kind == ZS_KIND_AF1 && zs_predicts_children(backend->dimension, level);
+    const void *const arguments[] = {&batch->frame, &batch->regions, &batch->predicted, &batch->parents,
+                                     &batch->count, &share,          &predicts,         &keep_faces,
                                      &active,       &inside};
     return zs_kernel_launch_sharing(backend, kernel, batch->count, batch->regions,
                                     1 + (1u << backend->dimension), &share, arguments);
@@ -66,7 +66,7 @@ zs_status zs_cuda_run_double_word(zs_backend *backend, const zs_batch *batch, in
     zs_method method = batch->method;
     if (zs_is_settled(batch->regions, zs_parent_level(&batch->frame))) method.slots = 1; /* No tape runs. */
     const zs_kernel *kernel = NULL;
-    ZS_TRY(zs_kernel_get(backend, &zs_words_file, method, &kernel));
+    ZS_TRY(zs_kernel_get(backend, &zs_double_word_file, method, &kernel));
     const void *const arguments[] = {&batch->frame, &batch->regions, &batch->parents, &batch->count,
                                      &keep_faces,   &active,         &inside,         &enclosures};
     return zs_kernel_launch(backend, kernel, batch->count << backend->dimension,
@@ -78,7 +78,7 @@ zs_status zs_cuda_classify(zs_backend *backend, const zs_batch *batch, bool keep
                            uint8_t *inside) {
     if (zs_is_double_word(batch->method.precision))
         return zs_cuda_run_double_word(backend, batch, keep_faces, active, inside, NULL);
-    if (batch->sparing) return classify_sparse(backend, batch, keep_faces, active, inside);
+    if (batch->use_sparse) return classify_sparse(backend, batch, keep_faces, active, inside);
     if (!can_list_in_one_pass(backend, batch))
         return launch_classify(backend, batch, keep_faces, active, inside);
     return launch_tiles(backend, batch, keep_faces, active, inside, (zs_listing){0});

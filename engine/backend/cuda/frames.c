@@ -7,7 +7,7 @@ enum { MOST_LOCAL_BYTES = 4608, MOST_LOCAL_SLOTS = 64, MOST_LOCAL_WORDS = 16 };
 
 /* Returns an upper bound on the size of a number, which the kernels check with static_assert. */
 static uint32_t slot_bytes(zs_method method) {
-    if (zs_is_double_word(method.precision)) return (uint32_t)zs_word_number_size(method.precision);
+    if (zs_is_double_word(method.precision)) return (uint32_t)zs_double_word_af1_size(method.precision);
     const uint32_t real = method.precision == ZS_PRECISION_F32 ? 4 : 8, interval = 3,
                    form = 3 + (method.aa ? ZS_AA_SYMBOLS : 3);
     uint32_t reals = 0; /* Flags and symbols count as one real each. */

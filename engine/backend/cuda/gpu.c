@@ -73,7 +73,7 @@ static void release(ZS_UNUSED zs_backend *backend, void *data) {
  * is not pinned, which lets the driver send a few bytes inline with its commands. */
 static zs_status upload(zs_backend *backend, void *to, const void *host, size_t bytes) {
     zs_cuda *cuda = zs_cuda_of(backend);
-    const bool waits = bytes > ZS_OUTBOX_SIZE - cuda->staging_used;
+    const bool waits = bytes > ZS_STAGING_SIZE - cuda->staging_used;
     if (!waits && bytes) {
         host = memcpy(cuda->staging + cuda->staging_used, host, bytes);
         cuda->staging_used += bytes;
@@ -216,7 +216,7 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
                                        .prune = zs_cuda_prune,
                                        .classify_and_list = zs_cuda_classify_and_list};
     zs_cuda *cuda = calloc(1, sizeof *cuda);
-    if (!cuda || !(cuda->staging = malloc(ZS_OUTBOX_SIZE))) {
+    if (!cuda || !(cuda->staging = malloc(ZS_STAGING_SIZE))) {
         free(cuda);
         return ZS_FAIL_MEMORY();
     }

@@ -57,7 +57,7 @@ typedef struct zs_kernel {
     zs_launch_state *state;
 } zs_kernel;
 
-enum { ZS_PINNED_RESULT_SIZE = 64, ZS_OUTBOX_SIZE = 1 << 20 };
+enum { ZS_PINNED_RESULT_SIZE = 64, ZS_STAGING_SIZE = 1 << 20 };
 
 typedef struct zs_cuda {
     zs_backend base;
@@ -76,9 +76,9 @@ typedef struct zs_cuda {
     uint64_t *tile_status; /* This and `launches` are the status and launch of zs_listing. */
     unsigned launches;
     zs_kernel *kernels;
-    zs_agenda expected; /* These are compiled in parallel with the next missing kernel. */
-    int scope_depth;    /* The number of open ZS_BACKEND_SCOPEs. */
-    fenv_t caller_fenv; /* The floating-point environment before the outermost scope. */
+    zs_expected_kernels expected; /* These are compiled in parallel with the next missing kernel. */
+    int scope_depth;              /* The number of open ZS_BACKEND_SCOPEs. */
+    fenv_t caller_fenv;           /* The floating-point environment before the outermost scope. */
 } zs_cuda;
 
 static inline zs_cuda *zs_cuda_of(zs_backend *backend) {
@@ -132,7 +132,7 @@ zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uin
 /* ---- watchdog.c ---- */
 
 /* Returns how many threads a slice may have and still finish well before a display's watchdog fires. */
-uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort);
+uint64_t zs_threads_per_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort);
 
 /* The same for the cells of a pruning job that runs in `blocks` blocks. The result is at least 1. */
 uint64_t zs_cells_per_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,

@@ -38,7 +38,7 @@ static zs_status load_source(zs_cuda *cuda, const char *source, zs_kernel *kerne
 
 static size_t constants_size(const zs_backend *backend, zs_precision precision) {
     if (zs_is_double_word(precision))
-        return backend->model->tape.constant_count * zs_word_number_size(precision);
+        return backend->model->tape.constant_count * zs_double_word_af1_size(precision);
     return backend->model->tape.constant_count *
            (precision == ZS_PRECISION_F32 ? sizeof(zs_constant32) : sizeof(zs_constant64));
 }

@@ -65,7 +65,7 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
                               zs_effort effort, const void *const *arguments) {
     if (!shape.blocks) return ZS_OK;
     if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
-    uint64_t most = zs_threads_a_slice(backend, kernel, effort) / shape.threads + 1;
+    uint64_t most = zs_threads_per_slice(backend, kernel, effort) / shape.threads + 1;
     if (most > shape.blocks) most = shape.blocks;
     zs_buffer frames = {0};
     if (kernel->frame_bytes && effort.runs)

@@ -96,7 +96,7 @@ static zs_status launch_loop(zs_backend *backend, const zs_kernel *kernel, const
     static const char *const sums[ZS_KERNEL_COUNT] = {ZS_LOOP_KERNELS(SUMS_OF)};
     const bool has_sums = strcmp(sums[launch->kernel], "no_sums") != 0;
     /* More rounds per warp save atomic additions, and fewer spread a short list over the whole GPU. */
-    const uint64_t wanted = has_sums ? (launch->items >> 18) + 1 : 1, most = ZS_ITEMS_A_SUM / 32;
+    const uint64_t wanted = has_sums ? (launch->items >> 18) + 1 : 1, most = ZS_ITEMS_PER_SUM / 32;
     const unsigned rounds = (unsigned)(wanted < most ? wanted : most);
     const void *const arguments[] = {launch->job, &launch->items, &launch->size, &rounds};
     if (!launch->items) return launch_pixels(backend, kernel, launch, launch->questions, arguments);
@@ -155,8 +155,9 @@ zs_status zs_cuda_launch(zs_backend *backend, const zs_launch *launch) {
 }
 
 void zs_cuda_expect(zs_backend *backend, const zs_launch *launches, int count) {
-    zs_agenda *expected = &zs_cuda_of(backend)->expected;
+    zs_expected_kernels *expected = &zs_cuda_of(backend)->expected;
     expected->count = count < ZS_MAX_EXPECTED_KERNELS ? count : ZS_MAX_EXPECTED_KERNELS;
     for (int i = 0; i < expected->count; i++)
-        expected->kernels[i] = (struct zs_agenda_item){file_for(backend, &launches[i]), launches[i].method};
+        expected->kernels[i] =
+            (struct zs_expected_kernel){file_for(backend, &launches[i]), launches[i].method};
 }

@@ -39,8 +39,9 @@ static void release(compile_task *e) {
     free(e->image.data);
 }
 
-zs_status zs_source_compile_beside(const zs_backend *backend, const zs_agenda *others, const char *source,
-                                   const zs_kernel_file *file, int architecture, zs_kernel_image *image) {
+zs_status zs_source_compile_beside(const zs_backend *backend, const zs_expected_kernels *others,
+                                   const char *source, const zs_kernel_file *file, int architecture,
+                                   zs_kernel_image *image) {
     compile_task tasks[1 + ZS_MAX_EXPECTED_KERNELS] = {
         {.file = file, .source = source, .architecture = architecture}};
     const int cores = zs_host_cores();

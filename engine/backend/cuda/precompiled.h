@@ -5,17 +5,17 @@
 
 #include <string.h>
 
-typedef struct zs_stock_kernel {
+typedef struct zs_precompiled_kernel {
     const char *source;
     int architecture;
     const void *cubin;
-} zs_stock_kernel;
+} zs_precompiled_kernel;
 
-extern const zs_stock_kernel zs_stock_kernels[]; /* It ends in a row of zeros. */
+extern const zs_precompiled_kernel zs_precompiled_kernels[]; /* It ends in a row of zeros. */
 
 /* Returns the cubin for a source, or NULL. A cubin also runs on later GPUs of the same major version. */
 static inline const void *zs_precompiled_find(const char *source, int architecture) {
-    for (const zs_stock_kernel *k = zs_stock_kernels; k->source; k++)
+    for (const zs_precompiled_kernel *k = zs_precompiled_kernels; k->source; k++)
         if (k->architecture / 10 == architecture / 10 && k->architecture <= architecture &&
             strcmp(k->source, source) == 0)
             return k->cubin;

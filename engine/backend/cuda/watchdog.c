@@ -34,7 +34,7 @@ static double fitting(const zs_cuda *cuda, const zs_kernel *kernel, double cost)
     return SLICE_INSTRUCTIONS / (cost * weight_of(cuda, kernel));
 }
 
-uint64_t zs_threads_a_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort) {
+uint64_t zs_threads_per_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort) {
     if (!effort.runs) return UINT64_MAX;
     const zs_cuda *cuda = zs_cuda_of(backend);
     const int side = kernel->layout == ZS_LAYOUT_STENCIL ? kernel->file->side : 1;

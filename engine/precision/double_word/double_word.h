@@ -22,10 +22,10 @@ zs_precision zs_descent_precision(const zs_engine *engine, const zs_descent *des
 
 /* Returns ZS_UNSUPPORTED if the precision or the grid, which may be NULL, needs double words. `work` is a
  * plural noun for the message, such as "meshes". */
-zs_status zs_words_refuse(const zs_grid *grid, zs_precision precision, const char *work);
+zs_status zs_refuse_double_word(const zs_grid *grid, zs_precision precision, const char *work);
 
-static inline zs_status zs_words_refuse_for(const zs_engine *engine, const char *work) {
-    return zs_words_refuse(&engine->grid, engine->options.precision, work);
+static inline zs_status zs_engine_refuse_double_word(const zs_engine *engine, const char *work) {
+    return zs_refuse_double_word(&engine->grid, engine->options.precision, work);
 }
 
 /* Returns roughly how many times longer a cell takes than in f32 or f64. */
@@ -36,7 +36,7 @@ static inline uint64_t zs_double_word_slowdown(zs_precision precision) {
 /* ---- numbers.c ---- */
 
 /* Returns the size of a double-word af1, the type of constants and the largest that a slot holds. */
-size_t zs_word_number_size(zs_precision precision);
+size_t zs_double_word_af1_size(zs_precision precision);
 
 void zs_double_word_constants(zs_precision precision, const zs_fine *values, size_t count, void *constants);
 

@@ -22,7 +22,7 @@ static svna_f32x2_interval in_floats(zs_fine fine) {
                                  x.flags};
 }
 
-size_t zs_word_number_size(zs_precision precision) {
+size_t zs_double_word_af1_size(zs_precision precision) {
     return precision == ZS_PRECISION_F32X2 ? sizeof(svna_f32x2_af1) : sizeof(svna_f64x2_af1);
 }
 

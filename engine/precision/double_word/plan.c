@@ -89,20 +89,20 @@ static int level_past_noise(double size, double noise) {
 static zs_status prepare(zs_engine *engine, zs_precision precision, double noise) {
     zs_backend *backend = engine->backend;
     const zs_tape *tape = &backend->model->tape;
-    if (!backend->word_constants)
-        backend->word_constants = calloc(tape->constant_count + 1, zs_word_number_size(precision));
+    if (!backend->double_word_constants)
+        backend->double_word_constants = calloc(tape->constant_count + 1, zs_double_word_af1_size(precision));
     zs_fine *values = zs_tape_values(tape, sizeof *values);
-    const zs_status status = !values || !backend->word_constants
+    const zs_status status = !values || !backend->double_word_constants
                                  ? ZS_FAIL_MEMORY()
                                  : zs_fine_constants(&backend->model->graph, &engine->settings,
                                                      tape->constants, tape->constant_count, values + 3);
     if (status == ZS_OK)
-        zs_double_word_constants(precision, values + 3, tape->constant_count, backend->word_constants);
+        zs_double_word_constants(precision, values + 3, tape->constant_count, backend->double_word_constants);
     if (status == ZS_OK && noise > 0) {
         const sampling fine = sample_in_f64x2(engine, values);
         const int level = level_past_noise(fine.size, noise);
-        if (fine.size > 0 && fine.noise < 0x1p-10 * noise && level < engine->word_level)
-            engine->word_level = level;
+        if (fine.size > 0 && fine.noise < 0x1p-10 * noise && level < engine->double_word_level)
+            engine->double_word_level = level;
     }
     free(values);
     return status;
@@ -114,40 +114,40 @@ zs_status zs_double_word_plan(zs_engine *engine, bool descends) {
                               : engine->options.forms == ZS_FORMS_AA      ? "aa forms"
                                                                           : NULL;
     const zs_precision asked = engine->options.precision;
-    engine->word_level = ZS_LEVELS;
-    if (unsupported) return zs_words_refuse_for(engine, unsupported);
+    engine->double_word_level = ZS_LEVELS;
+    if (unsupported) return zs_engine_refuse_double_word(engine, unsupported);
     if (zs_is_double_word(asked)) return prepare(engine, asked, 0);
     if (asked != ZS_PRECISION_AUTO || !descends) return ZS_OK;
     sampling coarse = {0};
     ZS_TRY(sample_in_f64(engine, &coarse));
-    engine->word_level = level_past_grid(&engine->grid);
+    engine->double_word_level = level_past_grid(&engine->grid);
     /* f64 can only underestimate f's size, so `noisy` is the first level at which its noise can matter. */
     const int deepest = zs_deepest_level(engine->grid.dimension),
               noisy = level_past_noise(coarse.size, coarse.noise);
-    if (noisy > deepest && engine->word_level > deepest) return ZS_OK;
-    return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->word_level ? coarse.noise : 0);
+    if (noisy > deepest && engine->double_word_level > deepest) return ZS_OK;
+    return prepare(engine, ZS_PRECISION_F64X2, noisy < engine->double_word_level ? coarse.noise : 0);
 }
 
 zs_status zs_double_word_replan(zs_engine *engine) {
     if (engine->options.precision != ZS_PRECISION_AUTO) return zs_double_word_plan(engine, true);
-    engine->word_level = DEFERRED;
+    engine->double_word_level = DEFERRED;
     return ZS_OK;
 }
 
 zs_status zs_double_word_update(zs_engine *engine) {
-    if (engine->word_level != DEFERRED) return ZS_OK;
+    if (engine->double_word_level != DEFERRED) return ZS_OK;
     const zs_status status = zs_double_word_plan(engine, true);
-    if (status != ZS_OK) engine->word_level = DEFERRED;
+    if (status != ZS_OK) engine->double_word_level = DEFERRED;
     return status;
 }
 
 zs_precision zs_descent_precision(const zs_engine *engine, const zs_descent *descent, int level,
                                   zs_precision planned) {
     if (zs_is_double_word(engine->options.precision)) return engine->options.precision;
-    return descent->allow_double_word && level >= engine->word_level ? ZS_PRECISION_F64X2 : planned;
+    return descent->allow_double_word && level >= engine->double_word_level ? ZS_PRECISION_F64X2 : planned;
 }
 
-zs_status zs_words_refuse(const zs_grid *grid, zs_precision precision, const char *work) {
+zs_status zs_refuse_double_word(const zs_grid *grid, zs_precision precision, const char *work) {
     if (zs_is_double_word(precision))
         return ZS_FAIL(ZS_UNSUPPORTED, "%s are not supported in %s; use the precision auto, f32 or f64", work,
                        precision == ZS_PRECISION_F32X2 ? "f32x2" : "f64x2");

@@ -10,8 +10,8 @@
  * come from the solid's offset within its cells: see zs_fill_sums_add. */
 enum { ZS_SURE, ZS_DOUBT, ZS_OFFSET, ZS_SURE_MOMENT, ZS_DOUBT_MOMENT = ZS_SURE_MOMENT + 3, ZS_SUMS = 9 };
 
-/* The sums over a run of cells. A term is below 2^56, so the sum of ZS_ITEMS_A_SUM of them fits in a uint64.
- * A zs_list_sums has room for fewer than 2^32 runs. */
+/* The sums over a run of cells. A term is below 2^56, so the sum of ZS_ITEMS_PER_SUM of them fits in a
+ * uint64. A zs_list_sums has room for fewer than 2^32 runs. */
 typedef struct zs_fill_sums {
     uint64_t sums[ZS_SUMS];
     /* The greatest index along each axis, and then the greatest complement of an index, over the cells that

@@ -32,5 +32,5 @@ ZS_KERNEL(emit_blocks, zs_emit_job) {
         blocks->tiles[block / ZS_TILE].triangles + blocks->records[block].first_triangle;
     uint32_t *sites = job->sites + (uint64_t)job->stride * zs_first_vertex(blocks, block);
     if (!zs_block_emit(blocks, block, sites, job->stride, job->triangles + 3 * triangle))
-        zs_store_shared_byte(job->torn, 1);
+        zs_store_shared_byte(job->missing_vertex, 1);
 }

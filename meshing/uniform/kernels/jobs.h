@@ -43,8 +43,8 @@ typedef struct zs_proof_job {
 typedef struct zs_emit_job {
     zs_blocks blocks;
     uint32_t *sites, *triangles;
-    unsigned stride; /* The distance from one site to the next, in uint32. */
-    uint8_t *torn;   /* It is set to 1 if a block needs a vertex that its neighbour lacks. */
+    unsigned stride;         /* The distance from one site to the next, in uint32. */
+    uint8_t *missing_vertex; /* It is set to 1 if a block needs a vertex that its neighbour lacks. */
 } zs_emit_job;
 
 /* An item is a vertex. The kernels that place vertices turn each site into its vertex, in place. */
@@ -62,7 +62,7 @@ ZS_INLINE unsigned zs_uint32_per_vertex(bool doubles) {
     return doubles ? 6 : 3;
 }
 
-ZS_INLINE uint32_t *zs_vertex_words(const zs_vertex_job *job, uint64_t vertex) {
+ZS_INLINE uint32_t *zs_vertex_storage(const zs_vertex_job *job, uint64_t vertex) {
     return job->vertices + vertex * zs_uint32_per_vertex(job->doubles);
 }
 

@@ -50,7 +50,7 @@ ZS_INLINE SV(edge) SV(edge_of)(const zs_vertex_job *job, uint64_t vertex, zs_sit
 
 /* Writes the vertex that lies at that fraction of the edge. */
 ZS_INLINE void SV(store_vertex)(const zs_vertex_job *job, const SV(edge) * edge, SV(real) fraction) {
-    uint32_t *storage = zs_vertex_words(job, edge->vertex);
+    uint32_t *storage = zs_vertex_storage(job, edge->vertex);
     const uint32_t along = edge->site.along % ZS_ON_CORNER; /* A corner is an edge of length zero. */
     const SV(real) position = SV(point_between)(
         SV(component)(edge->from, along), SV(component)(edge->to, along), fraction, (SV(real))job->margin);
@@ -81,7 +81,7 @@ typedef struct SV(interpolate_vertices_state) {
 ZS_INLINE bool SV(interpolate_vertices_start)(const zs_vertex_job *job, uint64_t vertex,
                                               SV(interpolate_vertices_state) * state,
                                               ZS_UNUSED zs_no_sums *sums) {
-    state->edge = SV(edge_of)(job, vertex, zs_site_from(zs_vertex_words(job, vertex)));
+    state->edge = SV(edge_of)(job, vertex, zs_site_from(zs_vertex_storage(job, vertex)));
     state->parent = SV(site_owner)(&job->context, state->edge.site);
     state->has_first = false;
     return true;
@@ -114,7 +114,7 @@ typedef struct SV(search_vertices_state) {
 
 ZS_INLINE bool SV(search_vertices_start)(const zs_vertex_job *job, uint64_t vertex,
                                          SV(search_vertices_state) * state, ZS_UNUSED zs_no_sums *sums) {
-    state->edge = SV(edge_of)(job, vertex, zs_site_from(zs_vertex_words(job, vertex)));
+    state->edge = SV(edge_of)(job, vertex, zs_site_from(zs_vertex_storage(job, vertex)));
     state->parent = SV(site_owner)(&job->context, state->edge.site);
     state->search = SV(search_start)(state->edge.site, -1, 1); /* A placeholder until the ends are known. */
     state->answers = 0;

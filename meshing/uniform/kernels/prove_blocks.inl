@@ -3,7 +3,7 @@
 
 /* found.bits[0] holds the bits that the block's `passing` mask has lost. */
 typedef struct SV(prove_blocks_state) {
-    zs_findings found;
+    zs_task_bits found;
     float slack;
 } SV(prove_blocks_state);
 
@@ -26,11 +26,11 @@ ZS_INLINE zs_cell_part SV(prove_blocks_ask)(const zs_proof_job *job, uint32_t bl
     return part;
 }
 
-ZS_INLINE zs_findings SV(prove_blocks_use)(const zs_proof_job *job, const SV(prove_blocks_state) * state,
-                                           unsigned task, int round, const zs_part_bounds *bounds) {
+ZS_INLINE zs_task_bits SV(prove_blocks_use)(const zs_proof_job *job, const SV(prove_blocks_state) * state,
+                                            unsigned task, int round, const zs_part_bounds *bounds) {
     const unsigned part = zs_part_in_round(task, round);
-    const zs_findings lost = {
-        {zs_failed_bits(&job->proof, bounds, part, state->slack, bounds->reach, task), 0}};
+    const zs_task_bits lost = {
+        {zs_failed_bits(&job->proof, bounds, part, state->slack, bounds->exact_range, task), 0}};
     return lost;
 }
 

@@ -28,8 +28,9 @@ ZS_INLINE bool SV(settle_corners_start)(const zs_corner_job *job, uint64_t block
     return SV(find_doubtful_corner)(job, state);
 }
 
-ZS_INLINE zs_probe SV(settle_corners_ask)(const zs_corner_job *job, const SV(settle_corners_state) * state) {
-    zs_probe probe;
+ZS_INLINE zs_corner_point SV(settle_corners_ask)(const zs_corner_job *job,
+                                                 const SV(settle_corners_state) * state) {
+    zs_corner_point probe;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         probe.corner[axis] = state->corner[axis];
         probe.nudge[axis] =
@@ -43,7 +44,7 @@ ZS_INLINE bool SV(settle_corners_use)(const zs_corner_job *job, SV(settle_corner
     const SV(interval) beside = answer->f;
     if (!state->nudges) {
         state->at = beside;
-        state->at.hi = (SV(real))zs_doubt_shallow(&job->context.frame, beside.hi);
+        state->at.hi = (SV(real))zs_unproven_nonstrict(&job->context.frame, beside.hi);
     }
     const SV(interval) at = state->at;
     const bool decided = state->nudges ? zs_nudge_decides(beside.lo, beside.hi, beside.flags)
@@ -51,7 +52,7 @@ ZS_INLINE bool SV(settle_corners_use)(const zs_corner_job *job, SV(settle_corner
     if (!decided && state->nudges++ < ZS_NUDGES) return true;
 
     const zs_blocks *blocks = &job->blocks;
-    const float slack = zs_corner_slack(at.lo, at.hi, at.flags, answer->reach);
+    const float slack = zs_corner_slack(at.lo, at.hi, at.flags, answer->exact_range);
     if (blocks->slack && slack > blocks->slack[state->block]) blocks->slack[state->block] = slack;
     if (zs_corner_is_negative(job->tree, state->corner, at.lo, at.hi, at.flags, beside.hi, beside.flags))
         blocks->negative[state->block] |= 1u << zs_lowest_bit(state->rest);

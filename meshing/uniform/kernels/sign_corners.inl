@@ -4,7 +4,7 @@
 
 /* found.bits[0] holds the negative corners, and found.bits[1] the doubtful ones. */
 typedef struct SV(sign_corners_state) {
-    zs_findings found;
+    zs_task_bits found;
     uint32_t wanted;
 } SV(sign_corners_state);
 
@@ -23,19 +23,19 @@ ZS_INLINE unsigned SV(sign_corners_tasks)(ZS_UNUSED const zs_corner_job *job, ZS
     return state->wanted;
 }
 
-ZS_INLINE zs_probe SV(sign_corners_ask)(const zs_corner_job *job, uint32_t block, unsigned corner,
-                                        ZS_UNUSED int round) {
-    zs_probe probe = {{0, 0, 0}, {0, 0, 0}};
+ZS_INLINE zs_corner_point SV(sign_corners_ask)(const zs_corner_job *job, uint32_t block, unsigned corner,
+                                               ZS_UNUSED int round) {
+    zs_corner_point probe = {{0, 0, 0}, {0, 0, 0}};
     (void)zs_block_corner(job->tree, job->blocks.keys[block], corner, probe.corner);
     return probe;
 }
 
-ZS_INLINE zs_findings SV(sign_corners_use)(const zs_corner_job *job,
-                                           ZS_UNUSED const SV(sign_corners_state) * state, unsigned corner,
-                                           ZS_UNUSED int round, const SV(corner_answer) * answer) {
+ZS_INLINE zs_task_bits SV(sign_corners_use)(const zs_corner_job *job,
+                                            ZS_UNUSED const SV(sign_corners_state) * state, unsigned corner,
+                                            ZS_UNUSED int round, const SV(corner_answer) * answer) {
     const bool negative = SV(interval_is_deep)(answer->f, job->context.frame.shallow);
     const bool doubtful = !negative && !SV(interval_is_positive)(answer->f);
-    const zs_findings found = {{(uint32_t)negative << corner, (uint32_t)doubtful << corner}};
+    const zs_task_bits found = {{(uint32_t)negative << corner, (uint32_t)doubtful << corner}};
     return found;
 }
 

@@ -97,7 +97,7 @@ ZS_INLINE int zs_corner_verdict(const zs_tree *tree, const uint32_t corner[3]) {
 /* The solid of a <= b includes regions where a = b, but not mere sheets, curves or points. At a corner in any
  * of these, f is negative only because the operation nonstrict moves 0 down by a tiny step, so a nudge must
  * decide the sign. This raises the upper end of such an enclosure to 0, and returns any other as it is. */
-ZS_INLINE double zs_doubt_shallow(const zs_frame *frame, double hi) {
+ZS_INLINE double zs_unproven_nonstrict(const zs_frame *frame, double hi) {
     return hi < 0 && hi >= (double)-frame->shallow ? 0 : hi;
 }
 

@@ -15,8 +15,8 @@ ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t
 /* A root search for where an edge leaves the solid. Positions are fractions of the edge. */
 typedef struct SV(search) {
     SV(bracket) bracket;
-    int aside; /* The search runs beside the edge: see search_offset. */
-    int level; /* It is -1 or 1 once f has been seen to be constant next to the low or the high end. */
+    int aside;        /* The search runs beside the edge: see search_offset. */
+    int constant_end; /* It is -1 or 1 once f has been seen to be constant next to the low or the high end. */
 } SV(search);
 
 #undef ZS_BRACKET
@@ -52,9 +52,9 @@ ZS_INLINE SV(real) SV(search_next)(const SV(search) * s) {
  * with f near 0. All of it then counts as on that end's side, so the vertex goes just past it, on the face
  * that the edge crosses. */
 ZS_INLINE void SV(search_learn)(SV(search) * s, zs_site site, SV(real) t, SV(real) f) {
-    const int level = (f == s->bracket.f_hi) - (f == s->bracket.f_lo);
-    const int low = (level < 0) | (!level & ((f < 0) == (site.negative != 0)));
-    s->level = level ? level : s->level;
+    const int constant_end = (f == s->bracket.f_hi) - (f == s->bracket.f_lo);
+    const int low = (constant_end < 0) | (!constant_end & ((f < 0) == (site.negative != 0)));
+    s->constant_end = constant_end ? constant_end : s->constant_end;
     SV(bracket_move)(&s->bracket, low, t, f);
 }
 
@@ -62,7 +62,7 @@ ZS_INLINE SV(real) SV(search_result)(const SV(search) * s, zs_site *site) {
     const SV(bracket) *b = &s->bracket;
     site->undefined =
         !s->aside && !SV(is_number)(site->negative ? b->f_hi : b->f_lo) && site->along != ZS_ON_CORNER;
-    if (s->level) return s->level < 0 ? b->hi : b->lo;
+    if (s->constant_end) return s->constant_end < 0 ? b->hi : b->lo;
     return SV(add)(b->lo, SV(mul)(SV(crossing)(b->f_lo, b->f_hi), SV(sub)(b->hi, b->lo)));
 }
 

@@ -47,19 +47,19 @@ ZS_INLINE unsigned SV(ray_seek)(SV(ray) * ray, const zs_pass *pass, int has_tree
 }
 
 /* Whether this bound on the next segment only lets the ray skip it, and changes none of the ray's flags. */
-ZS_INLINE int SV(ray_only_passes)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
+ZS_INLINE int SV(ray_can_skip)(const SV(ray) * ray, const zs_pass *pass, const SV(affine_bound) * f) {
     const unsigned side = SV(side_of)(pass, f->facts);
     return side && (pass->sees == ZS_SEES_ZEROS || (ray->flags & ~(unsigned)ZS_RAY_TOUCHED) == side);
 }
 
-ZS_INLINE void SV(ray_pass)(SV(ray) * ray) {
+ZS_INLINE void SV(ray_skip)(SV(ray) * ray) {
     ray->at = SV(segment_end)(ray);
     ray->steps++;
 }
 
 /* The factor by which a segment may grow after a free one. The bound's error term grows as the square of the
  * length, and is allowed to reach a quarter of f's value at the end of the free segment. */
-ZS_INLINE SV(real) SV(growth_factor)(const SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
+ZS_INLINE SV(real) SV(growth_factor)(const SV(ray) * ray, const zs_pass *pass, const SV(affine_bound) * f) {
     const SV(real) usual = ray->undecided ? 1 : 2;
     const SV(real) ratio = SV(abs)(f->centre + f->slope[0]) / f->doubt;
     if (!pass->uses_window || !(ratio > 0)) return usual;
@@ -82,12 +82,12 @@ ZS_INLINE unsigned SV(ray_straddle)(SV(ray) * ray, const zs_pass *pass, SV(real)
 }
 
 /* Advances the ray, given the bound of f on its next segment. After a hit, ray->at is the best estimate. */
-ZS_INLINE unsigned SV(ray_take)(SV(ray) * ray, const zs_pass *pass, const SV(reading) * f) {
+ZS_INLINE unsigned SV(ray_step)(SV(ray) * ray, const zs_pass *pass, const SV(affine_bound) * f) {
     const SV(real) to = SV(segment_end)(ray), length = SV(min)(to - ray->at, ray->length);
     const unsigned side = SV(side_of)(pass, f->facts);
     if (side) {
         const SV(real) grown = length * SV(growth_factor)(ray, pass, f);
-        SV(ray_pass)(ray);
+        SV(ray_skip)(ray);
         ray->length = SV(max)(grown, ray->length);
         ray->undecided = 0;
         if (length > 1) ray->fine_steps = 0;

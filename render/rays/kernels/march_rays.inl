@@ -31,9 +31,9 @@ ZS_INLINE bool SV(march_on)(const zs_pass *pass, SV(march_state) * state, unsign
     ZS_INLINE SV(segment) SV(name##_ask)(ZS_UNUSED const zs_pass *pass, const SV(march_state) * state) {     \
         return SV(next_segment)(&state->ray);                                                                \
     }                                                                                                        \
-    ZS_INLINE bool SV(name##_use)(const zs_pass *pass, SV(march_state) * state, const SV(reading) * f,       \
+    ZS_INLINE bool SV(name##_use)(const zs_pass *pass, SV(march_state) * state, const SV(affine_bound) * f,  \
                                   zs_ray_counts * counts) {                                                  \
-        return SV(march_on)(pass, state, SV(ray_take)(&state->ray, pass, f), has_tree, counts);              \
+        return SV(march_on)(pass, state, SV(ray_step)(&state->ray, pass, f), has_tree, counts);              \
     }
 ZS_MARCHER(march_box, false)
 ZS_MARCHER(march_tree, true)

@@ -19,7 +19,7 @@ ZS_INLINE zs_cell_part SV(read_leaves_ask)(ZS_UNUSED const zs_leaves_job *job,
 }
 
 ZS_INLINE bool SV(read_leaves_use)(const zs_leaves_job *job, SV(read_leaves_state) * state,
-                                   const SV(reading) * f, ZS_UNUSED zs_no_sums *sums) {
-    ((SV(reading) *)job->forms)[state->leaf] = *f;
+                                   const SV(affine_bound) * f, ZS_UNUSED zs_no_sums *sums) {
+    ((SV(affine_bound) *)job->forms)[state->leaf] = *f;
     return false;
 }

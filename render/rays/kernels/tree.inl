@@ -8,8 +8,9 @@
  * Rounding: p is off by 3.01 u N, by u N each for the middle time and the product, and by a few u for the
  *           rest. So e is off by less than (11 N + 5) u, and the sums add less than 11 u of the slopes and
  *           4 u of the centre. The factor 1 + 8 u covers the rounding of this bound, and tiny underflows. */
-ZS_INLINE SV(window) SV(leaf_window)(const zs_pass *pass, const SV(walk) * walk, const SV(reading) * leaf,
-                                     const uint32_t index[3], uint32_t side, SV(real) from, SV(real) to) {
+ZS_INLINE SV(window)
+    SV(leaf_window)(const zs_pass *pass, const SV(walk) * walk, const SV(affine_bound) * leaf,
+                    const uint32_t index[3], uint32_t side, SV(real) from, SV(real) to) {
     const SV(real) u = SV(unit)(), middle = (from + to) / 2;
     SV(real) centre = leaf->centre, slope = 0, slope_sum = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -53,7 +54,8 @@ ZS_INLINE unsigned SV(walk_on)(SV(ray) * ray, const zs_pass *pass) {
         }
         const uint32_t place = places[level];
         if (level + 1 == tree->level) {
-            const SV(reading) leaf = ((const SV(reading) *)tree->leaves)[8 * (uint64_t)place + child];
+            const SV(affine_bound) leaf =
+                ((const SV(affine_bound) *)tree->leaves)[8 * (uint64_t)place + child];
             const unsigned side = SV(side_of)(pass, leaf.facts);
             if (SV(ray_set_side)(ray, pass, side)) return ZS_HIT;
             if (!side) {

@@ -114,7 +114,8 @@ ZS_INLINE void zs_ray_counts_commit(const zs_pass *pass, const zs_ray_counts *ow
     if (own->checks) zs_atomic_add(&pass->counts->checks, own->checks);
     if (own->touches) zs_atomic_add(&pass->counts->touches, own->touches);
     if (!zs_subgroup_any(own->steps != 0)) return;
-    /* One reduction adds both counts: there are at most ZS_PIXELS_A_SUM hits, and under 2^32 steps a ray. */
+    /* One reduction adds both counts: there are at most ZS_PIXELS_PER_SUM hits, and under 2^32 steps a ray.
+     */
     const uint64_t both = zs_subgroup_sum(own->steps << 16 | own->hits);
     if (!zs_subgroup_is_first()) return;
     zs_atomic_add(&pass->counts->steps, both >> 16);

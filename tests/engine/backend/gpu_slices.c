@@ -64,7 +64,7 @@ static uint64_t threads_a_slice(uint64_t cost, zs_layout layout, zs_regions regi
     const zs_kernel kernel = {.file = &zs_classify_file,
                               .method = {.kind = ZS_KIND_AF1, .precision = ZS_PRECISION_F32},
                               .layout = layout};
-    return zs_threads_a_slice(&cuda.base, &kernel, (zs_effort){1, regions});
+    return zs_threads_per_slice(&cuda.base, &kernel, (zs_effort){1, regions});
 }
 
 /* Needs no GPU. */

@@ -57,8 +57,8 @@ int main(void) {
     test_default_stream(cudaStreamLegacy);
     zs_engine *engine = engine_of("x", options_for("0:1", 0));
     check_uploads(engine->backend, 12, 3);
-    check_uploads(engine->backend, ZS_OUTBOX_SIZE / 3, 8);
-    check_uploads(engine->backend, ZS_OUTBOX_SIZE + 1, 2);
+    check_uploads(engine->backend, ZS_STAGING_SIZE / 3, 8);
+    check_uploads(engine->backend, ZS_STAGING_SIZE + 1, 2);
     zs_engine_destroy(engine);
     return test_result();
 }

@@ -78,7 +78,7 @@ static void compile_field(void) {
     MUST(compile(model, 3, &zs_interpolate_file, (zs_method){.kind = ZS_KIND_VALUE, .precision = f32},
                  ZS_LAYOUT_POINT));
     /* The code of fields shares its names' prefix with that of every kernel. */
-    const struct zs_agenda_item others[] = {
+    const struct zs_expected_kernel others[] = {
         {&zs_portable_files[ZS_KERNEL_march_box], {.kind = ZS_KIND_AF1, .precision = f32}},
         {&zs_portable_files[ZS_KERNEL_sum_fills], {.kind = ZS_KIND_AF1, .precision = f32}},
         {&zs_portable_files[ZS_KERNEL_find_normals], {.kind = ZS_KIND_SLOPE, .precision = f32}},
@@ -89,18 +89,18 @@ static void compile_field(void) {
     zs_field_destroy(field);
 }
 
-/* The build compiles these in f32 as stock kernels. */
-static void compile_sparing(void) {
+/* The build precompiles these in f32. */
+static void compile_sparse(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "min(x*y, z) - 1", 15, NULL));
     const zs_method method = {ZS_KIND_AF1, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
-    MUST(compile(model, 1, &zs_sift_file, method, ZS_LAYOUT_INTERPRETED));
+    MUST(compile(model, 1, &zs_sparse_file, method, ZS_LAYOUT_INTERPRETED));
     MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_sign_corners], method, ZS_LAYOUT_POINT));
     MUST(compile(model, 3, &zs_prune_file, zs_pruning_method(ZS_PRECISION_F64), ZS_LAYOUT_INTERPRETED));
     zs_model_destroy(model);
 }
 
-static void compile_census(void) {
+static void compile_measure(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "s = x*x; s*s - s", 16, NULL));
     const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
@@ -125,7 +125,7 @@ static void compile_gradients(const char *formula) {
     zs_model_destroy(model);
 }
 
-/* The build compiles the interpreters for a tree in f32 as stock kernels. */
+/* The build precompiles the interpreters for a tree in f32. */
 static void compile_rays(void) {
     zs_model *model = NULL;
     MUST(zs_model_parse(&model, "s = x*y; s*s - s - z", 20, NULL));
@@ -149,8 +149,8 @@ static void compile_rays(void) {
 static void compile_large_frames(void) {
     zs_model *model = model_of("s = x*y; s*s - s - z");
     const zs_precision f32 = ZS_PRECISION_F32, f64 = ZS_PRECISION_F64;
-    const struct zs_agenda_item kernels[] = {
-        {&zs_sift_file, {.kind = ZS_KIND_AF1, .precision = f64, .aa = true}},
+    const struct zs_expected_kernel kernels[] = {
+        {&zs_sparse_file, {.kind = ZS_KIND_AF1, .precision = f64, .aa = true}},
         {&zs_classify_file, {.kind = ZS_KIND_FORM, .precision = f32}},
         {&zs_interpolate_file, {.kind = ZS_KIND_VALUE, .precision = f64}},
         {&zs_portable_files[ZS_KERNEL_vertex_normals], {.kind = ZS_KIND_SLOPE, .precision = f64}},
@@ -177,7 +177,7 @@ static void test_direct(const char *source, zs_status expected) {
     zs_model_destroy(model);
 }
 
-static bool is_cached(const zs_backend *backend, struct zs_agenda_item item) {
+static bool is_cached(const zs_backend *backend, struct zs_expected_kernel item) {
     char *source = NULL;
     MUST(zs_source_generate(backend, item.file, item.method,
                             zs_layout_choose(backend, item.file, item.method), &source));
@@ -194,13 +194,14 @@ static void compile_together(void) {
     if (!mkdtemp(folder)) exit(1);
     setenv("ZEROSIEVE_CACHE", folder, 1);
     const zs_backend backend = {.model = model_of("x*y-z"), .dimension = 3};
-    const zs_agenda agenda = {{{&zs_interpolate_file, {.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}},
-                               {&zs_portable_files[ZS_KERNEL_vertex_normals],
-                                {.kind = ZS_KIND_SLOPE, .precision = ZS_PRECISION_F32}}},
-                              2};
+    const zs_expected_kernels agenda = {
+        {{&zs_interpolate_file, {.kind = ZS_KIND_VALUE, .precision = ZS_PRECISION_F32}},
+         {&zs_portable_files[ZS_KERNEL_vertex_normals],
+          {.kind = ZS_KIND_SLOPE, .precision = ZS_PRECISION_F32}}},
+        2};
     zs_kernel_image image;
     for (int i = 0; i < 2; i++) {
-        const zs_agenda some = {{agenda.kernels[0], agenda.kernels[1]}, i + 1};
+        const zs_expected_kernels some = {{agenda.kernels[0], agenda.kernels[1]}, i + 1};
         const char *source = i ? "__global__ void nothing() {}" : "#error in_hand";
         const zs_status status =
             zs_source_compile_beside(&backend, &some, source, &zs_classify_file, 90, &image);
@@ -234,10 +235,10 @@ int main(void) {
     compile_portable();
     compile_field();
     compile_listing();
-    compile_sparing();
+    compile_sparse();
     compile_gradients("x^3*y - z^2");
     compile_gradients("min(hypot(x, y), tanh(z)) - 0.5");
-    compile_census();
+    compile_measure();
     const char *mixed =
         "max(min(-x, y/z), abs(x)^y) - hypot(x^3, y^-2) * sqrt(exp(x) + log(y)) + sin(z)^2 + cos(x)*sin(z)";
     compile_all("(x-2)^2*y - z^3*(x-2)^2 + 0.1", ZS_KIND_FORM);

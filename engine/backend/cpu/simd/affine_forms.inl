@@ -1,16 +1,17 @@
 /* The interpreter's entry points that return the affine form of f, on ray segments and on cells. */
 
 SVNA_INLINE void K(write_affine_forms)(const NUMBER *result, const uint8_t *order, size_t count,
-                                       unsigned kept, SV(reading) * forms) {
+                                       unsigned kept, SV(affine_bound) * forms) {
     for (size_t i = 0; i < count; i += LANES) {
         const NUMBER f = K(load)(&result[order[i / LANES]], K(symbols)(result));
         const SV(form) form = K(affine)(f, kept);
         const SV(flags) facts = K(facts)(f);
         for (size_t lane = 0; lane < LANES && i + lane < count; lane++)
-            forms[i + lane] = (SV(reading)){form.centre[lane],
-                                            {form.slope[0][lane], form.slope[1][lane], form.slope[2][lane]},
-                                            form.err[lane],
-                                            (unsigned)facts[lane]};
+            forms[i + lane] =
+                (SV(affine_bound)){form.centre[lane],
+                                   {form.slope[0][lane], form.slope[1][lane], form.slope[2][lane]},
+                                   form.err[lane],
+                                   (unsigned)facts[lane]};
     }
 }
 
@@ -36,7 +37,8 @@ static __attribute__((HOT)) void K(affine_on_segments)(const zs_evaluator *e, co
                 K(store)(K(slot)(e, (uint32_t)axis) + v, K(from)(x));
             }
         const NUMBER *result = K(run)(e, &stencil);
-        K(write_affine_forms)(result, K(result_order)(e, &stencil), size, 1, (SV(reading) *)forms + done);
+        K(write_affine_forms)
+        (result, K(result_order)(e, &stencil), size, 1, (SV(affine_bound) *)forms + done);
     }
 }
 
@@ -49,9 +51,9 @@ static void K(affine_on_children)(const zs_evaluator *e, const zs_frame *frame, 
         size = load_parents(e, e->children, frame, parents + done, count - done, offsets);
         const NUMBER *result = K(run_children)(e, frame, offsets);
         for (size_t child = 0; child < 8; child++) {
-            SV(reading) column[ZS_STENCIL_ROOM / 8 * LANES];
+            SV(affine_bound) column[ZS_STENCIL_ROOM / 8 * LANES];
             K(write_affine_forms)(result, order + child * vectors, size, 7, column);
-            for (size_t i = 0; i < size; i++) ((SV(reading) *)forms)[8 * (done + i) + child] = column[i];
+            for (size_t i = 0; i < size; i++) ((SV(affine_bound) *)forms)[8 * (done + i) + child] = column[i];
         }
     }
 }

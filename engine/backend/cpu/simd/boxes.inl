@@ -1,13 +1,13 @@
 /* The interpreter's entry point for arbitrary boxes, which need not be cells of a grid. */
 
-static void K(boxes)(const zs_evaluator *e, zs_free_box *boxes, size_t count) {
+static void K(boxes)(const zs_evaluator *e, zs_box_query *boxes, size_t count) {
     zs_stencil stencil = *e->points;
     for (size_t size; count; boxes += size, count -= size) {
         size = fit_points(&stencil, count);
         for (int axis = 0; axis < e->dimension; axis++) {
             lane_array lo, hi;
             for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
-                const zs_free_box *box = &boxes[i < size ? i : 0];
+                const zs_box_query *box = &boxes[i < size ? i : 0];
                 lo.lanes[i] = (SV(scalar))box->lo[axis];
                 hi.lanes[i] = (SV(scalar))box->hi[axis];
             }

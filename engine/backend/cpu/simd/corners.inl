@@ -29,15 +29,15 @@ static __attribute__((HOT)) void K(corners)(const zs_evaluator *e, const zs_fram
     }
 }
 
-static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_probe *probes, size_t count,
-                     zs_enclosure *enclosures) {
+static void K(probe)(const zs_evaluator *e, const zs_frame *frame, const zs_corner_point *probes,
+                     size_t count, zs_enclosure *enclosures) {
     zs_stencil stencil = *e->points;
     for (size_t done = 0, size; done < count; done += size) {
         size = fit_points(&stencil, count - done);
         for (int axis = 0; axis < 3; axis++) {
             lane_array offsets, nudges;
             for (size_t i = 0; i < (size_t)stencil.vectors * LANES; i++) {
-                const zs_probe *probe = &probes[done + (i < size ? i : 0)];
+                const zs_corner_point *probe = &probes[done + (i < size ? i : 0)];
                 offsets.lanes[i] = SV(corner_offset)(frame, probe->corner[axis]);
                 nudges.lanes[i] = probe->nudge[axis];
             }

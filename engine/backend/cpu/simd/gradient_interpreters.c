@@ -76,7 +76,7 @@ static __attribute__((HOT)) void bound_parts(const zs_evaluator *e, const zs_fra
         for (size_t i = 0; i < size; i++) {
             const lane_slopes *f = &result[order[i / LANES]];
             zs_part_bounds *to = &bounds[done + i];
-            to->reach = e->program.reach;
+            to->exact_range = e->program.exact_range;
             to->f = lane_enclosure(f->f, i % LANES);
             for (int axis = 0; axis < 3; axis++) {
                 const bool varies = f->symbols >> axis & 1;

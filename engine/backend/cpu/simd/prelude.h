@@ -38,7 +38,7 @@
 #include "svna/formulas.inl"
 #include "engine/kernels/lattice.inl"
 #include "engine/kernels/child_prediction.inl"
-#include "engine/kernels/reading.inl"
+#include "engine/kernels/affine_bound.inl"
 
 #include "engine/backend/cpu/simd/slots.inl"
 #include "engine/backend/cpu/simd/load.inl"

@@ -6,24 +6,24 @@
 #include "geometry/data/field/data.h"
 #include "svna/svna.h"
 
-#define ZS_TEAM_SIZE 1u
-#define ZS_TEAM_RANK 0u
+#define ZS_GROUP_SIZE 1u
+#define ZS_GROUP_THREAD 0u
 #define ZS_ITS_OPS ZS_OPS
 #define ZS_HAS_OP(op) 1
 #define SVNA_CALL_DATA(function, a, b, c, integer) function(p->job->fields + (integer), a, b, c)
-#define zs_team_sync() (void)0
-#define zs_team_share(value) (value)
-#define zs_team_raise(p, value) (*(p) = *(p) < (value) ? (value) : *(p))
-#define zs_team_lower(p, value) (*(p) = (value) < *(p) ? (value) : *(p))
-#define zs_tally_add(p, value) __atomic_fetch_add(p, value, __ATOMIC_RELAXED)
+#define zs_group_sync() (void)0
+#define zs_group_broadcast(value) (value)
+#define zs_group_max(p, value) (*(p) = *(p) < (value) ? (value) : *(p))
+#define zs_group_min(p, value) (*(p) = (value) < *(p) ? (value) : *(p))
+#define zs_counter_add(p, value) __atomic_fetch_add(p, value, __ATOMIC_RELAXED)
 #define zs_publish(p, pointer) __atomic_store_n(p, pointer, __ATOMIC_RELAXED)
 
-static uint64_t zs_team_scan(uint64_t own, uint64_t *all) {
+static uint64_t zs_group_scan(uint64_t own, uint64_t *all) {
     *all = own;
     return 0;
 }
 
-static void zs_tally_raise(uint32_t *most, uint32_t value) { // NOLINT(readability-non-const-parameter)
+static void zs_counter_max(uint32_t *most, uint32_t value) { // NOLINT(readability-non-const-parameter)
     uint32_t seen = __atomic_load_n(most, __ATOMIC_RELAXED);
     while (seen < value &&
            !__atomic_compare_exchange_n(most, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
@@ -46,7 +46,8 @@ static void zs_tally_raise(uint32_t *most, uint32_t value) { // NOLINT(readabili
 #include "geometry/data/field/sample.inl"
 #include "engine/prune/prune.inl"
 
-_Static_assert(sizeof(svna_f32_note) + sizeof(zs_turn) <= 64 && sizeof(svna_f64_note) + sizeof(zs_turn) <= 96,
+_Static_assert(sizeof(svna_f32_link_state) + sizeof(zs_scheduled_link) <= 64 &&
+                   sizeof(svna_f64_link_state) + sizeof(zs_scheduled_link) <= 96,
                "see zs_prune_scratch");
 
 void PRUNER(const zs_prune_job *job, const zs_evaluator *e, bool is_f64, uint64_t begin, uint64_t end) {

@@ -40,7 +40,7 @@ static __attribute__((HOT)) void K(verdicts)(const zs_evaluator *e, const zs_fra
             found.vectors[v] = children ? (SV(flags_where)(K(is_inside)(f), ZS_INSIDE) |
                                            SV(flags_where)(K(is_outside)(f), ZS_OUTSIDE))
                                               << child.vectors[v]
-                                        : K(foresee)(f, e->dimension);
+                                        : K(predict_children)(f, e->dimension);
         }
         for (size_t i = 0; i < size; i++) verdicts[done + i] = (uint32_t)found.lanes[i];
     }

@@ -21,15 +21,16 @@ typedef struct SV(edges) {
 /* The root searches, as a structure of arrays. */
 typedef struct SV(searches) {
     SV(real) lo[BATCH], hi[BATCH], f_lo[BATCH], f_hi[BATCH];
-    int tries[BATCH], aside[BATCH], level[BATCH];
+    int tries[BATCH], aside[BATCH], constant_end[BATCH];
     uint32_t edge[BATCH], along[BATCH], negative[BATCH];
     SV(real)
     line[3][BATCH], from[BATCH], to[BATCH]; /* A point on the search line, and the edge's ends on it. */
 } SV(searches);
 
 ZS_INLINE SV(search) SV(search_at)(const SV(searches) * all, size_t n) {
-    return (SV(search)){
-        {all->lo[n], all->hi[n], all->f_lo[n], all->f_hi[n], all->tries[n]}, all->aside[n], all->level[n]};
+    return (SV(search)){{all->lo[n], all->hi[n], all->f_lo[n], all->f_hi[n], all->tries[n]},
+                        all->aside[n],
+                        all->constant_end[n]};
 }
 
 ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
@@ -40,7 +41,7 @@ ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
     all->f_hi[n] = b.f_hi;
     all->tries[n] = b.tries;
     all->aside[n] = s.aside;
-    all->level[n] = s.level;
+    all->constant_end[n] = s.constant_end;
 }
 
 ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, const SV(edges) * e) {
@@ -122,7 +123,7 @@ ZS_CLONED static void SV(find_roots)(const zs_placer *placer, const zs_evaluator
             b->f_lo = done ? old.bracket.f_lo : b->f_lo;
             b->hi = done ? old.bracket.hi : b->hi;
             b->f_hi = done ? old.bracket.f_hi : b->f_hi;
-            s.level = done ? old.level : s.level;
+            s.constant_end = done ? old.constant_end : s.constant_end;
             SV(search_put)(&all, n, s);
             open += !SV(search_is_done)(&s);
         }

@@ -49,23 +49,23 @@ ZS_INLINE SV(vector) zs_answer(const zs_context &context, zs_program program, SV
 
 #elif defined(ZS_ASKS_corner)
 
-ZS_INLINE SV(corner_answer) zs_answer(const zs_context &context, zs_program program, zs_probe probe) {
+ZS_INLINE SV(corner_answer) zs_answer(const zs_context &context, zs_program program, zs_corner_point probe) {
     const auto operand = [&](int axis) {
         return ZS_KIND(_from)(SV(corner_operand)(SV(frame_axis)(&context.frame, axis),
                                                  SV(corner_offset)(&context.frame, probe.corner[axis]),
                                                  probe.nudge[axis]));
     };
     return {zs_ask<SV(interval)>(program, operand, [](const zs_number &f) { return ZS_KIND(_range)(f); }),
-            program.reach};
+            program.exact_range};
 }
 
 #elif defined(ZS_ASKS_cell)
 
-ZS_INLINE SV(reading) zs_answer(const zs_context &context, zs_program program, zs_cell_part child) {
+ZS_INLINE SV(affine_bound) zs_answer(const zs_context &context, zs_program program, zs_cell_part child) {
     const auto operand = [&](int axis) { return ZS_KIND(_from)(zs_child_operand(context, child, axis)); };
-    return zs_ask<SV(reading)>(program, operand, [](const zs_number &f) {
+    return zs_ask<SV(affine_bound)>(program, operand, [](const zs_number &f) {
         const SV(form) form = ZS_KIND(_affine)(f, 7);
-        return SV(reading){
+        return SV(affine_bound){
             form.centre, {form.slope[0], form.slope[1], form.slope[2]}, form.err, ZS_KIND(_facts)(f)};
     });
 }
@@ -90,7 +90,7 @@ ZS_INLINE zs_part_bounds zs_answer(const zs_context &context, zs_program program
                                 part.part);
     };
     return zs_ask<zs_part_bounds>(program, operand, [&](const zs_number &f) {
-        zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}, {}, {}, program.reach};
+        zs_part_bounds bounds = {{f.f.lo, f.f.hi, f.f.flags}, {}, {}, program.exact_range};
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) {
             if (!(f.symbols >> axis & 1)) continue;
@@ -103,14 +103,14 @@ ZS_INLINE zs_part_bounds zs_answer(const zs_context &context, zs_program program
 
 #elif defined(ZS_ASKS_segment)
 
-ZS_INLINE SV(reading) zs_answer(const zs_context &context, zs_program program, SV(segment) segment) {
+ZS_INLINE SV(affine_bound) zs_answer(const zs_context &context, zs_program program, SV(segment) segment) {
     const auto operand = [&](int axis) {
         return ZS_KIND(_from)(SV(segment_operand)(SV(frame_axis)(&context.frame, axis), segment.centre[axis],
                                                   segment.radius[axis], (SV(real))context.slack[axis]));
     };
-    return zs_ask<SV(reading)>(program, operand, [](const zs_number &f) {
+    return zs_ask<SV(affine_bound)>(program, operand, [](const zs_number &f) {
         const SV(form) form = ZS_KIND(_affine)(f, 1);
-        return SV(reading){form.centre, {form.slope[0], 0, 0}, form.err, ZS_KIND(_facts)(f)};
+        return SV(affine_bound){form.centre, {form.slope[0], 0, 0}, form.err, ZS_KIND(_facts)(f)};
     });
 }
 

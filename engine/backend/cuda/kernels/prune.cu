@@ -3,14 +3,14 @@
 
 enum { MOST_THREADS = 1024 };
 
-#define ZS_TEAM_SIZE blockDim.x
-#define ZS_TEAM_RANK threadIdx.x
-#define zs_team_sync __syncthreads
-#define zs_tally_add atomicAdd
-#define zs_tally_raise atomicMax
+#define ZS_GROUP_SIZE blockDim.x
+#define ZS_GROUP_THREAD threadIdx.x
+#define zs_group_sync __syncthreads
+#define zs_counter_add atomicAdd
+#define zs_counter_max atomicMax
 #define zs_publish(p, pointer) (*(p) = (pointer))
 
-ZS_INLINE uint64_t zs_team_scan(uint64_t own, uint64_t *all) {
+ZS_INLINE uint64_t zs_group_scan(uint64_t own, uint64_t *all) {
     __shared__ uint64_t sums[MOST_THREADS / 32];
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     uint64_t up_to = own, total = 0;
@@ -30,7 +30,7 @@ ZS_INLINE uint64_t zs_team_scan(uint64_t own, uint64_t *all) {
     return up_to - own;
 }
 
-ZS_INLINE uint64_t zs_team_share(uint64_t value) {
+ZS_INLINE uint64_t zs_group_broadcast(uint64_t value) {
     __shared__ uint64_t shared;
     if (threadIdx.x == 0) shared = value;
     __syncthreads();
@@ -43,7 +43,7 @@ ZS_INLINE uint64_t zs_team_share(uint64_t value) {
 typedef SVNA_PICK(int, long long) zs_signed;
 typedef SVNA_PICK(unsigned, unsigned long long) zs_unsigned;
 
-ZS_INLINE void zs_team_raise(SV(real) * p, SV(real) value) {
+ZS_INLINE void zs_group_max(SV(real) * p, SV(real) value) {
     const zs_unsigned bits = SV(to_bits)(value);
     if ((zs_signed)bits >= 0)
         atomicMax((zs_signed *)p, (zs_signed)bits);
@@ -51,7 +51,7 @@ ZS_INLINE void zs_team_raise(SV(real) * p, SV(real) value) {
         atomicMin((zs_unsigned *)p, bits);
 }
 
-ZS_INLINE void zs_team_lower(SV(real) * p, SV(real) value) {
+ZS_INLINE void zs_group_min(SV(real) * p, SV(real) value) {
     const zs_unsigned bits = SV(to_bits)(value);
     if ((zs_signed)bits >= 0)
         atomicMin((zs_signed *)p, (zs_signed)bits);
@@ -59,7 +59,7 @@ ZS_INLINE void zs_team_lower(SV(real) * p, SV(real) value) {
         atomicMax((zs_unsigned *)p, bits);
 }
 
-ZS_INLINE void zs_team_raise(uint32_t *p, uint32_t value) {
+ZS_INLINE void zs_group_max(uint32_t *p, uint32_t value) {
     atomicMax(p, value);
 }
 

@@ -18,16 +18,16 @@ ZS_INLINE void prefetch_program(zs_program program, unsigned share) {
 enum : unsigned { CACHED = 1u << 31 };
 
 /* Looks up the prediction that the previous level cached for a parent, by binary search. */
-ZS_INLINE unsigned cached_prediction(const zs_foreseen &foreseen, uint64_t key) {
-    if (!foreseen.parents) return 0;
+ZS_INLINE unsigned cached_prediction(const zs_child_predictions &predicted, uint64_t key) {
+    if (!predicted.parents) return 0;
     uint64_t place = 0;
-    for (uint64_t left = foreseen.count; left > 1; left -= left / 2)
-        if (foreseen.parents[place + left / 2] <= key >> ZS_DIMENSION) place += left / 2;
-    return foreseen.words[place << ZS_DIMENSION | key % (1 << ZS_DIMENSION)];
+    for (uint64_t left = predicted.count; left > 1; left -= left / 2)
+        if (predicted.parents[place + left / 2] <= key >> ZS_DIMENSION) place += left / 2;
+    return predicted.verdicts[place << ZS_DIMENSION | key % (1 << ZS_DIMENSION)];
 }
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)
-    zs_kernel(const zs_frame frame, const zs_regions regions, const zs_foreseen foreseen,
+    zs_kernel(const zs_frame frame, const zs_regions regions, const zs_child_predictions predicted,
               const uint64_t *__restrict__ parents, uint64_t count, unsigned share, int predicts,
               int keep_faces, uint8_t *__restrict__ active, uint8_t *__restrict__ inside) {
     ZS_SHARED_PER_ITEM(unsigned, verdicts);
@@ -37,11 +37,11 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
     const bool settled = zs_is_settled(regions, level);
     ZS_IF_OWN(item, warp_items) {
         verdicts[item] = settled ? zs_settled_verdicts(regions, ZS_DIMENSION, parents[item], level)
-                                 : cached_prediction(foreseen, parents[item]);
+                                 : cached_prediction(predicted, parents[item]);
     }
-    uint32_t *const next_words = foreseen.next_words + (warp_items.first << ZS_DIMENSION);
-    for (int child = 0; foreseen.next_words && warp_items.has_own && child < 1 << ZS_DIMENSION; child++)
-        next_words[warp_items.own << ZS_DIMENSION | child] = 0;
+    uint32_t *const next_verdicts = predicted.next_verdicts + (warp_items.first << ZS_DIMENSION);
+    for (int child = 0; predicted.next_verdicts && warp_items.has_own && child < 1 << ZS_DIMENSION; child++)
+        next_verdicts[warp_items.own << ZS_DIMENSION | child] = 0;
     if (share <= 8 && !settled && warp_items.first + threadIdx.x % share < count)
         prefetch_program(zs_program_at(regions, parents[threadIdx.x % share], level), share);
 #pragma unroll 1
@@ -65,10 +65,10 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS)
                 const unsigned verdict =
                     (ZS_KIND(_is_inside)(f) ? ZS_INSIDE : 0) | (ZS_KIND(_is_outside)(f) ? ZS_OUTSIDE : 0);
                 const unsigned prediction =
-                    !pass || foreseen.next_words ? ZS_KIND(_foresee)(f, ZS_DIMENSION) : 0;
+                    !pass || predicted.next_verdicts ? ZS_KIND(_predict_children)(f, ZS_DIMENSION) : 0;
                 atomicOr(&verdicts[owner], pass ? verdict << child : prediction);
-                if (pass && foreseen.next_words)
-                    next_words[owner << ZS_DIMENSION | child] = prediction | CACHED;
+                if (pass && predicted.next_verdicts)
+                    next_verdicts[owner << ZS_DIMENSION | child] = prediction | CACHED;
             });
         });
     }

@@ -33,7 +33,7 @@ extern "C" __global__ void ZS_TASK_BOUNDS zs_kernel(const ZS_JOB_TYPE job, uint6
         zs_spread_tasks(warp_items, tasks, [&](unsigned item, unsigned task) {
             const auto answer =
                 zs_answer(job.context, program_of(item), ZS_STEP(ask)(&job, first + item, task, round));
-            const zs_findings more = ZS_STEP(use)(&job, &states[item], task, round, &answer);
+            const zs_task_bits more = ZS_STEP(use)(&job, &states[item], task, round, &answer);
             if (more.bits[0]) atomicOr(&states[item].found.bits[0], more.bits[0]);
             if (more.bits[1]) atomicOr(&states[item].found.bits[1], more.bits[1]);
         });

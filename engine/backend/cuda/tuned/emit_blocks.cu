@@ -61,7 +61,8 @@ template <class Note> __device__ void leave_blank(Note *notes, unsigned from, un
 }
 
 __global__ void __launch_bounds__(ZS_TILE, 8)
-    emit_tiles(const zs_blocks blocks, uint32_t *sites, unsigned stride, uint32_t *indices, uint8_t *torn) {
+    emit_tiles(const zs_blocks blocks, uint32_t *sites, unsigned stride, uint32_t *indices,
+               uint8_t *missing_vertex) {
     __shared__ tile_notes notes;
     const zs_mesh_counts start = blocks.tiles[blockIdx.x], end = blocks.tiles[blockIdx.x + 1];
     const unsigned all_vertices = (unsigned)(end.vertices - start.vertices),
@@ -114,20 +115,20 @@ __global__ void __launch_bounds__(ZS_TILE, 8)
         indices[3 * i] = found[0];
         indices[3 * i + 1] = found[1];
         indices[3 * i + 2] = found[2];
-        if (!whole && zs_block_is_own(&blocks, first_block + own)) *torn = 1;
+        if (!whole && zs_block_is_own(&blocks, first_block + own)) *missing_vertex = 1;
     }
 
     if (!any_alone) return;
     __syncthreads();
     if (alone && !zs_block_emit(&blocks, block, sites + blocks.records[block].first_vertex * stride, stride,
                                 indices + blocks.records[block].first_triangle * 3))
-        *torn = 1;
+        *missing_vertex = 1;
 }
 
 } // namespace
 
 int zs_tuned_emit_blocks(cudaStream_t stream, const zs_emit_job *job) {
     emit_tiles<<<zs_tiles_for(job->blocks.count), ZS_TILE, 0, stream>>>(job->blocks, job->sites, job->stride,
-                                                                        job->triangles, job->torn);
+                                                                        job->triangles, job->missing_vertex);
     return cudaGetLastError();
 }

@@ -16,7 +16,7 @@ extern "C" __global__ void __launch_bounds__(ZS_THREADS) zs_kernel(const zs_vert
     zs_inputs ends[2 * EACH];
 #pragma unroll
     for (int i = 0; i < EACH; i++) {
-        own[i] = zs_site_from(zs_vertex_words(&job, min(first + i, count - 1)));
+        own[i] = zs_site_from(zs_vertex_storage(&job, min(first + i, count - 1)));
         const SV(edge) edge = SV(edge_of)(&job, first + i, own[i]);
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) {

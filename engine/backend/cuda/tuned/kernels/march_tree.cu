@@ -68,7 +68,7 @@ extern "C" __global__ void __launch_bounds__(32)
             copy_from(nth_bit(lanes, live ? lane / group : 0), ray);
 #pragma unroll 1
             for (unsigned i = 0; live && i < place && outcome == ZS_MARCHING; i++) {
-                SV(ray_pass)(&ray);
+                SV(ray_skip)(&ray);
                 outcome = SV(ray_seek)(&ray, &pass, true);
             }
         }
@@ -76,9 +76,9 @@ extern "C" __global__ void __launch_bounds__(32)
         bool passed = false;
         if (live && outcome == ZS_MARCHING) {
             const zs_program program = zs_program_for(pass.context, pass.tree.parents[ray.walk.parent]);
-            const SV(reading) reading = zs_answer(pass.context, program, SV(next_segment)(&ray));
-            passed = SV(ray_only_passes)(&ray, &pass, &reading);
-            outcome = SV(ray_take)(&ray, &pass, &reading);
+            const SV(affine_bound) reading = zs_answer(pass.context, program, SV(next_segment)(&ray));
+            passed = SV(ray_can_skip)(&ray, &pass, &reading);
+            outcome = SV(ray_step)(&ray, &pass, &reading);
         }
         const unsigned stops = __ballot_sync(~0u, !passed || place == group - 1);
         live = live && __ffs(stops >> (lane - place)) == place + 1;

@@ -2,7 +2,7 @@
  * svna's primitives. Include lattice.inl first. */
 
 typedef SVNA_PICK(zs_segment32, zs_segment64) SV(segment);
-typedef SVNA_PICK(zs_reading32, zs_reading64) SV(reading);
+typedef SVNA_PICK(zs_affine_bound32, zs_affine_bound64) SV(affine_bound);
 
 /* Returns one coordinate along a segment. All three coordinates share symbol 0. */
 ZS_INLINE SV(af1)
