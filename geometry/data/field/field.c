@@ -126,10 +126,6 @@ typedef struct level {
     size_t start, counts[3], width; /* width is the numbers in each sample or block */
 } level;
 
-static level first_level(const zs_field_info *info) {
-    return (level){0, {info->counts[0], info->counts[1], info->counts[2]}, 1};
-}
-
 static size_t level_size(level l) {
     return l.counts[0] * l.counts[1] * l.counts[2];
 }
@@ -204,7 +200,8 @@ static void store(const zs_field_data *data, level l, zs_sample_type type, const
 /* rows has room for two rows of any level. */
 static zs_status fill(zs_field *field, zs_sample_type type, const void *samples, double *rows) {
     ZS_TRY(scan_samples(field, type, samples, rows));
-    const level first = first_level(&field->info);
+    const size_t *counts = field->info.counts;
+    const level first = {0, {counts[0], counts[1], counts[2]}, 1};
     level top = first;
     while (level_size(top) > 1) top = next_level(top);
     field->data.faces = next_level(top).start;

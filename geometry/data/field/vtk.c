@@ -18,9 +18,8 @@ typedef enum section { DATASET, CELL_DATA, POINT_DATA } section;
 typedef struct reader {
     zs_vtk_stream s;
     const char *wanted;
-    uint64_t counts[3];
+    uint64_t counts[3];                     /* 0 until the file gives them */
     double first[3], origin[3], spacing[3]; /* `first` is the index of the first point */
-    bool has_counts;
     section section;
     uint64_t tuples;    /* of the section */
     zs_vtk_array array; /* the last one met */
@@ -180,7 +179,6 @@ static zs_status read_attribute(reader *r) {
 }
 
 static zs_status read_counts(reader *r, bool extent) {
-    r->has_counts = true;
     for (int axis = 0; axis < 3; axis++) {
         double first = 0, last = 0;
         if (extent) ZS_TRY(zs_vtk_number(&r->s, "an index", &first));
@@ -216,7 +214,7 @@ static zs_status read_part(reader *r) {
 
 /* The values of cells are samples at their centres. */
 static zs_status place_samples(const reader *r, zs_field_options *options) {
-    if (!r->has_counts) return ZS_FAIL(ZS_BAD_INPUT, "it has no DIMENSIONS");
+    if (!r->counts[0]) return ZS_FAIL(ZS_BAD_INPUT, "it has no DIMENSIONS");
     if (!r->best_rank && r->names[0])
         return ZS_FAIL(ZS_BAD_INPUT, "it has no array '%s' of one component, only %s", r->wanted, r->names);
     if (!r->best_rank) return ZS_FAIL(ZS_BAD_INPUT, "it has no array with one number for each point or cell");

@@ -75,10 +75,14 @@ bool zs_vtk_is(const zs_vtk_stream *s, const char *keyword) {
     return strcasecmp_l(s->word, keyword, s->numbers) == 0;
 }
 
-bool zs_vtk_is_number(const zs_vtk_stream *s) {
+static bool word_as_number(const zs_vtk_stream *s, bool narrow, double *number) {
     char *end = NULL;
-    (void)strtod_l(s->word, &end, s->numbers);
+    *number = narrow ? strtof_l(s->word, &end, s->numbers) : strtod_l(s->word, &end, s->numbers);
     return s->word[0] && !*end;
+}
+
+bool zs_vtk_is_number(const zs_vtk_stream *s) {
+    return word_as_number(s, false, &(double){0});
 }
 
 static zs_status unexpected(const zs_vtk_stream *s, const char *what) {
@@ -86,15 +90,9 @@ static zs_status unexpected(const zs_vtk_stream *s, const char *what) {
     return zs_vtk_fail(s, "'%s' is where %s should be", ZS_VTK_SHOWN(s->word), what);
 }
 
-static zs_status word_as_number(const zs_vtk_stream *s, const char *what, bool narrow, double *number) {
-    char *end = NULL;
-    *number = narrow ? strtof_l(s->word, &end, s->numbers) : strtod_l(s->word, &end, s->numbers);
-    return s->word[0] && !*end ? ZS_OK : unexpected(s, what);
-}
-
 zs_status zs_vtk_number(zs_vtk_stream *s, const char *what, double *number) {
     zs_vtk_word(s);
-    return word_as_number(s, what, false, number);
+    return word_as_number(s, false, number) ? ZS_OK : unexpected(s, what);
 }
 
 zs_status zs_vtk_count(zs_vtk_stream *s, const char *what, uint64_t *count) {
@@ -106,33 +104,18 @@ zs_status zs_vtk_count(zs_vtk_stream *s, const char *what, uint64_t *count) {
 }
 
 zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
-    static const struct {
-        const char *name;
-        zs_sample_type type;
-    } types[] = {{"float", ZS_SAMPLE_F32},
-                 {"double", ZS_SAMPLE_F64},
-                 {"unsigned_char", ZS_SAMPLE_U8},
-                 {"char", ZS_SAMPLE_I8},
-                 {"signed_char", ZS_SAMPLE_I8},
-                 {"unsigned_short", ZS_SAMPLE_U16},
-                 {"short", ZS_SAMPLE_I16},
-                 {"unsigned_int", ZS_SAMPLE_U32},
-                 {"int", ZS_SAMPLE_I32},
-                 {"vtkIdType", ZS_SAMPLE_I32},
-                 {"unsigned_long", ZS_SAMPLE_U64},
-                 {"long", ZS_SAMPLE_I64},
-                 {"vtktypeuint64", ZS_SAMPLE_U64},
-                 {"vtktypeint64", ZS_SAMPLE_I64},
-                 /* VTK looks only at how a type begins, so it takes these spellings of other writers too. */
-                 {"float32", ZS_SAMPLE_F32},
-                 {"float64", ZS_SAMPLE_F64},
-                 {"integer", ZS_SAMPLE_I32},
-                 {"int8", ZS_SAMPLE_I8},
-                 {"int16", ZS_SAMPLE_I16},
-                 {"int32", ZS_SAMPLE_I32},
-                 {"int64", ZS_SAMPLE_I64},
-                 {"long_long", ZS_SAMPLE_I64},
-                 {"unsigned_long_long", ZS_SAMPLE_U64}};
+    /* Each row ends with NULL. VTK looks only at how a type begins, so it also takes float32 and the like. */
+    static const char *const names[][5] = {
+        [ZS_SAMPLE_F32] = {"float", "float32"},
+        [ZS_SAMPLE_F64] = {"double", "float64"},
+        [ZS_SAMPLE_U8] = {"unsigned_char"},
+        [ZS_SAMPLE_I8] = {"char", "signed_char", "int8"},
+        [ZS_SAMPLE_U16] = {"unsigned_short"},
+        [ZS_SAMPLE_I16] = {"short", "int16"},
+        [ZS_SAMPLE_U32] = {"unsigned_int"},
+        [ZS_SAMPLE_I32] = {"int", "vtkIdType", "integer", "int32"},
+        [ZS_SAMPLE_U64] = {"unsigned_long", "vtktypeuint64", "unsigned_long_long"},
+        [ZS_SAMPLE_I64] = {"long", "vtktypeint64", "int64", "long_long"}};
     zs_vtk_word(s);
     array->type = ZS_SAMPLE_U8;
     array->encoding = zs_vtk_is(s, "bit")                                     ? ZS_VTK_BITS
@@ -140,11 +123,9 @@ zs_status zs_vtk_type(zs_vtk_stream *s, zs_vtk_array *array) {
                       : zs_vtk_is(s, "variant")                               ? ZS_VTK_VARIANTS
                                                                               : ZS_VTK_NUMBERS;
     if (array->encoding != ZS_VTK_NUMBERS) return ZS_OK;
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
-        if (!zs_vtk_is(s, types[i].name)) continue;
-        array->type = types[i].type;
-        return ZS_OK;
-    }
+    for (array->type = ZS_SAMPLE_F32; array->type <= ZS_SAMPLE_I64; array->type++)
+        for (const char *const *name = names[array->type]; *name; name++)
+            if (zs_vtk_is(s, *name)) return ZS_OK;
     return unexpected(s, "a type such as float");
 }
 
@@ -219,7 +200,7 @@ static zs_status read_text(zs_vtk_stream *s, const zs_vtk_array *array, double *
     const bool integers = array->type != ZS_SAMPLE_F32 && array->type != ZS_SAMPLE_F64;
     for (double *v = samples; v < samples + array->tuples; v++) {
         zs_vtk_word(s);
-        ZS_TRY(word_as_number(s, "a number", array->type == ZS_SAMPLE_F32, v));
+        if (!word_as_number(s, array->type == ZS_SAMPLE_F32, v)) return unexpected(s, "a number");
         if (array->encoding == ZS_VTK_COLOURS) *v = round(255 * *v);
         if (integers && !(fabs(*v) < 0x1p53 && *v == floor(*v)))
             return unexpected(s, "an integer below 2^53");
