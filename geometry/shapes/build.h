@@ -14,7 +14,7 @@ typedef struct zs_shape_call {
 
 /* A builder starts with a graph that has not failed, and with arguments that fit its row of the table. */
 #define ZS_BUILDER(name) zs_node_id zs_build_##name(zs_graph *graph, const zs_shape_call *call)
-#define ZS_DECLARE_BUILDER(name, fewest, most, stride, kinds, arguments) ZS_BUILDER(name);
+#define ZS_DECLARE_BUILDER(name, builder, ...) ZS_BUILDER(builder);
 ZS_SHAPES(ZS_DECLARE_BUILDER)
 #undef ZS_DECLARE_BUILDER
 

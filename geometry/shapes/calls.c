@@ -126,11 +126,9 @@ zs_expr(zs_scale_xyz)(zs_expr shape, zs_expr x_factor, zs_expr y_factor, zs_expr
 }
 
 zs_expr(zs_repeat_linear)(zs_expr shape, int count, zs_expr dx, zs_expr dy, zs_expr dz) {
-    const zs_expr copies = zs_number(count);
-    return RECORD(repeat_linear, shape, copies, dx, dy, dz);
+    return RECORD(repeat_linear, shape, zs_number(count), dx, dy, dz);
 }
 
 zs_expr(zs_repeat_polar)(zs_expr shape, int count) {
-    const zs_expr copies = zs_number(count);
-    return RECORD(repeat_polar, shape, copies);
+    return RECORD(repeat_polar, shape, zs_number(count));
 }

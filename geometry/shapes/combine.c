@@ -1,27 +1,26 @@
 /* Shapes made from the values of others. */
 #include "geometry/shapes/build.h"
 
-typedef zs_value join(zs_graph *graph, zs_value a, zs_value b);
-
-static zs_value cut(zs_graph *graph, zs_value a, zs_value b) {
-    return zs_logic_and(graph, a, zs_logic_not(graph, b));
-}
-
 /* A shape by itself is a solid too. */
 static zs_value first_shape(const zs_shape_call *call) {
     const zs_value first = call->arguments[0];
     return (zs_value){first.node, zs_sense_as_shape(first.sense)};
 }
 
-static zs_node_id fold(zs_graph *graph, const zs_shape_call *call, join *step) {
+ZS_BUILDER(combination) {
     zs_value result = first_shape(call);
-    for (uint32_t i = 1; i < call->count; i++) result = step(graph, result, call->arguments[i]);
+    for (uint32_t i = 1; i < call->count; i++) {
+        zs_value next = call->arguments[i];
+        if (call->code == ZS_SHAPE_difference) next = zs_logic_not(graph, next);
+        result = call->code == ZS_SHAPE_union ? zs_logic_or(graph, result, next)
+                                              : zs_logic_and(graph, result, next);
+    }
     *call->sense = result.sense;
     return result.node;
 }
 
 /* From left to right. The last argument is the distance of the blend. */
-static zs_node_id blend(zs_graph *graph, const zs_shape_call *call) {
+ZS_BUILDER(blend) {
     const zs_node_id distance = ARGUMENT(call->count - 1);
     if (graph->nodes[distance].axes)
         return zs_shape_refuse(graph, call, "the last argument is blend, which cannot depend on x, y or z");
@@ -38,30 +37,6 @@ static zs_node_id blend(zs_graph *graph, const zs_shape_call *call) {
     }
     *call->sense = result.sense;
     return result.node;
-}
-
-ZS_BUILDER(union) {
-    return fold(graph, call, zs_logic_or);
-}
-
-ZS_BUILDER(intersection) {
-    return fold(graph, call, zs_logic_and);
-}
-
-ZS_BUILDER(difference) {
-    return fold(graph, call, cut);
-}
-
-ZS_BUILDER(smooth_union) {
-    return blend(graph, call);
-}
-
-ZS_BUILDER(smooth_intersection) {
-    return blend(graph, call);
-}
-
-ZS_BUILDER(smooth_difference) {
-    return blend(graph, call);
 }
 
 ZS_BUILDER(offset) {

@@ -1,5 +1,4 @@
 /* Checks a call against its row of the table, and hands it to that row's builder. */
-#include <math.h>
 #include <string.h>
 
 #include "geometry/exact/constants.h"
@@ -11,8 +10,8 @@ static const struct row {
     const char *kinds, *signature;
     zs_node_id (*build)(zs_graph *graph, const zs_shape_call *call);
 } rows[] = {
-#define ROW(name, fewest, most, stride, kinds, arguments)                                                    \
-    {fewest, most, stride, kinds, #name "(" arguments ")", zs_build_##name},
+#define ROW(name, builder, fewest, most, stride, kinds, arguments)                                           \
+    {fewest, most, stride, kinds, #name "(" arguments ")", zs_build_##builder},
     ZS_SHAPES(ROW)
 #undef ROW
 };
@@ -22,20 +21,17 @@ const char *zs_shape_signature(zs_shape_code code) {
 }
 
 /* Refuses an argument by its name in the signature, or else by its number. */
-static void refuse_argument(zs_graph *graph, const zs_shape_call *call, uint32_t index, const char *why) {
+static zs_node_id refuse_argument(zs_graph *graph, const zs_shape_call *call, uint32_t index,
+                                  const char *why) {
     const struct row *row = &rows[call->code];
-    if (row->most == UINT32_MAX) {
-        (void)zs_shape_refuse(graph, call, "argument %u %s", index + 1, why);
-        return;
-    }
+    if (row->most == UINT32_MAX) return zs_shape_refuse(graph, call, "argument %u %s", index + 1, why);
     const char *name = strchr(row->signature, '(') + 1;
     for (uint32_t i = 0; i < index; i++) name = strchr(name, ' ') + 1;
-    (void)zs_shape_refuse(graph, call, "%.*s %s", (int)strcspn(name, ",[])"), name, why);
+    return zs_shape_refuse(graph, call, "%.*s %s", (int)strcspn(name, ",[])"), name, why);
 }
 
 static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t index) {
-    const zs_node *node = &graph->nodes[ARGUMENT(index)];
-    if (node->axes) return;
+    if (graph->nodes[ARGUMENT(index)].axes) return;
     const char *kinds = rows[call->code].kinds;
     const int kind = index < strlen(kinds) ? kinds[index] : '.';
     const zs_enclosure value = zs_constant_on_jumps(graph, ARGUMENT(index));
@@ -43,7 +39,7 @@ static void check_argument(zs_graph *graph, const zs_shape_call *call, uint32_t 
         refuse_argument(graph, call, index, "must come first");
     else if (value.flags & SVNA_NOWHERE_DEFINED)
         refuse_argument(graph, call, index, "is undefined");
-    else if (value.flags & SVNA_MAYBE_UNDEFINED || !isfinite(value.lo) || !isfinite(value.hi))
+    else if (value.flags & SVNA_MAYBE_UNDEFINED || !zs_is_bounded(value))
         refuse_argument(graph, call, index, "may be undefined or infinite in double precision");
     else if (kind == 'p' && value.lo <= 0)
         refuse_argument(graph, call, index, "must be positive");

@@ -80,20 +80,11 @@ static zs_node_id turned_about(zs_graph *graph, zs_node_id shape, turn t, int ax
     return turned(graph, shape, t, directions.rows[axis]);
 }
 
-ZS_BUILDER(rotate_x) {
-    return turned_about(graph, ARGUMENT(0), turn_by(graph, ARGUMENT(1)), AXIS_X);
-}
-
-ZS_BUILDER(rotate_y) {
-    return turned_about(graph, ARGUMENT(0), turn_by(graph, ARGUMENT(1)), AXIS_Y);
-}
-
-ZS_BUILDER(rotate_z) {
-    return turned_about(graph, ARGUMENT(0), turn_by(graph, ARGUMENT(1)), AXIS_Z);
-}
-
 ZS_BUILDER(rotate) {
-    if (call->count == 2) return zs_build_rotate_z(graph, call);
+    const int about = call->code == ZS_SHAPE_rotate_x   ? AXIS_X
+                      : call->code == ZS_SHAPE_rotate_y ? AXIS_Y
+                                                        : AXIS_Z;
+    if (call->count == 2) return turned_about(graph, ARGUMENT(0), turn_by(graph, ARGUMENT(1)), about);
     zs_node_id axis[3] = {ARGUMENT(2), ARGUMENT(3), ARGUMENT(4)};
     (void)zs_shape_normalise(graph, call, axis, "the axis must not be zero");
     return turned(graph, ARGUMENT(0), turn_by(graph, ARGUMENT(1)), axis);
@@ -166,20 +157,15 @@ static uint32_t copies_of(zs_graph *graph, const zs_shape_call *call) {
     return graph->status == ZS_OK ? (uint32_t)n : 0;
 }
 
-ZS_BUILDER(repeat_linear) {
+static zs_node_id nth_copy(zs_graph *graph, const zs_shape_call *call, uint32_t i, uint32_t count) {
+    if (call->code == ZS_SHAPE_repeat_linear) return shifted(graph, call, 2, i);
+    return turned_about(graph, ARGUMENT(0), turn_by_halves(graph, DIV(NUMBER(2 * i), NUMBER(count))), AXIS_Z);
+}
+
+ZS_BUILDER(repeat) {
     const uint32_t count = copies_of(graph, call);
     zs_value all = {ARGUMENT(0), *call->sense};
     for (uint32_t i = 1; i < count && graph->status == ZS_OK; i++)
-        all = zs_logic_or(graph, all, (zs_value){shifted(graph, call, 2, i), all.sense});
-    return graph->status == ZS_OK ? all.node : ZS_NO_NODE;
-}
-
-ZS_BUILDER(repeat_polar) {
-    const uint32_t count = copies_of(graph, call);
-    zs_value all = {ARGUMENT(0), *call->sense};
-    for (uint32_t i = 1; i < count && graph->status == ZS_OK; i++) {
-        const turn t = turn_by_halves(graph, DIV(NUMBER(2 * i), NUMBER(count)));
-        all = zs_logic_or(graph, all, (zs_value){turned_about(graph, ARGUMENT(0), t, AXIS_Z), all.sense});
-    }
+        all = zs_logic_or(graph, all, (zs_value){nth_copy(graph, call, i, count), all.sense});
     return graph->status == ZS_OK ? all.node : ZS_NO_NODE;
 }

@@ -10,6 +10,7 @@
 #define RESULT(node) ((zs_value){node, zs_sense_of_arithmetic(arguments, count)})
 
 static BUILDER(apply) {
+    if (self->code == ZS_OP_POW) return RESULT(zs_text_power(graph, arguments[0].node, arguments[1].node));
     return zs_value_apply(graph, self->code, arguments);
 }
 
@@ -28,10 +29,6 @@ static BUILDER(fold) {
     for (uint32_t i = 1; i < count; i++)
         result = zs_graph_binary(graph, self->code, result, arguments[i].node);
     return RESULT(result);
-}
-
-static BUILDER(power) {
-    return RESULT(zs_text_power(graph, arguments[0].node, arguments[1].node));
 }
 
 static BUILDER(reciprocal_of) {
@@ -86,8 +83,8 @@ const zs_builtin zs_builtins[] = {
     {"sqrt", 1, 1, apply, ZS_OP_SQRT},
     {"sqr", 1, 1, apply, ZS_OP_SQR},
     {"square", 1, 1, apply, ZS_OP_SQR},
-    {"pow", 2, 2, power, ZS_OP_POW},
-    {"power", 2, 2, power, ZS_OP_POW},
+    {"pow", 2, 2, apply, ZS_OP_POW},
+    {"power", 2, 2, apply, ZS_OP_POW},
     {"exp", 1, 1, apply, ZS_OP_EXP},
     {"log", 1, 1, apply, ZS_OP_LOG},
     {"ln", 1, 1, apply, ZS_OP_LOG},
@@ -134,8 +131,7 @@ const zs_builtin zs_builtins[] = {
     {.name = "τ", .build = tau},
     {.name = "e", .build = euler},
     {.name = "M_E", .build = euler},
-#define SHAPE_ROW(name, fewest, most, stride, kinds, arguments)                                              \
-    {#name, fewest, most, build_shape, ZS_SHAPE_##name},
+#define SHAPE_ROW(name, builder, fewest, most, ...) {#name, fewest, most, build_shape, ZS_SHAPE_##name},
     ZS_SHAPES(SHAPE_ROW)
     /* From here on the names are later than the first release. */
     {"if", 3, 3, zs_builtin_if, 0},
