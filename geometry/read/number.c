@@ -81,10 +81,9 @@ void zs_number_enclose(zs_span literal, double *lo, double *hi) {
     scaled_integer n;
     split(&n, literal.text + (hex ? 2 : 0), literal.text + literal.length, hex ? 16 : 10);
     MPFR_DECL_INIT(value, DBL_MANT_DIG);
-    bool inexact;
+    bool inexact = false;
     if (!n.count) {
         *lo = 0;
-        inexact = false;
     } else if (!hex && n.count <= WORD_DIGITS && imaxabs(n.exponent) <= WORD_DIGITS) {
         unsigned long power = 1;
         for (intmax_t i = imaxabs(n.exponent); i > 0; i--) power *= 10;

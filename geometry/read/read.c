@@ -31,7 +31,7 @@ static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *nam
     zs_source setting;
     zs_status status = zs_source_decode(&setting, text, strlen(text), "parameter");
     if (status == ZS_OK) status = zs_formula_read_parameter(&setting, graph, names);
-    zs_source_release(&setting);
+    free(setting.text);
     return status;
 }
 
@@ -109,25 +109,25 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
     return status;
 }
 
-/* Each model owns a graph, so the text is read once for each. A .vm file, or a text that ends in a
- * definition, counts no equation and is one. */
-static zs_status read_equations(zs_model *out[3], size_t *count, const zs_source *source,
-                                const zs_read_options *options) {
+/* With a count, there may be several equations. Each model owns a graph, so the text is read once for each. A
+ * .vm file, or a text that ends in a definition, counts no equation and is one. Each model is told which file
+ * it was read from, unless that is NULL. */
+static zs_status read_models(zs_model **out, size_t *count, const zs_source *source,
+                             const zs_read_options *options, const char *file) {
+    size_t done = 0;
     for (bool more = true; more;) {
-        zs_equation_choice choice = {.wanted = *count};
-        const zs_status status = read_model(&out[*count], source, options, &choice);
-        if (status != ZS_OK) {
-            for (; *count; out[*count] = NULL) zs_model_destroy(out[--*count]);
-            return status;
-        }
-        more = ++*count < choice.count;
+        zs_equation_choice choice = {.wanted = done};
+        ZS_TRY(read_model(&out[done], source, options, count ? &choice : NULL));
+        if (file) ZS_TRY(zs_input_files_add(&out[done]->inputs, file));
+        more = ++done < choice.count;
     }
+    if (count) *count = done;
     return ZS_OK;
 }
 
-/* With a count, there may be several equations. */
+/* The models in out start as NULL, and are so again after a failure. */
 static zs_status parse(zs_model **out, size_t *count, const char *text, size_t length,
-                       const zs_read_options *given) {
+                       const zs_read_options *given, const char *file) {
     zs_read_options options;
     ZS_TRY(merge_options(&options, given));
     ZS_FPENV_SCOPE;
@@ -135,17 +135,19 @@ static zs_status parse(zs_model **out, size_t *count, const char *text, size_t l
     zs_status status = zs_source_decode(&source, text, length, options.name);
     source.folder = options.folder;
     source.has_time = options.flags & ZS_READ_TIME;
-    if (status == ZS_OK)
-        status =
-            count ? read_equations(out, count, &source, &options) : read_model(out, &source, &options, NULL);
-    zs_source_release(&source);
+    if (status == ZS_OK) status = read_models(out, count, &source, &options, file);
+    free(source.text);
+    for (int i = 0; status != ZS_OK && i < (count ? 3 : 1); i++) {
+        zs_model_destroy(out[i]);
+        out[i] = NULL;
+    }
     return status;
 }
 
 zs_status zs_model_parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
     if (out) *out = NULL;
     if (!out || (!text && length)) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_parse: out or text is NULL");
-    return parse(out, NULL, text, length, options);
+    return parse(out, NULL, text, length, options, NULL);
 }
 
 zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, size_t length,
@@ -154,7 +156,7 @@ zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, 
     if (count) *count = 0;
     if (!out || !count || (!text && length))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_parse: out, count or text is NULL");
-    return parse(out, count, text, length, options);
+    return parse(out, count, text, length, options, NULL);
 }
 
 static zs_status file_error(const char *path, int number, zs_status status) {
@@ -180,40 +182,23 @@ static zs_status read_stream(FILE *file, const char *path, char **text, size_t *
 
 /* Replaces the message for a file that did not read as a model, if its name says what else it is. */
 static void explain_other_format(const char *path) {
-    static const char *const meshes = "a mesh of triangles", *const cad = "a CAD file",
-                             *const pictures = "a picture";
-    const struct {
-        const char *ending, *kind;
-    } formats[] = {{".stl", meshes},  {".obj", meshes},   {".ply", meshes},   {".3mf", meshes},
-                   {".off", meshes},  {".glb", meshes},   {".gltf", meshes},  {".step", cad},
-                   {".stp", cad},     {".iges", cad},     {".igs", cad},      {".dxf", cad},
-                   {".scad", cad},    {".png", pictures}, {".jpg", pictures}, {".jpeg", pictures},
-                   {".svg", pictures}};
+    static const struct {
+        const char *kind, *endings[8];
+    } formats[] = {{"a mesh of triangles", {".stl", ".obj", ".ply", ".3mf", ".off", ".glb", ".gltf"}},
+                   {"a CAD file", {".step", ".stp", ".iges", ".igs", ".dxf", ".scad"}},
+                   {"a picture", {".png", ".jpg", ".jpeg", ".svg"}}};
     const zs_source file = {.name = path};
     if (zs_path_has_extension(path, ".vtk"))
         zs_source_error(&file, ZS_NOWHERE,
                         "this is a VTK file, and not a model; to use its samples, write a "
                         "formula such as field('FILE.vtk') < 0");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        if (zs_path_has_extension(path, formats[i].ending))
-            zs_source_error(&file, ZS_NOWHERE,
-                            "this is %s, which cannot be read as a model; give a formula, "
-                            "or a .zs or .vm file",
-                            formats[i].kind);
-}
-
-/* Tells each model which file it was read from. On failure it destroys them. */
-static zs_status remember_file(zs_model **out, size_t *count, const char *path) {
-    const size_t models = count ? *count : 1;
-    zs_status status = ZS_OK;
-    for (size_t i = 0; i < models && status == ZS_OK; i++) status = zs_input_files_add(&out[i]->inputs, path);
-    if (status == ZS_OK) return ZS_OK;
-    for (size_t i = 0; i < models; i++) {
-        zs_model_destroy(out[i]);
-        out[i] = NULL;
-    }
-    if (count) *count = 0;
-    return status;
+        for (const char *const *ending = formats[i].endings; *ending; ending++)
+            if (zs_path_has_extension(path, *ending))
+                zs_source_error(&file, ZS_NOWHERE,
+                                "this is %s, which cannot be read as a model; give a formula, "
+                                "or a .zs or .vm file",
+                                formats[i].kind);
 }
 
 static zs_status load(zs_model **out, size_t *count, const char *path, const zs_read_options *options) {
@@ -221,7 +206,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     ZS_TRY(merge_options(&merged, options));
     if (merged.syntax == ZS_SYNTAX_AUTO) merged.syntax = syntax_of_name(path);
     const bool piped = strcmp(path, "-") == 0;
-    const char *shown = piped ? "<stdin>" : path;
+    const char *shown = piped ? "<stdin>" : path, *input = piped ? "/dev/stdin" : path;
     if (!merged.name) merged.name = shown;
 
     FILE *file = piped ? stdin : fopen(path, "rbe");
@@ -232,11 +217,11 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (!piped) (void)fclose(file);
     char *folder = strndup(path, (size_t)(zs_path_name(path) - path));
     if (!merged.folder) merged.folder = folder;
-    if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged) : ZS_FAIL_MEMORY();
+    if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged, input) : ZS_FAIL_MEMORY();
     if (status == ZS_BAD_INPUT) explain_other_format(shown);
     free(text);
     free(folder);
-    return status == ZS_OK ? remember_file(out, count, piped ? "/dev/stdin" : path) : status;
+    return status;
 }
 
 zs_status zs_model_load(zs_model **out, const char *path, const zs_read_options *options) {
@@ -252,14 +237,6 @@ zs_status zs_equations_load(zs_model *out[3], size_t *count, const char *path,
     if (!out || !count || !path)
         return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_load: out, count or path is NULL");
     return load(out, count, path, options);
-}
-
-zs_status zs_constant_read(zs_graph *graph, const char *text, zs_node_id *result) {
-    zs_source source;
-    zs_status status = zs_source_decode(&source, text, strlen(text), NULL);
-    if (status == ZS_OK) status = zs_formula_read_constant(&source, 0, graph, result);
-    zs_source_release(&source);
-    return status;
 }
 
 zs_status zs_constant_enclose(const char *text, zs_enclosure *value, zs_fine *fine) {

@@ -17,11 +17,7 @@ typedef struct zs_equation_choice {
 zs_status zs_formula_read(const zs_source *source, zs_graph *graph, zs_names *names, zs_value *result,
                           zs_declared *declared, zs_equation_choice *choice);
 
-/* One expression from place to the end of the source, whose value is a defined and finite constant. */
-zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
-                                   zs_node_id *result);
-
-/* The same from a whole text. */
+/* A text of one expression, whose value is a defined and finite constant. */
 zs_status zs_constant_read(zs_graph *graph, const char *text, zs_node_id *result);
 
 /* Adds the parameter that a "NAME=VALUE" sets. Its name borrows from the graph. */

@@ -23,10 +23,9 @@ typedef struct zs_source {
     bool has_time;      /* see ZS_READ_TIME */
 } zs_source;
 
-/* Copies UTF-8, or the UTF-16 or UTF-32 that a byte-order mark declares. Release source even after a
+/* Copies UTF-8, or the UTF-16 or UTF-32 that a byte-order mark declares. Free source->text even after a
  * failure. */
 zs_status zs_source_decode(zs_source *source, const char *bytes, size_t length, const char *name);
-void zs_source_release(zs_source *source);
 
 /* Fails at the first undecoded byte from start to end, and says how to convert the text. A reader calls this
  * for the text outside comments. */

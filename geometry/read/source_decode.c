@@ -133,8 +133,3 @@ zs_status zs_source_check_decoded(const zs_source *source, zs_place start, zs_pl
                       "this character is not valid UTF-8; save the text as UTF-8, or convert it from its "
                       "encoding, as in 'iconv -f WINDOWS-1252 -t UTF-8 OLD > NEW'");
 }
-
-void zs_source_release(zs_source *source) {
-    free(source->text);
-    *source = (zs_source){0};
-}

@@ -22,6 +22,12 @@ static inline bool zs_span_equals(zs_span a, zs_span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
 }
 
+/* Whether span is exactly one of the words, which end with NULL. */
+static inline bool zs_span_is_among(zs_span span, const char *const *words) {
+    while (*words && !zs_span_equals(span, zs_span_of(*words))) words++;
+    return *words != NULL;
+}
+
 /* Whether span is word, with ASCII letters in either case. */
 bool zs_span_matches(zs_span span, const char *word);
 

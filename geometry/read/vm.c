@@ -109,39 +109,27 @@ static bool is_infinite(zs_node_id node) {
 static zs_status read_constant(const zs_source *source, zs_graph *graph, zs_span word, zs_node_id *node) {
     const size_t sign = word.text[0] == '-' || word.text[0] == '+';
     const zs_span digits = {word.text + sign, word.length - sign};
-    if (zs_span_matches(digits, "inf") || zs_span_matches(digits, "infinity")) {
+    if (zs_span_matches(digits, "inf") || zs_span_matches(digits, "infinity"))
         *node = word.text[0] == '-' ? MINUS_INFINITY : PLUS_INFINITY;
-        return ZS_OK;
-    }
-    if (zs_span_matches(digits, "nan")) {
+    else if (zs_span_matches(digits, "nan"))
         *node = zs_graph_undefined(graph);
-        return ZS_OK;
-    }
-    if (!digits.length || zs_number_length(digits.text) != digits.length)
+    else if (digits.length && zs_number_length(digits.text) == digits.length)
+        *node = word.text[0] == '-' ? NEG(zs_number_node(graph, digits)) : zs_number_node(graph, digits);
+    else
         return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not a finite number%s", zs_show(word).text,
                           memchr(word.text, ',', word.length) ? "; write a point for a decimal comma" : "");
-    *node = zs_number_node(graph, digits);
-    if (word.text[0] == '-') *node = NEG(*node);
     return ZS_OK;
 }
 
-static zs_hint hint_at_operand(const zs_names *names, zs_span word) {
-    if (zs_number_length(word.text + (word.text[0] == '-')))
-        return (zs_hint){"; a number needs a line of its own, with 'const'"};
+static zs_status fail_operand(const zs_source *source, const zs_names *names, zs_span word) {
     zs_suggestion suggestion = {.word = word};
     for (uint32_t i = names->list.count; i > 0; i--)
         zs_suggestion_offer(&suggestion, names->list.items[i - 1].spelling);
-    return zs_suggestion_hint(&suggestion);
-}
-
-static zs_status read_operand(const zs_source *source, const zs_names *names, zs_span word,
-                              zs_node_id *node) {
-    const zs_name *name = zs_names_find(names, word);
-    if (!name)
-        return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not defined on an earlier line%s",
-                          zs_show(word).text, hint_at_operand(names, word).text);
-    *node = name->value;
-    return ZS_OK;
+    const bool is_number = zs_number_length(word.text + (word.text[0] == '-')) > 0;
+    return ZS_FAIL_AT(source, place_of(source, word), "'%s' is not defined on an earlier line%s",
+                      zs_show(word).text,
+                      is_number ? "; a number needs a line of its own, with 'const'"
+                                : zs_suggestion_hint(&suggestion).text);
 }
 
 static size_t argument_count(const struct operation *operation) {
@@ -239,8 +227,11 @@ static zs_status read_line(const zs_source *source, zs_graph *graph, zs_names *n
         ZS_TRY(read_constant(source, graph, words->words[2], node));
     } else {
         zs_node_id operands[2] = {0};
-        for (size_t i = 2; i < words->count; i++)
-            ZS_TRY(read_operand(source, names, words->words[i], &operands[i - 2]));
+        for (size_t i = 2; i < words->count; i++) {
+            const zs_name *operand = zs_names_find(names, words->words[i]);
+            if (!operand) return fail_operand(source, names, words->words[i]);
+            operands[i - 2] = operand->value;
+        }
         const bool infinite = is_infinite(operands[0]) || is_infinite(operands[1]);
         *node = infinite ? apply_to_infinity(operation, operands[0], operands[1])
                          : apply(graph, operation, operands[0], operands[1]);

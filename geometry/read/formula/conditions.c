@@ -36,16 +36,13 @@ zs_status zs_condition_retag_token(zs_parser *parser, bool after_value) {
     return ZS_OK;
 }
 
-static zs_comparison comparison_of(zs_token_kind kind) {
-    switch (kind) {
-    case ZS_TOKEN_LESS: return ZS_LESS;
-    case ZS_TOKEN_LESS_EQUAL: return ZS_LESS_EQUAL;
-    case ZS_TOKEN_GREATER: return ZS_GREATER;
-    case ZS_TOKEN_GREATER_EQUAL: return ZS_GREATER_EQUAL;
-    case ZS_TOKEN_UNEQUAL: return ZS_UNEQUAL;
-    default: return ZS_EQUAL;
-    }
-}
+static const zs_comparison comparison_of[] = {[ZS_TOKEN_SAME] = ZS_EQUAL,
+                                              [ZS_TOKEN_EQUALS] = ZS_EQUAL,
+                                              [ZS_TOKEN_UNEQUAL] = ZS_UNEQUAL,
+                                              [ZS_TOKEN_LESS] = ZS_LESS,
+                                              [ZS_TOKEN_LESS_EQUAL] = ZS_LESS_EQUAL,
+                                              [ZS_TOKEN_GREATER] = ZS_GREATER,
+                                              [ZS_TOKEN_GREATER_EQUAL] = ZS_GREATER_EQUAL};
 
 /* Whether a '?' follows outside any bracket. */
 static bool choice_follows(const zs_parser *parser) {
@@ -76,7 +73,7 @@ static zs_status read_comparison(zs_parser *parser) {
     if (kind == ZS_TOKEN_DEFINE) return FAIL_HERE(parser, "':=' needs a new name on its left, as in r := 1");
     ZS_TRY(zs_pending_reduce(parser, SUM));
     ZS_TRY(zs_parser_need_number(parser, parser->token.start));
-    const zs_comparison comparison = comparison_of(kind);
+    const zs_comparison comparison = comparison_of[kind];
     if (top(parser) && top(parser)->binding == COMPARISON) ZS_TRY(link_chain(parser, comparison));
     const bool is_graph = kind == ZS_TOKEN_EQUALS && !top(parser) && choice_follows(parser);
     parser->bars.compared = true;

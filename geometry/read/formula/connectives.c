@@ -1,4 +1,6 @@
-#include "geometry/read/formula/connectives.h"
+/* Recognises the spellings of and, or and not that could mean something else. A word is a connective unless
+ * the text has defined it. Bars are one unless they can be those of an absolute value. */
+#include "geometry/read/formula/token.h"
 
 enum { MOST_LOOK_AHEAD = 1 << 25 };
 

@@ -2,8 +2,8 @@
  * stand anywhere and use every name of the text. */
 #include <math.h>
 
+#include "base/text.h"
 #include "geometry/eval/fine.h"
-#include "geometry/read/constant_text.h"
 #include "geometry/read/formula/parser.h"
 
 static zs_status fail_colour(const zs_source *source, zs_place place) {
@@ -62,6 +62,92 @@ static zs_status read_value(zs_parser *parser, zs_place *place, zs_node_id *valu
     return ZS_PUSH(parser->declared_values, *value);
 }
 
+/* A box is kept as formulas that can be read without the text that they came from. What is used twice is
+ * written twice, so a short definition can have a long formula. */
+#define MAX_BOX_TEXT (1u << 20)
+
+/* Exactly, and with no call that depends on the locale. */
+static void write_double(zs_text *text, double value) {
+    const char *sign = value < 0 ? "-" : "";
+    const double size = fabs(value);
+    /* A multiple of 2^-6 has at most six decimals, and these products are exact. */
+    if (size < 0x1p46 && 64 * size == floor(64 * size)) {
+        int decimals = 6, fraction = (int)(1e6 * (size - floor(size)));
+        zs_text_append(text, "%s%lld", sign, (long long)size);
+        if (!fraction) return;
+        for (; fraction % 10 == 0; fraction /= 10) decimals--;
+        zs_text_append(text, ".%0*d", decimals, fraction);
+        return;
+    }
+    int exponent;
+    unsigned long long digits = (unsigned long long)ldexp(frexp(size, &exponent), 53);
+    for (exponent -= 53; digits % 2 == 0; digits /= 2) exponent++;
+    zs_text_append(text, "%s0x%llxp%d", sign, digits, exponent);
+}
+
+/* A node whose formula is begun. */
+typedef struct visit {
+    zs_node_id node;
+    int written; /* operands */
+} visit;
+
+/* Writes what comes before the node's next operand and returns that operand, or ends the node and returns
+ * ZS_NO_NODE. Every operator has its own brackets, and a minus sign binds tighter than any of them. */
+static zs_node_id write_part(zs_text *text, const zs_node *node, int written) {
+    if (node->value.lo == node->value.hi && !node->value.flags) {
+        write_double(text, node->value.lo);
+        return ZS_NO_NODE;
+    }
+    if (node->kind == ZS_NODE_NUMBER) {
+        zs_text_append(text, "%s", node->text);
+        return ZS_NO_NODE;
+    }
+    if (node->kind == ZS_NODE_PARAMETER || node->op == ZS_OP_NEG) {
+        if (!written && node->kind == ZS_NODE_OPERATION) zs_text_append(text, "-");
+        return written ? ZS_NO_NODE : node->in[0];
+    }
+    static const char *const infix_signs[ZS_OP_COUNT] = {
+        [ZS_OP_ADD] = "+", [ZS_OP_SUB] = "-", [ZS_OP_MUL] = "*", [ZS_OP_DIV] = "/"};
+    const char *sign = infix_signs[node->op];
+    if (written == zs_op_operands(node->op)) {
+        if (node->op == ZS_OP_POWI) zs_text_append(text, ", %d", node->integer);
+        zs_text_append(text, ")");
+        return ZS_NO_NODE;
+    }
+    if (written)
+        zs_text_append(text, "%s", sign ? sign : ", ");
+    else
+        zs_text_append(text, "%s(", sign ? "" : zs_op_name(node->op == ZS_OP_POWI ? ZS_OP_POW : node->op));
+    return node->in[written];
+}
+
+/* Appends a formula with the same real value, in numbers and built-in names only. Parameters are at their
+ * defaults. Messages have no place. */
+static zs_status write_constant(zs_text *text, const zs_graph *graph, zs_node_id constant) {
+    ZS_ARRAY(visit) stack = {0};
+    zs_status status = ZS_PUSH(stack, ((visit){constant, 0}));
+    for (uint32_t steps = 0; status == ZS_OK && stack.count; steps++) {
+        visit *top = &stack.items[stack.count - 1];
+        if (zs_op_has(graph->nodes[top->node].op, SVNA_DATA)) {
+            status = ZS_FAIL(ZS_BAD_INPUT, "this cannot depend on a field");
+            break;
+        }
+        const zs_node_id operand = write_part(text, &graph->nodes[top->node], top->written++);
+        /* A chain of parameters takes steps and writes nothing. */
+        if (text->failed)
+            status = ZS_FAIL_MEMORY();
+        else if (text->length > MAX_BOX_TEXT || steps > 4 * MAX_BOX_TEXT)
+            status = ZS_FAIL(ZS_LIMIT, "with its names written out, this is past the limit of %u characters",
+                             MAX_BOX_TEXT);
+        else if (operand == ZS_NO_NODE)
+            stack.count--;
+        else
+            status = ZS_PUSH(stack, ((visit){operand, 0}));
+    }
+    free(stack.items);
+    return status;
+}
+
 static zs_status read_range(zs_parser *parser, zs_text *text) {
     zs_place places[2];
     zs_node_id ends[2];
@@ -71,7 +157,7 @@ static zs_status read_range(zs_parser *parser, zs_text *text) {
         if (i == 0 ? next != ZS_TOKEN_COLON : next != ZS_TOKEN_COMMA && next != ZS_TOKEN_END)
             return zs_declaration_fail_range(parser->source, parser->token.start);
         if (text->length) zs_text_append(text, i ? ":" : ",");
-        ZS_TRY(zs_source_locate(parser->source, places[i], zs_constant_write(text, parser->graph, ends[i])));
+        ZS_TRY(zs_source_locate(parser->source, places[i], write_constant(text, parser->graph, ends[i])));
     }
     const zs_enclosure lo = parser->graph->nodes[ends[0]].value, hi = parser->graph->nodes[ends[1]].value;
     if (lo.hi < hi.lo) return ZS_OK;

@@ -8,17 +8,17 @@
 typedef struct zs_loaded_field {
     dev_t device;
     ino_t inode;
-    zs_span array; /* empty for the default */
-    int32_t place;
+    zs_span array;    /* empty for the default */
+    zs_node_id index; /* a constant: its index among the graph's fields */
 } loaded;
 
-static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_t *place) {
+static zs_status load(zs_parser *parser, const char *path, zs_span array, zs_node_id *index) {
     struct stat about = {0};
     const bool exists = stat(path, &about) == 0;
     for (uint32_t i = 0; exists && i < parser->fields.count; i++) {
         const loaded *old = &parser->fields.items[i];
         if (old->device == about.st_dev && old->inode == about.st_ino && zs_span_equals(old->array, array)) {
-            *place = old->place;
+            *index = old->index;
             return ZS_OK;
         }
     }
@@ -27,13 +27,13 @@ static zs_status load(zs_parser *parser, const char *path, zs_span array, int32_
     const zs_status status = array.length && !name ? ZS_FAIL_MEMORY() : zs_field_load(&field, path, name);
     free(name);
     ZS_TRY(status);
-    *place = zs_graph_add_field(parser->graph, field);
+    *index = zs_graph_number(parser->graph, zs_graph_add_field(parser->graph, field));
     zs_field_destroy(field);
     ZS_TRY(parser->graph->status);
-    return ZS_PUSH(parser->fields, ((loaded){about.st_dev, about.st_ino, array, *place}));
+    return ZS_PUSH(parser->fields, ((loaded){about.st_dev, about.st_ino, array, *index}));
 }
 
-static zs_status load_from_folder(zs_parser *parser, zs_span file, zs_span array, int32_t *place) {
+static zs_status load_from_folder(zs_parser *parser, zs_span file, zs_span array, zs_node_id *index) {
     const char *folder = parser->source->folder;
     if (!folder)
         return ZS_FAIL(ZS_BAD_INPUT, "this text may not open files; only a model that is given a folder may");
@@ -41,7 +41,7 @@ static zs_status load_from_folder(zs_parser *parser, zs_span file, zs_span array
     if (file.text[0] != '/' && *folder && strcmp(folder, ".") != 0)
         zs_text_append(&path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
     zs_text_append(&path, "%.*s", (int)file.length, file.text);
-    const zs_status status = path.failed ? ZS_FAIL_MEMORY() : load(parser, path.data, array, place);
+    const zs_status status = path.failed ? ZS_FAIL_MEMORY() : load(parser, path.data, array, index);
     free(path.data);
     return status;
 }
@@ -53,7 +53,6 @@ static zs_span take_quoted(zs_parser *parser) {
 }
 
 zs_status zs_field_names_read(zs_parser *parser) {
-    const zs_source *source = parser->source;
     const zs_place start = parser->token.start;
     if (parser->token.kind != ZS_TOKEN_QUOTED || parser->token.end == start + 2)
         return FAIL_HERE(parser, "a file's name in quotes belongs here, as in field(\"scan.vtk\")");
@@ -65,9 +64,7 @@ zs_status zs_field_names_read(zs_parser *parser) {
     }
     if (parser->token.kind != ZS_TOKEN_COMMA && parser->token.kind != ZS_TOKEN_CLOSE)
         return FAIL_HERE(parser, "a comma or the closing bracket belongs here");
-    int32_t place = 0;
-    ZS_TRY(zs_source_locate(source, start, load_from_folder(parser, file, array, &place)));
-    const zs_node_id node = zs_graph_number(parser->graph, place);
-    ZS_TRY(zs_source_locate(source, start, parser->graph->status));
-    return zs_parser_emit(parser, ZS_STEP_NODE, node, 0);
+    zs_node_id index = ZS_NO_NODE;
+    ZS_TRY(zs_source_locate(parser->source, start, load_from_folder(parser, file, array, &index)));
+    return zs_parser_emit_node(parser, index);
 }

@@ -63,10 +63,8 @@ static zs_status check_new_name(const zs_parser *parser, const zs_statement *sta
 
 /* The last statement of a text also gives its result. */
 static zs_status read_definition(zs_parser *parser, const zs_statement *statement, zs_value *result) {
-    const zs_source *source = parser->source;
     const zs_head *head = &statement->head;
-    zs_name name = {
-        .spelling = zs_token_span(source, head->name), .kind = ZS_NAME_VALUE, .place = head->name.start};
+    zs_name name = {.spelling = head->word, .kind = ZS_NAME_VALUE, .place = head->name.start};
     zs_name *parameter = zs_names_find(parser->names, name.spelling);
     ZS_TRY(check_new_name(parser, statement, parameter));
     if (head->is_function) ZS_TRY(declare_arguments(parser, head));
@@ -90,7 +88,8 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
         name.value = result->node;
         name.sense = (uint8_t)result->sense;
         if (statement->is_last && (parameter || !parser->graph->nodes[name.value].axes))
-            return ZS_FAIL_AT(source, name.place, "this defines '%s', but no formula in x, y or z follows",
+            return ZS_FAIL_AT(parser->source, name.place,
+                              "this defines '%s', but no formula in x, y or z follows",
                               zs_show(name.spelling).text);
     }
     if (!parameter) return zs_names_add(parser->names, name);
@@ -103,7 +102,7 @@ static zs_status read_definition(zs_parser *parser, const zs_statement *statemen
 static zs_status read_parameter(zs_parser *parser, const zs_statement *statement) {
     const zs_source *source = parser->source;
     const zs_head *head = &statement->head;
-    const zs_span word = zs_token_span(source, head->name);
+    const zs_span word = head->word;
     const zs_place place = head->name.start;
     if (zs_is_reserved(word))
         return ZS_FAIL_AT(source, place, "%c is an axis and cannot be a parameter", word.text[0]);
@@ -154,7 +153,7 @@ static bool serves_as_function(const zs_source *source, const zs_statement *stat
         const zs_span word = zs_token_span(source, token);
         if (token.start < statement->end
                 ? (zs_is_axis_word(word) && word.length > 1) || zs_head_has_argument(source, head, word)
-                : zs_span_equals(word, zs_token_span(source, head->name)))
+                : zs_span_equals(word, head->word))
             return true;
     }
     return false;
@@ -163,9 +162,8 @@ static bool serves_as_function(const zs_source *source, const zs_statement *stat
 /* Whether a statement defines a name. Where the model may stand, a left side that already has a meaning, such
  * as "xy =" or "sin(x) =", makes an equation. */
 static bool is_definition(const zs_parser *parser, const zs_statement *statement) {
-    if (!statement->has_head) return false;
-    const zs_span word = zs_token_span(parser->source, statement->head.name);
-    if (zs_is_reserved(word)) return false;
+    if (!statement->may_define) return false;
+    const zs_span word = statement->head.word;
     if (!may_be_equation(parser, statement, word) || statement->head.sign.kind == ZS_TOKEN_DEFINE)
         return true;
     if (zs_names_find(parser->names, word)) return true;
@@ -181,7 +179,7 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
 /* The axis of a head such as "y(x) =" or "z(x, y) =", which is no product; else -1. */
 static int graphed_axis(const zs_source *source, const zs_statement *statement) {
     if (!statement->has_head || !statement->head.is_function) return -1;
-    const int axis = zs_axis_of(zs_token_span(source, statement->head.name));
+    const int axis = zs_axis_of(statement->head.word);
     for (zs_token token = zs_token_read(source, statement->head.arguments); token.kind != ZS_TOKEN_CLOSE;
          token = zs_token_read(source, token.end)) {
         const int argument = zs_axis_of(zs_token_span(source, token));
@@ -196,7 +194,7 @@ static zs_status check_leading_sign(const zs_parser *parser, const zs_statement 
     const zs_source *source = parser->source;
     if ((first.kind != ZS_TOKEN_PLUS && first.kind != ZS_TOKEN_MINUS) || !before->has_head) return ZS_OK;
     if (zs_token_read(source, before->end).kind == ZS_TOKEN_SEMICOLON) return ZS_OK;
-    const zs_name *name = zs_names_find(parser->names, zs_token_span(source, before->head.name));
+    const zs_name *name = zs_names_find(parser->names, before->head.word);
     if (!name || name->used) return ZS_OK;
     const bool constant = name->kind != ZS_NAME_FUNCTION && !parser->graph->nodes[name->value].axes;
     if (constant && first.kind == ZS_TOKEN_MINUS && source->text[first.end] != ' ') return ZS_OK;
@@ -235,11 +233,11 @@ static zs_status read_model(zs_parser *parser, const zs_statement *before, const
 
     zs_statement next;
     ZS_TRY(zs_statement_find(source, parser->names, rest, &next));
-    if (statement->has_head && zs_is_reserved(zs_token_span(source, statement->head.name)))
+    if (statement->has_head && zs_is_reserved(statement->head.word))
         return ZS_FAIL_AT(source, statement->head.name.start,
                           "%c is an axis and cannot be defined, so this is an equation; a model has one, at "
                           "its end",
-                          source->text[statement->head.name.start]);
+                          statement->head.word.text[0]);
     return ZS_FAIL_AT(
         source, next.first.start, "the model's formula is on line %u, and nothing may follow it; %s",
         zs_source_line(source, statement->first.start),
@@ -263,10 +261,10 @@ static zs_status read_statements(zs_parser *parser, zs_value *result) {
         const bool after_equation = parser->choice && parser->choice->count;
         zs_value unwanted;
         if (after_equation && statement.is_last && defines &&
-            !zs_names_find(parser->names, zs_token_span(source, statement.head.name)))
+            !zs_names_find(parser->names, statement.head.word))
             return ZS_FAIL_AT(source, statement.head.name.start,
                               "this defines '%s' after the last equation; put definitions first",
-                              zs_show(zs_token_span(source, statement.head.name)).text);
+                              zs_show(statement.head.word).text);
         if (statement.is_parameter)
             ZS_TRY(read_parameter(parser, &statement));
         else if (defines)
@@ -321,12 +319,20 @@ static zs_status read_constant(zs_parser *parser, zs_place place, zs_node_id *re
     return zs_parser_run_constant(parser, statement.first.start, result);
 }
 
-zs_status zs_formula_read_constant(const zs_source *source, zs_place place, zs_graph *graph,
-                                   zs_node_id *result) {
+/* One expression from place to the end of the source. */
+static zs_status constant_from(const zs_source *source, zs_place place, zs_graph *graph, zs_node_id *result) {
     zs_names none = {0};
     zs_parser parser = {.source = source, .graph = graph, .names = &none, .constant = true};
     const zs_status status = read_constant(&parser, place, result);
     release(&parser);
+    return status;
+}
+
+zs_status zs_constant_read(zs_graph *graph, const char *text, zs_node_id *result) {
+    zs_source source;
+    zs_status status = zs_source_decode(&source, text, strlen(text), NULL);
+    if (status == ZS_OK) status = constant_from(&source, 0, graph, result);
+    free(source.text);
     return status;
 }
 
@@ -342,6 +348,6 @@ zs_status zs_formula_read_parameter(const zs_source *setting, zs_graph *graph, z
     if (zs_names_find(names, word))
         return ZS_FAIL_AT(setting, name.start, "'%s' is set twice", zs_show(word).text);
     zs_node_id value;
-    ZS_TRY(zs_formula_read_constant(setting, sign.end, graph, &value));
+    ZS_TRY(constant_from(setting, sign.end, graph, &value));
     return zs_scope_add_parameter(graph, names, word, ZS_NOWHERE, value);
 }

@@ -1,8 +1,6 @@
 /* Emits the parser's postfix code and runs it. Each failure is given its place in the text. */
 #include "geometry/read/formula/parser.h"
 
-#include <math.h>
-
 #include "svna/config.h"
 
 zs_status zs_parser_need_number(const zs_parser *parser, zs_place place) {
@@ -44,7 +42,7 @@ zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *
     if (value.flags & SVNA_MAYBE_UNDEFINED)
         return ZS_FAIL_AT(source, place,
                           "this constant may be undefined: no precision that was tried can tell");
-    if (!isfinite(value.lo) || !isfinite(value.hi))
+    if (!zs_is_bounded(value))
         return ZS_FAIL_AT(source, place, "this constant is not finite in double precision");
     return ZS_OK;
 }

@@ -1,6 +1,6 @@
 /* What the parts of the formula reader share. Each part calls only those above it.
  *   parser.c        emits postfix code and runs it
- *   statement.c     finds where a statement ends, and whether it looks like a definition
+ *   statement.c     finds where a statement ends, and whether it looks like a definition or a declaration
  *   scope.c         says what a name means, or what may have been meant
  *   pending.c       keeps the brackets and operators that wait for their right-hand sides
  *   calls.c         reads the calls in an expression
@@ -13,8 +13,6 @@
 #define ZS_GEOMETRY_READ_FORMULA_PARSER_H
 
 #include "geometry/model.h"
-#include "geometry/read/formula/connectives.h"
-#include "geometry/read/formula/declaration_kinds.h"
 #include "geometry/read/formula/postfix.h"
 #include "geometry/read/formula/token.h"
 #include "geometry/read/names.h"
@@ -25,6 +23,7 @@
 /* The start of NAME = ... or NAME(A, B) = ... */
 typedef struct zs_head {
     zs_token name;
+    zs_span word; /* the spelling of the name */
     bool is_function;
     zs_place arguments; /* just inside the bracket */
     zs_token sign;      /* = or := */
@@ -35,10 +34,13 @@ typedef struct zs_statement {
     zs_place end; /* of its last token */
     zs_place indent;
     bool has_head, is_last;
+    bool may_define;     /* it has a head, whose name is not x, y or z */
     bool is_parameter;   /* it starts with the keyword "param", and the head comes after that */
     bool is_declaration; /* it starts with a word and a colon */
     zs_head head;
 } zs_statement;
+
+enum { ZS_DECLARE_BOX, ZS_DECLARE_LEVEL, ZS_DECLARE_CELL, ZS_DECLARE_COLOUR, ZS_DECLARATION_KINDS };
 
 typedef struct zs_parser {
     const zs_source *source;
@@ -112,6 +114,18 @@ zs_status zs_parser_emit_with(zs_parser *parser, zs_op op, zs_node_id constant);
 zs_status zs_parser_run(zs_parser *parser, zs_place place, zs_value *result);
 /* The same for a value that must be a defined and finite constant. */
 zs_status zs_parser_run_constant(zs_parser *parser, zs_place place, zs_node_id *result);
+
+/* The words that start declarations, and what messages say about how each is written. */
+extern const struct zs_declaration_kind {
+    const char *word, *example;
+} zs_declaration_kinds[ZS_DECLARATION_KINDS];
+
+/* The kind of declaration that word starts, or -1. */
+int zs_declaration_kind_of(zs_span word);
+/* Such as "level: 8" if word starts a declaration, else NULL. */
+const char *zs_declaration_example(zs_span word);
+/* Fails at a token that has no place in a box. */
+zs_status zs_declaration_fail_range(const zs_source *source, zs_place place);
 
 /* Whether a statement starts at or after place. */
 bool zs_statement_follows(const zs_source *source, zs_place place);

@@ -103,5 +103,4 @@ void zs_postfix_release(zs_postfix *program) {
     free(program->routines.items);
     free(program->stack.items);
     free(program->callers.items);
-    *program = (zs_postfix){0};
 }

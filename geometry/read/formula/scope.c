@@ -80,8 +80,7 @@ static zs_place later_definition(const zs_parser *parser, zs_span word) {
     zs_statement statement = {.end = parser->end};
     while (zs_statement_follows(source, statement.end) &&
            zs_statement_find(source, parser->names, statement.end, &statement) == ZS_OK)
-        if (statement.has_head && zs_span_equals(zs_token_span(source, statement.head.name), word))
-            return statement.head.name.start;
+        if (statement.has_head && zs_span_equals(statement.head.word, word)) return statement.head.name.start;
     return ZS_NOWHERE;
 }
 
@@ -103,17 +102,12 @@ static void hint_at_split(zs_parser *parser, zs_span word, zs_hint *hint) {
 }
 
 /* What other modellers call our shapes. */
-static const char *our_word_for(zs_span word) {
-    static const char *const words[][2] = {{"cube", "box"},
-                                           {"cuboid", "box"},
-                                           {"subtract", "difference"},
-                                           {"move", "translate"},
-                                           {"linear_extrude", "extrude"},
-                                           {"rotate_extrude", "revolve"}};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (zs_span_matches(word, words[i][0])) return words[i][1];
-    return NULL;
-}
+static const char *const foreign_shapes[][2] = {{"cube", "box"},
+                                                {"cuboid", "box"},
+                                                {"subtract", "difference"},
+                                                {"move", "translate"},
+                                                {"linear_extrude", "extrude"},
+                                                {"rotate_extrude", "revolve"}};
 
 /* Suggests functions before a bracket, and values elsewhere. */
 static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool called) {
@@ -125,10 +119,9 @@ static zs_hint hint_at_nearest(const zs_parser *parser, zs_span word, bool calle
             if (!parser->token.qualified && (zs_name_is_function(name) == called || word.length > 3))
                 zs_suggestion_offer(&suggestion, name.spelling);
         }
-    if (called && !suggestion.best.text && our_word_for(word)) {
-        suggestion.best = zs_span_of(our_word_for(word));
-        return zs_suggestion_hint(&suggestion);
-    }
+    for (size_t i = 0; i < sizeof foreign_shapes / sizeof *foreign_shapes; i++)
+        if (called && !suggestion.best.text && zs_span_matches(word, foreign_shapes[i][0]))
+            return zs_suggestion_hint(&(zs_suggestion){.best = zs_span_of(foreign_shapes[i][1])});
     const bool ascii = (unsigned char)word.text[0] < 0x80;
     for (const zs_builtin *row = zs_builtins; row->name && ascii; row++)
         if ((row->most > 0) == called || word.length > 3)

@@ -2,6 +2,24 @@
  * an operator joins the two lines. */
 #include "geometry/read/formula/parser.h"
 
+const struct zs_declaration_kind zs_declaration_kinds[ZS_DECLARATION_KINDS] = {
+    {"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}, {"colour", "colour: 0.9, 0.6, 0.3"}};
+
+int zs_declaration_kind_of(zs_span word) {
+    for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)
+        if (zs_span_matches(word, zs_declaration_kinds[kind].word)) return kind;
+    return zs_span_matches(word, "color") ? ZS_DECLARE_COLOUR : -1;
+}
+
+const char *zs_declaration_example(zs_span word) {
+    const int kind = zs_declaration_kind_of(word);
+    return kind < 0 ? NULL : zs_declaration_kinds[kind].example;
+}
+
+zs_status zs_declaration_fail_range(const zs_source *source, zs_place place) {
+    return ZS_FAIL_AT(source, place, "a range is LO:HI; write the box like -1.5:1.5 or 0:2, -1:1");
+}
+
 static zs_token first_token(const zs_source *source, zs_place place) {
     zs_token token = zs_token_read(source, place);
     while (token.kind == ZS_TOKEN_SEMICOLON) token = zs_token_read(source, token.end);
@@ -31,21 +49,18 @@ static bool starts_parameter(const zs_source *source, const zs_names *names, zs_
 }
 
 /* Words that come before a definition in code that people paste. */
-static bool is_declarator(zs_span word) {
-    static const char *const words[] = {"const", "double", "float", "auto", "let", "var"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (zs_span_equals(word, zs_span_of(words[i]))) return true;
-    return false;
-}
+static const char *const declarators[] = {"const", "double", "float", "auto", "let", "var", NULL};
 
 static bool read_head(const zs_source *source, zs_token token, zs_head *head) {
     if (token.kind != ZS_TOKEN_NAME) return false;
     zs_token next = zs_token_read(source, token.end);
-    while (next.kind == ZS_TOKEN_NAME && !next.starts_line && is_declarator(zs_token_span(source, token))) {
+    while (next.kind == ZS_TOKEN_NAME && !next.starts_line &&
+           zs_span_is_among(zs_token_span(source, token), declarators)) {
         token = next;
         next = zs_token_read(source, token.end);
     }
-    *head = (zs_head){.name = token, .is_function = next.kind == ZS_TOKEN_OPEN && !next.starts_line};
+    *head = (zs_head){.name = token, .word = zs_token_span(source, token)};
+    head->is_function = next.kind == ZS_TOKEN_OPEN && !next.starts_line;
     if (head->is_function) {
         const zs_token opener = next;
         head->arguments = next.end;
@@ -79,12 +94,9 @@ bool zs_head_has_argument(const zs_source *source, const zs_head *head, zs_span 
 static bool starts_foreign_function(const zs_source *source, const zs_names *names, zs_token token) {
     static const char *const words[] = {"float", "double",   "int",    "void",   "vec2",  "vec3",
                                         "vec4",  "half",     "static", "inline", "highp", "mediump",
-                                        "def",   "function", "fn",     "module"};
+                                        "def",   "function", "fn",     "module", NULL};
     const zs_span word = zs_token_span(source, token);
-    bool is_keyword = false;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        is_keyword |= zs_span_equals(word, zs_span_of(words[i]));
-    if (!is_keyword || zs_names_find(names, word)) return false;
+    if (!zs_span_is_among(word, words) || zs_names_find(names, word)) return false;
     int count = 0;
     for (; token.kind == ZS_TOKEN_NAME; count++) token = zs_token_read(source, token.end);
     return count > 1 && token.kind == ZS_TOKEN_OPEN;
@@ -100,11 +112,9 @@ static zs_place indent_of(const zs_source *source, zs_place place) {
 /* Whether a line that starts with token goes on with a statement that could have ended. After a definition or
  * a declaration a sign may also start the model, so there the line must be indented further. */
 static bool continues(const zs_source *source, const zs_statement *statement, zs_token token) {
-    if (token.kind == ZS_TOKEN_PLUS || token.kind == ZS_TOKEN_MINUS) {
-        const zs_span name = zs_token_span(source, statement->head.name);
-        if (!statement->is_declaration && (!statement->has_head || zs_is_reserved(name))) return true;
-        return indent_of(source, token.start) > statement->indent;
-    }
+    if (token.kind == ZS_TOKEN_PLUS || token.kind == ZS_TOKEN_MINUS)
+        return (!statement->is_declaration && !statement->may_define) ||
+               indent_of(source, token.start) > statement->indent;
     return token.kind == ZS_TOKEN_TIMES || token.kind == ZS_TOKEN_DIVIDE || token.kind == ZS_TOKEN_POWER ||
            token.kind == ZS_TOKEN_MODULO || token.kind == ZS_TOKEN_AND || token.kind == ZS_TOKEN_OR ||
            token.kind == ZS_TOKEN_QUESTION || zs_token_is_relation(token);
@@ -120,7 +130,7 @@ typedef struct nesting {
 
 /* Whether a word is the name that the statement defines, or one of its arguments. */
 static bool introduces(const zs_source *source, const zs_statement *statement, zs_span word) {
-    return statement->has_head && (zs_span_equals(word, zs_token_span(source, statement->head.name)) ||
+    return statement->has_head && (zs_span_equals(word, statement->head.word) ||
                                    zs_head_has_argument(source, &statement->head, word));
 }
 
@@ -194,12 +204,12 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
     statement->is_parameter = starts_parameter(source, names, token);
     statement->has_head = read_head(
         source, statement->is_parameter ? zs_token_read(source, token.end) : token, &statement->head);
+    statement->may_define = statement->has_head && !zs_is_reserved(statement->head.word);
 
     if (!statement->has_head && starts_foreign_function(source, names, token))
         return ZS_FAIL_AT(source, token.start,
                           "this is a function in another language, such as GLSL, C or Python; write it as "
                           "name(x, y, z) = formula, with no types, vectors or braces");
-    const bool defines = statement->has_head && !zs_is_reserved(zs_token_span(source, statement->head.name));
 
     nesting open = {0};
     for (uint32_t count = 0; token.kind != ZS_TOKEN_END && token.kind != ZS_TOKEN_SEMICOLON; count++) {
@@ -214,7 +224,7 @@ zs_status zs_statement_find(const zs_source *source, const zs_names *names, zs_p
         if (count == ZS_MAX_STEPS)
             return ZS_LIMIT_AT(source, token.start, "this statement is past the limit of %u tokens",
                                ZS_MAX_STEPS);
-        track(&open, token, defines && token.start == statement->head.sign.start);
+        track(&open, token, statement->may_define && token.start == statement->head.sign.start);
         statement->end = token.end;
         token = zs_token_read(source, token.end);
     }

@@ -4,13 +4,11 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-typedef struct symbol {
+/* The first that matches is taken. */
+static const struct {
     const char *text;
     zs_token_kind kind;
-} symbol;
-
-/* The first that matches is taken. */
-static const symbol symbols[] = {
+} symbols[] = {
     {"+", ZS_TOKEN_PLUS},
     {"-", ZS_TOKEN_MINUS},
     {"(", ZS_TOKEN_OPEN},
@@ -65,32 +63,23 @@ static const symbol symbols[] = {
 };
 
 /* After a backslash. Any other command is read as a plain name. */
-static const symbol latex_commands[] = {
-    {"cdot", ZS_TOKEN_TIMES},
-    {"times", ZS_TOKEN_TIMES},
-    {"div", ZS_TOKEN_DIVIDE},
-    {"bmod", ZS_TOKEN_MODULO},
-    {"lt", ZS_TOKEN_LESS},
-    {"le", ZS_TOKEN_LESS_EQUAL},
-    {"leq", ZS_TOKEN_LESS_EQUAL},
-    {"gt", ZS_TOKEN_GREATER},
-    {"ge", ZS_TOKEN_GREATER_EQUAL},
-    {"geq", ZS_TOKEN_GREATER_EQUAL},
-    {"ne", ZS_TOKEN_UNEQUAL},
-    {"neq", ZS_TOKEN_UNEQUAL},
-    {"land", ZS_TOKEN_AND},
-    {"wedge", ZS_TOKEN_AND},
-    {"lor", ZS_TOKEN_OR},
-    {"vee", ZS_TOKEN_OR},
-    {"lnot", ZS_TOKEN_NOT},
-    {"neg", ZS_TOKEN_NOT},
-    {"lfloor", ZS_TOKEN_FLOOR_OPEN},
-    {"rfloor", ZS_TOKEN_FLOOR_CLOSE},
-    {"lceil", ZS_TOKEN_CEIL_OPEN},
-    {"rceil", ZS_TOKEN_CEIL_CLOSE},
-    {"frac", ZS_TOKEN_FRAC},
-    {"dfrac", ZS_TOKEN_FRAC},
-    {"tfrac", ZS_TOKEN_FRAC},
+static const char *const latex_commands[][4] = {
+    [ZS_TOKEN_TIMES] = {"cdot", "times"},
+    [ZS_TOKEN_DIVIDE] = {"div"},
+    [ZS_TOKEN_MODULO] = {"bmod"},
+    [ZS_TOKEN_LESS] = {"lt"},
+    [ZS_TOKEN_LESS_EQUAL] = {"le", "leq"},
+    [ZS_TOKEN_GREATER] = {"gt"},
+    [ZS_TOKEN_GREATER_EQUAL] = {"ge", "geq"},
+    [ZS_TOKEN_UNEQUAL] = {"ne", "neq"},
+    [ZS_TOKEN_AND] = {"land", "wedge"},
+    [ZS_TOKEN_OR] = {"lor", "vee"},
+    [ZS_TOKEN_NOT] = {"lnot", "neg"},
+    [ZS_TOKEN_FLOOR_OPEN] = {"lfloor"},
+    [ZS_TOKEN_FLOOR_CLOSE] = {"rfloor"},
+    [ZS_TOKEN_CEIL_OPEN] = {"lceil"},
+    [ZS_TOKEN_CEIL_CLOSE] = {"rceil"},
+    [ZS_TOKEN_FRAC] = {"frac", "dfrac", "tfrac"},
 };
 
 static const char *const latex_blanks[] = {"\\left", "\\right", "\\,", "\\;", "\\!"};
@@ -199,9 +188,9 @@ static zs_token read_name(const zs_source *source, zs_token token, zs_place end)
 static zs_token read_latex_command(const zs_source *source, zs_token token) {
     zs_span word = {source->text + token.start + 1, 0};
     while (zs_is_ascii_letter(word.text[word.length])) word.length++;
-    for (size_t i = 0; i < COUNT(latex_commands); i++)
-        if (zs_span_equals(word, zs_span_of(latex_commands[i].text)))
-            return finish(token, latex_commands[i].kind, 1 + word.length);
+    for (size_t kind = 0; kind < COUNT(latex_commands); kind++)
+        if (zs_span_is_among(word, latex_commands[kind]))
+            return finish(token, (zs_token_kind)kind, 1 + word.length);
     token.start++;
     const bool has_base = zs_span_equals(word, zs_span_of("log")) && word.text[word.length] == '_';
     return finish(token, ZS_TOKEN_NAME, has_base ? name_end(source, token.start) - token.start : word.length);

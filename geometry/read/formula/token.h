@@ -30,7 +30,7 @@ typedef enum zs_token_kind {
     ZS_TOKEN_CEIL_OPEN,
     ZS_TOKEN_CEIL_CLOSE,
     ZS_TOKEN_COMMA,
-    ZS_TOKEN_AND, /* for these three as words, and for bars, see connectives.h */
+    ZS_TOKEN_AND, /* for these three as words, and for bars, see connectives.c */
     ZS_TOKEN_OR,
     ZS_TOKEN_NOT,
     ZS_TOKEN_QUESTION,
@@ -90,5 +90,21 @@ zs_status zs_token_explain(const zs_source *source, zs_token token);
 bool zs_token_superscript(const zs_source *source, zs_token token, double *value);
 
 void zs_token_fraction(const zs_source *source, zs_token token, double *numerator, double *denominator);
+
+/* ---- connectives.c ---- */
+
+/* ZS_TOKEN_AND, ZS_TOKEN_OR or ZS_TOKEN_NOT for a name that is spelt so, and else the token's own kind. */
+zs_token_kind zs_connective_spelt(const zs_source *source, zs_token token);
+
+/* What a statement's bars are judged by. All zero serves for its start. */
+typedef struct zs_bar_state {
+    bool compared;   /* a comparison has come before */
+    bool joined;     /* bars that mean `or` have come before */
+    uint32_t looked; /* tokens of look-ahead so far */
+} zs_bar_state;
+
+/* For a bar that follows a value and closes nothing. If it starts a "|" or a "||" that means or, it becomes
+ * that token. */
+zs_status zs_connective_from_bars(const zs_source *source, zs_bar_state *state, zs_token *bar);
 
 #endif
