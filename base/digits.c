@@ -11,8 +11,7 @@ __extension__ typedef unsigned __int128 wide;
 
 enum { LEAST_POWER = -300, POWERS = 630, POWER_BITS = 124 };
 
-/* 10^k is significand 2^exponent. Each step from 10^0 loses at most 2^-122 of it, so all lose under 2^-113.
- */
+/* 10^k is significand 2^exponent. A step from 10^0 loses at most 2^-122 of it, so all lose under 2^-113. */
 typedef struct power {
     wide significand;
     int exponent;

@@ -19,7 +19,7 @@ typedef struct worker {
     pthread_t thread;
     zs_pool *pool;
     int index;
-    worker_state state; /* changes under the lock */
+    _Atomic worker_state state; /* changes under the lock, but zs_pool_destroy reads it without */
 } worker;
 
 struct zs_pool {
@@ -102,8 +102,7 @@ static void start_workers(zs_pool *pool, int wanted) {
         worker *w = &pool->workers[i];
         if (w->state == RUNNING) continue;
         if (w->state == ENDED) pthread_join(w->thread, NULL);
-        w->pool = pool;
-        w->index = i;
+        *w = (worker){.pool = pool, .index = i};
         w->state = pthread_create(&w->thread, NULL, work, w) == 0 ? RUNNING : ABSENT;
         if (w->state == ABSENT) break;
         pool->running++;
@@ -131,13 +130,9 @@ void zs_pool_destroy(zs_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
     pthread_cond_broadcast(&pool->wake);
-    for (int i = 1; i < pool->threads; i++) {
-        if (pool->workers[i].state == ABSENT) continue;
-        pthread_mutex_unlock(&pool->lock);
-        pthread_join(pool->workers[i].thread, NULL);
-        pthread_mutex_lock(&pool->lock);
-    }
     pthread_mutex_unlock(&pool->lock);
+    for (int i = 1; i < pool->threads; i++)
+        if (pool->workers[i].state != ABSENT) pthread_join(pool->workers[i].thread, NULL);
     pthread_mutex_destroy(&pool->lock);
     pthread_cond_destroy(&pool->wake);
     pthread_cond_destroy(&pool->idle);

@@ -18,9 +18,6 @@ void zs_text_append(zs_text *text, const char *format, ...) {
         const size_t capacity = 2 * (text->length + (size_t)length) + 256;
         char *data = length >= 0 ? realloc(text->data, capacity) : NULL;
         text->failed = !data;
-        if (data) {
-            text->data = data;
-            text->capacity = capacity;
-        }
+        if (data) *text = (zs_text){.data = data, .length = text->length, .capacity = capacity};
     }
 }

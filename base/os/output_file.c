@@ -108,7 +108,6 @@ static void release(zs_output *file) {
 }
 
 static zs_status start(zs_output **out, const char *path, bool only_checking) {
-    *out = NULL;
     zs_output *file = calloc(1, sizeof *file);
     if (!file) return ZS_FAIL_MEMORY();
     file->path = path;

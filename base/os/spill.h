@@ -18,8 +18,7 @@ zs_status zs_spill_append(zs_spill *spill, const void *bytes, size_t size);
 /* Sets data, which is not NULL even for no bytes. Nothing can be appended afterwards. */
 zs_status zs_spill_map(zs_spill *spill);
 
-/* Takes the pages that have been read out of the process's memory. They come back when they are read again.
- */
+/* Takes the pages that have been read out of the process's memory, until they are read again. */
 void zs_spill_forget(const zs_spill *spill);
 
 void zs_spill_close(zs_spill *spill);
