@@ -47,9 +47,7 @@ zs_status zs_model_direct(zs_model **out, const zs_direct *direct) {
     }
     *copy = merged;
     copy->cuda_source = source;
-    atomic_init(&model->references, 1);
-    model->dimension = merged.dimension;
-    model->direct = copy;
+    *model = (zs_model){.references = 1, .dimension = merged.dimension, .direct = copy};
     model->tape.axes = (uint8_t)((1u << merged.dimension) - 1);
     *out = model;
     return ZS_OK;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/fpenv.h"
 #include "geometry/data/field/field.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
@@ -17,16 +18,13 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
         zs_graph_release(graph);
         return status != ZS_OK ? status : ZS_FAIL_MEMORY();
     }
-    atomic_init(&model->references, 1);
-    model->graph = *graph;
+    *model = (zs_model){.references = 1, .graph = *graph, .written = f, .root = root, .solid = solid};
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
-    model->root = root;
-    model->solid = solid;
-    model->written = f;
     model->is_nonstrict = solid != root;
     const zs_node_id regrouped = zs_graph_regroup(&model->graph, solid);
-    zs_constant_free_cache(&model->graph);
+    zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
+    model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
     for (uint32_t i = 0; i < model->graph.field_count && status == ZS_OK; i++)
@@ -86,4 +84,36 @@ int zs_model_dimension(const zs_model *model) {
 
 size_t zs_model_operations(const zs_model *model) {
     return model ? model->tape.length : 0;
+}
+
+const char *zs_model_box(const zs_model *model) {
+    return model ? model->declared.box : NULL;
+}
+
+int zs_model_level(const zs_model *model) {
+    return model && model->declared.has_level ? model->declared.level : -1;
+}
+
+double zs_model_cell_size(const zs_model *model) {
+    return model ? model->declared.cell_size : 0;
+}
+
+zs_relation zs_model_relation(const zs_model *model) {
+    const zs_sense sense = model ? model->written.sense : ZS_SENSE_NUMBER;
+    return sense == ZS_SENSE_EQUATION     ? ZS_RELATION_EQUATION
+           : sense == ZS_SENSE_INEQUALITY ? ZS_RELATION_INEQUALITY
+                                          : ZS_RELATION_NONE;
+}
+
+const char *zs_model_parameter(const zs_model *model, size_t index, double *default_value) {
+    if (default_value) *default_value = 0;
+    if (!model || index >= model->graph.parameter_count) return NULL;
+    ZS_FPENV_SCOPE;
+    const zs_node *node = &model->graph.nodes[model->graph.parameters[index]];
+    if (default_value) *default_value = zs_enclosure_middle(node->value);
+    return node->text;
+}
+
+int64_t zs_model_colour(const zs_model *model) {
+    return model && model->declared.has_colour ? (int64_t)model->declared.colour : -1;
 }

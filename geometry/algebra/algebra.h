@@ -41,8 +41,7 @@ zs_node_id zs_graph_level_plateaus(zs_graph *graph, zs_node_id a, zs_node_id b, 
  * with narrower ranges for the noise that is made of those. */
 zs_node_id zs_graph_bound_remainders(zs_graph *graph, zs_node_id root);
 
-/* ---- derivative.c. Here `variable` may be any node, and nodes that do not depend on it are constant.
- * ---- */
+/* ---- derivative.c. `variable` may be any node, and nodes that do not depend on it are constant. ---- */
 
 zs_node_id zs_graph_substitute(zs_graph *graph, zs_node_id root, zs_node_id variable, zs_node_id value);
 

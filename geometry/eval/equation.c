@@ -30,6 +30,21 @@ void zs_equation_release_layout(zs_equation *equation) {
     free(equation->values);
 }
 
+zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings) {
+    ZS_TRY(zs_equation_lay_out(equation, &model->graph, model->root, settings));
+    ZS_TRY(zs_pieces_init(equation));
+    ZS_TRY(zs_polynomial_init(equation));
+    return zs_quotients_init(equation);
+}
+
+void zs_equation_release(zs_equation *equation) {
+    zs_equation_lower_precision(equation);
+    zs_quotients_release(equation);
+    free(equation->pieces);
+    free(equation->polynomial);
+    zs_equation_release_layout(equation);
+}
+
 void zs_equation_operate(zs_equation *equation, zs_op op, const svna_f64_slopes *const x[3], int integer,
                          svna_f64_slopes *z) {
     equation->work += 1 + zs_op_cost(op) / 8;

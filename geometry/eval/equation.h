@@ -23,13 +23,11 @@ typedef struct zs_equation {
     uint64_t work;            /* operations so far */
 } zs_equation;
 
-/* ---- equation_init.c ---- */
+/* ---- equation.c ---- */
 
 /* Borrows the model. Release the equation also on failure. */
 zs_status zs_equation_init(zs_equation *equation, const zs_model *model, const zs_settings *settings);
 void zs_equation_release(zs_equation *equation);
-
-/* ---- equation.c ---- */
 
 /* Sets up the equation of any node, for zs_equation_range and zs_equation_slopes only. Release the layout
  * also on failure. */
@@ -85,10 +83,28 @@ zs_status zs_equation_raise_precision(zs_equation *equation);
 void zs_equation_lower_precision(zs_equation *equation);
 /* Narrows f's range at a point. */
 zs_enclosure zs_precise_value(zs_equation *equation, const zs_box *point, zs_enclosure f);
+/* Sets the coefficients of a maximal zs_polynomial about that centre. The precision must have been raised. */
+void zs_precise_shift(zs_equation *equation, uint32_t value, double centre);
 
 /* ---- equation_polynomial.c ---- */
 
 enum { ZS_MOST_DEGREE = 128 };
+
+/* In an equation in one unknown, each value of the tape is split into a polynomial and a rest. Sums split
+ * term by term, and products of polynomials are polynomials. Any other value is all rest. */
+typedef enum zs_split { ZS_ALL_POLYNOMIAL, ZS_SUM_WITH_REST, ZS_ALL_REST } zs_split;
+
+/* One for each value of the tape. The coefficients follow in the same allocation. */
+typedef struct zs_polynomial {
+    zs_split split;
+    int degree;      /* at least the true one */
+    bool is_summed;  /* it has terms that could cancel */
+    bool is_maximal; /* it is worth expanding, and is f or an operand of a ZS_ALL_REST value */
+    bool is_needed;  /* it is maximal, or part of a maximal value */
+    size_t first;    /* the place of its coefficients among those of all values */
+    zs_enclosure *c;
+    svna_f64_slopes rest; /* on the last box */
+} zs_polynomial;
 
 /* Sets `polynomial` if f has a single unknown, and is or contains a polynomial that is worth expanding. */
 zs_status zs_polynomial_init(zs_equation *equation);

@@ -368,12 +368,10 @@ static const pieces *run(zs_equation *equation, const zs_box *box, int axis, con
     for (uint32_t i = 0; i < count; i++) {
         pieces *z = &equation->pieces[i];
         const zs_instruction *step = i < first ? NULL : &tape->code[i - first];
-        if (step && i == s->held)
-            include(z, s->hold);
-        else if (step)
+        if (step && i != s->held)
             include_result(equation, z, step, s);
         else
-            include(z, equation->values[i].f);
+            include(z, step ? s->hold : equation->values[i].f);
         if (equation->quotients && step) { /* a limit may have narrowed the plain range */
             pieces plain = {0};
             include(&plain, equation->values[i].f);

@@ -1,11 +1,10 @@
 /* Expands the polynomials in an equation in one unknown about a point. Their terms then cancel in the
  * coefficients, whereas in an interval over a box each would add its own width. That matters beside multiple
  * and ill-conditioned roots. */
-#include "geometry/eval/equation_polynomial.h"
-
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/eval/equation.h"
 
 enum {
     MOST_COEFFICIENTS = 1 << 18,

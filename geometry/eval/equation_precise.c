@@ -1,7 +1,7 @@
 /* An equation in high precision, for where its terms cancel: its values at points, and in one unknown
  * the coefficients of its polynomials about a point. */
 #include "base/error.h"
-#include "geometry/eval/equation_polynomial.h"
+#include "geometry/eval/equation.h"
 #include "geometry/eval/evaluate.h"
 #include "geometry/exact/precise.h"
 

@@ -156,11 +156,6 @@ zs_status zs_constant_fold(zs_graph *graph, zs_node *node) {
                    &node->undecided);
 }
 
-void zs_constant_free_cache(zs_graph *graph) {
-    zs_constants_destroy(graph->constants);
-    graph->constants = NULL;
-}
-
 const zs_precise *zs_constant_precise(zs_graph *graph, zs_node_id constant) {
     if (graph->status != ZS_OK) return NULL;
     if (!graph->constants) graph->constants = zs_constants_create(&(zs_settings){0}, ZS_CONSTANT_BITS);

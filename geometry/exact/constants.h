@@ -24,8 +24,6 @@ const zs_setting *zs_setting_of(const zs_settings *settings, zs_node_id paramete
 
 /* Sets `value` and `undecided` for a constant operation that is about to join the graph. */
 zs_status zs_constant_fold(zs_graph *graph, zs_node *node);
-/* Frees the high-precision values that the graph has cached. */
-void zs_constant_free_cache(zs_graph *graph);
 
 /* Encloses a constant as meshes and pictures do, with on_jumps set. Parameters are at their defaults. */
 zs_enclosure zs_constant_on_jumps(zs_graph *graph, zs_node_id constant);

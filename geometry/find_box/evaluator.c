@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/heartbeat.h"
 #include "geometry/eval/evaluate.h"
-#include "geometry/find_box/rotations.h"
 #include "geometry/tape/route.h"
 #include "svna/svna.h"
 
@@ -21,18 +20,71 @@ enum { MOST_CASES = ZS_MANY_ARCS * ZS_MANY_ARCS, RING = 32 * MOST_CASES };
 enum { MOST_FORMS = 1500 };
 
 typedef struct zs_cases {
-    int count; /* of angles: none, one or two */
-    uint32_t
-        angles[2]; /* a name for each; case i + arcs j is for arc i of the first and arc j of the second */
+    int count;          /* of angles: none, one or two */
+    uint32_t angles[2]; /* their names; case i + arcs j is for arc i of the first and arc j of the second */
     uint64_t at;
 } zs_cases;
+
+/* ---- Finding where a model rotates vectors. This affects only effort and tightness. ---- */
+
+/* A value is trigonometric if it is a function of sines, cosines and constants alone. */
+enum { NOT_TRIG = -1, NO_ANGLE = -2, SEVERAL_ANGLES = -3 };
+enum { SINE = 1, COSINE = 2, FACTOR = 4 };
+
+typedef struct note {
+    int32_t angle; /* the one angle of a trigonometric value, or a constant from above */
+    uint8_t uses;  /* how it is used as an angle: SINE, COSINE and FACTOR */
+} note;
+
+/* Returns SINE, COSINE, or 0 for any other operation. */
+static unsigned trig_kind(zs_op op) {
+    if (op == ZS_OP_SIN || op == ZS_OP_SINPI) return SINE;
+    return op == ZS_OP_COS || op == ZS_OP_COSPI ? COSINE : 0;
+}
+
+static int32_t join_angles(int32_t a, int32_t b) {
+    if (a == NOT_TRIG || b == NOT_TRIG) return NOT_TRIG;
+    return a == NO_ANGLE ? b : b == NO_ANGLE || a == b ? a : SEVERAL_ANGLES;
+}
+
+/* Marks each atan2, and each pair of a sine and a cosine that rotates a vector. An angle rotates a vector if
+ * both its sine and its cosine are taken, and a trigonometric value of that angle alone multiplies a value
+ * that is not trigonometric. A gyroid has no such angle. Sets *any if it marks one. */
+static zs_status mark_rotations(zs_tape *tape, bool *any) {
+    note *notes = zs_tape_values(tape, sizeof *notes);
+    if (!notes) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < zs_tape_first_result(tape); i++) notes[i].angle = i < 3 ? NOT_TRIG : NO_ANGLE;
+    for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
+        const int32_t in[3] = {notes[step->in[0]].angle, notes[step->in[1]].angle, notes[step->in[2]].angle};
+        notes[step->in[0]].uses |= trig_kind(step->op);
+        notes[step->out].angle =
+            trig_kind(step->op) ? (int32_t)step->in[0] : join_angles(join_angles(in[0], in[1]), in[2]);
+        for (int k = 0; k < 2 && (step->op == ZS_OP_MUL || step->op == ZS_OP_FMA); k++)
+            if (in[k] >= 0 && in[!k] == NOT_TRIG) notes[in[k]].uses |= FACTOR;
+    }
+    for (zs_instruction *step = tape->code; step < tape->code + tape->length; step++) {
+        const bool rotates = trig_kind(step->op) && notes[step->in[0]].uses == (SINE | COSINE | FACTOR);
+        if (!rotates && step->op != ZS_OP_ATAN2) continue;
+        step->integer = 1;
+        *any = true;
+    }
+    free(notes);
+    return ZS_OK;
+}
+
+/* The mark is in the instruction's integer, which those operations do not use, so it survives pruning. */
+static bool is_rotation(const zs_instruction *step) {
+    return step->integer == 1 && (trig_kind(step->op) || step->op == ZS_OP_ATAN2);
+}
+
+/* ---- Enclosing. ---- */
 
 zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs_node_id root) {
     *e = (zs_sign_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
     zs_tape *tape = &e->whole;
     bool rotates = false;
     ZS_TRY(zs_tape_build(tape, graph, root));
-    ZS_TRY(zs_tape_mark_rotations(tape, &rotates));
+    ZS_TRY(mark_rotations(tape, &rotates));
     e->value = zs_tape_values(tape, sizeof *e->value);
     e->notes = zs_tape_values(tape, sizeof *e->notes);
     e->forms = malloc(((size_t)zs_tape_first_result(tape) + MOST_FORMS) * sizeof *e->forms);
@@ -80,10 +132,7 @@ static bool cut_angle(zs_sign_evaluator *e, const zs_instruction *step) {
     const double period = half_turns ? 2 : 6.2832; /* or a little more */
     zs_enclosure range = range_of(e, step->in[0]);
     if (range.hi - range.lo < period * e->narrow) return false;
-    if (range.hi - range.lo > period) {
-        range.lo = 0;
-        range.hi = period;
-    }
+    if (range.hi - range.lo > period) range = (zs_enclosure){0, period, range.flags};
     e->cases[step->out] = (zs_cases){1, {3 * step->in[0] + half_turns}, e->written};
     zs_enclosure arc = {.hi = range.lo, .flags = range.flags};
     for (int j = 1; j <= e->arcs; j++) {
@@ -163,7 +212,7 @@ static bool apply_by_cases(zs_sign_evaluator *e, const zs_instruction *step) {
 static bool enclose_cases(zs_sign_evaluator *e, const zs_instruction *step) {
     e->cases[step->out] = (zs_cases){0};
     if (e->work > e->most_work) return false;
-    const bool is_cut = zs_is_rotation(step) && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step);
+    const bool is_cut = is_rotation(step) && (step->op == ZS_OP_ATAN2 ? cut_jump : cut_angle)(e, step);
     e->has_cases |= is_cut;
     return is_cut || (e->has_cases && apply_by_cases(e, step));
 }

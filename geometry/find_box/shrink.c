@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "geometry/find_box/stages.h"
 
 /* What counts as near and as too small, in fractions of the hull's sides. */
@@ -203,10 +202,7 @@ static zs_status run(search *s) {
 }
 
 zs_status zs_shrink_box(zs_sign_evaluator *e, int dimension, zs_extent *outer, zs_extent *inner) {
-    for (int k = 0; k < 3; k++) {
-        inner->lo[k] = INFINITY;
-        inner->hi[k] = -INFINITY;
-    }
+    *inner = (zs_extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     search s = {.e = e,
                 .dimension = dimension,
                 .outer = outer,

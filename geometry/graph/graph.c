@@ -1,12 +1,11 @@
 #include "geometry/graph/graph.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/array.h"
 #include "geometry/exact/constants.h"
 #include "geometry/data/field/field.h"
 #include "svna/config.h"
@@ -100,12 +99,9 @@ int32_t zs_graph_add_field(zs_graph *graph, const zs_field *field) {
 }
 
 static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
-    const size_t count = graph->parameter_count;
-    if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
-        zs_node_id *longer = realloc(graph->parameters, (count ? 2 * count : 1) * sizeof *longer);
-        if (!longer) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
-        graph->parameters = longer;
-    }
+    graph->parameters =
+        zs_array_grow(graph->parameters, graph->parameter_count, &graph->parameter_room, sizeof id);
+    if (graph->parameter_count == graph->parameter_room) return zs_graph_fail(graph, ZS_FAIL_MEMORY());
     return graph->parameters[graph->parameter_count++] = id;
 }
 
@@ -123,7 +119,7 @@ void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
     for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);
-    zs_constant_free_cache(graph);
+    zs_constants_destroy(graph->constants);
     free((void *)graph->fields);
     free(graph->nodes);
     free(graph->table);

@@ -71,7 +71,7 @@ typedef struct zs_graph {
     zs_node_id *table;      /* finds equal nodes by open addressing; it has 2 * capacity entries */
     uint32_t shape_steps;   /* see zs_shape_count_steps */
     zs_node_id *parameters; /* in the order of their nodes */
-    uint32_t parameter_count;
+    uint32_t parameter_count, parameter_room;
     struct zs_field **fields; /* those that it samples, with a reference to each */
     uint32_t field_count;
     struct zs_constants *constants; /* caches high-precision constants while the graph is built */

@@ -29,10 +29,16 @@ static void probe(const zs_graph *graph, zs_node_id root, const uint8_t *uses, z
     }
 }
 
-/* Removes each nonstrict. If `probed` is given, it removes only those whose operand is shown to be 0 on no
+/* Removes each nonstrict, or unless `everywhere` is set, only those whose operand is shown to be 0 on no
  * region. */
-static zs_node_id strip(zs_graph *graph, zs_node_id root, const uint8_t *uses, const zs_enclosure *probed,
-                        zs_node_id *image) {
+static zs_node_id without_nonstrict(zs_graph *graph, zs_node_id root, bool everywhere) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    if (!graph->nodes[root].has_nonstrict) return root;
+    uint8_t *uses = zs_graph_count_uses(graph, root);
+    zs_node_id *image = calloc((size_t)root + 1, sizeof *image);
+    zs_enclosure *probed = everywhere ? NULL : calloc((size_t)root + 1, sizeof *probed);
+    if (!uses || !image || (!everywhere && !probed)) graph->status = ZS_FAIL_MEMORY();
+    if (probed && graph->status == ZS_OK) probe(graph, root, uses, probed);
     for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {
         const zs_node node = graph->nodes[id];
         image[id] = id;
@@ -43,18 +49,7 @@ static zs_node_id strip(zs_graph *graph, zs_node_id root, const uint8_t *uses, c
         const bool goes = node.op == ZS_OP_NONSTRICT && (!at || (!at->flags && (at->lo > 0 || at->hi < 0)));
         image[id] = goes ? operands[0] : zs_graph_reapply(graph, node.op, operands, node.integer);
     }
-    return graph->status == ZS_OK ? image[root] : ZS_NO_NODE;
-}
-
-static zs_node_id without_nonstrict(zs_graph *graph, zs_node_id root, bool everywhere) {
-    if (graph->status != ZS_OK) return ZS_NO_NODE;
-    if (!graph->nodes[root].has_nonstrict) return root;
-    uint8_t *uses = zs_graph_count_uses(graph, root);
-    zs_node_id *image = calloc((size_t)root + 1, sizeof *image);
-    zs_enclosure *probed = everywhere ? NULL : calloc((size_t)root + 1, sizeof *probed);
-    if (!uses || !image || (!everywhere && !probed)) graph->status = ZS_FAIL_MEMORY();
-    if (probed && graph->status == ZS_OK) probe(graph, root, uses, probed);
-    const zs_node_id result = strip(graph, root, uses, probed, image);
+    const zs_node_id result = graph->status == ZS_OK ? image[root] : ZS_NO_NODE;
     free(uses);
     free(image);
     free(probed);

@@ -24,12 +24,9 @@ typedef struct regrouping {
     term *stack;
 } regrouping;
 
-static int axis_count(unsigned axes) {
-    return __builtin_popcount(axes);
-}
-
 static bool is_wide_sum(const zs_node *node) {
-    return node->kind == ZS_NODE_OPERATION && axis_count(node->axes) >= 2 && zs_op_is_additive(node->op);
+    return node->kind == ZS_NODE_OPERATION && __builtin_popcount(node->axes) >= 2 &&
+           zs_op_is_additive(node->op);
 }
 
 static void accumulate(zs_graph *graph, term *sum, term next) {
@@ -45,8 +42,8 @@ static void accumulate(zs_graph *graph, term *sum, term next) {
     }
 }
 
-/* Adds each term of the sum `top`, from left to right, to the group for its axes. Its stack starts at
- * `base`. */
+/* Adds each term of the sum `top`, from left to right, to the group for its axes. The groups start empty,
+ * and its stack starts at `base`. */
 static void collect(const regrouping *r, term top, term groups[8], term *base, bool spread);
 
 /* A constant times a sum of terms in one axis each, such as 10 (x^2 + y^2 + z^2), is spread over them. */
@@ -58,10 +55,9 @@ static bool spread_factor(const regrouping *r, term t, term groups[8], term *bas
     if (r->graph->nodes[factor].axes || r->uses[sum] != 1 || !is_wide_sum(&r->graph->nodes[sum]))
         return false;
     term inner[8];
-    for (int axes = 0; axes < 8; axes++) inner[axes] = (term){ZS_NO_NODE, false};
     collect(r, (term){sum, t.negative}, inner, base, false);
     for (unsigned axes = 0; axes < 8; axes++)
-        if (inner[axes].node != ZS_NO_NODE && axis_count(axes) != 1) return false;
+        if (inner[axes].node != ZS_NO_NODE && __builtin_popcount(axes) != 1) return false;
     for (int axes = 1; axes < 8; axes *= 2) {
         if (inner[axes].node == ZS_NO_NODE) continue;
         inner[axes].node = zs_graph_binary(r->graph, ZS_OP_MUL, r->image[factor], inner[axes].node);
@@ -71,6 +67,7 @@ static bool spread_factor(const regrouping *r, term t, term groups[8], term *bas
 }
 
 static void collect(const regrouping *r, term top, term groups[8], term *base, bool spread) {
+    for (int axes = 0; axes < 8; axes++) groups[axes] = (term){ZS_NO_NODE, false};
     size_t depth = 0;
     base[depth++] = top;
     while (depth) {
@@ -88,7 +85,6 @@ static void collect(const regrouping *r, term top, term groups[8], term *base, b
 
 static zs_node_id regroup_sum(const regrouping *r, zs_node_id id) {
     term groups[8];
-    for (int axes = 0; axes < 8; axes++) groups[axes] = (term){ZS_NO_NODE, false};
     collect(r, (term){id, false}, groups, r->stack, true);
     /* Each group joins the first group of more axes that includes its own, and the rest join the last. */
     static const unsigned order[8] = {0, 1, 2, 4, 3, 5, 6, 7};

@@ -78,10 +78,7 @@ zs_expr zs_pi(void) {
 }
 
 static zs_expr record_parameter(const char *call, const char *name, zs_node_id default_value) {
-    if (!name || !*name) {
-        refuse(call, "needs a name");
-        return record_number(ZS_NO_NODE);
-    }
+    if (!name || !*name) refuse(call, "needs a name");
     return record_number(zs_graph_parameter(&current->graph, name, default_value));
 }
 

@@ -21,12 +21,8 @@ typedef struct note {
 } note;
 
 static uint32_t common_ancestor(const note *notes, uint32_t a, uint32_t b) {
+    if (notes[a].depth < notes[b].depth) return common_ancestor(notes, b, a);
     while (a != b) {
-        if (notes[a].depth < notes[b].depth) {
-            const uint32_t deeper = b;
-            b = a;
-            a = deeper;
-        }
         if (notes[a].depth > notes[b].depth)
             a = notes[notes[a].skip].depth >= notes[b].depth ? notes[a].skip : notes[a].dominator;
         else if (notes[a].skip != notes[b].skip) {
@@ -116,24 +112,22 @@ static bool assign_symbols(zs_tape *tape, note *notes) {
 zs_status zs_tape_with_symbols(zs_tape *tape, const zs_tape *plain) {
     *tape = (zs_tape){0};
     if (!plain->length) return ZS_OK;
-    zs_tape made = *plain;
-    made.constants = NULL;
-    made.code = calloc(2 * (size_t)plain->length, sizeof *made.code);
+    *tape = *plain;
+    tape->constants = NULL;
+    tape->code = calloc(2 * (size_t)plain->length, sizeof *tape->code);
     note *notes = calloc(plain->length, sizeof *notes);
     uint32_t *scratch = calloc(zs_tape_first_result(plain) + 2 * (size_t)plain->length, sizeof *scratch);
-    const bool enough = made.code && notes && scratch;
+    const bool enough = tape->code && notes && scratch;
     if (enough) {
-        memcpy(made.code, plain->code, plain->length * sizeof *made.code);
-        made.steps = made.code + made.length;
-        pair_extrema(&made, scratch);
-        find_post_dominators(&made, notes);
-        if (assign_symbols(&made, notes)) {
-            zs_tape_assign_slots(&made, scratch);
-            *tape = made;
-            made.code = NULL;
-        }
+        memcpy(tape->code, plain->code, plain->length * sizeof *tape->code);
+        tape->steps = tape->code + tape->length;
+        pair_extrema(tape, scratch);
+        find_post_dominators(tape, notes);
     }
-    free(made.code);
+    if (enough && assign_symbols(tape, notes))
+        zs_tape_assign_slots(tape, scratch);
+    else
+        zs_tape_release(tape);
     free(notes);
     free(scratch);
     return enough ? ZS_OK : ZS_FAIL_MEMORY();

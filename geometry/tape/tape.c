@@ -41,12 +41,6 @@ static void number_constants(zs_tape *tape, const zs_graph *graph, zs_node_id ro
     }
 }
 
-static bool uses_once(const zs_graph *graph, const zs_node *node, const uint8_t *uses) {
-    for (int k = 0; k < 3; k++)
-        if (graph->nodes[node->in[k]].axes && uses[node->in[k]] > 1) return false;
-    return true;
-}
-
 /* Depth first, the needier operand before the other, so that few values are alive at once. */
 static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const uint8_t *uses,
                  const uint32_t *need, uint32_t *value, zs_node_id *stack) {
@@ -72,8 +66,8 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         for (int k = 0; k < 3; k++) {
             code->in[k] = value[node->in[k]];
             code->in_axes[k] = graph->nodes[node->in[k]].axes;
+            if (code->in_axes[k] && uses[node->in[k]] > 1) tape->tree = false;
         }
-        tape->tree = tape->tree && uses_once(graph, node, uses);
         tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
         tape->polynomial &= zs_op_is_arithmetic(node->op) && node->op != ZS_OP_DIV && node->integer >= 0;
         tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
