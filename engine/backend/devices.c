@@ -6,28 +6,6 @@
 #include "engine/backend/cuda/gpu.h"
 #endif
 
-bool zs_device_is_known(zs_device device) {
-    return (unsigned)device <= ZS_DEVICE_CUDA;
-}
-
-zs_device zs_preferred_gpu(void) {
-    return ZS_DEVICE_CUDA;
-}
-
-bool zs_device_is_implied(const zs_options *options) {
-    return options->cuda_stream != NULL;
-}
-
-void zs_options_set_device(zs_options *options, zs_device device) {
-    options->device = device;
-    if (device != ZS_DEVICE_CUDA) options->cuda_stream = NULL;
-}
-
-void zs_options_share_device(zs_options *options, const zs_backend *backend) {
-    options->device = backend->device;
-    options->cuda_stream = backend->stream;
-}
-
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
     const zs_direct *direct = model->direct;
     const bool on_cpu = zs_model_runs_on_cpu(model);

@@ -7,19 +7,31 @@
 /* The device whose memory and threads are the host's own. */
 #define ZS_HOST ZS_DEVICE_CPU
 
-bool zs_device_is_known(zs_device device);
+static inline bool zs_device_is_known(zs_device device) {
+    return (unsigned)device <= ZS_DEVICE_CUDA;
+}
 
 /* Returns the device to try for work that is large enough to repay starting a GPU. */
-zs_device zs_preferred_gpu(void);
+static inline zs_device zs_preferred_gpu(void) {
+    return ZS_DEVICE_CUDA;
+}
 
 /* Whether the options name a CUDA stream, which forces an automatic device to be the GPU. */
-bool zs_device_is_implied(const zs_options *options);
+static inline bool zs_device_is_implied(const zs_options *options) {
+    return options->cuda_stream != NULL;
+}
 
 /* Sets the device, and clears a stream that belongs to another device. */
-void zs_options_set_device(zs_options *options, zs_device device);
+static inline void zs_options_set_device(zs_options *options, zs_device device) {
+    options->device = device;
+    if (device != ZS_DEVICE_CUDA) options->cuda_stream = NULL;
+}
 
 /* Sets the options so that a new back end shares this one's device and work queue. */
-void zs_options_share_device(zs_options *options, const zs_backend *backend);
+static inline void zs_options_share_device(zs_options *options, const zs_backend *backend) {
+    options->device = backend->device;
+    options->cuda_stream = backend->stream;
+}
 
 /* Selects the device if the direct callback runs on only one, and refuses one that it cannot run on. */
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options);

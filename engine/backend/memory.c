@@ -22,15 +22,14 @@ bool zs_memory_has_room(zs_backend *backend, double bytes) {
     return bytes <= (double)memory->last_room;
 }
 
-static void release(zs_backend *backend, zs_buffer buffer) {
-    backend->ops->release(backend, buffer.data);
-    backend->memory.held -= buffer.size;
-}
-
 void zs_memory_trim(zs_backend *backend) {
     ZS_BACKEND_SCOPE(backend);
     zs_memory *memory = &backend->memory;
-    while (memory->spare_count) release(backend, memory->spare[--memory->spare_count]);
+    while (memory->spare_count) {
+        const zs_buffer spare = memory->spare[--memory->spare_count];
+        backend->ops->release(backend, spare.data);
+        memory->held -= spare.size;
+    }
 }
 
 void zs_memory_give(zs_backend *backend, zs_buffer *buffer) {

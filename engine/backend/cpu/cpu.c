@@ -9,37 +9,6 @@
 #include "base/os/host.h"
 #include "meshing/uniform/kernels/jobs.h"
 
-static void classify_range(void *context, uint64_t begin, uint64_t end, int worker) {
-    const zs_cell_work *w = context;
-    const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
-    w->job.interpreter->classify(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
-                                 w->keep_faces, w->active + begin, w->inside ? w->inside + begin : NULL);
-}
-
-static zs_status classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                          uint8_t *inside) {
-    zs_cell_work work = {.batch = batch, .keep_faces = keep_faces, .active = active, .inside = inside};
-    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_double_word(backend, &work);
-    if (batch->use_sparse) return zs_cpu_classify_sparse(backend, &work);
-    ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
-    return zs_host_run(backend, batch->count, zs_host_grain(backend, 2), classify_range, &work);
-}
-
-static void enclose_range(void *context, uint64_t begin, uint64_t end, int worker) {
-    const zs_cell_work *w = context;
-    const zs_evaluator evaluator = zs_host_evaluator(&w->job, worker);
-    w->job.interpreter->enclose(&evaluator, &w->batch->frame, w->batch->parents + begin, end - begin,
-                                w->enclosures + (begin << evaluator.dimension));
-}
-
-static zs_status enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures) {
-    zs_cell_work work = {.batch = batch, .enclosures = enclosures};
-    if (zs_is_double_word(batch->method.precision)) return zs_cpu_run_double_word(backend, &work);
-    ZS_TRY(zs_host_prepare(backend, batch->method, &work.job));
-    zs_host_for(backend, batch->count, zs_host_grain(backend, 2), enclose_range, &work);
-    return ZS_OK;
-}
-
 typedef struct prune_work {
     zs_host_job job;
     zs_pruner *pruner;
@@ -109,8 +78,8 @@ static zs_status launch(zs_backend *backend, const zs_launch *what) {
     if (zs_kernel_is_plain(what->kernel)) return zs_cpu_launch_plain(backend, what);
     zs_cpu_launcher *tuned = backend->tuned ? tuned_launcher_for(what) : NULL;
     if (tuned) return tuned(backend, what);
-    return (what->method.precision == ZS_PRECISION_F32 ? zs_cpu_launch_f32 : zs_cpu_launch_f64)(backend,
-                                                                                                what);
+    const bool in_f32 = what->method.precision == ZS_PRECISION_F32;
+    return in_f32 ? zs_cpu_launch_f32(backend, what) : zs_cpu_launch_f64(backend, what);
 }
 
 static zs_status scan(ZS_UNUSED zs_backend *backend, void *entries, uint64_t count) {
@@ -147,10 +116,10 @@ zs_status zs_cpu_create(zs_backend **out, const zs_options *options) {
                                        .mark = nothing_queued,
                                        .await = nothing_to_await,
                                        .finish = nothing_queued,
-                                       .classify = classify,
+                                       .classify = zs_cpu_classify,
                                        .expand = zs_cpu_expand,
                                        .digest = zs_cpu_digest,
-                                       .enclose = enclose,
+                                       .enclose = zs_cpu_enclose,
                                        .prune = prune};
     const zs_instruction_set *set = NULL;
     ZS_TRY(zs_instruction_set_choose(&set));

@@ -38,20 +38,10 @@ typedef struct zs_cpu {
 /* Reserves `bytes` of slots for each thread, *stride bytes apart. */
 zs_status zs_cpu_make_room(zs_cpu *cpu, size_t bytes, size_t *stride);
 
-/* The arguments of the operations classify and enclose. */
-typedef struct zs_cell_work {
-    const zs_batch *batch;
-    bool keep_faces;
-    uint8_t *active, *inside;
-    zs_enclosure *enclosures;
-    zs_host_job job;
-    zs_double_word_interpreter *double_word; /* It is NULL unless the precision is a double word. */
-} zs_cell_work;
-
-/* Classifies a sparse batch. */
-zs_status zs_cpu_classify_sparse(zs_backend *backend, zs_cell_work *work);
-/* Works in double words. It encloses if `enclosures` is not NULL, and otherwise classifies. */
-zs_status zs_cpu_run_double_word(zs_backend *backend, zs_cell_work *work);
+/* These implement the members of zs_backend_ops with the same names. */
+zs_status zs_cpu_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
+                          uint8_t *inside);
+zs_status zs_cpu_enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures);
 zs_status zs_cpu_expand(zs_backend *backend, const zs_cell *parents, uint64_t count, const uint8_t *masks,
                         zs_buffer *children, uint32_t *first, uint64_t *total);
 zs_status zs_cpu_digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *digest);

@@ -1,5 +1,4 @@
 /* Expands masks of children into the next level's list of cells, and computes a list's digest. */
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -72,19 +71,18 @@ zs_status zs_cpu_expand(zs_backend *backend, const zs_cell *parents, uint64_t co
 
 typedef struct digest_work {
     const zs_cell *cells;
-    atomic_uint_least64_t sum;
+    uint64_t *sum;
 } digest_work;
 
 static void digest_range(void *context, uint64_t begin, uint64_t end, ZS_UNUSED int worker) {
-    digest_work *d = context;
+    const digest_work *d = context;
     uint64_t sum = 0;
     for (uint64_t i = begin; i < end; i++) sum += zs_cell_mix(d->cells[i]);
-    atomic_fetch_add(&d->sum, sum);
+    zs_atomic_add(d->sum, sum);
 }
 
 zs_status zs_cpu_digest(zs_backend *backend, const zs_cell *cells, uint64_t count, uint64_t *digest) {
-    digest_work d = {.cells = cells};
-    zs_host_for(backend, count, 1 << 16, digest_range, &d);
-    *digest = atomic_load(&d.sum);
+    *digest = 0;
+    zs_host_for(backend, count, 1 << 16, digest_range, &(digest_work){cells, digest});
     return ZS_OK;
 }

@@ -121,6 +121,5 @@ zs_status SVNA_PICK(zs_cpu_launch_f32, zs_cpu_launch_f64)(zs_backend *backend, c
 #define TASKS_OF(name, ...) [ZS_KERNEL_##name] = name##_tasks,
     static const zs_loop_kernel *const loops[ZS_KERNEL_COUNT] = {ZS_LOOP_KERNELS(LOOP_OF)};
     static zs_task_kernel *const tasks[ZS_KERNEL_COUNT] = {ZS_TASK_KERNELS(TASKS_OF)};
-    if (loops[launch->kernel]) return zs_cpu_run_loops(backend, launch, loops[launch->kernel]);
-    return zs_cpu_run_tasks(backend, launch, tasks[launch->kernel]);
+    return zs_cpu_schedule(backend, launch, loops[launch->kernel], tasks[launch->kernel]);
 }

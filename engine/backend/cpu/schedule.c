@@ -91,25 +91,6 @@ static void run_tile(void *context, uint64_t tile, ZS_UNUSED uint64_t end, int n
     run_loops(w, (zs_work_range){.first = first, .last = last}, number);
 }
 
-zs_status zs_cpu_run_loops(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *kernel) {
-    work w = {.launch = launch,
-              .loop = kernel,
-              .room = kernel->takes_pixels ? ZS_PIXELS_PER_SUM : ZS_ITEMS_PER_SUM};
-    ZS_TRY(zs_host_prepare(backend, launch->method, &w.job));
-    w.stride = w.room * (sizeof(zs_pending_item) + kernel->state_size);
-    if (!(w.scratch = malloc(w.stride * (size_t)backend->threads))) return ZS_FAIL_MEMORY();
-    zs_status status = ZS_OK;
-    if (kernel->takes_pixels) {
-        w.tiles_across = (uint64_t)(launch->size.x + TILE_WIDTH - 1) / TILE_WIDTH;
-        w.tiles = w.tiles_across * (uint64_t)((launch->size.y + TILE_HEIGHT - 1) / TILE_HEIGHT);
-        zs_host_for(backend, w.tiles, 1, run_tile, &w);
-    } else {
-        status = zs_host_run(backend, launch->items, zs_launch_grain(launch), run_items, &w);
-    }
-    free(w.scratch);
-    return w.cancelled ? ZS_CANCELLED : status;
-}
-
 static void run_tasks(void *context, uint64_t begin, uint64_t end, int number) {
     const work *w = context;
     zs_worker worker = worker_of(w, number);
@@ -120,8 +101,22 @@ static void run_tasks(void *context, uint64_t begin, uint64_t end, int number) {
     }
 }
 
-zs_status zs_cpu_run_tasks(zs_backend *backend, const zs_launch *launch, zs_task_kernel *kernel) {
-    work w = {.launch = launch, .tasks = kernel};
+zs_status zs_cpu_schedule(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *loop,
+                          zs_task_kernel *tasks) {
+    work w = {.launch = launch, .loop = loop, .tasks = tasks};
     ZS_TRY(zs_host_prepare(backend, launch->method, &w.job));
-    return zs_host_run(backend, launch->items, zs_launch_grain(launch), run_tasks, &w);
+    if (!loop) return zs_host_run(backend, launch->items, zs_launch_grain(launch), run_tasks, &w);
+    w.room = loop->takes_pixels ? ZS_PIXELS_PER_SUM : ZS_ITEMS_PER_SUM;
+    w.stride = w.room * (sizeof(zs_pending_item) + loop->state_size);
+    if (!(w.scratch = malloc(w.stride * (size_t)backend->threads))) return ZS_FAIL_MEMORY();
+    zs_status status = ZS_OK;
+    if (loop->takes_pixels) {
+        w.tiles_across = (uint64_t)(launch->size.x + TILE_WIDTH - 1) / TILE_WIDTH;
+        w.tiles = w.tiles_across * (uint64_t)((launch->size.y + TILE_HEIGHT - 1) / TILE_HEIGHT);
+        zs_host_for(backend, w.tiles, 1, run_tile, &w);
+    } else {
+        status = zs_host_run(backend, launch->items, zs_launch_grain(launch), run_items, &w);
+    }
+    free(w.scratch);
+    return w.cancelled ? ZS_CANCELLED : status;
 }

@@ -48,7 +48,8 @@ enum { ZS_MOST_SUM_WORDS = 16 };
 enum { ZS_TASK_ITEMS = 256 };
 typedef void zs_task_kernel(const zs_worker *worker, uint32_t first, uint32_t count);
 
-zs_status zs_cpu_run_loops(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *kernel);
-zs_status zs_cpu_run_tasks(zs_backend *backend, const zs_launch *launch, zs_task_kernel *kernel);
+/* Runs a loop kernel or, if `loop` is NULL, a task kernel. */
+zs_status zs_cpu_schedule(zs_backend *backend, const zs_launch *launch, const zs_loop_kernel *loop,
+                          zs_task_kernel *tasks);
 
 #endif
