@@ -105,7 +105,7 @@ static void refine_side(zs_grid *grid, int axis) {
 static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, bool allow_flat) {
     const zs_enclosure lo = grid->lo[axis], hi = grid->hi[axis];
     const char name = axis_names[axis];
-    if (!isfinite(lo.lo) || !isfinite(lo.hi) || !isfinite(hi.lo) || !isfinite(hi.hi))
+    if (!zs_is_bounded(lo) || !zs_is_bounded(hi))
         return ZS_FAIL(ZS_BAD_INPUT, "the box is not finite along %c", name);
     if (lo.lo > hi.hi)
         return ZS_FAIL(ZS_BAD_INPUT, "the box is reversed along %c: %.15g is above %.15g", name, lo.lo,
@@ -154,7 +154,7 @@ static zs_status fit_cubes(zs_grid *grid, double size) {
     if (zs_grid_check_level(grid, grid->level) != ZS_OK || !isfinite(ldexp(cell, grid->level)))
         return ZS_FAIL(ZS_LIMIT, "cells of size %g are too small for this box: %s", size, zs_error_message());
     for (int axis = 0; axis < grid->dimension; axis++) {
-        grid->root[axis] = (zs_enclosure){ldexp(cell, grid->level), ldexp(cell, grid->level), 0};
+        grid->root[axis] = zs_point(ldexp(cell, grid->level));
         grid->fine_root[axis] = zs_fine_from(grid->root[axis]);
     }
     grid->padded = true;

@@ -16,9 +16,8 @@ zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine
     const zs_model *model = engine->backend->model;
     const int cores = engine->options.threads ? engine->options.threads : zs_host_cores();
     /* Each thread copies the tape. With a very long tape, the copies would cost more than they save. */
-    *equation_pool = (zs_equation_pool){.threads = model->tape.length > 100000     ? 1
-                                                   : cores < ZS_MAX_POOL_EQUATIONS ? cores
-                                                                                   : ZS_MAX_POOL_EQUATIONS};
+    const int most = model->tape.length > 100000 ? 1 : ZS_MAX_POOL_EQUATIONS;
+    *equation_pool = (zs_equation_pool){.threads = cores < most ? cores : most};
     if (tasks < (uint64_t)equation_pool->threads) equation_pool->threads = tasks ? (int)tasks : 1;
     double magnitude = 0;
     for (int k = 0; k < engine->grid.dimension; k++)
@@ -33,7 +32,7 @@ zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine
 }
 
 void zs_equation_pool_release(zs_equation_pool *equation_pool) {
-    if (equation_pool->pool) zs_pool_destroy(equation_pool->pool);
+    zs_pool_destroy(equation_pool->pool);
     for (int i = 0; i < equation_pool->threads; i++) zs_equation_release(&equation_pool->equations[i]);
     zs_model_destroy(equation_pool->model);
 }
@@ -186,8 +185,7 @@ static void mark_vertices(void *context, uint64_t task, int worker) {
 
 zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *read, const void *vertices,
                          uint64_t count, uint8_t *marks) {
-    marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
-    m.marks = marks;
+    marking m = {.grid = &engine->grid, level, read, vertices, count, marks};
     const zs_status status = zs_equation_pool_init(&m.equation_pool, engine, count / VERTICES_PER_TASK);
     if (status == ZS_OK)
         zs_pool_run(m.equation_pool.pool, mark_vertices, &m,

@@ -186,14 +186,16 @@ static zs_status count_own(zs_backend *backend, const zs_subtrees *only, const z
     return zs_masks_count(backend, active, NULL, range, own);
 }
 
-/* Fills in *masks, next[] and *predictions. The caller releases them, even on failure. */
+/* Sets the level's precision, and fills in three outputs that the caller releases, even on failure. */
 static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_level, bool for_mesh,
                            zs_level_record *masks, zs_cell_list next[2], zs_buffer *predictions) {
     zs_backend *backend = engine->backend;
     const int level = descent->level + 1;
     zs_method method = zs_plan_cells(engine, level, descent->rounding);
     if (descent->allow_double_word) ZS_TRY(zs_double_word_update(engine));
-    method.precision = zs_descent_precision(engine, descent, level, method.precision);
+    if (descent->allow_double_word && level >= engine->double_word_level)
+        method.precision = ZS_PRECISION_F64X2;
+    descent->stats[level].precision = method.precision;
     zs_batch all = zs_descent_batch(engine, descent, level, method);
     const bool count_only = for_mesh && level == last_level;
     backend->memory.refused |= for_mesh && all.count >= UINT32_MAX / 8;
@@ -252,7 +254,8 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     ZS_TRY(zs_grid_check_level(&engine->grid, level));
     ZS_TRY(check_growth(engine, descent, last_level));
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, last_level);
-    ZS_TRY(zs_precision_choose(engine, level, &descent->stats[level].precision));
+    zs_level_stats *stats = &descent->stats[level];
+    ZS_TRY(zs_precision_choose(engine, level, &stats->precision));
     const double start = zs_backend_work_ms(backend);
     zs_level_record masks = {0};
     zs_cell_list next[2] = {0};
@@ -278,10 +281,8 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     }
     assert(are_children(backend, next[ZS_LIST_ACTIVE], descent->lists[ZS_LIST_ACTIVE]));
     assert(are_children(backend, next[ZS_LIST_INSIDE], descent->lists[ZS_LIST_ACTIVE]));
-    const zs_precision precision =
-        zs_descent_precision(engine, descent, level, zs_plan_precision(engine, level));
-    descent->stats[level] = (zs_level_stats){level, precision, next[ZS_LIST_ACTIVE].count,
-                                             next[ZS_LIST_INSIDE].count, zs_backend_work_ms(backend) - start};
+    *stats = (zs_level_stats){level, stats->precision, next[ZS_LIST_ACTIVE].count, next[ZS_LIST_INSIDE].count,
+                              zs_backend_work_ms(backend) - start};
     release_predictions(backend, descent);
     if (predictions.data) {
         descent->predictions = predictions;

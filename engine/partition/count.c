@@ -40,16 +40,14 @@ static void release(void *context) {
     c->copy = NULL;
 }
 
-static zs_status add_up(counting *c, const zs_chunk *chunk) {
-    c->sum += *(const uint64_t *)chunk->parts[0];
-    c->cells += chunk->stats[c->level].cells;
-    return c->level == c->engine->grid.level ? zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells)
-                                             : ZS_OK;
-}
-
 static zs_status take(void *context, const zs_chunk *chunk) {
     counting *c = context;
-    if (!c->visit) return add_up(c, chunk);
+    if (!c->visit) {
+        c->sum += *(const uint64_t *)chunk->parts[0];
+        c->cells += chunk->stats[c->level].cells;
+        if (c->level != c->engine->grid.level) return ZS_OK;
+        return zs_check_cell_count(c->engine, ZS_CONTENT_CELLS, c->cells);
+    }
     const uint64_t count = chunk->sizes[0] / sizeof(zs_cell);
     for (uint64_t done = 0; done < count; done += ZS_VISIT_BATCH)
         ZS_TRY(c->visit((const zs_cell *)chunk->parts[0] + done,

@@ -37,7 +37,7 @@ typedef struct scheduler {
     int finest;         /* The deepest level at which the work can be split. */
     double chunk_cells; /* The number of last-level cells to aim for in a chunk. */
     double done, step;  /* The fraction of the work that is finished, and that of the current chunk. */
-    bool full_mesh;     /* Copied from the first coarse list. */
+    coarse_list top;    /* The coarse list of the whole box. */
     double (*times)[ZS_LEVELS]; /* The milliseconds that each rank has spent on each level. */
     zs_options saved_options;
 } scheduler;
@@ -116,9 +116,9 @@ static zs_status check_total(const scheduler *w) {
     const double growth = d->level ? cells / fmax((double)d->stats[d->level - 1].cells, 1) : 0;
     const bool fills_space =
         d->engine->options.max_cells == ZS_DEFAULT_MAX_CELLS && zs_fills_space(growth, w->backend->dimension);
-    const uint64_t most = !fills_space   ? d->engine->options.max_cells
-                          : w->full_mesh ? MAX_FULL_MESH_CELLS
-                                         : MAX_FILLING_CELLS;
+    const uint64_t most = !fills_space       ? d->engine->options.max_cells
+                          : w->top.full_mesh ? MAX_FULL_MESH_CELLS
+                                             : MAX_FILLING_CELLS;
     if (cells <= (double)most && (cells < ZS_MIN_CELLS_TO_FORECAST || expected <= 2 * (double)most))
         return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
@@ -264,7 +264,6 @@ static zs_status run_shares(scheduler *w, coarse_list *c) {
     const zs_subtrees root = {0, 0, 0, -1};
     ZS_TRY(zs_team_check_same_job(engine, w->d->level));
     ZS_TRY(broadcast_list(w, c));
-    w->full_mesh = c->full_mesh;
     if (c->full_mesh) c->expansion *= 8; /* This keeps the first chunk small, so a refusal comes quickly. */
     for (uint64_t share = 0; share < c->shares; share++) {
         const int member = (int)(share % (uint64_t)engine->team.members);
@@ -315,11 +314,10 @@ zs_status zs_divide(zs_division *d) {
         engine->options.progress_user = &w;
     }
     backend->memory.spare_limit = (uint64_t)bytes;
-    coarse_list c = {0};
-    const zs_status status = run_shares(&w, &c);
+    const zs_status status = run_shares(&w, &w.top);
     backend->memory.spare_limit = 0;
     engine->options = w.saved_options;
-    free(c.keys);
+    free(w.top.keys);
     free(w.times);
     return status;
 }

@@ -35,20 +35,17 @@ zs_status zs_precision_probe_create(zs_precision_probe **out, const zs_engine *e
     probe->wide = wide;
     probe->capacity = capacity < ZS_PROBE_MAX_CELLS ? capacity : ZS_PROBE_MAX_CELLS;
 
+    zs_options options = zs_default_options();
+    options.forms = engine->options.forms;
+    options.precision = narrow;
+    options.device = ZS_HOST;
+    options.threads = 1;
     zs_engine *trial = &probe->trial;
-    trial->options = zs_default_options();
-    trial->options.forms = engine->options.forms;
-    trial->options.precision = narrow;
-    trial->options.device = ZS_HOST;
-    trial->options.threads = 1;
-    trial->grid = engine->grid;
-    trial->kind = engine->kind;
+    *trial = (zs_engine){.options = options, .grid = engine->grid, .kind = engine->kind, .descent.level = -1};
     trial->prunable.seed.cost = engine->prunable.seed.cost;
-    trial->descent.level = -1;
     trial->descent.lists[ZS_LIST_ACTIVE] = (zs_cell_list){{probe->cells, sizeof probe->cells}, 1};
     probe->weights[0] = 1;
-    ZS_TRY(
-        zs_backend_create(&trial->backend, engine->backend->model, trial->grid.dimension, &trial->options));
+    ZS_TRY(zs_backend_create(&trial->backend, engine->backend->model, trial->grid.dimension, &options));
     return zs_backend_set_constants(trial->backend, &engine->settings);
 }
 

@@ -16,10 +16,6 @@ zs_status zs_double_word_plan(zs_engine *engine, bool descends);
 zs_status zs_double_word_replan(zs_engine *engine);
 zs_status zs_double_word_update(zs_engine *engine);
 
-/* Returns the precision of a level of that descent. `planned` is the choice between f32 and f64. */
-zs_precision zs_descent_precision(const zs_engine *engine, const zs_descent *descent, int level,
-                                  zs_precision planned);
-
 /* Returns ZS_UNSUPPORTED if the precision or the grid, which may be NULL, needs double words. `work` is a
  * plural noun for the message, such as "meshes". */
 zs_status zs_refuse_double_word(const zs_grid *grid, zs_precision precision, const char *work);

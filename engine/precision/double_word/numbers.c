@@ -27,12 +27,11 @@ size_t zs_double_word_af1_size(zs_precision precision) {
 }
 
 void zs_double_word_constants(zs_precision precision, const zs_fine *values, size_t count, void *constants) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (precision == ZS_PRECISION_F32X2)
             ((svna_f32x2_af1 *)constants)[i] = svna_f32x2_af1_constant(in_floats(values[i]));
         else
             ((svna_f64x2_af1 *)constants)[i] = svna_f64x2_af1_constant(zs_fine_interval(values[i]));
-    }
 }
 
 #define PLACE_AXIS(bits, convert)                                                                            \

@@ -141,12 +141,6 @@ zs_status zs_double_word_update(zs_engine *engine) {
     return status;
 }
 
-zs_precision zs_descent_precision(const zs_engine *engine, const zs_descent *descent, int level,
-                                  zs_precision planned) {
-    if (zs_is_double_word(engine->options.precision)) return engine->options.precision;
-    return descent->allow_double_word && level >= engine->double_word_level ? ZS_PRECISION_F64X2 : planned;
-}
-
 zs_status zs_refuse_double_word(const zs_grid *grid, zs_precision precision, const char *work) {
     if (zs_is_double_word(precision))
         return ZS_FAIL(ZS_UNSUPPORTED, "%s are not supported in %s; use the precision auto, f32 or f64", work,
