@@ -33,8 +33,8 @@ typedef subbox heap_item;
 typedef struct search {
     const zs_grid *grid;
     zs_host_job job;
-    size_t boxes_per_beat;
-    bool in_f32; /* Coordinates must be rounded outward to floats. */
+    size_t boxes_per_beat; /* A multiple of 8, which fills the lanes of any SIMD vector of doubles. */
+    bool in_f32;           /* Coordinates must be rounded outward to floats. */
     double sign, tolerance, best_value;
     double lower_bound;             /* The lowest bound of any retired box. */
     unsigned some_flags, all_flags; /* The union and the intersection of the retired boxes' flags. */
@@ -162,14 +162,12 @@ static double max_boxes(const zs_engine *engine) {
 
 zs_status zs_engine_extremes(zs_engine *engine, zs_method method, double tolerance, zs_enclosure *range) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_SEARCHING, ZS_SEARCHING);
-    /* A multiple of 8 boxes fills the lanes of any SIMD vector of doubles. */
-    const size_t boxes_per_beat = 8 * (1 + BEAT_WORK / 8 / zs_model_cost(engine->backend->model, 1));
     search searches[2];
     bool met = true;
     for (int i = 0; i < 2; i++) {
         search *s = &searches[i];
         *s = (search){.grid = &engine->grid,
-                      .boxes_per_beat = boxes_per_beat,
+                      .boxes_per_beat = 8 * (1 + BEAT_WORK / 8 / zs_model_cost(engine->backend->model, 1)),
                       .in_f32 = method.precision == ZS_PRECISION_F32,
                       .sign = i ? -1 : 1,
                       .tolerance = tolerance,

@@ -17,28 +17,19 @@ typedef struct zs_value_blame {
     double rounding, approximation;
 } zs_value_blame;
 
-/* The state for attributing one cell's excess. */
-typedef struct blame_context {
-    zs_attribution *blamed;
-    const zs_stepper *stepper;
-    const zs_graph *graph;
-    bool by_forms, with_symbols;
-} blame_context;
-
-zs_status zs_attribution_init(zs_attribution *blamed, const zs_tape *tape) {
-    const uint32_t count = zs_tape_value_count(tape);
-    *blamed = (zs_attribution){.totals = calloc(count, sizeof(zs_excess)),
-                               .per_value = calloc(count, sizeof(zs_value_blame)),
-                               .at_point = calloc(count, sizeof(zs_enclosure)),
-                               .count = count};
-    return blamed->totals && blamed->per_value && blamed->at_point ? ZS_OK : ZS_FAIL_MEMORY();
+zs_status zs_attribution_init(zs_attribution *q, const zs_stepper *stepper) {
+    const uint32_t count = zs_tape_value_count(stepper->tape);
+    *q = (zs_attribution){stepper, &stepper->engine->backend->model->graph, .count = count};
+    q->totals = calloc(count, sizeof *q->totals);
+    q->per_value = calloc(count, sizeof *q->per_value);
+    q->at_point = zs_engine_intervals(stepper->engine);
+    return q->totals && q->per_value && q->at_point ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
-void zs_attribution_release(zs_attribution *blamed) {
-    free(blamed->totals);
-    free(blamed->per_value);
-    free(blamed->at_point);
-    *blamed = (zs_attribution){0};
+void zs_attribution_release(zs_attribution *q) {
+    free(q->totals);
+    free(q->per_value);
+    free(q->at_point);
 }
 
 static double radius_of(zs_enclosure x) {
@@ -59,11 +50,11 @@ static double coordinate_of_point(zs_enclosure side, int point, int axis) {
 
 /* To exclude rounding error, the minimum is the lowest upper end and the maximum the highest lower end. */
 static void visit_step(void *context, const zs_instruction *step, const void *const x[3], void *z) {
-    const blame_context *q = context;
+    const zs_attribution *q = context;
     zs_step_interval((void *)q->graph, step, x, z);
     const zs_enclosure *value = z;
     if (value->flags & SVNA_MAYBE_UNDEFINED) return;
-    zs_enclosure *attained = &q->blamed->per_value[step->out].attained;
+    zs_enclosure *attained = &q->per_value[step->out].attained;
     attained->lo = fmin(attained->lo, value->hi);
     attained->hi = fmax(attained->hi, value->lo);
 }
@@ -83,14 +74,13 @@ static zs_enclosure point_of(zs_enclosure x) {
 
 /* Sample points miss the extremes within a cell. But a continuous operation on operands that share no axis
  * attains every value of its interval, apart from the rounding of the ends. */
-static void extend_attained(const blame_context *q, const zs_instruction *code) {
+static void extend_attained(const zs_attribution *q, const zs_instruction *code) {
     static const zs_arithmetic intervals = {ZS_KIND_INTERVAL, ZS_PRECISION_F64, {0, 0}};
-    zs_value_blame *per_value = q->blamed->per_value;
-    zs_enclosure *attained = &per_value[code->out].attained;
+    zs_enclosure *attained = &q->per_value[code->out].attained;
     if (has_independent_operands(code)) {
         zs_number64 x[3], points[3];
         for (int k = 0; k < 3; k++) {
-            x[k] = zs_number64_interval(per_value[code->in[k]].attained);
+            x[k] = zs_number64_interval(q->per_value[code->in[k]].attained);
             points[k] = zs_number64_interval(point_of(x[k].bounds));
         }
         const double rounding = 2 * radius_of(zs_arithmetic_apply(intervals, q->graph, code, points).bounds);
@@ -108,30 +98,25 @@ static void extend_attained(const blame_context *q, const zs_instruction *code) 
                                : q->stepper->values[code->out].bounds);
 }
 
-static void find_attained(const blame_context *q, zs_cell cell, int level, int points) {
+static void find_attained(const zs_attribution *q, zs_cell cell, int level, int points) {
     const zs_tape *tape = q->stepper->tape;
     const zs_engine *engine = q->stepper->engine;
     const int dimension = engine->grid.dimension;
-    zs_attribution *blamed = q->blamed;
-    for (uint32_t v = 0; v < blamed->count; v++)
-        blamed->per_value[v] = (zs_value_blame){.attained = {INFINITY, -INFINITY, 0}};
+    for (uint32_t v = 0; v < q->count; v++)
+        q->per_value[v] = (zs_value_blame){.attained = {INFINITY, -INFINITY, 0}};
     for (int axis = 0; axis < dimension; axis++) {
         const zs_number64 x = zs_cell_coordinate(&engine->grid, cell, level, axis);
         const double lo = fmax(x.form.centre - x.form.slope[axis], engine->grid.lo[axis].hi),
                      hi = fmin(x.form.centre + x.form.slope[axis], engine->grid.hi[axis].lo);
-        blamed->per_value[axis].attained = lo <= hi ? svna_f64_interval_of(lo, hi) : point_of(x.bounds);
+        q->per_value[axis].attained = lo <= hi ? svna_f64_interval_of(lo, hi) : point_of(x.bounds);
     }
-    for (uint32_t i = 0; i < tape->constant_count; i++) {
-        const zs_constant64 *c = &engine->backend->constants64[i];
-        blamed->at_point[3 + i] = (zs_enclosure){c->lo, c->hi, c->flags};
-        blamed->per_value[3 + i].attained = point_of(blamed->at_point[3 + i]);
-    }
+    for (uint32_t v = 3; v < zs_tape_first_result(tape); v++)
+        q->per_value[v].attained = point_of(q->at_point[v]);
     for (int point = 0; point <= 8 + points; point++) {
         if (point < 8 && point >> dimension) continue;
         for (int axis = 0; axis < dimension; axis++)
-            blamed->at_point[axis] =
-                zs_point(coordinate_of_point(blamed->per_value[axis].attained, point, axis));
-        ZS_TAPE_RUN(tape, blamed->at_point, visit_step, q);
+            q->at_point[axis] = zs_point(coordinate_of_point(q->per_value[axis].attained, point, axis));
+        ZS_TAPE_RUN(tape, q->at_point, visit_step, q);
     }
     for (uint32_t i = 0; i < tape->length; i++) extend_attained(q, &tape->code[i]);
 }
@@ -145,40 +130,40 @@ static zs_number64 folded(zs_number64 x) {
 }
 
 /* Returns the slack of x as an enclosure of tape value v. The result is never NaN. */
-static double slack_of(const blame_context *q, zs_number64 x, uint32_t v) {
-    const double slack = !q->by_forms ? radius_of(x.bounds) - radius_of(q->blamed->per_value[v].attained)
+static double slack_of(const zs_attribution *q, zs_number64 x, uint32_t v) {
+    const double slack = !q->by_forms ? radius_of(x.bounds) - radius_of(q->per_value[v].attained)
                          : isfinite(zs_magnitude(svna_f64_form_range(x.form))) ? folded(x).form.err
                                                                                : INFINITY;
     return isnan(slack) ? INFINITY : fmax(slack, 0);
 }
 
-static zs_number64 without_slack(const blame_context *q, uint32_t v) {
+static zs_number64 without_slack(const zs_attribution *q, uint32_t v) {
     zs_number64 x = folded(q->stepper->values[v]);
-    const zs_enclosure attained = q->blamed->per_value[v].attained;
+    const zs_enclosure attained = q->per_value[v].attained;
     if (!q->by_forms) return zs_number64_interval(attained);
     if (isinf(slack_of(q, x, v))) return svna_f64_af1_constant(point_of(attained));
     x.form.err = 0;
     return x;
 }
 
-static zs_number64 redo(const blame_context *q, const zs_instruction *code, const zs_number64 operands[3]) {
+static zs_number64 redo(const zs_attribution *q, const zs_instruction *code, const zs_number64 operands[3]) {
     const zs_arithmetic f64 = {q->by_forms ? ZS_KIND_AF1 : ZS_KIND_INTERVAL, ZS_PRECISION_F64, {0, 0}};
     return zs_arithmetic_apply(f64, q->graph, code, operands);
 }
 
 /* Estimates f64's own rounding: its error at a point, plus a few ulps of the result's variation. */
-static double rounding_of_f64(const blame_context *q, const zs_instruction *code,
+static double rounding_of_f64(const zs_attribution *q, const zs_instruction *code,
                               const zs_number64 tight[3]) {
     zs_number64 points[3];
     for (int k = 0; k < 3; k++) points[k] = svna_f64_af1_constant(point_of(svna_f64_af1_range(tight[k])));
     const zs_number64 z = redo(q, code, points);
     const double at_point = q->by_forms ? z.form.err : 2 * radius_of(z.bounds);
-    const double elsewhere = 4 * DBL_EPSILON * radius_of(q->blamed->per_value[code->out].attained);
+    const double elsewhere = 4 * DBL_EPSILON * radius_of(q->per_value[code->out].attained);
     return isfinite(at_point) && !z.bounds.flags ? at_point + elsewhere : elsewhere;
 }
 
 /* Returns the sign of the result's slope with respect to operand k. */
-static double sign_of_slope(const blame_context *q, const zs_instruction *code, const zs_number64 given[3],
+static double sign_of_slope(const zs_attribution *q, const zs_instruction *code, const zs_number64 given[3],
                             int k) {
     zs_number64 x[3] = {given[0], given[1], given[2]};
     x[k].form = svna_f64_form_name_error(x[k].form, 3);
@@ -188,7 +173,7 @@ static double sign_of_slope(const blame_context *q, const zs_instruction *code, 
 /* ---- Events. ---- */
 
 /* Returns whether the operation itself may be undefined on its operands' ranges. */
-static bool meets_pole(const blame_context *q, const zs_instruction *code) {
+static bool meets_pole(const zs_attribution *q, const zs_instruction *code) {
     zs_number64 x[3];
     for (int k = 0; k < 3; k++) {
         x[k] = q->stepper->values[code->in[k]];
@@ -197,20 +182,19 @@ static bool meets_pole(const blame_context *q, const zs_instruction *code) {
     return zs_arithmetic_apply(q->stepper->arithmetic, q->graph, code, x).bounds.flags & SVNA_MAYBE_UNDEFINED;
 }
 
-static void count_unbounded(const blame_context *q) {
+static void count_unbounded(const zs_attribution *q) {
     const zs_tape *tape = q->stepper->tape;
     const zs_number64 *values = q->stepper->values;
-    zs_excess *totals = q->blamed->totals;
     for (uint32_t v = 0; v < zs_tape_first_result(tape); v++)
         if (!zs_is_bounded(values[v].bounds))
-            ++*(values[v].bounds.flags ? &totals[v].poles : &totals[v].overflows);
+            ++*(values[v].bounds.flags ? &q->totals[v].poles : &q->totals[v].overflows);
     for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
         if (!zs_is_bounded(values[code->out].bounds) && zs_is_bounded(values[code->in[0]].bounds) &&
             zs_is_bounded(values[code->in[1]].bounds) && zs_is_bounded(values[code->in[2]].bounds))
-            ++*(meets_pole(q, code) ? &totals[code->out].poles : &totals[code->out].overflows);
+            ++*(meets_pole(q, code) ? &q->totals[code->out].poles : &q->totals[code->out].overflows);
 }
 
-static bool cancels(const blame_context *q, const zs_instruction *code) {
+static bool cancels(const zs_attribution *q, const zs_instruction *code) {
     if (code->op != ZS_OP_ADD && code->op != ZS_OP_SUB) return false;
     const zs_arithmetic *arithmetic = &q->stepper->arithmetic;
     const int digits = arithmetic->format.exponent_bits            ? arithmetic->format.fraction_bits + 1
@@ -223,14 +207,14 @@ static bool cancels(const blame_context *q, const zs_instruction *code) {
 
 /* ---- Blame. ---- */
 
-static void pass_on(const blame_context *q, uint32_t v, double flow) {
-    q->blamed->per_value[v].flow += flow;
-    q->blamed->per_value[v].abs_flow += fabs(flow);
+static void pass_on(const zs_attribution *q, uint32_t v, double flow) {
+    q->per_value[v].flow += flow;
+    q->per_value[v].abs_flow += fabs(flow);
 }
 
 /* Blames infinite slack on the first operand that has it, or else on the operation. */
-static void blame_infinite(const blame_context *q, const zs_instruction *code) {
-    zs_value_blame *current = &q->blamed->per_value[code->out];
+static void blame_infinite(const zs_attribution *q, const zs_instruction *code) {
+    zs_value_blame *current = &q->per_value[code->out];
     for (int k = 0; k < zs_op_operands(code->op); k++)
         if (isinf(slack_of(q, q->stepper->values[code->in[k]], code->in[k]))) {
             pass_on(q, code->in[k], current->flow);
@@ -241,7 +225,7 @@ static void blame_infinite(const blame_context *q, const zs_instruction *code) {
 
 /* Divides the inherited slack among the operands, by how much removing each one's slack saves. Returns false
  * if no operand has slack. */
-static bool split_carried(const blame_context *q, const zs_instruction *code, const zs_number64 given[3],
+static bool split_carried(const zs_attribution *q, const zs_instruction *code, const zs_number64 given[3],
                           const zs_number64 tight[3], double slack, double parts[3]) {
     const int count = zs_op_operands(code->op);
     double saved = 0, with_slack = 0, slacks[3] = {0};
@@ -256,9 +240,9 @@ static bool split_carried(const blame_context *q, const zs_instruction *code, co
     return with_slack > 0;
 }
 
-static void blame(const blame_context *q, const zs_instruction *code) {
+static void blame(const zs_attribution *q, const zs_instruction *code) {
     const zs_number64 *values = q->stepper->values;
-    zs_value_blame *current = &q->blamed->per_value[code->out];
+    zs_value_blame *current = &q->per_value[code->out];
     zs_number64 given[3], tight[3];
     for (int k = 0; k < 3; k++) {
         given[k] = folded(values[code->in[k]]);
@@ -288,15 +272,15 @@ static void blame(const blame_context *q, const zs_instruction *code) {
 }
 
 /* Propagates blame from the result to every value, and returns its total. */
-static double trace_back(const blame_context *q) {
+static double trace_back(const zs_attribution *q) {
     const zs_tape *tape = q->stepper->tape;
     const uint32_t first = zs_tape_first_result(tape);
     double total = 0;
     pass_on(q, tape->result, 1);
-    for (uint32_t v = q->blamed->count; v-- > 0;) {
-        zs_value_blame *current = &q->blamed->per_value[v];
+    for (uint32_t v = q->count; v-- > 0;) {
+        zs_value_blame *current = &q->per_value[v];
         if (v >= first && (current->abs_flow > 0 || v == tape->result))
-            q->blamed->totals[v].cancellations += cancels(q, &tape->code[v - first]);
+            q->totals[v].cancellations += cancels(q, &tape->code[v - first]);
         if (!(fabs(current->flow) > 0x1p-20 * current->abs_flow))
             continue; /* The flow is zero, or only the residue of a cancellation. */
         if (v >= first)
@@ -308,22 +292,21 @@ static double trace_back(const blame_context *q) {
     return total;
 }
 
-void zs_attribution_add(zs_attribution *blamed, const zs_stepper *stepper, zs_cell cell, int level,
-                        zs_enclosure f, double weight, int points) {
-    const zs_backend *backend = stepper->engine->backend;
+void zs_attribution_add(zs_attribution *q, zs_cell cell, int level, zs_enclosure f, double weight,
+                        int points) {
+    const zs_stepper *stepper = q->stepper;
     const zs_number64 *result = &stepper->values[stepper->tape->result];
-    blame_context q = {.blamed = blamed, .stepper = stepper, .graph = &backend->model->graph};
-    q.by_forms = stepper->arithmetic.kind == ZS_KIND_FORM ||
-                 radius_of(svna_f64_form_range(result->form)) < radius_of(result->bounds);
-    q.with_symbols = q.by_forms && stepper->tape == &backend->aa_tape;
-    find_attained(&q, cell, level, points);
-    count_unbounded(&q);
-    const double total = trace_back(&q), radius = radius_of(svna_f64_interval_of(f.lo, f.hi));
-    const double filled = radius_of(blamed->per_value[stepper->tape->result].attained);
+    q->by_forms = stepper->arithmetic.kind == ZS_KIND_FORM ||
+                  radius_of(svna_f64_form_range(result->form)) < radius_of(result->bounds);
+    q->with_symbols = q->by_forms && stepper->tape == &stepper->engine->backend->aa_tape;
+    find_attained(q, cell, level, points);
+    count_unbounded(q);
+    const double total = trace_back(q), radius = radius_of(svna_f64_interval_of(f.lo, f.hi));
+    const double filled = radius_of(q->per_value[stepper->tape->result].attained);
     const double excess = total > 0 && isfinite(total) && radius > filled ? 1 - filled / radius : 0;
-    blamed->variation += weight * (1 - excess);
-    for (uint32_t v = 0; v < blamed->count && excess > 0; v++) {
-        blamed->totals[v].rounding += weight * excess * (blamed->per_value[v].rounding / total);
-        blamed->totals[v].approximation += weight * excess * (blamed->per_value[v].approximation / total);
+    q->variation += weight * (1 - excess);
+    for (uint32_t v = 0; v < q->count && excess > 0; v++) {
+        q->totals[v].rounding += weight * excess * (q->per_value[v].rounding / total);
+        q->totals[v].approximation += weight * excess * (q->per_value[v].approximation / total);
     }
 }

@@ -29,6 +29,7 @@ typedef struct sample {
     zs_cell cells[ZS_PROBE_MAX_CELLS];
     double weights[ZS_PROBE_MAX_CELLS]; /* These sum to 1. */
     double widths[ZS_PROBE_MAX_CELLS];
+    bool trees_use_intervals; /* A tape that uses no value twice runs on intervals, whatever the forms. */
 } sample;
 
 static double width_of(zs_enclosure f) {
@@ -48,22 +49,19 @@ static int larger_first(const void *left, const void *right) {
     return (a->value > b->value) - (a->value < b->value);
 }
 
-static void add_excess(zs_excess *sum, const zs_excess *next) {
-    sum->rounding += next->rounding;
-    sum->approximation += next->approximation;
-    sum->cancellations += next->cancellations;
-    sum->overflows += next->overflows;
-    sum->poles += next->poles;
-}
-
 static zs_status rank(zs_explanation *e, const zs_model *model, const zs_attribution *blamed) {
     const zs_tape *tape = &model->tape;
     const uint32_t first = zs_tape_first_result(tape);
     ranked *order = malloc(blamed->count * sizeof *order);
     if (!order) return ZS_FAIL_MEMORY();
     for (uint32_t v = 0; v < blamed->count; v++) {
-        order[v] = (ranked){blamed->totals[v].rounding + blamed->totals[v].approximation, v};
-        add_excess(&e->info.excess, &blamed->totals[v]);
+        const zs_excess *own = &blamed->totals[v];
+        order[v] = (ranked){own->rounding + own->approximation, v};
+        e->info.excess.rounding += own->rounding;
+        e->info.excess.approximation += own->approximation;
+        e->info.excess.cancellations += own->cancellations;
+        e->info.excess.overflows += own->overflows;
+        e->info.excess.poles += own->poles;
     }
     qsort(order, blamed->count, sizeof *order, larger_first);
     for (uint32_t i = 0, others = 0; i < blamed->count; i++) {
@@ -97,7 +95,7 @@ static void attribute_cells(zs_explanation *e, zs_stepper *stepper, zs_attributi
         }
         s->widths[i] = width_of(f);
         if (f.flags & SVNA_NOWHERE_DEFINED) f.lo = f.hi = 0;
-        zs_attribution_add(blamed, stepper, s->cells[i], s->level, f, s->weights[i], points);
+        zs_attribution_add(blamed, s->cells[i], s->level, f, s->weights[i], points);
         if (isfinite(s->widths[i])) {
             e->info.width += s->weights[i] * s->widths[i];
             bounded += s->weights[i];
@@ -122,9 +120,7 @@ static zs_status try_other(const zs_engine *engine, const zs_tape *tape, zs_arit
     return status;
 }
 
-/* With trees_use_intervals, a tape that uses no value twice runs on intervals whichever forms are chosen. */
-static zs_status try_others(zs_explanation_info *info, const zs_stepper *present, const sample *s,
-                            bool trees_use_intervals) {
+static zs_status try_others(zs_explanation_info *info, const zs_stepper *present, const sample *s) {
     const zs_engine *engine = present->engine;
     const zs_tape *plain = &engine->backend->model->tape;
     const zs_arithmetic now = present->arithmetic;
@@ -133,7 +129,7 @@ static zs_status try_others(zs_explanation_info *info, const zs_stepper *present
     if (now.precision == ZS_PRECISION_F32 || now.format.exponent_bits)
         ZS_TRY(try_other(engine, present->tape, (zs_arithmetic){now.kind, ZS_PRECISION_F64, {0, 0}}, s,
                          &info->in_f64));
-    if (trees_use_intervals && plain->tree) return ZS_OK;
+    if (s->trees_use_intervals && plain->tree) return ZS_OK;
     zs_tape with_symbols;
     zs_status status = zs_tape_with_symbols(&with_symbols, plain);
     for (zs_forms forms = ZS_FORMS_AF1; forms <= ZS_FORMS_AA && status == ZS_OK; forms++) {
@@ -149,32 +145,28 @@ static zs_status try_others(zs_explanation_info *info, const zs_stepper *present
     return status;
 }
 
-static zs_status examine(zs_explanation *e, const zs_engine *engine, zs_arithmetic arithmetic, sample *s,
-                         bool trees_use_intervals) {
+static zs_status examine(zs_explanation *e, const zs_engine *engine, zs_arithmetic arithmetic, sample *s) {
     const zs_backend *backend = engine->backend;
     const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
     zs_stepper stepper;
     zs_attribution blamed = {0};
     zs_status status = zs_stepper_init(&stepper, engine, tape, arithmetic);
-    if (status == ZS_OK) status = zs_attribution_init(&blamed, tape);
+    if (status == ZS_OK) status = zs_attribution_init(&blamed, &stepper);
     if (status == ZS_OK) attribute_cells(e, &stepper, &blamed, s);
     if (status == ZS_OK) status = rank(e, backend->model, &blamed);
-    if (status == ZS_OK && e->info.cells) status = try_others(&e->info, &stepper, s, trees_use_intervals);
+    if (status == ZS_OK && e->info.cells) status = try_others(&e->info, &stepper, s);
     zs_attribution_release(&blamed);
     zs_stepper_release(&stepper);
     return status;
 }
 
-static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arithmetic arithmetic, sample *s,
-                         bool trees_use_intervals) {
+static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arithmetic arithmetic, sample *s) {
     zs_explanation *e = calloc(1, sizeof *e);
     if (!e) return ZS_FAIL_MEMORY();
     e->info = (zs_explanation_info){.level = s->level, .cells = s->count, .precision = arithmetic.precision};
-    const zs_status status = s->count ? examine(e, engine, arithmetic, s, trees_use_intervals) : ZS_OK;
-    if (status == ZS_OK)
-        *out = e;
-    else
-        free(e);
+    const zs_status status = s->count ? examine(e, engine, arithmetic, s) : ZS_OK;
+    if (status != ZS_OK) free(e);
+    *out = status == ZS_OK ? e : NULL;
     return status;
 }
 
@@ -210,14 +202,14 @@ zs_status zs_explain_cells(zs_explanation **out, zs_engine *engine, int level) {
     ZS_TRY(zs_precision_choose(engine, level, &precision));
     const size_t affordable = CELL_WORK / (model->tape.length + 1);
     zs_precision_probe *probe = NULL;
-    sample s = {0};
+    sample s = {.trees_use_intervals = true};
     zs_status status = zs_precision_probe_create(&probe, engine, precision, precision,
                                                  affordable < MIN_CELLS ? MIN_CELLS : affordable);
     if (status == ZS_OK) status = sample_cells(probe, level, &s);
     zs_precision_probe_destroy(probe);
     ZS_TRY(status);
     ZS_TRY(zs_precision_choose(engine, s.level, &precision));
-    return explain(out, engine, (zs_arithmetic){engine->kind, precision, {0, 0}}, &s, true);
+    return explain(out, engine, (zs_arithmetic){engine->kind, precision, {0, 0}}, &s);
 }
 
 zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs_options *options,
@@ -228,12 +220,11 @@ zs_status zs_explain_bound(zs_explanation **out, const zs_model *model, const zs
     if (format) ZS_TRY(zs_format_check(*format));
     zs_engine *engine = NULL;
     ZS_TRY(zs_engine_for_bound(&engine, model, options));
-    zs_arithmetic arithmetic = {
-        engine->kind, format ? ZS_PRECISION_F64 : zs_precision_or_f64(engine), {0, 0}};
-    if (format) arithmetic.format = *format;
+    zs_arithmetic arithmetic = {engine->kind, zs_precision_or_f64(engine), {0, 0}};
+    if (format) arithmetic = (zs_arithmetic){engine->kind, ZS_PRECISION_F64, *format};
     sample root = {.count = 1, .weights = {1}};
     zs_status status = zs_refuse_double_word(NULL, engine->options.precision, "explanations");
-    if (status == ZS_OK) status = explain(out, engine, arithmetic, &root, false);
+    if (status == ZS_OK) status = explain(out, engine, arithmetic, &root);
     zs_engine_destroy(engine);
     return status;
 }

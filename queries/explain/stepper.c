@@ -78,7 +78,6 @@ zs_status zs_stepper_init(zs_stepper *stepper, const zs_engine *engine, const zs
 
 void zs_stepper_release(zs_stepper *stepper) {
     free(stepper->values);
-    stepper->values = NULL;
 }
 
 static zs_number64 coordinate(const zs_stepper *stepper, zs_cell cell, int level, int axis) {

@@ -19,18 +19,10 @@ zs_place_text zs_describe_place(const zs_system *system, const zs_box *box) {
     return out;
 }
 
-#define ORDER_BY(name, axis)                                                                                 \
-    static int name(const void *a, const void *b) {                                                          \
-        const zs_enclosure x = ((const zs_cluster *)a)->box.side[axis],                                      \
-                           y = ((const zs_cluster *)b)->box.side[axis];                                      \
-        return (x.lo > y.lo) - (x.lo < y.lo);                                                                \
-    }
-ORDER_BY(by_x, 0)
-ORDER_BY(by_y, 1)
-ORDER_BY(by_z, 2)
-
-static void order_along(zs_cluster *c, uint32_t count, int axis) {
-    qsort(c, count, sizeof *c, axis == 0 ? by_x : axis == 1 ? by_y : by_z);
+static int by_low_end(const void *a, const void *b, void *axis) {
+    const int k = *(const int *)axis;
+    const double x = ((const zs_cluster *)a)->box.side[k].lo, y = ((const zs_cluster *)b)->box.side[k].lo;
+    return (x > y) - (x < y);
 }
 
 /* Returns the distance along an axis within which an unproven cluster merges with others. Rounding errors
@@ -80,7 +72,7 @@ static void absorb(zs_system *system, int64_t i, int axis, int step) {
 static bool sweep(zs_system *system, int axis, int step) {
     zs_cluster *c = system->clusters.items;
     const uint32_t count = system->clusters.count;
-    order_along(c, count, axis);
+    qsort_r(c, count, sizeof *c, by_low_end, &axis);
     for (int64_t i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step)
         if (!is_absorbed(&c[i])) absorb(system, i, axis, step);
     system->clusters.count = 0;
@@ -170,7 +162,7 @@ static zs_status refuse_if_wide(zs_system *system, const zs_box *box) {
 /* Sorts along an axis. Clusters that overlap along it are sorted along the next axis. */
 static void sort(zs_cluster *c, uint32_t count, int axis) {
     if (axis == 3 || count < 2) return;
-    order_along(c, count, axis);
+    qsort_r(c, count, sizeof *c, by_low_end, &axis);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         for (double hi = c[first].box.side[axis].hi; end < count && c[end].box.side[axis].lo <= hi; end++)
             hi = fmax(hi, c[end].box.side[axis].hi);

@@ -14,9 +14,6 @@ typedef struct linear {
     int count;
 } linear;
 
-/* Each row holds the coefficients of a linear combination of the equations. */
-typedef double weights[3][3];
-
 /* Returns false if the box is proven to hold no root. */
 static bool linearise(zs_system *system, const zs_box *box, linear *out) {
     *out = (linear){.centre = zs_box_part_way(box, 0.5)};
@@ -63,7 +60,7 @@ static row combine(const linear *l, const double factors[3]) {
 
 /* The state of Gauss-Jordan elimination on the midpoints of the slopes. */
 typedef struct elimination {
-    weights factors;
+    double factors[3][3]; /* Each row holds the coefficients of a linear combination of the equations. */
     double middles[3][3];
     int row_of[3]; /* The pivot row of each axis, or -1. */
     bool used[3];

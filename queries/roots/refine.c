@@ -3,8 +3,8 @@
 
 #include "queries/roots/system.h"
 
-/* About one second of work, in the units of zs_equation.work. */
-enum { MAX_WORK = 1 << 25 };
+/* These are in the units of zs_equation.work. MAX_WORK is about one second of work. */
+enum { FIRST_SEARCH_WORK = 1 << 26, MAX_WORK = 1 << 25 };
 
 /* A plain polynomial in 1D gets the most work, since its roots are worth the wait. Within a larger formula, a
  * polynomial gets more work the higher its degree is. */
@@ -88,7 +88,7 @@ static zs_status search_again(zs_system *system, uint64_t max_boxes) {
 }
 
 zs_status zs_system_solve(zs_system *system, uint64_t max_boxes) {
-    const zs_status status = search_in(system, &system->box, max_boxes, ZS_DEFAULT_ROOT_WORK);
+    const zs_status status = search_in(system, &system->box, max_boxes, FIRST_SEARCH_WORK);
     return status == ZS_OK      ? refine_clusters(system)
            : status == ZS_LIMIT ? search_again(system, max_boxes)
                                 : status;

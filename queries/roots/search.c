@@ -125,8 +125,7 @@ static zs_status count_try(search *s, const zs_box *box) {
     const zs_box centre = zs_box_part_way(box, 0.5);
     return ZS_FAIL(ZS_LIMIT,
                    "the search for roots stopped near %s, after %" PRIu64 " boxes and %" PRIu32
-                   " roots: they may not "
-                   "be isolated; otherwise use a smaller box, or raise max-cells",
+                   " roots: they may not be isolated; otherwise use a smaller box, or raise max-cells",
                    zs_describe_place(system, &centre).text, s->tried, system->clusters.count - s->unproven);
 }
 

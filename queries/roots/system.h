@@ -63,8 +63,6 @@ bool zs_newton_prove(zs_system *system, zs_box *box);
 
 /* ---- search.c ---- */
 
-enum { ZS_DEFAULT_ROOT_WORK = 1 << 26 };
-
 /* Searches a part of the system's box and appends its clusters. It tries at most max_boxes boxes or, if that
  * is 0, stops when the system's work reaches work_limit. */
 zs_status zs_search(zs_system *system, const zs_box *box, uint64_t max_boxes, uint64_t work_limit);
