@@ -185,7 +185,8 @@ static void mark_vertices(void *context, uint64_t task, int worker) {
 
 zs_status zs_mark_breaks(const zs_engine *engine, int level, zs_vertex_reader *read, const void *vertices,
                          uint64_t count, uint8_t *marks) {
-    marking m = {.grid = &engine->grid, level, read, vertices, count, marks};
+    marking m = {.grid = &engine->grid, .level = level, .read = read, .vertices = vertices, .count = count};
+    m.marks = marks;
     const zs_status status = zs_equation_pool_init(&m.equation_pool, engine, count / VERTICES_PER_TASK);
     if (status == ZS_OK)
         zs_pool_run(m.equation_pool.pool, mark_vertices, &m,

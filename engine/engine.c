@@ -62,10 +62,10 @@ static zs_status open_on(zs_engine **out, const zs_model *model, zs_options opti
     engine->options = options;
     engine->grid = *grid;
     engine->kind = options.forms == ZS_FORMS_INTERVAL && !model->direct ? ZS_KIND_INTERVAL : ZS_KIND_AF1;
-    engine->descent = (zs_descent){.level = -1,
-                                   .rounding = options.rounding,
-                                   .keep_inside = options.keep_inside,
-                                   .allow_double_word = true};
+    engine->descent.level = -1;
+    engine->descent.rounding = options.rounding;
+    engine->descent.keep_inside = options.keep_inside;
+    engine->descent.allow_double_word = true;
     zs_status status = zs_team_adopt(engine);
     if (status == ZS_OK) status = start_backend(engine, model);
     if (status == ZS_OK) status = zs_double_word_plan(engine, !allow_flat);
@@ -214,8 +214,10 @@ zs_status zs_engine_set_parameter(zs_engine *engine, const char *name, double va
     zs_grid grid = engine->grid;
     const zs_status status =
         engine->finds_box ? find_grid(&grid, engine->backend->model, engine->options, &settings) : ZS_OK;
-    if (status != ZS_OK) free(settings.items);
-    ZS_TRY(status);
+    if (status != ZS_OK) {
+        free(settings.items);
+        return status;
+    }
     zs_engine_reset(engine);
     engine->grid = grid;
     discard(&engine->as_written);

@@ -186,7 +186,8 @@ static zs_status count_own(zs_backend *backend, const zs_subtrees *only, const z
     return zs_masks_count(backend, active, NULL, range, own);
 }
 
-/* Sets the level's precision, and fills in three outputs that the caller releases, even on failure. */
+/* Records the level's precision, and fills in *masks, next[] and *predictions. The caller releases those,
+ * even on failure. */
 static zs_status subdivide(zs_engine *engine, zs_descent *descent, int last_level, bool for_mesh,
                            zs_level_record *masks, zs_cell_list next[2], zs_buffer *predictions) {
     zs_backend *backend = engine->backend;

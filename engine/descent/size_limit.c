@@ -18,10 +18,10 @@ enum {
 
 typedef enum verdict { INSIDE, OUTSIDE, UNKNOWN } verdict;
 
-/* The buffers of a zs_level_record, and the level's active list, in host memory. */
+/* The buffers of a zs_level_record in host memory. */
 typedef struct host_record {
-    const void *active, *inside, *first, *keys;
-    void *copies[4];
+    const void *active, *inside, *first;
+    void *copies[3];
 } host_record;
 
 /* A descent that keeps every level's masks, so that the verdict on any cell can be looked up. */
@@ -102,9 +102,12 @@ static zs_status check_level(coarse_tree *tree, const zs_size_forecast *forecast
     ZS_TRY(zs_memory_on_host(backend, record->first, record->parents * sizeof(uint32_t), &host->copies[2],
                              &host->first));
     const zs_cell_list list = tree->descent.lists[ZS_LIST_ACTIVE];
-    ZS_TRY(
-        zs_memory_on_host(backend, list.keys, list.count * sizeof(zs_cell), &host->copies[3], &host->keys));
-    return check_cells(tree, host->keys, forecast);
+    void *copy = NULL;
+    const void *keys = NULL;
+    ZS_TRY(zs_memory_on_host(backend, list.keys, list.count * sizeof(zs_cell), &copy, &keys));
+    const zs_status status = check_cells(tree, keys, forecast);
+    free(copy);
+    return status;
 }
 
 /* Extrapolates the number of active cells to the target level. A short list is assumed to fill space, and a
@@ -145,7 +148,7 @@ zs_status zs_forecast_size(zs_engine *engine, const zs_size_forecast *forecast, 
     const zs_status status = descend(&tree, forecast, looks_too_large);
     for (int level = 0; level <= tree.descent.level; level++) {
         zs_level_record_release(engine->backend, &tree.records[level]);
-        for (int i = 0; i < 4; i++) free(tree.on_host[level].copies[i]);
+        for (int i = 0; i < 3; i++) free(tree.on_host[level].copies[i]);
     }
     zs_descent_reset(engine->backend, &tree.descent);
     return status;

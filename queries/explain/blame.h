@@ -10,7 +10,7 @@ typedef struct zs_attribution {
     uint32_t count;    /* The number of tape values. */
     zs_excess *totals; /* For each tape value, the sums over all cells. Fractions are weighted. */
     double variation;  /* The weighted sum of the fractions of width that are f's true variation. */
-    struct zs_value_blame *per_value; /* This and the rest are scratch for one cell. */
+    struct zs_value_blame *per_value; /* This and the members below describe the current cell. */
     zs_enclosure *at_point;
     bool by_forms, with_symbols;
 } zs_attribution;

@@ -29,7 +29,7 @@ typedef struct sample {
     zs_cell cells[ZS_PROBE_MAX_CELLS];
     double weights[ZS_PROBE_MAX_CELLS]; /* These sum to 1. */
     double widths[ZS_PROBE_MAX_CELLS];
-    bool trees_use_intervals; /* A tape that uses no value twice runs on intervals, whatever the forms. */
+    bool trees_use_intervals; /* If set, a tape that uses no value twice always runs on intervals. */
 } sample;
 
 static double width_of(zs_enclosure f) {
@@ -165,8 +165,10 @@ static zs_status explain(zs_explanation **out, const zs_engine *engine, zs_arith
     if (!e) return ZS_FAIL_MEMORY();
     e->info = (zs_explanation_info){.level = s->level, .cells = s->count, .precision = arithmetic.precision};
     const zs_status status = s->count ? examine(e, engine, arithmetic, s) : ZS_OK;
-    if (status != ZS_OK) free(e);
-    *out = status == ZS_OK ? e : NULL;
+    if (status == ZS_OK)
+        *out = e;
+    else
+        free(e);
     return status;
 }
 
