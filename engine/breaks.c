@@ -16,9 +16,8 @@ zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine
     const zs_model *model = engine->backend->model;
     const int cores = engine->options.threads ? engine->options.threads : zs_host_cores();
     /* Each thread copies the tape. With a very long tape, the copies would cost more than they save. */
-    *equation_pool = (zs_equation_pool){.threads = model->tape.length > 100000     ? 1
-                                                   : cores < ZS_MAX_POOL_EQUATIONS ? cores
-                                                                                   : ZS_MAX_POOL_EQUATIONS};
+    const int most = model->tape.length > 100000 ? 1 : ZS_MAX_POOL_EQUATIONS;
+    *equation_pool = (zs_equation_pool){.threads = cores < most ? cores : most};
     if (tasks < (uint64_t)equation_pool->threads) equation_pool->threads = tasks ? (int)tasks : 1;
     double magnitude = 0;
     for (int k = 0; k < engine->grid.dimension; k++)
@@ -33,7 +32,7 @@ zs_status zs_equation_pool_init(zs_equation_pool *equation_pool, const zs_engine
 }
 
 void zs_equation_pool_release(zs_equation_pool *equation_pool) {
-    if (equation_pool->pool) zs_pool_destroy(equation_pool->pool);
+    zs_pool_destroy(equation_pool->pool);
     for (int i = 0; i < equation_pool->threads; i++) zs_equation_release(&equation_pool->equations[i]);
     zs_model_destroy(equation_pool->model);
 }
