@@ -82,10 +82,10 @@ static zs_status check_options(const zs_engine *engine, const zs_mesh_options *o
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the mesh option simplify must be a finite distance, or 0 for none, not %g",
                        options->simplify);
-    return ZS_OK;
-}
-
-static zs_status check_auto_level(const zs_engine *engine, const zs_mesh_options *options) {
+    if (engine->grid.dimension != 3)
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",
+                       engine->grid.dimension);
     if (!(options->flags & ZS_MESH_AUTO_LEVEL)) return ZS_OK;
     if (options->plain)
         return ZS_FAIL(ZS_BAD_INPUT, "an automatic level needs the proof, which a plain mesh skips");
@@ -142,7 +142,7 @@ static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
 /* Whether each triangle has three different vertices that exist. Only a whole mesh on the host is read. */
 static inline bool has_valid_triangles(const zs_mesh *mesh) {
     if (!mesh->backend->can.host_memory || mesh->info.in_pieces) return true;
-    const uint32_t(*triangles)[3] = mesh->triangles.data;
+    const uint32_t(*triangles)[3] = mesh->buffers[ZS_MESH_TRIANGLES].data;
     for (uint64_t i = 0; i < mesh->info.triangles; i++)
         for (int k = 0; k < 3; k++)
             if (triangles[i][k] >= mesh->info.vertices || triangles[i][k] == triangles[i][(k + 1) % 3])
@@ -157,13 +157,8 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     zs_mesh_options merged = zs_default_mesh_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_mesh_options);
     ZS_TRY(check_options(engine, &merged));
-    if (engine->grid.dimension != 3)
-        return ZS_FAIL(ZS_BAD_INPUT,
-                       "a mesh needs a 3D engine, and this one is %dD: set the option dimension to 3",
-                       engine->grid.dimension);
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
-    ZS_TRY(check_auto_level(engine, &merged));
     zs_mesh *mesh = NULL;
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);

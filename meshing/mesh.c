@@ -11,22 +11,16 @@ zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine) {
     return ZS_OK;
 }
 
-static void release_arrays(zs_mesh *mesh) {
-    zs_memory_give(mesh->backend, &mesh->vertices);
-    zs_memory_give(mesh->backend, &mesh->normals);
-    zs_memory_give(mesh->backend, &mesh->triangles);
-    free(mesh->host_vertices);
-    free(mesh->host_normals);
-    free(mesh->host_triangles);
-    mesh->host_vertices = mesh->host_normals = mesh->host_triangles = NULL;
+static void release_array(zs_mesh *mesh, int array) {
+    zs_memory_give(mesh->backend, &mesh->buffers[array]);
+    free(mesh->host_copies[array]);
+    mesh->host_copies[array] = NULL;
+    zs_spill_close(&mesh->spills[array]);
 }
 
 void zs_mesh_destroy(zs_mesh *mesh) {
     if (!mesh) return;
-    release_arrays(mesh);
-    zs_memory_give(mesh->backend, &mesh->unresolved);
-    free(mesh->host_unresolved);
-    for (int i = 0; i < ZS_SPILLS; i++) zs_spill_close(&mesh->spills[i]);
+    for (int array = 0; array < ZS_MESH_ARRAYS; array++) release_array(mesh, array);
     zs_backend_drop(mesh->backend);
     free(mesh);
 }
@@ -39,8 +33,32 @@ const zs_level_stats *zs_mesh_level_stats(const zs_mesh *mesh, int level) {
     return mesh && level >= 0 && level <= mesh->info.level ? &mesh->stats[level] : NULL;
 }
 
+size_t zs_mesh_bytes(const zs_mesh *mesh, int array) {
+    if (array == ZS_MESH_TRIANGLES) return mesh->info.triangles * 3 * sizeof(uint32_t);
+    if (array == ZS_MESH_UNRESOLVED) return mesh->info.unresolved_cells * sizeof(zs_cell);
+    return mesh->info.vertices * (array == ZS_MESH_NORMALS ? 3 * sizeof(float) : zs_vertex_size(mesh));
+}
+
+zs_status zs_mesh_allocate(zs_mesh *mesh, int array) {
+    return zs_memory_take(mesh->backend, zs_mesh_bytes(mesh, array), 1, &mesh->buffers[array]);
+}
+
+zs_status zs_mesh_upload(zs_mesh *mesh, int array, const void *host) {
+    const size_t bytes = zs_mesh_bytes(mesh, array);
+    if (!mesh->buffers[array].data) ZS_TRY(zs_mesh_allocate(mesh, array));
+    return bytes ? mesh->backend->ops->upload(mesh->backend, mesh->buffers[array].data, host, bytes) : ZS_OK;
+}
+
+zs_status zs_mesh_on_host(zs_mesh *mesh, int array, const void **host) {
+    if (mesh->buffers[array].data)
+        return zs_memory_on_host(mesh->backend, mesh->buffers[array], zs_mesh_bytes(mesh, array),
+                                 &mesh->host_copies[array], host);
+    *host = mesh->spills[array].data ? mesh->spills[array].data : mesh->host_copies[array];
+    return ZS_OK;
+}
+
 static zs_status check_kept(const zs_mesh *mesh) {
-    if (!mesh->info.in_pieces || mesh->spills[ZS_SPILL_VERTICES].data) return ZS_OK;
+    if (!mesh->info.in_pieces || mesh->spills[ZS_MESH_VERTICES].data) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "the mesh was made in pieces, and its arrays were not kept: see the option keep_beside");
 }
@@ -50,18 +68,9 @@ zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **
     if (triangles) *triangles = NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
     ZS_TRY(check_kept(mesh));
-    if (mesh->info.in_pieces) {
-        if (vertices) *vertices = mesh->spills[ZS_SPILL_VERTICES].data;
-        if (triangles) *triangles = mesh->spills[ZS_SPILL_TRIANGLES].data;
-        return ZS_OK;
-    }
     const void *indices = NULL;
-    if (triangles)
-        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->triangles, mesh->info.triangles * 3 * sizeof(uint32_t),
-                                 &mesh->host_triangles, &indices));
-    if (vertices)
-        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->vertices, mesh->info.vertices * zs_vertex_size(mesh),
-                                 &mesh->host_vertices, vertices));
+    if (triangles) ZS_TRY(zs_mesh_on_host(mesh, ZS_MESH_TRIANGLES, &indices));
+    if (vertices) ZS_TRY(zs_mesh_on_host(mesh, ZS_MESH_VERTICES, vertices));
     if (triangles) *triangles = indices;
     return ZS_OK;
 }
@@ -70,21 +79,16 @@ zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals) {
     if (normals) *normals = NULL;
     if (!mesh || !normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_normals was given NULL");
     ZS_TRY(check_kept(mesh));
-    if (!mesh->normals.data) {
-        *normals = mesh->spills[ZS_SPILL_NORMALS].data;
-        return ZS_OK;
-    }
     const void *host = NULL;
-    ZS_TRY(zs_memory_on_host(mesh->backend, mesh->normals, mesh->info.vertices * 3 * sizeof(float),
-                             &mesh->host_normals, &host));
+    ZS_TRY(zs_mesh_on_host(mesh, ZS_MESH_NORMALS, &host));
     *normals = host;
     return ZS_OK;
 }
 
 zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles) {
     const bool on_gpu = mesh && !mesh->backend->can.host_memory && !mesh->info.in_pieces;
-    if (vertices) *vertices = on_gpu ? mesh->vertices.data : NULL;
-    if (triangles) *triangles = on_gpu ? mesh->triangles.data : NULL;
+    if (vertices) *vertices = on_gpu ? mesh->buffers[ZS_MESH_VERTICES].data : NULL;
+    if (triangles) *triangles = on_gpu ? mesh->buffers[ZS_MESH_TRIANGLES].data : NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
     return on_gpu ? ZS_OK
                   : ZS_FAIL(ZS_UNSUPPORTED,
@@ -95,24 +99,17 @@ zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals) {
     if (!normals) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_device_normals was given NULL");
     *normals = NULL;
     ZS_TRY(zs_mesh_device_arrays(mesh, NULL, NULL));
-    *normals = mesh->normals.data;
+    *normals = mesh->buffers[ZS_MESH_NORMALS].data;
     return ZS_OK;
-}
-
-static zs_status upload_array(zs_backend *backend, const void *host, uint64_t count, size_t size,
-                              zs_buffer *to) {
-    ZS_TRY(zs_memory_take(backend, count, size, to));
-    return count ? backend->ops->upload(backend, to->data, host, count * size) : ZS_OK;
 }
 
 zs_status zs_mesh_replace(zs_mesh *mesh, const void *vertices, const float *normals, uint64_t vertex_count,
                           const uint32_t *triangles, uint64_t triangle_count) {
-    zs_backend *backend = mesh->backend;
-    release_arrays(mesh);
+    for (int array = 0; array < ZS_MESH_UNRESOLVED; array++) release_array(mesh, array);
     mesh->info.vertices = vertex_count;
     mesh->info.triangles = triangle_count;
-    ZS_TRY(upload_array(backend, vertices, vertex_count, zs_vertex_size(mesh), &mesh->vertices));
-    if (normals) ZS_TRY(upload_array(backend, normals, vertex_count, 3 * sizeof *normals, &mesh->normals));
-    ZS_TRY(upload_array(backend, triangles, triangle_count, 3 * sizeof *triangles, &mesh->triangles));
-    return backend->ops->finish(backend);
+    ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_VERTICES, vertices));
+    if (normals) ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_NORMALS, normals));
+    ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_TRIANGLES, triangles));
+    return mesh->backend->ops->finish(mesh->backend);
 }

@@ -23,7 +23,7 @@ typedef struct build_state {
     zs_backend *backend;
     int level;
     bool finds_roots, has_gradients; /* The gradients are for normals and the proof. */
-    bool doubles;                    /* The vertices are f64. */
+    zs_vertex_job placement;
     zs_descent descent;
     zs_level_record levels[ZS_TREE_LEVELS];
     zs_tree tree;
@@ -61,7 +61,7 @@ static mesh_methods methods_of(const build_state *b) {
     const zs_precision precision = zs_plan_precision(engine, b->level);
     mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
                       .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
-                      .values = zs_plan_values(engine, b->doubles ? ZS_PRECISION_F64 : precision),
+                      .values = zs_plan_values(engine, b->placement.doubles ? ZS_PRECISION_F64 : precision),
                       .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0}};
     if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     m.normals = m.values;
@@ -226,33 +226,33 @@ static zs_status drop_unwanted(const build_state *b, zs_mesh *mesh, const zs_blo
 }
 
 static zs_status run_on_vertices(const build_state *b, zs_kernel_id kernel, zs_method method,
-                                 zs_vertex_job job, uint64_t count) {
+                                 uint64_t count) {
     const zs_batch batch = zs_descent_batch(b->engine, &b->descent, b->level, method);
-    const double point_error = job.context.point_error;
+    zs_vertex_job job = b->placement;
     job.context = zs_batch_context(b->backend, &batch);
-    job.context.point_error = point_error;
+    job.context.point_error = b->placement.context.point_error;
     const unsigned questions = kernel == ZS_KERNEL_vertex_normals ? 1 : VERTEX_QUESTIONS;
     return zs_backend_launch(
         b->backend, (zs_launch){kernel, &job, count, .method = batch.method, .questions = questions});
 }
 
-static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *blocks,
-                                zs_vertex_job placement) {
+static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *blocks) {
     zs_backend *backend = b->backend;
     const uint64_t count = mesh->info.vertices;
     if (mesh->info.open && b->engine->analysis.may_break)
         ZS_TRY(zs_memory_take(backend, count, 1, &b->undefined));
     ZS_TRY(clear_flag(b));
-    const zs_emit_job emit = {*blocks, mesh->vertices.data, mesh->triangles.data,
-                              zs_uint32_per_vertex(b->doubles), b->flag.data};
+    const zs_emit_job emit = {*blocks, mesh->buffers[ZS_MESH_VERTICES].data,
+                              mesh->buffers[ZS_MESH_TRIANGLES].data,
+                              zs_uint32_per_vertex(b->placement.doubles), b->flag.data};
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(emit_blocks, &emit), .items = blocks->count,
                                                   .grain = BLOCKS_PER_THREAD}));
     const mesh_methods methods = methods_of(b);
-    placement.blocks = *blocks;
-    placement.vertices = mesh->vertices.data;
-    placement.normals = mesh->normals.data;
-    placement.undefined = b->undefined.data;
-    ZS_TRY(run_on_vertices(b, placing_kernel(b), methods.values, placement, count));
+    b->placement.blocks = *blocks;
+    b->placement.vertices = mesh->buffers[ZS_MESH_VERTICES].data;
+    b->placement.normals = mesh->buffers[ZS_MESH_NORMALS].data;
+    b->placement.undefined = b->undefined.data;
+    ZS_TRY(run_on_vertices(b, placing_kernel(b), methods.values, count));
     uint8_t missing_vertex = 0;
     ZS_TRY(backend->ops->download(backend, &missing_vertex, b->flag.data, 1));
     if (missing_vertex)
@@ -260,13 +260,13 @@ static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *
                        "the mesh does not close, because f has both signs in a cell that its enclosure "
                        "proved to have one; a direct callback must enclose f over the whole cell");
     if (b->has_gradients) {
-        ZS_TRY(run_on_vertices(b, ZS_KERNEL_vertex_normals, methods.normals, placement, count));
+        ZS_TRY(run_on_vertices(b, ZS_KERNEL_vertex_normals, methods.normals, count));
         ZS_TRY(backend->ops->finish(backend));
     }
     return drop_unwanted(b, mesh, blocks);
 }
 
-static zs_status march(build_state *b, zs_mesh *mesh, zs_vertex_job placement) {
+static zs_status march(build_state *b, zs_mesh *mesh) {
     zs_backend *backend = b->backend;
     const zs_cell_list list = b->descent.lists[ZS_LIST_ACTIVE];
     zs_blocks blocks = {.keys = list.keys.data,
@@ -288,13 +288,13 @@ static zs_status march(build_state *b, zs_mesh *mesh, zs_vertex_job placement) {
     mesh->info.vertices = total.vertices;
     mesh->info.triangles = total.triangles;
     mesh->info.cells = mesh->info.unresolved_cells = total.cells;
-    ZS_TRY(zs_memory_take(backend, total.vertices, zs_vertex_size(mesh), &mesh->vertices));
-    ZS_TRY(zs_memory_take(backend, total.triangles, 3 * sizeof(uint32_t), &mesh->triangles));
-    if (b->has_gradients) ZS_TRY(zs_memory_take(backend, total.vertices, 3 * sizeof(float), &mesh->normals));
+    ZS_TRY(zs_mesh_allocate(mesh, ZS_MESH_VERTICES));
+    ZS_TRY(zs_mesh_allocate(mesh, ZS_MESH_TRIANGLES));
+    if (b->has_gradients) ZS_TRY(zs_mesh_allocate(mesh, ZS_MESH_NORMALS));
     if (b->has_gradients && total.cells)
         ZS_TRY(zs_mesh_prove(mesh, &(zs_proof_inputs){b->engine, &b->descent, b->tree_copy.data, &blocks,
                                                       methods_of(b).proof}));
-    return total.vertices && !mesh->blocks_out_of_range ? emit_and_place(b, mesh, &blocks, placement) : ZS_OK;
+    return total.vertices && !mesh->blocks_out_of_range ? emit_and_place(b, mesh, &blocks) : ZS_OK;
 }
 
 /* A very long tape is several times slower to prune if all of f's values must be kept. The proof needs only
@@ -308,20 +308,16 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     build_state b = {
         .engine = engine, .backend = engine->backend, .level = level, .finds_roots = !options->plain};
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, level, level);
-    b.descent.level = -1;
+    b.descent = (zs_descent){.level = -1, .rounding = zs_plan_proof_rounding(engine), .only = mesh->only};
     b.has_gradients = b.finds_roots && !b.backend->model->direct;
     const bool narrow = !all_values && zs_mesh_limits_range(engine, options);
     b.descent.exact_range_factor = !b.has_gradients ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
-    b.descent.rounding = zs_plan_proof_rounding(engine);
-    b.descent.only = mesh->only;
-    zs_vertex_job placement = {0};
-    ZS_TRY(choose_vertex_type(&engine->grid, level, &placement));
-    b.doubles = placement.doubles;
-    if (placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
+    ZS_TRY(choose_vertex_type(&engine->grid, level, &b.placement));
+    if (b.placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
         return ZS_FAIL(ZS_UNSUPPORTED,
                        "at level %d the vertices need f64, and the direct callback works only in f32",
                        b.level);
-    mesh->info = (zs_mesh_info){.vertex_type = placement.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
+    mesh->info = (zs_mesh_info){.vertex_type = b.placement.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
                                 .level = b.level,
                                 .rounding = b.descent.rounding,
                                 .open = options->open};
@@ -333,7 +329,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     if (b.backend->can.compiles) announce_kernels(&b);
     zs_status status = descend(&b);
     if (status == ZS_OK) {
-        status = march(&b, mesh, placement);
+        status = march(&b, mesh);
         if (status != ZS_OK) zs_error_set("stopped while meshing level %d: %s", b.level, zs_error_message());
     }
     if (b.backend->can.compiles) b.backend->ops->expect(b.backend, NULL, 0);

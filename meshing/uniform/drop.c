@@ -30,28 +30,6 @@ static void compact(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts ra
     mesh->info.triangles = indices / 3;
 }
 
-static zs_status drop(zs_mesh *mesh, const uint8_t *marks, const zs_mesh_counts range[2]) {
-    const void *vertices = NULL;
-    const uint32_t *triangles = NULL;
-    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
-    const float *normals = NULL;
-    ZS_TRY(zs_mesh_normals(mesh, &normals));
-    uint32_t *new_index = calloc(mesh->info.vertices, sizeof *new_index);
-    if (!new_index) return ZS_FAIL_MEMORY();
-    compact(mesh, marks, range, (char *)vertices, (float *)normals, (uint32_t *)triangles, new_index);
-    free(new_index);
-    zs_backend *backend = mesh->backend;
-    if (backend->can.host_memory || mesh->only) return ZS_OK; /* Only the host reads a piece. */
-    ZS_TRY(backend->ops->upload(backend, mesh->vertices.data, vertices,
-                                mesh->info.vertices * zs_vertex_size(mesh)));
-    ZS_TRY(backend->ops->upload(backend, mesh->triangles.data, triangles,
-                                mesh->info.triangles * 3 * sizeof *triangles));
-    if (normals)
-        ZS_TRY(backend->ops->upload(backend, mesh->normals.data, normals,
-                                    mesh->info.vertices * 3 * sizeof *normals));
-    return backend->ops->finish(backend);
-}
-
 typedef struct vertex_array {
     const void *vertices;
     bool doubles;
@@ -63,11 +41,25 @@ static bool read_vertex(const void *context, uint64_t index, double vertex[3]) {
     return true;
 }
 
-static zs_status mark_breaks(zs_mesh *mesh, const zs_engine *engine, uint8_t *marks) {
+/* Adds the vertices at poles and jumps to the marks, if there are marks, and then drops the triangles. */
+static zs_status drop(zs_mesh *mesh, const zs_engine *engine, uint8_t *marks, const zs_mesh_counts range[2]) {
     vertex_array array = {NULL, mesh->info.vertex_type == ZS_PRECISION_F64};
     const uint32_t *triangles = NULL;
+    const float *normals = NULL;
     ZS_TRY(zs_mesh_arrays(mesh, &array.vertices, &triangles));
-    return zs_mark_breaks(engine, mesh->info.level, read_vertex, &array, mesh->info.vertices, marks);
+    if (marks)
+        ZS_TRY(zs_mark_breaks(engine, mesh->info.level, read_vertex, &array, mesh->info.vertices, marks));
+    if (!mesh->only && !(marks && memchr(marks, 1, mesh->info.vertices))) return ZS_OK;
+    ZS_TRY(zs_mesh_normals(mesh, &normals));
+    uint32_t *new_index = calloc(mesh->info.vertices, sizeof *new_index);
+    if (!new_index) return ZS_FAIL_MEMORY();
+    compact(mesh, marks, range, (char *)array.vertices, (float *)normals, (uint32_t *)triangles, new_index);
+    free(new_index);
+    if (mesh->backend->can.host_memory || mesh->only) return ZS_OK; /* Only the host reads a piece. */
+    ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_VERTICES, array.vertices));
+    ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_TRIANGLES, triangles));
+    if (normals) ZS_TRY(zs_mesh_upload(mesh, ZS_MESH_NORMALS, normals));
+    return mesh->backend->ops->finish(mesh->backend);
 }
 
 zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefined,
@@ -76,9 +68,7 @@ zs_status zs_mesh_drop(zs_mesh *mesh, const zs_engine *engine, zs_buffer undefin
     const void *marks = NULL;
     if (undefined.data)
         ZS_TRY(zs_memory_on_host(mesh->backend, undefined, mesh->info.vertices, &copy, &marks));
-    zs_status status = marks ? mark_breaks(mesh, engine, (uint8_t *)marks) : ZS_OK;
-    if (status == ZS_OK && (mesh->only || (marks && memchr(marks, 1, mesh->info.vertices))))
-        status = drop(mesh, marks, range);
+    const zs_status status = marks || mesh->only ? drop(mesh, engine, (uint8_t *)marks, range) : ZS_OK;
     free(copy);
     return status;
 }

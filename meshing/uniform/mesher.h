@@ -9,7 +9,8 @@
 
 const zs_mesh_tables *zs_mesh_tables_get(void);
 
-enum { ZS_SPILL_VERTICES, ZS_SPILL_NORMALS, ZS_SPILL_TRIANGLES, ZS_SPILL_UNRESOLVED, ZS_SPILLS };
+/* The arrays of a mesh. The last holds the unresolved cells' keys, if the proof ran and left any. */
+enum { ZS_MESH_TRIANGLES, ZS_MESH_VERTICES, ZS_MESH_NORMALS, ZS_MESH_UNRESOLVED, ZS_MESH_ARRAYS };
 
 /* The stray cells that remain after 0 to ZS_STRAY_DEPTHS - 1 further subdivisions. */
 enum { ZS_STRAY_DEPTHS = 5 };
@@ -22,10 +23,8 @@ typedef struct zs_strays {
 
 struct zs_mesh {
     zs_backend *backend;
-    zs_buffer vertices, normals, triangles;
-    void *host_vertices, *host_normals, *host_triangles; /* Copies from a GPU, made on demand. */
-    zs_buffer unresolved; /* The unresolved cells' keys, if the proof ran and left any. */
-    void *host_unresolved;
+    zs_buffer buffers[ZS_MESH_ARRAYS];
+    void *host_copies[ZS_MESH_ARRAYS]; /* Copies from a GPU, made on demand. */
     uint64_t blocks_out_of_range; /* Blocks whose proof failed because f left their tape's exact range. */
     zs_strays strays[ZS_STRAY_DEPTHS]; /* A whole mesh has `cells` and a box only at its last depth. */
     zs_mesh_info info;
@@ -36,12 +35,19 @@ struct zs_mesh {
     uint64_t own_vertices;
     /* The rest is for a mesh that was made in pieces, which has none of the device buffers. */
     bool on_worker_rank; /* True on every rank except 0. */
-    zs_spill spills[ZS_SPILLS];
+    zs_spill spills[ZS_MESH_ARRAYS];
     double volume;
 };
 
 /* Creates an empty mesh on the engine's back end. */
 zs_status zs_mesh_start(zs_mesh **out, zs_engine *engine);
+
+/* These go by the counts in the mesh's info. Uploading allocates the buffer if need be, and *host is set to
+ * NULL for an array that the mesh does not have. */
+size_t zs_mesh_bytes(const zs_mesh *mesh, int array);
+zs_status zs_mesh_allocate(zs_mesh *mesh, int array);
+zs_status zs_mesh_upload(zs_mesh *mesh, int array, const void *host);
+zs_status zs_mesh_on_host(zs_mesh *mesh, int array, const void **host);
 
 /* Estimates the bytes per active cell: a vertex, its normal, two triangles, and a share of the tree. */
 static inline double zs_mesh_cell_bytes(const zs_mesh_options *options) {

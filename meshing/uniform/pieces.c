@@ -10,7 +10,7 @@
 #include "meshing/uniform/mesher.h"
 
 enum { HALO_LEVELS = 3 };
-enum { SUMMARY, VERTICES, NORMALS, TRIANGLES, UNRESOLVED };
+enum { SUMMARY = ZS_MESH_ARRAYS }; /* A chunk's parts are the piece's arrays, and then its summary. */
 
 typedef struct piece_summary {
     zs_mesh_info info;
@@ -41,26 +41,16 @@ static zs_status make(void *context, const zs_subtrees *only, zs_chunk *chunk) {
     ZS_TRY(zs_mesh_build(piece, a->engine, a->options, a->level, a->all_values));
     memcpy(chunk->stats, piece->stats, sizeof piece->stats);
     a->summary = (piece_summary){piece->info, piece->grid, piece->own_vertices, piece->blocks_out_of_range,
-                                 .has_normals = piece->normals.data != NULL};
+                                 .has_normals = piece->buffers[ZS_MESH_NORMALS].data != NULL};
     memcpy(a->summary.strays, piece->strays, sizeof piece->strays);
     a->summary.grid.device_name = NULL;
     chunk->parts[SUMMARY] = &a->summary;
     chunk->sizes[SUMMARY] = sizeof a->summary;
     if (piece->blocks_out_of_range) return ZS_OK;
-    const uint32_t *triangles = NULL;
-    const float *normals = NULL;
-    const zs_cell *unresolved = NULL;
-    uint64_t unresolved_count = 0;
-    ZS_TRY(zs_mesh_arrays(piece, &chunk->parts[VERTICES], &triangles));
-    ZS_TRY(zs_mesh_normals(piece, &normals));
-    if (piece->unresolved.data) ZS_TRY(zs_mesh_unresolved_cells(piece, &unresolved, &unresolved_count));
-    chunk->sizes[VERTICES] = piece->info.vertices * zs_vertex_size(piece);
-    chunk->parts[NORMALS] = normals;
-    chunk->sizes[NORMALS] = normals ? piece->info.vertices * 3 * sizeof *normals : 0;
-    chunk->parts[TRIANGLES] = triangles;
-    chunk->sizes[TRIANGLES] = piece->info.triangles * 3 * sizeof *triangles;
-    chunk->parts[UNRESOLVED] = unresolved;
-    chunk->sizes[UNRESOLVED] = unresolved_count * sizeof *unresolved;
+    for (int array = 0; array < ZS_MESH_ARRAYS; array++) {
+        ZS_TRY(zs_mesh_on_host(piece, array, &chunk->parts[array]));
+        if (chunk->parts[array]) chunk->sizes[array] = zs_mesh_bytes(piece, array);
+    }
     return ZS_OK;
 }
 
@@ -86,23 +76,24 @@ static zs_status keep_batch(const zs_mesh_batch *batch, void *user) {
     zs_spill *spills = a->mesh->spills;
     if (a->options->visit) ZS_TRY(a->options->visit(batch, a->options->visit_user));
     if (!a->options->keep_beside) return ZS_OK;
-    ZS_TRY(zs_spill_append(&spills[ZS_SPILL_VERTICES], batch->vertices,
+    ZS_TRY(zs_spill_append(&spills[ZS_MESH_VERTICES], batch->vertices,
                            batch->vertex_count * zs_vertex_size(a->mesh)));
     if (batch->normals)
-        ZS_TRY(zs_spill_append(&spills[ZS_SPILL_NORMALS], batch->normals,
+        ZS_TRY(zs_spill_append(&spills[ZS_MESH_NORMALS], batch->normals,
                                batch->vertex_count * 3 * sizeof(float)));
-    return spill_triangles(&spills[ZS_SPILL_TRIANGLES], batch);
+    return spill_triangles(&spills[ZS_MESH_TRIANGLES], batch);
 }
 
-static zs_status add_unresolved(zs_mesh *mesh, const zs_chunk *chunk) {
-    if (!chunk->sizes[UNRESOLVED]) return ZS_OK;
-    zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
-    if (spill->open) return zs_spill_append(spill, chunk->parts[UNRESOLVED], chunk->sizes[UNRESOLVED]);
-    const size_t before = mesh->info.unresolved_cells * sizeof(zs_cell);
-    char *longer = realloc(mesh->host_unresolved, before + chunk->sizes[UNRESOLVED]);
+/* With no spill file, the keys gather in the place of a host copy. */
+static zs_status add_unresolved(zs_mesh *mesh, const void *keys, size_t bytes) {
+    if (!bytes) return ZS_OK;
+    zs_spill *spill = &mesh->spills[ZS_MESH_UNRESOLVED];
+    if (spill->open) return zs_spill_append(spill, keys, bytes);
+    const size_t before = zs_mesh_bytes(mesh, ZS_MESH_UNRESOLVED);
+    char *longer = realloc(mesh->host_copies[ZS_MESH_UNRESOLVED], before + bytes);
     if (!longer) return ZS_FAIL_MEMORY();
-    memcpy(longer + before, chunk->parts[UNRESOLVED], chunk->sizes[UNRESOLVED]);
-    mesh->host_unresolved = longer;
+    memcpy(longer + before, keys, bytes);
+    mesh->host_copies[ZS_MESH_UNRESOLVED] = longer;
     return ZS_OK;
 }
 
@@ -130,13 +121,14 @@ static zs_status take(void *context, const zs_chunk *chunk) {
     const piece_summary *f = chunk->parts[SUMMARY];
     a->mesh->blocks_out_of_range += f->blocks_out_of_range;
     if (a->mesh->blocks_out_of_range) return ZS_OK; /* The whole mesh will be made again. */
-    const zs_mesh_piece piece = {chunk->parts[VERTICES],  f->has_normals ? chunk->parts[NORMALS] : NULL,
-                                 chunk->parts[TRIANGLES], f->info.vertices,
-                                 f->own_vertices,         f->info.triangles};
+    const void *const *parts = chunk->parts;
+    const zs_mesh_piece piece = {parts[ZS_MESH_VERTICES],  f->has_normals ? parts[ZS_MESH_NORMALS] : NULL,
+                                 parts[ZS_MESH_TRIANGLES], f->info.vertices,
+                                 f->own_vertices,          f->info.triangles};
     const bool doubles = f->info.vertex_type == ZS_PRECISION_F64;
     ZS_HEARTBEAT_SCOPE(a->engine->options.progress, a->engine->options.progress_user, f->info.level,
                        f->info.level);
-    ZS_TRY(add_unresolved(a->mesh, chunk));
+    ZS_TRY(add_unresolved(a->mesh, parts[ZS_MESH_UNRESOLVED], chunk->sizes[ZS_MESH_UNRESOLVED]));
     add_info(&a->mesh->info, &f->info);
     for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
         add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
@@ -155,7 +147,7 @@ static zs_status assemble(assembly *a) {
     zs_mesh *mesh = a->mesh;
     zs_engine *engine = a->engine;
     const bool keeps = a->options->keep_beside && !engine->team.member;
-    for (int i = 0; i < ZS_SPILLS && keeps; i++)
+    for (int i = 0; i < ZS_MESH_ARRAYS && keeps; i++)
         ZS_TRY(zs_spill_open(&mesh->spills[i], a->options->keep_beside));
     zs_division division = {engine, a->level,    zs_plan_proof_rounding(engine),
                             false,  HALO_LEVELS, zs_mesh_cell_bytes(a->options),
@@ -169,8 +161,8 @@ static zs_status assemble(assembly *a) {
     if (a->joiner.borrowed_count && !(mesh->info.open && engine->analysis.may_break))
         return ZS_FAIL(ZS_DEVICE_ERROR, "the pieces of the mesh do not meet, as when members of a team round "
                                         "differently; use emulated rounding, or one kind of device");
-    if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_SPILL_NORMALS]);
-    for (int i = 0; i < ZS_SPILLS; i++)
+    if (!a->has_normals) zs_spill_close(&mesh->spills[ZS_MESH_NORMALS]);
+    for (int i = 0; i < ZS_MESH_ARRAYS; i++)
         if (mesh->spills[i].open) ZS_TRY(zs_spill_map(&mesh->spills[i]));
     memcpy(mesh->stats, division.stats, sizeof mesh->stats);
     mesh->info.vertices = a->joiner.vertices;

@@ -119,7 +119,8 @@ static zs_status prove_with(zs_mesh *mesh, const zs_proof_inputs *m, zs_buffer m
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(prove_blocks, &job), .items = blocks->count,
                                                   .method = batch.method, .questions = 9, .grain = 512}));
     for (int i = 0; i < MASKS; i++) ZS_TRY(clear_halo(backend, blocks, masks[i].data));
-    ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->unresolved, &mesh->info.unresolved_cells));
+    ZS_TRY(list_cells(backend, blocks, proof.unresolved, &mesh->buffers[ZS_MESH_UNRESOLVED],
+                      &mesh->info.unresolved_cells));
     if (!mesh->info.unresolved_cells) return ZS_OK;
     if (isfinite(m->descent->exact_range_factor))
         ZS_TRY(backend->ops->expand(backend, blocks->keys, blocks->count, proof.out_of_range, NULL, NULL,
@@ -143,16 +144,13 @@ zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_
     if (count) *count = 0;
     if (!mesh || !cells || !count) return ZS_FAIL(ZS_BAD_INPUT, "zs_mesh_unresolved_cells was given NULL");
     if (!mesh->info.unresolved_cells || mesh->on_worker_rank) return ZS_OK;
-    const zs_spill *spill = &mesh->spills[ZS_SPILL_UNRESOLVED];
-    const void *host = !mesh->info.in_pieces ? NULL : spill->size ? spill->data : mesh->host_unresolved;
-    if (!host && !mesh->unresolved.data)
+    const int array = ZS_MESH_UNRESOLVED;
+    if (!mesh->buffers[array].data && !mesh->spills[array].size && !mesh->host_copies[array])
         return ZS_FAIL(
             ZS_UNSUPPORTED,
             "a plain mesh, or one of a direct callback, has no proof and so no list of unresolved cells");
-    if (!host)
-        ZS_TRY(zs_memory_on_host(mesh->backend, mesh->unresolved,
-                                 mesh->info.unresolved_cells * sizeof **cells, &mesh->host_unresolved,
-                                 &host));
+    const void *host = NULL;
+    ZS_TRY(zs_mesh_on_host(mesh, array, &host));
     *cells = host;
     *count = mesh->info.unresolved_cells;
     return ZS_OK;

@@ -121,10 +121,7 @@ static void describe_edge(unsigned corner, int axis) {
     if (at[axis] == 2) return;
     const unsigned bit = zs_edge_bit(corner, axis),
                    far = (at[0] == 2) | (at[1] == 2) << 1 | (at[2] == 2) << 2;
-    tables.edge[bit].i = at[0];
-    tables.edge[bit].j = at[1];
-    tables.edge[bit].k = at[2];
-    tables.edge[bit].axis = (uint8_t)axis;
+    tables.edge[bit] = (zs_edge_place){at[0], at[1], at[2], (uint8_t)axis};
     tables.far_axes[bit] = (uint8_t)far;
     for (unsigned axes = far; axes; axes = (axes - 1) & far)
         tables.owner_bit[bit][axes] =

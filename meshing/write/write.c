@@ -1,7 +1,6 @@
 /* The functions of zerosieve/files.h, which choose a format's writer by the path's extension. */
 #include "meshing/write/write.h"
 
-#include "base/error.h"
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "meshing/contour/tracer.h"
@@ -120,12 +119,9 @@ zs_status zs_engine_plan_output(zs_engine *engine, zs_content content, const cha
     write_plan plan = {0};
     if (path) ZS_TRY(plan_file(&plan, path, options));
     const file_format *format = &plan.format;
-    if (content != ZS_CONTENT_MESH)
-        engine->size_checks[content] = format->check_cells;
-    else if (plan.options.ascii && format->check_text_mesh)
-        engine->size_checks[content] = format->check_text_mesh;
-    else
-        engine->size_checks[content] = format->check_mesh;
+    zs_size_check *check_mesh =
+        plan.options.ascii && format->check_text_mesh ? format->check_text_mesh : format->check_mesh;
+    engine->size_checks[content] = content == ZS_CONTENT_MESH ? check_mesh : format->check_cells;
     return content == ZS_CONTENT_CELLS && format->check_cells ? zs_vtk_check_grid(&engine->grid) : ZS_OK;
 }
 
@@ -137,7 +133,7 @@ typedef struct spilled_writing {
 /* Reports progress, and releases the pages of a mesh's spill files that have been read. */
 static bool report_and_release_pages(const zs_progress *progress, void *user) {
     const spilled_writing *w = user;
-    for (int i = 0; i < ZS_SPILLS; i++) zs_spill_forget(&w->mesh->spills[i]);
+    for (int i = 0; i < ZS_MESH_ARRAYS; i++) zs_spill_forget(&w->mesh->spills[i]);
     return !w->options->progress || w->options->progress(progress, w->options->progress_user);
 }
 
