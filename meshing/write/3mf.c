@@ -3,7 +3,6 @@
 #include "meshing/write/write.h"
 
 #include "base/caption.h"
-#include "base/error.h"
 #include "engine/kernels/lattice.h"
 #include "meshing/uniform/mesher.h"
 #include "meshing/write/archive.h"
@@ -120,8 +119,7 @@ static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, zs_units u
 }
 
 zs_status zs_mesh_write_3mf(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    const zs_counts counts = zs_counts_of(mesh);
-    ZS_TRY(zs_3mf_check_mesh(&counts));
+    ZS_TRY(zs_check_view(mesh, zs_3mf_check_mesh));
     zs_archive zip;
     zs_archive_open(&zip, file);
     zs_archive_part(&zip, "[Content_Types].xml");

@@ -1,8 +1,6 @@
 /* Cells as CSV: a header, then the integer coordinates of a cell on each row, in Morton order. */
 #include "meshing/write/write.h"
 
-#include "base/error.h"
-
 typedef struct csv_table {
     zs_output *file;
     int dimension;

@@ -2,7 +2,6 @@
 #include "meshing/write/write.h"
 
 #include "base/caption.h"
-#include "base/error.h"
 
 static zs_status put_vectors(zs_output *file, const char *keyword, const void *array, bool doubles,
                              uint64_t count) {

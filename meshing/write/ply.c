@@ -3,10 +3,8 @@
 #include "meshing/write/write.h"
 
 #include <endian.h>
-#include <inttypes.h>
 
 #include "base/caption.h"
-#include "base/error.h"
 
 enum { NORMAL_BYTES = 3 * sizeof(float), INDEX_BYTES = 3 * sizeof(uint32_t) };
 
@@ -70,8 +68,7 @@ zs_status zs_ply_check_mesh(const zs_counts *counts) {
 }
 
 zs_status zs_mesh_write_ply(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    const zs_counts counts = zs_counts_of(mesh);
-    ZS_TRY(zs_ply_check_mesh(&counts));
+    ZS_TRY(zs_check_view(mesh, zs_ply_check_mesh));
     put_header(mesh, file, options->ascii);
     if (options->ascii) {
         ZS_TRY(put_records(*mesh, file, mesh->info.vertices, 1, text_vertex));

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/caption.h"
-#include "base/error.h"
 #include "engine/backend/host.h"
 
 enum { HEADER_BYTES = 80, FACET_BYTES = 50, RUN = 16, LANES = 4 };
@@ -122,7 +121,6 @@ zs_status zs_stl_check_mesh(const zs_counts *counts) {
 }
 
 zs_status zs_mesh_write_stl(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
-    const zs_counts counts = zs_counts_of(mesh);
-    ZS_TRY(options->ascii ? zs_text_stl_check_mesh(&counts) : zs_stl_check_mesh(&counts));
+    ZS_TRY(zs_check_view(mesh, options->ascii ? zs_text_stl_check_mesh : zs_stl_check_mesh));
     return options->ascii ? put_text(mesh, file) : put_binary(mesh, file);
 }

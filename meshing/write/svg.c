@@ -3,9 +3,8 @@
 #include <math.h>
 
 #include "base/caption.h"
-#include "base/error.h"
 #include "base/svg.h"
-#include "meshing/write/tiles.h"
+#include "meshing/contour/tracer.h"
 #include "meshing/write/write.h"
 
 /* SVG has no microns, metres or feet, so a length becomes `times` / `over` of the unit `name`. */
@@ -46,17 +45,6 @@ static zs_status put_run(const drawing *d, double (*vertices)[2], zs_polyline li
     return zs_output_status(d->svg.file);
 }
 
-/* Without antialiasing, no seam shows where two tiles meet. */
-static zs_status put_tile(const zs_loops *tile, void *user) {
-    drawing *d = user;
-    zs_output_text(d->svg.file, "<path fill=\"" FILL_COLOUR "\" fill-rule=\"evenodd\" stroke=\"none\""
-                                " shape-rendering=\"crispEdges\" d=\"");
-    for (uint32_t i = 0; i < tile->loop_count; i++)
-        ZS_TRY(put_run(d, tile->vertices, tile->loops[i], 0, tile->loops[i].count));
-    zs_svg_end_path(&d->svg);
-    return ZS_OK;
-}
-
 static void begin_outlines(const drawing *d, const char *fill) {
     zs_output_text(d->svg.file,
                    "<path fill=\"%s\" fill-rule=\"evenodd\" stroke=\"black\" stroke-linejoin=\"round\"",
@@ -88,6 +76,115 @@ static zs_status put_outlines(drawing *d, const char *fill) {
     return ZS_OK;
 }
 
+/* ---- Tiles. A region is halved recursively across its longer side. Each loop is clipped to a half by the
+ * Sutherland-Hodgman method, which runs along the cut wherever the loop was beyond it. A point in a tile has
+ * the same winding number as in the region, so either fill rule gives what it gave before. A tile's loops may
+ * overlap along its border, and so are good only for filling. ---- */
+
+/* Closed loops, and the region that they enclose. */
+typedef struct loop_set {
+    double (*vertices)[2];
+    const zs_polyline *loops;
+    uint32_t vertex_count, loop_count;
+} loop_set;
+
+typedef struct vertex {
+    double at[2];
+} vertex;
+
+typedef struct clipped {
+    ZS_ARRAY(vertex) vertices;
+    ZS_ARRAY(zs_polyline) loops;
+} clipped;
+
+/* The points whose coordinate along an axis is at most, or at least, that of a cut. */
+typedef struct half_plane {
+    int axis;
+    double cut;
+    bool is_high;
+} half_plane;
+
+static bool holds(half_plane half, const double p[2]) {
+    return half.is_high ? p[half.axis] >= half.cut : p[half.axis] <= half.cut;
+}
+
+/* Both halves compute the same bits for a crossing, so they meet exactly. */
+static vertex crossing(half_plane half, const double from[2], const double to[2]) {
+    const int axis = half.axis, other = 1 - axis;
+    const double fraction = (half.cut - from[axis]) / (to[axis] - from[axis]);
+    vertex v;
+    v.at[axis] = half.cut;
+    v.at[other] = from[other] + fraction * (to[other] - from[other]);
+    return v;
+}
+
+/* Adds a vertex to the loop that starts at `first`. Runs along a cut are merged, so they do not pile up. */
+static zs_status add_vertex(clipped *out, uint32_t first, vertex v) {
+    while (out->vertices.count >= first + 2 &&
+           zs_are_along_an_axis(out->vertices.items[out->vertices.count - 2].at,
+                                out->vertices.items[out->vertices.count - 1].at, v.at))
+        out->vertices.count--;
+    return ZS_PUSH(out->vertices, v);
+}
+
+static zs_status clip_loop(const loop_set *region, zs_polyline loop, half_plane half, clipped *out) {
+    const uint32_t first = out->vertices.count;
+    const double *from = region->vertices[loop.first + loop.count - 1];
+    for (uint32_t i = loop.first; i < loop.first + loop.count; i++) {
+        const double *to = region->vertices[i];
+        if (holds(half, from) != holds(half, to)) ZS_TRY(add_vertex(out, first, crossing(half, from, to)));
+        if (holds(half, to)) ZS_TRY(add_vertex(out, first, (vertex){{to[0], to[1]}}));
+        from = to;
+    }
+    const zs_polyline kept = {first, out->vertices.count - first, true};
+    if (kept.count >= 3) return ZS_PUSH(out->loops, kept);
+    out->vertices.count = first;
+    return ZS_OK;
+}
+
+static half_plane low_half(const loop_set *region) {
+    double lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < region->vertex_count; i++)
+        for (int axis = 0; axis < 2; axis++) {
+            lo[axis] = fmin(lo[axis], region->vertices[i][axis]);
+            hi[axis] = fmax(hi[axis], region->vertices[i][axis]);
+        }
+    const int axis = hi[1] - lo[1] > hi[0] - lo[0];
+    return (half_plane){axis, (lo[axis] + hi[axis]) / 2, false};
+}
+
+/* Without antialiasing, no seam shows where two tiles meet. */
+static zs_status put_tile(drawing *d, const loop_set *tile) {
+    zs_output_text(d->svg.file, "<path fill=\"" FILL_COLOUR "\" fill-rule=\"evenodd\" stroke=\"none\""
+                                " shape-rendering=\"crispEdges\" d=\"");
+    for (uint32_t i = 0; i < tile->loop_count; i++)
+        ZS_TRY(put_run(d, tile->vertices, tile->loops[i], 0, tile->loops[i].count));
+    zs_svg_end_path(&d->svg);
+    return ZS_OK;
+}
+
+/* Fills the region's part in each tile that is not empty. Each loop that encloses a whole tile leaves a few
+ * vertices in it, so PATH_VERTICES must be well above the depth to which loops nest. */
+static zs_status put_tiles(drawing *d, const loop_set *region) {
+    if (region->vertex_count <= PATH_VERTICES) return region->loop_count ? put_tile(d, region) : ZS_OK;
+    half_plane half = low_half(region);
+    zs_status status = ZS_OK;
+    for (int side = 0; side < 2 && status == ZS_OK; side++) {
+        half.is_high = side;
+        clipped out = {0};
+        for (uint32_t i = 0; i < region->loop_count && status == ZS_OK; i++)
+            status = clip_loop(region, region->loops[i], half, &out);
+        const loop_set part = {(double(*)[2])out.vertices.items, out.loops.items, out.vertices.count,
+                               out.loops.count};
+        if (status == ZS_OK) status = put_tiles(d, &part);
+        free(out.vertices.items);
+        free(out.loops.items);
+    }
+    return status;
+}
+
+/* ---- The page. ---- */
+
 /* A hole must be in the same path as the loop around it. Nested loops have opposite directions, so both of
  * SVG's fill rules give the region. A region too large for one path is filled tile by tile, under outlines
  * that have no fill. An open contour has no inside to fill. */
@@ -95,9 +192,9 @@ static zs_status put_paths(drawing *d) {
     const zs_contour *contour = d->contour;
     if (contour->info.open) return put_outlines(d, "none");
     if (contour->info.vertices <= PATH_VERTICES) return put_outlines(d, FILL_COLOUR);
-    const zs_loops region = {contour->vertices, contour->polylines.items, (uint32_t)contour->info.vertices,
+    const loop_set region = {contour->vertices, contour->polylines.items, (uint32_t)contour->info.vertices,
                              contour->polylines.count};
-    ZS_TRY(zs_visit_tiles(&region, PATH_VERTICES, put_tile, d));
+    ZS_TRY(put_tiles(d, &region));
     return put_outlines(d, "none");
 }
 

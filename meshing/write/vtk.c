@@ -1,10 +1,8 @@
 /* Meshes, contours and cells as legacy VTK. */
 #include "meshing/write/write.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "base/error.h"
 #include "engine/precision/double_word/double_word.h"
 #include "meshing/uniform/mesher.h"
 #include "meshing/write/vtk_file.h"
@@ -19,19 +17,16 @@ static void put_header(const zs_vtk_file *vtk, zs_caption title, const char *dat
 static inline void put_point(const zs_vtk_file *vtk, const double p[3]) {
     if (vtk->doubles) {
         zs_vtk_put_doubles(vtk, p, 3);
-    } else if (vtk->ascii) {
-        const float numbers[3] = {(float)p[0], (float)p[1], (float)p[2]};
+        return;
+    }
+    const float numbers[3] = {(float)p[0], (float)p[1], (float)p[2]};
+    if (vtk->ascii) {
         char *at = zs_put_vector(zs_output_room(vtk->file), numbers, false, 0, "", " ", " ");
         zs_output_advance(vtk->file, zs_put_text(at, "\n"));
     } else {
-        unsigned char *record = zs_output_claim(vtk->file, 3 * sizeof(float));
-        for (int k = 0; k < 3; k++, record += sizeof(float)) {
-            const float value = (float)p[k];
-            uint32_t word;
-            memcpy(&word, &value, sizeof word);
-            word = htobe32(word);
-            memcpy(record, &word, sizeof word);
-        }
+        uint32_t bits[3];
+        memcpy(bits, numbers, sizeof bits);
+        zs_vtk_put_integers(vtk, (uint64_t[3]){bits[0], bits[1], bits[2]}, 3);
     }
 }
 
@@ -57,8 +52,7 @@ zs_status zs_vtk_check_mesh(const zs_counts *counts) {
 zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     const zs_mesh_info info = mesh->info;
     const uint32_t *triangles = mesh->triangles;
-    const zs_counts counts = zs_counts_of(mesh);
-    ZS_TRY(zs_vtk_check_mesh(&counts));
+    ZS_TRY(zs_check_view(mesh, zs_vtk_check_mesh));
 
     const zs_vtk_file vtk = {file, options->ascii, mesh->doubles};
     put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);

@@ -39,9 +39,9 @@ static inline zs_status zs_check_count(const char *format, uint64_t count, uint6
 zs_size_check zs_3mf_check_mesh, zs_ply_check_mesh, zs_stl_check_mesh, zs_text_stl_check_mesh,
     zs_vtk_check_mesh, zs_vtk_check_cells;
 
-static inline zs_counts zs_counts_of(const zs_mesh_view *mesh) {
-    return (zs_counts){
-        .vertices = mesh->info.vertices, .triangles = mesh->info.triangles, .doubles = mesh->doubles};
+static inline zs_status zs_check_view(const zs_mesh_view *mesh, zs_size_check *check) {
+    return check(&(zs_counts){
+        .vertices = mesh->info.vertices, .triangles = mesh->info.triangles, .doubles = mesh->doubles});
 }
 
 /* Writes vector `index` of an array of floats or doubles, with the texts x, y and z before its components. */
