@@ -86,9 +86,8 @@ static zs_status build_with(zs_contour *contour, zs_engine *engine, zs_engine *h
 zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bool separate_host) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, engine->grid.level,
                        engine->grid.level);
-    contour->info.open = open;
-    contour->info.level = engine->grid.level;
-    contour->info.rounding = zs_plan_proof_rounding(engine);
+    contour->info = (zs_contour_info){
+        .open = open, .level = engine->grid.level, .rounding = zs_plan_proof_rounding(engine)};
     for (int axis = 0; axis < 2; axis++) {
         contour->info.lo[axis] = zs_enclosure_middle(engine->grid.lo[axis]);
         contour->info.hi[axis] = zs_enclosure_middle(engine->grid.hi[axis]);

@@ -25,9 +25,8 @@ vec zs_draft_facing(const zs_draft *d, uint32_t triangle) {
 }
 
 zs_status zs_draft_touch(zs_draft *d, uint32_t triangle) {
-    return d->change_of[triangle]
-               ? ZS_OK
-               : add_change(d, (zs_change){own_normal(d->input, triangle), triangle, triangle, false});
+    if (d->change_of[triangle]) return ZS_OK;
+    return add_change(d, (zs_change){own_normal(d->input, triangle), triangle, triangle, false});
 }
 
 /* A fragment of a cap faces as the cap does. Any other takes the mean normal of its input vertices, or else
@@ -92,7 +91,8 @@ zs_status zs_draft_cut(zs_draft *d, const zs_surface *input, const zs_features *
     zs_surface *s = &d->surface;
     ZS_TRY(zs_surface_copy(s, input, features->list.count, 2 * features->list.count));
     d->change_of = calloc(s->triangle_count, sizeof *d->change_of);
-    if (!d->change_of) return ZS_FAIL_MEMORY();
+    d->marks = calloc(input->vertex_count, 1);
+    if (!d->change_of || !d->marks) return ZS_FAIL_MEMORY();
     for (size_t v = input->vertex_count; v < s->vertex_count; v++) {
         const zs_feature *feature = &features->list.items[v - input->vertex_count];
         s->points[v] = feature->point;
@@ -110,4 +110,5 @@ void zs_draft_release(zs_draft *d) {
     zs_surface_release(&d->surface);
     free(d->changes.items);
     free(d->change_of);
+    free(d->marks);
 }

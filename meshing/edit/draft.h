@@ -17,6 +17,7 @@ typedef struct zs_draft {
     zs_surface surface; /* Feature i is its vertex input->vertex_count + i. */
     ZS_ARRAY(zs_change) changes;
     uint32_t *change_of; /* For each triangle, 1 + its index in `changes`, or 0. */
+    uint8_t *marks;      /* For each input vertex, 1 if the points around it are to be rejected. */
 } zs_draft;
 
 /* Returns NULL for a vertex of the input mesh. */

@@ -155,43 +155,35 @@ static bool is_on_surface(const zs_features *f, uint32_t index) {
 
 /* A crease leaves a triangle by another side, or ends in it at a corner. A point with no such neighbour is on
  * a tight saddle by chance and counts as off the surface, unless it is an exact corner, like a cone's tip. */
-static zs_status mark_isolated(zs_features *f, const zs_surface *s) {
-    bool *has_neighbour = calloc(f->list.count, sizeof *has_neighbour);
-    if (!has_neighbour) return ZS_FAIL_MEMORY();
+static void mark_isolated(zs_features *f, const zs_surface *s) {
     for (uint32_t t = 0; t < s->triangle_count; t++) {
         const uint32_t *sides = f->on_side + 3 * (size_t)t,
                        indices[4] = {sides[0], sides[1], sides[2], f->in_triangle[t]};
         int count = 0;
         for (int k = 0; k < 4; k++) count += is_on_surface(f, indices[k]);
         for (int k = 0; count > 1 && k < 4; k++)
-            if (is_on_surface(f, indices[k])) has_neighbour[indices[k]] = true;
+            if (is_on_surface(f, indices[k])) f->list.items[indices[k]].has_neighbour = true;
     }
     for (uint32_t i = 0; i < f->list.count; i++) {
         zs_feature *feature = &f->list.items[i];
-        feature->off_surface |= !has_neighbour[i] && !(feature->plane_count == 3 && feature->exact);
+        feature->off_surface |= !feature->has_neighbour && !(feature->plane_count == 3 && feature->exact);
     }
-    free(has_neighbour);
-    return ZS_OK;
 }
 
 /* Rejects the off-surface points, except those near a corner, which mending can merge into that corner. */
-static zs_status reject_far_from_corners(zs_features *f, const zs_surface *s) {
-    uint8_t *steps = calloc(f->list.count, 1); /* 1 + the distance from a corner, in triangles. */
-    if (!steps) return ZS_FAIL_MEMORY();
+static void reject_far_from_corners(zs_features *f, const zs_surface *s) {
+    zs_feature *all = f->list.items;
     for (uint32_t i = 0; i < f->list.count; i++)
-        steps[i] = f->list.items[i].plane_count == 3 && !f->list.items[i].off_surface;
+        all[i].steps = all[i].plane_count == 3 && !all[i].off_surface;
     for (int step = 1; step <= CORNER_STEPS; step++)
         for (uint32_t t = 0; t < s->triangle_count; t++) {
-            const uint32_t *indices = f->on_side + 3 * (size_t)t;
-            bool reached = f->in_triangle[t] != ZS_NONE && steps[f->in_triangle[t]] == step;
-            for (int k = 0; k < 3; k++) reached |= indices[k] != ZS_NONE && steps[indices[k]] == step;
+            const uint32_t *sides = f->on_side + 3 * (size_t)t;
+            bool reached = f->in_triangle[t] != ZS_NONE && all[f->in_triangle[t]].steps == step;
+            for (int k = 0; k < 3; k++) reached |= sides[k] != ZS_NONE && all[sides[k]].steps == step;
             for (int k = 0; reached && k < 3; k++)
-                if (indices[k] != ZS_NONE && !steps[indices[k]]) steps[indices[k]] = (uint8_t)(step + 1);
+                if (sides[k] != ZS_NONE && !all[sides[k]].steps) all[sides[k]].steps = (uint8_t)(step + 1);
         }
-    for (uint32_t i = 0; i < f->list.count; i++)
-        f->list.items[i].rejected = f->list.items[i].off_surface && !steps[i];
-    free(steps);
-    return ZS_OK;
+    for (uint32_t i = 0; i < f->list.count; i++) all[i].rejected = all[i].off_surface && !all[i].steps;
 }
 
 zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engine) {
@@ -213,8 +205,9 @@ zs_status zs_features_find(zs_features *f, const zs_surface *s, zs_engine *engin
     }
     if (!f->list.count) return ZS_OK;
     ZS_TRY(mark_off_surface(f, s, engine));
-    ZS_TRY(mark_isolated(f, s));
-    return reject_far_from_corners(f, s);
+    mark_isolated(f, s);
+    reject_far_from_corners(f, s);
+    return ZS_OK;
 }
 
 void zs_features_release(zs_features *f) {

@@ -18,6 +18,8 @@ typedef struct zs_feature {
     bool off_surface;    /* It is off the surface, as a crease's points are beyond its corner. */
     bool exact;          /* It is on the surface to within a small fraction of its probe. */
     bool rejected;       /* Drafts do not use it. */
+    bool has_neighbour;  /* It shares a triangle with another point, and both are on the surface. */
+    uint8_t steps;       /* 1 + its distance from a corner, in triangles, or 0 if it is near none. */
 } zs_feature;
 
 typedef struct zs_features {

@@ -30,10 +30,9 @@ static zs_status set_list(event_list *list, const uint32_t *events, uint32_t cou
     free(list->events);
     *list = (event_list){0};
     if (!count) return ZS_OK;
-    list->events = malloc(count * sizeof *events);
+    *list = (event_list){malloc(count * sizeof *events), count};
     if (!list->events) return ZS_FAIL_MEMORY();
     memcpy(list->events, events, count * sizeof *events);
-    list->count = count;
     return ZS_OK;
 }
 
@@ -157,11 +156,8 @@ static zs_status cross_spokes(zs_overlay *o, const collapse *c, uint32_t edge, b
 }
 
 zs_status zs_overlay_collapse(zs_overlay *o, const zs_star *star, double tolerance, bool *within) {
-    collapse c;
-    c.star = star;
-    c.origin = o->surface->points[star->ring[0]];
-    c.last = star->count - 2;
-    c.limit = tolerance * tolerance;
+    collapse c = {star, o->surface->points[star->ring[0]], .last = star->count - 2,
+                  .limit = tolerance * tolerance};
     for (int i = 0; i < star->count; i++) c.ring[i] = from_origin(o, &c, star->ring[i]);
     *within = find_home(&c, from_origin(o, &c, star->centre), 1); /* This is the likeliest to fail. */
     for (int i = 0; *within && i < star->count; i++) ZS_TRY(distribute(o, &c, i, within));

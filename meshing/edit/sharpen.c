@@ -26,35 +26,31 @@ static bool reject_points(const zs_draft *d, const uint32_t *v) {
 }
 
 /* Rejects the points of the input triangles within `rings` rings of the vertices that are marked 1. */
-static void reject_around(const zs_draft *d, uint8_t *marks, int rings) {
+static void reject_around(const zs_draft *d, int rings) {
     const zs_features *f = d->features;
     for (int ring = 1; ring <= rings; ring++)
         for (uint32_t t = 0; t < d->input->triangle_count; t++) {
             const uint32_t *v = zs_surface_triangle(d->input, t);
-            if (marks[v[0]] != ring && marks[v[1]] != ring && marks[v[2]] != ring) continue;
+            if (d->marks[v[0]] != ring && d->marks[v[1]] != ring && d->marks[v[2]] != ring) continue;
             for (uint32_t k = 0; k < 3; k++) {
-                if (!marks[v[k]]) marks[v[k]] = (uint8_t)(ring + 1);
+                if (!d->marks[v[k]]) d->marks[v[k]] = (uint8_t)(ring + 1);
                 if (f->on_side[3 * t + k] != ZS_NONE) f->list.items[f->on_side[3 * t + k]].rejected = true;
             }
             if (f->in_triangle[t] != ZS_NONE) f->list.items[f->in_triangle[t]].rejected = true;
         }
 }
 
-static zs_status reject_unfit(const zs_draft *d, int number, bool *accepted) {
-    uint8_t *marks = calloc(d->input->vertex_count, 1);
-    if (!marks) return ZS_FAIL_MEMORY();
+static void reject_unfit(const zs_draft *d, int number, bool *accepted) {
     const bool careful = number < CAREFUL_DRAFTS;
     bool marked = false;
     for (const zs_change *change = d->changes.items; change < d->changes.items + d->changes.count; change++) {
         if (!zs_draft_is_unfit(d, change)) continue;
         *accepted = false;
         if (reject_points(d, zs_surface_triangle(&d->surface, change->triangle)) && careful) continue;
-        for (int k = 0; k < 3; k++) marks[zs_surface_triangle(d->input, change->source)[k]] = 1;
+        for (int k = 0; k < 3; k++) d->marks[zs_surface_triangle(d->input, change->source)[k]] = 1;
         marked = true;
     }
-    if (marked) reject_around(d, marks, careful ? 1 : 1 << (number - CAREFUL_DRAFTS));
-    free(marks);
-    return ZS_OK;
+    if (marked) reject_around(d, careful ? 1 : 1 << (number - CAREFUL_DRAFTS));
 }
 
 static uint64_t hash_of(vec point) {
@@ -91,28 +87,25 @@ static zs_status reject_duplicates(const zs_draft *d, bool *accepted) {
 }
 
 /* Rejects the points of components that have lost their volume. Triangles stay in their components, so any
- * that remains tells which of the draft's components an input one became. */
+ * that remains tells which of the draft's components an input one became. The marks start as zeros. */
 static zs_status reject_flattened(const zs_draft *d, const zs_components *before, bool *accepted) {
     zs_components after;
-    uint8_t *marks = calloc(d->input->vertex_count, 1);
-    zs_status status = zs_components_find(&after, &d->surface);
-    if (!marks) status = ZS_FAIL_MEMORY();
+    const zs_status status = zs_components_find(&after, &d->surface);
     for (uint32_t n = 0; status == ZS_OK && n < d->changes.count; n++) {
         const zs_change *change = &d->changes.items[n];
         const uint32_t now = *zs_surface_triangle(&d->surface, change->triangle),
                        component = before->of[*zs_surface_triangle(d->input, change->source)];
         if (now != ZS_NONE &&
             !zs_component_keeps_volume(before->volumes[component], after.volumes[after.of[now]])) {
-            marks[component] = 1;
+            d->marks[component] = 1;
             *accepted = false;
         }
     }
-    if (status == ZS_OK && !*accepted) {
-        for (uint32_t v = 0; v < d->input->vertex_count; v++) marks[v] = marks[before->of[v]];
-        reject_around(d, marks, 1);
+    if (!*accepted) {
+        for (uint32_t v = 0; v < d->input->vertex_count; v++) d->marks[v] = d->marks[before->of[v]];
+        reject_around(d, 1);
     }
     zs_components_release(&after);
-    free(marks);
     return status;
 }
 
@@ -128,7 +121,7 @@ static zs_status make_draft(zs_draft *d, const zs_surface *input, const zs_compo
     ZS_TRY(zs_draft_mend(d));
     ZS_TRY(zs_draft_find_crossings(d));
     *accepted = true;
-    ZS_TRY(reject_unfit(d, number, accepted));
+    reject_unfit(d, number, accepted);
     ZS_TRY(reject_duplicates(d, accepted));
     return *accepted && input->closed ? reject_flattened(d, components, accepted) : ZS_OK;
 }

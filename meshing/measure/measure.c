@@ -38,15 +38,19 @@ static zs_method choose_method(const measure_state *m) {
     const zs_engine *engine = m->engine;
     const int level = m->descent.level > engine->grid.level ? m->descent.level : engine->grid.level;
     zs_method method = zs_plan_cells(engine, level, m->descent.rounding);
-    zs_grid whole_cells = engine->grid;
-    whole_cells.padded = false;
     if (engine->options.precision == ZS_PRECISION_AUTO &&
-        zs_grid_resolution(&whole_cells, level) < F32_RESOLUTION)
+        zs_grid_uncut_resolution(&engine->grid, level) < F32_RESOLUTION)
         method.precision = ZS_PRECISION_F64;
     /* The planes are some 2^6 times closer than a cell is wide, so cancellation needs f64 6 levels sooner. */
     if (method.precision == ZS_PRECISION_F32) method.precision = zs_plan_precision(engine, level + 6);
     method.kind = ZS_KIND_AF1;
     return method;
+}
+
+static void merge_sums(zs_list_sums *into, const zs_list_sums *other) {
+    for (int cut = 0; cut < 8; cut++)
+        for (int i = 0; i < 2 * ZS_SUMS; i++) into->sums[cut][i / 2][i % 2] += other->sums[cut][i / 2][i % 2];
+    for (int i = 0; i < 6; i++) into->extremes[i] = zs_greater(into->extremes[i], other->extremes[i]);
 }
 
 /* Runs the job on the batch's cells, and adds each worker's sums to *list_sums, which is on the host. */
@@ -61,7 +65,7 @@ static zs_status sum_batch(zs_backend *backend, const zs_fill_job *job, const zs
     for (int worker = 0; worker < backend->can.workers; worker++) {
         zs_list_sums part;
         ZS_TRY(backend->ops->download(backend, &part, job->worker_sums + worker, sizeof part));
-        zs_list_sums_merge(list_sums, &part);
+        merge_sums(list_sums, &part);
     }
     return ZS_OK;
 }
@@ -200,7 +204,7 @@ static zs_status measure_level(measure_state *m, int level, int last_level) {
 }
 
 static double width_of(zs_bracket b) {
-    return zs_enclose_binary(ZS_OP_SUB, (zs_enclosure){b.hi, b.hi, 0}, (zs_enclosure){b.lo, b.lo, 0}).hi;
+    return zs_enclose_binary(ZS_OP_SUB, zs_point(b.hi), zs_point(b.lo)).hi;
 }
 
 /* Goes deeper until the bracket is narrow enough. Each step predicts the last level from the latest rate of

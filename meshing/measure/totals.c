@@ -7,10 +7,6 @@ static zs_enclosure between(double lo, double hi) {
     return (zs_enclosure){lo, hi, 0};
 }
 
-static zs_enclosure exactly(double a) {
-    return between(a, a);
-}
-
 static zs_enclosure plus(zs_enclosure a, zs_enclosure b) {
     return zs_enclose_binary(ZS_OP_ADD, a, b);
 }
@@ -32,11 +28,11 @@ static zs_enclosure clamp(zs_enclosure a, zs_enclosure range) {
 }
 
 static zs_enclosure whole_number(uint64_t n) {
-    return plus(exactly((double)(n >> 32) * 0x1p32), exactly((double)(uint32_t)n));
+    return plus(zs_point((double)(n >> 32) * 0x1p32), zs_point((double)(uint32_t)n));
 }
 
 static zs_enclosure from_halves(zs_enclosure low, zs_enclosure high) {
-    return plus(low, times(high, exactly(0x1p32)));
+    return plus(low, times(high, zs_point(0x1p32)));
 }
 
 /* Carrying first makes the rounding depend on the sum alone, and not on how it was split into runs. */
@@ -53,14 +49,14 @@ static zs_enclosure padded_side(const zs_grid *grid, int axis) {
 
 /* The fraction of the last cell along the axis that is in the box. */
 static zs_enclosure last_part(const zs_grid *grid, const zs_frame *frame, int axis) {
-    const zs_enclosure cells = times(exactly(padded_side(grid, axis).lo), exactly((double)frame->side));
+    const zs_enclosure cells = times(zs_point(padded_side(grid, axis).lo), zs_point((double)frame->side));
     return clamp(minus(cells, whole_number(frame->last[axis])), between(0, 1));
 }
 
 void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells) {
     for (int axis = 0; axis < 3; axis++) {
         const bool cut = grid->padded && axis < grid->dimension;
-        const zs_enclosure part = cut ? last_part(grid, &cells->frame, axis) : exactly(1);
+        const zs_enclosure part = cut ? last_part(grid, &cells->frame, axis) : zs_point(1);
         const zs_constant32 narrow = zs_constant32_from(part);
         const zs_constant64 wide = zs_constant64_from(part);
         const bool is_wide = cells->method.precision == ZS_PRECISION_F64;
@@ -80,31 +76,23 @@ static zs_enclosure moment_of(const uint64_t (*moments)[2], int dimension, int a
 static void add_sums(zs_totals *totals, const zs_grid *grid, const zs_frame *frame, unsigned cut,
                      const uint64_t (*sums)[2]) {
     const int dimension = grid->dimension;
-    const zs_enclosure side = exactly(1 / (double)frame->side);
-    zs_enclosure unit = exactly(1.0 / ZS_FULL), parts[3];
+    const zs_enclosure side = zs_point(1 / (double)frame->side);
+    zs_enclosure unit = zs_point(1.0 / ZS_FULL), parts[3];
     for (int axis = 0; axis < dimension; axis++) {
-        parts[axis] = cut >> axis & 1 ? last_part(grid, frame, axis) : exactly(1);
+        parts[axis] = cut >> axis & 1 ? last_part(grid, frame, axis) : zs_point(1);
         unit = times(unit, times(parts[axis], side));
     }
     const zs_enclosure sure = sum_of(sums[ZS_SURE]), doubt = sum_of(sums[ZS_DOUBT]);
     totals->sure = plus(totals->sure, times(sure, unit));
     totals->doubt = plus(totals->doubt, times(doubt, unit));
     for (int axis = 0; axis < dimension; axis++) {
-        const zs_enclosure half = times(parts[axis], exactly(0.5));
+        const zs_enclosure half = times(parts[axis], zs_point(0.5));
         const zs_enclosure terms[] = {moment_of(sums + ZS_SURE_MOMENT, dimension, axis, sure, half),
                                       moment_of(sums + ZS_DOUBT_MOMENT, dimension, axis, doubt, half),
                                       times(sum_of(sums[ZS_OFFSET]), half)};
         zs_enclosure *const into[] = {totals->sure_moment, totals->doubt_moment, totals->moment_error};
         for (int i = 0; i < 3; i++) into[i][axis] = plus(into[i][axis], times(terms[i], times(unit, side)));
     }
-}
-
-void zs_list_sums_merge(zs_list_sums *list_sums, const zs_list_sums *other) {
-    for (int cut = 0; cut < 8; cut++)
-        for (int i = 0; i < 2 * ZS_SUMS; i++)
-            list_sums->sums[cut][i / 2][i % 2] += other->sums[cut][i / 2][i % 2];
-    for (int i = 0; i < 6; i++)
-        list_sums->extremes[i] = zs_greater(list_sums->extremes[i], other->extremes[i]);
 }
 
 void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame,
@@ -138,11 +126,11 @@ void zs_totals_merge(zs_totals *totals, const zs_totals *other) {
 /* The cut cells differ from the true box within a thin skin at each high face: see padded_side. This returns
  * plus or minus the volume of those skins within the extent. */
 static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {
-    zs_enclosure sum = exactly(0);
+    zs_enclosure sum = zs_point(0);
     for (int axis = 0; grid->padded && axis < grid->dimension; axis++) {
         const zs_enclosure side = padded_side(grid, axis);
         if (totals->extent[axis].hi <= side.lo) continue;
-        zs_enclosure skin = minus(times(side, exactly(1 + 0x1p-51)), side);
+        zs_enclosure skin = minus(times(side, zs_point(1 + 0x1p-51)), side);
         for (int other = 0; other < grid->dimension; other++)
             if (other != axis) skin = times(skin, minus(totals->extent[other], totals->extent[other]));
         sum = plus(sum, skin);
@@ -157,10 +145,10 @@ static zs_enclosure skin_volume(const zs_totals *totals, const zs_grid *grid) {
  *           sum of t_i (x_i - p) is at most (b - p) / (b - a) times that of d_i (x_i - a); and likewise
  *           below. With p near the centre, the doubt in the volume then costs nothing more. */
 static zs_enclosure centre_along(const zs_totals *totals, int axis, zs_enclosure volume, zs_enclosure skin) {
-    const zs_enclosure extent = totals->extent[axis], a = exactly(extent.lo), b = exactly(extent.hi);
+    const zs_enclosure extent = totals->extent[axis], a = zs_point(extent.lo), b = zs_point(extent.hi);
     if (!(volume.lo > 0 && totals->sure.lo > 0)) return extent;
     const zs_enclosure sure = totals->sure_moment[axis], doubt = totals->doubt_moment[axis];
-    const zs_enclosure p = clamp(exactly(sure.lo / totals->sure.lo), extent);
+    const zs_enclosure p = clamp(zs_point(sure.lo / totals->sure.lo), extent);
     const zs_enclosure above = times(minus(b, p), minus(doubt, times(a, totals->doubt)));
     const zs_enclosure below = times(minus(a, p), minus(times(b, totals->doubt), doubt));
     const zs_enclosure moment_error = between(-totals->moment_error[axis].hi, totals->moment_error[axis].hi);

@@ -16,8 +16,6 @@ typedef struct zs_totals {
 /* Tells the job where the box cuts the cells of the batch's level. */
 void zs_find_cuts(zs_fill_job *job, const zs_grid *grid, const zs_batch *cells);
 
-void zs_list_sums_merge(zs_list_sums *list_sums, const zs_list_sums *other);
-
 void zs_totals_add(zs_totals *totals, const zs_grid *grid, const zs_frame *frame,
                    const zs_list_sums *list_sums);
 
