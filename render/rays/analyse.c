@@ -56,49 +56,45 @@ static zs_status find_indeterminate(const zs_engine *engine, bool *found) {
     return status;
 }
 
-static zs_status analyse_precision(zs_object *object) {
+static zs_status analyse_precision(zs_object *object, int level) {
     zs_engine *engine = object->engine;
     zs_object_analysis *analysis = &object->analysis;
     analysis->needs_f64 = analysis->is_indeterminate = false;
     if (engine->analysis.may_break) ZS_TRY(find_indeterminate(engine, &analysis->is_indeterminate));
     if (engine->options.precision != ZS_PRECISION_AUTO) return ZS_OK;
     analysis->needs_f64 = analysis->is_indeterminate;
-    return analysis->needs_f64 ? ZS_OK
-                               : zs_level_needs_f64(engine, analysis->level - 1, &analysis->needs_f64);
+    return analysis->needs_f64 ? ZS_OK : zs_level_needs_f64(engine, level - 1, &analysis->needs_f64);
 }
 
-static zs_status update(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
+zs_status zs_object_analyse(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
     zs_engine *engine = object->engine;
     zs_object_analysis *analysis = &object->analysis;
     const zs_bounds box = zs_object_box(object);
     const int level = ilogb(fmin(fmax(zs_bounds_longest_side(&box) / pixel, 4), 0x1p20));
     const bool is_stale = level != analysis->level || has_moved_far(engine, analysis->values.items);
     engine->options.precision = scene->options.precision;
+    analysis->level = 0; /* a failure leaves the analysis stale */
     if (is_stale) {
-        analysis->level = level;
         analysis->may_be_thin = false;
         analysis->values.count = 0;
         for (uint32_t i = 0; i < engine->backend->model->graph.parameter_count; i++)
             ZS_TRY(ZS_PUSH(analysis->values, parameter_value(engine, i)));
-        ZS_TRY(analyse_precision(object));
+        ZS_TRY(analyse_precision(object, level));
     }
     if ((analysis->needs_f64 || analysis->may_be_thin) && engine->options.precision == ZS_PRECISION_AUTO)
         engine->options.precision = ZS_PRECISION_F64;
     const bool is_due = is_stale || analysis->has_wires;
     double radius = INFINITY;
     if (is_due || engine->settings.count) ZS_TRY(find_thinnest_radius(engine, !is_due, &radius));
-    if (!is_due && !(radius < 2 * pixel)) return ZS_OK;
-    const double start = zs_now_ms();
-    const bool had_wires = analysis->has_wires;
-    const zs_status status = zs_find_wires(scene, object, view, pixel, radius);
-    if (!had_wires) scene->other_setup_ms += zs_now_ms() - start;
-    return status;
-}
-
-zs_status zs_object_analyse(zs_scene *scene, zs_object *object, const zs_view *view, double pixel) {
-    const zs_status status = update(scene, object, view, pixel);
-    if (status != ZS_OK) object->analysis.level = 0;
-    return status;
+    if (is_due || radius < 2 * pixel) {
+        const double start = zs_now_ms();
+        const bool had_wires = analysis->has_wires;
+        const zs_status status = zs_find_wires(scene, object, view, pixel, radius);
+        if (!had_wires) scene->other_setup_ms += zs_now_ms() - start;
+        ZS_TRY(status);
+    }
+    analysis->level = level;
+    return ZS_OK;
 }
 
 static int compare_doubles(const void *a, const void *b) {

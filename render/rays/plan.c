@@ -24,23 +24,6 @@ static zs_status choose_method(zs_object *object, const zs_bounds *box, bool ask
     return ZS_OK;
 }
 
-/* Evaluating f on a leaf pays only if several rays cross it, so leaves are a few pixels wide and fewer than
- * the rays. The limits are rounded to powers of two so that the tree survives small moves of the camera. */
-static zs_status make_tree(zs_object *object, const zs_bounds *box, double pixel, bool afresh) {
-    zs_engine *engine = object->engine;
-    const zs_layer *layer = &object->pass.layer;
-    const int level = ilogb(fmin(fmax(zs_bounds_longest_side(box) / (3 * pixel), 1 << (zs_top_level(3) + 1)),
-                                 1 << ZS_DEEPEST_LEAF));
-    const uint64_t most_parents = (uint64_t)1 << ilogb((double)layer->width * layer->height / 8 + 4096);
-    if (afresh) zs_tree_store_release(&object->store, engine->backend);
-    ZS_TRY(zs_tree_store_fill(&object->store, engine, object->method, level, most_parents));
-    object->pass.tree = object->store.tree;
-    object->pass.context.regions = object->store.regions;
-    object->method =
-        zs_descent_batch(engine, &object->store.descent, object->pass.tree.level, object->method).method;
-    return ZS_OK;
-}
-
 /* The bound is derived at next_segment in ray.inl. The last factor covers rounding it to either precision. */
 static double slack_of(const zs_frame *frame, zs_method method, int k) {
     const double side = (double)frame->side;
@@ -92,7 +75,7 @@ zs_status zs_object_plan(zs_scene *scene, zs_object *object, const zs_render_opt
     pass->context.point_error = ldexp(2, ilogb(pass->tolerance));
     zs_layer_fit_box(&pass->layer, view, &box);
     pass->layer.bias = ZS_SHADOW_TOLERANCE * pass->tolerance;
-    if (engine->use_sparse) ZS_TRY(make_tree(object, &box, pixel, options->flags & ZS_RENDER_AFRESH));
+    if (engine->use_sparse) ZS_TRY(zs_object_make_tree(object, pixel, options->flags & ZS_RENDER_AFRESH));
     object->empty = engine->use_sparse && !pass->tree.level;
     if (object->empty) pass->layer.width = pass->layer.height = 0;
     zs_grid_frame(&engine->grid, pass->tree.level, object->method.precision, object->method.rounding,

@@ -92,17 +92,14 @@ static zs_status choose_box(zs_object *object, const zs_model *model, const zs_o
     return zs_find_box(model, 3, ZS_SET_ZEROS, object->given.lo, object->given.hi, NULL);
 }
 
-static zs_status check_box(const zs_object *object) {
+/* Opens the object's engine, and reopens it if the model can be rewritten in a better form for pictures. */
+static zs_status open_object(zs_object *object, const zs_model *given, zs_options options) {
+    ZS_TRY(open_engine(&object->engine, object, given, options));
     const zs_bounds box = zs_object_box(object);
-    if (zs_bounds_suit_rays(&box)) return ZS_OK;
-    return ZS_FAIL(ZS_LIMIT,
-                   "to be ray traced, a box must reach from 1e-100 to 1e100 of the origin, and each "
-                   "side must be at least 1.5e-11 of that");
-}
-
-/* Reopens the object's engine if its model can be rewritten in a form that is better for pictures. */
-static zs_status take_picture_model(zs_object *object, zs_options options) {
-    const zs_bounds box = zs_object_box(object);
+    if (!zs_bounds_suit_rays(&box))
+        return ZS_FAIL(ZS_LIMIT,
+                       "to be ray traced, a box must reach from 1e-100 to 1e100 of the origin, and each "
+                       "side must be at least 1.5e-11 of that");
     zs_model *model = NULL;
     ZS_TRY(zs_model_for_pictures(&model, object->engine->backend->model, zs_bounds_magnitude(&box)));
     const bool differs = model != object->engine->backend->model;
@@ -139,9 +136,7 @@ zs_status zs_scene_add(zs_scene *scene, const zs_model *model, const zs_object_o
     if (!object) return ZS_FAIL_MEMORY();
     zs_status status = choose_colour(object, model, merged.colour, scene->count);
     if (status == ZS_OK) status = choose_box(object, model, &merged);
-    if (status == ZS_OK) status = open_engine(&object->engine, object, model, scene->options);
-    if (status == ZS_OK) status = check_box(object);
-    if (status == ZS_OK) status = take_picture_model(object, scene->options);
+    if (status == ZS_OK) status = open_object(object, model, scene->options);
     if (status == ZS_OK)
         scene->objects[scene->count++] = object;
     else

@@ -16,8 +16,8 @@ typedef struct zs_tree_store {
     zs_buffer leaves;
     bool made;
     unsigned constants_version;
-    int deepest;
-    uint64_t most_parents;
+    int deepest;           /* the leaves are no deeper than this */
+    uint64_t most_parents; /* where possible, they have no more parents than this */
     zs_precision precision;
 } zs_tree_store;
 
@@ -184,10 +184,8 @@ void zs_layer_fit_box(zs_layer *layer, const zs_view *view, const zs_bounds *box
 
 /* ---- tree.c. These need ZS_BACKEND_SCOPE. ---- */
 
-/* Builds the tree, unless the store already has one for these arguments. Its leaves are no deeper than
- * `deepest`, and where possible have at most most_parents parents. */
-zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method method, int deepest,
-                             uint64_t most_parents);
+/* Gives the object's pass a tree for pixels of that size. Unless `afresh`, it reuses the last if it fits. */
+zs_status zs_object_make_tree(zs_object *object, double pixel, bool afresh);
 void zs_tree_store_release(zs_tree_store *store, zs_backend *backend);
 
 #endif

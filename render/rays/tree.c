@@ -38,7 +38,6 @@ static zs_status descend(zs_tree_store *store, zs_engine *engine) {
 
 static zs_status build(zs_tree_store *store, zs_engine *engine, zs_method method) {
     zs_backend *backend = engine->backend;
-    store->descent = (zs_descent){.level = -1, .rounding = method.rounding};
     ZS_TRY(descend(store, engine));
     if (!store->tree.level) return ZS_OK;
     const zs_batch batch = zs_descent_batch(engine, &store->descent, store->tree.level, method);
@@ -51,18 +50,30 @@ static zs_status build(zs_tree_store *store, zs_engine *engine, zs_method method
     return zs_read_leaves(backend, &batch, store->leaves.data);
 }
 
-zs_status zs_tree_store_fill(zs_tree_store *store, zs_engine *engine, zs_method method, int deepest,
-                             uint64_t most_parents) {
-    zs_backend *backend = engine->backend;
-    if (store->made && store->constants_version == backend->constants_version && store->deepest == deepest &&
-        store->most_parents == most_parents && store->precision == method.precision)
-        return ZS_OK;
-    zs_tree_store_release(store, backend);
-    store->constants_version = backend->constants_version;
-    store->deepest = deepest;
-    store->most_parents = most_parents;
-    store->precision = method.precision;
-    const zs_status status = build(store, engine, method);
-    store->made = status == ZS_OK;
-    return status;
+/* Evaluating f on a leaf pays only if several rays cross it, so leaves are a few pixels wide and fewer than
+ * the rays. The limits are rounded to powers of two so that the tree survives small moves of the camera. */
+zs_status zs_object_make_tree(zs_object *object, double pixel, bool afresh) {
+    zs_engine *engine = object->engine;
+    zs_tree_store *store = &object->store;
+    const zs_layer *layer = &object->pass.layer;
+    const zs_bounds box = zs_object_box(object);
+    const int deepest = ilogb(fmin(
+        fmax(zs_bounds_longest_side(&box) / (3 * pixel), 1 << (zs_top_level(3) + 1)), 1 << ZS_DEEPEST_LEAF));
+    const uint64_t most_parents = (uint64_t)1 << ilogb((double)layer->width * layer->height / 8 + 4096);
+    if (afresh || !store->made || store->constants_version != engine->backend->constants_version ||
+        store->deepest != deepest || store->most_parents != most_parents ||
+        store->precision != object->method.precision) {
+        zs_tree_store_release(store, engine->backend);
+        store->descent = (zs_descent){.level = -1, .rounding = object->method.rounding};
+        store->constants_version = engine->backend->constants_version;
+        store->deepest = deepest;
+        store->most_parents = most_parents;
+        store->precision = object->method.precision;
+        ZS_TRY(build(store, engine, object->method));
+        store->made = true;
+    }
+    object->pass.tree = store->tree;
+    object->pass.context.regions = store->regions;
+    object->method = zs_descent_batch(engine, &store->descent, store->tree.level, object->method).method;
+    return ZS_OK;
 }

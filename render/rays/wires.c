@@ -1,13 +1,12 @@
 /* Finds wires: parts of an object that are so thin in two directions that most rays miss them.
  *
  * A descent on the CPU keeps the cells in which f is not nearly planar. That leaves creases, wires, and
- * sheets on which f's gradient vanishes, and wire_blocks.c tells these apart. The cells of wires are searched
- * for a point of the object, and those in view are divided to a quarter of a pixel. This only adds to what
- * rays find. */
+ * sheets on which f's gradient vanishes, and their surroundings tell these apart. The cells of wires are
+ * searched for a point of the object, and those in view are divided to a quarter of a pixel. This only adds
+ * to what rays find. */
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
 #include "render/rays/scene.h"
-#include "render/rays/wire_blocks.h"
 
 enum {
     PRUNED_LEVEL = 5,   /* the engine's own descent, with pruning, goes this deep */
@@ -15,17 +14,154 @@ enum {
     MOST_CELLS = 1 << 22,
     PARENTS_A_BATCH = 1 << 11,
     FOLLOWED = 3, /* descendants of each cell that confirmation follows */
-    CONFIRM_LEVELS = 3
+    CONFIRM_LEVELS = 3,
+    BLOCKS_TO_JUNCTION = 2, /* a wire is followed this far into the blocks near a surface */
+    MOST_WIRE_WIDTH = 11    /* in cells; three of the smallest blocks span 12 */
 };
 
 typedef ZS_ARRAY(zs_cell) cell_list;
+
+/* ---- Blocks. A block is a cell a few levels above the level of pixel-sized cells, and is judged by its 26
+ * neighbours. Around a wire, f has only one sign, and there are fewer active cells than on a sheet. ---- */
+
+/* A mask of what a cell or block contains. The last two are set only for cells of the last level. */
+enum { HOLDS_NEGATIVE = 1, HOLDS_POSITIVE = 2, HOLDS_POLE = 4, HOLDS_CURVED = 8 };
+
+typedef struct block {
+    zs_cell key;
+    uint16_t cells; /* how many of its cells were kept at the current level */
+    uint8_t holds;
+    uint8_t distance; /* 1 on a wire, plus one for each block of distance from it; 0 if it is not near one */
+    bool is_crowded;  /* the block is on a sheet */
+} block;
+
+typedef struct block_set {
+    int level, last_level;  /* the level of the blocks, and that of pixel-sized cells */
+    ZS_ARRAY(block) blocks; /* sorted by key */
+    uint32_t at;            /* the index of the block that was last looked up */
+    uint32_t *table;        /* a hash table from each parent of blocks to 1 + the index of its first child */
+    uint32_t table_size;
+} block_set;
+
+/* Cells arrive in key order, which is also the order of the blocks. */
+static block *block_of(block_set *s, zs_cell cell, int level) {
+    while (s->blocks.items[s->at].key != cell >> 3 * (level - s->level)) s->at++;
+    return &s->blocks.items[s->at];
+}
+
+/* Records a cell in its block. Call it for all eight children of each parent of a level, in key order. */
+static zs_status note_cell(block_set *blocks, zs_cell cell, int level, unsigned holds, bool stays) {
+    if (level < blocks->level) return ZS_OK;
+    if (level == blocks->level) ZS_TRY(ZS_PUSH(blocks->blocks, ((block){.key = cell})));
+    block *b = block_of(blocks, cell, level);
+    b->holds |= (uint8_t)holds;
+    b->cells += stays;
+    return ZS_OK;
+}
+
+/* Returns the hash table's entry for that parent's eight children, or the empty entry where it belongs. */
+static uint32_t *entry_of(const block_set *s, zs_cell parent) {
+    for (uint64_t i = parent * 0x9e3779b97f4a7c15u >> 32;; i++) {
+        uint32_t *entry = &s->table[i & (s->table_size - 1)];
+        if (!*entry || s->blocks.items[*entry - 1].key >> 3 == parent) return entry;
+    }
+}
+
+static zs_status make_table(block_set *s) {
+    for (s->table_size = 1; s->table_size <= s->blocks.count / 4;) s->table_size *= 2;
+    s->table = calloc(s->table_size, sizeof *s->table);
+    if (!s->table) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < s->blocks.count; i += 8) *entry_of(s, s->blocks.items[i].key >> 3) = i + 1;
+    return ZS_OK;
+}
+
+/* Lists those of a block and its 26 neighbours that the descent has visited, and returns how many. They are
+ * children of the block's parent and of seven of the parent's neighbours. */
+static int list_around(const block_set *s, const block *b, block *around[27]) {
+    zs_cell own[3], next[3];
+    for (int k = 0; k < 3; k++) {
+        const zs_cell axis = (zs_cell)0x1249249249249249 << k;
+        own[k] = b->key >> 3 & axis;
+        /* Steps one coordinate of a Morton key. With the other axes' bits set, a carry passes over them. */
+        next[k] = (b->key >> k & 1 ? (own[k] | ~axis) + 1 : own[k] - 1) & axis;
+    }
+    int count = 0;
+    for (unsigned moved = 0; moved < 8; moved++) {
+        const uint32_t first = *entry_of(s, (moved & 1 ? next : own)[0] | (moved & 2 ? next : own)[1] |
+                                                (moved & 4 ? next : own)[2]);
+        for (unsigned child = 0; first && child < 8; child++)
+            if (((child ^ b->key) & moved) == moved) around[count++] = &s->blocks.items[first - 1 + child];
+    }
+    return count;
+}
+
+static bool has_both_signs(unsigned holds) {
+    return holds & HOLDS_NEGATIVE && holds & HOLDS_POSITIVE;
+}
+
+/* A wire has a few cells per unit of length, whereas a sheet has as many as it is wide. */
+static bool is_crowded(const block_set *s, const block *b) {
+    const int side = 3 << (s->last_level - s->level);
+    block *around[27];
+    int cells = 0;
+    for (int i = list_around(s, b, around); i-- > 0;) cells += around[i]->cells;
+    return cells > MOST_WIRE_WIDTH * side;
+}
+
+/* A block at the edge of a sheet also has few cells around it, but it has a crowded neighbour. */
+static bool may_be_on_wire(const block_set *s, const block *b) {
+    unsigned holds = 0;
+    const block *siblings = b - b->key % 8;
+    for (int i = 0; i < 8; i++) holds |= siblings[i].holds;
+    if (has_both_signs(holds)) return false;
+    block *around[27];
+    for (int i = list_around(s, b, around); i-- > 0;) {
+        if (around[i]->is_crowded) return false;
+        holds |= around[i]->holds;
+    }
+    return !has_both_signs(holds) && !(holds & HOLDS_POLE);
+}
+
+static void mark_neighbours(const block_set *s, const block *b) {
+    block *around[27];
+    for (int i = list_around(s, b, around); i-- > 0;) {
+        block *near = around[i];
+        if (near->cells && !near->distance && !near->is_crowded && !(near->holds & HOLDS_POLE))
+            near->distance = b->distance + 1;
+    }
+}
+
+/* Call this after each level. It keeps only the cells in or near blocks that may still be on a wire. */
+static zs_status keep_near_wires(block_set *blocks, int level, cell_list *cells) {
+    if (level < blocks->level) return ZS_OK;
+    if (!blocks->table) ZS_TRY(make_table(blocks));
+    const bool is_last = level == blocks->last_level;
+    block *const first = blocks->blocks.items, *const end = first + blocks->blocks.count;
+    for (block *b = first; b < end && is_last; b++)
+        b->is_crowded = b->cells && !has_both_signs(b->holds) && is_crowded(blocks, b);
+    for (block *b = first; b < end; b++)
+        b->distance = b->cells && (!is_last || b->holds & HOLDS_CURVED) && may_be_on_wire(blocks, b);
+    for (int distance = 1; distance <= BLOCKS_TO_JUNCTION; distance++)
+        for (const block *b = first; b < end; b++)
+            if (b->distance == distance) mark_neighbours(blocks, b);
+    uint32_t kept = 0;
+    blocks->at = 0;
+    for (uint32_t i = 0; i < cells->count; i++)
+        if (block_of(blocks, cells->items[i], level)->distance) cells->items[kept++] = cells->items[i];
+    cells->count = kept;
+    blocks->at = 0;
+    for (block *b = first; b < end; b++) b->cells = 0;
+    return ZS_OK;
+}
+
+/* ---- One level. ---- */
 
 typedef struct child {
     zs_cell key;
     uint64_t index[3];
     zs_affine_bound64 f;
     double slope_sum; /* the sum of the absolute slopes */
-    unsigned sign;    /* ZS_HOLDS_NEGATIVE or ZS_HOLDS_POSITIVE if it has nothing to draw, else 0 */
+    unsigned sign;    /* HOLDS_NEGATIVE or HOLDS_POSITIVE if it has nothing to draw, else 0 */
     bool is_in_box;
 } child;
 
@@ -46,7 +182,7 @@ typedef struct search {
     zs_descent descent;
     zs_method method;
     zs_equation equation;
-    zs_wire_blocks blocks;
+    block_set blocks;
     int level; /* the level of the children */
     cell_list parents, children;
     group group;
@@ -54,8 +190,6 @@ typedef struct search {
     zs_batch batch;
     void *forms; /* affine bounds of f on the batch's children */
 } search;
-
-/* ---- One level. ---- */
 
 static child child_of(const search *s, size_t number) {
     child c = {.key = s->batch.parents[number / 8] << 3 | number % 8, .is_in_box = true};
@@ -71,7 +205,7 @@ static child child_of(const search *s, size_t number) {
         c.is_in_box &= c.index[k] <= s->batch.frame.last[k];
     }
     const unsigned outside = s->object->pass.sees & ZS_SEES_ZEROS ? ZS_NO_ZERO : ZS_NEVER_NEGATIVE;
-    c.sign = c.f.facts & ZS_NEGATIVE ? ZS_HOLDS_NEGATIVE : c.f.facts & outside ? ZS_HOLDS_POSITIVE : 0;
+    c.sign = c.f.facts & ZS_NEGATIVE ? HOLDS_NEGATIVE : c.f.facts & outside ? HOLDS_POSITIVE : 0;
     return c;
 }
 
@@ -109,10 +243,10 @@ static zs_status keep_candidates(search *s, const child children[8]) {
         const bool stays = c->is_in_box && !c->sign && !is_planar(c),
                    is_last = s->level == s->blocks.last_level;
         unsigned holds = c->is_in_box ? c->sign : 0;
-        if (c->is_in_box && !is_last && is_planar(c)) holds |= ZS_HOLDS_NEGATIVE | ZS_HOLDS_POSITIVE;
-        if (stays && is_last && !isfinite(c->f.doubt)) holds |= ZS_HOLDS_POLE;
-        if (stays && is_last && 16 * c->f.doubt >= c->slope_sum) holds |= ZS_HOLDS_CURVED;
-        ZS_TRY(zs_wire_blocks_note(&s->blocks, c->key, s->level, holds, stays));
+        if (c->is_in_box && !is_last && is_planar(c)) holds |= HOLDS_NEGATIVE | HOLDS_POSITIVE;
+        if (stays && is_last && !isfinite(c->f.doubt)) holds |= HOLDS_POLE;
+        if (stays && is_last && 16 * c->f.doubt >= c->slope_sum) holds |= HOLDS_CURVED;
+        ZS_TRY(note_cell(&s->blocks, c->key, s->level, holds, stays));
         if (stays) ZS_TRY(ZS_PUSH(s->children, c->key));
     }
     return ZS_OK;
@@ -156,7 +290,7 @@ static bool is_only_a_break(search *s, const child *c) {
 
 static bool holds_part_of_object(const search *s, const child *c) {
     const unsigned sees = s->object->pass.sees;
-    if (c->sign) return c->sign == ZS_HOLDS_NEGATIVE && c->f.facts & ZS_DEFINED && sees & ZS_SEES_BOUNDARY;
+    if (c->sign) return c->sign == HOLDS_NEGATIVE && c->f.facts & ZS_DEFINED && sees & ZS_SEES_BOUNDARY;
     return c->f.facts & ZS_DEFINED && (sees != ZS_SEES_ZEROS || c->f.facts & ZS_CONTINUOUS) &&
            c->slope_sum - fabs(c->f.centre) > c->f.doubt;
 }
@@ -235,8 +369,8 @@ static zs_status open_engine(search *s, const zs_scene *scene, double pixel) {
     ZS_TRY(zs_engine_open(&s->engine, own->backend->model, options, false));
     ZS_TRY(zs_engine_apply_settings(s->engine, &own->settings));
     s->method = zs_plan_rays(s->engine, options.cell_size / zs_bounds_magnitude(&box) / 4);
-    s->method.kind =
-        ZS_KIND_AF1; /* without an interval, a form cannot show that a square is never negative */
+    /* Without an interval, a form cannot show that a square is never negative. */
+    s->method.kind = ZS_KIND_AF1;
     return ZS_OK;
 }
 
@@ -260,11 +394,11 @@ static bool goes_on(const search *s) {
  * times as long, so they are used only for models that have a thin radius. */
 static zs_status run(search *s, double pixel) {
     const int last = s->engine->grid.level, block_levels = s->thinnest_radius < 2 * pixel ? 2 : 4;
-    s->blocks = (zs_wire_blocks){.level = last > block_levels ? last - block_levels : 1, .last_level = last};
+    s->blocks = (block_set){.level = last > block_levels ? last - block_levels : 1, .last_level = last};
     ZS_TRY(start(s));
     while (s->level < last && goes_on(s)) {
         ZS_TRY(descend(s, keep_candidates));
-        ZS_TRY(zs_wire_blocks_filter(&s->blocks, s->level, s->children.items, &s->children.count));
+        ZS_TRY(keep_near_wires(&s->blocks, s->level, &s->children));
     }
     if (!goes_on(s)) return ZS_OK;
     s->method.precision = ZS_PRECISION_F64;
@@ -297,7 +431,8 @@ zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view 
     if (s.engine) zs_descent_reset(s.engine->backend, &s.descent);
     zs_equation_release(&s.equation);
     zs_engine_destroy(s.engine);
-    zs_wire_blocks_release(&s.blocks);
+    free(s.blocks.blocks.items);
+    free(s.blocks.table);
     free(s.forms);
     free(s.proven.items);
     free(s.parents.items);
