@@ -4,6 +4,7 @@
 #include <png.h>
 
 #include "base/error.h"
+#include "engine/backend/portable.h"
 
 /* libpng's default handlers would print, and could abort. */
 static void on_error(png_structp png, png_const_charp message) {
@@ -11,18 +12,13 @@ static void on_error(png_structp png, png_const_charp message) {
     png_longjmp(png, 1);
 }
 
-static void on_warning(png_structp png, png_const_charp message) {
-    (void)png;
-    (void)message;
-}
+static void on_warning(ZS_UNUSED png_structp png, ZS_UNUSED png_const_charp message) {}
 
 static void on_write(png_structp png, png_bytep bytes, size_t size) {
     zs_output_bytes(png_get_io_ptr(png), bytes, size);
 }
 
-static void on_flush(png_structp png) {
-    (void)png;
-}
+static void on_flush(ZS_UNUSED png_structp png) {}
 
 /* With a palette, the picture's pixels are indices into it, and its rows start at the bottom. */
 static void encode(png_structp png, png_infop header, const zs_picture *picture, const zs_image *indexed) {
@@ -51,22 +47,19 @@ static void encode(png_structp png, png_infop header, const zs_picture *picture,
 }
 
 /* setjmp has a function of its own, so that longjmp can clobber no local variable. */
-static bool try_encode(png_structp png, png_infop header, const zs_picture *picture,
-                       const zs_image *indexed) {
-    if (setjmp(png_jmpbuf(png))) return false;
+static zs_status try_encode(png_structp png, png_infop header, const zs_picture *picture,
+                            const zs_image *indexed) {
+    /* zs_output records write errors itself, so libpng can fail only for lack of memory. */
+    if (setjmp(png_jmpbuf(png))) return ZS_OUT_OF_MEMORY;
     encode(png, header, picture, indexed);
-    return true;
+    return ZS_OK;
 }
 
 static zs_status write_png(const zs_picture *picture, const zs_image *indexed, zs_output *file) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
     png_infop header = png ? png_create_info_struct(png) : NULL;
-    zs_status status = header ? ZS_OK : ZS_FAIL_MEMORY();
-    if (status == ZS_OK) {
-        png_set_write_fn(png, file, on_write, on_flush);
-        /* zs_output records write errors itself, so libpng can fail only for lack of memory. */
-        if (!try_encode(png, header, picture, indexed)) status = ZS_OUT_OF_MEMORY;
-    }
+    if (header) png_set_write_fn(png, file, on_write, on_flush);
+    const zs_status status = header ? try_encode(png, header, picture, indexed) : ZS_FAIL_MEMORY();
     png_destroy_write_struct(&png, &header);
     return status;
 }

@@ -37,7 +37,7 @@ typedef struct tile {
     zs_equation *equation;
     uint64_t work_limit;
     int remaining_count;
-    block remaining[TILE * TILE]; /* the cells that remain to be subdivided */
+    block *remaining; /* the cells that remain to be subdivided */
 } tile;
 
 static zs_box box_of(const clearing *s, block b, int margin) {
@@ -113,11 +113,8 @@ static void clear_tile(void *context, uint64_t index, int worker) {
     const zs_raster *raster = &s->plot->signs;
     const block whole = block_of_tile(raster, (int)index);
     zs_equation *equation = &s->equation_pool.equations[worker];
-    tile t;
-    t.all = s;
-    t.equation = equation;
-    t.remaining_count = 0;
-    t.work_limit = equation->work + (uint64_t)(s->work_per_cell * s->undecided[index]);
+    block remaining[TILE * TILE];
+    tile t = {s, equation, equation->work + (uint64_t)(s->work_per_cell * s->undecided[index]), 0, remaining};
     sweep(&t, whole);
     bool ran_out = false;
     for (int i = 0; i < t.remaining_count && !zs_work_is_spent(equation, t.work_limit); i++) {
@@ -135,10 +132,8 @@ static void clear_tile(void *context, uint64_t index, int worker) {
 static void mark_tile(void *context, uint64_t index, int worker) {
     clearing *s = context;
     if (zs_equation_pool_cancelled(&s->equation_pool, worker)) return;
-    tile t;
-    t.all = s;
-    t.equation = &s->equation_pool.equations[worker];
-    t.work_limit = t.equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count);
+    zs_equation *equation = &s->equation_pool.equations[worker];
+    tile t = {s, equation, .work_limit = equation->work + (uint64_t)(WORK_ON_AREAS / s->tile_count)};
     mark_undefined(&t, block_of_tile(&s->plot->signs, (int)index));
 }
 
@@ -146,7 +141,6 @@ static void run_rounds(clearing *s, double work) {
     const zs_raster *raster = &s->plot->signs;
     for (int i = 0; i < s->tile_count; i++)
         s->undecided[i] = count_of(raster, block_of_tile(raster, i), ZS_ANY_SIGN);
-    s->work_per_cell = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         double left = work, cells = 0;
         for (int i = 0; i < s->equation_pool.threads; i++) left -= (double)s->equation_pool.equations[i].work;

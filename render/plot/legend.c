@@ -1,8 +1,7 @@
 /* The colours of a plot. They differ in lightness as well as hue, so that they survive printing in grey. */
-#include "render/plot/legend.h"
-
 #include <stdio.h>
 
+#include "render/plot/page.h"
 #include "render/quadtree_png.h"
 
 enum {
@@ -60,8 +59,7 @@ static int list_levels(zs_legend_item *items, const zs_plot *plot) {
         (void)snprintf(items[count++].text, sizeof items->text, "%d%s", level, more ? "+" : "");
     }
     const zs_colour ink = zs_tree_colour(-1, plot->tree_colours);
-    items[count] = (zs_legend_item){.fill = ink, .edge = ink};
-    (void)snprintf(items[count++].text, sizeof items->text, "active");
+    items[count++] = (zs_legend_item){.text = "active", .fill = ink, .edge = ink};
     return count;
 }
 

@@ -66,9 +66,6 @@ zs_status zs_plot_find_signs(zs_plot *plot, zs_engine *engine, bool wanted);
 /* breaks.c: removes from `signs` the possible zeros that are only poles, jumps or the edge of f's domain. */
 zs_status zs_plot_clear_breaks(zs_plot *plot, const zs_engine *engine);
 
-/* enclosures.c: fills in pieces. */
-zs_status zs_plot_find_pieces(zs_plot *plot, const zs_engine *engine);
-
 /* graph.c: fills in graph and pieces, and in 1D the vertical range. */
 zs_status zs_plot_find_graph(zs_plot *plot, const zs_engine *engine);
 

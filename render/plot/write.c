@@ -26,10 +26,9 @@ static zs_image image_of(const zs_plot *plot, const zs_raster *raster) {
     return image;
 }
 
-static zs_status start_picture(zs_picture *picture, int width, int height, uint8_t **pixels) {
+static zs_status start_picture(zs_plot *plot, int width, int height, uint8_t **pixels) {
     *pixels = zs_host_allocate(3 * (size_t)width * (size_t)height);
-    picture->width = width;
-    picture->height = height;
+    plot->picture = (zs_picture){.width = width, .height = height, .title = plot->caption.text};
     return *pixels ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
@@ -48,13 +47,13 @@ static zs_status draw(zs_plot *plot, uint8_t **pixels) {
     const zs_raster *raster = raster_alone(plot);
     if (raster) {
         const zs_image image = image_of(plot, raster);
-        ZS_TRY(start_picture(&plot->picture, image.width, image.height, pixels));
+        ZS_TRY(start_picture(plot, image.width, image.height, pixels));
         expand(&image, *pixels);
         return ZS_OK;
     }
     zs_figure figure;
     zs_status status = zs_figure_of_plot(&figure, plot);
-    if (status == ZS_OK) status = start_picture(&plot->picture, figure.width, figure.height, pixels);
+    if (status == ZS_OK) status = start_picture(plot, figure.width, figure.height, pixels);
     if (status == ZS_OK) status = zs_figure_draw(&figure, *pixels);
     zs_figure_release(&figure);
     return status;
@@ -70,7 +69,6 @@ zs_status zs_plot_get_picture(zs_plot *plot, const zs_picture **picture) {
         if (status != ZS_OK) free(pixels);
         ZS_TRY(status);
         plot->picture.pixels = pixels;
-        plot->picture.title = plot->caption.text;
     }
     *picture = &plot->picture;
     return ZS_OK;
