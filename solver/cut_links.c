@@ -90,11 +90,9 @@ static void fill_results(void *context, uint64_t begin, uint64_t end, ZS_UNUSED 
                        count = cutter->first_crossing[i + 1] - first;
         const double *f = cutter->values + i * (uint64_t)cutter->points_each;
         zs_cut_result *result = &cutter->results[i];
-        for (uint32_t k = 0; k < ZS_CUT_FACETS; k++)
-            if (k < count)
-                result->facets[k] = facet_at(cutter, i, &cutter->crossings[first + k]);
-            else
-                result->facets[k].area = 0;
+        for (uint32_t k = 0; k < count; k++)
+            result->facets[k] = facet_at(cutter, i, &cutter->crossings[first + k]);
+        for (uint32_t k = count; k < ZS_CUT_FACETS; k++) result->facets[k].area = 0;
         result->cell = (zs_cut_cell){.centre_inside = f[0] < 0};
         if (!result->cell.centre_inside) continue;
         result->cell.slot = zs_cutter_slot(cutter, cell);

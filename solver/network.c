@@ -39,8 +39,12 @@ void zs_network_destroy(zs_network *network) {
 }
 
 /* `numbers` maps each slot to its node. */
-static void read_matrix(zs_network *n, const zs_brick_matrix *matrix, int dimension,
-                        const uint32_t *numbers) {
+static zs_status read_matrix(zs_network *n, const zs_brick_matrix *matrix, int dimension,
+                             const uint32_t *numbers) {
+    n->slot_count = matrix->count * (uint64_t)zs_brick_cells(dimension);
+    n->slots = malloc(((size_t)n->count + 1) * sizeof *n->slots);
+    n->vector = zs_host_allocate(n->slot_count * sizeof *n->vector);
+    if (!n->slots || !n->vector) return ZS_FAIL_MEMORY();
     uint64_t edges = 0;
     for (uint64_t slot = 0; slot < n->slot_count; slot++) {
         const uint32_t i = numbers[slot];
@@ -59,6 +63,7 @@ static void read_matrix(zs_network *n, const zs_brick_matrix *matrix, int dimens
         }
         n->first[i + 1] = edges;
     }
+    return ZS_OK;
 }
 
 static zs_status make_first(zs_network **out, const zs_brick_matrix *matrix, int dimension) {
@@ -72,14 +77,7 @@ static zs_status make_first(zs_network **out, const zs_brick_matrix *matrix, int
         if (zs_row_diagonal(&row) > 0) numbers[slot] = count++;
     }
     zs_status status = allocate(out, count, (uint64_t)count * 2 * (uint64_t)dimension);
-    zs_network *n = *out;
-    if (status == ZS_OK) {
-        n->slot_count = slots;
-        n->slots = malloc(((size_t)count + 1) * sizeof *n->slots);
-        n->vector = zs_host_allocate(slots * sizeof *n->vector);
-        if (!n->slots || !n->vector) status = ZS_FAIL_MEMORY();
-    }
-    if (status == ZS_OK) read_matrix(n, matrix, dimension, numbers);
+    if (status == ZS_OK) status = read_matrix(*out, matrix, dimension, numbers);
     free(numbers);
     return status;
 }

@@ -4,7 +4,7 @@
 #define ZS_SOLVER_SOLVER_H
 
 #include "solver/network.h"
-#include "solver/sampler/sampler.h"
+#include "solver/sampler.h"
 
 enum { ZS_MOST_GRIDS = 64 };
 

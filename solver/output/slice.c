@@ -1,19 +1,48 @@
 /* Draws a solution on a plane. It uses a plot's page, and the colour bar is a second, narrow page. */
-#include "solver/output/slice.h"
-
 #include <string.h>
 
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "base/utf8.h"
 #include "render/plot/page.h"
+#include "solver/solution.h"
 
 enum { MOST_LINES = 1000, LEAST_WIDTH = 240, LEAST_HEIGHT = 180 };
 
 /* Lengths in the page's unit. */
 enum { BAR_ROOM = 130, BAR_WIDTH = 22, BAR_MARGIN = 26 };
 
-static zs_status check_options(zs_slice_view *slice, const zs_slice_options *given) {
+typedef struct slice_pixel {
+    double value;   /* NaN outside the solid */
+    float slope;    /* the change of the value per pixel, divided by the solution's range */
+    float coverage; /* how much of the pixel is in the solid */
+} slice_pixel;
+
+/* The solution, sampled at pixels. Coordinates run right and down from the box's top left corner. */
+typedef struct slice_view {
+    zs_solution *solution;
+    zs_slice_options options;
+    int axes[2]; /* the model's axes that point right and up */
+    zs_area area;
+    slice_pixel *pixels;
+    double least, greatest;
+} slice_view;
+
+/* The signed length of a pixel in the model's units: rightward for k = 0, and downward for k = 1. */
+static double pixel_step(const slice_view *slice, int k) {
+    const zs_solution_info *info = &slice->solution->info;
+    return (info->hi[slice->axes[k]] - info->lo[slice->axes[k]]) /
+           (k ? -slice->area.height : slice->area.width);
+}
+
+static void model_point(const slice_view *slice, double x, double y, double *point) {
+    const zs_solution_info *info = &slice->solution->info;
+    if (info->dimension == 3) point[slice->options.axis] = slice->options.at;
+    point[slice->axes[0]] = info->lo[slice->axes[0]] + x * pixel_step(slice, 0);
+    point[slice->axes[1]] = info->hi[slice->axes[1]] + y * pixel_step(slice, 1);
+}
+
+static zs_status check_options(slice_view *slice, const zs_slice_options *given) {
     zs_slice_options *o = &slice->options;
     const zs_solution_info *info = &slice->solution->info;
     ZS_TAKE_OPTIONS(o, given, zs_slice_options);
@@ -41,7 +70,7 @@ static zs_status check_options(zs_slice_view *slice, const zs_slice_options *giv
 }
 
 /* Returns the picture's width. */
-static int lay_out(zs_slice_view *slice, zs_plot *plot, zs_page *page) {
+static int lay_out(slice_view *slice, zs_plot *plot, zs_page *page) {
     const zs_solution_info *info = &slice->solution->info;
     const zs_slice_options *o = &slice->options;
     const int bar =
@@ -70,28 +99,28 @@ static int lay_out(zs_slice_view *slice, zs_plot *plot, zs_page *page) {
 /* ---- The values. ---- */
 
 /* The solid's outline comes from f itself, at four points of each pixel. */
-static zs_status sample_row(zs_slice_view *slice, int y, double *scratch) {
+static zs_status sample_row(slice_view *slice, int y, double *scratch) {
     const zs_solution *solution = slice->solution;
     const zs_solution_info *info = &solution->info;
     const size_t each = (size_t)info->dimension, count = 4 * (size_t)slice->area.width;
     const int across = slice->options.axis;
     double *f = scratch, *points = scratch + count;
     for (size_t i = 0; i < count; i++) {
-        zs_slice_point(slice, ((double)i + 0.5) / 4, y + ((double)(i * 3 % 4) + 0.5) / 4, points + i * each);
+        model_point(slice, ((double)i + 0.5) / 4, y + ((double)(i * 3 % 4) + 0.5) / 4, points + i * each);
         if (each == 3)
             points[i * each + across] +=
                 (slice->options.at < info->hi[across] ? 1e-6 : -1e-6) * info->spacing[across];
     }
     ZS_TRY(zs_engine_evaluate_solid(solution->shape, points, count, f));
     for (int x = 0; x < slice->area.width; x++, f += 4) {
-        zs_slice_pixel *pixel = &slice->pixels[(size_t)y * (size_t)slice->area.width + (size_t)x];
-        *pixel = (zs_slice_pixel){NAN, 0, (float)((f[0] < 0) + (f[1] < 0) + (f[2] < 0) + (f[3] < 0)) / 4};
+        slice_pixel *pixel = &slice->pixels[(size_t)y * (size_t)slice->area.width + (size_t)x];
+        *pixel = (slice_pixel){NAN, 0, (float)((f[0] < 0) + (f[1] < 0) + (f[2] < 0) + (f[3] < 0)) / 4};
         double point[3] = {0}, gradient[3] = {0};
-        zs_slice_point(slice, x + 0.5, y + 0.5, point);
+        model_point(slice, x + 0.5, y + 0.5, point);
         if (pixel->coverage > 0) pixel->value = zs_solution_at(solution, point, gradient);
         if (isnan(pixel->value)) pixel->coverage = 0;
-        const double slope = hypot(gradient[slice->axes[0]] * zs_slice_step(slice, 0),
-                                   gradient[slice->axes[1]] * zs_slice_step(slice, 1));
+        const double slope = hypot(gradient[slice->axes[0]] * pixel_step(slice, 0),
+                                   gradient[slice->axes[1]] * pixel_step(slice, 1));
         pixel->slope = (float)(slope / (info->greatest - info->least));
         if (pixel->coverage == 1 || (pixel->coverage > 0 && slice->least > slice->greatest)) {
             slice->least = fmin(slice->least, pixel->value);
@@ -101,7 +130,7 @@ static zs_status sample_row(zs_slice_view *slice, int y, double *scratch) {
     return zs_heartbeat();
 }
 
-static zs_status sample(zs_slice_view *slice) {
+static zs_status sample(slice_view *slice) {
     ZS_TRY(zs_solution_fetch(slice->solution));
     slice->pixels =
         zs_host_allocate((size_t)slice->area.width * (size_t)slice->area.height * sizeof *slice->pixels);
@@ -126,6 +155,100 @@ static zs_status sample(zs_slice_view *slice) {
     return ZS_OK;
 }
 
+/* ---- Evenly spaced streamlines, after Jobard and Lefer (1997): a line starts where no other is near, and
+ * ends where it comes too close to one. ---- */
+
+#define STEP 0.6 /* pixels */
+enum { FREE, NEAR, TOO_CLOSE };
+
+typedef struct point2 {
+    double x, y;
+} point2;
+
+typedef struct tracer {
+    const slice_view *slice;
+    double spacing;
+    uint8_t *crowding; /* of each pixel */
+    ZS_ARRAY(point2) line;
+} tracer;
+
+static bool is_open(const tracer *t, point2 at, uint8_t most) {
+    const zs_area area = t->slice->area;
+    if (!(at.x >= 0 && at.x < area.width && at.y >= 0 && at.y < area.height)) return false;
+    const size_t pixel = (size_t)at.y * (size_t)area.width + (size_t)at.x;
+    return t->slice->pixels[pixel].coverage >= 0.5 && t->crowding[pixel] <= most;
+}
+
+/* A step along the gradient; NaN where there is none. */
+static point2 step_at(const slice_view *slice, point2 at, double length) {
+    double point[3] = {0}, gradient[3];
+    model_point(slice, at.x, at.y, point);
+    zs_solution_at(slice->solution, point, gradient);
+    const point2 along = {gradient[slice->axes[0]] / pixel_step(slice, 0),
+                          gradient[slice->axes[1]] / pixel_step(slice, 1)};
+    const double scale = length / hypot(along.x, along.y);
+    return (point2){along.x * scale, along.y * scale};
+}
+
+static zs_status follow(tracer *t, point2 at, double length) {
+    point2 before = {0, 0};
+    for (int left = 8 * (t->slice->area.width + t->slice->area.height); left && is_open(t, at, NEAR);
+         left--) {
+        ZS_TRY(ZS_PUSH(t->line, at));
+        const point2 half = step_at(t->slice, at, length / 2),
+                     step = step_at(t->slice, (point2){at.x + half.x, at.y + half.y}, length);
+        if (!(step.x * before.x + step.y * before.y >= 0 && step.x * half.x + step.y * half.y > 0)) break;
+        at = (point2){at.x + step.x, at.y + step.y};
+        before = step;
+    }
+    return ZS_OK;
+}
+
+static void crowd_around(tracer *t, point2 at) {
+    const zs_area area = t->slice->area;
+    const double near = 0.9 * t->spacing, close = 0.2 * t->spacing;
+    for (int y = (int)fmax(at.y - near, 0); y < (int)fmin(at.y + near + 1, area.height); y++)
+        for (int x = (int)fmax(at.x - near, 0); x < (int)fmin(at.x + near + 1, area.width); x++) {
+            const double dx = x + 0.5 - at.x, dy = y + 0.5 - at.y, square = dx * dx + dy * dy;
+            const uint8_t level = square < close * close ? TOO_CLOSE : square < near * near ? NEAR : FREE;
+            uint8_t *crowding = &t->crowding[(size_t)y * (size_t)area.width + (size_t)x];
+            if (level > *crowding) *crowding = level;
+        }
+}
+
+static zs_status try_seed(tracer *t, point2 seed, zs_figure *figure) {
+    if (!is_open(t, seed, FREE)) return ZS_OK;
+    t->line.count = 0;
+    ZS_TRY(follow(t, seed, STEP));
+    ZS_TRY(follow(t, seed, -STEP));
+    const uint32_t stride = 1 + (uint32_t)(0.1 * t->spacing / STEP);
+    for (uint32_t i = 0; i < t->line.count && t->line.count > 8; i++) {
+        const double x = t->slice->area.left + t->line.items[i].x,
+                     y = t->slice->area.top + t->line.items[i].y;
+        zs_figure_rectangle(figure, x, y, x, y);
+        if (i % stride == 0) crowd_around(t, t->line.items[i]);
+    }
+    return zs_heartbeat();
+}
+
+/* Adds them to the layer that was begun last. */
+static zs_status add_streamlines(const slice_view *slice, zs_figure *figure) {
+    const zs_area area = slice->area;
+    const int rows = (int)fmin(slice->options.streamlines, area.height / 4.0);
+    if (!rows) return ZS_OK;
+    tracer t = {slice, (double)area.height / rows,
+                .crowding = calloc((size_t)area.width, (size_t)area.height)};
+    zs_status status = t.crowding ? ZS_OK : ZS_FAIL_MEMORY();
+    /* The left edge is seeded first and evenly, and then the gaps that are left. */
+    for (int column = 0; column * t.spacing / 4 < area.width; column++)
+        for (int row = 0, parts = column ? 4 * rows : rows; row < parts && status == ZS_OK; row++)
+            status = try_seed(&t, (point2){0.5 + column * t.spacing / 4, (row + 0.5) * area.height / parts},
+                              figure);
+    free(t.crowding);
+    free(t.line.items);
+    return status;
+}
+
 /* ---- The colours. ---- */
 
 /* The colours grow steadily lighter, so that they can also be read in grey. */
@@ -147,11 +270,11 @@ static double round_interval(double wanted) {
 
 /* Colours the box. The figure has drawn the streamlines there black on white; they and the isolines become
  * white on colour. */
-static void paint_box(const zs_slice_view *slice, const zs_picture *picture, uint8_t *pixels, double unit) {
+static void paint_box(const slice_view *slice, const zs_picture *picture, uint8_t *pixels, double unit) {
     const zs_solution_info *info = &slice->solution->info;
     const double range = slice->greatest - slice->least,
                  interval = slice->options.isolines ? round_interval(range / slice->options.isolines) : 0;
-    const zs_slice_pixel *pixel = slice->pixels;
+    const slice_pixel *pixel = slice->pixels;
     for (int y = 0; y < slice->area.height; y++)
         for (int x = 0; x < slice->area.width; x++, pixel++) {
             uint8_t *rgb = pixels + 3 * ((size_t)(slice->area.top + y) * (size_t)picture->width +
@@ -168,7 +291,7 @@ static void paint_box(const zs_slice_view *slice, const zs_picture *picture, uin
         }
 }
 
-static void add_bar(zs_figure *figure, const zs_slice_view *slice, const zs_page *page, const zs_plot *plot) {
+static void add_bar(zs_figure *figure, const slice_view *slice, const zs_page *page) {
     zs_page bar = {figure->width, figure->height, page->area, .unit = page->unit};
     zs_ticks_choose(&bar.ticks[1], "u", slice->least, slice->greatest - slice->least,
                     (int)fmin(fmax(bar.area.height / (60 * bar.unit), 2), ZS_MOST_STEPS));
@@ -184,23 +307,20 @@ static void add_bar(zs_figure *figure, const zs_slice_view *slice, const zs_page
         zs_figure_rectangle(figure, bar.area.left, bar.area.top + y, bar.area.left + bar.area.width,
                             bar.area.top + y + 1);
     }
-    zs_plot untitled = *plot;
-    untitled.title[0] = '\0';
-    zs_page_add_annotations(figure, &bar, &untitled);
+    zs_page_add_annotations(figure, &bar, &(zs_plot){.title = ""});
 }
 
-static zs_status draw(zs_slice_view *slice, zs_figure *figure) {
+static zs_status draw(slice_view *slice, zs_figure *figure) {
     zs_solution *solution = slice->solution;
     zs_plot plot;
     zs_page page;
-    figure->width = lay_out(slice, &plot, &page);
-    figure->height = page.height;
-    figure->area = page.area;
+    const int width = lay_out(slice, &plot, &page);
+    *figure = (zs_figure){.width = width, .height = page.height, .area = page.area};
     ZS_TRY(sample(slice));
     zs_figure_begin(figure, ZS_STYLE_STROKE, (zs_colour){0, 0, 0}, 0.7 * page.unit, true);
-    ZS_TRY(zs_slice_add_streamlines(slice, figure));
+    ZS_TRY(add_streamlines(slice, figure));
     zs_page_add_annotations(figure, &page, &plot);
-    add_bar(figure, slice, &page, &plot);
+    add_bar(figure, slice, &page);
     ZS_TRY(figure->status);
     uint8_t *pixels = zs_host_allocate(3 * (size_t)figure->width * (size_t)figure->height);
     if (!pixels) return ZS_FAIL_MEMORY();
@@ -216,7 +336,7 @@ zs_status zs_solution_draw(zs_solution *solution, const zs_slice_options *option
     if (picture) *picture = NULL;
     if (!solution || !picture) return ZS_FAIL(ZS_BAD_INPUT, "zs_solution_draw was given NULL");
     ZS_FPENV_SCOPE;
-    zs_slice_view slice = {solution, zs_default_slice_options(), .least = INFINITY, .greatest = -INFINITY};
+    slice_view slice = {solution, zs_default_slice_options(), .least = INFINITY, .greatest = -INFINITY};
     zs_figure figure = {0};
     ZS_TRY(check_options(&slice, options));
     const zs_status status = draw(&slice, &figure);

@@ -1,6 +1,6 @@
 /* A sampler evaluates a quantity of any kind at points. */
-#ifndef ZS_SOLVER_SAMPLER_SAMPLER_H
-#define ZS_SOLVER_SAMPLER_SAMPLER_H
+#ifndef ZS_SOLVER_SAMPLER_H
+#define ZS_SOLVER_SAMPLER_H
 
 #include "engine/engine.h"
 #include "solver/runner.h"
