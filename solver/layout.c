@@ -220,12 +220,11 @@ static zs_status list_bricks(layout *l) {
 static zs_status lay_out(layout *l) {
     zs_solver *solver = l->solver;
     const int last_level = solver->engine->grid.level;
-    int level = 0;
-    do {
+    for (int level = 0; level <= last_level; level++) {
         ZS_TRY(zs_descent_step(solver->engine, &l->descent, last_level, NULL));
         solver->stats[level] = l->descent.stats[level];
         ZS_TRY(take_level(l, level, last_level));
-    } while (level++ < last_level);
+    }
     ZS_TRY(list_bricks(l));
     zs_runner *runner = &solver->runner;
     solver->domain.states = zs_runner_take(runner, zs_slots_in(runner, solver->grids->matrix.stored), 1);

@@ -51,6 +51,7 @@ static zs_status summarise(zs_solver *solver) {
 
 static zs_status solve(zs_solver *solver, const zs_solve_options *options) {
     const zs_backend *backend = solver->engine->backend;
+    ZS_TRY(zs_engine_set_on_jumps(solver->engine, true));
     const double start = zs_backend_work_ms(backend);
     ZS_TRY(zs_solver_prepare(solver, options));
     solver->info.assembly_ms = zs_backend_work_ms(backend) - start;
@@ -92,9 +93,7 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
     zs_solver *solver = calloc(1, sizeof *solver);
     if (!solver) return ZS_FAIL_MEMORY();
     solver->engine = engine;
-    zs_status status = zs_engine_set_on_jumps(engine, true);
-    if (status == ZS_OK) status = solve(solver, options);
-    status = zs_engine_clear_on_jumps(engine, status);
+    zs_status status = zs_engine_clear_on_jumps(engine, solve(solver, options));
     if (status == ZS_OK && !(*out = malloc(sizeof **out))) status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) take_over(*out, solver);
     zs_input_files_release(&solver->inputs);

@@ -86,8 +86,9 @@ static bool is_ringed_by_blanks(const zs_raster *raster, unsigned values, int co
     return true;
 }
 
-/* Isolated cells are drawn as dots, so that they are not mistaken for dust. */
-static void add_points(const drawing *d, const zs_raster *raster, zs_meaning meaning, double width) {
+/* Draws a line, with dots on its isolated cells so that they are not mistaken for dust. */
+static void add_curve(const drawing *d, const zs_raster *raster, zs_meaning meaning, double width) {
+    add_line(d, raster, meaning, width);
     const zs_legend_item item = zs_legend_item_of(d->plot, meaning);
     const double radius = POINT_RADIUS * width * d->page.unit;
     int extent[2];
@@ -102,11 +103,6 @@ static void add_points(const drawing *d, const zs_raster *raster, zs_meaning mea
                 const double x = edge_at(d, raster, 0, column + 0.5), y = edge_at(d, raster, 1, row + 0.5);
                 zs_figure_rectangle(d->figure, x - 0.1, y - 0.1, x + 0.1, y + 0.1);
             }
-}
-
-static void add_curve(const drawing *d, const zs_raster *raster, zs_meaning meaning, double width) {
-    add_line(d, raster, meaning, width);
-    add_points(d, raster, meaning, width);
 }
 
 /* Borders are drawn only if the cells are large enough to count by eye. */

@@ -38,7 +38,7 @@ typedef struct zs_object {
     zs_engine *engine;
     char *box; /* the box as text, which takes the place of `given`; or NULL */
     zs_bounds given;
-    zs_bounds_list cover;      /* boxes that enclose the surface; empty until framing.c needs them */
+    zs_bounds_list cover;      /* boxes that enclose the surface; empty until framing needs them */
     double floor_up[3], floor; /* the cached floor height, and the up direction that it is for */
     float albedo[3];
     zs_tree_store store;
@@ -138,9 +138,7 @@ zs_status zs_check_hits(zs_scene *scene, zs_object *object, const zs_pass *pass,
 zs_status zs_find_wires(const zs_scene *scene, zs_object *object, const zs_view *view, double pixel,
                         double thinnest_radius);
 
-/* ---- wire_hits.c. It needs ZS_BACKEND_SCOPE. ---- */
-
-/* Fills in the layer's wire hits from those points, for the pass's view. */
+/* Fills in the layer's wire hits from those points, for the pass's view. It needs ZS_BACKEND_SCOPE. */
 zs_status zs_draw_wires(zs_scene *scene, zs_object *object);
 
 /* ---- options.c ---- */
@@ -148,11 +146,6 @@ zs_status zs_draw_wires(zs_scene *scene, zs_object *object);
 /* Merges and checks the caller's options, and chooses the camera and floor if the caller did not. */
 zs_status zs_scene_resolve_options(zs_scene *scene, const zs_render_options *given,
                                    zs_render_options *options);
-
-/* ---- framing.c. `up` must be a unit vector. ---- */
-
-zs_status zs_place_camera(zs_scene *scene, zs_render_options *options);
-zs_status zs_place_floor(zs_scene *scene, zs_render_options *options);
 
 /* ---- camera.c ---- */
 
