@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "base/heartbeat.h"
-#include "zerosieve/direct.h"
 
 /* A component of the outward normal of the sampler's face of the box. It is 0 in the solid. */
 static double face_normal(const zs_sampler *sampler, int axis) {

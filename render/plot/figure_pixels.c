@@ -104,14 +104,12 @@ static void blend(uint8_t pixel[3], zs_colour colour, int part) {
 
 static void draw_layer(canvas *c, const zs_figure *figure, const zs_figure_layer *layer) {
     const zs_area a = layer->clipped ? figure->area : (zs_area){0, 0, c->width, c->height};
-    *c = (canvas){c->width,
-                  c->height,
-                  c->pixels,
-                  c->coverage,
-                  .lo = {a.left, a.top},
-                  .hi = {a.left + a.width, a.top + a.height},
-                  .first_row = c->height,
-                  .end_row = 0};
+    c->lo[0] = a.left;
+    c->lo[1] = a.top;
+    c->hi[0] = a.left + a.width;
+    c->hi[1] = a.top + a.height;
+    c->first_row = c->height;
+    c->end_row = 0;
     for (uint32_t i = layer->first; i < layer->end; i++) {
         const zs_trapezoid *s = &figure->shapes.items[i];
         switch (layer->style) {
@@ -143,7 +141,9 @@ static void draw_glyph(const zs_glyph *glyph, void *user) {
 
 zs_status zs_figure_draw(const zs_figure *figure, uint8_t *pixels) {
     const size_t count = (size_t)figure->width * (size_t)figure->height;
-    canvas c = {figure->width, figure->height, pixels,
+    canvas c = {.width = figure->width,
+                .height = figure->height,
+                .pixels = pixels,
                 .coverage = zs_host_allocate(count * sizeof(uint16_t))};
     if (!c.coverage) return ZS_FAIL_MEMORY();
     memset(pixels, 255, 3 * count);

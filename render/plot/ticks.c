@@ -2,11 +2,13 @@
  * digits, so no label shows a rounding error or depends on the locale. */
 #include "render/plot/ticks.h"
 
-#include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/digits.h"
 
 #define MINUS "−"
 #define SLACK 3e-4 /* a tick this fraction of the axis past an end counts as on it */
@@ -28,17 +30,11 @@ static int digit_count(int64_t n) {
     return count;
 }
 
-/* Formats n times 10^power without an exponent. */
+/* Formats n times 10^power without an exponent. The callers keep the power within 25 of 0, so it fits. */
 static text plain(int64_t n, int power) {
     if (!n) return (text){"0"};
-    text digits, t = {""};
-    const int length =
-        snprintf(digits.at, sizeof digits.at, "%0*" PRId64, power < 0 ? 1 - power : 1, n < 0 ? -n : n);
-    if (n < 0) append(&t, MINUS);
-    for (int i = 0; i < length + (power > 0 ? power : 0); i++) {
-        if (i == length + power) append(&t, ".");
-        append(&t, i < length ? (const char[]){digits.at[i], 0} : "0");
-    }
+    text t = n < 0 ? (text){MINUS} : (text){""};
+    zs_put_decimal(t.at + strlen(t.at), (zs_decimal){(uint64_t)llabs(n), power, false}, INT_MIN, INT_MAX);
     return t;
 }
 

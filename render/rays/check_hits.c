@@ -29,6 +29,7 @@ typedef struct examination {
     zs_equation_pool equation_pool;
     const zs_pass *pass;
     const zs_grid *grid;
+    zs_hit_check *checks;
     size_t width, height;
     uint8_t rows[ZS_MOST_PIXELS_A_SIDE]; /* a copy of zs_pass.check_rows */
     int deepest;
@@ -122,7 +123,7 @@ static bool looks_like_zero(const examination *e, const zs_clipped_ray *clipped,
 
 static void examine(const examination *e, uint64_t pixel, int worker) {
     const zs_pass *pass = e->pass;
-    zs_hit_check *check = &e->pass->checks[pixel];
+    zs_hit_check *check = &e->checks[pixel];
     zs_clipped_ray clipped;
     check->state = ZS_CHECK_CONFIRMED;
     if (!zs_clip_ray(pass, (int)(pixel % e->width), (int)(pixel / e->width), &clipped)) return;
@@ -145,7 +146,7 @@ static void examine_some(void *context, uint64_t task, int worker) {
     examination *e = context;
     for (size_t row = task * ROWS_A_TASK; row < (task + 1) * ROWS_A_TASK && row < e->height; row++)
         for (size_t i = row * e->width; e->rows[row] && i < (row + 1) * e->width; i++)
-            if (e->pass->checks[i].state == ZS_CHECK_PENDING &&
+            if (e->checks[i].state == ZS_CHECK_PENDING &&
                 !zs_equation_pool_cancelled(&e->equation_pool, worker))
                 examine(e, i, worker);
 }
@@ -171,7 +172,7 @@ static uint64_t count_in_state(const examination *e, uint32_t state) {
     uint64_t count = 0;
     for (size_t row = 0; row < e->height; row++)
         for (size_t i = row * e->width; e->rows[row] && i < (row + 1) * e->width; i++)
-            count += e->pass->checks[i].state == state;
+            count += e->checks[i].state == state;
     return count;
 }
 
@@ -211,13 +212,12 @@ zs_status zs_reserve_hit_checks(zs_backend *first, zs_object *object, uint64_t p
 /* e->pass points to host arrays. On the CPU back end these are the same as the arrays of `pass`. */
 static zs_status examine_rows(examination *e, zs_scene *scene, zs_object *object, const zs_pass *pass) {
     zs_backend *backend = zs_scene_backend(scene);
-    ZS_TRY(
-        move_rows(e, backend, backend->ops->download, e->pass->checks, pass->checks, sizeof(zs_hit_check)));
+    ZS_TRY(move_rows(e, backend, backend->ops->download, e->checks, pass->checks, sizeof(zs_hit_check)));
     ZS_TRY(move_rows(e, backend, backend->ops->download, e->pass->shadows, pass->shadows,
                      sizeof(zs_shadow_ray)));
     ZS_TRY(examine_all(e, object, count_in_state(e, ZS_CHECK_PENDING)));
     if (!pass->shadows) scene->host_hits += count_in_state(e, ZS_CHECK_CONFIRMED);
-    ZS_TRY(move_rows(e, backend, backend->ops->upload, pass->checks, e->pass->checks, sizeof(zs_hit_check)));
+    ZS_TRY(move_rows(e, backend, backend->ops->upload, pass->checks, e->checks, sizeof(zs_hit_check)));
     return clear_rows(backend, object);
 }
 
@@ -226,6 +226,7 @@ zs_status zs_check_hits(zs_scene *scene, zs_object *object, const zs_pass *pass,
     zs_pass on_host = *pass;
     examination e = {.pass = &on_host,
                      .grid = &object->engine->grid,
+                     .checks = pass->checks,
                      .width = (size_t)zs_pass_width(pass),
                      .height = (size_t)zs_pass_height(pass)};
     ZS_TRY(backend->ops->download(backend, e.rows, pass->check_rows, sizeof e.rows));
@@ -233,12 +234,12 @@ zs_status zs_check_hits(zs_scene *scene, zs_object *object, const zs_pass *pass,
     if (!*any) return ZS_OK;
     ZS_HEARTBEAT_SCOPE(scene->options.progress, scene->options.progress_user, -1, -1);
     if (backend->can.host_memory) return examine_rows(&e, scene, object, pass);
-    on_host.checks = malloc(e.width * e.height * sizeof *on_host.checks);
+    e.checks = malloc(e.width * e.height * sizeof *e.checks);
     on_host.shadows = pass->shadows ? malloc(e.width * e.height * sizeof *pass->shadows) : NULL;
-    const zs_status status = on_host.checks && (on_host.shadows || !pass->shadows)
+    const zs_status status = e.checks && (on_host.shadows || !pass->shadows)
                                  ? examine_rows(&e, scene, object, pass)
                                  : ZS_FAIL_MEMORY();
-    free(on_host.checks);
+    free(e.checks);
     free(on_host.shadows);
     return status;
 }
