@@ -162,6 +162,7 @@ zs_status zs_solver_prepare(zs_solver *solver, const zs_solve_options *options) 
 void zs_solver_release(zs_solver *solver) {
     if (solver->runner.backend) zs_runner_release(&solver->runner);
     zs_engine_destroy(solver->shape);
+    zs_input_files_release(&solver->inputs);
     zs_sampler_release(&solver->source);
     zs_sampler_release(&solver->conductivity);
     zs_sampler_release(&solver->exact);

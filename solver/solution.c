@@ -96,7 +96,6 @@ zs_status zs_solution_create(zs_solution **out, zs_engine *engine, const zs_solv
     zs_status status = zs_engine_clear_on_jumps(engine, solve(solver, options));
     if (status == ZS_OK && !(*out = malloc(sizeof **out))) status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) take_over(*out, solver);
-    zs_input_files_release(&solver->inputs);
     zs_solver_release(solver);
     free(solver);
     return status;
