@@ -18,7 +18,7 @@ static void probe(const zs_graph *graph, zs_node_id root, const uint8_t *uses, z
     for (zs_node_id id = 0; id <= root; id++) {
         const zs_node *node = &graph->nodes[id];
         const zs_enclosure operands[3] = {values[node->in[0]], values[node->in[1]], values[node->in[2]]};
-        if (node->kind == ZS_NODE_AXIS)
+        if (id < 3) /* the axes */
             values[id] = zs_point(point[id]);
         else if (!node->axes)
             values[id] = node->range;

@@ -40,7 +40,7 @@ static zs_status refine_each(zs_system *system, const zs_cluster *first, uint32_
                              zs_clusters *all) {
     const uint64_t end = zs_system_work(system) + work_budget(system);
     for (const zs_cluster *c = first; c < first + count; c++) {
-        const bool tries = !is_tight(system, c) && zs_system_work(system) < end;
+        const bool tries = loose && !is_tight(system, c) && zs_system_work(system) < end;
         zs_status status = ZS_LIMIT;
         if (tries)
             status = search_in(system, &c->box, 0, (end - zs_system_work(system)) / (loose < 4 ? loose : 4));

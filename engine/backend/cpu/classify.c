@@ -74,8 +74,8 @@ static void classify_sparse(void *context, uint64_t begin, uint64_t end, int wor
     const zs_batch *batch = w->batch;
     zs_evaluator e = zs_host_evaluator(&w->job, worker);
     const int dimension = e.dimension, level = zs_parent_level(&batch->frame);
+    uint32_t verdicts[BATCH] = {0};
     for (uint64_t next = begin + 1; begin < end; begin = next++) {
-        uint32_t verdicts[BATCH];
         if (zs_is_settled(batch->regions, level)) {
             verdicts[0] = zs_settled_verdicts(batch->regions, dimension, batch->parents[begin], level);
         } else {

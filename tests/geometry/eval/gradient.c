@@ -203,7 +203,7 @@ int main(void) {
     field = &made->data;
     for (int bits = 32; bits <= 64; bits += 32) {
         for (zs_op op = 0; (int)op < ZS_OP_COUNT; op++) test_mean_values(op, bits, &state);
-        for (zs_op op = 0; op < COUNT(svna_rows); op++)
+        for (zs_op op = 0; op < ZS_OP_SAMPLE; op++)
             for (int i = 0; i < svna_rows[op]->smooth.count; i++)
                 check_smooth(op, bits, svna_rows[op]->smooth.at[i].x);
         check_smooth(ZS_OP_SAMPLE, bits, (const double[]){1.25, 4.5, 2.75});
