@@ -7,6 +7,7 @@ zs_add_python_test(cli_explain)
 zs_add_python_test(cli_features)
 zs_add_python_test(cli_find_box)
 zs_add_python_test(cli_meaning CUDA)
+set_tests_properties(cli_meaning_cuda PROPERTIES COST 400) # it compiles over a hundred models, one after another
 zs_add_python_test(cli_measure CUDA)
 zs_add_python_test(cli_models)
 zs_add_python_test(cli_pieces CUDA)

@@ -208,7 +208,8 @@ class Bench(ProgramTest):
         self.refuse("no levels", "bench", "gallery", "-o", "times.svg")
         (self.folder / "folder.svg").mkdir()
         self.refuse("Is a directory", "bench", "sphere", "-o", "folder.svg")
-        self.expect_failure(1, "cannot run python3", "bench", "sphere", "-o", "times.svg", env={"PATH": "."})
+        no_python = {**os.environ, "PATH": "."}
+        self.expect_failure(1, "cannot run python3", "bench", "sphere", "-o", "times.svg", env=no_python)
         self.assertEqual(self.listing(), ["folder.svg"])
         self.refuse("absent/all.py", "bench", "sphere", "--peers", "absent")
 

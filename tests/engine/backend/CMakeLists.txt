@@ -4,4 +4,4 @@ zs_add_test(gpu_streams CUDA)
 zs_add_test(kernel_cache)
 zs_add_test(kernels_compile)
 zs_add_test(tuning)
-set_tests_properties(gpu_frames_cuda PROPERTIES RUN_SERIAL ON) # it measures the whole card's memory
+set_tests_properties(gpu_frames_cuda PROPERTIES RUN_SERIAL ON COST 500) # it measures the whole card's memory
