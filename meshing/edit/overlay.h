@@ -15,7 +15,14 @@
  * Full to simple: in each full triangle, R lies in the hull of points of (1) and (2), so it is within d of T.
  * Simple to full: project R on T's plane. A point p of T is either under a point of R, which is then within d
  * of p, or it is swept when the projected paths are drawn straight back to their sides. Then p lies between
- * the foot of a path's point g and g's nearest point on the side, and is no further from g than that is. */
+ * the foot of a path's point g and g's nearest point on the side, and is no further from g than that is.
+ *
+ * The same holds if a vertex of the simple mesh moves by up to d from its place in the full one. And d may
+ * vary: each vertex has a limit, each edge the greater of its ends' limits, and each triangle the greatest.
+ *
+ * Sides: carry each path straight to its side, and each region straight onto its triangle. No point moves by
+ * more than d, and the whole full mesh is carried onto the simple one, modulo 2. So a point that is farther
+ * than d from the full mesh is on the same side of both. */
 #ifndef ZS_MESHING_EDIT_OVERLAY_H
 #define ZS_MESHING_EDIT_OVERLAY_H
 
@@ -23,12 +30,21 @@
 
 typedef struct zs_overlay zs_overlay;
 
-/* Borrows the surface, and takes its current state as the full mesh. Destroy *out after a failure too. */
-zs_status zs_overlay_create(zs_overlay **out, const zs_surface *surface);
+/* Borrows the surface, and takes its current triangles on `points` as the full mesh. Unless `limits` is NULL,
+ * it has a factor of the tolerance for each vertex. Destroy *out after a failure too. */
+zs_status zs_overlay_create(zs_overlay **out, const zs_surface *surface, const vec *points,
+                            const float *limits, int workers);
 void zs_overlay_destroy(zs_overlay *overlay);
 
-/* Sets *within to whether collapsing the star stays within the tolerance, which must never decrease between
- * calls. If so, the overlay has recorded the collapse, and the caller must apply it to the surface. */
-zs_status zs_overlay_collapse(zs_overlay *overlay, const zs_star *star, double tolerance, bool *within);
+/* These set *within to whether an edit stays within the tolerance, which must never decrease between calls.
+ * If so, the overlay has recorded the edit, and the caller must apply it to the surface. Different workers
+ * may edit different triangles at once. */
+zs_status zs_overlay_collapse(zs_overlay *overlay, int worker, const zs_star *star, double tolerance,
+                              bool *within);
+zs_status zs_overlay_flip(zs_overlay *overlay, int worker, uint32_t side, uint32_t opposite, double tolerance,
+                          bool *within);
+
+/* Whether the star's centre may move to that point. A move needs no record. */
+bool zs_overlay_may_move(const zs_overlay *overlay, const zs_star *star, vec point, double tolerance);
 
 #endif

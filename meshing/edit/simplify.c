@@ -117,7 +117,7 @@ static zs_status try_vertex(simplifier *z, uint32_t vertex, double tolerance, bo
         zs_star_rotate(&star, best, &rotated);
         if (!zs_surface_may_collapse(z->surface, &rotated)) continue;
         tries++;
-        ZS_TRY(zs_overlay_collapse(z->overlay, &rotated, tolerance, collapsed));
+        ZS_TRY(zs_overlay_collapse(z->overlay, 0, &rotated, tolerance, collapsed));
     }
     if (!*collapsed) return ZS_OK;
     zs_surface_collapse(z->surface, &rotated);
@@ -146,7 +146,7 @@ static zs_status collapse_all(simplifier *z, double tolerance) {
 
 static zs_status simplify(simplifier *z, double distance) {
     const zs_surface *s = z->surface;
-    ZS_TRY(zs_overlay_create(&z->overlay, s));
+    ZS_TRY(zs_overlay_create(&z->overlay, s, s->points, NULL, 1));
     ZS_TRY(zs_components_find(&z->components, s));
     z->outward = calloc(s->vertex_count, sizeof *z->outward);
     z->states = malloc(s->vertex_count);

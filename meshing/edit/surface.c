@@ -8,10 +8,9 @@
 #include "base/error.h"
 #include "meshing/sets.h"
 
-static zs_status allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
+zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
     if (triangles > ZS_MOST_EDITED_TRIANGLES)
-        return ZS_FAIL(ZS_LIMIT,
-                       "the mesh has %" PRIu64 " triangles, and at most %d can be sharpened or simplified",
+        return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " triangles, and at most %d can be edited",
                        triangles, ZS_MOST_EDITED_TRIANGLES);
     s->vertex_count = (uint32_t)vertices;
     s->triangle_count = (uint32_t)triangles;
@@ -42,14 +41,17 @@ static void attach(zs_surface *s, uint32_t corner, uint32_t vertex) {
     s->first[vertex] = corner;
 }
 
+static void detach(zs_surface *s, uint32_t corner) {
+    uint32_t *link = &s->first[s->vertices[corner]];
+    while (*link != corner) link = &s->next[*link];
+    *link = s->next[corner];
+    s->vertices[corner] = ZS_NONE;
+}
+
 static void remove_triangle(zs_surface *s, uint32_t triangle) {
     for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3 && s->vertices[corner] != ZS_NONE;
-         corner++) {
-        uint32_t *link = &s->first[s->vertices[corner]];
-        while (*link != corner) link = &s->next[*link];
-        *link = s->next[corner];
-        s->vertices[corner] = ZS_NONE;
-    }
+         corner++)
+        detach(s, corner);
 }
 
 void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
@@ -71,7 +73,7 @@ zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
                       .closed = !mesh->info.open,
                       .doubles = mesh->info.vertex_type == ZS_PRECISION_F64};
     ZS_TRY(zs_mesh_normals(mesh, &normals));
-    ZS_TRY(allocate(s, mesh->info.vertices, mesh->info.triangles, normals));
+    ZS_TRY(zs_surface_allocate(s, mesh->info.vertices, mesh->info.triangles, normals));
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
     for (size_t i = 0; i < 3 * (size_t)s->vertex_count; i++)
         s->points[i / 3].at[i % 3] =
@@ -89,7 +91,7 @@ zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_v
                       .unit = from->unit,
                       .closed = from->closed,
                       .doubles = from->doubles};
-    ZS_TRY(allocate(s, vertices + more_vertices, triangles + more_triangles, from->normals));
+    ZS_TRY(zs_surface_allocate(s, vertices + more_vertices, triangles + more_triangles, from->normals));
     memcpy(s->points, from->points, vertices * sizeof *s->points);
     if (from->normals) memcpy(s->normals, from->normals, 3 * vertices * sizeof *s->normals);
     memcpy(s->first, from->first, vertices * sizeof *s->first);
@@ -177,6 +179,15 @@ void zs_surface_collapse(zs_surface *s, const zs_star *star) {
     remove_triangle(s, star->corners[star->count - 1] / 3);
     for (int i = 1; i < star->count - 1; i++) attach(s, star->corners[i], star->ring[0]);
     s->first[star->centre] = ZS_NONE;
+}
+
+void zs_surface_flip(zs_surface *s, uint32_t side, uint32_t opposite) {
+    const uint32_t corners[2] = {zs_corner_after(side), zs_corner_after(opposite)};
+    const uint32_t apexes[2] = {s->vertices[zs_corner_before(side)], s->vertices[zs_corner_before(opposite)]};
+    for (int i = 0; i < 2; i++) {
+        detach(s, corners[i]);
+        attach(s, corners[i], apexes[!i]);
+    }
 }
 
 zs_status zs_components_find(zs_components *components, const zs_surface *s) {

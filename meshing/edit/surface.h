@@ -41,7 +41,9 @@ static inline const uint32_t *zs_surface_triangle(const zs_surface *s, uint32_t 
     return s->vertices + 3 * (size_t)triangle;
 }
 
-/* Release the surface after a failure too. */
+/* Makes room for vertices and triangles that are not yet in use. Release the surface after a failure of
+ * either call too. */
+zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals);
 zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid);
 void zs_surface_release(zs_surface *s);
 
@@ -77,6 +79,10 @@ void zs_star_rotate(const zs_star *star, int start, zs_star *rotated);
  * of the same topology (the link condition of Dey, Edelsbrunner, Guha and Nekhayev, 1999). */
 bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star);
 void zs_surface_collapse(zs_surface *s, const zs_star *star);
+
+/* Replaces the edge of two opposite sides by the other diagonal. In each triangle, the corner at the end of
+ * the side goes to the vertex that faces the edge in the other triangle. */
+void zs_surface_flip(zs_surface *s, uint32_t side, uint32_t opposite);
 
 /* The connected components of a closed surface, each identified by its first vertex. Their volumes keep an
  * edit from flattening a thin component or turning it inside out. */

@@ -3,6 +3,7 @@
 #define ZS_MESHING_EDIT_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct vec {
     double at[3];
@@ -46,6 +47,11 @@ static inline vec vec_cross(vec a, vec b) {
 static inline vec vec_unit(vec a) {
     const double length = vec_length(a);
     return length > 0 ? vec_scale(1 / length, a) : a;
+}
+
+/* True for one of a and -a. The dividing plane is oblique, so that no usual direction is near it. */
+static inline bool vec_leans_forward(vec a) {
+    return vec_dot(a, (vec){{1, 0.7548776662466927, 0.5698402909980532}}) > 0;
 }
 
 /* A triangle's normal, as long as twice its area. */
