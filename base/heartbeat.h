@@ -5,8 +5,8 @@
 
 #include "zerosieve/engine.h"
 
-/* What progress gives for its levels during a search by branch and bound. */
-enum { ZS_SEARCHING = -3 };
+/* What progress gives for its levels during a search by branch and bound, and for an adaptive mesh. */
+enum { ZS_SEARCHING = -3, ZS_MESHING = -4 };
 
 typedef struct zs_pulse {
     bool (*callback)(const zs_progress *progress, void *user); /* may be NULL */

@@ -78,6 +78,7 @@ bool show_progress(const zs_progress *progress, void *user) {
     const int printed = fprintf(stderr, "%szerosieve: %-*s%s", terminal ? "\r" : "", terminal ? 22 : 0,
                                 progress->level == -2   ? "writing"
                                 : progress->level == -3 ? "searching"
+                                : progress->level == -4 ? "meshing"
                                                         : work,
                                 terminal ? " " : "\n");
     if (terminal && printed > progress_columns) progress_columns = printed;

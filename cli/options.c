@@ -190,6 +190,10 @@ static zs_status set_tolerance(request *r, const char *text) {
     return parse_positive("--tolerance", "number", text, &r->tolerance);
 }
 
+static zs_status set_mesh_tolerance(request *r, const char *text) {
+    return parse_positive("--tolerance", "distance", text, &r->mesh.tolerance);
+}
+
 static zs_status set_simplify(request *r, const char *text) {
     return parse_positive("--simplify", "distance", text, &r->mesh.simplify);
 }
@@ -301,6 +305,8 @@ const option all_options[] = {
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
     {"--tolerance", NULL, "T", FOR_BOUND | FOR_MEASURE, "refine until each end is within T of the true value",
      set_tolerance},
+    {"--tolerance", NULL, "T", FOR_MESH, "sharp edges and few triangles, within T of the surface",
+     set_mesh_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL | FOR_ROOTS,
      "set a parameter of the model; may be given several times", add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER | FOR_SOLVE | FOR_BENCH,
@@ -318,7 +324,7 @@ const option all_options[] = {
     {"--sharp", NULL, NULL, FOR_MESH, "keep edges and corners", set_sharp},
     {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
      set_simplify},
-    {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the topology is not proven, as .vtk",
+    {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the proof failed, as .vtk",
      set_unresolved},
     {"--json", NULL, NULL, FOR_REPORTS, "print one JSON object in place of the report", set_json},
     {"--forms", NULL, "KIND", FOR_ALL, "af1 (default), aa or interval", set_forms},

@@ -7,6 +7,7 @@
 #include "base/heartbeat.h"
 #include "engine/partition/division.h"
 #include "engine/precision/double_word/double_word.h"
+#include "meshing/adaptive/adaptive.h"
 #include "meshing/edit/surface.h"
 
 /* Builds a mesh in *mesh, which is NULL after a failure. If *mesh holds an earlier attempt, the new mesh
@@ -68,10 +69,28 @@ static zs_status deepen(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     return ZS_OK;
 }
 
+static zs_status check_tolerance(const zs_engine *engine, const zs_mesh_options *options) {
+    if (!(options->tolerance >= 0 && isfinite(options->tolerance)))
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "the mesh option tolerance must be a finite distance, or 0 for none, not %g",
+                       options->tolerance);
+    if (options->tolerance == 0) return ZS_OK;
+    const char *uniform = options->plain                        ? "plain"
+                          : options->simplify > 0               ? "simplify"
+                          : options->flags & ZS_MESH_AUTO_LEVEL ? "an automatic level"
+                                                                : NULL;
+    if (uniform) return ZS_FAIL(ZS_BAD_INPUT, "give a tolerance or %s, not both", uniform);
+    if (options->open || engine->backend->model->direct)
+        return ZS_FAIL(ZS_UNSUPPORTED, "%s needs a uniform grid, so leave out the tolerance",
+                       options->open ? "an open mesh" : "a direct callback");
+    return ZS_OK;
+}
+
 static zs_status check_options(const zs_engine *engine, const zs_mesh_options *options) {
     if (options->flags & ~(uint64_t)(ZS_MESH_SHARP | ZS_MESH_AUTO_LEVEL))
         return ZS_FAIL(ZS_BAD_INPUT, "the mesh option flags, 0x%" PRIx64 ", has a bit that is not known",
                        options->flags);
+    ZS_TRY(check_tolerance(engine, options));
     if (options->flags & ZS_MESH_SHARP && options->plain)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a mesh cannot be both sharp and plain: edges and corners are found from "
@@ -116,15 +135,24 @@ static zs_status create_whole(zs_mesh **mesh, zs_engine *engine, const zs_mesh_o
     return edit(*mesh, engine, options);
 }
 
+static zs_status create_adaptive(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
+    ZS_TRY(zs_mesh_start(mesh, engine));
+    ZS_TRY(zs_mesh_build_adaptive(*mesh, engine, options->tolerance));
+    return options->visit ? zs_mesh_visit(*mesh, options->visit, options->visit_user) : ZS_OK;
+}
+
 /* The caller destroys *mesh on failure. */
 static zs_status create(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
-    const char *whole_only = options->flags & ZS_MESH_SHARP        ? "sharpening"
+    const char *whole_only = options->tolerance > 0                ? "a mesh within a tolerance"
+                             : options->flags & ZS_MESH_SHARP      ? "sharpening"
                              : options->simplify > 0               ? "simplifying"
                              : options->flags & ZS_MESH_AUTO_LEVEL ? "an automatic level"
                                                                    : NULL;
     if (whole_only && engine->team.members > 1)
         return ZS_FAIL(ZS_UNSUPPORTED, "%s needs the whole mesh in one place, so it cannot be shared out",
                        whole_only);
+    if (options->tolerance > 0) return create_adaptive(mesh, engine, options);
     bool looks_too_large = false;
     ZS_TRY(zs_mesh_forecast_size(engine, options, &looks_too_large));
     if (looks_too_large && !whole_only && engine->options.flags & ZS_IN_PIECES)
@@ -164,7 +192,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
                        engine->grid.level);
     ZS_TRY(zs_engine_set_on_jumps(engine, true));
     zs_status status = create(&mesh, engine, &merged);
-    if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = false;
+    if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = mesh->info.tolerance_proven = false;
     status = zs_engine_clear_on_jumps(engine, status);
     assert(status != ZS_OK || has_valid_triangles(mesh));
     if (status == ZS_OK)

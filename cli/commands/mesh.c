@@ -10,6 +10,29 @@
 #include "cli/process.h"
 #include "cli/report.h"
 
+static void print_adaptive(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
+    print_field("triangles", "%s, on %s vertices", grouped(mesh->triangles).text,
+                grouped(mesh->vertices).text);
+    print_field("solid", "%s part%s, %s void%s", grouped(mesh->parts).text, mesh->parts == 1 ? "" : "s",
+                grouped(mesh->voids).text, mesh->voids == 1 ? "" : "s");
+    print_field("volume", "%.7g", volume);
+    print_field("area", "%.7g", mesh->area);
+    print_field("tolerance", "%g, %s", mesh->tolerance, mesh->tolerance_proven ? "proven" : "unproven");
+    print_time(run, r, run->times.ms);
+    if (r->output) print_field("wrote", "%s", r->output);
+}
+
+static void explain_adaptive(const zs_mesh_info *mesh) {
+    if (mesh->stray_cells)
+        note("warning: the tolerance is not proven in %s small cells within %g:%g,%g:%g,%g:%g, as happens "
+             "where "
+             "surfaces touch or a part is far thinner than the tolerance; --unresolved FILE.vtk shows them",
+             grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
+             mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
+    else if (!mesh->triangles)
+        note("the mesh is empty: no part of the solid in the box is thicker than twice the tolerance");
+}
+
 static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
     const char *topology = mesh->topology_proven ? "proven" : "unproven";
     clear_progress();
@@ -22,9 +45,20 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
         json_integer("unresolved_cells", mesh->unresolved_cells);
         json_integer("stray_cells", mesh->stray_cells);
         json_string("topology", topology);
+        if (mesh->tolerance > 0) {
+            json_number("tolerance", mesh->tolerance, ROUND_NEAREST);
+            json_bool("tolerance_proven", mesh->tolerance_proven);
+            json_integer("parts", mesh->parts);
+            json_integer("voids", mesh->voids);
+            json_number("area", mesh->area, ROUND_NEAREST);
+        }
         json_ms("ms", run->times.ms);
         json_run(run);
         json_end_object();
+        return;
+    }
+    if (mesh->tolerance > 0) {
+        print_adaptive(r, run, mesh, volume);
         return;
     }
     print_levels(run);
@@ -82,9 +116,12 @@ static zs_status finish(const request *r, run_report *run, const zs_model *model
     run->engine = *zs_engine_get_info(engine);
     run->engine.rounding = info->rounding;
     run->in_pieces = info->in_pieces;
-    TRY(explain_level(r, engine, run->times.level));
+    if (info->tolerance == 0) TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
-    explain(r, model, engine, info);
+    if (info->tolerance > 0)
+        explain_adaptive(info);
+    else
+        explain(r, model, engine, info);
     return ZS_OK;
 }
 
@@ -92,6 +129,7 @@ static zs_status run_mesh(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
     zs_options options = options_for(r, model, 3);
+    if (r->mesh.tolerance > 0 && options.device == ZS_DEVICE_AUTO) options.device = ZS_DEVICE_CPU;
     box_text found;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
@@ -119,10 +157,12 @@ const command mesh_command = {
     "mesh the boundary of the solid f < 0, to STL, 3MF, PLY, OBJ or VTK",
     "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box,\n"
     "and says whether its topology is proven. The default level is 7; --level auto\n"
-    "goes deeper until it is proven, up to about 6 million cells. -o writes .stl, .3mf,\n"
-    ".ply, .obj or .vtk; without it only the mesh's figures are printed.\n",
+    "goes deeper until it is proven, up to about 6 million cells. With --tolerance the\n"
+    "mesh is adaptive: it keeps edges and thin walls, and is proven to lie within that\n"
+    "distance of the surface. -o writes .stl, .3mf, .ply, .obj or .vtk; without it only\n"
+    "the mesh's figures are printed.\n",
     "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
-    "  zerosieve mesh part.zs --param r=2 -o part.stl\n"
+    "  zerosieve mesh part.zs --param r=2 --tolerance 0.02 -o part.stl\n"
     "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",
     .run = run_mesh,
 };

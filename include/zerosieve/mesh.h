@@ -34,6 +34,10 @@ typedef struct zs_mesh_options {
      * in nameless files of that path's folder. Sharpening, simplifying and an automatic level cannot go in
      * pieces. */
     const char *keep_beside;
+    /* If positive, the mesh is adaptive and the engine's level does not count: see tolerance_proven. It keeps
+     * edges and corners and has few triangles. It is made whole and on the host, and not with open, plain,
+     * simplify, an automatic level or a direct callback. */
+    double tolerance;
 } zs_mesh_options;
 
 /* Keeps edges and corners. Not with plain. */
@@ -44,7 +48,7 @@ typedef struct zs_mesh_options {
 #define ZS_MESH_AUTO_CELLS 6000000u
 
 static inline zs_mesh_options zs_default_mesh_options(void) {
-    zs_mesh_options options = {ZS_INITIALISED, false, false, 0, 0, NULL, NULL, NULL};
+    zs_mesh_options options = {ZS_INITIALISED, false, false, 0, 0, NULL, NULL, NULL, 0};
     return options;
 }
 
@@ -70,6 +74,15 @@ typedef struct zs_mesh_info {
     uint64_t stray_cells;
     double stray_lo[3], stray_hi[3];
     bool in_pieces;
+    /* The rest is set only for an adaptive mesh. Its cells are leaves of several levels, of which `level` is
+     * the deepest. Its unresolved cells and its stray cells are the leaves where the tolerance is not proven.
+     */
+    double tolerance;
+    /* Every triangle lies within the tolerance of the true surface, and every point that is farther than that
+     * from the true surface is on the same side of the mesh as of the solid. */
+    bool tolerance_proven;
+    uint64_t parts, voids; /* the connected surfaces that face outwards, and those that face into a cavity */
+    double area;
 } zs_mesh_info;
 
 /* Valid while the mesh is. */

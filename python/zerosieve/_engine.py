@@ -41,8 +41,11 @@ def _open_in_pieces(job: Job) -> Handle:
 
 def _doubt_about(mesh: c.zs_mesh_info) -> str:
     advice = "try a higher level or a smaller box"
+    place = ", ".join(f"({lo:g}, {hi:g})" for lo, hi in zip(mesh.stray_lo, mesh.stray_hi))
+    if mesh.tolerance:
+        unproven = f"the tolerance is not proven in {mesh.stray_cells:,} small cells, within {place}"
+        return unproven if mesh.stray_cells else ""
     if mesh.stray_cells:
-        place = ", ".join(f"({lo:g}, {hi:g})" for lo, hi in zip(mesh.stray_lo, mesh.stray_hi))
         return (
             f"a thin wall, gap or part may have been missed: {mesh.stray_cells:,} cells away from the mesh "
             f"may hold surface, within {place}; {advice}. Faces that coincide also cause this"
@@ -92,18 +95,27 @@ class Engine:
             self._values[name] = value
 
     def mesh(
-        self, *, open: bool = False, plain: bool = False, sharp: bool = False, simplify: float | None = None
+        self,
+        *,
+        open: bool = False,
+        plain: bool = False,
+        sharp: bool = False,
+        simplify: float | None = None,
+        tolerance: float | None = None,
     ) -> Mesh:
         """As `zerosieve.mesh`."""
-        return self._mesh(open, plain, sharp, simplify)
+        return self._mesh(open, plain, sharp, simplify, tolerance)
 
-    def _mesh(self, open: bool, plain: bool, sharp: bool, simplify: float | None) -> Mesh:
+    def _mesh(
+        self, open: bool, plain: bool, sharp: bool, simplify: float | None, tolerance: float | None
+    ) -> Mesh:
         options = c.zs_mesh_options(
             open=open,
             plain=plain,
             flags=bool(sharp) * c.ZS_MESH_SHARP | self._auto_level * c.ZS_MESH_AUTO_LEVEL,
             simplify=convert.positive("simplify", simplify),
             keep_beside=os.fsencode(os.path.join(tempfile.gettempdir(), "mesh")),
+            tolerance=convert.positive("tolerance", tolerance),
         )
         mesh = Handle(lib.zs_mesh_destroy, self._turns)
         self._turns.call(lib.zs_mesh_create, mesh.out, self._handle, byref(options))
@@ -149,15 +161,16 @@ def mesh(
     plain: bool = False,
     sharp: bool = False,
     simplify: float | None = None,
+    tolerance: float | None = None,
     **options: Unpack[Options],
 ) -> Mesh:
     """Meshes the boundary of the solid f < 0 within the box.
 
     `open` leaves off the caps at the box, `plain` is marching cubes alone, `sharp` keeps edges and corners,
     and `simplify` gives fewer triangles within that distance. `level="auto"` goes on until the topology is
-    proven.
+    proven. With a `tolerance`, the mesh is adaptive and lies within that distance of the surface.
     """
-    return _EngineForOneMesh(model, **options)._mesh(open, plain, sharp, simplify)
+    return _EngineForOneMesh(model, **options)._mesh(open, plain, sharp, simplify, tolerance)
 
 
 def contour(model: ModelLike, *, open: bool = False, **options: Unpack[Options]) -> Contour:

@@ -136,12 +136,19 @@ class Mesh(Result):
         self.topology_proven: bool = info.topology_proven
         self.unresolved_cells: int = info.unresolved_cells
         self.ms: float = info.ms
+        adaptive = info.tolerance > 0
+        self.tolerance: float | None = info.tolerance if adaptive else None
+        self.tolerance_proven: bool = info.tolerance_proven
+        self.parts: int | None = info.parts if adaptive else None
+        self.voids: int | None = info.voids if adaptive else None
+        self.area: float | None = info.area if adaptive else None
 
     def __repr__(self) -> str:
-        proof = "proven" if self.topology_proven else "unproven"
-        return (
-            f"<Mesh: {self._info.vertices:,} vertices, {self._info.triangles:,} triangles, topology {proof}>"
+        claim, proven = (
+            ("tolerance", self.tolerance_proven) if self.tolerance else ("topology", self.topology_proven)
         )
+        counts = f"{self._info.vertices:,} vertices, {self._info.triangles:,} triangles"
+        return f"<Mesh: {counts}, {claim} {'proven' if proven else 'unproven'}>"
 
     @cached_property
     def vertices(self) -> NDArray[np.floating[Any]]:

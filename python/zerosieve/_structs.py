@@ -83,14 +83,15 @@ class zs_level_stats(Structure):
 class zs_mesh_options(OptionStruct):
     _fields_ = fields(
         initialised=c_uint32, open=c_bool, plain=c_bool, flags=c_uint64, simplify=c_double, visit=c_void_p,
-        visit_user=c_void_p, keep_beside=c_char_p)
+        visit_user=c_void_p, keep_beside=c_char_p, tolerance=c_double)
 
 
 class zs_mesh_info(Structure):
     _fields_ = fields(
         vertices=c_uint64, triangles=c_uint64, vertex_type=c_int, level=c_int, rounding=c_int, open=c_bool,
         cells=c_uint64, unresolved_cells=c_uint64, topology_proven=c_bool, ms=c_double, stray_cells=c_uint64,
-        stray_lo=Vector, stray_hi=Vector)
+        stray_lo=Vector, stray_hi=Vector, in_pieces=c_bool, tolerance=c_double, tolerance_proven=c_bool,
+        parts=c_uint64, voids=c_uint64, area=c_double)
 
 
 class zs_contour_options(OptionStruct):

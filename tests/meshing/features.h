@@ -126,4 +126,28 @@ static inline void check_within(const char *name, const specimen *full, const sp
     CHECK(!points_beyond(simple, full, 7, distance), "%s: the simple mesh strays", name);
 }
 
+/* Whether the segment passes through the triangle, by more than rounding could bring about. */
+static inline bool passes_through(vec p, vec q, const specimen *s, size_t t) {
+    const vec normal = normal_of(s, t), a = corner_of(s, t, 0);
+    const double from = vec_dot(vec_sub(p, a), normal), to = vec_dot(vec_sub(q, a), normal);
+    if (fmin(from, to) > -1e-9 || fmax(from, to) < 1e-9) return false;
+    return to_triangle(vec_step(p, from / (from - to), vec_sub(q, p)), s, t) < 1e-12;
+}
+
+static inline long crossings_of(const specimen *s) {
+    long crossings = 0;
+    for (size_t t = 0; t < s->info.triangles; t++) {
+        const vec middle = centre_of(s, t);
+        double reach = 0;
+        for (size_t k = 0; k < 3; k++) reach = fmax(reach, vec_length(vec_sub(corner_of(s, t, k), middle)));
+        for (size_t side = 0; side < 3 * s->info.triangles; side++) {
+            const uint32_t from = s->indices[side], to = s->indices[side % 3 == 2 ? side - 2 : side + 1];
+            const vec p = s->points[from], q = s->points[to];
+            if (from < to && point_to_segment(vec_sub(middle, p), vec_sub(q, p)) < reach * reach)
+                crossings += passes_through(p, q, s, t);
+        }
+    }
+    return crossings;
+}
+
 #endif

@@ -43,6 +43,10 @@ class Results(ProgramTest):
         self.assertIsNone(zs.mesh(torus, plain=True, level=4, **HERE).normals)
         self.assertAlmostEqual(zs.mesh(block, sharp=True, level=4, **HERE).volume, 1, 4)
         self.assertLess(len(zs.mesh(block, sharp=True, simplify=0.01, level=4, **HERE).triangles), 100)
+        part = zs.mesh(block, tolerance=0.01, **HERE)
+        self.assertEqual((part.tolerance, part.tolerance_proven, part.parts, part.voids), (0.01, True, 1, 0))
+        self.assertAlmostEqual(part.area, 6, 5)
+        self.assertEqual(repr(part), "<Mesh: 8 vertices, 12 triangles, tolerance proven>")
         self.assertTrue(zs.mesh(torus, level="auto", **HERE).topology_proven)
         self.assertEqual(
             np.ptp(zs.mesh(zs.z - 0.1, box=(-1, 1), open=True, level=3, **HERE).vertices[:, 2]), 0

@@ -222,6 +222,12 @@ static inline zs_status edited_mesh(workshop *w) {
     return mesh_with(w, options, 1);
 }
 
+static inline zs_status adaptive_mesh(workshop *w) {
+    zs_mesh_options options = zs_default_mesh_options();
+    options.tolerance = 0.1;
+    return mesh_with(w, options, 1);
+}
+
 static inline zs_status contour(workshop *w) {
     zs_contour *made;
     TRY(with_engine(w));
@@ -298,6 +304,7 @@ static const work works[] = {
     {"cells in pieces", digest, DOME, "-1:1.1", 7, .memory = 100000},
     {"a measure", measure, DOME, "-1:1.1", .level = 4},
     {"a mesh", mesh_files, DOME, "-1:0.7", .level = 3},
+    {"an adaptive mesh", adaptive_mesh, "max(|x| + |y| - 1, z - x^2/8)", "-1:0.7", .level = 3},
     {"an edited mesh", edited_mesh, DOME, "-1:0.7", .level = 3},
     {"a pruned mesh", mesh, PRUNED, "-1:1.1", .level = 5},
     {"a mesh in pieces", mesh, DOME, "-1:1.1", 6, .memory = 400000},

@@ -1,0 +1,20 @@
+/* The mesher that works to a tolerance T, on the host.
+ *
+ * It splits the model into atoms (csg.h), subdivides the box until linear interpolation of the atoms has a
+ * proven error (leaves.h), clips the tetrahedra of the leaves against the expression (clip.h), and decimates
+ * that raw mesh (faceted.h).
+ *
+ * The guarantee: a point that is on the raw mesh, or on its wrong side, is within its leaf's error e of the
+ * true surface. Decimation and the last placing of the vertices carry each point of the raw mesh by at most T
+ * - e, and that motion covers the result (meshing/edit/overlay.h). A point that changes sides is passed by
+ * that motion. So each point of the result, and each point on its wrong side, is within T of the true
+ * surface. */
+#ifndef ZS_MESHING_ADAPTIVE_ADAPTIVE_H
+#define ZS_MESHING_ADAPTIVE_ADAPTIVE_H
+
+#include "meshing/uniform/mesher.h"
+
+/* Fills in a mesh from zs_mesh_start. It needs ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. */
+zs_status zs_mesh_build_adaptive(zs_mesh *mesh, zs_engine *engine, double tolerance);
+
+#endif

@@ -1,0 +1,39 @@
+/* The boundary of the approximated solid within one branch, as triangles. */
+#ifndef ZS_MESHING_ADAPTIVE_CLIP_H
+#define ZS_MESHING_ADAPTIVE_CLIP_H
+
+#include "meshing/adaptive/leaves.h"
+
+/* The part of the mesh that one atom bounds from one side. Each flat part of it is a face of its own. */
+typedef struct zs_face {
+    zs_key name;
+    bool is_flat;
+    vec normal; /* For a flat face, the true surface is normal . p = offset, without the margin. */
+    double offset;
+} zs_face;
+
+typedef struct zs_raw_vertex {
+    zs_key name; /* the simplex that it lies in, and the half-spaces that it lies on */
+    vec position;
+    float limit;     /* how far the mesh may move from here */
+    bool is_shared;  /* It lies on the branch's boundary. */
+    bool is_crowded; /* It belongs to a tetrahedron that several surfaces cross. */
+} zs_raw_vertex;
+
+typedef struct zs_raw_triangle {
+    uint32_t vertices[3], face;
+    float deficit; /* An estimate of the solid's volume that lies outside it, less the reverse. */
+} zs_raw_triangle;
+
+typedef struct zs_patch {
+    ZS_ARRAY(zs_raw_vertex) vertices;
+    ZS_ARRAY(zs_raw_triangle) triangles;
+    ZS_ARRAY(zs_face) faces;
+    ZS_ARRAY(zs_leaf) unproven; /* Their local expressions are not kept. */
+} zs_patch;
+
+/* *patch starts as all zero. Release it after a failure too. */
+zs_status zs_branch_clip(zs_patch *patch, const zs_octree *tree, const zs_branch *branch, int worker);
+void zs_patch_release(zs_patch *patch);
+
+#endif

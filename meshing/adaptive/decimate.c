@@ -1,0 +1,441 @@
+/* Decimates the raw mesh by half-edge collapses, edge flips and small moves. This file chooses the edits, and
+ * the overlay keeps each point of the raw mesh within its limit of the result.
+ *
+ * A vertex on a crease collapses only along the crease, a corner stays, and a flat face stays in its plane.
+ * Each triangle keeps account of the volume between it and the true surface, and moves cancel that volume.
+ *
+ * Threads work on blocks of consecutive triangles, which are close together in space. They leave alone the
+ * vertices that two blocks share, and the blocks depend only on the mesh, so the result does too. */
+#include <float.h>
+#include <string.h>
+
+#include "base/heartbeat.h"
+#include "meshing/adaptive/faceted.h"
+#include "meshing/edit/overlay.h"
+
+enum { MOST_TRIES = 3, BLOCK_TRIANGLES = 1 << 14, MOST_PASSES = 200, POLISHING_PASSES = 6 };
+
+/* After a neighbour is removed, a vertex waits for the next pass, so that triangles grow evenly. */
+enum { SETTLED, DUE, WAITING };
+
+#define SHARED UINT32_MAX
+#define UNSEEN (UINT32_MAX - 1)
+
+typedef struct decimator {
+    zs_faceted *m;
+    zs_overlay *overlay;
+    double share;           /* of each limit, in this stage */
+    bool records, polishes; /* Edits can be undone; edges are flipped and vertices moved. */
+    uint8_t *states;
+    uint32_t *block_of; /* for each vertex, a block or SHARED */
+    uint32_t *members;  /* the vertices that are not shared, block by block */
+    uint32_t *starts;   /* where each block's members start */
+} decimator;
+
+/* Features below this size come from the margins, and may be collapsed in any direction. */
+static double negligible(const zs_faceted *m) {
+    return fmin(16 * m->margin, m->tolerance / 16);
+}
+
+static zs_status record(const decimator *d, int worker, uint32_t vertex, const uint32_t *corners, int count) {
+    if (!d->records) return ZS_OK;
+    zs_faceted *m = d->m;
+    zs_edit *edit =
+        zs_arena_take(&m->histories[worker], sizeof *edit + (size_t)count * sizeof *edit->formers);
+    if (!edit) return ZS_FAIL_MEMORY();
+    *edit = (zs_edit){(uint32_t)count, vertex, m->surface.points[vertex]};
+    for (int i = 0; i < count; i++) {
+        const uint32_t t = corners[i] / 3, *v = zs_surface_triangle(&m->surface, t);
+        edit->formers[i] = (zs_former){m->last_edits[t], t, {v[0], v[1], v[2]}};
+        m->last_edits[t] = edit;
+    }
+    return ZS_OK;
+}
+
+static void wake(const decimator *d, uint32_t vertex, uint8_t state) {
+    if (d->block_of[vertex] != SHARED && d->states[vertex] < state) d->states[vertex] = state;
+}
+
+/* ---- The shape of a star. A run is a range of its triangles that belong to one face. ---- */
+
+typedef struct star_shape {
+    vec normals[ZS_MOST_VALENCE];     /* of each triangle, as long as twice its area */
+    vec run_normals[ZS_MOST_VALENCE]; /* the sum of those over each run */
+    const zs_face *faces[ZS_MOST_VALENCE];
+    uint8_t run_of[ZS_MOST_VALENCE];
+    int runs;
+    uint32_t creases; /* a bit for each spoke between two runs */
+    double lowest;    /* The square of the height below which a new triangle is too thin. */
+} star_shape;
+
+static double height_squared(vec normal, vec a, vec b, vec c) {
+    return vec_square(normal) / longest_side_squared(a, b, c);
+}
+
+/* Whether the angle between two vectors has a cosine above that positive value. */
+static bool agree(vec a, vec b, double cosine) {
+    const double along = vec_dot(a, b);
+    return along > 0 && along * along > cosine * cosine * vec_square(a) * vec_square(b);
+}
+
+/* Curved faces that meet at less than about 8 degrees have no crease between them. */
+static bool is_crease(const zs_face *a, vec a_normal, const zs_face *b, vec b_normal) {
+    return a != b && (a->is_flat || b->is_flat || !agree(a_normal, b_normal, 0.99));
+}
+
+static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *shape) {
+    const vec *points = m->surface.points, centre = points[star->centre];
+    const int count = star->count;
+    shape->lowest = 4 * m->margin * m->margin;
+    shape->creases = 0;
+    for (int i = 0; i < count; i++) {
+        const vec b = points[star->ring[i]], c = points[star->ring[i + 1]];
+        shape->normals[i] = triangle_normal(centre, b, c);
+        shape->faces[i] = zs_face_at(m, star->corners[i]);
+        const double height = height_squared(shape->normals[i], centre, b, c);
+        if (height < shape->lowest) shape->lowest = height;
+    }
+    for (int i = 0, j = count - 1; i < count; j = i++)
+        shape->creases |=
+            (uint32_t)is_crease(shape->faces[i], shape->normals[i], shape->faces[j], shape->normals[j]) << i;
+    shape->runs = 0;
+    for (int n = 0, i = shape->creases ? (int)zs_lowest_bit(shape->creases) : 0; n < count;
+         n++, i = i + 1 < count ? i + 1 : 0) {
+        if (!n || shape->creases >> i & 1) shape->run_normals[shape->runs++] = (vec){{0}};
+        shape->run_of[i] = (uint8_t)(shape->runs - 1);
+        shape->run_normals[shape->runs - 1] = vec_add(shape->run_normals[shape->runs - 1], shape->normals[i]);
+    }
+}
+
+/* Whether the star's triangle i may have its apex at that point. It must not turn over, become too thin or
+ * leave its plane. */
+static bool may_become(const zs_faceted *m, const zs_star *star, const star_shape *shape, int i, vec apex) {
+    const vec b = m->surface.points[star->ring[i]], c = m->surface.points[star->ring[i + 1]];
+    const vec normal = triangle_normal(apex, b, c);
+    const zs_face *face = shape->faces[i];
+    if (!(height_squared(normal, apex, b, c) >= shape->lowest)) return false;
+    if (face->is_flat)
+        return agree(normal, face->normal, 0.5) &&
+               fabs(vec_dot(face->normal, apex) - face->offset) <= negligible(m);
+    return agree(normal, shape->run_normals[shape->run_of[i]], 0.7) || agree(normal, shape->normals[i], 0.9);
+}
+
+/* Books a step of the centre. Each run's deficit is spread over its triangles from `first` to `last`, by
+ * area. */
+static void book(zs_faceted *m, const zs_star *star, const star_shape *shape, vec step, const bool *stays) {
+    double deficits[ZS_MOST_VALENCE], totals[ZS_MOST_VALENCE], areas[ZS_MOST_VALENCE];
+    const vec *points = m->surface.points, apex = vec_add(points[star->centre], step);
+    for (int run = 0; run < shape->runs; run++) {
+        deficits[run] = -vec_dot(shape->run_normals[run], step) / 6;
+        totals[run] = DBL_MIN;
+    }
+    for (int i = 0; i < star->count; i++) {
+        areas[i] = stays[i]
+                       ? vec_length(triangle_normal(apex, points[star->ring[i]], points[star->ring[i + 1]]))
+                       : 0;
+        totals[shape->run_of[i]] += areas[i];
+        deficits[shape->run_of[i]] += (double)m->deficits[star->corners[i] / 3];
+    }
+    for (int i = 0; i < star->count; i++)
+        m->deficits[star->corners[i] / 3] =
+            (float)(deficits[shape->run_of[i]] * (areas[i] / totals[shape->run_of[i]]));
+}
+
+/* ---- Collapses. ---- */
+
+/* The cost of a collapse is the weighted squared distance of the neighbour from the star's planes, plus a
+ * term for the edge's length, which decides where the surface is flat. It is infinite where a crease forbids
+ * it. */
+static void find_costs(const decimator *d, const zs_star *star, const star_shape *shape, double *costs) {
+    const vec *points = d->m->surface.points;
+    const double least = negligible(d->m);
+    double total = 0;
+    for (int i = 0; i < star->count; i++) total += vec_square(shape->normals[i]);
+    for (int j = 0, before = star->count - 1; j < star->count; before = j++) {
+        const vec step = vec_sub(points[star->ring[j]], points[star->centre]);
+        const bool follows = shape->runs == 1 || (shape->runs == 2 && shape->creases >> j & 1);
+        const bool is_own = d->block_of[star->ring[j]] != SHARED &&
+                            d->block_of[star->ring[before]] != SHARED &&
+                            d->block_of[star->ring[j + 1]] != SHARED;
+        costs[j] = is_own && (follows || vec_square(step) <= least * least) ? 1e-5 * total * vec_square(step)
+                                                                            : (double)INFINITY;
+        for (int i = 0; i < star->count && !isinf(costs[j]); i++)
+            costs[j] += vec_dot(shape->normals[i], step) * vec_dot(shape->normals[i], step);
+    }
+}
+
+static int valence_of(const zs_surface *s, uint32_t vertex) {
+    int valence = 0;
+    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) valence++;
+    return valence;
+}
+
+static zs_status try_collapse(const decimator *d, int worker, const zs_star *star, const star_shape *shape,
+                              bool *done) {
+    zs_faceted *m = d->m;
+    zs_surface *s = &m->surface;
+    double costs[ZS_MOST_VALENCE] = {0};
+    find_costs(d, star, shape, costs);
+    *done = false;
+    for (int tries = 0; tries < MOST_TRIES;) {
+        int best = 0;
+        for (int i = 1; i < star->count; i++)
+            if (costs[i] < costs[best]) best = i;
+        if (!(costs[best] < (double)INFINITY)) break;
+        costs[best] = INFINITY;
+        const uint32_t target = star->ring[best];
+        bool stays[ZS_MOST_VALENCE], is_fit = true;
+        for (int i = 0; i < star->count && is_fit; i++) {
+            stays[i] = star->ring[i] != target && star->ring[i + 1] != target;
+            is_fit = !stays[i] || may_become(m, star, shape, i, s->points[target]);
+        }
+        if (!is_fit || valence_of(s, target) + star->count - 4 > ZS_MOST_VALENCE) continue;
+        zs_star rotated;
+        zs_star_rotate(star, best, &rotated);
+        if (!zs_surface_may_collapse(s, &rotated)) continue;
+        tries++;
+        ZS_TRY(zs_overlay_collapse(d->overlay, worker, &rotated, d->share, done));
+        if (!*done) continue;
+        ZS_TRY(record(d, worker, star->centre, star->corners, star->count));
+        book(m, star, shape, vec_sub(s->points[target], s->points[star->centre]), stays);
+        zs_surface_collapse(s, &rotated);
+        for (int i = 0; i < star->count; i++) wake(d, star->ring[i], WAITING);
+        break;
+    }
+    return ZS_OK;
+}
+
+/* ---- Moves. ---- */
+
+/* The step that cancels a third of each curved run's deficit, since a triangle has three vertices. It is
+ * square to the normals of flat runs, and is damped where the runs' normals nearly agree. */
+static vec centring_step(const zs_faceted *m, const zs_star *star, const star_shape *shape) {
+    double deficits[ZS_MOST_VALENCE] = {0};
+    bool is_flat[ZS_MOST_VALENCE] = {0};
+    vec fixed[3], step = {{0}};
+    int rank = 0;
+    for (int i = 0; i < star->count; i++) {
+        deficits[shape->run_of[i]] += (double)m->deficits[star->corners[i] / 3];
+        if (!shape->faces[i]->is_flat || is_flat[shape->run_of[i]]) continue;
+        is_flat[shape->run_of[i]] = true;
+        vec rest = shape->faces[i]->normal;
+        for (int j = 0; j < rank; j++) rest = vec_step(rest, -vec_dot(rest, fixed[j]), fixed[j]);
+        if (rank < 3 && vec_length(rest) > 1e-9) fixed[rank++] = vec_unit(rest);
+    }
+    for (int run = 0; run < shape->runs; run++) {
+        const vec normal = shape->run_normals[run];
+        vec rest = normal;
+        for (int j = 0; j < rank; j++) rest = vec_step(rest, -vec_dot(rest, fixed[j]), fixed[j]);
+        if (!is_flat[run] && vec_square(rest) > 0.1 * vec_square(normal))
+            step = vec_step(step, (2 * deficits[run] - vec_dot(normal, step)) / vec_square(rest), rest);
+    }
+    return step;
+}
+
+static zs_status try_move(const decimator *d, int worker, const zs_star *star, const star_shape *shape,
+                          bool *done) {
+    zs_faceted *m = d->m;
+    vec step = centring_step(m, star, shape);
+    const double least = d->share * (double)m->limits[star->centre] / 32;
+    bool stays[ZS_MOST_VALENCE];
+    *done = false;
+    for (int tries = 0; tries < 2 && vec_length(step) > least; tries++, step = vec_scale(0.4, step)) {
+        const vec point = vec_add(m->surface.points[star->centre], step);
+        *done = true;
+        for (int i = 0; i < star->count && *done; i++)
+            *done = stays[i] = may_become(m, star, shape, i, point);
+        *done = *done && zs_overlay_may_move(d->overlay, star, point, d->share);
+        if (!*done) continue;
+        ZS_TRY(record(d, worker, star->centre, star->corners, star->count));
+        book(m, star, shape, step, stays);
+        m->surface.points[star->centre] = point;
+        for (int i = 0; i < star->count; i++) wake(d, star->ring[i], DUE);
+        wake(d, star->centre, DUE);
+        break;
+    }
+    return ZS_OK;
+}
+
+/* ---- Flips. ---- */
+
+static vec normal_beyond(const zs_surface *s, uint32_t from, uint32_t to) {
+    const uint32_t side = zs_surface_side(s, to, from);
+    if (side == ZS_NONE) return (vec){{0}};
+    return vec_unit(
+        triangle_normal(s->points[to], s->points[from], s->points[s->vertices[zs_corner_before(side)]]));
+}
+
+/* How much a quadrilateral bends with the diagonal from p[first], as the sum of length times angle over the
+ * diagonal and the four sides. The least follows the direction in which the surface is straightest. */
+static double bending(const vec p[4], const vec beyond[4], int first, vec normals[2]) {
+    for (int i = 0; i < 2; i++)
+        normals[i] =
+            triangle_normal(p[(first + 2 * i) % 4], p[(first + 2 * i + 1) % 4], p[(first + 2 * i + 2) % 4]);
+    const vec units[2] = {vec_unit(normals[0]), vec_unit(normals[1])};
+    double sum = sqrt(vec_square(vec_sub(p[first], p[first + 2])) * vec_square(vec_sub(units[0], units[1])));
+    for (int i = 0; beyond && i < 4; i++) {
+        const int k = (first + i) % 4;
+        sum += sqrt(vec_square(vec_sub(p[k], p[(k + 1) % 4])) * vec_square(vec_sub(units[i / 2], beyond[k])));
+    }
+    return sum;
+}
+
+/* Tries to flip the spoke to the star's ring[i]. In a flat face, the better diagonal gives the fatter
+ * triangles. */
+static zs_status try_flip(const decimator *d, int worker, const zs_star *star, int i, bool *done) {
+    zs_faceted *m = d->m;
+    zs_surface *s = &m->surface;
+    const int before = i ? i - 1 : star->count - 1;
+    const uint32_t side = star->corners[i], opposite = zs_corner_before(star->corners[before]);
+    const uint32_t v[4] = {star->centre, star->ring[before], star->ring[i], star->ring[i + 1]};
+    vec p[4], beyond[4], old[2], new[2];
+    *done = false;
+    for (int k = 0; k < 4; k++) {
+        if (d->block_of[v[k]] == SHARED) return ZS_OK;
+        p[k] = s->points[v[k]];
+    }
+    const bool is_flat = zs_face_at(m, side)->is_flat;
+    for (int k = 0; k < 4 && !is_flat; k++) beyond[k] = normal_beyond(s, v[k], v[(k + 1) % 4]);
+    const double old_bending = bending(p, is_flat ? NULL : beyond, 0, old);
+    const double new_bending = bending(p, is_flat ? NULL : beyond, 1, new);
+    const double old_height =
+        fmin(height_squared(old[0], p[0], p[1], p[2]), height_squared(old[1], p[2], p[3], p[0]));
+    const double new_height =
+        fmin(height_squared(new[0], p[1], p[2], p[3]), height_squared(new[1], p[3], p[0], p[1]));
+    const double thin = negligible(m) * negligible(m);
+    const bool is_better = is_flat || old_height < thin
+                               ? new_height > 1.2 * old_height
+                               : new_height >= thin && new_bending < 0.95 * old_bending;
+    const vec mean = vec_add(old[0], old[1]);
+    if (!is_better || !agree(new[0], mean, 0.8) || !agree(new[1], mean, 0.8) ||
+        zs_surface_side(s, v[1], v[3]) != ZS_NONE || valence_of(s, v[1]) >= ZS_MOST_VALENCE ||
+        valence_of(s, v[3]) >= ZS_MOST_VALENCE)
+        return ZS_OK;
+    ZS_TRY(zs_overlay_flip(d->overlay, worker, side, opposite, d->share, done));
+    if (!*done) return ZS_OK;
+    ZS_TRY(record(d, worker, v[0], (const uint32_t[]){side, opposite}, 2));
+    const double gained = vec_dot(old[0], vec_sub(p[3], p[0])) / 6;
+    const double deficit = (double)m->deficits[side / 3] + (double)m->deficits[opposite / 3] - gained;
+    const double share = vec_length(new[1]) / (vec_length(new[0]) + vec_length(new[1]));
+    m->deficits[side / 3] = (float)(deficit * share);
+    m->deficits[opposite / 3] = (float)(deficit * (1 - share));
+    zs_surface_flip(s, side, opposite);
+    for (int k = 0; k < 4; k++) wake(d, v[k], DUE);
+    return ZS_OK;
+}
+
+/* ---- Passes, blocks and stages. ---- */
+
+static zs_status visit(const decimator *d, int worker, uint32_t vertex, bool polishes) {
+    zs_star star;
+    star_shape shape;
+    bool done = false;
+    if (!zs_surface_star(&d->m->surface, vertex, &star)) return ZS_OK;
+    find_shape(d->m, &star, &shape);
+    ZS_TRY(try_collapse(d, worker, &star, &shape, &done));
+    if (done || !polishes) return ZS_OK;
+    for (int i = 0; i < star.count && !done; i++)
+        if (!(shape.creases >> i & 1)) ZS_TRY(try_flip(d, worker, &star, i, &done));
+    return done ? ZS_OK : try_move(d, worker, &star, &shape, &done);
+}
+
+static zs_status decimate_block(void *context, uint32_t block, int worker) {
+    const decimator *d = context;
+    uint32_t *members = d->members + d->starts[block], count = d->starts[block + 1] - d->starts[block];
+    bool any_due = true;
+    for (int pass = 0; any_due && pass < MOST_PASSES; pass++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (d->states[members[i]] != DUE) continue;
+            d->states[members[i]] = SETTLED;
+            if (worker == 0) ZS_TRY(zs_heartbeat_at(i));
+            ZS_TRY(visit(d, worker, members[i], d->polishes && pass < POLISHING_PASSES));
+        }
+        any_due = false;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (d->m->surface.first[members[i]] == ZS_NONE) continue;
+            if (d->states[members[i]] == WAITING) d->states[members[i]] = DUE;
+            any_due |= d->states[members[i]] == DUE;
+            members[kept++] = members[i];
+        }
+        count = kept;
+    }
+    return ZS_OK;
+}
+
+/* Divides the triangles into blocks of that many live ones, after a first block of `lead`. */
+static uint32_t partition(const decimator *d, uint32_t size, uint32_t lead) {
+    const zs_surface *s = &d->m->surface;
+    uint32_t blocks = 1, room = lead;
+    for (uint32_t v = 0; v < s->vertex_count; v++) d->block_of[v] = UNSEEN;
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        const uint32_t *v = zs_surface_triangle(s, t);
+        if (v[0] == ZS_NONE) continue;
+        if (!room--) {
+            room = size - 1;
+            blocks++;
+        }
+        for (int k = 0; k < 3; k++)
+            d->block_of[v[k]] =
+                d->block_of[v[k]] == UNSEEN || d->block_of[v[k]] == blocks - 1 ? blocks - 1 : SHARED;
+    }
+    memset(d->starts, 0, (blocks + 2) * sizeof *d->starts);
+    for (uint32_t v = 0; v < s->vertex_count; v++)
+        if (d->block_of[v] < UNSEEN) d->starts[d->block_of[v] + 2]++;
+    for (uint32_t i = 0; i < blocks; i++) d->starts[i + 2] += d->starts[i + 1];
+    for (uint32_t v = 0; v < s->vertex_count; v++)
+        if (d->block_of[v] < UNSEEN) d->members[d->starts[d->block_of[v] + 1]++] = v;
+    return blocks;
+}
+
+/* Wakes the vertices that the blocks kept from being treated: the shared ones and their neighbours. */
+static void wake_seams(const decimator *d) {
+    const zs_surface *s = &d->m->surface;
+    for (uint32_t v = 0; v < s->vertex_count; v++) {
+        if (d->block_of[v] != SHARED) continue;
+        d->states[v] = DUE;
+        for (uint32_t corner = s->first[v]; corner != ZS_NONE; corner = s->next[corner])
+            d->states[s->vertices[zs_corner_after(corner)]] = DUE;
+    }
+}
+
+static zs_status run_stage(decimator *d, uint32_t size, bool is_last) {
+    memset(d->states, DUE, d->m->surface.vertex_count);
+    for (int round = 0; round < (is_last ? 3 : 2); round++) {
+        const uint32_t blocks = round == 2 ? partition(d, UINT32_MAX, UINT32_MAX)
+                                           : partition(d, size << 2 * round, size + round * size / 2);
+        ZS_TRY(zs_workers_run(d->m->workers, decimate_block, d, blocks));
+        if (blocks == 1) break;
+        wake_seams(d);
+    }
+    return ZS_OK;
+}
+
+static zs_status decimate(decimator *d, bool records_all) {
+    static const double shares[] = {0.25, 0.6, 1};
+    const zs_surface *s = &d->m->surface;
+    ZS_TRY(zs_overlay_create(&d->overlay, s, d->m->raw_points, d->m->limits, d->m->workers->count));
+    d->states = malloc(s->vertex_count);
+    d->block_of = calloc(s->vertex_count, sizeof *d->block_of);
+    d->members = calloc(s->vertex_count, sizeof *d->members);
+    d->starts = calloc(s->triangle_count / (BLOCK_TRIANGLES / 8) + 4, sizeof *d->starts);
+    if (!d->states || !d->block_of || !d->members || !d->starts) return ZS_FAIL_MEMORY();
+    for (int stage = 0; stage < 3; stage++) {
+        d->share = shares[stage];
+        d->polishes = stage > 0;
+        d->records = records_all || stage > 0;
+        ZS_TRY(run_stage(d, stage ? BLOCK_TRIANGLES / 8 : BLOCK_TRIANGLES, stage == 2));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_faceted_decimate(zs_faceted *m, bool records_all) {
+    decimator d = {.m = m};
+    const zs_status status = decimate(&d, records_all);
+    zs_overlay_destroy(d.overlay);
+    free(d.states);
+    free(d.block_of);
+    free(d.members);
+    free(d.starts);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* A surface whose triangles know their faces, on its way from the raw mesh of the leaves to the result. */
+#ifndef ZS_MESHING_ADAPTIVE_FACETED_H
+#define ZS_MESHING_ADAPTIVE_FACETED_H
+
+#include "meshing/adaptive/clip.h"
+#include "meshing/edit/surface.h"
+
+/* A triangle as it was before an edit. */
+typedef struct zs_former {
+    struct zs_edit *edit; /* the edit that had made it so, or NULL */
+    uint32_t triangle, vertices[3];
+} zs_former;
+
+/* A collapse, a flip or a move. Once the later edits of its triangles are undone, it can be undone too. */
+typedef struct zs_edit {
+    uint32_t count, vertex;
+    vec position; /* where that vertex was */
+    zs_former formers[];
+} zs_edit;
+
+typedef struct zs_faceted {
+    zs_surface surface;
+    double tolerance, margin;
+    vec *raw_points;
+    float *limits; /* for each vertex, as in zs_raw_vertex */
+    ZS_ARRAY(zs_face) faces;
+    uint32_t *face_of;    /* This and the next two have an element for each triangle. */
+    float *deficits;      /* as in zs_raw_triangle */
+    zs_edit **last_edits; /* NULL for a triangle that no recorded edit has changed */
+    zs_arena *histories;  /* The edits, in an arena for each worker. */
+    const zs_workers *workers;
+} zs_faceted;
+
+static inline const zs_face *zs_face_at(const zs_faceted *m, uint32_t corner) {
+    return &m->faces.items[m->face_of[corner / 3]];
+}
+
+/* ---- assemble.c ---- */
+
+/* Joins the patches, and releases them. The tolerance, the margin and the workers must be
+ * set. Release the surface after a failure too. */
+zs_status zs_faceted_assemble(zs_faceted *m, zs_patch *patches, uint32_t count);
+void zs_faceted_release(zs_faceted *m);
+
+/* ---- decimate.c ---- */
+
+/* Removes triangles while no point of the raw mesh moves by more than its limit. Unless it records all, the
+ * first and smallest edits cannot be undone. */
+zs_status zs_faceted_decimate(zs_faceted *m, bool records_all);
+
+/* ---- finish.c ---- */
+
+/* Puts flat faces on their true planes, rounds the vertices to what the file will hold, and undoes edits
+ * until no triangles cross. Each vertex moves by at most `allowance`. Points are then in the model's
+ * coordinates, divided by the unit. *is_sound tells whether the result is closed, manifold and free of
+ * crossings. */
+zs_status zs_faceted_finish(zs_faceted *m, vec centre, double allowance, bool *is_sound);
+
+/* ---- offenders.c ---- */
+
+/* Marks each triangle that is degenerate, meets another where it should not, or has a side without exactly
+ * one opposite, and each one at a vertex where the surface is no manifold. */
+zs_status zs_surface_find_offenders(const zs_surface *s, const zs_workers *workers, bool *offends);
+
+#endif

@@ -1,0 +1,159 @@
+#include "meshing/adaptive/local.h"
+
+#include <string.h>
+
+#include "svna/config.h"
+
+enum { MOST_JUMPS = 3 };
+
+zs_status zs_workspace_init(zs_workspace *w, const zs_csg *f) {
+    const size_t count = f->steps.count;
+    *w = (zs_workspace){.models = calloc(2 * count, sizeof *w->models),
+                        .numbers = calloc(count, sizeof *w->numbers),
+                        .targets = calloc(2 * count, sizeof *w->targets),
+                        .steps = calloc(2 * count, sizeof *w->steps)};
+    if (!w->models || !w->numbers || !w->targets || !w->steps) return ZS_FAIL_MEMORY();
+    w->branch_models = w->models + count;
+    w->places = w->targets + count;
+    w->branch_steps = w->steps + count;
+    return ZS_OK;
+}
+
+void zs_workspace_release(zs_workspace *w) {
+    free(w->models);
+    free(w->numbers);
+    free(w->targets);
+    free(w->steps);
+}
+
+/* ---- Narrowing. A step's target is the step that replaces it, or for a Boolean step the literal. ---- */
+
+static uint32_t decide_atom(const zs_atom *atom, const zs_taylor *function, uint32_t undecided) {
+    const zs_enclosure range = function->range;
+    if (range.flags & SVNA_NOWHERE_DEFINED || range.lo > atom->level + atom->slack) return ZS_FALSE;
+    return !(range.flags & SVNA_MAYBE_UNDEFINED) && range.hi < atom->level - atom->slack ? ZS_TRUE
+                                                                                         : undecided;
+}
+
+static uint32_t target_of(const zs_workspace *w, uint32_t literal) {
+    return w->targets[literal / 2] ^ literal % 2;
+}
+
+/* A model that spans a jump says little. So an atom is also decided if it has one value for every choice
+ * among the branches of the first few steps that jump. The branches that a point takes are among those
+ * choices. */
+static void decide_by_branches(const zs_csg *f, const zs_local *local, vec centre, vec half,
+                               zs_workspace *w) {
+    uint32_t *verdicts = w->places;
+    for (unsigned choice = 0, choices = 1; choice < choices; choice++) {
+        unsigned jumps = 0;
+        memcpy(w->branch_steps, w->steps, local->first_atom * sizeof *w->steps);
+        for (uint32_t i = 0; i < local->first_atom; i++) {
+            if (w->targets[i] != i) continue;
+            if (jumps < MOST_JUMPS &&
+                zs_step_enclose_branch(w->branch_steps, i, choice >> jumps & 1, w->branch_models))
+                jumps++;
+            else
+                (void)zs_step_enclose(f, w->branch_steps, i, centre, half, w->branch_models);
+        }
+        if (1u << jumps > choices) choices = 1u << jumps;
+        for (uint32_t i = local->first_atom; i < local->first_atom + local->atom_count; i++) {
+            const uint32_t verdict = decide_atom(&f->atoms.items[w->steps[i].integer],
+                                                 &w->branch_models[w->steps[i].in[0]], 2 * i);
+            verdicts[i] = !choice || verdicts[i] == verdict ? verdict : 2 * i;
+        }
+    }
+    for (uint32_t i = local->first_atom; i < local->first_atom + local->atom_count; i++)
+        if (verdicts[i] >= ZS_TRUE) w->targets[i] = verdicts[i];
+}
+
+uint32_t zs_local_classify(const zs_csg *f, const zs_local *local, vec centre, vec half, zs_workspace *w) {
+    const uint32_t first_conjunction = local->first_atom + local->atom_count;
+    bool may_jump = false;
+    memcpy(w->steps, local->steps, local->count * sizeof *w->steps);
+    for (uint32_t i = 0; i < first_conjunction; i++) {
+        zs_step *step = &w->steps[i];
+        for (int k = 0; k < 3 && zs_step_has_operands(step); k++) step->in[k] = w->targets[step->in[k]];
+        if (i < local->first_atom) {
+            w->targets[i] = zs_step_enclose(f, w->steps, i, centre, half, w->models);
+        } else {
+            w->targets[i] = decide_atom(&f->atoms.items[step->integer], &w->models[step->in[0]], 2 * i);
+            may_jump |= w->targets[i] < ZS_TRUE && w->models[step->in[0]].range.flags & SVNA_MAYBE_JUMPS;
+        }
+    }
+    if (may_jump) decide_by_branches(f, local, centre, half, w);
+    for (uint32_t i = first_conjunction; i < local->count; i++) {
+        zs_step *step = &w->steps[i];
+        const uint32_t a = step->in[0] = step->in[2] = target_of(w, step->in[0]);
+        const uint32_t b = step->in[1] = target_of(w, step->in[1]);
+        w->targets[i] = a == ZS_FALSE || b == ZS_TRUE || a == b ? a
+                        : b == ZS_FALSE || a == ZS_TRUE         ? b
+                                                                : 2 * i;
+    }
+    return target_of(w, local->solid);
+}
+
+static int kind_of(const zs_step *step) {
+    return step->op < ZS_STEP_ATOM ? 0 : step->op == ZS_STEP_ATOM ? 1 : 2;
+}
+
+/* Gives a sense to each of the workspace's steps that the literal needs, and counts those of each kind. */
+static void mark_used(zs_step *steps, uint32_t count, uint32_t solid, uint32_t counts[3]) {
+    for (uint32_t i = 0; i < count; i++) steps[i].senses = 0;
+    steps[solid / 2].senses = (uint8_t)(1u << solid % 2);
+    for (uint32_t i = count; i-- > 0;) {
+        const unsigned senses = steps[i].senses, swapped = (senses >> 1 | senses << 1) & 3;
+        if (!senses) continue;
+        counts[kind_of(&steps[i])]++;
+        for (int k = 0; k < 3 && zs_step_has_operands(&steps[i]); k++) {
+            const uint32_t in = steps[i].in[k];
+            if (steps[i].op == ZS_STEP_AND)
+                steps[in / 2].senses |= in % 2 ? swapped : senses;
+            else
+                steps[in].senses = 1;
+        }
+    }
+}
+
+/* Copies the marked steps, and moves their models along with them. */
+static zs_status gather(const zs_local **out, zs_workspace *w, uint32_t count, uint32_t solid,
+                        const uint32_t counts[3], zs_arena *arena) {
+    const uint32_t total = counts[0] + counts[1] + counts[2];
+    zs_local *local = zs_arena_take(arena, sizeof *local + total * sizeof *local->steps);
+    if (!local) return ZS_FAIL_MEMORY();
+    uint32_t next[3] = {0, counts[0], counts[0] + counts[1]};
+    for (uint32_t i = 0; i < count; i++) {
+        zs_step step = w->steps[i];
+        if (!step.senses) continue;
+        const uint32_t place = w->places[i] = next[kind_of(&step)]++;
+        for (int k = 0; k < 3 && zs_step_has_operands(&step); k++)
+            step.in[k] = step.op == ZS_STEP_AND ? 2 * w->places[step.in[k] / 2] + step.in[k] % 2
+                                                : w->places[step.in[k]];
+        local->steps[place] = step;
+        if (place < counts[0] && place != i) w->models[place] = w->models[i];
+    }
+    local->count = total;
+    local->first_atom = counts[0];
+    local->atom_count = counts[1];
+    local->solid = 2 * w->places[solid / 2] + solid % 2;
+    *out = local;
+    return ZS_OK;
+}
+
+zs_status zs_local_narrow(const zs_local **out, const zs_local *local, zs_workspace *w, zs_arena *arena) {
+    const uint32_t solid = target_of(w, local->solid);
+    uint32_t counts[3] = {0};
+    mark_used(w->steps, local->count, solid, counts);
+    *out = local;
+    if (counts[0] + counts[1] + counts[2] == local->count) return ZS_OK;
+    return gather(out, w, local->count, solid, counts, arena);
+}
+
+zs_status zs_local_of_csg(const zs_local **out, const zs_csg *f, zs_workspace *w, zs_arena *arena) {
+    *out = NULL;
+    if (f->solid == ZS_FALSE) return ZS_OK;
+    uint32_t counts[3] = {0};
+    memcpy(w->steps, f->steps.items, f->steps.count * sizeof *w->steps);
+    mark_used(w->steps, f->steps.count, f->solid, counts);
+    return gather(out, w, f->steps.count, f->solid, counts, arena);
+}

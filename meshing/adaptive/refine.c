@@ -1,0 +1,122 @@
+/* Subdivides the box until each cell is decided, has a proven error, or is smaller than the tolerance. */
+#include <stdatomic.h>
+
+#include "base/heartbeat.h"
+#include "meshing/adaptive/leaves.h"
+
+/* Shares of the tolerance. A smaller error needs more leaves, and a larger one leaves less for decimation. */
+#define LEAF_ERROR 0.35
+#define SMALL_DIAGONAL 0.75
+
+enum { BRANCH_SIDE = ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL };
+
+typedef struct refiner {
+    zs_octree *tree;
+    zs_workspace *space;
+    zs_arena *arena;
+    zs_branch *branch; /* NULL above the branches */
+    bool beats;        /* It runs on the thread that may be cancelled. */
+    uint64_t visits;
+} refiner;
+
+static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
+    zs_surroundings around = {.reach = LEAF_ERROR * tree->tolerance};
+    const vec low = zs_lattice_position(&tree->box, cell->corner), half = tree->csg->half;
+    for (int k = 0; k < 3; k++) {
+        around.sides.at[k] = cell->side * tree->box.spacing.at[k];
+        const double lo = fmax(low.at[k] - around.reach, -half.at[k]);
+        const double hi = fmin(low.at[k] + around.sides.at[k] + around.reach, half.at[k]);
+        around.centre.at[k] = (lo + hi) / 2;
+        around.half.at[k] = (hi - lo) / 2;
+    }
+    return around;
+}
+
+static zs_status check_crowding(const refiner *r, const zs_leaf *leaf) {
+    if (leaf->local->atom_count <= ZS_MOST_LEAF_ATOMS) return ZS_OK;
+    const zs_csg *f = r->tree->csg;
+    const vec at = vec_step(f->centre, f->unit, zs_lattice_position(&r->tree->box, leaf->corner));
+    return ZS_FAIL(ZS_LIMIT, "more than %d surfaces pass within the tolerance of the point %g, %g, %g",
+                   ZS_MOST_LEAF_ATOMS, at.at[0], at.at[1], at.at[2]);
+}
+
+static zs_status add_leaf(refiner *r, const zs_leaf *leaf) {
+    zs_octree *tree = r->tree;
+    atomic_fetch_add_explicit(&tree->leaf_count, 1, memory_order_relaxed);
+    if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
+    ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
+    return ZS_PUSH(tree->branches.items[tree->branches.count - 1].leaves, *leaf);
+}
+
+static zs_status visit(refiner *r, zs_leaf cell) {
+    zs_octree *tree = r->tree;
+    bool is_whole = true;
+    for (int k = 0; k < 3; k++) {
+        if (cell.corner.at[k] >= tree->box.end.at[k]) return ZS_OK;
+        is_whole &= cell.corner.at[k] + cell.side <= tree->box.end.at[k];
+    }
+    if (!r->branch && cell.side == BRANCH_SIDE) return ZS_PUSH(tree->branches, ((zs_branch){.root = cell}));
+    if (atomic_load_explicit(&tree->leaf_count, memory_order_relaxed) > tree->most_leaves) return ZS_OK;
+    if (r->beats) ZS_TRY(zs_heartbeat_at(r->branch ? r->visits++ : 0));
+
+    zs_surroundings around = surroundings_of(tree, &cell);
+    if (zs_local_classify(tree->csg, cell.local, around.centre, around.half, r->space) >= ZS_TRUE)
+        return ZS_OK;
+    ZS_TRY(zs_local_narrow(&cell.local, cell.local, r->space, r->arena));
+    around.models = r->space->models;
+    if (is_whole && zs_leaf_certify(&cell, tree->csg, &around)) return add_leaf(r, &cell);
+    const double diagonal = vec_length(around.sides) / tree->tolerance;
+    if (is_whole && diagonal <= SMALL_DIAGONAL) {
+        zs_leaf_witness_corners(&cell, tree, r->space);
+        if (!isinf(cell.error) || cell.local->atom_count == 1 || diagonal <= SMALL_DIAGONAL / 2) {
+            ZS_TRY(check_crowding(r, &cell));
+            return add_leaf(r, &cell);
+        }
+    }
+    for (int i = 0; i < 8; i++) {
+        zs_leaf child = {.local = cell.local, .corner = cell.corner, .side = cell.side / 2};
+        for (int k = 0; k < 3; k++) child.corner.at[k] += (i >> k & 1) * child.side;
+        ZS_TRY(visit(r, child));
+    }
+    return ZS_OK;
+}
+
+static zs_status refine_branch(void *context, uint32_t task, int worker) {
+    zs_octree *tree = context;
+    refiner r = {tree, &tree->spaces[worker], &tree->arenas[worker], &tree->branches.items[task], worker == 0,
+                 1};
+    return r.branch->leaves.count ? ZS_OK : visit(&r, r.branch->root);
+}
+
+static zs_lattice_box lattice_of(vec half) {
+    const double longest = fmax(half.at[0], fmax(half.at[1], half.at[2]));
+    zs_lattice_box box = {.origin = vec_scale(-1, half)};
+    for (int k = 0; k < 3; k++) {
+        box.end.at[k] = BRANCH_SIDE * (int32_t)ceil(ldexp(half.at[k] / longest, ZS_BRANCH_LEVEL));
+        box.spacing.at[k] = 2 * half.at[k] / box.end.at[k];
+    }
+    return box;
+}
+
+zs_status zs_octree_refine(zs_octree *tree) {
+    tree->box = lattice_of(tree->csg->half);
+    tree->spaces = calloc((size_t)tree->workers->count, sizeof *tree->spaces);
+    tree->arenas = calloc((size_t)tree->workers->count, sizeof *tree->arenas);
+    if (!tree->spaces || !tree->arenas) return ZS_FAIL_MEMORY();
+    for (int i = 0; i < tree->workers->count; i++) ZS_TRY(zs_workspace_init(&tree->spaces[i], tree->csg));
+    zs_leaf root = {.side = ZS_ROOT_SIDE};
+    ZS_TRY(zs_local_of_csg(&root.local, tree->csg, tree->spaces, tree->arenas));
+    if (!(tree->whole = root.local)) return ZS_OK;
+    ZS_TRY(visit(&(refiner){tree, tree->spaces, tree->arenas, NULL, true, 0}, root));
+    return zs_workers_run(tree->workers, refine_branch, tree, tree->branches.count);
+}
+
+void zs_octree_release(zs_octree *tree) {
+    for (uint32_t i = 0; i < tree->branches.count; i++) free(tree->branches.items[i].leaves.items);
+    for (int i = 0; tree->spaces && i < tree->workers->count; i++) zs_workspace_release(&tree->spaces[i]);
+    for (int i = 0; tree->arenas && i < tree->workers->count; i++) zs_arena_release(&tree->arenas[i]);
+    free(tree->branches.items);
+    free(tree->spaces);
+    free(tree->arenas);
+    zs_hash_release(&tree->midpoints);
+}
