@@ -75,8 +75,8 @@ typedef struct zs_mesh_info {
     double stray_lo[3], stray_hi[3];
     bool in_pieces;
     /* The rest is set only for an adaptive mesh. Its cells are leaves of several levels, of which `level` is
-     * the deepest. Its unresolved cells and its stray cells are the leaves where the tolerance is not proven.
-     */
+     * the deepest. Its unresolved cells and its stray cells are those of that level where the tolerance is
+     * not proven. */
     double tolerance;
     /* Every triangle lies within the tolerance of the true surface, and every point that is farther than that
      * from the true surface is on the same side of the mesh as of the solid. */

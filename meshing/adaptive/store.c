@@ -12,21 +12,26 @@ static zs_cell key_of(const zs_leaf *leaf) {
     return key;
 }
 
-/* Only the smallest leaves can lack a proof, so they are all of the mesh's level. */
+/* How many cells of the mesh's level a leaf holds. One without a proof is at most a level above it. */
+static uint64_t cells_in(const zs_leaf *leaf, int level) {
+    return (uint64_t)1 << 3 * (level - level_of(leaf));
+}
+
 static zs_status store_unproven(zs_mesh *mesh, const zs_octree *tree, const zs_patch *patches) {
     zs_mesh_info *info = &mesh->info;
     zs_cell *keys = calloc(info->unresolved_cells, sizeof *keys), *next = keys;
     if (!keys) return ZS_FAIL_MEMORY();
     for (uint32_t i = 0; i < tree->branches.count; i++)
-        for (uint32_t j = 0; j < patches[i].unproven.count; j++, next++) {
+        for (uint32_t j = 0; j < patches[i].unproven.count; j++) {
             const zs_leaf *leaf = &patches[i].unproven.items[j];
-            *next = key_of(leaf);
             for (int k = 0; k < 3; k++) {
                 const double step = mesh->grid.root[k] / ZS_ROOT_SIDE;
                 const double lo = mesh->grid.lo[k] + leaf->corner.at[k] * step, hi = lo + leaf->side * step;
                 if (next == keys || lo < info->stray_lo[k]) info->stray_lo[k] = lo;
                 if (next == keys || hi > info->stray_hi[k]) info->stray_hi[k] = hi;
             }
+            const uint64_t count = cells_in(leaf, info->level);
+            for (uint64_t n = 0; n < count; n++) *next++ = key_of(leaf) * count + n;
         }
     zs_status status = zs_mesh_upload(mesh, ZS_MESH_UNRESOLVED, keys);
     if (status == ZS_OK) status = mesh->backend->ops->finish(mesh->backend);
@@ -47,8 +52,10 @@ zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_octree *tree, const zs_pa
             mesh->stats[level].cells++;
             if (level > info->level) info->level = level;
         }
-        info->unresolved_cells += patches[i].unproven.count;
     }
+    for (uint32_t i = 0; i < tree->branches.count; i++)
+        for (uint32_t j = 0; j < patches[i].unproven.count; j++)
+            info->unresolved_cells += cells_in(&patches[i].unproven.items[j], info->level);
     info->stray_cells = info->unresolved_cells;
     info->tolerance_proven = !info->unresolved_cells;
     info->topology_proven = !info->cells;

@@ -111,6 +111,24 @@ static void test_a_failed_proof_is_reported(void) {
     zs_engine_destroy(engine);
 }
 
+/* The sides are equal for x >= 0.5. The leaves there have one atom or several, and so stop at two levels. */
+static void test_unresolved_cells_lie_where_the_proof_failed(void) {
+    zs_engine *engine = solid_engine("sqrt((x-0.5)^2) <= x - 0.5", "-1:1", 0);
+    specimen s = specimen_of(engine, within(0.2));
+    const zs_cell *cells = NULL;
+    uint64_t count = 0, index[3];
+    MUST(zs_mesh_unresolved_cells(s.mesh, &cells, &count));
+    CHECK(count > 0, "nothing is unresolved");
+    for (uint64_t i = 0; i < count; i++) {
+        zs_cell_coordinates(cells[i], 3, index);
+        const double x = ldexp(2 * (double)index[0] + 1, -s.info.level) - 1;
+        CHECK(x > s.info.stray_lo[0] && x < s.info.stray_hi[0] && (!i || cells[i - 1] < cells[i]),
+              "a cell at x = %g", x);
+    }
+    release(&s);
+    zs_engine_destroy(engine);
+}
+
 static void test_an_overflow_leaves_f_defined(void) {
     zs_engine *engine = solid_engine("0.001 sin(exp(2000x)) + hypot(x-0.7,y,z) < 0.25", "-1:1", 0);
     specimen s = specimen_of(engine, within(0.1));
@@ -162,6 +180,7 @@ int main(void) {
     test_threads_change_nothing();
     test_a_failed_proof_is_reported();
     test_a_plateau_is_not_filled();
+    test_unresolved_cells_lie_where_the_proof_failed();
     test_an_overflow_leaves_f_defined();
     test_refusals();
     return test_result();
