@@ -25,8 +25,8 @@ static void print_adaptive(const request *r, const run_report *run, const zs_mes
 static void explain_adaptive(const zs_mesh_info *mesh) {
     if (mesh->stray_cells)
         note("warning: the tolerance is not proven in %s small cells within %g:%g,%g:%g,%g:%g, as happens "
-             "where "
-             "surfaces touch or a part is far thinner than the tolerance; --unresolved FILE.vtk shows them",
+             "where surfaces touch or a part is far thinner than the tolerance; "
+             "--unresolved FILE.vtk shows them",
              grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
              mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
     else if (!mesh->triangles)

@@ -69,10 +69,6 @@ static uint32_t of_extremum(splitter *s, question q, const zs_step *step, bool l
     return lesser ? either(s, a, b) : both(s, a, b);
 }
 
-static bool is_total(const zs_csg *f, uint32_t step) {
-    return !(f->ranges.items[step].flags & SVNA_MAYBE_UNDEFINED);
-}
-
 static uint32_t atom_below(splitter *s, uint32_t function, double level, int bias) {
     zs_csg *f = s->f;
     uint32_t index = f->atoms.count;
@@ -90,7 +86,7 @@ static uint32_t whole(splitter *s, question q) {
     const zs_step *step = &f->steps.items[q.step];
     const int bias = step->dip ? 2 * q.sign * step->dip : q.closed ? 2 : 0;
     if (q.sign > 0) return atom_below(s, q.step, q.level, bias);
-    if (is_total(f, q.step)) return atom_below(s, q.step, -q.level, -bias) ^ 1;
+    if (zs_csg_is_total(f, q.step)) return atom_below(s, q.step, -q.level, -bias) ^ 1;
     return atom_below(s, zs_csg_step(f, ZS_OP_NEG, q.step, q.step, q.step, 0), q.level, bias);
 }
 
@@ -184,7 +180,7 @@ static uint32_t answer_of(splitter *s, question q) {
     const zs_step step = f->steps.items[q.step];
     const zs_enclosure range = f->ranges.items[q.step];
     const double lo = q.sign > 0 ? range.lo : -range.hi, hi = q.sign > 0 ? range.hi : -range.lo;
-    const bool total = is_total(f, q.step);
+    const bool total = zs_csg_is_total(f, q.step);
     double number;
     uint32_t answer;
     if (range.flags & SVNA_NOWHERE_DEFINED || lo > q.level || (lo == q.level && !q.closed)) return ZS_FALSE;

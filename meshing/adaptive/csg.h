@@ -10,6 +10,7 @@
 #include "base/hash_map.h"
 #include "geometry/exact/constants.h"
 #include "meshing/edit/vector.h"
+#include "svna/config.h"
 
 /* A step is one of the operations of a tape, or one of these. */
 enum {
@@ -75,6 +76,11 @@ typedef struct zs_csg {
     uint32_t solid;    /* The literal that holds in the part of the solid within the box. */
     zs_status status;  /* Errors are sticky, as in a graph. */
 } zs_csg;
+
+/* Whether a step is defined throughout the box. */
+static inline bool zs_csg_is_total(const zs_csg *f, uint32_t step) {
+    return !(f->ranges.items[step].flags & SVNA_MAYBE_UNDEFINED);
+}
 
 /* ---- functions.c ---- */
 

@@ -120,8 +120,7 @@ static bool may_become(const zs_faceted *m, const zs_star *star, const star_shap
     return agree(normal, shape->run_normals[shape->run_of[i]], 0.7) || agree(normal, shape->normals[i], 0.9);
 }
 
-/* Books a step of the centre. Each run's deficit is spread over its triangles from `first` to `last`, by
- * area. */
+/* Books a step of the centre. Each run's deficit is spread by area over its triangles that stay. */
 static void book(zs_faceted *m, const zs_star *star, const star_shape *shape, vec step, const bool *stays) {
     double deficits[ZS_MOST_VALENCE], totals[ZS_MOST_VALENCE], areas[ZS_MOST_VALENCE];
     const vec *points = m->surface.points, apex = vec_add(points[star->centre], step);

@@ -1,8 +1,6 @@
-/* Turns a model's tape into the steps of a expression. Each linear part becomes one step, and functions that
+/* Turns a model's tape into the steps of an expression. Each linear part becomes one step, and functions that
  * are written differently but agree to rounding become the same steps. So faces that are meant to coincide
  * do. */
-#include <string.h>
-
 #include "geometry/eval/equation.h"
 #include "meshing/adaptive/csg.h"
 
@@ -75,10 +73,6 @@ static uint32_t without_sign(const zs_csg *f, uint32_t index) {
     return f->steps.items[index].op == ZS_OP_NEG ? f->steps.items[index].in[0] : index;
 }
 
-static bool is_total(const zs_csg *f, uint32_t index) {
-    return !(f->ranges.items[index].flags & SVNA_MAYBE_UNDEFINED);
-}
-
 static void order(uint32_t *a, uint32_t *b) {
     const uint32_t least = *a < *b ? *a : *b;
     *b ^= *a ^ least;
@@ -108,11 +102,12 @@ static double size_of(const zs_linear *l) {
     return 2 * vec_length(l->normal) + fabs(l->offset) + l->err;
 }
 
-/* Whether an operation on those steps is a linear function that f64 holds accurately. */
+/* Whether an operation on those steps, other than a negation, is a linear function that f64 holds accurately.
+ */
 static bool fold(const zs_csg *f, zs_op op, const uint32_t in[3], zs_linear *z) {
     zs_linear x, y;
     if (!zs_op_is_arithmetic(op) || !as_linear(f, in[0], &x) || !as_linear(f, in[1], &y)) return false;
-    double a = op == ZS_OP_NEG ? -1 : 1, b = op == ZS_OP_NEG ? 0 : op == ZS_OP_SUB ? -1 : 1, err = 0;
+    double a = 1, b = op == ZS_OP_SUB ? -1 : 1, err = 0;
     if (!zs_op_is_additive(op)) {
         const bool first = op == ZS_OP_MUL && f->steps.items[in[0]].op == ZS_STEP_CONSTANT;
         if ((op != ZS_OP_MUL && op != ZS_OP_DIV) || f->steps.items[in[!first]].op != ZS_STEP_CONSTANT)
@@ -136,7 +131,7 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
     if (op == ZS_OP_NEG && f->steps.items[a].op == ZS_OP_NEG) return f->steps.items[a].in[0];
     for (int k = 0; k < 2 && (op == ZS_OP_ADD || op == ZS_OP_MUL); k++) {
         const uint32_t zero = k ? a : b, other = k ? b : a;
-        const bool is_finite = is_total(f, other) && zs_is_bounded(f->ranges.items[other]);
+        const bool is_finite = zs_csg_is_total(f, other) && zs_is_bounded(f->ranges.items[other]);
         if (zs_is_zero(f->ranges.items[zero]) && (op == ZS_OP_ADD || is_finite))
             return op == ZS_OP_ADD ? other : zero;
     }
@@ -146,8 +141,8 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
     if (op == ZS_OP_MUL && f->steps.items[a].op == ZS_STEP_CONSTANT &&
         f->steps.items[b].op == ZS_STEP_CONSTANT)
         return zs_csg_constant(f, zs_enclose_binary(op, f->ranges.items[a], f->ranges.items[b]));
-    if (op == ZS_OP_EXTEND && is_total(f, a)) return a;
-    if (op == ZS_OP_MIN_DEFINED && is_total(f, a) && is_total(f, b)) op = ZS_OP_MIN;
+    if (op == ZS_OP_EXTEND && zs_csg_is_total(f, a)) return a;
+    if (op == ZS_OP_MIN_DEFINED && zs_csg_is_total(f, a) && zs_csg_is_total(f, b)) op = ZS_OP_MIN;
     if (is_even(op)) {
         a = without_sign(f, a);
         b = without_sign(f, b);

@@ -1,5 +1,5 @@
-/* A expression cut down to one box. Atoms that are decided there are gone, and so are the operands that a min
- * or a max does not choose. Each function that stays has the same value as before, bit for bit. */
+/* An expression cut down to one box. Atoms that are decided there are gone, and so are the operands that a
+ * min or a max does not choose. Each function that stays has the same value as before, bit for bit. */
 #ifndef ZS_MESHING_ADAPTIVE_LOCAL_H
 #define ZS_MESHING_ADAPTIVE_LOCAL_H
 

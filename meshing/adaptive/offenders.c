@@ -1,12 +1,9 @@
 /* Checks that a surface is closed, manifold and free of crossings. Two triangles count as apart only if a
  * plane is found between them with room to spare, so rounding can only add offenders. */
 #include "meshing/adaptive/faceted.h"
+#include "meshing/edit/bounds.h"
 
 enum { TASK_TRIANGLES = 1024 };
-
-typedef struct bounds {
-    vec lo, hi;
-} bounds;
 
 typedef struct item {
     uint64_t order;
@@ -94,15 +91,8 @@ static bool is_manifold_at(const zs_surface *s, uint32_t side) {
     return corner == side && !valence;
 }
 
-static bool overlap(const bounds *a, const bounds *b) {
-    bool apart = false;
-    for (int axis = 0; axis < 3; axis++)
-        apart |= (a->hi.at[axis] < b->lo.at[axis]) | (b->hi.at[axis] < a->lo.at[axis]);
-    return !apart;
-}
-
 static bool crosses_any(const search *c, uint32_t index, uint32_t node) {
-    if (!overlap(&c->tree[node], &c->tree[c->width + index])) return false;
+    if (!bounds_overlap(&c->tree[node], &c->tree[c->width + index])) return false;
     if (node < c->width) return crosses_any(c, index, 2 * node) || crosses_any(c, index, 2 * node + 1);
     return node != c->width + index &&
            cross(c->surface, zs_surface_triangle(c->surface, c->items[index].triangle),
@@ -123,21 +113,6 @@ static zs_status check_some(void *context, uint32_t task, int worker) {
     return ZS_OK;
 }
 
-static bounds hull(bounds a, const bounds *b) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (b->lo.at[axis] < a.lo.at[axis]) a.lo.at[axis] = b->lo.at[axis];
-        if (b->hi.at[axis] > a.hi.at[axis]) a.hi.at[axis] = b->hi.at[axis];
-    }
-    return a;
-}
-
-static bounds bounds_of(const zs_surface *s, uint32_t triangle) {
-    const uint32_t *v = zs_surface_triangle(s, triangle);
-    bounds box = {s->points[v[0]], s->points[v[0]]};
-    for (int k = 1; k < 3; k++) box = hull(box, &(bounds){s->points[v[k]], s->points[v[k]]});
-    return box;
-}
-
 static int compare_items(const void *left, const void *right) {
     const item *a = left, *b = right;
     return (a->order > b->order) - (a->order < b->order);
@@ -151,7 +126,7 @@ static void build_tree(search *c) {
         if (*zs_surface_triangle(s, t) == ZS_NONE) continue;
         c->items[i].triangle = t;
         c->tree[i] = bounds_of(s, t);
-        all = hull(all, &c->tree[i++]);
+        all = bounds_hull(all, &c->tree[i++]);
     }
     const double scale = 0x1p15 / vec_length(vec_sub(all.hi, all.lo));
     for (uint32_t i = 0; i < c->count; i++)
@@ -164,7 +139,7 @@ static void build_tree(search *c) {
     for (uint32_t i = 0; i < c->width; i++)
         c->tree[c->width + i] = i < c->count ? bounds_of(s, c->items[i].triangle) : empty;
     for (size_t node = c->width - 1; node > 0; node--)
-        c->tree[node] = hull(c->tree[2 * node], &c->tree[2 * node + 1]);
+        c->tree[node] = bounds_hull(c->tree[2 * node], &c->tree[2 * node + 1]);
 }
 
 zs_status zs_surface_find_offenders(const zs_surface *s, const zs_workers *workers, bool *offends) {

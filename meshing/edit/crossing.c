@@ -3,10 +3,7 @@
 #include "meshing/edit/draft.h"
 
 #include "base/heartbeat.h"
-
-typedef struct bounds {
-    vec lo, hi;
-} bounds;
+#include "meshing/edit/bounds.h"
 
 typedef struct chain_node {
     uint32_t change, next; /* next is 1 + the index of the next node in the chain, or 0. */
@@ -18,24 +15,6 @@ typedef struct bin_table {
     ZS_ARRAY(chain_node) nodes;
     uint32_t *heads, mask;
 } bin_table;
-
-static bounds bounds_of(const zs_surface *s, const uint32_t *v) {
-    bounds box = {s->points[v[0]], s->points[v[0]]};
-    for (int k = 1; k < 3; k++)
-        for (int axis = 0; axis < 3; axis++) {
-            const double coordinate = s->points[v[k]].at[axis];
-            if (coordinate < box.lo.at[axis]) box.lo.at[axis] = coordinate;
-            if (coordinate > box.hi.at[axis]) box.hi.at[axis] = coordinate;
-        }
-    return box;
-}
-
-static bool overlap(const bounds *a, const bounds *b) {
-    bool apart = false;
-    for (int axis = 0; axis < 3; axis++)
-        apart |= (a->hi.at[axis] < b->lo.at[axis]) | (b->hi.at[axis] < a->lo.at[axis]);
-    return !apart;
-}
 
 /* Whether a side of triangle a passes through the interior of b. A side with a vertex of b cannot. */
 static bool pierces(const zs_surface *s, const uint32_t *a, const uint32_t *b) {
@@ -62,7 +41,7 @@ static void test_bin(const bin_table *table, uint32_t head, uint32_t triangle, c
     const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
     for (uint32_t next = head; next; next = table->nodes.items[next - 1].next) {
         const uint32_t index = table->nodes.items[next - 1].change;
-        if (index + 1 == own || !overlap(box, &table->boxes[index])) continue;
+        if (index + 1 == own || !bounds_overlap(box, &table->boxes[index])) continue;
         zs_change *change = &d->changes.items[index];
         const uint32_t *other = zs_surface_triangle(&d->surface, change->triangle);
         if (!pierces(&d->surface, v, other) && !pierces(&d->surface, other, v)) continue;
@@ -78,7 +57,7 @@ static zs_status visit(bin_table *table, uint32_t triangle) {
     const zs_draft *d = table->draft;
     const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
     if (v[0] == ZS_NONE) return ZS_OK;
-    const bounds box = bounds_of(&d->surface, v);
+    const bounds box = bounds_of(&d->surface, triangle);
     if (own) table->boxes[own - 1] = box;
     const double scale = 0.5 / d->surface.cell;
     uint64_t lo[3], hi[3];
