@@ -69,7 +69,7 @@ static zs_status deepen(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options
     return ZS_OK;
 }
 
-static zs_status check_tolerance(const zs_engine *engine, const zs_mesh_options *options) {
+static zs_status check_tolerance(const zs_mesh_options *options) {
     if (!(options->tolerance >= 0 && isfinite(options->tolerance)))
         return ZS_FAIL(ZS_BAD_INPUT,
                        "the mesh option tolerance must be a finite distance, or 0 for none, not %g",
@@ -80,9 +80,6 @@ static zs_status check_tolerance(const zs_engine *engine, const zs_mesh_options 
                           : options->flags & ZS_MESH_AUTO_LEVEL ? "an automatic level"
                                                                 : NULL;
     if (uniform) return ZS_FAIL(ZS_BAD_INPUT, "give a tolerance or %s, not both", uniform);
-    if (options->open || engine->backend->model->direct)
-        return ZS_FAIL(ZS_UNSUPPORTED, "%s needs a uniform grid, so leave out the tolerance",
-                       options->open ? "an open mesh" : "a direct callback");
     return ZS_OK;
 }
 
@@ -90,7 +87,7 @@ static zs_status check_options(const zs_engine *engine, const zs_mesh_options *o
     if (options->flags & ~(uint64_t)(ZS_MESH_SHARP | ZS_MESH_AUTO_LEVEL))
         return ZS_FAIL(ZS_BAD_INPUT, "the mesh option flags, 0x%" PRIx64 ", has a bit that is not known",
                        options->flags);
-    ZS_TRY(check_tolerance(engine, options));
+    ZS_TRY(check_tolerance(options));
     if (options->flags & ZS_MESH_SHARP && options->plain)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a mesh cannot be both sharp and plain: edges and corners are found from "
@@ -138,7 +135,7 @@ static zs_status create_whole(zs_mesh **mesh, zs_engine *engine, const zs_mesh_o
 static zs_status create_adaptive(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
     ZS_TRY(zs_mesh_start(mesh, engine));
-    ZS_TRY(zs_mesh_build_adaptive(*mesh, engine, options->tolerance));
+    ZS_TRY(zs_mesh_build_adaptive(*mesh, engine, options->tolerance, options->open));
     return options->visit ? zs_mesh_visit(*mesh, options->visit, options->visit_user) : ZS_OK;
 }
 

@@ -62,6 +62,11 @@ void zs_taylor_linear(zs_taylor *z, double centre, const double slope[3], double
     settle(z, size(z), anything);
 }
 
+void zs_taylor_narrow(zs_taylor *z, zs_enclosure range) {
+    if (!(range.lo <= range.hi)) range = (zs_enclosure){-INFINITY, INFINITY, range.flags};
+    settle(z, size(z), range);
+}
+
 /* The polynomial and the error of a x + b y, before rounding is paid for. */
 static void mix(zs_taylor *z, double a, const zs_taylor *x, double b, const zs_taylor *y) {
     z->centre = a * x->centre + b * y->centre;

@@ -23,6 +23,9 @@ void zs_taylor_constant(zs_taylor *z, zs_enclosure x);
 /* Any function within err of centre + the sum of slope[k] e[k]. */
 void zs_taylor_linear(zs_taylor *z, double centre, const double slope[3], double err);
 
+/* Adds the knowledge that the function has its values in `range`, and that range's flags. */
+void zs_taylor_narrow(zs_taylor *z, zs_enclosure range);
+
 /* Sets z to a x + b y. z may be either operand. */
 void zs_taylor_combine(zs_taylor *z, double a, const zs_taylor *x, double b, const zs_taylor *y);
 

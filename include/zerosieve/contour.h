@@ -37,6 +37,11 @@ typedef struct zs_contour_info {
     bool open;
     uint64_t cells; /* active at that level; with none and no cap, the box is proven empty */
     double ms;      /* from level 0 to the polylines, less what setup_ms counts */
+    /* The rest is set only for an adaptive contour, and means what it does in zs_mesh_info. */
+    double tolerance;
+    bool tolerance_proven, tolerance_loosened;
+    uint64_t unresolved_cells;
+    double stray_lo[2], stray_hi[2];
 } zs_contour_info;
 
 /* Valid while the contour is. */

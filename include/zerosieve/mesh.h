@@ -83,6 +83,7 @@ typedef struct zs_mesh_info {
     bool tolerance_proven;
     uint64_t parts, voids; /* the connected surfaces that face outwards, and those that face into a cavity */
     double area;
+    bool tolerance_loosened; /* The default tolerance would have needed too much work or memory. */
 } zs_mesh_info;
 
 /* Valid while the mesh is. */

@@ -79,8 +79,8 @@ static bool agree(vec a, vec b, double cosine) {
 }
 
 /* Curved faces that meet at less than about 8 degrees have no crease between them. */
-static bool is_crease(const zs_face *a, vec a_normal, const zs_face *b, vec b_normal) {
-    return a != b && (a->is_flat || b->is_flat || !agree(a_normal, b_normal, 0.99));
+static bool is_crease(const zs_faceted *m, const zs_face *a, vec a_normal, const zs_face *b, vec b_normal) {
+    return a != b && (m->keeps_borders || a->is_flat || b->is_flat || !agree(a_normal, b_normal, 0.99));
 }
 
 static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *shape) {
@@ -97,7 +97,8 @@ static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *sha
     }
     for (int i = 0, j = count - 1; i < count; j = i++)
         shape->creases |=
-            (uint32_t)is_crease(shape->faces[i], shape->normals[i], shape->faces[j], shape->normals[j]) << i;
+            (uint32_t)is_crease(m, shape->faces[i], shape->normals[i], shape->faces[j], shape->normals[j])
+            << i;
     shape->runs = 0;
     for (int n = 0, i = shape->creases ? (int)zs_lowest_bit(shape->creases) : 0; n < count;
          n++, i = i + 1 < count ? i + 1 : 0) {

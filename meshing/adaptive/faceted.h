@@ -2,7 +2,7 @@
 #ifndef ZS_MESHING_ADAPTIVE_FACETED_H
 #define ZS_MESHING_ADAPTIVE_FACETED_H
 
-#include "meshing/adaptive/clip.h"
+#include "meshing/adaptive/leaves/clip.h"
 #include "meshing/edit/surface.h"
 
 /* A triangle as it was before an edit. */
@@ -21,6 +21,7 @@ typedef struct zs_edit {
 typedef struct zs_faceted {
     zs_surface surface;
     double tolerance, margin;
+    bool keeps_borders; /* No triangle may span two faces, since some faces will be left out. */
     vec *raw_points;
     float *limits; /* for each vertex, as in zs_raw_vertex */
     ZS_ARRAY(zs_face) faces;
@@ -54,7 +55,7 @@ zs_status zs_faceted_decimate(zs_faceted *m, bool records_all);
  * until no triangles cross. Each vertex moves by at most `allowance`. Points are then in the model's
  * coordinates, divided by the unit. *is_sound tells whether the result is closed, manifold and free of
  * crossings. */
-zs_status zs_faceted_finish(zs_faceted *m, vec centre, double allowance, bool *is_sound);
+zs_status zs_faceted_finish(zs_faceted *m, const zs_csg *csg, double allowance, bool *is_sound);
 
 /* ---- offenders.c ---- */
 

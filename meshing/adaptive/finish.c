@@ -12,7 +12,7 @@ typedef struct pending_edit {
 
 typedef struct finisher {
     zs_faceted *m;
-    vec centre;
+    const zs_csg *csg;
     double allowance;
     vec *placed; /* the last position of each vertex */
     uint8_t round,
@@ -21,35 +21,22 @@ typedef struct finisher {
     ZS_ARRAY(pending_edit) pending;
 } finisher;
 
-/* The nearest point on the true planes of the flat faces at a vertex, or on as many as are near enough. */
 static vec on_planes(const finisher *z, uint32_t vertex) {
     const zs_surface *s = &z->m->surface;
-    vec fixed[3], step = {{0}};
-    int rank = 0;
-    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE && rank < 3; corner = s->next[corner]) {
-        const zs_face *face = zs_face_at(z->m, corner);
-        vec rest = face->normal;
-        for (int j = 0; j < rank; j++) rest = vec_step(rest, -vec_dot(rest, fixed[j]), fixed[j]);
-        if (!face->is_flat || vec_square(rest) < 1e-12) continue;
-        const double off = face->offset - vec_dot(face->normal, vec_add(s->points[vertex], step));
-        const vec longer = vec_step(step, off / vec_square(rest), rest);
-        if (!(vec_length(longer) <= z->allowance)) continue;
-        step = longer;
-        fixed[rank++] = vec_unit(rest);
-    }
-    return vec_add(s->points[vertex], step);
+    const zs_face *faces[2 * ZS_MOST_VALENCE];
+    int count = 0;
+    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE && count < 2 * ZS_MOST_VALENCE;
+         corner = s->next[corner])
+        faces[count++] = zs_face_at(z->m, corner);
+    return zs_faces_snap(faces, count, s->points[vertex], z->allowance);
 }
 
 static void place(const finisher *z) {
     const zs_surface *s = &z->m->surface;
-    for (uint32_t v = 0; v < s->vertex_count; v++) {
-        if (s->first[v] == ZS_NONE) continue;
-        z->placed[v] = vec_add(z->centre, z->margin_since[v] ? s->points[v] : on_planes(z, v));
-        for (double *x = z->placed[v].at; x < z->placed[v].at + 3; x++) {
-            if (fabs(*x) < 0x1p-40) *x = 0; /* so that a face in a plane of the axes is exactly there */
-            if (!s->doubles) *x = (double)(float)*x;
-        }
-    }
+    for (uint32_t v = 0; v < s->vertex_count; v++)
+        if (s->first[v] != ZS_NONE)
+            z->placed[v] =
+                zs_csg_place(z->csg, z->margin_since[v] ? s->points[v] : on_planes(z, v), s->doubles);
 }
 
 /* Undoes an edit, after the later edits of its triangles. */
@@ -126,8 +113,8 @@ static zs_status finish(finisher *z, bool *is_sound) {
     return ZS_OK;
 }
 
-zs_status zs_faceted_finish(zs_faceted *m, vec centre, double allowance, bool *is_sound) {
-    finisher z = {.m = m, .centre = centre, .allowance = allowance};
+zs_status zs_faceted_finish(zs_faceted *m, const zs_csg *csg, double allowance, bool *is_sound) {
+    finisher z = {.m = m, .csg = csg, .allowance = allowance};
     const zs_status status = finish(&z, is_sound);
     free(z.placed);
     free(z.margin_since);

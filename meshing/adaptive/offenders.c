@@ -14,7 +14,7 @@ typedef struct search {
     const zs_surface *surface;
     item *items; /* The live triangles, along a Morton curve. */
     uint32_t count, width;
-    bounds *tree; /* A complete binary tree whose leaf width + i is items[i]. */
+    aabb *tree; /* A complete binary tree whose leaf width + i is items[i]. */
     bool *offends;
 } search;
 
@@ -120,8 +120,7 @@ static int compare_items(const void *left, const void *right) {
 
 static void build_tree(search *c) {
     const zs_surface *s = c->surface;
-    const bounds empty = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};
-    bounds all = empty;
+    aabb all = bounds_empty();
     for (uint32_t t = 0, i = 0; t < s->triangle_count; t++) {
         if (*zs_surface_triangle(s, t) == ZS_NONE) continue;
         c->items[i].triangle = t;
@@ -137,7 +136,7 @@ static void build_tree(search *c) {
         }
     qsort(c->items, c->count, sizeof *c->items, compare_items);
     for (uint32_t i = 0; i < c->width; i++)
-        c->tree[c->width + i] = i < c->count ? bounds_of(s, c->items[i].triangle) : empty;
+        c->tree[c->width + i] = i < c->count ? bounds_of(s, c->items[i].triangle) : bounds_empty();
     for (size_t node = c->width - 1; node > 0; node--)
         c->tree[node] = bounds_hull(c->tree[2 * node], &c->tree[2 * node + 1]);
 }

@@ -1,36 +1,20 @@
 #include "meshing/adaptive/store.h"
 
-static int level_of(const zs_leaf *leaf) {
-    return ZS_LATTICE_BITS - __builtin_ctz((unsigned)leaf->side);
-}
-
 static zs_cell key_of(const zs_leaf *leaf) {
     zs_cell key = 0;
-    for (int bit = 0; bit < level_of(leaf); bit++)
+    for (int bit = 0; bit < zs_leaf_level(leaf); bit++)
         for (int k = 0; k < 3; k++)
             key |= (zs_cell)(leaf->corner.at[k] / leaf->side >> bit & 1) << (3 * bit + k);
     return key;
 }
 
-/* How many cells of the mesh's level a leaf holds. One without a proof is at most a level above it. */
-static uint64_t cells_in(const zs_leaf *leaf, int level) {
-    return (uint64_t)1 << 3 * (level - level_of(leaf));
-}
-
-static zs_status store_unproven(zs_mesh *mesh, const zs_octree *tree, const zs_patch *patches) {
-    zs_mesh_info *info = &mesh->info;
-    zs_cell *keys = calloc(info->unresolved_cells, sizeof *keys), *next = keys;
+static zs_status store_unproven(zs_mesh *mesh, const zs_adaptive_plan *plan) {
+    zs_cell *keys = calloc(mesh->info.unresolved_cells, sizeof *keys), *next = keys;
     if (!keys) return ZS_FAIL_MEMORY();
-    for (uint32_t i = 0; i < tree->branches.count; i++)
-        for (uint32_t j = 0; j < patches[i].unproven.count; j++) {
-            const zs_leaf *leaf = &patches[i].unproven.items[j];
-            for (int k = 0; k < 3; k++) {
-                const double step = mesh->grid.root[k] / ZS_ROOT_SIDE;
-                const double lo = mesh->grid.lo[k] + leaf->corner.at[k] * step, hi = lo + leaf->side * step;
-                if (next == keys || lo < info->stray_lo[k]) info->stray_lo[k] = lo;
-                if (next == keys || hi > info->stray_hi[k]) info->stray_hi[k] = hi;
-            }
-            const uint64_t count = cells_in(leaf, info->level);
+    for (const zs_patch *patch = plan->patches; patch < plan->patches + plan->tree.branches.count; patch++)
+        for (uint32_t i = 0; i < patch->unproven.count; i++) {
+            const zs_leaf *leaf = &patch->unproven.items[i];
+            const uint64_t count = (uint64_t)1 << 3 * (mesh->info.level - zs_leaf_level(leaf));
             for (uint64_t n = 0; n < count; n++) *next++ = key_of(leaf) * count + n;
         }
     zs_status status = zs_mesh_upload(mesh, ZS_MESH_UNRESOLVED, keys);
@@ -39,30 +23,31 @@ static zs_status store_unproven(zs_mesh *mesh, const zs_octree *tree, const zs_p
     return status;
 }
 
-zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_octree *tree, const zs_patch *patches) {
+zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_adaptive_plan *plan) {
     zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
-    zs_mesh_info *info = &mesh->info;
-    *info = (zs_mesh_info){.rounding = ZS_ROUNDING_NATIVE, .cells = tree->leaf_count};
-    for (int level = 0; level < ZS_TREE_LEVELS; level++)
-        mesh->stats[level] = (zs_level_stats){.level = level, .precision = ZS_PRECISION_F64};
-    for (uint32_t i = 0; i < tree->branches.count; i++) {
-        const zs_branch *branch = &tree->branches.items[i];
-        for (uint32_t j = 0; j < branch->leaves.count; j++) {
-            const int level = level_of(&branch->leaves.items[j]);
-            mesh->stats[level].cells++;
-            if (level > info->level) info->level = level;
-        }
+    const zs_leaf_summary summary = zs_adaptive_plan_summarise(plan, mesh->stats);
+    mesh->info = (zs_mesh_info){.vertex_type = plan->doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32,
+                                .level = summary.level,
+                                .rounding = ZS_ROUNDING_NATIVE,
+                                .open = mesh->info.open,
+                                .cells = summary.leaves,
+                                .unresolved_cells = summary.unresolved,
+                                .topology_proven = !summary.leaves,
+                                .stray_cells = summary.unresolved,
+                                .tolerance = plan->asked,
+                                .tolerance_proven = !summary.unresolved,
+                                .tolerance_loosened = plan->is_loosened};
+    mesh->grid = *zs_engine_get_info(plan->engine);
+    mesh->grid.level = summary.level;
+    mesh->grid.rounding = ZS_ROUNDING_NATIVE;
+    for (int k = 0; k < 3; k++) {
+        mesh->info.stray_lo[k] = summary.stray.lo.at[k];
+        mesh->info.stray_hi[k] = summary.stray.hi.at[k];
+        mesh->grid.lo[k] = plan->box.lo.at[k];
+        mesh->grid.hi[k] = plan->box.hi.at[k];
+        mesh->grid.root[k] = plan->tree.box.spacing.at[k] * ZS_ROOT_SIDE * plan->csg.unit;
     }
-    for (uint32_t i = 0; i < tree->branches.count; i++)
-        for (uint32_t j = 0; j < patches[i].unproven.count; j++)
-            info->unresolved_cells += cells_in(&patches[i].unproven.items[j], info->level);
-    info->stray_cells = info->unresolved_cells;
-    info->tolerance_proven = !info->unresolved_cells;
-    info->topology_proven = !info->cells;
-    mesh->grid.level = info->level;
-    mesh->grid.rounding = info->rounding;
-    for (int k = 0; k < 3; k++) mesh->grid.root[k] = tree->box.spacing.at[k] * ZS_ROOT_SIDE * tree->csg->unit;
-    return info->unresolved_cells ? store_unproven(mesh, tree, patches) : ZS_OK;
+    return summary.unresolved ? store_unproven(mesh, plan) : ZS_OK;
 }
 
 /* A vertex's normal is the mean of its triangles', weighted by their angles there. */
@@ -83,27 +68,39 @@ static zs_status add_normals(zs_surface *s) {
     return ZS_OK;
 }
 
-static zs_status measure(zs_mesh_info *info, const zs_surface *s) {
+static zs_status count_parts(zs_mesh_info *info, zs_engine *engine, const zs_surface *s) {
     zs_components components = {0};
-    const zs_status status = zs_components_find(&components, s);
+    zs_status status = zs_components_find(&components, s);
     for (uint32_t v = 0; status == ZS_OK && v < s->vertex_count; v++) {
         info->parts += components.volumes[v] > 0;
         info->voids += components.volumes[v] < 0;
     }
+    if (status == ZS_OK && info->tolerance_proven)
+        status = zs_surface_prove_topology(s, &components, engine, &info->topology_proven);
     zs_components_release(&components);
-    for (uint32_t t = 0; t < s->triangle_count; t++) {
-        const uint32_t *v = zs_surface_triangle(s, t);
-        if (v[0] != ZS_NONE)
-            info->area += vec_length(triangle_normal(s->points[v[0]], s->points[v[1]], s->points[v[2]]));
-    }
-    info->area *= s->unit * s->unit / 2;
     return status;
 }
 
-zs_status zs_mesh_store_surface(zs_mesh *mesh, zs_surface *surface) {
-    mesh->info.vertex_type = surface->doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
-    if (!surface->triangle_count) return ZS_OK;
-    ZS_TRY(measure(&mesh->info, surface));
-    ZS_TRY(add_normals(surface));
-    return zs_surface_store(surface, mesh);
+static zs_status remove_caps(const zs_adaptive_plan *plan, zs_surface *s) {
+    bool *is_cap = calloc(s->triangle_count, sizeof *is_cap);
+    if (!is_cap) return ZS_FAIL_MEMORY();
+    const zs_status status = zs_adaptive_mark_caps(plan, s->points, s->vertices, s->triangle_count, is_cap);
+    for (uint32_t t = 0; t < s->triangle_count; t++)
+        if (is_cap[t]) zs_surface_remove(s, t);
+    free(is_cap);
+    return status;
+}
+
+zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_surface *s) {
+    if (!s->triangle_count) return ZS_OK;
+    ZS_TRY(count_parts(&mesh->info, plan->engine, s));
+    if (mesh->info.open) ZS_TRY(remove_caps(plan, s));
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        const uint32_t *v = zs_surface_triangle(s, t);
+        if (v[0] != ZS_NONE)
+            mesh->info.area += vec_length(triangle_normal(s->points[v[0]], s->points[v[1]], s->points[v[2]]));
+    }
+    mesh->info.area *= s->unit * s->unit / 2;
+    ZS_TRY(add_normals(s));
+    return zs_surface_store(s, mesh);
 }

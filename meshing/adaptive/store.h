@@ -2,15 +2,20 @@
 #ifndef ZS_MESHING_ADAPTIVE_STORE_H
 #define ZS_MESHING_ADAPTIVE_STORE_H
 
-#include "meshing/adaptive/clip.h"
+#include "meshing/adaptive/plan.h"
 #include "meshing/edit/surface.h"
 
 /* Sets the mesh's grid to the octree's, its statistics, and the leaves without a proof as its unresolved
  * cells. */
-zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_octree *tree, const zs_patch *patches);
+zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_adaptive_plan *plan);
 
 /* Sets the arrays, with normals, and the figures of the solid. Afterwards the surface can only be released.
  */
-zs_status zs_mesh_store_surface(zs_mesh *mesh, zs_surface *surface);
+zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_surface *surface);
+
+/* In topology.c. Tells whether a closed surface is proven to have the true one's parts, holes and cavities.
+ */
+zs_status zs_surface_prove_topology(const zs_surface *s, const zs_components *components, zs_engine *engine,
+                                    bool *is_proven);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct chain_node {
 
 typedef struct bin_table {
     zs_draft *draft;
-    bounds *boxes; /* One for each of the draft's changes. */
+    aabb *boxes; /* One for each of the draft's changes. */
     ZS_ARRAY(chain_node) nodes;
     uint32_t *heads, mask;
 } bin_table;
@@ -36,7 +36,7 @@ static bool pierces(const zs_surface *s, const uint32_t *a, const uint32_t *b) {
     return false;
 }
 
-static void test_bin(const bin_table *table, uint32_t head, uint32_t triangle, const bounds *box) {
+static void test_bin(const bin_table *table, uint32_t head, uint32_t triangle, const aabb *box) {
     const zs_draft *d = table->draft;
     const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
     for (uint32_t next = head; next; next = table->nodes.items[next - 1].next) {
@@ -57,7 +57,7 @@ static zs_status visit(bin_table *table, uint32_t triangle) {
     const zs_draft *d = table->draft;
     const uint32_t *v = zs_surface_triangle(&d->surface, triangle), own = d->change_of[triangle];
     if (v[0] == ZS_NONE) return ZS_OK;
-    const bounds box = bounds_of(&d->surface, triangle);
+    const aabb box = bounds_of(&d->surface, triangle);
     if (own) table->boxes[own - 1] = box;
     const double scale = 0.5 / d->surface.cell;
     uint64_t lo[3], hi[3];

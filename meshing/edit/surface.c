@@ -48,14 +48,14 @@ static void detach(zs_surface *s, uint32_t corner) {
     s->vertices[corner] = ZS_NONE;
 }
 
-static void remove_triangle(zs_surface *s, uint32_t triangle) {
+void zs_surface_remove(zs_surface *s, uint32_t triangle) {
     for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3 && s->vertices[corner] != ZS_NONE;
          corner++)
         detach(s, corner);
 }
 
 void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
-    remove_triangle(s, triangle);
+    zs_surface_remove(s, triangle);
     attach(s, 3 * triangle, a);
     attach(s, 3 * triangle + 1, b);
     attach(s, 3 * triangle + 2, c);
@@ -175,8 +175,8 @@ bool zs_surface_may_collapse(const zs_surface *s, const zs_star *star) {
 }
 
 void zs_surface_collapse(zs_surface *s, const zs_star *star) {
-    remove_triangle(s, star->corners[0] / 3);
-    remove_triangle(s, star->corners[star->count - 1] / 3);
+    zs_surface_remove(s, star->corners[0] / 3);
+    zs_surface_remove(s, star->corners[star->count - 1] / 3);
     for (int i = 1; i < star->count - 1; i++) attach(s, star->corners[i], star->ring[0]);
     s->first[star->centre] = ZS_NONE;
 }

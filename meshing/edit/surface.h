@@ -58,6 +58,8 @@ zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh);
 /* Replaces a triangle, or reuses the index of a removed one. */
 void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c);
 
+void zs_surface_remove(zs_surface *s, uint32_t triangle);
+
 /* The side that runs from one vertex to another, or ZS_NONE. */
 uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to);
 

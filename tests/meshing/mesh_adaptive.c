@@ -1,5 +1,6 @@
 /* Meshes within a tolerance, of solids whose volumes and topology are known. */
 #include "tests/meshing/adaptive.h"
+#include "zerosieve/direct.h"
 
 typedef struct known_solid {
     const char *formula, *box;
@@ -146,6 +147,58 @@ static void test_a_plateau_is_not_filled(void) {
     zs_engine_destroy(engine);
 }
 
+static void test_open_meshes(void) {
+    static const struct {
+        const char *formula;
+        double area;
+    } sheets[] = {
+        {"z - x/2", 8 * 2.2360679774997897}, {"z - sqrt(1 - x^2 - y^2)", 2 * M_PI}, {"sphere(1)", 4 * M_PI}};
+    zs_mesh_options options = within(0.02);
+    options.open = true;
+    for (size_t i = 0; i < COUNT(sheets); i++) {
+        zs_engine *engine = solid_engine(sheets[i].formula, "-2:2", 0);
+        specimen s = specimen_of(engine, options);
+        CHECK(s.info.open && s.info.tolerance_proven && fabs(s.info.area / sheets[i].area - 1) < 0.03,
+              "%s has the area %g", sheets[i].formula, s.info.area);
+        release(&s);
+        zs_engine_destroy(engine);
+    }
+}
+
+static svna_f32_af1 direct_ball(svna_f32_af1 x, svna_f32_af1 y, svna_f32_af1 z, void *user) {
+    (void)user;
+    return svna_f32_af1_sub(svna_f32_af1_hypot3(x, y, z),
+                            svna_f32_af1_constant((svna_f32_interval){1, 1, 0}));
+}
+
+static void test_a_direct_callback(void) {
+    zs_direct direct = zs_default_direct();
+    direct.f32_af1 = direct_ball;
+    zs_options options = options_for("-2:2", 0);
+    options.device = ZS_DEVICE_CPU;
+    zs_model *model = NULL;
+    zs_engine *engine = NULL;
+    MUST(zs_model_direct(&model, &direct));
+    MUST(zs_engine_create(&engine, model, &options));
+    specimen s = specimen_of(engine, within(0.02));
+    CHECK(s.info.tolerance_proven && s.facts.euler == 2 && fabs(s.facts.volume - 4 * M_PI / 3) < 0.02,
+          "the volume is %g", s.facts.volume);
+    release(&s);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+}
+
+static void test_topology(void) {
+    static const char *const formulas[] = {"torus(1,0.4)", "shell(sphere(1.5),0.5)", "box(1,1,1)"};
+    for (size_t i = 0; i < COUNT(formulas); i++) {
+        zs_engine *engine = solid_engine(formulas[i], "-2:2", 0);
+        specimen s = specimen_of(engine, within(0.03));
+        CHECK(s.info.topology_proven == (i < 2), "%s", formulas[i]);
+        release(&s);
+        zs_engine_destroy(engine);
+    }
+}
+
 static void check_refused(zs_engine *engine, zs_mesh_options options, zs_status status, const char *cause) {
     zs_mesh *mesh = NULL;
     CHECK(zs_mesh_create(&mesh, engine, &options) == status && !mesh && strstr(zs_error_message(), cause),
@@ -162,9 +215,6 @@ static void test_refusals(void) {
     zs_mesh_options options = within(0.1);
     options.plain = true;
     check_refused(engine, options, ZS_BAD_INPUT, "not both");
-    options.plain = false;
-    options.open = true;
-    check_refused(engine, options, ZS_UNSUPPORTED, "open mesh");
     check_refused(engine, within(0.0005), ZS_LIMIT, "would do");
     specimen s = specimen_of(engine, within(strtod(strrchr(zs_error_message(), ';') + 1, NULL)));
     CHECK(s.info.tolerance_proven && s.facts.euler == 2, "the tolerance that was offered");
@@ -182,6 +232,9 @@ int main(void) {
     test_a_plateau_is_not_filled();
     test_unresolved_cells_lie_where_the_proof_failed();
     test_an_overflow_leaves_f_defined();
+    test_open_meshes();
+    test_a_direct_callback();
+    test_topology();
     test_refusals();
     return test_result();
 }

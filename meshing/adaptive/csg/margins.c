@@ -1,6 +1,6 @@
 /* Puts the atoms in general position. Levels of one function that nearly coincide become one atom, so parts
  * that touch are joined and a flush hole is open. Each atom then gets a margin of its own. */
-#include "meshing/adaptive/steps.h"
+#include "meshing/adaptive/csg/steps.h"
 
 #include <string.h>
 
@@ -67,7 +67,10 @@ static void merge_levels(zs_csg *f, const ranked_atom *ranked, uint32_t count, d
             if (kept) kept->spacing = fmin(kept->spacing, gap);
             kept = atom;
             kept->margin = margin * (0.75 + 0.25 * random_fraction(seed, ranked[i].index));
-            kept->slack = (1 + abs(kept->bias)) * kept->margin;
+            kept->slack =
+                (1 + abs(kept->bias) +
+                 (f->direct && f->steps.items[kept->function].op == ZS_STEP_DIRECT ? ZS_DIRECT_MARGINS : 0)) *
+                kept->margin;
             kept->spacing = gap;
             kept->undefined = top + 128 * margin;
         }

@@ -5,7 +5,7 @@
 #ifndef ZS_MESHING_ADAPTIVE_LEAVES_H
 #define ZS_MESHING_ADAPTIVE_LEAVES_H
 
-#include "meshing/adaptive/local.h"
+#include "meshing/adaptive/csg/local.h"
 #include "meshing/adaptive/workers.h"
 
 /* Cells have their corners on an integer lattice. The root is a cube of ZS_ROOT_SIDE, and the box is a whole
@@ -37,8 +37,13 @@ typedef struct zs_leaf {
         clearance; /* An estimate of how far the mesh may move without harming a thin or sharply bent part. */
     uint32_t flat; /* A bit for each of the first 32 atoms whose function is linear here. */
     uint8_t bisections;    /* Its six tetrahedra are bisected at least this often: 0, 1 or 2 times. */
+    bool is_small;         /* Its proof is by witnesses, and does not rest on the interpolated values. */
     bool is_safe_if_empty; /* Without a proof it is still right, if the mesh does not enter it. */
 } zs_leaf;
+
+static inline int zs_leaf_level(const zs_leaf *leaf) {
+    return ZS_LATTICE_BITS - __builtin_ctz((unsigned)leaf->side);
+}
 
 /* The leaves within one cell of ZS_BRANCH_LEVEL, or a single larger one. A branch is one task for a thread.
  */
@@ -54,17 +59,18 @@ typedef struct zs_octree {
     zs_lattice_box box;
     double tolerance; /* No leaf's error is greater than this. */
     ZS_ARRAY(zs_branch) branches;
-    zs_workspace *spaces; /* one for each worker */
-    zs_arena *arenas;     /* one for each worker, for local expressions */
-    uint64_t most_leaves;
-    _Atomic uint64_t leaf_count;
+    zs_workspace *spaces;  /* one for each worker */
+    zs_arena *arenas;      /* one for each worker, for local expressions */
+    uint64_t most_leaves;  /* The budget of work. Enclosing many steps counts as a leaf too. */
+    _Atomic uint64_t work; /* in steps */
+    bool is_too_large;
     zs_hash_map midpoints; /* The sites at which an edge of a tetrahedron is bisected. */
 } zs_octree;
 
 /* ---- refine.c ---- */
 
-/* Needs the expression, the workers, the tolerance and most_leaves. If there are more leaves than that, it
- * stops early with leaf_count above it. Release the tree after a failure too. */
+/* Needs the expression, the workers, the tolerance and most_leaves. If the work would be more than that, it
+ * stops early and sets is_too_large. Release the tree after a failure too. */
 zs_status zs_octree_refine(zs_octree *tree);
 void zs_octree_release(zs_octree *tree);
 

@@ -4,7 +4,7 @@
 #define ZS_MESHING_ADAPTIVE_LOCAL_H
 
 #include "base/arena.h"
-#include "meshing/adaptive/steps.h"
+#include "meshing/adaptive/csg/steps.h"
 
 /* The numeric steps come first, then the atoms, and then the conjunctions. */
 typedef struct zs_local {

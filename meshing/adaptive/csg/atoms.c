@@ -6,7 +6,7 @@
  * region. Such regions come from constants and stairs, and their rules tell < from <=. */
 #include "base/heartbeat.h"
 #include "geometry/eval/box.h"
-#include "meshing/adaptive/csg.h"
+#include "meshing/adaptive/csg/csg.h"
 
 /* The set where sign * value < level, or <= level if it is closed. */
 typedef struct question {
@@ -175,6 +175,12 @@ static uint32_t unless(splitter *s, question q, uint32_t step) {
     return ask(s, (question){step, -q.sign, !q.closed, -q.level}) ^ 1;
 }
 
+static uint32_t of_domain(splitter *s, question q, const zs_domain_edge *edge) {
+    uint32_t inside = ask(s, (question){edge->operand, -1, true, -rint(edge->domain.lo)});
+    if (isfinite(edge->domain.hi)) inside = both(s, inside, ask(s, (question){edge->operand, 1, true, 1}));
+    return both(s, inside, ask_of(s, q, edge->function, q.sign, q.level));
+}
+
 static uint32_t answer_of(splitter *s, question q) {
     zs_csg *f = s->f;
     const zs_step step = f->steps.items[q.step];
@@ -230,6 +236,8 @@ static uint32_t answer_of(splitter *s, question q) {
         return ask(s, (question){step.in[0], q.sign, q.level == 0 ? q.sign > 0 : q.closed, q.level});
     default: break;
     }
+    zs_domain_edge edge;
+    if (zs_csg_find_domain_edge(f, q.step, &edge)) return of_domain(s, q, &edge);
     return zs_csg_lift(f, q.step, &answer) ? ask_of(s, q, answer, q.sign, q.level) : whole(s, q);
 }
 
@@ -254,7 +262,7 @@ static uint32_t solve(splitter *s, question first) {
 zs_status zs_csg_split(zs_csg *f, uint32_t root) {
     splitter s = {.f = f};
     f->solid = solve(&s, (question){root, 1, false, 0});
-    for (int k = 0; k < 6; k++) {
+    for (int k = 0; k < 2 * f->dimension; k++) {
         zs_linear axis = {0};
         axis.normal.at[k / 2] = 1;
         f->solid = both(&s, f->solid, half_space(&s, axis, k % 2 ? 1 : -1, f->half.at[k / 2]));

@@ -1,4 +1,4 @@
-#include "meshing/adaptive/local.h"
+#include "meshing/adaptive/csg/local.h"
 
 #include <string.h>
 

@@ -18,7 +18,7 @@
  *
  * Functions whose surfaces stay apart are treated apart. If p is within e of one's level, the others keep
  * their sides along any step that is short enough. */
-#include "meshing/adaptive/leaves.h"
+#include "meshing/adaptive/leaves/leaves.h"
 #include "svna/config.h"
 
 enum { MOST_FUNCTIONS = 8, MOST_ATOMS = 16 };

@@ -1,6 +1,6 @@
 /* Lifts a min or a max out of a function, so that its crease comes to lie between two atoms. If g rises with
  * its operand, g(min(a, b)) is min(g(a), g(b)), and if it falls, that is a max. */
-#include "meshing/adaptive/csg.h"
+#include "meshing/adaptive/csg/csg.h"
 
 /* Lifting through one operand copies the others, so their pieces multiply. */
 enum { MOST_PRODUCT = 32, MOST_PIECES = 4096, MOST_DEPTH = 12 };

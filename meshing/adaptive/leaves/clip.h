@@ -1,8 +1,9 @@
-/* The boundary of the approximated solid within one branch, as triangles. */
+/* The boundary of the approximated solid within one branch, as triangles. In two dimensions it is the
+ * segments in which they meet the bottom of the box, each as a triangle whose last vertex is not used. */
 #ifndef ZS_MESHING_ADAPTIVE_CLIP_H
 #define ZS_MESHING_ADAPTIVE_CLIP_H
 
-#include "meshing/adaptive/leaves.h"
+#include "meshing/adaptive/leaves/leaves.h"
 
 /* The part of the mesh that one atom bounds from one side. Each flat part of it is a face of its own. */
 typedef struct zs_face {
@@ -11,6 +12,23 @@ typedef struct zs_face {
     vec normal; /* For a flat face, the true surface is normal . p = offset, without the margin. */
     double offset;
 } zs_face;
+
+/* The nearest point on the true planes of those faces that are flat, or on as many as are within the
+ * allowance. */
+static inline vec zs_faces_snap(const zs_face *const *faces, int count, vec point, double allowance) {
+    vec fixed[3], step = {{0}};
+    for (int i = 0, rank = 0; i < count && rank < 3; i++) {
+        vec rest = faces[i]->normal;
+        for (int j = 0; j < rank; j++) rest = vec_step(rest, -vec_dot(rest, fixed[j]), fixed[j]);
+        if (!faces[i]->is_flat || vec_square(rest) < 1e-12) continue;
+        const double off = faces[i]->offset - vec_dot(faces[i]->normal, vec_add(point, step));
+        const vec longer = vec_step(step, off / vec_square(rest), rest);
+        if (!(vec_length(longer) <= allowance)) continue;
+        step = longer;
+        fixed[rank++] = vec_unit(rest);
+    }
+    return vec_add(point, step);
+}
 
 typedef struct zs_raw_vertex {
     zs_key name; /* the simplex that it lies in, and the half-spaces that it lies on */

@@ -1,4 +1,4 @@
-#include "meshing/adaptive/steps.h"
+#include "meshing/adaptive/csg/steps.h"
 
 #include "geometry/eval/box.h"
 
@@ -143,6 +143,7 @@ uint32_t zs_step_enclose(const zs_csg *f, zs_step *steps, uint32_t index, vec ce
         return step->in[chosen];
     }
     if (step->op == ZS_STEP_CORNER) enclose_corner(z, x);
+    if (step->op == ZS_STEP_DIRECT) zs_direct_enclose(z, f, x);
     if (step->op < ZS_OP_COUNT) zs_taylor_apply(z, f->graph, step->op, x, step->integer);
     if (step->op == ZS_OP_ADD || step->op == ZS_OP_SUB) cancel_shared_error(z, steps, step, models);
     return index;
@@ -182,6 +183,8 @@ void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, ve
         } else if (step->op == ZS_STEP_CONSTANT) {
             const zs_enclosure value = f->constants.items[step->integer];
             numbers[i] = value.flags & SVNA_NOWHERE_DEFINED ? (double)NAN : zs_enclosure_middle(value);
+        } else if (step->op == ZS_STEP_DIRECT) {
+            numbers[i] = NAN;
         } else if (step->op == ZS_STEP_SIGNED) {
             numbers[i] = svna_f64_value_clamp(*a * numbers[step->in[2]], -*b, *b);
         } else {

@@ -6,7 +6,7 @@
  * midpoints. So a set of midpoints that holds those earlier ones too gives tetrahedra that meet face to face.
  */
 #include "base/heartbeat.h"
-#include "meshing/adaptive/leaves.h"
+#include "meshing/adaptive/leaves/leaves.h"
 
 /* The corners of a cell differ in which coordinates are odd multiples of its side. */
 static bool is_odd(int32_t coordinate, int32_t side) {

@@ -9,7 +9,7 @@
 #include "base/array.h"
 #include "base/hash_map.h"
 #include "geometry/exact/constants.h"
-#include "meshing/edit/vector.h"
+#include "meshing/edit/bounds.h"
 #include "svna/config.h"
 
 /* A step is one of the operations of a tape, or one of these. */
@@ -18,6 +18,7 @@ enum {
     ZS_STEP_LINEAR,                 /* `integer` is its index among the linear functions. */
     ZS_STEP_CORNER,                 /* hypot(a, b) where both are positive, and elsewhere max(a, b) */
     ZS_STEP_SIGNED, /* a times c, held to [-b, b], for a constant c >= 1: a polygon's distance */
+    ZS_STEP_DIRECT, /* the model's direct callback, at the point that its operands give */
     ZS_STEP_ATOM,   /* in[0] is its function, and `integer` its index among the atoms. */
     ZS_STEP_AND     /* Its two operands are literals. */
 };
@@ -59,11 +60,17 @@ typedef struct zs_atom {
     double undefined; /* The value that is interpolated where the function has none. */
 } zs_atom;
 
+/* A direct callback's value at a point may be off by this many margins, which its atom's slack includes. */
+enum { ZS_DIRECT_MARGINS = 8 };
+
 enum { ZS_MOST_ATOMS = (1 << 17) - 1 };
 
 typedef struct zs_csg {
     const zs_graph *graph; /* It holds the data that steps read. */
-    vec centre, half;      /* The box's centre in the model's coordinates, and its half sides in ours. */
+    const struct zs_direct *direct;
+    int dimension;
+    aabb box;         /* in the model's coordinates */
+    vec centre, half; /* The box's centre in the model's coordinates, and its half sides in ours. */
     double unit;
     ZS_ARRAY(zs_step) steps;
     ZS_ARRAY(zs_enclosure) constants;
@@ -80,6 +87,21 @@ typedef struct zs_csg {
 /* Whether a step is defined throughout the box. */
 static inline bool zs_csg_is_total(const zs_csg *f, uint32_t step) {
     return !(f->ranges.items[step].flags & SVNA_MAYBE_UNDEFINED);
+}
+
+static inline double zs_csg_diagonal(const zs_csg *f, const aabb *box) {
+    const vec sides = vec_sub(box->hi, box->lo);
+    return hypot(hypot(sides.at[0], sides.at[1]), f->dimension == 3 ? sides.at[2] : 0);
+}
+
+/* A point in the model's coordinates, divided by the unit and rounded to what a file will hold. */
+static inline vec zs_csg_place(const zs_csg *f, vec point, bool doubles) {
+    point = vec_step(point, 1 / f->unit, f->centre);
+    for (double *x = point.at; x < point.at + 3; x++) {
+        if (fabs(*x) < 0x1p-40) *x = 0; /* so that a face in a plane of the axes is exactly there */
+        if (!doubles) *x = (double)(float)*x;
+    }
+    return point;
 }
 
 /* ---- functions.c ---- */
@@ -101,6 +123,16 @@ void zs_step_count_pieces(const zs_csg *f, zs_step *step);
 
 /* Whether it has found a min or a max that equals the step. */
 bool zs_csg_lift(zs_csg *f, uint32_t index, uint32_t *lifted);
+
+/* ---- domain.c ---- */
+
+/* A function is defined only where the operand is in the domain, and there it equals this other function. */
+typedef struct zs_domain_edge {
+    uint32_t operand, function;
+    zs_enclosure domain;
+} zs_domain_edge;
+
+bool zs_csg_find_domain_edge(zs_csg *f, uint32_t index, zs_domain_edge *edge);
 
 /* ---- atoms.c ---- */
 

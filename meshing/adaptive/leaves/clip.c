@@ -6,7 +6,7 @@
  * plane is cut by the other planes, and a piece is kept if the solid lies on just one side of it.
  *
  * A vertex is named by its simplex and its planes, never by its position, so neighbours agree on it. */
-#include "meshing/adaptive/clip.h"
+#include "meshing/adaptive/leaves/clip.h"
 
 #include <string.h>
 
@@ -53,6 +53,7 @@ typedef struct clipper {
     const zs_octree *tree;
     const zs_leaf *leaf;
     uint32_t leaf_number;
+    bool is_doubtful; /* A value in the leaf is less accurate than its proof assumes. */
     zs_workspace *space;
     zs_hash_map vertices, faces;
     cached_site cache[CACHED_SITES];
@@ -166,7 +167,7 @@ static zs_status add_face(clipper *c, const plane *p, vec gradient, uint32_t *in
     return *index == c->patch->faces.count ? ZS_PUSH(c->patch->faces, face) : ZS_OK;
 }
 
-static void evaluate(const clipper *c, vec point, double *values) {
+static void evaluate(clipper *c, vec point, double *values) {
     const zs_local *local = c->leaf->local;
     zs_steps_evaluate(c->tree->csg, local->steps, local->first_atom, point, c->space->numbers);
     bool is_enclosed = false;
@@ -180,6 +181,7 @@ static void evaluate(const clipper *c, vec point, double *values) {
             is_enclosed = true;
             const zs_enclosure range = c->space->models[function].range;
             if (!(range.flags & SVNA_MAYBE_UNDEFINED)) value = zs_enclosure_middle(range);
+            c->is_doubtful |= zs_width(range) > 2 * ZS_DIRECT_MARGINS * atom->margin;
         }
         const double stand_in = value < 0 ? atom->level - 128 * atom->margin : atom->undefined;
         values[i] = (fabs(value) < 0x1p500 ? value : stand_in) - atom->level;
@@ -187,14 +189,41 @@ static void evaluate(const clipper *c, vec point, double *values) {
 }
 
 /* How far the true surface lies outside a piece, by one step of Newton's method from a point of it. */
-static double depth_at(const clipper *c, const plane *p, vec point, vec gradient) {
+static double depth_at(clipper *c, const plane *p, vec point, vec gradient) {
     double values[ZS_MOST_LEAF_ATOMS];
     evaluate(c, point, values);
     const double depth = (p->side ? 1 : -1) * values[p->atom] / vec_length(gradient);
     return fabs(depth) <= c->tree->tolerance ? depth : 0;
 }
 
+/* A bit for each corner of a tetrahedron that lies on the bottom of the box. */
+static unsigned on_bottom(const node nodes[4]) {
+    unsigned corners = 0;
+    for (int i = 0; i < 4; i++) corners |= (unsigned)(nodes[i].site.at[2] == 0) << i;
+    return corners;
+}
+
+static zs_status add_segment(clipper *c, const plane *p, const polygon *piece) {
+    for (int i = 0, j = piece->count - 1; i < piece->count; j = i++) {
+        if ((piece->corners[j].simplex | piece->corners[i].simplex) & ~on_bottom(c->nodes)) continue;
+        const vec from = position_of(c, &piece->corners[j]), to = position_of(c, &piece->corners[i]);
+        const vec gradient = gradient_of(c, p);
+        zs_raw_triangle segment = {{0}, 0, 0};
+        ZS_TRY(add_vertex(c, &piece->corners[j], from, &segment.vertices[0]));
+        ZS_TRY(add_vertex(c, &piece->corners[i], to, &segment.vertices[1]));
+        ZS_TRY(add_face(c, p, gradient, &segment.face));
+        segment.vertices[2] = segment.vertices[1];
+        for (int k = -1; k < 2 && !c->patch->faces.items[segment.face].is_flat; k += 2) { /* Gauss's rule */
+            const vec point = vec_step(from, 0.5 + 0.2886751345948129 * k, vec_sub(to, from));
+            segment.deficit += (float)(depth_at(c, p, point, gradient) * vec_length(vec_sub(to, from)) / 2);
+        }
+        ZS_TRY(ZS_PUSH(c->patch->triangles, segment));
+    }
+    return ZS_OK;
+}
+
 static zs_status add_piece(clipper *c, const plane *p, const polygon *piece) {
+    if (c->tree->csg->dimension == 2) return add_segment(c, p, piece);
     uint32_t vertices[MOST_CORNERS], face;
     vec points[MOST_CORNERS], centre = {{0}};
     for (int i = 0; i < piece->count; i++) {
@@ -356,6 +385,7 @@ static node node_at(clipper *c, cached_site *entry, int depth) {
 
 /* The edge to bisect runs from nodes[0] to nodes[end]. */
 static zs_status bisect(clipper *c, const node nodes[4], int end, int depth) {
+    if (c->tree->csg->dimension == 2 && __builtin_popcount(on_bottom(nodes)) < 3) return ZS_OK;
     zs_lattice_point middle;
     int32_t odd = 0;
     for (int k = 0; k < 3; k++) {
@@ -373,6 +403,7 @@ static zs_status bisect(clipper *c, const node nodes[4], int end, int depth) {
 
 static zs_status clip_leaf(clipper *c) {
     const uint32_t before = c->patch->triangles.count;
+    c->is_doubtful = false;
     for (int which = 0; which < 6; which++) {
         zs_lattice_point sites[4];
         node nodes[4];
@@ -382,7 +413,8 @@ static zs_status clip_leaf(clipper *c) {
     }
     if (c->patch->triangles.count == before && c->leaf->is_safe_if_empty) return ZS_OK;
     zs_leaf leaf = *c->leaf;
-    if (isinf(leaf.error)) ZS_TRY(zs_leaf_witness_around(&leaf, c->tree, c->space));
+    if (c->is_doubtful && !leaf.is_small) leaf.error = INFINITY;
+    if (isinf(leaf.error) && leaf.is_small) ZS_TRY(zs_leaf_witness_around(&leaf, c->tree, c->space));
     const double tolerance = c->tree->tolerance;
     const double spare = isinf(leaf.error) ? tolerance / 4 : (tolerance - (double)leaf.error) * (1 - 0x1p-20);
     const float limit = fminf((float)spare, leaf.clearance);

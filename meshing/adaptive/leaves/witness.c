@@ -1,7 +1,7 @@
 /* Where functions have kinks or jumps, or too many meet, a small leaf has another proof. The true surface
  * passes between any point that is proven inside and one that is proven outside. So no point of the leaf is
  * farther from the surface than from the farther of those two witnesses. */
-#include "meshing/adaptive/leaves.h"
+#include "meshing/adaptive/leaves/leaves.h"
 
 enum { BISECTIONS = 4, SCATTERED = 256 };
 
@@ -68,6 +68,7 @@ void zs_leaf_witness_corners(zs_leaf *leaf, const zs_octree *tree, zs_workspace 
     leaf->is_safe_if_empty = s.found;
     leaf->clearance = INFINITY;
     leaf->bisections = 0;
+    leaf->is_small = true;
     set_error(leaf, tree, &s);
 }
 

@@ -2,7 +2,7 @@
  * are written differently but agree to rounding become the same steps. So faces that are meant to coincide
  * do. */
 #include "geometry/eval/equation.h"
-#include "meshing/adaptive/csg.h"
+#include "meshing/adaptive/csg/csg.h"
 
 /* Numbers are taken to be equal if they agree to this many bits. */
 enum { SAME_BITS = 40 };
@@ -10,6 +10,7 @@ enum { SAME_BITS = 40 };
 static zs_enclosure range_of(const zs_csg *f, const zs_step *step) {
     if (step->op == ZS_STEP_CONSTANT) return f->constants.items[step->integer];
     if (step->op >= ZS_STEP_ATOM) return zs_point(0);
+    if (step->op == ZS_STEP_DIRECT) return (zs_enclosure){-INFINITY, INFINITY, SVNA_MAYBE_UNDEFINED};
     if (step->op == ZS_STEP_LINEAR) {
         const zs_linear *l = &f->linears.items[step->integer];
         double rise = l->err;
@@ -275,15 +276,19 @@ static uint32_t translate(zs_csg *f, const zs_tape *tape, const zs_instruction *
     return zs_csg_step(f, step->op, in[0], in[1], in[2], step->integer);
 }
 
+static void add_axes(zs_csg *f, uint32_t axes[3]) {
+    for (int k = 0; k < 3; k++) {
+        zs_linear axis = {.offset = f->centre.at[k]};
+        axis.normal.at[k] = f->unit;
+        axes[k] = k < f->dimension ? zs_csg_linear(f, axis) : zs_csg_constant(f, zs_point(0));
+    }
+}
+
 static zs_status read_tape(zs_csg *f, const zs_equation *equation, uint32_t *root) {
     const zs_tape *tape = &equation->tape;
     uint32_t *image = calloc(zs_tape_value_count(tape), sizeof *image);
     if (!image) return ZS_FAIL_MEMORY();
-    for (int k = 0; k < 3; k++) {
-        zs_linear axis = {.offset = f->centre.at[k]};
-        axis.normal.at[k] = f->unit;
-        image[k] = zs_csg_linear(f, axis);
-    }
+    add_axes(f, image);
     for (uint32_t i = 3; i < zs_tape_first_result(tape); i++)
         image[i] = zs_csg_constant(f, equation->values[i].f);
     for (uint32_t i = 0; i < tape->length && f->status == ZS_OK; i++)
@@ -294,6 +299,12 @@ static zs_status read_tape(zs_csg *f, const zs_equation *equation, uint32_t *roo
 }
 
 zs_status zs_csg_read(zs_csg *f, zs_node_id node, const zs_settings *settings, uint32_t *root) {
+    if (f->direct) {
+        uint32_t axes[3];
+        add_axes(f, axes);
+        *root = zs_csg_step(f, ZS_STEP_DIRECT, axes[0], axes[1], axes[2], 0);
+        return f->status;
+    }
     zs_equation equation;
     zs_status status = zs_equation_lay_out(&equation, f->graph, node, settings);
     if (status == ZS_OK) status = read_tape(f, &equation, root);

@@ -3,7 +3,7 @@
 #define ZS_MESHING_ADAPTIVE_STEPS_H
 
 #include "geometry/eval/taylor.h"
-#include "meshing/adaptive/csg.h"
+#include "meshing/adaptive/csg/csg.h"
 
 /* Encloses steps[index] on the box with that centre and those half sides, given the models of the earlier
  * steps. It may give the step a simpler operation. Returns the step that has the same value throughout the
@@ -15,7 +15,11 @@ uint32_t zs_step_enclose(const zs_csg *f, zs_step *steps, uint32_t index, vec ce
  * is such, this sets its model to that of the lower or the upper branch on the whole box. */
 bool zs_step_enclose_branch(const zs_step *steps, uint32_t index, bool upper, zs_taylor *models);
 
-/* Approximates the first `count` steps at a point. An undefined value is NaN. */
+/* In direct.c. */
+void zs_direct_enclose(zs_taylor *z, const zs_csg *f, const zs_taylor *const x[3]);
+
+/* Approximates the first `count` steps at a point. An undefined value is NaN, and so is a direct callback's.
+ */
 void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, vec point, double *numbers);
 
 static inline bool zs_step_has_operands(const zs_step *step) {

@@ -2,7 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/heartbeat.h"
-#include "meshing/adaptive/leaves.h"
+#include "meshing/adaptive/leaves/leaves.h"
 
 /* Shares of the tolerance. A smaller error needs more leaves, and a larger one leaves less for decimation. */
 #define LEAF_ERROR 0.35
@@ -10,13 +10,23 @@
 
 enum { BRANCH_SIDE = ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL };
 
+/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps. One branch in SAMPLE is refined first, to
+ * forecast the work. */
+enum { LEAF_STEPS = 1000, SAMPLE = 16 };
+
+typedef struct pass {
+    zs_octree *tree;
+    bool is_sample;
+    uint64_t most_work;
+} pass;
+
 typedef struct refiner {
     zs_octree *tree;
     zs_workspace *space;
     zs_arena *arena;
-    zs_branch *branch; /* NULL above the branches */
-    bool beats;        /* It runs on the thread that may be cancelled. */
-    uint64_t visits;
+    zs_branch *branch;                /* NULL above the branches */
+    bool beats;                       /* It runs on the thread that may be cancelled. */
+    uint64_t visits, most_work, work; /* The last is not yet added to the tree's. */
 } refiner;
 
 static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
@@ -42,7 +52,7 @@ static zs_status check_crowding(const refiner *r, const zs_leaf *leaf) {
 
 static zs_status add_leaf(refiner *r, const zs_leaf *leaf) {
     zs_octree *tree = r->tree;
-    atomic_fetch_add_explicit(&tree->leaf_count, 1, memory_order_relaxed);
+    r->work += LEAF_STEPS;
     if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
     ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
     return ZS_PUSH(tree->branches.items[tree->branches.count - 1].leaves, *leaf);
@@ -56,7 +66,12 @@ static zs_status visit(refiner *r, zs_leaf cell) {
         is_whole &= cell.corner.at[k] + cell.side <= tree->box.end.at[k];
     }
     if (!r->branch && cell.side == BRANCH_SIDE) return ZS_PUSH(tree->branches, ((zs_branch){.root = cell}));
-    if (atomic_load_explicit(&tree->leaf_count, memory_order_relaxed) > tree->most_leaves) return ZS_OK;
+    if (r->work > (uint64_t)64 * LEAF_STEPS) {
+        tree->work += r->work;
+        r->work = 0;
+    }
+    if (atomic_load_explicit(&tree->work, memory_order_relaxed) > r->most_work) return ZS_OK;
+    r->work += cell.local->count;
     if (r->beats) ZS_TRY(zs_heartbeat_at(r->branch ? r->visits++ : 0));
 
     zs_surroundings around = surroundings_of(tree, &cell);
@@ -73,7 +88,7 @@ static zs_status visit(refiner *r, zs_leaf cell) {
             return add_leaf(r, &cell);
         }
     }
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 1 << tree->csg->dimension; i++) {
         zs_leaf child = {.local = cell.local, .corner = cell.corner, .side = cell.side / 2};
         for (int k = 0; k < 3; k++) child.corner.at[k] += (i >> k & 1) * child.side;
         ZS_TRY(visit(r, child));
@@ -81,11 +96,30 @@ static zs_status visit(refiner *r, zs_leaf cell) {
     return ZS_OK;
 }
 
+static zs_status descend(refiner r, zs_leaf root) {
+    const zs_status status = visit(&r, root);
+    r.tree->work += r.work;
+    return status;
+}
+
 static zs_status refine_branch(void *context, uint32_t task, int worker) {
-    zs_octree *tree = context;
-    refiner r = {tree, &tree->spaces[worker], &tree->arenas[worker], &tree->branches.items[task], worker == 0,
-                 1};
-    return r.branch->leaves.count ? ZS_OK : visit(&r, r.branch->root);
+    const pass *p = context;
+    zs_octree *tree = p->tree;
+    zs_branch *branch = &tree->branches.items[task];
+    if (branch->leaves.count || (zs_key_hash((zs_key){task, 1}) % SAMPLE == 0) != p->is_sample) return ZS_OK;
+    return descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, worker == 0, 1,
+                             p->most_work, 0},
+                   branch->root);
+}
+
+/* The sample may have twice its share, since it is only a forecast. */
+static zs_status refine_branches(zs_octree *tree, uint64_t budget) {
+    for (int round = 0; round < 2 && !tree->is_too_large; round++) {
+        pass p = {tree, !round, round ? budget : tree->work + 2 * budget / SAMPLE};
+        ZS_TRY(zs_workers_run(tree->workers, refine_branch, &p, tree->branches.count));
+        tree->is_too_large = tree->work > p.most_work;
+    }
+    return ZS_OK;
 }
 
 static zs_lattice_box lattice_of(vec half) {
@@ -107,8 +141,10 @@ zs_status zs_octree_refine(zs_octree *tree) {
     zs_leaf root = {.side = ZS_ROOT_SIDE};
     ZS_TRY(zs_local_of_csg(&root.local, tree->csg, tree->spaces, tree->arenas));
     if (!(tree->whole = root.local)) return ZS_OK;
-    ZS_TRY(visit(&(refiner){tree, tree->spaces, tree->arenas, NULL, true, 0}, root));
-    return zs_workers_run(tree->workers, refine_branch, tree, tree->branches.count);
+    const uint64_t budget = tree->most_leaves * LEAF_STEPS;
+    ZS_TRY(descend((refiner){tree, tree->spaces, tree->arenas, NULL, true, 0, budget, 0}, root));
+    tree->is_too_large = tree->work > budget;
+    return refine_branches(tree, budget);
 }
 
 void zs_octree_release(zs_octree *tree) {

@@ -1,0 +1,59 @@
+/* What meshes and contours share: the choice of the tolerance, and the raw pieces of the leaves. */
+#ifndef ZS_MESHING_ADAPTIVE_PLAN_H
+#define ZS_MESHING_ADAPTIVE_PLAN_H
+
+#include "engine/engine.h"
+#include "meshing/adaptive/leaves/clip.h"
+
+typedef struct zs_adaptive_plan {
+    zs_engine *engine;
+    zs_workers workers;
+    aabb box;     /* The engine's, or a smaller one that holds the solid. */
+    double asked; /* the tolerance in the model's units */
+    bool may_loosen, is_loosened;
+    /* The rest is made anew for each attempt. Distances are in the expression's units. */
+    double tolerance, margin;
+    double allowance; /* The last placing of a vertex may move it this far, before it is rounded. */
+    bool doubles;     /* Floats are too coarse for the vertices. */
+    zs_csg csg;
+    zs_octree tree;
+    zs_patch *patches; /* one for each branch */
+} zs_adaptive_plan;
+
+/* ---- plan.c ---- */
+
+/* Makes a result from the plan's patches, and tells whether it is closed and free of crossings. */
+typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, int number, bool *is_sound);
+
+/* Makes attempts until one is sound, and sets the time that they took. Each has other margins, and so other
+ * patches. A tolerance of 0 asks for the default. */
+zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt, void *result,
+                          double *ms);
+
+/* An attempt may release the tree and the patches early. */
+void zs_adaptive_plan_drop_tree(zs_adaptive_plan *plan);
+
+/* The leaves, by their levels. */
+typedef struct zs_leaf_summary {
+    uint64_t leaves;
+    int level;           /* the deepest */
+    uint64_t unresolved; /* how many cells of that level have no proof */
+    aabb stray;          /* a box around those, in the model's coordinates */
+} zs_leaf_summary;
+
+zs_leaf_summary zs_adaptive_plan_summarise(const zs_adaptive_plan *plan,
+                                           zs_level_stats stats[ZS_TREE_LEVELS]);
+
+/* ---- extent.c ---- */
+
+/* Sets a box that holds the solid, in the expression's units. It is the whole box if there is no solid. */
+zs_status zs_csg_find_extent(const zs_csg *f, aabb *extent);
+
+/* ---- caps.c ---- */
+
+/* Marks the segments or the triangles that an open result leaves out. Each has as many corners as the engine
+ * has dimensions, which are in the model's coordinates, divided by the expression's unit. */
+zs_status zs_adaptive_mark_caps(const zs_adaptive_plan *plan, const vec *points, const uint32_t *corners,
+                                uint32_t count, bool *is_cap);
+
+#endif
