@@ -83,7 +83,6 @@ zs_status parse_arguments(request *r, const command *c, int count, char **words)
                    .help = asks_for_help(count, words)};
     if (!r->models || !r->parameters || !r->own) return FAIL_MEMORY();
     if (r->help) return ZS_OK; /* whatever else is wrong with the line */
-    r->engine.level = -1;
     r->engine.progress = r->write.progress = show_progress;
 
     bool options_ended = false;

@@ -9,7 +9,7 @@ const char about_zerosieve[] =
 const char about_models[] =
     "MODEL is a formula in x, y and z (in quotes), a .zs file of formula text, a .vm\n"
     "file, or - for standard input. Formula text may have lines such as param r = 1,\n"
-    "box: -2:2, and level: 8 or cell: 0.1; options that are given win over them.\n"
+    "box: -2:2, tolerance: 0.02, and level: 8 or cell: 0.1; options win over them.\n"
     "field('scan.vtk') in a formula is the grid of values in a legacy VTK file.\n"
     "With no box, every command but bound and bench looks for one.\n";
 

@@ -130,7 +130,8 @@ zs_options declared_options(const request *r, const zs_model *model) {
     options.dimension = dimension_of(model, options.box);
     if (options.level < 0 && options.cell_size == 0) {
         options.level = zs_model_level(model);
-        options.cell_size = r->mesh.flags & ZS_MESH_AUTO_LEVEL ? 0 : zs_model_cell_size(model);
+        options.cell_size = zs_model_cell_size(model);
+        options.flags |= ZS_DECLARED_LEVEL;
     }
     return options;
 }

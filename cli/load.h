@@ -23,7 +23,7 @@ typedef struct equations {
 zs_status load_equations(equations *out, const request *r);
 
 /* The request's options, and what the model declares where they are silent. The box may still be NULL and the
- * level -1. The dimension is that of the box if it has several ranges, else the model's. */
+ * level unset. The dimension is that of the box if it has several ranges, else the model's. */
 zs_options declared_options(const request *r, const zs_model *model);
 
 /* The same, with the default level if need be. A dimension of 0 is left to them. */

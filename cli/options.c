@@ -159,7 +159,7 @@ static zs_status set_level(request *r, const char *text) {
     r->mesh.flags &= ~(uint64_t)ZS_MESH_AUTO_LEVEL;
     if (strcasecmp(text, "auto") == 0) {
         r->mesh.flags |= ZS_MESH_AUTO_LEVEL;
-        r->engine.level = -1;
+        r->engine.level = ZS_UNSET_LEVEL;
         return ZS_OK;
     }
     if (parse_integer("--level", text, 0, INT_MAX, &r->engine.level) == ZS_OK) return ZS_OK;
@@ -167,6 +167,7 @@ static zs_status set_level(request *r, const char *text) {
 }
 
 static zs_status set_threads(request *r, const char *text) {
+    r->given |= GIVEN_THREADS;
     return parse_integer("--threads", text, 0, MOST_THREADS, &r->engine.threads);
 }
 
@@ -305,8 +306,8 @@ const option all_options[] = {
     {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
     {"--tolerance", NULL, "T", FOR_BOUND | FOR_MEASURE, "refine until each end is within T of the true value",
      set_tolerance},
-    {"--tolerance", NULL, "T", FOR_MESH, "sharp edges and few triangles, within T of the surface",
-     set_mesh_tolerance},
+    {"--tolerance", NULL, "T", FOR_MESH | FOR_CONTOUR,
+     "stay within T of the surface (default: 1/4000 of its diagonal)", set_mesh_tolerance},
     {"--param", NULL, "NAME=VALUE", FOR_ALL | FOR_ROOTS,
      "set a parameter of the model; may be given several times", add_parameter},
     {"--output", "-o", "FILE", FOR_WRITERS | FOR_PLOT | FOR_RENDER | FOR_SOLVE | FOR_BENCH,
@@ -321,9 +322,9 @@ const option all_options[] = {
      "no caps where the solid meets the box or the edge of f's domain", set_open},
     {"--plain", NULL, NULL, FOR_MESH | FOR_BENCH, "marching cubes alone: no root finding, normals or proof",
      set_plain},
-    {"--sharp", NULL, NULL, FOR_MESH, "keep edges and corners", set_sharp},
-    {"--simplify", NULL, "ERROR", FOR_MESH, "fewer triangles, within this distance of the full mesh",
-     set_simplify},
+    {"--sharp", NULL, NULL, FOR_MESH, "beside a level or cell size: a tolerance of 1/20 of the cell",
+     set_sharp},
+    {"--simplify", NULL, "ERROR", FOR_MESH, "another name for --tolerance", set_simplify},
     {"--unresolved", NULL, "FILE", FOR_MESH, "write the cells where the proof failed, as .vtk",
      set_unresolved},
     {"--json", NULL, NULL, FOR_REPORTS, "print one JSON object in place of the report", set_json},

@@ -20,7 +20,7 @@ enum {
     FOR_SOLVE = 2048
 };
 
-enum { GIVEN_FORMS = 1, GIVEN_ROUNDING = 2, GIVEN_PRECISION = 4 };
+enum { GIVEN_FORMS = 1, GIVEN_ROUNDING = 2, GIVEN_PRECISION = 4, GIVEN_THREADS = 8 };
 
 /* What the user asked for. Its strings are those of argv. */
 typedef struct request {
@@ -29,7 +29,7 @@ typedef struct request {
     const char **parameters;
     size_t parameter_count;
     uint64_t read_flags;
-    zs_options engine; /* with level -1 unless it was given */
+    zs_options engine;
     zs_mesh_options mesh;
     zs_write_options write;
     const char *output;     /* or NULL */

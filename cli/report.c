@@ -47,11 +47,21 @@ static void print_grid(const run_report *run) {
     print_field("grid", "%dD, level %d, cells of %s", info->dimension, run->times.level, sides);
 }
 
-void print_time(const run_report *run, const request *r, double ms) {
+static void print_time(const run_report *run, const request *r, double ms) {
     char runs[40] = "";
     if (r->repeat > 1) (void)snprintf(runs, sizeof runs, " (median of %d)", r->repeat);
     print_field("time", "%.3f ms%s, plus %.1f ms of set-up and %.1f ms of output", ms, runs,
                 run->engine.setup_ms, run->output_ms);
+}
+
+static void print_products(const request *r) {
+    if (r->output) print_field("wrote", "%s", r->output);
+    print_explanation();
+}
+
+void print_outcome(const run_report *run, const request *r, double ms) {
+    print_time(run, r, ms);
+    print_products(r);
 }
 
 void print_run(const run_report *run, const request *r, double ms) {
@@ -62,8 +72,7 @@ void print_run(const run_report *run, const request *r, double ms) {
     print_time(run, r, ms);
     print_field("memory", "%s%s", size_text(info->peak_memory).text, run->in_pieces ? ", in pieces" : "");
     if (run->in_pieces && process_team()) print_field("ranks", "%d", process_team()->members);
-    if (r->output) print_field("wrote", "%s", r->output);
-    print_explanation();
+    print_products(r);
 }
 
 void json_run(const run_report *run) {

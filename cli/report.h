@@ -22,8 +22,8 @@ void print_arithmetic(zs_forms forms, zs_rounding rounding);
 /* The table that opens a report, and the lines that end it. ms is the time of the work. */
 void print_levels(const run_report *run);
 void print_run(const run_report *run, const request *r, double ms);
-/* The line of those that gives the time. */
-void print_time(const run_report *run, const request *r, double ms);
+/* The shorter ending of a report on work that has no grid. */
+void print_outcome(const run_report *run, const request *r, double ms);
 
 /* The fields for the same, into an open object. */
 void json_run(const run_report *run);

@@ -8,14 +8,10 @@ static zs_expr sphere(zs_expr x, zs_expr y, zs_expr z, void *radius) {
 
 int main(void) {
     double radius = 1;
-    zs_options options = zs_default_options();
-    options.box = "-1.5:1.5";
-    options.level = 7; /* 128 cells a side */
-
     zs_model *model = NULL;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
-    int failed = zs_model_trace(&model, sphere, &radius) || zs_engine_create(&engine, model, &options) ||
+    int failed = zs_model_trace(&model, sphere, &radius) || zs_engine_create(&engine, model, NULL) ||
                  zs_mesh_create(&mesh, engine, NULL) || zs_mesh_write(mesh, "sphere.stl", NULL);
     puts(failed ? zs_error_message() : "wrote sphere.stl");
 

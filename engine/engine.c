@@ -11,10 +11,11 @@
 #include "geometry/find_box/find_box.h"
 #include "zerosieve/direct.h"
 
-enum { MAX_THREADS = 1024 };
+enum { MAX_THREADS = 1024, DEFAULT_LEVEL = 7 };
 
 zs_status zs_options_check(const zs_options *options) {
-    const uint64_t flags = ZS_NO_PRUNING | ZS_IN_PIECES | ZS_RARE_PROGRESS | ZS_FOR_SOLVING;
+    const uint64_t flags =
+        ZS_NO_PRUNING | ZS_IN_PIECES | ZS_RARE_PROGRESS | ZS_FOR_SOLVING | ZS_DECLARED_LEVEL;
     const char *unknown = (unsigned)options->forms > ZS_FORMS_AA              ? "forms"
                           : (unsigned)options->rounding > ZS_ROUNDING_IGNORE  ? "rounding"
                           : (unsigned)options->precision > ZS_PRECISION_F64X2 ? "precision"
@@ -76,10 +77,15 @@ static zs_status open_on(zs_engine **out, const zs_model *model, zs_options opti
     return status;
 }
 
+static zs_status make_grid(zs_grid *grid, const zs_model *model, zs_options options, bool allow_flat) {
+    if (options.level == ZS_UNSET_LEVEL) options.level = DEFAULT_LEVEL;
+    return zs_grid_init(grid, &options, model->dimension, allow_flat);
+}
+
 static zs_status find_grid(zs_grid *grid, const zs_model *model, zs_options options,
                            const zs_settings *settings) {
     ZS_TRY(zs_find_default_box(&options, model, settings));
-    return zs_grid_init(grid, &options, model->dimension, false);
+    return make_grid(grid, model, options, false);
 }
 
 zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options options, bool allow_flat) {
@@ -90,7 +96,7 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     const bool finds_box = zs_box_is_unset(&options) && !allow_flat;
     zs_grid grid;
     ZS_TRY(finds_box ? find_grid(&grid, model, options, &(zs_settings){0})
-                     : zs_grid_init(&grid, &options, model->dimension, allow_flat));
+                     : make_grid(&grid, model, options, allow_flat));
     options.box = NULL;
     ZS_TRY(open_on(out, model, options, &grid, allow_flat));
     (*out)->finds_box = finds_box;

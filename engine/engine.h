@@ -86,6 +86,10 @@ struct zs_engine {
     zs_engine_info info;
 };
 
+static inline bool zs_level_is_unset(const zs_options *options) {
+    return options->level == ZS_UNSET_LEVEL && options->cell_size == 0;
+}
+
 /* Validates every option except the box and the level. */
 zs_status zs_options_check(const zs_options *options);
 

@@ -173,8 +173,10 @@ zs_status zs_plan_pruning(zs_engine *engine) {
 
 /* Starting CUDA and compiling take about a second. The estimate of the CPU's time assumes a surface as large
  * as the box's own, and that a core does 2 units of zs_model_cost per nanosecond. For the solver, the GPU is
- * worth its start-up time from 2^24 cells on. */
+ * worth its start-up time from 2^24 cells on. With no level, the job is most likely an adaptive mesh or
+ * contour, which the host makes. */
 bool zs_plan_wants_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
+    if (zs_level_is_unset(options) && !(options->flags & ZS_FOR_SOLVING)) return false;
     if (options->flags & ZS_FOR_SOLVING && zs_grid_cells(grid, grid->level) >= 0x1p24) return true;
     const double parents = ldexp(2, (grid->dimension - 1) * grid->level);
     zs_cost_summary summary;

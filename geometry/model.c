@@ -98,6 +98,10 @@ double zs_model_cell_size(const zs_model *model) {
     return model ? model->declared.cell_size : 0;
 }
 
+double zs_model_tolerance(const zs_model *model) {
+    return model ? model->declared.tolerance : 0;
+}
+
 zs_relation zs_model_relation(const zs_model *model) {
     const zs_sense sense = model ? model->written.sense : ZS_SENSE_NUMBER;
     return sense == ZS_SENSE_EQUATION     ? ZS_RELATION_EQUATION

@@ -17,7 +17,7 @@ typedef struct zs_declared {
     uint32_t colour;
     bool has_level;
     int level;
-    double cell_size;
+    double cell_size, tolerance;
 } zs_declared;
 
 struct zs_model {

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
+#include "cli/commands/tolerance.h"
 #include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -27,7 +28,21 @@ static zs_status trace_once(timing *once, void *user) {
     return ZS_OK;
 }
 
+static tolerance_report tolerance_of(const zs_contour_info *contour) {
+    return (tolerance_report){contour->tolerance,
+                              contour->tolerance_proven,
+                              contour->tolerance_loosened,
+                              contour->parts,
+                              contour->voids,
+                              contour->unresolved_cells,
+                              contour->stray_lo,
+                              contour->stray_hi,
+                              2};
+}
+
 static void report(const request *r, const run_report *run, const zs_contour_info *contour) {
+    const bool adaptive = contour->tolerance > 0;
+    const tolerance_report tolerance = tolerance_of(contour);
     clear_progress();
     if (r->json) {
         json_begin_object(NULL);
@@ -36,32 +51,49 @@ static void report(const request *r, const run_report *run, const zs_contour_inf
         json_integer("vertices", contour->vertices);
         json_number("area", contour->area, ROUND_NEAREST);
         json_integer("cells", contour->cells);
+        if (adaptive) {
+            json_integer("unresolved_cells", contour->unresolved_cells);
+            json_tolerance(&tolerance);
+        }
         json_ms("ms", run->times.ms);
         json_run(run);
         json_end_object();
         return;
     }
-    print_levels(run);
+    if (!adaptive) print_levels(run);
     print_field("loops", "%s", grouped(contour->loops).text);
     if (contour->open) print_field("open lines", "%s", grouped(contour->polylines - contour->loops).text);
     print_field("vertices", "%s", grouped(contour->vertices).text);
+    if (adaptive && !contour->open) print_parts(&tolerance);
     print_field("area", "%.7g%s", contour->area, contour->open ? ", within the loops alone" : "");
-    print_run(run, r, run->times.ms);
+    if (adaptive) {
+        print_tolerance(&tolerance);
+        print_outcome(run, r, run->times.ms);
+    } else {
+        print_run(run, r, run->times.ms);
+    }
 }
 
 static void explain(const request *r, const contour_job *job, const zs_contour_info *contour) {
-    if (r->engine.rounding != contour->rounding)
+    if (r->engine.rounding == ZS_ROUNDING_IGNORE)
         note("note: a contour closes only over proven cells, so %s rounding was used",
              rounding_name(contour->rounding));
-    if (contour->polylines > 0 || (contour->cells && note_zero_region(job->model, job->engine, "contour")))
+    const bool adaptive = contour->tolerance > 0;
+    if (!contour->polylines && (contour->cells || adaptive) &&
+        note_zero_region(job->model, job->engine, "contour"))
         return;
-    if (contour->cells > 0)
+    const tolerance_report tolerance = tolerance_of(contour);
+    if ((adaptive && warn_if_unproven(&tolerance)) || contour->polylines > 0) return;
+    if (adaptive && contour->cells > 0)
+        note("the contour is empty: no part of the region in the box is thicker than twice the tolerance");
+    else if (contour->cells > 0)
         note("warning: the contour is empty, but active cells remain (%s): f may touch zero without changing "
              "sign, or a thin part may need a higher --level",
              grouped(contour->cells).text);
     else
-        note("the contour is empty: the box is proven to hold no point with f %s 0",
-             contour->open ? "=" : "<=");
+        note("the contour is empty: the box is proven to hold no point with f %s 0", contour->open ? "="
+                                                                                     : adaptive    ? "<"
+                                                                                                   : "<=");
 }
 
 static zs_status trace(const request *r, contour_job *job) {
@@ -82,9 +114,12 @@ static zs_status trace(const request *r, contour_job *job) {
 static zs_status run_contour(const request *r) {
     zs_model *model;
     TRY(load_only_model(&model, r));
-    zs_options options = options_for(r, model, 2);
+    zs_options options = declared_options(r, model);
+    options.dimension = 2;
+    (void)zs_mesh_prepare_options(&options, model, &r->mesh);
     box_text found;
     contour_job job = {.model = model, .options = zs_default_contour_options()};
+    job.options.tolerance = r->mesh.tolerance;
     if (r->mesh.open) job.options.flags |= ZS_CONTOUR_OPEN;
     zs_status status = r->output ? zs_contour_check_output(r->output, &r->write) : ZS_OK;
     if (status == ZS_OK && zs_model_dimension(model) == 3)
@@ -106,9 +141,11 @@ const command contour_command = {
     "MODEL [--box LO:HI] [options]",
     "outline the region f < 0 in 2D, to SVG or VTK",
     "Follows the boundary of the region f < 0 in 2D as closed loops, with caps where\n"
-    "it meets the box. The default level is 10, and the deepest 21. -o writes .svg,\n"
-    "at true size, or .vtk; without it only the figures are printed.\n",
-    "  zerosieve contour \"abs(hypot(x,y)-20)-5\" --cell 0.1 -o washer.svg\n"
+    "it meets the box. The loops have sharp corners and few vertices, and are proven to\n"
+    "lie within a tolerance of the boundary. With --level (at most 21) or --cell they\n"
+    "come from a uniform grid. -o writes .svg, at true size, or .vtk; without it only\n"
+    "the figures are printed.\n",
+    "  zerosieve contour \"abs(hypot(x,y)-20)-5\" --tolerance 0.01 -o washer.svg\n"
     "  zerosieve contour \"y^2 = x^3-x\" --box -2:2 --open -o curve.vtk\n",
     .run = run_contour,
 };

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
+#include "cli/commands/tolerance.h"
 #include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -10,27 +11,34 @@
 #include "cli/process.h"
 #include "cli/report.h"
 
-static void print_adaptive(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
-    print_field("triangles", "%s, on %s vertices", grouped(mesh->triangles).text,
-                grouped(mesh->vertices).text);
-    print_field("solid", "%s part%s, %s void%s", grouped(mesh->parts).text, mesh->parts == 1 ? "" : "s",
-                grouped(mesh->voids).text, mesh->voids == 1 ? "" : "s");
-    print_field("volume", "%.7g", volume);
-    print_field("area", "%.7g", mesh->area);
-    print_field("tolerance", "%g, %s", mesh->tolerance, mesh->tolerance_proven ? "proven" : "unproven");
-    print_time(run, r, run->times.ms);
-    if (r->output) print_field("wrote", "%s", r->output);
+static tolerance_report tolerance_of(const zs_mesh_info *mesh) {
+    return (tolerance_report){mesh->tolerance,
+                              mesh->tolerance_proven,
+                              mesh->tolerance_loosened,
+                              mesh->parts,
+                              mesh->voids,
+                              mesh->stray_cells,
+                              mesh->stray_lo,
+                              mesh->stray_hi,
+                              3};
 }
 
-static void explain_adaptive(const zs_mesh_info *mesh) {
-    if (mesh->stray_cells)
-        note("warning: the tolerance is not proven in %s small cells within %g:%g,%g:%g,%g:%g, as happens "
-             "where surfaces touch or a part is far thinner than the tolerance; "
-             "--unresolved FILE.vtk shows them",
-             grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
-             mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
-    else if (!mesh->triangles)
-        note("the mesh is empty: no part of the solid in the box is thicker than twice the tolerance");
+static void print_volume(const zs_mesh_info *mesh, double volume) {
+    print_field("volume", "%.7g%s", volume,
+                mesh->open ? ", which means something only if the mesh is closed" : "");
+}
+
+static void print_adaptive(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
+    const tolerance_report tolerance = tolerance_of(mesh);
+    print_field("triangles", "%s, on %s vertices", grouped(mesh->triangles).text,
+                grouped(mesh->vertices).text);
+    if (!mesh->open) print_parts(&tolerance);
+    print_volume(mesh, volume);
+    print_field("area", "%.7g", mesh->area);
+    print_tolerance(&tolerance);
+    print_field("topology", "%s",
+                mesh->topology_proven ? "proven" : "unproven, for details smaller than the tolerance");
+    print_outcome(run, r, run->times.ms);
 }
 
 static void report(const request *r, const run_report *run, const zs_mesh_info *mesh, double volume) {
@@ -46,10 +54,8 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
         json_integer("stray_cells", mesh->stray_cells);
         json_string("topology", topology);
         if (mesh->tolerance > 0) {
-            json_number("tolerance", mesh->tolerance, ROUND_NEAREST);
-            json_bool("tolerance_proven", mesh->tolerance_proven);
-            json_integer("parts", mesh->parts);
-            json_integer("voids", mesh->voids);
+            const tolerance_report tolerance = tolerance_of(mesh);
+            json_tolerance(&tolerance);
             json_number("area", mesh->area, ROUND_NEAREST);
         }
         json_ms("ms", run->times.ms);
@@ -64,8 +70,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
     print_levels(run);
     print_field("vertices", "%s", grouped(mesh->vertices).text);
     print_field("triangles", "%s", grouped(mesh->triangles).text);
-    print_field("volume", "%.7g%s", volume,
-                mesh->open ? ", which means something only if the mesh is closed" : "");
+    print_volume(mesh, volume);
     if (mesh->topology_proven)
         print_field("topology", "proven");
     else
@@ -74,15 +79,14 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
 }
 
 static void explain(const request *r, const zs_model *model, zs_engine *engine, const zs_mesh_info *mesh) {
-    if (r->engine.rounding != mesh->rounding)
+    if (r->engine.rounding == ZS_ROUNDING_IGNORE)
         note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
              "--rounding %s",
              rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
-    if (r->mesh.flags & ZS_MESH_AUTO_LEVEL && !mesh->topology_proven)
-        note("note: --level auto stopped at level %d with the topology unproven; no level proves a "
-             "right-angled edge, or a surface that touches itself or the box",
-             mesh->level);
-    if (!mesh->triangles && mesh->cells && note_zero_region(model, engine, "mesh")) return;
+    if (!mesh->triangles && (mesh->cells || mesh->tolerance > 0) && note_zero_region(model, engine, "mesh"))
+        return;
+    const tolerance_report tolerance = tolerance_of(mesh);
+    if (mesh->tolerance > 0 && warn_if_unproven(&tolerance)) return;
     if (mesh->stray_cells)
         note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
              "surface, within "
@@ -91,7 +95,9 @@ static void explain(const request *r, const zs_model *model, zs_engine *engine, 
              grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
              mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
     if (mesh->triangles > 0 || mesh->stray_cells) return;
-    if (!mesh->topology_proven)
+    if (!mesh->topology_proven && mesh->tolerance > 0)
+        note("the mesh is empty: no part of the solid in the box is thicker than twice the tolerance");
+    else if (!mesh->topology_proven)
         note("warning: the mesh is empty, but active cells remain (%s), so a thin part may have been missed; "
              "try a higher --level or a smaller --box",
              grouped(mesh->cells).text);
@@ -116,20 +122,21 @@ static zs_status finish(const request *r, run_report *run, const zs_model *model
     run->engine = *zs_engine_get_info(engine);
     run->engine.rounding = info->rounding;
     run->in_pieces = info->in_pieces;
-    if (info->tolerance == 0) TRY(explain_level(r, engine, run->times.level));
+    TRY(explain_level(r, engine, run->times.level));
     report(r, run, info, volume);
-    if (info->tolerance > 0)
-        explain_adaptive(info);
-    else
-        explain(r, model, engine, info);
+    explain(r, model, engine, info);
     return ZS_OK;
 }
 
-static zs_status run_mesh(const request *r) {
-    zs_model *model;
-    TRY(load_only_model(&model, r));
-    zs_options options = options_for(r, model, 3);
-    if (r->mesh.tolerance > 0 && options.device == ZS_DEVICE_AUTO) options.device = ZS_DEVICE_CPU;
+static zs_status mesh_model(const request *r, const zs_model *model) {
+    zs_options options = declared_options(r, model);
+    options.dimension = 3;
+    if (zs_mesh_prepare_options(&options, model, &r->mesh)) {
+        /* Rank 0 works alone. The others leave, and do not wait in MPI, so that it can have their cores. */
+        if (process_follows()) return ZS_OK;
+        options.team = NULL;
+        if (!(r->given & GIVEN_THREADS)) options.threads = 0;
+    }
     box_text found;
     zs_engine *engine = NULL;
     zs_mesh *mesh = NULL;
@@ -146,6 +153,13 @@ static zs_status run_mesh(const request *r) {
     if (status == ZS_OK) status = finish(r, &run, model, engine, mesh);
     zs_mesh_destroy(mesh);
     zs_engine_destroy(engine);
+    return status;
+}
+
+static zs_status run_mesh(const request *r) {
+    zs_model *model;
+    TRY(load_only_model(&model, r));
+    const zs_status status = mesh_model(r, model);
     zs_model_destroy(model);
     return status;
 }
@@ -155,13 +169,13 @@ const command mesh_command = {
     FOR_MESH,
     "MODEL [--box LO:HI] [options]",
     "mesh the boundary of the solid f < 0, to STL, 3MF, PLY, OBJ or VTK",
-    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box,\n"
-    "and says whether its topology is proven. The default level is 7; --level auto\n"
-    "goes deeper until it is proven, up to about 6 million cells. With --tolerance the\n"
-    "mesh is adaptive: it keeps edges and thin walls, and is proven to lie within that\n"
-    "distance of the surface. -o writes .stl, .3mf, .ply, .obj or .vtk; without it only\n"
-    "the mesh's figures are printed.\n",
-    "  zerosieve mesh \"hypot(hypot(x,y)-1,z)-0.25\" --box -1.5:1.5 -o torus.stl\n"
+    "Meshes the boundary of the solid f < 0 in 3D, with caps where it meets the box.\n"
+    "The mesh has sharp edges, thin walls and few triangles, and is proven to lie\n"
+    "within a tolerance of the surface. With --level, --cell or --plain it is marching\n"
+    "cubes on a uniform grid; --level auto sets aside a level or cell size that the\n"
+    "model declares. -o writes .stl, .3mf, .ply, .obj or .vtk; without it only the\n"
+    "mesh's figures are printed.\n",
+    "  zerosieve mesh \"difference(box(40,20,10), cylinder(4,12))\" -o block.stl\n"
     "  zerosieve mesh part.zs --param r=2 --tolerance 0.02 -o part.stl\n"
     "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",
     .run = run_mesh,

@@ -7,7 +7,6 @@ param screw = 4.5 # diameter of the holes
 param fillet = 4  # radius in the corner
 
 box: -1:leg + 1, -width/2 - 1:width/2 + 1, -1:leg + 1
-cell: 0.25
 
 # One leg: a plate from x = 0 to x = leg, with round corners at its far end.
 corner = width/5

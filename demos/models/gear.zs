@@ -15,7 +15,6 @@ root = pitch - 1.25module
 base = pitch cos(pressure)
 
 box: -tip - 1:tip + 1, -tip - 1:tip + 1, -thickness/2 - 1:thickness/2 + 1
-cell: 0.25
 
 # Half the angle that a tooth spans at the radius r. Its flank is the involute of the base circle.
 involute(angle) = tan(angle) - angle

@@ -9,7 +9,8 @@ param root = 2     # thickness of a fin at the plate
 param tip = 1.2
 
 box: -width/2 - 1:width/2 + 1, -length/2 - 1:length/2 + 1, 0:height + 1
-cell: 0.4
+cell: 0.4       # for solutions
+tolerance: 0.02 # for meshes
 
 pitch = (width - root)/(fins - 1)
 thickness = root + (tip - root)(z - plate)/(height - plate)

@@ -7,7 +7,6 @@ param shaft = 6.1 # diameter
 param flat = 4.6  # across the shaft, from its flat side
 
 box: -1.4radius:1.4radius, -1.4radius:1.4radius, -1:height + 1
-cell: 0.15
 
 # The profile crosses the axis, so that the axis is not on its outline.
 skirt = 1.3radius

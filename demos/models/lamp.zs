@@ -6,7 +6,6 @@ param sheet = 1.6 # its least thickness
 
 height = 1.4radius
 box: -radius - 1:radius + 1, -radius - 1:radius + 1, -height/2 - 1:height/2 + 1
-cell: 0.5
 
 # With a diagonal of its cube upright, the sheet has threefold symmetry about z.
 pattern = rotate(gyroid(period, sheet), acos(1/√3), 1, -1, 0)

@@ -6,7 +6,6 @@ param turn = 100° # from foot to lip
 param wall = 2.4
 
 box: -1.4radius:1.4radius, -1.4radius:1.4radius, -1:height + 1
-cell: 0.5
 
 # The section: a ring of lobes blended into a disc.
 lobe = 0.62radius sin(pi/flutes)

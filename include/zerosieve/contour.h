@@ -11,19 +11,23 @@ typedef struct zs_contour zs_contour;
 typedef struct zs_contour_options {
     uint32_t initialised;
     uint64_t flags; /* any of those below */
+    /* If positive, the contour is adaptive whatever the engine's level, and within this distance of the true
+     * boundary. With 0, the choice and the tolerance are as for a mesh: see zs_mesh_options. */
+    double tolerance;
 } zs_contour_options;
 
 /* No caps where the region meets the box or the edge of f's domain, so polylines may end there. */
 #define ZS_CONTOUR_OPEN 1u
 
 static inline zs_contour_options zs_default_contour_options(void) {
-    zs_contour_options options = {ZS_INITIALISED, 0};
+    zs_contour_options options = {ZS_INITIALISED, 0, 0};
     return options;
 }
 
-/* Subdivides from the root to the target level, at most 21, on the engine's device, and follows the boundary
- * on the host. The engine must be 2D; its own list is left as it was. ZS_ROUNDING_IGNORE counts as native, as
- * for a mesh. The contour does not need the engine afterwards. Release *out with zs_contour_destroy. */
+/* An adaptive contour is made on the host. A uniform one subdivides to the target level, at most 21, on the
+ * engine's device, and follows the boundary on the host. The engine must be 2D; its own list is left as it
+ * was. ZS_ROUNDING_IGNORE counts as native, as for a mesh. The contour does not need the engine afterwards.
+ * Release *out with zs_contour_destroy. */
 ZS_API zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contour_options *options);
 ZS_API void zs_contour_destroy(zs_contour *contour);
 
@@ -42,6 +46,7 @@ typedef struct zs_contour_info {
     bool tolerance_proven, tolerance_loosened;
     uint64_t unresolved_cells;
     double stray_lo[2], stray_hi[2];
+    uint64_t parts, voids; /* the loops that run around a part, and those around a hole */
 } zs_contour_info;
 
 /* Valid while the contour is. */

@@ -34,7 +34,8 @@ typedef struct zs_options {
     const char *box;
     /* 1, 2 or 3. With 0, the number of ranges in box if there are several, else the model's. */
     int dimension;
-    /* The level to descend to and to mesh at: at most 21 in 3D, 32 in 2D and 63 in 1D. Default 7. */
+    /* The level to descend to and to mesh at: at most 21 in 3D, 32 in 2D and 63 in 1D. With the default,
+     * ZS_UNSET_LEVEL, meshes and contours are adaptive, and all other work is at level 7. */
     int level;
     /* If positive, sets the level instead: cubic cells no larger than this, in a root cube that starts at
      * the box's low corner. Cells are cut at the box, and those beyond it are dropped. */
@@ -42,7 +43,7 @@ typedef struct zs_options {
     zs_forms forms;
     zs_rounding rounding;
     zs_precision precision;
-    zs_device device;   /* auto takes the GPU when the job repays CUDA's start-up */
+    zs_device device;   /* auto takes the GPU when a level or cell size makes it worth starting */
     int threads;        /* of the CPU back end; 0 for every core that the process may use */
     bool keep_inside;   /* also list the cells that each level proves inside */
     uint64_t max_cells; /* ZS_LIMIT for a list that passes this, or is bound to; 0 for 2^36 */
@@ -69,6 +70,11 @@ typedef struct zs_options {
 #define ZS_RARE_PROGRESS 4u
 /* For an engine that is to solve: ZS_DEVICE_AUTO then goes by the box's volume too, not just the surface. */
 #define ZS_FOR_SOLVING 8u
+/* The level and the cell size were copied from the model. Until they are changed, a tolerance that the model
+ * also declares wins over them in meshes and contours. */
+#define ZS_DECLARED_LEVEL 16u
+
+#define ZS_UNSET_LEVEL (-1)
 
 /* The size of an end of the box that has not been set. It is the double just above 1. */
 #define ZS_UNSET_END 1.0000000000000002
@@ -79,7 +85,7 @@ static inline zs_options zs_default_options(void) {
                           {ZS_UNSET_END, ZS_UNSET_END, ZS_UNSET_END},
                           NULL,
                           0,
-                          7,
+                          ZS_UNSET_LEVEL,
                           0,
                           ZS_FORMS_AF1,
                           ZS_ROUNDING_NATIVE,
@@ -103,7 +109,8 @@ static inline zs_options zs_default_options_for(const zs_model *model) {
     zs_options options = zs_default_options();
     options.box = zs_model_box(model);
     options.cell_size = zs_model_cell_size(model);
-    if (zs_model_level(model) >= 0) options.level = zs_model_level(model);
+    options.level = zs_model_level(model);
+    options.flags = ZS_DECLARED_LEVEL;
     return options;
 }
 
@@ -113,7 +120,7 @@ ZS_API void zs_engine_destroy(zs_engine *engine);
 
 typedef struct zs_engine_info {
     int dimension;
-    int target_level;    /* the level or cell_size of the options */
+    int target_level;    /* the level or cell_size of the options, or else 7 */
     int level;           /* of the present list; -1 before level 0 */
     double lo[3], hi[3]; /* the box, to the nearest doubles */
     double root[3];      /* the root cell's sides: cell i of level L starts at lo + i root / 2^L */

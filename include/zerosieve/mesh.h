@@ -1,5 +1,10 @@
 /* Meshes: the boundary of the solid {f < 0} within the box, as triangles that share their vertices and
- * wind counter-clockwise seen from outside. */
+ * wind counter-clockwise seen from outside.
+ *
+ * A mesh is adaptive unless it is plain or the engine has a level or a cell size. It then keeps edges,
+ * corners and thin walls, has few triangles, and is made whole, on the host. Otherwise it is marching cubes
+ * on the engine's uniform grid and device, and so is the mesh of a direct callback that has only CUDA source.
+ */
 #ifndef ZEROSIEVE_MESH_H
 #define ZEROSIEVE_MESH_H
 
@@ -26,36 +31,38 @@ typedef struct zs_mesh_options {
     bool open;       /* no caps where the solid meets the box or the edge of f's domain */
     bool plain;      /* marching cubes and nothing more: no root finding, normals or proof */
     uint64_t flags;  /* any of those below */
-    double simplify; /* if positive, fewer triangles within this distance of the full mesh */
+    double simplify; /* another name for tolerance; give one or the other */
     /* Unless NULL, gets the whole mesh. One that is made in pieces (see ZS_IN_PIECES) comes as it is made. */
     zs_mesh_visitor visit;
     void *visit_user;
     /* A mesh that is made in pieces has only its figures, unless this is a path: then it also has its arrays,
-     * in nameless files of that path's folder. Sharpening, simplifying and an automatic level cannot go in
-     * pieces. */
+     * in nameless files of that path's folder. */
     const char *keep_beside;
-    /* If positive, the mesh is adaptive and the engine's level does not count: see tolerance_proven. It keeps
-     * edges and corners and has few triangles. It is made whole and on the host, and not with open, plain,
-     * simplify, an automatic level or a direct callback. */
+    /* If positive, the mesh is adaptive whatever the engine's level, and within this distance of the surface:
+     * see tolerance_proven. Not with plain. With 0, an adaptive mesh takes the tolerance that the model
+     * declares, or else 1/4,000 of the solid's diagonal, which is loosened if it needs too much work. */
     double tolerance;
 } zs_mesh_options;
 
-/* Keeps edges and corners. Not with plain. */
+/* Makes the mesh adaptive even if the engine has a level or a cell size. A twentieth of the cell's longest
+ * side is then the tolerance, unless the options give one. Not with plain. */
 #define ZS_MESH_SHARP 1u
-/* Goes deeper than the target level, a level at a time, until the topology is proven or the next level would
- * have more than ZS_MESH_AUTO_CELLS active cells. Not with plain, or with a cell size. */
+/* Meshes as if neither a level nor a cell size had been set. Not with plain. */
 #define ZS_MESH_AUTO_LEVEL 2u
-#define ZS_MESH_AUTO_CELLS 6000000u
 
 static inline zs_mesh_options zs_default_mesh_options(void) {
     zs_mesh_options options = {ZS_INITIALISED, false, false, 0, 0, NULL, NULL, NULL, 0};
     return options;
 }
 
-/* Subdivides from the root to the target level and meshes there, on the engine's device. The engine must be
- * 3D; its own list is left as it was. A mesh closes only over proven cells, so ZS_ROUNDING_IGNORE counts as
- * native here. The mesh may outlive the engine, but while both exist one thread at a time may use them.
- * Release *out with zs_mesh_destroy. */
+/* Returns whether an engine with these options would make this mesh, or a contour with its tolerance,
+ * adaptively. If so, ZS_DEVICE_AUTO becomes the CPU unless there is a stream, so that a level which will not
+ * be used starts no GPU. Options with neither a level nor a cell size do not need this. */
+ZS_API bool zs_mesh_prepare_options(zs_options *options, const zs_model *model, const zs_mesh_options *mesh);
+
+/* The engine must be 3D; its own list is left as it was. A mesh closes only over proven cells, so
+ * ZS_ROUNDING_IGNORE counts as native here. The mesh may outlive the engine, but while both exist one thread
+ * at a time may use them. Release *out with zs_mesh_destroy. */
 ZS_API zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options *options);
 ZS_API void zs_mesh_destroy(zs_mesh *mesh);
 
@@ -100,14 +107,14 @@ ZS_API zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint
 ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
 
 /* A unit normal for each vertex, as three floats in host memory that the mesh owns. A plain mesh has none,
- * nor has one of a direct callback; they set *normals to NULL. */
+ * nor has a uniform mesh of a direct callback; they set *normals to NULL. */
 ZS_API zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals);
 
 /* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
 ZS_API zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals);
 
 /* The keys of the unresolved cells, in Morton order and in host memory that the mesh owns. ZS_UNSUPPORTED
- * where there are some and no proof was tried: in a plain mesh, or one of a direct callback. */
+ * where there are some and no proof was tried: in a plain mesh, or a uniform one of a direct callback. */
 ZS_API zs_status zs_mesh_unresolved_cells(zs_mesh *mesh, const zs_cell **cells, uint64_t *count);
 
 /* The signed volume that the triangles enclose. It is the mesh's, not a bound on the solid's. */

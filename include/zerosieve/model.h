@@ -67,6 +67,9 @@ ZS_API const char *zs_model_box(const zs_model *model);
 ZS_API int zs_model_level(const zs_model *model);
 ZS_API double zs_model_cell_size(const zs_model *model);
 
+/* The tolerance that the text declares for meshes and contours, or 0. */
+ZS_API double zs_model_tolerance(const zs_model *model);
+
 typedef enum zs_relation {
     ZS_RELATION_NONE = 0,
     ZS_RELATION_EQUATION = 1,  /* a = b */

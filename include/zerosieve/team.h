@@ -3,8 +3,9 @@
  * The library passes its messages through these callbacks, and links no MPI. All members give their engines
  * the same model and options, but for the device, the threads and the memory. They then make the same calls
  * in the same order: zs_engine_descend, zs_engine_visit_cells, zs_cells_write, zs_mesh_create and
- * zs_measure_create. All get the figures, and only member 0 gets cells and triangles, and writes files. If a
- * call fails on one member, the others may wait for it for ever, so the job should be ended. */
+ * zs_measure_create. All get the figures, and only member 0 gets cells and triangles, and writes files. It
+ * makes an adaptive mesh alone. If a call fails on one member, the others may wait for it for ever, so the
+ * job should be ended. */
 #ifndef ZEROSIEVE_TEAM_H
 #define ZEROSIEVE_TEAM_H
 

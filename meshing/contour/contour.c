@@ -3,6 +3,8 @@
 #include "base/heartbeat.h"
 #include "engine/breaks.h"
 #include "engine/precision/double_word/double_word.h"
+#include "meshing/adaptive/adaptive.h"
+#include "meshing/choice.h"
 #include "meshing/contour/tracer.h"
 
 /* Sets up an engine on the CPU with the same function, grid and options. Release it after a failure too. */
@@ -101,18 +103,35 @@ zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bo
     return status;
 }
 
-static zs_status check_grid(const zs_grid *grid) {
+static zs_status build_adaptive(zs_contour *contour, zs_engine *engine, double tolerance, bool open) {
+    ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
+    ZS_TRY(zs_contour_build_adaptive(contour, engine, tolerance, open));
+    if (engine->settings.on_jumps) contour->info.tolerance_proven = false;
+    for (const zs_polyline *line = contour->polylines.items;
+         line < contour->polylines.items + contour->polylines.count; line++) {
+        const double area = line->closed ? zs_area_within(contour->vertices + line->first, line->count) : 0;
+        contour->info.parts += area > 0;
+        contour->info.voids += area < 0;
+    }
+    return ZS_OK;
+}
+
+static zs_status check_box(const zs_grid *grid) {
     if (grid->dimension != 2)
         return ZS_FAIL(ZS_BAD_INPUT,
                        "a contour needs a 2D engine, and this one is %dD: set the option dimension to 2",
                        grid->dimension);
-    if (grid->level >= ZS_TREE_LEVELS)
-        return ZS_FAIL(ZS_LIMIT, "a contour is made at level %d at most, not %d", ZS_TREE_LEVELS - 1,
-                       grid->level);
     for (int axis = 0; axis < 2; axis++)
         if (zs_grid_magnitude(grid, axis) < 1e-100 || zs_grid_magnitude(grid, axis) > 1e100)
             return ZS_FAIL(ZS_LIMIT,
                            "the box of a contour must reach between 1e-100 and 1e100 from the origin");
+    return ZS_OK;
+}
+
+static zs_status check_level(const zs_grid *grid) {
+    if (grid->level >= ZS_TREE_LEVELS)
+        return ZS_FAIL(ZS_LIMIT, "a contour is made at level %d at most, not %d", ZS_TREE_LEVELS - 1,
+                       grid->level);
     if (zs_grid_resolution(grid, grid->level) >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "cells of level %d are too small to hold distinct vertices so far from the origin",
@@ -129,14 +148,18 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
         return ZS_FAIL(ZS_BAD_INPUT, "the option flags has none of its known values");
     ZS_FPENV_SCOPE;
     ZS_BACKEND_SCOPE(engine->backend);
-    ZS_TRY(check_grid(&engine->grid));
+    zs_mesher_choice choice;
+    ZS_TRY(zs_choose_mesher(&choice, engine, &(zs_mesh_options){.tolerance = merged.tolerance}));
+    ZS_TRY(check_box(&engine->grid));
+    if (!choice.adaptive) ZS_TRY(check_level(&engine->grid));
+    const bool open = merged.flags & ZS_CONTOUR_OPEN;
     zs_contour *contour = calloc(1, sizeof *contour);
     if (!contour) return ZS_FAIL_MEMORY();
     zs_status status = zs_input_files_merge(&contour->inputs, &engine->backend->model->inputs);
     if (status == ZS_OK) status = zs_engine_set_on_jumps(engine, true);
     if (status == ZS_OK)
-        status = zs_contour_build(contour, engine, merged.flags & ZS_CONTOUR_OPEN,
-                                  !engine->backend->can.host_memory);
+        status = choice.adaptive ? build_adaptive(contour, engine, choice.tolerance, open)
+                                 : zs_contour_build(contour, engine, open, !engine->backend->can.host_memory);
     status = zs_engine_clear_on_jumps(engine, status);
     if (status == ZS_OK)
         *out = contour;

@@ -17,7 +17,7 @@ static uint32_t straighten(double (*p)[2], uint32_t count, bool closed) {
 }
 
 /* Sums the triangles from one vertex, so that a loop far from the origin loses no digits. */
-static double area_within(double (*p)[2], uint32_t count) {
+double zs_area_within(double (*p)[2], uint32_t count) {
     double sum = 0;
     for (uint32_t i = 2; i < count; i++)
         sum += (p[i - 1][0] - p[0][0]) * (p[i][1] - p[0][1]) - (p[i - 1][1] - p[0][1]) * (p[i][0] - p[0][0]);
@@ -38,7 +38,7 @@ static zs_status walk(zs_contour_node *nodes, uint32_t start, zs_contour *contou
     info->vertices += line.count;
     info->polylines++;
     info->loops += line.closed;
-    if (line.closed) info->area += area_within(p, line.count);
+    if (line.closed) info->area += zs_area_within(p, line.count);
     return ZS_PUSH(contour->polylines, line);
 }
 

@@ -102,6 +102,9 @@ zs_status zs_tracer_sign(zs_tracer *t);        /* Finds the signs of the squares
 zs_status zs_tracer_march(zs_tracer *t);       /* Creates the nodes, and links each to the next. */
 zs_status zs_tracer_place(const zs_tracer *t); /* Finds the nodes' coordinates. */
 
+/* The signed area of a loop, which is negative for a hole. */
+double zs_area_within(double (*p)[2], uint32_t count);
+
 /* Collects the polylines, and their counts and area. */
 zs_status zs_tracer_join(const zs_tracer *t, zs_contour *contour);
 

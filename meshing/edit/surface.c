@@ -1,4 +1,4 @@
-/* Loads, stores and changes the connectivity of an editable surface. */
+/* Allocates, stores and changes the connectivity of an editable surface. */
 #include "meshing/edit/surface.h"
 
 #include <inttypes.h>
@@ -59,45 +59,6 @@ void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, ui
     attach(s, 3 * triangle, a);
     attach(s, 3 * triangle + 1, b);
     attach(s, 3 * triangle + 2, c);
-}
-
-zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid) {
-    const void *vertices = NULL;
-    const float *normals = NULL;
-    const uint32_t *triangles = NULL;
-    const double root = fmax(grid->root[0].hi, fmax(grid->root[1].hi, grid->root[2].hi));
-    const double cell = ldexp(root, -mesh->info.level), unit = ldexp(1, ilogb(cell));
-    *s = (zs_surface){.root = root / unit,
-                      .cell = cell / unit,
-                      .unit = unit,
-                      .closed = !mesh->info.open,
-                      .doubles = mesh->info.vertex_type == ZS_PRECISION_F64};
-    ZS_TRY(zs_mesh_normals(mesh, &normals));
-    ZS_TRY(zs_surface_allocate(s, mesh->info.vertices, mesh->info.triangles, normals));
-    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &triangles));
-    for (size_t i = 0; i < 3 * (size_t)s->vertex_count; i++)
-        s->points[i / 3].at[i % 3] =
-            (s->doubles ? ((const double *)vertices)[i] : ((const float *)vertices)[i]) / s->unit;
-    if (normals) memcpy(s->normals, normals, 3 * sizeof *normals * s->vertex_count);
-    for (uint32_t corner = 0; corner < 3 * s->triangle_count; corner++) attach(s, corner, triangles[corner]);
-    return ZS_OK;
-}
-
-zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_vertices,
-                          uint32_t more_triangles) {
-    const size_t vertices = from->vertex_count, triangles = from->triangle_count;
-    *s = (zs_surface){.root = from->root,
-                      .cell = from->cell,
-                      .unit = from->unit,
-                      .closed = from->closed,
-                      .doubles = from->doubles};
-    ZS_TRY(zs_surface_allocate(s, vertices + more_vertices, triangles + more_triangles, from->normals));
-    memcpy(s->points, from->points, vertices * sizeof *s->points);
-    if (from->normals) memcpy(s->normals, from->normals, 3 * vertices * sizeof *s->normals);
-    memcpy(s->first, from->first, vertices * sizeof *s->first);
-    memcpy(s->vertices, from->vertices, 3 * triangles * sizeof *s->vertices);
-    memcpy(s->next, from->next, 3 * triangles * sizeof *s->next);
-    return ZS_OK;
 }
 
 zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh) {

@@ -19,8 +19,7 @@ typedef struct zs_surface {
     uint32_t *vertices; /* For each corner, its vertex; ZS_NONE in a removed triangle. */
     uint32_t *next;     /* For each corner, the next at the same vertex, or ZS_NONE. */
     uint32_t vertex_count, triangle_count;
-    double root, cell;    /* The longest sides of the root and of a cell, divided by `unit`. */
-    double unit;          /* A power of two near the cell size, so that no product overflows or vanishes. */
+    double unit; /* A power of two near the size of the box, so that no product overflows or vanishes. */
     bool closed, doubles; /* The mesh has caps; its vertices are f64. */
 } zs_surface;
 
@@ -32,24 +31,13 @@ static inline uint32_t zs_corner_before(uint32_t corner) {
     return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
-static inline vec zs_surface_normal(const zs_surface *s, uint32_t vertex) {
-    const float *n = s->normals + 3 * (size_t)vertex;
-    return (vec){{n[0], n[1], n[2]}};
-}
-
 static inline const uint32_t *zs_surface_triangle(const zs_surface *s, uint32_t triangle) {
     return s->vertices + 3 * (size_t)triangle;
 }
 
-/* Makes room for vertices and triangles that are not yet in use. Release the surface after a failure of
- * either call too. */
+/* Makes room for vertices and triangles that are not yet in use. Release the surface after a failure too. */
 zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals);
-zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh, const zs_grid *grid);
 void zs_surface_release(zs_surface *s);
-
-/* Makes *s a copy of another, with more vertices and triangles that are not yet in use. */
-zs_status zs_surface_copy(zs_surface *s, const zs_surface *from, uint32_t more_vertices,
-                          uint32_t more_triangles);
 
 /* Gives the mesh the triangles that are left and the vertices that they use, in their order. It compacts
  * the surface's arrays in place, so afterwards the surface can only be released. */
@@ -86,8 +74,7 @@ void zs_surface_collapse(zs_surface *s, const zs_star *star);
  * the side goes to the vertex that faces the edge in the other triangle. */
 void zs_surface_flip(zs_surface *s, uint32_t side, uint32_t opposite);
 
-/* The connected components of a closed surface, each identified by its first vertex. Their volumes keep an
- * edit from flattening a thin component or turning it inside out. */
+/* The connected components of a closed surface, each identified by its first vertex. */
 typedef struct zs_components {
     uint32_t *of;    /* The component of each vertex. */
     double *volumes; /* Six times the volume of each component; negative for a cavity. */
@@ -96,16 +83,5 @@ typedef struct zs_components {
 /* Release the components after a failure too. */
 zs_status zs_components_find(zs_components *components, const zs_surface *s);
 void zs_components_release(zs_components *components);
-
-/* Whether a component keeps the sign of its volume, and at least a quarter of the magnitude. */
-static inline bool zs_component_keeps_volume(double before, double after) {
-    return before < 0 ? after <= before / 4 : after >= before / 4;
-}
-
-/* Gives a surface that has normals the creases and corners of the engine's model. */
-zs_status zs_surface_sharpen(zs_surface *surface, zs_engine *engine);
-
-/* Removes vertices, keeping every point of the result and of the full mesh within `distance` of the other. */
-zs_status zs_surface_simplify(zs_surface *surface, double distance);
 
 #endif

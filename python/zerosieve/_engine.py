@@ -39,12 +39,23 @@ def _open_in_pieces(job: Job) -> Handle:
     return open_engine(job)
 
 
+def _stray_place(info: c.zs_mesh_info | c.zs_contour_info) -> str:
+    return ", ".join(f"({lo:g}, {hi:g})" for lo, hi in zip(info.stray_lo, info.stray_hi))
+
+
+def _doubt_about_tolerance(info: c.zs_mesh_info | c.zs_contour_info) -> str:
+    if info.tolerance_proven or not info.tolerance:
+        return ""
+    if not info.unresolved_cells:
+        return "the tolerance is not proven, since a constant was taken to lie on a jump"
+    place = _stray_place(info)
+    return f"the tolerance is not proven in {info.unresolved_cells:,} small cells, within {place}"
+
+
 def _doubt_about(mesh: c.zs_mesh_info) -> str:
-    advice = "try a higher level or a smaller box"
-    place = ", ".join(f"({lo:g}, {hi:g})" for lo, hi in zip(mesh.stray_lo, mesh.stray_hi))
     if mesh.tolerance:
-        unproven = f"the tolerance is not proven in {mesh.stray_cells:,} small cells, within {place}"
-        return unproven if mesh.stray_cells else ""
+        return _doubt_about_tolerance(mesh)
+    advice, place = "try a higher level or a smaller box", _stray_place(mesh)
     if mesh.stray_cells:
         return (
             f"a thin wall, gap or part may have been missed: {mesh.stray_cells:,} cells away from the mesh "
@@ -55,18 +66,34 @@ def _doubt_about(mesh: c.zs_mesh_info) -> str:
     return ""
 
 
+def _mesh_options(
+    open: bool, plain: bool, sharp: bool, simplify: float | None, tolerance: float | None
+) -> c.zs_mesh_options:
+    return c.zs_mesh_options(
+        open=open,
+        plain=plain,
+        flags=bool(sharp) * c.ZS_MESH_SHARP,
+        simplify=convert.positive("simplify", simplify),
+        keep_beside=os.fsencode(os.path.join(tempfile.gettempdir(), "mesh")),
+        tolerance=convert.positive("tolerance", tolerance),
+    )
+
+
 class Engine:
     """A 3D model, a box and a device, kept ready to be meshed or measured many times as parameters change."""
 
-    _settable = True
-
     def __init__(self, model: ModelLike, **options: Unpack[Options]) -> None:
-        self._auto_level = isinstance(options.get("level"), str) and options["level"] == "auto"
-        job = Job(model, {**options, "level": None} if self._auto_level else options, 3)
-        if self._auto_level and options.get("cell") is None:
-            job.options.cell_size = 0
-        job.complete()
-        self._follows_solid = self._settable and not job.has_box and bool(job.model.params)
+        self._open(model, options, c.zs_mesh_options(), settable=True)
+
+    def _open(self, model: ModelLike, options: Options, mesh: c.zs_mesh_options, settable: bool) -> None:
+        """`mesh` is what it will probably make. Unless it is settable, one search for its box is enough."""
+        auto_level = isinstance(options.get("level"), str) and options["level"] == "auto"
+        if auto_level and options.get("cell") is None:
+            options = {**options, "level": None}
+        self._mesh_flags = auto_level * c.ZS_MESH_AUTO_LEVEL
+        mesh.flags |= self._mesh_flags
+        job = Job(model, options, 3).complete_for_mesh(mesh)
+        self._follows_solid = settable and not job.has_box and bool(job.model.params)
         if self._follows_solid:  # C finds a box that is not set again whenever a parameter changes
             unset = c.zs_options()
             job.options.lo, job.options.hi = unset.lo, unset.hi
@@ -104,19 +131,10 @@ class Engine:
         tolerance: float | None = None,
     ) -> Mesh:
         """As `zerosieve.mesh`."""
-        return self._mesh(open, plain, sharp, simplify, tolerance)
+        return self._mesh(_mesh_options(open, plain, sharp, simplify, tolerance))
 
-    def _mesh(
-        self, open: bool, plain: bool, sharp: bool, simplify: float | None, tolerance: float | None
-    ) -> Mesh:
-        options = c.zs_mesh_options(
-            open=open,
-            plain=plain,
-            flags=bool(sharp) * c.ZS_MESH_SHARP | self._auto_level * c.ZS_MESH_AUTO_LEVEL,
-            simplify=convert.positive("simplify", simplify),
-            keep_beside=os.fsencode(os.path.join(tempfile.gettempdir(), "mesh")),
-            tolerance=convert.positive("tolerance", tolerance),
-        )
+    def _mesh(self, options: c.zs_mesh_options) -> Mesh:
+        options.flags |= self._mesh_flags
         mesh = Handle(lib.zs_mesh_destroy, self._turns)
         self._turns.call(lib.zs_mesh_create, mesh.out, self._handle, byref(options))
         result: Mesh = self._turns.read(
@@ -132,9 +150,10 @@ class Engine:
 
 
 class _EngineForOneMesh(Engine):
-    """Its parameters never change, so one search for its box is enough."""
+    """It knows its mesh from the start, and its parameters never change."""
 
-    _settable = False
+    def __init__(self, model: ModelLike, options: Options, mesh: c.zs_mesh_options) -> None:
+        self._open(model, options, mesh, settable=False)
 
 
 def _measure(engine: Handle, turns: Turns, dimension: int, tolerance: float | None) -> Measure:
@@ -166,20 +185,31 @@ def mesh(
 ) -> Mesh:
     """Meshes the boundary of the solid f < 0 within the box.
 
-    `open` leaves off the caps at the box, `plain` is marching cubes alone, `sharp` keeps edges and corners,
-    and `simplify` gives fewer triangles within that distance. `level="auto"` goes on until the topology is
-    proven. With a `tolerance`, the mesh is adaptive and lies within that distance of the surface.
+    The mesh has sharp edges and few triangles, and lies within `tolerance` of the surface. The default is the
+    model's own, or 1/4,000 of the solid's diagonal. `open` leaves off the caps at the box.
+
+    With a `level`, a `cell` or `plain`, and no tolerance, it is marching cubes on a uniform grid. `sharp` turns
+    that grid into a tolerance of 1/20 of its cell, and `level="auto"` sets aside the model's own grid.
+    `simplify` is another name for `tolerance`.
     """
-    return _EngineForOneMesh(model, **options)._mesh(open, plain, sharp, simplify, tolerance)
+    own = _mesh_options(open, plain, sharp, simplify, tolerance)
+    return _EngineForOneMesh(model, options, own)._mesh(own)
 
 
-def contour(model: ModelLike, *, open: bool = False, **options: Unpack[Options]) -> Contour:
-    """Outlines the region f < 0 of a 2D model. `open` leaves off the caps at the box."""
-    job = Job(model, options, 2).complete()
+def contour(
+    model: ModelLike, *, open: bool = False, tolerance: float | None = None, **options: Unpack[Options]
+) -> Contour:
+    """Outlines the region f < 0 of a 2D model. `open`, `tolerance`, `level` and `cell` are as for `mesh`."""
+    own = c.zs_contour_options(
+        flags=bool(open) * c.ZS_CONTOUR_OPEN, tolerance=convert.positive("tolerance", tolerance)
+    )
+    job = Job(model, options, 2).complete_for_mesh(c.zs_mesh_options(tolerance=own.tolerance))
     engine, handle = open_engine(job), Handle(lib.zs_contour_destroy)
-    own = c.zs_contour_options(flags=bool(open) * c.ZS_CONTOUR_OPEN)
     job.turns.call(lib.zs_contour_create, handle.out, engine, byref(own))
-    return Contour(handle, job.turns, lib.zs_engine_get_info(engine)[0])
+    result = Contour(handle, job.turns, lib.zs_engine_get_info(engine)[0])
+    if doubt := _doubt_about_tolerance(result._info):
+        warnings.warn(doubt, ResultWarning, stacklevel=2)
+    return result
 
 
 def measure(model: ModelLike, *, tolerance: float | None = None, **options: Unpack[Options]) -> Measure:

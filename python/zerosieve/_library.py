@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from typing import Any
 
 from . import _structs as c
@@ -56,6 +56,7 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_cells_write": (STATUS, "ptp"),
     "zs_bound": (STATUS, "ppppp"),
     "zs_bound_within": (STATUS, "ppdppp"),
+    "zs_mesh_prepare_options": (c_bool, "ppp"),
     "zs_mesh_create": (STATUS, "ppp"),
     "zs_mesh_destroy": (None, "p"),
     "zs_mesh_get_info": (POINTER(c.zs_mesh_info), "p"),

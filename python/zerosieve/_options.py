@@ -148,12 +148,21 @@ class Job:
         self.options.cell_size = convert.positive("cell", cell)
         if level is None and cell is None:
             self.options.cell_size = lib.zs_model_cell_size(self.model._handle)
+            self.options.flags |= c.ZS_DECLARED_LEVEL
+
+    def _find_box(self, or_zeros: bool) -> None:
+        if not self.has_box:
+            set_box(self.options, found_box(self.turns, self.model, self.options.dimension, or_zeros))
 
     def complete(self, or_zeros: bool = False, level: int | None = None) -> Job:
         """Finds a box and picks a level, where there is still none."""
-        dimension = self.options.dimension
-        if not self.has_box:
-            set_box(self.options, found_box(self.turns, self.model, dimension, or_zeros))
+        self._find_box(or_zeros)
         if self.options.level < 0:
-            self.options.level = level or (7 if dimension == 3 else 10)
+            self.options.level = level or (7 if self.options.dimension == 3 else 10)
+        return self
+
+    def complete_for_mesh(self, mesh: c.zs_mesh_options) -> Job:
+        """Finds a box where there is still none, and leaves the choice of mesher to the library."""
+        self._find_box(or_zeros=False)
+        lib.zs_mesh_prepare_options(byref(self.options), self.model._handle, byref(mesh))
         return self

@@ -125,30 +125,41 @@ class Cells(Result):
         self._write(lib.zs_cells_write, path, ascii)
 
 
-class Mesh(Result):
-    """The boundary of the solid within the box: triangles that wind counter-clockwise seen from outside."""
+class Boundary(Result):
+    """A mesh or a contour. A uniform one has no `tolerance`, `parts` or `voids`, which are then None."""
 
-    def __init__(self, mesh: Handle, turns: Turns, engine: c.zs_engine_info) -> None:
-        super().__init__(mesh, turns, engine)
-        info = self._info = lib.zs_mesh_get_info(mesh)[0]
-        self._real = np.float32 if c.WORDS["PRECISION"][info.vertex_type] == "f32" else np.float64
-        self.level: int = info.level
-        self.topology_proven: bool = info.topology_proven
-        self.unresolved_cells: int = info.unresolved_cells
-        self.ms: float = info.ms
+    def __init__(self, handle: Handle, turns: Turns, engine: c.zs_engine_info, info: Any) -> None:
+        super().__init__(handle, turns, engine)
+        self._info = info
         adaptive = info.tolerance > 0
         self.tolerance: float | None = info.tolerance if adaptive else None
         self.tolerance_proven: bool = info.tolerance_proven
+        self.tolerance_loosened: bool = info.tolerance_loosened
+        self.unresolved_cells: int = info.unresolved_cells
         self.parts: int | None = info.parts if adaptive else None
         self.voids: int | None = info.voids if adaptive else None
-        self.area: float | None = info.area if adaptive else None
+
+    def _tolerance_text(self) -> str:
+        loosened = "loosened to " if self.tolerance_loosened else ""
+        return f"tolerance {loosened}{self.tolerance:g}, {'proven' if self.tolerance_proven else 'unproven'}"
+
+
+class Mesh(Boundary):
+    """The boundary of the solid within the box: triangles that wind counter-clockwise seen from outside."""
+
+    def __init__(self, mesh: Handle, turns: Turns, engine: c.zs_engine_info) -> None:
+        info = lib.zs_mesh_get_info(mesh)[0]
+        super().__init__(mesh, turns, engine, info)
+        self._real = np.float32 if c.WORDS["PRECISION"][info.vertex_type] == "f32" else np.float64
+        self.level: int = info.level
+        self.topology_proven: bool = info.topology_proven
+        self.ms: float = info.ms
+        self.area: float | None = info.area if self.tolerance else None
 
     def __repr__(self) -> str:
-        claim, proven = (
-            ("tolerance", self.tolerance_proven) if self.tolerance else ("topology", self.topology_proven)
-        )
+        topology = f"topology {'proven' if self.topology_proven else 'unproven'}"
         counts = f"{self._info.vertices:,} vertices, {self._info.triangles:,} triangles"
-        return f"<Mesh: {counts}, {claim} {'proven' if proven else 'unproven'}>"
+        return f"<Mesh: {counts}, {self._tolerance_text() if self.tolerance else topology}>"
 
     @cached_property
     def vertices(self) -> NDArray[np.floating[Any]]:
@@ -195,15 +206,15 @@ class Mesh(Result):
         self._write(lib.zs_mesh_write, path, ascii, units)
 
 
-class Contour(Result):
+class Contour(Boundary):
     """The boundary of a 2D region, as polylines with the region on their left.
 
     `polylines` has an array of (x, y) rows for each, and `closed` says whether it returns to its first row.
     """
 
     def __init__(self, contour: Handle, turns: Turns, engine: c.zs_engine_info) -> None:
-        super().__init__(contour, turns, engine)
         info = lib.zs_contour_get_info(contour)[0]
+        super().__init__(contour, turns, engine, info)
         self.area: float = info.area
         self.polylines: list[NDArray[np.float64]] = []
         self.closed: list[bool] = []
@@ -214,7 +225,8 @@ class Contour(Result):
             self.closed.append(closed.value)
 
     def __repr__(self) -> str:
-        return f"<Contour: {len(self.polylines):,} polylines, area {self.area:.7g}>"
+        claim = f", {self._tolerance_text()}" if self.tolerance else ""
+        return f"<Contour: {len(self.polylines):,} polylines, area {self.area:.7g}{claim}>"
 
     def save(self, path: convert.Path, *, ascii: bool = False, units: str = "mm") -> None:
         """Writes .svg or .vtk, whole or not at all."""

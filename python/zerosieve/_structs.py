@@ -21,6 +21,7 @@ from typing import Any
 Vector = c_double * 3
 ZS_INITIALISED = 0x5A534F50
 ZS_UNSET_END = 1 + 2**-52
+ZS_UNSET_LEVEL = -1
 
 
 def fields(**types: Any) -> list[tuple[str, Any]]:
@@ -54,7 +55,7 @@ class zs_options(OptionStruct):
         cell_size=c_double, forms=c_int, rounding=c_int, precision=c_int, device=c_int, threads=c_int,
         keep_inside=c_bool, max_cells=c_uint64, memory=c_uint64, cuda_stream=c_void_p,
         progress=ProgressCallback, progress_user=c_void_p, flags=c_uint64, team=c_void_p)
-    defaults = {"lo": (-ZS_UNSET_END,) * 3, "hi": (ZS_UNSET_END,) * 3, "level": 7}
+    defaults = {"lo": (-ZS_UNSET_END,) * 3, "hi": (ZS_UNSET_END,) * 3, "level": ZS_UNSET_LEVEL}
 
 
 class zs_read_options(OptionStruct):
@@ -91,15 +92,19 @@ class zs_mesh_info(Structure):
         vertices=c_uint64, triangles=c_uint64, vertex_type=c_int, level=c_int, rounding=c_int, open=c_bool,
         cells=c_uint64, unresolved_cells=c_uint64, topology_proven=c_bool, ms=c_double, stray_cells=c_uint64,
         stray_lo=Vector, stray_hi=Vector, in_pieces=c_bool, tolerance=c_double, tolerance_proven=c_bool,
-        parts=c_uint64, voids=c_uint64, area=c_double)
+        parts=c_uint64, voids=c_uint64, area=c_double, tolerance_loosened=c_bool)
 
 
 class zs_contour_options(OptionStruct):
-    _fields_ = fields(initialised=c_uint32, flags=c_uint64)
+    _fields_ = fields(initialised=c_uint32, flags=c_uint64, tolerance=c_double)
 
 
 class zs_contour_info(Structure):
-    _fields_ = fields(vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double)
+    _fields_ = fields(
+        vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double, lo=c_double * 2, hi=c_double * 2,
+        level=c_int, rounding=c_int, open=c_bool, cells=c_uint64, ms=c_double, tolerance=c_double,
+        tolerance_proven=c_bool, tolerance_loosened=c_bool, unresolved_cells=c_uint64, stray_lo=c_double * 2,
+        stray_hi=c_double * 2, parts=c_uint64, voids=c_uint64)
 
 
 class zs_measure_options(OptionStruct):
@@ -195,6 +200,7 @@ class zs_slice_options(OptionStruct):
 ZS_IN_PIECES = 2
 ZS_RARE_PROGRESS = 4
 ZS_FOR_SOLVING = 8
+ZS_DECLARED_LEVEL = 16
 ZS_MESH_SHARP, ZS_MESH_AUTO_LEVEL = 1, 2
 ZS_CONTOUR_OPEN = 1
 ZS_PLOT_BARE = 1

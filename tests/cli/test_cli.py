@@ -195,7 +195,18 @@ class BadInput(ProgramTest):
         self.assertEqual(self.listing(), [])
 
     def test_the_memory_cap_names_the_level(self) -> None:
-        self.refuse(r"level \d+.*memory", "mesh", *SPHERE, "--sharp", "--memory", "1M", "--device", "cpu")
+        self.refuse(
+            "needs more memory",
+            "mesh",
+            *SPHERE,
+            "--sharp",
+            "--level",
+            "7",
+            "--memory",
+            "1M",
+            "--device",
+            "cpu",
+        )
 
     def test_no_gpu_says_why(self) -> None:
         hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}

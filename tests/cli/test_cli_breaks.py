@@ -8,8 +8,8 @@ from program import ProgramTest, main
 
 class Breaks(ProgramTest):
     def read_obj(self, *words):
-        """The vertices and the normals of a mesh."""
-        self.succeed("mesh", *words, "-o", "a.obj")
+        """The vertices and the normals of a uniform mesh."""
+        self.succeed("mesh", *words, "--level", "7", "-o", "a.obj")
         lines = [line.split() for line in (self.folder / "a.obj").read_text().splitlines()]
         return ([tuple(map(float, line[1:])) for line in lines if line[:1] == [kind]] for kind in ("v", "vn"))
 
@@ -22,8 +22,9 @@ class Breaks(ProgramTest):
             ("y=sin(x-0.1)/(x-0.1)", 1),
             ("y=tan(x)-1/cos(x)", 2),
         ):
-            report = self.report("contour", formula, "--open", "--box", "-3:3")
-            self.assertEqual(report["polylines"], lines, formula)
+            for grid in ((), ("--level", "10")):
+                report = self.report("contour", formula, "--open", "--box", "-3:3", *grid)
+                self.assertEqual(report["polylines"], lines, (formula, grid))
 
     def test_an_open_mesh_has_no_wall_at_a_pole_or_a_jump(self):
         for formula, f in (
@@ -35,12 +36,15 @@ class Breaks(ProgramTest):
             self.assertTrue(min(vertices)[0] < -2.9 and max(vertices)[0] > 3, formula)
 
     def test_pieces_leave_out_the_same_walls(self):
-        words = ("z=tan(x+y)", "--open", "--box", "-3:3.1")
+        words = ("z=tan(x+y)", "--level", "7", "--open", "--box", "-3:3.1")
         whole, pieces = self.report("mesh", *words), self.report("mesh", *words, "--memory", "4M")
         self.assertEqual((whole["vertices"], whole["triangles"]), (pieces["vertices"], pieces["triangles"]))
 
     def test_a_closed_mesh_keeps_the_faces_at_jumps(self):
-        self.assertAlmostEqual(self.report("mesh", "z<floor(x)", "--box", "0:3")["volume"], 9, delta=0.1)
+        for grid in ((), ("--level", "7")):
+            self.assertAlmostEqual(
+                self.report("mesh", "z<floor(x)", "--box", "0:3", *grid)["volume"], 9, delta=0.1
+            )
 
     def test_poles_that_coincide_leave_no_ink(self):
         def inked(formula):

@@ -94,7 +94,7 @@ class Mesh(ProgramTest):
         ):
             with self.subTest(name):
                 facts = scene_facts(name)
-                found = self.report("mesh", str(SCENES / f"{name}.zs"), "--box", facts["box"])
+                found = self.report("mesh", str(SCENES / f"{name}.zs"), "--box", facts["box"], "--level", "7")
                 self.assertAlmostEqual(found["volume"] / float(facts["volume"]), 1, delta=tolerance)
                 if "euler" in facts:
                     self.assertEqual(found["vertices"] - found["triangles"] / 2, int(facts["euler"]))
@@ -105,12 +105,9 @@ class Mesh(ProgramTest):
         tube = self.report("mesh", *CIRCLE, "--level", "6", "--open")
         self.assertTrue(0 < tube["triangles"] < capped["triangles"])
 
-    def test_level_auto_stops_at_a_proof(self) -> None:
-        found = self.report("mesh", "torus(0.7, 0.02)", "--box", "-1:1", "--level", "auto")
-        self.assertEqual((found["topology"], found["unresolved_cells"]), ("proven", 0))
-        self.assertGreater(found["level"], 7)
-        before = self.report("mesh", "torus(0.7, 0.02)", "--box", "-1:1", "--level", str(found["level"] - 1))
-        self.assertEqual(before["topology"], "unproven")
+    def test_a_finer_level_proves_a_thin_ring(self) -> None:
+        ring = ("mesh", "torus(0.7, 0.02)", "--box", "-1:1", "--level")
+        self.assertEqual([self.report(*ring, level)["topology"] for level in "79"], ["unproven", "proven"])
 
     def test_an_empty_mesh_says_why(self) -> None:
         self.assertIn("proven empty", self.succeed("mesh", "x^2+y^2+z^2+1", "--box", "-1:1").stderr)

@@ -54,13 +54,19 @@ class Contour(ProgramTest):
         self.assertEqual((self.figures["loops"], self.figures["polylines"]), (0, 1))
 
     def test_an_empty_contour_says_why(self) -> None:
-        for model, reason in (("1", "proven"), ("x^2+y^2", "active cells remain")):
+        for model, reason in (
+            ("1", "proven"),
+            ("level: 10; 1", "proven"),
+            ("level: 10; x^2+y^2", "cells remain"),
+        ):
             self.assertIn(reason, self.succeed("contour", model, "--box", "-1:1", "-o", "a.vtk").stderr)
             self.assertEqual(read_vtk(self.folder / "a.vtk").points, [])
             self.assertEqual(self.svg(model, "--box", "-1:1")[1], [])
 
     def test_a_box_is_found(self) -> None:
-        self.assertAlmostEqual(self.report("contour", "hypot(x-5,y)-1")["area"], math.pi, delta=1e-4)
+        self.assertAlmostEqual(
+            self.report("contour", "hypot(x-5,y)-1", "--level", "10")["area"], math.pi, delta=1e-4
+        )
 
     def test_refusals(self) -> None:
         self.refuse("uses z", "contour", "x+y+z", "--box", "0:1", "-o", "a.svg")

@@ -1,4 +1,4 @@
-"""mesh with --tolerance, --sharp, --simplify and --unresolved."""
+"""Adaptive meshes and contours: the default, --tolerance, --sharp, --simplify and --unresolved."""
 
 from program import ProgramTest, main
 
@@ -12,6 +12,44 @@ class FeaturesTest(ProgramTest):
         self.assertEqual((report["vertices"], report["triangles"]), (8, 12))
         self.assertAlmostEqual(report["volume"], 1, delta=5e-4)
         self.assertEqual((self.folder / "cube.stl").stat().st_size, 84 + 12 * 50)
+
+    def test_the_default_is_adaptive(self) -> None:
+        done = self.succeed("mesh", "box: -30:30; box(40, 20, 10)")
+        lines = "triangles +12, on 8 vertices", "solid +1 part, 0 voids", "volume +8000", "area +2800"
+        self.assertRegex(done.stdout, "\n".join((*lines, r"tolerance +0\.01\d*, proven", "topology")))
+        self.assertEqual(done.stderr, "")
+        frame = "box: -3:3; difference(rectangle(4, 4), rectangle(2, 2))"
+        done = self.succeed("contour", frame)
+        lines = "loops +2", "vertices +8", "region +1 part, 1 hole", "area +12"
+        self.assertRegex(done.stdout, "\n".join((*lines, r"tolerance +0\.001\d*, proven")))
+        self.assertEqual(done.stderr, "")
+        report = self.report("contour", frame, "--tolerance", "1/8")
+        names = "tolerance", "tolerance_proven", "tolerance_loosened", "parts", "voids"
+        self.assertEqual([report[name] for name in names], [0.125, True, False, 1, 1])
+
+    def test_the_command_line_wins_over_the_model(self) -> None:
+        for command, shape in (("mesh", "box(1, 1, 1)"), ("contour", "rectangle(1, 1)")):
+            for declared, words, tolerance in (
+                ("tolerance: 1/16", (), 1 / 16),
+                ("tolerance: 1/16", ("--tolerance", "1/32"), 1 / 32),
+                ("tolerance: 1/16", ("--level", "3"), None),
+                ("tolerance: 1/16; level: 3", (), 1 / 16),
+                ("tolerance: 1/16; level: 3", ("--level", "3"), None),
+                ("level: 3", (), None),
+                ("cell: 1/4", ("--tolerance", "1/32"), 1 / 32),
+            ):
+                report = self.report(command, f"box: -1:1; {declared}; {shape}", *words)
+                self.assertEqual(report.get("tolerance"), tolerance, (command, declared, words))
+
+    def test_sharp_plain_and_level_auto(self) -> None:
+        self.assertEqual(self.report("mesh", *CUBE, "--sharp")["tolerance"], 2 / 32 / 20)
+        self.assertEqual(self.report("mesh", "box(1, 1, 1)", "--plain")["level"], 7)
+        self.assertEqual(self.report("mesh", "cell: 0.3; box(1, 1, 1)", "--level", "auto")["triangles"], 12)
+
+    def test_a_default_that_needs_too_much_is_loosened(self) -> None:
+        ball = ("mesh", "sphere(1)", "--box", "-2:2", "--memory", "8M")
+        self.assertRegex(self.succeed(*ball).stdout, r"tolerance +[\d.]+, proven \(loosened")
+        self.refuse("would do", *ball, "--tolerance", "0.001")
 
     def test_a_tolerance_gives_the_finished_part(self) -> None:
         case = "difference(box(150, 100, 40), translate(box(149.2, 99.2, 40), 0, 0, 0.4))"
@@ -32,6 +70,7 @@ class FeaturesTest(ProgramTest):
         done = self.succeed("mesh", *specks, "--unresolved", "doubts.vtk", "--ascii")
         self.assertRegex(done.stderr, r"not proven in [\d,]+ small cells within -0.5")
         self.assertRegex((self.folder / "doubts.vtk").read_text(), r"CELLS [1-9]")
+        self.assertAlmostEqual(self.report("mesh", *specks)["unproven_box"]["hi"][2], 0.5, delta=0.1)
 
     def test_unresolved_cells_are_written(self) -> None:
         count = self.report("mesh", *CUBE, "--unresolved", "doubts.vtk", "--ascii")["unresolved_cells"]

@@ -65,7 +65,7 @@ class Pieces(ProgramTest):
 
     def test_what_cannot_go_in_pieces_says_so(self):
         words = ("mesh", *SPHERE, "--level", "8", "--device", DEVICE, "-o", "a.stl")
-        self.refuse("sharpening needs the whole mesh", *words, "--sharp", *CAP)
+        self.refuse("needs more memory", *words, "--sharp", *CAP)
         self.refuse("memory", *words, "--memory", "1K")
         self.assertEqual(self.listing(), [])
 

@@ -46,6 +46,14 @@ class Ranks(ProgramTest):
             self.assertEqual((report["vertices"], report["topology"]), (mesh["vertices"], mesh["topology"]))
             self.assertTrue(Counter(read_stl(self.folder / "a.stl")[1]) == triangles)
 
+    def test_an_adaptive_mesh_is_made_by_rank_0(self):
+        self.succeed("mesh", "box(3,2,1)", "-o", "whole.stl")
+        report = self.shared(3, "mesh", "box(3,2,1)", "-o", "a.stl")
+        self.assertEqual((report["triangles"], report["tolerance_proven"], report["ranks"]), (12, True, 1))
+        self.assertEqual((self.folder / "a.stl").read_bytes(), (self.folder / "whole.stl").read_bytes())
+        done = self.launch((2, "mesh", "box(3,2,1)", "--tolerance", "1e-12"))
+        self.assertEqual((done.returncode, done.stderr.count("must be at least")), (2, 1))
+
     def test_a_measure(self):
         words = ("measure", *SPHERE, "--level", "5", "--tolerance", "0.01")
         whole, shared = self.report(*words), self.shared(3, *words)

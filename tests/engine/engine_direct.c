@@ -90,8 +90,6 @@ static void test_mistakes(void) {
     options.device = ZS_DEVICE_AUTO, options.threads = 1;
     MUST(zs_engine_create(&engine, model, &options));
     CHECK(zs_mesh_create(&mesh, engine, NULL) == ZS_BAD_INPUT && !mesh, "a torn mesh was handed out");
-    const zs_mesh_options sharp = {ZS_INITIALISED, .flags = ZS_MESH_SHARP};
-    CHECK(zs_mesh_create(&mesh, engine, &sharp) == ZS_UNSUPPORTED, "a sharp mesh without normals");
     zs_engine_destroy(engine), zs_model_destroy(model);
 
     d.f32_interval = clueless, d.dimension = 2, d.user = &checks_run;

@@ -185,7 +185,8 @@ static outcome work_out(const workload *w, uint64_t memory, int members) {
         const outcome *o = &m->outcome, *first = &team[0].outcome;
         if (i)
             CHECK(o->digest == first->digest && o->mesh.triangles == first->mesh.triangles &&
-                      o->measure.volume.lo == first->measure.volume.lo && !o->listed && !o->streamed,
+                      o->volume == first->volume && o->measure.volume.lo == first->measure.volume.lo &&
+                      !o->listed && !o->streamed,
                   "%.60s: member %d has the figures, and nothing more", w->formula, i);
         zs_mesh_destroy(m->mesh), zs_measure_destroy(m->measure), zs_engine_destroy(m->engine);
         free(m->outcome.vertices);
@@ -273,15 +274,25 @@ static void check_refusals(void) {
     zs_mesh_destroy(mesh);
     zs_mesh_options sharp = zs_default_mesh_options();
     sharp.flags = ZS_MESH_SHARP;
-    CHECK(zs_mesh_create(&mesh, engine, &sharp) == ZS_LIMIT && strstr(zs_error_message(), "sharpening"), "%s",
-          zs_error_message());
+    CHECK(zs_mesh_create(&mesh, engine, &sharp) == ZS_LIMIT && strstr(zs_error_message(), "more memory"),
+          "%s", zs_error_message());
     zs_engine_destroy(engine);
+}
+
+/* Member 0 makes it alone, and work_out checks that the others get its figures. */
+static void check_adaptive_in_a_team(void) {
+    const workload w = {"difference(box(1,1,1), box(0.5,0.5,2))", "-1:1", 3, .level = ZS_UNSET_LEVEL};
+    const outcome whole = work_out(&w, 0, 0), shared = work_out(&w, 0, 3);
+    CHECK(shared.mesh.tolerance_proven && shared.mesh.triangles == 32 &&
+              shared.triangles == whole.triangles && shared.streamed == whole.triangles,
+          "%d triangles", (int)shared.mesh.triangles);
 }
 
 int main(void) {
     need_device();
     for (size_t i = 0; i < COUNT(workloads); i++)
         check_workload(&workloads[i], 1000000, 1 + (int)(i + 1) % MOST_MEMBERS);
+    check_adaptive_in_a_team();
     uint64_t state = test_seed();
     for (long i = 0; i < test_cases(1); i++) check_random_spheres(&state);
     /* A piece could afford to look at these strays more closely than the whole can. */

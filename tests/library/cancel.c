@@ -17,14 +17,14 @@ static bool burn(const zs_progress *progress, void *user) {
     return ++f->calls != f->stop_at;
 }
 
-typedef enum work { CELLS, MESH, SHARP_MESH, MEASURE, WORKS } work;
+typedef enum work { CELLS, MESH, ADAPTIVE_MESH, MEASURE, WORKS } work;
 
 /* *result stands for what was made. */
 static zs_status run(work kind, zs_engine *engine, uint64_t *result) {
     zs_mesh *mesh = NULL;
     zs_measure *measure = NULL;
     zs_mesh_options options = zs_default_mesh_options();
-    if (kind == SHARP_MESH) options.flags = ZS_MESH_SHARP;
+    if (kind == ADAPTIVE_MESH) options.tolerance = 0.01;
     zs_engine_reset(engine);
     zs_status status = kind == CELLS     ? zs_engine_descend(engine, ZS_TARGET_LEVEL)
                        : kind == MEASURE ? zs_measure_create(&measure, engine, NULL)
@@ -129,7 +129,7 @@ int main(void) {
     need_device();
     for (work kind = 0; kind < WORKS; kind++) {
         check_work(kind, 0);
-        if (kind != SHARP_MESH) check_work(kind, 400000);
+        if (kind != ADAPTIVE_MESH) check_work(kind, 400000);
     }
     check_file();
     check_rare();

@@ -1,15 +1,9 @@
-/* What the tests of sharp and simplified meshes share. */
+/* A mesh with its arrays, and checks of its geometry. */
 #ifndef ZS_TESTS_MESHING_FEATURES_H
 #define ZS_TESTS_MESHING_FEATURES_H
 
 #include "meshing/edit/vector.h"
 #include "tests/meshing/mesh_check.h"
-
-static inline zs_mesh_options edits(bool sharp, double simplify) {
-    zs_mesh_options options = zs_default_mesh_options();
-    options.flags = sharp ? ZS_MESH_SHARP : 0, options.simplify = simplify;
-    return options;
-}
 
 static inline zs_engine *solid_engine(const char *formula, const char *box, int level) {
     zs_options options = options_for(box, level);
@@ -93,37 +87,6 @@ static inline double to_triangle(vec p, const specimen *s, size_t t) {
         if (vec_dot(triangle_normal(a, b, p), normal) < 0) least = fmin(least, to_side(p, a, b));
     }
     return least < INFINITY ? least : fabs(vec_dot(vec_sub(p, corner_of(s, t, 0)), normal));
-}
-
-/* How many points, of a lattice with `steps` along each side of each triangle, are further than that from
- * `to`. */
-static inline long points_beyond(const specimen *from, const specimen *to, int steps, double distance) {
-    const size_t count = to->info.triangles;
-    size_t near = 0;
-    long beyond = 0;
-    for (size_t t = 0; t < from->info.triangles; t++) {
-        const vec a = corner_of(from, t, 0), u = vec_sub(corner_of(from, t, 1), a),
-                  v = vec_sub(corner_of(from, t, 2), a);
-        for (int i = 0; i <= steps; i++)
-            for (int j = 0; i + j <= steps; j++) {
-                const vec p = vec_step(vec_step(a, (double)i / steps, u), (double)j / steps, v);
-                size_t n = 0; /* the search spreads out from the last find */
-                for (; n < count; n++) {
-                    const size_t other = (n % 2 ? near + (n + 1) / 2 : near + count - n / 2) % count;
-                    if (to_triangle(p, to, other) > distance) continue;
-                    near = other;
-                    break;
-                }
-                beyond += n == count;
-            }
-    }
-    return beyond;
-}
-
-static inline void check_within(const char *name, const specimen *full, const specimen *simple,
-                                double distance) {
-    CHECK(!points_beyond(full, simple, 3, distance), "%s: the full mesh strays", name);
-    CHECK(!points_beyond(simple, full, 7, distance), "%s: the simple mesh strays", name);
 }
 
 /* Whether the segment passes through the triangle, by more than rounding could bring about. */

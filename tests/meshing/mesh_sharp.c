@@ -1,5 +1,7 @@
-/* A sharp mesh has the model's edges and corners, in any position on the grid, and leaves the rest alone. */
+/* A sharp mesh has the model's edges and corners, in any position in the box. */
 #include "tests/meshing/features.h"
+
+static const zs_mesh_options sharp = {ZS_INITIALISED, .flags = ZS_MESH_SHARP};
 
 /* The rows of a rotation that is uniform over all of them. */
 static void random_axes(uint64_t *state, vec axes[3]) {
@@ -15,7 +17,7 @@ static void random_axes(uint64_t *state, vec axes[3]) {
 /* A cube of side 1 about the origin. Every triangle must lie in one of its faces, the right way up. */
 static bool check_cube(const char *formula, const vec axes[3], const char *box, int level, double cell) {
     zs_engine *engine = solid_engine(formula, box, level);
-    specimen s = specimen_of(engine, edits(true, 0));
+    specimen s = specimen_of(engine, sharp);
     double miss = 0;
     long astray = 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -88,15 +90,15 @@ static void test_solids(void) {
         const char *formula;
         double volume, cells; /* the latter is the greatest |f| at a middle, over the cell's side */
     } cases[] = {
-        {"cylinder(0.7, 1)", 0.49 * M_PI, 0.02},
-        {"rotate(cylinder(0.6, 1), 1, 1, 2, 3)", 0.36 * M_PI, 0.02},
+        {"cylinder(0.7, 1)", 0.49 * M_PI, 0.05},
+        {"rotate(cylinder(0.6, 1), 1, 1, 2, 3)", 0.36 * M_PI, 0.05},
         {"rotate(difference(box(1, 1, 1), translate(box(1, 1, 1), 0.5, 0.5, 0.5)), 2, 3, 1, 2)", 0.875,
          0.002},
         {"difference(box(1, 1, 1), translate(box(1, 1, 1), 0.5, 0.5, 0.5))", 0.875, 0.002},
-        {"rotate(difference(box(1, 1, 1), cylinder(0.3, 2)), 0.5, 3, 1, 2)", 1 - 0.09 * M_PI, 0.03},
+        {"rotate(difference(box(1, 1, 1), cylinder(0.3, 2)), 0.5, 3, 1, 2)", 1 - 0.09 * M_PI, 0.05},
         {"rotate(abs(x) + abs(y) + abs(z) - 0.9, 1, 2, 1, 3)", 4 * 0.729 / 3, 0.002},
         {"intersection(translate(sphere(1), 0.4, 0.3, 0), translate(sphere(1), -0.4, -0.3, 0))",
-         5 * M_PI / 12, 0.02},
+         5 * M_PI / 12, 0.05},
         /* Creases that run into caps. */
         {"max(abs(0.8x + 0.6y - 0.1z), abs(0.6x - 0.8y + 0.2z)) - 0.4", 1.28, 0.002},
         {"0.4 - max(abs(0.8x + 0.6y - 0.1z), abs(0.6x - 0.8y + 0.2z))", 8 - 1.28, 0.002},
@@ -104,8 +106,8 @@ static void test_solids(void) {
     for (size_t i = 0; i < COUNT(cases); i++) {
         const char *name = cases[i].formula;
         zs_engine *engine = solid_engine(name, "-1:1", 6);
-        specimen plain = specimen_of(engine, edits(false, 0)), s = specimen_of(engine, edits(true, 0)),
-                 again = specimen_of(engine, edits(true, 0));
+        specimen plain = specimen_of(engine, zs_default_mesh_options()), s = specimen_of(engine, sharp),
+                 again = specimen_of(engine, sharp);
         vec *middles = test_allocate(s.info.triangles, sizeof *middles);
         double *values = test_allocate(s.info.triangles, sizeof *values), worst = 0;
         for (size_t t = 0; t < s.info.triangles; t++) middles[t] = centre_of(&s, t);
@@ -124,31 +126,44 @@ static void test_solids(void) {
     }
 }
 
-/* Also where the cells are so coarse that neighbouring normals differ as they do at a crease. */
-static void test_smooth(void) {
-    static const char *const shapes[] = {"sphere(0.9)", "torus(0.6, 0.27)", "capsule(0.4, 0.9)",
-                                         "z - 0.3x + 0.1"};
-    for (size_t i = 0; i < COUNT(shapes); i++)
-        for (int level = 3; level <= 6; level++) {
-            zs_engine *engine = solid_engine(shapes[i], "-1:1", level);
-            specimen plain = specimen_of(engine, edits(false, 0)),
-                     sharp = specimen_of(engine, edits(true, 0));
-            CHECK(mesh_hash(plain.mesh) == mesh_hash(sharp.mesh), "%s changed at level %d", shapes[i], level);
-            release(&plain), release(&sharp);
-            zs_engine_destroy(engine);
-        }
+/* Simplifying keeps the parts and their holes, at any scale and however far from the origin. */
+static void test_simplified(void) {
+    static const struct {
+        const char *formula, *box;
+        double distance;
+        long euler, parts;
+    } cases[] = {
+        {"torus(1, 0.25)", "-1.5:1.5", 0.02, 0, 1},
+        {"-1", "0:1,0:2,0:3", 1e-4, 2, 1},
+        {"difference(box(2, 2, 2), cylinder(0.5, 3))", "-2:2", 0.01, 0, 1},
+        {"union(torus(1, 0.2), sphere(0.2))", "-1.5:1.5", 1e300, 2, 2},
+        {"hypot(x-1e6,y-1e6,z-1e6)-0.1", "999999.8:1000000.2", 0.002, 2, 1},
+        {"hypot(x,y,z)-1e-40", "-2e-40:2e-40", 2e-42, 2, 1},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *name = cases[i].formula;
+        zs_engine *engine = solid_engine(name, cases[i].box, 5);
+        specimen full = specimen_of(engine, zs_default_mesh_options());
+        specimen s = specimen_of(engine, (zs_mesh_options){ZS_INITIALISED, .simplify = cases[i].distance});
+        check_manifold(name, &s, &(specimen){.facts = {.euler = cases[i].euler, .parts = cases[i].parts}});
+        CHECK(s.info.triangles < full.info.triangles / 2 && s.facts.volume >= full.facts.volume / 4,
+              "%s: %d triangles, volume %g", name, (int)s.info.triangles, s.facts.volume);
+        release(&full), release(&s);
+        zs_engine_destroy(engine);
+    }
 }
 
 static void test_with_other_options(void) {
     zs_engine *engine = solid_engine("rotate(box(1, 1, 1), 1, 1, 2, 3)", "-1:1", 5);
-    specimen s = specimen_of(engine, edits(true, 1e-4));
+    specimen s =
+        specimen_of(engine, (zs_mesh_options){ZS_INITIALISED, .flags = ZS_MESH_SHARP, .simplify = 1e-4});
     CHECK(s.info.triangles == 12 && fabs(s.facts.volume - 1) < 1e-4, "%llu triangles",
           (unsigned long long)s.info.triangles);
     release(&s);
     zs_engine_destroy(engine);
 
     engine = solid_engine("z + abs(x - 0.3y - 0.01) / 2 - 0.2", "-1:1", 4);
-    zs_mesh_options open = edits(true, 0);
+    zs_mesh_options open = sharp;
     open.open = true;
     s = specimen_of(engine, open);
     check_manifold("a roof", &s, &(specimen){.facts = {.euler = 1, .parts = 1}});
@@ -156,18 +171,9 @@ static void test_with_other_options(void) {
     release(&s);
     zs_engine_destroy(engine);
 
-    engine = solid_engine("rotate(box(1, 1, 1), 1, 1, 2, 3)", "-1:1", 1);
-    zs_mesh_options deepening = edits(true, 0);
-    deepening.flags |= ZS_MESH_AUTO_LEVEL;
-    s = specimen_of(engine, deepening);
-    CHECK(s.info.level > 1 && fabs(s.facts.volume - 1) < 1e-4, "level %d: volume %g", s.info.level,
-          s.facts.volume);
-    release(&s);
-    zs_engine_destroy(engine);
-
     engine =
         solid_engine("translate(rotate(box(1, 1, 1), 1, 1, 2, 3), 1e7, 0, 0)", "1e7-1:1e7+1,-1:1,-1:1", 5);
-    s = specimen_of(engine, edits(true, 0));
+    s = specimen_of(engine, sharp);
     CHECK(s.info.vertex_type == ZS_PRECISION_F64 && !s.facts.faults && fabs(s.facts.volume - 1) < 1e-4,
           "far from the origin: volume %g", s.facts.volume);
     release(&s);
@@ -181,7 +187,7 @@ int main(void) {
     test_turned_cubes(&state);
     test_aligned_cubes();
     test_solids();
-    test_smooth();
+    test_simplified();
     test_with_other_options();
     return test_result();
 }

@@ -46,8 +46,7 @@ class Results(ProgramTest):
         part = zs.mesh(block, tolerance=0.01, **HERE)
         self.assertEqual((part.tolerance, part.tolerance_proven, part.parts, part.voids), (0.01, True, 1, 0))
         self.assertAlmostEqual(part.area, 6, 5)
-        self.assertEqual(repr(part), "<Mesh: 8 vertices, 12 triangles, tolerance proven>")
-        self.assertTrue(zs.mesh(torus, level="auto", **HERE).topology_proven)
+        self.assertEqual(repr(part), "<Mesh: 8 vertices, 12 triangles, tolerance 0.01, proven>")
         self.assertEqual(
             np.ptp(zs.mesh(zs.z - 0.1, box=(-1, 1), open=True, level=3, **HERE).vertices[:, 2]), 0
         )
@@ -59,6 +58,33 @@ class Results(ProgramTest):
             pieces.vertices[pieces.triangles].sum(dtype=float),
             whole.vertices[whole.triangles].sum(dtype=float),
         )
+
+    def test_the_default_is_adaptive(self):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            block, frame = (
+                zs.mesh(zs.box(2, 4, 4), **HERE),
+                zs.contour(zs.rectangle(3, 4) - zs.rectangle(1, 1), **HERE),
+            )
+        self.assertEqual(
+            (len(block.triangles), block.tolerance_proven, block.tolerance_loosened), (12, True, False)
+        )
+        self.assertAlmostEqual(block.tolerance, 6 / 4000, delta=2e-4)
+        self.assertEqual([len(line) for line in frame.polylines], [4, 4])
+        self.assertEqual((frame.tolerance_proven, frame.parts, frame.voids), (True, 1, 1))
+        self.assertEqual(len(zs.Engine(zs.box(2, 4, 4), **HERE).mesh().triangles), 12)
+        self.assertEqual(zs.mesh(zs.box(2, 4, 4), plain=True, **HERE).level, 7)
+
+    def test_arguments_win_over_the_model(self):
+        for call, shape in ((zs.mesh, "box(1, 1, 1)"), (zs.contour, "rectangle(1, 1)")):
+            model = f"tolerance: 1/16; level: 3; {shape}"
+            self.assertEqual(call(model, **HERE).tolerance, 1 / 16)
+            self.assertEqual(call(model, tolerance=1 / 32, **HERE).tolerance, 1 / 32)
+            self.assertIsNone(call(model, level=3, **HERE).tolerance)
+            self.assertIsNone(call(f"level: 3; {shape}", **HERE).tolerance)
+        self.assertEqual(len(zs.mesh("cell: 0.3; box(1, 1, 1)", level="auto", **HERE).triangles), 12)
+        self.assertRaisesRegex(zs.BadInputError, "not both", zs.mesh, torus, level="auto", cell=0.1)
+        self.assertEqual(zs.mesh("box(1, 1, 1)", level=14, tolerance=0.01).device, "cpu")
 
     def test_a_missed_part_is_told(self):
         plate = zs.box(1, 1, 0.004).translate(0, 0, 0.03)
@@ -123,7 +149,7 @@ class Results(ProgramTest):
 
     def test_contour_and_measure(self):
         washer = zs.circle(2) - zs.circle(1)
-        contour = zs.contour(washer, **HERE)
+        contour = zs.contour(washer, tolerance=1e-4, **HERE)
         self.assertEqual(contour.closed, [True, True])
         self.assertAlmostEqual(contour.area, 3 * math.pi, 3)
         contour.save(self.folder / "washer.svg", units="in")

@@ -216,12 +216,6 @@ static inline zs_status mesh_files(workshop *w) {
     return mesh_with(w, zs_default_mesh_options(), 5);
 }
 
-static inline zs_status edited_mesh(workshop *w) {
-    zs_mesh_options options = zs_default_mesh_options();
-    options.flags = ZS_MESH_SHARP, options.simplify = 0.01;
-    return mesh_with(w, options, 1);
-}
-
 static inline zs_status adaptive_mesh(workshop *w) {
     zs_mesh_options options = zs_default_mesh_options();
     options.tolerance = 0.1;
@@ -305,10 +299,10 @@ static const work works[] = {
     {"a measure", measure, DOME, "-1:1.1", .level = 4},
     {"a mesh", mesh_files, DOME, "-1:0.7", .level = 3},
     {"an adaptive mesh", adaptive_mesh, "max(|x| + |y| - 1, z - x^2/8)", "-1:0.7", .level = 3},
-    {"an edited mesh", edited_mesh, DOME, "-1:0.7", .level = 3},
     {"a pruned mesh", mesh, PRUNED, "-1:1.1", .level = 5},
     {"a mesh in pieces", mesh, DOME, "-1:1.1", 6, .memory = 400000},
     {"a contour", contour, DISC, "-1:0.7", .level = 4},
+    {"an adaptive contour", contour, "tolerance: 0.1; " DISC, "-1:0.7", .level = ZS_UNSET_LEVEL},
     {"a graph", plot, "1/(x - 0.3)", "-1:1.1", .level = 5},
     {"a region", plot, "y < 0.1/x", "-1:1.1", .level = 5},
     {"rays", render, DOME, "-1:1.1", .level = 0},

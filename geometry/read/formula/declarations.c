@@ -1,5 +1,5 @@
-/* "box:", "level:", "cell:" and "colour:". They are set aside as they are met and read last, so they may
- * stand anywhere and use every name of the text. */
+/* "box:", "level:", "cell:", "tolerance:" and "colour:". They are set aside as they are met and read last, so
+ * they may stand anywhere and use every name of the text. */
 #include <math.h>
 
 #include "base/text.h"
@@ -23,10 +23,11 @@ static zs_status set_aside(zs_parser *parser, const zs_statement *statement) {
         zs_suggestion suggestion = {.word = word};
         for (int i = 0; i < ZS_DECLARATION_KINDS; i++)
             zs_suggestion_offer(&suggestion, zs_span_of(zs_declaration_kinds[i].word));
-        return ZS_FAIL_AT(source, place, "unknown declaration '%s'%s", zs_show(word).text,
-                          suggestion.best.text
-                              ? zs_suggestion_hint(&suggestion).text
-                              : "; there are box:, level:, cell: and colour:, and param NAME = VALUE");
+        return ZS_FAIL_AT(
+            source, place, "unknown declaration '%s'%s", zs_show(word).text,
+            suggestion.best.text
+                ? zs_suggestion_hint(&suggestion).text
+                : "; there are box:, level:, cell:, tolerance: and colour:, and param NAME = VALUE");
     }
     const zs_place value = statement->first.end + (zs_place)strspn(source->text + statement->first.end, " :");
     if (kind == ZS_DECLARE_COLOUR && source->text[value] == '#') return fail_colour(source, value);
@@ -195,6 +196,11 @@ static zs_status read_size(zs_parser *parser, int kind, unsigned axes, zs_declar
     if (kind == ZS_DECLARE_CELL) {
         declared->cell_size = value.lo;
         return value.lo > 0 ? ZS_OK : ZS_FAIL_AT(parser->source, place, "the cell size must be positive");
+    }
+    if (kind == ZS_DECLARE_TOLERANCE) {
+        declared->tolerance = value.lo;
+        if (value.lo > 0 && isfinite(value.hi)) return ZS_OK;
+        return ZS_FAIL_AT(parser->source, place, "the tolerance must be a positive distance");
     }
     const int deepest = zs_deepest_level(axes >> 2 ? 3 : axes >> 1 ? 2 : 1);
     if (value.lo != value.hi || value.lo != floor(value.lo) || value.lo < 0 || value.lo > deepest)

@@ -40,7 +40,14 @@ typedef struct zs_statement {
     zs_head head;
 } zs_statement;
 
-enum { ZS_DECLARE_BOX, ZS_DECLARE_LEVEL, ZS_DECLARE_CELL, ZS_DECLARE_COLOUR, ZS_DECLARATION_KINDS };
+enum {
+    ZS_DECLARE_BOX,
+    ZS_DECLARE_LEVEL,
+    ZS_DECLARE_CELL,
+    ZS_DECLARE_TOLERANCE,
+    ZS_DECLARE_COLOUR,
+    ZS_DECLARATION_KINDS
+};
 
 typedef struct zs_parser {
     const zs_source *source;

@@ -3,7 +3,11 @@
 #include "geometry/read/formula/parser.h"
 
 const struct zs_declaration_kind zs_declaration_kinds[ZS_DECLARATION_KINDS] = {
-    {"box", "box: -2:2"}, {"level", "level: 8"}, {"cell", "cell: 0.1"}, {"colour", "colour: 0.9, 0.6, 0.3"}};
+    {"box", "box: -2:2"},
+    {"level", "level: 8"},
+    {"cell", "cell: 0.1"},
+    {"tolerance", "tolerance: 0.02"},
+    {"colour", "colour: 0.9, 0.6, 0.3"}};
 
 int zs_declaration_kind_of(zs_span word) {
     for (int kind = 0; kind < ZS_DECLARATION_KINDS; kind++)

@@ -1,4 +1,4 @@
-/* param, box:, level:, cell: and colour: in formula text, and the calls that hand them on. */
+/* param, box:, level:, cell:, tolerance: and colour: in formula text, and the calls that hand them on. */
 #include "tests/geometry/read/read.h"
 #include "tests/support/support.h"
 
@@ -9,6 +9,27 @@ static zs_model *model_with(const char *text, const char *setting) {
     zs_model *model;
     MUST(zs_model_parse(&model, text, strlen(text), &options));
     return model;
+}
+
+/* A text may also use the word as a name of its own. */
+static void test_tolerance(void) {
+    static const struct {
+        const char *text, *setting;
+        double tolerance;
+    } cases[] = {
+        {"tolerance: 1/4; cell: 1; x", NULL, 0.25},
+        {"tolerance = 0.2; x - tolerance", NULL, 0},
+        {"param tolerance = 0.2\nx > 0 ? tolerance : y", "tolerance=1", 0},
+        {"tolerance = x > 0 ? 1 : 2\ntolerance - y", NULL, 0},
+        {"tolerance(a) = a + 1; tolerance(x)", NULL, 0},
+        {"x - tolerance", "tolerance=1", 0},
+        {"param tolerance = 1; tolerance: tolerance/4; x", "tolerance=2", 0.5},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        zs_model *model = model_with(cases[i].text, cases[i].setting);
+        CHECK(zs_model_tolerance(model) == cases[i].tolerance, "%s", cases[i].text);
+        zs_model_destroy(model);
+    }
 }
 
 static void test_declared(void) {
@@ -187,7 +208,7 @@ static void test_parameters(void) {
 static const char *const mistakes[][2] = {
     {"bx: 0:1; x", "1:1: unknown declaration 'bx'; did you mean 'box'?"},
     {"x\nlevels: 3", "2:1: unknown declaration 'levels'; did you mean 'level'?"},
-    {"size: 3; x", "there are box:, level:, cell: and colour:"},
+    {"size: 3; x", "there are box:, level:, cell:, tolerance: and colour:"},
     {"colour: #ff0000\nx", "a colour is red, green and blue"},
     {"colour: 255, 0, 0; x", "from 0 to 1"},
     {"colour: 1, 0; x", "a colour is"},
@@ -223,6 +244,8 @@ static const char *const mistakes[][2] = {
     {"level: 22; z", "1:8: the level is a whole number from 0 to 21 in 3D"},
     {"level: 3:4; x", "1:9: the level is one number"},
     {"cell: 0; x", "1:7: the cell size must be positive"},
+    {"tolerance: 0; x", "1:12: the tolerance must be a positive distance"},
+    {"tolerance: 1; tolerance: 2; x", "the tolerance is already declared"},
     {"cell: 0,5; x", "decimal comma"},
     {"box: 0:1", "1:9: the model is empty"},
     {"param r\nx - r", "1:8: a parameter is one name with a default: param r = 1"},
@@ -258,6 +281,7 @@ static void test_mistakes(void) {
 
 int main(void) {
     test_declared();
+    test_tolerance();
     test_colours();
     test_time_and_spares();
     test_exact_ends();

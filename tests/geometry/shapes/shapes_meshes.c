@@ -68,9 +68,9 @@ static void test_seams(void) {
     }
 }
 
-/* At half its own resolution, a model is one closed part, clear of its box. euler is NaN if it is not known.
+/* With cells of that size, a model is one closed part, clear of its box. euler is NaN if it is not known.
  */
-static void check_model(const char *name, const char *parameter, double euler) {
+static void check_model(const char *name, const char *parameter, double cell, double euler) {
     char path[1024];
     snprintf(path, sizeof path, MODELS "/%s.zs", name);
     zs_read_options reading = zs_default_read_options();
@@ -78,7 +78,7 @@ static void check_model(const char *name, const char *parameter, double euler) {
     zs_model *model;
     MUST(zs_model_load(&model, path, &reading));
     zs_options options = options_for(zs_model_box(model), 0);
-    options.cell_size = 2 * zs_model_cell_size(model);
+    options.cell_size = cell;
     zs_engine *engine;
     MUST(zs_engine_create(&engine, model, &options));
     uint64_t cells, triangles;
@@ -93,14 +93,14 @@ static void check_model(const char *name, const char *parameter, double euler) {
 }
 
 static void test_models(void) {
-    check_model("bracket", NULL, -10);
-    check_model("bracket", "leg=70", -10);
-    check_model("gear", NULL, -12);
-    check_model("gear", "teeth=13", 0);
-    check_model("knob", NULL, 2);
-    check_model("lamp", NULL, NAN);
-    check_model("vase", NULL, 2);
-    check_model("vase", "flutes=5", 2);
+    check_model("bracket", NULL, 0.5, -10);
+    check_model("bracket", "leg=70", 0.5, -10);
+    check_model("gear", NULL, 0.5, -12);
+    check_model("gear", "teeth=13", 0.5, 0);
+    check_model("knob", NULL, 0.3, 2);
+    check_model("lamp", NULL, 1, NAN);
+    check_model("vase", NULL, 1, 2);
+    check_model("vase", "flutes=5", 1, 2);
 }
 
 int main(void) {
