@@ -9,6 +9,8 @@ from formats import read_png
 from program import ProgramTest, main
 
 PI = math.pi
+# The adaptive mesher takes many seconds over jumps and regions where f is 0, so those cases name a grid.
+GRID_2D, GRID_3D = ("--level", "10"), ("--level", "7")
 STEPS = "c const 0.5\nx var-x\nzero const 0\nsign compare x zero\npositive max sign zero\nrest not positive\n"
 # sqrt(x) - 0.5 if x > 0, else -x - 0.5
 CHOICE_VM = (
@@ -152,7 +154,7 @@ class Meaning(ProgramTest):
             for sign, area in (("<=", with_region), ("<", without)):
                 text = formula.replace("?", sign)
                 self.assertAlmostEqual(
-                    self.report("contour", text, *words)["area"], area, delta=2e-3, msg=text
+                    self.report("contour", text, *words, *GRID_2D)["area"], area, delta=2e-3, msg=text
                 )
                 if area:
                     self.expect_measure(text, area, *words)
@@ -160,7 +162,9 @@ class Meaning(ProgramTest):
     def test_a_scaled_mask_keeps_its_region(self):
         mask = cube_of_samples(5, lambda *at: 255 * all(1 <= i <= 3 for i in at))
         (self.folder / "mask.vtk").write_bytes(mask)
-        self.assertAlmostEqual(self.report("mesh", 'field("mask.vtk")/255 >= 1')["volume"], 8, delta=0.01)
+        self.assertAlmostEqual(
+            self.report("mesh", 'field("mask.vtk")/255 >= 1', *GRID_3D)["volume"], 8, delta=0.01
+        )
         strict = self.run_program("mesh", 'field("mask.vtk")/255 > 1')
         self.assertIn("equal on a region", strict.stderr)
         self.assertNotIn("write the model as", strict.stderr)
@@ -271,13 +275,15 @@ class Meaning(ProgramTest):
             self.assertAlmostEqual(math.gamma(root["lo"][0]), 3, delta=1e-12)
 
     def test_a_box_is_found_around_noise(self):
-        volume = self.report("mesh", NOISE)["volume"]
-        self.assertAlmostEqual(volume, self.report("mesh", NOISE, "--box", "-1.5:1.5")["volume"], delta=0.02)
+        volume = self.report("mesh", NOISE, *GRID_3D)["volume"]
+        self.assertAlmostEqual(
+            volume, self.report("mesh", NOISE, "--box", "-1.5:1.5", *GRID_3D)["volume"], delta=0.02
+        )
 
     def test_a_box_is_found_around_the_remainder_of_a_bounded_term(self):
         noise = "a=sin(floor(4x))*43758.5453; hypot(x,y)-1+0.1*"
-        area = self.report("contour", noise + "(a-floor(a))")["area"]
-        self.assertAlmostEqual(area, self.report("contour", noise + "fract(a)")["area"], delta=1e-3)
+        area = self.report("contour", noise + "(a-floor(a))", *GRID_2D)["area"]
+        self.assertAlmostEqual(area, self.report("contour", noise + "fract(a)", *GRID_2D)["area"], delta=1e-3)
 
     def test_messages_name_the_real_cause(self):
         (self.folder / "part.stl").write_bytes(bytes(134))

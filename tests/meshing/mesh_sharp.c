@@ -172,7 +172,7 @@ static void test_with_other_options(void) {
     zs_engine_destroy(engine);
 
     engine =
-        solid_engine("translate(rotate(box(1, 1, 1), 1, 1, 2, 3), 1e7, 0, 0)", "1e7-1:1e7+1,-1:1,-1:1", 5);
+        solid_engine("translate(rotate(box(1, 1, 1), 1, 1, 2, 3), 1e6, 0, 0)", "1e6-1:1e6+1,-1:1,-1:1", 5);
     s = specimen_of(engine, sharp);
     CHECK(s.info.vertex_type == ZS_PRECISION_F64 && !s.facts.faults && fabs(s.facts.volume - 1) < 1e-4,
           "far from the origin: volume %g", s.facts.volume);

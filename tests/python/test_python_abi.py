@@ -65,7 +65,7 @@ class Abi(ProgramTest):
             name: (result.strip(), " ".join(parameters.split()))
             for result, name, parameters in re.findall(r"^ZS_API ([^(]*?)(\w+)\(([^)]*)\);", HEADERS, re.M)
         }
-        results = {"void": None, "double": ctypes.c_double, "size_t": ctypes.c_size_t}
+        results = {"void": None, "bool": ctypes.c_bool, "double": ctypes.c_double, "size_t": ctypes.c_size_t}
         for name, (result, letters) in zs._library.PROTOTYPES.items():
             in_c, parameters = declared[name]
             self.assertEqual(

@@ -274,7 +274,7 @@ class Results(ProgramTest):
             (zs.BadInputError, "box", {"box": (1, -1)}),
             (zs.BadInputError, "'cpu'", {"device": "gpu"}),
             (zs.BadInputError, "512M", {"memory": "lots"}),
-            (zs.LimitError, "cells", {"max_cells": 1e3}),
+            (zs.LimitError, "cells", {"level": 7, "max_cells": 1e3}),
         ):
             with self.subTest(options):
                 self.assertRaisesRegex(kind, words, zs.mesh, torus, **{**HERE, **options})
