@@ -47,7 +47,7 @@ int main(void) {
     direct.f32_af1 = nearest_bead;
     direct.user = beads;
     zs_options options = zs_default_options();
-    options.level = 6;
+    options.level = 6; /* A uniform grid is far quicker for a callback that has creases. */
 
     zs_model *model = NULL;
     zs_engine *engine = NULL;

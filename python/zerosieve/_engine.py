@@ -188,8 +188,8 @@ def mesh(
     The mesh has sharp edges and few triangles, and lies within `tolerance` of the surface. The default is the
     model's own, or 1/4,000 of the solid's diagonal. `open` leaves off the caps at the box.
 
-    With a `level`, a `cell` or `plain`, and no tolerance, it is marching cubes on a uniform grid. `sharp` turns
-    that grid into a tolerance of 1/20 of its cell, and `level="auto"` sets aside the model's own grid.
+    With a `level`, a `cell` or `plain`, and no tolerance, it is marching cubes on a uniform grid. `sharp`
+    turns that grid into a tolerance of 1/20 of its cell, and `level="auto"` sets aside the model's own grid.
     `simplify` is another name for `tolerance`.
     """
     own = _mesh_options(open, plain, sharp, simplify, tolerance)

@@ -101,10 +101,10 @@ class zs_contour_options(OptionStruct):
 
 class zs_contour_info(Structure):
     _fields_ = fields(
-        vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double, lo=c_double * 2, hi=c_double * 2,
-        level=c_int, rounding=c_int, open=c_bool, cells=c_uint64, ms=c_double, tolerance=c_double,
-        tolerance_proven=c_bool, tolerance_loosened=c_bool, unresolved_cells=c_uint64, stray_lo=c_double * 2,
-        stray_hi=c_double * 2, parts=c_uint64, voids=c_uint64)
+        vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double, lo=c_double * 2,
+        hi=c_double * 2, level=c_int, rounding=c_int, open=c_bool, cells=c_uint64, ms=c_double,
+        tolerance=c_double, tolerance_proven=c_bool, tolerance_loosened=c_bool, unresolved_cells=c_uint64,
+        stray_lo=c_double * 2, stray_hi=c_double * 2, parts=c_uint64, voids=c_uint64)
 
 
 class zs_measure_options(OptionStruct):
