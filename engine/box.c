@@ -130,32 +130,37 @@ static zs_status check_side(zs_grid *grid, int axis, zs_precision precision, boo
     return ZS_OK;
 }
 
-/* If some side ends in a sliver of under 1/8 of a cell, returns the number of whole cells there, else 0. */
-static double cells_before_sliver(const zs_grid *grid, double cell) {
-    for (int axis = 0; axis < grid->dimension; axis++) {
-        const double cells = svna_f64_div_up(grid->root[axis].hi, cell), whole = ceil(cells) - 1;
-        if (whole >= 1 && cells - whole < 0.125) return whole;
-    }
-    return 0;
+/* Returns the length below which a side's last cell could not hold distinct vertices. That is 32 units in the
+ * last place of f32 where cells are large enough for f32, and otherwise the solver's limit with some room. */
+static double thinnest_last_cell(const zs_grid *grid, double size) {
+    double reach = 0;
+    for (int axis = 0; axis < grid->dimension; axis++)
+        reach = fmax(reach, fmax(zs_grid_magnitude(grid, axis), grid->side[axis].hi));
+    return fmin(size / 8, reach * (size >= 0x1p-17 * reach ? 0x1p-18 : 0x1p-35));
 }
 
-/* Makes cubic cells by halving the longest side until it is at most `size`. A side must not end in a sliver,
- * which is too thin to hold distinct vertices, so the cells then shrink slightly until none does. */
+/* Makes cubic cells of that size from the box's low corner. The box cuts the last cell of each side short. If
+ * too little of that cell would be left, as when a side is a multiple of the size but for rounding, the
+ * side's other cells share the remainder. */
 static zs_status fit_cubes(zs_grid *grid, double size) {
-    double longest = 0;
-    for (int axis = 0; axis < grid->dimension; axis++) longest = fmax(longest, grid->root[axis].hi);
-    double cell = longest;
-    /* The margin covers a size and a side that were typed as equal but rounded differently. */
-    for (grid->level = 0; cell > size * (1 + 0x1p-48) && grid->level < 64; grid->level++) cell /= 2;
-    for (int tries = 0; tries < 1000 && cells_before_sliver(grid, cell) > 0; tries++) {
-        cell *= 1 - 1 / (16 * cells_before_sliver(grid, cell));
-        if (ldexp(cell, grid->level) < longest) grid->level++;
+    double longest = 0, cell[3] = {0};
+    for (int axis = 0; axis < grid->dimension; axis++) longest = fmax(longest, grid->side[axis].hi);
+    size = fmin(size, longest);
+    const double thinnest = thinnest_last_cell(grid, size);
+    grid->level = 0;
+    for (int axis = 0; axis < grid->dimension; axis++) {
+        const double side = grid->side[axis].hi, cells = svna_f64_div_up(side, size), whole = ceil(cells) - 1;
+        const bool shares = whole >= 1 && (cells - whole) * size < thinnest;
+        cell[axis] = shares ? svna_f64_div_up(side, whole) : size;
+        while (ldexp(cell[axis], grid->level) < side && grid->level < 64) grid->level++;
     }
-    if (zs_grid_check_level(grid, grid->level) != ZS_OK || !isfinite(ldexp(cell, grid->level)))
+    if (zs_grid_check_level(grid, grid->level) != ZS_OK)
         return ZS_FAIL(ZS_LIMIT, "cells of size %g are too small for this box: %s", size, zs_error_message());
     for (int axis = 0; axis < grid->dimension; axis++) {
-        grid->root[axis] = zs_point(ldexp(cell, grid->level));
+        grid->root[axis] = zs_point(ldexp(cell[axis], grid->level));
         grid->fine_root[axis] = zs_fine_from(grid->root[axis]);
+        if (!isfinite(grid->root[axis].hi))
+            return ZS_FAIL(ZS_LIMIT, "with cells of size %g, the box is too long for f64", size);
     }
     grid->padded = true;
     return ZS_OK;

@@ -128,14 +128,17 @@ double zs_grid_uncut_resolution(const zs_grid *grid, int level) {
     return least;
 }
 
+double zs_grid_last_length(const zs_grid *grid, int axis, int level) {
+    const double cell = ldexp(grid->root[axis].lo, -level); /* A padded root's sides are exact. */
+    if (!grid->padded) return cell;
+    const double before = svna_f64_mul_up(cell, (double)(cells_along(grid, axis, level) - 1));
+    return svna_f64_sub_down(grid->side[axis].lo, before);
+}
+
 double zs_grid_resolution(const zs_grid *grid, int level) {
     double least = zs_grid_uncut_resolution(grid, level);
-    for (int axis = 0; axis < grid->dimension && grid->padded; axis++) {
-        const double before_last =
-            ldexp(grid->root[axis].lo, -level) * (double)(cells_along(grid, axis, level) - 1);
-        const double last_cell = grid->hi[axis].lo - grid->lo[axis].hi - before_last;
-        least = fmin(least, last_cell / zs_grid_magnitude(grid, axis));
-    }
+    for (int axis = 0; axis < grid->dimension; axis++)
+        least = fmin(least, zs_grid_last_length(grid, axis, level) / zs_grid_magnitude(grid, axis));
     return least;
 }
 

@@ -27,6 +27,9 @@ zs_status zs_grid_check_level(const zs_grid *grid, int level);
 /* Returns the number of cells of that level that lie wholly or partly in the box. */
 double zs_grid_cells(const zs_grid *grid, int level);
 
+/* Returns a lower bound on the length of the last cell along an axis, which the box may cut short. */
+double zs_grid_last_length(const zs_grid *grid, int axis, int level);
+
 /* Returns the minimum over the axes of the shortest cell's length divided by zs_grid_magnitude. */
 double zs_grid_resolution(const zs_grid *grid, int level);
 

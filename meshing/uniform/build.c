@@ -32,22 +32,31 @@ typedef struct build_state {
 } build_state;
 
 /* Vertices stay 4 ulps from the ends of their edges, so that all are distinct and no three in a cell are
- * collinear. Floats are used while that distance is at most 1/32 of the shortest edge. */
+ * collinear. That distance may be 1/32 of a whole edge, or 1/4 of one that the box cuts short. This returns
+ * the resolution of whole cells that would be as demanding as the grid's cells. */
+static double vertex_resolution(const zs_grid *grid, int level) {
+    return fmin(zs_grid_uncut_resolution(grid, level), 8 * zs_grid_resolution(grid, level));
+}
+
 bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
     for (int axis = 0; axis < 3; axis++) {
         const double size = zs_grid_magnitude(grid, axis);
         if (!(size > 0x1p-80 && size < 0x1p100)) return true;
     }
-    return zs_grid_resolution(grid, level) < 0x1p-16;
+    return vertex_resolution(grid, level) < 0x1p-16;
 }
 
 static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_vertex_job *placement) {
-    const double resolution = zs_grid_resolution(grid, level);
     placement->doubles = zs_mesh_needs_doubles(grid, level);
-    placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
+    const double ulps = placement->doubles ? 0x1p-50 : 0x1p-21;
+    placement->margin = fmax(0x1p-10, ulps / zs_grid_uncut_resolution(grid, level));
+    for (int axis = 0; axis < 3; axis++) {
+        const double resolution = zs_grid_last_length(grid, axis, level) / zs_grid_magnitude(grid, axis);
+        placement->last_margin[axis] = fmax(placement->margin, ulps / resolution);
+    }
     const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
     placement->context.point_error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
-    if (resolution >= 0x1p-45) return ZS_OK;
+    if (vertex_resolution(grid, level) >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "at level %d the cells are too small, for their distance from the origin, to hold "
                    "distinct vertices even in f64",

@@ -109,11 +109,13 @@ static zs_status prove_with(zs_mesh *mesh, const zs_proof_inputs *m, zs_buffer m
     for (int i = 0; i < MASKS; i++)
         ZS_TRY(zs_memory_take(backend, (uint64_t)blocks->count + ZS_MASK_GROUP, 1, &masks[i]));
     zs_proof proof = {
-        blocks->slack, masks[OUT_OF_RANGE].data, masks[UNRESOLVED].data, masks[STRAY].data, {0}};
+        blocks->slack, masks[OUT_OF_RANGE].data, masks[UNRESOLVED].data, masks[STRAY].data, {0}, {0}};
     /* A box that is one cell thick may be any amount thinner than a whole cell. */
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         proof.half[axis] =
             fmin(ldexp(mesh->grid.root[axis], -level), mesh->grid.hi[axis] - mesh->grid.lo[axis]) / 2;
+        proof.shortening[axis] = 2 * proof.half[axis] / zs_grid_last_length(&m->engine->grid, axis, level);
+    }
     const zs_batch batch = zs_descent_batch(m->engine, m->descent, level, m->method);
     const zs_proof_job job = {zs_batch_context(backend, &batch), *blocks, m->tree, proof};
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(prove_blocks, &job), .items = blocks->count,

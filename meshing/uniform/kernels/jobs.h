@@ -52,11 +52,21 @@ typedef struct zs_vertex_job {
     zs_context context;
     zs_blocks blocks;
     double margin; /* The least distance of a vertex from its edge's ends, as a fraction of the edge. */
-    bool doubles;  /* The vertices are f64. */
+    double last_margin[3]; /* The same for the last edge along each axis, which the box may cut short. */
+    bool doubles;          /* The vertices are f64. */
     uint32_t *vertices;
     uint8_t *undefined; /* Optional. For each vertex, whether f is undefined just outside it. */
     uint32_t *normals;  /* Optional. It gets the sites, for vertex_normals to turn into floats. */
 } zs_vertex_job;
+
+ZS_INLINE double zs_vertex_margin(const zs_vertex_job *job, zs_site site) {
+    double margin = job->margin;
+    SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+        const bool is_last = (axis == site.along) & (site.corner[axis] == job->context.frame.last[axis]);
+        margin = is_last ? job->last_margin[axis] : margin;
+    }
+    return margin;
+}
 
 ZS_INLINE unsigned zs_uint32_per_vertex(bool doubles) {
     return doubles ? 6 : 3;

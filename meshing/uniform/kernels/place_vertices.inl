@@ -52,8 +52,9 @@ ZS_INLINE SV(edge) SV(edge_of)(const zs_vertex_job *job, uint64_t vertex, zs_sit
 ZS_INLINE void SV(store_vertex)(const zs_vertex_job *job, const SV(edge) * edge, SV(real) fraction) {
     uint32_t *storage = zs_vertex_storage(job, edge->vertex);
     const uint32_t along = edge->site.along % ZS_ON_CORNER; /* A corner is an edge of length zero. */
-    const SV(real) position = SV(point_between)(
-        SV(component)(edge->from, along), SV(component)(edge->to, along), fraction, (SV(real))job->margin);
+    const SV(real) position =
+        SV(point_between)(SV(component)(edge->from, along), SV(component)(edge->to, along), fraction,
+                          (SV(real))zs_vertex_margin(job, edge->site));
     const SV(vector) vertex = SV(with_component)(edge->from, along, position);
     SVNA_UNROLL for (uint64_t axis = 0; axis < 3; axis++) {
         if (job->doubles)

@@ -32,6 +32,7 @@ typedef struct zs_proof {
     uint8_t *out_of_range; /* For each block, whether a cell failed by leaving its tape's exact range. */
     uint8_t *unresolved, *stray; /* For each block, masks of cells. See zs_stray_cells. */
     double half[3];              /* Roughly half a cell's sides. Any metric that all cells share will do. */
+    double shortening[3];        /* How many times shorter than that the last cell along each axis may be. */
 } zs_proof;
 
 ZS_INLINE unsigned zs_cells_of_corners(uint32_t low_corners) {
@@ -101,8 +102,8 @@ ZS_INLINE unsigned zs_part_in_round(unsigned cell, int round) {
 }
 
 /* A part passes if no mix has a zero in it, or by the test above along the axes in which it extends.
- * Bound:    a cell that the box cuts is at least 1/8 as long as `half` says, so in units of a cell a
- *           difference quotient moves by at most 2 slack 8; one more covers the error in `half`.
+ * Bound:    no cell is shorter than 2 half / shortening, so in units of 2 half a difference quotient moves by
+ *           at most 2 slack shortening. Taking 3 for 2 covers the rounding of those terms.
  * Rounding: the ends move outward by 2^-50 of their size, and the two sums have only terms of one sign, so
  *           2^-40 of the one and 2^-1000 cover the rest. After an overflow or a NaN the test fails. */
 ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds, unsigned part,
@@ -113,7 +114,8 @@ ZS_INLINE int zs_part_passes(const zs_proof *proof, const zs_part_bounds *bounds
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (part >> 4 * axis & (ZS_PART_LOW_FACE | ZS_PART_HIGH_FACE)) continue;
         double lo = bounds->lo[axis] * 2 * proof->half[axis], hi = bounds->hi[axis] * 2 * proof->half[axis];
-        const double widening = 17 * slack + 0x1p-50 * (hi > -lo ? hi : -lo) + 0x1p-1000;
+        const double widening =
+            3 * proof->shortening[axis] * slack + 0x1p-50 * (hi > -lo ? hi : -lo) + 0x1p-1000;
         lo -= widening;
         hi += widening;
         if (lo > 0 || hi < 0)

@@ -159,10 +159,10 @@ ZS_CLONED static void SV(place_vertices)(const zs_placer *placer, const zs_evalu
             e.sites[i].undefined = !SV(is_number)(e.f[i]) || !SV(is_number)(e.f[count + i]);
     }
 
-    const SV(real) margin = (SV(real))placement->margin;
     const bool doubles = SVNA_BITS == 64 && placement->doubles;
     for (size_t i = 0; i < count; i++) {
         SV(real) *ends = e.ends[e.sites[i].along % ZS_ON_CORNER]; /* A corner is an edge of length zero. */
+        const SV(real) margin = (SV(real))zs_vertex_margin(placement, e.sites[i]);
         ends[i] = SV(point_between)(ends[i], ends[count + i], e.shares[i], margin);
     }
     for (size_t i = 0; doubles && i < count; i++)
