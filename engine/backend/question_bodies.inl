@@ -4,6 +4,7 @@
 
 #include "engine/kernels/evaluate.inl"
 #include "meshing/measure/kernels/sum_fills.inl"
+#include "meshing/uniform/kernels/find_strays.inl"
 #include "meshing/uniform/kernels/place_vertices.inl"
 #include "meshing/uniform/kernels/prove_blocks.inl"
 #include "meshing/uniform/kernels/settle_corners.inl"

@@ -61,6 +61,11 @@ ZS_INLINE SV(af1) SV(corner_operand)(const SV(axis) * axis, SV(real) offset, SV(
     return SV(af1_of)(p, SV(span)(axis, p.centre, p.err));
 }
 
+ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t index) {
+    const SV(real) offset = SV(splat)(SV(corner_offset)(frame, index));
+    return SV(corner_operand)(SV(frame_axis)(frame, axis), offset, SVNA_K(0)).form.centre;
+}
+
 ZS_INLINE SV(form) SV(form_from)(SV(af1) x) {
     return x.form;
 }

@@ -13,9 +13,9 @@ enum { BLOCKS_PER_THREAD = 8 * ZS_TILE };
 
 /* How each step evaluates f. */
 typedef struct mesh_methods {
-    zs_method quick, careful; /* They find the corners' signs. */
-    zs_method values;         /* It places the vertices. */
-    zs_method normals, proof; /* They are used only with gradients. */
+    zs_method quick, careful;         /* They find the corners' signs. */
+    zs_method values;                 /* It places the vertices. */
+    zs_method normals, proof, strays; /* They are used only with gradients. */
 } mesh_methods;
 
 typedef struct build_state {
@@ -71,7 +71,8 @@ static mesh_methods methods_of(const build_state *b) {
     mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
                       .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
                       .values = zs_plan_values(engine, b->placement.doubles ? ZS_PRECISION_F64 : precision),
-                      .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0}};
+                      .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0},
+                      .strays = zs_plan_values(engine, ZS_PRECISION_F64)};
     if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     m.normals = m.values;
     m.normals.kind = ZS_KIND_SLOPE;
@@ -87,14 +88,16 @@ static zs_kernel_id placing_kernel(const build_state *b) {
 static void announce_kernels(const build_state *b) {
     mesh_methods m = methods_of(b);
     if (b->engine->prunable.links.data)
-        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
+        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = m.strays.slots =
+            1;
     const zs_corner_job corners = {.own_only = b->engine->use_sparse};
     const zs_launch launches[] = {{ZS_JOB(sign_corners, &corners), .method = m.quick},
                                   {.kernel = ZS_KERNEL_settle_corners, .method = m.careful},
                                   {.kernel = placing_kernel(b), .method = m.values},
                                   {.kernel = ZS_KERNEL_prove_blocks, .method = m.proof},
-                                  {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals}};
-    b->backend->ops->expect(b->backend, launches, b->has_gradients ? 5 : 3);
+                                  {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals},
+                                  {.kernel = ZS_KERNEL_find_strays, .method = m.strays}};
+    b->backend->ops->expect(b->backend, launches, b->has_gradients ? 6 : 3);
 }
 
 /* Clears a byte in device memory, for a kernel to set. */
@@ -302,7 +305,7 @@ static zs_status march(build_state *b, zs_mesh *mesh) {
     if (b->has_gradients) ZS_TRY(zs_mesh_allocate(mesh, ZS_MESH_NORMALS));
     if (b->has_gradients && total.cells)
         ZS_TRY(zs_mesh_prove(mesh, &(zs_proof_inputs){b->engine, &b->descent, b->tree_copy.data, &blocks,
-                                                      methods_of(b).proof}));
+                                                      methods_of(b).proof, methods_of(b).strays}));
     return total.vertices && !mesh->blocks_out_of_range ? emit_and_place(b, mesh, &blocks) : ZS_OK;
 }
 

@@ -12,21 +12,11 @@ const zs_mesh_tables *zs_mesh_tables_get(void);
 /* The arrays of a mesh. The last holds the unresolved cells' keys, if the proof ran and left any. */
 enum { ZS_MESH_TRIANGLES, ZS_MESH_VERTICES, ZS_MESH_NORMALS, ZS_MESH_UNRESOLVED, ZS_MESH_ARRAYS };
 
-/* The stray cells that remain after 0 to ZS_STRAY_DEPTHS - 1 further subdivisions. */
-enum { ZS_STRAY_DEPTHS = 5 };
-typedef struct zs_strays {
-    uint64_t listed;     /* The number of active cells at that deeper level. */
-    uint64_t cells;      /* The number of cells of the mesh's level that contain them. */
-    double lo[3], hi[3]; /* The bounding box of those cells. */
-    bool is_last;        /* The subdivision stopped at this depth. */
-} zs_strays;
-
 struct zs_mesh {
     zs_backend *backend;
     zs_buffer buffers[ZS_MESH_ARRAYS];
     void *host_copies[ZS_MESH_ARRAYS]; /* Copies from a GPU, made on demand. */
     uint64_t blocks_out_of_range; /* Blocks whose proof failed because f left their tape's exact range. */
-    zs_strays strays[ZS_STRAY_DEPTHS]; /* A whole mesh has `cells` and a box only at its last depth. */
     zs_mesh_info info;
     zs_engine_info grid;
     zs_level_stats stats[ZS_TREE_LEVELS];
@@ -94,14 +84,14 @@ typedef struct zs_proof_inputs {
     const zs_descent *descent;
     const zs_tree *tree; /* It is in device memory. */
     const zs_blocks *blocks;
-    zs_method method;
+    zs_method method, stray_method;
 } zs_proof_inputs;
 
 /* Runs the proof, and records the mesh's unresolved and stray cells. */
 zs_status zs_mesh_prove(zs_mesh *mesh, const zs_proof_inputs *inputs);
 
-/* Sets the info's stray cells from `strays`, at the depth that the mesh's size allows. */
-void zs_mesh_report_strays(zs_mesh *mesh);
+/* Adds stray cells within a box to the info's. */
+void zs_mesh_add_strays(zs_mesh_info *info, uint64_t cells, const double lo[3], const double hi[3]);
 
 /* Replaces the mesh's arrays with copies of these host arrays; normals may be NULL. It needs
  * ZS_BACKEND_SCOPE. After a failure the mesh can only be destroyed. */

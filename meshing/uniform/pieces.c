@@ -17,7 +17,6 @@ typedef struct piece_summary {
     zs_engine_info grid;
     uint64_t own_vertices, blocks_out_of_range;
     bool has_normals;
-    zs_strays strays[ZS_STRAY_DEPTHS];
 } piece_summary;
 
 typedef struct assembly {
@@ -42,7 +41,6 @@ static zs_status make(void *context, const zs_subtrees *only, zs_chunk *chunk) {
     memcpy(chunk->stats, piece->stats, sizeof piece->stats);
     a->summary = (piece_summary){piece->info, piece->grid, piece->own_vertices, piece->blocks_out_of_range,
                                  .has_normals = piece->buffers[ZS_MESH_NORMALS].data != NULL};
-    memcpy(a->summary.strays, piece->strays, sizeof piece->strays);
     a->summary.grid.device_name = NULL;
     chunk->parts[SUMMARY] = &a->summary;
     chunk->sizes[SUMMARY] = sizeof a->summary;
@@ -97,16 +95,6 @@ static zs_status add_unresolved(zs_mesh *mesh, const void *keys, size_t bytes) {
     return ZS_OK;
 }
 
-static void add_strays(zs_strays *sum, const zs_strays *part) {
-    for (int axis = 0; axis < 3 && part->cells; axis++) {
-        sum->lo[axis] = sum->cells ? fmin(sum->lo[axis], part->lo[axis]) : part->lo[axis];
-        sum->hi[axis] = sum->cells ? fmax(sum->hi[axis], part->hi[axis]) : part->hi[axis];
-    }
-    sum->listed += part->listed;
-    sum->cells += part->cells;
-    sum->is_last |= part->is_last;
-}
-
 static void add_info(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->vertex_type = part->vertex_type;
     sum->level = part->level;
@@ -114,6 +102,7 @@ static void add_info(zs_mesh_info *sum, const zs_mesh_info *part) {
     sum->open = part->open;
     sum->cells += part->cells;
     sum->unresolved_cells += part->unresolved_cells;
+    zs_mesh_add_strays(sum, part->stray_cells, part->stray_lo, part->stray_hi);
 }
 
 static zs_status take(void *context, const zs_chunk *chunk) {
@@ -130,8 +119,6 @@ static zs_status take(void *context, const zs_chunk *chunk) {
                        f->info.level);
     ZS_TRY(add_unresolved(a->mesh, parts[ZS_MESH_UNRESOLVED], chunk->sizes[ZS_MESH_UNRESOLVED]));
     add_info(&a->mesh->info, &f->info);
-    for (int deeper = 0; deeper < ZS_STRAY_DEPTHS; deeper++)
-        add_strays(&a->mesh->strays[deeper], &f->strays[deeper]);
     a->mesh->grid = f->grid;
     a->joiner.vertex_type = f->info.vertex_type;
     a->has_normals = f->has_normals;
@@ -168,7 +155,6 @@ static zs_status assemble(assembly *a) {
     mesh->info.vertices = a->joiner.vertices;
     mesh->info.triangles = a->joiner.triangles;
     mesh->info.topology_proven = !mesh->info.unresolved_cells;
-    zs_mesh_report_strays(mesh);
     ZS_TRY(zs_team_broadcast(engine, &mesh->info, sizeof mesh->info));
     return zs_team_broadcast(engine, &mesh->volume, sizeof mesh->volume);
 }

@@ -120,6 +120,36 @@ static void test_cell_size(uint64_t *state) {
     }
 }
 
+/* A last cell of any thickness leaves the others their size, and the vertices stay floats. */
+static void test_slivers(void) {
+    for (int digits = 1; digits <= 24; digits++) {
+        zs_options options = options_for(NULL, 0);
+        options.cell_size = 0.3;
+        for (int axis = 0; axis < 3; axis++) {
+            options.lo[axis] = -1;
+            options.hi[axis] = -1 + 0.3 * (9 - 3 * axis + ldexp(1, -digits));
+        }
+        zs_engine *engine = engine_of("x+y+z", options);
+        const zs_engine_info *grid = zs_engine_get_info(engine);
+        for (int axis = 0; axis < 3; axis++) {
+            const double size = ldexp(grid->root[axis], -grid->target_level);
+            CHECK(digits <= 14 ? size == 0.3 : fabs(size - 0.3) < 4e-6, "cells of %.17g", size);
+        }
+        zs_mesh *mesh = NULL;
+        MUST(zs_mesh_create(&mesh, engine, NULL));
+        const zs_mesh_info *info = zs_mesh_get_info(mesh);
+        CHECK(info->vertex_type == ZS_PRECISION_F32, "a last cell of 2^-%d", digits);
+        zs_mesh_destroy(mesh);
+        zs_engine_destroy(engine);
+        /* The plane passes through the last cells of every side. */
+        char plane[128];
+        snprintf(plane, sizeof plane, "(x+1)/%a + (y+1)/%a + (z+1)/%a - 1.5", options.hi[0] + 1,
+                 options.hi[1] + 1, options.hi[2] + 1);
+        const double box = (options.hi[0] + 1) * (options.hi[1] + 1) * (options.hi[2] + 1);
+        check_model("half a box", model_of(plane), options, (answer){box / 2, 2e-3, 2, 1});
+    }
+}
+
 static void test_open(void) {
     zs_model *dome = model_of("z-sqrt(1-x^2-y^2)"), *plane = model_of("z-0.1");
     zs_mesh *mesh = mesh_of(dome, options_for("-2:2", 7), true);
@@ -178,6 +208,7 @@ int main(void) {
     setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     test_hard_cases();
     test_cell_size(&state);
+    test_slivers();
     test_open();
     test_noise();
     test_random_models(&state);

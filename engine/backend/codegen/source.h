@@ -72,7 +72,7 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
 
 /* ---- parallel_compile.c ---- */
 
-enum { ZS_MAX_EXPECTED_KERNELS = 5 };
+enum { ZS_MAX_EXPECTED_KERNELS = 6 };
 
 /* The kernels that a job is likely to launch. A wrong guess costs only time. */
 typedef struct zs_expected_kernels {

@@ -35,9 +35,17 @@ typedef struct zs_share_job {
 typedef struct zs_proof_job {
     zs_context context;
     zs_blocks blocks;
-    const zs_tree *tree;
     zs_proof proof;
 } zs_proof_job;
+
+/* An item is a block. The first block of each group examines the whole group: see strays.h. */
+typedef struct zs_stray_job {
+    zs_context context;
+    zs_blocks blocks;
+    const zs_tree *tree;
+    zs_proof proof;
+    uint8_t *stray; /* For each block, a mask of cells. It must start at zero. */
+} zs_stray_job;
 
 /* An item is a block, which writes its triangles, and a site in the place of each of its vertices. */
 typedef struct zs_emit_job {

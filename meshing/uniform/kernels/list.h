@@ -13,7 +13,8 @@
     X(interpolate_vertices, zs_vertex_job, value, ITEMS, no_sums,                                            \
       "meshing/uniform/kernels/place_vertices.inl")                                                          \
     X(search_vertices, zs_vertex_job, value, ITEMS, no_sums, "meshing/uniform/kernels/place_vertices.inl")   \
-    X(vertex_normals, zs_vertex_job, gradient, ITEMS, no_sums, "meshing/uniform/kernels/place_vertices.inl")
+    X(vertex_normals, zs_vertex_job, gradient, ITEMS, no_sums, "meshing/uniform/kernels/place_vertices.inl") \
+    X(find_strays, zs_stray_job, value, ITEMS, no_sums, "meshing/uniform/kernels/find_strays.inl")
 
 #define ZS_MESH_TASK_KERNELS(X)                                                                              \
     X(sign_corners, zs_corner_job, corner, "meshing/uniform/kernels/sign_corners.inl")                       \

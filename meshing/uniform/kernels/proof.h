@@ -21,7 +21,6 @@
 
 #include "engine/kernels/parts.h"
 #include "meshing/uniform/kernels/block.h"
-#include "meshing/uniform/kernels/tree.h"
 
 /* Round 0 tests the whole block, which is usually enough. Round 1 tests each cell, and the other rounds test
  * the 26 faces, edges and corners that a cell may share with the box. */
@@ -30,9 +29,12 @@ enum { ZS_PROOF_ROUNDS = 28 };
 typedef struct zs_proof {
     const float *slack;    /* For each block, the greatest slack of the corners it settled. Optional. */
     uint8_t *out_of_range; /* For each block, whether a cell failed by leaving its tape's exact range. */
-    uint8_t *unresolved, *stray; /* For each block, masks of cells. See zs_stray_cells. */
-    double half[3];              /* Roughly half a cell's sides. Any metric that all cells share will do. */
-    double shortening[3];        /* How many times shorter than that the last cell along each axis may be. */
+    uint8_t *unresolved;   /* For each block, a mask of cells. */
+    /* For each block with unresolved cells, byte k is the mask of the cells in which f may both rise and fall
+     * along axis k. */
+    uint32_t *turning;
+    double half[3];       /* Roughly half a cell's sides. Any metric that all cells share will do. */
+    double shortening[3]; /* How many times shorter than that the last cell along each axis may be. */
 } zs_proof;
 
 ZS_INLINE unsigned zs_cells_of_corners(uint32_t low_corners) {
@@ -138,70 +140,23 @@ ZS_INLINE unsigned zs_failed_bits(const zs_proof *proof, const zs_part_bounds *b
     return 1u << bit | (1u << bit == ZS_WHOLE_BLOCK ? 0 : ZS_IN_RANGE);
 }
 
-/* Whether some face of a cell has all its corners in the set. */
-ZS_INLINE unsigned zs_fills_a_face(uint32_t corners) {
-    const uint32_t x = corners & corners >> 1 & ~zs_corner_plane(0, 2),
-                   y = corners & corners >> 3 & ~zs_corner_plane(1, 2);
-    return ((x & y & x >> 3) | (x & x >> 9) | (y & y >> 9)) != 0;
+/* The bits of a block's `turning` mask that a cell gets from its bounds. Across a break f may turn any way.
+ */
+ZS_INLINE uint32_t zs_turning_bits(const zs_part_bounds *bounds, unsigned cell) {
+    const int breaks = (bounds->f.flags & (SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)) != 0;
+    uint32_t bits = 0;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) bits |=
+        (uint32_t)(breaks || !(bounds->lo[axis] >= 0 || bounds->hi[axis] <= 0)) << 8 * axis;
+    return bits << cell;
 }
 
-enum { ZS_INNER_SIDE = 1, ZS_OUTER_SIDE = 2, ZS_BOTH_SIDES = 3 };
-
-/* The sides of the surface that fill a whole face of some cell in the block, and so are more than specks. */
-ZS_INLINE unsigned zs_block_sides(const zs_blocks *blocks, uint32_t block) {
-    const uint32_t in_box = zs_block_shape_of(blocks, blocks->keys[block]).in_box,
-                   negative = blocks->negative[block];
-    return zs_fills_a_face(negative & in_box) * ZS_INNER_SIDE |
-           zs_fills_a_face(~negative & in_box) * ZS_OUTER_SIDE;
-}
-
-/* The cells that have all their corners in the set. */
-ZS_INLINE unsigned zs_filled_cells(uint32_t corners) {
-    corners &= corners >> 1;
-    corners &= corners >> 3;
-    return zs_cells_of_corners(corners & corners >> 9);
-}
-
-/* The sides that appear within `radius` blocks of this one. The search stops once it has found both. */
-ZS_INLINE unsigned zs_sides_around(const zs_blocks *blocks, const zs_tree *tree, uint64_t key,
-                                   unsigned radius) {
-    const unsigned width = 2 * radius + 1;
-    unsigned sides = 0;
-    SVNA_NO_UNROLL for (unsigned way = 0; way < width * width * width; way++) {
-        /* A negative index wraps around, and so is past the last too. */
-        const uint32_t i = 2 * ((uint32_t)zs_parent_index(key, 3, 0) + way % width - radius),
-                       j = 2 * ((uint32_t)zs_parent_index(key, 3, 1) + way / width % width - radius),
-                       k = 2 * ((uint32_t)zs_parent_index(key, 3, 2) + way / width / width - radius);
-        if (i > tree->last[0] || j > tree->last[1] || k > tree->last[2]) continue;
-        const uint32_t other = zs_tree_block(tree, i, j, k);
-        if (other != blocks->count) sides |= zs_block_sides(blocks, other);
-        if (sides == ZS_BOTH_SIDES) break;
-    }
-    return sides;
-}
-
-/* Returns a block's unresolved cells that hold no triangle, unless the blocks up to two away show both sides
- * of the surface. A crease, even an acute one, leaves cells unresolved only beside the mesh of something
- * thick. So in these cells a wall, a gap or a whole part may be missing, or may have left only specks. */
-ZS_INLINE unsigned zs_stray_cells(const zs_blocks *blocks, const zs_tree *tree, uint32_t block,
-                                  unsigned unresolved) {
-    if (!unresolved) return 0;
-    const uint64_t key = blocks->keys[block];
-    const uint32_t negative = blocks->negative[block];
-    unresolved &=
-        zs_filled_cells(negative & ~zs_block_shape_of(blocks, key).on_faces) | zs_filled_cells(~negative);
-    if (!unresolved || zs_block_sides(blocks, block) == ZS_BOTH_SIDES) return 0;
-    for (unsigned radius = 1; radius <= 2; radius++)
-        if (zs_sides_around(blocks, tree, key, radius) == ZS_BOTH_SIDES) return 0;
-    return unresolved;
-}
-
-ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_tree *tree, const zs_proof *proof,
-                               uint32_t block, unsigned passing) {
+/* An ambiguous cell was not enclosed, so f may turn any way in it. */
+ZS_INLINE void zs_record_proof(const zs_blocks *blocks, const zs_proof *proof, uint32_t block,
+                               unsigned passing, uint32_t turning) {
     const unsigned unresolved = zs_cells_to_prove(blocks, block) & ~passing;
     proof->out_of_range[block] = !(passing & ZS_IN_RANGE);
     proof->unresolved[block] = (uint8_t)unresolved;
-    proof->stray[block] = (uint8_t)zs_stray_cells(blocks, tree, block, unresolved);
+    if (unresolved) proof->turning[block] = turning | zs_ambiguous_cells(blocks->negative[block]) * 0x010101u;
 }
 
 #endif

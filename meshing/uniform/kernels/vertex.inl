@@ -7,11 +7,6 @@ ZS_INLINE SV(real) SV(point_between)(SV(real) from, SV(real) to, SV(real) t, SV(
     return SV(add)(from, SV(mul)(t, SV(sub)(to, from)));
 }
 
-ZS_INLINE SV(real) SV(corner_position)(const zs_frame *frame, int axis, uint32_t index) {
-    return SV(corner_operand)(SV(frame_axis)(frame, axis), SV(corner_offset)(frame, index), SVNA_K(0))
-        .form.centre;
-}
-
 /* A root search for where an edge leaves the solid. Positions are fractions of the edge. */
 typedef struct SV(search) {
     SV(bracket) bracket;

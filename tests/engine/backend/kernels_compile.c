@@ -118,6 +118,7 @@ static void compile_gradients(const char *formula) {
     MUST(zs_model_parse(&model, formula, strlen(formula), NULL));
     zs_method method = {ZS_KIND_VALUE, ZS_PRECISION_F64, ZS_ROUNDING_EMULATED, false, 0};
     MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_search_vertices], method, ZS_LAYOUT_POINT));
+    MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_find_strays], method, ZS_LAYOUT_POINT));
     method.kind = ZS_KIND_SLOPE;
     MUST(compile(model, 3, &zs_portable_files[ZS_KERNEL_vertex_normals], method, ZS_LAYOUT_POINT));
     method.kind = ZS_KIND_SLOPES;

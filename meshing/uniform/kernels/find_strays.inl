@@ -1,0 +1,262 @@
+/* The loop kernel that finds stray cells, by looking for the witnesses of strays.h. It proves nothing: a
+ * witness is a point at which f was evaluated, and one may be missed.
+ *
+ * A compass search descends towards the other sign. From a witness near the mesh, a chord is then followed
+ * both ways along each axis of the region. A chord that ends within the cell gives two normals of the
+ * surface. At a crease or a tip, some direction is within 75 degrees of all the normals. A wall, a gap or a
+ * pin has no such direction, and neither has a knife edge of under 30 degrees, of which the mesh loses
+ * several cells. */
+#include "meshing/uniform/kernels/jobs.h"
+#include "meshing/uniform/kernels/strays.h"
+
+#ifndef ZS_STRAY_BUDGET
+#define ZS_STRAY_BUDGET 192 /* After this many questions, a group starts no other region. */
+/* The kinds of question. The last is followed by those for y and z. */
+enum { ZS_AT_CENTRE, ZS_AT_COMPASS, ZS_AT_FACE, ZS_ON_CHORD, ZS_AT_SLOPE };
+#endif
+
+/* Positions are fractions of the cell. A height is f with the sign that makes it positive at the region's
+ * corners. A way is twice an axis, plus 1 for the direction up that axis. */
+typedef struct SV(find_strays_state) {
+    uint64_t parent, regions; /* The block's regions, of which the lowest is the current one. */
+    uint32_t first, block;
+    int asked, stage, way;
+    unsigned axes;
+    bool is_inside; /* The region's corners are negative. */
+    bool is_bare;   /* So are all the block's corners, or none. */
+    SV(vector) low, side;
+    /* The compass search. `rise` estimates how much f changes over a step. */
+    SV(vector) centre;
+    SV(real) height, step, rise, new_rise, lowest, move;
+    int rounds_left, restarts_left;
+    bool has_moved;
+    /* A chord's end lies between these distances from the centre, which have these heights. */
+    SV(real) inner, outer, inner_height;
+    int bisections;
+    unsigned ends; /* The ways in which a normal was found. */
+    SV(vector) normals[6];
+} SV(find_strays_state);
+
+/* Moves to the first way from `way` on that is along an axis of the region. Returns false if there is none.
+ */
+ZS_INLINE bool SV(stray_way)(SV(find_strays_state) * s, int way) {
+    s->way = way;
+    while (s->way < 6 && !(s->axes >> s->way / 2 & 1)) s->way++;
+    return s->way < 6;
+}
+
+/* Starts on the next region of the group. Returns false if there is none. */
+ZS_INLINE bool SV(stray_region)(const zs_stray_job *job, SV(find_strays_state) * s) {
+    const zs_blocks *blocks = &job->blocks;
+    while (!s->regions && zs_continues_group(blocks, s->block + (uint64_t)1))
+        s->regions = zs_regions_to_search(blocks, &job->proof, ++s->block);
+    if (!s->regions || s->asked > ZS_STRAY_BUDGET) return false;
+    const unsigned cell = zs_lowest_bit(s->regions) % 8;
+    s->axes = zs_lowest_bit(s->regions) / 8;
+    s->regions &= s->regions - 1;
+    s->parent = blocks->keys[s->block];
+    const uint32_t in_box = zs_block_shape_of(blocks, s->parent).in_box,
+                   negative = blocks->negative[s->block] & in_box;
+    s->is_inside = zs_cells_of_corners(negative) >> cell & 1;
+    s->is_bare = !negative || negative == in_box;
+    const zs_frame *frame = &job->context.frame;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const uint32_t index = 2 * (uint32_t)zs_parent_index(s->parent, 3, axis) + (cell >> axis & 1);
+        const SV(real) low = SV(corner_position)(frame, axis, index),
+                       side = SV(corner_position)(frame, axis, index + 1) - low;
+        /* Moving in by a nudge keeps the points off the round numbers at which f may be 0 or 0 / 0. */
+        s->low.at[axis] = low + side * zs_nudge_within(0, axis, 0, 0) / 2;
+        s->side.at[axis] = side * SVNA_K(1 - 0x1p-14);
+        s->centre.at[axis] = s->axes >> axis & 1 ? SVNA_K(0.5) : 0;
+    }
+    s->stage = ZS_AT_CENTRE;
+    s->step = SVNA_K(0.25);
+    s->rise = 0;
+    s->rounds_left = 2;
+    s->restarts_left = s->is_bare ? 4 : 0;
+    return true;
+}
+
+ZS_INLINE bool SV(find_strays_start)(const zs_stray_job *job, uint64_t block, SV(find_strays_state) * s,
+                                     ZS_UNUSED zs_no_sums *sums) {
+    if (zs_continues_group(&job->blocks, block)) return false;
+    s->first = s->block = (uint32_t)block;
+    s->regions = zs_regions_to_search(&job->blocks, &job->proof, s->block);
+    s->asked = s->way = 0;
+    s->inner = s->outer = 0;
+    return SV(stray_region)(job, s);
+}
+
+/* The distance from the centre to the cell's face in the current way. */
+ZS_INLINE SV(real) SV(stray_room)(const SV(find_strays_state) * s) {
+    const SV(real) at = s->centre.at[s->way / 2];
+    return s->way % 2 ? 1 - at : at;
+}
+
+/* The signed distance from the centre to the compass point in the current way, which stays in the cell. */
+ZS_INLINE SV(real) SV(stray_stride)(const SV(find_strays_state) * s) {
+    const SV(real) length = SV(min)(s->step, SV(stray_room)(s));
+    return s->way % 2 ? length : -length;
+}
+
+#undef ZS_SLOPE_STEP
+#define ZS_SLOPE_STEP SVNA_K(0x1p-20)
+
+ZS_INLINE SV(vector) SV(find_strays_ask)(ZS_UNUSED const zs_stray_job *job, const SV(find_strays_state) * s) {
+    const SV(real) along = s->stage == ZS_AT_FACE    ? s->outer
+                           : s->stage == ZS_ON_CHORD ? (s->inner + s->outer) / 2
+                                                     : s->inner;
+    const SV(real) shift = s->stage == ZS_AT_CENTRE    ? 0
+                           : s->stage == ZS_AT_COMPASS ? SV(stray_stride)(s)
+                           : s->way % 2                ? along
+                                                       : -along;
+    SV(vector) point;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const SV(real) at = s->centre.at[axis] + (axis == s->way / 2 ? shift : 0) +
+                            (s->stage == ZS_AT_SLOPE + axis ? ZS_SLOPE_STEP : 0);
+        point.at[axis] = s->low.at[axis] + at * s->side.at[axis];
+    }
+    return point;
+}
+
+ZS_INLINE SV(real) SV(stray_dot)(SV(vector) a, SV(vector) b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+/* Whether no direction is within 75 degrees of all the normals, so that their convex hull comes within
+ * cos 75 of 0. This is Gilbert's iteration, whose point stays in the hull and moves towards 0. */
+ZS_INLINE bool SV(stray_is_thin)(const SV(find_strays_state) * s) {
+    if (!s->ends) return false;
+    SV(vector) point = s->normals[zs_lowest_bit(s->ends)];
+    SVNA_NO_UNROLL for (int round = 0; round < 16; round++) {
+        const SV(real) square = SV(stray_dot)(point, point);
+        if (square < SVNA_K(0.067)) return true;
+        SV(real) least = square;
+        SV(vector) towards = point;
+        for (unsigned rest = s->ends; rest; rest &= rest - 1) {
+            const SV(vector) normal = s->normals[zs_lowest_bit(rest)];
+            const SV(real) dot = SV(stray_dot)(point, normal);
+            if (!(dot < least)) continue;
+            least = dot;
+            towards = normal;
+        }
+        if (least > SVNA_K(0.99) * square) break;
+        const SV(real) share = SV(min)((square - least) / (square - 2 * least + 1), 1);
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) point.at[axis] +=
+            share * (towards.at[axis] - point.at[axis]);
+    }
+    return false;
+}
+
+/* Follows a chord in the first way from `way` on, or else judges the witness. */
+ZS_INLINE bool SV(stray_chord)(const zs_stray_job *job, SV(find_strays_state) * s, int way) {
+    if (SV(stray_way)(s, way)) {
+        s->stage = ZS_AT_FACE;
+        s->inner = 0;
+        s->outer = SV(stray_room)(s);
+        s->inner_height = s->height;
+        s->bisections = 0;
+        return true;
+    }
+    if (!SV(stray_is_thin)(s) && !zs_is_far_from_mesh(&job->blocks, job->tree, s->block))
+        return SV(stray_region)(job, s);
+    zs_mark_strays(&job->blocks, &job->proof, s->first, job->stray);
+    return false;
+}
+
+ZS_INLINE bool SV(stray_round)(SV(find_strays_state) * s) {
+    s->stage = ZS_AT_COMPASS;
+    s->lowest = s->height;
+    s->new_rise = s->move = 0;
+    s->has_moved = false;
+    return SV(stray_way)(s, 0);
+}
+
+/* Ends a round of the compass search. Two more rounds after the first witness bring it near the middle of its
+ * feature. Without a witness, the search ends when f is too far from 0 for its slope. In a block that the
+ * mesh does not enter it first takes finer steps, and on a plateau it starts again from other points. */
+ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state) * s) {
+    if (s->height < 0 && (!s->rounds_left-- || s->new_rise == 0)) {
+        s->ends = 0;
+        return SV(stray_chord)(job, s, 0);
+    }
+    s->rise = SV(max)(s->rise, s->new_rise);
+    if (s->rise == 0 && s->restarts_left-- > 0) {
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+            const SV(real) at = s->centre.at[axis] + zs_nudge_within(0, axis, 0, 2);
+            if (s->axes >> axis & 1) s->centre.at[axis] = at < 1 ? at : at - 1;
+        }
+        s->stage = ZS_AT_CENTRE;
+        return true;
+    }
+    const bool is_hopeless = s->height > 2 * s->rise && (!s->is_bare || s->step < SVNA_K(0x1p-4));
+    if (s->height >= 0 &&
+        (is_hopeless || s->rise == 0 || s->step < SVNA_K(0x1p-14) || s->asked > 2 * ZS_STRAY_BUDGET))
+        return SV(stray_region)(job, s);
+    if (!s->has_moved || zs_popcount(s->axes) == 1) {
+        s->step /= 2;
+        s->rise /= 2;
+    }
+    return SV(stray_round)(s);
+}
+
+/* After both points of an axis, the centre moves to the lowest of the three. */
+ZS_INLINE bool SV(stray_compass)(const zs_stray_job *job, SV(find_strays_state) * s, SV(real) height) {
+    s->new_rise = SV(max)(s->new_rise, SV(abs)(height - s->height));
+    if (height < s->lowest) {
+        s->lowest = height;
+        s->move = SV(stray_stride)(s);
+    }
+    if (s->way % 2) {
+        s->centre.at[s->way / 2] += s->move;
+        s->has_moved |= s->move != 0;
+        s->height = s->lowest;
+        s->move = 0;
+    }
+    return SV(stray_way)(s, s->way + 1) || SV(stray_round_end)(job, s);
+}
+
+/* Turns the differences of heights at a chord's end into a normal. There is none if the slope does not
+ * explain the change of sign, as at a jump. */
+ZS_INLINE void SV(stray_normal)(SV(find_strays_state) * s) {
+    SV(vector) *normal = &s->normals[s->way];
+    const SV(real) slope = (s->way % 2 ? normal->at[s->way / 2] : -normal->at[s->way / 2]) / ZS_SLOPE_STEP;
+    if (!(s->inner_height + 4 * (s->outer - s->inner) * slope > 0)) return;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) normal->at[axis] =
+        normal->at[axis] / slope * (s->side.at[0] / s->side.at[axis]);
+    const SV(real) length = SV(sqrt)(SV(stray_dot)(*normal, *normal));
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) normal->at[axis] /= length;
+    if (SV(is_finite)(length)) s->ends |= 1u << s->way;
+}
+
+ZS_INLINE bool SV(find_strays_use)(const zs_stray_job *job, SV(find_strays_state) * s, const SV(real) * f,
+                                   ZS_UNUSED zs_no_sums *sums) {
+    /* A point at which f is 0 or undefined is outside the solid. */
+    const SV(real) large = SV(largest)() / 8;
+    const SV(real) value = *f == 0 ? 1 / large : *f < large ? SV(max)(*f, -large) : large;
+    const SV(real) height = s->is_inside ? -value : value;
+    s->asked++;
+    if (s->stage == ZS_AT_CENTRE) {
+        s->height = height;
+        return SV(stray_round)(s);
+    }
+    if (s->stage == ZS_AT_COMPASS) return SV(stray_compass)(job, s, height);
+    if (s->stage == ZS_AT_FACE) {
+        s->stage = ZS_ON_CHORD;
+        if (height > 0) return true;
+        s->ends &= ~(1u << (s->way & ~1));
+        return SV(stray_chord)(job, s, (s->way | 1) + 1);
+    }
+    if (s->stage == ZS_ON_CHORD) {
+        const SV(real) middle = (s->inner + s->outer) / 2;
+        if (height < 0) s->inner_height = height;
+        s->inner = height < 0 ? middle : s->inner;
+        s->outer = height < 0 ? s->outer : middle;
+        if (4 * (s->outer - s->inner) <= s->inner || ++s->bisections == 18) s->stage = ZS_AT_SLOPE;
+        return true;
+    }
+    s->normals[s->way].at[s->stage - ZS_AT_SLOPE] = height - s->inner_height;
+    if (++s->stage < ZS_AT_SLOPE + 3) return true;
+    SV(stray_normal)(s);
+    return SV(stray_chord)(job, s, s->way + 1);
+}
