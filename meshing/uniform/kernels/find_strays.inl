@@ -1,13 +1,12 @@
 /* The loop kernel that finds stray cells, by looking for the witnesses of strays.h. It proves nothing: a
  * witness is a point at which f was evaluated, and one may be missed.
  *
- * A compass search descends towards the other sign. From a witness near the mesh, a chord is then followed
- * both ways along each axis of the region. A chord that ends within the cell gives two normals of the
- * surface. At a crease or a tip, some direction is within 75 degrees of all the normals. A wall, a gap or a
- * pin has no such direction, and neither has a knife edge of under 30 degrees, of which the mesh loses
- * several cells. */
+ * A compass search descends towards the other sign. From a witness, a chord is then followed both ways along
+ * each axis of the region. A chord that ends within the cell gives two normals of the surface. From those
+ * comes the angle at which the feature tapers, which is 0 for a wall, a gap or a pin. */
 #include "meshing/uniform/kernels/jobs.h"
 #include "meshing/uniform/kernels/strays.h"
+#include "meshing/uniform/kernels/tears.h"
 
 #ifndef ZS_STRAY_BUDGET
 #define ZS_STRAY_BUDGET 192 /* After this many questions, a group starts no other region. */
@@ -20,6 +19,7 @@ enum { ZS_AT_CENTRE, ZS_AT_COMPASS, ZS_AT_FACE, ZS_ON_CHORD, ZS_AT_SLOPE };
 typedef struct SV(find_strays_state) {
     uint64_t parent, regions; /* The block's regions, of which the lowest is the current one. */
     uint32_t first, block;
+    bool is_whole; /* The mesh has been found not to be torn near the group. */
     int asked, stage, way;
     unsigned axes;
     bool is_inside; /* The region's corners are negative. */
@@ -51,12 +51,15 @@ ZS_INLINE bool SV(stray_region)(const zs_stray_job *job, SV(find_strays_state) *
     while (!s->regions && zs_continues_group(blocks, s->block + (uint64_t)1))
         s->regions = zs_regions_to_search(blocks, &job->proof, ++s->block);
     if (!s->regions || s->asked > ZS_STRAY_BUDGET) return false;
-    const unsigned cell = zs_lowest_bit(s->regions) % 8;
+    const unsigned owner = zs_lowest_bit(s->regions) % 8;
     s->axes = zs_lowest_bit(s->regions) / 8;
     s->regions &= s->regions - 1;
-    s->parent = blocks->keys[s->block];
+    /* The region is searched from the cell at whose low corner it starts, as that is where nudges go. */
+    const unsigned cell = owner ^ (~s->axes & 7);
+    const uint32_t block = zs_block_beyond(blocks, s->block, owner & ~s->axes);
+    s->parent = blocks->keys[block];
     const uint32_t in_box = zs_block_shape_of(blocks, s->parent).in_box,
-                   negative = blocks->negative[s->block] & in_box;
+                   negative = blocks->negative[block] & in_box;
     s->is_inside = zs_cells_of_corners(negative) >> cell & 1;
     s->is_bare = !negative || negative == in_box;
     const zs_frame *frame = &job->context.frame;
@@ -83,6 +86,7 @@ ZS_INLINE bool SV(find_strays_start)(const zs_stray_job *job, uint64_t block, SV
     s->first = s->block = (uint32_t)block;
     s->regions = zs_regions_to_search(&job->blocks, &job->proof, s->block);
     s->asked = s->way = 0;
+    s->is_whole = false;
     s->inner = s->outer = 0;
     return SV(stray_region)(job, s);
 }
@@ -123,14 +127,13 @@ ZS_INLINE SV(real) SV(stray_dot)(SV(vector) a, SV(vector) b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }
 
-/* Whether no direction is within 75 degrees of all the normals, so that their convex hull comes within
- * cos 75 of 0. This is Gilbert's iteration, whose point stays in the hull and moves towards 0. */
-ZS_INLINE bool SV(stray_is_thin)(const SV(find_strays_state) * s) {
-    if (!s->ends) return false;
+/* Returns the square of the distance from 0 to the convex hull of the normals. For a wedge or a cone, that
+ * distance is the sine of half its angle. This is Gilbert's iteration, whose point stays in the hull. */
+ZS_INLINE SV(real) SV(stray_taper)(const SV(find_strays_state) * s) {
+    if (!s->ends) return 1;
     SV(vector) point = s->normals[zs_lowest_bit(s->ends)];
     SVNA_NO_UNROLL for (int round = 0; round < 16; round++) {
         const SV(real) square = SV(stray_dot)(point, point);
-        if (square < SVNA_K(0.067)) return true;
         SV(real) least = square;
         SV(vector) towards = point;
         for (unsigned rest = s->ends; rest; rest &= rest - 1) {
@@ -140,12 +143,22 @@ ZS_INLINE bool SV(stray_is_thin)(const SV(find_strays_state) * s) {
             least = dot;
             towards = normal;
         }
-        if (least > SVNA_K(0.99) * square) break;
+        if (least >= SVNA_K(0.99) * square) break;
         const SV(real) share = SV(min)((square - least) / (square - 2 * least + 1), 1);
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) point.at[axis] +=
             share * (towards.at[axis] - point.at[axis]);
     }
-    return false;
+    return SV(stray_dot)(point, point);
+}
+
+/* A taper of under 15 degrees always counts, since the mesh then loses four cells or more of its length. One
+ * of under 60 degrees is a knife edge. */
+ZS_INLINE bool SV(stray_counts)(const zs_stray_job *job, SV(find_strays_state) * s) {
+    const SV(real) taper = SV(stray_taper)(s);
+    if (taper < SVNA_K(0.017) || zs_is_far_from_mesh(&job->blocks, job->tree, s->block)) return true;
+    if (taper >= SVNA_K(0.25) || s->is_whole) return false;
+    s->is_whole = !zs_is_torn(&job->blocks, job->tree, job->blocks.keys[s->first]);
+    return !s->is_whole;
 }
 
 /* Follows a chord in the first way from `way` on, or else judges the witness. */
@@ -158,8 +171,7 @@ ZS_INLINE bool SV(stray_chord)(const zs_stray_job *job, SV(find_strays_state) * 
         s->bisections = 0;
         return true;
     }
-    if (!SV(stray_is_thin)(s) && !zs_is_far_from_mesh(&job->blocks, job->tree, s->block))
-        return SV(stray_region)(job, s);
+    if (!SV(stray_counts)(job, s)) return SV(stray_region)(job, s);
     zs_mark_strays(&job->blocks, &job->proof, s->first, job->stray);
     return false;
 }

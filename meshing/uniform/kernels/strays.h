@@ -5,8 +5,8 @@
  * which f has the other sign than at all the corners of that region. The mesh has such a point on the wrong
  * side.
  *
- * The tip of a crease has witnesses too. So a witness counts only if it is far from the mesh, or if it lies
- * in a wall, a gap or a pin that is thinner than the cell: see find_strays.inl.
+ * The tip of a crease has witnesses too. So a witness counts only if it is far from the mesh, or lies in a
+ * wall, a gap or a pin that is thinner than the cell, or in a knife edge that the mesh has torn.
  *
  * Cells are examined in groups of 4 x 4 x 4, which no piece of a mesh splits. A group's search ends with the
  * first witness that counts, or when its budget is spent, so a large lost wall or jump costs little. */
@@ -21,42 +21,61 @@ ZS_INLINE bool zs_continues_group(const zs_blocks *blocks, uint64_t block) {
     return block && block < blocks->count && !((blocks->keys[block] ^ blocks->keys[block - 1]) >> 3);
 }
 
-/* A region starts at a cell's low corner and spans a set of axes. This returns a mask of cells for each set,
+/* The active cells among the 27 that have a corner of the block as their low corner. A block that the links
+ * do not lead to is left out, since a discarded one is then beside it. */
+ZS_INLINE uint32_t zs_active_at_corners(const zs_blocks *blocks, uint32_t block) {
+    uint32_t corners = 0;
+    SVNA_UNROLL for (unsigned axes = 0; axes < 7; axes++) {
+        const uint32_t other = zs_block_beyond(blocks, block, axes);
+        const uint32_t cells = other == blocks->count ? 0 : zs_cells_to_prove(blocks, other);
+        uint32_t own = (cells & 3) | (cells & 0xc) << 1 | (cells & 0x30) << 5 | (cells & 0xc0) << 6;
+        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+            if (axes >> axis & 1) own = (own & zs_corner_plane(axis, 0)) << 2 * zs_corner_stride(axis);
+        }
+        corners |= own;
+    }
+    return corners;
+}
+
+/* A region ends at a cell's high corner and spans a set of axes. This returns a mask of cells for each set,
  * in the byte of that number, with the unresolved cells in which that region is to be searched.
  *
- * Along an axis in which f is monotone, its extremes are on the cell's faces, and the high face is the next
- * cell's to search. A region is left out if it is part of a larger one. */
+ * Along an axis in which f is monotone, its extremes are on the cell's faces, and the low face belongs to
+ * another cell. A region is left out if it is part of a larger one, or of a discarded cell. */
 ZS_INLINE uint64_t zs_regions_to_search(const zs_blocks *blocks, const zs_proof *proof, uint32_t block) {
     const unsigned unresolved = proof->unresolved[block];
-    if (!unresolved) return 0;
-    const uint32_t negative = blocks->negative[block], turning = proof->turning[block];
+    if (!unresolved || !proof->turning[block]) return 0;
+    const uint32_t negative = blocks->negative[block], turning = proof->turning[block],
+                   active = zs_active_at_corners(blocks, block);
     uint64_t regions = 0;
     SVNA_UNROLL for (unsigned axes = 7; axes > 0; axes--) {
-        uint32_t inner = negative, outer = ~negative;
+        uint32_t inner = negative, outer = ~negative, around = active;
         unsigned cells = unresolved;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            if (!(axes >> axis & 1)) continue;
-            inner &= inner >> zs_corner_stride(axis);
-            outer &= outer >> zs_corner_stride(axis);
-            cells &= turning >> 8 * axis;
+            const unsigned stride = zs_corner_stride(axis);
+            if (axes >> axis & 1) {
+                inner &= inner >> stride;
+                outer &= outer >> stride;
+                cells &= turning >> 8 * axis;
+            } else {
+                inner >>= stride;
+                outer >>= stride;
+                around &= around >> stride;
+            }
         }
         SVNA_UNROLL for (unsigned larger = axes + 1; larger < 8; larger++) {
             if ((larger & axes) == axes) cells &= ~(unsigned)(regions >> 8 * larger);
         }
-        regions |= (uint64_t)(cells & zs_cells_of_corners(inner | outer)) << 8 * axes;
+        regions |= (uint64_t)(cells & zs_cells_of_corners((inner | outer) & around)) << 8 * axes;
     }
     return regions;
 }
 
-/* Marks as stray all the cells of a group that have a region to search. */
-ZS_INLINE void zs_mark_strays(const zs_blocks *blocks, const zs_proof *proof, uint32_t first,
+/* Marks as stray all the unresolved cells of the group that starts at that block. */
+ZS_INLINE void zs_mark_strays(const zs_blocks *blocks, const zs_proof *proof, uint32_t block,
                               uint8_t *stray) {
-    uint32_t block = first;
-    do {
-        uint64_t cells = zs_regions_to_search(blocks, proof, block);
-        SVNA_UNROLL for (int shift = 32; shift >= 8; shift /= 2) cells |= cells >> shift;
-        stray[block] = (uint8_t)cells;
-    } while (zs_continues_group(blocks, ++block));
+    do stray[block] = proof->unresolved[block];
+    while (zs_continues_group(blocks, ++block));
 }
 
 /* Whether some face of a cell has all its corners in the set. */
