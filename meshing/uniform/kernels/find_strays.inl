@@ -9,7 +9,7 @@
 #include "meshing/uniform/kernels/tears.h"
 
 #ifndef ZS_STRAY_BUDGET
-#define ZS_STRAY_BUDGET 192 /* After this many questions, a group starts no other region. */
+#define ZS_STRAY_BUDGET 64 /* After this many steps of compass searches, a group starts no other region. */
 /* The kinds of question. The last is followed by those for y and z. */
 enum { ZS_AT_CENTRE, ZS_AT_COMPASS, ZS_AT_FACE, ZS_ON_CHORD, ZS_AT_SLOPE };
 #endif
@@ -28,7 +28,7 @@ typedef struct SV(find_strays_state) {
     /* The compass search. `rise` estimates how much f changes over a step. */
     SV(vector) centre;
     SV(real) height, step, rise, new_rise, lowest, move;
-    int rounds_left, restarts_left;
+    int rounds_left;
     bool has_moved;
     /* A chord's end lies between these distances from the centre, which have these heights. */
     SV(real) inner, outer, inner_height;
@@ -76,7 +76,6 @@ ZS_INLINE bool SV(stray_region)(const zs_stray_job *job, SV(find_strays_state) *
     s->step = SVNA_K(0.25);
     s->rise = 0;
     s->rounds_left = 2;
-    s->restarts_left = s->is_bare ? 4 : 0;
     return true;
 }
 
@@ -185,15 +184,17 @@ ZS_INLINE bool SV(stray_round)(SV(find_strays_state) * s) {
 }
 
 /* Ends a round of the compass search. Two more rounds after the first witness bring it near the middle of its
- * feature. Without a witness, the search ends when f is too far from 0 for its slope. In a block that the
- * mesh does not enter it first takes finer steps, and on a plateau it starts again from other points. */
+ * feature. Without a witness, the search ends when f is too far from 0 for its slope, or within 2^-13 of a
+ * cell of it, as where faces coincide. Where the mesh does not enter the block, f may be flat around a small
+ * feature. So the group's first searches there take finer steps, and on a plateau start again elsewhere. */
 ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state) * s) {
     if (s->height < 0 && (!s->rounds_left-- || s->new_rise == 0)) {
         s->ends = 0;
         return SV(stray_chord)(job, s, 0);
     }
     s->rise = SV(max)(s->rise, s->new_rise);
-    if (s->rise == 0 && s->restarts_left-- > 0) {
+    const bool is_thorough = s->is_bare && s->asked < ZS_STRAY_BUDGET / 2;
+    if (s->rise == 0 && is_thorough) {
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
             const SV(real) at = s->centre.at[axis] + zs_nudge_within(0, axis, 0, 2);
             if (s->axes >> axis & 1) s->centre.at[axis] = at < 1 ? at : at - 1;
@@ -201,11 +202,11 @@ ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state
         s->stage = ZS_AT_CENTRE;
         return true;
     }
-    const bool is_hopeless = s->height > 2 * s->rise && (!s->is_bare || s->step < SVNA_K(0x1p-4));
-    if (s->height >= 0 &&
-        (is_hopeless || s->rise == 0 || s->step < SVNA_K(0x1p-14) || s->asked > 2 * ZS_STRAY_BUDGET))
+    const bool is_hopeless = s->height > 2 * s->rise && !(is_thorough && s->step > SVNA_K(0x1p-5));
+    const bool only_touches = s->height * s->step < SVNA_K(0x1p-13) * s->rise;
+    if (s->height >= 0 && (is_hopeless || only_touches || s->asked > 3 * ZS_STRAY_BUDGET))
         return SV(stray_region)(job, s);
-    if (!s->has_moved || zs_popcount(s->axes) == 1) {
+    if (!s->has_moved) {
         s->step /= 2;
         s->rise /= 2;
     }
@@ -247,7 +248,7 @@ ZS_INLINE bool SV(find_strays_use)(const zs_stray_job *job, SV(find_strays_state
     const SV(real) large = SV(largest)() / 8;
     const SV(real) value = *f == 0 ? 1 / large : *f < large ? SV(max)(*f, -large) : large;
     const SV(real) height = s->is_inside ? -value : value;
-    s->asked++;
+    s->asked += s->stage <= ZS_AT_COMPASS;
     if (s->stage == ZS_AT_CENTRE) {
         s->height = height;
         return SV(stray_round)(s);
