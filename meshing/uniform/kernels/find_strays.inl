@@ -28,7 +28,6 @@ typedef struct SV(find_strays_state) {
     /* The compass search. `rise` estimates how much f changes over a step. */
     SV(vector) centre;
     SV(real) height, step, rise, new_rise, lowest, move;
-    int rounds_left;
     bool has_moved;
     /* A chord's end lies between these distances from the centre, which have these heights. */
     SV(real) inner, outer, inner_height;
@@ -75,7 +74,6 @@ ZS_INLINE bool SV(stray_region)(const zs_stray_job *job, SV(find_strays_state) *
     s->stage = ZS_AT_CENTRE;
     s->step = SVNA_K(0.25);
     s->rise = 0;
-    s->rounds_left = 2;
     return true;
 }
 
@@ -183,12 +181,16 @@ ZS_INLINE bool SV(stray_round)(SV(find_strays_state) * s) {
     return SV(stray_way)(s, 0);
 }
 
-/* Ends a round of the compass search. Two more rounds after the first witness bring it near the middle of its
- * feature. Without a witness, the search ends when f is too far from 0 for its slope, or within 2^-13 of a
- * cell of it, as where faces coincide. Where the mesh does not enter the block, f may be flat around a small
- * feature. So the group's first searches there take finer steps, and on a plateau start again elsewhere. */
+/* Ends a round of the compass search. In a face or a cell, the search goes on from a witness to the middle of
+ * its feature, so that the chords through a pin are diameters.
+ *
+ * Without a witness, the search ends when f is too far from 0 for its slope, or within 2^-13 of a cell of it,
+ * as where faces coincide. Where the mesh does not enter the block, f may be flat around a small feature. So
+ * the group's first searches there take finer steps, and on a plateau start again elsewhere. */
 ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state) * s) {
-    if (s->height < 0 && (!s->rounds_left-- || s->new_rise == 0)) {
+    const bool is_spent = s->asked > 3 * ZS_STRAY_BUDGET;
+    const bool is_centred = !s->has_moved && 16 * s->new_rise < -s->height;
+    if (s->height < 0 && (is_centred || is_spent || zs_popcount(s->axes) == 1)) {
         s->ends = 0;
         return SV(stray_chord)(job, s, 0);
     }
@@ -204,8 +206,7 @@ ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state
     }
     const bool is_hopeless = s->height > 2 * s->rise && !(is_thorough && s->step > SVNA_K(0x1p-5));
     const bool only_touches = s->height * s->step < SVNA_K(0x1p-13) * s->rise;
-    if (s->height >= 0 && (is_hopeless || only_touches || s->asked > 3 * ZS_STRAY_BUDGET))
-        return SV(stray_region)(job, s);
+    if (s->height >= 0 && (is_hopeless || only_touches || is_spent)) return SV(stray_region)(job, s);
     if (!s->has_moved) {
         s->step /= 2;
         s->rise /= 2;
