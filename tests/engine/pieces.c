@@ -284,7 +284,7 @@ int main(void) {
         check_workload(&workloads[i], 1000000, 1 + (int)(i + 1) % MOST_MEMBERS);
     uint64_t state = test_seed();
     for (long i = 0; i < test_cases(1); i++) check_random_spheres(&state);
-    /* A piece could afford to look at these strays more closely than the whole can. */
+    /* The pieces find the same stray cells as the whole. */
     check_rings(30, "z+0.9", "-1:1");
     /* So long a tape is first pruned to the values near 0. The steep floor has others, and needs a second
      * try. */

@@ -10,34 +10,43 @@
 
 #ifndef ZS_STRAY_BUDGET
 #define ZS_STRAY_BUDGET 64 /* After this many steps of compass searches, a group starts no other region. */
-/* The kinds of question. The last is followed by those for y and z. */
-enum { ZS_AT_CENTRE, ZS_AT_COMPASS, ZS_AT_FACE, ZS_ON_CHORD, ZS_AT_SLOPE };
+/* The stages of a region's search. All but the last two ask a question. */
+enum {
+    ZS_AT_CENTRE,
+    ZS_AT_COMPASS,
+    ZS_AT_FACE,
+    ZS_ON_CHORD,
+    ZS_AT_SLOPE_X,
+    ZS_AT_SLOPE_Y,
+    ZS_AT_SLOPE_Z,
+    ZS_HAS_WITNESS,
+    ZS_HAS_NONE
+};
 #endif
 
 /* Positions are fractions of the cell. A height is f with the sign that makes it positive at the region's
  * corners. A way is twice an axis, plus 1 for the direction up that axis. */
 typedef struct SV(find_strays_state) {
-    uint64_t parent, regions; /* The block's regions, of which the lowest is the current one. */
-    uint32_t first, block;
-    bool is_whole; /* The mesh has been found not to be torn near the group. */
+    uint64_t parent, regions; /* `regions` are those of the block that remain to be searched. */
+    uint32_t first, block;    /* The group's first block, and the current one. */
+    bool is_whole;            /* The mesh has been found not to be torn near the group. */
     int asked, stage, way;
     unsigned axes;
-    bool is_inside; /* The region's corners are negative. */
-    bool is_bare;   /* So are all the block's corners, or none. */
-    SV(vector) low, side;
+    bool is_inside;       /* The region's corners are negative. */
+    bool is_bare;         /* All the block's corners have one sign. */
+    SV(vector) low, side; /* The cell's low corner and its sides. */
     /* The compass search. `rise` estimates how much f changes over a step. */
     SV(vector) centre;
     SV(real) height, step, rise, new_rise, lowest, move;
     bool has_moved;
-    /* A chord's end lies between these distances from the centre, which have these heights. */
+    /* A chord's end lies between these distances from the centre. */
     SV(real) inner, outer, inner_height;
     int bisections;
     unsigned ends; /* The ways in which a normal was found. */
     SV(vector) normals[6];
 } SV(find_strays_state);
 
-/* Moves to the first way from `way` on that is along an axis of the region. Returns false if there is none.
- */
+/* Moves to the first way from `way` on that is along an axis of the region, if there is one. */
 ZS_INLINE bool SV(stray_way)(SV(find_strays_state) * s, int way) {
     s->way = way;
     while (s->way < 6 && !(s->axes >> s->way / 2 & 1)) s->way++;
@@ -114,7 +123,7 @@ ZS_INLINE SV(vector) SV(find_strays_ask)(ZS_UNUSED const zs_stray_job *job, cons
     SV(vector) point;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         const SV(real) at = s->centre.at[axis] + (axis == s->way / 2 ? shift : 0) +
-                            (s->stage == ZS_AT_SLOPE + axis ? ZS_SLOPE_STEP : 0);
+                            (s->stage == ZS_AT_SLOPE_X + axis ? ZS_SLOPE_STEP : 0);
         point.at[axis] = s->low.at[axis] + at * s->side.at[axis];
     }
     return point;
@@ -158,27 +167,22 @@ ZS_INLINE bool SV(stray_counts)(const zs_stray_job *job, SV(find_strays_state) *
     return !s->is_whole;
 }
 
-/* Follows a chord in the first way from `way` on, or else judges the witness. */
-ZS_INLINE bool SV(stray_chord)(const zs_stray_job *job, SV(find_strays_state) * s, int way) {
-    if (SV(stray_way)(s, way)) {
-        s->stage = ZS_AT_FACE;
-        s->inner = 0;
-        s->outer = SV(stray_room)(s);
-        s->inner_height = s->height;
-        s->bisections = 0;
-        return true;
-    }
-    if (!SV(stray_counts)(job, s)) return SV(stray_region)(job, s);
-    zs_mark_strays(&job->blocks, &job->proof, s->first, job->stray);
-    return false;
+/* Starts on the end of a chord in the first way from `way` on, if there is one. */
+ZS_INLINE void SV(stray_chord)(SV(find_strays_state) * s, int way) {
+    s->stage = SV(stray_way)(s, way) ? ZS_AT_FACE : ZS_HAS_WITNESS;
+    if (s->stage != ZS_AT_FACE) return;
+    s->inner = 0;
+    s->outer = SV(stray_room)(s);
+    s->inner_height = s->height;
+    s->bisections = 0;
 }
 
-ZS_INLINE bool SV(stray_round)(SV(find_strays_state) * s) {
+ZS_INLINE void SV(stray_round)(SV(find_strays_state) * s) {
     s->stage = ZS_AT_COMPASS;
     s->lowest = s->height;
     s->new_rise = s->move = 0;
     s->has_moved = false;
-    return SV(stray_way)(s, 0);
+    (void)SV(stray_way)(s, 0);
 }
 
 /* Ends a round of the compass search. In a face or a cell, the search goes on from a witness to the middle of
@@ -187,35 +191,34 @@ ZS_INLINE bool SV(stray_round)(SV(find_strays_state) * s) {
  * Without a witness, the search ends when f is too far from 0 for its slope, or within 2^-13 of a cell of it,
  * as where faces coincide. Where the mesh does not enter the block, f may be flat around a small feature. So
  * the group's first searches there take finer steps, and on a plateau start again elsewhere. */
-ZS_INLINE bool SV(stray_round_end)(const zs_stray_job *job, SV(find_strays_state) * s) {
-    const bool is_spent = s->asked > 3 * ZS_STRAY_BUDGET;
-    const bool is_centred = !s->has_moved && 16 * s->new_rise < -s->height;
-    if (s->height < 0 && (is_centred || is_spent || zs_popcount(s->axes) == 1)) {
-        s->ends = 0;
-        return SV(stray_chord)(job, s, 0);
-    }
+ZS_INLINE void SV(stray_round_end)(SV(find_strays_state) * s) {
     s->rise = SV(max)(s->rise, s->new_rise);
-    const bool is_thorough = s->is_bare && s->asked < ZS_STRAY_BUDGET / 2;
-    if (s->rise == 0 && is_thorough) {
+    const bool is_spent = s->asked > 3 * ZS_STRAY_BUDGET,
+               is_thorough = s->is_bare && s->asked < ZS_STRAY_BUDGET / 2;
+    const bool is_centred = zs_popcount(s->axes) == 1 || (!s->has_moved && 16 * s->new_rise < -s->height);
+    const bool is_hopeless = s->height > 2 * s->rise && !(is_thorough && s->step > SVNA_K(0x1p-5));
+    const bool only_touches = s->height * s->step < SVNA_K(0x1p-13) * s->rise;
+    if (s->height < 0 && (is_centred || is_spent)) {
+        s->ends = 0;
+        SV(stray_chord)(s, 0);
+    } else if (s->rise == 0 && is_thorough) {
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
             const SV(real) at = s->centre.at[axis] + zs_nudge_within(0, axis, 0, 2);
             if (s->axes >> axis & 1) s->centre.at[axis] = at < 1 ? at : at - 1;
         }
         s->stage = ZS_AT_CENTRE;
-        return true;
+    } else if (s->height > 0 && (is_hopeless || only_touches || is_spent)) {
+        s->stage = ZS_HAS_NONE;
+    } else {
+        const SV(real) factor = s->has_moved ? 1 : SVNA_K(0.5);
+        s->step *= factor;
+        s->rise *= factor;
+        SV(stray_round)(s);
     }
-    const bool is_hopeless = s->height > 2 * s->rise && !(is_thorough && s->step > SVNA_K(0x1p-5));
-    const bool only_touches = s->height * s->step < SVNA_K(0x1p-13) * s->rise;
-    if (s->height >= 0 && (is_hopeless || only_touches || is_spent)) return SV(stray_region)(job, s);
-    if (!s->has_moved) {
-        s->step /= 2;
-        s->rise /= 2;
-    }
-    return SV(stray_round)(s);
 }
 
 /* After both points of an axis, the centre moves to the lowest of the three. */
-ZS_INLINE bool SV(stray_compass)(const zs_stray_job *job, SV(find_strays_state) * s, SV(real) height) {
+ZS_INLINE void SV(stray_compass)(SV(find_strays_state) * s, SV(real) height) {
     s->new_rise = SV(max)(s->new_rise, SV(abs)(height - s->height));
     if (height < s->lowest) {
         s->lowest = height;
@@ -227,7 +230,7 @@ ZS_INLINE bool SV(stray_compass)(const zs_stray_job *job, SV(find_strays_state) 
         s->height = s->lowest;
         s->move = 0;
     }
-    return SV(stray_way)(s, s->way + 1) || SV(stray_round_end)(job, s);
+    if (!SV(stray_way)(s, s->way + 1)) SV(stray_round_end)(s);
 }
 
 /* Turns the differences of heights at a chord's end into a normal. There is none if the slope does not
@@ -243,34 +246,44 @@ ZS_INLINE void SV(stray_normal)(SV(find_strays_state) * s) {
     if (SV(is_finite)(length)) s->ends |= 1u << s->way;
 }
 
+/* A chord that reaches the cell's face gives no normals, since the mesh may have its feature there. */
+ZS_INLINE void SV(stray_follow)(SV(find_strays_state) * s, SV(real) height) {
+    if (s->stage == ZS_AT_FACE && height < 0) {
+        s->ends &= ~(1u << (s->way & ~1));
+        SV(stray_chord)(s, (s->way | 1) + 1);
+    } else if (s->stage == ZS_AT_FACE) {
+        s->stage = ZS_ON_CHORD;
+    } else if (s->stage == ZS_ON_CHORD) {
+        const SV(real) middle = (s->inner + s->outer) / 2;
+        if (height < 0) s->inner_height = height;
+        s->inner = height < 0 ? middle : s->inner;
+        s->outer = height < 0 ? s->outer : middle;
+        if (4 * (s->outer - s->inner) <= s->inner || ++s->bisections == 18) s->stage = ZS_AT_SLOPE_X;
+    } else {
+        s->normals[s->way].at[s->stage - ZS_AT_SLOPE_X] = height - s->inner_height;
+        if (s->stage++ < ZS_AT_SLOPE_Z) return;
+        SV(stray_normal)(s);
+        SV(stray_chord)(s, s->way + 1);
+    }
+}
+
 ZS_INLINE bool SV(find_strays_use)(const zs_stray_job *job, SV(find_strays_state) * s, const SV(real) * f,
                                    ZS_UNUSED zs_no_sums *sums) {
-    /* A point at which f is 0 or undefined is outside the solid. */
+    /* A point at which f is 0 or undefined is outside the solid, so a height is finite and never 0. */
     const SV(real) large = SV(largest)() / 8;
     const SV(real) value = *f == 0 ? 1 / large : *f < large ? SV(max)(*f, -large) : large;
     const SV(real) height = s->is_inside ? -value : value;
     s->asked += s->stage <= ZS_AT_COMPASS;
     if (s->stage == ZS_AT_CENTRE) {
         s->height = height;
-        return SV(stray_round)(s);
+        SV(stray_round)(s);
+    } else if (s->stage == ZS_AT_COMPASS) {
+        SV(stray_compass)(s, height);
+    } else {
+        SV(stray_follow)(s, height);
     }
-    if (s->stage == ZS_AT_COMPASS) return SV(stray_compass)(job, s, height);
-    if (s->stage == ZS_AT_FACE) {
-        s->stage = ZS_ON_CHORD;
-        if (height > 0) return true;
-        s->ends &= ~(1u << (s->way & ~1));
-        return SV(stray_chord)(job, s, (s->way | 1) + 1);
-    }
-    if (s->stage == ZS_ON_CHORD) {
-        const SV(real) middle = (s->inner + s->outer) / 2;
-        if (height < 0) s->inner_height = height;
-        s->inner = height < 0 ? middle : s->inner;
-        s->outer = height < 0 ? s->outer : middle;
-        if (4 * (s->outer - s->inner) <= s->inner || ++s->bisections == 18) s->stage = ZS_AT_SLOPE;
-        return true;
-    }
-    s->normals[s->way].at[s->stage - ZS_AT_SLOPE] = height - s->inner_height;
-    if (++s->stage < ZS_AT_SLOPE + 3) return true;
-    SV(stray_normal)(s);
-    return SV(stray_chord)(job, s, s->way + 1);
+    if (s->stage < ZS_HAS_WITNESS) return true;
+    if (s->stage == ZS_HAS_NONE || !SV(stray_counts)(job, s)) return SV(stray_region)(job, s);
+    zs_mark_strays(&job->blocks, &job->proof, s->first, job->stray);
+    return false;
 }
