@@ -13,9 +13,9 @@ enum { BLOCKS_PER_THREAD = 8 * ZS_TILE };
 
 /* How each step evaluates f. */
 typedef struct mesh_methods {
-    zs_method quick, careful; /* They find the corners' signs. */
-    zs_method values;         /* It places the vertices. */
-    zs_method normals, proof; /* They are used only with gradients. */
+    zs_method quick, careful;         /* They find the corners' signs. */
+    zs_method values;                 /* It places the vertices. */
+    zs_method normals, proof, strays; /* They are used only with gradients. */
 } mesh_methods;
 
 typedef struct build_state {
@@ -32,22 +32,31 @@ typedef struct build_state {
 } build_state;
 
 /* Vertices stay 4 ulps from the ends of their edges, so that all are distinct and no three in a cell are
- * collinear. Floats are used while that distance is at most 1/32 of the shortest edge. */
+ * collinear. That distance may be 1/32 of a whole edge, or 1/4 of one that the box cuts short. This returns
+ * the resolution of whole cells that would be as demanding as the grid's cells. */
+static double vertex_resolution(const zs_grid *grid, int level) {
+    return fmin(zs_grid_uncut_resolution(grid, level), 8 * zs_grid_resolution(grid, level));
+}
+
 bool zs_mesh_needs_doubles(const zs_grid *grid, int level) {
     for (int axis = 0; axis < 3; axis++) {
         const double size = zs_grid_magnitude(grid, axis);
         if (!(size > 0x1p-80 && size < 0x1p100)) return true;
     }
-    return zs_grid_resolution(grid, level) < 0x1p-16;
+    return vertex_resolution(grid, level) < 0x1p-16;
 }
 
 static zs_status choose_vertex_type(const zs_grid *grid, int level, zs_vertex_job *placement) {
-    const double resolution = zs_grid_resolution(grid, level);
     placement->doubles = zs_mesh_needs_doubles(grid, level);
-    placement->margin = fmax(0x1p-10, (placement->doubles ? 0x1p-50 : 0x1p-21) / resolution);
+    const double ulps = placement->doubles ? 0x1p-50 : 0x1p-21;
+    placement->margin = fmax(0x1p-10, ulps / zs_grid_uncut_resolution(grid, level));
+    for (int axis = 0; axis < 3; axis++) {
+        const double resolution = zs_grid_last_length(grid, axis, level) / zs_grid_magnitude(grid, axis);
+        placement->last_margin[axis] = fmax(placement->margin, ulps / resolution);
+    }
     const double longest = fmax(fmax(grid->root[0].hi, grid->root[1].hi), grid->root[2].hi);
     placement->context.point_error = ldexp(1, ilogb(placement->margin * longest) + 2 - level);
-    if (resolution >= 0x1p-45) return ZS_OK;
+    if (vertex_resolution(grid, level) >= 0x1p-45) return ZS_OK;
     return ZS_FAIL(ZS_LIMIT,
                    "at level %d the cells are too small, for their distance from the origin, to hold "
                    "distinct vertices even in f64",
@@ -62,7 +71,8 @@ static mesh_methods methods_of(const build_state *b) {
     mesh_methods m = {.quick = zs_plan_points(engine, precision, rounding),
                       .careful = zs_plan_points(engine, ZS_PRECISION_F64, rounding),
                       .values = zs_plan_values(engine, b->placement.doubles ? ZS_PRECISION_F64 : precision),
-                      .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0}};
+                      .proof = {ZS_KIND_SLOPES, precision, rounding, false, 0},
+                      .strays = zs_plan_values(engine, ZS_PRECISION_F64)};
     if (m.careful.kind == ZS_KIND_FORM) m.careful.kind = ZS_KIND_INTERVAL; /* which can tell an exact zero */
     m.normals = m.values;
     m.normals.kind = ZS_KIND_SLOPE;
@@ -78,14 +88,16 @@ static zs_kernel_id placing_kernel(const build_state *b) {
 static void announce_kernels(const build_state *b) {
     mesh_methods m = methods_of(b);
     if (b->engine->prunable.links.data)
-        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = 1;
+        m.quick.slots = m.careful.slots = m.values.slots = m.normals.slots = m.proof.slots = m.strays.slots =
+            1;
     const zs_corner_job corners = {.own_only = b->engine->use_sparse};
     const zs_launch launches[] = {{ZS_JOB(sign_corners, &corners), .method = m.quick},
                                   {.kernel = ZS_KERNEL_settle_corners, .method = m.careful},
                                   {.kernel = placing_kernel(b), .method = m.values},
                                   {.kernel = ZS_KERNEL_prove_blocks, .method = m.proof},
-                                  {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals}};
-    b->backend->ops->expect(b->backend, launches, b->has_gradients ? 5 : 3);
+                                  {.kernel = ZS_KERNEL_vertex_normals, .method = m.normals},
+                                  {.kernel = ZS_KERNEL_find_strays, .method = m.strays}};
+    b->backend->ops->expect(b->backend, launches, b->has_gradients ? 6 : 3);
 }
 
 /* Clears a byte in device memory, for a kernel to set. */
@@ -293,7 +305,7 @@ static zs_status march(build_state *b, zs_mesh *mesh) {
     if (b->has_gradients) ZS_TRY(zs_mesh_allocate(mesh, ZS_MESH_NORMALS));
     if (b->has_gradients && total.cells)
         ZS_TRY(zs_mesh_prove(mesh, &(zs_proof_inputs){b->engine, &b->descent, b->tree_copy.data, &blocks,
-                                                      methods_of(b).proof}));
+                                                      methods_of(b).proof, methods_of(b).strays}));
     return total.vertices && !mesh->blocks_out_of_range ? emit_and_place(b, mesh, &blocks) : ZS_OK;
 }
 
