@@ -303,7 +303,7 @@ const option all_options[] = {
     {"--box", NULL, "LO:HI[,...]", FOR_GRIDS | FOR_BOUND | FOR_ROOTS,
      "one range for every axis, or one for each: -2:2 or -pi:pi,0:1", set_box},
     {"--level", NULL, "L", FOR_GRIDS, "2^L cells a side: at most 21 in 3D, 32 in 2D and 63 in 1D", set_level},
-    {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells no larger than SIZE", set_cell},
+    {"--cell", NULL, "SIZE", FOR_GRIDS, "in place of --level: cubic cells of that size", set_cell},
     {"--tolerance", NULL, "T", FOR_BOUND | FOR_MEASURE, "refine until each end is within T of the true value",
      set_tolerance},
     {"--tolerance", NULL, "T", FOR_MESH | FOR_CONTOUR,

@@ -88,10 +88,9 @@ static void explain(const request *r, const zs_model *model, zs_engine *engine, 
     const tolerance_report tolerance = tolerance_of(mesh);
     if (mesh->tolerance > 0 && warn_if_unproven(&tolerance)) return;
     if (mesh->stray_cells)
-        note("warning: a thin wall, gap or part may have been missed: %s cells away from the mesh may hold "
-             "surface, within "
-             "%g:%g,%g:%g,%g:%g; try a higher --level or a smaller --box, or look at them with --unresolved "
-             "FILE.vtk. Faces that coincide in a union or a difference also cause this",
+        note("warning: a thin wall, gap or part may have been missed: %s cells hold surface that the mesh "
+             "lacks, within %g:%g,%g:%g,%g:%g; mesh with --tolerance or a higher --level, or look at them "
+             "with --unresolved FILE.vtk",
              grouped(mesh->stray_cells).text, mesh->stray_lo[0], mesh->stray_hi[0], mesh->stray_lo[1],
              mesh->stray_hi[1], mesh->stray_lo[2], mesh->stray_hi[2]);
     if (mesh->triangles > 0 || mesh->stray_cells) return;

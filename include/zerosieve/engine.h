@@ -37,7 +37,7 @@ typedef struct zs_options {
     /* The level to descend to and to mesh at: at most 21 in 3D, 32 in 2D and 63 in 1D. With the default,
      * ZS_UNSET_LEVEL, meshes and contours are adaptive, and all other work is at level 7. */
     int level;
-    /* If positive, sets the level instead: cubic cells no larger than this, in a root cube that starts at
+    /* If positive, sets the level instead: cubic cells of this size, in a root cube that starts at
      * the box's low corner. Cells are cut at the box, and those beyond it are dropped. */
     double cell_size;
     zs_forms forms;

@@ -76,8 +76,8 @@ typedef struct zs_mesh_info {
     uint64_t unresolved_cells; /* those where the mesh is not proven to have the surface's topology */
     bool topology_proven;
     double ms; /* from level 0 to the indexed mesh in the device's memory, less what setup_ms counts */
-    /* The unresolved cells that have no more of the mesh than specks within four cells, and that a closer
-     * look did not clear; and a box around them. A wall, a gap or a whole part may be missing there. */
+    /* The unresolved cells in which a wall, a gap or a part was found that the mesh lacks, and a box around
+     * them. */
     uint64_t stray_cells;
     double stray_lo[3], stray_hi[3];
     bool in_pieces;

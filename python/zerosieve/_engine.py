@@ -55,11 +55,11 @@ def _doubt_about_tolerance(info: c.zs_mesh_info | c.zs_contour_info) -> str:
 def _doubt_about(mesh: c.zs_mesh_info) -> str:
     if mesh.tolerance:
         return _doubt_about_tolerance(mesh)
-    advice, place = "try a higher level or a smaller box", _stray_place(mesh)
+    advice, place = "try a tolerance, a higher level or a smaller box", _stray_place(mesh)
     if mesh.stray_cells:
         return (
-            f"a thin wall, gap or part may have been missed: {mesh.stray_cells:,} cells away from the mesh "
-            f"may hold surface, within {place}; {advice}. Faces that coincide also cause this"
+            f"a thin wall, gap or part may have been missed: {mesh.stray_cells:,} cells hold surface "
+            f"that the mesh lacks, within {place}; {advice}"
         )
     if not mesh.triangles and not mesh.topology_proven:
         return f"the mesh is empty, but {mesh.cells:,} active cells may hold a thin part; {advice}"

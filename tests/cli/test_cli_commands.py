@@ -115,7 +115,7 @@ class Mesh(ProgramTest):
         plate = "max(max(abs(x),abs(y))-0.5,abs(z-0.03)-0.002)"
         done = self.succeed("mesh", plate, "--box", "-1:1", "--level", "5", "--json")
         self.assertGreaterEqual(json.loads(done.stdout)["unresolved_cells"], 256)
-        self.assertRegex(done.stderr, "warning.*part may have been missed: 324 cells.*,0:0.0625;")
+        self.assertRegex(done.stderr, "warning.*part may have been missed: 289 cells.*,0:0.0625;")
         self.assertNotIn("proven", done.stderr)
 
     def test_the_proof_allows_for_a_box_thinner_than_a_cell(self) -> None:
