@@ -18,7 +18,7 @@ class Pieces(ProgramTest):
         chance, shapes = random.Random(3), ("sphere(0.2)", "box(0.3,0.4,0.25)")
         places = [",".join(f"{chance.uniform(-1, 1):.2f}" for _ in range(3)) for _ in range(25)]
         parts = ",".join(f"translate({shapes[i % 2]},{place})" for i, place in enumerate(places))
-        words = ("mesh", f"smooth_union({parts},0.2)", "--cell", "0.015", "--unresolved", "a.vtk")
+        words = ("mesh", f"smooth_union({parts},0.2)", "--cell", "0.009", "--unresolved", "a.vtk")
         keys = ("cells", "triangles", "unresolved_cells")
         whole = self.report(*words)
         expected = (self.folder / "a.vtk").read_bytes()
