@@ -27,4 +27,14 @@ static inline void *zs_array_grow(void *items, uint32_t count, uint32_t *capacit
     ((array).items = zs_array_grow((array).items, (array).count, &(array).capacity, sizeof *(array).items),  \
      (array).count < (array).capacity ? ((array).items[(array).count++] = (item), ZS_OK) : ZS_FAIL_MEMORY())
 
+static inline void *zs_array_trim(void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
+    void *moved = count ? realloc(items, count * item_size) : NULL;
+    if (moved) *capacity = count;
+    return moved ? moved : items;
+}
+
+/* Gives back the room that is not in use. */
+#define ZS_TRIM(array)                                                                                       \
+    ((array).items = zs_array_trim((array).items, (array).count, &(array).capacity, sizeof *(array).items))
+
 #endif

@@ -17,4 +17,13 @@ static inline zs_caption zs_caption_of(const char *contents, int level, zs_round
     return caption;
 }
 
+/* The same for a mesh or a contour, which has a tolerance in place of a level if it is adaptive. */
+static inline zs_caption zs_caption_within(const char *contents, double tolerance, int level,
+                                           zs_rounding rounding) {
+    zs_caption caption = zs_caption_of(contents, level, rounding);
+    if (tolerance > 0)
+        (void)snprintf(caption.text, sizeof caption.text, "zerosieve %s, tolerance %g", contents, tolerance);
+    return caption;
+}
+
 #endif

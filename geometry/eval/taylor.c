@@ -67,6 +67,22 @@ void zs_taylor_narrow(zs_taylor *z, zs_enclosure range) {
     settle(z, size(z), range);
 }
 
+zs_enclosure zs_taylor_range_within(const zs_taylor *x, const double centre[3], const double half[3]) {
+    double value = x->centre, spread = x->err + ROUNDING * 4 * size(x), below = 0, above = 0;
+    for (int k = 0; k < 3; k++) {
+        const int i = (k + 1) % 3, j = (k + 2) % 3;
+        const double slope =
+            x->slope[k] + 2 * x->square[k] * centre[k] + x->cross[i] * centre[j] + x->cross[j] * centre[i];
+        value += (x->slope[k] + x->square[k] * centre[k]) * centre[k] + x->cross[k] * centre[i] * centre[j];
+        spread += fabs(slope) * half[k] + fabs(x->cross[k]) * half[i] * half[j];
+        *(x->square[k] < 0 ? &below : &above) += x->square[k] * half[k] * half[k];
+    }
+    zs_enclosure range = x->range;
+    if (value + below - spread > range.lo) range.lo = value + below - spread;
+    if (value + above + spread < range.hi) range.hi = value + above + spread;
+    return range;
+}
+
 /* The polynomial and the error of a x + b y, before rounding is paid for. */
 static void mix(zs_taylor *z, double a, const zs_taylor *x, double b, const zs_taylor *y) {
     z->centre = a * x->centre + b * y->centre;
@@ -162,7 +178,7 @@ static bool compose(zs_taylor *z, zs_op op, const zs_taylor *x) {
 /* The length of a vector that is its centre, of length R, plus p along the centre and q across it.
  *
  * With s = R + p > 0, the length is s + q^2 / (2 s) less at most q^4 / (8 s^3). Putting R for s in the
- * second term changes it by q^2 |p| / (2 R s). */
+ * second term changes it by q^2 |p| / (2 R s). If p^2 + q^2 <= D^2, then q^2 |p| <= 0.385 D^3. */
 static bool norm(zs_taylor *z, const zs_taylor *const x[3], int count) {
     double length = 0, terms = 0;
     unsigned flags = 0;
@@ -181,14 +197,16 @@ static bool norm(zs_taylor *z, const zs_taylor *const x[3], int count) {
         multiply(&squared, &step, &step);
         mix(&across, 1, &across, 1, &squared);
     }
+    const double d2 = reach(&across) + ROUNDING * terms * terms;
     multiply(&squared, &along, &along);
     mix(&across, 1, &across, -1, &squared);
-    const double p = reach(&along) + ROUNDING * terms, q2 = reach(&across) + ROUNDING * terms * terms;
+    const double p = reach(&along) + ROUNDING * terms,
+                 q2 = fmin(reach(&across) + ROUNDING * terms * terms, d2);
     const double least = length - p;
     if (!(p < length / 3)) return false;
     mix(z, 1, &along, 0.5 / length, &across);
     z->centre = length;
-    z->err += q2 / least * (p / (2 * length) + q2 / least / (8 * least));
+    z->err += (fmin(q2 * p, 0.385 * d2 * sqrt(d2)) / (2 * length) + q2 / least * q2 / (8 * least)) / least;
     settle(z, length + 4 * terms, (zs_enclosure){0, INFINITY, flags});
     return true;
 }
@@ -220,7 +238,9 @@ static void square_of_positive_part(zs_taylor *z, const zs_taylor *t) {
     z->err += (most - least) / 2 + 8 * ROUNDING * size(t) * size(t);
 }
 
-/* A blend is x + sign max(t, 0)^2 / (4 k) for t = k + sign (y - x), provided that t <= 2 k. */
+/* A blend is x + sign max(t, 0)^2 / (4 k) for t = k + sign (y - x), provided that t <= 2 k. Its derivative in
+ * y is max(t, 0) / (2 k), and that in x makes up 1. So the operands' errors count once between them, and the
+ * rest is the blend of their polynomials. */
 static bool blend(zs_taylor *z, const zs_taylor *const in[3], double sign) {
     const zs_enclosure k = in[2]->range;
     const bool swapped = sign * (in[1]->centre - in[0]->centre) > 0;
@@ -230,17 +250,67 @@ static bool blend(zs_taylor *z, const zs_taylor *const in[3], double sign) {
     zs_taylor_constant(&squared, zs_point(k.lo));
     zs_taylor_combine(&t, sign, y, -sign, x);
     zs_taylor_combine(&t, 1, &t, 1, &squared);
+    const unsigned flags = t.range.flags | k.flags;
     if (!(t.range.hi <= 2 * k.lo && t.range.hi > 0)) return false;
+    zs_taylor bare[2] = {*x, *y}, bare_t;
+    for (int i = 0; i < 2; i++) bare[i].err = 0;
+    mix(&bare_t, sign, &bare[1], -sign, &bare[0]);
+    bare_t.centre += k.lo;
+    settle(&bare_t, size(x) + size(y) + k.lo, anything);
+    const bool is_bare =
+        !flags && bare_t.range.hi <= 2 * k.lo && bare_t.range.hi > 0 && x->err + y->err < k.lo / 16;
+    if (is_bare) t = bare_t;
     if (t.range.lo < 0)
         square_of_positive_part(&squared, &t);
     else
         multiply(&squared, &t, &t);
     mix(z, 1, x, sign / (4 * k.lo), &squared);
+    if (is_bare) z->err += fmax(y->err - x->err, 0);
     z->err += zs_width(k) / 4; /* The blend changes at most a quarter as fast as k. */
     const zs_enclosure range = zs_op_enclose(sign < 0 ? ZS_OP_SMOOTH_MIN : ZS_OP_SMOOTH_MAX,
                                              (zs_enclosure[]){x->range, y->range, k}, 0);
     settle(z, size(x) + size(y) + k.lo + size(&t) * size(&t) / k.lo,
-           (zs_enclosure){widened(range).lo, widened(range).hi, t.range.flags | k.flags});
+           (zs_enclosure){widened(range).lo, widened(range).hi, flags});
+    return true;
+}
+
+/* An upper bound on exp(x) for x <= 0, since 2^f <= 1 + f between 0 and 1. */
+static double exp_above(double x) {
+    const double power = fmax(x, -600) * 1.4426, whole = floor(power);
+    return ldexp(1 + (power - whole), (int)whole) * (1 + ROUNDING);
+}
+
+/* log(exp(x) + exp(y)) is x + S(t), for t = y - x and S(t) = log(1 + exp(t)). S and each of its first three
+ * derivatives are at most exp(t) in size, S' is at most 1, and S''' at most 0.0963. As in a blend, the
+ * operands' errors are weighted by 1 - S' and S'. */
+static bool exponential_blend(zs_taylor *z, const zs_taylor *const in[3]) {
+    const bool swapped = in[1]->centre > in[0]->centre;
+    const zs_taylor *x = in[swapped], *y = in[!swapped];
+    zs_taylor t, squared;
+    mix(&t, 1, y, -1, x);
+    const double terms = size(x) + size(y), c = t.centre;
+    t.centre = 0;
+    t.err = ROUNDING * terms;
+    const double w = reach(&t) * (1 + ROUNDING), highest = c + w + x->err + y->err;
+    if (highest > 0 && !(w < 2 && x->err + y->err < 1)) return false;
+    const double weight = exp_above(fmin(highest, 0)), cubic = fmin(weight, 0.0963) / 6 * w * w * w;
+    *z = *x;
+    if (highest < 0 && (weight < cubic || weight < 0x1p-24)) {
+        z->centre += weight / 2;
+        z->err += weight / 2;
+    } else {
+        double slack = 0;
+        const double power = middle_of(ZS_OP_EXP, c, &slack), bulge = middle_of(ZS_OP_LOG, 1 + power, &slack);
+        const double slope = power / (1 + power);
+        multiply(&squared, &t, &t);
+        mix(&t, slope, &t, slope * (1 - slope) / 2, &squared);
+        mix(z, 1, x, 1, &t);
+        z->centre += bulge;
+        z->err += cubic + slack * (1 + w + w * w) + weight * fmax(y->err - x->err, 0);
+    }
+    const zs_enclosure range = {fmax(x->range.lo, y->range.lo), fmax(x->range.hi, y->range.hi) + 0.7,
+                                x->range.flags | y->range.flags};
+    settle(z, terms + (1 + w) * (1 + w), widened(range));
     return true;
 }
 
@@ -312,10 +382,16 @@ static bool apply_rule(zs_taylor *z, zs_op op, const zs_taylor *const x[3], int 
         return true;
     case ZS_OP_HYPOT: return norm(z, x, 2);
     case ZS_OP_HYPOT3: return norm(z, x, 3);
+    case ZS_OP_LOGADDEXP: return exponential_blend(z, x);
     case ZS_OP_SMOOTH_MIN: return blend(z, x, -1);
     case ZS_OP_SMOOTH_MAX: return blend(z, x, 1);
     default: return compose(z, op, x[0]);
     }
+}
+
+/* The common operations have rules. The others go through svna's forms, which round each step outwards. */
+unsigned zs_taylor_cost(zs_op op) {
+    return zs_op_has(op, SVNA_COMMON) ? 1 + zs_op_cost(op) / 8 : 2 + zs_op_cost(op) / 2;
 }
 
 void zs_taylor_apply(zs_taylor *z, const zs_graph *graph, zs_op op, const zs_taylor *const x[3],

@@ -32,6 +32,12 @@ void zs_taylor_combine(zs_taylor *z, double a, const zs_taylor *x, double b, con
 /* Any operation. z must not be an operand. Only an operation with data needs the graph. */
 void zs_taylor_apply(zs_taylor *z, const zs_graph *graph, zs_op op, const zs_taylor *const x[3], int integer);
 
+/* Encloses the function where each symbol is within half[k] of centre[k], which must keep it in [-1, 1]. */
+zs_enclosure zs_taylor_range_within(const zs_taylor *x, const double centre[3], const double half[3]);
+
+/* About how many additions take as long as the operation. */
+unsigned zs_taylor_cost(zs_op op);
+
 /* The largest size of the quadratic terms, apart from rounding. */
 static inline double zs_taylor_bend(const zs_taylor *x) {
     return fabs(x->square[0]) + fabs(x->square[1]) + fabs(x->square[2]) + fabs(x->cross[0]) +

@@ -1,14 +1,14 @@
 /* The mesher that works to a tolerance T, on the host.
  *
- * It splits the model into atoms (csg.h), subdivides the box until linear interpolation of the atoms has a
- * proven error (leaves.h), clips the tetrahedra of the leaves against the expression (clip.h), and decimates
- * that raw mesh (faceted.h).
+ * It splits the model into atoms (csg/), subdivides the box until linear interpolation of the atoms has a
+ * proven error and clips the tetrahedra of the leaves against the expression (leaves/). It then thins out and
+ * decimates that raw mesh (surface/), or in a plane replaces its segments by chords (outline.c).
  *
- * The guarantee: a point that is on the raw mesh, or on its wrong side, is within its leaf's error e of the
- * true surface. Decimation and the last placing of the vertices carry each point of the raw mesh by at most T
- * - e, and that motion covers the result (meshing/edit/overlay.h). A point that changes sides is passed by
- * that motion. So each point of the result, and each point on its wrong side, is within T of the true
- * surface. */
+ * The guarantee: a point that is on the raw mesh, or on its wrong side, is within T of the true surface.
+ * Thinning sweeps only such points, and leaves each triangle with a proven error e. Decimation and the last
+ * placing of the vertices carry each point of that mesh by at most T - e, and that motion covers the result
+ * (meshing/edit/overlay.h). A point that changes sides is passed by that motion. So each point of the result,
+ * and each point on its wrong side, is within T of the true surface. */
 #ifndef ZS_MESHING_ADAPTIVE_ADAPTIVE_H
 #define ZS_MESHING_ADAPTIVE_ADAPTIVE_H
 

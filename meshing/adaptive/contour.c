@@ -1,6 +1,4 @@
 /* Joins the raw segments of the leaves into loops, and fills in a contour from their chords. */
-#include <string.h>
-
 #include "meshing/adaptive/adaptive.h"
 #include "meshing/adaptive/outline.h"
 
@@ -23,8 +21,6 @@ static zs_status find_node(tracer *t, const zs_raw_vertex *vertex, uint32_t *ind
     ZS_TRY(zs_hash_intern(&t->names, vertex->name, index));
     if (*index == t->nodes.count)
         ZS_TRY(ZS_PUSH(t->nodes, ((node){{vertex->position, .limit = INFINITY}, ZS_ABSENT})));
-    zs_outline_vertex *kept = &t->nodes.items[*index].vertex;
-    kept->limit = fminf(kept->limit, vertex->limit);
     return ZS_OK;
 }
 
@@ -34,6 +30,10 @@ static zs_status link_nodes(tracer *t, const zs_patch *patch) {
         uint32_t from = 0, to = 0;
         ZS_TRY(find_node(t, &patch->vertices.items[segment->vertices[0]], &from));
         ZS_TRY(find_node(t, &patch->vertices.items[segment->vertices[1]], &to));
+        const float limit =
+            zs_leaf_limit(segment->leaf, (double)segment->leaf->error, t->outline.plan->tree.tolerance);
+        t->nodes.items[from].vertex.limit = fminf(t->nodes.items[from].vertex.limit, limit);
+        t->nodes.items[to].vertex.limit = fminf(t->nodes.items[to].vertex.limit, limit);
         t->nodes.items[from].next = to;
         t->nodes.items[from].vertex.face = &patch->faces.items[segment->face];
         t->nodes.items[from].vertex.deficit = segment->deficit;
@@ -44,12 +44,11 @@ static zs_status link_nodes(tracer *t, const zs_patch *patch) {
 /* A corner lies between two faces, unless they continue each other. */
 static void mark_corner(bool open, const node *before, node *at, const node *after) {
     const zs_face *a = before->vertex.face, *b = at->vertex.face;
-    if (!memcmp(&a->name, &b->name, sizeof a->name)) return;
-    const vec in = vec_unit(vec_sub(at->vertex.position, before->vertex.position));
-    const vec out = vec_unit(vec_sub(after->vertex.position, at->vertex.position));
-    at->vertex.is_corner = a->is_flat && b->is_flat
-                               ? vec_dot(a->normal, b->normal) < 1 - 0x1p-40
-                               : open || a->is_flat || b->is_flat || vec_dot(in, out) < 0.99;
+    at->vertex.is_corner =
+        a->is_flat && b->is_flat
+            ? vec_dot(a->normal, b->normal) < 1 - 0x1p-40
+            : zs_faces_make_crease(a, vec_sub(at->vertex.position, before->vertex.position), b,
+                                   vec_sub(after->vertex.position, at->vertex.position), open);
 }
 
 /* A loop starts at a corner if it has one. */
@@ -129,10 +128,12 @@ static zs_status trace(tracer *t, zs_contour *contour, bool *is_sound) {
     return *is_sound ? store(t, contour) : ZS_OK;
 }
 
-static zs_status attempt(zs_adaptive_plan *plan, void *result, int number, bool *is_sound) {
-    (void)number;
+static zs_status attempt(zs_adaptive_plan *plan, void *result, bool *is_sound) {
     zs_contour *contour = result;
     zs_contour_info *info = &contour->info;
+    ZS_TRY(zs_workers_run(&plan->workers, zs_adaptive_plan_clip, plan, plan->tree.branches.count));
+    ZS_TRY(zs_adaptive_plan_mend(plan));
+    if (plan->is_mending) return ZS_OK;
     const zs_leaf_summary summary = zs_adaptive_plan_summarise(plan, contour->stats);
     info->cells = summary.leaves;
     info->level = summary.level;

@@ -7,7 +7,6 @@ enum { DEPTH = 9, MOST_PASSES = 6, MOST_STEPS = 1 << 23 };
 typedef struct search {
     const zs_csg *csg;
     zs_workspace space;
-    zs_arena arena;
     aabb found;
     uint64_t steps;
 } search;
@@ -22,14 +21,14 @@ static zs_status visit(search *s, const zs_local *local, const aabb *cell, int d
     if (holds(&s->found, cell)) return ZS_OK;
     const vec centre = bounds_centre(cell);
     const uint32_t side = zs_local_classify(s->csg, local, centre, vec_sub(cell->hi, centre), &s->space);
-    s->steps += local->count;
+    s->steps += local->cost;
     if (side == ZS_FALSE) return ZS_OK;
     if (side == ZS_TRUE || depth == DEPTH || (s->steps > MOST_STEPS && depth > 3)) {
         s->found = bounds_hull(s->found, cell);
         return ZS_OK;
     }
     if (depth < 4) ZS_TRY(zs_heartbeat());
-    ZS_TRY(zs_local_narrow(&local, local, &s->space, &s->arena));
+    ZS_TRY(zs_local_narrow(&local, local, &s->space));
     for (int i = 0; i < 1 << s->csg->dimension; i++) {
         aabb child = *cell;
         for (int k = 0; k < s->csg->dimension; k++)
@@ -43,7 +42,7 @@ static zs_status visit(search *s, const zs_local *local, const aabb *cell, int d
 static zs_status find(search *s, aabb *extent) {
     const zs_local *whole = NULL;
     ZS_TRY(zs_workspace_init(&s->space, s->csg));
-    ZS_TRY(zs_local_of_csg(&whole, s->csg, &s->space, &s->arena));
+    ZS_TRY(zs_local_of_csg(&whole, s->csg, &s->space));
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         s->found = bounds_empty();
         if (whole) ZS_TRY(visit(s, whole, extent, 0));
@@ -60,6 +59,5 @@ zs_status zs_csg_find_extent(const zs_csg *f, aabb *extent) {
     *extent = (aabb){vec_scale(-1, f->half), f->half};
     const zs_status status = find(&s, extent);
     zs_workspace_release(&s.space);
-    zs_arena_release(&s.arena);
     return status;
 }

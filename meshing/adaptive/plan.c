@@ -1,5 +1,7 @@
 #include "meshing/adaptive/plan.h"
 
+#include <inttypes.h>
+
 #include "meshing/uniform/mesher.h"
 
 /* Shares of the tolerance. Stitching and the last placing of the vertices have PLACING to themselves. */
@@ -13,8 +15,8 @@
 #define LEAST_TOLERANCE 0x1p-17
 
 /* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
-enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 1000000, MOST_LEAVES = 4000000 };
-enum { ATTEMPTS = 4 };
+enum { LEAF_BYTES = 1500, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
+enum { ATTEMPTS = 4, MOST_MENDED_WORK = 100000000 };
 
 void zs_adaptive_plan_drop_tree(zs_adaptive_plan *plan) {
     for (uint32_t i = 0; plan->patches && i < plan->tree.branches.count; i++)
@@ -114,46 +116,119 @@ static zs_status refine(zs_adaptive_plan *plan, double tolerance, int attempt, u
     zs_adaptive_plan_drop_tree(plan);
     ZS_TRY(split(plan));
     ZS_TRY(set_scales(plan, tolerance));
+    for (uint32_t i = 0; plan->biases && i < plan->csg.atoms.count; i++)
+        if (plan->biases[i]) plan->csg.atoms.items[i].bias = plan->biases[i];
     ZS_TRY(zs_csg_set_margins(&plan->csg, plan->margin, (uint64_t)attempt));
-    plan->tree = (zs_octree){&plan->csg, &plan->workers, .tolerance = (1 - PLACING) * plan->tolerance,
+    plan->tree = (zs_octree){&plan->csg,
+                             &plan->workers,
+                             .tolerance = (1 - PLACING) * plan->tolerance,
+                             .has_gauges = !attempt && plan->csg.dimension == 3,
+                             .has_kinks = !attempt,
                              .most_leaves = most_leaves};
+    plan->tree.is_loosened = plan->may_loosen && tolerance > plan->asked;
+    plan->tree.aim = plan->tree.tolerance;
+    if (plan->coarsest_aim > 0) plan->tree.aim = fmin(plan->tree.aim, plan->coarsest_aim / plan->csg.unit);
+    plan->tree.has_kinks &=
+        plan->tree.aim > plan->tree.tolerance / 2; /* Small leaves are then the cheaper. */
     return zs_octree_refine(&plan->tree);
 }
 
-/* Loosens the tolerance until the work is within the budget. One that the user gave is then refused. */
+/* Finds a tolerance whose work is within the budget, and leaves its tree. The work falls at least as fast as
+ * the tolerance grows, and at most as fast as its square. */
+static zs_status loosen(zs_adaptive_plan *plan, int attempt, uint64_t budget, double most,
+                        double *tolerance) {
+    do {
+        if (*tolerance >= most || plan->tolerance < *tolerance / plan->csg.unit) return ZS_OK;
+        *tolerance = shortened(4 * *tolerance, ceil);
+        ZS_TRY(refine(plan, *tolerance, attempt, budget));
+    } while (plan->tree.is_too_large);
+    const double enough = *tolerance, factor = fmax(1.1 * sqrt(plan->tree.share_spent), 0.3);
+    if (factor > 0.6) return ZS_OK;
+    *tolerance = shortened(factor * enough, ceil);
+    ZS_TRY(refine(plan, *tolerance, attempt, budget));
+    if (plan->tree.is_too_large) ZS_TRY(refine(plan, *tolerance = enough, attempt, budget));
+    return ZS_OK;
+}
+
+/* A default is first loosened a little, and then aims at less than the budget, to make up for the search.
+ * Where that is not enough, the model has so much detail that a coarser mesh would lose it, so the budget is
+ * raised. A tolerance that the user gave is refused instead. */
 static zs_status refine_within_budget(zs_adaptive_plan *plan, int attempt) {
-    const uint64_t memory =
-        plan->engine->options.memory ? plan->engine->options.memory : zs_host_free_memory();
-    const uint64_t budget = plan->may_loosen ? DEFAULT_LEAVES : MOST_LEAVES;
-    const bool lacks_memory = memory / LEAF_BYTES < budget;
-    const char *limit = lacks_memory ? "memory than there is" : "work than the limit allows";
+    const zs_options *options = &plan->engine->options;
+    const uint64_t room = (options->memory ? options->memory : zs_host_free_memory()) / LEAF_BYTES;
+    const uint64_t usual = plan->csg.dimension == 3 ? DEFAULT_LEAVES : DEFAULT_LEAVES / 2;
+    const uint64_t allowed = plan->may_loosen ? 6 * usual : MOST_LEAVES,
+                   budget = room < allowed ? room : allowed;
+    const char *limit = room < allowed ? "memory than there is" : "work than the limit allows";
     double tolerance = plan->asked;
-    for (;; tolerance = shortened(tolerance * (plan->may_loosen ? 1.5 : 3), ceil)) {
-        ZS_TRY(refine(plan, tolerance, attempt, lacks_memory ? memory / LEAF_BYTES : budget));
-        if (!plan->tree.is_too_large) break;
-        if (plan->tolerance < tolerance / plan->csg.unit)
-            return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s, and so does any other", plan->asked,
-                           limit);
+    const bool is_thrifty = plan->may_loosen && usual < budget && !attempt;
+    if (is_thrifty) {
+        if (!plan->is_loosened && !plan->csg.direct) plan->coarsest_aim = 4 * tolerance;
+        ZS_TRY(refine(plan, tolerance, attempt, usual));
+        if (plan->tree.is_too_large)
+            ZS_TRY(loosen(plan, attempt, usual * 2 / 3,
+                          (plan->engine->analysis.may_break || plan->csg.direct ? 63 : 15) * plan->asked,
+                          &tolerance));
     }
-    if (tolerance > plan->asked && !plan->may_loosen)
+    if (is_thrifty && plan->tree.is_too_large) plan->coarsest_aim = 0;
+    if (!is_thrifty || plan->tree.is_too_large)
+        ZS_TRY(refine(plan, tolerance = plan->asked, attempt, budget));
+    if (plan->tree.is_too_large) ZS_TRY(loosen(plan, attempt, budget, INFINITY, &tolerance));
+    if (tolerance == plan->asked && !plan->tree.is_too_large) return ZS_OK;
+    if (plan->tree.is_too_large)
+        return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s, and so does any other", plan->asked,
+                       limit);
+    if (!plan->may_loosen)
         return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s; %g would do", plan->asked, limit,
                        tolerance);
-    plan->is_loosened |= tolerance > plan->asked;
+    plan->is_loosened = true;
     plan->asked = tolerance;
     return ZS_OK;
 }
 
-static zs_status clip_branch(void *context, uint32_t task, int worker) {
-    zs_adaptive_plan *plan = context;
-    return zs_branch_clip(&plan->patches[task], &plan->tree, &plan->tree.branches.items[task], worker);
+static zs_status make_tree(zs_adaptive_plan *plan, int attempt) {
+    ZS_TRY(refine_within_budget(plan, attempt));
+    uint64_t leaves = 0;
+    for (uint32_t i = 0; i < plan->tree.branches.count; i++)
+        leaves += plan->tree.branches.items[i].leaves.count;
+    if (leaves > plan->engine->options.max_cells)
+        return ZS_FAIL(ZS_LIMIT,
+                       "%" PRIu64 " cells are past the limit of %" PRIu64
+                       " cells: try a larger tolerance than %g",
+                       leaves, plan->engine->options.max_cells, plan->asked);
+    ZS_TRY(zs_octree_cut(&plan->tree));
+    plan->patches = calloc((size_t)plan->tree.branches.count + 1, sizeof *plan->patches);
+    return plan->patches ? ZS_OK : ZS_FAIL_MEMORY();
 }
 
-static zs_status clip(zs_adaptive_plan *plan, int attempt) {
-    ZS_TRY(refine_within_budget(plan, attempt));
-    ZS_TRY(zs_octree_conform(&plan->tree));
-    const uint32_t count = plan->tree.branches.count;
-    if (!(plan->patches = calloc((size_t)count + 1, sizeof *plan->patches))) return ZS_FAIL_MEMORY();
-    return zs_workers_run(&plan->workers, clip_branch, plan, count);
+zs_status zs_adaptive_plan_clip(void *context, uint32_t branch, int worker) {
+    zs_adaptive_plan *plan = context;
+    const zs_status status =
+        zs_branch_clip(&plan->patches[branch], &plan->tree, &plan->tree.branches.items[branch], worker);
+    free(plan->tree.branches.items[branch].midpoints.slots);
+    plan->tree.branches.items[branch].midpoints = (zs_site_set){0};
+    return status;
+}
+
+/* Where three faces meet along a line within the solid, their margins leave a hairline void, which has no
+ * proof. Such atoms get their margins on the outside instead. That is tried once, unless it would take long.
+ */
+zs_status zs_adaptive_plan_mend(zs_adaptive_plan *plan) {
+    const zs_csg *f = &plan->csg;
+    if (plan->biases || plan->tree.work > MOST_MENDED_WORK) return ZS_OK;
+    if (!(plan->biases = calloc(f->atoms.count, sizeof *plan->biases))) return ZS_FAIL_MEMORY();
+    for (const zs_patch *patch = plan->patches; patch < plan->patches + plan->tree.branches.count; patch++)
+        for (uint32_t i = 0; i < patch->unproven.count; i++) {
+            const zs_local *local = patch->unproven.items[i].local;
+            for (uint32_t j = 0; j < local->atom_count && patch->unproven.items[i].is_all_inside; j++) {
+                const zs_step *step = &local->steps[local->first_atom + j];
+                if (local->atom_count == 1 || step->senses == 3 || f->atoms.items[step->integer].bias)
+                    continue;
+                plan->biases[step->integer] = step->senses == 1 ? 2 : -2;
+                plan->is_mending = true;
+            }
+        }
+    return ZS_OK;
 }
 
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt, void *result,
@@ -162,12 +237,14 @@ zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attem
     zs_adaptive_plan plan;
     zs_status status = start(&plan, engine, tolerance);
     bool is_sound = false;
-    for (int number = 0; number < ATTEMPTS && status == ZS_OK && !is_sound; number++) {
-        status = clip(&plan, number);
-        if (status == ZS_OK) status = attempt(&plan, result, number, &is_sound);
+    for (int number = 0; number < ATTEMPTS && status == ZS_OK && !is_sound; number += !plan.is_mending) {
+        plan.is_mending = false;
+        status = make_tree(&plan, number);
+        if (status == ZS_OK) status = attempt(&plan, result, &is_sound);
     }
     zs_adaptive_plan_drop_tree(&plan);
     zs_csg_release(&plan.csg);
+    free(plan.biases);
     zs_pool_destroy(plan.workers.pool);
     *ms = zs_backend_work_ms(engine->backend) - before;
     if (status != ZS_OK || is_sound) return status;

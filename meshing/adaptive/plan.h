@@ -8,9 +8,13 @@
 typedef struct zs_adaptive_plan {
     zs_engine *engine;
     zs_workers workers;
-    aabb box;     /* The engine's, or a smaller one that holds the solid. */
-    double asked; /* the tolerance in the model's units */
+    aabb box;            /* The engine's, or a smaller one that holds the solid. */
+    double asked;        /* the tolerance in the model's units */
+    double coarsest_aim; /* Unless it is 0, smooth faces keep to this tolerance, however far the rest is
+                            loosened. */
     bool may_loosen, is_loosened;
+    int8_t *biases; /* for each atom, once the plan has been mended */
+    bool is_mending;
     /* The rest is made anew for each attempt. Distances are in the expression's units. */
     double tolerance, margin;
     double allowance; /* The last placing of a vertex may move it this far, before it is rounded. */
@@ -22,13 +26,19 @@ typedef struct zs_adaptive_plan {
 
 /* ---- plan.c ---- */
 
-/* Makes a result from the plan's patches, and tells whether it is closed and free of crossings. */
-typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, int number, bool *is_sound);
+/* Makes a result from the plan's tree, and tells whether it is closed and free of crossings. */
+typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, bool *is_sound);
 
 /* Makes attempts until one is sound, and sets the time that they took. Each has other margins, and so other
  * patches. A tolerance of 0 asks for the default. */
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt, void *result,
                           double *ms);
+
+/* The task that makes a branch's patch. Its context is the plan. */
+zs_fallible_task zs_adaptive_plan_clip;
+
+/* Once the patches are made, this may set is_mending. The attempt must then end at once, and is repeated. */
+zs_status zs_adaptive_plan_mend(zs_adaptive_plan *plan);
 
 /* An attempt may release the tree and the patches early. */
 void zs_adaptive_plan_drop_tree(zs_adaptive_plan *plan);

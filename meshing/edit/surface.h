@@ -48,6 +48,12 @@ void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, ui
 
 void zs_surface_remove(zs_surface *s, uint32_t triangle);
 
+static inline int zs_surface_valence(const zs_surface *s, uint32_t vertex) {
+    int valence = 0;
+    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) valence++;
+    return valence;
+}
+
 /* The side that runs from one vertex to another, or ZS_NONE. */
 uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to);
 

@@ -49,6 +49,12 @@ static inline vec vec_unit(vec a) {
     return length > 0 ? vec_scale(1 / length, a) : a;
 }
 
+/* Whether the angle between two vectors has a cosine above that positive value. */
+static inline bool vec_agree(vec a, vec b, double cosine) {
+    const double along = vec_dot(a, b);
+    return along > 0 && along * along > cosine * cosine * vec_square(a) * vec_square(b);
+}
+
 /* True for one of a and -a. The dividing plane is oblique, so that no usual direction is near it. */
 static inline bool vec_leans_forward(vec a) {
     return vec_dot(a, (vec){{1, 0.7548776662466927, 0.5698402909980532}}) > 0;

@@ -38,8 +38,7 @@ static zs_status check_proof(const zs_sign_changes *changes, const void *context
 zs_status zs_mesh_forecast_size(zs_engine *engine, const zs_mesh_options *options, bool *looks_too_large) {
     *looks_too_large = false;
     ZS_TRY(zs_mesh_check_size(engine, options, 0, 0)); /* The vertex type alone may rule the format out. */
-    const bool is_edited = options->flags & ZS_MESH_SHARP || options->simplify > 0;
-    if (is_edited || engine->team.member) return ZS_OK;
+    if (engine->team.member) return ZS_OK;
     /* An open mesh may leave out a sign change at a pole, at a jump or at the edge of f's domain. */
     const bool keeps_every_change = !options->open || !engine->analysis.may_break;
     const mesh_job job = {engine, options};

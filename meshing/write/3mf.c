@@ -109,7 +109,8 @@ static zs_status put_model(zs_archive *zip, const zs_mesh_view *mesh, zs_units u
     put_text(zip,
              "\" xml:lang=\"en-US\" xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\">\n"
              "<metadata name=\"Application\">zerosieve</metadata>\n<metadata name=\"Description\">");
-    put_text(zip, zs_caption_of("mesh", mesh->info.level, mesh->info.rounding).text);
+    put_text(zip,
+             zs_caption_within("mesh", mesh->info.tolerance, mesh->info.level, mesh->info.rounding).text);
     put_text(zip, "</metadata>\n<resources>\n");
     if (mesh->info.triangles) ZS_TRY(put_object(zip, mesh));
     put_text(zip, "</resources>\n<build>");

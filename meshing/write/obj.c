@@ -16,7 +16,8 @@ static zs_status put_vectors(zs_output *file, const char *keyword, const void *a
 zs_status zs_mesh_write_obj(const zs_mesh_view *mesh, zs_output *file, const zs_write_options *options) {
     (void)options;
     const zs_mesh_info *info = &mesh->info;
-    zs_output_text(file, "# %s\n", zs_caption_of("mesh", info->level, info->rounding).text);
+    zs_output_text(file, "# %s\n",
+                   zs_caption_within("mesh", info->tolerance, info->level, info->rounding).text);
     ZS_TRY(put_vectors(file, "v ", mesh->vertices, mesh->doubles, info->vertices));
     if (mesh->normals) ZS_TRY(put_vectors(file, "vn ", mesh->normals, false, info->vertices));
     for (uint64_t i = 0; i < info->triangles; i++) {

@@ -13,9 +13,10 @@ enum { RUN = ZS_OUTPUT_PIECE / (3 * sizeof(double) + NORMAL_BYTES) };
 
 static void put_header(const zs_mesh_view *mesh, zs_output *file, bool ascii) {
     const char *binary = BYTE_ORDER == LITTLE_ENDIAN ? "binary_little_endian" : "binary_big_endian";
-    zs_output_text(file, "ply\nformat %s 1.0\ncomment %s\nelement vertex %" PRIu64 "\n",
-                   ascii ? "ascii" : binary,
-                   zs_caption_of("mesh", mesh->info.level, mesh->info.rounding).text, mesh->info.vertices);
+    zs_output_text(
+        file, "ply\nformat %s 1.0\ncomment %s\nelement vertex %" PRIu64 "\n", ascii ? "ascii" : binary,
+        zs_caption_within("mesh", mesh->info.tolerance, mesh->info.level, mesh->info.rounding).text,
+        mesh->info.vertices);
     for (const char *axis = "xyz"; *axis; axis++)
         zs_output_text(file, "property %s %c\n", mesh->doubles ? "double" : "float", *axis);
     if (mesh->normals) zs_output_text(file, "property float nx\nproperty float ny\nproperty float nz\n");

@@ -73,7 +73,7 @@ ZS_CLONED static void store_run(char *restrict at, const zs_mesh_view *mesh, uin
 static zs_status put_binary(const zs_mesh_view *mesh, zs_output *file) {
     const zs_mesh_info info = mesh->info;
     zs_output_text(file, "%-*.*s", HEADER_BYTES, HEADER_BYTES,
-                   zs_caption_of("mesh", info.level, info.rounding).text);
+                   zs_caption_within("mesh", info.tolerance, info.level, info.rounding).text);
     zs_output_bytes(file, &(uint32_t){htole32((uint32_t)info.triangles)}, sizeof(uint32_t));
     for (uint64_t first = 0; first < info.triangles; first += RUN) {
         char *at = zs_output_room(file);

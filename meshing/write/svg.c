@@ -210,7 +210,8 @@ zs_status zs_contour_write_svg(const zs_contour *contour, zs_output *file, const
     put_number(file, "\" height=\"", height * unit->times / unit->over, unit->name);
     put_number(file, "\" viewBox=\"0 0 ", width, " ");
     put_number(file, "", height, "\">\n");
-    zs_output_text(file, "<title>%s</title>\n", zs_caption_of("contour", info->level, info->rounding).text);
+    zs_output_text(file, "<title>%s</title>\n",
+                   zs_caption_within("contour", info->tolerance, info->level, info->rounding).text);
     /* The lines of an open contour have no fill, so they must be wide enough to see. */
     drawing d = {{file, 0}, contour, info->open ? size / 500 : fmin(unit->hairline, size / 1000)};
     if (info->polylines) ZS_TRY(put_paths(&d));

@@ -55,7 +55,8 @@ zs_status zs_mesh_write_vtk(const zs_mesh_view *mesh, zs_output *file, const zs_
     ZS_TRY(zs_check_view(mesh, zs_vtk_check_mesh));
 
     const zs_vtk_file vtk = {file, options->ascii, mesh->doubles};
-    put_header(&vtk, zs_caption_of("mesh", info.level, info.rounding), "POLYDATA", info.vertices);
+    put_header(&vtk, zs_caption_within("mesh", info.tolerance, info.level, info.rounding), "POLYDATA",
+               info.vertices);
     ZS_TRY(put_vectors(&vtk, mesh->vertices, info.vertices));
     /* VTK's reader treats an empty section of polygons as an error. */
     if (info.triangles == 0) return ZS_OK;
@@ -80,7 +81,8 @@ zs_status zs_contour_write_vtk(const zs_contour *contour, zs_output *file, const
     const uint64_t integers = info->polylines + info->vertices + info->loops;
     ZS_TRY(zs_vtk_check_count(integers, 1, "indices"));
     const zs_vtk_file vtk = {file, options->ascii, true};
-    put_header(&vtk, zs_caption_of("contour", info->level, info->rounding), "POLYDATA", info->vertices);
+    put_header(&vtk, zs_caption_within("contour", info->tolerance, info->level, info->rounding), "POLYDATA",
+               info->vertices);
     uint64_t count;
     bool closed;
     for (uint64_t line = 0; line < info->polylines; line++) {

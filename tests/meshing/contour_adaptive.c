@@ -1,6 +1,4 @@
 /* Contours within a tolerance, of regions whose areas and loops are known. */
-#include "meshing/adaptive/adaptive.h"
-#include "base/fpenv.h"
 #include "tests/meshing/adaptive.h"
 
 typedef struct known_region {
@@ -22,6 +20,8 @@ static const known_region regions[] = {
     {"polygon(0,0, 2,0, 2,1, 1,1, 1,2, 0,2)", "-3:3", false, 3, 1e-12, 1, 1, 6},
     {"y < sin(x)", "-3:3", false, 18, 1e-3, 1, 1, 80},
     {"abs(y) < sqrt(1-x^2)", "-2:2", false, M_PI, 1e-3, 1, 1, 150},
+    {"log(max(x, 0)) < 0", "-1.5:1.5", false, 3, 1e-3, 1, 1, 12},
+    {"max(hypot(x,y) - 1, -x^4)", "-2:2", false, M_PI, 1e-4, 1, 1, 120},
     {"x^2 + y^2 < -1", "-2:2", false, 0, 0, 0, 0, 0},
     /* Open contours end at the box, at poles and at the edge of the domain. */
     {"y - sin(x)", "-3:3", true, 0, 0, 1, 0, 80},
@@ -53,14 +53,31 @@ static void check_segments(const known_region *k, zs_engine *engine, const zs_co
     }
 }
 
+/* The region is the whole disc, but f is so flat along the axes that the margins may leave slits. */
+static void test_a_slit_is_not_proven(void) {
+    zs_options options = options_for("-2:2", 0);
+    options.dimension = 2;
+    zs_engine *engine = engine_of("max(hypot(x,y) - 1, -x*x*y*y)", options);
+    zs_contour_options within = zs_default_contour_options();
+    within.tolerance = 0.01;
+    zs_contour *contour = NULL;
+    MUST(zs_contour_create(&contour, engine, &within));
+    const zs_contour_info *info = zs_contour_get_info(contour);
+    CHECK(!info->tolerance_proven || fabs(info->area - M_PI) < 0.01, "the area is %g", info->area);
+    zs_contour_destroy(contour);
+    zs_engine_destroy(engine);
+}
+
 int main(void) {
+    test_a_slit_is_not_proven();
     for (const known_region *k = regions; k < regions + COUNT(regions); k++) {
-        zs_options options = options_for(k->box, 0);
+        zs_options options = options_for(k->box, ZS_UNSET_LEVEL);
         options.dimension = 2;
         zs_engine *engine = engine_of(k->formula, options);
-        zs_contour *contour = calloc(1, sizeof *contour);
-        ZS_FPENV_SCOPE;
-        MUST(zs_contour_build_adaptive(contour, engine, 0, k->open));
+        zs_contour_options choices = zs_default_contour_options();
+        choices.flags = k->open ? ZS_CONTOUR_OPEN : 0;
+        zs_contour *contour = NULL;
+        MUST(zs_contour_create(&contour, engine, &choices));
         const zs_contour_info *info = zs_contour_get_info(contour);
         CHECK(info->tolerance_proven && !info->tolerance_loosened, "%s is not proven", k->formula);
         CHECK(info->polylines == k->polylines && info->loops == k->loops &&

@@ -38,6 +38,12 @@ static const known_solid solids[] = {
     {"if(x < 0, box(2,2,2), box(2,1,1))", "-2:2", 0.01, 5, 2, 1, 28, true},
     {"floor(x) <= 0 and floor(y) < 0", "-2:2", 0.01, 24, 2, 1, 12, true},
     {"sign(x) < 0 and sign(y - 0.5) <= 0", "-1:1", 0.04, 3, 2, 1, 12, true},
+    {"mod(x, 1) < 0.25", "-2:2", 0.01, 16, 8, 4, 48, true},
+    {"sqrt(x) < 0.5", "-1:1", 0.01, 1, 2, 1, 12, true},
+    {"hypot(max(|x|-1,0), max(|y|-0.5,0)) + min(max(|x|-1,|y|-0.5),0)", "-2:2", 0.01, 8, 2, 1, 12, true},
+    /* Three faces meet along the axis, where no hairline void may be left. */
+    {"repeat_polar(translate(box(1,2,1), 0.5, 0), 3)", "-2:2", 0.01, 6 - 1.7320508075688772, 2, 1, 100,
+     false},
     {"mod(x, -4) > 2", "-1:1", 0.2, 4, 2, 1, 300, false},
     /* Curved faces. */
     {"shell(sphere(50),0.4)", "-53:53", 0.2, 4 * M_PI / 3 * (50 * 50 * 50 - 49.6 * 49.6 * 49.6), 4, 2, 8000,
@@ -51,6 +57,11 @@ static const known_solid solids[] = {
     {"torus(10,3)", "-14:14", 0.05, 180 * M_PI *M_PI, 0, 1, 3000, false},
     {"cone(5,10)", "-6:6", 0.03, 250 * M_PI / 3, 2, 1, 150, false},
     {"rounded_box(8,6,4,1)", "-5:5", 0.03, 48 + 88 + 12 * M_PI + 4 * M_PI / 3, 2, 1, 500, false},
+    {"z < sqrt(1 - x^2 - y^2) and z > 0", "-2:2", 0.01, 2 * M_PI / 3, 2, 1, 800, false},
+    /* The crease at z = 0 lies inside one function. */
+    {"extrude(rotate(translate(circle(0.5), 1, 0), |z|), 2)", "-2:2.1", 0.01, M_PI / 2, 2, 1, 1200, false},
+    {"log(exp(8(hypot(x,y,z)-1)) + exp(8(hypot(x,y,z)-1))) < log(2)", "-2:2", 0.01, 4 * M_PI / 3, 2, 1, 1000,
+     false},
     {"(x^2+y^2+z^2-1)^3", "-2:2", 0.01, 4 * M_PI / 3, 2, 1, 1000, false},
     {"union(translate(sphere(1),-2,0,0), abs(z)-sqrt(1-(x-2)^2-y^2))", "-4:4", 0.08, 8 * M_PI / 3, 4, 2, 1500,
      false},
@@ -188,6 +199,29 @@ static void test_a_direct_callback(void) {
     zs_model_destroy(model);
 }
 
+/* Without cuts, the crease would need leaves smaller than the tolerance all along it. */
+static void test_a_crease_inside_a_function_needs_no_small_leaves(void) {
+    zs_engine *engine = solid_engine("extrude(rotate(translate(circle(0.5), 1, 0), |z|), 2)", "-2:2.1", 0);
+    specimen s = specimen_of(engine, within(0.002));
+    CHECK(s.info.tolerance_proven && ldexp(4.1, -s.info.level) > 0.002, "level %d", s.info.level);
+    release(&s);
+    zs_engine_destroy(engine);
+}
+
+/* Each of these has a sliver that ends in a cusp. */
+static void test_tangencies_are_proven(void) {
+    static const char *const formulas[] = {
+        "translate(torus(1, 0.5), 0.5, 0, 0.25)", "difference(box(2,2,2), sphere(1))",
+        "union(translate(cylinder(0.5, 1), 0.5, 0, 0), translate(box(1,1,1), -0.5, 0, 0))"};
+    for (size_t i = 0; i < COUNT(formulas); i++) {
+        zs_engine *engine = solid_engine(formulas[i], "-1:1", 0);
+        specimen s = specimen_of(engine, within(0.01));
+        CHECK(s.info.tolerance_proven, "%s", formulas[i]);
+        release(&s);
+        zs_engine_destroy(engine);
+    }
+}
+
 static void test_topology(void) {
     static const char *const formulas[] = {"torus(1,0.4)", "shell(sphere(1.5),0.5)", "box(1,1,1)"};
     for (size_t i = 0; i < COUNT(formulas); i++) {
@@ -235,6 +269,8 @@ int main(void) {
     test_open_meshes();
     test_a_direct_callback();
     test_topology();
+    test_a_crease_inside_a_function_needs_no_small_leaves();
+    test_tangencies_are_proven();
     test_refusals();
     return test_result();
 }

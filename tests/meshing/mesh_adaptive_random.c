@@ -24,6 +24,6 @@ int main(void) {
         zs_engine_destroy(engine);
     }
     printf("%ld models: %ld with a solid, %ld proven\n", trials, solid, proven);
-    CHECK(solid > trials * 3 / 4 && proven > trials / 2, "too few to mean much");
+    CHECK(solid > trials * 3 / 4 && proven >= trials * 9 / 10, "too few to mean much");
     return test_result();
 }

@@ -8,6 +8,8 @@
 #include "geometry/eval/box.h"
 #include "meshing/adaptive/csg/csg.h"
 
+enum { MOST_PERIODS = 1000 };
+
 /* The set where sign * value < level, or <= level if it is closed. */
 typedef struct question {
     uint32_t step;
@@ -155,6 +157,28 @@ static uint32_t of_stairs(splitter *s, question q, const zs_step *step) {
     return ask(s, (question){step->in[0], q.sign, !rounds_down, highest + rounds_down});
 }
 
+/* A remainder of u by b rises with u through each period, from `start`. So the set is a union over the
+ * periods. */
+static bool through_periods(splitter *s, question q, const zs_step *step, uint32_t *answer) {
+    double period = 1;
+    if (step->op != ZS_OP_FRACT && (!is_number(s->f, step->in[1], &period) || !(period > 0))) return false;
+    const zs_enclosure u = s->f->ranges.items[step->in[0]];
+    if (u.flags || s->f->steps.items[step->in[0]].op != ZS_STEP_LINEAR) return false;
+    const double start = step->op == ZS_OP_REMAINDER ? -period / 2 : 0,
+                 first = floor((u.lo - start) / period) - 1;
+    if (!(zs_width(u) < MOST_PERIODS * period && fabs(first) < 0x1p30)) return false;
+    const double level = fmin(fmax(q.sign * q.level, start), start + period);
+    *answer = ZS_FALSE;
+    for (int n = 0; n < zs_width(u) / period + 3; n++) {
+        const double base = (first + n) * period;
+        const double lo = base + (q.sign > 0 ? start : level),
+                     hi = base + (q.sign > 0 ? level : start + period);
+        const uint32_t above = ask_of(s, q, step->in[0], -1, -lo);
+        *answer = either(s, *answer, both(s, above, ask_of(s, q, step->in[0], 1, hi)));
+    }
+    return true;
+}
+
 /* The negative of max(min(c a, b), -b) is the same with -a for a. */
 static uint32_t of_signed(splitter *s, question q, const zs_step *step, double steep) {
     const uint32_t side = ask_of(s, q, step->in[0], q.sign, q.level / steep);
@@ -176,9 +200,30 @@ static uint32_t unless(splitter *s, question q, uint32_t step) {
 }
 
 static uint32_t of_domain(splitter *s, question q, const zs_domain_edge *edge) {
-    uint32_t inside = ask(s, (question){edge->operand, -1, true, -rint(edge->domain.lo)});
-    if (isfinite(edge->domain.hi)) inside = both(s, inside, ask(s, (question){edge->operand, 1, true, 1}));
+    const bool closed = edge->domain.lo == rint(edge->domain.lo);
+    uint32_t inside = ask(s, (question){edge->operand, -1, closed, -rint(edge->domain.lo)});
+    if (isfinite(edge->domain.hi)) inside = both(s, inside, ask(s, (question){edge->operand, 1, closed, 1}));
     return both(s, inside, ask_of(s, q, edge->function, q.sign, q.level));
+}
+
+/* A square root is infinitely steep at the edge of its domain. So a sum with one is compared by squares: for
+ * the rest b, the root of u is below b where u >= 0, b > 0 and u < b^2, and it is above b where u > b^2, or u
+ * >= 0 and b < 0. */
+static bool through_root(splitter *s, question q, const zs_step *step, uint32_t *answer) {
+    zs_csg *f = s->f;
+    const int k = f->steps.items[step->in[1]].op == ZS_OP_SQRT;
+    const uint32_t u = f->steps.items[step->in[k]].in[0], other = step->in[!k];
+    if (!zs_op_is_additive(step->op) || f->steps.items[step->in[k]].op != ZS_OP_SQRT ||
+        f->ranges.items[u].lo > 0 || f->ranges.items[u].flags || f->ranges.items[other].flags)
+        return false;
+    const int root_sign = step->op == ZS_OP_SUB && k ? -q.sign : q.sign;
+    const uint32_t level = zs_csg_constant(f, zs_point(root_sign * q.level));
+    const uint32_t b = zs_csg_step(f, step->op == ZS_OP_SUB ? ZS_OP_ADD : ZS_OP_SUB, level, other, level, 0);
+    const uint32_t squared = zs_csg_step(f, ZS_OP_SQR, b, b, b, 0);
+    const uint32_t by_squares = ask_of(s, q, zs_csg_step(f, ZS_OP_SUB, u, squared, u, 0), root_sign, 0);
+    const uint32_t by_sign = both(s, ask(s, (question){u, -1, true, 0}), ask_of(s, q, b, -root_sign, 0));
+    *answer = root_sign > 0 ? both(s, by_sign, by_squares) : either(s, by_sign, by_squares);
+    return true;
 }
 
 static uint32_t answer_of(splitter *s, question q) {
@@ -205,7 +250,7 @@ static uint32_t answer_of(splitter *s, question q) {
     case ZS_OP_SUB:
     case ZS_OP_MUL:
     case ZS_OP_DIV:
-        if (through_constant(s, q, &step, &answer)) return answer;
+        if (through_constant(s, q, &step, &answer) || through_root(s, q, &step, &answer)) return answer;
         break;
     case ZS_STEP_CORNER:
     case ZS_OP_MIN:
@@ -222,8 +267,22 @@ static uint32_t answer_of(splitter *s, question q) {
     case ZS_OP_HYPOT3:
         if (total && q.level == 0) return of_zero_length(s, q, &step);
         break;
+    case ZS_OP_SQRT: {
+        if (q.level < 0 && q.sign > 0) return ZS_FALSE;
+        const uint32_t defined = ask(s, (question){step.in[0], -1, true, 0});
+        if (q.level > 0 && q.sign < 0) return defined;
+        if (q.level != 0 && !isnormal(q.level * q.level)) break;
+        const uint32_t below = ask_of(s, q, step.in[0], q.sign, q.sign * q.level * q.level);
+        return q.sign > 0 ? both(s, defined, below) : below;
+    }
     case ZS_OP_POWI:
         if (step.integer > 0 && step.integer % 2 && q.level == 0) return ask_of(s, q, step.in[0], q.sign, 0);
+        if (step.integer > 0 && q.level == 0 && !step.may_jump) return of_size(s, q, step.in[0], 0);
+        break;
+    case ZS_OP_FRACT:
+    case ZS_OP_MOD:
+    case ZS_OP_REMAINDER:
+        if (through_periods(s, q, &step, &answer)) return answer;
         break;
     case ZS_OP_FLOOR:
     case ZS_OP_CEIL: return of_stairs(s, q, &step);

@@ -9,6 +9,7 @@
 #include "base/array.h"
 #include "base/hash_map.h"
 #include "geometry/exact/constants.h"
+#include "geometry/tape/tape.h"
 #include "meshing/edit/bounds.h"
 #include "svna/config.h"
 
@@ -26,13 +27,15 @@ enum {
 /* Operands are the indices of earlier steps. Those that a step does not take repeat the first. */
 typedef struct zs_step {
     uint8_t op;
-    uint8_t senses;   /* In a local expression, bit 0 is set if a Boolean step is used as it is, and 1 if
-                         negated. */
-    bool has_creases; /* Splitting it would uncover a crease. */
-    bool may_jump;    /* It has an operation with jumps or poles. */
-    bool has_blend;
+    uint8_t senses;       /* In a local expression, bit 0 is set if a Boolean step is used as it is, and 1 if
+                             negated. */
+    bool has_creases : 1; /* Splitting it would uncover a crease. */
+    bool may_jump : 1;    /* It has an operation with jumps or poles. */
+    bool has_blend : 1;
+    bool has_thin_poles : 1; /* Its operation fails only on surfaces, which do not change the solid. */
     int8_t dip;      /* It is a blend that lies below (-1) or above (1) operands that are atoms too. */
     uint16_t pieces; /* About how many functions lifting would split it into. */
+    /* It is positive if the gate lets its blend through where it is low, and negative otherwise. */
     float play;      /* For a gate, how far its level may be off without changing the solid: see lift.c. */
     int32_t integer; /* Unless it is 0, a blend is not expanded again, and a min or a max is not split. */
     uint32_t in[3];
@@ -56,6 +59,7 @@ typedef struct zs_atom {
     double level;
     double margin;
     double slack;     /* The model's own levels and the moved ones are all within this of `level`. */
+    double spread;    /* The model's own levels alone are within this. */
     double spacing;   /* The distance to the nearest other level of the function. */
     double undefined; /* The value that is interpolated where the function has none. */
 } zs_atom;
@@ -84,7 +88,14 @@ typedef struct zs_csg {
     zs_status status;  /* Errors are sticky, as in a graph. */
 } zs_csg;
 
-/* Whether a step is defined throughout the box. */
+/* Makes an enclosure of a step count as defined if its operands, which have those flags, are. */
+static inline void zs_step_ignore_poles(const zs_step *step, unsigned operands, zs_enclosure *range) {
+    if (step->has_thin_poles && !(operands & SVNA_MAYBE_UNDEFINED) &&
+        (range->flags & (SVNA_MAYBE_UNDEFINED | SVNA_NOWHERE_DEFINED)) == SVNA_MAYBE_UNDEFINED)
+        range->flags = SVNA_MAYBE_JUMPS;
+}
+
+/* Whether a step is defined throughout the box, apart from thin poles. */
 static inline bool zs_csg_is_total(const zs_csg *f, uint32_t step) {
     return !(f->ranges.items[step].flags & SVNA_MAYBE_UNDEFINED);
 }
@@ -115,6 +126,11 @@ uint32_t zs_csg_constant(zs_csg *f, zs_enclosure value);
 uint32_t zs_csg_linear(zs_csg *f, zs_linear linear);
 
 void zs_csg_release(zs_csg *f);
+
+/* ---- patterns.c ---- */
+
+/* The step for an instruction, given the image of each earlier value of the tape. */
+uint32_t zs_csg_translate(zs_csg *f, const zs_tape *tape, const zs_instruction *step, const uint32_t *image);
 
 /* ---- lift.c ---- */
 

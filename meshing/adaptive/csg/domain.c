@@ -7,14 +7,14 @@
 
 #include "meshing/adaptive/csg/steps.h"
 
-/* Each edge costs a copy of the function. */
+/* Each edge costs a copy of the function, so none is taken out once there are this many steps. */
 enum { MOST_STEPS = 1 << 16 };
 
-/* Sets the closed range to which the operand is held. The domain has at most a few more numbers at its ends.
- */
+/* Sets the range to which the operand is held. Ends that are whole numbers belong to the domain. Any other is
+ * just within an open end. */
 static bool find_domain(const zs_csg *f, const zs_step *step, zs_enclosure *domain) {
     const zs_enclosure exponent = f->ranges.items[step->in[1]];
-    const double tiny = DBL_TRUE_MIN, below_one = 1 - DBL_EPSILON / 2;
+    const double tiny = DBL_MIN, below_one = 1 - DBL_EPSILON / 2;
     switch (step->op) {
     case ZS_OP_SQRT: *domain = (zs_enclosure){0, INFINITY, 0}; return true;
     case ZS_OP_POW:

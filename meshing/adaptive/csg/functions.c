@@ -21,7 +21,11 @@ static zs_enclosure range_of(const zs_csg *f, const zs_step *step) {
     const zs_enclosure *ranges = f->ranges.items;
     const zs_enclosure in[3] = {ranges[step->in[0]], ranges[step->in[1]], ranges[step->in[2]]};
     if (step->op == ZS_STEP_SIGNED) return (zs_enclosure){-in[1].hi, in[1].hi, in[0].flags | in[1].flags};
-    if (step->op != ZS_STEP_CORNER) return zs_graph_enclose(f->graph, step->op, in, step->integer);
+    if (step->op != ZS_STEP_CORNER) {
+        zs_enclosure range = zs_graph_enclose(f->graph, step->op, in, step->integer);
+        zs_step_ignore_poles(step, in[0].flags | in[1].flags | in[2].flags, &range);
+        return range;
+    }
     const zs_enclosure greater = zs_op_enclose(ZS_OP_MAX, in, 0);
     return (zs_enclosure){greater.lo, greater.hi * (greater.hi > 0 ? 1.5 : 1), greater.flags};
 }
@@ -40,16 +44,44 @@ static zs_enclosure probe_of(const zs_csg *f, const zs_step *step) {
         const double err = 0x1p-30 * (vec_length(l->normal) + fabs(l->offset)) + l->err;
         return (zs_enclosure){value - err, value + err, 0};
     }
-    if (step->op == ZS_OP_HYPOT) { /* It is analytic apart from the line where two planes meet. */
+    if (step->op == ZS_OP_HYPOT ||
+        step->op == ZS_OP_HYPOT3) { /* It is analytic apart from the line where two planes meet. */
         const zs_linear *a = linear_at(f, step->in[0]), *b = linear_at(f, step->in[1]);
-        if (!a || !b || !(vec_length(vec_cross(vec_unit(a->normal), vec_unit(b->normal))) > 0x1p-10))
+        if (!a || !b || f->probes.items[step->in[2]].flags ||
+            (step->op == ZS_OP_HYPOT3 && !linear_at(f, step->in[2])) ||
+            !(vec_length(vec_cross(vec_unit(a->normal), vec_unit(b->normal))) > 0x1p-10))
             return none;
-    } else if (step->op > ZS_OP_SQR && step->op != ZS_OP_SIN && step->op != ZS_OP_COS) {
+    } else if (step->op > ZS_OP_SQR && step->op != ZS_OP_SIN && step->op != ZS_OP_COS &&
+               step->op != ZS_OP_EXP && !(step->op == ZS_OP_POWI && step->integer > 0) &&
+               !(step->op == ZS_OP_DIV && !f->ranges.items[step->in[1]].flags &&
+                 f->ranges.items[step->in[1]].lo * f->ranges.items[step->in[1]].hi > 0)) {
         return none;
     }
     const zs_enclosure *probes = f->probes.items;
     return zs_op_enclose(step->op,
-                         (zs_enclosure[]){probes[step->in[0]], probes[step->in[1]], probes[step->in[2]]}, 0);
+                         (zs_enclosure[]){probes[step->in[0]], probes[step->in[1]], probes[step->in[2]]},
+                         step->integer);
+}
+
+/* An analytic function that is not 0 at the probe is 0 on no region. */
+static bool is_rarely_zero(const zs_csg *f, uint32_t index) {
+    const zs_enclosure probe = f->probes.items[index];
+    return !probe.flags && (probe.lo > 0 || probe.hi < 0);
+}
+
+static bool has_thin_poles(const zs_csg *f, const zs_step *step) {
+    const zs_enclosure probe = f->probes.items[step->in[0]];
+    switch (step->op) {
+    case ZS_OP_DIV: return is_rarely_zero(f, step->in[1]);
+    case ZS_OP_RCP:
+    case ZS_OP_POWI:
+    case ZS_OP_RHYPOT:
+    case ZS_OP_RNORM3D:
+    case ZS_OP_ATAN2: return is_rarely_zero(f, step->in[0]);
+    case ZS_OP_TAN:
+    case ZS_OP_COT: return !zs_op_enclose(step->op, (zs_enclosure[]){probe, probe, probe}, 0).flags;
+    default: return false;
+    }
 }
 
 static uint32_t intern(zs_csg *f, zs_step step, zs_key key) {
@@ -124,6 +156,8 @@ static bool fold(const zs_csg *f, zs_op op, const uint32_t in[3], zs_linear *z) 
     err += fabs(a) * (x.err + 0x1p-51 * size_of(&x)) + fabs(b) * (y.err + 0x1p-51 * size_of(&y));
     *z = (zs_linear){vec_step(vec_scale(a, x.normal), b, y.normal), a * x.offset + b * y.offset, err};
     const double steepness = vec_length(z->normal);
+    if (steepness == 0)
+        return err <= 0x1p-44 * fabs(z->offset) && isfinite(z->offset) && zs_op_is_additive(op);
     return steepness > 0x1p-300 && size_of(z) < 0x1p300 && err < 0x1p-26 * steepness;
 }
 
@@ -138,12 +172,16 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
     }
     zs_linear linear;
     if (op != ZS_OP_NEG && op < ZS_OP_COUNT && fold(f, op, (uint32_t[]){a, b, c}, &linear))
-        return zs_csg_linear(f, linear);
+        return vec_square(linear.normal) > 0
+                   ? zs_csg_linear(f, linear)
+                   : zs_csg_constant(f, (zs_enclosure){linear.offset - 2 * linear.err,
+                                                       linear.offset + 2 * linear.err, 0});
     if (op == ZS_OP_MUL && f->steps.items[a].op == ZS_STEP_CONSTANT &&
         f->steps.items[b].op == ZS_STEP_CONSTANT)
         return zs_csg_constant(f, zs_enclose_binary(op, f->ranges.items[a], f->ranges.items[b]));
     if (op == ZS_OP_EXTEND && zs_csg_is_total(f, a)) return a;
     if (op == ZS_OP_MIN_DEFINED && zs_csg_is_total(f, a) && zs_csg_is_total(f, b)) op = ZS_OP_MIN;
+    if (op == ZS_OP_SQR && f->steps.items[a].op == ZS_OP_ABS) a = b = c = f->steps.items[a].in[0];
     if (is_even(op)) {
         a = without_sign(f, a);
         b = without_sign(f, b);
@@ -165,6 +203,7 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
     step.may_jump =
         (op < ZS_OP_COUNT && zs_op_has(op, SVNA_JUMPS | SVNA_POLES) && !zs_op_is_arithmetic(op)) ||
         x->may_jump || y->may_jump || z->may_jump;
+    step.has_thin_poles = has_thin_poles(f, &step);
     zs_step_count_pieces(f, &step);
     return intern(f, step, key);
 }
@@ -208,74 +247,6 @@ uint32_t zs_csg_linear(zs_csg *f, zs_linear linear) {
     return index;
 }
 
-/* The index of the operand of a binary step that has that operation, or -1. */
-static int operand_with(const zs_tape *tape, const zs_instruction *step, zs_op op) {
-    const uint32_t first = zs_tape_first_result(tape);
-    for (int k = 0; k < 2; k++)
-        if (step->in[k] >= first && tape->code[step->in[k] - first].op == op) return k;
-    return -1;
-}
-
-static const zs_instruction *producer(const zs_tape *tape, const zs_instruction *step, int operand) {
-    return &tape->code[step->in[operand] - zs_tape_first_result(tape)];
-}
-
-/* Recognises the distance to a square corner as the shapes write it, max(max(a, b), min(hypot(a, b), a + b)).
- * The pieces of that have kinks that the whole does not have. */
-static bool is_corner(zs_csg *f, const zs_tape *tape, const zs_instruction *step, const uint32_t *image,
-                      uint32_t sides[2]) {
-    const int inner = step->op == ZS_OP_MAX ? operand_with(tape, step, ZS_OP_MAX) : -1;
-    if (inner < 0 || operand_with(tape, step, ZS_OP_MIN) != !inner) return false;
-    const zs_instruction *greater = producer(tape, step, inner), *lesser = producer(tape, step, !inner);
-    const uint32_t a = sides[0] = image[greater->in[0]], b = sides[1] = image[greater->in[1]];
-    const int tip = operand_with(tape, lesser, ZS_OP_HYPOT);
-    if (tip < 0 || image[lesser->in[tip]] != zs_csg_step(f, ZS_OP_HYPOT, a, b, a, 0)) return false;
-    const uint32_t gate = image[lesser->in[!tip]];
-    for (int k = 0; k < 2; k++) { /* The graph writes a + (-b) as a - b. */
-        const zs_step side = f->steps.items[sides[k]];
-        if (side.op == ZS_OP_NEG && gate == zs_csg_step(f, ZS_OP_SUB, sides[!k], side.in[0], sides[!k], 0))
-            return true;
-    }
-    return gate == zs_csg_step(f, ZS_OP_ADD, a, b, a, 0);
-}
-
-/* Recognises max(min(c S, D), -D), which is how a polygon gives its distance D the sign of S. Along an edge
- * that is smooth, but its pieces are not. */
-static bool is_signed(const zs_csg *f, int op, const uint32_t in[3], uint32_t parts[3]) {
-    const zs_step *steps = f->steps.items;
-    for (int i = 0; i < 8 && op == ZS_OP_MAX; i++) {
-        const zs_step *lesser = &steps[in[i % 2]], *negative = &steps[in[!(i % 2)]];
-        if (lesser->op != ZS_OP_MIN || negative->op != ZS_OP_NEG || negative->in[0] != lesser->in[i / 2 % 2])
-            continue;
-        const zs_step *steep = &steps[lesser->in[!(i / 2 % 2)]];
-        if (steep->op != ZS_OP_MUL) continue;
-        parts[0] = steep->in[i / 4];
-        parts[1] = negative->in[0];
-        parts[2] = steep->in[!(i / 4)];
-        const zs_enclosure *ranges = f->ranges.items;
-        if (steps[parts[2]].op == ZS_STEP_CONSTANT && ranges[parts[2]].lo >= 1 && ranges[parts[1]].lo >= 0 &&
-            !(ranges[parts[0]].flags | ranges[parts[1]].flags | ranges[parts[2]].flags))
-            return true;
-    }
-    return false;
-}
-
-static uint32_t translate(zs_csg *f, const zs_tape *tape, const zs_instruction *step, const uint32_t *image) {
-    const uint32_t in[3] = {image[step->in[0]], image[step->in[1]], image[step->in[2]]};
-    uint32_t sides[3];
-    if (is_corner(f, tape, step, image, sides))
-        return zs_csg_step(f, ZS_STEP_CORNER, sides[0], sides[1], sides[0], 0);
-    if (is_signed(f, step->op, in, sides))
-        return zs_csg_step(f, ZS_STEP_SIGNED, sides[0], sides[1], sides[2], 0);
-    if (step->op == ZS_OP_POSITIVE_PART)
-        return zs_csg_step(f, ZS_OP_MAX, in[0], zs_csg_constant(f, zs_point(0)), in[0], 0);
-    if (step->op == ZS_OP_CLAMP) {
-        const uint32_t raised = zs_csg_step(f, ZS_OP_MAX, in[0], in[1], in[0], 0);
-        return zs_csg_step(f, ZS_OP_MIN, raised, in[2], raised, 0);
-    }
-    return zs_csg_step(f, step->op, in[0], in[1], in[2], step->integer);
-}
-
 static void add_axes(zs_csg *f, uint32_t axes[3]) {
     for (int k = 0; k < 3; k++) {
         zs_linear axis = {.offset = f->centre.at[k]};
@@ -292,7 +263,7 @@ static zs_status read_tape(zs_csg *f, const zs_equation *equation, uint32_t *roo
     for (uint32_t i = 3; i < zs_tape_first_result(tape); i++)
         image[i] = zs_csg_constant(f, equation->values[i].f);
     for (uint32_t i = 0; i < tape->length && f->status == ZS_OK; i++)
-        image[tape->code[i].out] = translate(f, tape, &tape->code[i], image);
+        image[tape->code[i].out] = zs_csg_translate(f, tape, &tape->code[i], image);
     *root = image[tape->result];
     free(image);
     return f->status;

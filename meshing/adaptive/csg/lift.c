@@ -29,7 +29,7 @@ static float play_through(const zs_csg *f, const zs_step *step, int operand) {
     const double gain = step->op == ZS_OP_MUL   ? fmin(fabs(other.lo), fabs(other.hi))
                         : step->op == ZS_OP_DIV ? 1 / zs_magnitude(other)
                                                 : 1;
-    return (float)fmin(gain * (double)f->steps.items[step->in[operand]].play, 1e30);
+    return (float)fmax(fmin(gain * (double)f->steps.items[step->in[operand]].play, 1e30), -1e30);
 }
 
 void zs_step_count_pieces(const zs_csg *f, zs_step *step) {
@@ -39,7 +39,8 @@ void zs_step_count_pieces(const zs_csg *f, zs_step *step) {
         const int rises = direction(f, step, k);
         if (rises) pieces *= in[k]->pieces;
         if (rises && in[k]->dip) step->dip = (int8_t)(rises * in[k]->dip);
-        if (rises && !is_blend(step->op)) step->play = fmaxf(step->play, play_through(f, step, k));
+        const float play = rises && !is_blend(step->op) ? (float)rises * play_through(f, step, k) : 0;
+        if (fabsf(play) > fabsf(step->play)) step->play = play;
         step->has_creases |= rises && in[k]->has_creases;
     }
     if (is_blend(step->op) && step->integer && (in[0]->has_blend || in[1]->has_blend)) pieces = 1;
@@ -50,7 +51,7 @@ void zs_step_count_pieces(const zs_csg *f, zs_step *step) {
     if ((step->op == ZS_OP_MIN || step->op == ZS_OP_MAX) && !step->integer)
         pieces = in[0]->pieces + in[1]->pieces;
     else if (step->op == ZS_OP_MIN || step->op == ZS_OP_MAX)
-        step->play = (float)(0.49 * f->ranges.items[step->integer - 1].lo);
+        step->play = (float)((step->op == ZS_OP_MAX ? 0.49 : -0.49) * f->ranges.items[step->integer - 1].lo);
     if (step->op == ZS_OP_ABS && !step->may_jump) pieces = 2 * (uint64_t)in[0]->pieces;
     step->pieces = (uint16_t)(pieces < UINT16_MAX ? pieces : UINT16_MAX);
     step->has_creases |= pieces > 1 || step->op == ZS_OP_ABS || step->op == ZS_STEP_CORNER ||

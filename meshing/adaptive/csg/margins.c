@@ -63,6 +63,7 @@ static void merge_levels(zs_csg *f, const ranked_atom *ranked, uint32_t count, d
         const double gap = kept ? atom->level - kept->level : (double)INFINITY;
         if (kept && gap <= MERGED_MARGINS * margin) {
             kept->slack = fmax(kept->slack, gap + margin);
+            kept->spread = gap + margin / 4096;
         } else {
             if (kept) kept->spacing = fmin(kept->spacing, gap);
             kept = atom;
@@ -71,6 +72,7 @@ static void merge_levels(zs_csg *f, const ranked_atom *ranked, uint32_t count, d
                 (1 + abs(kept->bias) +
                  (f->direct && f->steps.items[kept->function].op == ZS_STEP_DIRECT ? ZS_DIRECT_MARGINS : 0)) *
                 kept->margin;
+            kept->spread = margin / 4096;
             kept->spacing = gap;
             kept->undefined = top + 128 * margin;
         }

@@ -145,6 +145,7 @@ uint32_t zs_step_enclose(const zs_csg *f, zs_step *steps, uint32_t index, vec ce
     if (step->op == ZS_STEP_CORNER) enclose_corner(z, x);
     if (step->op == ZS_STEP_DIRECT) zs_direct_enclose(z, f, x);
     if (step->op < ZS_OP_COUNT) zs_taylor_apply(z, f->graph, step->op, x, step->integer);
+    zs_step_ignore_poles(step, x[0]->range.flags | x[1]->range.flags | x[2]->range.flags, &z->range);
     if (step->op == ZS_OP_ADD || step->op == ZS_OP_SUB) cancel_shared_error(z, steps, step, models);
     return index;
 }

@@ -5,7 +5,6 @@
  * A midpoint may be used once all the tetrahedra around its edge exist, and those are made by a few earlier
  * midpoints. So a set of midpoints that holds those earlier ones too gives tetrahedra that meet face to face.
  */
-#include "base/heartbeat.h"
 #include "meshing/adaptive/leaves/leaves.h"
 
 /* The corners of a cell differ in which coordinates are odd multiples of its side. */
@@ -24,10 +23,22 @@ void zs_leaf_tetrahedron(const zs_leaf *leaf, int which, zs_lattice_point sites[
     }
 }
 
-static zs_status require(zs_hash_map *midpoints, zs_lattice_point site);
+/* A set of midpoints, with all that each needs. It does not follow those of edges at least twice `coarse`
+ * long. */
+typedef struct closure {
+    zs_site_set *sites;
+    int32_t coarse;
+} closure;
+
+static int32_t half_edge_of(zs_lattice_point site) {
+    const int32_t bits = site.at[0] | site.at[1] | site.at[2];
+    return bits & -bits;
+}
+
+static zs_status require(closure *midpoints, zs_lattice_point site);
 
 /* A cell's centre needs the midpoints of the three edges of its parent that it touches. */
-static zs_status require_cell(zs_hash_map *midpoints, zs_lattice_point centre, int32_t half) {
+static zs_status require_cell(closure *midpoints, zs_lattice_point centre, int32_t half) {
     for (int axis = 0; axis < 3 && 2 * half < ZS_ROOT_SIDE; axis++) {
         zs_lattice_point corner = centre;
         for (int k = 0; k < 3; k++)
@@ -38,14 +49,13 @@ static zs_status require_cell(zs_hash_map *midpoints, zs_lattice_point centre, i
 }
 
 /* A face's centre needs the centres of its two cells, and an edge's midpoint those of its four faces. */
-static zs_status require(zs_hash_map *midpoints, zs_lattice_point site) {
+static zs_status require(closure *midpoints, zs_lattice_point site) {
     for (int k = 0; k < 3; k++)
         if (site.at[k] < 0 || site.at[k] > ZS_ROOT_SIDE) return ZS_OK;
-    const size_t before = midpoints->count;
-    uint32_t unused = 0;
-    ZS_TRY(zs_hash_intern(midpoints, zs_lattice_key(site), &unused));
-    if (midpoints->count == before) return ZS_OK;
-    const int32_t bits = site.at[0] | site.at[1] | site.at[2], half = bits & -bits;
+    const size_t before = midpoints->sites->count;
+    ZS_TRY(zs_site_set_add(midpoints->sites, site));
+    const int32_t half = half_edge_of(site);
+    if (midpoints->sites->count == before || half >= midpoints->coarse) return ZS_OK;
     if (is_odd(site.at[0] & site.at[1] & site.at[2], half)) return require_cell(midpoints, site, half);
     for (int k = 0; k < 6; k++) {
         zs_lattice_point beside = site;
@@ -55,7 +65,7 @@ static zs_status require(zs_hash_map *midpoints, zs_lattice_point site) {
     return ZS_OK;
 }
 
-static zs_status require_leaf(zs_hash_map *midpoints, const zs_leaf *leaf) {
+static zs_status require_leaf(closure *midpoints, const zs_leaf *leaf) {
     const int32_t half = leaf->side / 2;
     zs_lattice_point centre = leaf->corner;
     for (int k = 0; k < 3; k++) centre.at[k] += half;
@@ -69,13 +79,91 @@ static zs_status require_leaf(zs_hash_map *midpoints, const zs_leaf *leaf) {
     return ZS_OK;
 }
 
-zs_status zs_octree_conform(zs_octree *tree) {
-    for (uint32_t i = 0; i < tree->branches.count; i++) {
-        const zs_branch *branch = &tree->branches.items[i];
-        for (uint32_t j = 0; j < branch->leaves.count; j++) {
-            ZS_TRY(zs_heartbeat_at(j));
-            ZS_TRY(require_leaf(&tree->midpoints, &branch->leaves.items[j]));
-        }
+enum { BRANCHES_ACROSS = 1 << ZS_BRANCH_LEVEL, BRANCH_BITS = ZS_LATTICE_BITS - ZS_BRANCH_LEVEL };
+
+/* The midpoints that a set of leaves needs are those that each needs. So each branch finds its own, and then
+ * takes from the others those that lie in it or on it. */
+typedef struct exchange {
+    zs_octree *tree;
+    zs_site_set coarse; /* Those of edges longer than a branch are followed once for all. */
+    struct {
+        ZS_ARRAY(zs_lattice_point) sent, received;
+    } * posts;
+    uint32_t owners[BRANCHES_ACROSS][BRANCHES_ACROSS][BRANCHES_ACROSS]; /* 1 + a branch, or 0 */
+} exchange;
+
+static zs_status require_branch(void *context, uint32_t task, int worker) {
+    (void)worker;
+    exchange *e = context;
+    zs_branch *branch = &e->tree->branches.items[task];
+    for (uint32_t i = 0; i < branch->leaves.count; i++)
+        ZS_TRY(require_leaf(&(closure){&branch->midpoints, 1 << BRANCH_BITS}, &branch->leaves.items[i]));
+    for (size_t i = 0; i < branch->midpoints.capacity; i++) {
+        if (!branch->midpoints.slots[i]) continue;
+        const zs_lattice_point site = zs_numbered_site(branch->midpoints.slots[i]);
+        bool is_inner = half_edge_of(site) < 1 << BRANCH_BITS;
+        for (int k = 0; k < 3; k++)
+            is_inner &= site.at[k] > branch->root.corner.at[k] &&
+                        site.at[k] < branch->root.corner.at[k] + branch->root.side;
+        if (!is_inner) ZS_TRY(ZS_PUSH(e->posts[task].sent, site));
     }
     return ZS_OK;
+}
+
+static zs_status deliver(exchange *e, uint32_t sender, zs_lattice_point site) {
+    int first[3], last[3];
+    for (int k = 0; k < 3; k++) {
+        first[k] = site.at[k] ? (site.at[k] - 1) >> BRANCH_BITS : 0;
+        last[k] = (site.at[k] - (site.at[k] == ZS_ROOT_SIDE)) >> BRANCH_BITS;
+    }
+    for (int x = first[0]; x <= last[0]; x++)
+        for (int y = first[1]; y <= last[1]; y++)
+            for (int z = first[2]; z <= last[2]; z++) {
+                const uint32_t owner = e->owners[x][y][z];
+                if (owner && owner - 1 != sender) ZS_TRY(ZS_PUSH(e->posts[owner - 1].received, site));
+            }
+    return ZS_OK;
+}
+
+static zs_status receive(void *context, uint32_t task, int worker) {
+    (void)worker;
+    const exchange *e = context;
+    for (uint32_t i = 0; i < e->posts[task].received.count; i++)
+        ZS_TRY(zs_site_set_add(&e->tree->branches.items[task].midpoints, e->posts[task].received.items[i]));
+    return ZS_OK;
+}
+
+static zs_status conform(exchange *e) {
+    const uint32_t count = e->tree->branches.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const zs_leaf *root = &e->tree->branches.items[i].root;
+        const int32_t *corner = root->corner.at, across = root->side >> BRANCH_BITS;
+        for (int n = 0; n < across * across * across && e->tree->branches.items[i].leaves.count; n++)
+            e->owners[(corner[0] >> BRANCH_BITS) + n % across]
+                     [(corner[1] >> BRANCH_BITS) + n / across % across]
+                     [(corner[2] >> BRANCH_BITS) + n / across / across] = i + 1;
+    }
+    ZS_TRY(zs_workers_run(e->tree->workers, require_branch, e, count));
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < e->posts[i].sent.count; j++) {
+            const zs_lattice_point site = e->posts[i].sent.items[j];
+            ZS_TRY(half_edge_of(site) < 1 << BRANCH_BITS ? deliver(e, i, site)
+                                                         : require(&(closure){&e->coarse, INT32_MAX}, site));
+        }
+    for (size_t i = 0; i < e->coarse.capacity; i++)
+        if (e->coarse.slots[i]) ZS_TRY(deliver(e, count, zs_numbered_site(e->coarse.slots[i])));
+    return zs_workers_run(e->tree->workers, receive, e, count);
+}
+
+zs_status zs_octree_conform(zs_octree *tree) {
+    exchange e = {tree, {0}, calloc((size_t)tree->branches.count + 1, sizeof *e.posts), {{{0}}}};
+    if (!e.posts) return ZS_FAIL_MEMORY();
+    const zs_status status = conform(&e);
+    for (uint32_t i = 0; i < tree->branches.count; i++) {
+        free(e.posts[i].sent.items);
+        free(e.posts[i].received.items);
+    }
+    free(e.posts);
+    free(e.coarse.slots);
+    return status;
 }

@@ -16,65 +16,79 @@
  * The second is square to those normals, and is for functions that the expression uses in only one sense. It
  * moves all of them past their errors in the direction that helps, which cannot change the side.
  *
+ * A function that may jump can only be pushed, unless it is alone and used in one sense, which comes to the
+ * same.
+ *
  * Functions whose surfaces stay apart are treated apart. If p is within e of one's level, the others keep
  * their sides along any step that is short enough. */
-#include "meshing/adaptive/leaves/leaves.h"
+#include "meshing/adaptive/leaves/proof.h"
 #include "svna/config.h"
 
-enum { MOST_FUNCTIONS = 8, MOST_ATOMS = 16 };
-
-/* Pays for the rounding of the few hundred operations here. Nothing is divided by less than LEAST_PIVOT,
- * which bounds how much an error can grow. */
-#define ROUNDED_UP (1 + 0x1p-16)
+/* Nothing is divided by less than this, which bounds how much a rounding error can grow. */
 #define LEAST_PIVOT 0x1p-10
 
 /* The square of the radius of a ball that holds a tetrahedron of the unit cube, after each bisection. */
 static const double ball[3] = {0.75, 0.5, 0.28125};
 
-typedef struct function {
-    uint32_t step;
-    unsigned senses;
-    vec normal;
-    double steepness, slack;
-    double curving, remainder, turn; /* e is curving times `ball`, plus the remainder. */
-    double e;
-    bool is_flat;
-} function;
+/* A symmetric matrix is `value` times the square of a unit `axis`, plus a rest. Any axis would be sound. */
+typedef struct spectrum {
+    vec axis;
+    double value;
+    double norm, rest; /* bounds on the largest eigenvalues, in size, of the whole and of the rest */
+} spectrum;
 
-typedef struct leaf_proof {
-    const zs_csg *csg;
-    const zs_local *local;
-    const zs_surroundings *around;
-    function functions[MOST_FUNCTIONS];
-    int count, function_of[MOST_ATOMS]; /* -1 for an atom that is left out */
-} leaf_proof;
-
-/* Bounds the largest eigenvalue, in size, of the Hessian after each symbol k is scaled by scale[k]. The bound
- * is the eighth root of the sum of their eighth powers, so it is at most 15% too large. */
-static double hessian_norm(const zs_taylor *model, vec scale) {
-    double m[3][3], largest = 0;
+/* That of the Hessian, after each symbol k is scaled by scale[k]. The norm is the eighth root of the sum of
+ * the eigenvalues' eighth powers, so it is at most 15% too large. */
+static spectrum spectrum_of(const zs_taylor *model, vec scale) {
+    vec rows[3], squared[3], fourth[3];
+    double largest = 0;
     for (int k = 0; k < 3; k++) {
         const int i = (k + 1) % 3, j = (k + 2) % 3;
-        m[k][k] = 2 * model->square[k] * scale.at[k] * scale.at[k];
-        m[i][j] = m[j][i] = model->cross[k] * scale.at[i] * scale.at[j];
-        largest += fabs(m[k][k]) + fabs(m[i][j]);
+        rows[k].at[k] = 2 * model->square[k] * scale.at[k] * scale.at[k];
+        rows[i].at[j] = rows[j].at[i] = model->cross[k] * scale.at[i] * scale.at[j];
+        largest += fabs(rows[k].at[k]) + fabs(rows[i].at[j]);
     }
-    if (largest < 0x1p-900) return 2 * largest;
-    vec rows[3], squared[3];
-    for (int i = 0; i < 3; i++) rows[i] = vec_scale(1 / largest, (vec){{m[i][0], m[i][1], m[i][2]}});
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++) squared[i].at[j] = vec_dot(rows[i], rows[j]);
-    double sum = 0;
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++) sum += vec_dot(squared[i], squared[j]) * vec_dot(squared[i], squared[j]);
-    return largest * sqrt(sqrt(sqrt(sum)));
+    if (largest < 0x1p-900) return (spectrum){{{1, 0, 0}}, 0, 2 * largest, 2 * largest};
+    for (int i = 0; i < 3; i++) rows[i] = vec_scale(1 / largest, rows[i]);
+    for (int i = 0; i < 9; i++) squared[i / 3].at[i % 3] = vec_dot(rows[i / 3], rows[i % 3]);
+    for (int i = 0; i < 9; i++) fourth[i / 3].at[i % 3] = vec_dot(squared[i / 3], squared[i % 3]);
+    int longest = 0;
+    double sum = 0, value = 0, rest = 0x1p-40;
+    for (int i = 0; i < 3; i++) {
+        sum += vec_square(fourth[i]);
+        if (fourth[i].at[i] > fourth[longest].at[longest]) longest = i;
+    }
+    const vec axis = vec_unit(fourth[longest]);
+    for (int i = 0; i < 3; i++) value += axis.at[i] * vec_dot(rows[i], axis);
+    for (int i = 0; i < 3; i++) rest += vec_square(vec_step(rows[i], -value * axis.at[i], axis));
+    return (spectrum){axis, largest * fabs(value), largest * sqrt(sqrt(sqrt(sum))), largest * sqrt(rest)};
 }
 
-/* Interpolating a quadratic on a simplex errs by at most half the Hessian's norm times the squared radius of
- * a ball around it. The model's own error counts once at the corners and once at p + s. */
-static bool measure(function *g, const zs_surroundings *around) {
-    const zs_taylor *model = &around->models[g->step];
-    if (model->range.flags & (SVNA_MAYBE_UNDEFINED | SVNA_MAYBE_JUMPS)) return false;
+/* How far the corners of a tetrahedron of the unit cube can be apart along a direction. At first the corners
+ * differ by sums of the steps that make up the leaf's diagonal. After one bisection three lie in a face and
+ * one at the centre, and after two only an edge's ends are left of those three. */
+static void find_widths(const zs_leaf *leaf, vec direction, double widths[3]) {
+    double forwards = 0, sum = 0, least = INFINITY, most = 0;
+    for (int k = 0; k < 3; k++) {
+        const double along = direction.at[k], size = fabs(along);
+        if ((along < 0) == !!(leaf->corner.at[k] & leaf->side)) forwards += size;
+        sum += size;
+        least = size < least ? size : least;
+        most = size > most ? size : most;
+    }
+    widths[0] = forwards > sum / 2 ? forwards : sum - forwards;
+    widths[1] = widths[0] < sum - least ? widths[0] : sum - least;
+    widths[2] = most > sum / 2 ? most : sum / 2;
+}
+
+/* The error of interpolating a quadratic on a simplex is half the product of its Hessian with a covariance of
+ * the corners. Along one axis, that variance is at most the square of half their width, and in all it is at
+ * most the squared radius of a ball around them. The model's own error counts once at the corners and once at
+ * p + s. */
+static bool measure(zs_leaf_function *g, const zs_leaf *leaf, const zs_surroundings *around) {
+    const zs_taylor *model = g->model;
+    if (model->range.flags & SVNA_MAYBE_UNDEFINED) return false;
+    g->may_jump = model->range.flags & SVNA_MAYBE_JUMPS;
     vec per_length, per_side, gradient;
     for (int k = 0; k < 3; k++) {
         per_length.at[k] = 1 / around->half.at[k];
@@ -86,16 +100,23 @@ static bool measure(function *g, const zs_surroundings *around) {
     g->normal = vec_scale(1 / g->steepness, gradient);
     g->remainder = (2 * model->err + 2 * g->slack) / g->steepness;
     if (!(g->remainder < around->reach)) return false;
-    g->curving = hessian_norm(model, per_side) / 2 / g->steepness;
-    g->turn = hessian_norm(model, per_length) * vec_length(around->half) / g->steepness;
+    const spectrum hessian = spectrum_of(model, per_side);
+    double widths[3];
+    find_widths(leaf, hessian.axis, widths);
+    for (int k = 0; k < 3; k++)
+        g->sags[k] =
+            fmin(hessian.norm * ball[k], hessian.value * widths[k] * widths[k] / 4 + hessian.rest * ball[k]) /
+            2 / g->steepness;
+    const double shortest = fmin(around->sides.at[0], fmin(around->sides.at[1], around->sides.at[2]));
+    g->turn = hessian.norm / (shortest * shortest) * vec_length(around->half) / g->steepness;
     g->is_flat = model->err + zs_taylor_bend(model) < 0x1p-36 * g->steepness;
     return true;
 }
 
 /* A gate whose error is within its play may be taken to be exact, so it needs no place in the proof. */
-static bool is_within_play(const leaf_proof *proof, const zs_step *step, const zs_atom *atom) {
+static bool is_within_play(const zs_leaf_proof *proof, const zs_step *step, const zs_atom *atom) {
     const zs_taylor *model = &proof->around->models[step->in[0]];
-    const double play = (double)proof->csg->steps.items[atom->function].play;
+    const double play = fabs((double)proof->csg->steps.items[atom->function].play);
     if (!(play > 0) || model->range.flags) return false;
     vec gradient;
     for (int k = 0; k < 3; k++) gradient.at[k] = model->slope[k] / proof->around->half.at[k];
@@ -104,33 +125,45 @@ static bool is_within_play(const leaf_proof *proof, const zs_step *step, const z
            play;
 }
 
-static bool list_functions(leaf_proof *proof) {
+static bool list_functions(zs_leaf_proof *proof, const zs_leaf *leaf) {
     const zs_local *local = proof->local;
-    if (local->atom_count > MOST_ATOMS) return false;
+    if (local->atom_count > ZS_MOST_PROOF_ATOMS) return false;
     for (uint32_t i = 0; i < local->first_atom;
          i++) /* After an overflow, a corner's value may be outside its model. */
-        if (!zs_is_bounded(proof->around->models[i].range)) return false;
+        if (!zs_is_bounded(proof->around->models[i].range) &&
+            !(proof->around->models[i].range.flags & SVNA_MAYBE_JUMPS))
+            return false;
     for (uint32_t i = 0; i < local->atom_count; i++) {
         const zs_step *step = &local->steps[local->first_atom + i];
         proof->function_of[i] = -1;
+        proof->levels[i] = zs_local_atom(proof->csg, local, i)->level;
         if (is_within_play(proof, step, zs_local_atom(proof->csg, local, i))) continue;
         int j = 0;
-        while (j < proof->count && proof->functions[j].step != step->in[0]) j++;
-        if (j == MOST_FUNCTIONS) return false;
-        if (j == proof->count) proof->functions[proof->count++] = (function){.step = step->in[0]};
-        function *g = &proof->functions[proof->function_of[i] = j];
+        while (j < proof->count && proof->functions[j].model != &proof->around->models[step->in[0]]) j++;
+        if (j == ZS_MOST_PROOF_FUNCTIONS) return false;
+        if (j == proof->count)
+            proof->functions[proof->count++] =
+                (zs_leaf_function){.model = &proof->around->models[step->in[0]]};
+        zs_leaf_function *g = &proof->functions[proof->function_of[i] = j];
         g->senses |= step->senses;
         g->slack = fmax(g->slack, zs_local_atom(proof->csg, local, i)->slack);
     }
+    if (proof->around->kink && proof->count == ZS_MOST_PROOF_FUNCTIONS) return false;
+    proof->atom_count = local->atom_count;
+    if (proof->around->kink) {
+        proof->levels[proof->atom_count] = 0;
+        proof->function_of[proof->atom_count++] = proof->count;
+        proof->functions[proof->count++] = (zs_leaf_function){proof->around->kink, .senses = 3};
+    }
     for (int j = 0; j < proof->count; j++)
-        if (!measure(&proof->functions[j], proof->around)) return false;
+        if (!measure(&proof->functions[j], leaf, proof->around)) return false;
     return true;
 }
 
 /* The distance along the best direction found that gains each need, or infinity. The direction is that of the
  * point nearest 0 in the hull of normal / need, by Gilbert's algorithm. Any direction would be sound. */
 static double push_length(const vec *normals, const double *needs, int count) {
-    vec points[MOST_FUNCTIONS];
+    vec points[ZS_MOST_PROOF_FUNCTIONS];
     double largest = 0, shortest = INFINITY;
     for (int j = 0; j < count; j++) largest = fmax(largest, needs[j]);
     for (int j = 0; j < count; j++) points[j] = vec_scale(largest / fmax(needs[j], largest / 8), normals[j]);
@@ -150,14 +183,14 @@ static double push_length(const vec *normals, const double *needs, int count) {
 
 /* Bounds the step for a group of functions, of which those in `exact` get exact values. The bound holds if it
  * is at most `limit`. */
-static double step_length(const leaf_proof *proof, unsigned group, unsigned exact, double limit) {
-    vec normals[MOST_FUNCTIONS], basis[3];
-    double needs[MOST_FUNCTIONS], first = 0, volume = 1;
+static double step_length(const zs_leaf_proof *proof, unsigned group, unsigned exact, double limit) {
+    vec normals[ZS_MOST_PROOF_FUNCTIONS], basis[3];
+    double needs[ZS_MOST_PROOF_FUNCTIONS], first = 0, volume = 1;
     int rank = 0, count = 0;
     for (int j = 0; j < proof->count; j++) {
-        const function *g = &proof->functions[j];
+        const zs_leaf_function *g = &proof->functions[j];
         if (!(exact >> j & 1)) continue;
-        if (rank == 3) return INFINITY;
+        if (rank == 3 || (g->may_jump && (g->senses == 3 || group != 1u << j))) return INFINITY;
         vec rest = normals[rank] = g->normal;
         for (int i = 0; i < rank; i++) rest = vec_step(rest, -vec_dot(rest, basis[i]), basis[i]);
         volume *= vec_length(rest);
@@ -169,17 +202,17 @@ static double step_length(const leaf_proof *proof, unsigned group, unsigned exac
         first += needs[i] / volume *
                  (rank < 3 ? 1 : vec_length(vec_cross(normals[(i + 1) % 3], normals[(i + 2) % 3])));
     for (int j = 0; j < proof->count; j++) {
-        const function *g = &proof->functions[j];
+        const zs_leaf_function *g = &proof->functions[j];
         if (!((group & ~exact) >> j & 1)) continue;
         vec rest = vec_scale(g->senses == 1 ? 1 : -1, g->normal);
         for (int i = 0; i < rank; i++) rest = vec_step(rest, -vec_dot(rest, basis[i]), basis[i]);
         normals[count] = rest;
         needs[count++] = g->e + g->turn * limit + first;
     }
-    return ROUNDED_UP * (first + (count ? push_length(normals, needs, count) : 0));
+    return ZS_ROUNDED_UP * (first + (count ? push_length(normals, needs, count) : 0));
 }
 
-static double group_error(const leaf_proof *proof, unsigned group, double limit) {
+static double group_error(const zs_leaf_proof *proof, unsigned group, double limit) {
     unsigned two_sided = 0;
     for (int j = 0; j < proof->count; j++) two_sided |= (unsigned)(proof->functions[j].senses == 3) << j;
     const double all_exact = step_length(proof, group, group, limit);
@@ -187,28 +220,26 @@ static double group_error(const leaf_proof *proof, unsigned group, double limit)
     return fmin(all_exact, step_length(proof, group, group & two_sided, limit));
 }
 
-/* Whether no point of the leaf is near the levels of both atoms. A function is near if a step of that length
- * might give it another side than its interpolant has. Both are then small, and so is their difference. */
-static bool are_apart(const leaf_proof *proof, uint32_t a, uint32_t b, double limit) {
-    const function *g = &proof->functions[proof->function_of[a]],
-                   *h = &proof->functions[proof->function_of[b]];
+/* Where both are near, both are small, and so is their difference. */
+bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b, double limit) {
+    const zs_leaf_function *g = &proof->functions[proof->function_of[a]],
+                           *h = &proof->functions[proof->function_of[b]];
     const double to_g = 1 / g->steepness, to_h = (vec_dot(g->normal, h->normal) < 0 ? 1 : -1) / h->steepness;
     zs_taylor gap;
-    zs_taylor_combine(&gap, to_g, &proof->around->models[g->step], to_h, &proof->around->models[h->step]);
-    const double at_levels = to_g * zs_local_atom(proof->csg, proof->local, a)->level +
-                             to_h * zs_local_atom(proof->csg, proof->local, b)->level;
-    const double near = ROUNDED_UP * (g->e + h->e + (2 + g->turn + h->turn) * limit);
+    zs_taylor_combine(&gap, to_g, g->model, to_h, h->model);
+    const double at_levels = to_g * proof->levels[a] + to_h * proof->levels[b];
+    const double near = ZS_ROUNDED_UP * (g->e + h->e + (2 + g->turn + h->turn) * limit);
     return gap.range.lo > at_levels + near || gap.range.hi < at_levels - near;
 }
 
-static double error_in_groups(const leaf_proof *proof, double limit) {
-    unsigned groups[MOST_FUNCTIONS];
+static double error_in_groups(const zs_leaf_proof *proof, double limit) {
+    unsigned groups[ZS_MOST_PROOF_FUNCTIONS];
     for (int j = 0; j < proof->count; j++) groups[j] = 1u << j;
-    for (uint32_t a = 0; a < proof->local->atom_count; a++)
+    for (uint32_t a = 0; a < proof->atom_count; a++)
         for (uint32_t b = 0; b < a; b++) {
             if (proof->function_of[a] < 0 || proof->function_of[b] < 0) continue;
             const unsigned first = groups[proof->function_of[a]], second = groups[proof->function_of[b]];
-            if (first == second || are_apart(proof, a, b, limit)) continue;
+            if (first == second || zs_leaf_atoms_are_apart(proof, a, b, limit)) continue;
             for (int j = 0; j < proof->count; j++)
                 if ((first | second) >> j & 1) groups[j] = first | second;
         }
@@ -219,12 +250,12 @@ static double error_in_groups(const leaf_proof *proof, double limit) {
 }
 
 /* Returns infinity if there is no proof. Where surfaces had to be told apart, *is_crowded is set. */
-static double error_after(leaf_proof *proof, int bisections, bool *is_crowded) {
-    const double reach = proof->around->reach;
+static double error_after(zs_leaf_proof *proof, int bisections, bool *is_crowded) {
+    const double reach = proof->around->most;
     double largest = 0;
     for (int j = 0; j < proof->count; j++) {
-        function *g = &proof->functions[j];
-        g->e = g->curving * ball[bisections] + g->remainder;
+        zs_leaf_function *g = &proof->functions[j];
+        g->e = g->sags[bisections] + g->remainder;
         largest = fmax(largest, g->e);
     }
     if (largest > reach) return INFINITY;
@@ -238,29 +269,33 @@ static double error_after(leaf_proof *proof, int bisections, bool *is_crowded) {
     return error <= limit ? error : (double)INFINITY;
 }
 
-bool zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings *around) {
-    leaf_proof proof = {.csg = f, .local = leaf->local, .around = around};
-    if (!list_functions(&proof)) return false;
-    double error = INFINITY, clearance = INFINITY;
-    bool is_crowded = false;
-    for (int bisections = 0; bisections < 3 && isinf(error); bisections++) {
-        is_crowded = false;
-        error = error_after(&proof, bisections, &is_crowded);
-        leaf->bisections = (uint8_t)bisections;
-    }
-    if (isinf(error)) return false;
-    leaf->flat = 0;
+zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings *around, zs_arena *arena) {
+    zs_leaf_proof proof;
+    proof.csg = f;
+    proof.local = leaf->local;
+    proof.around = around;
+    proof.count = 0;
+    proof.clearance = leaf->error = INFINITY;
+    if (!list_functions(&proof, leaf)) return ZS_OK;
+    uint32_t flat = 0;
     for (uint32_t i = 0; i < leaf->local->atom_count; i++) {
         if (proof.function_of[i] < 0) continue;
-        const function *g = &proof.functions[proof.function_of[i]];
-        leaf->flat |= (uint32_t)g->is_flat << i;
+        const zs_leaf_function *g = &proof.functions[proof.function_of[i]];
+        flat |= (uint32_t)g->is_flat << i;
         if (g->is_flat) continue;
         const double radius = vec_length(around->half) / g->turn;
-        clearance =
-            fmin(clearance, fmin(radius / 8, zs_local_atom(f, leaf->local, i)->spacing / g->steepness / 3));
-        if (is_crowded) clearance = fmin(clearance, 2 * error);
+        const double spacing = zs_local_atom(f, leaf->local, i)->spacing / g->steepness;
+        proof.clearance = fmin(proof.clearance, fmin(radius / 4, spacing / 3));
     }
-    leaf->error = (float)(ROUNDED_UP * error);
-    leaf->clearance = (float)clearance;
-    return true;
+    if (around->most_smooth > 0) ZS_TRY(zs_leaf_certify_smooth(leaf, &proof, arena));
+    for (int bisections = 0; bisections < 3 && isinf(leaf->error); bisections++) {
+        bool is_crowded = false;
+        const double error = error_after(&proof, bisections, &is_crowded);
+        if (is_crowded && isfinite(proof.clearance)) proof.clearance = fmin(proof.clearance, 2 * error);
+        leaf->error = (float)(ZS_ROUNDED_UP * error);
+        leaf->bisections = (uint8_t)bisections;
+    }
+    leaf->flat = isinf(leaf->error) ? 0 : flat;
+    leaf->clearance = (float)proof.clearance;
+    return ZS_OK;
 }

@@ -8,29 +8,14 @@
  * A vertex is named by its simplex and its planes, never by its position, so neighbours agree on it. */
 #include "meshing/adaptive/leaves/clip.h"
 
-#include <string.h>
-
-#include "geometry/eval/box.h"
+#include "meshing/adaptive/leaves/tetrahedra.h"
 
 enum {
     MOST_PLANES = 2 * ZS_MOST_LEAF_ATOMS,
-    MOST_CORNERS = 64,      /* of a polygon */
-    MOST_UNDETERMINED = 12, /* atoms that are between their half-spaces at one point */
-    MOST_DEPTH = 3 * ZS_LATTICE_BITS + 4,
-    CACHED_SITES = 128
+    MOST_CORNERS = 64,         /* of a polygon */
+    MOST_FAILED_SEARCHES = 16, /* in one branch, since each is slow */
+    MOST_UNDETERMINED = 12     /* atoms that are between their half-spaces at one point */
 };
-
-/* A corner of a tetrahedron, with each atom's function less its level there. */
-typedef struct node {
-    zs_lattice_point site;
-    double *values;
-} node;
-
-typedef struct cached_site {
-    zs_lattice_point site;
-    uint32_t leaf; /* 1 + the index of the leaf that the entry is for */
-    bool is_midpoint, has_values;
-} cached_site;
 
 typedef struct plane {
     uint32_t atom, side; /* the atom's index in the leaf, and 1 for the half-space in which it is false */
@@ -51,15 +36,12 @@ typedef struct polygon {
 typedef struct clipper {
     zs_patch *patch;
     const zs_octree *tree;
-    const zs_leaf *leaf;
-    uint32_t leaf_number;
-    bool is_doubtful; /* A value in the leaf is less accurate than its proof assumes. */
+    zs_leaf *leaf;
     zs_workspace *space;
     zs_hash_map vertices, faces;
-    cached_site cache[CACHED_SITES];
-    double cached_values[CACHED_SITES * ZS_MOST_LEAF_ATOMS], stack[MOST_DEPTH * ZS_MOST_LEAF_ATOMS];
+    zs_walker *walker;
     /* The rest is for the tetrahedron in hand. */
-    const node *nodes;
+    const zs_site_values *nodes;
     vec positions[4];
     plane planes[MOST_PLANES];
     int plane_count;
@@ -67,14 +49,6 @@ typedef struct clipper {
 } clipper;
 
 /* ---- The expression on a piece. ---- */
-
-static bool holds(const zs_local *local, uint32_t *truth) {
-    for (uint32_t i = local->first_atom + local->atom_count; i < local->count; i++) {
-        const uint32_t *in = local->steps[i].in;
-        truth[i] = (truth[in[0] / 2] ^ in[0]) & (truth[in[1] / 2] ^ in[1]) & 1;
-    }
-    return (truth[local->solid / 2] ^ local->solid) & 1;
-}
 
 static zs_status is_inside(const clipper *c, bool *inside) {
     const zs_local *local = c->leaf->local;
@@ -91,7 +65,7 @@ static zs_status is_inside(const clipper *c, bool *inside) {
     *inside = true;
     for (uint32_t choice = 0; *inside && !(choice >> count); choice++) {
         for (uint32_t i = 0; i < count; i++) truth[open[i]] = choice >> i & 1;
-        *inside = holds(local, truth);
+        *inside = zs_local_holds(local, truth) & 1;
     }
     return ZS_OK;
 }
@@ -127,7 +101,7 @@ static zs_status add_vertex(clipper *c, const corner *k, vec position, uint32_t 
     if (*index == c->patch->vertices.count) {
         const uint32_t period = count * (ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL);
         const bool is_shared = sum[0] % period == 0 || sum[1] % period == 0 || sum[2] % period == 0;
-        ZS_TRY(ZS_PUSH(c->patch->vertices, ((zs_raw_vertex){name, position, INFINITY, is_shared, false})));
+        ZS_TRY(ZS_PUSH(c->patch->vertices, ((zs_raw_vertex){name, position, is_shared, false})));
     }
     c->patch->vertices.items[*index].is_crowded |= c->plane_count > 1;
     return ZS_OK;
@@ -161,54 +135,29 @@ static zs_status add_face(clipper *c, const plane *p, vec gradient, uint32_t *in
         for (int k = 0; k < 3; k++)
             face.name.low =
                 zs_key_hash((zs_key){face.name.low + 1, (uint64_t)llrint(face.normal.at[k] * 0x1p22)});
+    } else {
+        face.name.low = zs_sides_of_kink(c->leaf, c->nodes, 4);
     }
     *index = c->patch->faces.count;
     ZS_TRY(zs_hash_intern(&c->faces, face.name, index));
     return *index == c->patch->faces.count ? ZS_PUSH(c->patch->faces, face) : ZS_OK;
 }
 
-static void evaluate(clipper *c, vec point, double *values) {
-    const zs_local *local = c->leaf->local;
-    zs_steps_evaluate(c->tree->csg, local->steps, local->first_atom, point, c->space->numbers);
-    bool is_enclosed = false;
-    for (uint32_t i = 0; i < local->atom_count; i++) {
-        const zs_atom *atom = zs_local_atom(c->tree->csg, local, i);
-        const uint32_t function = local->steps[local->first_atom + i].in[0];
-        double value = c->space->numbers[function];
-        if (isnan(value)) { /* That may come from an overflow, as in sin(exp(1000)), where the function is
-                               defined. */
-            if (!is_enclosed) (void)zs_local_classify(c->tree->csg, local, point, (vec){{0}}, c->space);
-            is_enclosed = true;
-            const zs_enclosure range = c->space->models[function].range;
-            if (!(range.flags & SVNA_MAYBE_UNDEFINED)) value = zs_enclosure_middle(range);
-            c->is_doubtful |= zs_width(range) > 2 * ZS_DIRECT_MARGINS * atom->margin;
-        }
-        const double stand_in = value < 0 ? atom->level - 128 * atom->margin : atom->undefined;
-        values[i] = (fabs(value) < 0x1p500 ? value : stand_in) - atom->level;
-    }
-}
-
 /* How far the true surface lies outside a piece, by one step of Newton's method from a point of it. */
 static double depth_at(clipper *c, const plane *p, vec point, vec gradient) {
-    double values[ZS_MOST_LEAF_ATOMS];
-    evaluate(c, point, values);
+    double values[ZS_MOST_LEAF_ATOMS + 1];
+    zs_walker_evaluate(c->walker, point, values);
     const double depth = (p->side ? 1 : -1) * values[p->atom] / vec_length(gradient);
     return fabs(depth) <= c->tree->tolerance ? depth : 0;
 }
 
-/* A bit for each corner of a tetrahedron that lies on the bottom of the box. */
-static unsigned on_bottom(const node nodes[4]) {
-    unsigned corners = 0;
-    for (int i = 0; i < 4; i++) corners |= (unsigned)(nodes[i].site.at[2] == 0) << i;
-    return corners;
-}
-
 static zs_status add_segment(clipper *c, const plane *p, const polygon *piece) {
     for (int i = 0, j = piece->count - 1; i < piece->count; j = i++) {
-        if ((piece->corners[j].simplex | piece->corners[i].simplex) & ~on_bottom(c->nodes)) continue;
+        if ((piece->corners[j].simplex | piece->corners[i].simplex) & ~zs_corners_on_bottom(c->nodes))
+            continue;
         const vec from = position_of(c, &piece->corners[j]), to = position_of(c, &piece->corners[i]);
         const vec gradient = gradient_of(c, p);
-        zs_raw_triangle segment = {{0}, 0, 0};
+        zs_raw_triangle segment = {.leaf = c->leaf};
         ZS_TRY(add_vertex(c, &piece->corners[j], from, &segment.vertices[0]));
         ZS_TRY(add_vertex(c, &piece->corners[i], to, &segment.vertices[1]));
         ZS_TRY(add_face(c, p, gradient, &segment.face));
@@ -234,11 +183,12 @@ static zs_status add_piece(clipper *c, const plane *p, const polygon *piece) {
     const vec gradient = gradient_of(c, p);
     ZS_TRY(add_face(c, p, gradient, &face));
     /* The error is a little larger at the centre than its mean is. */
-    const double depth = c->patch->faces.items[face].is_flat ? 0 : 0.9 * depth_at(c, p, centre, gradient);
+    const double depth =
+        c->leaf->gauge || c->patch->faces.items[face].is_flat ? 0 : 0.9 * depth_at(c, p, centre, gradient);
     for (int i = 2; i < piece->count; i++) {
         const double area = vec_length(triangle_normal(points[0], points[i - 1], points[i])) / 2;
         const zs_raw_triangle triangle = {
-            {vertices[0], vertices[i - 1], vertices[i]}, face, (float)(depth * area)};
+            {vertices[0], vertices[i - 1], vertices[i]}, face, (float)(depth * area), c->leaf};
         ZS_TRY(ZS_PUSH(c->patch->triangles, triangle));
     }
     return ZS_OK;
@@ -325,7 +275,8 @@ static void section(const clipper *c, int own, bool is_mirrored, polygon *piece)
     }
 }
 
-static zs_status clip_tetrahedron(clipper *c, const node nodes[4]) {
+static zs_status clip_tetrahedron(void *context, const zs_site_values nodes[4]) {
+    clipper *c = context;
     const zs_local *local = c->leaf->local;
     c->plane_count = 0;
     for (uint32_t i = 0; i < local->atom_count; i++)
@@ -357,91 +308,38 @@ static zs_status clip_tetrahedron(clipper *c, const node nodes[4]) {
     return ZS_OK;
 }
 
-/* ---- The tetrahedra of a leaf. ---- */
-
-static cached_site *look_up(clipper *c, zs_lattice_point site) {
-    const int shift = __builtin_ctz((unsigned)c->leaf->side / 2);
-    uint32_t hash = 0;
-    for (int k = 0; k < 3; k++) {
-        const uint32_t offset = (uint32_t)(site.at[k] - c->leaf->corner.at[k]);
-        hash = 3 * hash + (offset >> shift) +
-               (offset & ((1u << shift) - 1)) * (0x9e3779b1u + 2 * hash) / (1u << 25);
-    }
-    cached_site *entry = &c->cache[hash % CACHED_SITES];
-    if (entry->leaf != c->leaf_number || memcmp(&entry->site, &site, sizeof site) != 0)
-        *entry = (cached_site){site, c->leaf_number,
-                               zs_hash_get(&c->tree->midpoints, zs_lattice_key(site)) != ZS_ABSENT, false};
-    return entry;
-}
-
-/* Keeps its values in that place of the stack, since the cache may drop them. */
-static node node_at(clipper *c, cached_site *entry, int depth) {
-    const size_t count = c->leaf->local->atom_count;
-    double *cached = c->cached_values + (size_t)(entry - c->cache) * count;
-    if (!entry->has_values) evaluate(c, zs_lattice_position(&c->tree->box, entry->site), cached);
-    entry->has_values = true;
-    return (node){entry->site, memcpy(c->stack + (size_t)depth * count, cached, count * sizeof *cached)};
-}
-
-/* The edge to bisect runs from nodes[0] to nodes[end]. */
-static zs_status bisect(clipper *c, const node nodes[4], int end, int depth) {
-    if (c->tree->csg->dimension == 2 && __builtin_popcount(on_bottom(nodes)) < 3) return ZS_OK;
-    zs_lattice_point middle;
-    int32_t odd = 0;
-    for (int k = 0; k < 3; k++) {
-        odd |= nodes[0].site.at[k] + nodes[end].site.at[k];
-        middle.at[k] = (nodes[0].site.at[k] + nodes[end].site.at[k]) / 2;
-    }
-    cached_site *entry = odd & 1 ? NULL : look_up(c, middle);
-    if (!entry || !entry->is_midpoint) return clip_tetrahedron(c, nodes);
-    node half[4] = {nodes[0], nodes[1], nodes[2], nodes[3]};
-    half[end] = node_at(c, entry, depth);
-    ZS_TRY(bisect(c, half, end > 1 ? end - 1 : 3, depth + 1));
-    for (int i = 0; i < end; i++) half[i] = nodes[i + 1];
-    return bisect(c, half, end > 1 ? end - 1 : 3, depth + 1);
-}
-
 static zs_status clip_leaf(clipper *c) {
     const uint32_t before = c->patch->triangles.count;
-    c->is_doubtful = false;
-    for (int which = 0; which < 6; which++) {
-        zs_lattice_point sites[4];
-        node nodes[4];
-        zs_leaf_tetrahedron(c->leaf, which, sites);
-        for (int i = 0; i < 4; i++) nodes[i] = node_at(c, look_up(c, sites[i]), i);
-        ZS_TRY(bisect(c, nodes, 3, 4));
-    }
+    ZS_TRY(zs_walker_visit_leaf(c->walker, c->leaf));
     if (c->patch->triangles.count == before && c->leaf->is_safe_if_empty) return ZS_OK;
-    zs_leaf leaf = *c->leaf;
-    if (c->is_doubtful && !leaf.is_small) leaf.error = INFINITY;
-    if (isinf(leaf.error) && leaf.is_small) ZS_TRY(zs_leaf_witness_around(&leaf, c->tree, c->space));
-    const double tolerance = c->tree->tolerance;
-    const double spare = isinf(leaf.error) ? tolerance / 4 : (tolerance - (double)leaf.error) * (1 - 0x1p-20);
-    const float limit = fminf((float)spare, leaf.clearance);
-    for (uint32_t t = before; t < c->patch->triangles.count; t++)
-        for (int k = 0; k < 3; k++) {
-            zs_raw_vertex *vertex = &c->patch->vertices.items[c->patch->triangles.items[t].vertices[k]];
-            if (limit < vertex->limit) vertex->limit = limit;
-        }
-    return isinf(leaf.error) ? ZS_PUSH(c->patch->unproven, leaf) : ZS_OK;
+    zs_leaf *leaf = c->leaf;
+    if (c->walker->is_doubtful && !leaf->is_small) {
+        leaf->error = INFINITY;
+        leaf->gauge = NULL;
+    }
+    if (isinf(leaf->error) && leaf->is_small && c->patch->unproven.count < MOST_FAILED_SEARCHES)
+        ZS_TRY(zs_leaf_witness_around(leaf, c->tree, c->space));
+    return isinf(leaf->error) ? ZS_PUSH(c->patch->unproven, *leaf) : ZS_OK;
 }
 
 zs_status zs_branch_clip(zs_patch *patch, const zs_octree *tree, const zs_branch *branch, int worker) {
     if (!branch->leaves.count) return ZS_OK;
-    clipper *c = malloc(sizeof *c);
-    if (!c) return ZS_FAIL_MEMORY();
-    memset(c, 0, offsetof(clipper, cached_values));
-    c->patch = patch;
-    c->tree = tree;
-    c->space = &tree->spaces[worker];
+    struct {
+        clipper clipper;
+        zs_walker walker;
+    } *room = malloc(sizeof *room);
+    if (!room) return ZS_FAIL_MEMORY();
+    clipper *c = &room->clipper;
+    *c = (clipper){patch, tree, .space = &tree->spaces[worker], .walker = &room->walker};
+    zs_walker_init(c->walker, tree, branch, worker, clip_tetrahedron, c);
     zs_status status = ZS_OK;
-    while (c->leaf_number < branch->leaves.count && status == ZS_OK) {
-        c->leaf = &branch->leaves.items[c->leaf_number++];
+    for (uint32_t i = 0; i < branch->leaves.count && status == ZS_OK; i++) {
+        c->leaf = &branch->leaves.items[i];
         status = clip_leaf(c);
     }
     zs_hash_release(&c->vertices);
     zs_hash_release(&c->faces);
-    free(c);
+    free(room);
     return status;
 }
 

@@ -4,15 +4,20 @@
 #include "base/heartbeat.h"
 #include "meshing/adaptive/leaves/leaves.h"
 
-/* Shares of the tolerance. A smaller error needs more leaves, and a larger one leaves less for decimation. */
-#define LEAF_ERROR 0.35
-#define SMALL_DIAGONAL 0.75
+/* Shares of the tolerance. A smaller error needs more leaves, and a larger one leaves less for decimation.
+ * Leaves are cheap in a plane, so there they get half of LEAF_ERROR. */
+#define LEAF_ERROR 0.3
+#define SMALL_ERROR 0.75
+#define SMOOTH_REACH 1.25
+#define LEAST_KINKED_DIAGONAL 1.5
+#define SMALL_DIAGONAL 0.98
+#define LEAST_DIAGONAL 0.4
 
 enum { BRANCH_SIDE = ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL };
 
-/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps. One branch in SAMPLE is refined first, to
- * forecast the work. */
-enum { LEAF_STEPS = 1000, SAMPLE = 16 };
+/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps, and its own a few times. One branch in
+ * SAMPLE is refined first, to forecast the work. */
+enum { LEAF_STEPS = 600, SAMPLE = 16, LEAST_SAMPLE = 2000 };
 
 typedef struct pass {
     zs_octree *tree;
@@ -24,16 +29,22 @@ typedef struct refiner {
     zs_octree *tree;
     zs_workspace *space;
     zs_arena *arena;
-    zs_branch *branch;                /* NULL above the branches */
+    zs_branch *branch; /* NULL above the branches */
+    bool finds_kinks;
     bool beats;                       /* It runs on the thread that may be cancelled. */
     uint64_t visits, most_work, work; /* The last is not yet added to the tree's. */
 } refiner;
 
 static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
-    zs_surroundings around = {.reach = LEAF_ERROR * tree->tolerance};
+    const double side = cell->side * tree->box.spacing.at[0], tolerance = tree->aim;
+    const double most_reach = (tree->has_gauges ? SMOOTH_REACH : LEAF_ERROR) * tolerance;
+    zs_surroundings around = {.reach = fmin(fmax(side / 6, tolerance / 8), most_reach)};
+    around.most = fmin(around.reach, LEAF_ERROR * tolerance / (tree->csg->dimension == 2 ? 2 : 1));
+    around.most_smooth = tree->has_gauges ? fmin(around.reach, tolerance) : 0;
     const vec low = zs_lattice_position(&tree->box, cell->corner), half = tree->csg->half;
     for (int k = 0; k < 3; k++) {
         around.sides.at[k] = cell->side * tree->box.spacing.at[k];
+        around.middle.at[k] = low.at[k] + around.sides.at[k] / 2;
         const double lo = fmax(low.at[k] - around.reach, -half.at[k]);
         const double hi = fmin(low.at[k] + around.sides.at[k] + around.reach, half.at[k]);
         around.centre.at[k] = (lo + hi) / 2;
@@ -50,12 +61,28 @@ static zs_status check_crowding(const refiner *r, const zs_leaf *leaf) {
                    ZS_MOST_LEAF_ATOMS, at.at[0], at.at[1], at.at[2]);
 }
 
-static zs_status add_leaf(refiner *r, const zs_leaf *leaf) {
+static zs_status add_leaf(refiner *r, zs_leaf *leaf) {
     zs_octree *tree = r->tree;
-    r->work += LEAF_STEPS;
+    if (tree->aim < tree->tolerance) leaf->clearance = fminf(leaf->clearance, (float)tree->aim);
+    r->work += LEAF_STEPS + (uint64_t)leaf->local->cost * (leaf->is_small ? 6 : 2) +
+               (leaf->is_small ? LEAF_STEPS : 0);
     if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
     ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
     return ZS_PUSH(tree->branches.items[tree->branches.count - 1].leaves, *leaf);
+}
+
+/* The part of the surroundings that is a cell's child, or the whole cell for a child of -1. It is a little
+ * wider, for rounding. */
+static bool is_decided(const refiner *r, const zs_leaf *cell, const zs_surroundings *around, int child) {
+    vec centre, half;
+    for (int k = 0; k < 3; k++) {
+        const double quarter = around->sides.at[k] / 4, shift = child < 0        ? 0
+                                                                : child >> k & 1 ? quarter
+                                                                                 : -quarter;
+        centre.at[k] = (around->middle.at[k] + shift - around->centre.at[k]) / around->half.at[k];
+        half.at[k] = (child < 0 ? 2 : 1) * quarter / around->half.at[k] + 0x1p-24;
+    }
+    return zs_local_is_decided_within(r->tree->csg, cell->local, centre, half, r->space);
 }
 
 static zs_status visit(refiner *r, zs_leaf cell) {
@@ -71,19 +98,30 @@ static zs_status visit(refiner *r, zs_leaf cell) {
         r->work = 0;
     }
     if (atomic_load_explicit(&tree->work, memory_order_relaxed) > r->most_work) return ZS_OK;
-    r->work += cell.local->count;
+    r->work += cell.local->cost;
     if (r->beats) ZS_TRY(zs_heartbeat_at(r->branch ? r->visits++ : 0));
 
     zs_surroundings around = surroundings_of(tree, &cell);
     if (zs_local_classify(tree->csg, cell.local, around.centre, around.half, r->space) >= ZS_TRUE)
         return ZS_OK;
-    ZS_TRY(zs_local_narrow(&cell.local, cell.local, r->space, r->arena));
+    ZS_TRY(zs_local_narrow(&cell.local, cell.local, r->space));
     around.models = r->space->models;
-    if (is_whole && zs_leaf_certify(&cell, tree->csg, &around)) return add_leaf(r, &cell);
+    around.scratch = r->space->places;
+    if (is_whole && is_decided(r, &cell, &around, -1)) return ZS_OK;
+    if (is_whole) ZS_TRY(zs_leaf_certify(&cell, tree->csg, &around, r->arena));
+    if (is_whole && !isinf(cell.error)) return add_leaf(r, &cell);
+    unsigned undecided = 0;
+    for (int i = 0; i < 1 << tree->csg->dimension; i++)
+        undecided |= (unsigned)!(is_whole && is_decided(r, &cell, &around, i)) << i;
+    if (!undecided) return ZS_OK;
     const double diagonal = vec_length(around.sides) / tree->tolerance;
+    if (is_whole && r->finds_kinks && diagonal > LEAST_KINKED_DIAGONAL) {
+        ZS_TRY(zs_leaf_certify_kink(&cell, tree, &around, r->space));
+        if (cell.kink) return add_leaf(r, &cell);
+    }
     if (is_whole && diagonal <= SMALL_DIAGONAL) {
-        zs_leaf_witness_corners(&cell, tree, r->space);
-        if (!isinf(cell.error) || cell.local->atom_count == 1 || diagonal <= SMALL_DIAGONAL / 2) {
+        const bool is_missed = zs_leaf_witness_corners(&cell, tree, r->space);
+        if (is_missed || (double)cell.error <= SMALL_ERROR * tree->tolerance || diagonal <= LEAST_DIAGONAL) {
             ZS_TRY(check_crowding(r, &cell));
             return add_leaf(r, &cell);
         }
@@ -91,7 +129,7 @@ static zs_status visit(refiner *r, zs_leaf cell) {
     for (int i = 0; i < 1 << tree->csg->dimension; i++) {
         zs_leaf child = {.local = cell.local, .corner = cell.corner, .side = cell.side / 2};
         for (int k = 0; k < 3; k++) child.corner.at[k] += (i >> k & 1) * child.side;
-        ZS_TRY(visit(r, child));
+        if (undecided >> i & 1) ZS_TRY(visit(r, child));
     }
     return ZS_OK;
 }
@@ -107,19 +145,42 @@ static zs_status refine_branch(void *context, uint32_t task, int worker) {
     zs_octree *tree = p->tree;
     zs_branch *branch = &tree->branches.items[task];
     if (branch->leaves.count || (zs_key_hash((zs_key){task, 1}) % SAMPLE == 0) != p->is_sample) return ZS_OK;
-    return descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, worker == 0, 1,
-                             p->most_work, 0},
+    return descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, tree->has_kinks,
+                             worker == 0, 1, p->most_work, 0},
                    branch->root);
 }
 
 /* The sample may have twice its share, since it is only a forecast. */
 static zs_status refine_branches(zs_octree *tree, uint64_t budget) {
     for (int round = 0; round < 2 && !tree->is_too_large; round++) {
-        pass p = {tree, !round, round ? budget : tree->work + 2 * budget / SAMPLE};
+        pass p = {tree, !round,
+                  round ? budget
+                        : tree->work + (tree->is_loosened ? 1 : 2) * budget / SAMPLE +
+                              (uint64_t)LEAST_SAMPLE * LEAF_STEPS};
         ZS_TRY(zs_workers_run(tree->workers, refine_branch, &p, tree->branches.count));
         tree->is_too_large = tree->work > p.most_work;
     }
     return ZS_OK;
+}
+
+/* Without has_kinks, all leaves with a kink are treated so. A leaf's expression already holds for its
+ * surroundings. */
+static zs_status refine_miscut(void *context, uint32_t task, int worker) {
+    zs_octree *tree = context;
+    zs_branch *branch = &tree->branches.items[task];
+    for (uint32_t i = branch->leaves.count; i-- > 0;) {
+        const zs_leaf leaf = branch->leaves.items[i];
+        if (!leaf.is_miscut && (tree->has_kinks || !leaf.kink)) continue;
+        branch->leaves.items[i] = branch->leaves.items[--branch->leaves.count];
+        ZS_TRY(descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, false,
+                                 worker == 0, 1, UINT64_MAX, 0},
+                       (zs_leaf){leaf.local, .corner = leaf.corner, .side = leaf.side}));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_octree_refine_miscut(zs_octree *tree) {
+    return zs_workers_run(tree->workers, refine_miscut, tree, tree->branches.count);
 }
 
 static zs_lattice_box lattice_of(vec half) {
@@ -139,20 +200,26 @@ zs_status zs_octree_refine(zs_octree *tree) {
     if (!tree->spaces || !tree->arenas) return ZS_FAIL_MEMORY();
     for (int i = 0; i < tree->workers->count; i++) ZS_TRY(zs_workspace_init(&tree->spaces[i], tree->csg));
     zs_leaf root = {.side = ZS_ROOT_SIDE};
-    ZS_TRY(zs_local_of_csg(&root.local, tree->csg, tree->spaces, tree->arenas));
+    ZS_TRY(zs_local_of_csg(&root.local, tree->csg, tree->spaces));
     if (!(tree->whole = root.local)) return ZS_OK;
     const uint64_t budget = tree->most_leaves * LEAF_STEPS;
-    ZS_TRY(descend((refiner){tree, tree->spaces, tree->arenas, NULL, true, 0, budget, 0}, root));
+    ZS_TRY(descend((refiner){tree, tree->spaces, tree->arenas, NULL, false, true, 0, budget, 0}, root));
     tree->is_too_large = tree->work > budget;
-    return refine_branches(tree, budget);
+    const zs_status status = refine_branches(tree, budget);
+    tree->share_spent = (double)tree->work / (double)budget;
+    return status;
 }
 
 void zs_octree_release(zs_octree *tree) {
-    for (uint32_t i = 0; i < tree->branches.count; i++) free(tree->branches.items[i].leaves.items);
+    for (uint32_t i = 0; i < tree->branches.count; i++) {
+        free(tree->branches.items[i].leaves.items);
+        free(tree->branches.items[i].midpoints.slots);
+    }
     for (int i = 0; tree->spaces && i < tree->workers->count; i++) zs_workspace_release(&tree->spaces[i]);
     for (int i = 0; tree->arenas && i < tree->workers->count; i++) zs_arena_release(&tree->arenas[i]);
     free(tree->branches.items);
+    free(tree->cuts.items);
+    zs_hash_release(&tree->cut_of);
     free(tree->spaces);
     free(tree->arenas);
-    zs_hash_release(&tree->midpoints);
 }

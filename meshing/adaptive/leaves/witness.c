@@ -3,7 +3,7 @@
  * farther from the surface than from the farther of those two witnesses. */
 #include "meshing/adaptive/leaves/leaves.h"
 
-enum { BISECTIONS = 4, SCATTERED = 256 };
+enum { BISECTIONS = 4, SCATTERED = 256, SEGMENTS = 48, SLIVER_DEPTH = 20 };
 
 typedef struct search {
     const zs_csg *csg;
@@ -13,12 +13,18 @@ typedef struct search {
     unsigned found;   /* a bit for each */
 } search;
 
+/* In two dimensions the leaves lie on the bottom of the box, which is no side of the solid. */
+static bool is_in_box(const zs_csg *f, vec point) {
+    for (int k = 0; k < f->dimension; k++)
+        if (!(fabs(point.at[k]) <= f->half.at[k])) return false;
+    return true;
+}
+
 /* Returns whether the point's side is proven, and then keeps it as that side's witness. */
 static bool try_point(search *s, vec point) {
-    bool is_in_box = true;
-    for (int k = 0; k < 3; k++) is_in_box &= fabs(point.at[k]) <= s->csg->half.at[k];
-    const uint32_t side =
-        is_in_box ? zs_local_classify(s->csg, s->local, point, (vec){{0}}, s->space) : ZS_FALSE;
+    const uint32_t side = is_in_box(s->csg, point)
+                              ? zs_local_classify(s->csg, s->local, point, (vec){{0}}, s->space)
+                              : ZS_FALSE;
     if (side < ZS_TRUE) return false;
     s->found |= 1u << side % 2;
     s->witnesses[side % 2] = point;
@@ -41,11 +47,36 @@ static vec centre_of(const zs_leaf *leaf, const zs_octree *tree) {
     return vec_add(zs_lattice_position(&tree->box, leaf->corner), half_of(leaf, tree));
 }
 
-static void set_error(zs_leaf *leaf, const zs_octree *tree, search *s) {
+/* Guesses the side of a point from values that are not enclosed, which is far quicker. Each atom's truth
+ * there sets that bit of w->places. */
+static void guess_atoms(const search *s, vec point, int bit) {
+    const zs_local *local = s->local;
+    zs_steps_evaluate(s->csg, local->steps, local->first_atom, point, s->space->numbers);
+    for (uint32_t i = local->first_atom; i < local->first_atom + local->atom_count; i++) {
+        const bool holds =
+            s->space->numbers[local->steps[i].in[0]] < s->csg->atoms.items[local->steps[i].integer].level;
+        s->space->places[i] = (bit ? s->space->places[i] : 0) | (uint32_t)holds << bit;
+    }
+}
+
+static bool guess_inside(const search *s, vec point) {
+    guess_atoms(s, point, 0);
+    return zs_local_holds(s->local, s->space->places) & 1;
+}
+
+/* Tries witnesses that are closer together, by bisection. */
+static void close_in(search *s, vec inside, vec outside) {
+    for (int i = 0; i < BISECTIONS && !s->csg->direct; i++) {
+        const vec middle = vec_scale(0.5, vec_add(inside, outside));
+        *(guess_inside(s, middle) ? &inside : &outside) = middle;
+    }
+    (void)try_point(s, inside);
+    (void)try_point(s, outside);
+}
+
+static void set_error(zs_leaf *leaf, const zs_octree *tree, const search *s) {
     leaf->error = INFINITY;
     if (s->found != 3) return;
-    for (int i = 0; i < BISECTIONS; i++)
-        if (!try_point(s, vec_scale(0.5, vec_add(s->witnesses[0], s->witnesses[1])))) break;
     double error = 0;
     for (int i = 0; i < 2; i++) {
         vec farthest = vec_sub(s->witnesses[i], centre_of(leaf, tree));
@@ -55,21 +86,67 @@ static void set_error(zs_leaf *leaf, const zs_octree *tree, search *s) {
     if (error <= tree->tolerance) leaf->error = (float)error;
 }
 
-void zs_leaf_witness_corners(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {
-    search s = {tree->csg, leaf->local, w, .found = 0};
-    for (int i = 0; i < 8 && s.found != 3; i++) {
-        zs_lattice_point corner = leaf->corner;
-        const int which = i % 2 ? i ^ 6 : i; /* Opposite corners follow each other. */
-        for (int k = 0; k < 3; k++) corner.at[k] += (which >> k & 1) * leaf->side;
-        (void)try_point(&s, zs_lattice_position(&tree->box, corner));
+/* Whether the expression is decided by the atoms that are the same at all corners. The others are tried both
+ * ways, in each combination of the first few. */
+static bool is_steady(const zs_local *local, uint32_t *truths) {
+    for (uint32_t i = local->first_atom, varied = 0; i < local->first_atom + local->atom_count; i++) {
+        if (truths[i] && truths[i] != 0xff && varied == ZS_TABLE_ATOMS) return false;
+        truths[i] = truths[i] == 0xff ? UINT32_MAX : truths[i] ? zs_table_column(varied++) : 0;
     }
-    /* If the mesh does not enter the leaf and one corner is on the right side, then any point on the wrong
-     * side has the true surface between it and that corner. */
-    leaf->is_safe_if_empty = s.found;
+    const uint32_t solid = zs_local_holds(local, truths);
+    return !solid || !~solid;
+}
+
+bool zs_leaf_witness_corners(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {
+    search s = {tree->csg, leaf->local, w, .found = 0};
+    vec corners[8];
+    for (int i = 0; i < 8; i++) {
+        zs_lattice_point corner = leaf->corner;
+        for (int k = 0; k < 3; k++) corner.at[k] += (i >> k & 1) * leaf->side;
+        corners[i] = zs_lattice_position(&tree->box, corner);
+        guess_atoms(&s, corners[i], i);
+    }
+    const uint32_t inside = zs_local_holds(leaf->local, w->places) & 0xff;
+    const bool is_missed = tree->csg->direct || is_steady(leaf->local, w->places);
+    for (int i = 0; i < 8 && !s.found; i++)
+        if (inside >> i & 1 && !(inside >> (i ^ 7) & 1)) close_in(&s, corners[i], corners[i ^ 7]);
+    /* If the mesh does not enter the leaf and a corner is on the right side, then any point on the wrong side
+     * has the true surface between it and that corner. */
+    leaf->is_safe_if_empty = s.found == 3;
+    for (int i = 0; i < 8 && s.found != 3; i++) {
+        const bool is_new = !(s.found >> !(inside >> i & 1) & 1) || tree->csg->direct;
+        if (is_new || !leaf->is_safe_if_empty) leaf->is_safe_if_empty |= try_point(&s, corners[i]);
+    }
     leaf->clearance = INFINITY;
     leaf->bisections = 0;
     leaf->is_small = true;
     set_error(leaf, tree, &s);
+    return is_missed && leaf->is_safe_if_empty && s.found != 3;
+}
+
+/* Tries a point if it seems to be on a side that has no witness yet. Returns a digest of its atoms' truths.
+ */
+static uint64_t probe(search *s, vec point) {
+    uint64_t digest = 0;
+    bool is_inside = false;
+    if (is_in_box(s->csg, point) && !s->csg->direct) {
+        is_inside = guess_inside(s, point);
+        for (uint32_t i = 0; i < s->local->atom_count; i++)
+            digest = 0x9e3779b97f4a7c15u * (digest + 1 + s->space->places[s->local->first_atom + i]);
+    }
+    const search before = *s;
+    if (s->csg->direct || !(s->found >> !is_inside & 1)) (void)try_point(s, point);
+    if (s->found == before.found) *s = before; /* The first witness of a side is the nearest. */
+    return digest;
+}
+
+/* A sliver between two surfaces is found by closing in on each place where an atom changes. */
+static void search_between(search *s, vec a, uint64_t at_a, vec b, uint64_t at_b, int depth) {
+    if (at_a == at_b || depth == SLIVER_DEPTH || s->found == 3) return;
+    const vec middle = vec_scale(0.5, vec_add(a, b));
+    const uint64_t at_middle = probe(s, middle);
+    search_between(s, a, at_a, middle, at_middle, depth + 1);
+    search_between(s, middle, at_middle, b, at_b, depth + 1);
 }
 
 zs_status zs_leaf_witness_around(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {
@@ -84,14 +161,19 @@ zs_status zs_leaf_witness_around(zs_leaf *leaf, const zs_octree *tree, zs_worksp
     }
     if (zs_local_classify(tree->csg, tree->whole, middle, half, w) >= ZS_TRUE) return ZS_OK;
     search s = {tree->csg, NULL, w, .found = 0};
-    zs_arena arena = {0};
-    ZS_TRY(zs_local_narrow(&s.local, tree->whole, w, &arena));
+    ZS_TRY(zs_local_narrow(&s.local, tree->whole, w));
+    w->ignores_margins = true;
+    vec points[SCATTERED];
+    uint64_t digests[SCATTERED];
     for (int i = 0; i < SCATTERED && s.found != 3; i++) {
-        const search before = s;
-        (void)try_point(&s, vec_step(centre, 0.99 * radius, scattered(i)));
-        if (s.found == before.found) s = before; /* The first witness of a side is the nearest. */
+        points[i] = vec_step(centre, 0.99 * radius, scattered(i));
+        digests[i] = probe(&s, points[i]);
     }
+    for (int i = SCATTERED - 1; i > SCATTERED - SEGMENTS && s.found != 3 && s.local->atom_count > 1; i--)
+        for (int j = i - 2; j < i; j++) search_between(&s, points[i], digests[i], points[j], digests[j], 0);
+    if (s.found == 3) close_in(&s, s.witnesses[0], s.witnesses[1]);
+    w->ignores_margins = false;
+    leaf->is_all_inside = s.found == 1;
     set_error(leaf, tree, &s);
-    zs_arena_release(&arena);
     return ZS_OK;
 }

@@ -2,34 +2,24 @@
  * the overlay keeps each point of the raw mesh within its limit of the result.
  *
  * A vertex on a crease collapses only along the crease, a corner stays, and a flat face stays in its plane.
- * Each triangle keeps account of the volume between it and the true surface, and moves cancel that volume.
- *
- * Threads work on blocks of consecutive triangles, which are close together in space. They leave alone the
- * vertices that two blocks share, and the blocks depend only on the mesh, so the result does too. */
+ * Each triangle keeps account of the volume between it and the true surface, and moves cancel that volume. */
 #include <float.h>
-#include <string.h>
 
-#include "base/heartbeat.h"
-#include "meshing/adaptive/faceted.h"
+#include "meshing/adaptive/surface/blocks.h"
+#include "meshing/adaptive/surface/faceted.h"
 #include "meshing/edit/overlay.h"
 
-enum { MOST_TRIES = 3, BLOCK_TRIANGLES = 1 << 14, MOST_PASSES = 200, POLISHING_PASSES = 6 };
+enum { MOST_TRIES = 3, BLOCK_TRIANGLES = 1 << 13, POLISHING_PASSES = 16 };
 
-/* After a neighbour is removed, a vertex waits for the next pass, so that triangles grow evenly. */
-enum { SETTLED, DUE, WAITING };
-
-#define SHARED UINT32_MAX
-#define UNSEEN (UINT32_MAX - 1)
+/* The first stage only collapses, within this share of each limit, so that the second has less to try. */
+#define FIRST_SHARE 0.3
 
 typedef struct decimator {
     zs_faceted *m;
     zs_overlay *overlay;
-    double share;           /* of each limit, in this stage */
-    bool records, polishes; /* Edits can be undone; edges are flipped and vertices moved. */
-    uint8_t *states;
-    uint32_t *block_of; /* for each vertex, a block or SHARED */
-    uint32_t *members;  /* the vertices that are not shared, block by block */
-    uint32_t *starts;   /* where each block's members start */
+    double share;  /* of each limit, in this stage */
+    bool polishes; /* Edges are flipped and vertices moved. */
+    zs_vertex_blocks blocks;
 } decimator;
 
 /* Features below this size come from the margins, and may be collapsed in any direction. */
@@ -38,7 +28,6 @@ static double negligible(const zs_faceted *m) {
 }
 
 static zs_status record(const decimator *d, int worker, uint32_t vertex, const uint32_t *corners, int count) {
-    if (!d->records) return ZS_OK;
     zs_faceted *m = d->m;
     zs_edit *edit =
         zs_arena_take(&m->histories[worker], sizeof *edit + (size_t)count * sizeof *edit->formers);
@@ -50,10 +39,6 @@ static zs_status record(const decimator *d, int worker, uint32_t vertex, const u
         m->last_edits[t] = edit;
     }
     return ZS_OK;
-}
-
-static void wake(const decimator *d, uint32_t vertex, uint8_t state) {
-    if (d->block_of[vertex] != SHARED && d->states[vertex] < state) d->states[vertex] = state;
 }
 
 /* ---- The shape of a star. A run is a range of its triangles that belong to one face. ---- */
@@ -72,17 +57,6 @@ static double height_squared(vec normal, vec a, vec b, vec c) {
     return vec_square(normal) / longest_side_squared(a, b, c);
 }
 
-/* Whether the angle between two vectors has a cosine above that positive value. */
-static bool agree(vec a, vec b, double cosine) {
-    const double along = vec_dot(a, b);
-    return along > 0 && along * along > cosine * cosine * vec_square(a) * vec_square(b);
-}
-
-/* Curved faces that meet at less than about 8 degrees have no crease between them. */
-static bool is_crease(const zs_faceted *m, const zs_face *a, vec a_normal, const zs_face *b, vec b_normal) {
-    return a != b && (m->keeps_borders || a->is_flat || b->is_flat || !agree(a_normal, b_normal, 0.99));
-}
-
 static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *shape) {
     const vec *points = m->surface.points, centre = points[star->centre];
     const int count = star->count;
@@ -96,9 +70,9 @@ static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *sha
         if (height < shape->lowest) shape->lowest = height;
     }
     for (int i = 0, j = count - 1; i < count; j = i++)
-        shape->creases |=
-            (uint32_t)is_crease(m, shape->faces[i], shape->normals[i], shape->faces[j], shape->normals[j])
-            << i;
+        shape->creases |= (uint32_t)zs_faces_make_crease(shape->faces[i], shape->normals[i], shape->faces[j],
+                                                         shape->normals[j], m->keeps_borders)
+                          << i;
     shape->runs = 0;
     for (int n = 0, i = shape->creases ? (int)zs_lowest_bit(shape->creases) : 0; n < count;
          n++, i = i + 1 < count ? i + 1 : 0) {
@@ -116,9 +90,10 @@ static bool may_become(const zs_faceted *m, const zs_star *star, const star_shap
     const zs_face *face = shape->faces[i];
     if (!(height_squared(normal, apex, b, c) >= shape->lowest)) return false;
     if (face->is_flat)
-        return agree(normal, face->normal, 0.5) &&
+        return vec_agree(normal, face->normal, 0.5) &&
                fabs(vec_dot(face->normal, apex) - face->offset) <= negligible(m);
-    return agree(normal, shape->run_normals[shape->run_of[i]], 0.7) || agree(normal, shape->normals[i], 0.9);
+    return vec_agree(normal, shape->run_normals[shape->run_of[i]], 0.7) ||
+           vec_agree(normal, shape->normals[i], 0.9);
 }
 
 /* Books a step of the centre. Each run's deficit is spread by area over its triangles that stay. */
@@ -151,23 +126,15 @@ static void find_costs(const decimator *d, const zs_star *star, const star_shape
     const double least = negligible(d->m);
     double total = 0;
     for (int i = 0; i < star->count; i++) total += vec_square(shape->normals[i]);
-    for (int j = 0, before = star->count - 1; j < star->count; before = j++) {
+    for (int j = 0; j < star->count; j++) {
         const vec step = vec_sub(points[star->ring[j]], points[star->centre]);
         const bool follows = shape->runs == 1 || (shape->runs == 2 && shape->creases >> j & 1);
-        const bool is_own = d->block_of[star->ring[j]] != SHARED &&
-                            d->block_of[star->ring[before]] != SHARED &&
-                            d->block_of[star->ring[j + 1]] != SHARED;
+        const bool is_own = zs_collapse_is_own(&d->blocks, star, j);
         costs[j] = is_own && (follows || vec_square(step) <= least * least) ? 1e-5 * total * vec_square(step)
                                                                             : (double)INFINITY;
         for (int i = 0; i < star->count && !isinf(costs[j]); i++)
             costs[j] += vec_dot(shape->normals[i], step) * vec_dot(shape->normals[i], step);
     }
-}
-
-static int valence_of(const zs_surface *s, uint32_t vertex) {
-    int valence = 0;
-    for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) valence++;
-    return valence;
 }
 
 static zs_status try_collapse(const decimator *d, int worker, const zs_star *star, const star_shape *shape,
@@ -189,7 +156,7 @@ static zs_status try_collapse(const decimator *d, int worker, const zs_star *sta
             stays[i] = star->ring[i] != target && star->ring[i + 1] != target;
             is_fit = !stays[i] || may_become(m, star, shape, i, s->points[target]);
         }
-        if (!is_fit || valence_of(s, target) + star->count - 4 > ZS_MOST_VALENCE) continue;
+        if (!is_fit || zs_surface_valence(s, target) + star->count - 4 > ZS_MOST_VALENCE) continue;
         zs_star rotated;
         zs_star_rotate(star, best, &rotated);
         if (!zs_surface_may_collapse(s, &rotated)) continue;
@@ -199,7 +166,7 @@ static zs_status try_collapse(const decimator *d, int worker, const zs_star *sta
         ZS_TRY(record(d, worker, star->centre, star->corners, star->count));
         book(m, star, shape, vec_sub(s->points[target], s->points[star->centre]), stays);
         zs_surface_collapse(s, &rotated);
-        for (int i = 0; i < star->count; i++) wake(d, star->ring[i], WAITING);
+        for (int i = 0; i < star->count; i++) zs_vertex_wake(&d->blocks, star->ring[i], ZS_WAITING);
         break;
     }
     return ZS_OK;
@@ -249,8 +216,8 @@ static zs_status try_move(const decimator *d, int worker, const zs_star *star, c
         ZS_TRY(record(d, worker, star->centre, star->corners, star->count));
         book(m, star, shape, step, stays);
         m->surface.points[star->centre] = point;
-        for (int i = 0; i < star->count; i++) wake(d, star->ring[i], DUE);
-        wake(d, star->centre, DUE);
+        for (int i = 0; i < star->count; i++) zs_vertex_wake(&d->blocks, star->ring[i], ZS_DUE);
+        zs_vertex_wake(&d->blocks, star->centre, ZS_DUE);
         break;
     }
     return ZS_OK;
@@ -291,7 +258,7 @@ static zs_status try_flip(const decimator *d, int worker, const zs_star *star, i
     vec p[4], beyond[4], old[2], new[2];
     *done = false;
     for (int k = 0; k < 4; k++) {
-        if (d->block_of[v[k]] == SHARED) return ZS_OK;
+        if (zs_vertex_is_shared(&d->blocks, v[k])) return ZS_OK;
         p[k] = s->points[v[k]];
     }
     const bool is_flat = zs_face_at(m, side)->is_flat;
@@ -307,9 +274,9 @@ static zs_status try_flip(const decimator *d, int worker, const zs_star *star, i
                                ? new_height > 1.2 * old_height
                                : new_height >= thin && new_bending < 0.95 * old_bending;
     const vec mean = vec_add(old[0], old[1]);
-    if (!is_better || !agree(new[0], mean, 0.8) || !agree(new[1], mean, 0.8) ||
-        zs_surface_side(s, v[1], v[3]) != ZS_NONE || valence_of(s, v[1]) >= ZS_MOST_VALENCE ||
-        valence_of(s, v[3]) >= ZS_MOST_VALENCE)
+    if (!is_better || !vec_agree(new[0], mean, 0.8) || !vec_agree(new[1], mean, 0.8) ||
+        zs_surface_side(s, v[1], v[3]) != ZS_NONE || zs_surface_valence(s, v[1]) >= ZS_MOST_VALENCE ||
+        zs_surface_valence(s, v[3]) >= ZS_MOST_VALENCE)
         return ZS_OK;
     ZS_TRY(zs_overlay_flip(d->overlay, worker, side, opposite, d->share, done));
     if (!*done) return ZS_OK;
@@ -320,122 +287,38 @@ static zs_status try_flip(const decimator *d, int worker, const zs_star *star, i
     m->deficits[side / 3] = (float)(deficit * share);
     m->deficits[opposite / 3] = (float)(deficit * (1 - share));
     zs_surface_flip(s, side, opposite);
-    for (int k = 0; k < 4; k++) wake(d, v[k], DUE);
+    for (int k = 0; k < 4; k++) zs_vertex_wake(&d->blocks, v[k], ZS_DUE);
     return ZS_OK;
 }
 
-/* ---- Passes, blocks and stages. ---- */
+/* ---- Stages. ---- */
 
-static zs_status visit(const decimator *d, int worker, uint32_t vertex, bool polishes) {
-    zs_star star;
+static zs_status visit(void *context, int worker, const zs_star *star, int pass) {
+    const decimator *d = context;
     star_shape shape;
     bool done = false;
-    if (!zs_surface_star(&d->m->surface, vertex, &star)) return ZS_OK;
-    find_shape(d->m, &star, &shape);
-    ZS_TRY(try_collapse(d, worker, &star, &shape, &done));
-    if (done || !polishes) return ZS_OK;
-    for (int i = 0; i < star.count && !done; i++)
-        if (!(shape.creases >> i & 1)) ZS_TRY(try_flip(d, worker, &star, i, &done));
-    return done ? ZS_OK : try_move(d, worker, &star, &shape, &done);
+    find_shape(d->m, star, &shape);
+    ZS_TRY(try_collapse(d, worker, star, &shape, &done));
+    if (done || !d->polishes || pass >= POLISHING_PASSES) return ZS_OK;
+    for (int i = 0; i < star->count && !done; i++)
+        if (!(shape.creases >> i & 1)) ZS_TRY(try_flip(d, worker, star, i, &done));
+    return done ? ZS_OK : try_move(d, worker, star, &shape, &done);
 }
 
-static zs_status decimate_block(void *context, uint32_t block, int worker) {
-    const decimator *d = context;
-    uint32_t *members = d->members + d->starts[block], count = d->starts[block + 1] - d->starts[block];
-    bool any_due = true;
-    for (int pass = 0; any_due && pass < MOST_PASSES; pass++) {
-        for (uint32_t i = 0; i < count; i++) {
-            if (d->states[members[i]] != DUE) continue;
-            d->states[members[i]] = SETTLED;
-            if (worker == 0) ZS_TRY(zs_heartbeat_at(i));
-            ZS_TRY(visit(d, worker, members[i], d->polishes && pass < POLISHING_PASSES));
-        }
-        any_due = false;
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            if (d->m->surface.first[members[i]] == ZS_NONE) continue;
-            if (d->states[members[i]] == WAITING) d->states[members[i]] = DUE;
-            any_due |= d->states[members[i]] == DUE;
-            members[kept++] = members[i];
-        }
-        count = kept;
-    }
+static zs_status decimate(decimator *d) {
+    ZS_TRY(
+        zs_overlay_create(&d->overlay, &d->m->surface, d->m->raw_points, d->m->limits, d->m->workers->count));
+    d->share = FIRST_SHARE;
+    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_TRIANGLES, 2));
+    d->share = 1;
+    d->polishes = true;
+    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_TRIANGLES / 8, 3));
     return ZS_OK;
 }
 
-/* Divides the triangles into blocks of that many live ones, after a first block of `lead`. */
-static uint32_t partition(const decimator *d, uint32_t size, uint32_t lead) {
-    const zs_surface *s = &d->m->surface;
-    uint32_t blocks = 1, room = lead;
-    for (uint32_t v = 0; v < s->vertex_count; v++) d->block_of[v] = UNSEEN;
-    for (uint32_t t = 0; t < s->triangle_count; t++) {
-        const uint32_t *v = zs_surface_triangle(s, t);
-        if (v[0] == ZS_NONE) continue;
-        if (!room--) {
-            room = size - 1;
-            blocks++;
-        }
-        for (int k = 0; k < 3; k++)
-            d->block_of[v[k]] =
-                d->block_of[v[k]] == UNSEEN || d->block_of[v[k]] == blocks - 1 ? blocks - 1 : SHARED;
-    }
-    memset(d->starts, 0, (blocks + 2) * sizeof *d->starts);
-    for (uint32_t v = 0; v < s->vertex_count; v++)
-        if (d->block_of[v] < UNSEEN) d->starts[d->block_of[v] + 2]++;
-    for (uint32_t i = 0; i < blocks; i++) d->starts[i + 2] += d->starts[i + 1];
-    for (uint32_t v = 0; v < s->vertex_count; v++)
-        if (d->block_of[v] < UNSEEN) d->members[d->starts[d->block_of[v] + 1]++] = v;
-    return blocks;
-}
-
-/* Wakes the vertices that the blocks kept from being treated: the shared ones and their neighbours. */
-static void wake_seams(const decimator *d) {
-    const zs_surface *s = &d->m->surface;
-    for (uint32_t v = 0; v < s->vertex_count; v++) {
-        if (d->block_of[v] != SHARED) continue;
-        d->states[v] = DUE;
-        for (uint32_t corner = s->first[v]; corner != ZS_NONE; corner = s->next[corner])
-            d->states[s->vertices[zs_corner_after(corner)]] = DUE;
-    }
-}
-
-static zs_status run_stage(decimator *d, uint32_t size, bool is_last) {
-    memset(d->states, DUE, d->m->surface.vertex_count);
-    for (int round = 0; round < (is_last ? 3 : 2); round++) {
-        const uint32_t blocks = round == 2 ? partition(d, UINT32_MAX, UINT32_MAX)
-                                           : partition(d, size << 2 * round, size + round * size / 2);
-        ZS_TRY(zs_workers_run(d->m->workers, decimate_block, d, blocks));
-        if (blocks == 1) break;
-        wake_seams(d);
-    }
-    return ZS_OK;
-}
-
-static zs_status decimate(decimator *d, bool records_all) {
-    static const double shares[] = {0.25, 0.6, 1};
-    const zs_surface *s = &d->m->surface;
-    ZS_TRY(zs_overlay_create(&d->overlay, s, d->m->raw_points, d->m->limits, d->m->workers->count));
-    d->states = malloc(s->vertex_count);
-    d->block_of = calloc(s->vertex_count, sizeof *d->block_of);
-    d->members = calloc(s->vertex_count, sizeof *d->members);
-    d->starts = calloc(s->triangle_count / (BLOCK_TRIANGLES / 8) + 4, sizeof *d->starts);
-    if (!d->states || !d->block_of || !d->members || !d->starts) return ZS_FAIL_MEMORY();
-    for (int stage = 0; stage < 3; stage++) {
-        d->share = shares[stage];
-        d->polishes = stage > 0;
-        d->records = records_all || stage > 0;
-        ZS_TRY(run_stage(d, stage ? BLOCK_TRIANGLES / 8 : BLOCK_TRIANGLES, stage == 2));
-    }
-    return ZS_OK;
-}
-
-zs_status zs_faceted_decimate(zs_faceted *m, bool records_all) {
-    decimator d = {.m = m};
-    const zs_status status = decimate(&d, records_all);
+zs_status zs_faceted_decimate(zs_faceted *m) {
+    decimator d = {m, .blocks = {&m->surface, m->workers, .visit = visit, .context = &d}};
+    const zs_status status = decimate(&d);
     zs_overlay_destroy(d.overlay);
-    free(d.states);
-    free(d.block_of);
-    free(d.members);
-    free(d.starts);
     return status;
 }

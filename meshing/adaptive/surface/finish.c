@@ -2,7 +2,7 @@
  *
  * Every triangle that an edit made was within the limits, and so is every mesh that undoing gives. The raw
  * mesh itself has no crossings before it is rounded. */
-#include "meshing/adaptive/faceted.h"
+#include "meshing/adaptive/surface/faceted.h"
 
 enum { MOST_ROUNDS = 24 };
 

@@ -1,6 +1,6 @@
 /* Checks that a surface is closed, manifold and free of crossings. Two triangles count as apart only if a
  * plane is found between them with room to spare, so rounding can only add offenders. */
-#include "meshing/adaptive/faceted.h"
+#include "meshing/adaptive/surface/faceted.h"
 #include "meshing/edit/bounds.h"
 
 enum { TASK_TRIANGLES = 1024 };

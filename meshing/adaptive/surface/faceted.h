@@ -21,14 +21,19 @@ typedef struct zs_edit {
 typedef struct zs_faceted {
     zs_surface surface;
     double tolerance, margin;
-    bool keeps_borders; /* No triangle may span two faces, since some faces will be left out. */
+    double leaf_tolerance; /* the part of the tolerance that the leaves and decimation share */
+    bool keeps_borders;    /* No triangle may span two faces, since some faces will be left out. */
+    bool *
+        on_seam; /* for each vertex, whether it lay on the boundary of a patch, until the mesh is compacted */
     vec *raw_points;
-    float *limits; /* for each vertex, as in zs_raw_vertex */
+    float *limits; /* for each vertex, how far the mesh may move from it */
     ZS_ARRAY(zs_face) faces;
-    uint32_t *face_of;    /* This and the next two have an element for each triangle. */
-    float *deficits;      /* as in zs_raw_triangle */
-    zs_edit **last_edits; /* NULL for a triangle that no recorded edit has changed */
-    zs_arena *histories;  /* The edits, in an arena for each worker. */
+    uint32_t *face_of;      /* This and the next four have an element for each triangle. */
+    float *deficits;        /* as in zs_raw_triangle */
+    const zs_leaf **leaves; /* until the mesh is thinned out */
+    float *triangle_limits; /* from then until it is decimated */
+    zs_edit **last_edits;   /* NULL for a triangle that no edit of decimation has changed */
+    zs_arena *histories;    /* The edits, in an arena for each worker. */
     const zs_workers *workers;
 } zs_faceted;
 
@@ -38,16 +43,35 @@ static inline const zs_face *zs_face_at(const zs_faceted *m, uint32_t corner) {
 
 /* ---- assemble.c ---- */
 
-/* Joins the patches, and releases them. The tolerance, the margin and the workers must be
+/* Joins the patches. The tolerance, the margin and the workers must be
  * set. Release the surface after a failure too. */
 zs_status zs_faceted_assemble(zs_faceted *m, zs_patch *patches, uint32_t count);
 void zs_faceted_release(zs_faceted *m);
 
+/* Replaces the one patch that was assembled by what is left of it. */
+zs_status zs_faceted_rewrite_patch(zs_faceted *m, zs_patch *patch);
+
+/* Drops the unused triangles and vertices, and takes the rest as the mesh that decimation must stay near. */
+zs_status zs_faceted_compact(zs_faceted *m);
+
+/* ---- thin.c ---- */
+
+/* Thins out the inside of a patch. `scales` is a surface that has not been assembled yet. */
+zs_status zs_patch_thin(zs_patch *patch, const zs_faceted *scales, int worker);
+
+/* Sets the triangles' limits. With `edits`, it first thins out the seams between patches, and then flat
+ * faces. */
+zs_status zs_faceted_thin(zs_faceted *m, bool edits);
+
+/* ---- specks.c ---- */
+
+/* It needs the triangles' limits. */
+zs_status zs_faceted_remove_specks(zs_faceted *m);
+
 /* ---- decimate.c ---- */
 
-/* Removes triangles while no point of the raw mesh moves by more than its limit. Unless it records all, the
- * first and smallest edits cannot be undone. */
-zs_status zs_faceted_decimate(zs_faceted *m, bool records_all);
+/* Removes triangles while no point of the raw mesh moves by more than its limit. */
+zs_status zs_faceted_decimate(zs_faceted *m);
 
 /* ---- finish.c ---- */
 
