@@ -18,7 +18,7 @@ static int compare_numbers(const void *left, const void *right) {
 
 /* Lists twice the Euler characteristic of each component, which is 2 V - F, plus 1 for a void. */
 static zs_status sign(signature *list, const zs_surface *s, const zs_components *components) {
-    int64_t *sums = calloc(s->vertex_count, sizeof *sums);
+    int64_t *sums = calloc((size_t)s->vertex_count + 1, sizeof *sums);
     if (!sums) return ZS_FAIL_MEMORY();
     for (uint32_t v = 0; v < s->vertex_count; v++) sums[components->of[v]] += s->first[v] != ZS_NONE ? 2 : 0;
     for (uint32_t t = 0; t < s->triangle_count; t++)

@@ -107,7 +107,7 @@ static int take_shortest(double *lengths, int count) {
 static bool try_collapse(const thinner *t, const fan *f, const aabb *room, const zs_face *flat) {
     const zs_faceted *m = t->m;
     const zs_star *star = f->star;
-    double lengths[ZS_MOST_VALENCE];
+    double lengths[ZS_MOST_VALENCE] = {0};
     for (int i = 0, before = star->count - 1; i < star->count; before = i++) {
         const bool is_fit = bounds_overlap(room, &(aabb){f->ring[i], f->ring[i]}) &&
                             (!flat || zs_face_at(m, star->corners[i]) == flat ||
@@ -200,7 +200,7 @@ static zs_status visit_flat(void *context, int worker, const zs_star *star, int 
     if ((double)limit < 0.85 * m->tolerance) return ZS_OK;
     fan f;
     spread(m, star, &f);
-    double lengths[ZS_MOST_VALENCE];
+    double lengths[ZS_MOST_VALENCE] = {0};
     for (int i = 0; i < star->count; i++)
         lengths[i] = zs_collapse_is_own(&t->blocks, star, i) ? vec_square(vec_sub(f.ring[i], f.centre))
                                                              : (double)INFINITY;
