@@ -363,6 +363,21 @@ static void power(zs_taylor *z, const zs_taylor *x, int n) {
     }
 }
 
+/* The angle of (x, y) is that of its centre, plus the angle between the two, unless that sum passes a half
+ * turn. */
+static bool angle(zs_taylor *z, const zs_taylor *y, const zs_taylor *x) {
+    zs_taylor along, across, reciprocal, tangent, turn;
+    zs_taylor_combine(&along, x->centre, x, y->centre, y);
+    zs_taylor_combine(&across, x->centre, y, -y->centre, x);
+    if (!(along.range.lo > 0) || !compose(&reciprocal, ZS_OP_RCP, &along)) return false;
+    if (!zs_is_bounded(reciprocal.range) || !zs_is_bounded(across.range)) return false;
+    product(&tangent, &across, &reciprocal);
+    if (!compose(&turn, ZS_OP_ATAN, &tangent)) return false;
+    zs_taylor_constant(z, zs_enclose_binary(ZS_OP_ATAN2, zs_point(y->centre), zs_point(x->centre)));
+    zs_taylor_combine(z, 1, z, 1, &turn);
+    return zs_magnitude(z->range) < 3.14159;
+}
+
 /* The operands are bounded, and defined somewhere. */
 static bool apply_rule(zs_taylor *z, zs_op op, const zs_taylor *const x[3], int integer) {
     zs_taylor reciprocal;
@@ -382,6 +397,7 @@ static bool apply_rule(zs_taylor *z, zs_op op, const zs_taylor *const x[3], int 
         return true;
     case ZS_OP_HYPOT: return norm(z, x, 2);
     case ZS_OP_HYPOT3: return norm(z, x, 3);
+    case ZS_OP_ATAN2: return angle(z, x[0], x[1]);
     case ZS_OP_LOGADDEXP: return exponential_blend(z, x);
     case ZS_OP_SMOOTH_MIN: return blend(z, x, -1);
     case ZS_OP_SMOOTH_MAX: return blend(z, x, 1);

@@ -58,6 +58,7 @@ static const known_solid solids[] = {
     {"cone(5,10)", "-6:6", 0.03, 250 * M_PI / 3, 2, 1, 150, false},
     {"rounded_box(8,6,4,1)", "-5:5", 0.03, 48 + 88 + 12 * M_PI + 4 * M_PI / 3, 2, 1, 500, false},
     {"z < sqrt(1 - x^2 - y^2) and z > 0", "-2:2", 0.01, 2 * M_PI / 3, 2, 1, 800, false},
+    {"max(hypot(x,y) - 1 - 0.2cos(6atan2(y,x)), |z| - 1)", "-2:2", 0.005, 2.04 * M_PI, 2, 1, 1000, false},
     /* The crease at z = 0 lies inside one function. */
     {"extrude(rotate(translate(circle(0.5), 1, 0), |z|), 2)", "-2:2.1", 0.01, M_PI / 2, 2, 1, 1200, false},
     {"log(exp(8(hypot(x,y,z)-1)) + exp(8(hypot(x,y,z)-1))) < log(2)", "-2:2", 0.01, 4 * M_PI / 3, 2, 1, 1000,

@@ -150,10 +150,26 @@ uint32_t zs_step_enclose(const zs_csg *f, zs_step *steps, uint32_t index, vec ce
     return index;
 }
 
-/* Each of these operations is n, or a - n |b|, for an integer n within 1/2 of a / |b| + shift. */
+/* Across the negative x axis, an angle is that of the opposite point, plus or minus a half turn. */
+static bool enclose_half_turn(zs_taylor *z, const zs_taylor *y, const zs_taylor *x, bool upper) {
+    if (x->range.flags || y->range.flags || !(x->range.hi < 0 && y->range.lo <= 0 && y->range.hi >= 0))
+        return false;
+    zs_taylor opposite[2], half_turn;
+    zs_taylor_combine(&opposite[0], -1, y, 0, y);
+    zs_taylor_combine(&opposite[1], -1, x, 0, x);
+    zs_taylor_apply(z, NULL, ZS_OP_ATAN2,
+                    (const zs_taylor *const[]){&opposite[0], &opposite[1], &opposite[0]}, 0);
+    zs_taylor_constant(&half_turn, (zs_enclosure){3.141592653589792, 3.141592653589794, 0});
+    zs_taylor_combine(z, 1, z, upper ? 1 : -1, &half_turn);
+    return true;
+}
+
+/* Each of the other operations is n, or a - n |b|, for an integer n within 1/2 of a / |b| + shift. */
 bool zs_step_enclose_branch(const zs_step *steps, uint32_t index, bool upper, zs_taylor *models) {
     const zs_step *step = &steps[index];
     const int op = step->op;
+    if (op == ZS_OP_ATAN2)
+        return enclose_half_turn(&models[index], &models[step->in[0]], &models[step->in[1]], upper);
     const bool divides = op == ZS_OP_MOD || op == ZS_OP_REMAINDER,
                rounds_down = op == ZS_OP_MOD || op == ZS_OP_FRACT || op == ZS_OP_FLOOR;
     if (!divides && !rounds_down && op != ZS_OP_CEIL && op != ZS_OP_ROUND && op != ZS_OP_RINT) return false;

@@ -11,8 +11,8 @@
 uint32_t zs_step_enclose(const zs_csg *f, zs_step *steps, uint32_t index, vec centre, vec half,
                          zs_taylor *models);
 
-/* A rounding or a remainder that has one jump in a box is one of two continuous branches there. If the step
- * is such, this sets its model to that of the lower or the upper branch on the whole box. */
+/* A rounding, a remainder or an angle that has one jump in a box is one of two continuous branches there. If
+ * the step is such, this sets its model to that of the lower or the upper branch on the whole box. */
 bool zs_step_enclose_branch(const zs_step *steps, uint32_t index, bool upper, zs_taylor *models);
 
 /* In direct.c. */

@@ -8,9 +8,9 @@
 enum { STEPS = 9, POINTS = 12 };
 
 static const zs_op with_rules[] = {
-    ZS_OP_NEG,   ZS_OP_ADD,    ZS_OP_SUB,        ZS_OP_MUL,        ZS_OP_SQR,      ZS_OP_POWI, ZS_OP_DIV,
-    ZS_OP_RCP,   ZS_OP_SQRT,   ZS_OP_LOG,        ZS_OP_EXP,        ZS_OP_SIN,      ZS_OP_COS,  ZS_OP_ATAN,
-    ZS_OP_HYPOT, ZS_OP_HYPOT3, ZS_OP_SMOOTH_MIN, ZS_OP_SMOOTH_MAX, ZS_OP_LOGADDEXP};
+    ZS_OP_NEG,   ZS_OP_ADD,    ZS_OP_SUB,        ZS_OP_MUL,        ZS_OP_SQR,       ZS_OP_POWI, ZS_OP_DIV,
+    ZS_OP_RCP,   ZS_OP_SQRT,   ZS_OP_LOG,        ZS_OP_EXP,        ZS_OP_SIN,       ZS_OP_COS,  ZS_OP_ATAN,
+    ZS_OP_HYPOT, ZS_OP_HYPOT3, ZS_OP_SMOOTH_MIN, ZS_OP_SMOOTH_MAX, ZS_OP_LOGADDEXP, ZS_OP_ATAN2};
 
 /* A model, and svna's enclosure of the same function at some points. */
 typedef struct value {
