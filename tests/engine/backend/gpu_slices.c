@@ -50,7 +50,7 @@ static void test_large_frames(const char *folder) {
         {"large frames in AA", digest, whole, "-1:1", 4, .forms = ZS_FORMS_AA},
         {"large frames in double words", digest, whole, "-1:1", 3, .precision = ZS_PRECISION_F32X2},
         {"large frames for a measure", measure, whole, "-1:1", .level = 4},
-        {"large frames for an edited mesh", edited_mesh, whole, "-1:1", .level = 4},
+        {"large frames for a mesh", mesh, whole, "-1:1", .level = 4},
         {"large frames for a pruned mesh", mesh, pruned.data, "-1:1", .level = 5},
         {"large frames for rays", render, whole, "-1:1", .level = 0},
     };
