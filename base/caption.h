@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "zerosieve/core.h"
+#include "base/digits.h"
 
 typedef struct zs_caption {
     char text[80];
@@ -21,8 +21,11 @@ static inline zs_caption zs_caption_of(const char *contents, int level, zs_round
 static inline zs_caption zs_caption_within(const char *contents, double tolerance, int level,
                                            zs_rounding rounding) {
     zs_caption caption = zs_caption_of(contents, level, rounding);
-    if (tolerance > 0)
-        (void)snprintf(caption.text, sizeof caption.text, "zerosieve %s, tolerance %g", contents, tolerance);
+    char digits[ZS_NUMBER_TEXT + 1] = "";
+    if (tolerance > 0) {
+        *zs_put_double(digits, tolerance) = 0;
+        (void)snprintf(caption.text, sizeof caption.text, "zerosieve %s, tolerance %s", contents, digits);
+    }
     return caption;
 }
 

@@ -28,7 +28,6 @@ BOTH = ("cuda", "cpu")
 SCRIPTS = (
     Script("cusvna_peer", ("cuda",), words=("--also", "aa:native", "af1:ignore")),
     Script("flying_edges_peer", ("cpu",), ("numpy", "vtkmodules")),
-    Script("adaptive_meshes", ("cpu",)),
     Script("pyamg_peer", ("cpu",), ("pyamg",)),
     Script("limits", BOTH, helper="rates"),
     Script("large_models", BOTH),

@@ -27,12 +27,12 @@ class Precision(ProgramTest):
         self.assertEqual(found["precision"], "f64x2")
 
     def test_deep_zoom_by_cell_size(self) -> None:
-        """The box is 256 cells by 128. The line crosses 171 columns and every row."""
+        """The box is 200 cells by 100. The line crosses 134 columns and every row."""
         box = "0.6-1e-20:0.6+1e-20,0.8-0.5e-20:0.8+0.5e-20"
         self.succeed("cells", "x^2+y^2-1", "--box", box, "--cell", "1e-22", "-o", "cells.csv")
         rows = [line.split(",") for line in (self.folder / "cells.csv").read_text().split()[1:]]
-        self.assertTrue(290 <= len(rows) <= 400, len(rows))
-        self.assertIn(max(int(j) for _, j in rows), (127, 128))
+        self.assertTrue(230 <= len(rows) <= 310, len(rows))
+        self.assertIn(max(int(j) for _, j in rows), (99, 100))
 
     def test_parameters_and_declared_boxes_keep_their_digits(self) -> None:
         (self.folder / "line.zs").write_text("box: 0.1:0.1+1e-24\nparam a = 0.1\nx - a\n")
