@@ -15,7 +15,7 @@
 #define LEAST_TOLERANCE 0x1p-17
 
 /* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
-enum { LEAF_BYTES = 1500, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
+enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
 enum { ATTEMPTS = 4, MOST_MENDED_WORK = 100000000 };
 
 void zs_adaptive_plan_drop_tree(zs_adaptive_plan *plan) {

@@ -15,9 +15,10 @@
 
 enum { BRANCH_SIDE = ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL };
 
-/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps, and its own a few times. One branch in
- * SAMPLE is refined first, to forecast the work. */
-enum { LEAF_STEPS = 600, SAMPLE = 16, LEAST_SAMPLE = 2000 };
+/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps, and its own a few times. In a small leaf,
+ * each pair of atoms may have to be clipped too. One branch in SAMPLE is refined first, to forecast the work.
+ */
+enum { LEAF_STEPS = 600, PAIR_STEPS = 30, SAMPLE = 16, LEAST_SAMPLE = 2000 };
 
 typedef struct pass {
     zs_octree *tree;
@@ -64,8 +65,8 @@ static zs_status check_crowding(const refiner *r, const zs_leaf *leaf) {
 static zs_status add_leaf(refiner *r, zs_leaf *leaf) {
     zs_octree *tree = r->tree;
     if (tree->aim < tree->tolerance) leaf->clearance = fminf(leaf->clearance, (float)tree->aim);
-    r->work += LEAF_STEPS + (uint64_t)leaf->local->cost * (leaf->is_small ? 6 : 2) +
-               (leaf->is_small ? LEAF_STEPS : 0);
+    const uint64_t cost = leaf->local->cost, atoms = leaf->local->atom_count;
+    r->work += LEAF_STEPS + (leaf->is_small ? LEAF_STEPS + 6 * cost + PAIR_STEPS * atoms * atoms : 2 * cost);
     if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
     ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
     return ZS_PUSH(tree->branches.items[tree->branches.count - 1].leaves, *leaf);
