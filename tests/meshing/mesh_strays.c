@@ -98,7 +98,8 @@ static void test_random(uint64_t *state) {
                 {"union(difference(box(20,20,12), box(3,30,30)), box(8,4,s))", 2}};
     long wrong = 0, missed = 0;
     char formula[512];
-    for (long trial = 0; trial < 60 + test_cases(30); trial++) {
+    const long trials = test_cases(90) > 90 ? test_cases(90) : 90; /* Fewer would not measure the rate. */
+    for (long trial = 0; trial < trials; trial++) {
         const size_t family = (size_t)trial % COUNT(thin);
         const zs_mesh_info info =
             mesh_anywhere(state, thin[family].shape, random_between(state, 0.05, 0.6), formula);
