@@ -15,8 +15,8 @@
 #include "meshing/contour/tracer.h"
 #include "meshing/uniform/mesher.h"
 
-/* These fill in a mesh from zs_mesh_start, or a zeroed contour. A tolerance of 0 asks for the default. They
- * need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. */
+/* These fill in a mesh from zs_mesh_start, or a zeroed contour. The model must run on the CPU. A tolerance of
+ * 0 asks for the default. They need ZS_FPENV_SCOPE and ZS_BACKEND_SCOPE. */
 zs_status zs_mesh_build_adaptive(zs_mesh *mesh, zs_engine *engine, double tolerance, bool open);
 zs_status zs_contour_build_adaptive(zs_contour *contour, zs_engine *engine, double tolerance, bool open);
 

@@ -79,21 +79,21 @@ static zs_status add_polyline(tracer *t, zs_contour *contour, uint32_t start) {
     zs_contour_info *info = &contour->info;
     const double unit = t->outline.plan->csg.unit;
     zs_polyline line = {(uint32_t)info->vertices, 0, false};
-    double area = 0;
     for (uint32_t at = start; !line.closed; line.closed = at == start) {
         for (int k = 0; k < 2; k++)
             contour->vertices[line.first + line.count][k] = t->points[at].at[k] * unit;
         line.count++;
         if (t->is_cap[at]) break;
         t->is_cap[at] = true;
-        const uint32_t next = t->outline.chords.items[at].next;
-        area += triangle_normal(t->points[start], t->points[at], t->points[next]).at[2] / 2;
-        at = next;
+        at = t->outline.chords.items[at].next;
     }
     info->vertices += line.count;
     info->polylines++;
     info->loops += line.closed;
-    if (line.closed) info->area += area * unit * unit;
+    const double area = line.closed ? zs_area_within(contour->vertices + line.first, line.count) : 0;
+    info->area += area;
+    info->parts += area > 0;
+    info->voids += area < 0;
     return ZS_PUSH(contour->polylines, line);
 }
 

@@ -37,7 +37,7 @@ static zs_status shape(zs_adaptive_plan *plan, zs_faceted *m, zs_mesh *mesh, boo
 }
 
 static zs_status attempt(zs_adaptive_plan *plan, void *mesh, bool *is_sound) {
-    zs_faceted m = {.surface = {.unit = plan->csg.unit, .closed = true, .doubles = plan->doubles},
+    zs_faceted m = {.surface = {.unit = plan->csg.unit, .doubles = plan->doubles},
                     .tolerance = plan->tolerance,
                     .margin = plan->margin,
                     .leaf_tolerance = plan->tree.tolerance,

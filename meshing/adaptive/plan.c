@@ -97,9 +97,6 @@ static zs_status start(zs_adaptive_plan *plan, zs_engine *engine, double toleran
     const int threads = engine->options.threads ? engine->options.threads : zs_host_cores();
     *plan = (zs_adaptive_plan){engine, {zs_pool_create(threads), threads}, .may_loosen = tolerance == 0};
     if (!plan->workers.pool) return ZS_FAIL_MEMORY();
-    if (!zs_model_runs_on_cpu(engine->backend->model))
-        return ZS_FAIL(ZS_UNSUPPORTED, "a tolerance is met on the CPU, and the direct callback has only CUDA "
-                                       "source: give a level or a cell size");
     for (int k = 0; k < engine->grid.dimension; k++) {
         plan->box.lo.at[k] = zs_engine_get_info(engine)->lo[k];
         plan->box.hi.at[k] = zs_engine_get_info(engine)->hi[k];

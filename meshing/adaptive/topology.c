@@ -38,7 +38,7 @@ static zs_status sign_mesh(signature *list, zs_mesh *mesh) {
     ZS_TRY(zs_mesh_arrays(mesh, &vertices, &corners));
     zs_surface s = {0};
     zs_components components = {0};
-    zs_status status = zs_surface_allocate(&s, mesh->info.vertices, mesh->info.triangles, false);
+    zs_status status = zs_surface_allocate(&s, mesh->info.vertices, mesh->info.triangles);
     for (uint32_t v = 0; v < s.vertex_count && status == ZS_OK; v++) {
         zs_vertex_at(vertices, mesh->info.vertex_type == ZS_PRECISION_F64, v, s.points[v].at);
         s.points[v] = vec_scale(1 / mesh->grid.root[0], s.points[v]);

@@ -107,12 +107,6 @@ static zs_status build_adaptive(zs_contour *contour, zs_engine *engine, double t
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
     ZS_TRY(zs_contour_build_adaptive(contour, engine, tolerance, open));
     if (engine->settings.on_jumps) contour->info.tolerance_proven = false;
-    for (const zs_polyline *line = contour->polylines.items;
-         line < contour->polylines.items + contour->polylines.count; line++) {
-        const double area = line->closed ? zs_area_within(contour->vertices + line->first, line->count) : 0;
-        contour->info.parts += area > 0;
-        contour->info.voids += area < 0;
-    }
     return ZS_OK;
 }
 

@@ -77,8 +77,7 @@ zs_status zs_overlay_create(zs_overlay **out, const zs_surface *s, const vec *po
         event_list *list = &o->lists[t];
         for (uint32_t side = 3 * t; side < 3 * t + 3 && s->vertices[side] != ZS_NONE; side++) {
             const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)];
-            if (from > to && (s->closed || zs_surface_side(s, to, from) != ZS_NONE))
-                continue; /* Its twin lists it. */
+            if (from > to) continue; /* Its twin lists it. */
             list->few[list->count++] = side << KIND_BITS | START;
             list->few[list->count++] = side << KIND_BITS | END;
         }
@@ -104,7 +103,7 @@ void zs_overlay_destroy(zs_overlay *o) {
 
 /* These two give the square of the distance that is allowed. */
 static double vertex_limit(const zs_overlay *o, uint32_t vertex, double tolerance) {
-    if (o->limits) tolerance *= (double)o->limits[vertex];
+    tolerance *= (double)o->limits[vertex];
     return tolerance * tolerance;
 }
 

@@ -30,8 +30,8 @@
 
 typedef struct zs_overlay zs_overlay;
 
-/* Borrows the surface, and takes its current triangles on `points` as the full mesh. Unless `limits` is NULL,
- * it has a factor of the tolerance for each vertex. Destroy *out after a failure too. */
+/* Borrows a closed surface, and takes its current triangles on `points` as the full mesh. `limits` has a
+ * factor of the tolerance for each vertex. Destroy *out after a failure too. */
 zs_status zs_overlay_create(zs_overlay **out, const zs_surface *surface, const vec *points,
                             const float *limits, int workers);
 void zs_overlay_destroy(zs_overlay *overlay);

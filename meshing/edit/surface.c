@@ -8,19 +8,17 @@
 #include "base/error.h"
 #include "meshing/sets.h"
 
-zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals) {
+zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles) {
     if (triangles > ZS_MOST_EDITED_TRIANGLES)
         return ZS_FAIL(ZS_LIMIT, "the mesh has %" PRIu64 " triangles, and at most %d can be edited",
                        triangles, ZS_MOST_EDITED_TRIANGLES);
     s->vertex_count = (uint32_t)vertices;
     s->triangle_count = (uint32_t)triangles;
     s->points = calloc(vertices, sizeof *s->points);
-    s->normals = normals ? calloc(3 * vertices, sizeof *s->normals) : NULL;
     s->first = malloc(vertices * sizeof *s->first);
     s->vertices = malloc(3 * triangles * sizeof *s->vertices);
     s->next = malloc(3 * triangles * sizeof *s->next);
-    if (!s->points || (normals && !s->normals) || !s->first || !s->vertices || !s->next)
-        return ZS_FAIL_MEMORY();
+    if (!s->points || !s->first || !s->vertices || !s->next) return ZS_FAIL_MEMORY();
     memset(s->first, 0xff, vertices * sizeof *s->first);
     memset(s->vertices, 0xff, 3 * triangles * sizeof *s->vertices);
     return ZS_OK;

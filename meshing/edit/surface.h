@@ -19,8 +19,8 @@ typedef struct zs_surface {
     uint32_t *vertices; /* For each corner, its vertex; ZS_NONE in a removed triangle. */
     uint32_t *next;     /* For each corner, the next at the same vertex, or ZS_NONE. */
     uint32_t vertex_count, triangle_count;
-    double unit; /* A power of two near the size of the box, so that no product overflows or vanishes. */
-    bool closed, doubles; /* The mesh has caps; its vertices are f64. */
+    double unit;  /* A power of two near the size of the box, so that no product overflows or vanishes. */
+    bool doubles; /* Its vertices are f64. */
 } zs_surface;
 
 static inline uint32_t zs_corner_after(uint32_t corner) {
@@ -36,7 +36,7 @@ static inline const uint32_t *zs_surface_triangle(const zs_surface *s, uint32_t 
 }
 
 /* Makes room for vertices and triangles that are not yet in use. Release the surface after a failure too. */
-zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles, bool normals);
+zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles);
 void zs_surface_release(zs_surface *s);
 
 /* Gives the mesh the triangles that are left and the vertices that they use, in their order. It compacts

@@ -99,7 +99,7 @@ static zs_status assemble(assembly *a, zs_patch *patches, uint32_t count) {
             most = patches[i].vertices.count + patches[i].faces.count;
     }
     if (!vertices || !triangles) return ZS_OK;
-    ZS_TRY(zs_surface_allocate(&m->surface, vertices, triangles, false));
+    ZS_TRY(zs_surface_allocate(&m->surface, vertices, triangles));
     m->face_of = calloc(triangles, sizeof *m->face_of);
     m->deficits = calloc(triangles, sizeof *m->deficits);
     m->leaves = (const zs_leaf **)calloc(triangles, sizeof(zs_leaf *));
@@ -159,7 +159,7 @@ static zs_status compact(zs_faceted *m, const zs_surface *old) {
     for (uint32_t v = 0; v < old->vertex_count; v++)
         new_index[v] = old->first[v] == ZS_NONE ? ZS_NONE : vertices++;
     if (!triangles || !vertices) return ZS_OK;
-    ZS_TRY(zs_surface_allocate(&m->surface, vertices, triangles, false));
+    ZS_TRY(zs_surface_allocate(&m->surface, vertices, triangles));
     m->raw_points = malloc(vertices * sizeof *m->raw_points);
     m->limits = malloc(vertices * sizeof *m->limits);
     m->last_edits = (zs_edit **)calloc(triangles, sizeof(zs_edit *));
@@ -184,7 +184,7 @@ static zs_status compact(zs_faceted *m, const zs_surface *old) {
 
 zs_status zs_faceted_compact(zs_faceted *m) {
     zs_surface old = m->surface;
-    m->surface = (zs_surface){.unit = old.unit, .closed = true, .doubles = old.doubles};
+    m->surface = (zs_surface){.unit = old.unit, .doubles = old.doubles};
     const zs_status status = compact(m, &old);
     zs_surface_release(&old);
     return status;

@@ -53,4 +53,14 @@ static inline bool zs_collapse_is_own(const zs_vertex_blocks *blocks, const zs_s
            !zs_vertex_is_shared(blocks, star->ring[(i ? i : star->count) - 1]);
 }
 
+/* Returns the index of the least cost and makes that cost infinite, or returns -1 if none is finite. */
+static inline int zs_take_cheapest(double *costs, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        if (costs[i] < costs[best]) best = i;
+    if (!(costs[best] < (double)INFINITY)) return -1;
+    costs[best] = INFINITY;
+    return best;
+}
+
 #endif

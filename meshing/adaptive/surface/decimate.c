@@ -145,11 +145,8 @@ static zs_status try_collapse(const decimator *d, int worker, const zs_star *sta
     find_costs(d, star, shape, costs);
     *done = false;
     for (int tries = 0; tries < MOST_TRIES;) {
-        int best = 0;
-        for (int i = 1; i < star->count; i++)
-            if (costs[i] < costs[best]) best = i;
-        if (!(costs[best] < (double)INFINITY)) break;
-        costs[best] = INFINITY;
+        const int best = zs_take_cheapest(costs, star->count);
+        if (best < 0) break;
         const uint32_t target = star->ring[best];
         bool stays[ZS_MOST_VALENCE], is_fit = true;
         for (int i = 0; i < star->count && is_fit; i++) {

@@ -23,8 +23,7 @@ typedef struct zs_faceted {
     double tolerance, margin;
     double leaf_tolerance; /* the part of the tolerance that the leaves and decimation share */
     bool keeps_borders;    /* No triangle may span two faces, since some faces will be left out. */
-    bool *
-        on_seam; /* for each vertex, whether it lay on the boundary of a patch, until the mesh is compacted */
+    bool *on_seam;         /* for each vertex until compacting, whether it lay on the boundary of a patch */
     vec *raw_points;
     float *limits; /* for each vertex, how far the mesh may move from it */
     ZS_ARRAY(zs_face) faces;

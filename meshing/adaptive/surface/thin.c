@@ -92,16 +92,6 @@ static bool collapse(const thinner *t, const zs_star *star, int target) {
     return true;
 }
 
-/* Takes the least of the lengths, or returns -1 if none is finite. */
-static int take_shortest(double *lengths, int count) {
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        if (lengths[i] < lengths[best]) best = i;
-    if (isinf(lengths[best])) return -1;
-    lengths[best] = INFINITY;
-    return best;
-}
-
 /* A target must lie in or near all the star's leaves. If the star has a flat face, it must lie in that too.
  */
 static bool try_collapse(const thinner *t, const fan *f, const aabb *room, const zs_face *flat) {
@@ -116,7 +106,7 @@ static bool try_collapse(const thinner *t, const fan *f, const aabb *room, const
         lengths[i] = is_fit ? vec_square(vec_sub(f->ring[i], f->centre)) : (double)INFINITY;
     }
     const double most = gauge_at(m, star->corners[0])->most;
-    for (int tries = 0, i; tries < MOST_TRIES && (i = take_shortest(lengths, star->count)) >= 0;) {
+    for (int tries = 0, i; tries < MOST_TRIES && (i = zs_take_cheapest(lengths, star->count)) >= 0;) {
         if (!stays_upright(f, f->ring[i], star->ring[i])) continue;
         tries++;
         zs_span heights;
@@ -204,7 +194,7 @@ static zs_status visit_flat(void *context, int worker, const zs_star *star, int 
     for (int i = 0; i < star->count; i++)
         lengths[i] = zs_collapse_is_own(&t->blocks, star, i) ? vec_square(vec_sub(f.ring[i], f.centre))
                                                              : (double)INFINITY;
-    for (int i; (i = take_shortest(lengths, star->count)) >= 0;) {
+    for (int i; (i = zs_take_cheapest(lengths, star->count)) >= 0;) {
         if (!stays_upright(&f, f.ring[i], star->ring[i]) || !collapse(t, star, i)) continue;
         for (int j = 0; j < star->count; j++) {
             m->triangle_limits[star->corners[j] / 3] = limit;
