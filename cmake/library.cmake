@@ -37,11 +37,12 @@ if(ZS_HAVE_CUDA)
 
   # What NVRTC reads.
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" svna/*.h svna/*.inl svna/words/*.inl
-       geometry/eval/*.inl geometry/data/field/*.inl engine/kernels/* engine/prune/*.inl
+       geometry/eval/*.inl geometry/data/*.inl geometry/data/*/*.inl geometry/data/*/data.h
+       engine/kernels/* engine/prune/*.inl
        engine/precision/double_word/*.inl engine/backend/cuda/kernels/* engine/backend/cuda/tuned/kernels/*
        meshing/*/kernels/* render/rays/kernels/*)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/graph/ops.h geometry/tape/route.h
-           geometry/data/field/data.h engine/prune/regions.h engine/precision/double_word/run.h
+           geometry/data/view.h engine/prune/regions.h engine/precision/double_word/run.h
            engine/backend/portable.h)
 
   # The kernels of engine/backend/cuda/precompiled.h.

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/os/host.h"
 #include "engine/precision/double_word/double_word.h"
-#include "geometry/data/field/field.h"
+#include "geometry/data/data.h"
 #include "geometry/eval/evaluate.h"
 
 /* A tape is pruned only if its zs_tape_cost for one point is at least this. */
@@ -55,7 +55,8 @@ zs_status zs_plan_analysis(zs_engine *engine) {
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
         analysis->exceeds_f32_range |=
             overflows_may_cancel(step->op, values[step->in[0]], values[step->in[1]]);
-    analysis->exceeds_f32_range |= !zs_graph_fields_suit_f32(&backend->model->graph);
+    for (uint32_t i = 0; i < backend->model->graph.data_count; i++)
+        analysis->exceeds_f32_range |= backend->model->graph.data[i]->exceeds_f32;
     analysis->total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);
     analysis->may_break = values[tape->result].flags;
     free(values);

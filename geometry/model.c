@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "geometry/data/field/field.h"
+#include "geometry/data/data.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 
@@ -27,8 +27,9 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
-    for (uint32_t i = 0; i < model->graph.field_count && status == ZS_OK; i++)
-        status = zs_input_files_merge(&model->inputs, &model->graph.fields[i]->inputs);
+    if (status == ZS_OK) status = zs_input_files_merge(&model->inputs, &model->graph.inputs);
+    for (uint32_t i = 0; i < model->graph.data_count && status == ZS_OK; i++)
+        status = zs_input_files_merge(&model->inputs, &model->graph.data[i]->inputs);
     if (status != ZS_OK) {
         zs_model_destroy(model);
         return status;

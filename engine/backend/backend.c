@@ -37,7 +37,7 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
                            : ZS_FAIL_MEMORY();
     if (status == ZS_OK && options->forms == ZS_FORMS_AA)
         status = zs_tape_with_symbols(&backend->aa_tape, &model->tape);
-    if (status == ZS_OK) status = zs_backend_send_fields(backend);
+    if (status == ZS_OK) status = zs_backend_send_data(backend);
     if (status == ZS_OK)
         *out = backend;
     else
@@ -48,9 +48,9 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
 void zs_backend_drop(zs_backend *backend) {
     if (!backend || --backend->references) return;
     zs_memory_trim(backend);
-    if (backend->fields) {
+    if (backend->items) {
         ZS_BACKEND_SCOPE(backend);
-        backend->ops->release(backend, backend->fields);
+        backend->ops->release(backend, backend->items);
     }
     assert(backend->memory.held == 0); /* Every buffer has been given back. */
     zs_tape_release(&backend->aa_tape);

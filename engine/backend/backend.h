@@ -156,8 +156,8 @@ struct zs_backend {
     zs_constant64 *constants64;
     void *double_word_constants; /* They are af1 numbers in the engine's double-word precision, or NULL. */
     unsigned constants_version;
-    bool undecided;               /* A constant may lie exactly on a jump: see zs_settings. */
-    struct zs_field_data *fields; /* The model's fields, or NULL if it has none. */
+    bool undecided;             /* A constant may lie exactly on a jump: see zs_settings. */
+    struct zs_data_view *items; /* The model's data, or NULL if it has none. */
 };
 
 /* Release *out with zs_backend_drop. options->device must not be auto. */
@@ -167,8 +167,8 @@ void zs_backend_drop(zs_backend *backend);
 
 zs_status zs_backend_set_constants(zs_backend *backend, const zs_settings *settings);
 
-/* Copies the model's fields to the device, and sets `fields`. */
-zs_status zs_backend_send_fields(zs_backend *backend);
+/* Copies the model's data to the device, and sets `items`. */
+zs_status zs_backend_send_data(zs_backend *backend);
 
 static inline const zs_tape *zs_backend_tape(const zs_backend *backend, zs_method method) {
     return method.aa ? &backend->aa_tape : &backend->model->tape;

@@ -3,6 +3,7 @@
 #ifndef ZS_ENGINE_BACKEND_HOST_H
 #define ZS_ENGINE_BACKEND_HOST_H
 
+#include "base/clones.h"
 #include "base/pool.h"
 #include "engine/backend/backend.h"
 
@@ -32,7 +33,7 @@ typedef struct zs_evaluator {
     int dimension;
     const zs_stencil *children, *corners, *points;
     void *slots; /* This thread's storage for the tape's values. */
-    const struct zs_field_data *fields;
+    const struct zs_data_view *items;
 } zs_evaluator;
 
 /* An arbitrary box, with the enclosure and affine slopes of f on it. Its ends are exact in the precision. */
@@ -107,14 +108,5 @@ zs_status zs_host_run(zs_backend *backend, uint64_t count, uint64_t grain, zs_ra
 
 /* Returns how many parents are worth one task, when the tape runs on `side` points along each axis. */
 uint64_t zs_host_grain(const zs_backend *backend, int side);
-
-/* Compiles an AVX2 copy of a function too, and selects a copy when the program loads. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define ZS_HAS_CLONES 1
-#define ZS_CLONED __attribute__((target_clones("avx2", "default")))
-#else
-#define ZS_HAS_CLONES 0
-#define ZS_CLONED
-#endif
 
 #endif

@@ -109,7 +109,7 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .first_result = zs_tape_first_result(&backend->model->tape),
                               .longest = pruning->last.longest,
                               .steps = tape->steps.data,
-                              .fields = backend->fields,
+                              .items = backend->items,
                               .children = children->data,
                               .room = guess_arena_size(backend, &pruning->last),
                               .stats = &((start *)pruning->start.data)->stats[level]};

@@ -142,7 +142,7 @@ typedef struct zs_prune_job {
     uint32_t first_result;
     uint32_t longest; /* The most links of any parent. */
     const zs_instruction *steps;
-    const struct zs_field_data *fields;
+    const struct zs_data_view *items;
     zs_region *children;
     zs_link *arena; /* Space for `room` new links and steps, which have the same size. */
     uint64_t room;

@@ -1,5 +1,5 @@
 /* Forward automatic differentiation: the number types `slope` and `slopes`, with every operation of svna.
- * Include it after svna, once for each precision. geometry/data/field/gradient.inl adds SAMPLE.
+ * Include it after svna, once for each precision. geometry/data/gradient.inl adds SAMPLE.
  *
  * A slope approximates a value and its gradient. f is NaN where it is undefined. At a kink the gradient is
  * that of one side, and the same side for every operation. The caller scales the gradients of the axes to the

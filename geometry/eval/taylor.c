@@ -4,6 +4,7 @@
  * `settle` then keeps only the range. */
 #include "geometry/eval/taylor.h"
 
+#include "geometry/data/data.h"
 #include "geometry/eval/box.h"
 #include "geometry/eval/evaluate.h"
 
@@ -378,8 +379,37 @@ static bool angle(zs_taylor *z, const zs_taylor *y, const zs_taylor *x) {
     return zs_magnitude(z->range) < 3.14159;
 }
 
+/* The item's model is in the symbols u = (x - centre) / half of a box that holds the operands' ranges. Its
+ * error holds wherever u is in [-1, 1], so only its polynomial is composed with the operands. */
+static bool sample(zs_taylor *z, const zs_data_view *data, const zs_taylor *const x[3]) {
+    if (!data->kind->expand) return false;
+    double centre[3], half[3];
+    zs_taylor model, u[3], term;
+    for (int k = 0; k < 3; k++) {
+        zs_taylor_constant(&term, x[k]->range);
+        centre[k] = term.centre;
+        half[k] = fmax(term.err, 0x1p-40 * fabs(centre[k]) + 0x1p-500);
+        zs_taylor_constant(&term, zs_point(centre[k]));
+        zs_taylor_combine(&u[k], 1 / half[k], x[k], -1 / half[k], &term);
+        if (!zs_is_bounded(u[k].range)) return false;
+    }
+    if (!data->kind->expand(data->block, centre, half, &model) || !isfinite(size(&model))) return false;
+    zs_taylor_linear(z, model.centre, (double[3]){0}, model.err);
+    for (int k = 0; k < 3; k++) {
+        zs_taylor_combine(z, 1, z, model.slope[k], &u[k]);
+        product(&term, &u[k], &u[k]);
+        zs_taylor_combine(z, 1, z, model.square[k], &term);
+        product(&term, &u[(k + 1) % 3], &u[(k + 2) % 3]);
+        zs_taylor_combine(z, 1, z, model.cross[k], &term);
+    }
+    model.range.flags |= z->range.flags;
+    zs_taylor_narrow(z, widened(model.range));
+    return true;
+}
+
 /* The operands are bounded, and defined somewhere. */
-static bool apply_rule(zs_taylor *z, zs_op op, const zs_taylor *const x[3], int integer) {
+static bool apply_rule(zs_taylor *z, const zs_graph *graph, zs_op op, const zs_taylor *const x[3],
+                       int integer) {
     zs_taylor reciprocal;
     switch (op) {
     case ZS_OP_NEG: zs_taylor_combine(z, -1, x[0], 0, x[0]); return true;
@@ -401,6 +431,7 @@ static bool apply_rule(zs_taylor *z, zs_op op, const zs_taylor *const x[3], int 
     case ZS_OP_LOGADDEXP: return exponential_blend(z, x);
     case ZS_OP_SMOOTH_MIN: return blend(z, x, -1);
     case ZS_OP_SMOOTH_MAX: return blend(z, x, 1);
+    case ZS_OP_SAMPLE: return sample(z, &graph->data[integer]->view, x);
     default: return compose(z, op, x[0]);
     }
 }
@@ -415,6 +446,6 @@ void zs_taylor_apply(zs_taylor *z, const zs_graph *graph, zs_op op, const zs_tay
     bool is_ordinary = true;
     for (int k = 0; k < 3; k++)
         is_ordinary &= zs_is_bounded(x[k]->range) && !(x[k]->range.flags & SVNA_NOWHERE_DEFINED);
-    if (!is_ordinary || !apply_rule(z, op, x, integer) || !zs_is_bounded(z->range))
+    if (!is_ordinary || !apply_rule(z, graph, op, x, integer) || !zs_is_bounded(z->range))
         apply_affine(z, graph, op, x, integer);
 }

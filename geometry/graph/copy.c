@@ -17,9 +17,8 @@ static zs_node_id copy_node(zs_graph *graph, const zs_graph *from, const zs_node
                    ? zs_graph_literal(graph, node->text, strlen(node->text), node->value.lo, node->value.hi)
                    : zs_graph_number(graph, node->value.lo);
     if (node->kind == ZS_NODE_PARAMETER) return zs_graph_parameter(graph, node->text, in[0]);
-    const int32_t integer = zs_op_has(node->op, SVNA_DATA)
-                                ? zs_graph_add_field(graph, from->fields[node->integer])
-                                : node->integer;
+    const int32_t integer =
+        zs_op_has(node->op, SVNA_DATA) ? zs_graph_add_data(graph, from->data[node->integer]) : node->integer;
     return zs_graph_reapply(graph, node->op, in, integer);
 }
 

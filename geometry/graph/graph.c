@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 #include "geometry/exact/constants.h"
-#include "geometry/data/field/field.h"
+#include "geometry/data/data.h"
 #include "svna/config.h"
 
 static const zs_enclosure any_number = {-INFINITY, INFINITY, 0};
@@ -85,17 +85,17 @@ void zs_graph_init(zs_graph *graph) {
     }
 }
 
-int32_t zs_graph_add_field(zs_graph *graph, const zs_field *field) {
-    for (uint32_t i = graph->field_count; i-- > 0;)
-        if (graph->fields[i] == field) return (int32_t)i;
-    zs_field **fields = realloc((void *)graph->fields, (graph->field_count + 1) * sizeof(zs_field *));
-    if (!fields) {
+int32_t zs_graph_add_data(zs_graph *graph, const zs_data *data) {
+    for (uint32_t i = graph->data_count; i-- > 0;)
+        if (graph->data[i] == data) return (int32_t)i;
+    zs_data **table = realloc((void *)graph->data, (graph->data_count + 1) * sizeof(zs_data *));
+    if (!table) {
         graph->status = ZS_FAIL_MEMORY();
         return 0;
     }
-    graph->fields = fields;
-    fields[graph->field_count] = zs_field_retain(field);
-    return (int32_t)graph->field_count++;
+    graph->data = table;
+    table[graph->data_count] = zs_data_retain(data);
+    return (int32_t)graph->data_count++;
 }
 
 static zs_node_id list_parameter(zs_graph *graph, zs_node_id id) {
@@ -112,15 +112,16 @@ void zs_graph_clone(zs_graph *graph, const zs_graph *from) {
         copy.text = NULL;
         intern(graph, copy, node->text, node->text ? strlen(node->text) : 0);
     }
-    for (uint32_t i = 0; i < from->field_count; i++) zs_graph_add_field(graph, from->fields[i]);
+    for (uint32_t i = 0; i < from->data_count; i++) zs_graph_add_data(graph, from->data[i]);
     for (uint32_t i = 0; i < from->parameter_count; i++) list_parameter(graph, from->parameters[i]);
 }
 
 void zs_graph_release(zs_graph *graph) {
     for (zs_node_id id = 0; id < graph->count; id++) free(graph->nodes[id].text);
-    for (uint32_t i = 0; i < graph->field_count; i++) zs_field_destroy(graph->fields[i]);
+    for (uint32_t i = 0; i < graph->data_count; i++) zs_data_destroy(graph->data[i]);
+    zs_input_files_release(&graph->inputs);
     zs_constants_destroy(graph->constants);
-    free((void *)graph->fields);
+    free((void *)graph->data);
     free(graph->nodes);
     free(graph->table);
     free(graph->parameters);

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "base/os/inputs.h"
 #include "geometry/graph/ops.h"
 #include "zerosieve/core.h"
 
@@ -32,7 +33,7 @@ typedef struct zs_node {
     bool has_nonstrict;  /* It contains NONSTRICT, other than in the condition of a SELECT. */
     bool undecided;      /* It uses a constant that may lie on a jump: see exact/constants.h. */
     zs_node_id in[3];    /* the operands, padded with the first; or a parameter's default */
-    int32_t integer;     /* the exponent of POWI, the index of a field, or ZS_REAL_ROOT */
+    int32_t integer;     /* the exponent of POWI, the index of an item of data, or ZS_REAL_ROOT */
     bool fixed;          /* Its value shaped the graph, as a repeat count does, so it must not change. */
     char *text;          /* a parameter's name, or the exact source of a number that is not a double */
     zs_enclosure value;  /* Encloses a constant, with the parameters at their defaults. */
@@ -72,8 +73,9 @@ typedef struct zs_graph {
     uint32_t shape_steps;   /* see zs_shape_count_steps */
     zs_node_id *parameters; /* in the order of their nodes */
     uint32_t parameter_count, parameter_room;
-    struct zs_field **fields; /* those that it samples, with a reference to each */
-    uint32_t field_count;
+    struct zs_data **data; /* the items that it samples, with a reference to each */
+    uint32_t data_count;
+    zs_input_files inputs;          /* the files that its text has named */
     struct zs_constants *constants; /* caches high-precision constants while the graph is built */
     zs_status status;
 } zs_graph;
@@ -84,8 +86,8 @@ void zs_graph_init(zs_graph *graph);
 void zs_graph_clone(zs_graph *graph, const zs_graph *from);
 void zs_graph_release(zs_graph *graph);
 
-/* Returns the field's index in the graph's table, which then holds a reference to it. */
-int32_t zs_graph_add_field(zs_graph *graph, const struct zs_field *field);
+/* Returns the item's index in the graph's table, which then holds a reference to it. */
+int32_t zs_graph_add_data(zs_graph *graph, const struct zs_data *data);
 
 /* Records a failure in the graph, and returns ZS_NO_NODE. */
 static inline zs_node_id zs_graph_fail(zs_graph *graph, zs_status status) {

@@ -15,7 +15,8 @@ typedef enum zs_sense {
     ZS_SENSE_SOLID, /* a formula that is used as a shape */
     ZS_SENSE_MIXED, /* arithmetic on a shape or an inequality */
     ZS_SENSE_INEQUALITY,
-    ZS_SENSE_EQUATION
+    ZS_SENSE_EQUATION,
+    ZS_SENSE_QUOTE /* It is no function, but text in a formula: see geometry/read/formula/quotes.h. */
 } zs_sense;
 
 typedef struct zs_value {

@@ -5,12 +5,8 @@
 #include "svna/f64_interval.h"
 #include "svna/operations.h"
 
-/* An operation with data takes three coordinates, and its `integer` numbers an item of the graph's data. For
- * each kind of number it has a function KIND_name(data, x, y, z): interval, af1 and slopes enclose it on a
- * box, and value and slope approximate it and its gradient at a point. An evaluator defines SVNA_CALL_DATA to
- * say where the data is.
- *
- * SAMPLE interpolates a field at grid coordinates: see geometry/data/field/sample.inl. */
+/* SAMPLE gives the value of an item of the graph's data, which its `integer` numbers, at three coordinates:
+ * see geometry/data/view.h. An evaluator defines SVNA_CALL_DATA to say where the items are. */
 #define ZS_DATA_OPS(X) X(SAMPLE, sample, DATA, 60, SVNA_DATA)
 
 #define ZS_OPS(X) SVNA_OPS(X) ZS_DATA_OPS(X)

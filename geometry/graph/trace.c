@@ -158,13 +158,19 @@ zs_expr zs_constant(const char *text) {
     return record_number(node);
 }
 
+/* Whether the call may go on, with those nodes for its point. */
+static bool take_point(const char *call, const void *data, const zs_expr p[3], zs_node_id nodes[3]) {
+    if (!data) refuse(call, "was given NULL for its data");
+    for (int k = 0; k < 3; k++) nodes[k] = zs_trace_operand(call, p[k]).node;
+    return data != NULL;
+}
+
 static zs_expr apply_field(const char *call, __typeof__(zs_graph_sample) *build, const zs_field *field,
                            const zs_expr p[3]) {
     if (!current) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    if (!field) refuse(call, "was given NULL for a field");
     zs_node_id nodes[3];
-    for (int k = 0; k < 3; k++) nodes[k] = zs_trace_operand(call, p[k]).node;
+    if (!take_point(call, field, p, nodes)) return record_number(ZS_NO_NODE);
     const zs_sense sense = build == zs_graph_field_box ? ZS_SENSE_SHAPE : ZS_SENSE_NUMBER;
     return zs_trace_record((zs_value){build(&current->graph, field, nodes), sense});
 }
@@ -175,6 +181,15 @@ zs_expr(zs_sample)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
 
 zs_expr(zs_field_box)(const zs_field *field, zs_expr x, zs_expr y, zs_expr z) {
     return apply_field("zs_field_box", zs_graph_field_box, field, (zs_expr[]){x, y, z});
+}
+
+zs_expr(zs_data_at)(const zs_data *data, zs_expr x, zs_expr y, zs_expr z) {
+    if (!current) return (zs_expr){0};
+    ZS_FPENV_SCOPE;
+    zs_node_id nodes[3];
+    if (!take_point(__func__, data, (zs_expr[]){x, y, z}, nodes)) return record_number(ZS_NO_NODE);
+    return zs_trace_record((zs_value){zs_graph_data_at(&current->graph, data, nodes),
+                                      data->is_shape ? ZS_SENSE_SHAPE : ZS_SENSE_NUMBER});
 }
 
 zs_expr(zs_model_at)(const zs_model *model, zs_expr x, zs_expr y, zs_expr z) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/data/data.h"
 #include "geometry/tape/route.h"
 
 #define UNNUMBERED UINT32_MAX
@@ -70,7 +71,8 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
         }
         tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
         tape->polynomial &= zs_op_is_arithmetic(node->op) && node->op != ZS_OP_DIV && node->integer >= 0;
-        tape->cost[__builtin_popcount(node->axes)] += zs_op_cost(node->op);
+        tape->cost[__builtin_popcount(node->axes)] +=
+            zs_op_has(node->op, SVNA_DATA) ? graph->data[node->integer]->cost : zs_op_cost(node->op);
     }
     tape->result = value[root];
 }

@@ -5,6 +5,7 @@
 
 #include "zerosieve/contour.h"
 #include "zerosieve/core.h"
+#include "zerosieve/data.h"
 #include "zerosieve/engine.h"
 #include "zerosieve/explain.h"
 #include "zerosieve/expr.h"

@@ -40,6 +40,7 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_model_relation": (c_int, "p"),
     "zs_model_parameter": (c_char_p, "psp"),
     "zs_find_box_with": (STATUS, "ppippp"),
+    "zs_data_destroy": (None, "p"),
     "zs_field_create": (STATUS, "ppp"),
     "zs_field_load": (STATUS, "ptt"),
     "zs_field_destroy": (None, "p"),

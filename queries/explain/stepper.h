@@ -29,7 +29,7 @@ typedef struct zs_arithmetic {
 } zs_arithmetic;
 
 typedef struct zs_stepper {
-    const zs_engine *engine; /* Borrowed, for its grid, its constants and its model's fields. */
+    const zs_engine *engine; /* Borrowed, for its grid, its constants and its model's data. */
     const zs_tape *tape;     /* The model's tape, or its AA version. */
     zs_arithmetic arithmetic;
     zs_number64 *values; /* Every tape value of the last run. */

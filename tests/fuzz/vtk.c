@@ -1,7 +1,6 @@
 /* The input as a legacy VTK file. */
 #include <math.h>
 
-#include "geometry/data/field/enclose.h"
 #include "geometry/data/field/field.h"
 #include "svna/config.h"
 #include "tests/fuzz/target.h"
@@ -16,7 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!field) return require_clean_message(), 0;
 
     const double lo[3] = {-INFINITY, -INFINITY, -INFINITY}, hi[3] = {INFINITY, INFINITY, INFINITY};
-    const zs_patch64 range = zs_field_patch64(&field->data, lo, hi, 0);
+    zs_patch64 range;
+    zs_field_kind.f64.patches(field->data.view.block, 1, (double[]){lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]},
+                              0, &range);
     const zs_field_info *info = zs_field_get_info(field);
     if (!range.flags != !info->missing) abort();
     if (!(range.flags & SVNA_NOWHERE_DEFINED) && (range.lo != info->least || range.hi != info->greatest))

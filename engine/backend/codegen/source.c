@@ -1,10 +1,12 @@
 #include "engine/backend/codegen/source.h"
+#include "geometry/data/data.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "engine/backend/cuda/frames.h"
+#include "geometry/data/data.h"
 #include "zerosieve/direct.h"
 
 enum {
@@ -135,6 +137,18 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
     return all;
 }
 
+static void include_data(zs_text *text, const zs_graph *graph) {
+    zs_text_append(text, "#include \"geometry/data/view.h\"\n");
+    for (uint32_t i = 0; i < graph->data_count; i++)
+        if (zs_graph_first_of_kind(graph, i) == i)
+            zs_text_append(text, "#include \"geometry/data/%s/body.inl\"\n", graph->data[i]->view.kind->name);
+    zs_text_append(text, "#define ZS_DATA_KINDS(X)");
+    for (uint32_t i = 0; i < graph->data_count; i++)
+        if (zs_graph_first_of_kind(graph, i) == i)
+            zs_text_append(text, " X(%u, %s)", i, graph->data[i]->view.kind->name);
+    zs_text_append(text, "\n#include \"engine/backend/cuda/kernels/data.cu\"\n");
+}
+
 static void write_prologue(zs_text *text, const zs_backend *backend, const zs_kernel_file *file,
                            zs_method method, zs_layout layout) {
     static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
@@ -165,15 +179,15 @@ static void write_prologue(zs_text *text, const zs_backend *backend, const zs_ke
         zs_frame_define(text, backend, method);
         zs_text_append(text, "#define ZS_ITS_OPS %s\n",
                        method.kind == ZS_KIND_FORM ? "SVNA_POLYNOMIAL_OPS"
-                       : model->graph.field_count  ? "ZS_OPS"
+                       : model->graph.data_count   ? "ZS_OPS"
                                                    : "SVNA_OPS");
         zs_text_append(text, "#define ZS_INPUT_SYMBOLS %d\n", file->inputs == ZS_ON_SEGMENTS ? 1 : dimension);
     } else {
         zs_text_append(text, "#define ZS_CONSTANTS %u\n", tape->constant_count + 1);
     }
-    zs_text_append(text, "#define ZS_GRADIENTS %d\n#define ZS_FIELDS %d\n", method.kind >= ZS_KIND_SLOPE,
-                   model->graph.field_count > 0);
-    if (model->graph.field_count) zs_text_append(text, "#include \"engine/backend/cuda/kernels/field.cu\"\n");
+    zs_text_append(text, "#define ZS_GRADIENTS %d\n#define ZS_HAS_DATA %d\n", method.kind >= ZS_KIND_SLOPE,
+                   model->graph.data_count > 0);
+    if (model->graph.data_count) include_data(text, &model->graph);
     zs_text_append(text, "#include \"engine/backend/cuda/kernels/function.cu\"\n");
     if (!model->direct && layout != ZS_LAYOUT_INTERPRETED)
         write_tape(text, tape, method, dimension, side,

@@ -39,7 +39,7 @@ zs_status zs_host_prepare(zs_backend *backend, zs_method method, zs_host_job *jo
     *job = (zs_host_job){interpreter,
                          {zs_tape_program(tape, tape->steps), backend->model->direct,
                           zs_backend_constants(backend, method.precision), backend->dimension, &cpu->children,
-                          &cpu->corners, &cpu->points, cpu->slots, backend->fields},
+                          &cpu->corners, &cpu->points, cpu->slots, backend->items},
                          job->stride};
     return ZS_OK;
 }

@@ -17,13 +17,6 @@
 enum { BATCH = ZS_QUESTIONS_AT_ONCE };
 #include "engine/backend/cpu/answers.inl"
 
-/* Without the FMA instruction, each fused multiply-add in a body would be a library call. */
-#if ZS_HAS_CLONES
-#define WITH_FMA __attribute__((target_clones("fma", "default")))
-#else
-#define WITH_FMA
-#endif
-
 #define FOR_EACH_OF_ITEMS(item, range) for (uint64_t item = (range).begin; item < (range).end; item++)
 #define FOR_EACH_OF_PIXELS(item, range)                                                                      \
     for (int y = (range).first.y; y <= (range).last.y; y++)                                                  \
@@ -34,8 +27,8 @@ enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
 #define DEFINE_LOOP(name, type, kind, shape, sum_type, file)                                                 \
     _Static_assert(sizeof(zs_##sum_type) <= ZS_MOST_SUM_WORDS * sizeof(uint64_t), "the sums must fit");      \
     _Static_assert(offsetof(SV(name##_state), parent) == 0, "a state begins with its parent");               \
-    WITH_FMA static size_t name##_start(const zs_worker *worker, zs_work_range range, zs_pending_item *list, \
-                                        void *room) {                                                        \
+    ZS_WITH_FMA static size_t name##_start(const zs_worker *worker, zs_work_range range,                     \
+                                           zs_pending_item *list, void *room) {                              \
         SV(name##_state) *states = worker->states;                                                           \
         zs_##sum_type sums;                                                                                  \
         memcpy(&sums, room, sizeof sums);                                                                    \
@@ -48,8 +41,8 @@ enum { TAKES_PIXELS_ITEMS = false, TAKES_PIXELS_PIXELS = true };
         memcpy(room, &sums, sizeof sums);                                                                    \
         return count;                                                                                        \
     }                                                                                                        \
-    WITH_FMA static size_t name##_step(const zs_worker *worker, const zs_pending_item *list, size_t count,   \
-                                       zs_pending_item *rest, void *room) {                                  \
+    ZS_WITH_FMA static size_t name##_step(const zs_worker *worker, const zs_pending_item *list,              \
+                                          size_t count, zs_pending_item *rest, void *room) {                 \
         const type *job = worker->job;                                                                       \
         SV(name##_state) *states = worker->states;                                                           \
         SV(kind##_question) questions[BATCH];                                                                \
@@ -82,7 +75,7 @@ ZS_LOOP_KERNELS(DEFINE_LOOP)
 
 /* In each round, tasks are gathered from as many items as fit in a batch. An item has at most 32 tasks. */
 #define DEFINE_TASKS(name, type, kind, file)                                                                 \
-    WITH_FMA static void name##_tasks(const zs_worker *worker, uint32_t first, uint32_t items) {             \
+    ZS_WITH_FMA static void name##_tasks(const zs_worker *worker, uint32_t first, uint32_t items) {          \
         const type *job = worker->job;                                                                       \
         SV(name##_state) states[ZS_TASK_ITEMS];                                                              \
         int rounds = 0;                                                                                      \

@@ -72,9 +72,9 @@ static zs_status load(zs_cuda *cuda, zs_kernel *kernel) {
     }
     ZS_TRY(find_global(cuda, kernel, "zs_data", &kernel->data));
     ZS_TRY(find_global(cuda, kernel, "zs_this_slice", &kernel->slice));
-    void *fields = NULL;
-    if (backend->fields) ZS_TRY(find_global(cuda, kernel, "zs_fields", &fields));
-    if (fields) ZS_TRY(backend->ops->upload(backend, fields, (const void *)&backend->fields, sizeof(void *)));
+    void *items = NULL;
+    if (backend->items) ZS_TRY(find_global(cuda, kernel, "zs_items", &items));
+    if (items) ZS_TRY(backend->ops->upload(backend, items, (const void *)&backend->items, sizeof(void *)));
     if (kernel->layout != ZS_LAYOUT_INTERPRETED) return ZS_OK;
     const size_t size = constants_size(backend, kernel->method.precision) +
                         backend->model->tape.length * sizeof(zs_instruction);

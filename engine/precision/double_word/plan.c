@@ -109,10 +109,10 @@ static zs_status prepare(zs_engine *engine, zs_precision precision, double noise
 }
 
 zs_status zs_double_word_plan(zs_engine *engine, bool descends) {
-    const char *unsupported = engine->backend->model->direct              ? "direct callbacks"
-                              : engine->backend->model->graph.field_count ? "sampled fields"
-                              : engine->options.forms == ZS_FORMS_AA      ? "aa forms"
-                                                                          : NULL;
+    const char *unsupported = engine->backend->model->direct             ? "direct callbacks"
+                              : engine->backend->model->graph.data_count ? "fields, meshes and other data"
+                              : engine->options.forms == ZS_FORMS_AA     ? "aa forms"
+                                                                         : NULL;
     const zs_precision asked = engine->options.precision;
     engine->double_word_level = ZS_LEVELS;
     if (unsupported) return zs_engine_refuse_double_word(engine, unsupported);

@@ -10,29 +10,18 @@
 typedef enum zs_stored_type { ZS_STORED_TYPES(ZS_STORED_CODE) } zs_stored_type;
 #undef ZS_STORED_CODE
 
-/* `numbers` begins with the samples, x fastest, which are finite or NaN for missing. Levels 1, 2, ... of a
- * pyramid follow, up to one of a single block. Sample (i, j, k) is in block (i >> L, j >> L, k >> L) of level
- * L. A block has ZS_BLOCK_NUMBERS numbers: its least and greatest sample, both NaN if all are missing, and 1
- * if any is missing or else 0. Last come six blocks for the grid's faces: low x, high x, low y and so on. */
+/* A field's block is a zs_field_data and then numbers. They begin with the samples, x fastest, which are
+ * finite or NaN for missing. Levels 1, 2, ... of a pyramid follow, up to one of a single block. Sample (i, j,
+ * k) is in block (i >> L, j >> L, k >> L) of level L. A block has ZS_BLOCK_NUMBERS numbers: its least and
+ * greatest sample, both NaN if all are missing, and 1 if any is missing or else 0. Last come six blocks for
+ * the grid's faces: low x, high x, low y and so on. */
 enum { ZS_BLOCK_NUMBERS = 3 };
 
 typedef struct zs_field_data {
-    const void *numbers;
     unsigned long long faces; /* where their blocks start */
     zs_stored_type type;
     unsigned int last[3]; /* the last index along each axis, which a float holds exactly */
     float range32[2];     /* encloses all samples */
 } zs_field_data;
-
-/* What is known of a field f on a box of grid coordinates p, wherever it is defined there:
- *     lo <= f(p) <= hi     and     rest_lo <= f(p) - sum of slope[k] (p[k] - origin[k]) <= rest_hi. */
-#define ZS_DECLARE_PATCH(name, T)                                                                            \
-    typedef struct name {                                                                                    \
-        T lo, hi, rest_lo, rest_hi, origin[3], slope[3];                                                     \
-        unsigned int flags;                                                                                  \
-    } name;
-ZS_DECLARE_PATCH(zs_patch32, float)
-ZS_DECLARE_PATCH(zs_patch64, double)
-#undef ZS_DECLARE_PATCH
 
 #endif

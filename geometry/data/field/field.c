@@ -48,7 +48,7 @@ static void write_row(const zs_field_data *data, size_t start, size_t count, con
     switch (data->type) {
 #define WRITE(code, T)                                                                                       \
     case ZS_STORED_##code:                                                                                   \
-        for (size_t i = 0; i < count; i++) ((T *)data->numbers)[start + i] = (T)row[i];                      \
+        for (size_t i = 0; i < count; i++) ((T *)(data + 1))[start + i] = (T)row[i];                         \
         break;
         ZS_STORED_TYPES(WRITE)
     }
@@ -77,21 +77,20 @@ zs_status zs_field_check(const zs_field_options *options) {
     return ZS_OK;
 }
 
-static void place(zs_field *field, const zs_field_options *options) {
-    zs_field_info *info = &field->info;
+static void place(zs_field_info *info, zs_field_data *data, const zs_field_options *options) {
     for (int axis = 0; axis < 3; axis++) {
         const double origin = info->origin[axis] = options->origin[axis];
         const double spacing = info->spacing[axis] = options->spacing[axis];
         info->counts[axis] = options->counts[axis];
-        const double last = field->data.last[axis] = (unsigned)(options->counts[axis] - 1);
+        const double last = data->last[axis] = (unsigned)(options->counts[axis] - 1);
         info->lo[axis] = fmin(origin, svna_f64_add_down(origin, svna_f64_mul_down(last, spacing)));
         info->hi[axis] = fmax(origin, svna_f64_add_up(origin, svna_f64_mul_up(last, spacing)));
     }
 }
 
 /* Finds the samples' range and the type to keep them in. */
-static zs_status scan_samples(zs_field *field, zs_sample_type type, const void *samples, double *row) {
-    zs_field_info *info = &field->info;
+static zs_status scan_samples(zs_field_info *info, zs_field_data *data, zs_sample_type type,
+                              const void *samples, double *row) {
     const size_t length = info->counts[0], rows = info->counts[1] * info->counts[2];
     double lo = INFINITY, hi = -INFINITY;
     bool whole = true, floats = true;
@@ -109,13 +108,13 @@ static zs_status scan_samples(zs_field *field, zs_sample_type type, const void *
     if ((type == ZS_SAMPLE_U64 || type == ZS_SAMPLE_I64) && fmax(hi, -lo) >= 0x1p53)
         return ZS_FAIL(ZS_LIMIT, "the field has a sample of about %g, and integers must be below 2^53",
                        hi > -lo ? hi : lo);
-    field->data.type = !floats                                       ? ZS_STORED_F64
-                       : whole && lo >= 0 && hi <= UINT8_MAX         ? ZS_STORED_U8
-                       : whole && lo >= INT16_MIN && hi <= INT16_MAX ? ZS_STORED_I16
-                       : whole && lo >= 0                            ? ZS_STORED_U16
-                                                                     : ZS_STORED_F32;
-    field->data.range32[0] = -svna_float_above(-lo);
-    field->data.range32[1] = svna_float_above(hi);
+    data->type = !floats                                       ? ZS_STORED_F64
+                 : whole && lo >= 0 && hi <= UINT8_MAX         ? ZS_STORED_U8
+                 : whole && lo >= INT16_MIN && hi <= INT16_MAX ? ZS_STORED_I16
+                 : whole && lo >= 0                            ? ZS_STORED_U16
+                                                               : ZS_STORED_F32;
+    data->range32[0] = -svna_float_above(-lo);
+    data->range32[1] = svna_float_above(hi);
     info->least = lo <= hi ? lo : NAN;
     info->greatest = lo <= hi ? hi : NAN;
     return ZS_OK;
@@ -169,7 +168,7 @@ static void build_level(const zs_field_data *data, level below, double *row, dou
             start_blocks(blocks, l.counts[0]);
             for (size_t z = 2 * k; z < 2 * k + 2 && z < below.counts[2]; z++)
                 for (size_t y = 2 * j; y < 2 * j + 2 && y < below.counts[1]; y++) {
-                    read_row(stored_as[data->type], data->numbers, row_start(below, y, z),
+                    read_row(stored_as[data->type], data + 1, row_start(below, y, z),
                              below.width * below.counts[0], row);
                     for (size_t i = 0; i < below.counts[0]; i++)
                         merge(blocks + i / 2 * ZS_BLOCK_NUMBERS, row + i * below.width, below.width);
@@ -197,20 +196,33 @@ static void store(const zs_field_data *data, level l, zs_sample_type type, const
     write_blocks(data, data->faces, faces, FACES);
 }
 
+/* Samples that all lie within 2^-6 of their size would leave f32 fewer digits than cells need. */
+static bool exceeds_f32(const zs_field_info *info) {
+    const double size = fmax(fabs(info->least), fabs(info->greatest));
+    return size > 0x1p80 || (size != 0 && size < 0x1p-80) || info->greatest - info->least < 0x1p-6 * size;
+}
+
 /* rows has room for two rows of any level. */
-static zs_status fill(zs_field *field, zs_sample_type type, const void *samples, double *rows) {
-    ZS_TRY(scan_samples(field, type, samples, rows));
-    const size_t *counts = field->info.counts;
-    const level first = {0, {counts[0], counts[1], counts[2]}, 1};
+static zs_status create(zs_field **out, const void *samples, const zs_field_options *options, double *rows) {
+    zs_field_info info = {0};
+    zs_field_data head = {0};
+    place(&info, &head, options);
+    ZS_TRY(scan_samples(&info, &head, options->type, samples, rows));
+    const level first = {0, {info.counts[0], info.counts[1], info.counts[2]}, 1};
     level top = first;
     while (level_size(top) > 1) top = next_level(top);
-    field->data.faces = next_level(top).start;
-    field->bytes =
-        (field->data.faces + (size_t)FACES * ZS_BLOCK_NUMBERS) * zs_sample_size(stored_as[field->data.type]);
-    if (!(field->data.numbers = malloc(field->bytes))) return ZS_FAIL_MEMORY();
-    store(&field->data, first, type, samples, rows);
+    head.faces = next_level(top).start;
+    const size_t bytes =
+        (head.faces + (size_t)FACES * ZS_BLOCK_NUMBERS) * zs_sample_size(stored_as[head.type]);
+    zs_field *field = (zs_field *)zs_data_create(&zs_field_kind, sizeof *field, sizeof head + bytes);
+    if (!field) return ZS_FAIL_MEMORY();
+    field->info = info;
+    field->data.exceeds_f32 = exceeds_f32(&info);
+    const zs_field_data *data = memcpy((void *)field->data.view.block, &head, sizeof head);
+    store(data, first, options->type, samples, rows);
     for (level l = first; level_size(l) > 1; l = next_level(l))
-        build_level(&field->data, l, rows, rows + ZS_BLOCK_NUMBERS * first.counts[0]);
+        build_level(data, l, rows, rows + ZS_BLOCK_NUMBERS * first.counts[0]);
+    *out = field;
     return ZS_OK;
 }
 
@@ -221,31 +233,14 @@ zs_status zs_field_create(zs_field **out, const void *samples, const zs_field_op
     zs_field_options merged = zs_default_field_options();
     ZS_TAKE_OPTIONS(&merged, options, zs_field_options);
     ZS_TRY(zs_field_check(&merged));
-    zs_field *field = calloc(1, sizeof *field);
-    if (!field) return ZS_FAIL_MEMORY();
-    atomic_init(&field->references, 1);
-    place(field, &merged);
     double *rows = calloc(2 * merged.counts[0], ZS_BLOCK_NUMBERS * sizeof *rows);
-    const zs_status status = rows ? fill(field, merged.type, samples, rows) : ZS_FAIL_MEMORY();
+    const zs_status status = rows ? create(out, samples, &merged, rows) : ZS_FAIL_MEMORY();
     free(rows);
-    if (status == ZS_OK)
-        *out = field;
-    else
-        zs_field_destroy(field);
     return status;
 }
 
-zs_field *zs_field_retain(const zs_field *field) {
-    zs_field *shared = (zs_field *)field; /* only the count changes */
-    atomic_fetch_add(&shared->references, 1);
-    return shared;
-}
-
 void zs_field_destroy(zs_field *field) {
-    if (!field || atomic_fetch_sub(&field->references, 1) > 1) return;
-    free((void *)field->data.numbers);
-    zs_input_files_release(&field->inputs);
-    free(field);
+    zs_data_destroy((zs_data *)field);
 }
 
 const zs_field_info *zs_field_get_info(const zs_field *field) {

@@ -16,7 +16,7 @@ zs_node_id zs_graph_sample(zs_graph *graph, const zs_field *field, const zs_node
     zs_node_id coordinates[3];
     for (int axis = 0; axis < 3; axis++)
         coordinates[axis] = grid_coordinate(graph, &field->info, axis, p[axis]);
-    return zs_graph_operation(graph, ZS_OP_SAMPLE, coordinates, zs_graph_add_field(graph, field));
+    return zs_graph_data_at(graph, &field->data, coordinates);
 }
 
 /* The greatest of |p - middle| - half the length, over the axes. */
@@ -26,20 +26,10 @@ zs_node_id zs_graph_field_box(zs_graph *graph, const zs_field *field, const zs_n
     zs_node_id box = ZS_NO_NODE;
     for (int axis = 0; axis < 3; axis++) {
         if (info->counts[axis] == 1) continue;
-        const zs_node_id half = MUL(NUMBER(info->spacing[axis]), NUMBER(0.5 * field->data.last[axis]));
+        const zs_node_id half =
+            MUL(NUMBER(info->spacing[axis]), NUMBER(0.5 * (double)(info->counts[axis] - 1)));
         const zs_node_id slab = SUB(ABS(SUB(p[axis], ADD(half, NUMBER(info->origin[axis])))), ABS(half));
         box = box == ZS_NO_NODE ? slab : GREATEST(box, slab);
     }
     return box == ZS_NO_NODE ? NUMBER(-1) : box;
-}
-
-/* Samples that all lie within 2^-6 of their size would leave f32 fewer digits than cells need. */
-bool zs_graph_fields_suit_f32(const zs_graph *graph) {
-    for (uint32_t i = 0; i < graph->field_count; i++) {
-        const zs_field_info *info = &graph->fields[i]->info;
-        const double size = fmax(fabs(info->least), fabs(info->greatest));
-        if (size > 0x1p80 || (size != 0 && size < 0x1p-80) || info->greatest - info->least < 0x1p-6 * size)
-            return false;
-    }
-    return true;
 }

@@ -4,8 +4,6 @@
  * nearest to p. So a box is first clamped to the grid, to [a, b] along an axis. The samples from floor(a) to
  * ceil(b), its window, are then all that have any weight in it. */
 
-typedef SVNA_PICK(zs_patch32, zs_patch64) SV(patch);
-
 /* The most samples along an axis of a window that is interpolated, and the most blocks that are read. */
 #define NEAR 3
 #define MOST_BLOCKS 128
@@ -39,7 +37,7 @@ SVNA_INLINE unsigned int SV(hull_flags)(SV(hull) hull) {
 /* Exact, but for a double in f32, which is rounded to nearest. */
 SVNA_INLINE SV(real) SV(field_number)(const zs_field_data *field, unsigned long long index) {
 #define LOAD(code, T)                                                                                        \
-    if (field->type == ZS_STORED_##code) return (SV(real))((const T *)field->numbers)[index];
+    if (field->type == ZS_STORED_##code) return (SV(real))((const T *)(field + 1))[index];
     ZS_STORED_TYPES(LOAD)
 #undef LOAD
     return SV(nan)();
@@ -252,7 +250,7 @@ SVNA_RARE SV(patch)
 }
 
 /* An approximation, which is NaN where the field or a coordinate is undefined. */
-SVNA_RARE SV(real) SV(field_at)(const zs_field_data *field, const SV(real) p[3]) {
+SVNA_RARE SV(real) SV(field_value)(const zs_field_data *field, const SV(real) p[3]) {
     unsigned int index[3][2];
     SV(real) t[3], v[8];
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {

@@ -277,7 +277,7 @@ zs_status zs_field_load(zs_field **out, const char *path, const char *array) {
     if (out) *out = NULL;
     if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_field_load was given NULL");
     zs_status status = load(out, path, array);
-    if (status == ZS_OK) status = zs_input_files_add(&(*out)->inputs, path);
+    if (status == ZS_OK) status = zs_input_files_add(&(*out)->data.inputs, path);
     if (status == ZS_OK) return ZS_OK;
     zs_field_destroy(*out);
     *out = NULL;

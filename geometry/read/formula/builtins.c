@@ -1,6 +1,5 @@
 #include "geometry/read/formula/builtins.h"
 
-#include "geometry/data/field/field.h"
 #include "geometry/read/formula/powers.h"
 #include "geometry/shapes/build.h"
 
@@ -49,19 +48,6 @@ BUILDER(zs_builtin_if) {
     return zs_value_apply(graph, ZS_OP_SELECT, arguments);
 }
 
-BUILDER(zs_builtin_field) {
-    if (count != 1 && count != 4) {
-        graph->status =
-            ZS_FAIL(ZS_BAD_INPUT, "'%s' takes three coordinates after its file, or none", self->name);
-        return (zs_value){.node = ZS_NO_NODE};
-    }
-    const zs_field *field = graph->fields[(size_t)graph->nodes[arguments[0].node].value.lo];
-    zs_node_id point[3];
-    for (int k = 0; k < 3; k++) point[k] = count == 4 ? arguments[1 + k].node : zs_graph_axis(k);
-    if (self->code) return (zs_value){zs_graph_field_box(graph, field, point), ZS_SENSE_SHAPE};
-    return (zs_value){zs_graph_sample(graph, field, point), ZS_SENSE_NUMBER};
-}
-
 static BUILDER(pi) {
     return RESULT(zs_graph_pi(graph));
 }
@@ -80,49 +66,50 @@ static BUILDER(build_shape) {
 
 /* Of two names equally near to a misspelling, the earlier is suggested. */
 const zs_builtin zs_builtins[] = {
-    {"sqrt", 1, 1, apply, ZS_OP_SQRT},
-    {"sqr", 1, 1, apply, ZS_OP_SQR},
-    {"square", 1, 1, apply, ZS_OP_SQR},
-    {"pow", 2, 2, apply, ZS_OP_POW},
-    {"power", 2, 2, apply, ZS_OP_POW},
-    {"exp", 1, 1, apply, ZS_OP_EXP},
-    {"log", 1, 1, apply, ZS_OP_LOG},
-    {"ln", 1, 1, apply, ZS_OP_LOG},
-    {"sin", 1, 1, apply, ZS_OP_SIN},
-    {"cos", 1, 1, apply, ZS_OP_COS},
-    {"abs", 1, 1, apply, ZS_OP_ABS},
-    {"fabs", 1, 1, apply, ZS_OP_ABS},
-    {"absolute", 1, 1, apply, ZS_OP_ABS},
-    {"min", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
-    {"fmin", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
-    {"minimum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MIN},
-    {"max", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
-    {"fmax", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
-    {"maximum", 2, ZS_ANY_NUMBER, fold, ZS_OP_MAX},
-    {"hypot", 2, 3, hypotenuse, ZS_OP_HYPOT},
-    {"rhypot", 2, 3, hypotenuse, ZS_OP_RHYPOT},
-    {"norm3d", 3, 3, apply, ZS_OP_HYPOT3},
-    {"modf", 1, 1, fraction, ZS_OP_FMOD},
-    {"remquo", 2, 2, apply, ZS_OP_REMAINDER},
-    {"reciprocal", 1, 1, apply, ZS_OP_RCP},
-    {"sgn", 1, 1, apply, ZS_OP_SIGN},
-    {"frac", 1, 1, apply, ZS_OP_FRACT},
-    {"clip", 3, 3, apply, ZS_OP_CLAMP},
-    {"mix", 3, 3, apply, ZS_OP_LERP},
-    {"smin", 3, 3, apply, ZS_OP_SMOOTH_MIN},
-    {"smax", 3, 3, apply, ZS_OP_SMOOTH_MAX},
-    {"gamma", 1, 1, apply, ZS_OP_TGAMMA},
-    {"arcsin", 1, 1, apply, ZS_OP_ASIN},
-    {"arccos", 1, 1, apply, ZS_OP_ACOS},
-    {"arctan", 1, 1, apply, ZS_OP_ATAN},
-    {"arctan2", 2, 2, apply, ZS_OP_ATAN2},
-    {"arcsinh", 1, 1, apply, ZS_OP_ASINH},
-    {"arccosh", 1, 1, apply, ZS_OP_ACOSH},
-    {"arctanh", 1, 1, apply, ZS_OP_ATANH},
-    {"field", 1, ZS_ANY_NUMBER, zs_builtin_field, 0},
-    {"field_box", 1, ZS_ANY_NUMBER, zs_builtin_field, 1},
+    {"sqrt", 1, 1, .build = apply, ZS_OP_SQRT},
+    {"sqr", 1, 1, .build = apply, ZS_OP_SQR},
+    {"square", 1, 1, .build = apply, ZS_OP_SQR},
+    {"pow", 2, 2, .build = apply, ZS_OP_POW},
+    {"power", 2, 2, .build = apply, ZS_OP_POW},
+    {"exp", 1, 1, .build = apply, ZS_OP_EXP},
+    {"log", 1, 1, .build = apply, ZS_OP_LOG},
+    {"ln", 1, 1, .build = apply, ZS_OP_LOG},
+    {"sin", 1, 1, .build = apply, ZS_OP_SIN},
+    {"cos", 1, 1, .build = apply, ZS_OP_COS},
+    {"abs", 1, 1, .build = apply, ZS_OP_ABS},
+    {"fabs", 1, 1, .build = apply, ZS_OP_ABS},
+    {"absolute", 1, 1, .build = apply, ZS_OP_ABS},
+    {"min", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MIN},
+    {"fmin", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MIN},
+    {"minimum", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MIN},
+    {"max", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MAX},
+    {"fmax", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MAX},
+    {"maximum", 2, ZS_ANY_NUMBER, .build = fold, ZS_OP_MAX},
+    {"hypot", 2, 3, .build = hypotenuse, ZS_OP_HYPOT},
+    {"rhypot", 2, 3, .build = hypotenuse, ZS_OP_RHYPOT},
+    {"norm3d", 3, 3, .build = apply, ZS_OP_HYPOT3},
+    {"modf", 1, 1, .build = fraction, ZS_OP_FMOD},
+    {"remquo", 2, 2, .build = apply, ZS_OP_REMAINDER},
+    {"reciprocal", 1, 1, .build = apply, ZS_OP_RCP},
+    {"sgn", 1, 1, .build = apply, ZS_OP_SIGN},
+    {"frac", 1, 1, .build = apply, ZS_OP_FRACT},
+    {"clip", 3, 3, .build = apply, ZS_OP_CLAMP},
+    {"mix", 3, 3, .build = apply, ZS_OP_LERP},
+    {"smin", 3, 3, .build = apply, ZS_OP_SMOOTH_MIN},
+    {"smax", 3, 3, .build = apply, ZS_OP_SMOOTH_MAX},
+    {"gamma", 1, 1, .build = apply, ZS_OP_TGAMMA},
+    {"arcsin", 1, 1, .build = apply, ZS_OP_ASIN},
+    {"arccos", 1, 1, .build = apply, ZS_OP_ACOS},
+    {"arctan", 1, 1, .build = apply, ZS_OP_ATAN},
+    {"arctan2", 2, 2, .build = apply, ZS_OP_ATAN2},
+    {"arcsinh", 1, 1, .build = apply, ZS_OP_ASINH},
+    {"arccosh", 1, 1, .build = apply, ZS_OP_ACOSH},
+    {"arctanh", 1, 1, .build = apply, ZS_OP_ATANH},
+    {"field", 1, ZS_ANY_NUMBER, .build_quoted = zs_call_field, "field(\"scan.vtk\")"},
+    {"field_box", 1, ZS_ANY_NUMBER, .build_quoted = zs_call_field_box, "field_box(\"scan.vtk\")"},
 /* Every operation by its own name, where no row above has it. */
-#define ROW(code, name, shape, ...) {#name, ZS_OPERANDS_##shape, ZS_OPERANDS_##shape, apply, ZS_OP_##code},
+#define ROW(code, name, shape, ...)                                                                          \
+    {#name, ZS_OPERANDS_##shape, ZS_OPERANDS_##shape, .build = apply, ZS_OP_##code},
     SVNA_PIECEWISE_OPS(ROW) SVNA_EXPONENTIAL_OPS(ROW) SVNA_CIRCULAR_OPS(ROW)
         SVNA_SPECIAL_OPS(ROW){.name = "pi", .build = pi},
     {.name = "π", .build = pi},
@@ -131,18 +118,19 @@ const zs_builtin zs_builtins[] = {
     {.name = "τ", .build = tau},
     {.name = "e", .build = euler},
     {.name = "M_E", .build = euler},
-#define SHAPE_ROW(name, builder, fewest, most, ...) {#name, fewest, most, build_shape, ZS_SHAPE_##name},
+#define SHAPE_ROW(name, builder, fewest, most, ...)                                                          \
+    {#name, fewest, most, .build = build_shape, ZS_SHAPE_##name},
     ZS_SHAPES(SHAPE_ROW)
     /* From here on the names are later than the first release. */
-    {"if", 3, 3, zs_builtin_if, 0},
-    {"sec", 1, 1, reciprocal_of, ZS_OP_COS},
-    {"csc", 1, 1, reciprocal_of, ZS_OP_SIN},
-    {"cosec", 1, 1, reciprocal_of, ZS_OP_SIN},
-    {"sech", 1, 1, reciprocal_of, ZS_OP_COSH},
-    {"csch", 1, 1, reciprocal_of, ZS_OP_SINH},
-    {"coth", 1, 1, reciprocal_of, ZS_OP_TANH},
-    {"step", 2, 2, edge_step, 0},
-    {"where", 3, 3, zs_builtin_if, 0},
+    {"if", 3, 3, .build = zs_builtin_if, 0},
+    {"sec", 1, 1, .build = reciprocal_of, ZS_OP_COS},
+    {"csc", 1, 1, .build = reciprocal_of, ZS_OP_SIN},
+    {"cosec", 1, 1, .build = reciprocal_of, ZS_OP_SIN},
+    {"sech", 1, 1, .build = reciprocal_of, ZS_OP_COSH},
+    {"csch", 1, 1, .build = reciprocal_of, ZS_OP_SINH},
+    {"coth", 1, 1, .build = reciprocal_of, ZS_OP_TANH},
+    {"step", 2, 2, .build = edge_step, 0},
+    {"where", 3, 3, .build = zs_builtin_if, 0},
     SVNA_CHOICE_OPS(ROW){.name = NULL},
 };
 

@@ -4,7 +4,7 @@
 #define ZS_GEOMETRY_READ_FORMULA_BUILTINS_H
 
 #include "geometry/graph/logic.h"
-#include "geometry/read/text.h"
+#include "geometry/read/formula/quotes.h"
 
 #define ZS_ANY_NUMBER UINT32_MAX
 
@@ -15,6 +15,8 @@ struct zs_builtin {
     /* Fails only through the graph's status. */
     zs_value (*build)(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
     unsigned code; /* a zs_op or a zs_shape_code, for the builders that several rows share */
+    zs_quoted_builder *build_quoted; /* It takes the place of `build` where the first argument is a quote. */
+    const char *usage;               /* an example of such a call */
 };
 
 /* Ends with a row that has no name. */
@@ -35,8 +37,5 @@ bool zs_builtin_chooses(const zs_builtin *builtin);
 
 /* The builder of if(c, a, b), and of c ? a : b. */
 zs_value zs_builtin_if(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
-
-/* The builder of field(...), and of field_box(...), whose code is 1. See fields.h for the first argument. */
-zs_value zs_builtin_field(zs_graph *graph, const zs_builtin *self, const zs_value *arguments, uint32_t count);
 
 #endif

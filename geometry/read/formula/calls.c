@@ -26,6 +26,25 @@ static bool takes_conditions(const zs_pending *call) {
            (call->step.kind == ZS_STEP_BUILTIN && zs_builtin_chooses(&zs_builtins[call->step.value]));
 }
 
+static bool takes_quotes(const zs_pending *call) {
+    return call->bracket == CALL && call->step.kind == ZS_STEP_BUILTIN &&
+           zs_builtins[call->step.value].build_quoted;
+}
+
+zs_status zs_call_read_quote(zs_parser *parser) {
+    zs_quotes *quotes = &parser->program.quotes;
+    const zs_token quote = parser->token;
+    if (!top(parser) || top(parser)->binding != BRACKET || !takes_quotes(top(parser)) ||
+        (parser->previous.kind != ZS_TOKEN_OPEN && parser->previous.kind != ZS_TOKEN_COMMA))
+        return zs_token_explain(parser->source, quote);
+    quotes->folder = parser->source->folder;
+    ZS_TRY(zs_parser_emit(parser, ZS_STEP_NODE, quotes->texts.count, ZS_SENSE_QUOTE));
+    ZS_TRY(ZS_PUSH(quotes->texts, zs_source_span(parser->source, quote.start + 1, quote.end - 1)));
+    zs_parser_advance(parser);
+    if (parser->token.kind == ZS_TOKEN_COMMA || parser->token.kind == ZS_TOKEN_CLOSE) return ZS_OK;
+    return FAIL_HERE(parser, "a comma or the closing bracket belongs here");
+}
+
 static zs_status end_argument(const zs_parser *parser, zs_pending *call) {
     call->step.count++;
     return call->step.kind == ZS_STEP_CALL || takes_conditions(call)
@@ -92,6 +111,9 @@ zs_status zs_call_end(zs_parser *parser, zs_pending call, bool after_value) {
     if (count >= fewest && count <= most) {
         parser->calls_shapes |= signature != NULL;
         if (takes_conditions(&call)) ZS_TRY(zs_parser_emit(parser, ZS_STEP_ERROR_PLACE, call.name, 0));
+        if (takes_quotes(&call))
+            ZS_TRY(zs_parser_emit(parser, ZS_STEP_ERROR_PLACE,
+                                  zs_token_read(parser->source, call.place + 1).start, 0));
         ZS_TRY(zs_parser_emit(parser, call.step.kind, index, count));
         return call.exponent == ZS_NO_NODE ? ZS_OK : zs_parser_emit_with(parser, ZS_OP_POW, call.exponent);
     }
@@ -147,5 +169,8 @@ zs_status zs_call_begin(zs_parser *parser, zs_name function) {
         call = bracket_of(FIRST_OPERAND, (zs_step){ZS_STEP_ROOT, 0, 2});
     }
     parser->token = next;
-    return zs_pending_begin(parser, call);
+    ZS_TRY(zs_pending_begin(parser, call));
+    if (takes_quotes(&call) && parser->token.kind != ZS_TOKEN_QUOTED)
+        return FAIL_HERE(parser, "text in quotes belongs here, as in %s", zs_builtins[function.value].usage);
+    return ZS_OK;
 }

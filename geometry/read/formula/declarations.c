@@ -130,7 +130,7 @@ static zs_status write_constant(zs_text *text, const zs_graph *graph, zs_node_id
     for (uint32_t steps = 0; status == ZS_OK && stack.count; steps++) {
         visit *top = &stack.items[stack.count - 1];
         if (zs_op_has(graph->nodes[top->node].op, SVNA_DATA)) {
-            status = ZS_FAIL(ZS_BAD_INPUT, "this cannot depend on a field");
+            status = ZS_FAIL(ZS_BAD_INPUT, "this cannot depend on a field or other data");
             break;
         }
         const zs_node_id operand = write_part(text, &graph->nodes[top->node], top->written++);

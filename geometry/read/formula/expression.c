@@ -189,11 +189,6 @@ static zs_status read_name(zs_parser *parser, bool *have_value) {
         return zs_scope_explain_unknown(parser);
     }
     *have_value = !zs_name_is_function(meaning);
-    if (meaning.kind == ZS_NAME_BUILTIN && zs_builtins[meaning.value].build == zs_builtin_field) {
-        ZS_TRY(zs_call_begin(parser, meaning));
-        *have_value = true;
-        return zs_field_names_read(parser);
-    }
     if (!*have_value) return zs_call_begin(parser, meaning);
     ZS_TRY(emit_meaning(parser, meaning));
     zs_parser_advance(parser);
@@ -225,7 +220,7 @@ static zs_status read_value(zs_parser *parser, bool *have_value) {
     case ZS_TOKEN_NUMBER: return read_number(parser);
     case ZS_TOKEN_FRACTION: return read_fraction(parser);
     case ZS_TOKEN_NAME: return read_name(parser, have_value);
-    case ZS_TOKEN_QUOTED: return zs_token_explain(parser->source, parser->token);
+    case ZS_TOKEN_QUOTED: *have_value = true; return zs_call_read_quote(parser);
     case ZS_TOKEN_PLUS: zs_parser_advance(parser); return ZS_OK;
     case ZS_TOKEN_MINUS:
         return zs_pending_begin(parser, (zs_pending){.binding = PREFIX, .step = operation(ZS_OP_NEG)});

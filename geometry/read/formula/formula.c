@@ -7,7 +7,6 @@ static void release(zs_parser *parser) {
     zs_postfix_release(&parser->program);
     zs_names_release(&parser->arguments);
     free(parser->pending.items);
-    free(parser->fields.items);
     free(parser->declared_values.items);
 }
 
@@ -169,7 +168,7 @@ static bool is_definition(const zs_parser *parser, const zs_statement *statement
     if (zs_names_find(parser->names, word)) return true;
     const zs_builtin *builtin = zs_builtin_find(word);
     if (builtin && zs_builtin_shape_signature(builtin)) return true; /* "sphere(x, y, z) = ..." is one */
-    if (builtin && builtin->build == zs_builtin_field) return true;  /* a call has quotation marks */
+    if (builtin && builtin->build_quoted) return true;               /* a call has quotation marks */
     if (zs_is_axis_word(word)) return false;
     if (!statement->head.is_function || !(builtin ? builtin->most : zs_is_logarithm_with_base(word)))
         return true;

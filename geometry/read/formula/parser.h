@@ -5,7 +5,6 @@
  *   pending.c       keeps the brackets and operators that wait for their right-hand sides
  *   calls.c         reads the calls in an expression
  *   conditions.c    reads its comparisons and connectives
- *   fields.c        loads the files of its sampled fields
  *   expression.c    turns an expression into postfix code
  *   declarations.c  reads the box, the level, the cell size and the colour
  *   formula.c       reads the statements in order, and picks the model */
@@ -70,7 +69,6 @@ typedef struct zs_parser {
     bool in_declaration;                  /* a value that depends on an axis is an error */
     bool in_box, in_colour;               /* a comma outside brackets ends an expression */
 
-    ZS_ARRAY(struct zs_loaded_field) fields;
     struct zs_equation_choice *choice; /* NULL unless several equations may follow each other */
 } zs_parser;
 

@@ -71,6 +71,8 @@ zs_status zs_pending_complete(zs_parser *parser, const zs_pending *item);
 /* At the name of a function. */
 zs_status zs_call_begin(zs_parser *parser, zs_name function);
 zs_status zs_call_read_comma(zs_parser *parser);
+/* At text in quotes, which must be a whole argument of a function that takes some. */
+zs_status zs_call_read_quote(zs_parser *parser);
 /* At the closing bracket of a call, or of a group that hides a shape, which has left the stack. */
 zs_status zs_call_end(zs_parser *parser, zs_pending call, bool after_value);
 /* The shape of the name at that place, or NULL. */
@@ -84,11 +86,5 @@ const char *zs_call_signature(const zs_pending *item);
 zs_status zs_condition_retag_token(zs_parser *parser, bool after_value);
 /* At a relation, `and`, `or`, '?' or ':' that follows a value. */
 zs_status zs_condition_read_operator(zs_parser *parser);
-
-/* ---- fields.c ---- */
-
-/* At the quoted names of field("FILE" [, "ARRAY"] [, X, Y, Z]) or field_box. Loads the file, emits the
- * field's index in the graph as the call's first argument, and moves past the names. */
-zs_status zs_field_names_read(zs_parser *parser);
 
 #endif

@@ -31,12 +31,21 @@ zs_status zs_postfix_keep(zs_postfix *program, uint32_t arity) {
     return ZS_PUSH(program->routines, routine);
 }
 
+static zs_value call_builtin(zs_postfix *program, zs_graph *graph, const zs_builtin *row, const zs_value *x,
+                             uint32_t count) {
+    if (row->build) return row->build(graph, row, x, count);
+    zs_value result = {.node = ZS_NO_NODE};
+    const zs_status status = row->build_quoted(
+        &(zs_quoted_call){&program->quotes, graph, row->name, row->usage, x, count}, &result);
+    if (status != ZS_OK) graph->status = status;
+    return result;
+}
+
 /* The result of a step that takes operands, other than a call. */
-static zs_value operate(zs_graph *graph, zs_step step, const zs_value *x) {
+static zs_value operate(zs_postfix *program, zs_graph *graph, zs_step step, const zs_value *x) {
     const zs_sense arithmetic = zs_sense_of_arithmetic(x, step.count);
     switch (step.kind) {
-    case ZS_STEP_BUILTIN:
-        return zs_builtins[step.value].build(graph, &zs_builtins[step.value], x, step.count);
+    case ZS_STEP_BUILTIN: return call_builtin(program, graph, &zs_builtins[step.value], x, step.count);
     case ZS_STEP_ROOT: return (zs_value){zs_text_root(graph, x[0].node, x[1].node), arithmetic};
     case ZS_STEP_LOGARITHM: return (zs_value){zs_text_logarithm(graph, x[0].node, x[1].node), arithmetic};
     case ZS_STEP_IF: return zs_builtin_if(graph, NULL, x, 3);
@@ -67,9 +76,10 @@ static zs_status run_step(zs_postfix *program, zs_graph *graph, zs_call_frame *f
         *frame = (zs_call_frame){callee.first, callee.end, operands};
         return ZS_OK;
     }
-    const zs_value result = step.kind == ZS_STEP_ARGUMENT
-                                ? stack[frame->arguments + step.value]
-                                : operate(graph, step, step.count ? stack + operands : (zs_value[3]){{0}});
+    const zs_value result =
+        step.kind == ZS_STEP_ARGUMENT
+            ? stack[frame->arguments + step.value]
+            : operate(program, graph, step, step.count ? stack + operands : (zs_value[3]){{0}});
     ZS_TRY(graph->status);
     program->error_place = 0;
     if (step.kind == ZS_STEP_CHAIN) {
@@ -99,6 +109,7 @@ zs_status zs_postfix_run(zs_postfix *program, zs_graph *graph, zs_value *result)
 }
 
 void zs_postfix_release(zs_postfix *program) {
+    zs_quotes_release(&program->quotes);
     free(program->steps.items);
     free(program->routines.items);
     free(program->stack.items);

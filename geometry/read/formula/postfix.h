@@ -4,7 +4,7 @@
 #define ZS_GEOMETRY_READ_FORMULA_POSTFIX_H
 
 #include "base/array.h"
-#include "geometry/graph/logic.h"
+#include "geometry/read/formula/quotes.h"
 
 /* How many steps one text may have, and how many it may run with every call expanded. */
 #define ZS_MAX_STEPS (1u << 24)
@@ -51,6 +51,7 @@ typedef struct zs_postfix {
     ZS_ARRAY(zs_routine) routines;
     ZS_ARRAY(zs_value) stack;
     ZS_ARRAY(zs_call_frame) callers;
+    zs_quotes quotes;
     uint32_t work;        /* steps run so far */
     uint32_t error_place; /* after a failure, 1 more than its place, or 0 if that is not known */
 } zs_postfix;

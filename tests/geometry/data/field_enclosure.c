@@ -4,7 +4,6 @@
 #include <mpfr.h>
 
 #include "engine/engine.h"
-#include "geometry/data/field/enclose.h"
 #include "geometry/data/field/field.h"
 #include "svna/svna.h"
 #include "tests/geometry/data/field.h"
@@ -96,9 +95,14 @@ static bool check_value(zs_enclosure e) {
 }
 
 static zs_patch64 patch_of(const double lo[3], const double hi[3], bool narrow) {
-    if (!narrow) return zs_field_patch64(&s.field->data, lo, hi, 1);
-    const zs_patch32 f = zs_field_patch32(&s.field->data, (float[]){(float)lo[0], (float)lo[1], (float)lo[2]},
-                                          (float[]){(float)hi[0], (float)hi[1], (float)hi[2]}, 1);
+    const double box[6] = {lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]};
+    float floats[6];
+    for (int k = 0; k < 6; k++) floats[k] = (float)box[k];
+    zs_patch64 wide;
+    zs_patch32 f;
+    zs_field_kind.f64.patches(s.field->data.view.block, 1, box, 1, &wide);
+    if (!narrow) return wide;
+    zs_field_kind.f32.patches(s.field->data.view.block, 1, floats, 1, &f);
     return (zs_patch64){f.lo,
                         f.hi,
                         f.rest_lo,

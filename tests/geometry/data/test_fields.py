@@ -119,7 +119,7 @@ class Fields(ProgramTest):
             ("not a regular file", 'field("parts")'),
             ("not a regular file", 'field("pipe")'),
             ("no array 'heat' of one component, only 'ramp'", 'field("f.vtk", "heat")'),
-            ("name in quotes", "field(x, y, z)"),
+            ("text in quotes", "field(x, y, z)"),
             ("name in quotes", 'field("")'),
             ("goes in quotes", "field(f.vtk)"),
             (r"write .field\('f.vtk'\) >", "f.vtk"),

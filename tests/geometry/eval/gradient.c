@@ -20,7 +20,7 @@
 
 enum { PRECISION = 320, SIDE = 7 };
 
-static const zs_field_data *field;
+static const zs_data_view *field;
 static double samples[SIDE][SIDE][SIDE];
 
 static void enclose(zs_op op, const row_box *box, zs_enclosure out[4]) {
@@ -200,7 +200,7 @@ int main(void) {
         samples[i / SIDE / SIDE][i / SIDE % SIDE][i % SIDE] = random_between(&state, -1, 1);
     zs_field *made = NULL;
     MUST(zs_field_create(&made, samples, &options));
-    field = &made->data;
+    field = &made->data.view;
     for (int bits = 32; bits <= 64; bits += 32) {
         for (zs_op op = 0; (int)op < ZS_OP_COUNT; op++) test_mean_values(op, bits, &state);
         for (zs_op op = 0; op < ZS_OP_SAMPLE; op++)

@@ -1,12 +1,11 @@
 /* The kinds of geometry/eval/gradient.inl in one precision, behind doubles. */
-#include "geometry/data/field/patch.inl"
-#include "geometry/data/field/sample.inl"
+#include "geometry/data/scalar.inl"
 #include "geometry/eval/gradient.inl"
 
-#include "geometry/data/field/gradient.inl"
+#include "geometry/data/gradient.inl"
 
 /* Operand i is the input along axis i, and the fourth result is f. */
-static void SV(enclose)(zs_op op, const row_box *box, const zs_field_data *field, zs_enclosure out[4]) {
+static void SV(enclose)(zs_op op, const row_box *box, const zs_data_view *field, zs_enclosure out[4]) {
     SV(slopes) x[3], z;
     for (int i = 0; i < 3; i++)
         x[i] = SV(slopes_input)(SV(interval_of)((SV(real))box->lo[i], (SV(real))box->hi[i]), i);
@@ -21,7 +20,7 @@ static void SV(enclose)(zs_op op, const row_box *box, const zs_field_data *field
     out[3] = (zs_enclosure){z.f.lo, z.f.hi, z.f.flags};
 }
 
-static void SV(approximate)(zs_op op, const row_point *p, const zs_field_data *field, double out[4]) {
+static void SV(approximate)(zs_op op, const row_point *p, const zs_data_view *field, double out[4]) {
     SV(slope) x[3], z;
     for (int i = 0; i < 3; i++) x[i] = SV(slope_input)((SV(real))p->x[i], i);
     switch (op) {

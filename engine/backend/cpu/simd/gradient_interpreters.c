@@ -3,7 +3,7 @@
 #include "engine/backend/cpu/simd/prelude.h"
 
 #include "engine/kernels/gradients.inl"
-#include "geometry/data/field/gradient.inl"
+#include "geometry/data/gradient.inl"
 
 #define INLINE_COMMON HAS_FMA
 #define SPECIALISE 0

@@ -42,6 +42,6 @@
 
 #include "engine/backend/cpu/simd/slots.inl"
 #include "engine/backend/cpu/simd/load.inl"
-#include "engine/backend/cpu/simd/field.inl"
+#include "engine/backend/cpu/simd/data.inl"
 
 #endif

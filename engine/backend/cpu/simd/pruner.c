@@ -3,14 +3,14 @@
 #define SVNA_SHARE_CODE
 #define SVNA_ROUNDING SVNA_EMULATED
 #include "engine/backend/cpu/cpu.h"
-#include "geometry/data/field/data.h"
+#include "geometry/data/data.h"
 #include "svna/svna.h"
 
 #define ZS_GROUP_SIZE 1u
 #define ZS_GROUP_THREAD 0u
 #define ZS_ITS_OPS ZS_OPS
 #define ZS_HAS_OP(op) 1
-#define SVNA_CALL_DATA(function, a, b, c, integer) function(p->job->fields + (integer), a, b, c)
+#define SVNA_CALL_DATA(function, a, b, c, integer) function(p->job->items + (integer), a, b, c)
 #define zs_group_sync() (void)0
 #define zs_group_broadcast(value) (value)
 #define zs_group_max(p, value) (*(p) = *(p) < (value) ? (value) : *(p))
@@ -33,8 +33,7 @@ static void zs_counter_max(uint32_t *most, uint32_t value) { // NOLINT(readabili
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
 #include "engine/kernels/lattice.inl"
-#include "geometry/data/field/patch.inl"
-#include "geometry/data/field/sample.inl"
+#include "geometry/data/scalar.inl"
 #include "engine/prune/prune.inl"
 #undef SV
 #undef SVNA_BITS
@@ -42,8 +41,7 @@ static void zs_counter_max(uint32_t *most, uint32_t value) { // NOLINT(readabili
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
 #include "engine/kernels/lattice.inl"
-#include "geometry/data/field/patch.inl"
-#include "geometry/data/field/sample.inl"
+#include "geometry/data/scalar.inl"
 #include "engine/prune/prune.inl"
 
 _Static_assert(sizeof(svna_f32_link_state) + sizeof(zs_scheduled_link) <= 64 &&

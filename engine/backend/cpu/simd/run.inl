@@ -100,13 +100,13 @@ static __attribute__((HOT)) bool K(scale_all)(const zs_instruction *step, NUMBER
     return true;
 }
 
-static __attribute__((noinline)) void K(sample_all)(const zs_field_data *field, NUMBER *restrict out,
+static __attribute__((noinline)) void K(sample_all)(const zs_data_view *data, NUMBER *restrict out,
                                                     const K(source) in[3], int count) {
     const unsigned sa = K(symbols)(in[0].elements), sb = K(symbols)(in[1].elements),
                    sc = K(symbols)(in[2].elements);
     for (int i = 0; i < count; i++) {
         const NUMBER z =
-            K(sample)(field, K(fetch)(in[0], i, sa), K(fetch)(in[1], i, sb), K(fetch)(in[2], i, sc));
+            K(sample)(data, K(fetch)(in[0], i, sa), K(fetch)(in[1], i, sb), K(fetch)(in[2], i, sc));
         K(store)(&out[i], K(having)(z, sa | sb | sc));
     }
 }
@@ -130,7 +130,7 @@ SVNA_INLINE void K(apply_all)(const zs_evaluator *e, const zs_instruction *step,
                               const K(source) in[3], int count) {
     switch ((zs_op)step->op) {
 #define WITH_DATA(code, name, ...)                                                                           \
-    case ZS_OP_##code: K(name##_all)(e->fields + step->integer, out, in, count); break;
+    case ZS_OP_##code: K(name##_all)(e->items + step->integer, out, in, count); break;
         ZS_DATA_OPS(WITH_DATA)
 #undef WITH_DATA
 #define CASE(code, name, shape, cost, traits)                                                                \

@@ -10,8 +10,8 @@
 #include "engine/kernels/child_prediction.inl"
 #include "engine/kernels/parts.h"
 #include "engine/kernels/gradients.inl"
-#if ZS_FIELDS
-#include "geometry/data/field/gradient.inl"
+#if ZS_HAS_DATA
+#include "geometry/data/gradient.inl"
 #endif
 #endif
 

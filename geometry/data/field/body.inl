@@ -1,31 +1,37 @@
-/* The operation SAMPLE for the types of geometry/eval/gradient.inl. Include that and sample.inl first.
+/* The functions of geometry/data/view.h for a field, in grid coordinates.
  *
  * Between the layers i and i + 1 of an axis the field is linear along it, so its partial is the difference of
  * its values on those layers. That holds beyond the grid too, where the difference is 0. */
+#include "geometry/data/field/data.h"
+
+#include "geometry/data/field/patch.inl"
 
 /* At the last layer, and beside missing samples, it is taken from the other side. */
 SVNA_RARE SV(real) SV(field_partial_at)(const zs_field_data *field, const SV(real) p[3], int axis) {
     const SV(real) one = SVNA_K(1), layer = SV(floor)(p[axis]);
     SV(real) q[3] = {p[0], p[1], p[2]};
     q[axis] = layer;
-    const SV(real) here = SV(field_at)(field, q);
+    const SV(real) here = SV(field_value)(field, q);
     q[axis] = SV(add)(layer, one);
-    const SV(real) ahead = SV(sub)(SV(field_at)(field, q), here);
+    const SV(real) ahead = SV(sub)(SV(field_value)(field, q), here);
     const SV(mask) turn =
         SV(either)(SV(eq)(p[axis], SVNA_K(field->last[axis])), SV(invert)(SV(is_number)(ahead)));
     if (!SV(any)(turn)) return ahead;
     q[axis] = SV(sub)(layer, one);
-    const SV(real) behind = SV(sub)(here, SV(field_at)(field, q));
+    const SV(real) behind = SV(sub)(here, SV(field_value)(field, q));
     return SV(select)(turn, SV(select)(SV(is_number)(behind), behind, SVNA_K(0)), ahead);
 }
 
-SVNA_LARGE SV(slope) SV(slope_sample)(const zs_field_data *field, SV(slope) x, SV(slope) y, SV(slope) z) {
-    const SV(real) p[3] = {x.f, y.f, z.f};
-    SV(slope) sum = SV(slope_constant)(SV(field_at)(field, p));
-    if (x.symbols) sum = SV(slope_chain)(sum, x, SV(field_partial_at)(field, p, 0));
-    if (y.symbols) sum = SV(slope_chain)(sum, y, SV(field_partial_at)(field, p, 1));
-    if (z.symbols) sum = SV(slope_chain)(sum, z, SV(field_partial_at)(field, p, 2));
-    return sum;
+SVNA_INLINE SV(real) SV(field_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
+    const zs_field_data *field = (const zs_field_data *)block;
+    SVNA_NO_UNROLL for (int axis = 0; axis < 3 && gradient; axis++) gradient[axis] =
+        SV(field_partial_at)(field, p, axis);
+    return SV(field_value)(field, p);
+}
+
+SVNA_INLINE SV(patch)
+    SV(field_patch)(const void *block, const SV(real) lo[3], const SV(real) hi[3], int wants_slopes) {
+    return SV(patch_on)((const zs_field_data *)block, lo, hi, wants_slopes);
 }
 
 /* Encloses b - a, for patches on two layers of the box from lo to hi. A sloped patch has its origin at lo. */
@@ -75,12 +81,17 @@ SVNA_RARE SV(interval) SV(field_partial_on)(const zs_field_data *field, const SV
     return SV(interval_of)(SV(select)(wide, SV(neg)(most), z.lo), SV(select)(wide, most, z.hi));
 }
 
-SVNA_LARGE SV(slopes)
-    SV(slopes_sample)(const zs_field_data *field, SV(slopes) x, SV(slopes) y, SV(slopes) z) {
-    const SV(interval) box[3] = {x.f, y.f, z.f};
-    SV(slopes) sum = SV(slopes_constant)(SV(interval_sample)(field, x.f, y.f, z.f));
-    if (x.symbols) sum = SV(slopes_chain)(sum, x, SV(field_partial_on)(field, box, 0));
-    if (y.symbols) sum = SV(slopes_chain)(sum, y, SV(field_partial_on)(field, box, 1));
-    if (z.symbols) sum = SV(slopes_chain)(sum, z, SV(field_partial_on)(field, box, 2));
-    return sum;
+SVNA_LARGE SV(partials)
+    SV(field_partials)(const void *block, const SV(real) lo[3], const SV(real) hi[3], unsigned int axes) {
+    const SV(interval) box[3] = {SV(interval_of)(lo[0], hi[0]), SV(interval_of)(lo[1], hi[1]),
+                                 SV(interval_of)(lo[2], hi[2])};
+    const SV(patch) range = SV(field_patch)(block, lo, hi, 0);
+    SV(partials) z = {range.lo, range.hi, {0}, {0}, range.flags};
+    SVNA_NO_UNROLL for (int axis = 0; axis < 3; axis++) {
+        if (!(axes >> axis & 1)) continue;
+        const SV(interval) d = SV(field_partial_on)((const zs_field_data *)block, box, axis);
+        z.least[axis] = d.lo;
+        z.most[axis] = d.hi;
+    }
+    return z;
 }
