@@ -6,10 +6,10 @@
 #include "geometry/data/data.h"
 #include "svna/svna.h"
 
-/* A body is inlined into each method, so that all of it gets the processor's instructions. */
-#define ZS_METHOD static ZS_WITH_FMA __attribute__((flatten, unused)) void
+/* A body's functions are either inlined or rare, so all of it gets the processor's instructions. */
 #undef SVNA_RARE
-#define SVNA_RARE static inline __attribute__((unused))
+#define SVNA_RARE static ZS_WITH_FMA __attribute__((unused))
+#define ZS_METHOD SVNA_RARE void
 
 #define ZS_DEFINE_METHODS(name, bits, T)                                                                     \
     ZS_METHOD patches##bits(const void *block, int count, const T *boxes, int wants_slopes,                  \
