@@ -158,5 +158,5 @@ static zs_status attempt(zs_adaptive_plan *plan, void *result, bool *is_sound) {
 
 zs_status zs_contour_build_adaptive(zs_contour *contour, zs_engine *engine, double tolerance, bool open) {
     contour->info = (zs_contour_info){.rounding = ZS_ROUNDING_NATIVE, .open = open};
-    return zs_adaptive_run(engine, tolerance, attempt, contour, &contour->info.ms);
+    return zs_adaptive_run(engine, tolerance, attempt, NULL, contour, &contour->info.ms);
 }

@@ -11,17 +11,31 @@ typedef struct search {
     uint64_t steps;
 } search;
 
-static bool holds(const aabb *outer, const aabb *inner) {
-    const aabb both = bounds_hull(*outer, inner);
-    return vec_square(vec_sub(both.lo, outer->lo)) == 0 && vec_square(vec_sub(both.hi, outer->hi)) == 0;
+static uint32_t classify(search *s, const zs_local *local, const aabb *box) {
+    const vec centre = bounds_centre(box);
+    s->steps += local->cost;
+    return zs_local_classify(s->csg, local, centre, vec_sub(box->hi, centre), &s->space);
+}
+
+/* Whether the solid may enter a part of the cell that lies beyond a side of the box that has been found. */
+static bool may_enlarge(search *s, const zs_local *local, const aabb *cell) {
+    if (!bounds_overlap(&s->found, cell)) return true;
+    for (int k = 0; k < s->csg->dimension; k++) {
+        aabb below = *cell, above = *cell;
+        below.hi.at[k] = s->found.lo.at[k];
+        above.lo.at[k] = s->found.hi.at[k];
+        if ((below.lo.at[k] < below.hi.at[k] && classify(s, local, &below) != ZS_FALSE) ||
+            (above.lo.at[k] < above.hi.at[k] && classify(s, local, &above) != ZS_FALSE))
+            return true;
+    }
+    return false;
 }
 
 /* The children that are farthest from the centre of the whole box come first. */
 static zs_status visit(search *s, const zs_local *local, const aabb *cell, int depth) {
-    if (holds(&s->found, cell)) return ZS_OK;
+    if (!may_enlarge(s, local, cell)) return ZS_OK;
     const vec centre = bounds_centre(cell);
-    const uint32_t side = zs_local_classify(s->csg, local, centre, vec_sub(cell->hi, centre), &s->space);
-    s->steps += local->cost;
+    const uint32_t side = classify(s, local, cell);
     if (side == ZS_FALSE) return ZS_OK;
     if (side == ZS_TRUE || depth == DEPTH || (s->steps > MOST_STEPS && depth > 3)) {
         s->found = bounds_hull(s->found, cell);

@@ -50,5 +50,5 @@ static zs_status attempt(zs_adaptive_plan *plan, void *mesh, bool *is_sound) {
 
 zs_status zs_mesh_build_adaptive(zs_mesh *mesh, zs_engine *engine, double tolerance, bool open) {
     mesh->info.open = open;
-    return zs_adaptive_run(engine, tolerance, attempt, mesh, &mesh->info.ms);
+    return zs_adaptive_run(engine, tolerance, attempt, zs_mesh_store_uniform, mesh, &mesh->info.ms);
 }

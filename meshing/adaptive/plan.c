@@ -4,8 +4,7 @@
 
 #include "meshing/uniform/mesher.h"
 
-/* Shares of the tolerance. Stitching and the last placing of the vertices have PLACING to themselves. */
-#define PLACING 0.05
+/* Shares of the tolerance. */
 #define LEAST_MARGIN 0.0025
 #define MOST_MARGIN 0.01
 
@@ -14,9 +13,8 @@
 #define DEFAULT_TOLERANCE (1.0 / 4000)
 #define LEAST_TOLERANCE 0x1p-17
 
-/* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
-enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
-enum { ATTEMPTS = 4, MOST_MENDED_WORK = 100000000 };
+/* After the second attempt, there are more only if the tree has at most CHEAP_LEAVES. */
+enum { ATTEMPTS = 4, CHEAP_LEAVES = 50000 };
 
 void zs_adaptive_plan_drop_tree(zs_adaptive_plan *plan) {
     for (uint32_t i = 0; plan->patches && i < plan->tree.branches.count; i++)
@@ -61,13 +59,14 @@ static zs_status set_scales(zs_adaptive_plan *plan, double tolerance) {
     if (fmin(tolerance / f->unit, thinnest) < least_tolerance(f))
         return ZS_FAIL(ZS_LIMIT, "in this box, the tolerance and each side must be at least %.3g",
                        1.01 * least_tolerance(f) * f->unit);
+    plan->least_tolerance = least_tolerance(f);
     plan->tolerance = fmin(tolerance / f->unit, fmin(diagonal / 16, 8 * thinnest));
     double rounding = ldexp(1, ilogb(farthest) - 23);
     plan->doubles = f->dimension == 2 || 3 * rounding > MOST_MARGIN * plan->tolerance ||
                     zs_mesh_needs_doubles(&plan->engine->grid, 0);
     if (plan->doubles) rounding = 0x1p-39 * farthest;
     plan->margin = fmax(LEAST_MARGIN * fmin(plan->tolerance, diagonal / 2000), 3 * rounding);
-    plan->allowance = PLACING * plan->tolerance - rounding - plan->margin / 4;
+    plan->allowance = ZS_PLACING * plan->tolerance - rounding - plan->margin / 4;
     return ZS_OK;
 }
 
@@ -87,8 +86,7 @@ static zs_status fit_box(zs_adaptive_plan *plan, double *diagonal) {
     return split(plan);
 }
 
-/* Rounds to three digits, so that a tolerance that is reported can be typed back. */
-static double shortened(double x, double (*rounding)(double)) {
+double zs_shortened(double x, double (*rounding)(double)) {
     const double scale = pow(10, fabs(2 - floor(log10(x))));
     return x < 1000 ? rounding(x * scale) / scale : rounding(x / scale) * scale;
 }
@@ -105,86 +103,23 @@ static zs_status start(zs_adaptive_plan *plan, zs_engine *engine, double toleran
     ZS_TRY(fit_box(plan, &diagonal));
     const double least = 1.02 * least_tolerance(&plan->csg) * plan->csg.unit;
     plan->is_loosened = plan->may_loosen && DEFAULT_TOLERANCE * diagonal < least;
-    plan->asked = plan->may_loosen ? shortened(fmax(DEFAULT_TOLERANCE * diagonal, least), floor) : tolerance;
+    plan->asked =
+        plan->may_loosen ? zs_shortened(fmax(DEFAULT_TOLERANCE * diagonal, least), floor) : tolerance;
     return ZS_OK;
 }
 
-static zs_status refine(zs_adaptive_plan *plan, double tolerance, int attempt, uint64_t most_leaves) {
+zs_status zs_adaptive_plan_prepare(zs_adaptive_plan *plan, double tolerance, int attempt) {
     zs_adaptive_plan_drop_tree(plan);
     ZS_TRY(split(plan));
     ZS_TRY(set_scales(plan, tolerance));
     for (uint32_t i = 0; plan->biases && i < plan->csg.atoms.count; i++)
         if (plan->biases[i]) plan->csg.atoms.items[i].bias = plan->biases[i];
-    ZS_TRY(zs_csg_set_margins(&plan->csg, plan->margin, (uint64_t)attempt));
-    plan->tree = (zs_octree){&plan->csg,
-                             &plan->workers,
-                             .tolerance = (1 - PLACING) * plan->tolerance,
-                             .has_gauges = !attempt && plan->csg.dimension == 3,
-                             .has_kinks = !attempt,
-                             .most_leaves = most_leaves};
-    plan->tree.is_loosened = plan->may_loosen && tolerance > plan->asked;
-    plan->tree.aim = plan->tree.tolerance;
-    if (plan->coarsest_aim > 0) plan->tree.aim = fmin(plan->tree.aim, plan->coarsest_aim / plan->csg.unit);
-    plan->tree.has_kinks &=
-        plan->tree.aim > plan->tree.tolerance / 2; /* Small leaves are then the cheaper. */
-    return zs_octree_refine(&plan->tree);
-}
-
-/* Finds a tolerance whose work is within the budget, and leaves its tree. The work falls at least as fast as
- * the tolerance grows, and at most as fast as its square. */
-static zs_status loosen(zs_adaptive_plan *plan, int attempt, uint64_t budget, double most,
-                        double *tolerance) {
-    do {
-        if (*tolerance >= most || plan->tolerance < *tolerance / plan->csg.unit) return ZS_OK;
-        *tolerance = shortened(4 * *tolerance, ceil);
-        ZS_TRY(refine(plan, *tolerance, attempt, budget));
-    } while (plan->tree.is_too_large);
-    const double enough = *tolerance, factor = fmax(1.1 * sqrt(plan->tree.share_spent), 0.3);
-    if (factor > 0.6) return ZS_OK;
-    *tolerance = shortened(factor * enough, ceil);
-    ZS_TRY(refine(plan, *tolerance, attempt, budget));
-    if (plan->tree.is_too_large) ZS_TRY(refine(plan, *tolerance = enough, attempt, budget));
-    return ZS_OK;
-}
-
-/* A default is first loosened a little, and then aims at less than the budget, to make up for the search.
- * Where that is not enough, the model has so much detail that a coarser mesh would lose it, so the budget is
- * raised. A tolerance that the user gave is refused instead. */
-static zs_status refine_within_budget(zs_adaptive_plan *plan, int attempt) {
-    const zs_options *options = &plan->engine->options;
-    const uint64_t room = (options->memory ? options->memory : zs_host_free_memory()) / LEAF_BYTES;
-    const uint64_t usual = plan->csg.dimension == 3 ? DEFAULT_LEAVES : DEFAULT_LEAVES / 2;
-    const uint64_t allowed = plan->may_loosen ? 6 * usual : MOST_LEAVES,
-                   budget = room < allowed ? room : allowed;
-    const char *limit = room < allowed ? "memory than there is" : "work than the limit allows";
-    double tolerance = plan->asked;
-    const bool is_thrifty = plan->may_loosen && usual < budget && !attempt;
-    if (is_thrifty) {
-        if (!plan->is_loosened && !plan->csg.direct) plan->coarsest_aim = 4 * tolerance;
-        ZS_TRY(refine(plan, tolerance, attempt, usual));
-        if (plan->tree.is_too_large)
-            ZS_TRY(loosen(plan, attempt, usual * 2 / 3,
-                          (plan->engine->analysis.may_break || plan->csg.direct ? 63 : 15) * plan->asked,
-                          &tolerance));
-    }
-    if (is_thrifty && plan->tree.is_too_large) plan->coarsest_aim = 0;
-    if (!is_thrifty || plan->tree.is_too_large)
-        ZS_TRY(refine(plan, tolerance = plan->asked, attempt, budget));
-    if (plan->tree.is_too_large) ZS_TRY(loosen(plan, attempt, budget, INFINITY, &tolerance));
-    if (tolerance == plan->asked && !plan->tree.is_too_large) return ZS_OK;
-    if (plan->tree.is_too_large)
-        return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s, and so does any other", plan->asked,
-                       limit);
-    if (!plan->may_loosen)
-        return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s; %g would do", plan->asked, limit,
-                       tolerance);
-    plan->is_loosened = true;
-    plan->asked = tolerance;
-    return ZS_OK;
+    plan->csg.plane_margin = attempt || plan->biases ? 0 : plan->margin;
+    return zs_csg_set_margins(&plan->csg, plan->margin, (uint64_t)attempt);
 }
 
 static zs_status make_tree(zs_adaptive_plan *plan, int attempt) {
-    ZS_TRY(refine_within_budget(plan, attempt));
+    ZS_TRY(zs_adaptive_plan_refine(plan, attempt));
     uint64_t leaves = 0;
     for (uint32_t i = 0; i < plan->tree.branches.count; i++)
         leaves += plan->tree.branches.items[i].leaves.count;
@@ -208,18 +143,18 @@ zs_status zs_adaptive_plan_clip(void *context, uint32_t branch, int worker) {
 }
 
 /* Where three faces meet along a line within the solid, their margins leave a hairline void, which has no
- * proof. Such atoms get their margins on the outside instead. That is tried once, unless it would take long.
- */
+ * proof. Such atoms get their margins on the outside instead. That is tried once. */
 zs_status zs_adaptive_plan_mend(zs_adaptive_plan *plan) {
     const zs_csg *f = &plan->csg;
-    if (plan->biases || plan->tree.work > MOST_MENDED_WORK) return ZS_OK;
+    if (plan->biases) return ZS_OK;
     if (!(plan->biases = calloc(f->atoms.count, sizeof *plan->biases))) return ZS_FAIL_MEMORY();
     for (const zs_patch *patch = plan->patches; patch < plan->patches + plan->tree.branches.count; patch++)
         for (uint32_t i = 0; i < patch->unproven.count; i++) {
             const zs_local *local = patch->unproven.items[i].local;
             for (uint32_t j = 0; j < local->atom_count && patch->unproven.items[i].is_all_inside; j++) {
                 const zs_step *step = &local->steps[local->first_atom + j];
-                if (local->atom_count == 1 || step->senses == 3 || f->atoms.items[step->integer].bias)
+                if (local->atom_count == 1 || step->senses == 3 ||
+                    f->atoms.items[step->integer].bias * (step->senses == 1 ? 1 : -1) > 0)
                     continue;
                 plan->biases[step->integer] = step->senses == 1 ? 2 : -2;
                 plan->is_mending = true;
@@ -228,18 +163,21 @@ zs_status zs_adaptive_plan_mend(zs_adaptive_plan *plan) {
     return ZS_OK;
 }
 
-zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt, void *result,
-                          double *ms) {
+zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
+                          zs_adaptive_attempt *last_resort, void *result, double *ms) {
     const double before = zs_backend_work_ms(engine->backend);
     zs_adaptive_plan plan;
     zs_status status = start(&plan, engine, tolerance);
     bool is_sound = false;
-    for (int number = 0; number < ATTEMPTS && status == ZS_OK && !is_sound; number += !plan.is_mending) {
+    for (int number = 0, most = ATTEMPTS; number < most && status == ZS_OK && !is_sound;
+         number += !plan.is_mending) {
         plan.is_mending = false;
         status = make_tree(&plan, number);
+        if (plan.tree.leaves_of_work > CHEAP_LEAVES) most = 2;
         if (status == ZS_OK) status = attempt(&plan, result, &is_sound);
     }
     zs_adaptive_plan_drop_tree(&plan);
+    if (status == ZS_OK && !is_sound && last_resort) status = last_resort(&plan, result, &is_sound);
     zs_csg_release(&plan.csg);
     free(plan.biases);
     zs_pool_destroy(plan.workers.pool);

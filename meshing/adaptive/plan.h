@@ -5,6 +5,9 @@
 #include "engine/engine.h"
 #include "meshing/adaptive/leaves/clip.h"
 
+/* Stitching and the last placing of the vertices have this share of the tolerance to themselves. */
+#define ZS_PLACING 0.05
+
 typedef struct zs_adaptive_plan {
     zs_engine *engine;
     zs_workers workers;
@@ -16,7 +19,8 @@ typedef struct zs_adaptive_plan {
     int8_t *biases; /* for each atom, once the plan has been mended */
     bool is_mending;
     /* The rest is made anew for each attempt. Distances are in the expression's units. */
-    double tolerance, margin;
+    double tolerance, least_tolerance, margin;
+    zs_stretch stretch;
     double allowance; /* The last placing of a vertex may move it this far, before it is rounded. */
     bool doubles;     /* Floats are too coarse for the vertices. */
     zs_csg csg;
@@ -30,9 +34,16 @@ typedef struct zs_adaptive_plan {
 typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, bool *is_sound);
 
 /* Makes attempts until one is sound, and sets the time that they took. Each has other margins, and so other
- * patches. A tolerance of 0 asks for the default. */
-zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt, void *result,
-                          double *ms);
+ * patches. If none is, the last resort gets the plan without a tree, unless it is NULL. A tolerance of 0 asks
+ * for the default. */
+zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
+                          zs_adaptive_attempt *last_resort, void *result, double *ms);
+
+/* Splits the model into atoms, and sets their margins and the plan's scales for that tolerance. */
+zs_status zs_adaptive_plan_prepare(zs_adaptive_plan *plan, double tolerance, int attempt);
+
+/* Rounds to three digits, so that a tolerance that is reported can be typed back. */
+double zs_shortened(double x, double (*rounding)(double));
 
 /* The task that makes a branch's patch. Its context is the plan. */
 zs_fallible_task zs_adaptive_plan_clip;
@@ -53,6 +64,11 @@ typedef struct zs_leaf_summary {
 
 zs_leaf_summary zs_adaptive_plan_summarise(const zs_adaptive_plan *plan,
                                            zs_level_stats stats[ZS_TREE_LEVELS]);
+
+/* ---- budget.c ---- */
+
+/* Makes the tree. If that takes too much work, a default tolerance is loosened, and any other is refused. */
+zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt);
 
 /* ---- extent.c ---- */
 

@@ -1,5 +1,7 @@
 #include "meshing/adaptive/store.h"
 
+#include <string.h>
+
 static zs_cell key_of(const zs_leaf *leaf) {
     zs_cell key = 0;
     for (int bit = 0; bit < zs_leaf_level(leaf); bit++)
@@ -103,4 +105,32 @@ zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_
     mesh->info.area *= s->unit * s->unit / 2;
     ZS_TRY(add_normals(s));
     return zs_surface_store(s, mesh);
+}
+
+zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_sound) {
+    enum { DEEPEST_LEVEL = 9 };
+    zs_mesh *mesh = result;
+    const bool open = mesh->info.open;
+    const zs_mesh_options options = zs_default_mesh_options();
+    const zs_engine_info *box = zs_engine_get_info(plan->engine);
+    const double cells = fmax(box->root[0], fmax(box->root[1], box->root[2])) / plan->asked;
+    zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
+    ZS_TRY(
+        zs_mesh_build(mesh, plan->engine, &options, (int)fmin(1 + ceil(log2(cells)), DEEPEST_LEVEL), true));
+    *is_sound = mesh->info.triangles > 0;
+    if (!*is_sound) return ZS_OK;
+    mesh->info.open = open;
+    mesh->info.tolerance = plan->asked;
+    mesh->info.tolerance_loosened = plan->is_loosened;
+    mesh->info.stray_cells = mesh->info.cells;
+    memcpy(mesh->info.stray_lo, box->lo, sizeof mesh->info.stray_lo);
+    memcpy(mesh->info.stray_hi, box->hi, sizeof mesh->info.stray_hi);
+    zs_surface s = {0};
+    zs_status status = zs_surface_load(&s, mesh);
+    for (uint32_t v = 0; v < s.vertex_count && status == ZS_OK; v++)
+        s.points[v] = vec_scale(s.unit / plan->csg.unit, s.points[v]);
+    s.unit = plan->csg.unit;
+    if (status == ZS_OK) status = zs_mesh_store_surface(mesh, plan, &s);
+    zs_surface_release(&s);
+    return status;
 }

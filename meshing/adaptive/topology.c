@@ -33,18 +33,9 @@ static zs_status sign(signature *list, const zs_surface *s, const zs_components 
 }
 
 static zs_status sign_mesh(signature *list, zs_mesh *mesh) {
-    const void *vertices = NULL;
-    const uint32_t *corners = NULL;
-    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &corners));
     zs_surface s = {0};
     zs_components components = {0};
-    zs_status status = zs_surface_allocate(&s, mesh->info.vertices, mesh->info.triangles);
-    for (uint32_t v = 0; v < s.vertex_count && status == ZS_OK; v++) {
-        zs_vertex_at(vertices, mesh->info.vertex_type == ZS_PRECISION_F64, v, s.points[v].at);
-        s.points[v] = vec_scale(1 / mesh->grid.root[0], s.points[v]);
-    }
-    for (uint32_t t = 0; t < s.triangle_count && status == ZS_OK; t++, corners += 3)
-        zs_surface_set(&s, t, corners[0], corners[1], corners[2]);
+    zs_status status = zs_surface_load(&s, mesh);
     if (status == ZS_OK) status = zs_components_find(&components, &s);
     if (status == ZS_OK) status = sign(list, &s, &components);
     zs_components_release(&components);

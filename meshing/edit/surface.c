@@ -59,6 +59,22 @@ void zs_surface_set(zs_surface *s, uint32_t triangle, uint32_t a, uint32_t b, ui
     attach(s, 3 * triangle + 2, c);
 }
 
+zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh) {
+    const void *vertices = NULL;
+    const uint32_t *corners = NULL;
+    ZS_TRY(zs_mesh_arrays(mesh, &vertices, &corners));
+    *s = (zs_surface){.unit = ldexp(1, ilogb(mesh->grid.root[0])),
+                      .doubles = mesh->info.vertex_type == ZS_PRECISION_F64};
+    ZS_TRY(zs_surface_allocate(s, mesh->info.vertices, mesh->info.triangles));
+    for (uint32_t v = 0; v < s->vertex_count; v++) {
+        zs_vertex_at(vertices, s->doubles, v, s->points[v].at);
+        s->points[v] = vec_scale(1 / s->unit, s->points[v]);
+    }
+    for (uint32_t t = 0; t < s->triangle_count; t++, corners += 3)
+        zs_surface_set(s, t, corners[0], corners[1], corners[2]);
+    return ZS_OK;
+}
+
 zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh) {
     void *vertices = malloc(s->vertex_count * zs_vertex_size(mesh));
     if (!vertices) return ZS_FAIL_MEMORY();

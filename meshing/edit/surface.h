@@ -39,6 +39,9 @@ static inline const uint32_t *zs_surface_triangle(const zs_surface *s, uint32_t 
 zs_status zs_surface_allocate(zs_surface *s, uint64_t vertices, uint64_t triangles);
 void zs_surface_release(zs_surface *s);
 
+/* Copies a mesh that has triangles. Release the surface after a failure too. */
+zs_status zs_surface_load(zs_surface *s, zs_mesh *mesh);
+
 /* Gives the mesh the triangles that are left and the vertices that they use, in their order. It compacts
  * the surface's arrays in place, so afterwards the surface can only be released. */
 zs_status zs_surface_store(zs_surface *s, zs_mesh *mesh);

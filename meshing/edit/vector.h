@@ -43,6 +43,10 @@ static inline vec vec_cross(vec a, vec b) {
                   a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
 }
 
+static inline double vec_median(vec a) {
+    return fmax(fmin(a.at[0], a.at[1]), fmin(fmax(a.at[0], a.at[1]), a.at[2]));
+}
+
 /* Zero stays zero. */
 static inline vec vec_unit(vec a) {
     const double length = vec_length(a);

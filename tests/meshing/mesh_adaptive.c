@@ -1,4 +1,6 @@
 /* Meshes within a tolerance, of solids whose volumes and topology are known. */
+#include "base/fpenv.h"
+#include "meshing/adaptive/store.h"
 #include "tests/meshing/adaptive.h"
 #include "zerosieve/direct.h"
 
@@ -57,6 +59,11 @@ static const known_solid solids[] = {
     {"torus(10,3)", "-14:14", 0.05, 180 * M_PI *M_PI, 0, 1, 3000, false},
     {"cone(5,10)", "-6:6", 0.03, 250 * M_PI / 3, 2, 1, 150, false},
     {"rounded_box(8,6,4,1)", "-5:5", 0.03, 48 + 88 + 12 * M_PI + 4 * M_PI / 3, 2, 1, 500, false},
+    /* The flat side of a rounded box joins a part that touches it, and the whole of its base does too. */
+    {"union(rounded_box(8,6,4,1), translate(box(2,2,2),0,0,3))", "-5:5", 0.03, 144 + 40 * M_PI / 3, 2, 1, 550,
+     false},
+    {"union(rounded_box(4,4,2,0.5), translate(rounded_box(4,4,2,0.5),0,0,2))", "-4:4", 0.1,
+     48 + 23 * M_PI / 6, 2, 1, 1000, false},
     {"z < sqrt(1 - x^2 - y^2) and z > 0", "-2:2", 0.01, 2 * M_PI / 3, 2, 1, 800, false},
     {"max(hypot(x,y) - 1 - 0.2cos(6atan2(y,x)), |z| - 1)", "-2:2", 0.005, 2.04 * M_PI, 2, 1, 1000, false},
     /* The crease at z = 0 lies inside one function. */
@@ -240,6 +247,52 @@ static void check_refused(zs_engine *engine, zs_mesh_options options, zs_status 
           "%s", zs_error_message());
 }
 
+/* A tube that is eight times as long needs far fewer than eight times the leaves. */
+static void test_an_extrusion_has_long_leaves(void) {
+    uint64_t leaves[2];
+    for (int i = 0; i < 2; i++) {
+        zs_engine *engine = solid_engine(i ? "rotate_x(extrude(shell(circle(1),0.3),8),90°)"
+                                           : "extrude(shell(circle(1),0.3),1)",
+                                         "-4.1:4.1", 0);
+        specimen s = specimen_of(engine, within(0.002));
+        CHECK(s.info.tolerance_proven && s.facts.euler == 0, "tube %d", i);
+        CHECK(fabs(s.facts.volume - 0.51 * M_PI * (1 + 7 * i)) < s.info.area * 0.002 / 8, "volume %g",
+              s.facts.volume);
+        leaves[i] = s.info.cells;
+        release(&s);
+        zs_engine_destroy(engine);
+    }
+    CHECK(leaves[1] < 2 * leaves[0], "%d leaves, against %d", (int)leaves[1], (int)leaves[0]);
+}
+
+static zs_status fail_attempt(zs_adaptive_plan *plan, void *result, bool *is_sound) {
+    (void)plan;
+    (void)result;
+    *is_sound = false;
+    return ZS_OK;
+}
+
+static void test_the_last_resort_is_closed_and_unproven(void) {
+    zs_engine *engine = solid_engine("shell(sphere(1), 0.4)", "-2:2", 0);
+    zs_mesh *mesh = NULL;
+    {
+        ZS_FPENV_SCOPE;
+        ZS_BACKEND_SCOPE(engine->backend);
+        double ms = 0;
+        MUST(zs_mesh_start(&mesh, engine));
+        MUST(zs_adaptive_run(engine, 0.15, fail_attempt, zs_mesh_store_uniform, mesh, &ms));
+    }
+    const zs_mesh_info *info = zs_mesh_get_info(mesh);
+    CHECK(info->tolerance == 0.15 && !info->tolerance_proven && info->stray_cells,
+          "it must say that it is unproven");
+    CHECK(info->parts == 1 && info->voids == 1 && fabs(info->area - 5.44 * M_PI) < 0.1, "area %g",
+          info->area);
+    CHECK(facts_of(mesh).euler == 4 && fabs(facts_of(mesh).volume - 0.784 * 4 * M_PI / 3) < 0.02,
+          "another solid");
+    zs_mesh_destroy(mesh);
+    zs_engine_destroy(engine);
+}
+
 static void test_refusals(void) {
     zs_options capped = options_for("-2:2", 0);
     capped.memory = 8 << 20;
@@ -272,6 +325,8 @@ int main(void) {
     test_topology();
     test_a_crease_inside_a_function_needs_no_small_leaves();
     test_tangencies_are_proven();
+    test_an_extrusion_has_long_leaves();
+    test_the_last_resort_is_closed_and_unproven();
     test_refusals();
     return test_result();
 }

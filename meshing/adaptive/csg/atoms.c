@@ -86,7 +86,10 @@ static uint32_t atom_below(splitter *s, uint32_t function, double level, int bia
 static uint32_t whole(splitter *s, question q) {
     zs_csg *f = s->f;
     const zs_step *step = &f->steps.items[q.step];
-    const int bias = step->dip ? 2 * q.sign * step->dip : q.closed ? 2 : 0;
+    const int bias = step->op == ZS_STEP_CORNER && zs_csg_is_total(f, q.step) ? ZS_CORNER_BIAS * q.sign
+                     : step->dip                                              ? 2 * q.sign * step->dip
+                     : q.closed                                               ? 2
+                                                                              : 0;
     if (q.sign > 0) return atom_below(s, q.step, q.level, bias);
     if (zs_csg_is_total(f, q.step)) return atom_below(s, q.step, -q.level, -bias) ^ 1;
     return atom_below(s, zs_csg_step(f, ZS_OP_NEG, q.step, q.step, q.step, 0), q.level, bias);
@@ -186,6 +189,19 @@ static uint32_t of_signed(splitter *s, question q, const zs_step *step, double s
     return both(s, either(s, side, near), far);
 }
 
+/* A corner is below c > 0 where both operands are, and either one of them is negative or the corner itself is
+ * below c. So the flats beside a rounded edge are the operands' own surfaces, and can join others that they
+ * coincide with. As beside a blend, a gate tells the two cases apart, and it may be off by nearly c / 8. */
+static uint32_t of_rounded_edge(splitter *s, question q, const zs_step *step) {
+    zs_csg *f = s->f;
+    const uint32_t a = step->in[0], b = step->in[1], width = zs_csg_constant(f, zs_point(fabs(q.level) / 4));
+    const uint32_t lesser = zs_csg_step(f, ZS_OP_MIN, a, b, a, 1 + (int32_t)width);
+    const uint32_t gate = ask_of(s, q, lesser, q.sign, -q.level / 8),
+                   flats = of_extremum(s, q, step, q.sign < 0);
+    return q.sign > 0 ? both(s, flats, either(s, gate, whole(s, q)))
+                      : either(s, flats, both(s, gate, whole(s, q)));
+}
+
 static uint32_t of_choice(splitter *s, question q, const zs_step *step) {
     const uint32_t condition = ask(s, (question){step->in[0], 1, false, 0});
     const uint32_t a = ask_of(s, q, step->in[1], q.sign, q.level),
@@ -253,6 +269,8 @@ static uint32_t answer_of(splitter *s, question q) {
         if (through_constant(s, q, &step, &answer) || through_root(s, q, &step, &answer)) return answer;
         break;
     case ZS_STEP_CORNER:
+        if (total && q.sign * q.level > 0) return of_rounded_edge(s, q, &step);
+        __attribute__((fallthrough));
     case ZS_OP_MIN:
     case ZS_OP_MAX: {
         const bool lesser = (step.op == ZS_OP_MIN) == (q.sign > 0);

@@ -67,6 +67,9 @@ typedef struct zs_atom {
 /* A direct callback's value at a point may be off by this many margins, which its atom's slack includes. */
 enum { ZS_DIRECT_MARGINS = 8 };
 
+/* A rounded edge gives way to both half-spaces of the flats beside it. No other atom has this bias. */
+enum { ZS_CORNER_BIAS = 3 };
+
 enum { ZS_MOST_ATOMS = (1 << 17) - 1 };
 
 typedef struct zs_csg {
@@ -76,6 +79,7 @@ typedef struct zs_csg {
     aabb box;         /* in the model's coordinates */
     vec centre, half; /* The box's centre in the model's coordinates, and its half sides in ours. */
     double unit;
+    double plane_margin; /* If it is not 0, no plane lies farther than this from its level. */
     ZS_ARRAY(zs_step) steps;
     ZS_ARRAY(zs_enclosure) constants;
     ZS_ARRAY(zs_linear) linears;

@@ -38,6 +38,19 @@ static uint32_t decide_atom(const zs_workspace *w, const zs_atom *atom, zs_enclo
     return !(range.flags & SVNA_MAYBE_UNDEFINED) && range.hi < atom->level - slack ? ZS_TRUE : undecided;
 }
 
+/* Where a corner has become one of its operands, and that is a plane, its atom adds nothing to the plane's
+ * own, beside which it always stands. So it may be taken to hold, if its margin keeps it out of the plane's
+ * way. */
+static bool is_needless(const zs_csg *f, const zs_atom *atom, const zs_step *function, const zs_taylor *model,
+                        vec half) {
+    if (atom->bias != ZS_CORNER_BIAS || function->op == ZS_STEP_CORNER || model->range.flags) return false;
+    vec gradient;
+    for (int k = 0; k < 3; k++) gradient.at[k] = model->slope[k] / half.at[k];
+    const double steepness = vec_length(gradient);
+    return model->err + zs_taylor_bend(model) < 0x1p-36 * steepness && f->plane_margin > 0 &&
+           (ZS_CORNER_BIAS - 1) * atom->margin > 1.1 * f->plane_margin * steepness;
+}
+
 static uint32_t target_of(const zs_workspace *w, uint32_t literal) {
     return w->targets[literal / 2] ^ literal % 2;
 }
@@ -86,6 +99,9 @@ uint32_t zs_local_classify(const zs_csg *f, const zs_local *local, vec centre, v
         } else {
             w->targets[i] =
                 decide_atom(w, &f->atoms.items[step->integer], w->models[step->in[0]].range, 2 * i);
+            if (w->targets[i] < ZS_TRUE && is_needless(f, &f->atoms.items[step->integer],
+                                                       &w->steps[step->in[0]], &w->models[step->in[0]], half))
+                w->targets[i] = ZS_TRUE;
             may_jump |= w->targets[i] < ZS_TRUE && w->models[step->in[0]].range.flags & SVNA_MAYBE_JUMPS;
         }
     }

@@ -81,6 +81,23 @@ static void find_widths(const zs_leaf *leaf, vec direction, double widths[3]) {
     widths[2] = most > sum / 2 ? most : sum / 2;
 }
 
+/* How far the quadratic's gradient gets from that at the centre. That is convex, so it is greatest at a
+ * corner, and opposite corners have the same. */
+static double change_of_gradient(const zs_taylor *model, vec per_length) {
+    double most = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const double e[3] = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, 1};
+        vec change;
+        for (int k = 0; k < 3; k++) {
+            const int i = (k + 1) % 3, j = (k + 2) % 3;
+            change.at[k] = (2 * model->square[k] * e[k] + model->cross[i] * e[j] + model->cross[j] * e[i]) *
+                           per_length.at[k];
+        }
+        most = fmax(most, vec_square(change));
+    }
+    return sqrt(most);
+}
+
 /* The error of interpolating a quadratic on a simplex is half the product of its Hessian with a covariance of
  * the corners. Along one axis, that variance is at most the square of half their width, and in all it is at
  * most the squared radius of a ball around them. The model's own error counts once at the corners and once at
@@ -107,8 +124,8 @@ static bool measure(zs_leaf_function *g, const zs_leaf *leaf, const zs_surroundi
         g->sags[k] =
             fmin(hessian.norm * ball[k], hessian.value * widths[k] * widths[k] / 4 + hessian.rest * ball[k]) /
             2 / g->steepness;
-    const double shortest = fmin(around->sides.at[0], fmin(around->sides.at[1], around->sides.at[2]));
-    g->turn = hessian.norm / (shortest * shortest) * vec_length(around->half) / g->steepness;
+    g->turn = change_of_gradient(model, per_length) / g->steepness;
+    g->radius = g->steepness / spectrum_of(model, per_length).norm;
     g->is_flat = model->err + zs_taylor_bend(model) < 0x1p-36 * g->steepness;
     return true;
 }
@@ -220,16 +237,48 @@ static double group_error(const zs_leaf_proof *proof, unsigned group, double lim
     return fmin(all_exact, step_length(proof, group, group & two_sided, limit));
 }
 
-/* Where both are near, both are small, and so is their difference. */
-bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b, double limit) {
+/* Encloses the sum of two atoms' distances from their levels if their normals are opposed, and otherwise the
+ * difference. */
+static zs_enclosure gap_between(const zs_leaf_proof *proof, uint32_t a, uint32_t b) {
     const zs_leaf_function *g = &proof->functions[proof->function_of[a]],
                            *h = &proof->functions[proof->function_of[b]];
     const double to_g = 1 / g->steepness, to_h = (vec_dot(g->normal, h->normal) < 0 ? 1 : -1) / h->steepness;
     zs_taylor gap;
     zs_taylor_combine(&gap, to_g, g->model, to_h, h->model);
     const double at_levels = to_g * proof->levels[a] + to_h * proof->levels[b];
+    return (zs_enclosure){gap.range.lo - at_levels, gap.range.hi - at_levels, 0};
+}
+
+/* Where both are near, both are small, and so is their difference. */
+bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b, double limit) {
+    const zs_leaf_function *g = &proof->functions[proof->function_of[a]],
+                           *h = &proof->functions[proof->function_of[b]];
+    const zs_enclosure gap = gap_between(proof, a, b);
     const double near = ZS_ROUNDED_UP * (g->e + h->e + (2 + g->turn + h->turn) * limit);
-    return gap.range.lo > at_levels + near || gap.range.hi < at_levels - near;
+    return gap.lo > near || gap.hi < -near;
+}
+
+/* Whether the leaf has just the two sides of a wall or a gap that is too thin to be kept, as near a tangent.
+ * Their true surfaces must not meet, and the solid must end on each. A point on the approximation's boundary
+ * or on its wrong side then has an atom within its error of its level, and a step reaches that atom's
+ * surface. */
+static bool is_thin_sheet(const zs_leaf_proof *proof) {
+    const zs_local *local = proof->local;
+    if (proof->atom_count != 2 || proof->count != 2 || proof->around->kink) return false;
+    const zs_leaf_function *g = proof->functions, *h = g + 1;
+    const zs_enclosure gap = gap_between(proof, 0, 1);
+    const double spread = zs_local_atom(proof->csg, local, 0)->spread / g->steepness +
+                          zs_local_atom(proof->csg, local, 1)->spread / h->steepness;
+    if (g->may_jump || h->may_jump || !(gap.lo > 2 * spread || gap.hi < -2 * spread) ||
+        zs_magnitude(gap) > proof->around->thinnest)
+        return false;
+    uint32_t *truths = proof->around->scratch;
+    for (uint32_t i = 0; i < 2; i++) truths[local->first_atom + i] = zs_table_column(i);
+    const uint32_t table = zs_local_holds(local, truths);
+    /* Between the surfaces, both terms of the gap have its sign. */
+    const bool opposed = vec_dot(g->normal, h->normal) < 0;
+    const unsigned between = (gap.hi < 0) | (unsigned)((gap.hi < 0) == opposed) << 1;
+    return (table >> between ^ table >> (between ^ 1)) & (table >> between ^ table >> (between ^ 2)) & 1;
 }
 
 static double error_in_groups(const zs_leaf_proof *proof, double limit) {
@@ -264,9 +313,25 @@ static double error_after(zs_leaf_proof *proof, int bisections, bool *is_crowded
     error = error_in_groups(proof, reach);
     if (error <= reach) return error;
     *is_crowded = true;
+    if (is_thin_sheet(proof)) {
+        error = fmax(group_error(proof, 1, reach), group_error(proof, 2, reach));
+        if (error <= proof->around->thinnest / 2) return error;
+    }
     const double limit = 1.25 * largest;
     error = limit < reach ? error_in_groups(proof, limit) : (double)INFINITY;
     return error <= limit ? error : (double)INFINITY;
+}
+
+/* Surfaces that have been told apart would cross if each moved by more than half of the gap between them. */
+static double clearance_in_crowd(const zs_leaf_proof *proof, double error) {
+    double gap = INFINITY;
+    for (uint32_t a = 0; a < proof->atom_count; a++)
+        for (uint32_t b = 0; b < a; b++) {
+            if (proof->function_of[a] < 0 || proof->function_of[b] < 0) continue;
+            const zs_enclosure between = gap_between(proof, a, b);
+            if (between.lo > 0 || between.hi < 0) gap = fmin(gap, fmin(fabs(between.lo), fabs(between.hi)));
+        }
+    return fmin(fmax(0.4 * gap, error / 2), 2 * error);
 }
 
 zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings *around, zs_arena *arena) {
@@ -283,15 +348,15 @@ zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings 
         const zs_leaf_function *g = &proof.functions[proof.function_of[i]];
         flat |= (uint32_t)g->is_flat << i;
         if (g->is_flat) continue;
-        const double radius = vec_length(around->half) / g->turn;
         const double spacing = zs_local_atom(f, leaf->local, i)->spacing / g->steepness;
-        proof.clearance = fmin(proof.clearance, fmin(radius / 4, spacing / 3));
+        proof.clearance = fmin(proof.clearance, fmin(g->radius / 4, spacing / 3));
     }
     if (around->most_smooth > 0) ZS_TRY(zs_leaf_certify_smooth(leaf, &proof, arena));
     for (int bisections = 0; bisections < 3 && isinf(leaf->error); bisections++) {
         bool is_crowded = false;
         const double error = error_after(&proof, bisections, &is_crowded);
-        if (is_crowded && isfinite(proof.clearance)) proof.clearance = fmin(proof.clearance, 2 * error);
+        if (is_crowded && isfinite(proof.clearance))
+            proof.clearance = fmin(proof.clearance, clearance_in_crowd(&proof, error));
         leaf->error = (float)(ZS_ROUNDED_UP * error);
         leaf->bisections = (uint8_t)bisections;
     }

@@ -11,9 +11,15 @@
 #include "meshing/adaptive/workers.h"
 
 /* Cells have their corners on an integer lattice. The root is a cube of ZS_ROOT_SIDE, and the box is a whole
- * number of the cells of ZS_BRANCH_LEVEL along each axis. So cells are nearly cubes in space too. */
+ * number of the cells of ZS_BRANCH_LEVEL along each axis. So cells are nearly cubes in space too, unless they
+ * are stretched. */
 enum { ZS_BRANCH_LEVEL = 4 };
 enum { ZS_MOST_LEAF_ATOMS = 128 };
+
+/* Cells may be longer along an axis in whose direction the surface is nearly straight, as an extrusion is. */
+typedef struct zs_stretch {
+    int axis, doublings;
+} zs_stretch;
 
 typedef struct zs_lattice_box {
     zs_lattice_point end; /* The box runs from 0 to here. */
@@ -71,19 +77,18 @@ typedef struct zs_octree {
     const zs_csg *csg;
     zs_workers *workers;
     const zs_local *whole; /* the expression on the whole box */
+    zs_stretch stretch;
     zs_lattice_box box;
     double tolerance; /* No leaf's error is greater than this. */
     double aim;       /* Leaves other than the small ones take this as the tolerance. It is no greater. */
     bool has_gauges, has_kinks; /* Leaves may have those. */
     ZS_ARRAY(zs_branch) branches;
-    zs_workspace *spaces;  /* one for each worker */
-    zs_arena *arenas;      /* one for each worker, for gauges */
-    uint64_t most_leaves;  /* The budget of work. Enclosing many steps counts as a leaf too. */
-    _Atomic uint64_t work; /* in steps */
-    bool is_loosened; /* It costs little to try a larger tolerance yet, so the forecast is taken at its word.
-                       */
-    double share_spent; /* of the budget */
-    bool is_too_large;
+    zs_workspace *spaces; /* one for each worker */
+    zs_arena *arenas;     /* one for each worker, for gauges */
+    uint64_t most_leaves; /* The budget of work. Enclosing many steps counts as a leaf too. */
+    bool is_forecast;     /* The work is estimated from a sample of the cells, and no leaves are kept. */
+    _Atomic uint64_t work, effort; /* In steps: for the whole mesh, and for the cells that were visited. */
+    double leaves_of_work;         /* It is infinite past the budget. */
     ZS_ARRAY(zs_cut) cuts;
     zs_hash_map cut_of; /* For the key of an edge, its cut. The ends of those edges are in it too. */
 } zs_octree;
@@ -91,7 +96,7 @@ typedef struct zs_octree {
 /* ---- refine.c ---- */
 
 /* Needs the expression, the workers, the tolerance and most_leaves. If the work would be more than that, it
- * stops early and sets is_too_large. Release the tree after a failure too. */
+ * stops early. Release the tree after a failure too. */
 zs_status zs_octree_refine(zs_octree *tree);
 
 /* Subdivides the leaves that are miscut, and gives none of their parts a kink. */
@@ -107,6 +112,7 @@ typedef struct zs_surroundings {
     double reach; /* The larger box holds all points of the model's box within this distance of the leaf. */
     double most, most_smooth; /* The greatest error of a leaf without a gauge, and with one. Neither is above
                                  the reach. */
+    double thinnest;          /* A thinner wall or gap need not be kept. */
     const zs_taylor *models;
     const zs_taylor
         *kink; /* Unless it is NULL, the models hold only on one side of the zeros of this function. */

@@ -18,6 +18,7 @@ typedef struct zs_leaf_function {
     double sags[3];   /* how far the quadratic is from its interpolant, after each bisection */
     double remainder; /* what the model's error and the slack add to that */
     double turn;      /* how far the quadratic's gradient is from the normal */
+    double radius;    /* about the least radius of curvature */
     double e;         /* the error of the interpolant that the proof in hand assumes */
     bool is_flat, may_jump;
 } zs_leaf_function;

@@ -7,6 +7,7 @@
 /* Shares of the tolerance. A smaller error needs more leaves, and a larger one leaves less for decimation.
  * Leaves are cheap in a plane, so there they get half of LEAF_ERROR. */
 #define LEAF_ERROR 0.3
+#define THINNEST 0.1
 #define SMALL_ERROR 0.75
 #define SMOOTH_REACH 1.25
 #define LEAST_KINKED_DIAGONAL 1.5
@@ -15,16 +16,10 @@
 
 enum { BRANCH_SIDE = ZS_ROOT_SIDE >> ZS_BRANCH_LEVEL };
 
-/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps, and its own a few times. In a small leaf,
- * each pair of atoms may have to be clipped too. One branch in SAMPLE is refined first, to forecast the work.
- */
-enum { LEAF_STEPS = 600, PAIR_STEPS = 30, SAMPLE = 16, LEAST_SAMPLE = 2000 };
-
-typedef struct pass {
-    zs_octree *tree;
-    bool is_sample;
-    uint64_t most_work;
-} pass;
+/* Meshing a leaf takes about as long as enclosing LEAF_STEPS steps, and its own a few times. Bisections add
+ * to that, and a leaf without a gauge is not thinned out. In a small leaf, each pair of atoms may have to be
+ * clipped too. */
+enum { LEAF_STEPS = 600, PAIR_STEPS = 30, VISIT_STEPS = 45 };
 
 typedef struct refiner {
     zs_octree *tree;
@@ -32,16 +27,19 @@ typedef struct refiner {
     zs_arena *arena;
     zs_branch *branch; /* NULL above the branches */
     bool finds_kinks;
-    bool beats;                       /* It runs on the thread that may be cancelled. */
-    uint64_t visits, most_work, work; /* The last is not yet added to the tree's. */
+    bool beats; /* It runs on the thread that may be cancelled. */
+    uint64_t visits, most_work;
+    uint64_t weight;       /* In a forecast, how many cells the one in hand stands for. Otherwise it is 1. */
+    uint64_t work, effort; /* These are not yet added to the tree's. */
 } refiner;
 
 static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
-    const double side = cell->side * tree->box.spacing.at[0], tolerance = tree->aim;
+    const double side = cell->side * vec_median(tree->box.spacing), tolerance = tree->aim;
     const double most_reach = (tree->has_gauges ? SMOOTH_REACH : LEAF_ERROR) * tolerance;
     zs_surroundings around = {.reach = fmin(fmax(side / 6, tolerance / 8), most_reach)};
     around.most = fmin(around.reach, LEAF_ERROR * tolerance / (tree->csg->dimension == 2 ? 2 : 1));
     around.most_smooth = tree->has_gauges ? fmin(around.reach, tolerance) : 0;
+    around.thinnest = fmin(THINNEST * tolerance, around.most);
     const vec low = zs_lattice_position(&tree->box, cell->corner), half = tree->csg->half;
     for (int k = 0; k < 3; k++) {
         around.sides.at[k] = cell->side * tree->box.spacing.at[k];
@@ -66,7 +64,11 @@ static zs_status add_leaf(refiner *r, zs_leaf *leaf) {
     zs_octree *tree = r->tree;
     if (tree->aim < tree->tolerance) leaf->clearance = fminf(leaf->clearance, (float)tree->aim);
     const uint64_t cost = leaf->local->cost, atoms = leaf->local->atom_count;
-    r->work += LEAF_STEPS + (leaf->is_small ? LEAF_STEPS + 6 * cost + PAIR_STEPS * atoms * atoms : 2 * cost);
+    const uint64_t steps = leaf->is_small
+                               ? (uint64_t)2 * LEAF_STEPS + 6 * cost + PAIR_STEPS * atoms * atoms
+                               : (LEAF_STEPS + 2 * cost) * (2 + leaf->bisections) * (leaf->gauge ? 1 : 2) / 3;
+    r->work += r->weight * steps;
+    if (tree->is_forecast) return ZS_OK;
     if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
     ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
     return ZS_PUSH(tree->branches.items[tree->branches.count - 1].leaves, *leaf);
@@ -86,6 +88,15 @@ static bool is_decided(const refiner *r, const zs_leaf *cell, const zs_surroundi
     return zs_local_is_decided_within(r->tree->csg, cell->local, centre, half, r->space);
 }
 
+/* A forecast follows one in this many of a cell's children, from a random start (Knuth, "Estimating the
+ * efficiency of backtrack programs", 1975). A surface has about four, and a curve two. */
+static uint64_t stride_of(const zs_octree *tree, const zs_leaf *cell) {
+    const int depth = zs_leaf_level(cell) - ZS_BRANCH_LEVEL;
+    if (!tree->is_forecast || depth < 0) return 1;
+    if (tree->csg->dimension == 2) return depth >= 4 && depth < 8 ? 2 : 1;
+    return depth < 2 ? 4 : depth < 6 ? 2 : 1;
+}
+
 static zs_status visit(refiner *r, zs_leaf cell) {
     zs_octree *tree = r->tree;
     bool is_whole = true;
@@ -99,7 +110,8 @@ static zs_status visit(refiner *r, zs_leaf cell) {
         r->work = 0;
     }
     if (atomic_load_explicit(&tree->work, memory_order_relaxed) > r->most_work) return ZS_OK;
-    r->work += cell.local->cost;
+    r->work += r->weight * cell.local->cost;
+    r->effort += VISIT_STEPS + cell.local->cost;
     if (r->beats) ZS_TRY(zs_heartbeat_at(r->branch ? r->visits++ : 0));
 
     zs_surroundings around = surroundings_of(tree, &cell);
@@ -127,41 +139,33 @@ static zs_status visit(refiner *r, zs_leaf cell) {
             return add_leaf(r, &cell);
         }
     }
+    const uint64_t weight = r->weight, stride = stride_of(tree, &cell);
+    uint64_t turn =
+        stride > 1 ? zs_key_hash((zs_key){zs_site_number(cell.corner), (uint64_t)cell.side}) >> 32 : 0;
     for (int i = 0; i < 1 << tree->csg->dimension; i++) {
         zs_leaf child = {.local = cell.local, .corner = cell.corner, .side = cell.side / 2};
         for (int k = 0; k < 3; k++) child.corner.at[k] += (i >> k & 1) * child.side;
-        if (undecided >> i & 1) ZS_TRY(visit(r, child));
+        r->weight = weight * stride;
+        if (undecided >> i & 1 && turn++ % stride == 0) ZS_TRY(visit(r, child));
     }
     return ZS_OK;
 }
 
 static zs_status descend(refiner r, zs_leaf root) {
+    r.weight = 1;
     const zs_status status = visit(&r, root);
     r.tree->work += r.work;
+    r.tree->effort += r.effort;
     return status;
 }
 
 static zs_status refine_branch(void *context, uint32_t task, int worker) {
-    const pass *p = context;
-    zs_octree *tree = p->tree;
+    zs_octree *tree = context;
     zs_branch *branch = &tree->branches.items[task];
-    if (branch->leaves.count || (zs_key_hash((zs_key){task, 1}) % SAMPLE == 0) != p->is_sample) return ZS_OK;
+    if (branch->leaves.count) return ZS_OK;
     return descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, tree->has_kinks,
-                             worker == 0, 1, p->most_work, 0},
+                             worker == 0, 1, .most_work = tree->most_leaves * LEAF_STEPS},
                    branch->root);
-}
-
-/* The sample may have twice its share, since it is only a forecast. */
-static zs_status refine_branches(zs_octree *tree, uint64_t budget) {
-    for (int round = 0; round < 2 && !tree->is_too_large; round++) {
-        pass p = {tree, !round,
-                  round ? budget
-                        : tree->work + (tree->is_loosened ? 1 : 2) * budget / SAMPLE +
-                              (uint64_t)LEAST_SAMPLE * LEAF_STEPS};
-        ZS_TRY(zs_workers_run(tree->workers, refine_branch, &p, tree->branches.count));
-        tree->is_too_large = tree->work > p.most_work;
-    }
-    return ZS_OK;
 }
 
 /* Without has_kinks, all leaves with a kink are treated so. A leaf's expression already holds for its
@@ -174,7 +178,7 @@ static zs_status refine_miscut(void *context, uint32_t task, int worker) {
         if (!leaf.is_miscut && (tree->has_kinks || !leaf.kink)) continue;
         branch->leaves.items[i] = branch->leaves.items[--branch->leaves.count];
         ZS_TRY(descend((refiner){tree, &tree->spaces[worker], &tree->arenas[worker], branch, false,
-                                 worker == 0, 1, UINT64_MAX, 0},
+                                 worker == 0, 1, .most_work = UINT64_MAX},
                        (zs_leaf){leaf.local, .corner = leaf.corner, .side = leaf.side}));
     }
     return ZS_OK;
@@ -184,18 +188,20 @@ zs_status zs_octree_refine_miscut(zs_octree *tree) {
     return zs_workers_run(tree->workers, refine_miscut, tree, tree->branches.count);
 }
 
-static zs_lattice_box lattice_of(vec half) {
+static zs_lattice_box lattice_of(vec half, zs_stretch stretch) {
     const double longest = fmax(half.at[0], fmax(half.at[1], half.at[2]));
     zs_lattice_box box = {.origin = vec_scale(-1, half)};
     for (int k = 0; k < 3; k++) {
-        box.end.at[k] = BRANCH_SIDE * (int32_t)ceil(ldexp(half.at[k] / longest, ZS_BRANCH_LEVEL));
+        const double branches = ldexp(ceil(ldexp(half.at[k] / longest, ZS_BRANCH_LEVEL)),
+                                      k == stretch.axis ? -stretch.doublings : 0);
+        box.end.at[k] = (int32_t)(BRANCH_SIDE * (branches < 1 ? exp2(ceil(log2(branches))) : ceil(branches)));
         box.spacing.at[k] = 2 * half.at[k] / box.end.at[k];
     }
     return box;
 }
 
 zs_status zs_octree_refine(zs_octree *tree) {
-    tree->box = lattice_of(tree->csg->half);
+    tree->box = lattice_of(tree->csg->half, tree->stretch);
     tree->spaces = calloc((size_t)tree->workers->count, sizeof *tree->spaces);
     tree->arenas = calloc((size_t)tree->workers->count, sizeof *tree->arenas);
     if (!tree->spaces || !tree->arenas) return ZS_FAIL_MEMORY();
@@ -204,11 +210,11 @@ zs_status zs_octree_refine(zs_octree *tree) {
     ZS_TRY(zs_local_of_csg(&root.local, tree->csg, tree->spaces));
     if (!(tree->whole = root.local)) return ZS_OK;
     const uint64_t budget = tree->most_leaves * LEAF_STEPS;
-    ZS_TRY(descend((refiner){tree, tree->spaces, tree->arenas, NULL, false, true, 0, budget, 0}, root));
-    tree->is_too_large = tree->work > budget;
-    const zs_status status = refine_branches(tree, budget);
-    tree->share_spent = (double)tree->work / (double)budget;
-    return status;
+    ZS_TRY(descend((refiner){tree, tree->spaces, tree->arenas, NULL, false, true, 0, .most_work = budget},
+                   root));
+    ZS_TRY(zs_workers_run(tree->workers, refine_branch, tree, tree->branches.count));
+    tree->leaves_of_work = tree->work > budget ? (double)INFINITY : (double)tree->work / LEAF_STEPS;
+    return ZS_OK;
 }
 
 void zs_octree_release(zs_octree *tree) {

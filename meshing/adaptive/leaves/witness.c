@@ -5,12 +5,17 @@
 
 enum { BISECTIONS = 4, SCATTERED = 256, SEGMENTS = 48, SLIVER_DEPTH = 20 };
 
+/* The two sides of a sliver would cross if they moved by more than its width, or a margin, which is about
+ * this share of the tolerance. */
+#define LEAST_CLEARANCE 0.003
+
 typedef struct search {
     const zs_csg *csg;
     const zs_local *local; /* It holds for all the points that are tried. */
     zs_workspace *space;
     vec witnesses[2]; /* inside and outside */
     unsigned found;   /* a bit for each */
+    double width;     /* about that of the sliver in which a witness was found, or 0 */
 } search;
 
 /* In two dimensions the leaves lie on the bottom of the box, which is no side of the solid. */
@@ -97,33 +102,6 @@ static bool is_steady(const zs_local *local, uint32_t *truths) {
     return !solid || !~solid;
 }
 
-bool zs_leaf_witness_corners(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {
-    search s = {tree->csg, leaf->local, w, .found = 0};
-    vec corners[8];
-    for (int i = 0; i < 8; i++) {
-        zs_lattice_point corner = leaf->corner;
-        for (int k = 0; k < 3; k++) corner.at[k] += (i >> k & 1) * leaf->side;
-        corners[i] = zs_lattice_position(&tree->box, corner);
-        guess_atoms(&s, corners[i], i);
-    }
-    const uint32_t inside = zs_local_holds(leaf->local, w->places) & 0xff;
-    const bool is_missed = tree->csg->direct || is_steady(leaf->local, w->places);
-    for (int i = 0; i < 8 && !s.found; i++)
-        if (inside >> i & 1 && !(inside >> (i ^ 7) & 1)) close_in(&s, corners[i], corners[i ^ 7]);
-    /* If the mesh does not enter the leaf and a corner is on the right side, then any point on the wrong side
-     * has the true surface between it and that corner. */
-    leaf->is_safe_if_empty = s.found == 3;
-    for (int i = 0; i < 8 && s.found != 3; i++) {
-        const bool is_new = !(s.found >> !(inside >> i & 1) & 1) || tree->csg->direct;
-        if (is_new || !leaf->is_safe_if_empty) leaf->is_safe_if_empty |= try_point(&s, corners[i]);
-    }
-    leaf->clearance = INFINITY;
-    leaf->bisections = 0;
-    leaf->is_small = true;
-    set_error(leaf, tree, &s);
-    return is_missed && leaf->is_safe_if_empty && s.found != 3;
-}
-
 /* Tries a point if it seems to be on a side that has no witness yet. Returns a digest of its atoms' truths.
  */
 static uint64_t probe(search *s, vec point) {
@@ -145,8 +123,49 @@ static void search_between(search *s, vec a, uint64_t at_a, vec b, uint64_t at_b
     if (at_a == at_b || depth == SLIVER_DEPTH || s->found == 3) return;
     const vec middle = vec_scale(0.5, vec_add(a, b));
     const uint64_t at_middle = probe(s, middle);
+    if (s->found == 3) s->width = vec_length(vec_sub(b, a)) / 4;
     search_between(s, a, at_a, middle, at_middle, depth + 1);
     search_between(s, middle, at_middle, b, at_b, depth + 1);
+}
+
+/* Looks for a sliver along the diagonals whose ends differ in some atom. */
+static void search_diagonals(search *s, const vec corners[8]) {
+    s->space->ignores_margins = true;
+    for (int i = 0; i < 4 && s->found != 3; i++) {
+        const uint64_t at_start = probe(s, corners[i]);
+        search_between(s, corners[i], at_start, corners[i ^ 7], probe(s, corners[i ^ 7]), 0);
+    }
+    if (s->found == 3) close_in(s, s->witnesses[0], s->witnesses[1]);
+    s->space->ignores_margins = false;
+}
+
+bool zs_leaf_witness_corners(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {
+    search s = {tree->csg, leaf->local, w, .found = 0};
+    vec corners[8];
+    for (int i = 0; i < 8; i++) {
+        zs_lattice_point corner = leaf->corner;
+        for (int k = 0; k < 3; k++) corner.at[k] += (i >> k & 1) * leaf->side;
+        corners[i] = zs_lattice_position(&tree->box, corner);
+        guess_atoms(&s, corners[i], i);
+    }
+    const uint32_t inside = zs_local_holds(leaf->local, w->places) & 0xff;
+    const bool is_missed = tree->csg->direct || is_steady(leaf->local, w->places);
+    for (int i = 0; i < 8 && !s.found; i++)
+        if (inside >> i & 1 && !(inside >> (i ^ 7) & 1)) close_in(&s, corners[i], corners[i ^ 7]);
+    /* If the mesh does not enter the leaf and a corner is on the right side, then any point on the wrong side
+     * has the true surface between it and that corner. */
+    leaf->is_safe_if_empty = s.found == 3;
+    for (int i = 0; i < 8 && s.found != 3; i++) {
+        const bool is_new = !(s.found >> !(inside >> i & 1) & 1) || tree->csg->direct;
+        if (is_new || !leaf->is_safe_if_empty) leaf->is_safe_if_empty |= try_point(&s, corners[i]);
+    }
+    const bool is_empty = is_missed && leaf->is_safe_if_empty && s.found != 3;
+    if (!is_empty && s.found != 3 && leaf->local->atom_count > 1) search_diagonals(&s, corners);
+    leaf->clearance = s.width > 0 ? (float)fmax(s.width, LEAST_CLEARANCE * tree->tolerance) : INFINITY;
+    leaf->bisections = 0;
+    leaf->is_small = true;
+    set_error(leaf, tree, &s);
+    return is_empty;
 }
 
 zs_status zs_leaf_witness_around(zs_leaf *leaf, const zs_octree *tree, zs_workspace *w) {

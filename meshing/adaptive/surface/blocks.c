@@ -1,10 +1,11 @@
 #include "meshing/adaptive/surface/blocks.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/heartbeat.h"
 
-enum { MOST_PASSES = 200 };
+enum { MOST_PASSES = 200, MOST_BLOCKS = 48 };
 
 #define UNSEEN (UINT32_MAX - 1)
 
@@ -34,29 +35,51 @@ static zs_status run_block(void *context, uint32_t block, int worker) {
     return ZS_OK;
 }
 
-/* Divides the triangles into blocks of that many live ones, after a first block of `lead`. */
-static uint32_t partition(const zs_vertex_blocks *b, uint32_t size, uint32_t lead) {
+/* Gives each vertex the block of the nearest seed, by a breadth-first search, so that the blocks have short
+ * borders however long the triangles are. Each round has other seeds. A part without one joins the last seed
+ * before it. */
+static void grow_blocks(const zs_vertex_blocks *b, uint32_t live, uint32_t count, int round) {
     const zs_surface *s = b->surface;
-    uint32_t blocks = 1, room = lead;
-    for (uint32_t v = 0; v < s->vertex_count; v++) b->block_of[v] = UNSEEN;
-    for (uint32_t t = 0; t < s->triangle_count; t++) {
-        const uint32_t *v = zs_surface_triangle(s, t);
-        if (v[0] == ZS_NONE) continue;
-        if (!room--) {
-            room = size - 1;
-            blocks++;
-        }
-        for (int k = 0; k < 3; k++)
-            b->block_of[v[k]] =
-                b->block_of[v[k]] == UNSEEN || b->block_of[v[k]] == blocks - 1 ? blocks - 1 : ZS_SHARED;
+    const double shift = fmod(0.618 * round, 1);
+    uint32_t *queue = b->members, end = 0;
+    for (uint32_t v = 0, rank = 0, seed = (uint32_t)(shift * live / count); v < s->vertex_count; v++) {
+        b->block_of[v] = UNSEEN;
+        if (s->first[v] == ZS_NONE || rank++ != seed) continue;
+        b->block_of[v] = end;
+        queue[end++] = v;
+        seed = (uint32_t)((end + shift) * live / count);
     }
-    memset(b->starts, 0, (blocks + 2) * sizeof *b->starts);
+    for (uint32_t i = 0; i < end && count > 1; i++)
+        for (uint32_t corner = s->first[queue[i]]; corner != ZS_NONE; corner = s->next[corner]) {
+            const uint32_t next = s->vertices[zs_corner_after(corner)];
+            if (b->block_of[next] != UNSEEN) continue;
+            b->block_of[next] = b->block_of[queue[i]];
+            queue[end++] = next;
+        }
+    for (uint32_t v = 0, last = 0; v < s->vertex_count; v++)
+        if (s->first[v] != ZS_NONE) last = b->block_of[v] = b->block_of[v] == UNSEEN ? last : b->block_of[v];
+}
+
+/* Of two neighbours in different blocks, the one in the earlier block is shared. So the vertices of a
+ * triangle that are not shared all belong to one block. */
+static uint32_t partition(const zs_vertex_blocks *b, uint32_t least_size, int round) {
+    const zs_surface *s = b->surface;
+    uint32_t live = 0;
+    for (uint32_t v = 0; v < s->vertex_count; v++) live += s->first[v] != ZS_NONE;
+    const uint32_t count = live / least_size < MOST_BLOCKS ? 1 + live / least_size : MOST_BLOCKS;
+    grow_blocks(b, live, count, round);
+    const uint32_t *grown = memcpy(b->members, b->block_of, s->vertex_count * sizeof *b->members);
+    for (uint32_t side = 0; side < 3 * s->triangle_count && count > 1; side++) {
+        const uint32_t v = s->vertices[side];
+        if (v != ZS_NONE && grown[v] < grown[s->vertices[zs_corner_after(side)]]) b->block_of[v] = ZS_SHARED;
+    }
+    memset(b->starts, 0, (count + 2) * sizeof *b->starts);
     for (uint32_t v = 0; v < s->vertex_count; v++)
         if (b->block_of[v] < UNSEEN) b->starts[b->block_of[v] + 2]++;
-    for (uint32_t i = 0; i < blocks; i++) b->starts[i + 2] += b->starts[i + 1];
+    for (uint32_t i = 0; i < count; i++) b->starts[i + 2] += b->starts[i + 1];
     for (uint32_t v = 0; v < s->vertex_count; v++)
         if (b->block_of[v] < UNSEEN) b->members[b->starts[b->block_of[v] + 1]++] = v;
-    return blocks;
+    return count;
 }
 
 /* Wakes the vertices that the blocks kept from being treated: the shared ones and their neighbours. */
@@ -90,20 +113,19 @@ static zs_status release(zs_vertex_blocks *b, zs_status status) {
 }
 
 static zs_status run_rounds(zs_vertex_blocks *b, uint32_t size, int rounds) {
-    ZS_TRY(allocate(b, b->surface->triangle_count / size));
+    ZS_TRY(allocate(b, MOST_BLOCKS));
     memset(b->states, b->on_seam ? ZS_SETTLED : ZS_DUE, b->surface->vertex_count);
     for (int round = 0; round < rounds; round++) {
         wake_seams(b);
-        const uint32_t blocks = round == 2 ? partition(b, UINT32_MAX, UINT32_MAX)
-                                           : partition(b, size << round, size + round * size / 2);
+        const uint32_t blocks = partition(b, round > 1 && round == rounds - 1 ? UINT32_MAX : size, round);
         ZS_TRY(zs_workers_run(b->workers, run_block, b, blocks));
         if (blocks == 1) break;
     }
     return ZS_OK;
 }
 
-zs_status zs_vertex_blocks_run(zs_vertex_blocks *b, uint32_t triangles_per_block, int rounds) {
-    return release(b, run_rounds(b, triangles_per_block, rounds));
+zs_status zs_vertex_blocks_run(zs_vertex_blocks *b, uint32_t least_size, int rounds) {
+    return release(b, run_rounds(b, least_size, rounds));
 }
 
 static zs_status run_alone(zs_vertex_blocks *b, int worker) {

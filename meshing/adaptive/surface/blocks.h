@@ -1,6 +1,6 @@
 /* Visits the vertices of a surface on several threads, until none is due.
  *
- * Threads work on blocks of consecutive triangles, which are close together in space. They leave alone the
+ * Threads work on blocks of vertices that are close together on the surface. They leave alone the
  * vertices that two blocks share, and the blocks depend only on the mesh, so the result does too. */
 #ifndef ZS_MESHING_ADAPTIVE_BLOCKS_H
 #define ZS_MESHING_ADAPTIVE_BLOCKS_H
@@ -30,10 +30,10 @@ struct zs_blocks_of_surface {
     uint32_t *starts;   /* where each block's members start */
 };
 
-/* The fields before `states` must be set. Each round after the first has larger blocks, and visits the
- * vertices that the one before had to leave alone. The third has a single block. If there is a seam, only the
- * vertices on and next to it are due at first. */
-zs_status zs_vertex_blocks_run(zs_vertex_blocks *blocks, uint32_t triangles_per_block, int rounds);
+/* The fields before `states` must be set. Blocks have about `least_size` vertices or more. Each round has
+ * other blocks, and visits the vertices that the one before had to leave alone. The last of three or more has
+ * a single block. If there is a seam, only the vertices on and next to it are due at first. */
+zs_status zs_vertex_blocks_run(zs_vertex_blocks *blocks, uint32_t least_size, int rounds);
 
 /* Takes the surface as one block, which shares its seam, and works on the calling thread. */
 zs_status zs_vertex_blocks_run_alone(zs_vertex_blocks *blocks, int worker);

@@ -9,10 +9,10 @@
 #include "meshing/adaptive/surface/faceted.h"
 #include "meshing/edit/overlay.h"
 
-enum { MOST_TRIES = 3, BLOCK_TRIANGLES = 1 << 13, POLISHING_PASSES = 16 };
+enum { MOST_TRIES = 3, BLOCK_VERTICES = 2048, POLISHING_PASSES = 16 };
 
 /* The first stage only collapses, within this share of each limit, so that the second has less to try. */
-#define FIRST_SHARE 0.3
+#define FIRST_SHARE 0.4
 
 typedef struct decimator {
     zs_faceted *m;
@@ -306,10 +306,10 @@ static zs_status decimate(decimator *d) {
     ZS_TRY(
         zs_overlay_create(&d->overlay, &d->m->surface, d->m->raw_points, d->m->limits, d->m->workers->count));
     d->share = FIRST_SHARE;
-    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_TRIANGLES, 2));
+    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_VERTICES, 2));
     d->share = 1;
     d->polishes = true;
-    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_TRIANGLES / 8, 3));
+    ZS_TRY(zs_vertex_blocks_run(&d->blocks, BLOCK_VERTICES / 8, 4));
     return ZS_OK;
 }
 

@@ -175,19 +175,20 @@ static zs_status visit_smooth(void *context, int worker, const zs_star *star, in
     return ZS_OK;
 }
 
-/* Only triangles with negligible errors take part, since each new one takes the least limit of the old. */
+/* Only triangles with like limits take part, since each new one takes the least limit of the old. */
 static zs_status visit_flat(void *context, int worker, const zs_star *star, int pass) {
     (void)worker;
     (void)pass;
     const thinner *t = context;
     zs_faceted *m = t->m;
     const zs_face *face = zs_face_at(m, star->corners[0]);
-    float limit = INFINITY;
+    float limit = INFINITY, most = 0;
     for (int i = 0; i < star->count; i++) {
         if (!face->is_flat || zs_face_at(m, star->corners[i]) != face) return ZS_OK;
         limit = fminf(limit, m->triangle_limits[star->corners[i] / 3]);
+        most = fmaxf(most, m->triangle_limits[star->corners[i] / 3]);
     }
-    if ((double)limit < 0.85 * m->tolerance) return ZS_OK;
+    if (limit < 0.7f * most) return ZS_OK;
     fan f;
     spread(m, star, &f);
     double lengths[ZS_MOST_VALENCE] = {0};
@@ -247,10 +248,10 @@ zs_status zs_patch_thin(zs_patch *patch, const zs_faceted *scales, int worker) {
 zs_status zs_faceted_thin(zs_faceted *m, bool edits) {
     thinner t = {m, {&m->surface, m->workers, .visit = visit_smooth, .context = &t, .on_seam = m->on_seam}};
     const uint32_t count = m->surface.triangle_count;
-    if (edits) ZS_TRY(zs_vertex_blocks_run(&t.blocks, BLOCK_TRIANGLES, 2));
+    if (edits) ZS_TRY(zs_vertex_blocks_run(&t.blocks, BLOCK_TRIANGLES / 4, 2));
     if (!(m->triangle_limits = calloc(count, sizeof *m->triangle_limits))) return ZS_FAIL_MEMORY();
     ZS_TRY(zs_workers_run(m->workers, measure_block, m, (count + BLOCK_TRIANGLES - 1) / BLOCK_TRIANGLES));
     t.blocks.visit = visit_flat;
     t.blocks.on_seam = NULL;
-    return edits ? zs_vertex_blocks_run(&t.blocks, BLOCK_TRIANGLES, 1) : ZS_OK;
+    return edits ? zs_vertex_blocks_run(&t.blocks, BLOCK_TRIANGLES / 4, 1) : ZS_OK;
 }

@@ -1,0 +1,130 @@
+/* Chooses a tolerance whose work is within the budget, and the shape of the cells, from forecasts. */
+#include "meshing/adaptive/plan.h"
+
+/* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
+enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
+
+/* A forecast ends at this many times the budget. */
+enum { HORIZON = 8, MOST_DOUBLINGS = 5 };
+
+/* A stretch is tried if a forecast takes at most TRIAL_SHARE of the work, and kept if it leaves
+ * STRETCHED_SHARE. */
+#define TRIAL_SHARE 0.04
+#define STRETCHED_SHARE 0.87
+
+typedef struct search {
+    zs_adaptive_plan *plan;
+    int attempt;
+    uint64_t room; /* for leaves in memory */
+    double tolerance;
+    bool has_tried_stretches;
+} search;
+
+static zs_status refine(const search *s, uint64_t most_leaves, bool is_forecast) {
+    zs_adaptive_plan *plan = s->plan;
+    zs_adaptive_plan_drop_tree(plan);
+    plan->tree = (zs_octree){&plan->csg,
+                             &plan->workers,
+                             .stretch = plan->stretch,
+                             .tolerance = (1 - ZS_PLACING) * plan->tolerance,
+                             .has_gauges = !s->attempt && plan->csg.dimension == 3,
+                             .most_leaves = most_leaves,
+                             .is_forecast = is_forecast};
+    plan->tree.aim = plan->tree.tolerance;
+    if (plan->coarsest_aim > 0) plan->tree.aim = fmin(plan->tree.aim, plan->coarsest_aim / plan->csg.unit);
+    /* Where the aim is far below the tolerance, small leaves are cheaper than kinks. */
+    plan->tree.has_kinks = !s->attempt && plan->tree.aim > plan->tree.tolerance / 2;
+    return zs_octree_refine(&plan->tree);
+}
+
+/* Takes the axis whose first doubling saves the most, and goes on while doublings save. The lattice must
+ * still have room for leaves smaller than the tolerance. */
+static zs_status choose_stretch(search *s, double *leaves) {
+    zs_adaptive_plan *plan = s->plan;
+    zs_stretch best = {0};
+    s->has_tried_stretches = true;
+    for (int doublings = 1; doublings == best.doublings + 1 && doublings <= MOST_DOUBLINGS &&
+                            ldexp(plan->least_tolerance, doublings) <= plan->tolerance;
+         doublings++) {
+        double enough = STRETCHED_SHARE * *leaves;
+        for (int axis = 0; axis < 3; axis++) {
+            if (doublings > 1 && axis != best.axis) continue;
+            plan->stretch = (zs_stretch){axis, doublings};
+            ZS_TRY(refine(s, (uint64_t)enough, true));
+            if (isinf(plan->tree.leaves_of_work)) continue;
+            best = plan->stretch;
+            *leaves = enough = plan->tree.leaves_of_work;
+        }
+    }
+    plan->stretch = best;
+    return ZS_OK;
+}
+
+static zs_status forecast(search *s, uint64_t budget, double *leaves) {
+    const zs_octree *tree = &s->plan->tree;
+    ZS_TRY(zs_adaptive_plan_prepare(s->plan, s->tolerance, s->attempt));
+    ZS_TRY(refine(s, HORIZON * budget, true));
+    *leaves = tree->leaves_of_work;
+    const bool repays = isfinite(*leaves) && (double)tree->effort < TRIAL_SHARE * (double)tree->work;
+    return repays && tree->has_gauges && !s->has_tried_stretches ? choose_stretch(s, leaves) : ZS_OK;
+}
+
+/* Raises the tolerance, up to `most`, until the forecast is within the budget. If it `builds`, the tree must
+ * then be too, with some allowance for the forecast's error. The work falls at most as fast as the
+ * tolerance's square. */
+static zs_status fit(search *s, uint64_t budget, double most, bool builds, bool *fits) {
+    const zs_adaptive_plan *plan = s->plan;
+    for (;;) {
+        double leaves = 0;
+        ZS_TRY(forecast(s, budget, &leaves));
+        if (builds && leaves <= (double)budget) {
+            ZS_TRY(refine(s, 2 * budget < s->room ? 2 * budget : s->room, false));
+            leaves = isinf(plan->tree.leaves_of_work) ? 2 * (double)budget : 0;
+        }
+        *fits = leaves <= (double)budget;
+        if (*fits || s->tolerance >= most || plan->tolerance < s->tolerance / plan->csg.unit) return ZS_OK;
+        const double factor = fmin(1.15 * pow(leaves / (double)budget, 0.6), 4);
+        s->tolerance = zs_shortened(fmin(factor * s->tolerance, most), ceil);
+    }
+}
+
+/* A default is first loosened a little, and then aims at less than the usual budget. Where that is not
+ * enough, the model has so much detail that a coarser mesh would lose it, so the budget is raised. */
+static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
+    zs_adaptive_plan *plan = s->plan;
+    const bool is_rough = plan->engine->analysis.may_break || plan->csg.direct;
+    if (!plan->is_loosened && !plan->csg.direct) plan->coarsest_aim = 4 * plan->asked;
+    ZS_TRY(fit(s, usual, plan->asked, true, fits));
+    if (!*fits) ZS_TRY(fit(s, usual * 2 / 3, (is_rough ? 64 : 16) * plan->asked, true, fits));
+    if (*fits) return ZS_OK;
+    plan->coarsest_aim = 0;
+    s->tolerance = plan->asked;
+    return ZS_OK;
+}
+
+zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt) {
+    const zs_options *options = &plan->engine->options;
+    search s = {plan, attempt, (options->memory ? options->memory : zs_host_free_memory()) / LEAF_BYTES,
+                plan->asked, false};
+    const uint64_t usual = plan->csg.dimension == 3 ? DEFAULT_LEAVES : DEFAULT_LEAVES / 2;
+    const uint64_t allowed = plan->may_loosen ? 6 * usual : MOST_LEAVES,
+                   budget = s.room < allowed ? s.room : allowed;
+    const char *limit = s.room < allowed ? "memory than there is" : "work than the limit allows";
+    bool fits = false;
+    plan->stretch = (zs_stretch){0};
+    if (plan->may_loosen && usual < budget && !attempt) ZS_TRY(fit_thriftily(&s, usual, &fits));
+    if (!fits) ZS_TRY(fit(&s, budget, plan->may_loosen ? (double)INFINITY : plan->asked, true, &fits));
+    if (fits) {
+        plan->is_loosened |= s.tolerance > plan->asked;
+        plan->asked = s.tolerance;
+        return ZS_OK;
+    }
+    if (!plan->may_loosen) {
+        s.tolerance = zs_shortened(1.25 * plan->asked, ceil);
+        ZS_TRY(fit(&s, budget / 2, INFINITY, false, &fits));
+    }
+    if (fits)
+        return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s; %g would do", plan->asked, limit,
+                       s.tolerance);
+    return ZS_FAIL(ZS_LIMIT, "a tolerance of %g needs more %s, and so does any other", plan->asked, limit);
+}
