@@ -10,7 +10,7 @@ enum { HORIZON = 8, MOST_DOUBLINGS = 5 };
 /* A stretch is tried if a forecast takes at most TRIAL_SHARE of the work, and kept if it leaves
  * STRETCHED_SHARE. */
 #define TRIAL_SHARE 0.04
-#define STRETCHED_SHARE 0.87
+#define STRETCHED_SHARE 0.92
 
 typedef struct search {
     zs_adaptive_plan *plan;

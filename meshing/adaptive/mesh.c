@@ -44,6 +44,7 @@ static zs_status attempt(zs_adaptive_plan *plan, void *mesh, bool *is_sound) {
                     .keeps_borders = ((zs_mesh *)mesh)->info.open,
                     .workers = &plan->workers};
     const zs_status status = shape(plan, &m, mesh, is_sound);
+    plan->is_hopeless = m.is_hopeless;
     zs_faceted_release(&m);
     return status;
 }

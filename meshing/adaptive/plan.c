@@ -169,7 +169,7 @@ zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attem
     zs_adaptive_plan plan;
     zs_status status = start(&plan, engine, tolerance);
     bool is_sound = false;
-    for (int number = 0, most = ATTEMPTS; number < most && status == ZS_OK && !is_sound;
+    for (int number = 0, most = ATTEMPTS; number < most && !plan.is_hopeless && status == ZS_OK && !is_sound;
          number += !plan.is_mending) {
         plan.is_mending = false;
         status = make_tree(&plan, number);

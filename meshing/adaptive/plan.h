@@ -18,6 +18,7 @@ typedef struct zs_adaptive_plan {
     bool may_loosen, is_loosened;
     int8_t *biases; /* for each atom, once the plan has been mended */
     bool is_mending;
+    bool is_hopeless; /* An attempt sets this to go straight to the last resort. */
     /* The rest is made anew for each attempt. Distances are in the expression's units. */
     double tolerance, least_tolerance, margin;
     zs_stretch stretch;

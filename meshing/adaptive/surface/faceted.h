@@ -23,6 +23,7 @@ typedef struct zs_faceted {
     double tolerance, margin;
     double leaf_tolerance; /* the part of the tolerance that the leaves and decimation share */
     bool keeps_borders;    /* No triangle may span two faces, since some faces will be left out. */
+    bool is_hopeless;      /* Finishing has found that other margins would not help. */
     bool *on_seam;         /* for each vertex until compacting, whether it lay on the boundary of a patch */
     vec *raw_points;
     float *limits; /* for each vertex, how far the mesh may move from it */

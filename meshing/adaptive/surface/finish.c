@@ -4,7 +4,7 @@
  * mesh itself has no crossings before it is rounded. */
 #include "meshing/adaptive/surface/faceted.h"
 
-enum { MOST_ROUNDS = 24 };
+enum { MOST_ROUNDS = 24, MANY_OFFENDERS = 10000 };
 
 typedef struct pending_edit {
     zs_edit *edit;
@@ -93,6 +93,17 @@ static zs_status mend(finisher *z, bool *has_offenders, bool *has_changed) {
     return ZS_OK;
 }
 
+/* So many triangles cross only where two sheets coincide. Undoing would go on down to the raw mesh. */
+static bool is_hopeless(const finisher *z) {
+    const zs_surface *s = &z->m->surface;
+    uint32_t live = 0, offenders = 0;
+    for (uint32_t t = 0; t < s->triangle_count; t++) {
+        live += *zs_surface_triangle(s, t) != ZS_NONE;
+        offenders += z->offends[t];
+    }
+    return offenders > MANY_OFFENDERS && offenders > live / 4;
+}
+
 static zs_status finish(finisher *z, bool *is_sound) {
     zs_surface *s = &z->m->surface;
     z->placed = calloc(s->vertex_count, sizeof *z->placed);
@@ -105,6 +116,8 @@ static zs_status finish(finisher *z, bool *is_sound) {
     for (z->round = 1; z->round <= MOST_ROUNDS && has_offenders && has_changed; z->round++) {
         place(z);
         ZS_TRY(zs_surface_find_offenders(&result, z->m->workers, z->offends));
+        z->m->is_hopeless = is_hopeless(z);
+        if (z->m->is_hopeless) break;
         ZS_TRY(mend(z, &has_offenders, &has_changed));
     }
     *is_sound = !has_offenders;
