@@ -3,6 +3,7 @@
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
 #include "cli/commands/tolerance.h"
+#include "cli/commands/voxels.h"
 #include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -55,12 +56,13 @@ static void report(const request *r, const run_report *run, const zs_contour_inf
             json_integer("unresolved_cells", contour->unresolved_cells);
             json_tolerance(&tolerance);
         }
+        if (contour->pixels[0]) json_voxels(contour->pixels, contour->pixel_sides, 2);
         json_ms("ms", run->times.ms);
         json_run(run);
         json_end_object();
         return;
     }
-    if (!adaptive) print_levels(run);
+    if (!adaptive && !contour->pixels[0]) print_levels(run);
     print_field("loops", "%s", grouped(contour->loops).text);
     if (contour->open) print_field("open lines", "%s", grouped(contour->polylines - contour->loops).text);
     print_field("vertices", "%s", grouped(contour->vertices).text);
@@ -68,6 +70,9 @@ static void report(const request *r, const run_report *run, const zs_contour_inf
     print_field("area", "%.7g%s", contour->area, contour->open ? ", within the loops alone" : "");
     if (adaptive) {
         print_tolerance(&tolerance);
+        print_outcome(run, r, run->times.ms);
+    } else if (contour->pixels[0]) {
+        print_voxels(contour->pixels, contour->pixel_sides, 2);
         print_outcome(run, r, run->times.ms);
     } else {
         print_run(run, r, run->times.ms);
@@ -91,9 +96,10 @@ static void explain(const request *r, const contour_job *job, const zs_contour_i
              "sign, or a thin part may need a higher --level",
              grouped(contour->cells).text);
     else
-        note("the contour is empty: the box is proven to hold no point with f %s 0", contour->open ? "="
-                                                                                     : adaptive    ? "<"
-                                                                                                   : "<=");
+        note("the contour is empty: the box is proven to hold no point with f %s 0",
+             contour->open                    ? "="
+             : adaptive || contour->pixels[0] ? "<"
+                                              : "<=");
 }
 
 static zs_status trace(const request *r, contour_job *job) {
@@ -143,8 +149,9 @@ const command contour_command = {
     "Follows the boundary of the region f < 0 in 2D as closed loops, with caps where\n"
     "it meets the box. The loops have sharp corners and few vertices, and are proven to\n"
     "lie within a tolerance of the boundary. With --level (at most 21) or --cell they\n"
-    "come from a uniform grid. -o writes .svg, at true size, or .vtk; without it only\n"
-    "the figures are printed.\n",
+    "come from a uniform grid, and by default those of a threshold of a field come from\n"
+    "its own pixels. -o writes .svg, at true size, or .vtk; without it only the figures\n"
+    "are printed.\n",
     "  zerosieve contour \"abs(hypot(x,y)-20)-5\" --tolerance 0.01 -o washer.svg\n"
     "  zerosieve contour \"y^2 = x^3-x\" --box -2:2 --open -o curve.vtk\n",
     .run = run_contour,

@@ -3,6 +3,7 @@
 #include "cli/commands/explain.h"
 #include "cli/commands/find_box.h"
 #include "cli/commands/tolerance.h"
+#include "cli/commands/voxels.h"
 #include "cli/commands/zero_region.h"
 #include "cli/json.h"
 #include "cli/load.h"
@@ -58,6 +59,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
             json_tolerance(&tolerance);
             json_number("area", mesh->area, ROUND_NEAREST);
         }
+        if (mesh->voxels[0]) json_voxels(mesh->voxels, mesh->voxel_sides, 3);
         json_ms("ms", run->times.ms);
         json_run(run);
         json_end_object();
@@ -67,7 +69,7 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
         print_adaptive(r, run, mesh, volume);
         return;
     }
-    print_levels(run);
+    if (!mesh->voxels[0]) print_levels(run);
     print_field("vertices", "%s", grouped(mesh->vertices).text);
     print_field("triangles", "%s", grouped(mesh->triangles).text);
     print_volume(mesh, volume);
@@ -75,7 +77,12 @@ static void report(const request *r, const run_report *run, const zs_mesh_info *
         print_field("topology", "proven");
     else
         print_field("topology", "unproven (unresolved cells: %s)", grouped(mesh->unresolved_cells).text);
-    print_run(run, r, run->times.ms);
+    if (mesh->voxels[0]) {
+        print_voxels(mesh->voxels, mesh->voxel_sides, 3);
+        print_outcome(run, r, run->times.ms);
+    } else {
+        print_run(run, r, run->times.ms);
+    }
 }
 
 static void explain(const request *r, const zs_model *model, zs_engine *engine, const zs_mesh_info *mesh) {
@@ -172,8 +179,9 @@ const command mesh_command = {
     "The mesh has sharp edges, thin walls and few triangles, and is proven to lie\n"
     "within a tolerance of the surface. With --level, --cell or --plain it is marching\n"
     "cubes on a uniform grid; --level auto sets aside a level or cell size that the\n"
-    "model declares. -o writes .stl, .3mf, .ply, .obj or .vtk; without it only the\n"
-    "mesh's figures are printed.\n",
+    "model declares. A threshold of a field is by default meshed on its own voxels.\n"
+    "-o writes .stl, .3mf, .ply, .obj or .vtk; without it only the mesh's figures are\n"
+    "printed.\n",
     "  zerosieve mesh \"difference(box(40,20,10), cylinder(4,12))\" -o block.stl\n"
     "  zerosieve mesh part.zs --param r=2 --tolerance 0.02 -o part.stl\n"
     "  zerosieve mesh part.zs --box 0:40,0:20,0:5 --cell 0.1 -o part.vtk\n",

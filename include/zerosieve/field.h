@@ -8,6 +8,7 @@
 
 #include "zerosieve/core.h"
 #include "zerosieve/expr.h"
+#include "zerosieve/model.h"
 
 typedef struct zs_field zs_field;
 
@@ -21,7 +22,8 @@ typedef enum zs_sample_type {
     ZS_SAMPLE_U32 = 6,
     ZS_SAMPLE_I32 = 7,
     ZS_SAMPLE_U64 = 8, /* these two below 2^53 in magnitude */
-    ZS_SAMPLE_I64 = 9
+    ZS_SAMPLE_I64 = 9,
+    ZS_SAMPLE_F16 = 10
 } zs_sample_type;
 
 typedef struct zs_field_options {
@@ -40,8 +42,17 @@ static inline zs_field_options zs_default_field_options(void) {
 /* Copies the samples, among which i runs fastest and k slowest. Release *out with zs_field_destroy. */
 ZS_API zs_status zs_field_create(zs_field **out, const void *samples, const zs_field_options *options);
 
-/* Reads the array of that name from a legacy VTK file of STRUCTURED_POINTS. With NULL it takes the file's
- * scalars, or else its first array of one component. Release *out with zs_field_destroy. */
+/* The same for an array in any layout, on a grid that may be oblique. Unless `strides` is NULL, it gives the
+ * bytes from one sample to the next along i, j and k. Unless `steps` is NULL, it takes the place of the
+ * spacing: steps[0] to steps[2] are the vector from one sample to the next along i, and those for j and k
+ * follow. With `swapped`, each sample's bytes are in the opposite order to this machine's. */
+ZS_API zs_status zs_field_create_from(zs_field **out, const void *samples, const zs_field_options *options,
+                                      const int64_t strides[3], const double steps[9], bool swapped);
+
+/* Reads a NIfTI image, a NumPy array or a legacy VTK file of STRUCTURED_POINTS. `array` is the name of one of
+ * a VTK file's arrays, or the number of one of an image's volumes, as text. With NULL it takes the only
+ * volume, or a VTK file's scalars, or else its first array of one component. Release *out with
+ * zs_field_destroy. */
 ZS_API zs_status zs_field_load(zs_field **out, const char *path, const char *array);
 
 /* Models that sample the field keep it alive, so this may come before or after zs_model_destroy. */
@@ -49,14 +60,19 @@ ZS_API void zs_field_destroy(zs_field *field);
 
 typedef struct zs_field_info {
     size_t counts[3];
-    double origin[3], spacing[3];
-    double lo[3], hi[3];    /* a box that holds the grid, as for zs_options */
-    double least, greatest; /* of the samples that are not missing; NaN if all are */
+    double origin[3], spacing[3]; /* A step that is not along its own axis has its length as its spacing. */
+    double lo[3], hi[3];          /* a box that holds the grid, as for zs_options */
+    double least, greatest;       /* of the samples that are not missing; NaN if all are */
     uint64_t missing;
+    double steps[3][3]; /* the vectors from one sample to the next along i, j and k */
 } zs_field_info;
 
 /* Valid while the field is. */
 ZS_API const zs_field_info *zs_field_get_info(const zs_field *field);
+
+/* Whether the model samples a field. A box that is found for it may then cut the solid off beyond the grid.
+ */
+ZS_API bool zs_model_has_fields(const zs_model *model);
 
 /* ---- In a traced callback, as the calls of zerosieve/expr.h. ---- */
 

@@ -1,12 +1,8 @@
 /* Fields from legacy VTK files of STRUCTURED_POINTS, after "Simple Legacy Formats" in VTK's manual.
  * One pass over the whole file finds the grid and the best array, which is then read. */
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/fpenv.h"
@@ -224,7 +220,7 @@ static zs_status place_samples(const reader *r, zs_field_options *options) {
         options->spacing[axis] = r->spacing[axis];
         options->origin[axis] = r->origin[axis] + (r->first[axis] + 0.5 * centres) * r->spacing[axis];
     }
-    ZS_TRY(zs_field_check(options));
+    ZS_TRY(zs_field_check(options, NULL));
     const size_t total = options->counts[0] * options->counts[1] * options->counts[2];
     if (r->best.tuples == total) return ZS_OK;
     return ZS_FAIL(ZS_BAD_INPUT, "its array '%s' has %llu values, but its grid has %zu %s",
@@ -255,31 +251,4 @@ zs_status zs_field_read_vtk(zs_field **out, FILE *file, uint64_t size, const cha
     const zs_status status = read_file(&r, out);
     freelocale(r.s.numbers);
     return status;
-}
-
-/* Opening a pipe must not wait for a writer. */
-static zs_status load(zs_field **out, const char *path, const char *array) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return ZS_FAIL(ZS_BAD_INPUT, "%s", strerror(errno));
-    struct stat about;
-    const bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
-    FILE *file = regular ? fdopen(descriptor, "rb") : NULL;
-    if (!file) {
-        (void)close(descriptor);
-        return regular ? ZS_FAIL_MEMORY() : ZS_FAIL(ZS_BAD_INPUT, "it is not a regular file");
-    }
-    const zs_status status = zs_field_read_vtk(out, file, (uint64_t)about.st_size, array);
-    (void)fclose(file);
-    return status;
-}
-
-zs_status zs_field_load(zs_field **out, const char *path, const char *array) {
-    if (out) *out = NULL;
-    if (!out || !path) return ZS_FAIL(ZS_BAD_INPUT, "zs_field_load was given NULL");
-    zs_status status = load(out, path, array);
-    if (status == ZS_OK) status = zs_input_files_add(&(*out)->data.inputs, path);
-    if (status == ZS_OK) return ZS_OK;
-    zs_field_destroy(*out);
-    *out = NULL;
-    return ZS_FAIL(status, "cannot read the field '%.400s': %s", path, zs_error_message());
 }

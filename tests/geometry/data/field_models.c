@@ -211,7 +211,7 @@ static void test_mistakes(void) {
     bad.counts[1] = bad.counts[2] = 1 << 20, refuse(samples, bad, ZS_LIMIT, "2^36");
     bad = good, bad.spacing[1] = 0, refuse(samples, bad, ZS_BAD_INPUT, "along y");
     bad = good, bad.origin[0] = NAN, refuse(samples, bad, ZS_BAD_INPUT, "along x");
-    bad = good, bad.type = (zs_sample_type)10, refuse(samples, bad, ZS_BAD_INPUT, "type");
+    bad = good, bad.type = (zs_sample_type)11, refuse(samples, bad, ZS_BAD_INPUT, "type");
     zs_model *model = NULL;
     const char *text = "field('/no/such/file.vtk')";
     CHECK(zs_model_parse(&model, text, strlen(text), NULL) == ZS_BAD_INPUT &&

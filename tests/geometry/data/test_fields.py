@@ -104,11 +104,12 @@ class Fields(ProgramTest):
         volume = 4 / 3 * math.pi * 0.7**3
         for formula, right in (
             ('field("ball.vtk")', volume),
+            ('field("ball.vtk") > 0', 8 - volume),
             ('max(-field("ball.vtk"), field_box("ball.vtk"))', 8 - volume),
             ('union(field("ball.vtk"), translate(sphere(0.7), 2, 0, 0))', 2 * volume),
         ):
             self.assertAlmostEqual(self.report("mesh", formula)["volume"] / right, 1, delta=0.01, msg=formula)
-        self.refuse("no box was found", "mesh", 'field("ball.vtk") > 0')
+        self.refuse("no box was found", "mesh", 'field("ball.vtk") > 0 or x > 9')
 
     def test_mistakes_in_text(self) -> None:
         self.save("f.vtk", RAMP)

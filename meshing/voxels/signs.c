@@ -1,0 +1,75 @@
+/* The first pass, which makes each sample's bit. Where the pyramid shows that a word's samples are all on one
+ * side, they are not read. */
+#include <string.h>
+
+#include "base/clones.h"
+#include "meshing/voxels/march.h"
+#include "svna/convert.h"
+
+/* Packs 64 bytes that are 0 or 1. The product moves each of 8 bytes' bits into its own top byte. */
+static inline uint64_t pack(const uint8_t flags[64]) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) eight = __builtin_bswap64(eight);
+        word |= eight * 0x0102040810204080u >> 56 << i;
+    }
+    return word;
+}
+
+/* The least number of the stored type that is not below the cut. It exists if some sample is not. */
+static double stored_cut(const zs_threshold *t) {
+    const zs_stored_type type = zs_field_block(t->field)->type;
+    if (type == ZS_STORED_F32) return svna_float_above(t->cut);
+    return type == ZS_STORED_F64 ? t->cut : ceil(t->cut);
+}
+
+/* The cut must be within the samples' range, or else the type is a float. */
+static inline uint64_t compare(const zs_threshold *t, double cut, size_t start, size_t count) {
+    const zs_field_data *data = zs_field_block(t->field);
+    uint8_t flags[64] = {0};
+#define COMPARE(code, T)                                                                                     \
+    if (data->type == ZS_STORED_##code) {                                                                    \
+        const T *samples = (const T *)(data + 1) + start, least = (T)cut;                                    \
+        for (size_t i = 0; t->is_above && i < count; i++) flags[i] = samples[i] >= least;                    \
+        for (size_t i = 0; !t->is_above && i < count; i++) flags[i] = samples[i] < least;                    \
+    }
+    ZS_STORED_TYPES(COMPARE)
+    return pack(flags);
+}
+
+enum { HAS_SOLID = 1, HAS_SPACE = 2 };
+
+static unsigned contents(const zs_threshold *t, size_t block) {
+    const zs_field_data *data = zs_field_block(t->field);
+    const bool lo = zs_threshold_holds(t, zs_field_number(data, data->type, block));
+    const bool hi = zs_threshold_holds(t, zs_field_number(data, data->type, block + 1));
+    const bool has_missing = zs_field_number(data, data->type, block + 2) != 0;
+    return (lo || hi ? HAS_SOLID : 0) | (!lo || !hi || has_missing ? HAS_SPACE : 0);
+}
+
+ZS_CLONED void zs_voxels_sign(const zs_voxels *v, size_t block_j, size_t block_k) {
+    const zs_threshold t = *v->t;
+    const zs_field_data *data = zs_field_block(t.field);
+    /* A grid that is smaller than a block has its top block on a lower level. */
+    int level = ZS_SIGN_LEVEL;
+    while (!((data->last[0] | data->last[1] | data->last[2]) >> (level - 1))) level--;
+    const zs_field_level blocks = zs_field_level_of(data, level);
+    const size_t j0 = block_j * ZS_SIGN_SIDE, k0 = block_k * ZS_SIGN_SIDE, length = v->counts[0];
+    const double cut = stored_cut(&t);
+    for (size_t w = 0; w < v->words; w++) {
+        unsigned found = 0;
+        for (size_t i = 64 * w / ZS_SIGN_SIDE; i < 64 * (w + 1) / ZS_SIGN_SIDE && i < blocks.counts[0]; i++)
+            found |= contents(&t, zs_field_index(&blocks, i, block_j, block_k));
+        const uint64_t all = zs_first_bits(length, w);
+        for (size_t k = k0; k < k0 + ZS_SIGN_SIDE && k < v->counts[2]; k++)
+            for (size_t j = j0; j < j0 + ZS_SIGN_SIDE && j < v->counts[1]; j++) {
+                const size_t row = j + k * v->counts[1], start = row * length + 64 * w;
+                v->bits[row * v->words + w] = found == HAS_SPACE   ? 0
+                                              : found == HAS_SOLID ? all
+                                              : all == UINT64_MAX  ? compare(&t, cut, start, 64)
+                                                                   : compare(&t, cut, start, length % 64);
+            }
+    }
+}
