@@ -2,9 +2,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "geometry/data/field/field.h"
+#include "geometry/data/field/threshold.h"
+#include "geometry/model.h"
 #include "tests/fuzz/target.h"
-#include "zerosieve/find_box.h"
 
 static zs_expr above_one(zs_expr x, zs_expr y, zs_expr z, void *field) {
     return zs_less(1, zs_sample(field, x, y, z));
@@ -22,10 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (int k = 0; k < 3; k++)
             if (!(info->lo[k] <= info->hi[k] && isfinite(info->hi[k] - info->lo[k]))) abort();
         zs_model *model = NULL;
-        double lo[3], hi[3];
-        const bool is_solid = info->counts[0] > 1 && info->counts[1] > 1 && info->counts[2] > 1;
+        zs_threshold t;
         if (zs_model_trace(&model, above_one, field) != ZS_OK) abort();
-        if (is_solid) (void)zs_find_box(model, 3, ZS_SET_SOLID, lo, hi, NULL);
+        if (zs_threshold_find(&t, &model->graph, model->solid, NULL, model->dimension) != ZS_OK) abort();
+        if (t.field) (void)zs_threshold_is_within(&t, info->lo, info->hi);
         zs_model_destroy(model);
     }
     zs_field_destroy(field);

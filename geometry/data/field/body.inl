@@ -34,64 +34,94 @@ SVNA_INLINE SV(patch)
     return SV(patch_on)((const zs_field_data *)block, lo, hi, wants_slopes);
 }
 
-/* Encloses b - a, for patches on two layers of the box from lo to hi. A sloped patch has its origin at lo. */
-SVNA_INLINE SV(interval)
-    SV(patch_difference)(SV(patch) a, SV(patch) b, const SV(real) lo[3], const SV(real) hi[3]) {
-    SV(interval) z = SV(interval_of)(SV(sub_down)(b.rest_lo, a.rest_hi), SV(sub_up)(b.rest_hi, a.rest_lo));
-    SVNA_NO_UNROLL for (int k = 0; k < 3; k++) {
-        const SV(interval) twist =
-            SV(interval_of)(SV(sub_down)(b.slope[k], a.slope[k]), SV(sub_up)(b.slope[k], a.slope[k]));
-        z = SV(interval_add)(z,
-                             SV(interval_mul)(twist, SV(interval_of)(SVNA_K(0), SV(sub_up)(hi[k], lo[k]))));
+/* The most slabs, and the most samples along each other axis, whose differences are taken one by one. */
+#define MOST_SLABS 5
+#define MOST_ACROSS 6
+
+/* Adds the partial between two layers to `rises`, and raises *size to the samples'. The window lies in the
+ * first layer, from the sample `start`, and strides[2] leads to the second. The partial is bilinear in the
+ * differences of samples, so it lies within their hull, and in a small window it is extreme at knots. */
+SVNA_INLINE void SV(slab_rises)(SV(hull) * rises, SV(real) * size, const zs_field_data *field,
+                                const SV(sample_window) * w, const int n[3], unsigned long long start,
+                                const unsigned long long strides[3]) {
+#define RISE(to, i, j)                                                                                       \
+    const unsigned long long at = start + (i)*strides[0] + (j)*strides[1];                                   \
+    const SV(real) below = SV(field_number)(field, at), above = SV(field_number)(field, at + strides[2]);    \
+    *size = SV(max)(SV(abs)(below), SV(max)(SV(abs)(above), *size));                                         \
+    to = SV(sub)(above, below)
+    SV(real) v[NEAR * NEAR * NEAR] = {0};
+    if (n[0] > NEAR || n[1] > NEAR) {
+        for (int j = 0; j < n[1]; j++)
+            for (int i = 0; i < n[0]; i++) {
+                RISE(v[0], i, j);
+                SV(hull_add)(rises, v[0]);
+            }
+        return;
     }
-    return SV(interval_narrow)(SV(interval_of)(SV(sub_down)(b.lo, a.hi), SV(sub_up)(b.hi, a.lo)), z.lo, z.hi);
+    EACH_KNOT(i, j, k, n) {
+        RISE(v[KNOT(i, j, k)], i, j);
+    }
+    SVNA_UNROLL for (int axis = 0; axis < 2; axis++) SV(knots_narrow)(v, w, n, axis);
+    EACH_KNOT(i, j, k, n) SV(hull_add)(rises, v[KNOT(i, j, k)]);
+#undef RISE
 }
 
 /* The hull over every slab between two layers that the box touches, of which one stands for all beyond each
- * end of the grid. Over more than three slabs, no difference is larger than the field's range on them. A
- * layer on which the field is undefined bounds only a slab that the box does not enter, unless f is
- * flagged. */
-SVNA_RARE SV(interval) SV(field_partial_on)(const zs_field_data *field, const SV(interval) box[3], int axis) {
-    const SV(real) zero = SVNA_K(0), one = SVNA_K(1), end = SVNA_K(field->last[axis]);
-    SV(real) lo[3] = {box[0].lo, box[1].lo, box[2].lo}, hi[3] = {box[0].hi, box[1].hi, box[2].hi};
-    const SV(mask) beyond = SV(either)(SV(le)(lo[axis], zero), SV(le)(end, hi[axis]));
-    const SV(real) first = SV(max)(SV(sub)(SV(neg)(SV(floor)(SV(neg)(lo[axis]))), one), zero);
-    const SV(real) last = SV(min)(SV(add)(SV(floor)(hi[axis]), one), end);
-    const SV(mask) wide = SV(lt)(SVNA_K(3), SV(sub)(last, first));
-    SV(interval)
-    z = SV(interval_of)(SV(select)(beyond, zero, SV(infinity)()),
-                        SV(select)(beyond, zero, SV(neg)(SV(infinity)())));
-    lo[axis] = hi[axis] = first;
-    SV(patch) before = SV(patch_on)(field, lo, hi, 1);
-    SVNA_NO_UNROLL for (int slab = 0; slab < 3; slab++) {
-        const SV(mask) counts = SV(both)(SV(lt)(lo[axis], last), SV(invert)(wide));
-        if (!SV(any)(counts)) break;
-        lo[axis] = hi[axis] = SV(add)(lo[axis], one);
-        const SV(patch) after = SV(patch_on)(field, lo, hi, 1);
-        const SV(interval) rise = SV(patch_difference)(before, after, lo, hi);
-        z.lo = SV(select)(counts, SV(min)(z.lo, rise.lo), z.lo);
-        z.hi = SV(select)(counts, SV(max)(z.hi, rise.hi), z.hi);
-        before = after;
+ * end of the grid. On a larger box, no difference is larger than the field's range on those slabs. A missing
+ * sample bounds only a slab that the box does not enter, unless f is flagged, so it is passed over.
+ * Rounding: let the samples be at most S in size. A difference is off by 2 u S for reading them and 2 u S for
+ *           subtracting. Each of two lerps adds 10 u S, as in patch_near. That is charged as 32 u S, and tiny
+ *           pays for underflows. Nothing overflows while S is below 2^-10 of the largest number. */
+SVNA_RARE SV(interval)
+    SV(field_partial_on)(const zs_field_data *field, const SV(real) lo[3], const SV(real) hi[3], int axis) {
+    const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
+    const int beyond = SV(le)(lo[axis], zero) || SV(le)(SVNA_K(field->last[axis]), hi[axis]);
+    const SV(real) first = SV(field_clamp)(field, axis, SV(sub)(SV(neg)(SV(floor)(SV(neg)(lo[axis]))), one));
+    const SV(real) last = SV(field_clamp)(field, axis, SV(add)(SV(floor)(hi[axis]), one));
+    const int u = axis == 0 ? 1 : 0, v = axis == 2 ? 1 : 2, slabs = (int)last - (int)first;
+    SV(sample_window) w;
+    const int n[3] = {SV(window_set)(&w, 0, field, u, lo[u], hi[u]),
+                      SV(window_set)(&w, 1, field, v, lo[v], hi[v]), 1};
+    if (slabs <= 0) return SV(interval_of)(zero, zero);
+    if (slabs > MOST_SLABS || n[0] > MOST_ACROSS || n[1] > MOST_ACROSS) {
+        SV(real) from[3] = {lo[0], lo[1], lo[2]}, to[3] = {hi[0], hi[1], hi[2]};
+        from[axis] = first;
+        to[axis] = last;
+        const SV(patch) all = SV(patch_on)(field, from, to, 0);
+        const SV(real) most = SV(sub_up)(all.hi, all.lo);
+        return SV(interval_of)(SV(neg)(most), most);
     }
-    if (!SV(any)(wide)) return z;
-    lo[axis] = first;
-    hi[axis] = last;
-    const SV(patch) all = SV(patch_on)(field, lo, hi, 0);
-    const SV(real) most = SV(sub_up)(all.hi, all.lo);
-    return SV(interval_of)(SV(select)(wide, SV(neg)(most), z.lo), SV(select)(wide, most, z.hi));
+    const unsigned long long strides[3] = {SV(field_place)(field, 0, u == 0, u == 1, 0),
+                                           SV(field_place)(field, 0, 0, v == 1, v == 2),
+                                           SV(field_place)(field, 0, axis == 0, axis == 1, axis == 2)};
+    unsigned long long start =
+        w.first[0] * strides[0] + w.first[1] * strides[1] + (unsigned int)first * strides[2];
+    SV(hull) rises = SV(hull_empty)();
+    SV(real) size = zero;
+    SVNA_NO_UNROLL for (int slab = 0; slab < slabs; slab++, start += strides[2])
+        SV(slab_rises)(&rises, &size, field, &w, n, start, strides);
+    if (!SV(lt)(size, SVNA_K(SVNA_PICK(0x1p117, 0x1p1013))))
+        return SV(interval_of)(SV(neg)(SV(infinity)()), SV(infinity)());
+    if (beyond || SV(lt)(rises.hi, rises.lo)) SV(hull_add)(&rises, zero);
+    const SV(real) slack = SV(add)(SV(units_of)(32, size), SV(tiny)());
+    return SV(interval_of)(SV(sub_down)(rises.lo, slack), SV(add_up)(rises.hi, slack));
 }
 
 SVNA_LARGE SV(partials)
     SV(field_partials)(const void *block, const SV(real) lo[3], const SV(real) hi[3], unsigned int axes) {
-    const SV(interval) box[3] = {SV(interval_of)(lo[0], hi[0]), SV(interval_of)(lo[1], hi[1]),
-                                 SV(interval_of)(lo[2], hi[2])};
     const SV(patch) range = SV(field_patch)(block, lo, hi, 0);
     SV(partials) z = {range.lo, range.hi, {0}, {0}, range.flags};
     SVNA_NO_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (!(axes >> axis & 1)) continue;
-        const SV(interval) d = SV(field_partial_on)((const zs_field_data *)block, box, axis);
+        const SV(interval) d = SV(field_partial_on)((const zs_field_data *)block, lo, hi, axis);
         z.least[axis] = d.lo;
         z.most[axis] = d.hi;
     }
     return z;
 }
+
+#undef MOST_SLABS
+#undef MOST_ACROSS
+#undef NEAR
+#undef EACH_KNOT
+#undef KNOT

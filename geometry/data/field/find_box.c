@@ -9,33 +9,38 @@
 
 /* ---- A threshold's box comes from the pyramid. ---- */
 
-enum { LEVELS = 21, COARSE_BLOCKS = 64 };
+enum { LEVELS = 21, COARSE_BLOCKS = 128 };
 
-/* A search for the sample of the solid that lies farthest in one direction. */
+/* A search for how far the voxels with a corner in the solid reach in one direction. */
 typedef struct reach {
     const zs_threshold *t;
     zs_field_level levels[LEVELS];
-    int finest; /* A block of this level counts as a whole. */
-    int axis;
-    bool upward;
-    int64_t found; /* an index, which is negated unless the search is upward */
+    int finest;      /* A block of this level counts as a whole. */
+    double gains[3]; /* how far a step along each of the grid's axes goes in that direction */
+    int main_axis;   /* the one whose step goes farthest */
+    double found;    /* from the grid's origin */
 } reach;
 
+/* The children that reach farthest come first, so that most of the others need not be read. */
 static void visit(reach *r, int level, const unsigned at[3]) {
     const zs_placement *place = &r->t->place;
     const zs_field_data *data = zs_field_block(r->t->field);
-    const int64_t start = (int64_t)at[r->axis] << level, end = r->upward ? start + (1 << level) - 1 : -start;
+    double end = 0;
+    for (int a = 0; a < 3; a++) {
+        const unsigned start = at[a] << level, next = (at[a] + 1) << level;
+        if (start > place->last[a] || next <= place->first[a]) return;
+        end += r->gains[a] * (r->gains[a] > 0 ? (next < place->last[a] ? next : place->last[a])
+                                              : (start > place->first[a] ? start - 1 : place->first[a]));
+    }
     if (end <= r->found) return;
-    for (int a = 0; a < 3; a++)
-        if (at[a] < place->first[a] >> level || at[a] > place->last[a] >> level) return;
     const size_t index = zs_field_index(&r->levels[level], at[0], at[1], at[2]) + (level && r->t->is_above);
     if (!zs_threshold_holds(r->t, zs_field_number(data, data->type, index))) return;
     if (level == r->finest) r->found = end;
     for (unsigned c = 0; c < 8 && level > r->finest; c++) {
         unsigned child[3];
         for (int k = 0; k < 3; k++) {
-            const int a = (r->axis + 1 + k) % 3;
-            child[a] = 2 * at[a] + ((c >> k & 1) ^ r->upward);
+            const int a = (r->main_axis + 1 + k) % 3;
+            child[a] = 2 * at[a] + ((c >> k & 1) ^ (r->gains[a] > 0));
         }
         visit(r, level - 1, child);
     }
@@ -49,27 +54,25 @@ static bool bound_solid(const zs_threshold *t, bool exact, double lo[3], double 
     int top = 0;
     while ((data->last[0] | data->last[1] | data->last[2]) >> top) top++;
     for (int level = 0; level <= top; level++) r.levels[level] = zs_field_level_of(data, level);
-    while (!exact && 1 << (top - r.finest) > 2 * COARSE_BLOCKS) r.finest++;
-    unsigned first[3], last[3];
-    for (int side = 0; side < 6; side++) {
-        const int a = r.axis = side / 2;
-        r.upward = side % 2;
-        r.found = INT64_MIN;
+    while (!exact && 1 << (top - r.finest) > COARSE_BLOCKS) r.finest++;
+    for (int side = 0; side < 2 * t->place.dimension; side++) {
+        const int k = side / 2, sign = side % 2 ? 1 : -1;
+        for (int a = 0; a < 3; a++) {
+            r.gains[a] = sign * t->place.steps[a][k];
+            if (!a || fabs(r.gains[a]) > fabs(r.gains[r.main_axis])) r.main_axis = a;
+        }
+        r.found = -INFINITY;
         visit(&r, top, (unsigned[3]){0});
-        if (r.found == INT64_MIN) return false;
-        if (r.upward)
-            last[a] = r.found < t->place.last[a] ? (unsigned)r.found + 1 : t->place.last[a];
-        else
-            first[a] = -r.found > t->place.first[a] ? (unsigned)-r.found - 1 : t->place.first[a];
+        if (isinf(r.found)) return false;
+        (sign > 0 ? hi : lo)[k] = t->place.origin[k] + sign * r.found;
     }
-    zs_placement_bound(&t->place, first, last, lo, hi);
     return true;
 }
 
 /* A box that was meant to be the grid's may differ from it by rounding, even that of a float. */
 bool zs_threshold_is_within(const zs_threshold *t, const double lo[3], const double hi[3]) {
     for (int exact = 0; exact < 2; exact++) {
-        double low[3], high[3];
+        double low[3] = {0}, high[3] = {0};
         bool is_within = true;
         if (!bound_solid(t, exact, low, high)) return true;
         for (int k = 0; k < t->place.dimension; k++) {
@@ -99,7 +102,7 @@ static bool touches_faces(const zs_threshold *t) {
 }
 
 static void find_threshold_box(const zs_threshold *t, double lo[3], double hi[3], bool *empty) {
-    double low[3], high[3], grid_lo[3], grid_hi[3];
+    double low[3] = {0}, high[3] = {0}, grid_lo[3], grid_hi[3];
     *empty = !bound_solid(t, false, low, high);
     zs_placement_bound(&t->place, t->place.first, t->place.last, grid_lo, grid_hi);
     const bool is_cut = touches_faces(t);

@@ -1,4 +1,4 @@
-/* Evaluates a field on a box or at a point, in grid coordinates. Include this once for each svna scalar type.
+/* Evaluates a field on a box or at a point, in grid coordinates. body.inl includes this for each scalar type.
  *
  * The field at p is a mean of samples with weights that are not negative, taken at the point of the grid
  * nearest to p. So a box is first clamped to the grid, to [a, b] along an axis. The samples from floor(a) to
@@ -107,15 +107,25 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
         start += all;
     }
     SV(hull) hull = SV(hull_empty)();
-    for (unsigned int k = first[2]; k <= last[2]; k++)
-        for (unsigned int j = first[1]; j <= last[1]; j++)
-            for (unsigned int i = first[0]; i <= last[0]; i++) {
-                const unsigned long long place = SV(field_place)(field, level, i, j, k);
-                if (level)
-                    SV(hull_add_block)(&hull, field, start + ZS_BLOCK_NUMBERS * place);
-                else
-                    SV(hull_add)(&hull, SV(field_number)(field, place));
-            }
+    const unsigned int width = level ? ZS_BLOCK_NUMBERS : 1, length = width * (last[0] - first[0] + 1);
+    /* The type is tested once, and not for each number. */
+#define ADD_ROWS(code, T)                                                                                    \
+    for (unsigned int k = first[2]; field->type == ZS_STORED_##code && k <= last[2]; k++)                    \
+        for (unsigned int j = first[1]; j <= last[1]; j++) {                                                 \
+            const T *row =                                                                                   \
+                (const T *)(field + 1) + start + width * SV(field_place)(field, level, first[0], j, k);      \
+            SV(hull) part = SV(hull_empty)();                                                                \
+            SVNA_NO_UNROLL for (unsigned int i = 0; i < length; i += width) {                                \
+                const SV(real) least = (SV(real))row[i];                                                     \
+                part.lo = SV(min)(least, part.lo);                                                           \
+                part.hi = SV(max)((SV(real))row[i + width / 2], part.hi);                                    \
+                hull.has_nan |= level ? row[i + 2] != 0 : !SV(is_number)(least);                             \
+            }                                                                                                \
+            hull.lo = SV(min)(part.lo, hull.lo);                                                             \
+            hull.hi = SV(max)(part.hi, hull.hi);                                                             \
+        }
+    ZS_STORED_TYPES(ADD_ROWS)
+#undef ADD_ROWS
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
         if (w->last[axis] == 0 || w->first[axis] == field->last[axis])
             SV(hull_narrow_to_face)(&hull, field, 2 * axis + (w->last[axis] != 0));
@@ -227,6 +237,17 @@ SVNA_INLINE SV(patch) SV(patch_near)(const zs_field_data *field, const SV(sample
     return patch;
 }
 
+/* Sets one axis of a window, for the field's axis `of`, and returns its number of samples. */
+SVNA_INLINE int SV(window_set)(SV(sample_window) * w, int axis, const zs_field_data *field, int of,
+                               SV(real) lo, SV(real) hi) {
+    const SV(real) a = w->a[axis] = SV(field_clamp)(field, of, lo);
+    const SV(real) b = w->b[axis] = SV(max)(SV(field_clamp)(field, of, hi), a);
+    w->first[axis] = (unsigned int)a;
+    w->last[axis] = (unsigned int)b;
+    w->last[axis] += SV(lt)(SVNA_K(w->last[axis]), b);
+    return (int)(w->last[axis] - w->first[axis]) + 1;
+}
+
 /* The field on the box from lo to hi, whose ends may be infinite. Its slopes are 0 unless they are wanted. */
 SVNA_RARE SV(patch)
     SV(patch_on)(const zs_field_data *field, const SV(real) lo[3], const SV(real) hi[3], int wants_slopes) {
@@ -234,13 +255,8 @@ SVNA_RARE SV(patch)
     int n[3];
     unsigned int sloped = 0;
     SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-        const SV(real) a = w.a[axis] = SV(field_clamp)(field, axis, lo[axis]);
-        const SV(real) b = w.b[axis] = SV(max)(SV(field_clamp)(field, axis, hi[axis]), a);
-        w.first[axis] = (unsigned int)a;
-        w.last[axis] = (unsigned int)b;
-        w.last[axis] += SV(lt)(SVNA_K(w.last[axis]), b);
-        n[axis] = (int)(w.last[axis] - w.first[axis]) + 1;
-        if (wants_slopes && a == lo[axis] && b == hi[axis]) sloped |= 1u << axis;
+        n[axis] = SV(window_set)(&w, axis, field, axis, lo[axis], hi[axis]);
+        if (wants_slopes && w.a[axis] == lo[axis] && w.b[axis] == hi[axis]) sloped |= 1u << axis;
     }
     if (n[0] > NEAR || n[1] > NEAR || n[2] > NEAR) return SV(patch_far)(field, &w);
     /* The usual case is compiled by itself, without loops. */
@@ -271,7 +287,4 @@ SVNA_RARE SV(real) SV(field_value)(const zs_field_data *field, const SV(real) p[
     return v[0];
 }
 
-#undef NEAR
 #undef MOST_BLOCKS
-#undef EACH_KNOT
-#undef KNOT

@@ -5,7 +5,7 @@ ZS_CLONED static void ROWS(narrow)(void *to, const double *from, size_t count) {
     for (size_t i = 0; i < count; i++) ((T *)to)[i] = (T)from[i];
 }
 
-static inline bool ROWS(differ)(T a, T b) {
+static inline int ROWS(differ)(T a, T b) {
     return a != b;
 }
 
@@ -20,11 +20,11 @@ ZS_CLONED static uint32_t ROWS(mark_missing)(void *samples, size_t count) {
 
 /* These are NaN only if both operands are. */
 static inline T ROWS(least)(T a, T b) {
-    return (a < b) | ROWS(differ)(b, b) ? a : b;
+    return ((a < b) | ROWS(differ)(b, b)) ? a : b;
 }
 
 static inline T ROWS(greatest)(T a, T b) {
-    return (a > b) | ROWS(differ)(b, b) ? a : b;
+    return ((a > b) | ROWS(differ)(b, b)) ? a : b;
 }
 
 /* Makes a row of blocks from four rows of `count` samples or blocks, of which some may be the same row. The

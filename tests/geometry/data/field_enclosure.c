@@ -5,6 +5,7 @@
 
 #include "engine/engine.h"
 #include "geometry/data/field/field.h"
+#include "geometry/eval/taylor.h"
 #include "svna/svna.h"
 #include "tests/geometry/data/field.h"
 
@@ -19,7 +20,7 @@ typedef struct subject {
 } subject;
 
 static subject s;
-static mpfr_t exact, term, factor, p[3];
+static mpfr_t exact, before, term, factor, p[3];
 
 static double random_sample(uint64_t *state, int kind, double scale) {
     switch (kind) {
@@ -112,6 +113,60 @@ static zs_patch64 patch_of(const double lo[3], const double hi[3], bool narrow) 
                         f.flags};
 }
 
+static void set_point(uint64_t *state, const double lo[3], const double hi[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double choices[4] = {lo[axis], hi[axis], floor(hi[axis]),
+                                   random_between(state, lo[axis], hi[axis])};
+        mpfr_set_d(p[axis], fmin(fmax(choices[random_below(state, 4)], lo[axis]), hi[axis]), MPFR_RNDN);
+    }
+}
+
+/* Each partial holds the difference quotients along its axis. */
+static void check_partials(uint64_t *state, const double lo[3], const double hi[3], bool narrow) {
+    const double box[6] = {lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]};
+    float floats[6];
+    for (int k = 0; k < 6; k++) floats[k] = (float)box[k];
+    zs_partials64 wide;
+    zs_partials32 f;
+    zs_field_kind.f64.partials(s.field->data.view.block, 1, box, 7, &wide);
+    zs_field_kind.f32.partials(s.field->data.view.block, 1, floats, 7, &f);
+    for (int turn = 0; turn < 6 && !(narrow ? f.flags : wide.flags); turn++) {
+        const int axis = turn % 3;
+        set_point(state, lo, hi);
+        const double from = mpfr_get_d(p[axis], MPFR_RNDN), to = random_between(state, lo[axis], hi[axis]);
+        if (from == to || to > hi[axis] || !exact_value()) continue;
+        mpfr_set(before, exact, MPFR_RNDN);
+        mpfr_set_d(p[axis], to, MPFR_RNDN);
+        if (!exact_value()) continue;
+        mpfr_sub(exact, exact, before, MPFR_RNDN);
+        mpfr_sub_d(term, p[axis], from, MPFR_RNDN);
+        mpfr_div(exact, exact, term, MPFR_RNDN);
+        const double least = narrow ? f.least[axis] : wide.least[axis],
+                     most = narrow ? f.most[axis] : wide.most[axis];
+        CHECK(holds(least, most), "the quotient %a in [%a, %a]", mpfr_get_d(exact, MPFR_RNDN), least, most);
+    }
+}
+
+static long models_checked;
+
+static void check_taylor_model(uint64_t *state, const double lo[3], const double hi[3]) {
+    double centre[3], half[3];
+    for (int k = 0; k < 3; k++) centre[k] = (lo[k] + hi[k]) / 2, half[k] = (hi[k] - lo[k]) / 2 + 0x1p-30;
+    zs_taylor m;
+    if (!zs_field_expand(s.field->data.view.block, centre, half, &m)) return;
+    models_checked++;
+    for (int point = 0; point < 8; point++) {
+        set_point(state, lo, hi);
+        check_value(m.range);
+        long double e[3], quadratic = m.centre;
+        for (int k = 0; k < 3; k++) e[k] = (mpfr_get_ld(p[k], MPFR_RNDN) - centre[k]) / half[k];
+        for (int k = 0; k < 3; k++)
+            quadratic +=
+                e[k] * (m.slope[k] + m.square[k] * e[k]) + m.cross[k] * e[(k + 1) % 3] * e[(k + 2) % 3];
+        CHECK(fabsl(mpfr_get_ld(exact, MPFR_RNDN) - quadratic) <= m.err, "%La, within %a", quadratic, m.err);
+    }
+}
+
 /* At both ends and at an integer between them along each axis, and at random points. */
 static void check_box(uint64_t *state, bool narrow) {
     double lo[3], hi[3], least = INFINITY, greatest = -INFINITY;
@@ -124,6 +179,8 @@ static void check_box(uint64_t *state, bool narrow) {
         if (!random_below(state, 12)) lo[axis] = hi[axis] = random_below(state, 2) ? -1 : MOST_SIDE;
         if (narrow) lo[axis] = (float)lo[axis], hi[axis] = (float)hi[axis];
     }
+    check_partials(state, lo, hi, narrow);
+    check_taylor_model(state, lo, hi);
     const zs_patch64 patch = patch_of(lo, hi, narrow);
     int defined = 0;
     for (int point = 0; point < 32; point++) {
@@ -227,7 +284,7 @@ static void check_cells(uint64_t *state, int turn) {
 
 int main(void) {
     need_device();
-    mpfr_inits2(BITS, exact, term, factor, p[0], p[1], p[2], (mpfr_ptr)NULL);
+    mpfr_inits2(BITS, exact, before, term, factor, p[0], p[1], p[2], (mpfr_ptr)NULL);
     uint64_t state = test_seed();
     for (int turn = 0; turn < test_cases(on_gpu() ? 13 : 130); turn++) {
         make_subject(&state, turn % 13);
@@ -235,6 +292,7 @@ int main(void) {
         check_cells(&state, turn);
     }
     zs_field_destroy(s.field);
-    mpfr_clears(exact, term, factor, p[0], p[1], p[2], (mpfr_ptr)NULL);
+    CHECK(models_checked > 0, "no Taylor model was made");
+    mpfr_clears(exact, before, term, factor, p[0], p[1], p[2], (mpfr_ptr)NULL);
     return test_result();
 }

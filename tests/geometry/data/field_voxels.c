@@ -139,6 +139,10 @@ static outcome mesh_with(zs_options options, bool open) {
     CHECK(!o.facts.faults && (open || (!o.facts.open_edges && !o.facts.pinches)), "%d faults, %d open edges",
           (int)o.facts.faults, (int)o.facts.open_edges);
     CHECK(!o.info.voxels[0] == (options.level >= 0), "the wrong mesher");
+    const zs_engine_info *box = zs_engine_get_info(engine);
+    for (int k = 0; k < 3 && o.info.vertices; k++)
+        CHECK(o.facts.lo[k] > box->lo[k] - 1e-4 && o.facts.hi[k] < box->hi[k] + 1e-4,
+              "the mesh leaves its box");
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     MUST(zs_mesh_unresolved_cells(mesh, &cells, &count));
