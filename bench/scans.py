@@ -13,10 +13,9 @@ import time
 from typing import Any, Callable
 
 import numpy as np
+import zerosieve as zs
 from common import print_table
 from numpy.typing import NDArray
-
-import zerosieve as zs
 
 SPACING = (0.5, 0.5, 0.8)
 THRESHOLDS = {"bone": 300, "skin": -400, "dense bone": 900, "noise in soft tissue": 85}

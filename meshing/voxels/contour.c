@@ -66,6 +66,10 @@ static void link_square(image *m, size_t i, size_t j) {
     }
 }
 
+static void link_unless_linked(image *m, uint32_t from, uint32_t to) {
+    if (from < m->nodes.count && m->nodes.items[from].next == ZS_NO_VERTEX) m->nodes.items[from].next = to;
+}
+
 /* Walks round the image. Each node on the way that does not yet lead anywhere starts a cap, to the next. */
 static zs_status link_caps(image *m) {
     uint32_t first = ZS_NO_VERTEX, last = ZS_NO_VERTEX;
@@ -80,12 +84,11 @@ static zs_status link_caps(image *m) {
                 at[axis] += side < 2;
             }
             if (node == ZS_NO_VERTEX) continue;
-            if (last != ZS_NO_VERTEX && m->nodes.items[last].next == ZS_NO_VERTEX)
-                m->nodes.items[last].next = node;
+            link_unless_linked(m, last, node);
             if (first == ZS_NO_VERTEX) first = node;
             last = node;
         }
-    if (last != ZS_NO_VERTEX && m->nodes.items[last].next == ZS_NO_VERTEX) m->nodes.items[last].next = first;
+    link_unless_linked(m, last, first);
     return ZS_OK;
 }
 

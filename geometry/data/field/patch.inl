@@ -118,7 +118,7 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
             SVNA_NO_UNROLL for (unsigned int i = 0; i < length; i += width) {                                \
                 const SV(real) least = (SV(real))row[i];                                                     \
                 part.lo = SV(min)(least, part.lo);                                                           \
-                part.hi = SV(max)((SV(real))row[i + width / 2], part.hi);                                    \
+                part.hi = SV(max)((SV(real))row[i + (level > 0)], part.hi);                                  \
                 hull.has_nan |= level ? row[i + 2] != 0 : !SV(is_number)(least);                             \
             }                                                                                                \
             hull.lo = SV(min)(part.lo, hull.lo);                                                             \

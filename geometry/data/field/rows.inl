@@ -20,11 +20,11 @@ ZS_CLONED static uint32_t ROWS(mark_missing)(void *samples, size_t count) {
 
 /* These are NaN only if both operands are. */
 static inline T ROWS(least)(T a, T b) {
-    return ((a < b) | ROWS(differ)(b, b)) ? a : b;
+    return (T)(((a < b) | ROWS(differ)(b, b)) ? a : b);
 }
 
 static inline T ROWS(greatest)(T a, T b) {
-    return ((a > b) | ROWS(differ)(b, b)) ? a : b;
+    return (T)(((a > b) | ROWS(differ)(b, b)) ? a : b);
 }
 
 /* Makes a row of blocks from four rows of `count` samples or blocks, of which some may be the same row. The
@@ -45,7 +45,7 @@ ZS_CLONED static void ROWS(reduce)(void *blocks, void *const rows[4], size_t cou
     for (size_t i = 0; width == 1 && i < (count + 1) / 2; i++) {
         to[3 * i] = ROWS(least)(lo[2 * i], lo[2 * i + 1]);
         to[3 * i + 1] = ROWS(greatest)(hi[2 * i], hi[2 * i + 1]);
-        to[3 * i + 2] = missing[2 * i] > missing[2 * i + 1] ? missing[2 * i] : missing[2 * i + 1];
+        to[3 * i + 2] = ROWS(greatest)(missing[2 * i], missing[2 * i + 1]);
     }
     for (size_t i = 0; width > 1 && i < (count + 1) / 2; i++) {
         to[3 * i] = ROWS(least)(lo[6 * i], lo[6 * i + 3]);
