@@ -53,9 +53,8 @@ ZS_CLONED void zs_voxels_sign(const zs_voxels *v, size_t block_j, size_t block_k
     const zs_threshold t = *v->t;
     const zs_field_data *data = zs_field_block(t.field);
     /* A grid that is smaller than a block has its top block on a lower level. */
-    int level = ZS_SIGN_LEVEL;
-    while (!((data->last[0] | data->last[1] | data->last[2]) >> (level - 1))) level--;
-    const zs_field_level blocks = zs_field_level_of(data, level);
+    const int top = zs_field_top_level(data);
+    const zs_field_level blocks = zs_field_level_of(data, top < ZS_SIGN_LEVEL ? top : ZS_SIGN_LEVEL);
     const size_t j0 = block_j * ZS_SIGN_SIDE, k0 = block_k * ZS_SIGN_SIDE, length = v->counts[0];
     const double cut = stored_cut(&t);
     for (size_t w = 0; w < v->words; w++) {

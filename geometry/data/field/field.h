@@ -53,7 +53,10 @@ typedef struct zs_field_level {
     size_t width; /* the numbers in each sample or block */
 } zs_field_level;
 
-/* Any level up to 20, even above the one that has a single block, unless it is then read. */
+/* The level with a single block. */
+int zs_field_top_level(const zs_field_data *data);
+
+/* Level 0, or one from ZS_FIRST_BLOCK_LEVEL to the top. */
 zs_field_level zs_field_level_of(const zs_field_data *data, int level);
 
 /* The index of the first number of a sample or a block. */

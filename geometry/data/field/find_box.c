@@ -33,8 +33,11 @@ static void visit(reach *r, int level, const unsigned at[3]) {
                                               : (start > place->first[a] ? start - 1 : place->first[a]));
     }
     if (end <= r->found) return;
-    const size_t index = zs_field_index(&r->levels[level], at[0], at[1], at[2]) + (level && r->t->is_above);
-    if (!zs_threshold_holds(r->t, zs_field_number(data, data->type, index))) return;
+    if (!level || level >= ZS_FIRST_BLOCK_LEVEL) {
+        const size_t index =
+            zs_field_index(&r->levels[level], at[0], at[1], at[2]) + (level && r->t->is_above);
+        if (!zs_threshold_holds(r->t, zs_field_number(data, data->type, index))) return;
+    }
     if (level == r->finest) r->found = end;
     for (unsigned c = 0; c < 8 && level > r->finest; c++) {
         unsigned child[3];
@@ -51,10 +54,10 @@ static void visit(reach *r, int level, const unsigned at[3]) {
 static bool bound_solid(const zs_threshold *t, bool exact, double lo[3], double hi[3]) {
     const zs_field_data *data = zs_field_block(t->field);
     reach r = {.t = t};
-    int top = 0;
-    while ((data->last[0] | data->last[1] | data->last[2]) >> top) top++;
+    const int top = zs_field_top_level(data);
     for (int level = 0; level <= top; level++) r.levels[level] = zs_field_level_of(data, level);
-    while (!exact && 1 << (top - r.finest) > COARSE_BLOCKS) r.finest++;
+    while (!exact && 1 << (top - r.finest) > COARSE_BLOCKS)
+        r.finest = r.finest ? r.finest + 1 : ZS_FIRST_BLOCK_LEVEL;
     for (int side = 0; side < 2 * t->place.dimension; side++) {
         const int k = side / 2, sign = side % 2 ? 1 : -1;
         for (int a = 0; a < 3; a++) {

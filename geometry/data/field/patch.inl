@@ -4,8 +4,9 @@
  * nearest to p. So a box is first clamped to the grid, to [a, b] along an axis. The samples from floor(a) to
  * ceil(b), its window, are then all that have any weight in it. */
 
-/* The most samples along an axis of a window that is interpolated, and the most blocks that are read. */
+/* The most samples along an axis of a window that is interpolated, and the most that are read. */
 #define NEAR 3
+#define MOST_SAMPLES 384
 #define MOST_BLOCKS 128
 
 typedef struct SV(sample_window) {
@@ -95,7 +96,7 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
     unsigned long long start = 0;
     unsigned int first[3], last[3];
     int level = 0;
-    for (;; level++) {
+    for (;; level = level ? level + 1 : ZS_FIRST_BLOCK_LEVEL) {
         unsigned long long blocks = 1, all = level ? ZS_BLOCK_NUMBERS : 1;
         SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
             first[axis] = w->first[axis] >> level;
@@ -103,7 +104,7 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
             blocks *= last[axis] - first[axis] + 1;
             all *= (field->last[axis] >> level) + 1;
         }
-        if (blocks <= MOST_BLOCKS) break;
+        if (blocks <= (level ? MOST_BLOCKS : MOST_SAMPLES)) break;
         start += all;
     }
     SV(hull) hull = SV(hull_empty)();
@@ -287,4 +288,5 @@ SVNA_RARE SV(real) SV(field_value)(const zs_field_data *field, const SV(real) p[
     return v[0];
 }
 
+#undef MOST_SAMPLES
 #undef MOST_BLOCKS

@@ -31,9 +31,12 @@ static const struct stored_type {
     size_t size;
     __typeof__(narrow_U8) *narrow;
     __typeof__(mark_missing_U8) *mark_missing;
-    __typeof__(reduce_U8) *reduce;
+    __typeof__(reduce_samples_U8) *reduce_samples;
+    __typeof__(reduce_blocks_U8) *reduce_blocks;
 } stored_types[] = {
-#define ROW(code, T) {ZS_SAMPLE_##code, sizeof(T), narrow_##code, mark_missing_##code, reduce_##code},
+#define ROW(code, T)                                                                                         \
+    {ZS_SAMPLE_##code,      sizeof(T),           narrow_##code, mark_missing_##code,                         \
+     reduce_samples_##code, reduce_blocks_##code},
     ZS_STORED_TYPES(ROW)};
 
 /* All but F16, for which C has no type. */
@@ -48,6 +51,7 @@ typedef struct storing {
     double *row;    /* the same as doubles */
     void *scratch;  /* for reducing rows */
     zs_field *field;
+    bool has_misfit; /* The field's type does not hold some sample. */
 } storing;
 
 size_t zs_sample_size(zs_sample_type type) {
@@ -56,20 +60,27 @@ size_t zs_sample_size(zs_sample_type type) {
     return sizes[type];
 }
 
+/* How many samples or blocks of a level lie along a block of the next. */
+static size_t factor_of(zs_field_level l) {
+    return l.width == 1 ? 1 << ZS_FIRST_BLOCK_LEVEL : 2;
+}
+
 static zs_field_level next_level(zs_field_level l) {
-    return (zs_field_level){zs_field_index(&l, 0, 0, l.counts[2]),
-                            {(l.counts[0] + 1) / 2, (l.counts[1] + 1) / 2, (l.counts[2] + 1) / 2},
-                            ZS_BLOCK_NUMBERS};
+    zs_field_level next = {.start = zs_field_index(&l, 0, 0, l.counts[2]), .width = ZS_BLOCK_NUMBERS};
+    for (int a = 0; a < 3; a++) next.counts[a] = (l.counts[a] - 1) / factor_of(l) + 1;
+    return next;
+}
+
+int zs_field_top_level(const zs_field_data *data) {
+    int top = ZS_FIRST_BLOCK_LEVEL;
+    while ((data->last[0] | data->last[1] | data->last[2]) >> top) top++;
+    return top;
 }
 
 zs_field_level zs_field_level_of(const zs_field_data *data, int level) {
     zs_field_level l = {0, {data->last[0] + 1, data->last[1] + 1, data->last[2] + 1}, 1};
-    while (level--) l = next_level(l);
+    for (; level >= ZS_FIRST_BLOCK_LEVEL; level--) l = next_level(l);
     return l;
-}
-
-static bool is_top(zs_field_level l) {
-    return l.counts[0] * l.counts[1] * l.counts[2] == 1;
 }
 
 /* ---- Reading the array, which need not be aligned. ---- */
@@ -137,22 +148,16 @@ ZS_CLONED static bool holds(zs_stored_type type, const double *row, size_t count
     return !misfits;
 }
 
-/* Tries the types in order, and stops at the first row that one does not hold. */
-static zs_status choose_type(const storing *s, zs_stored_type *type) {
+/* Whether a type holds a few rows that are spread over the array. It seldom fails on the others. */
+static bool may_hold(const storing *s, zs_stored_type type) {
+    enum { ROWS_APART = 61 };
     const zs_sample_array *a = s->array;
-    for (*type = ZS_STORED_U8; *type < ZS_STORED_F64 && stored_types[*type].type != a->type; ++*type) {
-        const size_t rows = a->counts[1] * a->counts[2];
-        size_t r = 0;
-        for (; r < rows; r++) {
-            ZS_TRY(zs_heartbeat_at(r));
-            /* A scan often starts with a blank margin, so the rows are taken from the middle on. */
-            const size_t at = (r + rows / 2) % rows;
-            widen(s->row, packed_row(s, at % a->counts[1], at / a->counts[1]), a->type, a->counts[0]);
-            if (!holds(*type, s->row, a->counts[0])) break;
-        }
-        if (r == rows) break;
+    for (size_t r = 0; stored_types[type].type != a->type && r < a->counts[1] * a->counts[2];
+         r += ROWS_APART) {
+        widen(s->row, packed_row(s, r % a->counts[1], r / a->counts[1]), a->type, a->counts[0]);
+        if (!holds(type, s->row, a->counts[0])) return false;
     }
-    return ZS_OK;
+    return true;
 }
 
 /* ---- Filling the block. ---- */
@@ -162,33 +167,39 @@ static void *number_at(const storing *s, size_t index) {
     return (void *)zs_field_address(data, data->type, index);
 }
 
-static void store_row(const storing *s, void *to, size_t j, size_t k) {
-    const struct stored_type *stored = &stored_types[zs_field_block(s->field)->type];
+static void store_row(storing *s, void *to, size_t j, size_t k) {
+    const zs_stored_type type = zs_field_block(s->field)->type;
+    const struct stored_type *stored = &stored_types[type];
     const size_t count = s->array->counts[0];
     const char *from = packed_row(s, j, k);
     if (stored->type == s->array->type) {
         memcpy(to, from, count * stored->size);
     } else {
         widen(s->row, from, s->array->type, count);
+        s->has_misfit |= !holds(type, s->row, count);
+        if (s->has_misfit) return;
         stored->narrow(to, s->row, count);
     }
     s->field->info.missing += stored->mark_missing(to, count);
 }
 
 /* Makes the level above. The samples are stored on the way, so that they are still in the cache. */
-static zs_status build_level(const storing *s, zs_field_level below) {
+static zs_status build_level(storing *s, zs_field_level below) {
+    const struct stored_type *stored = &stored_types[zs_field_block(s->field)->type];
     const zs_field_level l = next_level(below);
+    const size_t factor = factor_of(below);
     for (size_t r = 0; r < l.counts[1] * l.counts[2]; r++) {
         const size_t j = r % l.counts[1], k = r / l.counts[1];
-        void *rows[4];
-        for (size_t i = 0; i < 4; i++) {
-            const size_t y = 2 * j + i % 2, z = 2 * k + i / 2;
+        void *rows[16] = {0};
+        for (size_t i = 0; i < factor * factor; i++) {
+            const size_t y = factor * j + i % factor, z = factor * k + i / factor;
             const bool exists = y < below.counts[1] && z < below.counts[2];
-            rows[i] = number_at(s, zs_field_index(&below, 0, exists ? y : 2 * j, exists ? z : 2 * k));
+            rows[i] = exists ? number_at(s, zs_field_index(&below, 0, y, z)) : rows[0];
             if (exists && below.width == 1) store_row(s, rows[i], y, z);
         }
-        stored_types[zs_field_block(s->field)->type].reduce(number_at(s, zs_field_index(&l, 0, j, k)), rows,
-                                                            below.counts[0], below.width, s->scratch);
+        if (s->has_misfit) break;
+        (below.width == 1 ? stored->reduce_samples : stored->reduce_blocks)(
+            number_at(s, zs_field_index(&l, 0, j, k)), rows, below.counts[0], s->scratch);
         ZS_TRY(zs_heartbeat_at(r));
     }
     return ZS_OK;
@@ -222,7 +233,7 @@ static bool exceeds_f32(const zs_field_info *info) {
 static zs_status take_range(const storing *s, zs_field_data *data, zs_field_level top) {
     zs_field_info *info = &s->field->info;
     const double lo = info->least = zs_field_number(data, data->type, top.start);
-    const double hi = info->greatest = zs_field_number(data, data->type, top.start + (top.width > 1));
+    const double hi = info->greatest = zs_field_number(data, data->type, top.start + 1);
     if ((s->array->type == ZS_SAMPLE_U64 || s->array->type == ZS_SAMPLE_I64) && fmax(hi, -lo) >= 0x1p53)
         return ZS_FAIL(ZS_LIMIT, "the field has a sample of about %g, and integers must be below 2^53",
                        hi > -lo ? hi : lo);
@@ -232,34 +243,39 @@ static zs_status take_range(const storing *s, zs_field_data *data, zs_field_leve
     return ZS_OK;
 }
 
-static zs_status store(storing *s) {
-    zs_field_data head = {0};
-    ZS_TRY(choose_type(s, &head.type));
+static zs_status store_as(storing *s, zs_stored_type type) {
+    zs_field_data head = {.type = type};
     for (int axis = 0; axis < 3; axis++) head.last[axis] = (unsigned)(s->array->counts[axis] - 1);
-    const zs_field_level samples = zs_field_level_of(&head, 0);
-    zs_field_level top = samples;
-    while (!is_top(top)) top = next_level(top);
-    head.faces = next_level(top).start;
-    const size_t bytes = (head.faces + (size_t)FACES * ZS_BLOCK_NUMBERS) * stored_types[head.type].size;
+    const zs_field_level top = zs_field_level_of(&head, zs_field_top_level(&head));
+    head.faces = top.start + ZS_BLOCK_NUMBERS;
+    const size_t bytes = (head.faces + (size_t)FACES * ZS_BLOCK_NUMBERS) * stored_types[type].size;
     s->field = (zs_field *)zs_data_create(&zs_field_kind, sizeof *s->field, sizeof head + bytes);
     if (!s->field) return ZS_FAIL_MEMORY();
     zs_field_data *data = memcpy((void *)zs_field_block(s->field), &head, sizeof head);
-    if (is_top(samples)) store_row(s, data + 1, 0, 0);
-    for (zs_field_level l = samples; !is_top(l); l = next_level(l)) ZS_TRY(build_level(s, l));
+    for (zs_field_level l = zs_field_level_of(data, 0); l.start < top.start; l = next_level(l)) {
+        ZS_TRY(build_level(s, l));
+        if (s->has_misfit) return ZS_OK;
+    }
     for (int face = 0; face < FACES; face++) store_face(s, face);
     return take_range(s, data, top);
 }
 
+/* The types are tried in order. The last holds every sample. */
 zs_status zs_field_store(zs_field **out, const zs_sample_array *array) {
     const size_t count = array->counts[0];
-    double *rows = calloc(2 * count + (count + 1) * 3 * ZS_BLOCK_NUMBERS, sizeof *rows);
+    double *rows = calloc(8 * count + 9, sizeof *rows);
     if (!rows) return ZS_FAIL_MEMORY();
-    storing s = {array, (char *)rows, rows + count, rows + 2 * count, NULL};
-    const zs_status status = store(&s);
+    zs_status status = ZS_OK;
+    *out = NULL;
+    for (zs_stored_type type = ZS_STORED_U8; status == ZS_OK && !*out; type++) {
+        storing s = {array, (char *)rows, rows + count, rows + 2 * count, NULL, false};
+        if (!may_hold(&s, type)) continue;
+        status = store_as(&s, type);
+        if (status == ZS_OK && !s.has_misfit)
+            *out = s.field;
+        else
+            zs_field_destroy(s.field);
+    }
     free(rows);
-    if (status == ZS_OK)
-        *out = s.field;
-    else
-        zs_field_destroy(s.field);
     return status;
 }

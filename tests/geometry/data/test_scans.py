@@ -83,6 +83,9 @@ class Scans(ProgramTest):
                 self.expect_samples(
                     zs.Field(array[::-1, ::2].swapaxes(0, 2)), array[::-1, ::2].swapaxes(0, 2)
                 )
+        for late in (-1, 40000, 0.5, 0.1):  # One sample decides the type that holds them all.
+            array = np.where(RAMP == 37, late, RAMP)
+            self.expect_samples(zs.Field(array), array)
         halves = np.arange(65536, dtype=np.uint16).view(np.float16).reshape(256, 256)
         self.expect_samples(zs.Field(halves), np.where(np.isinf(halves), np.nan, halves))
         for array, version in ((RAMP[0], (2, 0)), (RAMP[0, 0], (3, 0)), (RAMP[:, :1], None)):
