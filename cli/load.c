@@ -74,7 +74,9 @@ static zs_status load(zs_model **out, size_t *count, const request *r, const cha
     const zs_status status =
         count ? zs_equations_load(out, count, word, &options) : zs_model_load(out, word, &options);
     if (status == ZS_OK) return protect_inputs(out, count, r);
-    if (!zs_path_has_extension(word, ".vtk")) return status;
+    if (!zs_path_has_extension(word, ".vtk") && !zs_path_has_extension(word, ".nii") &&
+        !zs_path_has_extension(word, ".gz") && !zs_path_has_extension(word, ".npy"))
+        return status;
     return REFUSE("%.200s is not a model; for the solid where its values are above 100, write "
                   "\"field('%.200s') > 100\"",
                   word, word);

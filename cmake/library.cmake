@@ -3,7 +3,7 @@
 add_library(zs_settings INTERFACE)
 target_include_directories(zs_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG Minizip::Minizip MPFR::MPFR
-                      Unistring::Unistring ${CMAKE_DL_LIBS})
+                      Unistring::Unistring ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 set(folders base geometry engine meshing queries render solver)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
@@ -13,7 +13,8 @@ add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
 # Loops that choose between floats are vectorised only if no comparison can trap. Results are the same.
-set_source_files_properties(engine/backend/cpu/tuned/vertices.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(engine/backend/cpu/tuned/vertices.c meshing/voxels/vertices.c
+                            geometry/data/field/store.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(geometry/eval/fine.c queries/explain/stepper.c PROPERTIES COMPILE_OPTIONS
                             $<${ZS_OPTIMISED}:-O1>)
 # No vector leaves that file, so it does not matter how other code would pass one.

@@ -8,6 +8,7 @@
 #include "engine/precision/double_word/double_word.h"
 #include "meshing/adaptive/adaptive.h"
 #include "meshing/choice.h"
+#include "meshing/voxels/voxels.h"
 
 /* Builds a mesh in *mesh, which is NULL after a failure. If *mesh holds an earlier attempt, the new mesh
  * replaces it, includes its time, and keeps all of f's values if that attempt ran out of range. */
@@ -60,12 +61,14 @@ static zs_status share_figures(zs_mesh *mesh, const zs_engine *engine) {
 }
 
 /* Here and in create_uniform, the caller destroys *mesh on failure. */
-static zs_status create_adaptive(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options,
-                                 double tolerance) {
+static zs_status create_on_host(zs_mesh **mesh, zs_engine *engine, const zs_mesh_options *options,
+                                const zs_mesher_choice *choice) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
     ZS_TRY(zs_mesh_start(mesh, engine));
     if (!engine->team.member) {
-        ZS_TRY(zs_mesh_build_adaptive(*mesh, engine, tolerance, options->open));
+        ZS_TRY(choice->voxels.field
+                   ? zs_mesh_build_on_voxels(*mesh, engine, &choice->voxels, options->open)
+                   : zs_mesh_build_adaptive(*mesh, engine, choice->tolerance, options->open));
         if (options->visit) ZS_TRY(zs_mesh_visit(*mesh, options->visit, options->visit_user));
     }
     return engine->team.members > 1 ? share_figures(*mesh, engine) : ZS_OK;
@@ -112,7 +115,7 @@ zs_status zs_mesh_create(zs_mesh **out, zs_engine *engine, const zs_mesh_options
     ZS_BACKEND_SCOPE(engine->backend);
     zs_mesh *mesh = NULL;
     ZS_TRY(zs_engine_set_on_jumps(engine, true));
-    zs_status status = choice.adaptive ? create_adaptive(&mesh, engine, &merged, choice.tolerance)
+    zs_status status = choice.adaptive ? create_on_host(&mesh, engine, &merged, &choice)
                                        : create_uniform(&mesh, engine, &merged);
     if (mesh && engine->settings.on_jumps) mesh->info.topology_proven = mesh->info.tolerance_proven = false;
     status = zs_engine_clear_on_jumps(engine, status);

@@ -34,7 +34,7 @@ zs_status find_missing_box(zs_options *options, box_text *found, const zs_model 
     if (options->box) return ZS_OK;
     double lo[3], hi[3];
     bool empty;
-    const char *held = "the whole solid";
+    const char *held = zs_model_has_fields(model) ? "the solid within each field's grid" : "the whole solid";
     zs_status status = zs_find_box(model, options->dimension, ZS_SET_SOLID, lo, hi, &empty);
     if (status == ZS_LIMIT) {
         char cause[256];

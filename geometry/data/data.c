@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64 };
+#include "base/os/host.h"
 
 zs_data *zs_data_create(const zs_data_kind *kind, size_t size, size_t bytes) {
     zs_data *data = calloc(1, size);
-    void *block = aligned_alloc(ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT);
+    void *block = zs_host_allocate(bytes);
     if (!data || !block) {
         free(data);
         free(block);

@@ -8,6 +8,7 @@
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "geometry/algebra/algebra.h"
+#include "geometry/data/field/find_box.h"
 #include "geometry/find_box/stages.h"
 #include "geometry/graph/copy.h"
 
@@ -118,7 +119,7 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
     zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
     const bool is_plain = !settings->count && !has_stairs(&model->tape);
     if (is_plain && set == ZS_SET_SOLID)
-        return search_graph(&model->graph, root, dimension, set, lo, hi, empty);
+        return zs_find_box_with_fields(search_graph, &model->graph, root, dimension, set, lo, hi, empty);
     zs_graph own;
     if (is_plain) {
         zs_graph_clone(&own, &model->graph);
@@ -127,7 +128,7 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
         root = zs_graph_bound_remainders(&own, zs_graph_copy(&own, &model->graph, root, NULL, settings));
     }
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
-    const zs_status status = search_graph(&own, root, dimension, set, lo, hi, empty);
+    const zs_status status = zs_find_box_with_fields(search_graph, &own, root, dimension, set, lo, hi, empty);
     zs_graph_release(&own);
     return status;
 }

@@ -47,6 +47,9 @@ typedef struct zs_contour_info {
     uint64_t unresolved_cells;
     double stray_lo[2], stray_hi[2];
     uint64_t parts, voids; /* the loops that run around a part, and those around a hole */
+    /* These are 0 unless the contour was made on a field's pixels: their numbers and sides. */
+    uint64_t pixels[2];
+    double pixel_sides[2];
 } zs_contour_info;
 
 /* Valid while the contour is. */

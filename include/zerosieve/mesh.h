@@ -4,6 +4,7 @@
  * A mesh is adaptive unless it is plain or the engine has a level or a cell size. It then keeps edges,
  * corners and thin walls, has few triangles, and is made whole, on the host. Otherwise it is marching cubes
  * on the engine's uniform grid and device, and so is the mesh of a direct callback that has only CUDA source.
+ * With no level, cell size or tolerance, a threshold of a field is meshed on its own voxels, on the host.
  */
 #ifndef ZEROSIEVE_MESH_H
 #define ZEROSIEVE_MESH_H
@@ -56,8 +57,9 @@ static inline zs_mesh_options zs_default_mesh_options(void) {
 }
 
 /* Returns whether an engine with these options would make this mesh, or a contour with its tolerance,
- * adaptively. If so, ZS_DEVICE_AUTO becomes the CPU unless there is a stream, so that a level which will not
- * be used starts no GPU. Options with neither a level nor a cell size do not need this. */
+ * adaptively or on a field's voxels. If so, ZS_DEVICE_AUTO becomes the CPU unless there is a stream, so that
+ * a level which will not be used starts no GPU. A threshold of a field that the options' box cuts gets its
+ * voxels' side as the cell size. Other options with no level or cell size do not need this. */
 ZS_API bool zs_mesh_prepare_options(zs_options *options, const zs_model *model, const zs_mesh_options *mesh);
 
 /* The engine must be 3D; its own list is left as it was. A mesh closes only over proven cells, so
@@ -91,6 +93,9 @@ typedef struct zs_mesh_info {
     uint64_t parts, voids; /* the connected surfaces that face outwards, and those that face into a cavity */
     double area;
     bool tolerance_loosened; /* The default tolerance would have needed too much work or memory. */
+    /* These are 0 unless the mesh was made on a field's voxels: their numbers and sides along i, j and k. */
+    uint64_t voxels[3];
+    double voxel_sides[3];
 } zs_mesh_info;
 
 /* Valid while the mesh is. */

@@ -6,6 +6,7 @@
 #include "meshing/adaptive/adaptive.h"
 #include "meshing/choice.h"
 #include "meshing/contour/tracer.h"
+#include "meshing/voxels/voxels.h"
 
 /* Sets up an engine on the CPU with the same function, grid and options. Release it after a failure too. */
 static zs_status open_host(zs_engine *host, const zs_engine *engine) {
@@ -103,9 +104,11 @@ zs_status zs_contour_build(zs_contour *contour, zs_engine *engine, bool open, bo
     return status;
 }
 
-static zs_status build_adaptive(zs_contour *contour, zs_engine *engine, double tolerance, bool open) {
+static zs_status build_on_host(zs_contour *contour, zs_engine *engine, const zs_mesher_choice *choice,
+                               bool open) {
     ZS_HEARTBEAT_SCOPE(engine->options.progress, engine->options.progress_user, ZS_MESHING, ZS_MESHING);
-    ZS_TRY(zs_contour_build_adaptive(contour, engine, tolerance, open));
+    if (choice->voxels.field) return zs_contour_build_on_pixels(contour, engine, &choice->voxels, open);
+    ZS_TRY(zs_contour_build_adaptive(contour, engine, choice->tolerance, open));
     if (engine->settings.on_jumps) contour->info.tolerance_proven = false;
     return ZS_OK;
 }
@@ -152,7 +155,7 @@ zs_status zs_contour_create(zs_contour **out, zs_engine *engine, const zs_contou
     zs_status status = zs_input_files_merge(&contour->inputs, &engine->backend->model->inputs);
     if (status == ZS_OK) status = zs_engine_set_on_jumps(engine, true);
     if (status == ZS_OK)
-        status = choice.adaptive ? build_adaptive(contour, engine, choice.tolerance, open)
+        status = choice.adaptive ? build_on_host(contour, engine, &choice, open)
                                  : zs_contour_build(contour, engine, open, !engine->backend->can.host_memory);
     status = zs_engine_clear_on_jumps(engine, status);
     if (status == ZS_OK)

@@ -155,10 +155,12 @@ class Mesh(Boundary):
         self.topology_proven: bool = info.topology_proven
         self.ms: float = info.ms
         self.area: float | None = info.area if self.tolerance else None
+        self.voxels: tuple[int, ...] | None = tuple(info.voxels) if info.voxels[0] else None
 
     def __repr__(self) -> str:
         topology = f"topology {'proven' if self.topology_proven else 'unproven'}"
         counts = f"{self._info.vertices:,} vertices, {self._info.triangles:,} triangles"
+        counts += " on a field's voxels" if self.voxels else ""
         return f"<Mesh: {counts}, {self._tolerance_text() if self.tolerance else topology}>"
 
     @cached_property
@@ -216,6 +218,7 @@ class Contour(Boundary):
         info = lib.zs_contour_get_info(contour)[0]
         super().__init__(contour, turns, engine, info)
         self.area: float = info.area
+        self.pixels: tuple[int, ...] | None = tuple(info.pixels) if info.pixels[0] else None
         self.polylines: list[NDArray[np.float64]] = []
         self.closed: list[bool] = []
         count, closed = c_uint64(), c_bool()

@@ -92,7 +92,8 @@ class zs_mesh_info(Structure):
         vertices=c_uint64, triangles=c_uint64, vertex_type=c_int, level=c_int, rounding=c_int, open=c_bool,
         cells=c_uint64, unresolved_cells=c_uint64, topology_proven=c_bool, ms=c_double, stray_cells=c_uint64,
         stray_lo=Vector, stray_hi=Vector, in_pieces=c_bool, tolerance=c_double, tolerance_proven=c_bool,
-        parts=c_uint64, voids=c_uint64, area=c_double, tolerance_loosened=c_bool)
+        parts=c_uint64, voids=c_uint64, area=c_double, tolerance_loosened=c_bool, voxels=c_uint64 * 3,
+        voxel_sides=Vector)
 
 
 class zs_contour_options(OptionStruct):
@@ -104,7 +105,8 @@ class zs_contour_info(Structure):
         vertices=c_uint64, polylines=c_uint64, loops=c_uint64, area=c_double, lo=c_double * 2,
         hi=c_double * 2, level=c_int, rounding=c_int, open=c_bool, cells=c_uint64, ms=c_double,
         tolerance=c_double, tolerance_proven=c_bool, tolerance_loosened=c_bool, unresolved_cells=c_uint64,
-        stray_lo=c_double * 2, stray_hi=c_double * 2, parts=c_uint64, voids=c_uint64)
+        stray_lo=c_double * 2, stray_hi=c_double * 2, parts=c_uint64, voids=c_uint64,
+        pixels=c_uint64 * 2, pixel_sides=c_double * 2)
 
 
 class zs_measure_options(OptionStruct):
@@ -222,7 +224,7 @@ WORDS = {
     "PLOT": ("auto", "graph", "curve", "region", "signs", "tree"),
     "RENDER": ("shaded", "normals", "steps"),
     "MARCH": ("window", "sign"),
-    "SAMPLE": ("f32", "f64", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"),
+    "SAMPLE": ("f32", "f64", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16"),
     "QUANTITY": ("number", "formula", "model", "callback", "array"),
     "CONDITION": ("none", "dirichlet", "neumann", "robin", "periodic"),
     "NORM": ("l2", "l1", "max"),
