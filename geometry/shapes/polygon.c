@@ -1,28 +1,16 @@
-/* The signed distance to a simple polygon, without a jump.
+/* The signed distance to a polygon, without a jump.
  *
- * Its size D is the least distance to an edge. Its sign is that of S, a formula in min and max that has each
- * edge's half-plane once (Dobkin, Guibas, Hershberger and Snoeyink, "An efficient algorithm for finding the
- * CSG representation of a simple polygon", 1988). Prolong the ends of a chain of edges, and split it at a
- * corner of its hull. The two edges there, prolonged in turn, leave the hull and meet nothing else. So the
- * region left of the chain is the intersection of those of its halves if the corner turns left, and else
- * their union, and S is zero on the outline alone.
- *
- * The result is STEEP S clamped to [-D, D]. It always has the sign of S, and it is the distance wherever
- * |S| >= D / STEEP. */
+ * Its size D is the least distance to an edge. Its sign is that of S, the formula in min and max of rings.h.
+ * The result is c S clamped to [-D, D], for a large c. It always has the sign of S, and it is the distance
+ * wherever |S| >= D / c. */
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "geometry/exact/constants.h"
 #include "geometry/shapes/build.h"
-#include "geometry/shapes/outline.h"
+#include "geometry/shapes/rings.h"
 
-#define STEEP 0x1p20
 enum { MAX_VERTICES = 20000 };
-
-/* The edges from vertex first to vertex last. */
-typedef struct chain {
-    uint32_t first, split, last;
-} chain;
 
 /* Returns the distance to the edge, and stores the signed one to its line, which is negative on the left. */
 static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const zs_value from[2],
@@ -39,61 +27,80 @@ static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const
     return HYPOT(*side, GREATEST(zs_beyond(graph, from_middle, length), zero));
 }
 
-/* Makes S from the edges' sides, which it overwrites. There is room for a chain a vertex. */
-static zs_node_id join_sides(zs_graph *graph, const zs_outline *outline, zs_node_id *sides, chain *chains) {
-    uint32_t count = 0;
-    chains[count++] = (chain){.last = outline->count};
-    for (uint32_t i = 0; i < count; i++) {
-        chain *c = &chains[i];
-        c->split = zs_outline_split(outline, c->first, c->last);
-        if (c->split - c->first > 1) chains[count++] = (chain){.first = c->first, .last = c->split};
-        if (c->last - c->split > 1) chains[count++] = (chain){.first = c->split, .last = c->last};
-    }
-    while (count--) { /* halves before wholes, each kept at its first edge */
-        const chain c = chains[count];
-        const zs_op op = zs_outline_turns_left(outline, c.split) ? ZS_OP_MAX : ZS_OP_MIN;
-        sides[c.first] = zs_graph_binary(graph, op, sides[c.first], sides[c.split]);
-    }
-    return sides[0];
+static uint32_t join_nodes(void *context, zs_join how, uint32_t a, uint32_t b) {
+    zs_graph *graph = context;
+    return how == ZS_JOIN_UNION ? LEAST(a, b) : GREATEST(a, how == ZS_JOIN_DIFFERENCE ? NEG(b) : b);
 }
 
-static uint32_t index_of(const zs_outline *outline, uint32_t vertex) {
-    return outline->vertices[vertex % outline->count].index;
-}
-
-static bool read_outline(zs_graph *graph, const zs_shape_call *call, zs_outline *outline) {
+static void read_vertices(zs_graph *graph, const zs_shape_call *call, zs_ring_vertex *vertices) {
     for (uint32_t i = 0; i < call->count && graph->status == ZS_OK; i++) {
         const zs_node *node = &graph->nodes[ARGUMENT(i)];
         if (node->axes) (void)zs_shape_refuse(graph, call, "vertex %u depends on x, y or z", i / 2 + 1);
-        zs_outline_vertex *vertex = &outline->vertices[i / 2];
+        zs_ring_vertex *vertex = &vertices[i / 2];
         *(i % 2 ? &vertex->y : &vertex->x) = zs_enclosure_middle(zs_constant_on_jumps(graph, ARGUMENT(i)));
         vertex->index = i / 2;
         zs_shape_fix(graph, ARGUMENT(i));
     }
-    if (graph->status != ZS_OK) return false;
-    zs_outline_normalise(outline);
-    uint32_t edges[2];
-    if (outline->count < 3)
-        (void)zs_shape_refuse(graph, call, "the vertices lie on one line");
-    else if (zs_outline_find_crossing(outline, edges))
-        (void)zs_shape_refuse(graph, call,
-                              "the edge between vertices %u and %u meets the one between %u and %u",
-                              index_of(outline, edges[0]) + 1, index_of(outline, edges[0] + 1) + 1,
-                              index_of(outline, edges[1]) + 1, index_of(outline, edges[1] + 1) + 1);
-    return graph->status == ZS_OK;
 }
 
-static zs_node_id signed_distance(zs_graph *graph, const zs_shape_call *call, const zs_outline *outline,
-                                  zs_node_id *sides, chain *chains) {
-    zs_node_id distance = ZS_NO_NODE;
-    for (uint32_t i = 0; i < outline->count; i++) {
-        const size_t from = index_of(outline, i), to = index_of(outline, i + 1);
-        const zs_node_id next =
-            measure_edge(graph, call, &call->arguments[2 * from], &call->arguments[2 * to], &sides[i]);
-        distance = i ? LEAST(distance, next) : next;
+static bool coincide(const zs_ring_vertex *a, const zs_ring_vertex *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+/* A ring ends where it has come back to its first vertex. A single vertex that is left over after that can
+ * only be a repeat, to within rounding. */
+static uint32_t divide_into_rings(zs_ring_vertex *vertices, uint32_t count, zs_ring *rings) {
+    uint32_t ring_count = 0;
+    for (zs_ring_vertex *first = vertices, *next = first, *end = vertices + count; first < end;
+         first = next) {
+        while (next < end && coincide(next, first)) next++;
+        while (next < end && !coincide(next, first)) next++;
+        while (next < end && (coincide(next, first) || next + 1 == end)) next++;
+        rings[ring_count++] = (zs_ring){first, (uint32_t)(next - first)};
     }
-    const zs_node_id steep = MUL(join_sides(graph, outline, sides, chains), NUMBER(STEEP));
+    return ring_count;
+}
+
+static void check_rings(zs_graph *graph, const zs_shape_call *call, const zs_ring *rings, uint32_t count) {
+    uint32_t ends[4];
+    for (uint32_t i = 0; i < count; i++) {
+        if (rings[i].count >= 3) continue;
+        if (count == 1)
+            (void)zs_shape_refuse(graph, call, "the vertices lie on one line");
+        else
+            (void)zs_shape_refuse(graph, call, "the vertices of ring %u lie on one line", i + 1);
+        return;
+    }
+    if (zs_rings_find_crossing(rings, count, ends))
+        (void)zs_shape_refuse(graph, call,
+                              "the edge between vertices %u and %u meets the one between %u and %u",
+                              ends[0] + 1, ends[1] + 1, ends[2] + 1, ends[3] + 1);
+}
+
+static zs_node_id signed_distance(zs_graph *graph, const zs_shape_call *call, const zs_ring *rings,
+                                  uint32_t count, zs_node_id *sides) {
+    zs_node_id distance = ZS_NO_NODE, *side = sides;
+    for (const zs_ring *ring = rings; ring < rings + count; ring++)
+        for (uint32_t i = 0; i < ring->count; i++, side++) {
+            const size_t from = ring->vertices[i].index, to = ring->vertices[(i + 1) % ring->count].index;
+            const zs_node_id next =
+                measure_edge(graph, call, &call->arguments[2 * from], &call->arguments[2 * to], side);
+            distance = side > sides ? LEAST(distance, next) : next;
+        }
+    const zs_status status = zs_rings_join(rings, count, sides, join_nodes, graph);
+    if (status != ZS_OK) return zs_graph_fail(graph, status);
+    const zs_node_id steep = MUL(sides[0], NUMBER(ZS_POLYGON_STEEPNESS));
     return GREATEST(LEAST(steep, distance), NEG(distance));
+}
+
+static zs_node_id build(zs_graph *graph, const zs_shape_call *call, zs_ring_vertex *vertices, zs_ring *rings,
+                        zs_node_id *sides) {
+    read_vertices(graph, call, vertices);
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    const uint32_t count = divide_into_rings(vertices, call->count / 2, rings);
+    zs_rings_normalise(rings, count);
+    check_rings(graph, call, rings, count);
+    return graph->status == ZS_OK ? signed_distance(graph, call, rings, count, sides) : ZS_NO_NODE;
 }
 
 ZS_BUILDER(polygon) {
@@ -104,15 +111,13 @@ ZS_BUILDER(polygon) {
     if (!zs_shape_count_steps(graph, count + count * count / 256))
         return ZS_NO_NODE; /* for all pairs of edges */
 
-    zs_outline outline = {calloc(count, sizeof *outline.vertices), count};
-    zs_node_id *sides = calloc(count, sizeof *sides), result = ZS_NO_NODE;
-    chain *chains = calloc(count, sizeof *chains);
-    if (!outline.vertices || !sides || !chains)
-        graph->status = ZS_FAIL_MEMORY();
-    else if (read_outline(graph, call, &outline))
-        result = signed_distance(graph, call, &outline, sides, chains);
-    free(outline.vertices);
+    zs_ring_vertex *vertices = calloc(count, sizeof *vertices);
+    zs_ring *rings = calloc(count, sizeof *rings);
+    zs_node_id *sides = calloc(count, sizeof *sides);
+    const zs_node_id result = vertices && rings && sides ? build(graph, call, vertices, rings, sides)
+                                                         : zs_graph_fail(graph, ZS_FAIL_MEMORY());
+    free(vertices);
+    free(rings);
     free(sides);
-    free(chains);
     return result;
 }

@@ -8,7 +8,12 @@
 /* X(name, builder, fewest, most, stride, kinds, arguments). A call has fewest arguments, or more in steps of
  * stride. kinds has a letter for each of the first few, which is checked if that argument is a constant:
  *   s  the shape that is worked on     p  positive     n  not negative     .  anything */
-#define ZS_SHAPES(X)                                                                                         \
+#define ZS_SHAPES(X) ZS_FIRST_SHAPES(X) ZS_LATER_SHAPES(X)
+
+/* These are later than the first release, so a model's own use of their names goes before them. */
+#define ZS_LATER_SHAPES(X) X(thread, thread, 3, 3, 1, "ppp", "diameter, pitch, length")
+
+#define ZS_FIRST_SHAPES(X)                                                                                   \
     X(sphere, sphere, 1, 1, 1, "p", "radius")                                                                \
     X(box, box, 3, 3, 1, "ppp", "width, depth, height")                                                      \
     X(rounded_box, rounded_box, 4, 4, 1, "pppn", "width, depth, height, radius")                             \

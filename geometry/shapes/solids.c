@@ -2,6 +2,7 @@
  *
  * Edges are a max of faces and of a term for the corner between them. Away from the edge that max is decided,
  * so a cell on a face sees the face's own function and no more. */
+#include "geometry/data/helix/helix.h"
 #include "geometry/shapes/build.h"
 
 /* The signed distance to a convex corner, given a and b, those to its sides, and `to_tip`.
@@ -113,6 +114,25 @@ ZS_BUILDER(plane) {
     zs_node_id normal[3] = {ARGUMENT(0), ARGUMENT(1), ARGUMENT(2)};
     (void)zs_shape_normalise(graph, call, normal, "the normal must not be zero");
     return SUB(zs_shape_dot(graph, normal, (zs_node_id[]){AXIS_X, AXIS_Y, AXIS_Z}), ARGUMENT(3));
+}
+
+/* The basic profile of ISO 68-1. Its flanks are at 60 degrees to each other, its crest is 1/8 of the pitch
+ * wide and its root 1/4, so it is 5 sqrt(3) / 16 of the pitch deep. Each of the three terms is the distance
+ * to its line in a plane through the axis. The flanks end a little before they would meet, so even a large
+ * offset leaves flats of 1/16 of the pitch, and no knife edge. */
+ZS_BUILDER(thread) {
+    const zs_node_id pitch = ARGUMENT(1), radius = HALF(ARGUMENT(0)), spare = zs_minus(graph, radius, pitch);
+    if (graph->status == ZS_OK && !graph->nodes[spare].axes && graph->nodes[spare].value.hi < 0)
+        return zs_shape_refuse(graph, call, "pitch must be at most half of the diameter");
+    zs_node_id point[3];
+    for (int k = 0; k < 3; k++) point[k] = DIV(zs_graph_axis(k), pitch);
+    const zs_node_id slanted_pitch = MUL(HALF(UNARY(SQRT, NUMBER(3))), pitch);
+    const zs_node_id crest = SUB(HYPOT(AXIS_X, AXIS_Y), radius);
+    const zs_node_id root = ADD(crest, MUL(slanted_pitch, NUMBER(0.625)));
+    const zs_node_id from_crest = GREATEST(zs_graph_helix(graph, point), NUMBER(1.0 / 32));
+    const zs_node_id past_crest = SUB(LEAST(from_crest, NUMBER(15.0 / 32)), NUMBER(1.0 / 16));
+    const zs_node_id flank = ADD(HALF(crest), MUL(slanted_pitch, past_crest));
+    return extruded(graph, GREATEST(crest, LEAST(root, flank)), ARGUMENT(2));
 }
 
 /* Sheets about the zeros of a wave g. The gradient of each g below is at most sqrt(3) long, so

@@ -26,11 +26,14 @@ ZS_API zs_expr zs_torus(zs_expr ring_radius, zs_expr tube_radius);
 ZS_API zs_expr zs_ellipsoid(zs_expr x_radius, zs_expr y_radius, zs_expr z_radius);
 /* All that lies behind the plane at that distance along its outward normal. */
 ZS_API zs_expr zs_plane(zs_expr nx, zs_expr ny, zs_expr nz, zs_expr distance);
+/* An ISO metric external thread, right-handed, with that major diameter. */
+ZS_API zs_expr zs_thread(zs_expr diameter, zs_expr pitch, zs_expr length);
 
-/* In x and y. */
+/* In x and y. zerosieve/outlines.h adds text and SVG files. */
 ZS_API zs_expr zs_circle(zs_expr radius);
 ZS_API zs_expr zs_rectangle(zs_expr width, zs_expr depth);
-/* xy holds x and y of each vertex in turn, either way round an outline that does not meet itself. */
+/* xy holds x and y of each vertex in turn, either way round an outline that does not meet itself. After an
+ * outline has repeated its first vertex, another may follow, such as a hole in it. */
 ZS_API zs_expr zs_polygon(const double *xy, size_t vertices);
 
 /* Sheets that fill space, at least that thick. */
@@ -99,6 +102,7 @@ ZS_API zs_expr zs_radians(zs_expr degrees);
 #define zs_torus(a, b) zs_torus(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_ellipsoid(a, b, c) zs_ellipsoid(ZS_LIFT(a), ZS_LIFT(b), ZS_LIFT(c))
 #define zs_plane(a, b, c, d) zs_plane(ZS_LIFT(a), ZS_LIFT(b), ZS_LIFT(c), ZS_LIFT(d))
+#define zs_thread(a, b, c) zs_thread(ZS_LIFT(a), ZS_LIFT(b), ZS_LIFT(c))
 #define zs_circle(a) zs_circle(ZS_LIFT(a))
 #define zs_rectangle(a, b) zs_rectangle(ZS_LIFT(a), ZS_LIFT(b))
 #define zs_gyroid(a, b) zs_gyroid(ZS_LIFT(a), ZS_LIFT(b))

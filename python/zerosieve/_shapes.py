@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert as convert
+from ._data import Data
 from ._errors import BadInputError
 from ._expr import Expr, Operand, lift
+from ._library import lib
 from ._model import Model, ModelLike, shape_of
 from ._trace import checked
 
@@ -73,6 +75,11 @@ def plane(normal: Sequence[Operand], distance: Operand = 0) -> Model:
     return _shape("plane", *_point("normal", normal), distance)
 
 
+def thread(diameter: Operand, pitch: Operand, length: Operand) -> Model:
+    """An ISO metric external thread, right-handed, and placed as a cylinder is."""
+    return _shape("thread", diameter, pitch, length)
+
+
 def circle(radius: Operand) -> Model:
     return _shape("circle", radius)
 
@@ -81,18 +88,47 @@ def rectangle(width: Operand, depth: Operand) -> Model:
     return _shape("rectangle", width, depth)
 
 
-def polygon(vertices: ArrayLike) -> Model:
-    """From (x, y) pairs, either way round an outline that does not meet itself."""
-    array = np.array(vertices, np.float64, order="C")
-    if array.ndim != 2 or array.shape[1] != 2:
-        raise BadInputError(f"a polygon takes (x, y) pairs, not an array of shape {array.shape}")
-    coordinates = np.array(vertices, object).ravel()
+def _ring(vertices: ArrayLike) -> np.ndarray[Any, Any]:
+    shape = np.array(vertices, np.float64).shape
+    if len(shape) != 2 or shape[1] != 2:
+        raise BadInputError(f"a polygon takes (x, y) pairs, not an array of shape {shape}")
+    return np.array(vertices, object)
+
+
+def polygon(vertices: ArrayLike, holes: Iterable[ArrayLike] = ()) -> Model:
+    """From (x, y) pairs, either way round an outline that does not meet itself. Each hole is another such ring."""
+    rings = [_ring(one) for one in (vertices, *holes)]
+    if len(rings) > 1:  # A ring ends by repeating its first vertex.
+        rings = [np.concatenate([ring, ring[:1]]) for ring in rings]
+    array = np.array(np.concatenate(rings), np.float64, order="C")
+    coordinates = np.concatenate(rings).ravel()
     if any(map(convert.exact_text, coordinates)):  # zs_polygon takes only doubles
         listed = ",".join(convert.formula("a coordinate", one) for one in coordinates)
         return Model._of(Model(f"polygon({listed})")._root)
     outline = Model._of(Expr("polygon", array))
     outline._made = outline._handle  # Checking it takes as long as making it, so the result is kept.
     return outline
+
+
+def _make_text(out: Any, string: bytes, font: bytes | None, align: int) -> int:
+    return int(lib.zs_data_from_text(out, string, 1, font, align))
+
+
+def _load_svg(out: Any, path: bytes) -> int:
+    return int(lib.zs_data_load_svg(out, path))
+
+
+def text(string: str, size: Operand, font: convert.Path | None = None, align: str = "center") -> Model:
+    """A 2D shape whose capitals are `size` high. `align` may also be "left" or "right"."""
+    side = convert.choice("align", "center" if align == "centre" else align, ("center", "left", "right"))
+    file = None if font is None else convert.path(font)
+    outline = Data(_make_text, convert.text("string", string), file, side)
+    return Model._of(checked("scale", outline.at(z=lift(0)), lift(size)))
+
+
+def svg(path: convert.Path) -> Model:
+    """The file's filled shapes, in millimetres, with the centre of its page at the origin."""
+    return Model._of(Data(_load_svg, convert.path(path)).at(z=lift(0)))
 
 
 def gyroid(period: Operand, thickness: Operand) -> Model:

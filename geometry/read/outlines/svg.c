@@ -1,0 +1,363 @@
+/* Draws what an SVG file fills. Whatever would show in a viewer but has no outline is an error. */
+#include "geometry/read/outlines/svg.h"
+
+#include "base/heartbeat.h"
+#include "geometry/read/outlines/readers.h"
+
+/* The chord error, as a share of the drawing's diagonal. */
+#define TOLERANCE 1e-4
+
+/* Work counts the bytes that are read, with every clone made. */
+#define MOST_WORK (1u << 29)
+enum { ELEMENT_WORK = 256 };
+
+typedef struct reader {
+    zs_svg_tree tree;
+    zs_svg_rules rules;
+    zs_drawing drawing;
+    double inch; /* in pixels */
+    uint32_t layers;
+    uint64_t work, visits;
+    bool is_placed; /* The message has its line. */
+} reader;
+
+/* What an element takes from its parent. */
+typedef struct context {
+    zs_svg_style style;
+    zs_affine transform;
+    zs_xy viewport;
+    uint32_t layer, clip;
+    int depth;
+} context;
+
+static zs_status visit(reader *r, const zs_svg_element *e, const context *outer, const zs_svg_element *use);
+
+static bool is_named(const zs_svg_element *e, const char *name) {
+    return !strcmp(e->name, name);
+}
+
+static bool is_among(const zs_svg_element *e, const char *const *names) {
+    return zs_span_is_among(zs_span_of(e->name), names);
+}
+
+static bool has_value(const context *c, int property, const char *word) {
+    return zs_span_matches(c->style.values[property], word);
+}
+
+static bool is_used(const context *c, int property) {
+    return c->style.values[property].length && !has_value(c, property, "none");
+}
+
+static bool is_zero(zs_span number) {
+    double value;
+    return number.length && zs_svg_number(&number.text, &value) && value <= 0;
+}
+
+/* A colour may have an opacity of its own, as in #rrggbb00 and rgba(0, 0, 0, 0). */
+static bool is_clear(zs_span paint) {
+    if (paint.length && *paint.text == '#')
+        return (paint.length == 5 && paint.text[4] == '0') ||
+               (paint.length == 9 && !memcmp(paint.text + 7, "00", 2));
+    for (size_t i = 0, commas = 0; i + 1 < paint.length && zs_lower(*paint.text) != 'u'; i++)
+        if (paint.text[i] == '/' || (paint.text[i] == ',' && ++commas == 3))
+            return is_zero((zs_span){paint.text + i + 1, 1});
+    return zs_span_matches(paint, "none") || zs_span_matches(paint, "transparent");
+}
+
+static bool is_filled(const context *c) {
+    return c->layer ||
+           !(is_clear(c->style.values[ZS_SVG_FILL]) || is_zero(c->style.values[ZS_SVG_FILL_OPACITY]));
+}
+
+static bool is_stroked(const context *c) {
+    const zs_span *values = c->style.values;
+    return !c->layer && values[ZS_SVG_STROKE].length && !is_clear(values[ZS_SVG_STROKE]) &&
+           !is_zero(values[ZS_SVG_STROKE_WIDTH]) && !is_zero(values[ZS_SVG_STROKE_OPACITY]);
+}
+
+/* *value stays as it is if the attribute is not given. */
+static zs_status read_length(const reader *r, const zs_svg_element *e, const char *name, double whole,
+                             double *value) {
+    const char *text = zs_svg_attribute(e, name);
+    if (!text || !*text || !strcmp(text, "auto") || zs_svg_length(text, r->inch, whole, value)) return ZS_OK;
+    return ZS_FAIL(ZS_BAD_INPUT, "has '%s' for %s, which is not a length in px, mm, cm, in, pt, pc or %%",
+                   zs_show(zs_span_of(text)).text, name);
+}
+
+static zs_status read_pair(const reader *r, const zs_svg_element *e, const context *c, const char *x,
+                           const char *y, zs_xy *pair) {
+    ZS_TRY(read_length(r, e, x, c->viewport.x, &pair->x));
+    return read_length(r, e, y, c->viewport.y, &pair->y);
+}
+
+/* ---- Shapes ---- */
+
+/* An ellipse is a box whose corners take all of it. */
+static void draw_box(zs_drawing *d, zs_xy lo, zs_xy size, zs_xy radii) {
+    if (!(size.x > 0 && size.y > 0)) return;
+    const bool is_round = radii.x > 0 && radii.y > 0;
+    const double rx = is_round ? fmin(radii.x, size.x / 2) : 0, ry = is_round ? fmin(radii.y, size.y / 2) : 0;
+    static const zs_xy outward[5] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 0}};
+    for (int i = 0; i < 4; i++) {
+        const zs_xy centre = {lo.x + (i == 0 || i == 3 ? size.x - rx : rx),
+                              lo.y + (i < 2 ? size.y - ry : ry)};
+        (i ? zs_drawing_line
+           : zs_drawing_move)(d, (zs_xy){centre.x + rx * outward[i].x, centre.y + ry * outward[i].y});
+        if (is_round)
+            zs_drawing_arc(d, (zs_affine){rx, 0, 0, ry, centre.x, centre.y}, i * M_PI_2, M_PI_2,
+                           (zs_xy){centre.x + rx * outward[i + 1].x, centre.y + ry * outward[i + 1].y});
+    }
+}
+
+static zs_status draw_geometry(reader *r, const zs_svg_element *e, const context *c) {
+    zs_drawing *d = &r->drawing;
+    if (is_among(e, (const char *const[]){"path", "polygon", "polyline", NULL})) {
+        const char *data = zs_svg_attribute(e, is_named(e, "path") ? "d" : "points");
+        return !data || !strcmp(data, "none") ? ZS_OK
+               : is_named(e, "path")          ? zs_svg_path(d, data)
+                                              : zs_svg_points(d, data);
+    }
+    zs_xy at = {0, 0}, size = {0, 0}, radii = {-1, -1};
+    if (is_named(e, "line")) {
+        ZS_TRY(read_pair(r, e, c, "x1", "y1", &at));
+        ZS_TRY(read_pair(r, e, c, "x2", "y2", &size));
+        zs_drawing_move(d, at);
+        zs_drawing_line(d, size);
+        return ZS_OK;
+    }
+    if (is_named(e, "circle"))
+        ZS_TRY(read_length(r, e, "r", hypot(c->viewport.x, c->viewport.y) / M_SQRT2, &radii.x));
+    else
+        ZS_TRY(read_pair(r, e, c, "rx", "ry", &radii));
+    radii = (zs_xy){radii.x < 0 ? radii.y : radii.x, radii.y < 0 ? radii.x : radii.y};
+    if (is_named(e, "rect")) {
+        ZS_TRY(read_pair(r, e, c, "x", "y", &at));
+        ZS_TRY(read_pair(r, e, c, "width", "height", &size));
+        draw_box(d, at, size, radii);
+    } else {
+        ZS_TRY(read_pair(r, e, c, "cx", "cy", &at));
+        draw_box(d, (zs_xy){at.x - radii.x, at.y - radii.y}, (zs_xy){2 * radii.x, 2 * radii.y}, radii);
+    }
+    return ZS_OK;
+}
+
+static zs_status draw_shape(reader *r, const zs_svg_element *e, const context *c) {
+    zs_drawing *d = &r->drawing;
+    if (!is_filled(c) && !is_stroked(c)) return ZS_OK;
+    const bool is_even_odd = has_value(c, c->layer ? ZS_SVG_CLIP_RULE : ZS_SVG_FILL_RULE, "evenodd");
+    zs_drawing_begin(d, (zs_filled_path){is_even_odd, c->layer, c->clip}, c->transform);
+    const uint32_t first = d->curves.count;
+    ZS_TRY(draw_geometry(r, e, c));
+    zs_drawing_close(d);
+    if (d->status != ZS_OK) return ZS_FAIL(d->status, "cannot be drawn: %s", zs_error_message());
+    if (first == d->curves.count) return ZS_OK;
+    if (!is_filled(c) || (is_stroked(c) && d->has_bare_line))
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "has a stroke with no fill; convert the stroke to a path, or fill or hide it");
+    for (int marker = ZS_SVG_MARKER; marker <= ZS_SVG_MARKER_END && !c->layer; marker++)
+        if (is_used(c, marker)) return ZS_FAIL(ZS_UNSUPPORTED, "has markers; convert its stroke to a path");
+    return ZS_OK;
+}
+
+/* ---- Groups, clones and clips ---- */
+
+static zs_status visit_children(reader *r, const zs_svg_element *e, const context *c) {
+    const bool chooses = is_named(e, "switch");
+    for (const zs_svg_element *child = e->child; child; child = child->next) {
+        r->work += ELEMENT_WORK;
+        if (zs_svg_attribute(child, "requiredExtensions") ||
+            (chooses && child->next && zs_svg_attribute(child, "systemLanguage")))
+            continue;
+        ZS_TRY(visit(r, child, c, NULL));
+        if (chooses && !strchr(child->name, ':') &&
+            !is_among(child, (const char *const[]){"title", "desc", "metadata", NULL}))
+            break;
+    }
+    return ZS_OK;
+}
+
+/* Makes the element's style and transform, and counts the work. */
+static zs_status enter(reader *r, const zs_svg_element *e, context *c) {
+    r->work += ELEMENT_WORK + zs_svg_cascade(&c->style, &r->rules, e);
+    if (++c->depth > ZS_SVG_DEPTH)
+        return ZS_FAIL(ZS_LIMIT, "is part of itself, or is nested more than %d deep", ZS_SVG_DEPTH);
+    if (r->work > MOST_WORK) return ZS_FAIL(ZS_LIMIT, "is past the limit on the work for clones and styles");
+    ZS_TRY(zs_heartbeat_at(++r->visits));
+    return zs_svg_transform(c->style.values[ZS_SVG_TRANSFORM], &c->transform);
+}
+
+/* Draws the element's clip as a layer of its own, within the clip that it already has. As in a viewer, a link
+ * to nothing clips nothing. */
+static zs_status apply_clip(reader *r, context *c) {
+    if (!is_used(c, ZS_SVG_CLIP_PATH)) return ZS_OK;
+    const zs_span link = c->style.values[ZS_SVG_CLIP_PATH];
+    const char *mark = zs_lower(*link.text) == 'u' ? memchr(link.text, '#', link.length) : NULL;
+    if (!mark) return ZS_FAIL(ZS_UNSUPPORTED, "has a clip-path that is not a link to a <clipPath>");
+    const zs_svg_element *clip = zs_svg_find(&r->tree, (zs_span){mark + 1, strcspn(mark + 1, ")'\" ")});
+    if (!clip || !is_named(clip, "clipPath")) return ZS_OK;
+    const char *units = zs_svg_attribute(clip, "clipPathUnits");
+    if (units && !strcmp(units, "objectBoundingBox"))
+        return ZS_FAIL(ZS_UNSUPPORTED, "has a clip in units of its bounding box, which is not read");
+    context inner = {.transform = c->transform, c->viewport, ++r->layers, c->clip, c->depth};
+    c->clip = inner.layer;
+    ZS_TRY(enter(r, clip, &inner));
+    ZS_TRY(apply_clip(r, &inner));
+    return visit_children(r, clip, &inner);
+}
+
+static zs_status read_view_box(const zs_svg_element *e, double box[4], bool *is_given) {
+    const char *text = zs_svg_attribute(e, "viewBox"), *at = text;
+    *is_given = text && *text;
+    for (int i = 0; i < 4 && *is_given; i++)
+        if (!zs_svg_number(&at, &box[i]) || (i >= 2 && !(box[i] > 0)) || (i == 3 && *at))
+            return ZS_FAIL(ZS_BAD_INPUT, "has a viewBox that is not a corner and two positive sizes: '%s'",
+                           zs_show(zs_span_of(text)).text);
+    return ZS_OK;
+}
+
+/* Fits the element's viewBox into a viewport of that size at the origin. */
+static zs_status enter_viewport(const zs_svg_element *e, context *c, zs_xy size) {
+    double box[4];
+    bool is_given;
+    ZS_TRY(read_view_box(e, box, &is_given));
+    c->viewport = is_given ? (zs_xy){box[2], box[3]} : size;
+    if (!is_given) return ZS_OK;
+    const char *fit = zs_svg_attribute(e, "preserveAspectRatio");
+    if (!fit) fit = "";
+    zs_xy scale = {size.x / box[2], size.y / box[3]};
+    if (!strstr(fit, "none")) scale.x = scale.y = (strstr(fit, "slice") ? fmax : fmin)(scale.x, scale.y);
+    const double x = (strstr(fit, "xMin") ? 0 : strstr(fit, "xMax") ? 1 : 0.5) * (size.x - scale.x * box[2]);
+    const double y = (strstr(fit, "YMin") ? 0 : strstr(fit, "YMax") ? 1 : 0.5) * (size.y - scale.y * box[3]);
+    c->transform = zs_affine_product(
+        c->transform, (zs_affine){scale.x, 0, 0, scale.y, x - scale.x * box[0], y - scale.y * box[1]});
+    return ZS_OK;
+}
+
+static zs_status shift(const reader *r, const zs_svg_element *e, context *c) {
+    zs_xy at = {0, 0};
+    ZS_TRY(read_pair(r, e, c, "x", "y", &at));
+    c->transform = zs_affine_product(c->transform, (zs_affine){1, 0, 0, 1, at.x, at.y});
+    return ZS_OK;
+}
+
+/* An inner svg or a symbol, which shows only what is within its viewport. */
+static zs_status visit_picture(reader *r, const zs_svg_element *e, context *c, const zs_svg_element *use) {
+    zs_xy size = c->viewport;
+    ZS_TRY(read_pair(r, e, c, "width", "height", &size));
+    if (use) ZS_TRY(read_pair(r, use, c, "width", "height", &size));
+    ZS_TRY(shift(r, e, c));
+    if (!has_value(c, ZS_SVG_OVERFLOW, "visible") && !has_value(c, ZS_SVG_OVERFLOW, "auto")) {
+        zs_drawing_begin(&r->drawing, (zs_filled_path){false, ++r->layers, c->clip}, c->transform);
+        draw_box(&r->drawing, (zs_xy){0, 0}, size, (zs_xy){0, 0});
+        c->clip = r->layers;
+    }
+    ZS_TRY(enter_viewport(e, c, size));
+    return visit_children(r, e, c);
+}
+
+/* A pixel is 1/96 of an inch, except to the programs that have had their own. */
+static double pixels_in_an_inch(const zs_svg_tree *tree) {
+    const char *text = zs_svg_attribute(tree->root, "inkscape:version");
+    double version;
+    if (text) return zs_svg_number(&text, &version) && version < 0.915 ? 90 : 96;
+    return tree->is_from_illustrator ? 72 : 96;
+}
+
+/* A side that is not an absolute length follows from the viewBox. A page of unknown size is centred later. */
+static zs_status visit_page(reader *r, const zs_svg_element *e, context *c) {
+    double box[4] = {0};
+    bool has_box;
+    zs_xy size = {0, 0};
+    ZS_TRY(read_view_box(e, box, &has_box));
+    ZS_TRY(read_pair(r, e, c, "width", "height", &size));
+    if (has_box && !(size.x > 0)) size.x = size.y > 0 ? size.y * box[2] / box[3] : box[2];
+    if (has_box && !(size.y > 0)) size.y = size.x * box[3] / box[2];
+    const double pixel = 25.4 / r->inch;
+    c->transform = zs_affine_product(
+        (zs_affine){pixel, 0, 0, -pixel, -pixel * size.x / 2, pixel * size.y / 2}, c->transform);
+    ZS_TRY(enter_viewport(e, c, size));
+    ZS_TRY(apply_clip(r, c));
+    ZS_TRY(visit_children(r, e, c));
+    zs_xy lo, hi;
+    if (!(size.x > 0 && size.y > 0) && zs_drawing_bounds(&r->drawing, &lo, &hi))
+        zs_drawing_shift(&r->drawing, (zs_xy){-(lo.x + hi.x) / 2, -(lo.y + hi.y) / 2});
+    return ZS_OK;
+}
+
+static zs_status visit_clone(reader *r, const zs_svg_element *e, context *c) {
+    const char *link = zs_svg_attribute(e, "href");
+    if (!link) return ZS_OK;
+    const zs_svg_element *original = *link == '#' ? zs_svg_find(&r->tree, zs_span_of(link + 1)) : NULL;
+    if (!original)
+        return ZS_FAIL(ZS_BAD_INPUT, "refers to '%s', which is not in this file",
+                       zs_show(zs_span_of(link)).text);
+    ZS_TRY(shift(r, e, c));
+    ZS_TRY(apply_clip(r, c));
+    return visit(r, original, c, e);
+}
+
+static zs_status draw_element(reader *r, const zs_svg_element *e, context *c, const zs_svg_element *use) {
+    static const char *const shapes[] = {"path",    "rect",     "circle", "ellipse",
+                                         "polygon", "polyline", "line",   NULL};
+    static const char *const groups[] = {"g", "a", "switch", NULL}, *const texts[] = {"text", "flowRoot",
+                                                                                      NULL};
+    const bool is_picture = is_named(e, "svg") || (use && is_named(e, "symbol"));
+    const bool is_raster = is_named(e, "image") || is_named(e, "foreignObject");
+    if (!is_picture && !is_raster && !is_among(e, shapes) && !is_among(e, groups) && !is_named(e, "use") &&
+        !(is_among(e, texts) && e->has_text))
+        return ZS_OK;
+    ZS_TRY(enter(r, e, c));
+    if (has_value(c, ZS_SVG_DISPLAY, "none") || (!c->layer && is_zero(c->style.values[ZS_SVG_OPACITY])))
+        return ZS_OK;
+    if (is_used(c, ZS_SVG_MASK)) return ZS_FAIL(ZS_UNSUPPORTED, "has a mask; release it, or make it a clip");
+    if (is_used(c, ZS_SVG_TRANSFORM) && is_used(c, ZS_SVG_TRANSFORM_ORIGIN))
+        return ZS_FAIL(ZS_UNSUPPORTED, "has a transform-origin, which is not read");
+    if (e == r->tree.root && c->depth == 1) return visit_page(r, e, c);
+    if (is_named(e, "use")) return visit_clone(r, e, c);
+    ZS_TRY(apply_clip(r, c));
+    if (is_picture) return visit_picture(r, e, c, use);
+    if (is_among(e, groups)) return visit_children(r, e, c);
+    if (has_value(c, ZS_SVG_VISIBILITY, "hidden") || has_value(c, ZS_SVG_VISIBILITY, "collapse"))
+        return ZS_OK;
+    if (is_raster) return ZS_FAIL(ZS_UNSUPPORTED, "has no outline; trace it to paths, or delete or hide it");
+    if (is_among(e, texts))
+        return ZS_FAIL(ZS_UNSUPPORTED, "is live text; convert it to paths, or delete or hide it");
+    return draw_shape(r, e, c);
+}
+
+/* `use` is the element that clones this one, if there is one. */
+static zs_status visit(reader *r, const zs_svg_element *e, const context *outer, const zs_svg_element *use) {
+    context c = *outer;
+    const zs_status status = draw_element(r, e, &c, use);
+    if (status == ZS_OK || status == ZS_OUT_OF_MEMORY || status == ZS_CANCELLED || r->is_placed)
+        return status;
+    r->is_placed = true;
+    const char *id = zs_svg_attribute(e, "id");
+    return ZS_FAIL(status, "line %lu: <%s%s%s%s> %s", e->line, e->name, id ? " id=\"" : "",
+                   id ? zs_show(zs_span_of(id)).text : "", id ? "\"" : "", zs_error_message());
+}
+
+static zs_status read_svg(zs_data **out, reader *r, zs_span file) {
+    ZS_TRY(zs_svg_parse(&r->tree, file));
+    const zs_svg_element *root = r->tree.root;
+    if (!is_named(root, "svg"))
+        return ZS_FAIL(ZS_BAD_INPUT, "line %lu: this is not an SVG file, since it starts with <%s>",
+                       root->line, zs_show(zs_span_of(root->name)).text);
+    ZS_TRY(zs_svg_read_rules(&r->rules, r->tree.style.items));
+    r->inch = pixels_in_an_inch(&r->tree);
+    ZS_TRY(visit(r, root, &(context){.transform = {1, 0, 0, 1, 0, 0}}, NULL));
+    zs_drawing_close(&r->drawing);
+    ZS_TRY(r->drawing.status);
+    zs_xy lo, hi;
+    if (!zs_drawing_bounds(&r->drawing, &lo, &hi)) return ZS_FAIL(ZS_BAD_INPUT, "no visible shape is filled");
+    return zs_drawing_fill(out, &r->drawing, TOLERANCE * hypot(hi.x - lo.x, hi.y - lo.y));
+}
+
+zs_status zs_outline_of_svg(zs_data **out, zs_span file) {
+    reader r = {0};
+    const zs_status status = read_svg(out, &r, file);
+    zs_svg_release(&r.tree);
+    free(r.rules.items);
+    zs_drawing_release(&r.drawing);
+    return status;
+}
