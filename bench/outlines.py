@@ -1,6 +1,6 @@
-"""Times an embossed label, a logo of 20,000 edges and a thread, on one thread, in CPU seconds for the whole process.
+"""Times an embossed label, a logo of 20,000 edges and a screw thread, in CPU seconds on one thread.
 
-Each is meshed by default and at a level. The label and the logo are also made by OpenSCAD, if it is installed.
+Each is meshed by default and at a level. The label and the logo are also made by OpenSCAD, if installed.
 """
 
 from __future__ import annotations

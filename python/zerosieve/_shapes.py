@@ -96,7 +96,7 @@ def _ring(vertices: ArrayLike) -> np.ndarray[Any, Any]:
 
 
 def polygon(vertices: ArrayLike, holes: Iterable[ArrayLike] = ()) -> Model:
-    """From (x, y) pairs, either way round an outline that does not meet itself. Each hole is another such ring."""
+    """From (x, y) pairs, either way round an outline that does not meet itself. Holes are such rings too."""
     rings = [_ring(one) for one in (vertices, *holes)]
     if len(rings) > 1:  # A ring ends by repeating its first vertex.
         rings = [np.concatenate([ring, ring[:1]]) for ring in rings]

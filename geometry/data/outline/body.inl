@@ -4,6 +4,11 @@
 
 #include "geometry/data/outline/search.inl"
 
+/* The host puts a cache in front of it. */
+#ifndef ZS_OUTLINE_DISTANCE
+#define ZS_OUTLINE_DISTANCE zs_outline_distance
+#endif
+
 /* The outline is at least as far from the box as the box around it is, and no point is deeper inside than the
  * outline's size. */
 SVNA_INLINE double SV(outline_floor)(const zs_outline_data *data, const SV(real) lo[3],
@@ -29,7 +34,7 @@ SVNA_RARE SV(patch) SV(outline_on)(const zs_outline_data *data, const SV(real) l
     const double p[2] = {(double)centre[0], (double)centre[1]};
     const double err = ZS_OUTLINE_ROUNDING * (data->size + fabs(p[0]) + fabs(p[1]) + half[0] + half[1]);
     unsigned int nearest;
-    const double value = zs_outline_distance(data, p, &nearest);
+    const double value = ZS_OUTLINE_DISTANCE(data, p, &nearest);
     const double radius = sqrt(half[0] * half[0] + half[1] * half[1]) + 2 * err;
     if (!wants_slopes) return SV(flat_patch)(zs_greater(value - radius, lowest), value + radius);
     zs_outline_gradients(data, p, value, radius, least, most);
@@ -76,7 +81,7 @@ SVNA_INLINE SV(real) SV(outline_at)(const void *block, const SV(real) point[3], 
     unsigned int nearest = 0;
     /* From further away, the outline is a point. */
     double value =
-        span < 1e100 ? zs_outline_distance(data, p, &nearest) : (double)SV(value_hypot)(point[0], point[1]);
+        span < 1e100 ? ZS_OUTLINE_DISTANCE(data, p, &nearest) : (double)SV(value_hypot)(point[0], point[1]);
     if (!SV(is_number)(point[2])) value = (double)point[2];
     if (!gradient) return (SV(real))value;
     const zs_outline_edge *edge = ZS_OUTLINE_EDGES(data) + nearest;

@@ -20,7 +20,8 @@ enum { ZS_OUTLINE_LEAF = 4, ZS_OUTLINE_DEPTH = 32 };
 
 typedef struct zs_outline_data {
     unsigned int node_count, edge_count;
-    double size; /* of the largest coordinate */
+    unsigned long long serial; /* No other outline of this process has it, and it is not 0. */
+    double size;               /* of the largest coordinate */
 } zs_outline_data;
 
 #define ZS_OUTLINE_NODES(data) ((const zs_outline_node *)((data) + 1))

@@ -65,7 +65,8 @@ static zs_status pack(zs_data **out, const zs_outline_edge *edges, uint32_t coun
     zs_outline_node *root = (zs_outline_node *)(data + 1);
     (void)write_tree(root, 0, edges, 0, count, 0);
     memcpy(root + node_count, edges, count * sizeof *edges);
-    *data = (zs_outline_data){node_count, count,
+    static atomic_ullong serials;
+    *data = (zs_outline_data){node_count, count, atomic_fetch_add(&serials, 1) + 1,
                               fmax(fmax(-root->lo[0], root->hi[0]), fmax(-root->lo[1], root->hi[1]))};
     (*out)->is_shape = true;
     (*out)->cost = 300;

@@ -9,8 +9,6 @@
 
 enum { MOST_PIECES = 4 * ZS_MOST_OUTLINE_EDGES, MOST_STEPS = 300000000 };
 
-typedef ZS_ARRAY(zs_grid_point) points;
-
 typedef struct search {
     zs_bvh tree;
     zs_bvh_item *items;
@@ -60,13 +58,12 @@ static zs_bvh_item box_of(zs_grid_point a, zs_grid_point b, uint32_t name) {
                          name};
 }
 
-/* Indexes either edges or points, in place of what it had. */
-static zs_status index_all(search *s, const zs_grid_edge *edges, const zs_grid_point *hot, uint32_t count) {
+/* Indexes the edges, in place of what it had. A hot point is an edge of no length. */
+static zs_status index_all(search *s, const zs_grid_edge *edges, uint32_t count) {
     free(s->items);
     s->tree.count = 0;
     if (!(s->items = calloc(count, sizeof *s->items))) return ZS_FAIL_MEMORY();
-    for (uint32_t i = 0; i < count; i++)
-        s->items[i] = edges ? box_of(edges[i].from, edges[i].to, i) : box_of(hot[i], hot[i], i);
+    for (uint32_t i = 0; i < count; i++) s->items[i] = box_of(edges[i].from, edges[i].to, i);
     return zs_bvh_build(&s->tree, s->items, count, 4);
 }
 
@@ -107,14 +104,18 @@ static bool are_opposite(int64_t a, int64_t b) {
 }
 
 static int compare_points(const void *a, const void *b) {
-    return zs_grid_compare(*(const zs_grid_point *)a, *(const zs_grid_point *)b);
+    return zs_grid_compare(((const zs_grid_edge *)a)->from, ((const zs_grid_edge *)b)->from);
 }
 
-static zs_status find_hot_points(points *hot, search *s, const zs_grid_edge *edges, uint32_t count) {
-    ZS_TRY(index_all(s, edges, NULL, count));
+static zs_status add_hot(zs_grid_edges *hot, zs_grid_point p) {
+    return hot->count < MOST_PIECES / 2 ? ZS_PUSH(*hot, ((zs_grid_edge){p, p, 0})) : too_tangled();
+}
+
+static zs_status find_hot_points(zs_grid_edges *hot, search *s, const zs_grid_edge *edges, uint32_t count) {
+    ZS_TRY(index_all(s, edges, count));
     for (uint32_t i = 0; i < count; i++) {
         const zs_grid_point a = edges[i].from, b = edges[i].to;
-        ZS_TRY(ZS_PUSH(*hot, a)); /* Paths are closed, so each end is also a start. */
+        ZS_TRY(add_hot(hot, a)); /* Paths are closed, so each end is also a start. */
         ZS_TRY(find(s, a, b));
         for (uint32_t j = 0; j < s->found.count; j++) {
             if (s->found.items[j] <= i) continue;
@@ -124,13 +125,13 @@ static zs_status find_hot_points(points *hot, search *s, const zs_grid_edge *edg
                 continue;
             const int64_t part = llabs(at_a), whole = part + llabs(at_b);
             const zs_grid_point crossing = {part_way(a.x, b.x, part, whole), part_way(a.y, b.y, part, whole)};
-            ZS_TRY(hot->count < MOST_PIECES / 2 ? ZS_PUSH(*hot, crossing) : too_tangled());
+            ZS_TRY(add_hot(hot, crossing));
         }
     }
     qsort(hot->items, hot->count, sizeof *hot->items, compare_points);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < hot->count; i++)
-        if (zs_grid_compare(hot->items[i], hot->items[kept - 1])) hot->items[kept++] = hot->items[i];
+        if (compare_points(&hot->items[i], &hot->items[kept - 1])) hot->items[kept++] = hot->items[i];
     hot->count = kept;
     return ZS_OK;
 }
@@ -148,7 +149,7 @@ typedef struct stop {
 } stop;
 
 typedef struct snapper {
-    const zs_grid_point *hot;
+    const zs_grid_edge *hot;
     ZS_ARRAY(stop) stops;
     zs_grid_edges pieces;
 } snapper;
@@ -164,7 +165,7 @@ static zs_status snap_one(snapper *n, search *s, zs_grid_edges *waiting) {
     ZS_TRY(find(s, edge.from, edge.to));
     n->stops.count = 0;
     for (uint32_t i = 0; i < s->found.count; i++) {
-        const zs_grid_point p = n->hot[s->found.items[i]];
+        const zs_grid_point p = n->hot[s->found.items[i]].from;
         if (meets_square(edge, p)) ZS_TRY(ZS_PUSH(n->stops, ((stop){zs_grid_dot(edge.from, edge.to, p), p})));
     }
     if (n->stops.count <= 2) return n->pieces.count < MOST_PIECES ? ZS_PUSH(n->pieces, edge) : too_tangled();
@@ -176,9 +177,9 @@ static zs_status snap_one(snapper *n, search *s, zs_grid_edges *waiting) {
 
 /* Replaces the edges by their pieces. */
 static zs_status snap(search *s, zs_grid_edges *edges) {
-    points hot = {0};
+    zs_grid_edges hot = {0};
     zs_status status = find_hot_points(&hot, s, edges->items, edges->count);
-    if (status == ZS_OK) status = index_all(s, NULL, hot.items, hot.count);
+    if (status == ZS_OK) status = index_all(s, hot.items, hot.count);
     snapper n = {.hot = hot.items};
     while (status == ZS_OK && edges->count) status = snap_one(&n, s, edges);
     free(hot.items);
@@ -265,7 +266,7 @@ static zs_status keep_boundary(zs_grid_edges *boundary, filler *f, search *s) {
     zs_grid_edge *pieces = f->overlay->edges.items;
     const uint32_t count = f->overlay->edges.count;
     qsort(pieces, count, sizeof *pieces, compare_pieces);
-    ZS_TRY(index_all(s, pieces, NULL, count));
+    ZS_TRY(index_all(s, pieces, count));
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && !compare_pieces(&pieces[first], &pieces[end])) end++;
         bool left = false, right = false;

@@ -23,8 +23,8 @@ typedef struct zs_svg_element {
 
 typedef struct zs_svg_tree {
     zs_svg_element *root;
-    ZS_ARRAY(zs_svg_element *) named; /* those that have an id, in its order */
-    ZS_ARRAY(char) style;             /* all its style sheets, ended by a zero */
+    ZS_ARRAY(struct zs_svg_name) named; /* those that have an id, in its order */
+    ZS_ARRAY(char) style;               /* all its style sheets, ended by a zero */
     bool is_from_illustrator;
     zs_arena arena;
 } zs_svg_tree;
@@ -42,7 +42,8 @@ const zs_svg_element *zs_svg_find(const zs_svg_tree *tree, zs_span id);
 /* The properties that bear on the outline. Those before OPACITY are inherited. */
 #define ZS_SVG_PROPERTIES(X)                                                                                 \
     X(FILL, "fill")                                                                                          \
-    X(FILL_RULE, "fill-rule") X(FILL_OPACITY, "fill-opacity") X(CLIP_RULE, "clip-rule") X(STROKE, "stroke")  \
+    X(FILL_RULE, "fill-rule")                                                                                \
+    X(FILL_OPACITY, "fill-opacity") X(CLIP_RULE, "clip-rule") X(STROKE, "stroke")                            \
         X(STROKE_WIDTH, "stroke-width") X(STROKE_OPACITY, "stroke-opacity") X(VISIBILITY, "visibility")      \
             X(MARKER, "marker") X(MARKER_START, "marker-start") X(MARKER_MID, "marker-mid")                  \
                 X(MARKER_END, "marker-end") X(OPACITY, "opacity") X(DISPLAY, "display")                      \

@@ -7,6 +7,11 @@
 
 enum { MOST_ELEMENTS = 1000000, MOST_BYTES = 256 << 20 };
 
+typedef struct zs_svg_name {
+    const char *id;
+    const zs_svg_element *element;
+} named;
+
 typedef struct builder {
     zs_svg_tree *tree;
     XML_Parser parser;
@@ -55,7 +60,9 @@ static zs_status add_element(builder *b, const char *name, const char **attribut
                           .bytes = b->bytes - before};
     b->open = *b->link = e;
     b->link = &e->child;
-    return zs_svg_attribute(e, "id") ? ZS_PUSH(b->tree->named, e) : zs_heartbeat_at(b->count);
+    const named entry = {zs_svg_attribute(e, "id"), e};
+    if (entry.id) ZS_TRY(ZS_PUSH(b->tree->named, entry));
+    return zs_heartbeat_at(b->count);
 }
 
 static void on_start(void *user, const char *name, const char **attributes) {
@@ -103,17 +110,17 @@ static zs_status run(builder *b, zs_span file) {
                    (unsigned long)XML_GetCurrentColumnNumber(b->parser) + 1, zs_error_message());
 }
 
-static int compare_id(zs_span id, const zs_svg_element *element) {
-    const char *own = zs_svg_attribute(element, "id");
+static int compare_id(zs_span id, const char *own) {
     const int order = strncmp(id.text, own, id.length);
     return order ? order : -(own[id.length] != 0);
 }
 
 /* Of elements that share an id, the first counts. */
 static int compare_elements(const void *left, const void *right) {
-    const zs_svg_element *a = *(zs_svg_element *const *)left, *b = *(zs_svg_element *const *)right;
-    const int order = strcmp(zs_svg_attribute(a, "id"), zs_svg_attribute(b, "id"));
-    return order ? order : (a->serial > b->serial) - (a->serial < b->serial);
+    const named *a = left, *b = right;
+    const int order = strcmp(a->id, b->id);
+    return order ? order
+                 : (a->element->serial > b->element->serial) - (a->element->serial < b->element->serial);
 }
 
 zs_status zs_svg_parse(zs_svg_tree *tree, zs_span file) {
@@ -122,13 +129,12 @@ zs_status zs_svg_parse(zs_svg_tree *tree, zs_span file) {
     const zs_status status = run(&b, file);
     XML_ParserFree(b.parser);
     ZS_TRY(status);
-    if (tree->named.count)
-        qsort((void *)tree->named.items, tree->named.count, sizeof(zs_svg_element *), compare_elements);
+    if (tree->named.count) qsort(tree->named.items, tree->named.count, sizeof(named), compare_elements);
     return ZS_PUSH(tree->style, 0);
 }
 
 void zs_svg_release(zs_svg_tree *tree) {
-    free((void *)tree->named.items);
+    free(tree->named.items);
     free(tree->style.items);
     zs_arena_release(&tree->arena);
 }
@@ -143,10 +149,11 @@ const zs_svg_element *zs_svg_find(const zs_svg_tree *tree, zs_span id) {
     uint32_t lo = 0, hi = tree->named.count;
     while (lo < hi) {
         const uint32_t middle = lo + (hi - lo) / 2;
-        if (compare_id(id, tree->named.items[middle]) > 0)
+        if (compare_id(id, tree->named.items[middle].id) > 0)
             lo = middle + 1;
         else
             hi = middle;
     }
-    return lo < tree->named.count && !compare_id(id, tree->named.items[lo]) ? tree->named.items[lo] : NULL;
+    return lo < tree->named.count && !compare_id(id, tree->named.items[lo].id) ? tree->named.items[lo].element
+                                                                               : NULL;
 }

@@ -9,7 +9,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-
 import zerosieve as zs
 
 POINTS = np.random.default_rng(1).uniform(-6, 6, (3, 200))

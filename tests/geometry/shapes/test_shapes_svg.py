@@ -18,15 +18,17 @@ ILLUSTRATOR = """<?xml version="1.0" encoding="iso-8859-1"?>
 <!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [
   <!ENTITY ns_svg "http://www.w3.org/2000/svg"> <!ENTITY ns_ai "urn:ai"> ]>
 <svg xmlns="&ns_svg;" xmlns:i="&ns_ai;" x="0px" y="0px" viewBox="0 0 144 144" xml:space="preserve">
-<style type="text/css"><![CDATA[ .st0{display:none;} .st1{fill-rule:evenodd;fill:#231F20;} .st2{fill:none;} ]]></style>
+<style type="text/css"><![CDATA[ .st0{display:none;}
+.st1{fill-rule:evenodd;fill:#231F20;} .st2{fill:none;} ]]></style>
 <switch><foreignObject requiredExtensions="&ns_ai;" width="1" height="1"><i:pgfRef/></foreignObject>
-<g i:extraneous="self" id="Ebene_\xe4"><g class="st0"><text>old</text></g><rect class="st2" width="144" height="144"/>
+<g i:extraneous="self" id="Ebene_\xe4"><g class="st0"><text>old</text></g>
+<rect class="st2" width="144" height="144"/>
 <path class="st1" d="M0,0h72v72H0V0z
 \tM18,18h36v36H18V18z"/></g></switch></svg>"""
 
 INKSCAPE = """<svg width="210mm" height="297mm" viewBox="0 0 210 297" inkscape:version="1.2.2 (b0a8486541)">
-<sodipodi:namedview><inkscape:grid/></sodipodi:namedview><defs><marker><path d="M0 0h1" stroke="red"/></marker></defs>
-<metadata><rdf:RDF>a title</rdf:RDF></metadata>
+<sodipodi:namedview><inkscape:grid/></sodipodi:namedview>
+<defs><marker><path d="M0 0h1" stroke="red"/></marker></defs><metadata><rdf:RDF>a title</rdf:RDF></metadata>
 <g inkscape:groupmode="layer" style="display:none"><image xlink:href="a.png"/></g>
 <g inkscape:groupmode="layer" transform="translate(5,-1.5)"><text><tspan> </tspan></text>
 <path id="a" style="fill:#000;stroke:#000;stroke-width:0.26;marker:none" d="m 100,140 10,0 0,10 -10,0 z"/>
@@ -115,8 +117,10 @@ class Svg(ProgramTest):
             'fill="rgba(0,0,0,0)"',
             'fill="none" stroke="red" stroke-width="0"',
         ]
-        sheet = "<style>/* } */ @font-face {src: url(a)} #b {fill: red} rect.a, .c {fill: none} p:hover {color: red}</style>"
-        clip = f'<clipPath id="c"><use href="#r"/></clipPath><defs><path id="r" clip-rule="evenodd" {RINGS}/></defs>'
+        sheet = "<style>/* } */ @font-face {src: url(a)}"
+        sheet += "#b {fill: red} rect.a, .c {fill: none} p:hover {color: red}</style>"
+        clip = '<clipPath id="c"><use href="#r"/></clipPath>'
+        clip += f'<defs><path id="r" clip-rule="evenodd" {RINGS}/></defs>'
         for body, area in [
             (f"<path {RINGS}/>", 36),
             (f'<g fill-rule="evenodd"><path {RINGS}/></g>', 32),

@@ -1,7 +1,7 @@
 """Text in two small fonts that are written here, and the names that the outlines have added to formulas.
 
-In both fonts, H is a box of 200 by 500 with an advance of 400. I is a cross of two overlapping bars, J has a curve,
-K is blank, and the Hebrew letter alef is H again. The pair H I is kerned by -100.
+In both fonts, H is a box of 200 by 500 with an advance of 400. I is a cross of two overlapping bars, J has a
+curve, K is blank, and the Hebrew letter alef is H again. The pair H I is kerned by -100.
 """
 
 from __future__ import annotations
