@@ -43,12 +43,23 @@ const zs_svg_element *zs_svg_find(const zs_svg_tree *tree, zs_span id);
 #define ZS_SVG_PROPERTIES(X)                                                                                 \
     X(FILL, "fill")                                                                                          \
     X(FILL_RULE, "fill-rule")                                                                                \
-    X(FILL_OPACITY, "fill-opacity") X(CLIP_RULE, "clip-rule") X(STROKE, "stroke")                            \
-        X(STROKE_WIDTH, "stroke-width") X(STROKE_OPACITY, "stroke-opacity") X(VISIBILITY, "visibility")      \
-            X(MARKER, "marker") X(MARKER_START, "marker-start") X(MARKER_MID, "marker-mid")                  \
-                X(MARKER_END, "marker-end") X(OPACITY, "opacity") X(DISPLAY, "display")                      \
-                    X(OVERFLOW, "overflow") X(CLIP_PATH, "clip-path") X(MASK, "mask")                        \
-                        X(TRANSFORM, "transform") X(TRANSFORM_ORIGIN, "transform-origin")
+    X(FILL_OPACITY, "fill-opacity")                                                                          \
+    X(CLIP_RULE, "clip-rule")                                                                                \
+    X(STROKE, "stroke")                                                                                      \
+    X(STROKE_WIDTH, "stroke-width")                                                                          \
+    X(STROKE_OPACITY, "stroke-opacity")                                                                      \
+    X(VISIBILITY, "visibility")                                                                              \
+    X(MARKER, "marker")                                                                                      \
+    X(MARKER_START, "marker-start")                                                                          \
+    X(MARKER_MID, "marker-mid")                                                                              \
+    X(MARKER_END, "marker-end")                                                                              \
+    X(OPACITY, "opacity")                                                                                    \
+    X(DISPLAY, "display")                                                                                    \
+    X(OVERFLOW, "overflow")                                                                                  \
+    X(CLIP_PATH, "clip-path")                                                                                \
+    X(MASK, "mask")                                                                                          \
+    X(TRANSFORM, "transform")                                                                                \
+    X(TRANSFORM_ORIGIN, "transform-origin")
 
 #define ZS_SVG_CODE(code, name) ZS_SVG_##code,
 enum { ZS_SVG_PROPERTIES(ZS_SVG_CODE) ZS_SVG_PROPERTY_COUNT };
