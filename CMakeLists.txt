@@ -32,6 +32,7 @@ find_package(ZLIB REQUIRED)
 include(cmake/minizip.cmake)
 include(cmake/mpfr.cmake)
 include(cmake/unistring.cmake)
+include(cmake/outlines.cmake)
 
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 # These come after the flags of a project that includes this one, which may ask for fast maths, or name no

@@ -27,6 +27,8 @@ has_package() {
     fonts-dejavu-core) [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null)" ] ;;
     libmpfr-dev) has_header mpfr.h ;;
     libunistring-dev) has_header unistr.h ;;
+    libraqm-dev) has_header raqm.h ;;
+    libexpat1-dev) has_header expat.h ;;
     gcc-aarch64-linux-gnu) has_program aarch64-linux-gnu-gcc ;;
     libc6-dev-arm64-cross) [ -e /usr/aarch64-linux-gnu/include/stdio.h ] ;;
     qemu-user) has_program qemu-aarch64 ;;
@@ -68,7 +70,8 @@ install_missing() {
 # Installs what the program needs to build, and any further packages named, in one go.
 install_for_build() {
     if has_cuda; then set -- g++ "$@"; fi # nvcc's host compiler
-    install_missing gcc libc6-dev make cmake libpng-dev libminizip-dev libmpfr-dev libunistring-dev "$@"
+    install_missing gcc libc6-dev make cmake libpng-dev libminizip-dev libmpfr-dev libunistring-dev \
+        libraqm-dev libexpat1-dev "$@"
     # Only the text in a plot's PNG needs these, and CMake says so if they are absent.
     (install_missing libstb-dev fonts-dejavu-core) || say "going on without them"
     # Only the viewer needs SDL2's headers. They bring many packages, so a machine with no use for them is spared.

@@ -15,6 +15,7 @@
 #include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/model.h"
+#include "zerosieve/outlines.h"
 #include "zerosieve/picture.h"
 #include "zerosieve/plot.h"
 #include "zerosieve/render.h"

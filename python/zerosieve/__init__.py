@@ -39,7 +39,7 @@ from ._pictures import Picture, Plot, Rendering, plot, render
 from ._results import Cells, Contour, Interval, Level, Measure, Mesh
 from ._shapes import (
     box, capsule, capsule_between, circle, cone, cylinder, diamond, difference, ellipsoid, gyroid,
-    intersection, plane, polygon, rectangle, rounded_box, schwarz_p, sphere, torus, union,
+    intersection, plane, polygon, rectangle, rounded_box, schwarz_p, sphere, svg, text, thread, torus, union,
 )
 from ._solve import Boundary, Solution, solve
 from ._library import lib as _lib
@@ -64,4 +64,5 @@ __all__ = [
     "Contour", "Interval", "Level", "Measure", "Mesh", "box", "capsule", "capsule_between", "circle", "cone",
     "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
     "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
+    "svg", "text", "thread",
 ]

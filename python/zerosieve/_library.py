@@ -42,6 +42,8 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_find_box_with": (STATUS, "ppippp"),
     "zs_data_destroy": (None, "p"),
     "zs_field_create_from": (STATUS, "pppppi"),
+    "zs_data_from_text": (STATUS, "ptdti"),
+    "zs_data_load_svg": (STATUS, "pt"),
     "zs_field_load": (STATUS, "ptt"),
     "zs_field_destroy": (None, "p"),
     "zs_engine_create": (STATUS, "ppp"),

@@ -1,6 +1,7 @@
 #include "geometry/read/formula/builtins.h"
 
 #include "geometry/read/formula/powers.h"
+#include "geometry/read/outlines/calls.h"
 #include "geometry/shapes/build.h"
 
 #define BUILDER(name)                                                                                        \
@@ -120,7 +121,7 @@ const zs_builtin zs_builtins[] = {
     {.name = "M_E", .build = euler},
 #define SHAPE_ROW(name, builder, fewest, most, ...)                                                          \
     {#name, fewest, most, .build = build_shape, ZS_SHAPE_##name},
-    ZS_SHAPES(SHAPE_ROW)
+    ZS_FIRST_SHAPES(SHAPE_ROW)
     /* From here on the names are later than the first release. */
     {"if", 3, 3, .build = zs_builtin_if, 0},
     {"sec", 1, 1, .build = reciprocal_of, ZS_OP_COS},
@@ -131,7 +132,9 @@ const zs_builtin zs_builtins[] = {
     {"coth", 1, 1, .build = reciprocal_of, ZS_OP_TANH},
     {"step", 2, 2, .build = edge_step, 0},
     {"where", 3, 3, .build = zs_builtin_if, 0},
-    SVNA_CHOICE_OPS(ROW){.name = NULL},
+    {"text", 2, 4, .build_quoted = zs_call_text, "text(\"M20\", 5)"},
+    {"svg", 1, 1, .build_quoted = zs_call_svg, "svg(\"logo.svg\")"},
+    ZS_LATER_SHAPES(SHAPE_ROW) SVNA_CHOICE_OPS(ROW){.name = NULL},
 };
 
 static const zs_builtin *find_row(zs_span name) {

@@ -136,6 +136,11 @@ void zs_csg_release(zs_csg *f);
 /* The step for an instruction, given the image of each earlier value of the tape. */
 uint32_t zs_csg_translate(zs_csg *f, const zs_tape *tape, const zs_instruction *step, const uint32_t *image);
 
+/* ---- outlines.c ---- */
+
+/* If that item of data is an outline, this makes the steps of a polygon that has its value at the point. */
+bool zs_csg_expand_outline(zs_csg *f, int32_t item, const uint32_t point[3], uint32_t *result);
+
 /* ---- lift.c ---- */
 
 /* Works out the fields of a new step that lifting needs, from those of its operands. */

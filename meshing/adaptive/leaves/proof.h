@@ -4,7 +4,7 @@
 
 #include "meshing/adaptive/leaves/leaves.h"
 
-enum { ZS_MOST_PROOF_FUNCTIONS = 8, ZS_MOST_PROOF_ATOMS = 16 };
+enum { ZS_MOST_PROOF_FUNCTIONS = 30, ZS_MOST_PROOF_ATOMS = 30 };
 
 /* Pays for the rounding of the few hundred operations of a proof. */
 #define ZS_ROUNDED_UP (1 + 0x1p-16)
