@@ -6,6 +6,7 @@
 #include "base/os/path.h"
 #include "geometry/eval/fine.h"
 #include "geometry/model.h"
+#include "geometry/read/file_error.h"
 #include "geometry/read/readers.h"
 #include "zerosieve/roots.h"
 
@@ -159,15 +160,6 @@ zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, 
     return parse(out, count, text, length, options, NULL);
 }
 
-static zs_status file_error(const char *path, int number, zs_status status) {
-    const zs_source file = {.name = path};
-    if (number == ENOENT || number == ENOTDIR) return ZS_FAIL_AT(&file, ZS_NOWHERE, "no such file");
-    if (number == EISDIR) return ZS_FAIL_AT(&file, ZS_NOWHERE, "this is a folder, not a file");
-    if (number == ENOMEM) return ZS_FAIL_MEMORY();
-    zs_source_error(&file, ZS_NOWHERE, "cannot be read: %s", strerror(number));
-    return status;
-}
-
 /* Stops one byte past the limit, for the decoder to refuse. The caller frees *text, also on failure. */
 static zs_status read_stream(FILE *file, const char *path, char **text, size_t *length) {
     for (size_t size = 1 << 16;; size = 2 * size < ZS_MAX_TEXT ? 2 * size : ZS_MAX_TEXT + 1) {
@@ -175,7 +167,7 @@ static zs_status read_stream(FILE *file, const char *path, char **text, size_t *
         if (!larger) return ZS_FAIL_MEMORY();
         *text = larger;
         *length += fread(*text + *length, 1, size - *length, file);
-        if (*length < size) return ferror(file) ? file_error(path, errno, ZS_IO_ERROR) : ZS_OK;
+        if (*length < size) return ferror(file) ? zs_file_error(path, errno, ZS_IO_ERROR) : ZS_OK;
         if (*length > ZS_MAX_TEXT) return ZS_OK;
     }
 }
@@ -210,7 +202,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (!merged.name) merged.name = shown;
 
     FILE *file = piped ? stdin : fopen(path, "rbe");
-    if (!file) return file_error(shown, errno, ZS_BAD_INPUT);
+    if (!file) return zs_file_error(shown, errno, ZS_BAD_INPUT);
     char *text = NULL;
     size_t length = 0;
     zs_status status = read_stream(file, shown, &text, &length);

@@ -1,0 +1,141 @@
+/* Cuts polygons into triangles by clipping ears (Meisters, 1975), as they are seen along their normals.
+ *
+ * A polygon may touch itself, as one with a slit to a hole does. Whatever its shape, n corners give n - 2
+ * triangles whose boundary is the polygon's, so a closed mesh stays closed. */
+#include "base/heartbeat.h"
+#include "geometry/read/meshes/reader.h"
+
+#define NONE UINT32_MAX
+
+typedef struct corner {
+    double u, v;
+    uint32_t vertex, before, after;
+    uint32_t blocker; /* a corner that was found inside this one's triangle, or NONE */
+    bool clipped;
+} corner;
+
+typedef struct ring {
+    corner *corners;
+    uint32_t *reflex, reflex_count; /* Only a corner that is not convex can spoil an ear. */
+    uint64_t tests;
+} ring;
+
+static double turn(const corner *a, const corner *b, const corner *c) {
+    return (b->u - a->u) * (c->v - a->v) - (b->v - a->v) * (c->u - a->u);
+}
+
+static double turn_at(const ring *p, uint32_t i) {
+    const corner *c = &p->corners[i];
+    return turn(&p->corners[c->before], c, &p->corners[c->after]);
+}
+
+static bool coincide(const corner *a, const corner *b) {
+    return a->u == b->u && a->v == b->v;
+}
+
+/* Drops the axis along which Newell's normal is longest, so that the polygon runs anticlockwise. */
+static void project(corner *corners, uint32_t count, const double *coordinates) {
+    const double *origin = coordinates + 3 * (size_t)corners[0].vertex;
+    double normal[3] = {0};
+    for (uint32_t i = 1; i + 1 < count; i++) {
+        const double *a = coordinates + 3 * (size_t)corners[i].vertex;
+        const double *b = coordinates + 3 * (size_t)corners[i + 1].vertex;
+        for (int k = 0, u = 1, v = 2; k < 3; u = v, v = k++)
+            normal[k] += (a[u] - origin[u]) * (b[v] - origin[v]) - (a[v] - origin[v]) * (b[u] - origin[u]);
+    }
+    int axis = 0;
+    for (int k = 1; k < 3; k++)
+        if (fabs(normal[k]) > fabs(normal[axis])) axis = k;
+    const int u = (axis + (normal[axis] < 0 ? 2 : 1)) % 3, v = 3 - axis - u;
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i].u = coordinates[3 * (size_t)corners[i].vertex + u];
+        corners[i].v = coordinates[3 * (size_t)corners[i].vertex + v];
+    }
+}
+
+/* A repeated corner, or the tip of a spike without width. */
+static bool is_spike(const ring *p, uint32_t i) {
+    const corner *b = &p->corners[i], *a = &p->corners[b->before], *c = &p->corners[b->after];
+    return turn(a, b, c) == 0 && (b->u - a->u) * (c->u - b->u) + (b->v - a->v) * (c->v - b->v) <= 0;
+}
+
+static bool is_ear(ring *p, uint32_t i) {
+    corner *b = &p->corners[i];
+    const corner *a = &p->corners[b->before], *c = &p->corners[b->after];
+    if (!(turn(a, b, c) > 0)) return is_spike(p, i);
+    if (b->blocker != NONE && !p->corners[b->blocker].clipped) return false;
+    for (uint32_t k = 0; k < p->reflex_count;) {
+        const corner *q = &p->corners[p->reflex[k]];
+        if (q->clipped) {
+            p->reflex[k] = p->reflex[--p->reflex_count];
+            continue;
+        }
+        if (turn(c, a, q) >= 0 && turn(a, b, q) >= 0 && turn(b, c, q) >= 0 && !coincide(q, a) &&
+            !coincide(q, b) && !coincide(q, c)) {
+            b->blocker = p->reflex[k];
+            return false;
+        }
+        k++;
+    }
+    return true;
+}
+
+/* The first ear from *i on. A polygon that crosses itself may have none, and loses its flattest corner. */
+static zs_status find_ear(ring *p, uint32_t *i) {
+    uint32_t at = *i, flattest = at;
+    do {
+        ZS_TRY(zs_heartbeat_at(++p->tests));
+        if (is_ear(p, at)) {
+            *i = at;
+            return ZS_OK;
+        }
+        if (fabs(turn_at(p, at)) < fabs(turn_at(p, flattest))) flattest = at;
+        at = p->corners[at].after;
+    } while (at != *i);
+    *i = flattest;
+    return ZS_OK;
+}
+
+static zs_status triangulate(ring *p, uint32_t *triangles, uint32_t count, const double *coordinates) {
+    for (uint32_t i = 0; i < count; i++)
+        p->corners[i] = (corner){.vertex = triangles[i < 2 ? i : 3 * i - 4],
+                                 .before = (i ? i : count) - 1,
+                                 .after = i + 1 < count ? i + 1 : 0,
+                                 .blocker = NONE};
+    project(p->corners, count, coordinates);
+    p->reflex_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!(turn_at(p, i) > 0)) p->reflex[p->reflex_count++] = i;
+
+    /* Starting at corner 1 cuts a convex quad from corner 0 to 2, as other programs do. */
+    for (uint32_t i = 1; count >= 3; count--) {
+        if (count > 3) ZS_TRY(find_ear(p, &i));
+        corner *b = &p->corners[i], *a = &p->corners[b->before], *c = &p->corners[b->after];
+        *triangles++ = a->vertex;
+        *triangles++ = b->vertex;
+        *triangles++ = c->vertex;
+        b->clipped = true;
+        a->after = b->after;
+        c->before = b->before;
+        a->blocker = c->blocker = NONE;
+        /* A spike goes at once, since the test for an ear assumes that there is none. Otherwise a corner is
+         * passed over, which gives fewer slivers than a fan. */
+        i = is_spike(p, b->before) ? b->before : is_spike(p, b->after) ? b->after : c->after;
+    }
+    return ZS_OK;
+}
+
+zs_status zs_soup_triangulate(zs_soup_reader *r) {
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < r->polygons.count; i++)
+        if (r->polygons.items[i].corner_count > most) most = r->polygons.items[i].corner_count;
+    if (!most) return ZS_OK;
+    ring p = {.corners = calloc(most, sizeof *p.corners), .reflex = calloc(most, sizeof *p.reflex)};
+    zs_status status = p.corners && p.reflex ? ZS_OK : ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; status == ZS_OK && i < r->polygons.count; i++)
+        status = triangulate(&p, r->soup->corners.items + r->polygons.items[i].first,
+                             r->polygons.items[i].corner_count, r->soup->coordinates.items);
+    free(p.corners);
+    free(p.reflex);
+    return status;
+}
