@@ -1,0 +1,349 @@
+/* Finds the boundary of the solid that a closed surface winds around.
+ *
+ * A point of a face is exposed if, of the two points at the resolution's distance behind it and in front of it,
+ * just one is inside. So faces that touch hide each other, though rounding may have left a gap between them.
+ * Exposure changes only where another face passes through one of those two layers. Each face is cut along such
+ * lines by itself, and one point decides for each piece. The pieces of different faces need not share
+ * vertices, since only the distance to them is wanted. Faces that nothing touches are decided in whole regions,
+ * so a clean mesh costs one point for each smooth side of it. */
+#include "geometry/data/mesh/surface.h"
+
+#include <math.h>
+
+/* In resolutions: the slack that cutting leaves, the width below which a face has no reliable normal, and how
+ * close to a piece's border a cut is not made. A cut is within 2 resolutions of where exposure changes. */
+#define SLACK 4
+#define LEAST_WIDTH 0.125
+#define LEAST_PIECE 0.5
+
+enum { MOST_CORNERS = 16, FEW_CUTS = 8, MOST_DEPTH = 256 };
+
+/* A segment in a face's plane, and the unit vector across it in that plane. */
+typedef struct cut {
+    zs_vec ends[2], across;
+} cut;
+
+/* It is convex. */
+typedef struct polygon {
+    int count;
+    zs_vec corners[MOST_CORNERS + 1];
+} polygon;
+
+/* A piece faces along its face's normal or against it, or is hidden. MIXED is for a piece with parts. */
+typedef enum exposure { BACKWARDS = -1, HIDDEN, FORWARDS, MIXED } exposure;
+
+typedef struct exposer {
+    const zs_surface *s;
+    zs_boundary *boundary;
+    zs_vec *normals; /* Each has the length 1, or is 0 if its face is left out. */
+    bool *is_touched;
+    zs_face_sets regions;
+    ZS_ARRAY(const zs_bvh_item *) near;
+    /* The face in hand. */
+    uint32_t face;
+    zs_vec corners[3], normal;
+    ZS_ARRAY(cut) cuts;
+} exposer;
+
+static bool is_left_out(const exposer *e, uint32_t face) {
+    return zs_vec_size(e->normals[face]) == 0;
+}
+
+static void allow_slack(exposer *e, double slack) {
+    e->boundary->slack = fmax(e->boundary->slack, slack);
+}
+
+static void find_normals(exposer *e) {
+    const zs_surface *s = e->s;
+    for (uint32_t face = 0; face < s->faces.count; face++) {
+        if (!s->faces.items[face].sense) continue;
+        const zs_vec normal = zs_face_normal(s, face);
+        double square = 0;
+        for (int i = 0; i < 3; i++) {
+            const zs_vec side = zs_vec_sub(zs_corner(s, face, (i + 1) % 3), zs_corner(s, face, i));
+            square = zs_greater(square, zs_vec_dot(side, side));
+        }
+        const double area = zs_vec_length(normal), width = area / sqrt(square);
+        if (width < LEAST_WIDTH * s->resolution)
+            allow_slack(e, SLACK / LEAST_WIDTH * width);
+        else
+            e->normals[face] = zs_vec_scale(s->faces.items[face].sense / area, normal);
+    }
+}
+
+/* ---- Where other faces meet the face in hand. ---- */
+
+/* Keeps the part of a segment where the values, which are given at its ends, are positive. */
+static bool clip(cut *c, double first, double second) {
+    if (first <= 0 && second <= 0) return false;
+    if (first < 0 || second < 0)
+        c->ends[second < 0] = zs_vec_step(c->ends[0], first / (first - second), zs_vec_sub(c->ends[1], c->ends[0]));
+    return true;
+}
+
+/* Adds what lies within the resolution of the face, unless that is shorter than `least`. */
+static zs_status add_cut(exposer *e, cut c, double least) {
+    const double sense = e->s->faces.items[e->face].sense;
+    for (int i = 0; i < 3; i++) {
+        const zs_vec side = zs_vec_sub(e->corners[(i + 1) % 3], e->corners[i]);
+        const zs_vec inwards = zs_vec_scale(sense, zs_vec_cross(e->normal, side));
+        const double margin = e->s->resolution * zs_vec_length(side);
+        if (!clip(&c, margin + zs_vec_dot(inwards, zs_vec_sub(c.ends[0], e->corners[i])),
+                  margin + zs_vec_dot(inwards, zs_vec_sub(c.ends[1], e->corners[i]))))
+            return ZS_OK;
+    }
+    return zs_vec_distance(c.ends[0], c.ends[1]) < least ? ZS_OK : ZS_PUSH(e->cuts, c);
+}
+
+/* Appends the 0 or 2 points at which a triangle's sides pass that height, and returns the new count. */
+static int add_crossings(zs_vec *points, int count, const zs_vec corners[3], const double heights[3], double level) {
+    for (int i = 0, j = 2; i < 3; j = i++)
+        if ((heights[i] > level) != (heights[j] > level))
+            points[count++] = zs_vec_step(corners[i], (level - heights[i]) / (heights[j] - heights[i]),
+                                          zs_vec_sub(corners[j], corners[i]));
+    return count;
+}
+
+/* A steep face passes both layers at nearly one place. It makes one cut, exactly where the two planes meet,
+ * and as long as its part between the layers. */
+static cut steep_cut(const exposer *e, const zs_vec corners[3], const double heights[3], zs_vec normal) {
+    const double resolution = e->s->resolution;
+    const zs_vec way = zs_vec_unit(zs_vec_cross(e->normal, normal)), across = zs_vec_cross(e->normal, way);
+    const double offset = zs_vec_dot(normal, zs_vec_sub(corners[0], e->corners[0])) / zs_vec_dot(normal, across);
+    const zs_vec start = zs_vec_step(e->corners[0], offset, across);
+    zs_vec points[7];
+    int count = add_crossings(points, add_crossings(points, 0, corners, heights, resolution), corners, heights, -resolution);
+    for (int i = 0; i < 3; i++)
+        if (fabs(heights[i]) <= resolution) points[count++] = corners[i];
+    double lo = INFINITY, hi = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        lo = zs_lesser(lo, zs_vec_dot(way, zs_vec_sub(points[i], start)));
+        hi = zs_greater(hi, zs_vec_dot(way, zs_vec_sub(points[i], start)));
+    }
+    return (cut){{zs_vec_step(start, lo, way), zs_vec_step(start, hi, way)}, across};
+}
+
+/* Neighbours always meet the face at what they share with it. That does not count, and neither does the thin
+ * end of a wedge between them, unless they lie almost flat on each other. */
+static zs_status meet(exposer *e, uint32_t other) {
+    const zs_surface *s = e->s;
+    const uint32_t *own = s->faces.items[e->face].corners, *its = s->faces.items[other].corners;
+    zs_vec corners[3];
+    double heights[3], lo = INFINITY, hi = -INFINITY;
+    int shared = 0;
+    for (int i = 0; i < 3; i++) {
+        corners[i] = s->points.items[its[i]];
+        heights[i] = zs_vec_dot(e->normal, zs_vec_sub(corners[i], e->corners[0]));
+        const bool is_shared = (its[i] == own[0]) | (its[i] == own[1]) | (its[i] == own[2]);
+        shared += is_shared;
+        lo = zs_lesser(is_shared ? lo : heights[i], lo);
+        hi = zs_greater(is_shared ? hi : heights[i], hi);
+    }
+    const double resolution = s->resolution, clear = shared ? 8 * resolution : resolution;
+    if (lo > clear || hi < -clear || (lo >= -resolution && hi <= resolution) || is_left_out(e, other)) return ZS_OK;
+    const zs_vec normal = e->normals[other];
+    const double cosine = zs_vec_dot(normal, e->normal);
+    if (shared == 2 && cosine > -0.875) return ZS_OK;
+    if (fabs(cosine) < 0.875) return add_cut(e, steep_cut(e, corners, heights, normal), shared ? 8 * resolution : 0);
+    for (int layer = -1; layer <= 1; layer += 2) {
+        cut c;
+        if (!add_crossings(c.ends, 0, corners, heights, layer * resolution)) continue;
+        c.across = zs_vec_unit(zs_vec_cross(e->normal, zs_vec_sub(c.ends[1], c.ends[0])));
+        ZS_TRY(add_cut(e, c, shared ? 64 * resolution : 0));
+    }
+    return ZS_OK;
+}
+
+/* ---- Pieces. ---- */
+
+static exposure exposure_at(const zs_surface *s, zs_vec point, zs_vec normal) {
+    int windings[2];
+    zs_surface_windings(s, NULL, point, normal, windings);
+    return (exposure)((windings[0] != 0) - (windings[1] != 0));
+}
+
+static zs_status emit(exposer *e, const zs_vec *corners, int count, zs_vec normal, exposure way) {
+    zs_boundary *boundary = e->boundary;
+    for (int i = 2; i < count && way != HIDDEN; i++) {
+        if (boundary->triangles.count == ZS_MOST_FACETS)
+            return ZS_FAIL(ZS_LIMIT, "the mesh's faces cut each other into more than %d triangles", ZS_MOST_FACETS);
+        ZS_TRY(ZS_PUSH(boundary->triangles, ((zs_triangle){{corners[0], corners[i - 1], corners[i]}, zs_vec_scale(way, normal)})));
+    }
+    return ZS_OK;
+}
+
+/* The centre of the piece's area, but for a small generic shift. */
+static zs_vec middle_of(const polygon *piece) {
+    const zs_vec *at = piece->corners;
+    zs_vec sum = {{0}};
+    double whole = 0;
+    for (int i = 2; i < piece->count; i++) {
+        const double area = zs_vec_length(zs_vec_cross(zs_vec_sub(at[i - 1], at[0]), zs_vec_sub(at[i], at[0])));
+        sum = zs_vec_step(sum, area, zs_generic_point(at[0], at[i - 1], at[i]));
+        whole += area;
+    }
+    return whole > 0 ? zs_vec_scale(1 / whole, sum) : at[0];
+}
+
+static double side_of(const cut *line, zs_vec point) {
+    return zs_vec_dot(line->across, zs_vec_sub(point, line->ends[0]));
+}
+
+static bool divides(const exposer *e, const cut *line, const polygon *piece) {
+    bool has_behind = false, has_ahead = false;
+    for (int i = 0; i < piece->count; i++) {
+        has_behind |= side_of(line, piece->corners[i]) < -LEAST_PIECE * e->s->resolution;
+        has_ahead |= side_of(line, piece->corners[i]) > LEAST_PIECE * e->s->resolution;
+    }
+    return has_behind && has_ahead;
+}
+
+/* The part ahead of the line. Rounding cannot make it overflow. */
+static polygon part_ahead(const polygon *piece, const cut *line) {
+    polygon part = {0};
+    for (int i = 0; i < piece->count; i++) {
+        const zs_vec a = piece->corners[i], b = piece->corners[(i + 1) % piece->count];
+        const double from = side_of(line, a), to = side_of(line, b);
+        if (from >= 0 && part.count <= MOST_CORNERS) part.corners[part.count++] = a;
+        if (from * to < 0 && part.count <= MOST_CORNERS)
+            part.corners[part.count++] = zs_vec_step(a, from / (from - to), zs_vec_sub(b, a));
+    }
+    return part;
+}
+
+/* Chooses the line that parts a piece, whose cuts are the last ones from `first` on. Many cuts are first sorted
+ * out by lines across the piece's length. Cuts that do not divide the piece are dropped. */
+static bool choose_line(exposer *e, const polygon *piece, uint32_t first, int depth, cut *line) {
+    const zs_vec *at = piece->corners;
+    while (e->cuts.count > first) {
+        const uint32_t count = e->cuts.count - first;
+        cut *chosen = &e->cuts.items[first + (uint32_t)((depth + 1) * 0x9e3779b97f4a7c15u >> 32) % count];
+        if (piece->count >= MOST_CORNERS) {
+            *line = (cut){{at[0]}, zs_vec_unit(zs_vec_cross(e->normal, zs_vec_sub(at[piece->count / 2], at[0])))};
+            if (divides(e, line, piece)) return true;
+        }
+        if (count > FEW_CUTS && depth % 4 != 3) {
+            zs_vec longest = {{0}};
+            for (int i = 1; i < piece->count; i++)
+                if (zs_vec_distance(at[i], at[0]) > zs_vec_length(longest)) longest = zs_vec_sub(at[i], at[0]);
+            *line = (cut){{chosen->ends[0]}, zs_vec_unit(longest)};
+            if (divides(e, line, piece)) return true;
+        }
+        *line = *chosen;
+        *chosen = e->cuts.items[--e->cuts.count];
+        if (divides(e, line, piece)) return true;
+    }
+    return false;
+}
+
+/* Emits the exposed parts of a piece, unless all of it has one exposure, which is then left to the caller. */
+static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int depth, exposure *whole) {
+    cut line;
+    if (!choose_line(e, piece, first, depth, &line)) {
+        *whole = exposure_at(e->s, middle_of(piece), e->normal);
+        return zs_heartbeat();
+    }
+    if (depth == MOST_DEPTH) return ZS_FAIL(ZS_LIMIT, "too many faces of the mesh cross at one place");
+    const uint32_t end = e->cuts.count;
+    polygon parts[2];
+    exposure ways[2];
+    for (int i = 0; i < 2; i++, line.across = zs_vec_scale(-1, line.across)) {
+        for (uint32_t j = first; j < end; j++) {
+            cut c = e->cuts.items[j];
+            if (clip(&c, side_of(&line, c.ends[0]) - 0x1p-44, side_of(&line, c.ends[1]) - 0x1p-44)) ZS_TRY(ZS_PUSH(e->cuts, c));
+        }
+        parts[i] = part_ahead(piece, &line);
+        ZS_TRY(divide(e, &parts[i], end, depth + 1, &ways[i]));
+        e->cuts.count = end;
+    }
+    *whole = ways[0] == ways[1] ? ways[0] : MIXED;
+    for (int i = 0; i < 2 && *whole == MIXED; i++)
+        if (ways[i] != MIXED) ZS_TRY(emit(e, parts[i].corners, parts[i].count, e->normal, ways[i]));
+    return ZS_OK;
+}
+
+/* ---- Faces. ---- */
+
+static zs_status expose_if_touched(exposer *e, const zs_bvh_item *item) {
+    e->face = item->name;
+    e->normal = e->normals[e->face];
+    e->cuts.count = 0;
+    for (int i = 0; i < 3; i++) e->corners[i] = zs_corner(e->s, e->face, i);
+    for (uint32_t i = 0; i < e->near.count; i++)
+        if (zs_bvh_items_meet(item, e->near.items[i]) && item != e->near.items[i]) ZS_TRY(meet(e, e->near.items[i]->name));
+    if (!e->cuts.count) return ZS_OK;
+    e->is_touched[e->face] = true;
+    allow_slack(e, SLACK * e->s->resolution);
+    const polygon whole = {3, {e->corners[0], e->corners[1], e->corners[2]}};
+    exposure way;
+    ZS_TRY(divide(e, &whole, 0, 0, &way));
+    return way == MIXED ? ZS_OK : emit(e, e->corners, 3, e->normal, way);
+}
+
+/* The faces of one leaf share a search. */
+static zs_status expose_touched(exposer *e) {
+    const zs_surface *s = e->s;
+    for (uint32_t child = 0; child < s->tree.count * ZS_BVH_WIDTH; child++) {
+        const zs_bvh_node *node = &s->tree.items[child / ZS_BVH_WIDTH];
+        const uint32_t lane = child % ZS_BVH_WIDTH;
+        if (!node->count[lane]) continue;
+        ZS_TRY(zs_heartbeat());
+        const zs_bvh_item box = {{node->lo[0][lane], node->lo[1][lane], node->lo[2][lane]},
+                                 {node->hi[0][lane], node->hi[1][lane], node->hi[2][lane]}, 0};
+        zs_bvh_search search;
+        zs_bvh_search_start(&search, &s->tree, s->items, &box);
+        e->near.count = 0;
+        for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));) ZS_TRY(ZS_PUSH(e->near, item));
+        for (uint32_t i = node->first[lane]; i < node->first[lane] + node->count[lane]; i++)
+            if (!is_left_out(e, s->items[i].name)) ZS_TRY(expose_if_touched(e, &s->items[i]));
+    }
+    return ZS_OK;
+}
+
+static bool are_in_one_region(const zs_surface *s, uint32_t side, uint32_t other, const void *context) {
+    const exposer *e = context;
+    const uint32_t a = side / 3, b = other / 3;
+    return zs_side_is_paired(s, side) && !e->is_touched[a] && !e->is_touched[b] && !is_left_out(e, a) && !is_left_out(e, b) &&
+           zs_side_direction(s, side) != zs_side_direction(s, other) && zs_vec_dot(e->normals[a], e->normals[b]) > -0.875;
+}
+
+/* Its largest face decides. */
+static zs_status expose_region(exposer *e, const uint32_t *faces, uint32_t count) {
+    const zs_surface *s = e->s;
+    uint32_t largest = faces[0];
+    if (e->is_touched[largest] || is_left_out(e, largest)) return ZS_OK;
+    double most = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const double area = fabs(zs_vec_dot(zs_face_normal(s, faces[i]), e->normals[faces[i]]));
+        if (area > most) largest = faces[i];
+        most = zs_greater(most, area);
+    }
+    const zs_vec point = zs_generic_point(zs_corner(s, largest, 0), zs_corner(s, largest, 1), zs_corner(s, largest, 2));
+    const exposure way = exposure_at(s, point, e->normals[largest]);
+    if (way != FORWARDS) allow_slack(e, SLACK * s->resolution);
+    for (uint32_t i = 0; i < count; i++) {
+        const zs_vec corners[3] = {zs_corner(s, faces[i], 0), zs_corner(s, faces[i], 1), zs_corner(s, faces[i], 2)};
+        ZS_TRY(emit(e, corners, 3, e->normals[faces[i]], way));
+    }
+    return zs_heartbeat();
+}
+
+static zs_status expose(exposer *e) {
+    find_normals(e);
+    ZS_TRY(expose_touched(e));
+    ZS_TRY(zs_surface_partition(e->s, are_in_one_region, e, &e->regions));
+    for (const uint32_t *start = e->regions.starts; start < e->regions.starts + e->regions.count; start++)
+        ZS_TRY(expose_region(e, e->regions.members + start[0], start[1] - start[0]));
+    return ZS_OK;
+}
+
+zs_status zs_surface_expose(const zs_surface *s, zs_boundary *boundary) {
+    exposer e = {s, boundary, calloc(s->faces.count, sizeof(zs_vec)), .is_touched = calloc(s->faces.count, sizeof(bool))};
+    const zs_status status = e.normals && e.is_touched ? expose(&e) : ZS_FAIL_MEMORY();
+    free(e.normals);
+    free(e.is_touched);
+    free(e.near.items);
+    free(e.cuts.items);
+    zs_face_sets_release(&e.regions);
+    return status;
+}

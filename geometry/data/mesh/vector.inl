@@ -1,0 +1,103 @@
+/* Points and directions in f64. Shared with the kernels that NVRTC compiles. Include this after svna.
+ *
+ * A kernel has svna in only one precision, and a mesh needs both, so its code uses C's own arithmetic. No compiler
+ * is allowed to fuse that, so the host and the devices get the same bits. */
+#ifndef ZS_GEOMETRY_DATA_MESH_VECTOR_INL
+#define ZS_GEOMETRY_DATA_MESH_VECTOR_INL
+
+#ifdef __CUDA_ARCH__
+#define ZS_MATH(function) function
+#define ZS_INFINITY __longlong_as_double(0x7ff0000000000000ll)
+#else
+#define ZS_MATH(function) __builtin_##function
+#define ZS_INFINITY __builtin_inf()
+#endif
+
+/* These four return b if a is NaN. */
+SVNA_INLINE double zs_lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+SVNA_INLINE double zs_greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+SVNA_INLINE float zs_lesser32(float a, float b) {
+    return a < b ? a : b;
+}
+
+SVNA_INLINE float zs_greater32(float a, float b) {
+    return a > b ? a : b;
+}
+
+SVNA_INLINE unsigned int zs_bits_of(float a) {
+#ifdef __CUDA_ARCH__
+    return __float_as_uint(a);
+#else
+    unsigned int bits;
+    __builtin_memcpy(&bits, &a, sizeof a);
+    return bits;
+#endif
+}
+
+/* A float that is not below a. The sum is more than half a step of f32 above a. */
+SVNA_INLINE float zs_float_above(double a) {
+    const double held = zs_greater(a, -0x1p127);
+    return (float)(held + (0x1.01p-24 * ZS_MATH(fabs)(held) + 0x1p-126));
+}
+
+typedef struct zs_vec {
+    double at[3];
+} zs_vec;
+
+SVNA_INLINE zs_vec zs_vec_of(double x, double y, double z) {
+    const zs_vec a = {{x, y, z}};
+    return a;
+}
+
+SVNA_INLINE zs_vec zs_vec_sub(zs_vec a, zs_vec b) {
+    return zs_vec_of(a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]);
+}
+
+SVNA_INLINE zs_vec zs_vec_scale(double t, zs_vec a) {
+    return zs_vec_of(t * a.at[0], t * a.at[1], t * a.at[2]);
+}
+
+/* a + t b */
+SVNA_INLINE zs_vec zs_vec_step(zs_vec a, double t, zs_vec b) {
+    return zs_vec_of(a.at[0] + t * b.at[0], a.at[1] + t * b.at[1], a.at[2] + t * b.at[2]);
+}
+
+SVNA_INLINE zs_vec zs_vec_abs(zs_vec a) {
+    return zs_vec_of(ZS_MATH(fabs)(a.at[0]), ZS_MATH(fabs)(a.at[1]), ZS_MATH(fabs)(a.at[2]));
+}
+
+SVNA_INLINE double zs_vec_dot(zs_vec a, zs_vec b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+SVNA_INLINE zs_vec zs_vec_cross(zs_vec a, zs_vec b) {
+    return zs_vec_of(a.at[1] * b.at[2] - a.at[2] * b.at[1], a.at[2] * b.at[0] - a.at[0] * b.at[2],
+                     a.at[0] * b.at[1] - a.at[1] * b.at[0]);
+}
+
+SVNA_INLINE double zs_vec_length(zs_vec a) {
+    return ZS_MATH(sqrt)(zs_vec_dot(a, a));
+}
+
+SVNA_INLINE double zs_vec_distance(zs_vec a, zs_vec b) {
+    return zs_vec_length(zs_vec_sub(a, b));
+}
+
+/* The sum of the coordinates' sizes. */
+SVNA_INLINE double zs_vec_size(zs_vec a) {
+    return ZS_MATH(fabs)(a.at[0]) + ZS_MATH(fabs)(a.at[1]) + ZS_MATH(fabs)(a.at[2]);
+}
+
+/* Zero stays zero. */
+SVNA_INLINE zs_vec zs_vec_unit(zs_vec a) {
+    const double length = zs_vec_length(a);
+    return length > 0 ? zs_vec_scale(1 / length, a) : a;
+}
+
+#endif
