@@ -45,7 +45,7 @@ SVNA_INLINE SV(patch) SV(mesh_patch_from)(const zs_facet_tree *tree, const SV(re
     zs_vec half;
     const zs_vec centre = SV(mesh_centre)(tree, lo, hi, &half);
     const double size = zs_vec_size(half);
-    const zs_mesh_bounds z = zs_mesh_enclose(tree, centre, half, nearest, wants_slopes && size > 16 * SV(unit)());
+    const zs_mesh_bounds z = zs_mesh_enclose(tree, centre, half, nearest, wants_slopes && size > 16 * SV(unit)() ? ZS_FOR_PATCH : ZS_FOR_RANGE);
     SV(patch) patch = {SV(mesh_least)(tree, lo, hi, z.lo), ZS_ABOVE(tree->unit * z.hi), 0, 0, {0, 0, 0}, {0, 0, 0}, 0};
     patch.rest_lo = patch.lo;
     patch.rest_hi = patch.hi;
@@ -63,7 +63,7 @@ SVNA_INLINE SV(partials) SV(mesh_partials_from)(const zs_facet_tree *tree, const
                                                 const zs_nearest *nearest, unsigned int axes) {
     zs_vec half;
     const zs_vec centre = SV(mesh_centre)(tree, lo, hi, &half);
-    const zs_mesh_bounds z = zs_mesh_enclose(tree, centre, half, nearest, axes != 0);
+    const zs_mesh_bounds z = zs_mesh_enclose(tree, centre, half, nearest, axes ? ZS_FOR_PARTIALS : ZS_FOR_RANGE);
     SV(partials) d = {SV(mesh_least)(tree, lo, hi, z.lo), ZS_ABOVE(tree->unit * z.hi), {0, 0, 0}, {0, 0, 0}, 0};
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         d.least[k] = ZS_BELOW(z.least.at[k]);

@@ -9,7 +9,7 @@
 #include "geometry/read/meshes/soup.h"
 
 /* Of one enclosure, as zs_op_cost counts. */
-enum { COST = 600 };
+enum { COST = 2000 };
 
 typedef struct given {
     const double *vertices;

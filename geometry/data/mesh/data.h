@@ -48,6 +48,7 @@ typedef struct zs_facet_tree {
     zs_vec centre;
     double unit, per_unit; /* the length that is 1 in local coordinates, and its inverse */
     zs_vec lo, hi;         /* a box around the facets */
+    double radius;         /* of a ball about 0 around them */
     double slack; /* The facets of a repaired mesh lie within this of a closed surface. Otherwise it is 0. */
     unsigned long long nodes, groups, leaves, facets; /* where each array starts, in bytes */
 } zs_facet_tree;

@@ -69,8 +69,8 @@ SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, 
 /* Narrows the bounds by the identity of survey.inl. On the side away from the surface, |f| also stays within
  * r^2 / (2 d) of its tangent. Seams can disturb the identity by the slack, unless all facets are in one plane.
  */
-SVNA_INLINE void zs_bounds_by_survey(zs_mesh_bounds *z, const zs_facet_tree *tree, const zs_probe *c, zs_vec half) {
-    const zs_findings found = zs_survey_box(tree, c, half);
+SVNA_INLINE void zs_bounds_by_survey(zs_mesh_bounds *z, const zs_facet_tree *tree, const zs_probe *c, zs_vec half, zs_goal goal) {
+    const zs_findings found = zs_survey_box(tree, c, half, goal);
     const double bend = 0.5 * found.turn * found.turn, distance = ZS_MATH(fabs)(c->value);
     const double error = 64 * zs_facet_error(c->point) + 0x1p-44 * zs_vec_size(half) +
                          zs_lesser(tree->slack, 0x1p16 * tree->slack * found.turn);
@@ -95,14 +95,14 @@ SVNA_INLINE int zs_is_within_reach(zs_vec centre, zs_vec half) {
 
 /* `nearest` is that of the centre, and is used only if the box is within reach. */
 SVNA_INLINE zs_mesh_bounds zs_mesh_enclose(const zs_facet_tree *tree, zs_vec centre, zs_vec half,
-                                           const zs_nearest *nearest, int wants_survey) {
+                                           const zs_nearest *nearest, zs_goal goal) {
     if (!zs_is_within_reach(centre, half)) {
         const double most = (zs_long_length(centre) + zs_long_length(half) + 2) * (1 + 0x1p-48);
         return zs_bounds_between(-ZS_INFINITY, zs_lesser(most, ZS_INFINITY));
     }
     const zs_probe probe = zs_probe_from(tree, centre, nearest);
     zs_mesh_bounds z = zs_bounds_by_radius(tree, &probe, zs_vec_length(half));
-    if (wants_survey) zs_bounds_by_survey(&z, tree, &probe, half);
+    if (goal != ZS_FOR_RANGE) zs_bounds_by_survey(&z, tree, &probe, half, goal);
     return z;
 }
 

@@ -1,10 +1,13 @@
 #include "geometry/data/methods.h"
 
+#include "geometry/data/mesh/packet.inl"
 #include "geometry/data/mesh/surface.h"
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
 #include "geometry/data/mesh/body.inl"
+
+#include "geometry/data/mesh/batch.inl"
 #undef SV
 #undef SVNA_BITS
 
@@ -12,8 +15,9 @@
 #define SV(name) svna_f64_##name
 #include "geometry/data/mesh/body.inl"
 
-ZS_DEFINE_METHODS(mesh, 32, float)
-ZS_DEFINE_METHODS(mesh, 64, double)
+#include "geometry/data/mesh/batch.inl"
 
-const zs_data_kind zs_mesh_kind = {
-    "mesh", {patches32, partials32, values32}, {patches64, partials64, values64}, NULL};
+const zs_data_kind zs_mesh_kind = {"mesh",
+                                   {svna_f32_patches, svna_f32_all_partials, svna_f32_values},
+                                   {svna_f64_patches, svna_f64_all_partials, svna_f64_values},
+                                   NULL};

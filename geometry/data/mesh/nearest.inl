@@ -4,18 +4,17 @@
 
 #include "geometry/data/mesh/data.h"
 
-/* ---- Rounding. A point p and a facet's origin have sizes of at most M = |p| + 3, in the sum of their
- * coordinates. Rounding p, a frame and three steps moves each coordinate in that frame by 5 u M, and so the
- * point by 9 u M. The steps in the plane, the sizes of the facet and the final length add less than 20 u M, as
- * none of them divides an error by anything small. In f64, the frame itself and the step to local coordinates
- * add less than 30 u M. ---- */
+/* ---- Rounding. All facets lie within R of 0, and R < 1.8. Rounding p, a frame and three steps moves the point by
+ * at most u (8 |p| + 7 R) in that frame, where its length w is at most |p| + R. The facet's sizes, the steps in its
+ * plane and the final length add at most u (7 w + 17 R), since no error is divided by anything small. In f64, the
+ * frame itself and the step to local coordinates add less than 30 u (|p| + 3). ---- */
 
-/* Bounds the error of a distance from p that the tree gives in f32: 32 u M. */
-SVNA_INLINE double zs_tree_error(zs_vec p) {
-    return 0x1p-19 * (zs_vec_size(p) + 3);
+/* Bounds the error of a distance from p that the tree gives in f32. */
+SVNA_INLINE double zs_tree_error(const zs_facet_tree *tree, zs_vec p) {
+    return 0x1p-20 * (zs_vec_size(p) + 2 * tree->radius);
 }
 
-/* Bounds the error of a distance, a foot or a height in f64: 128 u M. */
+/* Bounds the error of a distance, a foot or a height in f64. */
 SVNA_INLINE double zs_facet_error(zs_vec p) {
     return 0x1p-46 * (zs_vec_size(p) + 3);
 }
@@ -105,6 +104,14 @@ SVNA_INLINE float zs_leaf_square(const zs_facet_leaf *leaf, int lane, zs_vec32 w
 #define ZS_EACH_LANE(lane) SVNA_NO_UNROLL for (int lane = 0; lane < ZS_LANES; lane++)
 #endif
 
+SVNA_INLINE void zs_node_squares(const zs_facet_node *__restrict node, zs_vec32 p, float *__restrict squares) {
+    ZS_EACH_LANE(lane) squares[lane] = zs_box_square(node, lane, zs_lane_coordinates(&node->frames, lane, p));
+}
+
+SVNA_INLINE void zs_leaf_squares(const zs_facet_leaf *__restrict leaf, zs_vec32 p, float *__restrict squares) {
+    ZS_EACH_LANE(lane) squares[lane] = zs_leaf_square(leaf, lane, zs_lane_coordinates(&leaf->frames, lane, p));
+}
+
 /* ---- The search. ---- */
 
 /* It does not depend on the order in which facets are tried, as long as all near ties are among them. */
@@ -133,8 +140,8 @@ SVNA_INLINE void zs_nearest_try(zs_nearest *nearest, const zs_facet_tree *tree, 
 
 /* A key has the bits of a squared distance, with the lane in place of the last three. Keys sort as the
  * distances do, and no two of a node are equal. */
-SVNA_INLINE unsigned int zs_lane_key(float square, int lane) {
-    return (zs_bits_of(square) & ~7u) | (unsigned int)lane;
+SVNA_INLINE void zs_keys_of(const float squares[ZS_LANES], unsigned int keys[ZS_LANES]) {
+    ZS_EACH_LANE(lane) keys[lane] = (zs_bits_of(squares[lane]) & ~7u) | (unsigned int)lane;
 }
 
 /* The least key from `first` on, or else one that is less than `first`. */
@@ -146,18 +153,17 @@ SVNA_INLINE unsigned int zs_next_key(const unsigned int keys[ZS_LANES], unsigned
 
 /* The greatest key of a lane that may hold a near tie with that distance from p. */
 SVNA_INLINE unsigned int zs_last_key(const zs_facet_tree *tree, double distance, zs_vec p) {
-    const float reach = (float)(distance + (tree->slack + 1.25 * zs_tree_error(p)));
-    return zs_lane_key(reach * reach, 7);
+    const float reach = (float)(distance + (tree->slack + 1.25 * zs_tree_error(tree, p)));
+    return zs_bits_of(reach * reach) | 7u;
 }
 
 /* Tries the facets of a leaf that may matter, and returns the last key that may matter after them. */
 SVNA_INLINE unsigned int zs_search_leaf(zs_nearest *nearest, const zs_facet_tree *tree, unsigned int index,
                                         zs_vec p, unsigned int last) {
-    const zs_facet_leaf *leaf = ZS_TREE_ARRAY(tree, zs_facet_leaf, leaves) + index;
-    const zs_vec32 rounded = zs_vec_rounded(p);
+    float squares[ZS_LANES];
     unsigned int keys[ZS_LANES];
-    ZS_EACH_LANE(lane)
-    keys[lane] = zs_lane_key(zs_leaf_square(leaf, lane, zs_lane_coordinates(&leaf->frames, lane, rounded)), lane);
+    zs_leaf_squares(ZS_TREE_ARRAY(tree, zs_facet_leaf, leaves) + index, zs_vec_rounded(p), squares);
+    zs_keys_of(squares, keys);
     for (unsigned int first = 0;;) {
         const unsigned int key = zs_next_key(keys, first);
         if (key < first || key > last) return last;
@@ -178,10 +184,9 @@ SVNA_RARE zs_nearest zs_find_nearest(const zs_facet_tree *tree, zs_vec p) {
         if (child & ZS_LEAF_BIT) {
             last = zs_search_leaf(&nearest, tree, child ^ ZS_LEAF_BIT, p, last);
         } else {
-            const zs_facet_node *node = nodes + child;
-            ZS_EACH_LANE(lane)
-            keys[depth][lane] =
-                zs_lane_key(zs_box_square(node, lane, zs_lane_coordinates(&node->frames, lane, rounded)), lane);
+            float squares[ZS_LANES];
+            zs_node_squares(nodes + child, rounded, squares);
+            zs_keys_of(squares, keys[depth]);
             path[depth] = child;
             firsts[depth++] = 0;
         }

@@ -31,9 +31,13 @@ enum { ZS_RINGS = 4, ZS_MOST_VISITS = 1024 };
 /* A turn below this is less than 90 degrees. */
 #define ZS_ACUTE_TURN 1.41
 
+/* What a box is enclosed for. A range needs no survey, and partials need a coarser one than a patch. */
+typedef enum zs_goal { ZS_FOR_RANGE, ZS_FOR_PATCH, ZS_FOR_PARTIALS } zs_goal;
+
 typedef struct zs_survey {
     const zs_probe *centre;
     zs_vec half;
+    zs_goal goal;
     double radius, distance, error;
     double farthest; /* No point of the box is farther than this from the surface. */
     double bulge;    /* Nor is it farther than this beyond |f|'s tangent at c. It may be infinite. */
@@ -91,10 +95,11 @@ SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet *facet, double apar
 /* Returns whether the group is small enough, or flat enough, to stand for its facets. */
 SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group, zs_relief *relief) {
     const int is_small = 4 * group->radius <= s->radius;
-    if (!is_small && group->spread > 0x1p-16f) return 0;
+    const int is_modest = s->goal == ZS_FOR_PARTIALS && group->radius <= 4 * s->radius;
+    if (!is_small && group->spread > (is_modest ? 0x1p-3f : 0x1p-16f)) return 0;
     const zs_vec n = s->centre->gradient, shift = zs_vec_sub(group->centre, s->centre->foot);
     const double tilt = zs_vec_distance(group->normal, n), play = tilt * group->radius + group->thickness;
-    if (!is_small && play > 0x1p-16 * s->radius) return 0;
+    if (!is_small && (is_modest ? tilt + group->spread > 0x1p-3 : play > 0x1p-16 * s->radius)) return 0;
     relief->bottom = zs_vec_dot(n, shift) - play;
     relief->top = zs_vec_dot(n, shift) + play;
     relief->spread = tilt + group->spread;
@@ -107,15 +112,15 @@ SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group,
 }
 
 /* The tests of a lane in f32. If q is nearer to some p than q0 is, then |c - q|^2 <= d^2 + 2 r |q - q0|. Also
- * |c - q| <= farthest + r. The constants are widened by what twice the tree's error can do to either test. */
+ * |c - q| <= farthest + r. The constants are widened by what the errors of both points, and the test's own, can do. */
 typedef struct zs_sieve {
     zs_vec32 centre, foot;
     float square, diameter, limit;
     double error;
 } zs_sieve;
 
-SVNA_INLINE zs_sieve zs_sieve_of(const zs_survey *s) {
-    const double error = 2 * zs_tree_error(s->centre->point) + 0x1p-18 * s->radius;
+SVNA_INLINE zs_sieve zs_sieve_of(const zs_survey *s, const zs_facet_tree *tree) {
+    const double error = zs_tree_error(tree, s->centre->point) + zs_tree_error(tree, s->centre->foot) + 0x1p-20 * (s->distance + s->radius);
     const double limit = s->farthest + s->radius + error;
     const zs_sieve sieve = {zs_vec_rounded(s->centre->point), zs_vec_rounded(s->centre->foot),
                             (float)(s->distance * s->distance + 2 * error * (limit + s->radius)),
@@ -155,7 +160,7 @@ SVNA_INLINE void zs_sift_leaf(const zs_sieve *sieve, const zs_facet_leaf *leaf, 
 
 /* Fills in the rings, or returns 0. */
 SVNA_INLINE int zs_survey_tree(zs_survey *s, const zs_facet_tree *tree) {
-    const zs_sieve sieve = zs_sieve_of(s);
+    const zs_sieve sieve = zs_sieve_of(s, tree);
     unsigned int waiting[ZS_FACET_LEVELS * (ZS_LANES - 1) + 1], count = 1;
     waiting[0] = 0;
     for (int visits = 0; count; visits++) {
@@ -216,7 +221,7 @@ typedef struct zs_findings {
 
 /* |f(p)| <= |p - q0|, which is at most r^2 / (2 d) above its tangent. If one facet lies under the whole box,
  * |f| is at most the distance from its plane. */
-SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half) {
+SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half, zs_goal goal) {
     const double infinity = ZS_INFINITY;
     const zs_relief empty = {infinity, -infinity, 0, 0, {{1, 1, 1}}, {{-1, -1, -1}}};
     const zs_findings nothing = {{-infinity, infinity, 2, infinity, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
@@ -224,6 +229,7 @@ SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *c
     zs_survey s;
     s.centre = centre;
     s.half = half;
+    s.goal = goal;
     s.error = 64 * zs_facet_error(centre->point);
     s.radius = zs_vec_length(half) + s.error;
     s.distance = ZS_MATH(fabs)(centre->value);

@@ -86,12 +86,37 @@ static void choose_axes(const run *own, double size, zs_vec axes[3]) {
     axes[1] = zs_vec_cross(axes[2], axes[0]);
 }
 
+/* Turns a small box in its plane to the least area, among eighths of a right angle. */
+static void turn_to_fit(const zs_facet *facets, uint32_t count, zs_vec axes[3]) {
+    enum { TURNS = 8 };
+    static const float cosines[2 * TURNS] = {1, 0.98078528f, 0.92387953f, 0.83146961f, 0.70710678f, 0.55557023f, 0.38268343f, 0.19509032f,
+        0, -0.19509032f, -0.38268343f, -0.55557023f, -0.70710678f, -0.83146961f, -0.92387953f, -0.98078528f};
+    float lo[2 * TURNS] = {0}, hi[2 * TURNS] = {0}, sines[2 * TURNS];
+    for (int j = 0; j < 2 * TURNS; j++) sines[j] = cosines[abs(TURNS - j)];
+    for (const zs_facet *facet = facets; facet < facets + count; facet++)
+        for (int i = 0; i < 3; i++) {
+            const zs_vec step = zs_vec_of(i == 2 ? facet->apex_x : i * facet->base, i == 2 ? facet->apex_y : 0, 0);
+            const zs_vec corner = zs_vec_step(zs_vec_step(zs_vec_sub(facet->origin, facets->origin), step.at[0], facet->along), step.at[1], facet->across);
+            const float x = (float)zs_vec_dot(corner, axes[0]), y = (float)zs_vec_dot(corner, axes[1]);
+            for (int j = 0; j < 2 * TURNS; j++) {
+                lo[j] = zs_lesser32(x * cosines[j] + y * sines[j], lo[j]);
+                hi[j] = zs_greater32(x * cosines[j] + y * sines[j], hi[j]);
+            }
+        }
+    int best = 0;
+    for (int j = 1; j < TURNS; j++)
+        if ((hi[j] - lo[j]) * (hi[j + TURNS] - lo[j + TURNS]) < (hi[best] - lo[best]) * (hi[best + TURNS] - lo[best + TURNS])) best = j;
+    axes[0] = zs_vec_unit(zs_vec_step(zs_vec_scale(cosines[best], axes[0]), sines[best], axes[1]));
+    axes[1] = zs_vec_cross(axes[2], axes[0]);
+}
+
 /* Rounding: the extents are off by a few u of 2, which the errors of nearest.inl include. */
 static void set_child(const builder *b, uint32_t index, uint32_t lane, const run *own) {
     const zs_bvh_node *shape = &b->shape->items[index];
     zs_vec axes[3], sides, lo = {{INFINITY, INFINITY, INFINITY}}, hi = zs_vec_scale(-1, lo), centre = {{0}};
     for (int k = 0; k < 3; k++) sides.at[k] = (double)shape->hi[k][lane] - shape->lo[k][lane];
     choose_axes(own, zs_vec_length(sides), axes);
+    if (own->end - own->first <= ZS_LANES * ZS_LANES) turn_to_fit(b->facets + own->first, own->end - own->first, axes);
     double spread = 0;
     for (const zs_facet *facet = b->facets + own->first; facet < b->facets + own->end; facet++) {
         const zs_vec tilt = zs_vec_sub(facet->normal, axes[2]);
@@ -152,6 +177,7 @@ static zs_status create(zs_data **out, const zs_boundary *boundary, zs_facet_tre
     for (uint32_t i = 0; i < count; i++) {
         const zs_vec *corners = boundary->triangles.items[i].corners;
         items[i] = zs_item_around(corners, 3, 0, i);
+        for (int j = 0; j < 3; j++) head.radius = zs_greater(head.radius, zs_vec_length(corners[j]));
         for (int j = 0; j < 9; j++) {
             head.lo.at[j % 3] = zs_lesser(head.lo.at[j % 3], corners[j / 3].at[j % 3]);
             head.hi.at[j % 3] = zs_greater(head.hi.at[j % 3], corners[j / 3].at[j % 3]);
