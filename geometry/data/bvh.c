@@ -92,7 +92,8 @@ zs_status zs_bvh_build(zs_bvh *tree, zs_bvh_item *items, uint32_t count, uint32_
     return build(tree, items, (run){0, count}, leaf_size);
 }
 
-void zs_bvh_search_start(zs_bvh_search *search, const zs_bvh *tree, const zs_bvh_item *items, const zs_bvh_item *box) {
+void zs_bvh_search_start(zs_bvh_search *search, const zs_bvh *tree, const zs_bvh_item *items,
+                         const zs_bvh_item *box) {
     search->nodes = tree->items;
     search->items = search->next = search->end = items;
     search->box = *box;
@@ -104,8 +105,9 @@ static void open_node(zs_bvh_search *search, const zs_bvh_node *node) {
     const zs_bvh_item box = search->box;
     uint32_t meets[ZS_BVH_WIDTH], waiting = search->waiting;
     for (int c = 0; c < ZS_BVH_WIDTH; c++)
-        meets[c] = (node->lo[0][c] <= box.hi[0]) & (node->lo[1][c] <= box.hi[1]) & (node->lo[2][c] <= box.hi[2]) &
-                   (box.lo[0] <= node->hi[0][c]) & (box.lo[1] <= node->hi[1][c]) & (box.lo[2] <= node->hi[2][c]);
+        meets[c] = (node->lo[0][c] <= box.hi[0]) & (node->lo[1][c] <= box.hi[1]) &
+                   (node->lo[2][c] <= box.hi[2]) & (box.lo[0] <= node->hi[0][c]) &
+                   (box.lo[1] <= node->hi[1][c]) & (box.lo[2] <= node->hi[2][c]);
     for (int c = 0; c < ZS_BVH_WIDTH; c++) {
         search->firsts[waiting] = node->first[c];
         search->counts[waiting] = node->count[c];

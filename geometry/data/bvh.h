@@ -31,7 +31,8 @@ typedef struct zs_bvh_search {
 } zs_bvh_search;
 
 /* The tree may be empty. */
-void zs_bvh_search_start(zs_bvh_search *search, const zs_bvh *tree, const zs_bvh_item *items, const zs_bvh_item *box);
+void zs_bvh_search_start(zs_bvh_search *search, const zs_bvh *tree, const zs_bvh_item *items,
+                         const zs_bvh_item *box);
 
 /* Returns NULL after the last item. */
 const zs_bvh_item *zs_bvh_search_next(zs_bvh_search *search);

@@ -1,5 +1,5 @@
-/* The host's methods: the two steps of body.inl, of which the first is taken for all boxes or points together.
- * Include this once for each precision, after the body and packet.inl. */
+/* The host's methods: the two steps of body.inl, of which the first is taken for all boxes or points
+ * together. Include this once for each precision, after the body and packet.inl. */
 
 SVNA_INLINE void SV(search_boxes)(packet *p, const void *block, int count, const SV(real) * boxes) {
     start_packet(p, block);
@@ -11,19 +11,24 @@ SVNA_INLINE void SV(search_boxes)(packet *p, const void *block, int count, const
     search_packet(p);
 }
 
-ZS_METHOD SV(patches)(const void *block, int count, const SV(real) * boxes, int wants_slopes, SV(patch) * out) {
+ZS_METHOD SV(patches)(const void *block, int count, const SV(real) * boxes, int wants_slopes,
+                      SV(patch) * out) {
     packet p;
     SV(search_boxes)(&p, block, count, boxes);
-    for (int i = 0; i < count; i++, boxes += 6) out[i] = SV(mesh_patch_from)(block, boxes, boxes + 3, &p.results[i], wants_slopes);
+    for (int i = 0; i < count; i++, boxes += 6)
+        out[i] = SV(mesh_patch_from)(block, boxes, boxes + 3, &p.results[i], wants_slopes);
 }
 
-ZS_METHOD SV(all_partials)(const void *block, int count, const SV(real) * boxes, unsigned axes, SV(partials) * out) {
+ZS_METHOD SV(all_partials)(const void *block, int count, const SV(real) * boxes, unsigned axes,
+                           SV(partials) * out) {
     packet p;
     SV(search_boxes)(&p, block, count, boxes);
-    for (int i = 0; i < count; i++, boxes += 6) out[i] = SV(mesh_partials_from)(block, boxes, boxes + 3, &p.results[i], axes);
+    for (int i = 0; i < count; i++, boxes += 6)
+        out[i] = SV(mesh_partials_from)(block, boxes, boxes + 3, &p.results[i], axes);
 }
 
-ZS_METHOD SV(values)(const void *block, int count, const SV(real) * points, SV(real) * out, SV(real) * gradients) {
+ZS_METHOD SV(values)(const void *block, int count, const SV(real) * points, SV(real) * out,
+                     SV(real) * gradients) {
     packet p;
     start_packet(&p, block);
     for (size_t i = 0; i < (size_t)count; i++) {

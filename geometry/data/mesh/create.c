@@ -28,11 +28,13 @@ static zs_status measure(const given *g, extent *box) {
     for (size_t i = 0; i < 3 * g->triangle_count; i++) {
         const size_t vertex = g->triangles[i];
         if (vertex >= g->vertex_count)
-            return ZS_FAIL(ZS_BAD_INPUT, "triangle %zu of the mesh uses vertex %zu, but there are only %zu", i / 3, vertex, g->vertex_count);
+            return ZS_FAIL(ZS_BAD_INPUT, "triangle %zu of the mesh uses vertex %zu, but there are only %zu",
+                           i / 3, vertex, g->vertex_count);
         for (int k = 0; k < 3; k++) {
             const double at = g->vertices[3 * vertex + k];
             if (!(fabs(at) <= 1e100))
-                return ZS_FAIL(ZS_BAD_INPUT, "vertex %zu of the mesh has a coordinate that is %s", vertex, isfinite(at) ? "beyond 1e100" : "not finite");
+                return ZS_FAIL(ZS_BAD_INPUT, "vertex %zu of the mesh has a coordinate that is %s", vertex,
+                               isfinite(at) ? "beyond 1e100" : "not finite");
             box->lo.at[k] = zs_lesser(box->lo.at[k], at);
             box->hi.at[k] = zs_greater(box->hi.at[k], at);
             box->is_f32 = box->is_f32 && fabs(at) <= FLT_MAX && at == (float)at;
@@ -48,10 +50,13 @@ static double greatest(zs_vec a) {
 /* Floats that are far from the origin have coarser steps, so the resolution follows those up to a limit. */
 static zs_status place(zs_surface *s, zs_facet_tree *frame, const extent *box) {
     const double size = greatest(zs_vec_sub(box->hi, box->lo));
-    if (size < 1e-100) return ZS_FAIL(ZS_BAD_INPUT, "the mesh has no inside: it is %s", size > 0 ? "smaller than 1e-100" : "a single point");
+    if (size < 1e-100)
+        return ZS_FAIL(ZS_BAD_INPUT, "the mesh has no inside: it is %s",
+                       size > 0 ? "smaller than 1e-100" : "a single point");
     const double step = box->is_f32 ? 0x1p-22 * fmax(greatest(box->lo), greatest(box->hi)) : 0;
     frame->centre = zs_vec_step(zs_vec_scale(0.5, box->lo), 0.5, box->hi);
-    const double reach = fmax(greatest(zs_vec_sub(box->lo, frame->centre)), greatest(zs_vec_sub(box->hi, frame->centre)));
+    const double reach =
+        fmax(greatest(zs_vec_sub(box->lo, frame->centre)), greatest(zs_vec_sub(box->hi, frame->centre)));
     frame->unit = ldexp(1, ilogb(reach) + 1);
     frame->per_unit = 1 / frame->unit;
     s->size = size * frame->per_unit;
@@ -72,7 +77,8 @@ static zs_status copy(zs_surface *s, const zs_facet_tree *frame, const given *g)
             s->points.items[i].at[k] = fabs(at) <= 1 ? copysign(fabs(at) + 1 - 1, at) : 0;
         }
     for (size_t i = 0; i < g->triangle_count; i++)
-        s->faces.items[i] = (zs_face){{g->triangles[3 * i], g->triangles[3 * i + 1], g->triangles[3 * i + 2]}, .sense = 1};
+        s->faces.items[i] =
+            (zs_face){{g->triangles[3 * i], g->triangles[3 * i + 1], g->triangles[3 * i + 2]}, .sense = 1};
     return ZS_OK;
 }
 
@@ -84,7 +90,8 @@ static zs_status find_boundary(zs_surface *s, zs_boundary *boundary, zs_facet_tr
     ZS_TRY(zs_surface_weld(s));
     ZS_TRY(zs_surface_tidy(s));
     ZS_TRY(zs_surface_stitch(s));
-    if (!s->faces.count) return ZS_FAIL(ZS_BAD_INPUT, "the mesh has no inside: none of its triangles has an area");
+    if (!s->faces.count)
+        return ZS_FAIL(ZS_BAD_INPUT, "the mesh has no inside: none of its triangles has an area");
     ZS_TRY(zs_surface_orient(s));
     ZS_TRY(zs_surface_expose(s, boundary));
     if (boundary->triangles.count) return ZS_OK;
@@ -115,7 +122,8 @@ static zs_status create(zs_data **out, const given *g) {
     return ZS_OK;
 }
 
-zs_status zs_data_create_mesh(zs_data **out, const double *vertices, size_t vertex_count, const uint32_t *triangles, size_t triangle_count) {
+zs_status zs_data_create_mesh(zs_data **out, const double *vertices, size_t vertex_count,
+                              const uint32_t *triangles, size_t triangle_count) {
     if (!out) return ZS_FAIL(ZS_BAD_INPUT, "zs_data_create_mesh was given NULL");
     *out = NULL;
     ZS_FPENV_SCOPE;
@@ -128,7 +136,8 @@ static zs_status load(zs_data **out, zs_soup *soup, const char *path) {
         return ZS_FAIL(ZS_BAD_INPUT, "%s: the mesh has no inside: it has lines, but no faces", path);
     const zs_status status = zs_data_create_mesh(out, soup->coordinates.items, soup->coordinates.count / 3,
                                                  soup->corners.items, soup->corners.count / 3);
-    return status == ZS_OK ? zs_input_files_add(&(*out)->inputs, path) : ZS_FAIL(status, "%s: %s", path, zs_error_message());
+    return status == ZS_OK ? zs_input_files_add(&(*out)->inputs, path)
+                           : ZS_FAIL(status, "%s: %s", path, zs_error_message());
 }
 
 zs_status zs_data_load_mesh(zs_data **out, const char *path) {

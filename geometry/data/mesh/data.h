@@ -1,8 +1,9 @@
 /* The block of a mesh: the facets that bound its solid, in a tree of oriented boxes. Shared with the kernels
  * that NVRTC compiles. Include this after svna.
  *
- * All coordinates are local: the mesh's centre is 0, and a power of two scales it to fit [-1, 1] on each axis.
- * The tree is in f32 and only rules facets out. Whatever it leaves is measured in f64, in both precisions. */
+ * All coordinates are local: the mesh's centre is 0, and a power of two scales it to fit [-1, 1] on each
+ * axis. The tree is in f32 and only rules facets out. Whatever it leaves is measured in f64, in both
+ * precisions. */
 #ifndef ZS_GEOMETRY_DATA_MESH_DATA_H
 #define ZS_GEOMETRY_DATA_MESH_DATA_H
 
@@ -12,10 +13,12 @@
 enum { ZS_LANES = 8, ZS_FACET_LEVELS = 9, ZS_MOST_FACETS = 1 << 27, ZS_LEAF_BIT = 1 << 30 };
 
 /* A triangle in its own orthonormal frame, where its corners are (0, 0), (base, 0) and the apex. The base is
- * the longest side, so the apex lies over it. In this form a sliver is as well conditioned as any triangle. */
+ * the longest side, so the apex lies over it. In this form a sliver is as well conditioned as any triangle.
+ */
 typedef struct zs_facet {
     zs_vec origin, along, across, normal; /* The normal points out of the solid. */
-    double base, apex_x, apex_y, unused;
+    double base, apex_x, apex_y;
+    double turn; /* Where the facet is nearest, the gradient is within this of its normal. */
 } zs_facet;
 
 /* In each lane, coordinate i of a point p is offset[i] plus the sum of axes[i][k] p[k]. */

@@ -41,15 +41,18 @@ SVNA_INLINE zs_mesh_bounds zs_bounds_between(double lo, double hi) {
     return z;
 }
 
-/* f changes by no more than the point moves, except by twice the slack where the box meets a repaired seam. */
+/* f changes by no more than the point moves, except by twice the slack where the box meets a repaired seam.
+ */
 SVNA_INLINE zs_mesh_bounds zs_bounds_by_radius(const zs_facet_tree *tree, const zs_probe *c, double radius) {
     const double reach = radius * (1 + 0x1p-48) + c->error;
-    const double jump = radius > 0 && ZS_MATH(fabs)(c->value) - reach < tree->slack ? 2 * zs_lesser(tree->slack, reach) : 0;
-    return zs_bounds_between(c->value - reach - (c->value > 0 ? jump : 0), c->value + reach + (c->value > 0 ? 0 : jump));
+    const double jump =
+        radius > 0 && ZS_MATH(fabs)(c->value) - reach < tree->slack ? 2 * zs_lesser(tree->slack, reach) : 0;
+    return zs_bounds_between(c->value - reach - (c->value > 0 ? jump : 0),
+                             c->value + reach + (c->value > 0 ? 0 : jump));
 }
 
-/* The gradient is within the turn of n. If the normals' spread is acute, it is also a mean of them, divided by
- * that mean's length, which is at least the cosine of the spread. */
+/* The gradient is within the turn of n. If the normals' spread is acute, it is also a mean of them, divided
+ * by that mean's length, which is at least the cosine of the spread. */
 SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, zs_vec n) {
     const double spread = found->relief.spread, stretch = 1 / (1 - 0.5 * spread * spread);
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -58,7 +61,8 @@ SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, 
         const double sunk = n.at[k] * (1 - 0.5 * found->turn * found->turn);
         double least = zs_lesser(n.at[k], sunk) - aside, most = zs_greater(n.at[k], sunk) + aside;
         if (spread < ZS_ACUTE_TURN) {
-            least = zs_greater(least, found->relief.least.at[k] * (found->relief.least.at[k] < 0 ? stretch : 1));
+            least =
+                zs_greater(least, found->relief.least.at[k] * (found->relief.least.at[k] < 0 ? stretch : 1));
             most = zs_lesser(most, found->relief.most.at[k] * (found->relief.most.at[k] > 0 ? stretch : 1));
         }
         z->least.at[k] = zs_greater(least - 0x1p-38, -1);
@@ -67,18 +71,22 @@ SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, 
 }
 
 /* Narrows the bounds by the identity of survey.inl. On the side away from the surface, |f| also stays within
- * r^2 / (2 d) of its tangent. Seams can disturb the identity by the slack, unless all facets are in one plane.
+ * r^2 / (2 d) of its tangent. Seams can disturb the identity by the slack, unless all facets are in one
+ * plane.
  */
-SVNA_INLINE void zs_bounds_by_survey(zs_mesh_bounds *z, const zs_facet_tree *tree, const zs_probe *c, zs_vec half, zs_goal goal) {
-    const zs_findings found = zs_survey_box(tree, c, half, goal);
-    const double bend = 0.5 * found.turn * found.turn, distance = ZS_MATH(fabs)(c->value);
+SVNA_INLINE void zs_bounds_by_survey(zs_mesh_bounds *z, const zs_facet_tree *tree, const zs_probe *c,
+                                     zs_vec half, const zs_findings *found) {
+    const double bend = 0.5 * found->turn * found->turn, distance = ZS_MATH(fabs)(c->value);
     const double error = 64 * zs_facet_error(c->point) + 0x1p-44 * zs_vec_size(half) +
-                         zs_lesser(tree->slack, 0x1p16 * tree->slack * found.turn);
-    double below = zs_lesser(z->lo, 0) * bend - found.relief.top;
-    double above = zs_greater(z->hi, 0) * bend - found.relief.bottom;
+                         zs_lesser(tree->slack, 0x1p16 * tree->slack * found->turn);
+    double below = zs_lesser(z->lo, 0) * bend - found->relief.top;
+    double above = zs_greater(z->hi, 0) * bend - found->relief.bottom;
+    const double sum = found->turn + found->relief.spread, wider = 0.5 * sum * sum;
+    below = zs_greater(below, zs_lesser(z->lo, 0) * wider + found->relief.low);
+    above = zs_lesser(above, zs_greater(z->hi, 0) * wider + found->relief.high);
     if (z->lo > 0) above = zs_lesser(above, zs_vec_dot(half, half) / (2 * distance));
     if (z->hi < 0) below = zs_greater(below, -zs_vec_dot(half, half) / (2 * distance));
-    zs_bound_gradient(z, &found, c->gradient);
+    zs_bound_gradient(z, found, c->gradient);
     if (!(above - below < z->hi - z->lo)) return;
     const double rise = zs_vec_dot(zs_vec_abs(c->gradient), half);
     z->slope = c->gradient;
@@ -102,7 +110,9 @@ SVNA_INLINE zs_mesh_bounds zs_mesh_enclose(const zs_facet_tree *tree, zs_vec cen
     }
     const zs_probe probe = zs_probe_from(tree, centre, nearest);
     zs_mesh_bounds z = zs_bounds_by_radius(tree, &probe, zs_vec_length(half));
-    if (goal != ZS_FOR_RANGE) zs_bounds_by_survey(&z, tree, &probe, half, goal);
+    if (goal == ZS_FOR_RANGE) return z;
+    const zs_findings found = zs_survey_box(tree, &probe, half, goal, 0);
+    zs_bounds_by_survey(&z, tree, &probe, half, &found);
     return z;
 }
 

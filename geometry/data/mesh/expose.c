@@ -1,11 +1,11 @@
 /* Finds the boundary of the solid that a closed surface winds around.
  *
- * A point of a face is exposed if, of the two points at the resolution's distance behind it and in front of it,
- * just one is inside. So faces that touch hide each other, though rounding may have left a gap between them.
- * Exposure changes only where another face passes through one of those two layers. Each face is cut along such
- * lines by itself, and one point decides for each piece. The pieces of different faces need not share
- * vertices, since only the distance to them is wanted. Faces that nothing touches are decided in whole regions,
- * so a clean mesh costs one point for each smooth side of it. */
+ * A point of a face is exposed if, of the two points at the resolution's distance behind it and in front of
+ * it, just one is inside. So faces that touch hide each other, though rounding may have left a gap between
+ * them. Exposure changes only where another face passes through one of those two layers. Each face is cut
+ * along such lines by itself, and one point decides for each piece. The pieces of different faces need not
+ * share vertices, since only the distance to them is wanted. Faces that nothing touches are decided in whole
+ * regions, so a clean mesh costs one point for each smooth side of it. */
 #include "geometry/data/mesh/surface.h"
 
 #include <math.h>
@@ -15,6 +15,8 @@
 #define SLACK 4
 #define LEAST_WIDTH 0.125
 #define LEAST_PIECE 0.5
+
+#define ANY_TURN 2
 
 enum { MOST_CORNERS = 16, FEW_CUTS = 8, MOST_DEPTH = 256 };
 
@@ -32,11 +34,19 @@ typedef struct polygon {
 /* A piece faces along its face's normal or against it, or is hidden. MIXED is for a piece with parts. */
 typedef enum exposure { BACKWARDS = -1, HIDDEN, FORWARDS, MIXED } exposure;
 
+/* The normals of the faces at a vertex lie within `spread` of the axis. */
+typedef struct cone {
+    zs_vec axis;
+    double spread;
+} cone;
+
 typedef struct exposer {
     const zs_surface *s;
     zs_boundary *boundary;
     zs_vec *normals; /* Each has the length 1, or is 0 if its face is left out. */
     bool *is_touched;
+    int8_t *ways; /* the exposure of each face that was decided with its region, and otherwise HIDDEN */
+    cone *cones;
     zs_face_sets regions;
     ZS_ARRAY(const zs_bvh_item *) near;
     /* The face in hand. */
@@ -77,7 +87,8 @@ static void find_normals(exposer *e) {
 static bool clip(cut *c, double first, double second) {
     if (first <= 0 && second <= 0) return false;
     if (first < 0 || second < 0)
-        c->ends[second < 0] = zs_vec_step(c->ends[0], first / (first - second), zs_vec_sub(c->ends[1], c->ends[0]));
+        c->ends[second < 0] =
+            zs_vec_step(c->ends[0], first / (first - second), zs_vec_sub(c->ends[1], c->ends[0]));
     return true;
 }
 
@@ -96,7 +107,8 @@ static zs_status add_cut(exposer *e, cut c, double least) {
 }
 
 /* Appends the 0 or 2 points at which a triangle's sides pass that height, and returns the new count. */
-static int add_crossings(zs_vec *points, int count, const zs_vec corners[3], const double heights[3], double level) {
+static int add_crossings(zs_vec *points, int count, const zs_vec corners[3], const double heights[3],
+                         double level) {
     for (int i = 0, j = 2; i < 3; j = i++)
         if ((heights[i] > level) != (heights[j] > level))
             points[count++] = zs_vec_step(corners[i], (level - heights[i]) / (heights[j] - heights[i]),
@@ -109,10 +121,12 @@ static int add_crossings(zs_vec *points, int count, const zs_vec corners[3], con
 static cut steep_cut(const exposer *e, const zs_vec corners[3], const double heights[3], zs_vec normal) {
     const double resolution = e->s->resolution;
     const zs_vec way = zs_vec_unit(zs_vec_cross(e->normal, normal)), across = zs_vec_cross(e->normal, way);
-    const double offset = zs_vec_dot(normal, zs_vec_sub(corners[0], e->corners[0])) / zs_vec_dot(normal, across);
+    const double offset =
+        zs_vec_dot(normal, zs_vec_sub(corners[0], e->corners[0])) / zs_vec_dot(normal, across);
     const zs_vec start = zs_vec_step(e->corners[0], offset, across);
     zs_vec points[7];
-    int count = add_crossings(points, add_crossings(points, 0, corners, heights, resolution), corners, heights, -resolution);
+    int count = add_crossings(points, add_crossings(points, 0, corners, heights, resolution), corners,
+                              heights, -resolution);
     for (int i = 0; i < 3; i++)
         if (fabs(heights[i]) <= resolution) points[count++] = corners[i];
     double lo = INFINITY, hi = -INFINITY;
@@ -140,11 +154,13 @@ static zs_status meet(exposer *e, uint32_t other) {
         hi = zs_greater(is_shared ? hi : heights[i], hi);
     }
     const double resolution = s->resolution, clear = shared ? 8 * resolution : resolution;
-    if (lo > clear || hi < -clear || (lo >= -resolution && hi <= resolution) || is_left_out(e, other)) return ZS_OK;
+    if (lo > clear || hi < -clear || (lo >= -resolution && hi <= resolution) || is_left_out(e, other))
+        return ZS_OK;
     const zs_vec normal = e->normals[other];
     const double cosine = zs_vec_dot(normal, e->normal);
     if (shared == 2 && cosine > -0.875) return ZS_OK;
-    if (fabs(cosine) < 0.875) return add_cut(e, steep_cut(e, corners, heights, normal), shared ? 8 * resolution : 0);
+    if (fabs(cosine) < 0.875)
+        return add_cut(e, steep_cut(e, corners, heights, normal), shared ? 8 * resolution : 0);
     for (int layer = -1; layer <= 1; layer += 2) {
         cut c;
         if (!add_crossings(c.ends, 0, corners, heights, layer * resolution)) continue;
@@ -162,12 +178,16 @@ static exposure exposure_at(const zs_surface *s, zs_vec point, zs_vec normal) {
     return (exposure)((windings[0] != 0) - (windings[1] != 0));
 }
 
-static zs_status emit(exposer *e, const zs_vec *corners, int count, zs_vec normal, exposure way) {
+static zs_status emit(exposer *e, const zs_vec *corners, int count, zs_vec normal, exposure way,
+                      double turn) {
     zs_boundary *boundary = e->boundary;
     for (int i = 2; i < count && way != HIDDEN; i++) {
         if (boundary->triangles.count == ZS_MOST_FACETS)
-            return ZS_FAIL(ZS_LIMIT, "the mesh's faces cut each other into more than %d triangles", ZS_MOST_FACETS);
-        ZS_TRY(ZS_PUSH(boundary->triangles, ((zs_triangle){{corners[0], corners[i - 1], corners[i]}, zs_vec_scale(way, normal)})));
+            return ZS_FAIL(ZS_LIMIT, "the mesh's faces cut each other into more than %d triangles",
+                           ZS_MOST_FACETS);
+        ZS_TRY(ZS_PUSH(
+            boundary->triangles,
+            ((zs_triangle){{corners[0], corners[i - 1], corners[i]}, zs_vec_scale(way, normal), turn})));
     }
     return ZS_OK;
 }
@@ -178,7 +198,8 @@ static zs_vec middle_of(const polygon *piece) {
     zs_vec sum = {{0}};
     double whole = 0;
     for (int i = 2; i < piece->count; i++) {
-        const double area = zs_vec_length(zs_vec_cross(zs_vec_sub(at[i - 1], at[0]), zs_vec_sub(at[i], at[0])));
+        const double area =
+            zs_vec_length(zs_vec_cross(zs_vec_sub(at[i - 1], at[0]), zs_vec_sub(at[i], at[0])));
         sum = zs_vec_step(sum, area, zs_generic_point(at[0], at[i - 1], at[i]));
         whole += area;
     }
@@ -211,21 +232,23 @@ static polygon part_ahead(const polygon *piece, const cut *line) {
     return part;
 }
 
-/* Chooses the line that parts a piece, whose cuts are the last ones from `first` on. Many cuts are first sorted
- * out by lines across the piece's length. Cuts that do not divide the piece are dropped. */
+/* Chooses the line that parts a piece, whose cuts are the last ones from `first` on. Many cuts are first
+ * sorted out by lines across the piece's length. Cuts that do not divide the piece are dropped. */
 static bool choose_line(exposer *e, const polygon *piece, uint32_t first, int depth, cut *line) {
     const zs_vec *at = piece->corners;
     while (e->cuts.count > first) {
         const uint32_t count = e->cuts.count - first;
         cut *chosen = &e->cuts.items[first + (uint32_t)((depth + 1) * 0x9e3779b97f4a7c15u >> 32) % count];
         if (piece->count >= MOST_CORNERS) {
-            *line = (cut){{at[0]}, zs_vec_unit(zs_vec_cross(e->normal, zs_vec_sub(at[piece->count / 2], at[0])))};
+            *line =
+                (cut){{at[0]}, zs_vec_unit(zs_vec_cross(e->normal, zs_vec_sub(at[piece->count / 2], at[0])))};
             if (divides(e, line, piece)) return true;
         }
         if (count > FEW_CUTS && depth % 4 != 3) {
             zs_vec longest = {{0}};
             for (int i = 1; i < piece->count; i++)
-                if (zs_vec_distance(at[i], at[0]) > zs_vec_length(longest)) longest = zs_vec_sub(at[i], at[0]);
+                if (zs_vec_distance(at[i], at[0]) > zs_vec_length(longest))
+                    longest = zs_vec_sub(at[i], at[0]);
             *line = (cut){{chosen->ends[0]}, zs_vec_unit(longest)};
             if (divides(e, line, piece)) return true;
         }
@@ -250,7 +273,8 @@ static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int de
     for (int i = 0; i < 2; i++, line.across = zs_vec_scale(-1, line.across)) {
         for (uint32_t j = first; j < end; j++) {
             cut c = e->cuts.items[j];
-            if (clip(&c, side_of(&line, c.ends[0]) - 0x1p-44, side_of(&line, c.ends[1]) - 0x1p-44)) ZS_TRY(ZS_PUSH(e->cuts, c));
+            if (clip(&c, side_of(&line, c.ends[0]) - 0x1p-44, side_of(&line, c.ends[1]) - 0x1p-44))
+                ZS_TRY(ZS_PUSH(e->cuts, c));
         }
         parts[i] = part_ahead(piece, &line);
         ZS_TRY(divide(e, &parts[i], end, depth + 1, &ways[i]));
@@ -258,7 +282,7 @@ static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int de
     }
     *whole = ways[0] == ways[1] ? ways[0] : MIXED;
     for (int i = 0; i < 2 && *whole == MIXED; i++)
-        if (ways[i] != MIXED) ZS_TRY(emit(e, parts[i].corners, parts[i].count, e->normal, ways[i]));
+        if (ways[i] != MIXED) ZS_TRY(emit(e, parts[i].corners, parts[i].count, e->normal, ways[i], ANY_TURN));
     return ZS_OK;
 }
 
@@ -270,14 +294,15 @@ static zs_status expose_if_touched(exposer *e, const zs_bvh_item *item) {
     e->cuts.count = 0;
     for (int i = 0; i < 3; i++) e->corners[i] = zs_corner(e->s, e->face, i);
     for (uint32_t i = 0; i < e->near.count; i++)
-        if (zs_bvh_items_meet(item, e->near.items[i]) && item != e->near.items[i]) ZS_TRY(meet(e, e->near.items[i]->name));
+        if (zs_bvh_items_meet(item, e->near.items[i]) && item != e->near.items[i])
+            ZS_TRY(meet(e, e->near.items[i]->name));
     if (!e->cuts.count) return ZS_OK;
     e->is_touched[e->face] = true;
     allow_slack(e, SLACK * e->s->resolution);
     const polygon whole = {3, {e->corners[0], e->corners[1], e->corners[2]}};
     exposure way;
     ZS_TRY(divide(e, &whole, 0, 0, &way));
-    return way == MIXED ? ZS_OK : emit(e, e->corners, 3, e->normal, way);
+    return way == MIXED ? ZS_OK : emit(e, e->corners, 3, e->normal, way, ANY_TURN);
 }
 
 /* The faces of one leaf share a search. */
@@ -289,7 +314,8 @@ static zs_status expose_touched(exposer *e) {
         if (!node->count[lane]) continue;
         ZS_TRY(zs_heartbeat());
         const zs_bvh_item box = {{node->lo[0][lane], node->lo[1][lane], node->lo[2][lane]},
-                                 {node->hi[0][lane], node->hi[1][lane], node->hi[2][lane]}, 0};
+                                 {node->hi[0][lane], node->hi[1][lane], node->hi[2][lane]},
+                                 0};
         zs_bvh_search search;
         zs_bvh_search_start(&search, &s->tree, s->items, &box);
         e->near.count = 0;
@@ -303,8 +329,9 @@ static zs_status expose_touched(exposer *e) {
 static bool are_in_one_region(const zs_surface *s, uint32_t side, uint32_t other, const void *context) {
     const exposer *e = context;
     const uint32_t a = side / 3, b = other / 3;
-    return zs_side_is_paired(s, side) && !e->is_touched[a] && !e->is_touched[b] && !is_left_out(e, a) && !is_left_out(e, b) &&
-           zs_side_direction(s, side) != zs_side_direction(s, other) && zs_vec_dot(e->normals[a], e->normals[b]) > -0.875;
+    return zs_side_is_paired(s, side) && !e->is_touched[a] && !e->is_touched[b] && !is_left_out(e, a) &&
+           !is_left_out(e, b) && zs_side_direction(s, side) != zs_side_direction(s, other) &&
+           zs_vec_dot(e->normals[a], e->normals[b]) > -0.875;
 }
 
 /* Its largest face decides. */
@@ -318,14 +345,41 @@ static zs_status expose_region(exposer *e, const uint32_t *faces, uint32_t count
         if (area > most) largest = faces[i];
         most = zs_greater(most, area);
     }
-    const zs_vec point = zs_generic_point(zs_corner(s, largest, 0), zs_corner(s, largest, 1), zs_corner(s, largest, 2));
+    const zs_vec point =
+        zs_generic_point(zs_corner(s, largest, 0), zs_corner(s, largest, 1), zs_corner(s, largest, 2));
     const exposure way = exposure_at(s, point, e->normals[largest]);
     if (way != FORWARDS) allow_slack(e, SLACK * s->resolution);
-    for (uint32_t i = 0; i < count; i++) {
-        const zs_vec corners[3] = {zs_corner(s, faces[i], 0), zs_corner(s, faces[i], 1), zs_corner(s, faces[i], 2)};
-        ZS_TRY(emit(e, corners, 3, e->normals[faces[i]], way));
-    }
+    for (uint32_t i = 0; i < count; i++) e->ways[faces[i]] = (int8_t)way;
     return zs_heartbeat();
+}
+
+/* A cone says nothing unless all its faces are exposed as they stand. */
+static void find_cones(exposer *e) {
+    const zs_surface *s = e->s;
+    for (uint32_t side = 0; side < 3 * s->faces.count; side++) {
+        cone *c = &e->cones[zs_side_start(s, side)];
+        c->axis = zs_vec_step(c->axis, 1, e->normals[side / 3]);
+    }
+    for (cone *c = e->cones; c < e->cones + s->points.count; c++) c->axis = zs_vec_unit(c->axis);
+    for (uint32_t side = 0; side < 3 * s->faces.count; side++) {
+        cone *c = &e->cones[zs_side_start(s, side)];
+        c->spread = zs_greater(c->spread, e->ways[side / 3] == FORWARDS
+                                              ? zs_vec_distance(c->axis, e->normals[side / 3])
+                                              : ANY_TURN);
+    }
+}
+
+/* A gradient is a positive combination of the normals at its foot, if those are within 90 degrees of one. */
+static zs_status emit_whole(exposer *e, uint32_t face) {
+    zs_vec corners[3];
+    double turn = 0;
+    for (int i = 0; i < 3; i++) {
+        const cone *c = &e->cones[e->s->faces.items[face].corners[i]];
+        corners[i] = zs_corner(e->s, face, i);
+        turn = zs_greater(turn, c->spread + zs_vec_distance(c->axis, e->normals[face]));
+    }
+    return emit(e, corners, 3, e->normals[face], (exposure)e->ways[face],
+                turn < 1 ? turn + 0x1p-48 : ANY_TURN);
 }
 
 static zs_status expose(exposer *e) {
@@ -334,14 +388,23 @@ static zs_status expose(exposer *e) {
     ZS_TRY(zs_surface_partition(e->s, are_in_one_region, e, &e->regions));
     for (const uint32_t *start = e->regions.starts; start < e->regions.starts + e->regions.count; start++)
         ZS_TRY(expose_region(e, e->regions.members + start[0], start[1] - start[0]));
+    find_cones(e);
+    for (uint32_t face = 0; face < e->s->faces.count; face++) ZS_TRY(emit_whole(e, face));
     return ZS_OK;
 }
 
 zs_status zs_surface_expose(const zs_surface *s, zs_boundary *boundary) {
-    exposer e = {s, boundary, calloc(s->faces.count, sizeof(zs_vec)), .is_touched = calloc(s->faces.count, sizeof(bool))};
-    const zs_status status = e.normals && e.is_touched ? expose(&e) : ZS_FAIL_MEMORY();
+    exposer e = {s,
+                 boundary,
+                 calloc(s->faces.count, sizeof(zs_vec)),
+                 .is_touched = calloc(s->faces.count, sizeof(bool)),
+                 .ways = calloc(s->faces.count, 1),
+                 .cones = calloc(s->points.count, sizeof(cone))};
+    const zs_status status = e.normals && e.is_touched && e.ways && e.cones ? expose(&e) : ZS_FAIL_MEMORY();
     free(e.normals);
     free(e.is_touched);
+    free(e.ways);
+    free(e.cones);
     free(e.near.items);
     free(e.cuts.items);
     zs_face_sets_release(&e.regions);

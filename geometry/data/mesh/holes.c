@@ -7,7 +7,8 @@
 
 #include "base/hash_map.h"
 
-/* An ear is a vertex of a loop, with the triangle that cuts it off. It is stale if its neighbours have changed.
+/* An ear is a vertex of a loop, with the triangle that cuts it off. It is stale if its neighbours have
+ * changed.
  */
 typedef struct ear {
     double cost;
@@ -55,10 +56,12 @@ static zs_status list_gaps(filler *f) {
  * surface beside the hole, so it waits longer. */
 static zs_status offer_ear(filler *f, uint32_t tip, zs_vec normal) {
     const zs_vec *points = f->s->points.items;
-    const zs_vec in = zs_vec_sub(points[tip], points[f->previous[tip]]), out = zs_vec_sub(points[f->next[tip]], points[tip]);
+    const zs_vec in = zs_vec_sub(points[tip], points[f->previous[tip]]),
+                 out = zs_vec_sub(points[f->next[tip]], points[tip]);
     const double length = zs_vec_length(zs_vec_step(in, 1, out));
     const bool is_convex = zs_vec_dot(zs_vec_cross(in, out), normal) > 0x1p-10 * length * length;
-    return heap_push(&f->ears, (heap_item){is_convex ? length : 16 * length, tip, f->previous[tip], f->next[tip]});
+    return heap_push(&f->ears,
+                     (heap_item){is_convex ? length : 16 * length, tip, f->previous[tip], f->next[tip]});
 }
 
 static zs_status fill_loop(filler *f, const uint32_t *loop, uint32_t count) {
@@ -86,8 +89,8 @@ static zs_status fill_loop(filler *f, const uint32_t *loop, uint32_t count) {
     return ZS_OK;
 }
 
-/* As many gaps leave a vertex as enter it, so a walk along them can end only where it began. Whenever it meets
- * itself, the loop that it has made is filled. */
+/* As many gaps leave a vertex as enter it, so a walk along them can end only where it began. Whenever it
+ * meets itself, the loop that it has made is filled. */
 static zs_status walk_from(filler *f, uint32_t vertex) {
     f->path.count = 0;
     while (f->first[vertex] != ZS_ABSENT) {
@@ -109,7 +112,8 @@ zs_status zs_surface_fill_holes(zs_surface *s) {
     uint32_t *numbers = malloc(4 * count * sizeof *numbers);
     if (!numbers) return ZS_FAIL_MEMORY();
     memset(numbers, 0xff, 2 * count * sizeof *numbers);
-    filler f = {s, .first = numbers, .place = numbers + count, .previous = numbers + 2 * count, .next = numbers + 3 * count};
+    filler f = {s, .first = numbers, .place = numbers + count, .previous = numbers + 2 * count,
+                .next = numbers + 3 * count};
     zs_status status = list_gaps(&f);
     for (uint32_t vertex = 0; vertex < count && status == ZS_OK; vertex++) status = walk_from(&f, vertex);
     free(numbers);

@@ -17,7 +17,9 @@
 
 #include "geometry/data/mesh/batch.inl"
 
+#include "geometry/data/mesh/expand.inl"
+
 const zs_data_kind zs_mesh_kind = {"mesh",
                                    {svna_f32_patches, svna_f32_all_partials, svna_f32_values},
                                    {svna_f64_patches, svna_f64_all_partials, svna_f64_values},
-                                   NULL};
+                                   expand};

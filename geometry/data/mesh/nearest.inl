@@ -4,10 +4,11 @@
 
 #include "geometry/data/mesh/data.h"
 
-/* ---- Rounding. All facets lie within R of 0, and R < 1.8. Rounding p, a frame and three steps moves the point by
- * at most u (8 |p| + 7 R) in that frame, where its length w is at most |p| + R. The facet's sizes, the steps in its
- * plane and the final length add at most u (7 w + 17 R), since no error is divided by anything small. In f64, the
- * frame itself and the step to local coordinates add less than 30 u (|p| + 3). ---- */
+/* ---- Rounding. All facets lie within R of 0, and R < 1.8. Rounding p, a frame and three steps moves the
+ * point by at most u (8 |p| + 7 R) in that frame, where its length w is at most |p| + R. The facet's sizes,
+ * the steps in its plane and the final length add at most u (7 w + 17 R), since no error is divided by
+ * anything small. In f64, the frame itself and the step to local coordinates add less than 30 u (|p| + 3).
+ * ---- */
 
 /* Bounds the error of a distance from p that the tree gives in f32. */
 SVNA_INLINE double zs_tree_error(const zs_facet_tree *tree, zs_vec p) {
@@ -23,14 +24,14 @@ SVNA_INLINE double zs_facet_error(zs_vec p) {
 
 /* Defines the step (dx, dy) to (x, y) from the nearest point of a facet, in its plane. Below the base that
  * point is on the base. Above it, it is (x, y) itself or on the side over or under which x lies. */
-#define ZS_DEFINE_STEP_FROM_FACET(bits, T, lesser, greater)                                                             \
+#define ZS_DEFINE_STEP_FROM_FACET(bits, T, lesser, greater)                                                  \
     SVNA_INLINE void zs_step_from_facet##bits(T base, T apex_x, T apex_y, T x, T y, T *dx, T *dy) {          \
         const T mirrored = base - x, rest = base - apex_x;                                                   \
         const T from = x <= apex_x ? x : mirrored, run = x <= apex_x ? apex_x : rest;                        \
         const T share = (from * run + y * apex_y) / (run * run + apex_y * apex_y);                           \
-        const T t = lesser(greater(share, 0), 1);                                     \
+        const T t = lesser(greater(share, 0), 1);                                                            \
         const T aside = from - t * run, above = y - t * apex_y, opposite = -aside;                           \
-        const T past = x - lesser(greater(x, 0), base);                               \
+        const T past = x - lesser(greater(x, 0), base);                                                      \
         const int is_beyond = run * y >= apex_y * from;                                                      \
         const T side_x = x <= apex_x ? aside : opposite;                                                     \
         const T over_x = is_beyond ? side_x : 0, over_y = is_beyond ? above : 0;                             \
@@ -104,12 +105,15 @@ SVNA_INLINE float zs_leaf_square(const zs_facet_leaf *leaf, int lane, zs_vec32 w
 #define ZS_EACH_LANE(lane) SVNA_NO_UNROLL for (int lane = 0; lane < ZS_LANES; lane++)
 #endif
 
-SVNA_INLINE void zs_node_squares(const zs_facet_node *__restrict node, zs_vec32 p, float *__restrict squares) {
+SVNA_INLINE void zs_node_squares(const zs_facet_node *__restrict node, zs_vec32 p,
+                                 float *__restrict squares) {
     ZS_EACH_LANE(lane) squares[lane] = zs_box_square(node, lane, zs_lane_coordinates(&node->frames, lane, p));
 }
 
-SVNA_INLINE void zs_leaf_squares(const zs_facet_leaf *__restrict leaf, zs_vec32 p, float *__restrict squares) {
-    ZS_EACH_LANE(lane) squares[lane] = zs_leaf_square(leaf, lane, zs_lane_coordinates(&leaf->frames, lane, p));
+SVNA_INLINE void zs_leaf_squares(const zs_facet_leaf *__restrict leaf, zs_vec32 p,
+                                 float *__restrict squares) {
+    ZS_EACH_LANE(lane)
+    squares[lane] = zs_leaf_square(leaf, lane, zs_lane_coordinates(&leaf->frames, lane, p));
 }
 
 /* ---- The search. ---- */
@@ -118,8 +122,8 @@ SVNA_INLINE void zs_leaf_squares(const zs_facet_leaf *__restrict leaf, zs_vec32 
 typedef struct zs_nearest {
     double distance;
     unsigned int facet; /* the first at that distance */
-    /* The distances of the nearest facets that may have the point in front, and behind. Each is right if it is
-     * within the tree's slack and two errors of `distance`, and otherwise only too large. */
+    /* The distances of the nearest facets that may have the point in front, and behind. Each is right if it
+     * is within the tree's slack and two errors of `distance`, and otherwise only too large. */
     double in_front, behind;
 } zs_nearest;
 
@@ -128,10 +132,12 @@ SVNA_INLINE zs_nearest zs_nearest_none(void) {
     return none;
 }
 
-SVNA_INLINE void zs_nearest_try(zs_nearest *nearest, const zs_facet_tree *tree, unsigned int facet, zs_vec p) {
+SVNA_INLINE void zs_nearest_try(zs_nearest *nearest, const zs_facet_tree *tree, unsigned int facet,
+                                zs_vec p) {
     const zs_vec step = zs_facet_step(ZS_TREE_ARRAY(tree, zs_facet, facets) + facet, p);
     const double distance = zs_vec_length(step), error = zs_facet_error(p);
-    const int is_nearer = (distance < nearest->distance) | ((distance == nearest->distance) & (facet < nearest->facet));
+    const int is_nearer =
+        (distance < nearest->distance) | ((distance == nearest->distance) & (facet < nearest->facet));
     nearest->facet = is_nearer ? facet : nearest->facet;
     nearest->distance = zs_lesser(distance, nearest->distance);
     nearest->in_front = zs_lesser(step.at[2] >= -error ? distance : 0x1p60, nearest->in_front);
@@ -226,7 +232,8 @@ SVNA_RARE int zs_side_by_walking(const zs_facet_tree *tree, zs_vec p, zs_nearest
         const zs_vec inwards = zs_vec_of((facet->base + facet->apex_x) / 3 - (w.at[0] - step.at[0]),
                                          facet->apex_y / 3 - (w.at[1] - step.at[1]), 0);
         /* The multiples of three irrational numbers, modulo 1, fill a cube evenly. */
-        const zs_vec stray = zs_vec_of((int)(turn * 0xd1b54a33u), (int)(turn * 0xabc98389u), (int)(turn * 0x8cb92ba7u));
+        const zs_vec stray =
+            zs_vec_of((int)(turn * 0xd1b54a33u), (int)(turn * 0xabc98389u), (int)(turn * 0x8cb92ba7u));
         const zs_vec way = zs_vec_step(zs_vec_unit(inwards), 0x1p-31, stray);
         p = zs_vec_step(p, 0.875 * room, zs_vec_unit(zs_facet_direction(facet, way)));
         if (!(zs_vec_size(p) < 0x1p52)) return 1;
@@ -242,7 +249,8 @@ SVNA_INLINE int zs_side_of(const zs_facet_tree *tree, zs_vec p, const zs_nearest
     if (!(nearest->distance > tree->slack + 4 * zs_facet_error(p))) return 0;
     const int side = zs_agreed_side(nearest, p, tree->slack);
     if (side) return side;
-    SVNA_UNROLL for (int k = 0; k < 3; k++) if (p.at[k] < tree->lo.at[k] || p.at[k] > tree->hi.at[k]) return 1;
+    SVNA_UNROLL for (int k = 0; k < 3;
+                     k++) if (p.at[k] < tree->lo.at[k] || p.at[k] > tree->hi.at[k]) return 1;
     return zs_side_by_walking(tree, p, *nearest);
 }
 
@@ -261,9 +269,15 @@ SVNA_INLINE zs_probe zs_probe_from(const zs_facet_tree *tree, zs_vec p, const zs
     const double error = zs_facet_error(p), distance = nearest->distance;
     const int side = zs_side_of(tree, p, nearest);
     const double value = (side ? side < 0 : step.at[2] < 0) ? -distance : distance;
-    const int is_over = ZS_MATH(fabs)(step.at[0]) + ZS_MATH(fabs)(step.at[1]) + ZS_MATH(fabs)(step.at[2] - value) <= 4 * error;
-    const zs_probe probe = {p,     zs_vec_sub(p, away), is_over ? facet->normal : zs_vec_scale(1 / value, away),
-                            value, side ? error : error + 2 * distance, nearest->facet};
+    const int is_over =
+        ZS_MATH(fabs)(step.at[0]) + ZS_MATH(fabs)(step.at[1]) + ZS_MATH(fabs)(step.at[2] - value) <=
+        4 * error;
+    const zs_probe probe = {p,
+                            zs_vec_sub(p, away),
+                            is_over ? facet->normal : zs_vec_scale(1 / value, away),
+                            value,
+                            side ? error : error + 2 * distance,
+                            nearest->facet};
     return probe;
 }
 

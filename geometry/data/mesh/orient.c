@@ -1,9 +1,9 @@
 /* Decides which way each face winds.
  *
  * A patch is wound as most of its area was given, unless the other way fits its neighbours better. Once the
- * holes are filled, patches make up closed shells. A shell that no larger one encloses is a part, whichever way
- * it winds. An enclosed one is a cavity if it winds against its container, and is buried if it winds with it.
- * If its winding is mixed, it is a cavity in the solid, and a part in a cavity. */
+ * holes are filled, patches make up closed shells. A shell that no larger one encloses is a part, whichever
+ * way it winds. An enclosed one is a cavity if it winds against its container, and is buried if it winds with
+ * it. If its winding is mixed, it is a cavity in the solid, and a part in a cavity. */
 #include "geometry/data/mesh/surface.h"
 
 #include <math.h>
@@ -86,7 +86,8 @@ static zs_status find_patches(orienter *o) {
 
 static zs_status wind_patches(orienter *o) {
     ZS_TRY(find_patches(o));
-    for (uint32_t patch = 0; patch < o->patches.count; patch++) wind_patch(o->s, members_of(&o->patches, patch));
+    for (uint32_t patch = 0; patch < o->patches.count; patch++)
+        wind_patch(o->s, members_of(&o->patches, patch));
     bool has_changed = true;
     for (int round = 0; round < MOST_ROUNDS && has_changed; round++) {
         has_changed = false;
@@ -103,7 +104,8 @@ static zs_status wind_patches(orienter *o) {
 /* A patch that is closed by itself is a shell by itself, even if it touches another along an edge. */
 static bool are_in_one_shell(const zs_surface *s, uint32_t side, uint32_t other, const void *context) {
     const orienter *o = context;
-    return zs_side_is_paired(s, side) || (o->is_open[o->patches.set_of[side / 3]] && o->is_open[o->patches.set_of[other / 3]]);
+    return zs_side_is_paired(s, side) ||
+           (o->is_open[o->patches.set_of[side / 3]] && o->is_open[o->patches.set_of[other / 3]]);
 }
 
 static shell measured(const zs_surface *s, shell own) {
@@ -125,8 +127,8 @@ static int larger_first(const void *first, const void *second) {
     return (a->faces > b->faces) - (a->faces < b->faces);
 }
 
-/* Tries points just inside the shell. Returns 0 if one of them is outside the parts so far, and otherwise 1 or
- * -1, as those parts wind. *is_in_solid tells whether the last is in the solid so far. */
+/* Tries points just inside the shell. Returns 0 if one of them is outside the parts so far, and otherwise 1
+ * or -1, as those parts wind. *is_in_solid tells whether the last is in the solid so far. */
 static int container_of(const orienter *o, const shell *own, bool *is_in_solid) {
     const zs_surface *s = o->s;
     int windings[2] = {0}, container = 0;
@@ -134,7 +136,8 @@ static int container_of(const orienter *o, const shell *own, bool *is_in_solid) 
         const uint32_t face = own->faces[i];
         const zs_vec normal = zs_vec_unit(zs_face_normal(s, face));
         if (s->faces.items[face].is_filling || zs_vec_size(normal) == 0) continue;
-        const zs_vec point = zs_generic_point(zs_corner(s, face, 0), zs_corner(s, face, 1), zs_corner(s, face, 2));
+        const zs_vec point =
+            zs_generic_point(zs_corner(s, face, 0), zs_corner(s, face, 1), zs_corner(s, face, 2));
         const int inner = s->faces.items[face].sense * own->volume < 0;
         zs_surface_windings(s, o->outer, point, normal, windings);
         if (!windings[inner]) return 0;
@@ -183,7 +186,8 @@ static zs_status settle_shells(orienter *o) {
     }
     if (open > closed)
         return ZS_FAIL(ZS_BAD_INPUT,
-                       "the mesh has no inside: %.0f%% of its area is in open sheets, whose holes are about as large as they are",
+                       "the mesh has no inside: %.0f%% of its area is in open sheets, whose holes are about "
+                       "as large as they are",
                        100 * open / (open + closed));
     qsort(o->shells, count, sizeof *o->shells, larger_first);
     ZS_TRY(index_faces(s));

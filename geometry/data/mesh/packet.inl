@@ -1,6 +1,7 @@
-/* The host's search from several points at once. Neighbours open mostly the same nodes, so they share each choice
- * of the next one, and the processor overlaps their arithmetic. The facets that may matter are measured in f64
- * only at the end. They include all near ties, so the results are those of zs_find_nearest. */
+/* The host's search from several points at once. Neighbours open mostly the same nodes, so they share each
+ * choice of the next one, and the processor overlaps their arithmetic. The facets that may matter are
+ * measured in f64 only at the end. They include all near ties, so the results are those of zs_find_nearest.
+ */
 #include "geometry/data/mesh/nearest.inl"
 
 enum { MOST_POINTS = 16, MOST_NOTES = 96 };
@@ -84,7 +85,8 @@ SVNA_INLINE void open_node(const packet *p, unsigned index, level *l) {
     float least[ZS_LANES];
     l->node = ZS_TREE_ARRAY(p->tree, zs_facet_node, nodes) + index;
     l->first = 0;
-    for (int i = 0; i < l->party.count; i++) zs_node_squares(l->node, p->rounded[l->party.points[i]], l->squares[i]);
+    for (int i = 0; i < l->party.count; i++)
+        zs_node_squares(l->node, p->rounded[l->party.points[i]], l->squares[i]);
     const zs_vec32 middle = p->rounded[l->party.points[l->party.count / 2]];
     ZS_EACH_LANE(lane) {
         const zs_vec32 w = zs_lane_coordinates(&l->node->frames, lane, middle);

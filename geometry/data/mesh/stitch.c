@@ -1,5 +1,6 @@
 /* Closes the cracks between faces that were meant to meet. Only open sides, which are alone on their edges,
- * take part. Their ends are merged with others nearby, and they are split at the ends that lie beside them. */
+ * take part. Their ends are merged with others nearby, and they are split at the ends that lie beside them.
+ */
 #include "geometry/data/mesh/surface.h"
 
 #include <math.h>
@@ -73,7 +74,8 @@ static zs_status merge_ends(stitcher *t) {
         zs_bvh_search_start(&search, &t->tree, t->items.items, &around);
         for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));)
             if (item->name < t->targets[vertex] && t->targets[item->name] == item->name &&
-                zs_vec_distance(points[vertex], points[item->name]) <= fmin(reach_of(t, vertex), reach_of(t, item->name)))
+                zs_vec_distance(points[vertex], points[item->name]) <=
+                    fmin(reach_of(t, vertex), reach_of(t, item->name)))
                 t->targets[vertex] = item->name;
     }
     for (zs_face *face = s->faces.items; face < s->faces.items + s->faces.count; face++)
@@ -148,7 +150,8 @@ static zs_status stitch_within(stitcher *t, double width) {
 
 /* What fits to the resolution goes first, so that a wider search cannot take it apart. */
 zs_status zs_surface_stitch(zs_surface *s) {
-    stitcher t = {s, .shortest = calloc(s->points.count, sizeof(double)), .targets = calloc(s->points.count, sizeof(uint32_t))};
+    stitcher t = {s, .shortest = calloc(s->points.count, sizeof(double)),
+                  .targets = calloc(s->points.count, sizeof(uint32_t))};
     zs_status status = t.shortest && t.targets ? stitch_within(&t, 2 * s->resolution) : ZS_FAIL_MEMORY();
     if (status == ZS_OK && t.items.count) status = stitch_within(&t, WIDEST_CRACK * s->size);
     free(t.shortest);

@@ -12,7 +12,8 @@ static inline double determinant(double a, double b, double c, double d) {
 }
 
 ZS_WITH_FMA static zs_vec accurate_cross(zs_vec u, zs_vec v) {
-    return zs_vec_of(determinant(u.at[1], v.at[2], u.at[2], v.at[1]), determinant(u.at[2], v.at[0], u.at[0], v.at[2]),
+    return zs_vec_of(determinant(u.at[1], v.at[2], u.at[2], v.at[1]),
+                     determinant(u.at[2], v.at[0], u.at[0], v.at[2]),
                      determinant(u.at[0], v.at[1], u.at[1], v.at[0]));
 }
 
@@ -46,7 +47,8 @@ static int turn_about(zs_vec a, zs_vec b, int axis, double *area) {
 }
 
 /* Both places lie on one line along an axis. Each counts the faces that the line crosses beyond it. */
-void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal, int windings[2]) {
+void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal,
+                         int windings[2]) {
     const zs_vec size = zs_vec_abs(normal);
     const int wider = size.at[1] > size.at[0], axis = size.at[2] > size.at[wider] ? 2 : wider;
     const double reach = s->resolution / size.at[axis], way = normal.at[axis] < 0 ? -1 : 1;
@@ -64,9 +66,11 @@ void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec poin
         double areas[3];
         int turns = 0;
         for (int i = 0; i < 3; i++) corners[i] = zs_vec_sub(zs_corner(s, item->name, i), point);
-        for (int i = 0; i < 3; i++) turns += turn_about(corners[(i + 1) % 3], corners[(i + 2) % 3], axis, &areas[i]);
+        for (int i = 0; i < 3; i++)
+            turns += turn_about(corners[(i + 1) % 3], corners[(i + 2) % 3], axis, &areas[i]);
         if (turns != 3 && turns != -3) continue;
-        const double at = (areas[0] * corners[0].at[axis] + areas[1] * corners[1].at[axis] + areas[2] * corners[2].at[axis]) /
+        const double at = (areas[0] * corners[0].at[axis] + areas[1] * corners[1].at[axis] +
+                           areas[2] * corners[2].at[axis]) /
                           (areas[0] + areas[1] + areas[2]);
         const int crossing = weight * (turns * out > 0 ? 1 : -1);
         windings[0] += out * (at + way * reach) > 0 ? crossing : 0;

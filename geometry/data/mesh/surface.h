@@ -62,7 +62,8 @@ zs_vec zs_face_normal(const zs_surface *s, uint32_t face);
 
 /* A point well within a triangle, at which no ordinary mesh has an edge or a vertex in line with an axis. */
 static inline zs_vec zs_generic_point(zs_vec a, zs_vec b, zs_vec c) {
-    return zs_vec_step(zs_vec_step(a, 0.3247179572447460, zs_vec_sub(b, a)), 0.3472963553338607, zs_vec_sub(c, a));
+    return zs_vec_step(zs_vec_step(a, 0.3247179572447460, zs_vec_sub(b, a)), 0.3472963553338607,
+                       zs_vec_sub(c, a));
 }
 
 /* An item whose box holds the points, with that margin. */
@@ -76,7 +77,8 @@ zs_status zs_surface_weld(zs_surface *s);
 /* Sets the ring. */
 zs_status zs_surface_link(zs_surface *s);
 
-/* Removes faces with a repeated corner, repeated faces and walls between touching parts, and sets the ring. */
+/* Removes faces with a repeated corner, repeated faces and walls between touching parts, and sets the ring.
+ */
 zs_status zs_surface_tidy(zs_surface *s);
 
 /* A partition of the faces. Set i is members[starts[i]] up to members[starts[i + 1]], and each member but its
@@ -103,12 +105,14 @@ zs_status zs_surface_fill_holes(zs_surface *s);
 /* Sets the faces' senses and the tree. */
 zs_status zs_surface_orient(zs_surface *s);
 
-/* The winding numbers just behind a point and just in front of it, at the resolution's distance from the plane
- * with that unit normal. Each face counts with its weight, or with its sense if `weights` is NULL. */
-void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal, int windings[2]);
+/* The winding numbers just behind a point and just in front of it, at the resolution's distance from the
+ * plane with that unit normal. Each face counts with its weight, or with its sense if `weights` is NULL. */
+void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal,
+                         int windings[2]);
 
 typedef struct zs_triangle {
     zs_vec corners[3], normal; /* The normal has the length 1, and points out of the solid. */
+    double turn;               /* as in a facet */
 } zs_triangle;
 
 typedef struct zs_boundary {

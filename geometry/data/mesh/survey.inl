@@ -4,13 +4,17 @@
  * d = |f0|. Any point p of the box is q + f(p) u, for its own foot q and gradient u. So, exactly,
  *     f(p) - n . (p - q0) = f(p) (1 - n . u) - n . (q - q0),     where 1 - n . u = |u - n|^2 / 2.
  * It remains to bound the feet's heights n . (q - q0) and the turn |u - n|. The turn has two bounds:
- *   - If the normals of the facets at q all lie within 90 degrees of n, then the surface is a graph there, and
- *     u is a positive combination of those normals, by Fermat's rule for Clarke's gradient.
+ *   - If the normals of the facets at q all lie within 90 degrees of n, then the surface is a graph there,
+ * and u is a positive combination of those normals, by Fermat's rule for Clarke's gradient.
  *   - The step to a point from its foot on one facet changes by no more than the point moves. So p - q lies
  *     within r + shift of c - q0, where `shift` is how far c's foot on that facet is from q0.
  *
- * Rounding: heights and shifts are short sums of numbers that are within an error of the truth, and the caller
- * adds 64 errors to its results. Normals are within 2^-49 of the truth. */
+ * The same holds with a facet's normal v in the place of n. So the left side is also the difference of two
+ * linear functions, which is known on the box, plus f(p) |u - v|^2 / 2. That keeps facets beside the box from
+ * loosening the bound.
+ *
+ * Rounding: heights and shifts are short sums of numbers that are within an error of the truth, and the
+ * caller adds 64 errors to its results. Normals are within 2^-49 of the truth. */
 #ifndef ZS_GEOMETRY_DATA_MESH_SURVEY_INL
 #define ZS_GEOMETRY_DATA_MESH_SURVEY_INL
 
@@ -18,8 +22,10 @@
 
 /* What holds for a set of facets. */
 typedef struct zs_relief {
-    double bottom, top;  /* of the feet's heights */
-    double spread;       /* how far the normals are from n */
+    double bottom, top; /* of the feet's heights */
+    double low,
+        high;      /* of minus those heights or of the difference of linear functions, whichever is tighter */
+    double spread; /* how far the normals are from n */
     double shift;
     zs_vec least, most; /* of the normals' coordinates */
 } zs_relief;
@@ -34,10 +40,16 @@ enum { ZS_RINGS = 4, ZS_MOST_VISITS = 1024 };
 /* What a box is enclosed for. A range needs no survey, and partials need a coarser one than a patch. */
 typedef enum zs_goal { ZS_FOR_RANGE, ZS_FOR_PATCH, ZS_FOR_PARTIALS } zs_goal;
 
+/* The facets that a survey did not rule out. A count above the capacity says that not all are listed. */
+typedef struct zs_facet_list {
+    unsigned int *facets, count, capacity;
+} zs_facet_list;
+
 typedef struct zs_survey {
     const zs_probe *centre;
     zs_vec half;
     zs_goal goal;
+    zs_facet_list *list; /* It may be NULL. */
     double radius, distance, error;
     double farthest; /* No point of the box is farther than this from the surface. */
     double bulge;    /* Nor is it farther than this beyond |f|'s tangent at c. It may be infinite. */
@@ -52,12 +64,23 @@ SVNA_INLINE double zs_ring_start(int ring) {
 SVNA_INLINE void zs_relief_merge(zs_relief *a, const zs_relief *b) {
     a->bottom = zs_lesser(a->bottom, b->bottom);
     a->top = zs_greater(a->top, b->top);
+    a->low = zs_lesser(a->low, b->low);
+    a->high = zs_greater(a->high, b->high);
     a->spread = zs_greater(a->spread, b->spread);
     a->shift = zs_greater(a->shift, b->shift);
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         a->least.at[k] = zs_lesser(a->least.at[k], b->least.at[k]);
         a->most.at[k] = zs_greater(a->most.at[k], b->most.at[k]);
     }
+}
+
+/* Sets `low` and `high` from the heights, for facets within that thickness of a plane which lies that far
+ * below c. */
+SVNA_INLINE void zs_relief_narrow(zs_relief *relief, const zs_survey *s, zs_vec normal, double below,
+                                  double thickness) {
+    const double sway = zs_vec_dot(zs_vec_abs(zs_vec_sub(normal, s->centre->gradient)), s->half) + thickness;
+    relief->low = zs_greater(-relief->top, below - s->centre->value - sway);
+    relief->high = zs_lesser(-relief->bottom, below - s->centre->value + sway);
 }
 
 /* Adds facets that are at least `apart` from q0. Returns 0 if no bound can come of the survey any more. */
@@ -70,7 +93,8 @@ SVNA_INLINE int zs_survey_add(zs_survey *s, const zs_relief *relief, double apar
 
 /* The distance to one facet is convex, so it lies above its tangent at c. The facet is ruled out if that
  * tangent lies above a bound of |f| on the whole box. Otherwise, its feet are within r of c's foot on it. */
-SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet *facet, double apart) {
+SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet_tree *tree, unsigned int index, double apart) {
+    const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + index;
     const zs_probe *c = s->centre;
     const zs_vec step = zs_facet_step(facet, c->point), away = zs_facet_direction(facet, step);
     const double distance = zs_vec_length(step);
@@ -82,18 +106,27 @@ SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet *facet, double apar
     }
     const zs_vec n = c->gradient, shift = zs_vec_sub(zs_vec_sub(c->point, away), c->foot);
     const double spread = zs_vec_distance(facet->normal, n), height = zs_vec_dot(n, shift);
-    const double rise = zs_vec_dot(n, facet->along), first = zs_vec_dot(n, zs_vec_sub(facet->origin, c->foot));
+    const double rise = zs_vec_dot(n, facet->along),
+                 first = zs_vec_dot(n, zs_vec_sub(facet->origin, c->foot));
     const double second = first + rise * facet->base;
     const double third = first + rise * facet->apex_x + zs_vec_dot(n, facet->across) * facet->apex_y;
     const double play = s->radius * zs_lesser(spread, 1);
-    const zs_relief relief = {zs_greater(zs_lesser(zs_lesser(first, second), third), height - play),
-                              zs_lesser(zs_greater(zs_greater(first, second), third), height + play),
-                              spread, zs_vec_length(shift), facet->normal, facet->normal};
+    zs_relief relief = {zs_greater(zs_lesser(zs_lesser(first, second), third), height - play),
+                        zs_lesser(zs_greater(zs_greater(first, second), third), height + play),
+                        0,
+                        0,
+                        spread,
+                        zs_vec_length(shift),
+                        facet->normal,
+                        facet->normal};
+    zs_relief_narrow(&relief, s, facet->normal, step.at[2], 0);
+    if (s->list && s->list->count++ < s->list->capacity) s->list->facets[s->list->count - 1] = index;
     return zs_survey_add(s, &relief, apart);
 }
 
 /* Returns whether the group is small enough, or flat enough, to stand for its facets. */
 SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group, zs_relief *relief) {
+    if (s->list && s->list->count <= s->list->capacity) return 0;
     const int is_small = 4 * group->radius <= s->radius;
     const int is_modest = s->goal == ZS_FOR_PARTIALS && group->radius <= 4 * s->radius;
     if (!is_small && group->spread > (is_modest ? 0x1p-3f : 0x1p-16f)) return 0;
@@ -102,6 +135,9 @@ SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group,
     if (!is_small && (is_modest ? tilt + group->spread > 0x1p-3 : play > 0x1p-16 * s->radius)) return 0;
     relief->bottom = zs_vec_dot(n, shift) - play;
     relief->top = zs_vec_dot(n, shift) + play;
+    zs_relief_narrow(relief, s, group->normal,
+                     zs_vec_dot(group->normal, zs_vec_sub(s->centre->point, group->centre)),
+                     group->thickness);
     relief->spread = tilt + group->spread;
     relief->shift = zs_vec_length(shift) + group->radius;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -112,7 +148,8 @@ SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group,
 }
 
 /* The tests of a lane in f32. If q is nearer to some p than q0 is, then |c - q|^2 <= d^2 + 2 r |q - q0|. Also
- * |c - q| <= farthest + r. The constants are widened by what the errors of both points, and the test's own, can do. */
+ * |c - q| <= farthest + r. The constants are widened by what the errors of both points, and the test's own,
+ * can do. */
 typedef struct zs_sieve {
     zs_vec32 centre, foot;
     float square, diameter, limit;
@@ -120,11 +157,15 @@ typedef struct zs_sieve {
 } zs_sieve;
 
 SVNA_INLINE zs_sieve zs_sieve_of(const zs_survey *s, const zs_facet_tree *tree) {
-    const double error = zs_tree_error(tree, s->centre->point) + zs_tree_error(tree, s->centre->foot) + 0x1p-20 * (s->distance + s->radius);
+    const double error = zs_tree_error(tree, s->centre->point) + zs_tree_error(tree, s->centre->foot) +
+                         0x1p-20 * (s->distance + s->radius);
     const double limit = s->farthest + s->radius + error;
-    const zs_sieve sieve = {zs_vec_rounded(s->centre->point), zs_vec_rounded(s->centre->foot),
+    const zs_sieve sieve = {zs_vec_rounded(s->centre->point),
+                            zs_vec_rounded(s->centre->foot),
                             (float)(s->distance * s->distance + 2 * error * (limit + s->radius)),
-                            (float)(2 * s->radius), (float)(limit * limit), error};
+                            (float)(2 * s->radius),
+                            (float)(limit * limit),
+                            error};
     return sieve;
 }
 
@@ -151,10 +192,11 @@ SVNA_INLINE void zs_sift_leaf(const zs_sieve *sieve, const zs_facet_leaf *leaf, 
     ZS_EACH_LANE(lane) {
         const zs_vec32 c = zs_lane_coordinates(&leaf->frames, lane, sieve->centre);
         const zs_vec32 q = zs_lane_coordinates(&leaf->frames, lane, sieve->foot);
-        const float to_far_end = zs_greater32(
-            zs_sum_of_squares(zs_greater32(q.x, leaf->base[lane] - q.x), q.y, q.z),
-            zs_sum_of_squares(q.x - leaf->apex_x[lane], q.y - leaf->apex_y[lane], q.z));
-        apart[lane] = zs_sift(sieve, zs_leaf_square(leaf, lane, c), zs_leaf_square(leaf, lane, q), to_far_end);
+        const float to_far_end =
+            zs_greater32(zs_sum_of_squares(zs_greater32(q.x, leaf->base[lane] - q.x), q.y, q.z),
+                         zs_sum_of_squares(q.x - leaf->apex_x[lane], q.y - leaf->apex_y[lane], q.z));
+        apart[lane] =
+            zs_sift(sieve, zs_leaf_square(leaf, lane, c), zs_leaf_square(leaf, lane, q), to_far_end);
     }
 }
 
@@ -182,7 +224,7 @@ SVNA_INLINE int zs_survey_tree(zs_survey *s, const zs_facet_tree *tree) {
             const double least = apart[lane] - sieve.error;
             zs_relief relief;
             if (child & ZS_LEAF_BIT) {
-                if (!zs_survey_facet(s, ZS_TREE_ARRAY(tree, zs_facet, facets) + item, least)) return 0;
+                if (!zs_survey_facet(s, tree, item, least)) return 0;
             } else if (zs_group_relief(s, ZS_TREE_ARRAY(tree, zs_facet_group, groups) + item, &relief)) {
                 if (!zs_survey_add(s, &relief, least)) return 0;
             } else {
@@ -202,14 +244,17 @@ SVNA_INLINE double zs_turn_by_shift(const zs_survey *s, double shift) {
 }
 
 SVNA_INLINE double zs_turn_of(const zs_survey *s, const zs_relief *relief) {
-    return zs_lesser(relief->spread < ZS_ACUTE_TURN ? relief->spread + 0x1p-48 : 2, zs_turn_by_shift(s, relief->shift));
+    return zs_lesser(relief->spread < ZS_ACUTE_TURN ? relief->spread + 0x1p-48 : 2,
+                     zs_turn_by_shift(s, relief->shift));
 }
 
 /* Whether the facet reaches that far on all sides of the point's foot in its plane. */
 SVNA_INLINE int zs_facet_surrounds(const zs_facet *facet, zs_vec p, double reach) {
     const zs_vec w = zs_facet_coordinates(facet, p);
     const double x = w.at[0], y = w.at[1], high = facet->apex_y, rest = facet->base - facet->apex_x;
-    return y > reach && high * x - facet->apex_x * y > reach * ZS_MATH(sqrt)(high * high + facet->apex_x * facet->apex_x) &&
+    return y > reach &&
+           high * x - facet->apex_x * y >
+               reach * ZS_MATH(sqrt)(high * high + facet->apex_x * facet->apex_x) &&
            high * (facet->base - x) - rest * y > reach * ZS_MATH(sqrt)(high * high + rest * rest);
 }
 
@@ -221,31 +266,39 @@ typedef struct zs_findings {
 
 /* |f(p)| <= |p - q0|, which is at most r^2 / (2 d) above its tangent. If one facet lies under the whole box,
  * |f| is at most the distance from its plane. */
-SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half, zs_goal goal) {
+SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half,
+                                    zs_goal goal, zs_facet_list *list) {
     const double infinity = ZS_INFINITY;
-    const zs_relief empty = {infinity, -infinity, 0, 0, {{1, 1, 1}}, {{-1, -1, -1}}};
-    const zs_findings nothing = {{-infinity, infinity, 2, infinity, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
+    const zs_relief empty = {infinity, -infinity, infinity, -infinity, 0, 0, {{1, 1, 1}}, {{-1, -1, -1}}};
+    const zs_findings nothing = {
+        {-infinity, infinity, -infinity, infinity, 2, infinity, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
     const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + centre->facet;
     zs_survey s;
     s.centre = centre;
     s.half = half;
     s.goal = goal;
+    s.list = list;
     s.error = 64 * zs_facet_error(centre->point);
     s.radius = zs_vec_length(half) + s.error;
     s.distance = ZS_MATH(fabs)(centre->value);
     const int is_covered = zs_facet_surrounds(facet, centre->point, s.radius);
     s.farthest = s.distance + (is_covered ? zs_vec_dot(zs_vec_abs(facet->normal), half) : s.radius);
-    s.bulge = is_covered && s.distance > s.radius ? 0 : 4 * s.distance > s.radius ? s.radius * s.radius / (2 * s.distance) : infinity;
+    s.bulge = is_covered && s.distance > s.radius ? 0
+              : 4 * s.distance > s.radius         ? s.radius * s.radius / (2 * s.distance)
+                                                  : infinity;
     SVNA_UNROLL for (int ring = 0; ring < ZS_RINGS; ring++) s.rings[ring] = empty;
     if (!zs_survey_tree(&s, tree)) return nothing;
 
     /* A foot lies at most r + |f| turn from the line through q0 along n, and its height is known too. */
-    SVNA_UNROLL for (int ring = 1; ring < ZS_RINGS; ring++) zs_relief_merge(&s.rings[ring], &s.rings[ring - 1]);
+    SVNA_UNROLL for (int ring = 1; ring < ZS_RINGS; ring++)
+        zs_relief_merge(&s.rings[ring], &s.rings[ring - 1]);
     for (int ring = ZS_RINGS - 1;; ring--) {
         const zs_findings found = {s.rings[ring], zs_turn_of(&s, &s.rings[ring])};
         const double aside = s.radius + s.farthest * found.turn + tree->slack;
         const double height = zs_greater(found.relief.top, -found.relief.bottom) + s.error;
-        if (!ring || ZS_MATH(sqrt)(aside * aside + height * height) + s.error >= zs_ring_start(ring) * s.radius) return found;
+        if (!ring ||
+            ZS_MATH(sqrt)(aside * aside + height * height) + s.error >= zs_ring_start(ring) * s.radius)
+            return found;
     }
 }
 

@@ -42,11 +42,15 @@ static zs_facet facet_of(const zs_triangle *triangle) {
         if (zs_vec_dot(side, side) > longest) first = i;
         longest = zs_greater(longest, zs_vec_dot(side, side));
     }
-    const zs_vec base = zs_vec_sub(at[(first + 1) % 3], at[first]), apex = zs_vec_sub(at[(first + 2) % 3], at[first]);
-    const zs_vec along = across_normal(triangle->normal, base), across = zs_vec_cross(triangle->normal, along);
+    const zs_vec base = zs_vec_sub(at[(first + 1) % 3], at[first]),
+                 apex = zs_vec_sub(at[(first + 2) % 3], at[first]);
+    const zs_vec along = across_normal(triangle->normal, base),
+                 across = zs_vec_cross(triangle->normal, along);
     const double length = sqrt(longest), height = zs_vec_dot(apex, across);
-    return (zs_facet){at[first], along, zs_vec_scale(height < 0 ? -1 : 1, across), triangle->normal, length,
-                      zs_lesser(zs_greater(zs_vec_dot(apex, along), 0), length), fabs(height), 0};
+    return (zs_facet){
+        at[first],        along,         zs_vec_scale(height < 0 ? -1 : 1, across),
+        triangle->normal, length,        zs_lesser(zs_greater(zs_vec_dot(apex, along), 0), length),
+        fabs(height),     triangle->turn};
 }
 
 static void set_frame(zs_frames *frames, uint32_t lane, const zs_vec axes[3], zs_vec origin) {
@@ -89,14 +93,18 @@ static void choose_axes(const run *own, double size, zs_vec axes[3]) {
 /* Turns a small box in its plane to the least area, among eighths of a right angle. */
 static void turn_to_fit(const zs_facet *facets, uint32_t count, zs_vec axes[3]) {
     enum { TURNS = 8 };
-    static const float cosines[2 * TURNS] = {1, 0.98078528f, 0.92387953f, 0.83146961f, 0.70710678f, 0.55557023f, 0.38268343f, 0.19509032f,
+    static const float cosines[2 * TURNS] = {
+        1, 0.98078528f,  0.92387953f,  0.83146961f,  0.70710678f,  0.55557023f,  0.38268343f,  0.19509032f,
         0, -0.19509032f, -0.38268343f, -0.55557023f, -0.70710678f, -0.83146961f, -0.92387953f, -0.98078528f};
     float lo[2 * TURNS] = {0}, hi[2 * TURNS] = {0}, sines[2 * TURNS];
     for (int j = 0; j < 2 * TURNS; j++) sines[j] = cosines[abs(TURNS - j)];
     for (const zs_facet *facet = facets; facet < facets + count; facet++)
         for (int i = 0; i < 3; i++) {
-            const zs_vec step = zs_vec_of(i == 2 ? facet->apex_x : i * facet->base, i == 2 ? facet->apex_y : 0, 0);
-            const zs_vec corner = zs_vec_step(zs_vec_step(zs_vec_sub(facet->origin, facets->origin), step.at[0], facet->along), step.at[1], facet->across);
+            const zs_vec step =
+                zs_vec_of(i == 2 ? facet->apex_x : i * facet->base, i == 2 ? facet->apex_y : 0, 0);
+            const zs_vec corner =
+                zs_vec_step(zs_vec_step(zs_vec_sub(facet->origin, facets->origin), step.at[0], facet->along),
+                            step.at[1], facet->across);
             const float x = (float)zs_vec_dot(corner, axes[0]), y = (float)zs_vec_dot(corner, axes[1]);
             for (int j = 0; j < 2 * TURNS; j++) {
                 lo[j] = zs_lesser32(x * cosines[j] + y * sines[j], lo[j]);
@@ -105,7 +113,9 @@ static void turn_to_fit(const zs_facet *facets, uint32_t count, zs_vec axes[3]) 
         }
     int best = 0;
     for (int j = 1; j < TURNS; j++)
-        if ((hi[j] - lo[j]) * (hi[j + TURNS] - lo[j + TURNS]) < (hi[best] - lo[best]) * (hi[best + TURNS] - lo[best + TURNS])) best = j;
+        if ((hi[j] - lo[j]) * (hi[j + TURNS] - lo[j + TURNS]) <
+            (hi[best] - lo[best]) * (hi[best + TURNS] - lo[best + TURNS]))
+            best = j;
     axes[0] = zs_vec_unit(zs_vec_step(zs_vec_scale(cosines[best], axes[0]), sines[best], axes[1]));
     axes[1] = zs_vec_cross(axes[2], axes[0]);
 }
@@ -116,7 +126,8 @@ static void set_child(const builder *b, uint32_t index, uint32_t lane, const run
     zs_vec axes[3], sides, lo = {{INFINITY, INFINITY, INFINITY}}, hi = zs_vec_scale(-1, lo), centre = {{0}};
     for (int k = 0; k < 3; k++) sides.at[k] = (double)shape->hi[k][lane] - shape->lo[k][lane];
     choose_axes(own, zs_vec_length(sides), axes);
-    if (own->end - own->first <= ZS_LANES * ZS_LANES) turn_to_fit(b->facets + own->first, own->end - own->first, axes);
+    if (own->end - own->first <= ZS_LANES * ZS_LANES)
+        turn_to_fit(b->facets + own->first, own->end - own->first, axes);
     double spread = 0;
     for (const zs_facet *facet = b->facets + own->first; facet < b->facets + own->end; facet++) {
         const zs_vec tilt = zs_vec_sub(facet->normal, axes[2]);
@@ -124,7 +135,8 @@ static void set_child(const builder *b, uint32_t index, uint32_t lane, const run
         for (int i = 0; i < 3; i++) {
             const double first = zs_vec_dot(axes[i], facet->origin), rise = zs_vec_dot(axes[i], facet->along);
             const double second = first + rise * facet->base;
-            const double third = first + rise * facet->apex_x + zs_vec_dot(axes[i], facet->across) * facet->apex_y;
+            const double third =
+                first + rise * facet->apex_x + zs_vec_dot(axes[i], facet->across) * facet->apex_y;
             lo.at[i] = zs_lesser(lo.at[i], zs_lesser(first, zs_lesser(second, third)));
             hi.at[i] = zs_greater(hi.at[i], zs_greater(first, zs_greater(second, third)));
         }
@@ -135,8 +147,12 @@ static void set_child(const builder *b, uint32_t index, uint32_t lane, const run
         b->nodes[index].half[i][lane] = zs_float_above(half.at[i]);
     }
     set_frame(&b->nodes[index].frames, lane, axes, centre);
-    b->groups[index * ZS_LANES + lane] = (zs_facet_group){centre, axes[2], zs_float_above(zs_vec_length(half)),
-                                                          zs_float_above(half.at[2]), zs_float_above(sqrt(spread)), 0};
+    b->groups[index * ZS_LANES + lane] = (zs_facet_group){centre,
+                                                          axes[2],
+                                                          zs_float_above(zs_vec_length(half)),
+                                                          zs_float_above(half.at[2]),
+                                                          zs_float_above(sqrt(spread)),
+                                                          0};
 }
 
 /* Every leaf of the hierarchy but the last is full, so each begins at a multiple of 8. */
@@ -170,7 +186,8 @@ static unsigned long long reserve(size_t *bytes, size_t size) {
     return start;
 }
 
-static zs_status create(zs_data **out, const zs_boundary *boundary, zs_facet_tree head, zs_bvh_item *items, zs_bvh *shape) {
+static zs_status create(zs_data **out, const zs_boundary *boundary, zs_facet_tree head, zs_bvh_item *items,
+                        zs_bvh *shape) {
     const uint32_t count = boundary->triangles.count, leaves = (count + ZS_LANES - 1) / ZS_LANES;
     head.slack = boundary->slack;
     head.lo = head.hi = boundary->triangles.items[0].corners[0];

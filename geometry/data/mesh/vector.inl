@@ -1,7 +1,7 @@
 /* Points and directions in f64. Shared with the kernels that NVRTC compiles. Include this after svna.
  *
- * A kernel has svna in only one precision, and a mesh needs both, so its code uses C's own arithmetic. No compiler
- * is allowed to fuse that, so the host and the devices get the same bits. */
+ * A kernel has svna in only one precision, and a mesh needs both, so its code uses C's own arithmetic. No
+ * compiler is allowed to fuse that, so the host and the devices get the same bits. */
 #ifndef ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 #define ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 

@@ -25,7 +25,8 @@ static zs_status merge_points(zs_surface *s, uint32_t *table, size_t capacity, u
     for (uint32_t i = 0; i < s->points.count; i++) {
         ZS_TRY(zs_heartbeat_at(i));
         size_t slot = hash_of(&points[i]) & (capacity - 1);
-        while (table[slot] && !are_equal(&points[table[slot] - 1], &points[i])) slot = (slot + 1) & (capacity - 1);
+        while (table[slot] && !are_equal(&points[table[slot] - 1], &points[i]))
+            slot = (slot + 1) & (capacity - 1);
         if (!table[slot]) {
             points[kept++] = points[i];
             table[slot] = kept;
@@ -72,7 +73,8 @@ static zs_status link_sides(zs_surface *s, uint32_t *chains, uint32_t *latest, u
             if (is_known) s->ring[latest[other] - 1] = side;
             latest[other] = side + 1;
             if (counts[other] > MOST_FACES_AT_EDGE)
-                return ZS_FAIL(ZS_LIMIT, "more than %d faces of the mesh meet at one edge", MOST_FACES_AT_EDGE);
+                return ZS_FAIL(ZS_LIMIT, "more than %d faces of the mesh meet at one edge",
+                               MOST_FACES_AT_EDGE);
         }
     }
     return ZS_OK;
@@ -94,7 +96,8 @@ void zs_face_sets_release(zs_face_sets *sets) {
     *sets = (zs_face_sets){0};
 }
 
-zs_status zs_surface_partition(const zs_surface *s, zs_joins *joins, const void *context, zs_face_sets *sets) {
+zs_status zs_surface_partition(const zs_surface *s, zs_joins *joins, const void *context,
+                               zs_face_sets *sets) {
     const size_t count = s->faces.count;
     zs_face_sets_release(sets);
     if (!(sets->starts = calloc(3 * count + 1, sizeof *sets->starts))) return ZS_FAIL_MEMORY();
@@ -109,7 +112,8 @@ zs_status zs_surface_partition(const zs_surface *s, zs_joins *joins, const void 
             for (uint32_t side = 3 * sets->members[done], end = side + 3; side < end; side++)
                 for (uint32_t other = s->ring[side]; other != side; other = s->ring[other])
                     if (sets->set_of[other / 3] == ZS_ABSENT &&
-                        (joins ? joins(s, side, other, context) : s->ring[other] == side && s->ring[side] == other))
+                        (joins ? joins(s, side, other, context)
+                               : s->ring[other] == side && s->ring[side] == other))
                         sets->set_of[sets->members[listed++] = other / 3] = sets->count;
         }
         sets->starts[++sets->count] = listed;
@@ -146,7 +150,8 @@ static bool mark_copies(zs_surface *s) {
  * sides. A surface that is merely stored twice has no such rim. */
 static void mark_walls(zs_surface *s, const zs_face_sets *patches) {
     for (uint32_t patch = 0; patch < patches->count; patch++) {
-        const uint32_t *first = patches->members + patches->starts[patch], *end = patches->members + patches->starts[patch + 1];
+        const uint32_t *first = patches->members + patches->starts[patch],
+                       *end = patches->members + patches->starts[patch + 1];
         bool is_two_sided = true, has_rim = false;
         for (const uint32_t *face = first; face < end && is_two_sided; face++) {
             is_two_sided = s->faces.items[*face].is_two_sided;
@@ -154,7 +159,8 @@ static void mark_walls(zs_surface *s, const zs_face_sets *patches) {
                 for (uint32_t other = s->ring[side]; other != side; other = s->ring[other])
                     has_rim |= !s->faces.items[other / 3].is_two_sided;
         }
-        for (const uint32_t *face = first; face < end && is_two_sided && has_rim; face++) s->faces.items[*face].sense = 0;
+        for (const uint32_t *face = first; face < end && is_two_sided && has_rim; face++)
+            s->faces.items[*face].sense = 0;
     }
 }
 
