@@ -98,21 +98,21 @@ SVNA_INLINE SV(real) SV(mesh_at_from)(const zs_facet_tree *tree, const SV(real) 
     return (SV(real))value;
 }
 
-SVNA_RARE SV(patch)
+SVNA_INLINE SV(patch)
     SV(mesh_patch)(const void *block, const SV(real) lo[3], const SV(real) hi[3], int wants_slopes) {
     const zs_facet_tree *tree = (const zs_facet_tree *)block;
     const zs_nearest nearest = SV(mesh_nearest)(tree, lo, hi);
     return SV(mesh_patch_from)(tree, lo, hi, &nearest, wants_slopes);
 }
 
-SVNA_RARE SV(partials)
+SVNA_INLINE SV(partials)
     SV(mesh_partials)(const void *block, const SV(real) lo[3], const SV(real) hi[3], unsigned int axes) {
     const zs_facet_tree *tree = (const zs_facet_tree *)block;
     const zs_nearest nearest = SV(mesh_nearest)(tree, lo, hi);
     return SV(mesh_partials_from)(tree, lo, hi, &nearest, axes);
 }
 
-SVNA_RARE SV(real) SV(mesh_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
+SVNA_INLINE SV(real) SV(mesh_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
     const zs_facet_tree *tree = (const zs_facet_tree *)block;
     const zs_vec point = SV(mesh_local)(tree, p);
     const zs_nearest nearest =

@@ -12,18 +12,26 @@
 /* Nodes and leaves have 8 lanes, so 2^27 facets need at most 9 levels. */
 enum { ZS_LANES = 8, ZS_FACET_LEVELS = 9, ZS_MOST_FACETS = 1 << 27, ZS_LEAF_BIT = 1 << 30 };
 
+/* It lets a GPU load several numbers at once. */
+#ifdef __cplusplus
+#define ZS_ALIGNED alignas(32)
+#else
+#define ZS_ALIGNED _Alignas(32)
+#endif
+
 /* A triangle in its own orthonormal frame, where its corners are (0, 0), (base, 0) and the apex. The base is
  * the longest side, so the apex lies over it. In this form a sliver is as well conditioned as any triangle.
  */
 typedef struct zs_facet {
-    zs_vec origin, along, across, normal; /* The normal points out of the solid. */
+    ZS_ALIGNED zs_vec origin;
+    zs_vec along, across, normal; /* The normal points out of the solid. */
     double base, apex_x, apex_y;
     double turn; /* Where the facet is nearest, the gradient is within this of its normal. */
 } zs_facet;
 
 /* In each lane, coordinate i of a point p is offset[i] plus the sum of axes[i][k] p[k]. */
 typedef struct zs_frames {
-    float axes[3][3][ZS_LANES], offset[3][ZS_LANES];
+    ZS_ALIGNED float axes[3][3][ZS_LANES], offset[3][ZS_LANES];
 } zs_frames;
 
 /* Leaf i has the facets from 8 i on, rounded to f32. The last facet is repeated to fill its leaf. */
@@ -42,7 +50,8 @@ typedef struct zs_facet_node {
 /* Group 8 i + j stands for all facets under child j of node i. They lie within `radius` of the centre and
  * within `thickness` of the plane through it, and their normals lie within `spread` of its normal. */
 typedef struct zs_facet_group {
-    zs_vec centre, normal;
+    ZS_ALIGNED zs_vec centre;
+    zs_vec normal;
     float radius, thickness, spread, unused;
 } zs_facet_group;
 
