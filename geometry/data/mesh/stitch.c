@@ -13,6 +13,9 @@
 #define MOST_MOVE 0.25
 #define MOST_BEND 0.125
 
+/* A side that would bend less than this does not pass a vertex by chance. */
+#define STRAIGHT 0x1p-13
+
 /* A round splits one side of a face, and puts a vertex into one side. */
 enum { MOST_ROUNDS = 6 };
 
@@ -23,7 +26,8 @@ typedef struct split {
 
 typedef struct stitcher {
     zs_surface *s;
-    double width;
+    double width, bend; /* of the cracks in hand */
+
     double *shortest;  /* for each vertex, the length of its shortest open side, or 0 */
     uint32_t *targets; /* for each vertex, the one that takes its place */
     ZS_ARRAY(zs_bvh_item) items;
@@ -48,7 +52,7 @@ static zs_status list_open_sides(stitcher *t) {
         const double length = zs_vec_distance(points[0], points[1]);
         for (int i = 0; i < 2; i++)
             if (t->shortest[ends[i]] == 0 || length < t->shortest[ends[i]]) t->shortest[ends[i]] = length;
-        ZS_TRY(ZS_PUSH(t->items, zs_item_around(points, 2, fmin(t->width, MOST_BEND * length), side)));
+        ZS_TRY(ZS_PUSH(t->items, zs_item_around(points, 2, fmin(t->width, t->bend * length), side)));
     }
     return ZS_OK;
 }
@@ -99,7 +103,7 @@ static zs_status find_split(stitcher *t, uint32_t vertex) {
         const zs_vec way = zs_vec_sub(s->points.items[zs_side_end(s, side)], start);
         const double along = zs_vec_dot(zs_vec_sub(point, start), way) / zs_vec_dot(way, way);
         const double gap = zs_vec_distance(point, zs_vec_step(start, along, way));
-        if (!(gap < least && gap < 4 * MOST_BEND * along * (1 - along) * zs_vec_length(way))) continue;
+        if (!(gap < least && gap < 4 * t->bend * along * (1 - along) * zs_vec_length(way))) continue;
         best = (split){side, vertex, along};
         least = gap;
     }
@@ -134,8 +138,9 @@ static zs_status split_sides(stitcher *t) {
     return zs_surface_tidy(s);
 }
 
-static zs_status stitch_within(stitcher *t, double width) {
+static zs_status stitch_within(stitcher *t, double width, double bend) {
     t->width = width;
+    t->bend = bend;
     ZS_TRY(list_open_sides(t));
     if (!t->items.count) return ZS_OK;
     ZS_TRY(merge_ends(t));
@@ -152,8 +157,9 @@ static zs_status stitch_within(stitcher *t, double width) {
 zs_status zs_surface_stitch(zs_surface *s) {
     stitcher t = {s, .shortest = calloc(s->points.count, sizeof(double)),
                   .targets = calloc(s->points.count, sizeof(uint32_t))};
-    zs_status status = t.shortest && t.targets ? stitch_within(&t, 2 * s->resolution) : ZS_FAIL_MEMORY();
-    if (status == ZS_OK && t.items.count) status = stitch_within(&t, WIDEST_CRACK * s->size);
+    zs_status status =
+        t.shortest && t.targets ? stitch_within(&t, 2 * s->resolution, STRAIGHT) : ZS_FAIL_MEMORY();
+    if (status == ZS_OK && t.items.count) status = stitch_within(&t, WIDEST_CRACK * s->size, MOST_BEND);
     free(t.shortest);
     free(t.targets);
     free(t.items.items);

@@ -130,38 +130,85 @@ static zs_status sweep(zs_surface *s) {
     return zs_surface_link(s);
 }
 
-/* A face's copies are all at its first edge. Returns whether there were any. */
-static bool mark_copies(zs_surface *s) {
-    bool has_copies = false;
-    for (uint32_t side = 0; side < 3 * s->faces.count; side += 3) {
-        zs_face *face = &s->faces.items[side / 3];
-        for (uint32_t other = s->ring[side]; face->sense && other != side; other = s->ring[other]) {
-            zs_face *copy = &s->faces.items[other / 3];
-            if (copy->corners[(other + 2) % 3] != face->corners[2]) continue;
-            face->is_two_sided |= copy->is_two_sided || zs_side_start(s, other) != face->corners[0];
-            copy->sense = 0;
-            has_copies = true;
-        }
-    }
-    return has_copies;
+/* What is left of the copies of a face. */
+typedef struct copies {
+    int16_t net; /* those that wind as it does, less the others */
+    bool exist;
+} copies;
+
+/* A face's copies are all at its first edge. Returns whether there are any. */
+static bool has_copies(const zs_surface *s) {
+    for (uint32_t side = 0; side < 3 * s->faces.count; side += 3)
+        for (uint32_t other = s->ring[side]; other != side; other = s->ring[other])
+            if (s->faces.items[other / 3].corners[(other + 2) % 3] == s->faces.items[side / 3].corners[2])
+                return true;
+    return false;
 }
 
-/* Parts that share faces leave a patch that is two-sided throughout, and whose rim has other faces on both
- * sides. A surface that is merely stored twice has no such rim. */
-static void mark_walls(zs_surface *s, const zs_face_sets *patches) {
-    for (uint32_t patch = 0; patch < patches->count; patch++) {
-        const uint32_t *first = patches->members + patches->starts[patch],
-                       *end = patches->members + patches->starts[patch + 1];
-        bool is_two_sided = true, has_rim = false;
-        for (const uint32_t *face = first; face < end && is_two_sided; face++) {
-            is_two_sided = s->faces.items[*face].is_two_sided;
-            for (uint32_t side = 3 * *face; side < 3 * *face + 3; side++)
-                for (uint32_t other = s->ring[side]; other != side; other = s->ring[other])
-                    has_rim |= !s->faces.items[other / 3].is_two_sided;
+/* Keeps the first copy of each face. `counts` is in the order of the faces that are left. */
+static zs_status merge_copies(zs_surface *s, copies *counts) {
+    for (uint32_t side = 0; side < 3 * s->faces.count; side += 3) {
+        zs_face *face = &s->faces.items[side / 3];
+        if (!face->sense) continue;
+        for (uint32_t other = s->ring[side]; other != side; other = s->ring[other]) {
+            zs_face *copy = &s->faces.items[other / 3];
+            if (copy->corners[(other + 2) % 3] != face->corners[2]) continue;
+            const bool is_reversed = zs_side_start(s, other) != face->corners[0];
+            *counts = (copies){(int16_t)(counts->net + (is_reversed ? -1 : 1)), true};
+            face->is_two_sided |= copy->is_two_sided || is_reversed;
+            copy->sense = 0;
         }
-        for (const uint32_t *face = first; face < end && is_two_sided && has_rim; face++)
-            s->faces.items[*face].sense = 0;
+        counts++->net++;
     }
+    return sweep(s);
+}
+
+/* Marks the patches in which every face had copies, with the sense -1. */
+static void mark_copied(zs_surface *s, const zs_face_sets *patches, const copies *counts) {
+    for (const uint32_t *start = patches->starts; start < patches->starts + patches->count; start++) {
+        bool is_copied = true;
+        for (uint32_t i = start[0]; i < start[1]; i++) is_copied &= counts[patches->members[i]].exist;
+        for (uint32_t i = start[0]; i < start[1] && is_copied; i++)
+            s->faces.items[patches->members[i]].sense = -1;
+    }
+}
+
+static bool are_both_marked(const zs_surface *s, uint32_t side, uint32_t other, const void *context) {
+    (void)context;
+    return s->faces.items[side / 3].sense < 0 && s->faces.items[other / 3].sense < 0;
+}
+
+/* Puts that many copies in a face's place, which are reversed for a negative number. */
+static zs_status restore(zs_surface *s, uint32_t face, int net) {
+    const uint32_t *corners = s->faces.items[face].corners;
+    const zs_face copy = {{corners[0], corners[1 + (net < 0)], corners[2 - (net < 0)]}, .sense = 1};
+    s->faces.items[face].sense = 0;
+    for (int i = 0; i < abs(net); i++) ZS_TRY(ZS_PUSH(s->faces, copy));
+    return ZS_OK;
+}
+
+/* Copies are mostly mistakes. But copied patches that branch off the rest of the surface belong to parts that
+ * share faces. Each part needs its own, except that opposite copies are a wall inside the solid, and cancel.
+ */
+static zs_status settle_copies(zs_surface *s, copies *counts, zs_face_sets *sets) {
+    ZS_TRY(merge_copies(s, counts));
+    ZS_TRY(zs_surface_partition(s, NULL, NULL, sets));
+    mark_copied(s, sets, counts);
+    ZS_TRY(zs_surface_partition(s, are_both_marked, NULL, sets));
+    for (uint32_t set = 0; set < sets->count; set++) {
+        const uint32_t *first = sets->members + sets->starts[set],
+                       *end = sets->members + sets->starts[set + 1];
+        if (s->faces.items[*first].sense > 0) continue;
+        bool branches = false;
+        for (const uint32_t *face = first; face < end; face++) {
+            s->faces.items[*face].sense = 1;
+            for (uint32_t side = 3 * *face; side < 3 * *face + 3; side++)
+                branches |= sets->set_of[s->ring[side] / 3] != set;
+        }
+        for (const uint32_t *face = first; face < end && branches; face++)
+            ZS_TRY(restore(s, *face, counts[*face].net));
+    }
+    return sweep(s);
 }
 
 zs_status zs_surface_tidy(zs_surface *s) {
@@ -169,11 +216,11 @@ zs_status zs_surface_tidy(zs_surface *s) {
         for (int i = 0; i < 3; i++)
             if (face->corners[i] == face->corners[(i + 1) % 3]) face->sense = 0;
     ZS_TRY(sweep(s));
-    if (!mark_copies(s)) return ZS_OK;
-    ZS_TRY(sweep(s));
-    zs_face_sets patches = {0};
-    const zs_status status = zs_surface_partition(s, NULL, NULL, &patches);
-    if (status == ZS_OK) mark_walls(s, &patches);
-    zs_face_sets_release(&patches);
-    return status == ZS_OK ? sweep(s) : status;
+    if (!has_copies(s)) return ZS_OK;
+    zs_face_sets sets = {0};
+    copies *counts = calloc(s->faces.count, sizeof *counts);
+    const zs_status status = counts ? settle_copies(s, counts, &sets) : ZS_FAIL_MEMORY();
+    zs_face_sets_release(&sets);
+    free(counts);
+    return status;
 }

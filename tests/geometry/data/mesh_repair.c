@@ -4,6 +4,9 @@
 
 enum { SIDE = 5 };
 
+/* Where faces are cut, the surface may be off by this. */
+#define RESOLUTION (0x1p-20 * SIDE)
+
 static soup s;
 static bool is_solid[SIDE][SIDE][SIDE];
 
@@ -151,7 +154,7 @@ static void test_unions(uint64_t *state) {
         add_block(lo, hi, true, 1 + random_below(state, 3), false);
     }
     if (random_below(state, 2)) reverse_from(&s, 0);
-    expect_solid("overlapping blocks", state, 0);
+    expect_solid("overlapping blocks", state, RESOLUTION);
 
     clear();
     for (int cube = 0; cube < 64; cube++) {
