@@ -46,8 +46,8 @@ def _rows(name: str, values: ArrayLike, kinds: str, what: str) -> NDArray[Any]:
 def from_mesh(source: Any, triangles: ArrayLike | None = None) -> Model:
     """The solid that a mesh bounds. Its value is the exact signed distance.
 
-    It takes the path of an STL, OBJ, PLY or 3MF file; or rows of x, y and z, and rows of three vertex numbers;
-    or an object that has those as `vertices` and as `triangles` or `faces`.
+    It takes the path of an STL, OBJ, PLY or 3MF file; or rows of x, y and z, and rows of three vertex
+    numbers; or an object that has those as `vertices` and as `triangles` or `faces`.
     """
     if triangles is None:
         if isinstance(source, (str, bytes, os.PathLike)):

@@ -41,6 +41,10 @@ SVNA_INLINE SV(real)
     return ZS_BELOW(zs_lesser(tree->unit * zs_greater(least, by_box), 0x1p1023));
 }
 
+SVNA_INLINE SV(real) SV(mesh_most)(const zs_facet_tree *tree, double most) {
+    return SV(min)(ZS_ABOVE(tree->unit * most), SV(infinity)());
+}
+
 /* A box that is only a rounded point gains nothing from a survey. Rounding a slope moves its term by at most
  * u times the half side. */
 SVNA_INLINE SV(patch) SV(mesh_patch_from)(const zs_facet_tree *tree, const SV(real) lo[3],
@@ -51,7 +55,7 @@ SVNA_INLINE SV(patch) SV(mesh_patch_from)(const zs_facet_tree *tree, const SV(re
     const zs_mesh_bounds z = zs_mesh_enclose(
         tree, centre, half, nearest, wants_slopes && size > 16 * SV(unit)() ? ZS_FOR_PATCH : ZS_FOR_RANGE);
     SV(patch)
-    patch = {SV(mesh_least)(tree, lo, hi, z.lo), ZS_ABOVE(tree->unit * z.hi), 0, 0, {0, 0, 0}, {0, 0, 0}, 0};
+    patch = {SV(mesh_least)(tree, lo, hi, z.lo), SV(mesh_most)(tree, z.hi), 0, 0, {0, 0, 0}, {0, 0, 0}, 0};
     patch.rest_lo = patch.lo;
     patch.rest_hi = patch.hi;
     if (zs_vec_size(z.slope) == 0) return patch;
@@ -72,7 +76,7 @@ SVNA_INLINE SV(partials)
     const zs_mesh_bounds z =
         zs_mesh_enclose(tree, centre, half, nearest, axes ? ZS_FOR_PARTIALS : ZS_FOR_RANGE);
     SV(partials)
-    d = {SV(mesh_least)(tree, lo, hi, z.lo), ZS_ABOVE(tree->unit * z.hi), {0, 0, 0}, {0, 0, 0}, 0};
+    d = {SV(mesh_least)(tree, lo, hi, z.lo), SV(mesh_most)(tree, z.hi), {0, 0, 0}, {0, 0, 0}, 0};
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         d.least[k] = ZS_BELOW(z.least.at[k]);
         d.most[k] = ZS_ABOVE(z.most.at[k]);

@@ -1,5 +1,5 @@
 /* The block of a mesh: the facets that bound its solid, in a tree of oriented boxes. Shared with the kernels
- * that NVRTC compiles. Include this after svna.
+ * that NVRTC compiles. Include this as vector.inl says.
  *
  * All coordinates are local: the mesh's centre is 0, and a power of two scales it to fit [-1, 1] on each
  * axis. The tree is in f32 and only rules facets out. Whatever it leaves is measured in f64, in both

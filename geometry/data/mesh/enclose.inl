@@ -46,7 +46,7 @@ SVNA_INLINE zs_mesh_bounds zs_bounds_between(double lo, double hi) {
 SVNA_INLINE zs_mesh_bounds zs_bounds_by_radius(const zs_facet_tree *tree, const zs_probe *c, double radius) {
     const double reach = radius * (1 + 0x1p-48) + c->error;
     const double jump =
-        radius > 0 && ZS_MATH(fabs)(c->value) - reach < tree->slack ? 2 * zs_lesser(tree->slack, reach) : 0;
+        radius > 0 && fabs(c->value) - reach < tree->slack ? 2 * zs_lesser(tree->slack, reach) : 0;
     return zs_bounds_between(c->value - reach - (c->value > 0 ? jump : 0),
                              c->value + reach + (c->value > 0 ? 0 : jump));
 }
@@ -57,7 +57,7 @@ SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, 
     const double spread = found->relief.spread, stretch = 1 / (1 - 0.5 * spread * spread);
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         /* The turn's part across n has a share of at most `aside` on this axis, and the rest is along -n. */
-        const double aside = found->turn * ZS_MATH(sqrt)(zs_greater(1 - n.at[k] * n.at[k], 0) + 0x1p-48);
+        const double aside = found->turn * sqrt(zs_greater(1 - n.at[k] * n.at[k], 0) + 0x1p-48);
         const double sunk = n.at[k] * (1 - 0.5 * found->turn * found->turn);
         double least = zs_lesser(n.at[k], sunk) - aside, most = zs_greater(n.at[k], sunk) + aside;
         if (spread < ZS_ACUTE_TURN) {
@@ -76,7 +76,7 @@ SVNA_INLINE void zs_bound_gradient(zs_mesh_bounds *z, const zs_findings *found, 
  */
 SVNA_INLINE void zs_bounds_by_survey(zs_mesh_bounds *z, const zs_facet_tree *tree, const zs_probe *c,
                                      zs_vec half, const zs_findings *found) {
-    const double bend = 0.5 * found->turn * found->turn, distance = ZS_MATH(fabs)(c->value);
+    const double bend = 0.5 * found->turn * found->turn, distance = fabs(c->value);
     const double error = 64 * zs_facet_error(c->point) + 0x1p-44 * zs_vec_size(half) +
                          zs_lesser(tree->slack, 0x1p16 * tree->slack * found->turn);
     double below = zs_lesser(z->lo, 0) * bend - found->relief.top;
@@ -101,12 +101,13 @@ SVNA_INLINE int zs_is_within_reach(zs_vec centre, zs_vec half) {
     return zs_vec_size(centre) < ZS_REMOTE && zs_vec_size(half) < 8;
 }
 
-/* `nearest` is that of the centre, and is used only if the box is within reach. */
+/* `nearest` is that of the centre, and is used only if the box is within reach. `hi` may be NaN if the box is
+ * not finite. */
 SVNA_INLINE zs_mesh_bounds zs_mesh_enclose(const zs_facet_tree *tree, zs_vec centre, zs_vec half,
                                            const zs_nearest *nearest, zs_goal goal) {
     if (!zs_is_within_reach(centre, half)) {
         const double most = (zs_long_length(centre) + zs_long_length(half) + 2) * (1 + 0x1p-48);
-        return zs_bounds_between(-ZS_INFINITY, zs_lesser(most, ZS_INFINITY));
+        return zs_bounds_between(-ZS_VAST, most);
     }
     const zs_probe probe = zs_probe_from(tree, centre, nearest);
     zs_mesh_bounds z = zs_bounds_by_radius(tree, &probe, zs_vec_length(half));

@@ -42,8 +42,7 @@ SVNA_INLINE zs_vec times(const zs_vec rows[3], zs_vec a) {
 }
 
 SVNA_INLINE double norm_of(const zs_vec rows[3]) {
-    return __builtin_sqrt(zs_vec_dot(rows[0], rows[0]) + zs_vec_dot(rows[1], rows[1]) +
-                          zs_vec_dot(rows[2], rows[2]));
+    return sqrt(zs_vec_dot(rows[0], rows[0]) + zs_vec_dot(rows[1], rows[1]) + zs_vec_dot(rows[2], rows[2]));
 }
 
 /* The slope comes from the corners' values and the Hessian from their gradients. Any guess would be sound. */
@@ -56,7 +55,7 @@ SVNA_RARE fit guess_fit(const zs_facet_tree *tree, zs_vec centre, zs_vec half) {
         add_point(&p, i, corner, true);
     }
     search_packet(&p);
-    fit guess = {.lo = ZS_INFINITY, .hi = -ZS_INFINITY};
+    fit guess = {.lo = INFINITY, .hi = -INFINITY};
     zs_vec rows[3] = {{{0}}};
     for (int i = 0; i < 8; i++) {
         const zs_probe corner = zs_probe_from(tree, p.points[i], &p.results[i]);
@@ -128,12 +127,11 @@ SVNA_INLINE void thin_list(expansion *e, zs_vec n) {
         square = zs_greater(square, zs_vec_dot(zs_vec_sub(facet->normal, n), zs_vec_sub(facet->normal, n)));
     }
     e->list.count = kept;
-    if (square < ZS_ACUTE_TURN * ZS_ACUTE_TURN)
-        e->turn = zs_lesser(e->turn, __builtin_sqrt(square) + 0x1p-48);
+    if (square < ZS_ACUTE_TURN * ZS_ACUTE_TURN) e->turn = zs_lesser(e->turn, sqrt(square) + 0x1p-48);
 }
 
 SVNA_INLINE fit linear_fit(const expansion *e, zs_vec n) {
-    fit z = {n, .lo = ZS_INFINITY, .hi = -ZS_INFINITY};
+    fit z = {n, .lo = INFINITY, .hi = -INFINITY};
     for (unsigned i = 0; i < e->list.count; i++) {
         outline o;
         if (!cast_shadow(e, &e->facets[e->list.facets[i]], n, e->farthest * e->turn, true, &o)) continue;
@@ -159,7 +157,7 @@ SVNA_INLINE fit quadratic_fit(const expansion *e, fit z) {
         outline o;
         if (!cast_shadow(e, facet, facet->normal, margin, true, &o)) continue;
         zs_vec bent[MOST_CLIPPED];
-        double lo = ZS_INFINITY, hi = -ZS_INFINITY, sag = 0, bulge = 0, steepest = 0;
+        double lo = INFINITY, hi = -INFINITY, sag = 0, bulge = 0, steepest = 0;
         for (int j = 0; j < o.count; j++) {
             bent[j] = times(z.hessian, o.corners[j]);
             const double value = -zs_vec_dot(zs_vec_step(z.n, 0.5, bent[j]), o.corners[j]);
@@ -173,8 +171,7 @@ SVNA_INLINE fit quadratic_fit(const expansion *e, fit z) {
                 bulge = zs_greater(bulge, side);
             }
         }
-        const double play =
-            margin * (__builtin_sqrt(steepest) + norm * margin / 2) + e->radius * spread * spread / 2;
+        const double play = margin * (sqrt(steepest) + norm * margin / 2) + e->radius * spread * spread / 2;
         z.lo = zs_lesser(z.lo, lo + sag - play + e->least * turn * turn / 2);
         z.hi = zs_greater(z.hi, hi + bulge + play + e->most * turn * turn / 2);
     }
@@ -208,15 +205,14 @@ SVNA_INLINE void improve(fit *best, expansion *e, const zs_facet_tree *tree, zs_
 SVNA_INLINE void set_model(zs_taylor *model, const fit *z, const zs_mesh_bounds *bounds, zs_vec half,
                            double unit) {
     *model = (zs_taylor){.centre = unit * (z->lo + z->hi) / 2};
-    model->err = unit * ((z->hi - z->lo) / 2 +
-                         0x1p-48 * (__builtin_fabs(z->lo) + __builtin_fabs(z->hi) + zs_vec_size(half)));
+    model->err = unit * ((z->hi - z->lo) / 2 + 0x1p-48 * (fabs(z->lo) + fabs(z->hi) + zs_vec_size(half)));
     double reach = model->err;
     for (int k = 0; k < 3; k++) {
         const int i = (k + 1) % 3, j = (k + 2) % 3;
         model->slope[k] = unit * z->n.at[k] * half.at[k];
         model->square[k] = unit * z->hessian[k].at[k] * half.at[k] * half.at[k] / 2;
         model->cross[k] = unit * z->hessian[i].at[j] * half.at[i] * half.at[j];
-        reach += __builtin_fabs(model->slope[k]);
+        reach += fabs(model->slope[k]);
     }
     reach += model->err + zs_taylor_bend(model);
     model->range = (zs_enclosure){zs_greater(unit * bounds->lo, model->centre - reach),

@@ -48,7 +48,7 @@ typedef struct exposer {
     int8_t *ways; /* the exposure of each face that was decided with its region, and otherwise HIDDEN */
     cone *cones;
     zs_face_sets regions;
-    ZS_ARRAY(const zs_bvh_item *) near;
+    ZS_ARRAY(zs_bvh_item) near;
     /* The face in hand. */
     uint32_t face;
     zs_vec corners[3], normal;
@@ -294,8 +294,8 @@ static zs_status expose_if_touched(exposer *e, const zs_bvh_item *item) {
     e->cuts.count = 0;
     for (int i = 0; i < 3; i++) e->corners[i] = zs_corner(e->s, e->face, i);
     for (uint32_t i = 0; i < e->near.count; i++)
-        if (zs_bvh_items_meet(item, e->near.items[i]) && item != e->near.items[i])
-            ZS_TRY(meet(e, e->near.items[i]->name));
+        if (zs_bvh_items_meet(item, &e->near.items[i]) && item->name != e->near.items[i].name)
+            ZS_TRY(meet(e, e->near.items[i].name));
     if (!e->cuts.count) return ZS_OK;
     e->is_touched[e->face] = true;
     allow_slack(e, SLACK * e->s->resolution);
@@ -319,7 +319,7 @@ static zs_status expose_touched(exposer *e) {
         zs_bvh_search search;
         zs_bvh_search_start(&search, &s->tree, s->items, &box);
         e->near.count = 0;
-        for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));) ZS_TRY(ZS_PUSH(e->near, item));
+        for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));) ZS_TRY(ZS_PUSH(e->near, *item));
         for (uint32_t i = node->first[lane]; i < node->first[lane] + node->count[lane]; i++)
             if (!is_left_out(e, s->items[i].name)) ZS_TRY(expose_if_touched(e, &s->items[i]));
     }

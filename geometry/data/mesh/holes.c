@@ -64,7 +64,10 @@ static zs_status offer_ear(filler *f, uint32_t tip, zs_vec normal) {
                      (heap_item){is_convex ? length : 16 * length, tip, f->previous[tip], f->next[tip]});
 }
 
-static zs_status fill_loop(filler *f, const uint32_t *loop, uint32_t count) {
+/* The loop is the end of the path, from that place on. */
+static zs_status fill_loop(filler *f, uint32_t place) {
+    const uint32_t *loop = f->path.items + place;
+    uint32_t count = f->path.count - place;
     const zs_vec *points = f->s->points.items;
     zs_vec normal = {{0}};
     for (uint32_t i = 0; i < count; i++) {
@@ -75,7 +78,7 @@ static zs_status fill_loop(filler *f, const uint32_t *loop, uint32_t count) {
     normal = zs_vec_unit(normal);
     f->ears.count = 0;
     for (uint32_t i = 0; i < count; i++) ZS_TRY(offer_ear(f, loop[i], normal));
-    while (count > 2) {
+    while (count > 2 && f->ears.count) {
         const heap_item ear = heap_pop(&f->ears);
         if (f->previous[ear.tip] != ear.previous || f->next[ear.tip] != ear.next) continue;
         ZS_TRY(zs_heartbeat_at(count--));
@@ -93,7 +96,7 @@ static zs_status fill_loop(filler *f, const uint32_t *loop, uint32_t count) {
  * meets itself, the loop that it has made is filled. */
 static zs_status walk_from(filler *f, uint32_t vertex) {
     f->path.count = 0;
-    while (f->first[vertex] != ZS_ABSENT) {
+    while (f->first[vertex] < f->gaps.count) {
         f->place[vertex] = f->path.count;
         ZS_TRY(ZS_PUSH(f->path, vertex));
         const gap step = f->gaps.items[f->first[vertex]];
@@ -101,7 +104,7 @@ static zs_status walk_from(filler *f, uint32_t vertex) {
         vertex = step.end;
         const uint32_t place = f->place[vertex];
         if (place >= f->path.count || f->path.items[place] != vertex) continue;
-        ZS_TRY(fill_loop(f, f->path.items + place, f->path.count - place));
+        ZS_TRY(fill_loop(f, place));
         f->path.count = place;
     }
     return ZS_OK;

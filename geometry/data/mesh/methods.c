@@ -1,7 +1,10 @@
 #include "geometry/data/methods.h"
 
-#include "geometry/data/mesh/packet.inl"
 #include "geometry/data/mesh/surface.h"
+
+/* The compiler vectorises only a loop that it has not unrolled. */
+#define ZS_EACH_LANE(lane) SVNA_NO_UNROLL for (int lane = 0; lane < ZS_LANES; lane++)
+#include "geometry/data/mesh/packet.inl"
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name

@@ -72,12 +72,12 @@ SVNA_INLINE zs_vec32 zs_vec_rounded(zs_vec p) {
 }
 
 SVNA_INLINE float zs_sum_of_squares(float x, float y, float z) {
-    return ZS_MATH(fmaf)(x, x, ZS_MATH(fmaf)(y, y, z * z));
+    return fmaf(x, x, fmaf(y, y, z * z));
 }
 
 SVNA_INLINE float zs_lane_coordinate(const zs_frames *frames, int lane, int i, zs_vec32 p) {
-    const float part = ZS_MATH(fmaf)(frames->axes[i][2][lane], p.z, frames->offset[i][lane]);
-    return ZS_MATH(fmaf)(frames->axes[i][0][lane], p.x, ZS_MATH(fmaf)(frames->axes[i][1][lane], p.y, part));
+    const float part = fmaf(frames->axes[i][2][lane], p.z, frames->offset[i][lane]);
+    return fmaf(frames->axes[i][0][lane], p.x, fmaf(frames->axes[i][1][lane], p.y, part));
 }
 
 SVNA_INLINE zs_vec32 zs_lane_coordinates(const zs_frames *frames, int lane, zs_vec32 p) {
@@ -88,9 +88,9 @@ SVNA_INLINE zs_vec32 zs_lane_coordinates(const zs_frames *frames, int lane, zs_v
 
 /* The squared distance to a child's box, from a point in its frame. */
 SVNA_INLINE float zs_box_square(const zs_facet_node *node, int lane, zs_vec32 w) {
-    return zs_sum_of_squares(zs_greater32(ZS_MATH(fabsf)(w.x) - node->half[0][lane], 0),
-                             zs_greater32(ZS_MATH(fabsf)(w.y) - node->half[1][lane], 0),
-                             zs_greater32(ZS_MATH(fabsf)(w.z) - node->half[2][lane], 0));
+    return zs_sum_of_squares(zs_greater32(fabsf(w.x) - node->half[0][lane], 0),
+                             zs_greater32(fabsf(w.y) - node->half[1][lane], 0),
+                             zs_greater32(fabsf(w.z) - node->half[2][lane], 0));
 }
 
 /* The squared distance to a facet, from a point in its frame. */
@@ -99,10 +99,8 @@ SVNA_INLINE float zs_leaf_square(const zs_facet_leaf *leaf, int lane, zs_vec32 w
     return zs_sum_of_squares(w.x, w.y, w.z);
 }
 
-#ifdef __CUDA_ARCH__
+#ifndef ZS_EACH_LANE
 #define ZS_EACH_LANE(lane) SVNA_UNROLL for (int lane = 0; lane < ZS_LANES; lane++)
-#else /* The host's compilers vectorise only a loop that they have not unrolled. */
-#define ZS_EACH_LANE(lane) SVNA_NO_UNROLL for (int lane = 0; lane < ZS_LANES; lane++)
 #endif
 
 SVNA_INLINE void zs_node_squares(const zs_facet_node *__restrict node, zs_vec32 p,
@@ -269,9 +267,7 @@ SVNA_INLINE zs_probe zs_probe_from(const zs_facet_tree *tree, zs_vec p, const zs
     const double error = zs_facet_error(p), distance = nearest->distance;
     const int side = zs_side_of(tree, p, nearest);
     const double value = (side ? side < 0 : step.at[2] < 0) ? -distance : distance;
-    const int is_over =
-        ZS_MATH(fabs)(step.at[0]) + ZS_MATH(fabs)(step.at[1]) + ZS_MATH(fabs)(step.at[2] - value) <=
-        4 * error;
+    const int is_over = fabs(step.at[0]) + fabs(step.at[1]) + fabs(step.at[2] - value) <= 4 * error;
     const zs_probe probe = {p,
                             zs_vec_sub(p, away),
                             is_over ? facet->normal : zs_vec_scale(1 / value, away),

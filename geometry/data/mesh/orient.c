@@ -154,7 +154,7 @@ static void settle(orienter *o, const shell *own) {
     const int container = container_of(o, own, &is_in_solid), outwards = own->volume < 0 ? -1 : 1;
     const int factor = !container ? outwards : !is_mixed ? container : is_in_solid ? -outwards : outwards;
     for (uint32_t i = 0; i < own->count; i++) {
-        const int sense = o->s->faces.items[own->faces[i]].sense;
+        const int8_t sense = o->s->faces.items[own->faces[i]].sense;
         o->settled[own->faces[i]] = (int8_t)(factor * sense);
         if (!container) o->outer[own->faces[i]] = (int8_t)(is_mixed ? outwards * sense : sense);
     }

@@ -71,7 +71,7 @@ SVNA_INLINE void open_leaf(packet *p, unsigned index, const party *who) {
         float halves[4];
         for (int j = 0; j < 4; j++) halves[j] = zs_lesser32(squares[j], squares[j + 4]);
         const float least = zs_lesser32(zs_lesser32(halves[0], halves[2]), zs_lesser32(halves[1], halves[3]));
-        const float reach = __builtin_sqrtf(least) + p->margins[point];
+        const float reach = sqrtf(least) + p->margins[point];
         p->limits[point] = zs_lesser32(reach * reach, p->limits[point]);
         notes[i].least = least;
         notes[i].point = (unsigned)point;

@@ -8,6 +8,8 @@
 #ifndef ZS_GEOMETRY_DATA_MESH_SURFACE_H
 #define ZS_GEOMETRY_DATA_MESH_SURFACE_H
 
+#include <math.h>
+
 #include "base/heartbeat.h"
 #include "geometry/data/bvh.h"
 #include "geometry/data/data.h"

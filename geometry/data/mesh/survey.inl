@@ -52,7 +52,7 @@ typedef struct zs_survey {
     zs_facet_list *list; /* It may be NULL. */
     double radius, distance, error;
     double farthest; /* No point of the box is farther than this from the surface. */
-    double bulge;    /* Nor is it farther than this beyond |f|'s tangent at c. It may be infinite. */
+    double bulge;    /* Nor is it farther than this beyond |f|'s tangent at c. It may be ZS_VAST. */
     zs_relief rings[ZS_RINGS];
 } zs_survey;
 
@@ -172,8 +172,8 @@ SVNA_INLINE zs_sieve zs_sieve_of(const zs_survey *s, const zs_facet_tree *tree) 
 /* From the squares of a lane's least distances from c and q0 and its greatest from q0, this gives its least
  * distance from q0, or -1 if it is ruled out. */
 SVNA_INLINE float zs_sift(const zs_sieve *sieve, float from_centre, float from_foot, float to_far_end) {
-    const float most = ZS_MATH(fmaf)(sieve->diameter, ZS_MATH(sqrtf)(to_far_end), sieve->square);
-    const float apart = ZS_MATH(sqrtf)(from_foot);
+    const float most = fmaf(sieve->diameter, sqrtf(to_far_end), sieve->square);
+    const float apart = sqrtf(from_foot);
     return from_centre <= zs_lesser32(most, sieve->limit) ? apart : -1;
 }
 
@@ -181,9 +181,9 @@ SVNA_INLINE void zs_sift_node(const zs_sieve *sieve, const zs_facet_node *node, 
     ZS_EACH_LANE(lane) {
         const zs_vec32 c = zs_lane_coordinates(&node->frames, lane, sieve->centre);
         const zs_vec32 q = zs_lane_coordinates(&node->frames, lane, sieve->foot);
-        const float to_far_end = zs_sum_of_squares(ZS_MATH(fabsf)(q.x) + node->half[0][lane],
-                                                   ZS_MATH(fabsf)(q.y) + node->half[1][lane],
-                                                   ZS_MATH(fabsf)(q.z) + node->half[2][lane]);
+        const float to_far_end =
+            zs_sum_of_squares(fabsf(q.x) + node->half[0][lane], fabsf(q.y) + node->half[1][lane],
+                              fabsf(q.z) + node->half[2][lane]);
         apart[lane] = zs_sift(sieve, zs_box_square(node, lane, c), zs_box_square(node, lane, q), to_far_end);
     }
 }
@@ -240,7 +240,7 @@ SVNA_INLINE double zs_turn_by_shift(const zs_survey *s, double shift) {
     const double reach = s->radius + shift + s->error;
     if (!(reach < 0.9 * s->distance) || s->centre->error > s->error) return 2;
     const double sine = reach / s->distance;
-    return sine / ZS_MATH(sqrt)(ZS_MATH(sqrt)(1 - sine * sine));
+    return sine / sqrt(sqrt(1 - sine * sine));
 }
 
 SVNA_INLINE double zs_turn_of(const zs_survey *s, const zs_relief *relief) {
@@ -253,12 +253,11 @@ SVNA_INLINE int zs_facet_surrounds(const zs_facet *facet, zs_vec p, double reach
     const zs_vec w = zs_facet_coordinates(facet, p);
     const double x = w.at[0], y = w.at[1], high = facet->apex_y, rest = facet->base - facet->apex_x;
     return y > reach &&
-           high * x - facet->apex_x * y >
-               reach * ZS_MATH(sqrt)(high * high + facet->apex_x * facet->apex_x) &&
-           high * (facet->base - x) - rest * y > reach * ZS_MATH(sqrt)(high * high + rest * rest);
+           high * x - facet->apex_x * y > reach * sqrt(high * high + facet->apex_x * facet->apex_x) &&
+           high * (facet->base - x) - rest * y > reach * sqrt(high * high + rest * rest);
 }
 
-/* What a survey finds. Without any bound, the turn is 2 and the heights are infinite. */
+/* What a survey finds. Without any bound, the turn is 2 and the heights are ZS_VAST. */
 typedef struct zs_findings {
     zs_relief relief;
     double turn;
@@ -268,10 +267,10 @@ typedef struct zs_findings {
  * |f| is at most the distance from its plane. */
 SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half,
                                     zs_goal goal, zs_facet_list *list) {
-    const double infinity = ZS_INFINITY;
-    const zs_relief empty = {infinity, -infinity, infinity, -infinity, 0, 0, {{1, 1, 1}}, {{-1, -1, -1}}};
+
+    const zs_relief empty = {ZS_VAST, -ZS_VAST, ZS_VAST, -ZS_VAST, 0, 0, {{1, 1, 1}}, {{-1, -1, -1}}};
     const zs_findings nothing = {
-        {-infinity, infinity, -infinity, infinity, 2, infinity, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
+        {-ZS_VAST, ZS_VAST, -ZS_VAST, ZS_VAST, 2, ZS_VAST, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
     const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + centre->facet;
     zs_survey s;
     s.centre = centre;
@@ -280,12 +279,12 @@ SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *c
     s.list = list;
     s.error = 64 * zs_facet_error(centre->point);
     s.radius = zs_vec_length(half) + s.error;
-    s.distance = ZS_MATH(fabs)(centre->value);
+    s.distance = fabs(centre->value);
     const int is_covered = zs_facet_surrounds(facet, centre->point, s.radius);
     s.farthest = s.distance + (is_covered ? zs_vec_dot(zs_vec_abs(facet->normal), half) : s.radius);
     s.bulge = is_covered && s.distance > s.radius ? 0
               : 4 * s.distance > s.radius         ? s.radius * s.radius / (2 * s.distance)
-                                                  : infinity;
+                                                  : ZS_VAST;
     SVNA_UNROLL for (int ring = 0; ring < ZS_RINGS; ring++) s.rings[ring] = empty;
     if (!zs_survey_tree(&s, tree)) return nothing;
 
@@ -296,8 +295,7 @@ SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *c
         const zs_findings found = {s.rings[ring], zs_turn_of(&s, &s.rings[ring])};
         const double aside = s.radius + s.farthest * found.turn + tree->slack;
         const double height = zs_greater(found.relief.top, -found.relief.bottom) + s.error;
-        if (!ring ||
-            ZS_MATH(sqrt)(aside * aside + height * height) + s.error >= zs_ring_start(ring) * s.radius)
+        if (!ring || sqrt(aside * aside + height * height) + s.error >= zs_ring_start(ring) * s.radius)
             return found;
     }
 }

@@ -1,17 +1,13 @@
-/* Points and directions in f64. Shared with the kernels that NVRTC compiles. Include this after svna.
+/* Points and directions in f64. Shared with the kernels that NVRTC compiles. Include this after svna, and on
+ * the host after <math.h>.
  *
  * A kernel has svna in only one precision, and a mesh needs both, so its code uses C's own arithmetic. No
  * compiler is allowed to fuse that, so the host and the devices get the same bits. */
 #ifndef ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 #define ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 
-#ifdef __CUDA_ARCH__
-#define ZS_MATH(function) function
-#define ZS_INFINITY __longlong_as_double(0x7ff0000000000000ll)
-#else
-#define ZS_MATH(function) __builtin_##function
-#define ZS_INFINITY __builtin_inf()
-#endif
+/* It is beyond any length or height in a box that is searched. */
+#define ZS_VAST 0x1p400
 
 /* These four return b if a is NaN. */
 SVNA_INLINE double zs_lesser(double a, double b) {
@@ -31,19 +27,17 @@ SVNA_INLINE float zs_greater32(float a, float b) {
 }
 
 SVNA_INLINE unsigned int zs_bits_of(float a) {
-#ifdef __CUDA_ARCH__
-    return __float_as_uint(a);
-#else
-    unsigned int bits;
-    __builtin_memcpy(&bits, &a, sizeof a);
-    return bits;
-#endif
+    const union {
+        float number;
+        unsigned int bits;
+    } both = {a};
+    return both.bits;
 }
 
 /* A float that is not below a. The sum is more than half a step of f32 above a. */
 SVNA_INLINE float zs_float_above(double a) {
-    const double held = zs_greater(a, -0x1p127);
-    return (float)(held + (0x1.01p-24 * ZS_MATH(fabs)(held) + 0x1p-126));
+    const double held = a < -0x1p127 ? -0x1p127 : a;
+    return (float)(held + (0x1.01p-24 * fabs(held) + 0x1p-126));
 }
 
 typedef struct zs_vec {
@@ -69,7 +63,7 @@ SVNA_INLINE zs_vec zs_vec_step(zs_vec a, double t, zs_vec b) {
 }
 
 SVNA_INLINE zs_vec zs_vec_abs(zs_vec a) {
-    return zs_vec_of(ZS_MATH(fabs)(a.at[0]), ZS_MATH(fabs)(a.at[1]), ZS_MATH(fabs)(a.at[2]));
+    return zs_vec_of(fabs(a.at[0]), fabs(a.at[1]), fabs(a.at[2]));
 }
 
 SVNA_INLINE double zs_vec_dot(zs_vec a, zs_vec b) {
@@ -82,7 +76,7 @@ SVNA_INLINE zs_vec zs_vec_cross(zs_vec a, zs_vec b) {
 }
 
 SVNA_INLINE double zs_vec_length(zs_vec a) {
-    return ZS_MATH(sqrt)(zs_vec_dot(a, a));
+    return sqrt(zs_vec_dot(a, a));
 }
 
 SVNA_INLINE double zs_vec_distance(zs_vec a, zs_vec b) {
@@ -91,7 +85,7 @@ SVNA_INLINE double zs_vec_distance(zs_vec a, zs_vec b) {
 
 /* The sum of the coordinates' sizes. */
 SVNA_INLINE double zs_vec_size(zs_vec a) {
-    return ZS_MATH(fabs)(a.at[0]) + ZS_MATH(fabs)(a.at[1]) + ZS_MATH(fabs)(a.at[2]);
+    return fabs(a.at[0]) + fabs(a.at[1]) + fabs(a.at[2]);
 }
 
 /* Zero stays zero. */

@@ -42,7 +42,7 @@ static zs_status merge_points(zs_surface *s, uint32_t *table, size_t capacity, u
 
 zs_status zs_surface_weld(zs_surface *s) {
     size_t capacity = 16;
-    while (capacity < 1.25 * s->points.count) capacity *= 2;
+    while (capacity < (size_t)s->points.count + s->points.count / 4) capacity *= 2;
     uint32_t *table = calloc(capacity + s->points.count, sizeof *table);
     const zs_status status = table ? merge_points(s, table, capacity, table + capacity) : ZS_FAIL_MEMORY();
     free(table);
@@ -218,7 +218,7 @@ zs_status zs_surface_tidy(zs_surface *s) {
     ZS_TRY(sweep(s));
     if (!has_copies(s)) return ZS_OK;
     zs_face_sets sets = {0};
-    copies *counts = calloc(s->faces.count, sizeof *counts);
+    copies *counts = calloc((size_t)s->faces.count + 1, sizeof *counts);
     const zs_status status = counts ? settle_copies(s, counts, &sets) : ZS_FAIL_MEMORY();
     zs_face_sets_release(&sets);
     free(counts);
