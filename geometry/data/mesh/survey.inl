@@ -91,11 +91,39 @@ SVNA_INLINE int zs_survey_add(zs_survey *s, const zs_relief *relief, double apar
     return relief->spread < ZS_ACUTE_TURN || s->distance > s->radius;
 }
 
+/* Adds facets that are described as in a group. */
+SVNA_INLINE int zs_survey_disc(zs_survey *s, zs_vec centre, zs_vec normal, double radius, double thickness,
+                               double spread, double apart) {
+    const zs_vec n = s->centre->gradient, shift = zs_vec_sub(centre, s->centre->foot),
+                 all = zs_vec_of(1, 1, 1);
+    const double tilt = zs_vec_distance(normal, n), height = zs_vec_dot(n, shift),
+                 play = tilt * radius + thickness;
+    zs_relief relief = {height - play,
+                        height + play,
+                        0,
+                        0,
+                        tilt + spread,
+                        zs_vec_length(shift) + radius,
+                        zs_vec_step(normal, -spread, all),
+                        zs_vec_step(normal, spread, all)};
+    zs_relief_narrow(&relief, s, normal, zs_vec_dot(normal, zs_vec_sub(s->centre->point, centre)), thickness);
+    return zs_survey_add(s, &relief, apart);
+}
+
+SVNA_INLINE void zs_list_facet(zs_facet_list *list, unsigned int index) {
+    if (list && list->count++ < list->capacity) list->facets[list->count - 1] = index;
+}
+
 /* The distance to one facet is convex, so it lies above its tangent at c. The facet is ruled out if that
  * tangent lies above a bound of |f| on the whole box. Otherwise, its feet are within r of c's foot on it. */
 SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet_tree *tree, unsigned int index, double apart) {
     const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + index;
     const zs_probe *c = s->centre;
+    if (s->list && facet->base < s->radius && zs_vec_dot(facet->normal, c->gradient) > 0.9) {
+        /* The list's user looks more closely, so rough bounds will do for a small facet. */
+        zs_list_facet(s->list, index);
+        return zs_survey_disc(s, facet->origin, facet->normal, facet->base, 0, 0, apart);
+    }
     const zs_vec step = zs_facet_step(facet, c->point), away = zs_facet_direction(facet, step);
     const double distance = zs_vec_length(step);
     if (4 * distance > s->radius + s->error) {
@@ -120,31 +148,19 @@ SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet_tree *tree, unsigne
                         facet->normal,
                         facet->normal};
     zs_relief_narrow(&relief, s, facet->normal, step.at[2], 0);
-    if (s->list && s->list->count++ < s->list->capacity) s->list->facets[s->list->count - 1] = index;
+    zs_list_facet(s->list, index);
     return zs_survey_add(s, &relief, apart);
 }
 
 /* Returns whether the group is small enough, or flat enough, to stand for its facets. */
-SVNA_INLINE int zs_group_relief(const zs_survey *s, const zs_facet_group *group, zs_relief *relief) {
+SVNA_INLINE int zs_group_will_do(const zs_survey *s, const zs_facet_group *group) {
     if (s->list && s->list->count <= s->list->capacity) return 0;
-    const int is_small = 4 * group->radius <= s->radius;
+    if (4 * group->radius <= s->radius) return 1;
     const int is_modest = s->goal == ZS_FOR_PARTIALS && group->radius <= 4 * s->radius;
-    if (!is_small && group->spread > (is_modest ? 0x1p-3f : 0x1p-16f)) return 0;
-    const zs_vec n = s->centre->gradient, shift = zs_vec_sub(group->centre, s->centre->foot);
-    const double tilt = zs_vec_distance(group->normal, n), play = tilt * group->radius + group->thickness;
-    if (!is_small && (is_modest ? tilt + group->spread > 0x1p-3 : play > 0x1p-16 * s->radius)) return 0;
-    relief->bottom = zs_vec_dot(n, shift) - play;
-    relief->top = zs_vec_dot(n, shift) + play;
-    zs_relief_narrow(relief, s, group->normal,
-                     zs_vec_dot(group->normal, zs_vec_sub(s->centre->point, group->centre)),
-                     group->thickness);
-    relief->spread = tilt + group->spread;
-    relief->shift = zs_vec_length(shift) + group->radius;
-    SVNA_UNROLL for (int k = 0; k < 3; k++) {
-        relief->least.at[k] = group->normal.at[k] - group->spread;
-        relief->most.at[k] = group->normal.at[k] + group->spread;
-    }
-    return 1;
+    if (group->spread > (is_modest ? 0x1p-3f : 0x1p-16f)) return 0;
+    const double tilt = zs_vec_distance(group->normal, s->centre->gradient);
+    return is_modest ? tilt + group->spread <= 0x1p-3
+                     : tilt * group->radius + group->thickness <= 0x1p-16 * s->radius;
 }
 
 /* The tests of a lane in f32. If q is nearer to some p than q0 is, then |c - q|^2 <= d^2 + 2 r |q - q0|. Also
@@ -222,11 +238,14 @@ SVNA_INLINE int zs_survey_tree(zs_survey *s, const zs_facet_tree *tree) {
         SVNA_NO_UNROLL for (unsigned int i = 0; i < left; i++) {
             const unsigned int lane = lanes[i], item = index * ZS_LANES + lane;
             const double least = apart[lane] - sieve.error;
-            zs_relief relief;
+            const zs_facet_group *group =
+                ZS_TREE_ARRAY(tree, zs_facet_group, groups) + (child & ZS_LEAF_BIT ? 0 : item);
             if (child & ZS_LEAF_BIT) {
                 if (!zs_survey_facet(s, tree, item, least)) return 0;
-            } else if (zs_group_relief(s, ZS_TREE_ARRAY(tree, zs_facet_group, groups) + item, &relief)) {
-                if (!zs_survey_add(s, &relief, least)) return 0;
+            } else if (zs_group_will_do(s, group)) {
+                if (!zs_survey_disc(s, group->centre, group->normal, group->radius, group->thickness,
+                                    group->spread, least))
+                    return 0;
             } else {
                 waiting[count++] = nodes[index].child[lane];
             }
