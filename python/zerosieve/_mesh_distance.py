@@ -50,7 +50,7 @@ def from_mesh(source: Any, triangles: ArrayLike | None = None) -> Model:
     numbers; or an object that has those as `vertices` and as `triangles` or `faces`.
     """
     if triangles is None:
-        if isinstance(source, (str, bytes, os.PathLike)):
+        if isinstance(source, (str, os.PathLike)):
             return Model._of(Data(_load, os.path.abspath(convert.path(source))).at())
         triangles = getattr(source, "faces", getattr(source, "triangles", None))
         if triangles is None or not hasattr(source, "vertices"):
