@@ -14,6 +14,7 @@
 #include "zerosieve/find_box.h"
 #include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
+#include "zerosieve/mesh_distance.h"
 #include "zerosieve/model.h"
 #include "zerosieve/outlines.h"
 #include "zerosieve/picture.h"

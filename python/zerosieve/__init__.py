@@ -33,6 +33,7 @@ from ._functions import (
     trunc, nonstrict, min_defined, extend, constant,
 )
 from ._functions import abs as abs, round as round
+from ._mesh_distance import from_mesh
 from ._model import Model
 from ._numerics import Bound, Root, bound, find_box, roots
 from ._pictures import Picture, Plot, Rendering, plot, render
@@ -65,4 +66,5 @@ __all__ = [
     "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
     "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
     "svg", "text", "thread",
+    "from_mesh",
 ]

@@ -44,6 +44,8 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_field_create_from": (STATUS, "pppppi"),
     "zs_data_from_text": (STATUS, "ptdti"),
     "zs_data_load_svg": (STATUS, "pt"),
+    "zs_data_create_mesh": (STATUS, "ppsps"),
+    "zs_data_load_mesh": (STATUS, "pt"),
     "zs_field_load": (STATUS, "ptt"),
     "zs_field_destroy": (None, "p"),
     "zs_engine_create": (STATUS, "ppp"),

@@ -123,6 +123,7 @@ const zs_builtin zs_builtins[] = {
     {#name, fewest, most, .build = build_shape, ZS_SHAPE_##name},
     ZS_FIRST_SHAPES(SHAPE_ROW)
     /* From here on the names are later than the first release. */
+    {"mesh", 1, ZS_ANY_NUMBER, .build_quoted = zs_call_mesh, "mesh(\"part.stl\")"},
     {"if", 3, 3, .build = zs_builtin_if, 0},
     {"sec", 1, 1, .build = reciprocal_of, ZS_OP_COS},
     {"csc", 1, 1, .build = reciprocal_of, ZS_OP_SIN},

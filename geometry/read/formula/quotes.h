@@ -55,4 +55,7 @@ zs_status zs_call_load(const zs_quoted_call *call, zs_data_loader *load, const v
 /* In fields.c: field("FILE" [, "ARRAY"] [, X, Y, Z]), and field_box with the same arguments. */
 zs_quoted_builder zs_call_field, zs_call_field_box;
 
+/* In meshes.c: mesh("FILE" [, X, Y, Z]). */
+zs_quoted_builder zs_call_mesh;
+
 #endif
