@@ -1,28 +1,32 @@
 #include "geometry/model.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/fpenv.h"
-#include "geometry/data/data.h"
+#include "geometry/data/blobs/blobs.h"
+#include "geometry/data/network/network.h"
+#include "geometry/gathered.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
 
-zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
+static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool gathers) {
     *out = NULL;
     f.node = zs_graph_make_moves(graph, f.node);
     const zs_node_id root = zs_graph_plain_value(graph, f.node), solid = zs_graph_solid(graph, f.node);
+    const zs_node_id gathered = gathers ? zs_graph_gather_networks(graph, zs_graph_gather_blobs(graph, solid)) : solid;
     zs_status status = graph->status;
     zs_model *model = status == ZS_OK ? calloc(1, sizeof *model) : NULL;
     if (!model) {
         zs_graph_release(graph);
         return status != ZS_OK ? status : ZS_FAIL_MEMORY();
     }
-    *model = (zs_model){.references = 1, .graph = *graph, .written = f, .root = root, .solid = solid};
+    *model = (zs_model){.references = 1, .graph = *graph, .written = f, .root = root, .solid = gathered};
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->is_nonstrict = solid != root;
-    const zs_node_id regrouped = zs_graph_regroup(&model->graph, solid);
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, gathered);
     zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
@@ -39,6 +43,38 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     return ZS_OK;
 }
 
+zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
+    return make_model(out, graph, f, true);
+}
+
+/* Gathered items come after all of those that the root uses. */
+static uint32_t written_data(const zs_model *model) {
+    uint32_t count = 0;
+    for (zs_node_id id = 0; id <= model->root && model->graph.data_count; id++) {
+        const zs_node *node = &model->graph.nodes[id];
+        if (model->uses[id] && zs_node_is(node, ZS_OP_SAMPLE) && (uint32_t)node->integer >= count)
+            count = (uint32_t)node->integer + 1;
+    }
+    return count;
+}
+
+bool zs_model_is_gathered(const zs_model *model) {
+    return written_data(model) < model->graph.data_count;
+}
+
+zs_status zs_model_term_by_term(zs_model **out, const zs_model *model) {
+    ZS_FPENV_SCOPE;
+    zs_graph graph, written = model->graph;
+    written.data_count = written_data(model);
+    zs_graph_clone(&graph, &written);
+    ZS_TRY(make_model(out, &graph, model->written, false));
+    (*out)->is_for_pictures = model->is_for_pictures;
+    (*out)->declared = model->declared;
+    (*out)->declared.box = model->declared.box ? strdup(model->declared.box) : NULL;
+    if (model->declared.box && !(*out)->declared.box) return ZS_FAIL_MEMORY();
+    return zs_input_files_merge(&(*out)->inputs, &model->inputs);
+}
+
 zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     if (model->direct) {
         *out = zs_model_retain(model);
@@ -52,9 +88,9 @@ zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     view->graph = model->graph;
     view->root = model->root;
     view->uses = model->uses;
-    view->solid = model->root;
+    view->solid = model->is_nonstrict ? model->root : model->solid;
     view->written = model->written;
-    return zs_tape_build(&view->tape, &view->graph, view->root);
+    return zs_tape_build(&view->tape, &view->graph, view->solid);
 }
 
 zs_model *zs_model_retain(const zs_model *model) {

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._choices import first_that_holds, piecewise, truth, where
 from ._expr import UFUNCS, Expr, elementwise
-from ._expr_array import ExprArray, adopt, broadcast
+from ._expr_array import ExprArray, adopt, array, broadcast
 from ._model import Model
 
 CHOICES: dict[Any, Callable[..., Any]] = {
@@ -44,6 +44,21 @@ def _any_or_all(ufunc: np.ufunc, conditions: Any, keywords: dict[str, Any]) -> A
     return adopt(join.reduce(_plain(broadcast(truth, conditions)), **{**keywords, "dtype": object}))
 
 
+def matrix_product(a: Any, b: Any) -> Any:
+    """a @ b with one call for each item of the result, or None unless floats meet a vector of expressions."""
+    for matrix, vector, is_transposed in ((a, b, False), (b, a, True)):
+        if not (type(matrix) is np.ndarray and matrix.dtype.char in "efd" and matrix.ndim in (1, 2)):
+            continue
+        rows = np.asarray(matrix.T if is_transposed else matrix, np.float64)
+        if not (isinstance(vector, ExprArray) and vector.size and vector.shape == rows.shape[-1:]):
+            continue
+        terms = tuple(vector.tolist())
+        if all(type(term) is Expr for term in terms):
+            sums = [Expr("weighted_sum", row.tobytes(), terms) for row in np.atleast_2d(rows)]
+            return array(sums) if rows.ndim == 2 else sums[0]
+    return None
+
+
 def apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     name = ufunc.__name__
     if method == "__call__" and not keywords:
@@ -51,6 +66,8 @@ def apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords:
             # The operators of NumPy's scalars would call this ufunc again.
             operands = (one.item() if isinstance(one, np.generic) else one for one in inputs)
             return broadcast(_LOGIC[ufunc], *operands)
+        if ufunc is np.matmul and (product := matrix_product(*inputs)) is not None:
+            return product
         if name in UFUNCS:
             return elementwise(UFUNCS[name], *inputs)
     if method == "reduce" and ufunc in (np.logical_and, np.logical_or):
@@ -59,7 +76,7 @@ def apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords:
         raise TypeError(
             f"zerosieve has no enclosure for {name}; docs/python.md lists the ufuncs that take expressions"
         )
-    # Reductions, products of matrices and outputs are left to NumPy's loops over objects.
+    # Reductions, other products of matrices and outputs are left to NumPy's loops over objects.
     if "out" in keywords:
         keywords = {**keywords, "out": tuple(map(_plain, keywords["out"]))}
     return adopt(getattr(ufunc, method)(*map(_plain, inputs), **keywords))

@@ -21,10 +21,13 @@ class ExprArray(_Array):
         return apply_ufunc(ufunc, method, inputs, keywords)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-        from ._dispatch import CHOICES
+        from ._dispatch import CHOICES, matrix_product
 
         if function in CHOICES:
             return CHOICES[function](*arguments, **keywords)
+        is_product = function is np.dot and len(arguments) == 2 and not keywords
+        if is_product and (product := matrix_product(*arguments)) is not None:
+            return product
         return adopt(super().__array_function__(function, (np.ndarray,), arguments, keywords))
 
 

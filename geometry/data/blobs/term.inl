@@ -1,0 +1,186 @@
+/* What one blob adds to each sum of data.h. Every operation rounds to nearest, and none is contracted.
+ *
+ * The box has been widened by the blur of the centres, so the true blob takes on the given box only values
+ * that the stored centre gives on this one. `grain` is 8 u more than the doubt of scales and weights. A q
+ * comes from the box with a relative error of at most 10 u and twice that doubt, with the profile's square
+ * root counted in. So moving it by 3 grain covers that error, and also the error of a value at a point. The
+ * profile's other roundings are relative errors of a few u. body.inl pays for those, as a share of the mass
+ * or of the size. Choices are made by selection, so that a loop over boxes or blobs can be vectorised. */
+
+typedef struct SV(blob) {
+    SV(real) centre[3], scale[3], weight, level;
+} SV(blob);
+
+/* No point of the box is further than `half` from `middle`. */
+typedef struct SV(blob_box) {
+    SV(real) lo[3], hi[3], middle[3], half[3], cutoff, grain;
+} SV(blob_box);
+
+/* g, and the sizes of its first three derivatives. An exponential blob's are infinite at its centre. */
+typedef struct SV(profile) {
+    SV(real) value, fall, second, third;
+} SV(profile);
+
+SVNA_INLINE SV(profile) SV(profile_at)(int profile, SV(real) q) {
+    if (profile == ZS_PROFILE_COMPACT) {
+        const SV(real) t = SV(max)(1 - q, 0);
+        const SV(profile) g = {t * t * t, 3 * t * t, 6 * t, SV(select)(t > 0, 6, 0)};
+        return g;
+    }
+    if (profile == ZS_PROFILE_EXPONENTIAL) {
+        const SV(real) s = SV(sqrt)(q), e = SV(exp_kernel)(-s), r = SV(div)(1, s), fall = e * r / 2;
+        const SV(profile) g = {e, fall, fall * r * (1 + r) / 2, fall * r * r * (1 + 3 * r * (1 + r)) / 4};
+        return g;
+    }
+    const SV(real) e = SV(exp_kernel)(-q);
+    const SV(profile) g = {e, e, e, e};
+    return g;
+}
+
+/* The least q on the box, for centres between `from` and `to`. Rounding is monotone, so it never rises when
+ * the box or the centres' range grows, or when a scale falls. */
+SVNA_INLINE SV(real) SV(blob_nearest)(const SV(blob_box) * box, const SV(real) from[3], const SV(real) to[3],
+                                      const SV(real) scale[3]) {
+    SV(real) u[3];
+    SVNA_UNROLL for (int k = 0; k < 3; k++) u[k] =
+        scale[k] * SV(max)(SV(max)(box->lo[k] - to[k], from[k] - box->hi[k]), 0);
+    return SV(fma)(u[2], u[2], SV(fma)(u[1], u[1], u[0] * u[0])) * (1 - 3 * box->grain);
+}
+
+/* A blob whose q exceeds this is smaller than exp(-cutoff), or is 0 if it is compact and the cutoff is 1. */
+SVNA_INLINE SV(real) SV(blob_limit)(int profile, SV(real) cutoff, SV(real) level) {
+    const SV(real) depth = cutoff + level;
+    return profile == ZS_PROFILE_EXPONENTIAL ? depth * SV(abs)(depth) : depth;
+}
+
+/* The box is a point, at which u is scale (p - centre). */
+SVNA_INLINE void SV(blob_value)(int task, int profile, const SV(blob) * b, const SV(real) u[3], SV(real) q,
+                                SV(real) * out) {
+    const SV(profile) g = SV(profile_at)(profile, q);
+    out[ZS_SUM_VALUE] = b->weight * g.value;
+    out[ZS_SUM_MASS] = SV(abs)(out[ZS_SUM_VALUE]);
+    if (task != ZS_BLOBS_GRADIENT) return;
+    const SV(real) factor = -2 * b->weight * SV(select)(q > 0, g.fall, 0);
+    SVNA_UNROLL for (int k = 0; k < 3; k++) out[ZS_SUM_GRADIENT + k] = factor * u[k] * b->scale[k];
+}
+
+/* A partial is -2 weight scale u fall(q), and each of u and fall is between its values at two ends. That of
+ * an exponential blob is also no larger than weight scale g, which alone serves near its centre. */
+SVNA_INLINE void SV(blob_partials)(int profile, const SV(blob) * b, const SV(blob_box) * box,
+                                   SV(profile) near, SV(profile) far, SV(real) * out) {
+    out[ZS_SUM_SIZE] = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(real) from = b->scale[k] * (box->lo[k] - b->centre[k]);
+        const SV(real) to = b->scale[k] * (box->hi[k] - b->centre[k]);
+        SV(real) lo = from * SV(select)(from < 0, near.fall, far.fall);
+        SV(real) hi = to * SV(select)(to > 0, near.fall, far.fall);
+        if (profile == ZS_PROFILE_EXPONENTIAL) {
+            const SV(real) most = near.value / 2;
+            const SV(mask) is_clear = near.fall < SVNA_K(0x1p30);
+            lo = SV(select)(is_clear, SV(max)(lo, -most), -most);
+            hi = SV(select)(is_clear, SV(min)(hi, most), most);
+        }
+        const SV(real) factor = -2 * b->weight * b->scale[k];
+        out[ZS_SUM_LEAST + k] = factor * SV(select)(factor < 0, hi, lo);
+        out[ZS_SUM_MOST + k] = factor * SV(select)(factor < 0, lo, hi);
+        out[ZS_SUM_SIZE] += SV(abs)(factor) * SV(max)(hi, -lo);
+    }
+}
+
+/* Given:    u and q0 at the middle, and q between q_near and q_far. With d = scale (p - middle),
+ *           q - q0 = 2 u.d + d.d, but for errors that come to less than grain (q_far + 3) times a few, and
+ *           scale blur (q_far + 3), since 2 |u| <= u^2 + 1.
+ * Bound:    g is convex, so it exceeds its tangent at q0 by at least 0, and by the most at an end. The
+ *           tangent is the linear part less fall d.d. Where the range is narrower than what that leaves, as
+ *           at the tip of an exponential blob, the blob is taken as level. */
+SVNA_INLINE void SV(blob_slopes)(int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) q_near,
+                                 SV(real) q_far, SV(real) near, SV(real) far, SV(real) * out) {
+    SV(real) u[3], q0 = 0, dd = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(real) d = b->scale[k] * box->half[k];
+        u[k] = b->scale[k] * (box->middle[k] - b->centre[k]);
+        q0 = SV(fma)(u[k], u[k], q0);
+        dd = SV(fma)(d, d, dd);
+    }
+    const SV(profile) g = SV(profile_at)(profile, q0);
+    const SV(real) below = g.fall * dd;
+    const SV(real) above =
+        SV(max)(SV(fma)(g.fall, q_far - q0, far), SV(fma)(g.fall, q_near - q0, near)) - g.value;
+    const SV(mask) slopes = above + below < near - far;
+    const SV(real) top = SV(select)(slopes, g.value + above, near), size = SV(abs)(b->weight);
+    const SV(real) bottom = SV(select)(slopes, g.value - below, far), factor = -2 * b->weight * g.fall;
+    out[ZS_SUM_CENTRE] = b->weight / 2 * (top + bottom);
+    out[ZS_SUM_SPREAD] = size / 2 * (top - bottom);
+    out[ZS_SUM_SIZE] = size * (near + SV(select)(slopes, g.fall * (q_far + 3), 0));
+    SVNA_UNROLL for (int k = 0; k < 3; k++) out[ZS_SUM_SLOPE + k] =
+        SV(select)(slopes, factor * u[k] * b->scale[k], 0);
+}
+
+/* Given:    as above, with q - q0 = l + s for l = 2 u.d and s = d.d, whose sizes are at most L and S.
+ * Bound:    g = g0 - fall (l + s) + second (l + s)^2 / 2, within third (L + S)^3 / 6 for the third derivative
+ *           at q_near. The model keeps l^2 of the square, and the rest is at most 2 L S + S^2. An error in q
+ *           passes on times the fall at q_near. */
+SVNA_INLINE void SV(blob_model)(int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) q_far,
+                                SV(profile) near, SV(real) far, SV(real) * out) {
+    SV(real) l[3], s[3], q0 = 0, all_l = 0, all_s = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(real) u = b->scale[k] * (box->middle[k] - b->centre[k]), d = b->scale[k] * box->half[k];
+        l[k] = 2 * u * d;
+        s[k] = d * d;
+        q0 = SV(fma)(u, u, q0);
+        all_l += SV(abs)(l[k]);
+        all_s += s[k];
+    }
+    const SV(profile) g = SV(profile_at)(profile, q0);
+    const SV(real) all = all_l + all_s, level_err = (near.value - far) / 2, size = SV(abs)(b->weight);
+    const SV(real) err = g.second * all_s * (all_l + all_s / 2) + near.third * all * all * all * SVNA_K(0.1667);
+    const SV(mask) bends = err < level_err;
+    const SV(real) fall = b->weight * g.fall, second = b->weight * g.second;
+    out[ZS_SUM_CENTRE] = b->weight * SV(select)(bends, g.value, far + level_err);
+    out[ZS_SUM_SPREAD] = size * SV(select)(bends, err, level_err);
+    out[ZS_SUM_SIZE] =
+        size * (near.value + SV(select)(bends, near.fall * (q_far + 3) + g.second * all * all, 0));
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        out[ZS_SUM_SLOPE + k] = SV(select)(bends, -fall * l[k], 0);
+        out[ZS_SUM_SQUARE + k] = SV(select)(bends, second / 2 * l[k] * l[k] - fall * s[k], 0);
+        out[ZS_SUM_CROSS + k] = SV(select)(bends, second * l[(k + 1) % 3] * l[(k + 2) % 3], 0);
+    }
+}
+
+/* How many places a task fills. */
+SVNA_INLINE int SV(blob_places)(int task) {
+    return task == ZS_BLOBS_VALUE      ? ZS_SUM_VALUE + 1
+           : task == ZS_BLOBS_GRADIENT ? ZS_SUM_GRADIENT + 3
+           : task == ZS_BLOBS_RANGE    ? ZS_SUM_HI + 1
+           : task == ZS_BLOBS_PATCH    ? ZS_SUM_SLOPE + 3
+           : task == ZS_BLOBS_PARTIALS ? ZS_SUM_MOST + 3
+                                       : (int)ZS_SUM_PLACES;
+}
+
+/* Fills the task's places, and returns whether the blob is near enough to count. */
+SVNA_INLINE SV(mask)
+    SV(blob_term)(int task, int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) * out) {
+    const SV(real) limit = SV(blob_limit)(profile, box->cutoff, b->level);
+    const int at_point = task <= ZS_BLOBS_GRADIENT;
+    SV(real) u[3];
+    SVNA_UNROLL for (int k = 0; k < 3; k++) u[k] =
+        b->scale[k] * (at_point ? box->lo[k] - b->centre[k]
+                                : SV(max)(box->hi[k] - b->centre[k], b->centre[k] - box->lo[k]));
+    const SV(real) q = SV(fma)(u[2], u[2], SV(fma)(u[1], u[1], u[0] * u[0]));
+    if (at_point) {
+        SV(blob_value)(task, profile, b, u, q, out);
+        return q <= limit;
+    }
+    const SV(real) q_near = SV(blob_nearest)(box, b->centre, b->centre, b->scale);
+    const SV(real) q_far = q * (1 + 3 * box->grain);
+    const SV(profile) near = SV(profile_at)(profile, q_near), far = SV(profile_at)(profile, q_far);
+    const SV(real) at_near = b->weight * near.value, at_far = b->weight * far.value;
+    out[ZS_SUM_MASS] = SV(abs)(at_near);
+    out[ZS_SUM_COUNT] = 1;
+    out[ZS_SUM_LO] = SV(min)(at_near, at_far);
+    out[ZS_SUM_HI] = SV(max)(at_near, at_far);
+    if (task == ZS_BLOBS_PATCH) SV(blob_slopes)(profile, b, box, q_near, q_far, near.value, far.value, out);
+    if (task == ZS_BLOBS_PARTIALS) SV(blob_partials)(profile, b, box, near, far, out);
+    if (task == ZS_BLOBS_TAYLOR) SV(blob_model)(profile, b, box, q_far, near, far.value, out);
+    return q_near <= limit;
+}

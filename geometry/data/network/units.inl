@@ -1,0 +1,90 @@
+/* The activations of a network, and their expansions on an interval. Every operation rounds to nearest, and
+ * none is contracted. Choices are made by selection, so that a loop over units can be vectorised. */
+
+/* An activation and its first two derivatives. Those of a smooth one are within 8 u (1 + |value|), 16 u and
+ * 32 u, since svna's kernels are good to 4 u. */
+typedef struct SV(unit_point) {
+    SV(real) value, slope, second;
+} SV(unit_point);
+
+/* An angle must be at most SVNA_WAVE_LIMIT in size, so that it is reduced as in turns_of. */
+SVNA_INLINE SV(unit_point) SV(unit_at)(int activation, SV(real) z, SV(real) leak) {
+    SV(unit_point) g = {SV(select)(z < 0, leak * z, z), SV(select)(z < 0, leak, 1), 0};
+    if (activation == ZS_UNIT_TANH) {
+        const SV(real) e = SV(exp_kernel)(-2 * SV(abs)(z));
+        g.value = SV(times_sign)(SV(div)(1 - e, 1 + e), z);
+        g.slope = 1 - g.value * g.value;
+        g.second = -2 * g.value * g.slope;
+    } else if (activation == ZS_UNIT_SINE) {
+        const SV(real) shifted = SV(fma)(z, SVNA_INVERSE_HALF_PI, SV(integer_shift)());
+        const SV(real) minus_k = SV(integer_shift)() - shifted;
+        const SV(real) r = SV(fma)(minus_k, SVNA_HALF_PI_MIDDLE, SV(fma)(minus_k, SVNA_HALF_PI_HEAD, z));
+        const SV(turns) t = {SV(fma)(minus_k, SVNA_HALF_PI_TAIL, r), SV(to_bits)(shifted)};
+        g.value = SV(wave_kernel)(t, 0).value;
+        g.slope = SV(wave_kernel)(t, 1).value;
+        g.second = -g.value;
+    } else if (activation == ZS_UNIT_SOFTPLUS) {
+        const SV(real) e = SV(exp_kernel)(-SV(abs)(z)), w = 1 + e;
+        g.value = SV(max)(z, 0) + (SV(log_kernel)(w) + (e - (w - 1)));
+        g.slope = SV(div)(SV(select)(z < 0, e, 1), w);
+        g.second = g.slope * (1 - g.slope);
+    }
+    return g;
+}
+
+/* For |t| <= r, the activation of c + t is within err of value + slope t + bend t^2, and its derivative is
+ * within `swing` of slope. */
+typedef struct SV(unit_model) {
+    SV(real) value, slope, bend, err, swing;
+} SV(unit_model);
+
+/* For any share from 0 to 1, max(z, 0) - share z lies between 0 and its values at the ends. This share makes
+ * those equal. Each end is good to 2 u (|c| + r), and the leak to 8 u. */
+SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak) {
+    const SV(real) lo = c - r, hi = c + r, share = SV(min)(SV(max)(SV(div)(hi, hi - lo), 0), 1);
+    const SV(real) gap = (1 - leak) / 2 * SV(max)(hi * (1 - share), -lo * share);
+    const SV(real) slope = SV(fma)(1 - leak, share, leak);
+    const SV(real) swing = SV(select)(SV(abs)(c) <= r, (1 - leak) * SV(max)(share, 1 - share), 0);
+    const SV(unit_model) g = {SV(fma)(slope, c, gap), slope, 0, gap + 32 * SV(unit)() * (SV(abs)(c) + r),
+                              swing + 16 * SV(unit)()};
+    return g;
+}
+
+/* Narrow:   Taylor's theorem at c, with a bound on the third derivative. Without `bends`, t^2 is taken as
+ *           r^2 / 2, give or take as much.
+ * Wide:     with d = |c| - r, tanh is within 2 exp(-2 d) of the sign of c, and its first and third
+ *           derivatives are at most 4 and 16 times exp(-2 d). Softplus exceeds max(z, 0) by at most exp(-d),
+ *           which also bounds its third derivative and the difference of their slopes.
+ * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
+ *           The caller raises err and swing by 2^-10 of themselves. */
+SVNA_INLINE SV(unit_model) SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
+    if (activation == ZS_UNIT_RELU) return SV(relu_model)(c, r, leak);
+    const SV(unit_point) g = SV(unit_at)(activation, c, 0);
+    const SV(real) u = SV(unit)(), d = SV(max)(SV(abs)(c) - r, 0);
+    SV(unit_model) wide = {0, 0, 0, 1, 1};
+    SV(real) third = SV(min)(SV(abs)(g.slope) + 16 * u + r, 1);
+    if (activation == ZS_UNIT_TANH) {
+        const SV(real) e = SV(exp_kernel)(-2 * d) + u;
+        third = SV(min)(16 * e, 2);
+        wide.err = SV(select)(d > 0, e, 1);
+        wide.value = SV(times_sign)(1 - wide.err, c);
+        wide.swing = SV(min)(4 * e, 1);
+    } else if (activation == ZS_UNIT_SOFTPLUS) {
+        const SV(real) e = SV(exp_kernel)(-d) + u, bulge = SV(min)(e, SVNA_K(0.6932)) / 2;
+        third = SV(min)(e, SVNA_K(0.0963));
+        wide = SV(relu_model)(c, r, 0);
+        wide.value += bulge;
+        wide.err += bulge;
+        wide.swing = SV(min)(wide.swing + e, 1);
+    }
+    const SV(real) lift = bends ? 0 : g.second * r * r / 4, rounding = 64 * u * r * (1 + r);
+    const SV(real) err = SV(abs)(lift) + third * r * r * r * SVNA_K(0.1667) + rounding;
+    const SV(real) swing = (SV(abs)(g.second) + third * r / 2) * r + 32 * u * (1 + r);
+    const SV(mask) is_narrow = (bends ? err + SV(abs)(g.second) * r * r / 4 : err) < wide.err;
+    const SV(unit_model) model = {
+        SV(select)(is_narrow, g.value + lift, wide.value), SV(select)(is_narrow, g.slope, wide.slope),
+        SV(select)(is_narrow, g.second / 2, 0),
+        SV(select)(is_narrow, err, wide.err) + 20 * u * (1 + SV(abs)(g.value)),
+        SV(select)(is_narrow, swing, wide.swing)};
+    return model;
+}
