@@ -64,6 +64,13 @@ bool zs_model_is_gathered(const zs_model *model) {
 
 zs_status zs_model_term_by_term(zs_model **out, const zs_model *model) {
     ZS_FPENV_SCOPE;
+    if (model->owner) {
+        zs_model *owner = *out = NULL;
+        zs_status status = zs_model_term_by_term(&owner, model->owner);
+        if (status == ZS_OK) status = zs_model_as_written(out, owner);
+        zs_model_destroy(owner);
+        return status;
+    }
     zs_graph graph, written = model->graph;
     written.data_count = written_data(model);
     zs_graph_clone(&graph, &written);

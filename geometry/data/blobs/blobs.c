@@ -142,7 +142,7 @@ static zs_status lay_out(zs_data **out, zs_blob_kernel kernel, builder b, uint32
         b.head->doubt[i] = zs_float_above(b.doubt[i] * 1.001);
         b.head->range[i] = (i ? 1.0f : -1.0f) * zs_float_above(b.range[i] * 1.001);
     }
-    data->cost = 1200;
+    data->cost = b.range[0] > 0 && b.range[1] > 0 ? 2400 : 1200; /* Blobs that cancel need slopes. */
     data->exceeds_f32 = b.head->most_scale * b.head->blur[0] > 0x1p-12f || b.head->usual_level < -40;
     *out = data;
     return ZS_OK;

@@ -1,6 +1,7 @@
 /* The functions of geometry/data/view.h for a sum of blobs. Those near the box are summed, and all the others
  * are bounded together. */
 #include "geometry/data/blobs/data.h"
+#include "geometry/data/decay.inl"
 
 #include "geometry/data/blobs/term.inl"
 
@@ -15,16 +16,16 @@ typedef struct SV(blob_slack) {
 
 /* Rounding: a sum of n <= 2^22 terms is within 1.34 n u of their sizes, and each term within 8 grain.
  * Far:      each is below exp(-cutoff), or 1.001 of that since its limit was rounded.
- * Values:   a value in f64 must lie within these bounds too. So f64 pays twice for a sum's rounding, and the
- *           far blobs count twice, because adding one costs at most its own size. The value leaves out at
- *           most 2^-42.9 of its own mass, or else less than eta for each blob. */
+ * Values:   a value in f64 must lie within these bounds too. The far blobs count twice, because adding one to
+ *           it costs at most that blob's size. Each near blob that it leaves out is below tiny, or below
+ *           2^-42.9 of its mass. 2^-42 for each pays for that, and for the value's own rounding. */
 SVNA_INLINE SV(blob_slack) SV(blobs_slack)(const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(real) n = job->sums[ZS_SUM_COUNT][lane];
     const SV(real) far = data->profile == ZS_PROFILE_COMPACT
                              ? 0
                              : SVNA_K(2.1) * data->count * SV(exp_kernel)(-job->cutoff[lane]) + 2 * SV(tiny)();
-    const SV(blob_slack) slack = {SVNA_K(SVNA_PICK(1.5, 3)) * n * SV(unit)() + 8 * job->grain + SVNA_K(0x1p-42),
-                                  SV(min)(n, 1) * SV(tiny)() * (16 + n) * (1 + data->most_weight),
+    const SV(blob_slack) slack = {n * (SVNA_K(1.5) * SV(unit)() + SVNA_K(0x1p-42)) + 8 * job->grain,
+                                  64 * n * SV(tiny)() * (1 + data->most_weight),
                                   data->range[0] < 0 ? far : 0, data->range[1] > 0 ? far : 0};
     return slack;
 }

@@ -4,9 +4,9 @@
  * the order of the tree. So its sums do not depend on the other boxes. A GPU thread has only one. */
 
 #ifdef __CUDACC__
-enum { SV(blob_lanes) = 1 };
+enum { SV(blob_lanes) = 1, SV(blob_list) = 2 * ZS_BVH_WIDTH };
 #else
-enum { SV(blob_lanes) = 256 / SVNA_BITS };
+enum { SV(blob_lanes) = 256 / SVNA_BITS, SV(blob_list) = 128 };
 #endif
 
 #define EACH_LANE(i) SVNA_NO_UNROLL for (int i = 0; i < SV(blob_lanes); i++)
@@ -41,24 +41,21 @@ SVNA_INLINE SV(blob) SV(blob_of)(const LEAF *leaf, int i) {
     return b;
 }
 
-/* A bit for each number that is not negative. */
-SVNA_INLINE unsigned int SV(blob_bits)(const SV(real) room[ZS_BVH_WIDTH]) {
-    const SV(scalar_bits) each[ZS_BVH_WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
-    SV(scalar_bits) bits = 0;
-    SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) bits |= each[i] & (0 - (SV(scalar_bits))(room[i] >= 0));
-    return (unsigned int)bits;
+/* Appends first + i to a list for each place i whose room is not negative, and returns the list's new length.
+ * It has no branch to be guessed wrongly. */
+SVNA_INLINE int SV(blob_append)(unsigned int *list, int length, unsigned int first,
+                                const SV(real) room[ZS_BVH_WIDTH]) {
+    SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
+        list[length] = first + (unsigned int)i;
+        length += room[i] >= 0;
+    }
+    return length;
 }
 
-SVNA_INLINE int SV(blob_first)(unsigned int bits) {
-#ifdef __CUDA_ARCH__
-    return __ffs((int)bits) - 1;
-#else
-    return __builtin_ctz(bits);
-#endif
-}
-
-SVNA_INLINE unsigned int SV(near_children)(int profile, const zs_blob_branch *branch,
-                                           const SV(blob_box) * hull) {
+/* Appends the children that may hold a blob that counts, each as ZS_BVH_WIDTH times its branch plus its place. */
+SVNA_INLINE int SV(near_children)(int profile, const zs_blob_branch *branches, unsigned int index,
+                                  const SV(blob_box) * hull, unsigned int *list, int length) {
+    const zs_blob_branch *branch = branches + index;
     SV(real) room[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
         const SV(real) from[3] = {branch->node.lo[0][i], branch->node.lo[1][i], branch->node.lo[2][i]};
@@ -67,40 +64,59 @@ SVNA_INLINE unsigned int SV(near_children)(int profile, const zs_blob_branch *br
         room[i] =
             SV(blob_limit)(profile, hull->cutoff, branch->level[i]) - SV(blob_nearest)(hull, from, to, scale);
     }
-    return SV(blob_bits)(room);
+    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, room);
 }
 
-SVNA_INLINE unsigned int SV(near_blobs)(int profile, const LEAF *leaf, const SV(blob_box) * hull) {
+/* The same for the blobs of a leaf. */
+SVNA_INLINE int SV(near_blobs)(int profile, const LEAF *leaves, unsigned int index, const SV(blob_box) * hull,
+                               unsigned int *list, int length) {
     SV(real) room[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-        const SV(blob) b = SV(blob_of)(leaf, i);
+        const SV(blob) b = SV(blob_of)(leaves + index, i);
         room[i] = SV(blob_limit)(profile, hull->cutoff, b.level) -
                   SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
     }
-    return SV(blob_bits)(room);
+    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, room);
 }
 
-/* Adds the blobs of a leaf for the job's one box, with the blobs side by side. */
-SVNA_INLINE void SV(add_leaf)(int task, int profile, const LEAF *leaf, const SV(blob_box) * box,
-                              SV(blob_job) * job) {
-    SV(real) terms[ZS_SUM_PLACES][ZS_BVH_WIDTH];
-    SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-        const SV(blob) b = SV(blob_of)(leaf, i);
+/* Adds the listed blobs for the job's one box, with the blobs side by side. */
+SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, const unsigned int *list, int length,
+                                 const SV(blob_box) * box, SV(blob_job) * job) {
+    SV(real) terms[ZS_SUM_PLACES][SV(blob_list)], numbers[8][SV(blob_list)];
+    const int padded = (length + SV(blob_lanes) - 1) / SV(blob_lanes) * SV(blob_lanes);
+    SVNA_NO_UNROLL for (int i = 0; i < padded; i++) {
+        const unsigned int name = list[i < length ? i : 0];
+        const SV(blob) b = SV(blob_of)(leaves + name / ZS_BVH_WIDTH, name % ZS_BVH_WIDTH);
+        SVNA_UNROLL for (int k = 0; k < 3; k++) {
+            numbers[k][i] = b.centre[k];
+            numbers[3 + k][i] = b.scale[k];
+        }
+        numbers[6][i] = b.weight;
+        numbers[7][i] = b.level;
+    }
+    SVNA_NO_UNROLL for (int i = 0; i < padded; i++) {
+        const SV(blob) b = {{numbers[0][i], numbers[1][i], numbers[2][i]},
+                            {numbers[3][i], numbers[4][i], numbers[5][i]},
+                            numbers[6][i],
+                            numbers[7][i]};
         SV(real) out[ZS_SUM_PLACES];
         const SV(mask) counts = SV(blob_term)(task, profile, &b, box, out);
         EACH_PLACE(s, task) terms[s][i] = SV(select)(counts, out[s], 0);
     }
-    EACH_PLACE(s, task) {
-        SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) job->sums[s][0] += terms[s][i];
-    }
+    SVNA_NO_UNROLL for (int i = 0; i < length; i++) EACH_PLACE(s, task) job->sums[s][0] += terms[s][i];
 }
 
-SVNA_INLINE void SV(add_blob)(int task, int profile, SV(blob) b, SV(blob_job) * job) {
-    EACH_LANE(lane) {
-        const SV(blob_box) box = SV(blob_box_of)(job, lane);
-        SV(real) out[ZS_SUM_PLACES];
-        const SV(mask) counts = SV(blob_term)(task, profile, &b, &box, out);
-        EACH_PLACE(s, task) job->sums[s][lane] += SV(select)(counts, out[s], 0);
+/* Adds the listed blobs, with the boxes side by side. */
+SVNA_INLINE void SV(add_for_all)(int task, int profile, const LEAF *leaves, const unsigned int *list, int length,
+                                 SV(blob_job) * job) {
+    SVNA_NO_UNROLL for (int i = 0; i < length; i++) {
+        const SV(blob) b = SV(blob_of)(leaves + list[i] / ZS_BVH_WIDTH, list[i] % ZS_BVH_WIDTH);
+        EACH_LANE(lane) {
+            const SV(blob_box) box = SV(blob_box_of)(job, lane);
+            SV(real) out[ZS_SUM_PLACES];
+            const SV(mask) counts = SV(blob_term)(task, profile, &b, &box, out);
+            EACH_PLACE(s, task) job->sums[s][lane] += SV(select)(counts, out[s], 0);
+        }
     }
 }
 
@@ -117,26 +133,23 @@ SVNA_INLINE void SV(blobs_walk_as)(int task, int profile, const zs_blobs_data *d
     }
     EACH_PLACE(s, task) EACH_LANE(lane) job->sums[s][lane] = 0;
     /* The adaptive mesher asks for one value or model at a time. */
-    const int by_leaf = SV(blob_lanes) > 1 && SVNA_BITS == 64 &&
-                        (task == ZS_BLOBS_TAYLOR || (task == ZS_BLOBS_VALUE && job->count == 1));
-    unsigned int stack[ZS_BVH_STACK];
-    stack[0] = 0;
-    for (int depth = 1; depth;) {
-        const zs_blob_branch *branch = branches + stack[--depth];
-        for (unsigned int rest = SV(near_children)(profile, branch, &hull); rest; rest &= rest - 1) {
-            const int child = SV(blob_first)(rest);
-            if (!branch->node.count[child]) {
-                stack[depth++] = branch->node.first[child];
-                continue;
-            }
-            const LEAF *leaf = leaves + branch->node.first[child];
-            if (by_leaf) {
-                SV(add_leaf)(task, profile, leaf, &hull, job);
-                continue;
-            }
-            for (unsigned int near = SV(near_blobs)(profile, leaf, &hull); near; near &= near - 1)
-                SV(add_blob)(task, profile, SV(blob_of)(leaf, SV(blob_first)(near)), job);
+    const int is_alone = SV(blob_lanes) > 1 && SVNA_BITS == 64 &&
+                         (task == ZS_BLOBS_TAYLOR || (task == ZS_BLOBS_VALUE && job->count == 1));
+    unsigned int stack[ZS_BVH_STACK + ZS_BVH_WIDTH], list[SV(blob_list)];
+    for (int depth = SV(near_children)(profile, branches, 0, &hull, stack, 0); depth;) {
+        int length = 0;
+        while (depth && length <= SV(blob_list) - ZS_BVH_WIDTH) {
+            const unsigned int name = stack[--depth], place = name % ZS_BVH_WIDTH;
+            const zs_bvh_node *node = &branches[name / ZS_BVH_WIDTH].node;
+            if (node->count[place])
+                length = SV(near_blobs)(profile, leaves, node->first[place], &hull, list, length);
+            else
+                depth = SV(near_children)(profile, branches, node->first[place], &hull, stack, depth);
         }
+        if (is_alone)
+            SV(add_for_one)(task, profile, leaves, list, length, &hull, job);
+        else
+            SV(add_for_all)(task, profile, leaves, list, length, job);
     }
 }
 
@@ -180,16 +193,16 @@ SVNA_INLINE void SV(blobs_begin)(int task, const zs_blobs_data *data, const SV(r
     }
 }
 
-/* How far below the sum's mass the blobs that are left out must be, as a logarithm. Together they may be
- * 2^-48 of it in f64, and 2^-14 in an enclosure in f32. A value in f32 need not lie within any bounds. A box
- * with sides of h widths is enclosed to about h^2, or h^3 by a model, so it leaves out a small share of that.
- */
+/* How far below the sum's mass a blob must be to be left out, as a logarithm. For a value that is 2^-48 in f64,
+ * and 3e-7 in f32. An enclosure holds all the far blobs together to 2^-48, or 2^-14 in f32. But a box with sides
+ * of h widths is enclosed to about h, h^2 with slopes or h^3 by a model, so they may be a small share of that. */
 SVNA_INLINE SV(real) SV(blobs_depth)(int task, const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(real) finest = SVNA_K(SVNA_PICK(9.71, 33.3));
-    if (task <= ZS_BLOBS_GRADIENT) return SVNA_PICK(15, finest + data->log_count);
+    if (task <= ZS_BLOBS_GRADIENT) return SVNA_PICK(15, finest);
     const SV(real) h = data->usual_scale * (job->half[0][lane] + job->half[1][lane] + job->half[2][lane]);
-    const SV(real) depth = 2 - (task == ZS_BLOBS_TAYLOR ? 3 : 2) * SV(log_kernel)(h + SV(tiny)());
-    return SV(min)(SV(max)(depth, 5), finest) + data->log_count;
+    const SV(real) order = task == ZS_BLOBS_TAYLOR ? 3 : task == ZS_BLOBS_PATCH ? 2 : 1;
+    const SV(real) depth = 3 - order * SV(log_kernel)(h + SV(tiny)());
+    return SV(min)(SV(max)(depth, 4), finest) + data->log_count;
 }
 
 /* Sums a job. The first cutoff assumes a mass like that of one blob. Where the mass is below exp(-3.5) of

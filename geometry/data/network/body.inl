@@ -1,4 +1,5 @@
 /* The functions of geometry/data/view.h for a neural network. */
+#include "geometry/data/decay.inl"
 #include "geometry/data/network/data.h"
 
 /* No turn of the loop that follows reads what another writes. */

@@ -16,7 +16,7 @@
  * fewer than `units` products, and its rounding multiplies a residual, so `drift` times err pays for that. A
  * bound is a sum of positive terms, and SAFETY pays for its rounding. */
 
-#define SAFETY SVNA_K(1 + 0x1p-10)
+#define SAFETY SVNA_K(SVNA_PICK(1 + 0x1p-10, 1 + 0x1p-30))
 #define ROW(name) (state + (name) * stride)
 
 /* A point needs no slopes, and only the host makes Taylor models. */

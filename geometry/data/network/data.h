@@ -9,6 +9,10 @@
 
 enum { ZS_UNIT_GROUP = 16, ZS_MOST_UNITS = 4608 };
 
+/* A unit's sum is made of chains of fused multiply-adds, each over this many inputs in order, which are then
+ * added in order. Short chains round less. The output's sum is in eight interleaved chains. */
+enum { ZS_CHAIN = 32 };
+
 /* An evaluation keeps some numbers for each unit on its stack. A kernel defines this to fit its model. */
 #ifndef ZS_NETWORK_UNITS
 #define ZS_NETWORK_UNITS ZS_MOST_UNITS

@@ -45,7 +45,7 @@ zs_status zs_network_begin(zs_data **out, const zs_network_layer *layers, int co
             ((double *)(block + at64))[own[i].at + (size_t)j] = 1;
         }
     }
-    data->cost = 1200 + (unsigned)(numbers / 8);
+    data->cost = 2100 + (unsigned)(numbers / 8);
     return ZS_OK;
 }
 
@@ -74,9 +74,9 @@ static void set_range(zs_network_data *net, const zs_unit *output, double size) 
     net->range[1] = zs_float_above(output->bias.hi + reach);
 }
 
-/* A sum of n products and a bias is within (n + 1) u of their sizes. Scaling a slope rounds it once more, and
- * the rest of n + 8 is to spare. Adding 0 is exact, so n counts the weights that are not 0. A value in f64
- * must lie within every enclosure, so f64 pays twice. */
+/* A product is rounded at each step from its own to the end of its chain, unless the step adds 0, and then as
+ * chains and the bias are added. The slopes of an input have had up to four roundings of their own. Each
+ * rounding costs u of the product's size. A value in f64 must lie within every enclosure, so f64 pays twice. */
 void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit) {
     char *block = (char *)network->view.block;
     zs_network_data *net = (zs_network_data *)block;
@@ -84,23 +84,26 @@ void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit)
     const size_t count = (size_t)own->count, inputs = (size_t)own->inputs, i = (size_t)index;
     const numbers to = {(float *)(block + net->numbers[0]) + own->at,
                         (double *)(block + net->numbers[1]) + own->at};
-    double size = 0, steps = 8, of_weights[2] = {0}, of_bias[2] = {0}, unused[2] = {0};
-    for (size_t j = 0; j < inputs; j++) {
+    const bool is_output = layer == net->hidden_layers;
+    const size_t later_steps = 5 + (is_output ? inputs / 8 + 3 : inputs / ZS_CHAIN);
+    double size = 0, rounded = 0, steps = 0, of_weights[2] = {0}, of_bias[2] = {0}, unused[2] = {0};
+    for (size_t j = inputs; j-- > 0;) {
+        if (is_output || j % ZS_CHAIN == ZS_CHAIN - 1) steps = 0;
         if (unit->weights[j].lo == 0 && unit->weights[j].hi == 0) continue;
         store(to, (ZS_ROW_WEIGHTS + j) * count + i, unit->weights[j], of_weights);
         store(to, (ZS_ROW_WEIGHTS + inputs) * count + i * inputs + j, unit->weights[j], unused);
         size += zs_magnitude(unit->weights[j]);
-        steps++;
+        rounded += (++steps + (double)later_steps) * zs_magnitude(unit->weights[j]);
     }
     store(to, ZS_ROW_BIAS * count + i, unit->bias, of_bias);
     store(to, ZS_ROW_LEAK * count + i, unit->leak, unused);
-    const double single = steps * 0x1p-24, full = steps * 0x1p-52, bias = zs_magnitude(unit->bias);
-    to.single[ZS_ROW_GAIN * count + i] = zs_float_above(1.01 * (single * size + of_weights[0]));
+    const double bias = zs_magnitude(unit->bias);
+    to.single[ZS_ROW_GAIN * count + i] = zs_float_above(1.01 * (0x1p-24 * rounded + of_weights[0]));
     to.single[ZS_ROW_FLOOR * count + i] = zs_float_above(1.01 * (0x1p-22 * bias + of_bias[0]));
-    to.full[ZS_ROW_GAIN * count + i] = 1.01 * (full * size + of_weights[1]);
+    to.full[ZS_ROW_GAIN * count + i] = 1.01 * (0x1p-52 * rounded + of_weights[1]);
     to.full[ZS_ROW_FLOOR * count + i] = 1.01 * (0x1p-50 * bias + of_bias[1]);
     network->exceeds_f32 |= size > 0x1p40 || (size > 0 && size + bias < 0x1p-40);
-    if (layer == net->hidden_layers) set_range(net, unit, size);
+    if (is_output) set_range(net, unit, size);
 }
 
 int zs_graph_network_units(const zs_graph *graph) {

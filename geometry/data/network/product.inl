@@ -1,4 +1,4 @@
-/* Products with a layer's weights. Each result is one chain of fused multiply-adds over the inputs in order,
+/* Products with a layer's weights. Each result is summed in the order that data.h gives,
  * so it has the same bits however many are made side by side. */
 
 #ifdef __CUDACC__
@@ -14,22 +14,29 @@ typedef SV(real) SV(pack) __attribute__((vector_size(32), may_alias));
 /* That many packs of each row of the product below. */
 SVNA_INLINE void SV(multiply_packs)(int rows, int absolute, int packs, const SV(real) * weights, int inputs,
                                     int count, const SV(real) * in, SV(real) * out, int stride) {
-    SV(pack) sums[SV(pack_sums)];
     const SV(pack) zero = {0};
-    SVNA_UNROLL for (int s = 0; s < rows * packs; s++) sums[s] = zero;
-    SVNA_NO_UNROLL for (int j = 0; j < inputs; j++, weights += count) {
-        SVNA_UNROLL for (int p = 0; p < packs; p++) {
-            SV(pack) w = ((const SV(pack) *)weights)[p];
-            SVNA_UNROLL for (int r = 0; r < rows; r++) {
-                const SV(real) x = in[r * stride + j];
-                SV(pack) sum = sums[r * packs + p];
-                SVNA_UNROLL for (int i = 0; i < SV(pack_lanes); i++) LANE(sum, i) =
-                    SV(fma)(r < rows - absolute ? LANE(w, i) : SV(abs)(LANE(w, i)), x, LANE(sum, i));
-                sums[r * packs + p] = sum;
+    SVNA_NO_UNROLL for (int first = 0; first < inputs; first += ZS_CHAIN) {
+        const int end = first + ZS_CHAIN < inputs ? first + ZS_CHAIN : inputs;
+        SV(pack) sums[SV(pack_sums)], w[8];
+        SVNA_UNROLL for (int s = 0; s < rows * packs; s++) sums[s] = zero;
+        SVNA_NO_UNROLL for (int j = first; j < end; j++, weights += count) {
+            SVNA_UNROLL for (int p = 0; p < packs; p++) w[p] = ((const SV(pack) *)weights)[p];
+            SVNA_UNROLL for (int s = 0; s < rows * packs; s++) {
+                const SV(real) x = in[s / packs * stride + j];
+                SV(pack) sum = sums[s];
+                SVNA_UNROLL for (int i = 0; i < SV(pack_lanes); i++) {
+                    const SV(real) weight = LANE(w[s % packs], i);
+                    LANE(sum, i) = SV(fma)(s / packs < rows - absolute ? weight : SV(abs)(weight), x, LANE(sum, i));
+                }
+                sums[s] = sum;
             }
         }
+        SVNA_UNROLL for (int s = 0; s < rows * packs; s++) {
+            SV(pack) *total = (SV(pack) *)(out + s / packs * stride) + s % packs;
+            if (first) sums[s] += *total;
+            *total = sums[s];
+        }
     }
-    SVNA_UNROLL for (int s = 0; s < rows * packs; s++)((SV(pack) *)(out + s / packs * stride))[s % packs] = sums[s];
 }
 
 /* Multiplies up to 6 rows of `inputs` numbers by a matrix with `count` columns. The last `absolute` rows take

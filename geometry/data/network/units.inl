@@ -11,7 +11,7 @@ typedef struct SV(unit_point) {
 SVNA_INLINE SV(unit_point) SV(unit_at)(int activation, SV(real) z, SV(real) leak) {
     SV(unit_point) g = {SV(select)(z < 0, leak * z, z), SV(select)(z < 0, leak, 1), 0};
     if (activation == ZS_UNIT_TANH) {
-        const SV(real) e = SV(exp_kernel)(-2 * SV(abs)(z));
+        const SV(real) e = SV(decay)(2 * SV(abs)(z));
         g.value = SV(times_sign)(SV(div)(1 - e, 1 + e), z);
         g.slope = 1 - g.value * g.value;
         g.second = -2 * g.value * g.slope;
@@ -24,7 +24,7 @@ SVNA_INLINE SV(unit_point) SV(unit_at)(int activation, SV(real) z, SV(real) leak
         g.slope = SV(wave_kernel)(t, 1).value;
         g.second = -g.value;
     } else if (activation == ZS_UNIT_SOFTPLUS) {
-        const SV(real) e = SV(exp_kernel)(-SV(abs)(z)), w = 1 + e;
+        const SV(real) e = SV(decay)(SV(abs)(z)), w = 1 + e;
         g.value = SV(max)(z, 0) + (SV(log_kernel)(w) + (e - (w - 1)));
         g.slope = SV(div)(SV(select)(z < 0, e, 1), w);
         g.second = g.slope * (1 - g.slope);
@@ -56,7 +56,7 @@ SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak)
  *           derivatives are at most 4 and 16 times exp(-2 d). Softplus exceeds max(z, 0) by at most exp(-d),
  *           which also bounds its third derivative and the difference of their slopes.
  * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
- *           The caller raises err and swing by 2^-10 of themselves. */
+ *           The caller pays for relative errors in err and swing. */
 SVNA_INLINE SV(unit_model) SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
     if (activation == ZS_UNIT_RELU) return SV(relu_model)(c, r, leak);
     const SV(unit_point) g = SV(unit_at)(activation, c, 0);
@@ -64,13 +64,13 @@ SVNA_INLINE SV(unit_model) SV(unit_model_on)(int activation, SV(real) c, SV(real
     SV(unit_model) wide = {0, 0, 0, 1, 1};
     SV(real) third = SV(min)(SV(abs)(g.slope) + 16 * u + r, 1);
     if (activation == ZS_UNIT_TANH) {
-        const SV(real) e = SV(exp_kernel)(-2 * d) + u;
+        const SV(real) e = SV(decay)(2 * d) + u;
         third = SV(min)(16 * e, 2);
         wide.err = SV(select)(d > 0, e, 1);
         wide.value = SV(times_sign)(1 - wide.err, c);
         wide.swing = SV(min)(4 * e, 1);
     } else if (activation == ZS_UNIT_SOFTPLUS) {
-        const SV(real) e = SV(exp_kernel)(-d) + u, bulge = SV(min)(e, SVNA_K(0.6932)) / 2;
+        const SV(real) e = SV(decay)(d) + u, bulge = SV(min)(e, SVNA_K(0.6932)) / 2;
         third = SV(min)(e, SVNA_K(0.0963));
         wide = SV(relu_model)(c, r, 0);
         wide.value += bulge;
