@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times meshes of a sum of Gaussians and of two networks, beside NumPy with scikit-image, on one thread.
 
-Each job goes from arrays to vertices, triangles and normals, on a grid of 2^level cells a side. NumPy works
-in f32. It adds each Gaussian only within four standard deviations, and takes a network a slice at a time.
+Each job goes from arrays to a mesh, on a grid of 2^level cells a side. Ours is timed in full, and also plain,
+which has no root finding, normals or proof. NumPy works in f32.
+It adds each Gaussian only within four standard deviations, and takes a network a slice at a time.
 The times are the least CPU seconds of the runs. It needs the Python package and scikit-image.
 """
 
@@ -17,10 +18,9 @@ from typing import Any, Callable
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import numpy as np
+import zerosieve as zs
 from common import print_table
 from skimage.measure import marching_cubes
-
-import zerosieve as zs
 
 Layers = list[tuple[Any, Any]]
 SIDE, LEVEL_SET = 30.0, 0.5  # half the side of the molecule's box, and its surface
@@ -28,7 +28,7 @@ ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"tanh": np.tanh, "ReLU": lambda 
 
 
 def molecule(count: int = 3000) -> tuple[Any, Any]:
-    """A chain with steps of 1.5, coiled within a ball about as densely as a protein's atoms, and its widths."""
+    """The centres and the widths of a random chain with steps of 1.5, which is coiled within a ball."""
     random = np.random.default_rng(1)
     centres = np.zeros((count, 3))
     for i in range(1, count):
@@ -100,8 +100,7 @@ def written_out(centres: Any, widths: Any) -> Any:
 
 def ours(make: Callable[[], Any], side: float, level: int, plain: bool) -> int:
     mesh = zs.mesh(make(), box=(-side, side), level=level, plain=plain, threads=1, device="cpu")
-    if not plain:
-        assert len(mesh.normals) == len(mesh.vertices)
+    assert len(mesh.vertices) and (plain or mesh.normals is not None)
     return len(mesh.triangles)
 
 
@@ -122,11 +121,18 @@ def main() -> None:
     atoms, point = molecule(), zs.array([zs.x, zs.y, zs.z])
     jobs: list[tuple[str, Callable[[], Any], float, Callable[[int], int]]] = [
         ("3,000 Gaussians", lambda: LEVEL_SET - zs.blobs(*atoms), SIDE, partial(numpy_gaussians, *atoms)),
-        ("The same, written out", lambda: LEVEL_SET - written_out(*atoms), SIDE, partial(numpy_gaussians, *atoms)),
+        (
+            "The same, written out",
+            lambda: LEVEL_SET - written_out(*atoms),
+            SIDE,
+            partial(numpy_gaussians, *atoms),
+        ),
     ]
     for name in ACTIVATIONS:
         layers = trained(name)
-        jobs.append((f"3x64, {name}", partial(network, layers, name, point), 1, partial(numpy_network, layers, name)))
+        jobs.append(
+            (f"3x64, {name}", partial(network, layers, name, point), 1, partial(numpy_network, layers, name))
+        )
     rows = [["Model", "Triangles", "Peer's", "Peer, s", "Ours, s", "Ratio", "Plain, s", "Ratio"]]
     for title, make, side, peer in jobs:
         theirs, their_triangles = timed(partial(peer, options.level), options.runs)

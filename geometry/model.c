@@ -15,7 +15,8 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *out = NULL;
     f.node = zs_graph_make_moves(graph, f.node);
     const zs_node_id root = zs_graph_plain_value(graph, f.node), solid = zs_graph_solid(graph, f.node);
-    const zs_node_id gathered = gathers ? zs_graph_gather_networks(graph, zs_graph_gather_blobs(graph, solid)) : solid;
+    const zs_node_id gathered =
+        gathers ? zs_graph_gather_networks(graph, zs_graph_gather_blobs(graph, solid)) : solid;
     zs_status status = graph->status;
     zs_model *model = status == ZS_OK ? calloc(1, sizeof *model) : NULL;
     if (!model) {

@@ -3,6 +3,7 @@
 #ifndef ZS_GEOMETRY_DATA_VECTORISED_H
 #define ZS_GEOMETRY_DATA_VECTORISED_H
 
+#define ZS_VECTORISED /* Without this, a body is for a thread that works on one number at a time. */
 #define SVNA_NEVER_CONTRACTED
 #include "geometry/data/methods.h"
 

@@ -9,7 +9,8 @@ bool zs_node_is_known(const zs_node *node) {
 bool zs_node_is_linear(const zs_graph *graph, const zs_node *node) {
     if (node->kind != ZS_NODE_OPERATION || !node->axes) return false;
     const zs_node *a = &graph->nodes[node->in[0]], *b = &graph->nodes[node->in[1]];
-    if (zs_op_is_additive(node->op)) return (a->axes || zs_node_is_known(a)) && (b->axes || zs_node_is_known(b));
+    if (zs_op_is_additive(node->op))
+        return (a->axes || zs_node_is_known(a)) && (b->axes || zs_node_is_known(b));
     if (node->op == ZS_OP_DIV) return zs_node_is_known(b) && (b->value.lo > 0 || b->value.hi < 0);
     return node->op == ZS_OP_MUL && (zs_node_is_known(a) || zs_node_is_known(b));
 }

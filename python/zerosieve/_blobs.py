@@ -45,7 +45,11 @@ def blobs(
     one for each, and `widths` may also have the shape of `centres`. g is exp(-d**2) for the kernel
     "gaussian", exp(-d) for "exponential", and max(1 - d**2, 0)**3 for "compact". `at` replaces x, y and z.
     """
-    points, sizes, factors = _floats("centres", centres), _floats("widths", widths), _floats("weights", weights)
+    points, sizes, factors = (
+        _floats("centres", centres),
+        _floats("widths", widths),
+        _floats("weights", weights),
+    )
     if points.ndim != 2 or points.shape[1] not in (2, 3):
         raise BadInputError(f"the centres of blobs need the shape (n, 3) or (n, 2), not {points.shape}")
     count, axes = points.shape

@@ -8,9 +8,15 @@ from package import np, zs
 from program import DEVICE, ProgramTest, main
 
 RANDOM = np.random.default_rng(1)
-CENTRES, WIDTHS, WEIGHTS = RANDOM.uniform(-2, 2, (40, 3)), RANDOM.uniform(0.4, 0.8, 40), RANDOM.normal(size=40)
+CENTRES, WIDTHS, WEIGHTS = (
+    RANDOM.uniform(-2, 2, (40, 3)),
+    RANDOM.uniform(0.4, 0.8, 40),
+    RANDOM.normal(size=40),
+)
 POINTS = RANDOM.uniform(-2, 2, (3, 50))
-LAYERS = [(RANDOM.normal(0, n**-0.5, (m, n)), RANDOM.normal(size=m)) for n, m in ((3, 24), (24, 24), (24, 24))]
+LAYERS = [
+    (RANDOM.normal(0, n**-0.5, (m, n)), RANDOM.normal(size=m)) for n, m in ((3, 24), (24, 24), (24, 24))
+]
 LAST = RANDOM.normal(size=24)
 
 
@@ -77,7 +83,9 @@ class Sums(ProgramTest):
         self.expect(lambda x, y, z: np.sin(x) - 3 * (blobs(x, y, z) + y * z) / 7 + 1, 8)
         self.expect(lambda x, y, z: blobs(x, y, z) * blobs(y, z, x) + blobs(x, y, z), 4)
         self.expect(lambda x, y, z: blobs(blobs(x, y, z), y, z), 2)
-        self.expect(lambda x, y, z: blobs(y - 2, 1 - x, z), 3, zs.Model(blobs).rotate_z(zs.pi / 2).translate(1, 2, 0))
+        self.expect(
+            lambda x, y, z: blobs(y - 2, 1 - x, z), 3, zs.Model(blobs).rotate_z(zs.pi / 2).translate(1, 2, 0)
+        )
         self.expect(lambda x, y, z: blobs(0.6 * x + 0.8 * y, 0.6 * y - 0.8 * x, z), 7)
         squares = ((zs.array([zs.x, zs.y, zs.z]) - CENTRES) ** 2).sum(axis=1)
         self.expect(blobs, 1, zs.Model(WEIGHTS @ np.exp(-squares / WIDTHS**2)))
@@ -109,13 +117,23 @@ class Sums(ProgramTest):
 
     def test_double_words_take_the_terms(self):
         model = over_blobs(lambda x, y, z, s: gaussian(x, y, 0, s))(zs.x, zs.y, 0) < 0.3
-        counts = [zs.cells(model, box=(-2, 2), level=4, precision=p).levels[-1].cells for p in ("f64", "f64x2")]
+        counts = [
+            zs.cells(model, box=(-2, 2), level=4, precision=p).levels[-1].cells for p in ("f64", "f64x2")
+        ]
         self.assertAlmostEqual(counts[0] / counts[1], 1, delta=0.3)
 
     def test_blobs_from_arrays(self):
-        self.expect(over_blobs(gaussian), 1, pickle.loads(pickle.dumps(zs.Model(zs.blobs(CENTRES, WIDTHS, WEIGHTS)))))
-        flat = zs.blobs(CENTRES[:, :2], np.outer(WIDTHS, [1, 2]), WEIGHTS, kernel="exponential", at=(zs.x, -zs.z))
-        self.expect(lambda x, y, z: over_blobs(lambda x, y, _, s: np.exp(-np.hypot(x, y / 2) / s))(x, -z, 0), 2, zs.Model(flat))
+        self.expect(
+            over_blobs(gaussian), 1, pickle.loads(pickle.dumps(zs.Model(zs.blobs(CENTRES, WIDTHS, WEIGHTS))))
+        )
+        flat = zs.blobs(
+            CENTRES[:, :2], np.outer(WIDTHS, [1, 2]), WEIGHTS, kernel="exponential", at=(zs.x, -zs.z)
+        )
+        self.expect(
+            lambda x, y, z: over_blobs(lambda x, y, _, s: np.exp(-np.hypot(x, y / 2) / s))(x, -z, 0),
+            2,
+            zs.Model(flat),
+        )
         for arguments, message in [
             ((CENTRES.T, 1), r"shape \(n, 3\)"),
             ((CENTRES, [1, 2]), "widths of the shape"),
@@ -134,7 +152,11 @@ class Sums(ProgramTest):
 
     def test_volumes_with_no_box(self):
         """Blobs that are far apart are balls."""
-        for kernel, radius in (("gaussian", 1), ("exponential", 1), ("compact", math.sqrt(1 - math.exp(-1 / 3)))):
+        for kernel, radius in (
+            ("gaussian", 1),
+            ("exponential", 1),
+            ("compact", math.sqrt(1 - math.exp(-1 / 3))),
+        ):
             solid = zs.blobs([(0, 0, 0), (12, 1, 0)], 1, kernel=kernel) > math.exp(-1)
             mesh = zs.mesh(solid, tolerance=0.005)
             self.assertTrue(mesh.tolerance_proven)
@@ -165,11 +187,17 @@ class Sums(ProgramTest):
         net = network(np.tanh)
         self.expect(lambda x, y, z: np.maximum(abs(net(x, y, z)) - 0.1, x * y) + z * z, 8)
         self.expect(lambda x, y, z: net(x * np.cos(z) - y * np.sin(z), x * np.sin(z) + y * np.cos(z), z), 10)
-        self.expect(lambda x, y, z: net(y - 2, 1 - x, z), 2, zs.Model(net).rotate_z(zs.pi / 2).translate(1, 2, 0))
+        self.expect(
+            lambda x, y, z: net(y - 2, 1 - x, z), 2, zs.Model(net).rotate_z(zs.pi / 2).translate(1, 2, 0)
+        )
         self.expect(lambda x, y, z: net(x, y, 0 * x + 1), 2)
         self.expect(net, 2, pickle.loads(pickle.dumps(zs.Model(net))))
         moved = zs.Model(net(zs.x - zs.parameter("t", 0), zs.y, zs.z), {"t": 1})
         self.expect(lambda x, y, z: net(x - 1, y, z), 3, moved)
+
+    def test_a_sum_that_is_zero_on_a_region_stays(self):
+        normals = RANDOM.normal(size=(200, 3))
+        self.expect(lambda x, y, z: sum(np.maximum(a * x + b * y + c * z - 1, 0) for a, b, c in normals) / 99)
 
     def test_a_network_in_text(self):
         lines, names = [], ["x", "y", "z"]

@@ -12,7 +12,8 @@
 #define MOST_LENGTH 1.000001e12
 #define MOST_WEIGHT 1e20
 
-_Static_assert((int)ZS_BLOB_EXPONENTIAL == ZS_PROFILE_EXPONENTIAL && (int)ZS_BLOB_COMPACT == ZS_PROFILE_COMPACT,
+_Static_assert((int)ZS_BLOB_EXPONENTIAL == ZS_PROFILE_EXPONENTIAL &&
+                   (int)ZS_BLOB_COMPACT == ZS_PROFILE_COMPACT,
                "a kernel is its own profile");
 
 static bool is_known(zs_enclosure x, double most, double unit) {
@@ -89,7 +90,8 @@ static void fill_branches(builder *b, const zs_bvh *tree, uint32_t leaves) {
             for (int i = 0; i < ZS_BVH_WIDTH && !branch->node.count[c] && branch->node.first[c]; i++) {
                 const zs_blob_branch *child = &branches[branch->node.first[c]];
                 branch->level[c] = fmaxf(branch->level[c], child->level[i]);
-                for (int k = 0; k < 3; k++) branch->scale[k][c] = fminf(branch->scale[k][c], child->scale[k][i]);
+                for (int k = 0; k < 3; k++)
+                    branch->scale[k][c] = fminf(branch->scale[k][c], child->scale[k][i]);
             }
             b->head->most_level = fmaxf(b->head->most_level, branch->level[c]);
         }
@@ -117,7 +119,8 @@ static void find_usual(const builder *b, uint32_t count) {
     b->head->usual_level = fmaxf(levels[samples / 2], b->head->most_level - 21);
 }
 
-static zs_status lay_out(zs_data **out, zs_blob_kernel kernel, builder b, uint32_t count, const zs_bvh *tree) {
+static zs_status lay_out(zs_data **out, zs_blob_kernel kernel, builder b, uint32_t count,
+                         const zs_bvh *tree) {
     uint32_t leaves = 0;
     for (uint32_t n = 0; n < tree->count; n++)
         for (int c = 0; c < ZS_BVH_WIDTH; c++) leaves += tree->items[n].count[c] > 0;
@@ -160,7 +163,8 @@ zs_status zs_blobs_build(zs_data **out, zs_blob_kernel kernel, const zs_blob *bl
     }
     zs_bvh tree = {0};
     zs_status status = zs_bvh_build(&tree, items, count, ZS_BVH_WIDTH);
-    if (status == ZS_OK) status = lay_out(out, kernel, (builder){.blobs = blobs, .items = items}, count, &tree);
+    if (status == ZS_OK)
+        status = lay_out(out, kernel, (builder){.blobs = blobs, .items = items}, count, &tree);
     free(tree.items);
     free(items);
     return status;
@@ -170,12 +174,14 @@ static zs_status take_blob(zs_blob *blob, size_t index, const double centre[3], 
                            double weight) {
     for (int k = 0; k < 3; k++) {
         if (!(fabs(centre[k]) <= 1e12))
-            return ZS_FAIL(ZS_BAD_INPUT, "the centre of blob %zu is not a point within 1e12 of the origin", index);
+            return ZS_FAIL(ZS_BAD_INPUT, "the centre of blob %zu is not a point within 1e12 of the origin",
+                           index);
         if (!(width[k] >= 1e-12 && width[k] <= 1e12))
             return ZS_FAIL(ZS_BAD_INPUT, "the width of blob %zu is not a number from 1e-12 to 1e12", index);
         blob->centre[k] = zs_point(centre[k]);
-        blob->scale[k] = k && width[k] == width[0] ? blob->scale[0]
-                                                   : zs_enclose_binary(ZS_OP_DIV, zs_point(1), zs_point(width[k]));
+        blob->scale[k] = k && width[k] == width[0]
+                             ? blob->scale[0]
+                             : zs_enclose_binary(ZS_OP_DIV, zs_point(1), zs_point(width[k]));
     }
     blob->weight = zs_point(weight);
     return fabs(weight) <= MOST_WEIGHT
@@ -187,8 +193,10 @@ zs_status zs_blobs_create(zs_data **out, zs_blob_kernel kernel, const double *ce
                           const double *weights, size_t count) {
     if (out) *out = NULL;
     if (!count) return ZS_FAIL(ZS_BAD_INPUT, "a sum of blobs needs at least one");
-    if (!out || !centres || !widths || !weights) return ZS_FAIL(ZS_BAD_INPUT, "zs_blobs_create was given NULL");
-    if ((unsigned)kernel > ZS_BLOB_COMPACT) return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_blob_kernel", (int)kernel);
+    if (!out || !centres || !widths || !weights)
+        return ZS_FAIL(ZS_BAD_INPUT, "zs_blobs_create was given NULL");
+    if ((unsigned)kernel > ZS_BLOB_COMPACT)
+        return ZS_FAIL(ZS_BAD_INPUT, "%d is not a zs_blob_kernel", (int)kernel);
     if (count > ZS_MAX_BLOBS)
         return ZS_FAIL(ZS_LIMIT, "a sum has at most %d blobs, and this one has %zu", ZS_MAX_BLOBS, count);
     ZS_FPENV_SCOPE;

@@ -9,8 +9,8 @@
 
 /* What a box's sums leave out. Each has enough to spare for the few roundings that apply it. */
 typedef struct SV(blob_slack) {
-    SV(real) share;     /* the rounding of a sum, relative to its terms' sizes */
-    SV(real) underflow; /* the rest of its rounding */
+    SV(real) share;        /* the rounding of a sum, relative to its terms' sizes */
+    SV(real) underflow;    /* the rest of its rounding */
     SV(real) below, above; /* the far blobs of each sign */
 } SV(blob_slack);
 
@@ -21,18 +21,17 @@ typedef struct SV(blob_slack) {
  *           2^-42.9 of its mass. 2^-42 for each pays for that, and for the value's own rounding. */
 SVNA_INLINE SV(blob_slack) SV(blobs_slack)(const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(real) n = job->sums[ZS_SUM_COUNT][lane];
-    const SV(real) far = data->profile == ZS_PROFILE_COMPACT
-                             ? 0
-                             : SVNA_K(2.1) * data->count * SV(exp_kernel)(-job->cutoff[lane]) + 2 * SV(tiny)();
+    const SV(real) far =
+        data->profile == ZS_PROFILE_COMPACT ? 0 : SVNA_K(2.1) * data->count * job->far[lane] + 2 * SV(tiny)();
     const SV(blob_slack) slack = {n * (SVNA_K(1.5) * SV(unit)() + SVNA_K(0x1p-42)) + 8 * job->grain,
-                                  64 * n * SV(tiny)() * (1 + data->most_weight),
-                                  data->range[0] < 0 ? far : 0, data->range[1] > 0 ? far : 0};
+                                  64 * n * SV(tiny)() * (1 + data->most_weight), data->range[0] < 0 ? far : 0,
+                                  data->range[1] > 0 ? far : 0};
     return slack;
 }
 
 /* Where all weights have one sign, the terms of each end have that end's own size. */
-SVNA_INLINE SV(interval) SV(blobs_range)(const zs_blobs_data *data, const SV(blob_job) * job, int lane,
-                                         SV(blob_slack) slack) {
+SVNA_INLINE SV(interval)
+    SV(blobs_range)(const zs_blobs_data *data, const SV(blob_job) * job, int lane, SV(blob_slack) slack) {
     const SV(real) lo = job->sums[ZS_SUM_LO][lane], hi = job->sums[ZS_SUM_HI][lane];
     const SV(real) mass = job->sums[ZS_SUM_MASS][lane];
     const SV(real) below = slack.share * (data->range[0] < 0 ? mass : lo) + slack.underflow + slack.below;
@@ -42,8 +41,8 @@ SVNA_INLINE SV(interval) SV(blobs_range)(const zs_blobs_data *data, const SV(blo
 
 /* How far the near blobs may be from their linear part or model: see blob_slopes. It is infinite for a box
  * that was cut off. */
-SVNA_INLINE SV(real) SV(blobs_spread)(const zs_blobs_data *data, const SV(blob_job) * job, int lane,
-                                      SV(blob_slack) slack) {
+SVNA_INLINE SV(real)
+    SV(blobs_spread)(const zs_blobs_data *data, const SV(blob_job) * job, int lane, SV(blob_slack) slack) {
     SV(real) reach = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) reach =
         SV(max)(reach, SV(max)(job->hi[k][lane], -job->lo[k][lane]));
@@ -76,11 +75,13 @@ SVNA_INLINE SV(patch)
 /* A far blob's partial is at most 2 scale sqrt(q) times its size, or scale times that if it is exponential.
  * sqrt(q) exp(-q) falls from q = 1 on, so it is greatest at the blob's limit. An underflow in a near blob's
  * profile matters only within 30 widths of it. */
-SVNA_INLINE SV(partials) SV(blobs_partials_of)(const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
+SVNA_INLINE SV(partials)
+    SV(blobs_partials_of)(const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(blob_slack) slack = SV(blobs_slack)(data, job, lane);
     const SV(interval) range = SV(blobs_range)(data, job, lane, slack);
     const SV(real) widths = SV(sqrt)(SV(max)(job->cutoff[lane] + data->most_level, 1));
-    const SV(real) err = slack.share * job->sums[ZS_SUM_SIZE][lane] + slack.underflow * (1 + data->most_scale) +
+    const SV(real) err = slack.share * job->sums[ZS_SUM_SIZE][lane] +
+                         slack.underflow * (1 + data->most_scale) +
                          SV(max)(slack.below, slack.above) * (data->most_scale * widths + SV(unit)());
     SV(partials) z = {range.lo, range.hi, {0}, {0}, 0};
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -92,8 +93,8 @@ SVNA_INLINE SV(partials) SV(blobs_partials_of)(const zs_blobs_data *data, const 
 
 /* These three take up to blob_lanes boxes or points. A box is its low corner and then its high one. */
 
-SVNA_RARE void SV(blobs_patches)(const zs_blobs_data *data, int count, const SV(real) * boxes, int wants_slopes,
-                                 SV(patch) * out) {
+SVNA_RARE void SV(blobs_patches)(const zs_blobs_data *data, int count, const SV(real) * boxes,
+                                 int wants_slopes, SV(patch) * out) {
     SV(blob_job) job;
     SV(blobs_begin)(ZS_BLOBS_RANGE, data, boxes, boxes + 3, 6, count, &job);
     if (wants_slopes)
@@ -120,9 +121,11 @@ SVNA_RARE void SV(blobs_values)(const zs_blobs_data *data, int count, const SV(r
     else
         SV(blobs_sum)(ZS_BLOBS_VALUE, data, &job);
     for (int lane = 0; lane < count; lane++, points += 3) {
-        const int is_defined = SV(is_number)(points[0]) && SV(is_number)(points[1]) && SV(is_number)(points[2]);
+        const int is_defined =
+            SV(is_number)(points[0]) && SV(is_number)(points[1]) && SV(is_number)(points[2]);
         out[lane] = is_defined ? job.sums[ZS_SUM_VALUE][lane] : SV(nan)();
-        for (int k = 0; k < 3 && gradients; k++) gradients[3 * lane + k] = job.sums[ZS_SUM_GRADIENT + k][lane];
+        for (int k = 0; k < 3 && gradients; k++)
+            gradients[3 * lane + k] = job.sums[ZS_SUM_GRADIENT + k][lane];
     }
 }
 

@@ -1,7 +1,7 @@
 /* Finds the long sums of blobs that are written out in a graph, and makes each an item of data.
  *
- * A sum is a tree of linear nodes, of which only the top may have other users. So a term leaves it by becoming
- * 0 as an operand of its one user there. Terms that are not blobs stay as they are. */
+ * A sum is a tree of linear nodes, of which only the top may have other users. So a term leaves it by
+ * becoming 0 as an operand of its one user there. Terms that are not blobs stay as they are. */
 #include <string.h>
 
 #include "base/heartbeat.h"
@@ -108,7 +108,8 @@ static zs_node_id replace(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, v
         const addition *item = &g->additions.items[g->added];
         zs_node_id p[3];
         for (int k = 0; k < 3; k++)
-            p[k] = item->coordinates[k] == ZS_NO_NODE ? zs_graph_number(graph, 0) : g->images[item->coordinates[k]];
+            p[k] = item->coordinates[k] == ZS_NO_NODE ? zs_graph_number(graph, 0)
+                                                      : g->images[item->coordinates[k]];
         rebuilt = zs_graph_binary(graph, ZS_OP_ADD, rebuilt, zs_graph_data_at(graph, item->data, p));
     }
     return g->images[old] = rebuilt;
@@ -118,7 +119,8 @@ static zs_status find_sums(gathering *g, zs_node_id root, const uint8_t *uses) {
     const zs_node *nodes = g->graph->nodes;
     memset(g->closed, true, (size_t)root + 1);
     for (zs_node_id id = 0; id <= root; id++)
-        for (int k = 0; uses[id] && zs_node_is_linear(g->graph, &nodes[id]) && k < zs_op_operands(nodes[id].op); k++)
+        for (int k = 0;
+             uses[id] && zs_node_is_linear(g->graph, &nodes[id]) && k < zs_op_operands(nodes[id].op); k++)
             g->closed[nodes[id].in[k]] = uses[nodes[id].in[k]] > 1;
     for (zs_node_id id = 0; id <= root; id++)
         if (uses[id] && g->closed[id] && zs_node_is_linear(g->graph, &nodes[id])) ZS_TRY(gather_sum(g, id));

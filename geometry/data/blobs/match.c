@@ -40,7 +40,8 @@ static line line_of(const zs_graph *graph, zs_node_id id) {
                                         zs_enclose_product(l.slope, other->value));
         else if (node->op != ZS_OP_NEG)
             l.slope = zs_enclose_binary(node->op, l.slope, other->value);
-        if (node->op == ZS_OP_NEG || (node->op == ZS_OP_SUB && !constant)) l.slope = apply(ZS_OP_NEG, l.slope);
+        if (node->op == ZS_OP_NEG || (node->op == ZS_OP_SUB && !constant))
+            l.slope = apply(ZS_OP_NEG, l.slope);
         l.node = node->in[!constant];
     }
     return l;
@@ -96,8 +97,9 @@ static bool add_quadratic(squares *s, zs_graph *graph, zs_term term, zs_sum *scr
     const int constant = other->in[0] == d;
     if (other->in[!constant] != d) return false;
     const zs_enclosure factor =
-        other->op == ZS_OP_NEG ? apply(ZS_OP_NEG, term.factor)
-                               : zs_enclose_binary(other->op, term.factor, graph->nodes[other->in[constant]].value);
+        other->op == ZS_OP_NEG
+            ? apply(ZS_OP_NEG, term.factor)
+            : zs_enclose_binary(other->op, term.factor, graph->nodes[other->in[constant]].value);
     return add_square(s, graph, d, factor, scratch, 0);
 }
 
@@ -142,10 +144,10 @@ bool zs_match_blob(zs_blob_match *match, zs_graph *graph, zs_term term, zs_sum s
     }
     squares s = {0};
     for (const zs_term *t = sum->terms.items; t < sum->terms.items + sum->terms.count; t++) {
-        const bool matches =
-            match->kernel == ZS_BLOB_EXPONENTIAL
-                ? t->factor.lo > 0 && add_square(&s, graph, t->node, apply(ZS_OP_SQR, t->factor), &scratch[1], 0)
-                : add_quadratic(&s, graph, *t, &scratch[1]);
+        const bool matches = match->kernel == ZS_BLOB_EXPONENTIAL
+                                 ? t->factor.lo > 0 && add_square(&s, graph, t->node,
+                                                                  apply(ZS_OP_SQR, t->factor), &scratch[1], 0)
+                                 : add_quadratic(&s, graph, *t, &scratch[1]);
         if (!matches) return false;
     }
     if (!s.count) return false;

@@ -10,26 +10,27 @@ static int SV(run_length)(const zs_blobs_data *data, int count, const SV(real) *
     return length;
 }
 
-#define EACH_RUN(i, length, first, stride)                                                                   \
-    for (size_t i = 0, length; i < (size_t)count && (length = (size_t)SV(run_length)(                        \
-                                                         block, count - (int)i, (first) + (stride) * i, stride)); \
-         i += length)
-
 static void SV(patches_by_runs)(const void *block, int count, const SV(real) * boxes, int wants_slopes,
                                 SV(patch) * out) {
-    EACH_RUN(i, length, boxes, 6) SV(blobs_patches)(block, (int)length, boxes + 6 * i, wants_slopes, out + i);
+    for (int run = 0; count; count -= run, boxes += (ptrdiff_t)6 * run, out += run) {
+        run = SV(run_length)(block, count, boxes, 6);
+        SV(blobs_patches)(block, run, boxes, wants_slopes, out);
+    }
 }
 
 static void SV(partials_by_runs)(const void *block, int count, const SV(real) * boxes, unsigned axes,
                                  SV(partials) * out) {
     (void)axes;
-    EACH_RUN(i, length, boxes, 6) SV(blobs_all_partials)(block, (int)length, boxes + 6 * i, out + i);
+    for (int run = 0; count; count -= run, boxes += (ptrdiff_t)6 * run, out += run) {
+        run = SV(run_length)(block, count, boxes, 6);
+        SV(blobs_all_partials)(block, run, boxes, out);
+    }
 }
 
 static void SV(values_by_runs)(const void *block, int count, const SV(real) * points, SV(real) * out,
                                SV(real) * gradients) {
-    EACH_RUN(i, length, points, 3)
-    SV(blobs_values)(block, (int)length, points + 3 * i, out + i, gradients ? gradients + 3 * i : NULL);
+    for (ptrdiff_t i = 0, run = 0; i < count; i += run) {
+        run = SV(run_length)(block, count - (int)i, points + 3 * i, 3);
+        SV(blobs_values)(block, (int)run, points + 3 * i, out + i, gradients ? gradients + 3 * i : NULL);
+    }
 }
-
-#undef EACH_RUN

@@ -3,7 +3,7 @@
  * The walk finds the blobs that may count for the boxes' hull. Each box then adds those that count for it, in
  * the order of the tree. So its sums do not depend on the other boxes. A GPU thread has only one. */
 
-#ifdef __CUDACC__
+#ifndef ZS_VECTORISED
 enum { SV(blob_lanes) = 1, SV(blob_list) = 2 * ZS_BVH_WIDTH };
 #else
 enum { SV(blob_lanes) = 256 / SVNA_BITS, SV(blob_list) = 128 };
@@ -17,6 +17,7 @@ enum { SV(blob_lanes) = 256 / SVNA_BITS, SV(blob_list) = 128 };
 typedef struct SV(blob_job) {
     SV(real) lo[3][SV(blob_lanes)], hi[3][SV(blob_lanes)], middle[3][SV(blob_lanes)], half[3][SV(blob_lanes)];
     SV(real) cutoff[SV(blob_lanes)], sums[ZS_SUM_PLACES][SV(blob_lanes)], grain;
+    SV(real) far[SV(blob_lanes)]; /* exp(-cutoff), once an enclosure is summed */
     int count;
 } SV(blob_job);
 
@@ -41,47 +42,48 @@ SVNA_INLINE SV(blob) SV(blob_of)(const LEAF *leaf, int i) {
     return b;
 }
 
-/* Appends first + i to a list for each place i whose room is not negative, and returns the list's new length.
+/* Appends first + i to a list for each place i that is near, and returns the list's new length.
  * It has no branch to be guessed wrongly. */
 SVNA_INLINE int SV(blob_append)(unsigned int *list, int length, unsigned int first,
-                                const SV(real) room[ZS_BVH_WIDTH]) {
+                                const int is_near[ZS_BVH_WIDTH]) {
     SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
         list[length] = first + (unsigned int)i;
-        length += room[i] >= 0;
+        length += is_near[i];
     }
     return length;
 }
 
-/* Appends the children that may hold a blob that counts, each as ZS_BVH_WIDTH times its branch plus its place. */
+/* Appends the children that may hold a blob that counts, each as ZS_BVH_WIDTH times its branch plus its
+ * place. */
 SVNA_INLINE int SV(near_children)(int profile, const zs_blob_branch *branches, unsigned int index,
                                   const SV(blob_box) * hull, unsigned int *list, int length) {
     const zs_blob_branch *branch = branches + index;
-    SV(real) room[ZS_BVH_WIDTH];
+    int is_near[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
         const SV(real) from[3] = {branch->node.lo[0][i], branch->node.lo[1][i], branch->node.lo[2][i]};
         const SV(real) to[3] = {branch->node.hi[0][i], branch->node.hi[1][i], branch->node.hi[2][i]};
         const SV(real) scale[3] = {branch->scale[0][i], branch->scale[1][i], branch->scale[2][i]};
-        room[i] =
-            SV(blob_limit)(profile, hull->cutoff, branch->level[i]) - SV(blob_nearest)(hull, from, to, scale);
+        is_near[i] = SV(blob_limit)(profile, hull->cutoff, branch->level[i]) >=
+                     SV(blob_nearest)(hull, from, to, scale);
     }
-    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, room);
+    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, is_near);
 }
 
 /* The same for the blobs of a leaf. */
 SVNA_INLINE int SV(near_blobs)(int profile, const LEAF *leaves, unsigned int index, const SV(blob_box) * hull,
                                unsigned int *list, int length) {
-    SV(real) room[ZS_BVH_WIDTH];
+    int is_near[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
         const SV(blob) b = SV(blob_of)(leaves + index, i);
-        room[i] = SV(blob_limit)(profile, hull->cutoff, b.level) -
-                  SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
+        is_near[i] = SV(blob_limit)(profile, hull->cutoff, b.level) >=
+                     SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
     }
-    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, room);
+    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, is_near);
 }
 
 /* Adds the listed blobs for the job's one box, with the blobs side by side. */
-SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, const unsigned int *list, int length,
-                                 const SV(blob_box) * box, SV(blob_job) * job) {
+SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, const unsigned int *list,
+                                 int length, const SV(blob_box) * box, SV(blob_job) * job) {
     SV(real) terms[ZS_SUM_PLACES][SV(blob_list)], numbers[8][SV(blob_list)];
     const int padded = (length + SV(blob_lanes) - 1) / SV(blob_lanes) * SV(blob_lanes);
     SVNA_NO_UNROLL for (int i = 0; i < padded; i++) {
@@ -106,15 +108,17 @@ SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, cons
     SVNA_NO_UNROLL for (int i = 0; i < length; i++) EACH_PLACE(s, task) job->sums[s][0] += terms[s][i];
 }
 
-/* Adds the listed blobs, with the boxes side by side. */
-SVNA_INLINE void SV(add_for_all)(int task, int profile, const LEAF *leaves, const unsigned int *list, int length,
-                                 SV(blob_job) * job) {
-    SVNA_NO_UNROLL for (int i = 0; i < length; i++) {
-        const SV(blob) b = SV(blob_of)(leaves + list[i] / ZS_BVH_WIDTH, list[i] % ZS_BVH_WIDTH);
-        EACH_LANE(lane) {
-            const SV(blob_box) box = SV(blob_box_of)(job, lane);
+/* Adds that many of the listed blobs, with the boxes side by side. */
+SVNA_INLINE void SV(add_for_all)(int task, int profile, const LEAF *leaves, const unsigned int *list,
+                                 int count, SV(blob_job) * job) {
+    SV(blob) b[2];
+    SVNA_UNROLL for (int i = 0; i < count; i++) b[i] =
+        SV(blob_of)(leaves + list[i] / ZS_BVH_WIDTH, list[i] % ZS_BVH_WIDTH);
+    EACH_LANE(lane) {
+        const SV(blob_box) box = SV(blob_box_of)(job, lane);
+        SVNA_UNROLL for (int i = 0; i < count; i++) {
             SV(real) out[ZS_SUM_PLACES];
-            const SV(mask) counts = SV(blob_term)(task, profile, &b, &box, out);
+            const SV(mask) counts = SV(blob_term)(task, profile, &b[i], &box, out);
             EACH_PLACE(s, task) job->sums[s][lane] += SV(select)(counts, out[s], 0);
         }
     }
@@ -146,10 +150,16 @@ SVNA_INLINE void SV(blobs_walk_as)(int task, int profile, const zs_blobs_data *d
             else
                 depth = SV(near_children)(profile, branches, node->first[place], &hull, stack, depth);
         }
-        if (is_alone)
+        if (is_alone) {
             SV(add_for_one)(task, profile, leaves, list, length, &hull, job);
-        else
-            SV(add_for_all)(task, profile, leaves, list, length, job);
+            continue;
+        }
+        /* The shorter tasks wait on one chain of steps, so a processor does better with two at a time. */
+        const int paired = SV(blob_lanes) > 1 && task <= ZS_BLOBS_RANGE ? length - length % 2 : 0;
+        SVNA_NO_UNROLL for (int i = 0; i < paired; i += 2)
+            SV(add_for_all)(task, profile, leaves, list + i, 2, job);
+        SVNA_NO_UNROLL for (int i = paired; i < length; i++)
+            SV(add_for_all)(task, profile, leaves, list + i, 1, job);
     }
 }
 
@@ -167,8 +177,8 @@ SVNA_INLINE void SV(blobs_walk)(int task, const zs_blobs_data *data, SV(blob_job
 
 /* Sets the job's boxes, whose corners are `stride` apart. Beyond 2^60 every blob is far smaller than eta, so
  * a box is cut off there. An undefined end becomes the lowest. */
-SVNA_INLINE void SV(blobs_begin)(int task, const zs_blobs_data *data, const SV(real) * lo, const SV(real) * hi,
-                                 int stride, int count, SV(blob_job) * job) {
+SVNA_INLINE void SV(blobs_begin)(int task, const zs_blobs_data *data, const SV(real) * lo,
+                                 const SV(real) * hi, int stride, int count, SV(blob_job) * job) {
     const SV(real) end = SVNA_K(0x1p60), blur = data->blur[SVNA_BITS / 64];
     job->count = count;
     job->grain = data->doubt[SVNA_BITS / 64] + 8 * SV(unit)();
@@ -193,10 +203,12 @@ SVNA_INLINE void SV(blobs_begin)(int task, const zs_blobs_data *data, const SV(r
     }
 }
 
-/* How far below the sum's mass a blob must be to be left out, as a logarithm. For a value that is 2^-48 in f64,
- * and 3e-7 in f32. An enclosure holds all the far blobs together to 2^-48, or 2^-14 in f32. But a box with sides
- * of h widths is enclosed to about h, h^2 with slopes or h^3 by a model, so they may be a small share of that. */
-SVNA_INLINE SV(real) SV(blobs_depth)(int task, const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
+/* How far below the sum's mass a blob must be to be left out, as a logarithm. For a value that is 2^-48 in
+ * f64, and 3e-7 in f32. An enclosure holds all the far blobs together to 2^-48, or 2^-14 in f32. But a box
+ * with sides of h widths is enclosed to about h, h^2 with slopes or h^3 by a model, so they may be a small
+ * share of that. */
+SVNA_INLINE SV(real)
+    SV(blobs_depth)(int task, const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(real) finest = SVNA_K(SVNA_PICK(9.71, 33.3));
     if (task <= ZS_BLOBS_GRADIENT) return SVNA_PICK(15, finest);
     const SV(real) h = data->usual_scale * (job->half[0][lane] + job->half[1][lane] + job->half[2][lane]);
@@ -218,10 +230,11 @@ SVNA_INLINE void SV(blobs_sum)(int task, const zs_blobs_data *data, SV(blob_job)
     }
     for (int again = 1; again;) {
         SV(blobs_walk)(task, data, job);
-        if (is_compact) return;
+        if (is_compact) break;
         again = 0;
         SV(real) needed[SV(blob_lanes)];
-        EACH_LANE(lane) needed[lane] = depth[lane] - SV(log_kernel)(job->sums[ZS_SUM_MASS][lane] + SV(tiny)());
+        EACH_LANE(lane)
+        needed[lane] = depth[lane] - SV(log_kernel)(job->sums[ZS_SUM_MASS][lane] + SV(tiny)());
         for (int lane = 0; lane < job->count; lane++) {
             const SV(real) cutoff = job->cutoff[lane];
             if (!(cutoff < last && cutoff + SVNA_K(3.5) < needed[lane])) continue;
@@ -230,6 +243,7 @@ SVNA_INLINE void SV(blobs_sum)(int task, const zs_blobs_data *data, SV(blob_job)
             again = 1;
         }
     }
+    if (task > ZS_BLOBS_GRADIENT) EACH_LANE(lane) job->far[lane] = SV(exp_kernel)(-job->cutoff[lane]);
 }
 
 #undef EACH_LANE

@@ -119,7 +119,10 @@ SVNA_INLINE void SV(blob_slopes)(int profile, const SV(blob) * b, const SV(blob_
 /* Given:    as above, with q - q0 = l + s for l = 2 u.d and s = d.d, whose sizes are at most L and S.
  * Bound:    g = g0 - fall (l + s) + second (l + s)^2 / 2, within third (L + S)^3 / 6 for the third derivative
  *           at q_near. The model keeps l^2 of the square, and the rest is at most 2 L S + S^2. An error in q
- *           passes on times the fall at q_near. */
+ *           passes on times the fall at q_near.
+ * Gaussian: along d, its third derivative is g m (6 s - m^2), where m is l at that point. So |m| <= L + 2 S
+ * and m^2 <= 4 q s. For m >= 0 that is at most 6 s m and 4 sqrt(2) s^1.5, and at least -m^3 (1 - 1.5 / q).
+ * Near the blob this is about a third of the general bound. */
 SVNA_INLINE void SV(blob_model)(int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) q_far,
                                 SV(profile) near, SV(real) far, SV(real) * out) {
     SV(real) l[3], s[3], q0 = 0, all_l = 0, all_s = 0;
@@ -133,7 +136,12 @@ SVNA_INLINE void SV(blob_model)(int profile, const SV(blob) * b, const SV(blob_b
     }
     const SV(profile) g = SV(profile_at)(profile, q0);
     const SV(real) all = all_l + all_s, level_err = (near.value - far) / 2, size = SV(abs)(b->weight);
-    const SV(real) err = g.second * all_s * (all_l + all_s / 2) + near.third * all * all * all * SVNA_K(0.1667);
+    SV(real) err = g.second * all_s * (all_l + all_s / 2) + near.third * all * all * all * SVNA_K(0.1667);
+    if (profile == ZS_PROFILE_GAUSSIAN) {
+        const SV(real) m = all + all_s, rising = all_s * SV(min)(6 * m, SVNA_K(5.657) * SV(sqrt)(all_s));
+        const SV(real) falling = m * m * m * (1 - SV(div)(SVNA_K(1.499), q_far));
+        err = near.value * SV(max)(falling, rising) * SVNA_K(0.1667);
+    }
     const SV(mask) bends = err < level_err;
     const SV(real) fall = b->weight * g.fall, second = b->weight * g.second;
     out[ZS_SUM_CENTRE] = b->weight * SV(select)(bends, g.value, far + level_err);

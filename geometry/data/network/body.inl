@@ -3,12 +3,12 @@
 #include "geometry/data/network/data.h"
 
 /* No turn of the loop that follows reads what another writes. */
-#if defined(__CUDACC__) || defined(__clang__)
+#if !defined(ZS_VECTORISED) || defined(__clang__)
 #define ZS_INDEPENDENT
 #else
 #define ZS_INDEPENDENT _Pragma("GCC ivdep")
 #endif
-#define STATE(rows) __attribute__((aligned(32))) SV(real) state[(rows) * ZS_NETWORK_UNITS]
+#define STATE(rows) __attribute__((aligned(32))) SV(real) state[(rows)*ZS_NETWORK_UNITS]
 
 #include "geometry/data/network/product.inl"
 #include "geometry/data/network/units.inl"
@@ -27,8 +27,8 @@ SVNA_INLINE void SV(activate_values)(int activation, int with_gradient, const SV
 }
 
 /* Takes rows of coordinates to their values. With a gradient, the rows are a point and the three axes. */
-SVNA_INLINE void SV(network_rows)(int rows, int with_gradient, const zs_network_data *net, const SV(real) * points,
-                                  SV(real) * state, SV(real) * out) {
+SVNA_INLINE void SV(network_rows)(int rows, int with_gradient, const zs_network_data *net,
+                                  const SV(real) * points, SV(real) * state, SV(real) * out) {
     const zs_network_layer *layers = (const zs_network_layer *)(net + 1), *last = layers + net->hidden_layers;
     const int stride = net->units, values = with_gradient ? 1 : rows;
     for (int r = 0; r < rows; r++) {
@@ -38,15 +38,22 @@ SVNA_INLINE void SV(network_rows)(int rows, int with_gradient, const zs_network_
     SVNA_NO_UNROLL for (const zs_network_layer *layer = layers; layer < last; layer++) {
         const int count = layer->count;
         const SV(real) *numbers = SV(layer_numbers)(net, layer), *leaks = numbers + ZS_ROW_LEAK * count;
-        SV(multiply)(rows, 0, numbers + ZS_ROW_WEIGHTS * count, SV(layer_reads)(layer), count,
-                     state + layer->from, state + layer->first, stride);
+        SV(multiply)
+        (rows, 0, numbers + ZS_ROW_WEIGHTS * count, SV(layer_reads)(layer), count, state + layer->from,
+         state + layer->first, stride);
         SVNA_NO_UNROLL for (int r = 0; r < values; r++) {
             SV(real) *z = state + r * stride + layer->first;
             SV(add_biases)(layer, numbers, z);
             switch (layer->activation) {
-            case ZS_UNIT_RELU: SV(activate_values)(ZS_UNIT_RELU, with_gradient, leaks, count, z, stride); break;
-            case ZS_UNIT_TANH: SV(activate_values)(ZS_UNIT_TANH, with_gradient, leaks, count, z, stride); break;
-            case ZS_UNIT_SINE: SV(activate_values)(ZS_UNIT_SINE, with_gradient, leaks, count, z, stride); break;
+            case ZS_UNIT_RELU:
+                SV(activate_values)(ZS_UNIT_RELU, with_gradient, leaks, count, z, stride);
+                break;
+            case ZS_UNIT_TANH:
+                SV(activate_values)(ZS_UNIT_TANH, with_gradient, leaks, count, z, stride);
+                break;
+            case ZS_UNIT_SINE:
+                SV(activate_values)(ZS_UNIT_SINE, with_gradient, leaks, count, z, stride);
+                break;
             default: SV(activate_values)(ZS_UNIT_SOFTPLUS, with_gradient, leaks, count, z, stride); break;
             }
         }
@@ -76,7 +83,8 @@ SVNA_RARE SV(real) SV(network_at)(const void *block, const SV(real) p[3], SV(rea
 /* ---- Enclosures. ---- */
 
 /* Returns whether the box is bounded. */
-SVNA_INLINE int SV(network_box)(const SV(real) lo[3], const SV(real) hi[3], SV(real) middle[3], SV(real) half[3]) {
+SVNA_INLINE int SV(network_box)(const SV(real) lo[3], const SV(real) hi[3], SV(real) middle[3],
+                                SV(real) half[3]) {
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         middle[k] = (lo[k] + hi[k]) / 2;
         half[k] = SV(max)(SV(sub_up)(hi[k], middle[k]), SV(sub_up)(middle[k], lo[k]));

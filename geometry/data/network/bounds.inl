@@ -17,7 +17,7 @@
  * bound is a sum of positive terms, and SAFETY pays for its rounding. */
 
 #define SAFETY SVNA_K(SVNA_PICK(1 + 0x1p-10, 1 + 0x1p-30))
-#define ROW(name) (state + (name) * stride)
+#define ROW(name) (state + (name)*stride)
 
 /* A point needs no slopes, and only the host makes Taylor models. */
 enum { SV(on_point), SV(on_box), SV(for_partials), SV(for_model) };
@@ -123,11 +123,13 @@ SVNA_INLINE void SV(bound_layer)(int task, const zs_network_layer *layer, const 
                                  SV(layer_inputs) in, SV(real) * state, int stride) {
     const int count = layer->count, reads = SV(layer_reads)(layer), absolute = 1 + (task == SV(for_partials));
     const SV(real) *weights = numbers + ZS_ROW_WEIGHTS * count;
-    SV(multiply)((task == SV(on_point) ? 1 : 4) + absolute, absolute, weights, reads, count, state + layer->from,
-                 state + layer->first, stride);
+    SV(multiply)
+    ((task == SV(on_point) ? 1 : 4) + absolute, absolute, weights, reads, count, state + layer->from,
+     state + layer->first, stride);
     if (task == SV(for_model))
-        SV(multiply)(6, 0, weights, reads, count, ROW(SV(row_extra)) + layer->from,
-                     ROW(SV(row_extra)) + layer->first, stride);
+        SV(multiply)
+        (6, 0, weights, reads, count, ROW(SV(row_extra)) + layer->from, ROW(SV(row_extra)) + layer->first,
+         stride);
     state += layer->first;
     SV(add_biases)(layer, numbers, state);
     switch (layer->activation) {
@@ -151,16 +153,18 @@ SVNA_INLINE void SV(find_influences)(const zs_network_data *net, SV(real) * stat
         if (SV(layer_reads)(layer) == 3) continue;
         ZS_INDEPENDENT for (int i = 0; i < count; i++) scaled[i] =
             state[first + i] * ROW(SV(row_gain))[first + i];
-        SV(multiply)(1, 0, SV(layer_numbers)(net, layer) + (ZS_ROW_WEIGHTS + inputs) * count, count, inputs,
-                     scaled, passed, 0);
+        SV(multiply)
+        (1, 0, SV(layer_numbers)(net, layer) + (ZS_ROW_WEIGHTS + inputs) * count, count, inputs, scaled,
+         passed, 0);
         ZS_INDEPENDENT for (int j = 0; j < inputs; j++) state[from + j] += passed[j];
     }
 }
 
 /* The box is middle +- half, and the state has the task's rows. A result that is not finite means nothing.
  * For partials, the first three of `extra` bound the errors of the slopes. */
-SVNA_INLINE SV(network_bounds) SV(network_bound)(int task, const zs_network_data *net, const SV(real) middle[3],
-                                                 const SV(real) half[3], SV(real) * state) {
+SVNA_INLINE SV(network_bounds)
+    SV(network_bound)(int task, const zs_network_data *net, const SV(real) middle[3], const SV(real) half[3],
+                      SV(real) * state) {
     const zs_network_layer *layers = (const zs_network_layer *)(net + 1), *last = layers + net->hidden_layers;
     const int stride = net->units;
     const int extras = task == SV(for_model) ? 6 : 0;
@@ -200,10 +204,12 @@ SVNA_INLINE SV(network_bounds) SV(network_bound)(int task, const zs_network_data
     SV(find_influences)(net, state, stride);
     /* An influence that underflows is off by less than tiny, and multiplies no more than a unit's size. */
     const int first = ZS_UNIT_GROUP, hidden = stride - first;
-    z.err = (SV(dot)(1, state + first, ROW(SV(row_own)) + first, hidden) + noise + in.underflow * in.size) * SAFETY;
+    z.err = (SV(dot)(1, state + first, ROW(SV(row_own)) + first, hidden) + noise + in.underflow * in.size) *
+            SAFETY;
     SVNA_UNROLL for (int k = 0; k < 3; k++) if (task == SV(for_partials)) z.extra[k] =
         (SV(dot)(1, state + first, ROW(SV(row_extra) + k) + first, hidden) +
-         (numbers[ZS_ROW_GAIN] + in.underflow) * in.steepness) * SAFETY;
+         (numbers[ZS_ROW_GAIN] + in.underflow) * in.steepness) *
+        SAFETY;
     return z;
 }
 

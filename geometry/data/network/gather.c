@@ -89,14 +89,19 @@ static void describe(gathering *g, zs_node_id id, unsigned uses) {
     g->of[id] = g->is_source[id] ? (facts){.sources = {id, ZS_NO_NODE, ZS_NO_NODE}} : f;
 }
 
-/* What is done last to a single value, such as a shift or an abs, stays outside for the mesher to see. */
+/* What is done last to a single value, such as a shift or an abs, stays outside for the mesher to see. One
+ * layer whose sum has one sign, such as that of max(plane, 0) over a solid's faces, may be exactly 0 on a
+ * region. Only its own operations can show that. */
 static void mark_output(gathering *g, zs_node_id id) {
     zs_node_id parts[2];
     role its_role;
     g->of[id].is_needed = true;
     while (g->of[id].size == LEAST_NODES && parts_of(g->graph, id, parts, &its_role) == 1) id = parts[0];
     const facts *f = &g->of[id];
-    g->of[id].is_output = f->size == LEAST_NODES && f->depth && __builtin_popcount(g->graph->nodes[id].axes) > 1;
+    const zs_node *node = &g->graph->nodes[id];
+    const bool has_floor = f->depth == 1 && (node->range.lo == 0 || node->range.hi == 0);
+    g->of[id].is_output =
+        f->size == LEAST_NODES && f->depth && !has_floor && __builtin_popcount(node->axes) > 1;
 }
 
 /* Only the sources that are needed count as users. The exponential within a softplus is not one. */
@@ -129,7 +134,8 @@ static zs_status list_units(gathering *g, zs_node_id output, uint64_t *nodes) {
         const int count = parts_of(g->graph, unit.node, parts, &its_role);
         for (int k = 0; k < count; k++) ZS_TRY(ZS_PUSH(g->waiting, parts[k]));
         unit.depth = f->depth;
-        if (its_role == UNIT && zs_match_unit(&unit.match, g->graph, unit.node)) ZS_TRY(ZS_PUSH(g->units, unit));
+        if (its_role == UNIT && zs_match_unit(&unit.match, g->graph, unit.node))
+            ZS_TRY(ZS_PUSH(g->units, unit));
     }
     return ZS_OK;
 }
@@ -150,7 +156,8 @@ static int place_units(gathering *g, zs_network_layer layers[MOST_LAYERS]) {
     for (const found_unit *u = g->units.items, *end = u + g->units.count; u < end; u++) {
         if (!count || u->depth != u[-1].depth || u->match.activation != u[-1].match.activation) {
             next = zs_padded_units(next);
-            layers[count++] = (zs_network_layer){.first = next, .from = next, .activation = u->match.activation};
+            layers[count++] =
+                (zs_network_layer){.first = next, .from = next, .activation = u->match.activation};
         }
         if (u + 1 < end && next == ZS_MOST_UNITS) return 0;
         g->of[u->node].place = next++;
@@ -200,10 +207,12 @@ static bool set_unit(gathering *g, zs_data *network, const zs_network_layer *lay
     memset(g->weights, 0, (size_t)layer->inputs * sizeof *g->weights);
     for (const zs_term *t = g->sum.terms.items; t < g->sum.terms.items + g->sum.terms.count; t++) {
         zs_unit_match input;
-        if (g->is_source[t->node] || !zs_match_unit(&input, g->graph, t->node)) input = (zs_unit_match){.factor = 1};
+        if (g->is_source[t->node] || !zs_match_unit(&input, g->graph, t->node))
+            input = (zs_unit_match){.factor = 1};
         zs_enclosure *weight = &g->weights[g->of[t->node].place - layer->from];
         *weight = zs_enclose_sum(*weight, zs_enclose_product(t->factor, zs_point(input.factor)));
-        if (input.shift != 0) unit.bias = zs_enclose_sum(unit.bias, zs_enclose_product(t->factor, zs_point(input.shift)));
+        if (input.shift != 0)
+            unit.bias = zs_enclose_sum(unit.bias, zs_enclose_product(t->factor, zs_point(input.shift)));
         if (!is_usable(*weight)) return false;
     }
     if (!is_usable(unit.bias)) return false;
@@ -231,7 +240,8 @@ static zs_status gather_network(gathering *g, zs_node_id output) {
     bool is_set = true;
     const found_unit *unit = g->units.items;
     for (int i = 0; i < count; i++)
-        for (int j = 0; j < layers[i].count && is_set; j++) is_set = set_unit(g, network, &layers[i], i, unit++);
+        for (int j = 0; j < layers[i].count && is_set; j++)
+            is_set = set_unit(g, network, &layers[i], i, unit++);
     if (is_set) zs_graph_add_data(g->graph, g->of[output].item = network);
     g->has_items |= is_set;
     zs_data_destroy(network);

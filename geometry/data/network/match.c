@@ -22,7 +22,8 @@ static bool match_leak(zs_unit_match *match, const zs_graph *graph, zs_node_id z
     if (zs_graph_is_number(graph, other, 0)) return true;
     if (!zs_node_is(node, ZS_OP_MUL) || (node->in[0] != z && node->in[1] != z)) return false;
     const zs_node *leak = &graph->nodes[node->in[node->in[0] == z]];
-    if (!zs_node_is_known(leak) || zs_magnitude(leak->value) > 1 || zs_width(leak->value) > 0x1p-51) return false;
+    if (!zs_node_is_known(leak) || zs_magnitude(leak->value) > 1 || zs_width(leak->value) > 0x1p-51)
+        return false;
     match->leak = leak->value;
     return true;
 }

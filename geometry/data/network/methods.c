@@ -40,5 +40,7 @@ SVNA_RARE bool expand(const void *block, const double centre[3], const double ha
     return true;
 }
 
-const zs_data_kind zs_network_kind = {
-    "network", {patches32, partials32, values_in_fours32}, {patches64, partials64, values_in_fours64}, expand};
+const zs_data_kind zs_network_kind = {"network",
+                                      {patches32, partials32, values_in_fours32},
+                                      {patches64, partials64, values_in_fours64},
+                                      expand};

@@ -76,7 +76,8 @@ static void set_range(zs_network_data *net, const zs_unit *output, double size) 
 
 /* A product is rounded at each step from its own to the end of its chain, unless the step adds 0, and then as
  * chains and the bias are added. The slopes of an input have had up to four roundings of their own. Each
- * rounding costs u of the product's size. A value in f64 must lie within every enclosure, so f64 pays twice. */
+ * rounding costs u of the product's size. A value in f64 must lie within every enclosure, so f64 pays twice.
+ */
 void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit) {
     char *block = (char *)network->view.block;
     zs_network_data *net = (zs_network_data *)block;
@@ -124,7 +125,8 @@ static zs_status place_layers(zs_network_layer *placed, const zs_layer *layers, 
         if (!layer->weights || !layer->outputs)
             return ZS_FAIL(ZS_BAD_INPUT, "layer %zu of the network has no weights", i);
         if (is_last && layer->outputs != 1)
-            return ZS_FAIL(ZS_BAD_INPUT, "the network's last layer has %zu outputs, and needs 1", layer->outputs);
+            return ZS_FAIL(ZS_BAD_INPUT, "the network's last layer has %zu outputs, and needs 1",
+                           layer->outputs);
         if (!is_last && (unsigned)layer->activation > ZS_ACTIVATION_SOFTPLUS)
             return ZS_FAIL(ZS_BAD_INPUT, "the activation of layer %zu is not a zs_activation", i);
         const int from = i ? placed[i - 1].first : 0, inputs = i ? placed[i - 1].count : ZS_UNIT_GROUP;
@@ -152,7 +154,8 @@ static zs_status set_layer(zs_data *network, int index, const zs_layer *layer, s
         }
         if (!is_usable)
             return ZS_FAIL(ZS_BAD_INPUT,
-                           "output %zu of layer %d has a weight or a bias that is not from -1e20 to 1e20", i, index);
+                           "output %zu of layer %d has a weight or a bias that is not from -1e20 to 1e20", i,
+                           index);
         zs_network_set(network, index, (int)i, &unit);
     }
     return ZS_OK;
@@ -187,7 +190,8 @@ zs_expr zs_weighted_sum(const double *weights, const zs_expr *terms, size_t coun
     zs_value sum = {zs_graph_number(graph, 0), ZS_SENSE_NUMBER};
     for (size_t i = 0; i < count && graph->status == ZS_OK; i++) {
         const zs_value weight = {zs_graph_number(graph, weights[i]), ZS_SENSE_NUMBER};
-        const zs_value term = zs_value_apply(graph, ZS_OP_MUL, (zs_value[]){weight, zs_trace_operand(__func__, terms[i])});
+        const zs_value term =
+            zs_value_apply(graph, ZS_OP_MUL, (zs_value[]){weight, zs_trace_operand(__func__, terms[i])});
         sum = zs_value_apply(graph, ZS_OP_ADD, (zs_value[]){sum, term});
     }
     return zs_trace_record(sum);

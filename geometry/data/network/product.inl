@@ -1,7 +1,7 @@
 /* Products with a layer's weights. Each result is summed in the order that data.h gives,
  * so it has the same bits however many are made side by side. */
 
-#ifdef __CUDACC__
+#ifndef ZS_VECTORISED
 enum { SV(pack_lanes) = 1, SV(pack_sums) = 24 };
 typedef SV(real) SV(pack);
 #define LANE(pack, i) (pack)
@@ -26,7 +26,8 @@ SVNA_INLINE void SV(multiply_packs)(int rows, int absolute, int packs, const SV(
                 SV(pack) sum = sums[s];
                 SVNA_UNROLL for (int i = 0; i < SV(pack_lanes); i++) {
                     const SV(real) weight = LANE(w[s % packs], i);
-                    LANE(sum, i) = SV(fma)(s / packs < rows - absolute ? weight : SV(abs)(weight), x, LANE(sum, i));
+                    LANE(sum, i) =
+                        SV(fma)(s / packs < rows - absolute ? weight : SV(abs)(weight), x, LANE(sum, i));
                 }
                 sums[s] = sum;
             }

@@ -57,7 +57,8 @@ SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak)
  *           which also bounds its third derivative and the difference of their slopes.
  * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
  *           The caller pays for relative errors in err and swing. */
-SVNA_INLINE SV(unit_model) SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
+SVNA_INLINE SV(unit_model)
+    SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
     if (activation == ZS_UNIT_RELU) return SV(relu_model)(c, r, leak);
     const SV(unit_point) g = SV(unit_at)(activation, c, 0);
     const SV(real) u = SV(unit)(), d = SV(max)(SV(abs)(c) - r, 0);
@@ -81,10 +82,10 @@ SVNA_INLINE SV(unit_model) SV(unit_model_on)(int activation, SV(real) c, SV(real
     const SV(real) err = SV(abs)(lift) + third * r * r * r * SVNA_K(0.1667) + rounding;
     const SV(real) swing = (SV(abs)(g.second) + third * r / 2) * r + 32 * u * (1 + r);
     const SV(mask) is_narrow = (bends ? err + SV(abs)(g.second) * r * r / 4 : err) < wide.err;
-    const SV(unit_model) model = {
-        SV(select)(is_narrow, g.value + lift, wide.value), SV(select)(is_narrow, g.slope, wide.slope),
-        SV(select)(is_narrow, g.second / 2, 0),
-        SV(select)(is_narrow, err, wide.err) + 20 * u * (1 + SV(abs)(g.value)),
-        SV(select)(is_narrow, swing, wide.swing)};
+    const SV(unit_model)
+        model = {SV(select)(is_narrow, g.value + lift, wide.value),
+                 SV(select)(is_narrow, g.slope, wide.slope), SV(select)(is_narrow, g.second / 2, 0),
+                 SV(select)(is_narrow, err, wide.err) + 20 * u * (1 + SV(abs)(g.value)),
+                 SV(select)(is_narrow, swing, wide.swing)};
     return model;
 }

@@ -22,7 +22,10 @@ static truth exact_sum(const void *user, const double p[3]) {
         const bool is_compact = s->kernel == ZS_BLOB_COMPACT;
         if (power > (is_compact ? 1.001 : 800)) continue;
         const long double g = is_compact ? rest * rest * rest : expl(-power);
-        const long double fall = is_compact ? 3 * rest * rest : s->kernel == ZS_BLOB_GAUSSIAN ? g : d > 0 ? g / 2 / d : 0;
+        const long double fall = is_compact                      ? 3 * rest * rest
+                                 : s->kernel == ZS_BLOB_GAUSSIAN ? g
+                                 : d > 0                         ? g / 2 / d
+                                                                 : 0;
         const long double size = fabs(s->weights[i]) * (is_compact ? 1 : g * (1 + power));
         t.value += s->weights[i] * g;
         t.size += size;
@@ -59,8 +62,11 @@ static void check_refusals(void) {
     static const struct {
         double centre, width, weight;
         const char *message;
-    } cases[] = {{NAN, 1, 1, "centre of blob 1"}, {2e12, 1, 1, "centre of blob 1"}, {0, 0, 1, "width of blob 1"},
-                 {0, -1, 1, "width of blob 1"},   {0, 1, INFINITY, "weight of blob 1"}};
+    } cases[] = {{NAN, 1, 1, "centre of blob 1"},
+                 {2e12, 1, 1, "centre of blob 1"},
+                 {0, 0, 1, "width of blob 1"},
+                 {0, -1, 1, "width of blob 1"},
+                 {0, 1, INFINITY, "weight of blob 1"}};
     zs_data *data = NULL;
     for (size_t i = 0; i < COUNT(cases); i++) {
         const double centres[6] = {[4] = cases[i].centre}, widths[6] = {1, 1, 1, 1, 1, cases[i].width};
@@ -72,7 +78,8 @@ static void check_refusals(void) {
     const double ones[3] = {1, 1, 1};
     CHECK(zs_blobs_create(&data, ZS_BLOB_COMPACT, ones, ones, ones, 0) == ZS_BAD_INPUT, "no blobs");
     CHECK(zs_blobs_create(&data, ZS_BLOB_COMPACT, ones, NULL, ones, 1) == ZS_BAD_INPUT, "no widths");
-    CHECK(zs_blobs_create(&data, ZS_BLOB_COMPACT, ones, ones, ones, ZS_MAX_BLOBS + 1) == ZS_LIMIT, "too many");
+    CHECK(zs_blobs_create(&data, ZS_BLOB_COMPACT, ones, ones, ones, ZS_MAX_BLOBS + 1) == ZS_LIMIT,
+          "too many");
 }
 
 int main(void) {

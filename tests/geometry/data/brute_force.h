@@ -18,7 +18,8 @@ typedef struct truth {
 typedef truth reference(const void *user, const double p[3]);
 
 /* Boxes that floats hold exactly, around a place. Some are points or flat, and one is unbounded. */
-static inline void random_boxes(uint64_t *random, const double near[3], double length, double boxes[BATCH][6]) {
+static inline void random_boxes(uint64_t *random, const double near[3], double length,
+                                double boxes[BATCH][6]) {
     const double side = length * exp2(random_between(random, -14, 3));
     const double spread = random_below(random, 4) ? side : 8 * length;
     for (int i = 0; i < BATCH; i++)
@@ -34,7 +35,8 @@ static inline void random_boxes(uint64_t *random, const double near[3], double l
 /* The first two points are corners. */
 static inline void random_point(uint64_t *random, const double box[6], int number, double p[3]) {
     for (int k = 0; k < 3; k++) {
-        const double lo = isinf(box[k]) ? box[3 + k] - 10 : box[k], hi = isinf(box[3 + k]) ? lo + 10 : box[3 + k];
+        const double lo = isinf(box[k]) ? box[3 + k] - 10 : box[k],
+                     hi = isinf(box[3 + k]) ? lo + 10 : box[3 + k];
         p[k] = number < 2 ? (random_below(random, 2) ? lo : hi) : fmin(random_between(random, lo, hi), hi);
     }
 }
@@ -146,7 +148,8 @@ static inline void check_orders(const zs_data *data, const double centre[3], dou
         zs_patch64 patch;
         zs_taylor model;
         data->view.kind->f64.patches(data->view.block, 1, box, 1, &patch);
-        CHECK(data->view.kind->expand(data->view.block, centre, (double[]){side / 2, side / 2, side / 2}, &model),
+        CHECK(data->view.kind->expand(data->view.block, centre, (double[]){side / 2, side / 2, side / 2},
+                                      &model),
               "there is no model");
         rests[i] = patch.rest_hi - patch.rest_lo;
         errors[i] = model.err;

@@ -57,11 +57,13 @@ static truth exact_network(const void *user, const double p[3]) {
 static void random_network(network *net, uint64_t *random, int activation, double length, double gain) {
     net->count = 2 + (size_t)random_below(random, DEPTH - 1);
     for (size_t l = 0, inputs = 3; l < net->count; inputs = net->layers[l++].outputs) {
-        const size_t outputs = l + 1 < net->count ? 1 + (size_t)random_below(random, random_below(random, 3) ? 20 : WIDTH) : 1;
+        const size_t outputs =
+            l + 1 < net->count ? 1 + (size_t)random_below(random, random_below(random, 3) ? 20 : WIDTH) : 1;
         net->layers[l] = (zs_layer){outputs, net->weights[l], net->biases[l],
                                     (zs_activation)(activation < 0 ? random_below(random, 4) : activation)};
         for (size_t i = 0; i < outputs * inputs; i++)
-            net->weights[l][i] = gain * random_between(random, -2, 2) / sqrt((double)inputs) / (l ? 1 : length);
+            net->weights[l][i] =
+                gain * random_between(random, -2, 2) / sqrt((double)inputs) / (l ? 1 : length);
         for (size_t i = 0; i < outputs; i++) net->biases[l][i] = random_between(random, -1, 1);
     }
 }
@@ -82,7 +84,8 @@ int main(void) {
         MUST(zs_neural_network_create(&data, net.layers, net.count));
         for (int place = 0; place < 3; place++) { /* The last has angles that need the long reduction. */
             double near[3];
-            for (int k = 0; k < 3; k++) near[k] = length * random_between(&random, -1, 1) * (place < 2 ? 1 : 1e6);
+            for (int k = 0; k < 3; k++)
+                near[k] = length * random_between(&random, -1, 1) * (place < 2 ? 1 : 1e6);
             check_near(data, exact_network, &net, near, length, &random);
         }
         zs_data_destroy(data);
