@@ -63,15 +63,7 @@ bool zs_model_is_gathered(const zs_model *model) {
     return written_data(model) < model->graph.data_count;
 }
 
-zs_status zs_model_term_by_term(zs_model **out, const zs_model *model) {
-    ZS_FPENV_SCOPE;
-    if (model->owner) {
-        zs_model *owner = *out = NULL;
-        zs_status status = zs_model_term_by_term(&owner, model->owner);
-        if (status == ZS_OK) status = zs_model_as_written(out, owner);
-        zs_model_destroy(owner);
-        return status;
-    }
+static zs_status remake(zs_model **out, const zs_model *model) {
     zs_graph graph, written = model->graph;
     written.data_count = written_data(model);
     zs_graph_clone(&graph, &written);
@@ -81,6 +73,16 @@ zs_status zs_model_term_by_term(zs_model **out, const zs_model *model) {
     (*out)->declared.box = model->declared.box ? strdup(model->declared.box) : NULL;
     if (model->declared.box && !(*out)->declared.box) return ZS_FAIL_MEMORY();
     return zs_input_files_merge(&(*out)->inputs, &model->inputs);
+}
+
+zs_status zs_model_term_by_term(zs_model **out, const zs_model *model) {
+    ZS_FPENV_SCOPE;
+    if (!model->owner) return remake(out, model);
+    zs_model *owner = *out = NULL;
+    zs_status status = remake(&owner, model->owner);
+    if (status == ZS_OK) status = zs_model_as_written(out, owner);
+    zs_model_destroy(owner);
+    return status;
 }
 
 zs_status zs_model_as_written(zs_model **out, const zs_model *model) {

@@ -50,7 +50,7 @@ static float level_of(const builder *b, const zs_blob *blob) {
 static void store(zs_enclosure x, float *single, double *full, double errors[2], double unit) {
     *full = zs_enclosure_middle(x);
     *single = (float)*full;
-    if (fabs(*single) >= FLT_MIN || unit == 1) errors[0] = fmax(errors[0], zs_error_of(x, *single) / unit);
+    if (fabsf(*single) >= FLT_MIN || unit == 1) errors[0] = fmax(errors[0], zs_error_of(x, *single) / unit);
     if (unit > 0) errors[1] = fmax(errors[1], zs_error_of(x, *full) / unit);
 }
 

@@ -34,7 +34,7 @@ SVNA_INLINE SV(blob_box) SV(blob_box_of)(const SV(blob_job) * job, int lane) {
     return box;
 }
 
-SVNA_INLINE SV(blob) SV(blob_of)(const LEAF *leaf, int i) {
+SVNA_INLINE SV(blob) SV(blob_of)(const LEAF *leaf, unsigned int i) {
     const SV(blob) b = {{leaf->centre[0][i], leaf->centre[1][i], leaf->centre[2][i]},
                         {leaf->scale[0][i], leaf->scale[1][i], leaf->scale[2][i]},
                         leaf->weight[i],
@@ -74,7 +74,7 @@ SVNA_INLINE int SV(near_blobs)(int profile, const LEAF *leaves, unsigned int ind
                                unsigned int *list, int length) {
     int is_near[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-        const SV(blob) b = SV(blob_of)(leaves + index, i);
+        const SV(blob) b = SV(blob_of)(leaves + index, (unsigned int)i);
         is_near[i] = SV(blob_limit)(profile, hull->cutoff, b.level) >=
                      SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
     }
@@ -212,7 +212,7 @@ SVNA_INLINE SV(real)
     const SV(real) finest = SVNA_K(SVNA_PICK(9.71, 33.3));
     if (task <= ZS_BLOBS_GRADIENT) return SVNA_PICK(15, finest);
     const SV(real) h = data->usual_scale * (job->half[0][lane] + job->half[1][lane] + job->half[2][lane]);
-    const SV(real) order = task == ZS_BLOBS_TAYLOR ? 3 : task == ZS_BLOBS_PATCH ? 2 : 1;
+    const SV(real) order = SVNA_K(task == ZS_BLOBS_TAYLOR ? 3 : task == ZS_BLOBS_PATCH ? 2 : 1);
     const SV(real) depth = 3 - order * SV(log_kernel)(h + SV(tiny)());
     return SV(min)(SV(max)(depth, 4), finest) + data->log_count;
 }

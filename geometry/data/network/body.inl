@@ -1,4 +1,5 @@
 /* The functions of geometry/data/view.h for a neural network. */
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): an int holds every index.
 #include "geometry/data/decay.inl"
 #include "geometry/data/network/data.h"
 
@@ -148,3 +149,4 @@ SVNA_RARE SV(partials)
 
 #undef STATE
 #undef ZS_INDEPENDENT
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

@@ -15,6 +15,7 @@
  * Rounding: a layer's gain and floor pay for its sums, in all the rows together. An influence is a sum of
  * fewer than `units` products, and its rounding multiplies a residual, so `drift` times err pays for that. A
  * bound is a sum of positive terms, and SAFETY pays for its rounding. */
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): an int holds every index.
 
 #define SAFETY SVNA_K(SVNA_PICK(1 + 0x1p-10, 1 + 0x1p-30))
 #define ROW(name) (state + (name)*stride)
@@ -126,10 +127,9 @@ SVNA_INLINE void SV(bound_layer)(int task, const zs_network_layer *layer, const 
     SV(multiply)
     ((task == SV(on_point) ? 1 : 4) + absolute, absolute, weights, reads, count, state + layer->from,
      state + layer->first, stride);
-    if (task == SV(for_model))
-        SV(multiply)
-        (6, 0, weights, reads, count, ROW(SV(row_extra)) + layer->from, ROW(SV(row_extra)) + layer->first,
-         stride);
+    if (task == SV(for_model)) SV(multiply)
+    (6, 0, weights, reads, count, ROW(SV(row_extra)) + layer->from, ROW(SV(row_extra)) + layer->first,
+     stride);
     state += layer->first;
     SV(add_biases)(layer, numbers, state);
     switch (layer->activation) {
@@ -215,3 +215,4 @@ SVNA_INLINE SV(network_bounds)
 
 #undef SAFETY
 #undef ROW
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

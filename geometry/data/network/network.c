@@ -185,8 +185,10 @@ zs_expr zs_weighted_sum(const double *weights, const zs_expr *terms, size_t coun
     zs_graph *graph = zs_trace_graph();
     if (!graph) return (zs_expr){0};
     ZS_FPENV_SCOPE;
-    if (count && (!weights || !terms) && graph->status == ZS_OK)
-        graph->status = ZS_FAIL(ZS_BAD_INPUT, "zs_weighted_sum was given NULL");
+    if (count && (!weights || !terms)) {
+        if (graph->status == ZS_OK) graph->status = ZS_FAIL(ZS_BAD_INPUT, "zs_weighted_sum was given NULL");
+        count = 0;
+    }
     zs_value sum = {zs_graph_number(graph, 0), ZS_SENSE_NUMBER};
     for (size_t i = 0; i < count && graph->status == ZS_OK; i++) {
         const zs_value weight = {zs_graph_number(graph, weights[i]), ZS_SENSE_NUMBER};

@@ -1,5 +1,6 @@
 /* Products with a layer's weights. Each result is summed in the order that data.h gives,
  * so it has the same bits however many are made side by side. */
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): an int holds every index.
 
 #ifndef ZS_VECTORISED
 enum { SV(pack_lanes) = 1, SV(pack_sums) = 24 };
@@ -71,3 +72,4 @@ SVNA_INLINE SV(real) SV(largest_of)(SV(real) most, const SV(real) * a, int count
 }
 
 #undef LANE
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
