@@ -13,8 +13,10 @@ add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
 # Loops that choose between floats are vectorised only if no comparison can trap. Results are the same.
-set_source_files_properties(engine/backend/cpu/tuned/vertices.c meshing/voxels/vertices.c geometry/data/mesh/methods.c
-                            geometry/data/field/store.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(
+  engine/backend/cpu/tuned/vertices.c geometry/data/blobs/methods.c geometry/data/field/store.c
+  geometry/data/mesh/methods.c geometry/data/network/methods.c meshing/voxels/vertices.c
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(geometry/eval/fine.c queries/explain/stepper.c PROPERTIES COMPILE_OPTIONS
                             $<${ZS_OPTIMISED}:-O1>)
 # No vector leaves that file, so it does not matter how other code would pass one.

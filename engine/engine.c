@@ -9,6 +9,7 @@
 #include "engine/partition/division.h"
 #include "engine/precision/double_word/double_word.h"
 #include "geometry/find_box/find_box.h"
+#include "geometry/gathered.h"
 #include "zerosieve/direct.h"
 
 enum { MAX_THREADS = 1024, DEFAULT_LEVEL = 7 };
@@ -98,7 +99,15 @@ zs_status zs_engine_open(zs_engine **out, const zs_model *model, zs_options opti
     ZS_TRY(finds_box ? find_grid(&grid, model, options, &(zs_settings){0})
                      : make_grid(&grid, model, options, allow_flat));
     options.box = NULL;
-    ZS_TRY(open_on(out, model, options, &grid, allow_flat));
+    /* Double words do not support data, so where they may be needed, long sums are taken as written. */
+    const bool is_fine = zs_is_double_word(options.precision) || grid.past_f64 ||
+                         (!allow_flat && zs_grid_uncut_resolution(&grid, grid.level) < 0x1p-36);
+    zs_model *written = NULL;
+    zs_status status =
+        is_fine && zs_model_is_gathered(model) ? zs_model_term_by_term(&written, model) : ZS_OK;
+    if (status == ZS_OK) status = open_on(out, written ? written : model, options, &grid, allow_flat);
+    zs_model_destroy(written);
+    ZS_TRY(status);
     (*out)->finds_box = finds_box;
     return ZS_OK;
 }

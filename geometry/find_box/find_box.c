@@ -9,7 +9,9 @@
 #include "base/heartbeat.h"
 #include "geometry/algebra/algebra.h"
 #include "geometry/data/field/find_box.h"
+#include "geometry/data/network/network.h"
 #include "geometry/find_box/stages.h"
+#include "geometry/gathered.h"
 #include "geometry/graph/copy.h"
 
 static zs_status fail_unbounded(zs_set set, int dimension, const double direction[3]) {
@@ -100,8 +102,8 @@ static bool has_stairs(const zs_tape *tape) {
 }
 
 /* zs_find_box, with some parameters set. */
-static zs_status find_box(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
-                          double lo[3], double hi[3], bool *empty) {
+static zs_status find_box_as_it_is(const zs_model *model, const zs_settings *settings, int dimension,
+                                   zs_set set, double lo[3], double hi[3], bool *empty) {
     bool unasked;
     if (!empty) empty = &unasked;
     *empty = false;
@@ -116,7 +118,7 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
     if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
 
     ZS_FPENV_SCOPE;
-    zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
+    zs_node_id root = set == ZS_SET_SOLID || !model->is_nonstrict ? model->solid : model->root;
     const bool is_plain = !settings->count && !has_stairs(&model->tape);
     if (is_plain && set == ZS_SET_SOLID)
         return zs_find_box_with_fields(search_graph, &model->graph, root, dimension, set, lo, hi, empty);
@@ -130,6 +132,19 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
     const zs_status status = zs_find_box_with_fields(search_graph, &own, root, dimension, set, lo, hi, empty);
     zs_graph_release(&own);
+    return status;
+}
+
+/* How a network grows far away shows only in its terms. */
+static zs_status find_box(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
+                          double lo[3], double hi[3], bool *empty) {
+    zs_status status = find_box_as_it_is(model, settings, dimension, set, lo, hi, empty);
+    if (status != ZS_LIMIT || !zs_graph_network_units(&model->graph) || !zs_model_is_gathered(model))
+        return status;
+    zs_model *written = NULL;
+    status = zs_model_term_by_term(&written, model);
+    if (status == ZS_OK) status = find_box_as_it_is(written, settings, dimension, set, lo, hi, empty);
+    zs_model_destroy(written);
     return status;
 }
 

@@ -69,6 +69,8 @@ static void emit(zs_tape *tape, const zs_graph *graph, zs_node_id root, const ui
             code->in_axes[k] = graph->nodes[node->in[k]].axes;
             if (code->in_axes[k] && uses[node->in[k]] > 1) tape->tree = false;
         }
+        /* Costly data is worth a form, whose slopes settle most of a cell's children. */
+        if (zs_op_has(node->op, SVNA_DATA) && graph->data[node->integer]->cost > 2000) tape->tree = false;
         tape->common = tape->common && zs_op_has(node->op, SVNA_COMMON);
         tape->polynomial &= zs_op_is_arithmetic(node->op) && node->op != ZS_OP_DIV && node->integer >= 0;
         tape->cost[__builtin_popcount(node->axes)] +=

@@ -3,6 +3,7 @@
 #ifndef ZEROSIEVE_ZEROSIEVE_H
 #define ZEROSIEVE_ZEROSIEVE_H
 
+#include "zerosieve/blobs.h"
 #include "zerosieve/contour.h"
 #include "zerosieve/core.h"
 #include "zerosieve/data.h"
@@ -16,6 +17,7 @@
 #include "zerosieve/mesh.h"
 #include "zerosieve/mesh_distance.h"
 #include "zerosieve/model.h"
+#include "zerosieve/network.h"
 #include "zerosieve/outlines.h"
 #include "zerosieve/picture.h"
 #include "zerosieve/plot.h"

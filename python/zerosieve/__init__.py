@@ -14,6 +14,7 @@ docs/python.md is the manual.
 # fmt: off
 # isort: off
 from ._arrays import DeviceArray
+from ._blobs import blobs
 from ._calls import Progress
 from ._choices import select, where
 from ._engine import Engine, cells, contour, measure, mesh
@@ -67,4 +68,5 @@ __all__ = [
     "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
     "svg", "text", "thread",
     "from_mesh",
+    "blobs",
 ]

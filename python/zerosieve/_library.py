@@ -40,6 +40,7 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_model_relation": (c_int, "p"),
     "zs_model_parameter": (c_char_p, "psp"),
     "zs_find_box_with": (STATUS, "ppippp"),
+    "zs_blobs_create": (STATUS, "pippps"),
     "zs_data_destroy": (None, "p"),
     "zs_field_create_from": (STATUS, "pppppi"),
     "zs_data_from_text": (STATUS, "ptdti"),

@@ -81,6 +81,8 @@ class Abi(ProgramTest):
     def test_every_function_and_shape_is_bound(self):
         spelt_otherwise = {
             "number",
+            "weighted_sum",
+            "data_at",
             "neg",
             "add",
             "sub",

@@ -1,5 +1,5 @@
 #include "engine/backend/codegen/source.h"
-#include "geometry/data/data.h"
+#include "geometry/data/network/network.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,6 +139,8 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
 
 static void include_data(zs_text *text, const zs_graph *graph) {
     zs_text_append(text, "#include \"geometry/data/view.h\"\n");
+    const int units = zs_graph_network_units(graph); /* They size each thread's stack. */
+    if (units) zs_text_append(text, "#define ZS_NETWORK_UNITS %d\n", units);
     for (uint32_t i = 0; i < graph->data_count; i++)
         if (zs_graph_first_of_kind(graph, i) == i)
             zs_text_append(text, "#include \"geometry/data/%s/body.inl\"\n", graph->data[i]->view.kind->name);

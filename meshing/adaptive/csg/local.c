@@ -10,10 +10,12 @@ zs_status zs_workspace_init(zs_workspace *w, const zs_csg *f) {
     const size_t count = f->steps.count;
     *w = (zs_workspace){.models = calloc(2 * count, sizeof *w->models),
                         .numbers = calloc(count, sizeof *w->numbers),
+                        .samples = calloc(f->graph->data_count ? ZS_RECENT_SAMPLES : 1, sizeof *w->samples),
                         .targets = calloc(2 * count, sizeof *w->targets),
                         .steps = calloc(2 * count, sizeof *w->steps),
                         .draft = calloc(1, sizeof *w->draft + count * sizeof *w->steps)};
-    if (!w->draft || !w->models || !w->numbers || !w->targets || !w->steps) return ZS_FAIL_MEMORY();
+    if (!w->draft || !w->models || !w->numbers || !w->samples || !w->targets || !w->steps)
+        return ZS_FAIL_MEMORY();
     w->branch_models = w->models + count;
     w->places = w->targets + count;
     w->branch_steps = w->steps + count;
@@ -23,6 +25,7 @@ zs_status zs_workspace_init(zs_workspace *w, const zs_csg *f) {
 void zs_workspace_release(zs_workspace *w) {
     free(w->models);
     free(w->numbers);
+    free(w->samples);
     free(w->targets);
     free(w->steps);
     free(w->draft);

@@ -20,6 +20,7 @@ enum { ZS_RECENT_LOCALS = 256 };
 typedef struct zs_workspace {
     zs_taylor *models, *branch_models;
     double *numbers;
+    zs_recent_sample *samples;
     uint32_t *targets, *places;
     zs_step *steps, *branch_steps;
     bool ignores_margins; /* Boxes are classified by the true solid alone. */

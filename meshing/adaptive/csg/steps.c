@@ -1,5 +1,7 @@
 #include "meshing/adaptive/csg/steps.h"
 
+#include <string.h>
+
 #include "geometry/eval/box.h"
 
 #include "geometry/data/host.inl"
@@ -190,7 +192,21 @@ bool zs_step_enclose_branch(const zs_step *steps, uint32_t index, bool upper, zs
     return true;
 }
 
-void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, vec point, double *numbers) {
+static double sample_at(const zs_csg *f, int32_t item, const double at[3], zs_recent_sample *samples) {
+    uint64_t bits[3], hash = (uint64_t)item;
+    memcpy(bits, at, sizeof bits);
+    for (int k = 0; k < 3; k++) hash = (hash ^ hash >> 29 ^ bits[k]) * 0x9e3779b97f4a7c15u;
+    zs_recent_sample *recent = &samples[(hash >> 40) % ZS_RECENT_SAMPLES];
+    if (recent->item != item + 1 || recent->at[0] != at[0] || recent->at[1] != at[1] ||
+        recent->at[2] != at[2]) {
+        *recent = (zs_recent_sample){{at[0], at[1], at[2]}, .item = item + 1};
+        svna_f64_value_apply(f->graph, ZS_OP_SAMPLE, &at[0], &at[1], &at[2], item, &recent->value);
+    }
+    return recent->value;
+}
+
+void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, vec point, double *numbers,
+                       zs_recent_sample *samples) {
     for (uint32_t i = 0; i < count; i++) {
         const zs_step *step = &steps[i];
         const double *a = &numbers[step->in[0]], *b = &numbers[step->in[1]];
@@ -204,6 +220,8 @@ void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, ve
             numbers[i] = NAN;
         } else if (step->op == ZS_STEP_SIGNED) {
             numbers[i] = svna_f64_value_clamp(*a * numbers[step->in[2]], -*b, *b);
+        } else if (step->op == ZS_OP_SAMPLE) {
+            numbers[i] = sample_at(f, step->integer, (double[]){*a, *b, numbers[step->in[2]]}, samples);
         } else {
             const zs_op op = step->op != ZS_STEP_CORNER ? step->op
                              : *a > 0 && *b > 0         ? ZS_OP_HYPOT

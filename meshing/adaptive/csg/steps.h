@@ -18,9 +18,17 @@ bool zs_step_enclose_branch(const zs_step *steps, uint32_t index, bool upper, zs
 /* In direct.c. */
 void zs_direct_enclose(zs_taylor *z, const zs_csg *f, const zs_taylor *const x[3]);
 
+/* Neighbouring leaves share most of their points, so a thread remembers the values of costly data there. */
+enum { ZS_RECENT_SAMPLES = 1 << 12 };
+typedef struct zs_recent_sample {
+    double at[3], value;
+    int32_t item; /* its index plus 1 */
+} zs_recent_sample;
+
 /* Approximates the first `count` steps at a point. An undefined value is NaN, and so is a direct callback's.
  */
-void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, vec point, double *numbers);
+void zs_steps_evaluate(const zs_csg *f, const zs_step *steps, uint32_t count, vec point, double *numbers,
+                       zs_recent_sample *samples);
 
 static inline bool zs_step_has_operands(const zs_step *step) {
     return step->op != ZS_STEP_CONSTANT && step->op != ZS_STEP_LINEAR;

@@ -116,7 +116,7 @@ static zs_lattice_point find_cut(const zs_walker *w, zs_lattice_point from, zs_l
         for (int k = 0; k < 3; k++)
             site.at[k] = from.at[k] + steps * ((to.at[k] > from.at[k]) - (to.at[k] < from.at[k]));
         zs_steps_evaluate(w->tree->csg, leaf->local->steps, leaf->kink,
-                          zs_lattice_position(&w->tree->box, site), w->space->numbers);
+                          zs_lattice_position(&w->tree->box, site), w->space->numbers, w->space->samples);
         const double value = zs_kink_value(&leaf->local->steps[leaf->kink], w->space->numbers);
         if (fabs(value) <= (double)leaf->kink_width / 3) break;
         *((value < 0) == (at_from < 0) ? &lo : &hi) = steps;

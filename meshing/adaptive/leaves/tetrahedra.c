@@ -16,7 +16,8 @@ void zs_walker_init(zs_walker *w, const zs_octree *tree, const zs_branch *branch
 
 void zs_walker_evaluate(zs_walker *w, vec point, double *values) {
     const zs_local *local = w->leaf->local;
-    zs_steps_evaluate(w->tree->csg, local->steps, local->first_atom, point, w->space->numbers);
+    zs_steps_evaluate(w->tree->csg, local->steps, local->first_atom, point, w->space->numbers,
+                      w->space->samples);
     if (w->leaf->kink)
         values[local->atom_count] = zs_kink_value(&local->steps[w->leaf->kink], w->space->numbers);
     bool is_enclosed = false;

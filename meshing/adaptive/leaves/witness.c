@@ -56,7 +56,7 @@ static vec centre_of(const zs_leaf *leaf, const zs_octree *tree) {
  * there sets that bit of w->places. */
 static void guess_atoms(const search *s, vec point, int bit) {
     const zs_local *local = s->local;
-    zs_steps_evaluate(s->csg, local->steps, local->first_atom, point, s->space->numbers);
+    zs_steps_evaluate(s->csg, local->steps, local->first_atom, point, s->space->numbers, s->space->samples);
     for (uint32_t i = local->first_atom; i < local->first_atom + local->atom_count; i++) {
         const bool holds =
             s->space->numbers[local->steps[i].in[0]] < s->csg->atoms.items[local->steps[i].integer].level;
