@@ -62,19 +62,8 @@ static zs_status read_statement(obj *o, zs_span keyword) {
     if (zs_span_matches(keyword, "surf"))
         return zs_stream_fail(s, ZS_BAD_INPUT,
                               "free-form surfaces cannot be read; export the model as polygons");
-    if (!zs_is_ascii_letter(*keyword.text)) return zs_stream_unexpected(s, keyword, "a keyword of OBJ");
-    /* A name may end in a backslash, as a Windows folder does, and that must not swallow the next line. */
-    if (letter == 'g' || letter == 'o' || zs_span_matches(keyword, "mtllib") ||
-        zs_span_matches(keyword, "usemtl"))
-        s->has_comments = false;
-    zs_span word = zs_stream_word_in_line(s);
-    while (word.length) {
-        const bool continues = !s->has_comments && zs_span_equals(word, zs_span_of("\\"));
-        word = zs_stream_word_in_line(s);
-        if (continues && !word.length && zs_stream_next_line(s)) word = zs_stream_word_in_line(s);
-    }
-    s->has_comments = true;
-    return ZS_OK;
+    if (zs_is_ascii_letter(*keyword.text) && keyword.length < ZS_STREAM_WORD) return ZS_OK;
+    return zs_stream_unexpected(s, keyword, "a keyword of OBJ");
 }
 
 zs_status zs_soup_read_obj(zs_soup_reader *r) {
@@ -86,6 +75,7 @@ zs_status zs_soup_read_obj(zs_soup_reader *r) {
         while (zs_stream_word_in_line(s).length) continue;
     }
     const uint32_t count = zs_soup_vertex_count(r->soup);
+    if (!count) return zs_stream_fail_file(s, ZS_BAD_INPUT, "no line gives a vertex, as 'v 0 0 0' would");
     if (o.highest <= count) return ZS_OK;
     s->line = o.highest_line;
     return zs_stream_fail(s, ZS_BAD_INPUT, "there is no vertex %lld; the file has %u", (long long)o.highest,

@@ -12,6 +12,8 @@
 static zs_soup_format *format_of_name(const char *path) {
     if (zs_path_has_extension(path, ".stl")) return zs_soup_read_text_stl;
     if (zs_path_has_extension(path, ".obj")) return zs_soup_read_obj;
+    if (zs_path_has_extension(path, ".ply")) return zs_soup_read_ply;
+    if (zs_path_has_extension(path, ".3mf")) return zs_soup_read_3mf;
     return NULL;
 }
 
@@ -26,7 +28,10 @@ static bool starts_with(const zs_stream *s, const char *mark) {
 static zs_status read_text(zs_soup_reader *r) {
     zs_stream *s = &r->stream;
     if (starts_with(s, "\xEF\xBB\xBF")) s->at += 3;
-    zs_soup_format *read = format_of_name(s->name);
+    const bool is_ply = starts_with(s, "ply\n") || starts_with(s, "ply\r");
+    zs_soup_format *read = is_ply                     ? zs_soup_read_ply
+                           : starts_with(s, "solid ") ? zs_soup_read_text_stl
+                                                      : format_of_name(s->name);
     if (!read)
         return zs_stream_fail_file(s, ZS_BAD_INPUT,
                                    "the name of a mesh file must end in .stl, .obj, .ply or .3mf");
@@ -73,8 +78,11 @@ static zs_status read_any(zs_soup_reader *r) {
     const uint64_t count = has_count ? zs_bytes_value(s->at + ZS_STL_HEADER - 4, 4, false) : 0;
     if (has_count && s->size == ZS_STL_HEADER + count * ZS_STL_RECORD) return zs_soup_read_binary_stl(r);
     if (starts_with(s, "\xFF\xFE") || starts_with(s, "\xFE\xFF")) return read_wide_text(r);
-    if (has_count && count >> 24 < '\t' && zs_path_has_extension(s->name, ".stl"))
-        return zs_soup_read_binary_stl(r);
+    if (starts_with(s, "PK\3\4")) return zs_soup_read_3mf(r);
+    /* The name of a solid in text may be padded with zeros. */
+    const bool is_text =
+        !has_count || count >> 24 >= '\t' || memmem(s->at, (size_t)(s->end - s->at), "endloop", 7);
+    if (!is_text && zs_path_has_extension(s->name, ".stl")) return zs_soup_read_binary_stl(r);
     return read_text(r);
 }
 

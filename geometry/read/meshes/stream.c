@@ -82,8 +82,8 @@ bool zs_stream_skip_padding(zs_stream *s) {
 
 /* A line ends in LF, CR or CR LF, or in CR CR LF if the file was converted twice. */
 static void pass_break(zs_stream *s) {
-    const char *at = zs_stream_has(s, 3) || s->at < s->end ? s->at : NULL;
-    if (!at) return;
+    if (!zs_stream_has(s, 3) && s->at == s->end) return;
+    const char *at = s->at;
     s->at += at[0] != '\r' ? 1 : at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 1;
     s->line++;
 }
@@ -112,9 +112,11 @@ zs_span zs_stream_word_in_line(zs_stream *s) {
     for (;; at++) {
         while ((unsigned char)*at > '#' && *at != '\\') at++;
         if (!*at || is_blank(*at) || is_break(*at)) break;
-        if (s->has_comments && (*at == '#' || (*at == '\\' && continuation(at)))) break;
+        /* A '#' after a point is no comment, but Microsoft's 1.#INF. */
+        const bool ends = *at == '#' ? at == start || at[-1] != '.' : *at == '\\' && continuation(at);
+        if (ends && s->has_comments) break;
     }
-    s->at = at - start < ZS_STREAM_WORD ? at : start + ZS_STREAM_WORD;
+    s->at = at;
     return (zs_span){start, (size_t)(s->at - start)};
 }
 

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "geometry/read/text.h"
 
-/* A longer word is cut to this length, and is then no number. */
+/* A word of ZS_STREAM_WORD bytes or more is no number, and may come in pieces. */
 enum { ZS_STREAM_WORD = 1024, ZS_STREAM_WINDOW = 1 << 16 };
 
 typedef struct zs_stream {
