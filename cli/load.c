@@ -47,9 +47,16 @@ zs_status parse_model(zs_model **out, const request *r, const char *text, const 
     return protect_inputs(out, NULL, r);
 }
 
+static bool has_model_extension(const char *word) {
+    static const char *const extensions[] = {".zs", ".vm", ".stl", ".obj", ".ply", ".3mf"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (zs_path_has_extension(word, extensions[i])) return true;
+    return false;
+}
+
 /* Asked only of words that failed as formulas: whether the user more likely meant a file. */
 static bool looks_like_path(const char *word) {
-    if (zs_path_has_extension(word, ".zs") || zs_path_has_extension(word, ".vm")) return true;
+    if (has_model_extension(word)) return true;
     if (strpbrk(word, "+*^=<>()|;,#\n")) return false;
     if (word[0] == '/' || word[0] == '~' || strncmp(word, "./", 2) == 0 || strncmp(word, "../", 3) == 0)
         return true;
@@ -59,9 +66,10 @@ static bool looks_like_path(const char *word) {
            !strstr(word, "np.") && !strstr(word, "math.");
 }
 
-/* A formula wins over a file of the same name, so that "x" means the same in every directory. */
+/* A formula wins over a file of the same name, so that "x" means the same in every directory. But a
+ * file with a model's extension wins, since "x#2.stl" is a formula only by the accident of its comment. */
 static zs_status load(zs_model **out, size_t *count, const request *r, const char *word) {
-    if (strcmp(word, "-") != 0) {
+    if (strcmp(word, "-") != 0 && !(has_model_extension(word) && access(word, F_OK) == 0)) {
         const zs_status status = parse(out, count, r, word, NULL);
         if (status == ZS_OK) return protect_inputs(out, count, r);
         if (access(word, F_OK) != 0) {
@@ -101,7 +109,7 @@ static zs_status refuse_extra_words(const request *r) {
 static zs_status load_only(zs_model **out, size_t *count, const request *r) {
     *out = NULL;
     if (r->model_count == 0)
-        return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", or a .zs or .vm file");
+        return REFUSE("no MODEL: give a formula such as \"x^2+y^2-1\", a .zs or .vm file, or a mesh file");
     if (r->model_count > 1) return refuse_extra_words(r);
     return load(out, count, r, r->models[0]);
 }

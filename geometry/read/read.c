@@ -1,13 +1,16 @@
-/* The public calls that read text. */
+/* The public calls that read a model from text or from a file. */
 #include <errno.h>
 #include <stdio.h>
 
 #include "base/fpenv.h"
 #include "base/os/path.h"
+#include "geometry/data/data.h"
 #include "geometry/eval/fine.h"
 #include "geometry/model.h"
 #include "geometry/read/file_error.h"
+#include "geometry/read/meshes/soup.h"
 #include "geometry/read/readers.h"
+#include "zerosieve/mesh_distance.h"
 #include "zerosieve/roots.h"
 
 static zs_status merge_options(zs_read_options *options, const zs_read_options *given) {
@@ -36,12 +39,30 @@ static zs_status read_parameter(const char *text, zs_graph *graph, zs_names *nam
     return status;
 }
 
-static zs_status read_graph(const zs_source *source, const zs_read_options *options, zs_graph *graph,
-                            zs_names *names, zs_value *root, zs_declared *declared,
-                            zs_equation_choice *choice) {
+/* What a model is read from. A mesh file has no text, and its source gives only its name. */
+typedef struct input {
+    zs_source source;
+    const char *file; /* NULL for text in memory */
+    bool is_mesh;
+} input;
+
+/* The same solid as the formula mesh("FILE"), but the path need not be one that quotes can hold. */
+static zs_status read_mesh(const char *path, zs_graph *graph, zs_value *root) {
+    zs_data *mesh = NULL;
+    ZS_TRY(zs_data_load_mesh(&mesh, path));
+    const zs_node_id point[3] = {zs_graph_axis(0), zs_graph_axis(1), zs_graph_axis(2)};
+    *root = (zs_value){zs_graph_data_at(graph, mesh, point), ZS_SENSE_SHAPE};
+    zs_data_destroy(mesh);
+    return ZS_OK;
+}
+
+static zs_status read_graph(const input *in, const zs_read_options *options, zs_graph *graph, zs_names *names,
+                            zs_value *root, zs_declared *declared, zs_equation_choice *choice) {
+    const zs_source *source = &in->source;
     ZS_TRY(graph->status);
     for (size_t i = 0; i < options->parameter_count; i++)
         ZS_TRY(read_parameter(options->parameters[i], graph, names));
+    if (in->is_mesh) return read_mesh(in->file, graph, root);
     const zs_syntax syntax =
         options->syntax == ZS_SYNTAX_AUTO ? syntax_of_name(source->name) : options->syntax;
     if (syntax == ZS_SYNTAX_VM || (syntax == ZS_SYNTAX_AUTO && zs_vm_recognises(source)))
@@ -86,14 +107,15 @@ static void drop_spare_parameters(zs_graph *graph, const zs_names *names) {
     graph->parameter_count = kept;
 }
 
-static zs_status read_model(zs_model **out, const zs_source *source, const zs_read_options *options,
+static zs_status read_model(zs_model **out, const input *in, const zs_read_options *options,
                             zs_equation_choice *choice) {
+    const zs_source *source = &in->source;
     zs_graph graph;
     zs_graph_init(&graph);
     zs_names names = {0};
     zs_value root = {ZS_NO_NODE, ZS_SENSE_NUMBER};
     zs_declared declared = {0};
-    zs_status status = read_graph(source, options, &graph, &names, &root, &declared, choice);
+    zs_status status = read_graph(in, options, &graph, &names, &root, &declared, choice);
     if (status == ZS_OK && options->flags & ZS_READ_SPARE_PARAMETERS)
         drop_spare_parameters(&graph, &names);
     else if (status == ZS_OK)
@@ -111,15 +133,13 @@ static zs_status read_model(zs_model **out, const zs_source *source, const zs_re
 }
 
 /* With a count, there may be several equations. Each model owns a graph, so the text is read once for each. A
- * .vm file, or a text that ends in a definition, counts no equation and is one. Each model is told which file
- * it was read from, unless that is NULL. */
-static zs_status read_models(zs_model **out, size_t *count, const zs_source *source,
-                             const zs_read_options *options, const char *file) {
+ * mesh, a .vm file, or a text that ends in a definition, counts no equation and is one. */
+static zs_status read_models(zs_model **out, size_t *count, const input *in, const zs_read_options *options) {
     size_t done = 0;
     for (bool more = true; more;) {
         zs_equation_choice choice = {.wanted = done};
-        ZS_TRY(read_model(&out[done], source, options, count ? &choice : NULL));
-        if (file) ZS_TRY(zs_input_files_add(&out[done]->inputs, file));
+        ZS_TRY(read_model(&out[done], in, options, count ? &choice : NULL));
+        if (in->file) ZS_TRY(zs_input_files_add(&out[done]->inputs, in->file));
         more = ++done < choice.count;
     }
     if (count) *count = done;
@@ -128,16 +148,15 @@ static zs_status read_models(zs_model **out, size_t *count, const zs_source *sou
 
 /* The models in out start as NULL, and are so again after a failure. */
 static zs_status parse(zs_model **out, size_t *count, const char *text, size_t length,
-                       const zs_read_options *given, const char *file) {
+                       const zs_read_options *given, input in) {
     zs_read_options options;
     ZS_TRY(merge_options(&options, given));
     ZS_FPENV_SCOPE;
-    zs_source source;
-    zs_status status = zs_source_decode(&source, text, length, options.name);
-    source.folder = options.folder;
-    source.has_time = options.flags & ZS_READ_TIME;
-    if (status == ZS_OK) status = read_models(out, count, &source, &options, file);
-    free(source.text);
+    zs_status status = zs_source_decode(&in.source, text, length, options.name);
+    in.source.folder = options.folder;
+    in.source.has_time = options.flags & ZS_READ_TIME;
+    if (status == ZS_OK) status = read_models(out, count, &in, &options);
+    free(in.source.text);
     for (int i = 0; status != ZS_OK && i < (count ? 3 : 1); i++) {
         zs_model_destroy(out[i]);
         out[i] = NULL;
@@ -148,7 +167,7 @@ static zs_status parse(zs_model **out, size_t *count, const char *text, size_t l
 zs_status zs_model_parse(zs_model **out, const char *text, size_t length, const zs_read_options *options) {
     if (out) *out = NULL;
     if (!out || (!text && length)) return ZS_FAIL(ZS_BAD_INPUT, "zs_model_parse: out or text is NULL");
-    return parse(out, NULL, text, length, options, NULL);
+    return parse(out, NULL, text, length, options, (input){0});
 }
 
 zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, size_t length,
@@ -157,7 +176,7 @@ zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, 
     if (count) *count = 0;
     if (!out || !count || (!text && length))
         return ZS_FAIL(ZS_BAD_INPUT, "zs_equations_parse: out, count or text is NULL");
-    return parse(out, count, text, length, options, NULL);
+    return parse(out, count, text, length, options, (input){0});
 }
 
 /* Stops one byte past the limit, for the decoder to refuse. The caller frees *text, also on failure. */
@@ -172,25 +191,33 @@ static zs_status read_stream(FILE *file, const char *path, char **text, size_t *
     }
 }
 
-/* Replaces the message for a file that did not read as a model, if its name says what else it is. */
-static void explain_other_format(const char *path) {
+/* Replaces the message for a file that did not read as a model, if its name or contents say what else it is.
+ */
+static void explain_other_format(const char *path, const char *bytes, size_t length) {
     static const struct {
-        const char *kind, *endings[8];
-    } formats[] = {{"a mesh of triangles", {".stl", ".obj", ".ply", ".3mf", ".off", ".glb", ".gltf"}},
-                   {"a CAD file", {".step", ".stp", ".iges", ".igs", ".dxf", ".scad"}},
-                   {"a picture", {".png", ".jpg", ".jpeg", ".svg"}}};
+        const char *what, *endings[8];
+    } formats[] = {
+        {"a mesh in a format that cannot be read; convert it to STL, OBJ, PLY or 3MF",
+         {".off", ".glb", ".gltf", ".fbx", ".dae", ".amf"}},
+        {"a CAD file, which cannot be read as a model; export it as STL or 3MF",
+         {".step", ".stp", ".iges", ".igs", ".dxf", ".scad"}},
+        {"a picture, which cannot be read as a model; give a formula, a .zs or .vm file, or a mesh file",
+         {".png", ".jpg", ".jpeg"}},
+        {"a drawing, and not a model; to use its paths, write a formula such as extrude(svg('FILE.svg'), 2)",
+         {".svg"}},
+        {"a VTK file, and not a model; to use its samples, write a formula such as field('FILE.vtk') < 0",
+         {".vtk"}},
+        {"a grid of samples, and not a model; to use them, write a formula such as field('FILE') > 100",
+         {".nii", ".nii.gz", ".npy"}}};
     const zs_source file = {.name = path};
-    if (zs_path_has_extension(path, ".vtk"))
+    if (zs_soup_recognises(bytes, length))
         zs_source_error(&file, ZS_NOWHERE,
-                        "this is a VTK file, and not a model; to use its samples, write a "
-                        "formula such as field('FILE.vtk') < 0");
+                        "this looks like a mesh, which is a model only in a file whose name ends in .stl, "
+                        ".obj, .ply or .3mf");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         for (const char *const *ending = formats[i].endings; *ending; ending++)
             if (zs_path_has_extension(path, *ending))
-                zs_source_error(&file, ZS_NOWHERE,
-                                "this is %s, which cannot be read as a model; give a formula, "
-                                "or a .zs or .vm file",
-                                formats[i].kind);
+                zs_source_error(&file, ZS_NOWHERE, "this is %s", formats[i].what);
 }
 
 static zs_status load(zs_model **out, size_t *count, const char *path, const zs_read_options *options) {
@@ -198,8 +225,11 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     ZS_TRY(merge_options(&merged, options));
     if (merged.syntax == ZS_SYNTAX_AUTO) merged.syntax = syntax_of_name(path);
     const bool piped = strcmp(path, "-") == 0;
-    const char *shown = piped ? "<stdin>" : path, *input = piped ? "/dev/stdin" : path;
+    const char *shown = piped ? "<stdin>" : path;
     if (!merged.name) merged.name = shown;
+    const input in = {.file = piped ? "/dev/stdin" : path,
+                      .is_mesh = merged.syntax == ZS_SYNTAX_AUTO && zs_soup_knows_extension(path)};
+    if (in.is_mesh) return parse(out, count, "", 0, &merged, in);
 
     FILE *file = piped ? stdin : fopen(path, "rbe");
     if (!file) return zs_file_error(shown, errno, ZS_BAD_INPUT);
@@ -209,8 +239,8 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (!piped) (void)fclose(file);
     char *folder = strndup(path, (size_t)(zs_path_name(path) - path));
     if (!merged.folder) merged.folder = folder;
-    if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged, input) : ZS_FAIL_MEMORY();
-    if (status == ZS_BAD_INPUT) explain_other_format(shown);
+    if (status == ZS_OK) status = folder ? parse(out, count, text, length, &merged, in) : ZS_FAIL_MEMORY();
+    if (status == ZS_BAD_INPUT) explain_other_format(shown, text, length);
     free(text);
     free(folder);
     return status;

@@ -286,8 +286,8 @@ class Meaning(ProgramTest):
         self.assertAlmostEqual(area, self.report("contour", noise + "fract(a)", *GRID_2D)["area"], delta=1e-3)
 
     def test_messages_name_the_real_cause(self):
-        (self.folder / "part.stl").write_bytes(bytes(134))
-        self.refuse("a mesh of triangles", "mesh", "part.stl")
+        (self.folder / "part.glb").write_bytes(bytes(134))
+        self.refuse("convert it to STL", "mesh", "part.glb")
         self.refuse("GLSL", "mesh", "float map(vec3 p) {\n  return length(p) - 1.0;\n}")
 
 

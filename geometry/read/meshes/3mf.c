@@ -136,7 +136,7 @@ static zs_status read_triangle(model_part *m, const zs_xml_element *e) {
 }
 
 static zs_status find_part(const zs_3mf *file, const char *path, uint32_t *part) {
-    if (zs_package_find(&file->package, path, part)) return ZS_OK;
+    if (zs_zip_find(&file->zip, path, part)) return ZS_OK;
     return zs_stream_fail(&file->reader->stream, ZS_BAD_INPUT, "the archive has no part '%s'",
                           zs_show(zs_span_of(path)).text);
 }
@@ -191,10 +191,9 @@ static zs_status visit_relationships(void *context, const zs_xml_element *e) {
 
 static zs_status find_root(zs_3mf *file) {
     uint32_t part;
-    if (zs_package_find(&file->package, "_rels/.rels", &part))
-        ZS_TRY(zs_package_parse(&file->package, part, visit_relationships, file));
-    if (file->root != ZS_ABSENT || zs_package_find(&file->package, "3D/3dmodel.model", &file->root))
-        return ZS_OK;
+    if (zs_zip_find(&file->zip, "_rels/.rels", &part))
+        ZS_TRY(zs_xml_parse(&file->zip, part, visit_relationships, file));
+    if (file->root != ZS_ABSENT || zs_zip_find(&file->zip, "3D/3dmodel.model", &file->root)) return ZS_OK;
     file->reader->stream.part = NULL;
     return zs_stream_fail_file(&file->reader->stream, ZS_BAD_INPUT,
                                "this ZIP archive has no 3MF model; if it holds mesh files, unpack it");
@@ -204,12 +203,12 @@ static zs_status read_part(zs_3mf *file, bool *is_read, uint32_t part) {
     if (is_read[part]) return ZS_OK;
     is_read[part] = true;
     model_part m = {.file = file, .s = &file->reader->stream, .part = part};
-    return zs_package_parse(&file->package, part, visit_model, &m);
+    return zs_xml_parse(&file->zip, part, visit_model, &m);
 }
 
 /* Reads the root, and each part that something refers to. */
 static zs_status read_parts(zs_3mf *file) {
-    bool *is_read = calloc(file->package.parts.count, sizeof *is_read);
+    bool *is_read = calloc(file->zip.parts.count, sizeof *is_read);
     zs_status status = is_read ? read_part(file, is_read, file->root) : ZS_FAIL_MEMORY();
     for (uint32_t i = 0; status == ZS_OK && i < file->items.count; i++)
         status = read_part(file, is_read, file->items.items[i].part);
@@ -221,12 +220,12 @@ static zs_status read_parts(zs_3mf *file) {
 
 zs_status zs_soup_read_3mf(zs_soup_reader *r) {
     zs_3mf file = {.reader = r, .root = ZS_ABSENT};
-    zs_status status = zs_package_open(&file.package, &r->stream);
+    zs_status status = zs_zip_open(&file.zip, &r->stream);
     if (status == ZS_OK) status = find_root(&file);
     if (status == ZS_OK) status = read_parts(&file);
     if (status == ZS_OK) status = zs_3mf_read_slicer_settings(&file);
     if (status == ZS_OK) status = zs_3mf_build(&file);
-    zs_package_close(&file.package);
+    zs_zip_close(&file.zip);
     zs_hash_release(&file.ids);
     free(file.objects.items);
     free(file.components.items);

@@ -3,8 +3,8 @@
 #define ZS_GEOMETRY_READ_MESHES_3MF_H
 
 #include "base/hash_map.h"
-#include "geometry/read/meshes/package.h"
 #include "geometry/read/meshes/reader.h"
+#include "geometry/read/meshes/xml.h"
 
 /* Of items and components, in the file and with every copy counted. */
 enum { ZS_3MF_MAX_USES = 5000000 };
@@ -49,7 +49,7 @@ typedef struct zs_3mf_object {
 /* Lengths are in millimetres. Until the build is put together, the reader's soup has each object's mesh. */
 typedef struct zs_3mf {
     zs_soup_reader *reader;
-    zs_package package;
+    zs_zip zip;
     uint32_t root; /* the part that has the build */
     ZS_ARRAY(zs_3mf_object) objects;
     ZS_ARRAY(zs_3mf_use) components, items;

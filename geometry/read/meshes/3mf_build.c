@@ -6,7 +6,7 @@
 enum { MOST_DEPTH = 100 };
 
 static void point_at(const zs_3mf *file, uint32_t part, const zs_3mf_use *use) {
-    file->reader->stream.part = file->package.parts.items[part].name;
+    file->reader->stream.part = file->zip.parts.items[part].name;
     file->reader->stream.line = use->line;
 }
 
@@ -94,7 +94,7 @@ zs_status zs_3mf_build(zs_3mf *file) {
     for (uint32_t i = 0; i < file->items.count; i++)
         ZS_TRY(count(file, file->root, &file->items.items[i], 0, &totals));
     if (file->objects.count && !file->items.count) {
-        file->reader->stream.part = file->package.parts.items[file->root].name;
+        file->reader->stream.part = file->zip.parts.items[file->root].name;
         return zs_stream_fail_file(&file->reader->stream, ZS_BAD_INPUT,
                                    "there are objects, but <build> has no <item> that uses one");
     }

@@ -99,8 +99,7 @@ zs_status zs_3mf_read_slicer_settings(zs_3mf *file) {
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
         settings c = {.file = file, .s = &file->reader->stream};
         uint32_t part;
-        if (zs_package_find(&file->package, paths[i], &part))
-            ZS_TRY(zs_package_parse(&file->package, part, visit, &c));
+        if (zs_zip_find(&file->zip, paths[i], &part)) ZS_TRY(zs_xml_parse(&file->zip, part, visit, &c));
     }
     return ZS_OK;
 }

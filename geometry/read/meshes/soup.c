@@ -21,17 +21,36 @@ bool zs_soup_knows_extension(const char *path) {
     return format_of_name(path) != NULL;
 }
 
-static bool starts_with(const zs_stream *s, const char *mark) {
-    return strncmp(s->at, mark, strlen(mark)) == 0;
+static bool starts_with(zs_span bytes, const char *mark) {
+    return bytes.length >= strlen(mark) && memcmp(bytes.text, mark, strlen(mark)) == 0;
+}
+
+static zs_span window_of(const zs_stream *s) {
+    return (zs_span){s->at, (size_t)(s->end - s->at)};
+}
+
+static zs_soup_format *format_of_text(zs_span start) {
+    if (starts_with(start, "ply\n") || starts_with(start, "ply\r")) return zs_soup_read_ply;
+    return starts_with(start, "solid") && memmem(start.text, start.length, "endloop", 7)
+               ? zs_soup_read_text_stl
+               : NULL;
+}
+
+/* A binary STL file may start with anything, even "solid", but its count gives its size. */
+static bool is_whole_binary_stl(zs_span start, uint64_t size) {
+    return start.length >= ZS_STL_HEADER &&
+           size == ZS_STL_HEADER + ZS_STL_RECORD * zs_bytes_value(start.text + ZS_STL_HEADER - 4, 4, false);
+}
+
+bool zs_soup_recognises(const char *bytes, size_t size) {
+    return is_whole_binary_stl((zs_span){bytes, size}, size) || format_of_text((zs_span){bytes, size});
 }
 
 static zs_status read_text(zs_soup_reader *r) {
     zs_stream *s = &r->stream;
-    if (starts_with(s, "\xEF\xBB\xBF")) s->at += 3;
-    const bool is_ply = starts_with(s, "ply\n") || starts_with(s, "ply\r");
-    zs_soup_format *read = is_ply                     ? zs_soup_read_ply
-                           : starts_with(s, "solid ") ? zs_soup_read_text_stl
-                                                      : format_of_name(s->name);
+    if (starts_with(window_of(s), "\xEF\xBB\xBF")) s->at += 3;
+    zs_soup_format *read = format_of_text(window_of(s));
+    if (!read) read = format_of_name(s->name);
     if (!read)
         return zs_stream_fail_file(s, ZS_BAD_INPUT,
                                    "the name of a mesh file must end in .stl, .obj, .ply or .3mf");
@@ -56,9 +75,7 @@ static zs_status read_wide_text(zs_soup_reader *r) {
         status = ZS_FAIL_MEMORY();
     if (status == ZS_OK) {
         s->size = source.length;
-        s->fetched = 0;
-        s->at = s->end;
-        zs_stream_refill(s);
+        zs_stream_seek(s, 0);
         status = read_text(r);
         (void)fclose(s->file);
     }
@@ -66,23 +83,23 @@ static zs_status read_wide_text(zs_soup_reader *r) {
     return status;
 }
 
-/* Files are often misnamed, so their contents come first. A binary STL file may start with anything, even
- * "solid". But the last byte of its count is one that text never has, up to 150 million triangles. */
+/* Files are often misnamed, so their contents come first. */
 static zs_status read_any(zs_soup_reader *r) {
     zs_stream *s = &r->stream;
     if (!s->size) return zs_stream_fail_file(s, ZS_BAD_INPUT, "the file is empty");
     if (s->size > ZS_SOUP_MAX_BYTES)
         return zs_stream_fail_file(s, ZS_LIMIT, "the file is larger than the limit of %d GiB",
                                    (int)(ZS_SOUP_MAX_BYTES >> 30));
-    const bool has_count = zs_stream_has(s, ZS_STL_HEADER);
-    const uint64_t count = has_count ? zs_bytes_value(s->at + ZS_STL_HEADER - 4, 4, false) : 0;
-    if (has_count && s->size == ZS_STL_HEADER + count * ZS_STL_RECORD) return zs_soup_read_binary_stl(r);
-    if (starts_with(s, "\xFF\xFE") || starts_with(s, "\xFE\xFF")) return read_wide_text(r);
-    if (starts_with(s, "PK\3\4")) return zs_soup_read_3mf(r);
-    /* The name of a solid in text may be padded with zeros. */
-    const bool is_text =
-        !has_count || count >> 24 >= '\t' || memmem(s->at, (size_t)(s->end - s->at), "endloop", 7);
-    if (!is_text && zs_path_has_extension(s->name, ".stl")) return zs_soup_read_binary_stl(r);
+    zs_stream_refill(s);
+    const zs_span start = window_of(s);
+    const bool named_stl = zs_path_has_extension(s->name, ".stl"), is_zip = starts_with(start, "PK\3\4");
+    if ((named_stl || !is_zip) && is_whole_binary_stl(start, s->size)) return zs_soup_read_binary_stl(r);
+    if (starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF")) return read_wide_text(r);
+    if (is_zip) return zs_soup_read_3mf(r);
+    /* Up to 150 million triangles, the last byte of a count is below any character of text. */
+    if (named_stl && !format_of_text(start) && start.length >= ZS_STL_HEADER &&
+        (unsigned char)start.text[ZS_STL_HEADER - 1] < '\t')
+        return zs_soup_read_binary_stl(r);
     return read_text(r);
 }
 

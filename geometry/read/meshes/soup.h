@@ -32,4 +32,7 @@ void zs_soup_release(zs_soup *soup);
 /* Whether the path ends in the extension of one of the formats, in any letter case. */
 bool zs_soup_knows_extension(const char *path);
 
+/* Whether these bytes, which are a whole file, show themselves to be STL or PLY. */
+bool zs_soup_recognises(const char *bytes, size_t size);
+
 #endif

@@ -66,6 +66,16 @@ void zs_stream_refill(zs_stream *s) {
     if (status != ZS_OK) stop(s, status);
 }
 
+void zs_stream_seek(zs_stream *s, uint64_t offset) {
+    if (s->status != ZS_OK) return;
+    s->fetched = offset < s->size ? offset : s->size;
+    s->at = s->end;
+    if (fseeko(s->file, (off_t)s->fetched, SEEK_SET) == 0)
+        zs_stream_refill(s);
+    else
+        stop(s, zs_stream_fail_file(s, ZS_IO_ERROR, "cannot be read: %s", strerror(errno)));
+}
+
 /* DOS ends a file with Ctrl-Z. */
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1A';

@@ -40,6 +40,9 @@ zs_status zs_stream_unexpected(const zs_stream *s, zs_span word, const char *wha
 
 void zs_stream_refill(zs_stream *s);
 
+/* Goes to that byte, or to the end if it is past that, and fills the window. */
+void zs_stream_seek(zs_stream *s, uint64_t offset);
+
 /* Brings the next count bytes into the window, if the file has that many. */
 static inline bool zs_stream_has(zs_stream *s, size_t count) {
     if ((size_t)(s->end - s->at) < count && s->fetched < s->size) zs_stream_refill(s);

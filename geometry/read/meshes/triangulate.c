@@ -11,7 +11,7 @@ typedef struct corner {
     double u, v;
     uint32_t vertex, before, after;
     uint32_t blocker; /* a corner that was found inside this one's triangle, or NONE */
-    bool clipped;
+    bool listed, clipped;
 } corner;
 
 typedef struct ring {
@@ -27,6 +27,12 @@ static double turn(const corner *a, const corner *b, const corner *c) {
 static double turn_at(const ring *p, uint32_t i) {
     const corner *c = &p->corners[i];
     return turn(&p->corners[c->before], c, &p->corners[c->after]);
+}
+
+static void list_if_reflex(ring *p, uint32_t i) {
+    if (p->corners[i].listed || turn_at(p, i) > 0) return;
+    p->corners[i].listed = true;
+    p->reflex[p->reflex_count++] = i;
 }
 
 static bool coincide(const corner *a, const corner *b) {
@@ -59,25 +65,52 @@ static bool is_spike(const ring *p, uint32_t i) {
     return turn(a, b, c) == 0 && (b->u - a->u) * (c->u - b->u) + (b->v - a->v) * (c->v - b->v) <= 0;
 }
 
+/* Whether what is left of the polygon winds around the centre of the triangle at corner i. */
+static bool covers_centre(const ring *p, uint32_t i) {
+    const corner *b = &p->corners[i], *a = &p->corners[b->before], *c = &p->corners[b->after];
+    const corner centre = {.u = (a->u + b->u + c->u) / 3, .v = (a->v + b->v + c->v) / 3};
+    int winding = 0;
+    const corner *from = b;
+    do {
+        const corner *to = &p->corners[from->after];
+        const bool rises = to->v > centre.v;
+        if ((from->v > centre.v) != rises && (turn(from, to, &centre) > 0) == rises)
+            winding += rises ? 1 : -1;
+        from = to;
+    } while (from != b);
+    return winding > 0;
+}
+
+/* Whether the edge from q, which is on the side ab or bc, leads into the triangle. */
+static bool enters(const corner *a, const corner *b, const corner *c, const corner *q, const corner *to) {
+    return (turn(a, b, q) > 0 || turn(a, b, to) > 0) && (turn(b, c, q) > 0 || turn(b, c, to) > 0);
+}
+
+/* Another corner may touch the ear's two sides from beyond a slit. But from there a slit looks the same as a
+ * strip of no width, so the ear's centre must then be tested. */
 static bool is_ear(ring *p, uint32_t i) {
     corner *b = &p->corners[i];
     const corner *a = &p->corners[b->before], *c = &p->corners[b->after];
     if (!(turn(a, b, c) > 0)) return is_spike(p, i);
     if (b->blocker != NONE && !p->corners[b->blocker].clipped) return false;
-    for (uint32_t k = 0; k < p->reflex_count;) {
+    bool touched = false;
+    for (uint32_t k = p->reflex_count; k-- > 0;) {
         const corner *q = &p->corners[p->reflex[k]];
         if (q->clipped) {
             p->reflex[k] = p->reflex[--p->reflex_count];
             continue;
         }
-        if (turn(c, a, q) >= 0 && turn(a, b, q) >= 0 && turn(b, c, q) >= 0 && !coincide(q, a) &&
-            !coincide(q, b) && !coincide(q, c)) {
+        const bool meets = turn(c, a, q) >= 0 && turn(a, b, q) >= 0 && turn(b, c, q) >= 0;
+        if (!meets || q == b || coincide(q, a) || coincide(q, c)) continue;
+        if (turn(a, b, q) > 0 && turn(b, c, q) > 0) {
             b->blocker = p->reflex[k];
             return false;
         }
-        k++;
+        if (enters(a, b, c, q, &p->corners[q->before]) || enters(a, b, c, q, &p->corners[q->after]))
+            return false;
+        touched = true;
     }
-    return true;
+    return !touched || covers_centre(p, i);
 }
 
 /* The first ear from *i on. A polygon that crosses itself may have none, and loses its flattest corner. */
@@ -104,8 +137,7 @@ static zs_status triangulate(ring *p, uint32_t *triangles, uint32_t count, const
                                  .blocker = NONE};
     project(p->corners, count, coordinates);
     p->reflex_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!(turn_at(p, i) > 0)) p->reflex[p->reflex_count++] = i;
+    for (uint32_t i = 0; i < count; i++) list_if_reflex(p, i);
 
     /* Starting at corner 1 cuts a convex quad from corner 0 to 2, as other programs do. */
     for (uint32_t i = 1; count >= 3; count--) {
@@ -118,6 +150,8 @@ static zs_status triangulate(ring *p, uint32_t *triangles, uint32_t count, const
         a->after = b->after;
         c->before = b->before;
         a->blocker = c->blocker = NONE;
+        list_if_reflex(p, b->before); /* Removing a slit joins two angles. */
+        list_if_reflex(p, b->after);
         /* A spike goes at once, since the test for an ear assumes that there is none. Otherwise a corner is
          * passed over, which gives fewer slivers than a fan. */
         i = is_spike(p, b->before) ? b->before : is_spike(p, b->after) ? b->after : c->after;
