@@ -10,7 +10,7 @@
 enum {
     ZS_SOUP_MAX_TRIANGLES = 50000000, /* and as many line segments */
     ZS_SOUP_MAX_VERTICES = 3 * ZS_SOUP_MAX_TRIANGLES,
-    ZS_SOUP_MAX_FACE = 65536 /* the corners of one polygon */
+    ZS_SOUP_MAX_FACE = 20000 /* the corners of one polygon */
 };
 #define ZS_SOUP_MAX_BYTES ((uint64_t)4 << 30) /* of a file, and of all that is unpacked from it */
 

@@ -11,7 +11,7 @@ typedef struct corner {
     double u, v;
     uint32_t vertex, before, after;
     uint32_t blocker; /* a corner that was found inside this one's triangle, or NONE */
-    bool listed, clipped;
+    bool convex, listed, clipped;
 } corner;
 
 typedef struct ring {
@@ -29,8 +29,9 @@ static double turn_at(const ring *p, uint32_t i) {
     return turn(&p->corners[c->before], c, &p->corners[c->after]);
 }
 
-static void list_if_reflex(ring *p, uint32_t i) {
-    if (p->corners[i].listed || turn_at(p, i) > 0) return;
+static void classify(ring *p, uint32_t i) {
+    p->corners[i].convex = turn_at(p, i) > 0;
+    if (p->corners[i].convex || p->corners[i].listed) return;
     p->corners[i].listed = true;
     p->reflex[p->reflex_count++] = i;
 }
@@ -95,8 +96,9 @@ static bool is_ear(ring *p, uint32_t i) {
     if (b->blocker != NONE && !p->corners[b->blocker].clipped) return false;
     bool touched = false;
     for (uint32_t k = p->reflex_count; k-- > 0;) {
-        const corner *q = &p->corners[p->reflex[k]];
-        if (q->clipped) {
+        corner *q = &p->corners[p->reflex[k]];
+        if (q->clipped || q->convex) {
+            q->listed = false;
             p->reflex[k] = p->reflex[--p->reflex_count];
             continue;
         }
@@ -113,19 +115,26 @@ static bool is_ear(ring *p, uint32_t i) {
     return !touched || covers_centre(p, i);
 }
 
-/* The first ear from *i on. A polygon that crosses itself may have none, and loses its flattest corner. */
+/* Moves *i from the corner that was clipped last to the next one.
+ *
+ * A spike goes at once, since the test for an ear assumes that there is none. Otherwise a corner is passed
+ * over if possible, which gives fewer slivers than a fan. A polygon that crosses itself may have no ear, and
+ * loses its flattest corner. */
 static zs_status find_ear(ring *p, uint32_t *i) {
-    uint32_t at = *i, flattest = at;
+    const uint32_t a = p->corners[*i].before, c = p->corners[*i].after, beyond = p->corners[c].after;
+    ZS_TRY(zs_heartbeat_at(++p->tests));
+    *i = is_spike(p, a) ? a : is_spike(p, c) ? c : is_ear(p, beyond) ? beyond : NONE;
+    if (*i != NONE) return ZS_OK;
+    uint32_t at = *i = a;
     do {
         ZS_TRY(zs_heartbeat_at(++p->tests));
         if (is_ear(p, at)) {
             *i = at;
-            return ZS_OK;
+            break;
         }
-        if (fabs(turn_at(p, at)) < fabs(turn_at(p, flattest))) flattest = at;
+        if (fabs(turn_at(p, at)) < fabs(turn_at(p, *i))) *i = at;
         at = p->corners[at].after;
-    } while (at != *i);
-    *i = flattest;
+    } while (at != a);
     return ZS_OK;
 }
 
@@ -137,11 +146,14 @@ static zs_status triangulate(ring *p, uint32_t *triangles, uint32_t count, const
                                  .blocker = NONE};
     project(p->corners, count, coordinates);
     p->reflex_count = 0;
-    for (uint32_t i = 0; i < count; i++) list_if_reflex(p, i);
+    for (uint32_t i = 0; i < count; i++) classify(p, i);
 
-    /* Starting at corner 1 cuts a convex quad from corner 0 to 2, as other programs do. */
-    for (uint32_t i = 1; count >= 3; count--) {
-        if (count > 3) ZS_TRY(find_ear(p, &i));
+    /* Trying corner 1 first cuts a convex quad from corner 0 to 2, as other programs do. */
+    for (uint32_t i = count - 1; count >= 3; count--) {
+        if (count > 3)
+            ZS_TRY(find_ear(p, &i));
+        else
+            i = p->corners[i].after;
         corner *b = &p->corners[i], *a = &p->corners[b->before], *c = &p->corners[b->after];
         *triangles++ = a->vertex;
         *triangles++ = b->vertex;
@@ -150,11 +162,8 @@ static zs_status triangulate(ring *p, uint32_t *triangles, uint32_t count, const
         a->after = b->after;
         c->before = b->before;
         a->blocker = c->blocker = NONE;
-        list_if_reflex(p, b->before); /* Removing a slit joins two angles. */
-        list_if_reflex(p, b->after);
-        /* A spike goes at once, since the test for an ear assumes that there is none. Otherwise a corner is
-         * passed over, which gives fewer slivers than a fan. */
-        i = is_spike(p, b->before) ? b->before : is_spike(p, b->after) ? b->after : c->after;
+        classify(p, b->before); /* Removing a slit joins two angles, so a corner can become reflex. */
+        classify(p, b->after);
     }
     return ZS_OK;
 }

@@ -188,6 +188,8 @@ static void test_obj(void) {
     CHECK(soup.ends.count == 6 && !memcmp(soup.ends.items, (uint32_t[]){0, 1, 1, 3, 2, 0}, 24), "%u ends",
           soup.ends.count);
     check_tetrahedron("a.obj", BYTES(FACES POINTS));
+    MUST(read_bytes(&soup, "a.obj", BYTES("v 0 0 0\nv 9 0 1\nv 9 9 0\nv 0 9 1\nf 1 2 3 4\n")));
+    CHECK(!memcmp(soup.corners.items, (uint32_t[]){0, 1, 2, 0, 2, 3}, 24), "a quad has the other diagonal");
     begin();
     put(0xFEFF, 2, false);
     for (const char *c = POINTS FACES; *c; c++) put((uint64_t)*c, 2, false);
@@ -346,7 +348,8 @@ static void test_3mf(void) {
                                       "0 -1 10 0 0'/>") "<object id='2' type='support'>" SOLID
                                                         "</object>" OBJECT(3, SOLID),
                              "<item objectid='1' transform='0 1 0 0 0 1 1 0 0 0 0 5'/><item objectid='2'/>"),
-                       "3D/b.model", MODEL("", OBJECT(1, SOLID), ITEM)), 0);
+                       "3D/b.model", MODEL("", OBJECT(1, SOLID), ITEM)),
+               0);
     check_last_vertex(-3, 10, 5);
     MUST(read_bytes(&soup, "a.3mf",
                     ARCHIVE(MODEL("", OBJECT(1, SOLID),
