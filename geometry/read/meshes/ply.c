@@ -7,14 +7,20 @@ enum { MOST_DECLARATIONS = 10000 };
 typedef struct type {
     const char *name, *other_name;
     unsigned size;
-    enum { SIGNED, UNSIGNED, FLOATING } kind;
+    bool floating;
+    uint64_t sign; /* the top bit of a signed integer, or 0 */
 } type;
 
-static const type types[] = {{"char", "int8", 1, SIGNED},       {"uchar", "uint8", 1, UNSIGNED},
-                             {"short", "int16", 2, SIGNED},     {"ushort", "uint16", 2, UNSIGNED},
-                             {"int", "int32", 4, SIGNED},       {"uint", "uint32", 4, UNSIGNED},
-                             {"int64", "int64", 8, SIGNED},     {"uint64", "uint64", 8, UNSIGNED},
-                             {"float", "float32", 4, FLOATING}, {"double", "float64", 8, FLOATING}};
+static const type types[] = {{"char", "int8", 1, false, 0x80},
+                             {"uchar", "uint8", 1, false, 0},
+                             {"short", "int16", 2, false, 0x8000},
+                             {"ushort", "uint16", 2, false, 0},
+                             {"int", "int32", 4, false, 0x80000000},
+                             {"uint", "uint32", 4, false, 0},
+                             {"int64", "int64", 8, false, 0x8000000000000000},
+                             {"uint64", "uint64", 8, false, 0},
+                             {"float", "float32", 4, true, 0},
+                             {"double", "float64", 8, true, 0}};
 
 typedef enum element_kind { VERTEX, FACE, STRIPS, EDGE, OTHER } element_kind;
 
@@ -165,10 +171,10 @@ static inline zs_status read_value(ply *p, const type *t, double *value) {
     const uint64_t bits = t->size == 4
                               ? zs_bytes_value(s->at, 4, p->big_endian) /* the usual size, unrolled */
                               : zs_bytes_value(s->at, t->size, p->big_endian);
-    const uint64_t sign = t->kind == SIGNED ? (uint64_t)1 << (8 * t->size - 1) : 0;
+
     s->at += t->size;
-    if (t->kind != FLOATING)
-        *value = bits & sign ? -(double)(2 * sign - bits) : (double)bits;
+    if (!t->floating)
+        *value = bits & t->sign ? -(double)(2 * t->sign - bits) : (double)bits;
     else if (t->size == 4)
         *value = zs_float_of_bits((uint32_t)bits);
     else

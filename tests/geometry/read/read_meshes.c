@@ -117,7 +117,7 @@ static void test_binary_stl(void) {
               "a.stl: byte 80: the header counts 5 triangles, but the file has room for 4");
     check_bad("a.stl", binary_stl("", 3, 0), "goes on after the 3 triangles");
     const zs_span bytes = binary_stl("", 4, 0);
-    memcpy(written + 84 + 50 + 16, "\0\0\x80\x7F", 4);
+    memcpy(written + 84 + 50 + 16, (unsigned char[]){0, 0, 0x80, 0x7F}, 4);
     check_bad("a.stl", bytes, "a.stl: byte 146: a vertex is not finite");
 }
 

@@ -101,6 +101,7 @@ static void test_polygon(uint64_t *state) {
     const int kind = random_below(state, 8);
     (kind < 6 ? grow_squares : make_star)(state, &p);
     if (random_below(state, 2)) roughen(state, &p);
+    if (p.count < 3) abort();
     const bool crosses_itself = kind == 7;
     for (int i = 0; crosses_itself && i < p.count; i++) p.points[i][0] = random_below(state, 9);
 
