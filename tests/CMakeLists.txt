@@ -92,7 +92,7 @@ file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_targets OBJECT ${sources})
 target_link_libraries(fuzz_targets PRIVATE zs_settings)
 
-foreach(benchmark mesh_speed smoother_speed rates)
+foreach(benchmark mesh_speed read_mesh smoother_speed rates)
   add_executable(${benchmark} "${PROJECT_SOURCE_DIR}/bench/${benchmark}.c")
   target_link_libraries(${benchmark} PRIVATE zerosieve_static)
 endforeach()

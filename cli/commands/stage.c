@@ -116,7 +116,8 @@ static zs_status check_parameters(const request *r, zs_model *const *models) {
 static zs_status check_counts(const request *r) {
     const stage_request *own = r->own;
     if (!r->model_count)
-        return REFUSE("no MODEL: give a formula such as \"x^2+y^2+z^2-1\", or a .zs or .vm file");
+        return REFUSE(
+            "no MODEL: give a formula such as \"x^2+y^2+z^2-1\", a .zs or .vm file, or a mesh file");
     if (r->model_count > ZS_MOST_OBJECTS)
         return FAIL(ZS_LIMIT, "a scene holds at most %d models", ZS_MOST_OBJECTS);
     for (size_t i = 0; i < own->box_count && r->model_count > 1; i++)

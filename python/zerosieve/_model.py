@@ -27,9 +27,10 @@ Params = Mapping[str, Union[convert.Number, str]]
 
 
 def is_file(source: object) -> bool:
-    """A path object, or text that ends as a model file's name does and cannot be a formula."""
+    """A path object, or text that ends as a model file's name does and is not a formula with a comment."""
     if isinstance(source, str):
-        return source.lower().endswith((".zs", ".vm")) and "\n" not in source and " #" not in source
+        named = source.lower().endswith((".zs", ".vm", ".stl", ".obj", ".ply", ".3mf")) and "\n" not in source
+        return named and (" #" not in source or os.path.exists(source))
     return isinstance(source, os.PathLike)
 
 
@@ -78,7 +79,7 @@ class Model:
     """A function f of x, y and z, and the solid or region where it is negative. It never changes.
 
     The source is a Python function of up to three arguments, an expression, formula text, or the path of a
-    .zs or .vm file. `params` gives its parameters other values, which are numbers or constant formulas.
+    .zs, .vm or mesh file. `params` gives its parameters other values: numbers or constant formulas.
     """
 
     _is_shape = False  # whether a comparison, a shape or an operation on shapes made it in Python

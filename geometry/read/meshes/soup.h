@@ -10,7 +10,7 @@
 enum {
     ZS_SOUP_MAX_TRIANGLES = 50000000, /* and as many line segments */
     ZS_SOUP_MAX_VERTICES = 3 * ZS_SOUP_MAX_TRIANGLES,
-    ZS_SOUP_MAX_FACE = 65536 /* the corners of one polygon */
+    ZS_SOUP_MAX_FACE = 20000 /* the corners of one polygon */
 };
 #define ZS_SOUP_MAX_BYTES ((uint64_t)4 << 30) /* of a file, and of all that is unpacked from it */
 
@@ -31,5 +31,8 @@ void zs_soup_release(zs_soup *soup);
 
 /* Whether the path ends in the extension of one of the formats, in any letter case. */
 bool zs_soup_knows_extension(const char *path);
+
+/* Whether these bytes, which are a whole file, show themselves to be STL or PLY. */
+bool zs_soup_recognises(const char *bytes, size_t size);
 
 #endif

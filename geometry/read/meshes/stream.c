@@ -66,6 +66,16 @@ void zs_stream_refill(zs_stream *s) {
     if (status != ZS_OK) stop(s, status);
 }
 
+void zs_stream_seek(zs_stream *s, uint64_t offset) {
+    if (s->status != ZS_OK) return;
+    s->fetched = offset < s->size ? offset : s->size;
+    s->at = s->end;
+    if (fseeko(s->file, (off_t)s->fetched, SEEK_SET) == 0)
+        zs_stream_refill(s);
+    else
+        stop(s, zs_stream_fail_file(s, ZS_IO_ERROR, "cannot be read: %s", strerror(errno)));
+}
+
 /* DOS ends a file with Ctrl-Z. */
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1A';
@@ -82,8 +92,8 @@ bool zs_stream_skip_padding(zs_stream *s) {
 
 /* A line ends in LF, CR or CR LF, or in CR CR LF if the file was converted twice. */
 static void pass_break(zs_stream *s) {
-    const char *at = zs_stream_has(s, 3) || s->at < s->end ? s->at : NULL;
-    if (!at) return;
+    if (!zs_stream_has(s, 3) && s->at == s->end) return;
+    const char *at = s->at;
     s->at += at[0] != '\r' ? 1 : at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 1;
     s->line++;
 }
@@ -112,9 +122,11 @@ zs_span zs_stream_word_in_line(zs_stream *s) {
     for (;; at++) {
         while ((unsigned char)*at > '#' && *at != '\\') at++;
         if (!*at || is_blank(*at) || is_break(*at)) break;
-        if (s->has_comments && (*at == '#' || (*at == '\\' && continuation(at)))) break;
+        /* A '#' after a point is no comment, but Microsoft's 1.#INF. */
+        const bool ends = *at == '#' ? at == start || at[-1] != '.' : *at == '\\' && continuation(at);
+        if (ends && s->has_comments) break;
     }
-    s->at = at - start < ZS_STREAM_WORD ? at : start + ZS_STREAM_WORD;
+    s->at = at;
     return (zs_span){start, (size_t)(s->at - start)};
 }
 

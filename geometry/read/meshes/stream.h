@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "geometry/read/text.h"
 
-/* A longer word is cut to this length, and is then no number. */
+/* A word of ZS_STREAM_WORD bytes or more is no number, and may come in pieces. */
 enum { ZS_STREAM_WORD = 1024, ZS_STREAM_WINDOW = 1 << 16 };
 
 typedef struct zs_stream {
@@ -39,6 +39,9 @@ zs_status zs_stream_fail_file(const zs_stream *s, zs_status status, const char *
 zs_status zs_stream_unexpected(const zs_stream *s, zs_span word, const char *what);
 
 void zs_stream_refill(zs_stream *s);
+
+/* Goes to that byte, or to the end if it is past that, and fills the window. */
+void zs_stream_seek(zs_stream *s, uint64_t offset);
 
 /* Brings the next count bytes into the window, if the file has that many. */
 static inline bool zs_stream_has(zs_stream *s, size_t count) {
