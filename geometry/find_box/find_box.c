@@ -8,6 +8,7 @@
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "geometry/algebra/algebra.h"
+#include "geometry/data/beams/graphs.h"
 #include "geometry/find_box/stages.h"
 #include "geometry/graph/copy.h"
 
@@ -117,7 +118,9 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
     ZS_FPENV_SCOPE;
     zs_node_id root = set == ZS_SET_SOLID ? model->solid : model->root;
     const bool is_plain = !settings->count && !has_stairs(&model->tape);
-    if (is_plain && set == ZS_SET_SOLID)
+    /* The tape is much shorter than the graph if its unions were indexed, and the search needs that too. */
+    const bool is_indexed = model->graph.data_count && root > model->tape.length + 2 * ZS_FEWEST_INDEXED;
+    if (is_plain && set == ZS_SET_SOLID && !is_indexed)
         return search_graph(&model->graph, root, dimension, set, lo, hi, empty);
     zs_graph own;
     if (is_plain) {
@@ -126,6 +129,7 @@ static zs_status find_box(const zs_model *model, const zs_settings *settings, in
         zs_graph_init(&own);
         root = zs_graph_bound_remainders(&own, zs_graph_copy(&own, &model->graph, root, NULL, settings));
     }
+    if (is_indexed) root = zs_graph_index_unions(&own, root);
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
     const zs_status status = search_graph(&own, root, dimension, set, lo, hi, empty);
     zs_graph_release(&own);

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "geometry/data/beams/beams.h"
 #include "svna/svna.h"
 
 /* Past this a degree is given up, which keeps degrees and their products with `start` finite. */
@@ -288,6 +289,15 @@ static zs_growth apply_choice(zs_op op, const zs_growth x[3], int start) {
     return condition.hi < 0 && !partial[0] ? x[1] : zs_growth_hull(x[1], x[2], start);
 }
 
+/* Beams lie within a cube about the origin, so they are at least as far away as that is. */
+static zs_growth distance_to_beams(const zs_beams_data *beams, const zs_growth x[3], int start) {
+    double reach = 0;
+    for (int k = 0; k < 3; k++) reach = fmax(reach, fmax(beams->f64.hi[k], -beams->f64.lo[k]));
+    const zs_growth farthest = greater(greater(size(x[0], start), size(x[1], start), start), size(x[2], start), start);
+    const zs_growth gap = sum(product(farthest, numbers(0.999, 1), start), numbers(-reach, -reach), start);
+    return between(gap.lo, unbounded);
+}
+
 zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *const in[3], int integer,
                           int start) {
     zs_enclosure ranges[3];
@@ -302,7 +312,8 @@ zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *cons
     for (int i = 0; i < 3; i++) ranges[i] = zs_growth_range(x[i], start);
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     /* Both enclose it, so each end may come from either. */
-    z = zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
+    const zs_beams_data *beams = op == ZS_OP_SAMPLE ? zs_data_as_beams(graph->data[integer]) : NULL;
+    z = beams ? distance_to_beams(beams, x, start) : zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),
                        range.flags};
 }

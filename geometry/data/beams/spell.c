@@ -1,0 +1,65 @@
+/* Writes beams as a graph's nodes, in which the adaptive mesher can find their creases. */
+#include "geometry/data/beams/graphs.h"
+#include "geometry/shapes/build.h"
+
+/* Two unit vectors at right angles to the axis and to each other (Duff and others, "Building an Orthonormal Basis,
+ * Revisited", 2017). */
+static void frame_of(const double u[3], double across[2][3]) {
+    const double sign = copysign(1, u[2]), a = -1 / (sign + u[2]), b = u[0] * u[1] * a;
+    const double rows[2][3] = {{1 + sign * u[0] * u[0] * a, sign * b, -sign * u[0]},
+                               {b, sign + u[1] * u[1] * a, -u[1]}};
+    for (int i = 0; i < 6; i++) across[i / 3][i % 3] = rows[i / 3][i % 3];
+}
+
+static zs_node_id along(zs_graph *graph, const double direction[3], const zs_node_id q[3]) {
+    zs_node_id factors[3];
+    for (int k = 0; k < 3; k++) factors[k] = NUMBER(direction[k]);
+    return zs_shape_dot(graph, factors, q);
+}
+
+static zs_node_id spell_beam(zs_graph *graph, const zs_beam64 *beam, const zs_node_id p[3]) {
+    const double half = beam->length / 2;
+    zs_node_id q[3];
+    for (int k = 0; k < 3; k++) q[k] = SUB(p[k], NUMBER(beam->start[k] + half * beam->axis[k]));
+    if (beam->length == 0) return SUB(zs_graph_apply(graph, ZS_OP_HYPOT3, q), NUMBER(beam->radius));
+    double across[2][3];
+    frame_of(beam->axis, across);
+    const zs_node_id u = along(graph, across[0], q), v = along(graph, across[1], q);
+    const zs_node_id w = along(graph, beam->axis, q);
+    if (beam->taper == 0)
+        return SUB(TERNARY(HYPOT3, u, v, GREATEST(SUB(ABS(w), NUMBER(half)), NUMBER(0))), NUMBER(beam->radius));
+    const zs_node_id aim = ADD(w, MUL(HYPOT(u, v), NUMBER(beam->lean)));
+    const zs_node_id t = LEAST(GREATEST(aim, NUMBER(-half)), NUMBER(half));
+    const zs_node_id radius = ADD(MUL(t, NUMBER(beam->taper)), NUMBER(beam->radius + half * beam->taper));
+    return SUB(TERNARY(HYPOT3, u, v, SUB(w, t)), radius);
+}
+
+static zs_node_id spell(zs_graph *graph, const zs_beams_data *beams, const zs_node_id p[3]) {
+    zs_node_id least = spell_beam(graph, zs_beams_of(beams), p);
+    for (uint32_t i = 1; i < beams->count; i++)
+        least = LEAST(least, spell_beam(graph, zs_beams_of(beams) + i, p));
+    return least;
+}
+
+zs_node_id zs_graph_spell_beams(zs_graph *graph, zs_node_id root, uint32_t most) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
+    uint8_t *uses = zs_graph_count_uses(graph, root);
+    zs_node_id *image = calloc((size_t)root + 1, sizeof *image);
+    if (!uses || !image) graph->status = ZS_FAIL_MEMORY();
+    for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {
+        if (!uses[id]) continue;
+        const zs_node node = graph->nodes[id];
+        const zs_data *data = node.axes && zs_node_is(&node, ZS_OP_SAMPLE) ? graph->data[node.integer] : NULL;
+        if (!data || !zs_beams_can_be_spelt(data, most)) {
+            image[id] = zs_graph_with_images(graph, id, image);
+            continue;
+        }
+        most -= zs_data_as_beams(data)->count;
+        image[id] = spell(graph, zs_data_as_beams(data),
+                          (zs_node_id[]){image[node.in[0]], image[node.in[1]], image[node.in[2]]});
+    }
+    root = graph->status == ZS_OK ? image[root] : ZS_NO_NODE;
+    free(uses);
+    free(image);
+    return root;
+}
