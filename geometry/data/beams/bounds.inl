@@ -2,11 +2,14 @@
 #include "geometry/data/beams/search.inl"
 
 /* Sets the limit so that a sweep finds the beams within that much of the level. A large box has too many of
- * those, so its limit stays within the band. Returns by how much the limit then falls short. */
-SVNA_INLINE SV(real) SV(beams_set_limit)(const zs_beams_data *data, SV(beams_search) * s, SV(real) needed) {
+ * those, so its limit stays within the band. With `thrifty`, so does that of any box whose level is in the band.
+ * Returns by how much the limit then falls short. */
+SVNA_INLINE SV(real)
+    SV(beams_set_limit)(const zs_beams_data *data, SV(beams_search) * s, SV(real) needed, int thrifty) {
     const SV(real) full = s->level + needed + s->slack, band = SVNA_K(BEAMS_NUMBERS(data)->band);
-    const SV(mask) large = SV(lt)(SVNA_K(BEAMS_NUMBERS(data)->fine), s->radius);
-    s->limit = SV(select)(large, SV(min)(full, band), full);
+    SV(mask) stays = SV(lt)(SVNA_K(BEAMS_NUMBERS(data)->fine), s->radius);
+    if (thrifty && data->count > ZS_FEW_BEAMS) stays = SV(either)(stays, SV(le)(s->level, band));
+    s->limit = SV(select)(stays, SV(min)(full, band), full);
     return SV(min)(full - s->limit, needed);
 }
 
@@ -20,17 +23,19 @@ SVNA_INLINE SV(patch) SV(beams_enclose)(const zs_beams_data *data, SV(beams_sear
     const SVNA_PICK(zs_beams_numbers32, zs_beams_numbers64) *numbers = BEAMS_NUMBERS(data);
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)(), *g = s->gradient;
     const SV(real) needed = s->radius * SVNA_K(purpose == BEAMS_FORM ? 2 : 1);
-    s->sag = SV(beams_set_limit)(data, s, needed);
+    s->sag = SV(beams_set_limit)(data, s, needed, 1);
     s->drop = SV(max)(s->sag - (needed - s->radius), zero);
     s->sags = SV(select)(SV(lt)(zero, s->sag), infinity, zero);
-    SV(beams_sweep)(data, s, purpose, SV(both)(sound, SV(lt)(s->sag, needed)));
+    if (purpose == BEAMS_FORM || numbers->blend > 0)
+        SV(beams_sweep)(data, s, purpose, SV(both)(sound, SV(lt)(s->sag, needed)));
+    const SV(real) lowest = numbers->blend > 0 ? s->f - SV(min)(s->drop, s->radius) : s->lowest;
 
     const SV(real) bend = SV(beams_bend)(s, s->curvature), rise = SV(beams_rise)(s, g[0], g[1], g[2]);
     SV(real) corner[3];
     BEAMS_EACH_AXIS(k) corner[k] = SV(abs)(s->nearest.v[k]) + s->half[k];
     const SV(real) farthest = SV(beams_length)(corner) - s->nearest.length + s->nearest.d;
     SV(patch) z = {0};
-    z.lo = SV(select)(sound, s->f - SV(min)(s->drop, s->radius) - s->slack, -infinity);
+    z.lo = SV(select)(sound, lowest - s->slack, -infinity);
     z.hi = SV(select)(sound, SV(min)(s->f + SV(min)(rise + bend, s->radius), farthest) + s->slack, infinity);
     const SV(mask) large = SV(either)(SV(invert)(sound), SV(lt)(SVNA_K(numbers->fine), s->radius));
     if (SV(any)(large)) {
@@ -59,8 +64,8 @@ SVNA_INLINE SV(patch) SV(beams_enclose)(const zs_beams_data *data, SV(beams_sear
 SVNA_LARGE SV(patch)
     SV(beams_patch)(const void *block, const SV(real) lo[3], const SV(real) hi[3], int wants_slopes) {
     const zs_beams_data *data = (const zs_beams_data *)block;
-    SV(beams_search) s = {0};
-    const SV(mask) sound = SV(beams_start)(data, &s, lo, hi);
+    SV(beams_search) s;
+    const SV(mask) sound = SV(beams_start)(data, &s, lo, hi, BEAMS_LOWEST);
     if (wants_slopes) return SV(beams_enclose)(data, &s, lo, hi, sound, BEAMS_FORM);
     return SV(beams_enclose)(data, &s, lo, hi, sound, BEAMS_RANGE);
 }
@@ -78,19 +83,20 @@ SVNA_LARGE SV(partials)
     const zs_beams_data *data = (const zs_beams_data *)block;
     const SV(scalar) blend = BEAMS_NUMBERS(data)->blend;
     const SV(real) one = SVNA_K(1), widening = SVNA_K(0x1p-20);
-    SV(beams_search) s = {0};
-    const SV(mask) sound = SV(beams_start)(data, &s, lo, hi);
+    SV(beams_search) s;
+    const SV(mask) sound = SV(beams_start)(data, &s, lo, hi, BEAMS_LOWEST);
     const SV(patch) range = SV(beams_enclose)(data, &s, lo, hi, sound, BEAMS_RANGE);
     SV(partials) z = {0};
     z.lo = range.lo;
     z.hi = range.hi;
     if (!axes) return z;
-    const SV(real) short_by = SV(beams_set_limit)(data, &s, s.radius + s.radius);
+    const SV(real) short_by = SV(beams_set_limit)(data, &s, s.radius + s.radius, 0);
     const SV(mask) whole = SV(both)(sound, SV(le)(short_by, SVNA_K(0)));
     s.sags = s.count = SVNA_K(0);
     BEAMS_EACH_AXIS(k) {
         s.least[k] = one;
         s.most[k] = -one;
+        s.turn[k] = s.spread[k] = SVNA_K(0);
     }
     SV(beams_sweep)(data, &s, BEAMS_PARTIALS, whole);
     BEAMS_EACH_AXIS(k) {
@@ -108,8 +114,8 @@ SVNA_LARGE SV(partials)
 
 /* From a huge distance, the beams are as a point at the origin. */
 SVNA_LARGE SV(real) SV(beams_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
-    SV(beams_search) s = {0};
-    const SV(mask) sound = SV(beams_start)((const zs_beams_data *)block, &s, p, p);
+    SV(beams_search) s;
+    const SV(mask) sound = SV(beams_start)((const zs_beams_data *)block, &s, p, p, BEAMS_NEAREST);
     if (SV(any)(SV(invert)(sound))) {
         SV(real) scaled[3];
         BEAMS_EACH_AXIS(k) scaled[k] = p[k] * (BEAMS_TINY / SVNA_PICK(0x1p20f, 0x1p200));

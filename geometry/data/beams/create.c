@@ -25,7 +25,7 @@ static zs_status take_ball(const lattice *l, size_t node, zs_ball *ball) {
     const double *p = l->nodes + 3 * node;
     *ball = (zs_ball){{p[0], p[1], p[2]}, l->radii[node * l->radius_stride]};
     if (!is_distance(fabs(p[0])) || !is_distance(fabs(p[1])) || !is_distance(fabs(p[2])))
-        return ZS_FAIL(ZS_BAD_INPUT, "node %zu is at %g, %g, %g, but coordinates must be from -%g to %g", node,
+        return ZS_FAIL(ZS_BAD_INPUT, "a node is at %g, %g, %g, but coordinates must be from -%g to %g",
                        p[0], p[1], p[2], ZS_BEAMS_LARGEST, ZS_BEAMS_LARGEST);
     if (is_distance(ball->radius)) return ZS_OK;
     return ZS_FAIL(ZS_BAD_INPUT, "node %zu has the radius %g, but radii must be from 0 to %g", node,

@@ -20,6 +20,9 @@
  * other search takes the tree. */
 enum { ZS_BEAMS_INDEX_BITS = 24, ZS_BEAMS_ZERO_RANK = 192, ZS_BEAMS_RANKS = 256, ZS_BEAMS_LONGEST_LIST = 96 };
 
+/* With no more beams than this, every box looks at all that bear on it. */
+enum { ZS_FEW_BEAMS = 64 };
+
 #define ZS_DECLARE_BEAMS(bits, T)                                                                            \
     typedef struct zs_beam##bits {                                                                           \
         T start[3], radius; /* The radius at start + t axis is radius + taper t, up to t = length. */        \

@@ -106,10 +106,10 @@ bool zs_beams_expand(const void *block, const double centre[3], const double hal
         lo[k] = svna_f64_sub_down(centre[k], half[k]);
         hi[k] = svna_f64_add_up(centre[k], half[k]);
     }
-    if (!svna_f64_beams_start(data, &s, lo, hi) || s.radius * s.curvature > 1) return false;
+    if (!svna_f64_beams_start(data, &s, lo, hi, BEAMS_NEAREST) || s.radius * s.curvature > 1) return false;
     unsigned listed[1 + BEAMS_MOST_LISTED] = {0};
     s.listed = listed;
-    if (svna_f64_beams_set_limit(data, &s, 2 * s.radius) > 0) return false;
+    if (svna_f64_beams_set_limit(data, &s, 2 * s.radius, 0) > 0) return false;
     svna_f64_beams_sweep(data, &s, BEAMS_LIST, 1);
     if (listed[0] > BEAMS_MOST_LISTED) return false;
     for (int k = 0; k < 3; k++) {

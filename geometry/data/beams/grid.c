@@ -11,7 +11,7 @@
 #include "geometry/data/beams/body.inl"
 
 /* Finer cells have shorter lists, but take longer to fill, and fewer neighbouring points share one. */
-enum { CELLS_PER_BEAM = 8, ENTRIES_PER_BEAM = 48, MOST_ALONG_AXIS = 4096, FEW_BEAMS = 64 };
+enum { CELLS_PER_BEAM = 8, ENTRIES_PER_BEAM = 48, MOST_ALONG_AXIS = 4096 };
 #define BAND_IN_CELLS 0.7
 
 /* search.inl finds a cell with three roundings, which in f32 is right to 2^-10 of a side. */
@@ -59,7 +59,7 @@ static uint32_t choose_grid(zs_beams_numbers64 *n, const zs_beam64 *beams, uint3
         const double cells = set_grid(n, side, typical);
         if (cells > fmin(CELLS_PER_BEAM * (double)count + 64, INDEX_MASK)) continue;
         if (expected_entries(n, beams, count, cells) > ENTRIES_PER_BEAM * (double)count) continue;
-        n->fine = count <= FEW_BEAMS ? (double)INFINITY : n->band / 2;
+        n->fine = count <= ZS_FEW_BEAMS ? (double)INFINITY : n->band / 2;
         return (uint32_t)cells;
     }
 }

@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#include <string.h>
 
 #include "svna/config.h"
 
@@ -17,6 +18,7 @@
 #define BEAMS_BITS(mask) ((unsigned int)AVX(movemask)(mask))
 #define BEAMS_FIRST(bits) __builtin_ctz(bits)
 #define BEAMS_ONLY(lane) SV(only)(lane)
+#define BEAMS_CLIMB SVNA_RARE
 #define BEAMS_WHOLE(x) AVX(floor)(x)
 
 #define SVNA_BITS 32

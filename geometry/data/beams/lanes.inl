@@ -45,12 +45,15 @@ SVNA_INLINE int SV(any)(SV(mask) a) {
 
 /* Takes three numbers from each of `count` rows. The last row also fills the lanes that are left. */
 SVNA_INLINE void SV(read_rows)(SV(real) p[3], const SCALAR *rows, int stride, int count) {
-    BEAMS_EACH_AXIS(k) {
-        SV(real) column = {0};
-        SVNA_UNROLL for (int lane = 0; lane < LANES; lane++) column[lane] =
-            rows[(lane < count ? lane : count - 1) * stride + k];
-        p[k] = column;
+    SCALAR padded[6 * LANES];
+    if (count < LANES) {
+        for (int lane = 0; lane < LANES; lane++)
+            memcpy(padded + lane * stride, rows + (lane < count ? lane : count - 1) * stride, 3 * sizeof *rows);
+        rows = padded;
     }
+#define AT(lane) rows[(lane) * stride + k]
+    BEAMS_EACH_AXIS(k) p[k] = SVNA_PICK(_mm256_setr_ps(AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)), _mm256_setr_pd(AT(0), AT(1), AT(2), AT(3)));
+#undef AT
 }
 
 static void SV(patches_of)(const void *block, int count, const SCALAR *boxes, int wants_slopes,

@@ -20,8 +20,8 @@
 #define BEAMS_HUGE SVNA_PICK(0x1p60f, 0x1p480)
 #define BEAMS_EACH_AXIS(k) SVNA_UNROLL for (int k = 0; k < 3; k++)
 
-/* What a sweep over the beams is for. */
-enum { BEAMS_NEAREST, BEAMS_WEIGHTS, BEAMS_RANGE, BEAMS_FORM, BEAMS_PARTIALS, BEAMS_LIST };
+/* What a sweep over the beams is for. The first two lower their limit as they go. */
+enum { BEAMS_NEAREST, BEAMS_LOWEST, BEAMS_WEIGHTS, BEAMS_RANGE, BEAMS_FORM, BEAMS_PARTIALS, BEAMS_LIST };
 enum { BEAMS_MOST_LISTED = 16 };
 #endif
 
@@ -37,6 +37,7 @@ typedef struct SV(beams_search) {
     SV(real) cell;  /* The grid's cell that has the centre, or -1. */
     SV(real) limit; /* A sweep may skip the beams whose exact d at the centre is above this. */
     SV(beam_offset) nearest;
+    SV(real) lowest; /* See beams_compare. */
     /* At the centre. Without a blend the nearest beam has all the weight, and the level is its d. */
     SV(real) f, level, gradient[3];
     SV(real) curvature;                /* The weighted sum of 1 / length. */
@@ -89,11 +90,18 @@ SVNA_INLINE SV(beam_offset) SV(beam_offset_of)(const BEAMS_RECORD *beam, const S
 
 /* ---- What each sweep does with a beam, in the lanes of `where`. ---- */
 
-SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, SV(mask) where) {
+/* Keeps the nearest beam. With `in_box`, the limit stays high enough to find any d that falls lower in the box than
+ * all so far, unless `lowest` started below that. Either way no d in the box is below the limit less the radius. */
+SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, int in_box, SV(mask) where) {
     const SV(mask) nearer = SV(both)(where, SV(lt)(o->d, s->nearest.d));
     s->limit = s->nearest.d = SV(select)(nearer, o->d, s->nearest.d);
     s->nearest.length = SV(select)(nearer, o->length, s->nearest.length);
     BEAMS_EACH_AXIS(k) s->nearest.v[k] = SV(select)(nearer, o->v[k], s->nearest.v[k]);
+    if (!in_box) return;
+    const SV(real) tilt = (s->radius + s->radius) * s->slack; /* as in beams_tilt */
+    const SV(real) fall = (SV(beams_rise)(s, o->v[0], o->v[1], o->v[2]) + tilt) / o->length;
+    s->lowest = SV(select)(where, SV(min)(o->d + (s->radius - SV(min)(fall, s->radius)), s->lowest), s->lowest);
+    s->limit = SV(max)(s->lowest, s->limit);
 }
 
 SVNA_INLINE void SV(beams_weigh)(SV(beams_search) * s, const SV(beam_offset) * o, SV(scalar) blend,
@@ -188,8 +196,8 @@ SVNA_INLINE void SV(beams_visit)(const zs_beams_data *data, SV(beams_search) * s
     const SV(scalar) blend = BEAMS_NUMBERS(data)->blend;
     const BEAMS_RECORD *beam = BEAMS_PART(data, BEAMS_RECORD, BEAMS_NUMBERS(data)->beams) + index;
     const SV(beam_offset) o = SV(beam_offset_of)(beam, s->centre);
-    if (purpose == BEAMS_NEAREST) {
-        SV(beams_compare)(s, &o, where);
+    if (purpose <= BEAMS_LOWEST) {
+        SV(beams_compare)(s, &o, purpose == BEAMS_LOWEST, where);
         return;
     }
     where = SV(both)(where, SV(le)(o.d, s->limit));
@@ -215,7 +223,7 @@ SVNA_INLINE SV(scalar) SV(beams_reach)(const zs_beams_data *data, const SV(beams
 }
 
 /* Visits the tree for one lane, which is the only one in `where`. The nearest child of a node goes first. */
-SVNA_RARE void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s, int purpose, int lane,
+BEAMS_CLIMB void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s, int purpose, int lane,
                                const SV(mask) * where) {
     const zs_bvh_node *tree = BEAMS_PART(data, zs_bvh_node, data->tree);
     unsigned int waiting[ZS_BVH_STACK], depth = 0, first = 0, count = 0;
@@ -255,14 +263,14 @@ SVNA_RARE void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s, 
 }
 
 /* Visits each beam within the limit, for the wanted lanes. Lanes in one cell of the grid share its list. Only
- * the search for the nearest may visit a beam twice. */
+ * a sweep that lowers its limit may visit a beam twice. */
 SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s, int purpose,
                                  SV(mask) wanted) {
     const SV(real) band = SVNA_K(BEAMS_NUMBERS(data)->band);
     const SV(scalar) step = BEAMS_NUMBERS(data)->step;
     const unsigned int *entries = BEAMS_PART(data, unsigned int, data->entries);
     SV(mask) listed = SV(both)(wanted, SV(le)(SVNA_K(0), s->cell));
-    if (purpose != BEAMS_NEAREST) listed = SV(both)(listed, SV(le)(s->limit, band));
+    if (purpose > BEAMS_LOWEST) listed = SV(both)(listed, SV(le)(s->limit, band));
     for (unsigned int waiting = BEAMS_BITS(listed); waiting;) {
         const SV(scalar) cell = BEAMS_LANE(s->cell, BEAMS_FIRST(waiting));
         const SV(mask) own = SV(both)(listed, SV(eq)(s->cell, SVNA_K(cell)));
@@ -281,13 +289,10 @@ SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s
         }
     }
     const SV(mask) rest = SV(both)(wanted, SV(invert)(SV(both)(listed, SV(le)(s->limit, band))));
-    if (!SV(any)(rest)) return;
-    SV(beams_search) copy = *s; /* The original can then stay in registers. */
     for (unsigned int waiting = BEAMS_BITS(rest); waiting; waiting &= waiting - 1) {
         const SV(mask) where = BEAMS_ONLY(BEAMS_FIRST(waiting));
-        SV(beams_climb)(data, &copy, purpose, BEAMS_FIRST(waiting), &where);
+        SV(beams_climb)(data, s, purpose, BEAMS_FIRST(waiting), &where);
     }
-    *s = copy;
 }
 
 /* Finds the level by Newton's method, which from above takes a step for each set of beams with weight.
@@ -297,6 +302,7 @@ SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s
 SVNA_INLINE void SV(beams_blend)(const zs_beams_data *data, SV(beams_search) * s, SV(mask) wanted) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1), blend = SVNA_K(BEAMS_NUMBERS(data)->blend);
     s->top = one;
+    s->sum = s->squares = s->count = zero;
     SVNA_NO_UNROLL for (int round = 0; SV(any)(wanted); round++) {
         const SV(real) before = s->count;
         s->level = s->nearest.d + s->top * blend;
@@ -319,7 +325,7 @@ SVNA_INLINE void SV(beams_blend)(const zs_beams_data *data, SV(beams_search) * s
 /* Starts a search, and finds f and its gradient at the centre. Returns the lanes for which it could, which
  * are those whose box is neither huge nor undefined. */
 SVNA_INLINE SV(mask) SV(beams_start)(const zs_beams_data *data, SV(beams_search) * s, const SV(real) lo[3],
-                                     const SV(real) hi[3]) {
+                                     const SV(real) hi[3], int purpose) {
     const SVNA_PICK(zs_beams_numbers32, zs_beams_numbers64) *numbers = BEAMS_NUMBERS(data);
     const SV(real) zero = SVNA_K(0);
     SV(real) extent = zero;
@@ -338,11 +344,16 @@ SVNA_INLINE SV(mask) SV(beams_start)(const zs_beams_data *data, SV(beams_search)
     }
     s->cell = SV(select)(in_grid, s->cell, SVNA_K(-1));
     s->radius = SV(beams_length)(s->half);
+    s->nearest.length = s->nearest.v[0] = s->nearest.v[1] = s->nearest.v[2] = s->doubt = zero;
     s->limit = s->nearest.d = SV(infinity)();
-    SV(beams_sweep)(data, s, BEAMS_NEAREST, sound);
+    s->lowest = SV(select)(SV(lt)(SVNA_K(numbers->fine), s->radius), SVNA_K(numbers->band), s->limit);
+    /* The share of the slack that grows with |d| tilts a gradient by only a few roundings, so it can wait. */
+    const SV(scalar) share = 256 * BEAMS_UNIT + numbers->blur;
+    s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + (SVNA_K(3) * s->radius + numbers->size) * share + BEAMS_TINY;
+    SV(beams_sweep)(data, s, purpose, sound);
+    s->lowest = s->limit - s->radius;
     s->f = s->level = s->nearest.d = SV(select)(sound, s->nearest.d, zero);
-    s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + BEAMS_TINY +
-               (SV(abs)(s->f) + SVNA_K(3) * s->radius + numbers->size) * (256 * BEAMS_UNIT + numbers->blur);
+    s->slack = s->slack + SV(abs)(s->f) * share;
     s->curvature = SV(beams_inverse)(s->nearest.length);
     BEAMS_EACH_AXIS(k) s->gradient[k] = s->nearest.v[k] * s->curvature;
     if (numbers->blend > 0) SV(beams_blend)(data, s, sound);
