@@ -293,7 +293,8 @@ static zs_growth apply_choice(zs_op op, const zs_growth x[3], int start) {
 static zs_growth distance_to_beams(const zs_beams_data *beams, const zs_growth x[3], int start) {
     double reach = 0;
     for (int k = 0; k < 3; k++) reach = fmax(reach, fmax(beams->f64.hi[k], -beams->f64.lo[k]));
-    const zs_growth farthest = greater(greater(size(x[0], start), size(x[1], start), start), size(x[2], start), start);
+    const zs_growth farthest =
+        greater(greater(size(x[0], start), size(x[1], start), start), size(x[2], start), start);
     const zs_growth gap = sum(product(farthest, numbers(0.999, 1), start), numbers(-reach, -reach), start);
     return between(gap.lo, unbounded);
 }
@@ -313,7 +314,9 @@ zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *cons
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     /* Both enclose it, so each end may come from either. */
     const zs_beams_data *beams = op == ZS_OP_SAMPLE ? zs_data_as_beams(graph->data[integer]) : NULL;
-    z = beams ? distance_to_beams(beams, x, start) : zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start) : apply_other(op, x, integer, start);
+    z = beams                       ? distance_to_beams(beams, x, start)
+        : zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start)
+                                    : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),
                        range.flags};
 }

@@ -15,8 +15,8 @@
  * for each beam, from 0, and may be NULL if there are no beams. A node that no beam uses is a ball by itself.
  * The arrays are copied.
  *
- * A `blend` above 0 fills the creases between beams that are within that distance, as zs_smooth_union does. It
- * does not depend on their order, and moves the surface by less than half of itself. */
+ * A `blend` above 0 fills the creases between beams that are within that distance, as zs_smooth_union does.
+ * It does not depend on their order, and moves the surface by less than half of itself. */
 ZS_API zs_status zs_beams_create(zs_data **out, const double *nodes, const double *radii, size_t node_count,
                                  const uint32_t *ends, size_t beam_count, double blend);
 

@@ -47,7 +47,7 @@ def _from_arrays(nodes: ArrayLike, radius: Any, ends: ArrayLike, blend: float) -
         )
     if np.shape(radius) not in ((), (len(points),)):
         raise BadInputError(
-            f"radius must be one number, or one for each of {len(points)} nodes, not of shape {np.shape(radius)}"
+            f"radius must be a number or one for each of {len(points)} nodes, not of shape {np.shape(radius)}"
         )
     radii = np.full(len(points), radius, np.float64)
     return Data(_create, points, radii, np.array(pairs, np.uint32, order="C"), blend)

@@ -21,8 +21,9 @@ typedef struct zs_hull {
 
 /* ---- beams.c ---- */
 
-/* Makes an item of 1 to ZS_MAX_BEAMS hulls, and may reorder them. It also stands for any hulls whose distances
- * at p differ by at most blur (|p| + |centre| + half length + radius), with |p| and |centre| summed over the axes. */
+/* Makes an item of 1 to ZS_MAX_BEAMS hulls, and may reorder them. It also stands for any hulls whose
+ * distances at p differ by at most blur (|p| + |centre| + half length + radius), with |p| and |centre| summed
+ * over the axes. */
 zs_status zs_beams_of_hulls(zs_data **out, zs_hull *hulls, uint32_t count, double blend, double blur);
 
 static inline const zs_beam64 *zs_beams_of(const zs_beams_data *data) {
@@ -50,7 +51,8 @@ zs_status zs_beams_write_lists(const zs_beam_marks *m, uint32_t count, uint32_t 
 extern const zs_data_kind zs_beams_scalar_kind, zs_beams_avx2_kind;
 const zs_data_kind *zs_beams_kind(void);
 
-bool zs_beams_expand(const void *block, const double centre[3], const double half[3], struct zs_taylor *model);
+bool zs_beams_expand(const void *block, const double centre[3], const double half[3],
+                     struct zs_taylor *model);
 
 /* NULL for an item of another kind. */
 static inline const zs_beams_data *zs_data_as_beams(const zs_data *data) {

@@ -6,7 +6,7 @@
 #define BEAMS_BITS(mask) ((unsigned int)(mask)) /* a bit for each lane */
 #define BEAMS_FIRST(bits) 0                     /* the lane of the lowest bit */
 #define BEAMS_ONLY(lane) 1                      /* the mask of that lane */
-#define BEAMS_CLIMB SVNA_INLINE /* A call would take the search out of a GPU's registers. */
+#define BEAMS_CLIMB SVNA_INLINE                 /* A call would take the search out of a GPU's registers. */
 #define BEAMS_WHOLE(x) ((SV(real))(int)(x))
 #endif
 

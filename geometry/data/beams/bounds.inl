@@ -2,8 +2,8 @@
 #include "geometry/data/beams/search.inl"
 
 /* Sets the limit so that a sweep finds the beams within that much of the level. A large box has too many of
- * those, so its limit stays within the band. With `thrifty`, so does that of any box whose level is in the band.
- * Returns by how much the limit then falls short. */
+ * those, so its limit stays within the band. With `thrifty`, so does that of any box whose level is in the
+ * band. Returns by how much the limit then falls short. */
 SVNA_INLINE SV(real)
     SV(beams_set_limit)(const zs_beams_data *data, SV(beams_search) * s, SV(real) needed, int thrifty) {
     const SV(real) full = s->level + needed + s->slack, band = SVNA_K(BEAMS_NUMBERS(data)->band);
@@ -14,10 +14,10 @@ SVNA_INLINE SV(real)
 }
 
 /* Below: f rises with each d, and a d above the level does not bear on it. So f falls by at most `drop`, and
- * below its tangent plane by at most `sag`. For a blend, the dual bound of beams_blend with a level that slopes
- * as f does gives sags / (2 k), since the terms of first order cancel.
- * Above: f is concave in the d, so it is at most the weighted sum of their bounds. It is also at most the
- * distance to the nearest ball, which is greatest at a corner. */
+ * below its tangent plane by at most `sag`. For a blend, the dual bound of beams_blend with a level that
+ * slopes as f does gives sags / (2 k), since the terms of first order cancel. Above: f is concave in the d,
+ * so it is at most the weighted sum of their bounds. It is also at most the distance to the nearest ball,
+ * which is greatest at a corner. */
 SVNA_INLINE SV(patch) SV(beams_enclose)(const zs_beams_data *data, SV(beams_search) * s, const SV(real) lo[3],
                                         const SV(real) hi[3], SV(mask) sound, int purpose) {
     const SVNA_PICK(zs_beams_numbers32, zs_beams_numbers64) *numbers = BEAMS_NUMBERS(data);
@@ -72,9 +72,9 @@ SVNA_LARGE SV(patch)
 
 /* f's gradient is a weighted mean of those of the beams, so it lies in their hull.
  *
- * For a blend, it differs from that at the centre by the mean of how the beams' gradients have turned, plus the
- * change of each weight times n less f's gradient. The weights are the projection of -d / k on a simplex, so
- * they change by at most sqrt(sags) / k in length. Cauchy and Schwarz then bound the second part.
+ * For a blend, it differs from that at the centre by the mean of how the beams' gradients have turned, plus
+ * the change of each weight times n less f's gradient. The weights are the projection of -d / k on a simplex,
+ * so they change by at most sqrt(sags) / k in length. Cauchy and Schwarz then bound the second part.
  *
  * The last widening covers the roundings of quotients of at most 1. It also covers a beam that was stored as
  * its larger ball, from which the other stands out by a rounding of f64, and so by an angle below 2^-24. */

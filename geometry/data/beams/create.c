@@ -25,8 +25,8 @@ static zs_status take_ball(const lattice *l, size_t node, zs_ball *ball) {
     const double *p = l->nodes + 3 * node;
     *ball = (zs_ball){{p[0], p[1], p[2]}, l->radii[node * l->radius_stride]};
     if (!is_distance(fabs(p[0])) || !is_distance(fabs(p[1])) || !is_distance(fabs(p[2])))
-        return ZS_FAIL(ZS_BAD_INPUT, "a node is at %g, %g, %g, but coordinates must be from -%g to %g",
-                       p[0], p[1], p[2], ZS_BEAMS_LARGEST, ZS_BEAMS_LARGEST);
+        return ZS_FAIL(ZS_BAD_INPUT, "a node is at %g, %g, %g, but coordinates must be from -%g to %g", p[0],
+                       p[1], p[2], ZS_BEAMS_LARGEST, ZS_BEAMS_LARGEST);
     if (is_distance(ball->radius)) return ZS_OK;
     return ZS_FAIL(ZS_BAD_INPUT, "node %zu has the radius %g, but radii must be from 0 to %g", node,
                    ball->radius, ZS_BEAMS_LARGEST);
@@ -51,7 +51,8 @@ static zs_status count_hulls(const lattice *l, bool *used, size_t *count) {
 }
 
 static zs_status list_hulls(const lattice *l, const bool *used, zs_hull *hulls) {
-    for (size_t i = 0; i < 2 * l->beam_count; i++) ZS_TRY(take_ball(l, l->ends[i], &hulls[i / 2].ends[i % 2]));
+    for (size_t i = 0; i < 2 * l->beam_count; i++)
+        ZS_TRY(take_ball(l, l->ends[i], &hulls[i / 2].ends[i % 2]));
     hulls += l->beam_count;
     for (size_t node = 0; node < l->node_count && l->has_lone_balls; node++) {
         if (used[node]) continue;
@@ -91,10 +92,12 @@ static zs_status create_from_soup(zs_data **out, const zs_soup *soup, const char
                                   double blend) {
     if (!soup->ends.count && soup->corners.count)
         return ZS_FAIL(ZS_BAD_INPUT, "%s has faces, but no lines to take as beams", path);
-    const lattice l = {soup->coordinates.items, &radius,          soup->coordinates.count / 3, 0,
-                       soup->ends.items,        soup->ends.count / 2, !soup->ends.count};
+    const lattice l = {
+        soup->coordinates.items, &radius,          soup->coordinates.count / 3, 0, soup->ends.items,
+        soup->ends.count / 2,    !soup->ends.count};
     const zs_status status = create(out, &l, blend);
-    if (status == ZS_BAD_INPUT || status == ZS_LIMIT) return ZS_FAIL(status, "%s: %s", path, zs_error_message());
+    if (status == ZS_BAD_INPUT || status == ZS_LIMIT)
+        return ZS_FAIL(status, "%s: %s", path, zs_error_message());
     return status == ZS_OK ? zs_input_files_add(&(*out)->inputs, path) : status;
 }
 

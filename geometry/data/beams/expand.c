@@ -47,10 +47,10 @@ static void model_side(zs_taylor *z, const svna_f64_beams_search *s, const zs_be
     zs_taylor_combine(z, sqrt((1 - beam->taper) * (1 + beam->taper)), z, -1, &rise);
 }
 
-/* Where the box has more than one of the side and the balls, the centre's stands for them all. The distance to
- * the ball at t is least at t = aim, where it is the side's. Its second derivative in t is at most the inverse of
- * the distance from the axis. So a t that is e from the best
- * one adds at most e^2 / 2 over that distance, and never more than 2 e. */
+/* Where the box has more than one of the side and the balls, the centre's stands for them all. The distance
+ * to the ball at t is least at t = aim, where it is the side's. Its second derivative in t is at most the
+ * inverse of the distance from the axis. So a t that is e from the best one adds at most e^2 / 2 over that
+ * distance, and never more than 2 e. */
 static void model_beam(zs_taylor *z, const svna_f64_beams_search *s, const zs_beam64 *beam) {
     const svna_f64_beam_offset o = svna_f64_beam_offset_of(beam, s->centre);
     const double end = 2 * o.aim > beam->length ? beam->length : 0, inward = end > 0 ? end - o.aim : o.aim;
@@ -69,15 +69,16 @@ static void model_beam(zs_taylor *z, const svna_f64_beams_search *s, const zs_be
     add_range(z, is_ball ? -gap : 0, is_ball ? 0 : gap);
 }
 
-/* The beams that have weight at the centre come first, and `count` is their number. If all kept theirs, the level
- * would be their mean plus k / count, and f would be the level less k / 2 and less the sum of
- * (level - d)^2 / (2 k). That is exact but for two things. Another beam may sink some y below the level, which
- * by the dual bound lowers f by at most y^2 / (2 k), and in any case by at most the greatest y. Or weights may turn negative,
- * by y / k in all. Moving those to 0 changes the weights by a vector of length at most sqrt(2) y / k, which raises
- * f by at most y^2 / k. */
+/* The beams that have weight at the centre come first, and `count` is their number. If all kept theirs, the
+ * level would be their mean plus k / count, and f would be the level less k / 2 and less the sum of (level -
+ * d)^2 / (2 k). That is exact but for two things. Another beam may sink some y below the level, which by the
+ * dual bound lowers f by at most y^2 / (2 k), and in any case by at most the greatest y. Or weights may turn
+ * negative, by y / k in all. Moving those to 0 changes the weights by a vector of length at most sqrt(2) y /
+ * k, which raises f by at most y^2 / k. */
 static void model_least(zs_taylor *z, const zs_taylor *d, unsigned count, unsigned all, double blend) {
     zs_taylor level = d[0], depth, square;
-    for (unsigned i = 1; i < count; i++) zs_taylor_combine(&level, i / (i + 1.0), &level, 1 / (i + 1.0), &d[i]);
+    for (unsigned i = 1; i < count; i++)
+        zs_taylor_combine(&level, i / (i + 1.0), &level, 1 / (i + 1.0), &d[i]);
     *z = level;
     add_range(z, blend / (2 * count) - blend / 2, blend / (2 * count) - blend / 2);
     double sunk = 0, squares = 0, risen = 0;
@@ -93,11 +94,12 @@ static void model_least(zs_taylor *z, const zs_taylor *d, unsigned count, unsign
             squares += y * y;
         }
     }
-    add_range(z, blend > 0 ? -fmin(sunk, squares / (2 * blend)) : -sunk, blend > 0 ? risen * risen / blend : 0);
+    add_range(z, blend > 0 ? -fmin(sunk, squares / (2 * blend)) : -sunk,
+              blend > 0 ? risen * risen / blend : 0);
 }
 
-/* The search's slack covers the rounding of the beams and of the models' coefficients, by which no d changes more
- * than it does in search.inl. */
+/* The search's slack covers the rounding of the beams and of the models' coefficients, by which no d changes
+ * more than it does in search.inl. */
 bool zs_beams_expand(const void *block, const double centre[3], const double half[3], zs_taylor *model) {
     const zs_beams_data *data = block;
     svna_f64_beams_search s = {0};

@@ -1,5 +1,5 @@
-/* Turns beams into a graph's nodes, and such nodes into beams. Each call adds nodes, and returns the root of the
- * same function. A graph's own errors are passed on. */
+/* Turns beams into a graph's nodes, and such nodes into beams. Each call adds nodes, and returns the root of
+ * the same function. A graph's own errors are passed on. */
 #ifndef ZS_GEOMETRY_DATA_BEAMS_GRAPHS_H
 #define ZS_GEOMETRY_DATA_BEAMS_GRAPHS_H
 
@@ -17,8 +17,13 @@ static inline bool zs_beams_can_be_spelt(const zs_data *data, uint32_t most) {
     return beams && beams->count <= most && beams->f64.blend == 0;
 }
 
-/* In spell.c: writes such items as unions of at most that many shapes in all. The function moves by a few roundings of f64. */
+/* In spell.c: writes such items as unions of at most that many shapes in all. The function moves by a few
+ * roundings of f64. */
 zs_node_id zs_graph_spell_beams(zs_graph *graph, zs_node_id root, uint32_t most);
+
+/* In spell.c: a size of cell that resolves the beams under root, if they are so many that a uniform mesh
+ * should be the default. Otherwise 0. `uses` is from zs_graph_count_uses. */
+double zs_graph_beams_cell(const zs_graph *graph, zs_node_id root, const uint8_t *uses);
 
 /* The node, with the images of its operands in their place. */
 static inline zs_node_id zs_graph_with_images(zs_graph *graph, zs_node_id id, const zs_node_id *image) {
@@ -41,5 +46,8 @@ typedef struct zs_piece {
 
 /* Whether the node, times the sign, is a sphere or a capsule in any position. */
 bool zs_recognise_piece(const zs_graph *graph, zs_node_id id, double sign, zs_piece *piece);
+
+/* The length of the gradient of a node that is affine in x, y and z, and 0 for any other. */
+double zs_affine_steepness(const zs_graph *graph, zs_node_id id);
 
 #endif

@@ -30,11 +30,12 @@ PRIMITIVE(max, (SV(real) a, SV(real) b), AVX(max)(a, b))
 PRIMITIVE(lt, (SV(real) a, SV(real) b), AVX(cmp)(a, b, _CMP_LT_OQ))
 PRIMITIVE(le, (SV(real) a, SV(real) b), AVX(cmp)(a, b, _CMP_LE_OQ))
 PRIMITIVE(eq, (SV(real) a, SV(real) b), AVX(cmp)(a, b, _CMP_EQ_OQ))
-PRIMITIVE(both, (SV(mask) a, SV(mask) b), AVX(and)(a, b))
+PRIMITIVE(both, (SV(mask) a, SV(mask) b), AVX (and)(a, b))
 PRIMITIVE(either, (SV(mask) a, SV(mask) b), AVX(or)(a, b))
-PRIMITIVE(invert, (SV(mask) a), AVX(xor)(a, SV(eq)(SVNA_K(0), SVNA_K(0))))
+PRIMITIVE(invert, (SV(mask) a), AVX (xor)(a, SV(eq)(SVNA_K(0), SVNA_K(0))))
 PRIMITIVE(select, (SV(mask) where, SV(real) a, SV(real) b), AVX(blendv)(b, a, where))
-PRIMITIVE(only, (int lane), SV(eq)(SVNA_PICK(_mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_pd(0, 1, 2, 3)), SVNA_K(lane)))
+PRIMITIVE(only, (int lane),
+          SV(eq)(SVNA_PICK(_mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_pd(0, 1, 2, 3)), SVNA_K(lane)))
 #undef PRIMITIVE
 
 SVNA_INLINE int SV(any)(SV(mask) a) {
@@ -48,11 +49,14 @@ SVNA_INLINE void SV(read_rows)(SV(real) p[3], const SCALAR *rows, int stride, in
     SCALAR padded[6 * LANES];
     if (count < LANES) {
         for (int lane = 0; lane < LANES; lane++)
-            memcpy(padded + lane * stride, rows + (lane < count ? lane : count - 1) * stride, 3 * sizeof *rows);
+            memcpy(padded + lane * stride, rows + (lane < count ? lane : count - 1) * stride,
+                   3 * sizeof *rows);
         rows = padded;
     }
-#define AT(lane) rows[(lane) * stride + k]
-    BEAMS_EACH_AXIS(k) p[k] = SVNA_PICK(_mm256_setr_ps(AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)), _mm256_setr_pd(AT(0), AT(1), AT(2), AT(3)));
+#define AT(lane) rows[(lane)*stride + k]
+    BEAMS_EACH_AXIS(k)
+    p[k] = SVNA_PICK(_mm256_setr_ps(AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)),
+                     _mm256_setr_pd(AT(0), AT(1), AT(2), AT(3)));
 #undef AT
 }
 

@@ -1,7 +1,9 @@
-/* Recognises spheres and capsules by what they compute, so that it does not matter how they were moved or written.
+/* Recognises spheres and capsules by what they compute, so that it does not matter how they were moved or
+ * written.
  *
- * Each is a multiple of a length, less a constant. The parts of that length are affine in x, y and z, except that
- * a capsule has one part max(|affine| - half, 0). Together they must be a rotation, scaled and shifted. */
+ * Each is a multiple of a length, less a constant. The parts of that length are affine in x, y and z, except
+ * that a capsule has one part max(|affine| - half, 0). Together they must be a rotation, scaled and shifted.
+ */
 #define SVNA_ONLY_BITS 64
 #include <float.h>
 
@@ -68,7 +70,8 @@ static bool is_zero(const zs_node *node) {
     return is_fixed(node) && node->value.lo == 0 && node->value.hi == 0;
 }
 
-/* Takes max(|a| - half, 0) for a capsule's part along itself, and returns a. Any other node is returned as it is. */
+/* Takes max(|a| - half, 0) for a capsule's part along itself, and returns a. Any other node is returned as it
+ * is. */
 static zs_node_id take_ends(reader *r, zs_node_id id) {
     const zs_node *node = &r->nodes[id];
     if (!zs_node_is(node, ZS_OP_MAX) || r->along >= 0) return id;
@@ -87,7 +90,8 @@ static bool add_parts(reader *r, zs_node_id id, bool squared) {
     const zs_node *node = &r->nodes[id];
     if (++r->steps > MOST_STEPS) return false;
     if (zs_node_is(node, squared ? ZS_OP_SQR : ZS_OP_SQRT)) return add_parts(r, node->in[0], !squared);
-    if (squared ? zs_node_is(node, ZS_OP_ADD) : zs_node_is(node, ZS_OP_HYPOT) || zs_node_is(node, ZS_OP_HYPOT3)) {
+    if (squared ? zs_node_is(node, ZS_OP_ADD)
+                : zs_node_is(node, ZS_OP_HYPOT) || zs_node_is(node, ZS_OP_HYPOT3)) {
         for (int k = 0; k < zs_op_operands(node->op); k++)
             if (!add_parts(r, node->in[k], squared)) return false;
         return true;
@@ -115,7 +119,8 @@ static zs_node_id take_radius(reader *r, zs_node_id id, zs_enclosure *factor, zs
         const zs_enclosure factors[2] = {*factor, factor_of_second(node, *factor)};
         zs_enclosure value = constant->value;
         if (!is_fixed(constant)) {
-            if (constant->axes || piece->radius != ZS_NO_NODE || factors[k].lo != -1 || factors[k].hi != -1) break;
+            if (constant->axes || piece->radius != ZS_NO_NODE || factors[k].lo != -1 || factors[k].hi != -1)
+                break;
             piece->radius = node->in[k];
             piece->base = zs_is_bounded(value) ? fmax(zs_enclosure_middle(value), 0) : 0;
             value = zs_point(piece->base);
@@ -133,11 +138,11 @@ static double dot(const double a[3], const double b[3]) {
 
 /* Takes the middles of the parts, divided by `unit`, for the rows of a rotation about a centre.
  *
- * Bound:    for q = p - centre, each part is its row times q, apart from the enclosures' widths and its residual
- *           at the centre. If the rows' Gram matrix is I + E, they stretch q by at most the sum of |E|. For a capsule
- *           the other rows must also ignore its axis, and that axis' row must have length 1. The function changes no
- *           faster than its parts do.
- * Rounding: all terms are near 1, or at most the coordinates' size, and each has fewer than 64 roundings. */
+ * Bound:    for q = p - centre, each part is its row times q, apart from the enclosures' widths and its
+ * residual at the centre. If the rows' Gram matrix is I + E, they stretch q by at most the sum of |E|. For a
+ * capsule the other rows must also ignore its axis, and that axis' row must have length 1. The function
+ * changes no faster than its parts do. Rounding: all terms are near 1, or at most the coordinates' size, and
+ * each has fewer than 64 roundings. */
 static void place(const reader *r, double unit, zs_enclosure radius, zs_piece *piece) {
     double rows[MOST_PARTS][4], centre[3] = {0}, relative = 0x1p-47;
     double absolute = zs_width(radius) + zs_width(r->half) / unit;
@@ -183,4 +188,10 @@ bool zs_recognise_piece(const zs_graph *graph, zs_node_id id, double sign, zs_pi
     place(&r, unit, svna_f64_interval_div(offset, zs_point(-piece->scale)), piece);
     piece->blur += zs_width(factor) / factor.lo;
     return piece->blur <= ZS_BEAMS_MOST_BLUR / 2 && piece->hull.ends[0].radius >= 0;
+}
+
+double zs_affine_steepness(const zs_graph *graph, zs_node_id id) {
+    affine sum = {0};
+    if (!add_affine(&(reader){graph->nodes, .along = -1}, id, zs_point(1), &sum)) return 0;
+    return hypot(hypot(sum.of[0].hi, sum.of[1].hi), sum.of[2].hi);
 }

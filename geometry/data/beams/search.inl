@@ -90,9 +90,11 @@ SVNA_INLINE SV(beam_offset) SV(beam_offset_of)(const BEAMS_RECORD *beam, const S
 
 /* ---- What each sweep does with a beam, in the lanes of `where`. ---- */
 
-/* Keeps the nearest beam. With `in_box`, the limit stays high enough to find any d that falls lower in the box than
- * all so far, unless `lowest` started below that. Either way no d in the box is below the limit less the radius. */
-SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, int in_box, SV(mask) where) {
+/* Keeps the nearest beam. With `in_box`, the limit stays high enough to find any d that falls lower in the
+ * box than all so far, unless `lowest` started below that. Either way no d in the box is below the limit less
+ * the radius. */
+SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, int in_box,
+                                   SV(mask) where) {
     const SV(mask) nearer = SV(both)(where, SV(lt)(o->d, s->nearest.d));
     s->limit = s->nearest.d = SV(select)(nearer, o->d, s->nearest.d);
     s->nearest.length = SV(select)(nearer, o->length, s->nearest.length);
@@ -100,7 +102,8 @@ SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) *
     if (!in_box) return;
     const SV(real) tilt = (s->radius + s->radius) * s->slack; /* as in beams_tilt */
     const SV(real) fall = (SV(beams_rise)(s, o->v[0], o->v[1], o->v[2]) + tilt) / o->length;
-    s->lowest = SV(select)(where, SV(min)(o->d + (s->radius - SV(min)(fall, s->radius)), s->lowest), s->lowest);
+    s->lowest =
+        SV(select)(where, SV(min)(o->d + (s->radius - SV(min)(fall, s->radius)), s->lowest), s->lowest);
     s->limit = SV(max)(s->lowest, s->limit);
 }
 
@@ -139,8 +142,8 @@ SVNA_INLINE SV(real) SV(beam_slide)(const SV(beams_search) * s, const BEAMS_RECO
            (lean * s->radius + s->slack * (one + lean) * (one + lean));
 }
 
-/* Bounds how far each coordinate of v moves in the box. A step e moves it by e less a share of the step of `aim`
- * along the axis. The share is 1 beside the beam, 0 past an end, and otherwise between. */
+/* Bounds how far each coordinate of v moves in the box. A step e moves it by e less a share of the step of
+ * `aim` along the axis. The share is 1 beside the beam, 0 past an end, and otherwise between. */
 SVNA_INLINE void SV(beam_sway)(const SV(beams_search) * s, const BEAMS_RECORD *beam, SV(real) aim,
                                SV(real) sway[3]) {
     const SV(real) zero = SVNA_K(0), end = SVNA_K(beam->length), slide = SV(beam_slide)(s, beam);
@@ -224,7 +227,7 @@ SVNA_INLINE SV(scalar) SV(beams_reach)(const zs_beams_data *data, const SV(beams
 
 /* Visits the tree for one lane, which is the only one in `where`. The nearest child of a node goes first. */
 BEAMS_CLIMB void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s, int purpose, int lane,
-                               const SV(mask) * where) {
+                                 const SV(mask) * where) {
     const zs_bvh_node *tree = BEAMS_PART(data, zs_bvh_node, data->tree);
     unsigned int waiting[ZS_BVH_STACK], depth = 0, first = 0, count = 0;
     SV(scalar) distances[ZS_BVH_STACK];
@@ -349,7 +352,8 @@ SVNA_INLINE SV(mask) SV(beams_start)(const zs_beams_data *data, SV(beams_search)
     s->lowest = SV(select)(SV(lt)(SVNA_K(numbers->fine), s->radius), SVNA_K(numbers->band), s->limit);
     /* The share of the slack that grows with |d| tilts a gradient by only a few roundings, so it can wait. */
     const SV(scalar) share = 256 * BEAMS_UNIT + numbers->blur;
-    s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + (SVNA_K(3) * s->radius + numbers->size) * share + BEAMS_TINY;
+    s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + (SVNA_K(3) * s->radius + numbers->size) * share +
+               BEAMS_TINY;
     SV(beams_sweep)(data, s, purpose, sound);
     s->lowest = s->limit - s->radius;
     s->f = s->level = s->nearest.d = SV(select)(sound, s->nearest.d, zero);

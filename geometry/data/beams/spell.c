@@ -1,9 +1,13 @@
-/* Writes beams as a graph's nodes, in which the adaptive mesher can find their creases. */
+/* Prepares beams for the default mesh. A few are written as a graph's nodes, in which the adaptive mesher can
+ * find their creases, and many get a size of cell. */
 #include "geometry/data/beams/graphs.h"
 #include "geometry/shapes/build.h"
 
-/* Two unit vectors at right angles to the axis and to each other (Duff and others, "Building an Orthonormal Basis,
- * Revisited", 2017). */
+/* The adaptive mesher takes minutes for more beams than this, and a uniform mesh takes a second. */
+enum { MOST_ADAPTIVE = 1000 };
+
+/* Two unit vectors at right angles to the axis and to each other (Duff and others, "Building an Orthonormal
+ * Basis, Revisited", 2017). */
 static void frame_of(const double u[3], double across[2][3]) {
     const double sign = copysign(1, u[2]), a = -1 / (sign + u[2]), b = u[0] * u[1] * a;
     const double rows[2][3] = {{1 + sign * u[0] * u[0] * a, sign * b, -sign * u[0]},
@@ -27,7 +31,8 @@ static zs_node_id spell_beam(zs_graph *graph, const zs_beam64 *beam, const zs_no
     const zs_node_id u = along(graph, across[0], q), v = along(graph, across[1], q);
     const zs_node_id w = along(graph, beam->axis, q);
     if (beam->taper == 0)
-        return SUB(TERNARY(HYPOT3, u, v, GREATEST(SUB(ABS(w), NUMBER(half)), NUMBER(0))), NUMBER(beam->radius));
+        return SUB(TERNARY(HYPOT3, u, v, GREATEST(SUB(ABS(w), NUMBER(half)), NUMBER(0))),
+                   NUMBER(beam->radius));
     const zs_node_id aim = ADD(w, MUL(HYPOT(u, v), NUMBER(beam->lean)));
     const zs_node_id t = LEAST(GREATEST(aim, NUMBER(-half)), NUMBER(half));
     const zs_node_id radius = ADD(MUL(t, NUMBER(beam->taper)), NUMBER(beam->radius + half * beam->taper));
@@ -62,4 +67,27 @@ zs_node_id zs_graph_spell_beams(zs_graph *graph, zs_node_id root, uint32_t most)
     free(uses);
     free(image);
     return root;
+}
+
+/* Half of the least radius, unless that is far below the mean. Beams without a radius of their own get about
+ * a sixteenth of their spacing. */
+static double cell_for(const zs_beams_data *beams) {
+    double mean = 0;
+    for (const zs_beam64 *b = zs_beams_of(beams); b < zs_beams_of(beams) + beams->count; b++)
+        mean += (b->radius + b->taper * b->length / 2) / beams->count;
+    return mean > 0 ? fmax(beams->f64.shrunk, mean / 2) / 2 : beams->f64.band / 6;
+}
+
+double zs_graph_beams_cell(const zs_graph *graph, zs_node_id root, const uint8_t *uses) {
+    double cell = INFINITY;
+    for (zs_node_id id = 0; graph->data_count && id <= root; id++) {
+        const zs_node *node = &graph->nodes[id];
+        if (!uses[id] || !node->axes || !zs_node_is(node, ZS_OP_SAMPLE)) continue;
+        const zs_beams_data *beams = zs_data_as_beams(graph->data[node->integer]);
+        if (!beams || beams->count <= MOST_ADAPTIVE) continue;
+        double steepness = 0; /* A warp is taken to keep lengths. */
+        for (int k = 0; k < 3; k++) steepness = fmax(steepness, zs_affine_steepness(graph, node->in[k]));
+        cell = fmin(cell, cell_for(beams) / (steepness > 0 ? steepness : 1));
+    }
+    return isfinite(cell) ? cell : 0;
 }

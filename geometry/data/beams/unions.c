@@ -1,8 +1,10 @@
-/* Finds the chains of min or of max that have many spheres and capsules, and puts one item of beams for those. */
+/* Finds the chains of min or of max that have many spheres and capsules, and puts one item of beams for
+ * those. */
 #include "geometry/data/beams/graphs.h"
 #include "geometry/shapes/build.h"
 
-/* Parts share an item if they have the same scale and the same parameters. This many such groups are tried. */
+/* Parts share an item if they have the same scale and the same parameters. This many such groups are tried.
+ */
 enum { MOST_GROUPS = 16 };
 
 typedef struct part {
@@ -110,7 +112,8 @@ static zs_status index_all(indexing *x, zs_node_id root) {
         x->image[id] = id;
         for (int k = 0; k < 2 && x->uses[id] && is_chain(node); k++) {
             const zs_node *operand = &graph->nodes[node->in[k]];
-            x->absorbed[node->in[k]] = is_chain(operand) && operand->op == node->op && x->uses[node->in[k]] == 1;
+            x->absorbed[node->in[k]] =
+                is_chain(operand) && operand->op == node->op && x->uses[node->in[k]] == 1;
         }
     }
     for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {

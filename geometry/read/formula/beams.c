@@ -41,7 +41,8 @@ zs_status zs_call_beams(const zs_quoted_call *call, zs_value *result) {
     if (is_known(&node)) given.radius = zs_enclosure_middle(node.value);
     const zs_data *beams = NULL;
     ZS_TRY(zs_call_load(call, load, &given, sizeof given, &beams));
-    *result = (zs_value){zs_graph_data_at(graph, beams, (zs_node_id[]){AXIS_X, AXIS_Y, AXIS_Z}), ZS_SENSE_SHAPE};
+    *result =
+        (zs_value){zs_graph_data_at(graph, beams, (zs_node_id[]){AXIS_X, AXIS_Y, AXIS_Z}), ZS_SENSE_SHAPE};
     if (!is_known(&node) || node.has_parameters)
         result->node = SUB(result->node, SUB(radius, NUMBER(given.radius)));
     return ZS_OK;

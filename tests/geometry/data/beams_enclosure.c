@@ -1,4 +1,5 @@
-/* The bounds of beams hold against brute force in long double, are tight, and have the same bits in every kind. */
+/* The bounds of beams hold against brute force in long double, are tight, and have the same bits in every
+ * kind. */
 #include "base/fpenv.h"
 #include "geometry/data/beams/beams.h"
 #include "geometry/eval/taylor.h"
@@ -51,7 +52,8 @@ static sample hull_at(const zs_hull *hull, const wide p[3]) {
 }
 
 static int compare_samples(const void *a, const void *b) {
-    return (((const sample *)a)->f > ((const sample *)b)->f) - (((const sample *)a)->f < ((const sample *)b)->f);
+    return (((const sample *)a)->f > ((const sample *)b)->f) -
+           (((const sample *)a)->f < ((const sample *)b)->f);
 }
 
 static sample truth_at(const lattice *s, const wide p[3]) {
@@ -97,12 +99,14 @@ static void make_lattice(lattice *s, uint64_t *state) {
         if (!is_joined && (style == 2 || !random_below(state, 10))) continue;
         double length = 0;
         for (int k = 0; k < 3; k++) {
-            const double step = k && random_below(state, 2) ? 0 : s->scale * random_between(state, -reach, reach);
+            const double step =
+                k && random_below(state, 2) ? 0 : s->scale * random_between(state, -reach, reach);
             b->centre[k] += step;
             length = hypot(length, step);
         }
         if (style > 1) b->radius = s->scale * radius;
-        if (style == 4 && length < s->scale / 2) b->radius = a->radius + length * (1 - exp(random_between(state, -30, 0)));
+        if (style == 4 && length < s->scale / 2)
+            b->radius = a->radius + length * (1 - exp(random_between(state, -30, 0)));
     }
     zs_hull copy[MOST_BEAMS];
     memcpy(copy, s->hulls, sizeof copy);
@@ -125,7 +129,8 @@ static void make_boxes(const lattice *s, uint64_t *state, double boxes[BOXES][6]
         }
     }
     if (!random_below(state, 4)) boxes[3][random_below(state, 3)] = -INFINITY;
-    if (!random_below(state, 4)) boxes[3][3 + random_below(state, 3)] = random_below(state, 2) ? INFINITY : 1e30;
+    if (!random_below(state, 4))
+        boxes[3][3 + random_below(state, 3)] = random_below(state, 2) ? INFINITY : 1e30;
 }
 
 static void point_in(const lattice *s, const double box[6], uint64_t *state, wide p[3]) {
@@ -143,7 +148,8 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
     double centre[3], half[3];
     for (int k = 0; k < 3; k++) centre[k] = (box[k] + box[k + 3]) / 2, half[k] = (box[k + 3] - box[k]) / 2;
     zs_taylor m;
-    if (!isfinite(half[0] + half[1] + half[2]) || !zs_beams_expand(s->data->view.block, centre, half, &m)) return;
+    if (!isfinite(half[0] + half[1] + half[2]) || !zs_beams_expand(s->data->view.block, centre, half, &m))
+        return;
     models_made++;
     for (int i = 0; i < POINTS; i++) {
         wide e[3], p[3], value = m.centre;
@@ -154,14 +160,15 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
         for (int k = 0; k < 3; k++)
             value += (m.slope[k] + m.square[k] * e[k]) * e[k] + m.cross[k] * e[(k + 1) % 3] * e[(k + 2) % 3];
         const wide f = truth_at(s, p).f;
-        CHECK(fabsl(f - value) <= m.err && m.range.lo <= f && f <= m.range.hi, "the model is off by %Lg, not %g",
-              f - value, m.err);
+        CHECK(fabsl(f - value) <= m.err && m.range.lo <= f && f <= m.range.hi,
+              "the model is off by %Lg, not %g", f - value, m.err);
     }
 }
 
 #define DEFINE_CHECK(bits, T, accuracy)                                                                      \
-    static void check_boxes##bits(const lattice *s, double given[BOXES][6], uint64_t *state) {                 \
-        const zs_data_methods##bits *quick = &zs_beams_kind()->f##bits, *plain = &zs_beams_scalar_kind.f##bits; \
+    static void check_boxes##bits(const lattice *s, double given[BOXES][6], uint64_t *state) {               \
+        const zs_data_methods##bits *quick = &zs_beams_kind()->f##bits,                                      \
+                                    *plain = &zs_beams_scalar_kind.f##bits;                                  \
         const void *block = s->data->view.block;                                                             \
         T boxes[BOXES][6], points[BOXES][3], values[2][BOXES], gradients[2][BOXES][3];                       \
         zs_patch##bits ranges[2][BOXES], forms[2][BOXES];                                                    \
@@ -172,14 +179,15 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
             (j ? plain : quick)->patches(block, BOXES, *boxes, 0, ranges[j]);                                \
             (j ? plain : quick)->patches(block, BOXES, *boxes, 1, forms[j]);                                 \
             (j ? plain : quick)->partials(block, BOXES, *boxes, 7, partials[j]);                             \
-            (j ? plain : quick)->values(block, BOXES, *points, values[j], gradients[j][0]);                \
+            (j ? plain : quick)->values(block, BOXES, *points, values[j], gradients[j][0]);                  \
         }                                                                                                    \
         CHECK(!memcmp(values[0], values[1], sizeof *values), "values differ");                               \
         CHECK(!memcmp(gradients[0], gradients[1], sizeof *gradients), "gradients differ");                   \
         for (int i = 0; i < BOXES; i++) {                                                                    \
             const zs_patch##bits range = ranges[0][i], form = forms[0][i];                                   \
             const zs_partials##bits d = partials[0][i];                                                      \
-            CHECK(!memcmp(&range, &ranges[1][i], 2 * sizeof(T)) && !memcmp(&form, &forms[1][i], 10 * sizeof(T)) && \
+            CHECK(!memcmp(&range, &ranges[1][i], 2 * sizeof(T)) &&                                           \
+                      !memcmp(&form, &forms[1][i], 10 * sizeof(T)) &&                                        \
                       !memcmp(&d, &partials[1][i], 8 * sizeof(T)),                                           \
                   "the kinds differ on box %d", i);                                                          \
             double box[6];                                                                                   \
@@ -193,17 +201,18 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
                 const sample t = truth_at(s, p);                                                             \
                 wide rest = t.f;                                                                             \
                 for (int k = 0; k < 3; k++) rest -= form.slope[k] * (p[k] - form.origin[k]);                 \
-                CHECK(range.lo <= t.f && t.f <= range.hi && form.lo <= t.f && t.f <= form.hi && d.lo <= t.f && \
-                          t.f <= d.hi && !(range.flags | form.flags | d.flags),                              \
+                CHECK(range.lo <= t.f && t.f <= range.hi && form.lo <= t.f && t.f <= form.hi &&              \
+                          d.lo <= t.f && t.f <= d.hi && !(range.flags | form.flags | d.flags),               \
                       "%Lg is not in [%g, %g]", t.f, (double)range.lo, (double)range.hi);                    \
                 CHECK(form.rest_lo <= rest && rest <= form.rest_hi, "%Lg is not in [%g, %g]", rest,          \
                       (double)form.rest_lo, (double)form.rest_hi);                                           \
                 for (int k = 0; k < 3; k++) /* It is NaN on an axis. */                                      \
-                    CHECK(!(t.gradient[k] < d.least[k] || t.gradient[k] > d.most[k]), "%Lg is not in [%g, %g]", \
-                          t.gradient[k], (double)d.least[k], (double)d.most[k]);                             \
+                    CHECK(!(t.gradient[k] < d.least[k] || t.gradient[k] > d.most[k]),                        \
+                          "%Lg is not in [%g, %g]", t.gradient[k], (double)d.least[k], (double)d.most[k]);   \
             }                                                                                                \
             const double diagonal = hypot(hypot(box[3] - box[0], box[4] - box[1]), box[5] - box[2]);         \
-            CHECK(!(range.hi - range.lo > diagonal * 1.001 + 64 * rounding) || diagonal > 1e29, "a loose range"); \
+            CHECK(!(range.hi - range.lo > diagonal * 1.001 + 64 * rounding) || diagonal > 1e29,              \
+                  "a loose range");                                                                          \
             if (bits == 32) continue;                                                                        \
             check_model(s, box, state);                                                                      \
             if (i % 5 == 4 || !(diagonal > 0 && diagonal < s->scale / 500)) continue;                        \
@@ -256,7 +265,8 @@ int main(void) {
         check_far_points(&s);
         zs_data_destroy(s.data);
     }
-    CHECK(tight_met >= 0.85 * (double)tight_tried, "%ld of %ld small boxes are tight", tight_met, tight_tried);
+    CHECK(tight_met >= 0.85 * (double)tight_tried, "%ld of %ld small boxes are tight", tight_met,
+          tight_tried);
     CHECK(models_made > tight_tried, "%ld Taylor models", models_made);
     return test_result();
 }

@@ -1,4 +1,5 @@
-/* Beams in models: indexed unions, beams written as shapes, the same mesh on every device, and the calls' contracts. */
+/* Beams in models: indexed unions, beams written as shapes, the same mesh on every device, and the calls'
+ * contracts. */
 #include "base/fpenv.h"
 #include "base/text.h"
 #include "geometry/data/beams/graphs.h"
@@ -15,7 +16,8 @@ static zs_enclosure value_at(const zs_graph *graph, zs_node_id root, const doubl
         values[id] = id < 3 ? zs_point(p[id]) : node->value;
         if (node->axes && node->kind == ZS_NODE_OPERATION)
             values[id] = zs_graph_enclose(
-                graph, node->op, (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
+                graph, node->op,
+                (zs_enclosure[]){values[node->in[0]], values[node->in[1]], values[node->in[2]]},
                 node->integer);
     }
     const zs_enclosure value = values[root];
@@ -42,7 +44,8 @@ static zs_model *model_of_parts(const char *before, const char *part, const char
     for (int i = 0; i < PARTS; i++) {
         for (const char *c = part; *c; c++)
             if (*c == '#' || *c == '@')
-                zs_text_append(&text, "%.3f", *c == '#' ? random_between(state, 0, 6) : random_between(state, 0.1, 0.5));
+                zs_text_append(&text, "%.3f",
+                               *c == '#' ? random_between(state, 0, 6) : random_between(state, 0.1, 0.5));
             else
                 zs_text_append(&text, "%c", *c);
         zs_text_append(&text, "%s", i + 1 < PARTS ? "," : after);
@@ -73,12 +76,13 @@ static void test_unions(uint64_t *state) {
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         zs_model *model = model_of_parts(cases[i].before, cases[i].part, cases[i].after, state);
-        CHECK((zs_model_operations(model) < 40) == cases[i].is_indexed, "%s takes %zu operations", cases[i].part,
-              zs_model_operations(model));
+        CHECK((zs_model_operations(model) < 40) == cases[i].is_indexed, "%s takes %zu operations",
+              cases[i].part, zs_model_operations(model));
         ZS_FPENV_SCOPE;
         zs_graph graph;
         zs_graph_clone(&graph, &model->graph);
-        check_same_function(cases[i].part, &graph, model->solid, zs_graph_index_unions(&graph, model->solid), 0, state);
+        check_same_function(cases[i].part, &graph, model->solid, zs_graph_index_unions(&graph, model->solid),
+                            0, state);
         zs_graph_release(&graph);
         zs_model_destroy(model);
     }
@@ -158,7 +162,8 @@ static void test_devices(double blend, zs_precision precision, uint64_t *state) 
     const zs_mesh_info *a = zs_mesh_get_info(meshes[0]), *b = zs_mesh_get_info(meshes[1]);
     const size_t size = a->vertex_type == ZS_PRECISION_F64 ? sizeof(double) : sizeof(float);
     CHECK(a->triangles > 1000 && a->triangles == b->triangles && a->vertices == b->vertices &&
-              a->unresolved_cells == b->unresolved_cells && !memcmp(vertices[0], vertices[1], 3 * size * a->vertices) &&
+              a->unresolved_cells == b->unresolved_cells &&
+              !memcmp(vertices[0], vertices[1], 3 * size * a->vertices) &&
               !memcmp(triangles[0], triangles[1], 3 * sizeof(uint32_t) * a->triangles),
           "the meshes differ, with a blend of %g", blend);
     const mesh_facts facts = facts_of(meshes[0]);
@@ -168,20 +173,26 @@ static void test_devices(double blend, zs_precision precision, uint64_t *state) 
 }
 
 static void expect_refusal(zs_status status, zs_data *const *data, zs_status wanted, const char *words) {
-    CHECK(status == wanted && !*data && strstr(zs_error_message(), words), "for '%s': %s", words, zs_error_message());
+    CHECK(status == wanted && !*data && strstr(zs_error_message(), words), "for '%s': %s", words,
+          zs_error_message());
 }
 
 static void test_refusals(void) {
     const double nodes[] = {0, 0, 0, 1, 0, 0, 1, NAN, 0}, radii[] = {1, 1, 1}, negative[] = {1, -1};
     const uint32_t ends[] = {0, 1, 1, 2};
     zs_data *data = NULL;
-    expect_refusal(zs_beams_create(&data, nodes, radii, 2, ends, 2, 0), &data, ZS_BAD_INPUT, "beam 1 ends at node 2");
-    expect_refusal(zs_beams_create(&data, nodes, radii, 3, ends, 1, 0), &data, ZS_BAD_INPUT, "a node is at 1, nan");
-    expect_refusal(zs_beams_create(&data, nodes, negative, 2, ends, 1, 0), &data, ZS_BAD_INPUT, "the radius -1");
+    expect_refusal(zs_beams_create(&data, nodes, radii, 2, ends, 2, 0), &data, ZS_BAD_INPUT,
+                   "beam 1 ends at node 2");
+    expect_refusal(zs_beams_create(&data, nodes, radii, 3, ends, 1, 0), &data, ZS_BAD_INPUT,
+                   "a node is at 1, nan");
+    expect_refusal(zs_beams_create(&data, nodes, negative, 2, ends, 1, 0), &data, ZS_BAD_INPUT,
+                   "the radius -1");
     expect_refusal(zs_beams_create(&data, nodes, radii, 2, ends, 1, -1), &data, ZS_BAD_INPUT, "blend");
     expect_refusal(zs_beams_create(&data, nodes, radii, 2, NULL, 1, 0), &data, ZS_BAD_INPUT, "NULL");
-    expect_refusal(zs_beams_create(&data, NULL, NULL, 0, NULL, 0, 0), &data, ZS_BAD_INPUT, "no beams or balls");
-    expect_refusal(zs_beams_create(&data, nodes, radii, 2, ends, ZS_MAX_BEAMS + 1, 0), &data, ZS_LIMIT, "limit");
+    expect_refusal(zs_beams_create(&data, NULL, NULL, 0, NULL, 0, 0), &data, ZS_BAD_INPUT,
+                   "no beams or balls");
+    expect_refusal(zs_beams_create(&data, nodes, radii, 2, ends, ZS_MAX_BEAMS + 1, 0), &data, ZS_LIMIT,
+                   "limit");
     expect_refusal(zs_beams_load(&data, NULL, 1, 0), &data, ZS_BAD_INPUT, "needs a path");
 }
 

@@ -50,6 +50,14 @@ class Text(ProgramTest):
         self.assertEqual(mesh["unresolved_cells"], 0)
         self.succeed("render", 'beams("rod.obj", 0.2 + z/10)', "--size", "32x32", "-o", "rod.png")
 
+    def test_many_are_meshed_uniformly(self):
+        (self.folder / "dots.obj").write_text(
+            "".join(f"v {i % 11} {i // 11 % 11} {i // 121}\n" for i in range(1331))
+        )
+        mesh = self.report("mesh", 'scale(beams("dots.obj", 0.4), 10)')
+        self.assertEqual(mesh["level"], 6)
+        self.assertAlmostEqual(mesh["volume"] / (1331 * capsule_volume(4, 0)), 0.9, delta=0.05)
+
     def test_refusals(self):
         (self.folder / "face.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         (self.folder / "far.obj").write_text(ROD.replace("1 2 2", "1 2e20 2"))
@@ -90,7 +98,11 @@ class Python(ProgramTest):
 
     def test_balls(self):
         rng = np.random.default_rng(2)
-        centres, radii, points = rng.uniform(0, 9, (2000, 3)), rng.uniform(0, 0.5, 2000), rng.uniform(-3, 12, (99, 3))
+        centres, radii, points = (
+            rng.uniform(0, 9, (2000, 3)),
+            rng.uniform(0, 0.5, 2000),
+            rng.uniform(-3, 12, (99, 3)),
+        )
         wanted = (np.linalg.norm(points[:, None] - centres, axis=2) - radii).min(axis=1)
         np.testing.assert_allclose(zs.balls(centres, radii)(*points.T), wanted, atol=1e-12)
         box = np.array(zs.find_box(zs.balls(centres, radii)))
