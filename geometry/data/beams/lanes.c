@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "svna/config.h"

@@ -45,7 +45,7 @@ SVNA_INLINE int SV(any)(SV(mask) a) {
 #include "geometry/data/beams/bounds.inl"
 
 /* Takes three numbers from each of `count` rows. The last row also fills the lanes that are left. */
-SVNA_INLINE void SV(read_rows)(SV(real) p[3], const SCALAR *rows, int stride, int count) {
+SVNA_INLINE void SV(read_rows)(SV(real) p[3], const SCALAR *rows, ptrdiff_t stride, int count) {
     SCALAR padded[6 * LANES];
     if (count < LANES) {
         for (int lane = 0; lane < LANES; lane++)
