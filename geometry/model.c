@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/fpenv.h"
+#include "geometry/data/beams/graphs.h"
 #include "geometry/data/blobs/blobs.h"
 #include "geometry/data/network/network.h"
 #include "geometry/gathered.h"
@@ -27,7 +28,7 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->is_nonstrict = solid != root;
-    const zs_node_id regrouped = zs_graph_regroup(&model->graph, gathered);
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, gathers ? zs_graph_index_unions(&model->graph, gathered) : solid);
     zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
@@ -142,7 +143,11 @@ int zs_model_level(const zs_model *model) {
 }
 
 double zs_model_cell_size(const zs_model *model) {
-    return model ? model->declared.cell_size : 0;
+    if (!model) return 0;
+    const zs_declared *declared = &model->declared;
+    if (declared->cell_size > 0 || declared->has_level || declared->tolerance > 0) return declared->cell_size;
+    ZS_FPENV_SCOPE;
+    return zs_graph_beams_cell(&model->graph, model->root, model->uses);
 }
 
 double zs_model_tolerance(const zs_model *model) {

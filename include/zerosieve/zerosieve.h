@@ -3,6 +3,7 @@
 #ifndef ZEROSIEVE_ZEROSIEVE_H
 #define ZEROSIEVE_ZEROSIEVE_H
 
+#include "zerosieve/beams.h"
 #include "zerosieve/blobs.h"
 #include "zerosieve/contour.h"
 #include "zerosieve/core.h"

@@ -323,7 +323,7 @@ zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options 
     b.descent = (zs_descent){.level = -1, .rounding = zs_plan_proof_rounding(engine), .only = mesh->only};
     b.has_gradients = b.finds_roots && !b.backend->model->direct;
     const bool narrow = !all_values && zs_mesh_limits_range(engine, options);
-    b.descent.exact_range_factor = !b.has_gradients ? 0 : narrow ? ldexp(8, -level) : (double)INFINITY;
+    b.descent.exact_range_factor = !b.has_gradients ? 0 : narrow ? ldexp(3, -level) : (double)INFINITY;
     ZS_TRY(choose_vertex_type(&engine->grid, level, &b.placement));
     if (b.placement.doubles && b.backend->model->direct && engine->options.precision == ZS_PRECISION_F32)
         return ZS_FAIL(ZS_UNSUPPORTED,

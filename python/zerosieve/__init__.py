@@ -14,6 +14,7 @@ docs/python.md is the manual.
 # fmt: off
 # isort: off
 from ._arrays import DeviceArray
+from ._beams import balls, beams
 from ._blobs import blobs
 from ._calls import Progress
 from ._choices import select, where
@@ -66,7 +67,5 @@ __all__ = [
     "Contour", "Interval", "Level", "Measure", "Mesh", "box", "capsule", "capsule_between", "circle", "cone",
     "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
     "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
-    "svg", "text", "thread",
-    "from_mesh",
-    "blobs",
+    "svg", "text", "thread", "from_mesh", "blobs", "balls", "beams",
 ]

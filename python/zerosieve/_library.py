@@ -41,6 +41,8 @@ PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_model_parameter": (c_char_p, "psp"),
     "zs_find_box_with": (STATUS, "ppippp"),
     "zs_blobs_create": (STATUS, "pippps"),
+    "zs_beams_create": (STATUS, "pppspsd"),
+    "zs_beams_load": (STATUS, "ptdd"),
     "zs_data_destroy": (None, "p"),
     "zs_field_create_from": (STATUS, "pppppi"),
     "zs_data_from_text": (STATUS, "ptdti"),

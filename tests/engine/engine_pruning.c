@@ -188,7 +188,7 @@ static void test_shared_tape(void) {
     zs_text text = {0};
     zs_text_append(&text, "min(hypot(x, y, z) - 0.7");
     for (int i = 0; i < WAVES; i++) zs_text_append(&text, " + sin(x + %d*y/900)/%d", i + 1, 10 * WAVES);
-    for (int i = 0; i < 2 * WAVES; i++) zs_text_append(&text, ", hypot(x - %d, y, z) - 1", 20 + i);
+    for (int i = 0; i < 2 * WAVES; i++) zs_text_append(&text, ", hypot(x - %d, y, 2z) - 1", 20 + i);
     zs_text_append(&text, ")");
     zs_model *model = model_of(text.data);
     const zs_options options = options_for("-1:1", 3);

@@ -135,6 +135,7 @@ const zs_builtin zs_builtins[] = {
     {"where", 3, 3, .build = zs_builtin_if, 0},
     {"text", 2, 4, .build_quoted = zs_call_text, "text(\"M20\", 5)"},
     {"svg", 1, 1, .build_quoted = zs_call_svg, "svg(\"logo.svg\")"},
+    {"beams", 2, 3, .build_quoted = zs_call_beams, "beams(\"lattice.obj\", 0.5)"},
     ZS_LATER_SHAPES(SHAPE_ROW) SVNA_CHOICE_OPS(ROW){.name = NULL},
 };
 

@@ -58,4 +58,7 @@ zs_quoted_builder zs_call_field, zs_call_field_box;
 /* In meshes.c: mesh("FILE" [, X, Y, Z]). */
 zs_quoted_builder zs_call_mesh;
 
+/* In beams.c: beams("FILE", RADIUS [, BLEND]). */
+zs_quoted_builder zs_call_beams;
+
 #endif

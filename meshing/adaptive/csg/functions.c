@@ -1,11 +1,15 @@
 /* Turns a model's tape into the steps of an expression. Each linear part becomes one step, and functions that
  * are written differently but agree to rounding become the same steps. So faces that are meant to coincide
  * do. */
+#include "geometry/data/beams/graphs.h"
 #include "geometry/eval/equation.h"
 #include "meshing/adaptive/csg/csg.h"
 
 /* Numbers are taken to be equal if they agree to this many bits. */
 enum { SAME_BITS = 40 };
+
+/* Up to this many beams are read as shapes, which gives them sharp creases. */
+enum { MOST_SPELT_BEAMS = 5000 };
 
 static zs_enclosure range_of(const zs_csg *f, const zs_step *step) {
     if (step->op == ZS_STEP_CONSTANT) return f->constants.items[step->integer];
@@ -269,6 +273,15 @@ static zs_status read_tape(zs_csg *f, const zs_equation *equation, uint32_t *roo
     return f->status;
 }
 
+static zs_status read_graph(zs_csg *f, const zs_graph *graph, zs_node_id node, const zs_settings *settings,
+                            uint32_t *root) {
+    zs_equation equation;
+    zs_status status = zs_equation_lay_out(&equation, graph, node, settings);
+    if (status == ZS_OK) status = read_tape(f, &equation, root);
+    zs_equation_release_layout(&equation);
+    return status;
+}
+
 zs_status zs_csg_read(zs_csg *f, zs_node_id node, const zs_settings *settings, uint32_t *root) {
     if (f->direct) {
         uint32_t axes[3];
@@ -276,10 +289,15 @@ zs_status zs_csg_read(zs_csg *f, zs_node_id node, const zs_settings *settings, u
         *root = zs_csg_step(f, ZS_STEP_DIRECT, axes[0], axes[1], axes[2], 0);
         return f->status;
     }
-    zs_equation equation;
-    zs_status status = zs_equation_lay_out(&equation, f->graph, node, settings);
-    if (status == ZS_OK) status = read_tape(f, &equation, root);
-    zs_equation_release_layout(&equation);
+    bool has_beams = false;
+    for (uint32_t i = 0; i < f->graph->data_count; i++)
+        has_beams |= zs_beams_can_be_spelt(f->graph->data[i], MOST_SPELT_BEAMS);
+    if (!has_beams) return read_graph(f, f->graph, node, settings, root);
+    zs_graph own;
+    zs_graph_clone(&own, f->graph);
+    node = zs_graph_spell_beams(&own, node, MOST_SPELT_BEAMS);
+    const zs_status status = own.status == ZS_OK ? read_graph(f, &own, node, settings, root) : own.status;
+    zs_graph_release(&own);
     return status;
 }
 

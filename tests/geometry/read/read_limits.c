@@ -73,7 +73,7 @@ static void test_long(buffer *text) {
     expect_model("a million .vm lines", text, LONG);
 }
 
-/* The three ways to write a union of many spheres. Each sphere is four operations, and each but one a min. */
+/* The three ways to write a union of many spheres. Each becomes the one operation that indexes them. */
 static void test_unions(buffer *text) {
     static const struct {
         const char *name, *first, *before, *after, *last;
@@ -91,7 +91,7 @@ static void test_unions(buffer *text) {
                    i, i, i == 1 || i == DEEP ? "" : ways[way].after);
         repeat(text, ways[way].last, DEEP - 2);
         append(text, ")");
-        expect_model(ways[way].name, text, 5 * DEEP - 1);
+        expect_model(ways[way].name, text, 1);
     }
 }
 
