@@ -1,5 +1,6 @@
 /* A model's long sums of blobs and its networks become items of data when it is made. They are then in its
- * `solid` and its tape, while its `root` stays as it was written. Long unions of spheres and capsules are gathered in the tape alone. */
+ * `solid` and its tape, while its `root` stays as it was written. Long unions of spheres and capsules are
+ * gathered in the tape alone. */
 #ifndef ZS_GEOMETRY_GATHERED_H
 #define ZS_GEOMETRY_GATHERED_H
 

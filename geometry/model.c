@@ -28,7 +28,8 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->is_nonstrict = solid != root;
-    const zs_node_id regrouped = zs_graph_regroup(&model->graph, gathers ? zs_graph_index_unions(&model->graph, gathered) : solid);
+    const zs_node_id regrouped =
+        zs_graph_regroup(&model->graph, gathers ? zs_graph_index_unions(&model->graph, gathered) : solid);
     zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();

@@ -55,6 +55,19 @@ static zs_model *model_of_parts(const char *before, const char *part, const char
     return model;
 }
 
+static void test_double_words_take_a_union_as_written(uint64_t *state) {
+    zs_model *model = model_of_parts("union(sphere(1),", "translate(sphere(@), 3 + #, #, #)", ")", state);
+    zs_options options = options_for("0.9:1.1,-0.1:0.1,-0.1:0.1", 2);
+    options.precision = ZS_PRECISION_F64X2;
+    zs_engine *engine = NULL;
+    MUST(zs_engine_create(&engine, model, &options));
+    MUST(zs_engine_descend(engine, 2));
+    const uint64_t cells = zs_engine_level_stats(engine, 2)->cells;
+    CHECK(model->graph.data_count == 1 && cells >= 16 && cells <= 32, "%d cells", (int)cells);
+    zs_engine_destroy(engine);
+    zs_model_destroy(model);
+}
+
 static void test_unions(uint64_t *state) {
     static const struct {
         bool is_indexed;
@@ -200,6 +213,7 @@ int main(void) {
     need_device();
     uint64_t state = test_seed();
     test_unions(&state);
+    test_double_words_take_a_union_as_written(&state);
     test_parameter(state);
     test_spelling(&state);
     test_devices(0, ZS_PRECISION_F32, &state);
