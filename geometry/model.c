@@ -50,12 +50,12 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     return make_model(out, graph, f, true);
 }
 
-/* Gathered items come after all of those that the root uses. */
+/* Gathered items come after all of those that the root or a parameter's default uses. */
 static uint32_t written_data(const zs_model *model) {
     uint32_t count = 0;
     for (zs_node_id id = 0; id <= model->root && model->graph.data_count; id++) {
         const zs_node *node = &model->graph.nodes[id];
-        if (model->uses[id] && zs_node_is(node, ZS_OP_SAMPLE) && (uint32_t)node->integer >= count)
+        if (zs_node_is(node, ZS_OP_SAMPLE) && (uint32_t)node->integer >= count)
             count = (uint32_t)node->integer + 1;
     }
     return count;

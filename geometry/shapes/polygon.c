@@ -43,19 +43,22 @@ static void read_vertices(zs_graph *graph, const zs_shape_call *call, zs_ring_ve
     }
 }
 
-static bool coincide(const zs_ring_vertex *a, const zs_ring_vertex *b) {
-    return a->x == b->x && a->y == b->y;
+static bool coincide(const zs_ring_vertex *a, const zs_ring_vertex *b, double near) {
+    return hypot(a->x - b->x, a->y - b->y) <= near;
 }
 
 /* A ring ends where it has come back to its first vertex. A single vertex that is left over after that can
  * only be a repeat, to within rounding. */
 static uint32_t divide_into_rings(zs_ring_vertex *vertices, uint32_t count, zs_ring *rings) {
+    double near = 0;
+    for (uint32_t i = 0; i < count; i++)
+        near = fmax(near, 0x1p-44 * fmax(fabs(vertices[i].x), fabs(vertices[i].y)));
     uint32_t ring_count = 0;
     for (zs_ring_vertex *first = vertices, *next = first, *end = vertices + count; first < end;
          first = next) {
-        while (next < end && coincide(next, first)) next++;
-        while (next < end && !coincide(next, first)) next++;
-        while (next < end && (coincide(next, first) || next + 1 == end)) next++;
+        while (next < end && coincide(next, first, near)) next++;
+        while (next < end && !coincide(next, first, near)) next++;
+        while (next < end && (coincide(next, first, near) || next + 1 == end)) next++;
         rings[ring_count++] = (zs_ring){first, (uint32_t)(next - first)};
     }
     return ring_count;

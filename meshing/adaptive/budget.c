@@ -98,6 +98,8 @@ static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
     if (!*fits) ZS_TRY(fit(s, usual * 2 / 3, (is_rough ? 64 : 16) * plan->asked, true, fits));
     if (*fits) return ZS_OK;
     plan->coarsest_aim = 0;
+    plan->stretch = (zs_stretch){0};
+    s->has_tried_stretches = false;
     s->tolerance = plan->asked;
     return ZS_OK;
 }

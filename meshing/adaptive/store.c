@@ -108,15 +108,15 @@ zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_
 }
 
 zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_sound) {
-    enum { DEEPEST_LEVEL = 9 };
+    enum { COARSEST_LEVEL = 5, DEEPEST_LEVEL = 9 };
     zs_mesh *mesh = result;
     const bool open = mesh->info.open;
     const zs_mesh_options options = zs_default_mesh_options();
     const zs_engine_info *box = zs_engine_get_info(plan->engine);
     const double cells = fmax(box->root[0], fmax(box->root[1], box->root[2])) / plan->asked;
     zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
-    ZS_TRY(
-        zs_mesh_build(mesh, plan->engine, &options, (int)fmin(1 + ceil(log2(cells)), DEEPEST_LEVEL), true));
+    ZS_TRY(zs_mesh_build(mesh, plan->engine, &options,
+                         (int)fmin(fmax(1 + ceil(log2(cells)), COARSEST_LEVEL), DEEPEST_LEVEL), true));
     *is_sound = mesh->info.triangles > 0;
     if (!*is_sound) return ZS_OK;
     mesh->info.open = open;

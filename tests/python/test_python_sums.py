@@ -92,6 +92,22 @@ class Sums(ProgramTest):
         model = zs.Model(blobs(zs.x, zs.y, zs.z) + gaussian(zs.x, zs.y, zs.z, zs.parameter("s", 1)))
         self.expect(lambda *p: blobs(*p) + gaussian(*p, 2), 12, zs.Model(model, {"s": 2}))
 
+    def test_a_sum_of_blobs_as_a_coordinate_of_another(self):
+        def warped(x, y, z):
+            w = (x + sum(np.exp(-((x - i / 64) ** 2) - (y - i / 32) ** 2) for i in range(32))) / 8
+            return sum(np.exp(-(w**2) - (y - i / 16) ** 2) for i in range(32)) - 10
+
+        bound = zs.bound(warped, box=(0.5, 0.5001))
+        self.assertLessEqual(bound.lo, warped(0.5, 0.5, 0.5))
+        self.assertLessEqual(warped(0.5, 0.5, 0.5), bound.hi)
+
+    def test_a_deep_network_that_is_zero_on_a_region_stays(self):
+        def plateau(x, y, z):
+            h = np.maximum(LAYERS[0][0] @ zs.array([x, y, z]) - 4, 0)
+            return np.abs(LAST) @ np.maximum(np.abs(LAYERS[1][0]) @ h - 0.1, 0) <= 0
+
+        self.assertAlmostEqual(zs.measure(plateau, box=(-1, 1), level=3).volume.lo, 8)
+
     def test_what_is_no_blob_stays(self):
         for number, term in enumerate(
             [

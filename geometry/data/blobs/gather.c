@@ -107,9 +107,10 @@ static zs_node_id replace(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, v
     for (; g->added < g->additions.count && g->additions.items[g->added].top == old; g->added++) {
         const addition *item = &g->additions.items[g->added];
         zs_node_id p[3];
-        for (int k = 0; k < 3; k++)
-            p[k] = item->coordinates[k] == ZS_NO_NODE ? zs_graph_number(graph, 0)
-                                                      : g->images[item->coordinates[k]];
+        for (int k = 0; k < 3; k++) { /* The image of a node within a sum lacks that sum's blobs. */
+            const zs_node_id c = item->coordinates[k];
+            p[k] = c == ZS_NO_NODE ? zs_graph_number(graph, 0) : g->closed[c] ? g->images[c] : c;
+        }
         rebuilt = zs_graph_binary(graph, ZS_OP_ADD, rebuilt, zs_graph_data_at(graph, item->data, p));
     }
     return g->images[old] = rebuilt;

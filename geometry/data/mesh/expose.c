@@ -137,8 +137,21 @@ static cut steep_cut(const exposer *e, const zs_vec corners[3], const double hei
     return (cut){{zs_vec_step(start, lo, way), zs_vec_step(start, hi, way)}, across};
 }
 
+/* Whether a corner of the face in hand that the other face does not share is that near the other's plane. */
+static bool lies_near(const exposer *e, uint32_t other, double distance) {
+    const uint32_t *own = e->s->faces.items[e->face].corners, *its = e->s->faces.items[other].corners;
+    for (int i = 0; i < 3; i++) {
+        const zs_vec step = zs_vec_sub(e->corners[i], e->s->points.items[its[0]]);
+        if (own[i] != its[0] && own[i] != its[1] && own[i] != its[2] &&
+            fabs(zs_vec_dot(e->normals[other], step)) <= distance)
+            return true;
+    }
+    return false;
+}
+
 /* Neighbours always meet the face at what they share with it. That does not count, and neither does the thin
- * end of a wedge between them, unless they lie almost flat on each other. */
+ * end of a wedge between them, unless they lie almost flat on each other. Both faces of such a fold must be
+ * cut alike, or one would be left as a flap. */
 static zs_status meet(exposer *e, uint32_t other) {
     const zs_surface *s = e->s;
     const uint32_t *own = s->faces.items[e->face].corners, *its = s->faces.items[other].corners;
@@ -154,7 +167,10 @@ static zs_status meet(exposer *e, uint32_t other) {
         hi = zs_greater(is_shared ? hi : heights[i], hi);
     }
     const double resolution = s->resolution, clear = shared ? 8 * resolution : resolution;
-    if (lo > clear || hi < -clear || (lo >= -resolution && hi <= resolution) || is_left_out(e, other))
+    const bool is_folded =
+        shared && zs_vec_dot(e->normals[other], e->normal) <= -0.875 && lies_near(e, other, clear);
+    if ((!is_folded && (lo > clear || hi < -clear)) || (lo >= -resolution && hi <= resolution) ||
+        is_left_out(e, other))
         return ZS_OK;
     const zs_vec normal = e->normals[other];
     const double cosine = zs_vec_dot(normal, e->normal);

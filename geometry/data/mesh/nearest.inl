@@ -130,10 +130,11 @@ SVNA_INLINE zs_nearest zs_nearest_none(void) {
     return none;
 }
 
+/* A point within the slack of a plane may lie in a sliver that was hidden, so it counts on both sides. */
 SVNA_INLINE void zs_nearest_try(zs_nearest *nearest, const zs_facet_tree *tree, unsigned int facet,
                                 zs_vec p) {
     const zs_vec step = zs_facet_step(ZS_TREE_ARRAY(tree, zs_facet, facets) + facet, p);
-    const double distance = zs_vec_length(step), error = zs_facet_error(p);
+    const double distance = zs_vec_length(step), error = zs_facet_error(p) + tree->slack;
     const int is_nearer =
         (distance < nearest->distance) | ((distance == nearest->distance) & (facet < nearest->facet));
     nearest->facet = is_nearer ? facet : nearest->facet;

@@ -30,6 +30,7 @@ typedef struct orienter {
     /* For each face, its sense once its shell is settled, and its weight in the parts that nothing encloses.
      * Those count as they were given, so the sign of their winding number tells how a container winds. */
     int8_t *settled, *outer;
+    int8_t *covering; /* As `outer`, with each part wound outwards, so that none cancels another. */
 } orienter;
 
 static shell members_of(const zs_face_sets *sets, uint32_t set) {
@@ -127,11 +128,13 @@ static int larger_first(const void *first, const void *second) {
     return (a->faces > b->faces) - (a->faces < b->faces);
 }
 
-/* Tries points just inside the shell. Returns 0 if one of them is outside the parts so far, and otherwise 1
- * or -1, as those parts wind. *is_in_solid tells whether the last is in the solid so far. */
+/* Tries points just inside the shell, in the middle of faces and near their corners. Returns 0 if one of them
+ * is outside the parts so far, and otherwise 1 or -1, as those parts wind. *is_in_solid tells whether the
+ * last face is in the solid so far. */
 static int container_of(const orienter *o, const shell *own, bool *is_in_solid) {
     const zs_surface *s = o->s;
-    int windings[2] = {0}, container = 0;
+    int windings[2] = {0}, container = 1;
+    bool has_tried = false;
     for (uint32_t i = 0; i < own->count; i += 1 + own->count / MOST_SAMPLES) {
         const uint32_t face = own->faces[i];
         const zs_vec normal = zs_vec_unit(zs_face_normal(s, face));
@@ -139,13 +142,19 @@ static int container_of(const orienter *o, const shell *own, bool *is_in_solid) 
         const zs_vec point =
             zs_generic_point(zs_corner(s, face, 0), zs_corner(s, face, 1), zs_corner(s, face, 2));
         const int inner = s->faces.items[face].sense * own->volume < 0;
+        for (int k = 0; k < 4; k++) {
+            const zs_vec tried =
+                k ? zs_vec_step(point, 63.0 / 64, zs_vec_sub(zs_corner(s, face, k - 1), point)) : point;
+            zs_surface_windings(s, o->covering, tried, normal, windings);
+            if (!windings[inner]) return 0;
+        }
         zs_surface_windings(s, o->outer, point, normal, windings);
-        if (!windings[inner]) return 0;
-        container = windings[inner] > 0 ? 1 : -1;
+        if (windings[inner]) container = windings[inner] > 0 ? 1 : -1;
         zs_surface_windings(s, o->settled, point, normal, windings);
         *is_in_solid = windings[inner] != 0;
+        has_tried = true;
     }
-    return container;
+    return has_tried ? container : 0;
 }
 
 static void settle(orienter *o, const shell *own) {
@@ -156,7 +165,9 @@ static void settle(orienter *o, const shell *own) {
     for (uint32_t i = 0; i < own->count; i++) {
         const int8_t sense = o->s->faces.items[own->faces[i]].sense;
         o->settled[own->faces[i]] = (int8_t)(factor * sense);
-        if (!container) o->outer[own->faces[i]] = (int8_t)(is_mixed ? outwards * sense : sense);
+        if (container) continue;
+        o->outer[own->faces[i]] = (int8_t)(is_mixed ? outwards * sense : sense);
+        o->covering[own->faces[i]] = (int8_t)(outwards * sense);
     }
 }
 
@@ -173,9 +184,10 @@ static zs_status settle_shells(orienter *o) {
     zs_surface *s = o->s;
     ZS_TRY(zs_surface_partition(s, are_in_one_shell, o, &o->sets));
     o->shells = calloc(o->sets.count, sizeof *o->shells);
-    o->settled = calloc(s->faces.count, 2);
+    o->settled = calloc(s->faces.count, 3);
     if (!o->shells || !o->settled) return ZS_FAIL_MEMORY();
     o->outer = o->settled + s->faces.count;
+    o->covering = o->outer + s->faces.count;
     uint32_t count = 0;
     double closed = 0, open = 0;
     for (uint32_t set = 0; set < o->sets.count; set++) {

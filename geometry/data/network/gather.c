@@ -91,15 +91,17 @@ static void describe(gathering *g, zs_node_id id, unsigned uses) {
 
 /* What is done last to a single value, such as a shift or an abs, stays outside for the mesher to see. One
  * layer whose sum has one sign, such as that of max(plane, 0) over a solid's faces, may be exactly 0 on a
- * region. Only its own operations can show that. */
+ * region. So may a deeper network that is used without a shift. Only its own operations can show that. */
 static void mark_output(gathering *g, zs_node_id id) {
     zs_node_id parts[2];
     role its_role;
     g->of[id].is_needed = true;
+    const zs_enclosure used = g->graph->nodes[id].range;
     while (g->of[id].size == LEAST_NODES && parts_of(g->graph, id, parts, &its_role) == 1) id = parts[0];
     const facts *f = &g->of[id];
     const zs_node *node = &g->graph->nodes[id];
-    const bool has_floor = f->depth == 1 && (node->range.lo == 0 || node->range.hi == 0);
+    const bool has_floor =
+        (f->depth == 1 || used.lo == 0 || used.hi == 0) && (node->range.lo == 0 || node->range.hi == 0);
     g->of[id].is_output =
         f->size == LEAST_NODES && f->depth && !has_floor && __builtin_popcount(node->axes) > 1;
 }

@@ -64,6 +64,7 @@ static void merge_levels(zs_csg *f, const ranked_atom *ranked, uint32_t count, d
         if (kept && gap <= MERGED_MARGINS * margin) {
             kept->slack = fmax(kept->slack, gap + margin);
             kept->spread = gap + margin / 4096;
+            if (gap > margin / 16 && f->steps.items[kept->function].op == ZS_STEP_LINEAR) f->plane_margin = 0;
         } else {
             if (kept) kept->spacing = fmin(kept->spacing, gap);
             kept = atom;

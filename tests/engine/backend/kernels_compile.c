@@ -89,6 +89,34 @@ static void compile_field(void) {
     zs_field_destroy(field);
 }
 
+enum { KINDS = 5 };
+
+static zs_expr sum_of_kinds(zs_expr x, zs_expr y, zs_expr z, void *user) {
+    zs_data *const *items = (zs_data *const *)user;
+    zs_expr sum = zs_thread(6, 1, 4);
+    for (int i = 0; i < KINDS; i++) sum = zs_add(sum, zs_data_at(items[i], x, y, z));
+    return sum;
+}
+
+/* The bodies of all kinds of data can be in one kernel. */
+static void compile_data(void) {
+    const double points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, ones[] = {1, 1, 1};
+    const uint32_t corners[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+    const zs_layer layers[] = {{3, points + 3, NULL, ZS_ACTIVATION_TANH},
+                               {1, ones, NULL, ZS_ACTIVATION_TANH}};
+    zs_data *items[KINDS] = {0};
+    MUST(zs_data_create_mesh(&items[0], points, 4, corners, 4));
+    MUST(zs_beams_create(&items[1], points, ones, 3, corners, 1, 0));
+    MUST(zs_blobs_create(&items[2], ZS_BLOB_GAUSSIAN, points, ones, ones, 1));
+    MUST(zs_neural_network_create(&items[3], layers, 2));
+    MUST(zs_data_from_text(&items[4], "I", 1, NULL, 0));
+    zs_model *model = traced(sum_of_kinds, (void *)items);
+    MUST(compile(model, 3, &zs_all_corners_file,
+                 (zs_method){.kind = ZS_KIND_INTERVAL, .precision = ZS_PRECISION_F32}, ZS_LAYOUT_POINT));
+    zs_model_destroy(model);
+    for (int i = 0; i < KINDS; i++) zs_data_destroy(items[i]);
+}
+
 /* The build precompiles these in f32. */
 static void compile_sparse(void) {
     zs_model *model = NULL;
@@ -235,6 +263,7 @@ int main(void) {
     compile_rays();
     compile_portable();
     compile_field();
+    compile_data();
     compile_listing();
     compile_sparse();
     compile_gradients("x^3*y - z^2");

@@ -241,6 +241,56 @@ static void test_nonsense(uint64_t *state) {
     zs_data_destroy(data);
 }
 
+/* A prism from y = 0 to 1 over a convex quadrilateral in x and z. */
+static void add_prism(const double section[4][2]) {
+    vec near[4], far[4];
+    for (int i = 0; i < 4; i++) {
+        near[i] = (vec){{section[i][0], 0, section[i][1]}};
+        far[i] = (vec){{section[i][0], 1, section[i][1]}};
+    }
+    for (int i = 0; i < 4; i++) {
+        add_triangle(&s, near[i], near[(i + 1) % 4], far[(i + 1) % 4]);
+        add_triangle(&s, near[i], far[(i + 1) % 4], far[i]);
+    }
+    for (int i = 1; i < 3; i++) {
+        add_triangle(&s, near[0], near[i + 1], near[i]);
+        add_triangle(&s, far[0], far[i], far[i + 1]);
+    }
+}
+
+static void expect_value(const char *name, vec p, double lo, double hi) {
+    zs_data *data;
+    MUST(data_from(&data, &s));
+    const double f = value_at(data, p, NULL);
+    CHECK(lo <= f && f <= hi, "%s: %g", name, f);
+    zs_data_destroy(data);
+}
+
+static void test_slivers(void) {
+    clear();
+    add_prism((const double[4][2]){{0, 0}, {1, 5e-4}, {1, -5e-4}, {0.005, -2.50025e-6}});
+    expect_value("beside a blade", (vec){{-1e-4, 0.5, 0.1}}, 0.0999, 0.1001);
+    clear();
+    add_prism((const double[4][2]){{0, 0.5}, {1, 0.5}, {1, 1e-6}, {0, 0}});
+    add_prism((const double[4][2]){{0, 0}, {1, -1e-6}, {1, -0.5}, {0, -0.5}});
+    expect_value("in a gap that is closed", (vec){{0.25, 0.5, 0}}, -0.25, 1e-5);
+}
+
+static void test_parts_that_are_inside_out(void) {
+    clear();
+    add_cube(0, 5, true, 1, false);
+    add_cube(1, 4, false, 1, false);
+    const int first = s.count;
+    add_box(&s, (vec){{2.5, -1, -1}}, (vec){{8, 6, 6}}, 1, false);
+    reverse_from(&s, first);
+    expect_value("a cavity beside one", (vec){{1.5, 2.5, 2.5}}, 0.499, 0.501);
+    clear();
+    add_prism((const double[4][2]){{0, 1}, {1, 0}, {0, -1}, {-1, 0}});
+    add_box(&s, (vec){{-0.53, 0.2, -0.53}}, (vec){{0.53, 0.8, 0.53}}, 1, false);
+    reverse_from(&s, 12);
+    expect_value("one whose edges stick out", (vec){{0, 0.5, 0}}, -0.501, -0.499);
+}
+
 int main(void) {
     uint64_t state = test_seed();
     for (long round = 0; round < test_cases(20); round++) {
@@ -251,6 +301,8 @@ int main(void) {
         test_crossing_balls(&state);
         test_nonsense(&state);
     }
+    test_slivers();
+    test_parts_that_are_inside_out();
     test_refusals();
     return test_result();
 }

@@ -133,6 +133,8 @@ class Fields(ProgramTest):
             ("cannot depend on a field", 'a = field("f.vtk", 1.1, 2, 3); box: 0:a; x'),
         ):
             self.refuse(pattern, "bound", model, *POINT)
+        default = 'param r = field("f.vtk", 1.1, 2, 3); hypot(x, y) - 1.1r'
+        self.refuse("not supported in f64x2", "cells", default, "--box", "-1:1", "--precision", "f64x2")
         self.refuse("may not open files", "bound", "x", "--box", '0:field("f.vtk", 9, 9, 9)')
 
     def test_bad_files(self) -> None:
