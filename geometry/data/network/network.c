@@ -118,9 +118,9 @@ int zs_graph_network_units(const zs_graph *graph) {
 
 /* ---- The public calls. ---- */
 
-static zs_status place_layers(zs_network_layer *placed, const zs_layer *layers, size_t count) {
+static zs_status place_layers(zs_network_layer *placed, const zs_neural_layer *layers, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const zs_layer *layer = &layers[i];
+        const zs_neural_layer *layer = &layers[i];
         const bool is_last = i + 1 == count;
         if (!layer->weights || !layer->outputs)
             return ZS_FAIL(ZS_BAD_INPUT, "layer %zu of the network has no weights", i);
@@ -142,7 +142,7 @@ static zs_status place_layers(zs_network_layer *placed, const zs_layer *layers, 
     return ZS_OK;
 }
 
-static zs_status set_layer(zs_data *network, int index, const zs_layer *layer, size_t inputs,
+static zs_status set_layer(zs_data *network, int index, const zs_neural_layer *layer, size_t inputs,
                            zs_enclosure *weights) {
     memset(weights, 0, ZS_MOST_UNITS * sizeof *weights);
     for (size_t i = 0; i < layer->outputs; i++) {
@@ -161,7 +161,7 @@ static zs_status set_layer(zs_data *network, int index, const zs_layer *layer, s
     return ZS_OK;
 }
 
-zs_status zs_neural_network_create(zs_data **out, const zs_layer *layers, size_t count) {
+zs_status zs_neural_network_create(zs_data **out, const zs_neural_layer *layers, size_t count) {
     if (out) *out = NULL;
     if (!out || !layers) return ZS_FAIL(ZS_BAD_INPUT, "zs_neural_network_create was given NULL");
     if (count < 2) return ZS_FAIL(ZS_BAD_INPUT, "a network needs at least two layers");

@@ -102,8 +102,8 @@ static zs_expr sum_of_kinds(zs_expr x, zs_expr y, zs_expr z, void *user) {
 static void compile_data(void) {
     const double points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, ones[] = {1, 1, 1};
     const uint32_t corners[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
-    const zs_layer layers[] = {{3, points + 3, NULL, ZS_ACTIVATION_TANH},
-                               {1, ones, NULL, ZS_ACTIVATION_TANH}};
+    const zs_neural_layer layers[] = {{3, points + 3, NULL, ZS_ACTIVATION_TANH},
+                                      {1, ones, NULL, ZS_ACTIVATION_TANH}};
     zs_data *items[KINDS] = {0};
     MUST(zs_data_create_mesh(&items[0], points, 4, corners, 4));
     MUST(zs_beams_create(&items[1], points, ones, 3, corners, 1, 0));

@@ -5,7 +5,7 @@ enum { DEPTH = 5, WIDTH = 70 };
 
 typedef struct network {
     size_t count;
-    zs_layer layers[DEPTH];
+    zs_neural_layer layers[DEPTH];
     double weights[DEPTH][WIDTH * WIDTH], biases[DEPTH][WIDTH];
 } network;
 
@@ -59,8 +59,9 @@ static void random_network(network *net, uint64_t *random, int activation, doubl
     for (size_t l = 0, inputs = 3; l < net->count; inputs = net->layers[l++].outputs) {
         const size_t outputs =
             l + 1 < net->count ? 1 + (size_t)random_below(random, random_below(random, 3) ? 20 : WIDTH) : 1;
-        net->layers[l] = (zs_layer){outputs, net->weights[l], net->biases[l],
-                                    (zs_activation)(activation < 0 ? random_below(random, 4) : activation)};
+        net->layers[l] =
+            (zs_neural_layer){outputs, net->weights[l], net->biases[l],
+                              (zs_activation)(activation < 0 ? random_below(random, 4) : activation)};
         for (size_t i = 0; i < outputs * inputs; i++)
             net->weights[l][i] =
                 gain * random_between(random, -2, 2) / sqrt((double)inputs) / (l ? 1 : length);
@@ -68,9 +69,10 @@ static void random_network(network *net, uint64_t *random, int activation, doubl
     }
 }
 
-static void expect_refusal(zs_layer first, zs_layer last, zs_status expected, const char *message) {
+static void expect_refusal(zs_neural_layer first, zs_neural_layer last, zs_status expected,
+                           const char *message) {
     zs_data *data = NULL;
-    const zs_status status = zs_neural_network_create(&data, (zs_layer[]){first, last}, 2);
+    const zs_status status = zs_neural_network_create(&data, (zs_neural_layer[]){first, last}, 2);
     CHECK(status == expected && !data && strstr(zs_error_message(), message), "%s", zs_error_message());
 }
 
@@ -98,10 +100,12 @@ int main(void) {
         zs_data_destroy(data);
     }
     const double ones[3] = {1, 1, 1}, bad[3] = {1, NAN, 1};
-    const zs_layer good = {1, ones, NULL, ZS_ACTIVATION_TANH};
-    expect_refusal((zs_layer){.outputs = 1, .weights = bad}, good, ZS_BAD_INPUT, "output 0 of layer 0");
-    expect_refusal((zs_layer){.outputs = 1}, good, ZS_BAD_INPUT, "layer 0 of the network has no weights");
-    expect_refusal(good, (zs_layer){.outputs = 2, .weights = ones}, ZS_BAD_INPUT, "needs 1");
-    expect_refusal((zs_layer){.outputs = 4593, .weights = ones}, good, ZS_LIMIT, "at most 4592");
+    const zs_neural_layer good = {1, ones, NULL, ZS_ACTIVATION_TANH};
+    expect_refusal((zs_neural_layer){.outputs = 1, .weights = bad}, good, ZS_BAD_INPUT,
+                   "output 0 of layer 0");
+    expect_refusal((zs_neural_layer){.outputs = 1}, good, ZS_BAD_INPUT,
+                   "layer 0 of the network has no weights");
+    expect_refusal(good, (zs_neural_layer){.outputs = 2, .weights = ones}, ZS_BAD_INPUT, "needs 1");
+    expect_refusal((zs_neural_layer){.outputs = 4593, .weights = ones}, good, ZS_LIMIT, "at most 4592");
     return test_result();
 }
