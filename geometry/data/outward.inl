@@ -1,18 +1,6 @@
 /* For bodies that work in doubles whatever their precision, and pay for rounding with a margin. Several
  * bodies may include this for one precision. */
-#ifndef ZS_GEOMETRY_DATA_OUTWARD_INL
-#define ZS_GEOMETRY_DATA_OUTWARD_INL
-
-/* These return b if either is NaN, and are the same on every device. */
-SVNA_INLINE double zs_lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-SVNA_INLINE double zs_greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-#endif
+#include "geometry/data/extrema.inl"
 
 #if SVNA_BITS == 32 ? !defined(ZS_OUTWARD_32) : !defined(ZS_OUTWARD_64)
 #if SVNA_BITS == 32

@@ -5,6 +5,7 @@
 
 #define ZS_VECTORISED /* Without this, a body is for a thread that works on one number at a time. */
 #define SVNA_NEVER_CONTRACTED
+#define SVNA_ONLY_BITS 32 /* See next_precision.inl. */
 #include "geometry/data/methods.h"
 
 /* The exponential needs the integer instructions of AVX2. GCC names those together with FMA from 12 on. */

@@ -1,7 +1,5 @@
 #include "meshing/adaptive/store.h"
 
-#include <string.h>
-
 static zs_cell key_of(const zs_leaf *leaf) {
     zs_cell key = 0;
     for (int bit = 0; bit < zs_leaf_level(leaf); bit++)
@@ -117,14 +115,18 @@ zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_s
     zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
     ZS_TRY(zs_mesh_build(mesh, plan->engine, &options,
                          (int)fmin(fmax(1 + ceil(log2(cells)), COARSEST_LEVEL), DEEPEST_LEVEL), true));
-    *is_sound = mesh->info.triangles > 0;
-    if (!*is_sound) return ZS_OK;
+    *is_sound = true;
     mesh->info.open = open;
     mesh->info.tolerance = plan->asked;
     mesh->info.tolerance_loosened = plan->is_loosened;
     mesh->info.stray_cells = mesh->info.cells;
-    memcpy(mesh->info.stray_lo, box->lo, sizeof mesh->info.stray_lo);
-    memcpy(mesh->info.stray_hi, box->hi, sizeof mesh->info.stray_hi);
+    aabb extent;
+    ZS_TRY(zs_csg_find_extent(&plan->csg, &extent));
+    for (int k = 0; k < 3; k++) {
+        mesh->info.stray_lo[k] = plan->csg.centre.at[k] + plan->csg.unit * extent.lo.at[k];
+        mesh->info.stray_hi[k] = plan->csg.centre.at[k] + plan->csg.unit * extent.hi.at[k];
+    }
+    if (!mesh->info.triangles) return ZS_OK;
     zs_surface s = {0};
     zs_status status = zs_surface_load(&s, mesh);
     for (uint32_t v = 0; v < s.vertex_count && status == ZS_OK; v++)

@@ -245,7 +245,7 @@ static void test_refusals(void) {
     zs_engine_destroy(engine);
     zs_field *field = field_of(ball_distance, 2, true);
     zs_model *model = traced(sampled, field);
-    REFUSED(zs_engine_create(&engine, model, &options), "sampled fields");
+    REFUSED(zs_engine_create(&engine, model, &options), "other data");
     options.precision = ZS_PRECISION_AUTO, options.box = "1:1+1e-20";
     REFUSED(zs_engine_create(&engine, model, &options), "f64 cannot tell the ends of the box apart");
     zs_model_destroy(model), zs_field_destroy(field);

@@ -7,11 +7,9 @@
 #define SV(name) svna_f32_##name
 #include "geometry/data/blobs/body.inl"
 #include "geometry/data/blobs/runs.inl"
-#undef SV
-#undef SVNA_BITS
 
-#define SVNA_BITS 64
-#define SV(name) svna_f64_##name
+#include "geometry/data/next_precision.inl"
+
 #include "geometry/data/blobs/body.inl"
 #include "geometry/data/blobs/runs.inl"
 

@@ -104,15 +104,17 @@ static bool touches_faces(const zs_threshold *t) {
     return touches;
 }
 
-static void find_threshold_box(const zs_threshold *t, double lo[3], double hi[3], bool *empty) {
+/* Returns false if no sample is in the solid. The field may still be at the threshold on a region. */
+static bool find_threshold_box(const zs_threshold *t, double lo[3], double hi[3]) {
     double low[3] = {0}, high[3] = {0}, grid_lo[3], grid_hi[3];
-    *empty = !bound_solid(t, false, low, high);
+    if (!bound_solid(t, false, low, high)) return false;
     zs_placement_bound(&t->place, t->place.first, t->place.last, grid_lo, grid_hi);
     const bool is_cut = touches_faces(t);
     for (int k = 0; k < t->place.dimension; k++) {
-        lo[k] = *empty ? -1 : fmax(0 - padded(-low[k], high[k] - low[k]), is_cut ? grid_lo[k] : -INFINITY);
-        hi[k] = *empty ? 1 : fmin(padded(high[k], high[k] - low[k]), is_cut ? grid_hi[k] : INFINITY);
+        lo[k] = fmax(0 - padded(-low[k], high[k] - low[k]), is_cut ? grid_lo[k] : -INFINITY);
+        hi[k] = fmin(padded(high[k], high[k] - low[k]), is_cut ? grid_hi[k] : INFINITY);
     }
+    return true;
 }
 
 /* ---- Any other solid has two shares: what it has within the grids, and what it would have without the
@@ -214,10 +216,8 @@ zs_status zs_find_box_with_fields(zs_box_search *search, const zs_graph *graph, 
         return search(graph, root, dimension, set, lo, hi, empty);
     zs_threshold t;
     ZS_TRY(zs_threshold_find(&t, graph, root, NULL, dimension));
-    if (t.field) {
-        find_threshold_box(&t, lo, hi, empty);
-        return ZS_OK;
-    }
+    *empty = false;
+    if (t.field && find_threshold_box(&t, lo, hi)) return ZS_OK;
     const zs_status whole = search(graph, root, dimension, set, lo, hi, empty);
     if (whole == ZS_OK ? *empty : whole != ZS_LIMIT) return whole;
     char cause[256];

@@ -6,18 +6,12 @@
 #ifndef ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 #define ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 
+#include "geometry/data/extrema.inl"
+
 /* It is beyond any length or height in a box that is searched. */
 #define ZS_VAST 0x1p400
 
-/* These four return b if a is NaN. */
-SVNA_INLINE double zs_lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-SVNA_INLINE double zs_greater(double a, double b) {
-    return a > b ? a : b;
-}
-
+/* These return b if a is NaN. */
 SVNA_INLINE float zs_lesser32(float a, float b) {
     return a < b ? a : b;
 }

@@ -6,11 +6,9 @@
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
 #include "geometry/data/network/body.inl"
-#undef SV
-#undef SVNA_BITS
 
-#define SVNA_BITS 64
-#define SV(name) svna_f64_##name
+#include "geometry/data/next_precision.inl"
+
 #include "geometry/data/network/body.inl"
 
 /* Four points at a time share each load of a weight. */

@@ -76,6 +76,18 @@ static void expect_refusal(zs_neural_layer first, zs_neural_layer last, zs_statu
     CHECK(status == expected && !data && strstr(zs_error_message(), message), "%s", zs_error_message());
 }
 
+/* With the constants of f64 rounded to floats, a large angle would lose most of its digits. */
+static void test_a_large_angle_in_f32(void) {
+    const double along_x[3] = {1, 0, 0};
+    const zs_neural_layer unit = {1, along_x, NULL, ZS_ACTIVATION_SINE};
+    zs_data *data = NULL;
+    MUST(zs_neural_network_create(&data, (zs_neural_layer[]){unit, unit}, 2));
+    float value = 0;
+    data->view.kind->f32.values(data->view.block, 1, (const float[3]){355}, &value, NULL);
+    CHECK(fabs((double)value - sin(355)) < 1e-9, "%.9g", (double)value);
+    zs_data_destroy(data);
+}
+
 int main(void) {
     static network net;
     uint64_t random = test_seed();
@@ -99,6 +111,7 @@ int main(void) {
         check_orders(data, (double[]){0.4, 0.3, 0.2}, 0.01);
         zs_data_destroy(data);
     }
+    test_a_large_angle_in_f32();
     const double ones[3] = {1, 1, 1}, bad[3] = {1, NAN, 1};
     const zs_neural_layer good = {1, ones, NULL, ZS_ACTIVATION_TANH};
     expect_refusal((zs_neural_layer){.outputs = 1, .weights = bad}, good, ZS_BAD_INPUT,

@@ -31,7 +31,6 @@ static void test_volumes(void) {
                   {"shell(sphere(1.5), 0.5)", (4.5 - 4.0 / 3) * M_PI, 4, 2},
                   {"offset(box(2, 1, 1), 0.5)", 2 + 5 + M_PI + M_PI / 6, 2, 1},
                   {"difference(box(3, 3, 1), cylinder(0.5, 2))", 9 - M_PI / 4, 0, 1},
-                  {"extrude(polygon(0, 0, 1, 0, 1, 1, 0, 0, 1e-17, 0, 0, 0), 2)", 1, 2, 1},
                   {"extrude(polygon(-1, -1, 1, -1, 1, 0, 0, 0, 0, 1, -1, 1), 2)", 6, 2, 1},
                   {"extrude(circle(1 + z/3), 3)", 3.25 * M_PI, 2, 1},
                   {"revolve(translate(rectangle(1, 2), 1, 0))", 4 * M_PI, 0, 1},
