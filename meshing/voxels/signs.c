@@ -49,7 +49,7 @@ static unsigned contents(const zs_threshold *t, size_t block) {
     return (lo || hi ? HAS_SOLID : 0) | (!lo || !hi || has_missing ? HAS_SPACE : 0);
 }
 
-ZS_CLONED void zs_voxels_sign(const zs_voxels *v, size_t block_j, size_t block_k) {
+ZS_CLONED static void sign_block(const zs_voxels *v, size_t block_j, size_t block_k) {
     const zs_threshold t = *v->t;
     const zs_field_data *data = zs_field_block(t.field);
     /* A grid that is smaller than a block has its top block on a lower level. */
@@ -71,4 +71,8 @@ ZS_CLONED void zs_voxels_sign(const zs_voxels *v, size_t block_j, size_t block_k
                                                                    : compare(&t, cut, start, length % 64);
             }
     }
+}
+
+void zs_voxels_sign(const zs_voxels *v, size_t block_j, size_t block_k) {
+    sign_block(v, block_j, block_k);
 }

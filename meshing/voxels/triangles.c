@@ -44,7 +44,7 @@ static bool has_missing_corner(const zs_voxels *v, size_t sample) {
     return found;
 }
 
-ZS_CLONED zs_voxel_counts zs_voxels_count(const zs_voxels *v, size_t begin, size_t end) {
+ZS_CLONED static zs_voxel_counts count_rows(const zs_voxels *v, size_t begin, size_t end) {
     const bool may_miss = v->t->field->info.missing;
     zs_voxel_counts sum = {0};
     for (size_t r = begin; r < end; r++) {
@@ -71,6 +71,10 @@ ZS_CLONED zs_voxel_counts zs_voxels_count(const zs_voxels *v, size_t begin, size
     return sum;
 }
 
+zs_voxel_counts zs_voxels_count(const zs_voxels *v, size_t begin, size_t end) {
+    return count_rows(v, begin, end);
+}
+
 /* Three triangles are enough for nearly all voxels. Writing that many always saves a branch that cannot be
  * predicted, and the next voxel overwrites those that were too many. */
 static inline uint32_t *write_voxel(uint32_t *restrict to, const uint32_t *end, const zs_voxel_case *found,
@@ -83,8 +87,8 @@ static inline uint32_t *write_voxel(uint32_t *restrict to, const uint32_t *end, 
     return to + count;
 }
 
-ZS_CLONED void zs_voxels_write_triangles(const zs_voxels *v, size_t begin, size_t end,
-                                         const zs_voxel_counts range[2]) {
+ZS_CLONED static void write_triangles(const zs_voxels *v, size_t begin, size_t end,
+                                      const zs_voxel_counts range[2]) {
     const bool may_miss = v->t->field->info.missing;
     uint32_t *to = v->triangles + 3 * range[0].triangles, *const stop = v->triangles + 3 * range[1].triangles;
     uint64_t *unresolved = v->unresolved + range[0].unresolved;
@@ -111,4 +115,8 @@ ZS_CLONED void zs_voxels_write_triangles(const zs_voxels *v, size_t begin, size_
             }
         }
     }
+}
+
+void zs_voxels_write_triangles(const zs_voxels *v, size_t begin, size_t end, const zs_voxel_counts range[2]) {
+    write_triangles(v, begin, end, range);
 }

@@ -143,7 +143,7 @@ ALWAYS_INLINE void write_list(const zs_voxels *v, zs_stored_type type, batch *ba
 }
 
 /* The loops are compiled for each type of sample and each list. */
-ZS_CLONED void zs_voxels_write_vertices(const zs_voxels *v, size_t begin, size_t end) {
+ZS_CLONED static void write_vertices(const zs_voxels *v, size_t begin, size_t end) {
     batch batches[3];
     for (int axis = 0; axis < 3; axis++) batches[axis].count = 0;
 #define WRITE(code, T)                                                                                       \
@@ -152,4 +152,8 @@ ZS_CLONED void zs_voxels_write_vertices(const zs_voxels *v, size_t begin, size_t
             write_list(v, ZS_STORED_##code, batches, r, list);
     ZS_STORED_TYPES(WRITE)
     for (int axis = 0; axis < 3; axis++) flush(v, &batches[axis], axis);
+}
+
+void zs_voxels_write_vertices(const zs_voxels *v, size_t begin, size_t end) {
+    write_vertices(v, begin, end);
 }
