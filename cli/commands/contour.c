@@ -84,7 +84,7 @@ static void explain(const request *r, const contour_job *job, const zs_contour_i
         note("note: a contour closes only over proven cells, so %s rounding was used",
              rounding_name(contour->rounding));
     const bool adaptive = contour->tolerance > 0;
-    if (!contour->polylines && (contour->cells || adaptive) &&
+    if (!contour->polylines && (contour->cells || adaptive || contour->pixels[0]) &&
         note_zero_region(job->model, job->engine, "contour"))
         return;
     const tolerance_report tolerance = tolerance_of(contour);

@@ -90,7 +90,8 @@ static void explain(const request *r, const zs_model *model, zs_engine *engine, 
         note("note: a mesh closes only over proven cells, so rigorous %s rounding was used instead of "
              "--rounding %s",
              rounding_name(mesh->rounding), rounding_name(r->engine.rounding));
-    if (!mesh->triangles && (mesh->cells || mesh->tolerance > 0) && note_zero_region(model, engine, "mesh"))
+    if (!mesh->triangles && (mesh->cells || mesh->tolerance > 0 || mesh->voxels[0]) &&
+        note_zero_region(model, engine, "mesh"))
         return;
     const tolerance_report tolerance = tolerance_of(mesh);
     if (mesh->tolerance > 0 && warn_if_unproven(&tolerance)) return;

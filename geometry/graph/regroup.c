@@ -188,6 +188,7 @@ static zs_node_id rebuild(const regrouping *r, zs_node_id id) {
 }
 
 zs_node_id zs_graph_regroup(zs_graph *graph, zs_node_id root) {
+    if (graph->status != ZS_OK) return ZS_NO_NODE;
     const size_t count = (size_t)root + 1;
     const regrouping r = {graph, zs_graph_count_uses(graph, root), calloc(count, sizeof(bool)),
                           calloc(count, sizeof(zs_node_id)), calloc(count + 2, sizeof(term))};

@@ -52,7 +52,7 @@ zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_adaptive_plan *plan) {
 
 /* A vertex's normal is the mean of its triangles', weighted by their angles there. */
 static zs_status add_normals(zs_surface *s) {
-    if (!(s->normals = calloc(3 * (size_t)s->vertex_count, sizeof *s->normals))) return ZS_FAIL_MEMORY();
+    if (!(s->normals = calloc(3 * (size_t)s->vertex_count + 1, sizeof *s->normals))) return ZS_FAIL_MEMORY();
     for (uint32_t v = 0; v < s->vertex_count; v++) {
         if (s->first[v] == ZS_NONE) continue;
         vec sum = {{0}};

@@ -220,7 +220,12 @@ static zs_expr sampled(zs_expr x, zs_expr y, zs_expr z, void *field) {
     return zs_sample(field, x, y, z);
 }
 
-/* A field keeps its border's values beyond the grid, so its solid is bounded if those are positive. */
+static zs_expr sampled_sinh(zs_expr x, zs_expr y, zs_expr z, void *field) {
+    return zs_sinh(zs_sample(field, x, y, z));
+}
+
+/* A field keeps its border's values beyond the grid. Its solid is bounded if those are positive, and is
+ * otherwise cut at the grid. A mere threshold gets whole voxels, since it is meshed on those. */
 static void test_field(void) {
     float samples[3][4] = {{1, 1, 1, 1}, {1, -1, -3, 1}, {1, 1, 1, 1}};
     zs_field_options options = zs_default_field_options();
@@ -232,8 +237,14 @@ static void test_field(void) {
         samples[1][0] = open ? -1 : 1;
         MUST(zs_field_create(&field, samples, &options));
         MUST(zs_model_trace(&model, sampled, field));
+        MUST(zs_find_box(model, 2, ZS_SET_SOLID, lo, hi, NULL));
+        CHECK(lo[0] == 0 && hi[0] == 3 && lo[1] == 0 && hi[1] == 2, "a threshold ends at %g", hi[0]);
+        zs_model_destroy(model);
+        MUST(zs_model_trace(&model, sampled_sinh, field));
         if (open)
-            CHECK(zs_find_box(model, 2, ZS_SET_SOLID, lo, hi, NULL) == ZS_LIMIT, "an open field");
+            CHECK(zs_find_box(model, 2, ZS_SET_SOLID, lo, hi, NULL) == ZS_OK && fabs(lo[0]) < 1e-9 &&
+                      hi[0] >= 2.75 && hi[0] < 2.9,
+                  "an open field: %g to %g", lo[0], hi[0]);
         else
             check_tight(model, ZS_SET_SOLID, &(known){"a field", {0.5, 2.75, 0.25, 1.75}}, 0.045);
         zs_model_destroy(model), zs_field_destroy(field);
