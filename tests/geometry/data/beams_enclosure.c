@@ -165,6 +165,10 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
     }
 }
 
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return !memcmp(a, b, size);
+}
+
 #define DEFINE_CHECK(bits, T, accuracy)                                                                      \
     static void check_boxes##bits(const lattice *s, double given[BOXES][6], uint64_t *state) {               \
         const zs_data_methods##bits *quick = &zs_beams_kind()->f##bits,                                      \
@@ -181,14 +185,14 @@ static void check_model(const lattice *s, const double box[6], uint64_t *state) 
             (j ? plain : quick)->partials(block, BOXES, *boxes, 7, partials[j]);                             \
             (j ? plain : quick)->values(block, BOXES, *points, values[j], gradients[j][0]);                  \
         }                                                                                                    \
-        CHECK(!memcmp(values[0], values[1], sizeof *values), "values differ");                               \
-        CHECK(!memcmp(gradients[0], gradients[1], sizeof *gradients), "gradients differ");                   \
+        CHECK(same_bytes(values[0], values[1], sizeof *values), "values differ");                            \
+        CHECK(same_bytes(gradients[0], gradients[1], sizeof *gradients), "gradients differ");                \
         for (int i = 0; i < BOXES; i++) {                                                                    \
             const zs_patch##bits range = ranges[0][i], form = forms[0][i];                                   \
             const zs_partials##bits d = partials[0][i];                                                      \
-            CHECK(!memcmp(&range, &ranges[1][i], 2 * sizeof(T)) &&                                           \
-                      !memcmp(&form, &forms[1][i], 10 * sizeof(T)) &&                                        \
-                      !memcmp(&d, &partials[1][i], 8 * sizeof(T)),                                           \
+            CHECK(same_bytes(&range, &ranges[1][i], 2 * sizeof(T)) &&                                        \
+                      same_bytes(&form, &forms[1][i], 10 * sizeof(T)) &&                                     \
+                      same_bytes(&d, &partials[1][i], 8 * sizeof(T)),                                        \
                   "the kinds differ on box %d", i);                                                          \
             double box[6];                                                                                   \
             for (int k = 0; k < 6; k++) box[k] = (double)boxes[i][k];                                        \
