@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -41,13 +42,13 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def run_json(command: Sequence[str], **environment: str) -> Any:
-    """Runs a zerosieve command and returns its report, with `peak_resident` added, in bytes.
+def run_measured(command: Sequence[str], **options: Any) -> tuple[Any, resource.struct_rusage]:
+    """Returns the JSON that a command prints, and what it used. The options go to Popen.
 
-    That is never less than the caller's own peak, which Linux hands down. A failure ends the benchmark.
+    A failure ends the benchmark.
     """
     try:
-        child = subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE, env=os.environ | environment)
+        child = subprocess.Popen(command, stdout=subprocess.PIPE, **options)
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error.strerror}")
     with child:
@@ -57,7 +58,16 @@ def run_json(command: Sequence[str], **environment: str) -> Any:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != 0:
         sys.exit(f"status {child.returncode} from: {' '.join(command)}")
-    return json.loads(output) | {"peak_resident": 1024 * usage.ru_maxrss}
+    return json.loads(output), usage
+
+
+def run_json(command: Sequence[str], **environment: str) -> Any:
+    """Runs a zerosieve command and returns its report, with `peak_resident` added, in bytes.
+
+    That is never less than the caller's own peak, which Linux hands down. A failure ends the benchmark.
+    """
+    report, usage = run_measured([*command, "--json"], env=os.environ | environment)
+    return report | {"peak_resident": 1024 * usage.ru_maxrss}
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -9,16 +9,14 @@ For the peer, make an environment with conda-forge's openvdb, tbb-devel and libb
 from __future__ import annotations
 
 import itertools
-import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from common import ROOT, argument_parser, print_table
+from common import ROOT, argument_parser, print_table, run_measured
 
 RADIUS = 0.12
 CELL = 33 / 512  # The lattice of 32 cubes a side then has 512 cells a side.
@@ -51,14 +49,7 @@ def build_peer(prefix: Path) -> str:
 
 def measure(command: Sequence[str], folder: Path, vertex_bytes: int) -> list[str]:
     """The triangles, the seconds, and the peak of memory less that of an indexed mesh."""
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        assert child.stdout
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        sys.exit(f"status {child.returncode} from: {' '.join(command)}")
-    report = json.loads(output)
+    report, usage = run_measured(command, cwd=folder, stderr=subprocess.DEVNULL)
     beyond = 1024 * usage.ru_maxrss - vertex_bytes * report["vertices"] - 12 * report["triangles"]
     return [f"{report['triangles']:,}", f"{usage.ru_utime + usage.ru_stime:.2f}", f"{beyond / 1e6:,.0f}"]
 

@@ -1,25 +1,7 @@
 /* Mesh files as programs write them, damaged ones, and memory that runs out at every allocation. */
 #include "base/heartbeat.h"
+#include "tests/geometry/read/allocations.h"
 #include "tests/geometry/read/meshes.h"
-
-/* The linker sends the library's allocations here. The one that finds this at 0 fails. */
-static long allocations_left = -1;
-
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return allocations_left-- == 0 ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *old, size_t size) {
-    return allocations_left-- == 0 ? NULL : __real_realloc(old, size);
-}
 
 /* Every good file is the tetrahedron between 0 and (1, 2, 3) on the axes. */
 static const float points[4][3] = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
