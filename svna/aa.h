@@ -11,6 +11,10 @@
 #include "svna/operations.h"
 #include "svna/svna.h"
 
+#if SVNA_FLUSHING
+#error "AA forms need subnormals, and so a build without SVNA_FLUSHING"
+#endif
+
 /* How many terms a form keeps. */
 #ifndef SVNA_AA_CAPACITY
 #define SVNA_AA_CAPACITY 8

@@ -15,16 +15,18 @@ SVNA_INLINE SV(af1) SV(af1_of)(SV(form) form, SV(interval) bounds) {
 
 /* Any function with values in x. */
 SVNA_INLINE SV(af1) SV(af1_constant)(SV(interval) x) {
+    x = SV(interval_normal)(x);
     return SV(af1_of)(SV(form_constant)(x), x);
 }
 
 /* a must be finite. */
 SVNA_INLINE SV(af1) SV(af1_number)(SV(real) a) {
-    return SV(af1_of)(SV(form_ball)(a, SVNA_K(0)), SV(interval_of)(a, a));
+    return SV(af1_of)(SV(form_ball)(a, SVNA_K(0)), SV(interval_normal)(SV(interval_of)(a, a)));
 }
 
 /* The input that ranges over x, as symbol 0 <= symbol < SVNA_SYMBOLS. */
 SVNA_INLINE SV(af1) SV(af1_variable)(int symbol, SV(interval) x) {
+    x = SV(interval_normal)(x);
     SV(form) ball = SV(form_constant)(x);
     return SV(af1_of)(SV(form_line)(symbol, ball.centre, ball.err, SVNA_K(0)), x);
 }
@@ -46,7 +48,7 @@ SVNA_INLINE SV(mask) SV(af1_is_outside)(SV(af1) x) {
 /* Pairs a form with bounds, and starts again from the bounds where the form's error term is NaN or is
  * alone wider than they are. The new centre is rounded, so its distance to each end is taken. */
 SVNA_INLINE SV(af1) SV(af1_settle)(SV(form) form, SV(interval) bounds) {
-    SV(real) centre = SV(fma)(SVNA_K(0.5), bounds.lo, SV(mul)(SVNA_K(0.5), bounds.hi));
+    SV(real) centre = SV(loose_fma)(SVNA_K(0.5), bounds.lo, SV(mul)(SVNA_K(0.5), bounds.hi));
     SV(real) above = SV(err_add)(bounds.hi, SV(neg)(centre)), below = SV(err_add)(centre, SV(neg)(bounds.lo));
     SV(real) radius = SV(err_close)(SV(select)(SV(lt)(above, below), below, above));
     radius = SV(select)(SV(is_finite)(centre), radius, SV(infinity)());
@@ -63,7 +65,7 @@ SVNA_INLINE SV(af1) SV(af1_add)(SV(af1) x, SV(af1) y) {
 }
 
 SVNA_INLINE SV(af1) SV(af1_sub)(SV(af1) x, SV(af1) y) {
-    return SV(af1_add)(x, SV(af1_neg)(y));
+    return SV(af1_add)(x, SV(af1_of)(SV(form_flipped)(y.form), SV(interval_neg)(y.bounds)));
 }
 
 SVNA_INLINE SV(af1) SV(af1_mul)(SV(af1) x, SV(af1) y) {
@@ -83,15 +85,18 @@ SVNA_INLINE SV(af1) SV(af1_sqr)(SV(af1) x) {
  *           end, so it is within that and the slack of the chord. Its height is then raised by a shift
  *           near (above - below) / 2, which leaves max(above - shift, below + shift) and one more rounding.
  * Rounding: the shift is rounded once, and the terms under it may have been rounded to nearest: 20 units
- *           of their half sum pay for both. */
+ *           of their half sum pay for both.
+ * Flushing: the ends tell whether w is zero. If it is only flushed, the slope and the error are not finite.
+ */
 SVNA_LARGE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) below, SV(real) above) {
     const SV(real) half = SVNA_K(0.5);
     SV(real) w = SV(sub)(t.hi, t.lo), d = SV(sub)(g.at_hi, g.at_lo);
-    SV(real) slope = SV(select)(SV(lt)(SVNA_K(0), w), SV(div)(d, w), SVNA_K(0));
-    SV(real) value = SV(fma)(half, SV(sub)(above, below), g.at_lo);
+    SV(mask) wide = SVNA_FLUSHING ? SV(lt)(t.lo, t.hi) : SV(lt)(SVNA_K(0), w);
+    SV(real) slope = SV(select)(wide, SV(div)(d, w), SVNA_K(0));
+    SV(real) value = SV(loose_fma)(half, SV(sub)(above, below), g.at_lo);
     SV(real) sag = SV(err_mul)(half, SV(err_add)(above, below));
     SV(real) err = SV(err_add)(SV(err_charge)(sag, 20, sag), g.slack);
-    err = SV(err_charge)(SV(err_charge)(SV(err_fma)(SV(tiny)(), w, err), 4, d), 1, value);
+    err = SV(err_charge)(SV(err_charge)(SV(err_fma)(SV(underflow)(), w, err), 4, d), 1, value);
     return SV(af1_settle)(SV(form_through)(x, t.lo, value, slope, err), g.range);
 }
 
@@ -99,22 +104,23 @@ SVNA_LARGE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real
  * -g''. This is that bound for w = width and M = curvature, both upper bounds, in 3 more roundings. The
  * first product may underflow, so it is guarded before it is multiplied up. An eighth of the width underflows
  * only where that product is below 32, which tiny pays for; tiny also keeps a sag of zero curvature from
- * being subnormal, which CPUs are slow at. */
+ * being subnormal, which CPUs are slow at. With SVNA_FLUSHING, the curvature must not be subnormal. */
 SVNA_INLINE SV(real) SV(chord_sag)(SV(real) width, SV(real) curvature) {
     SV(real) part = SV(err_guard)(SV(err_mul)(curvature, width));
-    return SV(err_fma)(part, SV(err_mul)(width, SVNA_K(0.125)), SV(tiny)());
+    return SV(err_fma)(part, SV(err_mul)(width, SVNA_K(0.125)), SV(underflow)());
 }
 
-/* An open error term of one rounding. */
+/* An open error term of one rounding. It may be divided by a small number, so it must not be flushed. */
 SVNA_INLINE SV(real) SV(err_width)(SV(interval) t) {
-    return SV(err_add)(t.hi, SV(neg)(t.lo));
+    SV(real) width = SV(err_add)(t.hi, SV(neg)(t.lo));
+    return SVNA_FLUSHING ? SV(max)(width, SV(tiny)()) : width;
 }
 
 /* The ends of a monotone function whose range was rounded outward by one step: less than 2 u of the value
- * or, for a subnormal, eta. */
+ * or, for a subnormal, eta. With SVNA_FLUSHING it is 3 u, or 2 tiny. */
 SVNA_INLINE SV(ends) SV(ends_rounded)(SV(interval) range, SV(real) at_lo, SV(real) at_hi) {
     SV(real) largest = SV(max)(SV(abs)(range.lo), SV(abs)(range.hi));
-    SV(ends) g = {range, at_lo, at_hi, SV(err_charge)(SV(tiny)(), 2, largest)};
+    SV(ends) g = {range, at_lo, at_hi, SV(err_charge)(SV(underflow)(), 2 + SVNA_FLUSHING, largest)};
     return g;
 }
 
@@ -163,7 +169,7 @@ SVNA_INLINE SV(form) SV(form_min_within)(SV(form) x, SV(form) y, SV(real) lo, SV
     SV(mask) x_wins = SV(le)(hi, zero), decided = SV(either)(x_wins, SV(le)(zero, lo));
     SV(form) z = SV(form_select)(x_wins, x, y);
     if (!SV(any)(SV(invert)(decided))) return z;
-    SV(real) p = SV(min)(SV(max)(SV(div)(lo, SV(sub)(lo, hi)), zero), one);
+    SV(real) p = SV(min)(SV(max)(SV(loose_div)(lo, SV(sub)(lo, hi)), zero), one);
     SV(real) q = SV(sub)(one, p);
     p = SV(sub)(one, q);
     SV(real) over = SV(err_mul)(p, hi), under = SV(err_mul)(q, SV(neg)(lo));

@@ -112,6 +112,6 @@ SVNA_INLINE SV(af1) SV(af1_nonstrict)(SV(af1) x) {
     const SV(real) step = SVNA_K(SVNA_NONSTRICT_STEP);
     const SV(interval) t = SV(af1_range)(x);
     const SV(mask) moves = SV(both)(SV(le)(t.lo, SVNA_K(0)), SV(lt)(SV(neg)(step), t.hi));
-    x.form.err = SV(select)(moves, SV(add_up)(x.form.err, step), x.form.err);
+    x.form.err = SV(select)(moves, SV(add_up)(SV(flush_guard)(x.form.err), step), x.form.err);
     return SV(af1_of)(x.form, SV(interval_nonstrict)(t));
 }

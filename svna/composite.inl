@@ -49,6 +49,7 @@ SVNA_INLINE SV(real) SV(largest_fused)(SV(real) a, SV(interval) y, SV(real) c) {
 SVNA_INLINE SV(real) SV(above_fused)(SV(interval) x, SV(interval) y, SV(real) c) {
     SV(real) z = SV(value_max)(SV(largest_fused)(x.lo, y, c), SV(largest_fused)(x.hi, y, c));
     z = SV(value_max)(z, SV(neg)(SV(largest)()));
+    if (SVNA_FLUSHING) return SV(add_up)(SV(flushed)(z), SV(tiny)());
     return SVNA_ROUNDING == SVNA_IGNORE ? z : SV(add_up)(z, SVNA_K(SVNA_PICK(0x1p-149, 0x1p-1074)));
 }
 

@@ -30,6 +30,14 @@ extern "C" __device__ int __nvvm_reflect(const char *);
 #define SVNA_ROUNDING SVNA_NATIVE
 #endif
 
+/* Define SVNA_FLUSHING as 1 for a device that may flush subnormals to zero. round.inl has the model. */
+#ifndef SVNA_FLUSHING
+#define SVNA_FLUSHING 0
+#endif
+#if SVNA_FLUSHING && (SVNA_ROUNDING != SVNA_NATIVE || defined(__CUDACC__) || defined(__CUDACC_RTC__))
+#error "SVNA_FLUSHING needs SVNA_NATIVE rounding, and is not for CUDA"
+#endif
+
 #if SVNA_ROUNDING == SVNA_NATIVE && defined(__CUDA_ARCH__)
 #define SVNA_DIRECTED 1
 #else

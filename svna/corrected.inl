@@ -59,7 +59,8 @@ SVNA_INLINE SV(real) SV(corrected_div)(SV(real) a, SV(real) b) {
     const SV(bits) up = x & SVNA_EXPONENT, down = ~y & SVNA_EXPONENT;
     const SV(real) z =
         SV(mul)(SV(mul)(half, SV(from_bits)(up > down ? up : down)), SV(from_bits)(up > down ? down : up));
-    return SV(select)(SV(both)(SV(eq)(a, a), SV(eq)(b, b)), z, SV(add)(a, b));
+    const SV(real) sum = SV(add)(SV(abs)(a), SV(abs)(b)); /* NaN only if an operand is */
+    return SV(select)(SV(le)(SVNA_K(0), sum), z, sum);
 }
 
 /* As corrected_div, for a = 4^e m with m in [1, 4). With N = 4^M m, the root of N is above an integer T by

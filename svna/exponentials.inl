@@ -28,7 +28,8 @@ SVNA_INLINE SV(mask) SV(is_integer_from)(SV(real) x, SV(real) least, SV(real) mo
 }
 
 SVNA_INLINE SV(mask) SV(exp2_is_exact)(SV(real) x) {
-    return SV(is_integer_from)(x, SVNA_K(SVNA_PICK(-149, -1074)), SVNA_K(SVNA_PICK(127, 1023)));
+    const SV(real) least = SVNA_K(SVNA_FLUSHING ? SVNA_PICK(-126, -1022) : SVNA_PICK(-149, -1074));
+    return SV(is_integer_from)(x, least, SVNA_K(SVNA_PICK(127, 1023)));
 }
 
 SVNA_LARGE SV(ends) SV(exp2_ends)(SV(interval) x) {

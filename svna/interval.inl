@@ -1,7 +1,8 @@
 /* Intervals, and their algebraic operations.
  *
  * Always lo <= hi, lo < +infinity and hi > -infinity. An infinite end means "unbounded": the values
- * themselves are real numbers. Each end is the exact end of the range, rounded outward. */
+ * themselves are real numbers. Each end is the exact end of the range, rounded outward.
+ * With SVNA_FLUSHING, no end is subnormal. */
 
 #ifndef SVNA_INTERVAL_IS_DECLARED
 typedef struct SV(interval) {
@@ -17,6 +18,14 @@ SVNA_INLINE SV(interval) SV(interval_flagged)(SV(real) lo, SV(real) hi, SV(flags
 
 SVNA_INLINE SV(interval) SV(interval_of)(SV(real) lo, SV(real) hi) {
     return SV(interval_flagged)(lo, hi, SV(flags_splat)(0));
+}
+
+/* x, widened if SVNA_FLUSHING forbids one of its ends. */
+SVNA_INLINE SV(interval) SV(interval_normal)(SV(interval) x) {
+#if SVNA_FLUSHING
+    x.lo = SV(normal_below)(x.lo), x.hi = SV(normal_above)(x.hi);
+#endif
+    return x;
 }
 
 SVNA_INLINE SV(interval) SV(interval_where)(SV(mask) where, SV(interval) then, SV(interval) otherwise) {

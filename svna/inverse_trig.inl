@@ -180,7 +180,8 @@ SVNA_LARGE SV(interval) SV(interval_atan2)(SV(interval) y, SV(interval) x) {
  * Rounding: each slope is at most 1 / m and is off by less than 8 u / m, underflows included, for m within
  *           the limits. The angle is within 5 u, or eta. */
 SVNA_LARGE SV(af1) SV(af1_atan2)(SV(af1) y, SV(af1) x) {
-    const SV(real) zero = SVNA_K(0), limit = SVNA_K(SVNA_PICK(0x1p100, 0x1p1000));
+    const SV(real) zero = SVNA_K(0);
+    const SV(real) limit = SVNA_K(SVNA_FLUSHING ? SVNA_PICK(0x1p90, 0x1p950) : SVNA_PICK(0x1p100, 0x1p1000));
     SV(interval) ty = SV(af1_range)(y), tx = SV(af1_range)(x);
     SV(interval) range = SV(interval_atan2)(SV(interval_of)(ty.lo, ty.hi), SV(interval_of)(tx.lo, tx.hi));
     SV(form) ball_y = SV(form_constant)(ty), ball_x = SV(form_constant)(tx);
@@ -190,7 +191,8 @@ SVNA_LARGE SV(af1) SV(af1_atan2)(SV(af1) y, SV(af1) x) {
     SV(real) near_x = SV(div)(SV(interval_abs)(tx).lo, m), near_y = SV(div)(SV(interval_abs)(ty).lo, m);
     SV(real)
     miss = SV(div)(SV(fma)(rx, rx, SV(mul)(ry, ry)), SV(fma)(near_x, near_x, SV(mul)(near_y, near_y)));
-    SV(real) angle = SV(signed_angle)(y0, x0), err = SV(fma)(SVNA_K(0.501), miss, SV(tiny)());
+    if (SVNA_FLUSHING) miss = SV(abs)(miss); /* The divisor may be flushed to -0. */
+    SV(real) angle = SV(signed_angle)(y0, x0), err = SV(fma)(SVNA_K(0.501), miss, SV(underflow)());
     err = SV(err_charge)(SV(err_charge)(err, 9, SV(add)(rx, ry)), SV(atan_steps), angle);
     SV(mask) scaled = SV(both)(SV(lt)(SV(div)(SVNA_K(1), limit), m), SV(lt)(m, limit));
     SV(mask) smooth = SV(both)(scaled, SV(invert)(SV(flags_have)(range.flags, SVNA_MAYBE_JUMPS)));

@@ -45,7 +45,7 @@ SVNA_INLINE SV(form) SV(form_logaddexp)(SV(form) x, SV(form) y, SV(interval) d, 
                                         SV(real) at_hi, SV(real) peak) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
     const SV(real) rise = SV(add)(SV(sub)(SV(max)(d.hi, zero), SV(max)(d.lo, zero)), SV(sub)(at_hi, at_lo));
-    SV(real) p = SV(saturate)(SV(div)(rise, SV(sub)(d.hi, d.lo)));
+    SV(real) p = SV(saturate)(SV(loose_div)(rise, SV(sub)(d.hi, d.lo)));
     p = SV(select)(SV(both)(SV(is_finite)(d.hi), SV(lt)(d.lo, d.hi)), p,
                    SV(select)(SV(lt)(zero, d.hi), one, zero));
     const SV(real) q = SV(sub)(one, p);

@@ -31,7 +31,7 @@ SVNA_INLINE SV(interval) SV(interval_within)(SV(interval) x, SV(real) lo, SV(rea
  *           pay for size and for adding tiny to it. If the ratio underflows, the sag is below tiny / 2. */
 SVNA_INLINE SV(real) SV(scaled_sag)(SV(real) width, SV(real) scale, SV(real) size) {
     SV(real) ratio = SV(abs)(SV(div)(width, scale));
-    return SV(chord_sag)(SV(err_charge)(ratio, 17, ratio), SV(add)(size, SV(tiny)()));
+    return SV(chord_sag)(SV(err_charge)(ratio, 17, ratio), SV(add)(size, SV(underflow)()));
 }
 
 /* Encloses g(x) for 0 <= g'' <= size / scale^2 on t. */

@@ -17,6 +17,7 @@ SVNA_INLINE SV(twofold) SV(pow_exponent)(SV(twofold) logarithm, SV(real) b) {
     const SV(real) zero = SVNA_K(0);
     SV(twofold) y = SV(twofold_scale)(logarithm, b);
     SV(real) size = SV(abs)(y.head), head = SV(times_sign)(SV(max)(size, SV(tiny)()), y.head);
+    if (SVNA_FLUSHING) head = SV(times_sign)(SV(abs)(head), SV(times_sign)(logarithm.head, b));
     head = SV(select)(SV(either)(SV(eq)(logarithm.head, zero), SV(eq)(b, zero)), zero, head);
     return SV(twofold_select)(
         SV(both)(SV(lt)(SVNA_K(SVNA_PICK(0x1p-60, 0x1p-120)), size), SV(lt)(size, SVNA_K(1000))),
@@ -150,7 +151,7 @@ SVNA_LARGE SV(plane) SV(pow_plane)(SV(interval) a, SV(interval) b, SV(real) most
     SV(real) sag = SV(err_mul)(half, SV(err_add)(above, below));
     SV(real) moves = SV(err_fma)(SV(abs)(z.by_a), ra, SV(err_mul)(SV(abs)(z.by_b), rb));
     SV(real) underflows = SV(err_add)(SV(err_add)(SV(abs)(z.b0), one), SV(err_add)(ra, rb));
-    z.err = SV(err_fma)(SV(tiny)(), underflows, SV(err_add)(SV(err_charge)(sag, 20, sag), twist));
+    z.err = SV(err_fma)(SV(underflow)(), underflows, SV(err_add)(SV(err_charge)(sag, 20, sag), twist));
     z.err = SV(err_close)(SV(err_charge)(SV(err_charge)(SV(err_charge)(z.err, 5, moves), 3, v), 1, z.value));
     return z;
 }

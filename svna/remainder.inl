@@ -112,11 +112,18 @@ SVNA_INLINE SV(interval) SV(sawtooth_teeth)(SV(interval) a, SV(interval) b, SV(s
 /* With n and n + k the whole quotients at the corners (a1, b1) and (a2, b2), and r1 and r2 the remainders,
  *     k b2 = (a2 - a1) + n (b1 - b2) - (r2 - r1).
  * Neither of the first two terms is negative. If n is too large to count, no term is much above (k + 2) b2,
- * so a few roundings cannot hide whether k is 0. An overflow or a NaN counts as a jump. */
+ * so a few roundings cannot hide whether k is 0. An overflow or a NaN counts as a jump.
+ * Residuals are multiples of u b or so. With SVNA_FLUSHING, b's ends move out of the range where those are
+ * subnormal. */
 SVNA_LARGE SV(sawtooth) SV(sawtooth_of)(SV(interval) a, SV(interval) divisor, int rounding) {
     const SV(real) zero = SVNA_K(0);
     SV(interval) b = SV(interval_abs)(divisor);
     b.lo = SV(abs)(b.lo);
+#if SVNA_FLUSHING
+    const SV(real) least = SVNA_K(SVNA_PICK(0x1p-100, 0x1p-967));
+    b.lo = SV(select)(SV(lt)(b.lo, least), zero, b.lo);
+    b.hi = SV(select)(SV(lt)(zero, b.hi), SV(max)(b.hi, least), zero);
+#endif
     SV(real) b1 = SV(select)(SV(lt)(a.lo, zero), b.lo, b.hi), b2 = SV(select)(SV(lt)(zero, a.hi), b.lo, b.hi);
     SV(sawtooth) s;
     s.first = SV(divide)(a.lo, b1, rounding), s.last = SV(divide)(a.hi, b2, rounding), s.first_divisor = b1;

@@ -10,10 +10,11 @@ SVNA_INLINE SV(interval) SV(interval_rsqrt)(SV(interval) x) {
     return SV(interval_div)(SV(interval_of)(SVNA_K(1), SVNA_K(1)), SV(interval_sqrt)(x));
 }
 
-/* Each end is rounded outward twice, by less than 2 u each time. The curvature is (3/4) rsqrt(x) / x^2. */
+/* Each end is rounded outward twice, by less than 2 u each time, or by 3 u for a root that is in doubt. The
+ * curvature is (3/4) rsqrt(x) / x^2. */
 SVNA_INLINE SV(af1) SV(af1_rsqrt)(SV(af1) x) {
     SV(interval) t = SV(af1_range)(x), range = SV(interval_rsqrt)(t);
-    SV(ends) g = SV(kernel_ends)(range, range.hi, range.lo, 5, SV(is_finite)(t.hi));
+    SV(ends) g = SV(kernel_ends)(range, range.hi, range.lo, 5 + SVNA_FLUSHING, SV(is_finite)(t.hi));
     return SV(af1_convex)(x.form, t, g, t.lo, SV(mul)(SVNA_K(0.75), range.hi));
 }
 

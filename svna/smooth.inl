@@ -25,11 +25,14 @@ SVNA_INLINE SV(real) SV(value_smoothstep)(SV(real) from, SV(real) to, SV(real) a
 }
 
 /* The ramp for from < a < to, rounded up where sign is 1 and down where it is -1; NaN for infinity over
- * infinity. It grows with a and shrinks with each edge, which says how to round them when scaled. */
+ * infinity. It grows with a and shrinks with each edge, which says how to round them when scaled. With
+ * SVNA_FLUSHING, that rounding can carry a past `from`. */
 SVNA_INLINE SV(real) SV(ramp_rounded)(SV(real) from, SV(real) to, SV(real) a, SV(real) sign) {
     SV(real) scale = SV(mul)(SV(ramp_scale)(from, to), sign), start = SV(mul_down)(from, scale);
     SV(real) width = SV(abs)(SV(sub_up)(start, SV(mul_down)(to, scale)));
-    return SV(abs)(SV(div_up)(SV(sub_up)(SV(mul_up)(a, scale), start), width));
+    SV(real) ramp = SV(div_up)(SV(sub_up)(SV(mul_up)(a, scale), start), width);
+    if (SVNA_FLUSHING) ramp = SV(select)(SV(lt)(SV(times_sign)(ramp, sign), SVNA_K(0)), SVNA_K(0), ramp);
+    return SV(abs)(ramp);
 }
 
 SVNA_INLINE SV(interval) SV(interval_neg_where)(SV(mask) where, SV(interval) x) {
@@ -83,8 +86,8 @@ SVNA_LARGE SV(af1) SV(af1_smoothstep)(SV(af1) from, SV(af1) to, SV(af1) x) {
     g = SV(kernel_ends)(range, SV(step_cubic)(held.lo), SV(step_cubic)(held.hi), 4,
                         SV(is_finite)(SV(sub)(t.hi, t.lo)));
     SV(real) width = SV(err_width)(t);
-    SV(real) convex = SV(max)(SV(err_fma)(SVNA_K(-12), held.lo, SVNA_K(6)), zero);
-    SV(real) concave = SV(max)(SV(err_fma)(SVNA_K(12), held.hi, SVNA_K(-6)), zero);
+    SV(real) convex = SV(max)(SV(err_fused)(SVNA_K(-12), held.lo, SVNA_K(6)), zero);
+    SV(real) concave = SV(max)(SV(err_fused)(SVNA_K(12), held.hi, SVNA_K(-6)), zero);
     return SV(af1_chord)(quotient.form, t, g, SV(chord_sag)(width, convex), SV(chord_sag)(width, concave));
 }
 
@@ -120,9 +123,10 @@ SVNA_LARGE SV(interval) SV(interval_smooth_min)(SV(interval) x, SV(interval) y, 
  * linear between. Any result from 0 to 1 is sound. */
 SVNA_INLINE SV(real) SV(blend_weight)(SV(interval) d, SV(real) k) {
     SV(real) from = SV(min)(SV(max)(d.lo, SV(neg)(k)), k), to = SV(min)(SV(max)(d.hi, SV(neg)(k)), k);
-    SV(real) between = SV(saturate)(SV(fma)(SVNA_K(-0.25), SV(div)(SV(add)(from, to), k), SVNA_K(0.5)));
-    SV(real) area = SV(fma)(SV(sub)(to, from), between, SV(sub)(from, d.lo));
-    return SV(select)(SV(lt)(d.lo, d.hi), SV(saturate)(SV(div)(area, SV(sub)(d.hi, d.lo))), between);
+    SV(real)
+    between = SV(saturate)(SV(loose_fma)(SVNA_K(-0.25), SV(loose_div)(SV(add)(from, to), k), SVNA_K(0.5)));
+    SV(real) area = SV(loose_fma)(SV(sub)(to, from), between, SV(sub)(from, d.lo));
+    return SV(select)(SV(lt)(d.lo, d.hi), SV(saturate)(SV(loose_div)(area, SV(sub)(d.hi, d.lo))), between);
 }
 
 /* The largest r (e - r k) for 0 <= r <= limit, in two roundings. A rounded r misses the peak by k times the
@@ -144,7 +148,7 @@ SVNA_INLINE SV(real) SV(blend_gain)(SV(real) e, SV(real) k, SV(real) limit) {
 SVNA_INLINE SV(form)
     SV(form_smooth_min)(SV(form) x, SV(form) y, SV(form) k, SV(interval) d, SV(interval) reach) {
     const SV(real) zero = SVNA_K(0), one = SVNA_K(1);
-    SV(real) middle = SV(fma)(SVNA_K(0.5), SV(sub)(reach.hi, reach.lo), reach.lo);
+    SV(real) middle = SV(loose_fma)(SVNA_K(0.5), SV(sub)(reach.hi, reach.lo), reach.lo);
     SV(real) q = SV(sub)(one, SV(blend_weight)(d, middle)), p = SV(sub)(one, q), tilt = SV(sub)(q, p);
     SV(mask) leans = SV(lt)(zero, tilt);
     SV(real) e_over = SV(fma)(SV(neg)(tilt), SV(select)(leans, reach.lo, reach.hi), d.hi);

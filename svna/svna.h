@@ -9,7 +9,8 @@
  *
  * The guarantee: if each operand encloses a real function, the result encloses the exact result of the
  * operation at every point where that is defined, and its flags say where it may not be. Bounds are never
- * NaN. It assumes IEEE 754 arithmetic in round-to-nearest with subnormals on. Contraction may be on. */
+ * NaN. It assumes IEEE 754 arithmetic in round-to-nearest with subnormals on, unless SVNA_FLUSHING is set.
+ * Contraction may be on. */
 #ifndef SVNA_SVNA_H
 #define SVNA_SVNA_H
 

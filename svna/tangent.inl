@@ -20,12 +20,14 @@ SVNA_LARGE SV(tan_point) SV(tan_kernel)(SV(real) x, SV(scalar_bits) phase) {
 
 /* A width below 4 holds two poles at most. One changes the divisor's sign. Two leave the ends within 0.86 of
  * them, where the quotient is positive at lo and negative at hi, as it cannot be with none.
- * The only pole that is a float is cot's at 0. An end there moves inward by eta, where cot overflows. */
+ * The only pole that is a float is cot's at 0. An end there moves inward by eta, where cot overflows. With
+ * SVNA_FLUSHING it moves by tiny, and its value is made infinite. */
 SVNA_LARGE SV(ends) SV(tan_ends)(SV(interval) x, SV(scalar_bits) phase) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
+    const SV(interval) given = x;
     SV(flags) flags = x.flags;
     if (phase == 1) {
-        const SV(real) eta = SV(from_bits)(SV(bits_splat)(1));
+        const SV(real) eta = SVNA_FLUSHING ? SV(tiny)() : SV(from_bits)(SV(bits_splat)(1));
         SV(mask) starts = SV(eq)(x.lo, zero), stops = SV(eq)(x.hi, zero), touches = SV(either)(starts, stops);
         flags = flags | SV(domain_flags)(touches, SV(both)(starts, stops)) |
                 SV(flags_where)(touches, SVNA_MAYBE_JUMPS);
@@ -34,6 +36,10 @@ SVNA_LARGE SV(ends) SV(tan_ends)(SV(interval) x, SV(scalar_bits) phase) {
     SV(mask) narrow = SV(lt)(SV(sub)(x.hi, x.lo), SVNA_K(4));
     SV(tan_point) a = SV(tan_kernel)(SV(select)(narrow, x.lo, SVNA_K(1)), phase);
     SV(tan_point) b = SV(tan_kernel)(SV(select)(narrow, x.hi, SVNA_K(1)), phase);
+    if (SVNA_FLUSHING && phase == 1) {
+        a.value = SV(select)(SV(eq)(given.lo, zero), SV(neg)(infinity), a.value);
+        b.value = SV(select)(SV(eq)(given.hi, zero), infinity, b.value);
+    }
     SV(mask) one_pole = SV(lt)(SV(times_sign)(a.divisor, b.divisor), zero);
     SV(mask) two_poles = SV(both)(SV(lt)(zero, a.value), SV(lt)(b.value, zero));
     SV(mask) pole = SV(either)(SV(invert)(narrow), SV(either)(one_pole, two_poles));

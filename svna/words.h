@@ -15,6 +15,10 @@
 #include "svna/operations.h"
 #include "svna/svna.h"
 
+#if SVNA_FLUSHING
+#error "Double words need subnormals, and so a build without SVNA_FLUSHING"
+#endif
+
 #ifndef __CUDACC_RTC__
 #pragma push_macro("SV")
 #pragma push_macro("SW")

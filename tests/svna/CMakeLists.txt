@@ -68,6 +68,7 @@ svna_subject(contracted INLINED DEFINE SUBJECT_HAS_TWIN OPTIONS -O2 ${svna_fma} 
 svna_subject(lanes DEFINE SUBJECT_HAS_TWIN SUBJECT_LANES OPTIONS -O1 -ffp-contract=off)
 svna_subject(ignore DEFINE SVNA_ROUNDING=SVNA_IGNORE OPTIONS -O1)
 svna_subject(directed DEFINE SUBJECT_DIRECTED OPTIONS -O0)
+svna_subject(flushing DEFINE SVNA_FLUSHING=1 OPTIONS -O1 -ffp-contract=off)
 svna_subject(emulated_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 ${svna_emulated} OPTIONS -O0)
 svna_subject(directed_32_symbols PROGRAMS containment DEFINE SVNA_SYMBOLS=32 SUBJECT_DIRECTED OPTIONS -O0)
 svna_subject(aa_contracted DEFINE ${svna_aa} SUBJECT_HAS_TWIN OPTIONS -O1 ${svna_fma} -ffp-contract=fast)

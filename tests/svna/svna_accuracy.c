@@ -14,6 +14,13 @@ static double exact_rounded(const question *q, double a, double b, mpfr_rnd_t mo
     return rounded(q->bits, z, mode);
 }
 
+/* A subject that flushes may take one step more where it is in doubt. Near zero it keeps only the sign. */
+static int is_rounded_up(int bits, double got, double up, int doubt) {
+    if (tested.flushes && fabs(up) <= 2 * tiny(bits) && got != up)
+        return !is_flushed(bits, got) && got > up && got <= (up > 0 ? step(bits, 2 * tiny(bits), 1) : 0);
+    return got == up || (doubt && got == step(bits, up, 1));
+}
+
 static void test_rounding(uint64_t *state, int bits, operation op) {
     question q = {.kind = ASK_ROUNDED, .op = op, .bits = bits};
     double a = random_number(state, bits), b = random_number(state, bits);
@@ -21,10 +28,16 @@ static void test_rounding(uint64_t *state, int bits, operation op) {
         b = fit(bits, step(bits, random_sign(state) * a, random_below(state, 5) - 2));
     if (!random_below(state, 30)) a = random_sign(state) * INFINITY;
     if (!random_below(state, 30)) b = random_sign(state) * INFINITY;
-    q.x.lo = op == OP_sqrt ? fabs(a) : a, q.y.lo = b;
+    if (tested.flushes && op == OP_div && isinf(b)) return; /* a / b counts as a very small number. */
+    a = end_toward(bits, a, 1), b = end_toward(bits, b, 1);
+    q.x.lo = op == OP_sqrt ? fabs(a) : a, q.y.lo = q.y.hi = b;
     const answer got = ask(&q);
     const double down = exact_rounded(&q, q.x.lo, b, MPFR_RNDD), up = exact_rounded(&q, q.x.lo, b, MPFR_RNDU);
-    CHECK(isnan(up) ? isnan(got.z.lo) && isnan(got.z.hi) : got.z.lo == down && got.z.hi == up,
+    const double product = op == OP_mul ? up : op == OP_add || op == OP_sub ? 1 : a;
+    const int doubt = is_near_underflow(bits, product);
+    CHECK(isnan(up)
+              ? isnan(got.z.lo) && isnan(got.z.hi)
+              : is_rounded_up(bits, -got.z.lo, -down, doubt) && is_rounded_up(bits, got.z.hi, up, doubt),
           "%s  not [%a, %a]", describe(&q, &got), down, up);
 }
 
@@ -47,6 +60,7 @@ static double check_value(const question *q) {
         const double least = fmin(got.z.lo * copysign(1, nearest), fabs(nearest));
         return CHECK(least >= largest(q->bits) * (1 - fmin(margin, 0.5)), "%s", describe(q, &got)), 0;
     }
+    if (tested.flushes && fabs(got.z.lo - nearest) < 32 * tiny(q->bits)) return 0;
     if (fabs(mpfr_get_d(truth, MPFR_RNDZ)) < tiny(q->bits)) {
         const double least = step(q->bits, 0, 1), allowed = fmin(margin, 0.5) * tiny(q->bits) + least;
         return CHECK(fabs(got.z.lo - nearest) <= allowed, "%s", describe(q, &got)), 0;
@@ -63,7 +77,8 @@ static void test_values(uint64_t *state, int bits, operation op) {
     question q = {.kind = ASK_VALUE, .op = op, .bits = bits};
     double *const operands[] = {&q.x.lo, &q.y.lo, &q.w.lo}, worst = 0;
     for (long i = subject_cases(is_kernel ? 4000 : 1000); i--;) {
-        for (int k = 0; k < operand_count(op); k++) *operands[k] = random_argument(state, bits, op);
+        for (int k = 0; k < operand_count(op); k++)
+            *operands[k] = end_toward(bits, random_argument(state, bits, op), 1);
         q.n = random_below(state, 15) - 7;
         if (!random_below(state, 50)) *operands[random_below(state, operand_count(op))] = NAN;
         worst = fmax(worst, check_value(&q));
@@ -142,6 +157,11 @@ static void test_range(uint64_t *state, int bits, operation op) {
     q.x = random_bounds(state, bits, op);
     q.y = random_bounds(state, bits, op);
     q.w = random_bounds(state, bits, op);
+    int sharp = 1;
+    for (enclosure *x = &q.x; x; x = x == &q.x ? &q.y : x == &q.y ? &q.w : NULL) {
+        x->lo = end_toward(bits, x->lo, -1), x->hi = end_toward(bits, x->hi, 1);
+        sharp = sharp && !is_near_underflow(bits, x->lo) && !is_near_underflow(bits, x->hi);
+    }
     const row_box box = {bits, q.n, {q.x.lo, q.y.lo, q.w.lo}, {q.x.hi, q.y.hi, q.w.hi}};
     const answer got = ask(&q);
     if (r->within[0] || r->within[1])
@@ -150,10 +170,13 @@ static void test_range(uint64_t *state, int bits, operation op) {
     row_range truth;
     if (!corner_range(r, &box, &truth) || (r->range && !r->range(&box, &truth))) return;
     const int out = truth.steps + !tested.rigorous, in = tested.rigorous ? 0 : out;
-    CHECK(got.z.lo <= step(bits, truth.lo, in) && got.z.lo >= step(bits, truth.lo, -out) &&
-              got.z.hi >= step(bits, truth.hi, -in) && got.z.hi <= step(bits, truth.hi, out) &&
-              got.z.flags == truth.flags,
+    sharp = sharp && !is_near_underflow(bits, truth.lo) && !is_near_underflow(bits, truth.hi);
+    const double flush = tested.flushes ? 0x1p13 * tiny(bits) : 0;
+    CHECK(got.z.lo <= step(bits, truth.lo, in) && got.z.hi >= step(bits, truth.hi, -in) &&
+              (!sharp || (got.z.lo >= step(bits, truth.lo, -out) - flush &&
+                          got.z.hi <= step(bits, truth.hi, out) + flush && got.z.flags == truth.flags)),
           "%s  not [%a, %a] flags %u", describe(&q, &got), truth.lo, truth.hi, truth.flags);
+    if (!sharp && operand_count(op) > 1 && (int)op >= POLYNOMIAL_COUNT && op != OP_div) return;
     CHECK((truth.lo < 0 || got.z.lo >= 0) && (truth.hi > 0 || got.z.hi <= 0), "%s", describe(&q, &got));
 }
 

@@ -1,10 +1,11 @@
 /* Answers a question in one number type. The includer defines ANSWER_LANE to read one lane of a value. */
 
-SVNA_INLINE SV(af1) SV(load)(const enclosure *e) {
+SVNA_INLINE SV(af1) SV(load)(const enclosure *e, int is_input) {
     SV(form) form = SV(form_ball)(SVNA_K(e->centre), SVNA_K(e->err));
     form.symbols = e->symbols;
     for (int k = 0; k < SVNA_SYMBOLS; k++) form.slope[k] = SVNA_K(e->slope[k]);
-    return SV(af1_of)(form, SV(interval_flagged)(SVNA_K(e->lo), SVNA_K(e->hi), SV(flags_splat)(e->flags)));
+    const SV(interval) bounds = SV(interval_flagged)(SVNA_K(e->lo), SVNA_K(e->hi), SV(flags_splat)(e->flags));
+    return SV(af1_of)(form, is_input ? bounds : SV(interval_normal)(bounds));
 }
 
 SVNA_INLINE SV(interval) SV(rounded)(operation op, SV(real) a, SV(real) b) {
@@ -34,7 +35,9 @@ SVNA_OPS(ANSWER_OPERATION)
         z.form = SVNA_CALL_##SHAPE(SV(form_##name), x.form, y.form, operands[2].form, q->n);
 
 SVNA_RARE void SV(answer)(const question *q, answer *a) {
-    const SV(af1) x = SV(load)(&q->x), y = SV(load)(&q->y), operands[] = {x, y, SV(load)(&q->w)};
+    const int is_input = q->kind == ASK_VALUE || q->kind == ASK_CONSTANT || q->kind == ASK_VARIABLE;
+    const SV(af1) x = SV(load)(&q->x, is_input), y = SV(load)(&q->y, is_input);
+    const SV(af1) operands[] = {x, y, SV(load)(&q->w, is_input)};
     SV(af1) z = SV(af1_number)(SVNA_K(0));
     switch (q->kind) {
     case ASK_INTERVAL:

@@ -9,6 +9,8 @@ static enclosure variable(int bits, int symbol, double lo, double hi) {
 static void test_edge(int bits, question_kind kind, operation op, const row_edge *c) {
     question q = {.kind = kind, .op = op, .bits = bits, .n = svna_rows[op]->integer ? (int)c->x[1][0] : 0};
     enclosure *const operands[] = {&q.x, &q.y, &q.w};
+    for (int i = 0; i < 8; i++)
+        if (is_near_underflow(bits, i < 6 ? c->x[i / 2][i % 2] : c->z[i % 2])) return;
     for (int k = 0; k < operand_count(op); k++) *operands[k] = variable(bits, k, c->x[k][0], c->x[k][1]);
     const answer a = ask(&q);
     if (c->flags == ROW_NOWHERE) {

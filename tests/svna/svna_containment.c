@@ -141,7 +141,11 @@ static int check_invariants(const question *q, const answer *a) {
     const unsigned int given = q->x.flags | (count > 1 ? q->y.flags : 0) | (count > 2 ? q->w.flags : 0);
     int sparse = 1;
     for (int k = 0; k < tested.symbols; k++) sparse = sparse && (a->z.symbols >> k & 1 || !a->z.slope[k]);
-    return CHECK(is_valid(a->z.lo, a->z.hi) && is_valid(a->range_lo, a->range_hi), "%s", describe(q, a)) &&
+    const double ends[] = {a->z.lo, a->z.hi, a->range_lo, a->range_hi};
+    int normal = 1;
+    for (int i = 0; i < 4; i++) normal = normal && !is_flushed(q->bits, ends[i]);
+    return CHECK(normal && is_valid(a->z.lo, a->z.hi) && is_valid(a->range_lo, a->range_hi), "%s",
+                 describe(q, a)) &&
            CHECK(sparse && !(a->z.err < 0), "%s", describe(q, a)) &&
            CHECK(q->kind == ASK_FORM || svna_rows[q->op]->takes_undefined || (a->z.flags & given) == given,
                  "%s", describe(q, a));
@@ -263,7 +267,7 @@ static void test_input(trial *t, question_kind kind) {
     mpfr_sub_d(t->edge, t->line, reach, MPFR_RNDU);
     mpfr_add_d(t->line, t->line, reach, MPFR_RNDD);
     CHECK(isfinite(a.z.centre) && mpfr_cmp_d(t->edge, q.x.lo) <= 0 && mpfr_cmp_d(t->line, q.x.hi) >= 0 &&
-              a.range_lo == q.x.lo && a.range_hi == q.x.hi,
+              a.range_lo == end_toward(t->bits, q.x.lo, -1) && a.range_hi == end_toward(t->bits, q.x.hi, 1),
           "%s", describe(&q, &a));
 }
 

@@ -97,6 +97,21 @@ static inline double tiny(int bits) {
     return bits == 32 ? FLT_MIN : DBL_MIN;
 }
 
+/* Whether the subject may take a for zero. */
+static inline int is_flushed(int bits, double a) {
+    return tested.flushes && a != 0 && fabs(a) < tiny(bits);
+}
+
+/* Whether the subject is rigorous, but need not be sharp, at a number so small. */
+static inline int is_near_underflow(int bits, double a) {
+    return tested.flushes && a != 0 && fabs(a) <= 4 * tiny(bits) / unit(bits) / unit(bits);
+}
+
+/* The nearest number on that side of a, or a itself, that the subject allows as an interval's end. */
+static inline double end_toward(int bits, double a, int side) {
+    return !is_flushed(bits, a) ? a : a * side > 0 ? side * tiny(bits) : 0;
+}
+
 /* The nearest finite number. */
 static inline double fit(int bits, double a) {
     a = fmax(fmin(a, largest(bits)), -largest(bits));
@@ -127,6 +142,8 @@ static inline double random_near(uint64_t *state, int bits, int exponent) {
 /* Ordinary, or anything, or where numbers or their products underflow or overflow. */
 static inline int random_exponent(uint64_t *state, int bits) {
     const int top = ilogb(largest(bits)), p = digits(bits), jitter = random_below(state, p + 4);
+    /* Here differences and residuals are flushed. */
+    if (tested.flushes && !random_below(state, 4)) return 1 - top + random_below(state, 1 + 2 * jitter);
     switch (random_below(state, 12)) {
     case 0: return random_below(state, 2 * top + p) - top - p + 1;
     case 1: return -top + 3 - jitter;

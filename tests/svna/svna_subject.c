@@ -1,6 +1,7 @@
 /* One build of svna. svna.cmake compiles this as C, as C++ and as CUDA, with svna's own settings and these:
  *     SUBJECT_LANES      on vectors
  *     SUBJECT_DIRECTED   the native GPU formulas, on the CPU
+ *     SVNA_FLUSHING      on the device of svna_hostile.inl
  *     SUBJECT_AA         AA forms in the place of af1, and nothing else
  *     SUBJECT_HAS_TWIN   compared with the emulated twin
  *     SUBJECT_IS_TWIN    that twin */
@@ -28,6 +29,10 @@ enum { IS_AA = 0 };
 #define LANES_BYTES 16
 #define LANES_ALWAYS_ANY 1
 #define ANSWER_LANE(value) (value)[1]
+#define PRIMITIVES "tests/svna/svna_lanes.inl"
+#elif SVNA_FLUSHING
+#define ANSWER_LANE(value) (value)
+#define PRIMITIVES "tests/svna/svna_hostile.inl"
 #else
 #include "svna/svna.h"
 #define ANSWER_LANE(value) (value)
@@ -35,8 +40,8 @@ enum { IS_AA = 0 };
 
 #define SVNA_BITS 32
 #define SV(name) svna_f32_##name
-#ifdef SUBJECT_LANES
-#include "tests/svna/svna_lanes.inl"
+#ifdef PRIMITIVES
+#include PRIMITIVES
 #include "svna/formulas.inl"
 #endif
 #include ANSWER_BODY
@@ -45,8 +50,8 @@ enum { IS_AA = 0 };
 
 #define SVNA_BITS 64
 #define SV(name) svna_f64_##name
-#ifdef SUBJECT_LANES
-#include "tests/svna/svna_lanes.inl"
+#ifdef PRIMITIVES
+#include PRIMITIVES
 #include "svna/formulas.inl"
 #endif
 #include ANSWER_BODY
@@ -82,9 +87,12 @@ static int ask(const question *q, answer *a) {
 
 #else
 
-enum { THINNING = 1 };
+enum { THINNING = SVNA_FLUSHING ? 3 : 1 };
 
 static int ask(const question *q, answer *a) {
+#if SVNA_FLUSHING
+    hostile_choose_eagerness();
+#endif
     q->bits == 32 ? svna_f32_answer(q, a) : svna_f64_answer(q, a);
     return 1;
 }
@@ -92,9 +100,9 @@ static int ask(const question *q, answer *a) {
 #endif
 
 #if defined(SUBJECT_IS_TWIN)
-const subject emulated_twin = {SVNA_SYMBOLS, 1, IS_AA, THINNING, ask, 0};
+const subject emulated_twin = {SVNA_SYMBOLS, 1, 0, IS_AA, THINNING, ask, 0};
 #elif defined(SUBJECT_HAS_TWIN)
-const subject tested = {SVNA_SYMBOLS, 1, IS_AA, THINNING, ask, &emulated_twin};
+const subject tested = {SVNA_SYMBOLS, 1, 0, IS_AA, THINNING, ask, &emulated_twin};
 #else
-const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, IS_AA, THINNING, ask, 0};
+const subject tested = {SVNA_SYMBOLS, SVNA_ROUNDING != SVNA_IGNORE, SVNA_FLUSHING, IS_AA, THINNING, ask, 0};
 #endif

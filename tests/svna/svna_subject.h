@@ -43,7 +43,7 @@ typedef struct answer {
 } answer;
 
 typedef struct subject {
-    int symbols, rigorous;
+    int symbols, rigorous, flushes;
     int is_aa;                              /* it answers ASK_AF1, ASK_CONSTANT and ASK_VARIABLE alone */
     int thinning;                           /* it is slow to ask, and gets one random case in this many */
     int (*ask)(const question *, answer *); /* fills in a zeroed answer; 0 if there is no device */
