@@ -55,10 +55,11 @@ SVNA_INLINE SV(real) SV(corrected_div)(SV(real) a, SV(real) b) {
     const SV(bits) k = SV(rough_quotient)(rest, r, 0);
     q += k + (2 * rest > (2 * k + 1) * divisor);
 
-    const SV(real) half = SV(from_bits)((q + ((SVNA_BIAS - 2 - doubled) << SVNA_M)) | ((x ^ y) & SVNA_SIGN));
+    const SV(real) half = SV(from_bits)(q + ((SVNA_BIAS - 2 - doubled) << SVNA_M));
     const SV(bits) up = x & SVNA_EXPONENT, down = ~y & SVNA_EXPONENT;
-    const SV(real) z =
+    const SV(real) size =
         SV(mul)(SV(mul)(half, SV(from_bits)(up > down ? up : down)), SV(from_bits)(up > down ? down : up));
+    const SV(real) z = SV(from_bits)((SV(to_bits)(size) & ~SVNA_SIGN) | ((x ^ y) & SVNA_SIGN));
     const SV(real) sum = SV(add)(SV(abs)(a), SV(abs)(b)); /* NaN only if an operand is */
     return SV(select)(SV(le)(SVNA_K(0), sum), z, sum);
 }
@@ -132,6 +133,14 @@ SVNA_INLINE SV(real) SV(software_fma)(SV(real) a, SV(real) b, SV(real) c) {
 }
 
 #if SVNA_BITS == 64
+/* The f32 with these bits. A device's own conversion may flush it, and no margin in f64 would cover that. */
+SVNA_INLINE SV(real) SV(widened)(unsigned int a) {
+    const unsigned int exponent = a >> 23 & 255, offset = exponent == 255 ? 1792 : exponent ? 896 : 897;
+    const SV(real) size = SV(from_bits)(((SV(bits))(a << 1) << 28) + ((SV(bits))offset << SVNA_M));
+    const SV(real) exact = SV(sub)(size, SV(select)(exponent != 0, SVNA_K(0), SVNA_K(0x1p-126)));
+    return SV(from_bits)(SV(to_bits)(exact) | (SV(bits))(a >> 31) << 63);
+}
+
 /* The fma of f32 in a quarter of software_fma's instructions, for a device that has f64. The product is exact
  * there, and a sum that is rounded to odd can be rounded again. */
 SVNA_INLINE float SV(fma_of_f32)(float a, float b, float c) {

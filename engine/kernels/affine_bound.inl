@@ -4,17 +4,20 @@
 typedef SVNA_PICK(zs_segment32, zs_segment64) SV(segment);
 typedef SVNA_PICK(zs_affine_bound32, zs_affine_bound64) SV(affine_bound);
 
-/* Returns one coordinate along a segment. All three coordinates share symbol 0. */
+/* Returns one coordinate along a segment. All three coordinates share symbol 0. A flush in the ray's step is
+ * multiplied by a time below 1 / u, so with SVNA_FLUSHING the slack grows by that much. */
 ZS_INLINE SV(af1)
     SV(segment_operand)(const SV(axis) * axis, SV(real) centre, SV(real) radius, SV(real) slack) {
+    if (SVNA_FLUSHING) slack = SV(add)(slack, SV(mul)(SV(underflow)(), SVNA_K(SVNA_PICK(0x1p24, 0x1p53))));
     return SV(af1_of)(SV(form_line)(0, centre, radius, slack),
                       SV(span)(axis, centre, SV(add_up)(SV(abs)(radius), slack)));
 }
 
-/* KIND_affine returns f's form in the `kept` symbols, with the others folded into the error term. */
+/* KIND_affine returns f's form in the `kept` symbols, with the others folded into the error term. With
+ * SVNA_FLUSHING, folding also leaves enough in that term to pay for the flushes of whoever reads the form. */
 
 ZS_INLINE SV(form) SV(form_affine)(SV(form) f, unsigned kept) {
-    return f.symbols & ~kept ? SV(form_fold)(f, ~kept) : f;
+    return SVNA_FLUSHING || f.symbols & ~kept ? SV(form_fold)(f, ~kept) : f;
 }
 
 ZS_INLINE SV(form) SV(af1_affine)(SV(af1) f, unsigned kept) {

@@ -43,7 +43,7 @@ ZS_INLINE SV(flags) SV(af1_predict_children)(SV(af1) f, int dimension) {
     for (int child = 0; child < 1 << dimension; child++) {
         SV(real) c = form.centre;
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
-            if (k < dimension) c = SV(fma)(SVNA_K(child >> k & 1 ? 0.5 : -0.5), form.slope[k], c);
+            if (k < dimension) c = SV(loose_fma)(SVNA_K(child >> k & 1 ? 0.5 : -0.5), form.slope[k], c);
         }
         verdicts |= SV(flags_where)(SV(both)(defined, SV(lt)(radius, SV(neg)(c))), ZS_INSIDE << child);
         verdicts |= SV(flags_where)(SV(lt)(radius, c), ZS_OUTSIDE << child);

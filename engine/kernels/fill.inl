@@ -39,7 +39,8 @@ ZS_INLINE SV(real) SV(cube_under_plane)(SV(real) a, SV(real) b, SV(real) c, SV(r
  * Given:    along such an axis the old symbol is p - 1 + p e, for the new symbol e and the true part p.
  * Bound:    another p, within part_err, moves that by at most 2 part_err.
  * Rounding: u |slope| in each of p - 1 and the new slope, and u of each new centre. One tiny covers their
- *           underflows, and another lets the caller raise a slope to tiny. */
+ *           underflows, and another lets the caller raise a slope to tiny. err_close pays for flushes, the
+ * caller's too. */
 ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cuts, SV(flags) cut) {
     f.err = SV(err_add)(f.err, SV(add)(SV(tiny)(), SV(tiny)()));
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) {
@@ -69,7 +70,8 @@ ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cu
 ZS_INLINE SV(interval) SV(af1_fill)(SV(af1) f, int dimension, const zs_cuts *cuts, SV(flags) cut) {
     const SV(real) zero = SVNA_K(0), full = SVNA_K(ZS_FULL), margin = SV(mul)(SVNA_K(22), SV(unit)());
     const SV(form) g = SV(form_on_part)(f.form, dimension, cuts, cut);
-    const SV(real) x = SV(abs)(g.slope[0]), y = SV(abs)(g.slope[1]), z = SV(abs)(g.slope[2]);
+    const SV(real) x = SV(flushed)(SV(abs)(g.slope[0])), y = SV(flushed)(SV(abs)(g.slope[1])),
+                   z = SV(flushed)(SV(abs)(g.slope[2]));
     const SV(real) more = SV(max)(x, y), less = SV(min)(x, y);
     const SV(real) a = SV(max)(SV(max)(more, z), SV(tiny)()), b = SV(max)(SV(min)(more, z), less),
                    c = SV(min)(less, z);

@@ -26,19 +26,32 @@ ZS_INLINE SV(scalar) SV(corner_offset)(const zs_frame *frame, uint32_t index) {
 }
 
 ZS_INLINE SV(af1) SV(constant_operand)(const SV(constant) * c) {
-    return SV(af1_of)(SV(form_ball)(SV(splat)(c->centre), SV(splat)(c->err)),
-                      SV(interval_flagged)(SV(splat)(c->lo), SV(splat)(c->hi), SV(flags_splat)(c->flags)));
+    const SV(interval) bounds =
+        SV(interval_flagged)(SV(splat)(c->lo), SV(splat)(c->hi), SV(flags_splat)(c->flags));
+    return SV(af1_of)(SV(form_ball)(SV(splat)(c->centre), SV(splat)(c->err)), SV(interval_normal)(bounds));
 }
 
+/* With SVNA_FLUSHING, both error terms also pay for flushes, here and in sums with the position. A frame
+ * without error is spared if its cells are not tiny, since its numbers are multiples of u half or more. */
 ZS_INLINE SV(form) SV(position)(const SV(axis) * axis, SV(real) offset) {
+    SV(real) err = SV(splat)(axis->err), err_slope = SV(splat)(axis->err_slope);
+#if SVNA_FLUSHING
+    const SV(real) flushes = err == 0 && axis->half > SVNA_PICK(0x1p-100f, 0x1p-960) ? 0 : SV(underflow)();
+    err = SV(add)(err, flushes);
+    err_slope = SV(add)(err_slope, flushes);
+#endif
     return SV(form_ball)(SV(fma)(offset, SV(splat)(axis->half), SV(splat)(axis->mid)),
-                         SV(fma)(SV(abs)(offset), SV(splat)(axis->err_slope), SV(splat)(axis->err)));
+                         SV(loose_fma)(SV(abs)(offset), err_slope, err));
+}
+
+/* Returns the whole side of the box. */
+ZS_INLINE SV(interval) SV(box_side)(const SV(axis) * axis) {
+    return SV(interval_normal)(SV(interval_of)(SV(splat)(axis->start.lo), SV(splat)(axis->end.hi)));
 }
 
 /* Returns centre +- radius clipped to the box, which keeps the sign at a face, as for sqrt(x) from 0. */
 ZS_INLINE SV(interval) SV(span)(const SV(axis) * axis, SV(real) centre, SV(real) radius) {
-    return SV(interval_narrow)(SV(interval_of)(SV(splat)(axis->start.lo), SV(splat)(axis->end.hi)),
-                               SV(sub_down)(centre, radius), SV(add_up)(centre, radius));
+    return SV(interval_narrow)(SV(box_side)(axis), SV(sub_down)(centre, radius), SV(add_up)(centre, radius));
 }
 
 /* Returns the coordinate over the lower or, with `second`, the upper child of the parent at that offset. */
@@ -57,7 +70,10 @@ ZS_INLINE SV(af1) SV(corner_operand)(const SV(axis) * axis, SV(real) offset, SV(
                         SV(constant_operand)(&axis->start).form, p);
     p = SV(form_select)(SV(le)(SV(splat)(axis->end_offset), offset), SV(constant_operand)(&axis->end).form,
                         p);
-    p.centre = SV(fma)(nudge, SV(splat)(axis->half), p.centre);
+#if SVNA_FLUSHING
+    if (SV(is_subnormal)(p.centre) | SV(is_subnormal)(p.err)) p.err = SV(err_close)(p.err);
+#endif
+    p.centre = SV(loose_fma)(nudge, SV(splat)(axis->half), p.centre);
     return SV(af1_of)(p, SV(span)(axis, p.centre, p.err));
 }
 

@@ -85,6 +85,7 @@ function(svna_program name source)
 endfunction()
 
 svna_program(svna_aa svna_aa.c)
+svna_program(svna_corrected svna_corrected.c)
 svna_program(svna_piecewise svna_piecewise.c)
 svna_program(svna_generic svna_generic.c)
 set(svna_tools "CC=${CMAKE_C_COMPILER}" CXX=)

@@ -90,6 +90,31 @@ static void test_powers(int bits) {
     test_power_of_one_variable(bits, 0.25, -2, 0);
 }
 
+static enclosure applied(int bits, question_kind kind, operation op, enclosure x, enclosure y) {
+    const question q = {.kind = kind, .op = op, .bits = bits, .x = x, .y = y};
+    return ask(&q).z;
+}
+
+static enclosure constant(int bits, double a) {
+    const question q = {.kind = ASK_CONSTANT, .bits = bits, .x = {.lo = a, .hi = a}};
+    return ask(&q).z;
+}
+
+/* The sphere of radius 1/2 keeps its surface when it is scaled so far down that the squares are subnormal. */
+static void test_shrunken_sphere(int bits, question_kind kind) {
+    const double scale = sqrt(tiny(bits)) / 8;
+    enclosure sum = constant(bits, 0);
+    for (int k = 0; k < 3; k++) {
+        enclosure x = variable(bits, k, k ? 0 : 0.375, k ? 0.125 : 0.625);
+        x = applied(bits, kind, OP_mul, x, constant(bits, scale));
+        sum = applied(bits, kind, OP_add, sum, applied(bits, kind, OP_sqr, x, x));
+    }
+    const enclosure root = applied(bits, kind, OP_sqrt, sum, sum);
+    const question q = {kind, OP_div, bits, .x = root, .y = constant(bits, scale)};
+    const answer a = ask(&q);
+    CHECK(a.range_lo <= 0.375 && a.range_hi >= 0.625 && !a.z.flags, "%s", describe(&q, &a));
+}
+
 static void test_row(int bits, operation op) {
     const row *r = svna_rows[op];
     for (int i = 0; i < r->edges.count; i++) {
@@ -108,5 +133,7 @@ int main(void) {
     for (int bits = 32; bits <= 64; bits += 32)
         for (operation op = 0; op < OP_COUNT; op++)
             if (is_chosen(op)) test_row(bits, op);
+    for (int i = 0; i < 64 && tested.rigorous && !tested.is_aa; i++) /* Flushes are drawn anew each time. */
+        test_shrunken_sphere(i & 1 ? 32 : 64, i & 2 ? ASK_INTERVAL : ASK_AF1);
     return test_result();
 }
