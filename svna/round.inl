@@ -4,8 +4,9 @@
  * |z - v| <= u min(|v|, |z|) + eta/2, and without the eta/2 when v is a sum of two floats.
  *
  * With SVNA_FLUSHING, any arithmetic operation or comparison may also take a subnormal operand for a zero of
- * either sign, and give such a zero for a result below tiny, each time afresh. Selections and operations on
- * bits change nothing. A flush loses less than tiny, and three rules keep the guarantee.
+ * either sign, and give such a zero for a result below tiny, each time afresh. Selections, operations on bits
+ * and conversions from f32 to f64 change nothing. A flush loses less than tiny, and three rules keep the
+ * guarantee.
  *
  * 1. No end of an interval is subnormal. So ends compare exactly, and signs, domains and flags are judged as
  *    ever. The directed operations take and give such numbers. Ends from outside go through interval_normal.
@@ -115,7 +116,8 @@ SVNA_INLINE SV(real) SV(loose_div)(SV(real) a, SV(real) b) {
 #endif
 }
 
-/* ---- Directed rounding. Both rigorous modes give the correctly rounded result, and so equal values. ---- */
+/* ---- Directed rounding. Both rigorous modes give the correctly rounded result, and so equal values. With
+ * SVNA_FLUSHING that holds away from underflow. ---- */
 
 #if SVNA_DIRECTED
 
@@ -154,16 +156,21 @@ SVNA_INLINE SV(real) SV(raise_where)(SV(mask) fell_short, SV(real) z) {
 }
 
 /* Taking the larger operand from s is exact (Dekker), so s < a + b shows in one of the two tests.
- * If s >= a + b, rounding is monotone and neither holds. A flushed difference changes neither test: it is
- * compared with a normal number, since it is zero where that operand is. */
+ * If s >= a + b, rounding is monotone and neither holds.
+ * Flushing: for s = 0 the tests give the sign of a + b. A flushed difference changes neither: the operand
+ * that it is compared with is normal, or both are zero. The step is tiny, and a little over half a place of s
+ * (Rump and others, 2009). An s that was rounded and fell short is not from -2 tiny to 2 tiny, so it does not
+ * step to a subnormal. */
 SVNA_INLINE SV(real) SV(add_up)(SV(real) a, SV(real) b) {
-    SV(real) s = SV(add)(a, b);
-    SV(real) z = SV(raise_where)(SV(either)(SV(lt)(SV(sub)(s, a), b), SV(lt)(SV(sub)(s, b), a)), s);
+    SV(real) s = SV(flushed)(SV(add)(a, b));
+    SV(mask) fell_short = SV(either)(SV(lt)(SV(sub)(s, a), b), SV(lt)(SV(sub)(s, b), a));
 #if SVNA_FLUSHING
-    const SV(real) near_zero = SV(select)(SV(lt)(SV(neg)(a), b), SV(tiny)(), SVNA_K(0));
-    z = SV(select)(SV(lt)(SV(abs)(s), SV(tiny)()), near_zero, z);
+    const SV(real) share = SVNA_K(SVNA_PICK(0x1.000002p-24, 0x1.0000000000001p-53));
+    const SV(real) next = SV(add)(s, SV(loose_fma)(SV(abs)(s), share, SV(tiny)()));
+    return SV(select)(fell_short, SV(max)(next, SV(neg)(SV(largest)())), s);
+#else
+    return SV(raise_where)(fell_short, s);
 #endif
-    return z;
 }
 
 #if SVNA_FLUSHING

@@ -14,11 +14,13 @@ static double exact_rounded(const question *q, double a, double b, mpfr_rnd_t mo
     return rounded(q->bits, z, mode);
 }
 
-/* A subject that flushes may take one step more where it is in doubt. Near zero it keeps only the sign. */
+/* A subject that flushes may go a step and a flush further where it is in doubt. Near zero it keeps only the
+ * sign. */
 static int is_rounded_up(int bits, double got, double up, int doubt) {
     if (tested.flushes && fabs(up) <= 2 * tiny(bits) && got != up)
         return !is_flushed(bits, got) && got > up && got <= (up > 0 ? step(bits, 2 * tiny(bits), 1) : 0);
-    return got == up || (doubt && got == step(bits, up, 1));
+    return got == up ||
+           (doubt && !is_flushed(bits, got) && got > up && got <= step(bits, up + tiny(bits), 1));
 }
 
 static void test_rounding(uint64_t *state, int bits, operation op) {
@@ -33,7 +35,7 @@ static void test_rounding(uint64_t *state, int bits, operation op) {
     q.x.lo = op == OP_sqrt ? fabs(a) : a, q.y.lo = q.y.hi = b;
     const answer got = ask(&q);
     const double down = exact_rounded(&q, q.x.lo, b, MPFR_RNDD), up = exact_rounded(&q, q.x.lo, b, MPFR_RNDU);
-    const double product = op == OP_mul ? up : op == OP_add || op == OP_sub ? 1 : a;
+    const double product = op == OP_div || op == OP_sqrt ? a : up;
     const int doubt = is_near_underflow(bits, product);
     CHECK(isnan(up)
               ? isnan(got.z.lo) && isnan(got.z.hi)
@@ -53,6 +55,9 @@ static double check_value(const question *q) {
     row_exact_at(svna_rows[q->op], truth, &p, MPFR_RNDN);
     if (mpfr_nan_p(truth)) return CHECK(isnan(got.z.lo), "%s", describe(q, &got)), 0;
     if (tolerance == INFINITY) return 0;
+    if (q->op == OP_smoothstep &&
+        (is_near_underflow(q->bits, q->x.lo) || is_near_underflow(q->bits, q->y.lo)))
+        return 0; /* The difference of its edges may be flushed. */
 
     const double nearest = mpfr_get_d(truth, MPFR_RNDN);
     const double margin = tolerance * unit(q->bits);
