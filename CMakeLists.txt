@@ -3,6 +3,7 @@ project(zerosieve VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Meshes, plots and pictures of implicit functions, with no zero missed")
 
 set(ZS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where a toolkit is found")
+set(ZS_VULKAN AUTO CACHE STRING "Build the Vulkan back end: ON, OFF, or AUTO for where clang and LLVM are found")
 set(ZS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(ZS_STOCK_KERNELS "Compile the GPU's interpreters now, and not when they are first used" ON)
 option(ZS_AVX "On x86, also build the interpreters for AVX2 and AVX-512" ON)

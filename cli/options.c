@@ -18,7 +18,7 @@ enum { MOST_THREADS = 1024, MOST_REPEATS = 100000 };
 static const choice forms_choice = {"--forms", {"af1", "interval", "aa"}};
 static const choice rounding_choice = {"--rounding", {"native", "emulated", "ignore"}};
 static const choice precision_choice = {"--precision", {"auto", "f32", "f64", "f32x2", "f64x2"}};
-static const choice device_choice = {"--device", {"auto", "cpu", "cuda"}};
+static const choice device_choice = {"--device", {"auto", "cpu", "cuda", "vulkan"}};
 static const choice units_choice = {"--units", {"mm", "um", "cm", "m", "in", "ft"}};
 
 const char *forms_name(zs_forms forms) {
@@ -339,7 +339,7 @@ const option all_options[] = {
      "say which operations make the enclosures wide", set_explain},
     {"--no-prune", NULL, NULL, FOR_GRIDS | FOR_RAYS,
      "run the whole model in every cell, to see what pruning gains", set_no_prune},
-    {"--device", NULL, "DEVICE", FOR_ALL | FOR_ROOTS, "auto (default), cpu or cuda", set_device},
+    {"--device", NULL, "DEVICE", FOR_ALL | FOR_ROOTS, "auto (default), cpu, cuda or vulkan", set_device},
     {"--threads", NULL, "N", FOR_ALL, "CPU threads (default: one for each core)", set_threads},
     {"--max-cells", NULL, "N", FOR_ALL | FOR_ROOTS,
      "stop if a level would keep more cells than this (default 2^36)", set_max_cells},

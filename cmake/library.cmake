@@ -8,7 +8,7 @@ target_link_libraries(zs_settings INTERFACE svna Threads::Threads PNG::PNG Miniz
 set(folders base geometry engine meshing queries render solver)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${patterns})
-list(FILTER sources EXCLUDE REGEX "/(simd|cuda|codegen)/")
+list(FILTER sources EXCLUDE REGEX "/(simd|cuda|codegen|vulkan)/")
 add_library(zs_objects OBJECT ${sources})
 target_link_libraries(zs_objects PUBLIC zs_settings)
 set_source_files_properties(base/error.c PROPERTIES COMPILE_DEFINITIONS ZS_VERSION="${PROJECT_VERSION}")
@@ -25,6 +25,8 @@ set(objects $<TARGET_OBJECTS:zs_objects>)
 
 include(cmake/interpreters.cmake)
 include(cmake/font.cmake)
+
+include(cmake/vulkan.cmake)
 
 if(ZS_HAVE_CUDA)
   file(GLOB sources CONFIGURE_DEPENDS engine/backend/codegen/*.c engine/backend/cuda/*.c engine/backend/cuda/*.cu
@@ -46,7 +48,7 @@ if(ZS_HAVE_CUDA)
        meshing/*/kernels/* render/rays/kernels/*)
   zs_embed(zs_objects zs_engine_kernel_files ${files} geometry/graph/ops.h geometry/tape/route.h
            geometry/data/view.h engine/prune/regions.h engine/precision/double_word/run.h
-           engine/backend/portable.h)
+           engine/backend/portable.h engine/backend/gpu/answers.inl engine/backend/gpu/tiles.h)
 
   # The kernels of engine/backend/cuda/precompiled.h.
   add_library(zs_generator STATIC $<TARGET_OBJECTS:zs_objects>)

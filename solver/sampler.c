@@ -89,7 +89,7 @@ static zs_status open_evaluator(zs_engine **out, const zs_model *model, int dime
     options.dimension = dimension;
     options.level = 0;
     options.threads = threads;
-    options.device = zs_model_runs_on_cpu(model) ? ZS_HOST : zs_preferred_gpu();
+    options.device = zs_model_runs_on_cpu(model) ? ZS_HOST : ZS_CALLERS_GPU;
     if (beside) zs_options_share_device(&options, beside);
     return zs_engine_open(out, model, options, true);
 }

@@ -81,8 +81,8 @@ static void report_text(const request *r, const roots_job *job, double ms) {
 }
 
 static zs_status solve(const request *r, roots_job *job) {
-    if (r->engine.device == ZS_DEVICE_CUDA)
-        return FAIL(ZS_UNSUPPORTED, "roots runs on the CPU alone; leave out --device cuda");
+    if (r->engine.device > ZS_DEVICE_CPU)
+        return FAIL(ZS_UNSUPPORTED, "roots runs on the CPU alone; leave out --device");
     TRY(load_equations(&job->system, r));
     job->options = r->engine;
     if (!job->options.box) job->options.box = zs_model_box(job->system.models[0]);

@@ -15,12 +15,23 @@ zs_status zs_cuda_create(ZS_UNUSED zs_backend **out, ZS_UNUSED const zs_options 
 }
 #endif
 
+#ifndef ZS_HAVE_VULKAN
+zs_status zs_vulkan_create(ZS_UNUSED zs_backend **out, ZS_UNUSED const zs_options *options) {
+    return ZS_FAIL(ZS_NO_DEVICE, "cannot use Vulkan: this zerosieve was built without it");
+}
+
+bool zs_vulkan_suits(ZS_UNUSED const zs_options *options) {
+    return false;
+}
+#endif
+
 zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimension,
                             const zs_options *options) {
     *out = NULL;
     const double start = zs_now_ms();
     zs_backend *backend = NULL;
     ZS_TRY(options->device == ZS_DEVICE_CUDA ? zs_cuda_create(&backend, options)
+ : options->device == ZS_DEVICE_VULKAN ? zs_vulkan_create(&backend, options)
                                              : zs_cpu_create(&backend, options));
     backend->references = 1;
     backend->device = options->device;

@@ -80,6 +80,7 @@ typedef struct zs_launch {
 /* What the rest of the library may know about a device. It never asks which device it has. */
 typedef struct zs_capabilities {
     bool host_memory;      /* The host can access its memory, and all calls are synchronous. */
+    bool lends_memory;     /* It is a GPU whose addresses the caller's own kernels can use. */
     bool compiles;         /* It compiles a kernel for the model at its first launch. */
     bool keeps_prediction; /* It can use the cached child predictions of a batch. */
     int workers;           /* The worker numbers that a loop kernel sees are below this. */
@@ -188,6 +189,10 @@ static inline const void *zs_backend_constants(const zs_backend *backend, zs_pre
 /* Each allocates its own struct, which begins with a zs_backend, and fills in ops, name and the limits. */
 zs_status zs_cpu_create(zs_backend **out, const zs_options *options);
 zs_status zs_cuda_create(zs_backend **out, const zs_options *options);
+zs_status zs_vulkan_create(zs_backend **out, const zs_options *options);
+
+/* Whether Vulkan has a real GPU, on which it can do all that the options ask for. */
+bool zs_vulkan_suits(const zs_options *options);
 
 static inline zs_status zs_backend_launch(zs_backend *backend, zs_launch launch) {
     return backend->ops->launch(backend, &launch);

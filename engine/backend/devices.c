@@ -3,12 +3,15 @@
 #include "base/error.h"
 #include "zerosieve/direct.h"
 #ifdef ZS_HAVE_CUDA
+#include "engine/backend/cuda/frames.h"
 #include "engine/backend/cuda/gpu.h"
 #endif
 
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
     const zs_direct *direct = model->direct;
     const bool on_cpu = zs_model_runs_on_cpu(model);
+    if (options->device == ZS_DEVICE_VULKAN)
+        return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback does not run on Vulkan, only on the CPU or on CUDA");
     if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
     if (options->device == ZS_DEVICE_CPU && !on_cpu)
@@ -17,18 +20,33 @@ zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
     return ZS_OK;
 }
 
-zs_backend *zs_backend_try_gpu(ZS_UNUSED const zs_model *model, ZS_UNUSED int dimension,
-                               ZS_UNUSED const zs_options *options) {
-#ifdef ZS_HAVE_CUDA
-    /* A GPU without NVRTC has few of the kernels that a job may need. */
-    const bool implied = zs_device_is_implied(options);
-    if (!implied && zs_nvrtc_load() != ZS_OK) return NULL;
-    zs_options on_gpu = *options;
-    on_gpu.device = ZS_DEVICE_CUDA;
+zs_device zs_next_gpu(zs_device after, const zs_options *options) {
+    if (after == ZS_HOST) return ZS_DEVICE_CUDA;
+    const bool is_next = after == ZS_DEVICE_CUDA && !zs_device_is_implied(options) && zs_vulkan_suits(options);
+    return is_next ? ZS_DEVICE_VULKAN : ZS_HOST;
+}
+
+static zs_backend *try_device(const zs_model *model, int dimension, zs_options options) {
     zs_backend *backend = NULL;
-    if (zs_backend_create(&backend, model, dimension, &on_gpu) != ZS_OK) return NULL;
-    if (implied || zs_cuda_has_room_for_frames(backend)) return backend;
-    zs_backend_drop(backend);
+#ifdef ZS_HAVE_CUDA
+    /* Without NVRTC, CUDA has few of the kernels that a job may need. */
+    const bool is_optional = options.device == ZS_DEVICE_CUDA && !zs_device_is_implied(&options);
+    if (is_optional && zs_nvrtc_load() != ZS_OK) return NULL;
 #endif
-    return NULL;
+    if (zs_backend_create(&backend, model, dimension, &options) != ZS_OK) return NULL;
+#ifdef ZS_HAVE_CUDA
+    if (is_optional && !zs_has_room_for_frames(backend, &zs_cuda_of(backend)->size, zs_largest_frame_bytes(backend))) {
+        zs_backend_drop(backend);
+        return NULL;
+    }
+#endif
+    return backend;
+}
+
+zs_backend *zs_backend_try_gpu(const zs_model *model, int dimension, const zs_options *options) {
+    zs_options own = *options;
+    own.device = ZS_HOST;
+    zs_backend *backend = NULL;
+    while (!backend && (own.device = zs_next_gpu(own.device, options)) != ZS_HOST) backend = try_device(model, dimension, own);
+    return backend;
 }

@@ -8,13 +8,15 @@
 #define ZS_HOST ZS_DEVICE_CPU
 
 static inline bool zs_device_is_known(zs_device device) {
-    return (unsigned)device <= ZS_DEVICE_CUDA;
+    return (unsigned)device <= ZS_DEVICE_VULKAN;
 }
 
-/* Returns the device to try for work that is large enough to repay starting a GPU. */
-static inline zs_device zs_preferred_gpu(void) {
-    return ZS_DEVICE_CUDA;
-}
+/* The device of a caller's stream, and of a direct callback that does not run on the host. */
+#define ZS_CALLERS_GPU ZS_DEVICE_CUDA
+
+/* Returns the next GPU to try for work that is large enough to repay starting one, or ZS_HOST if none is left.
+ * The first is the one after ZS_HOST. */
+zs_device zs_next_gpu(zs_device after, const zs_options *options);
 
 /* Whether the options name a CUDA stream, which forces an automatic device to be the GPU. */
 static inline bool zs_device_is_implied(const zs_options *options) {

@@ -1,5 +1,5 @@
 /* What kernel bodies may use beyond plain C, defined for each compiler. Bodies are compiled as C11 for the
- * host, and as C++ by nvcc and by NVRTC, which has no system headers. Of the files that bodies include, only
+ * host and by clang for Vulkan, and as C++ by nvcc and by NVRTC, which has no system headers. Of the files that bodies include, only
  * this one depends on the compiler. */
 #ifndef ZS_ENGINE_BACKEND_PORTABLE_H
 #define ZS_ENGINE_BACKEND_PORTABLE_H
@@ -13,6 +13,8 @@ typedef unsigned int uint32_t;
 typedef unsigned long long uint64_t;
 typedef int int32_t;
 typedef long long int64_t;
+#elif defined(__SPIR__)
+#include "engine/backend/vulkan/kernels/device.h"
 #else
 #include <math.h>
 #include <stdbool.h>
@@ -26,7 +28,7 @@ typedef long long int64_t;
 
 /* ZS_SCALAR_THREADS says that the device runs many slow threads in lockstep, with their local arrays
  * interleaved in memory. A body may then prefer another data layout, but must give the same result. */
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__SPIR__)
 #define ZS_SCALAR_THREADS 1
 #define ZS_UNROLL_SHORT _Pragma("unroll")
 #else
@@ -93,7 +95,7 @@ ZS_INLINE void zs_store_double(uint32_t *words, double value) {
 
 /* All threads that write the byte must write the same value. */
 ZS_INLINE void zs_store_shared_byte(uint8_t *byte, uint8_t value) {
-#ifdef __CUDACC__
+#if ZS_SCALAR_THREADS
     *(volatile uint8_t *)byte = value;
 #else
     __atomic_store_n(byte, value, __ATOMIC_RELAXED);
@@ -103,6 +105,8 @@ ZS_INLINE void zs_store_shared_byte(uint8_t *byte, uint8_t value) {
 ZS_INLINE void zs_atomic_add(uint64_t *word, uint64_t term) {
 #ifdef __CUDA_ARCH__
     atomicAdd((unsigned long long *)word, (unsigned long long)term);
+#elif defined(__SPIR__)
+    (void)zs_spirv_atomic64(SpvOpAtomicIAdd, word, term);
 #else
     __atomic_fetch_add(word, term, __ATOMIC_RELAXED);
 #endif
@@ -111,6 +115,8 @@ ZS_INLINE void zs_atomic_add(uint64_t *word, uint64_t term) {
 ZS_INLINE void zs_atomic_max(uint64_t *word, uint64_t value) {
 #ifdef __CUDA_ARCH__
     atomicMax((unsigned long long *)word, (unsigned long long)value);
+#elif defined(__SPIR__)
+    (void)zs_spirv_atomic64(SpvOpAtomicUMax, word, value);
 #else
     uint64_t old = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (old < value &&
@@ -144,6 +150,13 @@ ZS_INLINE uint64_t zs_subgroup_max(uint64_t value) {
     }
     return value;
 }
+
+#elif defined(__SPIR__)
+
+#define zs_subgroup_is_first zs_spirv_elect
+#define zs_subgroup_any(condition) (zs_subgroup_reduce(32, SpvOpGroupNonUniformUMax, condition) != 0)
+#define zs_subgroup_sum(value) zs_subgroup_reduce(64, SpvOpGroupNonUniformIAdd, value)
+#define zs_subgroup_max(value) zs_subgroup_reduce(64, SpvOpGroupNonUniformUMax, value)
 
 #else
 

@@ -1,5 +1,5 @@
-/* The bodies of all kernels that evaluate f, in one precision, for a back end that compiles ahead of time. */
-#include "engine/kernels/lattice.inl"
+/* The bodies of all kernels that evaluate f, in one precision, for a back end that compiles ahead of time.
+ * Include engine/kernels/lattice.inl first. */
 #include "engine/kernels/questions.inl"
 
 #include "engine/kernels/evaluate.inl"

@@ -35,8 +35,8 @@ typedef enum zs_status {
     ZS_LIMIT = 2,         /* past a documented limit, or one that the caller set */
     ZS_UNSUPPORTED = 3,   /* this model or this release cannot do what was asked */
     ZS_OUT_OF_MEMORY = 4, /* on the host or the GPU */
-    ZS_NO_DEVICE = 5,     /* CUDA was asked for and cannot be used */
-    ZS_DEVICE_ERROR = 6,  /* CUDA failed during the work */
+    ZS_NO_DEVICE = 5,     /* a GPU was asked for and cannot be used */
+    ZS_DEVICE_ERROR = 6,  /* the GPU failed during the work */
     ZS_IO_ERROR = 7,      /* reading or writing failed part-way */
     ZS_CANCELLED = 8      /* the progress callback asked to stop */
 } zs_status;

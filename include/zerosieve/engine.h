@@ -15,7 +15,12 @@ typedef struct zs_engine zs_engine;
 /* A cell's Morton key: the bits of its integer coordinates interleaved, with x lowest. */
 typedef uint64_t zs_cell;
 
-typedef enum zs_device { ZS_DEVICE_AUTO = 0, ZS_DEVICE_CPU = 1, ZS_DEVICE_CUDA = 2 } zs_device;
+typedef enum zs_device {
+    ZS_DEVICE_AUTO = 0,
+    ZS_DEVICE_CPU = 1,
+    ZS_DEVICE_CUDA = 2,
+    ZS_DEVICE_VULKAN = 3
+} zs_device;
 
 typedef struct zs_progress {
     /* The level in work, and the one asked for. Both are negative in work that has no levels. */
@@ -129,7 +134,7 @@ typedef struct zs_engine_info {
     zs_device device;        /* never auto */
     const char *device_name; /* such as "NVIDIA H100 80GB HBM3" or "AVX2, 8 threads" */
     int threads;             /* 0 on a GPU */
-    double startup_ms;       /* starting CUDA or the threads */
+    double startup_ms;       /* starting the GPU or the threads */
     double setup_ms;         /* so far: start-up, compilation and allocation */
     uint64_t peak_memory;    /* so far: the most bytes held for lists and meshes */
     bool listless;           /* the present level was done in pieces */
@@ -200,7 +205,7 @@ typedef enum zs_defined {
 } zs_defined;
 
 /* Encloses the values that f takes in the box of the options, whose sides may have length zero. Works in
- * f64 unless the options name a precision, and on the CPU unless they say CUDA. Where f is defined nowhere
+ * f64 unless the options name a precision, and on the CPU unless they name a GPU. Where f is defined nowhere
  * the enclosure is empty: *lo is +infinity and *hi is -infinity. */
 ZS_API zs_status zs_bound(const zs_model *model, const zs_options *options, double *lo, double *hi,
                           zs_defined *defined);

@@ -24,11 +24,11 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class DeviceError(Error):
-    """CUDA failed during the work."""
+    """The GPU failed during the work."""
 
 
 class NoDeviceError(DeviceError):
-    """CUDA was asked for and cannot be used."""
+    """A GPU was asked for and cannot be used."""
 
 
 class FileError(Error, OSError):

@@ -217,7 +217,7 @@ WORDS = {
     "FORMS": ("af1", "interval", "aa"),
     "ROUNDING": ("native", "emulated", "ignore"),
     "PRECISION": ("auto", "f32", "f64", "f32x2", "f64x2"),
-    "DEVICE": ("auto", "cpu", "cuda"),
+    "DEVICE": ("auto", "cpu", "cuda", "vulkan"),
     "DEFINED": ("everywhere", "maybe", "nowhere"),
     "ROOT": ("possible", "exists", "unique"),
     "RELATION": ("none", "equation", "inequality"),

@@ -225,9 +225,11 @@ static bool wants_gpu(const zs_scene *scene, const zs_render_options *options) {
     return 4e-9 * work * options->samples * (double)options->frames / zs_scene_backend(scene)->threads > 2;
 }
 
-/* Falls back to the CPU if the GPU cannot start, has no compiler or has too little memory. */
+/* Falls back to the CPU if each GPU cannot start, has no compiler or has too little memory. */
 static zs_status make_first_picture(zs_scene *scene, const zs_render_options *options) {
-    if (wants_gpu(scene, options) && zs_scene_move(scene, zs_preferred_gpu()) == ZS_OK) {
+    const bool repays = wants_gpu(scene, options);
+    for (zs_device gpu = ZS_HOST; repays && (gpu = zs_next_gpu(gpu, &scene->options)) != ZS_HOST;) {
+        if (zs_scene_move(scene, gpu) != ZS_OK) continue;
         const zs_status status = make_picture(scene, options);
         if (status != ZS_NO_DEVICE && status != ZS_LIMIT && status != ZS_OUT_OF_MEMORY) return status;
     }

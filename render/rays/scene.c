@@ -23,7 +23,7 @@ zs_status zs_scene_create(zs_scene **out, const zs_options *options) {
     merged.cell_size = 0;
     merged.keep_inside = false;
     merged.box = NULL;
-    if (merged.device == ZS_DEVICE_AUTO && zs_device_is_implied(&merged)) merged.device = zs_preferred_gpu();
+    if (merged.device == ZS_DEVICE_AUTO && zs_device_is_implied(&merged)) merged.device = ZS_CALLERS_GPU;
     if (!(*out = calloc(1, sizeof **out))) return ZS_FAIL_MEMORY();
     (*out)->options = merged;
     return ZS_OK;

@@ -123,15 +123,20 @@ static flat_form apply(const zs_instruction *code, flat_form a, flat_form b) {
     return z;
 }
 
-/* Returns the index of a value at a stencil point. Axes that the value does not depend on count as 0. */
-static size_t place_of(uint32_t value, unsigned axes, const int along[3]) {
-    return (((size_t)value * 3 + (axes & 1 ? along[0] : 0)) * 3 + (axes & 2 ? along[1] : 0)) * 3 +
-           (axes & 4 ? along[2] : 0);
+static void write_step(void *user, const zs_instruction *code, size_t out, const size_t in[3]) {
+    flat_form *values = user;
+    values[out] = apply(code, values[in[0]], values[in[zs_op_operands(code->op) > 1]]);
+}
+
+static void write_result(void *user, int point, size_t place) {
+    const flat_form f = ((const flat_form *)user)[place];
+    zs_text_append(writer.text, "    sink(%d, zs_number{t%u, {t%u, t%u, t%u}, t%u, %u});\n", point, f.centre,
+                   f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
 }
 
 void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int dimension, int side,
                    zs_inputs inputs) {
-    flat_form *values = calloc(27 * ((size_t)zs_tape_first_result(tape) + tape->length), sizeof *values);
+    flat_form *values = calloc(ZS_PLACES_PER_VALUE * (size_t)zs_tape_value_count(tape), sizeof *values);
     writer.memos = calloc(MEMOS, sizeof *writer.memos);
     text->failed |= !values || !writer.memos;
     if (text->failed) {
@@ -145,26 +150,12 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
     zs_text_append(text, "    const SV(real) t0 = 0;\n");
     for (int axis = 0; axis < dimension; axis++)
         for (int i = 0; i < side; i++)
-            values[place_of((uint32_t)axis, 1u << axis, (int[]){i, i, i})] = input(axis, i, inputs);
+            values[zs_input_place(axis, i)] = input(axis, i, inputs);
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const flat_real centre = emit("zs_data[%u].centre", i);
-        values[27 * (3 + (size_t)i)] = flat_form_ball(centre, emit("zs_data[%u].err", i));
+        values[ZS_PLACES_PER_VALUE * (3 + (size_t)i)] = flat_form_ball(centre, emit("zs_data[%u].err", i));
     }
-    const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
-    for (int index = 0; index < points; index++) {
-        const int along[3] = {index % side, index / side % side, index / side / side};
-        const unsigned moved = (along[0] > 0) | (along[1] > 0) << 1 | (along[2] > 0) << 2;
-        for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++) {
-            const int second = zs_op_operands(code->op) > 1;
-            if (!(moved & ~code->axes))
-                values[place_of(code->out, code->axes, along)] =
-                    apply(code, values[place_of(code->in[0], code->in_axes[0], along)],
-                          values[place_of(code->in[second], code->in_axes[second], along)]);
-        }
-        const flat_form f = values[place_of(tape->result, tape->axes, along)];
-        zs_text_append(text, "    sink(%d, zs_number{t%u, {t%u, t%u, t%u}, t%u, %u});\n", index, f.centre,
-                       f.slope[0], f.slope[1], f.slope[2], f.err, f.symbols);
-    }
+    zs_stencil_write(tape, dimension, side, (zs_stencil_writer){values, write_step, write_result});
     free(values);
     free(writer.memos);
 }

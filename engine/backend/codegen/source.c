@@ -9,72 +9,52 @@
 #include "geometry/data/data.h"
 #include "zerosieve/direct.h"
 
-enum {
-    STENCIL_COST = 1000,   /* The largest zs_tape_cost that compiles quickly as a stencil of af1 numbers. */
-    MOST_CONSTANTS = 1300, /* This many fit in the 64 KB of constant memory. */
-    MOST_UNCOMMON = 6
-};
+enum { MOST_UNCOMMON = 6 };
 
-static bool layout_is_requested(const char *name) {
-    const char *wanted = getenv("ZEROSIEVE_LAYOUT");
-    return wanted && strcmp(wanted, name) == 0;
-}
-
-zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method) {
-    if (zs_is_double_word(method.precision)) return ZS_LAYOUT_INTERPRETED;
-    if (backend->model->direct) return ZS_LAYOUT_POINT;
-    const zs_tape *tape = zs_backend_tape(backend, method);
-    if (method.slots || tape->constant_count > MOST_CONSTANTS || layout_is_requested("interpreted"))
-        return ZS_LAYOUT_INTERPRETED;
-    if (layout_is_requested("point")) return ZS_LAYOUT_POINT;
-    if (layout_is_requested("stencil")) return file->side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
-    const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
-    if (file->side > 1 && zs_tape_cost(tape, (uint64_t)file->side) <= STENCIL_COST * lighter)
-        return ZS_LAYOUT_STENCIL;
-    const uint64_t heavier = method.kind == ZS_KIND_SLOPES ? 3 : 1;
-    return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
-}
-
-/* A point of the stencil, by its index along each axis. */
-typedef struct point {
-    int along[3];
+typedef struct call_writer {
+    zs_text *text;
+    const zs_tape *tape;
     zs_inputs inputs;
-} point;
+} call_writer;
 
-/* Writes the name of a value at a point. Points that agree on the value's axes share one variable. */
-static void name_value(zs_text *text, const zs_tape *tape, uint32_t value, unsigned axes, point p) {
+static void name_place(const call_writer *w, size_t place) {
+    const unsigned value = (unsigned)(place / ZS_PLACES_PER_VALUE), point = place % ZS_PLACES_PER_VALUE;
     if (value < 3)
-        zs_text_append(text, "zs_typed_number<%u>{in[%u][%d]}",
-                       p.inputs == ZS_ON_CELLS ? 1u << value : p.inputs == ZS_ON_SEGMENTS, value,
-                       p.along[value]);
-    else if (value < zs_tape_first_result(tape))
-        zs_text_append(text, "zs_constant(%u)", value - 3);
+        zs_text_append(w->text, "zs_typed_number<%u>{in[%u][%u]}",
+                       w->inputs == ZS_ON_CELLS ? 1u << value : w->inputs == ZS_ON_SEGMENTS, value,
+                       point % 3 + point / 3 % 3 + point / 9);
+    else if (value < zs_tape_first_result(w->tape))
+        zs_text_append(w->text, "zs_constant(%u)", value - 3);
     else
-        zs_text_append(text, "v%u_%d%d%d", value, axes & 1 ? p.along[0] : 0, axes & 2 ? p.along[1] : 0,
-                       axes & 4 ? p.along[2] : 0);
+        zs_text_append(w->text, "v%zu", place);
 }
 
-static void write_operands(zs_text *text, const zs_tape *tape, const zs_instruction *code, int count,
-                           point p) {
+static void write_operands(const call_writer *w, const size_t in[3], int count) {
     for (int k = 0; k < 3; k++) {
-        name_value(text, tape, code->in[k < count ? k : 0], code->in_axes[k < count ? k : 0], p);
-        zs_text_append(text, "%s", k < 2 ? ", " : ")");
+        name_place(w, in[k < count ? k : 0]);
+        zs_text_append(w->text, "%s", k < 2 ? ", " : ")");
     }
 }
 
-static void write_instruction(zs_text *text, const zs_tape *tape, const zs_instruction *code, point p) {
+static void write_instruction(void *user, const zs_instruction *code, size_t out, const size_t in[3]) {
+    const call_writer *w = user;
     const bool managed = code->paired || code->folded || code->fresh;
-    zs_text_append(text, "    const auto ");
-    name_value(text, tape, code->out, code->axes, p);
-    zs_text_append(text, " = ");
-    if (managed) zs_text_append(text, "zs_managed<%d, %d, %d>(", code->paired, code->folded, code->fresh);
-    zs_text_append(text, "zs_do_%s<%d>(", zs_op_name(code->op), code->integer);
-    write_operands(text, tape, code, zs_op_operands(code->op), p);
+    zs_text_append(w->text, "    const auto v%zu = ", out);
+    if (managed) zs_text_append(w->text, "zs_managed<%d, %d, %d>(", code->paired, code->folded, code->fresh);
+    zs_text_append(w->text, "zs_do_%s<%d>(", zs_op_name(code->op), code->integer);
+    write_operands(w, in, zs_op_operands(code->op));
     if (managed) {
-        zs_text_append(text, ", ");
-        write_operands(text, tape, code, 3, p);
+        zs_text_append(w->text, ", ");
+        write_operands(w, in, 3);
     }
-    zs_text_append(text, ";\n");
+    zs_text_append(w->text, ";\n");
+}
+
+static void write_result(void *user, int point, size_t place) {
+    const call_writer *w = user;
+    zs_text_append(w->text, "    sink(%d, ", point);
+    name_place(w, place);
+    zs_text_append(w->text, ");\n");
 }
 
 static void define_operations(zs_text *text, const zs_tape *tape) {
@@ -89,20 +69,6 @@ static void define_operations(zs_text *text, const zs_tape *tape) {
     }
 }
 
-/* Writes the tape point by point, and computes each value at the first point that needs it. */
-static void write_calls(zs_text *text, const zs_tape *tape, int dimension, int side, zs_inputs inputs) {
-    const int points = side * (dimension > 1 ? side : 1) * (dimension > 2 ? side : 1);
-    for (int index = 0; index < points; index++) {
-        const point p = {{index % side, index / side % side, index / side / side}, inputs};
-        const unsigned moved = (p.along[0] > 0) | (p.along[1] > 0) << 1 | (p.along[2] > 0) << 2;
-        for (const zs_instruction *code = tape->code; code < tape->code + tape->length; code++)
-            if (!(moved & ~code->axes)) write_instruction(text, tape, code, p);
-        zs_text_append(text, "    sink(%d, ", index);
-        name_value(text, tape, tape->result, tape->axes, p);
-        zs_text_append(text, ");\n");
-    }
-}
-
 /* Writes zs_evaluate. No text from the user goes into it, only indices. */
 static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int dimension, int side,
                        zs_inputs inputs) {
@@ -114,7 +80,7 @@ static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int
     if (flat)
         zs_flat_write(text, tape, method.rounding, dimension, side, inputs);
     else
-        write_calls(text, tape, dimension, side, inputs);
+        zs_stencil_write(tape, dimension, side, (zs_stencil_writer){&(call_writer){text, tape, inputs}, write_instruction, write_result});
     zs_text_append(text, "}\n");
 }
 
@@ -129,7 +95,7 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
         others += !has[op] && !zs_op_has(op, SVNA_COMMON);
         has[op] = true;
     }
-    const bool all = others > (layout_is_requested("interpreted") ? 0 : MOST_UNCOMMON);
+    const bool all = others > (zs_layout_is_requested("interpreted") ? 0 : MOST_UNCOMMON);
     zs_text_append(text, "#define ZS_HAS_OP(op) (%d", all);
     for (int op = 0; op < ZS_OP_COUNT && !all; op++)
         if (has[op] || zs_op_has(op, SVNA_COMMON)) zs_text_append(text, " || (op) == %d", op);

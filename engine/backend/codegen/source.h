@@ -3,7 +3,8 @@
 #define ZS_ENGINE_BACKEND_CODEGEN_SOURCE_H
 
 #include "base/text.h"
-#include "engine/backend/backend.h"
+#include "engine/backend/gpu/cache.h"
+#include "engine/backend/gpu/layout.h"
 
 /* The sets on which a kernel evaluates f. On a cell each coordinate has its own noise symbol, and on a
  * segment all share the first. A double-word kernel builds its own inputs: see double_word_source.c. */
@@ -30,17 +31,6 @@ extern const zs_kernel_file zs_portable_files[ZS_KERNEL_COUNT];
 /* The tuned kernels that replace some of those. */
 extern const zs_kernel_file zs_all_corners_file, zs_interpolate_file, zs_walk_file, zs_march_tree_file;
 
-/* How a kernel runs the tape. All layouts give the same results. */
-typedef enum zs_layout {
-    ZS_LAYOUT_STENCIL,    /* A thread takes the whole stencil, and computes shared terms once. */
-    ZS_LAYOUT_POINT,      /* A thread takes one point. */
-    ZS_LAYOUT_INTERPRETED /* Likewise, but the tape is data: quick to compile, and fit for all models. */
-} zs_layout;
-
-/* Returns the fastest layout that compiles in a second or two. The environment variable ZEROSIEVE_LAYOUT
- * (stencil, point or interpreted) overrides this where the tape allows. */
-zs_layout zs_layout_choose(const zs_backend *backend, const zs_kernel_file *file, zs_method method);
-
 /* Reads only the model, its tapes and the dimension from the back end. The caller frees *source. */
 zs_status zs_source_generate(const zs_backend *backend, const zs_kernel_file *file, zs_method method,
                              zs_layout layout, char **source);
@@ -55,20 +45,19 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
 
 /* ---- compile.c ---- */
 
-typedef struct zs_kernel_image {
-    char *data; /* A cubin, or PTX for a GPU that is newer than NVRTC. The owner frees it. */
-    size_t size;
-} zs_kernel_image;
-
 /* Loads NVRTC's library on the first call, and fails if it cannot be found. */
 zs_status zs_nvrtc_load(void);
 
 /* Returns text that identifies the NVRTC release, or "none" if NVRTC does not load. */
 const char *zs_nvrtc_version(void);
 
-/* `architecture` is the compute capability, as 10 major + minor. */
+/* `architecture` is the compute capability, as 10 major + minor. The image is a cubin, or PTX for a GPU that
+ * is newer than NVRTC. */
 zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int architecture,
                             zs_kernel_image *image);
+
+/* Returns the cache's key for a kernel, or NULL when out of memory. The caller frees it. */
+char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture);
 
 /* ---- parallel_compile.c ---- */
 
@@ -87,14 +76,5 @@ typedef struct zs_expected_kernels {
 zs_status zs_source_compile_beside(const zs_backend *backend, const zs_expected_kernels *others,
                                    const char *source, const zs_kernel_file *file, int architecture,
                                    zs_kernel_image *image);
-
-/* ---- cache.c. The cache only saves time, so it reports no errors. ---- */
-
-/* Returns everything that an image depends on, as text, or NULL when out of memory. The caller frees it. */
-char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture);
-uint64_t zs_cache_checksum(const char *data, size_t size);
-bool zs_cache_is_on(void);
-bool zs_cache_read(const char *key, zs_kernel_image *image);
-void zs_cache_write(const char *key, zs_kernel_image image);
 
 #endif

@@ -12,6 +12,8 @@
 #else
 #define SV(name) svna_f64_##name
 #endif
+#include "engine/kernels/lattice.inl"
+
 #include "engine/backend/question_bodies.inl"
 
 enum { BATCH = ZS_QUESTIONS_AT_ONCE };

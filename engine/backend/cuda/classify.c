@@ -13,7 +13,7 @@ enum {
 
 static bool can_list_in_one_pass(const zs_backend *backend, const zs_batch *batch) {
     return !batch->use_sparse &&
-           zs_layout_choose(backend, &zs_classify_list_file, batch->method) == ZS_LAYOUT_STENCIL &&
+           zs_layout_choose(backend, zs_classify_list_file.side, batch->method) == ZS_LAYOUT_STENCIL &&
            zs_model_cost(backend->model, 2) <= SHORT_COST;
 }
 

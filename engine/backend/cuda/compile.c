@@ -170,3 +170,15 @@ zs_status zs_source_compile(const char *source, const zs_kernel_file *file, int 
     }
     return status;
 }
+
+char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture) {
+    zs_text text = {0};
+    /* Raise the first number whenever the options above change. */
+    zs_text_append(&text, "1 sm_%d NVRTC %s\n%s", architecture, zs_nvrtc_version(), source);
+    const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
+    for (int i = 0; i < 2; i++)
+        for (const char *const *entry = lists[i]; entry && *entry; entry++)
+            zs_text_append(&text, "\f%s", *entry);
+    if (text.failed) free(text.data);
+    return text.failed ? NULL : text.data;
+}

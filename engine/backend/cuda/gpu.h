@@ -9,6 +9,7 @@
 #include "engine/backend/codegen/source.h"
 #include "engine/backend/cuda/kernels/host_data.h"
 #include "engine/backend/cuda/tuning.h"
+#include "engine/backend/gpu/effort.h"
 
 /* The driver functions that the runtime API lacks in some toolkits. The driver is opened at run time, so that
  * the library loads on machines without one. Some of the names are macros for versioned symbols. */
@@ -66,9 +67,8 @@ typedef struct zs_cuda {
     cudaStream_t stream;
     bool owns_stream;
     cudaEvent_t mark; /* It is created on first use. */
-    int architecture, multiprocessors;
-    int f64_slowdown;      /* The ratio of f32 throughput to f64 throughput. */
-    uint64_t spare_memory; /* A quarter of the free memory at the first call of zs_frames_room; 0 before. */
+    int architecture;
+    zs_gpu_size size;
     size_t most_shared;    /* The most shared memory of a block, in bytes. */
     void *pinned_result;   /* Pinned host memory for small results. */
     char *staging;         /* Copies of the data that queued uploads may still read. */
@@ -93,12 +93,6 @@ zs_status zs_cuda_check(int error, const char *doing);
 zs_status zs_kernel_get(zs_backend *backend, const zs_kernel_file *file, zs_method method,
                         const zs_kernel **kernel);
 
-/* The work of each thread of a launch, from which the launch's duration is estimated. */
-typedef struct zs_effort {
-    unsigned runs;      /* How often it is likely to run a tape. It may be 0 only if it never does. */
-    zs_regions regions; /* The pruned tapes that it runs, if any. */
-} zs_effort;
-
 /* Launches at least `threads` threads, in blocks of at most ZS_THREADS (see kernels/function.cu). */
 zs_status zs_kernel_launch(zs_backend *backend, const zs_kernel *kernel, uint64_t threads, zs_effort effort,
                            const void *const *arguments);
@@ -113,30 +107,9 @@ zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel,
                                    zs_regions regions, unsigned tasks, unsigned *share,
                                    const void *const *arguments);
 
-/* ---- scratch.c ---- */
-
-/* Whether enough of the model's stack frames fit in memory to make the GPU worth using. */
-bool zs_cuda_has_room_for_frames(zs_backend *backend);
-
-/* Returns the memory budget for a launch's large stack frames. A single warp may exceed it. */
-uint64_t zs_frames_room(zs_backend *backend);
-
-/* The same for the pruner's scratch memory. */
-uint64_t zs_pruner_room(const zs_backend *backend);
-
-/* Takes scratch memory for up to *blocks blocks of `each` bytes, within `room` unless one block needs more.
- * It lowers *blocks to the number that fit. The caller gives *scratch back. */
-zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uint64_t *blocks,
-                          zs_buffer *scratch);
-
-/* ---- watchdog.c ---- */
-
-/* Returns how many threads a slice may have and still finish well before a display's watchdog fires. */
-uint64_t zs_threads_per_slice(zs_backend *backend, const zs_kernel *kernel, zs_effort effort);
-
-/* The same for the cells of a pruning job that runs in `blocks` blocks. The result is at least 1. */
-uint64_t zs_cells_per_slice(zs_backend *backend, const zs_kernel *pruner, const zs_prune_job *job,
-                            uint64_t blocks);
+static inline zs_evaluation zs_evaluation_of(const zs_kernel *kernel) {
+    return (zs_evaluation){kernel->method, kernel->layout, kernel->layout == ZS_LAYOUT_STENCIL ? kernel->file->side : 1};
+}
 
 typedef struct zs_launch_shape {
     uint64_t blocks;

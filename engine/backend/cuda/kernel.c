@@ -121,7 +121,7 @@ static zs_status add_kernel(zs_cuda *cuda, const zs_kernel_file *file, zs_method
                           .file = file,
                           .state = state,
                           .method = method,
-                          .layout = zs_layout_choose(backend, file, method),
+                          .layout = zs_layout_choose(backend, file->side, method),
                           .slots = zs_local_slots(backend, method)};
     const double start = zs_now_ms();
     const zs_status status = load(cuda, kernel);

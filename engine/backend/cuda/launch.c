@@ -65,11 +65,12 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
                               zs_effort effort, const void *const *arguments) {
     if (!shape.blocks) return ZS_OK;
     if (shape.blocks > INT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
-    uint64_t most = zs_threads_per_slice(backend, kernel, effort) / shape.threads + 1;
+    zs_gpu_size *size = &zs_cuda_of(backend)->size;
+    uint64_t most = zs_threads_per_slice(backend, size, zs_evaluation_of(kernel), effort) / shape.threads + 1;
     if (most > shape.blocks) most = shape.blocks;
     zs_buffer frames = {0};
     if (kernel->frame_bytes && effort.runs)
-        ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend), shape.threads * kernel->frame_bytes, &most,
+        ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend, size), shape.threads * kernel->frame_bytes, &most,
                                &frames));
     const zs_status status = launch_slices(backend, kernel, shape, most, frames.data, arguments);
     zs_memory_give(backend, &frames);
@@ -95,7 +96,7 @@ zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel,
                                    zs_regions regions, unsigned tasks, unsigned *share,
                                    const void *const *arguments) {
     const uint64_t framed =
-        kernel->frame_bytes ? zs_frames_room(backend) / (32 * kernel->frame_bytes) : UINT64_MAX;
+        kernel->frame_bytes ? zs_frames_room(backend, &zs_cuda_of(backend)->size) / (32 * kernel->frame_bytes) : UINT64_MAX;
     const uint64_t warps = framed < 4096 ? framed : 4096;
     *share = 1;
     while (*share < 32 && items > *share * warps) *share *= 2;

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "engine/backend/cuda/compiled.h"
 #include "engine/backend/cuda/gpu.h"
-#include "engine/backend/cuda/kernels/tiles.h"
+#include "engine/backend/gpu/tiles.h"
 #include "meshing/uniform/kernels/jobs.h"
 
 /* ---- Plain kernels. ---- */

@@ -24,7 +24,7 @@ static void run_compile_task(void *tasks, uint64_t number, ZS_UNUSED int worker)
 
 static bool is_missing(compile_task *e, const zs_backend *backend, zs_method method,
                        const char *needed_source) {
-    const zs_layout layout = zs_layout_choose(backend, e->file, method);
+    const zs_layout layout = zs_layout_choose(backend, e->file->side, method);
     if (zs_source_generate(backend, e->file, method, layout, &e->own_source) != ZS_OK) return false;
     e->source = e->own_source;
     if (strcmp(e->source, needed_source) == 0 || zs_precompiled_find(e->source, e->architecture))

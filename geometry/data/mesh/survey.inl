@@ -46,7 +46,7 @@ typedef struct zs_facet_list {
 } zs_facet_list;
 
 typedef struct zs_survey {
-    const zs_probe *centre;
+    zs_probe centre;
     zs_vec half;
     zs_goal goal;
     zs_facet_list *list; /* It may be NULL. */
@@ -78,9 +78,9 @@ SVNA_INLINE void zs_relief_merge(zs_relief *a, const zs_relief *b) {
  * below c. */
 SVNA_INLINE void zs_relief_narrow(zs_relief *relief, const zs_survey *s, zs_vec normal, double below,
                                   double thickness) {
-    const double sway = zs_vec_dot(zs_vec_abs(zs_vec_sub(normal, s->centre->gradient)), s->half) + thickness;
-    relief->low = zs_greater(-relief->top, below - s->centre->value - sway);
-    relief->high = zs_lesser(-relief->bottom, below - s->centre->value + sway);
+    const double sway = zs_vec_dot(zs_vec_abs(zs_vec_sub(normal, s->centre.gradient)), s->half) + thickness;
+    relief->low = zs_greater(-relief->top, below - s->centre.value - sway);
+    relief->high = zs_lesser(-relief->bottom, below - s->centre.value + sway);
 }
 
 /* Adds facets that are at least `apart` from q0. Returns 0 if no bound can come of the survey any more. */
@@ -94,7 +94,7 @@ SVNA_INLINE int zs_survey_add(zs_survey *s, const zs_relief *relief, double apar
 /* Adds facets that are described as in a group. */
 SVNA_INLINE int zs_survey_disc(zs_survey *s, zs_vec centre, zs_vec normal, double radius, double thickness,
                                double spread, double apart) {
-    const zs_vec n = s->centre->gradient, shift = zs_vec_sub(centre, s->centre->foot),
+    const zs_vec n = s->centre.gradient, shift = zs_vec_sub(centre, s->centre.foot),
                  all = zs_vec_of(1, 1, 1);
     const double tilt = zs_vec_distance(normal, n), height = zs_vec_dot(n, shift),
                  play = tilt * radius + thickness;
@@ -106,7 +106,7 @@ SVNA_INLINE int zs_survey_disc(zs_survey *s, zs_vec centre, zs_vec normal, doubl
                         zs_vec_length(shift) + radius,
                         zs_vec_step(normal, -spread, all),
                         zs_vec_step(normal, spread, all)};
-    zs_relief_narrow(&relief, s, normal, zs_vec_dot(normal, zs_vec_sub(s->centre->point, centre)), thickness);
+    zs_relief_narrow(&relief, s, normal, zs_vec_dot(normal, zs_vec_sub(s->centre.point, centre)), thickness);
     return zs_survey_add(s, &relief, apart);
 }
 
@@ -118,7 +118,7 @@ SVNA_INLINE void zs_list_facet(zs_facet_list *list, unsigned int index) {
  * tangent lies above a bound of |f| on the whole box. Otherwise, its feet are within r of c's foot on it. */
 SVNA_INLINE int zs_survey_facet(zs_survey *s, const zs_facet_tree *tree, unsigned int index, double apart) {
     const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + index;
-    const zs_probe *c = s->centre;
+    const zs_probe *c = &s->centre;
     if (s->list && facet->base < s->radius && zs_vec_dot(facet->normal, c->gradient) > 0.9) {
         /* The list's user looks more closely, so rough bounds will do for a small facet. */
         zs_list_facet(s->list, index);
@@ -158,7 +158,7 @@ SVNA_INLINE int zs_group_will_do(const zs_survey *s, const zs_facet_group *group
     if (4 * group->radius <= s->radius) return 1;
     const int is_modest = s->goal == ZS_FOR_PARTIALS && group->radius <= 4 * s->radius;
     if (group->spread > (is_modest ? 0x1p-3f : 0x1p-16f)) return 0;
-    const double tilt = zs_vec_distance(group->normal, s->centre->gradient);
+    const double tilt = zs_vec_distance(group->normal, s->centre.gradient);
     return is_modest ? tilt + group->spread <= 0x1p-3
                      : tilt * group->radius + group->thickness <= 0x1p-16 * s->radius;
 }
@@ -173,11 +173,11 @@ typedef struct zs_sieve {
 } zs_sieve;
 
 SVNA_INLINE zs_sieve zs_sieve_of(const zs_survey *s, const zs_facet_tree *tree) {
-    const double error = zs_tree_error(tree, s->centre->point) + zs_tree_error(tree, s->centre->foot) +
+    const double error = zs_tree_error(tree, s->centre.point) + zs_tree_error(tree, s->centre.foot) +
                          0x1p-20 * (s->distance + s->radius);
     const double limit = s->farthest + s->radius + error;
-    const zs_sieve sieve = {zs_vec_rounded(s->centre->point),
-                            zs_vec_rounded(s->centre->foot),
+    const zs_sieve sieve = {zs_vec_rounded(s->centre.point),
+                            zs_vec_rounded(s->centre.foot),
                             (float)(s->distance * s->distance + 2 * error * (limit + s->radius)),
                             (float)(2 * s->radius),
                             (float)(limit * limit),
@@ -257,7 +257,7 @@ SVNA_INLINE int zs_survey_tree(zs_survey *s, const zs_facet_tree *tree) {
 /* The second bound of the turn. An angle whose sine is t has a chord of at most t / (1 - t^2)^(1/4). */
 SVNA_INLINE double zs_turn_by_shift(const zs_survey *s, double shift) {
     const double reach = s->radius + shift + s->error;
-    if (!(reach < 0.9 * s->distance) || s->centre->error > s->error) return 2;
+    if (!(reach < 0.9 * s->distance) || s->centre.error > s->error) return 2;
     const double sine = reach / s->distance;
     return sine / sqrt(sqrt(1 - sine * sine));
 }
@@ -292,7 +292,7 @@ SVNA_RARE zs_findings zs_survey_box(const zs_facet_tree *tree, const zs_probe *c
         {-ZS_VAST, ZS_VAST, -ZS_VAST, ZS_VAST, 2, ZS_VAST, {{-1, -1, -1}}, {{1, 1, 1}}}, 2};
     const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + centre->facet;
     zs_survey s;
-    s.centre = centre;
+    s.centre = *centre;
     s.half = half;
     s.goal = goal;
     s.list = list;

@@ -7,7 +7,7 @@
 
 /* A card with no multiprocessors gets the smallest slices, of one block each. */
 static void shrink_card(zs_engine *engine) {
-    zs_cuda_of(engine->backend)->multiprocessors = 0;
+    zs_cuda_of(engine->backend)->size.multiprocessors = 0;
 }
 
 static void slice_finely(workshop *w, bool rays) {
@@ -60,11 +60,8 @@ static void test_large_frames(const char *folder) {
 
 static uint64_t threads_a_slice(uint64_t cost, zs_layout layout, zs_regions regions) {
     zs_model model = {.tape = {.length = 100000, .cost[3] = cost}};
-    zs_cuda cuda = {.base.model = &model, .multiprocessors = 100, .f64_slowdown = 64};
-    const zs_kernel kernel = {.file = &zs_classify_file,
-                              .method = {.kind = ZS_KIND_AF1, .precision = ZS_PRECISION_F32},
-                              .layout = layout};
-    return zs_threads_per_slice(&cuda.base, &kernel, (zs_effort){1, regions});
+    const zs_evaluation how = {{.kind = ZS_KIND_AF1, .precision = ZS_PRECISION_F32}, layout, 1};
+    return zs_threads_per_slice(&(zs_backend){.model = &model}, &(zs_gpu_size){100, 64, 0}, how, (zs_effort){1, regions});
 }
 
 /* Needs no GPU. */

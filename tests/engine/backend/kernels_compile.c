@@ -209,7 +209,7 @@ static void test_direct(const char *source, zs_status expected) {
 static bool is_cached(const zs_backend *backend, struct zs_expected_kernel item) {
     char *source = NULL;
     MUST(zs_source_generate(backend, item.file, item.method,
-                            zs_layout_choose(backend, item.file, item.method), &source));
+                            zs_layout_choose(backend, item.file->side, item.method), &source));
     char *key = zs_cache_key(source, item.file, 90);
     zs_kernel_image image;
     const bool found = zs_cache_read(key, &image);

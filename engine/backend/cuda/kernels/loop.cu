@@ -1,6 +1,6 @@
 /* Runs a loop kernel, with a thread for each item. codegen/kernel_files.c defines the macros. */
 #include "engine/backend/cuda/kernels/answer.cu"
-#include "engine/backend/cuda/kernels/tiles.h"
+#include "engine/backend/gpu/tiles.h"
 
 #include ZS_BODY
 

@@ -7,7 +7,7 @@
  * CPU does, so it is off with emulated rounding, which must match the CPU. */
 #define ZS_ASKS_segment
 #include "engine/backend/cuda/kernels/answer.cu"
-#include "engine/backend/cuda/kernels/tiles.h"
+#include "engine/backend/gpu/tiles.h"
 #include "render/rays/kernels/march_rays.inl"
 
 constexpr bool speculates = SVNA_ROUNDING != SVNA_EMULATED;

@@ -2,7 +2,7 @@
  * leaves decide without running the tape. Each tile gets a mask of the rays left for march_tree.cu. */
 #define ZS_ASKS_segment
 #include "engine/backend/cuda/kernels/answer.cu"
-#include "engine/backend/cuda/kernels/tiles.h"
+#include "engine/backend/gpu/tiles.h"
 #include "render/rays/kernels/march_rays.inl"
 
 extern "C" __global__ void __launch_bounds__(ZS_THREADS)

@@ -17,8 +17,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/text.h"
-#include "engine/backend/codegen/source.h"
+#include "engine/backend/gpu/cache.h"
+#include "engine/kernels/lattice.h"
 
 enum { DEFAULT_MIB = 512, NAME_DIGITS = 16, TEMPORARY_SECONDS = 3600 };
 
@@ -34,18 +34,6 @@ uint64_t zs_cache_checksum(const char *data, size_t size) {
         sum = zs_cell_mix(sum ^ word);
     }
     return sum;
-}
-
-char *zs_cache_key(const char *source, const zs_kernel_file *file, int architecture) {
-    zs_text text = {0};
-    /* Raise the first number whenever the options in compile.c change. */
-    zs_text_append(&text, "1 sm_%d NVRTC %s\n%s", architecture, zs_nvrtc_version(), source);
-    const char *const *const lists[2] = {zs_engine_kernel_files, file->files};
-    for (int i = 0; i < 2; i++)
-        for (const char *const *entry = lists[i]; entry && *entry; entry++)
-            zs_text_append(&text, "\f%s", *entry);
-    if (text.failed) free(text.data);
-    return text.failed ? NULL : text.data;
 }
 
 static bool entry_path(const char *key, char path[PATH_MAX]) {

@@ -1,7 +1,7 @@
 /* Maps threads to pixels. Neighbouring pixels take similar steps and share pruned tapes, so a warp takes a
  * tile of 8 by 4 pixels. Tiles are numbered within patches of 4 by 4 tiles. */
-#ifndef ZS_ENGINE_BACKEND_CUDA_KERNELS_TILES_H
-#define ZS_ENGINE_BACKEND_CUDA_KERNELS_TILES_H
+#ifndef ZS_ENGINE_BACKEND_GPU_TILES_H
+#define ZS_ENGINE_BACKEND_GPU_TILES_H
 
 #include "engine/kernels/kernel.h"
 

@@ -1,7 +1,6 @@
 /* Budgets the scratch memory of running blocks: that of the pruner, and large stack frames. It counts towards
  * the memory cap, and fewer blocks run at once when it is short. */
-#include "engine/backend/cuda/frames.h"
-#include "engine/backend/cuda/gpu.h"
+#include "engine/backend/gpu/effort.h"
 
 enum {
     MOST_PRUNER_BYTES = 128 << 20,
@@ -22,15 +21,13 @@ uint64_t zs_pruner_room(const zs_backend *backend) {
 }
 
 /* The GPU is queried only once, so that the buffer keeps its size and can be reused. */
-uint64_t zs_frames_room(zs_backend *backend) {
-    zs_cuda *cuda = zs_cuda_of(backend);
-    if (!cuda->spare_memory) cuda->spare_memory = backend->ops->free_memory(backend) / 4;
-    return within_cap(backend, least(MOST_FRAMES_BYTES, cuda->spare_memory));
+uint64_t zs_frames_room(zs_backend *backend, zs_gpu_size *gpu) {
+    if (!gpu->spare_memory) gpu->spare_memory = backend->ops->free_memory(backend) / 4;
+    return within_cap(backend, least(MOST_FRAMES_BYTES, gpu->spare_memory));
 }
 
-bool zs_cuda_has_room_for_frames(zs_backend *backend) {
-    const uint64_t bytes = zs_largest_frame_bytes(backend);
-    return !bytes || FEWEST_THREADS * bytes <= zs_frames_room(backend);
+bool zs_has_room_for_frames(zs_backend *backend, zs_gpu_size *gpu, uint64_t bytes) {
+    return !bytes || FEWEST_THREADS * bytes <= zs_frames_room(backend, gpu);
 }
 
 zs_status zs_scratch_take(zs_backend *backend, uint64_t room, uint64_t each, uint64_t *blocks,

@@ -1,0 +1,16 @@
+/* The sizes on which the host, the kernels and the translator agree. */
+#ifndef ZS_ENGINE_BACKEND_VULKAN_KERNELS_LIMITS_H
+#define ZS_ENGINE_BACKEND_VULKAN_KERNELS_LIMITS_H
+
+enum {
+    ZS_ARGUMENTS_BYTES = 16384, /* Every device has uniform buffers of this size. */
+    ZS_JOB_BYTES = 4096,
+    ZS_MOST_THREADS = 512, /* In a workgroup. */
+    ZS_TASK_THREADS = 64,  /* In a workgroup of a kernel that spreads tasks. */
+    ZS_LIST_THREADS = 256, /* In a workgroup that scans, lists or reduces. */
+    ZS_LIST_ROUNDS = 4,    /* The parents that each of its threads lists. */
+    ZS_VULKAN_RUN_LENGTH = 2, /* See run_length in zs_capabilities. */
+    ZS_MOST_DATA_KINDS = 8
+};
+
+#endif

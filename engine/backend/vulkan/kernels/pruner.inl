@@ -1,0 +1,55 @@
+/* The kernels that prune the tapes of one level. A workgroup is a thread group of engine/prune/prune.inl. */
+
+#define ZS_GROUP_SIZE zs_group_size
+#define ZS_GROUP_THREAD zs_thread()
+#define zs_group_sync zs_spirv_barrier
+#define zs_group_scan zs_group_scan64
+#define zs_publish(p, pointer) (*(p) = (pointer))
+#define ZS_HAS_OP(op) 1
+
+#define ZS_ATOMIC(op, p, value) (sizeof *(p) == 4 ? zs_spirv_atomic32(op, p, (uint32_t)(value)) : zs_spirv_atomic64(op, p, value))
+#define zs_counter_add(p, value) ZS_ATOMIC(SpvOpAtomicIAdd, p, value)
+#define zs_counter_max(p, value) ZS_ATOMIC(SpvOpAtomicUMax, p, value)
+
+ZS_INLINE uint64_t zs_group_broadcast(uint64_t value) {
+    static uint64_t shared;
+    if (zs_thread() == 0) shared = value;
+    zs_spirv_barrier();
+    return shared;
+}
+
+/* As signed integers, floats without a sign bit keep their order, above all the others. As unsigned ones,
+ * floats with a sign bit are in reverse order, above all the others. */
+#define ZS_DEFINE_EXTREMUM(name, if_positive, if_negative)                                                   \
+    ZS_INLINE void name(SV(real) *p, SV(real) value) {                                                       \
+        const SV(bits) bits = SV(to_bits)(value);                                                            \
+        if (bits >> (SVNA_BITS - 1))                                                                         \
+            (void)ZS_ATOMIC(if_negative, p, bits);                                                           \
+        else                                                                                                 \
+            (void)ZS_ATOMIC(if_positive, p, bits);                                                           \
+    }
+ZS_DEFINE_EXTREMUM(zs_group_min, SpvOpAtomicSMin, SpvOpAtomicUMax)
+ZS_DEFINE_EXTREMUM(zs_raise_real, SpvOpAtomicSMax, SpvOpAtomicUMin)
+
+ZS_INLINE void zs_raise_word(uint32_t *p, uint32_t value) {
+    (void)zs_counter_max(p, value);
+}
+#define zs_group_max(p, value) _Generic(*(p), uint32_t : zs_raise_word, default : zs_raise_real)(p, value)
+
+#include "engine/prune/prune.inl"
+
+ZS_ENTRY(prune) {
+    ZS_TAKE_JOB(zs_pruner_job);
+    char *scratch = job->scratch + zs_group_in_slice() * zs_prune_scratch(job->job.longest, SVNA_BITS == 64);
+    SV(prune_cell)(&job->job, ZS_LAUNCH.constants, zs_group_index(), scratch);
+}
+
+/* Shared memory has no atomic operations on 64 bits. */
+#if ZS_BITS == 32
+extern zs_row zs_shared_scratch[];
+
+ZS_ENTRY(prune_in_shared) {
+    ZS_TAKE_JOB(zs_pruner_job);
+    SV(prune_cell)(&job->job, ZS_LAUNCH.constants, zs_group_index(), zs_shared_scratch);
+}
+#endif
