@@ -86,8 +86,7 @@ SVNA_INLINE SV(af1) SV(af1_sqr)(SV(af1) x) {
  *           near (above - below) / 2, which leaves max(above - shift, below + shift) and one more rounding.
  * Rounding: the shift is rounded once, and the terms under it may have been rounded to nearest: 20 units
  *           of their half sum pay for both.
- * Flushing: the ends tell whether w is zero. If it is only flushed, the slope and the error are not finite.
- */
+ * Flushing: the ends tell whether w is zero. If it is only flushed, the slope is not finite. */
 SVNA_LARGE SV(af1) SV(af1_chord)(SV(form) x, SV(interval) t, SV(ends) g, SV(real) below, SV(real) above) {
     const SV(real) half = SVNA_K(0.5);
     SV(real) w = SV(sub)(t.hi, t.lo), d = SV(sub)(g.at_hi, g.at_lo);

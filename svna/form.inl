@@ -176,8 +176,8 @@ SVNA_INLINE SV(form) SV(form_mul)(SV(form) x, SV(form) y) {
  *           it keeps the centre above 2^12 tiny, and 2^-7 u of that is 16 eta: enough for 32 slopes.
  *           Rounded to nearest, u r may lose eta / 2, and so |x0| eta in all. err_close pays: with its tiny
  *           if |x0| <= 1, and otherwise with a unit to spare on the term u x0^2.
- *           A flush of x0 or 2 x0 loses 2 tiny r. err_close pays for that likewise, by r and on the term h.
- */
+ *           A flush of x0 or 2 x0 loses 2 tiny r. err_close pays with `underflow` if r <= 1, and otherwise
+ *           with a unit to spare on h. */
 SVNA_INLINE SV(form) SV(form_sqr)(SV(form) x) {
     x.err = SV(flush_guard)(x.err);
     SV(real) r = SV(form_spread)(x), twice = SV(add)(x.centre, x.centre);

@@ -27,7 +27,8 @@ SVNA_INLINE SV(real) SV(tiny)(void) {
     return SVNA_K(SVNA_PICK(0x1p-126, 0x1p-1022));
 }
 
-/* What pays for every underflow of one operation: at least 2^23 eta, or 2^12 flushes. */
+/* What pays for every underflow of one operation: at least 2^23 eta, or 2^12 flushes. Where a derivation says
+ * that tiny pays for underflows, it means this. */
 SVNA_INLINE SV(real) SV(underflow)(void) {
     return SVNA_FLUSHING ? SVNA_K(SVNA_PICK(0x1p-114, 0x1p-1010)) : SV(tiny)();
 }
@@ -158,9 +159,9 @@ SVNA_INLINE SV(real) SV(raise_where)(SV(mask) fell_short, SV(real) z) {
 /* Taking the larger operand from s is exact (Dekker), so s < a + b shows in one of the two tests.
  * If s >= a + b, rounding is monotone and neither holds.
  * Flushing: for s = 0 the tests give the sign of a + b. A flushed difference changes neither: the operand
- * that it is compared with is normal, or both are zero. The step is tiny, and a little over half a place of s
- * (Rump and others, 2009). An s that was rounded and fell short is not from -2 tiny to 2 tiny, so it does not
- * step to a subnormal. */
+ *           that it is compared with is normal, or both are zero. The step is tiny plus a little over half a
+ *           place of s (Rump and others, 2009). A negative s that fell short is below -2 tiny, so it does not
+ *           step to a subnormal. */
 SVNA_INLINE SV(real) SV(add_up)(SV(real) a, SV(real) b) {
     SV(real) s = SV(flushed)(SV(add)(a, b));
     SV(mask) fell_short = SV(either)(SV(lt)(SV(sub)(s, a), b), SV(lt)(SV(sub)(s, b), a));

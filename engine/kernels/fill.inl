@@ -40,7 +40,7 @@ ZS_INLINE SV(real) SV(cube_under_plane)(SV(real) a, SV(real) b, SV(real) c, SV(r
  * Bound:    another p, within part_err, moves that by at most 2 part_err.
  * Rounding: u |slope| in each of p - 1 and the new slope, and u of each new centre. One tiny covers their
  *           underflows, and another lets the caller raise a slope to tiny. err_close pays for flushes, the
- * caller's too. */
+ *           caller's too. */
 ZS_INLINE SV(form) SV(form_on_part)(SV(form) f, int dimension, const zs_cuts *cuts, SV(flags) cut) {
     f.err = SV(err_add)(f.err, SV(add)(SV(tiny)(), SV(tiny)()));
     SVNA_UNROLL for (int k = 0; k < SVNA_SYMBOLS; k++) {

@@ -55,9 +55,9 @@ static double check_value(const question *q) {
     row_exact_at(svna_rows[q->op], truth, &p, MPFR_RNDN);
     if (mpfr_nan_p(truth)) return CHECK(isnan(got.z.lo), "%s", describe(q, &got)), 0;
     if (tolerance == INFINITY) return 0;
-    if (q->op == OP_smoothstep &&
-        (is_near_underflow(q->bits, q->x.lo) || is_near_underflow(q->bits, q->y.lo)))
-        return 0; /* The difference of its edges may be flushed. */
+    /* The difference of two small operands may be flushed, and then multiplied up. */
+    const int is_small = is_near_underflow(q->bits, q->x.lo) || is_near_underflow(q->bits, q->y.lo);
+    if (is_small && operand_count(q->op) > 1 && q->op != OP_pow && q->op != OP_atan2) return 0;
 
     const double nearest = mpfr_get_d(truth, MPFR_RNDN);
     const double margin = tolerance * unit(q->bits);

@@ -101,7 +101,8 @@ SVNA_INLINE SV(real) SV(rough_rsqrt)(SV(real) a) {
 
 #include "svna/corrected.inl"
 
-/* The corrected operations take every subnormal operand for zero, and the model allows the others too. */
+/* The corrected operations take every subnormal operand for zero. The model also allows a device to read it,
+ * so the host's operations stand in for them at times. */
 SVNA_RARE SV(real) SV(div)(SV(real) a, SV(real) b) {
     return hostile.eagerness && hostile_below(4) ? SV(corrected_div)(a, b) : IEEE(div)(a, b);
 }
