@@ -327,15 +327,15 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
             .bounds;
     if (job->exact_range_factor == 0) return side;
     /* The margin keeps both branches of a kink that lies on the cell's face. */
-    return SV(interval_narrow)(SV(interval_of)(along->start.lo, along->end.hi),
-                               SV(sub_down)(side.lo, SV(tiny)()), SV(add_up)(side.hi, SV(tiny)()));
+    return SV(interval_narrow)(SV(box_side)(along), SV(sub_down)(side.lo, SV(tiny)()),
+                               SV(add_up)(side.hi, SV(tiny)()));
 }
 
 /* Any exact range up to the parent's, `most`, is sound. Rounding cannot exceed `most`, which is a number of
  * this precision or a narrower one, because precision never decreases with depth. */
 ZS_INLINE SV(real) SV(choose_exact_range)(double exact_range_factor, SV(interval) f, double most) {
     const double wanted = exact_range_factor == 0 ? 0 : exact_range_factor * (double)SV(sub)(f.hi, f.lo);
-    return (SV(real))(wanted < most ? wanted : most);
+    return SV(flushed)((SV(real))(wanted < most ? wanted : most));
 }
 
 /* Builds the region of one of the job's cells if its parent is open. zs_prune_scratch sizes `scratch`. */

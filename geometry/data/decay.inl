@@ -11,6 +11,7 @@
  * since it is 0 where the power of two would be subnormal. A NaN gives 0. Numbers that are not negative are
  * ordered as their bits are, which compilers vectorise better. */
 SVNA_INLINE SV(real) SV(decay)(SV(real) t) {
+    if (SVNA_FLUSHING) t = SV(abs)(t); /* It may have been flushed to -0. */
     const SV(bits) most = SV(to_bits)(SVNA_K(SVNA_PICK(88, 709))), bits = SV(to_bits)(t);
     t = SV(from_bits)(bits < most ? bits : most);
     const SV(real) shifted = SV(fma)(-t, SVNA_INVERSE_LOG_2, SV(integer_shift)());

@@ -13,7 +13,7 @@
 SVNA_INLINE SV(real) SV(at_most)(double a) {
     if (SVNA_BITS == 64 || a == 0) return (SV(real))a;
     const double held = zs_lesser(a, 1e38);
-    return (SV(real))(held - (0x1p-23 * fabs(held) + 0x1p-148));
+    return (SV(real))(held - (0x1p-23 * fabs(held) + (SVNA_FLUSHING ? 0x1p-125 : 0x1p-148)));
 }
 
 SVNA_INLINE SV(real) SV(at_least)(double a) {
@@ -23,7 +23,7 @@ SVNA_INLINE SV(real) SV(at_least)(double a) {
 /* Covers a side of a box by centre - half to centre + half. False if it reaches beyond 10^30. */
 SVNA_INLINE int SV(halve_side)(SV(real) lo, SV(real) hi, SV(real) * centre, double *half) {
     if (!(fabs((double)lo) < 1e30 && fabs((double)hi) < 1e30)) return 0;
-    *centre = (SV(real))(0.5 * ((double)lo + (double)hi));
+    *centre = SV(flushed)((SV(real))(0.5 * ((double)lo + (double)hi)));
     *half = zs_greater((double)hi - (double)*centre, (double)*centre - (double)lo) * (1 + 0x1p-50);
     return 1;
 }

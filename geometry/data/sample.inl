@@ -6,6 +6,16 @@ SVNA_INLINE SV(patch) SV(patch_within)(const zs_data_view *data, SV(interval) x,
     const SV(real) lo[3] = {x.lo, y.lo, z.lo}, hi[3] = {x.hi, y.hi, z.hi};
     SV(patch) patch = SV(data_patch)(data, lo, hi, wants_slopes);
     patch.flags = patch.flags | x.flags | y.flags | z.flags;
+#if SVNA_FLUSHING
+    patch.lo = SV(normal_below)(patch.lo);
+    patch.hi = SV(normal_above)(patch.hi);
+    patch.rest_lo = SV(normal_below)(patch.rest_lo);
+    patch.rest_hi = SV(normal_above)(patch.rest_hi);
+    /* A form would lose a subnormal slope, so then only the range is used. */
+    SVNA_UNROLL for (int k = 0; k < 3 * wants_slopes; k++) {
+        if (SV(is_subnormal)(patch.slope[k])) patch.rest_hi = SV(infinity)();
+    }
+#endif
     return patch;
 }
 

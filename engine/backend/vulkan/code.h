@@ -39,7 +39,7 @@ zs_status zs_library_get(const char *name, const zs_library **library);
 
 /* Release *parts even on failure. */
 zs_status zs_kernel_parts_init(zs_kernel_parts *parts, const zs_kernel_recipe *recipe,
-                               zs_arithmetic_choice arithmetic, bool may_cut_loops);
+                               zs_arithmetic_choice arithmetic, bool is_software);
 void zs_kernel_parts_release(zs_kernel_parts *parts);
 
 /* Returns the words of a slot in an interpreter's frame. */

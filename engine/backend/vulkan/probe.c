@@ -4,6 +4,7 @@
  * are fused. It promises of doubles only a float's accuracy, so they are used only if they pass here. */
 #include <float.h>
 #include <math.h>
+#include <stdio.h> /*DBG*/
 #include <string.h>
 
 #include "engine/backend/vulkan/device.h"
@@ -53,7 +54,7 @@ DEFINE_CHECK(64, double, DBL_MIN)
 
 typedef struct findings {
     unsigned wrong32, wrong64;
-    bool scans;
+    bool scans, orders;
 } findings;
 
 /* The trials lie in the staging buffer, which nothing else uses yet. */
@@ -74,6 +75,7 @@ static zs_status run_trials(zs_vulkan_device *device, findings *found) {
         found->wrong64 |= wrong_in_f64(&trials[i]);
         found->scans &= trials[i].scanned == thread * (thread - 1) / 2;
     }
+    found->orders = trials[0].least == -INFINITY && trials[0].most == INFINITY;
     device->flushes = trials[0].out32[ZS_PROBE_multiplication] == 0;
     return ZS_OK;
 }
@@ -94,11 +96,13 @@ zs_status zs_vulkan_probe(zs_vulkan_device *device) {
     const bool trusts = !plain || strcmp(plain, "1") != 0, has_f64 = trusts && device->adapter->has_f64;
     device->arithmetic = (zs_arithmetic_choice){trusts, has_f64, has_f64};
     findings found;
-    do ZS_TRY(run_trials(device, &found));
+    do { ZS_TRY(run_trials(device, &found)); /*DBG*/ if (getenv("ZS_DUMP")) fprintf(stderr,"[probe %x %x %d]\n",found.wrong32,found.wrong64,device->flushes);
+}
     while ((found.wrong32 || found.wrong64) && ask_for_less(&device->arithmetic, found));
     const char *name = device->adapter->properties.deviceName;
     if (!found.scans)
         return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its subgroups are not runs of threads", name);
+    if (!found.orders) return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its atomic operations are wrong", name);
     if (!found.wrong32 && !found.wrong64) return ZS_OK;
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its %s in %s is not IEEE 754's", name,
                    names[zs_lowest_bit(found.wrong32 ? found.wrong32 : found.wrong64)], found.wrong32 ? "f32" : "f64");

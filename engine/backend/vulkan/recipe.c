@@ -120,11 +120,11 @@ static zs_status use_tape(zs_kernel_parts *parts, const zs_kernel_recipe *recipe
 }
 
 zs_status zs_kernel_parts_init(zs_kernel_parts *parts, const zs_kernel_recipe *recipe,
-                               zs_arithmetic_choice arithmetic, bool may_cut_loops) {
+                               zs_arithmetic_choice arithmetic, bool is_software) {
     *parts = (zs_kernel_parts){.inputs = {.libraries = {&parts->own}, .library_count = 1}};
     zs_export_constant(&parts->own, "zs_group_size", recipe->threads);
     zs_export_constant(&parts->own, "zs_dimension", (uint32_t)recipe->dimension);
-    zs_export_constant(&parts->own, "zs_may_cut_loops", may_cut_loops);
+    zs_export_constant(&parts->own, "zs_is_software", is_software);
     zs_export_constant(&parts->own, "zs_shared_scratch_words", recipe->shared_words);
     ZS_TRY(recipe->library ? use_library(parts, recipe->library) : use_tape(parts, recipe));
     ZS_TRY(use_arithmetic(parts, arithmetic));

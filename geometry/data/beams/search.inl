@@ -49,7 +49,8 @@ typedef struct SV(beams_search) {
 } SV(beams_search);
 
 SVNA_INLINE SV(real) SV(beams_length)(const SV(real) v[3]) {
-    return SV(sqrt)(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    const SV(real) square = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+    return SV(sqrt)(SVNA_FLUSHING ? SV(abs)(square) : square); /* It may have been flushed to -0. */
 }
 
 /* The greatest value of n . (p - centre) in the box. */
@@ -353,7 +354,7 @@ SVNA_INLINE SV(mask) SV(beams_start)(const zs_beams_data *data, SV(beams_search)
     /* The share of the slack that grows with |d| tilts a gradient by only a few roundings, so it can wait. */
     const SV(scalar) share = 256 * BEAMS_UNIT + numbers->blur;
     s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + (SVNA_K(3) * s->radius + numbers->size) * share +
-               BEAMS_TINY;
+               BEAMS_TINY * (SVNA_FLUSHING ? 4096 : 1); /* The root of a flush is so much larger. */
     SV(beams_sweep)(data, s, purpose, sound);
     s->lowest = s->limit - s->radius;
     s->f = s->level = s->nearest.d = SV(select)(sound, s->nearest.d, zero);

@@ -21,11 +21,12 @@ typedef struct SV(blob_slack) {
  *           2^-42.9 of its mass. 2^-42 for each pays for that, and for the value's own rounding. */
 SVNA_INLINE SV(blob_slack) SV(blobs_slack)(const zs_blobs_data *data, const SV(blob_job) * job, int lane) {
     const SV(real) n = job->sums[ZS_SUM_COUNT][lane];
-    const SV(real) far =
-        data->profile == ZS_PROFILE_COMPACT ? 0 : SVNA_K(2.1) * data->count * job->far[lane] + 2 * SV(tiny)();
+    const SV(real) far = data->profile == ZS_PROFILE_COMPACT
+                             ? 0
+                             : SVNA_K(2.1) * data->count * SV(flush_guard)(job->far[lane]) + 2 * SV(tiny)();
     const SV(blob_slack) slack = {n * (SVNA_K(1.5) * SV(unit)() + SVNA_K(0x1p-42)) + 8 * job->grain,
-                                  64 * n * SV(tiny)() * (1 + data->most_weight), data->range[0] < 0 ? far : 0,
-                                  data->range[1] > 0 ? far : 0};
+                                  64 * n * SV(underflow)() * (1 + data->most_weight),
+                                  data->range[0] < 0 ? far : 0, data->range[1] > 0 ? far : 0};
     return slack;
 }
 

@@ -179,7 +179,7 @@ SVNA_INLINE void SV(blobs_walk)(int task, const zs_blobs_data *data, SV(blob_job
  * a box is cut off there. An undefined end becomes the lowest. */
 SVNA_INLINE void SV(blobs_begin)(int task, const zs_blobs_data *data, const SV(real) * lo,
                                  const SV(real) * hi, int stride, int count, SV(blob_job) * job) {
-    const SV(real) end = SVNA_K(0x1p60), blur = data->blur[SVNA_BITS / 64];
+    const SV(real) end = SVNA_K(0x1p60), blur = SV(normal_above)(data->blur[SVNA_BITS / 64]);
     job->count = count;
     job->grain = data->doubt[SVNA_BITS / 64] + 8 * SV(unit)();
     SVNA_UNROLL for (int k = 0; k < 3; k++) {

@@ -28,7 +28,8 @@ SVNA_INLINE SV(profile) SV(profile_at)(int profile, SV(real) q) {
         return g;
     }
     if (profile == ZS_PROFILE_EXPONENTIAL) {
-        const SV(real) s = SV(sqrt)(q), e = SV(decay)(s), r = SV(div)(1, s), fall = e * r / 2;
+        const SV(real) s = SV(sqrt)(SVNA_FLUSHING ? SV(abs)(q) : q), e = SV(decay)(s), r = SV(div)(1, s),
+                       fall = e * r / 2;
         const SV(profile) g = {e, fall, fall * r * (1 + r) / 2, fall * r * r * (1 + 3 * r * (1 + r)) / 4};
         return g;
     }

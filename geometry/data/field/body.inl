@@ -103,7 +103,7 @@ SVNA_RARE SV(interval)
     if (!SV(lt)(size, SVNA_K(SVNA_PICK(0x1p117, 0x1p1013))))
         return SV(interval_of)(SV(neg)(SV(infinity)()), SV(infinity)());
     if (beyond || SV(lt)(rises.hi, rises.lo)) SV(hull_add)(&rises, zero);
-    const SV(real) slack = SV(add)(SV(units_of)(32, size), SV(tiny)());
+    const SV(real) slack = SV(add)(SV(units_of)(32, size), SV(underflow)());
     return SV(interval_of)(SV(sub_down)(rises.lo, slack), SV(add_up)(rises.hi, slack));
 }
 

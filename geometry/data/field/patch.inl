@@ -45,8 +45,8 @@ SVNA_INLINE SV(real) SV(field_number)(const zs_field_data *field, unsigned long 
 }
 
 SVNA_INLINE void SV(hull_add_block)(SV(hull) * hull, const zs_field_data *field, unsigned long long at) {
-    SV(hull_add)(hull, SV(field_number)(field, at));
-    SV(hull_add)(hull, SV(field_number)(field, at + 1));
+    SV(hull_add)(hull, SV(normal_below)(SV(field_number)(field, at)));
+    SV(hull_add)(hull, SV(normal_above)(SV(field_number)(field, at + 1)));
     hull->has_nan |= SV(field_number)(field, at + 2) != 0;
 }
 
@@ -72,9 +72,10 @@ SVNA_INLINE SV(patch) SV(patch_of_hull)(const zs_field_data *field, SV(hull) hul
     SV(patch) patch = {0, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, SV(hull_flags)(hull)};
     if (patch.flags & SVNA_NOWHERE_DEFINED) return patch;
     if (SVNA_BITS == 32 && field->type == ZS_STORED_F64) {
-        hull.lo = SV(max)(SV(sub_down)(SV(min)(hull.lo, SV(largest)()), SV(tiny)()), field->range32[0]);
-        hull.hi =
-            SV(min)(SV(add_up)(SV(max)(hull.hi, SV(neg)(SV(largest)())), SV(tiny)()), field->range32[1]);
+        hull.lo = SV(max)(SV(sub_down)(SV(min)(hull.lo, SV(largest)()), SV(tiny)()),
+                          SV(normal_below)(field->range32[0]));
+        hull.hi = SV(min)(SV(add_up)(SV(max)(hull.hi, SV(neg)(SV(largest)())), SV(tiny)()),
+                          SV(normal_above)(field->range32[1]));
     }
     patch.lo = patch.rest_lo = hull.lo;
     patch.hi = patch.rest_hi = hull.hi;
@@ -117,9 +118,9 @@ SVNA_INLINE SV(patch) SV(patch_far)(const zs_field_data *field, const SV(sample_
                 (const T *)(field + 1) + start + width * SV(field_place)(field, level, first[0], j, k);      \
             SV(hull) part = SV(hull_empty)();                                                                \
             SVNA_NO_UNROLL for (unsigned int i = 0; i < length; i += width) {                                \
-                const SV(real) least = (SV(real))row[i];                                                     \
+                const SV(real) least = SV(normal_below)((SV(real))row[i]);                                   \
                 part.lo = SV(min)(least, part.lo);                                                           \
-                part.hi = SV(max)((SV(real))row[i + (level > 0)], part.hi);                                  \
+                part.hi = SV(max)(SV(normal_above)((SV(real))row[i + (level > 0)]), part.hi);                \
                 hull.has_nan |= level ? row[i + 2] != 0 : !SV(is_number)(least);                             \
             }                                                                                                \
             hull.lo = SV(min)(part.lo, hull.lo);                                                             \
@@ -218,7 +219,8 @@ SVNA_INLINE SV(patch) SV(patch_near)(const zs_field_data *field, const SV(sample
     EACH_KNOT(i, j, k, n) {
         v[KNOT(i, j, k)] = SV(field_number)(
             field, SV(field_place)(field, 0, w->first[0] + i, w->first[1] + j, w->first[2] + k));
-        SV(hull_add)(&samples, v[KNOT(i, j, k)]);
+        SV(hull_add)(&samples, SV(normal_below)(v[KNOT(i, j, k)]));
+        if (SVNA_FLUSHING) SV(hull_add)(&samples, SV(normal_above)(v[KNOT(i, j, k)]));
     }
     SV(patch) patch = SV(patch_of_hull)(field, samples);
     const SV(real) size = SV(max)(SV(abs)(samples.lo), SV(abs)(samples.hi));
@@ -229,7 +231,7 @@ SVNA_INLINE SV(patch) SV(patch_near)(const zs_field_data *field, const SV(sample
     patch.flags = SV(hull_flags)(values);
     if (patch.flags & SVNA_NOWHERE_DEFINED) return patch;
     const SV(real) apart = SV(sub)(samples.hi, samples.lo);
-    const SV(real) slack = SV(add)(SV(add)(SV(units_of)(6, size), SV(units_of)(8, apart)), SV(tiny)());
+    const SV(real) slack = SV(add)(SV(add)(SV(units_of)(6, size), SV(units_of)(8, apart)), SV(underflow)());
     const SV(interval) range = SV(interval_narrow)(
         SV(interval_of)(patch.lo, patch.hi), SV(sub_down)(values.lo, slack), SV(add_up)(values.hi, slack));
     patch.lo = patch.rest_lo = range.lo;

@@ -87,7 +87,7 @@ SVNA_RARE SV(real) SV(network_at)(const void *block, const SV(real) p[3], SV(rea
 SVNA_INLINE int SV(network_box)(const SV(real) lo[3], const SV(real) hi[3], SV(real) middle[3],
                                 SV(real) half[3]) {
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
-        middle[k] = (lo[k] + hi[k]) / 2;
+        middle[k] = SV(flushed)((lo[k] + hi[k]) / 2);
         half[k] = SV(max)(SV(sub_up)(hi[k], middle[k]), SV(sub_up)(middle[k], lo[k]));
     }
     return SV(is_finite)(middle[0] + middle[1] + middle[2] + half[0] + half[1] + half[2]);

@@ -14,7 +14,8 @@
  *
  * Rounding: a layer's gain and floor pay for its sums, in all the rows together. An influence is a sum of
  * fewer than `units` products, and its rounding multiplies a residual, so `drift` times err pays for that. A
- * bound is a sum of positive terms, and SAFETY pays for its rounding. */
+ * bound is a sum of positive terms, and SAFETY pays for its rounding. A gain's guard pays for flushed
+ * weights. */
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): an int holds every index.
 
 #define SAFETY SVNA_K(SVNA_PICK(1 + 0x1p-10, 1 + 0x1p-30))
@@ -83,7 +84,7 @@ SVNA_INLINE void SV(activate)(int task, int activation, const SV(real) * numbers
     const int row_err = task == SV(on_point) ? SV(row_slope) : SV(row_err);
     const int slopes = task == SV(on_point) ? 0 : 3, extras = task == SV(for_model) ? 6 : 0;
     ZS_INDEPENDENT for (int i = 0; i < count; i++) {
-        const SV(real) gain = numbers[ZS_ROW_GAIN * count + i], c = ROW(SV(row_centre))[i];
+        const SV(real) gain = SV(flush_guard)(numbers[ZS_ROW_GAIN * count + i]), c = ROW(SV(row_centre))[i];
         const SV(real) noise = SV(fma)(gain, in.size, numbers[ZS_ROW_FLOOR * count + i] + in.underflow);
         const SV(real) passed = ROW(row_err)[i], err = passed + noise;
         SV(real) s[3] = {0, 0, 0}, linear = 0, curved = 0;

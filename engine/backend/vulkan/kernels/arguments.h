@@ -84,6 +84,7 @@ typedef struct zs_trial {
     double in64[3], out64[ZS_PROBE_COUNT];
     float in32[3], out32[ZS_PROBE_COUNT];
     uint32_t scanned; /* The sum of the numbers of the threads before this one in its workgroup. */
+    float least, most; /* In the first trial, the extremes of half of in32[1] over all where it is a number. */
 } zs_trial;
 
 #endif

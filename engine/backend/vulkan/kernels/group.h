@@ -14,7 +14,7 @@ extern const zs_launch_arguments zs_arguments;
     const type *const job = (const type *)zs_arguments.job
 
 /* The linker supplies these. */
-extern const uint32_t zs_group_size, zs_dimension, zs_may_cut_loops;
+extern const uint32_t zs_group_size, zs_dimension, zs_is_software;
 
 ZS_INLINE uint32_t zs_thread(void) {
     return zs_spirv_builtin(SpvBuiltInLocalInvocationIndex);
@@ -36,12 +36,28 @@ ZS_INLINE uint64_t zs_thread_index(void) {
 /* Mesa's software device allows a kernel 65,535 turns of all its loops together. After that it ends each loop
  * after one turn, and says nothing. So every kernel ends with a loop of two turns, and reports if that was cut. */
 ZS_INLINE void zs_check_loops(void) {
-    if (!zs_may_cut_loops) return;
+    if (!zs_is_software) return;
     uint32_t turns = 0;
     SVNA_NO_UNROLL do turns += *(const volatile uint32_t *)ZS_LAUNCH.loop_cut / 2 + 1;
     while (turns < ZS_LAUNCH.two);
     if (turns != 2) *ZS_LAUNCH.loop_cut = 1;
 }
+
+/* Where all threads have one address, the same device loads from it even in a branch that none of them takes,
+ * and so follows NULL. So there every address gets a zero added, which seems to differ between threads. */
+uint64_t zs_address_skew(void) {
+    return zs_is_software ? zs_thread() & (ZS_LAUNCH.two - 2) : 0;
+}
+
+#define ZS_ATOMIC(op, p, value) (sizeof *(p) == 4 ? zs_spirv_atomic32(op, p, (uint32_t)(value)) : zs_spirv_atomic64(op, p, value))
+
+/* An atomic maximum or minimum of floats, given the new one's bits. As signed integers, floats without a sign
+ * bit keep their order, above all the others. As unsigned ones, floats with a sign bit are in reverse order,
+ * above all the others. The skew is for Mesa 22, which goes wrong on bits that come straight from a float. */
+#define zs_atomic_extremum(p, bits, is_max)                                                                  \
+    (void)((bits) >> (8 * sizeof *(p) - 1)                                                                   \
+               ? ZS_ATOMIC((is_max) ? SpvOpAtomicUMin : SpvOpAtomicUMax, p, (bits) + zs_address_skew())      \
+               : ZS_ATOMIC((is_max) ? SpvOpAtomicSMax : SpvOpAtomicSMin, p, (bits) + zs_address_skew()))
 
 /* Begins the body of a kernel, whose entry point is zs_run_NAME. */
 #define ZS_ENTRY(name)                                                                                       \

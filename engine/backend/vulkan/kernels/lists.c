@@ -82,6 +82,9 @@ ZS_ENTRY(probe) {
     trial->scanned = zs_group_scan32(zs_thread(), &all);
     {
         const float a = trial->in32[0], b = trial->in32[1], c = trial->in32[2];
+        const uint32_t half = (union { float value; uint32_t bits; }){b / 2}.bits;
+        if (!isnan(b)) zs_atomic_extremum(&(*job)->least, half, false);
+        if (!isnan(b)) zs_atomic_extremum(&(*job)->most, half, true);
 #define ZS_PROBED(name) name##f
 #define TRY(name, value) trial->out32[ZS_PROBE_##name] = (float)(value);
         ZS_PROBES(TRY)

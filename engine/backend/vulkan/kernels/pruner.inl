@@ -7,7 +7,6 @@
 #define zs_publish(p, pointer) (*(p) = (pointer))
 #define ZS_HAS_OP(op) 1
 
-#define ZS_ATOMIC(op, p, value) (sizeof *(p) == 4 ? zs_spirv_atomic32(op, p, (uint32_t)(value)) : zs_spirv_atomic64(op, p, value))
 #define zs_counter_add(p, value) ZS_ATOMIC(SpvOpAtomicIAdd, p, value)
 #define zs_counter_max(p, value) ZS_ATOMIC(SpvOpAtomicUMax, p, value)
 
@@ -18,18 +17,11 @@ ZS_INLINE uint64_t zs_group_broadcast(uint64_t value) {
     return shared;
 }
 
-/* As signed integers, floats without a sign bit keep their order, above all the others. As unsigned ones,
- * floats with a sign bit are in reverse order, above all the others. */
-#define ZS_DEFINE_EXTREMUM(name, if_positive, if_negative)                                                   \
-    ZS_INLINE void name(SV(real) *p, SV(real) value) {                                                       \
-        const SV(bits) bits = SV(to_bits)(value);                                                            \
-        if (bits >> (SVNA_BITS - 1))                                                                         \
-            (void)ZS_ATOMIC(if_negative, p, bits);                                                           \
-        else                                                                                                 \
-            (void)ZS_ATOMIC(if_positive, p, bits);                                                           \
-    }
-ZS_DEFINE_EXTREMUM(zs_group_min, SpvOpAtomicSMin, SpvOpAtomicUMax)
-ZS_DEFINE_EXTREMUM(zs_raise_real, SpvOpAtomicSMax, SpvOpAtomicUMin)
+#define zs_group_min(p, value) zs_atomic_extremum(p, SV(to_bits)(value), false)
+
+ZS_INLINE void zs_raise_real(SV(real) *p, SV(real) value) {
+    zs_atomic_extremum(p, SV(to_bits)(value), true);
+}
 
 ZS_INLINE void zs_raise_word(uint32_t *p, uint32_t value) {
     (void)zs_counter_max(p, value);

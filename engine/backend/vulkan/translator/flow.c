@@ -365,6 +365,7 @@ void zs_translate_function(zs_translator *t, LLVMValueRef function) {
     t->current = NULL;
     begin_function(t);
     zs_find_objects(t);
+    zs_find_skew(t);
     flow f = {t, NULL, (int)LLVMCountBasicBlocks(function), zs_new_variable(&t->code, t->u32)};
     if (!(f.blocks = calloc((size_t)f.count, sizeof *f.blocks))) zs_refuse(t, "so much");
     int place = f.count;

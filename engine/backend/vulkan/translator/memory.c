@@ -50,6 +50,15 @@ zs_ref zs_translate_address(zs_translator *t, LLVMValueRef gep) {
     return plus(t, bits, at, bytes);
 }
 
+void zs_find_skew(zs_translator *t) {
+    bool loads = false;
+    for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(t->source); b; b = LLVMGetNextBasicBlock(b))
+        for (LLVMValueRef at = LLVMGetFirstInstruction(b); at; at = LLVMGetNextInstruction(at))
+            if (LLVMIsALoadInst(at) || LLVMIsAMemCpyInst(at) || LLVMIsAMemMoveInst(at))
+                loads |= !zs_object_of(t, LLVMGetOperand(at, LLVMIsALoadInst(at) ? 0 : 1));
+    t->skew = loads ? zs_call(&t->code, "zs_address_skew", &t->u64, 1, NULL) : 0;
+}
+
 static place place_of(zs_translator *t, LLVMValueRef pointer, unsigned alignment, bool is_volatile) {
     return (place){zs_object_of(t, pointer), zs_scalar_of(t, pointer), alignment ? alignment : 1, is_volatile};
 }
@@ -80,6 +89,7 @@ static zs_ref device_pointer(zs_translator *t, place p, zs_ref type) {
 }
 
 static zs_ref load_device(zs_translator *t, place p, zs_ref type) {
+    p.at = ZS_EMIT(&t->code, SpvOpIAdd, t->u64, p.at, t->skew);
     return ZS_EMIT(&t->code, SpvOpLoad, type, device_pointer(t, p, type),
                    access_to(p, SpvStorageClassPhysicalStorageBuffer), p.alignment);
 }

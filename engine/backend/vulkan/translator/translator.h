@@ -42,6 +42,7 @@ typedef struct zs_translator {
     zs_ref boolean, u32, u64, f32;
     LLVMValueRef source, current; /* The function and the instruction in work. */
     zs_body code;
+    zs_ref skew; /* It is added to the address of each load: see zs_address_skew. */
     zs_hash_map places;
     ZS_ARRAY(zs_fact *) facts;
 } zs_translator;
@@ -105,6 +106,9 @@ zs_lanes zs_lanes_like(zs_translator *t, LLVMValueRef value, LLVMValueRef user);
 
 /* Returns a pointer to the word of an object at a byte offset, and sets *storage. */
 zs_ref zs_word_of(zs_translator *t, LLVMValueRef object, zs_ref offset, SpvStorageClass *storage);
+
+/* Sets `skew` at the start of a function that reads device memory. */
+void zs_find_skew(zs_translator *t);
 
 zs_ref zs_translate_address(zs_translator *t, LLVMValueRef gep);
 zs_lanes zs_translate_load(zs_translator *t, LLVMValueRef load);
