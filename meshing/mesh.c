@@ -90,9 +90,10 @@ zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint
     if (vertices) *vertices = on_gpu ? mesh->buffers[ZS_MESH_VERTICES].data : NULL;
     if (triangles) *triangles = on_gpu ? mesh->buffers[ZS_MESH_TRIANGLES].data : NULL;
     if (!mesh) return ZS_FAIL(ZS_BAD_INPUT, "the mesh is NULL");
-    return on_gpu ? ZS_OK
-                  : ZS_FAIL(ZS_UNSUPPORTED,
-                            "the mesh was not made whole on CUDA, so it is not in GPU memory that you can use");
+    return on_gpu
+               ? ZS_OK
+               : ZS_FAIL(ZS_UNSUPPORTED,
+                         "the mesh was not made whole on CUDA, so it is not in GPU memory that you can use");
 }
 
 zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals) {

@@ -139,7 +139,8 @@ static zs_status read_window(zs_solution *solution, const uint64_t first[3], con
                        "the solution, the room for its values, or one of first and counts is NULL");
     const bool on_gpu = !solution->backend->can.host_memory;
     if (!to_host && !solution->backend->can.lends_memory)
-        return ZS_FAIL(ZS_UNSUPPORTED, "the solution was not made on CUDA, so it is not in GPU memory that you can use");
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "the solution was not made on CUDA, so it is not in GPU memory that you can use");
     zs_window_job job = {solution->device_keys.data, solution->bricks, .u = solution->u.data,
                          .values = values};
     double cells = 1;

@@ -85,7 +85,7 @@ static zs_status load_subject(subject *s, const request *r, size_t index) {
 
 /* Deep enough that the device is kept busy. A MODEL may be far heavier than a scene. */
 static int default_level(const subject *s, zs_device device, bool mesh) {
-    const bool gpu = device == ZS_DEVICE_CUDA;
+    const bool gpu = device != ZS_DEVICE_CPU;
     if (s->options.dimension < 3) return !s->scene.text ? 12 : gpu ? 22 : 18;
     if (!gpu) return 9;
     return (strcmp(s->scene.name, "quartic") == 0 ? 12 : 11) - mesh;
@@ -125,12 +125,12 @@ static zs_status create_engine(zs_engine **engine, const subject *s, zs_options 
 }
 
 static int run_count(const benchmark *b, zs_device device) {
-    return b->request->repeat > 0 ? b->request->repeat : device == ZS_DEVICE_CUDA ? GPU_RUNS : CPU_RUNS;
+    return b->request->repeat > 0 ? b->request->repeat : device != ZS_DEVICE_CPU ? GPU_RUNS : CPU_RUNS;
 }
 
 /* A GPU tunes its launches while work is repeated. */
 static int warm_up_count(const benchmark *b, zs_device device) {
-    return device == ZS_DEVICE_CUDA ? run_count(b, device) : 1;
+    return device != ZS_DEVICE_CPU ? run_count(b, device) : 1;
 }
 
 static bench_row row_of(const subject *s, const zs_options *options, const char *work,
@@ -187,9 +187,9 @@ static zs_status measure_gallery(benchmark *b, zs_device device) {
     const request *r = b->request;
     gallery_times times;
     TRY(time_gallery(&times, r, device,
-                     r->repeat                  ? r->repeat
-                     : device == ZS_DEVICE_CUDA ? GPU_FRAMES
-                                                : CPU_FRAMES));
+                     r->repeat                 ? r->repeat
+                     : device != ZS_DEVICE_CPU ? GPU_FRAMES
+                                               : CPU_FRAMES));
     for (int i = 0; i < GALLERY_ROWS; i++)
         TRY(rows_add(&b->rows, (bench_row){GALLERY_NAME, mode_name(times.rows[i].mode),
                                            method_name(times.rows[i].method), device, r->engine.forms,

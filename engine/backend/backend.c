@@ -30,9 +30,9 @@ zs_status zs_backend_create(zs_backend **out, const zs_model *model, int dimensi
     *out = NULL;
     const double start = zs_now_ms();
     zs_backend *backend = NULL;
-    ZS_TRY(options->device == ZS_DEVICE_CUDA ? zs_cuda_create(&backend, options)
- : options->device == ZS_DEVICE_VULKAN ? zs_vulkan_create(&backend, options)
-                                             : zs_cpu_create(&backend, options));
+    ZS_TRY(options->device == ZS_DEVICE_CUDA     ? zs_cuda_create(&backend, options)
+           : options->device == ZS_DEVICE_VULKAN ? zs_vulkan_create(&backend, options)
+                                                 : zs_cpu_create(&backend, options));
     backend->references = 1;
     backend->device = options->device;
     const char *tuned = getenv("ZEROSIEVE_TUNED");

@@ -11,7 +11,8 @@ zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
     const zs_direct *direct = model->direct;
     const bool on_cpu = zs_model_runs_on_cpu(model);
     if (options->device == ZS_DEVICE_VULKAN)
-        return ZS_FAIL(ZS_UNSUPPORTED, "a direct callback does not run on Vulkan, only on the CPU or on CUDA");
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "a direct callback does not run on Vulkan, only on the CPU or on CUDA");
     if (options->device == ZS_DEVICE_CUDA && !direct->cuda_source)
         return ZS_FAIL(ZS_UNSUPPORTED, "the direct callback has no CUDA source, so it runs only on the CPU");
     if (options->device == ZS_DEVICE_CPU && !on_cpu)
@@ -22,7 +23,8 @@ zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
 
 zs_device zs_next_gpu(zs_device after, const zs_options *options) {
     if (after == ZS_HOST) return ZS_DEVICE_CUDA;
-    const bool is_next = after == ZS_DEVICE_CUDA && !zs_device_is_implied(options) && zs_vulkan_suits(options);
+    const bool is_next =
+        after == ZS_DEVICE_CUDA && !zs_device_is_implied(options) && zs_vulkan_suits(options);
     return is_next ? ZS_DEVICE_VULKAN : ZS_HOST;
 }
 
@@ -35,7 +37,8 @@ static zs_backend *try_device(const zs_model *model, int dimension, zs_options o
 #endif
     if (zs_backend_create(&backend, model, dimension, &options) != ZS_OK) return NULL;
 #ifdef ZS_HAVE_CUDA
-    if (is_optional && !zs_has_room_for_frames(backend, &zs_cuda_of(backend)->size, zs_largest_frame_bytes(backend))) {
+    if (is_optional &&
+        !zs_has_room_for_frames(backend, &zs_cuda_of(backend)->size, zs_largest_frame_bytes(backend))) {
         zs_backend_drop(backend);
         return NULL;
     }
@@ -47,6 +50,7 @@ zs_backend *zs_backend_try_gpu(const zs_model *model, int dimension, const zs_op
     zs_options own = *options;
     own.device = ZS_HOST;
     zs_backend *backend = NULL;
-    while (!backend && (own.device = zs_next_gpu(own.device, options)) != ZS_HOST) backend = try_device(model, dimension, own);
+    while (!backend && (own.device = zs_next_gpu(own.device, options)) != ZS_HOST)
+        backend = try_device(model, dimension, own);
     return backend;
 }

@@ -14,8 +14,8 @@ static inline bool zs_device_is_known(zs_device device) {
 /* The device of a caller's stream, and of a direct callback that does not run on the host. */
 #define ZS_CALLERS_GPU ZS_DEVICE_CUDA
 
-/* Returns the next GPU to try for work that is large enough to repay starting one, or ZS_HOST if none is left.
- * The first is the one after ZS_HOST. */
+/* Returns the next GPU to try for work that is large enough to repay starting one, or ZS_HOST if none is
+ * left. The first is the one after ZS_HOST. */
 zs_device zs_next_gpu(zs_device after, const zs_options *options);
 
 /* Whether the options name a CUDA stream, which forces an automatic device to be the GPU. */

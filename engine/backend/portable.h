@@ -1,6 +1,6 @@
 /* What kernel bodies may use beyond plain C, defined for each compiler. Bodies are compiled as C11 for the
- * host and by clang for Vulkan, and as C++ by nvcc and by NVRTC, which has no system headers. Of the files that bodies include, only
- * this one depends on the compiler. */
+ * host and by clang for Vulkan, and as C++ by nvcc and by NVRTC, which has no system headers. Of the files
+ * that bodies include, only this one depends on the compiler. */
 #ifndef ZS_ENGINE_BACKEND_PORTABLE_H
 #define ZS_ENGINE_BACKEND_PORTABLE_H
 

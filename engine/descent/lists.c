@@ -43,7 +43,9 @@ zs_status zs_engine_device_cells(zs_engine *engine, zs_list list, const zs_cell 
     zs_cell_list found;
     ZS_TRY(find_whole_list(engine, list, cells, count, &found));
     if (!engine->backend->can.lends_memory)
-        return ZS_FAIL(ZS_UNSUPPORTED, "the engine does not run on CUDA, so its cells are not in GPU memory that you can use");
+        return ZS_FAIL(
+            ZS_UNSUPPORTED,
+            "the engine does not run on CUDA, so its cells are not in GPU memory that you can use");
     *cells = found.keys.data;
     *count = found.count;
     return ZS_OK;

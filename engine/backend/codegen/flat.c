@@ -149,8 +149,7 @@ void zs_flat_write(zs_text *text, const zs_tape *tape, zs_rounding rounding, int
     writer.directed = rounding == ZS_ROUNDING_NATIVE;
     zs_text_append(text, "    const SV(real) t0 = 0;\n");
     for (int axis = 0; axis < dimension; axis++)
-        for (int i = 0; i < side; i++)
-            values[zs_input_place(axis, i)] = input(axis, i, inputs);
+        for (int i = 0; i < side; i++) values[zs_input_place(axis, i)] = input(axis, i, inputs);
     for (uint32_t i = 0; i < tape->constant_count; i++) {
         const flat_real centre = emit("zs_data[%u].centre", i);
         values[ZS_PLACES_PER_VALUE * (3 + (size_t)i)] = flat_form_ball(centre, emit("zs_data[%u].err", i));

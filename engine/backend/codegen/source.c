@@ -80,7 +80,9 @@ static void write_tape(zs_text *text, const zs_tape *tape, zs_method method, int
     if (flat)
         zs_flat_write(text, tape, method.rounding, dimension, side, inputs);
     else
-        zs_stencil_write(tape, dimension, side, (zs_stencil_writer){&(call_writer){text, tape, inputs}, write_instruction, write_result});
+        zs_stencil_write(
+            tape, dimension, side,
+            (zs_stencil_writer){&(call_writer){text, tape, inputs}, write_instruction, write_result});
     zs_text_append(text, "}\n");
 }
 

@@ -221,8 +221,11 @@ zs_status zs_cuda_create(zs_backend **out, const zs_options *options) {
         return ZS_FAIL_MEMORY();
     }
     cuda->base.ops = &ops;
-    cuda->base.can = (zs_capabilities){
-        .lends_memory = true, .compiles = true, .keeps_prediction = true, .workers = 1, .run_length = ZS_CUDA_RUN_LENGTH};
+    cuda->base.can = (zs_capabilities){.lends_memory = true,
+                                       .compiles = true,
+                                       .keeps_prediction = true,
+                                       .workers = 1,
+                                       .run_length = ZS_CUDA_RUN_LENGTH};
     cuda->base.batch_cost = (uint64_t)1 << 36;
     const zs_status status = zs_cuda_start(cuda, options->cuda_stream,
                                            options->team && !options->cuda_stream ? options->team->gpu : -1);

@@ -69,9 +69,9 @@ typedef struct zs_cuda {
     cudaEvent_t mark; /* It is created on first use. */
     int architecture;
     zs_gpu_size size;
-    size_t most_shared;    /* The most shared memory of a block, in bytes. */
-    void *pinned_result;   /* Pinned host memory for small results. */
-    char *staging;         /* Copies of the data that queued uploads may still read. */
+    size_t most_shared;  /* The most shared memory of a block, in bytes. */
+    void *pinned_result; /* Pinned host memory for small results. */
+    char *staging;       /* Copies of the data that queued uploads may still read. */
     size_t staging_used;
     uint64_t *tile_status; /* This and `launches` are the status and launch of zs_listing. */
     unsigned launches;
@@ -108,7 +108,8 @@ zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel,
                                    const void *const *arguments);
 
 static inline zs_evaluation zs_evaluation_of(const zs_kernel *kernel) {
-    return (zs_evaluation){kernel->method, kernel->layout, kernel->layout == ZS_LAYOUT_STENCIL ? kernel->file->side : 1};
+    return (zs_evaluation){kernel->method, kernel->layout,
+                           kernel->layout == ZS_LAYOUT_STENCIL ? kernel->file->side : 1};
 }
 
 typedef struct zs_launch_shape {

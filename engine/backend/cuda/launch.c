@@ -70,8 +70,8 @@ zs_status zs_kernel_launch_as(zs_backend *backend, const zs_kernel *kernel, zs_l
     if (most > shape.blocks) most = shape.blocks;
     zs_buffer frames = {0};
     if (kernel->frame_bytes && effort.runs)
-        ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend, size), shape.threads * kernel->frame_bytes, &most,
-                               &frames));
+        ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend, size), shape.threads * kernel->frame_bytes,
+                               &most, &frames));
     const zs_status status = launch_slices(backend, kernel, shape, most, frames.data, arguments);
     zs_memory_give(backend, &frames);
     return status;
@@ -96,7 +96,8 @@ zs_status zs_kernel_launch_sharing(zs_backend *backend, const zs_kernel *kernel,
                                    zs_regions regions, unsigned tasks, unsigned *share,
                                    const void *const *arguments) {
     const uint64_t framed =
-        kernel->frame_bytes ? zs_frames_room(backend, &zs_cuda_of(backend)->size) / (32 * kernel->frame_bytes) : UINT64_MAX;
+        kernel->frame_bytes ? zs_frames_room(backend, &zs_cuda_of(backend)->size) / (32 * kernel->frame_bytes)
+                            : UINT64_MAX;
     const uint64_t warps = framed < 4096 ? framed : 4096;
     *share = 1;
     while (*share < 32 && items > *share * warps) *share *= 2;

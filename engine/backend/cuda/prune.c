@@ -24,7 +24,8 @@ zs_status zs_cuda_prune(zs_backend *backend, zs_precision precision, const zs_pr
         ZS_TRY(zs_scratch_take(backend, zs_pruner_room(backend), size, &shape.blocks, &scratch));
     }
     /* Each block loops over cells, so the job is sliced by cells and not by blocks. */
-    const uint64_t slice = zs_cells_per_slice(backend, &zs_cuda_of(backend)->size, zs_evaluation_of(kernel), job, shape.blocks);
+    const uint64_t slice =
+        zs_cells_per_slice(backend, &zs_cuda_of(backend)->size, zs_evaluation_of(kernel), job, shape.blocks);
     zs_status status = ZS_OK;
     for (uint64_t first = 0; first < job->count && status == ZS_OK; first += slice) {
         const uint64_t end = job->count - first < slice ? job->count : first + slice;

@@ -53,8 +53,8 @@ static zs_status start_on_current_device(zs_cuda *cuda, void *stream) {
     ZS_TRY(usable(cudaGetDevice(&device)));
     ZS_TRY(usable(cudaFree(NULL))); /* This creates the context. */
     ZS_TRY(usable(cudaGetDeviceProperties(&properties, device)));
-    ZS_TRY(usable(
-        cudaDeviceGetAttribute(&cuda->size.f64_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, device)));
+    ZS_TRY(usable(cudaDeviceGetAttribute(&cuda->size.f64_slowdown,
+                                         cudaDevAttrSingleToDoublePrecisionPerfRatio, device)));
     cuda->size.multiprocessors = properties.multiProcessorCount;
     cuda->most_shared = properties.sharedMemPerBlockOptin;
     cuda->architecture = 10 * properties.major + properties.minor;

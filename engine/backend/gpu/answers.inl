@@ -1,20 +1,25 @@
-/* Turns a question of engine/kernels/questions.inl into the operands of a tape, and the tape's result into the
- * answer, for a thread that takes one question at a time.
+/* Turns a question of engine/kernels/questions.inl into the operands of a tape, and the tape's result into
+ * the answer, for a thread that takes one question at a time.
  *
  * The includer defines zs_number, ZS_KIND(suffix), ZS_DIMENSION, and ZS_ASKS_<kind> for each kind of question
- * that it wants. Its ZS_DEFINE_ANSWER(kind) is called for those, and joins zs_<kind>_operand to zs_<kind>_read. */
+ * that it wants. Its ZS_DEFINE_ANSWER(kind) is called for those, and joins zs_<kind>_operand to
+ * zs_<kind>_read. */
 
-#define ZS_OPERAND(kind) \
-    ZS_INLINE zs_number zs_##kind##_operand(ZS_UNUSED const zs_context *context, const SV(kind##_question) *question, int axis)
-#define ZS_READ(kind) \
-    ZS_INLINE SV(kind##_answer) zs_##kind##_read(ZS_UNUSED const zs_context *context, ZS_UNUSED const SV(kind##_question) *question, zs_number f, ZS_UNUSED double exact_range)
+#define ZS_OPERAND(kind)                                                                                     \
+    ZS_INLINE zs_number zs_##kind##_operand(ZS_UNUSED const zs_context *context,                             \
+                                            const SV(kind##_question) * question, int axis)
+#define ZS_READ(kind)                                                                                        \
+    ZS_INLINE SV(kind##_answer) zs_##kind##_read(ZS_UNUSED const zs_context *context,                        \
+                                                 ZS_UNUSED const SV(kind##_question) * question,             \
+                                                 zs_number f, ZS_UNUSED double exact_range)
 
 ZS_INLINE SV(real) zs_offset_of(const zs_frame *frame, uint64_t parent, int axis) {
     return SV(parent_offset)(frame, ZS_DIMENSION, zs_parent_index(parent, ZS_DIMENSION, axis));
 }
 
 ZS_INLINE SV(af1) zs_child_operand(const zs_frame *frame, uint64_t parent, unsigned child, int axis) {
-    return SV(child_operand)(SV(frame_axis)(frame, axis), axis, zs_offset_of(frame, parent, axis), child >> axis & 1);
+    return SV(child_operand)(SV(frame_axis)(frame, axis), axis, zs_offset_of(frame, parent, axis),
+                             child >> axis & 1);
 }
 
 #ifdef ZS_ASKS_value
@@ -35,7 +40,8 @@ ZS_OPERAND(gradient) {
 }
 
 ZS_READ(gradient) {
-    const SV(vector) d = {{f.symbols & 1 ? f.d[0] : 0, f.symbols & 2 ? f.d[1] : 0, f.symbols & 4 ? f.d[2] : 0}};
+    const SV(vector)
+        d = {{f.symbols & 1 ? f.d[0] : 0, f.symbols & 2 ? f.d[1] : 0, f.symbols & 4 ? f.d[2] : 0}};
     return d;
 }
 
@@ -44,7 +50,9 @@ ZS_DEFINE_ANSWER(gradient)
 
 #ifdef ZS_ASKS_corner
 ZS_OPERAND(corner) {
-    return ZS_KIND(_from)(SV(corner_operand)(SV(frame_axis)(&context->frame, axis), SV(corner_offset)(&context->frame, question->corner[axis]), question->nudge[axis]));
+    return ZS_KIND(_from)(SV(corner_operand)(SV(frame_axis)(&context->frame, axis),
+                                             SV(corner_offset)(&context->frame, question->corner[axis]),
+                                             question->nudge[axis]));
 }
 
 ZS_READ(corner) {
@@ -62,7 +70,8 @@ ZS_OPERAND(cell) {
 
 ZS_READ(cell) {
     const SV(form) form = ZS_KIND(_affine)(f, 7);
-    const SV(affine_bound) bound = {form.centre, {form.slope[0], form.slope[1], form.slope[2]}, form.err, ZS_KIND(_facts)(f)};
+    const SV(affine_bound)
+        bound = {form.centre, {form.slope[0], form.slope[1], form.slope[2]}, form.err, ZS_KIND(_facts)(f)};
     return bound;
 }
 
@@ -87,7 +96,8 @@ ZS_DEFINE_ANSWER(fill)
 
 #ifdef ZS_ASKS_part
 ZS_OPERAND(part) {
-    return SV(part_operand)(SV(frame_axis)(&context->frame, axis), axis, zs_offset_of(&context->frame, question->parent, axis), question->part);
+    return SV(part_operand)(SV(frame_axis)(&context->frame, axis), axis,
+                            zs_offset_of(&context->frame, question->parent, axis), question->part);
 }
 
 ZS_READ(part) {
@@ -105,7 +115,8 @@ ZS_DEFINE_ANSWER(part)
 
 #ifdef ZS_ASKS_segment
 ZS_OPERAND(segment) {
-    return ZS_KIND(_from)(SV(segment_operand)(SV(frame_axis)(&context->frame, axis), question->centre[axis], question->radius[axis], (SV(real))context->slack[axis]));
+    return ZS_KIND(_from)(SV(segment_operand)(SV(frame_axis)(&context->frame, axis), question->centre[axis],
+                                              question->radius[axis], (SV(real))context->slack[axis]));
 }
 
 ZS_READ(segment) {

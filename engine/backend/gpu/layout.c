@@ -22,8 +22,7 @@ zs_layout zs_layout_choose(const zs_backend *backend, int side, zs_method method
     if (zs_layout_is_requested("point")) return ZS_LAYOUT_POINT;
     if (zs_layout_is_requested("stencil")) return side > 1 ? ZS_LAYOUT_STENCIL : ZS_LAYOUT_POINT;
     const uint64_t lighter = method.kind == ZS_KIND_VALUE ? 4 : method.kind == ZS_KIND_INTERVAL ? 2 : 1;
-    if (side > 1 && zs_tape_cost(tape, (uint64_t)side) <= STENCIL_COST * lighter)
-        return ZS_LAYOUT_STENCIL;
+    if (side > 1 && zs_tape_cost(tape, (uint64_t)side) <= STENCIL_COST * lighter) return ZS_LAYOUT_STENCIL;
     const uint64_t heavier = method.kind == ZS_KIND_SLOPES ? 3 : 1;
     return zs_tape_cost(tape, 1) * heavier <= ZS_LONG_TAPE ? ZS_LAYOUT_POINT : ZS_LAYOUT_INTERPRETED;
 }

@@ -24,7 +24,8 @@ enum { ZS_PLACES_PER_VALUE = 27 };
 /* `along` is the point's index along each axis. */
 static inline size_t zs_stencil_place(uint32_t value, unsigned axes, const int along[3]) {
     return (size_t)value * ZS_PLACES_PER_VALUE +
-           (size_t)((axes & 1 ? along[0] : 0) + (axes & 2 ? 3 * along[1] : 0) + (axes & 4 ? 9 * along[2] : 0));
+           (size_t)((axes & 1 ? along[0] : 0) + (axes & 2 ? 3 * along[1] : 0) +
+                    (axes & 4 ? 9 * along[2] : 0));
 }
 
 /* Returns the place of the coordinate with that index along an axis. */

@@ -34,16 +34,16 @@ static double fitting(const zs_gpu_size *gpu, zs_evaluation how, double cost) {
     return SLICE_INSTRUCTIONS / (cost * weight_of(gpu, how));
 }
 
-uint64_t zs_threads_per_slice(const zs_backend *backend, const zs_gpu_size *gpu, zs_evaluation how, zs_effort effort) {
+uint64_t zs_threads_per_slice(const zs_backend *backend, const zs_gpu_size *gpu, zs_evaluation how,
+                              zs_effort effort) {
     if (!effort.runs) return UINT64_MAX;
     const double cost = effort.regions.seed ? pruned_cost(&backend->model->tape, effort.regions.longest)
                                             : (double)zs_model_cost(backend->model, how.side);
-    return (uint64_t)(gpu->multiprocessors *
-                      fmax(fitting(gpu, how, effort.runs * cost), FEWEST_THREADS));
+    return (uint64_t)(gpu->multiprocessors * fmax(fitting(gpu, how, effort.runs * cost), FEWEST_THREADS));
 }
 
-uint64_t zs_cells_per_slice(const zs_backend *backend, const zs_gpu_size *gpu, zs_evaluation how, const zs_prune_job *job,
-                            uint64_t blocks) {
+uint64_t zs_cells_per_slice(const zs_backend *backend, const zs_gpu_size *gpu, zs_evaluation how,
+                            const zs_prune_job *job, uint64_t blocks) {
     const double cost = PRUNING_RUNS * pruned_cost(&backend->model->tape, job->longest);
     const double busy = fmin((double)blocks, gpu->multiprocessors);
     return (uint64_t)fmax(busy * ceil(fitting(gpu, how, cost)), 1);

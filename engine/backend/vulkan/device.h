@@ -12,19 +12,24 @@
 /* ---- loader.c: the loader is opened at run time, so that the library loads on machines without one. ---- */
 
 #define ZS_VULKAN_FUNCTIONS(X)                                                                               \
-    X(EnumeratePhysicalDevices) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)               \
-    X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties2)                                      \
-    X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties) X(CreateDevice)          \
-    X(DestroyDevice) X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements)       \
-    X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(GetBufferDeviceAddress)               \
-    X(CreateCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers) X(ResetCommandPool)                 \
-    X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences) X(WaitForFences) \
-    X(QueueSubmit) X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdFillBuffer) X(CmdBindPipeline)                \
-    X(CmdBindDescriptorSets) X(CmdDispatch) X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout)       \
-    X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateDescriptorPool) X(DestroyDescriptorPool)        \
-    X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CreateShaderModule) X(DestroyShaderModule)           \
-    X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData) X(CreateComputePipelines)         \
-    X(DestroyPipeline)
+    X(EnumeratePhysicalDevices)                                                                              \
+    X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures2)             \
+        X(GetPhysicalDeviceMemoryProperties2) X(GetPhysicalDeviceQueueFamilyProperties) X(                   \
+            EnumerateDeviceExtensionProperties) X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue)           \
+            X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(AllocateMemory) X(FreeMemory)  \
+                X(BindBufferMemory) X(MapMemory) X(GetBufferDeviceAddress) X(CreateCommandPool)              \
+                    X(DestroyCommandPool) X(AllocateCommandBuffers) X(ResetCommandPool)                      \
+                        X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence)             \
+                            X(ResetFences) X(WaitForFences) X(GetFenceStatus) X(QueueSubmit)                 \
+                                X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdFillBuffer) X(CmdBindPipeline)   \
+                                    X(CmdBindDescriptorSets) X(CmdDispatch) X(CreateDescriptorSetLayout)     \
+                                        X(DestroyDescriptorSetLayout) X(CreatePipelineLayout)                \
+                                            X(DestroyPipelineLayout) X(CreateDescriptorPool)                 \
+                                                X(DestroyDescriptorPool) X(AllocateDescriptorSets)           \
+                                                    X(UpdateDescriptorSets) X(CreateShaderModule)            \
+                                                        X(DestroyShaderModule) X(CreatePipelineCache)        \
+                                                            X(DestroyPipelineCache) X(GetPipelineCacheData)  \
+                                                                X(CreateComputePipelines) X(DestroyPipeline)
 
 typedef struct zs_vulkan_functions {
 #define ZS_MEMBER(name) PFN_vk##name name;
@@ -90,6 +95,8 @@ typedef struct zs_vulkan_device {
     VkCommandBuffer commands;
     VkFence fence;
     bool recording;
+    uint64_t barriers; /* How many have been recorded. */
+    bool may_overlap;  /* Since the last one there were only dispatches that have a `turn`. */
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool set_pool;
     VkDescriptorSet set;
@@ -126,7 +133,8 @@ static inline void zs_vulkan_unlock(zs_vulkan_device *const *device) {
 
 /* Holds the device's lock until the end of the enclosing block. The functions below need it. */
 #define ZS_VULKAN_LOCK(device)                                                                               \
-    zs_vulkan_device *const zs_locked __attribute__((cleanup(zs_vulkan_unlock), unused)) = zs_vulkan_lock(device)
+    zs_vulkan_device *const zs_locked __attribute__((cleanup(zs_vulkan_unlock), unused)) =                   \
+        zs_vulkan_lock(device)
 
 /* Kernels hold device addresses as pointers. */
 static inline void *zs_device_pointer(uint64_t address) {
@@ -165,6 +173,9 @@ typedef struct zs_dispatch {
     zs_bytes job, constants; /* On the host. */
     uint64_t groups;
     uint64_t slice; /* The most workgroups in one submission, or 0 for no limit. */
+    /* Unless this is NULL, the dispatch may run beside those of other back ends. It is its back end's note of
+     * the barrier before its last such dispatch. */
+    uint64_t *turn;
 } zs_dispatch;
 
 zs_status zs_stream_dispatch(zs_vulkan_device *device, const zs_pipeline *pipeline, zs_dispatch dispatch);
@@ -172,7 +183,8 @@ zs_status zs_stream_dispatch(zs_vulkan_device *device, const zs_pipeline *pipeli
 /* ---- pipeline.c ---- */
 
 /* Gets the pipeline of a kernel, which it links and compiles unless the device or the kernel cache has it.
- * The caller becomes one of its users. */
+ * The caller becomes one of its users. The lock is let go while the driver compiles, so that other threads
+ * can compile too, unless the caller has taken it twice. */
 zs_status zs_pipeline_get(zs_vulkan_device *device, const zs_kernel_recipe *recipe, zs_pipeline **pipeline);
 
 /* ---- probe.c ---- */

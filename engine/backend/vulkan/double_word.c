@@ -10,8 +10,8 @@ typedef struct copies {
     zs_enclosure *enclosures;
 } copies;
 
-static zs_status run_on_host(zs_backend *backend, zs_batch batch, bool keep_faces, uint8_t *active, uint8_t *inside,
-                             zs_enclosure *enclosures, copies own) {
+static zs_status run_on_host(zs_backend *backend, zs_batch batch, bool keep_faces, uint8_t *active,
+                             uint8_t *inside, zs_enclosure *enclosures, copies own) {
     zs_backend *host = zs_vulkan_of(backend)->host;
     ZS_TRY(backend->ops->download(backend, own.parents, batch.parents, batch.count * sizeof(zs_cell)));
     batch.parents = own.parents;
@@ -19,7 +19,8 @@ static zs_status run_on_host(zs_backend *backend, zs_batch batch, bool keep_face
     batch.method.slots = 0;
     if (enclosures) {
         ZS_TRY(host->ops->enclose(host, &batch, own.enclosures));
-        return backend->ops->upload(backend, enclosures, own.enclosures, (batch.count << backend->dimension) * sizeof *enclosures);
+        return backend->ops->upload(backend, enclosures, own.enclosures,
+                                    (batch.count << backend->dimension) * sizeof *enclosures);
     }
     uint8_t *within = own.masks + zs_groups_for(batch.count, ZS_MASK_GROUP) * ZS_MASK_GROUP;
     ZS_TRY(host->ops->classify(host, &batch, keep_faces, own.masks, inside ? within : NULL));
@@ -27,8 +28,8 @@ static zs_status run_on_host(zs_backend *backend, zs_batch batch, bool keep_face
     return inside ? backend->ops->upload(backend, inside, within, batch.count) : ZS_OK;
 }
 
-zs_status zs_vulkan_run_double_word(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
-                                    uint8_t *inside, zs_enclosure *enclosures) {
+zs_status zs_vulkan_run_double_word(zs_backend *backend, const zs_batch *batch, bool keep_faces,
+                                    uint8_t *active, uint8_t *inside, zs_enclosure *enclosures) {
     zs_vulkan *vulkan = zs_vulkan_of(backend);
     if (!batch->count) return ZS_OK;
     zs_options options = zs_default_options();
@@ -36,7 +37,8 @@ zs_status zs_vulkan_run_double_word(zs_backend *backend, const zs_batch *batch, 
     options.threads = vulkan->host_threads;
     if (!vulkan->host) ZS_TRY(zs_backend_create(&vulkan->host, backend->model, backend->dimension, &options));
     const copies own = {malloc(batch->count * sizeof(zs_cell)), malloc(2 * (batch->count + ZS_MASK_GROUP)),
-                        enclosures ? malloc((batch->count << backend->dimension) * sizeof *enclosures) : NULL};
+                        enclosures ? malloc((batch->count << backend->dimension) * sizeof *enclosures)
+                                   : NULL};
     /* The host borrows the constants for this call. */
     vulkan->host->double_word_constants = backend->double_word_constants;
     const zs_status status = own.parents && own.masks && (own.enclosures || !enclosures)

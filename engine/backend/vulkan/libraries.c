@@ -21,7 +21,8 @@ zs_status zs_library_get(const char *name, const zs_library **library) {
     for (struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
         if (strcmp(row->name, name) != 0) continue;
         (void)pthread_mutex_lock(&lock);
-        const zs_status status = row->library.units.count ? ZS_OK : zs_library_unpack(&row->library, row->packed);
+        const zs_status status =
+            row->library.units.count ? ZS_OK : zs_library_unpack(&row->library, row->packed);
         if (status != ZS_OK) zs_library_release(&row->library);
         (void)pthread_mutex_unlock(&lock);
         *library = &row->library;

@@ -1,4 +1,5 @@
-/* Compiles kernels. The device keeps the latest ones, and the kernel cache keeps the driver's code for each. */
+/* Compiles kernels. The device keeps the latest ones, and the kernel cache keeps the driver's code for each.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -10,17 +11,19 @@ enum { MOST_UNUSED = 96 };
 /* The driver checks for itself that cached code is its own, and that it is for this module. */
 static void name_entry(char *key, size_t size, const zs_adapter *adapter, zs_words module) {
     const VkPhysicalDeviceProperties *p = &adapter->properties;
-    (void)snprintf(key, size, "Vulkan %x %x %x %016" PRIx64 " %016" PRIx64, p->vendorID, p->deviceID, p->driverVersion,
-                   zs_cache_checksum((const char *)p->pipelineCacheUUID, VK_UUID_SIZE),
+    (void)snprintf(key, size, "Vulkan %x %x %x %016" PRIx64 " %016" PRIx64, p->vendorID, p->deviceID,
+                   p->driverVersion, zs_cache_checksum((const char *)p->pipelineCacheUUID, VK_UUID_SIZE),
                    zs_cache_checksum((const char *)module.items, module.count * sizeof *module.items));
 }
 
 static void store_entry(const zs_vulkan_device *device, VkPipelineCache cache, const char *key) {
     zs_kernel_image image = {0};
-    if (!zs_cache_is_on() || zs_vk.GetPipelineCacheData(device->handle, cache, &image.size, NULL) != VK_SUCCESS ||
+    if (!zs_cache_is_on() ||
+        zs_vk.GetPipelineCacheData(device->handle, cache, &image.size, NULL) != VK_SUCCESS ||
         image.size <= sizeof(VkPipelineCacheHeaderVersionOne) || !(image.data = malloc(image.size)))
         return;
-    if (zs_vk.GetPipelineCacheData(device->handle, cache, &image.size, image.data) == VK_SUCCESS) zs_cache_write(key, image);
+    if (zs_vk.GetPipelineCacheData(device->handle, cache, &image.size, image.data) == VK_SUCCESS)
+        zs_cache_write(key, image);
     free(image.data);
 }
 
@@ -29,17 +32,25 @@ static zs_status compile(zs_vulkan_device *device, zs_words module, VkPipeline *
     name_entry(key, sizeof key, device->adapter, module);
     zs_kernel_image image;
     const bool is_cached = zs_cache_read(key, &image);
-    const VkPipelineCacheCreateInfo contents = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, NULL, 0, image.size, image.data};
+    const VkPipelineCacheCreateInfo contents = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, NULL, 0,
+                                                image.size, image.data};
     VkPipelineCache cache = VK_NULL_HANDLE;
-    if (zs_vk.CreatePipelineCache(device->handle, &contents, NULL, &cache) != VK_SUCCESS) cache = VK_NULL_HANDLE;
+    if (zs_vk.CreatePipelineCache(device->handle, &contents, NULL, &cache) != VK_SUCCESS)
+        cache = VK_NULL_HANDLE;
     free(image.data);
-    const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, module.count * sizeof *module.items, module.items};
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
-                                        .layout = device->layout};
+    const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
+                                           module.count * sizeof *module.items, module.items};
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = device->layout};
     VkResult result = zs_vk.CreateShaderModule(device->handle, &code, NULL, &info.stage.module);
     if (result == VK_SUCCESS) {
+        zs_vulkan_unlock(&device);
         result = zs_vk.CreateComputePipelines(device->handle, cache, 1, &info, NULL, pipeline);
+        (void)zs_vulkan_lock(device);
         zs_vk.DestroyShaderModule(device->handle, info.stage.module, NULL);
     }
     if (result == VK_SUCCESS && cache && !is_cached) store_entry(device, cache, key);
@@ -63,7 +74,8 @@ static zs_status forget_old(zs_vulkan_device *device) {
     return ZS_OK;
 }
 
-static zs_status add_pipeline(zs_vulkan_device *device, const zs_kernel_recipe *recipe, const zs_kernel_parts *parts, zs_pipeline **pipeline) {
+static zs_status add_pipeline(zs_vulkan_device *device, const zs_kernel_recipe *recipe,
+                              const zs_kernel_parts *parts, zs_pipeline **pipeline) {
     ZS_TRY(forget_old(device));
     char entry[ZS_NAME_SIZE];
     (void)snprintf(entry, sizeof entry, "zs_run_%s", recipe->name);
@@ -72,9 +84,7 @@ static zs_status add_pipeline(zs_vulkan_device *device, const zs_kernel_recipe *
     made->key = parts->key;
     zs_words module;
     zs_status status = zs_link_kernel(&parts->inputs, entry, recipe->threads, &module);
-    /*DBG*/ struct timespec t0,t1; clock_gettime(CLOCK_MONOTONIC,&t0); if (getenv("ZS_DUMP")) { char p[256]; snprintf(p,256,"%s/%s_%d_%d.spv",getenv("ZS_DUMP"),recipe->name,recipe->how.method.kind,recipe->how.method.precision); FILE*f=fopen(p,"w"); if(f){fwrite(module.items,4,module.count,f); fclose(f);} }
     if (status == ZS_OK) status = compile(device, module, &made->handle);
-    /*DBG*/ clock_gettime(CLOCK_MONOTONIC,&t1); if (getenv("ZS_DUMP")) fprintf(stderr,"[%s k%d p%d l%d %uw %.2fs]\n",recipe->name,recipe->how.method.kind,recipe->how.method.precision,recipe->how.layout,module.count,t1.tv_sec-t0.tv_sec+1e-9*(t1.tv_nsec-t0.tv_nsec));
     free(module.items);
     if (status == ZS_OK)
         *pipeline = made;
@@ -95,8 +105,10 @@ static zs_pipeline *take_known(zs_vulkan_device *device, zs_key key) {
 
 zs_status zs_pipeline_get(zs_vulkan_device *device, const zs_kernel_recipe *recipe, zs_pipeline **pipeline) {
     zs_kernel_parts parts;
-    zs_status status = zs_kernel_parts_init(&parts, recipe, device->arithmetic, zs_adapter_is_software(device->adapter));
-    if (status == ZS_OK && !(*pipeline = take_known(device, parts.key))) status = add_pipeline(device, recipe, &parts, pipeline);
+    zs_status status =
+        zs_kernel_parts_init(&parts, recipe, device->arithmetic, zs_adapter_is_software(device->adapter));
+    if (status == ZS_OK && !(*pipeline = take_known(device, parts.key)))
+        status = add_pipeline(device, recipe, &parts, pipeline);
     zs_kernel_parts_release(&parts);
     ZS_TRY(status);
     (*pipeline)->users++;

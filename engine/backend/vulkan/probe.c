@@ -4,7 +4,6 @@
  * are fused. It promises of doubles only a float's accuracy, so they are used only if they pass here. */
 #include <float.h>
 #include <math.h>
-#include <stdio.h> /*DBG*/
 #include <string.h>
 
 #include "engine/backend/vulkan/device.h"
@@ -24,7 +23,7 @@ static void invent(zs_trial *trial, uint64_t index) {
         const double random = ldexp((double)(int64_t)(bits >> 11 << 11), (int)(bits >> 4 & 31) - 78);
         trial->in64[k] = bits % 3 ? random : special[bits / 3 % (sizeof special / sizeof *special)];
         if (index % 8 == 2) trial->in64[k] = (double)(float)trial->in64[k];
-        trial->in32[k] = index ? (float)trial->in64[k] : 0x1p-70f;
+        trial->in32[k] = index ? (float)trial->in64[k] : k < 2 ? 0x1p-70f : 0;
     }
     if (index % 2 == 0) return;
     trial->in64[2] = -trial->in64[0] * trial->in64[1];
@@ -37,10 +36,12 @@ static bool agree(double got, double right, double tiny) {
 }
 
 /* Each returns a bit for each operation that is wrong. */
-#define TRY(name, value) wrong |= (unsigned)!agree(out[ZS_PROBE_##name], (__typeof__(a))(value), tiny) << ZS_PROBE_##name;
+#define TRY(name, value)                                                                                     \
+    wrong |= (unsigned)!agree(out[ZS_PROBE_##name], (__typeof__(a))(value), tiny) << ZS_PROBE_##name;
 #define DEFINE_CHECK(bits, T, least)                                                                         \
     static unsigned wrong_in_f##bits(const zs_trial *trial) {                                                \
-        const T a = trial->in##bits[0], b = trial->in##bits[1], c = trial->in##bits[2], *out = trial->out##bits; \
+        const T a = trial->in##bits[0], b = trial->in##bits[1], c = trial->in##bits[2],                      \
+                *out = trial->out##bits;                                                                     \
         const double tiny = least;                                                                           \
         unsigned wrong = 0;                                                                                  \
         ZS_PROBES(TRY)                                                                                       \
@@ -65,7 +66,8 @@ static zs_status run_trials(zs_vulkan_device *device, findings *found) {
     zs_pipeline *pipeline = NULL;
     ZS_TRY(zs_pipeline_get(device, &recipe, &pipeline));
     pipeline->users--;
-    const zs_dispatch dispatch = {.job = {&device->staging.address, sizeof(uint64_t)}, .groups = TRIALS / ZS_LIST_THREADS};
+    const zs_dispatch dispatch = {.job = {&device->staging.address, sizeof(uint64_t)},
+                                  .groups = TRIALS / ZS_LIST_THREADS};
     ZS_TRY(zs_stream_dispatch(device, pipeline, dispatch));
     ZS_TRY(zs_stream_finish(device));
     *found = (findings){.scans = true};
@@ -76,7 +78,7 @@ static zs_status run_trials(zs_vulkan_device *device, findings *found) {
         found->scans &= trials[i].scanned == thread * (thread - 1) / 2;
     }
     found->orders = trials[0].least == -INFINITY && trials[0].most == INFINITY;
-    device->flushes = trials[0].out32[ZS_PROBE_multiplication] == 0;
+    device->flushes = trials[0].out32[ZS_PROBE_multiplication] == 0 || trials[0].out32[ZS_PROBE_fma] == 0;
     return ZS_OK;
 }
 
@@ -86,7 +88,8 @@ static bool ask_for_less(zs_arithmetic_choice *choice, findings found) {
     const zs_arithmetic_choice before = *choice;
     if (found.wrong32 & fma) choice->fuses_f32 = false;
     if (found.wrong64 & fma) choice->fuses_f64 = false;
-    if (found.wrong64 & ~fma || memcmp(&before, choice, sizeof before) == 0) choice->has_f64 = choice->fuses_f64 = false;
+    if (found.wrong64 & ~fma || memcmp(&before, choice, sizeof before) == 0)
+        choice->has_f64 = choice->fuses_f64 = false;
     return memcmp(&before, choice, sizeof before) != 0;
 }
 
@@ -96,14 +99,17 @@ zs_status zs_vulkan_probe(zs_vulkan_device *device) {
     const bool trusts = !plain || strcmp(plain, "1") != 0, has_f64 = trusts && device->adapter->has_f64;
     device->arithmetic = (zs_arithmetic_choice){trusts, has_f64, has_f64};
     findings found;
-    do { ZS_TRY(run_trials(device, &found)); /*DBG*/ if (getenv("ZS_DUMP")) fprintf(stderr,"[probe %x %x %d]\n",found.wrong32,found.wrong64,device->flushes);
-}
+    do ZS_TRY(run_trials(device, &found));
     while ((found.wrong32 || found.wrong64) && ask_for_less(&device->arithmetic, found));
     const char *name = device->adapter->properties.deviceName;
     if (!found.scans)
-        return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its subgroups are not runs of threads", name);
-    if (!found.orders) return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its atomic operations are wrong", name);
+        return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its subgroups are not runs of threads",
+                       name);
+    if (!found.orders)
+        return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its atomic operations are wrong",
+                       name);
     if (!found.wrong32 && !found.wrong64) return ZS_OK;
     return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its %s in %s is not IEEE 754's", name,
-                   names[zs_lowest_bit(found.wrong32 ? found.wrong32 : found.wrong64)], found.wrong32 ? "f32" : "f64");
+                   names[zs_lowest_bit(found.wrong32 ? found.wrong32 : found.wrong64)],
+                   found.wrong32 ? "f32" : "f64");
 }

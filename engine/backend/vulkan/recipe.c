@@ -64,8 +64,12 @@ static void alias(zs_kernel_parts *parts, const char *from, const char *target) 
 
 /* The first library that defines a name wins, so the doubles in software come before the device's own. */
 static zs_status use_arithmetic(zs_kernel_parts *parts, zs_arithmetic_choice choice) {
-    alias(parts, "zs_f32_fma", choice.fuses_f32 ? "zs_f32_device_fma" : choice.has_f64 ? "zs_f32_fma_in_f64" : "zs_f32_software_fma");
-    alias(parts, "zs_f64_fma", choice.fuses_f64 || !choice.has_f64 ? "zs_f64_device_fma" : "zs_f64_software_fma");
+    alias(parts, "zs_f32_fma",
+          choice.fuses_f32 ? "zs_f32_device_fma"
+          : choice.has_f64 ? "zs_f32_fma_in_f64"
+                           : "zs_f32_software_fma");
+    alias(parts, "zs_f64_fma",
+          choice.fuses_f64 || !choice.has_f64 ? "zs_f64_device_fma" : "zs_f64_software_fma");
     if (!choice.has_f64) ZS_TRY(use_library(parts, "soft_f64"));
     return use_library(parts, "arithmetic");
 }
@@ -80,16 +84,19 @@ static zs_status use_data(zs_kernel_parts *parts, const zs_graph *graph, zs_meth
         if (kind) ZS_TRY(use_library(parts, name_of("%s%d", kind, bits_of(method)).text));
         zs_export_constant(&parts->own, name_of("zs_slot%d_first", slot).text, kind ? item : ~0u);
         for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
-            alias(parts, name_of("zs_slot%d_%s", slot, functions[i]).text, kind ? name_of("zs_%s_%s", kind, functions[i]).text : "");
+            alias(parts, name_of("zs_slot%d_%s", slot, functions[i]).text,
+                  kind ? name_of("zs_%s_%s", kind, functions[i]).text : "");
     }
     for (; item < graph->data_count; item++)
         if (zs_graph_first_of_kind(graph, item) == item)
-            return ZS_FAIL(ZS_UNSUPPORTED, "on Vulkan, a model may have at most %d kinds of data", ZS_MOST_DATA_KINDS);
+            return ZS_FAIL(ZS_UNSUPPORTED, "on Vulkan, a model may have at most %d kinds of data",
+                           ZS_MOST_DATA_KINDS);
     return ZS_OK;
 }
 
 /* Each operation takes long to compile, so an interpreter gets only those of the tape, and the power as which
- * the pruner writes a copy. If ZEROSIEVE_LAYOUT asks for an interpreter, it gets all, and serves every model. */
+ * the pruner writes a copy. If ZEROSIEVE_LAYOUT asks for an interpreter, it gets all, and serves every model.
+ */
 static void choose_operations(zs_kernel_parts *parts, const zs_tape *tape, zs_method method) {
     if (zs_layout_is_requested("interpreted")) return;
     bool has[ZS_OP_COUNT] = {[ZS_OP_POWI] = true};
@@ -130,7 +137,8 @@ zs_status zs_kernel_parts_init(zs_kernel_parts *parts, const zs_kernel_recipe *r
     ZS_TRY(use_arithmetic(parts, arithmetic));
     if (parts->own.failed) return ZS_FAIL_MEMORY();
     add_to_key(parts, recipe->name, parts->own.words.items, parts->own.words.count);
-    for (const zs_unit *unit = parts->own.units.items; unit < parts->own.units.items + parts->own.units.count; unit++)
+    for (const zs_unit *unit = parts->own.units.items; unit < parts->own.units.items + parts->own.units.count;
+         unit++)
         add_to_key(parts, zs_unit_name(&parts->own, unit), NULL, 0);
     return ZS_OK;
 }

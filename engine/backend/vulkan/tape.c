@@ -1,5 +1,5 @@
-/* Writes a tape as calls of the operations that a library of numbers exports. The driver inlines them. It then
- * knows which noise symbols each value has, and drops the work on the others. */
+/* Writes a tape as calls of the operations that a library of numbers exports. The driver inlines them. It
+ * then knows which noise symbols each value has, and drops the work on the others. */
 #include "engine/backend/vulkan/code.h"
 #include "engine/backend/vulkan/spirv/function.h"
 
@@ -27,8 +27,14 @@ static void write_step(void *user, const zs_instruction *code, size_t out, const
     zs_ref arguments[4] = {[3] = constant(w, (uint32_t)code->integer)};
     for (int k = 0; k < 3; k++) arguments[k] = value_at(w, in[k < zs_op_operands(code->op) ? k : 0]);
     char name[ZS_NAME_SIZE];
-    zs_operation_name(name, w->method, zs_op_name(code->op));
-    w->places[out] = zs_call(&w->code, name, ZS_WORDS(w->number, w->number, w->number, w->number, w->u32), arguments);
+    const bool scales = code->op == ZS_OP_MUL && (!code->in_axes[0] || !code->in_axes[1]);
+    if (scales && !code->in_axes[0]) {
+        arguments[0] = arguments[1];
+        arguments[1] = arguments[2];
+    }
+    zs_operation_name(name, w->method, scales ? "times_constant" : zs_op_name(code->op));
+    w->places[out] =
+        zs_call(&w->code, name, ZS_WORDS(w->number, w->number, w->number, w->number, w->u32), arguments);
 }
 
 static void keep_result(void *user, ZS_UNUSED int point, size_t place) {
@@ -45,12 +51,12 @@ static void sink_result(void *user, int point, size_t place) {
 
 void zs_tape_write(zs_library *library, const zs_tape *tape, zs_evaluation how, int dimension) {
     const zs_ref x = zs_type_words(library, zs_number_words(how.method));
-    tape_writer w = {
-                     .method = how.method,
+    tape_writer w = {.method = how.method,
                      .number = x,
                      .u32 = zs_type_uint(library, 32),
                      .u64 = zs_type_uint(library, 64),
-                     .places = calloc(ZS_PLACES_PER_VALUE * (size_t)zs_tape_value_count(tape), sizeof(zs_ref))};
+                     .places =
+                         calloc(ZS_PLACES_PER_VALUE * (size_t)zs_tape_value_count(tape), sizeof(zs_ref))};
     library->failed |= !w.places;
     if (!w.places) return;
     const bool is_stencil = how.layout == ZS_LAYOUT_STENCIL;
@@ -60,8 +66,10 @@ void zs_tape_write(zs_library *library, const zs_tape *tape, zs_evaluation how, 
         zs_body_begin(&w.code, library, ZS_WORDS(x, w.u64, w.u32, w.u32, w.u32, x, x, x));
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < how.side; i++)
-            w.places[zs_input_place(axis, i)] = zs_nth_parameter((uint32_t)(is_stencil ? 3 * axis + i : 4 + axis));
-    zs_stencil_write(tape, dimension, how.side, (zs_stencil_writer){&w, write_step, is_stencil ? sink_result : keep_result});
+            w.places[zs_input_place(axis, i)] =
+                zs_nth_parameter((uint32_t)(is_stencil ? 3 * axis + i : 4 + axis));
+    zs_stencil_write(tape, dimension, how.side,
+                     (zs_stencil_writer){&w, write_step, is_stencil ? sink_result : keep_result});
     ZS_PUT(&w.code, SpvOpReturnValue, w.result);
     (void)zs_body_end(&w.code, is_stencil ? "zs_stencil" : "zs_evaluate");
     free(w.places);

@@ -21,6 +21,7 @@ static void destroy(zs_backend *backend) {
     if (vulkan->steps) zs_vulkan_release(vulkan->device, vulkan->steps);
     for (uint32_t i = 0; i < vulkan->kernels.count; i++) vulkan->kernels.items[i].pipeline->users--;
     free(vulkan->kernels.items);
+    free(vulkan->constants);
     zs_backend_drop(vulkan->host);
     free(vulkan);
 }
@@ -68,27 +69,36 @@ static zs_status finish(zs_backend *backend) {
     return zs_stream_finish(device);
 }
 
-/* The back ends of one device share its stream, so their work is in order already. */
+/* The back ends of one device share its stream, so one need only keep its next dispatch from overlapping. */
 static zs_status mark(ZS_UNUSED zs_backend *backend) {
     return ZS_OK;
 }
 
-static zs_status await(ZS_UNUSED zs_backend *backend, ZS_UNUSED zs_backend *other) {
+static zs_status await(zs_backend *backend, ZS_UNUSED zs_backend *other) {
+    TAKE_DEVICE(backend);
+    device->may_overlap = false;
     return ZS_OK;
 }
 
+/* A kernel is compiled when it is first needed. */
+static void expect(ZS_UNUSED zs_backend *backend, ZS_UNUSED const zs_launch *launches, ZS_UNUSED int count) {}
+
 static const char *refusal(const zs_options *options) {
     if (options->rounding == ZS_ROUNDING_EMULATED)
-        return "emulated rounding is not offered on Vulkan, which does not promise the same bits; use native rounding, or another device";
-    return options->forms == ZS_FORMS_AA ? "the forms aa are not offered on Vulkan; use af1, or another device" : NULL;
+        return "emulated rounding is not offered on Vulkan, which does not promise the same bits; use native "
+               "rounding, or another device";
+    return options->forms == ZS_FORMS_AA
+               ? "the forms aa are not offered on Vulkan; use af1, or another device"
+               : NULL;
 }
 
 bool zs_vulkan_suits(const zs_options *options) {
     ZS_FPENV_SCOPE;
     const zs_adapter *adapters = NULL;
     int count = 0, index = 0;
-    return !refusal(options) && !zs_is_double_word(options->precision) && zs_vulkan_adapters(&adapters, &count) == ZS_OK &&
-           zs_adapter_choose(-1, &index) == ZS_OK && !adapters[index].lacks && !zs_adapter_is_software(&adapters[index]);
+    return !refusal(options) && !zs_is_double_word(options->precision) &&
+           zs_vulkan_adapters(&adapters, &count) == ZS_OK && zs_adapter_choose(-1, &index) == ZS_OK &&
+           !adapters[index].lacks && !zs_adapter_is_software(&adapters[index]);
 }
 
 zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
@@ -103,6 +113,7 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
                                        .free_memory = free_memory,
                                        .launch = zs_vulkan_launch,
                                        .scan = zs_vulkan_scan,
+                                       .expect = expect,
                                        .mark = mark,
                                        .await = await,
                                        .finish = finish,
@@ -110,7 +121,8 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
                                        .expand = zs_vulkan_expand,
                                        .digest = zs_vulkan_digest,
                                        .enclose = zs_vulkan_enclose,
-                                       .prune = zs_vulkan_prune};
+                                       .prune = zs_vulkan_prune,
+                                       .classify_and_list = zs_vulkan_classify_and_list};
     ZS_FPENV_SCOPE;
     if (refusal(options)) return ZS_FAIL(ZS_UNSUPPORTED, "%s", refusal(options));
     int index = 0;
@@ -123,10 +135,11 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
     vulkan->device = device;
     vulkan->host_threads = options->threads;
     /* Vulkan does not tell a GPU's size, so this is that of a small one of its kind. */
-    vulkan->size = (zs_gpu_size){.multiprocessors = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 32 : 4,
+    vulkan->size = (zs_gpu_size){.multiprocessors =
+                                     properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 32 : 4,
                                  .f64_slowdown = device->arithmetic.has_f64 ? 32 : 256};
     vulkan->base.ops = &ops;
-    vulkan->base.can = (zs_capabilities){.workers = 1, .run_length = ZS_VULKAN_RUN_LENGTH};
+    vulkan->base.can = (zs_capabilities){.compiles = true, .workers = 1, .run_length = ZS_VULKAN_RUN_LENGTH};
     vulkan->base.batch_cost = (uint64_t)1 << (zs_adapter_is_software(device->adapter) ? 27 : 36);
     (void)snprintf(vulkan->base.name, sizeof vulkan->base.name, "%.127s", properties->deviceName);
     *out = &vulkan->base;

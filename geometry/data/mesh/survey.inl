@@ -94,8 +94,7 @@ SVNA_INLINE int zs_survey_add(zs_survey *s, const zs_relief *relief, double apar
 /* Adds facets that are described as in a group. */
 SVNA_INLINE int zs_survey_disc(zs_survey *s, zs_vec centre, zs_vec normal, double radius, double thickness,
                                double spread, double apart) {
-    const zs_vec n = s->centre.gradient, shift = zs_vec_sub(centre, s->centre.foot),
-                 all = zs_vec_of(1, 1, 1);
+    const zs_vec n = s->centre.gradient, shift = zs_vec_sub(centre, s->centre.foot), all = zs_vec_of(1, 1, 1);
     const double tilt = zs_vec_distance(normal, n), height = zs_vec_dot(n, shift),
                  play = tilt * radius + thickness;
     zs_relief relief = {height - play,

@@ -61,7 +61,8 @@ static void test_large_frames(const char *folder) {
 static uint64_t threads_a_slice(uint64_t cost, zs_layout layout, zs_regions regions) {
     zs_model model = {.tape = {.length = 100000, .cost[3] = cost}};
     const zs_evaluation how = {{.kind = ZS_KIND_AF1, .precision = ZS_PRECISION_F32}, layout, 1};
-    return zs_threads_per_slice(&(zs_backend){.model = &model}, &(zs_gpu_size){100, 64, 0}, how, (zs_effort){1, regions});
+    return zs_threads_per_slice(&(zs_backend){.model = &model}, &(zs_gpu_size){100, 64, 0}, how,
+                                (zs_effort){1, regions});
 }
 
 /* Needs no GPU. */

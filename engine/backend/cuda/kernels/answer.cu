@@ -9,12 +9,16 @@ ZS_INLINE zs_program zs_program_for(const zs_context &context, uint64_t parent) 
 }
 
 #define ZS_DEFINE_ANSWER(kind)                                                                               \
-    ZS_INLINE SV(kind##_answer) zs_answer(const zs_context &context, zs_program program, SV(kind##_question) question) { \
-        zs_inputs in; \
-        SVNA_UNROLL for (int axis = 0; axis < ZS_DIMENSION; axis++) in[axis][0] = zs_##kind##_operand(&context, &question, axis); \
-        SV(kind##_answer) answer = {}; \
-        zs_evaluate(program, in, [&](int, const zs_number &f) { answer = zs_##kind##_read(&context, &question, f, program.exact_range); }); \
-        return answer; \
+    ZS_INLINE SV(kind##_answer)                                                                              \
+        zs_answer(const zs_context &context, zs_program program, SV(kind##_question) question) {             \
+        zs_inputs in;                                                                                        \
+        SVNA_UNROLL for (int axis = 0; axis < ZS_DIMENSION; axis++) in[axis][0] =                            \
+            zs_##kind##_operand(&context, &question, axis);                                                  \
+        SV(kind##_answer) answer = {};                                                                       \
+        zs_evaluate(program, in, [&](int, const zs_number &f) {                                              \
+            answer = zs_##kind##_read(&context, &question, f, program.exact_range);                          \
+        });                                                                                                  \
+        return answer;                                                                                       \
     }
 
 #include "engine/backend/gpu/answers.inl"

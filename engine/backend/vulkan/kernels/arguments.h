@@ -16,8 +16,8 @@ typedef struct __attribute__((aligned(16))) zs_launch_header {
     const struct zs_data_view *data;
     uint32_t *frames; /* The large stack frames of the slice's threads, of frame_words words each. */
     uint32_t frame_words;
-    uint32_t two;       /* A number that the compiler does not know: see zs_check_loops. */
-    uint32_t *loop_cut; /* It is set to 1 if the device ends a loop early. */
+    uint32_t two;         /* A number that the compiler does not know: see zs_check_loops. */
+    uint32_t *loop_cut;   /* It is set to 1 if the device ends a loop early. */
     zs_reduction *totals; /* A reduction gives one for each workgroup. */
 } zs_launch_header;
 
@@ -43,13 +43,14 @@ typedef struct zs_pruner_job {
     char *scratch; /* For each workgroup of a slice, unless shared memory serves. */
 } zs_pruner_job;
 
-/* A workgroup takes a tile of ZS_LIST_THREADS ZS_LIST_ROUNDS parents. */
+/* A workgroup takes a tile of parents. */
 typedef struct zs_list_job {
     const uint64_t *parents;
     const uint8_t *masks;
     uint64_t *starts; /* For each tile, its number of children, and then the number before it. */
     uint64_t *children;
     uint32_t *first;
+    uint64_t room; /* For children. A tile whose children do not fit lists none. */
     uint64_t *total;
 } zs_list_job;
 
@@ -84,7 +85,8 @@ typedef struct zs_trial {
     double in64[3], out64[ZS_PROBE_COUNT];
     float in32[3], out32[ZS_PROBE_COUNT];
     uint32_t scanned; /* The sum of the numbers of the threads before this one in its workgroup. */
-    float least, most; /* In the first trial, the extremes of half of in32[1] over all where it is a number. */
+    float least,
+        most; /* In the first trial, the extremes of half of in32[1] over all where it is a number. */
 } zs_trial;
 
 #endif

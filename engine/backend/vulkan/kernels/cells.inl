@@ -4,11 +4,13 @@
 
 /* The host writes zs_stencil, which takes three inputs for each axis. It evaluates f at each point, and joins
  * what zs_sink returns for them. The linker supplies one of the two sinks here. */
-ZS_PURE uint64_t zs_stencil(zs_number_words, zs_number_words, zs_number_words, zs_number_words, zs_number_words,
-                    zs_number_words, zs_number_words, zs_number_words, zs_number_words);
+ZS_PURE uint64_t zs_stencil(zs_number_words, zs_number_words, zs_number_words, zs_number_words,
+                            zs_number_words, zs_number_words, zs_number_words, zs_number_words,
+                            zs_number_words);
 
 ZS_INLINE uint64_t zs_run_stencil(const zs_number_words in[3][3]) {
-    return zs_stencil(in[0][0], in[0][1], in[0][2], in[1][0], in[1][1], in[1][2], in[2][0], in[2][1], in[2][2]);
+    return zs_stencil(in[0][0], in[0][1], in[0][2], in[1][0], in[1][1], in[1][2], in[2][0], in[2][1],
+                      in[2][2]);
 }
 
 ZS_INLINE uint32_t zs_verdict_of(zs_number f) {
@@ -19,25 +21,36 @@ uint64_t zs_sink_of_children(uint32_t child, zs_number_words f) {
     return zs_verdict_of(zs_number_unpack(f)) << child;
 }
 
-ZS_INLINE void zs_store_children(const zs_classify_job *job, uint64_t parent, uint32_t verdicts) {
-    zs_store_verdicts(&job->context.frame, ZS_DIMENSION, job->context.parents[parent], job->keep_faces, verdicts,
-                      job->active + parent, job->inside ? job->inside + parent : 0);
+ZS_INLINE void zs_store_children(const zs_classify_job *job, uint64_t parent, uint64_t key,
+                                 uint32_t verdicts) {
+    zs_store_verdicts(&job->context.frame, ZS_DIMENSION, key, job->keep_faces, verdicts, job->active + parent,
+                      job->inside ? job->inside + parent : 0);
 }
 
+/* A thread takes `share` parents, so that it works out only once what they have in common. It fetches each
+ * key while it works on the one before. */
 ZS_ENTRY(classify_stencil) {
     ZS_TAKE_JOB(zs_classify_job);
-    const uint64_t parent = zs_thread_index();
-    if (parent >= ZS_LAUNCH.items) return;
-    const uint64_t key = job->context.parents[parent];
-    zs_number_words in[3][3];
-    SVNA_UNROLL for (int i = 0; i < 9; i++)
-        in[i / 3][i % 3] = zs_number_pack(ZS_KIND(_from)(zs_child_operand(&job->context.frame, key, i % 3 ? 7 : 0, i / 3)));
-    zs_store_children(job, parent, (uint32_t)zs_run_stencil(in));
+    const uint64_t first = zs_group_index() * ZS_LAUNCH.share * zs_group_size, left = ZS_LAUNCH.items - first;
+    const uint32_t most = ZS_LAUNCH.share * zs_group_size, count = left < most ? (uint32_t)left : most;
+    const uint64_t *parents = job->context.parents + first;
+    uint64_t next = zs_thread() < count ? parents[zs_thread()] : 0;
+    SVNA_NO_UNROLL for (uint32_t at = zs_thread(); at < count; at += zs_group_size) {
+        const uint64_t key = next;
+        if (at + zs_group_size < count) next = parents[at + zs_group_size];
+        zs_number_words in[3][3];
+        SVNA_UNROLL for (int i = 0; i < 9; i++) in[i / 3][i % 3] =
+            zs_number_pack(ZS_KIND(_from)(zs_child_operand(&job->context.frame, key, i % 3 ? 7 : 0, i / 3)));
+        zs_store_children(job, first + at, key, (uint32_t)zs_run_stencil(in));
+    }
 }
 
-ZS_INLINE zs_number zs_parent_or_child(const zs_frame *frame, uint64_t key, bool whole, unsigned child, int axis) {
-    const SV(af1) parent = SV(parent_operand)(SV(frame_axis)(frame, axis), axis, zs_offset_of(frame, key, axis));
-    const zs_number x = zs_either(whole, ZS_KIND(_from)(parent), ZS_KIND(_from)(zs_child_operand(frame, key, child, axis)));
+ZS_INLINE zs_number zs_parent_or_child(const zs_frame *frame, uint64_t key, bool whole, unsigned child,
+                                       int axis) {
+    const SV(af1) parent =
+        SV(parent_operand)(SV(frame_axis)(frame, axis), axis, zs_offset_of(frame, key, axis));
+    const zs_number x =
+        zs_either(whole, ZS_KIND(_from)(parent), ZS_KIND(_from)(zs_child_operand(frame, key, child, axis)));
     return ZS_KIND(_having)(x, 1u << axis);
 }
 
@@ -45,10 +58,12 @@ ZS_INLINE zs_number zs_parent_or_child(const zs_frame *frame, uint64_t key, bool
 ZS_INLINE zs_number zs_on_cell(const zs_context *context, uint64_t key, bool whole, unsigned child) {
     const zs_frame *frame = &context->frame;
     return zs_run(zs_program_for(context, key), zs_parent_or_child(frame, key, whole, child, 0),
-                  zs_parent_or_child(frame, key, whole, child, 1), zs_parent_or_child(frame, key, whole, child, 2));
+                  zs_parent_or_child(frame, key, whole, child, 1),
+                  zs_parent_or_child(frame, key, whole, child, 2));
 }
 
-/* Pass 0 predicts the children from their parent's enclosure, and pass 1 evaluates those that stay undecided. */
+/* Pass 0 predicts the children from their parent's enclosure, and pass 1 evaluates those that stay undecided.
+ */
 ZS_ENTRY(classify) {
     ZS_TAKE_JOB(zs_classify_job);
     static uint32_t verdicts[ZS_TASK_THREADS];
@@ -57,9 +72,13 @@ ZS_ENTRY(classify) {
     const uint32_t own = zs_thread();
     const int level = zs_parent_level(&context->frame);
     const bool has_own = zs_has_own_item(), settled = zs_is_settled(context->regions, level);
-    verdicts[own] = has_own && settled ? zs_settled_verdicts(context->regions, ZS_DIMENSION, parents[own], level) : 0;
+    verdicts[own] =
+        has_own && settled ? zs_settled_verdicts(context->regions, ZS_DIMENSION, parents[own], level) : 0;
     SVNA_NO_UNROLL for (int pass = settled ? 2 : !job->predicts; pass < 2; pass++) {
-        ZS_EACH_TASK(index, !has_own ? 0 : pass ? zs_open_children(&context->frame, ZS_DIMENSION, parents[own], verdicts[own]) : 1) {
+        ZS_EACH_TASK(index, !has_own ? 0
+                            : pass
+                                ? zs_open_children(&context->frame, ZS_DIMENSION, parents[own], verdicts[own])
+                                : 1) {
             const zs_task task = zs_task_at(index);
             const zs_number f = zs_on_cell(context, parents[task.owner], !pass, task.bit);
             uint32_t found = pass ? zs_verdict_of(f) << task.bit : 0;
@@ -70,7 +89,7 @@ ZS_ENTRY(classify) {
         }
         zs_spirv_barrier();
     }
-    if (has_own) zs_store_children(job, zs_first_item() + own, verdicts[own]);
+    if (has_own) zs_store_children(job, zs_first_item() + own, parents[own], verdicts[own]);
 }
 
 ZS_ENTRY(enclose) {
@@ -78,7 +97,8 @@ ZS_ENTRY(enclose) {
     const uint64_t child = zs_thread_index();
     if (child >= ZS_LAUNCH.items) return;
     const uint64_t key = job->context.parents[child >> ZS_DIMENSION];
-    const SV(interval) range = ZS_KIND(_range)(zs_on_cell(&job->context, key, false, child & ((1u << ZS_DIMENSION) - 1)));
+    const SV(interval) range =
+        ZS_KIND(_range)(zs_on_cell(&job->context, key, false, child & ((1u << ZS_DIMENSION) - 1)));
     job->enclosures[child] = (zs_enclosure){range.lo, range.hi, range.flags};
 }
 
@@ -98,12 +118,14 @@ ZS_ENTRY(sign_all_corners) {
     if (block >= ZS_LAUNCH.items) return;
     zs_number_words in[3][3];
     SVNA_UNROLL for (int i = 0; i < 9; i++) {
-        const uint32_t at = 2 * (uint32_t)zs_parent_index(job->blocks.keys[block], 3, i / 3) + (uint32_t)i % 3;
+        const uint32_t at =
+            2 * (uint32_t)zs_parent_index(job->blocks.keys[block], 3, i / 3) + (uint32_t)i % 3;
         const zs_corner_point corner = {{at, at, at}, {0, 0, 0}};
         in[i / 3][i % 3] = zs_number_pack(zs_corner_operand(&job->context, &corner, i / 3));
     }
     const uint64_t signs = zs_run_stencil(in);
-    const SV(sign_corners_state) state = {{{(uint32_t)signs, ~(uint32_t)(signs | signs >> 32) & ((1u << 27) - 1)}}, 0};
+    const SV(sign_corners_state)
+        state = {{{(uint32_t)signs, ~(uint32_t)(signs | signs >> 32) & ((1u << 27) - 1)}}, 0};
     SV(sign_corners_finish)(job, (uint32_t)block, &state);
 }
 #endif

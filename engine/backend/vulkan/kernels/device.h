@@ -35,7 +35,11 @@ ZS_FROM_LIBM(fma, ZS_TAKES_3, (a, b, c))
 
 /* The exponent must be that of a normal number. */
 static inline double ldexp(double a, int exponent) {
-    return a * (union { uint64_t bits; double value; }){(uint64_t)(1023 + exponent) << 52}.value;
+    return a * (union {
+                   uint64_t bits;
+                   double value;
+               }){(uint64_t)(1023 + exponent) << 52}
+                   .value;
 }
 
 #define ZS_PURE __attribute__((const))

@@ -16,6 +16,11 @@ extern const zs_launch_arguments zs_arguments;
 /* The linker supplies these. */
 extern const uint32_t zs_group_size, zs_dimension, zs_is_software;
 
+/* Four words that are loaded at once. */
+typedef uint32_t zs_quad __attribute__((ext_vector_type(4)));
+
+#define zs_group_sync zs_spirv_barrier
+
 ZS_INLINE uint32_t zs_thread(void) {
     return zs_spirv_builtin(SpvBuiltInLocalInvocationIndex);
 }
@@ -34,12 +39,14 @@ ZS_INLINE uint64_t zs_thread_index(void) {
 }
 
 /* Mesa's software device allows a kernel 65,535 turns of all its loops together. After that it ends each loop
- * after one turn, and says nothing. So every kernel ends with a loop of two turns, and reports if that was cut. */
+ * after one turn, and says nothing. So every kernel ends with a loop of two turns, and reports if that was
+ * cut. */
 ZS_INLINE void zs_check_loops(void) {
     if (!zs_is_software) return;
     uint32_t turns = 0;
     SVNA_NO_UNROLL do turns += *(const volatile uint32_t *)ZS_LAUNCH.loop_cut / 2 + 1;
-    while (turns < ZS_LAUNCH.two);
+    while (turns < ZS_LAUNCH.two)
+        ;
     if (turns != 2) *ZS_LAUNCH.loop_cut = 1;
 }
 
@@ -49,13 +56,14 @@ uint64_t zs_address_skew(void) {
     return zs_is_software ? zs_thread() & (ZS_LAUNCH.two - 2) : 0;
 }
 
-#define ZS_ATOMIC(op, p, value) (sizeof *(p) == 4 ? zs_spirv_atomic32(op, p, (uint32_t)(value)) : zs_spirv_atomic64(op, p, value))
+#define ZS_ATOMIC(op, p, value)                                                                              \
+    (sizeof *(p) == 4 ? zs_spirv_atomic32(op, p, (uint32_t)(value)) : zs_spirv_atomic64(op, p, value))
 
 /* An atomic maximum or minimum of floats, given the new one's bits. As signed integers, floats without a sign
  * bit keep their order, above all the others. As unsigned ones, floats with a sign bit are in reverse order,
  * above all the others. The skew is for Mesa 22, which goes wrong on bits that come straight from a float. */
 #define zs_atomic_extremum(p, bits, is_max)                                                                  \
-    (void)((bits) >> (8 * sizeof *(p) - 1)                                                                   \
+    (void)((bits) >> (8 * sizeof *(p)-1)                                                                     \
                ? ZS_ATOMIC((is_max) ? SpvOpAtomicUMin : SpvOpAtomicUMax, p, (bits) + zs_address_skew())      \
                : ZS_ATOMIC((is_max) ? SpvOpAtomicSMax : SpvOpAtomicSMin, p, (bits) + zs_address_skew()))
 

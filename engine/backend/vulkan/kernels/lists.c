@@ -1,43 +1,60 @@
 /* Prefix sums, the kernels that turn masks of children into lists of cells, and the device's probe. */
 #include "engine/backend/vulkan/kernels/group.h"
 
-/* Returns the masks of the thread's ZS_LIST_ROUNDS parents, a byte each. An array of masks has room for whole
- * words. */
-ZS_INLINE uint32_t masks_of_thread(const zs_list_job *job) {
-    _Static_assert(ZS_LIST_ROUNDS == 4, "the masks of a thread are one word");
-    const uint64_t first = zs_thread_index() * ZS_LIST_ROUNDS;
+/* Returns four parents' masks, a byte each. An array of masks has room for whole words. */
+ZS_INLINE uint32_t masks_from(const zs_list_job *job, uint64_t first) {
     if (first >= ZS_LAUNCH.items) return 0;
     const uint64_t left = ZS_LAUNCH.items - first;
     return *(const uint32_t *)(job->masks + first) & (left < 4 ? (1u << 8 * left) - 1 : ~0u);
 }
 
+/* The threads of a tile each take an equal run of its masks. */
 ZS_ENTRY(count_children) {
     ZS_TAKE_JOB(zs_list_job);
-    uint32_t all;
-    (void)zs_group_scan32(zs_popcount(masks_of_thread(job)), &all);
-    if (zs_thread() == 0) job->starts[zs_group_index()] = all;
+    enum { THREADS = ZS_LIST_THREADS / ZS_COUNTED_TILES, RUN = ZS_LIST_TILE / THREADS };
+    static uint32_t counts[ZS_LIST_THREADS];
+    uint32_t count = 0;
+    SVNA_UNROLL for (uint32_t i = 0; i < RUN; i += 4) count +=
+        zs_popcount(masks_from(job, zs_thread_index() * RUN + i));
+    counts[zs_thread()] = count;
+    zs_spirv_barrier();
+    const uint64_t tile = zs_group_index() * ZS_COUNTED_TILES + zs_thread();
+    if (zs_thread() >= ZS_COUNTED_TILES || tile * ZS_LIST_TILE >= ZS_LAUNCH.items) return;
+    count = 0;
+    SVNA_UNROLL for (uint32_t i = 0; i < THREADS; i++) count += counts[zs_thread() * THREADS + i];
+    job->starts[tile] = count;
 }
 
 /* Each child is first noted in shared memory, as its parent's place in the tile and its own number. All
- * threads then share out the notes, so that they write adjacent keys. Two notes fill a word. A list of one
- * tile has no `starts`, and gives its total here. */
+ * threads then share out the notes, so that they write adjacent keys. A gap after every 32 notes spreads them
+ * over the memory's banks. A list of one tile may have no `starts`, and then gives its total here. */
 ZS_ENTRY(list_children) {
     ZS_TAKE_JOB(zs_list_job);
-    enum { TILE = ZS_LIST_THREADS * ZS_LIST_ROUNDS };
-    static uint32_t notes[TILE * 8 / 2];
-    const uint64_t tile = zs_group_index() * TILE, start = job->starts ? job->starts[zs_group_index()] : 0;
-    const uint32_t masks = masks_of_thread(job), own = zs_thread() * ZS_LIST_ROUNDS;
+    static uint32_t notes[ZS_LIST_TILE * 8 / 32 * 33];
+    static uint64_t keys[ZS_LIST_TILE];
+    const uint64_t tile = zs_group_index() * ZS_LIST_TILE,
+                   start = job->starts ? job->starts[zs_group_index()] : 0;
+    const uint32_t size =
+        ZS_LAUNCH.items - tile < ZS_LIST_TILE ? (uint32_t)(ZS_LAUNCH.items - tile) : ZS_LIST_TILE;
+    const uint32_t own = 4 * zs_thread(), masks = masks_from(job, tile + own);
+    uint64_t loaded[4];
+    SVNA_UNROLL for (uint32_t i = 0, at = zs_thread(); i < 4; i++, at += ZS_LIST_THREADS) loaded[i] =
+        at < size ? job->parents[tile + at] : 0;
     uint32_t all, place = zs_group_scan32(zs_popcount(masks), &all);
-    SVNA_UNROLL for (uint32_t i = 0; i < ZS_LIST_ROUNDS; i++) if (job->first && tile + own + i < ZS_LAUNCH.items)
+    SVNA_UNROLL for (uint32_t i = 0; i < 4; i++) if (job->first && own + i < size)
         job->first[tile + own + i] = (uint32_t)start + place + zs_popcount(masks & ((1u << 8 * i) - 1));
-    for (uint32_t i = zs_thread(); 2 * i < all; i += ZS_LIST_THREADS) notes[i] = 0;
+    SVNA_UNROLL for (uint32_t bit = 0; bit < 32; bit++) {
+        if (bit % 8 >= 1u << zs_dimension) continue;
+        if (masks >> bit & 1) notes[place + place / 32] = 8 * own + bit;
+        place += masks >> bit & 1;
+    }
+    SVNA_UNROLL for (uint32_t i = 0; i < 4; i++) keys[zs_thread() + i * ZS_LIST_THREADS] = loaded[i]
+                                                                                           << zs_dimension;
     zs_spirv_barrier();
-    for (uint32_t rest = masks; rest; rest &= rest - 1, place++)
-        (void)zs_spirv_atomic32(SpvOpAtomicOr, &notes[place / 2], (8 * own + (uint32_t)__builtin_ctz(rest)) << place % 2 * 16);
-    zs_spirv_barrier();
-    for (uint32_t i = zs_thread(); i < all; i += ZS_LIST_THREADS) {
-        const uint32_t note = notes[i / 2] >> i % 2 * 16 & 0xffff;
-        job->children[start + i] = job->parents[tile + note / 8] << zs_dimension | note % 8;
+    uint64_t *children = job->children + start;
+    for (uint32_t i = zs_thread(); i < all && start + all <= job->room; i += ZS_LIST_THREADS) {
+        const uint32_t note = notes[i + i / 32];
+        children[i] = keys[note / 8] | note % 8;
     }
     if (!job->starts && zs_thread() == 0) *job->total = all;
 }
@@ -65,8 +82,8 @@ ZS_ENTRY(scan) {
 ZS_ENTRY(digest) {
     ZS_TAKE_JOB(zs_list_job);
     uint64_t sum = 0, all;
-    SVNA_UNROLL for (uint64_t round = 0; round < ZS_LIST_ROUNDS; round++) {
-        const uint64_t cell = (zs_group_index() * ZS_LIST_ROUNDS + round) * ZS_LIST_THREADS + zs_thread();
+    SVNA_UNROLL for (uint64_t round = 0; round < ZS_LIST_TILE / ZS_LIST_THREADS; round++) {
+        const uint64_t cell = zs_group_index() * ZS_LIST_TILE + round * ZS_LIST_THREADS + zs_thread();
         if (cell < ZS_LAUNCH.items) sum += zs_cell_mix(job->parents[cell]);
     }
     (void)zs_group_scan64(sum, &all);
@@ -82,7 +99,11 @@ ZS_ENTRY(probe) {
     trial->scanned = zs_group_scan32(zs_thread(), &all);
     {
         const float a = trial->in32[0], b = trial->in32[1], c = trial->in32[2];
-        const uint32_t half = (union { float value; uint32_t bits; }){b / 2}.bits;
+        const uint32_t half = (union {
+                                  float value;
+                                  uint32_t bits;
+                              }){b / 2}
+                                  .bits;
         if (!isnan(b)) zs_atomic_extremum(&(*job)->least, half, false);
         if (!isnan(b)) zs_atomic_extremum(&(*job)->most, half, true);
 #define ZS_PROBED(name) name##f

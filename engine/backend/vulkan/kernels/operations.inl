@@ -7,21 +7,26 @@ ZS_DECLARE_PASSED(zs_number, zs_number)
 #define ZS_EXPORTED(function) ZS_JOIN(zs_, function)
 
 #define ZS_DEFINE_OPERATION(code, name, shape, ...)                                                          \
-    ZS_PURE zs_number_words ZS_EXPORTED(ZS_KIND(_##name))(zs_number_words x, zs_number_words y, zs_number_words z, ZS_UNUSED int integer) { \
-        const zs_number a = zs_number_unpack(x), b = ZS_OPERANDS_##shape > 1 ? zs_number_unpack(y) : a, c = ZS_OPERANDS_##shape > 2 ? zs_number_unpack(z) : a; \
+    ZS_PURE zs_number_words ZS_EXPORTED(ZS_KIND(_##name))(zs_number_words x, zs_number_words y,              \
+                                                          zs_number_words z, ZS_UNUSED int integer) {        \
+        const zs_number a = zs_number_unpack(x), b = ZS_OPERANDS_##shape > 1 ? zs_number_unpack(y) : a,      \
+                        c = ZS_OPERANDS_##shape > 2 ? zs_number_unpack(z) : a;                               \
         const unsigned symbols = ZS_KIND(_symbols)(&a) | ZS_KIND(_symbols)(&b) | ZS_KIND(_symbols)(&c);      \
-        return zs_number_pack(ZS_KIND(_having)(SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, integer), symbols)); \
+        return zs_number_pack(                                                                               \
+            ZS_KIND(_having)(SVNA_CALL_##shape(ZS_KIND(_##name), a, b, c, integer), symbols));               \
     }
 ZS_ITS_OPS(ZS_DEFINE_OPERATION)
 ZS_DEFINE_OPERATION(MUL, times_constant, BINARY, 0)
 
-ZS_INLINE zs_number zs_constant_from(const SV(constant) *constant) {
-    return ZS_KIND(_from)(SV(constant_operand)(constant));
+/* The host has moved the ends of the constants that it sends off the subnormals. */
+ZS_INLINE zs_number zs_sent_constant(const SV(constant) * c) {
+    return ZS_KIND(_from)(
+        SV(af1_of)(SV(form_ball)(c->centre, c->err), SV(interval_flagged)(c->lo, c->hi, c->flags)));
 }
 
 /* A constant of a compiled tape. */
 zs_number_words zs_tape_constant(uint32_t index) {
-    return zs_number_pack(zs_constant_from((const SV(constant) *)zs_arguments.constants + index));
+    return zs_number_pack(zs_sent_constant((const SV(constant) *)zs_arguments.constants + index));
 }
 
 /* From here on, operations are called by their exported names. */

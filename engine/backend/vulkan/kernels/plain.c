@@ -16,9 +16,9 @@ ZS_INLINE void fetch_soon(ZS_UNUSED const double *at, ZS_UNUSED int ahead) {}
 
 /* Stores the workgroup's total, which is added up in a fixed order. */
 ZS_INLINE void reduce(zs_reduction total) {
-    static zs_reduction totals[ZS_LIST_THREADS / 2];
+    static zs_reduction totals[ZS_PLAIN_THREADS / 2];
     const uint32_t own = zs_thread();
-    SVNA_NO_UNROLL for (uint32_t half = ZS_LIST_THREADS / 2; half; half /= 2) {
+    SVNA_NO_UNROLL for (uint32_t half = ZS_PLAIN_THREADS / 2; half; half /= 2) {
         if (own - half < half) totals[own - half] = total;
         zs_spirv_barrier();
         if (own < half) zs_reduction_add(&total, totals[own]);
@@ -55,10 +55,25 @@ ZS_ENTRY(count_tiles) {
     uint64_t own = 0, all;
     if (block < job->count) {
         record = zs_block_count(job, block);
-        own = record.first_vertex | (uint64_t)record.first_triangle << 16 | (uint64_t)zs_block_active_cells(job, block) << 32;
+        own = record.first_vertex | (uint64_t)record.first_triangle << 16 |
+              (uint64_t)zs_block_active_cells(job, block) << 32;
     }
     const uint64_t before = zs_group_scan64(own, &all);
     if (block < job->count)
-        job->records[block] = (zs_block_record){record.edges, record.corners, (uint16_t)before, (uint16_t)(before >> 16)};
-    if (zs_thread() == 0) job->tiles[zs_group_index()] = (zs_mesh_counts){all & 0xffff, all >> 16 & 0xffff, all >> 32};
+        job->records[block] =
+            (zs_block_record){record.edges, record.corners, (uint16_t)before, (uint16_t)(before >> 16)};
+    if (zs_thread() == 0)
+        job->tiles[zs_group_index()] = (zs_mesh_counts){all & 0xffff, all >> 16 & 0xffff, all >> 32};
+}
+
+/* Shared memory is made of whole words. */
+typedef uint32_t zs_short_note;
+#define ZS_GROUP_INLINE ZS_INLINE
+#define ZS_READ_QUAD(quad) (*(quad))
+#include "engine/backend/gpu/emit_tile.inl"
+
+ZS_ENTRY(emit_tiles) {
+    ZS_TAKE_JOB(zs_emit_job);
+    static zs_tile_notes notes;
+    zs_emit_tile(job, &notes, (uint32_t)zs_group_index(), zs_thread());
 }

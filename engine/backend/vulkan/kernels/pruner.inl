@@ -2,7 +2,6 @@
 
 #define ZS_GROUP_SIZE zs_group_size
 #define ZS_GROUP_THREAD zs_thread()
-#define zs_group_sync zs_spirv_barrier
 #define zs_group_scan zs_group_scan64
 #define zs_publish(p, pointer) (*(p) = (pointer))
 #define ZS_HAS_OP(op) 1
@@ -19,7 +18,7 @@ ZS_INLINE uint64_t zs_group_broadcast(uint64_t value) {
 
 #define zs_group_min(p, value) zs_atomic_extremum(p, SV(to_bits)(value), false)
 
-ZS_INLINE void zs_raise_real(SV(real) *p, SV(real) value) {
+ZS_INLINE void zs_raise_real(SV(real) * p, SV(real) value) {
     zs_atomic_extremum(p, SV(to_bits)(value), true);
 }
 
@@ -38,7 +37,7 @@ ZS_ENTRY(prune) {
 
 /* Shared memory has no atomic operations on 64 bits. */
 #if ZS_BITS == 32
-extern zs_row zs_shared_scratch[];
+extern zs_quad zs_shared_scratch[];
 
 ZS_ENTRY(prune_in_shared) {
     ZS_TAKE_JOB(zs_pruner_job);

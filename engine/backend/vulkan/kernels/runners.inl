@@ -4,13 +4,16 @@
 
 /* The linker supplies the interpreter, or code that the host has written for the tape. */
 extern const uint32_t zs_interprets;
-ZS_PURE zs_number_words zs_evaluate(const zs_instruction *steps, uint32_t length, uint32_t result_slot, uint32_t symbols,
-                            zs_number_words x, zs_number_words y, zs_number_words z);
+ZS_PURE zs_number_words zs_evaluate(const zs_instruction *steps, uint32_t length, uint32_t result_slot,
+                                    uint32_t symbols, zs_number_words x, zs_number_words y,
+                                    zs_number_words z);
 
 ZS_INLINE zs_program zs_program_for(const zs_context *context, uint64_t parent) {
     zs_program program = ZS_LAUNCH.whole;
     if (zs_interprets && context->regions.seed)
-        program = zs_region_around(context->regions, ZS_DIMENSION, parent, zs_parent_level(&context->frame), 0)->program;
+        program =
+            zs_region_around(context->regions, ZS_DIMENSION, parent, zs_parent_level(&context->frame), 0)
+                ->program;
     return program;
 }
 
@@ -22,8 +25,11 @@ ZS_INLINE zs_number zs_run(zs_program program, zs_number x, zs_number y, zs_numb
 }
 
 #define ZS_DEFINE_ANSWER(kind)                                                                               \
-    ZS_INLINE SV(kind##_answer) zs_answer_##kind(const zs_context *context, zs_program program, SV(kind##_question) question) { \
-        const zs_number f = zs_run(program, zs_##kind##_operand(context, &question, 0), zs_##kind##_operand(context, &question, 1), zs_##kind##_operand(context, &question, 2)); \
+    ZS_INLINE SV(kind##_answer)                                                                              \
+        zs_answer_##kind(const zs_context *context, zs_program program, SV(kind##_question) question) {      \
+        const zs_number f =                                                                                  \
+            zs_run(program, zs_##kind##_operand(context, &question, 0),                                      \
+                   zs_##kind##_operand(context, &question, 1), zs_##kind##_operand(context, &question, 2));  \
         return zs_##kind##_read(context, &question, f, program.exact_range);                                 \
     }
 #include "engine/backend/gpu/answers.inl"
@@ -36,7 +42,8 @@ ZS_INLINE bool zs_next_of_ITEMS(uint32_t round, uint64_t *item) {
 }
 
 ZS_INLINE bool zs_next_of_PIXELS(uint32_t round, zs_pixel *pixel) {
-    return !round && zs_tile_pixel(ZS_LAUNCH.size, (unsigned)(zs_thread_index() / 32), zs_thread() % 32, pixel);
+    return !round &&
+           zs_tile_pixel(ZS_LAUNCH.size, (unsigned)(zs_thread_index() / 32), zs_thread() % 32, pixel);
 }
 
 #define ZS_RUN_LOOP(name, type, kind, shape, sum_type, body)                                                 \
@@ -46,7 +53,8 @@ ZS_INLINE bool zs_next_of_PIXELS(uint32_t round, zs_pixel *pixel) {
         uint64_t parent = state.parent;                                                                      \
         zs_program program = zs_program_for(&job->context, parent);                                          \
         SVNA_NO_UNROLL for (;;) {                                                                            \
-            const SV(kind##_answer) answer = zs_answer_##kind(&job->context, program, SV(name##_ask)(job, &state)); \
+            const SV(kind##_answer) answer =                                                                 \
+                zs_answer_##kind(&job->context, program, SV(name##_ask)(job, &state));                       \
             if (!SV(name##_use)(job, &state, &answer, sums)) return;                                         \
             if (state.parent != parent) program = zs_program_for(&job->context, parent = state.parent);      \
         }                                                                                                    \
@@ -55,7 +63,8 @@ ZS_INLINE bool zs_next_of_PIXELS(uint32_t round, zs_pixel *pixel) {
         ZS_TAKE_JOB(type);                                                                                   \
         zs_##sum_type sums = {0};                                                                            \
         zs_one_of_##shape item;                                                                              \
-        SVNA_NO_UNROLL for (uint32_t round = 0; zs_next_of_##shape(round, &item); round++) zs_finish_##name(job, item, &sums); \
+        SVNA_NO_UNROLL for (uint32_t round = 0; zs_next_of_##shape(round, &item); round++)                   \
+            zs_finish_##name(job, item, &sums);                                                              \
         zs_##sum_type##_commit(job, &sums, 0);                                                               \
     }
 
@@ -76,14 +85,21 @@ ZS_INLINE uint32_t zs_most_rounds(uint32_t own) {
         const zs_context *context = &job->context;                                                           \
         const uint32_t first = (uint32_t)zs_first_item(), own = zs_thread();                                 \
         const bool has_own = zs_has_own_item();                                                              \
-        const int rounds = (int)zs_most_rounds(has_own ? (uint32_t)SV(name##_start)(job, first + own, zs_program_for(context, context->parents[first + own]).length, &states[own]) : 0); \
+        const int rounds = (int)zs_most_rounds(                                                              \
+            has_own ? (uint32_t)SV(name##_start)(                                                            \
+                          job, first + own, zs_program_for(context, context->parents[first + own]).length,   \
+                          &states[own])                                                                      \
+                    : 0);                                                                                    \
         SVNA_NO_UNROLL for (int round = 0; round < rounds; round++) {                                        \
             ZS_EACH_TASK(index, has_own ? SV(name##_tasks)(job, first + own, &states[own], round) : 0) {     \
                 const zs_task task = zs_task_at(index);                                                      \
                 const zs_program program = zs_program_for(context, context->parents[first + task.owner]);    \
-                const SV(kind##_answer) answer = zs_answer_##kind(context, program, SV(name##_ask)(job, first + task.owner, task.bit, round)); \
-                const zs_task_bits more = SV(name##_use)(job, &states[task.owner], task.bit, round, &answer); \
-                SVNA_UNROLL for (int i = 0; i < 2; i++) if (more.bits[i]) (void)zs_spirv_atomic32(SpvOpAtomicOr, &states[task.owner].found.bits[i], more.bits[i]); \
+                const SV(kind##_answer) answer = zs_answer_##kind(                                           \
+                    context, program, SV(name##_ask)(job, first + task.owner, task.bit, round));             \
+                const zs_task_bits more =                                                                    \
+                    SV(name##_use)(job, &states[task.owner], task.bit, round, &answer);                      \
+                SVNA_UNROLL for (int i = 0; i < 2; i++) if (more.bits[i])(void)                              \
+                    zs_spirv_atomic32(SpvOpAtomicOr, &states[task.owner].found.bits[i], more.bits[i]);       \
             }                                                                                                \
             zs_spirv_barrier();                                                                              \
         }                                                                                                    \

@@ -9,16 +9,19 @@ ZS_DATA_SLOTS(DECLARE)
 #undef DECLARE
 
 /* An empty slot has no first item. Testing for that first lets the compiler drop the slot. */
-#define ZS_IS_IN_SLOT(data, slot) (zs_slot##slot##_first != ~0u && (data)->first_of_kind == zs_slot##slot##_first)
+#define ZS_IS_IN_SLOT(data, slot)                                                                            \
+    (zs_slot##slot##_first != ~0u && (data)->first_of_kind == zs_slot##slot##_first)
 
 ZS_INLINE zs_ends_words zs_ends_of(const SV(real) lo[3], const SV(real) hi[3]) {
     return zs_ends_pack((zs_ends){{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}});
 }
 
-#define CALL(slot) if (ZS_IS_IN_SLOT(data, slot)) words = ZS_JOIN(zs_slot##slot, FUNCTION)(data->block, box, option);
+#define CALL(slot)                                                                                           \
+    if (ZS_IS_IN_SLOT(data, slot)) words = ZS_JOIN(zs_slot##slot, FUNCTION)(data->block, box, option);
 
 #define FUNCTION _patch
-ZS_INLINE SV(patch) SV(data_patch)(const zs_data_view *data, const SV(real) lo[3], const SV(real) hi[3], int option) {
+ZS_INLINE SV(patch)
+    SV(data_patch)(const zs_data_view *data, const SV(real) lo[3], const SV(real) hi[3], int option) {
     const zs_ends_words box = zs_ends_of(lo, hi);
     zs_patch_words words = 0;
     ZS_DATA_SLOTS(CALL)
@@ -27,7 +30,8 @@ ZS_INLINE SV(patch) SV(data_patch)(const zs_data_view *data, const SV(real) lo[3
 #undef FUNCTION
 
 #define FUNCTION _partials
-ZS_INLINE SV(partials) SV(data_partials)(const zs_data_view *data, const SV(real) lo[3], const SV(real) hi[3], unsigned option) {
+ZS_INLINE SV(partials)
+    SV(data_partials)(const zs_data_view *data, const SV(real) lo[3], const SV(real) hi[3], unsigned option) {
     const zs_ends_words box = zs_ends_of(lo, hi);
     zs_partials_words words = 0;
     ZS_DATA_SLOTS(CALL)
@@ -36,7 +40,7 @@ ZS_INLINE SV(partials) SV(data_partials)(const zs_data_view *data, const SV(real
 #undef FUNCTION
 
 #define FUNCTION _at
-ZS_INLINE SV(real) SV(data_at)(const zs_data_view *data, const SV(real) p[3], SV(real) *gradient) {
+ZS_INLINE SV(real) SV(data_at)(const zs_data_view *data, const SV(real) p[3], SV(real) * gradient) {
     const zs_ends_words box = zs_ends_of(p, p);
     const int option = gradient != 0;
     zs_tangent_words words = 0;

@@ -1,10 +1,21 @@
-/* Implements the doubles of arithmetic.h in integers, for a device that has none or whose own fail the probe. */
+/* Implements the doubles of arithmetic.h in integers, for a device that has none or whose own fail the probe.
+ */
 #include "engine/backend/vulkan/kernels/arithmetic.h"
 
 #include "engine/backend/vulkan/kernels/soft_f64.inl"
 
-#define BITS(a) ((union { double value; uint64_t bits; }){a}.bits)
-#define VALUE(a) ((union { uint64_t bits; double value; }){a}.value)
+#define BITS(a)                                                                                              \
+    ((union {                                                                                                \
+         double value;                                                                                       \
+         uint64_t bits;                                                                                      \
+     }){a}                                                                                                   \
+         .bits)
+#define VALUE(a)                                                                                             \
+    ((union {                                                                                                \
+         uint64_t bits;                                                                                      \
+         double value;                                                                                       \
+     }){a}                                                                                                   \
+         .value)
 
 double zs_f64_add(double a, double b) {
     return VALUE(zs_soft_add(BITS(a), BITS(b)));
@@ -60,7 +71,11 @@ bool zs_f64_at_most(double a, double b) {
 }
 
 double zs_f64_from_f32(float a) {
-    return VALUE(zs_soft_from_f32((union { float value; uint32_t bits; }){a}.bits));
+    return VALUE(zs_soft_from_f32((union {
+                                      float value;
+                                      uint32_t bits;
+                                  }){a}
+                                      .bits));
 }
 
 double zs_f64_from_i32(int32_t a) {
@@ -76,7 +91,11 @@ double zs_f64_from_u64(uint64_t a) {
 }
 
 float zs_f64_to_f32(double a) {
-    return (union { uint32_t bits; float value; }){zs_soft_to_f32(BITS(a))}.value;
+    return (union {
+               uint32_t bits;
+               float value;
+           }){zs_soft_to_f32(BITS(a))}
+        .value;
 }
 
 int64_t zs_f64_to_i64(double a) {

@@ -30,11 +30,11 @@ ZS_INLINE uint32_t zs_offer_tasks(uint32_t mask) {
 
 ZS_INLINE zs_task zs_task_at(uint32_t index) {
     zs_task task = {0, 0};
-    SVNA_UNROLL for (uint32_t step = ZS_TASK_THREADS / 2; step; step /= 2)
-        task.owner += zs_tasks_before[task.owner + step] <= index ? step : 0;
+    SVNA_UNROLL for (uint32_t step = ZS_TASK_THREADS / 2; step; step /= 2) task.owner +=
+        zs_tasks_before[task.owner + step] <= index ? step : 0;
     const uint32_t mask = zs_task_masks[task.owner], rank = index - zs_tasks_before[task.owner];
-    SVNA_UNROLL for (uint32_t step = 16; step; step /= 2)
-        task.bit += zs_popcount(mask & ((1u << (task.bit + step)) - 1)) <= rank ? step : 0;
+    SVNA_UNROLL for (uint32_t step = 16; step; step /= 2) task.bit +=
+        zs_popcount(mask & ((1u << (task.bit + step)) - 1)) <= rank ? step : 0;
     return task;
 }
 

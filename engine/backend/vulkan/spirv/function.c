@@ -10,7 +10,8 @@ void zs_body_begin(zs_body *function, zs_library *library, const zs_ref *types, 
     put_in_head(function,
                 ZS_WORDS(ZS_INSTRUCTION(SpvOpFunction, types[0], ZS_SELF, SpvFunctionControlMaskNone, type)));
     for (size_t i = 1; i < count; i++)
-        put_in_head(function, ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, types[i], zs_new_id(function))));
+        put_in_head(function,
+                    ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, types[i], zs_new_id(function))));
     put_in_head(function, ZS_WORDS(ZS_INSTRUCTION(SpvOpLabel, zs_new_id(function))));
 }
 
@@ -27,7 +28,8 @@ zs_ref zs_body_end(zs_body *function, const char *name) {
 zs_ref zs_new_variable(zs_body *function, zs_ref type) {
     const zs_ref pointer = zs_type_pointer(function->library, SpvStorageClassFunction, type);
     const zs_ref variable = zs_new_id(function);
-    put_in_head(function, ZS_WORDS(ZS_INSTRUCTION(SpvOpVariable, pointer, variable, SpvStorageClassFunction)));
+    put_in_head(function,
+                ZS_WORDS(ZS_INSTRUCTION(SpvOpVariable, pointer, variable, SpvStorageClassFunction)));
     return variable;
 }
 

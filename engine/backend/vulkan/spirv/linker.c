@@ -58,7 +58,8 @@ static uint32_t define(zs_linker *linker, int from, const char *name, uint32_t i
     uint32_t id = linker->bound;
     if (!linker->failed && op_of(words.items) != SpvOpFunction) {
         const char *identity = op_of(words.items) == SpvOpVariable ? name : "";
-        linker->failed = zs_hash_intern(&linker->known, zs_words_key(identity, words.items, words.count), &id);
+        linker->failed =
+            zs_hash_intern(&linker->known, zs_words_key(identity, words.items, words.count), &id);
     }
     if (!linker->failed && id == linker->bound) {
         linker->bound += ids;
@@ -75,7 +76,8 @@ static uint32_t define_stub(zs_linker *linker, int from, zs_ref type) {
     zs_words words = {0};
     append(linker, &words, ZS_WORDS(ZS_INSTRUCTION(SpvOpFunction, result, ZS_SELF, 0, type)));
     for (uint32_t i = 3; i < length_of(signature); i++)
-        append(linker, &words, ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, signature[i], ZS_REF_LOCAL | i)));
+        append(linker, &words,
+               ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, signature[i], ZS_REF_LOCAL | i)));
     append(linker, &words,
            ZS_WORDS(ZS_INSTRUCTION(SpvOpLabel, label), ZS_INSTRUCTION(SpvOpUndef, result, value),
                     ZS_INSTRUCTION(SpvOpReturnValue, value), zs_first_word(SpvOpFunctionEnd, 0)));
@@ -125,8 +127,8 @@ uint32_t zs_link_name(zs_linker *linker, const char *name) {
 }
 
 zs_status zs_linker_release(zs_linker *linker) {
-    zs_words *const sections[] = {&linker->imports, &linker->decorations, &linker->globals, &linker->functions,
-                                  &linker->variables};
+    zs_words *const sections[] = {&linker->imports, &linker->decorations, &linker->globals,
+                                  &linker->functions, &linker->variables};
     for (size_t i = 0; i < sizeof sections / sizeof sections[0]; i++) free(sections[i]->items);
     for (int i = 0; i < ZS_MOST_LIBRARIES; i++) free(linker->ids[i]);
     zs_hash_release(&linker->known);
@@ -152,7 +154,8 @@ static void write_header(zs_linker *linker, uint32_t entry, uint32_t threads, zs
     append(linker, module, ZS_WORDS(SpvMagicNumber, version, 0, linker->bound, 0));
     for (size_t i = 0; i < sizeof capabilities / sizeof *capabilities; i++)
         append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, capabilities[i])));
-    if (linker->uses_f64) append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, SpvCapabilityFloat64)));
+    if (linker->uses_f64)
+        append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, SpvCapabilityFloat64)));
     append(linker, module, linker->imports.items, linker->imports.count);
     append(linker, module,
            ZS_WORDS(ZS_INSTRUCTION(SpvOpMemoryModel, SpvAddressingModelPhysicalStorageBuffer64,
@@ -165,7 +168,8 @@ static void write_header(zs_linker *linker, uint32_t entry, uint32_t threads, zs
     for (uint32_t bits = 32; bits <= (linker->uses_f64 ? 64 : 32); bits += 32)
         append(linker, module,
                ZS_WORDS(ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeRoundingModeRTE, bits),
-                        ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeSignedZeroInfNanPreserve, bits)));
+                        ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeSignedZeroInfNanPreserve,
+                                       bits)));
 }
 
 zs_status zs_link_kernel(const zs_link_inputs *inputs, const char *name, uint32_t threads, zs_words *module) {

@@ -18,7 +18,8 @@ static bool begins(const char *name, const char *prefix) {
 
 static zs_ref extended(zs_translator *t, zs_ref type, enum GLSLstd450 op, const zs_ref *in, size_t count) {
     /* The words are the letters of "GLSL.std.450". */
-    const zs_ref set = ZS_DEFINE(&t->library, SpvOpExtInstImport, ZS_SELF, 0x4c534c47, 0x6474732e, 0x3035342e, 0);
+    const zs_ref set =
+        ZS_DEFINE(&t->library, SpvOpExtInstImport, ZS_SELF, 0x4c534c47, 0x6474732e, 0x3035342e, 0);
     uint32_t words[5] = {set, op};
     memcpy(words + 2, in, count * sizeof *in);
     return zs_emit(&t->code, SpvOpExtInst, type, words, count + 2);
@@ -43,21 +44,25 @@ static zs_ref float_intrinsic(zs_translator *t, const char *name, operands in) {
         enum GLSLstd450 op;
         unsigned count;
         bool is_exact; /* Vulkan promises the right result in f32. */
-    } rows[] = {{"sqrt.", "sqrt", GLSLstd450Sqrt, 1, false},   {"fma.", "fma", GLSLstd450Fma, 3, false},
-                {"floor.", "floor", GLSLstd450Floor, 1, true}, {"ceil.", "ceil", GLSLstd450Ceil, 1, true},
-                {"rint.", "rint", GLSLstd450RoundEven, 1, true}, {"minnum.", "min", GLSLstd450NMin, 2, true},   {"maxnum.", "max", GLSLstd450NMax, 2, true}};
+    } rows[] = {{"sqrt.", "sqrt", GLSLstd450Sqrt, 1, false},     {"fma.", "fma", GLSLstd450Fma, 3, false},
+                {"floor.", "floor", GLSLstd450Floor, 1, true},   {"ceil.", "ceil", GLSLstd450Ceil, 1, true},
+                {"rint.", "rint", GLSLstd450RoundEven, 1, true}, {"minnum.", "min", GLSLstd450NMin, 2, true},
+                {"maxnum.", "max", GLSLstd450NMax, 2, true}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         if (!begins(name, rows[i].prefix)) continue;
-        if (t->raw || (rows[i].is_exact && in.bits == 32)) return on_device_floats(t, rows[i].op, in, rows[i].count);
-        return zs_call_arithmetic(t, in.bits, rows[i].name, in.type, in.type, (const zs_ref[]){in.a, in.b, in.c},
-                                  rows[i].count);
+        if (t->raw || (rows[i].is_exact && in.bits == 32))
+            return on_device_floats(t, rows[i].op, in, rows[i].count);
+        return zs_call_arithmetic(t, in.bits, rows[i].name, in.type, in.type,
+                                  (const zs_ref[]){in.a, in.b, in.c}, rows[i].count);
     }
     const uint64_t sign = (uint64_t)1 << (in.bits - 1);
     if (begins(name, "fabs."))
-        return t->raw || in.bits == 32 ? on_device_floats(t, GLSLstd450FAbs, in, 1) : keep_bits(t, in, in.a, ~sign);
+        return t->raw || in.bits == 32 ? on_device_floats(t, GLSLstd450FAbs, in, 1)
+                                       : keep_bits(t, in, in.a, ~sign);
     if (!begins(name, "copysign.")) zs_refuse(t, "this intrinsic");
     const zs_ref size = keep_bits(t, in, in.a, ~sign);
-    const zs_ref z = ZS_EMIT(&t->code, SpvOpBitwiseOr, zs_holder(t, in.bits), size, keep_bits(t, in, in.b, sign));
+    const zs_ref z =
+        ZS_EMIT(&t->code, SpvOpBitwiseOr, zs_holder(t, in.bits), size, keep_bits(t, in, in.b, sign));
     return in.bits == 32 ? ZS_EMIT(&t->code, SpvOpBitcast, t->f32, z) : z;
 }
 
@@ -79,30 +84,35 @@ static zs_ref count_bits(zs_translator *t, operands in, zs_ref value) {
 static zs_ref leading_zeros(zs_translator *t, operands in) {
     zs_ref smeared = in.a;
     for (unsigned shift = 1; shift < in.bits; shift *= 2)
-        smeared = binary(t, SpvOpBitwiseOr, in, smeared, binary(t, SpvOpShiftRightLogical, in, smeared, zs_integer(t, 32, shift)));
+        smeared = binary(t, SpvOpBitwiseOr, in, smeared,
+                         binary(t, SpvOpShiftRightLogical, in, smeared, zs_integer(t, 32, shift)));
     return binary(t, SpvOpISub, in, zs_integer(t, in.bits, in.bits), count_bits(t, in, smeared));
 }
 
-/* Shifts the pair of a and b. The far operand moves in two steps, since no shift may be by the whole width. */
+/* Shifts the pair of a and b. The far operand moves in two steps, since no shift may be by the whole width.
+ */
 static zs_ref funnel_shift(zs_translator *t, operands in, bool left) {
     const SpvOp own = left ? SpvOpShiftLeftLogical : SpvOpShiftRightLogical;
     const SpvOp other = left ? SpvOpShiftRightLogical : SpvOpShiftLeftLogical;
     const zs_ref count = binary(t, SpvOpUMod, in, in.c, zs_integer(t, in.bits, in.bits));
     const zs_ref rest = binary(t, SpvOpISub, in, zs_integer(t, in.bits, in.bits - 1), count);
     const zs_ref near = binary(t, own, in, left ? in.a : in.b, count);
-    const zs_ref far = binary(t, other, in, binary(t, other, in, left ? in.b : in.a, zs_integer(t, 32, 1)), rest);
+    const zs_ref far =
+        binary(t, other, in, binary(t, other, in, left ? in.b : in.a, zs_integer(t, 32, 1)), rest);
     return zs_trim(t, binary(t, SpvOpBitwiseOr, in, near, far), in.bits);
 }
 
 static zs_ref extremum(zs_translator *t, operands in, bool is_signed, bool is_min) {
     const unsigned wide = in.bits <= 32 ? 32 : 64;
-    const zs_ref a = zs_resize(t, in.a, in.bits, wide, is_signed), b = zs_resize(t, in.b, in.bits, wide, is_signed);
+    const zs_ref a = zs_resize(t, in.a, in.bits, wide, is_signed),
+                 b = zs_resize(t, in.b, in.bits, wide, is_signed);
     const zs_ref less = ZS_EMIT(&t->code, is_signed ? SpvOpSLessThan : SpvOpULessThan, t->boolean, a, b);
     return ZS_EMIT(&t->code, SpvOpSelect, in.type, less, is_min ? in.a : in.b, is_min ? in.b : in.a);
 }
 
 static zs_ref integer_intrinsic(zs_translator *t, const char *name, operands in) {
-    if (begins(name + 1, "min.") || begins(name + 1, "max.")) return extremum(t, in, *name == 's', name[2] == 'i');
+    if (begins(name + 1, "min.") || begins(name + 1, "max."))
+        return extremum(t, in, *name == 's', name[2] == 'i');
     if (begins(name, "usub.sat.")) return binary(t, SpvOpISub, in, extremum(t, in, false, false), in.b);
     if (begins(name, "ctpop.")) return count_bits(t, in, in.a);
     if (begins(name, "ctlz.")) return leading_zeros(t, in);
@@ -115,15 +125,18 @@ static zs_ref integer_intrinsic(zs_translator *t, const char *name, operands in)
 }
 
 static zs_lanes llvm_intrinsic(zs_translator *t, LLVMValueRef call, const char *name) {
-    if (begins(name, "lifetime.") || begins(name, "assume") || begins(name, "experimental.noalias")) return (zs_lanes){0};
+    if (begins(name, "lifetime.") || begins(name, "assume") || begins(name, "experimental.noalias"))
+        return (zs_lanes){0};
     if (begins(name, "mem")) {
         zs_translate_copy(t, call, begins(name, "memset"));
         return (zs_lanes){0};
     }
     zs_lanes in[3] = {0};
-    for (unsigned k = 0; k < LLVMGetNumArgOperands(call) && k < 3; k++) in[k] = zs_lanes_of(t, LLVMGetOperand(call, k));
+    for (unsigned k = 0; k < LLVMGetNumArgOperands(call) && k < 3; k++)
+        in[k] = zs_lanes_of(t, LLVMGetOperand(call, k));
     for (unsigned i = 0; i < in[0].count; i++) {
-        const operands lane = {zs_bits_of(LLVMTypeOf(call)), zs_lane_type(t, call), in[0].at[i], in[1].at[i], in[2].at[i]};
+        const operands lane = {zs_bits_of(LLVMTypeOf(call)), zs_lane_type(t, call), in[0].at[i], in[1].at[i],
+                               in[2].at[i]};
         in[0].at[i] = (zs_is_float(LLVMTypeOf(call)) ? float_intrinsic : integer_intrinsic)(t, name, lane);
     }
     return in[0];
@@ -167,7 +180,8 @@ static zs_ref device_intrinsic(zs_translator *t, LLVMValueRef call, const char *
     if (begins(name, "elect")) return ZS_EMIT(&t->code, SpvOpGroupNonUniformElect, type, subgroup);
     if (begins(name, "builtin")) return read_builtin(t, (SpvBuiltIn)literal(t, call, 0));
     if (begins(name, "atomic"))
-        return zs_translate_atomic(t, (SpvOp)literal(t, call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2));
+        return zs_translate_atomic(t, (SpvOp)literal(t, call, 0), LLVMGetOperand(call, 1),
+                                   LLVMGetOperand(call, 2));
     if (begins(name, "subgroup"))
         return ZS_EMIT(&t->code, (SpvOp)literal(t, call, 0), type, subgroup, literal(t, call, 1),
                        zs_scalar_of(t, LLVMGetOperand(call, 2)));
@@ -187,7 +201,8 @@ zs_lanes zs_translate_call(zs_translator *t, LLVMValueRef call) {
         zs_refuse(t, "a call that is indirect or recursive");
     const char *name = zs_name_of(callee);
     if (begins(name, "llvm.")) return llvm_intrinsic(t, call, name + strlen("llvm."));
-    if (begins(name, "zs_spirv_")) return (zs_lanes){{device_intrinsic(t, call, name + strlen("zs_spirv_"))}, 1};
+    if (begins(name, "zs_spirv_"))
+        return (zs_lanes){{device_intrinsic(t, call, name + strlen("zs_spirv_"))}, 1};
     if (!begins(name, "zs_")) zs_refuse(t, "a call of the C library");
     zs_ref types[MOST_PARAMETERS + 1] = {zs_passed_type(t, LLVMTypeOf(call))}, arguments[MOST_PARAMETERS];
     for (unsigned i = 0; i < count; i++) {

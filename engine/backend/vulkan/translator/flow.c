@@ -22,7 +22,7 @@ typedef struct block {
     int outer;   /* For a header, the header of the next loop around its own. */
     int entries; /* The number of blocks that jump forwards to it. */
     int follows; /* The block after whose code it is written, unless it is written at its jump. */
-    bool follows_loop;
+    bool follows_loop, stays_rolled;
     zs_ref exit; /* For a header, the label after its loop. */
     struct wanted *exits;
 } block;
@@ -46,7 +46,8 @@ static unsigned successor_count(const block *b) {
 }
 
 static int successor(const flow *f, int from, unsigned index) {
-    return zs_fact_of(f->t, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(f->blocks[from].source), index))->place;
+    return zs_fact_of(f->t, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(f->blocks[from].source), index))
+        ->place;
 }
 
 static bool is_first_jump(const flow *f, int from, unsigned index) {
@@ -74,6 +75,19 @@ static int common_dominator(const flow *f, int a, int b) {
     return a;
 }
 
+/* A loop's pragmas are the operands of a node on the jump that closes it. Each begins with its name. */
+static bool forbids_unrolling(LLVMValueRef jump) {
+    LLVMValueRef node = LLVMGetMetadata(jump, LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")));
+    for (int i = 1; node && i < LLVMGetNumOperands(node); i++) {
+        LLVMValueRef pragma = LLVMGetOperand(node, i);
+        unsigned length = 0;
+        const char *name =
+            LLVMGetNumOperands(pragma) ? LLVMGetMDString(LLVMGetOperand(pragma, 0), &length) : NULL;
+        if (name && strncmp(name, "llvm.loop.unroll.disable", length) == 0) return true;
+    }
+    return false;
+}
+
 /* Where every loop has one entry, the forward jumps alone decide the dominators. */
 static void find_dominators(flow *f) {
     for (int from = 0; from < f->count; from++)
@@ -84,6 +98,8 @@ static void find_dominators(flow *f) {
                 b->dominator = b->entries++ ? common_dominator(f, b->dominator, from) : from;
             if (to <= from && common_dominator(f, from, to) != to) zs_refuse(f->t, "a loop with two entries");
             if (to <= from) b->loop = to;
+            if (to <= from)
+                b->stays_rolled |= forbids_unrolling(LLVMGetBasicBlockTerminator(f->blocks[from].source));
         }
 }
 
@@ -99,7 +115,9 @@ static void fill_loop(flow *f, int header) {
         grew = false;
         for (int from = f->count - 1; from > header; from--)
             for (unsigned i = 0; i < successor_count(&f->blocks[from]) && !is_in_loop(f, from, header); i++) {
-                if (!is_in_loop(f, successor(f, from, i), header) || common_dominator(f, from, header) != header) continue;
+                if (!is_in_loop(f, successor(f, from, i), header) ||
+                    common_dominator(f, from, header) != header)
+                    continue;
                 int *outermost = &f->blocks[from].loop;
                 while (*outermost != ZS_NOWHERE) outermost = &f->blocks[*outermost].outer;
                 *outermost = header;
@@ -114,7 +132,8 @@ static void arrange(flow *f) {
     for (int i = 1; i < f->count; i++) {
         block *b = &f->blocks[i];
         if (b->entries > 1) b->follows = b->dominator;
-        for (int loop = f->blocks[b->dominator].loop; loop != ZS_NOWHERE && !is_in_loop(f, i, loop); loop = f->blocks[loop].outer) {
+        for (int loop = f->blocks[b->dominator].loop; loop != ZS_NOWHERE && !is_in_loop(f, i, loop);
+             loop = f->blocks[loop].outer) {
             b->follows = loop;
             b->follows_loop = true;
         }
@@ -125,7 +144,8 @@ static void arrange(flow *f) {
 
 static zs_lanes new_variables(zs_translator *t, LLVMValueRef value) {
     zs_lanes variables = {.count = zs_lane_count(LLVMTypeOf(value))};
-    for (unsigned i = 0; i < variables.count; i++) variables.at[i] = zs_new_variable(&t->code, zs_lane_type(t, value));
+    for (unsigned i = 0; i < variables.count; i++)
+        variables.at[i] = zs_new_variable(&t->code, zs_lane_type(t, value));
     return variables;
 }
 
@@ -149,7 +169,8 @@ static bool leaves_loop(const flow *f, LLVMValueRef value, int loop) {
 
 static void write_instructions(const flow *f, const block *b) {
     zs_translator *t = f->t;
-    for (LLVMValueRef at = LLVMGetFirstInstruction(b->source); !LLVMIsATerminatorInst(at); at = LLVMGetNextInstruction(at)) {
+    for (LLVMValueRef at = LLVMGetFirstInstruction(b->source); !LLVMIsATerminatorInst(at);
+         at = LLVMGetNextInstruction(at)) {
         t->current = at;
         zs_fact *fact = zs_fact_of(t, at);
         fact->lanes = LLVMIsAPHINode(at) ? fact->phi : zs_translate(t, at, LLVMGetInstructionOpcode(at));
@@ -166,7 +187,8 @@ static void write_instructions(const flow *f, const block *b) {
 
 static void pass_to_phis(const flow *f, int from, int to) {
     zs_translator *t = f->t;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(f->blocks[to].source); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(f->blocks[to].source); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
         t->current = phi;
         zs_fact *fact = zs_fact_of(t, phi);
         if (!fact->phi.count) fact->phi = new_variables(t, phi);
@@ -231,7 +253,8 @@ static void write_switch(const flow *f, int from, LLVMValueRef jump, zs_ref labe
     zs_translator *t = f->t;
     const unsigned count = LLVMGetNumSuccessors(jump), bits = zs_bits_of(LLVMTypeOf(LLVMGetOperand(jump, 0)));
     bool fits = bits > 1 && bits <= 32;
-    for (unsigned i = 1; i < count; i++) fits &= LLVMConstIntGetZExtValue(LLVMGetOperand(jump, 2 * i)) < ZS_REF_LOCAL;
+    for (unsigned i = 1; i < count; i++)
+        fits &= LLVMConstIntGetZExtValue(LLVMGetOperand(jump, 2 * i)) < ZS_REF_LOCAL;
     const zs_ref value = zs_scalar_of(t, LLVMGetOperand(jump, 0));
     zs_words words = {0};
     zs_words_append(&words, &t->library.failed, ZS_WORDS(fits ? value : zs_integer(t, 32, 0), labels));
@@ -239,7 +262,8 @@ static void write_switch(const flow *f, int from, LLVMValueRef jump, zs_ref labe
         LLVMValueRef own = LLVMGetOperand(jump, 2 * i);
         unsigned first = 0;
         while (successor(f, from, first) != successor(f, from, i)) first++;
-        zs_words_append(&words, &t->library.failed, ZS_WORDS(fits ? (uint32_t)LLVMConstIntGetZExtValue(own) : i, labels + first));
+        zs_words_append(&words, &t->library.failed,
+                        ZS_WORDS(fits ? (uint32_t)LLVMConstIntGetZExtValue(own) : i, labels + first));
         if (fits) continue;
         const zs_ref is_it = ZS_EMIT(&t->code, SpvOpIEqual, t->boolean, value, zs_scalar_of(t, own));
         words.items[0] = ZS_EMIT(&t->code, SpvOpSelect, t->u32, is_it, zs_integer(t, 32, i), words.items[0]);
@@ -254,7 +278,8 @@ static void write_return(zs_translator *t, LLVMValueRef jump) {
     if (LLVMGetTypeKind(type) == LLVMVoidTypeKind)
         zs_put(&t->code, SpvOpReturn, NULL, 0);
     else
-        ZS_PUT(&t->code, SpvOpReturnValue, zs_pack(t, LLVMIsAReturnInst(jump) ? LLVMGetOperand(jump, 0) : LLVMGetUndef(type)));
+        ZS_PUT(&t->code, SpvOpReturnValue,
+               zs_pack(t, LLVMIsAReturnInst(jump) ? LLVMGetOperand(jump, 0) : LLVMGetUndef(type)));
 }
 
 static void write_terminator(const flow *f, int from, wanted *after) {
@@ -317,13 +342,15 @@ static void write_block(const flow *f, int at, wanted *after) {
 
 static void write_loop(const flow *f, int header, wanted *after) {
     zs_body *code = &f->t->code;
-    const zs_ref top = zs_new_id(code), body = zs_new_id(code), again = zs_new_id(code), exit = zs_new_id(code);
+    const zs_ref top = zs_new_id(code), body = zs_new_id(code), again = zs_new_id(code),
+                 exit = zs_new_id(code);
     f->blocks[header].exit = exit;
     f->blocks[header].exits = after;
     after->count = 0;
     ZS_PUT(code, SpvOpBranch, top);
     ZS_PUT(code, SpvOpLabel, top);
-    ZS_PUT(code, SpvOpLoopMerge, exit, again, SpvLoopControlMaskNone);
+    ZS_PUT(code, SpvOpLoopMerge, exit, again,
+           f->blocks[header].stays_rolled ? SpvLoopControlDontUnrollMask : SpvLoopControlMaskNone);
     ZS_PUT(code, SpvOpBranch, body);
     ZS_PUT(code, SpvOpLabel, body);
     wanted own;

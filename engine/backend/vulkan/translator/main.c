@@ -9,12 +9,13 @@
 
 #include "engine/backend/vulkan/translator/translator.h"
 
- /* These passes leave scalar code whose loops have one entry each, which LLVM's usual pipelines do not promise.
- * None of them changes a floating-point result. instcombine is left out, since it joins loads from different
- * kinds of memory. The device's compiler does the rest. */
+/* These passes leave scalar code whose loops have one entry each, which LLVM's usual pipelines do not
+ * promise. None of them changes a floating-point result. instcombine is left out, since it joins loads from
+ * different kinds of memory. The device's compiler does the rest. */
 #define TIDY "instsimplify,simplifycfg"
 #define SIMPLIFY "sroa,early-cse," TIDY ",loop(loop-unroll-full),sroa,early-cse<memssa>," TIDY
-#define PASSES "globaldce,cgscc(inline,function(" SIMPLIFY ")),globaldce,function(" SIMPLIFY ",gvn,dse,adce," TIDY ")"
+#define PASSES                                                                                               \
+    "globaldce,cgscc(inline,function(" SIMPLIFY ")),globaldce,function(" SIMPLIFY ",gvn,dse,adce," TIDY ")"
 
 static unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
@@ -26,7 +27,8 @@ static void choose_inlining(LLVMModuleRef module) {
         const bool is_static = LLVMGetLinkage(f) != LLVMExternalLinkage;
         LLVMRemoveEnumAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
         const unsigned kind = attribute_kind(is_static ? "alwaysinline" : "noinline");
-        LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(LLVMGetGlobalContext(), kind, 0));
+        LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex,
+                                LLVMCreateEnumAttribute(LLVMGetGlobalContext(), kind, 0));
     }
 }
 
@@ -34,7 +36,8 @@ static LLVMModuleRef read_module(const char *path) {
     LLVMMemoryBufferRef bytes = NULL;
     LLVMModuleRef module = NULL;
     char *message = NULL;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message) || LLVMParseBitcode2(bytes, &module)) return NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message) || LLVMParseBitcode2(bytes, &module))
+        return NULL;
     choose_inlining(module);
     LLVMErrorRef error = LLVMRunPasses(module, PASSES, NULL, LLVMCreatePassBuilderOptions());
     if (error) (void)fprintf(stderr, "%s\n", LLVMGetErrorMessage(error));
@@ -45,8 +48,10 @@ static bool write_library(const zs_library *library, const char *path, const cha
     zs_packed_library packed;
     FILE *file = zs_library_pack(library, &packed) == ZS_OK ? fopen(path, "w") : NULL;
     if (!file) return false;
-    (void)fprintf(file, "#include \"engine/backend/vulkan/spirv/library.h\"\nconst zs_packed_library %s = {%u, %u, %u, \"",
-                  symbol, packed.words, packed.units, packed.names);
+    (void)fprintf(
+        file,
+        "#include \"engine/backend/vulkan/spirv/library.h\"\nconst zs_packed_library %s = {%u, %u, %u, \"",
+        symbol, packed.words, packed.units, packed.names);
     for (size_t i = 0; i < packed.size; i++)
         (void)fprintf(file, "%s\\%o", i % 32 ? "" : "\"\n\"", (unsigned char)packed.bytes[i]);
     return (fprintf(file, "\", %zu};\n", packed.size) > 0) & (fclose(file) == 0);
@@ -55,7 +60,8 @@ static bool write_library(const zs_library *library, const char *path, const cha
 int main(int argc, char **argv) {
     LLVMModuleRef module = argc >= 4 ? read_module(argv[1]) : NULL;
     if (!module) {
-        (void)fprintf(stderr, "usage: zs_translator BITCODE OUTPUT SYMBOL [raw], with bitcode that LLVM %d reads\n",
+        (void)fprintf(stderr,
+                      "usage: zs_translator BITCODE OUTPUT SYMBOL [raw], with bitcode that LLVM %d reads\n",
                       LLVM_VERSION_MAJOR);
         return 1;
     }

@@ -60,7 +60,8 @@ void zs_find_skew(zs_translator *t) {
 }
 
 static place place_of(zs_translator *t, LLVMValueRef pointer, unsigned alignment, bool is_volatile) {
-    return (place){zs_object_of(t, pointer), zs_scalar_of(t, pointer), alignment ? alignment : 1, is_volatile};
+    return (place){zs_object_of(t, pointer), zs_scalar_of(t, pointer), alignment ? alignment : 1,
+                   is_volatile};
 }
 
 static place after(zs_translator *t, place p, unsigned bytes) {
@@ -112,7 +113,8 @@ static zs_ref load_piece(zs_translator *t, place p, unsigned bytes) {
     SpvStorageClass storage;
     const zs_ref pointer = zs_word_of(t, p.object, p.at, &storage);
     const zs_ref word = ZS_EMIT(&t->code, SpvOpLoad, t->u32, pointer, access_to(p, storage));
-    return bytes < 4 ? zs_trim(t, word_op(t, SpvOpShiftRightLogical, word, bit_in_word(t, p)), 8 * bytes) : word;
+    return bytes < 4 ? zs_trim(t, word_op(t, SpvOpShiftRightLogical, word, bit_in_word(t, p)), 8 * bytes)
+                     : word;
 }
 
 static zs_ref atomic(zs_translator *t, SpvOp op, zs_ref type, zs_ref pointer, SpvScope scope, zs_ref value) {
@@ -156,7 +158,9 @@ static zs_ref load_integer(zs_translator *t, place p, unsigned bytes) {
         const place own = after(t, p, done);
         size = piece_at(own, bytes - done);
         zs_ref piece = zs_resize(t, load_piece(t, own, size), 8 * size, 8 * bytes, false);
-        if (done) piece = ZS_EMIT(&t->code, SpvOpShiftLeftLogical, type, piece, zs_integer(t, 32, 8 * (uint64_t)done));
+        if (done)
+            piece =
+                ZS_EMIT(&t->code, SpvOpShiftLeftLogical, type, piece, zs_integer(t, 32, 8 * (uint64_t)done));
         whole = done ? ZS_EMIT(&t->code, SpvOpBitwiseOr, type, whole, piece) : piece;
     }
     return whole;
@@ -167,15 +171,17 @@ static void store_integer(zs_translator *t, place p, unsigned bytes, zs_ref whol
     for (unsigned done = 0, size; done < bytes; done += size) {
         const place own = after(t, p, done);
         size = piece_at(own, bytes - done);
-        const zs_ref rest =
-            done ? ZS_EMIT(&t->code, SpvOpShiftRightLogical, type, whole, zs_integer(t, 32, 8 * (uint64_t)done)) : whole;
+        const zs_ref rest = done ? ZS_EMIT(&t->code, SpvOpShiftRightLogical, type, whole,
+                                           zs_integer(t, 32, 8 * (uint64_t)done))
+                                 : whole;
         store_piece(t, own, size, zs_resize(t, rest, 8 * bytes, 8 * size, false));
     }
 }
 
 /* Four aligned words of device memory move in one instruction. */
 static bool is_row(place p, LLVMTypeRef type) {
-    return !p.object && p.alignment >= 16 && zs_lane_count(type) == 4 && zs_bits_of(type) == 32 && !zs_is_float(type);
+    return !p.object && p.alignment >= 16 && zs_lane_count(type) == 4 && zs_bits_of(type) == 32 &&
+           !zs_is_float(type);
 }
 
 static zs_ref row_type(zs_translator *t) {
@@ -186,15 +192,19 @@ zs_lanes zs_translate_load(zs_translator *t, LLVMValueRef load) {
     LLVMValueRef pointer = LLVMGetOperand(load, 0);
     LLVMTypeRef type = LLVMTypeOf(load);
     /* An `extern const uint32_t` is a constant that the linker supplies. */
-    if (LLVMIsAGlobalVariable(pointer) && !LLVMGetInitializer(pointer) && LLVMGlobalGetValueType(pointer) == LLVMInt32Type())
-        return (zs_lanes){{zs_resize(t, zs_import(&t->library, zs_name_of(pointer), t->u32), 32, zs_bits_of(type), false)}, 1};
+    if (LLVMIsAGlobalVariable(pointer) && !LLVMGetInitializer(pointer) &&
+        LLVMGlobalGetValueType(pointer) == LLVMInt32Type())
+        return (zs_lanes){
+            {zs_resize(t, zs_import(&t->library, zs_name_of(pointer), t->u32), 32, zs_bits_of(type), false)},
+            1};
     const place p = place_of(t, pointer, LLVMGetAlignment(load), LLVMGetVolatile(load));
     if (is_row(p, type)) return zs_unpack(t, type, load_device(t, p, row_type(t)));
     const unsigned bits = zs_bits_of(type), bytes = (bits + 7) / 8;
     zs_lanes lanes = {.count = zs_lane_count(type)};
     for (unsigned i = 0; i < lanes.count; i++) {
         lanes.at[i] = zs_resize(t, load_integer(t, after(t, p, i * bytes), bytes), 8 * bytes, bits, false);
-        if (zs_lane_type(t, load) == t->f32) lanes.at[i] = ZS_EMIT(&t->code, SpvOpBitcast, t->f32, lanes.at[i]);
+        if (zs_lane_type(t, load) == t->f32)
+            lanes.at[i] = ZS_EMIT(&t->code, SpvOpBitcast, t->f32, lanes.at[i]);
     }
     return lanes;
 }
@@ -210,20 +220,24 @@ void zs_translate_store(zs_translator *t, LLVMValueRef store) {
         return;
     }
     for (unsigned i = 0; i < lanes.count; i++) {
-        if (zs_lane_type(t, value) == t->f32) lanes.at[i] = ZS_EMIT(&t->code, SpvOpBitcast, t->u32, lanes.at[i]);
+        if (zs_lane_type(t, value) == t->f32)
+            lanes.at[i] = ZS_EMIT(&t->code, SpvOpBitcast, t->u32, lanes.at[i]);
         store_integer(t, after(t, p, i * bytes), bytes, zs_resize(t, lanes.at[i], bits, 8 * bytes, false));
     }
 }
 
 static place argument_place(zs_translator *t, LLVMValueRef call, unsigned index) {
-    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
-    return place_of(t, LLVMGetOperand(call, index), aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1, false);
+    LLVMAttributeRef aligned =
+        LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
+    return place_of(t, LLVMGetOperand(call, index),
+                    aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1, false);
 }
 
 /* All is read before anything is written, which also serves for memmove. */
 void zs_translate_copy(zs_translator *t, LLVMValueRef call, bool is_memset) {
     LLVMValueRef length = LLVMGetOperand(call, 2), source = LLVMGetOperand(call, 1);
-    if (!LLVMIsAConstantInt(length) || LLVMConstIntGetZExtValue(length) > MOST_COPIED || (is_memset && !LLVMIsAConstantInt(source)))
+    if (!LLVMIsAConstantInt(length) || LLVMConstIntGetZExtValue(length) > MOST_COPIED ||
+        (is_memset && !LLVMIsAConstantInt(source)))
         zs_refuse(t, "a copy that is long, or whose length is not constant");
     const unsigned bytes = (unsigned)LLVMConstIntGetZExtValue(length);
     const place to = argument_place(t, call, 0), from = is_memset ? to : argument_place(t, call, 1);
@@ -240,7 +254,8 @@ void zs_translate_copy(zs_translator *t, LLVMValueRef call, bool is_memset) {
 zs_ref zs_translate_atomic(zs_translator *t, SpvOp op, LLVMValueRef pointer, LLVMValueRef value) {
     const zs_ref type = zs_lane_type(t, value);
     const place p = place_of(t, pointer, 1, false);
-    if (!p.object) return atomic(t, op, type, device_pointer(t, p, type), SpvScopeQueueFamily, zs_scalar_of(t, value));
+    if (!p.object)
+        return atomic(t, op, type, device_pointer(t, p, type), SpvScopeQueueFamily, zs_scalar_of(t, value));
     SpvStorageClass storage;
     const zs_ref word = zs_word_of(t, p.object, p.at, &storage);
     if (storage != SpvStorageClassWorkgroup || type != t->u32) zs_refuse(t, "this atomic operation");

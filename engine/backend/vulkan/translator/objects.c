@@ -23,11 +23,13 @@ static bool is_arguments(LLVMValueRef object) {
 static LLVMValueRef target_of(zs_translator *t, LLVMValueRef pointer) {
     if (LLVMIsAGlobalVariable(pointer)) return pointer;
     if (LLVMIsAConstantExpr(pointer))
-        return LLVMGetConstOpcode(pointer) == LLVMIntToPtr ? t->source : target_of(t, LLVMGetOperand(pointer, 0));
+        return LLVMGetConstOpcode(pointer) == LLVMIntToPtr ? t->source
+                                                           : target_of(t, LLVMGetOperand(pointer, 0));
     if (LLVMIsAConstant(pointer)) return NULL;
     if (LLVMIsAArgument(pointer)) return t->source;
     LLVMValueRef object = zs_fact_of(t, pointer)->object;
-    while (object && LLVMIsAAllocaInst(object) && zs_fact_of(t, object)->merged) object = zs_fact_of(t, object)->merged;
+    while (object && LLVMIsAAllocaInst(object) && zs_fact_of(t, object)->merged)
+        object = zs_fact_of(t, object)->merged;
     return object;
 }
 
@@ -59,7 +61,8 @@ static void place_local_variables(zs_translator *t) {
         if (!LLVMIsAAllocaInst(at)) continue;
         zs_fact *owner = zs_fact_of(t, target_of(t, at));
         zs_fact_of(t, at)->offset = (owner->bytes + 15) / 16 * 16;
-        owner->bytes = zs_fact_of(t, at)->offset + (uint32_t)LLVMABISizeOfType(t->layout, LLVMGetAllocatedType(at));
+        owner->bytes =
+            zs_fact_of(t, at)->offset + (uint32_t)LLVMABISizeOfType(t->layout, LLVMGetAllocatedType(at));
     }
     for (LLVMValueRef at = first; at; at = LLVMGetNextInstruction(at)) {
         zs_fact *fact = zs_fact_of(t, at);
@@ -72,7 +75,8 @@ void zs_find_objects(zs_translator *t) {
     for (bool changed = true; changed;) {
         changed = false;
         for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(t->source); b; b = LLVMGetNextBasicBlock(b))
-            for (t->current = LLVMGetFirstInstruction(b); t->current; t->current = LLVMGetNextInstruction(t->current)) {
+            for (t->current = LLVMGetFirstInstruction(b); t->current;
+                 t->current = LLVMGetNextInstruction(t->current)) {
                 if (!is_pointer(t->current)) continue;
                 LLVMValueRef before = target_of(t, t->current);
                 zs_fact_of(t, t->current)->object = find_target(t, t->current);
@@ -119,12 +123,15 @@ static void write_bytes(zs_translator *t, LLVMValueRef constant, unsigned char *
     } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
         const size_t each = LLVMABISizeOfType(t->layout, LLVMGetElementType(type));
         for (unsigned i = 0; i < LLVMGetArrayLength(type); i++)
-            write_bytes(t, LLVMIsAConstantDataSequential(constant) ? LLVMGetElementAsConstant(constant, i) : LLVMGetOperand(constant, i),
+            write_bytes(t,
+                        LLVMIsAConstantDataSequential(constant) ? LLVMGetElementAsConstant(constant, i)
+                                                                : LLVMGetOperand(constant, i),
                         bytes + i * each);
     } else {
         if (LLVMIsAConstantFP(constant)) constant = LLVMConstBitCast(constant, LLVMIntType(zs_bits_of(type)));
         if (!LLVMIsAConstantInt(constant)) zs_refuse(t, "this table");
-        for (unsigned bit = 0; bit < zs_bits_of(type); bit += 8) *bytes++ = (unsigned char)(LLVMConstIntGetZExtValue(constant) >> bit);
+        for (unsigned bit = 0; bit < zs_bits_of(type); bit += 8)
+            *bytes++ = (unsigned char)(LLVMConstIntGetZExtValue(constant) >> bit);
     }
 }
 
@@ -152,8 +159,10 @@ static zs_ref define_variable(zs_translator *t, LLVMValueRef global, SpvStorageC
                                                    : ZS_DEFINE(library, SpvOpTypeArray, ZS_SELF, t->u32,
                                                                zs_import(library, length, t->u32));
     const zs_ref pointer = zs_type_pointer(library, storage, type);
-    if (LLVMIsGlobalConstant(global)) return ZS_DEFINE(library, SpvOpVariable, pointer, ZS_SELF, storage, table_of(t, global, count));
-    return zs_library_add(library, name, 1, ZS_WORDS(ZS_INSTRUCTION(SpvOpVariable, pointer, ZS_SELF, storage)));
+    if (LLVMIsGlobalConstant(global))
+        return ZS_DEFINE(library, SpvOpVariable, pointer, ZS_SELF, storage, table_of(t, global, count));
+    return zs_library_add(library, name, 1,
+                          ZS_WORDS(ZS_INSTRUCTION(SpvOpVariable, pointer, ZS_SELF, storage)));
 }
 
 /* A uniform buffer's arrays have elements of 16 bytes. */
@@ -161,13 +170,15 @@ static zs_ref define_arguments(zs_translator *t) {
     zs_library *library = &t->library;
     const zs_ref row = ZS_DEFINE(library, SpvOpTypeVector, ZS_SELF, t->u32, 4);
     const zs_ref length = zs_integer(t, 32, ZS_ARGUMENTS_BYTES / 16);
-    const zs_ref rows = zs_library_add(library, "", 1,
-                                       ZS_WORDS(ZS_INSTRUCTION(SpvOpTypeArray, ZS_SELF, row, length),
-                                                ZS_INSTRUCTION(SpvOpDecorate, ZS_SELF, SpvDecorationArrayStride, 16)));
-    const zs_ref block = zs_library_add(library, "", 1,
-                                        ZS_WORDS(ZS_INSTRUCTION(SpvOpTypeStruct, ZS_SELF, rows),
-                                                 ZS_INSTRUCTION(SpvOpDecorate, ZS_SELF, SpvDecorationBlock),
-                                                 ZS_INSTRUCTION(SpvOpMemberDecorate, ZS_SELF, 0, SpvDecorationOffset, 0)));
+    const zs_ref rows =
+        zs_library_add(library, "", 1,
+                       ZS_WORDS(ZS_INSTRUCTION(SpvOpTypeArray, ZS_SELF, row, length),
+                                ZS_INSTRUCTION(SpvOpDecorate, ZS_SELF, SpvDecorationArrayStride, 16)));
+    const zs_ref block =
+        zs_library_add(library, "", 1,
+                       ZS_WORDS(ZS_INSTRUCTION(SpvOpTypeStruct, ZS_SELF, rows),
+                                ZS_INSTRUCTION(SpvOpDecorate, ZS_SELF, SpvDecorationBlock),
+                                ZS_INSTRUCTION(SpvOpMemberDecorate, ZS_SELF, 0, SpvDecorationOffset, 0)));
     const zs_ref pointer = zs_type_pointer(library, SpvStorageClassUniform, block);
     return zs_library_add(library, "", 1,
                           ZS_WORDS(ZS_INSTRUCTION(SpvOpVariable, pointer, ZS_SELF, SpvStorageClassUniform),
@@ -178,13 +189,15 @@ static zs_ref define_arguments(zs_translator *t) {
 static SpvStorageClass storage_of(const zs_translator *t, LLVMValueRef object) {
     if (LLVMIsAAllocaInst(object)) return SpvStorageClassFunction;
     if (is_arguments(object)) return SpvStorageClassUniform;
-    if (LLVMGetInitializer(object)) return LLVMIsGlobalConstant(object) ? SpvStorageClassPrivate : SpvStorageClassWorkgroup;
+    if (LLVMGetInitializer(object))
+        return LLVMIsGlobalConstant(object) ? SpvStorageClassPrivate : SpvStorageClassWorkgroup;
     if (strstr(zs_name_of(object), "zs_shared_")) return SpvStorageClassWorkgroup;
     if (!strstr(zs_name_of(object), "zs_private_")) zs_refuse(t, "this variable");
     return SpvStorageClassPrivate;
 }
 
-/* Returns value >> shift & mask. Most offsets are constants, and folding them here keeps the libraries small. */
+/* Returns value >> shift & mask. Most offsets are constants, and folding them here keeps the libraries small.
+ */
 static zs_ref field_of(zs_translator *t, zs_ref value, uint32_t shift, uint32_t mask) {
     if (zs_ref_is_unit(value)) {
         const zs_unit *unit = &t->library.units.items[value & ZS_REF_INDEX];
@@ -192,16 +205,19 @@ static zs_ref field_of(zs_translator *t, zs_ref value, uint32_t shift, uint32_t 
         if (words[0] == zs_first_word(SpvOpConstant, 3)) return zs_integer(t, 32, words[3] >> shift & mask);
     }
     value = ZS_EMIT(&t->code, SpvOpShiftRightLogical, t->u32, value, zs_integer(t, 32, shift));
-    return mask == UINT32_MAX ? value : ZS_EMIT(&t->code, SpvOpBitwiseAnd, t->u32, value, zs_integer(t, 32, mask));
+    return mask == UINT32_MAX ? value
+                              : ZS_EMIT(&t->code, SpvOpBitwiseAnd, t->u32, value, zs_integer(t, 32, mask));
 }
 
 zs_ref zs_word_of(zs_translator *t, LLVMValueRef object, zs_ref offset, SpvStorageClass *storage) {
     *storage = storage_of(t, object);
     zs_fact *fact = zs_fact_of(t, object);
     if (!fact->array && *storage == SpvStorageClassFunction) zs_refuse(t, "a local array of varying size");
-    if (!fact->array) fact->array = is_arguments(object) ? define_arguments(t) : define_variable(t, object, *storage);
+    if (!fact->array)
+        fact->array = is_arguments(object) ? define_arguments(t) : define_variable(t, object, *storage);
     const zs_ref pointer = zs_type_pointer(&t->library, *storage, t->u32);
-    if (!is_arguments(object)) return ZS_EMIT(&t->code, SpvOpAccessChain, pointer, fact->array, field_of(t, offset, 2, UINT32_MAX));
+    if (!is_arguments(object))
+        return ZS_EMIT(&t->code, SpvOpAccessChain, pointer, fact->array, field_of(t, offset, 2, UINT32_MAX));
     const zs_ref row = field_of(t, offset, 4, UINT32_MAX), column = field_of(t, offset, 2, 3);
     return ZS_EMIT(&t->code, SpvOpAccessChain, pointer, fact->array, zs_integer(t, 32, 0), row, column);
 }

@@ -28,14 +28,16 @@ static bool is_soft(const zs_translator *t, unsigned bits) {
 static zs_ref negate(zs_translator *t, unsigned bits, zs_ref a) {
     if (is_soft(t, bits)) return ZS_EMIT(&t->code, SpvOpBitwiseXor, t->u64, a, zs_integer(t, 64, 1ull << 63));
     const zs_ref type = zs_type_float(&t->library, bits);
-    return zs_from_device_float(t, bits, ZS_EMIT(&t->code, SpvOpFNegate, type, zs_to_device_float(t, bits, a)));
+    return zs_from_device_float(t, bits,
+                                ZS_EMIT(&t->code, SpvOpFNegate, type, zs_to_device_float(t, bits, a)));
 }
 
 static zs_ref float_arithmetic(zs_translator *t, LLVMOpcode opcode, unsigned bits, zs_ref a, zs_ref b) {
     if (is_soft(t, bits) || (opcode == LLVMFDiv && !t->raw)) {
         const char *name = opcode == LLVMFDiv ? "div" : opcode == LLVMFMul ? "mul" : "add";
         const zs_ref type = bits == 32 ? t->f32 : t->u64;
-        return zs_call_arithmetic(t, bits, name, type, type, ZS_WORDS(a, opcode == LLVMFSub ? negate(t, bits, b) : b));
+        return zs_call_arithmetic(t, bits, name, type, type,
+                                  ZS_WORDS(a, opcode == LLVMFSub ? negate(t, bits, b) : b));
     }
     const SpvOp op = opcode == LLVMFAdd   ? SpvOpFAdd
                      : opcode == LLVMFSub ? SpvOpFSub
@@ -56,7 +58,8 @@ static zs_ref ordered(zs_translator *t, SpvOp op, unsigned bits, zs_ref a, zs_re
 }
 
 /* An unordered predicate is the negation of the ordered one whose number is its complement. */
-static zs_ref compare_floats(zs_translator *t, LLVMRealPredicate predicate, unsigned bits, zs_ref a, zs_ref b) {
+static zs_ref compare_floats(zs_translator *t, LLVMRealPredicate predicate, unsigned bits, zs_ref a,
+                             zs_ref b) {
     if (predicate >= LLVMRealUNO)
         return ZS_EMIT(&t->code, SpvOpLogicalNot, t->boolean,
                        compare_floats(t, (LLVMRealPredicate)(LLVMRealPredicateTrue - predicate), bits, a, b));
@@ -82,7 +85,8 @@ static zs_ref integer_to_float(zs_translator *t, bool is_signed, unsigned from, 
     if (is_soft(t, to)) {
         const char *name = from <= (is_signed ? 32 : 31) ? "from_i32" : is_signed ? "from_i64" : "from_u64";
         const unsigned bits = from <= (is_signed ? 32 : 31) ? 32 : 64;
-        return zs_call_arithmetic(t, 64, name, t->u64, zs_holder(t, bits), ZS_WORDS(zs_resize(t, a, from, bits, is_signed)));
+        return zs_call_arithmetic(t, 64, name, t->u64, zs_holder(t, bits),
+                                  ZS_WORDS(zs_resize(t, a, from, bits, is_signed)));
     }
     a = zs_resize(t, a, from, from <= 32 ? 32 : 64, is_signed);
     const SpvOp op = is_signed ? SpvOpConvertSToF : SpvOpConvertUToF;
@@ -96,7 +100,8 @@ static zs_ref float_to_integer(zs_translator *t, bool is_signed, unsigned from, 
     }
     const unsigned bits = to <= 32 ? 32 : 64;
     const SpvOp op = is_signed ? SpvOpConvertFToS : SpvOpConvertFToU;
-    return zs_resize(t, ZS_EMIT(&t->code, op, zs_holder(t, bits), zs_to_device_float(t, from, a)), bits, to, false);
+    return zs_resize(t, ZS_EMIT(&t->code, op, zs_holder(t, bits), zs_to_device_float(t, from, a)), bits, to,
+                     false);
 }
 
 static zs_ref float_to_float(zs_translator *t, unsigned from, unsigned to, zs_ref a) {
@@ -135,14 +140,17 @@ static zs_ref integer_arithmetic(zs_translator *t, LLVMOpcode opcode, unsigned b
     }
     zs_ref z = ZS_EMIT(&t->code, rows[opcode].op, type, a, b);
     /* Vulkan leaves a remainder undefined if an operand is negative. */
-    if (opcode == LLVMSRem) z = ZS_EMIT(&t->code, SpvOpISub, type, a, ZS_EMIT(&t->code, SpvOpIMul, type, z, b));
+    if (opcode == LLVMSRem)
+        z = ZS_EMIT(&t->code, SpvOpISub, type, a, ZS_EMIT(&t->code, SpvOpIMul, type, z, b));
     return rows[opcode].may_spill ? zs_trim(t, z, bits) : z;
 }
 
-static zs_ref compare_integers(zs_translator *t, LLVMIntPredicate predicate, unsigned bits, zs_ref a, zs_ref b) {
-    static const SpvOp ops[] = {SpvOpIEqual,       SpvOpINotEqual,         SpvOpUGreaterThan, SpvOpUGreaterThanEqual,
-                                SpvOpULessThan,    SpvOpULessThanEqual,    SpvOpSGreaterThan, SpvOpSGreaterThanEqual,
-                                SpvOpSLessThan,    SpvOpSLessThanEqual};
+static zs_ref compare_integers(zs_translator *t, LLVMIntPredicate predicate, unsigned bits, zs_ref a,
+                               zs_ref b) {
+    static const SpvOp ops[] = {
+        SpvOpIEqual,    SpvOpINotEqual,      SpvOpUGreaterThan, SpvOpUGreaterThanEqual,
+        SpvOpULessThan, SpvOpULessThanEqual, SpvOpSGreaterThan, SpvOpSGreaterThanEqual,
+        SpvOpSLessThan, SpvOpSLessThanEqual};
     a = zs_resize(t, a, bits, bits <= 32 ? 32 : 64, predicate >= LLVMIntSGT);
     b = zs_resize(t, b, bits, bits <= 32 ? 32 : 64, predicate >= LLVMIntSGT);
     return ZS_EMIT(&t->code, ops[predicate - LLVMIntEQ], t->boolean, a, b);
@@ -167,7 +175,8 @@ static zs_ref exact_inverse(zs_translator *t, LLVMValueRef divisor) {
 }
 
 static zs_ref on_one_lane(zs_translator *t, LLVMValueRef value, LLVMOpcode opcode, zs_ref a, zs_ref b) {
-    const unsigned from = zs_bits_of(LLVMTypeOf(LLVMGetOperand(value, 0))), to = zs_bits_of(LLVMTypeOf(value));
+    const unsigned from = zs_bits_of(LLVMTypeOf(LLVMGetOperand(value, 0))),
+                   to = zs_bits_of(LLVMTypeOf(value));
     switch (opcode) {
     case LLVMFNeg: return negate(t, to, a);
     case LLVMFAdd:
@@ -231,15 +240,18 @@ static zs_lanes choose(zs_translator *t, LLVMValueRef value) {
     zs_lanes a = zs_lanes_like(t, LLVMGetOperand(value, 1), value);
     const zs_lanes b = zs_lanes_like(t, LLVMGetOperand(value, 2), value);
     for (unsigned i = 0; i < a.count; i++)
-        a.at[i] = ZS_EMIT(&t->code, SpvOpSelect, zs_lane_type(t, value), where.at[i % where.count], a.at[i], b.at[i]);
+        a.at[i] = ZS_EMIT(&t->code, SpvOpSelect, zs_lane_type(t, value), where.at[i % where.count], a.at[i],
+                          b.at[i]);
     return a;
 }
 
 /* Returns whether the lane's number is `index`, choosing `then` or `otherwise` by that. */
-static zs_ref if_lane(zs_translator *t, LLVMValueRef index, unsigned lane, zs_ref type, zs_ref then, zs_ref otherwise) {
+static zs_ref if_lane(zs_translator *t, LLVMValueRef index, unsigned lane, zs_ref type, zs_ref then,
+                      zs_ref otherwise) {
     if (LLVMIsAConstantInt(index)) return LLVMConstIntGetZExtValue(index) == lane ? then : otherwise;
     const unsigned bits = zs_bits_of(LLVMTypeOf(index));
-    const zs_ref is_it = compare_integers(t, LLVMIntEQ, bits, zs_scalar_of(t, index), zs_integer(t, bits, lane));
+    const zs_ref is_it =
+        compare_integers(t, LLVMIntEQ, bits, zs_scalar_of(t, index), zs_integer(t, bits, lane));
     return ZS_EMIT(&t->code, SpvOpSelect, type, is_it, then, otherwise);
 }
 

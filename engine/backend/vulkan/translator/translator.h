@@ -25,11 +25,11 @@ typedef struct zs_lanes {
 
 /* What is known of an LLVM value or block of the current function. */
 typedef struct zs_fact {
-    zs_lanes lanes;      /* Its result, once it has been translated. */
-    zs_lanes phi;        /* The variables through which its predecessors pass a phi's value. */
-    zs_lanes kept;       /* The variables that carry it out of its loop, if it is used there. */
-    LLVMValueRef object; /* What a pointer points into: see memory.c. */
-    LLVMValueRef merged; /* The alloca in whose array an alloca lies, if that is not its own. */
+    zs_lanes lanes;         /* Its result, once it has been translated. */
+    zs_lanes phi;           /* The variables through which its predecessors pass a phi's value. */
+    zs_lanes kept;          /* The variables that carry it out of its loop, if it is used there. */
+    LLVMValueRef object;    /* What a pointer points into: see memory.c. */
+    LLVMValueRef merged;    /* The alloca in whose array an alloca lies, if that is not its own. */
     uint32_t offset, bytes; /* An alloca's place in that array, and the size of its own array. */
     zs_ref array;
     int place; /* A block's place in reverse postorder. */

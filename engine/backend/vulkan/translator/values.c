@@ -34,7 +34,9 @@ static LLVMTypeRef lane_of(LLVMTypeRef type) {
 unsigned zs_bits_of(LLVMTypeRef type) {
     const LLVMTypeKind kind = LLVMGetTypeKind(lane_of(type));
     if (kind == LLVMIntegerTypeKind) return LLVMGetIntTypeWidth(lane_of(type));
-    return kind == LLVMFloatTypeKind ? 32 : kind == LLVMDoubleTypeKind || kind == LLVMPointerTypeKind ? 64 : 0;
+    return kind == LLVMFloatTypeKind                                   ? 32
+           : kind == LLVMDoubleTypeKind || kind == LLVMPointerTypeKind ? 64
+                                                                       : 0;
 }
 
 unsigned zs_lane_count(LLVMTypeRef type) {
@@ -61,7 +63,9 @@ zs_ref zs_lane_type(zs_translator *t, LLVMValueRef value) {
 }
 
 zs_ref zs_integer(zs_translator *t, unsigned bits, uint64_t value) {
-    if (bits == 1) return ZS_DEFINE(&t->library, value & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, t->boolean, ZS_SELF);
+    if (bits == 1)
+        return ZS_DEFINE(&t->library, value & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, t->boolean,
+                         ZS_SELF);
     return zs_constant_uint(&t->library, bits <= 32 ? 32 : 64, value & ~(uint64_t)0 >> (64 - bits));
 }
 
@@ -80,10 +84,12 @@ static zs_ref constant_lane(zs_translator *t, LLVMValueRef value) {
 static zs_lanes constant_lanes(zs_translator *t, LLVMValueRef value) {
     if (LLVMIsAConstantExpr(value)) return zs_translate(t, value, LLVMGetConstOpcode(value));
     if (LLVMIsAGlobalVariable(value)) return (zs_lanes){{zs_integer(t, 32, 0)}, 1};
-    if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind) return (zs_lanes){{constant_lane(t, value)}, 1};
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind)
+        return (zs_lanes){{constant_lane(t, value)}, 1};
     zs_lanes lanes = {.count = zs_lane_count(LLVMTypeOf(value))};
     for (unsigned i = 0; i < lanes.count; i++)
-        lanes.at[i] = constant_lane(t, LLVMConstExtractElement(value, LLVMConstInt(LLVMInt32Type(), i, false)));
+        lanes.at[i] =
+            constant_lane(t, LLVMConstExtractElement(value, LLVMConstInt(LLVMInt32Type(), i, false)));
     return lanes;
 }
 
@@ -93,7 +99,8 @@ zs_lanes zs_lanes_of(zs_translator *t, LLVMValueRef value) {
     const zs_fact *fact = zs_fact_of(t, value);
     zs_lanes lanes = fact->lanes;
     if (!lanes.count) zs_refuse(t, "a value that is used before it is made");
-    for (unsigned i = 0; i < fact->kept.count; i++) lanes.at[i] = ZS_EMIT(&t->code, SpvOpLoad, type, fact->kept.at[i]);
+    for (unsigned i = 0; i < fact->kept.count; i++)
+        lanes.at[i] = ZS_EMIT(&t->code, SpvOpLoad, type, fact->kept.at[i]);
     return lanes;
 }
 
@@ -137,7 +144,8 @@ zs_ref zs_pack(zs_translator *t, LLVMValueRef value) {
     if (zs_object_of(t, value)) zs_refuse(t, "a pointer to an object that leaves its function");
     const zs_lanes lanes = zs_lanes_of(t, value);
     if (lanes.count == 1) return lanes.at[0];
-    return zs_emit(&t->code, SpvOpCompositeConstruct, zs_passed_type(t, LLVMTypeOf(value)), lanes.at, lanes.count);
+    return zs_emit(&t->code, SpvOpCompositeConstruct, zs_passed_type(t, LLVMTypeOf(value)), lanes.at,
+                   lanes.count);
 }
 
 zs_lanes zs_unpack(zs_translator *t, LLVMTypeRef type, zs_ref packed) {
