@@ -19,21 +19,29 @@ if(NOT EXISTS "${locales}")
   execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE" OUTPUT_QUIET ERROR_QUIET)
 endif()
 
-# zs_register_test(NAME COMMAND WORD... [CUDA] [PARTS COUNT] [PACKAGE] [ENVIRONMENT SETTING...])
-# With CUDA the test runs a second time, as NAME_cuda, with ZS_TEST_DEVICE=cuda. PARTS divides that run into
-# NAME_0_cuda and so on, so that its kernels compile side by side. With PACKAGE the test needs the Python package,
-# which the test python_site installs.
+# zs_register_test(NAME COMMAND WORD... [GPU | CUDA] [PARTS COUNT] [PACKAGE] [ENVIRONMENT SETTING...])
+# With GPU the test runs again as NAME_cuda and, in a build with Vulkan, as NAME_vulkan. Those runs have their device as
+# their label and in ZS_TEST_DEVICE. CUDA adds only the first. PARTS divides each into NAME_0_cuda and so on, so that its
+# kernels compile side by side. With PACKAGE the test needs the Python package, which the test python_site installs.
 function(zs_register_test name)
-  cmake_parse_arguments(test "CUDA;PACKAGE" "PARTS" "COMMAND;ENVIRONMENT" ${ARGN})
-  set(names ${name})
+  cmake_parse_arguments(test "GPU;CUDA;PACKAGE" "PARTS" "COMMAND;ENVIRONMENT" ${ARGN})
+  set(stems ${name})
   if(test_PARTS)
+    set(stems "")
     math(EXPR last "${test_PARTS} - 1")
     foreach(part RANGE ${last})
-      list(APPEND names ${name}_${part}_cuda)
+      list(APPEND stems ${name}_${part})
     endforeach()
-  elseif(test_CUDA)
-    list(APPEND names ${name}_cuda)
   endif()
+  set(names ${name})
+  foreach(stem IN LISTS stems)
+    if(test_GPU OR test_CUDA)
+      list(APPEND names ${stem}_cuda)
+    endif()
+    if(test_GPU AND ZS_HAVE_VULKAN)
+      list(APPEND names ${stem}_vulkan)
+    endif()
+  endforeach()
   foreach(each IN LISTS names)
     add_test(NAME ${each} COMMAND ${test_COMMAND})
     set_property(TEST ${each} PROPERTY SKIP_RETURN_CODE 77)
@@ -41,21 +49,30 @@ function(zs_register_test name)
     if(test_PACKAGE)
       set_property(TEST ${each} PROPERTY FIXTURES_REQUIRED python_site)
     endif()
-    if(each MATCHES "_cuda$")
-      set_property(TEST ${each} PROPERTY LABELS cuda)
-      set_property(TEST ${each} APPEND PROPERTY ENVIRONMENT ZS_TEST_DEVICE=cuda)
+    if(each MATCHES "_(cuda|vulkan)$")
+      set_property(TEST ${each} PROPERTY LABELS ${CMAKE_MATCH_1})
+      set_property(TEST ${each} APPEND PROPERTY ENVIRONMENT ZS_TEST_DEVICE=${CMAKE_MATCH_1})
     endif()
-    if(test_PARTS AND each MATCHES "_([0-9]+)_cuda$")
+    if(test_PARTS AND each MATCHES "_([0-9]+)_(cuda|vulkan)$")
       set_property(TEST ${each} APPEND PROPERTY ENVIRONMENT ZS_TEST_PARTS=${test_PARTS} ZS_TEST_PART=${CMAKE_MATCH_1})
       set_property(TEST ${each} PROPERTY COST 300)
     endif()
   endforeach()
 endfunction()
 
-# zs_add_test(NAME [SOURCE...] [CUDA] [PARTS COUNT] [ENVIRONMENT SETTING...]) makes a test program that sees the library's
-# internals. Its source is NAME.c unless others are given.
+# zs_set_gpu_properties(NAME PROPERTY VALUE...) sets properties of a test's runs on GPUs.
+function(zs_set_gpu_properties name)
+  foreach(each ${name}_cuda ${name}_vulkan)
+    if(TEST ${each})
+      set_tests_properties(${each} PROPERTIES ${ARGN})
+    endif()
+  endforeach()
+endfunction()
+
+# zs_add_test(NAME [SOURCE...] [GPU | CUDA] [PARTS COUNT] [ENVIRONMENT SETTING...]) makes a test program that sees the
+# library's internals. Its source is NAME.c unless others are given.
 function(zs_add_test name)
-  cmake_parse_arguments(test "CUDA" "PARTS" "ENVIRONMENT" ${ARGN})
+  cmake_parse_arguments(test "GPU;CUDA" "PARTS" "ENVIRONMENT" ${ARGN})
   if(NOT test_UNPARSED_ARGUMENTS)
     set(test_UNPARSED_ARGUMENTS ${name}.c)
   endif()
@@ -65,7 +82,7 @@ function(zs_add_test name)
   zs_register_test(${name} ${ARGN} COMMAND test_${name})
 endfunction()
 
-# zs_add_python_test(NAME [CUDA] [PACKAGE] [ENVIRONMENT SETTING...]) runs test_NAME.py.
+# zs_add_python_test(NAME [GPU | CUDA] [PACKAGE] [ENVIRONMENT SETTING...]) runs test_NAME.py.
 function(zs_add_python_test name)
   set(python_path "${PROJECT_SOURCE_DIR}/tests/support")
   if(PACKAGE IN_LIST ARGN)

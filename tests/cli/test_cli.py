@@ -145,7 +145,7 @@ class BadInput(ProgramTest):
             ("--max-cells takes", "--max-cells", "2.5"),
             ("f32x2 or f64x2", "--precision", "f128"),
             ("did you mean emulated", "--rounding", "emulate"),
-            ("auto, cpu or cuda", "--device", "opencl"),
+            ("auto, cpu, cuda or vulkan", "--device", "opencl"),
             ("--ascii needs", "--ascii"),
             ("radius", "--param", "radius=1"),
             ("in quotes", "+", "1"),

@@ -28,6 +28,8 @@ class Bound(ProgramTest):
             ("x*x*1e60", "1e-30:2e-30", 1, 4),
         ):
             for choice in ("--precision=f32", "--forms=aa", "--forms=interval", "--rounding=emulated"):
+                if DEVICE == "vulkan" and choice in ("--forms=aa", "--rounding=emulated"):
+                    continue
                 with self.subTest(formula=formula, choice=choice):
                     lo, hi = self.exact_bound(formula, "--box", box, choice)
                     self.assertLessEqual(lo, least)
@@ -86,7 +88,7 @@ class Bound(ProgramTest):
             cuts = (Context(digits, rounding).create_decimal(value) for digits in range(1, 20))
             return next(cut for cut in cuts if float(cut) == value)
 
-        if DEVICE == "cuda":
+        if DEVICE != "cpu":
             self.skipTest("printing does not depend on the device")
         chance = random.Random(int(os.environ.get("ZS_TEST_SEED") or 1))
         values = [0, 1, 0.1, 0.3, 1e23, 1e22, 1e16, 123456.0, 1e-5, 9.5e-7, 5e-324, sys.float_info.max]

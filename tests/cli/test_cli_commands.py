@@ -6,7 +6,7 @@ import os
 from itertools import product
 from xml.etree import ElementTree
 
-from program import CIRCLE, DEVICE, SCENES, SPHERE, ProgramTest, main, scene_facts
+from program import CIRCLE, DEVICE, SCENES, SPHERE, TWIN_ROUNDING, ProgramTest, is_set, main, scene_facts
 
 RUN_FIELDS = {
     *("dimension", "level", "box", "root", "forms", "rounding", "device", "device_name", "levels"),
@@ -53,8 +53,10 @@ class Cells(ProgramTest):
         self.assertEqual(found["root"][0], found["root"][1])
 
     def test_choices_reach_the_engine(self) -> None:
-        found = self.report("cells", *CIRCLE, "--forms=interval", "--rounding=emulated", "--precision=f64")
-        self.assertEqual((found["forms"], found["rounding"]), ("interval", "emulated"))
+        found = self.report(
+            "cells", *CIRCLE, "--forms=interval", f"--rounding={TWIN_ROUNDING}", "--precision=f64"
+        )
+        self.assertEqual((found["forms"], found["rounding"]), ("interval", TWIN_ROUNDING))
         self.assertEqual({level["precision"] for level in found["levels"]}, {"f64"})
 
     def test_ignored_rounding_is_said_and_proves_nothing(self) -> None:
@@ -138,7 +140,17 @@ class Devices(ProgramTest):
             ("solve", "x^2+y^2+z^2 < 0.01", "--box", "-1:1", "--level", "8", "--source", "1"),
         ):
             self.assertEqual(self.report(*words, "--device", "auto")["device"], "cuda")
-            self.assertEqual(self.report(*words, "--device", "auto", env=without)["device"], "cpu")
+            self.assertNotEqual(self.report(*words, "--device", "auto", env=without)["device"], "cuda")
+            no_vulkan = {**without, "VK_DRIVER_FILES": "absent", "VK_ICD_FILENAMES": "absent"}
+            self.assertEqual(self.report(*words, "--device", "auto", env=no_vulkan)["device"], "cpu")
+
+    def test_auto_takes_vulkan_where_there_is_no_cuda(self) -> None:
+        if DEVICE != "vulkan" or is_set("ZS_TEST_SOFTWARE"):
+            self.skipTest("needs a GPU with Vulkan")
+        without = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+        words = ("cells", str(SCENES / "gyroid.zs"), "--threads", "1", "--device", "auto")
+        self.assertEqual(self.report(*words, "--level", "11", env=without)["device"], "vulkan")
+        self.assertEqual(self.report(*words, "--level", "4", env=without)["device"], "cpu")
 
 
 class Bench(ProgramTest):
@@ -165,7 +177,7 @@ class Bench(ProgramTest):
         )
 
     def test_rows_agree_with_the_other_commands(self) -> None:
-        choices = ("--level", "5", "--forms", "interval", "--precision", "f64", "--rounding", "emulated")
+        choices = ("--level", "5", "--forms", "interval", "--precision", "f64", "--rounding", TWIN_ROUNDING)
         model = (str(SCENES / "tangle.zs"), "--box", scene_facts("tangle")["box"])
         *levels, descent, mesh = self.report("bench", "tangle", *choices, "--repeat", "2")["rows"]
         cells = self.report("cells", *model, *choices)
@@ -175,7 +187,7 @@ class Bench(ProgramTest):
         )
         self.assertEqual(mesh["triangles"], self.report("mesh", *model, *choices)["triangles"])
         self.assertEqual(
-            (mesh["forms"], mesh["precision"], mesh["rounding"]), ("interval", "f64", "emulated")
+            (mesh["forms"], mesh["precision"], mesh["rounding"]), ("interval", "f64", TWIN_ROUNDING)
         )
         self.assertRegex(
             self.succeed("bench", "tangle", *choices).stdout, rf"tangle +mesh .* {mesh['triangles']:,} "
@@ -183,7 +195,7 @@ class Bench(ProgramTest):
 
     def test_the_default_level_suits_the_device(self) -> None:
         last = self.report("bench", "curve", "--repeat", "1")["rows"][-1]
-        self.assertEqual(last["level"], {"cpu": 18, "cuda": 22}[DEVICE])
+        self.assertEqual(last["level"], 18 if DEVICE == "cpu" else 22)
 
     def test_any_model_and_its_name_in_json(self) -> None:
         name = b'a "b"\\\t\xc3\xa9\xff\xed\xa0.zs'

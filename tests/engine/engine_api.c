@@ -342,6 +342,7 @@ static void test_stream_and_device_pointers(void) {
     zs_mesh_destroy(mesh), zs_engine_destroy(engine);
     CHECK(cudaStreamDestroy(stream) == cudaSuccess, "the caller's stream was destroyed");
 }
+#endif
 
 static void test_running_out_of_gpu_memory(void) {
     zs_options options = options_for("-1:1", 18);
@@ -353,7 +354,6 @@ static void test_running_out_of_gpu_memory(void) {
     CHECK(cells_at(engine, 2) == 64, "the engine is broken");
     zs_engine_destroy(engine);
 }
-#endif
 
 int main(void) {
     need_device();
@@ -369,7 +369,8 @@ int main(void) {
     test_stopping();
     test_options();
 #ifdef ZS_HAVE_CUDA
-    if (on_gpu()) test_stream_and_device_pointers(), test_running_out_of_gpu_memory();
+    if (on_cuda()) test_stream_and_device_pointers();
 #endif
+    if (on_gpu() && !on_software()) test_running_out_of_gpu_memory();
     return test_result();
 }

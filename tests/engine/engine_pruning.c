@@ -94,9 +94,11 @@ static zs_options choose_options(long trial, uint64_t *state) {
     const int arithmetic = (int)(trial % 4);
     options.dimension = on_gpu() && arithmetic > 1 ? 2 : trial % 5 ? 2 + (int)(trial % 5 % 2) : 1;
     options.level = options.dimension == 3 ? 5 + random_below(state, 2) : options.dimension == 2 ? 11 : 16;
-    options.forms = arithmetic == 2 ? ZS_FORMS_AA : arithmetic == 3 ? ZS_FORMS_INTERVAL : ZS_FORMS_AF1;
+    options.forms = arithmetic == 2   ? offered_forms(ZS_FORMS_AA)
+                    : arithmetic == 3 ? ZS_FORMS_INTERVAL
+                                      : ZS_FORMS_AF1;
     options.precision = arithmetic == 3 ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
-    options.rounding = arithmetic ? ZS_ROUNDING_EMULATED : ZS_ROUNDING_NATIVE;
+    options.rounding = arithmetic ? twin_rounding() : ZS_ROUNDING_NATIVE;
     if (!random_below(state, 4)) options.box = "-1:0.7", options.cell_size = ldexp(2.3, -options.level);
     if (options.dimension == 3 && arithmetic < 2 && trial % 3 == 0) /* deep enough for child prediction */
         options.box = "-10:11", options.level = 9, options.cell_size = 0;
@@ -119,7 +121,7 @@ static void run_trial(long trial, uint64_t *state) {
         check_step(trial, engine, whole, state);
     const zs_prune_stats *stats = &engine->descent.pruning.last;
     pruned_trials += stats->visited && stats->cost / stats->visited < engine->prunable.seed.cost / 2;
-    if (options.rounding == ZS_ROUNDING_EMULATED) check_twin(trial, model, options, grow, engine);
+    if (options.rounding == twin_rounding()) check_twin(trial, model, options, grow, engine);
     if (options.dimension == 3) check_meshes(trial, engine, whole);
     zs_engine_destroy(engine), zs_engine_destroy(whole);
     zs_model_destroy(model);
@@ -262,7 +264,7 @@ static void test_little_memory(uint64_t *state, int dimension) {
     free(text);
 }
 
-/* A tape that stays long, deep enough for parents to be enclosed first, and on a GPU for that to be recalled.
+/* A tape that stays long, deep enough for parents to be enclosed first, and on CUDA for that to be recalled.
  */
 static void test_long_tape(uint64_t *state) {
     zs_text text = {0};
@@ -276,7 +278,7 @@ static void test_long_tape(uint64_t *state) {
     zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
     for (int level = 0; level < options.level && cells_at(engine, level); level++)
         check_step(-2, engine, whole, state);
-    CHECK(engine->use_sparse && !engine->descent.predictions.data == !on_gpu(),
+    CHECK(engine->use_sparse && !engine->descent.predictions.data == !on_cuda(),
           "the tape was not run sparsely");
     CHECK(digest_of(engine) == digest_of(whole), "stepping and descending differ");
     zs_engine_destroy(engine), zs_engine_destroy(whole);
@@ -292,10 +294,12 @@ int main(void) {
     test_long_union("smooth_min(%s, %s, 0.1)", true);
     test_shared_tape();
     uint64_t state = test_seed();
-    /* A decided choice must still fold its symbol, which the other wave takes next. */
-    test_symbols(&state, "min(sin(900*x), sin(900*x) + 5) - min(sin(900*y), sin(900*y) + 5) - 0.5");
-    /* A pruned step no longer reads the other of its pair. */
-    test_symbols(&state, "min(x, 0.7*y - 0.1) + 30*max(x, 0.7*y - 0.1) - 0.5");
+    if (offered_forms(ZS_FORMS_AA) == ZS_FORMS_AA) {
+        /* A decided choice must still fold its symbol, which the other wave takes next. */
+        test_symbols(&state, "min(sin(900*x), sin(900*x) + 5) - min(sin(900*y), sin(900*y) + 5) - 0.5");
+        /* A pruned step no longer reads the other of its pair. */
+        test_symbols(&state, "min(x, 0.7*y - 0.1) + 30*max(x, 0.7*y - 0.1) - 0.5");
+    }
     for (int dimension = 1; dimension <= 3; dimension++) test_going_on(&state, dimension);
     for (int dimension = 2; dimension <= 3; dimension++) test_little_memory(&state, dimension);
     test_long_tape(&state);

@@ -162,9 +162,9 @@ int main(void) {
         t.options.level = t.options.dimension == 1 ? 7 : t.options.dimension == 2 ? 4 : 3;
         t.options.forms = random_below(&state, 4) == 0 ? ZS_FORMS_INTERVAL
                           : random_below(&state, 2)    ? ZS_FORMS_AF1
-                                                       : ZS_FORMS_AA;
+                                                       : offered_forms(ZS_FORMS_AA);
         t.options.precision = random_below(&state, 2) ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
-        t.options.rounding = random_below(&state, 3) ? ZS_ROUNDING_NATIVE : ZS_ROUNDING_EMULATED;
+        t.options.rounding = random_below(&state, 3) ? ZS_ROUNDING_NATIVE : twin_rounding();
         /* Twins show that the emulated interpreters are the CPU's, bit for bit. */
         if (on_gpu() && number % 59 > 1) t.options.rounding = ZS_ROUNDING_NATIVE;
         t.options.keep_inside = true;
@@ -185,7 +185,8 @@ int main(void) {
     printf("%ld points, %ld too hard for the reference; %ld cells kept, %ld discarded\n", points_checked,
            points_unsure, cells_kept, cells_dropped);
     CHECK(points_unsure < points_checked / 4, "the reference decides too little");
-    CHECK(with_symbols > trials / 16, "only %ld models had symbols of their own", with_symbols);
+    if (offered_forms(ZS_FORMS_AA) == ZS_FORMS_AA)
+        CHECK(with_symbols > trials / 16, "only %ld models had symbols of their own", with_symbols);
     CHECK(cells_kept > trials && cells_dropped > 2 * cells_kept, "the models test too little");
     return test_result();
 }

@@ -1,5 +1,6 @@
 /* In emulated rounding the cells and the mesh are the same to the byte, whatever runs the model: any number
- * of threads, any instruction set, and each layout and launch shape on the GPU. */
+ * of threads, any instruction set, and each layout and launch shape on the GPU. Vulkan gives them in
+ * its native rounding, except where subnormals decide. */
 #include <fenv.h>
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -76,11 +77,14 @@ static void check_long_lists(const char *name, int level) {
     const scene s = scene_named(name);
     zs_model *model = model_of(s.text);
     zs_options options = options_for(s.box, level);
-    options.rounding = ZS_ROUNDING_EMULATED, options.device = ZS_DEVICE_CPU;
+    options.rounding = twin_rounding(), options.device = ZS_DEVICE_CPU;
     outcome right;
     if (!run(model, options, &right)) exit(1);
-    options.device = ZS_DEVICE_CUDA;
-    compare_shapes(name, model, options, right);
+    options.device = tested_device();
+    if (on_cuda())
+        compare_shapes(name, model, options, right);
+    else
+        compare(name, "in long lists", model, options, right);
     zs_model_destroy(model);
 }
 
@@ -93,15 +97,17 @@ static void check_pinned(const char *name, outcome got) {
 }
 
 static void check_twins(const char *name, const char *formula, zs_options options) {
-    if (!takes_next_step()) return;
+    if (offered_forms(options.forms) != options.forms || !takes_next_step()) return;
     zs_model *model = model_of(formula);
     const zs_device device = options.device;
-    options.rounding = ZS_ROUNDING_EMULATED, options.threads = 1;
+    options.rounding = twin_rounding(), options.threads = 1;
     outcome right;
     if (!run(model, options, &right)) exit(1);
-    check_pinned(name, right);
-    options.device = ZS_DEVICE_CPU;
-    compare(name, "on the CPU", model, options, right);
+    if (!on_vulkan() || strcmp(name, "subnormals") != 0) {
+        check_pinned(name, right);
+        options.device = ZS_DEVICE_CPU;
+        compare(name, "on the CPU", model, options, right);
+    }
     options.device = device, options.threads = 5;
     static const char *const sets[] = {"portable", "avx2", "avx512"}, *const layouts[] = {"", "point",
                                                                                           "interpreted"};
@@ -116,7 +122,7 @@ static void check_twins(const char *name, const char *formula, zs_options option
     if (!on_gpu() || zs_model_operations(model) < 30)
         compare(name, "portable kernels", model, options, right);
     unsetenv("ZEROSIEVE_TUNED");
-    if (on_gpu()) compare_shapes(name, model, options, right);
+    if (on_cuda()) compare_shapes(name, model, options, right);
     compare_in_hostile_environment(name, model, options, right);
     zs_model_destroy(model);
 }

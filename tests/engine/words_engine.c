@@ -124,7 +124,7 @@ static void test_zooms(void) {
                                      "atan2(y, x) + x^y + mod(10*x, 0.7) + tanh(y) + abs(x - 1)"};
     uint64_t digest = 0;
     zs_options options = options_for(NULL, 0);
-    options.rounding = ZS_ROUNDING_EMULATED;
+    options.rounding = twin_rounding();
     for (size_t i = 0; i < COUNT(functions); i++) {
         options.precision = i ? ZS_PRECISION_F64X2 : ZS_PRECISION_AUTO;
         digest += check_zoom(functions[i], "1e-26", options);
@@ -163,7 +163,7 @@ static void test_like_f64(const char *formula, zs_options options, zs_precision 
  */
 static void test_bare_forms(void) {
     zs_options options = options_for("0x1p33-2:0x1p33+2.1", 8);
-    options.rounding = ZS_ROUNDING_EMULATED;
+    options.rounding = twin_rounding();
     const char *formula = "a = x - 0x1p33; b = y - 0x1p33; a^4 - 2*a^2 + b^3 - a*b - b + 0.3";
     uint64_t digests[2];
     zs_engine *engines[2];

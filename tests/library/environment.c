@@ -31,7 +31,7 @@ static state state_now(void) {
     now.control = _mm_getcsr();
 #endif
 #ifdef ZS_HAVE_CUDA
-    if (on_gpu()) (void)cudaGetDevice(&now.device);
+    if (on_cuda()) (void)cudaGetDevice(&now.device);
 #endif
     return now;
 }

@@ -12,6 +12,9 @@
 #ifdef ZS_HAVE_CUDA
 #include <cuda_runtime_api.h>
 #endif
+#ifdef ZS_HAVE_VULKAN
+#include "engine/backend/vulkan/device.h"
+#endif
 
 #ifdef __SANITIZE_ADDRESS__
 #define SANITIZED true
@@ -101,6 +104,43 @@ cudaError_t faulty_cudaFreeHost(void *data) {
 }
 #endif
 
+#ifdef ZS_HAVE_VULKAN
+static zs_vulkan_functions driver;
+static zs_vulkan_device *vulkan_device;
+
+static VkResult faulty_allocate(VkDevice device, const VkMemoryAllocateInfo *info,
+                                const VkAllocationCallbacks *callbacks, VkDeviceMemory *memory) {
+    if (refuses(DEVICE)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const VkResult result = driver.AllocateMemory(device, info, callbacks, memory);
+    fault.held += result == VK_SUCCESS;
+    return result;
+}
+
+static void faulty_release(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *callbacks) {
+    fault.held -= memory != VK_NULL_HANDLE;
+    driver.FreeMemory(device, memory, callbacks);
+}
+
+static void intercept_vulkan(void) {
+    int index = 0;
+    MUST(zs_adapter_choose(-1, &index));
+    MUST(zs_vulkan_device_get(index, &vulkan_device));
+    driver = zs_vk;
+    zs_vk.AllocateMemory = faulty_allocate;
+    zs_vk.FreeMemory = faulty_release;
+}
+#endif
+
+/* A Vulkan device keeps its kernels for later jobs, in one block each. */
+static long blocks_held(void) {
+    long held = fault.held;
+#ifdef ZS_HAVE_VULKAN
+    for (const zs_pipeline *kept = vulkan_device ? vulkan_device->pipelines : NULL; kept; kept = kept->next)
+        held--;
+#endif
+    return held;
+}
+
 /* As a disk does that fills up: the last write that succeeds is a short one. */
 ssize_t faulty_write(int file, const void *data, size_t size) {
     if (refuses(DISK)) return -1;
@@ -136,7 +176,7 @@ static bool check_fault(const work *job, const zs_model *model, uint64_t expecte
     char what[128];
     snprintf(what, sizeof what, "%s, %s %ld%s", job->name, resource_names[kind], first,
              last > first ? " on" : "");
-    const long held = fault.held;
+    const long held = blocks_held();
     const int files = entries_in("/proc/self/fd");
     workshop w = workshop_for(job, model, folder, 2);
     fault.kind = kind, fault.first = first, fault.last = last, fault.requests = 0;
@@ -154,7 +194,7 @@ static bool check_fault(const work *job, const zs_model *model, uint64_t expecte
     CHECK(status == ZS_OK && (w.hash == expected || (job->memory && job->run == mesh && kind != DISK)),
           "%s: %s", what, status == ZS_OK ? "another result" : zs_error_message());
     close_workshop(&w);
-    CHECK(fault.held == held, "%s: %ld blocks leaked", what, fault.held - held);
+    CHECK(blocks_held() == held, "%s: %ld blocks leaked", what, blocks_held() - held);
     CHECK(entries_in(folder) == 0 && entries_in("/proc/self/fd") == files, "%s: a file was left", what);
     return met;
 }
@@ -176,6 +216,9 @@ static void check_work(const work *job) {
 int main(int argc, char **argv) {
     fault.kind = RESOURCES;
     need_device();
+#ifdef ZS_HAVE_VULKAN
+    if (on_vulkan()) intercept_vulkan();
+#endif
     if (!mkdtemp(folder)) return 1;
     for (size_t i = 0; i < COUNT(works); i++)
         if (argc > 1 ? strcmp(argv[1], works[i].name) == 0 : !(on_gpu() && works[i].host_only))

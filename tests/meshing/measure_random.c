@@ -20,15 +20,15 @@ static void meet(zs_measure_info *common, const zs_measure_info *info) {
 /* Returns whether the solid is proven to fill a part of the box, and not all. */
 static bool check_model(const zs_model *model, int dimension, int finest, long number) {
     zs_options options = options_for(boxes[dimension - 1], finest);
-    options.dimension = dimension, options.rounding = ZS_ROUNDING_EMULATED, options.threads = 3;
-    options.forms = number % 5 == 4 ? ZS_FORMS_AA : ZS_FORMS_AF1;
+    options.dimension = dimension, options.rounding = twin_rounding(), options.threads = 3;
+    options.forms = number % 5 == 4 ? offered_forms(ZS_FORMS_AA) : ZS_FORMS_AF1;
     zs_options padded = options;
     padded.cell_size = ldexp(3, -finest + 1);
     zs_measure_info common = measure_of(model, options);
     const zs_options twins[] = {options, padded};
     for (int i = 0; i < 2; i++) {
         zs_options alone = twins[i];
-        alone.device = ZS_DEVICE_CPU, alone.threads = 1;
+        alone.device = exact_twin(), alone.threads = 1;
         const zs_measure_info ours = i ? measure_of(model, padded) : common,
                               theirs = measure_of(model, alone);
         CHECK(same_brackets(&ours, &theirs), "model %ld: [%a, %a] and [%a, %a]", number, ours.volume.lo,

@@ -118,6 +118,7 @@ static void test_options(void) {
 
     const solid shared = {"s = x^2+y^2; 3*s-2*s-1", "-1.1:1.3", 8, M_PI, {0}, 1e-4};
     options = options_for(shared.box, shared.level), options.forms = ZS_FORMS_AA;
+    if (on_vulkan()) return; /* It has neither AA nor direct callbacks. */
     check_solid(&shared, options);
 
     zs_direct direct = zs_default_direct();

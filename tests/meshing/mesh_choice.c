@@ -52,7 +52,7 @@ static zs_engine *engine_for(const struct choice_case *c, const char *shape) {
     const bool adaptive = zs_mesh_prepare_options(&options, model, &c->mesh);
     CHECK(adaptive == (c->expected > 0) && options.device == (adaptive ? ZS_DEVICE_CPU : ZS_DEVICE_AUTO),
           "%s", text);
-    if (on_gpu()) options.device = ZS_DEVICE_CUDA;
+    if (on_gpu()) options.device = tested_device();
     zs_engine *engine = NULL;
     MUST(zs_engine_create(&engine, model, &options));
     zs_model_destroy(model);

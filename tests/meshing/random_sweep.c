@@ -1,5 +1,5 @@
 /* Seeded random models, each with a zero planted in it: no cell around that zero is ever discarded, cells
- * beside the active ones have the sign that MPFR finds, and the mesh is closed. With ZS_TEST_DEVICE=cuda each
+ * beside the active ones have the sign that MPFR finds, and the mesh is closed. On a GPU each
  * model runs on both back ends. ZS_TEST_SCALE=1000 makes it the long test of 100,000 models. */
 #define CHECKS_BY_THREAD
 #include <pthread.h>
@@ -53,7 +53,7 @@ static void draw(trial *t, uint64_t *state) {
     *o = zs_default_options();
     o->dimension = 3, o->level = 2 + random_below(state, MOST_LEVEL - 1), o->keep_inside = true;
     o->device = ZS_DEVICE_CPU, o->threads = 1;
-    o->forms = (zs_forms)random_below(state, 3);
+    o->forms = offered_forms((zs_forms)random_below(state, 3));
     o->precision = (zs_precision)random_below(state, 3);
     do {
         t->f = make_random_model(state, 3, t->number % 4 == 0);

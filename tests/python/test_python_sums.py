@@ -5,7 +5,7 @@ import pickle
 from fractions import Fraction
 
 from package import np, zs
-from program import DEVICE, ProgramTest, main
+from program import DEVICE, TWIN_ROUNDING, ProgramTest, main
 
 RANDOM = np.random.default_rng(1)
 CENTRES, WIDTHS, WEIGHTS = (
@@ -234,7 +234,7 @@ class Sums(ProgramTest):
         solids.append(zs.Model(network(np.tanh, lambda a, b: np.sin(a) + np.logaddexp(b, 0) - abs(b))))
         for solid in solids:
             for precision in ("f32", "f64"):
-                options = {"box": (-2, 2), "level": 4, "rounding": "emulated", "precision": precision}
+                options = {"box": (-2, 2), "level": 4, "rounding": TWIN_ROUNDING, "precision": precision}
                 ours, theirs = (zs.mesh(solid, device=device, **options) for device in (DEVICE, "cpu"))
                 self.assertGreater(len(ours.triangles), 100)
                 np.testing.assert_array_equal(ours.vertices, theirs.vertices)

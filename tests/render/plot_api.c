@@ -109,7 +109,7 @@ static void check_direct(void) {
 
 static void check_twins(const zs_model *model, const char *box, int level, zs_plot_mode mode) {
     zs_options options = options_for(box, level);
-    options.rounding = ZS_ROUNDING_EMULATED, options.threads = 3;
+    options.rounding = twin_rounding(), options.threads = 3;
     zs_plot *first = plot_of(model, options, bare_options(mode));
     options.device = ZS_DEVICE_CPU, options.threads = 1;
     zs_plot *second = plot_of(model, options, bare_options(mode));

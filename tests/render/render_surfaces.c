@@ -76,7 +76,7 @@ static void test_depths(void) {
     check_depths("abs(x^2+y^2+z^2-1)^3", to_sphere, options, 1.1 * TOLERANCE);
     options.rounding = ZS_ROUNDING_IGNORE;
     check_depths(torus, to_torus, options, TOLERANCE);
-    options.rounding = ZS_ROUNDING_EMULATED, options.forms = ZS_FORMS_AA,
+    options.rounding = twin_rounding(), options.forms = offered_forms(ZS_FORMS_AA),
     options.precision = ZS_PRECISION_F64;
     check_depths("r = x^2+y^2; (r+z^2+15/16)^2-4r", to_torus, options, TOLERANCE);
 }

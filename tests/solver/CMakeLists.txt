@@ -1,4 +1,4 @@
-zs_add_test(solve_api CUDA)
-zs_add_test(solve_cases CUDA)
-zs_add_test(solve_order CUDA)
-zs_add_test(solve_random CUDA)
+zs_add_test(solve_api GPU)
+zs_add_test(solve_cases GPU)
+zs_add_test(solve_order GPU)
+zs_add_test(solve_random GPU)

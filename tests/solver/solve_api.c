@@ -66,11 +66,12 @@ static void check_quantities(void) {
 
 static void check_device_read(zs_solution *solution, const double *expected) {
     static double copy[SIDE * SIDE];
-    if (!on_gpu())
-        CHECK(zs_solution_read_device(solution, NULL, NULL, copy) == ZS_UNSUPPORTED, "it is on the CPU");
+    if (!on_cuda())
+        CHECK(zs_solution_read_device(solution, NULL, NULL, copy) == ZS_UNSUPPORTED,
+              "only CUDA lends its memory");
 #ifdef ZS_HAVE_CUDA
     void *device = NULL;
-    if (!on_gpu() || !CHECK(cudaMalloc(&device, sizeof copy) == cudaSuccess, "no memory")) return;
+    if (!on_cuda() || !CHECK(cudaMalloc(&device, sizeof copy) == cudaSuccess, "no memory")) return;
     MUST(zs_solution_read_device(solution, NULL, NULL, device));
     CHECK(cudaMemcpy(copy, device, sizeof copy, cudaMemcpyDeviceToHost) == cudaSuccess, "no copy");
     for (size_t i = 0; i < COUNT(copy); i++)

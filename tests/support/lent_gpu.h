@@ -1,6 +1,6 @@
 /* Running many small models on a GPU. Starting a back end and loading its interpreters takes far longer than
  * such a model's work. So an engine is made on the CPU, and then given a back end that other engines have
- * used. */
+ * used. Only CUDA needs that, since Vulkan's back ends share their kernels. */
 #ifndef ZS_TESTS_SUPPORT_LENT_GPU_H
 #define ZS_TESTS_SUPPORT_LENT_GPU_H
 
@@ -12,6 +12,15 @@ typedef struct lent_gpu {
     zs_backend *displaced; /* the engine's own, while it has ours */
     const void *newest;    /* of the kernels when it got that */
 } lent_gpu;
+
+/* Replaces an engine with a new one on the device under test. */
+static zs_engine *recreate_on_gpu(zs_engine *engine, zs_options options) {
+    zs_engine *other = NULL;
+    options.device = tested_device();
+    MUST(zs_engine_create(&other, engine->backend->model, &options));
+    zs_engine_destroy(engine);
+    return other;
+}
 
 #ifdef ZS_HAVE_CUDA
 #include "engine/backend/cuda/gpu.h"
@@ -31,14 +40,8 @@ static void trade_models(zs_backend *a, zs_backend *b) {
  * in the CPU's memory, so it gets a new engine. */
 static zs_engine *move_to_gpu(lent_gpu *gpu, zs_engine *engine, const zs_options *options) {
     const zs_model *model = engine->backend->model;
-    if (engine->prunable.links.data || model->tape.length * 128 > LENT_TAPE_BYTES) {
-        zs_options own = *options;
-        zs_engine *other = NULL;
-        own.device = ZS_DEVICE_CUDA;
-        MUST(zs_engine_create(&other, model, &own));
-        zs_engine_destroy(engine);
-        return other;
-    }
+    if (!on_cuda() || engine->prunable.links.data || model->tape.length * 128 > LENT_TAPE_BYTES)
+        return recreate_on_gpu(engine, *options);
     zs_engine **holder = &gpu->holders[model->tape.common];
     if (!*holder) *holder = engine_of("x", options_for("0:1,0:1,0:1", 0));
     zs_backend *card = (*holder)->backend;
@@ -65,7 +68,8 @@ static void leave_gpu(lent_gpu *gpu, zs_engine *engine) {
 #else
 
 static zs_engine *move_to_gpu(lent_gpu *gpu, zs_engine *engine, const zs_options *options) {
-    return (void)gpu, (void)options, engine;
+    (void)gpu;
+    return recreate_on_gpu(engine, *options);
 }
 
 static void leave_gpu(lent_gpu *gpu, zs_engine *engine) {

@@ -1,6 +1,6 @@
 """What the tests of the zerosieve program share.
 
-ZEROSIEVE is the program's path, ZS_SCENES the folder of scenes, and ZS_TEST_DEVICE is cpu or cuda.
+ZEROSIEVE is the program's path, ZS_SCENES the folder of scenes, and ZS_TEST_DEVICE is cpu, cuda or vulkan.
 """
 
 from __future__ import annotations
@@ -17,6 +17,8 @@ from typing import Any, NoReturn
 PROGRAM = os.path.abspath(os.environ["ZEROSIEVE"])
 DEVICE = os.environ.get("ZS_TEST_DEVICE") or "cpu"
 SCENES = Path(os.environ.get("ZS_SCENES") or Path(__file__).parents[2] / "demos/scenes").resolve()
+# The rounding in which the device under test is compared with the CPU: see twin_rounding in support.h.
+TWIN_ROUNDING = "native" if DEVICE == "vulkan" else "emulated"
 SKIPPED = 77
 
 CIRCLE = ("x^2+y^2-1", "--box", "-2:2")
@@ -78,16 +80,22 @@ def skip(reason: str) -> NoReturn:
     sys.exit(SKIPPED)
 
 
+def is_set(name: str) -> bool:
+    return os.environ.get(name, "") not in ("", "0")
+
+
 def why_no_gpu() -> str:
-    """The program's refusal of --device cuda; empty if it takes it."""
-    words = [PROGRAM, "cells", *CIRCLE, "--level", "0", "--device", "cuda"]
+    """Why the GPU under test cannot be used; empty if it can. A software device must be asked for."""
+    words = [PROGRAM, "cells", *CIRCLE, "--level", "0", "--device", DEVICE]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
-    return done.stderr if done.returncode == 2 and "CUDA" in done.stderr else ""
+    if "llvmpipe" in done.stdout and not is_set("ZS_TEST_SOFTWARE"):
+        return "there is no Vulkan GPU, and ZS_TEST_SOFTWARE=1 does not allow a software device"
+    return done.stderr if done.returncode == 2 and DEVICE in done.stderr.lower() else ""
 
 
 def main() -> None:
-    if DEVICE == "cuda" and (reason := why_no_gpu()):
-        if os.environ.get("ZS_TEST_REQUIRE_GPU", "") not in ("", "0"):
+    if DEVICE != "cpu" and (reason := why_no_gpu()):
+        if is_set("ZS_TEST_REQUIRE_GPU"):
             sys.exit(f"a GPU is required: {reason}")
         skip(reason)
     unittest.main()

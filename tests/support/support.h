@@ -6,14 +6,53 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/backend/backend.h"
 #include "tests/support/check.h"
 #include "zerosieve/zerosieve.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+static inline zs_device tested_device(void) {
+    const char *name = getenv("ZS_TEST_DEVICE");
+    if (!name || !*name || strcmp(name, "cpu") == 0) return ZS_DEVICE_CPU;
+    if (strcmp(name, "cuda") == 0) return ZS_DEVICE_CUDA;
+    if (strcmp(name, "vulkan") == 0) return ZS_DEVICE_VULKAN;
+    printf("ZS_TEST_DEVICE must be cpu, cuda or vulkan\n");
+    exit(1);
+}
+
 static inline bool on_gpu(void) {
-    const char *device = getenv("ZS_TEST_DEVICE");
-    return device && strcmp(device, "cuda") == 0;
+    return tested_device() != ZS_DEVICE_CPU;
+}
+
+static inline bool on_cuda(void) {
+    return tested_device() == ZS_DEVICE_CUDA;
+}
+
+static inline bool on_vulkan(void) {
+    return tested_device() == ZS_DEVICE_VULKAN;
+}
+
+/* Whether the device under test is Vulkan's, and no real GPU stands behind it. */
+static inline bool on_software(void) {
+    const zs_options options = zs_default_options();
+    return on_vulkan() && !zs_vulkan_suits(&options);
+}
+
+/* The rounding in which the device under test is compared with the CPU. Vulkan has only its native one, which
+ * differs from the CPU's in last bits. Those seldom decide a cell or a sign, and none in the seeded cases. */
+static inline zs_rounding twin_rounding(void) {
+    return on_vulkan() ? ZS_ROUNDING_NATIVE : ZS_ROUNDING_EMULATED;
+}
+
+/* The device whose every bit the device under test must give in that rounding. */
+static inline zs_device exact_twin(void) {
+    return on_vulkan() ? ZS_DEVICE_VULKAN : ZS_DEVICE_CPU;
+}
+
+/* Returns those forms, or the nearest that the device under test offers. */
+static inline zs_forms offered_forms(zs_forms forms) {
+    return on_vulkan() && forms == ZS_FORMS_AA ? ZS_FORMS_AF1 : forms;
 }
 
 static inline zs_model *model_of(const char *formula) {
@@ -41,7 +80,7 @@ static inline zs_model *shared_model(const char *name) {
 static inline zs_options options_for(const char *box, int level) {
     zs_options options = zs_default_options();
     options.box = box, options.level = level;
-    options.device = on_gpu() ? ZS_DEVICE_CUDA : ZS_DEVICE_CPU;
+    options.device = tested_device();
     return options;
 }
 
@@ -53,8 +92,12 @@ static inline zs_engine *engine_of(const char *formula, zs_options options) {
     return engine;
 }
 
-/* Ends the test if it is for a GPU and there is none. */
+/* Ends the test if it is for a GPU and there is none. A software device takes too long, unless it is asked
+ * for.
+ */
 static inline void need_device(void) {
+    if (on_software() && !test_setting("ZS_TEST_SOFTWARE", 0))
+        exit_without_gpu("there is no Vulkan GPU, and ZS_TEST_SOFTWARE=1 does not allow a software device");
     zs_model *model = model_of("x");
     const zs_options options = options_for("0:1", 0);
     zs_engine *engine = NULL;

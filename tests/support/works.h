@@ -313,7 +313,8 @@ static const work works[] = {
 /* The model, which is that of the job's formula, and the folder are borrowed. */
 static inline workshop workshop_for(const work *job, const zs_model *model, const char *folder, int threads) {
     workshop w = {model, folder, .options = options_for(job->box, job->level)};
-    w.options.threads = threads, w.options.precision = job->precision, w.options.forms = job->forms;
+    w.options.threads = threads, w.options.precision = job->precision,
+    w.options.forms = offered_forms(job->forms);
     if (job->memory) w.options.memory = job->memory, w.options.flags = ZS_IN_PIECES;
     if (job->host_only) w.options.device = ZS_DEVICE_CPU;
     return w;

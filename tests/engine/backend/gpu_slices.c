@@ -1,14 +1,10 @@
 /* Each kind of job gives the CPU's result when its launches are cut into slices, and when its frames are
  * large. */
-#include "engine/backend/cuda/gpu.h"
+#include "engine/backend/gpu/effort.h"
 #include "render/rays/scene.h"
 #include "tests/support/shepard.h"
+#include "tests/support/slices.h"
 #include "tests/support/works.h"
-
-/* A card with no multiprocessors gets the smallest slices, of one block each. */
-static void shrink_card(zs_engine *engine) {
-    zs_cuda_of(engine->backend)->size.multiprocessors = 0;
-}
 
 static void slice_finely(workshop *w, bool rays) {
     if (!rays) {
@@ -24,12 +20,16 @@ static void slice_finely(workshop *w, bool rays) {
     shrink_card(w->scene->objects[0]->engine);
 }
 
+/* Measures and pictures show the last bits of the arithmetic. Where those need not be the CPU's, the
+ * reference is the same device with whole launches and compiled tapes, which have no frames. */
 static void compare(const work *job, const char *folder, bool finely) {
     zs_model *model = model_of(job->formula);
     uint64_t hashes[2];
     for (int gpu = 0; gpu < 2; gpu++) {
         workshop w = workshop_for(job, model, folder, 0);
-        w.options.device = gpu ? ZS_DEVICE_CUDA : ZS_DEVICE_CPU, w.options.rounding = ZS_ROUNDING_EMULATED;
+        w.options.rounding = twin_rounding();
+        if (!gpu) w.options.device = job->run == measure || job->run == render ? exact_twin() : ZS_DEVICE_CPU;
+        setenv("ZEROSIEVE_LAYOUT", gpu || finely ? "" : "point", 1);
         if (gpu && finely) slice_finely(&w, job->run == render);
         MUST(do_work(job, &w));
         hashes[gpu] = w.hash;
