@@ -214,9 +214,10 @@ static inline uint64_t zs_soft_from_u64(uint64_t a) {
     return zs_soft_pack(a, 0);
 }
 
+/* This makes no comparison, because Mesa 22's software device gets an absolute value in 64 bits wrong. */
 static inline uint64_t zs_soft_from_i64(int64_t a) {
-    const uint64_t bits = (uint64_t)a;
-    return zs_soft_pack(a < 0 ? 0 - bits : bits, 0) | (bits & ZS_SOFT_SIGN);
+    const uint64_t bits = (uint64_t)a, sign = bits >> 63;
+    return zs_soft_pack((bits ^ (0 - sign)) + sign, 0) | (bits & ZS_SOFT_SIGN);
 }
 
 /* Truncates. A size from 2^63 up to 2^64 wraps, so this converts to unsigned integers too. Any other that is
