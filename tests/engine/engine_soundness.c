@@ -1,7 +1,6 @@
 /* The promise, on seeded random models and boxes against MPFR: every enclosure holds f's exact value, and no
  * cell is discarded unless f has the sign that it was discarded for. */
-#include "base/fpenv.h"
-#include "engine/engine.h"
+#include "tests/support/enclose.h"
 #include "tests/support/random_model.h"
 
 typedef struct trial {
@@ -48,25 +47,6 @@ static exact_outcome exact_in_cell(const trial *t, int level, const uint64_t ind
 
 enum { PARENTS = 5 };
 
-static void enclose_children(const trial *t, int level, const zs_cell keys[PARENTS],
-                             zs_enclosure *enclosures) {
-    zs_backend *backend = t->engine->backend;
-    ZS_FPENV_SCOPE;
-    ZS_BACKEND_SCOPE(backend);
-    zs_cell_list parents = {.count = PARENTS};
-    zs_buffer out;
-    const size_t count = (size_t)PARENTS << t->options.dimension;
-    MUST(zs_memory_take(backend, PARENTS, sizeof *keys, &parents.keys));
-    MUST(zs_memory_take(backend, count, sizeof *enclosures, &out));
-    MUST(backend->ops->upload(backend, parents.keys.data, keys, PARENTS * sizeof *keys));
-    const zs_batch batch =
-        zs_engine_batch(t->engine, parents, level, zs_plan_cells(t->engine, level, t->options.rounding));
-    MUST(backend->ops->enclose(backend, &batch, out.data));
-    MUST(backend->ops->download(backend, enclosures, out.data, count * sizeof *enclosures));
-    zs_memory_give(backend, &parents.keys);
-    zs_memory_give(backend, &out);
-}
-
 /* Cells anywhere, down to the deepest level, where rounding is all that an enclosure consists of. */
 static void check_enclosures(const trial *t, uint64_t *state) {
     const int dimension = t->options.dimension, deepest = dimension == 3 ? 21 : dimension == 2 ? 32 : 63;
@@ -75,7 +55,7 @@ static void check_enclosures(const trial *t, uint64_t *state) {
     zs_cell keys[PARENTS];
     for (int i = 0; i < PARENTS; i++) keys[i] = random_bits(state) >> 1 >> (63 - dimension * (level - 1));
     zs_enclosure enclosures[PARENTS * 8];
-    enclose_children(t, level, keys, enclosures);
+    enclose_cells(t->engine, level, keys, PARENTS, enclosures);
     mpfr_t f;
     mpfr_init2(f, (mpfr_prec_t)3 * EXACT_BITS);
     for (int i = 0; i < PARENTS << dimension; i++) {

@@ -7,8 +7,8 @@
 #endif
 
 #include "engine/backend/cuda/tuning.h"
-#include "svna/operations.h"
 #include "tests/meshing/mesh_check.h"
+#include "tests/support/every_operation.h"
 
 typedef struct outcome {
     uint64_t digest, mesh;
@@ -125,19 +125,6 @@ static void check_twins(const char *name, const char *formula, zs_options option
     if (on_cuda()) compare_shapes(name, model, options, right);
     compare_in_hostile_environment(name, model, options, right);
     zs_model_destroy(model);
-}
-
-/* Every operation in one sum, on operands that cross its domain's edges only here and there. */
-static const char *every_operation(void) {
-#define UNARY "(0.45+0.1*x*y)"
-#define BINARY "(x+0.1*z, y+3)"
-#define TERNARY "(x, y+3, z*z)"
-#define TERM(code, name, shape, ...) "+0.03*" #name shape
-    return "max(min(-x, y/z), abs(x)^y - 2) - hypot(x^3, y^-2) * sqrt(exp(x) + 1) + min(x, z) * max(x, z) + "
-           "acosh(x+2.2)" SVNA_PIECEWISE_OPS(TERM) SVNA_CIRCULAR_OPS(TERM) SVNA_SPECIAL_OPS(
-               TERM) "+0.01*(exp2(x)+exp10(y)+expm1(z)+log(x+2)+log2(y+2)+log10(z+2)+log1p("
-                     "x)+sinh(y)+cosh(z)+tanh(x)+asinh(y)"
-                     "+atanh(z/2)+rsqrt(x+2)+cbrt(y)+rcbrt(z+3)+if(x<=y,z,x)+union(sqrt(x),sqrt(y),z))";
 }
 
 int main(void) {

@@ -52,11 +52,20 @@ static inline int takes_next_step(void) {
         if (!CHECK((call) == ZS_OK, "%s", zs_error_message())) exit(1);                                      \
     } while (0)
 
-/* Ends a test that is for a GPU and has found none. That is a failure if ZS_TEST_REQUIRE_GPU is set. */
-static inline void exit_without_gpu(const char *reason) {
-    const int required = test_setting("ZS_TEST_REQUIRE_GPU", 0) != 0;
-    printf("%s: %s\n", required ? "a GPU is required" : "skipped", reason);
+/* Ends a test that lacks what it needs. That is a failure if the environment variable is set. */
+static inline void exit_skipped_unless(const char *variable, const char *reason) {
+    const int required = test_setting(variable, 0) != 0;
+    printf("%s %s: %s\n", required ? "failed because of" : "skipped without", variable, reason);
     exit(required ? 1 : TEST_SKIPPED);
+}
+
+static inline void exit_without_gpu(const char *reason) {
+    exit_skipped_unless("ZS_TEST_REQUIRE_GPU", reason);
+}
+
+/* For a test that a software device can run. */
+static inline void exit_without_vulkan(const char *reason) {
+    exit_skipped_unless("ZS_TEST_REQUIRE_VULKAN", reason);
 }
 
 /* What main returns. */

@@ -104,7 +104,7 @@ static inline void need_device(void) {
     const zs_status status = zs_engine_create(&engine, model, &options);
     zs_engine_destroy(engine);
     zs_model_destroy(model);
-    if (status == ZS_NO_DEVICE) exit_without_gpu(zs_error_message());
+    if (status == ZS_NO_DEVICE) (on_software() ? exit_without_vulkan : exit_without_gpu)(zs_error_message());
     MUST(status);
 }
 

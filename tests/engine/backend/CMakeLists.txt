@@ -12,3 +12,6 @@ if(ZS_HAVE_CUDA)
 endif()
 
 zs_add_test(soft_f64)
+if(ZS_HAVE_VULKAN)
+  add_subdirectory(vulkan)
+endif()

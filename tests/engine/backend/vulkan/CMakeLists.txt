@@ -1,0 +1,40 @@
+# These take any Vulkan device, and are quick enough for a software one. Any message of the validation layer fails them.
+set(complaint "Validation (Error|Warning|Performance Warning)")
+find_file(ZS_VALIDATION_LAYER vulkan/explicit_layer.d/VkLayer_khronos_validation.json PATH_SUFFIXES share)
+set(validated "")
+if(ZS_VALIDATION_LAYER AND NOT ZS_SANITIZE)
+  set(validated VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+endif()
+
+list(TRANSFORM spirv_names REPLACE ".+" "\"\\0\"" OUTPUT_VARIABLE names)
+list(JOIN names "," names)
+foreach(program vulkan_errors vulkan_kernels vulkan_modules)
+  add_executable(test_${program} ${program}.c)
+  target_link_libraries(test_${program} PRIVATE zerosieve_static)
+  target_compile_definitions(test_${program} PRIVATE "ZS_SPIRV_NAMES=${names}")
+endforeach()
+target_link_options(test_vulkan_errors PRIVATE -Wl,--wrap=dlopen)
+
+# zs_add_vulkan_test(NAME COMMAND WORD... [ENVIRONMENT SETTING...])
+function(zs_add_vulkan_test name)
+  zs_register_test(${name} ${ARGN} ENVIRONMENT ${validated} ZS_TEST_DEVICE=vulkan ZS_TEST_SOFTWARE=1)
+  set_tests_properties(${name} PROPERTIES LABELS "vulkan;lavapipe" FAIL_REGULAR_EXPRESSION "${complaint}")
+endfunction()
+
+zs_add_vulkan_test(vulkan_errors COMMAND test_vulkan_errors)
+if(ZS_SANITIZE) # which sees only the host's code
+  zs_add_vulkan_test(vulkan_modules COMMAND test_vulkan_modules link)
+  zs_add_vulkan_test(vulkan_kernels COMMAND test_vulkan_kernels lists pruning frames)
+  return()
+endif()
+zs_add_vulkan_test(vulkan_modules COMMAND test_vulkan_modules)
+zs_add_vulkan_test(vulkan_kernels COMMAND test_vulkan_kernels)
+zs_add_vulkan_test(vulkan_plain COMMAND test_vulkan_kernels doubles measure ENVIRONMENT ZEROSIEVE_VULKAN_PLAIN=1)
+zs_add_vulkan_test(vulkan_soundness COMMAND test_engine_soundness ENVIRONMENT ZS_TEST_SCALE=0.29)
+set_tests_properties(vulkan_kernels vulkan_soundness PROPERTIES COST 400)
+
+if(validated)
+  zs_register_test(vulkan_validation COMMAND test_vulkan_errors mistake ENVIRONMENT ${validated})
+  set_tests_properties(vulkan_validation PROPERTIES LABELS "vulkan;lavapipe" PASS_REGULAR_EXPRESSION "${complaint}")
+endif()

@@ -1,0 +1,72 @@
+/* Models with one kind of data, or with all of them. */
+#ifndef ZS_TESTS_ENGINE_BACKEND_VULKAN_ALL_DATA_H
+#define ZS_TESTS_ENGINE_BACKEND_VULKAN_ALL_DATA_H
+
+#include "geometry/data/data.h"
+#include "tests/geometry/data/field.h"
+
+typedef struct all_data {
+    zs_field *field;
+    zs_data *beams, *blobs, *mesh, *network, *outline;
+    int kind;
+} all_data;
+
+enum { DATA_KINDS = 7, EVERY_KIND = -1 };
+
+#define ALL_DATA_BOX "-2.03:2.1,-2.05:2.1,-2.07:2.1"
+
+/* Each part has an octant of the box to itself. */
+static inline zs_expr parts_of_data(zs_expr x, zs_expr y, zs_expr z, void *user) {
+    const all_data *d = user;
+    const zs_expr left = zs_add(x, 1), right = zs_sub(x, 1), front = zs_add(y, 1), back = zs_sub(y, 1),
+                  low = zs_add(z, 1), high = zs_sub(z, 1);
+    const zs_expr ball = zs_add(zs_add(zs_sqr(left), zs_sqr(front)), zs_sqr(high));
+    const zs_expr parts[DATA_KINDS] = {
+        zs_translate(zs_thread(1.3, 0.5, 1.2), -1, 1, 0.7),
+        zs_sample(d->field, left, front, low),
+        zs_data_at(d->beams, right, front, low),
+        zs_sub(0.4, zs_data_at(d->blobs, left, back, low)),
+        zs_sub(zs_data_at(d->mesh, right, back, low), 0.2),
+        zs_add(zs_sub(ball, 0.4), zs_data_at(d->network, left, front, high)),
+        zs_max(zs_data_at(d->outline, right, front, 0), zs_sub(zs_sqr(high), 0.3))};
+    if (d->kind != EVERY_KIND) return parts[d->kind];
+    zs_expr all = parts[0];
+    for (int i = 1; i < DATA_KINDS; i++) all = zs_min(all, parts[i]);
+    return all;
+}
+
+static inline zs_data *drawn_outline(void) {
+    char folder[] = "outline-XXXXXX", path[64];
+    if (!mkdtemp(folder)) exit(1);
+    snprintf(path, sizeof path, "%s/a.svg", folder);
+    FILE *file = fopen(path, "w");
+    if (!file) exit(1);
+    fputs("<svg xmlns='http://www.w3.org/2000/svg' width='2mm' height='2mm' viewBox='0 0 20 20'>"
+          "<path d='M3 4 L17 3 Q16 19 4 16 Z'/></svg>",
+          file);
+    fclose(file);
+    zs_data *outline = NULL;
+    MUST(zs_data_load_svg(&outline, path));
+    CHECK(unlink(path) == 0 && rmdir(folder) == 0, "a file was left");
+    return outline;
+}
+
+static inline zs_model *model_of_data(int kind) {
+    static const double corners[] = {-0.5, -0.4, -0.4, 0.6, -0.3, -0.4, 0, 0.6, -0.3, 0.1, 0, 0.6};
+    static const uint32_t faces[] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    static const double sizes[] = {0.3, 0.25, 0.35, 0.3, 0.4, 0.3, 0.3, 0.3, 0.4, 0.35, 0.3, 0.3},
+                        weights[] = {1, 0.9, 1.1, 0.8}, small[] = {0.1, -0.15, 0.1, 0.05};
+    const zs_neural_layer layers[] = {{4, corners, small, ZS_ACTIVATION_TANH}, {1, small, NULL, 0}};
+    all_data d = {field_of(ball_distance, 9, true), .outline = drawn_outline(), .kind = kind};
+    MUST(zs_beams_create(&d.beams, corners, sizes, 4, faces, 6, 0.1));
+    MUST(zs_blobs_create(&d.blobs, ZS_BLOB_GAUSSIAN, corners, sizes, weights, 4));
+    MUST(zs_data_create_mesh(&d.mesh, corners, 4, faces, 4));
+    MUST(zs_neural_network_create(&d.network, layers, COUNT(layers)));
+    zs_model *model = traced(parts_of_data, &d);
+    zs_field_destroy(d.field);
+    zs_data *const others[] = {d.beams, d.blobs, d.mesh, d.network, d.outline};
+    for (size_t i = 0; i < COUNT(others); i++) zs_data_destroy(others[i]);
+    return model;
+}
+
+#endif
