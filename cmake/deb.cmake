@@ -24,5 +24,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has ldconfig run
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libsdl2-2.0-0, libpng-dev, libminizip-dev, libmpfr-dev, libunistring-dev, libraqm-dev, libexpat1-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, libsdl2-2.0-0, libvulkan1, libpng-dev, libminizip-dev, libmpfr-dev, libunistring-dev, libraqm-dev, libexpat1-dev")
 include(CPack)

@@ -39,7 +39,7 @@ target_include_directories(zs_settings SYSTEM INTERFACE "$<BUILD_INTERFACE:${ZS_
                            "$<BUILD_INTERFACE:${ZS_SPIRV_INCLUDE_DIR}>")
 
 file(GLOB sources CONFIGURE_DEPENDS "${vulkan}/translator/*.c")
-add_executable(zs_translator ${sources} "${vulkan}/spirv/library.c" "${vulkan}/spirv/function.c" base/error.c
+add_executable(zs_translator EXCLUDE_FROM_ALL ${sources} "${vulkan}/spirv/library.c" "${vulkan}/spirv/function.c" base/error.c
                base/hash_map.c)
 target_include_directories(zs_translator SYSTEM PRIVATE "${ZS_LLVM_INCLUDE_DIR}")
 target_link_libraries(zs_translator PRIVATE zs_settings "${ZS_LLVM_LIBRARY}")
@@ -54,10 +54,21 @@ if(llvm_major GREATER_EQUAL 17) # which would otherwise assume that comparisons 
   list(APPEND flags -fdenormal-fp-math=dynamic)
 endif()
 
+set(ZS_SPIRV_FROM "" CACHE PATH "The folder spirv/ of a finished build of the same sources, to save translating them")
+
+# scripts/clang_tidy.py reads this, since CMake's own list lacks the kernels. Each line is a file and its flags.
+set(kernel_commands "${spirv}/commands.txt")
+file(WRITE "${kernel_commands}" "")
+
 # zs_add_spirv(NAME SOURCE [RAW] [DEFINITION...]) builds a file of kernels/ into the library zs_spirv_NAME.
 function(zs_add_spirv name source)
   cmake_parse_arguments(library "RAW" "" "" ${ARGN})
   list(TRANSFORM library_UNPARSED_ARGUMENTS PREPEND -D)
+  set(spirv_names ${spirv_names} ${name} PARENT_SCOPE)
+  if(ZS_SPIRV_FROM)
+    return()
+  endif()
+  file(APPEND "${kernel_commands}" "${vulkan}/kernels/${source};${flags};${library_UNPARSED_ARGUMENTS}\n")
   set(stem "${spirv}/${name}")
   add_custom_command(
     OUTPUT "${stem}.c"
@@ -69,7 +80,6 @@ function(zs_add_spirv name source)
     DEPFILE "${stem}.d"
     COMMENT "Translating ${name} to SPIR-V"
     COMMAND_EXPAND_LISTS VERBATIM)
-  set(spirv_names ${spirv_names} ${name} PARENT_SCOPE)
 endfunction()
 
 zs_add_spirv(arithmetic arithmetic.c RAW)
@@ -91,6 +101,9 @@ endforeach()
 list(TRANSFORM spirv_names REPLACE ".+" "X(\\0)" OUTPUT_VARIABLE rows)
 list(JOIN rows " " rows)
 set_source_files_properties("${vulkan}/libraries.c" PROPERTIES COMPILE_DEFINITIONS "ZS_SPIRV_ROWS=${rows}")
+if(ZS_SPIRV_FROM)
+  set(spirv "${ZS_SPIRV_FROM}")
+endif()
 list(TRANSFORM spirv_names REPLACE ".+" "${spirv}/\\0.c" OUTPUT_VARIABLE sources)
 add_library(zs_spirv OBJECT ${sources})
 target_link_libraries(zs_spirv PRIVATE zs_settings)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,8 +19,23 @@ from pathlib import Path
 DATABASE = "compile_commands.json"
 
 
-def first_commands(build: Path) -> dict[Path, dict[str, str]]:
+def kernel_commands(build: Path) -> dict[Path, dict[str, str]]:
+    """The Vulkan back end's kernels, which only clang compiles. cmake/vulkan.cmake lists their flags."""
+    listing = build / "spirv/commands.txt"
     commands: dict[Path, dict[str, str]] = {}
+    for line in listing.read_text().splitlines() if listing.exists() else []:
+        file, *flags = filter(None, line.split(";"))
+        command = {
+            "directory": str(build.resolve()),
+            "file": file,
+            "command": shlex.join(["clang", *flags, "-c", file]),
+        }
+        commands.setdefault(Path(file).resolve(), command)
+    return commands
+
+
+def first_commands(build: Path) -> dict[Path, dict[str, str]]:
+    commands = kernel_commands(build)
     for command in json.loads((build / DATABASE).read_text()):
         # The -f options steer code generation, and clang refuses those that only gcc has.
         command["command"] = re.sub(r" -f[a-z]\S*", "", command["command"])

@@ -29,6 +29,16 @@ has_package() {
     libunistring-dev) has_header unistr.h ;;
     libraqm-dev) has_header raqm.h ;;
     libexpat1-dev) has_header expat.h ;;
+    llvm-dev) [ -e "$(llvm-config --includedir 2>/dev/null)/llvm-c/Core.h" ] ;;
+    libvulkan-dev) has_header vulkan/vulkan_core.h ;;
+    spirv-headers) has_header spirv/unified1/spirv.h ;;
+    spirv-tools) has_program spirv-val ;;
+    glslang-tools) has_program glslangValidator ;;
+    mesa-vulkan-drivers) ls /usr/share/vulkan/icd.d/lvp_icd*.json >/dev/null 2>&1 ;;
+    vulkan-validationlayers) [ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ] ;;
+    libopenmpi-dev) has_program mpicc ;;
+    openmpi-bin) has_program mpirun ;;
+    libxml2-utils) has_program xmllint ;;
     gcc-aarch64-linux-gnu) has_program aarch64-linux-gnu-gcc ;;
     libc6-dev-arm64-cross) [ -e /usr/aarch64-linux-gnu/include/stdio.h ] ;;
     qemu-user) has_program qemu-aarch64 ;;
@@ -78,6 +88,16 @@ install_for_build() {
     if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] || has_package libsdl2-2.0-0; then
         (install_missing libsdl2-dev) || say "going on without the viewer"
     fi
+}
+
+# install_for_vulkan ARGUMENT... installs what it takes to build the Vulkan back end, unless those arguments for CMake
+# turn it off.
+install_for_vulkan() {
+    choice=AUTO
+    for argument; do
+        case $argument in -DZS_VULKAN=*) choice=${argument#*=} ;; esac
+    done
+    [ "$choice" = OFF ] || (install_missing clang llvm-dev libvulkan-dev spirv-headers) || say "going on without Vulkan"
 }
 
 # install_python_packages FILE installs the requirements that it lists into the project's .venv/.

@@ -18,7 +18,8 @@ MOST_FILES = 30
 
 # A direct callback's cuda_source is a public option, which the model only keeps a copy of.
 DEVICE = re.compile(
-    r"\bZS_DEVICE_(?!AUTO|ERROR)\w+|\bZS_HAVE_CUDA|\b__CUDA\w*|\b__(?:device|global|shared)__|\bzs_(?:cpu|cuda)_\w+"
+    r"\bZS_DEVICE_(?!AUTO|ERROR)\w+|\bZS_HAVE_(?:CUDA|VULKAN)|\b__CUDA\w*|\b__(?:device|global|shared)__|"
+    r"\bzs_(?:cpu|cuda|vulkan|spirv)_\w+|\b(?:[Vv]k[A-Z]|VK_|Spv[A-Z])\w*|\bzs_vk\b|<(?:vulkan|spirv)/"
     r"|\bcuda(?!_source\b)\w+|engine/backend/\w+/"
 )
 
@@ -26,7 +27,7 @@ DEVICE = re.compile(
 def named_devices(file: Path) -> Iterator[str]:
     if file.parts[0] not in LIBRARY or file.parts[:2] == ("engine", "backend"):
         return
-    if file.suffix == ".cu" or {"cpu", "cuda"} & set(file.parts):
+    if file.suffix == ".cu" or {"cpu", "cuda", "vulkan"} & set(file.parts):
         yield f"{file}: code for one device belongs under engine/backend/"
     for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
         if match := DEVICE.search(line):

@@ -92,7 +92,7 @@ class Installed(ProgramTest):
         for text in (linked, *(path.read_text() for path in texts)):
             for place in (ROOT, BUILD):
                 self.assertNotIn(f"{place}/", text)
-        self.assertNotRegex(linked, "libcud|libnvrtc|SDL")
+        self.assertNotRegex(linked, "libcud|libnvrtc|SDL|LLVM|libvulkan")
 
     def test_program(self):
         self.shell(f"{self.prefix}/bin/zerosieve mesh 'sphere(1)' -o sphere.stl")
@@ -115,7 +115,7 @@ class Installed(ProgramTest):
         sudo = 'sudo() { apt-get --simulate "$2" "$3" && dpkg -x "$3" root && dpkg -f "$3" Depends; }\n'
         depends = self.shell(sudo + installing("A Debian package")[0]).splitlines()[-1]
         self.assertIn("libpng", depends)
-        self.assertNotRegex(depends, "cuda|mpi|zerosieve")
+        self.assertNotRegex(depends, "cuda|llvm|vulkan|mpi|zerosieve")
         self.assertEqual(os.listdir(self.folder / "root/usr/bin"), ["zerosieve"])
         self.shell(
             "cc hello.c -Iroot/usr/include -Lroot/usr/lib -lzerosieve && LD_LIBRARY_PATH=root/usr/lib ./a.out"

@@ -1,7 +1,8 @@
 """FetchContent and pip, from a copy of the sources that is gone by the time that the result runs.
 
-Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation or AVX, and for
-pip as on a machine with no CUDA Toolkit.
+Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation, AVX or Vulkan, and
+for pip as on a machine with no CUDA Toolkit. Two builds are then left out, because pip would only unpack the same
+sources in another way.
 """
 
 import math
@@ -16,7 +17,11 @@ from manual import ROOT, first_example, installing, shell
 from program import ProgramTest, main
 
 FULL = bool(os.environ.get("ZS_TEST_FULL_BUILDS"))
-QUICK = "" if FULL else "-DZS_CUDA=OFF -DZS_AVX=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0"
+QUICK = (
+    ""
+    if FULL
+    else "-DZS_CUDA=OFF -DZS_VULKAN=OFF -DZS_AVX=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0"
+)
 TORUS = """\
 import numpy as np, trimesh, zerosieve as zs
 def torus(x, y, z): return np.hypot(np.hypot(x, y) - 1, z) - 0.25
@@ -91,17 +96,24 @@ class Packages(ProgramTest):
         shutil.rmtree(self.source)
         self.check_environment()
         self.assertIn("nvidia", shell(self.active + "pip list", self.folder))
-        self.in_new_environment(f"pip install {archive}", self.folder)
-        self.check_environment()
+        self.assertNotIn("LLVM", shell(self.active + "pip show -f zerosieve", self.folder))
+        if FULL:
+            refusal = shell(self.active + "zerosieve cells x --box 0:1 --device vulkan || true", self.folder)
+            self.assertNotIn("built without", refusal)
+            # The wheel was built from this archive.
+            self.in_new_environment(f"pip install {archive}", self.folder)
+            self.check_environment()
 
     def test_folder_and_git_url(self):
         self.in_new_environment(installing("Python")[0], self.source)
-        from_folder = self.active
-        self.in_new_environment(f"pip install git+{self.source.as_uri()}", self.folder)
+        environments = [self.active]
+        if FULL:  # The folder holds only what is committed.
+            self.in_new_environment(f"pip install git+{self.source.as_uri()}", self.folder)
+            environments.append(self.active)
         shutil.rmtree(self.source)
-        self.check_environment()
-        self.active = from_folder
-        self.check_environment()
+        for active in environments:
+            self.active = active
+            self.check_environment()
 
 
 if __name__ == "__main__":

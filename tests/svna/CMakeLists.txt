@@ -22,6 +22,9 @@ target_compile_definitions(svna_aa_twin PRIVATE ${svna_aa})
 # Forcing the small functions inline is slow to compile, so only an INLINED subject does it.
 function(svna_subject name)
   cmake_parse_arguments(subject "INLINED" "SOURCE" "DEFINE;OPTIONS;PROGRAMS" ${ARGN})
+  if(ZS_SANITIZE AND name MATCHES "(contracted|directed|ignore)$") # these differ from the others only in rounding
+    return()
+  endif()
   if(NOT subject_SOURCE)
     set(subject_SOURCE svna_subject.c)
   endif()
