@@ -27,6 +27,7 @@ class Script(NamedTuple):
 BOTH = ("cuda", "cpu")
 SCRIPTS = (
     Script("cusvna_peer", ("cuda",), words=("--also", "aa:native", "af1:ignore")),
+    Script("vusvna_peer", ("vulkan",)),
     Script("flying_edges_peer", ("cpu",), ("numpy", "vtkmodules")),
     Script("pyamg_peer", ("cpu",), ("pyamg",)),
     Script("limits", BOTH, helper="rates"),
@@ -52,7 +53,7 @@ def has_gpu(program: str) -> bool:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--device", choices=["auto", *BOTH], default="auto")
+    parser.add_argument("--device", choices=["auto", *BOTH, "vulkan"], default="auto")
     parser.add_argument(
         "--level", type=int, help="in place of each script's own, for a quick trial; at least 4"
     )
