@@ -47,13 +47,27 @@ static double greatest(zs_vec a) {
     return fmax(fabs(a.at[0]), fmax(fabs(a.at[1]), fabs(a.at[2])));
 }
 
+/* The unit of the last digit of the largest coordinate, if all have at most eight significant digits, as
+ * those from text often do. Otherwise it is 0. */
+static double decimal_step(const given *g, double largest) {
+    uint32_t unit = 10000000; /* among eight digits */
+    for (size_t i = 0; i < 9 * g->triangle_count; i++) {
+        double digits = fabs(g->vertices[3 * (size_t)g->triangles[i / 3] + i % 3]);
+        while (digits > 0 && digits < 1e7) digits *= 10;
+        if (digits > 1e8 || fabs(digits - (uint32_t)(digits + 0.5)) > 1e-5) return 0;
+        while ((uint32_t)(digits + 0.5) % unit) unit /= 10;
+    }
+    return unit * pow(10, floor(log10(largest)) - 7);
+}
+
 /* Floats that are far from the origin have coarser steps, so the resolution follows those up to a limit. */
-static zs_status place(zs_surface *s, zs_facet_tree *frame, const extent *box) {
+static zs_status place(zs_surface *s, zs_facet_tree *frame, const extent *box, const given *g) {
     const double size = greatest(zs_vec_sub(box->hi, box->lo));
     if (size < 1e-100)
         return ZS_FAIL(ZS_BAD_INPUT, "the mesh has no inside: it is %s",
                        size > 0 ? "smaller than 1e-100" : "a single point");
-    const double step = box->is_f32 ? 0x1p-22 * fmax(greatest(box->lo), greatest(box->hi)) : 0;
+    const double largest = fmax(greatest(box->lo), greatest(box->hi)),
+                 step = box->is_f32 ? 0x1p-22 * largest : 0;
     frame->centre = zs_vec_step(zs_vec_scale(0.5, box->lo), 0.5, box->hi);
     const double reach =
         fmax(greatest(zs_vec_sub(box->lo, frame->centre)), greatest(zs_vec_sub(box->hi, frame->centre)));
@@ -61,6 +75,8 @@ static zs_status place(zs_surface *s, zs_facet_tree *frame, const extent *box) {
     frame->per_unit = 1 / frame->unit;
     s->size = size * frame->per_unit;
     s->resolution = fmin(fmax(0x1p-20 * size, step), 0x1p-16 * size) * frame->per_unit;
+    const double digit = decimal_step(g, largest); /* A coarse one means round numbers, and not rounding. */
+    s->rounding = digit < 0x1p-13 * size ? fmin(2 * digit, 0x1p-15 * size) * frame->per_unit : 0;
     return ZS_OK;
 }
 
@@ -85,7 +101,7 @@ static zs_status copy(zs_surface *s, const zs_facet_tree *frame, const given *g)
 static zs_status find_boundary(zs_surface *s, zs_boundary *boundary, zs_facet_tree *frame, const given *g) {
     extent box;
     ZS_TRY(measure(g, &box));
-    ZS_TRY(place(s, frame, &box));
+    ZS_TRY(place(s, frame, &box, g));
     ZS_TRY(copy(s, frame, g));
     ZS_TRY(zs_surface_weld(s));
     ZS_TRY(zs_surface_tidy(s));
@@ -113,6 +129,7 @@ static zs_status create(zs_data **out, const given *g) {
     free(s.ring);
     free(s.tree.items);
     free(s.items);
+    free(s.hulls);
     if (status == ZS_OK) status = zs_facet_tree_create(out, &boundary, frame);
     free(boundary.triangles.items);
     if (status != ZS_OK) return status;

@@ -16,9 +16,12 @@
 #define LEAST_WIDTH 0.125
 #define LEAST_PIECE 0.5
 
+/* In resolutions: the width up to which a strip may be the rim of a wall that has vanished. */
+#define RIM 1.5
+
 #define ANY_TURN 2
 
-enum { MOST_CORNERS = 16, FEW_CUTS = 8, MOST_DEPTH = 256 };
+enum { MOST_CORNERS = 16, FEW_CUTS = 8, MOST_DEPTH = 256, MOST_NEAR = 256, SAMPLES = 32 };
 
 /* A segment in a face's plane, and the unit vector across it in that plane. */
 typedef struct cut {
@@ -49,10 +52,14 @@ typedef struct exposer {
     cone *cones;
     zs_face_sets regions;
     ZS_ARRAY(zs_bvh_item) near;
+    /* With a query, pieces are only asked about, and there are no arrays for all faces. */
+    const zs_winding_query *query;
+    bool is_found;
     /* The face in hand. */
     uint32_t face;
     zs_vec corners[3], normal;
     ZS_ARRAY(cut) cuts;
+    bool is_cut;
 } exposer;
 
 static bool is_left_out(const exposer *e, uint32_t face) {
@@ -63,21 +70,30 @@ static void allow_slack(exposer *e, double slack) {
     e->boundary->slack = fmax(e->boundary->slack, slack);
 }
 
+/* It has the length 1 and the face's sense, or is 0 if the face is too narrow to have one. */
+static zs_vec unit_normal(const zs_surface *s, uint32_t face, double *width) {
+    const zs_vec normal = zs_face_normal(s, face);
+    double square = 0;
+    for (int i = 0; i < 3; i++) {
+        const zs_vec side = zs_vec_sub(zs_corner(s, face, (i + 1) % 3), zs_corner(s, face, i));
+        square = zs_greater(square, zs_vec_dot(side, side));
+    }
+    const double area = zs_vec_length(normal);
+    *width = area / sqrt(square);
+    return zs_vec_scale(*width < LEAST_WIDTH * s->resolution ? 0 : s->faces.items[face].sense / area, normal);
+}
+
+static zs_vec normal_of(const exposer *e, uint32_t face) {
+    double width;
+    return e->query ? unit_normal(e->s, face, &width) : e->normals[face];
+}
+
 static void find_normals(exposer *e) {
-    const zs_surface *s = e->s;
-    for (uint32_t face = 0; face < s->faces.count; face++) {
-        if (!s->faces.items[face].sense) continue;
-        const zs_vec normal = zs_face_normal(s, face);
-        double square = 0;
-        for (int i = 0; i < 3; i++) {
-            const zs_vec side = zs_vec_sub(zs_corner(s, face, (i + 1) % 3), zs_corner(s, face, i));
-            square = zs_greater(square, zs_vec_dot(side, side));
-        }
-        const double area = zs_vec_length(normal), width = area / sqrt(square);
-        if (width < LEAST_WIDTH * s->resolution)
-            allow_slack(e, SLACK / LEAST_WIDTH * width);
-        else
-            e->normals[face] = zs_vec_scale(s->faces.items[face].sense / area, normal);
+    for (uint32_t face = 0; face < e->s->faces.count; face++) {
+        if (!e->s->faces.items[face].sense) continue;
+        double width;
+        e->normals[face] = unit_normal(e->s, face, &width);
+        if (is_left_out(e, face)) allow_slack(e, SLACK / LEAST_WIDTH * width);
     }
 }
 
@@ -143,7 +159,7 @@ static bool lies_near(const exposer *e, uint32_t other, double distance) {
     for (int i = 0; i < 3; i++) {
         const zs_vec step = zs_vec_sub(e->corners[i], e->s->points.items[its[0]]);
         if (own[i] != its[0] && own[i] != its[1] && own[i] != its[2] &&
-            fabs(zs_vec_dot(e->normals[other], step)) <= distance)
+            fabs(zs_vec_dot(normal_of(e, other), step)) <= distance)
             return true;
     }
     return false;
@@ -152,7 +168,9 @@ static bool lies_near(const exposer *e, uint32_t other, double distance) {
 /* Neighbours always meet the face at what they share with it. That does not count, and neither does the thin
  * end of a wedge between them, unless they lie almost flat on each other. Both faces of such a fold must be
  * cut alike, or one would be left as a flap. */
-static zs_status meet(exposer *e, uint32_t other) {
+static zs_status meet(void *context, uint32_t other) {
+    exposer *e = context;
+    if (other == e->face || (e->query && !e->query->weights[other])) return ZS_OK;
     const zs_surface *s = e->s;
     const uint32_t *own = s->faces.items[e->face].corners, *its = s->faces.items[other].corners;
     zs_vec corners[3];
@@ -168,13 +186,11 @@ static zs_status meet(exposer *e, uint32_t other) {
     }
     const double resolution = s->resolution, clear = shared ? 8 * resolution : resolution;
     const bool is_folded =
-        shared && zs_vec_dot(e->normals[other], e->normal) <= -0.875 && lies_near(e, other, clear);
-    if ((!is_folded && (lo > clear || hi < -clear)) || (lo >= -resolution && hi <= resolution) ||
-        is_left_out(e, other))
-        return ZS_OK;
-    const zs_vec normal = e->normals[other];
+        shared && zs_vec_dot(normal_of(e, other), e->normal) <= -0.875 && lies_near(e, other, clear);
+    if ((!is_folded && (lo > clear || hi < -clear)) || (lo >= -resolution && hi <= resolution)) return ZS_OK;
+    const zs_vec normal = normal_of(e, other);
     const double cosine = zs_vec_dot(normal, e->normal);
-    if (shared == 2 && cosine > -0.875) return ZS_OK;
+    if (zs_vec_size(normal) == 0 || (shared == 2 && cosine > -0.875)) return ZS_OK;
     if (fabs(cosine) < 0.875)
         return add_cut(e, steep_cut(e, corners, heights, normal), shared ? 8 * resolution : 0);
     for (int layer = -1; layer <= 1; layer += 2) {
@@ -220,6 +236,28 @@ static zs_vec middle_of(const polygon *piece) {
         whole += area;
     }
     return whole > 0 ? zs_vec_scale(1 / whole, sum) : at[0];
+}
+
+/* About half of the piece's width, as its area over its perimeter. */
+static double half_width_of(const polygon *piece) {
+    const zs_vec *at = piece->corners;
+    double area = 0, perimeter = 0;
+    for (int i = 0; i < piece->count; i++) {
+        const zs_vec next = at[(i + 1) % piece->count];
+        area += zs_vec_length(zs_vec_cross(zs_vec_sub(at[i], at[0]), zs_vec_sub(next, at[0]))) / 2;
+        perimeter += zs_vec_distance(at[i], next);
+    }
+    return area / perimeter;
+}
+
+/* For a piece that no cut divides. The slack of the cuts could put a narrow one on the wrong side. */
+static exposure decide(exposer *e, const polygon *piece) {
+    if (!e->query) return exposure_at(e->s, middle_of(piece), e->normal);
+    if (e->is_found || (e->is_cut && half_width_of(piece) < SLACK * e->s->resolution)) return HIDDEN;
+    int windings[2];
+    zs_surface_windings(e->s, e->query->weights, middle_of(piece), e->normal, windings);
+    e->is_found = (windings[e->query->side] == 0) == e->query->is_zero;
+    return HIDDEN;
 }
 
 static double side_of(const cut *line, zs_vec point) {
@@ -279,7 +317,7 @@ static bool choose_line(exposer *e, const polygon *piece, uint32_t first, int de
 static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int depth, exposure *whole) {
     cut line;
     if (!choose_line(e, piece, first, depth, &line)) {
-        *whole = exposure_at(e->s, middle_of(piece), e->normal);
+        *whole = decide(e, piece);
         return zs_heartbeat();
     }
     if (depth == MOST_DEPTH) return ZS_FAIL(ZS_LIMIT, "too many faces of the mesh cross at one place");
@@ -302,23 +340,73 @@ static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int de
     return ZS_OK;
 }
 
+/* ---- Rims. The two sides of a wall or a slit that is thinner than the resolution hide each other. The faces
+ * along its rim would be left floating, and points behind them would seem to be inside. ---- */
+
+/* Whether the solid behind a point of the face in hand, or the void in front, ends at once on both sides. */
+static bool is_on_rim(const exposer *e, zs_vec point, zs_vec across) {
+    int behind[2], ahead[2];
+    zs_surface_windings(e->s, NULL, zs_vec_step(point, -2 * e->s->resolution, e->normal), across, behind);
+    zs_surface_windings(e->s, NULL, zs_vec_step(point, 2 * e->s->resolution, e->normal), across, ahead);
+    return (behind[0] != 0) == (ahead[0] != 0) && (behind[1] != 0) == (ahead[1] != 0);
+}
+
+static bool has_steep_neighbour(const exposer *e, int corner) {
+    const uint32_t side = 3 * e->face + (uint32_t)corner;
+    for (uint32_t other = e->s->ring[side]; other != side; other = e->s->ring[other])
+        if (zs_vec_dot(e->normals[other / 3], e->normal) < 0.875) return true;
+    return false;
+}
+
+/* Takes the tip at that corner off a sliver, as far as it is narrow, if it is on a rim. The seam that this
+ * may leave is within the slack. Returns whether it did. */
+static bool trim_tip(const exposer *e, int corner, polygon *piece) {
+    const zs_vec tip = e->corners[corner], first = zs_vec_sub(e->corners[(corner + 1) % 3], tip),
+                 second = zs_vec_sub(e->corners[(corner + 2) % 3], tip), normal = zs_vec_cross(first, second);
+    const double product = zs_vec_dot(first, second);
+    if (product <= 0 || 1024 * zs_vec_dot(normal, normal) > product * product ||
+        !(has_steep_neighbour(e, corner) || has_steep_neighbour(e, (corner + 2) % 3)))
+        return false;
+    const zs_vec way = zs_vec_unit(zs_vec_step(zs_vec_unit(first), 1, zs_vec_unit(second)));
+    const double narrow = RIM * e->s->resolution * product / zs_vec_length(normal),
+                 whole = fmin(zs_vec_dot(first, way), zs_vec_dot(second, way)), length = fmin(narrow, whole);
+    const zs_vec across = zs_vec_cross(e->normal, way);
+    if (!is_on_rim(e, zs_vec_step(tip, length / 4, way), across) &&
+        !is_on_rim(e, zs_vec_step(tip, length * 15 / 16, way), across))
+        return false;
+    *piece = narrow < whole ? part_ahead(piece, &(cut){{zs_vec_step(tip, length, way)}, way}) : (polygon){0};
+    return true;
+}
+
 /* ---- Faces. ---- */
 
-static zs_status expose_if_touched(exposer *e, const zs_bvh_item *item) {
-    e->face = item->name;
-    e->normal = e->normals[e->face];
+/* Takes a face in hand, and finds its cuts. They come from the faces that are listed as near, if there is
+ * such a list and it is short. */
+static zs_status take(exposer *e, uint32_t face, const zs_bvh_item *item) {
+    e->face = face;
+    e->normal = normal_of(e, face);
     e->cuts.count = 0;
-    for (int i = 0; i < 3; i++) e->corners[i] = zs_corner(e->s, e->face, i);
+    for (int i = 0; i < 3; i++) e->corners[i] = zs_corner(e->s, face, i);
+    if (zs_vec_size(e->normal) == 0) return ZS_OK;
+    if (!item || e->near.count == MOST_NEAR)
+        return zs_surface_search(e->s, e->corners, zs_vec_scale(e->s->faces.items[face].sense, e->normal),
+                                 meet, e);
     for (uint32_t i = 0; i < e->near.count; i++)
-        if (zs_bvh_items_meet(item, &e->near.items[i]) && item->name != e->near.items[i].name)
-            ZS_TRY(meet(e, e->near.items[i].name));
-    if (!e->cuts.count) return ZS_OK;
+        if (zs_bvh_items_meet(item, &e->near.items[i])) ZS_TRY(meet(e, e->near.items[i].name));
+    return ZS_OK;
+}
+
+static zs_status expose_if_touched(exposer *e, const zs_bvh_item *item) {
+    ZS_TRY(take(e, item->name, item));
+    polygon whole = {3, {e->corners[0], e->corners[1], e->corners[2]}};
+    bool is_trimmed = false;
+    for (int i = 0; i < 3 && !is_left_out(e, e->face); i++) is_trimmed |= trim_tip(e, i, &whole);
+    if (!e->cuts.count && !is_trimmed) return ZS_OK;
     e->is_touched[e->face] = true;
     allow_slack(e, SLACK * e->s->resolution);
-    const polygon whole = {3, {e->corners[0], e->corners[1], e->corners[2]}};
-    exposure way;
-    ZS_TRY(divide(e, &whole, 0, 0, &way));
-    return way == MIXED ? ZS_OK : emit(e, e->corners, 3, e->normal, way, ANY_TURN);
+    exposure way = HIDDEN;
+    if (whole.count >= 3) ZS_TRY(divide(e, &whole, 0, 0, &way));
+    return way == MIXED ? ZS_OK : emit(e, whole.corners, whole.count, e->normal, way, ANY_TURN);
 }
 
 /* The faces of one leaf share a search. */
@@ -329,15 +417,14 @@ static zs_status expose_touched(exposer *e) {
         const uint32_t lane = child % ZS_BVH_WIDTH;
         if (!node->count[lane]) continue;
         ZS_TRY(zs_heartbeat());
-        const zs_bvh_item box = {{node->lo[0][lane], node->lo[1][lane], node->lo[2][lane]},
-                                 {node->hi[0][lane], node->hi[1][lane], node->hi[2][lane]},
-                                 0};
+        const zs_bvh_item box = zs_item_of_child(node, lane);
         zs_bvh_search search;
         zs_bvh_search_start(&search, &s->tree, s->items, &box);
         e->near.count = 0;
-        for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));) ZS_TRY(ZS_PUSH(e->near, *item));
+        for (const zs_bvh_item *item; e->near.count < MOST_NEAR && (item = zs_bvh_search_next(&search));)
+            ZS_TRY(ZS_PUSH(e->near, *item));
         for (uint32_t i = node->first[lane]; i < node->first[lane] + node->count[lane]; i++)
-            if (!is_left_out(e, s->items[i].name)) ZS_TRY(expose_if_touched(e, &s->items[i]));
+            ZS_TRY(expose_if_touched(e, &s->items[i]));
     }
     return ZS_OK;
 }
@@ -407,6 +494,31 @@ static zs_status expose(exposer *e) {
     find_cones(e);
     for (uint32_t face = 0; face < e->s->faces.count; face++) ZS_TRY(emit_whole(e, face));
     return ZS_OK;
+}
+
+/* The winding number changes only at cuts, so the pieces of the faces that are cut have every value that it
+ * takes. Some faces without cuts are tried as well, since there may be none, or only narrow pieces. */
+static zs_status ask(exposer *e, const uint32_t *faces, uint32_t count) {
+    for (uint32_t i = 0, due = 0; i < count && !e->is_found; i++) {
+        ZS_TRY(zs_heartbeat_at(i + 1));
+        if (e->s->faces.items[faces[i]].is_filling) continue;
+        ZS_TRY(take(e, faces[i], NULL));
+        e->is_cut = e->cuts.count > 0;
+        if (!e->is_cut && (i < due || zs_vec_size(e->normal) == 0)) continue;
+        if (!e->is_cut) due = i + 1 + count / SAMPLES;
+        exposure way;
+        ZS_TRY(divide(e, &(polygon){3, {e->corners[0], e->corners[1], e->corners[2]}}, 0, 0, &way));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_surface_has_winding(const zs_surface *s, const uint32_t *faces, uint32_t count,
+                                 zs_winding_query query, bool *is_found) {
+    exposer e = {s, .query = &query};
+    const zs_status status = ask(&e, faces, count);
+    free(e.cuts.items);
+    *is_found = e.is_found;
+    return status;
 }
 
 zs_status zs_surface_expose(const zs_surface *s, zs_boundary *boundary) {

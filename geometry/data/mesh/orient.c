@@ -2,8 +2,9 @@
  *
  * A patch is wound as most of its area was given, unless the other way fits its neighbours better. Once the
  * holes are filled, patches make up closed shells. A shell that no larger one encloses is a part, whichever
- * way it winds. An enclosed one is a cavity if it winds against its container, and is buried if it winds with
- * it. If its winding is mixed, it is a cavity in the solid, and a part in a cavity. */
+ * way it winds. An enclosed one is a cavity if it winds against its container and takes some solid away. If
+ * its winding is mixed, it is a cavity if it lies wholly in the solid. Any other is a part, which may be
+ * buried. */
 #include "geometry/data/mesh/surface.h"
 
 #include <math.h>
@@ -128,56 +129,42 @@ static int larger_first(const void *first, const void *second) {
     return (a->faces > b->faces) - (a->faces < b->faces);
 }
 
-/* Tries points just inside the shell, in the middle of faces and near their corners. Returns 0 if one of them
- * is outside the parts so far, and otherwise 1 or -1, as those parts wind. *is_in_solid tells whether the
- * last face is in the solid so far. */
-static int container_of(const orienter *o, const shell *own, bool *is_in_solid) {
+/* 1 or -1, as the parts around an enclosed shell wind. Where two of them cancel, it looks further. */
+static int container_of(const orienter *o, const shell *own, int inner) {
     const zs_surface *s = o->s;
-    int windings[2] = {0}, container = 1;
-    bool has_tried = false;
-    for (uint32_t i = 0; i < own->count; i += 1 + own->count / MOST_SAMPLES) {
+    int windings[2] = {0};
+    for (uint32_t i = 0; i < own->count && !windings[inner]; i += 1 + own->count / MOST_SAMPLES) {
         const uint32_t face = own->faces[i];
-        const zs_vec normal = zs_vec_unit(zs_face_normal(s, face));
-        if (s->faces.items[face].is_filling || zs_vec_size(normal) == 0) continue;
+        const zs_vec normal = zs_vec_scale(s->faces.items[face].sense, zs_vec_unit(zs_face_normal(s, face)));
         const zs_vec point =
             zs_generic_point(zs_corner(s, face, 0), zs_corner(s, face, 1), zs_corner(s, face, 2));
-        const int inner = s->faces.items[face].sense * own->volume < 0;
-        for (int k = 0; k < 4; k++) {
-            const zs_vec tried =
-                k ? zs_vec_step(point, 63.0 / 64, zs_vec_sub(zs_corner(s, face, k - 1), point)) : point;
-            zs_surface_windings(s, o->covering, tried, normal, windings);
-            if (!windings[inner]) return 0;
-        }
-        zs_surface_windings(s, o->outer, point, normal, windings);
-        if (windings[inner]) container = windings[inner] > 0 ? 1 : -1;
-        zs_surface_windings(s, o->settled, point, normal, windings);
-        *is_in_solid = windings[inner] != 0;
-        has_tried = true;
+        if (zs_vec_size(normal) > 0) zs_surface_windings(s, o->outer, point, normal, windings);
     }
-    return has_tried ? container : 0;
+    return windings[inner] < 0 ? -1 : 1;
 }
 
-static void settle(orienter *o, const shell *own) {
+/* All questions are about the points just inside the shell, and the larger shells. */
+static zs_status settle(orienter *o, const shell *own) {
     const bool is_mixed = own->dissent > MOST_DISSENT * own->area;
-    bool is_in_solid = false;
-    const int container = container_of(o, own, &is_in_solid), outwards = own->volume < 0 ? -1 : 1;
-    const int factor = !container ? outwards : !is_mixed ? container : is_in_solid ? -outwards : outwards;
+    const int inner = own->volume < 0, outwards = inner ? -1 : 1;
+    bool is_cavity = false, is_found = false;
+    ZS_TRY(zs_surface_has_winding(o->s, own->faces, own->count, (zs_winding_query){o->covering, inner, true},
+                                  &is_found));
+    const bool is_enclosed = !is_found;
+    if (is_enclosed && (is_mixed || container_of(o, own, inner) != outwards)) {
+        ZS_TRY(zs_surface_has_winding(o->s, own->faces, own->count,
+                                      (zs_winding_query){o->settled, inner, is_mixed}, &is_found));
+        is_cavity = is_found != is_mixed;
+    }
     for (uint32_t i = 0; i < own->count; i++) {
-        const int8_t sense = o->s->faces.items[own->faces[i]].sense;
-        o->settled[own->faces[i]] = (int8_t)(factor * sense);
-        if (container) continue;
-        o->outer[own->faces[i]] = (int8_t)(is_mixed ? outwards * sense : sense);
-        o->covering[own->faces[i]] = (int8_t)(outwards * sense);
+        zs_face *face = &o->s->faces.items[own->faces[i]];
+        face->is_in_cavity = is_cavity;
+        o->settled[own->faces[i]] = (int8_t)((is_cavity ? -outwards : outwards) * face->sense);
+        if (is_enclosed) continue;
+        o->outer[own->faces[i]] = (int8_t)(is_mixed ? outwards * face->sense : face->sense);
+        o->covering[own->faces[i]] = (int8_t)(outwards * face->sense);
     }
-}
-
-static zs_status index_faces(zs_surface *s) {
-    if (!(s->items = calloc(s->faces.count, sizeof *s->items))) return ZS_FAIL_MEMORY();
-    for (uint32_t face = 0; face < s->faces.count; face++) {
-        const zs_vec corners[3] = {zs_corner(s, face, 0), zs_corner(s, face, 1), zs_corner(s, face, 2)};
-        s->items[face] = zs_item_around(corners, 3, s->resolution, face);
-    }
-    return zs_bvh_build(&s->tree, s->items, s->faces.count, ZS_LANES);
+    return zs_heartbeat();
 }
 
 static zs_status settle_shells(orienter *o) {
@@ -202,11 +189,9 @@ static zs_status settle_shells(orienter *o) {
                        "as large as they are",
                        100 * open / (open + closed));
     qsort(o->shells, count, sizeof *o->shells, larger_first);
-    ZS_TRY(index_faces(s));
-    for (uint32_t i = 0; i < count; i++) {
-        ZS_TRY(zs_heartbeat());
-        settle(o, &o->shells[i]);
-    }
+    if (count > 1) s->resolution = fmax(s->resolution, s->rounding);
+    ZS_TRY(zs_surface_index(s));
+    for (uint32_t i = 0; i < count; i++) ZS_TRY(settle(o, &o->shells[i]));
     for (uint32_t face = 0; face < s->faces.count; face++) s->faces.items[face].sense = o->settled[face];
     return ZS_OK;
 }

@@ -46,34 +46,49 @@ static int turn_about(zs_vec a, zs_vec b, int axis, double *area) {
     return (side > 0) - (side < 0);
 }
 
-/* Both places lie on one line along an axis. Each counts the faces that the line crosses beyond it. */
+/* A ray from a point along an axis, which counts the faces beyond two places on its line. */
+typedef struct ray {
+    const zs_surface *s;
+    const int8_t *weights;
+    zs_vec point;
+    int axis;
+    double out, places[2];
+    int windings[2][2]; /* of the parts and of the cavities, at each place */
+} ray;
+
+static zs_status count_crossing(void *context, uint32_t face) {
+    ray *r = context;
+    const int axis = r->axis, weight = r->weights ? r->weights[face] : r->s->faces.items[face].sense;
+    if (!weight) return ZS_OK;
+    zs_vec corners[3];
+    double areas[3];
+    int turns = 0;
+    for (int i = 0; i < 3; i++) corners[i] = zs_vec_sub(zs_corner(r->s, face, i), r->point);
+    for (int i = 0; i < 3; i++)
+        turns += turn_about(corners[(i + 1) % 3], corners[(i + 2) % 3], axis, &areas[i]);
+    if (turns != 3 && turns != -3) return ZS_OK;
+    const double at =
+        (areas[0] * corners[0].at[axis] + areas[1] * corners[1].at[axis] + areas[2] * corners[2].at[axis]) /
+        (areas[0] + areas[1] + areas[2]);
+    for (int i = 0; i < 2; i++)
+        if (r->out * (at - r->places[i]) > 0)
+            r->windings[r->s->faces.items[face].is_in_cavity][i] += turns * r->out > 0 ? weight : -weight;
+    return ZS_OK;
+}
+
 void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal,
                          int windings[2]) {
     const zs_vec size = zs_vec_abs(normal);
     const int wider = size.at[1] > size.at[0], axis = size.at[2] > size.at[wider] ? 2 : wider;
-    const double reach = s->resolution / size.at[axis], way = normal.at[axis] < 0 ? -1 : 1;
+    const double reach = s->resolution / normal.at[axis];
     const double out = point.at[axis] < 0 ? -1 : 1; /* towards the nearer end of the mesh */
-    zs_vec ends[2] = {point, point};
-    ends[0].at[axis] -= out * reach;
-    ends[1].at[axis] = 1.5 * out;
-    const zs_bvh_item ray = zs_item_around(ends, 2, 0, 0);
-    windings[0] = windings[1] = 0;
-    zs_bvh_search search;
-    zs_bvh_search_start(&search, &s->tree, s->items, &ray);
-    for (const zs_bvh_item *item; (item = zs_bvh_search_next(&search));) {
-        const int weight = weights ? weights[item->name] : s->faces.items[item->name].sense;
-        zs_vec corners[3];
-        double areas[3];
-        int turns = 0;
-        for (int i = 0; i < 3; i++) corners[i] = zs_vec_sub(zs_corner(s, item->name, i), point);
-        for (int i = 0; i < 3; i++)
-            turns += turn_about(corners[(i + 1) % 3], corners[(i + 2) % 3], axis, &areas[i]);
-        if (turns != 3 && turns != -3) continue;
-        const double at = (areas[0] * corners[0].at[axis] + areas[1] * corners[1].at[axis] +
-                           areas[2] * corners[2].at[axis]) /
-                          (areas[0] + areas[1] + areas[2]);
-        const int crossing = weight * (turns * out > 0 ? 1 : -1);
-        windings[0] += out * (at + way * reach) > 0 ? crossing : 0;
-        windings[1] += out * (at - way * reach) > 0 ? crossing : 0;
+    zs_vec ends[3] = {point, point, point};
+    ends[0].at[axis] -= out * fabs(reach);
+    ends[1].at[axis] = ends[2].at[axis] = 1.5 * out;
+    ray r = {s, weights, point, axis, out, .places = {-reach, reach}};
+    (void)zs_surface_search(s, ends, (zs_vec){{0}}, count_crossing, &r);
+    for (int i = 0; i < 2; i++) {
+        const int parts = r.windings[0][i], left = abs(parts) - abs(r.windings[1][i]);
+        windings[i] = left <= 0 ? 0 : parts < 0 ? -left : left;
     }
 }

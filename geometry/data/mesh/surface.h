@@ -4,7 +4,8 @@
  *     orient.c  winds the faces consistently, has holes.c close the holes, and tells parts from cavities
  *     expose.c  keeps what lies between the inside and the outside, and cuts faces where that changes
  *     tree.c    builds the block of data.h
- * After the third step the surface is closed, and a point is inside if its winding number is not 0. */
+ * After the third step the surface is closed, and a point is inside if its parts wind around it more often
+ * than its cavities do. */
 #ifndef ZS_GEOMETRY_DATA_MESH_SURFACE_H
 #define ZS_GEOMETRY_DATA_MESH_SURFACE_H
 
@@ -24,6 +25,7 @@ typedef struct zs_face {
     int8_t sense;      /* 1 if it winds as its corners do, -1 if against them, and 0 if it does not count */
     bool is_two_sided; /* It was given with both windings. */
     bool is_filling;   /* It closes a hole. */
+    bool is_in_cavity; /* It is a wall of one. */
 } zs_face;
 
 /* Side 3 f + i of a surface goes from corner i of face f to the next corner. */
@@ -33,8 +35,10 @@ typedef struct zs_surface {
     uint32_t *ring;    /* for each side, the next one on the same edge, in a cycle */
     double size;       /* the longest side of a box around the points */
     double resolution; /* Faces that are closer than this touch. */
+    double rounding;   /* By rounding to decimals, parts that touch may have come this far apart. */
     zs_bvh tree;       /* of the faces, once they are all there */
     zs_bvh_item *items;
+    struct zs_hull *hulls; /* for each child in the tree */
 } zs_surface;
 
 static inline uint32_t zs_side_start(const zs_surface *s, uint32_t side) {
@@ -70,6 +74,24 @@ static inline zs_vec zs_generic_point(zs_vec a, zs_vec b, zs_vec c) {
 
 /* An item whose box holds the points, with that margin. */
 zs_bvh_item zs_item_around(const zs_vec *points, int count, double margin, uint32_t name);
+
+static inline zs_bvh_item zs_item_of_child(const zs_bvh_node *node, uint32_t lane) {
+    return (zs_bvh_item){{node->lo[0][lane], node->lo[1][lane], node->lo[2][lane]},
+                         {node->hi[0][lane], node->hi[1][lane], node->hi[2][lane]},
+                         0};
+}
+
+/* ---- search.c ---- */
+
+/* Sets the tree, its items and its hulls. */
+zs_status zs_surface_index(zs_surface *s);
+
+typedef zs_status zs_face_visitor(void *context, uint32_t face);
+
+/* Visits the faces that come near a triangle, whose corners run anticlockwise about that unit normal. It may
+ * pass over those that only share a corner with it. A segment repeats one end, and has the normal 0. */
+zs_status zs_surface_search(const zs_surface *s, const zs_vec *corners, zs_vec normal, zs_face_visitor *visit,
+                            void *context);
 
 /* ---- weld.c ---- */
 
@@ -108,9 +130,22 @@ zs_status zs_surface_fill_holes(zs_surface *s);
 zs_status zs_surface_orient(zs_surface *s);
 
 /* The winding numbers just behind a point and just in front of it, at the resolution's distance from the
- * plane with that unit normal. Each face counts with its weight, or with its sense if `weights` is NULL. */
+ * plane with that unit normal. Each face counts with its weight, or with its sense if `weights` is NULL.
+ * Cavities take a number down to 0, but no further. */
 void zs_surface_windings(const zs_surface *s, const int8_t *weights, zs_vec point, zs_vec normal,
                          int windings[2]);
+
+/* A question about the points just behind some faces, or just in front of them. */
+typedef struct zs_winding_query {
+    const int8_t *weights;
+    int side;     /* 0 for behind, and 1 for in front */
+    bool is_zero; /* whether the winding number that is sought is 0, or any other */
+} zs_winding_query;
+
+/* In expose.c. Whether any of those points has that winding number. The faces must be connected. Strips that
+ * are only a few resolutions wide do not count. */
+zs_status zs_surface_has_winding(const zs_surface *s, const uint32_t *faces, uint32_t count,
+                                 zs_winding_query query, bool *is_found);
 
 typedef struct zs_triangle {
     zs_vec corners[3], normal; /* The normal has the length 1, and points out of the solid. */

@@ -1,5 +1,7 @@
 /* Meshes as people have them give the distance to the solid that they mean. The solids are made of unit
  * cubes, so that distance is known exactly, however the mesh divides or damages them. */
+#include <time.h>
+
 #include "tests/geometry/data/mesh_soups.h"
 
 enum { SIDE = 5 };
@@ -73,6 +75,14 @@ static void expect_solid(const char *name, uint64_t *state, double jitter) {
     zs_data_destroy(data);
 }
 
+static void expect_value(const char *name, vec p, double lo, double hi) {
+    zs_data *data;
+    MUST(data_from(&data, &s));
+    const double f = value_at(data, p, NULL);
+    CHECK(lo <= f && f <= hi, "%s: %g", name, f);
+    zs_data_destroy(data);
+}
+
 static void mix_winding(uint64_t *state, int first) {
     for (int i = first; i < s.count; i++)
         if (random_below(state, 2)) reverse_triangle(&s, i);
@@ -120,6 +130,33 @@ static void test_damage(uint64_t *state) {
     expect_solid("copies, degenerate faces and a stray one", state, 0);
 }
 
+/* What is thinner than the resolution vanishes with its rim. Text with six digits leaves a wider gap. */
+static void test_thin_walls(uint64_t *state) {
+    clear();
+    add_block((vec){{0, 0, 0}}, (vec){{5, 5, 2}}, true, 1, false);
+    add_box(&s, (vec){{1, 2, 1}}, (vec){{4, 2 + RESOLUTION / 3, 5}}, 1, false);
+    expect_solid("a fin", state, 4 * RESOLUTION);
+
+    clear();
+    add_cube(0, 5, true, 1, false);
+    add_box(&s, (vec){{1, 2, 1}}, (vec){{4, 2 + RESOLUTION / 3, 4}}, 1, false);
+    reverse_from(&s, 12);
+    expect_solid("a slit", state, 4 * RESOLUTION);
+
+    clear();
+    add_block((vec){{0, 0, 0}}, (vec){{5, 5, 2}}, true, 1, false);
+    add_block((vec){{1, 1, 2}}, (vec){{4, 4, 5}}, true, 1, false);
+    placement to = random_turn(state);
+    to.scale = 4;
+    place_soup(&s, &to, false);
+    for (double *at = (double *)s.corners; at < (double *)(s.corners + s.count); at++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "%g", *at);
+        *at = strtod(text, NULL);
+    }
+    expect_value("where rounded parts touch", placed(&to, (vec){{2.5, 2.5, 2}}), -6.001, -5.999);
+}
+
 static void test_cavities(uint64_t *state) {
     for (int variant = 0; variant < 3; variant++) {
         clear();
@@ -141,6 +178,33 @@ static void test_cavities(uint64_t *state) {
     add_cube(2, 5, true, 2, false);
     reverse_from(&s, first);
     expect_solid("a part that is inside out", state, 0);
+
+    clear();
+    add_cube(0, 5, true, 1, false);
+    add_cube(1, 3, false, 2, false);
+    add_cube(2, 4, false, 1, false);
+    if (random_below(state, 2)) reverse_from(&s, 0);
+    expect_solid("cavities that overlap", state, RESOLUTION);
+
+    clear();
+    add_cube(0, 5, true, 1, false);
+    add_block((vec){{1, 1, 2}}, (vec){{4, 4, 5}}, false, 2, false);
+    expect_solid("a cavity that is flush with the top", state, RESOLUTION);
+
+    clear();
+    add_cube(0, 5, true, 1, false);
+    add_cube(1, 4, false, 1, false);
+    add_cube(2, 3, true, 1, false);
+    reverse_from(&s, 24);
+    expect_solid("an island that is inside out", state, 0);
+
+    /* Its corners and the middles of its faces are all buried. */
+    clear();
+    add_block((vec){{0, 0, 0}}, (vec){{1, 5, 5}}, true, 1, false);
+    add_block((vec){{2, 0, 0}}, (vec){{5, 5, 5}}, true, 1, false);
+    add_block((vec){{0, 2, 2}}, (vec){{5, 3, 3}}, true, 1, false);
+    reverse_from(&s, 24);
+    expect_solid("a bridge that is inside out", state, RESOLUTION);
 }
 
 static void test_unions(uint64_t *state) {
@@ -258,14 +322,6 @@ static void add_prism(const double section[4][2]) {
     }
 }
 
-static void expect_value(const char *name, vec p, double lo, double hi) {
-    zs_data *data;
-    MUST(data_from(&data, &s));
-    const double f = value_at(data, p, NULL);
-    CHECK(lo <= f && f <= hi, "%s: %g", name, f);
-    zs_data_destroy(data);
-}
-
 static void test_slivers(void) {
     clear();
     add_prism((const double[4][2]){{0, 0}, {1, 5e-4}, {1, -5e-4}, {0.005, -2.50025e-6}});
@@ -291,16 +347,77 @@ static void test_parts_that_are_inside_out(void) {
     expect_value("one whose edges stick out", (vec){{0, 0.5, 0}}, -0.501, -0.499);
 }
 
+/* A prism or a pyramid over a regular polygon about the z axis, with fans from the axis or from a corner. */
+static void add_fans(int sides, double radius, double bottom, double top, bool is_pyramid, bool from_corner) {
+    const double hub = from_corner ? radius : 0;
+    for (int i = 0; i < sides; i++) {
+        vec at[4];
+        for (int c = 0; c < 4; c++) {
+            const double angle = 2 * M_PI * ((i + c % 2) % sides) / sides;
+            at[c] = (vec){{radius * cos(angle), radius * sin(angle), c < 2 || is_pyramid ? bottom : top}};
+        }
+        add_triangle(&s, (vec){{hub, 0, bottom}}, at[1], at[0]);
+        add_triangle(&s, (vec){{hub, 0, top}}, at[2], at[3]);
+        if (is_pyramid) continue;
+        add_triangle(&s, at[0], at[1], at[3]);
+        add_triangle(&s, at[0], at[3], at[2]);
+    }
+}
+
+/* Slivers are searched in a way of their own. A cone and a rod pass through the top of a cylinder, so inside,
+ * near the axis, the nearest boundary is the circle where they leave it. */
+static void test_fans(uint64_t *state) {
+    enum { SIDES = 600 };
+    for (int variant = 0; variant < 4; variant++) {
+        clear();
+        add_fans(SIDES, 2, -3, 0, false, variant / 2);
+        add_fans(SIDES, variant % 2 ? 1 : 0.5, -1, 1, variant % 2, false);
+        const placement to = random_below(state, 3) ? random_turn(state) : unturned();
+        place_soup(&s, &to, true);
+        zs_data *data;
+        MUST(data_from(&data, &s));
+        for (int i = 0; i < 200; i++) {
+            const double angle = random_between(state, 0, 2 * M_PI), r = random_between(state, 0, 1.5),
+                         depth = random_between(state, 0.5, 0.8) * (r < 0.5 ? 1 : 0.5);
+            const double f =
+                value_at(data, placed(&to, (vec){{r * cos(angle), r * sin(angle), -depth}}), NULL);
+            CHECK(fabs(f + hypot(fmax(0.5 - r, 0), depth)) < 1e-4, "variant %d: %g at %g", variant, f, r);
+        }
+        zs_data_destroy(data);
+    }
+}
+
+static bool refuse(const zs_progress *progress, void *calls) {
+    ++*(int *)calls;
+    return progress->level >= 0;
+}
+
+/* The first call is due after some milliseconds. */
+static void test_cancelling(void) {
+    clear();
+    add_cube(0, 1, true, 1, false);
+    int calls = 0;
+    zs_data *data = NULL;
+    zs_set_loading_progress(refuse, &calls);
+    (void)nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
+    CHECK(data_from(&data, &s) == ZS_CANCELLED && !data && calls == 1, "%d calls", calls);
+    zs_set_loading_progress(NULL, NULL);
+    expect_value("after cancelling", (vec){{2, 0, 0}}, 1, 1);
+}
+
 int main(void) {
     uint64_t state = test_seed();
     for (long round = 0; round < test_cases(20); round++) {
         test_damage(&state);
         test_cavities(&state);
+        test_thin_walls(&state);
         test_unions(&state);
         test_unions(&state);
         test_crossing_balls(&state);
         test_nonsense(&state);
     }
+    test_fans(&state);
+    test_cancelling();
     test_slivers();
     test_parts_that_are_inside_out();
     test_refusals();
