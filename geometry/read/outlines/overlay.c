@@ -70,24 +70,11 @@ static zs_status index_all(search *s, const zs_grid_edge *edges, uint32_t count)
 /* Finds the items whose boxes meet the one with those corners. */
 static zs_status find(search *s, zs_grid_point a, zs_grid_point b) {
     const zs_bvh_item box = box_of(a, b, 0);
-    uint32_t waiting[ZS_BVH_STACK] = {0}, depth = 1;
+    zs_bvh_search walk;
+    zs_bvh_search_start(&walk, &s->tree, s->items, &box);
     s->found.count = 0;
-    while (depth) {
-        const zs_bvh_node *node = &s->tree.items[waiting[--depth]];
-        for (int c = 0; c < ZS_BVH_WIDTH; c++) {
-            if ((node->lo[0][c] > box.hi[0]) | (node->hi[0][c] < box.lo[0]) | (node->lo[1][c] > box.hi[1]) |
-                (node->hi[1][c] < box.lo[1]))
-                continue;
-            if (!node->count[c]) waiting[depth++] = node->first[c];
-            s->steps += 1 + node->count[c];
-            for (uint32_t i = 0; i < node->count[c]; i++) {
-                const zs_bvh_item *item = &s->items[node->first[c] + i];
-                if ((item->lo[0] <= box.hi[0]) & (item->hi[0] >= box.lo[0]) & (item->lo[1] <= box.hi[1]) &
-                    (item->hi[1] >= box.lo[1]))
-                    ZS_TRY(ZS_PUSH(s->found, item->name));
-            }
-        }
-    }
+    for (const zs_bvh_item *item; (item = zs_bvh_search_next(&walk));) ZS_TRY(ZS_PUSH(s->found, item->name));
+    s->steps += 16 + 2 * (uint64_t)s->found.count;
     return s->steps > MOST_STEPS ? too_tangled() : zs_heartbeat_at(++s->queries);
 }
 
@@ -211,6 +198,7 @@ typedef struct filler {
     int32_t *windings;         /* of each path about the point in hand */
     ZS_ARRAY(uint32_t) wound;  /* It lists each path whose winding is not 0, and maybe others. */
     uint32_t *covered, serial; /* A layer holds that point if its entry is the serial number. */
+    uint32_t *earliest;        /* For such a layer, the first of its paths that still hold the point. */
 } filler;
 
 static zs_status wind(filler *f, uint32_t path, int by) {
@@ -232,9 +220,15 @@ static bool is_filled(filler *f) {
     f->serial++;
     for (uint32_t i = 0; i < kept; i++) {
         const zs_filled_path *path = &f->overlay->paths[wound[i]];
-        if ((!path->is_even_odd || f->windings[wound[i]] % 2) &&
-            (!path->clip || f->covered[path->clip] == f->serial))
+        if ((path->is_even_odd && f->windings[wound[i]] % 2 == 0) ||
+            (path->clip && f->covered[path->clip] != f->serial))
+            continue;
+        if (path->erases) {
+            if (f->earliest[path->layer] >= path->first_erased) f->covered[path->layer] = 0;
+        } else if (f->covered[path->layer] != f->serial) {
             f->covered[path->layer] = f->serial;
+            f->earliest[path->layer] = wound[i];
+        }
     }
     return f->covered[0] == f->serial;
 }
@@ -285,12 +279,13 @@ static zs_status find_boundary(zs_grid_edges *boundary, zs_overlay *overlay) {
     }
     search s = {0};
     filler f = {overlay, calloc(overlay->path_count + 1, sizeof *f.windings),
-                .covered = calloc(layers, sizeof *f.covered)};
-    zs_status status = f.windings && f.covered ? snap(&s, &overlay->edges) : ZS_FAIL_MEMORY();
+                .covered = calloc(layers, sizeof *f.covered), .earliest = calloc(layers, sizeof *f.earliest)};
+    zs_status status = f.windings && f.covered && f.earliest ? snap(&s, &overlay->edges) : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = keep_boundary(boundary, &f, &s);
     free(f.windings);
     free(f.wound.items);
     free(f.covered);
+    free(f.earliest);
     free(s.tree.items);
     free(s.items);
     free(s.found.items);

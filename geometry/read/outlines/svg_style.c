@@ -1,5 +1,5 @@
 /* The little CSS that drawing programs write: declarations in attributes, and rules that select by tag, class
- * and id. */
+ * and id, also of ancestors. */
 #include "geometry/read/outlines/svg.h"
 
 #define NAME(code, name) name,
@@ -20,19 +20,13 @@ typedef struct cascade {
     bool is_set;
 } cascade;
 
-static zs_span trimmed(zs_span s) {
-    while (s.length && zs_svg_is_blank(s.text[s.length - 1])) s.length--;
-    while (s.length && zs_svg_is_blank(*s.text)) s = (zs_span){s.text + 1, s.length - 1};
-    return s;
-}
-
 /* Returns what comes before the first such mark, and leaves what follows it. */
 static zs_span take_until(zs_span *rest, char mark) {
     const char *found = rest->length ? memchr(rest->text, mark, rest->length) : NULL;
     const zs_span before = {rest->text, found ? (size_t)(found - rest->text) : rest->length};
     const size_t taken = before.length + (found != NULL);
     *rest = (zs_span){rest->text + taken, rest->length - taken};
-    return trimmed(before);
+    return zs_svg_trimmed(before);
 }
 
 static void declare(cascade *c, zs_span name, zs_span value, int rank) {
@@ -52,14 +46,24 @@ static void declare_all(cascade *c, zs_span block, int rank) {
     }
 }
 
+static bool is_combinator(char c) {
+    return c == '>' || zs_svg_is_blank(c);
+}
+
+/* Nothing in a file is pointed at or has the focus, so rules for those states are dropped. */
 static zs_status add_rule(zs_svg_rules *rules, zs_span selector, zs_span block) {
-    int rank = 1 + (selector.length && !strchr(".#*", *selector.text));
-    for (size_t i = 0; i < selector.length; i++) {
-        if (strchr(" \t\n\r>+~:[\\", selector.text[i]))
+    static const char *const states[] = {":hover", ":focus", ":active", ":visited"};
+    for (size_t i = 0; i < sizeof states / sizeof *states; i++)
+        if (memmem(selector.text, selector.length, states[i], strlen(states[i]))) return ZS_OK;
+    int rank = 1;
+    for (size_t i = 0, combinators = 0; i < selector.length; i++) {
+        const char c = selector.text[i];
+        if (strchr("+~:[\\", c) || (combinators += is_combinator(c)) > ZS_SVG_DEPTH)
             return ZS_FAIL(ZS_UNSUPPORTED,
                            "the style sheet has the selector '%s', and only tags, classes and ids are read",
                            zs_show(selector).text);
-        if (rank < INLINE / 2) rank += selector.text[i] == '#' ? 1 << 10 : selector.text[i] == '.' ? 2 : 0;
+        const bool is_tag = zs_is_ascii_letter(c) && (!i || is_combinator(selector.text[i - 1]));
+        if (rank < INLINE / 2) rank += c == '#' ? 1 << 12 : c == '.' ? 1 << 6 : is_tag;
     }
     return selector.length ? ZS_PUSH(*rules, ((rule){selector, block, rank})) : ZS_OK;
 }
@@ -90,35 +94,48 @@ static bool is_listed(zs_span word, zs_span list) {
     return false;
 }
 
-static bool selects(zs_span selector, zs_span tag, zs_span classes, zs_span id) {
+/* For a selector with no combinator. */
+static bool describes(zs_span selector, const zs_svg_element *element, uint64_t *work) {
+    *work += selector.length + 1;
     for (const char *at = selector.text, *end = at + selector.length; at < end;) {
         const char mark = *at;
         zs_span word = {at += mark == '.' || mark == '#', 0};
         for (; at < end && *at != '.' && *at != '#'; at++) word.length++;
-        if (mark != '*' && !is_listed(word, mark == '.' ? classes : mark == '#' ? id : tag)) return false;
+        const zs_span list = mark == '.'   ? zs_span_of(element->classes)
+                             : mark == '#' ? zs_span_of(element->id)
+                                           : zs_span_of(element->name);
+        *work += list.length;
+        if (mark != '*' && !is_listed(word, list)) return false;
     }
     return true;
 }
 
-static zs_span span_or_empty(const zs_svg_element *element, const char *attribute) {
-    const char *text = zs_svg_attribute(element, attribute);
-    return zs_span_of(text ? text : "");
+/* The last part of a selector describes the element, and the rest selects its parent or an ancestor. */
+static bool selects(zs_span selector, const zs_svg_element *element, uint64_t *work) {
+    size_t length = selector.length;
+    while (length && !is_combinator(selector.text[length - 1])) length--;
+    if (!describes((zs_span){selector.text + length, selector.length - length}, element, work)) return false;
+    bool needs_parent = false;
+    while (length && is_combinator(selector.text[length - 1])) needs_parent |= selector.text[--length] == '>';
+    for (const zs_svg_element *above = element->parent; length && above && *work < ZS_SVG_MOST_WORK;
+         above = needs_parent ? NULL : above->parent)
+        if (selects((zs_span){selector.text, length}, above, work)) return true;
+    return !length;
 }
 
 uint64_t zs_svg_cascade(zs_svg_style *style, const zs_svg_rules *rules, const zs_svg_element *element) {
-    const zs_span tag = zs_span_of(element->name), classes = span_or_empty(element, "class"),
-                  id = span_or_empty(element, "id");
-    uint64_t work = element->bytes;
+    uint64_t work = ZS_SVG_ELEMENT_WORK + element->bytes;
     cascade c = {0};
     for (const char **at = element->attributes; *at; at += 2)
-        declare(&c, zs_span_of(at[0]), trimmed(zs_span_of(at[1])), ATTRIBUTE);
-    for (uint32_t i = 0; i < rules->count && work < UINT32_MAX; i++) {
+        declare(&c, zs_span_of(at[0]), zs_svg_trimmed(zs_span_of(at[1])), ATTRIBUTE);
+    for (uint32_t i = 0; i < rules->count && work < ZS_SVG_MOST_WORK; i++) {
         const rule *r = &rules->items[i];
-        const bool applies = selects(r->selector, tag, classes, id);
-        if (applies) declare_all(&c, r->block, r->rank);
-        work += r->selector.length + classes.length + id.length + (applies ? 16 * r->block.length : 0);
+        if (!selects(r->selector, element, &work)) continue;
+        declare_all(&c, r->block, r->rank);
+        work += 16 * r->block.length;
     }
-    declare_all(&c, span_or_empty(element, "style"), INLINE);
+    const char *own = zs_svg_attribute(element, "style");
+    if (own) declare_all(&c, zs_span_of(own), INLINE);
     for (int i = 0; i < ZS_SVG_PROPERTY_COUNT; i++) {
         const zs_span value = c.own.values[i];
         if (value.length ? !zs_span_matches(value, "inherit") : i >= ZS_SVG_OPACITY) style->values[i] = value;

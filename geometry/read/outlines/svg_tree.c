@@ -54,13 +54,16 @@ static zs_status add_element(builder *b, const char *name, const char **attribut
     kept[count] = NULL;
     *e = (zs_svg_element){name,
                           kept,
-                          b->open,
+                          .parent = b->open,
                           .line = XML_GetCurrentLineNumber(b->parser),
                           .serial = b->count,
                           .bytes = b->bytes - before};
     b->open = *b->link = e;
     b->link = &e->child;
     const named entry = {zs_svg_attribute(e, "id"), e};
+    const char *classes = zs_svg_attribute(e, "class");
+    e->id = entry.id ? entry.id : "";
+    e->classes = classes ? classes : "";
     if (entry.id) ZS_TRY(ZS_PUSH(b->tree->named, entry));
     return zs_heartbeat_at(b->count);
 }
@@ -94,11 +97,22 @@ static void on_comment(void *user, const char *text) {
     ((builder *)user)->tree->is_from_illustrator |= strstr(text, "Generator: Adobe Illustrator") != NULL;
 }
 
+/* Only ASCII bears on the outline. So an encoding that Expat lacks, such as windows-1252, is read as if each
+ * other byte were a letter. */
+static int on_unknown_encoding(void *user, const char *name, XML_Encoding *encoding) {
+    (void)user;
+    (void)name;
+    *encoding = (XML_Encoding){0};
+    for (int byte = 0; byte < 256; byte++) encoding->map[byte] = byte < 128 ? byte : 0x4E00 + byte;
+    return XML_STATUS_OK;
+}
+
 static zs_status run(builder *b, zs_span file) {
     XML_SetUserData(b->parser, b);
     XML_SetElementHandler(b->parser, on_start, on_end);
     XML_SetCharacterDataHandler(b->parser, on_text);
     XML_SetCommentHandler(b->parser, on_comment);
+    XML_SetUnknownEncodingHandler(b->parser, on_unknown_encoding, NULL);
     if (XML_Parse(b->parser, file.text, (int)file.length, XML_TRUE) == XML_STATUS_OK) return ZS_OK;
     const enum XML_Error error = XML_GetErrorCode(b->parser);
     if (error == XML_ERROR_NO_MEMORY) return ZS_FAIL_MEMORY();
@@ -156,4 +170,13 @@ const zs_svg_element *zs_svg_find(const zs_svg_tree *tree, zs_span id) {
     }
     return lo < tree->named.count && !compare_id(id, tree->named.items[lo].id) ? tree->named.items[lo].element
                                                                                : NULL;
+}
+
+bool zs_svg_follow(const zs_svg_tree *tree, zs_span *value, const zs_svg_element **element) {
+    const char *end = value->length > 4 ? memchr(value->text, ')', value->length) : NULL;
+    if (!end || !zs_span_matches((zs_span){value->text, 4}, "url(")) return false;
+    const char *link = value->text + 4 + strspn(value->text + 4, "'\" ");
+    *element = *link == '#' ? zs_svg_find(tree, (zs_span){link + 1, strcspn(link + 1, ")'\" ")}) : NULL;
+    *value = zs_svg_trimmed((zs_span){end + 1, value->length - (size_t)(end + 1 - value->text)});
+    return true;
 }

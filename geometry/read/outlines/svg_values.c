@@ -24,16 +24,17 @@ bool zs_svg_number(const char **at, double *value) {
     return true;
 }
 
-bool zs_svg_length(const char *text, double inch, double whole, double *value) {
+bool zs_svg_length(zs_span text, double inch, double whole, double *value) {
     const struct {
         const char *name;
         double size;
     } units[] = {
         {"", 1},           {"px", 1},        {"in", inch},      {"mm", inch / 25.4}, {"cm", inch / 2.54},
         {"pt", inch / 72}, {"pc", inch / 6}, {"%", whole / 100}};
-    if (!zs_svg_number(&text, value)) return false;
-    const zs_span unit = {text, strcspn(text, " ")};
-    for (size_t i = 0; i < sizeof units / sizeof *units && !*skip_blanks(text + unit.length); i++) {
+    const char *at = text.text, *end = at + text.length;
+    if (!zs_svg_number(&at, value)) return false;
+    const zs_span unit = zs_svg_trimmed((zs_span){at, at < end ? (size_t)(end - at) : 0});
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
         if (!zs_span_matches(unit, units[i].name)) continue;
         *value *= units[i].size;
         return true;

@@ -116,7 +116,7 @@ static zs_status draw_glyph(setter *s, FT_UInt glyph, uint32_t character, zs_xy 
     FT_Outline *outline = &s->face->glyph->outline;
     if (!error) {
         zs_drawing_begin(&s->drawing,
-                         (zs_filled_path){.is_even_odd = outline->flags & FT_OUTLINE_EVEN_ODD_FILL},
+                         (zs_filled_path){.is_even_odd = outline->flags & FT_OUTLINE_EVEN_ODD_FILL}, NULL,
                          (zs_affine){s->scale, 0, 0, s->scale, origin.x, origin.y});
         error = FT_Outline_Decompose(outline, &pen, &s->drawing);
         zs_drawing_close(&s->drawing);

@@ -34,6 +34,16 @@ INKSCAPE = """<svg width="210mm" height="297mm" viewBox="0 0 210 297" inkscape:v
 <path id="a" style="fill:#000;stroke:#000;stroke-width:0.26;marker:none" d="m 100,140 10,0 0,10 -10,0 z"/>
 <use xlink:href="#a" x="0" y="0" width="100%" height="100%" transform="translate(5)"/></g></svg>"""
 
+# A white page, a frame's clip, and a stroke that a mask keeps to the inside of its shape.
+FIGMA = """<svg width="96" height="96" viewBox="0 0 96 96" fill="none" xmlns="http://www.w3.org/2000/svg">
+<g clip-path="url(#clip0_1_2)"><rect width="96" height="96" fill="#F5F5F5"/>
+<mask id="path-1-inside-1_1_2" fill="white"><path d="M0 0H48V48H0V0Z"/></mask>
+<path d="M0 0H48V48H0V0Z" stroke="black" stroke-width="24" mask="url(#path-1-inside-1_1_2)"/>
+<mask id="mask0_1_2" style="mask-type:alpha" maskUnits="userSpaceOnUse" x="72" y="72" width="12" height="99">
+<rect x="72" y="72" width="99" height="99" fill="#000"/></mask>
+<g mask="url(#mask0_1_2)"><rect width="200" height="200" fill="#D9D9D9"/></g></g>
+<defs><clipPath id="clip0_1_2"><rect width="96" height="96" fill="white"/></clipPath></defs></svg>"""
+
 
 class Svg(ProgramTest):
     def save(self, contents: str | bytes) -> None:
@@ -63,8 +73,15 @@ class Svg(ProgramTest):
             INKSCAPE.encode("utf-16"),
             gzip.compress(INKSCAPE.encode()),
         ):
-            self.expect_area(contents, 150)
-        self.expect_value(5, 5, -5)  # The clone's edge passes here, and is buried.
+            self.expect_area(contents, 15.26 * 10.26)
+        self.expect_value(5, 5, -5.13)  # The clone's edge passes here, and is buried.
+        self.expect_area(FIGMA, 25.4**2 * (3 / 16 + 1 / 32))
+        windows = '<?xml version="1.0" encoding="windows-1252"?>' + PAGE % f"<desc>€</desc>{SQUARE}"
+        self.expect_area(windows.encode("cp1252"), 4)
+
+    def test_our_own_contours_read_back(self) -> None:
+        self.succeed("contour", "difference(rectangle(3, 2), rectangle(1, 1))", "-o", "a.svg")
+        self.expect_area((self.folder / "a.svg").read_bytes(), 5)
 
     def test_units(self) -> None:
         for page, side in [
@@ -76,6 +93,7 @@ class Svg(ProgramTest):
             ('width="30mm" height="10mm" viewBox="0 0 10 10"', 1),
             ('width="30mm" height="10mm" viewBox="0 0 10 10" preserveAspectRatio="xMinYMin slice"', 3),
             ('width="40mm" height="10mm" viewBox="0 0 10 10" preserveAspectRatio="none"', 2),
+            ('width="1em" height="1em" viewBox="0 0 8 8"', 25.4 / 48),
             ("", 25.4 / 96),
         ]:
             self.expect_area(f"<svg {page}>{SQUARE}</svg>", 4 * side**2)
@@ -138,19 +156,87 @@ class Svg(ProgramTest):
         ]:
             self.expect_area(PAGE % body, area)
 
+    def test_selectors(self) -> None:
+        sheet = "<style>#a rect {fill: none} #a > .b rect {fill: red} rect:hover {fill: none}</style>"
+        inner = f'<g class="b"><g>{SQUARE}</g></g><g><g class="b">{WIDE % ""}</g></g>'
+        self.expect_area(PAGE % f'{sheet}<g id="a">{inner}</g>', 4)
+
+    def test_colours(self) -> None:
+        stops = '<linearGradient id="w"><stop style="stop-color:white"/></linearGradient>'
+        stops += '<radialGradient id="v" href="#w"/>'
+        stops += '<linearGradient id="g"><stop stop-color="#fff"/><stop stop-color="#888"/></linearGradient>'
+        erasing = [
+            "white",
+            "#FFF",
+            "#fefefeff",
+            "rgb(100%, 99%, 250)",
+            "hsl(9deg 50% 98%)",
+            "url(#v)",
+            "currentColor",
+        ]
+        inking = ["yellow", "#eee", "rgba(0,0,0,.3)", "hsl(0,100%,50%)", "url(#g)", "url(#none) red"]
+        idle = ["#ffffff80", "rgb(0 0 0 / 1%)", "url(#none)"]
+        for paints, area in ((erasing, 3), (inking, 7), (idle, 4)):
+            for paint in paints:
+                over = f'<rect x="1" y="1" width="2" height="2" color="snow" fill="{paint}"/>'
+                self.expect_area(PAGE % (stops + SQUARE + over), area)
+        white = WIDE % 'fill="white"'
+        for body, area in [
+            (white + SQUARE, 4),
+            (WIDE % "" + white + SQUARE, 4),
+            (f'<g fill="white">{SQUARE}</g>', 4),
+            (f'{SQUARE}<g opacity="0.5">{WIDE % ""}{white}</g>', 4),
+            (f'<mask id="m">{white}{SQUARE}</mask>' + WIDE % 'mask="url(#m)"', 320),
+        ]:
+            self.expect_area(PAGE % body, area)
+
+    def test_strokes(self) -> None:
+        corner, box = 'path d="M0 0h6v6"', 'rect width="6" height="6"'
+        for shape, area in [
+            ('line x2="3" y2="4"', 10),
+            ('line x2="3" y2="4" stroke-linecap="square"', 14),
+            ('line x2="3" y2="4" stroke-linecap="round"', 10 + math.pi),
+            ('path d="M1 1zM5 5h0M9 9" stroke-linecap="round"', 2 * math.pi),
+            (corner, 24),
+            (corner + ' stroke-linejoin="bevel"', 23.5),
+            (corner + ' stroke-miterlimit="1.4"', 23.5),
+            (corner + ' stroke-linejoin="round"', 23 + math.pi / 4),
+            (corner + ' transform="matrix(-2 0 1 1 0 0)"', 48),
+            (corner + ' stroke-dasharray="3" stroke-dashoffset="-1"', 12),
+            ('line x2="3" transform="scale(2)" vector-effect="non-scaling-stroke"', 6 * 2 * 25.4 / 96),
+            (box, 48),
+            (box + ' stroke-dasharray="4,2" stroke-dashoffset="2"', 32),
+            ('polygon points="0,0 6,0 6,6 0,6" fill="red" fill-rule="evenodd"', 64),
+            (box + ' fill="white" paint-order="stroke"', 28),
+            (box + ' fill="red" stroke="white"', 16),
+            (box + ' fill="red" stroke-width="0.001pt"', 36),
+            ('circle r="5"', 20 * math.pi),
+            ('circle r="0.25"', 1.25**2 * math.pi),
+            ('path d="M5 0A5 5 0 0 1 0 5"', 5 * math.pi),
+            ('path d="M.5 0A.5 .5 0 0 1 0 .5"', (1.5**2 + 0.5**2) * math.pi / 4),
+        ]:
+            self.expect_area(
+                PAGE % f'<g fill="none" stroke="red" stroke-width="2"><{shape}/></g>', area, 2e-3
+            )
+
     def test_refusals(self) -> None:
         clones = "".join(f'<g id="a{i}">' + f'<use href="#a{i + 1}"/>' * 9 + "</g>" for i in range(30))
         star = " ".join(f"{9 * math.cos(i * 3.1):.4f},{9 * math.sin(i * 3.1):.4f}" for i in range(30000))
         for body, pattern in [
             (
-                '\n<path id="p" d="M0 0h1v1z" fill="none" stroke="red"/>',
-                'line 2: <path id="p"> has a stroke with no fill',
+                '\n<path id="p" d="M0 0h1v1z" fill="none" stroke="red" stroke-width="0.025"/>',
+                'line 2: <path id="p"> is a hairline with no fill',
             ),
-            ('<line x2="1" stroke="red"/>', "line 1: <line> has a stroke"),
-            ('<path d="M0 0h1v1zM3 3l1 1" stroke="red"/>', "line 1: <path> has a stroke"),
+            ('<line x2="1" stroke="red" stroke-width="wide"/>', "line 1: <line> has a stroke-width that"),
+            ('<line x2="9" stroke="red" stroke-dasharray="1e-9"/>', "the outline is past the limit"),
+            ('<line x2="1" stroke="red" marker-end="url(#m)"/>', "line 1: <line> has markers"),
             ("<text><tspan>a</tspan></text>", "line 1: <text> is live text"),
             ('<image href="a.png"/>', "line 1: <image> has no outline"),
-            (WIDE % 'mask="url(#m)"', "line 1: <rect> has a mask"),
+            ('<pattern id="p"/>' + WIDE % 'fill="url(#p)"', "line 1: <rect> is painted with a pattern"),
+            (
+                '<mask id="m">' + WIDE % 'mask="url(#m)"' + '</mask><g mask="url(#m)"/>',
+                "line 1: .* is part of itself",
+            ),
             ('<use href="b.svg#a"/>', "line 1: <use> refers to 'b.svg#a'"),
             ('<g id="a"><use href="#a"/></g>', "line 1: .* is part of itself"),
             (clones + '<g id="a30"/>', "line 1: .* past the limit"),
@@ -161,7 +247,7 @@ class Svg(ProgramTest):
             ('<path d="M0 0L1 1e40 2 0"/>', "line 1: <path> .*past the limit"),
             ('<rect width="2em" height="1"/>', "line 1: <rect> has '2em' for width"),
             (WIDE % 'transform="spin(1)"', "line 1: <rect> has a transform"),
-            ("<style>g rect {fill: none}</style>", "the style sheet has the selector 'g rect'"),
+            ("<style>g ~ rect {fill: none}</style>", "the style sheet has the selector 'g ~ rect'"),
         ]:
             self.expect_refusal(PAGE % (SQUARE + body), pattern)
         self.expect_refusal(PAGE % "", "no visible shape")
