@@ -12,6 +12,8 @@ typedef enum element_kind {
     MODEL,
     RESOURCES,
     OBJECT,
+    SETTINGS,
+    SETTING,
     MESH,
     VERTICES,
     VERTEX,
@@ -32,6 +34,8 @@ static const struct {
                 {NO_PARENT, MODEL, "model"},
                 {MODEL, RESOURCES, "resources"},
                 {RESOURCES, OBJECT, "object"},
+                {OBJECT, SETTINGS, "metadatagroup"},
+                {SETTINGS, SETTING, "metadata"},
                 {OBJECT, MESH, "mesh"},
                 {MESH, VERTICES, "vertices"},
                 {MESH, TRIANGLES, "triangles"},
@@ -111,6 +115,16 @@ static zs_3mf_object *open_object(const model_part *m) {
     return &m->file->objects.items[m->file->objects.count - 1];
 }
 
+/* Cura marks its support blockers, supports and modifiers so. */
+static zs_status read_setting(const model_part *m, const zs_xml_element *e) {
+    static const char *const unprinted[] = {"cura:anti_overhang_mesh", "cura:support_mesh",
+                                            "cura:infill_mesh", "cura:cutting_mesh", NULL};
+    const char *name = zs_xml_attribute(e, "name");
+    if (name && zs_span_is_among(zs_span_of(name), unprinted))
+        zs_xml_await_true(e, &open_object(m)->is_support);
+    return ZS_OK;
+}
+
 static zs_status read_vertex(model_part *m, const zs_xml_element *e) {
     static const char *const names[] = {"x", "y", "z"};
     double point[3];
@@ -155,6 +169,8 @@ static zs_status read_use(model_part *m, const zs_xml_element *e, bool is_item) 
         memcpy(use.transform.rows, numbers, sizeof numbers);
     }
     to_millimetres(m, use.transform.rows[3]);
+    const char *printable = zs_xml_attribute(e, "printable"); /* from PrusaSlicer and its descendants */
+    use.left_out = printable && !strcmp(printable, "0");
     if (is_item) return ZS_PUSH(file->items, use);
     open_object(m)->uses.count++;
     return ZS_PUSH(file->components, use);
@@ -170,6 +186,7 @@ static zs_status visit_model(void *context, const zs_xml_element *e) {
     switch (kind) {
     case MODEL: return read_model(m, e);
     case OBJECT: return read_object(m, e);
+    case SETTING: return read_setting(m, e);
     case VERTEX: return read_vertex(m, e);
     case TRIANGLE: return read_triangle(m, e);
     case COMPONENT: return read_use(m, e, false);

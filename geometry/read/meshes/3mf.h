@@ -37,8 +37,8 @@ typedef struct zs_3mf_range {
 typedef struct zs_3mf_object {
     uint32_t part;
     zs_3mf_range vertices, triangles, uses; /* Its triangles count vertices from its own first. */
-    bool is_support;
-    uint32_t settled; /* the triangles that a slicer's settings have dealt with */
+    bool is_support;                        /* or another aid to printing */
+    uint32_t settled;                       /* the triangles that a slicer's settings have dealt with */
     enum { ZS_3MF_UNCOUNTED, ZS_3MF_COUNTING, ZS_3MF_COUNTED } progress;
     zs_3mf_totals totals;
 } zs_3mf_object;

@@ -9,13 +9,16 @@
 /* expat parses an unfinished tag again with each piece, so the time grows with its length squared. */
 enum { PIECE = 1 << 18, LONGEST_TAG = 8 << 20 };
 
-typedef struct parse {
+typedef struct zs_xml_parser {
     XML_Parser parser;
     zs_stream *stream;
     zs_xml_visitor *visit;
     void *context;
     int depth;
     zs_status status;
+    bool *is_true;  /* where the answer about the open element's text goes, or NULL */
+    size_t letters; /* of that text, of which the first are kept */
+    char text[4];
 } parse;
 
 static void stop(parse *p, zs_status status) {
@@ -28,7 +31,7 @@ static void start_element(void *user, const char *name, const char **attributes)
     if (p->status != ZS_OK) return;
     p->stream->line = XML_GetCurrentLineNumber(p->parser);
     const char *colon = strchr(name, ':');
-    const zs_xml_element element = {colon ? colon + 1 : name, attributes, p->depth++};
+    const zs_xml_element element = {colon ? colon + 1 : name, attributes, p->depth++, p};
     const zs_status status =
         element.depth < ZS_XML_MAX_DEPTH
             ? p->visit(p->context, &element)
@@ -38,7 +41,24 @@ static void start_element(void *user, const char *name, const char **attributes)
 }
 
 static void end_element(void *user, const char *name UNUSED) {
-    ((parse *)user)->depth--;
+    parse *p = user;
+    p->depth--;
+    if (!p->is_true) return;
+    *p->is_true |= p->letters == sizeof p->text && zs_span_matches((zs_span){p->text, p->letters}, "true");
+    p->is_true = NULL;
+    XML_SetCharacterDataHandler(p->parser, NULL);
+}
+
+static void add_text(void *user, const char *text, int length) {
+    parse *p = user;
+    for (int i = 0; i < length; i++)
+        if (zs_is_ascii_letter(text[i]) && p->letters++ < sizeof p->text) p->text[p->letters - 1] = text[i];
+}
+
+void zs_xml_await_true(const zs_xml_element *element, bool *is_true) {
+    element->parser->is_true = is_true;
+    element->parser->letters = 0;
+    XML_SetCharacterDataHandler(element->parser->parser, add_text);
 }
 
 /* Its entities could expand without end. */

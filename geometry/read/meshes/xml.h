@@ -11,6 +11,7 @@ typedef struct zs_xml_element {
     const char *name;        /* without a prefix */
     const char **attributes; /* names and values in turn, and then NULL */
     int depth;
+    struct zs_xml_parser *parser;
 } zs_xml_element;
 
 typedef zs_status zs_xml_visitor(void *context, const zs_xml_element *element);
@@ -20,6 +21,9 @@ zs_status zs_xml_parse(zs_zip *zip, uint32_t part, zs_xml_visitor *visit, void *
 
 /* The value of an attribute, or NULL. A name that starts with a colon takes any prefix. */
 const char *zs_xml_attribute(const zs_xml_element *element, const char *name);
+
+/* Sets *is_true if the element's text turns out to be "true", in any letter case. */
+void zs_xml_await_true(const zs_xml_element *element, bool *is_true);
 
 /* Takes the next word from an attribute's value. It is empty at the end. */
 zs_span zs_xml_word(const char **value);

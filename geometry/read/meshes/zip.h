@@ -1,6 +1,6 @@
 /* The parts of a ZIP archive, by PKWARE's APPNOTE.TXT. zlib inflates them.
  *
- * minizip cannot do this job: as Debian 12 has it, it misreads ZIP64, which lib3mf writes for every file. */
+ * docs/formats.md says why minizip, libzip and libarchive are not used for this. */
 #ifndef ZS_GEOMETRY_READ_MESHES_ZIP_H
 #define ZS_GEOMETRY_READ_MESHES_ZIP_H
 

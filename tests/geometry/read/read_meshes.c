@@ -378,6 +378,8 @@ static void test_3mf(void) {
     "<volume firstid='" #first "' lastid='" #last "'><metadata key='volume_type' value='" #type "'/></"      \
     "volume>"
 
+#define CURA(key, value) "<metadatagroup><metadata name='cura:" #key "'>" value "</metadata></metadatagroup>"
+
 static void test_slicer_projects(void) {
     const char *volumes = MODEL("", OBJECT(1, MESH(VERTICES(1, 2, 3), TRIANGLES TRIANGLES)), ITEM);
     const char *prusa = "Metadata/Slic3r_PE_model.config", *bambu = "Metadata/model_settings.config";
@@ -403,6 +405,14 @@ static void test_slicer_projects(void) {
         "a.3mf",
         ARCHIVE(parts, bambu, "<config>" OBJECT(1, "<part id='2' subtype='negative_part'/>") "</config>"),
         "a negative volume");
+    check_tetrahedron("a.3mf",
+                      ARCHIVE(MODEL("", OBJECT(1, SOLID),
+                                    "<item objectid='1' printable='0'/><item objectid='1' printable='1'/>")));
+    check_tetrahedron("a.3mf",
+                      ARCHIVE(MODEL("",
+                                    OBJECT(1, CURA(infill_mesh, "False") CURA(magic_spiralize, "True") SOLID)
+                                        OBJECT(2, CURA(anti_overhang_mesh, "\n Tr&#117;e ") SOLID),
+                                    ITEM "<item objectid='2'/>")));
 }
 
 /* Each object holds the next `copies` times. */
