@@ -76,11 +76,30 @@ static void test_volume(void) {
           adaptive, exact);
 }
 
+/* The manual's nut turns on its bolt, and stays the clearance away from it. It cannot slide along it. */
+static void test_fit(void) {
+    zs_engine *bolt = evaluator_of("thread(8, 1.25, 20)"),
+              *nut = evaluator_of("difference(cylinder(6, 4), offset(thread(8, 1.25, 6), 0.15))");
+    double least = INFINITY, least_if_slid = INFINITY;
+    for (int i = 0; i < 2000; i++) {
+        const double r = random_between(&seed, 3, 4.5), angle = random_between(&seed, 0, 2 * M_PI),
+                     z = random_between(&seed, -2, 2), turns = random_between(&seed, -4, 4);
+        if (value_at(nut, r * cos(angle), r * sin(angle), z) > 0) continue;
+        const double turned = angle + 2 * M_PI * turns;
+        least = fmin(least, value_at(bolt, r * cos(turned), r * sin(turned), z + 1.25 * turns));
+        least_if_slid = fmin(least_if_slid, value_at(bolt, r * cos(angle), r * sin(angle), z + 0.5));
+    }
+    CHECK(least > 0.1499 && least < 0.16 && least_if_slid < -0.1, "%g and %g", least, least_if_slid);
+    zs_engine_destroy(bolt);
+    zs_engine_destroy(nut);
+}
+
 int main(void) {
     need_device();
     seed = test_seed();
     test_helix();
     test_profile();
+    test_fit();
     test_volume();
     return test_result();
 }
