@@ -1,6 +1,7 @@
 """zs.from_mesh makes a shape from a file, from arrays, or from an object that holds them."""
 
 import pickle
+import signal
 from types import SimpleNamespace
 
 from package import np, zs
@@ -36,6 +37,23 @@ class FromMesh(ProgramTest):
             grown = zs.mesh(zs.from_mesh(source).offset(0.5), level=5, device=DEVICE)
             np.testing.assert_allclose(np.linalg.norm(grown.vertices, axis=1), 1.5, atol=0.005)
             self.assertTrue(grown.topology_proven)
+
+    def test_ctrl_c_stops_the_loading(self):
+        """The handler raises only within the library's callback, so not once the work has ended."""
+
+        def ring(number, frame):
+            if frame.f_code.co_name == "_listen":
+                raise KeyboardInterrupt
+
+        shifts = np.random.default_rng(1).uniform(0, 3, (20000, 1, 3))
+        faces = np.add(FACES, 4 * np.arange(len(shifts))[:, None, None])
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, ring))
+        self.addCleanup(signal.setitimer, signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        with self.assertRaises(KeyboardInterrupt):
+            zs.from_mesh((CORNERS + shifts).reshape(-1, 3), faces.reshape(-1, 3))
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        self.expect_tetrahedron(zs.from_mesh(CORNERS, FACES))
 
     def test_refusals(self):
         for pattern, vertices, triangles in [
