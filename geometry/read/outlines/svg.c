@@ -247,6 +247,24 @@ static zs_status enter_mask(reader *r, const zs_svg_element *mask, context *c) {
     return ZS_OK;
 }
 
+/* In a mask, a filter may change what shows. Cairo has one that makes every colour white. */
+static zs_status enter_filter(const reader *r, context *c) {
+    static const char whitening[] = "0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 0 0 0 1 0";
+    zs_span link = c->style.values[ZS_SVG_FILTER];
+    const zs_svg_element *filter;
+    if (c->ground != ZS_SVG_ON_BLACK || !zs_svg_follow(&r->tree, &link, &filter) || !filter) return ZS_OK;
+    const zs_svg_element *step = filter->child;
+    const char *at = step && !step->next ? zs_svg_attribute(step, "values") : NULL;
+    size_t matched = 0;
+    for (double value;
+         at && matched < sizeof whitening && zs_svg_number(&at, &value) && value == whitening[matched] - '0';)
+        matched += 2;
+    if (matched < sizeof whitening)
+        return ZS_FAIL(ZS_UNSUPPORTED, "has a filter, and is in a mask; release the mask, or make it a clip");
+    c->ground = ZS_SVG_ON_CLEAR;
+    return ZS_OK;
+}
+
 /* A clip or a mask inherits from its own ancestors, and not from the element that uses it. */
 static void inherit(reader *r, const zs_svg_element *e, zs_svg_style *style) {
     if (!e || r->work >= ZS_SVG_MOST_WORK) return;
@@ -391,6 +409,7 @@ static zs_status draw_element(reader *r, const zs_svg_element *e, context *c, co
     c->opacity *= opacity;
     if (has_value(c, ZS_SVG_DISPLAY, "none") || c->opacity <= ZS_SVG_FAINT) return ZS_OK;
     if (opacity < 1 - ZS_SVG_FAINT) c->first_erased = r->drawing.paths.count;
+    ZS_TRY(enter_filter(r, c));
     if (is_used(c, ZS_SVG_TRANSFORM) && is_used(c, ZS_SVG_TRANSFORM_ORIGIN))
         return ZS_FAIL(ZS_UNSUPPORTED, "has a transform-origin, which is not read");
     if (e == r->tree.root && c->depth == 1) return visit_page(r, e, c);

@@ -73,6 +73,7 @@ bool zs_svg_follow(const zs_svg_tree *tree, zs_span *value, const zs_svg_element
     X(OVERFLOW, "overflow")                                                                                  \
     X(CLIP_PATH, "clip-path")                                                                                \
     X(MASK, "mask")                                                                                          \
+    X(FILTER, "filter")                                                                                      \
     X(MASK_TYPE, "mask-type")                                                                                \
     X(STOP_COLOR, "stop-color")                                                                              \
     X(STOP_OPACITY, "stop-opacity")                                                                          \

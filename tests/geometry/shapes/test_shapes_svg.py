@@ -44,6 +44,11 @@ FIGMA = """<svg width="96" height="96" viewBox="0 0 96 96" fill="none" xmlns="ht
 <g mask="url(#mask0_1_2)"><rect width="200" height="200" fill="#D9D9D9"/></g></g>
 <defs><clipPath id="clip0_1_2"><rect width="96" height="96" fill="white"/></clipPath></defs></svg>"""
 
+# This is how cairo makes a group translucent.
+CAIRO = """<defs><filter id="alpha"><feColorMatrix values="0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 0 0 0 1 0"/></filter>
+<mask id="m"><g filter="url(#alpha)"><rect width="9" height="9" style="fill:rgb(0%,0%,0%);fill-opacity:0.9;"/>
+</g></mask><rect id="surface" width="2" height="2"/></defs><use xlink:href="#surface" mask="url(#m)"/>"""
+
 
 class Svg(ProgramTest):
     def save(self, contents: str | bytes) -> None:
@@ -76,6 +81,8 @@ class Svg(ProgramTest):
             self.expect_area(contents, 15.26 * 10.26)
         self.expect_value(5, 5, -5.13)  # The clone's edge passes here, and is buried.
         self.expect_area(FIGMA, 25.4**2 * (3 / 16 + 1 / 32))
+        self.expect_area(PAGE % CAIRO, 4)
+        self.expect_refusal(PAGE % CAIRO.replace("0 1 0", "1 0 0"), "line 2: <g> has a filter")
         windows = '<?xml version="1.0" encoding="windows-1252"?>' + PAGE % f"<desc>€</desc>{SQUARE}"
         self.expect_area(windows.encode("cp1252"), 4)
 
