@@ -343,11 +343,12 @@ static zs_status divide(exposer *e, const polygon *piece, uint32_t first, int de
 /* ---- Rims. The two sides of a wall or a slit that is thinner than the resolution hide each other. The faces
  * along its rim would be left floating, and points behind them would seem to be inside. ---- */
 
-/* Whether the solid behind a point of the face in hand, or the void in front, ends at once on both sides. */
+/* Whether the solid behind a point of the face in hand, or the void in front, ends at once on both sides. It
+ * looks only half as deep as it does to the side, so an edge of over 27 degrees is no rim. */
 static bool is_on_rim(const exposer *e, zs_vec point, zs_vec across) {
     int behind[2], ahead[2];
-    zs_surface_windings(e->s, NULL, zs_vec_step(point, -2 * e->s->resolution, e->normal), across, behind);
-    zs_surface_windings(e->s, NULL, zs_vec_step(point, 2 * e->s->resolution, e->normal), across, ahead);
+    zs_surface_windings(e->s, NULL, zs_vec_step(point, -e->s->resolution / 2, e->normal), across, behind);
+    zs_surface_windings(e->s, NULL, zs_vec_step(point, e->s->resolution / 2, e->normal), across, ahead);
     return (behind[0] != 0) == (ahead[0] != 0) && (behind[1] != 0) == (ahead[1] != 0);
 }
 

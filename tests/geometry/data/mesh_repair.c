@@ -330,6 +330,11 @@ static void test_slivers(void) {
     add_prism((const double[4][2]){{0, 0.5}, {1, 0.5}, {1, 1e-6}, {0, 0}});
     add_prism((const double[4][2]){{0, 0}, {1, -1e-6}, {1, -0.5}, {0, -0.5}});
     expect_value("in a gap that is closed", (vec){{0.25, 0.5, 0}}, -0.25, 1e-5);
+    clear();
+    add_prism((const double[4][2]){{0, 0}, {0.009, 0.003}, {0.01, 0}, {0.009, -0.003}});
+    expect_value("at the edge of a slender bar", (vec){{0, 1e-5, 0}}, -1e-14, 1e-14);
+    expect_value("at its other end", (vec){{0, 1 - 1e-5, 0}}, -1e-14, 1e-14);
+    expect_value("beside that edge", (vec){{0.9e-7, 1e-5, 0}}, -2.8461e-8, -2.846e-8);
 }
 
 static void test_parts_that_are_inside_out(void) {
