@@ -14,6 +14,7 @@
 #include "zerosieve/field.h"
 #include "zerosieve/files.h"
 #include "zerosieve/find_box.h"
+#include "zerosieve/loading.h"
 #include "zerosieve/measure.h"
 #include "zerosieve/mesh.h"
 #include "zerosieve/mesh_distance.h"

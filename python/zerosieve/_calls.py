@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from ._errors import Error
-from ._library import check
+from ._library import check, lib
 from ._structs import ProgressCallback
 
 
@@ -103,6 +103,19 @@ class Turns:
                     destroy(pointer)
             finally:
                 self._lock.release()
+
+
+_loading = threading.local()
+
+
+def load(function: Callable[..., int], *arguments: Any) -> None:
+    """Calls a function that reads a model or makes data, so that Ctrl-C stops it."""
+    turns = _loading.turns = Turns()  # The callback must live on if a second Ctrl-C cuts the `finally` short.
+    try:
+        lib.zs_set_loading_progress(turns.callback, None)
+        turns.call(function, *arguments)
+    finally:
+        lib.zs_set_loading_progress(None, None)
 
 
 class Handle:

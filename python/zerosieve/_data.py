@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Callable
 
-from ._calls import Handle
+from ._calls import Handle, load
 from ._expr import Expr, x, y, z
-from ._library import check, lib
+from ._library import lib
 
 
 class Data:
@@ -16,7 +16,7 @@ class Data:
         """`make` takes the place for the handle and then the arguments, and returns the library's status."""
         self._recipe = (make, *arguments)
         self._handle = Handle(lib.zs_data_destroy)
-        check(make(self._handle.out, *arguments))
+        load(make, self._handle.out, *arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Data, self._recipe

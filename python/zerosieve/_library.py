@@ -28,6 +28,7 @@ STATUS = c_int
 PROTOTYPES: dict[str, tuple[Any, str]] = {
     "zs_error_message": (c_char_p, ""),
     "zs_version": (c_char_p, ""),
+    "zs_set_loading_progress": (None, "pp"),
     "zs_model_trace": (STATUS, "ppp"),
     "zs_model_parse": (STATUS, "ptsp"),
     "zs_model_load": (STATUS, "ptp"),

@@ -127,7 +127,7 @@ def text(string: str, size: Operand, font: convert.Path | None = None, align: st
 
 
 def svg(path: convert.Path) -> Model:
-    """The file's filled shapes, in millimetres, with the centre of its page at the origin."""
+    """What the file would print, in millimetres, with the centre of its page at the origin."""
     return Model._of(Data(_load_svg, convert.path(path)).at(z=lift(0)))
 
 
