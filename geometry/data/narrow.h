@@ -5,16 +5,9 @@
 #include <float.h>
 
 #include "geometry/graph/graph.h"
+#include "svna/convert.h"
 
-/* The least float that is not below a. */
-static inline float zs_float_above(double a) {
-    const float nearest = (float)a;
-    return nearest < a ? nextafterf(nearest, INFINITY) : nearest;
-}
-
-static inline float zs_float_below(double a) {
-    return -zs_float_above(-a);
-}
+#include "geometry/data/narrow.inl"
 
 /* How far the number that x encloses may be from `stored`, to within one rounding. */
 static inline double zs_error_of(zs_enclosure x, double stored) {

@@ -1,6 +1,7 @@
 /* For bodies that work in doubles whatever their precision, and pay for rounding with a margin. Several
  * bodies may include this for one precision. */
 #include "geometry/data/extrema.inl"
+#include "geometry/data/narrow.inl"
 
 #if SVNA_BITS == 32 ? !defined(ZS_OUTWARD_32) : !defined(ZS_OUTWARD_64)
 #if SVNA_BITS == 32
@@ -9,11 +10,8 @@
 #define ZS_OUTWARD_64
 #endif
 
-/* A number that is no greater than a. The step is more than converting can undo, even among subnormals. */
 SVNA_INLINE SV(real) SV(at_most)(double a) {
-    if (SVNA_BITS == 64 || a == 0) return (SV(real))a;
-    const double held = zs_lesser(a, 1e38);
-    return (SV(real))(held - (0x1p-23 * fabs(held) + 0x1p-148));
+    return SVNA_PICK(zs_float_below(a), a);
 }
 
 SVNA_INLINE SV(real) SV(at_least)(double a) {
