@@ -20,6 +20,15 @@ ZS_DECLARE_LEAF(32, float)
 ZS_DECLARE_LEAF(64, double)
 #undef ZS_DECLARE_LEAF
 
+/* A leaf as rows of ZS_BVH_WIDTH numbers, and its length. */
+enum {
+    ZS_LEAF_CENTRE,
+    ZS_LEAF_SCALE = 3,
+    ZS_LEAF_WEIGHT = 6,
+    ZS_LEAF_LEVEL,
+    ZS_LEAF_NUMBERS = 8 * ZS_BVH_WIDTH
+};
+
 /* For each child: a box around its centres in both precisions, its least scales and its greatest level. Where
  * a child is a leaf, `first` is that leaf's index. */
 typedef struct zs_blob_branch {

@@ -1,17 +1,19 @@
 /* Sums the blobs that are near some boxes, in one walk of the tree.
  *
  * The walk finds the blobs that may count for the boxes' hull. Each box then adds those that count for it, in
- * the order of the tree. So its sums do not depend on the other boxes. A GPU thread has only one. */
+ * the order of the tree. So its sums do not depend on the other boxes. A GPU thread has only one.
+ *
+ * A processor overlaps the rounds of a loop only if each is short. So the host takes a run of leaves or blobs
+ * through one step of the work at a time. */
 
 #ifndef ZS_VECTORISED
-enum { SV(blob_lanes) = 1, SV(blob_list) = 2 * ZS_BVH_WIDTH };
+enum { SV(blob_lanes) = 1, SV(leaf_run) = 1, SV(blob_run) = 1 };
 #else
-enum { SV(blob_lanes) = 256 / SVNA_BITS, SV(blob_list) = 128 };
+enum { SV(blob_lanes) = 256 / SVNA_BITS, SV(leaf_run) = 48, SV(blob_run) = 128 };
 #endif
 
 #define EACH_LANE(i) SVNA_NO_UNROLL for (int i = 0; i < SV(blob_lanes); i++)
 #define EACH_PLACE(s, task) SVNA_UNROLL for (int s = 0; s < ZS_SUM_PLACES; s++) if (s < SV(blob_places)(task))
-#define LEAF SVNA_PICK(zs_blob_leaf32, zs_blob_leaf64)
 
 /* The members of blob_box, for each lane. Unused lanes repeat the first. */
 typedef struct SV(blob_job) {
@@ -34,61 +36,72 @@ SVNA_INLINE SV(blob_box) SV(blob_box_of)(const SV(blob_job) * job, int lane) {
     return box;
 }
 
-SVNA_INLINE SV(blob) SV(blob_of)(const LEAF *leaf, unsigned int i) {
-    const SV(blob) b = {{leaf->centre[0][i], leaf->centre[1][i], leaf->centre[2][i]},
-                        {leaf->scale[0][i], leaf->scale[1][i], leaf->scale[2][i]},
-                        leaf->weight[i],
-                        leaf->level[i]};
+/* A blob's name is the index of its first number, with the leaves taken as one array of numbers. */
+SVNA_INLINE SV(blob) SV(blob_of)(const SV(real) * leaves, unsigned long long name) {
+    SV(blob) b;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        b.centre[k] = leaves[name + (ZS_LEAF_CENTRE + k) * ZS_BVH_WIDTH];
+        b.scale[k] = leaves[name + (ZS_LEAF_SCALE + k) * ZS_BVH_WIDTH];
+    }
+    b.weight = leaves[name + ZS_LEAF_WEIGHT * ZS_BVH_WIDTH];
+    b.level = leaves[name + ZS_LEAF_LEVEL * ZS_BVH_WIDTH];
     return b;
 }
 
-/* Appends first + i to a list for each place i that is near, and returns the list's new length.
- * It has no branch to be guessed wrongly. */
-SVNA_INLINE int SV(blob_append)(unsigned int *list, int length, unsigned int first,
-                                const int is_near[ZS_BVH_WIDTH]) {
-    SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-        list[length] = first + (unsigned int)i;
-        length += is_near[i];
-    }
-    return length;
-}
-
-/* Appends the children that may hold a blob that counts, each as ZS_BVH_WIDTH times its branch plus its
- * place. */
-SVNA_INLINE int SV(near_children)(int profile, const zs_blob_branch *branches, unsigned int index,
-                                  const SV(blob_box) * hull, unsigned int *list, int length) {
-    const zs_blob_branch *branch = branches + index;
-    int is_near[ZS_BVH_WIDTH];
+/* Appends each of a branch's children that may hold a blob that counts, to the leaves or to the stack. */
+SVNA_INLINE void SV(near_children)(int profile, const zs_blob_branch *branch, const SV(blob_box) * hull,
+                                   unsigned int *leaves, unsigned int *leaf_count, unsigned int *stack,
+                                   unsigned int *depth) {
+    unsigned int is_leaf[ZS_BVH_WIDTH], is_branch[ZS_BVH_WIDTH];
     SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
         const SV(real) from[3] = {branch->node.lo[0][i], branch->node.lo[1][i], branch->node.lo[2][i]};
         const SV(real) to[3] = {branch->node.hi[0][i], branch->node.hi[1][i], branch->node.hi[2][i]};
         const SV(real) scale[3] = {branch->scale[0][i], branch->scale[1][i], branch->scale[2][i]};
-        is_near[i] = SV(blob_limit)(profile, hull->cutoff, branch->level[i]) >=
-                     SV(blob_nearest)(hull, from, to, scale);
+        const unsigned int is_near = SV(blob_limit)(profile, hull->cutoff, branch->level[i]) >=
+                                     SV(blob_nearest)(hull, from, to, scale);
+        is_leaf[i] = is_near & (branch->node.count[i] != 0);
+        is_branch[i] = is_near ^ is_leaf[i];
     }
-    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, is_near);
+    SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
+        leaves[*leaf_count] = branch->node.first[i];
+        *leaf_count += is_leaf[i];
+    }
+    if (branch->node.count[0]) return; /* The first child is the largest. If it is a leaf, all are. */
+    SVNA_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
+        stack[*depth] = branch->node.first[i];
+        *depth += is_branch[i];
+    }
 }
 
-/* The same for the blobs of a leaf. */
-SVNA_INLINE int SV(near_blobs)(int profile, const LEAF *leaves, unsigned int index, const SV(blob_box) * hull,
-                               unsigned int *list, int length) {
-    int is_near[ZS_BVH_WIDTH];
-    SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-        const SV(blob) b = SV(blob_of)(leaves + index, (unsigned int)i);
-        is_near[i] = SV(blob_limit)(profile, hull->cutoff, b.level) >=
-                     SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
+/* Lists the blobs of up to leaf_run leaves that may count, and returns their number. */
+SVNA_INLINE unsigned int SV(near_blobs)(int profile, const SV(real) * leaves, const unsigned int *near_leaves,
+                                        unsigned int count, const SV(blob_box) * hull, unsigned int *list) {
+    unsigned int is_near[SV(leaf_run)][ZS_BVH_WIDTH], length = 0;
+    SVNA_NO_UNROLL for (unsigned int n = 0; n < count; n++) {
+        const SV(real) *leaf = leaves + near_leaves[n] * ZS_LEAF_NUMBERS;
+        SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
+            const SV(blob) b = SV(blob_of)(leaf + i, 0);
+            is_near[n][i] = SV(blob_limit)(profile, hull->cutoff, b.level) >=
+                            SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
+        }
     }
-    return SV(blob_append)(list, length, index * ZS_BVH_WIDTH, is_near);
+    SVNA_NO_UNROLL for (unsigned int n = 0; n < count; n++) {
+        const unsigned int first = near_leaves[n] * ZS_LEAF_NUMBERS;
+        SVNA_UNROLL for (unsigned int i = 0; i < ZS_BVH_WIDTH; i++) {
+            list[length] = first + i;
+            length += is_near[n][i];
+        }
+    }
+    return length;
 }
 
-/* Adds the listed blobs for the job's one box, with the blobs side by side. */
-SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, const unsigned int *list,
+/* Adds up to blob_run listed blobs for the job's one box, with the blobs side by side. */
+SVNA_INLINE void SV(add_for_one)(int task, int profile, const SV(real) * leaves, const unsigned int *list,
                                  int length, const SV(blob_box) * box, SV(blob_job) * job) {
-    SV(real) terms[ZS_SUM_PLACES][SV(blob_list)], numbers[8][SV(blob_list)];
+    SV(real) terms[ZS_SUM_PLACES][SV(blob_run)], numbers[8][SV(blob_run)];
     const int padded = (length + SV(blob_lanes) - 1) / SV(blob_lanes) * SV(blob_lanes);
     SVNA_NO_UNROLL for (int i = 0; i < padded; i++) {
-        const unsigned int name = list[i < length ? i : 0];
-        const SV(blob) b = SV(blob_of)(leaves + name / ZS_BVH_WIDTH, name % ZS_BVH_WIDTH);
+        const SV(blob) b = SV(blob_of)(leaves, list[i < length ? i : 0]);
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
             numbers[k][i] = b.centre[k];
             numbers[3 + k][i] = b.scale[k];
@@ -97,36 +110,55 @@ SVNA_INLINE void SV(add_for_one)(int task, int profile, const LEAF *leaves, cons
         numbers[7][i] = b.level;
     }
     SVNA_NO_UNROLL for (int i = 0; i < padded; i++) {
-        const SV(blob) b = {{numbers[0][i], numbers[1][i], numbers[2][i]},
-                            {numbers[3][i], numbers[4][i], numbers[5][i]},
-                            numbers[6][i],
-                            numbers[7][i]};
+        SV(blob) b;
+        SVNA_UNROLL for (int k = 0; k < 3; k++) {
+            b.centre[k] = numbers[k][i];
+            b.scale[k] = numbers[3 + k][i];
+        }
+        b.level = numbers[7][i];
+        SV(real) q[2];
+        b.weight = SV(blob_only_if)(SV(blob_reach)(task, profile, &b, box, q), numbers[6][i]);
         SV(real) out[ZS_SUM_PLACES];
-        const SV(mask) counts = SV(blob_term)(task, profile, &b, box, out);
-        EACH_PLACE(s, task) terms[s][i] = SV(select)(counts, out[s], 0);
+        SV(blob_term)(task, profile, &b, box, q, out);
+        EACH_PLACE(s, task) terms[s][i] = out[s];
     }
     SVNA_NO_UNROLL for (int i = 0; i < length; i++) EACH_PLACE(s, task) job->sums[s][0] += terms[s][i];
 }
 
-/* Adds that many of the listed blobs, with the boxes side by side. */
-SVNA_INLINE void SV(add_for_all)(int task, int profile, const LEAF *leaves, const unsigned int *list,
-                                 int count, SV(blob_job) * job) {
-    SV(blob) b[2];
-    SVNA_UNROLL for (int i = 0; i < count; i++) b[i] =
-        SV(blob_of)(leaves + list[i] / ZS_BVH_WIDTH, list[i] % ZS_BVH_WIDTH);
-    EACH_LANE(lane) {
-        const SV(blob_box) box = SV(blob_box_of)(job, lane);
-        SVNA_UNROLL for (int i = 0; i < count; i++) {
-            SV(real) out[ZS_SUM_PLACES];
-            const SV(mask) counts = SV(blob_term)(task, profile, &b[i], &box, out);
-            EACH_PLACE(s, task) job->sums[s][lane] += SV(select)(counts, out[s], 0);
+/* The same for all its boxes, with those side by side. */
+SVNA_INLINE void SV(add_for_all)(int task, int profile, const SV(real) * leaves, const unsigned int *list,
+                                 int length, SV(blob_job) * job) {
+    const int last = task > ZS_BLOBS_GRADIENT;
+    SV(real) weights[SV(blob_run)][SV(blob_lanes)], sums[ZS_SUM_PLACES][SV(blob_lanes)];
+    SV(real) q[SV(blob_run)][2][SV(blob_lanes)];
+    SVNA_NO_UNROLL for (int i = 0; i < length; i++) {
+        const SV(blob) b = SV(blob_of)(leaves, list[i]);
+        EACH_LANE(lane) {
+            const SV(blob_box) box = SV(blob_box_of)(job, lane);
+            SV(real) ends[2];
+            weights[i][lane] = SV(blob_only_if)(SV(blob_reach)(task, profile, &b, &box, ends), b.weight);
+            q[i][0][lane] = ends[0];
+            q[i][last][lane] = ends[last];
         }
     }
+    EACH_PLACE(s, task) EACH_LANE(lane) sums[s][lane] = job->sums[s][lane];
+    SVNA_NO_UNROLL for (int i = 0; i < length; i++) {
+        SV(blob) b = SV(blob_of)(leaves, list[i]);
+        EACH_LANE(lane) {
+            const SV(blob_box) box = SV(blob_box_of)(job, lane);
+            const SV(real) ends[2] = {q[i][0][lane], q[i][last][lane]};
+            SV(real) out[ZS_SUM_PLACES];
+            b.weight = weights[i][lane];
+            SV(blob_term)(task, profile, &b, &box, ends, out);
+            EACH_PLACE(s, task) sums[s][lane] += out[s];
+        }
+    }
+    EACH_PLACE(s, task) EACH_LANE(lane) job->sums[s][lane] = sums[s][lane];
 }
 
 SVNA_INLINE void SV(blobs_walk_as)(int task, int profile, const zs_blobs_data *data, SV(blob_job) * job) {
     const zs_blob_branch *branches = (const zs_blob_branch *)(data + 1);
-    const LEAF *leaves = (const LEAF *)((const char *)data + data->leaves[SVNA_BITS / 64]);
+    const SV(real) *leaves = (const SV(real) *)((const char *)data + data->leaves[SVNA_BITS / 64]);
     SV(blob_box) hull = SV(blob_box_of)(job, 0);
     for (int lane = 1; lane < job->count; lane++) {
         SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -139,27 +171,26 @@ SVNA_INLINE void SV(blobs_walk_as)(int task, int profile, const zs_blobs_data *d
     /* The adaptive mesher asks for one value or model at a time. */
     const int is_alone = SV(blob_lanes) > 1 && SVNA_BITS == 64 &&
                          (task == ZS_BLOBS_TAYLOR || (task == ZS_BLOBS_VALUE && job->count == 1));
-    unsigned int stack[ZS_BVH_STACK + ZS_BVH_WIDTH], list[SV(blob_list)];
-    for (int depth = SV(near_children)(profile, branches, 0, &hull, stack, 0); depth;) {
-        int length = 0;
-        while (depth && length <= SV(blob_list) - ZS_BVH_WIDTH) {
-            const unsigned int name = stack[--depth], place = name % ZS_BVH_WIDTH;
-            const zs_bvh_node *node = &branches[name / ZS_BVH_WIDTH].node;
-            if (node->count[place])
-                length = SV(near_blobs)(profile, leaves, node->first[place], &hull, list, length);
-            else
-                depth = SV(near_children)(profile, branches, node->first[place], &hull, stack, depth);
+    unsigned int stack[ZS_BVH_STACK + ZS_BVH_WIDTH], near_leaves[SV(leaf_run) + ZS_BVH_WIDTH];
+    unsigned int list[SV(leaf_run) * ZS_BVH_WIDTH];
+    stack[0] = 0;
+    for (unsigned int depth = 1; depth;) {
+        unsigned int count = 0;
+        while (depth && count < SV(leaf_run)) {
+            const zs_blob_branch *branch = branches + stack[--depth];
+            SV(near_children)(profile, branch, &hull, near_leaves, &count, stack, &depth);
         }
-        if (is_alone) {
-            SV(add_for_one)(task, profile, leaves, list, length, &hull, job);
-            continue;
+        for (unsigned int first = 0; first < count; first += SV(leaf_run)) {
+            const unsigned int some = count - first < SV(leaf_run) ? count - first : SV(leaf_run);
+            const int length = (int)SV(near_blobs)(profile, leaves, near_leaves + first, some, &hull, list);
+            for (int i = 0; i < length; i += SV(blob_run)) {
+                const int run = length - i < SV(blob_run) ? length - i : SV(blob_run);
+                if (is_alone)
+                    SV(add_for_one)(task, profile, leaves, list + i, run, &hull, job);
+                else
+                    SV(add_for_all)(task, profile, leaves, list + i, run, job);
+            }
         }
-        /* The shorter tasks wait on one chain of steps, so a processor does better with two at a time. */
-        const int paired = SV(blob_lanes) > 1 && task <= ZS_BLOBS_RANGE ? length - length % 2 : 0;
-        SVNA_NO_UNROLL for (int i = 0; i < paired; i += 2)
-            SV(add_for_all)(task, profile, leaves, list + i, 2, job);
-        SVNA_NO_UNROLL for (int i = paired; i < length; i++)
-            SV(add_for_all)(task, profile, leaves, list + i, 1, job);
     }
 }
 
@@ -213,8 +244,9 @@ SVNA_INLINE SV(real)
     if (task <= ZS_BLOBS_GRADIENT) return SVNA_PICK(15, finest);
     const SV(real) h = data->usual_scale * (job->half[0][lane] + job->half[1][lane] + job->half[2][lane]);
     const SV(real) order = SVNA_K(task == ZS_BLOBS_TAYLOR ? 3 : task == ZS_BLOBS_PATCH ? 2 : 1);
-    const SV(real) depth = 3 - order * SV(log_kernel)(h + SV(tiny)());
-    return SV(min)(SV(max)(depth, 4), finest) + data->log_count;
+    const SV(real) least = SVNA_K(task == ZS_BLOBS_PARTIALS ? 6 : task == ZS_BLOBS_RANGE ? 5 : 4);
+    const SV(real) depth = least - 1 - order * SV(log_kernel)(h + SV(tiny)());
+    return SV(min)(SV(max)(depth, least), finest) + data->log_count;
 }
 
 /* Sums a job. The first cutoff assumes a mass like that of one blob. Where the mass is below exp(-3.5) of
@@ -248,4 +280,3 @@ SVNA_INLINE void SV(blobs_sum)(int task, const zs_blobs_data *data, SV(blob_job)
 
 #undef EACH_LANE
 #undef EACH_PLACE
-#undef LEAF

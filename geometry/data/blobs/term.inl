@@ -37,14 +37,26 @@ SVNA_INLINE SV(profile) SV(profile_at)(int profile, SV(real) q) {
     return g;
 }
 
+SVNA_INLINE SV(real) SV(blob_square)(const SV(real) u[3]) {
+    return SV(fma)(u[2], u[2], SV(fma)(u[1], u[1], u[0] * u[0]));
+}
+
+/* The greatest of a, b and 0. As signed integers, the bits of numbers that are not negative are in their
+ * order, and above those of the others. A processor has more units for integers. */
+SVNA_INLINE SV(real) SV(blob_gap)(SV(real) a, SV(real) b) {
+    if (SVNA_BITS == 64) return SV(max)(SV(max)(a, b), 0);
+    const int one = (int)SV(to_bits)(a), other = (int)SV(to_bits)(b), most = one > other ? one : other;
+    return SV(from_bits)((SV(bits))(most > 0 ? most : 0));
+}
+
 /* The least q on the box, for centres between `from` and `to`. Rounding is monotone, so it never rises when
  * the box or the centres' range grows, or when a scale falls. */
 SVNA_INLINE SV(real) SV(blob_nearest)(const SV(blob_box) * box, const SV(real) from[3], const SV(real) to[3],
                                       const SV(real) scale[3]) {
     SV(real) u[3];
     SVNA_UNROLL for (int k = 0; k < 3; k++) u[k] =
-        scale[k] * SV(max)(SV(max)(box->lo[k] - to[k], from[k] - box->hi[k]), 0);
-    return SV(fma)(u[2], u[2], SV(fma)(u[1], u[1], u[0] * u[0])) * (1 - 3 * box->grain);
+        scale[k] * SV(blob_gap)(box->lo[k] - to[k], from[k] - box->hi[k]);
+    return SV(blob_square)(u) * (1 - 3 * box->grain);
 }
 
 /* A blob whose q exceeds this is smaller than exp(-cutoff), or is 0 if it is compact and the cutoff is 1. */
@@ -53,15 +65,15 @@ SVNA_INLINE SV(real) SV(blob_limit)(int profile, SV(real) cutoff, SV(real) level
     return profile == ZS_PROFILE_EXPONENTIAL ? depth * SV(abs)(depth) : depth;
 }
 
-/* The box is a point, at which u is scale (p - centre). */
-SVNA_INLINE void SV(blob_value)(int task, int profile, const SV(blob) * b, const SV(real) u[3], SV(real) q,
-                                SV(real) * out) {
-    const SV(profile) g = SV(profile_at)(profile, q);
+/* The box is a point. */
+SVNA_INLINE void SV(blob_value)(int task, const SV(blob) * b, const SV(blob_box) * box, SV(real) q,
+                                SV(profile) g, SV(real) * out) {
     out[ZS_SUM_VALUE] = b->weight * g.value;
     out[ZS_SUM_MASS] = SV(abs)(out[ZS_SUM_VALUE]);
     if (task != ZS_BLOBS_GRADIENT) return;
     const SV(real) factor = -2 * b->weight * SV(select)(q > 0, g.fall, 0);
-    SVNA_UNROLL for (int k = 0; k < 3; k++) out[ZS_SUM_GRADIENT + k] = factor * u[k] * b->scale[k];
+    SVNA_UNROLL for (int k = 0; k < 3; k++) out[ZS_SUM_GRADIENT + k] =
+        factor * (b->scale[k] * (box->lo[k] - b->centre[k])) * b->scale[k];
 }
 
 /* A partial is -2 weight scale u fall(q), and each of u and fall is between its values at two ends. That of
@@ -84,6 +96,34 @@ SVNA_INLINE void SV(blob_partials)(int profile, const SV(blob) * b, const SV(blo
         out[ZS_SUM_LEAST + k] = factor * SV(select)(factor < 0, hi, lo);
         out[ZS_SUM_MOST + k] = factor * SV(select)(factor < 0, lo, hi);
         out[ZS_SUM_SIZE] += SV(abs)(factor) * SV(max)(hi, -lo);
+    }
+}
+
+/* A Gaussian's partial is -2 weight scale u exp(-u^2), times a factor from the other axes. So its range is
+ * known much better than from u and the profile apart.
+ * Given:    the sign of u is such that it runs from `gap` up to `end`, and `start` is max(gap, 0).
+ * Most:     u exp(-u^2) peaks at sqrt(1/2). With `top` as near to that as the box allows, the product is at
+ * most top near exp(-d) for d = top^2 - start^2 <= 1/2, and exp(-d) <= 1 - d + d^2 / 2. Least:    if gap > 0,
+ * it is at an end, and there exp(end^2 - gap^2) >= 1 + end^2 - gap^2. Otherwise it is at least `near` times
+ * both gap and -0.43. Rounding: d is good to 2 grain. So is the factor of gap, if gap is below the peak, and
+ * otherwise the least is at the other end. */
+SVNA_INLINE void SV(gaussian_partials)(const SV(blob) * b, const SV(blob_box) * box, SV(real) near,
+                                       SV(real) far, SV(real) * out) {
+    out[ZS_SUM_SIZE] = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(real) before = box->lo[k] - b->centre[k], after = b->centre[k] - box->hi[k];
+        const SV(real) gap = b->scale[k] * SV(max)(before, after),
+                       end = -b->scale[k] * SV(min)(before, after);
+        const SV(real) start = SV(blob_gap)(gap, 0),
+                       top = SV(min)(SV(max)(gap, SVNA_K(0.7071067811865476)), end);
+        const SV(real) d = (top - start) * (top + start);
+        const SV(real) most = top * near * SV(fma)(d, SV(fma)(d, SVNA_K(0.5), -1), 1);
+        const SV(real) clear = SV(min)(SV(fma)((end - start) * start, end + start, start), end) * far;
+        const SV(real) least = SV(fma)(SV(max)(gap - start, SVNA_K(-0.43)), near, clear);
+        const SV(real) factor = SV(times_sign)(b->weight * (-2 * b->scale[k]), before - after);
+        out[ZS_SUM_LEAST + k] = SV(min)(factor * least, factor * most);
+        out[ZS_SUM_MOST + k] = SV(max)(factor * least, factor * most);
+        out[ZS_SUM_SIZE] += SV(max)(out[ZS_SUM_MOST + k], -out[ZS_SUM_LEAST + k]);
     }
 }
 
@@ -165,30 +205,51 @@ SVNA_INLINE int SV(blob_places)(int task) {
                                        : (int)ZS_SUM_PLACES;
 }
 
-/* Fills the task's places, and returns whether the blob is near enough to count. */
+/* a or 0. A compiler would turn a selection into a slower choice between two sums. */
+SVNA_INLINE SV(real) SV(blob_only_if)(SV(mask) condition, SV(real) a) {
+    return SV(from_bits)(SV(to_bits)(a) & (0 - (SV(bits))condition));
+}
+
+/* Sets the greatest and the least q on the box. At a point only the first is needed. Returns whether the blob
+ * is near enough to count. */
 SVNA_INLINE SV(mask)
-    SV(blob_term)(int task, int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) * out) {
-    const SV(real) limit = SV(blob_limit)(profile, box->cutoff, b->level);
-    const int at_point = task <= ZS_BLOBS_GRADIENT;
-    SV(real) u[3];
-    SVNA_UNROLL for (int k = 0; k < 3; k++) u[k] =
-        b->scale[k] * (at_point ? box->lo[k] - b->centre[k]
-                                : SV(max)(box->hi[k] - b->centre[k], b->centre[k] - box->lo[k]));
-    const SV(real) q = SV(fma)(u[2], u[2], SV(fma)(u[1], u[1], u[0] * u[0]));
-    if (at_point) {
-        SV(blob_value)(task, profile, b, u, q, out);
-        return q <= limit;
+    SV(blob_reach)(int task, int profile, const SV(blob) * b, const SV(blob_box) * box, SV(real) q[2]) {
+    SV(real) far[3];
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        const SV(real) before = box->lo[k] - b->centre[k], after = b->centre[k] - box->hi[k];
+        /* One of the two is not positive, and its bits are the greater if it is the further end. */
+        const SV(bits) one = SV(to_bits)(before), other = SV(to_bits)(after);
+        far[k] =
+            b->scale[k] * (task <= ZS_BLOBS_GRADIENT ? before : SV(from_bits)(one > other ? one : other));
     }
-    const SV(real) q_near = SV(blob_nearest)(box, b->centre, b->centre, b->scale);
-    const SV(real) q_far = q * (1 + 3 * box->grain);
-    const SV(profile) near = SV(profile_at)(profile, q_near), far = SV(profile_at)(profile, q_far);
+    q[0] = q[1] = SV(blob_square)(far);
+    if (task > ZS_BLOBS_GRADIENT) {
+        q[0] *= 1 + 3 * box->grain;
+        q[1] = SV(blob_nearest)(box, b->centre, b->centre, b->scale);
+    }
+    return q[1] <= SV(blob_limit)(profile, box->cutoff, b->level);
+}
+
+/* Fills the task's places, from the q of blob_reach. For a blob that does not count, the weight must be 0.
+ * That makes each place 0, since no infinite factor is ever selected. */
+SVNA_INLINE void SV(blob_term)(int task, int profile, const SV(blob) * b, const SV(blob_box) * box,
+                               const SV(real) q[2], SV(real) * out) {
+    const SV(profile) far = SV(profile_at)(profile, q[0]);
+    if (task <= ZS_BLOBS_GRADIENT) {
+        SV(blob_value)(task, b, box, q[0], far, out);
+        return;
+    }
+    const SV(profile) near = SV(profile_at)(profile, q[1]);
     const SV(real) at_near = b->weight * near.value, at_far = b->weight * far.value;
     out[ZS_SUM_MASS] = SV(abs)(at_near);
-    out[ZS_SUM_COUNT] = 1;
+    out[ZS_SUM_COUNT] = SV(blob_only_if)(q[1] <= SV(blob_limit)(profile, box->cutoff, b->level), 1);
     out[ZS_SUM_LO] = SV(min)(at_near, at_far);
     out[ZS_SUM_HI] = SV(max)(at_near, at_far);
-    if (task == ZS_BLOBS_PATCH) SV(blob_slopes)(profile, b, box, q_near, q_far, near.value, far.value, out);
-    if (task == ZS_BLOBS_PARTIALS) SV(blob_partials)(profile, b, box, near, far, out);
-    if (task == ZS_BLOBS_TAYLOR) SV(blob_model)(profile, b, box, q_far, near, far.value, out);
-    return q_near <= limit;
+    if (task == ZS_BLOBS_PATCH) SV(blob_slopes)(profile, b, box, q[1], q[0], near.value, far.value, out);
+    if (task == ZS_BLOBS_TAYLOR) SV(blob_model)(profile, b, box, q[0], near, far.value, out);
+    if (task != ZS_BLOBS_PARTIALS) return;
+    if (profile == ZS_PROFILE_GAUSSIAN)
+        SV(gaussian_partials)(b, box, near.value, far.value, out);
+    else
+        SV(blob_partials)(profile, b, box, near, far, out);
 }
