@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "geometry/data/data.h"
 #include "meshing/uniform/mesher.h"
 
 void zs_mesh_add_strays(zs_mesh_info *info, uint64_t cells, const double lo[3], const double hi[3]) {
@@ -60,15 +61,33 @@ static zs_status clear_halo(zs_backend *backend, const zs_blocks *blocks, uint8_
 /* The masks have a byte for each block, except that the last has four. */
 enum { UNRESOLVED, STRAY, OUT_OF_RANGE, TURNING, MASKS };
 
+/* Sums and networks cost several times more in f64, and most of their unresolved cells have only loose
+ * enclosures. For other models, screening would save less than a GPU takes to compile it. */
+static bool screens_in_f32(const zs_proof_inputs *m) {
+    const zs_graph *graph = &m->engine->backend->model->graph;
+    bool is_costly = false;
+    for (uint32_t i = 0; i < graph->data_count; i++)
+        is_costly |= !graph->data[i]->is_shape && graph->data[i]->cost > zs_op_cost(ZS_OP_SAMPLE);
+    return is_costly && m->method.precision == ZS_PRECISION_F32;
+}
+
+static zs_status search_groups(zs_mesh *mesh, const zs_proof_inputs *m, zs_method method,
+                               const zs_proof *proof, uint8_t *masks) {
+    const zs_batch batch = zs_descent_batch(m->engine, m->descent, mesh->info.level, method);
+    const zs_stray_job job = {zs_batch_context(mesh->backend, &batch), *m->blocks, m->tree, *proof, masks};
+    return zs_backend_launch(mesh->backend,
+                             (zs_launch){ZS_JOB(find_strays, &job), .items = m->blocks->count,
+                                         .method = batch.method, .questions = 32, .grain = 1024});
+}
+
 /* The caller releases the list, after a failure too. */
 static zs_status find_strays(zs_mesh *mesh, const zs_proof_inputs *m, const zs_proof *proof, uint8_t *masks,
                              zs_cell_list *strays) {
     zs_backend *backend = mesh->backend;
-    const zs_batch batch = zs_descent_batch(m->engine, m->descent, mesh->info.level, m->stray_method);
-    const zs_stray_job job = {zs_batch_context(backend, &batch), *m->blocks, m->tree, *proof, masks};
     ZS_TRY(backend->ops->fill(backend, masks, 0, m->blocks->count));
-    ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(find_strays, &job), .items = m->blocks->count,
-                                                  .method = batch.method, .questions = 32, .grain = 1024}));
+    if (screens_in_f32(m))
+        ZS_TRY(search_groups(mesh, m, zs_plan_values(m->engine, ZS_PRECISION_F32), proof, masks));
+    ZS_TRY(search_groups(mesh, m, m->stray_method, proof, masks));
     ZS_TRY(list_cells(backend, m->blocks, masks, &strays->keys, &strays->count));
     return strays->count ? record_strays(mesh, *strays) : ZS_OK;
 }

@@ -3,7 +3,10 @@
  *
  * A compass search descends towards the other sign. From a witness, a chord is then followed both ways along
  * each axis of the region. A chord that ends within the cell gives two normals of the surface. From those
- * comes the angle at which the feature tapers, which is 0 for a wall, a gap or a pin. */
+ * comes the angle at which the feature tapers, which is 0 for a wall, a gap or a pin.
+ *
+ * That needs f64. In f32 the kernel only screens the groups: it leaves nothing to search in one whose compass
+ * searches all end early and well clear of 0, and leaves any other as it was. */
 #include "meshing/uniform/kernels/jobs.h"
 #include "meshing/uniform/kernels/strays.h"
 #include "meshing/uniform/kernels/tears.h"
@@ -58,7 +61,10 @@ ZS_INLINE bool SV(stray_region)(const zs_stray_job *job, SV(find_strays_state) *
     const zs_blocks *blocks = &job->blocks;
     while (!s->regions && zs_continues_group(blocks, s->block + (uint64_t)1))
         s->regions = zs_regions_to_search(blocks, &job->proof, ++s->block);
-    if (!s->regions || s->asked > ZS_STRAY_BUDGET) return false;
+    if (!s->regions || s->asked > ZS_STRAY_BUDGET) {
+        if (SVNA_BITS == 32) zs_clear_regions(blocks, &job->proof, s->first);
+        return false;
+    }
     const unsigned owner = zs_lowest_bit(s->regions) % 8;
     s->axes = zs_lowest_bit(s->regions) / 8;
     s->regions &= s->regions - 1;
@@ -198,7 +204,9 @@ ZS_INLINE void SV(stray_round_end)(SV(find_strays_state) * s) {
     const bool is_centred = zs_popcount(s->axes) == 1 || (!s->has_moved && 16 * s->new_rise < -s->height);
     const bool is_hopeless = s->height > 2 * s->rise && !(is_thorough && s->step > SVNA_K(0x1p-5));
     const bool only_touches = s->height * s->step < SVNA_K(0x1p-13) * s->rise;
-    if (s->height < 0 && (is_centred || is_spent)) {
+    if (SVNA_BITS == 32 && (s->height < 0 || s->rise == 0 || s->step < SVNA_K(0x1p-8))) {
+        s->stage = ZS_HAS_WITNESS; /* It may have one. */
+    } else if (s->height < 0 && (is_centred || is_spent)) {
         s->ends = 0;
         SV(stray_chord)(s, 0);
     } else if (s->rise == 0 && is_thorough) {
@@ -279,10 +287,11 @@ ZS_INLINE bool SV(find_strays_use)(const zs_stray_job *job, SV(find_strays_state
         SV(stray_round)(s);
     } else if (s->stage == ZS_AT_COMPASS) {
         SV(stray_compass)(s, height);
-    } else {
+    } else if (SVNA_BITS == 64) {
         SV(stray_follow)(s, height);
     }
     if (s->stage < ZS_HAS_WITNESS) return true;
+    if (SVNA_BITS == 32) return s->stage == ZS_HAS_NONE && SV(stray_region)(job, s);
     if (s->stage == ZS_HAS_NONE || !SV(stray_counts)(job, s)) return SV(stray_region)(job, s);
     zs_mark_strays(&job->blocks, &job->proof, s->first, job->stray);
     return false;

@@ -71,6 +71,12 @@ ZS_INLINE uint64_t zs_regions_to_search(const zs_blocks *blocks, const zs_proof 
     return regions;
 }
 
+/* Leaves no region to search in the group that starts at that block. */
+ZS_INLINE void zs_clear_regions(const zs_blocks *blocks, const zs_proof *proof, uint32_t block) {
+    do proof->turning[block] = 0;
+    while (zs_continues_group(blocks, ++block));
+}
+
 /* Marks as stray all the unresolved cells of the group that starts at that block. */
 ZS_INLINE void zs_mark_strays(const zs_blocks *blocks, const zs_proof *proof, uint32_t block,
                               uint8_t *stray) {
