@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times meshes of a sum of Gaussians and of two networks, beside NumPy with scikit-image, on one thread.
+"""Times meshes of a sum of Gaussians and of three networks, beside NumPy with scikit-image, on one thread.
 
 Each job goes from arrays to a mesh, on a grid of 2^level cells a side. Ours is timed in full, and also plain,
 which has no root finding, normals or proof. NumPy works in f32.
@@ -24,7 +24,11 @@ from skimage.measure import marching_cubes
 
 Layers = list[tuple[Any, Any]]
 SIDE, LEVEL_SET = 30.0, 0.5  # half the side of the molecule's box, and its surface
-ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"tanh": np.tanh, "ReLU": lambda h: np.maximum(h, 0)}
+ACTIVATIONS: dict[str, Callable[[Any], Any]] = {
+    "tanh": np.tanh,
+    "ReLU": lambda h: np.maximum(h, 0),
+    "SiLU": lambda h: h / (1 + np.exp(-h)),
+}
 
 
 def molecule(count: int = 3000) -> tuple[Any, Any]:
@@ -50,12 +54,15 @@ def trained(name: str) -> Layers:
         values = [p := random.uniform(-1, 1, (3, 256))]
         torus = np.hypot(np.hypot(p[0], p[1]) - 0.6, p[2]) - 0.22
         target = np.minimum(torus, np.linalg.norm(p - [[0.4], [0], [0.3]], axis=0) - 0.4)
+        slopes = [np.zeros_like(p)]
         for weights, biases in layers[:-1]:
-            values.append(activation(weights @ values[-1] + biases[:, None]))
+            sums = weights @ values[-1] + biases[:, None]
+            values.append(activation(sums))
+            slopes.append((activation(sums + 1e-7) - values[-1]) / 1e-7)
         error = (layers[-1][0] @ values[-1] + layers[-1][1] - target) / 256
-        for (weights, biases), below in zip(layers[::-1], values[::-1]):
+        for (weights, biases), below, slope in zip(layers[::-1], values[::-1], slopes[::-1]):
             gradients = error @ below.T, error.sum(axis=1)
-            error = weights.T @ error * (1 - below**2 if name == "tanh" else below > 0)
+            error = weights.T @ error * slope
             for numbers, gradient in zip((weights, biases), gradients):
                 mean, square = moments[id(numbers)]
                 mean += 0.1 * (gradient - mean)

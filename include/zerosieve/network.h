@@ -8,7 +8,9 @@ typedef enum zs_activation {
     ZS_ACTIVATION_RELU, /* max(z, 0) */
     ZS_ACTIVATION_TANH,
     ZS_ACTIVATION_SINE,
-    ZS_ACTIVATION_SOFTPLUS /* log(1 + exp(z)) */
+    ZS_ACTIVATION_SOFTPLUS, /* log(1 + exp(z)) */
+    ZS_ACTIVATION_SILU,     /* z / (1 + exp(-z)) */
+    ZS_ACTIVATION_GELU      /* z normcdf(z) */
 } zs_activation;
 
 /* Takes its inputs v to activation(W v + b). */

@@ -34,6 +34,10 @@ def gaussian(x, y, z, s):
     return np.exp(-(x**2 + y**2 + z**2) / s**2)
 
 
+def erf(h):
+    return zs.erf(h) if h.dtype == object else np.vectorize(math.erf)(h)
+
+
 def network(activation, join=lambda before, after: after):
     def function(*point):
         h = zs.array(point) if isinstance(point[0], zs.Expr) else np.stack(point, axis=-1)
@@ -191,13 +195,32 @@ class Sums(ProgramTest):
             lambda h: np.log(1 + np.exp(h)),
             lambda h: np.log1p(np.exp(h)),
             lambda h: 1 / (1 + np.exp(-h)),
+            lambda h: np.maximum(h, 0) + np.log1p(np.exp(-abs(h))),
+            lambda h: h / (1 + np.exp(-h)),
+            lambda h: 3 * h * (1 / (1 + np.exp(-1.702 * h))),
+            lambda h: h * (0.5 - 0.5 * np.tanh(h / 2)),
+            lambda h: 0.5 * h * (1 + erf(h / math.sqrt(2))),
+            lambda h: (1 - erf(-0.7 * h)) / 3 * h,
+            lambda h: 0.5 * h * (1 + np.tanh(math.sqrt(2 / math.pi) * (h + 0.044715 * h**3))),
+            lambda h: 0.5 * h * (1 + np.tanh(0.7978845608 * h * (1 + 0.044715 * h * h))),
         ]
         for number, activation in enumerate(activations):
             with self.subTest(number):
                 self.expect(network(activation), 2)
         self.expect(network(np.tanh, lambda before, after: before + after), 2)
         self.expect(network(np.tanh, lambda before, after: np.sin(before) - after), 2)
-        self.expect(network(lambda h: h * np.tanh(h)))
+
+    def test_what_is_no_activation_stays(self):
+        for number, activation in enumerate(
+            [
+                lambda h: h * np.tanh(h),
+                lambda h: h / (1 + np.exp(1 - h)),
+                lambda h: h * (1 + np.tanh(h + h**3)) / 2,
+                lambda h: h * (1 + erf(h + 0.01 * h**3)) / 2,
+            ]
+        ):
+            with self.subTest(number):
+                self.expect(network(activation))
 
     def test_networks_among_other_things(self):
         net = network(np.tanh)
@@ -232,6 +255,7 @@ class Sums(ProgramTest):
     def test_devices_agree(self):
         solids = [zs.blobs(CENTRES, 2 * WIDTHS, WEIGHTS, kernel=kernel) > 0.3 for kernel in zs._blobs.KERNELS]
         solids.append(zs.Model(network(np.tanh, lambda a, b: np.sin(a) + np.logaddexp(b, 0) - abs(b))))
+        solids.append(zs.Model(network(lambda h: h * (1 + erf(h)) / 2 - h / (1 + np.exp(h)) / 2)))
         for solid in solids:
             for precision in ("f32", "f64"):
                 options = {"box": (-2, 2), "level": 4, "rounding": "emulated", "precision": precision}

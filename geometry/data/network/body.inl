@@ -45,18 +45,11 @@ SVNA_INLINE void SV(network_rows)(int rows, int with_gradient, const zs_network_
         SVNA_NO_UNROLL for (int r = 0; r < values; r++) {
             SV(real) *z = state + r * stride + layer->first;
             SV(add_biases)(layer, numbers, z);
-            switch (layer->activation) {
-            case ZS_UNIT_RELU:
-                SV(activate_values)(ZS_UNIT_RELU, with_gradient, leaks, count, z, stride);
-                break;
-            case ZS_UNIT_TANH:
-                SV(activate_values)(ZS_UNIT_TANH, with_gradient, leaks, count, z, stride);
-                break;
-            case ZS_UNIT_SINE:
-                SV(activate_values)(ZS_UNIT_SINE, with_gradient, leaks, count, z, stride);
-                break;
-            default: SV(activate_values)(ZS_UNIT_SOFTPLUS, with_gradient, leaks, count, z, stride); break;
-            }
+#define ACTIVATE(name)                                                                                       \
+    if (layer->activation == ZS_UNIT_##name)                                                                 \
+        SV(activate_values)(ZS_UNIT_##name, with_gradient, leaks, count, z, stride);
+            ZS_UNITS(ACTIVATE)
+#undef ACTIVATE
         }
     }
     const SV(real) *numbers = SV(layer_numbers)(net, last);

@@ -132,12 +132,11 @@ SVNA_INLINE void SV(bound_layer)(int task, const zs_network_layer *layer, const 
      stride);
     state += layer->first;
     SV(add_biases)(layer, numbers, state);
-    switch (layer->activation) {
-    case ZS_UNIT_RELU: SV(activate)(task, ZS_UNIT_RELU, numbers, count, in, state, stride); break;
-    case ZS_UNIT_TANH: SV(activate)(task, ZS_UNIT_TANH, numbers, count, in, state, stride); break;
-    case ZS_UNIT_SINE: SV(activate)(task, ZS_UNIT_SINE, numbers, count, in, state, stride); break;
-    default: SV(activate)(task, ZS_UNIT_SOFTPLUS, numbers, count, in, state, stride); break;
-    }
+#define ACTIVATE(name)                                                                                       \
+    if (layer->activation == ZS_UNIT_##name)                                                                 \
+        SV(activate)(task, ZS_UNIT_##name, numbers, count, in, state, stride);
+    ZS_UNITS(ACTIVATE)
+#undef ACTIVATE
 }
 
 /* Puts the influences in the first row. The coordinates have no residual, so they need none. */

@@ -18,8 +18,14 @@ enum { ZS_CHAIN = 32 };
 #define ZS_NETWORK_UNITS ZS_MOST_UNITS
 #endif
 
-/* max(z, leak z) for a leak from -1 to 1, tanh(z), sin(z) and log(1 + exp(z)), as in zs_activation. */
-enum { ZS_UNIT_RELU, ZS_UNIT_TANH, ZS_UNIT_SINE, ZS_UNIT_SOFTPLUS };
+/* The activations, in the order of zs_activation. ReLU is max(z, leak z) for a leak from -1 to 1. SiLU is z
+ * times the sigmoid of z + leak z^3, for a leak from 0 to ZS_MOST_CUBIC, with which it is also the usual
+ * approximation of GELU. */
+#define ZS_UNITS(X) X(RELU) X(TANH) X(SINE) X(SOFTPLUS) X(SILU) X(GELU)
+#define ZS_UNIT_CODE(name) ZS_UNIT_##name,
+enum { ZS_UNITS(ZS_UNIT_CODE) };
+#undef ZS_UNIT_CODE
+#define ZS_MOST_CUBIC 0.02
 
 /* A layer's numbers are rows of `count`: those named here, and then the weights of each of its inputs. Last
  * come the same weights, transposed. Rounding the numbers and the sum leaves a unit's z within

@@ -171,8 +171,7 @@ static int place_units(gathering *g, zs_network_layer layers[MOST_LAYERS]) {
 static bool read_sum(gathering *g, const found_unit *unit, uint64_t most_steps) {
     if (g->graph->status == ZS_OK) g->graph->status = zs_heartbeat();
     zs_sum_clear(&g->sum);
-    return zs_sum_add(&g->sum, g->graph, unit->match.argument, zs_point(unit->match.rate), g->is_source,
-                      most_steps);
+    return zs_sum_add(&g->sum, g->graph, unit->match.argument, unit->match.rate, g->is_source, most_steps);
 }
 
 /* Finds the run of units that each layer reads. Returns false if that is too much work, or if the matrices
@@ -210,9 +209,9 @@ static bool set_unit(gathering *g, zs_data *network, const zs_network_layer *lay
     for (const zs_term *t = g->sum.terms.items; t < g->sum.terms.items + g->sum.terms.count; t++) {
         zs_unit_match input;
         if (g->is_source[t->node] || !zs_match_unit(&input, g->graph, t->node))
-            input = (zs_unit_match){.factor = 1};
+            input = (zs_unit_match){.factor = zs_point(1)};
         zs_enclosure *weight = &g->weights[g->of[t->node].place - layer->from];
-        *weight = zs_enclose_sum(*weight, zs_enclose_product(t->factor, zs_point(input.factor)));
+        *weight = zs_enclose_sum(*weight, zs_enclose_product(t->factor, input.factor));
         if (input.shift != 0)
             unit.bias = zs_enclose_sum(unit.bias, zs_enclose_product(t->factor, zs_point(input.shift)));
         if (!is_usable(*weight)) return false;
@@ -227,7 +226,7 @@ static zs_status gather_network(gathering *g, zs_node_id output) {
     ZS_TRY(list_units(g, output, &nodes));
     if (nodes < LEAST_NODES) return ZS_OK;
     qsort(g->units.items, g->units.count, sizeof *g->units.items, compare_units);
-    ZS_TRY(ZS_PUSH(g->units, ((found_unit){output, UINT32_MAX, {.argument = output, .rate = 1}})));
+    ZS_TRY(ZS_PUSH(g->units, ((found_unit){output, UINT32_MAX, {.argument = output, .rate = zs_point(1)}})));
     for (int k = 0; k < 3; k++)
         if (g->of[output].sources[k] != ZS_NO_NODE) g->of[g->of[output].sources[k]].place = k;
     zs_network_layer layers[MOST_LAYERS], padded[MOST_LAYERS];

@@ -8,8 +8,8 @@
 typedef struct zs_unit_match {
     int activation;
     zs_node_id argument;
-    zs_enclosure leak, phase;
-    double rate, factor, shift;
+    zs_enclosure leak, phase, rate, factor;
+    double shift;
 } zs_unit_match;
 
 bool zs_match_unit(zs_unit_match *match, const zs_graph *graph, zs_node_id id);

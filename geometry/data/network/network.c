@@ -9,9 +9,8 @@
 #include "geometry/data/narrow.h"
 #include "geometry/graph/trace.h"
 
-_Static_assert((int)ZS_ACTIVATION_TANH == ZS_UNIT_TANH && (int)ZS_ACTIVATION_SINE == ZS_UNIT_SINE &&
-                   (int)ZS_ACTIVATION_SOFTPLUS == ZS_UNIT_SOFTPLUS,
-               "an activation is its own unit");
+#define IS_ITS_UNIT(name) _Static_assert((int)ZS_ACTIVATION_##name == ZS_UNIT_##name, "the codes must agree");
+ZS_UNITS(IS_ITS_UNIT)
 
 static size_t padded_size(size_t size) {
     return (size + 63) / 64 * 64;
@@ -127,7 +126,7 @@ static zs_status place_layers(zs_network_layer *placed, const zs_neural_layer *l
         if (is_last && layer->outputs != 1)
             return ZS_FAIL(ZS_BAD_INPUT, "the network's last layer has %zu outputs, and needs 1",
                            layer->outputs);
-        if (!is_last && (unsigned)layer->activation > ZS_ACTIVATION_SOFTPLUS)
+        if (!is_last && (unsigned)layer->activation > ZS_ACTIVATION_GELU)
             return ZS_FAIL(ZS_BAD_INPUT, "the activation of layer %zu is not a zs_activation", i);
         const int from = i ? placed[i - 1].first : 0, inputs = i ? placed[i - 1].count : ZS_UNIT_GROUP;
         if (!is_last && layer->outputs > (size_t)(ZS_MOST_UNITS - from - inputs))

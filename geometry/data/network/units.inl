@@ -7,8 +7,33 @@ typedef struct SV(unit_point) {
     SV(real) value, slope, second;
 } SV(unit_point);
 
+/* SiLU and GELU are z S(z), where S(z) + S(-z) = 1. So they are max(z, 0) less a dip of a S(-a), for a = |z|.
+ * Rounding: beyond the limit of a, the dip and its derivatives are far below u. Each term is below 1, and is
+ *           good to 12 u and 3 u times its exponent. A leak within u / 2 moves them by less than 5 u. */
+SVNA_INLINE SV(unit_point) SV(gated_at)(int activation, SV(real) z, SV(real) leak) {
+    const SV(real) a = SV(min)(SV(abs)(z), activation == ZS_UNIT_SILU ? 48 : 10), square = a * a;
+    SV(real) tail, density, second; /* S(-a), S'(a), and the activation's second derivative */
+    if (activation == ZS_UNIT_SILU) {
+        const SV(real) cubic = leak * square, rate = SV(fma)(3, cubic, 1),
+                       e = SV(decay)(SV(fma)(cubic, a, a));
+        const SV(real) rest = SV(div)(1, 1 + e);
+        tail = e * rest;
+        density = tail * rest * rate;
+        second = tail * rest * SV(fma)(12, cubic, 2) - density * a * rate * (rest - tail);
+    } else { /* as in svna's gauss_tail */
+        const SV(real) b = a * SVNA_ROOT_HALF, e = SV(decay)(square / 2);
+        tail = e * SV(div)(SV(erfc_polynomial)(SV(div)(b - 3, b + 3)), SV(fma)(2, b, SVNA_K(1.5)));
+        density = e * SVNA_K(0.3989422804014327);
+        second = density * (2 - square);
+    }
+    const SV(real) dip_slope = tail - a * density;
+    const SV(unit_point) g = {SV(max)(z, 0) - a * tail, SV(select)(z < 0, dip_slope, 1 - dip_slope), second};
+    return g;
+}
+
 /* An angle must be at most SVNA_WAVE_LIMIT in size, so that it is reduced as in turns_of. */
 SVNA_INLINE SV(unit_point) SV(unit_at)(int activation, SV(real) z, SV(real) leak) {
+    if (activation >= ZS_UNIT_SILU) return SV(gated_at)(activation, z, leak);
     SV(unit_point) g = {SV(select)(z < 0, leak * z, z), SV(select)(z < 0, leak, 1), 0};
     if (activation == ZS_UNIT_TANH) {
         const SV(real) e = SV(decay)(2 * SV(abs)(z));
@@ -54,13 +79,15 @@ SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak)
  *           r^2 / 2, give or take as much.
  * Wide:     with d = |c| - r, tanh is within 2 exp(-2 d) of the sign of c, and its first and third
  *           derivatives are at most 4 and 16 times exp(-2 d). Softplus exceeds max(z, 0) by at most exp(-d),
- *           which also bounds its third derivative and the difference of their slopes.
- * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
- *           The caller pays for relative errors in err and swing. */
+ *           which also bounds its third derivative and the difference of their slopes. The dip of SiLU is at
+ *           most 0.279, its slope 1/2 and its third derivative 0.309, and all three are at most
+ *           0.67 exp(-d / 2). For GELU those are 0.17, 1/2, 0.779 and 0.94 exp(-d^2 / 4). These are the
+ * maxima over all a and leaks, rounded up. Rounding: the last terms pay for unit_at twice, since a value at a
+ * point must lie within the model too. The caller pays for relative errors in err and swing. */
 SVNA_INLINE SV(unit_model)
     SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
     if (activation == ZS_UNIT_RELU) return SV(relu_model)(c, r, leak);
-    const SV(unit_point) g = SV(unit_at)(activation, c, 0);
+    const SV(unit_point) g = SV(unit_at)(activation, c, leak);
     const SV(real) u = SV(unit)(), d = SV(max)(SV(abs)(c) - r, 0);
     SV(unit_model) wide = {0, 0, 0, 1, 1};
     SV(real) third = SV(min)(SV(abs)(g.slope) + 16 * u + r, 1);
@@ -77,6 +104,15 @@ SVNA_INLINE SV(unit_model)
         wide.value += bulge;
         wide.err += bulge;
         wide.swing = SV(min)(wide.swing + e, 1);
+    } else if (activation >= ZS_UNIT_SILU) {
+        const int is_silu = activation == ZS_UNIT_SILU;
+        const SV(real) e = SVNA_K(is_silu ? 0.67 : 0.94) * SV(decay)(is_silu ? d / 2 : d * d / 4) + u;
+        const SV(real) dip = SV(min)(e, SVNA_K(is_silu ? 0.279 : 0.17)) / 2;
+        third = SV(min)(e, SVNA_K(is_silu ? 0.309 : 0.779));
+        wide = SV(relu_model)(c, r, 0);
+        wide.value -= dip;
+        wide.err += dip;
+        wide.swing += SV(min)(e, SVNA_K(0.5));
     }
     const SV(real) lift = bends ? 0 : g.second * r * r / 4, rounding = 64 * u * r * (1 + r);
     const SV(real) err = SV(abs)(lift) + third * r * r * r * SVNA_K(0.1667) + rounding;

@@ -1,15 +1,17 @@
 /* Networks against brute force, and the calls that they refuse. */
+#include "geometry/data/network/network.h"
 #include "tests/geometry/data/brute_force.h"
 
 enum { DEPTH = 5, WIDTH = 70 };
 
 typedef struct network {
     size_t count;
+    double cubic; /* the leak of SiLU */
     zs_neural_layer layers[DEPTH];
     double weights[DEPTH][WIDTH * WIDTH], biases[DEPTH][WIDTH];
 } network;
 
-static void activate(truth *t, zs_activation activation) {
+static void activate(truth *t, zs_activation activation, double cubic) {
     const long double z = t->value;
     long double slope = z >= 0;
     t->value = fmaxl(z, 0);
@@ -22,6 +24,14 @@ static void activate(truth *t, zs_activation activation) {
     } else if (activation == ZS_ACTIVATION_SOFTPLUS) {
         t->value += log1pl(expl(-fabsl(z)));
         slope = 1 / (1 + expl(-z));
+    } else if (activation == ZS_ACTIVATION_SILU) {
+        const long double gate = 1 / (1 + expl(-z - cubic * z * z * z));
+        t->value = z * gate;
+        slope = gate + z * gate * (1 - gate) * (1 + 3.0L * cubic * z * z);
+    } else if (activation == ZS_ACTIVATION_GELU) {
+        const long double gate = erfcl(-z / sqrtl(2)) / 2;
+        t->value = z * gate;
+        slope = gate + z * expl(-z * z / 2) / sqrtl(2 * acosl(-1));
     }
     for (int k = 0; k < 3; k++) t->gradient[k] *= slope;
     t->size += 1;
@@ -45,7 +55,7 @@ static truth exact_network(const void *user, const double p[3]) {
                 t.steepness += fabs(w) * in->steepness;
                 for (int k = 0; k < 3; k++) t.gradient[k] += w * in->gradient[k];
             }
-            if (l + 1 < net->count) activate(&t, net->layers[l].activation);
+            if (l + 1 < net->count) activate(&t, net->layers[l].activation, net->cubic);
             units[(l + 1) % 2][i] = t;
         }
     truth t = units[net->count % 2][0];
@@ -61,7 +71,7 @@ static void random_network(network *net, uint64_t *random, int activation, doubl
             l + 1 < net->count ? 1 + (size_t)random_below(random, random_below(random, 3) ? 20 : WIDTH) : 1;
         net->layers[l] =
             (zs_neural_layer){outputs, net->weights[l], net->biases[l],
-                              (zs_activation)(activation < 0 ? random_below(random, 4) : activation)};
+                              (zs_activation)(activation < 0 ? random_below(random, 6) : activation)};
         for (size_t i = 0; i < outputs * inputs; i++)
             net->weights[l][i] =
                 gain * random_between(random, -2, 2) / sqrt((double)inputs) / (l ? 1 : length);
@@ -88,12 +98,30 @@ static void test_a_large_angle_in_f32(void) {
     zs_data_destroy(data);
 }
 
+/* In a network of one unit, nothing hides a bound that is too tight. */
+static void test_one_unit(zs_activation activation, double cubic, uint64_t *random) {
+    static network net = {2, .weights = {{1}, {1}}, .layers = {{.outputs = 1}, {.outputs = 1}}};
+    net.cubic = cubic;
+    net.layers[0].activation = activation;
+    const zs_network_layer layers[] = {{0, ZS_UNIT_GROUP, ZS_UNIT_GROUP, 0, ZS_UNIT_GROUP, (int)activation},
+                                       {0, 2 * ZS_UNIT_GROUP, 1, ZS_UNIT_GROUP, ZS_UNIT_GROUP, 0}};
+    const zs_enclosure weights[ZS_UNIT_GROUP] = {zs_point(1)};
+    zs_data *data = NULL;
+    MUST(zs_network_begin(&data, layers, 2));
+    for (int l = 0; l < 2; l++) zs_network_set(data, l, 0, &(zs_unit){zs_point(0), zs_point(cubic), weights});
+    for (long i = 0; i < test_cases(150); i++) {
+        const double at = random_between(random, -1, 1) * (i % 4 ? 5 : 70);
+        check_near(data, exact_network, &net, (double[3]){at}, i % 2 ? 1 : 30, random);
+    }
+    zs_data_destroy(data);
+}
+
 int main(void) {
     static network net;
     uint64_t random = test_seed();
     for (long i = 0; i < test_cases(200); i++) {
         const double length = i % 3 ? 1 : exp2(random_between(&random, -20, 20));
-        random_network(&net, &random, (int)(i % 5) - 1, length, exp2(random_between(&random, -2, 4)));
+        random_network(&net, &random, (int)(i % 7) - 1, length, exp2(random_between(&random, -2, 4)));
         zs_data *data = NULL;
         MUST(zs_neural_network_create(&data, net.layers, net.count));
         for (int place = 0; place < 3; place++) { /* The last has angles that need the long reduction. */
@@ -104,13 +132,16 @@ int main(void) {
         }
         zs_data_destroy(data);
     }
-    for (int activation = ZS_ACTIVATION_TANH; activation <= ZS_ACTIVATION_SOFTPLUS; activation++) {
+    for (int activation = ZS_ACTIVATION_TANH; activation <= ZS_ACTIVATION_GELU; activation++) {
         zs_data *data = NULL;
         random_network(&net, &random, activation, 1, 1);
         MUST(zs_neural_network_create(&data, net.layers, net.count));
         check_orders(data, (double[]){0.4, 0.3, 0.2}, 0.01);
         zs_data_destroy(data);
     }
+    for (zs_activation activation = 0; activation <= ZS_ACTIVATION_GELU; activation++)
+        test_one_unit(activation, 0, &random);
+    test_one_unit(ZS_ACTIVATION_SILU, ZS_MOST_CUBIC, &random);
     test_a_large_angle_in_f32();
     const double ones[3] = {1, 1, 1}, bad[3] = {1, NAN, 1};
     const zs_neural_layer good = {1, ones, NULL, ZS_ACTIVATION_TANH};
