@@ -52,6 +52,8 @@ class Field:
             if np.ma.is_masked(samples)
             else np.asarray(samples)
         )
+        if array.dtype == np.bool_ and array.view(np.uint8).max(initial=0) > 1:  # as Pillow's masks have it
+            array = array.view(np.uint8) != 0
         kind = "u8" if array.dtype == np.bool_ else f"{array.dtype.kind}{8 * array.dtype.itemsize}"
         if not 1 <= array.ndim <= 3 or kind not in WORDS["SAMPLE"]:
             raise BadInputError(

@@ -59,9 +59,10 @@ zs_status zs_stream_read_field(zs_stream *s, zs_field **out, const zs_field_opti
     if (s->offset + bytes > s->most)
         return ZS_FAIL(ZS_BAD_INPUT, "it is too short for the %zu x %zu x %zu samples from byte %" PRIu64,
                        counts[0], counts[1], counts[2], s->offset);
-    void *samples = zs_host_allocate(bytes);
+    unsigned char *samples = zs_host_allocate(bytes);
     zs_status status = samples ? zs_stream_read(s, samples, bytes, "its samples") : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = check_rest(s);
+    for (size_t i = 0; status == ZS_OK && s->holds_bools && i < bytes; i++) samples[i] = samples[i] != 0;
     if (status == ZS_OK) status = zs_field_create_from(out, samples, options, strides, steps, swapped);
     free(samples);
     return status;
@@ -82,8 +83,11 @@ static zs_status read_as_vtk(zs_field **out, int descriptor, uint64_t size, cons
 zs_status zs_field_read(zs_field **out, int descriptor, uint64_t size, const char *path, const char *array) {
     ZS_FPENV_SCOPE;
     unsigned char start[4] = {0};
-    const int own =
-        pread(descriptor, start, sizeof start, 0) < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (pread(descriptor, start, sizeof start, 0) < 0) return ZS_FAIL(ZS_IO_ERROR, "%s", strerror(errno));
+    if (!memcmp(start, "PK\3\4", 4))
+        return ZS_FAIL(ZS_BAD_INPUT,
+                       "it is a zip archive, as a .npz file is; unzip it, and name one array's file");
+    const int own = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (own < 0) return ZS_FAIL(ZS_IO_ERROR, "%s", strerror(errno));
     const bool is_npy = !memcmp(start, "\x93NUM", 4) || zs_path_has_extension(path, ".npy");
     const bool is_gzip = start[0] == 0x1f && start[1] == 0x8b;
@@ -91,13 +95,14 @@ zs_status zs_field_read(zs_field **out, int descriptor, uint64_t size, const cha
     const bool is_nifti = !(start[0] | start[1]) != !(start[2] | start[3]) ||
                           zs_path_has_extension(path, ".nii") || zs_path_has_extension(path, ".gz");
     if (!is_npy && !is_gzip && !is_nifti) return read_as_vtk(out, own, size, array);
-    zs_stream s = {gzdopen(own, "rb"), 0, is_gzip ? size * MOST_DEFLATION : size};
+    zs_stream s = {gzdopen(own, "rb"), 0, is_gzip ? size * MOST_DEFLATION : size, false};
     if (!s.file) {
         (void)close(own);
         return ZS_FAIL_MEMORY();
     }
     (void)gzbuffer(s.file, 1 << 16);
-    const zs_status status = is_npy ? zs_read_npy(&s, out, array) : zs_read_nifti(&s, out, array);
+    const int first = gzungetc(gzgetc(s.file), s.file); /* after decompression */
+    const zs_status status = (is_npy || first == 0x93 ? zs_read_npy : zs_read_nifti)(&s, out, array);
     (void)gzclose(s.file);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Fields from single-file NIfTI-1 and NIfTI-2 images, after the format's headers nifti1.h and nifti2.h.
- * The format's own library is not used, because it prints its errors and turns NaN samples into 0. */
+ * docs/fields.md says why the format's own library is not used. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -13,7 +13,7 @@ typedef struct header {
     const char *at;
     size_t start; /* of the text in the file */
     zs_field_options options;
-    bool swapped, fortran_order;
+    bool swapped, fortran_order, is_bool;
 } header;
 
 static zs_status fail(const header *h, const char *cause) {
@@ -44,6 +44,7 @@ static zs_status read_type(header *h) {
     if (*h->at && strchr("<>|=", *h->at)) h->at++;
     for (size_t i = 0; is_plain && i < sizeof types / sizeof *types; i++) {
         h->options.type = types[i].type;
+        h->is_bool = types[i].code[0] == 'b';
         if (take(h, types[i].code) && take_quote(h)) return ZS_OK;
     }
     return fail(h, "its type is not bool, or a real number of up to 64 bits");
@@ -54,18 +55,29 @@ static zs_status read_order(header *h) {
     return h->fortran_order || take(h, "False") ? ZS_OK : fail(h, "True or False should follow");
 }
 
+/* Passes over the comma after an item, which the last one need not have. */
+static zs_status end_item(header *h, char closer) {
+    return take(h, ",") || *h->at == closer ? ZS_OK : fail(h, "a comma should follow");
+}
+
+/* Beyond three axes, those of length 1 are dropped, from the first on. Arrays from networks have such axes
+ * for a batch and a channel. */
 static zs_status read_shape(header *h) {
     if (!take(h, "(")) return fail(h, "a shape in brackets should follow");
+    size_t counts[4];
     int axes = 0;
-    for (; !take(h, ")"); axes++) {
+    while (!take(h, ")")) {
         const size_t digits = strspn(h->at, "0123456789");
         if (!digits || digits > 18) return fail(h, "a count of samples should follow");
-        if (axes == 3) return fail(h, "it has more than 3 axes");
-        h->options.counts[axes] = (size_t)strtoull(h->at, NULL, 10);
+        counts[axes++] = (size_t)strtoull(h->at, NULL, 10);
+        for (int a = 0; a < 4 && axes == 4; a++)
+            if (counts[a] == 1) memmove(counts + a, counts + a + 1, (size_t)(--axes - a) * sizeof *counts);
+        if (axes == 4) return fail(h, "it has more than 3 axes that are longer than 1");
         h->at += digits;
         (void)take(h, "L"); /* as Python 2 wrote it */
-        (void)take(h, ",");
+        ZS_TRY(end_item(h, ')'));
     }
+    memcpy(h->options.counts, counts, (size_t)axes * sizeof *counts);
     return axes ? ZS_OK : fail(h, "it holds one number, and no array");
 }
 
@@ -81,10 +93,10 @@ static zs_status read_dictionary(header *h) {
         if (i == 3 || !take_quote(h) || !take(h, ":"))
             return fail(h, "its header should give descr, fortran_order and shape, each once");
         ZS_TRY(entries[i].read(h));
-        (void)take(h, ",");
+        ZS_TRY(end_item(h, '}'));
         seen |= 1u << i;
     }
-    return take(h, "}") ? ZS_OK : fail(h, "its header should end with }");
+    return take(h, "}") && take(h, "") && !*h->at ? ZS_OK : fail(h, "its header should end with }");
 }
 
 static zs_status read_header(zs_stream *s, header *h) {
@@ -92,8 +104,9 @@ static zs_status read_header(zs_stream *s, header *h) {
     ZS_TRY(zs_stream_read(s, start, 8, "its header"));
     if (memcmp(start, "\x93NUMPY", 6) != 0)
         return ZS_FAIL(ZS_BAD_INPUT, "it is not a .npy file, which has NUMPY after its first byte");
-    if (start[6] < 1 || start[6] > 3)
-        return ZS_FAIL(ZS_BAD_INPUT, "at byte 6, its format is %d, and only 1 to 3 are known", start[6]);
+    if (start[6] < 1 || start[6] > 3 || start[7])
+        return ZS_FAIL(ZS_BAD_INPUT, "at byte 6, its format is %d.%d, and only 1.0, 2.0 and 3.0 are known",
+                       start[6], start[7]);
     ZS_TRY(zs_stream_read(s, start + 8, start[6] == 1 ? 2 : 4, "its header"));
     size_t length = 0;
     for (int i = 11; i >= 8; i--) length = length << 8 | start[i];
@@ -113,5 +126,6 @@ zs_status zs_read_npy(zs_stream *s, zs_field **out, const char *array) {
     ZS_TRY(zs_field_check(&h.options, NULL));
     int64_t strides[3] = {0, 0, (int64_t)zs_sample_size(h.options.type)};
     for (int a = 1; a >= 0; a--) strides[a] = strides[a + 1] * (int64_t)h.options.counts[a + 1];
+    s->holds_bools = h.is_bool;
     return zs_stream_read_field(s, out, &h.options, h.fortran_order ? NULL : strides, NULL, h.swapped);
 }

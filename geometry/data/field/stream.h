@@ -8,8 +8,9 @@
 
 typedef struct zs_stream {
     gzFile file;
-    uint64_t offset; /* Offsets count the bytes after decompression. */
-    uint64_t most;   /* No file of its size can hold more bytes. */
+    uint64_t offset;  /* Offsets count the bytes after decompression. */
+    uint64_t most;    /* No file of its size can hold more bytes. */
+    bool holds_bools; /* Any sample but 0 then means 1. Masks from some libraries hold 255. */
 } zs_stream;
 
 /* Reads that many bytes, or passes over them if `to` is NULL. `what` names them in a message. */
