@@ -45,7 +45,7 @@ static zs_status cross_edges(image *m, size_t i, size_t j) {
         if ((axis ? j : i) + 1 == m->counts[axis]) continue;
         const double there = value_at(m, i + !axis, j + axis);
         if (zs_threshold_holds(m->t, here) == zs_threshold_holds(m->t, there)) continue;
-        const double share = zs_edge_share(here, there, m->t->cut, m->margin);
+        const double share = zs_edge_share(m->t, here, there, m->margin);
         ZS_TRY(add_node(m, (double)i + (axis ? 0 : share), (double)j + (axis ? share : 0), node));
     }
     return ZS_OK;

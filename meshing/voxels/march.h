@@ -37,7 +37,9 @@ typedef struct zs_voxels {
     bool caps;
     zs_vertex_format format;
     zs_voxel_case cases[256];
-    uint64_t *bits; /* A bit is set for each sample in the solid. A word of zeros follows the last row. */
+    uint64_t *bits;  /* A bit is set for each sample in the solid. A word of zeros follows the last row. */
+    uint64_t *above; /* For a band, the same for the samples above it. Otherwise NULL. */
+    uint64_t *busy;  /* For each row, a bit for each word that may have vertices or crossed voxels. */
     uint32_t
         *lists; /* For each row, the lengths of its lists and later their first vertices; then the total. */
     void *vertices;
@@ -50,6 +52,14 @@ typedef struct zs_voxels {
 static inline uint64_t zs_first_bits(size_t count, size_t w) {
     return count >= 64 * (w + 1) ? UINT64_MAX : ((uint64_t)1 << (count - 64 * w)) - 1;
 }
+
+/* Words from the 64th on are always taken to be busy. */
+static inline size_t zs_next_busy(uint64_t busy, size_t w) {
+    return w >= 63 ? w : w + zs_lowest_bit((busy | (uint64_t)1 << 63) >> w);
+}
+
+#define ZS_EACH_BUSY_WORD(w, v, row)                                                                         \
+    for (size_t w = zs_next_busy((v)->busy[row], 0); w < (v)->words; w = zs_next_busy((v)->busy[row], w + 1))
 
 /* A word of the next samples along the row. */
 static inline uint64_t zs_next_bits(const uint64_t *word) {
@@ -97,7 +107,12 @@ void zs_voxels_write_triangles(const zs_voxels *v, size_t begin, size_t end, con
 /* Counts the triangles of the caps' squares that start in a row, and writes them unless `to` is NULL. */
 uint64_t zs_voxels_cap(const zs_voxels *v, const zs_voxel_row *row, uint32_t *to);
 
-/* Sets the mesh's grid, and its unresolved cells from that many voxels. It overwrites their list. */
+/* A band may pass between two samples, where the mesh lacks it. This appends each voxel that has corners on
+ * both sides of the band to that many unresolved ones, and counts it as stray if the band crosses an edge. */
+zs_status zs_voxels_add_thin_parts(zs_voxels *v, uint64_t *count, zs_mesh_info *info);
+
+/* Sets the mesh's grid, and its unresolved cells from that many voxels, which may repeat. It overwrites their
+ * list. */
 zs_status zs_voxels_store_unresolved(const zs_voxels *v, uint64_t count, zs_mesh *mesh);
 
 #endif

@@ -52,11 +52,14 @@ static zs_status count(job *j) {
     v->rows = v->counts[1] * v->counts[2];
     j->task_rows = (TASK_WORDS + v->words - 1) / v->words;
     j->tasks = (uint32_t)((v->rows + j->task_rows - 1) / j->task_rows);
-    v->bits = zs_host_allocate((v->rows * v->words + 1) * sizeof *v->bits);
+    const size_t words = v->rows * v->words + 1, planes = zs_threshold_is_band(v->t) ? 2 : 1;
+    v->bits = zs_host_allocate((planes * words + v->rows) * sizeof *v->bits);
     v->lists = zs_host_allocate((v->rows * ZS_ROW_LISTS + 1) * sizeof *v->lists);
     j->starts = calloc((size_t)j->tasks + 1, sizeof *j->starts);
     if (!v->bits || !v->lists || !j->starts || !j->workers.pool) return ZS_FAIL_MEMORY();
-    v->bits[v->rows * v->words] = 0;
+    v->above = planes == 2 ? v->bits + words : NULL;
+    v->busy = v->bits + planes * words;
+    v->bits[words - 1] = v->bits[planes * words - 1] = 0;
     zs_voxel_cases_make(v);
     ZS_TRY(zs_workers_run(&j->workers, sign_task, j, (uint32_t)(blocks_along(v, 1) * blocks_along(v, 2))));
     ZS_TRY(zs_workers_run(&j->workers, count_task, j, j->tasks));
@@ -120,14 +123,15 @@ static zs_status build(job *j, zs_mesh *mesh, zs_engine *engine) {
     }
     ZS_TRY(zs_vertex_format_for(&v->format, &v->t->place));
     ZS_TRY(count(j));
-    const zs_voxel_counts total = j->starts[j->tasks];
+    zs_voxel_counts total = j->starts[j->tasks];
     ZS_TRY(check_size(engine, total, v->format.doubles));
     info->vertex_type = v->format.doubles ? ZS_PRECISION_F64 : ZS_PRECISION_F32;
     info->vertices = total.vertices;
     info->triangles = total.triangles;
     info->cells = total.crossed;
-    info->topology_proven = !total.unresolved;
     if (total.triangles) ZS_TRY(write_arrays(j, mesh));
+    if (v->above) ZS_TRY(zs_voxels_add_thin_parts(v, &total.unresolved, info));
+    info->topology_proven = !total.unresolved;
     mesh->grid = *zs_engine_get_info(engine);
     mesh->grid.rounding = info->rounding;
     ZS_TRY(zs_voxels_store_unresolved(v, total.unresolved, mesh));

@@ -44,13 +44,29 @@ static bool has_missing_corner(const zs_voxels *v, size_t sample) {
     return found;
 }
 
+/* A word is idle if its voxels' corners all have one sign, and none of them is a vertex of a cap. */
+static inline uint64_t find_busy_words(const zs_voxels *v, const zs_voxel_row *row) {
+    if (row->is_in_cap) return UINT64_MAX;
+    const uint64_t *a = row->bits, *b = row->next[0], *c = row->next[1], *d = c + v->words;
+    const size_t count = v->words < 63 ? v->words : 63;
+    uint64_t busy = (a[0] != 0) | (uint64_t)(a[count - 1] != 0) << (count - 1);
+    for (size_t w = 0; w < count; w++) {
+        const uint64_t sign = 0 - (a[w] & 1);
+        const uint64_t own = (a[w] ^ sign) | (b[w] ^ sign) | (c[w] ^ sign) | (d[w] ^ sign);
+        const uint64_t next = (a[w + 1] ^ sign) | (b[w + 1] ^ sign) | (c[w + 1] ^ sign) | (d[w + 1] ^ sign);
+        busy |= (uint64_t)((own | (next & 1)) != 0) << w;
+    }
+    return busy;
+}
+
 ZS_CLONED static zs_voxel_counts count_rows(const zs_voxels *v, size_t begin, size_t end) {
     const bool may_miss = v->t->field->info.missing;
     zs_voxel_counts sum = {0};
     for (size_t r = begin; r < end; r++) {
         const zs_voxel_row row = zs_voxel_row_at(v, r);
         uint32_t lengths[ZS_ROW_LISTS] = {0};
-        for (size_t w = 0; w < v->words; w++) {
+        v->busy[r] = find_busy_words(v, &row);
+        ZS_EACH_BUSY_WORD(w, v, r) {
             SVNA_UNROLL for (int list = 0; list < ZS_ROW_LISTS; list++) lengths[list] +=
                 zs_popcount(zs_list_bits(v, &row, list, w));
             corner_words c;
@@ -99,7 +115,7 @@ ZS_CLONED static void write_triangles(const zs_voxels *v, size_t begin, size_t e
         const uint32_t *a = v->lists + ZS_ROW_LISTS * r, *b = a + ZS_ROW_LISTS;
         const uint32_t *c = a + ZS_ROW_LISTS * v->counts[1], *d = c + ZS_ROW_LISTS;
         uint32_t next[ZS_VOXEL_LISTS] = {a[0], b[0], c[0], d[0], a[1], c[1], a[2], b[2]};
-        for (size_t w = 0; w < v->words; w++) {
+        ZS_EACH_BUSY_WORD(w, v, r) {
             corner_words corners;
             for (uint64_t rest = read_corners(&corners, v, &row, w); rest; rest &= rest - 1) {
                 const unsigned bit = zs_lowest_bit(rest);

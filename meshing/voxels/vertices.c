@@ -54,15 +54,15 @@ ALWAYS_INLINE void store(const zs_voxels *v, size_t vertex, const double point[3
 /* Slopes are taken as multiples of the one along the edge, so they have no scale. One that is still not a
  * moderate number, as beside a missing sample, counts as 0. */
 ZS_CLONED static void flush(const zs_voxels *v, batch *b, int axis) {
-    const zs_placement place = v->t->place;
-    const double cut = v->t->cut, margin = v->format.margin;
-    const double falling = v->t->is_above ? 1 : -1;
+    const zs_threshold t = *v->t;
+    const zs_placement place = t.place;
+    const double margin = v->format.margin;
     const int u = (axis + 1) % 3, w = (axis + 2) % 3;
     double points[3][BATCH];
     float normals[3][BATCH];
     for (size_t n = 0; n < b->count; n++) {
         const double first = b->ends[0][n], second = b->ends[1][n], scale = 1 / (second - first);
-        const double share = zs_edge_share(first, second, cut, margin);
+        const double share = zs_edge_share(&t, first, second, margin);
         double slopes[2], normal[3], square = 0;
         for (int i = 0; i < 2; i++) {
             const double slope = (b->across[i][0][n] * (1 - share) + b->across[i][1][n] * share) * scale;
@@ -75,7 +75,7 @@ ZS_CLONED static void flush(const zs_voxels *v, batch *b, int axis) {
                 place.inverse[axis][k] + (slopes[0] * place.inverse[u][k] + slopes[1] * place.inverse[w][k]);
             square += normal[k] * normal[k];
         }
-        const double outward = (isnan(first) ? -1 : first >= cut ? falling : -falling) / sqrt(square);
+        const double outward = (zs_threshold_holds(&t, first) ? 1 : -1) / sqrt(square);
         for (int k = 0; k < 3; k++) normals[k][n] = (float)(normal[k] * outward);
     }
     for (size_t n = 0; n < b->count; n++)
@@ -125,21 +125,21 @@ static void write_cap_vertex(const zs_voxels *v, const size_t at[3], uint32_t ve
           (float[3]){(float)(sum[0] * scale), (float)(sum[1] * scale), (float)(sum[2] * scale)});
 }
 
-ALWAYS_INLINE void write_list(const zs_voxels *v, zs_stored_type type, batch *batches, size_t r, int list) {
+ALWAYS_INLINE void write_list(const zs_voxels *v, zs_stored_type type, batch *batches,
+                              const zs_voxel_row *row, size_t r, int list) {
     const uint32_t *first = v->lists + ZS_ROW_LISTS * r + list;
     if (first[0] == first[1]) return;
-    const zs_voxel_row row = zs_voxel_row_at(v, r);
     uint32_t vertex = first[0];
-    for (size_t w = 0; w < v->words; w++)
-        for (uint64_t rest = zs_list_bits(v, &row, list, w); rest; rest &= rest - 1, vertex++) {
-            const size_t at[3] = {64 * w + zs_lowest_bit(rest), row.j, row.k};
-            if (list == ZS_CAP_LIST) {
-                write_cap_vertex(v, at, vertex);
-                continue;
-            }
-            gather_edge(v, type, &batches[list], list, at, vertex);
-            if (batches[list].count == BATCH) flush(v, &batches[list], list);
+    ZS_EACH_BUSY_WORD(w, v, r)
+    for (uint64_t rest = zs_list_bits(v, row, list, w); rest; rest &= rest - 1, vertex++) {
+        const size_t at[3] = {64 * w + zs_lowest_bit(rest), row->j, row->k};
+        if (list == ZS_CAP_LIST) {
+            write_cap_vertex(v, at, vertex);
+            continue;
         }
+        gather_edge(v, type, &batches[list], list, at, vertex);
+        if (batches[list].count == BATCH) flush(v, &batches[list], list);
+    }
 }
 
 /* The loops are compiled for each type of sample and each list. */
@@ -147,9 +147,11 @@ ZS_CLONED static void write_vertices(const zs_voxels *v, size_t begin, size_t en
     batch batches[3];
     for (int axis = 0; axis < 3; axis++) batches[axis].count = 0;
 #define WRITE(code, T)                                                                                       \
-    for (size_t r = begin; zs_field_block(v->t->field)->type == ZS_STORED_##code && r < end; r++)            \
+    for (size_t r = begin; zs_field_block(v->t->field)->type == ZS_STORED_##code && r < end; r++) {          \
+        const zs_voxel_row row = zs_voxel_row_at(v, r);                                                      \
         SVNA_UNROLL for (int list = 0; list < ZS_ROW_LISTS; list++)                                          \
-            write_list(v, ZS_STORED_##code, batches, r, list);
+            write_list(v, ZS_STORED_##code, batches, &row, r, list);                                         \
+    }
     ZS_STORED_TYPES(WRITE)
     for (int axis = 0; axis < 3; axis++) flush(v, &batches[axis], axis);
 }

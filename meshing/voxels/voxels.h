@@ -27,8 +27,9 @@ zs_status zs_vertex_format_for(zs_vertex_format *format, const zs_placement *pla
 
 /* How far along an edge, from the sample a to the sample b, its vertex is. Just one of them is in the solid.
  * If the other is missing, the solid ends at once. */
-static inline double zs_edge_share(double a, double b, double cut, double margin) {
-    const double share = (cut - a) / (b - a), raised = share > margin ? share : margin;
+static inline double zs_edge_share(const zs_threshold *t, double a, double b, double margin) {
+    const double level = (a < t->lo) | (b < t->lo) ? t->lo : t->hi;
+    const double share = (level - a) / (b - a), raised = share > margin ? share : margin;
     return raised < 1 - margin && !isnan(a) ? raised : 1 - margin;
 }
 

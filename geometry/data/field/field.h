@@ -105,6 +105,12 @@ zs_status zs_field_read_vtk(zs_field **out, FILE *file, uint64_t size, const cha
 zs_node_id zs_graph_sample(zs_graph *graph, const zs_field *field, const zs_node_id p[3]);
 zs_node_id zs_graph_field_box(zs_graph *graph, const zs_field *field, const zs_node_id p[3]);
 
+/* The grid that a node samples, as a solid in units of voxels. It moves with the field. */
+zs_node_id zs_graph_grid_of(zs_graph *graph, zs_node_id sample);
+
+/* Whether an axis of its grid is along none of x, y and z. */
+bool zs_field_is_oblique(const zs_field *field);
+
 /* The field that a node samples, or NULL if it is no such node. */
 const zs_field *zs_node_field(const zs_graph *graph, zs_node_id node);
 

@@ -24,7 +24,6 @@ typedef struct reach {
 /* The children that reach farthest come first, so that most of the others need not be read. */
 static void visit(reach *r, int level, const unsigned at[3]) {
     const zs_placement *place = &r->t->place;
-    const zs_field_data *data = zs_field_block(r->t->field);
     double end = 0;
     for (int a = 0; a < 3; a++) {
         const unsigned start = at[a] << level, next = (at[a] + 1) << level;
@@ -33,11 +32,9 @@ static void visit(reach *r, int level, const unsigned at[3]) {
                                               : (start > place->first[a] ? start - 1 : place->first[a]));
     }
     if (end <= r->found) return;
-    if (!level || level >= ZS_FIRST_BLOCK_LEVEL) {
-        const size_t index =
-            zs_field_index(&r->levels[level], at[0], at[1], at[2]) + (level && r->t->is_above);
-        if (!zs_threshold_holds(r->t, zs_field_number(data, data->type, index))) return;
-    }
+    if ((!level || level >= ZS_FIRST_BLOCK_LEVEL) &&
+        !zs_threshold_meets(r->t, zs_field_index(&r->levels[level], at[0], at[1], at[2]), level))
+        return;
     if (level == r->finest) r->found = end;
     for (unsigned c = 0; c < 8 && level > r->finest; c++) {
         unsigned child[3];
@@ -49,9 +46,9 @@ static void visit(reach *r, int level, const unsigned at[3]) {
     }
 }
 
-/* Bounds the voxels that have a corner in the solid, or returns false if there is none. Unless it is exact,
- * the box may be a few hundredths of the grid larger. */
-static bool bound_solid(const zs_threshold *t, bool exact, double lo[3], double hi[3]) {
+/* Bounds the voxels that have a corner in a solid that is no band, or returns false if there is none. Unless
+ * it is exact, the box may be a few hundredths of the grid larger. */
+static bool bound_one_side(const zs_threshold *t, bool exact, double lo[3], double hi[3]) {
     const zs_field_data *data = zs_field_block(t->field);
     reach r = {.t = t};
     const int top = zs_field_top_level(data);
@@ -72,8 +69,53 @@ static bool bound_solid(const zs_threshold *t, bool exact, double lo[3], double 
     return true;
 }
 
+/* A band may pass between the samples, but each of its voxels has a corner beyond each of its two levels. */
+static bool bound_solid(const zs_threshold *t, bool exact, double lo[3], double hi[3]) {
+    if (!zs_threshold_is_band(t)) return bound_one_side(t, exact, lo, hi);
+    zs_threshold above = *t, below = *t;
+    above.hi = INFINITY;
+    below.lo = -INFINITY;
+    double low[3] = {0}, high[3] = {0};
+    bool is_found = bound_one_side(&above, exact, lo, hi) && bound_one_side(&below, exact, low, high);
+    for (int k = 0; k < 3 && is_found; k++) {
+        lo[k] = fmax(lo[k], low[k]);
+        hi[k] = fmin(hi[k], high[k]);
+        is_found = lo[k] < hi[k];
+    }
+    return is_found;
+}
+
+/* Whether the solid reaches one of the grid's faces, which are in the order of their blocks. */
+static bool touches_face(const zs_threshold *t, int face) {
+    const zs_field_data *data = zs_field_block(t->field);
+    const zs_placement *place = &t->place;
+    if (place->dimension == 3)
+        return zs_threshold_meets(t, data->faces + ZS_BLOCK_NUMBERS * (size_t)face, true);
+    const int axis = face / 2, next = (axis + 1) % 3;
+    const int along = place->first[next] < place->last[next] ? next : (axis + 2) % 3;
+    const zs_field_level samples = zs_field_level_of(data, 0);
+    size_t at[3] = {place->first[0], place->first[1], place->first[2]};
+    if (face % 2) at[axis] = place->last[axis];
+    for (; place->first[axis] < place->last[axis] && at[along] <= place->last[along]; at[along]++)
+        if (zs_threshold_meets(t, zs_field_index(&samples, at[0], at[1], at[2]), false)) return true;
+    return false;
+}
+
 /* A box that was meant to be the grid's may differ from it by rounding, even that of a float. */
+static bool reaches_beyond(const zs_placement *place, int face, const double lo[3], const double hi[3]) {
+    const int a = face / 2, sign = face % 2 ? 1 : -1;
+    double beyond = face % 2 ? -(double)place->last[a] : 0, slack = 0x1p-22 * place->last[a];
+    for (int k = 0; k < place->dimension; k++) {
+        const double slope = sign * place->inverse[a][k];
+        beyond += slope * ((slope > 0 ? hi : lo)[k] - place->origin[k]);
+        slack += 0x1p-48 * fabs(slope * place->origin[k]);
+    }
+    return beyond > slack;
+}
+
 bool zs_threshold_is_within(const zs_threshold *t, const double lo[3], const double hi[3]) {
+    for (int face = 0; face < 6 && !t->ends_at_grid; face++)
+        if (reaches_beyond(&t->place, face, lo, hi) && touches_face(t, face)) return false;
     for (int exact = 0; exact < 2; exact++) {
         double low[3] = {0}, high[3] = {0};
         bool is_within = true;
@@ -94,22 +136,13 @@ static double padded(double end, double width) {
     return 0 + (digits > 0 ? ceil(end * scale) / scale : ceil(end / scale) * scale);
 }
 
-/* Whether the solid has a sample on one of the grid's faces. In 2D it is taken to have one. */
-static bool touches_faces(const zs_threshold *t) {
-    const zs_field_data *data = zs_field_block(t->field);
-    bool touches = t->place.dimension == 2;
-    for (size_t face = 0; face < 6; face++)
-        touches |= zs_threshold_holds(
-            t, zs_field_number(data, data->type, data->faces + ZS_BLOCK_NUMBERS * face + t->is_above));
-    return touches;
-}
-
 /* Returns false if no sample is in the solid. The field may still be at the threshold on a region. */
 static bool find_threshold_box(const zs_threshold *t, double lo[3], double hi[3]) {
     double low[3] = {0}, high[3] = {0}, grid_lo[3], grid_hi[3];
     if (!bound_solid(t, false, low, high)) return false;
     zs_placement_bound(&t->place, t->place.first, t->place.last, grid_lo, grid_hi);
-    const bool is_cut = touches_faces(t);
+    bool is_cut = false;
+    for (int face = 0; face < 6; face++) is_cut |= touches_face(t, face);
     for (int k = 0; k < t->place.dimension; k++) {
         lo[k] = fmax(0 - padded(-low[k], high[k] - low[k]), is_cut ? grid_lo[k] : -INFINITY);
         hi[k] = fmin(padded(high[k], high[k] - low[k]), is_cut ? grid_hi[k] : INFINITY);
@@ -136,13 +169,7 @@ static zs_node_id add_grid(zs_graph *graph, zs_node_id old, zs_node_id rebuilt, 
     shares *s = context;
     const zs_field *field = graph->nodes[old].axes ? zs_node_field(graph, old) : NULL;
     if (!field) return rebuilt;
-    zs_node_id grid = NUMBER(-1);
-    for (int a = 0; a < 3 && graph->status == ZS_OK; a++) {
-        const zs_node_id coordinate = graph->nodes[old].in[a];
-        const double middle = 0.5 * zs_field_block(field)->last[a];
-        if (middle > 0 && graph->nodes[coordinate].axes)
-            grid = GREATEST(grid, SUB(ABS(SUB(coordinate, NUMBER(middle))), NUMBER(middle)));
-    }
+    const zs_node_id grid = zs_graph_grid_of(graph, old);
     s->in_grids = LEAST(s->in_grids, UNARY(EXTEND, grid));
     zs_placement place;
     double lo[3] = {-INFINITY, -INFINITY, -INFINITY}, hi[3] = {INFINITY, INFINITY, INFINITY};

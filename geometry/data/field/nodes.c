@@ -78,6 +78,23 @@ zs_node_id zs_graph_field_box(zs_graph *graph, const zs_field *field, const zs_n
     return box == ZS_NO_NODE ? NUMBER(-1) : box;
 }
 
+zs_node_id zs_graph_grid_of(zs_graph *graph, zs_node_id sample) {
+    const zs_field_data *data = zs_field_block(zs_node_field(graph, sample));
+    zs_node_id grid = ZS_NO_NODE;
+    for (int a = 0; a < 3 && graph->status == ZS_OK; a++) {
+        const zs_node_id coordinate = graph->nodes[sample].in[a];
+        if (!data->last[a] || !graph->nodes[coordinate].axes) continue;
+        const zs_node_id middle = NUMBER(0.5 * data->last[a]),
+                         one = SUB(ABS(SUB(coordinate, middle)), middle);
+        grid = grid == ZS_NO_NODE ? one : GREATEST(grid, one);
+    }
+    return grid == ZS_NO_NODE ? NUMBER(-1) : grid;
+}
+
+bool zs_field_is_oblique(const zs_field *field) {
+    return axis_in_space(&field->info, 0) < 0;
+}
+
 const zs_field *zs_node_field(const zs_graph *graph, zs_node_id node) {
     if (!zs_node_is(&graph->nodes[node], ZS_OP_SAMPLE)) return NULL;
     const zs_data *data = graph->data[graph->nodes[node].integer];

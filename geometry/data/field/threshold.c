@@ -6,7 +6,7 @@
 #include "geometry/shapes/build.h"
 
 /* Larger expressions are not examined, nor is a level that is enclosed by more doubles. */
-enum { MOST_NODES = 4096, MOST_STEPS = 2000, MOST_DOUBLES = 64 };
+enum { MOST_NODES = 4096, MOST_STEPS = 2000, MOST_DOUBLES = 64, MOST_PARTS = 8 };
 
 /* ---- The grid's place. ---- */
 
@@ -97,6 +97,7 @@ void zs_placement_bound(const zs_placement *place, const unsigned first[3], cons
 typedef struct comparison {
     zs_node_id node, level;
     bool is_above, or_equal;
+    bool may_hold_if_missing;
 } comparison;
 
 /* Moves the node's last operation to the level's side, if that can be done. */
@@ -104,8 +105,11 @@ static bool solve_step(zs_graph *graph, comparison *c) {
     const zs_node node = graph->nodes[c->node];
     if (node.kind != ZS_NODE_OPERATION) return false;
     c->node = node.in[0];
-    if (node.op == ZS_OP_EXTEND) return !c->is_above; /* It is large where its operand is undefined. */
-    if (node.op == ZS_OP_NONSTRICT) {                 /* It is never 0. */
+    if (node.op == ZS_OP_EXTEND) { /* It is large where its operand is undefined. */
+        c->may_hold_if_missing |= c->is_above;
+        return true;
+    }
+    if (node.op == ZS_OP_NONSTRICT) { /* It is never 0. */
         c->or_equal = !c->is_above;
         return zs_graph_is_number(graph, c->level, 0);
     }
@@ -149,40 +153,76 @@ static bool find_cut(zs_graph *graph, const comparison *c, double *cut) {
     return false;
 }
 
-/* Returns the comparison of a field's sample that is true where root is negative, or one of ZS_NO_NODE. */
-static comparison solve(zs_graph *graph, zs_node_id root) {
-    comparison c = {root, NUMBER(0), false, false};
-    bool may_succeed = true;
-    while (may_succeed && graph->status == ZS_OK && !zs_node_field(graph, c.node))
-        may_succeed = solve_step(graph, &c);
-    if (!may_succeed || graph->status != ZS_OK) c.node = ZS_NO_NODE;
-    return c;
+/* ---- The whole solid. ---- */
+
+typedef struct reading {
+    zs_threshold *t;
+    zs_node_id sample, boxes[2];
+    int parts;
+    bool excludes_missing;
+} reading;
+
+/* Narrows the threshold by a comparison, which may be an intersection of several. */
+static bool intersect(reading *r, zs_graph *graph, comparison c) {
+    if (++r->parts > MOST_PARTS) return false;
+    while (graph->status == ZS_OK && c.node != r->sample) {
+        if (c.node == r->boxes[0] || c.node == r->boxes[1]) {
+            r->t->ends_at_grid = true;
+            return !c.is_above && zs_graph_is_number(graph, c.level, 0);
+        }
+        const zs_node node = graph->nodes[c.node];
+        comparison other = c;
+        if (zs_node_is(&node, c.is_above ? ZS_OP_MIN : ZS_OP_MAX)) {
+            other.node = node.in[1];
+        } else if (zs_node_is(&node, ZS_OP_ABS) && !c.is_above) {
+            other = (comparison){node.in[0], NEG(c.level), true, c.or_equal, c.may_hold_if_missing};
+        } else if (solve_step(graph, &c)) {
+            continue;
+        } else {
+            return false;
+        }
+        if (!intersect(r, graph, other)) return false;
+        c.node = node.in[0];
+    }
+    double cut = 0;
+    if (graph->status != ZS_OK || !find_cut(graph, &c, &cut)) return false;
+    if (c.is_above) r->t->lo = fmax(r->t->lo, cut);
+    if (!c.is_above) r->t->hi = fmin(r->t->hi, nextafter(cut, -INFINITY));
+    r->excludes_missing |= !c.may_hold_if_missing;
+    return true;
 }
 
-/* The same, but root may be an intersection with the grid, if the field has not been moved. */
-static comparison solve_within_grid(zs_graph *graph, zs_node_id root, const zs_field *field) {
-    const zs_node node = graph->nodes[root];
-    if (!zs_node_is(&node, ZS_OP_MAX)) return solve(graph, root);
-    const zs_node_id axes[3] = {AXIS_X, AXIS_Y, AXIS_Z}, box = zs_graph_field_box(graph, field, axes);
-    const comparison c = solve(graph, node.in[0] == box ? node.in[1] : node.in[1] == box ? node.in[0] : root);
-    return c.node == solve(graph, zs_graph_sample(graph, field, axes)).node
-               ? c
-               : (comparison){.node = ZS_NO_NODE};
+/* The last node up to root that samples a field at a point that varies, or ZS_NO_NODE. */
+static zs_node_id last_sample(const zs_graph *graph, zs_node_id root) {
+    while (root > AXIS_Z && !(graph->nodes[root].axes && zs_node_field(graph, root))) root--;
+    return root > AXIS_Z ? root : ZS_NO_NODE;
+}
+
+/* Finds the sample in an expression that depends on the axes only through that. */
+static zs_node_id sample_under(const zs_graph *graph, zs_node_id id) {
+    while (graph->status == ZS_OK && graph->nodes[id].axes && !zs_node_field(graph, id)) {
+        const zs_node_id *in = graph->nodes[id].in;
+        id = in[!graph->nodes[in[0]].axes];
+    }
+    return id;
 }
 
 static const zs_field *examine(zs_threshold *t, zs_graph *graph, zs_node_id root, int dimension) {
-    if (graph->status != ZS_OK || graph->data_count != 1 || !zs_graph_has_fields(graph)) return NULL;
-    const zs_field *field = (const zs_field *)graph->data[0];
-    const comparison c = solve_within_grid(graph, root, field);
-    if (c.node == ZS_NO_NODE || !find_cut(graph, &c, &t->cut)) return NULL;
-    t->is_above = c.is_above;
+    const zs_node_id sample = graph->status == ZS_OK ? last_sample(graph, root) : ZS_NO_NODE;
+    if (sample == ZS_NO_NODE || !zs_placement_of(&t->place, graph, sample, dimension)) return NULL;
+    const zs_field *field = zs_node_field(graph, sample);
+    const zs_node_id axes[3] = {AXIS_X, AXIS_Y, AXIS_Z};
+    reading r = {t, sample, .boxes = {zs_graph_grid_of(graph, sample), ZS_NO_NODE}};
+    if (sample_under(graph, zs_graph_sample(graph, field, axes)) == sample)
+        r.boxes[1] = zs_graph_field_box(graph, field, axes);
+    if (!intersect(&r, graph, (comparison){root, .level = NUMBER(0)}) || !r.excludes_missing) return NULL;
     const bool may_overflow = fmax(field->info.greatest, -field->info.least) > 0x1p1000;
-    return !may_overflow && zs_placement_of(&t->place, graph, c.node, dimension) ? field : NULL;
+    return may_overflow || t->lo > t->hi || (dimension < 3 && zs_threshold_is_band(t)) ? NULL : field;
 }
 
 zs_status zs_threshold_find(zs_threshold *t, const zs_graph *graph, zs_node_id root,
                             const zs_settings *settings, int dimension) {
-    t->field = NULL;
+    *t = (zs_threshold){.lo = -INFINITY, .hi = INFINITY};
     if (root > MOST_NODES) return ZS_OK;
     zs_graph own;
     zs_graph_init(&own);
@@ -191,4 +231,15 @@ zs_status zs_threshold_find(zs_threshold *t, const zs_graph *graph, zs_node_id r
     const zs_status status = own.status;
     zs_graph_release(&own);
     return status;
+}
+
+zs_node_id zs_graph_end_oblique_threshold(zs_graph *graph, zs_node_id root) {
+    if (graph->status != ZS_OK || graph->data_count != 1 || !zs_graph_has_fields(graph) ||
+        !zs_field_is_oblique((const zs_field *)graph->data[0]))
+        return root;
+    zs_threshold t;
+    graph->status = zs_threshold_find(&t, graph, root, NULL, graph->nodes[root].axes >> 2 ? 3 : 2);
+    if (graph->status != ZS_OK || !t.field || t.ends_at_grid) return root;
+    const zs_node_id grid = zs_graph_grid_of(graph, sample_under(graph, root));
+    return GREATEST(root, grid);
 }

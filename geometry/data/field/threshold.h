@@ -1,5 +1,5 @@
-/* Solids that are only a threshold of a field, such as field("ct.nii") > 300. The field may be moved by any
- * affine map, and intersected with its own field_box. */
+/* Solids that are only a threshold of a field, such as field("ct.nii") > 300, or in 3D a band between two.
+ * The field may be moved by any affine map, or intersected with its own field_box. */
 #ifndef ZS_GEOMETRY_DATA_FIELD_THRESHOLD_H
 #define ZS_GEOMETRY_DATA_FIELD_THRESHOLD_H
 
@@ -31,24 +31,40 @@ void zs_placement_bound(const zs_placement *place, const unsigned first[3], cons
 typedef struct zs_threshold {
     const zs_field *field; /* The graph keeps it alive. */
     zs_placement place;
-    /* The solid has exactly the stored samples that are at least `cut` if is_above, and otherwise those that
-     * are less. The surface is at a value within two doubles of that. */
-    double cut;
-    bool is_above;
+    /* The solid has exactly the stored samples from lo to hi, of which one may be infinite. Its surface is at
+     * values within three doubles of those. */
+    double lo, hi;
+    bool ends_at_grid; /* Otherwise it goes on outward from the grid's faces. */
 } zs_threshold;
 
 /* Leaves t->field NULL unless the solid under root is a threshold. Settings may be NULL. */
 zs_status zs_threshold_find(zs_threshold *t, const zs_graph *graph, zs_node_id root,
                             const zs_settings *settings, int dimension);
 
+/* Returns root, but intersected with the grid if it is a threshold of a field that was made oblique. No box
+ * could end such a solid where its samples end. */
+zs_node_id zs_graph_end_oblique_threshold(zs_graph *graph, zs_node_id root);
+
 /* A missing sample is not in the solid. */
 static inline bool zs_threshold_holds(const zs_threshold *t, double sample) {
-    return t->is_above ? sample >= t->cut : sample < t->cut;
+    return (t->lo <= sample) & (sample <= t->hi);
+}
+
+static inline bool zs_threshold_is_band(const zs_threshold *t) {
+    return isfinite(t->lo) && isfinite(t->hi);
+}
+
+/* Whether the range of a sample or a block, which starts at that index, has a value of the solid. */
+static inline bool zs_threshold_meets(const zs_threshold *t, size_t index, bool is_block) {
+    const zs_field_data *data = zs_field_block(t->field);
+    return zs_field_number(data, data->type, index) <= t->hi &&
+           zs_field_number(data, data->type, index + is_block) >= t->lo;
 }
 
 /* ---- find_box.c ---- */
 
-/* Whether the box holds every voxel that has a corner in the solid. */
+/* Whether the part of the solid in the box is just the part in the grid. The box must then hold every voxel
+ * that the solid enters, and must not reach beyond a face from which the solid goes on. */
 bool zs_threshold_is_within(const zs_threshold *t, const double lo[3], const double hi[3]);
 
 #endif

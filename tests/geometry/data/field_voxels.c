@@ -17,6 +17,7 @@ static scan s;
 static zs_expr threshold(zs_expr x, zs_expr y, zs_expr z, void *user) {
     (void)user;
     const zs_expr value = zs_sample(s.field, x, y, z);
+    if (s.comparison == 4) return zs_intersection(zs_less(s.level, value), zs_less_equal(value, s.level + 2));
     return s.comparison == 0   ? zs_less(value, s.level)
            : s.comparison == 1 ? zs_less_equal(value, s.level)
            : s.comparison == 2 ? zs_less(s.level, value)
@@ -175,6 +176,7 @@ static void test_layouts(uint64_t *state, int round) {
     for (int a = 0; a < 3; a++) s.counts[a] = 2 + (size_t)random_below(state, 9);
     s.counts[random_below(state, 3)] = lengths[random_below(state, COUNT(lengths))];
     make_scan(state, round % 2, round % 5 == 4);
+    if (round % 3 == 2) s.comparison = 4;
     make_field(NULL, zero, identity);
     const outcome plain = on_voxels(1, false);
     make_field(state, zero, identity);
@@ -196,6 +198,7 @@ static bool test_against_uniform(uint64_t *state, int level) {
     snprintf(box, sizeof box, "0:%d", 1 << level);
     s.counts[0] = s.counts[1] = s.counts[2] = ((size_t)1 << level) + 1;
     make_scan(state, false, false);
+    if (level > 1 && random_below(state, 2)) s.comparison = 4;
     make_field(state, zero, identity);
     const outcome own = on_voxels(1, false), uniform = mesh_with(on_cpu(box, level), false);
     CHECK(own.info.vertices == uniform.info.vertices && own.info.triangles == uniform.info.triangles &&

@@ -95,6 +95,22 @@ class Scans(ProgramTest):
         self.assertRaisesRegex(zs.BadInputError, "not both", zs.Field, RAMP, 1, affine=OBLIQUE)
         self.assertRaisesRegex(zs.BadInputError, "one plane", zs.Field, RAMP, affine=OBLIQUE[:, [0, 0, 2, 3]])
 
+    def test_npy_as_people_save_it(self):
+        for array in (
+            RAMP[None],
+            RAMP[..., None],
+            RAMP[None, None],
+            np.asfortranarray(RAMP[None, ..., None]),
+        ):
+            self.expect_samples(zs.Field.load(self.save("a.npy", npy(array))), RAMP)
+        self.expect_samples(zs.Field.load(self.save("a.npy.gz", gzip.compress(npy(RAMP)))), RAMP)
+        mask = (RAMP % 2 * 255).astype("u1").view(bool)
+        self.expect_samples(zs.Field.load(self.save("a.npy", npy(mask))), RAMP % 2)
+        self.expect_samples(zs.Field(mask), RAMP % 2)
+        header = b'{"shape":(3L,4L,5L,),"fortran_order":False,"descr":"<i2"}\n'  # as other writers have it
+        contents = b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + RAMP.astype("<i2").tobytes()
+        self.expect_samples(zs.Field.load(self.save("a.npy", contents)), RAMP)
+
     def test_nifti(self):
         sform = {"codes": (1, 2), "sform": tuple(OBLIQUE[:3].flat)}
         qform = {"codes": (1, 0), "qform": (0, 0, math.sin(0.2), 7, -3, 5), "pixdim": (-1, 0.5, 1, 2)}
@@ -153,10 +169,14 @@ class Scans(ProgramTest):
             ("limit is 1048576", "a.nii", nifti(shorts, 2, dim=(1, 2**40, 1, 1, 1, 1, 1, 1))),
             ("too short for the 4000 x 4000 x 4000", "a.nii.gz", gzip.compress(huge)),
             ("compressed data is damaged", "a.nii.gz", packed[:-8] + bytes(4) + packed[-4:]),
-            ("not a .npy file", "a.npy", b"PK\3\4 an archive"),
+            ("not a .npy file", "a.npy", b"1, 2, 3, 4, 5"),
+            ("a zip archive", "a.npz", b"PK\3\4 and so on"),
+            ("byte 6, its format is 1.1", "a.npy", npy(RAMP).replace(b"Y\1\0", b"Y\1\1")),
+            ("a comma should follow", "a.npy", npy(RAMP).replace(b"4, 5", b"4  5")),
+            ("should end with }", "a.npy", npy(RAMP).replace(b"} ", b"}}")),
             ("byte 2., its type is not", "a.npy", npy(RAMP.astype(complex))),
             ("its type is not", "a.npy", npy(np.zeros(3, [("a", "f4")]))),
-            ("more than 3 axes", "a.npy", npy(RAMP[None])),
+            ("more than 3 axes", "a.npy", npy(np.stack([RAMP, RAMP]))),
             ("no samples along y", "a.npy", npy(RAMP[:, :0])),
             ("one number", "a.npy", npy(np.array(1))),
         ):
@@ -185,7 +205,7 @@ class Scans(ProgramTest):
             (f"1 - 2 {f} <= 0", volume),
             (f"not {f} > 0.5", 200 - volume),
             (f'{f} > 0.5 and field_box("rod.nii")', volume),
-            (f"scale(rotate_x(translate({f} > 0.5, 1, 2, 3), 1), 2)", 8 * volume),
+            (f"scale(rotate_x(translate({f} > 0.5, 1, 2, 3), pi / 2), 2)", 8 * volume),
             (f"{f} >= 0", 200),
             (f"{f} > 1", 0),
         ):
@@ -199,6 +219,61 @@ class Scans(ProgramTest):
         self.assertEqual((round(cut["volume"], 2), cut["root"][0] / 2 ** cut["level"]), (8.75, 1))
         contour = self.report("contour", 'field("rod.nii", x, y, 4) > 0.5')
         self.assertEqual((contour["pixels"]["counts"], contour["area"]), ([5, 5], 3.5))
+
+    def test_all_commands_mean_the_same_solid(self):
+        rod, _ = self.save_rod()
+        field, oblique = zs.Field(rod, spacing=(1, 1, 2)), zs.Field(rod, affine=OBLIQUE)
+        speck = zs.Field(rod * (np.arange(5) % 4 > 0))
+        wide, tall = [(-4, 12), (-4, 12), (0, 8)], (-4, 12)
+        for number, (solid, box, on_voxels) in enumerate(
+            [
+                (field() > 0.5, None, True),
+                (field() > 0.5, wide, True),
+                (field() > 0.5, tall, False),
+                ((field() > 0.5) & field.box, tall, True),
+                ((field() > 0.5).rotate_x(0.1), None, False),
+                (field() < 0.5, wide, False),
+                (speck() > 0.5, tall, True),
+                (oblique() > 0.5, None, True),
+                (oblique() > 0.5, tall, True),
+                (0.5 - oblique(), tall, False),
+            ]
+        ):
+            with self.subTest(number):
+                mesh, volume = zs.mesh(solid, box=box), zs.measure(solid, box=box, level=6).volume
+                self.assertEqual(bool(mesh.voxels), on_voxels)
+                self.assertAlmostEqual(mesh.volume / (volume.lo + volume.hi), 0.47, delta=0.05)
+        self.assertAlmostEqual((oblique() > 0.5)(*(OBLIQUE @ [2, 2, -9, 1])[:3]), -0.5)
+        image = zs.Field(rod[2])() > 0.5
+        self.assertAlmostEqual(zs.contour(image, box=[(-4, 12), (0, 4)]).area, 2 * 4, 2)
+        self.assertAlmostEqual(zs.contour(image, box=tall).area, 2 * 16, 1)
+
+    def test_bands(self):
+        ramp = np.indices((9, 3, 3))[0] * 10.0
+        for kind in ("u1", "i2", "f4", "f8"):
+            field = zs.Field(ramp.astype(kind))
+            f = field()
+            for band, volume in (
+                ((f > 12) & (f < 57), 18),
+                ((f >= 12) & field.box & (f <= 57) & (f > 3), 18),
+                (abs(f - 34.5) < 22.5, 18),
+                ((f > 12) - (f > 57), 18),
+                ((f > 55) & (f < 1e6), 10),
+                ((f > -1e6) & (f < 55), 22),
+                ((f > 90) & (f < 99), 0),
+            ):
+                mesh = zs.mesh(band, box=[(0, 8), (0, 2), (0, 2)])
+                self.assertEqual((bool(mesh.voxels), mesh.topology_proven), (True, True))
+                self.assertAlmostEqual(mesh.volume, volume, 4)
+        mesh = zs.mesh((f > 12) & (f < 57), open=True)
+        np.testing.assert_allclose(mesh.normals[:, 0], np.sign(mesh.vertices[:, 0] - 3))
+        with self.assertWarnsRegex(zs.ResultWarning, r"4 cells .* within \(1, 2\), \(0, 2\), \(0, 2\)"):
+            film = zs.mesh((f > 12) & (f < 17))
+        self.assertEqual((len(film.triangles), film.unresolved_cells), (0, 4))
+        ramp[4, 1, 1] = np.nan
+        f = zs.Field(ramp)()
+        self.assertTrue(zs.mesh((f > 12) - (f > 57)).voxels)
+        self.assertFalse(zs.mesh(zs.sphere(99) - (f > 57), box=(0, 2)).voxels)
 
     def test_a_level_is_compared_exactly(self):
         self.save("a.npy", npy(np.full((2, 2, 2), 0.1)))  # That double is more than a tenth.
