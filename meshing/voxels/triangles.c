@@ -48,9 +48,9 @@ static bool has_missing_corner(const zs_voxels *v, size_t sample) {
 static inline uint64_t find_busy_words(const zs_voxels *v, const zs_voxel_row *row) {
     if (row->is_in_cap) return UINT64_MAX;
     const uint64_t *a = row->bits, *b = row->next[0], *c = row->next[1], *d = c + v->words;
-    const size_t count = v->words < 63 ? v->words : 63;
-    uint64_t busy = (a[0] != 0) | (uint64_t)(a[count - 1] != 0) << (count - 1);
-    for (size_t w = 0; w < count; w++) {
+    const size_t last = v->words - 1 < 63 ? v->words - 1 : 63;
+    uint64_t busy = (a[0] != 0) | (uint64_t)(a[last] != 0) << last;
+    for (size_t w = 0; w <= last; w++) {
         const uint64_t sign = 0 - (a[w] & 1);
         const uint64_t own = (a[w] ^ sign) | (b[w] ^ sign) | (c[w] ^ sign) | (d[w] ^ sign);
         const uint64_t next = (a[w + 1] ^ sign) | (b[w + 1] ^ sign) | (c[w + 1] ^ sign) | (d[w + 1] ^ sign);

@@ -20,12 +20,12 @@ ZS_DECLARE_LEAF(32, float)
 ZS_DECLARE_LEAF(64, double)
 #undef ZS_DECLARE_LEAF
 
-/* A leaf as rows of ZS_BVH_WIDTH numbers, and its length. */
+/* Where a leaf's members start among its numbers, and how many it has. */
 enum {
     ZS_LEAF_CENTRE,
-    ZS_LEAF_SCALE = 3,
-    ZS_LEAF_WEIGHT = 6,
-    ZS_LEAF_LEVEL,
+    ZS_LEAF_SCALE = 3 * ZS_BVH_WIDTH,
+    ZS_LEAF_WEIGHT = 6 * ZS_BVH_WIDTH,
+    ZS_LEAF_LEVEL = 7 * ZS_BVH_WIDTH,
     ZS_LEAF_NUMBERS = 8 * ZS_BVH_WIDTH
 };
 

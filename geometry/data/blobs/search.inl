@@ -37,14 +37,15 @@ SVNA_INLINE SV(blob_box) SV(blob_box_of)(const SV(blob_job) * job, int lane) {
 }
 
 /* A blob's name is the index of its first number, with the leaves taken as one array of numbers. */
-SVNA_INLINE SV(blob) SV(blob_of)(const SV(real) * leaves, unsigned long long name) {
+SVNA_INLINE SV(blob) SV(blob_of)(const SV(real) * leaves, unsigned int name) {
+    const SV(real) *column = leaves + name;
     SV(blob) b;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
-        b.centre[k] = leaves[name + (ZS_LEAF_CENTRE + k) * ZS_BVH_WIDTH];
-        b.scale[k] = leaves[name + (ZS_LEAF_SCALE + k) * ZS_BVH_WIDTH];
+        b.centre[k] = column[ZS_LEAF_CENTRE + k * ZS_BVH_WIDTH];
+        b.scale[k] = column[ZS_LEAF_SCALE + k * ZS_BVH_WIDTH];
     }
-    b.weight = leaves[name + ZS_LEAF_WEIGHT * ZS_BVH_WIDTH];
-    b.level = leaves[name + ZS_LEAF_LEVEL * ZS_BVH_WIDTH];
+    b.weight = column[ZS_LEAF_WEIGHT];
+    b.level = column[ZS_LEAF_LEVEL];
     return b;
 }
 
@@ -78,9 +79,9 @@ SVNA_INLINE unsigned int SV(near_blobs)(int profile, const SV(real) * leaves, co
                                         unsigned int count, const SV(blob_box) * hull, unsigned int *list) {
     unsigned int is_near[SV(leaf_run)][ZS_BVH_WIDTH], length = 0;
     SVNA_NO_UNROLL for (unsigned int n = 0; n < count; n++) {
-        const SV(real) *leaf = leaves + near_leaves[n] * ZS_LEAF_NUMBERS;
+        const unsigned int first = near_leaves[n] * ZS_LEAF_NUMBERS;
         SVNA_NO_UNROLL for (int i = 0; i < ZS_BVH_WIDTH; i++) {
-            const SV(blob) b = SV(blob_of)(leaf + i, 0);
+            const SV(blob) b = SV(blob_of)(leaves + i, first);
             is_near[n][i] = SV(blob_limit)(profile, hull->cutoff, b.level) >=
                             SV(blob_nearest)(hull, b.centre, b.centre, b.scale);
         }

@@ -102,20 +102,21 @@ SVNA_INLINE void SV(blob_partials)(int profile, const SV(blob) * b, const SV(blo
 /* A Gaussian's partial is -2 weight scale u exp(-u^2), times a factor from the other axes. So its range is
  * known much better than from u and the profile apart.
  * Given:    the sign of u is such that it runs from `gap` up to `end`, and `start` is max(gap, 0).
- * Most:     u exp(-u^2) peaks at sqrt(1/2). With `top` as near to that as the box allows, the product is at
- * most top near exp(-d) for d = top^2 - start^2 <= 1/2, and exp(-d) <= 1 - d + d^2 / 2. Least:    if gap > 0,
- * it is at an end, and there exp(end^2 - gap^2) >= 1 + end^2 - gap^2. Otherwise it is at least `near` times
- * both gap and -0.43. Rounding: d is good to 2 grain. So is the factor of gap, if gap is below the peak, and
- * otherwise the least is at the other end. */
+ * Most:     u exp(-u^2) peaks at sqrt(1/2), and `top` is as near to that as the box allows. The product
+ *           is at most top near exp(-d) for d = top^2 - start^2 <= 1/2, and exp(-d) <= 1 - d + d^2 / 2.
+ * Least:    if gap > 0, it is at an end, and exp(end^2 - gap^2) >= 1 + end^2 - gap^2. Otherwise it is at
+ *           least `near` times both gap and -0.43.
+ * Rounding: d is good to 2 grain. So is the factor of gap if gap is below the peak, and otherwise the
+ *           least is at the other end. */
 SVNA_INLINE void SV(gaussian_partials)(const SV(blob) * b, const SV(blob_box) * box, SV(real) near,
                                        SV(real) far, SV(real) * out) {
     out[ZS_SUM_SIZE] = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
         const SV(real) before = box->lo[k] - b->centre[k], after = b->centre[k] - box->hi[k];
-        const SV(real) gap = b->scale[k] * SV(max)(before, after),
-                       end = -b->scale[k] * SV(min)(before, after);
-        const SV(real) start = SV(blob_gap)(gap, 0),
-                       top = SV(min)(SV(max)(gap, SVNA_K(0.7071067811865476)), end);
+        const SV(real) gap = b->scale[k] * SV(max)(before, after);
+        const SV(real) end = -b->scale[k] * SV(min)(before, after);
+        const SV(real) start = SV(blob_gap)(gap, 0);
+        const SV(real) top = SV(min)(SV(max)(gap, SVNA_K(0.7071067811865476)), end);
         const SV(real) d = (top - start) * (top + start);
         const SV(real) most = top * near * SV(fma)(d, SV(fma)(d, SVNA_K(0.5), -1), 1);
         const SV(real) clear = SV(min)(SV(fma)((end - start) * start, end + start, start), end) * far;

@@ -240,6 +240,9 @@ zs_node_id zs_graph_end_oblique_threshold(zs_graph *graph, zs_node_id root) {
     zs_threshold t;
     graph->status = zs_threshold_find(&t, graph, root, NULL, graph->nodes[root].axes >> 2 ? 3 : 2);
     if (graph->status != ZS_OK || !t.field || t.ends_at_grid) return root;
+    /* A steep wall leaves the field's own values on the rest of the surface, where enclosures need them. */
+    const zs_field_info *info = &t.field->info;
     const zs_node_id grid = zs_graph_grid_of(graph, sample_under(graph, root));
-    return GREATEST(root, grid);
+    const zs_node_id steepness = NUMBER(info->greatest > info->least ? info->greatest - info->least : 1);
+    return GREATEST(root, MUL(grid, steepness));
 }

@@ -81,9 +81,10 @@ SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak)
  *           derivatives are at most 4 and 16 times exp(-2 d). Softplus exceeds max(z, 0) by at most exp(-d),
  *           which also bounds its third derivative and the difference of their slopes. The dip of SiLU is at
  *           most 0.279, its slope 1/2 and its third derivative 0.309, and all three are at most
- *           0.67 exp(-d / 2). For GELU those are 0.17, 1/2, 0.779 and 0.94 exp(-d^2 / 4). These are the
- * maxima over all a and leaks, rounded up. Rounding: the last terms pay for unit_at twice, since a value at a
- * point must lie within the model too. The caller pays for relative errors in err and swing. */
+ *           0.67 exp(-d / 2). For GELU those are 0.17, 1/2, 0.779 and 0.94 exp(-d^2 / 4). These are
+ *           numerical maxima over a and the leak, rounded up.
+ * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
+ *           The caller pays for relative errors in err and swing. */
 SVNA_INLINE SV(unit_model)
     SV(unit_model_on)(int activation, SV(real) c, SV(real) r, SV(real) leak, int bends) {
     if (activation == ZS_UNIT_RELU) return SV(relu_model)(c, r, leak);

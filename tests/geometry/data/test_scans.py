@@ -248,6 +248,13 @@ class Scans(ProgramTest):
         self.assertAlmostEqual(zs.contour(image, box=[(-4, 12), (0, 4)]).area, 2 * 4, 2)
         self.assertAlmostEqual(zs.contour(image, box=tall).area, 2 * 16, 1)
 
+    def test_rows_of_more_than_64_words(self):
+        samples = np.zeros((4, 4, 5000), np.uint8)
+        samples[1:3, 1:3, [0, 63, 64, 4031, 4032, 4095, 4096, 4500, 4999]] = 1
+        meshes = [zs.mesh(zs.Field(one)() > 0.5) for one in (samples, np.asfortranarray(samples))]
+        self.assertEqual(len(meshes[0].triangles), len(meshes[1].triangles))
+        self.assertAlmostEqual(meshes[0].volume, meshes[1].volume)
+
     def test_bands(self):
         ramp = np.indices((9, 3, 3))[0] * 10.0
         for kind in ("u1", "i2", "f4", "f8"):
