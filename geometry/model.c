@@ -7,6 +7,7 @@
 #include "base/fpenv.h"
 #include "geometry/data/beams/graphs.h"
 #include "geometry/data/blobs/blobs.h"
+#include "geometry/data/field/threshold.h"
 #include "geometry/data/network/network.h"
 #include "geometry/gathered.h"
 #include "geometry/shapes/move.h"
@@ -15,7 +16,9 @@
 static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool gathers) {
     *out = NULL;
     f.node = zs_graph_make_moves(graph, f.node);
-    const zs_node_id root = zs_graph_plain_value(graph, f.node), solid = zs_graph_solid(graph, f.node);
+    const zs_node_id root = zs_graph_plain_value(graph, f.node);
+    zs_node_id solid = zs_graph_solid(graph, f.node);
+    if (f.sense == ZS_SENSE_INEQUALITY) solid = zs_graph_end_oblique_threshold(graph, solid);
     const zs_node_id gathered =
         gathers ? zs_graph_gather_networks(graph, zs_graph_gather_blobs(graph, solid)) : solid;
     zs_status status = graph->status;

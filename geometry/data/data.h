@@ -42,6 +42,7 @@ struct zs_data {
     unsigned cost;         /* of one enclosure, as zs_op_cost counts */
     bool exceeds_f32;      /* Its values need more range or digits than f32 has. */
     bool is_shape;         /* f is negative inside a solid, and 0 on no region. */
+    unsigned stack_size;   /* Unless it is 0, a kernel defines ZS_STACK_NAME as the most for the kind NAME. */
     zs_input_files inputs; /* the files that it was read from */
 };
 

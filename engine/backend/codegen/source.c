@@ -1,5 +1,4 @@
 #include "engine/backend/codegen/source.h"
-#include "geometry/data/network/network.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,11 +106,15 @@ static bool choose_operations(zs_text *text, const zs_tape *tape) {
 
 static void include_data(zs_text *text, const zs_graph *graph) {
     zs_text_append(text, "#include \"geometry/data/view.h\"\n");
-    const int units = zs_graph_network_units(graph); /* They size each thread's stack. */
-    if (units) zs_text_append(text, "#define ZS_NETWORK_UNITS %d\n", units);
-    for (uint32_t i = 0; i < graph->data_count; i++)
-        if (zs_graph_first_of_kind(graph, i) == i)
-            zs_text_append(text, "#include \"geometry/data/%s/body.inl\"\n", graph->data[i]->view.kind->name);
+    for (uint32_t i = 0; i < graph->data_count; i++) {
+        if (zs_graph_first_of_kind(graph, i) != i) continue;
+        const zs_data_kind *kind = graph->data[i]->view.kind;
+        unsigned most = 0;
+        for (zs_data *const *item = graph->data + i; item < graph->data + graph->data_count; item++)
+            if ((*item)->view.kind == kind && (*item)->stack_size > most) most = (*item)->stack_size;
+        if (most) zs_text_append(text, "#define ZS_STACK_%s %u\n", kind->name, most);
+        zs_text_append(text, "#include \"geometry/data/%s/body.inl\"\n", kind->name);
+    }
     zs_text_append(text, "#define ZS_DATA_KINDS(X)");
     for (uint32_t i = 0; i < graph->data_count; i++)
         if (zs_graph_first_of_kind(graph, i) == i)
