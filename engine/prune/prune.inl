@@ -1,6 +1,9 @@
 /* Prunes the tape of a cell's parent to give the cell's own (after Keeter, "Massively Parallel Rendering of
  * Complex Closed-Form Implicit Surfaces", 2020). Both back ends run this body over svna's scalar primitives.
  *
+ * A large union has an index, which is a box around each part. A part that is small beside the cell is kept
+ * or dropped whole, so its box stays true of it. It is not even evaluated if its box is far from the cell.
+ *
  * A thread group takes one cell and divides the links of each wave among its threads. The group is a block on
  * the GPU, and one thread on the CPU. The includer defines
  *     ZS_GROUP_SIZE, ZS_GROUP_THREAD, zs_group_sync()
@@ -19,6 +22,9 @@
  * new tape. A copy is an alias that stays because it manages AA's symbols. */
 enum { ZS_DEAD, ZS_ALIAS, ZS_COPY, ZS_KEPT };
 
+/* How a link is treated: by the rules, or as one of a whole part, which is near or far. */
+enum { ZS_BY_RULES, ZS_NEAR_PART, ZS_FAR_PART };
+
 /* An instruction of the new tape. An array of these is in execution order. */
 typedef struct zs_scheduled_link {
     uint32_t link, in[3];               /* Operands are numbered in execution order. */
@@ -33,6 +39,7 @@ typedef struct SV(link_state) {
     uint32_t target;               /* The value that an alias or a copy stands for. */
     uint32_t new_index, order;     /* Its positions on the new tape, in wave order and in execution order. */
     uint8_t action, required; /* A link is required if the result needs it whatever each choice selects. */
+    uint8_t treatment;
 } SV(link_state);
 
 typedef struct SV(pruner) {
@@ -43,6 +50,10 @@ typedef struct SV(pruner) {
     SV(interval) x, y, z;
     SV(link_state) * states;
     zs_scheduled_link *schedule;
+    /* For the index. */
+    SV(real) lo[3], hi[3]; /* The cell, widened by more than ZS_PART_SKEW of its coordinates. */
+    SV(real) whole_size;   /* A part whose box is no longer than this stays whole. */
+    SV(real) reach;        /* A part whose value is above this is far. */
 } SV(pruner);
 
 ZS_INLINE SV(interval) SV(value_of)(const SV(pruner) * p, uint32_t value) {
@@ -57,13 +68,66 @@ ZS_INLINE int SV(integer_of)(const SV(pruner) * p, const zs_link *link) {
     return source->op == link->op ? source->integer : 1;
 }
 
-ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
+ZS_INLINE SV(real) SV(longest_side)(const zs_prune_job *job) {
+    SV(real) half = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) if (k < job->dimension) half =
+        SV(max)(SV(frame_axis)(&job->frame, k)->half, half);
+    return SV(add)(half, half);
+}
+
+/* whole_size halves on each level, so a part that stays whole here has done so on all levels above. `reach`
+ * is a guess at the exact range, on which no proof depends. */
+ZS_INLINE void SV(prepare_index)(SV(pruner) * p, double parent_range) {
+    const SV(interval) sides[3] = {p->x, p->y, p->z};
+    SV(real) size = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) size = SV(max)(SV(max)(-sides[k].lo, sides[k].hi), size);
+    const SV(real) margin = SV(mul_up)(size, SVNA_K(0x1p-29));
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        p->lo[k] = SV(sub_down)(sides[k].lo, margin);
+        p->hi[k] = SV(add_up)(sides[k].hi, margin);
+    }
+    p->whole_size = SV(mul)(SV(longest_side)(p->job), SVNA_K(2));
+    const double range = p->job->exact_range_factor * (double)p->whole_size;
+    p->reach = (SV(real))(range < parent_range ? range : parent_range);
+}
+
+/* Returns a link's treatment. If it is a whole part's root, *least may get a lower bound on its value. The
+ * gap has one rounding, which the slope allows for. */
+ZS_INLINE int SV(consult_index)(const SV(pruner) * p, const zs_link *link, SV(real) * least) {
+    const uint32_t part = p->job->part_of ? p->job->part_of[link->source] : 0;
+    if (!part) return ZS_BY_RULES;
+    const zs_part_box box = p->job->boxes[part - 1];
+    SV(real) gap = 0, size = 0;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        gap = SV(max)(SV(max)(SV(sub)(box.lo[k], p->hi[k]), SV(sub)(p->lo[k], box.hi[k])), gap);
+        size = SV(max)(SV(sub)(box.hi[k], box.lo[k]), size);
+    }
+    if (size > p->whole_size) return ZS_BY_RULES;
+    if (link->source == box.root && gap > 0) *least = SV(mul_down)(gap, box.slope);
+    return SV(mul)(gap, box.slope) > p->reach ? ZS_FAR_PART : ZS_NEAR_PART;
+}
+
+/* A far part gets only the bound of its box, unless this is a second pass and the first has used it. Only a
+ * part's root is read from outside it, and the root is defined everywhere. */
+ZS_INLINE void SV(enclose_links)(const SV(pruner) * p, int again) {
     for (uint32_t begin = 0, end; begin < p->count; begin = end) {
         end = p->links[begin].end;
         ZS_EACH(i, begin, end) {
             const zs_link link = p->links[i];
-            const SV(interval) a = SV(value_of)(p, link.in[0]), b = SV(value_of)(p, link.in[1]);
             SV(link_state) *state = &p->states[i];
+            SV(real) least = -SV(infinity)();
+            int treatment = SV(consult_index)(p, &link, &least);
+            if (treatment == ZS_FAR_PART && again && state->action != ZS_DEAD) treatment = ZS_NEAR_PART;
+            state->treatment = (uint8_t)treatment;
+            state->window_lo = SV(infinity)();
+            state->window_hi = -SV(infinity)();
+            state->action = ZS_DEAD;
+            state->required = 0;
+            if (treatment == ZS_FAR_PART) {
+                state->value = SV(interval_of)(least, SV(infinity)());
+                continue;
+            }
+            const SV(interval) a = SV(value_of)(p, link.in[0]), b = SV(value_of)(p, link.in[1]);
             switch (link.op) {
 #define CASE(code, name, shape, ...)                                                                         \
     case ZS_OP_##code:                                                                                       \
@@ -74,10 +138,7 @@ ZS_INLINE void SV(enclose_links)(const SV(pruner) * p) {
                 ZS_ITS_OPS(CASE)
 #undef CASE
             }
-            state->window_lo = SV(infinity)();
-            state->window_hi = -SV(infinity)();
-            state->action = ZS_DEAD;
-            state->required = 0;
+            if (least > state->value.lo) state->value.lo = least;
         }
         zs_group_sync();
     }
@@ -91,10 +152,27 @@ ZS_INLINE void SV(mark_used)(const SV(pruner) * p, uint32_t value, SV(interval) 
     if (required) state->required = 1;
 }
 
+/* Keeps a link of a whole part, and all of its operands' values. The state after the last link records that a
+ * far part is used. */
+ZS_INLINE void SV(keep_whole)(const SV(pruner) * p, const zs_link *link, SV(link_state) * state) {
+    state->action = ZS_KEPT;
+    if (state->treatment == ZS_FAR_PART) p->states[p->count].required = 1;
+    SVNA_UNROLL for (int k = 0; k < 3; k++) {
+        if (k && link->in[k] == link->in[0]) continue;
+        SV(mark_used)
+        (p, link->in[k], SV(interval_of)(-SV(infinity)(), SV(infinity)()),
+         state->required && !zs_op_is_choice(link->op));
+    }
+}
+
 ZS_INLINE void SV(decide_link)(const SV(pruner) * p, uint32_t i) {
     SV(link_state) *state = &p->states[i];
     if (state->window_lo > state->window_hi) return;
     const zs_link link = p->links[i];
+    if (state->treatment != ZS_BY_RULES) {
+        SV(keep_whole)(p, &link, state);
+        return;
+    }
     SV(interval) in[3];
     unsigned constants = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
@@ -332,9 +410,11 @@ ZS_INLINE SV(interval) SV(cell_side)(const zs_prune_job *job, uint64_t key, int 
 }
 
 /* Any exact range up to the parent's, `most`, is sound. Rounding cannot exceed `most`, which is a number of
- * this precision or a narrower one, because precision never decreases with depth. */
-ZS_INLINE SV(real) SV(choose_exact_range)(double exact_range_factor, SV(interval) f, double most) {
-    const double wanted = exact_range_factor == 0 ? 0 : exact_range_factor * (double)SV(sub)(f.hi, f.lo);
+ * this precision or a narrower one, because precision never decreases with depth. In a cell with many parts f
+ * may vary little, although it is as steep as a distance, so its width counts as at least a side. */
+ZS_INLINE SV(real) SV(choose_exact_range)(const zs_prune_job *job, SV(interval) f, double most) {
+    const SV(real) width = SV(max)(SV(sub)(f.hi, f.lo), SV(longest_side)(job));
+    const double wanted = job->exact_range_factor == 0 ? 0 : job->exact_range_factor * (double)width;
     return (SV(real))(wanted < most ? wanted : most);
 }
 
@@ -344,9 +424,11 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     const int dimension = job->dimension, stride = zs_region_stride(dimension),
               level = job->regions.deepest + stride;
     const unsigned children = 1u << dimension * stride;
+    const int shift = dimension * job->keys_below;
     const uint64_t key = level > zs_top_level(dimension)
-                             ? job->keys[cell]
+                             ? job->keys[cell] >> shift
                              : job->keys[cell >> dimension] << dimension | (cell & ((1u << dimension) - 1));
+    if (shift && cell && job->keys[cell - 1] >> shift == key) return;
     zs_region *parent = zs_region_around(job->regions, dimension, key, level, 0);
     if (parent->open_index == ZS_NOT_OPEN) return;
     zs_region region = {parent->program, parent->links, parent->link_count, parent->result,       0,
@@ -355,29 +437,38 @@ ZS_INLINE void SV(prune_cell)(const zs_prune_job *job, const SV(constant) * cons
     const SV(interval) x = SV(cell_side)(job, key, 0, &in_box), y = SV(cell_side)(job, key, 1, &in_box),
                        z = SV(cell_side)(job, key, 2, &in_box);
     SV(link_state) *states = (SV(link_state) *)scratch;
-    const SV(pruner) p = {job,
-                          constants,
-                          region.links,
-                          region.link_count,
-                          job->first_result,
-                          x,
-                          y,
-                          z,
-                          states,
-                          (zs_scheduled_link *)(states + region.link_count + 1)};
-    int open = 0;
-    if (in_box) {
-        SV(enclose_links)(&p);
+    SV(pruner)
+    p = {job,
+         constants,
+         region.links,
+         region.link_count,
+         job->first_result,
+         x,
+         y,
+         z,
+         states,
+         (zs_scheduled_link *)(states + region.link_count + 1),
+         {0, 0, 0},
+         {0, 0, 0},
+         0,
+         0};
+    if (job->part_of) SV(prepare_index)(&p, parent->program.exact_range);
+    if (ZS_GROUP_THREAD == 0) states[p.count].required = 0;
+    /* Where a far part is used, as in a blend or an offset, its true range may allow more pruning. */
+    SV(real) exact_range = 0;
+    const int passes = in_box ? 2 : 0;
+    int listed = 0;
+    SVNA_NO_UNROLL for (int again = 0; again < passes; again++) {
+        SV(enclose_links)(&p, again);
         const SV(interval) f = SV(value_of)(&p, region.result);
         region.verdict = SV(interval_is_outside)(f) ? ZS_OUTSIDE : SV(interval_is_inside)(f) ? ZS_INSIDE : 0;
-    }
-    const int listed = region.verdict != ZS_OUTSIDE || level > zs_top_level(dimension);
-    if (listed) {
-        const SV(real) exact_range = SV(choose_exact_range)(
-            job->exact_range_factor, SV(value_of)(&p, region.result), parent->program.exact_range);
+        listed = region.verdict != ZS_OUTSIDE || level > zs_top_level(dimension);
+        if (!listed) break;
+        exact_range = SV(choose_exact_range)(job, f, parent->program.exact_range);
         SV(decide_links)(&p, region.result, exact_range);
-        open = SV(adopt_tape)(&p, level, exact_range, &region);
+        if (!states[p.count].required) break;
     }
+    const int open = listed && SV(adopt_tape)(&p, level, exact_range, &region);
     zs_group_sync(); /* All threads must be done with the scratch before it is reused. */
     if (ZS_GROUP_THREAD != 0) return;
     zs_prune_stats *stats = job->stats;

@@ -15,7 +15,7 @@ typedef struct start {
 } start;
 
 zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) {
-    const zs_tape *tape = backend->aa_tape.length ? &backend->aa_tape : &backend->model->tape;
+    const zs_tape *tape = zs_backend_tape(backend, (zs_method){.aa = backend->aa_tape.length});
     ZS_TRY(zs_memory_take(backend, tape->length, sizeof(zs_link), &to->links));
     ZS_TRY(zs_memory_take(backend, tape->length + 1, sizeof(zs_instruction), &to->steps));
     to->seed = (zs_region){.program = zs_tape_program(tape, to->steps.data),
@@ -37,6 +37,8 @@ zs_status zs_prunable_init(zs_prunable *to, zs_backend *backend, uint32_t cost) 
 void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
     zs_memory_give(backend, &tape->links);
     zs_memory_give(backend, &tape->steps);
+    zs_memory_give(backend, &tape->boxes);
+    zs_memory_give(backend, &tape->part_of);
 }
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
@@ -90,8 +92,19 @@ static zs_status end_pruning(zs_pruning *pruning, const zs_prunable *tape) {
     return ZS_OK;
 }
 
-zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
-                            const zs_batch *batch) {
+/* A large model has very many regions. One that served only its own 8 children would take longer to prune
+ * than it saves, and far more memory than they do. So there each region serves 2 levels of cells, and 3 once
+ * there are likely to be more regions than parts. */
+int zs_pruned_level(const zs_prunable *tape, int dimension, int level) {
+    const int top = zs_top_level(dimension);
+    if (level <= top) return level;
+    if (dimension < 3 || !zs_prunable_is_large(tape) || level == top + 1) return level - 1;
+    return level - (level - 2 > zs_shallow_level(dimension) ? 3 : 2);
+}
+
+zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, zs_prunable *tape,
+                            const zs_batch *batch, int list_level) {
+    ZS_TRY(zs_prunable_index(tape, backend));
     const int dimension = backend->dimension, top = zs_top_level(dimension),
               stride = zs_region_stride(dimension);
     const int level = pruning->regions.deepest + stride;
@@ -112,7 +125,10 @@ zs_status zs_pruning_deepen(zs_pruning *pruning, zs_backend *backend, const zs_p
                               .items = backend->items,
                               .children = children->data,
                               .room = guess_arena_size(backend, &pruning->last),
-                              .stats = &((start *)pruning->start.data)->stats[level]};
+                              .stats = &((start *)pruning->start.data)->stats[level],
+                              .keys_below = level > top ? list_level - level : 0,
+                              .boxes = tape->boxes.data,
+                              .part_of = tape->part_of.data};
     zs_prune_stats stats;
     const zs_status status = fill_arena(backend, batch->method.precision, job, most, arena, &stats);
     if (status != ZS_OK || stats.used > most) {

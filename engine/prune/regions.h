@@ -131,6 +131,12 @@ typedef struct zs_prune_stats {
     uint32_t longest_closed;          /* The most links in a region that is not open. */
 } zs_prune_stats;
 
+/* A zs_part of geometry/tape/parts.h, rounded outward. */
+typedef struct __attribute__((aligned(16))) zs_part_box {
+    float lo[3], hi[3], slope;
+    uint32_t root;
+} zs_part_box;
+
 /* The job of building one level's regions. All pointers are to device memory. */
 typedef struct zs_prune_job {
     zs_frame frame; /* The frame of that level. */
@@ -147,6 +153,10 @@ typedef struct zs_prune_job {
     zs_link *arena; /* Space for `room` new links and steps, which have the same size. */
     uint64_t room;
     zs_prune_stats *stats; /* Must start at zero. */
+    int keys_below;        /* The keys are this many levels down. Each of their ancestors is pruned once. */
+    /* The tape's parts, and the part_of of zs_parts. Both are NULL if the tape has no index. */
+    const zs_part_box *boxes;
+    const uint32_t *part_of;
 } zs_prune_job;
 
 /* Returns an upper bound on the scratch bytes needed to prune one cell. `wide` selects f64. */

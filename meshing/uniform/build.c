@@ -312,7 +312,7 @@ static zs_status march(build_state *b, zs_mesh *mesh) {
 /* A very long tape is several times slower to prune if all of f's values must be kept. The proof needs only
  * the values in active cells, which are mostly within a few times the range of f over a cell. */
 bool zs_mesh_limits_range(const zs_engine *engine, const zs_mesh_options *options) {
-    return !options->plain && engine->prunable.seed.cost > 20 * ZS_LONG_TAPE;
+    return !options->plain && zs_prunable_is_large(&engine->prunable);
 }
 
 zs_status zs_mesh_build(zs_mesh *mesh, zs_engine *engine, const zs_mesh_options *options, int level,

@@ -1,5 +1,8 @@
 /* Pruning changes no sign and no domain. The reference is the whole tape: its values in f64, and its mesh. */
+#include "base/fpenv.h"
 #include "engine/engine.h"
+#include "geometry/eval/evaluate.h"
+#include "geometry/tape/parts.h"
 #include "tests/meshing/mesh_check.h"
 #include "tests/support/random_scene.h"
 
@@ -284,6 +287,93 @@ static void test_long_tape(uint64_t *state) {
     free(text.data);
 }
 
+static const char *const shapes[] = {"box(0.5, grow + 0.3, 0.2)",
+                                     "cylinder(0.1, 0.7)",
+                                     "cone(0.3, 0.5)",
+                                     "torus(0.25, 0.08)",
+                                     "ellipsoid(0.3, 0.2, 0.1)",
+                                     "rounded_box(0.5, 0.4, 0.3, 0.1)",
+                                     "scale(capsule(0.1, 0.4), 1, 1.5, 0.7)",
+                                     "shell(box(0.4, 0.4, 0.4), 0.1)",
+                                     "difference(box(0.5, 0.5, 0.2), cylinder(0.1, 1))",
+                                     "smooth_intersection(sphere(0.3), x, 0.1) + 0.02*sin(20*y)"};
+
+/* Each of those shapes in turn, at random in a cube of side 6. A parameter moves them, and one has no box. */
+static zs_model *large_union(uint64_t *state, const char *before, const char *after, int count) {
+    zs_text text = {0};
+    zs_text_append(&text, "param grow = 0\n%s x^4 + y^4 + z^4 - 0.01", before);
+    for (int i = 0; i < count; i++) {
+        double r[7];
+        for (int k = 0; k < 7; k++) r[k] = random_between(state, -3, 3);
+        zs_text_append(&text, ", translate(rotate(%s, %.3f, %.3f, %.3f, %.3f), %.3f + 3*grow, %.3f, %.3f)",
+                       shapes[i % (int)COUNT(shapes)], r[0], r[1], r[2], r[3], r[4], r[5], r[6]);
+    }
+    zs_text_append(&text, "%s", after);
+    zs_model *model = model_of(text.data);
+    free(text.data);
+    return model;
+}
+
+/* Every shape gets a box that is not much larger, and its value is never below what the box claims. */
+static void test_boxes_of_parts(uint64_t *state) {
+    zs_model *model = large_union(state, "union(", ")", 4 * (int)COUNT(shapes));
+    ZS_FPENV_SCOPE;
+    const zs_tape *tape = &model->tape;
+    zs_enclosure *values = test_allocate(zs_tape_value_count(tape), sizeof *values);
+    for (uint32_t i = 0; i < tape->constant_count; i++)
+        values[3 + i] = model->graph.nodes[tape->constants[i]].value;
+    zs_parts parts;
+    MUST(zs_tape_find_parts(&parts, tape, &model->graph, values));
+    CHECK(parts.list.count == 4 * COUNT(shapes), "%u parts", parts.list.count);
+    for (const zs_part *part = parts.list.items; part < parts.list.items + parts.list.count; part++) {
+        for (int k = 0; k < 3; k++)
+            CHECK(part->hi[k] - part->lo[k] < 1.5 && part->slope > 0.1, "a side of %g and a slope of %g",
+                  part->hi[k] - part->lo[k], part->slope);
+        for (int trial = 0; trial < 30; trial++) {
+            const double beyond = trial % 3 ? 0.1 : 3;
+            double p[3];
+            for (int k = 0; k < 3; k++)
+                values[k] =
+                    zs_point(p[k] = random_between(state, part->lo[k] - beyond, part->hi[k] + beyond));
+            ZS_TAPE_RUN(tape, values, zs_step_interval, &model->graph);
+            const double least = zs_part_least(part, p, p), f = values[tape->code[part->root].out].hi;
+            CHECK(least <= f, "a part is %g, and its box claims %g", f, least);
+        }
+    }
+    zs_parts_release(&parts);
+    free(values);
+    zs_model_destroy(model);
+}
+
+/* The index follows the parameters, and holds wherever the union is used. Returns the mean cost of a region
+ * of level 3. */
+static uint64_t check_large_union(uint64_t *state, const char *before, const char *after, int level) {
+    zs_model *model = large_union(state, before, after, 200);
+    zs_options options = options_for("-3:3.3", level);
+    options.keep_inside = true, options.rounding = ZS_ROUNDING_EMULATED;
+    zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
+    CHECK(cells_at(engine, 1) && engine->prunable.boxes.data, "%s has no index", before);
+    MUST(zs_engine_set_parameter(engine, "grow", 0.1));
+    MUST(zs_engine_set_parameter(whole, "grow", 0.1));
+    CHECK(cells_at(engine, 3), "%s has no cells", before);
+    const zs_prune_stats stats = engine->descent.pruning.last;
+    for (int at = 3; at < level && cells_at(engine, at); at++) check_step(-3, engine, whole, state);
+    if (on_gpu()) check_twin(-3, model, options, 0.1, engine);
+    if (level == 4) check_meshes(-3, engine, whole);
+    zs_engine_destroy(engine), zs_engine_destroy(whole);
+    zs_model_destroy(model);
+    return stats.cost / stats.visited;
+}
+
+static void test_large_unions(uint64_t *state) {
+    test_boxes_of_parts(state);
+    const uint64_t cost = check_large_union(state, "union(", ")", 8);
+    CHECK(cost < 700, "a region costs %llu", (unsigned long long)cost); /* A part costs about 170. */
+    check_large_union(state, "difference(box(5, 5, 5),", ")", 4);
+    check_large_union(state, "smooth_union(", ", 0.1)", 5);
+    check_large_union(state, "offset(union(", "), 0.4)", 5);
+}
+
 int main(void) {
     need_device();
     test_undefined_branch();
@@ -301,6 +391,7 @@ int main(void) {
     test_long_tape(&state);
     const long trials = test_cases(60);
     for (long trial = 0; trial < trials; trial++) run_trial(trial, &state);
+    test_large_unions(&state);
     printf("%ld of %ld tapes were halved; %ld verdicts, %ld where f is undefined\n", pruned_trials, trials,
            verdicts_checked, undefined_points);
     CHECK(pruned_trials > trials / 2 && undefined_points > trials, "the models test too little");
