@@ -16,6 +16,7 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *out = NULL;
     f.node = zs_graph_make_moves(graph, f.node);
     const zs_node_id root = zs_graph_plain_value(graph, f.node), solid = zs_graph_solid(graph, f.node);
+    const uint32_t written_data = graph->data_count;
     const zs_node_id gathered =
         gathers ? zs_graph_gather_networks(graph, zs_graph_gather_blobs(graph, solid)) : solid;
     zs_status status = graph->status;
@@ -28,8 +29,9 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->is_nonstrict = solid != root;
-    const zs_node_id regrouped =
-        zs_graph_regroup(&model->graph, gathers ? zs_graph_index_unions(&model->graph, gathered) : solid);
+    model->written_data = written_data;
+    model->indexed = gathers ? zs_graph_index_unions(&model->graph, gathered) : solid;
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, model->indexed);
     zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
@@ -50,24 +52,13 @@ zs_status zs_model_from_graph(zs_model **out, zs_graph *graph, zs_value f) {
     return make_model(out, graph, f, true);
 }
 
-/* Gathered items come after all of those that the root or a parameter's default uses. */
-static uint32_t written_data(const zs_model *model) {
-    uint32_t count = 0;
-    for (zs_node_id id = 0; id <= model->root && model->graph.data_count; id++) {
-        const zs_node *node = &model->graph.nodes[id];
-        if (zs_node_is(node, ZS_OP_SAMPLE) && (uint32_t)node->integer >= count)
-            count = (uint32_t)node->integer + 1;
-    }
-    return count;
-}
-
 bool zs_model_is_gathered(const zs_model *model) {
-    return written_data(model) < model->graph.data_count;
+    return model->written_data < model->graph.data_count;
 }
 
 static zs_status remake(zs_model **out, const zs_model *model) {
     zs_graph graph, written = model->graph;
-    written.data_count = written_data(model);
+    written.data_count = model->written_data;
     zs_graph_clone(&graph, &written);
     ZS_TRY(make_model(out, &graph, model->written, false));
     (*out)->is_for_pictures = model->is_for_pictures;
@@ -101,7 +92,9 @@ zs_status zs_model_as_written(zs_model **out, const zs_model *model) {
     view->root = model->root;
     view->uses = model->uses;
     view->solid = model->is_nonstrict ? model->root : model->solid;
+    view->indexed = model->is_nonstrict ? model->root : model->indexed;
     view->written = model->written;
+    view->written_data = model->written_data;
     return zs_tape_build(&view->tape, &view->graph, view->solid);
 }
 

@@ -19,6 +19,9 @@ enum { MOST_CASES = ZS_MANY_ARCS * ZS_MANY_ARCS, RING = 32 * MOST_CASES };
 /* A longer tape is mostly a union of parts, which forms do nothing for. */
 enum { MOST_FORMS = 1500 };
 
+/* A shorter tape is searched quickly enough without the boxes of its parts. */
+enum { FEWEST_FOR_PARTS = 4000 };
+
 typedef struct zs_cases {
     int count;          /* of angles: none, one or two */
     uint32_t angles[2]; /* their names; case i + arcs j is for arc i of the first and arc j of the second */
@@ -79,11 +82,23 @@ static bool is_rotation(const zs_instruction *step) {
 
 /* ---- Enclosing. ---- */
 
+static zs_status find_parts(zs_sign_evaluator *e) {
+    const zs_tape *tape = &e->whole;
+    zs_enclosure *values = zs_tape_values(tape, sizeof *values);
+    if (!values) return ZS_FAIL_MEMORY();
+    for (uint32_t i = 0; i < tape->constant_count; i++)
+        values[3 + i] = e->graph->nodes[tape->constants[i]].value;
+    const zs_status status = zs_tape_find_parts(&e->parts, tape, e->graph, values);
+    free(values);
+    return status;
+}
+
 zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs_node_id root) {
     *e = (zs_sign_evaluator){.graph = graph, .arcs = ZS_FEW_ARCS};
     zs_tape *tape = &e->whole;
     bool rotates = false;
     ZS_TRY(zs_tape_build(tape, graph, root));
+    if (tape->length >= FEWEST_FOR_PARTS && tape->axes == 7) ZS_TRY(find_parts(e));
     ZS_TRY(mark_rotations(tape, &rotates));
     e->value = zs_tape_values(tape, sizeof *e->value);
     e->notes = zs_tape_values(tape, sizeof *e->notes);
@@ -103,6 +118,7 @@ zs_status zs_sign_evaluator_init(zs_sign_evaluator *e, const zs_graph *graph, zs
 
 void zs_sign_evaluator_release(zs_sign_evaluator *e) {
     zs_tape_release(&e->whole);
+    zs_parts_release(&e->parts);
     void *owned[] = {e->value, e->notes, e->forms, e->room[0].code, e->room[1].code, e->cases, e->ring};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
 }
@@ -217,10 +233,21 @@ static bool enclose_cases(zs_sign_evaluator *e, const zs_instruction *step) {
     return is_cut || (e->has_cases && apply_by_cases(e, step));
 }
 
+/* Intervals lose much on a turned part when the region is large, and its box does not. */
+static void bound_part(const zs_sign_evaluator *e, uint32_t index, zs_growth *z) {
+    const uint32_t number = e->parts.part_of[index];
+    if (!number || e->parts.list.items[number - 1].root != index) return;
+    const zs_growth *p = e->value;
+    const double lo[3] = {p[0].lo.factor, p[1].lo.factor, p[2].lo.factor};
+    const double hi[3] = {p[0].hi.factor, p[1].hi.factor, p[2].hi.factor};
+    z->lo.factor = fmax(z->lo.factor, zs_part_least(&e->parts.list.items[number - 1], lo, hi));
+}
+
 static void step_growth(void *context, const zs_instruction *step, const void *const x[3], void *z) {
     zs_sign_evaluator *e = context;
     if (e->cases && enclose_cases(e, step)) return;
     *(zs_growth *)z = apply(e, step, (const zs_growth *const[]){x[0], x[1], x[2]});
+    if (e->uses_parts) bound_part(e, (uint32_t)(step - e->whole.code), z);
 }
 
 zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const zs_growth axes[3],
@@ -233,7 +260,11 @@ zs_growth zs_sign_evaluator_run(zs_sign_evaluator *e, const zs_tape *tape, const
     e->work += 10;
     e->start = start;
     e->has_cases = false;
-    for (int k = 0; k < 3; k++) e->value[k] = axes[k];
+    e->uses_parts = tape == &e->whole && e->parts.list.count;
+    for (int k = 0; k < 3; k++) {
+        e->value[k] = axes[k];
+        e->uses_parts &= zs_growth_is_plain(&axes[k]);
+    }
     ZS_TAPE_RUN(tape, e->value, step_growth, e);
     return e->value[tape->result];
 }

@@ -3,6 +3,7 @@
 #define ZS_GEOMETRY_FIND_BOX_EVALUATOR_H
 
 #include "geometry/find_box/growth.h"
+#include "geometry/tape/parts.h"
 #include "geometry/tape/prune.h"
 #include "svna/config.h"
 
@@ -12,6 +13,8 @@ enum { ZS_FEW_ARCS = 16, ZS_MANY_ARCS = 64 };
 typedef struct zs_sign_evaluator {
     const zs_graph *graph;
     zs_tape whole;    /* f as it was written */
+    zs_parts parts;   /* of `whole`, if that is long */
+    bool uses_parts;  /* The present run is of `whole`, on plain bounds. */
     zs_growth *value; /* each value of the tape that was run last */
     int start;        /* that run was for t >= 2^start */
     struct svna_f64_af1 *forms;

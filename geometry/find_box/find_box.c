@@ -8,9 +8,8 @@
 #include "base/fpenv.h"
 #include "base/heartbeat.h"
 #include "geometry/algebra/algebra.h"
-#include "geometry/data/beams/graphs.h"
+#include "geometry/data/data.h"
 #include "geometry/data/field/find_box.h"
-#include "geometry/data/network/network.h"
 #include "geometry/find_box/stages.h"
 #include "geometry/gathered.h"
 #include "geometry/graph/copy.h"
@@ -119,11 +118,9 @@ static zs_status find_box_as_it_is(const zs_model *model, const zs_settings *set
     if (model->direct) return ZS_FAIL(ZS_UNSUPPORTED, "no box can be found for a direct callback");
 
     ZS_FPENV_SCOPE;
-    zs_node_id root = set == ZS_SET_SOLID || !model->is_nonstrict ? model->solid : model->root;
+    zs_node_id root = set == ZS_SET_SOLID || !model->is_nonstrict ? model->indexed : model->root;
     const bool is_plain = !settings->count && !has_stairs(&model->tape);
-    /* The tape is much shorter than the graph if its unions were indexed, and the search needs that too. */
-    const bool is_indexed = model->graph.data_count && root > model->tape.length + 2 * ZS_FEWEST_INDEXED;
-    if (is_plain && set == ZS_SET_SOLID && !is_indexed)
+    if (is_plain && set == ZS_SET_SOLID)
         return zs_find_box_with_fields(search_graph, &model->graph, root, dimension, set, lo, hi, empty);
     zs_graph own;
     if (is_plain) {
@@ -132,19 +129,22 @@ static zs_status find_box_as_it_is(const zs_model *model, const zs_settings *set
         zs_graph_init(&own);
         root = zs_graph_bound_remainders(&own, zs_graph_copy(&own, &model->graph, root, NULL, settings));
     }
-    if (is_indexed) root = zs_graph_index_unions(&own, root);
     if (set == ZS_SET_ZEROS) root = zs_graph_unary(&own, ZS_OP_ABS, root); /* Its solid is f's zeros. */
     const zs_status status = zs_find_box_with_fields(search_graph, &own, root, dimension, set, lo, hi, empty);
     zs_graph_release(&own);
     return status;
 }
 
-/* How a network grows far away shows only in its terms. */
+static bool hides_growth(const zs_model *model) {
+    for (uint32_t i = model->written_data; i < model->graph.data_count; i++)
+        if (model->graph.data[i]->hides_growth) return true;
+    return false;
+}
+
 static zs_status find_box(const zs_model *model, const zs_settings *settings, int dimension, zs_set set,
                           double lo[3], double hi[3], bool *empty) {
     zs_status status = find_box_as_it_is(model, settings, dimension, set, lo, hi, empty);
-    if (status != ZS_LIMIT || !zs_graph_network_units(&model->graph) || !zs_model_is_gathered(model))
-        return status;
+    if (status != ZS_LIMIT || !hides_growth(model)) return status;
     zs_model *written = NULL;
     status = zs_model_term_by_term(&written, model);
     if (status == ZS_OK) status = find_box_as_it_is(written, settings, dimension, set, lo, hi, empty);

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "geometry/data/beams/beams.h"
+#include "geometry/data/data.h"
 #include "svna/svna.h"
 
 /* Past this a degree is given up, which keeps degrees and their products with `start` finite. */
@@ -289,10 +289,8 @@ static zs_growth apply_choice(zs_op op, const zs_growth x[3], int start) {
     return condition.hi < 0 && !partial[0] ? x[1] : zs_growth_hull(x[1], x[2], start);
 }
 
-/* Beams lie within a cube about the origin, so they are at least as far away as that is. */
-static zs_growth distance_to_beams(const zs_beams_data *beams, const zs_growth x[3], int start) {
-    double reach = 0;
-    for (int k = 0; k < 3; k++) reach = fmax(reach, fmax(beams->f64.hi[k], -beams->f64.lo[k]));
+/* An item of data with that reach: see zs_data. */
+static zs_growth beyond_reach(double reach, const zs_growth x[3], int start) {
     const zs_growth farthest =
         greater(greater(size(x[0], start), size(x[1], start), start), size(x[2], start), start);
     const zs_growth gap = sum(product(farthest, numbers(0.999, 1), start), numbers(-reach, -reach), start);
@@ -313,8 +311,8 @@ zs_growth zs_growth_apply(const zs_graph *graph, zs_op op, const zs_growth *cons
     for (int i = 0; i < 3; i++) ranges[i] = zs_growth_range(x[i], start);
     const zs_growth range = zs_growth_plain(zs_graph_enclose(graph, op, ranges, integer));
     /* Both enclose it, so each end may come from either. */
-    const zs_beams_data *beams = op == ZS_OP_SAMPLE ? zs_data_as_beams(graph->data[integer]) : NULL;
-    z = beams                       ? distance_to_beams(beams, x, start)
+    const double reach = op == ZS_OP_SAMPLE ? (double)graph->data[integer]->reach : 0;
+    z = reach > 0                   ? beyond_reach(reach, x, start)
         : zs_op_has(op, SVNA_FILLS) ? apply_choice(op, x, start)
                                     : apply_other(op, x, integer, start);
     return (zs_growth){minus(lesser_up(minus(z.lo), minus(range.lo))), lesser_up(z.hi, range.hi),

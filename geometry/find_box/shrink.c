@@ -185,13 +185,55 @@ static bool update_hull(search *s) {
     return any;
 }
 
+static void start_cell(search *s, zs_extent box) {
+    const zs_tape *tape = &s->e->whole;
+    if (may_hold_solid(s, tape, &box, 0))
+        add_cell(s, (cell){.box = box, .tape = keep(s, s->e->pruned[0], tape), .live = true});
+}
+
+/* Makes cells of what lies in *rest beyond each side of the box in turn, and leaves the remainder. */
+static void peel(search *s, zs_extent *rest, const zs_extent *box) {
+    for (int side = 0; side < 2 * s->dimension; side++) {
+        const int k = side / 2;
+        const double cut = side % 2 ? box->lo[k] : box->hi[k];
+        if (!(rest->lo[k] < cut && cut < rest->hi[k])) continue;
+        zs_extent layer = *rest;
+        if (side % 2)
+            layer.hi[k] = rest->lo[k] = cut;
+        else
+            layer.lo[k] = rest->hi[k] = cut;
+        start_cell(s, layer);
+    }
+}
+
+/* Halving a long union's cells would run all of its parts many times over. So the first cells are what lies
+ * around the parts' boxes, a thin layer within that, which few parts reach, and the core. */
+static void start_cells(search *s) {
+    const zs_parts *parts = &s->e->parts;
+    zs_extent rest = *s->outer, hull = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t i = 0; i < parts->list.count; i++)
+        for (int k = 0; k < 3; k++) {
+            hull.lo[k] = fmin(hull.lo[k], parts->list.items[i].lo[k]);
+            hull.hi[k] = fmax(hull.hi[k], parts->list.items[i].hi[k]);
+        }
+    for (int layer = 0; layer < 2 && parts->list.count; layer++) {
+        zs_extent box;
+        for (int k = 0; k < 3; k++) {
+            const double margin = (layer ? -2 * NEAR : SMALL) * width(&hull, k);
+            box.lo[k] = hull.lo[k] - margin;
+            box.hi[k] = hull.hi[k] + margin;
+        }
+        peel(s, &rest, &box);
+    }
+    start_cell(s, rest);
+}
+
 static zs_status run(search *s) {
     const zs_tape *tape = &s->e->whole;
     s->e->most_work = s->e->work + 500000 * (uint64_t)s->e->arcs + 400 * (uint64_t)zs_tape_value_count(tape);
     s->e->narrow = 0.4; /* below that, halving a cell gains more for the work */
     const int sides = 2 * s->dimension;
-    if (may_hold_solid(s, tape, s->outer, 0))
-        add_cell(s, (cell){.box = *s->outer, .tape = keep(s, s->e->pruned[0], tape), .live = true});
+    start_cells(s);
     for (int side = 0, idle = 0; s->status == ZS_OK && update_hull(s) && idle < sides && !s->e->cancelled &&
                                  s->e->work < s->e->most_work;
          side = (side + 1) % sides) {

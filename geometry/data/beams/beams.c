@@ -152,6 +152,8 @@ static zs_status assemble(zs_data **out, parts *p) {
     data->is_shape = true;
     data->exceeds_f32 = header->f64.size > 0 && header->f64.size < 0x1p-30;
     data->cost = 1200;
+    for (int k = 0; k < 3; k++)
+        data->reach = fmaxf(data->reach, fmaxf(header->f32.hi[k], -header->f32.lo[k]));
     char *block = (char *)data->view.block;
     memcpy(block, header, sizeof *header);
     for (uint32_t i = 0; i < header->count; i++)
