@@ -115,7 +115,8 @@ SVNA_LARGE SV(partials)
 /* From a huge distance, the beams are as a point at the origin. */
 SVNA_LARGE SV(real) SV(beams_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
     SV(beams_search) s;
-    const SV(mask) sound = SV(beams_start)((const zs_beams_data *)block, &s, p, p, BEAMS_NEAREST);
+    const SV(mask) sound =
+        SV(beams_start)((const zs_beams_data *)block, &s, p, p, gradient ? BEAMS_NEAREST : BEAMS_DISTANCE);
     if (SV(any)(SV(invert)(sound))) {
         SV(real) scaled[3];
         BEAMS_EACH_AXIS(k) scaled[k] = p[k] * (BEAMS_TINY / SVNA_PICK(0x1p20f, 0x1p200));

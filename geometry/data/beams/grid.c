@@ -2,6 +2,7 @@
 #define SVNA_ONLY_BITS 64
 #include <string.h>
 
+#include "base/clones.h"
 #include "base/heartbeat.h"
 #include "geometry/data/beams/beams.h"
 #include "svna/svna.h"
@@ -11,8 +12,8 @@
 #include "geometry/data/beams/body.inl"
 
 /* Finer cells have shorter lists, but take longer to fill, and fewer neighbouring points share one. */
-enum { CELLS_PER_BEAM = 8, ENTRIES_PER_BEAM = 48, MOST_ALONG_AXIS = 4096 };
-#define BAND_IN_CELLS 0.7
+enum { CELLS_PER_BEAM = 6, ENTRIES_PER_BEAM = 56, MOST_ALONG_AXIS = 4096 };
+#define BAND_IN_CELLS 0.9
 
 /* search.inl finds a cell with three roundings, which in f32 is right to 2^-10 of a side. */
 #define CELL_MARGIN 0x1p-8
@@ -78,14 +79,14 @@ typedef struct range {
 } range;
 
 /* A lower bound on the beam's d in a cell with that centre, by its tangent plane. */
-static double least_in_cell(const marker *m, const double centre[3]) {
+SVNA_INLINE double least_in_cell(const marker *m, const double centre[3]) {
     const double half = (0.5 + CELL_MARGIN) * m->side;
     const svna_f64_beam_offset o = svna_f64_beam_offset_of(m->beam, centre);
     const double slope = o.length > half ? (fabs(o.v[0]) + fabs(o.v[1]) + fabs(o.v[2])) / o.length : 1.7321;
     return o.d - slope * half - m->margin;
 }
 
-static zs_status mark_each(const marker *m, range r) {
+ZS_WITH_FMA static zs_status mark_each(const marker *m, range r) {
     const zs_beams_numbers64 *n = m->n;
     const double ranks = 1 / n->step;
     for (int z = r.first[2]; z < r.end[2]; z++)
@@ -103,7 +104,7 @@ static zs_status mark_each(const marker *m, range r) {
 }
 
 /* A long beam that runs aslant passes few of the cells in its box, so a large range is halved. */
-static zs_status mark(const marker *m, range r) {
+ZS_WITH_FMA static zs_status mark(const marker *m, range r) {
     double centre[3], diagonal = 0, cells = 1;
     int longest = 0;
     for (int k = 0; k < 3; k++) {

@@ -1,4 +1,4 @@
-/* The methods for processors with AVX2. */
+/* The methods for processors with AVX2 and FMA. */
 #include "geometry/data/beams/beams.h"
 
 #ifdef __x86_64__
@@ -9,15 +9,17 @@
 #include "svna/config.h"
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
 #else
-#pragma GCC target("avx2")
+#pragma GCC target("avx2,fma")
 #endif
 
 #define AVX(name) SVNA_PICK(_mm256_##name##_ps, _mm256_##name##_pd)
 #define BEAMS_LANE(x, lane) ((x)[lane])
 #define BEAMS_BITS(mask) ((unsigned int)AVX(movemask)(mask))
 #define BEAMS_FIRST(bits) __builtin_ctz(bits)
+#define BEAMS_MIDDLE(bits) ((bits)&8 ? 3 : __builtin_ctz(bits))
+#define BEAMS_SHARES 1
 #define BEAMS_ONLY(lane) SV(only)(lane)
 #define BEAMS_CLIMB SVNA_RARE
 #define BEAMS_WHOLE(x) AVX(floor)(x)

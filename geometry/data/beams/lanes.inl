@@ -24,6 +24,7 @@ typedef struct SV(partials) {
 PRIMITIVE(splat, (SCALAR a), AVX(set1)(a))
 PRIMITIVE(infinity, (void), AVX(set1)(INFINITY))
 PRIMITIVE(sqrt, (SV(real) a), AVX(sqrt)(a))
+PRIMITIVE(fma, (SV(real) a, SV(real) b, SV(real) c), AVX(fmadd)(a, b, c))
 PRIMITIVE(abs, (SV(real) a), AVX(andnot)(AVX(set1)(-0.0f), a))
 PRIMITIVE(min, (SV(real) a, SV(real) b), AVX(min)(a, b))
 PRIMITIVE(max, (SV(real) a, SV(real) b), AVX(max)(a, b))
@@ -33,10 +34,16 @@ PRIMITIVE(eq, (SV(real) a, SV(real) b), AVX(cmp)(a, b, _CMP_EQ_OQ))
 PRIMITIVE(both, (SV(mask) a, SV(mask) b), AVX (and)(a, b))
 PRIMITIVE(either, (SV(mask) a, SV(mask) b), AVX(or)(a, b))
 PRIMITIVE(invert, (SV(mask) a), AVX (xor)(a, SV(eq)(SVNA_K(0), SVNA_K(0))))
-PRIMITIVE(select, (SV(mask) where, SV(real) a, SV(real) b), AVX(blendv)(b, a, where))
 PRIMITIVE(only, (int lane),
           SV(eq)(SVNA_PICK(_mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_pd(0, 1, 2, 3)), SVNA_K(lane)))
 #undef PRIMITIVE
+
+/* GCC compares the mask with 0 again before each use of the intrinsic. */
+SVNA_INLINE SV(real) SV(select)(SV(mask) where, SV(real) a, SV(real) b) {
+    SV(real) z;
+    __asm__(SVNA_PICK("vblendvps", "vblendvpd") " %3, %2, %1, %0" : "=x"(z) : "x"(b), "xm"(a), "x"(where));
+    return z;
+}
 
 SVNA_INLINE int SV(any)(SV(mask) a) {
     return AVX(movemask)(a) != 0;
@@ -106,11 +113,14 @@ static void SV(values_of)(const void *block, int count, const SCALAR *points, SC
     for (int done = 0; done < count; done += LANES) {
         SV(real) p[3], gradient[3];
         SV(read_rows)(p, points + 3 * (size_t)done, 3, count - done);
-        const SV(real) f = SV(beams_at)(block, p, gradient);
-        for (int lane = 0; lane < LANES && done + lane < count; lane++) {
-            *out++ = f[lane];
-            if (gradients) BEAMS_EACH_AXIS(k) *gradients++ = gradient[k][lane];
-        }
+        const SV(real) f = gradients ? SV(beams_at)(block, p, gradient) : SV(beams_at)(block, p, NULL);
+        if (count - done >=
+            LANES) /* The caller reads a whole vector, which would wait for separate stores. */
+            memcpy(out + done, &f, sizeof f);
+        else
+            for (int lane = 0; done + lane < count; lane++) out[done + lane] = f[lane];
+        for (int lane = 0; gradients && lane < LANES && done + lane < count; lane++)
+            BEAMS_EACH_AXIS(k) *gradients++ = gradient[k][lane];
     }
 }
 

@@ -20,7 +20,7 @@ const zs_data_kind zs_beams_scalar_kind = {
 
 const zs_data_kind *zs_beams_kind(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) return &zs_beams_avx2_kind;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return &zs_beams_avx2_kind;
 #endif
     return &zs_beams_scalar_kind;
 }

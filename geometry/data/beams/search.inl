@@ -1,7 +1,8 @@
 /* Finds the beams that matter near a point, and gathers what bounds.inl needs from them.
  *
- * A real is one number, or a vector of them in lanes.inl. A mask keeps each lane to the beams that it
- * would visit alone, in the same order, so its results do not depend on the other lanes.
+ * A real is one number, or a vector of them in lanes.inl, and no lane's results depend on the others. A sweep
+ * that lowers its limit gives what it would if it visited all the beams, in any order, so there each beam
+ * serves every lane. In other sweeps a mask keeps each lane to the beams that it would visit alone.
  *
  * Rounding: as `aim` is computed, it is exact for a point and a beam that are slightly off. No d changes
  * faster than the point or the beam, so the computed d and v are those of such a point, apart from their last
@@ -18,10 +19,20 @@
 /* Between these, squares neither underflow nor overflow. */
 #define BEAMS_TINY SVNA_PICK(0x1p-60f, 0x1p-480)
 #define BEAMS_HUGE SVNA_PICK(0x1p60f, 0x1p480)
+#define BEAMS_INDEX_MASK ((1u << ZS_BEAMS_INDEX_BITS) - 1)
 #define BEAMS_EACH_AXIS(k) SVNA_UNROLL for (int k = 0; k < 3; k++)
 
-/* What a sweep over the beams is for. The first two lower their limit as they go. */
-enum { BEAMS_NEAREST, BEAMS_LOWEST, BEAMS_WEIGHTS, BEAMS_RANGE, BEAMS_FORM, BEAMS_PARTIALS, BEAMS_LIST };
+/* What a sweep over the beams is for. The first three lower their limit as they go. */
+enum {
+    BEAMS_DISTANCE,
+    BEAMS_NEAREST,
+    BEAMS_LOWEST,
+    BEAMS_WEIGHTS,
+    BEAMS_RANGE,
+    BEAMS_FORM,
+    BEAMS_PARTIALS,
+    BEAMS_LIST
+};
 enum { BEAMS_MOST_LISTED = 16 };
 #endif
 
@@ -34,9 +45,12 @@ typedef struct SV(beam_offset) {
 typedef struct SV(beams_search) {
     SV(real) centre[3], half[3], radius; /* of the box */
     SV(real) slack;
-    SV(real) cell;  /* The grid's cell that has the centre, or -1. */
-    SV(real) limit; /* A sweep may skip the beams whose exact d at the centre is above this. */
+    SV(real) place[3]; /* of the centre, in cells of the grid */
+    SV(real) cell;     /* The grid's cell that has the centre, or -1. */
+    SV(real) limit;    /* A sweep may skip the beams whose exact d at the centre is above this. */
+    SV(real) margin;   /* One that lowers its limit skips only those that are this much further. */
     SV(beam_offset) nearest;
+    SV(real) index;  /* of the nearest beam, or the first of several */
     SV(real) lowest; /* See beams_compare. */
     /* At the centre. Without a blend the nearest beam has all the weight, and the level is its d. */
     SV(real) f, level, gradient[3];
@@ -49,12 +63,12 @@ typedef struct SV(beams_search) {
 } SV(beams_search);
 
 SVNA_INLINE SV(real) SV(beams_length)(const SV(real) v[3]) {
-    return SV(sqrt)(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    return SV(sqrt)(SV(fma)(v[2], v[2], SV(fma)(v[1], v[1], v[0] * v[0])));
 }
 
 /* The greatest value of n . (p - centre) in the box. */
 SVNA_INLINE SV(real) SV(beams_rise)(const SV(beams_search) * s, SV(real) x, SV(real) y, SV(real) z) {
-    return SV(abs)(x) * s->half[0] + SV(abs)(y) * s->half[1] + SV(abs)(z) * s->half[2];
+    return SV(fma)(SV(abs)(z), s->half[2], SV(fma)(SV(abs)(y), s->half[1], SV(abs)(x) * s->half[0]));
 }
 
 SVNA_INLINE SV(real) SV(beams_inverse)(SV(real) length) {
@@ -76,34 +90,36 @@ SVNA_INLINE SV(beam_offset) SV(beam_offset_of)(const BEAMS_RECORD *beam, const S
     SV(beam_offset) o;
     SV(real) q[3];
     BEAMS_EACH_AXIS(k) q[k] = p[k] - beam->start[k];
-    o.aim = q[0] * beam->axis[0] + q[1] * beam->axis[1] + q[2] * beam->axis[2];
+    o.aim = SV(fma)(q[2], SVNA_K(beam->axis[2]), SV(fma)(q[1], SVNA_K(beam->axis[1]), q[0] * beam->axis[0]));
     if (beam->lean != 0) {
         BEAMS_EACH_AXIS(k) o.v[k] = q[k] - o.aim * beam->axis[k];
         o.aim = o.aim + SV(beams_length)(o.v) * beam->lean;
     }
     const SV(real) t = SV(min)(SV(max)(o.aim, SVNA_K(0)), SVNA_K(beam->length));
-    BEAMS_EACH_AXIS(k) o.v[k] = q[k] - t * beam->axis[k];
+    BEAMS_EACH_AXIS(k) o.v[k] = SV(fma)(-t, SVNA_K(beam->axis[k]), q[k]);
     o.length = SV(beams_length)(o.v);
-    o.d = o.length - (t * beam->taper + beam->radius);
+    o.d = o.length - SV(fma)(t, SVNA_K(beam->taper), SVNA_K(beam->radius));
     return o;
 }
 
 /* ---- What each sweep does with a beam, in the lanes of `where`. ---- */
 
-/* Keeps the nearest beam. With `in_box`, the limit stays high enough to find any d that falls lower in the
+/* Keeps the nearest beam. For a box, the limit stays high enough to find any d that falls lower in the
  * box than all so far, unless `lowest` started below that. Either way no d in the box is below the limit less
- * the radius. */
-SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, int in_box,
-                                   SV(mask) where) {
-    const SV(mask) nearer = SV(both)(where, SV(lt)(o->d, s->nearest.d));
-    s->limit = s->nearest.d = SV(select)(nearer, o->d, s->nearest.d);
+ * the radius. A beam whose computed d is above the limit changes nothing, and nor does a second visit. */
+SVNA_INLINE void SV(beams_compare)(SV(beams_search) * s, const SV(beam_offset) * o, SV(real) index,
+                                   int purpose) {
+    const SV(mask) nearer =
+        SV(either)(SV(lt)(o->d, s->nearest.d), SV(both)(SV(eq)(o->d, s->nearest.d), SV(lt)(index, s->index)));
+    s->limit = s->nearest.d = SV(min)(o->d, s->nearest.d);
+    if (purpose == BEAMS_DISTANCE) return;
+    s->index = SV(select)(nearer, index, s->index);
     s->nearest.length = SV(select)(nearer, o->length, s->nearest.length);
     BEAMS_EACH_AXIS(k) s->nearest.v[k] = SV(select)(nearer, o->v[k], s->nearest.v[k]);
-    if (!in_box) return;
+    if (purpose == BEAMS_NEAREST) return;
     const SV(real) tilt = (s->radius + s->radius) * s->slack; /* as in beams_tilt */
     const SV(real) fall = (SV(beams_rise)(s, o->v[0], o->v[1], o->v[2]) + tilt) / o->length;
-    s->lowest =
-        SV(select)(where, SV(min)(o->d + (s->radius - SV(min)(fall, s->radius)), s->lowest), s->lowest);
+    s->lowest = SV(min)(o->d + (s->radius - SV(min)(fall, s->radius)), s->lowest);
     s->limit = SV(max)(s->lowest, s->limit);
 }
 
@@ -200,7 +216,7 @@ SVNA_INLINE void SV(beams_visit)(const zs_beams_data *data, SV(beams_search) * s
     const BEAMS_RECORD *beam = BEAMS_PART(data, BEAMS_RECORD, BEAMS_NUMBERS(data)->beams) + index;
     const SV(beam_offset) o = SV(beam_offset_of)(beam, s->centre);
     if (purpose <= BEAMS_LOWEST) {
-        SV(beams_compare)(s, &o, purpose == BEAMS_LOWEST, where);
+        SV(beams_compare)(s, &o, SVNA_K((SV(scalar))(int)index), purpose);
         return;
     }
     where = SV(both)(where, SV(le)(o.d, s->limit));
@@ -217,11 +233,16 @@ SVNA_INLINE void SV(beams_visit)(const zs_beams_data *data, SV(beams_search) * s
 
 /* ---- Sweeps. ---- */
 
+/* A sweep skips only beams whose exact d is above this. */
+SVNA_INLINE SV(real) SV(beams_cut)(const SV(beams_search) * s, int purpose) {
+    return purpose <= BEAMS_LOWEST ? s->limit + s->margin : s->limit;
+}
+
 /* The square of a distance from a lane's centre, beyond which a box of the tree holds no beam within the
- * limit. */
-SVNA_INLINE SV(scalar) SV(beams_reach)(const zs_beams_data *data, const SV(beams_search) * s, int lane) {
-    const SV(scalar) reach = BEAMS_LANE(s->limit, lane) + BEAMS_NUMBERS(data)->shrunk;
-    const SV(scalar) safe = (reach > 0 ? reach * (1 + 16 * BEAMS_UNIT) : 0) + BEAMS_TINY;
+ * cut. The factor covers its own rounding, and the share of a d's rounding that grows with d. */
+SVNA_INLINE SV(scalar) SV(beams_reach)(const zs_beams_data *data, SV(scalar) cut) {
+    const SV(scalar) reach = cut + BEAMS_NUMBERS(data)->shrunk;
+    const SV(scalar) safe = (reach > 0 ? reach * (1 + 128 * BEAMS_UNIT) : 0) + BEAMS_TINY;
     return safe * safe;
 }
 
@@ -233,7 +254,7 @@ BEAMS_CLIMB void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s
     SV(scalar) distances[ZS_BVH_STACK];
     for (;;) {
         for (unsigned int i = first; i < first + count; i++) SV(beams_visit)(data, s, purpose, i, *where);
-        const SV(scalar) reach = SV(beams_reach)(data, s, lane);
+        const SV(scalar) reach = SV(beams_reach)(data, BEAMS_LANE(SV(beams_cut)(s, purpose), lane));
         if (!count) {
             SV(scalar) squares[ZS_BVH_WIDTH] = {0};
             BEAMS_EACH_AXIS(k) {
@@ -265,8 +286,20 @@ BEAMS_CLIMB void SV(beams_climb)(const zs_beams_data *data, SV(beams_search) * s
     }
 }
 
-/* Visits each beam within the limit, for the wanted lanes. Lanes in one cell of the grid share its list. Only
- * a sweep that lowers its limit may visit a beam twice. */
+/* Bounds each lane's distance from the grid's cell that has that lane, and is 0 within it. The cells' margin
+ * covers the rounding. */
+SVNA_INLINE SV(real) SV(beams_detour)(const zs_beams_data *data, const SV(beams_search) * s, int lane) {
+    SV(real) sum = SVNA_K(0);
+    BEAMS_EACH_AXIS(k) {
+        const SV(real) beyond = s->place[k] - BEAMS_WHOLE(SVNA_K(BEAMS_LANE(s->place[k], lane)));
+        sum = sum + SV(max)(SV(max)(beyond - SVNA_K(1), -beyond), SVNA_K(0));
+    }
+    return sum * (1 / BEAMS_NUMBERS(data)->density);
+}
+
+/* Visits each beam within the limit, for the wanted lanes. Lanes in one cell of the grid share its list. A
+ * sweep that lowers its limit may visit a beam twice, and there the list also serves the lanes beside the
+ * cell: a d falls by no more than the detour. */
 SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s, int purpose,
                                  SV(mask) wanted) {
     const SV(real) band = SVNA_K(BEAMS_NUMBERS(data)->band);
@@ -275,7 +308,8 @@ SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s
     SV(mask) listed = SV(both)(wanted, SV(le)(SVNA_K(0), s->cell));
     if (purpose > BEAMS_LOWEST) listed = SV(both)(listed, SV(le)(s->limit, band));
     for (unsigned int waiting = BEAMS_BITS(listed); waiting;) {
-        const SV(scalar) cell = BEAMS_LANE(s->cell, BEAMS_FIRST(waiting));
+        const int lane = BEAMS_MIDDLE(waiting);
+        const SV(scalar) cell = BEAMS_LANE(s->cell, lane);
         const SV(mask) own = SV(both)(listed, SV(eq)(s->cell, SVNA_K(cell)));
         const unsigned int *starts = BEAMS_PART(data, unsigned int, data->starts) + (int)cell;
         waiting &= ~BEAMS_BITS(own);
@@ -283,15 +317,22 @@ SVNA_INLINE void SV(beams_sweep)(const zs_beams_data *data, SV(beams_search) * s
             listed = SV(both)(listed, SV(invert)(own));
             continue;
         }
+        const int shares = BEAMS_SHARES && purpose <= BEAMS_LOWEST;
+        const SV(real) detour = shares ? SV(beams_detour)(data, s, lane) : SVNA_K(0);
+        const SV(mask) near = shares ? SV(both)(listed, SV(le)(detour, band)) : own;
+        const SV(real) extra =
+            SV(select)(near, purpose <= BEAMS_LOWEST ? detour + s->margin : detour, -SV(infinity)());
         for (unsigned int i = starts[0]; i < starts[1]; i++) {
             const int rank = (int)(entries[i] >> ZS_BEAMS_INDEX_BITS);
             const SV(scalar) least = rank ? (SV(scalar))(rank - ZS_BEAMS_ZERO_RANK) * step : -BEAMS_HUGE;
-            const SV(mask) where = SV(both)(own, SV(le)(SVNA_K(least), s->limit));
+            const SV(mask) where = SV(le)(SVNA_K(least), s->limit + extra);
             if (!SV(any)(where)) break;
-            SV(beams_visit)(data, s, purpose, entries[i] & ((1u << ZS_BEAMS_INDEX_BITS) - 1), where);
+            SV(beams_visit)(data, s, purpose, entries[i] & BEAMS_INDEX_MASK, where);
         }
+        if (shares) waiting &= ~BEAMS_BITS(SV(both)(near, SV(le)(s->limit + extra, band)));
     }
-    const SV(mask) rest = SV(both)(wanted, SV(invert)(SV(both)(listed, SV(le)(s->limit, band))));
+    const SV(mask) rest =
+        SV(both)(wanted, SV(invert)(SV(both)(listed, SV(le)(SV(beams_cut)(s, purpose), band))));
     for (unsigned int waiting = BEAMS_BITS(rest); waiting; waiting &= waiting - 1) {
         const SV(mask) where = BEAMS_ONLY(BEAMS_FIRST(waiting));
         SV(beams_climb)(data, s, purpose, BEAMS_FIRST(waiting), &where);
@@ -341,19 +382,21 @@ SVNA_INLINE SV(mask) SV(beams_start)(const zs_beams_data *data, SV(beams_search)
         s->centre[k] = SV(select)(sound, centre, zero);
         s->half[k] = SV(select)(sound, SV(max)(hi[k] - centre, centre - lo[k]), zero);
         extent = extent + SV(abs)(s->centre[k]);
-        const SV(real) place = (s->centre[k] - numbers->origin[k]) * numbers->density;
+        const SV(real) place = s->place[k] = (s->centre[k] - numbers->origin[k]) * numbers->density;
         in_grid = SV(both)(in_grid, SV(both)(SV(le)(zero, place), SV(lt)(place, SVNA_K(numbers->cells[k]))));
         s->cell = s->cell * numbers->cells[k] + BEAMS_WHOLE(SV(select)(in_grid, place, zero));
     }
     s->cell = SV(select)(in_grid, s->cell, SVNA_K(-1));
     s->radius = SV(beams_length)(s->half);
-    s->nearest.length = s->nearest.v[0] = s->nearest.v[1] = s->nearest.v[2] = s->doubt = zero;
+    s->nearest.length = s->nearest.v[0] = s->nearest.v[1] = s->nearest.v[2] = s->index = s->doubt = zero;
     s->limit = s->nearest.d = SV(infinity)();
-    s->lowest = SV(select)(SV(lt)(SVNA_K(numbers->fine), s->radius), SVNA_K(numbers->band), s->limit);
     /* The share of the slack that grows with |d| tilts a gradient by only a few roundings, so it can wait. */
     const SV(scalar) share = 256 * BEAMS_UNIT + numbers->blur;
     s->slack = extent * (2 * BEAMS_UNIT + numbers->blur) + (SVNA_K(3) * s->radius + numbers->size) * share +
                BEAMS_TINY;
+    s->margin = s->slack + numbers->band * share; /* more than the rounding of a d within the band */
+    s->lowest = SV(select)(SV(lt)(SVNA_K(numbers->fine), s->radius),
+                           SVNA_K(numbers->band) - (s->margin + s->margin), s->limit);
     SV(beams_sweep)(data, s, purpose, sound);
     s->lowest = s->limit - s->radius;
     s->f = s->level = s->nearest.d = SV(select)(sound, s->nearest.d, zero);

@@ -74,6 +74,8 @@ static sample truth_at(const lattice *s, const wide p[3]) {
         mean.f += weight * (each[i].f + s->blend * weight / 2);
         for (int k = 0; k < 3; k++) mean.gradient[k] += weight * each[i].gradient[k];
     }
+    for (int k = 0; k < 3; k++) /* A mean of unit vectors passes 1 only by the rounding of its weights. */
+        if (fabsl(mean.gradient[k]) > 1) mean.gradient[k] = copysignl(1, mean.gradient[k]);
     return mean;
 }
 
