@@ -9,7 +9,7 @@
 /* How often f is likely to be evaluated for the corners of a block, and for one vertex. */
 enum { CORNER_QUESTIONS = 8, VERTEX_QUESTIONS = 6 };
 
-enum { BLOCKS_PER_THREAD = 8 * ZS_TILE };
+enum { BLOCKS_PER_THREAD = 8 * ZS_TILE, MOST_BLOCKS_WITH_SPARES = 1 << 22 };
 
 /* How each step evaluates f. */
 typedef struct mesh_methods {
@@ -184,14 +184,16 @@ static zs_status find_signs(build_state *b, zs_blocks *blocks) {
     blocks->slack = b->slack.data;
     ZS_TRY(zs_memory_take(b->backend, 1, sizeof b->tree, &b->tree_copy));
     ZS_TRY(b->backend->ops->upload(b->backend, b->tree_copy.data, &b->tree, sizeof b->tree));
-    if (!quick.use_sparse) return sign_corners(b, &quick, &careful, blocks);
-    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->own_corners));
-    zs_blocks own = *blocks;
-    own.negative = b->own_corners.data;
-    ZS_TRY(sign_corners(b, &quick, &careful, &own));
-    const zs_share_job job = {own, b->tree_copy.data, blocks->negative};
-    return zs_backend_launch(b->backend, (zs_launch){ZS_JOB(share_corners, &job), .items = blocks->count,
-                                                     .grain = BLOCKS_PER_THREAD});
+    ZS_TRY(sign_corners(b, &quick, &careful, blocks));
+    if (!quick.use_sparse) return ZS_OK;
+    b->own_corners = b->negative;
+    ZS_TRY(zs_memory_take(b->backend, list.count, sizeof(uint32_t), &b->negative));
+    const zs_share_job job = {*blocks, b->tree_copy.data, b->negative.data};
+    blocks->negative = b->negative.data;
+    ZS_TRY(zs_backend_launch(b->backend, (zs_launch){ZS_JOB(share_corners, &job), .items = blocks->count,
+                                                     .grain = BLOCKS_PER_THREAD}));
+    zs_memory_give(b->backend, &b->own_corners);
+    return ZS_OK;
 }
 
 static zs_status count_output(build_state *b, zs_blocks *blocks, zs_mesh_counts *total) {
@@ -248,17 +250,28 @@ static zs_status run_on_vertices(const build_state *b, zs_kernel_id kernel, zs_m
         b->backend, (zs_launch){kernel, &job, count, .method = batch.method, .questions = questions});
 }
 
+/* On the host, the mesh's arrays take no room until they are written. So freeing the spare buffers first
+ * lowers the peak. A small mesh keeps them, to be quick when it is made again. */
+static void make_room(const build_state *b, const zs_blocks *blocks) {
+    if (b->backend->can.host_memory && blocks->count > MOST_BLOCKS_WITH_SPARES) zs_memory_trim(b->backend);
+}
+
 static zs_status emit_and_place(build_state *b, zs_mesh *mesh, const zs_blocks *blocks) {
     zs_backend *backend = b->backend;
     const uint64_t count = mesh->info.vertices;
     if (mesh->info.open && b->engine->analysis.may_break)
         ZS_TRY(zs_memory_take(backend, count, 1, &b->undefined));
     ZS_TRY(clear_flag(b));
+    make_room(b, blocks);
     const zs_emit_job emit = {*blocks, mesh->buffers[ZS_MESH_VERTICES].data,
                               mesh->buffers[ZS_MESH_TRIANGLES].data,
                               zs_uint32_per_vertex(b->placement.doubles), b->flag.data};
     ZS_TRY(zs_backend_launch(backend, (zs_launch){ZS_JOB(emit_blocks, &emit), .items = blocks->count,
                                                   .grain = BLOCKS_PER_THREAD}));
+    zs_memory_give(backend, &b->links);
+    zs_memory_give(backend, &b->negative);
+    zs_memory_give(backend, &b->slack);
+    if (b->has_gradients) make_room(b, blocks);
     const mesh_methods methods = methods_of(b);
     b->placement.blocks = *blocks;
     b->placement.vertices = mesh->buffers[ZS_MESH_VERTICES].data;

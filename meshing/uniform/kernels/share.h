@@ -39,37 +39,47 @@ ZS_INLINE uint32_t zs_wanted_corners(const zs_blocks *blocks, const zs_tree *tre
     return wanted;
 }
 
+/* The corners of a block that belong to the block that is next along each of `axes`. */
+ZS_INLINE uint32_t zs_corners_beyond(zs_block_shape shape, unsigned axes) {
+    uint32_t corners = axes & shape.last ? 0 : shape.in_box;
+    SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
+        const uint32_t far = zs_corner_plane(axis, 2);
+        corners &= axes >> axis & 1 ? far : shape.last >> axis & 1 ? ~0u : ~far;
+    }
+    return corners;
+}
+
 /* Gathers all of a block's negative corners from their owners. If a block on the way to a corner's owner is
  * not in the list, then it was discarded, and gives the sign because it has that corner too. */
 ZS_INLINE uint32_t zs_shared_corners(const zs_blocks *blocks, const zs_tree *tree, uint32_t block) {
     const uint64_t key = blocks->keys[block];
     const zs_block_shape shape = zs_block_shape_of(blocks, key);
-    uint32_t negative;
-    const uint32_t unknown = shape.in_box & ~zs_known_corners(blocks, block, shape, &negative);
+    uint32_t negative, owners[8], lost[8], missing = 0;
+    const uint32_t unknown = ~zs_known_corners(blocks, block, shape, &negative);
     negative = blocks->negative[block];
-    for (unsigned axes = 1; axes < 8; axes++) {
-        uint32_t corners = axes & shape.last ? 0 : unknown, owner = block;
-        unsigned shift = 0, stepped = 0;
-        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            if (axes >> axis & 1) {
-                corners &= zs_corner_plane(axis, 2);
-                shift += 2 * zs_corner_stride(axis);
-            } else if (!(shape.last >> axis & 1))
-                corners &= ~zs_corner_plane(axis, 2);
-        }
-        if (!corners) continue;
-        SVNA_UNROLL for (int axis = 0; axis < 3; axis++) {
-            if (axes >> axis & 1 && owner != blocks->count) {
-                owner = blocks->links[3 * (uint64_t)owner + axis];
-                stepped |= 1u << axis;
-            }
-        }
-        if (owner != blocks->count)
-            negative |= blocks->negative[owner] << shift & corners;
-        else if (zs_tree_verdict(tree, 2 * ((uint32_t)zs_parent_index(key, 3, 0) + (stepped & 1)),
-                                 2 * ((uint32_t)zs_parent_index(key, 3, 1) + (stepped >> 1 & 1)),
-                                 2 * ((uint32_t)zs_parent_index(key, 3, 2) + (stepped >> 2))) < 0)
-            negative |= corners;
+    owners[0] = block;
+    SVNA_UNROLL for (unsigned axes = 1; axes < 8; axes++) {
+        const unsigned axis = axes >> 2 ? 2 : axes >> 1;
+        const uint32_t owner = owners[axes] = blocks->links[3 * (uint64_t)owners[axes ^ 1u << axis] + axis];
+        const uint32_t corners = unknown & zs_corners_beyond(shape, axes),
+                       absent = 0u - (owner == blocks->count);
+        const unsigned shift = 2 * ((axes & 1) + (axes >> 1 & 1) * 3 + (axes >> 2) * 9);
+        negative |= blocks->negative[owner & ~absent] << shift & corners & ~absent;
+        lost[axes] = corners & absent;
+    }
+    /* Corners are handed back to the first block on their way that is missing. */
+    SVNA_UNROLL for (unsigned axes = 7; axes; axes--) {
+        const unsigned before = axes >> 2 ? axes ^ 4 : axes >> 1 ? axes ^ 2 : 0;
+        const uint32_t earlier = 0u - (owners[before] == blocks->count);
+        if (before) lost[before] |= lost[axes] & earlier;
+        missing |= (unsigned)((lost[axes] & ~earlier) != 0) << axes;
+    }
+    for (; missing; missing &= missing - 1) {
+        const unsigned axes = zs_lowest_bit(missing);
+        const int verdict = zs_tree_verdict(tree, 2 * ((uint32_t)zs_parent_index(key, 3, 0) + (axes & 1)),
+                                            2 * ((uint32_t)zs_parent_index(key, 3, 1) + (axes >> 1 & 1)),
+                                            2 * ((uint32_t)zs_parent_index(key, 3, 2) + (axes >> 2)));
+        negative |= verdict < 0 ? lost[axes] : 0;
     }
     return negative;
 }

@@ -10,7 +10,8 @@ static void SV(list_positions)(const zs_placer *placer) {
             positions[axis * placer->stride + i] = SV(corner_position)(frame, axis, i);
 }
 
-/* `ends` and `f` hold the first ends of the edges, and from index `count` their second ends. */
+/* `ends` and `f` hold the two ends of each edge side by side, so that a vector's points are close together.
+ */
 typedef struct SV(edges) {
     size_t count;
     zs_site sites[BATCH];
@@ -47,16 +48,17 @@ ZS_INLINE void SV(search_put)(SV(searches) * all, size_t n, SV(search) s) {
 ZS_INLINE void SV(searches_start)(SV(searches) * all, const zs_frame *frame, const SV(edges) * e) {
     for (size_t i = 0; i < e->count; i++) {
         const zs_site site = e->sites[i];
-        SV(search_put)(all, i, SV(search_start)(site, e->f[i], e->f[e->count + i]));
+        SV(search_put)(all, i, SV(search_start)(site, e->f[2 * i], e->f[2 * i + 1]));
         all->edge[i] = (uint32_t)i;
         all->along[i] = site.along;
         all->negative[i] = site.negative;
     }
-    for (int axis = 0; axis < 3; axis++) memcpy(all->line[axis], e->ends[axis], e->count * sizeof(SV(real)));
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = 0; i < e->count; i++) all->line[axis][i] = e->ends[axis][2 * i];
     for (size_t i = 0; i < e->count; i++) {
         const SV(real) *ends = e->ends[all->along[i] % ZS_ON_CORNER];
-        all->from[i] = ends[i];
-        all->to[i] = ends[e->count + i];
+        all->from[i] = ends[2 * i];
+        all->to[i] = ends[2 * i + 1];
         for (int axis = 0; all->aside[i] && axis < 3; axis++)
             all->line[axis][i] += SV(search_offset)(frame, e->sites[i], axis);
     }
@@ -141,12 +143,10 @@ ZS_CLONED static void SV(place_vertices)(const zs_placer *placer, const zs_evalu
     SV(edges) e;
     e.count = count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t words[3];
-        memcpy(words, vertices + i * size, sizeof words);
-        const zs_site site = e.sites[i] = zs_site_from(words);
+        const zs_site site = e.sites[i] = zs_site_from(zs_vertex_storage(placement, first + i));
         SVNA_UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
-            e.ends[axis][i] = positions[axis * stride + site.corner[axis]];
-            e.ends[axis][count + i] = positions[axis * stride + site.corner[axis] + (axis == site.along)];
+            e.ends[axis][2 * i] = positions[axis * stride + site.corner[axis]];
+            e.ends[axis][2 * i + 1] = positions[axis * stride + site.corner[axis] + (axis == site.along)];
         }
     }
     placer->job.interpreter->values(evaluator, (const void *const[3]){e.ends[0], e.ends[1], e.ends[2]},
@@ -154,23 +154,23 @@ ZS_CLONED static void SV(place_vertices)(const zs_placer *placer, const zs_evalu
     if (placer->refined) {
         SV(find_roots)(placer, evaluator, &e);
     } else {
-        for (size_t i = 0; i < count; i++) e.shares[i] = SV(crossing)(e.f[i], e.f[count + i]);
+        for (size_t i = 0; i < count; i++) e.shares[i] = SV(crossing)(e.f[2 * i], e.f[2 * i + 1]);
         for (size_t i = 0; placement->undefined && i < count; i++)
-            e.sites[i].undefined = !SV(is_number)(e.f[i]) || !SV(is_number)(e.f[count + i]);
+            e.sites[i].undefined = !SV(is_number)(e.f[2 * i]) || !SV(is_number)(e.f[2 * i + 1]);
     }
 
     const bool doubles = SVNA_BITS == 64 && placement->doubles;
     for (size_t i = 0; i < count; i++) {
         SV(real) *ends = e.ends[e.sites[i].along % ZS_ON_CORNER]; /* A corner is an edge of length zero. */
         const SV(real) margin = (SV(real))zs_vertex_margin(placement, e.sites[i]);
-        ends[i] = SV(point_between)(ends[i], ends[count + i], e.shares[i], margin);
+        ends[2 * i] = SV(point_between)(ends[2 * i], ends[2 * i + 1], e.shares[i], margin);
     }
     for (size_t i = 0; doubles && i < count; i++)
-        memcpy(vertices + i * size, (double[3]){e.ends[0][i], e.ends[1][i], e.ends[2][i]},
+        memcpy(vertices + i * size, (double[3]){e.ends[0][2 * i], e.ends[1][2 * i], e.ends[2][2 * i]},
                3 * sizeof(double));
     for (size_t i = 0; !doubles && i < count; i++)
         for (size_t axis = 0; axis < 3; axis++)
-            memcpy(vertices + (3 * i + axis) * sizeof(float), &(float){(float)e.ends[axis][i]},
+            memcpy(vertices + (3 * i + axis) * sizeof(float), &(float){(float)e.ends[axis][2 * i]},
                    sizeof(float));
     for (size_t i = 0; placement->undefined && i < count; i++)
         placement->undefined[first + i] = (uint8_t)e.sites[i].undefined;
@@ -197,10 +197,9 @@ ZS_CLONED static void SV(compute_normals)(const zs_placer *placer, const zs_eval
     }
     char *normals = (char *)placement->normals + first * 3 * sizeof(float);
     for (size_t i = 0; i < count; i++, normals += 3 * sizeof(float)) {
-        uint32_t words[3];
-        memcpy(words, normals, sizeof words);
         SV(real) n[3] = {columns[0][i], columns[1][i], columns[2][i]};
-        SV(normal_from)(&placement->context.frame, zs_site_from(words), directed[i], n);
+        SV(normal_from)
+        (&placement->context.frame, zs_site_from(placement->normals + 3 * (first + i)), directed[i], n);
         memcpy(normals, (float[3]){(float)n[0], (float)n[1], (float)n[2]}, 3 * sizeof(float));
     }
 }
