@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times a lattice of struts beside OpenVDB, on one thread, from an OBJ file to a mesh in memory.
 
-The lattice is cubic, with its nodes moved at random. Times are those of the whole process, user and system.
+The lattice is cubic, with its nodes moved at random. With --unions it times plain unions of boxes, cylinders
+and tori instead, which have no peer. Times are those of the whole process, user and system.
 For the peer, make an environment with conda-forge's openvdb, tbb-devel and libboost-headers, and name it with
 --openvdb. Its program is compiled there on the first run, which takes a minute or two.
 """
@@ -38,6 +39,37 @@ def write_lattice(folder: Path, side: int) -> int:
     return len(ends)
 
 
+def union_of_shapes(count: int) -> str:
+    """Turned shapes at random places, one to a unit of volume."""
+    rng, side = random.Random(1), count ** (1 / 3)
+    parts = []
+    for _ in range(count):
+        shape = rng.choice(["box(0.6,0.4,0.3)", "cylinder(0.15,0.8)", "torus(0.3,0.1)"])
+        turned = f"rotate_z(rotate_x({shape},{rng.uniform(0, 3):.3f}),{rng.uniform(0, 3):.3f})"
+        parts.append(f"translate({turned},{','.join(f'{rng.uniform(0, side):.4f}' for _ in 'xyz')})")
+    return "union(" + ",\n".join(parts) + ")"
+
+
+def time_unions(program: str, device: str, counts: Sequence[int]) -> None:
+    """Each job reads the model and finds its box. The meshes have the same size of cell."""
+    jobs = {
+        "`mesh`, plain": ["mesh", "--cell", "0.09", "--plain"],
+        "`mesh`": ["mesh", "--cell", "0.09"],
+        "`measure`": ["measure", "--cell", "0.09"],
+        "`render`": ["render", "-o", "union.png"],
+    }
+    rows = [["Job", "Parts", "CPU seconds", "MB in all"]]
+    for count in counts:
+        with tempfile.TemporaryDirectory() as name:
+            (Path(name) / "union.zs").write_text(union_of_shapes(count))
+            for job, words in jobs.items():
+                command = [program, *words, "union.zs", "--json", "--threads", "1", "--device", device]
+                _, usage = run_measured(command, cwd=name, stderr=subprocess.DEVNULL)
+                seconds = usage.ru_utime + usage.ru_stime
+                rows.append([job, f"{count:,}", f"{seconds:.2f}", f"{usage.ru_maxrss * 1024 / 1e6:,.0f}"])
+    print_table(rows)
+
+
 def build_peer(prefix: Path) -> str:
     program, source = prefix / "openvdb_peer", ROOT / "bench/openvdb_peer.cpp"
     if not program.exists():
@@ -59,7 +91,11 @@ def main() -> None:
     parser.add_argument("--openvdb", type=Path, help="the peer's environment (default: leave it out)")
     parser.add_argument("--sides", type=int, nargs="+", default=[14, 32], help="cubes along each side")
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--unions", type=int, nargs="+", metavar="PARTS", help="time unions of that many")
     arguments = parser.parse_args()
+    if arguments.unions:
+        time_unions(os.path.abspath(arguments.zerosieve), arguments.device, arguments.unions)
+        return
     peer = arguments.openvdb and build_peer(arguments.openvdb.resolve())
     rows = [["Job", "Struts", "Triangles", "CPU seconds", "MB beyond the mesh"]]
     for side in arguments.sides:

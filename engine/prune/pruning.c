@@ -39,6 +39,7 @@ void zs_prunable_release(zs_prunable *tape, zs_backend *backend) {
     zs_memory_give(backend, &tape->steps);
     zs_memory_give(backend, &tape->boxes);
     zs_memory_give(backend, &tape->part_of);
+    tape->index_version = 0;
 }
 
 zs_status zs_pruning_start(zs_pruning *pruning, zs_backend *backend, const zs_prunable *tape,
