@@ -62,7 +62,10 @@ def main() -> None:
     arguments = parser.parse_args()
     options = ["--level", str(arguments.level), "--device", "vulkan", "--repeat", str(5 * RUNS)]
     ours = run_json([arguments.zerosieve, "cells", *QUARTIC, *options])["levels"][-1]
-    rows = [["quartic", "cells", "ms", "times ours"], ["zerosieve", f"{ours['cells']:,}", f"{ours['ms']:.3f}", ""]]
+    rows = [
+        ["quartic", "cells", "ms", "times ours"],
+        ["zerosieve", f"{ours['cells']:,}", f"{ours['ms']:.3f}", ""],
+    ]
     if MISSING:
         print(f"vusvna is left out: {MISSING}")
     else:

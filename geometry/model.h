@@ -35,6 +35,8 @@ struct zs_model {
     zs_input_files inputs;    /* the files of its text and of its data */
     zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */
+    zs_node_id indexed;       /* `solid`, with the spheres and capsules of long unions as beams */
+    uint32_t written_data;    /* The graph's items of data from this one on were gathered: see gathered.h. */
 };
 
 /* Makes the model whose function is f. Takes the graph over, also on failure, and returns the graph's own

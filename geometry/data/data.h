@@ -43,6 +43,8 @@ struct zs_data {
     bool exceeds_f32;      /* Its values need more range or digits than f32 has. */
     bool is_shape;         /* f is negative inside a solid, and 0 on no region. */
     unsigned stack_size;   /* Unless it is 0, a kernel defines ZS_STACK_NAME as the most for the kind NAME. */
+    bool hides_growth;     /* How f grows far away shows only in the terms that it was gathered from. */
+    float reach;           /* Unless this is 0, f(p) is at least 0.999 |p[k]| - reach for each k. */
     zs_input_files inputs; /* the files that it was read from */
 };
 

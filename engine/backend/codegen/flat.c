@@ -74,6 +74,11 @@ TERNARY(fma) TERNARY(err_fma)
     return emit("SV(infinity)()");
 }
 
+/* CUDA keeps subnormals, and fuses. */
+#define flat_flushed(a) (a)
+#define flat_flush_guard(a) (a)
+#define flat_loose_fma flat_fma
+
 /* The margin depends on the precision, so -1 is a placeholder that flat_err_charge writes by name. */
 static flat_scalar flat_err_margin(void) {
     return -1;

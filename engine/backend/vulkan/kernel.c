@@ -50,7 +50,10 @@ static uint32_t slots_of(const zs_backend *backend, zs_method method) {
 
 zs_kernel_recipe zs_vulkan_recipe(const zs_backend *backend, const char *name, zs_method method, int side,
                                   uint32_t threads) {
-    const zs_layout layout = constants_size(backend, method.precision) > ZS_CONSTANTS_BYTES
+    /* Doubles in software make so much code that each operation should be compiled only once. */
+    const bool is_soft =
+        method.precision == ZS_PRECISION_F64 && !((const zs_vulkan *)backend)->device->arithmetic.has_f64;
+    const zs_layout layout = is_soft || constants_size(backend, method.precision) > ZS_CONSTANTS_BYTES
                                  ? ZS_LAYOUT_INTERPRETED
                                  : zs_layout_choose(backend, side, method);
     return (zs_kernel_recipe){.name = name,

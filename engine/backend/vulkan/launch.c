@@ -1,6 +1,8 @@
 /* Implements the operation `launch`: it runs a feature's portable kernel, or a tuned replacement. */
 #include <string.h>
 
+#include "base/clock.h"
+#include "base/pool.h"
 #include "engine/backend/gpu/tiles.h"
 #include "engine/backend/vulkan/vulkan.h"
 #include "engine/kernels/evaluate.h"
@@ -99,4 +101,34 @@ zs_status zs_vulkan_launch(zs_backend *backend, const zs_launch *launch) {
                                   .job = {launch->job, kernels[launch->kernel].job_size}};
     if (zs_kernel_is_plain(launch->kernel)) return launch_plain(backend, launch, dispatch);
     return (zs_kernel_has_tasks(launch->kernel) ? launch_tasks : launch_loop)(backend, launch, dispatch);
+}
+
+typedef struct expected {
+    zs_backend *backend;
+    const zs_launch *launches;
+} expected;
+
+/* A launch with no items only compiles. An error recurs when the kernel is needed. */
+static void compile_expected(void *context, uint64_t index, ZS_UNUSED int worker) {
+    const expected *e = context;
+    ZS_FPENV_SCOPE;
+    const zs_context nothing = {0};
+    zs_launch launch = e->launches[index];
+    if (!launch.job) launch.job = &nothing;
+    (void)zs_vulkan_launch(e->backend, &launch);
+}
+
+/* This compiles at once, if there are cores to spare. A software device compiles only when it runs a kernel.
+ */
+void zs_vulkan_expect(zs_backend *backend, const zs_launch *launches, int count) {
+    zs_vulkan *vulkan = zs_vulkan_of(backend);
+    const int cores = vulkan->host_threads ? vulkan->host_threads : zs_host_cores();
+    if (!count || cores < 3 || vulkan->has_expected || zs_adapter_is_software(vulkan->device->adapter))
+        return;
+    vulkan->has_expected = true;
+    const double start = zs_now_ms() - backend->setup_ms;
+    zs_pool *pool = zs_pool_create(cores < count ? cores : count);
+    if (pool) zs_pool_run(pool, compile_expected, &(expected){backend, launches}, (uint64_t)count);
+    zs_pool_destroy(pool);
+    backend->setup_ms = zs_now_ms() - start;
 }

@@ -93,10 +93,12 @@ static bool ask_for_less(zs_arithmetic_choice *choice, findings found) {
     return memcmp(&before, choice, sizeof before) != 0;
 }
 
-/* ZEROSIEVE_VULKAN_PLAIN asks for nothing but what Vulkan promises, so that any device can test that code. */
+/* ZEROSIEVE_VULKAN_PLAIN=1 asks for nothing but what Vulkan promises, and =f64 does without the device's
+ * doubles. So any device can test that code. */
 zs_status zs_vulkan_probe(zs_vulkan_device *device) {
     const char *plain = getenv("ZEROSIEVE_VULKAN_PLAIN");
-    const bool trusts = !plain || strcmp(plain, "1") != 0, has_f64 = trusts && device->adapter->has_f64;
+    const bool trusts = !plain || strcmp(plain, "1") != 0,
+               has_f64 = trusts && !(plain && strcmp(plain, "f64") == 0) && device->adapter->has_f64;
     device->arithmetic = (zs_arithmetic_choice){trusts, has_f64, has_f64};
     findings found;
     do ZS_TRY(run_trials(device, &found));

@@ -80,9 +80,6 @@ static zs_status await(zs_backend *backend, ZS_UNUSED zs_backend *other) {
     return ZS_OK;
 }
 
-/* A kernel is compiled when it is first needed. */
-static void expect(ZS_UNUSED zs_backend *backend, ZS_UNUSED const zs_launch *launches, ZS_UNUSED int count) {}
-
 static const char *refusal(const zs_options *options) {
     if (options->rounding == ZS_ROUNDING_EMULATED)
         return "emulated rounding is not offered on Vulkan, which does not promise the same bits; use native "
@@ -113,7 +110,7 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
                                        .free_memory = free_memory,
                                        .launch = zs_vulkan_launch,
                                        .scan = zs_vulkan_scan,
-                                       .expect = expect,
+                                       .expect = zs_vulkan_expect,
                                        .mark = mark,
                                        .await = await,
                                        .finish = finish,

@@ -21,6 +21,7 @@ typedef struct zs_vulkan {
     zs_backend *host; /* It does the work in double words, and is created on first use. */
     uint64_t turn;    /* See zs_dispatch. */
     int host_threads;
+    bool has_expected; /* Only the first list of coming kernels is compiled in advance. */
     int scope_depth;
     fenv_t caller_fenv; /* The floating-point environment before the outermost scope. */
 } zs_vulkan;
@@ -53,6 +54,7 @@ zs_status zs_vulkan_run_tasks(zs_backend *backend, zs_kernel_recipe recipe, zs_r
 /* ---- These implement zs_backend_ops, and take the lock themselves. ---- */
 
 zs_status zs_vulkan_launch(zs_backend *backend, const zs_launch *launch);
+void zs_vulkan_expect(zs_backend *backend, const zs_launch *launches, int count);
 zs_status zs_vulkan_classify(zs_backend *backend, const zs_batch *batch, bool keep_faces, uint8_t *active,
                              uint8_t *inside);
 zs_status zs_vulkan_enclose(zs_backend *backend, const zs_batch *batch, zs_enclosure *enclosures);

@@ -9,7 +9,12 @@
 #else
 #define ZS_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/* A back end that compiles this before it knows the model lends a stack of the right size. */
+#ifdef ZS_LENT_STACK
+#define STATE(rows) ZS_LENT_STACK(state, rows)
+#else
 #define STATE(rows) __attribute__((aligned(32))) SV(real) state[(rows)*ZS_NETWORK_UNITS]
+#endif
 
 #include "geometry/data/network/product.inl"
 #include "geometry/data/network/units.inl"

@@ -27,6 +27,7 @@ zs_status zs_network_begin(zs_data **out, const zs_network_layer *layers, int co
     const size_t at64 = at32 + numbers * sizeof(float);
     zs_data *data = *out = zs_data_create(&zs_network_kind, sizeof *data, at64 + numbers * sizeof(double));
     if (!data) return ZS_FAIL_MEMORY();
+    data->hides_growth = true;
     char *block = memset((void *)data->view.block, 0, data->bytes);
     zs_network_data *net = (zs_network_data *)block;
     zs_network_layer *own = (zs_network_layer *)(net + 1);
@@ -105,15 +106,6 @@ void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit)
     to.full[ZS_ROW_FLOOR * count + i] = 1.01 * (0x1p-50 * bias + of_bias[1]);
     network->exceeds_f32 |= size > 0x1p40 || (size > 0 && size + bias < 0x1p-40);
     if (is_output) set_range(net, unit, size);
-}
-
-int zs_graph_network_units(const zs_graph *graph) {
-    int most = 0;
-    for (uint32_t i = 0; i < graph->data_count; i++) {
-        const zs_network_data *net = graph->data[i]->view.block;
-        if (graph->data[i]->view.kind == &zs_network_kind && net->units > most) most = net->units;
-    }
-    return most;
 }
 
 /* ---- The public calls. ---- */

@@ -26,9 +26,6 @@ zs_status zs_network_begin(zs_data **out, const zs_network_layer *layers, int co
 /* Sets one unit of a layer. Each must be set at most once, and the output last. */
 void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit);
 
-/* The most units of any network among the graph's items, or 0 if it has none. */
-int zs_graph_network_units(const zs_graph *graph);
-
 /* Returns the same function as root, with each large network in it as an item of data. */
 zs_node_id zs_graph_gather_networks(zs_graph *graph, zs_node_id root);
 

@@ -3,6 +3,13 @@
 
 #include "engine/backend/portable.h"
 
+#include "engine/backend/vulkan/kernels/limits.h"
+
+extern SV(real) zs_private_stack[];
+#define ZS_LENT_STACK(name, rows)                                                                            \
+    _Static_assert((int)(rows) <= (int)ZS_STACK_ROWS, "the host allows no more");                            \
+    SV(real) *const name = zs_private_stack
+
 #include ZS_DATA_BODY
 
 #define OWN(suffix) ZS_JOIN(ZS_JOIN(SV(), ZS_DATA_KIND), suffix)
