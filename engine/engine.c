@@ -45,7 +45,7 @@ static zs_status start_backend(zs_engine *engine, const zs_model *model) {
     zs_options *options = &engine->options;
     if (options->device == ZS_DEVICE_AUTO) {
         if (zs_device_is_implied(options) || zs_plan_wants_gpu(model, &engine->grid, options))
-            engine->backend = zs_backend_try_gpu(model, engine->grid.dimension, options);
+            engine->backend = zs_backend_try_gpu(model, &engine->grid, options);
         options->device = engine->backend ? engine->backend->device : ZS_HOST;
         if (engine->backend) return ZS_OK;
     }

@@ -6,6 +6,9 @@
 #include "engine/backend/cuda/frames.h"
 #include "engine/backend/cuda/gpu.h"
 #endif
+#ifdef ZS_HAVE_VULKAN
+#include "engine/backend/vulkan/vulkan.h"
+#endif
 
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options) {
     const zs_direct *direct = model->direct;
@@ -28,29 +31,37 @@ zs_device zs_next_gpu(zs_device after, const zs_options *options) {
     return is_next ? ZS_DEVICE_VULKAN : ZS_HOST;
 }
 
-static zs_backend *try_device(const zs_model *model, int dimension, zs_options options) {
-    zs_backend *backend = NULL;
+static bool has_room_for_frames(ZS_UNUSED zs_backend *backend) {
 #ifdef ZS_HAVE_CUDA
-    /* Without NVRTC, CUDA has few of the kernels that a job may need. */
-    const bool is_optional = options.device == ZS_DEVICE_CUDA && !zs_device_is_implied(&options);
-    if (is_optional && zs_nvrtc_load() != ZS_OK) return NULL;
+    if (backend->device == ZS_DEVICE_CUDA)
+        return zs_has_room_for_frames(backend, &zs_cuda_of(backend)->size, zs_largest_frame_bytes(backend));
 #endif
-    if (zs_backend_create(&backend, model, dimension, &options) != ZS_OK) return NULL;
-#ifdef ZS_HAVE_CUDA
-    if (is_optional &&
-        !zs_has_room_for_frames(backend, &zs_cuda_of(backend)->size, zs_largest_frame_bytes(backend))) {
-        zs_backend_drop(backend);
-        return NULL;
-    }
+#ifdef ZS_HAVE_VULKAN
+    if (backend->device == ZS_DEVICE_VULKAN) return zs_vulkan_has_room_for_frames(backend);
 #endif
-    return backend;
+    return true;
 }
 
-zs_backend *zs_backend_try_gpu(const zs_model *model, int dimension, const zs_options *options) {
+static zs_backend *try_device(const zs_model *model, const zs_grid *grid, const zs_options *options) {
+    const bool is_implied = zs_device_is_implied(options);
+    /* Vulkan cannot run a direct callback, and leaves double words to the CPU. */
+    if (options->device == ZS_DEVICE_VULKAN && (model->direct || grid->past_f64)) return NULL;
+#ifdef ZS_HAVE_CUDA
+    /* Without NVRTC, CUDA has few of the kernels that a job may need. */
+    if (options->device == ZS_DEVICE_CUDA && !is_implied && zs_nvrtc_load() != ZS_OK) return NULL;
+#endif
+    zs_backend *backend = NULL;
+    if (zs_backend_create(&backend, model, grid->dimension, options) != ZS_OK) return NULL;
+    if (is_implied || has_room_for_frames(backend)) return backend;
+    zs_backend_drop(backend);
+    return NULL;
+}
+
+zs_backend *zs_backend_try_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options) {
     zs_options own = *options;
     own.device = ZS_HOST;
     zs_backend *backend = NULL;
     while (!backend && (own.device = zs_next_gpu(own.device, options)) != ZS_HOST)
-        backend = try_device(model, dimension, own);
+        backend = try_device(model, grid, &own);
     return backend;
 }

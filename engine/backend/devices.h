@@ -3,6 +3,7 @@
 #define ZS_ENGINE_BACKEND_DEVICES_H
 
 #include "engine/backend/backend.h"
+#include "engine/grid.h"
 
 /* The device whose memory and threads are the host's own. */
 #define ZS_HOST ZS_DEVICE_CPU
@@ -39,6 +40,6 @@ static inline void zs_options_share_device(zs_options *options, const zs_backend
 zs_status zs_device_for_direct(const zs_model *model, zs_options *options);
 
 /* Returns a new back end on a GPU, or NULL if no GPU would run the model well. */
-zs_backend *zs_backend_try_gpu(const zs_model *model, int dimension, const zs_options *options);
+zs_backend *zs_backend_try_gpu(const zs_model *model, const zs_grid *grid, const zs_options *options);
 
 #endif

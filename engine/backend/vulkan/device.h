@@ -14,7 +14,8 @@
 #define ZS_VULKAN_FUNCTIONS(X)                                                                               \
     X(EnumeratePhysicalDevices)                                                                              \
     X(GetPhysicalDeviceProperties)                                                                           \
-    X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties2)      \
+    X(GetPhysicalDeviceProperties2)                                                                          \
+    X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties2)                                      \
         X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties) X(CreateDevice) X(   \
             DestroyDevice) X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) \
             X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(GetBufferDeviceAddress)       \
@@ -102,6 +103,7 @@ typedef struct zs_vulkan_device {
     VkPipelineLayout layout;
     zs_allocation staging, arguments, results; /* The host can access these three. */
     size_t staging_used, arguments_used;       /* By the commands that have not finished. */
+    double slices_queued;                      /* Their estimated duration. */
     ZS_ARRAY(zs_allocation) allocations;
     uint64_t held;
     zs_pipeline *pipelines; /* The most recently used is first. */
@@ -110,7 +112,7 @@ typedef struct zs_vulkan_device {
 /* What kernels write for the host to read, in `results`. */
 typedef struct zs_vulkan_results {
     uint64_t total;
-    uint32_t loop_cut;
+    uint32_t loop_cut, disorder;
 } zs_vulkan_results;
 
 enum { ZS_STAGING_BYTES = 16 << 20, ZS_ARGUMENTS_RING_BYTES = 1 << 18 };

@@ -121,6 +121,12 @@ static uint64_t frame_bytes(const zs_backend *backend, const zs_kernel_recipe *r
                : 0;
 }
 
+bool zs_vulkan_has_room_for_frames(zs_backend *backend) {
+    const zs_method largest = {.kind = ZS_KIND_SLOPES, .precision = ZS_PRECISION_F64};
+    const zs_kernel_recipe recipe = zs_vulkan_recipe(backend, "", largest, 1, 0);
+    return zs_has_room_for_frames(backend, &zs_vulkan_of(backend)->size, frame_bytes(backend, &recipe));
+}
+
 zs_status zs_vulkan_run(zs_backend *backend, zs_kernel_recipe recipe, zs_effort effort,
                         zs_dispatch dispatch) {
     zs_vulkan *vulkan = zs_vulkan_of(backend);

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "engine/backend/vulkan/device.h"
 
@@ -9,6 +10,7 @@ zs_vulkan_functions zs_vk;
 
 static zs_adapter adapters[ZS_MOST_ADAPTERS];
 static int adapter_count;
+static pid_t starter;
 static const char *trouble; /* Why there is no adapter. */
 
 static uint32_t compute_family(VkPhysicalDevice handle) {
@@ -84,6 +86,7 @@ static void describe(zs_adapter *adapter) {
 }
 
 static void start(void) {
+    starter = getpid();
     trouble = "its loader, libvulkan.so.1, is not installed";
     void *library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
     PFN_vkGetInstanceProcAddr find =
@@ -119,7 +122,10 @@ zs_status zs_vulkan_adapters(const zs_adapter **all, int *count) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, start);
     *all = adapters;
-    *count = adapter_count;
+    *count = starter == getpid() ? adapter_count : 0;
+    if (adapter_count && !*count)
+        return ZS_FAIL(ZS_NO_DEVICE,
+                       "cannot use Vulkan in a process that was forked after its parent had started it");
     return adapter_count ? ZS_OK : ZS_FAIL(ZS_NO_DEVICE, "cannot use Vulkan: %s", trouble);
 }
 

@@ -51,6 +51,7 @@ zs_status zs_stream_finish(zs_vulkan_device *device) {
     if (!device->recording) return check_present(device);
     device->recording = device->may_overlap = false;
     device->staging_used = device->arguments_used = 0;
+    device->slices_queued = 0;
     wait_for_earlier_commands(device, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                  .commandBufferCount = 1,
@@ -61,7 +62,11 @@ zs_status zs_stream_finish(zs_vulkan_device *device) {
     if (result == VK_SUCCESS) result = zs_vk.ResetFences(device->handle, 1, &device->fence);
     /* The commands that were dropped may be any back end's, so none can go on. */
     device->lost |= result != VK_SUCCESS;
-    return zs_vulkan_check(device, result, "running a kernel");
+    ZS_TRY(zs_vulkan_check(device, result, "running a kernel"));
+    if (!((const zs_vulkan_results *)device->results.mapped)->disorder) return ZS_OK;
+    device->lost = true;
+    return ZS_FAIL(ZS_NO_DEVICE, "cannot use the Vulkan device %s: its subgroups are not runs of threads",
+                   device->adapter->properties.deviceName);
 }
 
 static zs_status dispatch_slice(zs_vulkan_device *device, const zs_pipeline *pipeline, zs_dispatch *d,
@@ -103,13 +108,18 @@ zs_status zs_stream_dispatch(zs_vulkan_device *device, const zs_pipeline *pipeli
     if (d.groups > UINT32_MAX) return ZS_FAIL(ZS_LIMIT, "too much work for one launch on the GPU");
     d.launch.two = 2;
     d.launch.loop_cut = zs_device_pointer(device->results.address + offsetof(zs_vulkan_results, loop_cut));
+    d.launch.disorder = zs_device_pointer(device->results.address + offsetof(zs_vulkan_results, disorder));
     const uint64_t allowed = device->adapter->properties.limits.maxComputeWorkGroupCount[0];
     const uint64_t most = d.slice && d.slice < allowed ? d.slice : allowed;
     for (uint64_t left = (d.groups + most - 1) / most; left; left--) {
         const uint32_t groups = (uint32_t)((d.groups - d.launch.first_group) / left);
+        /* A watchdog times whole submissions. */
+        const double slices = d.slice ? (double)groups / (double)d.slice : 0;
+        if (device->slices_queued > 0.5 && device->slices_queued + slices > 1)
+            ZS_TRY(zs_stream_finish(device));
         ZS_TRY(dispatch_slice(device, pipeline, &d, groups));
+        device->slices_queued += slices;
         d.launch.first_group += groups;
-        if (left > 1 && d.slice) ZS_TRY(zs_stream_finish(device)); /* A watchdog times whole submissions. */
     }
     return zs_adapter_is_software(device->adapter) ? check_loops(device) : ZS_OK;
 }

@@ -89,13 +89,14 @@ static const char *refusal(const zs_options *options) {
                : NULL;
 }
 
+/* Most jobs use some doubles, which in software take very long to compile. */
 bool zs_vulkan_suits(const zs_options *options) {
     ZS_FPENV_SCOPE;
     const zs_adapter *adapters = NULL;
     int count = 0, index = 0;
     return !refusal(options) && !zs_is_double_word(options->precision) &&
            zs_vulkan_adapters(&adapters, &count) == ZS_OK && zs_adapter_choose(-1, &index) == ZS_OK &&
-           !adapters[index].lacks && !zs_adapter_is_software(&adapters[index]);
+           !adapters[index].lacks && adapters[index].has_f64 && !zs_adapter_is_software(&adapters[index]);
 }
 
 zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
@@ -131,9 +132,12 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
     const VkPhysicalDeviceProperties *properties = &device->adapter->properties;
     vulkan->device = device;
     vulkan->host_threads = options->threads;
-    /* Vulkan does not tell a GPU's size, so this is that of a small one of its kind. */
-    vulkan->size = (zs_gpu_size){.multiprocessors =
-                                     properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 32 : 4,
+    /* Vulkan does not tell a GPU's size, so this is that of a small one of its kind. Doubles in software also
+     * slow the kernels of f32, which use some. */
+    const bool is_large = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    vulkan->size = (zs_gpu_size){.multiprocessors = !device->arithmetic.has_f64 ? 1
+                                                    : is_large                  ? 32
+                                                                                : 4,
                                  .f64_slowdown = device->arithmetic.has_f64 ? 32 : 256};
     vulkan->base.ops = &ops;
     vulkan->base.can = (zs_capabilities){.compiles = true, .workers = 1, .run_length = ZS_VULKAN_RUN_LENGTH};

@@ -51,6 +51,9 @@ zs_status zs_vulkan_run(zs_backend *backend, zs_kernel_recipe recipe, zs_effort 
 zs_status zs_vulkan_run_tasks(zs_backend *backend, zs_kernel_recipe recipe, zs_regions regions,
                               unsigned tasks, zs_dispatch dispatch);
 
+/* Whether enough of the model's largest frames fit in memory to make the GPU worth using. */
+bool zs_vulkan_has_room_for_frames(zs_backend *backend);
+
 /* ---- These implement zs_backend_ops, and take the lock themselves. ---- */
 
 zs_status zs_vulkan_launch(zs_backend *backend, const zs_launch *launch);

@@ -18,6 +18,7 @@ typedef struct __attribute__((aligned(16))) zs_launch_header {
     uint32_t frame_words;
     uint32_t two;         /* A number that the compiler does not know: see zs_check_loops. */
     uint32_t *loop_cut;   /* It is set to 1 if the device ends a loop early. */
+    uint32_t *disorder;   /* It is set to 1 if a subgroup is not a run of threads. */
     zs_reduction *totals; /* A reduction gives one for each workgroup. */
 } zs_launch_header;
 

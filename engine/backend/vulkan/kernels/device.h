@@ -10,8 +10,8 @@
 #define INFINITY __builtin_inff()
 #define HUGE_VAL __builtin_inf()
 #define NAN __builtin_nanf("")
-#define isnan __builtin_isnan
-#define isfinite __builtin_isfinite
+#define isnan(a) __builtin_isunordered(a, 0.0)
+#define isfinite(a) (__builtin_fabs(a) < HUGE_VAL)
 
 #define ZS_FROM_LIBM(name, parameters, arguments)                                                            \
     static inline double name parameters(double) {                                                           \

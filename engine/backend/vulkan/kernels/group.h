@@ -76,13 +76,22 @@ uint64_t zs_address_skew(void) {
     }                                                                                                        \
     static void zs_body_of_##name(void)
 
-/* Returns the sum of `own` over the lower threads, and stores the sum over all. All threads must call it. It
- * takes a subgroup to be a run of at least 4 consecutive threads, which the probe checks. */
+/* Vulkan does not promise that a subgroup is a full run of consecutive threads, and a driver may arrange each
+ * kernel in its own way. So whatever relies on that checks it. */
+ZS_INLINE void zs_check_subgroup(uint32_t width) {
+    const uint32_t first = zs_thread() - zs_spirv_builtin(SpvBuiltInSubgroupLocalInvocationId);
+    const bool is_run = zs_subgroup_reduce(32, SpvOpGroupNonUniformUMin, zs_thread()) == first;
+    if (!is_run || width < 4 || (width | first) & (width - 1) || zs_thread() - first >= width)
+        *ZS_LAUNCH.disorder = 1;
+}
+
+/* Returns the sum of `own` over the lower threads, and stores the sum over all. All threads must call it. */
 #define ZS_DEFINE_SCAN(bits)                                                                                 \
     ZS_INLINE uint##bits##_t zs_group_scan##bits(uint##bits##_t own, uint##bits##_t *all) {                  \
         static uint##bits##_t sums[ZS_MOST_THREADS / 4];                                                     \
         const uint32_t width = zs_subgroup_reduce(32, SpvOpGroupNonUniformIAdd, 1);                          \
         const uint32_t shift = zs_lowest_bit(width), subgroup = zs_thread() >> shift;                        \
+        zs_check_subgroup(width);                                                                            \
         uint##bits##_t before =                                                                              \
             zs_spirv_subgroup##bits(SpvOpGroupNonUniformIAdd, SpvGroupOperationExclusiveScan, own);          \
         if (((zs_thread() + 1) & (width - 1)) == 0) sums[subgroup] = before + own;                           \

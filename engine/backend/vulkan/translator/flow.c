@@ -195,7 +195,8 @@ static void pass_to_phis(const flow *f, int from, int to) {
         unsigned i = 0;
         while (LLVMGetIncomingBlock(phi, i) != f->blocks[from].source) i++;
         LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-        if (!LLVMIsUndef(value)) store_lanes(t, fact->phi, zs_lanes_like(t, value, phi));
+        if (!LLVMIsUndef(value) || zs_bits_of(LLVMTypeOf(value)) % 32)
+            store_lanes(t, fact->phi, zs_lanes_like(t, value, phi));
     }
 }
 

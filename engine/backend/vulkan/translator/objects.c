@@ -3,12 +3,13 @@
  *
  *     a local variable that LLVM could not keep in registers      a Function variable
  *     a constant with a value, such as a table                    a Private variable
- *     a static variable                                           a Workgroup variable
+ *     a static variable                                           a Workgroup variable, not cleared
  *     extern T zs_shared_NAME[], extern T zs_private_NAME[]       the same two, of NAME_words words
  *     zs_arguments                                                the uniform buffer
  *
  * Local variables that one pointer chooses between share an array. The uniform buffer also has a device
  * address, in its first two words, for a pointer that chooses between it and device memory. */
+#include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -114,6 +115,15 @@ zs_lanes zs_lanes_like(zs_translator *t, LLVMValueRef value, LLVMValueRef user) 
 
 /* ---- Global variables. ---- */
 
+static LLVMValueRef element_of(LLVMValueRef array, unsigned index) {
+#if LLVM_VERSION_MAJOR >= 15
+    return LLVMGetAggregateElement(array, index);
+#else
+    return LLVMIsAConstantDataSequential(array) ? LLVMGetElementAsConstant(array, index)
+                                                : LLVMGetOperand(array, index);
+#endif
+}
+
 static void write_bytes(zs_translator *t, LLVMValueRef constant, unsigned char *bytes) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsNull(constant) || LLVMIsUndef(constant)) return;
@@ -123,10 +133,7 @@ static void write_bytes(zs_translator *t, LLVMValueRef constant, unsigned char *
     } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
         const size_t each = LLVMABISizeOfType(t->layout, LLVMGetElementType(type));
         for (unsigned i = 0; i < LLVMGetArrayLength(type); i++)
-            write_bytes(t,
-                        LLVMIsAConstantDataSequential(constant) ? LLVMGetElementAsConstant(constant, i)
-                                                                : LLVMGetOperand(constant, i),
-                        bytes + i * each);
+            write_bytes(t, element_of(constant, i), bytes + i * each);
     } else {
         if (LLVMIsAConstantFP(constant)) constant = LLVMConstBitCast(constant, LLVMIntType(zs_bits_of(type)));
         if (!LLVMIsAConstantInt(constant)) zs_refuse(t, "this table");
@@ -153,6 +160,9 @@ static zs_ref define_variable(zs_translator *t, LLVMValueRef global, SpvStorageC
     const char *name = zs_name_of(global);
     const uint32_t bytes = (uint32_t)LLVMABISizeOfType(t->layout, LLVMGlobalGetValueType(global));
     const uint32_t count = bytes > 8 ? (bytes + 3) / 4 : 2;
+    if (storage == SpvStorageClassWorkgroup && LLVMGetInitializer(global) &&
+        !LLVMIsNull(LLVMGetInitializer(global)))
+        zs_refuse(t, "a static variable with a value");
     char length[64];
     (void)snprintf(length, sizeof length, "%s_words", name);
     const zs_ref type = LLVMGetInitializer(global) ? zs_type_words(library, count)

@@ -72,6 +72,8 @@ zs_ref zs_integer(zs_translator *t, unsigned bits, uint64_t value) {
 static zs_ref constant_lane(zs_translator *t, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     const unsigned bits = zs_bits_of(type);
+    /* The bits of its holder that lie above a narrow integer must be zeros. */
+    if (LLVMIsUndef(value) && bits % 32) return zs_integer(t, bits, 0);
     if (LLVMIsUndef(value)) return ZS_DEFINE(&t->library, SpvOpUndef, holder_of(t, type), ZS_SELF);
     if (LLVMIsAConstantPointerNull(value)) return zs_integer(t, 64, 0);
     if (LLVMIsAConstantFP(value)) value = LLVMConstBitCast(value, LLVMIntType(bits));
