@@ -19,7 +19,7 @@ typedef struct command {
 /* Walks all_options and then the command's own: start with NULL, which also marks the end. */
 const option *next_option(const command *c, const option *o);
 
-extern const command render_command, view_command, solve_command;
+extern const command render_command, view_command, solve_command, devices_command, spirv_command;
 extern const command cells_command, mesh_command, contour_command, measure_command, bound_command,
     roots_command, plot_command, bench_command;
 

@@ -12,7 +12,7 @@ const char about_models[] =
     "Formula text may have lines such as param r = 1, box: -2:2, tolerance: 0.02,\n"
     "and level: 8 or cell: 0.1; options win over them.\n"
     "field('scan.vtk') in a formula is the grid of values in a legacy VTK file.\n"
-    "With no box, every command but bound and bench looks for one.\n";
+    "With no box, every command but bound, bench and spirv looks for one.\n";
 
 void print_overview(const command *const *commands) {
     printf("usage: zerosieve COMMAND MODEL [--box LO:HI] [options]\n\n%s\ncommands:\n", about_zerosieve);
@@ -28,7 +28,9 @@ void print_overview(const command *const *commands) {
 }
 
 void print_help(const command *c) {
-    printf("usage: zerosieve %s %s\n\n%s\n%s\noptions:\n", c->name, c->usage, c->details, about_models);
+    printf("usage: zerosieve %s %s\n\n%s\n", c->name, c->usage, c->details);
+    if (c->bit != FOR_DEVICES) puts(about_models);
+    puts("options:");
     for (const option *o = NULL; (o = next_option(c, o));) {
         if (!(o->commands & c->bit)) continue;
         char form[40];

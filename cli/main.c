@@ -12,9 +12,13 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_REFUSED = 2 };
 
-static const command *const commands[] = {&cells_command, &mesh_command,  &contour_command, &measure_command,
-                                          &bound_command, &roots_command, &plot_command,    &render_command,
-                                          &view_command,  &solve_command, &bench_command,   NULL};
+static const command *const commands[] = {&cells_command,   &mesh_command,
+                                          &contour_command, &measure_command,
+                                          &bound_command,   &roots_command,
+                                          &plot_command,    &render_command,
+                                          &view_command,    &solve_command,
+                                          &bench_command,   &spirv_command,
+                                          &devices_command, NULL};
 
 static zs_status find_command(const char *name, const command **out) {
     suggestion near = {.word = name};

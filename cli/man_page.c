@@ -72,5 +72,7 @@ void print_man_page(const command *const *commands) {
          ".TP\n.B ZEROSIEVE_CACHE\nThe folder of compiled GPU kernels; empty for none.\n"
          ".TP\n.B ZEROSIEVE_CACHE_MIB\nThe most that it holds; 512 by default.\n"
          ".TP\n.B ZEROSIEVE_NVRTC\nThe path of NVRTC's library, if it is not found by itself.\n"
+         ".TP\n.B ZEROSIEVE_VULKAN_DEVICE\nThe number of the Vulkan device to use, as zerosieve devices "
+         "lists it.\n"
          ".SH SEE ALSO\nThe manual, in share/doc/zerosieve under the prefix of the installation.");
 }

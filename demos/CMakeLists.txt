@@ -10,6 +10,16 @@ target_link_libraries(potential_flow PRIVATE m)
 target_compile_definitions(heat_sink PRIVATE MODELS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models")
 target_compile_definitions(ray_gallery PRIVATE GALLERY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/gallery")
 
+# This one calls Vulkan itself, so it links the loader. tests/python/test_python_shader.py runs it.
+if(ZS_HAVE_VULKAN)
+  find_library(ZS_VULKAN_LOADER vulkan)
+endif()
+if(ZS_HAVE_VULKAN AND ZS_VULKAN_LOADER)
+  add_executable(shader_plot shader_plot.c)
+  target_include_directories(shader_plot SYSTEM PRIVATE "${ZS_VULKAN_INCLUDE_DIR}")
+  target_link_libraries(shader_plot PRIVATE zerosieve "${ZS_VULKAN_LOADER}")
+endif()
+
 include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)

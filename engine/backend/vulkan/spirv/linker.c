@@ -8,22 +8,14 @@ static void append(zs_linker *linker, zs_words *section, const uint32_t *words, 
     zs_words_append(section, &linker->failed, words, count);
 }
 
-static SpvOp op_of(const uint32_t *instruction) {
-    return (SpvOp)(*instruction & SpvOpCodeMask);
-}
-
-static uint32_t length_of(const uint32_t *instruction) {
-    return *instruction >> SpvWordCountShift;
-}
-
 /* Returns how many of an instruction's words may be ids. */
 static uint32_t marked_words(const uint32_t *instruction) {
-    return op_of(instruction) == SpvOpConstant ? 3 : length_of(instruction);
+    return zs_opcode_of(instruction) == SpvOpConstant ? 3 : zs_length_of(instruction);
 }
 
 /* Links every unit that the words refer to, and replaces the references by ids. Local ids keep their mark. */
 static void resolve_units(zs_linker *linker, int from, zs_words words) {
-    for (uint32_t *at = words.items; at < words.items + words.count; at += length_of(at))
+    for (uint32_t *at = words.items; at < words.items + words.count; at += zs_length_of(at))
         for (uint32_t i = 1; i < marked_words(at); i++)
             if (zs_ref_is_unit(at[i])) at[i] = link_unit(linker, from, at[i] & ZS_REF_INDEX);
 }
@@ -34,21 +26,22 @@ static bool rounds(SpvOp op) {
 
 /* Numbers the local ids from `first`, and appends each instruction to its section. */
 static void place(zs_linker *linker, zs_words words, uint32_t first) {
-    const bool is_function = op_of(words.items) == SpvOpFunction;
-    for (uint32_t *at = words.items; at < words.items + words.count; at += length_of(at)) {
+    const bool is_function = zs_opcode_of(words.items) == SpvOpFunction;
+    for (uint32_t *at = words.items; at < words.items + words.count; at += zs_length_of(at)) {
         for (uint32_t i = 1; i < marked_words(at); i++)
             if (at[i] & ZS_REF_LOCAL) at[i] = first + (at[i] & ZS_REF_INDEX);
-        const SpvOp op = op_of(at);
+        const SpvOp op = zs_opcode_of(at);
         zs_words *section = is_function                                        ? &linker->functions
                             : op == SpvOpExtInstImport                         ? &linker->imports
                             : op == SpvOpDecorate || op == SpvOpMemberDecorate ? &linker->decorations
                                                                                : &linker->globals;
-        append(linker, section, at, length_of(at));
+        append(linker, section, at, zs_length_of(at));
         if (rounds(op))
             append(linker, &linker->decorations,
                    ZS_WORDS(ZS_INSTRUCTION(SpvOpDecorate, at[2], SpvDecorationNoContraction)));
         if (op == SpvOpVariable && !is_function) append(linker, &linker->variables, &first, 1);
         linker->uses_f64 |= op == SpvOpTypeFloat && at[2] == 64;
+        linker->uses_int64 |= op == SpvOpTypeInt && at[2] == 64;
     }
 }
 
@@ -56,9 +49,10 @@ static void place(zs_linker *linker, zs_words words, uint32_t first) {
 static uint32_t define(zs_linker *linker, int from, const char *name, uint32_t ids, zs_words words) {
     resolve_units(linker, from, words);
     uint32_t id = linker->bound;
-    if (!linker->failed && op_of(words.items) != SpvOpFunction) {
-        const char *identity = op_of(words.items) == SpvOpVariable ? name : "";
-        linker->failed = zs_hash_intern(&linker->known, zs_words_key(identity, words.items, words.count), &id);
+    if (!linker->failed && zs_opcode_of(words.items) != SpvOpFunction) {
+        const char *identity = zs_opcode_of(words.items) == SpvOpVariable ? name : "";
+        linker->failed =
+            zs_hash_intern(&linker->known, zs_words_key(identity, words.items, words.count), &id);
     }
     if (!linker->failed && id == linker->bound) {
         linker->bound += ids;
@@ -74,13 +68,14 @@ static uint32_t define_stub(zs_linker *linker, int from, zs_ref type) {
     const zs_ref result = signature[2], label = ZS_REF_LOCAL | 1, value = ZS_REF_LOCAL | 2;
     zs_words words = {0};
     append(linker, &words, ZS_WORDS(ZS_INSTRUCTION(SpvOpFunction, result, ZS_SELF, 0, type)));
-    for (uint32_t i = 3; i < length_of(signature); i++)
-        append(linker, &words, ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, signature[i], ZS_REF_LOCAL | i)));
+    for (uint32_t i = 3; i < zs_length_of(signature); i++)
+        append(linker, &words,
+               ZS_WORDS(ZS_INSTRUCTION(SpvOpFunctionParameter, signature[i], ZS_REF_LOCAL | i)));
     append(linker, &words,
            ZS_WORDS(ZS_INSTRUCTION(SpvOpLabel, label), ZS_INSTRUCTION(SpvOpUndef, result, value),
                     ZS_INSTRUCTION(SpvOpReturnValue, value), zs_first_word(SpvOpFunctionEnd, 0)));
     if (linker->failed) words.count = 0;
-    return define(linker, from, "", length_of(signature), words);
+    return define(linker, from, "", zs_length_of(signature), words);
 }
 
 static uint32_t link_import(zs_linker *linker, int from, const char *name, zs_ref type) {
@@ -124,9 +119,19 @@ uint32_t zs_link_name(zs_linker *linker, const char *name) {
     return 0;
 }
 
+void zs_linker_adopt(zs_linker *linker, const uint32_t *instruction) {
+    zs_words words = {0};
+    append(linker, &words, ZS_WORDS(instruction[0], ZS_SELF));
+    append(linker, &words, instruction + 2, zs_length_of(instruction) - 2);
+    uint32_t id = instruction[1];
+    if (!linker->failed)
+        linker->failed = zs_hash_intern(&linker->known, zs_words_key("", words.items, words.count), &id);
+    free(words.items);
+}
+
 zs_status zs_linker_release(zs_linker *linker) {
-    zs_words *const sections[] = {&linker->imports, &linker->decorations, &linker->globals, &linker->functions,
-                                  &linker->variables};
+    zs_words *const sections[] = {&linker->imports, &linker->decorations, &linker->globals,
+                                  &linker->functions, &linker->variables};
     for (size_t i = 0; i < sizeof sections / sizeof sections[0]; i++) free(sections[i]->items);
     for (int i = 0; i < ZS_MOST_LIBRARIES; i++) free(linker->ids[i]);
     zs_hash_release(&linker->known);
@@ -152,7 +157,8 @@ static void write_header(zs_linker *linker, uint32_t entry, uint32_t threads, zs
     append(linker, module, ZS_WORDS(SpvMagicNumber, version, 0, linker->bound, 0));
     for (size_t i = 0; i < sizeof capabilities / sizeof *capabilities; i++)
         append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, capabilities[i])));
-    if (linker->uses_f64) append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, SpvCapabilityFloat64)));
+    if (linker->uses_f64)
+        append(linker, module, ZS_WORDS(ZS_INSTRUCTION(SpvOpCapability, SpvCapabilityFloat64)));
     append(linker, module, linker->imports.items, linker->imports.count);
     append(linker, module,
            ZS_WORDS(ZS_INSTRUCTION(SpvOpMemoryModel, SpvAddressingModelPhysicalStorageBuffer64,
@@ -165,7 +171,8 @@ static void write_header(zs_linker *linker, uint32_t entry, uint32_t threads, zs
     for (uint32_t bits = 32; bits <= (linker->uses_f64 ? 64 : 32); bits += 32)
         append(linker, module,
                ZS_WORDS(ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeRoundingModeRTE, bits),
-                        ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeSignedZeroInfNanPreserve, bits)));
+                        ZS_INSTRUCTION(SpvOpExecutionMode, entry, SpvExecutionModeSignedZeroInfNanPreserve,
+                                       bits)));
 }
 
 zs_status zs_link_kernel(const zs_link_inputs *inputs, const char *name, uint32_t threads, zs_words *module) {
