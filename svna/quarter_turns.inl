@@ -44,7 +44,7 @@ SVNA_INLINE SV(turn_sum) SV(turn_sum_add)(SV(turn_sum) sum, SV(real) term) {
 SVNA_RARE SV(turns) SV(turns_of_huge)(SV(real) x) {
     static const SV(scalar) words[] = SVNA_INVERSE_HALF_PI_WORDS;
     SV(turn_sum) sum = {{SVNA_K(0), SVNA_K(0), SVNA_K(0), SVNA_K(0)}};
-    SVNA_NO_UNROLL for (unsigned int j = 0; j < sizeof words / sizeof *words; j++) {
+    SVNA_NO_UNROLL for (unsigned int j = 0; j < (unsigned int)(sizeof words / sizeof *words); j++) {
         SV(real) word = SV(splat)(words[j]), product = SV(mul)(x, word);
         sum = SV(turn_sum_add)(SV(turn_sum_add)(sum, product), SV(fma)(x, word, SV(neg)(product)));
         x = SV(mul)(x, SV(unit)());

@@ -179,8 +179,7 @@ zs_status zs_equations_parse(zs_model *out[3], size_t *count, const char *text, 
     return parse(out, count, text, length, options, (input){0});
 }
 
-/* Stops one byte past the limit, for the decoder to refuse. The caller frees *text, also on failure. */
-static zs_status read_stream(FILE *file, const char *path, char **text, size_t *length) {
+zs_status zs_read_stream(FILE *file, const char *path, char **text, size_t *length) {
     for (size_t size = 1 << 16;; size = 2 * size < ZS_MAX_TEXT ? 2 * size : ZS_MAX_TEXT + 1) {
         char *larger = realloc(*text, size);
         if (!larger) return ZS_FAIL_MEMORY();
@@ -235,7 +234,7 @@ static zs_status load(zs_model **out, size_t *count, const char *path, const zs_
     if (!file) return zs_file_error(shown, errno, ZS_BAD_INPUT);
     char *text = NULL;
     size_t length = 0;
-    zs_status status = read_stream(file, shown, &text, &length);
+    zs_status status = zs_read_stream(file, shown, &text, &length);
     if (!piped) (void)fclose(file);
     char *folder = strndup(path, (size_t)(zs_path_name(path) - path));
     if (!merged.folder) merged.folder = folder;

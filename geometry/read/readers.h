@@ -3,6 +3,8 @@
 #ifndef ZS_GEOMETRY_READ_READERS_H
 #define ZS_GEOMETRY_READ_READERS_H
 
+#include <stdio.h>
+
 #include "geometry/model.h"
 #include "geometry/read/names.h"
 
@@ -27,5 +29,8 @@ zs_status zs_vm_read(const zs_source *source, zs_graph *graph, zs_node_id *resul
 
 /* Whether the first line that is not a comment looks like one of a .vm file. */
 bool zs_vm_recognises(const zs_source *source);
+
+/* Stops one byte past ZS_MAX_TEXT, for the caller to refuse. The caller frees *text, also on failure. */
+zs_status zs_read_stream(FILE *file, const char *path, char **text, size_t *length);
 
 #endif

@@ -23,6 +23,17 @@ static zs_ref plus(zs_translator *t, unsigned bits, zs_ref at, uint64_t bytes) {
     return ZS_EMIT(&t->code, SpvOpIAdd, zs_holder(t, bits), at, zs_integer(t, bits, bytes));
 }
 
+bool zs_is_narrow_index(zs_translator *t, LLVMValueRef value) {
+    if (!LLVMIsAZExtInst(value) && !LLVMIsASExtInst(value)) return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsAGetElementPtrInst(user) || !zs_object_of(t, user) ||
+            LLVMGetInstructionParent(user) != LLVMGetInstructionParent(value))
+            return false;
+    }
+    return zs_bits_of(LLVMTypeOf(LLVMGetOperand(value, 0))) == 32;
+}
+
 zs_ref zs_translate_address(zs_translator *t, LLVMValueRef gep) {
     const unsigned bits = zs_object_of(t, gep) ? 32 : 64;
     const zs_ref holder = zs_holder(t, bits);
@@ -43,6 +54,7 @@ zs_ref zs_translate_address(zs_translator *t, LLVMValueRef gep) {
             bytes += each * (uint64_t)LLVMConstIntGetSExtValue(index);
             continue;
         }
+        if (zs_is_narrow_index(t, index)) index = LLVMGetOperand(index, 0);
         zs_ref step = zs_resize(t, zs_scalar_of(t, index), zs_bits_of(LLVMTypeOf(index)), bits, true);
         if (each > 1) step = ZS_EMIT(&t->code, SpvOpIMul, holder, step, zs_integer(t, bits, each));
         at = ZS_EMIT(&t->code, SpvOpIAdd, holder, at, step);

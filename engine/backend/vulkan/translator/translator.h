@@ -111,6 +111,10 @@ zs_ref zs_word_of(zs_translator *t, LLVMValueRef object, zs_ref offset, SpvStora
 void zs_find_skew(zs_translator *t);
 
 zs_ref zs_translate_address(zs_translator *t, LLVMValueRef gep);
+
+/* Whether the value only widens a 32-bit index into objects. That is left out, so svna needs no Int64. */
+bool zs_is_narrow_index(zs_translator *t, LLVMValueRef value);
+
 zs_lanes zs_translate_load(zs_translator *t, LLVMValueRef load);
 void zs_translate_store(zs_translator *t, LLVMValueRef store);
 void zs_translate_copy(zs_translator *t, LLVMValueRef call, bool is_memset);
