@@ -99,10 +99,13 @@ ZS_INLINE int SV(consult_index)(const SV(pruner) * p, const zs_link *link, SV(re
     const zs_part_box box = p->job->boxes[part - 1];
     SV(real) gap = 0, size = 0;
     SVNA_UNROLL for (int k = 0; k < 3; k++) {
-        gap = SV(max)(SV(max)(SV(sub)(box.lo[k], p->hi[k]), SV(sub)(p->lo[k], box.hi[k])), gap);
+        gap = SV(max)(SV(max)(SV(sub)(SV(normal_below)(box.lo[k]), p->hi[k]),
+                              SV(sub)(p->lo[k], SV(normal_above)(box.hi[k]))),
+                      gap);
         size = SV(max)(SV(sub)(box.hi[k], box.lo[k]), size);
     }
     if (size > p->whole_size) return ZS_BY_RULES;
+    gap = SV(flushed)(gap);
     if (link->source == box.root && gap > 0) *least = SV(mul_down)(gap, box.slope);
     return SV(mul)(gap, box.slope) > p->reach ? ZS_FAR_PART : ZS_NEAR_PART;
 }

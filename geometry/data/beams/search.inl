@@ -62,9 +62,13 @@ typedef struct SV(beams_search) {
     unsigned int *listed;                           /* The number of beams, and the first few of them. */
 } SV(beams_search);
 
+/* The root of a sum of squares, which may have been flushed to -0. */
+SVNA_INLINE SV(real) SV(beams_root)(SV(real) square) {
+    return SV(sqrt)(SVNA_FLUSHING ? SV(abs)(square) : square);
+}
+
 SVNA_INLINE SV(real) SV(beams_length)(const SV(real) v[3]) {
-    const SV(real) square = SV(fma)(v[2], v[2], SV(fma)(v[1], v[1], v[0] * v[0]));
-    return SV(sqrt)(SVNA_FLUSHING ? SV(abs)(square) : square); /* It may have been flushed to -0. */
+    return SV(beams_root)(SV(fma)(v[2], v[2], SV(fma)(v[1], v[1], v[0] * v[0])));
 }
 
 /* The greatest value of n . (p - centre) in the box. */
@@ -197,8 +201,8 @@ SVNA_INLINE void SV(beams_turn)(SV(beams_search) * s, const BEAMS_RECORD *beam, 
         const SV(real) small = smallest[(k + 1) % 3] + smallest[(k + 2) % 3];
         const SV(real) large = largest[(k + 1) % 3] + largest[(k + 2) % 3];
         const SV(real) a = o->v[k] - sway[k], b = o->v[k] + sway[k];
-        const SV(real) lo = a / SV(sqrt)(a * a + SV(select)(SV(lt)(a, zero), small, large));
-        const SV(real) hi = b / SV(sqrt)(b * b + SV(select)(SV(lt)(zero, b), small, large));
+        const SV(real) lo = a / SV(beams_root)(a * a + SV(select)(SV(lt)(a, zero), small, large));
+        const SV(real) hi = b / SV(beams_root)(b * b + SV(select)(SV(lt)(zero, b), small, large));
         s->least[k] = SV(select)(where, SV(min)(lo, s->least[k]), s->least[k]);
         s->most[k] = SV(select)(where, SV(max)(hi, s->most[k]), s->most[k]);
         if (!blends) continue;

@@ -84,7 +84,9 @@ SVNA_INLINE void SV(activate)(int task, int activation, const SV(real) * numbers
     const int row_err = task == SV(on_point) ? SV(row_slope) : SV(row_err);
     const int slopes = task == SV(on_point) ? 0 : 3, extras = task == SV(for_model) ? 6 : 0;
     ZS_INDEPENDENT for (int i = 0; i < count; i++) {
-        const SV(real) gain = SV(flush_guard)(numbers[ZS_ROW_GAIN * count + i]), c = ROW(SV(row_centre))[i];
+        /* One guard pays for 4,096 flushed weights, and a unit may have more. */
+        const SV(real) gain = SV(flush_guard)(SV(flush_guard)(numbers[ZS_ROW_GAIN * count + i])),
+                       c = ROW(SV(row_centre))[i];
         const SV(real) noise = SV(fma)(gain, in.size, numbers[ZS_ROW_FLOOR * count + i] + in.underflow);
         const SV(real) passed = ROW(row_err)[i], err = passed + noise;
         SV(real) s[3] = {0, 0, 0}, linear = 0, curved = 0;

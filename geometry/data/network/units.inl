@@ -81,8 +81,14 @@ SVNA_INLINE SV(unit_model) SV(relu_model)(SV(real) c, SV(real) r, SV(real) leak)
  *           derivatives are at most 4 and 16 times exp(-2 d). Softplus exceeds max(z, 0) by at most exp(-d),
  *           which also bounds its third derivative and the difference of their slopes. The dip of SiLU is at
  *           most 0.279, its slope 1/2 and its third derivative 0.309, and all three are at most
- *           0.67 exp(-d / 2). For GELU those are 0.17, 1/2, 0.779 and 0.94 exp(-d^2 / 4). These are
- *           numerical maxima over a and the leak, rounded up.
+ *           0.67 exp(-d / 2). For GELU those are 0.17, 1/2, 0.779 and 0.94 exp(-d^2 / 4).
+ * The dip:  it is a S(-a), and its slope S(-a) - a S'(a) is at most the larger of those two terms.
+ *           For GELU, with the density p, the dip peaks at 0.169971 and is at most p(a), by Mills' ratio.
+ *           S(-a) is at most exp(-a^2 / 2) / 2, and a p(a) at most 0.343 exp(-a^2 / 4). The third derivative
+ *           is a (a^2 - 4) p(a), greatest in size where 2 a^2 = 7 - sqrt(33), at 0.77877. Times exp(a^2 / 4)
+ *           it is greatest where a^2 = 5 - sqrt(17), at 0.93705.
+ *           For SiLU, S(-a) is at most exp(-a / 2) / 2. The test network_dips proves the rest on intervals,
+ * for a up to 40 and every leak. Beyond that, each is a polynomial in h = a + leak a^3 times exp(-h).
  * Rounding: the last terms pay for unit_at twice, since a value at a point must lie within the model too.
  *           The caller pays for relative errors in err and swing. */
 SVNA_INLINE SV(unit_model)

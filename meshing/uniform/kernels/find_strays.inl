@@ -6,7 +6,7 @@
  * comes the angle at which the feature tapers, which is 0 for a wall, a gap or a pin.
  *
  * That needs f64. In f32 the kernel only screens the groups: it leaves nothing to search in one whose compass
- * searches all end early and well clear of 0, and leaves any other as it was. */
+ * searches all end early without a witness, or whose budget is spent, and leaves any other as it was. */
 #include "meshing/uniform/kernels/jobs.h"
 #include "meshing/uniform/kernels/strays.h"
 #include "meshing/uniform/kernels/tears.h"
