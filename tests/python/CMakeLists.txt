@@ -13,5 +13,5 @@ foreach(name python_abi python_models python_meaning python_numpy python_calls p
   zs_add_python_test(${name} PACKAGE ENVIRONMENT ${sanitized})
 endforeach()
 foreach(name python_results python_solve python_from_mesh python_sums)
-  zs_add_python_test(${name} CUDA PACKAGE ENVIRONMENT ${sanitized})
+  zs_add_python_test(${name} GPU PACKAGE ENVIRONMENT ${sanitized})
 endforeach()
