@@ -6,8 +6,6 @@ param period = 9
 param top = 10     # the height of the face that gets the label
 param cut_away = 0 # 1 removes a corner, to show the inside
 
-cell: 0.25
-
 part = mesh("part.stl")
 thickness = 1.3 - 0.05z
 k = 2pi/period

@@ -33,6 +33,7 @@ typedef struct zs_data_kind {
     /* It may be NULL. It sets a Taylor model of f(centre + half e), as geometry/eval/taylor.h defines them,
      * or returns false to leave the box to a patch. The adaptive mesher needs far fewer leaves with it. */
     bool (*expand)(const void *block, const double centre[3], const double half[3], struct zs_taylor *model);
+    const struct zs_data_structure *structure; /* It may be NULL. See structure.h. */
 } zs_data_kind;
 
 struct zs_data {

@@ -4,6 +4,10 @@
 /* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
 enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
 
+/* A leaf with bulk data is slow, and so is a search for the one tolerance that resolves all its detail. Such a
+ * model's default has this budget, and is loosened at most so many times. */
+enum { BULK_LEAVES = 200000, BULK_LOOSENING = 8 };
+
 /* A forecast ends at this many times the budget. */
 enum { HORIZON = 8, MOST_DOUBLINGS = 5 };
 
@@ -18,7 +22,20 @@ typedef struct search {
     uint64_t room; /* for leaves in memory */
     double tolerance;
     bool has_tried_stretches;
+    uint64_t later_budget; /* Unless it is 0, this is the budget once the tolerance has been raised. */
 } search;
+
+static bool has_bulk_data(const zs_csg *f) {
+    for (uint32_t i = 0; i < f->graph->data_count; i++)
+        if (!zs_structure_of(f->graph->data[i]).is_drawn) return true;
+    return false;
+}
+
+static bool has_hidden_creases(const zs_csg *f) {
+    for (uint32_t i = 0; i < f->graph->data_count; i++)
+        if (!f->graph->data[i]->view.kind->structure) return true;
+    return false;
+}
 
 static zs_status refine(const search *s, uint64_t most_leaves, bool is_forecast) {
     zs_adaptive_plan *plan = s->plan;
@@ -27,6 +44,9 @@ static zs_status refine(const search *s, uint64_t most_leaves, bool is_forecast)
                              &plan->workers,
                              .stretch = plan->stretch,
                              .tolerance = (1 - ZS_PLACING) * plan->tolerance,
+                             .margin = plan->margin,
+                             .is_rough = has_hidden_creases(&plan->csg),
+                             .may_mend = !plan->biases,
                              .has_gauges = !s->attempt && plan->csg.dimension == 3,
                              .most_leaves = most_leaves,
                              .is_forecast = is_forecast};
@@ -83,6 +103,7 @@ static zs_status fit(search *s, uint64_t budget, double most, bool builds, bool 
         }
         *fits = leaves <= (double)budget;
         if (*fits || s->tolerance >= most || plan->tolerance < s->tolerance / plan->csg.unit) return ZS_OK;
+        if (s->later_budget) budget = s->later_budget;
         const double factor = fmin(1.15 * pow(leaves / (double)budget, 0.6), 4);
         s->tolerance = zs_shortened(fmin(factor * s->tolerance, most), ceil);
     }
@@ -94,8 +115,9 @@ static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
     zs_adaptive_plan *plan = s->plan;
     const bool is_rough = plan->engine->analysis.may_break || plan->csg.direct;
     if (!plan->is_loosened && !plan->csg.direct) plan->coarsest_aim = 4 * plan->asked;
-    ZS_TRY(fit(s, usual, plan->asked, true, fits));
-    if (!*fits) ZS_TRY(fit(s, usual * 2 / 3, (is_rough ? 64 : 16) * plan->asked, true, fits));
+    s->later_budget = usual * 2 / 3;
+    ZS_TRY(fit(s, usual, (is_rough ? 64 : 16) * plan->asked, true, fits));
+    s->later_budget = 0;
     if (*fits) return ZS_OK;
     plan->coarsest_aim = 0;
     plan->stretch = (zs_stretch){0};
@@ -107,14 +129,19 @@ static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
 zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt) {
     const zs_options *options = &plan->engine->options;
     search s = {plan, attempt, (options->memory ? options->memory : zs_host_free_memory()) / LEAF_BYTES,
-                plan->asked, false};
+                .tolerance = plan->asked};
     const uint64_t usual = plan->csg.dimension == 3 ? DEFAULT_LEAVES : DEFAULT_LEAVES / 2;
     const uint64_t allowed = plan->may_loosen ? 6 * usual : MOST_LEAVES,
                    budget = s.room < allowed ? s.room : allowed;
     const char *limit = s.room < allowed ? "memory than there is" : "work than the limit allows";
     bool fits = false;
     plan->stretch = (zs_stretch){0};
-    if (plan->may_loosen && usual < budget && !attempt) ZS_TRY(fit_thriftily(&s, usual, &fits));
+    if (plan->may_loosen && plan->may_be_uniform && BULK_LEAVES < budget && has_bulk_data(&plan->csg)) {
+        ZS_TRY(fit(&s, BULK_LEAVES, BULK_LOOSENING * plan->default_tolerance, true, &fits));
+        plan->is_too_detailed = !fits;
+        if (!fits) return ZS_OK;
+    }
+    if (!fits && plan->may_loosen && usual < budget && !attempt) ZS_TRY(fit_thriftily(&s, usual, &fits));
     if (!fits) ZS_TRY(fit(&s, budget, plan->may_loosen ? (double)INFINITY : plan->asked, true, &fits));
     if (fits) {
         plan->is_loosened |= s.tolerance > plan->asked;

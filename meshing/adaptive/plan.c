@@ -1,6 +1,7 @@
 #include "meshing/adaptive/plan.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "meshing/uniform/mesher.h"
 
@@ -38,7 +39,8 @@ static zs_status split(zs_adaptive_plan *plan) {
     f->half = vec_scale(1 / f->unit, f->half);
     uint32_t root = 0;
     ZS_TRY(zs_csg_read(f, model->solid, &plan->engine->settings, &root));
-    return zs_csg_split(f, root);
+    ZS_TRY(zs_csg_split(f, root));
+    return zs_csg_find_polyhedra(f);
 }
 
 static double farthest_coordinate(const zs_csg *f) {
@@ -91,6 +93,16 @@ double zs_shortened(double x, double (*rounding)(double)) {
     return x < 1000 ? rounding(x * scale) / scale : rounding(x / scale) * scale;
 }
 
+static zs_status keep_unmoved(zs_adaptive_plan *plan) {
+    const zs_csg *f = &plan->csg;
+    plan->steps = calloc(f->steps.count, sizeof *plan->steps);
+    plan->atoms = calloc(f->atoms.count, sizeof *plan->atoms);
+    if (!plan->steps || !plan->atoms) return ZS_FAIL_MEMORY();
+    memcpy(plan->steps, f->steps.items, f->steps.count * sizeof *plan->steps);
+    memcpy(plan->atoms, f->atoms.items, f->atoms.count * sizeof *plan->atoms);
+    return ZS_OK;
+}
+
 static zs_status start(zs_adaptive_plan *plan, zs_engine *engine, double tolerance) {
     const int threads = engine->options.threads ? engine->options.threads : zs_host_cores();
     *plan = (zs_adaptive_plan){engine, {zs_pool_create(threads), threads}, .may_loosen = tolerance == 0};
@@ -101,25 +113,31 @@ static zs_status start(zs_adaptive_plan *plan, zs_engine *engine, double toleran
     }
     double diagonal = 0;
     ZS_TRY(fit_box(plan, &diagonal));
+    ZS_TRY(keep_unmoved(plan));
     const double least = 1.02 * least_tolerance(&plan->csg) * plan->csg.unit;
     plan->is_loosened = plan->may_loosen && DEFAULT_TOLERANCE * diagonal < least;
-    plan->asked =
+    plan->asked = plan->default_tolerance =
         plan->may_loosen ? zs_shortened(fmax(DEFAULT_TOLERANCE * diagonal, least), floor) : tolerance;
     return ZS_OK;
 }
 
 zs_status zs_adaptive_plan_prepare(zs_adaptive_plan *plan, double tolerance, int attempt) {
+    zs_csg *f = &plan->csg;
     zs_adaptive_plan_drop_tree(plan);
-    ZS_TRY(split(plan));
+    memcpy(f->steps.items, plan->steps, f->steps.count * sizeof *plan->steps);
+    memcpy(f->atoms.items, plan->atoms, f->atoms.count * sizeof *plan->atoms);
+    f->exact = NULL;
     ZS_TRY(set_scales(plan, tolerance));
     for (uint32_t i = 0; plan->biases && i < plan->csg.atoms.count; i++)
         if (plan->biases[i]) plan->csg.atoms.items[i].bias = plan->biases[i];
     plan->csg.plane_margin = attempt || plan->biases ? 0 : plan->margin;
-    return zs_csg_set_margins(&plan->csg, plan->margin, (uint64_t)attempt);
+    ZS_TRY(zs_csg_set_margins(f, plan->margin, (uint64_t)attempt));
+    return plan->shuns_exact ? ZS_OK : zs_csg_choose_exact(f, plan->margin);
 }
 
 static zs_status make_tree(zs_adaptive_plan *plan, int attempt) {
     ZS_TRY(zs_adaptive_plan_refine(plan, attempt));
+    if (plan->is_too_detailed) return ZS_OK;
     uint64_t leaves = 0;
     for (uint32_t i = 0; i < plan->tree.branches.count; i++)
         leaves += plan->tree.branches.items[i].leaves.count;
@@ -169,17 +187,25 @@ zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attem
     zs_adaptive_plan plan;
     zs_status status = start(&plan, engine, tolerance);
     bool is_sound = false;
+    plan.may_be_uniform = last_resort;
     for (int number = 0, most = ATTEMPTS; number < most && !plan.is_hopeless && status == ZS_OK && !is_sound;
          number += !plan.is_mending) {
         plan.is_mending = false;
         status = make_tree(&plan, number);
+        if (plan.is_too_detailed) break;
         if (plan.tree.leaves_of_work > CHEAP_LEAVES) most = 2;
         if (status == ZS_OK) status = attempt(&plan, result, &is_sound);
+        if (!is_sound && !plan.is_mending && plan.csg.exact) { /* Its facets may touch each other. */
+            plan.shuns_exact = plan.is_mending = true;
+            plan.is_hopeless = false;
+        }
     }
     zs_adaptive_plan_drop_tree(&plan);
     if (status == ZS_OK && !is_sound && last_resort) status = last_resort(&plan, result, &is_sound);
     zs_csg_release(&plan.csg);
     free(plan.biases);
+    free(plan.steps);
+    free(plan.atoms);
     zs_pool_destroy(plan.workers.pool);
     *ms = zs_backend_work_ms(engine->backend) - before;
     if (status != ZS_OK || is_sound) return status;

@@ -16,8 +16,14 @@ typedef struct zs_adaptive_plan {
     double coarsest_aim; /* Unless it is 0, smooth faces keep to this tolerance, however far the rest is
                             loosened. */
     bool may_loosen, is_loosened;
+    double default_tolerance;
+    bool may_be_uniform;  /* There is a last resort. */
+    bool is_too_detailed; /* The default would take too long, so no attempt is made. */
     int8_t *biases; /* for each atom, once the plan has been mended */
     bool is_mending;
+    bool shuns_exact; /* An attempt with an exact atom has failed. */
+    zs_step *steps;   /* These are the expression's own, before it had margins. */
+    zs_atom *atoms;
     bool is_hopeless; /* An attempt sets this to go straight to the last resort. */
     /* The rest is made anew for each attempt. Distances are in the expression's units. */
     double tolerance, least_tolerance, margin;
@@ -40,7 +46,7 @@ typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, bool
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
                           zs_adaptive_attempt *last_resort, void *result, double *ms);
 
-/* Splits the model into atoms, and sets their margins and the plan's scales for that tolerance. */
+/* Sets the atoms' margins and the plan's scales for that tolerance. */
 zs_status zs_adaptive_plan_prepare(zs_adaptive_plan *plan, double tolerance, int attempt);
 
 /* Rounds to three digits, so that a tolerance that is reported can be typed back. */
@@ -68,7 +74,8 @@ zs_leaf_summary zs_adaptive_plan_summarise(const zs_adaptive_plan *plan,
 
 /* ---- budget.c ---- */
 
-/* Makes the tree. If that takes too much work, a default tolerance is loosened, and any other is refused. */
+/* Makes the tree. If that takes too much work, a default tolerance is loosened, and any other is refused.
+ * If it sets is_too_detailed, there is no tree. */
 zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt);
 
 /* ---- extent.c ---- */

@@ -105,7 +105,28 @@ zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_
     return zs_surface_store(s, mesh);
 }
 
+/* This is the mesh that a level gives, and it claims no tolerance. The next level has four times the triangles. */
+static zs_status store_detailed(zs_mesh *mesh, zs_engine *engine) {
+    enum { FIRST_LEVEL = 7, LAST_LEVEL = 9, ENOUGH_TRIANGLES = 400000 };
+    zs_mesh_options options = zs_default_mesh_options();
+    options.open = mesh->info.open;
+    mesh->info.triangles = 0;
+    for (int level = FIRST_LEVEL; level <= LAST_LEVEL && mesh->info.triangles < ENOUGH_TRIANGLES; level++) {
+        zs_mesh *next = NULL;
+        ZS_TRY(zs_mesh_start(&next, engine));
+        const zs_status status = zs_mesh_build(next, engine, &options, level, true);
+        const zs_mesh former = *mesh;
+        *mesh = *next;
+        *next = former;
+        zs_mesh_destroy(next);
+        ZS_TRY(status);
+    }
+    return ZS_OK;
+}
+
 zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_sound) {
+    *is_sound = true;
+    if (plan->is_too_detailed) return store_detailed(result, plan->engine);
     enum { COARSEST_LEVEL = 5, DEEPEST_LEVEL = 9 };
     zs_mesh *mesh = result;
     const bool open = mesh->info.open;
@@ -115,7 +136,6 @@ zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_s
     zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
     ZS_TRY(zs_mesh_build(mesh, plan->engine, &options,
                          (int)fmin(fmax(1 + ceil(log2(cells)), COARSEST_LEVEL), DEEPEST_LEVEL), true));
-    *is_sound = true;
     mesh->info.open = open;
     mesh->info.tolerance = plan->asked;
     mesh->info.tolerance_loosened = plan->is_loosened;

@@ -105,6 +105,37 @@ uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to) {
     return corner;
 }
 
+zs_stitch zs_surface_stitch_at(zs_surface *s, uint32_t vertex, double most_gap, uint32_t added) {
+    const zs_stitch none = {ZS_NONE, ZS_NONE, 0};
+    uint32_t best_out = ZS_NONE, best_in = ZS_NONE;
+    double best = 0.99;
+    for (uint32_t out = s->first[vertex]; out != ZS_NONE; out = s->next[out]) {
+        if (!zs_side_is_open(s, out)) continue;
+        const vec ahead = vec_unit(vec_sub(s->points[s->vertices[zs_corner_after(out)]], s->points[vertex]));
+        for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
+            const uint32_t in = zs_corner_before(corner);
+            const double cosine =
+                vec_dot(ahead, vec_unit(vec_sub(s->points[s->vertices[in]], s->points[vertex])));
+            if (corner == out || cosine <= best || !zs_side_is_open(s, in)) continue;
+            best = cosine;
+            best_out = out;
+            best_in = in;
+        }
+    }
+    if (best_out == ZS_NONE) return none;
+    const uint32_t ends[2] = {s->vertices[best_in], s->vertices[zs_corner_after(best_out)]};
+    const vec ways[2] = {vec_sub(s->points[ends[0]], s->points[vertex]), vec_sub(s->points[ends[1]], s->points[vertex])};
+    const int shorter = vec_square(ways[1]) < vec_square(ways[0]);
+    const uint32_t side = shorter ? best_in : best_out;
+    const zs_stitch stitch = {side / 3, ends[shorter], sqrt(point_to_segment(ways[shorter], ways[!shorter]))};
+    const uint32_t from = s->vertices[side], to = s->vertices[zs_corner_after(side)],
+                   apex = s->vertices[zs_corner_before(side)];
+    if (!(stitch.gap <= most_gap)) return none;
+    zs_surface_set(s, stitch.triangle, from, stitch.vertex, apex);
+    zs_surface_set(s, added, stitch.vertex, to, apex);
+    return stitch;
+}
+
 bool zs_surface_star(const zs_surface *s, uint32_t vertex, zs_star *star) {
     uint32_t corners[ZS_MOST_VALENCE], starts[ZS_MOST_VALENCE];
     int count = 0;

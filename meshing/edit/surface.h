@@ -60,6 +60,19 @@ static inline int zs_surface_valence(const zs_surface *s, uint32_t vertex) {
 /* The side that runs from one vertex to another, or ZS_NONE. */
 uint32_t zs_surface_side(const zs_surface *s, uint32_t from, uint32_t to);
 
+static inline bool zs_side_is_open(const zs_surface *s, uint32_t side) {
+    return zs_surface_side(s, s->vertices[zs_corner_after(side)], s->vertices[side]) == ZS_NONE;
+}
+
+typedef struct zs_stitch {
+    uint32_t triangle, vertex; /* That was split there. The vertex is ZS_NONE if nothing was. */
+    double gap;                /* between the vertex and the side */
+} zs_stitch;
+
+/* If an open side leaves the vertex along the same line as another arrives, up to that gap, this splits the
+ * longer at the far end of the shorter. The second part becomes the unused triangle `added`. */
+zs_stitch zs_surface_stitch_at(zs_surface *s, uint32_t vertex, double most_gap, uint32_t added);
+
 /* The triangles around a vertex. The i-th has the corner corners[i] at the centre, and then the vertices
  * ring[i] and ring[i + 1]. The ring ends by repeating its start. */
 typedef struct zs_star {

@@ -26,7 +26,7 @@ typedef struct zs_facet {
     ZS_ALIGNED zs_vec origin;
     zs_vec along, across, normal; /* The normal points out of the solid. */
     double base, apex_x, apex_y;
-    double turn; /* Where the facet is nearest, the gradient is within this of its normal. */
+    double turn; /* At each foot, some facet has its normal within its turn of the gradient. */
 } zs_facet;
 
 /* In each lane, coordinate i of a point p is offset[i] plus the sum of axes[i][k] p[k]. */

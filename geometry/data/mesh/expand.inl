@@ -202,6 +202,89 @@ SVNA_INLINE void improve(fit *best, expansion *e, const zs_facet_tree *tree, zs_
         prefer(best, quadratic_fit(e, guess), error, 0.75);
 }
 
+/* ---- Away from the surface. The distance d = |f| lies below that to any one foot, which touches it there. So
+ * its second derivative along an axis is at most (1 - u[k]^2) / d, and it cannot sink far below what its values
+ * on a grid interpolate. Nor can it rise far above its tangents there. This needs no facets, so it suits the
+ * rounded edges of an offset. ---- */
+
+enum { GRID = 27 };
+
+SVNA_INLINE zs_vec grid_step(int i) {
+    return zs_vec_of(i % 3 - 1, i / 3 % 3 - 1, (i >= 9) + (i >= 18) - 1);
+}
+
+SVNA_INLINE zs_vec each_times(zs_vec a, zs_vec b) {
+    return zs_vec_of(a.at[0] * b.at[0], a.at[1] * b.at[1], a.at[2] * b.at[2]);
+}
+
+/* Sets d and its gradient at each point. */
+SVNA_RARE void sample_grid(const zs_facet_tree *tree, zs_vec centre, zs_vec half, double *d, zs_vec *ways) {
+    for (int first = 0; first < GRID; first += 14) {
+        packet p;
+        start_packet(&p, tree);
+        for (int i = first; i < first + 14 && i < GRID; i++)
+            add_point(&p, i - first, zs_vec_step(centre, 1, each_times(grid_step(i), half)), true);
+        search_packet(&p);
+        for (int i = first; i < first + 14 && i < GRID; i++) {
+            const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + p.results[i - first].facet;
+            d[i] = p.results[i - first].distance;
+            ways[i] = zs_vec_scale(1 / d[i], zs_facet_direction(facet, zs_facet_step(facet, p.points[i - first])));
+        }
+    }
+}
+
+/* The quadratic of least squares. */
+SVNA_INLINE fit regress(const double *d, zs_vec half) {
+    fit z = {.lo = INFINITY, .hi = -INFINITY};
+    for (int i = 0; i < GRID; i++) {
+        const zs_vec s = grid_step(i);
+        z.n = zs_vec_step(z.n, d[i] / 18, s);
+        for (int k = 0; k < 3; k++) {
+            z.hessian[k].at[k] += d[i] * (s.at[k] * s.at[k] - 2.0 / 3) / 3;
+            z.hessian[k].at[(k + 1) % 3] += d[i] * s.at[k] * s.at[(k + 1) % 3] / 12;
+        }
+    }
+    for (int k = 0; k < 3; k++) {
+        const int j = (k + 1) % 3;
+        z.n.at[k] /= half.at[k];
+        z.hessian[k].at[k] /= half.at[k] * half.at[k];
+        z.hessian[j].at[k] = z.hessian[k].at[j] /= half.at[k] * half.at[j];
+    }
+    return z;
+}
+
+/* A step e from a point makes the distance to its foot at most d + u . e + (e^2 - (u . e)^2) / (2 (d - |e|)).
+ * Each point answers for the steps of up to half of the grid's spacing that stay in the box. */
+SVNA_RARE fit grid_fit(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half, double nearest, double turn) {
+    double d[GRID];
+    zs_vec ways[GRID];
+    sample_grid(tree, centre->point, half, d, ways);
+    fit z = regress(d, half);
+    const double reach = zs_vec_length(half) / 2;
+    for (int i = 0; i < GRID; i++) {
+        const zs_vec s = grid_step(i), x = each_times(s, half), bent = times(z.hessian, x);
+        const zs_vec rise = each_times(zs_vec_sub(zs_vec_sub(ways[i], z.n), bent), half);
+        const double rest = d[i] - zs_vec_dot(zs_vec_step(z.n, 0.5, bent), x), curvature = 1 / (d[i] - reach);
+        double above = 0;
+        for (int k = 0; k < 3; k++) {
+            const int j = (k + 1) % 3;
+            const double own = (1 - ways[i].at[k] * ways[i].at[k]) * curvature - z.hessian[k].at[k];
+            above += s.at[k] * rise.at[k] > 0 ? 0 : fabs(rise.at[k]) / 2;
+            above += zs_greater(own, 0) * half.at[k] * half.at[k] / 8;
+            above += fabs(ways[i].at[k] * ways[i].at[j] * curvature + z.hessian[k].at[j]) * half.at[k] * half.at[j] / 4;
+        }
+        z.lo = zs_lesser(z.lo, rest);
+        z.hi = zs_greater(z.hi, rest + above);
+    }
+    for (int k = 0; k < 3; k++) {
+        const double along = zs_greater(fabs(centre->gradient.at[k]) - turn, 0);
+        z.lo -= zs_greater((1 - along * along) / nearest - z.hessian[k].at[k], 0) * half.at[k] * half.at[k] / 8;
+    }
+    if (centre->value > 0) return z;
+    for (int k = 0; k < 3; k++) z.hessian[k] = zs_vec_scale(-1, z.hessian[k]);
+    return (fit){zs_vec_scale(-1, z.n), {z.hessian[0], z.hessian[1], z.hessian[2]}, -z.hi, -z.lo};
+}
+
 SVNA_INLINE void set_model(zs_taylor *model, const fit *z, const zs_mesh_bounds *bounds, zs_vec half,
                            double unit) {
     *model = (zs_taylor){.centre = unit * (z->lo + z->hi) / 2};
@@ -239,6 +322,7 @@ SVNA_RARE bool expand(const void *block, const double middle[3], const double si
         e.turn = found.turn;
     }
     fit best = {bounds.slope, .lo = bounds.rest_lo, .hi = bounds.rest_hi};
+    const double turn = e.turn;
     if (e.list.count && e.list.count <= MOST_LISTED && e.turn > 0x1p-12 && e.turn < 1) {
         e.radius = radius + centre.error + 2 * tree->slack;
         e.least = zs_lesser(bounds.lo, 0);
@@ -246,6 +330,11 @@ SVNA_RARE bool expand(const void *block, const double middle[3], const double si
         e.farthest = zs_greater(e.most, -e.least);
         improve(&best, &e, tree, half);
     }
+    const double clearance = zs_greater(bounds.lo, -bounds.hi);
+    if (radius > 0x1p-36 && clearance > radius && turn < 1 &&
+        zs_lesser(half.at[0], zs_lesser(half.at[1], half.at[2])) > radius / 64 &&
+        8 * clearance * (best.hi - best.lo) > radius * radius)
+        prefer(&best, grid_fit(tree, &centre, half, clearance, turn), 1024 * zs_facet_error(point), 1);
     set_model(model, &best, &bounds, half, tree->unit);
     return true;
 }

@@ -40,4 +40,4 @@ ZS_DEFINE_METHODS(outline, 64, double)
 
 /* It needs no Taylor model, since the adaptive mesher takes its edges as planes. */
 const zs_data_kind zs_outline_kind = {
-    "outline", {patches32, partials32, values32}, {patches64, partials64, values64}, NULL};
+    "outline", {patches32, partials32, values32}, {patches64, partials64, values64}, .structure = &zs_outline_structure};

@@ -7,6 +7,7 @@
 #include "geometry/shapes/rings.h"
 
 extern const zs_data_kind zs_outline_kind;
+extern const struct zs_data_structure zs_outline_structure; /* in spell.c */
 
 /* There must be at least one ring. Each is simple, has the inside on its left, and meets others only at
  * points. The largest coordinate must be from 10^-30 to 10^30. */

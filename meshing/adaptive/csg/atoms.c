@@ -71,13 +71,13 @@ static uint32_t of_extremum(splitter *s, question q, const zs_step *step, bool l
     return lesser ? either(s, a, b) : both(s, a, b);
 }
 
-static uint32_t atom_below(splitter *s, uint32_t function, double level, int bias) {
+static uint32_t atom_below(splitter *s, uint32_t function, double level, int bias, bool is_corner) {
     zs_csg *f = s->f;
     uint32_t index = f->atoms.count;
     if (f->status == ZS_OK)
         f->status = zs_hash_intern(&s->atoms, (zs_key){function, svna_f64_to_bits(level + 0.0)}, &index);
     if (f->status == ZS_OK && index == f->atoms.count)
-        f->status = ZS_PUSH(f->atoms, ((zs_atom){function, (int8_t)bias, .level = level}));
+        f->status = ZS_PUSH(f->atoms, ((zs_atom){function, (int8_t)bias, is_corner, .level = level}));
     return 2 * zs_csg_step(f, ZS_STEP_ATOM, function, function, function, (int32_t)index);
 }
 
@@ -86,13 +86,11 @@ static uint32_t atom_below(splitter *s, uint32_t function, double level, int bia
 static uint32_t whole(splitter *s, question q) {
     zs_csg *f = s->f;
     const zs_step *step = &f->steps.items[q.step];
-    const int bias = step->op == ZS_STEP_CORNER && zs_csg_is_total(f, q.step) ? ZS_CORNER_BIAS * q.sign
-                     : step->dip                                              ? 2 * q.sign * step->dip
-                     : q.closed                                               ? 2
-                                                                              : 0;
-    if (q.sign > 0) return atom_below(s, q.step, q.level, bias);
-    if (zs_csg_is_total(f, q.step)) return atom_below(s, q.step, -q.level, -bias) ^ 1;
-    return atom_below(s, zs_csg_step(f, ZS_OP_NEG, q.step, q.step, q.step, 0), q.level, bias);
+    const bool total = zs_csg_is_total(f, q.step), is_corner = step->op == ZS_STEP_CORNER && total;
+    const int bias = is_corner ? ZS_CORNER_BIAS * q.sign : step->dip ? 2 * q.sign * step->dip : q.closed ? 2 : 0;
+    if (q.sign > 0) return atom_below(s, q.step, q.level, bias, is_corner);
+    if (total) return atom_below(s, q.step, -q.level, -bias, is_corner) ^ 1;
+    return atom_below(s, zs_csg_step(f, ZS_OP_NEG, q.step, q.step, q.step, 0), q.level, bias, false);
 }
 
 /* Parallel planes are levels of one function, which is the distance along their normal. */
@@ -100,7 +98,7 @@ static uint32_t half_space(splitter *s, zs_linear l, int sign, double level) {
     const double scale = (vec_leans_forward(l.normal) ? 1 : -1) / vec_length(l.normal);
     const double err = fabs(scale) * (l.err + 0x1p-50 * (fabs(level) + fabs(l.offset))) + 0x1p-50;
     const uint32_t distance = zs_csg_linear(s->f, (zs_linear){vec_scale(scale, l.normal), 0, err});
-    return atom_below(s, distance, scale * (sign * level - l.offset), 0) ^ (sign * scale < 0);
+    return atom_below(s, distance, scale * (sign * level - l.offset), 0, false) ^ (sign * scale < 0);
 }
 
 /* Whether a step is a constant that is known to rounding. */

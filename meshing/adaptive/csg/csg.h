@@ -56,18 +56,20 @@ typedef struct zs_linear {
 typedef struct zs_atom {
     uint32_t function;
     int8_t bias; /* A blend gives way, by this many margins, to the operands that it coincides with. */
+    bool is_corner; /* It is a rounded edge, which stands beside the atoms of its flats. */
     double level;
     double margin;
     double slack;     /* The model's own levels and the moved ones are all within this of `level`. */
     double spread;    /* The model's own levels alone are within this. */
     double spacing;   /* The distance to the nearest other level of the function. */
     double undefined; /* The value that is interpolated where the function has none. */
+    const struct zs_polyhedron *polyhedron; /* that of its function, or NULL */
 } zs_atom;
 
 /* A direct callback's value at a point may be off by this many margins, which its atom's slack includes. */
 enum { ZS_DIRECT_MARGINS = 8 };
 
-/* A rounded edge gives way to both half-spaces of the flats beside it. No other atom has this bias. */
+/* A rounded edge gives way to both half-spaces of the flats beside it. */
 enum { ZS_CORNER_BIAS = 3 };
 
 enum { ZS_MOST_ATOMS = (1 << 17) - 1 };
@@ -87,6 +89,9 @@ typedef struct zs_csg {
     ZS_ARRAY(zs_enclosure) ranges; /* For each step, an enclosure on the box. */
     /* For each step that is analytic apart from some lines, an enclosure at one point. Others have flags. */
     ZS_ARRAY(zs_enclosure) probes;
+    ZS_ARRAY(struct zs_polyhedron) polyhedra;
+    const zs_atom *exact; /* It may be NULL: see polyhedra.h. */
+    vec shift;            /* of the exact atom's facets */
     zs_hash_map known; /* Finds equal steps. */
     uint32_t solid;    /* The literal that holds in the part of the solid within the box. */
     zs_status status;  /* Errors are sticky, as in a graph. */
@@ -129,17 +134,15 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
 uint32_t zs_csg_constant(zs_csg *f, zs_enclosure value);
 uint32_t zs_csg_linear(zs_csg *f, zs_linear linear);
 
+/* Whether a step is a linear function, or a constant, whose normal is 0. */
+bool zs_csg_as_linear(const zs_csg *f, uint32_t index, zs_linear *linear);
+
 void zs_csg_release(zs_csg *f);
 
 /* ---- patterns.c ---- */
 
 /* The step for an instruction, given the image of each earlier value of the tape. */
 uint32_t zs_csg_translate(zs_csg *f, const zs_tape *tape, const zs_instruction *step, const uint32_t *image);
-
-/* ---- outlines.c ---- */
-
-/* If that item of data is an outline, this makes the steps of a polygon that has its value at the point. */
-bool zs_csg_expand_outline(zs_csg *f, int32_t item, const uint32_t point[3], uint32_t *result);
 
 /* ---- lift.c ---- */
 

@@ -1,15 +1,14 @@
 /* Turns a model's tape into the steps of an expression. Each linear part becomes one step, and functions that
  * are written differently but agree to rounding become the same steps. So faces that are meant to coincide
  * do. */
-#include "geometry/data/beams/graphs.h"
 #include "geometry/eval/equation.h"
-#include "meshing/adaptive/csg/csg.h"
+#include "meshing/adaptive/csg/polyhedra.h"
 
 /* Numbers are taken to be equal if they agree to this many bits. */
 enum { SAME_BITS = 40 };
 
-/* Up to this many beams are read as shapes, which gives them sharp creases. */
-enum { MOST_SPELT_BEAMS = 5000 };
+/* Data of up to this many parts is read as shapes, which gives it sharp creases. */
+enum { MOST_SPELT_PARTS = 5000 };
 
 static zs_enclosure range_of(const zs_csg *f, const zs_step *step) {
     if (step->op == ZS_STEP_CONSTANT) return f->constants.items[step->integer];
@@ -120,8 +119,7 @@ static zs_linear negated(zs_linear l) {
     return (zs_linear){vec_scale(-1, l.normal), -l.offset, l.err};
 }
 
-/* The linear function that a step is, with a normal of 0 for a constant. */
-static bool as_linear(const zs_csg *f, uint32_t index, zs_linear *linear) {
+bool zs_csg_as_linear(const zs_csg *f, uint32_t index, zs_linear *linear) {
     const zs_step *step = &f->steps.items[index];
     if (step->op == ZS_OP_NEG && f->steps.items[step->in[0]].op == ZS_STEP_LINEAR) {
         *linear = negated(f->linears.items[f->steps.items[step->in[0]].integer]);
@@ -143,7 +141,7 @@ static double size_of(const zs_linear *l) {
  */
 static bool fold(const zs_csg *f, zs_op op, const uint32_t in[3], zs_linear *z) {
     zs_linear x, y;
-    if (!zs_op_is_arithmetic(op) || !as_linear(f, in[0], &x) || !as_linear(f, in[1], &y)) return false;
+    if (!zs_op_is_arithmetic(op) || !zs_csg_as_linear(f, in[0], &x) || !zs_csg_as_linear(f, in[1], &y)) return false;
     double a = 1, b = op == ZS_OP_SUB ? -1 : 1, err = 0;
     if (!zs_op_is_additive(op)) {
         const bool first = op == ZS_OP_MUL && f->steps.items[in[0]].op == ZS_STEP_CONSTANT;
@@ -289,19 +287,19 @@ zs_status zs_csg_read(zs_csg *f, zs_node_id node, const zs_settings *settings, u
         *root = zs_csg_step(f, ZS_STEP_DIRECT, axes[0], axes[1], axes[2], 0);
         return f->status;
     }
-    bool has_beams = false;
-    for (uint32_t i = 0; i < f->graph->data_count; i++)
-        has_beams |= zs_beams_can_be_spelt(f->graph->data[i], MOST_SPELT_BEAMS);
-    if (!has_beams) return read_graph(f, f->graph, node, settings, root);
+    bool may_spell = false;
+    for (uint32_t i = 0; i < f->graph->data_count; i++) may_spell |= zs_structure_of(f->graph->data[i]).spell != NULL;
+    if (!may_spell) return read_graph(f, f->graph, node, settings, root);
     zs_graph own;
     zs_graph_clone(&own, f->graph);
-    node = zs_graph_spell_beams(&own, node, MOST_SPELT_BEAMS);
+    node = zs_graph_spell_data(&own, node, MOST_SPELT_PARTS);
     const zs_status status = own.status == ZS_OK ? read_graph(f, &own, node, settings, root) : own.status;
     zs_graph_release(&own);
     return status;
 }
 
 void zs_csg_release(zs_csg *f) {
+    zs_csg_release_polyhedra(f);
     free(f->steps.items);
     free(f->constants.items);
     free(f->linears.items);

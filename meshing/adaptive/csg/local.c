@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "geometry/eval/box.h"
+#include "meshing/adaptive/csg/polyhedra.h"
 #include "svna/config.h"
 
 enum { MOST_JUMPS = 3, DIRECT_COST = 60 };
@@ -46,12 +48,29 @@ static uint32_t decide_atom(const zs_workspace *w, const zs_atom *atom, zs_enclo
  * way. */
 static bool is_needless(const zs_csg *f, const zs_atom *atom, const zs_step *function, const zs_taylor *model,
                         vec half) {
-    if (atom->bias != ZS_CORNER_BIAS || function->op == ZS_STEP_CORNER || model->range.flags) return false;
+    if (!atom->is_corner || function->op == ZS_STEP_CORNER || model->range.flags) return false;
     vec gradient;
     for (int k = 0; k < 3; k++) gradient.at[k] = model->slope[k] / half.at[k];
     const double steepness = vec_length(gradient);
     return model->err + zs_taylor_bend(model) < 0x1p-36 * steepness && f->plane_margin > 0 &&
-           (ZS_CORNER_BIAS - 1) * atom->margin > 1.1 * f->plane_margin * steepness;
+           (atom->bias - 1) * atom->margin > 1.1 * f->plane_margin * steepness;
+}
+
+/* A box that no facet meets is on the side of its centre. That says nothing of an interpolant, so it serves
+ * only the exact atom, or any before it has a margin. */
+static uint32_t decide_by_facets(const zs_csg *f, const zs_atom *atom, const zs_step *function, vec centre, vec half,
+                                 uint32_t undecided) {
+    if (!atom->polyhedron || (atom != f->exact && (atom->level != 0 || atom->margin > 0))) return undecided;
+    zs_facet_search search;
+    zs_facet_search_start(&search, f, atom->polyhedron, centre, half);
+    if (zs_facet_search_next(&search)) return undecided;
+    zs_enclosure point[3];
+    for (int k = 0; k < 3; k++) {
+        const zs_linear *axis = &atom->polyhedron->axes[k];
+        point[k] = zs_point(vec_dot(axis->normal, centre) + axis->offset);
+    }
+    const zs_enclosure value = zs_graph_enclose(f->graph, ZS_OP_SAMPLE, point, function->integer);
+    return value.hi < 0 ? ZS_TRUE : value.lo > 0 ? ZS_FALSE : undecided;
 }
 
 static uint32_t target_of(const zs_workspace *w, uint32_t literal) {
@@ -105,6 +124,8 @@ uint32_t zs_local_classify(const zs_csg *f, const zs_local *local, vec centre, v
             if (w->targets[i] < ZS_TRUE && is_needless(f, &f->atoms.items[step->integer],
                                                        &w->steps[step->in[0]], &w->models[step->in[0]], half))
                 w->targets[i] = ZS_TRUE;
+            if (w->targets[i] < ZS_TRUE)
+                w->targets[i] = decide_by_facets(f, &f->atoms.items[step->integer], &w->steps[step->in[0]], centre, half, 2 * i);
             may_jump |= w->targets[i] < ZS_TRUE && w->models[step->in[0]].range.flags & SVNA_MAYBE_JUMPS;
         }
     }

@@ -73,4 +73,11 @@ static inline const zs_atom *zs_local_atom(const zs_csg *f, const zs_local *loca
     return &f->atoms.items[local->steps[local->first_atom + i].integer];
 }
 
+/* The index of the exact atom, or ZS_NONE. */
+static inline uint32_t zs_local_exact_atom(const zs_csg *f, const zs_local *local) {
+    for (uint32_t i = 0; f->exact && i < local->atom_count; i++)
+        if (zs_local_atom(f, local, i) == f->exact) return i;
+    return ZS_NONE;
+}
+
 #endif

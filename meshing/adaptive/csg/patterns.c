@@ -167,7 +167,6 @@ uint32_t zs_csg_translate(zs_csg *f, const zs_tape *tape, const zs_instruction *
         (step->op == ZS_OP_LOG && is_exponential_blend(f, step_at(f, in[0]), &result)) ||
         (step->op == ZS_OP_ADD && (is_box(f, in[0], in[1], &result) || is_box(f, in[1], in[0], &result))))
         return result;
-    if (step->op == ZS_OP_SAMPLE && zs_csg_expand_outline(f, step->integer, in, &result)) return result;
     if (is_corner(f, tape, step, image, sides))
         return zs_csg_step(f, ZS_STEP_CORNER, sides[0], sides[1], sides[0], 0);
     if (is_signed(f, step->op, in, sides))

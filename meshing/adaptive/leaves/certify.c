@@ -125,7 +125,10 @@ static bool measure(zs_leaf_function *g, const zs_leaf *leaf, const zs_surroundi
             fmin(hessian.norm * ball[k], hessian.value * widths[k] * widths[k] / 4 + hessian.rest * ball[k]) /
             2 / g->steepness;
     g->turn = change_of_gradient(model, per_length) / g->steepness;
-    g->radius = g->steepness / spectrum_of(model, per_length).norm;
+    double curvature = 0; /* along the axis on which the leaf bends most */
+    for (int k = 0; k < 3; k++)
+        curvature += hessian.norm * hessian.axis.at[k] * hessian.axis.at[k] / (around->sides.at[k] * around->sides.at[k]);
+    g->radius = g->steepness / curvature;
     g->is_flat = model->err + zs_taylor_bend(model) < 0x1p-36 * g->steepness;
     return true;
 }
@@ -154,7 +157,8 @@ static bool list_functions(zs_leaf_proof *proof, const zs_leaf *leaf) {
         const zs_step *step = &local->steps[local->first_atom + i];
         proof->function_of[i] = -1;
         proof->levels[i] = zs_local_atom(proof->csg, local, i)->level;
-        if (is_within_play(proof, step, zs_local_atom(proof->csg, local, i))) continue;
+        proof->has_cones |= zs_leaf_atom_has_cones(proof, i);
+        if (zs_leaf_atom_has_cones(proof, i) || is_within_play(proof, step, zs_local_atom(proof->csg, local, i))) continue;
         int j = 0;
         while (j < proof->count && proof->functions[j].model != &proof->around->models[step->in[0]]) j++;
         if (j == ZS_MOST_PROOF_FUNCTIONS) return false;
@@ -174,7 +178,7 @@ static bool list_functions(zs_leaf_proof *proof, const zs_leaf *leaf) {
     }
     for (int j = 0; j < proof->count; j++)
         if (!measure(&proof->functions[j], leaf, proof->around)) return false;
-    return true;
+    return !proof->has_cones || zs_leaf_add_cones(proof);
 }
 
 /* The distance along the best direction found that gains each need, or infinity. The direction is that of the
@@ -253,6 +257,7 @@ static zs_enclosure gap_between(const zs_leaf_proof *proof, uint32_t a, uint32_t
 bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b, double limit) {
     const zs_leaf_function *g = &proof->functions[proof->function_of[a]],
                            *h = &proof->functions[proof->function_of[b]];
+    if (g->has_cones || h->has_cones) return zs_leaf_cones_are_apart(proof, a, b, limit);
     const zs_enclosure gap = gap_between(proof, a, b);
     const double near = ZS_ROUNDED_UP * (g->e + h->e + (2 + g->turn + h->turn) * limit);
     return gap.lo > near || gap.hi < -near;
@@ -264,7 +269,7 @@ bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b,
  * surface. */
 static bool is_thin_sheet(const zs_leaf_proof *proof) {
     const zs_local *local = proof->local;
-    if (proof->atom_count != 2 || proof->count != 2 || proof->around->kink) return false;
+    if (proof->atom_count != 2 || proof->count != 2 || proof->around->kink || proof->has_cones) return false;
     const zs_leaf_function *g = proof->functions, *h = g + 1;
     const zs_enclosure gap = gap_between(proof, 0, 1);
     const double spread = zs_local_atom(proof->csg, local, 0)->spread / g->steepness +
@@ -284,6 +289,9 @@ static bool is_thin_sheet(const zs_leaf_proof *proof) {
 static double error_in_groups(const zs_leaf_proof *proof, double limit) {
     unsigned groups[ZS_MOST_PROOF_FUNCTIONS];
     for (int j = 0; j < proof->count; j++) groups[j] = 1u << j;
+    for (int j = 0; j < proof->count && proof->has_cones; j++)
+        for (unsigned rest = proof->functions[j].companions; rest; rest &= rest - 1)
+            groups[__builtin_ctz(rest)] = proof->functions[j].companions;
     for (uint32_t a = 0; a < proof->atom_count; a++)
         for (uint32_t b = 0; b < a; b++) {
             if (proof->function_of[a] < 0 || proof->function_of[b] < 0) continue;
@@ -340,18 +348,21 @@ zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings 
     proof.local = leaf->local;
     proof.around = around;
     proof.count = 0;
+    proof.has_cones = proof.has_crack = false;
     proof.clearance = leaf->error = INFINITY;
     if (!list_functions(&proof, leaf)) return ZS_OK;
     uint32_t flat = 0;
     for (uint32_t i = 0; i < leaf->local->atom_count; i++) {
         if (proof.function_of[i] < 0) continue;
         const zs_leaf_function *g = &proof.functions[proof.function_of[i]];
-        flat |= (uint32_t)g->is_flat << i;
+        const zs_atom *atom = zs_local_atom(f, leaf->local, i);
+        const bool is_nearly_flat = atom->polyhedron && g->model->err + zs_taylor_bend(g->model) < atom->margin;
+        flat |= (uint32_t)(g->is_flat || is_nearly_flat) << i;
         if (g->is_flat) continue;
-        const double spacing = zs_local_atom(f, leaf->local, i)->spacing / g->steepness;
+        const double spacing = atom->spacing / g->steepness;
         proof.clearance = fmin(proof.clearance, fmin(g->radius / 4, spacing / 3));
     }
-    if (around->most_smooth > 0) ZS_TRY(zs_leaf_certify_smooth(leaf, &proof, arena));
+    if (around->most_smooth > 0 && !proof.has_cones) ZS_TRY(zs_leaf_certify_smooth(leaf, &proof, arena));
     for (int bisections = 0; bisections < 3 && isinf(leaf->error); bisections++) {
         bool is_crowded = false;
         const double error = error_after(&proof, bisections, &is_crowded);
@@ -361,6 +372,7 @@ zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings 
         leaf->bisections = (uint8_t)bisections;
     }
     leaf->flat = isinf(leaf->error) ? 0 : flat;
+    leaf->is_all_inside = proof.has_crack && isfinite(leaf->error);
     leaf->clearance = (float)proof.clearance;
     return ZS_OK;
 }

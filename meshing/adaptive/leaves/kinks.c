@@ -62,6 +62,7 @@ static zs_status certify_branches(zs_leaf *leaf, uint32_t kink, const zs_octree 
     *leaf = sides[sides[1].bisections > sides[0].bisections];
     leaf->error = fmaxf(sides[0].error, sides[1].error);
     leaf->clearance = fminf(sides[0].clearance, sides[1].clearance);
+    leaf->is_all_inside = sides[0].is_all_inside || sides[1].is_all_inside;
     leaf->flat = sides[0].flat & sides[1].flat;
     leaf->kink = kink;
     leaf->kink_width = (float)(0.99 * width);
@@ -83,6 +84,46 @@ zs_status zs_leaf_certify_kink(zs_leaf *leaf, const zs_octree *tree, const zs_su
     return ZS_OK;
 }
 
+/* ---- Planes. ---- */
+
+/* Shares of the tolerance, for the error of a leaf with planes, and of that error, for a plane's own. */
+#define PLANES_ERROR 0.6
+#define PLANE_ERROR 0.28
+
+/* Cuts make many triangles. Where the creases are shallow, smaller leaves that take them as smooth make fewer. */
+static bool are_worth_cutting(const zs_planes *planes, double smooth_error, double tolerance) {
+    for (int i = 1; i < planes->count; i++)
+        if (!vec_agree(planes->items[0].normal, planes->items[i].normal, 0.9)) return true;
+    return smooth_error > 0.3 * tolerance * (planes->count - 1) * (planes->count - 1);
+}
+
+zs_status zs_leaf_certify_planes(zs_leaf *leaf, const zs_octree *tree, const zs_surroundings *around,
+                                 zs_arena *arena) {
+    const zs_local *local = leaf->local;
+    zs_surroundings creased = *around;
+    zs_planes planes;
+    creased.most = fmin(around->reach, PLANES_ERROR * tree->aim);
+    creased.planes = &planes;
+    for (uint32_t i = 0; i < local->atom_count && isinf(leaf->error); i++) {
+        const zs_atom *atom = zs_local_atom(tree->csg, local, i);
+        const zs_taylor *model = &around->models[local->steps[local->first_atom + i].in[0]];
+        if (!(planes.polyhedron = atom->polyhedron) || atom == tree->csg->exact) continue;
+        if (!zs_planes_find(&planes, atom->polyhedron, around->centre, around->half,
+                            model->range, tree->margin,
+                            PLANE_ERROR * creased.most))
+            continue;
+        if (!are_worth_cutting(&planes, model->err / atom->polyhedron->steepness, tree->aim)) continue;
+        planes.width = fmax(tree->margin / 2, zs_planes_error(&planes) / (3 * planes.count));
+        ZS_TRY(zs_leaf_certify(leaf, tree->csg, &creased, NULL));
+    }
+    if (isinf(leaf->error)) return ZS_OK;
+    zs_planes *kept = zs_arena_take(arena, sizeof *kept);
+    if (!kept) return ZS_FAIL_MEMORY();
+    *kept = planes;
+    leaf->planes = kept;
+    return ZS_OK;
+}
+
 /* ---- The cuts. ---- */
 
 typedef ZS_ARRAY(zs_cut) cut_list;
@@ -91,13 +132,16 @@ typedef struct cutting {
     zs_octree *tree;
     cut_list *found; /* for each branch */
     zs_tetrahedron_visitor *visit;
-    _Atomic bool any_miscut;
+    int pass; /* Only the first cuts the kinks of steps. */
+    _Atomic bool any_miscut, any_unparted;
 } cutting;
 
 typedef struct survey {
     cutting *cutting;
     cut_list *found;
     zs_hash_map seen;
+    zs_plane difference; /* of the pair of planes in hand */
+    bool is_unparted;    /* A tetrahedron has corners on both sides of that. */
     zs_walker walker;
 } survey;
 
@@ -125,21 +169,61 @@ static zs_lattice_point find_cut(const zs_walker *w, zs_lattice_point from, zs_l
     return site;
 }
 
+static zs_cut cut_at_kink(const zs_walker *w, const zs_site_values ends[2]) {
+    const uint32_t kink = w->leaf->local->atom_count;
+    const zs_lattice_point site = find_cut(w, ends[0].site, ends[1].site, ends[0].values[kink], ends[1].values[kink]);
+    return (zs_cut){.site = site, zs_lattice_position(&w->tree->box, site)};
+}
+
+static zs_cut cut_between_planes(const zs_octree *tree, const zs_site_values ends[2], double share) {
+    const vec from = zs_node_position(tree, &ends[0]);
+    zs_cut cut = {.position = vec_step(from, share, vec_sub(zs_node_position(tree, &ends[1]), from))};
+    for (int k = 0; k < 3; k++)
+        cut.site.at[k] = ends[0].site.at[k] + (int32_t)lrint(share * (ends[1].site.at[k] - ends[0].site.at[k]));
+    return cut;
+}
+
 static zs_status list_cuts(void *context, const zs_site_values corners[4]) {
     survey *s = context;
+    const zs_octree *tree = s->cutting->tree;
     const zs_leaf *leaf = s->walker.leaf;
+    double gaps[4] = {0};
+    for (int i = 0; i < 4 && leaf->planes; i++) {
+        gaps[i] = zs_plane_at(&s->difference, zs_node_position(tree, &corners[i]));
+        if (fabs(gaps[i]) <= leaf->planes->width) gaps[i] = 0;
+    }
     for (int i = 1; i < 4; i++)
         for (int j = 0; j < i; j++) {
             const zs_site_values ends[2] = {corners[i], corners[j]};
             uint32_t number = s->found->count;
-            if (zs_sides_of_kink(leaf, ends, 2) != 3) continue;
-            ZS_TRY(zs_hash_intern(&s->seen, zs_edge_key(ends[0].site, ends[1].site), &number));
+            if (leaf->planes ? gaps[i] * gaps[j] >= 0 : zs_sides_of_kink(leaf, ends, 2) != 3) continue;
+            s->is_unparted = true;
+            const zs_key edge = zs_edge_key(&ends[0], &ends[1]);
+            ZS_TRY(zs_hash_intern(&s->seen, edge, &number));
             if (number < s->found->count) continue;
-            const uint32_t kink = leaf->local->atom_count;
-            const zs_cut cut = {
-                {ends[0].site, ends[1].site},
-                find_cut(&s->walker, ends[0].site, ends[1].site, ends[0].values[kink], ends[1].values[kink])};
+            zs_cut cut = leaf->planes ? cut_between_planes(tree, ends, gaps[i] / (gaps[i] - gaps[j]))
+                                      : cut_at_kink(&s->walker, ends);
+            /* An edge of one step has no site to be cut at. It is listed without a name. */
+            if (leaf->planes || memcmp(&cut.site, &ends[0].site, sizeof cut.site) != 0) cut.edge = edge;
             ZS_TRY(ZS_PUSH(*s->found, cut));
+        }
+    return ZS_OK;
+}
+
+/* Lists the cuts for the first pair of planes that needs any. Later cuts leave that pair's sides apart. */
+static zs_status part_planes(survey *s, zs_leaf *leaf) {
+    const zs_planes *planes = leaf->planes;
+    if (!s->cutting->pass) leaf->parted_pairs = 0;
+    for (int i = 1, pair = 0; i < planes->count; i++)
+        for (int j = 0; j < i; j++, pair++) {
+            if (pair < leaf->parted_pairs) continue;
+            const zs_plane *a = &planes->items[i], *b = &planes->items[j];
+            s->difference = (zs_plane){vec_sub(a->normal, b->normal), a->offset - b->offset, 0};
+            s->is_unparted = false;
+            ZS_TRY(zs_walker_visit_leaf(&s->walker, leaf));
+            if (s->is_unparted) s->cutting->any_unparted = true;
+            if (s->is_unparted) return ZS_OK;
+            leaf->parted_pairs++;
         }
     return ZS_OK;
 }
@@ -157,7 +241,10 @@ static zs_status survey_branch(void *context, uint32_t task, int worker) {
     survey *s = NULL;
     zs_status status = ZS_OK;
     for (uint32_t i = 0; i < branch->leaves.count && status == ZS_OK; i++) {
-        if (!branch->leaves.items[i].kink) continue;
+        zs_leaf *leaf = &branch->leaves.items[i];
+        const bool is_unparted = leaf->planes && 2 * leaf->parted_pairs < leaf->planes->count * (leaf->planes->count - 1);
+        if (c->visit == check_sides && is_unparted) c->any_miscut = leaf->is_miscut = true;
+        if (c->visit == check_sides ? !leaf->kink : c->pass ? !is_unparted : !leaf->kink && !leaf->planes) continue;
         if (!s) {
             if (!(s = malloc(sizeof *s))) return ZS_FAIL_MEMORY();
             s->cutting = c;
@@ -165,7 +252,8 @@ static zs_status survey_branch(void *context, uint32_t task, int worker) {
             s->seen = (zs_hash_map){0};
             zs_walker_init(&s->walker, c->tree, branch, worker, c->visit, s);
         }
-        status = zs_walker_visit_leaf(&s->walker, &branch->leaves.items[i]);
+        s->walker.skips_values = leaf->planes;
+        status = leaf->planes ? part_planes(s, leaf) : zs_walker_visit_leaf(&s->walker, leaf);
     }
     if (s) zs_hash_release(&s->seen);
     free(s);
@@ -175,11 +263,11 @@ static zs_status survey_branch(void *context, uint32_t task, int worker) {
 /* An edge keeps the first cut that is found for it. */
 static zs_status add_cut(zs_octree *tree, const zs_cut *cut) {
     uint32_t number = tree->cuts.count;
-    if (!memcmp(&cut->site, &cut->ends[0], sizeof cut->site)) return ZS_OK;
-    ZS_TRY(zs_hash_intern(&tree->cut_of, zs_edge_key(cut->ends[0], cut->ends[1]), &number));
+    if (!cut->edge.high) return ZS_OK;
+    ZS_TRY(zs_hash_intern(&tree->cut_of, cut->edge, &number));
     if (number < tree->cuts.count) return ZS_OK;
-    for (int i = 0; i < 2; i++)
-        ZS_TRY(zs_hash_intern(&tree->cut_of, zs_edge_key(cut->ends[i], cut->ends[i]), &number));
+    ZS_TRY(zs_hash_intern(&tree->cut_of, (zs_key){cut->edge.high, cut->edge.high}, &(uint32_t){0}));
+    ZS_TRY(zs_hash_intern(&tree->cut_of, (zs_key){cut->edge.low, cut->edge.low}, &(uint32_t){0}));
     return ZS_PUSH(tree->cuts, *cut);
 }
 
@@ -191,9 +279,13 @@ static zs_status cut_all(cutting *c) {
         tree->cuts.count = 0;
         ZS_TRY(zs_octree_conform(tree));
         c->visit = list_cuts;
-        ZS_TRY(zs_workers_run(tree->workers, survey_branch, c, tree->branches.count));
-        for (cut_list *list = c->found; list < c->found + tree->branches.count; list++->count = 0)
-            for (uint32_t i = 0; i < list->count; i++) ZS_TRY(add_cut(tree, &list->items[i]));
+        c->any_unparted = true;
+        for (c->pass = 0; c->pass < ZS_MOST_CUTTING_PASSES && c->any_unparted; c->pass++) {
+            c->any_unparted = false;
+            ZS_TRY(zs_workers_run(tree->workers, survey_branch, c, tree->branches.count));
+            for (cut_list *list = c->found; list < c->found + tree->branches.count; list++->count = 0)
+                for (uint32_t i = 0; i < list->count; i++) ZS_TRY(add_cut(tree, &list->items[i]));
+        }
         c->visit = check_sides;
         c->any_miscut = false;
         ZS_TRY(zs_workers_run(tree->workers, survey_branch, c, tree->branches.count));
@@ -204,7 +296,7 @@ static zs_status cut_all(cutting *c) {
 }
 
 zs_status zs_octree_cut(zs_octree *tree) {
-    cutting c = {tree, calloc((size_t)tree->branches.count + 1, sizeof *c.found), NULL, false};
+    cutting c = {tree, calloc((size_t)tree->branches.count + 1, sizeof *c.found), .visit = NULL};
     if (!c.found) return ZS_FAIL_MEMORY();
     const zs_status status = cut_all(&c);
     for (uint32_t i = 0; i < tree->branches.count; i++) free(c.found[i].items);

@@ -7,6 +7,7 @@
 
 #include "meshing/adaptive/csg/local.h"
 #include "meshing/adaptive/leaves/gauge.h"
+#include "meshing/adaptive/leaves/planes.h"
 #include "meshing/adaptive/leaves/sites.h"
 #include "meshing/adaptive/workers.h"
 
@@ -35,6 +36,7 @@ static inline vec zs_lattice_position(const zs_lattice_box *box, zs_lattice_poin
 typedef struct zs_leaf {
     const zs_local *local;
     const zs_gauge *gauge; /* or NULL */
+    const zs_planes *planes; /* or NULL */
     zs_lattice_point corner;
     int32_t side;
     float error; /* infinite where there is no proof */
@@ -44,10 +46,11 @@ typedef struct zs_leaf {
     uint32_t kink; /* Unless it is 0, the tetrahedra must be cut where this step of the local expression
                       switches. */
     float kink_width;      /* A corner counts as on the kink if its function is no larger than this. */
+    uint8_t parted_pairs;  /* While it is being cut, how many pairs of its planes are done. */
     bool is_miscut;        /* The cuts of another kink keep that from being so. */
     uint8_t bisections;    /* Its six tetrahedra are bisected at least this often: 0, 1 or 2 times. */
     bool is_small;         /* Its proof is by witnesses, and does not rest on the interpolated values. */
-    bool is_all_inside;    /* It has no proof, and only points inside the solid were found near it. */
+    bool is_all_inside;    /* It has no proof, since the margins leave a void where the solid has none. */
     bool is_safe_if_empty; /* Without a proof it is still right, if the mesh does not enter it. */
 } zs_leaf;
 
@@ -69,8 +72,11 @@ typedef struct zs_branch {
     zs_site_set midpoints; /* The sites in and on it at which an edge of a tetrahedron is bisected. */
 } zs_branch;
 
+/* A point on an edge of a tetrahedron. Its site is the nearest one. */
 typedef struct zs_cut {
-    zs_lattice_point ends[2], site;
+    zs_key edge;
+    zs_lattice_point site;
+    vec position;
 } zs_cut;
 
 typedef struct zs_octree {
@@ -81,6 +87,9 @@ typedef struct zs_octree {
     zs_lattice_box box;
     double tolerance; /* No leaf's error is greater than this. */
     double aim;       /* Leaves other than the small ones take this as the tolerance. It is no greater. */
+    double margin;
+    bool is_rough; /* It has data that does not tell where its creases are. */
+    bool may_mend; /* Margins that leave a void can still be moved outwards. */
     bool has_gauges, has_kinks; /* Leaves may have those. */
     ZS_ARRAY(zs_branch) branches;
     zs_workspace *spaces; /* one for each worker */
@@ -113,9 +122,11 @@ typedef struct zs_surroundings {
     double most, most_smooth; /* The greatest error of a leaf without a gauge, and with one. Neither is above
                                  the reach. */
     double thinnest;          /* A thinner wall or gap need not be kept. */
+    bool may_mend;
     const zs_taylor *models;
     const zs_taylor
         *kink; /* Unless it is NULL, the models hold only on one side of the zeros of this function. */
+    const zs_planes *planes; /* Unless it is NULL, these stand for the model of their function. */
     uint32_t *scratch; /* with room for each step */
 } zs_surroundings;
 
@@ -128,6 +139,10 @@ zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings 
 /* Like zs_leaf_certify, for a leaf whose functions are smooth on each side of one kink. */
 zs_status zs_leaf_certify_kink(zs_leaf *leaf, const zs_octree *tree, const zs_surroundings *around,
                                zs_workspace *w);
+
+/* Like zs_leaf_certify, for a leaf in which the distance to a polyhedron is near a few planes. */
+zs_status zs_leaf_certify_planes(zs_leaf *leaf, const zs_octree *tree, const zs_surroundings *around,
+                                 zs_arena *arena);
 
 /* Conforms the tree, and cuts the edges that cross the kinks of their leaves. */
 zs_status zs_octree_cut(zs_octree *tree);

@@ -33,10 +33,11 @@ typedef struct refiner {
     uint64_t work, effort; /* These are not yet added to the tree's. */
 } refiner;
 
+/* No error may pass the reach. A smooth function's falls faster than the side does, but a rough one's does not. */
 static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
     const double side = cell->side * vec_median(tree->box.spacing), tolerance = tree->aim;
     const double most_reach = (tree->has_gauges ? SMOOTH_REACH : LEAF_ERROR) * tolerance;
-    zs_surroundings around = {.reach = fmin(fmax(side / 6, tolerance / 8), most_reach)};
+    zs_surroundings around = {.reach = fmin(fmax(side / (tree->is_rough ? 3 : 6), tolerance / 8), most_reach), .may_mend = tree->may_mend};
     around.most = fmin(around.reach, LEAF_ERROR * tolerance / (tree->csg->dimension == 2 ? 2 : 1));
     around.most_smooth = tree->has_gauges ? fmin(around.reach, tolerance) : 0;
     around.thinnest = fmin(THINNEST * tolerance, around.most);
@@ -67,7 +68,8 @@ static zs_status add_leaf(refiner *r, zs_leaf *leaf) {
     const uint64_t steps = leaf->is_small
                                ? (uint64_t)2 * LEAF_STEPS + 6 * cost + PAIR_STEPS * atoms * atoms
                                : (LEAF_STEPS + 2 * cost) * (2 + leaf->bisections) * (leaf->gauge ? 1 : 2) / 3;
-    r->work += r->weight * steps;
+    const uint64_t parts = leaf->planes ? (uint64_t)leaf->planes->count : 1;
+    r->work += r->weight * steps * (1 + parts * parts) / 2;
     if (tree->is_forecast) return ZS_OK;
     if (r->branch) return ZS_PUSH(r->branch->leaves, *leaf);
     ZS_TRY(ZS_PUSH(tree->branches, ((zs_branch){.root = *leaf})));
@@ -129,6 +131,8 @@ static zs_status visit(refiner *r, zs_leaf cell) {
     if (!undecided) return ZS_OK;
     const double diagonal = vec_length(around.sides) / tree->tolerance;
     if (is_whole && r->finds_kinks && diagonal > LEAST_KINKED_DIAGONAL) {
+        ZS_TRY(zs_leaf_certify_planes(&cell, tree, &around, r->arena));
+        if (cell.planes) return add_leaf(r, &cell);
         ZS_TRY(zs_leaf_certify_kink(&cell, tree, &around, r->space));
         if (cell.kink) return add_leaf(r, &cell);
     }

@@ -38,7 +38,7 @@ void zs_walker_evaluate(zs_walker *w, vec point, double *values) {
     }
 }
 
-static zs_cached_site *look_up(zs_walker *w, zs_lattice_point site) {
+static zs_cached_site *look_up(zs_walker *w, zs_lattice_point site, uint32_t cut) {
     const int shift = __builtin_ctz((unsigned)w->leaf->side / 2);
     uint32_t hash = 0;
     for (int k = 0; k < 3; k++) {
@@ -47,9 +47,8 @@ static zs_cached_site *look_up(zs_walker *w, zs_lattice_point site) {
                (offset & ((1u << shift) - 1)) * (0x9e3779b1u + 2 * hash) / (1u << 25);
     }
     zs_cached_site *entry = &w->cache[hash % ZS_CACHED_SITES];
-    if (entry->visit != w->visits || memcmp(&entry->site, &site, sizeof site) != 0)
-        *entry =
-            (zs_cached_site){site, w->visits, zs_site_set_has(&w->branch->midpoints, site), false, false};
+    if (entry->visit != w->visits || entry->cut != cut || memcmp(&entry->site, &site, sizeof site) != 0)
+        *entry = (zs_cached_site){site, cut, w->visits, .is_midpoint = zs_site_set_has(&w->branch->midpoints, site)};
     return entry;
 }
 
@@ -57,23 +56,26 @@ static zs_cached_site *look_up(zs_walker *w, zs_lattice_point site) {
 static zs_site_values node_at(zs_walker *w, zs_cached_site *entry, int depth) {
     const size_t count = w->leaf->local->atom_count + 1;
     double *cached = w->cached_values + (size_t)(entry - w->cache) * count;
-    if (!entry->has_values) zs_walker_evaluate(w, zs_lattice_position(&w->tree->box, entry->site), cached);
-    if (!entry->has_values)
-        entry->ends_cut = zs_hash_get(&w->tree->cut_of, zs_edge_key(entry->site, entry->site)) != ZS_ABSENT;
+    zs_site_values node = {entry->site, entry->cut & INT32_MAX, .values = w->stack + (size_t)depth * count};
+    if (!entry->has_values) {
+        if (!w->skips_values) zs_walker_evaluate(w, zs_node_position(w->tree, &node), cached);
+        entry->ends_cut = zs_hash_get(&w->tree->cut_of, zs_edge_key(&node, &node)) != ZS_ABSENT;
+    }
     entry->has_values = true;
-    return (zs_site_values){entry->site, entry->ends_cut,
-                            memcpy(w->stack + (size_t)depth * count, cached, count * sizeof *cached)};
+    node.ends_cut = entry->ends_cut;
+    memcpy(node.values, cached, count * sizeof *cached);
+    return node;
 }
 
-/* Splits a tetrahedron at the cuts of its edges, in the order of their numbers, so that neighbours agree. The
- * new edges are never cut. */
+/* Splits a tetrahedron at the cuts of its edges, in the order of their numbers, so that neighbours agree. A new
+ * edge may have a cut too, of a later pass. */
 static zs_status cut(zs_walker *w, const zs_site_values nodes[4], int depth) {
     uint32_t first = ZS_ABSENT;
     int ends[2] = {0};
     for (int i = 1; i < 4; i++)
         for (int j = 0; j < i && nodes[i].ends_cut; j++) {
             const uint32_t number =
-                nodes[j].ends_cut ? zs_hash_get(&w->tree->cut_of, zs_edge_key(nodes[i].site, nodes[j].site))
+                nodes[j].ends_cut ? zs_hash_get(&w->tree->cut_of, zs_edge_key(&nodes[i], &nodes[j]))
                                   : ZS_ABSENT;
             if (number >= first) continue;
             first = number;
@@ -81,8 +83,7 @@ static zs_status cut(zs_walker *w, const zs_site_values nodes[4], int depth) {
             ends[1] = j;
         }
     if (first == ZS_ABSENT) return w->visit(w->context, nodes);
-    zs_site_values middle = node_at(w, look_up(w, w->tree->cuts.items[first].site), depth);
-    middle.ends_cut = false;
+    const zs_site_values middle = node_at(w, look_up(w, w->tree->cuts.items[first].site, first + 1), depth);
     for (int i = 0; i < 2; i++) {
         zs_site_values part[4] = {nodes[0], nodes[1], nodes[2], nodes[3]};
         part[ends[i]] = middle;
@@ -100,7 +101,7 @@ static zs_status bisect(zs_walker *w, const zs_site_values nodes[4], int end, in
         odd |= nodes[0].site.at[k] + nodes[end].site.at[k];
         middle.at[k] = (nodes[0].site.at[k] + nodes[end].site.at[k]) / 2;
     }
-    zs_cached_site *entry = odd & 1 ? NULL : look_up(w, middle);
+    zs_cached_site *entry = odd & 1 ? NULL : look_up(w, middle, 0);
     if (!entry || !entry->is_midpoint) return cut(w, nodes, depth);
     zs_site_values half[4] = {nodes[0], nodes[1], nodes[2], nodes[3]};
     half[end] = node_at(w, entry, depth);
@@ -117,7 +118,7 @@ zs_status zs_walker_visit_leaf(zs_walker *w, zs_leaf *leaf) {
         zs_lattice_point sites[4];
         zs_site_values nodes[4];
         zs_leaf_tetrahedron(leaf, which, sites);
-        for (int i = 0; i < 4; i++) nodes[i] = node_at(w, look_up(w, sites[i]), i);
+        for (int i = 0; i < 4; i++) nodes[i] = node_at(w, look_up(w, sites[i], 0), i);
         ZS_TRY(bisect(w, nodes, 3, 4));
     }
     return ZS_OK;

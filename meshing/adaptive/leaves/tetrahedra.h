@@ -4,17 +4,21 @@
 
 #include "meshing/adaptive/leaves/leaves.h"
 
-enum { ZS_CACHED_SITES = 128, ZS_MOST_TETRAHEDRON_DEPTH = 3 * ZS_LATTICE_BITS + 10 };
+/* Each pass of cuts may halve a tetrahedron at each of its six edges. */
+enum { ZS_CACHED_SITES = 128, ZS_MOST_CUTTING_PASSES = 16 };
+enum { ZS_MOST_TETRAHEDRON_DEPTH = 3 * ZS_LATTICE_BITS + 4 + 6 * ZS_MOST_CUTTING_PASSES };
 
 /* A corner of a tetrahedron. */
 typedef struct zs_site_values {
     zs_lattice_point site;
-    bool ends_cut;  /* An edge that ends here is cut. */
+    unsigned cut : 31; /* 0 for the site itself, or else 1 + the number of the cut that it is */
+    unsigned ends_cut : 1;  /* An edge that ends here is cut. */
     double *values; /* each atom's function less its level, and after those the kink's function */
 } zs_site_values;
 
 typedef struct zs_cached_site {
     zs_lattice_point site;
+    uint32_t cut;
     uint32_t visit; /* the visit of a leaf that the entry is for */
     bool is_midpoint, has_values, ends_cut;
 } zs_cached_site;
@@ -28,6 +32,7 @@ typedef struct zs_walker {
     zs_tetrahedron_visitor *visit;
     void *context;
     zs_leaf *leaf;
+    bool skips_values; /* The visitor needs only positions. */
     bool is_doubtful; /* A value in the leaf is less accurate than its proof assumes. */
     uint32_t visits;
     zs_cached_site cache[ZS_CACHED_SITES];
@@ -59,10 +64,14 @@ static inline unsigned zs_sides_of_kink(const zs_leaf *leaf, const zs_site_value
     return sides;
 }
 
-/* An edge is named by the sum of its ends, which no other edge or site shares. */
-static inline zs_key zs_edge_key(zs_lattice_point a, zs_lattice_point b) {
-    return (zs_key){(uint64_t)(a.at[0] + b.at[0]) << 32 | (uint32_t)(a.at[1] + b.at[1]),
-                    (uint64_t)(a.at[2] + b.at[2])};
+static inline vec zs_node_position(const zs_octree *tree, const zs_site_values *node) {
+    return node->cut ? tree->cuts.items[node->cut - 1].position : zs_lattice_position(&tree->box, node->site);
+}
+
+static inline zs_key zs_edge_key(const zs_site_values *a, const zs_site_values *b) {
+    const uint64_t from = a->cut ? ~(uint64_t)a->cut : zs_site_number(a->site),
+                   to = b->cut ? ~(uint64_t)b->cut : zs_site_number(b->site);
+    return from < to ? (zs_key){from, to} : (zs_key){to, from};
 }
 
 #endif

@@ -38,53 +38,18 @@ static zs_status add_patch(assembly *a, const zs_patch *patch) {
     return zs_heartbeat();
 }
 
-static bool is_open(const zs_surface *s, uint32_t side) {
-    return zs_surface_side(s, s->vertices[zs_corner_after(side)], s->vertices[side]) == ZS_NONE;
-}
-
-/* Splits the triangle of a side at a vertex that lies on that side. */
-static void split(assembly *a, uint32_t side, uint32_t middle) {
-    zs_faceted *m = a->m;
-    const uint32_t *vertices = m->surface.vertices, old = side / 3, added = a->triangle_count++;
-    const uint32_t from = vertices[side], to = vertices[zs_corner_after(side)],
-                   apex = vertices[zs_corner_before(side)];
-    zs_surface_set(&m->surface, old, from, middle, apex);
-    zs_surface_set(&m->surface, added, middle, to, apex);
-    m->face_of[added] = m->face_of[old];
-    m->deficits[added] = m->deficits[old] /= 2;
-    m->leaves[added] = m->leaves[old];
-}
-
 /* A leaf may cut its pieces by a plane that does not matter there, and that its neighbour has dropped. Then
- * one line has other vertices on its two sides. If an open side leaves the vertex along the same line as
- * another arrives, this splits the longer at the far end of the shorter, and returns that end. */
+ * one line has other vertices on its two sides, apart from rounding. Returns where to go on. */
 static uint32_t stitch_at(assembly *a, uint32_t vertex) {
-    const zs_surface *s = &a->m->surface;
-    uint32_t best_out = ZS_NONE, best_in = ZS_NONE;
-    double best = 0.99;
-    for (uint32_t out = s->first[vertex]; out != ZS_NONE; out = s->next[out]) {
-        if (!is_open(s, out)) continue;
-        const vec ahead = vec_unit(vec_sub(s->points[s->vertices[zs_corner_after(out)]], s->points[vertex]));
-        for (uint32_t corner = s->first[vertex]; corner != ZS_NONE; corner = s->next[corner]) {
-            const uint32_t in = zs_corner_before(corner);
-            const double cosine =
-                vec_dot(ahead, vec_unit(vec_sub(s->points[s->vertices[in]], s->points[vertex])));
-            if (corner == out || cosine <= best || !is_open(s, in)) continue;
-            best = cosine;
-            best_out = out;
-            best_in = in;
-        }
-    }
-    if (best_out == ZS_NONE || a->triangle_count == s->triangle_count) return ZS_NONE;
-    const uint32_t to = s->vertices[zs_corner_after(best_out)], from = s->vertices[best_in];
-    const bool out_is_shorter = vec_square(vec_sub(s->points[to], s->points[vertex])) <
-                                vec_square(vec_sub(s->points[from], s->points[vertex]));
-    const vec middle = vec_sub(s->points[out_is_shorter ? to : from], s->points[vertex]);
-    const vec side = vec_sub(s->points[out_is_shorter ? from : to], s->points[vertex]);
-    const double rounding = a->m->margin / 256; /* They lie on one line, apart from this. */
-    if (!(point_to_segment(middle, side) <= rounding * rounding)) return ZS_NONE;
-    split(a, out_is_shorter ? best_in : best_out, out_is_shorter ? to : from);
-    return out_is_shorter ? to : from;
+    zs_faceted *m = a->m;
+    if (a->triangle_count == m->surface.triangle_count) return ZS_NONE;
+    const zs_stitch stitch = zs_surface_stitch_at(&m->surface, vertex, m->margin / 256, a->triangle_count);
+    if (stitch.vertex == ZS_NONE) return ZS_NONE;
+    const uint32_t added = a->triangle_count++;
+    m->face_of[added] = m->face_of[stitch.triangle];
+    m->deficits[added] = m->deficits[stitch.triangle] /= 2;
+    m->leaves[added] = m->leaves[stitch.triangle];
+    return stitch.vertex;
 }
 
 static zs_status assemble(assembly *a, zs_patch *patches, uint32_t count) {
