@@ -18,8 +18,8 @@ typedef struct zs_data_structure {
      * mesh has a smaller budget. */
     bool is_drawn;
 
-    /* Writes f at the point p as a graph's nodes, to a few roundings of f64, or declines with ZS_NO_NODE. Bulk
-     * data takes its parts from *room, and declines if they are more. */
+    /* Writes f at the point p as a graph's nodes, to a few roundings of f64, or declines with ZS_NO_NODE.
+     * Bulk data takes its parts from *room, and declines if they are more. */
     zs_node_id (*spell)(zs_graph *graph, const zs_data *data, const zs_node_id p[3], uint32_t *room);
 
     /* If the item has so much detail that a uniform mesh should be the default, a size of cell that resolves

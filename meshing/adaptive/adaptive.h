@@ -1,7 +1,8 @@
 /* The mesher that works to a tolerance T, on the host.
  *
  * It splits the model into atoms (csg/), subdivides the box until linear interpolation of the atoms has a
- * proven error and clips the tetrahedra of the leaves against the expression (leaves/). It then thins out and
+ * proven error and clips the tetrahedra of the leaves against the expression (leaves/). The facets of an
+ * imported mesh need no interpolation, and are clipped as they are (csg/polyhedra.h). It then thins out and
  * decimates that raw mesh (surface/), or in a plane replaces its segments by chords (outline.c).
  *
  * The guarantee: a point that is on the raw mesh, or on its wrong side, is within T of the true surface.

@@ -4,9 +4,9 @@
 /* The budgets of work count leaves, and a leaf takes up to LEAF_BYTES by the time that it is meshed. */
 enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
 
-/* A leaf with bulk data is slow, and so is a search for the one tolerance that resolves all its detail. Such a
- * model's default has this budget, and is loosened at most so many times. */
-enum { BULK_LEAVES = 200000, BULK_LOOSENING = 8 };
+/* A leaf with bulk data is slow, and such detail saves little when it is loosened. So the default has this
+ * budget, and is loosened at most so many times before a uniform mesh takes its place. */
+enum { BULK_LEAVES = 140000, BULK_LOOSENING = 4 };
 
 /* A forecast ends at this many times the budget. */
 enum { HORIZON = 8, MOST_DOUBLINGS = 5 };

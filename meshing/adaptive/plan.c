@@ -126,13 +126,13 @@ zs_status zs_adaptive_plan_prepare(zs_adaptive_plan *plan, double tolerance, int
     zs_adaptive_plan_drop_tree(plan);
     memcpy(f->steps.items, plan->steps, f->steps.count * sizeof *plan->steps);
     memcpy(f->atoms.items, plan->atoms, f->atoms.count * sizeof *plan->atoms);
-    f->exact = NULL;
+    f->exact_count = 0;
     ZS_TRY(set_scales(plan, tolerance));
     for (uint32_t i = 0; plan->biases && i < plan->csg.atoms.count; i++)
         if (plan->biases[i]) plan->csg.atoms.items[i].bias = plan->biases[i];
     plan->csg.plane_margin = attempt || plan->biases ? 0 : plan->margin;
     ZS_TRY(zs_csg_set_margins(f, plan->margin, (uint64_t)attempt));
-    return plan->shuns_exact ? ZS_OK : zs_csg_choose_exact(f, plan->margin);
+    return plan->shuns_exact ? ZS_OK : zs_csg_choose_exact(f, plan->margin, plan->tolerance);
 }
 
 static zs_status make_tree(zs_adaptive_plan *plan, int attempt) {
@@ -195,7 +195,7 @@ zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attem
         if (plan.is_too_detailed) break;
         if (plan.tree.leaves_of_work > CHEAP_LEAVES) most = 2;
         if (status == ZS_OK) status = attempt(&plan, result, &is_sound);
-        if (!is_sound && !plan.is_mending && plan.csg.exact) { /* Its facets may touch each other. */
+        if (!is_sound && !plan.is_mending && plan.csg.exact_count) { /* Its facets may touch each other. */
             plan.shuns_exact = plan.is_mending = true;
             plan.is_hopeless = false;
         }

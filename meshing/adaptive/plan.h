@@ -19,7 +19,7 @@ typedef struct zs_adaptive_plan {
     double default_tolerance;
     bool may_be_uniform;  /* There is a last resort. */
     bool is_too_detailed; /* The default would take too long, so no attempt is made. */
-    int8_t *biases; /* for each atom, once the plan has been mended */
+    int8_t *biases;       /* for each atom, once the plan has been mended */
     bool is_mending;
     bool shuns_exact; /* An attempt with an exact atom has failed. */
     zs_step *steps;   /* These are the expression's own, before it had margins. */
@@ -41,8 +41,8 @@ typedef struct zs_adaptive_plan {
 typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, bool *is_sound);
 
 /* Makes attempts until one is sound, and sets the time that they took. Each has other margins, and so other
- * patches. If none is, the last resort gets the plan without a tree, unless it is NULL. A tolerance of 0 asks
- * for the default. */
+ * patches. If none is, or none is made, the last resort gets the plan without a tree, unless it is NULL. A
+ * tolerance of 0 asks for the default. */
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
                           zs_adaptive_attempt *last_resort, void *result, double *ms);
 

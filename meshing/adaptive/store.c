@@ -105,7 +105,8 @@ zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_
     return zs_surface_store(s, mesh);
 }
 
-/* This is the mesh that a level gives, and it claims no tolerance. The next level has four times the triangles. */
+/* This is the mesh that a level gives, and it claims no tolerance. The next level has four times the
+ * triangles. */
 static zs_status store_detailed(zs_mesh *mesh, zs_engine *engine) {
     enum { FIRST_LEVEL = 7, LAST_LEVEL = 9, ENOUGH_TRIANGLES = 400000 };
     zs_mesh_options options = zs_default_mesh_options();

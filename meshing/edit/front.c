@@ -1,5 +1,5 @@
-/* An edge's triangle in the constrained Delaunay triangulation has the apex that sees the edge under the widest
- * angle, among those that no other edge hides. */
+/* An edge's triangle in the constrained Delaunay triangulation has the apex that sees the edge under the
+ * widest angle, among those that no other edge hides. */
 #include "meshing/edit/front.h"
 
 /* Coordinates are about 1 at most, so a point that is nearer than this to a line may be on it. */
@@ -15,7 +15,9 @@ static int side_of(vec from, vec to, vec point, vec normal) {
 static bool is_hidden(const zs_front *front, vec from, vec to, vec normal) {
     for (const zs_front_edge *e = front->items; e < front->items + front->count; e++)
         if (side_of(from, to, e->from.point, normal) * side_of(from, to, e->to.point, normal) < 0 &&
-            side_of(e->from.point, e->to.point, from, normal) * side_of(e->from.point, e->to.point, to, normal) < 0)
+            side_of(e->from.point, e->to.point, from, normal) *
+                    side_of(e->from.point, e->to.point, to, normal) <
+                0)
             return true;
     return false;
 }
@@ -28,7 +30,8 @@ static const zs_front_vertex *find_apex(const zs_front *front, const zs_front_ed
         const vec c = e->to.point;
         if (e->to.name == base->from.name || e->to.name == base->to.name) continue;
         if (e->from.name == base->to.name) following = &e->to;
-        const double cotangent = vec_dot(vec_sub(a, c), vec_sub(b, c)) / vec_dot(triangle_normal(a, b, c), normal);
+        const double cotangent =
+            vec_dot(vec_sub(a, c), vec_sub(b, c)) / vec_dot(triangle_normal(a, b, c), normal);
         if (!(cotangent < least) || side_of(a, b, c, normal) <= 0 || is_hidden(front, a, c, normal) ||
             is_hidden(front, b, c, normal) || is_hidden(front, vec_scale(0.5, vec_add(a, b)), c, normal))
             continue;

@@ -124,7 +124,8 @@ zs_stitch zs_surface_stitch_at(zs_surface *s, uint32_t vertex, double most_gap, 
     }
     if (best_out == ZS_NONE) return none;
     const uint32_t ends[2] = {s->vertices[best_in], s->vertices[zs_corner_after(best_out)]};
-    const vec ways[2] = {vec_sub(s->points[ends[0]], s->points[vertex]), vec_sub(s->points[ends[1]], s->points[vertex])};
+    const vec ways[2] = {vec_sub(s->points[ends[0]], s->points[vertex]),
+                         vec_sub(s->points[ends[1]], s->points[vertex])};
     const int shorter = vec_square(ways[1]) < vec_square(ways[0]);
     const uint32_t side = shorter ? best_in : best_out;
     const zs_stitch stitch = {side / 3, ends[shorter], sqrt(point_to_segment(ways[shorter], ways[!shorter]))};

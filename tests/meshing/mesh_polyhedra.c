@@ -11,14 +11,17 @@ typedef struct solid {
 } solid;
 
 static void add_triangle(solid *s, size_t a, size_t b, size_t c) {
-    memcpy(s->triangles[s->triangle_count++], (uint32_t[]){(uint32_t)a, (uint32_t)b, (uint32_t)c}, sizeof *s->triangles);
+    memcpy(s->triangles[s->triangle_count++], (uint32_t[]){(uint32_t)a, (uint32_t)b, (uint32_t)c},
+           sizeof *s->triangles);
 }
 
 static void add_box(solid *s, vec centre, vec half) {
-    static const size_t faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    static const size_t faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                       {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
     const size_t n = s->point_count;
     for (int i = 0; i < 8; i++, s->point_count++)
-        for (int k = 0; k < 3; k++) s->points[s->point_count].at[k] = centre.at[k] + (i >> k & 1 ? 1 : -1) * half.at[k];
+        for (int k = 0; k < 3; k++)
+            s->points[s->point_count].at[k] = centre.at[k] + (i >> k & 1 ? 1 : -1) * half.at[k];
     for (int i = 0; i < 6; i++)
         for (int j = 2; j < 4; j++) add_triangle(s, n + faces[i][0], n + faces[i][j - 1], n + faces[i][j]);
 }
@@ -27,7 +30,8 @@ static void add_box(solid *s, vec centre, vec half) {
 static void add_ring(solid *s, size_t around, size_t across, double noise, uint64_t *state) {
     for (size_t i = 0; i < around; i++)
         for (size_t j = 0; j < across; j++) {
-            const double u = 2 * M_PI * (double)i / (double)around, v = 2 * M_PI * ((double)j + 0.5) / (double)across;
+            const double u = 2 * M_PI * (double)i / (double)around,
+                         v = 2 * M_PI * ((double)j + 0.5) / (double)across;
             const vec p = {{(3 + 1.6 * cos(v)) * cos(u), (3 + 1.6 * cos(v)) * sin(u), 1.6 * sin(v)}};
             const size_t next = (i + 1) % around * across, up = (j + 1) % across;
             s->points[s->point_count++] = vec_step(p, noise, random_in_ball(state));
@@ -89,6 +93,7 @@ static void test_boxes(uint64_t *state) {
         {"shell(m, 1)", 144, 4, 2, 24},
         {"rotate(offset(m, -1), 0.7, 1, 2, 3)", 48, 2, 1, 12},
         {"difference(box(10, 10, 10), m)", 808, 4, 2, 24},
+        {"difference(m, scale(m, 0.5))", 168, 4, 2, 24},
         {"intersection(m, x + y + z)", 96, 2, 1, 20},
         {"difference(m, translate(box(1, 1, 9), 1, 0.3, 0))", 188, 0, 1, 32},
         /* Faces that are flush with the mesh's. */
@@ -121,17 +126,20 @@ static void check_distances(const char *name, zs_engine *engine, const specimen 
 }
 
 static void test_random_ring(long number, uint64_t *state) {
-    static const char *const formulas[] = {
-        "difference(m, translate(sphere(2), %.2f, 2, 0.5))", "offset(m, -0.3 - |%.2f|/4)",
-        "union(m, rotate(box(9, 1, 2), %.2f, 1, 2, 3))",     "offset(m, 0.4 + |%.2f|/4)",
-        "intersection(shell(m, 0.7), z + %.2f x)",           "difference(box(6, 6, 2), translate(m, %.2f, 0, 0))"};
+    static const char *const formulas[] = {"difference(m, translate(sphere(2), %.2f, 2, 0.5))",
+                                           "offset(m, -0.3 - |%.2f|/4)",
+                                           "union(m, rotate(box(9, 1, 2), %.2f, 1, 2, 3))",
+                                           "offset(m, 0.4 + |%.2f|/4)",
+                                           "intersection(shell(m, 0.7), z + %.2f x)",
+                                           "difference(box(6, 6, 2), translate(m, %.2f, 0, 0))"};
     static solid ring;
     char formula[128];
     ring.point_count = ring.triangle_count = 0;
     const size_t around = 4 + (size_t)random_below(state, 5), across = 3 + (size_t)random_below(state, 3);
     add_ring(&ring, around, across, random_below(state, 2) * 0.2, state);
     save(&ring);
-    (void)snprintf(formula, sizeof formula, formulas[(size_t)number % COUNT(formulas)], random_between(state, -1, 1));
+    (void)snprintf(formula, sizeof formula, formulas[(size_t)number % COUNT(formulas)],
+                   random_between(state, -1, 1));
     zs_engine *engine = engine_with(formula, "-6:6");
     specimen s = specimen_of(engine, within(0.06));
     check_manifold(formula, &s, &s);
@@ -151,7 +159,8 @@ static void test_too_much_detail(void) {
     zs_mesh *mesh = NULL;
     MUST(zs_mesh_create(&mesh, engine, &options));
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
-    CHECK(info->tolerance == 0 && !info->tolerance_proven && info->level == 7 && info->triangles > 0, "level %d", info->level);
+    CHECK(info->tolerance == 0 && !info->tolerance_proven && info->level == 7 && info->triangles > 0,
+          "level %d", info->level);
     zs_mesh_destroy(mesh);
     zs_engine_destroy(engine);
 }

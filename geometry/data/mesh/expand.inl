@@ -202,10 +202,10 @@ SVNA_INLINE void improve(fit *best, expansion *e, const zs_facet_tree *tree, zs_
         prefer(best, quadratic_fit(e, guess), error, 0.75);
 }
 
-/* ---- Away from the surface. The distance d = |f| lies below that to any one foot, which touches it there. So
- * its second derivative along an axis is at most (1 - u[k]^2) / d, and it cannot sink far below what its values
- * on a grid interpolate. Nor can it rise far above its tangents there. This needs no facets, so it suits the
- * rounded edges of an offset. ---- */
+/* ---- Away from the surface. The distance d = |f| lies below that to any one foot, which touches it there.
+ * So its second derivative along an axis is at most (1 - u[k]^2) / d, and it cannot sink far below what its
+ * values on a grid interpolate. Nor can it rise far above its tangents there. This needs no facets, so it
+ * suits the rounded edges of an offset. ---- */
 
 enum { GRID = 27 };
 
@@ -228,7 +228,8 @@ SVNA_RARE void sample_grid(const zs_facet_tree *tree, zs_vec centre, zs_vec half
         for (int i = first; i < first + 14 && i < GRID; i++) {
             const zs_facet *facet = ZS_TREE_ARRAY(tree, zs_facet, facets) + p.results[i - first].facet;
             d[i] = p.results[i - first].distance;
-            ways[i] = zs_vec_scale(1 / d[i], zs_facet_direction(facet, zs_facet_step(facet, p.points[i - first])));
+            ways[i] =
+                zs_vec_scale(1 / d[i], zs_facet_direction(facet, zs_facet_step(facet, p.points[i - first])));
         }
     }
 }
@@ -255,7 +256,8 @@ SVNA_INLINE fit regress(const double *d, zs_vec half) {
 
 /* A step e from a point makes the distance to its foot at most d + u . e + (e^2 - (u . e)^2) / (2 (d - |e|)).
  * Each point answers for the steps of up to half of the grid's spacing that stay in the box. */
-SVNA_RARE fit grid_fit(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half, double nearest, double turn) {
+SVNA_RARE fit grid_fit(const zs_facet_tree *tree, const zs_probe *centre, zs_vec half, double nearest,
+                       double turn) {
     double d[GRID];
     zs_vec ways[GRID];
     sample_grid(tree, centre->point, half, d, ways);
@@ -271,14 +273,16 @@ SVNA_RARE fit grid_fit(const zs_facet_tree *tree, const zs_probe *centre, zs_vec
             const double own = (1 - ways[i].at[k] * ways[i].at[k]) * curvature - z.hessian[k].at[k];
             above += s.at[k] * rise.at[k] > 0 ? 0 : fabs(rise.at[k]) / 2;
             above += zs_greater(own, 0) * half.at[k] * half.at[k] / 8;
-            above += fabs(ways[i].at[k] * ways[i].at[j] * curvature + z.hessian[k].at[j]) * half.at[k] * half.at[j] / 4;
+            above += fabs(ways[i].at[k] * ways[i].at[j] * curvature + z.hessian[k].at[j]) * half.at[k] *
+                     half.at[j] / 4;
         }
         z.lo = zs_lesser(z.lo, rest);
         z.hi = zs_greater(z.hi, rest + above);
     }
     for (int k = 0; k < 3; k++) {
         const double along = zs_greater(fabs(centre->gradient.at[k]) - turn, 0);
-        z.lo -= zs_greater((1 - along * along) / nearest - z.hessian[k].at[k], 0) * half.at[k] * half.at[k] / 8;
+        z.lo -=
+            zs_greater((1 - along * along) / nearest - z.hessian[k].at[k], 0) * half.at[k] * half.at[k] / 8;
     }
     if (centre->value > 0) return z;
     for (int k = 0; k < 3; k++) z.hessian[k] = zs_vec_scale(-1, z.hessian[k]);
@@ -333,7 +337,7 @@ SVNA_RARE bool expand(const void *block, const double middle[3], const double si
     const double clearance = zs_greater(bounds.lo, -bounds.hi);
     if (radius > 0x1p-36 && clearance > radius && turn < 1 &&
         zs_lesser(half.at[0], zs_lesser(half.at[1], half.at[2])) > radius / 64 &&
-        8 * clearance * (best.hi - best.lo) > radius * radius)
+        4 * clearance * (best.hi - best.lo) > radius * radius)
         prefer(&best, grid_fit(tree, &centre, half, clearance, turn), 1024 * zs_facet_error(point), 1);
     set_model(model, &best, &bounds, half, tree->unit);
     return true;

@@ -41,8 +41,9 @@ static zs_status add_facets(zs_facets *out, zs_hash_map *cells, const zs_data *d
     while (count > 1 && !memcmp(&facets[count - 1], &facets[count - 2], sizeof *facets)) count--;
     out->error = 2 * CELL * tree->unit + 0x1p-50 * zs_vec_size(tree->centre);
     for (const zs_facet *f = facets; f < facets + count; f++) {
-        const zs_vec ends[2] = {zs_vec_step(f->origin, f->base, f->along),
-                                zs_vec_step(zs_vec_step(f->origin, f->apex_x, f->along), f->apex_y, f->across)};
+        const zs_vec ends[2] = {
+            zs_vec_step(f->origin, f->base, f->along),
+            zs_vec_step(zs_vec_step(f->origin, f->apex_x, f->along), f->apex_y, f->across)};
         const int is_mirrored = zs_vec_dot(zs_vec_cross(f->along, f->across), f->normal) < 0;
         ZS_TRY(add_corner(out, cells, tree, f->origin));
         ZS_TRY(add_corner(out, cells, tree, ends[is_mirrored]));

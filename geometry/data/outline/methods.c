@@ -39,5 +39,7 @@ ZS_DEFINE_METHODS(outline, 32, float)
 ZS_DEFINE_METHODS(outline, 64, double)
 
 /* It needs no Taylor model, since the adaptive mesher takes its edges as planes. */
-const zs_data_kind zs_outline_kind = {
-    "outline", {patches32, partials32, values32}, {patches64, partials64, values64}, .structure = &zs_outline_structure};
+const zs_data_kind zs_outline_kind = {"outline",
+                                      {patches32, partials32, values32},
+                                      {patches64, partials64, values64},
+                                      .structure = &zs_outline_structure};

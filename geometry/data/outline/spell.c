@@ -4,7 +4,8 @@
 #include "geometry/shapes/polygon.h"
 
 static zs_node_id spell_rings(zs_graph *graph, const zs_outline_data *data, const zs_node_id p[2],
-                              zs_value *coordinates, zs_ring_vertex *vertices, zs_ring *rings, zs_node_id *sides) {
+                              zs_value *coordinates, zs_ring_vertex *vertices, zs_ring *rings,
+                              zs_node_id *sides) {
     const zs_outline_edge *edges = ZS_OUTLINE_EDGES(data);
     uint32_t count = 0;
     for (uint32_t i = 0; i < data->edge_count; i++) {
@@ -14,7 +15,8 @@ static zs_node_id spell_rings(zs_graph *graph, const zs_outline_data *data, cons
         rings[count - 1].count++;
     }
     zs_rings_normalise(rings, count);
-    const zs_shape_call call = {.signature = "an outline", .arguments = coordinates, .count = 2 * data->edge_count};
+    const zs_shape_call call = {
+        .signature = "an outline", .arguments = coordinates, .count = 2 * data->edge_count};
     return graph->status == ZS_OK ? zs_polygon_distance(graph, &call, p, rings, count, sides) : ZS_NO_NODE;
 }
 

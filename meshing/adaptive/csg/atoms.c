@@ -87,7 +87,10 @@ static uint32_t whole(splitter *s, question q) {
     zs_csg *f = s->f;
     const zs_step *step = &f->steps.items[q.step];
     const bool total = zs_csg_is_total(f, q.step), is_corner = step->op == ZS_STEP_CORNER && total;
-    const int bias = is_corner ? ZS_CORNER_BIAS * q.sign : step->dip ? 2 * q.sign * step->dip : q.closed ? 2 : 0;
+    const int bias = is_corner   ? ZS_CORNER_BIAS * q.sign
+                     : step->dip ? 2 * q.sign * step->dip
+                     : q.closed  ? 2
+                                 : 0;
     if (q.sign > 0) return atom_below(s, q.step, q.level, bias, is_corner);
     if (total) return atom_below(s, q.step, -q.level, -bias, is_corner) ^ 1;
     return atom_below(s, zs_csg_step(f, ZS_OP_NEG, q.step, q.step, q.step, 0), q.level, bias, false);

@@ -55,8 +55,9 @@ typedef struct zs_linear {
  * coincide in the model are in general position. */
 typedef struct zs_atom {
     uint32_t function;
-    int8_t bias; /* A blend gives way, by this many margins, to the operands that it coincides with. */
+    int8_t bias;    /* A blend gives way, by this many margins, to the operands that it coincides with. */
     bool is_corner; /* It is a rounded edge, which stands beside the atoms of its flats. */
+    bool is_exact;  /* See polyhedra.h. */
     double level;
     double margin;
     double slack;     /* The model's own levels and the moved ones are all within this of `level`. */
@@ -90,11 +91,11 @@ typedef struct zs_csg {
     /* For each step that is analytic apart from some lines, an enclosure at one point. Others have flags. */
     ZS_ARRAY(zs_enclosure) probes;
     ZS_ARRAY(struct zs_polyhedron) polyhedra;
-    const zs_atom *exact; /* It may be NULL: see polyhedra.h. */
-    vec shift;            /* of the exact atom's facets */
-    zs_hash_map known; /* Finds equal steps. */
-    uint32_t solid;    /* The literal that holds in the part of the solid within the box. */
-    zs_status status;  /* Errors are sticky, as in a graph. */
+    uint32_t exact_count; /* of atoms */
+    vec shift;            /* of the exact atoms' facets */
+    zs_hash_map known;    /* Finds equal steps. */
+    uint32_t solid;       /* The literal that holds in the part of the solid within the box. */
+    zs_status status;     /* Errors are sticky, as in a graph. */
 } zs_csg;
 
 /* Makes an enclosure of a step count as defined if its operands, which have those flags, are. */

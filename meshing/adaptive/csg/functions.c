@@ -141,7 +141,8 @@ static double size_of(const zs_linear *l) {
  */
 static bool fold(const zs_csg *f, zs_op op, const uint32_t in[3], zs_linear *z) {
     zs_linear x, y;
-    if (!zs_op_is_arithmetic(op) || !zs_csg_as_linear(f, in[0], &x) || !zs_csg_as_linear(f, in[1], &y)) return false;
+    if (!zs_op_is_arithmetic(op) || !zs_csg_as_linear(f, in[0], &x) || !zs_csg_as_linear(f, in[1], &y))
+        return false;
     double a = 1, b = op == ZS_OP_SUB ? -1 : 1, err = 0;
     if (!zs_op_is_additive(op)) {
         const bool first = op == ZS_OP_MUL && f->steps.items[in[0]].op == ZS_STEP_CONSTANT;
@@ -206,6 +207,7 @@ uint32_t zs_csg_step(zs_csg *f, int op, uint32_t a, uint32_t b, uint32_t c, int3
         (op < ZS_OP_COUNT && zs_op_has(op, SVNA_JUMPS | SVNA_POLES) && !zs_op_is_arithmetic(op)) ||
         x->may_jump || y->may_jump || z->may_jump;
     step.has_thin_poles = has_thin_poles(f, &step);
+    step.has_creases = op == ZS_OP_SAMPLE && zs_structure_of(f->graph->data[integer]).facets;
     zs_step_count_pieces(f, &step);
     return intern(f, step, key);
 }
@@ -288,7 +290,8 @@ zs_status zs_csg_read(zs_csg *f, zs_node_id node, const zs_settings *settings, u
         return f->status;
     }
     bool may_spell = false;
-    for (uint32_t i = 0; i < f->graph->data_count; i++) may_spell |= zs_structure_of(f->graph->data[i]).spell != NULL;
+    for (uint32_t i = 0; i < f->graph->data_count; i++)
+        may_spell |= zs_structure_of(f->graph->data[i]).spell != NULL;
     if (!may_spell) return read_graph(f, f->graph, node, settings, root);
     zs_graph own;
     zs_graph_clone(&own, f->graph);

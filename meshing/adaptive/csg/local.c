@@ -57,10 +57,10 @@ static bool is_needless(const zs_csg *f, const zs_atom *atom, const zs_step *fun
 }
 
 /* A box that no facet meets is on the side of its centre. That says nothing of an interpolant, so it serves
- * only the exact atom, or any before it has a margin. */
-static uint32_t decide_by_facets(const zs_csg *f, const zs_atom *atom, const zs_step *function, vec centre, vec half,
-                                 uint32_t undecided) {
-    if (!atom->polyhedron || (atom != f->exact && (atom->level != 0 || atom->margin > 0))) return undecided;
+ * only an exact atom, or any before it has a margin. */
+static uint32_t decide_by_facets(const zs_csg *f, const zs_atom *atom, const zs_step *function, vec centre,
+                                 vec half, uint32_t undecided) {
+    if (!atom->polyhedron || (!atom->is_exact && (atom->level != 0 || atom->margin > 0))) return undecided;
     zs_facet_search search;
     zs_facet_search_start(&search, f, atom->polyhedron, centre, half);
     if (zs_facet_search_next(&search)) return undecided;
@@ -125,7 +125,8 @@ uint32_t zs_local_classify(const zs_csg *f, const zs_local *local, vec centre, v
                                                        &w->steps[step->in[0]], &w->models[step->in[0]], half))
                 w->targets[i] = ZS_TRUE;
             if (w->targets[i] < ZS_TRUE)
-                w->targets[i] = decide_by_facets(f, &f->atoms.items[step->integer], &w->steps[step->in[0]], centre, half, 2 * i);
+                w->targets[i] = decide_by_facets(f, &f->atoms.items[step->integer], &w->steps[step->in[0]],
+                                                 centre, half, 2 * i);
             may_jump |= w->targets[i] < ZS_TRUE && w->models[step->in[0]].range.flags & SVNA_MAYBE_JUMPS;
         }
     }

@@ -73,10 +73,10 @@ static inline const zs_atom *zs_local_atom(const zs_csg *f, const zs_local *loca
     return &f->atoms.items[local->steps[local->first_atom + i].integer];
 }
 
-/* The index of the exact atom, or ZS_NONE. */
+/* The index of the first exact atom, or ZS_NONE. */
 static inline uint32_t zs_local_exact_atom(const zs_csg *f, const zs_local *local) {
-    for (uint32_t i = 0; f->exact && i < local->atom_count; i++)
-        if (zs_local_atom(f, local, i) == f->exact) return i;
+    for (uint32_t i = 0; f->exact_count && i < local->atom_count; i++)
+        if (zs_local_atom(f, local, i)->is_exact) return i;
     return ZS_NONE;
 }
 

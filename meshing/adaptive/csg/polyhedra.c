@@ -6,8 +6,8 @@
 #include "base/heartbeat.h"
 #include "meshing/adaptive/csg/local.h"
 
-/* The first is for all of an expression's polyhedra together, unless it has only one. */
-enum { MOST_FACETS = 1 << 22, MOST_VALENCE = 1 << 13, SPARE_FACETS = 256 };
+/* No more polyhedra are made once they have MOST_FACETS in all. */
+enum { MOST_FACETS = 1 << 22, MOST_VALENCE = 1 << 13, SPARE_FACETS = 256, MOST_EXACT = 256 };
 
 /* Far below the least margin. */
 #define MOST_BLUR 0x1p-30
@@ -24,7 +24,8 @@ enum { MOST_FACETS = 1 << 22, MOST_VALENCE = 1 << 13, SPARE_FACETS = 256 };
 static double invert(const zs_linear axes[3], vec columns[3]) {
     const double determinant = vec_dot(axes[0].normal, vec_cross(axes[1].normal, axes[2].normal));
     for (int k = 0; k < 3; k++)
-        columns[k] = vec_scale(1 / determinant, vec_cross(axes[(k + 1) % 3].normal, axes[(k + 2) % 3].normal));
+        columns[k] =
+            vec_scale(1 / determinant, vec_cross(axes[(k + 1) % 3].normal, axes[(k + 2) % 3].normal));
     return determinant;
 }
 
@@ -47,11 +48,13 @@ static zs_status place(zs_polyhedron *p, const zs_facets *given, bool *is_fit) {
     const int is_mirrored = invert(p->axes, columns) < 0;
     zs_surface *s = &p->surface;
     p->given = given->corners.count / 3;
-    ZS_TRY(zs_surface_allocate(s, given->coordinates.count / 3, p->given + p->given / 4 + (uint64_t)SPARE_FACETS));
+    ZS_TRY(zs_surface_allocate(s, given->coordinates.count / 3,
+                               p->given + p->given / 4 + (uint64_t)SPARE_FACETS));
     double farthest = 1, condition = 0;
     for (size_t v = 0; v < s->vertex_count; v++) {
         for (int k = 0; k < 3; k++)
-            s->points[v] = vec_step(s->points[v], given->coordinates.items[3 * v + k] - p->axes[k].offset, columns[k]);
+            s->points[v] =
+                vec_step(s->points[v], given->coordinates.items[3 * v + k] - p->axes[k].offset, columns[k]);
         farthest = fmax(farthest, vec_length(s->points[v]));
     }
     for (int k = 0; k < 3; k++) {
@@ -74,8 +77,8 @@ static void close_seams(zs_polyhedron *p, double *moved) {
     uint32_t count = p->given;
     for (uint32_t side = 0; side < 3 * p->given; side++) p->is_at_seam[side / 3] |= zs_side_is_open(s, side);
     for (uint32_t side = 0; side < 3 * count; side++)
-        for (uint32_t vertex = s->vertices[side];
-             (side >= 3 * p->given || p->is_at_seam[side / 3]) && vertex != ZS_NONE && count < s->triangle_count;) {
+        for (uint32_t vertex = s->vertices[side]; (side >= 3 * p->given || p->is_at_seam[side / 3]) &&
+                                                  vertex != ZS_NONE && count < s->triangle_count;) {
             const zs_stitch stitch = zs_surface_stitch_at(s, vertex, MOST_GAP, count);
             if ((vertex = stitch.vertex) == ZS_NONE) break;
             moved[count++] = moved[stitch.triangle] += stitch.gap;
@@ -117,9 +120,11 @@ static zs_status grow_region(zs_polyhedron *p, uint32_t seed, double thickness, 
     for (uint32_t i = 0, end = 1; i < end; i++)
         for (uint32_t side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
             const uint32_t next = p->across[side] / 3;
-            const vec from = zs_polyhedron_corner(p, side), to = zs_polyhedron_corner(p, zs_corner_after(side)),
+            const vec from = zs_polyhedron_corner(p, side),
+                      to = zs_polyhedron_corner(p, zs_corner_after(side)),
                       apex = zs_polyhedron_corner(p, zs_corner_before(p->across[side]));
-            if (side % 3 == 0) area += vec_length(triangle_normal(from, to, zs_polyhedron_corner(p, side + 2))) / 2;
+            if (side % 3 == 0)
+                area += vec_length(triangle_normal(from, to, zs_polyhedron_corner(p, side + 2))) / 2;
             if (p->region_of[next] == ZS_NONE && fabs(vec_dot(normal, apex) - offset) <= thickness &&
                 vec_dot(normal, p->normals[next]) > SHALLOW)
                 p->region_of[queue[end++] = next] = p->regions.count;
@@ -127,7 +132,8 @@ static zs_status grow_region(zs_polyhedron *p, uint32_t seed, double thickness, 
             border += vec_length(vec_sub(to, from));
             turn += vec_length(vec_sub(to, from)) * vec_length(vec_sub(normal, p->normals[next]));
         }
-    return ZS_PUSH(p->regions, ((zs_flat_region){normal, offset, (float)(area / border * turn / border), ZS_NONE}));
+    return ZS_PUSH(p->regions,
+                   ((zs_flat_region){normal, offset, (float)(area / border * turn / border), ZS_NONE}));
 }
 
 /* `sheet_of` starts as ZS_NONE for each facet. */
@@ -165,7 +171,8 @@ static zs_status describe(zs_polyhedron *p, ranked_facet *ranked, uint32_t *scra
     qsort(ranked, count, sizeof *ranked, compare_facets);
     for (uint32_t i = 0; i < count; i++) {
         ZS_TRY(zs_heartbeat_at(i));
-        if (p->region_of[ranked[i].facet] == ZS_NONE) ZS_TRY(grow_region(p, ranked[i].facet, 0x1p-22, scratch));
+        if (p->region_of[ranked[i].facet] == ZS_NONE)
+            ZS_TRY(grow_region(p, ranked[i].facet, 0x1p-22, scratch));
     }
     find_sheets(p, scratch, scratch + count);
     return zs_bvh_build(&p->tree, p->items, count, 4);
@@ -201,7 +208,8 @@ static zs_status build(zs_polyhedron *p, const zs_facets *given, bool *is_fit) {
 
 static void release(zs_polyhedron *p) {
     zs_surface_release(&p->surface);
-    void *owned[] = {p->is_at_seam, p->across, p->normals, p->heights, p->region_of, p->regions.items, p->tree.items, p->items};
+    void *owned[] = {p->is_at_seam, p->across,        p->normals,    p->heights,
+                     p->region_of,  p->regions.items, p->tree.items, p->items};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
 }
 
@@ -249,29 +257,57 @@ void zs_csg_release_polyhedra(zs_csg *f) {
     free(f->polyhedra.items);
 }
 
-/* The shift's direction is oblique, so that no vertex, edge or facet stays in a plane of the lattice. It is
- * less than any margin, so a flush face of another atom still ends up on the side that its margin asks for. */
-static void choose_exact(zs_csg *f, const zs_local *whole, double margin) {
-    zs_atom *best = NULL;
-    for (uint32_t i = 0; whole && i < whole->atom_count; i++) {
-        const zs_step *step = &whole->steps[whole->first_atom + i];
-        zs_atom *atom = &f->atoms.items[step->integer];
-        if (atom->polyhedron && step->senses != 3 && atom->level == 0 && atom->spread < atom->margin / 1024 &&
-            (!best || atom->polyhedron->surface.triangle_count > best->polyhedron->surface.triangle_count))
-            best = atom;
+static bool come_near(const zs_csg *f, const zs_polyhedron *large, const zs_polyhedron *small,
+                      double distance) {
+    for (uint32_t t = 0; t < small->surface.triangle_count; t++) {
+        const aabb box = bounds_of(&small->surface, t);
+        const vec centre = bounds_centre(&box);
+        zs_facet_search search;
+        zs_facet_search_start(&search, f, large, centre,
+                              vec_step(vec_sub(box.hi, centre), distance, (vec){{1, 1, 1}}));
+        if (zs_facet_search_next(&search)) return true;
     }
-    if (!(f->exact = best)) return;
-    f->shift = vec_scale(0.45 * margin, vec_unit((vec){{0.7548776662466927, 1, 0.5698402909980532}}));
-    best->slack = fmax(best->slack, (margin + best->polyhedron->seam) * best->polyhedron->steepness);
+    return false;
 }
 
-zs_status zs_csg_choose_exact(zs_csg *f, double margin) {
+static int compare_sizes(const void *left, const void *right) {
+    const zs_atom *a = *(zs_atom *const *)left, *b = *(zs_atom *const *)right;
+    const uint32_t first = a->polyhedron->given, second = b->polyhedron->given;
+    return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
+}
+
+/* The shift's direction is oblique, so that no vertex, edge or facet stays in a plane of the lattice. It is
+ * less than any margin, so a flush face of another atom still ends up on the side that its margin asks for.
+ */
+static void choose_exact(zs_csg *f, const zs_local *whole, double margin, double tolerance) {
+    zs_atom *atoms[MOST_EXACT];
+    uint32_t count = 0;
+    for (uint32_t i = 0; whole && i < whole->atom_count && count < MOST_EXACT; i++) {
+        const zs_step *step = &whole->steps[whole->first_atom + i];
+        zs_atom *atom = &f->atoms.items[step->integer];
+        if (atom->polyhedron && step->senses != 3 && atom->level == 0 && atom->spread < atom->margin / 1024)
+            atoms[count++] = atom;
+    }
+    qsort((void *)atoms, count, sizeof(zs_atom *), compare_sizes);
+    f->shift = vec_scale(0.45 * margin, vec_unit((vec){{0.7548776662466927, 1, 0.5698402909980532}}));
+    for (uint32_t i = 0; i < count; i++) {
+        const zs_polyhedron *p = atoms[i]->polyhedron;
+        bool is_apart = true;
+        for (uint32_t j = 0; j < i && is_apart; j++)
+            is_apart = !atoms[j]->is_exact || !come_near(f, atoms[j]->polyhedron, p, 3 * tolerance);
+        if (!(atoms[i]->is_exact = is_apart)) continue;
+        atoms[i]->slack = fmax(atoms[i]->slack, (margin + p->seam) * p->steepness);
+        f->exact_count++;
+    }
+}
+
+zs_status zs_csg_choose_exact(zs_csg *f, double margin, double tolerance) {
     if (!f->polyhedra.count || margin < 64 * MOST_BLUR) return ZS_OK;
     zs_workspace w;
     const zs_local *whole = NULL;
     zs_status status = zs_workspace_init(&w, f);
     if (status == ZS_OK) status = zs_local_of_csg(&whole, f, &w);
-    if (status == ZS_OK) choose_exact(f, whole, margin);
+    if (status == ZS_OK) choose_exact(f, whole, margin, tolerance);
     zs_workspace_release(&w);
     return status;
 }
@@ -292,7 +328,8 @@ uint32_t zs_polyhedron_list_nearest(const zs_polyhedron *p, vec centre, vec half
     return count;
 }
 
-void zs_facet_search_start(zs_facet_search *s, const zs_csg *f, const zs_polyhedron *p, vec centre, vec half) {
+void zs_facet_search_start(zs_facet_search *s, const zs_csg *f, const zs_polyhedron *p, vec centre,
+                           vec half) {
     zs_bvh_item box = {0};
     s->polyhedron = p;
     s->centre = centre;

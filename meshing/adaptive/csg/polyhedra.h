@@ -1,9 +1,9 @@
 /* A function that is the signed distance to closed triangles, in linear coordinates, has a polyhedron: those
  * triangles in the expression's units.
  *
- * One atom of the expression may be exact. It is the inside of a polyhedron, whose facets go into the mesh as
- * they are, in the place of an interpolant's zeros. At other levels, the polyhedron tells where the creases
- * are: see leaves/planes.c. */
+ * An atom that is the inside of a polyhedron may be exact. Its facets then go into the mesh as they are, in
+ * the place of an interpolant's zeros. Exact atoms stay so far apart that no leaf needs two. At other levels,
+ * the polyhedron tells where the creases are: see leaves/planes.c. */
 #ifndef ZS_MESHING_ADAPTIVE_POLYHEDRA_H
 #define ZS_MESHING_ADAPTIVE_POLYHEDRA_H
 
@@ -54,9 +54,9 @@ static inline vec zs_polyhedron_corner(const zs_polyhedron *p, uint32_t corner) 
 zs_status zs_csg_find_polyhedra(zs_csg *f);
 void zs_csg_release_polyhedra(zs_csg *f);
 
-/* Follows zs_csg_set_margins, and makes the best atom exact, if there is one. In the place of a margin, its
+/* Follows zs_csg_set_margins, and makes atoms exact, the largest first. In the place of a margin, their
  * facets are shifted by less than half of that distance. */
-zs_status zs_csg_choose_exact(zs_csg *f, double margin);
+zs_status zs_csg_choose_exact(zs_csg *f, double margin, double tolerance);
 
 /* The `list_nearest` of structure.h, for a box in our units. */
 uint32_t zs_polyhedron_list_nearest(const zs_polyhedron *p, vec centre, vec half, uint32_t *facets,

@@ -127,7 +127,8 @@ static bool measure(zs_leaf_function *g, const zs_leaf *leaf, const zs_surroundi
     g->turn = change_of_gradient(model, per_length) / g->steepness;
     double curvature = 0; /* along the axis on which the leaf bends most */
     for (int k = 0; k < 3; k++)
-        curvature += hessian.norm * hessian.axis.at[k] * hessian.axis.at[k] / (around->sides.at[k] * around->sides.at[k]);
+        curvature += hessian.norm * hessian.axis.at[k] * hessian.axis.at[k] /
+                     (around->sides.at[k] * around->sides.at[k]);
     g->radius = g->steepness / curvature;
     g->is_flat = model->err + zs_taylor_bend(model) < 0x1p-36 * g->steepness;
     return true;
@@ -158,7 +159,9 @@ static bool list_functions(zs_leaf_proof *proof, const zs_leaf *leaf) {
         proof->function_of[i] = -1;
         proof->levels[i] = zs_local_atom(proof->csg, local, i)->level;
         proof->has_cones |= zs_leaf_atom_has_cones(proof, i);
-        if (zs_leaf_atom_has_cones(proof, i) || is_within_play(proof, step, zs_local_atom(proof->csg, local, i))) continue;
+        if (zs_leaf_atom_has_cones(proof, i) ||
+            is_within_play(proof, step, zs_local_atom(proof->csg, local, i)))
+            continue;
         int j = 0;
         while (j < proof->count && proof->functions[j].model != &proof->around->models[step->in[0]]) j++;
         if (j == ZS_MOST_PROOF_FUNCTIONS) return false;
@@ -356,7 +359,8 @@ zs_status zs_leaf_certify(zs_leaf *leaf, const zs_csg *f, const zs_surroundings 
         if (proof.function_of[i] < 0) continue;
         const zs_leaf_function *g = &proof.functions[proof.function_of[i]];
         const zs_atom *atom = zs_local_atom(f, leaf->local, i);
-        const bool is_nearly_flat = atom->polyhedron && g->model->err + zs_taylor_bend(g->model) < atom->margin;
+        const bool is_nearly_flat = atom->polyhedron && atom->polyhedron->is_similar &&
+                                    g->model->err + zs_taylor_bend(g->model) < atom->margin;
         flat |= (uint32_t)(g->is_flat || is_nearly_flat) << i;
         if (g->is_flat) continue;
         const double spacing = atom->spacing / g->steepness;

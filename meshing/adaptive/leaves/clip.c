@@ -106,31 +106,34 @@ static bool take_region(const clipper *c, const plane *p, uint32_t facet, zs_fac
     const zs_flat_region *region = &atom->polyhedron->regions.items[number];
     const double sign = p->side ? -1 : 1;
     if (!zs_region_is_flat(region, c->tree->aim)) return false;
-    *face = (zs_face){{face->name.high, (uint64_t)1 << 32 | number}, true, vec_scale(sign, region->normal),
+    *face = (zs_face){{face->name.high, (uint64_t)1 << 32 | number},
+                      true,
+                      vec_scale(sign, region->normal),
                       sign * (region->offset + atom->level / atom->polyhedron->steepness)};
     return true;
 }
 
 /* How far the function is from that plane's, at the tetrahedron's corners. */
-static double misfit(const clipper *c, const plane *p, const zs_plane *candidate) {
+static double misfit(const clipper *c, const plane *p, const zs_tangent *candidate) {
     const zs_atom *atom = zs_local_atom(c->tree->csg, c->leaf->local, p->atom);
     double most = 0;
     for (int k = 0; k < 4; k++)
         most = fmax(most, fabs((c->nodes[k].values[p->atom] + atom->level) / atom->polyhedron->steepness -
-                               zs_plane_at(candidate, c->positions[k])));
+                               zs_tangent_at(candidate, c->positions[k])));
     return most;
 }
 
 /* The distance to a polyhedron is flat where it is that to the nearest region's plane. */
 static void name_offset(const clipper *c, const plane *p, const zs_polyhedron *solid, zs_face *face) {
-    const vec *at = c->positions, centre = vec_scale(0.25, vec_add(vec_add(at[0], at[1]), vec_add(at[2], at[3])));
+    const vec *at = c->positions,
+              centre = vec_scale(0.25, vec_add(vec_add(at[0], at[1]), vec_add(at[2], at[3])));
     const zs_planes *planes = c->leaf->planes;
     const bool may_be_flat = face->is_flat || !c->leaf->gauge;
     uint32_t facet = 0;
     face->is_flat = false;
     if (may_be_flat && zs_polyhedron_list_nearest(solid, centre, (vec){{0}}, &facet, 1)) {
         const zs_flat_region *region = &solid->regions.items[solid->region_of[facet]];
-        if (misfit(c, p, &(zs_plane){region->normal, region->offset, 0}) < 4 * c->tree->margin &&
+        if (misfit(c, p, &(zs_tangent){region->normal, region->offset, 0}) < 4 * c->tree->margin &&
             take_region(c, p, facet, face))
             return;
     }
@@ -149,7 +152,8 @@ static zs_status add_face(clipper *c, const plane *p, vec gradient, uint32_t *in
     zs_face face = {.name = {half_space_of(c, p)}, .is_flat = p->atom < 32 && c->leaf->flat >> p->atom & 1};
     if (p == &c->exact) {
         face.is_flat = false;
-        face.name.low = 1 + (uint64_t)atom->polyhedron->regions.items[atom->polyhedron->region_of[c->facet]].sheet;
+        face.name.low =
+            1 + (uint64_t)atom->polyhedron->regions.items[atom->polyhedron->region_of[c->facet]].sheet;
         (void)take_region(c, p, c->facet, &face);
     } else if (atom->polyhedron && atom->polyhedron->is_similar) {
         name_offset(c, p, atom->polyhedron, &face);
@@ -213,7 +217,8 @@ zs_status zs_clip_add_fan(clipper *c, const plane *p, const zs_front_vertex *v, 
                              : 0.9 * depth_at(c, p, centre, gradient);
     for (int i = 2; i < count; i++) {
         const double area = vec_length(triangle_normal(v[0].point, v[i - 1].point, v[i].point)) / 2;
-        const zs_raw_triangle triangle = {{v[0].name, v[i - 1].name, v[i].name}, face, (float)(depth * area), c->leaf};
+        const zs_raw_triangle triangle = {
+            {v[0].name, v[i - 1].name, v[i].name}, face, (float)(depth * area), c->leaf};
         ZS_TRY(ZS_PUSH(c->patch->triangles, triangle));
     }
     return ZS_OK;
@@ -234,7 +239,8 @@ static double height_of(const plane *p, const corner *k) {
 }
 
 corner zs_clip_between(const corner *a, const corner *b, double share) {
-    corner k = {.simplex = a->simplex | b->simplex, .facet_corners = a->facet_corners | b->facet_corners, a->facet};
+    corner k = {
+        .simplex = a->simplex | b->simplex, .facet_corners = a->facet_corners | b->facet_corners, a->facet};
     for (int i = 0; i < 4; i++) k.weights[i] = a->weights[i] + share * (b->weights[i] - a->weights[i]);
     for (int i = 0; i < a->plane_count; i++)
         for (int j = 0; j < b->plane_count; j++)

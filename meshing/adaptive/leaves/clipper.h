@@ -47,7 +47,8 @@ typedef struct zs_clipper {
     zs_workspace *space;
     zs_hash_map vertices, faces;
     zs_walker *walker;
-    zs_clip_plane exact; /* Its atom is ZS_NONE unless the leaf has the exact one. */
+    zs_clip_plane exact; /* Its atom is ZS_NONE unless the leaf has an exact one. */
+    const zs_polyhedron *polyhedron;
     ZS_ARRAY(uint32_t) facets; /* those that meet the leaf */
     /* The rest is for the tetrahedron in hand. */
     const zs_site_values *nodes;
@@ -76,7 +77,8 @@ zs_status zs_clip_bounds_solid(zs_clipper *c, const zs_clip_plane *own, bool *bo
 zs_status zs_clip_add_vertex(zs_clipper *c, const zs_clip_corner *k, zs_front_vertex *vertex);
 
 /* Adds a convex polygon. */
-zs_status zs_clip_add_fan(zs_clipper *c, const zs_clip_plane *own, const zs_front_vertex *vertices, int count);
+zs_status zs_clip_add_fan(zs_clipper *c, const zs_clip_plane *own, const zs_front_vertex *vertices,
+                          int count);
 zs_status zs_clip_add_piece(zs_clipper *c, const zs_clip_plane *own, const zs_clip_polygon *piece);
 
 vec zs_clip_position(const zs_clipper *c, const zs_clip_corner *k);

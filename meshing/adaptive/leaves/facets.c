@@ -15,16 +15,17 @@ zs_status zs_clip_list_facets(zs_clipper *c) {
     c->exact.atom = atom;
     if (atom == ZS_NONE) return ZS_OK;
     c->exact.side = leaf->local->steps[leaf->local->first_atom + atom].senses == 2;
+    c->polyhedron = zs_local_atom(c->tree->csg, leaf->local, atom)->polyhedron;
     const vec half = vec_scale(0.5 * leaf->side, c->tree->box.spacing);
     zs_facet_search search;
-    zs_facet_search_start(&search, c->tree->csg, c->tree->csg->exact->polyhedron, vec_add(zs_lattice_position(&c->tree->box, leaf->corner), half),
-                          half);
+    zs_facet_search_start(&search, c->tree->csg, c->polyhedron,
+                          vec_add(zs_lattice_position(&c->tree->box, leaf->corner), half), half);
     while (zs_facet_search_next(&search)) ZS_TRY(ZS_PUSH(c->facets, search.facet));
     return ZS_OK;
 }
 
 uint64_t zs_clip_facet_name(const zs_clipper *c, const zs_clip_corner *k) {
-    const uint32_t *vertices = zs_surface_triangle(&c->tree->csg->exact->polyhedron->surface, k->facet);
+    const uint32_t *vertices = zs_surface_triangle(&c->polyhedron->surface, k->facet);
     uint64_t name = 0;
     for (int i = 0; i < 3; i++)
         if (k->facet_corners >> i & 1) name += zs_key_hash((zs_key){1, vertices[i]});
@@ -44,7 +45,7 @@ static void trim(zs_clip_polygon *piece, int corner) {
         if ((from < 0) != (to < 0)) {
             zs_clip_corner *k = &piece->corners[piece->count++];
             *k = zs_clip_between(&whole[j], &whole[i], from / (from - to));
-            k->simplex &= (uint8_t)~(1u << corner);
+            k->simplex &= (uint8_t) ~(1u << corner);
             k->weights[corner] = 0;
         }
         if (to >= 0) piece->corners[piece->count++] = whole[i];
@@ -67,7 +68,7 @@ zs_status zs_clip_facets(zs_clipper *c) {
         c->facet = c->facets.items[n];
         piece.count = 3;
         for (uint32_t i = 0; i < 3; i++) {
-            const vec point = zs_polyhedron_corner(f->exact->polyhedron, 3 * c->facet + i);
+            const vec point = zs_polyhedron_corner(c->polyhedron, 3 * c->facet + i);
             zs_clip_corner *corner = &piece.corners[c->exact.side ? 2 - i : i];
             *corner = (zs_clip_corner){.simplex = 15, .facet_corners = (uint8_t)(1u << i), .facet = c->facet};
             unsigned beyond = 0;
@@ -100,8 +101,8 @@ static zs_status add_facet_piece(zs_clipper *c, const zs_clip_polygon *piece) {
         const zs_clip_corner side = zs_clip_between(&piece->corners[j], &piece->corners[i], 0);
         const int plane = side.planes[0];
         if (side.plane_count && c->within[c->planes[plane].atom][c->planes[plane].side])
-            ZS_TRY(ZS_PUSH(c->seams,
-                           ((zs_seam){plane, cell_beside(c, plane), {piece->corners[j], piece->corners[i]}})));
+            ZS_TRY(ZS_PUSH(
+                c->seams, ((zs_seam){plane, cell_beside(c, plane), {piece->corners[j], piece->corners[i]}})));
     }
     bool bounds = false;
     ZS_TRY(zs_clip_bounds_solid(c, &c->exact, &bounds));
@@ -123,8 +124,10 @@ static zs_status add_edge(zs_clipper *c, const zs_clip_corner *from, const zs_cl
     return ZS_PUSH(c->front, edge);
 }
 
-/* A seam ends on an edge of the polyhedron, or else on the side of the piece that has its simplex and planes. */
-static zs_status add_stop(zs_clipper *c, const zs_clip_polygon *piece, const zs_clip_corner *end, int change) {
+/* A seam ends on an edge of the polyhedron, or else on the side of the piece that has its simplex and planes.
+ */
+static zs_status add_stop(zs_clipper *c, const zs_clip_polygon *piece, const zs_clip_corner *end,
+                          int change) {
     for (int i = 0; i < piece->count && end->facet_corners == 7; i++) {
         const zs_clip_corner *from = &piece->corners[i], *to = &piece->corners[(i + 1) % piece->count];
         const zs_clip_corner side = zs_clip_between(from, to, 0);
@@ -132,7 +135,8 @@ static zs_status add_stop(zs_clipper *c, const zs_clip_polygon *piece, const zs_
             memcmp(side.planes, end->planes, side.plane_count) != 0)
             continue;
         const vec start = zs_clip_position(c, from), along = vec_sub(zs_clip_position(c, to), start);
-        const double share = within_unit(vec_dot(vec_sub(zs_clip_position(c, end), start), along) / vec_square(along));
+        const double share =
+            within_unit(vec_dot(vec_sub(zs_clip_position(c, end), start), along) / vec_square(along));
         return ZS_PUSH(c->stops, ((zs_border_stop){i + 0.25 + share / 2, end, change}));
     }
     return ZS_OK;
@@ -155,8 +159,10 @@ static zs_status trace_border(zs_clipper *c, int plane, const zs_clip_polygon *p
         ZS_TRY(add_stop(c, piece, from, -1));
         ZS_TRY(add_stop(c, piece, to, 1));
     }
-    bool is_kept = !c->stops.count && is_in_half_space(c, zs_clip_position(c, piece->corners)) == keeps_within;
-    for (int i = 0; i < piece->count; i++) ZS_TRY(ZS_PUSH(c->stops, ((zs_border_stop){i, &piece->corners[i], 0})));
+    bool is_kept =
+        !c->stops.count && is_in_half_space(c, zs_clip_position(c, piece->corners)) == keeps_within;
+    for (int i = 0; i < piece->count; i++)
+        ZS_TRY(ZS_PUSH(c->stops, ((zs_border_stop){i, &piece->corners[i], 0})));
     const zs_border_stop *stops = c->stops.items;
     qsort(c->stops.items, c->stops.count, sizeof *stops, compare_stops);
     for (uint32_t i = 0; i < c->stops.count; i++)
@@ -169,7 +175,8 @@ static zs_status trace_border(zs_clipper *c, int plane, const zs_clip_polygon *p
 }
 
 /* If rounding has spoilt the border, the mesh is left open, which finishing finds. */
-static zs_status add_part(zs_clipper *c, const zs_clip_plane *own, const zs_clip_polygon *piece, bool keeps_within) {
+static zs_status add_part(zs_clipper *c, const zs_clip_plane *own, const zs_clip_polygon *piece,
+                          bool keeps_within) {
     ZS_TRY(trace_border(c, (int)(own - c->planes), piece, keeps_within));
     const vec normal = vec_unit(zs_clip_gradient(c, own));
     for (uint32_t room = 3 * c->front.count; c->front.count && room; room--) {

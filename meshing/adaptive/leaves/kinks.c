@@ -90,7 +90,8 @@ zs_status zs_leaf_certify_kink(zs_leaf *leaf, const zs_octree *tree, const zs_su
 #define PLANES_ERROR 0.6
 #define PLANE_ERROR 0.28
 
-/* Cuts make many triangles. Where the creases are shallow, smaller leaves that take them as smooth make fewer. */
+/* Cuts make many triangles. Where the creases are shallow, smaller leaves that take them as smooth make
+ * fewer. */
 static bool are_worth_cutting(const zs_planes *planes, double smooth_error, double tolerance) {
     for (int i = 1; i < planes->count; i++)
         if (!vec_agree(planes->items[0].normal, planes->items[i].normal, 0.9)) return true;
@@ -107,13 +108,18 @@ zs_status zs_leaf_certify_planes(zs_leaf *leaf, const zs_octree *tree, const zs_
     for (uint32_t i = 0; i < local->atom_count && isinf(leaf->error); i++) {
         const zs_atom *atom = zs_local_atom(tree->csg, local, i);
         const zs_taylor *model = &around->models[local->steps[local->first_atom + i].in[0]];
-        if (!(planes.polyhedron = atom->polyhedron) || atom == tree->csg->exact) continue;
-        if (!zs_planes_find(&planes, atom->polyhedron, around->centre, around->half,
-                            model->range, tree->margin,
-                            PLANE_ERROR * creased.most))
+        if (!(planes.polyhedron = atom->polyhedron) || atom->is_exact) continue;
+        if (!zs_planes_find(&planes, atom->polyhedron, around->centre, around->half, model->range,
+                            tree->margin, PLANE_ERROR * creased.most))
             continue;
         if (!are_worth_cutting(&planes, model->err / atom->polyhedron->steepness, tree->aim)) continue;
         planes.width = fmax(tree->margin / 2, zs_planes_error(&planes) / (3 * planes.count));
+        planes.level = atom->level / atom->polyhedron->steepness;
+        planes.far = 2 * creased.most;
+        for (uint32_t j = 0; j < local->atom_count; j++) {
+            const zs_atom *other = zs_local_atom(tree->csg, local, j);
+            if (j != i && other->polyhedron == atom->polyhedron && !other->is_exact) planes.far = INFINITY;
+        }
         ZS_TRY(zs_leaf_certify(leaf, tree->csg, &creased, NULL));
     }
     if (isinf(leaf->error)) return ZS_OK;
@@ -140,8 +146,8 @@ typedef struct survey {
     cutting *cutting;
     cut_list *found;
     zs_hash_map seen;
-    zs_plane difference; /* of the pair of planes in hand */
-    bool is_unparted;    /* A tetrahedron has corners on both sides of that. */
+    const zs_tangent *pair[2]; /* in hand */
+    bool is_unparted;          /* A tetrahedron has corners on both sides of their crease. */
     zs_walker walker;
 } survey;
 
@@ -171,7 +177,8 @@ static zs_lattice_point find_cut(const zs_walker *w, zs_lattice_point from, zs_l
 
 static zs_cut cut_at_kink(const zs_walker *w, const zs_site_values ends[2]) {
     const uint32_t kink = w->leaf->local->atom_count;
-    const zs_lattice_point site = find_cut(w, ends[0].site, ends[1].site, ends[0].values[kink], ends[1].values[kink]);
+    const zs_lattice_point site =
+        find_cut(w, ends[0].site, ends[1].site, ends[0].values[kink], ends[1].values[kink]);
     return (zs_cut){.site = site, zs_lattice_position(&w->tree->box, site)};
 }
 
@@ -179,7 +186,8 @@ static zs_cut cut_between_planes(const zs_octree *tree, const zs_site_values end
     const vec from = zs_node_position(tree, &ends[0]);
     zs_cut cut = {.position = vec_step(from, share, vec_sub(zs_node_position(tree, &ends[1]), from))};
     for (int k = 0; k < 3; k++)
-        cut.site.at[k] = ends[0].site.at[k] + (int32_t)lrint(share * (ends[1].site.at[k] - ends[0].site.at[k]));
+        cut.site.at[k] =
+            ends[0].site.at[k] + (int32_t)lrint(share * (ends[1].site.at[k] - ends[0].site.at[k]));
     return cut;
 }
 
@@ -188,10 +196,15 @@ static zs_status list_cuts(void *context, const zs_site_values corners[4]) {
     const zs_octree *tree = s->cutting->tree;
     const zs_leaf *leaf = s->walker.leaf;
     double gaps[4] = {0};
+    unsigned far_sides = leaf->planes ? 3 : 0;
     for (int i = 0; i < 4 && leaf->planes; i++) {
-        gaps[i] = zs_plane_at(&s->difference, zs_node_position(tree, &corners[i]));
-        if (fabs(gaps[i]) <= leaf->planes->width) gaps[i] = 0;
+        const vec point = zs_node_position(tree, &corners[i]);
+        const double a = zs_tangent_at(s->pair[0], point) - leaf->planes->level,
+                     b = zs_tangent_at(s->pair[1], point) - leaf->planes->level, far = leaf->planes->far;
+        gaps[i] = fabs(a - b) > leaf->planes->width ? a - b : 0;
+        far_sides &= (unsigned)(a > far && b > far) | (unsigned)(a < -far && b < -far) << 1;
     }
+    if (far_sides) return ZS_OK;
     for (int i = 1; i < 4; i++)
         for (int j = 0; j < i; j++) {
             const zs_site_values ends[2] = {corners[i], corners[j]};
@@ -217,8 +230,8 @@ static zs_status part_planes(survey *s, zs_leaf *leaf) {
     for (int i = 1, pair = 0; i < planes->count; i++)
         for (int j = 0; j < i; j++, pair++) {
             if (pair < leaf->parted_pairs) continue;
-            const zs_plane *a = &planes->items[i], *b = &planes->items[j];
-            s->difference = (zs_plane){vec_sub(a->normal, b->normal), a->offset - b->offset, 0};
+            s->pair[0] = &planes->items[i];
+            s->pair[1] = &planes->items[j];
             s->is_unparted = false;
             ZS_TRY(zs_walker_visit_leaf(&s->walker, leaf));
             if (s->is_unparted) s->cutting->any_unparted = true;
@@ -242,9 +255,11 @@ static zs_status survey_branch(void *context, uint32_t task, int worker) {
     zs_status status = ZS_OK;
     for (uint32_t i = 0; i < branch->leaves.count && status == ZS_OK; i++) {
         zs_leaf *leaf = &branch->leaves.items[i];
-        const bool is_unparted = leaf->planes && 2 * leaf->parted_pairs < leaf->planes->count * (leaf->planes->count - 1);
+        const bool is_unparted =
+            leaf->planes && 2 * leaf->parted_pairs < leaf->planes->count * (leaf->planes->count - 1);
         if (c->visit == check_sides && is_unparted) c->any_miscut = leaf->is_miscut = true;
-        if (c->visit == check_sides ? !leaf->kink : c->pass ? !is_unparted : !leaf->kink && !leaf->planes) continue;
+        if (c->visit == check_sides ? !leaf->kink : c->pass ? !is_unparted : !leaf->kink && !leaf->planes)
+            continue;
         if (!s) {
             if (!(s = malloc(sizeof *s))) return ZS_FAIL_MEMORY();
             s->cutting = c;

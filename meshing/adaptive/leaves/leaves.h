@@ -35,7 +35,7 @@ static inline vec zs_lattice_position(const zs_lattice_box *box, zs_lattice_poin
 
 typedef struct zs_leaf {
     const zs_local *local;
-    const zs_gauge *gauge; /* or NULL */
+    const zs_gauge *gauge;   /* or NULL */
     const zs_planes *planes; /* or NULL */
     zs_lattice_point corner;
     int32_t side;
@@ -88,8 +88,8 @@ typedef struct zs_octree {
     double tolerance; /* No leaf's error is greater than this. */
     double aim;       /* Leaves other than the small ones take this as the tolerance. It is no greater. */
     double margin;
-    bool is_rough; /* It has data that does not tell where its creases are. */
-    bool may_mend; /* Margins that leave a void can still be moved outwards. */
+    bool is_rough;              /* It has data that does not tell where its creases are. */
+    bool may_mend;              /* Margins that leave a void can still be moved outwards. */
     bool has_gauges, has_kinks; /* Leaves may have those. */
     ZS_ARRAY(zs_branch) branches;
     zs_workspace *spaces; /* one for each worker */
@@ -127,7 +127,7 @@ typedef struct zs_surroundings {
     const zs_taylor
         *kink; /* Unless it is NULL, the models hold only on one side of the zeros of this function. */
     const zs_planes *planes; /* Unless it is NULL, these stand for the model of their function. */
-    uint32_t *scratch; /* with room for each step */
+    uint32_t *scratch;       /* with room for each step */
 } zs_surroundings;
 
 /* Tries to prove an error from the functions' derivatives, and fills in the leaf. Its error is infinite if

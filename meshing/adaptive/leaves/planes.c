@@ -1,13 +1,15 @@
 /* Describes the distance to a polyhedron, on a box that its surface does not enter, by a few planes.
  *
  * The distance is smooth around each facet, edge and vertex, where that is nearest. Let each of its tangent
- * planes in the box be within e of one of the few, throughout the box. A piecewise smooth function on a convex
- * set is a maximum of minima of its tangent planes (Ovchinnikov, "Max-min representation of piecewise linear
- * functions", 2002, which carries over in the limit). So the distance is within e of such a combination of the
- * few. That is one plane wherever their order stays the same, and it rises along any step that all rise along.
+ * planes in the box be within e of one of the few, throughout the box. A piecewise smooth function on a
+ * convex set is a maximum of minima of its tangent planes (Ovchinnikov, "Max-min representation of piecewise
+ * linear functions", 2002, which carries over in the limit). So the distance is within e of such a
+ * combination of the few. That is one plane wherever their order stays the same, and it rises along any step
+ * that all rise along.
  *
  * Rounding: the points are within the blur of the true ones, which turns a facet's directions by at most four
- * blurs over its height. Each test and each error allows for that, which is far more than its own rounding. */
+ * blurs over its height. Each test and each error allows for that, which is far more than its own rounding.
+ */
 #include "meshing/adaptive/leaves/planes.h"
 
 enum { MOST_LISTED = 96 };
@@ -39,8 +41,9 @@ static bool reaches(const finder *s, vec point, vec direction) {
 }
 
 /* Adds the tangents u . (p - foot) of the distance, for all u within `turn` of the unit vector `way`. Let p -
- * foot be h along that and some rest. A tangent then differs from that of `way` by at most |h| turn^2 / 2 plus
- * the turn times the rest. Beside an edge, whose direction is otherwise 0, only the rest across it counts. */
+ * foot be h along that and some rest. A tangent then differs from that of `way` by at most |h| turn^2 / 2
+ * plus the turn times the rest. Beside an edge, whose direction is otherwise 0, only the rest across it
+ * counts. */
 static void add_tangents(finder *s, vec foot, vec edge, vec way, double turn, uint32_t region) {
     const vec offset = vec_sub(s->centre, foot), across = vec_cross(edge, way);
     const double height = vec_dot(way, offset);
@@ -50,17 +53,18 @@ static void add_tangents(finder *s, vec foot, vec edge, vec way, double turn, ui
                           2 * s->fuzz * (vec_length(offset) + s->radius);
     if (height - rise_of(s, way) - spread > s->farthest) return;
     const vec normal = vec_scale(s->side, way);
-    zs_plane own = {normal, vec_dot(normal, foot), 0}, *best = NULL;
+    zs_tangent own = {normal, vec_dot(normal, foot), 0}, *best = NULL;
     double least = INFINITY;
     for (int i = 0; i <= s->planes->count && i < ZS_MOST_PLANES; i++) {
-        zs_plane *plane = &s->planes->items[i];
+        zs_tangent *plane = &s->planes->items[i];
         if (i == s->planes->count && least <= s->most) break;
         if (i == s->planes->count) {
             const zs_flat_region *flat = region == ZS_NONE ? NULL : &s->polyhedron->regions.items[region];
-            *plane = flat ? (zs_plane){flat->normal, flat->offset, 0} : own;
+            *plane = flat ? (zs_tangent){flat->normal, flat->offset, 0} : own;
         }
         const vec tilt = vec_sub(own.normal, plane->normal);
-        const double error = spread + rise_of(s, tilt) + fabs(vec_dot(tilt, s->centre) - own.offset + plane->offset);
+        const double error =
+            spread + rise_of(s, tilt) + fabs(vec_dot(tilt, s->centre) - own.offset + plane->offset);
         if (!(error < least)) continue;
         least = error;
         best = plane;
@@ -71,8 +75,8 @@ static void add_tangents(finder *s, vec foot, vec edge, vec way, double turn, ui
     best->error = fmax(best->error, least);
 }
 
-/* The direction from a foot to a point of the box is within this of that to the centre. An angle whose sine is
- * t has a chord of at most t / (1 - t^2)^(1/4). */
+/* The direction from a foot to a point of the box is within this of that to the centre. An angle whose sine
+ * is t has a chord of at most t / (1 - t^2)^(1/4). */
 static double turn_from(const finder *s, vec foot) {
     const double sine = s->radius / vec_length(vec_sub(s->centre, foot));
     return sine < 0.9 ? sine / sqrt(sqrt(1 - sine * sine)) : 2;
@@ -96,21 +100,24 @@ static void add_edge(finder *s, uint32_t side) {
     const vec from = zs_polyhedron_corner(p, side), along = along_side(p, side);
     const vec own = p->normals[side / 3], other = p->normals[p->across[side] / 3];
     if (!reaches(s, from, vec_cross(other, along)) || !reaches(s, from, along) ||
-        !reaches(s, zs_polyhedron_corner(p, zs_corner_after(side)), vec_scale(-1, along)) || ridge_at(s, side) == 0)
+        !reaches(s, zs_polyhedron_corner(p, zs_corner_after(side)), vec_scale(-1, along)) ||
+        ridge_at(s, side) == 0)
         return;
     const vec foot = vec_step(from, vec_dot(vec_sub(s->centre, from), along), along);
     const vec middle = vec_unit(vec_add(own, other));
     const double turn = vec_dot(own, other) > 0 ? vec_length(vec_sub(own, middle)) + s->fuzz : 2;
-    if (s->mitres && turn < 0.5) {
+    if (s->mitres && turn < 0.5 && rise_of(s, vec_sub(own, other)) > 2 * s->most) {
         add_tangents(s, foot, along, vec_scale(s->side, own), 0, ZS_NONE);
         add_tangents(s, foot, along, vec_scale(s->side, other), 0, ZS_NONE);
         s->bulge = fmax(s->bulge, s->farthest * turn * turn / 2);
     } else if (turn < 1.5 * turn_from(s, foot) && turn < 0.5) { /* Each direction is near one of three. */
         const vec ways[3] = {own, other, middle};
-        for (int i = 0; i < 3; i++) add_tangents(s, foot, along, vec_scale(s->side, ways[i]), 0.51 * turn, ZS_NONE);
+        for (int i = 0; i < 3; i++)
+            add_tangents(s, foot, along, vec_scale(s->side, ways[i]), 0.51 * turn, ZS_NONE);
     } else {
         const vec way = vec_unit(vec_sub(s->centre, foot));
-        const double tangent = rise_of(s, vec_cross(along, way)) / (vec_length(vec_sub(s->centre, foot)) - rise_of(s, way));
+        const double tangent =
+            rise_of(s, vec_cross(along, way)) / (vec_length(vec_sub(s->centre, foot)) - rise_of(s, way));
         add_tangents(s, foot, along, way, tangent >= 0 ? fmin(tangent + s->fuzz, 2) : 2, ZS_NONE);
     }
 }
@@ -133,8 +140,8 @@ static void add_vertex(finder *s, uint32_t first) {
         add_tangents(s, foot, (vec){{0}}, vec_scale(s->side, p->normals[first / 3]), ridges, ZS_NONE);
 }
 
-/* The facets at an edge or a vertex that is nearest are all listed. So each takes only the sides that start at
- * its corners, and only the edges for which it comes first. */
+/* The facets at an edge or a vertex that is nearest are all listed. So each takes only the sides that start
+ * at its corners, and only the edges for which it comes first. */
 static void add_features(finder *s, uint32_t facet, bool is_flat) {
     const zs_polyhedron *p = s->polyhedron;
     const vec normal = p->normals[facet];
@@ -159,8 +166,13 @@ bool zs_planes_find(zs_planes *planes, const zs_polyhedron *p, vec centre, vec h
     if (!p->is_similar || range.flags || !(range.lo > 0 || range.hi < 0)) return false;
     uint32_t facets[MOST_LISTED];
     const uint32_t count = zs_polyhedron_list_nearest(p, centre, half, facets, MOST_LISTED);
-    finder s = {p, centre, half, vec_length(half), zs_magnitude(range) / p->steepness + 0x1p-28,
-                range.lo > 0 ? 1 : -1, .planes = planes};
+    finder s = {p,
+                centre,
+                half,
+                vec_length(half),
+                zs_magnitude(range) / p->steepness + 0x1p-28,
+                range.lo > 0 ? 1 : -1,
+                .planes = planes};
     for (uint32_t i = 0; i < count; i++) {
         if (p->is_at_seam[facets[i]]) return false;
         s.fuzz = fmax(s.fuzz, 4 * p->blur / (double)p->heights[facets[i]]);
@@ -170,7 +182,8 @@ bool zs_planes_find(zs_planes *planes, const zs_polyhedron *p, vec centre, vec h
         s.mitres = pass == 1;
         s.has_failed = false;
         s.bulge = planes->count = 0;
-        for (uint32_t i = 0; i < 2 * count && !s.has_failed; i++) add_features(&s, facets[i % count], i < count);
+        for (uint32_t i = 0; i < 2 * count && !s.has_failed; i++)
+            add_features(&s, facets[i % count], i < count);
         for (int i = 0; i < planes->count; i++)
             planes->items[i].error += 4 * p->blur + 0x1p-38 + (s.mitres ? s.bulge + 3 * exact : 0);
         if (!s.has_failed && (!s.mitres || (planes->count == 2 && s.bulge < most))) return planes->count > 0;

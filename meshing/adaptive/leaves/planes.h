@@ -8,20 +8,23 @@
 enum { ZS_MOST_PLANES = 4 };
 
 /* The signed distance normal . p - offset, in the expression's units. */
-typedef struct zs_plane {
+typedef struct zs_tangent {
     vec normal;
     double offset;
-    double error;    /* from the tangent planes that it stands for */
-} zs_plane;
+    double error; /* from the tangent planes that it stands for */
+} zs_tangent;
 
 typedef struct zs_planes {
     const zs_polyhedron *polyhedron;
     double width; /* Two planes may count as in either order where they differ by no more than this. */
+    /* Two planes need no order in a tetrahedron where both are `far` beyond the level, on one side. If either
+     * gives the function its value there, the corners and the ends of all steps are on that side too. */
+    double level, far;
     int count;
-    zs_plane items[ZS_MOST_PLANES];
+    zs_tangent items[ZS_MOST_PLANES];
 } zs_planes;
 
-static inline double zs_plane_at(const zs_plane *plane, vec point) {
+static inline double zs_tangent_at(const zs_tangent *plane, vec point) {
     return vec_dot(plane->normal, point) - plane->offset;
 }
 

@@ -51,7 +51,7 @@ bool zs_leaf_atoms_are_apart(const zs_leaf_proof *proof, uint32_t a, uint32_t b,
 static inline bool zs_leaf_atom_has_cones(const zs_leaf_proof *proof, uint32_t index) {
     const zs_atom *atom = zs_local_atom(proof->csg, proof->local, index);
     const zs_planes *planes = proof->around->planes;
-    return atom == proof->csg->exact || (planes && planes->polyhedron == atom->polyhedron);
+    return atom->is_exact || (planes && planes->polyhedron == atom->polyhedron);
 }
 
 /* Adds the functions of such atoms, after all others. Returns false if that proves nothing. */

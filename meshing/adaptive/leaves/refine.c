@@ -33,11 +33,13 @@ typedef struct refiner {
     uint64_t work, effort; /* These are not yet added to the tree's. */
 } refiner;
 
-/* No error may pass the reach. A smooth function's falls faster than the side does, but a rough one's does not. */
+/* No error may pass the reach. A smooth function's falls faster than the side does, but a rough one's does
+ * not. */
 static zs_surroundings surroundings_of(const zs_octree *tree, const zs_leaf *cell) {
     const double side = cell->side * vec_median(tree->box.spacing), tolerance = tree->aim;
     const double most_reach = (tree->has_gauges ? SMOOTH_REACH : LEAF_ERROR) * tolerance;
-    zs_surroundings around = {.reach = fmin(fmax(side / (tree->is_rough ? 3 : 6), tolerance / 8), most_reach), .may_mend = tree->may_mend};
+    zs_surroundings around = {.reach = fmin(fmax(side / (tree->is_rough ? 3 : 6), tolerance / 8), most_reach),
+                              .may_mend = tree->may_mend};
     around.most = fmin(around.reach, LEAF_ERROR * tolerance / (tree->csg->dimension == 2 ? 2 : 1));
     around.most_smooth = tree->has_gauges ? fmin(around.reach, tolerance) : 0;
     around.thinnest = fmin(THINNEST * tolerance, around.most);

@@ -48,7 +48,8 @@ static zs_cached_site *look_up(zs_walker *w, zs_lattice_point site, uint32_t cut
     }
     zs_cached_site *entry = &w->cache[hash % ZS_CACHED_SITES];
     if (entry->visit != w->visits || entry->cut != cut || memcmp(&entry->site, &site, sizeof site) != 0)
-        *entry = (zs_cached_site){site, cut, w->visits, .is_midpoint = zs_site_set_has(&w->branch->midpoints, site)};
+        *entry = (zs_cached_site){site, cut, w->visits,
+                                  .is_midpoint = zs_site_set_has(&w->branch->midpoints, site)};
     return entry;
 }
 
@@ -67,16 +68,16 @@ static zs_site_values node_at(zs_walker *w, zs_cached_site *entry, int depth) {
     return node;
 }
 
-/* Splits a tetrahedron at the cuts of its edges, in the order of their numbers, so that neighbours agree. A new
- * edge may have a cut too, of a later pass. */
+/* Splits a tetrahedron at the cuts of its edges, in the order of their numbers, so that neighbours agree. A
+ * new edge may have a cut too, of a later pass. */
 static zs_status cut(zs_walker *w, const zs_site_values nodes[4], int depth) {
     uint32_t first = ZS_ABSENT;
     int ends[2] = {0};
     for (int i = 1; i < 4; i++)
         for (int j = 0; j < i && nodes[i].ends_cut; j++) {
-            const uint32_t number =
-                nodes[j].ends_cut ? zs_hash_get(&w->tree->cut_of, zs_edge_key(&nodes[i], &nodes[j]))
-                                  : ZS_ABSENT;
+            const uint32_t number = nodes[j].ends_cut
+                                        ? zs_hash_get(&w->tree->cut_of, zs_edge_key(&nodes[i], &nodes[j]))
+                                        : ZS_ABSENT;
             if (number >= first) continue;
             first = number;
             ends[0] = i;

@@ -11,9 +11,9 @@ enum { ZS_MOST_TETRAHEDRON_DEPTH = 3 * ZS_LATTICE_BITS + 4 + 6 * ZS_MOST_CUTTING
 /* A corner of a tetrahedron. */
 typedef struct zs_site_values {
     zs_lattice_point site;
-    unsigned cut : 31; /* 0 for the site itself, or else 1 + the number of the cut that it is */
-    unsigned ends_cut : 1;  /* An edge that ends here is cut. */
-    double *values; /* each atom's function less its level, and after those the kink's function */
+    unsigned cut : 31;     /* 0 for the site itself, or else 1 + the number of the cut that it is */
+    unsigned ends_cut : 1; /* An edge that ends here is cut. */
+    double *values;        /* each atom's function less its level, and after those the kink's function */
 } zs_site_values;
 
 typedef struct zs_cached_site {
@@ -33,7 +33,7 @@ typedef struct zs_walker {
     void *context;
     zs_leaf *leaf;
     bool skips_values; /* The visitor needs only positions. */
-    bool is_doubtful; /* A value in the leaf is less accurate than its proof assumes. */
+    bool is_doubtful;  /* A value in the leaf is less accurate than its proof assumes. */
     uint32_t visits;
     zs_cached_site cache[ZS_CACHED_SITES];
     double cached_values[ZS_CACHED_SITES * (ZS_MOST_LEAF_ATOMS + 1)];

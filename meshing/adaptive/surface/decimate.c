@@ -83,12 +83,15 @@ static void find_shape(const zs_faceted *m, const zs_star *star, star_shape *sha
 }
 
 /* Whether the star's triangle i may have its apex at that point. It must not turn over, become too thin or
- * leave its plane. */
+ * leave its plane. A step within a cluster of vertices may thin it more, since the next collapse removes it.
+ */
 static bool may_become(const zs_faceted *m, const zs_star *star, const star_shape *shape, int i, vec apex) {
     const vec b = m->surface.points[star->ring[i]], c = m->surface.points[star->ring[i + 1]];
     const vec normal = triangle_normal(apex, b, c);
     const zs_face *face = shape->faces[i];
-    if (!(height_squared(normal, apex, b, c) >= shape->lowest)) return false;
+    const bool is_in_cluster =
+        vec_square(vec_sub(apex, m->surface.points[star->centre])) < 16 * m->margin * m->margin;
+    if (!(height_squared(normal, apex, b, c) >= shape->lowest / (is_in_cluster ? 16 : 1))) return false;
     if (face->is_flat)
         return vec_agree(normal, face->normal, 0.5) &&
                fabs(vec_dot(face->normal, apex) - face->offset) <= negligible(m);

@@ -4,7 +4,7 @@
  * mesh itself has no crossings before it is rounded. */
 #include "meshing/adaptive/surface/faceted.h"
 
-enum { MOST_ROUNDS = 24, MANY_OFFENDERS = 10000 };
+enum { PATIENT_ROUNDS = 8, MOST_ROUNDS = 24, MANY_OFFENDERS = 10000 };
 
 typedef struct pending_edit {
     zs_edit *edit;
@@ -77,6 +77,7 @@ static bool restore_margins(const finisher *z, uint32_t triangle) {
     return moves;
 }
 
+/* A crossing that outlasts the first rounds comes from an early edit, so later rounds undo ever more. */
 static zs_status mend(finisher *z, bool *has_offenders, bool *has_changed) {
     zs_faceted *m = z->m;
     *has_offenders = *has_changed = false;
@@ -87,7 +88,9 @@ static zs_status mend(finisher *z, bool *has_offenders, bool *has_changed) {
             *has_changed = true;
         } else if (m->last_edits[t]) {
             *has_changed = true;
-            ZS_TRY(undo(z, m->last_edits[t]));
+            for (int n = z->round < PATIENT_ROUNDS ? 1 : 1 << (z->round - PATIENT_ROUNDS) / 2;
+                 n && m->last_edits[t]; n--)
+                ZS_TRY(undo(z, m->last_edits[t]));
         }
     }
     return ZS_OK;
