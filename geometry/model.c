@@ -8,6 +8,7 @@
 #include "geometry/data/beams/graphs.h"
 #include "geometry/data/blobs/blobs.h"
 #include "geometry/data/network/network.h"
+#include "geometry/data/structure.h"
 #include "geometry/gathered.h"
 #include "geometry/shapes/move.h"
 #include "zerosieve/direct.h"
@@ -28,12 +29,13 @@ static zs_status make_model(zs_model **out, zs_graph *graph, zs_value f, bool ga
     *graph = (zs_graph){0};
     model->uses = zs_graph_count_uses(&model->graph, root);
     model->is_nonstrict = solid != root;
-    const zs_node_id regrouped =
-        zs_graph_regroup(&model->graph, gathers ? zs_graph_index_unions(&model->graph, gathered) : solid);
+    const zs_node_id indexed = gathers ? zs_graph_index_unions(&model->graph, gathered) : solid;
+    const zs_node_id regrouped = zs_graph_regroup(&model->graph, indexed);
     zs_constants_destroy(model->graph.constants); /* The cache serves only while the graph is built. */
     model->graph.constants = NULL;
     status = model->uses ? model->graph.status : ZS_FAIL_MEMORY();
     if (status == ZS_OK) status = zs_tape_build(&model->tape, &model->graph, regrouped);
+    if (status == ZS_OK) status = zs_graph_find_cell(&model->graph, indexed, &model->data_cell);
     if (status == ZS_OK) status = zs_input_files_merge(&model->inputs, &model->graph.inputs);
     for (uint32_t i = 0; i < model->graph.data_count && status == ZS_OK; i++)
         status = zs_input_files_merge(&model->inputs, &model->graph.data[i]->inputs);
@@ -71,6 +73,7 @@ static zs_status remake(zs_model **out, const zs_model *model) {
     zs_graph_clone(&graph, &written);
     ZS_TRY(make_model(out, &graph, model->written, false));
     (*out)->is_for_pictures = model->is_for_pictures;
+    (*out)->data_cell = model->data_cell;
     (*out)->declared = model->declared;
     (*out)->declared.box = model->declared.box ? strdup(model->declared.box) : NULL;
     if (model->declared.box && !(*out)->declared.box) return ZS_FAIL_MEMORY();
@@ -147,8 +150,7 @@ double zs_model_cell_size(const zs_model *model) {
     if (!model) return 0;
     const zs_declared *declared = &model->declared;
     if (declared->cell_size > 0 || declared->has_level || declared->tolerance > 0) return declared->cell_size;
-    ZS_FPENV_SCOPE;
-    return zs_graph_beams_cell(&model->graph, model->root, model->uses);
+    return model->data_cell;
 }
 
 double zs_model_tolerance(const zs_model *model) {

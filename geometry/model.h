@@ -32,6 +32,7 @@ struct zs_model {
     bool is_nonstrict;    /* the tape may be below 0 where f is 0 */
     bool is_for_pictures; /* see picture_model.h */
     zs_declared declared;
+    double data_cell;         /* The size of cell that its data asks for, or 0. */
     zs_input_files inputs;    /* the files of its text and of its data */
     zs_model *owner;          /* if set, graph and uses are that model's */
     struct zs_direct *direct; /* if set, graph and tape are empty */

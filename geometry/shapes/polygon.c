@@ -7,19 +7,18 @@
 
 #include "base/error.h"
 #include "geometry/exact/constants.h"
-#include "geometry/shapes/build.h"
-#include "geometry/shapes/rings.h"
+#include "geometry/shapes/polygon.h"
 
 enum { MAX_VERTICES = 20000 };
 
 /* Returns the distance to the edge, and stores the signed one to its line, which is negative on the left. */
-static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const zs_value from[2],
-                               const zs_value to[2], zs_node_id *side) {
+static zs_node_id measure_edge(zs_graph *graph, const zs_shape_call *call, const zs_node_id p[2],
+                               const zs_value from[2], const zs_value to[2], zs_node_id *side) {
     const zs_node_id zero = NUMBER(0);
     zs_node_id along[3] = {zero, zero, zero}, point[3] = {zero, zero, zero};
     for (int k = 0; k < 2; k++) {
         along[k] = zs_minus(graph, to[k].node, from[k].node);
-        point[k] = SUB(zs_graph_axis(k), from[k].node);
+        point[k] = SUB(p[k], from[k].node);
     }
     const zs_node_id length = zs_shape_normalise(graph, call, along, "two vertices cannot be told apart");
     *side = SUB(zs_times(graph, along[1], point[0]), zs_times(graph, along[0], point[1]));
@@ -80,14 +79,14 @@ static void check_rings(zs_graph *graph, const zs_shape_call *call, const zs_rin
                               ends[0] + 1, ends[1] + 1, ends[2] + 1, ends[3] + 1);
 }
 
-static zs_node_id signed_distance(zs_graph *graph, const zs_shape_call *call, const zs_ring *rings,
-                                  uint32_t count, zs_node_id *sides) {
+zs_node_id zs_polygon_distance(zs_graph *graph, const zs_shape_call *call, const zs_node_id p[2],
+                               const zs_ring *rings, uint32_t count, zs_node_id *sides) {
     zs_node_id distance = ZS_NO_NODE, *side = sides;
     for (const zs_ring *ring = rings; ring < rings + count; ring++)
         for (uint32_t i = 0; i < ring->count; i++, side++) {
             const size_t from = ring->vertices[i].index, to = ring->vertices[(i + 1) % ring->count].index;
             const zs_node_id next =
-                measure_edge(graph, call, &call->arguments[2 * from], &call->arguments[2 * to], side);
+                measure_edge(graph, call, p, &call->arguments[2 * from], &call->arguments[2 * to], side);
             distance = side > sides ? LEAST(distance, next) : next;
         }
     const zs_status status = zs_rings_join(rings, count, sides, join_nodes, graph);
@@ -103,7 +102,9 @@ static zs_node_id build(zs_graph *graph, const zs_shape_call *call, zs_ring_vert
     const uint32_t count = divide_into_rings(vertices, call->count / 2, rings);
     zs_rings_normalise(rings, count);
     check_rings(graph, call, rings, count);
-    return graph->status == ZS_OK ? signed_distance(graph, call, rings, count, sides) : ZS_NO_NODE;
+    return graph->status == ZS_OK
+               ? zs_polygon_distance(graph, call, (zs_node_id[]){AXIS_X, AXIS_Y}, rings, count, sides)
+               : ZS_NO_NODE;
 }
 
 ZS_BUILDER(polygon) {

@@ -59,4 +59,7 @@ static inline const zs_beams_data *zs_data_as_beams(const zs_data *data) {
     return data->view.kind == zs_beams_kind() ? data->view.block : NULL;
 }
 
+/* In spell.c. */
+extern const struct zs_data_structure zs_beams_structure;
+
 #endif

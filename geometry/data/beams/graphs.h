@@ -11,20 +11,6 @@ enum { ZS_FEWEST_INDEXED = 200 };
 /* In unions.c: gives the spheres and capsules of each long union, or difference, to an item of beams. */
 zs_node_id zs_graph_index_unions(zs_graph *graph, zs_node_id root);
 
-/* Whether an item is of beams without a blend, and has at most that many. */
-static inline bool zs_beams_can_be_spelt(const zs_data *data, uint32_t most) {
-    const zs_beams_data *beams = zs_data_as_beams(data);
-    return beams && beams->count <= most && beams->f64.blend == 0;
-}
-
-/* In spell.c: writes such items as unions of at most that many shapes in all. The function moves by a few
- * roundings of f64. */
-zs_node_id zs_graph_spell_beams(zs_graph *graph, zs_node_id root, uint32_t most);
-
-/* In spell.c: a size of cell that resolves the beams under root, if they are so many that a uniform mesh
- * should be the default. Otherwise 0. `uses` is from zs_graph_count_uses. */
-double zs_graph_beams_cell(const zs_graph *graph, zs_node_id root, const uint8_t *uses);
-
 /* The node, with the images of its operands in their place. */
 static inline zs_node_id zs_graph_with_images(zs_graph *graph, zs_node_id id, const zs_node_id *image) {
     const zs_node node = graph->nodes[id];

@@ -39,5 +39,6 @@
 const zs_data_kind zs_beams_avx2_kind = {"beams",
                                          {lanes32_patches_of, lanes32_partials_of, lanes32_values_of},
                                          {lanes64_patches_of, lanes64_partials_of, lanes64_values_of},
-                                         zs_beams_expand};
+                                         .expand = zs_beams_expand,
+                                         .structure = &zs_beams_structure};
 #endif

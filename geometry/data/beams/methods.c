@@ -15,8 +15,11 @@
 ZS_DEFINE_METHODS(beams, 32, float)
 ZS_DEFINE_METHODS(beams, 64, double)
 
-const zs_data_kind zs_beams_scalar_kind = {
-    "beams", {patches32, partials32, values32}, {patches64, partials64, values64}, zs_beams_expand};
+const zs_data_kind zs_beams_scalar_kind = {"beams",
+                                           {patches32, partials32, values32},
+                                           {patches64, partials64, values64},
+                                           .expand = zs_beams_expand,
+                                           .structure = &zs_beams_structure};
 
 const zs_data_kind *zs_beams_kind(void) {
 #ifdef __x86_64__

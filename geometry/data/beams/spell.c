@@ -1,6 +1,7 @@
 /* Prepares beams for the default mesh. A few are written as a graph's nodes, in which the adaptive mesher can
  * find their creases, and many get a size of cell. */
 #include "geometry/data/beams/graphs.h"
+#include "geometry/data/structure.h"
 #include "geometry/shapes/build.h"
 
 /* The adaptive mesher takes minutes for more beams than this, and a uniform mesh takes a second. */
@@ -39,55 +40,25 @@ static zs_node_id spell_beam(zs_graph *graph, const zs_beam64 *beam, const zs_no
     return SUB(TERNARY(HYPOT3, u, v, SUB(w, t)), radius);
 }
 
-static zs_node_id spell(zs_graph *graph, const zs_beams_data *beams, const zs_node_id p[3]) {
+static zs_node_id spell(zs_graph *graph, const zs_data *data, const zs_node_id p[3], uint32_t *room) {
+    const zs_beams_data *beams = zs_data_as_beams(data);
+    if (beams->count > *room || beams->f64.blend != 0) return ZS_NO_NODE;
+    *room -= beams->count;
     zs_node_id least = spell_beam(graph, zs_beams_of(beams), p);
     for (uint32_t i = 1; i < beams->count; i++)
         least = LEAST(least, spell_beam(graph, zs_beams_of(beams) + i, p));
     return least;
 }
 
-zs_node_id zs_graph_spell_beams(zs_graph *graph, zs_node_id root, uint32_t most) {
-    if (graph->status != ZS_OK) return ZS_NO_NODE;
-    uint8_t *uses = zs_graph_count_uses(graph, root);
-    zs_node_id *image = calloc((size_t)root + 1, sizeof *image);
-    if (!uses || !image) graph->status = ZS_FAIL_MEMORY();
-    for (zs_node_id id = 0; id <= root && graph->status == ZS_OK; id++) {
-        if (!uses[id]) continue;
-        const zs_node node = graph->nodes[id];
-        const zs_data *data = node.axes && zs_node_is(&node, ZS_OP_SAMPLE) ? graph->data[node.integer] : NULL;
-        if (!data || !zs_beams_can_be_spelt(data, most)) {
-            image[id] = zs_graph_with_images(graph, id, image);
-            continue;
-        }
-        most -= zs_data_as_beams(data)->count;
-        image[id] = spell(graph, zs_data_as_beams(data),
-                          (zs_node_id[]){image[node.in[0]], image[node.in[1]], image[node.in[2]]});
-    }
-    root = graph->status == ZS_OK ? image[root] : ZS_NO_NODE;
-    free(uses);
-    free(image);
-    return root;
-}
-
 /* Half of the least radius, unless that is far below the mean. Beams without a radius of their own get about
  * a sixteenth of their spacing. */
-static double cell_for(const zs_beams_data *beams) {
+static double cell_for(const zs_data *data) {
+    const zs_beams_data *beams = zs_data_as_beams(data);
+    if (beams->count <= MOST_ADAPTIVE) return 0;
     double mean = 0;
     for (const zs_beam64 *b = zs_beams_of(beams); b < zs_beams_of(beams) + beams->count; b++)
         mean += (b->radius + b->taper * b->length / 2) / beams->count;
     return mean > 0 ? fmax(beams->f64.shrunk, mean / 2) / 2 : beams->f64.band / 6;
 }
 
-double zs_graph_beams_cell(const zs_graph *graph, zs_node_id root, const uint8_t *uses) {
-    double cell = INFINITY;
-    for (zs_node_id id = 0; graph->data_count && id <= root; id++) {
-        const zs_node *node = &graph->nodes[id];
-        if (!uses[id] || !node->axes || !zs_node_is(node, ZS_OP_SAMPLE)) continue;
-        const zs_beams_data *beams = zs_data_as_beams(graph->data[node->integer]);
-        if (!beams || beams->count <= MOST_ADAPTIVE) continue;
-        double steepness = 0; /* A warp is taken to keep lengths. */
-        for (int k = 0; k < 3; k++) steepness = fmax(steepness, zs_affine_steepness(graph, node->in[k]));
-        cell = fmin(cell, cell_for(beams) / (steepness > 0 ? steepness : 1));
-    }
-    return isfinite(cell) ? cell : 0;
-}
+const zs_data_structure zs_beams_structure = {.spell = spell, .cell = cell_for};

@@ -44,4 +44,4 @@ const zs_data_kind zs_blobs_kind = {
     "blobs",
     {svna_f32_patches_by_runs, svna_f32_partials_by_runs, svna_f32_values_by_runs},
     {svna_f64_patches_by_runs, svna_f64_partials_by_runs, svna_f64_values_by_runs},
-    expand};
+    .expand = expand};

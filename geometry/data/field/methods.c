@@ -16,4 +16,4 @@ ZS_DEFINE_METHODS(field, 32, float)
 ZS_DEFINE_METHODS(field, 64, double)
 
 const zs_data_kind zs_field_kind = {
-    "field", {patches32, partials32, values32}, {patches64, partials64, values64}, zs_field_expand};
+    "field", {patches32, partials32, values32}, {patches64, partials64, values64}, .expand = zs_field_expand};

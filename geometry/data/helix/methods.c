@@ -1,6 +1,7 @@
 #include "geometry/data/methods.h"
 
 #include "geometry/data/helix/helix.h"
+#include "geometry/data/structure.h"
 #include "geometry/eval/taylor.h"
 
 #define SVNA_BITS 32
@@ -44,8 +45,11 @@ static bool expand(const void *block, const double centre[3], const double half[
     return true;
 }
 
-static const zs_data_kind kind = {
-    "helix", {patches32, partials32, values32}, {patches64, partials64, values64}, expand};
+static const zs_data_kind kind = {"helix",
+                                  {patches32, partials32, values32},
+                                  {patches64, partials64, values64},
+                                  .expand = expand,
+                                  .structure = &(const zs_data_structure){.is_drawn = true}};
 
 zs_node_id zs_graph_helix(zs_graph *graph, const zs_node_id p[3]) {
     if (graph->status != ZS_OK) return ZS_NO_NODE;

@@ -385,14 +385,15 @@ static void find_cones(exposer *e) {
     }
 }
 
-/* A gradient is a positive combination of the normals at its foot, if those are within 90 degrees of one. */
+/* A gradient is a positive combination of the normals at its foot, if those are within 90 degrees of one.
+ * It is then no farther from the nearest of them than they are from their axis. */
 static zs_status emit_whole(exposer *e, uint32_t face) {
     zs_vec corners[3];
     double turn = 0;
     for (int i = 0; i < 3; i++) {
         const cone *c = &e->cones[e->s->faces.items[face].corners[i]];
         corners[i] = zs_corner(e->s, face, i);
-        turn = zs_greater(turn, c->spread + zs_vec_distance(c->axis, e->normals[face]));
+        turn = zs_greater(turn, c->spread);
     }
     return emit(e, corners, 3, e->normals[face], (exposure)e->ways[face],
                 turn < 1 ? turn + 0x1p-48 : ANY_TURN);

@@ -41,4 +41,4 @@ SVNA_RARE bool expand(const void *block, const double centre[3], const double ha
 const zs_data_kind zs_network_kind = {"network",
                                       {patches32, partials32, values_in_fours32},
                                       {patches64, partials64, values_in_fours64},
-                                      expand};
+                                      .expand = expand};

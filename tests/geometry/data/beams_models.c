@@ -3,6 +3,7 @@
 #include "base/fpenv.h"
 #include "base/text.h"
 #include "geometry/data/beams/graphs.h"
+#include "geometry/data/structure.h"
 #include "geometry/model.h"
 #include "tests/meshing/mesh_check.h"
 
@@ -147,8 +148,8 @@ static void test_spelling(uint64_t *state) {
     ZS_FPENV_SCOPE;
     zs_graph graph;
     zs_graph_clone(&graph, &model->graph);
-    CHECK(zs_graph_spell_beams(&graph, model->solid, BEAMS - 1) == model->solid, "too many were written");
-    const zs_node_id shapes = zs_graph_spell_beams(&graph, model->solid, BEAMS + NODES);
+    CHECK(zs_graph_spell_data(&graph, model->solid, BEAMS - 1) == model->solid, "too many were written");
+    const zs_node_id shapes = zs_graph_spell_data(&graph, model->solid, BEAMS + NODES);
     CHECK(shapes > model->solid + BEAMS, "none were written");
     for (int i = 0; i < 10; i++) check_same_function("as shapes", &graph, model->solid, shapes, 1e-13, state);
     zs_graph_release(&graph);
