@@ -164,8 +164,8 @@ void zs_f32_monitor_destroy(zs_f32_monitor *monitor);
  * list, and the cells of last_level are only counted, so the list still holds their parents. */
 zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level, zs_level_record *record);
 
-/* Runs the pruning part of a step. It builds the regions needed to classify `level`, unless an earlier
- * attempt did: those of the parents' level or, down to zs_top_level, those of `level` itself. */
+/* Builds the deepest regions that can serve `level`, unless an earlier call did: those of the parents' level
+ * or, down to zs_top_level, those of `level` itself. A step may stop above them: see zs_pruned_level. */
 zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level);
 
 /* Releases the lists and regions, and sets the level to -1. */

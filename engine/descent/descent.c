@@ -115,18 +115,25 @@ static uint64_t expected_count(const zs_descent *descent) {
     return (uint64_t)((double)descent->stats[descent->level].cells * last_growth(descent));
 }
 
-zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
+/* Builds the regions down to level `wanted`, for the cells of `level`. */
+static zs_status prune_down_to(zs_engine *engine, zs_descent *descent, int level, int wanted) {
     zs_pruning *pruning = &descent->pruning;
     if (!engine->prunable.links.data) return ZS_OK;
     if (level == 0)
         ZS_TRY(zs_pruning_start(pruning, engine->backend, &engine->prunable, descent->exact_range_factor,
                                 zs_pruning_budget(&engine->options)));
-    const int wanted = level > zs_top_level(engine->grid.dimension) ? level - 1 : level;
-    if (wanted != pruning->regions.deepest + zs_region_stride(engine->grid.dimension) || !pruning->last.open)
-        return ZS_OK;
-    const zs_method method = zs_pruning_method(zs_plan_precision(engine, wanted));
-    const zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], wanted, method);
-    return zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch);
+    const int stride = zs_region_stride(engine->grid.dimension);
+    for (int next = pruning->regions.deepest + stride; next <= wanted && pruning->last.open; next += stride) {
+        const zs_method method = zs_pruning_method(zs_plan_precision(engine, next));
+        const zs_batch batch = zs_engine_batch(engine, descent->lists[ZS_LIST_ACTIVE], next, method);
+        ZS_TRY(zs_pruning_deepen(pruning, engine->backend, &engine->prunable, &batch, level - 1));
+    }
+    return ZS_OK;
+}
+
+zs_status zs_descent_prune(zs_engine *engine, zs_descent *descent, int level) {
+    return prune_down_to(engine, descent, level,
+                         level > zs_top_level(engine->grid.dimension) ? level - 1 : level);
 }
 
 /* Estimates the cost of classifying one parent's children, in the units of zs_model_cost. */
@@ -262,7 +269,9 @@ zs_status zs_descent_step(zs_engine *engine, zs_descent *descent, int last_level
     zs_cell_list next[2] = {0};
     zs_buffer predictions = {0};
     zs_status status = level == 0 ? zs_descent_seed(backend, &descent->lists[ZS_LIST_ACTIVE]) : ZS_OK;
-    if (status == ZS_OK) status = zs_descent_prune(engine, descent, level);
+    if (status == ZS_OK)
+        status = prune_down_to(engine, descent, level,
+                               zs_pruned_level(&engine->prunable, engine->grid.dimension, level));
     if (status == ZS_OK && descent->only && descent->only->halo >= 0 && descent->pruning.over_budget) {
         /* Neighbouring chunks must use the same tapes where they meet, so pruning must not stop early. */
         backend->memory.refused = true;

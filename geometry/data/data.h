@@ -33,6 +33,7 @@ typedef struct zs_data_kind {
     /* It may be NULL. It sets a Taylor model of f(centre + half e), as geometry/eval/taylor.h defines them,
      * or returns false to leave the box to a patch. The adaptive mesher needs far fewer leaves with it. */
     bool (*expand)(const void *block, const double centre[3], const double half[3], struct zs_taylor *model);
+    const struct zs_data_structure *structure; /* It may be NULL. See structure.h. */
 } zs_data_kind;
 
 struct zs_data {
@@ -42,6 +43,9 @@ struct zs_data {
     unsigned cost;         /* of one enclosure, as zs_op_cost counts */
     bool exceeds_f32;      /* Its values need more range or digits than f32 has. */
     bool is_shape;         /* f is negative inside a solid, and 0 on no region. */
+    unsigned stack_size;   /* Unless it is 0, a kernel defines ZS_STACK_NAME as the most for the kind NAME. */
+    bool hides_growth;     /* How f grows far away shows only in the terms that it was gathered from. */
+    float reach;           /* Unless this is 0, f(p) is at least 0.999 |p[k]| - reach for each k. */
     zs_input_files inputs; /* the files that it was read from */
 };
 

@@ -15,7 +15,7 @@ typedef enum zs_align { ZS_ALIGN_CENTER, ZS_ALIGN_LEFT, ZS_ALIGN_RIGHT } zs_alig
 ZS_API zs_status zs_data_from_text(zs_data **out, const char *text, double size, const char *font,
                                    zs_align align);
 
-/* The filled shapes of the file, in millimetres, with the centre of its page at the origin. */
+/* What the file would print, in millimetres, with the centre of its page at the origin. */
 ZS_API zs_status zs_data_load_svg(zs_data **out, const char *path);
 
 #endif

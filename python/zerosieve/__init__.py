@@ -35,6 +35,8 @@ from ._functions import (
     trunc, nonstrict, min_defined, extend, constant,
 )
 from ._functions import abs as abs, round as round
+from ._gpu.devices import Device, devices
+from ._gpu.shader import shader_stubs, splice_shader
 from ._mesh_distance import from_mesh
 from ._model import Model
 from ._numerics import Bound, Root, bound, find_box, roots
@@ -68,4 +70,5 @@ __all__ = [
     "cylinder", "diamond", "difference", "ellipsoid", "gyroid", "intersection", "plane", "polygon",
     "rectangle", "rounded_box", "schwarz_p", "sphere", "torus", "union", "Boundary", "Solution", "solve",
     "svg", "text", "thread", "from_mesh", "blobs", "balls", "beams",
+    "Device", "devices", "shader_stubs", "splice_shader",
 ]

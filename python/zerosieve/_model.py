@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _convert as convert
-from ._calls import Handle
+from ._calls import Handle, load
 from ._errors import BadInputError
 from ._expr import NO_BRANCHES, Expr, Operand, lift, x, y, z
 from ._expr_array import broadcast
 from ._functions import parameter
-from ._library import check, lib
+from ._library import lib
 from ._structs import WORDS, ZS_READ_SPARE_PARAMETERS, zs_read_options
 from ._trace import checked, fold, trace
 
@@ -50,10 +50,10 @@ def _read(source: Any, params: Params, flags: int = 0) -> Handle:
     model, options = Handle(lib.zs_model_destroy), read_options(source, params)
     options.flags = flags
     if is_file(source):
-        check(lib.zs_model_load(model.out, convert.path(source), byref(options)))
+        load(lib.zs_model_load, model.out, convert.path(source), byref(options))
     else:
         text = convert.model_text(source)
-        check(lib.zs_model_parse(model.out, text, len(text), byref(options)))
+        load(lib.zs_model_parse, model.out, text, len(text), byref(options))
     return model
 
 

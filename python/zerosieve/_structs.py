@@ -7,6 +7,7 @@ from ctypes import (
     POINTER,
     Structure,
     c_bool,
+    c_char,
     c_char_p,
     c_double,
     c_int,
@@ -68,6 +69,17 @@ class zs_write_options(OptionStruct):
     _fields_ = fields(
         initialised=c_uint32, ascii=c_bool, image_size=c_int, units=c_int, progress=ProgressCallback,
         progress_user=c_void_p)
+
+
+class zs_shader_options(OptionStruct):
+    _fields_ = fields(initialised=c_uint32, fused_fma=c_bool)
+
+
+class zs_device_info(Structure):
+    _fields_ = fields(
+        device=c_int, number=c_int, name=c_char * 256, refusal=c_char * 512, memory=c_uint64, software=c_bool,
+        selected=c_bool, automatic=c_bool, roundings=c_uint32, forms=c_uint32, hardware_f64=c_bool,
+        fused_fma=c_bool, flushes_subnormals=c_bool, double_words=c_bool)
 
 
 class zs_engine_info(Structure):

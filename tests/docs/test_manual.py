@@ -21,6 +21,7 @@ from program import DEVICE, PROGRAM, ProgramTest, main
 BUILD = Path(os.environ["ZS_BUILD"])
 MODELS = Path(os.environ["ZS_SHARED_MODELS"])
 FOR_GPU = re.compile(r'--device cuda|device="cuda"|cupy|cusvna|_speed \d+ cuda')
+FOR_SHADERS = re.compile(r"glslangValidator|\.spv\b")
 
 # What another test runs: install.md in tests/packaging/, and these in .ci/run.
 RUN_BY_CI = ("scripts/demo", "scripts/test")
@@ -53,6 +54,10 @@ def has_module(name):
     return importlib.util.find_spec(name) is not None
 
 
+def has_vulkan():
+    return any(one.device == "vulkan" and not one.refusal for one in zs.devices())
+
+
 def whole_program(example):
     text = example.text
     if "int main(" in text:
@@ -78,6 +83,7 @@ def why_not(line):
         ("flying_edges", has_module("vtk"), "VTK"),
         ("pyamg", has_module("pyamg"), "PyAMG"),
         (r"(prospero|bear)\.vm|large_models", (MODELS / "prospero.vm").exists(), "the shared models"),
+        (FOR_SHADERS, shutil.which("glslangValidator") and has_vulkan(), "glslang and Vulkan"),
         ("mpirun", shutil.which("mpirun") and (BUILD / "zerosieve-mpi").exists(), "MPI"),
         ("zerosieve view", shutil.which("Xvfb") and find_library("SDL2-2.0"), "Xvfb and SDL2"),
         ("zerosieve view", os.environ.get("ZS_HAVE_SDL") != "0", "SDL2's headers"),
@@ -163,6 +169,10 @@ class Manual(ProgramTest):
         self.assertGreater(json.loads(report)["cells"], 0)
 
     run_vm = run_zs
+
+    def run_glsl(self, example):
+        """It is a fragment shader, which the later examples of its page compile."""
+        (self.root / "example.frag").write_text(example.text)
 
     def run_text(self, example):
         self.assertEqual(example.page, "architecture.md", "only a diagram goes unchecked")

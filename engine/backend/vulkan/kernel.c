@@ -50,7 +50,10 @@ static uint32_t slots_of(const zs_backend *backend, zs_method method) {
 
 zs_kernel_recipe zs_vulkan_recipe(const zs_backend *backend, const char *name, zs_method method, int side,
                                   uint32_t threads) {
-    const zs_layout layout = constants_size(backend, method.precision) > ZS_CONSTANTS_BYTES
+    /* Doubles in software make so much code that each operation should be compiled only once. */
+    const bool is_soft =
+        method.precision == ZS_PRECISION_F64 && !((const zs_vulkan *)backend)->device->arithmetic.has_f64;
+    const zs_layout layout = is_soft || constants_size(backend, method.precision) > ZS_CONSTANTS_BYTES
                                  ? ZS_LAYOUT_INTERPRETED
                                  : zs_layout_choose(backend, side, method);
     return (zs_kernel_recipe){.name = name,
@@ -116,6 +119,12 @@ static uint64_t frame_bytes(const zs_backend *backend, const zs_kernel_recipe *r
     return recipe->large_frames
                ? (uint64_t)slots_of(backend, method) * zs_number_words(method) * sizeof(uint32_t)
                : 0;
+}
+
+bool zs_vulkan_has_room_for_frames(zs_backend *backend) {
+    const zs_method largest = {.kind = ZS_KIND_SLOPES, .precision = ZS_PRECISION_F64};
+    const zs_kernel_recipe recipe = zs_vulkan_recipe(backend, "", largest, 1, 0);
+    return zs_has_room_for_frames(backend, &zs_vulkan_of(backend)->size, frame_bytes(backend, &recipe));
 }
 
 zs_status zs_vulkan_run(zs_backend *backend, zs_kernel_recipe recipe, zs_effort effort,

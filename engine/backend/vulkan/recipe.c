@@ -77,7 +77,11 @@ static zs_status use_arithmetic(zs_kernel_parts *parts, zs_arithmetic_choice cho
 /* Each kind of the model's data gets a slot of kernels/sample.inl. */
 static zs_status use_data(zs_kernel_parts *parts, const zs_graph *graph, zs_method method) {
     static const char *const functions[] = {"patch", "partials", "at"};
-    uint32_t item = 0;
+    uint32_t item = 0, stack = 1;
+    for (uint32_t i = 0; i < graph->data_count; i++)
+        stack = graph->data[i]->stack_size > stack ? graph->data[i]->stack_size : stack;
+    zs_export_constant(&parts->own, "zs_private_stack_words",
+                       stack * ZS_STACK_ROWS * (uint32_t)bits_of(method) / 32);
     for (int slot = 0; slot < ZS_MOST_DATA_KINDS; slot++, item++) {
         while (item < graph->data_count && zs_graph_first_of_kind(graph, item) != item) item++;
         const char *kind = item < graph->data_count ? graph->data[item]->view.kind->name : NULL;

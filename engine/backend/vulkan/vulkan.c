@@ -80,9 +80,6 @@ static zs_status await(zs_backend *backend, ZS_UNUSED zs_backend *other) {
     return ZS_OK;
 }
 
-/* A kernel is compiled when it is first needed. */
-static void expect(ZS_UNUSED zs_backend *backend, ZS_UNUSED const zs_launch *launches, ZS_UNUSED int count) {}
-
 static const char *refusal(const zs_options *options) {
     if (options->rounding == ZS_ROUNDING_EMULATED)
         return "emulated rounding is not offered on Vulkan, which does not promise the same bits; use native "
@@ -92,13 +89,14 @@ static const char *refusal(const zs_options *options) {
                : NULL;
 }
 
+/* Most jobs use some doubles, which in software take very long to compile. */
 bool zs_vulkan_suits(const zs_options *options) {
     ZS_FPENV_SCOPE;
     const zs_adapter *adapters = NULL;
     int count = 0, index = 0;
     return !refusal(options) && !zs_is_double_word(options->precision) &&
            zs_vulkan_adapters(&adapters, &count) == ZS_OK && zs_adapter_choose(-1, &index) == ZS_OK &&
-           !adapters[index].lacks && !zs_adapter_is_software(&adapters[index]);
+           !adapters[index].lacks && adapters[index].has_f64 && !zs_adapter_is_software(&adapters[index]);
 }
 
 zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
@@ -113,7 +111,7 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
                                        .free_memory = free_memory,
                                        .launch = zs_vulkan_launch,
                                        .scan = zs_vulkan_scan,
-                                       .expect = expect,
+                                       .expect = zs_vulkan_expect,
                                        .mark = mark,
                                        .await = await,
                                        .finish = finish,
@@ -134,9 +132,12 @@ zs_status zs_vulkan_create(zs_backend **out, const zs_options *options) {
     const VkPhysicalDeviceProperties *properties = &device->adapter->properties;
     vulkan->device = device;
     vulkan->host_threads = options->threads;
-    /* Vulkan does not tell a GPU's size, so this is that of a small one of its kind. */
-    vulkan->size = (zs_gpu_size){.multiprocessors =
-                                     properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 32 : 4,
+    /* Vulkan does not tell a GPU's size, so this is that of a small one of its kind. Doubles in software also
+     * slow the kernels of f32, which use some. */
+    const bool is_large = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    vulkan->size = (zs_gpu_size){.multiprocessors = !device->arithmetic.has_f64 ? 1
+                                                    : is_large                  ? 32
+                                                                                : 4,
                                  .f64_slowdown = device->arithmetic.has_f64 ? 32 : 256};
     vulkan->base.ops = &ops;
     vulkan->base.can = (zs_capabilities){.compiles = true, .workers = 1, .run_length = ZS_VULKAN_RUN_LENGTH};

@@ -1,5 +1,6 @@
 /* A Taylor model of the function of data.h on a box. */
 #define SVNA_ONLY_BITS 64
+#include "base/clones.h"
 #include "geometry/data/beams/beams.h"
 #include "geometry/eval/taylor.h"
 #include "svna/svna.h"
@@ -100,7 +101,8 @@ static void model_least(zs_taylor *z, const zs_taylor *d, unsigned count, unsign
 
 /* The search's slack covers the rounding of the beams and of the models' coefficients, by which no d changes
  * more than it does in search.inl. */
-bool zs_beams_expand(const void *block, const double centre[3], const double half[3], zs_taylor *model) {
+ZS_WITH_FMA static bool expand(const void *block, const double centre[3], const double half[3],
+                               zs_taylor *model) {
     const zs_beams_data *data = block;
     svna_f64_beams_search s = {0};
     double lo[3], hi[3];
@@ -129,4 +131,8 @@ bool zs_beams_expand(const void *block, const double centre[3], const double hal
     model_least(model, d, count, listed[0], data->f64.blend);
     add_range(model, -s.slack, s.slack);
     return model->err < s.radius / 2;
+}
+
+bool zs_beams_expand(const void *block, const double centre[3], const double half[3], zs_taylor *model) {
+    return expand(block, centre, half, model);
 }

@@ -20,6 +20,15 @@ ZS_DECLARE_LEAF(32, float)
 ZS_DECLARE_LEAF(64, double)
 #undef ZS_DECLARE_LEAF
 
+/* Where a leaf's members start among its numbers, and how many it has. */
+enum {
+    ZS_LEAF_CENTRE,
+    ZS_LEAF_SCALE = 3 * ZS_BVH_WIDTH,
+    ZS_LEAF_WEIGHT = 6 * ZS_BVH_WIDTH,
+    ZS_LEAF_LEVEL = 7 * ZS_BVH_WIDTH,
+    ZS_LEAF_NUMBERS = 8 * ZS_BVH_WIDTH
+};
+
 /* For each child: a box around its centres in both precisions, its least scales and its greatest level. Where
  * a child is a leaf, `first` is that leaf's index. */
 typedef struct zs_blob_branch {

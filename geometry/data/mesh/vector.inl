@@ -7,6 +7,7 @@
 #define ZS_GEOMETRY_DATA_MESH_VECTOR_INL
 
 #include "geometry/data/extrema.inl"
+#include "geometry/data/narrow.inl"
 
 /* It is beyond any length or height in a box that is searched. */
 #define ZS_VAST 0x1p400
@@ -26,12 +27,6 @@ SVNA_INLINE unsigned int zs_bits_of(float a) {
         unsigned int bits;
     } both = {a};
     return both.bits;
-}
-
-/* A float that is not below a. The sum is more than half a step of f32 above a. */
-SVNA_INLINE float zs_float_above(double a) {
-    const double held = a < -0x1p127 ? -0x1p127 : a;
-    return (float)(held + (0x1.01p-24 * fabs(held) + 0x1p-126));
 }
 
 typedef struct zs_vec {

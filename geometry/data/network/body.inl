@@ -9,7 +9,12 @@
 #else
 #define ZS_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/* A back end that compiles this before it knows the model lends a stack of the right size. */
+#ifdef ZS_LENT_STACK
+#define STATE(rows) ZS_LENT_STACK(state, rows)
+#else
 #define STATE(rows) __attribute__((aligned(32))) SV(real) state[(rows)*ZS_NETWORK_UNITS]
+#endif
 
 #include "geometry/data/network/product.inl"
 #include "geometry/data/network/units.inl"
@@ -45,18 +50,11 @@ SVNA_INLINE void SV(network_rows)(int rows, int with_gradient, const zs_network_
         SVNA_NO_UNROLL for (int r = 0; r < values; r++) {
             SV(real) *z = state + r * stride + layer->first;
             SV(add_biases)(layer, numbers, z);
-            switch (layer->activation) {
-            case ZS_UNIT_RELU:
-                SV(activate_values)(ZS_UNIT_RELU, with_gradient, leaks, count, z, stride);
-                break;
-            case ZS_UNIT_TANH:
-                SV(activate_values)(ZS_UNIT_TANH, with_gradient, leaks, count, z, stride);
-                break;
-            case ZS_UNIT_SINE:
-                SV(activate_values)(ZS_UNIT_SINE, with_gradient, leaks, count, z, stride);
-                break;
-            default: SV(activate_values)(ZS_UNIT_SOFTPLUS, with_gradient, leaks, count, z, stride); break;
-            }
+#define ACTIVATE(name)                                                                                       \
+    if (layer->activation == ZS_UNIT_##name)                                                                 \
+        SV(activate_values)(ZS_UNIT_##name, with_gradient, leaks, count, z, stride);
+            ZS_UNITS(ACTIVATE)
+#undef ACTIVATE
         }
     }
     const SV(real) *numbers = SV(layer_numbers)(net, last);

@@ -9,9 +9,8 @@
 #include "geometry/data/narrow.h"
 #include "geometry/graph/trace.h"
 
-_Static_assert((int)ZS_ACTIVATION_TANH == ZS_UNIT_TANH && (int)ZS_ACTIVATION_SINE == ZS_UNIT_SINE &&
-                   (int)ZS_ACTIVATION_SOFTPLUS == ZS_UNIT_SOFTPLUS,
-               "an activation is its own unit");
+#define IS_ITS_UNIT(name) _Static_assert((int)ZS_ACTIVATION_##name == ZS_UNIT_##name, "the codes must agree");
+ZS_UNITS(IS_ITS_UNIT)
 
 static size_t padded_size(size_t size) {
     return (size + 63) / 64 * 64;
@@ -28,12 +27,14 @@ zs_status zs_network_begin(zs_data **out, const zs_network_layer *layers, int co
     const size_t at64 = at32 + numbers * sizeof(float);
     zs_data *data = *out = zs_data_create(&zs_network_kind, sizeof *data, at64 + numbers * sizeof(double));
     if (!data) return ZS_FAIL_MEMORY();
+    data->hides_growth = true;
     char *block = memset((void *)data->view.block, 0, data->bytes);
     zs_network_data *net = (zs_network_data *)block;
     zs_network_layer *own = (zs_network_layer *)(net + 1);
     net->numbers[0] = at32;
     net->numbers[1] = at64;
     net->units = layers[count - 1].first;
+    data->stack_size = (unsigned)net->units;
     net->hidden_layers = count - 1;
     for (int i = 0; i < count; i++) {
         own[i] = layers[i];
@@ -107,15 +108,6 @@ void zs_network_set(zs_data *network, int layer, int index, const zs_unit *unit)
     if (is_output) set_range(net, unit, size);
 }
 
-int zs_graph_network_units(const zs_graph *graph) {
-    int most = 0;
-    for (uint32_t i = 0; i < graph->data_count; i++) {
-        const zs_network_data *net = graph->data[i]->view.block;
-        if (graph->data[i]->view.kind == &zs_network_kind && net->units > most) most = net->units;
-    }
-    return most;
-}
-
 /* ---- The public calls. ---- */
 
 static zs_status place_layers(zs_network_layer *placed, const zs_neural_layer *layers, size_t count) {
@@ -127,7 +119,7 @@ static zs_status place_layers(zs_network_layer *placed, const zs_neural_layer *l
         if (is_last && layer->outputs != 1)
             return ZS_FAIL(ZS_BAD_INPUT, "the network's last layer has %zu outputs, and needs 1",
                            layer->outputs);
-        if (!is_last && (unsigned)layer->activation > ZS_ACTIVATION_SOFTPLUS)
+        if (!is_last && (unsigned)layer->activation > ZS_ACTIVATION_GELU)
             return ZS_FAIL(ZS_BAD_INPUT, "the activation of layer %zu is not a zs_activation", i);
         const int from = i ? placed[i - 1].first : 0, inputs = i ? placed[i - 1].count : ZS_UNIT_GROUP;
         if (!is_last && layer->outputs > (size_t)(ZS_MOST_UNITS - from - inputs))

@@ -12,6 +12,7 @@ enum {
     ZS_LIST_TILE = 4 * ZS_LIST_THREADS, /* The parents whose children it lists. */
     ZS_COUNTED_TILES = 8,               /* The tiles whose children it counts. */
     ZS_VULKAN_RUN_LENGTH = 2,           /* See run_length in zs_capabilities. */
+    ZS_STACK_ROWS = 12, /* The reals that a kind of data may keep for each unit of its stack_size. */
     ZS_MOST_DATA_KINDS = 8
 };
 

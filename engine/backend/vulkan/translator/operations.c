@@ -271,6 +271,7 @@ static zs_lanes move_lanes(zs_translator *t, LLVMValueRef value, LLVMOpcode opco
 }
 
 zs_lanes zs_translate(zs_translator *t, LLVMValueRef value, LLVMOpcode opcode) {
+    if (zs_is_narrow_index(t, value)) return (zs_lanes){0};
     switch (opcode) {
     case LLVMAlloca: return (zs_lanes){{zs_integer(t, 32, zs_fact_of(t, value)->offset)}, 1};
     case LLVMGetElementPtr: return (zs_lanes){{zs_translate_address(t, value)}, 1};
