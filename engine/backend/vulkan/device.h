@@ -11,25 +11,22 @@
 
 /* ---- loader.c: the loader is opened at run time, so that the library loads on machines without one. ---- */
 
+/* clang-format off */
 #define ZS_VULKAN_FUNCTIONS(X)                                                                               \
-    X(EnumeratePhysicalDevices)                                                                              \
-    X(GetPhysicalDeviceProperties)                                                                           \
-    X(GetPhysicalDeviceProperties2)                                                                          \
+    X(EnumeratePhysicalDevices) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)               \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties2)                                      \
-        X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties) X(CreateDevice) X(   \
-            DestroyDevice) X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) \
-            X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(GetBufferDeviceAddress)       \
-                X(CreateCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers) X(ResetCommandPool)     \
-                    X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences)  \
-                        X(WaitForFences) X(GetFenceStatus) X(QueueSubmit) X(CmdPipelineBarrier)              \
-                            X(CmdCopyBuffer) X(CmdFillBuffer) X(CmdBindPipeline) X(CmdBindDescriptorSets)    \
-                                X(CmdDispatch) X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout)    \
-                                    X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateDescriptorPool) \
-                                        X(DestroyDescriptorPool) X(AllocateDescriptorSets)                   \
-                                            X(UpdateDescriptorSets) X(CreateShaderModule)                    \
-                                                X(DestroyShaderModule) X(CreatePipelineCache)                \
-                                                    X(DestroyPipelineCache) X(GetPipelineCacheData)          \
-                                                        X(CreateComputePipelines) X(DestroyPipeline)
+    X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties) X(CreateDevice)          \
+    X(DestroyDevice) X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements)       \
+    X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(GetBufferDeviceAddress)               \
+    X(CreateCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers) X(ResetCommandPool)                 \
+    X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences)                  \
+    X(WaitForFences) X(GetFenceStatus) X(QueueSubmit) X(CmdPipelineBarrier) X(CmdCopyBuffer)                 \
+    X(CmdFillBuffer) X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdDispatch)                              \
+    X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout)                       \
+    X(DestroyPipelineLayout) X(CreateDescriptorPool) X(DestroyDescriptorPool) X(AllocateDescriptorSets)      \
+    X(UpdateDescriptorSets) X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineCache)              \
+    X(DestroyPipelineCache) X(GetPipelineCacheData) X(CreateComputePipelines) X(DestroyPipeline)
+/* clang-format on */
 
 typedef struct zs_vulkan_functions {
 #define ZS_MEMBER(name) PFN_vk##name name;

@@ -112,7 +112,7 @@ typedef struct expected {
 static void compile_expected(void *context, uint64_t index, ZS_UNUSED int worker) {
     const expected *e = context;
     ZS_FPENV_SCOPE;
-    const zs_context nothing = {0};
+    const zs_corner_job nothing = {0}; /* Of any other job, only the context at its start is read. */
     zs_launch launch = e->launches[index];
     if (!launch.job) launch.job = &nothing;
     (void)zs_vulkan_launch(e->backend, &launch);

@@ -70,7 +70,7 @@ ZS_INLINE zs_number zs_take_step(zs_number z, zs_quad head, const zs_instruction
     if (zs_has_more_operands(op, 2)) c = zs_operand(step->in[2]);
     z = zs_with_symbols(z, symbols);
     b = zs_with_symbols(b, symbols);
-    c = zs_with_symbols(c, symbols);
+    c = zs_with_symbols(c, symbols); // NOLINT(clang-analyzer-deadcode.DeadStores): bare forms take no third
     /* The other reversible operations commute, but for the side that a gradient takes at a kink. */
     const bool swaps = reversed && (op == ZS_OP_SUB || (ZS_GRADIENTS && op > ZS_OP_MUL));
     switch (op == ZS_OP_MUL && route & ZS_WITH_CONSTANT ? ZS_OP_COUNT : op) {
