@@ -1,8 +1,8 @@
 """FetchContent and pip, from a copy of the sources that is gone by the time that the result runs.
 
-Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation, AVX or Vulkan, and
-for pip as on a machine with no CUDA Toolkit. Two builds are then left out, because pip would only unpack the same
-sources in another way.
+Each builds the library again. Unless ZS_TEST_FULL_BUILDS is set, that is without optimisation, AVX or
+Vulkan, and for pip as on a machine with no CUDA Toolkit. Two builds are then left out, because pip would only
+unpack the same sources in another way.
 """
 
 import math

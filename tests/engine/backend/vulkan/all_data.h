@@ -11,27 +11,32 @@ typedef struct all_data {
     int kind;
 } all_data;
 
-enum { DATA_KINDS = 7, EVERY_KIND = -1 };
+enum { DATA_KINDS = 7, MESH_KIND = 4, EVERY_KIND = -1 };
 
 #define ALL_DATA_BOX "-2.03:2.1,-2.05:2.1,-2.07:2.1"
 
-/* Each part has an octant of the box to itself. */
+/* Each part is centred in an octant of its own. */
+static inline zs_expr part_of_kind(const all_data *d, int kind, zs_expr x, zs_expr y, zs_expr z) {
+    if (kind == 0) return zs_translate(zs_thread(1.3, 0.5, 1.2), -1, -1, -1.6);
+    x = zs_add(x, kind & 1 ? -1 : 1);
+    y = zs_add(y, kind & 2 ? -1 : 1);
+    z = zs_add(z, kind & 4 ? -1 : 1);
+    switch (kind) {
+    case 1: return zs_sample(d->field, x, y, z);
+    case 2: return zs_data_at(d->beams, x, y, z);
+    case 3: return zs_sub(0.1, zs_data_at(d->blobs, x, y, z));
+    case MESH_KIND: return zs_sub(zs_data_at(d->mesh, x, y, z), 0.3);
+    case 5: return zs_data_at(d->network, x, y, z);
+    default: return zs_data_at(d->outline, x, y, 0);
+    }
+}
+
+/* A kernel has the code of every kind that was traced, so only the wanted ones are. */
 static inline zs_expr parts_of_data(zs_expr x, zs_expr y, zs_expr z, void *user) {
     const all_data *d = user;
-    const zs_expr left = zs_add(x, 1), right = zs_sub(x, 1), front = zs_add(y, 1), back = zs_sub(y, 1),
-                  low = zs_add(z, 1), high = zs_sub(z, 1);
-    const zs_expr ball = zs_add(zs_add(zs_sqr(left), zs_sqr(front)), zs_sqr(high));
-    const zs_expr parts[DATA_KINDS] = {
-        zs_translate(zs_thread(1.3, 0.5, 1.2), -1, 1, 0.7),
-        zs_sample(d->field, left, front, low),
-        zs_data_at(d->beams, right, front, low),
-        zs_sub(0.4, zs_data_at(d->blobs, left, back, low)),
-        zs_sub(zs_data_at(d->mesh, right, back, low), 0.2),
-        zs_add(zs_sub(ball, 0.4), zs_data_at(d->network, left, front, high)),
-        zs_max(zs_data_at(d->outline, right, front, 0), zs_sub(zs_sqr(high), 0.3))};
-    if (d->kind != EVERY_KIND) return parts[d->kind];
-    zs_expr all = parts[0];
-    for (int i = 1; i < DATA_KINDS; i++) all = zs_min(all, parts[i]);
+    if (d->kind != EVERY_KIND) return part_of_kind(d, d->kind, x, y, z);
+    zs_expr all = part_of_kind(d, 0, x, y, z);
+    for (int kind = 1; kind < DATA_KINDS; kind++) all = zs_min(all, part_of_kind(d, kind, x, y, z));
     return all;
 }
 

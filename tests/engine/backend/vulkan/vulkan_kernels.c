@@ -212,13 +212,13 @@ static void test_large_frames(void) {
 
 enum { DATA_LEVEL = 3, DATA_CELLS = 1 << 3 * DATA_LEVEL };
 
-/* Encloses f on every cell of a level, and evaluates it at their centres. */
+/* Encloses f on every cell of a level, unless `enclosures` is NULL, and evaluates it at their centres. */
 static void survey(const zs_model *model, zs_options options, zs_enclosure *enclosures, double *f) {
     zs_engine *engine = start(model, options);
     engine->kind = ZS_KIND_AF1;
     zs_cell parents[DATA_CELLS / 8];
     for (zs_cell key = 0; key < COUNT(parents); key++) parents[key] = key;
-    enclose_cells(engine, DATA_LEVEL, parents, COUNT(parents), enclosures);
+    if (enclosures) enclose_cells(engine, DATA_LEVEL, parents, COUNT(parents), enclosures);
     static double centres[DATA_CELLS][3];
     const zs_engine_info *info = zs_engine_get_info(engine);
     for (zs_cell key = 0; key < DATA_CELLS; key++) {
@@ -231,13 +231,16 @@ static void survey(const zs_model *model, zs_options options, zs_enclosure *encl
     finish(engine);
 }
 
-/* The enclosures hold the CPU's values, and are about as tight as the CPU's. */
-static void check_data(int kind, zs_precision precision) {
+/* The enclosures hold the CPU's values, and are about as tight as the CPU's. Without `encloses`, only the
+ * device's values are checked. */
+static void check_data(int kind, bool encloses) {
     static zs_enclosure enclosures[2][DATA_CELLS];
     static double f[2][DATA_CELLS];
     zs_model *model = model_of_data(kind);
-    zs_options options = in_precision(precision, ALL_DATA_BOX, DATA_LEVEL);
-    for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU) survey(model, options, enclosures[i], f[i]);
+    zs_options options = in_f32(ALL_DATA_BOX, DATA_LEVEL);
+    for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU)
+        survey(model, options, i || encloses ? enclosures[i] : NULL, f[i]);
+    if (!encloses) memcpy(enclosures[0], enclosures[1], sizeof *enclosures);
     double widths[2] = {0, 0};
     int inside = 0;
     for (int cell = 0; cell < DATA_CELLS; cell++) {
@@ -253,11 +256,11 @@ static void check_data(int kind, zs_precision precision) {
     zs_model_destroy(model);
 }
 
-/* A software device takes minutes to compile the larger kinds into kernels that have barriers. So only a
- * field is meshed. A stencil would hold many copies of its code. */
+/* A mesh takes many kernels, so only a field gets one. A stencil would hold many copies of the data's code. A
+ * software device takes too long to compile the enclosure of the distance to a mesh. */
 static void test_data(void) {
     setenv("ZEROSIEVE_LAYOUT", "point", 1);
-    for (int kind = 0; kind < DATA_KINDS; kind++) check_data(kind, ZS_PRECISION_F32);
+    for (int kind = 0; kind < DATA_KINDS; kind++) check_data(kind, kind != MESH_KIND || !on_software());
     zs_field *field = field_of(ball_distance, 9, true);
     zs_model *model = traced(field_itself, field);
     compare_model("a field's mesh", mesh, model, in_f32("-0.9:1", 4));
