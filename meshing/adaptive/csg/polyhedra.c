@@ -322,7 +322,7 @@ uint32_t zs_polyhedron_list_nearest(const zs_polyhedron *p, vec centre, vec half
         for (int k = 0; k < 3 && half.at[k] > 0; k++)
             sides[i] += fabs(p->axes[i].normal.at[k]) * (half.at[k] + p->blur);
     }
-    const uint32_t count = zs_structure_of(p->data).list_nearest(p->data, middle, sides, facets, room);
+    const uint32_t count = p->data->view.kind->structure->list_nearest(p->data, middle, sides, facets, room);
     for (uint32_t i = 0; i < count; i++)
         if (facets[i] >= p->given) facets[i] = p->given - 1;
     return count;

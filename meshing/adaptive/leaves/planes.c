@@ -69,8 +69,8 @@ static void add_tangents(finder *s, vec foot, vec edge, vec way, double turn, ui
         least = error;
         best = plane;
     }
-    s->has_failed |= !(least <= s->most);
-    if (s->has_failed) return;
+    s->has_failed |= !best || !(least <= s->most);
+    if (!best || s->has_failed) return;
     s->planes->count += best == s->planes->items + s->planes->count;
     best->error = fmax(best->error, least);
 }
