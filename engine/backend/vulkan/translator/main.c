@@ -32,6 +32,12 @@ static void choose_inlining(LLVMModuleRef module) {
     }
 }
 
+/* Clang copies some initialisers from variables of its own, which it does not always mark as constant. */
+static void mark_initialisers(LLVMModuleRef module) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+        if (LLVMGetLinkage(global) == LLVMPrivateLinkage) LLVMSetGlobalConstant(global, true);
+}
+
 static LLVMModuleRef read_module(const char *path) {
     LLVMMemoryBufferRef bytes = NULL;
     LLVMModuleRef module = NULL;
@@ -39,6 +45,7 @@ static LLVMModuleRef read_module(const char *path) {
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message) || LLVMParseBitcode2(bytes, &module))
         return NULL;
     choose_inlining(module);
+    mark_initialisers(module);
     LLVMErrorRef error = LLVMRunPasses(module, PASSES, NULL, LLVMCreatePassBuilderOptions());
     if (error) (void)fprintf(stderr, "%s\n", LLVMGetErrorMessage(error));
     return error ? NULL : module;
