@@ -272,23 +272,32 @@ static void test_probe(void) {
     zs_engine_destroy(engine);
 }
 
-/* Mesa's software device silently cuts off a loop as long as this tape. */
+/* Mesa 22's software device silently cuts off a loop as long as this tape, whose last steps decide the cells.
+ */
 static void test_cut_loop(void) {
     start_vulkan();
     zs_text text = {0};
-    zs_text_append(&text, "x - 0.3");
+    zs_text_append(&text, "(0");
     for (int i = 0; i < 25000; i++) zs_text_append(&text, " + abs(y - %d)/1e10", i);
+    zs_text_append(&text, ")^2 + x - 0.3");
     zs_options options = usual();
     options.level = 2;
     options.precision = ZS_PRECISION_F32;
     options.forms = ZS_FORMS_INTERVAL;
     options.flags = ZS_NO_PRUNING;
-    if (zs_adapter_is_software(adapter))
-        FAILS(attempt_formula(text.data, options), ZS_UNSUPPORTED, "cuts off loops");
-    else
-        MUST(attempt_formula(text.data, options));
-    MUST(attempt());
+    const zs_status status = attempt_formula(text.data, options);
     free(text.data);
+    if (!zs_adapter_is_software(adapter)) {
+        MUST(status);
+        return;
+    }
+    if (status != ZS_OK) FAILS(status, ZS_UNSUPPORTED, "cuts off loops");
+    /* Later releases run it all, so a kernel's report is also made up here. */
+    zs_engine *engine = engine_of(CIRCLE, usual());
+    ((zs_vulkan_results *)zs_vulkan_of(engine->backend)->device->results.mapped)->loop_cut = 1;
+    FAILS(zs_engine_descend(engine, ZS_TARGET_LEVEL), ZS_UNSUPPORTED, "cuts off loops");
+    zs_engine_destroy(engine);
+    MUST(attempt());
 }
 
 /* ---- The cache of pipelines. ---- */
