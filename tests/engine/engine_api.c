@@ -302,7 +302,8 @@ static void test_options(void) {
     const zs_cell *cells = NULL;
     uint64_t count = 0;
     MUST(zs_engine_step(engine));
-    REFUSES(zs_engine_device_cells(engine, ZS_LIST_ACTIVE, &cells, &count), ZS_UNSUPPORTED, "CPU");
+    REFUSES(zs_engine_device_cells(engine, ZS_LIST_ACTIVE, &cells, &count), ZS_UNSUPPORTED,
+            "not run on CUDA");
     REFUSES(zs_engine_cells(engine, ZS_LIST_INSIDE, &cells, &count), ZS_BAD_INPUT, "keep_inside");
     zs_engine_destroy(engine), zs_model_destroy(model);
 }

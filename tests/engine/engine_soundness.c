@@ -130,23 +130,22 @@ int main(void) {
     need_device();
     uint64_t state = test_seed();
     const long trials = test_cases(on_gpu() ? 400 : 1200);
+    /* A software device compiles so slowly that a short run on one takes only the interpreters of f32. */
+    const bool is_frugal = on_software() && trials < 400;
     for (long number = 0; number < trials; number++) {
         /* On a GPU most models share the interpreter's kernels, since each compile takes a second. */
-        setenv("ZEROSIEVE_LAYOUT",
-               number % 59 == 0   ? "stencil"
-               : number % 59 == 1 ? "point"
-                                  : "interpreted",
-               1);
+        const long turn = is_frugal ? 2 : number % 59;
+        setenv("ZEROSIEVE_LAYOUT", turn == 0 ? "stencil" : turn == 1 ? "point" : "interpreted", 1);
         trial t = {.number = number, .options = options_for(NULL, 0)};
-        t.options.dimension = on_gpu() && number % 59 > 1 ? 3 : 1 + random_below(&state, 3);
+        t.options.dimension = on_gpu() && turn > 1 ? 3 : 1 + random_below(&state, 3);
         t.options.level = t.options.dimension == 1 ? 7 : t.options.dimension == 2 ? 4 : 3;
         t.options.forms = random_below(&state, 4) == 0 ? ZS_FORMS_INTERVAL
                           : random_below(&state, 2)    ? ZS_FORMS_AF1
                                                        : offered_forms(ZS_FORMS_AA);
-        t.options.precision = random_below(&state, 2) ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
+        t.options.precision = random_below(&state, 2) || is_frugal ? ZS_PRECISION_F32 : ZS_PRECISION_F64;
         t.options.rounding = random_below(&state, 3) ? ZS_ROUNDING_NATIVE : twin_rounding();
         /* Twins show that the emulated interpreters are the CPU's, bit for bit. */
-        if (on_gpu() && number % 59 > 1) t.options.rounding = ZS_ROUNDING_NATIVE;
+        if (on_gpu() && turn > 1) t.options.rounding = ZS_ROUNDING_NATIVE;
         t.options.keep_inside = true;
         choose_box(&state, &t.options);
         t.model = make_random_model(&state, t.options.dimension, number % 3 == 0);

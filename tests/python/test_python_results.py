@@ -296,7 +296,7 @@ class Results(ProgramTest):
             (picture, "pixels"),
             (zs.cells(zs.x, box=(-1, 1), **HERE), "keys"),
         ):
-            self.assertRaisesRegex(zs.UnsupportedError, "CPU", getattr, result, f"device_{name}")
+            self.assertRaisesRegex(zs.UnsupportedError, "on CUDA", getattr, result, f"device_{name}")
 
     def test_capsules(self):
         """With host memory in a GPU's place, and a device that NumPy can read."""

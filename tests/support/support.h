@@ -33,7 +33,7 @@ static inline bool on_vulkan(void) {
     return tested_device() == ZS_DEVICE_VULKAN;
 }
 
-/* Whether the device under test is Vulkan's, and no real GPU stands behind it. */
+/* Whether the device under test is Vulkan's, and has no GPU that `auto` would take. */
 static inline bool on_software(void) {
     const zs_options options = zs_default_options();
     return on_vulkan() && !zs_vulkan_suits(&options);

@@ -45,7 +45,7 @@ static bool agree(double got, double right, double tiny) {
         const double tiny = least;                                                                           \
         unsigned wrong = 0;                                                                                  \
         ZS_PROBES(TRY)                                                                                       \
-        return wrong & ~(fabs(a) < FLT_MIN ? 1u << ZS_PROBE_conversion : 0);                                 \
+        return wrong & ~(fabs((double)a) < FLT_MIN ? 1u << ZS_PROBE_conversion : 0);                         \
     }
 #define ZS_PROBED(name) name##f
 DEFINE_CHECK(32, float, FLT_MIN)

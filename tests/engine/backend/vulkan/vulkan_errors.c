@@ -1,5 +1,6 @@
 /* What goes wrong with Vulkan gives an error that names the cause, and the library goes on working. Each case
  * has a process of its own, since Vulkan starts only once. Faults are made by changing the table zs_vk. */
+#include <dlfcn.h>
 #include <sys/wait.h>
 
 #include "base/text.h"
@@ -355,6 +356,8 @@ static void test_cache_is_read(void) {
  * test. */
 static void make_a_mistake(void) {
     start_vulkan();
+    if (!dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY | RTLD_NOLOAD))
+        exit_without_vulkan("the validation layer was not loaded");
     zs_engine *engine = engine_of(CIRCLE, usual());
     const zs_vulkan_device *device = zs_vulkan_of(engine->backend)->device;
     VkFence fence = VK_NULL_HANDLE;
