@@ -4,6 +4,10 @@ set(ZS_SHARED_MODELS "${PROJECT_SOURCE_DIR}/../shared/models" CACHE PATH
     "Where bear.vm and prospero.vm are; the tests that read them skip without it")
 set(ZS_TEST_ENVIRONMENT "ZS_SHARED_MODELS=${ZS_SHARED_MODELS}" "ZS_SCENES=${PROJECT_SOURCE_DIR}/demos/scenes"
     "ZEROSIEVE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache" "ZS_BUILD=${PROJECT_BINARY_DIR}")
+if(ZS_SANITIZE MATCHES address)
+  list(APPEND ZS_TEST_ENVIRONMENT
+       "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/foreign_leaks.txt:print_suppressions=0")
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 include(CheckLanguage)

@@ -167,10 +167,11 @@ static void test_meshes(void) {
     setenv("ZEROSIEVE_TUNED", "0", 1);
     compare("the portable kernels", mesh, QUADRIC, options);
     unsetenv("ZEROSIEVE_TUNED");
+    compare("a mesh in f64", mesh, QUADRIC, in_precision(ZS_PRECISION_F64, "-1:0.6", 4));
 }
 
 static void test_doubles(void) {
-    compare("a mesh in f64", mesh, QUADRIC, in_precision(ZS_PRECISION_F64, "-1:0.6", 4));
+    compare("cells in f64", cells, BALL, in_precision(ZS_PRECISION_F64, "-0.9:1", 5));
 }
 
 /* vulkan_soundness has the operations on forms and intervals. */
