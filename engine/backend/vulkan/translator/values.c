@@ -66,7 +66,8 @@ zs_ref zs_integer(zs_translator *t, unsigned bits, uint64_t value) {
     if (bits == 1)
         return ZS_DEFINE(&t->library, value & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, t->boolean,
                          ZS_SELF);
-    return zs_constant_uint(&t->library, bits <= 32 ? 32 : 64, value & ~(uint64_t)0 >> (64 - bits));
+    return zs_constant_uint(&t->library, bits <= 32 ? 32 : 64,
+                            bits < 64 ? value & (((uint64_t)1 << bits) - 1) : value);
 }
 
 static zs_ref constant_lane(zs_translator *t, LLVMValueRef value) {

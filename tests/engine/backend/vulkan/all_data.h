@@ -69,8 +69,11 @@ static inline zs_model *model_of_data(int kind) {
     MUST(zs_neural_network_create(&d.network, layers, COUNT(layers)));
     zs_model *model = traced(parts_of_data, &d);
     zs_field_destroy(d.field);
-    zs_data *const others[] = {d.beams, d.blobs, d.mesh, d.network, d.outline};
-    for (size_t i = 0; i < COUNT(others); i++) zs_data_destroy(others[i]);
+    zs_data_destroy(d.beams);
+    zs_data_destroy(d.blobs);
+    zs_data_destroy(d.mesh);
+    zs_data_destroy(d.network);
+    zs_data_destroy(d.outline);
     return model;
 }
 
