@@ -160,6 +160,7 @@ static void test_meshes(void) {
     zs_options options = in_f32("-1:0.6", 5); /* The box cuts the solid. */
     compare("bare forms", cells_in_bare_forms, QUADRIC, options);
     compare("a mesh", mesh, QUADRIC, options);
+    compare("unresolved cells", mesh, "x^2 + y^2 - z^2", in_f32("-1:0.7", 3));
     compare("a plain mesh", plain_mesh, QUADRIC, options);
     slices_finely = true;
     compare("a mesh", mesh, QUADRIC, in_f32("-1:0.6", 6));
@@ -205,6 +206,7 @@ static void test_pruning(void) {
 static void test_large_frames(void) {
     char *formula = shepard_formula(100);
     compare("large frames", cells, formula, in_f32("-1:1", 3));
+    compare("shared corners", plain_mesh, formula, in_f32("-1:1", 3));
     slices_finely = true;
     compare("large frames for values", values, formula, in_f32("-1:1", 0));
     slices_finely = false;
@@ -385,6 +387,7 @@ static void check_solution(const char *shape, int level, zs_solve_options proble
     for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU) {
         zs_engine *engine = engine_of(shape, options);
         MUST(zs_solution_create(&solutions[i], engine, &problem));
+        free(values_of(solutions[i])); /* Reading has a kernel too. */
         finish(engine);
     }
     const double distance = distance_between(solutions[0], solutions[1]);
@@ -408,13 +411,14 @@ static void test_solver(void) {
         CHECK(r < end, __VA_ARGS__);                                                                         \
     } while (0)
 
-/* The probe runs before any job. */
+/* The probe runs before any job. Only a solution of 2^24 cells runs check_samples, as solve_api_vulkan's
+ * does. */
 static void check_all_were_reached(void) {
     for (size_t i = 0; i < COUNT(library_names); i++) {
         const zs_library *library = library_named(library_names[i]);
         for (uint32_t unit = 0; unit < library->units.count; unit++) {
             const char *name = kernel_in(library, unit);
-            if (name && strcmp(name, "probe") != 0)
+            if (name && strcmp(name, "probe") != 0 && strcmp(name, "check_samples") != 0)
                 CHECK_REACHED(strcmp(r->name, name) == 0, "no job ran %s", name);
         }
     }
