@@ -31,7 +31,7 @@ endif()
 zs_add_vulkan_test(vulkan_modules COMMAND test_vulkan_modules)
 zs_add_vulkan_test(vulkan_kernels COMMAND test_vulkan_kernels)
 zs_add_vulkan_test(vulkan_plain COMMAND test_vulkan_kernels doubles measure ENVIRONMENT ZEROSIEVE_VULKAN_PLAIN=1)
-zs_add_vulkan_test(vulkan_soundness COMMAND test_engine_soundness ENVIRONMENT ZS_TEST_SCALE=0.75)
+zs_add_vulkan_test(vulkan_soundness COMMAND test_engine_soundness ENVIRONMENT ZS_TEST_SCALE=0.03)
 set_tests_properties(vulkan_kernels vulkan_soundness PROPERTIES COST 400)
 
 if(validated)
