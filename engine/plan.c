@@ -27,6 +27,21 @@ static bool overflows_may_cancel(zs_op op, zs_enclosure a, zs_enclosure b) {
     return op == ZS_OP_SUB ? alike : op == ZS_OP_ADD ? opposed : op == ZS_OP_DIV && (alike || opposed);
 }
 
+static bool is_tiny(zs_enclosure a) {
+    return zs_magnitude(a) != 0 && zs_magnitude(a) < 0x1p-80;
+}
+
+/* Near the bottom of f32's range a value loses its digits, or all of itself on a device that flushes. That is
+ * harmless only as long as it is added to larger values, or compared with them. */
+static bool magnifies_underflow(const zs_instruction *step, const zs_enclosure *values) {
+    if (step->op == ZS_OP_ADD || step->op == ZS_OP_SUB || step->op == ZS_OP_MIN || step->op == ZS_OP_MAX ||
+        is_tiny(values[step->out]))
+        return false;
+    for (int k = 0; k < zs_op_operands(step->op); k++)
+        if (is_tiny(values[step->in[k]])) return true;
+    return false;
+}
+
 zs_enclosure *zs_engine_intervals(const zs_engine *engine) {
     const zs_tape *tape = &engine->backend->model->tape;
     zs_enclosure *values = zs_tape_values(tape, sizeof *values);
@@ -54,7 +69,9 @@ zs_status zs_plan_analysis(zs_engine *engine) {
     }
     for (const zs_instruction *step = tape->code; step < tape->code + tape->length; step++)
         analysis->exceeds_f32_range |=
-            overflows_may_cancel(step->op, values[step->in[0]], values[step->in[1]]);
+            overflows_may_cancel(step->op, values[step->in[0]], values[step->in[1]]) ||
+            magnifies_underflow(step, values);
+    analysis->exceeds_f32_range |= is_tiny(values[tape->result]);
     for (uint32_t i = 0; i < backend->model->graph.data_count; i++)
         analysis->exceeds_f32_range |= backend->model->graph.data[i]->exceeds_f32;
     analysis->total = !(values[tape->result].flags & SVNA_MAYBE_UNDEFINED);

@@ -19,7 +19,7 @@ ZS_INLINE SV(real) zs_offset_of(const zs_frame *frame, uint64_t parent, int axis
 
 ZS_INLINE SV(af1) zs_child_operand(const zs_frame *frame, uint64_t parent, unsigned child, int axis) {
     return SV(child_operand)(SV(frame_axis)(frame, axis), axis, zs_offset_of(frame, parent, axis),
-                             child >> axis & 1);
+                             (SV(real))(child >> axis & 1));
 }
 
 #ifdef ZS_ASKS_value

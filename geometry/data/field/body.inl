@@ -24,7 +24,8 @@ SVNA_RARE SV(real) SV(field_partial_at)(const zs_field_data *field, const SV(rea
 
 SVNA_INLINE SV(real) SV(field_at)(const void *block, const SV(real) p[3], SV(real) * gradient) {
     const zs_field_data *field = (const zs_field_data *)block;
-    SVNA_NO_UNROLL for (int axis = 0; axis < 3 && gradient; axis++) gradient[axis] =
+    const int axes = gradient ? 3 : 0;
+    SVNA_NO_UNROLL for (int axis = 0; axis < axes; axis++) gradient[axis] =
         SV(field_partial_at)(field, p, axis);
     return SV(field_value)(field, p);
 }

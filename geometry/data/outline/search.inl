@@ -71,14 +71,16 @@ SVNA_RARE double zs_outline_distance(const zs_outline_data *data, const double p
     unsigned int waiting[ZS_OUTLINE_DEPTH], depth = 0, at = 0;
     double gaps[ZS_OUTLINE_DEPTH], least = 1e300;
     *nearest = 0;
-    for (;;) {
+    /* Mesa 22's software device missed nodes when this loop had a `continue` and a `break`. */
+    for (int goes_on = 1; goes_on;) {
+        int descends = 0;
         if (nodes[at].count > ZS_OUTLINE_LEAF) {
             const unsigned int one = at + 1, other = nodes[one].next;
             const double a = zs_outline_to_node(nodes + one, p), b = zs_outline_to_node(nodes + other, p);
             at = a < b ? one : other;
             waiting[depth] = a < b ? other : one;
             gaps[depth++] = zs_greater(a, b);
-            if (zs_lesser(a, b) < least) continue;
+            descends = zs_lesser(a, b) < least;
         } else {
             for (unsigned int i = nodes[at].first; i < nodes[at].first + nodes[at].count; i++) {
                 zs_outline_foot foot;
@@ -87,9 +89,11 @@ SVNA_RARE double zs_outline_distance(const zs_outline_data *data, const double p
                 least = zs_lesser(square, least);
             }
         }
-        while (depth && !(gaps[depth - 1] < least)) depth--;
-        if (!depth) break;
-        at = waiting[--depth];
+        while (!descends && depth) {
+            at = waiting[--depth];
+            descends = gaps[depth] < least;
+        }
+        goes_on = descends;
     }
     return zs_outline_holds(data, p) ? -sqrt(least) : sqrt(least);
 }

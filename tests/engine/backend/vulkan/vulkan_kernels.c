@@ -160,6 +160,7 @@ static void test_meshes(void) {
     zs_options options = in_f32("-1:0.6", 5); /* The box cuts the solid. */
     compare("bare forms", cells_in_bare_forms, QUADRIC, options);
     compare("a mesh", mesh, QUADRIC, options);
+    compare("unresolved cells", mesh, "x^2 + y^2 - z^2", in_f32("-1:0.7", 3));
     compare("a plain mesh", plain_mesh, QUADRIC, options);
     slices_finely = true;
     compare("a mesh", mesh, QUADRIC, in_f32("-1:0.6", 6));
@@ -167,10 +168,11 @@ static void test_meshes(void) {
     setenv("ZEROSIEVE_TUNED", "0", 1);
     compare("the portable kernels", mesh, QUADRIC, options);
     unsetenv("ZEROSIEVE_TUNED");
+    compare("a mesh in f64", mesh, QUADRIC, in_precision(ZS_PRECISION_F64, "-1:0.6", 4));
 }
 
 static void test_doubles(void) {
-    compare("a mesh in f64", mesh, QUADRIC, in_precision(ZS_PRECISION_F64, "-1:0.6", 4));
+    compare("cells in f64", cells, BALL, in_precision(ZS_PRECISION_F64, "-0.9:1", 5));
 }
 
 /* vulkan_soundness has the operations on forms and intervals. */
@@ -204,6 +206,7 @@ static void test_pruning(void) {
 static void test_large_frames(void) {
     char *formula = shepard_formula(100);
     compare("large frames", cells, formula, in_f32("-1:1", 3));
+    compare("shared corners", plain_mesh, formula, in_f32("-1:1", 3));
     slices_finely = true;
     compare("large frames for values", values, formula, in_f32("-1:1", 0));
     slices_finely = false;
@@ -212,13 +215,13 @@ static void test_large_frames(void) {
 
 enum { DATA_LEVEL = 3, DATA_CELLS = 1 << 3 * DATA_LEVEL };
 
-/* Encloses f on every cell of a level, and evaluates it at their centres. */
+/* Encloses f on every cell of a level, unless `enclosures` is NULL, and evaluates it at their centres. */
 static void survey(const zs_model *model, zs_options options, zs_enclosure *enclosures, double *f) {
     zs_engine *engine = start(model, options);
     engine->kind = ZS_KIND_AF1;
     zs_cell parents[DATA_CELLS / 8];
     for (zs_cell key = 0; key < COUNT(parents); key++) parents[key] = key;
-    enclose_cells(engine, DATA_LEVEL, parents, COUNT(parents), enclosures);
+    if (enclosures) enclose_cells(engine, DATA_LEVEL, parents, COUNT(parents), enclosures);
     static double centres[DATA_CELLS][3];
     const zs_engine_info *info = zs_engine_get_info(engine);
     for (zs_cell key = 0; key < DATA_CELLS; key++) {
@@ -231,13 +234,16 @@ static void survey(const zs_model *model, zs_options options, zs_enclosure *encl
     finish(engine);
 }
 
-/* The enclosures hold the CPU's values, and are about as tight as the CPU's. */
-static void check_data(int kind, zs_precision precision) {
+/* The enclosures hold the CPU's values, and are about as tight as the CPU's. Without `encloses`, only the
+ * device's values are checked. */
+static void check_data(int kind, bool encloses) {
     static zs_enclosure enclosures[2][DATA_CELLS];
     static double f[2][DATA_CELLS];
     zs_model *model = model_of_data(kind);
-    zs_options options = in_precision(precision, ALL_DATA_BOX, DATA_LEVEL);
-    for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU) survey(model, options, enclosures[i], f[i]);
+    zs_options options = in_f32(ALL_DATA_BOX, DATA_LEVEL);
+    for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU)
+        survey(model, options, i || encloses ? enclosures[i] : NULL, f[i]);
+    if (!encloses) memcpy(enclosures[0], enclosures[1], sizeof *enclosures);
     double widths[2] = {0, 0};
     int inside = 0;
     for (int cell = 0; cell < DATA_CELLS; cell++) {
@@ -253,11 +259,11 @@ static void check_data(int kind, zs_precision precision) {
     zs_model_destroy(model);
 }
 
-/* A software device takes minutes to compile the larger kinds into kernels that have barriers. So only a
- * field is meshed. A stencil would hold many copies of its code. */
+/* A mesh takes many kernels, so only a field gets one. A stencil would hold many copies of the data's code. A
+ * software device takes too long to compile the enclosure of the distance to a mesh. */
 static void test_data(void) {
     setenv("ZEROSIEVE_LAYOUT", "point", 1);
-    for (int kind = 0; kind < DATA_KINDS; kind++) check_data(kind, ZS_PRECISION_F32);
+    for (int kind = 0; kind < DATA_KINDS; kind++) check_data(kind, kind != MESH_KIND || !on_software());
     zs_field *field = field_of(ball_distance, 9, true);
     zs_model *model = traced(field_itself, field);
     compare_model("a field's mesh", mesh, model, in_f32("-0.9:1", 4));
@@ -381,6 +387,7 @@ static void check_solution(const char *shape, int level, zs_solve_options proble
     for (int i = 0; i < 2; i++, options.device = ZS_DEVICE_CPU) {
         zs_engine *engine = engine_of(shape, options);
         MUST(zs_solution_create(&solutions[i], engine, &problem));
+        free(values_of(solutions[i])); /* Reading has a kernel too. */
         finish(engine);
     }
     const double distance = distance_between(solutions[0], solutions[1]);
@@ -404,13 +411,14 @@ static void test_solver(void) {
         CHECK(r < end, __VA_ARGS__);                                                                         \
     } while (0)
 
-/* The probe runs before any job. */
+/* The probe runs before any job. Only a solution of 2^24 cells runs check_samples, as solve_api_vulkan's
+ * does. */
 static void check_all_were_reached(void) {
     for (size_t i = 0; i < COUNT(library_names); i++) {
         const zs_library *library = library_named(library_names[i]);
         for (uint32_t unit = 0; unit < library->units.count; unit++) {
             const char *name = kernel_in(library, unit);
-            if (name && strcmp(name, "probe") != 0)
+            if (name && strcmp(name, "probe") != 0 && strcmp(name, "check_samples") != 0)
                 CHECK_REACHED(strcmp(r->name, name) == 0, "no job ran %s", name);
         }
     }
