@@ -48,6 +48,10 @@ uint32_t zs_number_words(zs_method method);
 /* Returns how many slots fit in a frame of private memory, with those of the axes. */
 uint32_t zs_private_slots(zs_method method);
 
+/* Returns the bytes of the stack that the data needs if it is too large for private memory, and otherwise 0.
+ */
+uint64_t zs_large_stack_bytes(const zs_graph *graph, zs_method method);
+
 /* Writes the name under which a library exports an operation on the method's numbers. */
 void zs_operation_name(char name[ZS_NAME_SIZE], zs_method method, const char *operation);
 

@@ -124,7 +124,9 @@ static uint64_t frame_bytes(const zs_backend *backend, const zs_kernel_recipe *r
 bool zs_vulkan_has_room_for_frames(zs_backend *backend) {
     const zs_method largest = {.kind = ZS_KIND_SLOPES, .precision = ZS_PRECISION_F64};
     const zs_kernel_recipe recipe = zs_vulkan_recipe(backend, "", largest, 1, 0);
-    return zs_has_room_for_frames(backend, &zs_vulkan_of(backend)->size, frame_bytes(backend, &recipe));
+    return zs_has_room_for_frames(backend, &zs_vulkan_of(backend)->size,
+                                  frame_bytes(backend, &recipe) +
+                                      zs_large_stack_bytes(&backend->model->graph, largest));
 }
 
 zs_status zs_vulkan_run(zs_backend *backend, zs_kernel_recipe recipe, zs_effort effort,
@@ -149,13 +151,17 @@ zs_status zs_vulkan_run(zs_backend *backend, zs_kernel_recipe recipe, zs_effort 
         dispatch.slice =
             zs_threads_per_slice(backend, &vulkan->size, recipe.how, effort) / recipe.threads + 1;
     zs_buffer frames = {0};
-    const uint64_t each = frame_bytes(backend, &recipe);
+    const uint64_t frame = frame_bytes(backend, &recipe),
+                   stack = zs_large_stack_bytes(&backend->model->graph, method);
+    const uint64_t each = frame + stack;
     if (each && (!dispatch.slice || dispatch.slice > dispatch.groups)) dispatch.slice = dispatch.groups;
     if (each)
         ZS_TRY(zs_scratch_take(backend, zs_frames_room(backend, &vulkan->size), recipe.threads * each,
                                &dispatch.slice, &frames));
     dispatch.launch.frames = frames.data;
-    dispatch.launch.frame_words = (uint32_t)(each / sizeof(uint32_t));
+    dispatch.launch.frame_words = (uint32_t)(frame / sizeof(uint32_t));
+    if (stack) dispatch.launch.stacks = (char *)frames.data + dispatch.slice * recipe.threads * frame;
+    dispatch.launch.stack_bytes = stack;
     const zs_status status = zs_stream_dispatch(vulkan->device, pipeline, dispatch);
     zs_memory_give(backend, &frames);
     return status;

@@ -6,7 +6,7 @@
 #include "engine/backend/vulkan/code.h"
 #include "geometry/data/data.h"
 
-enum { MOST_PRIVATE_WORDS = 1152, MOST_PRIVATE_SLOTS = 67 };
+enum { MOST_PRIVATE_WORDS = 1152, MOST_PRIVATE_SLOTS = 67, MOST_STACK_WORDS = 4096 };
 
 static const char *const kinds[] = {"form", "af1", "interval", "value", "slope", "slopes"};
 
@@ -74,18 +74,29 @@ static zs_status use_arithmetic(zs_kernel_parts *parts, zs_arithmetic_choice cho
     return use_library(parts, "arithmetic");
 }
 
+static uint32_t stack_words(const zs_graph *graph, zs_method method) {
+    uint32_t units = 1;
+    for (uint32_t i = 0; i < graph->data_count; i++)
+        units = graph->data[i]->stack_size > units ? graph->data[i]->stack_size : units;
+    return units * ZS_STACK_ROWS * (uint32_t)bits_of(method) / 32;
+}
+
+uint64_t zs_large_stack_bytes(const zs_graph *graph, zs_method method) {
+    const uint64_t words = stack_words(graph, method);
+    return words > MOST_STACK_WORDS ? words * sizeof(uint32_t) : 0;
+}
+
 /* Each kind of the model's data gets a slot of kernels/sample.inl. */
 static zs_status use_data(zs_kernel_parts *parts, const zs_graph *graph, zs_method method) {
     static const char *const functions[] = {"patch", "partials", "at"};
-    uint32_t item = 0, stack = 1;
-    for (uint32_t i = 0; i < graph->data_count; i++)
-        stack = graph->data[i]->stack_size > stack ? graph->data[i]->stack_size : stack;
-    zs_export_constant(&parts->own, "zs_private_stack_words",
-                       stack * ZS_STACK_ROWS * (uint32_t)bits_of(method) / 32);
+    const bool is_large = zs_large_stack_bytes(graph, method);
+    zs_export_constant(&parts->own, "zs_private_stack_words", is_large ? 2 : stack_words(graph, method));
+    uint32_t item = 0;
     for (int slot = 0; slot < ZS_MOST_DATA_KINDS; slot++, item++) {
         while (item < graph->data_count && zs_graph_first_of_kind(graph, item) != item) item++;
         const char *kind = item < graph->data_count ? graph->data[item]->view.kind->name : NULL;
-        if (kind) ZS_TRY(use_library(parts, name_of("%s%d", kind, bits_of(method)).text));
+        const char *variant = kind && is_large && graph->data[item]->stack_size ? "_large" : "";
+        if (kind) ZS_TRY(use_library(parts, name_of("%s%s%d", kind, variant, bits_of(method)).text));
         zs_export_constant(&parts->own, name_of("zs_slot%d_first", slot).text, kind ? item : ~0u);
         for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
             alias(parts, name_of("zs_slot%d_%s", slot, functions[i]).text,

@@ -225,7 +225,8 @@ static zs_expr sampled_sinh(zs_expr x, zs_expr y, zs_expr z, void *field) {
 }
 
 /* A field keeps its border's values beyond the grid. Its solid is bounded if those are positive, and is
- * otherwise cut at the grid. A mere threshold gets whole voxels, since it is meshed on those. */
+ * otherwise cut at the grid. A mere threshold gets whole voxels, since it is meshed on those, and the usual
+ * margin unless the grid cuts it. */
 static void test_field(void) {
     float samples[3][4] = {{1, 1, 1, 1}, {1, -1, -3, 1}, {1, 1, 1, 1}};
     zs_field_options options = zs_default_field_options();
@@ -238,7 +239,9 @@ static void test_field(void) {
         MUST(zs_field_create(&field, samples, &options));
         MUST(zs_model_trace(&model, sampled, field));
         MUST(zs_find_box(model, 2, ZS_SET_SOLID, lo, hi, NULL));
-        CHECK(lo[0] == 0 && hi[0] == 3 && lo[1] == 0 && hi[1] == 2, "a threshold ends at %g", hi[0]);
+        CHECK(open ? lo[0] == 0 && hi[0] == 3 && lo[1] == 0 && hi[1] == 2
+                   : lo[0] == -0.03 && hi[0] == 3.03 && lo[1] == -0.02 && hi[1] == 2.02,
+              "a threshold has the box %g:%g,%g:%g", lo[0], hi[0], lo[1], hi[1]);
         zs_model_destroy(model);
         MUST(zs_model_trace(&model, sampled_sinh, field));
         if (open)

@@ -16,9 +16,11 @@ typedef struct __attribute__((aligned(16))) zs_launch_header {
     const struct zs_data_view *data;
     uint32_t *frames; /* The large stack frames of the slice's threads, of frame_words words each. */
     uint32_t frame_words;
-    uint32_t two;         /* A number that the compiler does not know: see zs_check_loops. */
-    uint32_t *loop_cut;   /* It is set to 1 if the device ends a loop early. */
-    uint32_t *disorder;   /* It is set to 1 if a subgroup is not a run of threads. */
+    uint32_t two;       /* A number that the compiler does not know: see zs_check_loops. */
+    uint32_t *loop_cut; /* It is set to 1 if the device ends a loop early. */
+    uint32_t *disorder; /* It is set to 1 if a subgroup is not a run of threads. */
+    char *stacks;       /* The large stacks of data, for each thread of the slice. */
+    uint64_t stack_bytes;
     zs_reduction *totals; /* A reduction gives one for each workgroup. */
 } zs_launch_header;
 

@@ -5,10 +5,19 @@
 
 #include "engine/backend/vulkan/kernels/limits.h"
 
+/* A kind that keeps a stack has a second library, for stacks that are too large for private memory. */
+#ifdef ZS_LARGE_STACK
+#include "engine/backend/vulkan/kernels/group.h"
+#define STACK                                                                                                \
+    (SV(real) *)(ZS_LAUNCH.stacks +                                                                          \
+                 ((uint64_t)zs_group_in_slice() * zs_group_size + zs_thread()) * ZS_LAUNCH.stack_bytes)
+#else
 extern SV(real) zs_private_stack[];
+#define STACK zs_private_stack
+#endif
 #define ZS_LENT_STACK(name, rows)                                                                            \
     _Static_assert((int)(rows) <= (int)ZS_STACK_ROWS, "the host allows no more");                            \
-    SV(real) *const name = zs_private_stack
+    SV(real) *const name = STACK
 
 #include ZS_DATA_BODY
 

@@ -88,6 +88,14 @@ static void check_numbers(const char *name, zs_method method, const zs_model *sm
     setenv("ZEROSIEVE_LAYOUT", "interpreted", 1);
     check_both_arithmetics(&whole, name);
     unsetenv("ZEROSIEVE_LAYOUT");
+    for (uint32_t i = 0; method.kind == ZS_KIND_VALUE && i < data->graph.data_count; i++) {
+        unsigned *stack_size = &data->graph.data[i]->stack_size;
+        if (!*stack_size) continue;
+        *stack_size += 4096;
+        CHECK(zs_large_stack_bytes(&data->graph, method), "%s keeps a large stack in private memory", name);
+        check_module(&whole, name, choices[0]);
+        *stack_size -= 4096;
+    }
 }
 
 static bool is_library_of(const char *name, const char *stem, int bits) {
