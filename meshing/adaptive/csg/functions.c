@@ -137,12 +137,23 @@ static double size_of(const zs_linear *l) {
     return 2 * vec_length(l->normal) + fabs(l->offset) + l->err;
 }
 
+/* A term that is tiny beside a linear one counts as an error of that. An entry of a rotation that is 0 only
+ * to rounding makes such a term. */
+static bool as_error_beside(const zs_csg *f, uint32_t index, const zs_linear *other, zs_linear *term) {
+    const zs_enclosure range = f->ranges.items[index];
+    const double steepness = vec_length(other->normal);
+    *term = (zs_linear){.err = zs_magnitude(range)};
+    return !range.flags && term->err < ldexp(steepness > 0 ? steepness : fabs(other->offset), -SAME_BITS);
+}
+
 /* Whether an operation on those steps, other than a negation, is a linear function that f64 holds accurately.
  */
 static bool fold(const zs_csg *f, zs_op op, const uint32_t in[3], zs_linear *z) {
     zs_linear x, y;
-    if (!zs_op_is_arithmetic(op) || !zs_csg_as_linear(f, in[0], &x) || !zs_csg_as_linear(f, in[1], &y))
-        return false;
+    if (!zs_op_is_arithmetic(op)) return false;
+    const bool has_x = zs_csg_as_linear(f, in[0], &x), has_y = zs_csg_as_linear(f, in[1], &y);
+    if (!has_x && !(has_y && zs_op_is_additive(op) && as_error_beside(f, in[0], &y, &x))) return false;
+    if (!has_y && !(zs_op_is_additive(op) && as_error_beside(f, in[1], &x, &y))) return false;
     double a = 1, b = op == ZS_OP_SUB ? -1 : 1, err = 0;
     if (!zs_op_is_additive(op)) {
         const bool first = op == ZS_OP_MUL && f->steps.items[in[0]].op == ZS_STEP_CONSTANT;
