@@ -162,6 +162,7 @@ static zs_status describe(zs_polyhedron *p, ranked_facet *ranked, uint32_t *scra
         p->region_of[t] = scratch[count + t] = ZS_NONE;
         ranked[t] = (ranked_facet){p->heights[t], t};
         const aabb box = bounds_of(&p->surface, t);
+        p->bounds = t ? bounds_hull(p->bounds, &box) : box;
         p->items[t].name = t;
         for (int k = 0; k < 3; k++) { /* Rounding keeps the order of numbers, so boxes that meet still do. */
             p->items[t].lo[k] = (float)box.lo.at[k];
@@ -257,17 +258,23 @@ void zs_csg_release_polyhedra(zs_csg *f) {
     free(f->polyhedra.items);
 }
 
-static bool come_near(const zs_csg *f, const zs_polyhedron *large, const zs_polyhedron *small,
-                      double distance) {
-    for (uint32_t t = 0; t < small->surface.triangle_count; t++) {
-        const aabb box = bounds_of(&small->surface, t);
-        const vec centre = bounds_centre(&box);
-        zs_facet_search search;
-        zs_facet_search_start(&search, f, large, centre,
-                              vec_step(vec_sub(box.hi, centre), distance, (vec){{1, 1, 1}}));
-        if (zs_facet_search_next(&search)) return true;
+static bool comes_near_box(const zs_csg *f, const zs_polyhedron *p, aabb box, double distance) {
+    const vec centre = bounds_centre(&box);
+    zs_facet_search search;
+    zs_facet_search_start(&search, f, p, centre,
+                          vec_step(vec_sub(box.hi, centre), distance, (vec){{1, 1, 1}}));
+    return zs_facet_search_next(&search);
+}
+
+static zs_status stay_apart(const zs_csg *f, const zs_polyhedron *large, const zs_polyhedron *small,
+                            double distance, bool *is_apart) {
+    *is_apart = true;
+    if (!comes_near_box(f, large, small->bounds, distance)) return ZS_OK;
+    for (uint32_t t = 0; t < small->surface.triangle_count && *is_apart; t++) {
+        ZS_TRY(zs_heartbeat_at(t));
+        *is_apart = !comes_near_box(f, large, bounds_of(&small->surface, t), distance);
     }
-    return false;
+    return ZS_OK;
 }
 
 static int compare_sizes(const void *left, const void *right) {
@@ -279,7 +286,7 @@ static int compare_sizes(const void *left, const void *right) {
 /* The shift's direction is oblique, so that no vertex, edge or facet stays in a plane of the lattice. It is
  * less than any margin, so a flush face of another atom still ends up on the side that its margin asks for.
  */
-static void choose_exact(zs_csg *f, const zs_local *whole, double margin, double tolerance) {
+static zs_status choose_exact(zs_csg *f, const zs_local *whole, double margin, double tolerance) {
     zs_atom *atoms[MOST_EXACT];
     uint32_t count = 0;
     for (uint32_t i = 0; whole && i < whole->atom_count && count < MOST_EXACT; i++) {
@@ -293,12 +300,14 @@ static void choose_exact(zs_csg *f, const zs_local *whole, double margin, double
     for (uint32_t i = 0; i < count; i++) {
         const zs_polyhedron *p = atoms[i]->polyhedron;
         bool is_apart = true;
+        ZS_TRY(zs_heartbeat());
         for (uint32_t j = 0; j < i && is_apart; j++)
-            is_apart = !atoms[j]->is_exact || !come_near(f, atoms[j]->polyhedron, p, 3 * tolerance);
+            if (atoms[j]->is_exact) ZS_TRY(stay_apart(f, atoms[j]->polyhedron, p, 3 * tolerance, &is_apart));
         if (!(atoms[i]->is_exact = is_apart)) continue;
         atoms[i]->slack = fmax(atoms[i]->slack, (margin + p->seam) * p->steepness);
         f->exact_count++;
     }
+    return ZS_OK;
 }
 
 zs_status zs_csg_choose_exact(zs_csg *f, double margin, double tolerance) {
@@ -307,7 +316,7 @@ zs_status zs_csg_choose_exact(zs_csg *f, double margin, double tolerance) {
     const zs_local *whole = NULL;
     zs_status status = zs_workspace_init(&w, f);
     if (status == ZS_OK) status = zs_local_of_csg(&whole, f, &w);
-    if (status == ZS_OK) choose_exact(f, whole, margin, tolerance);
+    if (status == ZS_OK) status = choose_exact(f, whole, margin, tolerance);
     zs_workspace_release(&w);
     return status;
 }

@@ -32,6 +32,7 @@ typedef struct zs_polyhedron {
     uint32_t given;
     bool *is_at_seam; /* for each of those */
     zs_surface surface;
+    aabb bounds;
     uint32_t *across; /* for each side, the opposite one */
     vec *normals;     /* This and the next two have an element for each facet. */
     float *heights;   /* over the longest side */

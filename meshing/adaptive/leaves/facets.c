@@ -5,6 +5,7 @@
  * what is outside. The shift puts all of these in general position. */
 #include <string.h>
 
+#include "base/heartbeat.h"
 #include "meshing/adaptive/csg/polyhedra.h"
 #include "meshing/adaptive/leaves/clipper.h"
 
@@ -182,6 +183,7 @@ static zs_status add_part(zs_clipper *c, const zs_clip_plane *own, const zs_clip
     for (uint32_t room = 3 * c->front.count; c->front.count && room; room--) {
         zs_front_vertex triangle[3];
         bool is_taken = false;
+        ZS_TRY(zs_heartbeat_at(room));
         ZS_TRY(zs_front_advance(&c->front, normal, triangle, &is_taken));
         if (is_taken) ZS_TRY(zs_clip_add_fan(c, own, triangle, 3));
     }
