@@ -8,6 +8,11 @@ enum { LEAF_BYTES = 3000, DEFAULT_LEAVES = 750000, MOST_LEAVES = 8000000 };
  * budget, and is loosened at most so many times before a uniform mesh takes its place. */
 enum { BULK_LEAVES = 140000, BULK_LOOSENING = 4 };
 
+/* Small meshes are quick, and get a uniform mesh only where the usual budget fails too. The limit is higher
+ * if one is not exact, since the work is then along its edges, which loosening does save. A facet takes about
+ * 200 bytes. */
+enum { SMALL_BYTES = 1 << 17, BLUNT_BYTES = 1 << 21, USUAL_LOOSENING = 16 };
+
 /* A forecast ends at this many times the budget. */
 enum { HORIZON = 8, MOST_DOUBLINGS = 5 };
 
@@ -29,6 +34,22 @@ static bool has_bulk_data(const zs_csg *f) {
     for (uint32_t i = 0; i < f->graph->data_count; i++)
         if (!zs_structure_of(f->graph->data[i]).is_drawn) return true;
     return false;
+}
+
+/* The plan must have been prepared. */
+static bool has_only_small_meshes(const zs_csg *f) {
+    size_t bytes = 0, most = SMALL_BYTES;
+    for (uint32_t i = 0; i < f->graph->data_count; i++) {
+        const zs_data_structure structure = zs_structure_of(f->graph->data[i]);
+        if (!structure.is_drawn && !structure.facets) return false;
+        if (!structure.is_drawn) bytes += f->graph->data[i]->bytes;
+    }
+    for (const zs_atom *atom = f->atoms.items; atom < f->atoms.items + f->atoms.count; atom++) {
+        const zs_step *function = &f->steps.items[atom->function];
+        if (function->op == ZS_OP_SAMPLE && function->has_creases && atom->level == 0 && !atom->is_exact)
+            most = BLUNT_BYTES;
+    }
+    return bytes <= most;
 }
 
 static bool has_hidden_creases(const zs_csg *f) {
@@ -116,7 +137,7 @@ static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
     const bool is_rough = plan->engine->analysis.may_break || plan->csg.direct;
     if (!plan->is_loosened && !plan->csg.direct) plan->coarsest_aim = 4 * plan->asked;
     s->later_budget = usual * 2 / 3;
-    ZS_TRY(fit(s, usual, (is_rough ? 64 : 16) * plan->asked, true, fits));
+    ZS_TRY(fit(s, usual, (is_rough ? 4 : 1) * USUAL_LOOSENING * plan->asked, true, fits));
     s->later_budget = 0;
     if (*fits) return ZS_OK;
     plan->coarsest_aim = 0;
@@ -124,6 +145,17 @@ static zs_status fit_thriftily(search *s, uint64_t usual, bool *fits) {
     s->has_tried_stretches = false;
     s->tolerance = plan->asked;
     return ZS_OK;
+}
+
+/* The last forecast of fit_thriftily tells. */
+zs_status zs_adaptive_plan_may_try_harder(zs_adaptive_plan *plan, bool *may) {
+    if ((*may = has_only_small_meshes(&plan->csg))) return ZS_OK;
+    search s = {plan, .tolerance = USUAL_LOOSENING * plan->default_tolerance, .has_tried_stretches = true};
+    plan->coarsest_aim = 4 * plan->default_tolerance;
+    const zs_status status = fit(&s, DEFAULT_LEAVES * 2 / 3, s.tolerance, false, may);
+    plan->coarsest_aim = 0;
+    zs_adaptive_plan_drop_tree(plan);
+    return status;
 }
 
 zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt) {
@@ -136,12 +168,15 @@ zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt) {
     const char *limit = s.room < allowed ? "memory than there is" : "work than the limit allows";
     bool fits = false;
     plan->stretch = (zs_stretch){0};
-    if (plan->may_loosen && plan->may_be_uniform && BULK_LEAVES < budget && has_bulk_data(&plan->csg)) {
-        ZS_TRY(fit(&s, BULK_LEAVES, BULK_LOOSENING * plan->default_tolerance, true, &fits));
-        plan->is_too_detailed = !fits;
-        if (!fits) return ZS_OK;
-    }
-    if (!fits && plan->may_loosen && usual < budget && !attempt) ZS_TRY(fit_thriftily(&s, usual, &fits));
+    const bool is_bulk =
+        plan->may_loosen && plan->may_be_uniform && BULK_LEAVES < budget && has_bulk_data(&plan->csg);
+    if (is_bulk) ZS_TRY(zs_adaptive_plan_prepare(plan, s.tolerance, attempt));
+    const bool is_large = is_bulk && !has_only_small_meshes(&plan->csg),
+               is_thrifty = !is_large && plan->may_loosen && usual < budget && !attempt;
+    if (is_large) ZS_TRY(fit(&s, BULK_LEAVES, BULK_LOOSENING * plan->default_tolerance, true, &fits));
+    if (is_thrifty) ZS_TRY(fit_thriftily(&s, usual, &fits));
+    plan->is_too_detailed = !fits && (is_large || (is_bulk && is_thrifty));
+    if (plan->is_too_detailed) return ZS_OK;
     if (!fits) ZS_TRY(fit(&s, budget, plan->may_loosen ? (double)INFINITY : plan->asked, true, &fits));
     if (fits) {
         plan->is_loosened |= s.tolerance > plan->asked;

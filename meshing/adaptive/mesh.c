@@ -33,6 +33,7 @@ static zs_status shape(zs_adaptive_plan *plan, zs_faceted *m, zs_mesh *mesh, boo
         ZS_TRY(zs_faceted_decimate(m));
         ZS_TRY(zs_faceted_finish(m, &plan->csg, plan->allowance, is_sound));
     }
+    plan->is_empty = !m->surface.triangle_count;
     return *is_sound ? zs_mesh_store_surface(mesh, plan, &m->surface) : ZS_OK;
 }
 

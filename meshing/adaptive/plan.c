@@ -114,6 +114,8 @@ static zs_status start(zs_adaptive_plan *plan, zs_engine *engine, double toleran
     double diagonal = 0;
     ZS_TRY(fit_box(plan, &diagonal));
     ZS_TRY(keep_unmoved(plan));
+    const double *root = zs_engine_get_info(engine)->root;
+    plan->spare_levels = (int)fmin(fmax(log2(hypot(hypot(root[0], root[1]), root[2]) / diagonal), 0), 64);
     const double least = 1.02 * least_tolerance(&plan->csg) * plan->csg.unit;
     plan->is_loosened = plan->may_loosen && DEFAULT_TOLERANCE * diagonal < least;
     plan->asked = plan->default_tolerance =
@@ -181,27 +183,46 @@ zs_status zs_adaptive_plan_mend(zs_adaptive_plan *plan) {
     return ZS_OK;
 }
 
+static zs_status make_attempts(zs_adaptive_plan *plan, zs_adaptive_attempt *attempt,
+                               zs_adaptive_attempt *last_resort, void *result, bool *is_sound) {
+    zs_status status = ZS_OK;
+    for (int number = 0, most = ATTEMPTS;
+         number < most && !plan->is_hopeless && status == ZS_OK && !*is_sound; number += !plan->is_mending) {
+        plan->is_mending = false;
+        status = make_tree(plan, number);
+        if (plan->is_too_detailed) break;
+        if (plan->tree.leaves_of_work > CHEAP_LEAVES) most = 2;
+        if (status == ZS_OK) status = attempt(plan, result, is_sound);
+        if (!*is_sound && !plan->is_mending && plan->csg.exact_count) { /* Its facets may touch each other. */
+            plan->shuns_exact = plan->is_mending = true;
+            plan->is_hopeless = false;
+        }
+    }
+    zs_adaptive_plan_drop_tree(plan);
+    return status == ZS_OK && !*is_sound && last_resort ? last_resort(plan, result, is_sound) : status;
+}
+
+/* The uniform mesh has missed something, or has failed. It is made again only if the budget of a model
+ * without data gives no mesh at all. */
+static zs_status try_harder(zs_adaptive_plan *plan, zs_adaptive_attempt *attempt,
+                            zs_adaptive_attempt *last_resort, void *result, bool *is_sound) {
+    plan->may_be_uniform = plan->is_too_detailed = false;
+    const zs_status status = make_attempts(plan, attempt, NULL, result, is_sound);
+    if (status != ZS_LIMIT && (status != ZS_OK || (*is_sound && !plan->is_empty))) return status;
+    plan->is_too_detailed = plan->accepts_strays = true;
+    return last_resort(plan, result, is_sound);
+}
+
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
                           zs_adaptive_attempt *last_resort, void *result, double *ms) {
     const double before = zs_backend_work_ms(engine->backend);
     zs_adaptive_plan plan;
     zs_status status = start(&plan, engine, tolerance);
     bool is_sound = false;
-    plan.may_be_uniform = last_resort;
-    for (int number = 0, most = ATTEMPTS; number < most && !plan.is_hopeless && status == ZS_OK && !is_sound;
-         number += !plan.is_mending) {
-        plan.is_mending = false;
-        status = make_tree(&plan, number);
-        if (plan.is_too_detailed) break;
-        if (plan.tree.leaves_of_work > CHEAP_LEAVES) most = 2;
-        if (status == ZS_OK) status = attempt(&plan, result, &is_sound);
-        if (!is_sound && !plan.is_mending && plan.csg.exact_count) { /* Its facets may touch each other. */
-            plan.shuns_exact = plan.is_mending = true;
-            plan.is_hopeless = false;
-        }
-    }
-    zs_adaptive_plan_drop_tree(&plan);
-    if (status == ZS_OK && !is_sound && last_resort) status = last_resort(&plan, result, &is_sound);
+    plan.may_be_uniform = last_resort && ZS_LAST_DETAILED_LEVEL + plan.spare_levels <= zs_deepest_level(3);
+    if (status == ZS_OK) status = make_attempts(&plan, attempt, last_resort, result, &is_sound);
+    if (last_resort && plan.is_too_detailed && status != ZS_CANCELLED && (status != ZS_OK || !is_sound))
+        status = try_harder(&plan, attempt, last_resort, result, &is_sound);
     zs_csg_release(&plan.csg);
     free(plan.biases);
     free(plan.steps);

@@ -5,6 +5,9 @@
 #include "engine/engine.h"
 #include "meshing/adaptive/leaves/clip.h"
 
+/* A uniform mesh in the place of the default has one of these levels, plus the spare ones. */
+enum { ZS_FIRST_DETAILED_LEVEL = 7, ZS_LAST_DETAILED_LEVEL = 9 };
+
 /* Stitching and the last placing of the vertices have this share of the tolerance to themselves. */
 #define ZS_PLACING 0.05
 
@@ -17,13 +20,16 @@ typedef struct zs_adaptive_plan {
                             loosened. */
     bool may_loosen, is_loosened;
     double default_tolerance;
-    bool may_be_uniform;  /* There is a last resort. */
-    bool is_too_detailed; /* The default would take too long, so no attempt is made. */
+    int spare_levels;     /* This many levels of the engine's grid are coarser than the solid. */
+    bool may_be_uniform;  /* A uniform mesh may take the place of a default that would take too long. */
+    bool is_too_detailed; /* It is to do so. */
+    bool accepts_strays;  /* Nothing better has been found. */
     int8_t *biases;       /* for each atom, once the plan has been mended */
     bool is_mending;
     bool shuns_exact; /* An attempt with an exact atom has failed. */
     zs_step *steps;   /* These are the expression's own, before it had margins. */
     zs_atom *atoms;
+    bool is_empty;    /* An attempt sets this if its result is. */
     bool is_hopeless; /* An attempt sets this to go straight to the last resort. */
     /* The rest is made anew for each attempt. Distances are in the expression's units. */
     double tolerance, least_tolerance, margin;
@@ -41,8 +47,8 @@ typedef struct zs_adaptive_plan {
 typedef zs_status zs_adaptive_attempt(zs_adaptive_plan *plan, void *result, bool *is_sound);
 
 /* Makes attempts until one is sound, and sets the time that they took. Each has other margins, and so other
- * patches. If none is, or none is made, the last resort gets the plan without a tree, unless it is NULL. A
- * tolerance of 0 asks for the default. */
+ * patches. If none is, the last resort gets the plan without a tree, unless it is NULL. It also gets a plan
+ * that is too detailed, and may turn that down. A tolerance of 0 asks for the default. */
 zs_status zs_adaptive_run(zs_engine *engine, double tolerance, zs_adaptive_attempt *attempt,
                           zs_adaptive_attempt *last_resort, void *result, double *ms);
 
@@ -77,6 +83,10 @@ zs_leaf_summary zs_adaptive_plan_summarise(const zs_adaptive_plan *plan,
 /* Makes the tree. If that takes too much work, a default tolerance is loosened, and any other is refused.
  * If it sets is_too_detailed, there is no tree. */
 zs_status zs_adaptive_plan_refine(zs_adaptive_plan *plan, int attempt);
+
+/* Tells whether a plan that is too detailed should have the budget of a model without data after all, when
+ * its uniform mesh has missed something. With large data, the usual budget must be enough. */
+zs_status zs_adaptive_plan_may_try_harder(zs_adaptive_plan *plan, bool *may);
 
 /* ---- extent.c ---- */
 

@@ -106,28 +106,34 @@ zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_
 }
 
 /* This is the mesh that a level gives, and it claims no tolerance. The next level has four times the
- * triangles. */
-static zs_status store_detailed(zs_mesh *mesh, zs_engine *engine) {
-    enum { FIRST_LEVEL = 7, LAST_LEVEL = 9, ENOUGH_TRIANGLES = 400000 };
+ * triangles. `mesh` is left as it is unless the new one is taken. */
+static zs_status store_detailed(zs_mesh *mesh, zs_adaptive_plan *plan, bool *is_taken) {
+    enum { ENOUGH_TRIANGLES = 400000 };
     zs_mesh_options options = zs_default_mesh_options();
     options.open = mesh->info.open;
-    mesh->info.triangles = 0;
-    for (int level = FIRST_LEVEL; level <= LAST_LEVEL && mesh->info.triangles < ENOUGH_TRIANGLES; level++) {
+    for (int level = ZS_FIRST_DETAILED_LEVEL;; level++) {
         zs_mesh *next = NULL;
-        ZS_TRY(zs_mesh_start(&next, engine));
-        const zs_status status = zs_mesh_build(next, engine, &options, level, true);
-        const zs_mesh former = *mesh;
-        *mesh = *next;
-        *next = former;
+        ZS_TRY(zs_mesh_start(&next, plan->engine));
+        zs_status status = zs_mesh_build(next, plan->engine, &options, level + plan->spare_levels, true);
+        const bool is_last =
+            status != ZS_OK || level == ZS_LAST_DETAILED_LEVEL || next->info.triangles >= ENOUGH_TRIANGLES;
+        bool is_refused = false;
+        if (status == ZS_OK && is_last && next->info.stray_cells && !plan->accepts_strays)
+            status = zs_adaptive_plan_may_try_harder(plan, &is_refused);
+        *is_taken = status == ZS_OK && is_last && !is_refused;
+        if (*is_taken) {
+            const zs_mesh former = *mesh;
+            *mesh = *next;
+            *next = former;
+        }
         zs_mesh_destroy(next);
-        ZS_TRY(status);
+        if (is_last) return status;
     }
-    return ZS_OK;
 }
 
 zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_sound) {
+    if (plan->is_too_detailed) return store_detailed(result, plan, is_sound);
     *is_sound = true;
-    if (plan->is_too_detailed) return store_detailed(result, plan->engine);
     enum { COARSEST_LEVEL = 5, DEEPEST_LEVEL = 9 };
     zs_mesh *mesh = result;
     const bool open = mesh->info.open;
@@ -135,8 +141,9 @@ zs_status zs_mesh_store_uniform(zs_adaptive_plan *plan, void *result, bool *is_s
     const zs_engine_info *box = zs_engine_get_info(plan->engine);
     const double cells = fmax(box->root[0], fmax(box->root[1], box->root[2])) / plan->asked;
     zs_memory_give(mesh->backend, &mesh->buffers[ZS_MESH_UNRESOLVED]);
+    const double deepest = fmin(DEEPEST_LEVEL + plan->spare_levels, zs_deepest_level(3));
     ZS_TRY(zs_mesh_build(mesh, plan->engine, &options,
-                         (int)fmin(fmax(1 + ceil(log2(cells)), COARSEST_LEVEL), DEEPEST_LEVEL), true));
+                         (int)fmin(fmax(1 + ceil(log2(cells)), COARSEST_LEVEL), deepest), true));
     mesh->info.open = open;
     mesh->info.tolerance = plan->asked;
     mesh->info.tolerance_loosened = plan->is_loosened;

@@ -14,7 +14,7 @@ zs_status zs_mesh_store_leaves(zs_mesh *mesh, const zs_adaptive_plan *plan);
 zs_status zs_mesh_store_surface(zs_mesh *mesh, const zs_adaptive_plan *plan, zs_surface *surface);
 
 /* The last resort: a uniform mesh, which is sound on any model, and whose tolerance is nowhere proven. If the
- * plan is too detailed, it claims none. */
+ * plan is too detailed, it claims none, and may be turned down if it has stray cells. */
 zs_adaptive_attempt zs_mesh_store_uniform;
 
 /* In topology.c. Tells whether a closed surface is proven to have the true one's parts, holes and cavities.

@@ -52,7 +52,7 @@ static void save(const solid *s) {
     CHECK(!fclose(file), "%s cannot be written", path);
 }
 
-static zs_engine *engine_with(const char *formula, const char *box) {
+static zs_engine *engine_with(const char *formula, const char *box, uint64_t memory) {
     char text[512];
     (void)snprintf(text, sizeof text, "m = mesh(\"%s\"); %s", path, formula);
     zs_read_options reading = zs_default_read_options();
@@ -61,6 +61,7 @@ static zs_engine *engine_with(const char *formula, const char *box) {
     zs_engine *engine = NULL;
     reading.folder = ".";
     options.threads = 1;
+    options.memory = memory;
     MUST(zs_model_parse(&model, text, strlen(text), &reading));
     MUST(zs_engine_create(&engine, model, &options));
     zs_model_destroy(model);
@@ -75,7 +76,7 @@ typedef struct known_solid {
 } known_solid;
 
 static void test_known(const known_solid *k, uint64_t *state) {
-    zs_engine *engine = engine_with(k->formula, "-8:8");
+    zs_engine *engine = engine_with(k->formula, "-8:8", 0);
     specimen s = specimen_of(engine, zs_default_mesh_options());
     check_manifold(k->formula, &s, &(specimen){.facts = {.euler = k->euler, .parts = k->parts}});
     CHECK(s.info.tolerance_proven && !s.info.tolerance_loosened && s.info.triangles <= k->triangles &&
@@ -90,6 +91,10 @@ static void test_boxes(uint64_t *state) {
     static const known_solid cases[] = {
         {"m", 192, 2, 1, 12},
         {"rotate(scale(mirror(m, 1, 1, 0), 0.5), 0.7, 1, 2, 3)", 24, 2, 1, 12},
+        /* These matrices have entries that are 0 only to rounding. */
+        {"mirror(m, 1, 1, 0)", 192, 2, 1, 12},
+        {"rotate(m, 2pi/3, 1, 1, 1)", 192, 2, 1, 12},
+        {"rotate(rotate(m, pi/4), pi/4)", 192, 2, 1, 12},
         {"shell(m, 1)", 144, 4, 2, 24},
         {"rotate(offset(m, -1), 0.7, 1, 2, 3)", 48, 2, 1, 12},
         {"difference(box(10, 10, 10), m)", 808, 4, 2, 24},
@@ -140,7 +145,7 @@ static void test_random_ring(long number, uint64_t *state) {
     save(&ring);
     (void)snprintf(formula, sizeof formula, formulas[(size_t)number % COUNT(formulas)],
                    random_between(state, -1, 1));
-    zs_engine *engine = engine_with(formula, "-6:6");
+    zs_engine *engine = engine_with(formula, "-6:6", 0);
     specimen s = specimen_of(engine, within(0.06));
     check_manifold(formula, &s, &s);
     CHECK(s.info.tolerance_proven && !crossings_of(&s), "%s, case %ld", formula, number);
@@ -150,18 +155,32 @@ static void test_random_ring(long number, uint64_t *state) {
     zs_engine_destroy(engine);
 }
 
-static void test_too_much_detail(void) {
-    static solid s;
-    add_box(&s, (vec){{0}}, (vec){{4, 4, 4}});
-    save(&s);
-    zs_engine *engine = engine_with("intersection(m, sin(9x) + sin(9y) + sin(9z) + 1.5)", "-4.2:4.2");
+/* The level follows the solid, which is less than 1/64 of the box. */
+static void test_too_much_detail(uint64_t *state) {
+    static solid ring;
+    add_ring(&ring, 25, 20, 0, state);
+    save(&ring);
+    zs_engine *engine = engine_with("intersection(m, sin(14x) + sin(14y) + sin(14z) + 1)", "-260:260", 0);
     const zs_mesh_options options = zs_default_mesh_options();
     zs_mesh *mesh = NULL;
     MUST(zs_mesh_create(&mesh, engine, &options));
     const zs_mesh_info *info = zs_mesh_get_info(mesh);
-    CHECK(info->tolerance == 0 && !info->tolerance_proven && info->level == 7 && info->triangles > 0,
+    CHECK(info->tolerance == 0 && !info->tolerance_proven && info->level >= 13 && info->triangles >= 400000,
           "level %d", info->level);
     zs_mesh_destroy(mesh);
+    zs_engine_destroy(engine);
+}
+
+/* Small meshes that cross are loosened as far as it takes. The limit on memory keeps this quick. */
+static void test_crossing_meshes(void) {
+    static solid cube;
+    add_box(&cube, (vec){{0}}, (vec){{5, 5, 5}});
+    save(&cube);
+    zs_engine *engine = engine_with("union(m, translate(m, 5, 3, 2))", "-5000:5000", 430000000);
+    specimen s = specimen_of(engine, zs_default_mesh_options());
+    CHECK(s.info.tolerance_proven && s.info.triangles < 2000 && fabs(s.facts.volume - 1720) < 2,
+          "%d triangles have the volume %g", (int)s.info.triangles, s.facts.volume);
+    release(&s);
     zs_engine_destroy(engine);
 }
 
@@ -169,7 +188,8 @@ int main(void) {
     uint64_t state = test_seed();
     test_boxes(&state);
     for (long i = 0; i < test_cases(6); i++) test_random_ring(i, &state);
-    test_too_much_detail();
+    test_too_much_detail(&state);
+    test_crossing_meshes();
     (void)remove(path);
     return test_result();
 }
