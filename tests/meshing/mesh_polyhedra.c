@@ -184,12 +184,42 @@ static void test_crossing_meshes(void) {
     zs_engine_destroy(engine);
 }
 
+/* A blade is turned, and rounded as in a file. Its two sides must end alike, or the space beside the longer
+ * one would count as inside. */
+static void test_blade(double thickness, uint64_t *state) {
+    static const size_t faces[8][3] = {{0, 4, 1}, {1, 4, 5}, {0, 1, 3}, {0, 3, 2},
+                                       {0, 2, 4}, {1, 5, 3}, {2, 3, 4}, {3, 5, 4}};
+    const vec along = vec_unit(random_in_ball(state)),
+              across = vec_unit(vec_cross(along, random_in_ball(state))), up = vec_cross(along, across);
+    static solid s;
+    s.triangle_count = 0;
+    for (s.point_count = 0; s.point_count < 6; s.point_count++) {
+        const size_t i = s.point_count;
+        const vec p = vec_step(vec_step(vec_scale(i < 2 ? 0 : 20, along), i % 2 ? 5 : 0, across),
+                               i < 4 ? 0 : thickness, up);
+        for (int k = 0; k < 3; k++) s.points[i].at[k] = (double)(float)p.at[k];
+    }
+    for (size_t i = 0; i < COUNT(faces); i++) add_triangle(&s, faces[i][0], faces[i][1], faces[i][2]);
+    save(&s);
+    zs_engine *engine = engine_with("m", "-21:21", 0);
+    for (int i = 0; i < 200; i++) {
+        const vec p = vec_step(vec_step(vec_scale(random_between(state, -0.2, -0.01), along),
+                                        random_between(state, -0.5, 5.5), across),
+                               random_between(state, -0.1, 0.1), up);
+        double value = 0;
+        MUST(zs_engine_evaluate_solid(engine, p.at, 1, &value));
+        CHECK(value > 0, "f is %g beyond a blade of %g", value, thickness);
+    }
+    zs_engine_destroy(engine);
+}
+
 int main(void) {
     uint64_t state = test_seed();
     test_boxes(&state);
     for (long i = 0; i < test_cases(6); i++) test_random_ring(i, &state);
     test_too_much_detail(&state);
     test_crossing_meshes();
+    for (long i = 0; i < test_cases(8); i++) test_blade(2 * pow(0.1, (double)(i % 4)), &state);
     (void)remove(path);
     return test_result();
 }

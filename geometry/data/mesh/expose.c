@@ -19,6 +19,11 @@
 /* In resolutions: the width up to which a strip may be the rim of a wall that has vanished. */
 #define RIM 1.5
 
+/* An edge is a blade's if its faces' normals have at most this cosine, which is for an angle of 1/128.
+ * Rounding then turns a cut that is carried past its end by more than the slack, so all faces there must cut
+ * each other. One that ended later than those opposite would have the space behind it inside. */
+#define BLADE (0x1p-15 - 1)
+
 #define ANY_TURN 2
 
 enum { MOST_CORNERS = 16, FEW_CUTS = 8, MOST_DEPTH = 256, MOST_NEAR = 256, SAMPLES = 32 };
@@ -48,7 +53,8 @@ typedef struct exposer {
     zs_boundary *boundary;
     zs_vec *normals; /* Each has the length 1, or is 0 if its face is left out. */
     bool *is_touched;
-    int8_t *ways; /* the exposure of each face that was decided with its region, and otherwise HIDDEN */
+    bool *is_on_blade; /* for each vertex */
+    int8_t *ways;      /* the exposure of each face that was decided with its region, and otherwise HIDDEN */
     cone *cones;
     zs_face_sets regions;
     ZS_ARRAY(zs_bvh_item) near;
@@ -95,6 +101,13 @@ static void find_normals(exposer *e) {
         e->normals[face] = unit_normal(e->s, face, &width);
         if (is_left_out(e, face)) allow_slack(e, SLACK / LEAST_WIDTH * width);
     }
+}
+
+static void find_blades(exposer *e) {
+    const zs_surface *s = e->s;
+    for (uint32_t side = 0; side < 3 * s->faces.count; side++)
+        if (zs_vec_dot(e->normals[side / 3], e->normals[s->ring[side] / 3]) <= BLADE)
+            e->is_on_blade[zs_side_start(s, side)] = e->is_on_blade[zs_side_end(s, side)] = true;
 }
 
 /* ---- Where other faces meet the face in hand. ---- */
@@ -176,17 +189,20 @@ static zs_status meet(void *context, uint32_t other) {
     zs_vec corners[3];
     double heights[3], lo = INFINITY, hi = -INFINITY;
     int shared = 0;
+    bool is_at_blade = false;
     for (int i = 0; i < 3; i++) {
         corners[i] = s->points.items[its[i]];
         heights[i] = zs_vec_dot(e->normal, zs_vec_sub(corners[i], e->corners[0]));
         const bool is_shared = (its[i] == own[0]) | (its[i] == own[1]) | (its[i] == own[2]);
         shared += is_shared;
+        is_at_blade |= is_shared && !e->query && e->is_on_blade[its[i]];
         lo = zs_lesser(is_shared ? lo : heights[i], lo);
         hi = zs_greater(is_shared ? hi : heights[i], hi);
     }
     const double resolution = s->resolution, clear = shared ? 8 * resolution : resolution;
-    const bool is_folded =
-        shared && zs_vec_dot(normal_of(e, other), e->normal) <= -0.875 && lies_near(e, other, clear);
+    const double fold = shared ? zs_vec_dot(normal_of(e, other), e->normal) : 1;
+    const bool is_blade = is_at_blade && fold <= BLADE,
+               is_folded = is_blade || (fold <= -0.875 && lies_near(e, other, clear));
     if ((!is_folded && (lo > clear || hi < -clear)) || (lo >= -resolution && hi <= resolution)) return ZS_OK;
     const zs_vec normal = normal_of(e, other);
     const double cosine = zs_vec_dot(normal, e->normal);
@@ -197,7 +213,7 @@ static zs_status meet(void *context, uint32_t other) {
         cut c;
         if (!add_crossings(c.ends, 0, corners, heights, layer * resolution)) continue;
         c.across = zs_vec_unit(zs_vec_cross(e->normal, zs_vec_sub(c.ends[1], c.ends[0])));
-        ZS_TRY(add_cut(e, c, shared ? 64 * resolution : 0));
+        ZS_TRY(add_cut(e, c, shared && !is_blade ? 64 * resolution : 0));
     }
     return ZS_OK;
 }
@@ -489,6 +505,7 @@ static zs_status emit_whole(exposer *e, uint32_t face) {
 
 static zs_status expose(exposer *e) {
     find_normals(e);
+    find_blades(e);
     ZS_TRY(expose_touched(e));
     ZS_TRY(zs_surface_partition(e->s, are_in_one_region, e, &e->regions));
     for (const uint32_t *start = e->regions.starts; start < e->regions.starts + e->regions.count; start++)
@@ -528,11 +545,14 @@ zs_status zs_surface_expose(const zs_surface *s, zs_boundary *boundary) {
                  boundary,
                  calloc(s->faces.count, sizeof(zs_vec)),
                  .is_touched = calloc(s->faces.count, sizeof(bool)),
+                 .is_on_blade = calloc(s->points.count, sizeof(bool)),
                  .ways = calloc(s->faces.count, 1),
                  .cones = calloc(s->points.count, sizeof(cone))};
-    const zs_status status = e.normals && e.is_touched && e.ways && e.cones ? expose(&e) : ZS_FAIL_MEMORY();
+    const zs_status status =
+        e.normals && e.is_touched && e.is_on_blade && e.ways && e.cones ? expose(&e) : ZS_FAIL_MEMORY();
     free(e.normals);
     free(e.is_touched);
+    free(e.is_on_blade);
     free(e.ways);
     free(e.cones);
     free(e.near.items);
