@@ -24,11 +24,11 @@ SVNA_LARGE SV(tan_point) SV(tan_kernel)(SV(real) x, SV(scalar_bits) phase) {
  * SVNA_FLUSHING it moves by tiny, and its value is made infinite. */
 SVNA_LARGE SV(ends) SV(tan_ends)(SV(interval) x, SV(scalar_bits) phase) {
     const SV(real) zero = SVNA_K(0), infinity = SV(infinity)();
-    const SV(interval) given = x;
+    const SV(mask) starts = SV(eq)(x.lo, zero), stops = SV(eq)(x.hi, zero);
     SV(flags) flags = x.flags;
     if (phase == 1) {
         const SV(real) eta = SVNA_FLUSHING ? SV(tiny)() : SV(from_bits)(SV(bits_splat)(1));
-        SV(mask) starts = SV(eq)(x.lo, zero), stops = SV(eq)(x.hi, zero), touches = SV(either)(starts, stops);
+        SV(mask) touches = SV(either)(starts, stops);
         flags = flags | SV(domain_flags)(touches, SV(both)(starts, stops)) |
                 SV(flags_where)(touches, SVNA_MAYBE_JUMPS);
         x.lo = SV(select)(starts, eta, x.lo), x.hi = SV(select)(stops, SV(neg)(eta), x.hi);
@@ -37,8 +37,8 @@ SVNA_LARGE SV(ends) SV(tan_ends)(SV(interval) x, SV(scalar_bits) phase) {
     SV(tan_point) a = SV(tan_kernel)(SV(select)(narrow, x.lo, SVNA_K(1)), phase);
     SV(tan_point) b = SV(tan_kernel)(SV(select)(narrow, x.hi, SVNA_K(1)), phase);
     if (SVNA_FLUSHING && phase == 1) {
-        a.value = SV(select)(SV(eq)(given.lo, zero), SV(neg)(infinity), a.value);
-        b.value = SV(select)(SV(eq)(given.hi, zero), infinity, b.value);
+        a.value = SV(select)(starts, SV(neg)(infinity), a.value);
+        b.value = SV(select)(stops, infinity, b.value);
     }
     SV(mask) one_pole = SV(lt)(SV(times_sign)(a.divisor, b.divisor), zero);
     SV(mask) two_poles = SV(both)(SV(lt)(zero, a.value), SV(lt)(b.value, zero));

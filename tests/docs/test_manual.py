@@ -175,7 +175,9 @@ class Manual(ProgramTest):
         (self.root / "example.frag").write_text(example.text)
 
     def run_text(self, example):
-        self.assertIn(example.page, ("architecture.md", "vulkan_back_end.md"), "only a diagram goes unchecked")
+        self.assertIn(
+            example.page, ("architecture.md", "vulkan_back_end.md"), "only a diagram goes unchecked"
+        )
 
     def run_python(self, blocks):
         """A page's examples are one script."""

@@ -352,7 +352,7 @@ static void test_boxes_of_parts(uint64_t *state) {
 static uint64_t check_large_union(uint64_t *state, const char *before, const char *after, int level) {
     zs_model *model = large_union(state, before, after, 200);
     zs_options options = options_for("-3:3.3", level);
-    options.keep_inside = true, options.rounding = ZS_ROUNDING_EMULATED;
+    options.keep_inside = true, options.rounding = twin_rounding();
     zs_engine *engine = start(model, options, true), *whole = start(model, options, false);
     CHECK(cells_at(engine, 1) && engine->prunable.boxes.data, "%s has no index", before);
     MUST(zs_engine_set_parameter(engine, "grow", 0.1));
