@@ -177,7 +177,7 @@ typedef enum zs_list { ZS_LIST_ACTIVE = 0, ZS_LIST_INSIDE = 1 } zs_list;
  * done in pieces. */
 ZS_API zs_status zs_engine_cells(zs_engine *engine, zs_list list, const zs_cell **cells, uint64_t *count);
 
-/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
+/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on any back end but CUDA. */
 ZS_API zs_status zs_engine_device_cells(zs_engine *engine, zs_list list, const zs_cell **cells,
                                         uint64_t *count);
 

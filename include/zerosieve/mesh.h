@@ -108,14 +108,14 @@ ZS_API const zs_level_stats *zs_mesh_level_stats(const zs_mesh *mesh, int level)
  * vertex_type), and three vertex indices a triangle. Either output may be NULL. */
 ZS_API zs_status zs_mesh_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
 
-/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
+/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on any back end but CUDA. */
 ZS_API zs_status zs_mesh_device_arrays(zs_mesh *mesh, const void **vertices, const uint32_t **triangles);
 
 /* A unit normal for each vertex, as three floats in host memory that the mesh owns. A plain mesh has none,
  * nor has a uniform mesh of a direct callback; they set *normals to NULL. */
 ZS_API zs_status zs_mesh_normals(zs_mesh *mesh, const float **normals);
 
-/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on the CPU back end. */
+/* The same in GPU memory, without a copy. ZS_UNSUPPORTED on any back end but CUDA. */
 ZS_API zs_status zs_mesh_device_normals(zs_mesh *mesh, const float **normals);
 
 /* The keys of the unresolved cells, in Morton order and in host memory that the mesh owns. ZS_UNSUPPORTED

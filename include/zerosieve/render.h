@@ -109,8 +109,8 @@ ZS_API zs_status zs_scene_picture(zs_scene *scene, const zs_picture **picture);
 /* The same for the distance from the eye to what the centre of each pixel sees; infinity for the sky. */
 ZS_API zs_status zs_scene_depths(zs_scene *scene, const double **depths);
 
-/* The pixels and the depths in GPU memory, without a copy. Either output may be NULL. ZS_UNSUPPORTED on the
- * CPU back end. */
+/* The pixels and the depths in GPU memory, without a copy. Either output may be NULL. ZS_UNSUPPORTED on any
+ * back end but CUDA. */
 ZS_API zs_status zs_scene_device_arrays(zs_scene *scene, const uint8_t **pixels, const double **depths);
 
 typedef struct zs_scene_info {

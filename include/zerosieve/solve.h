@@ -186,7 +186,7 @@ ZS_API const zs_level_stats *zs_solution_level_stats(const zs_solution *solution
 ZS_API zs_status zs_solution_read(zs_solution *solution, const uint64_t first[3], const uint64_t counts[3],
                                   double *values);
 
-/* The same into GPU memory. ZS_UNSUPPORTED on the CPU back end. */
+/* The same into GPU memory. ZS_UNSUPPORTED on any back end but CUDA. */
 ZS_API zs_status zs_solution_read_device(zs_solution *solution, const uint64_t first[3],
                                          const uint64_t counts[3], double *values);
 

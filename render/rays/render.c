@@ -288,8 +288,9 @@ zs_status zs_scene_device_arrays(zs_scene *scene, const uint8_t **pixels, const 
     if (depths) *depths = NULL;
     if (!scene) return ZS_FAIL(ZS_BAD_INPUT, "the scene is NULL");
     ZS_TRY(check_rendered(scene));
-    if (zs_scene_backend(scene)->can.host_memory)
-        return ZS_FAIL(ZS_UNSUPPORTED, "the picture was made on the CPU, so it is not in GPU memory");
+    if (!zs_scene_backend(scene)->can.lends_memory)
+        return ZS_FAIL(ZS_UNSUPPORTED,
+                       "the picture was not made on CUDA, so it is not in GPU memory that you can use");
     if (pixels) *pixels = scene->buffers[ZS_FB_PIXELS].data;
     if (depths) *depths = scene->buffers[ZS_FB_DEPTHS].data;
     return ZS_OK;

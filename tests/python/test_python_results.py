@@ -287,7 +287,7 @@ class Results(ProgramTest):
         mesh.save(self.folder / "a.stl")
         self.assertEqual(len(read_stl(self.folder / "a.stl")[1]), len(mesh.triangles))
 
-    @unittest.skipUnless(DEVICE == "cpu", "for the CPU")
+    @unittest.skipIf(DEVICE == "cuda", "for the CPU and Vulkan")
     def test_no_device_arrays(self):
         mesh, picture = zs.mesh(torus, level=4, **HERE), zs.render(torus, size=8, **HERE)
         for result, name in (
